@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.22)
+project(animac VERSION 0.1.0 DESCRIPTION "Draws moving figures on an oscilloscope" LANGUAGES CXX)
+
+option(ANIMAC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ANIMAC_WERROR "Treat warnings as errors" OFF)
+set(ANIMAC_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(src)
+if(ANIMAC_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,27 @@
+# Gives a target the project's warnings and sanitizers.
+function(animac_options target)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 $<$<BOOL:${ANIMAC_WERROR}>:/WX>)
+  else()
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+      -fno-math-errno # lets a square root be one instruction
+      $<$<BOOL:${ANIMAC_WERROR}>:-Werror>)
+  endif()
+  if(ANIMAC_SANITIZE)
+    target_compile_options(${target} PRIVATE
+      -fsanitize=${ANIMAC_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_link_options(${target} PUBLIC -fsanitize=${ANIMAC_SANITIZE})
+  endif()
+endfunction()
+
+# One folder of src/ as the library animac_<name>. USES names other folders.
+function(animac_folder name)
+  cmake_parse_arguments(arg "" "" "SOURCES;USES;PUBLIC;PRIVATE" ${ARGN})
+  list(TRANSFORM arg_USES PREPEND animac_)
+  add_library(animac_${name} STATIC ${arg_SOURCES})
+  target_compile_features(animac_${name} PUBLIC cxx_std_20)
+  target_include_directories(animac_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(animac_${name} PUBLIC ${arg_USES} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  animac_options(animac_${name})
+endfunction()

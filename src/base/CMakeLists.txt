@@ -1,0 +1,3 @@
+animac_folder(base
+  SOURCES diagnostic.cpp text.cpp
+  PUBLIC fmt::fmt Threads::Threads)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace animac {
+
+// Where a fault lies. Lines and columns count from 1, as editors do; 0 is unknown.
+struct Place {
+  std::string file;
+  int line = 0;
+  int column = 0;
+};
+
+// Something to tell the user, in their words and units.
+struct Diagnostic {
+  Place place;
+  std::string what;
+  std::string remedy;
+};
+
+// "file:line:col: what, remedy", less any part that is unknown. Safe to print on a terminal.
+std::string to_string(const Diagnostic& diagnostic);
+
+// A fault in a file, a device or the machine. The program exits with status 1.
+class Error : public std::runtime_error {
+ public:
+  Error(std::string what, std::string remedy);
+  Error(Place place, std::string what, std::string remedy);
+  // Several faults at once: `what()` has a line for each.
+  explicit Error(const std::vector<Diagnostic>& faults);
+};
+
+// Misuse of a command. The program exits with status 2.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace animac

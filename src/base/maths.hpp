@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace animac {
+
+inline constexpr float pi = std::numbers::pi_v<float>;
+inline constexpr float two_pi = 2 * pi;
+
+constexpr double radians(double degrees) noexcept { return degrees * (std::numbers::pi / 180); }
+
+// The same direction in (-180, 180]; of a difference, the short way round.
+inline double centred_deg(double degrees) noexcept {
+  if (degrees > -180 && degrees <= 180) return degrees;
+  const double wrapped = std::remainder(degrees, 360.0);
+  return wrapped <= -180 ? 180 : wrapped;
+}
+
+// The same direction in [0, 360).
+inline double positive_deg(double degrees) noexcept {
+  if (degrees >= 0 && degrees < 360) return degrees;
+  const double wrapped = std::fmod(degrees, 360.0);
+  return wrapped < 0 ? std::fmod(wrapped + 360, 360.0) : wrapped;
+}
+
+// Held within [0, 1]. NaN gives 0.
+constexpr float saturate(float x) noexcept { return x > 0 ? std::min(x, 1.0F) : 0; }
+
+// Eases from 0 to 1 as x does, starting and ending at rest.
+constexpr float smoothstep(float x) noexcept {
+  const float t = saturate(x);
+  return t * t * (3 - 2 * t);
+}
+
+// std::lerp without its guarantees at the ends, which cost branches.
+template <class T>
+constexpr T mix(const T& from, const T& to, float share) noexcept {
+  return from + (to - from) * share;
+}
+
+}  // namespace animac

@@ -1,0 +1,51 @@
+#include "rig/rig.hpp"
+
+#include <utility>
+
+#include "base/diagnostic.hpp"
+
+namespace animac {
+namespace {
+
+std::vector<std::string> names_of(const std::vector<Bone>& bones) {
+  std::vector<std::string> names;
+  names.reserve(bones.size());
+  for (const Bone& bone : bones) names.push_back(bone.name);
+  return names;
+}
+
+// Leaves out any bone that does not lead back to the navel.
+std::vector<std::size_t> depth_first(const std::vector<Bone>& bones) {
+  std::vector<std::vector<std::size_t>> children(bones.size());
+  std::vector<std::size_t> waiting;
+  for (std::size_t i = bones.size(); i-- > 0;) {
+    const auto parent = static_cast<std::size_t>(bones[i].parent);
+    if (bones[i].parent == navel) waiting.push_back(i);
+    if (parent < bones.size()) children[parent].push_back(i);
+  }
+  std::vector<std::size_t> order;
+  while (!waiting.empty()) {
+    const std::size_t bone = waiting.back();
+    waiting.pop_back();
+    order.push_back(bone);
+    waiting.insert(waiting.end(), children[bone].begin(), children[bone].end());
+  }
+  return order;
+}
+
+}  // namespace
+
+Rig::Rig(std::vector<Bone> bones, std::vector<std::string> oscillator_names)
+    : bones_(std::move(bones)),
+      parents_first_(depth_first(bones_)),
+      params_(names_of(bones_), std::move(oscillator_names)),
+      rest_(params_.defaults()) {
+  if (parents_first_.size() != bones_.size()) {
+    throw Error("a bone does not lead back to the navel", "check where each bone is from");
+  }
+  for (Bone& bone : bones_) {
+    if (bone.profile.size() < 2) bone.profile.assign(2, bone.profile.empty() ? 1 : bone.profile[0]);
+  }
+}
+
+}  // namespace animac

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rig/param_table.hpp"
+
+namespace animac {
+
+inline constexpr std::size_t max_bones = 4096;
+inline constexpr std::size_t max_profile_points = 1024;
+inline constexpr int navel = -1;  // the parent of a bone that flies back
+
+// What never changes about a bone. Its angles, length and radius are values.
+struct Bone {
+  std::string name;
+  int parent = navel;             // an index into the rig's bones, earlier or later
+  std::vector<float> profile{1};  // evenly spaced multipliers of r, none negative
+};
+
+// The figure as data.
+class Rig {
+ public:
+  Rig() : Rig(std::vector<Bone>{}) {}
+  // Every value starts at its default. Throws Error if a parent is missing or its own ancestor.
+  explicit Rig(std::vector<Bone> bones, std::vector<std::string> oscillator_names = {});
+
+  // In the order they were written. Each profile has two points or more.
+  const std::vector<Bone>& bones() const noexcept { return bones_; }
+  // Indices of the bones, depth first: each comes after its parent and before its parent's next.
+  const std::vector<std::size_t>& parents_first() const noexcept { return parents_first_; }
+  const ParamTable& params() const noexcept { return params_; }
+
+  // The rig's own values, before anything moves them.
+  const Values& rest() const noexcept { return rest_; }
+  void set_rest(ParamId id, double value) { rest_[id] = params_.spec(id).admit(value); }
+
+ private:
+  std::vector<Bone> bones_;
+  std::vector<std::size_t> parents_first_;
+  ParamTable params_;
+  Values rest_;
+};
+
+}  // namespace animac

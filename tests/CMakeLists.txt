@@ -1,0 +1,25 @@
+find_package(Catch2 2 REQUIRED)
+include(Catch)
+
+# One folder of tests/ as the program test_<name>, with the ctest label <name>.
+# A test that cannot run here prints "SKIPPED: why" and returns.
+function(animac_tests name)
+  cmake_parse_arguments(arg "" "" "SOURCES;USES;LINKS;PROPERTIES" ${ARGN})
+  list(TRANSFORM arg_USES PREPEND animac_)
+  add_executable(test_${name} ${arg_SOURCES})
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(test_${name} PRIVATE ANIMAC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(test_${name} PRIVATE ${arg_USES} ${arg_LINKS} Catch2::Catch2WithMain)
+  animac_options(test_${name})
+  if(NOT MSVC)
+    target_compile_options(test_${name} PRIVATE -O1) # Catch2's macros are slow to optimise
+  endif()
+  catch_discover_tests(test_${name} PROPERTIES
+    LABELS ${name} TIMEOUT 300 SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})
+endfunction()
+
+foreach(folder support base rig control motion beam scope screen engine formats devices show terminal cli live api picture)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
