@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+
+#include "base/realtime.hpp"
+#include "beam/samples.hpp"
+#include "rig/rig.hpp"
+
+namespace animac {
+
+// Draws a frame of the figure. The samples are a pure function of the values and the timing: all
+// that this keeps from frame to frame is room to work in.
+class Beam {
+ public:
+  // `rig` outlives the beam. One that cannot be blanked takes a route that stays on the figure.
+  Beam(const Rig& rig, double rate_hz, bool can_blank);
+  ~Beam();
+
+  void draw(const Values& values, const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING;
+
+  // A frame with nothing in it: the beam is dark, and races round the border in case it shows.
+  void draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING;
+
+  Samples& samples() noexcept { return samples_; }
+
+ private:
+  struct Workshop;
+
+  Samples samples_;
+  std::unique_ptr<Workshop> workshop_;
+};
+
+// How many bones a frame can skin at this sample rate and refresh. With more, the smallest bones
+// become plain lines, and then the corners soften.
+std::size_t comfortable_bones(double rate_hz, double refresh_hz) noexcept;
+
+}  // namespace animac

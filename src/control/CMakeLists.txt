@@ -1,0 +1,3 @@
+animac_folder(control
+  SOURCES control.cpp desk.cpp
+  USES rig)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <variant>
+
+#include "base/midi_message.hpp"
+#include "base/queue.hpp"
+#include "rig/param_table.hpp"
+
+namespace animac {
+
+// Puts a value in place of the rig's own, at once.
+struct SetValue {
+  ParamId id;
+  float value;
+};
+
+// Turns a value by some amount from wherever it is, with a glide: what a key press does.
+struct Nudge {
+  ParamId id;
+  float amount;
+};
+
+// Takes every hand off a value, so that it glides back to the rig's own.
+struct Release {
+  ParamId id;
+};
+
+using Action = std::variant<MidiMessage, SetValue, Nudge, Release>;
+
+// Takes effect in the first frame that starts at or after `sample`.
+struct Event {
+  std::int64_t sample = 0;
+  Action action;
+};
+
+using EventQueue = Queue<Event>;
+
+}  // namespace animac

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "control/control.hpp"
+#include "motion/oscillator.hpp"
+#include "rig/rig.hpp"
+
+namespace animac {
+
+// A figure and all that moves it.
+struct Act {
+  Rig rig;
+  std::vector<Oscillator> oscillators;
+  std::vector<Control> controls;
+};
+
+}  // namespace animac

@@ -1,0 +1,3 @@
+animac_folder(motion
+  SOURCES oscillator.cpp
+  USES rig)

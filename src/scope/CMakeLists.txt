@@ -1,0 +1,3 @@
+animac_folder(scope
+  SOURCES output.cpp
+  USES base)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace animac {
+
+inline constexpr int max_channels = 256;
+
+enum class Signal { silence, x, y, z, depth, red, green, blue, sound, sync };
+
+// What each output carries, in order.
+struct Routing {
+  std::vector<Signal> outputs{Signal::x, Signal::y, Signal::z};
+
+  int channels() const noexcept { return static_cast<int>(outputs.size()); }
+  bool carries(Signal signal) const noexcept { return std::ranges::count(outputs, signal) > 0; }
+
+  // Without Z or a colour the beam is always on, and its route must be planned for that.
+  bool can_blank() const noexcept {
+    return carries(Signal::z) || carries(Signal::red) || carries(Signal::green) ||
+           carries(Signal::blue);
+  }
+};
+
+// Reads "x,y,-,z" or "x=9,y=10,z=11". Throws UsageError.
+Routing parse_routing(std::string_view text);
+
+// In a form that `parse_routing` reads back.
+std::string to_string(const Routing& routing);
+
+}  // namespace animac
