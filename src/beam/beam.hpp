@@ -8,6 +8,8 @@
 
 namespace animac {
 
+class Planner;
+
 // Draws a frame of the figure. The samples are a pure function of the values and the timing: all
 // that this keeps from frame to frame is room to work in.
 class Beam {
@@ -24,10 +26,8 @@ class Beam {
   Samples& samples() noexcept { return samples_; }
 
  private:
-  struct Workshop;
-
   Samples samples_;
-  std::unique_ptr<Workshop> workshop_;
+  std::unique_ptr<Planner> planner_;
 };
 
 // How many bones a frame can skin at this sample rate and refresh. With more, the smallest bones

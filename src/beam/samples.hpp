@@ -12,6 +12,21 @@ struct FrameTiming {
   float first_sample = 0;  // how long after the frame's start that comes: 0 up to 1
   std::size_t samples = 0;
   bool odd = false;  // for interlace
+
+  // Times are in samples from the frame's start.
+  float time_of(std::size_t sample) const noexcept {
+    return static_cast<float>(static_cast<int>(sample)) + first_sample;
+  }
+
+  // The first sample at or after a time, or `samples` if there is none.
+  std::size_t sample_from(float time) const noexcept {
+    const auto count = static_cast<float>(static_cast<int>(samples));
+    const float place = time - first_sample;
+    if (!(place > 0)) return 0;
+    if (place >= count) return samples;
+    const int below = static_cast<int>(place);
+    return static_cast<std::size_t>(below) + (static_cast<float>(below) < place ? 1 : 0);
+  }
 };
 
 // One frame's ideal samples.

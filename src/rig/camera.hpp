@@ -17,6 +17,7 @@ struct Lens {
   float convergence = 0;  // one over the eye's depth
   glm::vec2 pan{0};
 
+  bool sees(float depth) const noexcept { return 1 - convergence * depth > nearest; }
   float magnification(float depth) const noexcept {
     const float distance = 1 - convergence * depth;
     return 1 / (distance > nearest ? distance : nearest);

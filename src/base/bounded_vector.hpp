@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace animac {
+
+// A list for the audio thread: it takes all of its memory when made, and once full it drops
+// whatever else is added.
+template <class T>
+class BoundedVector {
+ public:
+  explicit BoundedVector(std::size_t capacity) : items_(capacity + 1), capacity_(capacity) {}
+
+  // The new item, to be filled in: it holds whatever was last there. When the list is full, this
+  // is a spare one that no one reads.
+  T& append() noexcept { return items_[size_ < capacity_ ? size_++ : capacity_]; }
+  void push_back(const T& item) noexcept { append() = item; }
+  void pop_back() noexcept { --size_; }
+  void clear() noexcept { size_ = 0; }
+
+  std::size_t size() const noexcept { return size_; }
+  std::size_t room() const noexcept { return capacity_ - size_; }
+  bool empty() const noexcept { return size_ == 0; }
+
+  T& operator[](std::size_t i) noexcept { return items_[i]; }
+  const T& operator[](std::size_t i) const noexcept { return items_[i]; }
+  T& back() noexcept { return items_[size_ - 1]; }
+  T* begin() noexcept { return items_.data(); }
+  T* end() noexcept { return items_.data() + size_; }
+  const T* begin() const noexcept { return items_.data(); }
+  const T* end() const noexcept { return items_.data() + size_; }
+
+  // The items from `first` on.
+  std::span<T> from(std::size_t first) noexcept { return {begin() + first, end()}; }
+
+ private:
+  std::vector<T> items_;
+  std::size_t capacity_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace animac

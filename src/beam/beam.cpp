@@ -1,0 +1,44 @@
+#include "beam/beam.hpp"
+
+#include "beam/border.hpp"
+#include "beam/planner.hpp"
+#include "beam/spacing.hpp"
+#include "beam/trace.hpp"
+
+namespace animac {
+namespace {
+
+constexpr double sync_pulse_s = 250e-6;
+
+std::size_t longest_frame(double rate_hz) {
+  const float slowest_hz = spec::rig_rows[param_id("clock.refresh")].limits.min;
+  return static_cast<std::size_t>(rate_hz / slowest_hz) + 2;
+}
+
+}  // namespace
+
+Beam::Beam(const Rig& rig, double rate_hz, bool can_blank)
+    : samples_(longest_frame(rate_hz)),
+      planner_(std::make_unique<Planner>(rig, longest_frame(rate_hz), can_blank)) {
+  std::fill_n(samples_.sync.begin(), std::lround(sync_pulse_s * rate_hz), 1.0F);
+  prepare_kernels();
+}
+
+Beam::~Beam() = default;
+
+void Beam::draw(const Values& values, const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {
+  if (!planner_->plan(values, timing)) return draw_idle(timing);
+  planner_->blanker().write(timing, samples_.z);
+  trace(planner_->strokes(), planner_->scene(), timing, samples_);
+}
+
+void Beam::draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {
+  race_border(timing, samples_);
+}
+
+std::size_t comfortable_bones(double rate_hz, double refresh_hz) noexcept {
+  constexpr double four_lines = 18;  // samples: the least that looks like skin
+  return static_cast<std::size_t>(rate_hz / refresh_hz / (overhead_samples + four_lines));
+}
+
+}  // namespace animac

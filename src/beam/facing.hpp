@@ -1,0 +1,43 @@
+#pragma once
+
+#include "base/maths.hpp"
+#include "beam/solid.hpp"
+
+namespace animac {
+
+// How squarely a facet's skin faces the eye, at each angle round the bone: swing·cos(angle) + lean.
+// That is the same all along the facet, even in perspective.
+struct Facing {
+  float swing;
+  float lean;
+  float half_arc;  // the near side spans this much each way from 0; pi is all the way round
+
+  static Facing of(const Facet& facet, const Solid& solid, const Lens& lens) noexcept {
+    // The last tenth before the silhouette adds half a percent to a limb's width, and would take a
+    // good deal of its light.
+    constexpr float grazing = 0.1F;
+    constexpr float edge_on = 0.01F;
+
+    const auto [forward, widening] = facet.heading;
+    const float swing = forward * solid.eye_away;
+    const float lean = lens.convergence * (widening * facet.from.along - forward * facet.from.radius) -
+                       widening * solid.eye_along;
+    const float least = std::max(grazing * (swing + lean), edge_on);
+    if (lean + swing <= least) return {swing, lean, 0};
+    if (lean - swing >= least) return {swing, lean, pi};
+    return {swing, lean, std::acos(std::clamp((least - lean) / swing, -1.0F, 1.0F))};
+  }
+
+  // Skin that shows from both sides. A cylinder then counts for its width on the screen.
+  static constexpr Facing see_through() noexcept { return {0, 1 / pi, pi}; }
+
+  bool operator==(const Facing&) const = default;
+
+  // The width on the screen of the skin between two angles, for a radius of 1.
+  float breadth(float from, float to) const noexcept {
+    return swing * (std::sin(to) - std::sin(from)) + lean * (to - from);
+  }
+  float breadth() const noexcept { return 2 * (swing * std::sin(half_arc) + lean * half_arc); }
+};
+
+}  // namespace animac

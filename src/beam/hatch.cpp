@@ -1,0 +1,151 @@
+#include "beam/hatch.hpp"
+
+namespace animac {
+namespace {
+
+// Walks along a run of facets, never backward.
+class OutlineWalk {
+ public:
+  explicit OutlineWalk(std::span<const Facet> facets) noexcept
+      : facet_(facets.data()), last_(&facets.back()) {}
+
+  Station go_to(float distance) noexcept {
+    while (distance - passed_ > facet_->length && facet_ != last_) passed_ += (facet_++)->length;
+    return facet_->at(distance - passed_);
+  }
+  const Facet* facet() const noexcept { return facet_; }
+
+ private:
+  const Facet* facet_;
+  const Facet* last_;
+  float passed_ = 0;
+};
+
+// Cuts a cap or the side into rings. The first is `first_width` wide and the last takes what is
+// left, so as a bone grows a new ring opens from nothing. Returns the row after the last.
+template <class FacingOf>
+int lay_rings(BoundedVector<Ring>& rings, std::span<const Facet> facets, float length, int row,
+              float first_width, float spacing, const FacingOf& facing_of) noexcept {
+  const float sliver = 1e-3F * spacing;  // what rounding may leave over
+  OutlineWalk walk(facets);
+  const Facet* faced = nullptr;
+  Facing facing{};
+  Station near_edge = walk.go_to(0);
+  float from = 0;
+  for (std::size_t i = 0, most = rings.room(); from < length - sliver && i < most; ++i, ++row) {
+    const float to = std::min(first_width + static_cast<float>(i) * spacing, length);
+    const Station middle = walk.go_to((from + to) / 2);
+    if (walk.facet() != faced) facing = facing_of(*(faced = walk.facet()));
+    const Station far_edge = walk.go_to(to);
+    if (facing.half_arc > 0) rings.push_back({near_edge, middle, far_edge, row, facing, to - from});
+    near_edge = far_edge;
+    from = to;
+  }
+  return row;
+}
+
+float overlap(const Line& a, const Line& b) noexcept {
+  if (a.whole() || b.whole()) return std::min(a.to - a.from, b.to - b.from);
+  const float shift = alongside(a, b);
+  return std::min(a.to, b.to + shift) - std::max(a.from, b.from + shift);
+}
+
+// The index of the line among `others` that overlaps `line` most, or their count if none does.
+std::size_t best_match(const Line& line, std::span<const Line> others) noexcept {
+  std::size_t best = others.size();
+  float most = 0;
+  for (std::size_t i = 0; i < others.size(); ++i) {
+    if (const float shared = overlap(line, others[i]); shared > most) {
+      most = shared;
+      best = i;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+Hatch::Hatch(std::size_t most_rings) : rings_(most_rings), arcs_(most_rings), lines_(most_rings) {}
+
+void Hatch::cover(const Scene& scene, std::size_t bone, Sight& sight, const Style& style,
+                  float spacing) noexcept {
+  const Solid& solid = scene.solids()[bone];
+  const auto facing_of = [&](const Facet& facet) {
+    return style.spin ? Facing::see_through() : Facing::of(facet, solid, scene.lens());
+  };
+
+  // Caps are measured from the rim, so that their odd ring is the speck at the centre.
+  const float first_width = style.between_lines ? spacing / 2 : spacing;
+  const float base = solid.facets.front().length;
+  const float base_rows = std::max(std::ceil((base - first_width) / spacing), 0.0F);
+  const float speck = base_rows > 0 ? base - first_width - (base_rows - 1) * spacing : base;
+  rings_.clear();
+  lay_rings(rings_, solid.facets.first(1), base, -1 - static_cast<int>(base_rows), speck, spacing,
+            facing_of);
+  const int row = lay_rings(rings_, solid.side(), solid.side_length, 0, first_width, spacing, facing_of);
+  lay_rings(rings_, solid.facets.last(1), solid.facets.back().length, row, first_width, spacing,
+            facing_of);
+
+  lines_.clear();
+  if (sight.look_at(bone, style.spin ? Hide::none : style.hide)) {
+    keep_visible(sight);
+    link_patches();
+  } else {
+    keep_all();
+  }
+}
+
+void Hatch::keep_all() noexcept {
+  float breadth = 0;
+  for (std::uint32_t i = 0; i < rings_.size(); ++i) {
+    const Facing& facing = rings_[i].facing;
+    if (i == 0 || facing != rings_[i - 1].facing) breadth = facing.breadth();
+    const bool continues = i > 0 && rings_[i].row == rings_[i - 1].row + 1;
+    if (continues) lines_.back().next = static_cast<std::int32_t>(i);
+    lines_.push_back({i, -facing.half_arc, facing.half_arc, breadth, Line::none, continues});
+  }
+}
+
+void Hatch::keep_visible(Sight& sight) noexcept {
+  arcs_.clear();
+  for (const Ring& ring : rings_) {
+    arcs_.push_back({ring.middle, ring.middle, -ring.facing.half_arc, ring.facing.half_arc});
+  }
+  std::size_t first_of_ring = 0;
+  for (const Glimpse& glimpse : sight.glimpses(arcs_)) {
+    if (lines_.room() == 0) break;
+    const Facing& facing = rings_[glimpse.arc].facing;
+    const float from = facing.half_arc * (2 * glimpse.from - 1);
+    const float to = facing.half_arc * (2 * glimpse.to - 1);
+    const float breadth = facing.breadth(from, to);
+    if (lines_.empty() || lines_.back().ring != glimpse.arc) {
+      first_of_ring = lines_.size();
+    } else if (Line& first = lines_[first_of_ring]; to == pi && first.from == -pi) {
+      first.from = from - two_pi;  // one line, across the back of a ring that shows all round
+      first.breadth += breadth;
+      continue;
+    }
+    lines_.push_back({glimpse.arc, from, to, breadth, Line::none, false});
+  }
+}
+
+// Where a patch forks, it follows the wider branch and the other starts a new one.
+void Hatch::link_patches() noexcept {
+  std::span<Line> before;
+  for (std::size_t first = 0, end = 0; first < lines_.size(); first = end) {
+    const std::uint32_t ring = lines_[first].ring;
+    while (end < lines_.size() && lines_[end].ring == ring) ++end;
+    const std::span<Line> here(&lines_[first], end - first);
+    if (!before.empty() && rings_[before.front().ring].row + 1 == rings_[ring].row) {
+      for (std::size_t i = 0; i < before.size(); ++i) {
+        const std::size_t match = best_match(before[i], here);
+        if (match == here.size() || best_match(here[match], before) != i) continue;
+        before[i].next = static_cast<std::int32_t>(first + match);
+        here[match].continues = true;
+      }
+    }
+    before = here;
+  }
+}
+
+}  // namespace animac

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/bounded_vector.hpp"
+#include "beam/facing.hpp"
+#include "beam/sight.hpp"
+#include "beam/style.hpp"
+
+namespace animac {
+
+// A band of skin one spacing wide, to be drawn by a line round its middle.
+struct Ring {
+  Station near_edge, middle, far_edge;
+  int row;  // counts from the start of the side, and settles which way the line runs
+  Facing facing;
+  float width;
+};
+
+// A visible part of a ring.
+struct Line {
+  static constexpr std::int32_t none = -1;
+
+  std::uint32_t ring;
+  float from, to;     // angles, in rising order
+  float breadth;      // on the screen, for a radius of 1
+  std::int32_t next;  // the line of the next ring that carries its patch on
+  bool continues;     // a patch that started on an earlier ring
+
+  bool whole() const noexcept { return to - from > two_pi - 1e-4F; }
+  float centre() const noexcept { return (from + to) / 2; }
+};
+
+// Covers the visible skin of one bone with lines, and links them into patches: runs of lines on
+// neighbouring rings, which the beam can draw without leaving the skin.
+class Hatch {
+ public:
+  explicit Hatch(std::size_t most_rings);
+
+  void cover(const Scene& scene, std::size_t bone, Sight& sight, const Style& style,
+             float spacing) noexcept;
+
+  std::span<const Ring> rings() const noexcept { return rings_; }
+  std::span<const Line> lines() const noexcept { return lines_; }
+
+ private:
+  void keep_all() noexcept;
+  void keep_visible(Sight& sight) noexcept;
+  void link_patches() noexcept;
+
+  BoundedVector<Ring> rings_;
+  BoundedVector<Arc> arcs_;
+  BoundedVector<Line> lines_;
+};
+
+// What to add to the angles of `b`, in whole turns, to bring it alongside `a`.
+inline float alongside(const Line& a, const Line& b) noexcept {
+  const float apart = a.centre() - b.centre();
+  return apart > pi ? two_pi : apart < -pi ? -two_pi : 0;
+}
+
+}  // namespace animac

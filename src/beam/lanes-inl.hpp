@@ -1,0 +1,64 @@
+// Vector arithmetic for the kernels. Highway compiles it once for each instruction set, so it has
+// a guard that toggles in place of `#pragma once`.
+#if defined(ANIMAC_BEAM_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ANIMAC_BEAM_LANES_INL
+#undef ANIMAC_BEAM_LANES_INL
+#else
+#define ANIMAC_BEAM_LANES_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include "base/maths.hpp"
+#include "beam/solid.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace animac::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// A stroke lasts about eight samples, so wider vectors would mostly compute what is thrown away.
+using Tag = hn::CappedTag<float, 8>;
+using Floats = hn::Vec<Tag>;
+using Mask = hn::Mask<Tag>;
+
+HWY_INLINE Floats all(float value) { return hn::Set(Tag(), value); }
+
+HWY_INLINE Floats clamp(Floats x, Floats low, Floats high) {
+  return hn::Min(hn::Max(x, low), high);
+}
+
+HWY_INLINE Floats dot(Floats x, Floats y, Floats z, const glm::vec3& with) {
+  return hn::MulAdd(z, all(with.z), hn::MulAdd(y, all(with.y), hn::Mul(x, all(with.x))));
+}
+
+// Coefficients from the constant up.
+HWY_INLINE Floats polynomial(Floats /*x*/, float constant) { return all(constant); }
+
+template <class... Rest>
+HWY_INLINE Floats polynomial(Floats x, float constant, Rest... rest) {
+  return hn::MulAdd(polynomial(x, rest...), x, all(constant));
+}
+
+// Solid::point. The sine and cosine are least-squares fits on Chebyshev nodes, good to 7e-6.
+HWY_INLINE void skin_point(const Solid& solid, Floats along, Floats radius, Floats angle, Floats& x,
+                           Floats& y, Floats& z) {
+  const Floats a = hn::NegMulAdd(hn::Round(hn::Mul(angle, all(1 / two_pi))), all(two_pi), angle);
+  const Floats a2 = hn::Mul(a, a);
+  const Floats on_u = hn::Mul(radius, polynomial(a2, 0.99999921F, -0.499994211F, 0.0416597756F, -0.00138587828F, 2.42028487e-05F, -2.19725465e-07F));
+  const Floats on_v = hn::Mul(hn::Mul(radius, a), polynomial(a2, 0.999979107F, -0.166624002F, 0.00830884427F, -0.000192630826F, 2.14700537e-06F));
+  x = hn::Add(all(solid.start.x), dot(along, on_u, on_v, {solid.d.x, solid.u.x, solid.v.x}));
+  y = hn::Add(all(solid.start.y), dot(along, on_u, on_v, {solid.d.y, solid.u.y, solid.v.y}));
+  z = hn::Add(all(solid.start.z), dot(along, on_u, on_v, {solid.d.z, solid.u.z, solid.v.z}));
+}
+
+// Lens::magnification.
+HWY_INLINE Floats magnification(const Lens& lens, Floats depth) {
+  const Floats distance = hn::NegMulAdd(all(lens.convergence), depth, all(1));
+  return hn::Div(all(1), hn::Max(distance, all(Lens::nearest)));
+}
+
+}  // namespace animac::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,105 @@
+#include "beam/probe.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "beam/probe.cpp"
+#include <hwy/foreach_target.h>  // before highway.h
+
+#include "beam/lanes-inl.hpp"
+
+// probe_scalar.cpp has the same steps one point at a time, and explains them.
+HWY_BEFORE_NAMESPACE();
+namespace animac::HWY_NAMESPACE {
+namespace {
+
+using hn::Add, hn::Div, hn::Max, hn::Min, hn::Mul, hn::MulAdd, hn::NegMulAdd, hn::Sub;
+
+HWY_INLINE Floats dot(Floats ax, Floats ay, Floats az, Floats bx, Floats by, Floats bz) {
+  return MulAdd(az, bz, MulAdd(ay, by, Mul(ax, bx)));
+}
+
+HWY_INLINE Mask meets(const Solid& solid, Floats x, Floats y, Floats z, const Lens& lens,
+                      Floats longest, Mask wanted) {
+  const Floats ray_x = Mul(all(-lens.convergence), x);
+  const Floats ray_y = Mul(all(-lens.convergence), y);
+  const Floats ray_z = NegMulAdd(all(lens.convergence), z, all(1));
+  x = Sub(x, all(solid.start.x));
+  y = Sub(y, all(solid.start.y));
+  z = Sub(z, all(solid.start.z));
+
+  const Floats along = HWY_NAMESPACE::dot(x, y, z, solid.d);
+  const Floats climb = HWY_NAMESPACE::dot(ray_x, ray_y, ray_z, solid.d);
+  const Floats c0 = NegMulAdd(along, along, dot(x, y, z, x, y, z));
+  const Floats c1 = NegMulAdd(along, climb, dot(x, y, z, ray_x, ray_y, ray_z));
+  const Floats c2 = NegMulAdd(climb, climb, dot(ray_x, ray_y, ray_z, ray_x, ray_y, ray_z));
+  const Floats pace = Div(all(1), hn::CopySign(Max(hn::Abs(climb), all(1e-7F)), climb));
+
+  const auto meets_cone = [&](float from, float to, float base, float slope) HWY_ATTR {
+    const Floats at_from = Mul(Sub(all(from), along), pace);
+    const Floats at_to = Mul(Sub(all(to), along), pace);
+    const Floats enter = Max(Min(at_from, at_to), all(ray_lift));
+    const Floats leave = Min(Max(at_from, at_to), longest);
+
+    const Floats radius = MulAdd(all(slope), along, all(base));
+    const Floats growth = Mul(all(slope), climb);
+    const Floats bend = NegMulAdd(growth, growth, c2);
+    const Floats lowest = Div(hn::MulSub(radius, growth, c1), Max(bend, all(1e-12F)));
+    const Floats best = hn::IfThenElse(hn::Gt(bend, all(1e-12F)), lowest, hn::CopySign(longest, growth));
+    const Floats t = clamp(best, enter, leave);
+
+    const Floats away_squared = MulAdd(t, MulAdd(t, c2, Add(c1, c1)), c0);
+    const Floats reach = MulAdd(growth, t, radius);
+    return hn::And(hn::Le(enter, leave), hn::Lt(away_squared, Mul(reach, reach)));
+  };
+
+  // Most rays miss even the cylinder round the whole bone.
+  Mask met = hn::FirstN(Tag(), 0);
+  if (hn::AllFalse(Tag(), hn::And(wanted, meets_cone(0, solid.length, solid.widest, 0)))) return met;
+  for (const Facet& facet : solid.side()) {
+    const Cone cone(facet);
+    met = hn::Or(met, meets_cone(cone.from, cone.to, cone.base, cone.slope));
+  }
+  return met;
+}
+
+}  // namespace
+
+void probe_lanes(Probes& probes, std::size_t count, const Solid& solid,
+                 std::span<const Solid* const> screens, const Lens& lens) {
+  const Tag tag;
+  const Floats longest = all(ray_length(lens));
+  for (std::size_t i = 0; i < count; i += hn::Lanes(tag)) {
+    Floats x, y, z;
+    skin_point(solid, hn::LoadU(tag, &probes.along[i]), hn::LoadU(tag, &probes.radius[i]),
+               hn::LoadU(tag, &probes.angle[i]), x, y, z);
+
+    Mask seen = hn::FirstN(tag, count - i);
+    if (solid.clipped) {
+      const Floats scale = magnification(lens, z);
+      const Floats out = Max(hn::Abs(MulAdd(x, scale, all(lens.pan.x))),
+                             hn::Abs(MulAdd(y, scale, all(lens.pan.y))));
+      seen = hn::And(seen, hn::Le(out, all(screen_edge)));
+      seen = hn::And(seen, hn::Lt(Mul(all(lens.convergence), z), all(1 - Lens::nearest)));
+    }
+    for (const Solid* screen : screens) {
+      if (hn::AllFalse(tag, seen)) break;
+      seen = hn::AndNot(meets(*screen, x, y, z, lens, longest, seen), seen);
+    }
+    hn::StoreU(hn::IfThenElseZero(seen, all(1)), tag, &probes.seen[i]);
+  }
+}
+
+}  // namespace animac::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace animac {
+
+HWY_EXPORT(probe_lanes);
+
+void probe(Probes& probes, std::size_t count, const Solid& solid,
+           std::span<const Solid* const> screens, const Lens& lens) noexcept {
+  HWY_DYNAMIC_DISPATCH(probe_lanes)(probes, count, solid, screens, lens);
+}
+
+}  // namespace animac
+#endif

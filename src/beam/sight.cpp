@@ -1,0 +1,122 @@
+#include "beam/sight.hpp"
+
+#include "base/maths.hpp"
+
+namespace animac {
+namespace {
+
+// Probes lie close enough that the thinnest solid in the way cannot slip between them.
+constexpr float widest_step = 0.025F;
+constexpr float finest_step = 0.006F;
+constexpr float most_probes_round = 64;
+constexpr float most_probes_along = 512;
+
+// Halvings of the gap between two probes. Six place an edge to a fifth of a pixel in a thousand.
+constexpr int halvings = 6;
+
+bool may_hide(const Solid& near, const Solid& far) noexcept {
+  return near.exists && near.box.high.z > far.box.low.z &&  //
+         near.box.low.x < far.box.high.x && near.box.high.x > far.box.low.x &&
+         near.box.low.y < far.box.high.y && near.box.high.y > far.box.low.y && near.widest > 0;
+}
+
+void place(Probes& probes, std::size_t i, const Arc& arc, float share) noexcept {
+  probes.along[i] = mix(arc.from.along, arc.to.along, share);
+  probes.radius[i] = mix(arc.from.radius, arc.to.radius, share);
+  probes.angle[i] = mix(arc.from_angle, arc.to_angle, share);
+}
+
+}  // namespace
+
+Sight::Sight(const Scene& scene, std::size_t most_glimpses)
+    : scene_(scene),
+      screens_(scene.solids().size()),
+      edges_(Probes::capacity),
+      glimpses_(most_glimpses) {}
+
+bool Sight::look_at(std::size_t bone, Hide hide, Itself itself) noexcept {
+  solid_ = &scene_.solids()[bone];
+  screens_.clear();
+  probe_step_ = widest_step;
+  if (hide != Hide::all) return solid_->clipped;
+  const bool hides_itself = solid_->concave && itself == Itself::counted;
+  for (const Solid& other : scene_.solids()) {
+    if (!may_hide(other, *solid_) || (&other == solid_ && !hides_itself)) continue;
+    screens_.push_back(&other);
+    probe_step_ = std::clamp(other.widest * other.scale, finest_step, probe_step_);
+  }
+  return solid_->clipped || !screens_.empty();
+}
+
+std::span<const Glimpse> Sight::glimpses(std::span<const Arc> arcs) noexcept {
+  glimpses_.clear();
+  for (std::size_t first = 0; first < arcs.size();) {
+    first = survey(arcs, first);
+    sharpen_edges();
+  }
+  return glimpses_;
+}
+
+std::size_t Sight::probes_for(const Arc& arc) const noexcept {
+  const float density = solid_->scale / probe_step_;
+  const float round = std::abs(arc.to_angle - arc.from_angle) * arc.from.radius * density;
+  const float along = std::abs(arc.to.along - arc.from.along) * density;
+  return 3 + static_cast<std::size_t>(std::clamp(round, 0.0F, most_probes_round) +
+                                      std::min(along, most_probes_along));
+}
+
+// Probes as many arcs as fit at once, and returns the first that did not.
+std::size_t Sight::survey(std::span<const Arc> arcs, std::size_t first) noexcept {
+  std::size_t end = first;
+  std::size_t placed = 0;
+  for (; end < arcs.size(); ++end) {
+    const Arc arc = arcs[end];
+    const auto count = static_cast<int>(probes_for(arc));
+    if (placed + count > Probes::capacity) break;
+    const float step = 1 / static_cast<float>(count - 1);
+    for (int i = 0; i < count; ++i) place(probes_, placed + i, arc, static_cast<float>(i) * step);
+    placed += count;
+  }
+  probe(probes_, placed, *solid_, screens_, scene_.lens());
+
+  edges_.clear();
+  std::span<const float> seen = probes_.seen;
+  for (std::size_t i = first; i < end; ++i) {
+    const std::size_t count = probes_for(arcs[i]);
+    read(arcs[i], static_cast<std::uint32_t>(i), seen.first(count));
+    seen = seen.subspan(count);
+  }
+  return end;
+}
+
+// Makes a glimpse of each run of probes that were seen.
+void Sight::read(const Arc& arc, std::uint32_t index, std::span<const float> seen) noexcept {
+  const float step = 1 / static_cast<float>(seen.size() - 1);
+  const auto share = [&](std::size_t i) { return static_cast<float>(i) * step; };
+  for (std::size_t i = 0; i < seen.size(); ++i) {
+    if (seen[i] == 0) continue;
+    Glimpse& glimpse = glimpses_.append() = {index, 0, 1};
+    if (i > 0) edges_.push_back({&glimpse.from, &arc, share(i), share(i - 1)});
+    while (i < seen.size() && seen[i] != 0) ++i;
+    if (i < seen.size()) edges_.push_back({&glimpse.to, &arc, share(i - 1), share(i)});
+  }
+}
+
+// Bisects all of the edges together, which keeps the vector lanes full.
+void Sight::sharpen_edges() noexcept {
+  if (edges_.empty()) return;
+  const auto middle = [](const Edge& edge) { return (edge.seen + edge.unseen) / 2; };
+  for (int round = 0; round < halvings; ++round) {
+    for (std::size_t i = 0; i < edges_.size(); ++i) {
+      place(probes_, i, *edges_[i].arc, middle(edges_[i]));
+    }
+    probe(probes_, edges_.size(), *solid_, screens_, scene_.lens());
+    for (std::size_t i = 0; i < edges_.size(); ++i) {
+      Edge& edge = edges_[i];
+      (probes_.seen[i] != 0 ? edge.seen : edge.unseen) = middle(edge);
+    }
+  }
+  for (const Edge& edge : edges_) *edge.share = edge.seen;
+}
+
+}  // namespace animac

@@ -1,0 +1,109 @@
+#include "beam/solid.hpp"
+
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
+#include <glm/geometric.hpp>
+
+#include "base/maths.hpp"
+
+namespace animac {
+namespace {
+
+// In screen units. Beyond this a float cannot place a line to within the width of the spot.
+constexpr double farthest = 1e4;
+
+bool is_concave(std::span<const float> profile) {
+  for (std::size_t i = 2; i < profile.size(); ++i) {
+    if (profile[i - 2] + profile[i] > 2 * profile[i - 1] + 1e-6F) return true;
+  }
+  return false;
+}
+
+void shape(Solid& solid, std::span<Facet> facets, std::span<const float> profile,
+           double r) noexcept {
+  const auto radius = [&](std::size_t i) { return static_cast<float>(r * profile[i]); };
+  const std::size_t last = profile.size() - 1;
+  const float step = solid.length / static_cast<float>(last);
+
+  facets.front() = {{0, 0}, {0, 1}, radius(0)};
+  facets.back() = {{solid.length, radius(last)}, {0, -1}, radius(last)};
+  solid.side_length = 0;
+  for (std::size_t i = 0; i < last; ++i) {
+    const Station rise{step, radius(i + 1) - radius(i)};
+    const float length = std::sqrt(rise.along * rise.along + rise.radius * rise.radius);
+    const Station heading = length > 1e-12F ? rise * (1 / length) : Station{1, 0};
+    facets[i + 1] = {{step * static_cast<float>(i), radius(i)}, heading, length};
+    solid.side_length += length;
+  }
+}
+
+void face_eye(Solid& solid, const glm::mat3& axes, const Lens& lens) noexcept {
+  const glm::vec3 eye = lens.toward_eye(solid.start) * axes;
+  solid.d = axes[1];
+  solid.eye_along = eye.y;
+  solid.eye_away = std::sqrt(eye.x * eye.x + eye.z * eye.z);
+  const bool end_on = solid.eye_away < 1e-6F;
+  const float cos = end_on ? 1 : eye.x / solid.eye_away;
+  const float sin = end_on ? 0 : eye.z / solid.eye_away;
+  solid.u = cos * axes[0] + sin * axes[2];
+  solid.v = cos * axes[2] - sin * axes[0];
+  solid.twist = -std::atan2(sin, cos);
+}
+
+void bound(Solid& solid, const Lens& lens) noexcept {
+  const glm::vec3 end = solid.start + solid.length * solid.d;
+  const glm::vec3 girth = solid.widest * glm::sqrt(glm::max(1.0F - solid.d * solid.d, 0.0F));
+  const glm::vec3 low = glm::min(solid.start, end) - girth;
+  const glm::vec3 high = glm::max(solid.start, end) + girth;
+  const glm::vec2 least = glm::min(lens.project(low), lens.project({low.x, low.y, high.z}));
+  const glm::vec2 most = glm::max(lens.project(high), lens.project({high.x, high.y, low.z}));
+  solid.box = {{least, low.z}, {most, high.z}};
+  solid.scale = lens.magnification((low.z + high.z) / 2);
+  solid.clipped = std::max({-least.x, -least.y, most.x, most.y}) > screen_edge ||
+                  !lens.sees(low.z) || !lens.sees(high.z);
+}
+
+}  // namespace
+
+Scene::Scene(const Rig& rig) : rig_(rig), posed_(rig.bones().size()), solids_(posed_.size()) {
+  for (std::size_t i = 0; i < solids_.size(); ++i) {
+    const std::vector<float>& profile = rig.bones()[i].profile;
+    facets_.resize(facets_.size() + profile.size() + 1);
+    solids_[i].concave = is_concave(profile);
+  }
+}
+
+void Scene::set(const Values& values) noexcept {
+  pose(rig_, values, posed_);
+  const Camera camera(values);
+  lens_ = camera.lens;
+  const double zoom = std::abs(camera.zoom);
+  const double pan = std::max(std::abs(lens_.pan.x), std::abs(lens_.pan.y));
+  const glm::dmat3 turn = camera.turn * std::copysign(1.0, camera.zoom);
+
+  std::span<Facet> spare = facets_;
+  for (std::size_t i = 0; i < solids_.size(); ++i) {
+    const std::vector<float>& profile = rig_.bones()[i].profile;
+    const std::span<Facet> facets = spare.first(profile.size() + 1);
+    spare = spare.subspan(facets.size());
+
+    const glm::dvec3 start = camera.to_view(posed_[i].start.position);
+    const double length = zoom * values[param_id("bone.*.length", i)];
+    const double r = zoom * values[param_id("bone.*.r", i)];
+    const double widest = r * std::ranges::max(profile);
+
+    Solid& solid = solids_[i];
+    solid.exists = glm::length(start) + length + widest + pan < farthest;
+    if (!solid.exists) continue;
+    solid.start = start;
+    solid.length = static_cast<float>(length);
+    solid.widest = static_cast<float>(widest);
+    solid.brightness = values[param_id("bone.*.brightness", i)];
+    solid.facets = facets;
+    shape(solid, facets, profile, r);
+    face_eye(solid, turn * posed_[i].start.axes, lens_);
+    bound(solid, lens_);
+  }
+}
+
+}  // namespace animac

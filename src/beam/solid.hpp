@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <span>
+#include <vector>
+
+#include "rig/camera.hpp"
+#include "rig/pose.hpp"
+
+namespace animac {
+
+// How far from the centre the beam may be lit. The rest is headroom for the card's ringing.
+inline constexpr float screen_edge = 0.99F;
+
+// A place on a bone's outline: the curve that spins into its skin.
+struct Station {
+  float along, radius;
+
+  friend Station operator+(Station a, Station b) { return {a.along + b.along, a.radius + b.radius}; }
+  friend Station operator-(Station a, Station b) { return {a.along - b.along, a.radius - b.radius}; }
+  friend Station operator*(Station a, float k) { return {a.along * k, a.radius * k}; }
+};
+
+// A straight piece of the outline. It spins into a cap, a cylinder or a cone.
+struct Facet {
+  Station from;
+  Station heading;  // of unit length
+  float length;
+
+  Station at(float distance) const noexcept { return from + heading * distance; }
+};
+
+// A box on the screen, with its range of depth as z.
+struct Box {
+  glm::vec3 low, high;
+};
+
+// A bone with its skin, in view space. Angles round it are radians from u toward v.
+struct Solid {
+  glm::vec3 start;
+  glm::vec3 u, d, v;  // turned about d so that u faces the eye, whatever the twist
+  float twist;        // the angle of the bone's own u
+  float length;
+  float widest;  // radius
+  float brightness;
+  std::span<const Facet> facets;  // a cap, the side, and a cap
+  float side_length;              // of the outline
+
+  // The way to the eye from `start`: its parts along d and along u.
+  float eye_along, eye_away;
+  float scale;  // the lens's magnification at its middle
+  Box box;
+
+  bool exists;   // false if it is too far out for floats to draw
+  bool concave;  // so that it can hide some of its own near side
+  bool clipped;  // by the edge of the screen or by the eye
+
+  std::span<const Facet> side() const noexcept { return facets.subspan(1, facets.size() - 2); }
+
+  bool on_screen() const noexcept {
+    return exists && box.low.x < 1 && box.low.y < 1 && box.high.x > -1 && box.high.y > -1;
+  }
+
+  glm::vec3 point(Station station, float angle) const noexcept {
+    return start + station.along * d + station.radius * (std::cos(angle) * u + std::sin(angle) * v);
+  }
+};
+
+// The figure as the camera sees it in one frame.
+class Scene {
+ public:
+  // `rig` outlives the scene.
+  explicit Scene(const Rig& rig);
+
+  void set(const Values& values) noexcept;
+
+  // One for each bone, in the rig's order.
+  std::span<const Solid> solids() const noexcept { return solids_; }
+  const Lens& lens() const noexcept { return lens_; }
+  std::size_t facet_count() const noexcept { return facets_.size(); }
+
+ private:
+  const Rig& rig_;
+  std::vector<PosedBone> posed_;
+  std::vector<Facet> facets_;
+  std::vector<Solid> solids_;
+  Lens lens_;
+};
+
+}  // namespace animac

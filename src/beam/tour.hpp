@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+
+#include "beam/stroke.hpp"
+
+namespace animac {
+
+// The route for a beam that cannot be blanked. Every chain is a loop, so the beam can step off one
+// wherever another comes close, go round that, and step back. The steps are a minimum spanning
+// tree: mostly shorter than the gap between two lines, and never longer than they must be.
+class Tour {
+ public:
+  explicit Tour(std::size_t most_strokes);
+
+  // Writes all of `loops` to `route` as one closed path, with a jump for each step.
+  void join(std::span<const Stroke> loops, const Scene& scene, Strokes& route) noexcept;
+
+ private:
+  using Index = std::uint32_t;
+  static constexpr Index none = ~Index{0};
+
+  struct Loop {
+    Index first, end;  // its strokes
+    Box box;           // round their stops
+    // The shortest step to it from the tree so far, between the starts of two strokes.
+    float gap_squared;
+    Index exit, entry;
+    Index sibling;  // the next loop that has the same exit
+  };
+
+  // How far the beam has got round a loop.
+  struct Lap {
+    Index loop, stroke, left;
+  };
+
+  void find_loops(std::span<const Stroke> strokes, const Scene& scene) noexcept;
+  void grow_tree() noexcept;
+  void approach(const Loop& joined, Loop& other) const noexcept;
+  void walk(std::span<const Stroke> strokes, Strokes& route) noexcept;
+
+  BoundedVector<Loop> loops_;     // in the order that they join the tree
+  std::vector<glm::vec3> stops_;  // where each stroke starts
+  std::vector<Index> branches_;   // the first loop that leaves from each stroke
+  BoundedVector<Lap> laps_;
+};
+
+}  // namespace animac
