@@ -1,3 +1,4 @@
 animac_folder(scope
-  SOURCES output.cpp
-  USES base)
+  SOURCES corrector.cpp interleave.cpp output.cpp profile.cpp routing.cpp
+  USES base
+  PRIVATE hwy::hwy)

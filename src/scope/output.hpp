@@ -1,9 +1,11 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "base/beam_block.hpp"
 #include "base/realtime.hpp"
+#include "scope/corrector.hpp"
 #include "scope/profile.hpp"
 #include "scope/routing.hpp"
 
@@ -21,16 +23,23 @@ struct OutputSetup {
 // The last stage: turns ideal samples into one display's voltages on the card's channels.
 class Output {
  public:
-  explicit Output(OutputSetup setup);
+  // [stopped] The rate is within the limits above.
+  explicit Output(const OutputSetup& setup);
 
+  // [audio] The default profile passes samples through as they are, with no delay.
   void set_profile(const ScopeProfile& profile) noexcept ANIMAC_NONBLOCKING;
 
-  // Writes `beam.size` interleaved sample frames. Whatever comes in, each sample that goes out is
-  // finite and within ±1.
+  // [audio] Writes `beam.size` interleaved sample frames. Whatever comes in, each sample that goes
+  // out is finite and within ±1.
   void process(const BeamBlock& beam, std::span<float> out) noexcept ANIMAC_NONBLOCKING;
 
  private:
-  OutputSetup setup_;
+  void route(const BeamBlock& beam, float* out) noexcept;
+
+  Routing routing_;
+  std::vector<const float*> sources_;  // one for each output
+  Corrector corrector_;
+  bool plain_ = true;
 };
 
 }  // namespace animac

@@ -1,22 +1,58 @@
 #pragma once
 
+#include <array>
+
 namespace animac {
 
 // How one display wants its voltages. Plain data, so that it can change under a running stream.
 struct ScopeProfile {
   struct Deflection {
-    float gain = 1;
+    float gain = 1;  // out = gain * in + offset
     float offset = 0;
+    bool invert = false;
+    float droop_hz = 0;  // the corner of the AC coupling to make up for; 0 is none
+
+    bool operator==(const Deflection&) const = default;
   };
   struct Intensity {
     float dark = 0;  // sample values
     float full = 1;
     float delay_us = 0;  // positive for later
+    float gamma = 1;     // the tube's: its light is its drive to this power
+    float droop_hz = 0;
+
+    bool operator==(const Intensity&) const = default;
   };
 
   Deflection x;
   Deflection y;
   Intensity z;
+  float rotation_deg = 0;  // anticlockwise
+  float aspect = 1;        // the display's width over its height; the longer axis is shrunk
+  float slew_per_ms = 0;   // the beam's top speed, in screen units; 0 is no limit
+
+  bool operator==(const ScopeProfile&) const = default;
 };
+
+// What a profile's numbers may be.
+namespace profile_limits {
+inline constexpr float least_gain = 0.01F;  // less would gather the picture into a spot
+inline constexpr float most_gain = 100;
+inline constexpr float least_swing = 0.001F;  // between dark and full
+inline constexpr float delay_us = 5000;
+inline constexpr float droop_hz = 200;
+inline constexpr float gamma = 5;   // or its inverse
+inline constexpr float aspect = 4;  // or its inverse
+inline constexpr float rotation_deg = 360;
+inline constexpr float least_slew_per_ms = 1;
+inline constexpr float most_slew_per_ms = 100000;
+}  // namespace profile_limits
+
+// With each number brought within its limits, and any NaN replaced by the default.
+ScopeProfile within_limits(ScopeProfile profile) noexcept;
+
+// The rows of the matrix that takes a point of the picture to the outputs, before the offsets:
+// rotation, then aspect, then gain and inversion.
+std::array<float, 4> deflection_matrix(const ScopeProfile& profile) noexcept;
 
 }  // namespace animac

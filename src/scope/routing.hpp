@@ -11,6 +11,12 @@ inline constexpr int max_channels = 256;
 
 enum class Signal { silence, x, y, z, depth, red, green, blue, sound, sync };
 
+// The colours carry the same light as Z.
+constexpr bool is_light(Signal signal) noexcept {
+  return signal == Signal::z || signal == Signal::red || signal == Signal::green ||
+         signal == Signal::blue;
+}
+
 // What each output carries, in order.
 struct Routing {
   std::vector<Signal> outputs{Signal::x, Signal::y, Signal::z};
@@ -19,10 +25,9 @@ struct Routing {
   bool carries(Signal signal) const noexcept { return std::ranges::count(outputs, signal) > 0; }
 
   // Without Z or a colour the beam is always on, and its route must be planned for that.
-  bool can_blank() const noexcept {
-    return carries(Signal::z) || carries(Signal::red) || carries(Signal::green) ||
-           carries(Signal::blue);
-  }
+  bool can_blank() const noexcept { return std::ranges::any_of(outputs, is_light); }
+
+  bool operator==(const Routing&) const = default;
 };
 
 // Reads "x,y,-,z" or "x=9,y=10,z=11". Throws UsageError.

@@ -1,0 +1,128 @@
+// The small units that make up for a display's faults. Each takes one sample at a time, so the
+// size of a block cannot matter.
+#pragma once
+
+#include <bit>
+#include <vector>
+
+#include "base/maths.hpp"
+
+namespace animac {
+
+// The latest samples of one signal. It starts full of zeros.
+class DelayLine {
+ public:
+  explicit DelayLine(std::size_t longest) : ring_(std::bit_ceil(longest + 3)) {}
+
+  void clear() noexcept { std::ranges::fill(ring_, 0.0F); }
+  void push(float sample) noexcept { ring_[++newest_ & (ring_.size() - 1)] = sample; }
+  float& ago(std::size_t samples) noexcept {
+    return ring_[(newest_ - samples) & (ring_.size() - 1)];
+  }
+
+  // A cubic keeps an edge sharper than a straight line would. It is held between its neighbours,
+  // since any ringing on Z would show as a ghost.
+  float ago(std::size_t samples, float fraction) noexcept {
+    const float newer = ago(samples);
+    if (fraction == 0) return newer;
+    const float older = ago(samples + 1);
+    const float line = mix(newer, older, fraction);
+    if (samples == 0) return line;  // the cubic would need the future
+    const float bend = (2 - fraction) * (ago(samples - 1) - 2 * newer + older) +
+                       (1 + fraction) * (newer - 2 * older + ago(samples + 2));
+    return std::clamp(line - fraction * (1 - fraction) / 6 * bend, std::min(newer, older),
+                      std::max(newer, older));
+  }
+
+ private:
+  std::vector<float> ring_;
+  std::size_t newest_ = 0;
+};
+
+// Makes up for AC coupling. That is a high-pass, s / (s + w), whose inverse adds w times the
+// signal's integral; but the integral of any mean grows for ever, and no output could carry it.
+// So the mean is taken out first and the integral leaks, both at w / 5. What is added is then
+// w s / (s + w/5)^2: right at the frame rate and above, nothing at DC, and always bounded.
+class DroopCompensator {
+ public:
+  void set_corner(double corner_hz, double rate_hz) noexcept {
+    corner_ = 2 * std::numbers::pi * corner_hz / rate_hz;
+    if (corner_ == 0) mean_ = integral_ = 0;
+  }
+
+  float process(float in) noexcept {
+    if (corner_ == 0) return in;
+    const double leak = corner_ / 5;
+    // The specks keep silence from decaying into denormal numbers, which are slow.
+    const double swing = in - mean_ + 1e-20;
+    const double step = corner_ * swing - leak * integral_ + 1e-20;
+    mean_ += leak * swing;
+    integral_ += step;
+    return static_cast<float>(in + integral_ - step / 2);  // the trapezium rule
+  }
+
+ private:
+  double corner_ = 0;  // radians a sample
+  double mean_ = 0;
+  double integral_ = 0;
+};
+
+// Holds the beam to a top speed, along the straight line to where it should be.
+class SlewLimiter {
+ public:
+  // 0 is no limit.
+  void set_step(float units_per_sample) noexcept { step_ = units_per_sample; }
+  bool limits() const noexcept { return step_ > 0; }
+
+  // Moves the point to where the beam has got. Returns the share of its light that it may keep:
+  // none once it lags by about the width of a line.
+  float process(float& x, float& y) noexcept {
+    constexpr float line_width = 0.005F;
+    const float distance = std::sqrt((x - x_) * (x - x_) + (y - y_) * (y - y_));
+    const float lag = std::max(distance - step_, 0.0F);
+    if (lag > 0) {
+      x = mix(x_, x, step_ / distance);
+      y = mix(y_, y, step_ / distance);
+    }
+    x_ = x;
+    y_ = y;
+    return saturate(1 - lag / line_width);
+  }
+
+ private:
+  float step_ = 0;
+  float x_ = 0;
+  float y_ = 0;
+};
+
+// A beam that cannot be blanked stands still while both outputs are clipped. If that lasts, this
+// sends it round the border.
+class CornerGuard {
+ public:
+  explicit CornerGuard(double rate_hz) : lap_samples_(static_cast<int>(rate_hz / 250)) {}
+
+  void process(float& x, float& y) noexcept {
+    if (std::abs(x) < 1 || std::abs(y) < 1) {
+      stuck_samples_ = 0;
+      return;
+    }
+    const int patience = lap_samples_ / 4;
+    if (++stuck_samples_ <= patience) return;
+    if (stuck_samples_ > patience + lap_samples_) stuck_samples_ -= lap_samples_;
+    const float sides =
+        4 * static_cast<float>(stuck_samples_ - patience) / static_cast<float>(lap_samples_);
+    x = std::copysign(1.0F, x) * trapezium(sides);
+    y = std::copysign(1.0F, y) * trapezium(sides < 1 ? sides + 3 : sides - 1);
+  }
+
+ private:
+  // From 1 at 0 sides: falls, holds, rises and holds.
+  static float trapezium(float sides) noexcept {
+    return std::clamp(2 * std::abs(sides - 1.5F) - 2, -1.0F, 1.0F);
+  }
+
+  int lap_samples_;
+  int stuck_samples_ = 0;
+};
+
+}  // namespace animac

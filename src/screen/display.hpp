@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+
+namespace animac {
+
+// Which of the interleaved channels are cabled to the display, counted from 0.
+struct Cables {
+  static constexpr int none = -1;
+
+  int channels = 3;
+  int x = 0;
+  int y = 1;
+  int z = 2;  // with none, the beam is always on
+};
+
+// What one card and display do to the voltages on their way to the beam. The defaults do nothing.
+struct Display {
+  // The corners of any AC coupling, which loses a signal's mean and makes its levels sag. With Z so
+  // coupled, the intensity knob is taken to put the mean halfway between dark and full.
+  float x_coupling_hz = 0;
+  float y_coupling_hz = 0;
+  float z_coupling_hz = 0;
+
+  // The beam stands at matrix * (sample - centre).
+  std::array<float, 2> centre{0, 0};
+  std::array<float, 4> matrix{1, 0, 0, 1};  // by rows
+
+  // Slow deflection amplifiers; 0 is as fast as need be.
+  float bandwidth_hz = 0;
+  float slew_per_ms = 0;  // screen units, on each axis
+
+  float z_dark = 0;  // sample values
+  float z_full = 1;
+  float z_delay_us = 0;  // how much later than X and Y it reaches the tube
+  float z_gamma = 1;
+};
+
+// Where the beam is at one instant, and how bright.
+struct Spot {
+  float x = 0;
+  float y = 0;
+  float light = 0;  // 1 is full
+};
+
+}  // namespace animac

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "screen/display.hpp"
+
+namespace animac {
+
+// The coating of a square screen, from -1 to 1 each way. It gathers the beam's energy by time, so a
+// slow beam is brighter. The beam leaves a hairline and the spot's width is added when someone
+// looks, which costs the same however far the beam has run.
+class Phosphor {
+ public:
+  static constexpr float spot_sigma = 0.0017F;  // screen units
+
+  // Light fades to 1/e in `afterglow_s`. With 0 it stays until `clear`, as on a photograph.
+  Phosphor(int size, double afterglow_s);
+
+  // Carries on from the last path, with a spot every `step_s`.
+  void excite(std::span<const Spot> path, double step_s) noexcept;
+  void clear() noexcept;
+
+  // The light of each pixel, in rows from the top, valid until the next call. It sums to the mean
+  // light of the beam: 1 for one that is always full and on the screen.
+  std::span<const float> glow() noexcept;
+
+  int size() const noexcept { return static_cast<int>(size_); }
+
+ private:
+  void stroke(Spot from, Spot to, float energy) noexcept;
+  void rescale() noexcept;
+
+  std::size_t size_;
+  double afterglow_s_;
+  std::vector<float> spot_;  // a Gaussian, from its centre out
+  std::size_t margin_;       // pixels round `energy_`, so that the spot needs no tests at the edge
+  std::size_t stride_;
+  std::vector<float> energy_;
+  std::vector<float> row_;
+  std::vector<float> glow_;
+  std::optional<Spot> last_;
+
+  // Rather than old light fading, new light weighs ever more.
+  double weight_ = 1;
+  double total_weight_ = 0;
+};
+
+}  // namespace animac
