@@ -7,9 +7,6 @@ namespace {
 constexpr float safe_area = 1e-3F;
 constexpr float speck_area = safe_area / 4;
 
-// Skin may be this much brighter than its due before Z throws light away.
-constexpr float tolerance = 1.15F;
-
 // With no Z, time is the only way to dim a bone. With Z, a bone gives its time up as it goes out.
 float claim(const Stroke& stroke, const Style& style) noexcept {
   if (style.clockwork()) return stroke.area;
@@ -46,7 +43,7 @@ bool expose(std::span<Stroke> strokes, const Style& style, float frame_samples) 
     stroke.duration = haste * stroke.least_samples + granted * stroke.duration;
     time += stroke.duration;
     if (stroke.kind == Stroke::Kind::jump) continue;
-    const float due = tolerance * stroke.area * due_per_area;
+    const float due = stroke.area * due_per_area;
     stroke.level *= brightness * std::min(due / (stroke.duration + 1e-6F), 1.0F);
   }
   return true;

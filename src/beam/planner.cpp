@@ -33,7 +33,7 @@ Planner::Planner(const Rig& rig, std::size_t most_samples, bool can_blank)
       hatch_(most_samples),
       scanner_(most_samples),
       spinner_(scene_, can_blank ? most_strokes_ : 0),
-      tour_(can_blank ? 0 : most_strokes_),
+      tour_(scene_, can_blank ? 0 : most_strokes_),
       loops_(can_blank ? 0 : most_strokes_),
       route_(can_blank ? most_strokes_ : 2 * most_strokes_),
       blanker_(most_strokes_) {}
@@ -47,7 +47,7 @@ bool Planner::plan(const Values& values, const FrameTiming& timing) noexcept {
   Strokes& drawn = style.tours() ? loops_ : route_;
   draw_bones(style, spacing, drawn);
   if (drawn.empty()) return false;
-  if (style.tours()) tour_.join(loops_, scene_, route_);
+  if (style.tours()) tour_.join(loops_, route_);
 
   aim_jumps(route_, scene_, style);
   if (!expose(route_, style, timing.length)) return false;

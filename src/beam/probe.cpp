@@ -17,7 +17,7 @@ HWY_INLINE Floats dot(Floats ax, Floats ay, Floats az, Floats bx, Floats by, Flo
   return MulAdd(az, bz, MulAdd(ay, by, Mul(ax, bx)));
 }
 
-HWY_INLINE Mask meets(const Solid& solid, Floats x, Floats y, Floats z, const Lens& lens,
+HWY_INLINE Mask rays_meet(const Solid& solid, Floats x, Floats y, Floats z, const Lens& lens,
                       Floats longest, Mask wanted) {
   const Floats ray_x = Mul(all(-lens.convergence), x);
   const Floats ray_y = Mul(all(-lens.convergence), y);
@@ -82,7 +82,7 @@ void probe_lanes(Probes& probes, std::size_t count, const Solid& solid,
     }
     for (const Solid* screen : screens) {
       if (hn::AllFalse(tag, seen)) break;
-      seen = hn::AndNot(meets(*screen, x, y, z, lens, longest, seen), seen);
+      seen = hn::AndNot(rays_meet(*screen, x, y, z, lens, longest, seen), seen);
     }
     hn::StoreU(hn::IfThenElseZero(seen, all(1)), tag, &probes.seen[i]);
   }

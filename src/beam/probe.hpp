@@ -28,6 +28,9 @@ void probe(Probes& probes, std::size_t count, const Solid& solid,
 void probe_scalar(Probes& probes, std::size_t count, const Solid& solid,
                   std::span<const Solid* const> screens, const Lens& lens) noexcept;
 
+// Whether the ray from a point in view space to the eye passes through a solid.
+bool meets(const Solid& solid, const glm::vec3& point, const Lens& lens) noexcept;
+
 // A facet of the side as radius = base + slope · along, between two places on the axis.
 struct Cone {
   explicit Cone(const Facet& facet) noexcept

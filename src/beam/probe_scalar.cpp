@@ -3,9 +3,7 @@
 #include "beam/probe.hpp"
 
 namespace animac {
-namespace {
 
-// Whether the ray from `point` to the eye passes through a solid.
 bool meets(const Solid& solid, const glm::vec3& point, const Lens& lens) noexcept {
   // At t along the ray it is `along + climb·t` up the bone's axis, and the square of its distance
   // from the axis is c0 + 2·c1·t + c2·t².
@@ -39,8 +37,6 @@ bool meets(const Solid& solid, const glm::vec3& point, const Lens& lens) noexcep
     return c0 + t * (2 * c1 + t * c2) < reach * reach;
   });
 }
-
-}  // namespace
 
 void probe_scalar(Probes& probes, std::size_t count, const Solid& solid,
                   std::span<const Solid* const> screens, const Lens& lens) noexcept {

@@ -11,7 +11,7 @@ namespace {
 // needs only a few times as long as one across a joint.
 void pace(Stroke& jump, float distance, const Style& style, bool closes_frame) noexcept {
   constexpr float dark_samples = 6;  // for a jump of one screen unit
-  constexpr float lit_samples = 4;
+  constexpr float lit_samples = 3;
   constexpr float wait_samples = 1;  // at each end, for Z to close and the beam to settle
   constexpr float on_skin = 0.03F;   // a hop this short stays near enough to need less of that
 

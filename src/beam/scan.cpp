@@ -30,7 +30,8 @@ class PatchPainter {
         row_shift_(loops ? 1 : 0),
         per_spacing_(1 / spacing),
         slack_(loops ? 2 * spacing : spacing),
-        area_scale_(solid.scale * solid.scale * solid.scale),
+        // In perspective this leaves a line as bright near the eye as far from it.
+        area_scale_(solid.scale * solid.scale),
         // A thin bone is topped up to the light of a wire, so that it shades into one.
         extra_width_(std::max(wire_width - 2 * solid.widest, 0.0F) * solid.eye_away),
         strokes_(strokes) {}

@@ -5,12 +5,31 @@
 #include <limits>
 #include <utility>
 
+#include "beam/probe.hpp"
+
 namespace animac {
 namespace {
 
 // The eye sees only how far a step goes across the screen. Depth counts a little, so that the beam
 // would rather cross at a joint than where one limb passes in front of another.
 constexpr float depth_weight = 0.5F;
+
+// A step across the background shows far more than one over skin, so it counts as four times as
+// long. Checking for that is slow, and a frame can afford only so much of it.
+constexpr float background_cost = 4 * 4;
+constexpr int most_checks = 600;
+
+constexpr float unreached = std::numeric_limits<float>::max();
+
+bool covers(const Solid& solid, const glm::vec2& spot, const Lens& lens) noexcept {
+  const Box& box = solid.box;
+  if (!solid.exists || spot.x < box.low.x || spot.y < box.low.y || spot.x > box.high.x ||
+      spot.y > box.high.y) {
+    return false;
+  }
+  const float behind = box.low.z - 2 * ray_lift;
+  return meets(solid, {(spot - lens.pan) / lens.magnification(behind), behind}, lens);
+}
 
 float squared(const glm::vec3& v) noexcept { return glm::dot(v, v); }
 
@@ -27,25 +46,25 @@ Stroke start_of(const Stroke& stroke) noexcept {
 
 }  // namespace
 
-Tour::Tour(std::size_t most_strokes)
-    : loops_(most_strokes / 2), stops_(most_strokes), branches_(most_strokes), laps_(most_strokes / 2) {}
+Tour::Tour(const Scene& scene, std::size_t most_strokes)
+    : scene_(scene), loops_(most_strokes / 2), stops_(most_strokes), branches_(most_strokes), laps_(most_strokes / 2) {}
 
-void Tour::join(std::span<const Stroke> loops, const Scene& scene, Strokes& route) noexcept {
-  find_loops(loops, scene);
+void Tour::join(std::span<const Stroke> loops, Strokes& route) noexcept {
+  find_loops(loops);
   grow_tree();
   walk(loops, route);
 }
 
-void Tour::find_loops(std::span<const Stroke> strokes, const Scene& scene) noexcept {
+void Tour::find_loops(std::span<const Stroke> strokes) noexcept {
   loops_.clear();
   for (Index i = 1; i < strokes.size(); ++i) {
     if (strokes[i].kind == Stroke::Kind::jump) continue;
-    const glm::vec3 point = strokes[i].point(-1, scene.solids());
-    const glm::vec3 stop(scene.lens().project(point), depth_weight * point.z);
+    const glm::vec3 point = strokes[i].point(-1, scene_.solids());
+    const glm::vec3 stop(scene_.lens().project(point), depth_weight * point.z);
     stops_[i] = stop;
     branches_[i] = none;
     if (strokes[i - 1].kind == Stroke::Kind::jump) {
-      loops_.push_back({i, i, {stop, stop}, std::numeric_limits<float>::max(), i, i, none});
+      loops_.push_back({i, i, {stop, stop}, unreached, i, i, none, false});
     }
     Loop& loop = loops_.back();
     loop.end = i + 1;
@@ -55,27 +74,54 @@ void Tour::find_loops(std::span<const Stroke> strokes, const Scene& scene) noexc
 
 // Prim's algorithm.
 void Tour::grow_tree() noexcept {
+  checks_left_ = most_checks;
   for (Index joined = 1; joined < loops_.size(); ++joined) {
     const std::span<Loop> others = loops_.from(joined);
     for (Loop& other : others) approach(loops_[joined - 1], other);
-    std::swap(loops_[joined], *std::ranges::min_element(others, {}, &Loop::gap_squared));
+
+    const auto nearest = [&] { return std::ranges::min_element(others, {}, &Loop::gap_squared); };
+    auto next = nearest();
+    for (; !next->wary && leaves_figure(next->exit, next->entry); next = nearest()) {
+      next->wary = true;
+      next->gap_squared *= background_cost;
+      for (Index i = 0; i < joined; ++i) approach(loops_[i], *next);
+    }
+    std::iter_swap(others.begin(), next);
     loops_[joined].sibling = std::exchange(branches_[loops_[joined].exit], joined);
   }
 }
 
-void Tour::approach(const Loop& joined, Loop& other) const noexcept {
+void Tour::approach(const Loop& joined, Loop& other) noexcept {
   if (gap_squared(joined.box, other.box) >= other.gap_squared) return;
   for (Index exit = joined.first; exit < joined.end; ++exit) {
     const glm::vec3 stop = stops_[exit];
     if (gap_squared({stop, stop}, other.box) >= other.gap_squared) continue;
     for (Index entry = other.first; entry < other.end; ++entry) {
-      if (const float gap = squared(stops_[entry] - stop); gap < other.gap_squared) {
-        other.gap_squared = gap;
-        other.exit = exit;
-        other.entry = entry;
-      }
+      float gap = squared(stops_[entry] - stop);
+      if (gap >= other.gap_squared) continue;
+      if (other.wary && (checks_left_ == 0 || leaves_figure(exit, entry))) gap *= background_cost;
+      if (gap >= other.gap_squared) continue;
+      other.gap_squared = gap;
+      other.exit = exit;
+      other.entry = entry;
     }
   }
+}
+
+bool Tour::leaves_figure(Index exit, Index entry) noexcept {
+  constexpr float stride = 0.014F;  // a gap narrower than this is not seen as one
+  constexpr float most_strides = 8;
+  const glm::vec2 from = stops_[exit];
+  const glm::vec2 to = stops_[entry];
+  const float strides = std::min(std::ceil(glm::distance(from, to) / stride), most_strides);
+  if (strides < 2 || checks_left_ == 0) return false;
+  --checks_left_;
+  for (int i = 1; i < static_cast<int>(strides); ++i) {
+    const glm::vec2 spot = glm::mix(from, to, static_cast<float>(i) / strides);
+    const auto under_spot = [&](const Solid& solid) { return covers(solid, spot, scene_.lens()); };
+    if (std::ranges::none_of(scene_.solids(), under_spot)) return true;
+  }
+  return false;
 }
 
 void Tour::walk(std::span<const Stroke> strokes, Strokes& route) noexcept {

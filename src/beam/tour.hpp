@@ -11,10 +11,11 @@ namespace animac {
 // tree: mostly shorter than the gap between two lines, and never longer than they must be.
 class Tour {
  public:
-  explicit Tour(std::size_t most_strokes);
+  // `scene` outlives the tour.
+  Tour(const Scene& scene, std::size_t most_strokes);
 
   // Writes all of `loops` to `route` as one closed path, with a jump for each step.
-  void join(std::span<const Stroke> loops, const Scene& scene, Strokes& route) noexcept;
+  void join(std::span<const Stroke> loops, Strokes& route) noexcept;
 
  private:
   using Index = std::uint32_t;
@@ -27,6 +28,7 @@ class Tour {
     float gap_squared;
     Index exit, entry;
     Index sibling;  // the next loop that has the same exit
+    bool wary;      // its shortest step left the figure, so each is now checked
   };
 
   // How far the beam has got round a loop.
@@ -34,11 +36,14 @@ class Tour {
     Index loop, stroke, left;
   };
 
-  void find_loops(std::span<const Stroke> strokes, const Scene& scene) noexcept;
+  void find_loops(std::span<const Stroke> strokes) noexcept;
   void grow_tree() noexcept;
-  void approach(const Loop& joined, Loop& other) const noexcept;
+  void approach(const Loop& joined, Loop& other) noexcept;
+  bool leaves_figure(Index exit, Index entry) noexcept;
   void walk(std::span<const Stroke> strokes, Strokes& route) noexcept;
 
+  const Scene& scene_;
+  int checks_left_ = 0;
   BoundedVector<Loop> loops_;     // in the order that they join the tree
   std::vector<glm::vec3> stops_;  // where each stroke starts
   std::vector<Index> branches_;   // the first loop that leaves from each stroke
