@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+namespace animac {
+
+// Whether someone is at a terminal that can show a picture, with this program in the foreground.
+bool has_terminal();
+
+// Takes on the user's character set, and says whether that is UTF-8. Numbers keep their points.
+bool adopt_user_charset();
+
+// How many columns a character takes, or -1 if it cannot be shown.
+int character_width(wchar_t character);
+
+// Notes the terminal's modes, for `exit_within` to put back.
+void remember_terminal();
+
+// Makes Ctrl-S an ordinary key, so that it cannot freeze the picture.
+void disable_flow_control();
+
+// Ends the process with `status` if it has not ended by then, as when it is stuck writing to a
+// terminal that no one reads. It tries to restore the terminal and print `last_words` first.
+void exit_within(std::chrono::milliseconds grace, int status, std::string last_words);
+
+}  // namespace animac

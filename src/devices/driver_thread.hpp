@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <future>
+#include <memory>
+#include <utility>
+
+namespace animac {
+
+// Longer than the 5 s for which a JACK server waits on another client that has crashed.
+inline constexpr std::chrono::milliseconds driver_patience{7000};
+
+// Every call into an audio or MIDI library goes through one thread, because such a call can block
+// for ever: all of PortAudio's do once a JACK server has died. Only that thread is then lost.
+//
+// Throws Error if the job takes longer than `patience`, and at once ever after. The job may
+// outlive its caller, so it must own what it uses.
+void run_on_driver_thread(std::function<void()> job, std::chrono::milliseconds patience);
+
+// The same, handing back what the job returns or throws.
+template <class Job>
+auto call_driver(Job job, std::chrono::milliseconds patience = driver_patience) {
+  auto task = std::make_shared<std::packaged_task<decltype(job())()>>(std::move(job));
+  auto result = task->get_future();
+  run_on_driver_thread([task] { (*task)(); }, patience);
+  return result.get();
+}
+
+// For destructors: says whether the job was done.
+bool try_driver(std::function<void()> job,
+                std::chrono::milliseconds patience = driver_patience) noexcept;
+
+// For what a driver that could not be closed may still call into.
+void keep_for_ever(std::shared_ptr<void> thing);
+
+}  // namespace animac

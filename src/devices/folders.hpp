@@ -1,0 +1,11 @@
+#pragma once
+
+#include <filesystem>
+
+namespace animac {
+
+// Where the user's settings live: $XDG_CONFIG_HOME/animac or ~/.config/animac, and on Windows
+// %APPDATA%\animac. It may not exist yet. Empty if the user has no home.
+std::filesystem::path config_folder();
+
+}  // namespace animac

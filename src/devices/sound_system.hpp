@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace animac {
+
+struct SoundCard {
+  std::string name;
+  std::string driver;  // "ALSA", "JACK", "Core Audio" ...
+  int outputs = 0;
+  int usual_rate_hz = 0;
+  bool resamples = false;  // a mixer in software, which takes any rate and converts it
+  int index = 0;           // good for as long as the SoundSystem that gave it
+
+  // Tells apart the names of a card that several drivers offer.
+  std::string full_name() const { return name + " [" + driver + "]"; }
+};
+
+// PortAudio, for as long as this lives. It sees the cards that were there when the first of these
+// was made. Any function may throw Error if the driver hangs.
+class SoundSystem {
+ public:
+  SoundSystem();
+  ~SoundSystem();
+  SoundSystem(const SoundSystem&) = delete;
+  SoundSystem& operator=(const SoundSystem&) = delete;
+
+  // Those that have outputs.
+  const std::vector<SoundCard>& cards() const noexcept { return cards_; }
+
+  // Whether the card takes this rate, if only by converting it.
+  bool accepts(const SoundCard& card, int channels, int rate_hz) const;
+
+  // The rates from 44.1 to 192 kHz that the card really runs, rising.
+  std::vector<int> rates_hz(const SoundCard& card, int channels) const;
+
+  // The rate asked for, or else the card's highest. Throws Error if it cannot run that rate, or
+  // has too few outputs.
+  int choose_rate_hz(const SoundCard& card, int channels, std::optional<int> wanted_hz) const;
+
+ private:
+  std::vector<SoundCard> cards_;
+};
+
+// The one card that has `wanted` in its name; a whole name wins. Throws Error, with the choices.
+const SoundCard& find_card(std::span<const SoundCard> cards, std::string_view wanted);
+
+}  // namespace animac

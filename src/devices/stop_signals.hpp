@@ -1,0 +1,19 @@
+#pragma once
+
+namespace animac {
+
+// Turns Ctrl-C, Ctrl-\, SIGTERM and a closed terminal (SIGHUP) into a request that long work
+// polls, so that it can end tidily.
+void catch_stop_signals();
+
+// [any] The first such signal to have come, or 0.
+int stop_signal() noexcept;
+inline bool stop_requested() noexcept { return stop_signal() != 0; }
+
+// Keeps the process running through Ctrl-Z, job control and a closed pipe.
+void ignore_suspension();
+
+// Keeps it running when its terminal closes. Call after `catch_stop_signals`.
+void ignore_hangup();
+
+}  // namespace animac

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+
+#include "base/audio_source.hpp"
+
+namespace animac {
+
+// Totals since a stream began.
+struct StreamCounts {
+  std::int64_t frames = 0;
+  double busy_s = 0;  // spent computing them
+  std::int64_t dropouts = 0;
+};
+
+// Pulls samples from a source in real time, from its construction until `stop` or its
+// destruction. The source outlives it.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+
+  // [any]
+  virtual StreamCounts counts() const noexcept = 0;
+
+  // [control] False once the driver knows that it has ended. A stream can also stall unawares, so
+  // watch its count of frames too.
+  virtual bool alive() = 0;
+
+  // [control] Lets what has been computed play out. Throws Error if the driver does not answer.
+  virtual void stop() = 0;
+};
+
+// Keeps a stream's counts.
+class StreamMeter {
+ public:
+  // [audio] Has the source fill `out`, and times it.
+  void pull(AudioSource& source, std::span<float> out) noexcept ANIMAC_NONBLOCKING {
+    const auto began = std::chrono::steady_clock::now();
+    source.process(out);
+    busy_ns_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - began).count();
+    frames_ += std::ssize(out) / source.channels();
+  }
+
+  // [audio]
+  void count_dropout() noexcept ANIMAC_NONBLOCKING { ++dropouts_; }
+
+  // [any]
+  StreamCounts counts() const noexcept {
+    return {frames_, static_cast<double>(busy_ns_) * 1e-9, dropouts_};
+  }
+
+ private:
+  std::atomic<std::int64_t> frames_{0};
+  std::atomic<std::int64_t> busy_ns_{0};
+  std::atomic<std::int64_t> dropouts_{0};
+};
+
+}  // namespace animac
