@@ -25,6 +25,17 @@ inline double positive_deg(double degrees) noexcept {
   return wrapped < 0 ? std::fmod(wrapped + 360, 360.0) : wrapped;
 }
 
+// Good to 7e-5 (Abramowitz and Stegun, 4.4.45), for x from -1 to 1.
+inline float quick_acos(float x) noexcept {
+  const float a = std::abs(x);
+  const float acute =
+      std::sqrt(1 - a) * (1.5707288F + a * (-0.2121144F + a * (0.074261F - a * 0.0187293F)));
+  return x < 0 ? pi - acute : acute;
+}
+
+// The greater of x and 0, in a form that compilers do not turn into a branch.
+inline float positive_part(float x) noexcept { return (x + std::abs(x)) / 2; }
+
 // Held within [0, 1]. NaN gives 0.
 constexpr float saturate(float x) noexcept { return x > 0 ? std::min(x, 1.0F) : 0; }
 

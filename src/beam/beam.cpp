@@ -19,17 +19,17 @@ std::size_t longest_frame(double rate_hz) {
 
 Beam::Beam(const Rig& rig, double rate_hz, bool can_blank)
     : samples_(longest_frame(rate_hz)),
-      planner_(std::make_unique<Planner>(rig, longest_frame(rate_hz), can_blank)) {
+      planner_(std::make_unique<Planner>(rig, longest_frame(rate_hz), can_blank)),
+      tracer_(std::make_unique<Tracer>(longest_frame(rate_hz))) {
   std::fill_n(samples_.sync.begin(), std::lround(sync_pulse_s * rate_hz), 1.0F);
-  prepare_kernels();
 }
 
 Beam::~Beam() = default;
 
 void Beam::draw(const Values& values, const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {
-  if (!planner_->plan(values, timing)) return draw_idle(timing);
-  planner_->blanker().write(timing, samples_.z);
-  trace(planner_->strokes(), planner_->scene(), timing, samples_);
+  const Drawing* drawing = planner_->plan(values, timing);
+  if (drawing == nullptr) return draw_idle(timing);
+  tracer_->trace(*drawing, planner_->scene().lens(), timing, samples_);
 }
 
 void Beam::draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {

@@ -9,6 +9,7 @@
 namespace animac {
 
 class Planner;
+class Tracer;
 
 // Draws a frame of the figure. The samples are a pure function of the values and the timing: all
 // that this keeps from frame to frame is room to work in.
@@ -28,6 +29,7 @@ class Beam {
  private:
   Samples samples_;
   std::unique_ptr<Planner> planner_;
+  std::unique_ptr<Tracer> tracer_;
 };
 
 // How many bones a frame can skin at this sample rate and refresh. With more, the smallest bones

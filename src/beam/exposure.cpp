@@ -7,44 +7,69 @@ namespace {
 constexpr float safe_area = 1e-3F;
 constexpr float speck_area = safe_area / 4;
 
-// With no Z, time is the only way to dim a bone. With Z, a bone gives its time up as it goes out.
-float claim(const Stroke& stroke, const Style& style) noexcept {
-  if (style.clockwork()) return stroke.area;
-  return stroke.area * (style.can_blank ? std::min(20 * stroke.level, 1.0F) : stroke.level);
+// How much a bone's area counts. With no Z, time is the only way to dim it. With Z, it gives up
+// its time only as it goes out.
+float claim(const Chain& chain, const Style& style) noexcept {
+  const float brightness = chain.solid->brightness;
+  if (style.clockwork()) return 1;
+  return style.can_blank ? std::min(20 * brightness, 1.0F) : brightness;
 }
 
 }  // namespace
 
-bool expose(std::span<Stroke> strokes, const Style& style, float frame_samples) noexcept {
+bool expose(Drawing& drawing, const Style& style, float frame_samples) noexcept {
+  const Stroke* const strokes = drawing.strokes.begin();
   float area = 0;
   float least = 0;
-  for (Stroke& stroke : strokes) {
-    stroke.area = claim(stroke, style);
-    area += stroke.area;
-    least += stroke.least_samples;
+  for (const Chain& chain : drawing.chains) {
+    float chain_area = 0;
+    float chain_least = chain.jump.move + 2 * chain.jump.wait;
+    for (std::uint32_t i = chain.first; i < chain.end; ++i) {
+      chain_area += strokes[i].area;
+      chain_least += strokes[i].least_samples;
+    }
+    area += claim(chain, style) * chain_area;
+    least += chain_least;
   }
   if (!(area > speck_area)) return false;
 
-  // Each stroke has its least time. What remains goes to those whose share is more than that. If
+  // Each stroke has its least time. What remains goes to those whose due is more than that. If
   // even the least is too much, all are hurried alike and the picture softens.
-  const float due_per_area = frame_samples / area;
   const float haste = std::min(0.9F * frame_samples / std::max(least, 1.0F), 1.0F);
+  const auto due_per_area = [&](const Chain& c) { return claim(c, style) * frame_samples / area; };
+  Slot* const slots = drawing.slots.data();
   float wanted = 0;
-  for (Stroke& stroke : strokes) {
-    stroke.duration = std::max(stroke.area * due_per_area - haste * stroke.least_samples, 0.0F);
-    wanted += stroke.duration;
+  for (const Chain& chain : drawing.chains) {
+    const float per_area = due_per_area(chain);
+    float chain_wanted = 0;
+    for (std::uint32_t i = chain.first; i < chain.end; ++i) {
+      const float beyond = per_area * strokes[i].area - haste * strokes[i].least_samples;
+      chain_wanted += slots[i].duration = positive_part(beyond);
+    }
+    wanted += chain_wanted;
   }
   const float granted = (frame_samples - haste * least) / wanted;
 
-  const float brightness = style.brightness * saturate((area - speck_area) / (safe_area - speck_area));
-  double time = -haste * strokes.front().least_samples / 2;
-  for (Stroke& stroke : strokes) {
-    stroke.start = static_cast<float>(time);
-    stroke.duration = haste * stroke.least_samples + granted * stroke.duration;
-    time += stroke.duration;
-    if (stroke.kind == Stroke::Kind::jump) continue;
-    const float due = stroke.area * due_per_area;
-    stroke.level *= brightness * std::min(due / (stroke.duration + 1e-6F), 1.0F);
+  const float brightness =
+      style.brightness * saturate((area - speck_area) / (safe_area - speck_area));
+  drawing.jump_level = style.flyback * brightness;
+  const Jump& opening = drawing.chains[0].jump;
+  float time = -haste * (opening.move / 2 + opening.wait);
+  for (Chain& chain : drawing.chains) {
+    chain.jump = {chain.jump.from, chain.jump.to, time, haste * chain.jump.wait,
+                  haste * chain.jump.move};
+    const float start = chain.jump.end();
+    const float per_area = due_per_area(chain);
+    const float level = brightness * chain.solid->brightness;
+    float elapsed = 0;  // kept small, so that rounding does not build up over a long frame
+    for (std::uint32_t n = 0; n < chain.size(); ++n) {
+      const std::uint32_t i = chain.nth(n);
+      const float duration = haste * strokes[i].least_samples + granted * slots[i].duration + 1e-5F;
+      const float due = per_area * strokes[i].area;
+      slots[i] = {start + elapsed, duration, level * (due < duration ? due : duration) / duration};
+      elapsed += duration;
+    }
+    time = start + elapsed;
   }
   return true;
 }

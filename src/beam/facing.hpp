@@ -11,6 +11,7 @@ struct Facing {
   float swing;
   float lean;
   float half_arc;  // the near side spans this much each way from 0; pi is all the way round
+  float breadth;   // of the near side on the screen, for a radius of 1
 
   static Facing of(const Facet& facet, const Solid& solid, const Lens& lens) noexcept {
     // The last tenth before the silhouette adds half a percent to a limb's width, and would take a
@@ -20,24 +21,23 @@ struct Facing {
 
     const auto [forward, widening] = facet.heading;
     const float swing = forward * solid.eye_away;
-    const float lean = lens.convergence * (widening * facet.from.along - forward * facet.from.radius) -
-                       widening * solid.eye_along;
+    const float lean =
+        lens.convergence * (widening * facet.from.along - forward * facet.from.radius) -
+        widening * solid.eye_along;
     const float least = std::max(grazing * (swing + lean), edge_on);
-    if (lean + swing <= least) return {swing, lean, 0};
-    if (lean - swing >= least) return {swing, lean, pi};
-    return {swing, lean, std::acos(std::clamp((least - lean) / swing, -1.0F, 1.0F))};
+    if (lean + swing <= least) return {swing, lean, 0, 0};
+    if (lean - swing >= least) return {swing, lean, pi, two_pi * lean};
+    const float cos = std::clamp((least - lean) / swing, -1.0F, 1.0F);
+    const float half_arc = quick_acos(cos);
+    return {swing, lean, half_arc, 2 * (swing * std::sqrt(1 - cos * cos) + lean * half_arc)};
   }
 
   // Skin that shows from both sides. A cylinder then counts for its width on the screen.
-  static constexpr Facing see_through() noexcept { return {0, 1 / pi, pi}; }
+  static constexpr Facing see_through() noexcept { return {0, 1 / pi, pi, 2}; }
 
-  bool operator==(const Facing&) const = default;
-
-  // The width on the screen of the skin between two angles, for a radius of 1.
-  float breadth(float from, float to) const noexcept {
+  float breadth_between(float from, float to) const noexcept {
     return swing * (std::sin(to) - std::sin(from)) + lean * (to - from);
   }
-  float breadth() const noexcept { return 2 * (swing * std::sin(half_arc) + lean * half_arc); }
 };
 
 }  // namespace animac

@@ -13,7 +13,8 @@ class OutlineWalk {
     while (distance - passed_ > facet_->length && facet_ != last_) passed_ += (facet_++)->length;
     return facet_->at(distance - passed_);
   }
-  const Facet* facet() const noexcept { return facet_; }
+  const Facet& facet() const noexcept { return *facet_; }
+  float facet_end() const noexcept { return passed_ + facet_->length; }
 
  private:
   const Facet* facet_;
@@ -21,28 +22,51 @@ class OutlineWalk {
   float passed_ = 0;
 };
 
-// Cuts a cap or the side into rings. The first is `first_width` wide and the last takes what is
-// left, so as a bone grows a new ring opens from nothing. Returns the row after the last.
-template <class FacingOf>
-int lay_rings(BoundedVector<Ring>& rings, std::span<const Facet> facets, float length, int row,
-              float first_width, float spacing, const FacingOf& facing_of) noexcept {
-  const float sliver = 1e-3F * spacing;  // what rounding may leave over
-  OutlineWalk walk(facets);
-  const Facet* faced = nullptr;
-  Facing facing{};
-  Station near_edge = walk.go_to(0);
-  float from = 0;
-  for (std::size_t i = 0, most = rings.room(); from < length - sliver && i < most; ++i, ++row) {
-    const float to = std::min(first_width + static_cast<float>(i) * spacing, length);
-    const Station middle = walk.go_to((from + to) / 2);
-    if (walk.facet() != faced) facing = facing_of(*(faced = walk.facet()));
-    const Station far_edge = walk.go_to(to);
-    if (facing.half_arc > 0) rings.push_back({near_edge, middle, far_edge, row, facing, to - from});
-    near_edge = far_edge;
-    from = to;
+struct RingCutter {
+  const Solid& solid;
+  const Lens& lens;
+  float spacing;
+  bool see_through;
+  bool singly;
+  BoundedVector<Ring>& rings;
+
+  // Cuts a cap or the side into rings. The first is `first_width` wide and the last takes what is
+  // left, so as a bone grows a new ring opens from nothing. Returns the row after the last.
+  int cut(std::span<const Facet> facets, float length, int first_row,
+          float first_width) const noexcept {
+    const float sliver = 1e-3F * spacing;  // what rounding may leave over
+    const auto most = static_cast<int>(rings.room());
+    OutlineWalk walk(facets);
+    Station near_edge = walk.go_to(0);
+    float from = 0;
+    int done = 0;
+    while (from < length - sliver && done < most) {
+      const auto end_of = [&](int ring) {
+        return first_width + static_cast<float>(ring) * spacing;
+      };
+      const float width = std::min(end_of(done), length) - from;
+      const Station middle = walk.go_to(from + width / 2);
+      const Facet& facet = walk.facet();
+      const Facing facing = see_through ? Facing::see_through() : Facing::of(facet, solid, lens);
+
+      int count = 1;
+      if ((!singly || facing.half_arc == 0) && width > spacing - sliver) {
+        // As many more whole rings as have their middles on this facet.
+        const float room = std::min(walk.facet_end() + spacing / 2, length) - end_of(done);
+        count += static_cast<int>(std::clamp(room / spacing, 0.0F, static_cast<float>(most)));
+      }
+      from = std::min(end_of(done + count - 1), length);
+      const Station far_edge = walk.go_to(from);
+      if (facing.half_arc > 0) {
+        rings.push_back({near_edge, middle, far_edge, facet.heading * spacing, count,
+                         first_row + done, width, facing});
+      }
+      near_edge = far_edge;
+      done += count;
+    }
+    return first_row + done;
   }
-  return row;
-}
+};
 
 float overlap(const Line& a, const Line& b) noexcept {
   if (a.whole() || b.whole()) return std::min(a.to - a.from, b.to - b.from);
@@ -67,12 +91,10 @@ std::size_t best_match(const Line& line, std::span<const Line> others) noexcept 
 
 Hatch::Hatch(std::size_t most_rings) : rings_(most_rings), arcs_(most_rings), lines_(most_rings) {}
 
-void Hatch::cover(const Scene& scene, std::size_t bone, Sight& sight, const Style& style,
+void Hatch::cover(const Solid& solid, const Lens& lens, Sight& sight, const Style& style,
                   float spacing) noexcept {
-  const Solid& solid = scene.solids()[bone];
-  const auto facing_of = [&](const Facet& facet) {
-    return style.spin ? Facing::see_through() : Facing::of(facet, solid, scene.lens());
-  };
+  const bool obstructed = sight.look_at(solid, style.spin ? Hide::none : style.hide);
+  const RingCutter cutter{solid, lens, spacing, style.spin, obstructed || style.tours(), rings_};
 
   // Caps are measured from the rim, so that their odd ring is the speck at the centre.
   const float first_width = style.between_lines ? spacing / 2 : spacing;
@@ -80,14 +102,12 @@ void Hatch::cover(const Scene& scene, std::size_t bone, Sight& sight, const Styl
   const float base_rows = std::max(std::ceil((base - first_width) / spacing), 0.0F);
   const float speck = base_rows > 0 ? base - first_width - (base_rows - 1) * spacing : base;
   rings_.clear();
-  lay_rings(rings_, solid.facets.first(1), base, -1 - static_cast<int>(base_rows), speck, spacing,
-            facing_of);
-  const int row = lay_rings(rings_, solid.side(), solid.side_length, 0, first_width, spacing, facing_of);
-  lay_rings(rings_, solid.facets.last(1), solid.facets.back().length, row, first_width, spacing,
-            facing_of);
+  cutter.cut(solid.facets.first(1), base, -1 - static_cast<int>(base_rows), speck);
+  const int rows = cutter.cut(solid.side(), solid.side_length, 0, first_width);
+  cutter.cut(solid.facets.last(1), solid.facets.back().length, rows, first_width);
 
   lines_.clear();
-  if (sight.look_at(bone, style.spin ? Hide::none : style.hide)) {
+  if (obstructed) {
     keep_visible(sight);
     link_patches();
   } else {
@@ -96,13 +116,11 @@ void Hatch::cover(const Scene& scene, std::size_t bone, Sight& sight, const Styl
 }
 
 void Hatch::keep_all() noexcept {
-  float breadth = 0;
   for (std::uint32_t i = 0; i < rings_.size(); ++i) {
     const Facing& facing = rings_[i].facing;
-    if (i == 0 || facing != rings_[i - 1].facing) breadth = facing.breadth();
-    const bool continues = i > 0 && rings_[i].row == rings_[i - 1].row + 1;
+    const bool continues = i > 0 && rings_[i - 1].leads_to(rings_[i]);
     if (continues) lines_.back().next = static_cast<std::int32_t>(i);
-    lines_.push_back({i, -facing.half_arc, facing.half_arc, breadth, Line::none, continues});
+    lines_.push_back({i, -facing.half_arc, facing.half_arc, facing.breadth, Line::none, continues});
   }
 }
 
@@ -117,7 +135,8 @@ void Hatch::keep_visible(Sight& sight) noexcept {
     const Facing& facing = rings_[glimpse.arc].facing;
     const float from = facing.half_arc * (2 * glimpse.from - 1);
     const float to = facing.half_arc * (2 * glimpse.to - 1);
-    const float breadth = facing.breadth(from, to);
+    const float breadth =
+        glimpse.to - glimpse.from == 1 ? facing.breadth : facing.breadth_between(from, to);
     if (lines_.empty() || lines_.back().ring != glimpse.arc) {
       first_of_ring = lines_.size();
     } else if (Line& first = lines_[first_of_ring]; to == pi && first.from == -pi) {
@@ -136,7 +155,7 @@ void Hatch::link_patches() noexcept {
     const std::uint32_t ring = lines_[first].ring;
     while (end < lines_.size() && lines_[end].ring == ring) ++end;
     const std::span<Line> here(&lines_[first], end - first);
-    if (!before.empty() && rings_[before.front().ring].row + 1 == rings_[ring].row) {
+    if (!before.empty() && rings_[before.front().ring].leads_to(rings_[ring])) {
       for (std::size_t i = 0; i < before.size(); ++i) {
         const std::size_t match = best_match(before[i], here);
         if (match == here.size() || best_match(here[match], before) != i) continue;

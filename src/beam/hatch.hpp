@@ -9,12 +9,19 @@
 
 namespace animac {
 
-// A band of skin one spacing wide, to be drawn by a line round its middle.
+// A band of skin one spacing wide, to be drawn by a line round its middle. Where nothing can cut
+// them, the rings of one facet go as a single entry, which saves most of the cost of a frame.
 struct Ring {
-  Station near_edge, middle, far_edge;
-  int row;  // counts from the start of the side, and settles which way the line runs
-  Facing facing;
+  Station near_edge, middle;  // of the first
+  Station far_edge;           // of the last
+  Station step;               // from one to the next
+  int count;
+  int row;  // of the first. It counts from the start of the side, and sets which way a line runs.
   float width;
+  Facing facing;
+
+  Station last_middle() const noexcept { return middle + step * static_cast<float>(count - 1); }
+  bool leads_to(const Ring& other) const noexcept { return row + count == other.row; }
 };
 
 // A visible part of a ring.
@@ -37,7 +44,7 @@ class Hatch {
  public:
   explicit Hatch(std::size_t most_rings);
 
-  void cover(const Scene& scene, std::size_t bone, Sight& sight, const Style& style,
+  void cover(const Solid& solid, const Lens& lens, Sight& sight, const Style& style,
              float spacing) noexcept;
 
   std::span<const Ring> rings() const noexcept { return rings_; }

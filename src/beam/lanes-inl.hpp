@@ -45,8 +45,12 @@ HWY_INLINE void skin_point(const Solid& solid, Floats along, Floats radius, Floa
                            Floats& y, Floats& z) {
   const Floats a = hn::NegMulAdd(hn::Round(hn::Mul(angle, all(1 / two_pi))), all(two_pi), angle);
   const Floats a2 = hn::Mul(a, a);
-  const Floats on_u = hn::Mul(radius, polynomial(a2, 0.99999921F, -0.499994211F, 0.0416597756F, -0.00138587828F, 2.42028487e-05F, -2.19725465e-07F));
-  const Floats on_v = hn::Mul(hn::Mul(radius, a), polynomial(a2, 0.999979107F, -0.166624002F, 0.00830884427F, -0.000192630826F, 2.14700537e-06F));
+  const Floats on_u =
+      hn::Mul(radius, polynomial(a2, 0.99999921F, -0.499994211F, 0.0416597756F, -0.00138587828F,
+                                 2.42028487e-05F, -2.19725465e-07F));
+  const Floats on_v =
+      hn::Mul(hn::Mul(radius, a), polynomial(a2, 0.999979107F, -0.166624002F, 0.00830884427F,
+                                             -0.000192630826F, 2.14700537e-06F));
   x = hn::Add(all(solid.start.x), dot(along, on_u, on_v, {solid.d.x, solid.u.x, solid.v.x}));
   y = hn::Add(all(solid.start.y), dot(along, on_u, on_v, {solid.d.y, solid.u.y, solid.v.y}));
   z = hn::Add(all(solid.start.z), dot(along, on_u, on_v, {solid.d.z, solid.u.z, solid.v.z}));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "beam/blanker.hpp"
 #include "beam/hatch.hpp"
 #include "beam/route.hpp"
 #include "beam/scan.hpp"
@@ -9,23 +8,19 @@
 
 namespace animac {
 
-// Decides everything about a frame but the samples: which strokes, in what order, when, and how
-// bright.
+// Makes a frame's drawing: which strokes, in what order, when, and how bright.
 class Planner {
  public:
   // `rig` outlives the planner.
   Planner(const Rig& rig, std::size_t most_samples, bool can_blank);
 
-  // Returns false if there is nothing to draw.
-  bool plan(const Values& values, const FrameTiming& timing) noexcept;
+  // Null if there is nothing to draw. Valid until the next call.
+  const Drawing* plan(const Values& values, const FrameTiming& timing) noexcept;
 
   const Scene& scene() const noexcept { return scene_; }
-  std::span<const Stroke> strokes() const noexcept { return route_; }
-  const Blanker& blanker() const noexcept { return blanker_; }
 
  private:
-  void draw_bones(const Style& style, float spacing, Strokes& strokes) noexcept;
-  void light(const Style& style, float spacing, float frame_samples) noexcept;
+  void draw_bone(const Solid& solid, const Style& style, float spacing) noexcept;
 
   bool can_blank_;
   std::vector<Visit> written_order_;
@@ -37,9 +32,7 @@ class Planner {
   Scanner scanner_;
   Spinner spinner_;
   Tour tour_;
-  Strokes loops_;
-  Strokes route_;
-  Blanker blanker_;
+  Drawing drawing_;
 };
 
 }  // namespace animac

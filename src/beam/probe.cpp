@@ -17,8 +17,14 @@ HWY_INLINE Floats dot(Floats ax, Floats ay, Floats az, Floats bx, Floats by, Flo
   return MulAdd(az, bz, MulAdd(ay, by, Mul(ax, bx)));
 }
 
+HWY_INLINE Mask behind(const Box& box, Floats x, Floats y, Floats depth) {
+  const Mask within_x = hn::And(hn::Gt(x, all(box.low.x)), hn::Lt(x, all(box.high.x)));
+  const Mask within_y = hn::And(hn::Gt(y, all(box.low.y)), hn::Lt(y, all(box.high.y)));
+  return hn::And(hn::And(within_x, within_y), hn::Lt(depth, all(box.high.z)));
+}
+
 HWY_INLINE Mask rays_meet(const Solid& solid, Floats x, Floats y, Floats z, const Lens& lens,
-                      Floats longest, Mask wanted) {
+                          Floats longest, Mask wanted) {
   const Floats ray_x = Mul(all(-lens.convergence), x);
   const Floats ray_y = Mul(all(-lens.convergence), y);
   const Floats ray_z = NegMulAdd(all(lens.convergence), z, all(1));
@@ -43,7 +49,8 @@ HWY_INLINE Mask rays_meet(const Solid& solid, Floats x, Floats y, Floats z, cons
     const Floats growth = Mul(all(slope), climb);
     const Floats bend = NegMulAdd(growth, growth, c2);
     const Floats lowest = Div(hn::MulSub(radius, growth, c1), Max(bend, all(1e-12F)));
-    const Floats best = hn::IfThenElse(hn::Gt(bend, all(1e-12F)), lowest, hn::CopySign(longest, growth));
+    const Floats best =
+        hn::IfThenElse(hn::Gt(bend, all(1e-12F)), lowest, hn::CopySign(longest, growth));
     const Floats t = clamp(best, enter, leave);
 
     const Floats away_squared = MulAdd(t, MulAdd(t, c2, Add(c1, c1)), c0);
@@ -53,7 +60,8 @@ HWY_INLINE Mask rays_meet(const Solid& solid, Floats x, Floats y, Floats z, cons
 
   // Most rays miss even the cylinder round the whole bone.
   Mask met = hn::FirstN(Tag(), 0);
-  if (hn::AllFalse(Tag(), hn::And(wanted, meets_cone(0, solid.length, solid.widest, 0)))) return met;
+  if (hn::AllFalse(Tag(), hn::And(wanted, meets_cone(0, solid.length, solid.widest, 0))))
+    return met;
   for (const Facet& facet : solid.side()) {
     const Cone cone(facet);
     met = hn::Or(met, meets_cone(cone.from, cone.to, cone.base, cone.slope));
@@ -73,16 +81,17 @@ void probe_lanes(Probes& probes, std::size_t count, const Solid& solid,
                hn::LoadU(tag, &probes.angle[i]), x, y, z);
 
     Mask seen = hn::FirstN(tag, count - i);
+    const Floats scale = magnification(lens, z);
+    const Floats spot_x = MulAdd(x, scale, all(lens.pan.x));
+    const Floats spot_y = MulAdd(y, scale, all(lens.pan.y));
     if (solid.clipped) {
-      const Floats scale = magnification(lens, z);
-      const Floats out = Max(hn::Abs(MulAdd(x, scale, all(lens.pan.x))),
-                             hn::Abs(MulAdd(y, scale, all(lens.pan.y))));
-      seen = hn::And(seen, hn::Le(out, all(screen_edge)));
+      seen = hn::And(seen, hn::Le(Max(hn::Abs(spot_x), hn::Abs(spot_y)), all(screen_edge)));
       seen = hn::And(seen, hn::Lt(Mul(all(lens.convergence), z), all(1 - Lens::nearest)));
     }
     for (const Solid* screen : screens) {
-      if (hn::AllFalse(tag, seen)) break;
-      seen = hn::AndNot(rays_meet(*screen, x, y, z, lens, longest, seen), seen);
+      const Mask at_risk = hn::And(seen, behind(screen->box, spot_x, spot_y, z));
+      if (hn::AllFalse(tag, at_risk)) continue;
+      seen = hn::AndNot(rays_meet(*screen, x, y, z, lens, longest, at_risk), seen);
     }
     hn::StoreU(hn::IfThenElseZero(seen, all(1)), tag, &probes.seen[i]);
   }

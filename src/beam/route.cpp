@@ -1,15 +1,16 @@
 #include "beam/route.hpp"
 
 #include <glm/geometric.hpp>
+#include <utility>
 
-#include "beam/blanker.hpp"
+#include "beam/edges.hpp"
 
 namespace animac {
 namespace {
 
 // A step rings in proportion to its size and less the longer it takes, so a jump across the screen
 // needs only a few times as long as one across a joint.
-void pace(Stroke& jump, float distance, const Style& style, bool closes_frame) noexcept {
+void pace(Jump& jump, float distance, const Style& style, bool closes_frame) noexcept {
   constexpr float dark_samples = 6;  // for a jump of one screen unit
   constexpr float lit_samples = 3;
   constexpr float wait_samples = 1;  // at each end, for Z to close and the beam to settle
@@ -18,15 +19,14 @@ void pace(Stroke& jump, float distance, const Style& style, bool closes_frame) n
   distance = std::min(distance, 2.0F);
   const float effort = std::cbrt(distance) * saturate(distance / 0.004F);
   if (!style.can_blank) {
-    jump.least_samples = lit_samples * effort;
+    jump.move = lit_samples * effort;
+    jump.wait = 0;
     return;
   }
-  const float move = dark_samples * (style.clockwork() ? 1 : effort);
-  float wait = wait_samples * (style.clockwork() ? 1 : saturate(distance / on_skin));
+  jump.move = dark_samples * (style.clockwork() ? 1 : effort);
+  jump.wait = wait_samples * (style.clockwork() ? 1 : saturate(distance / on_skin));
   // The figure moves on between frames, which is a step that must fall well inside the dark.
-  if (closes_frame) wait = std::max(wait, (1.5F * Blanker::gentle_edge - move) / 2);
-  jump.least_samples = move + 2 * wait;
-  jump.hold = wait > 0 ? wait / jump.least_samples : 0;
+  if (closes_frame) jump.wait = std::max(jump.wait, (1.5F * gentle_edge - jump.move) / 2);
 }
 
 }  // namespace
@@ -54,25 +54,28 @@ std::vector<Visit> limb_order(const Rig& rig) {
   return order;
 }
 
-void reverse(std::span<Stroke> strokes) noexcept {
-  std::ranges::reverse(strokes);
-  for (Stroke& stroke : strokes) {
-    stroke.backward = !stroke.backward;
-    for (Cubic& cubic : stroke.path) cubic = cubic.reversed();
+void reverse(std::span<Chain> chains) noexcept {
+  std::ranges::reverse(chains);
+  for (Chain& chain : chains) chain.backward = !chain.backward;
+}
+
+void aim_jumps(Drawing& drawing) noexcept {
+  const auto end_point = [&](const Chain& chain, bool far) {
+    const bool last = far != chain.backward && chain.end > chain.first;
+    return drawing.strokes[last ? chain.end - 1 : chain.first].point(last ? 1 : -1, *chain.solid);
+  };
+  glm::vec3 from = end_point(drawing.chains.back(), true);
+  for (Chain& chain : drawing.chains) {
+    chain.jump.from = std::exchange(from, end_point(chain, true));
+    chain.jump.to = end_point(chain, false);
   }
 }
 
-void aim_jumps(std::span<Stroke> strokes, const Scene& scene, const Style& style) noexcept {
-  for (std::size_t i = 0; i < strokes.size(); ++i) {
-    Stroke& jump = strokes[i];
-    if (jump.kind != Stroke::Kind::jump) continue;
-    const glm::vec3 from = strokes[(i == 0 ? strokes.size() : i) - 1].point(1, scene.solids());
-    const glm::vec3 to = strokes[(i + 1) % strokes.size()].point(-1, scene.solids());
-    for (const int axis : {0, 1, 2}) jump.path[axis] = Cubic::eased(from[axis], to[axis]);
-
-    const glm::vec2 across = scene.lens().project(to) - scene.lens().project(from);
-    pace(jump, glm::length(glm::vec3(across, to.z - from.z)), style, i == 0);
-    jump.level = style.flyback * style.brightness;
+void pace_jumps(std::span<Chain> chains, const Lens& lens, const Style& style) noexcept {
+  for (Chain& chain : chains) {
+    Jump& jump = chain.jump;
+    const glm::vec3 way(lens.project(jump.to) - lens.project(jump.from), jump.to.z - jump.from.z);
+    pace(jump, glm::length(way), style, &chain == chains.data());
   }
 }
 

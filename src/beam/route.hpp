@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "beam/stroke.hpp"
+#include "beam/drawing.hpp"
 #include "beam/style.hpp"
 
 namespace animac {
@@ -19,10 +19,13 @@ std::vector<Visit> written_order(const Rig& rig);
 // the bones are joined and not by the pose: a limb that changed its turn in the frame would blink.
 std::vector<Visit> limb_order(const Rig& rig);
 
-// Has the beam take these strokes in the other direction.
-void reverse(std::span<Stroke> strokes) noexcept;
+// Has the beam take these chains in the other order, and each in the other direction.
+void reverse(std::span<Chain> chains) noexcept;
 
-// Aims each jump from the stroke before it to the one after, round the frame, and gives it time.
-void aim_jumps(std::span<Stroke> strokes, const Scene& scene, const Style& style) noexcept;
+// Aims each chain's jump from the end of the one before, round the frame.
+void aim_jumps(Drawing& drawing) noexcept;
+
+// Gives each jump the time that its length needs.
+void pace_jumps(std::span<Chain> chains, const Lens& lens, const Style& style) noexcept;
 
 }  // namespace animac

@@ -5,12 +5,17 @@
 namespace animac {
 namespace {
 
-// A line, in the direction that the beam takes it.
+// A line, or a facet's run of them, in the direction that the beam takes it.
 struct Pass {
   const Line* line;
   const Ring* ring;
-  float from_angle, to_angle;
+  bool whole;
+  float from_angle, to_angle;  // of the first line
   float dwell;  // 1 keeps to the ring's middle and turns at the ends; 0 slants across, as a spiral
+
+  float last_angle() const noexcept {
+    return whole || ring->count % 2 == 1 ? to_angle : from_angle;
+  }
 };
 
 // One end of a stroke.
@@ -22,11 +27,10 @@ struct End {
 
 class PatchPainter {
  public:
-  PatchPainter(const Hatch& hatch, const Solid& solid, std::size_t bone, float spacing, bool loops,
+  PatchPainter(const Hatch& hatch, const Solid& solid, float spacing, bool loops,
                Strokes& strokes) noexcept
       : rings_(hatch.rings()),
         solid_(solid),
-        bone_(static_cast<std::uint32_t>(bone)),
         row_shift_(loops ? 1 : 0),
         per_spacing_(1 / spacing),
         slack_(loops ? 2 * spacing : spacing),
@@ -44,7 +48,8 @@ class PatchPainter {
       from = paint_and_turn(now, from, next);
       now = next;
     }
-    sweep(now, from, {mix(now.ring->far_edge, now.ring->middle, now.dwell), now.to_angle, 0});
+    sweep(now, from,
+          {mix(now.ring->far_edge, now.ring->last_middle(), now.dwell), now.last_angle(), 0});
   }
 
   void paint_loop(std::span<const Line* const> lines) noexcept {
@@ -72,29 +77,30 @@ class PatchPainter {
       const Facing& facing = ring.facing;
       const float dwell = saturate(2 * facing.swing / (facing.swing + facing.lean));
       const bool homeward = (ring.row & row_shift_) != 0;
-      return {&line, &ring, homeward ? pi : -pi, homeward ? -pi : pi, dwell};
+      return {&line, &ring, true, homeward ? pi : -pi, homeward ? -pi : pi, dwell};
     }
-    const float dwell = saturate((line.to - line.from) * ring.middle.radius * per_spacing_ - 1);
+    const float radius = (ring.middle.radius + ring.last_middle().radius) / 2;
+    const float dwell = saturate((line.to - line.from) * radius * per_spacing_ - 1);
     const bool back = ((ring.row >> row_shift_) & 1) != 0;
-    return {&line, &ring, back ? line.to : line.from, back ? line.from : line.to, dwell};
+    return {&line, &ring, false, back ? line.to : line.from, back ? line.from : line.to, dwell};
   }
 
   Turn turn(const Pass& a, const Pass& b) const noexcept {
-    const bool a_whole = a.line->whole();
-    const bool b_whole = b.line->whole();
-    float gap = b.from_angle - a.to_angle;
-    gap = a_whole || b_whole ? std::remainder(gap, two_pi) : gap + alongside(*a.line, *b.line);
+    const float stop_angle = a.last_angle();
+    float gap = b.from_angle - stop_angle;
+    gap += a.whole || b.whole ? -two_pi * std::floor(gap / two_pi + 0.5F)
+                              : alongside(*a.line, *b.line);
 
     const Ring* lower = std::min(a.ring, b.ring);
     const std::ptrdiff_t apart = std::max(a.ring, b.ring) - lower;
     const Station corner = apart == 1 ? lower->far_edge : lower[apart / 2].middle;
-    const float distance = std::abs(gap) * std::max(a.ring->middle.radius, b.ring->middle.radius);
+    const float distance = std::abs(gap) * corner.radius;
     if (distance <= slack_) {
-      const float speed = a_whole && b_whole && a.from_angle == b.from_angle ? 1 : 0;
-      return {{corner, a.to_angle + gap / 2, speed}, {corner, b.from_angle - gap / 2, speed}, 0};
+      const float speed = a.whole && b.whole && a.from_angle == b.from_angle ? 1 : 0;
+      return {{corner, stop_angle + gap / 2, speed}, {corner, b.from_angle - gap / 2, speed}, 0};
     }
     const float met = slack_ / distance;
-    return {{mix(a.ring->middle, corner, met), a.to_angle + met * gap / 2, 0},
+    return {{mix(a.ring->last_middle(), corner, met), stop_angle + met * gap / 2, 0},
             {mix(b.ring->middle, corner, met), b.from_angle - met * gap / 2, 0},
             (1 - met) * gap};
   }
@@ -104,7 +110,8 @@ class PatchPainter {
     sweep(now, from, between.stop);
     if (between.link_angle != 0) {
       // The link keeps to whichever line reaches farther, since only that skin is surely in view.
-      const bool doubles_back = between.link_angle * (now.to_angle - now.from_angle) < 0;
+      const bool ran_up = now.last_angle() > now.line->centre();
+      const bool doubles_back = ran_up == (between.link_angle < 0);
       const Station via = doubles_back ? between.stop.station : between.resume.station;
       const End to{between.resume.station, between.stop.angle + between.link_angle, 0};
       add(between.stop, via, to, 1, 0);
@@ -114,27 +121,58 @@ class PatchPainter {
 
   void sweep(const Pass& pass, const End& from, const End& to) noexcept {
     const Ring& ring = *pass.ring;
-    const float width = pass.line->breadth * ring.middle.radius * area_scale_ + extra_width_;
-    add(from, ring.middle, to, pass.dwell, width * ring.width);
+    const float area_per_radius = pass.line->breadth * area_scale_ * ring.width;
+    const auto area = [&](Station at) {
+      return area_per_radius * at.radius + extra_width_ * ring.width;
+    };
+    if (ring.count == 1) {
+      add(from, ring.middle, to, pass.dwell, area(ring.middle));
+      return;
+    }
+
+    const Station half = ring.step * 0.5F;
+    const Station last = ring.last_middle();
+    const float speed = pass.whole ? 1 : 0;
+    const float last_from = pass.whole ? pass.from_angle : -pass.last_angle();
+    const Stroke& first = add(from, ring.middle, {ring.middle + half, pass.to_angle, speed},
+                              pass.dwell, area(ring.middle));
+
+    // The lines between differ only by a step each, and by turning round.
+    Cubic along = Cubic::through(-half.along, 0, half.along, pass.dwell);
+    Cubic radius = Cubic::through(-half.radius, 0, half.radius, pass.dwell);
+    Cubic angle = Cubic::eased(pass.from_angle, pass.to_angle, speed, speed);
+    const float turn_round = pass.whole ? 1 : -1;
+    const float least = first.least_samples;
+    const float least_step = (least_samples(pass.to_angle - pass.from_angle, last) - least) /
+                             static_cast<float>(ring.count - 1);
+    for (int i = 1; i < ring.count - 1; ++i) {
+      const Station middle = ring.middle + ring.step * static_cast<float>(i);
+      along.c0 = middle.along;
+      radius.c0 = middle.radius;
+      angle = angle * turn_round;
+      add(along, radius, angle, area(middle), least + least_step * static_cast<float>(i));
+    }
+    add({last - half, last_from, speed}, last, to, pass.dwell, area(last));
   }
 
-  void add(const End& from, Station via, const End& to, float dwell, float area) noexcept {
-    Stroke& stroke = strokes_.append();
-    stroke.kind = Stroke::Kind::skin;
-    stroke.backward = false;
-    stroke.bone = bone_;
-    stroke.path[0] = Cubic::through(from.station.along, via.along, to.station.along, dwell);
-    stroke.path[1] = Cubic::through(from.station.radius, via.radius, to.station.radius, dwell);
-    stroke.path[2] = Cubic::eased(from.angle, to.angle, from.speed, to.speed);
-    stroke.area = std::max(area, 0.0F);
-    stroke.least_samples =
-        least_samples_to_sweep(to.angle - from.angle, std::abs(via.radius) * solid_.scale);
-    stroke.level = solid_.brightness;
+  float least_samples(float angle, Station at) const noexcept {
+    return least_samples_to_sweep(angle, std::abs(at.radius) * solid_.scale);
+  }
+
+  const Stroke& add(const End& from, Station via, const End& to, float dwell, float area) noexcept {
+    return add(Cubic::through(from.station.along, via.along, to.station.along, dwell),
+               Cubic::through(from.station.radius, via.radius, to.station.radius, dwell),
+               Cubic::eased(from.angle, to.angle, from.speed, to.speed), std::max(area, 0.0F),
+               least_samples(to.angle - from.angle, via));
+  }
+
+  const Stroke& add(const Cubic& along, const Cubic& radius, const Cubic& angle, float area,
+                    float least) noexcept {
+    return strokes_.append() = {along, radius, angle, area, least};
   }
 
   std::span<const Ring> rings_;
   const Solid& solid_;
-  std::uint32_t bone_;
   int row_shift_;  // a loop takes every second row
   float per_spacing_;
   float slack_;  // how far apart two ends may be and still meet
@@ -145,9 +183,9 @@ class PatchPainter {
 
 }  // namespace
 
-void Scanner::scan(const Hatch& hatch, const Solid& solid, std::size_t bone, float spacing,
-                   bool loops, Strokes& strokes) noexcept {
-  PatchPainter painter(hatch, solid, bone, spacing, loops, strokes);
+void Scanner::scan(const Hatch& hatch, const Solid& solid, float spacing, bool loops,
+                   Drawing& drawing) noexcept {
+  PatchPainter painter(hatch, solid, spacing, loops, drawing.strokes);
   const std::span<const Line> lines = hatch.lines();
   const auto is_even = [&](const Line* line) { return (hatch.rings()[line->ring].row & 1) == 0; };
 
@@ -157,9 +195,10 @@ void Scanner::scan(const Hatch& hatch, const Solid& solid, std::size_t bone, flo
     patch_.push_back(&first);
     while (patch_.back()->next != Line::none) patch_.push_back(&lines[patch_.back()->next]);
 
-    strokes.start_chain();
+    const std::size_t first_stroke = drawing.strokes.size();
     if (!loops) {
       painter.paint_open(patch_);
+      drawing.end_chain(solid, first_stroke);
       continue;
     }
     order_.clear();
@@ -170,6 +209,7 @@ void Scanner::scan(const Hatch& hatch, const Solid& solid, std::size_t bone, flo
       if (!is_even(patch_[i])) order_.push_back(patch_[i]);
     }
     painter.paint_loop(order_);
+    drawing.end_chain(solid, first_stroke);
   }
 }
 

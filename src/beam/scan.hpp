@@ -1,7 +1,7 @@
 #pragma once
 
+#include "beam/drawing.hpp"
 #include "beam/hatch.hpp"
-#include "beam/stroke.hpp"
 
 namespace animac {
 
@@ -13,8 +13,8 @@ class Scanner {
 
   // With `loops`, a patch goes out on its even rows and back on its odd ones, and so ends where
   // it began with no return line to show: the turn-around bone.
-  void scan(const Hatch& hatch, const Solid& solid, std::size_t bone, float spacing, bool loops,
-            Strokes& strokes) noexcept;
+  void scan(const Hatch& hatch, const Solid& solid, float spacing, bool loops,
+            Drawing& drawing) noexcept;
 
  private:
   BoundedVector<const Line*> order_;

@@ -34,8 +34,8 @@ Sight::Sight(const Scene& scene, std::size_t most_glimpses)
       edges_(Probes::capacity),
       glimpses_(most_glimpses) {}
 
-bool Sight::look_at(std::size_t bone, Hide hide, Itself itself) noexcept {
-  solid_ = &scene_.solids()[bone];
+bool Sight::look_at(const Solid& solid, Hide hide, Itself itself) noexcept {
+  solid_ = &solid;
   screens_.clear();
   probe_step_ = widest_step;
   if (hide != Hide::all) return solid_->clipped;

@@ -29,7 +29,7 @@ class Sight {
   Sight(const Scene& scene, std::size_t most_glimpses);
 
   // Turns to a bone. Returns whether anything can be in its way: if not, all of it shows.
-  bool look_at(std::size_t bone, Hide hide, Itself itself = Itself::counted) noexcept;
+  bool look_at(const Solid& solid, Hide hide, Itself itself = Itself::counted) noexcept;
 
   // In the order of the arcs, and along each. Valid until the next call.
   std::span<const Glimpse> glimpses(std::span<const Arc> arcs) noexcept;

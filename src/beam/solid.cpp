@@ -47,7 +47,7 @@ void face_eye(Solid& solid, const glm::mat3& axes, const Lens& lens) noexcept {
   const float sin = end_on ? 0 : eye.z / solid.eye_away;
   solid.u = cos * axes[0] + sin * axes[2];
   solid.v = cos * axes[2] - sin * axes[0];
-  solid.twist = -std::atan2(sin, cos);
+  solid.own_u = {cos, -sin};
 }
 
 void bound(Solid& solid, const Lens& lens) noexcept {

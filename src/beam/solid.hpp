@@ -19,8 +19,12 @@ inline constexpr float screen_edge = 0.99F;
 struct Station {
   float along, radius;
 
-  friend Station operator+(Station a, Station b) { return {a.along + b.along, a.radius + b.radius}; }
-  friend Station operator-(Station a, Station b) { return {a.along - b.along, a.radius - b.radius}; }
+  friend Station operator+(Station a, Station b) {
+    return {a.along + b.along, a.radius + b.radius};
+  }
+  friend Station operator-(Station a, Station b) {
+    return {a.along - b.along, a.radius - b.radius};
+  }
   friend Station operator*(Station a, float k) { return {a.along * k, a.radius * k}; }
 };
 
@@ -42,7 +46,7 @@ struct Box {
 struct Solid {
   glm::vec3 start;
   glm::vec3 u, d, v;  // turned about d so that u faces the eye, whatever the twist
-  float twist;        // the angle of the bone's own u
+  glm::vec2 own_u;    // the bone's own u, in terms of those
   float length;
   float widest;  // radius
   float brightness;
@@ -57,6 +61,8 @@ struct Solid {
   bool exists;   // false if it is too far out for floats to draw
   bool concave;  // so that it can hide some of its own near side
   bool clipped;  // by the edge of the screen or by the eye
+
+  float twist() const noexcept { return std::atan2(own_u.y, own_u.x); }
 
   std::span<const Facet> side() const noexcept { return facets.subspan(1, facets.size() - 2); }
 

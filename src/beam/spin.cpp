@@ -1,5 +1,7 @@
 #include "beam/spin.hpp"
 
+#include <utility>
+
 #include "beam/facing.hpp"
 #include "beam/spacing.hpp"
 
@@ -8,14 +10,15 @@ namespace animac {
 Spinner::Spinner(const Scene& scene, std::size_t most_strokes)
     : scene_(scene), arcs_(most_strokes), spells_(most_strokes) {}
 
-void Spinner::wind(std::size_t bone, const Style& style, float spacing,
-                   Strokes& strokes) const noexcept {
-  const Solid& solid = scene_.solids()[bone];
+void Spinner::wind(const Solid& solid, const Style& style, float spacing,
+                   Drawing& drawing) const noexcept {
+  Strokes& strokes = drawing.strokes;
   const float per_length = two_pi / spacing;
   // Measured from the first rim, so that the side's lines stay put as the cap grows.
-  float angle = solid.twist + (style.between_lines ? pi : 0) - per_length * solid.facets[0].length;
+  float angle =
+      solid.twist() + (style.between_lines ? pi : 0) - per_length * solid.facets[0].length;
 
-  strokes.start_chain();
+  const std::size_t first = strokes.size();
   for (const Facet& facet : solid.facets) {
     const float first_angle = std::remainder(angle, two_pi);
     angle = first_angle + per_length * facet.length;
@@ -33,54 +36,51 @@ void Spinner::wind(std::size_t bone, const Style& style, float spacing,
       const Station to = facet.at(distance + step);
       const float from_angle = first_angle + per_length * distance;
       const float radius = std::abs(from.radius + to.radius) / 2 * solid.scale;
-      const float width = std::max(facing.breadth() * radius, wire_width - 2 * solid.widest);
+      const float width = std::max(facing.breadth * radius, wire_width - 2 * solid.widest);
       const float least_samples = least_samples_to_sweep(two_pi, radius) * step / spacing;
-      strokes.push_back({.kind = Stroke::Kind::skin,
-                         .bone = static_cast<std::uint32_t>(bone),
-                         .path = {Cubic::line(from.along, to.along),
-                                  Cubic::line(from.radius, to.radius),
-                                  Cubic::line(from_angle, from_angle + per_length * step)},
-                         // By the clock, time goes by length alone, whatever the pose.
-                         .area = step * (style.clockwork() ? wire_width : width * solid.scale),
-                         .least_samples = style.clockwork() ? 0 : least_samples,
-                         .level = solid.brightness});
+      // By the clock, time goes by length alone, whatever the pose.
+      strokes.push_back({Cubic::line(from.along, to.along), Cubic::line(from.radius, to.radius),
+                         Cubic::line(from_angle, from_angle + per_length * step),
+                         step * (style.clockwork() ? wire_width : width),
+                         style.clockwork() ? 0 : least_samples});
+    }
+  }
+  drawing.end_chain(solid, first);
+}
+
+void Spinner::turn_by_clock(Drawing& drawing, const Style& style, float frame_samples) noexcept {
+  const double turns_per_sample = double{style.turns} / frame_samples;
+  for (const Chain& chain : drawing.chains) {
+    const float twist = chain.solid->twist() + (style.between_lines ? pi : 0);
+    for (std::uint32_t i = chain.first; i < chain.end; ++i) {
+      const Slot& slot = drawing.slots[i];
+      const double turns = turns_per_sample * (slot.start + slot.duration / 2);
+      const float middle = twist + two_pi * static_cast<float>(turns - std::floor(turns));
+      const float half = pi * static_cast<float>(turns_per_sample * slot.duration);
+      drawing.strokes[i].angle = {middle, chain.backward ? -half : half};
     }
   }
 }
 
-void Spinner::turn_by_clock(std::span<Stroke> strokes, const Style& style,
-                            float frame_samples) const noexcept {
-  const double turns_per_sample = double{style.turns} / frame_samples;
-  for (Stroke& stroke : strokes) {
-    if (stroke.kind != Stroke::Kind::skin) continue;
-    const double turns = turns_per_sample * stroke.start + (style.between_lines ? 0.5 : 0);
-    const float from =
-        scene_.solids()[stroke.bone].twist + two_pi * static_cast<float>(turns - std::floor(turns));
-    const float sweep = two_pi * static_cast<float>(turns_per_sample * stroke.duration);
-    stroke.path[2] = Cubic::line(from, from + sweep);
-  }
-}
-
 // Adds an arc for each time that the stroke crosses the near side.
-void Spinner::add_near_side(const Stroke& stroke, Hide hide) noexcept {
+void Spinner::add_near_side(const Solid& solid, const Stroke& stroke, const Flash& all,
+                            Hide hide) noexcept {
   const auto add = [&](float first, float last) {
     const float from = 2 * first - 1;
     const float to = 2 * last - 1;
     arcs_.push_back(
-        {stroke.station(from), stroke.station(to), stroke.path[2].at(from), stroke.path[2].at(to)});
-    spells_.push_back({stroke.start + first * stroke.duration,
-                       stroke.start + last * stroke.duration, stroke.level});
+        {stroke.station(from), stroke.station(to), stroke.angle.at(from), stroke.angle.at(to)});
+    spells_.push_back(all.part(first, last));
   };
 
-  const Solid& solid = scene_.solids()[stroke.bone];
   const Station rise = stroke.station(1) - stroke.station(-1);
   const float length = std::hypot(rise.along, rise.radius);
   if (hide == Hide::none || solid.widest < thinnest_skin || length == 0) return add(0, 1);
-  const Facet facet{stroke.station(-1), rise * ((stroke.backward ? -1 : 1) / length), length};
+  const Facet facet{stroke.station(-1), rise * (1 / length), length};
   const float half_arc = Facing::of(facet, solid, scene_.lens()).half_arc;
   // The near side is symmetrical, so a backward turn can be worked out in the mirror.
-  const float from = stroke.path[2].at(-1) * std::copysign(1.0F, stroke.path[2].c1);
-  const float sweep = 2 * std::abs(stroke.path[2].c1);
+  const float from = stroke.angle.at(-1) * std::copysign(1.0F, stroke.angle.c1);
+  const float sweep = 2 * std::abs(stroke.angle.c1);
   if (half_arc == pi) return add(0, 1);
   if (half_arc == 0 || sweep == 0) return;
 
@@ -92,19 +92,22 @@ void Spinner::add_near_side(const Stroke& stroke, Hide hide) noexcept {
   }
 }
 
-void Spinner::light(std::span<const Stroke> chain, Sight& sight, Hide hide,
-                    Blanker& blanker) noexcept {
+void Spinner::light(const Chain& chain, Sight& sight, Hide hide, Drawing& drawing) noexcept {
   arcs_.clear();
   spells_.clear();
-  for (const Stroke& stroke : chain) add_near_side(stroke, hide);
+  for (std::uint32_t i = chain.first; i < chain.end; ++i) {
+    Slot& slot = drawing.slots[i];
+    const Flash forward{slot.start, slot.start + slot.duration, std::exchange(slot.level, 0)};
+    add_near_side(*chain.solid, drawing.strokes[i], chain.backward ? forward.part(1, 0) : forward,
+                  hide);
+  }
 
-  const auto show = [&](const Spell& spell, float first, float last) {
-    blanker.flash(mix(spell.from, spell.to, first), mix(spell.from, spell.to, last), spell.level);
-  };
-  if (sight.look_at(chain.front().bone, hide)) {
-    for (const Glimpse& seen : sight.glimpses(arcs_)) show(spells_[seen.arc], seen.from, seen.to);
+  if (sight.look_at(*chain.solid, hide)) {
+    for (const Glimpse& seen : sight.glimpses(arcs_)) {
+      drawing.flashes.push_back(spells_[seen.arc].part(seen.from, seen.to));
+    }
   } else {
-    for (const Spell& spell : spells_) show(spell, 0, 1);
+    for (const Flash& spell : spells_) drawing.flashes.push_back(spell);
   }
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "beam/blanker.hpp"
+#include "beam/drawing.hpp"
 #include "beam/sight.hpp"
-#include "beam/stroke.hpp"
 #include "beam/style.hpp"
 
 namespace animac {
@@ -15,25 +14,21 @@ class Spinner {
   Spinner(const Scene& scene, std::size_t most_strokes);
 
   // One chain: a helix over the caps and the side, in strokes of at most a turn.
-  void wind(std::size_t bone, const Style& style, float spacing, Strokes& strokes) const noexcept;
+  void wind(const Solid& solid, const Style& style, float spacing, Drawing& drawing) const noexcept;
 
   // Once time is shared out, sets each angle by the frame's clock.
-  void turn_by_clock(std::span<Stroke> strokes, const Style& style, float frame_samples) const noexcept;
+  static void turn_by_clock(Drawing& drawing, const Style& style, float frame_samples) noexcept;
 
-  // Lights what can be seen of a chain.
-  void light(std::span<const Stroke> chain, Sight& sight, Hide hide, Blanker& blanker) noexcept;
+  // Puts a chain's own light out, and adds a flash for each part of it that can be seen.
+  void light(const Chain& chain, Sight& sight, Hide hide, Drawing& drawing) noexcept;
 
  private:
-  // Where an arc lies in time, and its brightness.
-  struct Spell {
-    float from, to, level;
-  };
-
-  void add_near_side(const Stroke& stroke, Hide hide) noexcept;
+  void add_near_side(const Solid& solid, const Stroke& stroke, const Flash& all,
+                     Hide hide) noexcept;
 
   const Scene& scene_;
   BoundedVector<Arc> arcs_;
-  BoundedVector<Spell> spells_;
+  BoundedVector<Flash> spells_;  // when each arc is drawn
 };
 
 }  // namespace animac

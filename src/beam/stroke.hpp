@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "base/bounded_vector.hpp"
 #include "base/maths.hpp"
 #include "beam/solid.hpp"
@@ -32,48 +30,24 @@ struct Cubic {
   }
 
   constexpr float at(float w) const noexcept { return c0 + w * (c1 + w * (c2 + w * c3)); }
-  constexpr Cubic reversed() const noexcept { return {c0, -c1, c2, -c3}; }
+  constexpr Cubic operator*(float k) const noexcept { return {c0 * k, c1 * k, c2 * k, c3 * k}; }
 };
 
-// One movement of the beam. A frame is a list of them, each starting where the last one ended.
+// One movement of the beam over a bone.
 struct Stroke {
-  enum class Kind : std::uint8_t {
-    skin,  // over one bone: the path is along, radius and angle
-    jump,  // straight through view space: the path is x, y and depth
-  };
-
-  Kind kind;
-  bool backward;  // from the bone's end toward its start
-  std::uint32_t bone;
-  Cubic path[3];
-
+  Cubic along, radius, angle;
   float area;           // of the screen that it is to light: its claim on the frame's time
   float least_samples;  // any quicker, and the card's filter would bend it
-  float hold;           // of a jump: the share of its time that it waits at each end
-  float level;          // of Z
 
-  // In samples from the frame's start, once the time is shared out.
-  float start;
-  float duration;
-
-  Station station(float w) const noexcept { return {path[0].at(w), path[1].at(w)}; }
+  Station station(float w) const noexcept { return {along.at(w), radius.at(w)}; }
 
   // Where it is in view space.
-  glm::vec3 point(float w, std::span<const Solid> solids) const noexcept {
-    if (kind == Kind::skin) return solids[bone].point(station(w), path[2].at(w));
-    return {path[0].at(w), path[1].at(w), path[2].at(w)};
+  glm::vec3 point(float w, const Solid& solid) const noexcept {
+    return solid.point(station(w), angle.at(w));
   }
 };
 
-// A run of skin strokes is a chain. A jump comes before each chain; its path is filled in last.
-class Strokes : public BoundedVector<Stroke> {
- public:
-  using BoundedVector::BoundedVector;
-
-  void start_chain() noexcept {
-    if (empty() || back().kind != Stroke::Kind::jump) push_back({.kind = Stroke::Kind::jump});
-  }
-};
+using Strokes = BoundedVector<Stroke>;
 
 // The least time for a sweep from rest to rest. Its harmonics must stay below half the sample
 // rate, and the wider the sweep, the more of them are big enough to see.

@@ -37,38 +37,33 @@ float gap_squared(const Box& a, const Box& b) noexcept {
   return squared(glm::max(glm::max(a.low - b.high, b.low - a.high), 0.0F));
 }
 
-// A stroke that marks where another starts, and takes no time.
-Stroke start_of(const Stroke& stroke) noexcept {
-  Stroke mark{.kind = stroke.kind, .bone = stroke.bone};
-  for (const int axis : {0, 1, 2}) mark.path[axis] = {stroke.path[axis].at(-1)};
-  return mark;
-}
-
 }  // namespace
 
 Tour::Tour(const Scene& scene, std::size_t most_strokes)
-    : scene_(scene), loops_(most_strokes / 2), stops_(most_strokes), branches_(most_strokes), laps_(most_strokes / 2) {}
+    : scene_(scene),
+      loops_(most_strokes),
+      stops_(most_strokes),
+      branches_(most_strokes),
+      laps_(most_strokes) {}
 
-void Tour::join(std::span<const Stroke> loops, Strokes& route) noexcept {
-  find_loops(loops);
+void Tour::join(Drawing& drawing) noexcept {
+  find_loops(drawing);
   grow_tree();
-  walk(loops, route);
+  walk(drawing.chains);
 }
 
-void Tour::find_loops(std::span<const Stroke> strokes) noexcept {
+void Tour::find_loops(const Drawing& drawing) noexcept {
   loops_.clear();
-  for (Index i = 1; i < strokes.size(); ++i) {
-    if (strokes[i].kind == Stroke::Kind::jump) continue;
-    const glm::vec3 point = strokes[i].point(-1, scene_.solids());
-    const glm::vec3 stop(scene_.lens().project(point), depth_weight * point.z);
-    stops_[i] = stop;
-    branches_[i] = none;
-    if (strokes[i - 1].kind == Stroke::Kind::jump) {
-      loops_.push_back({i, i, {stop, stop}, unreached, i, i, none, false});
+  for (const Chain& chain : drawing.chains) {
+    Box box{glm::vec3(unreached), glm::vec3(-unreached)};
+    for (Index i = chain.first; i < chain.end; ++i) {
+      const glm::vec3 point = drawing.strokes[i].point(-1, *chain.solid);
+      stops_[i] = {scene_.lens().project(point), depth_weight * point.z};
+      branches_[i] = none;
+      box = {glm::min(box.low, stops_[i]), glm::max(box.high, stops_[i])};
     }
-    Loop& loop = loops_.back();
-    loop.end = i + 1;
-    loop.box = {glm::min(loop.box.low, stop), glm::max(loop.box.high, stop)};
+    loops_.push_back({chain.solid, chain.first, chain.end, box, unreached, chain.first, chain.first,
+                      none, false});
   }
 }
 
@@ -124,29 +119,32 @@ bool Tour::leaves_figure(Index exit, Index entry) noexcept {
   return false;
 }
 
-void Tour::walk(std::span<const Stroke> strokes, Strokes& route) noexcept {
-  const auto enter = [&](Index index) {
-    const Loop& loop = loops_[index];
-    laps_.push_back({index, loop.entry, loop.end - loop.first});
-    route.start_chain();
+void Tour::walk(BoundedVector<Chain>& chains) noexcept {
+  const auto enter = [&](Index loop) {
+    laps_.push_back({loop, loops_[loop].entry, loops_[loop].end - loops_[loop].first});
   };
-  route.clear();
+  chains.clear();
   enter(0);
   while (!laps_.empty()) {
     Lap& lap = laps_.back();
+    const Loop& loop = loops_[lap.loop];
     if (lap.left == 0) {
       laps_.pop_back();
-      if (!laps_.empty()) route.start_chain();
+      continue;
+    }
+    // On to the next branch. That may be no way at all, and the empty chain then makes the beam
+    // touch the stop between two steps: a short cut might leave the figure.
+    const Index first = lap.stroke;
+    while (lap.left > 0 && lap.stroke < loop.end && branches_[lap.stroke] == none) {
+      ++lap.stroke;
+      --lap.left;
+    }
+    chains.push_back({loop.solid, first, lap.stroke});
+    if (lap.stroke == loop.end) {
+      lap.stroke = loop.first;
     } else if (const Index branch = branches_[lap.stroke]; branch != none) {
       branches_[lap.stroke] = loops_[branch].sibling;
-      // Two steps in a row each keep their own path: a short cut might leave the figure.
-      if (route.back().kind == Stroke::Kind::jump) route.push_back(start_of(strokes[lap.stroke]));
       enter(branch);
-    } else {
-      route.push_back(strokes[lap.stroke]);
-      const Loop& loop = loops_[lap.loop];
-      lap.stroke = lap.stroke + 1 == loop.end ? loop.first : lap.stroke + 1;
-      --lap.left;
     }
   }
 }

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "beam/stroke.hpp"
+#include "beam/drawing.hpp"
 
 namespace animac {
 
@@ -14,14 +14,15 @@ class Tour {
   // `scene` outlives the tour.
   Tour(const Scene& scene, std::size_t most_strokes);
 
-  // Writes all of `loops` to `route` as one closed path, with a jump for each step.
-  void join(std::span<const Stroke> loops, Strokes& route) noexcept;
+  // Rewrites a drawing's chains, each a loop, as the pieces of one closed path.
+  void join(Drawing& drawing) noexcept;
 
  private:
   using Index = std::uint32_t;
   static constexpr Index none = ~Index{0};
 
   struct Loop {
+    const Solid* solid;
     Index first, end;  // its strokes
     Box box;           // round their stops
     // The shortest step to it from the tree so far, between the starts of two strokes.
@@ -36,11 +37,11 @@ class Tour {
     Index loop, stroke, left;
   };
 
-  void find_loops(std::span<const Stroke> strokes) noexcept;
+  void find_loops(const Drawing& drawing) noexcept;
   void grow_tree() noexcept;
   void approach(const Loop& joined, Loop& other) noexcept;
   bool leaves_figure(Index exit, Index entry) noexcept;
-  void walk(std::span<const Stroke> strokes, Strokes& route) noexcept;
+  void walk(BoundedVector<Chain>& chains) noexcept;
 
   const Scene& scene_;
   int checks_left_ = 0;

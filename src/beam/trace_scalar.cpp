@@ -1,20 +1,46 @@
+#include "beam/edges.hpp"
 #include "beam/trace.hpp"
 
 namespace animac {
 
-void trace_scalar(std::span<const Stroke> strokes, const Scene& scene, const FrameTiming& timing,
+void trace_scalar(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
                   Samples& samples) noexcept {
-  for (Runs runs(strokes, timing); runs.next();) {
-    for (std::size_t i = runs.first; i < runs.end; ++i) {
-      const float w = runs.first_w + static_cast<float>(i - runs.first) * runs.w_step;
-      const glm::vec3 point = runs.stroke->point(std::clamp(w, -1.0F, 1.0F), scene.solids());
-      const glm::vec2 spot = scene.lens().project(point);
-      const float out = std::max(std::abs(spot.x), std::abs(spot.y));
-      samples.x[i] = std::clamp(spot.x, -1.0F, 1.0F);
-      samples.y[i] = std::clamp(spot.y, -1.0F, 1.0F);
-      samples.depth[i] = point.z;
-      samples.z[i] = saturate(samples.z[i]) * saturate((dark_edge - out) / (dark_edge - screen_edge));
+  std::size_t i = 0;
+  const auto put = [&](const glm::vec3& point, float level) {
+    const glm::vec2 spot = lens.project(point);
+    samples.x[i] = spot.x;
+    samples.y[i] = spot.y;
+    samples.z[i] = level;
+    samples.depth[i] = point.z;
+  };
+  const auto leap = [&](const Jump& jump, std::size_t end) {
+    for (; i < end; ++i) {
+      const float moved = (timing.time_of(i) - jump.start - jump.wait) / std::max(jump.move, 1e-3F);
+      put(jump.from + smoothstep(moved) * (jump.to - jump.from), drawing.jump_level);
     }
+  };
+
+  for (const Chain& chain : drawing.chains) {
+    leap(chain.jump, timing.sample_from(chain.jump.end()));
+    const float chain_end = drawing.jump_after(chain, timing.length).start;
+    for (std::uint32_t n = 0; n < chain.size(); ++n) {
+      const Slot& slot = drawing.slots[chain.nth(n)];
+      const float end = n + 1 < chain.size() ? drawing.slots[chain.nth(n + 1)].start : chain_end;
+      for (; i < timing.sample_from(end); ++i) {
+        const float w =
+            std::clamp(2 * (timing.time_of(i) - slot.start) / slot.duration - 1, -1.0F, 1.0F);
+        put(drawing.strokes[chain.nth(n)].point(chain.backward ? -w : w, *chain.solid), slot.level);
+      }
+    }
+  }
+  leap(drawing.jump_after(*(drawing.chains.end() - 1), timing.length), timing.samples);
+
+  soften_edges(drawing, timing, samples.z);
+  for (i = 0; i < timing.samples; ++i) {
+    const float out = std::max(std::abs(samples.x[i]), std::abs(samples.y[i]));
+    samples.x[i] = std::clamp(samples.x[i], -1.0F, 1.0F);
+    samples.y[i] = std::clamp(samples.y[i], -1.0F, 1.0F);
+    samples.z[i] = saturate(samples.z[i]) * saturate((dark_edge - out) / (dark_edge - screen_edge));
   }
 }
 

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "beam/drawing.hpp"
 #include "beam/sight.hpp"
-#include "beam/stroke.hpp"
 #include "beam/style.hpp"
 
 namespace animac {
 
 // Draws a bone as a plain ramp: a chain for each stretch that can be seen.
-void draw_wire(const Scene& scene, std::size_t bone, Sight& sight, const Style& style,
-               Strokes& strokes) noexcept;
+void draw_wire(const Solid& solid, const Lens& lens, Sight& sight, const Style& style,
+               Drawing& drawing) noexcept;
 
 }  // namespace animac

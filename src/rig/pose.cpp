@@ -4,8 +4,8 @@
 
 namespace animac {
 
-void pose(const Rig& rig, const Values& values,
-          std::span<PosedBone> posed) noexcept ANIMAC_NONBLOCKING {
+void pose(const Rig& rig, const Values& values, std::span<PosedBone> posed) noexcept
+    ANIMAC_NONBLOCKING {
   const BoneEnd origin{
       {values[param_id("navel.x")], values[param_id("navel.y")], values[param_id("navel.z")]},
       glm::dmat3(1)};

@@ -23,8 +23,8 @@ struct PosedBone {
 };
 
 // Places every bone. `posed` has one entry for each, in the rig's order.
-void pose(const Rig& rig, const Values& values,
-          std::span<PosedBone> posed) noexcept ANIMAC_NONBLOCKING;
+void pose(const Rig& rig, const Values& values, std::span<PosedBone> posed) noexcept
+    ANIMAC_NONBLOCKING;
 
 std::vector<PosedBone> pose(const Rig& rig, const Values& values);
 
