@@ -1,0 +1,98 @@
+#include <fmt/format.h>
+
+#include <cstdio>
+
+#include "base/text.hpp"
+#include "cli/shared_options.hpp"
+#include "devices/console.hpp"
+#include "devices/stop_signals.hpp"
+#include "show/saved_setup.hpp"
+#include "terminal/play_view.hpp"
+
+namespace animac {
+namespace {
+
+// Unlike `print` it cannot fail: losing a line is no reason to stop a show.
+void say(std::FILE* stream, std::string_view line) {
+  std::fputs((printable(line) + '\n').c_str(), stream);
+  std::fflush(stream);
+}
+
+void say_started(Performance& performance) {
+  const Outlet& outlet = performance.playback().outlet();
+  const std::vector<std::string>& midi = performance.midi().names();
+  if (midi.empty()) say(stderr, "no MIDI system was found, so playing on without MIDI");
+  say(stdout, fmt::format("playing on {} at {} Hz, channels {}{}{}", outlet.name(), outlet.rate_hz,
+                          to_string(performance.setup().routing),
+                          midi.empty() ? "" : ", MIDI from ", fmt::join(midi, " and ")));
+}
+
+void say_summary(Performance& performance) {
+  const PlaybackStatus status = performance.playback().status();
+  const MidiInput& midi = performance.midi();
+  std::string line = fmt::format("played {:.1f} s, load {:.1f}%, dropouts {}", status.played_s,
+                                 100 * status.mean_load, status.dropouts);
+  if (!midi.names().empty()) {
+    line += fmt::format(", MIDI messages {} ({} dropped)", midi.received(), midi.dropped());
+  }
+  say(stdout, line);
+}
+
+// The main thread may be stuck writing to a terminal that no one reads.
+void leave_soon(const std::string& fault) {
+  exit_within(std::chrono::seconds(3), fault.empty() ? 0 : 1, fault.empty() ? "" : fault + '\n');
+}
+
+class Play final : public Command {
+ public:
+  Description describe() override {
+    const std::vector<Option> own{
+        {"--device", "NAME", &request_.device, "Play on the sound card with this in its name"},
+        {"--buffer", "N", &request_.buffer_frames, "Samples in each buffer (default: the driver's)",
+         Option::Limits{min_buffer_frames, max_buffer_frames}},
+        {"--midi", "NAME", &request_.midi,
+         "Listen to the MIDI port with this in its name; repeatable"},
+        {"--virtual", "", &virtual_, "Ignore the saved set-up, and play on the virtual scope"},
+        {"--headless", "", &headless_, "Show no picture"}};
+    return {.name = "play",
+            .summary = "Perform live, on a scope or in the terminal",
+            .options = joined({act_options(act_), own, signal_options(request_.signal)}),
+            .examples = {"animac play", "animac play dancer --device ES-9 --channels x=9,y=10,z=11",
+                         "animac play my.toml --midi nanoKONTROL"}};
+  }
+
+  int run() override {
+    if (virtual_ && request_.device) {
+      throw UsageError("--virtual opens no sound card", "leave out either it or --device");
+    }
+    Act act = load_and_warn(act_);
+    const PlayPlan plan = plan_play(request_, virtual_ ? SavedSetup{} : load_saved_setup());
+
+    catch_stop_signals();
+    ignore_suspension();
+    if (plan.device) ignore_hangup();  // a dropped connection must not park a real beam
+    Performance performance(std::move(act), plan, leave_soon);
+
+    if (const auto terminal = headless_ ? nullptr : Terminal::open()) {
+      PlayView(*terminal, performance).run();
+    } else {
+      say_started(performance);
+    }
+    performance.playback().wait();
+    say_summary(performance);
+    performance.playback().finish();
+    return 0;
+  }
+
+ private:
+  ActRequest act_{.rig = "dancer"};
+  PlayRequest request_;
+  bool virtual_ = false;
+  bool headless_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> play_command() { return std::make_unique<Play>(); }
+
+}  // namespace animac

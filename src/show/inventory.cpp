@@ -1,0 +1,44 @@
+#include "show/inventory.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "devices/midi_input.hpp"
+#include "devices/sound_system.hpp"
+
+namespace animac {
+namespace {
+
+std::string describe_cards() {
+  const SoundSystem sound;
+  std::string text;
+  for (const SoundCard& card : sound.cards()) {
+    const std::vector<int> rates = sound.rates_hz(card, std::min(card.outputs, 2));
+    text += fmt::format("  {}\n      {} output{}, {}{}\n", printable(card.full_name()),
+                        card.outputs, card.outputs == 1 ? "" : "s",
+                        rates.empty() ? "busy, or at no rate from 44100 to 192000 Hz"
+                                      : fmt::format("{} Hz", fmt::join(rates, " ")),
+                        card.resamples ? ", through software that may resample" : "");
+  }
+  return text.empty() ? "  none found; `animac play` shows the virtual scope\n" : text;
+}
+
+std::string describe_midi() {
+  std::string text;
+  for (const MidiPort& port : midi_ports()) {
+    text += fmt::format("  {}\n      through {}\n", printable(port.name), port.driver);
+  }
+  return text.empty() ? "  none found\n" : text;
+}
+
+}  // namespace
+
+std::string describe_devices() {
+  const std::string cards = describe_cards();
+  return fmt::format("Sound cards, for --device:\n{}\nMIDI ports, for --midi:\n{}", cards,
+                     describe_midi());
+}
+
+}  // namespace animac

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "formats/setup_file.hpp"
+#include "show/load.hpp"
+
+namespace animac {
+
+// What the user asked of `play`, as they typed it.
+struct PlayRequest {
+  SignalRequest signal;
+  std::optional<std::string> device;
+  std::optional<int> buffer_frames;
+  std::vector<std::string> midi;
+};
+
+// The request laid over the saved set-up, with every file read: all that can be settled before
+// the sound system is touched.
+struct PlayPlan {
+  std::optional<std::string> device;  // none: the virtual scope
+  std::optional<int> rate_hz;         // none: the card's best
+  std::optional<Routing> routing;     // none: the default for the card
+  ScopeProfile profile;
+  int buffer_frames = 0;
+  std::vector<std::string> midi;
+  double start_s = 0;
+  std::optional<double> seconds;
+  bool device_was_saved = false;
+};
+
+// Flags win over the saved set-up, and in each `channels` wins over a profile's routing. Throws
+// Error and UsageError.
+PlayPlan plan_play(const PlayRequest& request, const SavedSetup& saved);
+
+// x,y,z, or x,y on a card that has no third output.
+Routing default_routing(int card_outputs);
+
+}  // namespace animac

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "formats/setup_file.hpp"
+
+namespace animac {
+
+// setup.toml in the user's folder of settings. Throws Error if they have no home.
+std::filesystem::path saved_setup_path();
+
+// Empty if none has been saved. Throws Error if it is faulty.
+SavedSetup load_saved_setup();
+
+// Makes the folder if need be. Save a card by its `stable_name`. Throws Error.
+void save_setup(const SavedSetup& setup);
+
+}  // namespace animac

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "screen/screen.hpp"
+#include "terminal/terminal.hpp"
+
+namespace animac {
+
+struct Box {
+  int row = 0;
+  int column = 0;
+  int height = 0;
+  int width = 0;
+};
+
+// The virtual scope, as a part of a terminal's screen.
+class ScopePane {
+ public:
+  explicit ScopePane(const ScreenSetup& setup);
+
+  // Output samples, interleaved. After a long gap only the latest matter.
+  void feed(std::span<const float> samples);
+
+  // As large as fits, square, in the middle of the box.
+  void draw(Terminal& terminal, const Box& box);
+
+ private:
+  std::size_t most_samples_;
+  Screen screen_;
+};
+
+}  // namespace animac

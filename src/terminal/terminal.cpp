@@ -1,0 +1,180 @@
+#include "terminal/terminal.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <string>
+
+#include "base/text.hpp"
+#include "devices/console.hpp"
+
+#define NCURSES_NOMACROS  // or `erase`, `move` and `clear` are lost to C++
+#define NCURSES_WIDECHAR 1
+#include <curses.h>
+
+namespace animac {
+namespace {
+
+struct Pen {
+  attr_t attributes = A_NORMAL;
+  short pair = 0;
+};
+
+// The pens that this terminal has for phosphor and for text.
+class Palette {
+ public:
+  Palette() {
+    if (has_colors() && start_color() == OK) {
+      colours_ = COLORS;
+      if (use_default_colors() == OK) background_ = -1;
+    }
+    // Direct-colour terminals have more, but number them differently.
+    if (colours_ == 256) {
+      // The greens of the xterm cube, and then toward white, as a tube saturates.
+      for (const int green : {22, 28, 34, 40, 46, 83, 120, 157}) glow_.push_back(pen(green));
+    } else {
+      for (const attr_t weight : {A_DIM, A_NORMAL, A_BOLD}) {
+        glow_.push_back(pen(COLOR_GREEN, weight));
+      }
+    }
+    inks_ = {Pen{}, Pen{A_DIM}, pen(COLOR_GREEN, A_BOLD), pen(COLOR_GREEN, A_REVERSE),
+             pen(COLOR_RED, A_BOLD)};
+  }
+
+  Pen ink(Ink ink) const { return inks_[static_cast<std::size_t>(ink)]; }
+  Pen glow(float brightness) const {
+    const auto step = static_cast<std::size_t>(brightness * static_cast<float>(glow_.size()));
+    return glow_[std::min(step, glow_.size() - 1)];
+  }
+
+ private:
+  Pen pen(int colour, attr_t attributes = A_NORMAL) {
+    if (colours_ < 8) return {attributes};
+    init_pair(++pairs_, static_cast<short>(colour), background_);
+    return {attributes, pairs_};
+  }
+
+  int colours_ = 0;
+  short background_ = COLOR_BLACK;
+  short pairs_ = 0;
+  std::vector<Pen> glow_;
+  std::array<Pen, 5> inks_;
+};
+
+void put(int row, int column, wchar_t character, Pen pen) {
+  const std::array<wchar_t, 2> text{character, 0};
+  cchar_t cell{};
+  setcchar(&cell, text.data(), pen.attributes, pen.pair, nullptr);
+  mvadd_wch(row, column, &cell);
+}
+
+// Takes one character off text that is valid UTF-8.
+wchar_t take_character(std::string_view& text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  const std::size_t length = lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+  unsigned code = length == 1 ? lead : lead & (0x7fU >> length);
+  for (const char byte : text.substr(1, length - 1)) {
+    code = code << 6U | (static_cast<unsigned char>(byte) & 0x3fU);
+  }
+  text.remove_prefix(std::min(length, text.size()));
+  return static_cast<wchar_t>(code);
+}
+
+int translate(int code) {
+  // clang-format off
+  switch (code) {
+    case KEY_UP: return key::up;
+    case KEY_DOWN: return key::down;
+    case KEY_LEFT: return key::left;
+    case KEY_RIGHT: return key::right;
+    case KEY_BTAB: return key::back_tab;
+    case KEY_ENTER: case '\r': return key::enter;
+    case KEY_BACKSPACE: case '\b': case 127: return key::backspace;
+    default: return code < 128 ? code : 0;
+  }
+  // clang-format on
+}
+
+}  // namespace
+
+struct Terminal::State {
+  SCREEN* screen;
+  bool unicode;
+  Palette palette;
+};
+
+std::unique_ptr<Terminal> Terminal::open() {
+  if (!has_terminal()) return nullptr;
+  const bool unicode = adopt_user_charset();
+  remember_terminal();
+  SCREEN* screen = newterm(nullptr, stdout, stdin);
+  if (screen == nullptr) return nullptr;
+
+  // Not raw mode: Ctrl-C must stay a signal, which works even while the view is stuck.
+  cbreak();
+  noecho();
+  disable_flow_control();
+  def_prog_mode();
+  keypad(stdscr, true);
+  nodelay(stdscr, true);
+  set_escdelay(50);
+  curs_set(0);
+  return std::unique_ptr<Terminal>(new Terminal(std::make_unique<State>(State{screen, unicode})));
+}
+
+Terminal::Terminal(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
+Terminal::~Terminal() {
+  flushinp();  // or a key that is still repeating would spill into the shell
+  endwin();
+  delscreen(state_->screen);
+}
+
+int Terminal::rows() const noexcept { return getmaxy(stdscr); }
+int Terminal::columns() const noexcept { return getmaxx(stdscr); }
+
+std::optional<int> Terminal::read_key() {
+  for (int code = getch(); code != ERR; code = getch()) {
+    if (code == '\f') clearok(curscr, true);  // Ctrl-L repaints, as everywhere
+    if (const int press = translate(code)) return press;
+  }
+  return std::nullopt;
+}
+
+void Terminal::wipe() { erase(); }
+void Terminal::show() { refresh(); }
+
+int Terminal::write(int row, int column, std::string_view text, Ink ink, int width) {
+  const int end = std::min(columns(), column + width);
+  const std::string safe = printable(text);
+  for (std::string_view rest = safe; !rest.empty();) {
+    wchar_t character = take_character(rest);
+    if (character > 127 && (!state_->unicode || character_width(character) < 0)) character = L'?';
+    const int size = character_width(character);
+    if (column + size > end) break;
+    if (size > 0) put(row, column, character, state_->palette.ink(ink));
+    column += size;
+  }
+  return column;
+}
+
+void Terminal::draw(int row, int column, const BraillePicture& picture) {
+  for (int i = 0; const BrailleCell& cell : picture.cells) {
+    if (cell.dots != 0) {
+      put(row + i / picture.columns, column + i % picture.columns,
+          state_->unicode ? cell.glyph() : static_cast<wchar_t>(cell.ascii()),
+          state_->palette.glow(cell.brightness));
+    }
+    ++i;
+  }
+}
+
+void Terminal::mark_corners(int row, int column, int height, int width) {
+  const std::wstring_view marks = state_->unicode ? L"\u250c\u2510\u2514\u2518" : L"++++";
+  for (int i = 0; i < 4; ++i) {
+    put(row + i / 2 * (height - 1), column + i % 2 * (width - 1), marks[i],
+        state_->palette.ink(Ink::faint));
+  }
+}
+
+}  // namespace animac

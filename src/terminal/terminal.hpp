@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "terminal/braille.hpp"
+
+namespace animac {
+
+// A press is its ASCII character, or one of these.
+namespace key {
+inline constexpr int tab = '\t';
+inline constexpr int enter = '\n';
+inline constexpr int escape = 27;
+inline constexpr int up = 0x100;
+inline constexpr int down = 0x101;
+inline constexpr int left = 0x102;
+inline constexpr int right = 0x103;
+inline constexpr int back_tab = 0x104;
+inline constexpr int backspace = 0x105;
+}  // namespace key
+
+enum class Ink { plain, faint, accent, chosen, alarm };
+
+// The whole terminal, through curses, for as long as this lives; then it is as it was. Draw each
+// picture afresh between `wipe` and `show`. Whatever falls outside is cut off.
+class Terminal {
+ public:
+  // Null if no one is at a terminal that can do it.
+  static std::unique_ptr<Terminal> open();
+  ~Terminal();
+  Terminal(const Terminal&) = delete;
+  Terminal& operator=(const Terminal&) = delete;
+
+  // These follow the window's size, as keys are read.
+  int rows() const noexcept;
+  int columns() const noexcept;
+
+  // The next press, if one is waiting.
+  std::optional<int> read_key();
+
+  void wipe();
+  // Any bytes are safe. Uses at most `width` columns, and returns the one after the text.
+  int write(int row, int column, std::string_view text, Ink ink = Ink::plain, int width = 1 << 15);
+  void draw(int row, int column, const BraillePicture& picture);
+  // Corner marks just inside a box, as on a graticule.
+  void mark_corners(int row, int column, int height, int width);
+  void show();
+
+ private:
+  struct State;
+  explicit Terminal(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace animac
