@@ -15,6 +15,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Dependencies.cmake)
+include(cmake/Sanitize.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(src)

@@ -7,8 +7,42 @@ find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
+if(APPLE)
+  # Homebrew keeps its ncurses off the search path, since macOS has an older one.
+  list(APPEND CMAKE_PREFIX_PATH /opt/homebrew/opt/ncurses /usr/local/opt/ncurses)
+endif()
 pkg_check_modules(ncursesw REQUIRED IMPORTED_TARGET ncursesw)
 pkg_check_modules(portaudio REQUIRED IMPORTED_TARGET portaudio-2.0)
 pkg_check_modules(rtmidi REQUIRED IMPORTED_TARGET rtmidi)
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
+if(POLICY CMP0135)
+  cmake_policy(SET CMP0135 NEW) # what is fetched has the time of its unpacking
+endif()
+include(FetchContent)
+
+pkg_check_modules(stb IMPORTED_TARGET stb)
+if(NOT stb_FOUND)
+  # Homebrew has no stb. It is headers alone, so fetch them and compile the one that we use.
+  FetchContent_Declare(stb
+    URL https://github.com/nothings/stb/archive/5736b15f7ea0ffb08dd38af21067c314d6a3aae9.tar.gz
+    URL_HASH SHA256=d00921d49b06af62aa6bfb97c1b136bec661dd11dd4eecbcb0da1f6da7cedb4c)
+  FetchContent_MakeAvailable(stb)
+  file(CONFIGURE OUTPUT stb.cpp
+    CONTENT "#define STB_IMAGE_WRITE_IMPLEMENTATION\n#include <stb_image_write.h>\n")
+  add_library(animac_stb STATIC ${PROJECT_BINARY_DIR}/stb.cpp)
+  target_include_directories(animac_stb SYSTEM PUBLIC ${stb_SOURCE_DIR})
+  add_library(PkgConfig::stb ALIAS animac_stb)
+endif()
+
+if(ANIMAC_TESTS)
+  find_package(Catch2 2 QUIET)
+  if(NOT Catch2_FOUND)
+    # Homebrew and later Debians have only version 3, whose headers and matchers differ.
+    set(CATCH_BUILD_STATIC_LIBRARY ON CACHE BOOL "")
+    FetchContent_Declare(Catch2
+      GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v2.13.10 GIT_SHALLOW ON)
+    FetchContent_MakeAvailable(Catch2)
+    list(APPEND CMAKE_MODULE_PATH ${catch2_SOURCE_DIR}/contrib)
+  endif()
+endif()

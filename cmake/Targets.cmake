@@ -1,4 +1,4 @@
-# Gives a target the project's warnings and sanitizers.
+# Gives a target the project's warnings.
 function(animac_options target)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 $<$<BOOL:${ANIMAC_WERROR}>:/WX>)
@@ -7,11 +7,6 @@ function(animac_options target)
       -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
       -fno-math-errno # lets a square root be one instruction
       $<$<BOOL:${ANIMAC_WERROR}>:-Werror>)
-  endif()
-  if(ANIMAC_SANITIZE)
-    target_compile_options(${target} PRIVATE
-      -fsanitize=${ANIMAC_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-    target_link_options(${target} PUBLIC -fsanitize=${ANIMAC_SANITIZE})
   endif()
 endfunction()
 
@@ -24,4 +19,5 @@ function(animac_folder name)
   target_include_directories(animac_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(animac_${name} PUBLIC ${arg_USES} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   animac_options(animac_${name})
+  animac_reuse_headers(animac_${name} animac_headers)
 endfunction()

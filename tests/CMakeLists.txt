@@ -1,5 +1,5 @@
-find_package(Catch2 2 REQUIRED)
 include(Catch)
+animac_precompile(test_headers <random> <catch2/catch.hpp>)
 
 # One folder of tests/ as the program test_<name>, with the ctest label <name>.
 # A test that cannot run here prints "SKIPPED: why" and returns.
@@ -11,6 +11,7 @@ function(animac_tests name)
   target_compile_definitions(test_${name} PRIVATE ANIMAC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(test_${name} PRIVATE ${arg_USES} ${arg_LINKS} Catch2::Catch2WithMain)
   animac_options(test_${name})
+  animac_reuse_headers(test_${name} test_headers)
   if(NOT MSVC)
     target_compile_options(test_${name} PRIVATE -O1) # Catch2's macros are slow to optimise
   endif()
@@ -18,7 +19,7 @@ function(animac_tests name)
     LABELS ${name} TIMEOUT 300 SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})
 endfunction()
 
-foreach(folder support base rig control motion beam scope screen engine formats devices show terminal cli live api picture)
+foreach(folder support base rig control motion beam scope screen engine formats devices show terminal cli live calibrate api picture)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
