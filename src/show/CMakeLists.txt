@@ -1,10 +1,19 @@
 animac_folder(show
   SOURCES
     check.cpp
+    hands.cpp
+    inventory.cpp
     load.cpp
+    performance.cpp
+    play_plan.cpp
+    playback.cpp
     render.cpp
     report.cpp
+    saved_setup.cpp
     shipped.cpp
+    silhouette.cpp
+    view.cpp
+    view_source.cpp
     virtual_scope.cpp
   USES devices engine formats screen)
 

@@ -1,0 +1,20 @@
+add_executable(animac
+  check.cpp
+  devices.cpp
+  main.cpp
+  params.cpp
+  parser.cpp
+  play.cpp
+  pose.cpp
+  progress.cpp
+  render.cpp
+  shared_options.cpp
+  view.cpp
+)
+target_link_libraries(animac PRIVATE animac_show $<TARGET_NAME_IF_EXISTS:animac_terminal> CLI11::CLI11)
+set_target_properties(animac PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS ANIMAC_VERSION="${PROJECT_VERSION}")
+animac_options(animac)
+if(NOT MSVC)
+  set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1) # CLI11 is slow to optimise
+endif()

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace animac {
+
+// One thing on a command line. Commands list these as data, so that only the parser need include
+// CLI11, which is slow to compile.
+struct Option {
+  // A bool is a flag. A list takes one value each time it is given or, by position, all the rest.
+  // Numbers are always finite.
+  using Target =
+      std::variant<bool*, int*, double*, std::string*, std::optional<int>*, std::optional<double>*,
+                   std::optional<std::string>*, std::vector<std::string>*>;
+  struct Limits {
+    double min, max;
+  };
+
+  std::string names;  // "-o,--output", or "RIG" for one that goes by position
+  std::string value;  // what the help calls its value: "FILE"
+  Target target;
+  std::string help;
+  std::optional<Limits> limits;
+  bool required = false;
+};
+
+// One of `animac`'s commands. Each has a file of its own, and a line in main.cpp.
+class Command {
+ public:
+  struct Description {
+    std::string name;
+    std::string summary;
+    std::vector<Option> options;  // their targets are the command's own members
+    std::vector<std::string> examples;
+  };
+
+  virtual ~Command() = default;
+  virtual Description describe() = 0;
+
+  // Runs once the options are filled in, and gives the exit status. An Error that it throws is
+  // printed and gives 1; a UsageError gives 2.
+  virtual int run() = 0;
+};
+
+std::unique_ptr<Command> play_command();
+std::unique_ptr<Command> render_command();
+std::unique_ptr<Command> pose_command();
+std::unique_ptr<Command> params_command();
+std::unique_ptr<Command> check_command();
+std::unique_ptr<Command> devices_command();
+std::unique_ptr<Command> calibrate_command();
+std::unique_ptr<Command> view_command();
+
+}  // namespace animac

@@ -1,0 +1,141 @@
+#include "cli/parser.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <type_traits>
+
+#include "base/text.hpp"
+#include "cli/shared_options.hpp"
+#include "formats/setting.hpp"
+#include "formats/wording.hpp"
+
+namespace animac {
+namespace {
+
+std::string long_name(const Option& option) {
+  return option.names.substr(option.names.find(',') + 1);
+}
+
+// CLI11's own reading would take "nan", and "010" for eight.
+double read_number(const Option& option, const std::string& text, bool whole) {
+  const auto refusal = [&](const std::string& remedy) {
+    return UsageError(fmt::format("{} cannot be {}", long_name(option), in_quotes(text)), remedy);
+  };
+  const auto number = parse_number(text);
+  if (!number || (whole && *number != std::floor(*number))) {
+    throw refusal(whole ? "give a whole number, with no unit" : "give a number like 0.5");
+  }
+  const double most = whole ? std::numeric_limits<int>::max() : std::numeric_limits<double>::max();
+  const auto [min, max] = option.limits.value_or(Option::Limits{-most, most});
+  if (*number < min || *number > max) throw refusal("it must be " + within(*number, min, max));
+  return *number;
+}
+
+void store(const Option& option, const std::string& text) {
+  const auto into = [&]<class T>(T* target) {
+    if constexpr (std::is_same_v<T, bool>) {
+      *target = text != "false";
+    } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+      target->push_back(text);
+    } else if constexpr (std::is_convertible_v<std::string, T>) {
+      *target = text;
+    } else if constexpr (std::is_same_v<T, int> || std::is_same_v<T, std::optional<int>>) {
+      *target = static_cast<int>(read_number(option, text, true));
+    } else {
+      *target = read_number(option, text, false);
+    }
+  };
+  std::visit(into, option.target);
+}
+
+void add(CLI::App& app, const Option& option) {
+  if (std::holds_alternative<bool*>(option.target)) {
+    app.add_flag_callback(option.names, [option] { store(option, ""); }, option.help);
+    return;
+  }
+  const auto store_all = [option](const CLI::results_t& texts) {
+    for (const std::string& text : texts) store(option, text);
+    return true;
+  };
+  CLI::Option* added = app.add_option(option.names, store_all, option.help);
+  added->type_name(added->get_positional() ? "" : option.value)->required(option.required);
+  if (!std::holds_alternative<std::vector<std::string>*>(option.target)) {
+    added->take_last();
+  } else if (added->get_positional()) {
+    added->expected(1, -1)->allow_extra_args()->take_all();
+  } else {
+    added->take_all();
+  }
+}
+
+UsageError unknown_word(const std::string& word, const std::vector<std::string>& known,
+                        std::string_view kind, const std::string& otherwise) {
+  const auto meant = closest(word, known);
+  return {fmt::format("there is no {} {}", kind, in_quotes(word)),
+          meant ? fmt::format("did you mean {}?", *meant) : otherwise};
+}
+
+UsageError left_over(const std::string& word, const Command::Description& command) {
+  const std::string help = fmt::format("see `animac {} --help`", command.name);
+  if (!word.starts_with('-')) return {in_quotes(word) + " is one word too many", help};
+  std::vector<std::string> known{"--help"};
+  for (const Option& option : command.options) known.push_back(long_name(option));
+  return unknown_word(word.substr(0, word.find('=')), known, "option", help);
+}
+
+}  // namespace
+
+Command* parse_command_line(int argc, const char* const* argv,
+                            std::span<const std::unique_ptr<Command>> commands,
+                            const std::string& version) {
+  CLI::App app("Draws moving figures on an oscilloscope.", "animac");
+  app.set_help_flag("-h,--help", "Print this help");
+  app.set_version_flag("--version", "animac " + version, "Print the version");
+  app.require_subcommand(0, 1)->allow_extras();
+
+  std::vector<Command::Description> descriptions;
+  std::vector<std::string> names;
+  for (const auto& command : commands) {
+    const auto& described = descriptions.emplace_back(command->describe());
+    names.push_back(described.name);
+    CLI::App* sub = app.add_subcommand(described.name, described.summary);
+    for (const Option& option : described.options) add(*sub, option);
+    if (!described.examples.empty()) {
+      sub->footer(fmt::format("Examples:\n  {}", fmt::join(described.examples, "\n  ")));
+    }
+  }
+  app.footer("Try `animac play`, or `animac COMMAND --help`.");
+
+  std::optional<std::string> complaint;
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForVersion& call) {
+    print(std::string(call.what()) + '\n');
+    return nullptr;
+  } catch (const CLI::CallForHelp&) {
+    print(app.help());
+    return nullptr;
+  } catch (const CLI::ParseError& error) {
+    complaint = error.what();
+  }
+
+  // A misspelt word comes first, since it explains any option that seems to be missing.
+  const std::string all_commands = fmt::format("use one of: {}", fmt::join(names, ", "));
+  if (const auto words = app.remaining(); !words.empty() && words.front() != "--") {
+    throw unknown_word(words.front(), names, "command", all_commands);
+  }
+  for (std::size_t i = 0; i < commands.size(); ++i) {
+    const CLI::App* sub = app.get_subcommand(names[i]);
+    if (!sub->parsed()) continue;
+    for (const std::string& word : sub->remaining()) {
+      if (word != "--") throw left_over(word, descriptions[i]);
+    }
+    if (complaint) throw UsageError(*complaint, fmt::format("see `animac {} --help`", names[i]));
+    return commands[i].get();
+  }
+  throw UsageError(complaint.value_or("a command is needed"), all_commands);
+}
+
+}  // namespace animac

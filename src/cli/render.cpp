@@ -1,0 +1,52 @@
+#include "show/render.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/imitate_option.hpp"
+#include "cli/progress.hpp"
+#include "cli/shared_options.hpp"
+#include "show/virtual_scope.hpp"
+
+namespace animac {
+namespace {
+
+class Render final : public Command {
+ public:
+  Description describe() override {
+    const std::vector<Option> output{
+        {.names = "-o,--output",
+         .value = "OUT",
+         .target = &request_.output,
+         .help = "A .wav or .png file, or - for raw interleaved float32",
+         .required = true}};
+    const std::vector<Option> form{
+        {"--bits", "N", &request_.bits, "WAV: 16, 24, or 32 for float (the default)"},
+        {"--size", "N", &request_.size,
+         fmt::format("PNG: pixels along each side (default: {})", default_picture_size),
+         Option::Limits{min_picture_size, max_picture_size}},
+        imitate_option(request_.imitate)};
+    return {.name = "render",
+            .summary = "Write the signal as WAV or raw samples, or its picture as PNG",
+            .options = joined({output, act_options(act_), signal_options(request_.signal), form}),
+            .examples = {"animac render dancer -o dancer.png --start 2",
+                         "animac render dancer -o dancer.wav --seconds 60 --rate 96000 --bits 24",
+                         "animac render my.toml -o - --channels x,y --set camera.yaw=30 > xy.f32"}};
+  }
+
+  int run() override {
+    Act act = load_and_warn(act_);
+    Progress progress(request_.output);
+    render(std::move(act), request_, std::ref(progress));
+    return 0;
+  }
+
+ private:
+  ActRequest act_;
+  RenderRequest request_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> render_command() { return std::make_unique<Render>(); }
+
+}  // namespace animac

@@ -1,0 +1,57 @@
+#include "cli/shared_options.hpp"
+
+#include <cstdio>
+
+#include "engine/animator.hpp"
+#include "formats/output_file.hpp"
+
+namespace animac {
+
+std::vector<Option> act_options(ActRequest& request) {
+  const std::string usual = request.rig.empty() ? "" : " (default: " + request.rig + ")";
+  return {{.names = "RIG",
+           .target = &request.rig,
+           .help = "A rig file, or the name of a shipped rig" + usual,
+           .required = request.rig.empty()},
+          {"--set", "PATH=VALUE", &request.settings, "Change a value of the rig; repeatable"},
+          {"--map", "FILE", &request.maps, "Add a file of controls; repeatable"}};
+}
+
+std::vector<Option> signal_options(SignalRequest& request) {
+  return {
+      {"--rate", "HZ", &request.rate_hz, "Samples in a second",
+       Option::Limits{min_rate_hz, max_rate_hz}},
+      {"--channels", "LIST", &request.channels,
+       "What each output carries: x,y,z or x,y,-,sync or x=9,y=10,z=11"},
+      {"--scope", "PROFILE", &request.scope, "A scope profile's file, or a shipped one's name"},
+      {"--start", "S", &request.start_s, "Begin at this time", Option::Limits{0, max_time_s}},
+      {"--seconds", "S", &request.seconds, "Stop after this long", Option::Limits{0, max_time_s}}};
+}
+
+Option time_option(double& time_s) {
+  return {"--time", "S", &time_s, "Use the frame that holds this time (default: 0)",
+          Option::Limits{0, max_time_s}};
+}
+
+std::vector<Option> joined(std::initializer_list<std::vector<Option>> groups) {
+  std::vector<Option> all;
+  for (const std::vector<Option>& group : groups) all.insert(all.end(), group.begin(), group.end());
+  return all;
+}
+
+Act load_and_warn(const ActRequest& request) {
+  LoadedAct loaded = load_act(request);
+  print_warnings(loaded.warnings);
+  return std::move(loaded.act);
+}
+
+void print_warnings(std::span<const Diagnostic> warnings) {
+  for (Diagnostic warning : warnings) {
+    warning.what.insert(0, "warning: ");
+    std::fputs((to_string(warning) + '\n').c_str(), stderr);
+  }
+}
+
+void print(std::string_view bytes) { write_stdout(bytes); }
+
+}  // namespace animac

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+namespace animac {
+
+// A file that appears whole or not at all. It grows under another name and takes its own in
+// `commit`; if that never comes, it is removed and any older file stays. A device or a FIFO is
+// written to, never replaced. Everything throws Error.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  const std::filesystem::path& path() const noexcept { return path_; }
+
+  // Unbuffered: give it large pieces.
+  void write(std::string_view bytes);
+  // Goes back to mend a header, or on to the end again.
+  void seek(std::int64_t position);
+  std::int64_t position() const noexcept { return position_; }
+  std::int64_t size() const noexcept { return size_; }
+
+  void commit();
+
+ private:
+  struct Close {
+    void operator()(std::FILE* stream) const noexcept { std::fclose(stream); }
+  };
+  using Stream = std::unique_ptr<std::FILE, Close>;
+
+  Stream open(const std::filesystem::path& path, const char* mode) const;
+  void open_draft();
+  void pour_into_fifo();
+  [[noreturn]] void fail(std::error_code cause) const;
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;  // what `path_` leads to
+  std::filesystem::path draft_;   // empty if there is none to remove
+  Stream stream_;
+  bool fifo_ = false;
+  std::int64_t position_ = 0;
+  std::int64_t size_ = 0;
+};
+
+// Writes a small file, whole or not at all.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+// Writes to standard output, and flushes it.
+void write_stdout(std::string_view bytes);
+
+}  // namespace animac

@@ -1,0 +1,44 @@
+#include "formats/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace animac {
+
+std::string in_quotes(std::string_view text) {
+  std::size_t longest = 80;
+  if (text.size() <= longest) return fmt::format("\"{}\"", text);
+  while (longest > 0 && (text[longest] & 0xc0) == 0x80) --longest;  // to a whole character
+  return fmt::format("\"{}...\"", text.substr(0, longest));
+}
+
+std::string one_of(std::span<const std::string_view> words) {
+  std::string list;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (i > 0) list += i + 1 < words.size() ? ", " : " or ";
+    list += in_quotes(words[i]);
+  }
+  return list;
+}
+
+std::string did_you_mean(std::string_view word) {
+  return fmt::format("did you mean {}?", in_quotes(word));
+}
+
+std::string remedy_among(std::string_view word, std::span<const std::string> known) {
+  if (const auto meant = closest(word, known)) return did_you_mean(*meant);
+  if (known.empty()) return "remove it";
+  return "use " + one_of(std::vector<std::string_view>(known.begin(), known.end()));
+}
+
+std::string within(double value, double min, double max) {
+  constexpr double no_real_limit = 1e20;
+  if (min > -no_real_limit && max < no_real_limit)
+    return fmt::format("from {:.7g} to {:.7g}", min, max);
+  return value < min ? fmt::format("at least {:.7g}", min) : fmt::format("at most {:.7g}", max);
+}
+
+}  // namespace animac

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace animac {
+
+// The user's text in quotes, cut short if it would swamp a message.
+std::string in_quotes(std::string_view text);
+
+// "a", "b" or "c"
+std::string one_of(std::span<const std::string_view> words);
+
+std::string did_you_mean(std::string_view word);
+
+// The remedy for a word that is not one of `known`: the nearest of them, or else all of them.
+std::string remedy_among(std::string_view word, std::span<const std::string> known);
+
+// "from 0 to 1", "at least 0" or "at most 1": whichever best explains why `value` is out.
+std::string within(double value, double min, double max);
+
+}  // namespace animac

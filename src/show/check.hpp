@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+
+namespace animac {
+
+struct Findings {
+  std::string summary;  // "a rig with 14 bones"
+  std::vector<Diagnostic> warnings;
+};
+
+// Reads a rig, a map or a scope profile, telling which by its keys. A rig is judged for drawing at
+// `rate_hz`. Throws Error with the file's faults.
+Findings check_file(const std::string& name, double rate_hz);
+
+}  // namespace animac

@@ -1,0 +1,150 @@
+#include "show/render.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <utility>
+#include <vector>
+
+#include "base/text.hpp"
+#include "devices/standard_streams.hpp"
+#include "engine/engine.hpp"
+#include "formats/output_file.hpp"
+#include "formats/png_file.hpp"
+#include "formats/wav_file.hpp"
+#include "formats/wording.hpp"
+#include "show/virtual_scope.hpp"
+
+namespace animac {
+namespace {
+
+using Progress = std::function<void(double)>;
+using Block = std::span<const float>;
+
+enum class Medium { raw, wav, png };
+
+Medium medium_of(const std::string& output) {
+  if (output == "-") return Medium::raw;
+  const std::string ending = lower_case(std::filesystem::path(output).extension().string());
+  if (ending == ".wav") return Medium::wav;
+  if (ending == ".png") return Medium::png;
+  throw UsageError("cannot tell what to write to " + in_quotes(output),
+                   "end its name in .wav or .png, or give - for raw samples");
+}
+
+void refuse_idle_options(const RenderRequest& request, Medium medium) {
+  const int bits = request.bits.value_or(32);
+  if (bits != 16 && bits != 24 && bits != 32) {
+    throw UsageError(fmt::format("--bits cannot be {}", bits), "use 16, 24 or 32");
+  }
+  if (bits != 32 && medium != Medium::wav) {
+    throw UsageError("--bits is for WAV files", "leave it out, or write a .wav");
+  }
+  if ((request.size || request.imitate) && medium != Medium::png) {
+    throw UsageError(fmt::format("{} is for pictures", request.size ? "--size" : "--imitate"),
+                     "leave it out, or write a .png");
+  }
+}
+
+std::int64_t samples_in(double seconds, const Engine& engine) {
+  return std::llround(seconds * engine.setup().rate_hz);
+}
+
+// Hands the engine's next samples to `take`, a block at a time.
+void run(Engine& engine, std::int64_t samples, const Progress& progress, auto&& take) {
+  // Large enough that system calls cost little, and small enough to stay in the cache.
+  constexpr std::int64_t block_floats = 49152;
+  const std::int64_t channels = engine.channels();
+  const std::int64_t block_samples = block_floats / channels;
+  std::vector<float> buffer(block_floats);
+  for (std::int64_t done = 0; done < samples;) {
+    const std::int64_t size = std::min(block_samples, samples - done);
+    const auto block = std::span(buffer).first(static_cast<std::size_t>(size * channels));
+    engine.process(block);
+    take(block);
+    done += size;
+    progress(static_cast<double>(done) / static_cast<double>(samples));
+  }
+}
+
+void write_raw(Engine& engine, std::int64_t samples, const Progress& progress) {
+  if (is_terminal(stdout)) {
+    throw UsageError("raw samples would garble this terminal", "send them to a pipe or a file");
+  }
+  make_stdout_raw();
+  run(engine, samples, progress, [](Block block) {
+    write_stdout({reinterpret_cast<const char*>(block.data()), block.size_bytes()});
+  });
+}
+
+void write_wav(Engine& engine, std::int64_t samples, const RenderRequest& request,
+               const Progress& progress) {
+  const WavFormat format{.rate_hz = static_cast<int>(engine.setup().rate_hz),
+                         .channels = engine.channels(),
+                         .bits = request.bits.value_or(32)};
+  WavWriter wav(request.output, format, samples);
+  run(engine, samples, progress, [&](Block block) { wav.write(block); });
+  wav.commit();
+}
+
+// The figure held still as it is at that time, so that the display can settle on it.
+Act frozen(Act act, double time_s) {
+  const Frame frame = frame_at(act, time_s);
+  for (ParamId id = 0; id < frame.values.size(); ++id) act.rig.set_rest(id, frame.values[id]);
+  for (Oscillator& oscillator : act.oscillators) oscillator.targets.clear();
+  return act;
+}
+
+// One whole picture: two frames if they interlace.
+double picture_s(const Values& values) {
+  return (values[param_id("clock.interlace")] != 0 ? 2.0 : 1.0) / values[param_id("clock.refresh")];
+}
+
+// With no length asked for it shows one frame, and otherwise it is a time exposure.
+void write_picture(Act act, const OutputSetup& output, const RenderRequest& request,
+                   const Progress& progress) {
+  const ScreenSetup scope = virtual_scope(
+      output, request.imitate ? std::optional(parse_imitation(*request.imitate)) : std::nullopt);
+  if (scope.cables.x == Cables::none || scope.cables.y == Cables::none) {
+    throw UsageError("a picture needs both x and y", "add them to the channels");
+  }
+  OutputFile file(request.output);  // first, so that a bad name costs no waiting
+
+  const SignalRequest& signal = request.signal;
+  const bool still = !signal.seconds;
+  const double settled_s = Engine::fade_s + settling_s(scope.display);
+  const double lead_in_s = still ? settled_s : std::min(settled_s, signal.start_s);
+  Engine engine = still ? Engine(frozen(std::move(act), signal.start_s), output)
+                        : Engine(std::move(act), output, signal.start_s - lead_in_s);
+  const double open_s = signal.seconds.value_or(picture_s(engine.act().rig.rest()));
+
+  Screen screen(scope, request.size.value_or(default_picture_size));
+  const auto feed = [&](Block block) { screen.feed(block); };
+  const auto latency = static_cast<std::int64_t>(screen.latency_samples());
+  run(engine, samples_in(lead_in_s, engine) + latency, [&](double) { progress(0); }, feed);
+  screen.clear();
+  run(engine, samples_in(open_s, engine), progress, feed);
+
+  const Picture& picture = screen.picture();
+  file.write(encode_png(picture.width, picture.height, picture.rgb));
+  progress(1);
+  file.commit();
+}
+
+}  // namespace
+
+void render(Act act, const RenderRequest& request, const Progress& progress) {
+  const Medium medium = medium_of(request.output);
+  refuse_idle_options(request, medium);
+  const OutputSetup output = load_output(request.signal);
+  if (medium == Medium::png) return write_picture(std::move(act), output, request, progress);
+
+  Engine engine(std::move(act), output, request.signal.start_s);
+  const auto samples = samples_in(request.signal.seconds.value_or(default_render_s), engine);
+  if (medium == Medium::raw) return write_raw(engine, samples, progress);
+  write_wav(engine, samples, request, progress);
+}
+
+}  // namespace animac

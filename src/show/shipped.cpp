@@ -1,0 +1,68 @@
+#include "show/shipped.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+#include "base/text.hpp"
+#include "formats/wording.hpp"
+
+namespace animac {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path program_name;
+
+// Installed, unpacked from an archive, or else in the source tree that it was built from.
+fs::path shipped_folder() {
+  std::error_code failure;
+  fs::path program = fs::read_symlink("/proc/self/exe", failure);
+  if (failure) program = fs::canonical(program_name, failure);
+  if (!failure) {
+    for (const char* relative : {"../share/animac/rigs", "rigs"}) {
+      const fs::path folder = (program.parent_path() / relative).lexically_normal();
+      if (fs::is_directory(folder / "scopes", failure)) return folder;
+    }
+  }
+  return ANIMAC_SOURCE_RIGS;
+}
+
+std::vector<std::string> names_in(const fs::path& folder) {
+  std::vector<std::string> names;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    if (entry.path().extension() == ".toml") names.push_back(entry.path().stem().string());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+fs::path find(const std::string& name, const fs::path& subfolder, std::string_view kind) {
+  const fs::path path(name);
+  std::error_code ignored;
+  const bool is_file = fs::exists(path, ignored) && !fs::is_directory(path, ignored);
+  if (is_file || path.has_parent_path() || path.has_extension()) return path;
+
+  const fs::path folder = shipped_folder() / subfolder;
+  const fs::path shipped = folder / (lower_case(name) + ".toml");
+  if (fs::exists(shipped, ignored)) return shipped;
+  if (fs::exists(path, ignored)) return path;
+
+  std::vector<std::string> names = names_in(folder);
+  const auto meant = fs::exists(name + ".toml", ignored) ? name + ".toml" : closest(name, names);
+  throw Error(fmt::format("no file or shipped {} is named {}", kind, in_quotes(name)),
+              meant ? did_you_mean(*meant)
+                    : fmt::format("name a .toml file, or one of: {}", fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+void set_program_name(const std::string& argv0) { program_name = argv0; }
+
+fs::path find_rig(const std::string& name) { return find(name, "", "rig"); }
+fs::path find_scope(const std::string& name) { return find(name, "scopes", "scope profile"); }
+
+}  // namespace animac

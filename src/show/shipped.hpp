@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace animac {
+
+// Says how the program was started, so that the rigs beside or above it can be found.
+void set_program_name(const std::string& argv0);
+
+// A bare name that is no file, like "dancer", leads to the shipped file of that name, or throws an
+// Error that lists them. Anything else is a path already.
+std::filesystem::path find_rig(const std::string& name);
+std::filesystem::path find_scope(const std::string& name);
+
+}  // namespace animac

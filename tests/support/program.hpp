@@ -1,0 +1,49 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "support/temp_dir.hpp"
+
+namespace animac::test {
+
+struct Outcome {
+  int status;  // as a shell gives it: 128 + n after signal n
+  std::string out;
+  std::string err;
+};
+
+// A child process with no input and its output captured. Its HOME and XDG_CONFIG_HOME are an empty
+// folder, so no saved set-up reaches it. It is killed if it outlives this object.
+class Process {
+ public:
+  // The first word is looked for on the PATH. `environment` has NAME=VALUE entries, which win.
+  explicit Process(std::vector<std::string> words,
+                   const std::vector<std::string>& environment = {});
+  ~Process();
+
+  void signal(int number) const;
+  std::string out() const;  // so far
+  std::string err() const;
+
+  // Throws if the time runs out.
+  Outcome wait(double timeout_s = 120);
+
+ private:
+  TempDir folder_;
+  pid_t id_ = 0;
+};
+
+// The path of the animac that was built with these tests.
+std::string program();
+
+Outcome run_animac(std::vector<std::string> arguments,
+                   const std::vector<std::string>& environment = {});
+
+// Polls until `happened` or the time runs out, and says which.
+bool eventually(const std::function<bool()>& happened, double timeout_s = 60);
+
+}  // namespace animac::test
