@@ -59,8 +59,8 @@ void Corrector::deflect(const BeamBlock& beam) noexcept {
     float x = safe_sample(beam.x[i]);
     float y = safe_sample(beam.y[i]);
     if (slew_.limits()) on_time_[i] = slew_.process(x, y);
-    x_[i] = x_droop_.process(matrix_[0] * x + matrix_[1] * y + profile_.x.offset);
-    y_[i] = y_droop_.process(matrix_[2] * x + matrix_[3] * y + profile_.y.offset);
+    x_[i] = x_droop_.process(matrix_[0] * x + matrix_[1] * y) + profile_.x.offset;
+    y_[i] = y_droop_.process(matrix_[2] * x + matrix_[3] * y) + profile_.y.offset;
 
     // What the card cannot reach would be drawn along the edge.
     const bool clipped = std::max(std::abs(x_[i]), std::abs(y_[i])) > 1;

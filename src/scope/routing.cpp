@@ -60,6 +60,12 @@ std::size_t output_numbered(std::string_view digits) {
 
 }  // namespace
 
+Routing trimmed(Routing routing) {
+  std::vector<Signal>& outputs = routing.outputs;
+  while (!outputs.empty() && outputs.back() == Signal::silence) outputs.pop_back();
+  return routing;
+}
+
 Routing parse_routing(std::string_view text) {
   if (trimmed(text).empty()) throw UsageError("the list of channels is empty", "try x,y,z");
   const bool numbered = text.find('=') != std::string_view::npos;

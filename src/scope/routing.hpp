@@ -30,6 +30,9 @@ struct Routing {
   bool operator==(const Routing&) const = default;
 };
 
+// Less any silent outputs at its end.
+Routing trimmed(Routing routing);
+
 // Reads "x,y,-,z" or "x=9,y=10,z=11". Throws UsageError.
 Routing parse_routing(std::string_view text);
 

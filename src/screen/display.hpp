@@ -36,6 +36,12 @@ struct Display {
   float z_gamma = 1;
 };
 
+// How long a display takes to forget how the signal began.
+constexpr double settling_s(const Display& display) noexcept {
+  const bool coupled = display.x_coupling_hz + display.y_coupling_hz + display.z_coupling_hz > 0;
+  return coupled ? 2 : 0.01;
+}
+
 // Where the beam is at one instant, and how bright.
 struct Spot {
   float x = 0;

@@ -1,0 +1,117 @@
+#include "formats/profile_file.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "formats/output_file.hpp"
+#include "formats/toml_file.hpp"
+
+namespace animac {
+namespace {
+
+namespace limit = profile_limits;
+
+// The limits are floats, and 0.2F is a little more than the 0.2 in a file.
+double rounded(float bound) { return std::round(bound * 1e6) / 1e6; }
+
+void read(const TomlValue& value, float low, float high, float& number) {
+  number = static_cast<float>(value.number(rounded(low), rounded(high)).value_or(number));
+}
+
+void read(const TomlValue& table, ScopeProfile::Deflection& axis) {
+  read(table["gain"], -limit::most_gain, limit::most_gain, axis.gain);
+  if (std::abs(axis.gain) < limit::least_gain) {
+    table["gain"].fault("so small a gain would gather the picture's light and burn the tube",
+                        fmt::format("use at least {}", limit::least_gain));
+  }
+  read(table["offset"], -1, 1, axis.offset);
+  axis.invert = table["invert"].boolean().value_or(false);
+  read(table["droop"], 0, limit::droop_hz, axis.droop_hz);
+}
+
+void read(const TomlValue& table, ScopeProfile::Intensity& z) {
+  const auto dark = table["dark"].number(-1, 1);
+  const auto full = table["full"].number(-1, 1);
+  z.dark = static_cast<float>(dark.value_or(z.dark));
+  z.full = static_cast<float>(full.value_or(z.full));
+  const bool both_fit = (dark || !table["dark"]) && (full || !table["full"]);
+  if (both_fit && std::abs(z.full - z.dark) < limit::least_swing) {
+    table[full ? "full" : "dark"].fault(
+        fmt::format("dark and full are both {}, so the beam would never blank", z.dark),
+        "set them apart; where a positive voltage dims, use dark = 1 and full = 0");
+  }
+  read(table["delay"], -limit::delay_us, limit::delay_us, z.delay_us);
+  read(table["gamma"], 1 / limit::gamma, limit::gamma, z.gamma);
+  read(table["droop"], 0, limit::droop_hz, z.droop_hz);
+}
+
+void read_deflection(const TomlValue& table, ScopeProfile& profile) {
+  read(table["rotation"], -limit::rotation_deg, limit::rotation_deg, profile.rotation_deg);
+  read(table["aspect"], 1 / limit::aspect, limit::aspect, profile.aspect);
+  read(table["slew"], 0, limit::most_slew_per_ms, profile.slew_per_ms);
+  if (profile.slew_per_ms > 0 && profile.slew_per_ms < limit::least_slew_per_ms) {
+    table["slew"].fault("so low a slew limit would all but stop the beam",
+                        fmt::format("use at least {} screen unit a millisecond, or 0 for no limit",
+                                    limit::least_slew_per_ms));
+  }
+}
+
+std::optional<Routing> read_routing(const TomlValue& value) {
+  const auto text = value.text();
+  if (!text) return std::nullopt;
+  try {
+    return parse_routing(*text);
+  } catch (const UsageError& error) {
+    value.fault(error.what(), "");
+    return std::nullopt;
+  }
+}
+
+template <class T>
+std::string line(std::string_view key, const T& value, std::string_view comment) {
+  return fmt::format("{:<20}# {}\n", fmt::format("{} = {} ", key, value), comment);
+}
+
+std::string to_toml(const ScopeProfile::Deflection& axis) {
+  return line("gain", axis.gain, "out = gain * in + offset") +
+         line("offset", axis.offset, "1 is the card's full scale") +
+         line("invert", axis.invert, "true mirrors this axis") +
+         line("droop", axis.droop_hz, "Hz: the corner of any AC coupling");
+}
+
+}  // namespace
+
+ProfileFile read_profile_file(const std::filesystem::path& path) {
+  TomlFile toml = TomlFile::read(path);
+  const TomlValue root = toml.root();
+  ProfileFile file;
+  file.routing = read_routing(root["channels"]);
+  read(root["x"], file.profile.x);
+  read(root["y"], file.profile.y);
+  read(root["z"], file.profile.z);
+  read_deflection(root["deflection"], file.profile);
+  toml.finish();
+  return file;
+}
+
+std::string to_toml(const ProfileFile& file) {
+  const ScopeProfile& profile = file.profile;
+  std::string text = fmt::format("# A scope profile for animac.\nformat = {}\n", newest_format);
+  if (file.routing) text += fmt::format("channels = {}\n", toml_quoted(to_string(*file.routing)));
+  return text + "\n[x]\n" + to_toml(profile.x) + "\n[y]\n" + to_toml(profile.y) + "\n[z]\n" +
+         line("dark", profile.z.dark, "the sample value that blanks the beam") +
+         line("full", profile.z.full, "and that lights it fully") +
+         line("delay", profile.z.delay_us, "microseconds, positive for later") +
+         line("gamma", profile.z.gamma, "the tube's") +
+         line("droop", profile.z.droop_hz, "Hz: the corner of any AC coupling") +
+         "\n[deflection]\n" + line("rotation", profile.rotation_deg, "degrees anticlockwise") +
+         line("aspect", profile.aspect, "the display's width over its height") +
+         line("slew", profile.slew_per_ms, "screen units a millisecond; 0 is no limit");
+}
+
+void write_profile_file(const std::filesystem::path& path, const ProfileFile& file) {
+  write_file(path, to_toml(file));
+}
+
+}  // namespace animac

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "scope/profile.hpp"
+#include "scope/routing.hpp"
+
+namespace animac {
+
+// What a scope profile's file holds.
+struct ProfileFile {
+  ScopeProfile profile;
+  std::optional<Routing> routing;  // its `channels`, which --channels overrides
+};
+
+// Throws Error, with the place of each fault.
+ProfileFile read_profile_file(const std::filesystem::path& path);
+
+// The text of a file that reads back as the same profile.
+std::string to_toml(const ProfileFile& file);
+
+// Whole or not at all. Throws Error.
+void write_profile_file(const std::filesystem::path& path, const ProfileFile& file);
+
+}  // namespace animac
