@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include <cstdio>
+#include <thread>
 
 #include "base/text.hpp"
+#include "cli/imitate_option.hpp"
 #include "cli/shared_options.hpp"
 #include "devices/console.hpp"
 #include "devices/stop_signals.hpp"
@@ -27,11 +29,24 @@ void say_started(Performance& performance) {
                           midi.empty() ? "" : ", MIDI from ", fmt::join(midi, " and ")));
 }
 
+// Until the end, and no more than once a second.
+void say_dropouts(Playback& playback) {
+  for (PlaybackStatus said; playback.playing();) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    const PlaybackStatus now = playback.status();
+    if (now.dropouts == said.dropouts || now.played_s < said.played_s + 1) continue;
+    say(stdout, fmt::format("at {:.0f} s, load {:.1f}%, dropouts {}", now.played_s, 100 * now.load,
+                            now.dropouts));
+    said = now;
+  }
+}
+
 void say_summary(Performance& performance) {
   const PlaybackStatus status = performance.playback().status();
   const MidiInput& midi = performance.midi();
-  std::string line = fmt::format("played {:.1f} s, load {:.1f}%, dropouts {}", status.played_s,
-                                 100 * status.mean_load, status.dropouts);
+  std::string line = fmt::format(
+      "played {:.1f} s, load {:.1f}%, slowest buffer {:.1f} ms, dropouts {}", status.played_s,
+      100 * status.mean_load, 1000 * status.slowest_s, status.dropouts);
   if (!midi.names().empty()) {
     line += fmt::format(", MIDI messages {} ({} dropped)", midi.received(), midi.dropped());
   }
@@ -53,7 +68,8 @@ class Play final : public Command {
         {"--midi", "NAME", &request_.midi,
          "Listen to the MIDI port with this in its name; repeatable"},
         {"--virtual", "", &virtual_, "Ignore the saved set-up, and play on the virtual scope"},
-        {"--headless", "", &headless_, "Show no picture"}};
+        {"--headless", "", &headless_, "Show no picture"},
+        imitate_option(imitate_)};
     return {.name = "play",
             .summary = "Perform live, on a scope or in the terminal",
             .options = joined({act_options(act_), own, signal_options(request_.signal)}),
@@ -65,6 +81,7 @@ class Play final : public Command {
     if (virtual_ && request_.device) {
       throw UsageError("--virtual opens no sound card", "leave out either it or --device");
     }
+    const auto imitation = imitate_ ? std::optional(parse_imitation(*imitate_)) : std::nullopt;
     Act act = load_and_warn(act_);
     const PlayPlan plan = plan_play(request_, virtual_ ? SavedSetup{} : load_saved_setup());
 
@@ -74,9 +91,12 @@ class Play final : public Command {
     Performance performance(std::move(act), plan, leave_soon);
 
     if (const auto terminal = headless_ ? nullptr : Terminal::open()) {
-      PlayView(*terminal, performance).run();
+      PlayView(*terminal, performance, virtual_scope(performance.setup(), imitation)).run();
     } else {
+      if (!headless_)
+        say(stderr, "there is no terminal to draw on, so playing on without a picture");
       say_started(performance);
+      say_dropouts(performance.playback());
     }
     performance.playback().wait();
     say_summary(performance);
@@ -87,6 +107,7 @@ class Play final : public Command {
  private:
   ActRequest act_{.rig = "dancer"};
   PlayRequest request_;
+  std::optional<std::string> imitate_;
   bool virtual_ = false;
   bool headless_ = false;
 };

@@ -28,13 +28,13 @@ void CardFeed::fill(float* out, std::size_t frames, bool after_dropout) noexcept
   // Some drivers flag the first buffer, when nothing can have been missed.
   if (after_dropout && counts().frames > 0) meter_.count_dropout();
   std::fill_n(out, frames * card_channels_, 0.0F);
-  gate_.pass([&] { pull(out, frames); });
+  gate_.pass([&] { meter_.measure(frames, [&] { pull(out, frames); }); });
 }
 
 void CardFeed::pull(float* out, std::size_t frames) noexcept {
   while (frames > 0) {
     const std::size_t count = std::min(frames, block_frames);
-    meter_.pull(source_, std::span(block_).first(count * source_channels_));
+    source_.process(std::span(block_).first(count * source_channels_));
     const float* in = block_.data();
     for (std::size_t i = 0; i < count; ++i, in += source_channels_, out += card_channels_) {
       std::transform(in, in + source_channels_, out, safe);

@@ -23,7 +23,7 @@ void ClockStream::run(AudioSource& source, int rate_hz, int buffer_frames) {
 
   std::vector<float> buffer(static_cast<std::size_t>(buffer_frames) * source.channels());
   for (auto due = Clock::now(); !stopping_; std::this_thread::sleep_until(due)) {
-    meter_.pull(source, buffer);
+    meter_.measure(buffer_frames, [&] { source.process(buffer); });
     due += period;
     if (Clock::now() - due > longest_catch_up) {
       meter_.count_dropout();

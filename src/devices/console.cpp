@@ -1,7 +1,9 @@
 #include "devices/console.hpp"
 
+#include <array>
 #include <atomic>
 #include <clocale>
+#include <csignal>
 #include <cstdlib>
 #include <cwchar>
 #include <string_view>
@@ -10,6 +12,7 @@
 #ifdef _WIN32
 #include <io.h>
 #else
+#include <fcntl.h>
 #include <langinfo.h>
 #include <termios.h>
 #include <unistd.h>
@@ -49,6 +52,7 @@ bool has_terminal() { return _isatty(0) != 0 && _isatty(1) != 0; }
 bool adopt_user_charset() { return std::setlocale(LC_CTYPE, ".UTF-8") != nullptr; }
 int character_width(wchar_t /*character*/) { return 1; }
 void remember_terminal() {}
+void forget_terminal() {}
 void disable_flow_control() {}
 
 #else
@@ -56,22 +60,32 @@ void disable_flow_control() {}
 namespace {
 
 termios remembered_modes;
+std::array<char, 128> remembered_path;
 std::atomic<bool> remembered{false};
 
 void write_error(std::string_view text) {
   [[maybe_unused]] const auto written = write(STDERR_FILENO, text.data(), text.size());
 }
 
+// Safe in a signal handler, and does not wait for a terminal that is stuck.
 void restore_terminal() {
-  if (!remembered) return;
+  if (!remembered.exchange(false)) return;
   tcsetattr(STDIN_FILENO, TCSANOW, &remembered_modes);
   tcflush(STDOUT_FILENO, TCOFLUSH);  // makes room for what follows
-  std::thread([] {
-    // Plain text, a visible cursor and the ordinary screen, in the words of any modern terminal.
-    constexpr std::string_view reset = "\x1b[m\x1b[?25h\x1b[?1l\x1b[?1049l";
-    [[maybe_unused]] const auto written = write(STDOUT_FILENO, reset.data(), reset.size());
-  }).detach();
-  std::this_thread::sleep_for(std::chrono::milliseconds(50));
+
+  // Plain text, a visible cursor and the ordinary screen, in the words of any modern terminal. It
+  // goes by a descriptor of its own, since the shell shares the flags of standard output.
+  constexpr std::string_view reset = "\x18\x1b[m\x1b[?25h\x1b[?1l\x1b>\x1b[?1049l";
+  const int terminal = open(remembered_path.data(), O_WRONLY | O_NONBLOCK | O_NOCTTY);
+  if (terminal < 0) return;
+  [[maybe_unused]] const auto written = write(terminal, reset.data(), reset.size());
+  close(terminal);
+}
+
+void restore_and_crash(int number) {
+  restore_terminal();
+  std::signal(number, SIG_DFL);
+  std::raise(number);
 }
 
 }  // namespace
@@ -92,8 +106,16 @@ bool adopt_user_charset() {
 int character_width(wchar_t character) { return wcwidth(character); }
 
 void remember_terminal() {
-  if (!remembered) remembered = tcgetattr(STDIN_FILENO, &remembered_modes) == 0;
+  ttyname_r(STDOUT_FILENO, remembered_path.data(), remembered_path.size());
+  remembered = tcgetattr(STDIN_FILENO, &remembered_modes) == 0;
+  for (const int number : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV}) {
+    struct sigaction action{};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler == SIG_DFL) std::signal(number, restore_and_crash);  // else a sanitizer's
+  }
 }
+
+void forget_terminal() { remembered = false; }
 
 void disable_flow_control() {
   termios modes{};

@@ -14,8 +14,9 @@ bool adopt_user_charset();
 // How many columns a character takes, or -1 if it cannot be shown.
 int character_width(wchar_t character);
 
-// Notes the terminal's modes, for `exit_within` to put back.
+// Between these two, a crash or `exit_within` puts the terminal back as it was at the first.
 void remember_terminal();
+void forget_terminal();
 
 // Makes Ctrl-S an ordinary key, so that it cannot freeze the picture.
 void disable_flow_control();

@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.hpp"
 #include "devices/hush.hpp"
+#include "devices/stop_signals.hpp"
 
 namespace animac {
 namespace {
@@ -36,6 +37,7 @@ class DriverThread {
 
  private:
   [[noreturn]] void serve() {
+    shield_this_thread();  // and so the libraries' threads, which do not expect interruption
     std::unique_lock lock(mutex_);
     for (;;) {
       changed_.wait(lock, [this] { return job_ != nullptr; });

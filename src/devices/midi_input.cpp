@@ -151,6 +151,8 @@ void MidiInput::open_named_ports(std::span<const std::string> wanted,
     }
   }
 
+  if (names.empty() && names_.empty()) return;  // no MIDI system
+
   std::set<std::size_t> chosen;
   for (const std::string& part : wanted) {
     const std::vector<std::size_t> found = match_name(part, names);

@@ -28,6 +28,7 @@ void catch_stop_signals() {
 }
 void ignore_suspension() {}
 void ignore_hangup() {}
+void shield_this_thread() {}
 
 #else
 
@@ -47,6 +48,13 @@ void ignore_suspension() {
 }
 
 void ignore_hangup() { std::signal(SIGHUP, SIG_IGN); }
+
+void shield_this_thread() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGWINCH}) sigaddset(&signals, number);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
 
 #endif
 

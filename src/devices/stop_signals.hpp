@@ -16,4 +16,8 @@ void ignore_suspension();
 // Keeps it running when its terminal closes. Call after `catch_stop_signals`.
 void ignore_hangup();
 
+// Has those signals, and a window's change of size, go to other threads than the caller and any
+// that it starts.
+void shield_this_thread();
+
 }  // namespace animac

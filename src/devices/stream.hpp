@@ -13,6 +13,7 @@ struct StreamCounts {
   std::int64_t frames = 0;
   double busy_s = 0;  // spent computing them
   std::int64_t dropouts = 0;
+  double slowest_s = 0;  // the longest that one buffer took
 };
 
 // Pulls samples from a source in real time, from its construction until `stop` or its
@@ -35,12 +36,16 @@ class Stream {
 // Keeps a stream's counts.
 class StreamMeter {
  public:
-  // [audio] Has the source fill `out`, and times it.
-  void pull(AudioSource& source, std::span<float> out) noexcept ANIMAC_NONBLOCKING {
+  // [audio] Times the work of filling one buffer.
+  template <class Work>
+  void measure(std::size_t frames, const Work& work) noexcept {
     const auto began = std::chrono::steady_clock::now();
-    source.process(out);
-    busy_ns_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - began).count();
-    frames_ += std::ssize(out) / source.channels();
+    work();
+    const std::int64_t took_ns =
+        std::chrono::nanoseconds(std::chrono::steady_clock::now() - began).count();
+    busy_ns_ += took_ns;
+    if (took_ns > slowest_ns_) slowest_ns_ = took_ns;
+    frames_ += static_cast<std::int64_t>(frames);
   }
 
   // [audio]
@@ -48,13 +53,15 @@ class StreamMeter {
 
   // [any]
   StreamCounts counts() const noexcept {
-    return {frames_, static_cast<double>(busy_ns_) * 1e-9, dropouts_};
+    return {frames_, static_cast<double>(busy_ns_) * 1e-9, dropouts_,
+            static_cast<double>(slowest_ns_) * 1e-9};
   }
 
  private:
   std::atomic<std::int64_t> frames_{0};
   std::atomic<std::int64_t> busy_ns_{0};
   std::atomic<std::int64_t> dropouts_{0};
+  std::atomic<std::int64_t> slowest_ns_{0};
 };
 
 }  // namespace animac

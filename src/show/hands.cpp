@@ -1,58 +1,51 @@
 #include "show/hands.hpp"
 
+#include <cmath>
+
 namespace animac {
-namespace {
 
-using Dial = Hands::Dial;
-
-constexpr float notch(Dial dial) noexcept {
-  if (dial == Dial::r) return 0.005F;
-  if (dial == Dial::zoom) return 0.05F;
-  if (dial == Dial::refresh) return 2;
-  return 5;  // degrees
+Hands::Hands(const Act& act) : rig_(act.rig) {
+  for (const Control& control : act.controls) in_reach_.insert(control.target);
 }
 
-void release(std::vector<Action>& actions, std::size_t bone) {
-  actions.emplace_back(Release{param_id("bone.*.theta", bone)});
-  actions.emplace_back(Release{param_id("bone.*.phi", bone)});
-  actions.emplace_back(Release{param_id("bone.*.r", bone)});
+void Hands::choose(std::size_t bone) noexcept {
+  if (bone < rig_.bones().size()) bone_ = bone;
 }
 
-}  // namespace
-
-void Hands::choose(int steps) noexcept {
+void Hands::step(int bones) noexcept {
   const auto count = std::ssize(rig_.bones());
-  if (count > 0) bone_ = (static_cast<std::ptrdiff_t>(bone_) + steps % count + count) % count;
+  if (count > 0) bone_ = (static_cast<std::ptrdiff_t>(bone_) + bones % count + count) % count;
 }
 
-std::optional<ParamId> Hands::target(Dial dial) const noexcept {
-  if (dial == Dial::yaw) return param_id("camera.yaw");
-  if (dial == Dial::pitch) return param_id("camera.pitch");
-  if (dial == Dial::zoom) return param_id("camera.zoom");
-  if (dial == Dial::refresh) return param_id("clock.refresh");
-  if (rig_.bones().empty()) return std::nullopt;
-  if (dial == Dial::theta) return param_id("bone.*.theta", bone_);
-  return dial == Dial::phi ? param_id("bone.*.phi", bone_) : param_id("bone.*.r", bone_);
+std::optional<ParamId> Hands::target(const Dial& dial) const noexcept {
+  if (const auto* param = std::get_if<RigParam>(&dial.param)) return param_id(*param);
+  const auto* param = std::get_if<BoneParam>(&dial.param);
+  if (param == nullptr || rig_.bones().empty()) return std::nullopt;
+  return param_id(*param, bone_);
 }
 
-std::vector<Action> Hands::turn(Dial dial, float notches) const {
+std::vector<Action> Hands::turn(const Dial& dial, float notches, const Values& values) {
   const std::optional<ParamId> id = target(dial);
   if (!id) return {};
-  return {Nudge{*id, notches * notch(dial)}};
+  in_reach_.insert(*id);
+  const ParamSpec& spec = rig_.params().spec(*id);
+  if (spec.kind != Kind::choice) return {Nudge{*id, notches * dial.notch}};
+  return {SetValue{*id, std::fmod(values[*id] + 1, static_cast<float>(spec.words.size()))}};
 }
 
 std::vector<Action> Hands::release_bone() const {
+  const ParamId first = param_id("bone.*.theta", bone_);
   std::vector<Action> actions;
-  if (!rig_.bones().empty()) release(actions, bone_);
+  for (const ParamId id : in_reach_) {
+    if (id >= first && id < first + spec::bone_rows.size()) actions.emplace_back(Release{id});
+  }
   return actions;
 }
 
 std::vector<Action> Hands::release_all() const {
   std::vector<Action> actions;
-  for (const Dial dial : {Dial::yaw, Dial::pitch, Dial::zoom, Dial::refresh}) {
-    if (const auto id = target(dial)) actions.emplace_back(Release{*id});
-  }
-  for (std::size_t bone = 0; bone < rig_.bones().size(); ++bone) release(actions, bone);
+  actions.reserve(in_reach_.size());
+  for (const ParamId id : in_reach_) actions.emplace_back(Release{id});
   return actions;
 }
 

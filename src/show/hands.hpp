@@ -1,34 +1,48 @@
 #pragma once
 
-#include <string>
+#include <optional>
+#include <set>
+#include <variant>
 #include <vector>
 
 #include "control/event.hpp"
-#include "rig/rig.hpp"
+#include "engine/act.hpp"
 
 namespace animac {
+
+// A value that a key can turn: one of the rig's, or one of whichever bone is chosen.
+struct Dial {
+  std::variant<RigParam, BoneParam> param;
+  float notch = 1;  // in the value's own unit
+
+  bool turns_a_bone() const noexcept { return std::holds_alternative<BoneParam>(param); }
+};
 
 // Playing with no controller: one bone is chosen, and each press turns something by a notch. It
 // gives the actions to send.
 class Hands {
  public:
-  enum class Dial { theta, phi, r, yaw, pitch, zoom, refresh };
-
-  explicit Hands(const Rig& rig) : rig_(rig) {}
+  // `act` outlives the hands.
+  explicit Hands(const Act& act);
 
   std::size_t bone() const noexcept { return bone_; }
-  void choose(int steps) noexcept;  // on through the bones, or back, and round the ends
+  void choose(std::size_t bone) noexcept;  // if the rig has it
+  void step(int bones) noexcept;           // on through the bones, or back, and round the ends
 
   // Nothing, for a bone's dial in a rig with no bones.
-  std::optional<ParamId> target(Dial dial) const noexcept;
+  std::optional<ParamId> target(const Dial& dial) const noexcept;
 
-  std::vector<Action> turn(Dial dial, float notches) const;
+  // A choice goes to the next of its words after the one in `values`, and round again.
+  std::vector<Action> turn(const Dial& dial, float notches, const Values& values);
+
+  // These take keys and knobs alike off the values.
   std::vector<Action> release_bone() const;
   std::vector<Action> release_all() const;
 
  private:
   const Rig& rig_;
   std::size_t bone_ = 0;
+  std::set<ParamId> in_reach_;  // of a knob, or of a key that has been pressed
 };
 
 }  // namespace animac

@@ -17,7 +17,8 @@ class Performance {
   Performance(Act act, const PlayPlan& plan, Ended ended = {});
 
   // [any]
-  const Rig& rig() const noexcept { return engine_.act().rig; }
+  const Act& act() const noexcept { return engine_.act(); }
+  const Rig& rig() const noexcept { return act().rig; }
   const OutputSetup& setup() const noexcept { return engine_.setup(); }
   const MidiInput& midi() const noexcept { return midi_; }
   Playback& playback() noexcept { return playback_; }

@@ -1,8 +1,21 @@
 #include "show/play_plan.hpp"
 
-namespace animac {
+#include "devices/names.hpp"
 
-PlayPlan plan_play(const PlayRequest& request, const SavedSetup& saved) {
+namespace animac {
+namespace {
+
+// One card's outputs and levels could be wrong, and loud, on another.
+bool is_for_another_card(const SavedSetup& saved, const PlayRequest& request) {
+  if (!saved.device || !request.device) return false;
+  return match_name(*request.device, {&*saved.device, 1}).empty() &&
+         match_name(*saved.device, {&*request.device, 1}).empty();
+}
+
+}  // namespace
+
+PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
+  if (is_for_another_card(saved, request)) saved = {};
   const SignalRequest& signal = request.signal;
   OutputSetup output;
   output.routing.outputs.clear();  // to tell whether anything sets it

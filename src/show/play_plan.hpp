@@ -27,9 +27,9 @@ struct PlayPlan {
   bool device_was_saved = false;
 };
 
-// Flags win over the saved set-up, and in each `channels` wins over a profile's routing. Throws
-// Error and UsageError.
-PlayPlan plan_play(const PlayRequest& request, const SavedSetup& saved);
+// Flags win over the saved set-up, and in each `channels` wins over a profile's routing. A
+// set-up that was saved for another card is left out. Throws Error and UsageError.
+PlayPlan plan_play(const PlayRequest& request, SavedSetup saved);
 
 // x,y,z, or x,y on a card that has no third output.
 Routing default_routing(int card_outputs);

@@ -56,7 +56,7 @@ void Playback::finish() {
 
 PlaybackStatus Playback::status() const noexcept {
   const double played_s = played_s_;
-  return {played_s, load_, played_s > 0 ? busy_s_ / played_s : 0, dropouts_};
+  return {played_s, load_, played_s > 0 ? busy_s_ / played_s : 0, dropouts_, slowest_s_};
 }
 
 void Playback::supervise() {
@@ -94,6 +94,7 @@ void Playback::publish(const StreamCounts& counts) {
   played_s_ = static_cast<double>(counts.frames) / rate_hz;
   busy_s_ = counts.busy_s;
   dropouts_ = counts.dropouts;
+  slowest_s_ = counts.slowest_s;
 
   const double window_s = static_cast<double>(counts.frames - load_since_.frames) / rate_hz;
   if (window_s >= load_window_s) {

@@ -27,6 +27,7 @@ struct PlaybackStatus {
   double load = 0;       // the share of real time spent computing, lately
   double mean_load = 0;  // and since the start
   std::int64_t dropouts = 0;
+  double slowest_s = 0;  // the longest that one buffer took to compute
 };
 
 // Plays a source until it is told to stop, a stop signal comes, its time is up or the card fails.
@@ -77,6 +78,7 @@ class Playback {
   std::atomic<double> played_s_{0};
   std::atomic<double> busy_s_{0};
   std::atomic<double> load_{0};
+  std::atomic<double> slowest_s_{0};
   std::atomic<std::int64_t> dropouts_{0};
   std::atomic<bool> stopping_{false};
   std::atomic<bool> playing_{true};

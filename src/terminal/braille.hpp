@@ -13,6 +13,7 @@ struct BrailleCell {
 
   std::uint8_t dots = 0;  // numbered as Unicode does
   float brightness = 0;   // 0 to 1
+  bool marked = false;    // shown in another colour
 
   wchar_t glyph() const noexcept { return static_cast<wchar_t>(dots == 0 ? L' ' : 0x2800 + dots); }
   char ascii() const noexcept;  // the nearest shape, for terminals without braille

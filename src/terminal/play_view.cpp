@@ -2,82 +2,49 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <thread>
 
-#include "show/virtual_scope.hpp"
+#include "show/silhouette.hpp"
+#include "terminal/play_keys.hpp"
 
 namespace animac {
 namespace {
 
-using Dial = Hands::Dial;
-
 constexpr std::chrono::milliseconds picture_period{33};
-constexpr int panel_width = 34;
-constexpr int name_width = 13;
+constexpr std::chrono::milliseconds moment{1500};
 constexpr float fine_notch = 0.2F;
 
-struct DialKeys {
-  Dial dial;
-  int less, more;
-};
+constexpr int gutter = 2;
+constexpr int values_width = 34;
+constexpr int name_width = 13;
+constexpr int keys_width = 31;
+constexpr int hint_count = all_hints.size();
 
-constexpr auto dial_keys = std::to_array<DialKeys>({
-    {Dial::theta, key::left, key::right},
-    {Dial::phi, key::up, key::down},  // phi counts down from the vertical
-    {Dial::r, '-', '+'},
-    {Dial::r, '_', '='},
-    {Dial::yaw, 'a', 'd'},
-    {Dial::pitch, 'w', 's'},
-    {Dial::zoom, 'z', 'x'},
-    {Dial::refresh, ',', '.'},
-});
+// So that neither Shift nor Caps Lock matters.
+int unshifted(int pressed) {
+  if (pressed >= 'A' && pressed <= 'Z') return pressed + 'a' - 'A';
+  if (pressed == '=') return '+';
+  if (pressed == '_') return '-';
+  return pressed;
+}
 
-struct Hint {
-  std::string_view keys, effect;
-};
-
-constexpr auto all_keys = std::to_array<Hint>({
-    {"tab ] [", "choose a bone"},
-    {"left right", "its theta"},
-    {"up down", "its phi"},
-    {"- +", "its R"},
-    {"0", "let go of it"},
-    {"a d", "camera yaw"},
-    {"w s", "camera pitch"},
-    {"z x", "zoom"},
-    {", .", "refresh"},
-    {"r", "let go of everything"},
-    {"f", "fine steps"},
-    {"v", "hide the values"},
-    {"?", "hide these keys"},
-    {"q", "fade out and quit"},
-});
-
-// The most needed come first, since a narrow terminal loses the last.
-constexpr auto main_keys = std::to_array<Hint>({
-    {"q", "quit"},
-    {"?", "keys"},
-    {"tab", "bone"},
-    {"arrows", "theta, phi"},
-    {"- +", "R"},
-    {"wasd", "camera"},
-    {"r", "reset"},
-    {"z x", "zoom"},
-    {", .", "refresh"},
-});
+// With a fixed number of places, unless that would not fit.
+std::string number(float value, int width, int places) {
+  if (std::abs(value) < 1e-4F) value = 0;  // no -0.0 at the end of a glide
+  const std::string text = fmt::format("{:{}.{}f}", value, width, places);
+  return std::ssize(text) > width ? fmt::format("{:{}.0e}", value, width) : text;
+}
 
 }  // namespace
 
-PlayView::PlayView(Terminal& terminal, Performance& performance)
-    : terminal_(terminal),
-      performance_(performance),
-      hands_(performance.rig()),
-      scope_(virtual_scope(performance.setup())) {}
+PlayView::PlayView(Terminal& terminal, Performance& performance, const ScreenSetup& scope)
+    : terminal_(terminal), performance_(performance), hands_(performance.act()), scope_(scope) {}
 
 void PlayView::run() {
   while (performance_.playback().playing()) {
-    const auto next = std::chrono::steady_clock::now() + picture_period;
-    while (const std::optional<int> pressed = terminal_.read_key()) press(*pressed);
+    const auto next = Clock::now() + picture_period;
+    while (const std::optional<int> pressed = terminal_.read_key()) press(unshifted(*pressed));
     scope_.feed(performance_.playback().take_samples());
     draw();
     std::this_thread::sleep_until(next);
@@ -85,21 +52,24 @@ void PlayView::run() {
 }
 
 void PlayView::press(int pressed) {
-  if (pressed >= 'A' && pressed <= 'Z') pressed += 'a' - 'A';  // Caps Lock is no reason to fail
   const float notch = fine_ ? fine_notch : 1;
-  for (const auto& [dial, less, more] : dial_keys) {
-    if (pressed == less) send(hands_.turn(dial, -notch));
-    if (pressed == more) send(hands_.turn(dial, notch));
+  for (const DialKeys& keys : dial_keys) {
+    if (pressed == keys.less) turn(keys.dial, -notch);
+    if (pressed == keys.more) turn(keys.dial, notch);
+  }
+  if (pressed >= '1' && pressed <= '9') {
+    hands_.choose(pressed - '1');
+    point_out_bone();
   }
   // clang-format off
   switch (pressed) {
-    case key::tab: case ']':      hands_.choose(1); break;
-    case key::back_tab: case '[': hands_.choose(-1); break;
-    case '0':                     send(hands_.release_bone()); break;
+    case key::tab: case ']':      hands_.step(1); point_out_bone(); break;
+    case key::back_tab: case '[': hands_.step(-1); point_out_bone(); break;
+    case '0':                     send(hands_.release_bone()); point_out_bone(); break;
     case 'r':                     send(hands_.release_all()); break;
     case 'f':                     fine_ = !fine_; break;
-    case 'v':                     showing_values_ = !showing_values_; break;
-    case '?': case 'h':           showing_keys_ = !showing_keys_; break;
+    case 'p':                     showing_values_ = !showing_values_; break;
+    case '?':                     showing_keys_ = !showing_keys_; break;
     case key::escape:             showing_keys_ = false; break;
     case 'q':                     performance_.playback().request_stop(); break;
     default: break;
@@ -107,77 +77,118 @@ void PlayView::press(int pressed) {
   // clang-format on
 }
 
+void PlayView::turn(const Dial& dial, float notches) {
+  const std::optional<ParamId> target = hands_.target(dial);
+  if (!target) return;
+  send(hands_.turn(dial, notches, performance_.watch().values));
+  turned_ = *target;
+  show_turned_until_ = Clock::now() + moment;
+  if (dial.turns_a_bone()) point_out_bone();
+}
+
+void PlayView::point_out_bone() {
+  if (!performance_.rig().bones().empty()) show_bone_until_ = Clock::now() + moment;
+}
+
 void PlayView::send(const std::vector<Action>& actions) {
   for (const Action& action : actions) performance_.send(action);
 }
 
+// From the bottom up, giving each line only where there is room for it and a picture too.
 void PlayView::draw() {
   const Values& values = performance_.watch().values;
   const int columns = terminal_.columns();
-  int row = terminal_.rows();
+  int rows = terminal_.rows();
   terminal_.wipe();
-  if (row >= 12) draw_hints(--row);
-  draw_status(--row);
+  if (rows >= 12 && Clock::now() < show_turned_until_) {
+    draw_turned(--rows, values);
+  } else if (rows >= 12) {
+    draw_hints(--rows);
+  }
+  draw_status(--rows);
+  if (rows <= 0) return terminal_.show();
 
-  const bool panel_fits = columns >= 2 * panel_width && row >= 10;
-  const bool has_panel = showing_keys_ || (showing_values_ && panel_fits);
-  if (showing_values_ && !has_panel && row >= 8 && !performance_.rig().bones().empty()) {
-    draw_bone(--row, 0, hands_.bone(), values);
+  int panel_width = 0;
+  if (showing_keys_) {
+    panel_width = keys_width * ((hint_count + rows - 1) / rows);
+  } else if (showing_values_ && columns >= 2 * values_width && rows >= 12) {
+    panel_width = values_width;
+  } else if (showing_values_ && rows >= 8 && !performance_.rig().bones().empty()) {
+    draw_bone(--rows, std::max(0, (columns - values_width) / 2), hands_.bone(), values);
   }
 
   // The picture and the panel stand side by side, in the middle.
-  const int beside = has_panel ? panel_width + 2 : 0;
-  const int picture_width = std::clamp(columns - beside, 0, 2 * std::max(row, 0));
-  const int left = std::max(0, (columns - beside - picture_width) / 2);
-  if (row > 0) scope_.draw(terminal_, {0, left, row, picture_width});
-  const Box panel{0, left + picture_width + 2, row, panel_width};
+  const int beside = panel_width > 0 ? gutter + panel_width : 0;
+  const int scope_width = std::clamp(columns - beside, 0, 2 * rows);
+  const int left = std::max(0, (columns - beside - scope_width) / 2);
+  const Box panel{0, scope_width > 0 ? left + scope_width + gutter : 0, rows, panel_width};
+  draw_scope({0, left, rows, scope_width}, values);
   if (showing_keys_) {
     draw_keys(panel);
-  } else if (has_panel) {
+  } else if (panel_width > 0) {
     draw_values(panel, values);
   }
   terminal_.show();
 }
 
+void PlayView::draw_scope(const Box& box, const Values& values) {
+  if (Clock::now() >= show_bone_until_) return scope_.draw(terminal_, box);
+  const Silhouette bone(performance_.rig(), values, hands_.bone());
+  scope_.draw(terminal_, box,
+              [&](float x, float y, float margin) { return bone.covers({x, y}, margin); });
+}
+
 void PlayView::draw_values(const Box& box, const Values& values) {
+  constexpr int other_rows = 7;
   const auto bones = static_cast<int>(performance_.rig().bones().size());
-  const int shown = std::min(bones, box.height - 5);
-  const int first = std::clamp(static_cast<int>(hands_.bone()) - shown / 2, 0, bones - shown);
-  int row = box.row + (box.height - shown - 4) / 2;
+  const auto chosen = static_cast<int>(hands_.bone());
+  const int shown = std::min(bones, box.height - other_rows);
+  const int first = std::clamp(chosen - shown / 2, 0, bones - shown);
+  int row = box.row + (box.height - shown - other_rows) / 2;
+  const auto line = [&](const std::string& text, Ink ink) {
+    terminal_.write(row++, box.column, text, ink, box.width);
+  };
+  const auto value = [&](RigParam param) { return values[param_id(param)]; };
+  const auto word = [&](RigParam param) {
+    return performance_.rig().params().spec(param_id(param)).format(value(param));
+  };
 
-  const std::string title = fmt::format("bone {}/{}", bones > 0 ? hands_.bone() + 1 : 0, bones);
-  terminal_.write(row++, box.column,
-                  fmt::format(" {:13}{:>6}{:>7}{:>6}", title, "theta", "phi", "R"), Ink::faint);
+  const std::string title = fmt::format("bone {}/{}", std::min(chosen + 1, bones), bones);
+  line(fmt::format(" {:13} theta    phi     R", title), Ink::faint);
   for (int bone = first; bone < first + shown; ++bone) draw_bone(row++, box.column, bone, values);
-
-  terminal_.write(++row, box.column,
-                  fmt::format(" {:>7}{:>12}{:>7}{:>6}", "refresh", "yaw", "pitch", "zoom"),
-                  Ink::faint);
-  terminal_.write(++row, box.column,
-                  fmt::format(" {:4.3g} Hz{:12.1f}{:7.1f}{:6.2f}",
-                              values[param_id("clock.refresh")], values[param_id("camera.yaw")],
-                              values[param_id("camera.pitch")], values[param_id("camera.zoom")]),
-                  Ink::plain, box.width);
+  ++row;
+  line("     yaw   pitch    roll     zoom", Ink::faint);
+  line(number(value("camera.yaw"), 8, 1) + number(value("camera.pitch"), 8, 1) +
+           number(value("camera.roll"), 8, 1) + number(value("camera.zoom"), 9, 2),
+       Ink::plain);
+  ++row;
+  line(" refresh    hide    scan    route", Ink::faint);
+  line(fmt::format("{:5.0f} Hz{:>8}{:>8}{:>9}", value("clock.refresh"), word("beam.hide"),
+                   word("beam.scan"), word("beam.route")),
+       Ink::plain);
 }
 
 void PlayView::draw_bone(int row, int column, std::size_t bone, const Values& values) {
   const bool chosen = bone == hands_.bone();
   const Ink ink = chosen ? Ink::chosen : Ink::plain;
-  terminal_.write(
-      row, column,
-      fmt::format("{}{:13}{:6.1f}{:7.1f}{:6.3f} ", chosen ? '>' : ' ', "",
-                  values[param_id("bone.*.theta", bone)], values[param_id("bone.*.phi", bone)],
-                  values[param_id("bone.*.r", bone)]),
-      ink, panel_width);
+  terminal_.write(row, column,
+                  fmt::format("{}{:13}{}{}{} ", chosen ? '>' : ' ', "",
+                              number(values[param_id("bone.*.theta", bone)], 6, 1),
+                              number(values[param_id("bone.*.phi", bone)], 7, 1),
+                              number(values[param_id("bone.*.r", bone)], 6, 3)),
+                  ink, values_width);
   terminal_.write(row, column + 1, performance_.rig().bones()[bone].name, ink, name_width);
 }
 
+// In as many columns as the height calls for.
 void PlayView::draw_keys(const Box& box) {
-  int row = box.row + std::max(0, (box.height - static_cast<int>(all_keys.size())) / 2);
-  for (const Hint& hint : all_keys) {
-    if (row >= box.row + box.height) return;
-    terminal_.write(row, box.column, hint.keys, Ink::accent);
-    terminal_.write(row++, box.column + 12, hint.effect);
+  const int lists = box.width / keys_width;
+  const int length = (hint_count + lists - 1) / lists;
+  for (int i = 0; i < hint_count; ++i) {
+    const int row = box.row + (box.height - length) / 2 + i % length;
+    const int column = box.column + i / length * keys_width;
+    terminal_.write(row, column, all_hints[i].keys, Ink::accent);
+    terminal_.write(row, column + 12, all_hints[i].effect);
   }
 }
 
@@ -185,13 +196,14 @@ void PlayView::draw_status(int row) {
   const Outlet& outlet = performance_.playback().outlet();
   const PlaybackStatus status = performance_.playback().status();
   const MidiInput& midi = performance_.midi();
-  int column = 0;
-  const auto add = [&](std::string_view text, Ink ink = Ink::plain, int width = 40) {
-    column = terminal_.write(row, column, text, ink, width) + 2;
-  };
   const auto seconds = static_cast<std::int64_t>(status.played_s);
 
-  add(outlet.card ? outlet.card->name : "virtual scope", Ink::accent, terminal_.columns() / 4);
+  int column = terminal_.write(row, 0, outlet.card ? outlet.card->name : "virtual scope",
+                               Ink::accent, std::max(13, terminal_.columns() / 4));
+  const auto add = [&](std::string_view text, Ink ink = Ink::plain) {
+    const bool fits = column + gutter + std::ssize(text) <= terminal_.columns();
+    if (fits) column = terminal_.write(row, column + gutter, text, ink);
+  };
   add(fmt::format("load {:.0f}%", 100 * status.load), status.load > 0.8 ? Ink::alarm : Ink::plain);
   add(fmt::format("dropouts {}", status.dropouts), status.dropouts > 0 ? Ink::alarm : Ink::plain);
   add(midi.names().empty() ? "no MIDI" : fmt::format("MIDI {}", midi.received()));
@@ -204,11 +216,24 @@ void PlayView::draw_status(int row) {
 
 void PlayView::draw_hints(int row) {
   int column = 0;
-  for (const Hint& hint : main_keys) {
+  for (const Hint& hint : main_hints) {
     if (column + std::ssize(hint.keys) + 1 + std::ssize(hint.effect) > terminal_.columns()) return;
     column = terminal_.write(row, column, hint.keys, Ink::accent) + 1;
-    column = terminal_.write(row, column, hint.effect, Ink::faint) + 2;
+    column = terminal_.write(row, column, hint.effect, Ink::faint) + gutter;
   }
+}
+
+// As `--set` would take it.
+void PlayView::draw_turned(int row, const Values& values) {
+  const ParamTable& params = performance_.rig().params();
+  const ParamSpec& spec = params.spec(turned_);
+  const float value = values[turned_];
+  const int column = terminal_.write(row, 0, params.path(turned_) + '=');
+  terminal_.write(row, column,
+                  spec.kind == Kind::choice
+                      ? spec.format(value)
+                      : fmt::format("{:g}", std::round(value * 1000) / 1000 + 0.0F),
+                  Ink::accent);
 }
 
 }  // namespace animac

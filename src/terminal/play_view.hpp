@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "show/hands.hpp"
 #include "show/performance.hpp"
 #include "terminal/scope_pane.hpp"
@@ -9,21 +11,27 @@ namespace animac {
 // A performance in the terminal: the virtual scope, the values, and the keys that turn them.
 class PlayView {
  public:
-  PlayView(Terminal& terminal, Performance& performance);
+  PlayView(Terminal& terminal, Performance& performance, const ScreenSetup& scope);
 
   // Returns once the performance has ended.
   void run();
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   void press(int pressed);
+  void turn(const Dial& dial, float notches);
+  void point_out_bone();
   void send(const std::vector<Action>& actions);
 
   void draw();
+  void draw_scope(const Box& box, const Values& values);
   void draw_values(const Box& box, const Values& values);
   void draw_bone(int row, int column, std::size_t bone, const Values& values);
   void draw_keys(const Box& box);
   void draw_status(int row);
   void draw_hints(int row);
+  void draw_turned(int row, const Values& values);
 
   Terminal& terminal_;
   Performance& performance_;
@@ -32,6 +40,11 @@ class PlayView {
   bool fine_ = false;
   bool showing_values_ = true;
   bool showing_keys_ = false;
+
+  // For a moment after a key, the view shows what it touched.
+  ParamId turned_ = 0;
+  Clock::time_point show_turned_until_;
+  Clock::time_point show_bone_until_;
 };
 
 }  // namespace animac

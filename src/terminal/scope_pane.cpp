@@ -8,6 +8,17 @@ namespace {
 constexpr double longest_feed_s = 0.1;
 constexpr int most_dots = 1024;
 
+void mark_cells(BraillePicture& picture, int dots, const ScopePane::Mark& mark) {
+  const float dot = 2 / static_cast<float>(dots);  // in screen units
+  for (int i = 0; BrailleCell& cell : picture.cells) {
+    const int right = i % picture.columns * BrailleCell::width + BrailleCell::width / 2;
+    const int down = i / picture.columns * BrailleCell::height + BrailleCell::height / 2;
+    cell.marked =
+        mark(static_cast<float>(right) * dot - 1, 1 - static_cast<float>(down) * dot, 2 * dot);
+    ++i;
+  }
+}
+
 }  // namespace
 
 ScopePane::ScopePane(const ScreenSetup& setup)
@@ -19,7 +30,7 @@ void ScopePane::feed(std::span<const float> samples) {
   screen_.feed(samples.last(std::min(samples.size(), most_samples_)));
 }
 
-void ScopePane::draw(Terminal& terminal, const Box& box) {
+void ScopePane::draw(Terminal& terminal, const Box& box, const Mark& mark) {
   const int dots = std::min(square_dots(box.width, box.height), most_dots);
   if (dots < min_picture_size) {
     terminal.write(box.row, box.column, "too small to draw", Ink::faint, box.width);
@@ -27,7 +38,8 @@ void ScopePane::draw(Terminal& terminal, const Box& box) {
   }
   if (dots != screen_.size()) screen_.resize(dots);
 
-  const BraillePicture picture = to_braille(screen_.brightness(), dots, dots);
+  BraillePicture picture = to_braille(screen_.brightness(), dots, dots);
+  if (mark) mark_cells(picture, dots, mark);
   const int row = box.row + (box.height - picture.rows) / 2;
   const int column = box.column + (box.width - picture.columns) / 2;
   terminal.mark_corners(row, column, picture.rows, picture.columns);

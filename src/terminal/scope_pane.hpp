@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "screen/screen.hpp"
 #include "terminal/terminal.hpp"
 
@@ -15,13 +17,16 @@ struct Box {
 // The virtual scope, as a part of a terminal's screen.
 class ScopePane {
  public:
+  // Whether anything to be pointed out lies within `margin` of this point of the screen.
+  using Mark = std::function<bool(float x, float y, float margin)>;
+
   explicit ScopePane(const ScreenSetup& setup);
 
   // Output samples, interleaved. After a long gap only the latest matter.
   void feed(std::span<const float> samples);
 
   // As large as fits, square, in the middle of the box.
-  void draw(Terminal& terminal, const Box& box);
+  void draw(Terminal& terminal, const Box& box, const Mark& mark = {});
 
  private:
   std::size_t most_samples_;

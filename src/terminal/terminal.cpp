@@ -23,28 +23,29 @@ struct Pen {
 // The pens that this terminal has for phosphor and for text.
 class Palette {
  public:
-  Palette() {
-    if (has_colors() && start_color() == OK) {
-      colours_ = COLORS;
-      if (use_default_colors() == OK) background_ = -1;
-    }
+  Palette() : colours_(has_colors() && start_color() == OK ? COLORS : 0) {
     // Direct-colour terminals have more, but number them differently.
     if (colours_ == 256) {
-      // The greens of the xterm cube, and then toward white, as a tube saturates.
+      // Brightness only reads as such against black, whatever the user's theme.
+      background_ = 16;
+      assume_default_colors(252, background_);
+      // The greens and ambers of the xterm cube, and then toward white, as a tube saturates.
       for (const int green : {22, 28, 34, 40, 46, 83, 120, 157}) glow_.push_back(pen(green));
-    } else {
-      for (const attr_t weight : {A_DIM, A_NORMAL, A_BOLD}) {
-        glow_.push_back(pen(COLOR_GREEN, weight));
-      }
+      for (const int amber : {130, 172, 214, 221}) marked_.push_back(pen(amber));
+      inks_ = {Pen{}, pen(244), pen(83, A_BOLD), pen(214, A_REVERSE), pen(203, A_BOLD)};
+      return;
     }
-    inks_ = {Pen{}, Pen{A_DIM}, pen(COLOR_GREEN, A_BOLD), pen(COLOR_GREEN, A_REVERSE),
+    for (const attr_t weight : {A_DIM, A_NORMAL, A_BOLD}) glow_.push_back(pen(COLOR_GREEN, weight));
+    marked_ = {pen(COLOR_YELLOW, A_BOLD)};
+    inks_ = {Pen{}, Pen{A_DIM}, pen(COLOR_GREEN, A_BOLD), pen(COLOR_YELLOW, A_REVERSE),
              pen(COLOR_RED, A_BOLD)};
   }
 
   Pen ink(Ink ink) const { return inks_[static_cast<std::size_t>(ink)]; }
-  Pen glow(float brightness) const {
-    const auto step = static_cast<std::size_t>(brightness * static_cast<float>(glow_.size()));
-    return glow_[std::min(step, glow_.size() - 1)];
+  Pen glow(const BrailleCell& cell) const {
+    const std::vector<Pen>& pens = cell.marked ? marked_ : glow_;
+    const auto step = static_cast<std::size_t>(cell.brightness * static_cast<float>(pens.size()));
+    return pens[std::min(step, pens.size() - 1)];
   }
 
  private:
@@ -54,10 +55,11 @@ class Palette {
     return {attributes, pairs_};
   }
 
-  int colours_ = 0;
+  int colours_;
   short background_ = COLOR_BLACK;
   short pairs_ = 0;
   std::vector<Pen> glow_;
+  std::vector<Pen> marked_;
   std::array<Pen, 5> inks_;
 };
 
@@ -108,7 +110,10 @@ std::unique_ptr<Terminal> Terminal::open() {
   const bool unicode = adopt_user_charset();
   remember_terminal();
   SCREEN* screen = newterm(nullptr, stdout, stdin);
-  if (screen == nullptr) return nullptr;
+  if (screen == nullptr) {
+    forget_terminal();
+    return nullptr;
+  }
 
   // Not raw mode: Ctrl-C must stay a signal, which works even while the view is stuck.
   cbreak();
@@ -128,6 +133,7 @@ Terminal::~Terminal() {
   flushinp();  // or a key that is still repeating would spill into the shell
   endwin();
   delscreen(state_->screen);
+  forget_terminal();
 }
 
 int Terminal::rows() const noexcept { return getmaxy(stdscr); }
@@ -163,7 +169,7 @@ void Terminal::draw(int row, int column, const BraillePicture& picture) {
     if (cell.dots != 0) {
       put(row + i / picture.columns, column + i % picture.columns,
           state_->unicode ? cell.glyph() : static_cast<wchar_t>(cell.ascii()),
-          state_->palette.glow(cell.brightness));
+          state_->palette.glow(cell));
     }
     ++i;
   }

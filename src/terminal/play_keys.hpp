@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "show/hands.hpp"
+#include "terminal/terminal.hpp"
+
+namespace animac {
+
+// A line of help.
+struct Hint {
+  std::string_view keys, effect;
+};
+
+// The keys that turn one dial. A choice needs only `more`.
+struct DialKeys {
+  int less, more;
+  Dial dial;
+  Hint hint;
+};
+
+// None lies beside q, which ends the show.
+// clang-format off
+inline constexpr auto dial_keys = std::to_array<DialKeys>({
+    {key::left, key::right, {BoneParam("bone.*.theta"), 5},          {"left right", "its theta"}},
+    {key::up, key::down,    {BoneParam("bone.*.phi"), 5},            {"up down", "its phi"}},
+    {'-', '+',              {BoneParam("bone.*.r"), 0.005F},         {"- +", "its R"}},
+    {'n', 'm',              {BoneParam("bone.*.length"), 0.01F},     {"n m", "its length"}},
+    {'t', 'y',              {BoneParam("bone.*.twist"), 5},          {"t y", "its twist"}},
+    {'j', 'l',              {RigParam("camera.yaw"), 5},             {"j l", "camera yaw"}},
+    {'i', 'k',              {RigParam("camera.pitch"), 5},           {"i k", "camera pitch"}},
+    {'o', 'u',              {RigParam("camera.roll"), 5},            {"u o", "camera roll"}},
+    {'z', 'x',              {RigParam("camera.zoom"), 0.05F},        {"z x", "zoom"}},
+    {'c', 'v',              {RigParam("camera.perspective"), 0.05F}, {"c v", "perspective"}},
+    {',', '.',              {RigParam("clock.refresh"), 2},          {", .", "refresh"}},
+    {0, 'h',                {RigParam("beam.hide")},                 {"h", "what is hidden"}},
+    {0, 'b',                {RigParam("beam.scan")},                 {"b", "beam's scan"}},
+    {0, 'g',                {RigParam("beam.route")},                {"g", "beam's route"}},
+});
+// clang-format on
+
+// All the help, in the order in which it is shown.
+inline constexpr auto all_hints = [] {
+  constexpr auto others = std::to_array<Hint>({
+      {"f", "fine steps"},
+      {"0", "reset the bone"},
+      {"r", "reset everything"},
+      {"p", "panel of values"},
+      {"?", "these keys"},
+      {"q", "fade out and quit"},
+  });
+  std::array<Hint, 1 + dial_keys.size() + others.size()> hints{{{"tab [ ] 1-9", "choose a bone"}}};
+  std::size_t next = 1;
+  for (const DialKeys& keys : dial_keys) hints[next++] = keys.hint;
+  for (const Hint& hint : others) hints[next++] = hint;
+  return hints;
+}();
+
+// For the bottom line. The most needed come first, since a narrow terminal loses the last.
+inline constexpr auto main_hints = std::to_array<Hint>({
+    {"q", "quit"},
+    {"?", "keys"},
+    {"tab", "bone"},
+    {"arrows", "theta, phi"},
+    {"- +", "R"},
+    {"ijkl", "camera"},
+    {"r", "reset"},
+    {"h", "hide"},
+    {"z x", "zoom"},
+    {", .", "refresh"},
+});
+
+}  // namespace animac
