@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace animac {
@@ -16,6 +18,11 @@ class BoundedVector {
   // The new item, to be filled in: it holds whatever was last there. When the list is full, this
   // is a spare one that no one reads.
   T& append() noexcept { return items_[size_ < capacity_ ? size_++ : capacity_]; }
+  // Likewise, as many of `count` as fit.
+  std::span<T> append(std::size_t count) noexcept {
+    count = std::min(count, room());
+    return {begin() + std::exchange(size_, size_ + count), count};
+  }
   void push_back(const T& item) noexcept { append() = item; }
   void pop_back() noexcept { --size_; }
   void clear() noexcept { size_ = 0; }

@@ -5,3 +5,8 @@ animac_folder(beam
     wire.cpp
   USES rig
   PRIVATE hwy::hwy)
+
+if(NOT MSVC)
+  # Nothing reads the floating-point flags, and without them GCC makes clamps free of branches.
+  target_compile_options(animac_beam PRIVATE -fno-trapping-math)
+endif()

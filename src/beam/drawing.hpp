@@ -62,11 +62,14 @@ struct Drawing {
     if (end > first) chains.push_back({&solid, static_cast<std::uint32_t>(first), end});
   }
 
-  Jump jump_after(const Chain& chain, float frame_samples) const noexcept {
-    if (&chain + 1 != chains.end()) return (&chain + 1)->jump;
+  Jump closing_jump(float frame_samples) const noexcept {
     Jump closing = chains[0].jump;
     closing.start += frame_samples;
     return closing;
+  }
+
+  Jump jump_after(const Chain& chain, float frame_samples) const noexcept {
+    return &chain + 1 == chains.end() ? closing_jump(frame_samples) : (&chain + 1)->jump;
   }
 
   Strokes strokes;

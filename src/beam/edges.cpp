@@ -10,14 +10,18 @@ constexpr float least_step = 0.15F;  // a smaller one rings too little to see
 float inset(const Jump& jump) noexcept { return 0.75F * std::min(jump.wait, 1.0F); }
 
 // Turns a step of `rise` at `corner` into a ramp about `centre`. Ramps that overlap simply add.
+// Past the ramp's end it adds nothing, so it can always take one small vector of samples.
 void soften(std::span<float> z, const FrameTiming& timing, float rise, float corner, float centre,
             float width) noexcept {
+  constexpr auto most_samples = static_cast<int>(gentle_edge);
   const float begins = centre - width / 2;
-  const std::size_t stepped = timing.sample_from(corner);
-  const std::size_t end = timing.sample_from(begins + width);
-  for (std::size_t i = timing.sample_from(begins); i < end; ++i) {
-    const float eased = smoothstep((timing.time_of(i) - begins) / width);
-    z[i] += rise * (i < stepped ? eased : eased - 1);
+  const std::size_t first = timing.sample_from(begins);
+  const auto before_step = static_cast<int>(timing.sample_from(corner) - first);
+  const float late = timing.time_of(first) - begins;
+#pragma GCC unroll 1  // unrolled first, it would not be vectorised
+  for (int i = 0; i < most_samples; ++i) {
+    const float eased = smoothstep((late + static_cast<float>(i)) / width);
+    z[first + i] += rise * (i < before_step ? eased : eased - 1);
   }
 }
 

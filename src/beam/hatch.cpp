@@ -76,6 +76,7 @@ float overlap(const Line& a, const Line& b) noexcept {
 
 // The index of the line among `others` that overlaps `line` most, or their count if none does.
 std::size_t best_match(const Line& line, std::span<const Line> others) noexcept {
+  if (others.size() == 1) return overlap(line, others[0]) > 0 ? 0 : 1;
   std::size_t best = others.size();
   float most = 0;
   for (std::size_t i = 0; i < others.size(); ++i) {
@@ -158,7 +159,8 @@ void Hatch::link_patches() noexcept {
     if (!before.empty() && rings_[before.front().ring].leads_to(rings_[ring])) {
       for (std::size_t i = 0; i < before.size(); ++i) {
         const std::size_t match = best_match(before[i], here);
-        if (match == here.size() || best_match(here[match], before) != i) continue;
+        if (match == here.size()) continue;
+        if (before.size() > 1 && best_match(here[match], before) != i) continue;
         before[i].next = static_cast<std::int32_t>(first + match);
         here[match].continues = true;
       }

@@ -17,7 +17,7 @@ namespace animac::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A stroke lasts about eight samples, so wider vectors would mostly compute what is thrown away.
+// A stroke lasts about ten samples, so wider vectors would mostly compute what is thrown away.
 using Tag = hn::CappedTag<float, 8>;
 using Floats = hn::Vec<Tag>;
 using Mask = hn::Mask<Tag>;
@@ -40,24 +40,33 @@ HWY_INLINE Floats polynomial(Floats x, float constant, Rest... rest) {
   return hn::MulAdd(polynomial(x, rest...), x, all(constant));
 }
 
-// Solid::point. The sine and cosine are least-squares fits on Chebyshev nodes, good to 7e-6.
+// Solid::point. The sine and cosine are least-squares fits on Chebyshev nodes, good to 7e-6. Their
+// even and odd terms go side by side, which halves the wait for each result.
 HWY_INLINE void skin_point(const Solid& solid, Floats along, Floats radius, Floats angle, Floats& x,
                            Floats& y, Floats& z) {
   const Floats a = hn::NegMulAdd(hn::Round(hn::Mul(angle, all(1 / two_pi))), all(two_pi), angle);
   const Floats a2 = hn::Mul(a, a);
-  const Floats on_u =
-      hn::Mul(radius, polynomial(a2, 0.99999921F, -0.499994211F, 0.0416597756F, -0.00138587828F,
-                                 2.42028487e-05F, -2.19725465e-07F));
-  const Floats on_v =
-      hn::Mul(hn::Mul(radius, a), polynomial(a2, 0.999979107F, -0.166624002F, 0.00830884427F,
-                                             -0.000192630826F, 2.14700537e-06F));
-  x = hn::Add(all(solid.start.x), dot(along, on_u, on_v, {solid.d.x, solid.u.x, solid.v.x}));
-  y = hn::Add(all(solid.start.y), dot(along, on_u, on_v, {solid.d.y, solid.u.y, solid.v.y}));
-  z = hn::Add(all(solid.start.z), dot(along, on_u, on_v, {solid.d.z, solid.u.z, solid.v.z}));
+  const Floats a4 = hn::Mul(a2, a2);
+  const Floats cos =
+      hn::MulAdd(a2, polynomial(a4, -0.499994211F, -0.00138587828F, -2.19725465e-07F),
+                 polynomial(a4, 0.99999921F, 0.0416597756F, 2.42028487e-05F));
+  const Floats sinc = hn::MulAdd(a2, polynomial(a4, -0.166624002F, -0.000192630826F),
+                                 polynomial(a4, 0.999979107F, 0.00830884427F, 2.14700537e-06F));
+  const Floats on_u = hn::Mul(radius, cos);
+  const Floats on_v = hn::Mul(hn::Mul(radius, a), sinc);
+  const auto part = [&](int i) HWY_ATTR {
+    return hn::MulAdd(
+        on_v, all(solid.v[i]),
+        hn::MulAdd(on_u, all(solid.u[i]), polynomial(along, solid.start[i], solid.d[i])));
+  };
+  x = part(0);
+  y = part(1);
+  z = part(2);
 }
 
 // Lens::magnification.
 HWY_INLINE Floats magnification(const Lens& lens, Floats depth) {
+  if (lens.convergence == 0) return all(1);
   const Floats distance = hn::NegMulAdd(all(lens.convergence), depth, all(1));
   return hn::Div(all(1), hn::Max(distance, all(Lens::nearest)));
 }

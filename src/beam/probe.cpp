@@ -37,16 +37,26 @@ HWY_INLINE Mask rays_meet(const Solid& solid, Floats x, Floats y, Floats z, cons
   const Floats c0 = NegMulAdd(along, along, dot(x, y, z, x, y, z));
   const Floats c1 = NegMulAdd(along, climb, dot(x, y, z, ray_x, ray_y, ray_z));
   const Floats c2 = NegMulAdd(climb, climb, dot(ray_x, ray_y, ray_z, ray_x, ray_y, ray_z));
-  const Floats pace = Div(all(1), hn::CopySign(Max(hn::Abs(climb), all(1e-7F)), climb));
 
-  const auto meets_cone = [&](float from, float to, float base, float slope) HWY_ATTR {
-    const Floats at_from = Mul(Sub(all(from), along), pace);
-    const Floats at_to = Mul(Sub(all(to), along), pace);
+  // Most rays pass too far from the axis, which takes no division to see.
+  const Mask none = hn::FirstN(Tag(), 0);
+  const Floats clearance = Mul(Sub(c0, all(1.01F * solid.widest * solid.widest + 1e-6F)), c2);
+  wanted = hn::And(wanted, hn::Le(clearance, MulAdd(c1, c1, all(1e-6F))));
+  if (hn::AllFalse(Tag(), wanted)) return none;
+
+  const Floats pace = Div(all(1), hn::CopySign(Max(hn::Abs(climb), all(1e-7F)), climb));
+  Mask met = none;
+  Floats at_from = Mul(hn::Neg(along), pace);
+  for (const Cone& cone : solid.cones) {
+    const Floats at_to = Mul(Sub(all(cone.to), along), pace);
     const Floats enter = Max(Min(at_from, at_to), all(ray_lift));
     const Floats leave = Min(Max(at_from, at_to), longest);
+    at_from = at_to;
+    const Mask level = hn::And(wanted, hn::Le(enter, leave));
+    if (hn::AllFalse(Tag(), level)) continue;
 
-    const Floats radius = MulAdd(all(slope), along, all(base));
-    const Floats growth = Mul(all(slope), climb);
+    const Floats radius = MulAdd(all(cone.slope), along, all(cone.base));
+    const Floats growth = Mul(all(cone.slope), climb);
     const Floats bend = NegMulAdd(growth, growth, c2);
     const Floats lowest = Div(hn::MulSub(radius, growth, c1), Max(bend, all(1e-12F)));
     const Floats best =
@@ -55,16 +65,9 @@ HWY_INLINE Mask rays_meet(const Solid& solid, Floats x, Floats y, Floats z, cons
 
     const Floats away_squared = MulAdd(t, MulAdd(t, c2, Add(c1, c1)), c0);
     const Floats reach = MulAdd(growth, t, radius);
-    return hn::And(hn::Le(enter, leave), hn::Lt(away_squared, Mul(reach, reach)));
-  };
-
-  // Most rays miss even the cylinder round the whole bone.
-  Mask met = hn::FirstN(Tag(), 0);
-  if (hn::AllFalse(Tag(), hn::And(wanted, meets_cone(0, solid.length, solid.widest, 0))))
-    return met;
-  for (const Facet& facet : solid.side()) {
-    const Cone cone(facet);
-    met = hn::Or(met, meets_cone(cone.from, cone.to, cone.base, cone.slope));
+    met = hn::Or(met, hn::And(level, hn::Lt(away_squared, Mul(reach, reach))));
+    wanted = hn::AndNot(met, wanted);
+    if (hn::AllFalse(Tag(), wanted)) break;
   }
   return met;
 }

@@ -31,21 +31,6 @@ void probe_scalar(Probes& probes, std::size_t count, const Solid& solid,
 // Whether the ray from a point in view space to the eye passes through a solid.
 bool meets(const Solid& solid, const glm::vec3& point, const Lens& lens) noexcept;
 
-// A facet of the side as radius = base + slope · along, between two places on the axis.
-struct Cone {
-  explicit Cone(const Facet& facet) noexcept
-      : from(facet.from.along), to(facet.at(facet.length).along) {
-    // One too steep to have a slope is a thin disc.
-    const bool flat = facet.heading.along < 1e-3F;
-    slope = flat ? 0 : facet.heading.radius / facet.heading.along;
-    base = flat ? std::max(facet.from.radius, facet.at(facet.length).radius)
-                : facet.from.radius - slope * from;
-  }
-
-  float from, to;
-  float base, slope;
-};
-
 // How far a ray runs: to the eye, or past everything if the eye is at infinity.
 inline float ray_length(const Lens& lens) noexcept {
   constexpr float endless = 1e5F;

@@ -16,9 +16,8 @@ bool meets(const Solid& solid, const glm::vec3& point, const Lens& lens) noexcep
   const float c2 = glm::dot(ray, ray) - climb * climb;
   const float pace = 1 / std::copysign(std::max(std::abs(climb), 1e-7F), climb);
 
-  return std::ranges::any_of(solid.side(), [&](const Facet& facet) {
+  return std::ranges::any_of(solid.cones, [&](const Cone& cone) {
     // The stretch of the ray that is level with this cone.
-    const Cone cone(facet);
     const float at_from = (cone.from - along) * pace;
     const float at_to = (cone.to - along) * pace;
     const float enter = std::max(std::min(at_from, at_to), ray_lift);

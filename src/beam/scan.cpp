@@ -138,19 +138,24 @@ class PatchPainter {
                               pass.dwell, area(ring.middle));
 
     // The lines between differ only by a step each, and by turning round.
-    Cubic along = Cubic::through(-half.along, 0, half.along, pass.dwell);
-    Cubic radius = Cubic::through(-half.radius, 0, half.radius, pass.dwell);
-    Cubic angle = Cubic::eased(pass.from_angle, pass.to_angle, speed, speed);
+    Stroke line{Cubic::through(-half.along, 0, half.along, pass.dwell),
+                Cubic::through(-half.radius, 0, half.radius, pass.dwell),
+                Cubic::eased(pass.from_angle, pass.to_angle, speed, speed), area(ring.middle),
+                first.least_samples};
+    line.along.c0 = ring.middle.along;
+    line.radius.c0 = ring.middle.radius;
+    const Station step = ring.step;
     const float turn_round = pass.whole ? 1 : -1;
-    const float least = first.least_samples;
-    const float least_step = (least_samples(pass.to_angle - pass.from_angle, last) - least) /
-                             static_cast<float>(ring.count - 1);
-    for (int i = 1; i < ring.count - 1; ++i) {
-      const Station middle = ring.middle + ring.step * static_cast<float>(i);
-      along.c0 = middle.along;
-      radius.c0 = middle.radius;
-      angle = angle * turn_round;
-      add(along, radius, angle, area(middle), least + least_step * static_cast<float>(i));
+    const float area_step = area_per_radius * step.radius;
+    const float last_least = least_samples(pass.to_angle - pass.from_angle, last);
+    const float least_step = (last_least - line.least_samples) / static_cast<float>(ring.count - 1);
+    for (Stroke& next : strokes_.append(static_cast<std::size_t>(ring.count - 2))) {
+      line.along.c0 += step.along;
+      line.radius.c0 += step.radius;
+      line.angle = line.angle * turn_round;
+      line.area += area_step;
+      line.least_samples += least_step;
+      next = {line.along, line.radius, line.angle, line.area, line.least_samples};
     }
     add({last - half, last_from, speed}, last, to, pass.dwell, area(last));
   }

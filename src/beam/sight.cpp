@@ -26,11 +26,19 @@ void place(Probes& probes, std::size_t i, const Arc& arc, float share) noexcept 
   probes.angle[i] = mix(arc.from_angle, arc.to_angle, share);
 }
 
+// Places probes evenly from end to end. It goes four at a time, and may run on past the last.
+void spread(Probes& probes, std::size_t first, const Arc arc, int count) noexcept {
+  const float step = 1 / static_cast<float>(count - 1);
+  for (int i = 0; i < ((count + 3) & ~3); ++i)
+    place(probes, first + i, arc, static_cast<float>(i) * step);
+}
+
 }  // namespace
 
 Sight::Sight(const Scene& scene, std::size_t most_glimpses)
     : scene_(scene),
       screens_(scene.solids().size()),
+      counts_(Probes::capacity),
       edges_(Probes::capacity),
       glimpses_(most_glimpses) {}
 
@@ -67,38 +75,42 @@ std::size_t Sight::probes_for(const Arc& arc) const noexcept {
 
 // Probes as many arcs as fit at once, and returns the first that did not.
 std::size_t Sight::survey(std::span<const Arc> arcs, std::size_t first) noexcept {
-  std::size_t end = first;
+  counts_.clear();
   std::size_t placed = 0;
-  for (; end < arcs.size(); ++end) {
-    const Arc arc = arcs[end];
-    const auto count = static_cast<int>(probes_for(arc));
+  for (const Arc& arc : arcs.subspan(first)) {
+    const std::size_t count = probes_for(arc);
     if (placed + count > Probes::capacity) break;
-    const float step = 1 / static_cast<float>(count - 1);
-    for (int i = 0; i < count; ++i) place(probes_, placed + i, arc, static_cast<float>(i) * step);
+    spread(probes_, placed, arc, static_cast<int>(count));
+    counts_.push_back(count);
     placed += count;
   }
   probe(probes_, placed, *solid_, screens_, scene_.lens());
 
   edges_.clear();
   std::span<const float> seen = probes_.seen;
-  for (std::size_t i = first; i < end; ++i) {
-    const std::size_t count = probes_for(arcs[i]);
-    read(arcs[i], static_cast<std::uint32_t>(i), seen.first(count));
+  std::size_t next = first;
+  for (const std::size_t count : counts_) {
+    read(arcs[next], static_cast<std::uint32_t>(next), seen.first(count));
     seen = seen.subspan(count);
+    ++next;
   }
-  return end;
+  return next;
 }
 
 // Makes a glimpse of each run of probes that were seen.
 void Sight::read(const Arc& arc, std::uint32_t index, std::span<const float> seen) noexcept {
-  const float step = 1 / static_cast<float>(seen.size() - 1);
-  const auto share = [&](std::size_t i) { return static_cast<float>(i) * step; };
-  for (std::size_t i = 0; i < seen.size(); ++i) {
-    if (seen[i] == 0) continue;
+  const auto share = [&](auto probe) {
+    return static_cast<float>(probe - seen.begin()) / static_cast<float>(std::ssize(seen) - 1);
+  };
+  const auto is_seen = [](float probe) { return probe > 0; };
+  for (auto end = seen.begin(); end != seen.end();) {
+    const auto first = std::find_if(end, seen.end(), is_seen);
+    if (first == seen.end()) break;
+    end = std::find_if_not(first, seen.end(), is_seen);
     Glimpse& glimpse = glimpses_.append() = {index, 0, 1};
-    if (i > 0) edges_.push_back({&glimpse.from, &arc, share(i), share(i - 1)});
-    while (i < seen.size() && seen[i] != 0) ++i;
-    if (i < seen.size()) edges_.push_back({&glimpse.to, &arc, share(i - 1), share(i)});
+    if (first != seen.begin())
+      edges_.push_back({&glimpse.from, &arc, share(first), share(first - 1)});
+    if (end != seen.end()) edges_.push_back({&glimpse.to, &arc, share(end - 1), share(end)});
   }
 }
 

@@ -52,6 +52,7 @@ class Sight {
   BoundedVector<const Solid*> screens_;  // the solids that may hide some of it
   float probe_step_ = 0;
   Probes probes_;
+  BoundedVector<std::size_t> counts_;  // of the probes on each arc
   BoundedVector<Edge> edges_;
   BoundedVector<Glimpse> glimpses_;
 };

@@ -19,8 +19,8 @@ bool is_concave(std::span<const float> profile) {
   return false;
 }
 
-void shape(Solid& solid, std::span<Facet> facets, std::span<const float> profile,
-           double r) noexcept {
+void shape(Solid& solid, std::span<Facet> facets, std::span<Cone> cones,
+           std::span<const float> profile, double r) noexcept {
   const auto radius = [&](std::size_t i) { return static_cast<float>(r * profile[i]); };
   const std::size_t last = profile.size() - 1;
   const float step = solid.length / static_cast<float>(last);
@@ -34,7 +34,16 @@ void shape(Solid& solid, std::span<Facet> facets, std::span<const float> profile
     const Station heading = length > 1e-12F ? rise * (1 / length) : Station{1, 0};
     facets[i + 1] = {{step * static_cast<float>(i), radius(i)}, heading, length};
     solid.side_length += length;
+
+    // One too steep to have a slope is a thin disc.
+    const float from = facets[i + 1].from.along;
+    const bool flat = heading.along < 1e-3F || step == 0;
+    const float slope = flat ? 0 : rise.radius / step;
+    const float base = flat ? std::max(radius(i), radius(i + 1)) : radius(i) - slope * from;
+    cones[i] = {from, step * static_cast<float>(i + 1), base, slope};
   }
+  solid.facets = facets;
+  solid.cones = cones.first(last);
 }
 
 void face_eye(Solid& solid, const glm::mat3& axes, const Lens& lens) noexcept {
@@ -71,6 +80,7 @@ Scene::Scene(const Rig& rig) : rig_(rig), posed_(rig.bones().size()), solids_(po
     facets_.resize(facets_.size() + profile.size() + 1);
     solids_[i].concave = is_concave(profile);
   }
+  cones_.resize(facets_.size());
 }
 
 void Scene::set(const Values& values) noexcept {
@@ -81,11 +91,12 @@ void Scene::set(const Values& values) noexcept {
   const double pan = std::max(std::abs(lens_.pan.x), std::abs(lens_.pan.y));
   const glm::dmat3 turn = camera.turn * std::copysign(1.0, camera.zoom);
 
-  std::span<Facet> spare = facets_;
+  std::size_t used = 0;
   for (std::size_t i = 0; i < solids_.size(); ++i) {
     const std::vector<float>& profile = rig_.bones()[i].profile;
-    const std::span<Facet> facets = spare.first(profile.size() + 1);
-    spare = spare.subspan(facets.size());
+    const auto facets = std::span(facets_).subspan(used, profile.size() + 1);
+    const auto cones = std::span(cones_).subspan(used, facets.size());
+    used += facets.size();
 
     const glm::dvec3 start = camera.to_view(posed_[i].start.position);
     const double length = zoom * values[param_id("bone.*.length", i)];
@@ -99,8 +110,7 @@ void Scene::set(const Values& values) noexcept {
     solid.length = static_cast<float>(length);
     solid.widest = static_cast<float>(widest);
     solid.brightness = values[param_id("bone.*.brightness", i)];
-    solid.facets = facets;
-    shape(solid, facets, profile, r);
+    shape(solid, facets, cones, profile, r);
     face_eye(solid, turn * posed_[i].start.axes, lens_);
     bound(solid, lens_);
   }

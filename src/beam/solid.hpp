@@ -37,6 +37,12 @@ struct Facet {
   Station at(float distance) const noexcept { return from + heading * distance; }
 };
 
+// A facet of the side as radius = base + slope · along, between two places on the axis.
+struct Cone {
+  float from, to;
+  float base, slope;
+};
+
 // A box on the screen, with its range of depth as z.
 struct Box {
   glm::vec3 low, high;
@@ -51,6 +57,7 @@ struct Solid {
   float widest;  // radius
   float brightness;
   std::span<const Facet> facets;  // a cap, the side, and a cap
+  std::span<const Cone> cones;    // the side again, for rays
   float side_length;              // of the outline
 
   // The way to the eye from `start`: its parts along d and along u.
@@ -92,6 +99,7 @@ class Scene {
   const Rig& rig_;
   std::vector<PosedBone> posed_;
   std::vector<Facet> facets_;
+  std::vector<Cone> cones_;  // one for each facet, though caps leave theirs unused
   std::vector<Solid> solids_;
   Lens lens_;
 };

@@ -1,5 +1,7 @@
 #include "beam/trace.hpp"
 
+#include <utility>
+
 #include "beam/edges.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -8,141 +10,138 @@
 
 #include "beam/lanes-inl.hpp"
 
-// Strokes are short, so the work is in two passes. The first goes stroke by stroke and does as
-// little as it can. The second has whole chains, and keeps every lane busy. In both, the last
-// vector runs on into samples that are then written again, which is cheaper than masking it.
+// Strokes are short, so each chain takes two passes. The first goes stroke by stroke and does as
+// little as it can. The second keeps every lane busy. In both, the last vector runs on into
+// samples that are then written again, which is cheaper than masking it.
 HWY_BEFORE_NAMESPACE();
 namespace animac::HWY_NAMESPACE {
 namespace {
 
-struct Columns {
-  float *along, *radius, *angle, *level;
-};
+using Index = std::ptrdiff_t;
+
+HWY_INLINE Index lanes() { return static_cast<Index>(hn::Lanes(Tag())); }
+HWY_INLINE Floats load(const float* from) { return hn::LoadU(Tag(), from); }
+HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, Tag(), to); }
 
 HWY_INLINE Floats at(const Cubic& cubic, Floats w) {
   return polynomial(w, cubic.c0, cubic.c1, cubic.c2, cubic.c3);
 }
 
-// Writes where the beam is on its bone, and its level.
-void follow_strokes(const Drawing& drawing, const FrameTiming timing, const Columns out) {
-  const Tag tag;
-  const auto lanes = static_cast<int>(hn::Lanes(tag));
-  const auto fill_jump = [&](const Jump& jump) HWY_ATTR {
-    const std::size_t end = timing.sample_from(jump.end());
-    for (std::size_t i = timing.sample_from(jump.start); i < end; i += lanes) {
-      hn::StoreU(all(drawing.jump_level), tag, out.level + i);
-    }
-  };
+// The samples from one time to another.
+struct Stretch {
+  Stretch(Samples& all, const FrameTiming& timing, std::size_t first, std::size_t end)
+      : x(&all.x[first]),
+        y(&all.y[first]),
+        z(&all.z[first]),
+        depth(&all.depth[first]),
+        size(static_cast<Index>(end) - static_cast<Index>(first)),
+        time(timing.time_of(first)) {}
 
-  for (const Chain& chain : drawing.chains) {
-    fill_jump(chain.jump);
-    const auto chain_end =
-        static_cast<int>(timing.sample_from(drawing.jump_after(chain, timing.length).start));
-    const float span = chain.backward ? -2 : 2;
-    const std::ptrdiff_t stride = chain.backward ? -1 : 1;
-    std::ptrdiff_t index = chain.nth(0);
-    auto first = static_cast<int>(timing.sample_from(chain.jump.end()));
-    for (std::uint32_t left = chain.size(); left > 0; --left, index += stride) {
-      const Stroke& stroke = drawing.strokes[index];
-      const Slot slot = drawing.slots[index];
-      const int end =
-          left == 1 ? chain_end
-                    : std::min(static_cast<int>(std::ceil(drawing.slots[index + stride].start -
-                                                          timing.first_sample)),
-                               chain_end);
-      const Floats w_step = all(span / slot.duration);
-      const float from_middle = timing.time_of(first) - slot.start - slot.duration / 2;
-      Floats time = hn::Add(hn::Iota(tag, 0), all(from_middle));
-      for (int i = first; i < end; i += lanes) {
-        const Floats w = clamp(hn::Mul(time, w_step), all(-1), all(1));
-        hn::StoreU(at(stroke.along, w), tag, out.along + i);
-        hn::StoreU(at(stroke.radius, w), tag, out.radius + i);
-        hn::StoreU(at(stroke.angle, w), tag, out.angle + i);
-        hn::StoreU(all(slot.level), tag, out.level + i);
-        time = hn::Add(time, all(static_cast<float>(lanes)));
-      }
-      first = std::max(first, end);
-    }
-  }
-  Jump closing = drawing.jump_after(*(drawing.chains.end() - 1), timing.length);
-  closing.move = timing.length;  // to the last sample, whatever the rounding
-  fill_jump(closing);
-}
-
-// Takes points in view space through the lens, and writes the samples.
-class Projector {
- public:
-  Projector(const Lens& lens, const float* level, Samples& out)
-      : lens_(lens),
-        level_(level),
-        x_(out.x.data()),
-        y_(out.y.data()),
-        z_(out.z.data()),
-        depth_(out.depth.data()) {}
-
-  // Most bones lie wholly on the screen, and need no guard.
-  HWY_INLINE void put(std::size_t i, Floats x, Floats y, Floats depth, bool guard) const {
-    const Tag tag;
-    const Floats scale = magnification(lens_, depth);
-    x = hn::MulAdd(x, scale, all(lens_.pan.x));
-    y = hn::MulAdd(y, scale, all(lens_.pan.y));
-    Floats z = clamp(hn::LoadU(tag, level_ + i), all(0), all(1));
-    if (guard) {
-      const Floats margin = hn::Sub(all(dark_edge), hn::Max(hn::Abs(x), hn::Abs(y)));
-      z = hn::Mul(z, clamp(hn::Mul(margin, all(1 / (dark_edge - screen_edge))), all(0), all(1)));
-      x = clamp(x, all(-1), all(1));
-      y = clamp(y, all(-1), all(1));
-    }
-    hn::StoreU(x, tag, x_ + i);
-    hn::StoreU(y, tag, y_ + i);
-    hn::StoreU(z, tag, z_ + i);
-    hn::StoreU(depth, tag, depth_ + i);
+  HWY_INLINE void put(Index i, const Lens& lens, Floats view_x, Floats view_y,
+                      Floats view_z) const {
+    const Floats scale = magnification(lens, view_z);
+    store(hn::MulAdd(view_x, scale, all(lens.pan.x)), x + i);
+    store(hn::MulAdd(view_y, scale, all(lens.pan.y)), y + i);
+    store(view_z, depth + i);
   }
 
- private:
-  Lens lens_;
-  const float* level_;
-  float *x_, *y_, *z_, *depth_;
+  float *x, *y, *z, *depth;
+  Index size;
+  float time;  // of the first
 };
 
-void project_chains(const Drawing& drawing, const FrameTiming timing, const Columns in,
-                    const Projector projector) {
-  const Tag tag;
-  const auto leap = [&](const Jump& jump, std::size_t end) HWY_ATTR {
-    const glm::vec3 way = jump.to - jump.from;
-    for (std::size_t i = timing.sample_from(jump.start); i < end; i += hn::Lanes(tag)) {
-      const Floats time =
-          hn::Add(hn::Iota(tag, 0), all(timing.time_of(i) - jump.start - jump.wait));
-      const Floats t = clamp(hn::Div(time, all(std::max(jump.move, 1e-3F))), all(0), all(1));
-      const Floats eased = polynomial(t, 0.0F, 0.0F, 3.0F, -2.0F);
-      projector.put(i, polynomial(eased, jump.from.x, way.x), polynomial(eased, jump.from.y, way.y),
-                    polynomial(eased, jump.from.z, way.z), true);
-    }
-  };
-
-  for (const Chain& chain : drawing.chains) {
-    const std::size_t first = timing.sample_from(chain.jump.end());
-    const std::size_t end = timing.sample_from(drawing.jump_after(chain, timing.length).start);
-    leap(chain.jump, first);
-    const Solid solid = *chain.solid;  // a copy, which the stores below cannot alias
-    for (std::size_t i = first; i < end; i += hn::Lanes(tag)) {
-      Floats x, y, depth;
-      skin_point(solid, hn::LoadU(tag, in.along + i), hn::LoadU(tag, in.radius + i),
-                 hn::LoadU(tag, in.angle + i), x, y, depth);
-      projector.put(i, x, y, depth, solid.clipped);
-    }
+HWY_INLINE void leap(const Jump& jump, float level, const Lens& lens, const Stretch& out) {
+  const glm::vec3 way = jump.to - jump.from;
+  const float moving_for = out.time - jump.start - jump.wait;
+  for (Index i = 0; i < out.size; i += lanes()) {
+    const Floats time = hn::Add(hn::Iota(Tag(), 0), all(moving_for + static_cast<float>(i)));
+    const Floats t = clamp(hn::Div(time, all(std::max(jump.move, 1e-3F))), all(0), all(1));
+    const Floats eased = polynomial(t, 0.0F, 0.0F, 3.0F, -2.0F);
+    out.put(i, lens, polynomial(eased, jump.from.x, way.x), polynomial(eased, jump.from.y, way.y),
+            polynomial(eased, jump.from.z, way.z));
+    store(all(level), out.z + i);
   }
-  leap(drawing.jump_after(*(drawing.chains.end() - 1), timing.length), timing.samples);
+}
+
+// Writes where the beam is on its bone, and its level.
+HWY_NOINLINE void follow(const Chain& chain, const Drawing& drawing, const Stretch out,
+                         const Tracer::Places places) {
+  const Index stride = chain.backward ? -1 : 1;
+  const float span = chain.backward ? -2 : 2;
+  const Stroke* const strokes = drawing.strokes.begin();
+  const Slot* const slots = drawing.slots.data();
+  Index first = 0;
+  Index n = chain.nth(0);
+  for (std::uint32_t left = chain.size(); left > 0; --left, n += stride) {
+    const Stroke& stroke = strokes[n];
+    const Slot& slot = slots[n];
+    const Index end =
+        left == 1
+            ? out.size
+            : std::min(static_cast<Index>(std::ceil(slots[n + stride].start - out.time)), out.size);
+    const Floats w_step = all(span / slot.duration);
+    const float middle = slot.start - out.time + slot.duration / 2;
+    for (Index i = first; i < end; i += lanes()) {
+      const Floats time = hn::Add(hn::Iota(Tag(), 0), all(static_cast<float>(i) - middle));
+      const Floats w = clamp(hn::Mul(time, w_step), all(-1), all(1));
+      store(at(stroke.along, w), places.along + i);
+      store(at(stroke.radius, w), places.radius + i);
+      store(at(stroke.angle, w), places.angle + i);
+      store(all(slot.level), out.z + i);
+    }
+    first = std::max(first, end);
+  }
+}
+
+// Takes copies, which the stores cannot alias.
+HWY_NOINLINE void project(const Solid solid, const Lens lens, const Tracer::Places places,
+                          const Stretch out) {
+  for (Index i = 0; i < out.size; i += lanes()) {
+    Floats x, y, z;
+    skin_point(solid, load(places.along + i), load(places.radius + i), load(places.angle + i), x, y,
+               z);
+    out.put(i, lens, x, y, z);
+  }
+}
+
+// Darkens what is off the screen, and holds it at the edge.
+void crop(const Stretch out) {
+  for (Index i = 0; i < out.size; i += lanes()) {
+    const Floats x = load(out.x + i);
+    const Floats y = load(out.y + i);
+    const Floats margin = hn::Sub(all(dark_edge), hn::Max(hn::Abs(x), hn::Abs(y)));
+    const Floats shown = clamp(hn::Mul(margin, all(1 / (dark_edge - screen_edge))), all(0), all(1));
+    store(clamp(x, all(-1), all(1)), out.x + i);
+    store(clamp(y, all(-1), all(1)), out.y + i);
+    store(hn::Mul(load(out.z + i), shown), out.z + i);
+  }
 }
 
 }  // namespace
 
-void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& timing, float* along,
-                 float* radius, float* angle, std::span<float> level, Samples& samples) {
-  const Columns columns{along, radius, angle, level.data()};
-  follow_strokes(drawing, timing, columns);
-  soften_edges(drawing, timing, level);
-  project_chains(drawing, timing, columns, Projector(lens, level.data(), samples));
+void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
+                 const Tracer::Places& places, Samples& samples) {
+  bool clipped = false;
+  std::size_t done = 0;
+  const auto up_to = [&](std::size_t end) {
+    const std::size_t first = std::exchange(done, std::max(done, end));
+    return Stretch(samples, timing, first, done);
+  };
+  for (const Chain& chain : drawing.chains) {
+    leap(chain.jump, drawing.jump_level, lens, up_to(timing.sample_from(chain.jump.end())));
+    const Stretch out = up_to(timing.sample_from(drawing.jump_after(chain, timing.length).start));
+    follow(chain, drawing, out, places);
+    project(*chain.solid, lens, places, out);
+    clipped = clipped || chain.solid->clipped;
+  }
+  leap(drawing.closing_jump(timing.length), drawing.jump_level, lens, up_to(timing.samples));
+
+  soften_edges(drawing, timing, samples.z);
+  const Stretch frame(samples, timing, 0, timing.samples);
+  for (Index i = 0; i < frame.size; i += lanes()) {
+    store(clamp(load(frame.z + i), all(0), all(1)), frame.z + i);
+  }
+  if (clipped) crop(frame);
 }
 
 }  // namespace animac::HWY_NAMESPACE
@@ -154,14 +153,15 @@ namespace animac {
 HWY_EXPORT(trace_lanes);
 
 Tracer::Tracer(std::size_t most_samples)
-    : along_(most_samples + Samples::slack), radius_(along_), angle_(along_), level_(along_) {
-  hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+    : along_(most_samples + Samples::slack), radius_(along_), angle_(along_) {
+  [[maybe_unused]] static const bool chosen =
+      (hwy::GetChosenTarget().Update(hwy::SupportedTargets()), true);
 }
 
 void Tracer::trace(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
                    Samples& samples) noexcept {
-  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, timing, along_.data(), radius_.data(),
-                                    angle_.data(), level_, samples);
+  const Places places{along_.data(), radius_.data(), angle_.data()};
+  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, timing, places, samples);
 }
 
 }  // namespace animac

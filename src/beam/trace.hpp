@@ -13,6 +13,11 @@ inline constexpr float dark_edge = 0.998F;
 // Turns a drawing into samples. Where the beam is off the screen it is dark, and held at the edge.
 class Tracer {
  public:
+  // Where the beam is on its bone, at each sample of one chain.
+  struct Places {
+    float *along, *radius, *angle;
+  };
+
   // Also picks the instruction set, so that the audio thread need not ask the system.
   explicit Tracer(std::size_t most_samples);
 
@@ -20,7 +25,7 @@ class Tracer {
              Samples& samples) noexcept;
 
  private:
-  std::vector<float> along_, radius_, angle_, level_;  // at each sample
+  std::vector<float> along_, radius_, angle_;
 };
 
 // The same without vectors, to check it by.

@@ -33,7 +33,7 @@ void trace_scalar(const Drawing& drawing, const Lens& lens, const FrameTiming& t
       }
     }
   }
-  leap(drawing.jump_after(*(drawing.chains.end() - 1), timing.length), timing.samples);
+  leap(drawing.closing_jump(timing.length), timing.samples);
 
   soften_edges(drawing, timing, samples.z);
   for (i = 0; i < timing.samples; ++i) {
