@@ -17,11 +17,15 @@ std::size_t printable_bytes(std::string_view text) {
   if (lead < 0xc2 || lead > 0xf4) return 0;
   const std::size_t size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
   if (text.size() < size) return 0;
+  unsigned code = lead & (0x7fU >> size);
   for (std::size_t i = 1; i < size; ++i) {
     if ((byte(i) & 0xc0U) != 0x80) return 0;
+    code = code << 6U | (byte(i) & 0x3fU);
   }
-  const bool c1_control = lead == 0xc2 && byte(1) < 0xa0;
-  return c1_control ? 0 : size;
+  // Below these lie the C1 controls, and codes that have a shorter form.
+  const unsigned least = size == 2 ? 0xa0 : size == 3 ? 0x800 : 0x10000;
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  return code >= least && code <= 0x10ffff && !surrogate ? size : 0;
 }
 
 // Insertions, deletions, changes and swaps of neighbours that turn `a` into `b`.

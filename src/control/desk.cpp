@@ -67,16 +67,13 @@ void Desk::act(const Release& release) noexcept {
   strip.replacement.time_constant_s = key_smooth_s;
   strip.factor = {strip.factor.now, 1, key_smooth_s};
   strip.offset = {strip.offset.now, 0, key_smooth_s};
-  for (std::vector<Wire>& wires : wires_) {
-    for (Wire& wire : wires) {
-      if (wire.control.target == release.id) wire.added = 0;
-    }
-  }
+  ++strip.releases;
 }
 
 void Desk::move(Wire& wire, int position, double time_s) noexcept {
   const Control& control = wire.control;
-  const double output = std::lerp(double{control.first}, double{control.last}, share_of_travel(position));
+  const double output =
+      std::lerp(double{control.first}, double{control.last}, share_of_travel(position));
 
   // A knob that creeps sends single ticks far apart. Spreading each over the wait for it turns
   // the staircase into a slope, and costs a quick move nothing.
@@ -94,6 +91,7 @@ void Desk::move(Wire& wire, int position, double time_s) noexcept {
       replace(control.target, output, time_constant_s);
       break;
     case Blend::add:
+      if (std::exchange(wire.releases, strip.releases) != strip.releases) wire.added = 0;
       strip.offset = {strip.offset.now, strip.offset.goal - wire.added + output, time_constant_s};
       wire.added = output;
       break;

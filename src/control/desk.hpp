@@ -43,13 +43,15 @@ class Desk {
     Glide factor{1, 1};
     Glide offset;
     double base = 0;  // the value before the offset, as of the last frame
+    unsigned releases = 0;
     bool touched = false;
   };
 
   struct Wire {
     Control control;
-    double added = 0;   // its part of the strip's offset
-    int position = -1;  // none yet
+    double added = 0;       // its part of the strip's offset
+    unsigned releases = 0;  // the strip's count then: any since has cleared `added`
+    int position = -1;      // none yet
     double moved_s = 0;
   };
 

@@ -10,8 +10,8 @@ OscillatorBank::OscillatorBank(const ParamTable& params, std::vector<Oscillator>
     : params_(params), oscillators_(std::move(oscillators)), phases_(oscillators_.size()) {
   for (const Oscillator& oscillator : oscillators_) {
     for (const ParamId target : oscillator.targets) {
-      bends_time_ |= target == param_id("clock.refresh") ||
-                     params.spec(target).path == "oscillator.*.rate";
+      bends_time_ |=
+          target == param_id("clock.refresh") || params.spec(target).path == "oscillator.*.rate";
     }
   }
 }

@@ -1,0 +1,3 @@
+animac_tests(control
+  SOURCES desk_test.cpp
+  USES control)

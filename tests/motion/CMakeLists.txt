@@ -1,0 +1,3 @@
+animac_tests(motion
+  SOURCES oscillator_test.cpp
+  USES motion)

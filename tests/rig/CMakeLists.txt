@@ -1,0 +1,3 @@
+animac_tests(rig
+  SOURCES rig_test.cpp
+  USES rig)
