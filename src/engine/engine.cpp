@@ -6,6 +6,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/maths.hpp"
+#include "engine/spot_killer.hpp"
 
 namespace animac {
 namespace {
@@ -53,7 +54,9 @@ Engine::Engine(Act act, const OutputSetup& setup, double start_s)
   }
 }
 
-EventQueue& Engine::add_sender() { return senders_.emplace_back(queue_events); }
+EventQueue& Engine::add_sender() {
+  return senders_.emplace_back(std::max(queue_events, act_.rig.params().size()));
+}
 
 void Engine::set_profile(const ScopeProfile& profile) noexcept {
   profile_.draft() = profile;
@@ -76,16 +79,28 @@ void Engine::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
   published_now_.store(now_, std::memory_order_relaxed);
 }
 
-void Engine::next_frame() noexcept {
-  for (EventQueue& sender : senders_) {
-    // Bounded, so that a sender who never pauses cannot hold the beam up.
-    for (std::size_t left = sender.capacity(); left > 0; --left) {
-      const Event* event = sender.front();
-      if (event == nullptr || event->sample > now_) break;
-      animator_.receive(event->action, static_cast<double>(event->sample) / setup_.rate_hz);
-      sender.pop();
+// In order of time, whoever sent them.
+void Engine::take_events() noexcept {
+  // Bounded, so that a sender who never pauses cannot hold the beam up.
+  std::size_t left = 0;
+  for (const EventQueue& sender : senders_) left += sender.capacity();
+  for (; left > 0; --left) {
+    EventQueue* earliest = nullptr;
+    std::int64_t before = now_ + 1;
+    for (EventQueue& sender : senders_) {
+      if (const Event* event = sender.front(); event != nullptr && event->sample < before) {
+        earliest = &sender;
+        before = event->sample;
+      }
     }
+    if (earliest == nullptr) return;
+    animator_.receive(earliest->front()->action, static_cast<double>(before) / setup_.rate_hz);
+    earliest->pop();
   }
+}
+
+void Engine::next_frame() noexcept {
+  take_events();
   if (profile_.changed()) output_.set_profile(profile_.latest());
   animator_.advance();
   draw_frame();
@@ -108,6 +123,8 @@ void Engine::draw_frame() noexcept {
     beam_.draw_idle(timing);
   } else {
     beam_.draw(frame.values, timing);
+    const bool rested = kill_spots(beam_.samples(), timing.samples);
+    if (rested && !setup_.routing.can_blank()) beam_.draw_idle(timing);
   }
 
   watched_.draft() = frame;  // the same size every time, so this does not allocate

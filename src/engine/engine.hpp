@@ -22,7 +22,8 @@ class Engine final : public AudioSource {
   // time is out of range.
   Engine(Act act, const OutputSetup& setup, double start_s = 0);
 
-  // [stopped] A queue for one thread's events, in order of time. It lives as long as the engine.
+  // [stopped] A queue for one thread's events, in order of time. It has room to set every value
+  // at once, and lives as long as the engine.
   EventQueue& add_sender();
 
   // [audio]
@@ -47,6 +48,7 @@ class Engine final : public AudioSource {
   void set_profile(const ScopeProfile& profile) noexcept;
 
  private:
+  void take_events() noexcept;
   void next_frame() noexcept;
   void draw_frame() noexcept;
   void fade(std::span<float> z) noexcept;

@@ -1,0 +1,35 @@
+#include "engine/spot_killer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace animac {
+namespace {
+
+constexpr std::size_t parts = 8;
+constexpr float spot_radius = 0.004F;
+
+// A healthy beam leaves within a few samples, so this costs next to nothing. NaN never leaves.
+bool rests(const Samples& samples, std::size_t first, std::size_t end) noexcept {
+  for (std::size_t i = first + 1; i < end; ++i) {
+    if (std::abs(samples.x[i] - samples.x[first]) > spot_radius) return false;
+    if (std::abs(samples.y[i] - samples.y[first]) > spot_radius) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool kill_spots(Samples& samples, std::size_t count) noexcept {
+  bool found = false;
+  for (std::size_t part = 0; part < parts; ++part) {
+    const std::size_t first = count * part / parts;
+    const std::size_t end = count * (part + 1) / parts;
+    if (!rests(samples, first, end)) continue;
+    std::fill_n(&samples.z[first], end - first, 0.0F);
+    found = true;
+  }
+  return found;
+}
+
+}  // namespace animac

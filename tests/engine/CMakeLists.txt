@@ -1,0 +1,3 @@
+animac_tests(engine
+  SOURCES engine_test.cpp safety_test.cpp
+  USES engine)
