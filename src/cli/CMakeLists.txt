@@ -1,4 +1,5 @@
 add_executable(animac
+  calibrate.cpp
   check.cpp
   devices.cpp
   main.cpp

@@ -84,6 +84,10 @@ std::string to_toml(const ScopeProfile::Deflection& axis) {
 
 ProfileFile read_profile_file(const std::filesystem::path& path) {
   TomlFile toml = TomlFile::read(path);
+  return read_profile(toml);
+}
+
+ProfileFile read_profile(TomlFile& toml) {
   const TomlValue root = toml.root();
   ProfileFile file;
   file.routing = read_routing(root["channels"]);

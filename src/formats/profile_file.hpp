@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "formats/toml_file.hpp"
 #include "scope/profile.hpp"
 #include "scope/routing.hpp"
 
@@ -17,6 +18,7 @@ struct ProfileFile {
 
 // Throws Error, with the place of each fault.
 ProfileFile read_profile_file(const std::filesystem::path& path);
+ProfileFile read_profile(TomlFile& toml);
 
 // The text of a file that reads back as the same profile.
 std::string to_toml(const ProfileFile& file);

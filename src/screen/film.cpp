@@ -11,7 +11,7 @@ namespace animac {
 namespace {
 
 // Light is counted here in typical lit lines.
-constexpr float bloom_share = 0.1F;
+constexpr float bloom_share = 0.17F;
 constexpr std::size_t bloom_cells = 128;  // across the screen, about
 
 // The palette is indexed by the top bits of a float, which is to say by its logarithm.
@@ -33,7 +33,7 @@ std::uint8_t srgb(float linear) noexcept {
 // Each primary saturates on its own, green first, so hot spots go pale.
 const Palette& palette() noexcept {
   static const Palette colours = [] {
-    constexpr std::array<float, 3> phosphor{0.085F, 0.95F, 0.16F};
+    constexpr std::array<float, 3> phosphor{0.15F, 1.2F, 0.32F};
     Palette made{};
     for (std::uint32_t shade = 1; shade < made.size(); ++shade) {
       const auto light = std::bit_cast<float>((first_shade + shade) << shade_shift);
@@ -53,7 +53,7 @@ float rough_log2(float x) noexcept {
 // A tight halo from the phosphor's own grain, and a wide one from the glass. From the centre out.
 std::vector<float> halo_of(float cell_units) {
   constexpr float tight = 0.012F;
-  constexpr float wide = 0.05F;
+  constexpr float wide = 0.06F;
   std::vector<float> weights(static_cast<std::size_t>(3.5F * wide / cell_units) + 1);
   for (std::size_t i = 0; i < weights.size(); ++i) {
     const float distance = static_cast<float>(i) * cell_units;

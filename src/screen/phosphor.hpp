@@ -13,7 +13,7 @@ namespace animac {
 // looks, which costs the same however far the beam has run.
 class Phosphor {
  public:
-  static constexpr float spot_sigma = 0.0017F;  // screen units
+  static constexpr float spot_sigma = 0.0015F;  // screen units
 
   // Light fades to 1/e in `afterglow_s`. With 0 it stays until `clear`, as on a photograph.
   Phosphor(int size, double afterglow_s);

@@ -1,5 +1,11 @@
 animac_folder(show
   SOURCES
+    calibration.cpp
+    calibration_cabling.cpp
+    calibration_patterns.cpp
+    calibration_save.cpp
+    calibration_signal.cpp
+    calibration_steps.cpp
     check.cpp
     hands.cpp
     inventory.cpp

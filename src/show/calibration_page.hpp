@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace animac {
+
+// What a person can do while calibrating.
+enum class Press { left, right, up, down, less, more, fine, accept, back, quit };
+
+// What they are shown: one question, and the keys that answer it.
+struct CalibrationPage {
+  struct Key {
+    std::string keys;
+    std::string effect;
+  };
+
+  std::string title;
+  std::vector<std::string> paragraphs;
+  std::vector<std::string> choices;
+  std::size_t chosen = 0;
+  std::vector<Key> keys;
+  std::string notice;  // something has gone wrong, or will
+};
+
+// Up and down move through a list of choices, and stop at its ends.
+constexpr std::size_t moved(std::size_t chosen, std::size_t count, Press press) noexcept {
+  if (press == Press::up && chosen > 0) return chosen - 1;
+  if (press == Press::down && chosen + 1 < count) return chosen + 1;
+  return chosen;
+}
+
+}  // namespace animac
