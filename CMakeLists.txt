@@ -23,3 +23,8 @@ if(ANIMAC_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  install(TARGETS animac DESTINATION bin)
+  install(DIRECTORY rigs DESTINATION share/animac) # where the program looks, from bin
+endif()

@@ -15,6 +15,9 @@ function(animac_tests name)
   if(NOT MSVC)
     target_compile_options(test_${name} PRIVATE -O1) # Catch2's macros are slow to optimise
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+    target_compile_options(test_${name} PRIVATE -Wno-c2y-extensions) # they use __COUNTER__
+  endif()
   catch_discover_tests(test_${name} PROPERTIES
     LABELS ${name} TIMEOUT 300 SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})
 endfunction()
