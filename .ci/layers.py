@@ -43,8 +43,10 @@ def reach(folder: str, edges: Mapping[str, set[str]]) -> set[str]:
 
 
 def declared_uses(folder: Path) -> set[str]:
+    """Those after USES, and any linked by its library's name."""
     text = re.sub(r"#.*", "", (folder / "CMakeLists.txt").read_text(encoding="utf-8"))
-    return {name for names in USES.findall(text) for name in names.split()}
+    linked = set(re.findall(r"\banimac_([a-z]+)\b(?!\()", text)) & MAY_USE.keys()
+    return linked | {name for names in USES.findall(text) for name in names.split()}
 
 
 def includes(folder: Path) -> Iterator[tuple[str, bool, str]]:

@@ -34,8 +34,8 @@ class LayersTest(unittest.TestCase):
             self.assertIn("beam/b.hpp:2:", faults_with({"beam/b.hpp": f"\n#include {path}"}))
 
     def test_declaring_a_forbidden_use_does_not_allow_it(self) -> None:
-        changes = {"beam/CMakeLists.txt": "animac_folder(beam USES rig scope)"}
-        self.assertIn("beam may not use scope", faults_with(changes))
+        for text in ("animac_folder(beam USES rig scope)", "target_link_libraries(a animac_scope)"):
+            self.assertIn("beam may not use scope", faults_with({"beam/CMakeLists.txt": text}))
 
     def test_a_new_folder_needs_a_row(self) -> None:
         self.assertIn("unknown", faults_with({"other/CMakeLists.txt": ""}))
