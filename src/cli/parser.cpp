@@ -4,6 +4,8 @@
 
 #include <CLI/CLI.hpp>
 #include <cmath>
+#include <cstdio>
+#include <limits>
 #include <type_traits>
 
 #include "base/text.hpp"
@@ -36,7 +38,7 @@ double read_number(const Option& option, const std::string& text, bool whole) {
 void store(const Option& option, const std::string& text) {
   const auto into = [&]<class T>(T* target) {
     if constexpr (std::is_same_v<T, bool>) {
-      *target = text != "false";
+      *target = true;
     } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
       target->push_back(text);
     } else if constexpr (std::is_convertible_v<std::string, T>) {
@@ -108,6 +110,11 @@ Command* parse_command_line(int argc, const char* const* argv,
   }
   app.footer("Try `animac play`, or `animac COMMAND --help`.");
 
+  if (argc < 2) {
+    std::fputs(app.help().c_str(), stderr);
+    throw UsageError("a command is needed", "name one of those above");
+  }
+
   std::optional<std::string> complaint;
   try {
     app.parse(argc, argv);
@@ -124,7 +131,10 @@ Command* parse_command_line(int argc, const char* const* argv,
   // A misspelt word comes first, since it explains any option that seems to be missing.
   const std::string all_commands = fmt::format("use one of: {}", fmt::join(names, ", "));
   if (const auto words = app.remaining(); !words.empty() && words.front() != "--") {
-    throw unknown_word(words.front(), names, "command", all_commands);
+    if (words.front().starts_with('-')) {
+      throw unknown_word(words.front(), {"--help", "--version"}, "option", "name a command first");
+    }
+    throw unknown_word(words.front(), names, "command", all_commands + ", or --help");
   }
   for (std::size_t i = 0; i < commands.size(); ++i) {
     const CLI::App* sub = app.get_subcommand(names[i]);

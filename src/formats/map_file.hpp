@@ -20,4 +20,7 @@ struct MapFile {
 // Throws Error.
 MapFile read_map(TomlFile& file, const ParamTable& params);
 
+// Throws Error for the faults that it has whatever the rig.
+inline void check_map(TomlFile& file) { read_map(file, any_rig()); }
+
 }  // namespace animac

@@ -16,6 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Gathers the small pieces in which libsndfile writes integers. Larger ones mostly pass it by.
+constexpr std::size_t buffer_bytes = 65536;
+
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
 Error unwritable(std::string name, std::error_code cause) {
@@ -42,7 +45,7 @@ fs::path through_links(fs::path path) {
 
 }  // namespace
 
-OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)), buffer_(buffer_bytes) {
   std::error_code failure;
   const fs::file_status old = fs::status(path_, failure);
   if (!fs::status_known(old)) fail(failure);
@@ -58,7 +61,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     open_draft();
     if (fs::exists(old)) fs::permissions(draft_, old.permissions(), failure);
   }
-  std::setvbuf(stream_.get(), nullptr, _IONBF, 0);
+  std::setvbuf(stream_.get(), buffer_.data(), _IOFBF, buffer_.size());
 }
 
 OutputFile::~OutputFile() {
@@ -80,6 +83,18 @@ void OutputFile::open_draft() {
   draft.replace_filename(fmt::format(".animac-{:08x}.part", std::random_device()()));
   stream_ = open(draft, "wbx");
   draft_ = std::move(draft);
+}
+
+void OutputFile::expect(std::int64_t bytes) const {
+  if (draft_.empty()) return;
+  std::error_code failure;
+  const fs::space_info space = fs::space(draft_, failure);
+  // Some network file systems claim to have no size at all.
+  if (failure || space.capacity == 0 || std::cmp_less_equal(bytes, space.free)) return;
+  throw Error({path_.string()},
+              fmt::format("cannot write it (it needs {} MB, and the disk has space for {})",
+                          bytes / 1000000 + 1, space.free / 1000000),
+              "make it shorter or use another disk");
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -111,7 +126,7 @@ void OutputFile::commit() {
 void OutputFile::pour_into_fifo() {
   seek(0);
   const Stream waiting = std::exchange(stream_, open(path_, "wb"));
-  std::vector<char> block(65536);
+  std::vector<char> block(buffer_bytes);
   while (std::feof(waiting.get()) == 0) {
     const std::size_t size = std::fread(block.data(), 1, block.size(), waiting.get());
     if (std::ferror(waiting.get()) != 0) fail(last_error());

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <string_view>
+#include <vector>
 
 namespace animac {
 
@@ -20,7 +21,9 @@ class OutputFile {
 
   const std::filesystem::path& path() const noexcept { return path_; }
 
-  // Unbuffered: give it large pieces.
+  // Fails now if the disk lacks room for so many bytes, rather than once it is full.
+  void expect(std::int64_t bytes) const;
+
   void write(std::string_view bytes);
   // Goes back to mend a header, or on to the end again.
   void seek(std::int64_t position);
@@ -43,6 +46,7 @@ class OutputFile {
   std::filesystem::path path_;
   std::filesystem::path target_;  // what `path_` leads to
   std::filesystem::path draft_;   // empty if there is none to remove
+  std::vector<char> buffer_;      // outlives the stream
   Stream stream_;
   bool fifo_ = false;
   std::int64_t position_ = 0;

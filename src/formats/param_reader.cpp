@@ -17,26 +17,29 @@ constexpr std::size_t max_targets = 16384;
 constexpr std::size_t max_target_bytes = 512;
 constexpr std::size_t most_warnings = 20;
 
-// The target as it is if some rig could have it, or mended if it nearly could.
-std::optional<std::string> for_any_rig(std::string_view target) {
+// The name in "bone.NAME.phi". Empty for a path like "camera.yaw".
+std::string_view name_in(std::string_view target) {
   const std::size_t first = target.find('.');
   const std::size_t last = target.rfind('.');
-  const std::string_view name(first < last ? target.substr(first + 1, last - first - 1) : "");
-  const std::string probe =
-      name.empty() ? std::string(target)
-                   : fmt::format("{}.*{}", target.substr(0, first), target.substr(last));
+  return first < last ? target.substr(first + 1, last - first - 1) : "";
+}
 
-  const ParamTable any_rig({"any"}, {"any"});
-  if (!any_rig.match(probe).empty()) return std::string(target);
-  std::optional<std::string> mended = any_rig.suggest(probe);
-  if (mended && !name.empty()) {
-    const std::size_t star = mended->find('*');
-    return fmt::format("{}{}{}", mended->substr(0, star), name, mended->substr(star + 1));
-  }
-  return mended;
+std::string renamed(std::string_view target, std::string_view name) {
+  if (name_in(target).empty()) return std::string(target);
+  return fmt::format("{}.{}{}", target.substr(0, target.find('.')), name,
+                     target.substr(target.rfind('.')));
+}
+
+bool fits_some_rig(std::string_view target) {
+  return !any_rig().match(renamed(target, "*")).empty();
 }
 
 }  // namespace
+
+const ParamTable& any_rig() {
+  static const ParamTable table({"any"}, {"any"});
+  return table;
+}
 
 std::optional<double> read_param(const TomlValue& value, const ParamSpec& row) {
   if (value.type() == Type::boolean && row.value_of("on")) {
@@ -49,10 +52,14 @@ std::optional<double> read_param(const TomlValue& value, const ParamSpec& row) {
 }
 
 Diagnostic no_match(const ParamTable& params, std::string_view target, Place place) {
-  const auto meant = params.suggest(target);
-  return {std::move(place), "this rig has no value " + in_quotes(target),
-          meant ? did_you_mean(*meant)
-                : "`animac params RIG` lists paths like bone.NAME.phi and camera.yaw"};
+  std::string remedy = "`animac params RIG` lists paths like bone.NAME.phi and camera.yaw";
+  if (const auto meant = params.suggest(target)) {
+    remedy = did_you_mean(*meant);
+  } else if (fits_some_rig(target)) {
+    remedy = fmt::format("name one of its {}s in place of {}", target.substr(0, target.find('.')),
+                         in_quotes(name_in(target)));
+  }
+  return {std::move(place), "this rig has no value " + in_quotes(target), std::move(remedy)};
 }
 
 std::vector<ParamId> TargetReader::read(const TomlValue& targets) {
@@ -68,7 +75,8 @@ std::vector<ParamId> TargetReader::read(const TomlValue& targets) {
       item.fault(fmt::format("this target is over {} bytes long", max_target_bytes), "shorten it");
       continue;
     }
-    const std::vector<ParamId> found = params_.match(*target);
+    const std::vector<ParamId> found =
+        params_.match(&params_ == &any_rig() ? renamed(*target, "*") : *target);
     if (found.empty()) report_unmatched(item, *target);
     matches_ += found.size();
     if (++targets_ > max_targets || matches_ > max_controls) {
@@ -88,9 +96,11 @@ void TargetReader::report_unmatched(const TomlValue& where, std::string_view tar
   if (warnings_ == nullptr) {
     Diagnostic fault = no_match(params_, target);
     where.fault(std::move(fault.what), std::move(fault.remedy));
-  } else if (const auto meant = for_any_rig(target); meant != target) {
+  } else if (!fits_some_rig(target)) {
+    const auto meant = any_rig().suggest(renamed(target, "*"));
     where.fault("no rig has a value " + in_quotes(target),
-                meant ? did_you_mean(*meant) : "`animac params --reference` lists the paths");
+                meant ? did_you_mean(renamed(*meant, name_in(target)))
+                      : "`animac params --reference` lists the paths");
   } else if (++unmatched_ <= most_warnings) {
     warnings_->push_back(no_match(params_, target, where.place()));
   } else if (unmatched_ == most_warnings + 1) {

@@ -16,6 +16,9 @@ std::optional<double> read_param(const TomlValue& value, const ParamSpec& row);
 // Why a target matches nothing among `params`, and what to try.
 Diagnostic no_match(const ParamTable& params, std::string_view target, Place place = {});
 
+// Stands for every rig: to a TargetReader, its one bone and one oscillator answer to any name.
+const ParamTable& any_rig();
+
 // Turns the `target` keys of one file into the values that they name.
 class TargetReader {
  public:

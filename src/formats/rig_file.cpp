@@ -90,7 +90,7 @@ int read_parent(const TomlValue& from, int bone, const Names& names) {
   return navel;
 }
 
-std::vector<float> read_profile(const TomlValue& value) {
+std::vector<float> read_radii(const TomlValue& value) {
   const std::vector<TomlValue> points = value.list();
   if (value.type() != TomlValue::Type::list) return {1};
   if (points.empty() || points.size() > max_profile_points) {
@@ -137,8 +137,8 @@ std::vector<Bone> read_bones(const Tables& tables) {
     const TomlValue& table = tables[i];
     table.required("name", "\"arm\"");
     table.required("length", "0.3");
-    bones.push_back({names.in_order()[i], read_parent(table["from"], i, names),
-                     read_profile(table["profile"])});
+    bones.push_back(
+        {names.in_order()[i], read_parent(table["from"], i, names), read_radii(table["profile"])});
   }
   cut_circles(bones, tables);
   return bones;

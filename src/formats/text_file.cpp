@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <optional>
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
@@ -21,6 +23,19 @@ void append_utf8(std::string& text, char32_t code) {
   constexpr std::array<char32_t, 4> lead{0x00, 0xc0, 0xe0, 0xf0};
   text += static_cast<char>(lead.at(tail) | code >> (6 * tail));
   for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3f));
+}
+
+// Told by its mark or, failing that, by two plain characters at the start.
+std::optional<std::endian> utf16_order(std::string_view bytes) {
+  if (bytes.starts_with("\xff\xfe"sv)) return std::endian::little;
+  if (bytes.starts_with("\xfe\xff"sv)) return std::endian::big;
+  if (bytes.size() < 4) return std::nullopt;
+  const auto plain = [&](std::size_t at) {
+    return bytes[at] >= '\t' && bytes[at] <= '~' && bytes[at ^ 1U] == 0;
+  };
+  if (plain(0) && plain(2)) return std::endian::little;
+  if (plain(1) && plain(3)) return std::endian::big;
+  return std::nullopt;
 }
 
 std::string from_utf16(std::string_view bytes, bool big_endian) {
@@ -100,8 +115,8 @@ std::string read_text_bytes(const std::filesystem::path& path) {
 
 std::string plain_text(std::string_view bytes, const std::string& file) {
   std::string decoded;
-  if (bytes.starts_with("\xff\xfe"sv) || bytes.starts_with("\xfe\xff"sv)) {
-    decoded = from_utf16(bytes, bytes.front() == '\xfe');
+  if (const auto order = utf16_order(bytes)) {
+    decoded = from_utf16(bytes, *order == std::endian::big);
     bytes = decoded;
   }
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";

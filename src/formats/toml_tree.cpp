@@ -83,6 +83,7 @@ std::string remedy_for(std::string_view line, std::string_view complaint) {
   if (trimmed(line).starts_with("//") || trimmed(line).starts_with(';')) {
     return "start a comment with #";
   }
+  if (trimmed(line).starts_with("```")) return "remove the ``` lines that were copied with it";
   if (trimmed(line).starts_with('[')) return "write a heading as [name] or [[name]]";
   if (!has("=")) return "write each line as key = value, and close every bracket and quote";
   const std::string_view value = trimmed(line.substr(line.find('=') + 1));

@@ -26,11 +26,8 @@ std::string complaint(SNDFILE* sound) {
   return lower_case(text);
 }
 
-// Plain WAV counts its bytes in 32 bits, and wraps without a word.
-bool fits_plain_wav(const WavFormat& format, std::int64_t frames) {
-  constexpr std::int64_t most_bytes = 0xffffffffLL - 65536;  // less room for the header
-  return frames * format.channels * (format.bits / 8) <= most_bytes;
-}
+// Plain WAV counts its bytes in 32 bits, and wraps without a word. This leaves room for a header.
+constexpr std::int64_t most_plain_bytes = 0xffffffffLL - 65536;
 
 }  // namespace
 
@@ -77,7 +74,9 @@ struct WavWriter::State {
 WavWriter::WavWriter(const std::filesystem::path& path, const WavFormat& format,
                      std::optional<std::int64_t> frames)
     : state_(std::make_unique<State>(path)) {
-  const bool plain = frames && fits_plain_wav(format, *frames);
+  const std::int64_t bytes = frames.value_or(0) * format.channels * (format.bits / 8);
+  state_->file.expect(bytes);
+  const bool plain = frames && bytes <= most_plain_bytes;
   const int encoding = format.bits == 16   ? SF_FORMAT_PCM_16
                        : format.bits == 24 ? SF_FORMAT_PCM_24
                                            : SF_FORMAT_FLOAT;

@@ -1,13 +1,80 @@
 #include "show/check.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "beam/beam.hpp"
+#include "formats/map_file.hpp"
+#include "formats/profile_file.hpp"
 #include "formats/rig_file.hpp"
+#include "formats/setup_file.hpp"
+#include "scope/output.hpp"
 #include "show/shipped.hpp"
 
 namespace animac {
+namespace {
 
-Findings check_file(const std::string& name, double) {
-  TomlFile file = TomlFile::read(find_rig(name));
-  return {"a rig", read_rig(file).warnings};
+std::string counted(std::size_t count, std::string_view thing) {
+  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+}
+
+std::string controls_in(TomlFile& file) {
+  return counted(file.root()["control"].tables().size(), "control");
+}
+
+std::optional<Diagnostic> judge_bones(TomlFile& file, const Rig& rig, double rate_hz) {
+  const std::size_t bones = rig.bones().size();
+  if (bones == 0) {
+    return Diagnostic{file.root().place(), "the rig has no bones",
+                      "add a [[bone]] to see anything"};
+  }
+  const float refresh_hz = rig.rest()[param_id("clock.refresh")];
+  const std::size_t most = comfortable_bones(rate_hz, refresh_hz);
+  if (bones <= most) return std::nullopt;
+  return Diagnostic{
+      file.root()["bone"].tables()[most].place(),
+      fmt::format("{} bones are too many for a sample rate of {} Hz at {} frames a second, so the "
+                  "picture will be coarse",
+                  bones, rate_hz, refresh_hz),
+      fmt::format("keep to {} bones{} or lower clock.refresh", most,
+                  rate_hz < max_rate_hz ? ", raise the rate" : "")};
+}
+
+Findings check_rig(TomlFile& file, double rate_hz) {
+  RigFile read = read_rig(file);
+  if (const auto warning = judge_bones(file, read.rig, rate_hz)) read.warnings.push_back(*warning);
+  return {fmt::format("a rig with {}, {} and {}", counted(read.rig.bones().size(), "bone"),
+                      counted(read.oscillators.size(), "oscillator"), controls_in(file)),
+          std::move(read.warnings)};
+}
+
+}  // namespace
+
+Findings check_file(const std::string& name, double rate_hz) {
+  const std::filesystem::path path = find_rig_or_scope(name);
+  TomlFile file = TomlFile::read(path);
+  const auto has_any = [root = file.root()](std::initializer_list<std::string_view> keys) {
+    return std::ranges::any_of(keys, [&](std::string_view key) { return root.has(key); });
+  };
+
+  if (has_any({"bone", "oscillator", "clock", "navel", "camera", "beam"})) {
+    return check_rig(file, rate_hz);
+  }
+  if (has_any({"control"})) {
+    check_map(file);
+    return {"a map with " + controls_in(file)};
+  }
+  if (has_any({"device", "rate", "buffer", "scope"})) {
+    read_setup_file(path);
+    return {"a saved set-up"};
+  }
+  if (has_any({"x", "y", "z", "deflection", "channels"})) {
+    read_profile(file);
+    return {"a scope profile"};
+  }
+  return check_rig(file, rate_hz);
 }
 
 }  // namespace animac

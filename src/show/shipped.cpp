@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <initializer_list>
+#include <iterator>
 #include <vector>
 
 #include "base/diagnostic.hpp"
@@ -40,18 +42,22 @@ std::vector<std::string> names_in(const fs::path& folder) {
   return names;
 }
 
-fs::path find(const std::string& name, const fs::path& subfolder, std::string_view kind) {
-  const fs::path path(name);
+fs::path locate(const std::string& name, std::initializer_list<std::string_view> subfolders,
+                std::string_view kind) {
+  fs::path path(name);
   std::error_code ignored;
   const bool is_file = fs::exists(path, ignored) && !fs::is_directory(path, ignored);
   if (is_file || path.has_parent_path() || path.has_extension()) return path;
 
-  const fs::path folder = shipped_folder() / subfolder;
-  const fs::path shipped = folder / (lower_case(name) + ".toml");
-  if (fs::exists(shipped, ignored)) return shipped;
+  std::vector<std::string> names;
+  for (const std::string_view subfolder : subfolders) {
+    const fs::path folder = shipped_folder() / subfolder;
+    fs::path shipped = folder / (lower_case(name) + ".toml");
+    if (fs::exists(shipped, ignored)) return shipped;
+    std::ranges::copy(names_in(folder), std::back_inserter(names));
+  }
   if (fs::exists(path, ignored)) return path;
 
-  std::vector<std::string> names = names_in(folder);
   const auto meant = fs::exists(name + ".toml", ignored) ? name + ".toml" : closest(name, names);
   throw Error(fmt::format("no file or shipped {} is named {}", kind, in_quotes(name)),
               meant ? did_you_mean(*meant)
@@ -62,7 +68,10 @@ fs::path find(const std::string& name, const fs::path& subfolder, std::string_vi
 
 void set_program_name(const std::string& argv0) { program_name = argv0; }
 
-fs::path find_rig(const std::string& name) { return find(name, "", "rig"); }
-fs::path find_scope(const std::string& name) { return find(name, "scopes", "scope profile"); }
+fs::path find_rig(const std::string& name) { return locate(name, {""}, "rig"); }
+fs::path find_scope(const std::string& name) { return locate(name, {"scopes"}, "scope profile"); }
+fs::path find_rig_or_scope(const std::string& name) {
+  return locate(name, {"", "scopes"}, "rig or profile");
+}
 
 }  // namespace animac

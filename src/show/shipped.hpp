@@ -12,5 +12,6 @@ void set_program_name(const std::string& argv0);
 // Error that lists them. Anything else is a path already.
 std::filesystem::path find_rig(const std::string& name);
 std::filesystem::path find_scope(const std::string& name);
+std::filesystem::path find_rig_or_scope(const std::string& name);
 
 }  // namespace animac

@@ -1,0 +1,4 @@
+animac_tests(cli
+  SOURCES commands_test.cpp
+  USES show support)
+add_dependencies(test_cli animac)
