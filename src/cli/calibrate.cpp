@@ -1,17 +1,12 @@
 #include "base/text.hpp"
 #include "cli/imitate_option.hpp"
+#include "cli/leave_soon.hpp"
 #include "cli/shared_options.hpp"
-#include "devices/console.hpp"
 #include "devices/stop_signals.hpp"
 #include "terminal/calibration_view.hpp"
 
 namespace animac {
 namespace {
-
-// The main thread may be stuck writing to a terminal that no one reads.
-void leave_soon(const std::string& fault) {
-  exit_within(std::chrono::seconds(3), fault.empty() ? 0 : 1, fault.empty() ? "" : fault + '\n');
-}
 
 class Calibrate final : public Command {
  public:

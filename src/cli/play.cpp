@@ -5,8 +5,8 @@
 
 #include "base/text.hpp"
 #include "cli/imitate_option.hpp"
+#include "cli/leave_soon.hpp"
 #include "cli/shared_options.hpp"
-#include "devices/console.hpp"
 #include "devices/stop_signals.hpp"
 #include "show/saved_setup.hpp"
 #include "terminal/play_view.hpp"
@@ -51,11 +51,6 @@ void say_summary(Performance& performance) {
     line += fmt::format(", MIDI messages {} ({} dropped)", midi.received(), midi.dropped());
   }
   say(stdout, line);
-}
-
-// The main thread may be stuck writing to a terminal that no one reads.
-void leave_soon(const std::string& fault) {
-  exit_within(std::chrono::seconds(3), fault.empty() ? 0 : 1, fault.empty() ? "" : fault + '\n');
 }
 
 class Play final : public Command {
