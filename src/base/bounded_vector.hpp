@@ -2,18 +2,19 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <utility>
-#include <vector>
 
 namespace animac {
 
 // A list for the audio thread: it takes all of its memory when made, and once full it drops
-// whatever else is added.
+// whatever else is added. Room for the worst case is left untouched, and so costs nothing.
 template <class T>
 class BoundedVector {
  public:
-  explicit BoundedVector(std::size_t capacity) : items_(capacity + 1), capacity_(capacity) {}
+  explicit BoundedVector(std::size_t capacity)
+      : items_(std::make_unique_for_overwrite<T[]>(capacity + 1)), capacity_(capacity) {}
 
   // The new item, to be filled in: it holds whatever was last there. When the list is full, this
   // is a spare one that no one reads.
@@ -25,6 +26,7 @@ class BoundedVector {
   }
   void push_back(const T& item) noexcept { append() = item; }
   void pop_back() noexcept { --size_; }
+  void truncate(std::size_t size) noexcept { size_ = size; }
   void clear() noexcept { size_ = 0; }
 
   std::size_t size() const noexcept { return size_; }
@@ -34,16 +36,16 @@ class BoundedVector {
   T& operator[](std::size_t i) noexcept { return items_[i]; }
   const T& operator[](std::size_t i) const noexcept { return items_[i]; }
   T& back() noexcept { return items_[size_ - 1]; }
-  T* begin() noexcept { return items_.data(); }
-  T* end() noexcept { return items_.data() + size_; }
-  const T* begin() const noexcept { return items_.data(); }
-  const T* end() const noexcept { return items_.data() + size_; }
+  T* begin() noexcept { return items_.get(); }
+  T* end() noexcept { return items_.get() + size_; }
+  const T* begin() const noexcept { return items_.get(); }
+  const T* end() const noexcept { return items_.get() + size_; }
 
   // The items from `first` on.
   std::span<T> from(std::size_t first) noexcept { return {begin() + first, end()}; }
 
  private:
-  std::vector<T> items_;
+  std::unique_ptr<T[]> items_;
   std::size_t capacity_;
   std::size_t size_ = 0;
 };

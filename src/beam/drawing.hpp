@@ -23,8 +23,8 @@ struct Jump {
 struct Chain {
   const Solid* solid;
   std::uint32_t first, end;
-  bool backward = false;  // the beam takes them last first, each from its end
-  Jump jump = {};
+  bool backward;  // the beam takes them last first, each from its end
+  Jump jump;
 
   std::uint32_t size() const noexcept { return end - first; }
   std::uint32_t nth(std::uint32_t n) const noexcept { return backward ? end - 1 - n : first + n; }

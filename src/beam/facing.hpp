@@ -35,6 +35,10 @@ struct Facing {
   // Skin that shows from both sides. A cylinder then counts for its width on the screen.
   static constexpr Facing see_through() noexcept { return {0, 1 / pi, pi, 2}; }
 
+  // Rises to 1 as the facet turns into view. Edge on, its lines lie on top of each other. With no
+  // Z to dim them, they would appear with a flash if each took its usual time.
+  float dawn() const noexcept { return std::min((swing + lean) * 6, 1.0F); }
+
   float breadth_between(float from, float to) const noexcept {
     return swing * (std::sin(to) - std::sin(from)) + lean * (to - from);
   }

@@ -67,7 +67,7 @@ void Planner::draw_bone(const Solid& solid, const Style& style, float spacing) n
     draw_wire(solid, scene_.lens(), sight_, style, drawing_);
   } else {
     hatch_.cover(solid, scene_.lens(), sight_, style, spacing);
-    scanner_.scan(hatch_, solid, spacing, style.tours(), drawing_);
+    scanner_.scan(hatch_, solid, spacing, style, drawing_);
   }
 }
 

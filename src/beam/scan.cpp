@@ -27,13 +27,14 @@ struct End {
 
 class PatchPainter {
  public:
-  PatchPainter(const Hatch& hatch, const Solid& solid, float spacing, bool loops,
+  PatchPainter(const Hatch& hatch, const Solid& solid, float spacing, const Style& style,
                Strokes& strokes) noexcept
       : rings_(hatch.rings()),
         solid_(solid),
-        row_shift_(loops ? 1 : 0),
+        can_blank_(style.can_blank),
+        row_shift_(style.tours() ? 1 : 0),
         per_spacing_(1 / spacing),
-        slack_(loops ? 2 * spacing : spacing),
+        slack_(style.tours() ? 2 * spacing : spacing),
         // In perspective this leaves a line as bright near the eye as far from it.
         area_scale_(solid.scale * solid.scale),
         // A thin bone is topped up to the light of a wire, so that it shades into one.
@@ -114,7 +115,8 @@ class PatchPainter {
       const bool doubles_back = ran_up == (between.link_angle < 0);
       const Station via = doubles_back ? between.stop.station : between.resume.station;
       const End to{between.resume.station, between.stop.angle + between.link_angle, 0};
-      add(between.stop, via, to, 1, 0);
+      const Facing& facing = (doubles_back ? now : next).ring->facing;
+      strokes_.push_back(stroke(between.stop, via, to, 1, 0, facing));
     }
     return between.resume;
   }
@@ -123,61 +125,55 @@ class PatchPainter {
     const Ring& ring = *pass.ring;
     const float area_per_radius = pass.line->breadth * area_scale_ * ring.width;
     const auto area = [&](Station at) {
-      return area_per_radius * at.radius + extra_width_ * ring.width;
+      return positive_part(area_per_radius * at.radius + extra_width_ * ring.width);
     };
-    if (ring.count == 1) {
-      add(from, ring.middle, to, pass.dwell, area(ring.middle));
-      return;
-    }
+    const auto line = [&](const End& start, Station middle, const End& end) {
+      return stroke(start, middle, end, pass.dwell, area(middle), ring.facing);
+    };
+    if (ring.count == 1) return strokes_.push_back(line(from, ring.middle, to));
 
-    const Station half = ring.step * 0.5F;
+    const Station step = ring.step;
     const Station last = ring.last_middle();
     const float speed = pass.whole ? 1 : 0;
+    const Stroke opening =
+        line(from, ring.middle, {ring.middle + step * 0.5F, pass.to_angle, speed});
     const float last_from = pass.whole ? pass.from_angle : -pass.last_angle();
-    const Stroke& first = add(from, ring.middle, {ring.middle + half, pass.to_angle, speed},
-                              pass.dwell, area(ring.middle));
+    const Stroke closing = line({last - step * 0.5F, last_from, speed}, last, to);
+    strokes_.push_back(opening);
 
     // The lines between differ only by a step each, and by turning round.
-    Stroke line{Cubic::through(-half.along, 0, half.along, pass.dwell),
-                Cubic::through(-half.radius, 0, half.radius, pass.dwell),
-                Cubic::eased(pass.from_angle, pass.to_angle, speed, speed), area(ring.middle),
-                first.least_samples};
-    line.along.c0 = ring.middle.along;
-    line.radius.c0 = ring.middle.radius;
-    const Station step = ring.step;
+    Cubic along = Cubic::through(-step.along / 2, 0, step.along / 2, pass.dwell);
+    Cubic radius = Cubic::through(-step.radius / 2, 0, step.radius / 2, pass.dwell);
+    Cubic angle = Cubic::eased(pass.from_angle, pass.to_angle, speed, speed);
     const float turn_round = pass.whole ? 1 : -1;
-    const float area_step = area_per_radius * step.radius;
-    const float last_least = least_samples(pass.to_angle - pass.from_angle, last);
-    const float least_step = (last_least - line.least_samples) / static_cast<float>(ring.count - 1);
-    for (Stroke& next : strokes_.append(static_cast<std::size_t>(ring.count - 2))) {
-      line.along.c0 += step.along;
-      line.radius.c0 += step.radius;
-      line.angle = line.angle * turn_round;
-      line.area += area_step;
-      line.least_samples += least_step;
-      next = {line.along, line.radius, line.angle, line.area, line.least_samples};
+    const float share_step = 1 / static_cast<float>(ring.count - 1);
+    float share = 0;
+    along.c0 = ring.middle.along;
+    radius.c0 = ring.middle.radius;
+    for (Stroke& between : strokes_.append(static_cast<std::size_t>(ring.count - 2))) {
+      along.c0 += step.along;
+      radius.c0 += step.radius;
+      angle = angle * turn_round;
+      share += share_step;
+      between = {along, radius, angle, mix(opening.area, closing.area, share),
+                 mix(opening.least_samples, closing.least_samples, share)};
     }
-    add({last - half, last_from, speed}, last, to, pass.dwell, area(last));
+    strokes_.push_back(closing);
   }
 
-  float least_samples(float angle, Station at) const noexcept {
-    return least_samples_to_sweep(angle, std::abs(at.radius) * solid_.scale);
-  }
-
-  const Stroke& add(const End& from, Station via, const End& to, float dwell, float area) noexcept {
-    return add(Cubic::through(from.station.along, via.along, to.station.along, dwell),
-               Cubic::through(from.station.radius, via.radius, to.station.radius, dwell),
-               Cubic::eased(from.angle, to.angle, from.speed, to.speed), std::max(area, 0.0F),
-               least_samples(to.angle - from.angle, via));
-  }
-
-  const Stroke& add(const Cubic& along, const Cubic& radius, const Cubic& angle, float area,
-                    float least) noexcept {
-    return strokes_.append() = {along, radius, angle, area, least};
+  Stroke stroke(const End& from, Station via, const End& to, float dwell, float area,
+                const Facing& facing) const noexcept {
+    const float least =
+        least_samples_to_sweep(to.angle - from.angle, std::abs(via.radius) * solid_.scale);
+    return {Cubic::through(from.station.along, via.along, to.station.along, dwell),
+            Cubic::through(from.station.radius, via.radius, to.station.radius, dwell),
+            Cubic::eased(from.angle, to.angle, from.speed, to.speed), area,
+            can_blank_ ? least : least * facing.dawn()};
   }
 
   std::span<const Ring> rings_;
   const Solid& solid_;
+  bool can_blank_;
   int row_shift_;  // a loop takes every second row
   float per_spacing_;
   float slack_;  // how far apart two ends may be and still meet
@@ -188,9 +184,9 @@ class PatchPainter {
 
 }  // namespace
 
-void Scanner::scan(const Hatch& hatch, const Solid& solid, float spacing, bool loops,
+void Scanner::scan(const Hatch& hatch, const Solid& solid, float spacing, const Style& style,
                    Drawing& drawing) noexcept {
-  PatchPainter painter(hatch, solid, spacing, loops, drawing.strokes);
+  PatchPainter painter(hatch, solid, spacing, style, drawing.strokes);
   const std::span<const Line> lines = hatch.lines();
   const auto is_even = [&](const Line* line) { return (hatch.rings()[line->ring].row & 1) == 0; };
 
@@ -201,7 +197,7 @@ void Scanner::scan(const Hatch& hatch, const Solid& solid, float spacing, bool l
     while (patch_.back()->next != Line::none) patch_.push_back(&lines[patch_.back()->next]);
 
     const std::size_t first_stroke = drawing.strokes.size();
-    if (!loops) {
+    if (!style.tours()) {
       painter.paint_open(patch_);
       drawing.end_chain(solid, first_stroke);
       continue;

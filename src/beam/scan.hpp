@@ -11,9 +11,9 @@ class Scanner {
  public:
   explicit Scanner(std::size_t most_lines) : order_(most_lines), patch_(most_lines) {}
 
-  // With `loops`, a patch goes out on its even rows and back on its odd ones, and so ends where
+  // On a tour, a patch goes out on its even rows and back on its odd ones, and so ends where
   // it began with no return line to show: the turn-around bone.
-  void scan(const Hatch& hatch, const Solid& solid, float spacing, bool loops,
+  void scan(const Hatch& hatch, const Solid& solid, float spacing, const Style& style,
             Drawing& drawing) noexcept;
 
  private:

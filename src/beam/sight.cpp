@@ -8,8 +8,8 @@ namespace {
 // Probes lie close enough that the thinnest solid in the way cannot slip between them.
 constexpr float widest_step = 0.025F;
 constexpr float finest_step = 0.006F;
-constexpr float most_probes_round = 64;
-constexpr float most_probes_along = 512;
+constexpr float most_steps_round = 64;
+constexpr float most_steps_along = 512;
 
 // Halvings of the gap between two probes. Six place an edge to a fifth of a pixel in a thousand.
 constexpr int halvings = 6;
@@ -62,15 +62,35 @@ std::span<const Glimpse> Sight::glimpses(std::span<const Arc> arcs) noexcept {
     first = survey(arcs, first);
     sharpen_edges();
   }
+  drop_slivers(arcs);
   return glimpses_;
 }
 
-std::size_t Sight::probes_for(const Arc& arc) const noexcept {
+// How many steps an arc needs. It gets the next whole number.
+float Sight::steps_on(const Arc& arc) const noexcept {
   const float density = solid_->scale / probe_step_;
-  const float round = std::abs(arc.to_angle - arc.from_angle) * arc.from.radius * density;
+  const float round = std::abs((arc.to_angle - arc.from_angle) * arc.from.radius) * density;
   const float along = std::abs(arc.to.along - arc.from.along) * density;
-  return 3 + static_cast<std::size_t>(std::clamp(round, 0.0F, most_probes_round) +
-                                      std::min(along, most_probes_along));
+  return 1 + std::min(round, most_steps_round) + std::min(along, most_steps_along);
+}
+
+// A gap or a glimpse that is shorter than a step may be found in one frame and missed in the next,
+// and would flicker. So it never counts.
+void Sight::drop_slivers(std::span<const Arc> arcs) noexcept {
+  const auto is_sliver = [&](std::uint32_t arc, float share) {
+    return share * steps_on(arcs[arc]) < 1;
+  };
+  std::size_t kept = 0;
+  for (const Glimpse& next : glimpses_) {
+    Glimpse* last =
+        kept > 0 && glimpses_[kept - 1].arc == next.arc ? &glimpses_[kept - 1] : nullptr;
+    if (last != nullptr && is_sliver(next.arc, next.from - last->to)) {
+      last->to = next.to;
+    } else if (next.from == 0 || next.to == 1 || !is_sliver(next.arc, next.to - next.from)) {
+      glimpses_[kept++] = next;
+    }
+  }
+  glimpses_.truncate(kept);
 }
 
 // Probes as many arcs as fit at once, and returns the first that did not.
@@ -78,7 +98,7 @@ std::size_t Sight::survey(std::span<const Arc> arcs, std::size_t first) noexcept
   counts_.clear();
   std::size_t placed = 0;
   for (const Arc& arc : arcs.subspan(first)) {
-    const std::size_t count = probes_for(arc);
+    const std::size_t count = 2 + static_cast<std::size_t>(steps_on(arc));
     if (placed + count > Probes::capacity) break;
     spread(probes_, placed, arc, static_cast<int>(count));
     counts_.push_back(count);

@@ -42,10 +42,11 @@ class Sight {
     float seen, unseen;
   };
 
-  std::size_t probes_for(const Arc& arc) const noexcept;
+  float steps_on(const Arc& arc) const noexcept;
   std::size_t survey(std::span<const Arc> arcs, std::size_t first) noexcept;
   void read(const Arc& arc, std::uint32_t index, std::span<const float> seen) noexcept;
   void sharpen_edges() noexcept;
+  void drop_slivers(std::span<const Arc> arcs) noexcept;
 
   const Scene& scene_;
   const Solid* solid_ = nullptr;
