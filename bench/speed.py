@@ -1,0 +1,128 @@
+"""Times the whole program beside Pure Data, on one core, and checks how its cost and memory grow."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pd_figure
+import program
+from figure import Table
+
+RATE = 192000
+
+
+def turning(rig: Table, hide: str) -> Table:
+    """The camera swings all the way round, at a rate that never repeats a frame."""
+    swing = {"name": "turn", "target": "camera.yaw", "rate": 0.1 / math.sqrt(2), "depth": 180}
+    return rig | {"beam": {"hide": hide}, "oscillator": [swing]}
+
+
+def crowd(bones: int) -> Table:
+    """Boxers in ranks, which hide one another, with the camera drawn back to hold them all."""
+    boxer = program.shipped("boxer")
+    count = math.ceil(bones / len(boxer["bone"]))
+    side = math.ceil(math.sqrt(count))
+    tables = []
+    for n in range(count):
+        for i, bone in enumerate(boxer["bone"]):
+            copy = bone | {"name": f"{bone['name']}{n}"}
+            if i == 0 or bone.get("from") == "navel":
+                x, z = (0.7 * (place - (side - 1) / 2) for place in divmod(n, side))
+                copy |= {"from": "navel", "x": bone.get("x", 0) + x, "z": z}
+            elif "from" in bone:
+                copy["from"] = f"{bone['from']}{n}"
+            tables.append(copy)
+    return {"camera": {"pitch": 25, "zoom": min(1, 1.7 / side)}, "bone": tables[:bones]}
+
+
+class Jobs:
+    """Commands that each compute some seconds of samples and throw them away."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.jobs: dict[str, tuple[list[str], float]] = {}
+
+    def file(self, text: str, suffix: str) -> str:
+        path = self.folder / f"{len(self.jobs)}{suffix}"
+        path.write_text(text, encoding="utf-8")
+        return str(path)
+
+    def render(self, rig: Table, seconds: float, channels: str = "x,y,z") -> list[str]:
+        flags = ["-o", "-", f"--rate={RATE}", f"--seconds={seconds}", f"--channels={channels}"]
+        return [program.ANIMAC, "render", self.file(program.toml(rig), ".toml"), *flags]
+
+    def add_animac(self, name: str, rig: Table, seconds: float, channels: str = "x,y,z") -> None:
+        self.jobs[name] = self.render(rig, seconds, channels), seconds
+
+    def add_pd(self, name: str, rig: Table, seconds: float) -> None:
+        patch = self.file(pd_figure.patch(rig, seconds, block=64), ".pd")
+        self.jobs[name] = ["pd", "-nogui", "-batch", "-nosound", "-r", str(RATE), patch], seconds
+
+    def time(self, rounds: int) -> dict[str, float]:
+        """Median nanoseconds a sample, by the wall clock. Jobs take turns, so noise hits all alike."""
+        runs: dict[str, list[float]] = {name: [] for name in self.jobs}
+        for _ in range(rounds):
+            for name, (command, seconds) in self.jobs.items():
+                start = time.perf_counter()
+                subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+                runs[name].append((time.perf_counter() - start) * 1e9 / (seconds * RATE))
+        for name, ns in runs.items():
+            print(f"{name:24} {statistics.median(ns):8.1f} ns a sample ({min(ns):.1f} to {max(ns):.1f})")
+        return {name: statistics.median(ns) for name, ns in runs.items()}
+
+
+def peak_megabytes(command: list[str]) -> float:
+    """By GNU time, because a child of this process would inherit its peak."""
+    timed = ["gtime" if sys.platform == "darwin" else "/usr/bin/time", "-f", "%M", *command]
+    report = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True).stderr
+    return int(report.split()[-1]) * 1024 / 1e6
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=120, help="of signal in each run of the boxer")
+    parser.add_argument("--rounds", type=int, default=7)
+    options = parser.parse_args()
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+    with tempfile.TemporaryDirectory() as folder:
+        jobs = Jobs(Path(folder))
+        boxer = program.shipped("boxer")
+        jobs.add_pd("Pure Data", boxer, options.seconds)
+        jobs.add_animac("back", turning(boxer, "back"), options.seconds)
+        jobs.add_animac("all", turning(boxer, "all"), options.seconds)
+        jobs.add_animac("all, no Z", turning(boxer, "all"), options.seconds, "x,y")
+        for bones in (140, 256, 1400):
+            jobs.add_animac(f"{bones} bones", turning(crowd(bones), "all"), 15)
+            jobs.add_animac(f"{bones} bones, no Z", turning(crowd(bones), "all"), 15, "x,y")
+        ns = jobs.time(options.rounds)
+        megabytes = peak_megabytes(jobs.render(turning(boxer, "back"), 3600))
+
+    checks = [  # what, its figure, the least and the most that it may be
+        ('times Pd\'s speed, hide = "back"', ns["Pure Data"] / ns["back"], 6, math.inf),
+        ('times Pd\'s speed, hide = "all"', ns["Pure Data"] / ns["all"], 1, math.inf),
+        ("cost of 140 bones over 14", ns["140 bones"] / ns["all"], 0, 10),
+        ("cost of 1,400 bones over 140", ns["1400 bones"] / ns["140 bones"], 0, 10),
+        ("the same with no Z, 140 over 14", ns["140 bones, no Z"] / ns["all, no Z"], 0, 10),
+        ("and 1,400 over 140", ns["1400 bones, no Z"] / ns["140 bones, no Z"], 0, 10),
+        ("% of real time for 256 bones", max(ns["256 bones"], ns["256 bones, no Z"]) * RATE / 1e7, 0, 100),
+        ("MB for an hour's render", megabytes, 0, 50),
+    ]
+    print()
+    for what, figure, least, most in checks:
+        target = f"at least {least}" if least else f"at most {most}"
+        print(f"{what:34} {figure:6.2f}  {target:12} {'met' if least <= figure <= most else 'MISSED'}")
+    return 0 if all(least <= figure <= most for _, figure, least, most in checks) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

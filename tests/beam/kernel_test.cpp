@@ -1,0 +1,112 @@
+#include <hwy/targets.h>
+
+#include <catch2/catch.hpp>
+#include <random>
+
+#include "base/maths.hpp"
+#include "beam/easel.hpp"
+#include "beam/planner.hpp"
+#include "beam/trace.hpp"
+
+namespace animac::test {
+namespace {
+
+// The boxer with its limbs thrown about, from any side, and sometimes over the screen's edge.
+Rig tumbled(unsigned seed) {
+  std::mt19937 random(seed);
+  const auto between = [&](double a, double b) {
+    return std::uniform_real_distribution(a, b)(random);
+  };
+  Rig rig = with(shipped("boxer").rig, {{"camera.yaw", between(0, 360)},
+                                        {"camera.pitch", between(-90, 90)},
+                                        {"camera.zoom", between(0.5, 2)},
+                                        {"camera.perspective", seed % 2 * between(0, 0.5)}});
+  for (const char* angles : {"bone.*.theta", "bone.*.phi", "bone.*.twist"}) {
+    for (const ParamId id : rig.params().match(angles)) rig.set_rest(id, between(-180, 180));
+  }
+  return rig;
+}
+
+void on_every_instruction_set(const std::function<void()>& check) {
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    INFO(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    check();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+float farthest_apart(const std::vector<float>& a, const std::vector<float>& b, std::size_t count) {
+  float most = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const float apart = std::abs(a[i] - b[i]);
+    if (!(apart <= most)) most = std::isnan(apart) ? 1e9F : apart;
+  }
+  return most;
+}
+
+}  // namespace
+
+TEST_CASE("The vector tracer agrees with its scalar twin", "[beam]") {
+  const unsigned seed = GENERATE(range(0U, 12U));
+  CAPTURE(seed);
+  const Rig rig =
+      with(tumbled(seed), {{"beam.hide", seed % 3}, {"beam.flyback", 0.1 * (seed % 2)}});
+  const FrameTiming timing{.length = 1837.5F, .first_sample = 0.3F, .samples = 1838};
+  Planner planner(rig, timing.samples, seed % 4 != 3);
+  const Drawing* drawing = planner.plan(rig.rest(), timing);
+  REQUIRE(drawing != nullptr);
+  Samples plain(timing.samples);
+  trace_scalar(*drawing, planner.scene().lens(), timing, plain);
+
+  on_every_instruction_set([&] {
+    Samples wide(timing.samples);
+    Tracer(timing.samples).trace(*drawing, planner.scene().lens(), timing, wide);
+    CHECK(farthest_apart(wide.x, plain.x, timing.samples) < 3e-4F);
+    CHECK(farthest_apart(wide.y, plain.y, timing.samples) < 3e-4F);
+    CHECK(farthest_apart(wide.depth, plain.depth, timing.samples) < 3e-4F);
+    // Z falls from 1 to 0 in the last 0.008 of the screen, which magnifies an error in X or Y.
+    CHECK(farthest_apart(wide.z, plain.z, timing.samples) < 1e-2F);
+  });
+}
+
+TEST_CASE("The vector probe agrees with its scalar twin", "[beam]") {
+  constexpr std::size_t count = 501;
+  on_every_instruction_set([&] {
+    int hidden = 0;
+    int probed = 0;
+    int differing = 0;
+    for (unsigned seed = 0; seed < 3; ++seed) {
+      const Rig rig = tumbled(seed);
+      Scene scene(rig);
+      scene.set(rig.rest());
+      std::vector<const Solid*> screens;
+      for (const Solid& solid : scene.solids()) screens.push_back(&solid);
+
+      std::mt19937 random(seed);
+      std::uniform_real_distribution<float> share;
+      for (const Solid& solid : scene.solids()) {
+        Probes wide;
+        for (std::size_t i = 0; i < count; ++i) {
+          const Facet& facet = solid.facets[random() % solid.facets.size()];
+          const Station station = facet.at(share(random) * facet.length);
+          wide.along[i] = station.along;
+          wide.radius[i] = station.radius;
+          wide.angle[i] = 20 * share(random) - 10;
+        }
+        Probes plain = wide;
+        probe(wide, count, solid, screens, scene.lens());
+        probe_scalar(plain, count, solid, screens, scene.lens());
+        for (std::size_t i = 0; i < count; ++i, ++probed) {
+          hidden += plain.seen[i] == 0 ? 1 : 0;
+          differing += plain.seen[i] != wide.seen[i] ? 1 : 0;
+        }
+      }
+    }
+    CHECK(hidden > probed / 3);
+    CHECK(hidden < probed * 9 / 10);
+    CHECK(differing <= probed / 2000);  // rays that graze a solid may round either way
+  });
+}
+
+}  // namespace animac::test

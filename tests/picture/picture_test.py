@@ -1,0 +1,73 @@
+"""The picture and the pose, judged by geometry that was worked out apart from the program."""
+
+import csv
+import sys
+import unittest
+
+try:
+    import numpy as np
+
+    import figure
+    import meter
+    import picture
+    import program
+except ImportError as missing:
+    print(f"SKIPPED: {missing}")
+    sys.exit()
+
+
+class Boxer(unittest.TestCase):
+    def test_keeps_every_limit(self):
+        for setup in picture.SETUPS:
+            self.assertEqual(setup.faults(setup.measure(picture.boxer(0))), [])
+
+    def test_hiding_only_the_back_leaves_a_little_that_should_be_hidden(self):
+        figures = picture.SETUPS[0].measure(picture.boxer(0) | {"beam": {"hide": "back"}})
+        self.assertLessEqual(figures["stray"], 0.05)
+        self.assertLessEqual(figures["missed"], 0.5)
+        self.assertTrue(1 < figures["hidden"] <= 8, figures)
+
+    def test_the_meter_sees_a_limb_out_of_place(self):
+        moved = picture.boxer(0)
+        moved["bone"][3]["phi"] += 20
+        samples = program.render(moved, 48000, "x,y,z,depth", 0.1)
+        figures = meter.measure(picture.boxer(0), samples, 48000)
+        self.assertGreater(figures["stray"], 1)
+        self.assertGreater(figures["missed"], 1)
+
+
+class Posed(unittest.TestCase):
+    def test_the_boxer_keeps_every_limit_in_other_poses_and_views(self):
+        for seed in (1, 2, 3):
+            for setup in picture.SETUPS:
+                with self.subTest(seed=seed):
+                    self.assertEqual(setup.faults(setup.measure(picture.boxer(seed))), [])
+
+
+def random_rig(rng):
+    bones = []
+    for i in range(rng.integers(1, 30)):
+        bone = {"name": f"b{i}", "length": rng.uniform(0, 0.6)}
+        bone |= {key: rng.uniform(-720, 720) for key in ("theta", "phi", "twist")}
+        bone |= {key: rng.uniform(-0.2, 0.2) for key in "xyz"}
+        bone["joint"] = str(rng.choice(["absolute", "relative"]))
+        if rng.random() < 0.5:
+            bone["from"] = str(rng.choice(["navel", *(b["name"] for b in bones)]))
+        bones.append(bone)
+    return {"navel": {key: rng.uniform(-1, 1) for key in "xyz"}, "bone": bones}
+
+
+class Pose(unittest.TestCase):
+    def test_agrees_with_the_geometry_on_random_rigs(self):
+        for seed in range(40):
+            rig = random_rig(np.random.default_rng(seed))
+            rows = list(csv.reader(program.run("pose", rig).decode().splitlines()))[1:]
+            bones = figure.pose(rig)
+            self.assertEqual([row[0] for row in rows], [bone.name for bone in bones])
+            printed = np.array([row[1:] for row in rows], float)
+            expected = [[*bone.start, *bone.end] for bone in bones]
+            np.testing.assert_allclose(printed, expected, rtol=0, atol=1e-5, err_msg=f"seed {seed}")
+
+
+if __name__ == "__main__":
+    unittest.main()
