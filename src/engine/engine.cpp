@@ -14,7 +14,7 @@ namespace {
 // Over half a second of the densest flood that USB MIDI can carry, and the longest frame is 83 ms.
 constexpr std::size_t queue_events = 16384;
 
-const OutputSetup& checked(const OutputSetup& setup) {
+OutputSetup checked(const OutputSetup& setup) {
   if (!(setup.rate_hz >= min_rate_hz && setup.rate_hz <= max_rate_hz)) {
     throw UsageError(fmt::format("a sample rate of {} Hz is not supported", setup.rate_hz),
                      fmt::format("use one from {} to {}", min_rate_hz, max_rate_hz));

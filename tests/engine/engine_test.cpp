@@ -106,9 +106,9 @@ TEST_CASE("Sync pulses once a frame, though a frame is not whole samples", "[eng
   const double rate_hz = GENERATE(44100, 192000);
   const double refresh_hz = GENERATE(12, 47.5, 120);
   Stage stage(figure({{"clock.refresh", refresh_hz}}), {rate_hz});
-  std::vector<std::size_t> starts;
-  for (int i = 0; i < refresh_hz; ++i) {
-    starts.push_back(static_cast<std::size_t>(std::ceil(i * rate_hz / refresh_hz)));
+  std::vector<std::size_t> starts(static_cast<std::size_t>(std::ceil(refresh_hz)));
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    starts[i] = static_cast<std::size_t>(std::ceil(static_cast<double>(i) * rate_hz / refresh_hz));
   }
   CHECK(rising_edges_of_sync(stage.play(static_cast<std::size_t>(rate_hz))) == starts);
 }
