@@ -22,8 +22,8 @@ function(animac_tests name)
     LABELS ${name} TIMEOUT 300 SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})
 endfunction()
 
-foreach(folder support base rig control motion beam scope screen engine formats devices show terminal cli live calibrate api picture)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+foreach(folder
+    support base rig control motion beam scope screen engine formats devices terminal cli live
+    calibrate api picture)
+  add_subdirectory(${folder})
 endforeach()

@@ -12,10 +12,11 @@ add_executable(animac
   shared_options.cpp
   view.cpp
 )
-target_link_libraries(animac PRIVATE animac_show $<TARGET_NAME_IF_EXISTS:animac_terminal> CLI11::CLI11)
+target_link_libraries(animac PRIVATE animac_show animac_terminal CLI11::CLI11)
 set_target_properties(animac PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS ANIMAC_VERSION="${PROJECT_VERSION}")
 animac_options(animac)
+animac_reuse_headers(animac animac_headers)
 if(NOT MSVC)
   set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1) # CLI11 is slow to optimise
 endif()
