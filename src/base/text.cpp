@@ -28,8 +28,12 @@ std::size_t printable_bytes(std::string_view text) {
   return code >= least && code <= 0x10ffff && !surrogate ? size : 0;
 }
 
-// Insertions, deletions, changes and swaps of neighbours that turn `a` into `b`.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
+// Insertions, deletions, changes and swaps of neighbours that turn `a` into `b`, or `enough` once
+// there must be that many.
+std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t enough) {
+  const auto [a_rest, b_rest] = std::ranges::mismatch(a, b);
+  a = {a_rest, a.end()};
+  b = {b_rest, b.end()};
   std::vector<std::size_t> older(b.size() + 1), old(b.size() + 1), row(b.size() + 1);
   std::iota(old.begin(), old.end(), 0);
   for (std::size_t i = 1; i <= a.size(); ++i) {
@@ -40,6 +44,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
         row[j] = std::min(row[j], older[j - 2] + 1);
       }
     }
+    if (std::ranges::min(row) >= enough) return enough;
     older.swap(old);
     old.swap(row);
   }
@@ -85,7 +90,7 @@ std::optional<std::string> closest(std::string_view word, std::span<const std::s
   for (const std::string& candidate : candidates) {
     const std::size_t longer = std::max(word.size(), candidate.size());
     if (longer - std::min(word.size(), candidate.size()) >= least) continue;
-    const std::size_t edits = edit_distance(lower, lower_case(candidate));
+    const std::size_t edits = edit_distance(lower, lower_case(candidate), least);
     if (edits < std::min(least, longer)) {
       least = edits;
       best = candidate;

@@ -21,21 +21,27 @@ bool expose(Drawing& drawing, const Style& style, float frame_samples) noexcept 
   const Stroke* const strokes = drawing.strokes.begin();
   float area = 0;
   float least = 0;
+  float jumps = 0;
   for (const Chain& chain : drawing.chains) {
     float chain_area = 0;
-    float chain_least = chain.jump.move + 2 * chain.jump.wait;
+    float chain_least = 0;
     for (std::uint32_t i = chain.first; i < chain.end; ++i) {
       chain_area += strokes[i].area;
       chain_least += strokes[i].least_samples;
     }
     area += claim(chain, style) * chain_area;
     least += chain_least;
+    jumps += chain.jump.move + 2 * chain.jump.wait;
   }
   if (!(area > speck_area)) return false;
 
   // Each stroke has its least time. What remains goes to those whose due is more than that. If
-  // even the least is too much, all are hurried alike and the picture softens.
-  const float haste = std::min(0.9F * frame_samples / std::max(least, 1.0F), 1.0F);
+  // even the least is too much, all are hurried alike and the picture softens. Jumps are hurried
+  // sooner, since a ghost of them is better than a dark screen.
+  const float jump_haste = std::min(0.4F * frame_samples / std::max(jumps, 1.0F), 1.0F);
+  const float stroke_samples = frame_samples - jump_haste * jumps;
+  const float haste =
+      std::min((stroke_samples - 0.1F * frame_samples) / std::max(least, 1.0F), 1.0F);
   const auto due_per_area = [&](const Chain& c) { return claim(c, style) * frame_samples / area; };
   Slot* const slots = drawing.slots.data();
   float wanted = 0;
@@ -48,16 +54,16 @@ bool expose(Drawing& drawing, const Style& style, float frame_samples) noexcept 
     }
     wanted += chain_wanted;
   }
-  const float granted = (frame_samples - haste * least) / wanted;
+  const float granted = (stroke_samples - haste * least) / wanted;
 
   const float brightness =
       style.brightness * saturate((area - speck_area) / (safe_area - speck_area));
   drawing.jump_level = style.flyback * brightness;
   const Jump& opening = drawing.chains[0].jump;
-  float time = -haste * (opening.move / 2 + opening.wait);
+  float time = -jump_haste * (opening.move / 2 + opening.wait);
   for (Chain& chain : drawing.chains) {
-    chain.jump = {chain.jump.from, chain.jump.to, time, haste * chain.jump.wait,
-                  haste * chain.jump.move};
+    chain.jump = {chain.jump.from, chain.jump.to, time, jump_haste * chain.jump.wait,
+                  jump_haste * chain.jump.move};
     const float start = chain.jump.end();
     const float per_area = due_per_area(chain);
     const float level = brightness * chain.solid->brightness;

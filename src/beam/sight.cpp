@@ -15,7 +15,7 @@ constexpr float most_steps_along = 512;
 constexpr int halvings = 6;
 
 bool may_hide(const Solid& near, const Solid& far) noexcept {
-  return near.exists && near.box.high.z > far.box.low.z &&  //
+  return near.box.high.z > far.box.low.z &&  //
          near.box.low.x < far.box.high.x && near.box.high.x > far.box.low.x &&
          near.box.low.y < far.box.high.y && near.box.high.y > far.box.low.y && near.widest > 0;
 }
@@ -48,11 +48,11 @@ bool Sight::look_at(const Solid& solid, Hide hide, Itself itself) noexcept {
   probe_step_ = widest_step;
   if (hide != Hide::all) return solid_->clipped;
   const bool hides_itself = solid_->concave && itself == Itself::counted;
-  for (const Solid& other : scene_.solids()) {
-    if (!may_hide(other, *solid_) || (&other == solid_ && !hides_itself)) continue;
+  scene_.near(solid.box.low, solid.box.high, [&](const Solid& other) {
+    if (!may_hide(other, solid) || (&other == &solid && !hides_itself)) return;
     screens_.push_back(&other);
     probe_step_ = std::clamp(other.widest * other.scale, finest_step, probe_step_);
-  }
+  });
   return solid_->clipped || !screens_.empty();
 }
 

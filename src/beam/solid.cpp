@@ -74,7 +74,8 @@ void bound(Solid& solid, const Lens& lens) noexcept {
 
 }  // namespace
 
-Scene::Scene(const Rig& rig) : rig_(rig), posed_(rig.bones().size()), solids_(posed_.size()) {
+Scene::Scene(const Rig& rig)
+    : rig_(rig), posed_(rig.bones().size()), solids_(posed_.size()), index_(posed_.size()) {
   for (std::size_t i = 0; i < solids_.size(); ++i) {
     const std::vector<float>& profile = rig.bones()[i].profile;
     facets_.resize(facets_.size() + profile.size() + 1);
@@ -91,6 +92,7 @@ void Scene::set(const Values& values) noexcept {
   const double pan = std::max(std::abs(lens_.pan.x), std::abs(lens_.pan.y));
   const glm::dmat3 turn = camera.turn * std::copysign(1.0, camera.zoom);
 
+  index_.clear();
   std::size_t used = 0;
   for (std::size_t i = 0; i < solids_.size(); ++i) {
     const std::vector<float>& profile = rig_.bones()[i].profile;
@@ -113,7 +115,9 @@ void Scene::set(const Values& values) noexcept {
     shape(solid, facets, cones, profile, r);
     face_eye(solid, turn * posed_[i].start.axes, lens_);
     bound(solid, lens_);
+    if (solid.on_screen()) index_.add(i, solid.box.low, solid.box.high);
   }
+  index_.finish();
 }
 
 }  // namespace animac

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "beam/box_index.hpp"
 #include "rig/camera.hpp"
 #include "rig/pose.hpp"
 
@@ -95,12 +96,19 @@ class Scene {
   const Lens& lens() const noexcept { return lens_; }
   std::size_t facet_count() const noexcept { return facets_.size(); }
 
+  // Visits every solid whose box overlaps this part of the screen, and some others.
+  template <class Visit>
+  void near(glm::vec2 low, glm::vec2 high, Visit visit) const noexcept {
+    index_.near(low, high, [&](std::size_t i) { visit(solids_[i]); });
+  }
+
  private:
   const Rig& rig_;
   std::vector<PosedBone> posed_;
   std::vector<Facet> facets_;
   std::vector<Cone> cones_;  // one for each facet, though caps leave theirs unused
   std::vector<Solid> solids_;
+  BoxIndex index_;
   Lens lens_;
 };
 

@@ -55,7 +55,11 @@ float line_spacing(std::span<const Solid> solids, const Style& style,
 }
 
 bool is_wire(const Solid& solid, float spacing) noexcept {
-  return solid.widest < thinnest_skin || outline_to_draw(solid) < 1.5F * spacing;
+  // Lines that are far apart, and shorter than that, read as a scribble and not as skin.
+  constexpr float sparse = 0.025F;
+  const float thinnest =
+      std::clamp(spacing - sparse, thinnest_skin, std::max(spacing / 2, thinnest_skin));
+  return solid.widest < thinnest || outline_to_draw(solid) < 1.5F * spacing;
 }
 
 }  // namespace animac

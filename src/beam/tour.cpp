@@ -23,8 +23,7 @@ constexpr float unreached = std::numeric_limits<float>::max();
 
 bool covers(const Solid& solid, const glm::vec2& spot, const Lens& lens) noexcept {
   const Box& box = solid.box;
-  if (!solid.exists || spot.x < box.low.x || spot.y < box.low.y || spot.x > box.high.x ||
-      spot.y > box.high.y) {
+  if (spot.x < box.low.x || spot.y < box.low.y || spot.x > box.high.x || spot.y > box.high.y) {
     return false;
   }
   const float behind = box.low.z - 2 * ray_lift;
@@ -33,8 +32,15 @@ bool covers(const Solid& solid, const glm::vec2& spot, const Lens& lens) noexcep
 
 float squared(const glm::vec3& v) noexcept { return glm::dot(v, v); }
 
-float gap_squared(const Box& a, const Box& b) noexcept {
-  return squared(glm::max(glm::max(a.low - b.high, b.low - a.high), 0.0F));
+// Whether the square of the gap between two boxes is less than `limit`.
+inline bool within(const Box& a, const Box& b, float limit) noexcept {
+  for (int axis = 0; axis < 3; ++axis) {
+    const float gap =
+        positive_part(std::max(a.low[axis] - b.high[axis], b.low[axis] - a.high[axis]));
+    limit -= gap * gap;
+    if (limit <= 0) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -72,14 +78,17 @@ void Tour::grow_tree() noexcept {
   checks_left_ = most_checks;
   for (Index joined = 1; joined < loops_.size(); ++joined) {
     const std::span<Loop> others = loops_.from(joined);
-    for (Loop& other : others) approach(loops_[joined - 1], other);
+    const auto try_from = [&](const Loop& loop, Loop& other) {
+      if (within(loop.box, other.box, other.gap_squared)) approach(loop, other);
+    };
+    for (Loop& other : others) try_from(loops_[joined - 1], other);
 
     const auto nearest = [&] { return std::ranges::min_element(others, {}, &Loop::gap_squared); };
     auto next = nearest();
     for (; !next->wary && leaves_figure(next->exit, next->entry); next = nearest()) {
       next->wary = true;
       next->gap_squared *= background_cost;
-      for (Index i = 0; i < joined; ++i) approach(loops_[i], *next);
+      for (Index i = 0; i < joined; ++i) try_from(loops_[i], *next);
     }
     std::iter_swap(others.begin(), next);
     loops_[joined].sibling = std::exchange(branches_[loops_[joined].exit], joined);
@@ -87,10 +96,9 @@ void Tour::grow_tree() noexcept {
 }
 
 void Tour::approach(const Loop& joined, Loop& other) noexcept {
-  if (gap_squared(joined.box, other.box) >= other.gap_squared) return;
   for (Index exit = joined.first; exit < joined.end; ++exit) {
     const glm::vec3 stop = stops_[exit];
-    if (gap_squared({stop, stop}, other.box) >= other.gap_squared) continue;
+    if (!within({stop, stop}, other.box, other.gap_squared)) continue;
     for (Index entry = other.first; entry < other.end; ++entry) {
       float gap = squared(stops_[entry] - stop);
       if (gap >= other.gap_squared) continue;
@@ -113,8 +121,11 @@ bool Tour::leaves_figure(Index exit, Index entry) noexcept {
   --checks_left_;
   for (int i = 1; i < static_cast<int>(strides); ++i) {
     const glm::vec2 spot = glm::mix(from, to, static_cast<float>(i) / strides);
-    const auto under_spot = [&](const Solid& solid) { return covers(solid, spot, scene_.lens()); };
-    if (std::ranges::none_of(scene_.solids(), under_spot)) return true;
+    bool covered = false;
+    scene_.near(spot, spot, [&](const Solid& solid) {
+      covered = covered || covers(solid, spot, scene_.lens());
+    });
+    if (!covered) return true;
   }
   return false;
 }

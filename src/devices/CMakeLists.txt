@@ -10,6 +10,7 @@ animac_folder(devices
     midi_input.cpp
     names.cpp
     sound_system.cpp
+    standard_streams.cpp
     stop_signals.cpp
   USES base
   PUBLIC Threads::Threads

@@ -14,6 +14,7 @@ namespace {
 using Type = TomlValue::Type;
 
 constexpr std::size_t max_targets = 16384;
+constexpr std::size_t max_patterns = 1024;  // each is tried on every name
 constexpr std::size_t max_target_bytes = 512;
 constexpr std::size_t most_warnings = 20;
 
@@ -78,13 +79,17 @@ std::vector<ParamId> TargetReader::read(const TomlValue& targets) {
     const std::vector<ParamId> found =
         params_.match(&params_ == &any_rig() ? renamed(*target, "*") : *target);
     if (found.empty()) report_unmatched(item, *target);
-    matches_ += found.size();
-    if (++targets_ > max_targets || matches_ > max_controls) {
-      throw Error(item.place(),
-                  fmt::format("the file is past its limit of {} targets that name {} values in all",
-                              max_targets, max_controls),
-                  "use fewer or narrower ones");
-    }
+    const auto count = [&](std::size_t& total, std::size_t more, std::size_t most,
+                           const char* what) {
+      total += more;
+      if (total <= most) return;
+      throw Error(item.place(), fmt::format("the file names over {} {}", most, what),
+                  "use fewer or narrower targets");
+    };
+    count(targets_, 1, max_targets, "targets");
+    count(patterns_, name_in(*target).find('*') == std::string_view::npos ? 0 : 1, max_patterns,
+          "targets with * in the name");
+    count(matches_, found.size(), max_controls, "values as targets");
     ids.insert(ids.end(), found.begin(), found.end());
   }
   std::ranges::sort(ids);

@@ -36,6 +36,7 @@ class TargetReader {
   const ParamTable& params_;
   std::vector<Diagnostic>* warnings_;
   std::size_t targets_ = 0;
+  std::size_t patterns_ = 0;
   std::size_t matches_ = 0;
   std::size_t unmatched_ = 0;
 };

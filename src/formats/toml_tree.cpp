@@ -13,6 +13,7 @@ namespace {
 
 constexpr int max_depth = 16;
 constexpr int max_tables = 50000;
+constexpr int max_values = 250000;  // each takes some 250 bytes once parsed
 
 // The offset just past the string that opens at `at`.
 std::size_t past_string(std::string_view text, std::size_t at) {
@@ -34,9 +35,14 @@ std::size_t past_string(std::string_view text, std::size_t at) {
 // toml++ recurses once for each bracket and each dot in a key, and searches a list of the tables
 // so far for each new one. So these are counted before it sees the text.
 void check_limits(std::string_view text, const std::string& file) {
+  const auto too_many = [&](std::size_t at, int most, std::string_view what) {
+    return Error(place_in(text, at, file), fmt::format("there are over {} {}", most, what),
+                 "use fewer");
+  };
   int depth = 0;
   int dots = 0;
   int tables = 0;
+  int values = 0;
   bool in_value = false;
   for (std::size_t at = 0; at < text.size();) {
     const char c = text[at];
@@ -47,6 +53,7 @@ void check_limits(std::string_view text, const std::string& file) {
     if (c == '[' || c == '{') ++depth;
     if (c == ']' || c == '}') depth = std::max(depth - 1, 0);
     if (c == '.') ++dots;
+    if (c == '=' || c == ',' || (c == '[' && in_value)) ++values;
     if (c == '=') tables += dots;
     if (c == '{' || (c == ']' && depth == 0 && !in_value)) tables += 1 + dots;
     if (c == '=' || c == ',' || c == '\n') dots = 0;
@@ -56,10 +63,8 @@ void check_limits(std::string_view text, const std::string& file) {
       throw Error(place_in(text, at, file), fmt::format("this nests over {} deep", max_depth),
                   "look for a stray dot or an unclosed bracket");
     }
-    if (tables > max_tables) {
-      throw Error(place_in(text, at, file), fmt::format("there are over {} tables", max_tables),
-                  "use fewer");
-    }
+    if (tables > max_tables) throw too_many(at, max_tables, "tables");
+    if (values > max_values) throw too_many(at, max_values, "values");
     ++at;
   }
 }

@@ -1,43 +1,54 @@
-// The small units that make up for a display's faults. Each takes one sample at a time, so the
-// size of a block cannot matter.
+// The small units that make up for a display's faults. Each treats every sample alike, so the size
+// of a block cannot matter.
 #pragma once
 
-#include <bit>
+#include <span>
 #include <vector>
 
 #include "base/maths.hpp"
 
 namespace animac {
 
-// The latest samples of one signal. It starts full of zeros.
+// The latest samples of one signal, in a row. It starts full of zeros.
 class DelayLine {
  public:
-  explicit DelayLine(std::size_t longest) : ring_(std::bit_ceil(longest + 3)) {}
+  // It can look `reach` samples back from a run of up to `longest_run`.
+  DelayLine(std::size_t reach, std::size_t longest_run)
+      : row_(4 * reach + longest_run), reach_(reach), end_(reach) {}
 
-  void clear() noexcept { std::ranges::fill(ring_, 0.0F); }
-  void push(float sample) noexcept { ring_[++newest_ & (ring_.size() - 1)] = sample; }
-  float& ago(std::size_t samples) noexcept {
-    return ring_[(newest_ - samples) & (ring_.size() - 1)];
-  }
+  void clear() noexcept { std::ranges::fill(row_, 0.0F); }
 
-  // A cubic keeps an edge sharper than a straight line would. It is held between its neighbours,
-  // since any ringing on Z would show as a ghost.
-  float ago(std::size_t samples, float fraction) noexcept {
-    const float newer = ago(samples);
-    if (fraction == 0) return newer;
-    const float older = ago(samples + 1);
-    const float line = mix(newer, older, fraction);
-    if (samples == 0) return line;  // the cubic would need the future
-    const float bend = (2 - fraction) * (ago(samples - 1) - 2 * newer + older) +
-                       (1 + fraction) * (newer - 2 * older + ago(samples + 2));
-    return std::clamp(line - fraction * (1 - fraction) / 6 * bend, std::min(newer, older),
-                      std::max(newer, older));
+  // Gives the line's copy of the run, which has the past just before it. Valid until the next call.
+  float* push(const float* run, std::size_t size) noexcept {
+    if (end_ + size > row_.size()) {
+      std::copy(&row_[end_ - reach_], row_.data() + end_, row_.data());
+      end_ = reach_;
+    }
+    float* copy = row_.data() + end_;
+    std::copy_n(run, size, copy);
+    end_ += size;
+    return copy;
   }
 
  private:
-  std::vector<float> ring_;
-  std::size_t newest_ = 0;
+  std::vector<float> row_;
+  std::size_t reach_;
+  std::size_t end_;
 };
+
+// The signal `fraction` of the way from `at[0]` back to `at[-1]`. A cubic keeps an edge sharper
+// than a straight line would. It is held between its neighbours, since ringing on Z would show as a
+// ghost.
+inline float cubic_before(const float* at, float fraction) noexcept {
+  const float newer = at[0];
+  const float older = at[-1];
+  const float bend =
+      (2 - fraction) * (at[1] - 2 * newer + older) + (1 + fraction) * (newer - 2 * older + at[-2]);
+  const float curve = mix(newer, older, fraction) - fraction * (1 - fraction) / 6 * bend;
+  const float low = std::min(newer, older);
+  const float high = std::max(newer, older);
+  return std::min(std::max(curve, low), high);
+}
 
 // Makes up for AC coupling. That is a high-pass, s / (s + w), whose inverse adds w times the
 // signal's integral; but the integral of any mean grows for ever, and no output could carry it.
@@ -50,15 +61,16 @@ class DroopCompensator {
     if (corner_ == 0) mean_ = integral_ = 0;
   }
 
-  float process(float in) noexcept {
-    if (corner_ == 0) return in;
+  void process(std::span<float> samples) noexcept {
+    if (corner_ == 0) return;
     const double leak = corner_ / 5;
-    // The specks keep silence from decaying into denormal numbers, which are slow.
-    const double swing = in - mean_ + 1e-20;
-    const double step = corner_ * swing - leak * integral_ + 1e-20;
-    mean_ += leak * swing;
-    integral_ += step;
-    return static_cast<float>(in + integral_ - step / 2);  // the trapezium rule
+    for (float& sample : samples) {
+      const double in = sample + 1e-20;  // keeps silence from decaying into slow denormal numbers
+      const double before = integral_;
+      integral_ = (1 - leak) * integral_ + (corner_ * (in - mean_) + 1e-20);
+      mean_ = (1 - leak) * mean_ + leak * in;
+      sample = static_cast<float>(in + (before + integral_) / 2);  // the trapezium rule
+    }
   }
 
  private:

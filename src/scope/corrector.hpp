@@ -18,17 +18,18 @@ class Corrector {
   // The profile is within its limits.
   void set_profile(const ScopeProfile& profile) noexcept;
 
-  // Forgets the past: the delay lines are dark again.
-  void clear() noexcept;
-
   // At most `most_samples` at a time. The result is valid until the next call.
   BeamBlock process(const BeamBlock& beam) noexcept;
 
  private:
   using Run = std::array<float, most_samples>;
 
-  void deflect(const BeamBlock& beam) noexcept;
-  void align(const BeamBlock& beam) noexcept;
+  bool z_waits() const noexcept { return z_delay_ > 0 || z_fraction_ > 0 || slew_.limits(); }
+
+  void deflect(std::size_t size) noexcept;
+  void light(const float* z, std::size_t size) noexcept;
+  void delay_z(std::size_t size) noexcept;
+  void drive(std::size_t size) noexcept;
 
   double rate_hz_;
   bool can_blank_;
@@ -44,7 +45,7 @@ class Corrector {
   DelayLine x_line_, y_line_, z_line_, depth_line_, sync_line_;
   float last_on_time_ = 1;
 
-  Run x_{}, y_{}, z_{}, depth_{}, sync_{};
+  Run x_{}, y_{}, z_{};
   Run on_time_{};  // 1 where the beam is where it should be, 0 where it lags
 };
 

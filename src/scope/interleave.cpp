@@ -70,8 +70,12 @@ void interleave(std::span<const float* const> sources, std::size_t size, float* 
 
 void interleave_scalar(std::span<const float* const> sources, std::size_t size,
                        float* out) noexcept {
-  for (std::size_t i = 0; i < size; ++i) {
-    for (const float* source : sources) *out++ = source != nullptr ? safe_sample(source[i]) : 0;
+  const std::size_t width = sources.size();
+  std::fill_n(out, size * width, 0.0F);  // a wide card is mostly silent
+  for (std::size_t channel = 0; channel < width; ++channel) {
+    const float* source = sources[channel];
+    if (source == nullptr) continue;
+    for (std::size_t i = 0; i < size; ++i) out[i * width + channel] = safe_sample(source[i]);
   }
 }
 

@@ -8,7 +8,7 @@ namespace animac {
 
 // Within ±1, and 0 for NaN. Sound cards' drivers do not clip floats.
 inline float safe_sample(float value) noexcept {
-  return std::isnan(value) ? 0 : std::clamp(value, -1.0F, 1.0F);
+  return std::min(std::max(std::isnan(value) ? 0 : value, -1.0F), 1.0F);
 }
 
 // Weaves `size` samples of each source into `out`, each through `safe_sample`. A null source is

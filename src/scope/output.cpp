@@ -32,7 +32,6 @@ Output::Output(const OutputSetup& setup)
 
 void Output::set_profile(const ScopeProfile& profile) noexcept ANIMAC_NONBLOCKING {
   const ScopeProfile safe = within_limits(profile);
-  if (plain_) corrector_.clear();  // it has not been listening
   corrector_.set_profile(safe);
   plain_ = safe == ScopeProfile{};
 }

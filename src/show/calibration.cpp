@@ -132,7 +132,7 @@ void Calibration::save(bool adopt) {
     if (request_.output) write_profile_file(*request_.output, file);
     const auto path =
         request_.output ? std::filesystem::path(*request_.output) : keep_profile(file);
-    outcome_ = {"the profile is in " + path.string(), "to use it, give it to --scope"};
+    outcome_ = {"The profile is in " + path.string(), "To use it, give that to --scope."};
     if (adopt) {
       adopt_setup({.device = cabling_.lasting_name(),
                    .rate_hz = outlet.rate_hz,
@@ -140,7 +140,7 @@ void Calibration::save(bool adopt) {
                                                              : std::nullopt,
                    .channels = to_string(routing())},
                   path);
-      outcome_.back() = fmt::format("`animac play` now uses it, on {}", outlet.name());
+      outcome_.back() = fmt::format("animac play now uses it, on {}.", outlet.name());
     }
     saved_ = leaving_ = true;
   } catch (const Error& error) {
@@ -177,6 +177,7 @@ CalibrationPage Calibration::saving_page() const {
 
 CalibrationPage Calibration::leaving_page() const {
   return {.title = saved_ ? "Saved" : "Quit without saving?",
+          .paragraphs = saved_ ? outcome_ : std::vector<std::string>{},
           .keys = {{"enter", "quit"}, {"b", "back"}},
           .notice = cabling_.outlet().card
                         ? "Turn the intensity down first. Once the signal stops the beam stands "

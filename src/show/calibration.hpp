@@ -79,7 +79,7 @@ class Calibration {
   bool saved_ = false;
   bool leaving_ = false;
   bool left_ = false;
-  std::vector<std::string> outcome_{"nothing was saved"};
+  std::vector<std::string> outcome_{"Nothing was saved."};
   std::vector<float> ideal_;
 };
 

@@ -73,11 +73,11 @@ Spot thin_sides(float t) {
   return sides[static_cast<std::size_t>(4 * t)];
 }
 
-// Left to right above, and back below in the dark.
+// Left to right, and back behind itself in the dark. It is lit for about as long as a figure is.
 Spot band(float t) {
-  const float level = std::clamp(8 * std::sin(two_pi * t), -1.0F, 1.0F);
-  return {0.8F - 3.2F * std::abs(t - 0.5F), 0.3F * level + 0.15F * std::sin(two_pi * 80 * t),
-          window(t, 0.02F, 0.48F, 0.005F)};
+  constexpr float lit = 0.75F;
+  const float across = std::min(t / lit, (1 - t) / (1 - lit));
+  return {mix(-0.8F, 0.8F, across), 0.2F * std::sin(two_pi * 80 * t), window(t, 0, lit, 0.005F)};
 }
 
 // X swings to and fro as Y falls. Each block is lit only as the beam crosses the middle one way, so

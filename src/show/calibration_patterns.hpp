@@ -12,7 +12,7 @@ enum class TestPattern {
   border,      // dark, round the edge of the screen
   ring,        // a lit ring and a dark cross: which of them shows tells what Z does
   thin_sides,  // a square whose sides AC coupling thickens
-  band,        // lit for half of the frame, so that an AC-coupled Z fades along it
+  band,        // lit for most of the frame, so that an AC-coupled Z fades along it
   column,      // four blocks that a late or early Z pulls apart
   letter,      // an F, which has no symmetry
   crosshair,

@@ -233,12 +233,10 @@ CalibrationPage CalibrationSteps::instructions() const {
               .keys = {{"left right", fmt::format("all sides: {:g} Hz", x.droop_hz)},
                        {"up down", fmt::format("top, bottom: {:g} Hz", y.droop_hz)}}};
     case Step::z_droop:
-      return {
-          .title = "Droop on Z",
-          .paragraphs = {"If there is one evenly lit band, go on.",
-                         "If it fades along its length, or a ghost shows beside it, press right "
-                         "until it is even."},
-          .keys = {{"left right", fmt::format("{:g} Hz", z.droop_hz)}}};
+      return {.title = "Droop on Z",
+              .paragraphs = {"If there is one evenly lit band, go on.",
+                             "If it fades along its length, press right until it is even."},
+              .keys = {{"left right", fmt::format("{:g} Hz", z.droop_hz)}}};
     case Step::z_delay:
       return {.title = "Z delay",
               .paragraphs = {"Line the four blocks of dashes up into one straight column."},

@@ -69,8 +69,7 @@ std::vector<Diagnostic> write_photograph(ViewSource& source, const ViewRequest& 
   std::vector<Diagnostic> warnings;
   if (!source.note().empty()) warnings.push_back({Place{request.file}, source.note()});
   if (std::ranges::max(picture.rgb) == 0) {
-    warnings.push_back({Place{request.file},
-                        "the beam is dark there",
+    warnings.push_back({Place{request.file}, "the beam is dark there",
                         "try another --start, or --channels x,y to ignore Z"});
   }
   return warnings;

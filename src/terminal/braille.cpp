@@ -8,6 +8,8 @@ namespace animac {
 namespace {
 
 constexpr int dots_in_cell = BrailleCell::width * BrailleCell::height;
+using Dots = std::array<float, dots_in_cell>;
+
 // Row by row. The bottom pair came late to braille, and so have the top bits.
 constexpr std::array<std::uint8_t, dots_in_cell> dot_bits{0x01, 0x08, 0x02, 0x10,
                                                           0x04, 0x20, 0x40, 0x80};
@@ -16,12 +18,20 @@ constexpr float faintest = 0.1F;
 // lets the grain of a skin show.
 constexpr float least_share_of_peak = 0.6F;
 
-BrailleCell to_cell(const std::array<float, dots_in_cell>& dots) {
-  const float threshold = std::max(faintest, least_share_of_peak * std::ranges::max(dots));
+// A skin is hatched finer than the dots, and would be a flat blot. So where a cell is all but
+// full, each dot needs a brightness of its own: rims stay solid, and the faces between are
+// stippled.
+constexpr int area_dots = 7;
+constexpr Dots stipple{0, 0.72F, 0.76F, 0.58F, 0.4F, 0.74F, 0.78F, 0.63F};
+
+BrailleCell to_cell(const Dots& dots) {
+  const float least = std::max(faintest, least_share_of_peak * std::ranges::max(dots));
+  const auto is_lit = [&](float dot) { return dot >= least; };
+  const bool is_area = std::ranges::count_if(dots, is_lit) >= area_dots;
   BrailleCell cell;
   float sum = 0;
   for (std::size_t i = 0; i < dots.size(); ++i) {
-    if (!(dots[i] >= threshold)) continue;
+    if (!is_lit(dots[i]) || (is_area && dots[i] < stipple[i])) continue;
     cell.dots |= dot_bits[i];
     sum += dots[i];
   }
@@ -48,7 +58,7 @@ BraillePicture to_braille(std::span<const float> brightness, int width_dots, int
                          .rows = (height_dots + BrailleCell::height - 1) / BrailleCell::height};
   for (int row = 0; row < picture.rows; ++row) {
     for (int column = 0; column < picture.columns; ++column) {
-      std::array<float, dots_in_cell> dots{};
+      Dots dots{};
       for (int i = 0; i < dots_in_cell; ++i) {
         const int x = column * BrailleCell::width + i % BrailleCell::width;
         const int y = row * BrailleCell::height + i / BrailleCell::width;

@@ -232,7 +232,7 @@ void PlayView::draw_turned(int row, const Values& values) {
   terminal_.write(row, column,
                   spec.kind == Kind::choice
                       ? spec.format(value)
-                      : fmt::format("{:g}", std::round(value * 1000) / 1000 + 0.0F),
+                      : fmt::format("{:.{}f}", value, spec.unit == Unit::degrees ? 1 : 3),
                   Ink::accent);
 }
 

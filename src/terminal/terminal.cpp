@@ -30,7 +30,8 @@ class Palette {
       background_ = 16;
       assume_default_colors(252, background_);
       // The greens and ambers of the xterm cube, and then toward white, as a tube saturates.
-      for (const int green : {22, 28, 34, 40, 46, 83, 120, 157}) glow_.push_back(pen(green));
+      for (const int green : {22, 28, 28, 34, 40, 46, 83, 120, 157, 194})
+        glow_.push_back(pen(green));
       for (const int amber : {130, 172, 214, 221}) marked_.push_back(pen(amber));
       inks_ = {Pen{}, pen(244), pen(83, A_BOLD), pen(214, A_REVERSE), pen(203, A_BOLD)};
       return;
@@ -44,7 +45,9 @@ class Palette {
   Pen ink(Ink ink) const { return inks_[static_cast<std::size_t>(ink)]; }
   Pen glow(const BrailleCell& cell) const {
     const std::vector<Pen>& pens = cell.marked ? marked_ : glow_;
-    const auto step = static_cast<std::size_t>(cell.brightness * static_cast<float>(pens.size()));
+    // Squared, since most of a picture lies in the upper half and the pens are few.
+    const float share = cell.brightness * cell.brightness;
+    const auto step = static_cast<std::size_t>(share * static_cast<float>(pens.size()));
     return pens[std::min(step, pens.size() - 1)];
   }
 

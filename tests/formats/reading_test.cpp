@@ -214,6 +214,9 @@ TEST_CASE("A rig loads at its limits, and is refused past them", "[formats]") {
   CHECK_THAT(faults_in(repeated("[t{}]\n", 50001)), Contains("over 50000 tables"));
   CHECK_THAT(faults_in(bones(1000) + repeated("[[control]]\ncc = 1\ntarget = 'bone.*.*'\n", 7)),
              Contains("65536 values"));
+  CHECK_THAT(faults_in("a = [" + repeated("{},", 250000) + "]"), Contains("over 250000 values"));
+  CHECK_THAT(faults_in(arm + repeated("[[control]]\ncc = 1\ntarget = 'bone.*.r'\n", 1025)),
+             Contains("over 1024 targets with *"));
   CHECK(faults_in(arm + "# " + std::string(100, '[')) == "none");
 
   const test::TempDir folder;

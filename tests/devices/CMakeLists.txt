@@ -1,0 +1,1 @@
+animac_tests(devices SOURCES devices_test.cpp USES devices)

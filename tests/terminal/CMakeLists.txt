@@ -1,0 +1,1 @@
+animac_tests(terminal SOURCES terminal_test.cpp USES terminal)
