@@ -40,15 +40,30 @@ SETUPS = [
 ]
 
 
+def is_connected(rig: Table) -> bool:
+    """Shoulders and hips are offsets in the world's axes, so a pose can tear a limb off."""
+    bones = figure.pose(rig)
+    skins = [bone.skin(600, np.random.default_rng(0))[0] for bone in bones]
+    joined = [0]
+    for i in joined:
+        apart = [j for j in range(len(bones)) if j not in joined]
+        joined += [j for j in apart if bones[i].distance_to_skin(skins[j]).min() < 0.002]
+    return len(joined) == len(bones)
+
+
 def boxer(seed: int) -> Table:
     """Seed 0 is the file's own. Even seeds bend its joints, odd ones throw them anywhere."""
     rig = program.shipped("boxer")
     if seed == 0:
         return rig
     rng = np.random.default_rng(seed)
-    for bone in rig["bone"]:
-        bone["theta"] = rng.uniform(0, 360)
-        bone["phi"] = rng.uniform(0, 180) if seed % 2 else bone["phi"] + rng.uniform(-50, 50)
+    rest = [bone["phi"] for bone in rig["bone"]]
+    while True:
+        for bone, phi in zip(rig["bone"], rest):
+            bone["theta"] = rng.uniform(0, 360)
+            bone["phi"] = rng.uniform(0, 180) if seed % 2 else phi + rng.uniform(-50, 50)
+        if is_connected(rig):
+            break
     rig["camera"] = {
         "yaw": rng.uniform(0, 360),
         "pitch": rng.uniform(-90, 90),

@@ -37,7 +37,15 @@ struct Facing {
 
   // Rises to 1 as the facet turns into view. Edge on, its lines lie on top of each other. With no
   // Z to dim them, they would appear with a flash if each took its usual time.
-  float dawn() const noexcept { return std::min((swing + lean) * 6, 1.0F); }
+  float dawn() const noexcept { return std::min((swing + lean) * 16, 1.0F); }
+
+  // Lines that are given less time must also be shorter, or the card's filter would fling them
+  // wide.
+  Facing trimmed_at_dawn() const noexcept {
+    const float share = (swing + lean) * 12;
+    if (share >= 1 || half_arc == 0) return *this;
+    return {swing, lean, share * half_arc, breadth_between(-share * half_arc, share * half_arc)};
+  }
 
   float breadth_between(float from, float to) const noexcept {
     return swing * (std::sin(to) - std::sin(from)) + lean * (to - from);

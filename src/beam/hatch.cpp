@@ -26,9 +26,15 @@ struct RingCutter {
   const Solid& solid;
   const Lens& lens;
   float spacing;
-  bool see_through;
+  const Style& style;
   bool singly;
   BoundedVector<Ring>& rings;
+
+  Facing facing_of(const Facet& facet) const noexcept {
+    if (style.spin) return Facing::see_through();
+    const Facing facing = Facing::of(facet, solid, lens);
+    return style.can_blank ? facing : facing.trimmed_at_dawn();
+  }
 
   // Cuts a cap or the side into rings. The first is `first_width` wide and the last takes what is
   // left, so as a bone grows a new ring opens from nothing. Returns the row after the last.
@@ -47,7 +53,7 @@ struct RingCutter {
       const float width = std::min(end_of(done), length) - from;
       const Station middle = walk.go_to(from + width / 2);
       const Facet& facet = walk.facet();
-      const Facing facing = see_through ? Facing::see_through() : Facing::of(facet, solid, lens);
+      const Facing facing = facing_of(facet);
 
       int count = 1;
       if ((!singly || facing.half_arc == 0) && width > spacing - sliver) {
@@ -95,7 +101,7 @@ Hatch::Hatch(std::size_t most_rings) : rings_(most_rings), arcs_(most_rings), li
 void Hatch::cover(const Solid& solid, const Lens& lens, Sight& sight, const Style& style,
                   float spacing) noexcept {
   const bool obstructed = sight.look_at(solid, style.spin ? Hide::none : style.hide);
-  const RingCutter cutter{solid, lens, spacing, style.spin, obstructed || style.tours(), rings_};
+  const RingCutter cutter{solid, lens, spacing, style, obstructed || style.tours(), rings_};
 
   // Caps are measured from the rim, so that their odd ring is the speck at the centre.
   const float first_width = style.between_lines ? spacing / 2 : spacing;

@@ -36,7 +36,7 @@ class PatchPainter {
         per_spacing_(1 / spacing),
         slack_(style.tours() ? 2 * spacing : spacing),
         // In perspective this leaves a line as bright near the eye as far from it.
-        area_scale_(solid.scale * solid.scale),
+        area_scale_(solid.scale),
         // A thin bone is topped up to the light of a wire, so that it shades into one.
         extra_width_(std::max(wire_width - 2 * solid.widest, 0.0F) * solid.eye_away),
         strokes_(strokes) {}

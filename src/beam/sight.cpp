@@ -6,7 +6,7 @@ namespace animac {
 namespace {
 
 // Probes lie close enough that the thinnest solid in the way cannot slip between them.
-constexpr float widest_step = 0.025F;
+constexpr float widest_step = 0.018F;
 constexpr float finest_step = 0.006F;
 constexpr float most_steps_round = 64;
 constexpr float most_steps_along = 512;

@@ -14,9 +14,9 @@ namespace {
 // would rather cross at a joint than where one limb passes in front of another.
 constexpr float depth_weight = 0.5F;
 
-// A step across the background shows far more than one over skin, so it counts as four times as
-// long. Checking for that is slow, and a frame can afford only so much of it.
-constexpr float background_cost = 4 * 4;
+// A step across the background shows far more than one over skin, so its length on the screen
+// counts ten times. Checking for that is slow, and a frame can afford only so much of it.
+constexpr float background_weight = 10;
 constexpr int most_checks = 600;
 
 constexpr float unreached = std::numeric_limits<float>::max();
@@ -31,6 +31,10 @@ bool covers(const Solid& solid, const glm::vec2& spot, const Lens& lens) noexcep
 }
 
 float squared(const glm::vec3& v) noexcept { return glm::dot(v, v); }
+
+float squared_over_background(const glm::vec3& step) noexcept {
+  return squared({background_weight * glm::vec2(step), step.z});
+}
 
 // Whether the square of the gap between two boxes is less than `limit`.
 inline bool within(const Box& a, const Box& b, float limit) noexcept {
@@ -87,7 +91,7 @@ void Tour::grow_tree() noexcept {
     auto next = nearest();
     for (; !next->wary && leaves_figure(next->exit, next->entry); next = nearest()) {
       next->wary = true;
-      next->gap_squared *= background_cost;
+      next->gap_squared = squared_over_background(stops_[next->entry] - stops_[next->exit]);
       for (Index i = 0; i < joined; ++i) try_from(loops_[i], *next);
     }
     std::iter_swap(others.begin(), next);
@@ -102,7 +106,9 @@ void Tour::approach(const Loop& joined, Loop& other) noexcept {
     for (Index entry = other.first; entry < other.end; ++entry) {
       float gap = squared(stops_[entry] - stop);
       if (gap >= other.gap_squared) continue;
-      if (other.wary && (checks_left_ == 0 || leaves_figure(exit, entry))) gap *= background_cost;
+      if (other.wary && (checks_left_ == 0 || leaves_figure(exit, entry))) {
+        gap = squared_over_background(stops_[entry] - stop);
+      }
       if (gap >= other.gap_squared) continue;
       other.gap_squared = gap;
       other.exit = exit;

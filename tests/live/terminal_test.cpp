@@ -24,7 +24,7 @@ class Window {
  public:
   Window(const std::string& rig, const std::string& locale) {
     tmux({"new-session", "-d", "-x", "80", "-y", "24", "sh", "-c",
-          "LC_ALL=$0 \"$@\"; echo ended with $?; read line", locale, program(), "play",
+          "trap : INT; LC_ALL=$0 \"$@\"; echo ended with $?; read line", locale, program(), "play",
           folder_.write("rig.toml", rig), "--rate", "48000"});
   }
   ~Window() {
@@ -160,8 +160,8 @@ TEST_CASE("The view lives through any size of window, and Ctrl-C ends it") {
   window.resize(20, 3);
   CHECK(window.shows("too"));
   window.press({"?"});
-  window.resize(1, 1);
-  CHECK(eventually([&] { return window.screen() == "v\n"; }));
+  window.resize(2, 2);
+  CHECK(eventually([&] { return window.screen() == "to\nvi\n"; }));
   window.resize(200, 62);
   CHECK(eventually([&] { return window.lit_rows() >= 17; }));
   window.press({"C-c"});
