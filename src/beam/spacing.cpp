@@ -41,7 +41,7 @@ float line_spacing(std::span<const Solid> solids, const Style& style,
     outline += length;
     overhead += overhead_samples * saturate(length / finest_spacing);
   }
-  if (style.turns > 0) return std::max(outline / (style.turns * (style.spin ? 1 : 2)), 1e-4F);
+  if (style.turns > 0) return std::max(outline / (style.turns * (style.spin ? 1.0F : 2.0F)), 1e-4F);
 
   // A line gets `quickest + leisure / spacing` samples: spare time goes partly to more lines and
   // partly to a slower, cleaner beam. That is a quadratic in the spacing.

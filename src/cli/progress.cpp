@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <cstdio>
 #include <filesystem>
 
@@ -41,7 +42,7 @@ void Progress::operator()(double done) {
   next_drawing_ = now + 100ms;
 
   const double spent_s = std::chrono::duration<double>(now - started_).count();
-  const auto left_s = static_cast<long long>(spent_s * (1 - done) / done + 0.5);
+  const auto left_s = std::llround(spent_s * (1 - done) / done);
   const std::string filled(static_cast<std::size_t>(done * bar_columns), '#');
   draw(fmt::format("[{:-<{}}] {:3}%  {}:{:02} left", filled, bar_columns,
                    static_cast<int>(100 * done), left_s / 60, left_s % 60));

@@ -102,7 +102,7 @@ void Calibration::press(Press press) {
 
 void Calibration::start() {
   try {
-    show_.emplace(cabling_.outlet(), cabling_.output(), ended_);
+    show_ = std::make_unique<Show>(cabling_.outlet(), cabling_.output(), ended_);
   } catch (const Error& error) {
     cabling_.press(Press::back);
     notice_ = error.what();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 
 #include "show/calibration_cabling.hpp"
@@ -73,7 +74,7 @@ class Calibration {
   bool card_was_saved_ = false;
   std::unique_ptr<SoundSystem> sound_;
   CalibrationCabling cabling_;
-  std::optional<Show> show_;
+  std::unique_ptr<Show> show_;
 
   std::size_t choice_ = 0;  // of ways to save
   bool saved_ = false;

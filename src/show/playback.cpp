@@ -80,9 +80,10 @@ void Playback::watch_until(const std::function<bool()>& done) {
     std::this_thread::sleep_for(poll_period);
     const StreamCounts counts = stream_->counts();
     publish(counts);
+    stalled += poll_period;
     if (std::exchange(frames, counts.frames) != counts.frames) {
       stalled = {};
-    } else if (outlet_.card && ((stalled += poll_period) > longest_stall || !stream_->alive())) {
+    } else if (outlet_.card && (stalled > longest_stall || !stream_->alive())) {
       throw Error(fmt::format("the sound card \"{}\" has stopped or gone", outlet_.name()),
                   "turn the scope's intensity down, then check the card's cable and its server");
     }

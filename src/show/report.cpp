@@ -34,7 +34,7 @@ std::string_view name_of(Unit unit) {
 std::string span_of(Range range) { return fmt::format("{} to {}", range.min, range.max); }
 
 std::string allowed(const ParamSpec& row) {
-  const std::string words = fmt::format("`{}`", fmt::join(row.words, "`, `"));
+  std::string words = fmt::format("`{}`", fmt::join(row.words, "`, `"));
   if (row.kind == Kind::choice) return words;
   if (row.wrap == Wrap::positive) return "any; wraps to [0, 360)";
   if (row.wrap == Wrap::centred) return "any; wraps to (-180, 180]";

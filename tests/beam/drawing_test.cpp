@@ -13,8 +13,8 @@ constexpr double spin = 1;  // beam.scan
 
 // Upright cylinders, each from the navel, 0.8 long and centred on the screen's middle line.
 Rig posts(std::size_t count, const Settings& settings) {
-  std::vector<Bone> bones;
-  for (std::size_t i = 0; i < count; ++i) bones.push_back({std::string(1, "abc"[i])});
+  std::vector<Bone> bones(count);
+  for (std::size_t i = 0; i < count; ++i) bones[i].name = "abc"[i];
   return with(with(Rig(bones), {{"navel.y", -0.4}, {"bone.*.length", 0.8}, {"bone.*.r", 0.2}}),
               settings);
 }

@@ -27,7 +27,7 @@ using Trace = std::vector<Spot>;
 // Draws single frames, each as it would be if it went round and round.
 class Easel {
  public:
-  explicit Easel(Rig rig, double rate_hz = 192000, bool can_blank = true);
+  explicit Easel(Rig figure, double rate_hz = 192000, bool can_blank = true);
 
   const Samples& samples(const Values& values, FrameTiming timing = {});
   Trace trace(const Values& values, FrameTiming timing = {});

@@ -251,7 +251,7 @@ TEST_CASE("The patterns begin and end in the dark, in blocks of any size", "[cal
   const auto played = [&](std::size_t block) {
     CalibrationSignal signal({rate_hz, {}, profile});
     signal.show(TestPattern::circle, profile);
-    std::vector<float> out(3 * 5 * frame);
+    std::vector<float> out(frame * 3 * 5);
     for (std::size_t i = 0; i < 5 * frame; i += block) {
       if (i >= 3 * frame) CHECK(signal.darken() == (i > 4 * frame));
       signal.process(std::span(out).subspan(3 * i, 3 * block));

@@ -75,7 +75,7 @@ JackServer::~JackServer() {
 }
 
 void JackServer::start() {
-  server_.emplace(
+  server_ = std::make_unique<Process>(
       std::vector<std::string>{"jackd", "-n", name_, "-r", "-S", "-d", "dummy", "-r",
                                std::to_string(rate_hz_), "-p", std::to_string(buffer_frames), "-C",
                                "2", "-P", std::to_string(outputs_)},

@@ -51,7 +51,7 @@ class JackServer {
   int rate_hz_;
   int outputs_;
   int lock_;
-  std::optional<Process> server_;
+  std::unique_ptr<Process> server_;
 };
 
 // What came out of animac, channel by channel.

@@ -159,9 +159,11 @@ TEST_CASE("The view lives through any size of window, and Ctrl-C ends it") {
   REQUIRE(window.shows(">pointer"));
   window.resize(20, 3);
   CHECK(window.shows("too"));
-  window.press({"?"});
   window.resize(2, 2);
   CHECK(eventually([&] { return window.screen() == "to\nvi\n"; }));
+  window.press({"?"});
+  CHECK(eventually([&] { return window.screen() == "ta\nvi\n"; }));  // the list of keys
+  window.press({"?"});
   window.resize(200, 62);
   CHECK(eventually([&] { return window.lit_rows() >= 17; }));
   window.press({"C-c"});
