@@ -45,13 +45,13 @@ struct TomlValue::Document {
     if (std::ranges::any_of(faults, same)) return;
     if (faults.size() == most_faults) give_up(true);
     Place place{name, spot.line, spot.column};
-    faults.push_back({std::move(place), std::move(what), std::move(remedy)});
+    const auto order = [](const Place& at) { return std::pair(at.line, at.column); };
+    const auto later = std::ranges::upper_bound(
+        faults, order(place), {}, [&](const Diagnostic& fault) { return order(fault.place); });
+    faults.insert(later, {std::move(place), std::move(what), std::move(remedy)});
   }
 
   [[noreturn]] void give_up(bool there_are_more) {
-    std::ranges::stable_sort(faults, {}, [](const Diagnostic& fault) {
-      return std::pair(fault.place.line, fault.place.column);
-    });
     const Place file{name};
     if (there_are_more) faults.push_back({file, "there are more faults", "mend these first"});
     throw Error(faults);

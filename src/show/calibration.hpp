@@ -38,7 +38,7 @@ class Calibration {
 
   // The picture beside the page, while a pattern plays: the virtual scope, or else what a real one
   // should show. The samples are those since the last call, and valid until the next.
-  bool has_picture() const noexcept { return show_.has_value(); }
+  bool has_picture() const noexcept { return show_ != nullptr; }
   bool picture_is_ideal() const noexcept { return cabling_.outlet().card && !imitation_; }
   ScreenSetup picture_setup() const;
   std::span<const float> take_samples();
