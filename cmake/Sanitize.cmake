@@ -4,6 +4,7 @@ set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1") # the build type Sanitize
 
 if(ANIMAC_SANITIZE)
   add_compile_options(-fsanitize=${ANIMAC_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_options(-pthread) # some libraries ask for it, and a precompiled header must agree
   add_link_options(-fsanitize=${ANIMAC_SANITIZE})
   # Of x86's instruction sets, this leaves Highway the narrowest and the two widest.
   add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)" _GLIBCXX_ASSERTIONS)
@@ -15,7 +16,7 @@ function(animac_precompile name)
   if(ANIMAC_SANITIZE)
     file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
     add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
-    target_link_libraries(${name} PRIVATE fmt::fmt glm::glm Threads::Threads)
+    target_link_libraries(${name} PRIVATE fmt::fmt glm::glm)
     animac_options(${name})
     target_precompile_headers(${name} PRIVATE
       <algorithm> <atomic> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex>

@@ -8,3 +8,6 @@ animac_folder(terminal
     terminal.cpp
   USES show
   PRIVATE PkgConfig::ncursesw)
+
+# ncurses sets _XOPEN_SOURCE, which the precompiled headers were parsed without.
+set_target_properties(animac_terminal PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
