@@ -28,8 +28,14 @@ Beam::~Beam() = default;
 
 void Beam::draw(const Values& values, const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {
   const Drawing* drawing = planner_->plan(values, timing);
+  FrameTiming figure = timing;
+  if (drawing != nullptr && drawing->excess > 0) {
+    figure = shed(timing, drawing->excess);
+    drawing = planner_->plan(values, figure);
+  }
   if (drawing == nullptr) return draw_idle(timing);
-  tracer_->trace(*drawing, planner_->scene().lens(), timing, samples_);
+  tracer_->trace(*drawing, planner_->scene().lens(), figure, samples_);
+  if (figure.samples < timing.samples) visit_border(figure.samples, timing.samples, samples_);
 }
 
 void Beam::draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {
@@ -37,8 +43,8 @@ void Beam::draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {
 }
 
 std::size_t comfortable_bones(double rate_hz, double refresh_hz) noexcept {
-  constexpr double four_lines = 18;  // samples: the least that looks like skin
-  return static_cast<std::size_t>(rate_hz / refresh_hz / (overhead_samples + four_lines));
+  constexpr double eight_lines = 38;  // samples: the least that looks like skin
+  return static_cast<std::size_t>(rate_hz / refresh_hz / (overhead_samples + eight_lines));
 }
 
 }  // namespace animac

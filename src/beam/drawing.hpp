@@ -77,6 +77,7 @@ struct Drawing {
   BoundedVector<Chain> chains;
   BoundedVector<Flash> flashes;
   float jump_level = 0;
+  float excess = 0;  // the share of its light that would burn the tube, and that no Z can take away
 };
 
 }  // namespace animac

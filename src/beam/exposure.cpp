@@ -3,9 +3,9 @@
 namespace animac {
 namespace {
 
-// The spot killer. A figure starts to dim when it is as small as a line 0.06 long.
-constexpr float safe_area = 1e-3F;
-constexpr float speck_area = safe_area / 4;
+// The spot killer. Once a figure is as small as a line 0.2 long, its light falls with its area.
+constexpr float safe_area = 3.2e-3F;
+constexpr float speck_area = 2.5e-4F;
 
 // How much a bone's area counts. With no Z, time is the only way to dim it. With Z, it gives up
 // its time only as it goes out.
@@ -56,8 +56,9 @@ bool expose(Drawing& drawing, const Style& style, float frame_samples) noexcept 
   }
   const float granted = (stroke_samples - haste * least) / wanted;
 
-  const float brightness =
-      style.brightness * saturate((area - speck_area) / (safe_area - speck_area));
+  const float bearable = saturate((area - speck_area) / (safe_area - speck_area));
+  const float brightness = style.brightness * bearable;
+  drawing.excess = style.can_blank ? 0 : 1 - bearable;
   drawing.jump_level = style.flyback * brightness;
   const Jump& opening = drawing.chains[0].jump;
   float time = -jump_haste * (opening.move / 2 + opening.wait);

@@ -79,6 +79,7 @@ class Play final : public Command {
     const auto imitation = imitate_ ? std::optional(parse_imitation(*imitate_)) : std::nullopt;
     Act act = load_and_warn(act_);
     const PlayPlan plan = plan_play(request_, virtual_ ? SavedSetup{} : load_saved_setup());
+    print_warnings(plan.warnings);
 
     catch_stop_signals();
     ignore_suspension();

@@ -50,6 +50,21 @@ Findings check_rig(TomlFile& file, double rate_hz) {
           std::move(read.warnings)};
 }
 
+Findings check_profile(TomlFile& file) {
+  const ScopeProfile profile = read_profile(file).profile;
+  Findings findings{"a scope profile"};
+  for (const auto& [name, axis] : {std::pair("x", profile.x), std::pair("y", profile.y)}) {
+    if (std::abs(axis.gain) + std::abs(axis.offset) <= 1.001F) continue;
+    findings.warnings.push_back(
+        {file.root()[name].place(),
+         fmt::format("gain and offset take {} past the card's full scale, where the picture is "
+                     "lost, or with no Z lies along the edge",
+                     name),
+         "lower the gain, and make it up with the scope's volts/div"});
+  }
+  return findings;
+}
+
 }  // namespace
 
 Findings check_file(const std::string& name, double rate_hz) {
@@ -71,8 +86,7 @@ Findings check_file(const std::string& name, double rate_hz) {
     return {"a saved set-up"};
   }
   if (has_any({"x", "y", "z", "deflection", "channels"})) {
-    read_profile(file);
-    return {"a scope profile"};
+    return check_profile(file);
   }
   return check_rig(file, rate_hz);
 }

@@ -7,7 +7,8 @@ namespace {
 
 // One card's outputs and levels could be wrong, and loud, on another.
 bool is_for_another_card(const SavedSetup& saved, const PlayRequest& request) {
-  if (!saved.device || !request.device) return false;
+  if (!request.device) return false;
+  if (!saved.device) return saved.scope || saved.channels || saved.rate_hz || saved.buffer_frames;
   return match_name(*request.device, {&*saved.device, 1}).empty() &&
          match_name(*saved.device, {&*request.device, 1}).empty();
 }
@@ -15,13 +16,26 @@ bool is_for_another_card(const SavedSetup& saved, const PlayRequest& request) {
 }  // namespace
 
 PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
-  if (is_for_another_card(saved, request)) saved = {};
+  std::vector<Diagnostic> warnings;
+  const auto warn = [&](std::string what, std::string remedy) {
+    warnings.push_back({.what = std::move(what), .remedy = std::move(remedy)});
+  };
+  if (is_for_another_card(saved, request)) {
+    warn("the saved set-up is left out, as it is for " + saved.device.value_or("the virtual scope"),
+         "run animac calibrate for this card");
+    saved = {};
+  }
   const SignalRequest& signal = request.signal;
   OutputSetup output;
   output.routing.outputs.clear();  // to tell whether anything sets it
   output = load_output(
       {.channels = saved.channels, .scope = signal.scope ? std::nullopt : saved.scope}, output);
   output = load_output(signal, output);
+  const Routing& routing = output.routing;
+  if (routing.channels() > 0 && !(routing.carries(Signal::x) && routing.carries(Signal::y))) {
+    warn("the channels lack x or y, so the beam may burn a line or a spot",
+         "send both, or keep the intensity low");
+  }
 
   PlayPlan plan{.device = request.device ? request.device : saved.device,
                 .rate_hz = signal.rate_hz ? signal.rate_hz : saved.rate_hz,
@@ -30,8 +44,9 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
                 .midi = request.midi,
                 .start_s = signal.start_s,
                 .seconds = signal.seconds,
-                .device_was_saved = !request.device && saved.device};
-  if (!output.routing.outputs.empty()) plan.routing = output.routing;
+                .device_was_saved = !request.device && saved.device,
+                .warnings = std::move(warnings)};
+  if (routing.channels() > 0) plan.routing = routing;
   return plan;
 }
 

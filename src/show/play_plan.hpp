@@ -25,10 +25,12 @@ struct PlayPlan {
   double start_s = 0;
   std::optional<double> seconds;
   bool device_was_saved = false;
+  std::vector<Diagnostic> warnings;
 };
 
 // Flags win over the saved set-up, and in each `channels` wins over a profile's routing. A
-// set-up that was saved for another card is left out. Throws Error and UsageError.
+// set-up that was saved for another card, or for the virtual scope, is left out. Throws Error and
+// UsageError.
 PlayPlan plan_play(const PlayRequest& request, SavedSetup saved);
 
 // x,y,z, or x,y on a card that has no third output.

@@ -78,26 +78,38 @@ ViewSource::ViewSource(const ViewRequest& request)
 Routing ViewSource::usual_routing(bool has_profile) {
   if (channels_ == 1) return {{Signal::y}};
   if (channels_ == 2) return {{Signal::x, Signal::y}};
-  // Tables of 3-D shapes are XYZ files too.
-  if (!has_profile && swings_negative(2)) {
+  if (has_profile) return {};
+
+  Routing skipping;
+  for (std::size_t i = 0; i + 2 < channels_; ++i) {
+    if (const Swing swing = swing_of(i); swing.below + swing.above > 0) break;
+    skipping.outputs.insert(skipping.outputs.begin(), Signal::silence);
+  }
+  if (skipping.channels() > 4) {  // as for a card whose DC-coupled outputs are not its first
+    if (skipping.outputs.size() > channels_) skipping.outputs.pop_back();
+    note_ = "the first channels are silent, so it is read as " + to_string(skipping);
+    return skipping;
+  }
+
+  // Tables of 3-D shapes are XYZ files too. Resampling leaves less than this on Z's edges.
+  if (const Swing swing = swing_of(2); swing.below > swing.above / 4) {
     note_ = "channel 3 goes negative, so it is taken for depth, not Z (see --channels)";
     return {{Signal::x, Signal::y, Signal::depth}};
   }
   return {};
 }
 
-// Judged from a few places, and by more than the ringing that resampling leaves on an edge.
-bool ViewSource::swings_negative(std::size_t channel) {
+// Judged from a few places.
+ViewSource::Swing ViewSource::swing_of(std::size_t channel) {
   constexpr std::int64_t places = 16;
-  double below = 0;
-  double above = 0;
+  Swing swing;
   for (std::int64_t place = 0; place < places; ++place) {
     const std::span<const float> block = read(frames() / places * place, block_frames);
     for (std::size_t i = channel; i < block.size(); i += channels_) {
-      (block[i] < 0 ? below : above) += std::abs(safe_sample(block[i]));
+      (block[i] < 0 ? swing.below : swing.above) += std::abs(safe_sample(block[i]));
     }
   }
-  return below > above / 4;
+  return swing;
 }
 
 std::int64_t ViewSource::frames_in(double seconds) const noexcept {

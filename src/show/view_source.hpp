@@ -57,7 +57,11 @@ class ViewSource {
 
  private:
   std::span<const float> read(std::int64_t first, std::int64_t most);
-  bool swings_negative(std::size_t channel);
+  struct Swing {
+    double below = 0;
+    double above = 0;
+  };
+  Swing swing_of(std::size_t channel);
   Routing usual_routing(bool has_profile);
 
   WavReader reader_;

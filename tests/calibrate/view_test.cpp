@@ -87,6 +87,15 @@ TEST_CASE("A third channel is light, unless it swings negative or the user says"
   CHECK_THAT(ViewSource({file}).note(), Contains("depth"));
 }
 
+TEST_CASE("Silent channels at the start are skipped", "[view]") {
+  const test::TempDir folder;
+  const std::string file = write_wav(folder, 0.2, [](float angle, float) {
+    return std::vector<float>{0, 0, 0, 0, std::cos(angle), std::sin(angle), 1};
+  });
+  const Cables cables = ViewSource({.file = file}).setup().cables;
+  CHECK(std::tuple(cables.x, cables.y, cables.z) == std::tuple(4, 5, 6));
+}
+
 TEST_CASE("One channel is shown against time", "[view]") {
   const test::TempDir folder;
   const ViewRequest request{write_wav(folder, 1, [](float, float) { return std::vector{0.25F}; })};

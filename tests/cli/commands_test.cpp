@@ -229,6 +229,15 @@ TEST_CASE("check tells each kind of file, and goes on past a faulty one", "[cli]
                               Contains("missing.toml: cannot read"));
 }
 
+TEST_CASE("A set-up that would harm the picture or the tube gets a warning", "[cli]") {
+  const TempDir folder;
+  const std::string profile = folder.write("p.toml", "[y]\ngain = 0.8\noffset = -0.3\n");
+  CHECK_THAT(run_animac({"check", profile}).err, Contains("take y past the card's full scale"));
+  const Outcome played =
+      run_animac({"play", "--virtual", "--headless", "--seconds", "0", "--channels", "z"});
+  CHECK_THAT(played.err, Contains("the channels lack x or y"));
+}
+
 TEST_CASE("Every shipped file passes check, by its bare name", "[cli]") {
   Words words{"check"};
   for (const auto& entry : fs::recursive_directory_iterator(source / "rigs")) {

@@ -125,6 +125,20 @@ TEST_CASE("A lit beam never rests, from the start to the stop", "[engine]") {
   }
 }
 
+TEST_CASE("However small the figure, no speck of the screen takes much of the beam", "[engine]") {
+  const Card card{GENERATE(48000.0, 192000.0), GENERATE(true, false)};
+  for (int step = 0; step < 24; ++step) {
+    const double zoom = 0.4 * std::pow(0.8, step);
+    CAPTURE(card.rate_hz, card.has_z, zoom);
+    Stage stage(figure({{"camera.zoom", zoom}}), card, 1);
+    stage.play(static_cast<std::size_t>(card.rate_hz / 24));
+    const Take take = stage.play(static_cast<std::size_t>(card.rate_hz / 48));
+    double light = 0;
+    for (const Sample& at : take) light += std::hypot(at.x, at.y) < 0.01F ? at.z : 0;
+    CHECK(light / static_cast<double>(take.size()) < 0.15);
+  }
+}
+
 TEST_CASE("With nothing to show the beam is dark, or races round the border", "[engine]") {
   const Card card{.has_z = GENERATE(true, false)};
   const std::vector<Act> acts{Act{},

@@ -137,6 +137,7 @@ TEST_CASE("When the server dies or freezes, play says so and exits with 1") {
   const Outcome outcome = play->wait();
   server.signal(SIGKILL);
 
+  CAPTURE(outcome.err);
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err,
              Contains("\"system\" has stopped or gone, turn the scope's intensity down"));
@@ -197,6 +198,10 @@ TEST_CASE("A card is opened only by --device or a saved set-up") {
   folder.write("animac/setup.toml", "device = \"theremin\"\nchannels = \"x=9,y=10\"\n");
   CHECK_THAT(play({}),
              Contains("failed: " + folder / "animac/setup.toml") && Contains("--virtual"));
+  CHECK_THAT(play({"--device", card}), Contains("on system at 48000 Hz, channels x,y, MIDI"));
+
+  folder.write("animac/setup.toml", "rate = 96000\nchannels = \"y,x\"\n");  // from practice
+  CHECK_THAT(play({}), Contains("on the virtual scope at 96000 Hz, channels y,x"));
   CHECK_THAT(play({"--device", card}), Contains("on system at 48000 Hz, channels x,y, MIDI"));
 }
 
