@@ -40,10 +40,9 @@ HWY_INLINE Floats polynomial(Floats x, float constant, Rest... rest) {
   return hn::MulAdd(polynomial(x, rest...), x, all(constant));
 }
 
-// Solid::point. The sine and cosine are least-squares fits on Chebyshev nodes, good to 7e-6. Their
-// even and odd terms go side by side, which halves the wait for each result.
-HWY_INLINE void skin_point(const Solid& solid, Floats along, Floats radius, Floats angle, Floats& x,
-                           Floats& y, Floats& z) {
+// The spinning vector. The sine and cosine are least-squares fits on Chebyshev nodes, good to 7e-6.
+// Their even and odd terms go side by side, which halves the wait for each result.
+HWY_INLINE void resolve(Floats radius, Floats angle, Floats& on_u, Floats& on_v) {
   const Floats a = hn::NegMulAdd(hn::Round(hn::Mul(angle, all(1 / two_pi))), all(two_pi), angle);
   const Floats a2 = hn::Mul(a, a);
   const Floats a4 = hn::Mul(a2, a2);
@@ -52,8 +51,13 @@ HWY_INLINE void skin_point(const Solid& solid, Floats along, Floats radius, Floa
                  polynomial(a4, 0.99999921F, 0.0416597756F, 2.42028487e-05F));
   const Floats sinc = hn::MulAdd(a2, polynomial(a4, -0.166624002F, -0.000192630826F),
                                  polynomial(a4, 0.999979107F, 0.00830884427F, 2.14700537e-06F));
-  const Floats on_u = hn::Mul(radius, cos);
-  const Floats on_v = hn::Mul(hn::Mul(radius, a), sinc);
+  on_u = hn::Mul(radius, cos);
+  on_v = hn::Mul(hn::Mul(radius, a), sinc);
+}
+
+// From a bone's own axes to view space.
+HWY_INLINE void to_view(const Solid& solid, Floats along, Floats on_u, Floats on_v, Floats& x,
+                        Floats& y, Floats& z) {
   const auto part = [&](int i) HWY_ATTR {
     return hn::MulAdd(
         on_v, all(solid.v[i]),
@@ -62,6 +66,14 @@ HWY_INLINE void skin_point(const Solid& solid, Floats along, Floats radius, Floa
   x = part(0);
   y = part(1);
   z = part(2);
+}
+
+// Solid::point.
+HWY_INLINE void skin_point(const Solid& solid, Floats along, Floats radius, Floats angle, Floats& x,
+                           Floats& y, Floats& z) {
+  Floats on_u, on_v;
+  resolve(radius, angle, on_u, on_v);
+  to_view(solid, along, on_u, on_v, x, y, z);
 }
 
 // Lens::magnification.

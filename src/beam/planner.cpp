@@ -32,6 +32,7 @@ const Drawing* Planner::plan(const Values& values, const FrameTiming& timing) no
   const Style style(values, timing, can_blank_);
   if (style.brightness == 0) return nullptr;
   scene_.set(values);
+  if (style.hide == Hide::all || !can_blank_) scene_.index();
   const float spacing = line_spacing(scene_.solids(), style, timing.length);
 
   drawing_.clear();

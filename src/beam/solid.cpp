@@ -92,7 +92,6 @@ void Scene::set(const Values& values) noexcept {
   const double pan = std::max(std::abs(lens_.pan.x), std::abs(lens_.pan.y));
   const glm::dmat3 turn = camera.turn * std::copysign(1.0, camera.zoom);
 
-  index_.clear();
   std::size_t used = 0;
   for (std::size_t i = 0; i < solids_.size(); ++i) {
     const std::vector<float>& profile = rig_.bones()[i].profile;
@@ -115,7 +114,14 @@ void Scene::set(const Values& values) noexcept {
     shape(solid, facets, cones, profile, r);
     face_eye(solid, turn * posed_[i].start.axes, lens_);
     bound(solid, lens_);
-    if (solid.on_screen()) index_.add(i, solid.box.low, solid.box.high);
+  }
+}
+
+void Scene::index() noexcept {
+  index_.clear();
+  for (std::size_t i = 0; i < solids_.size(); ++i) {
+    const Solid& solid = solids_[i];
+    if (solid.exists && solid.on_screen()) index_.add(i, solid.box.low, solid.box.high);
   }
   index_.finish();
 }

@@ -90,6 +90,7 @@ class Scene {
   explicit Scene(const Rig& rig);
 
   void set(const Values& values) noexcept;
+  void index() noexcept;  // after `set`, if `near` will be asked
 
   // One for each bone, in the rig's order.
   std::span<const Solid> solids() const noexcept { return solids_; }

@@ -24,7 +24,8 @@ HWY_INLINE Floats load(const float* from) { return hn::LoadU(Tag(), from); }
 HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, Tag(), to); }
 
 HWY_INLINE Floats at(const Cubic& cubic, Floats w) {
-  return polynomial(w, cubic.c0, cubic.c1, cubic.c2, cubic.c3);
+  return hn::MulAdd(hn::Mul(w, w), polynomial(w, cubic.c2, cubic.c3),
+                    polynomial(w, cubic.c0, cubic.c1));
 }
 
 // The samples from one time to another.
@@ -93,13 +94,19 @@ HWY_NOINLINE void follow(const Chain& chain, const Drawing& drawing, const Stret
   }
 }
 
-// Takes copies, which the stores cannot alias.
+// Takes copies, which the stores cannot alias. Two short loops overlap better than one long one.
 HWY_NOINLINE void project(const Solid solid, const Lens lens, const Tracer::Places places,
                           const Stretch out) {
   for (Index i = 0; i < out.size; i += lanes()) {
+    Floats on_u, on_v;
+    resolve(load(places.radius + i), load(places.angle + i), on_u, on_v);
+    store(on_u, places.radius + i);
+    store(on_v, places.angle + i);
+  }
+  for (Index i = 0; i < out.size; i += lanes()) {
     Floats x, y, z;
-    skin_point(solid, load(places.along + i), load(places.radius + i), load(places.angle + i), x, y,
-               z);
+    to_view(solid, load(places.along + i), load(places.radius + i), load(places.angle + i), x, y,
+            z);
     out.put(i, lens, x, y, z);
   }
 }
