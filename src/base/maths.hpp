@@ -45,6 +45,11 @@ constexpr float smoothstep(float x) noexcept {
   return t * t * (3 - 2 * t);
 }
 
+// What is left of a gap after `step_s`, as it closes with this time constant.
+inline double decay(double step_s, double time_constant_s) noexcept {
+  return time_constant_s > 0 ? std::exp(-step_s / time_constant_s) : 0;
+}
+
 // std::lerp without its guarantees at the ends, which cost branches.
 template <class T>
 constexpr T mix(const T& from, const T& to, float share) noexcept {

@@ -24,8 +24,7 @@ class Queue {
   // [sender] Takes all of the items or, if they do not fit, none.
   bool push(std::span<const T> items) noexcept ANIMAC_NONBLOCKING {
     const std::size_t pushed = pushed_.load(std::memory_order_relaxed);
-    const std::size_t held = pushed - popped_.load(std::memory_order_acquire);
-    if (items.size() > slots_.size() - held) return false;
+    if (items.size() > room()) return false;
     for (std::size_t i = 0; i < items.size(); ++i) slot(pushed + i) = items[i];
     pushed_.store(pushed + items.size(), std::memory_order_release);
     return true;
@@ -33,6 +32,16 @@ class Queue {
 
   // [sender]
   bool push(const T& item) noexcept ANIMAC_NONBLOCKING { return push(std::span(&item, 1)); }
+
+  // [sender]
+  std::size_t room() const noexcept {
+    return slots_.size() - (pushed_.load(std::memory_order_relaxed) - popped_.load(std::memory_order_acquire));
+  }
+
+  // [receiver]
+  std::size_t waiting() const noexcept {
+    return pushed_.load(std::memory_order_acquire) - popped_.load(std::memory_order_relaxed);
+  }
 
   // [receiver] The oldest item, or null. Valid until it is popped.
   const T* front() noexcept ANIMAC_NONBLOCKING {
@@ -46,8 +55,7 @@ class Queue {
   // [receiver] Fills as much of `items` as it can, and returns how many.
   std::size_t pop(std::span<T> items) noexcept ANIMAC_NONBLOCKING {
     const std::size_t popped = popped_.load(std::memory_order_relaxed);
-    const std::size_t held = pushed_.load(std::memory_order_acquire) - popped;
-    const std::size_t count = std::min(held, items.size());
+    const std::size_t count = std::min(waiting(), items.size());
     for (std::size_t i = 0; i < count; ++i) items[i] = slot(popped + i);
     popped_.store(popped + count, std::memory_order_release);
     return count;

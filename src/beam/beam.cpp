@@ -34,7 +34,7 @@ void Beam::draw(const Values& values, const FrameTiming& timing) noexcept ANIMAC
     drawing = planner_->plan(values, figure);
   }
   if (drawing == nullptr) return draw_idle(timing);
-  tracer_->trace(*drawing, planner_->scene().lens(), figure, samples_);
+  tracer_->trace(*drawing, planner_->tableau().lens(), figure, samples_);
   if (figure.samples < timing.samples) visit_border(figure.samples, timing.samples, samples_);
 }
 

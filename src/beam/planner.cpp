@@ -18,34 +18,34 @@ Planner::Planner(const Rig& rig, std::size_t most_samples, bool can_blank)
     : can_blank_(can_blank),
       written_order_(written_order(rig)),
       limb_order_(limb_order(rig)),
-      scene_(rig),
+      tableau_(rig),
       // A stroke for every sample is well past the point where more would show.
-      most_strokes_(most_samples + 4 * rig.bones().size() + scene_.facet_count()),
-      sight_(scene_, most_samples),
+      most_strokes_(most_samples + 4 * rig.bones().size() + tableau_.facet_count()),
+      sight_(tableau_, most_samples),
       hatch_(most_samples),
       scanner_(most_samples),
-      spinner_(scene_, can_blank ? most_strokes_ : 0),
-      tour_(scene_, can_blank ? 0 : most_strokes_),
+      spinner_(tableau_, can_blank ? most_strokes_ : 0),
+      tour_(tableau_, can_blank ? 0 : most_strokes_),
       drawing_(most_strokes_) {}
 
 const Drawing* Planner::plan(const Values& values, const FrameTiming& timing) noexcept {
   const Style style(values, timing, can_blank_);
   if (style.brightness == 0) return nullptr;
-  scene_.set(values);
-  if (style.hide == Hide::all || !can_blank_) scene_.index();
-  const float spacing = line_spacing(scene_.solids(), style, timing.length);
+  tableau_.set(values);
+  if (style.hide == Hide::all || !can_blank_) tableau_.index();
+  const float spacing = line_spacing(tableau_.solids(), style, timing.length);
 
   drawing_.clear();
   for (const auto [bone, backward] : style.written_order ? written_order_ : limb_order_) {
     const std::size_t first = drawing_.chains.size();
-    draw_bone(scene_.solids()[bone], style, spacing);
+    draw_bone(tableau_.solids()[bone], style, spacing);
     if (backward && !style.tours()) reverse(drawing_.chains.from(first));
   }
   if (drawing_.chains.empty()) return nullptr;
   if (style.tours()) tour_.join(drawing_);
 
   aim_jumps(drawing_);
-  pace_jumps(drawing_.chains, scene_.lens(), style);
+  pace_jumps(drawing_.chains, tableau_.lens(), style);
   if (!expose(drawing_, style, timing.length)) return nullptr;
 
   if (style.clockwork()) {
@@ -65,9 +65,9 @@ void Planner::draw_bone(const Solid& solid, const Style& style, float spacing) n
   if (is_wound(solid, style, spacing)) {
     spinner_.wind(solid, style, spacing, drawing_);
   } else if (is_wire(solid, spacing)) {
-    draw_wire(solid, scene_.lens(), sight_, style, drawing_);
+    draw_wire(solid, tableau_.lens(), sight_, style, drawing_);
   } else {
-    hatch_.cover(solid, scene_.lens(), sight_, style, spacing);
+    hatch_.cover(solid, tableau_.lens(), sight_, style, spacing);
     scanner_.scan(hatch_, solid, spacing, style, drawing_);
   }
 }

@@ -17,7 +17,7 @@ class Planner {
   // Null if there is nothing to draw. Valid until the next call.
   const Drawing* plan(const Values& values, const FrameTiming& timing) noexcept;
 
-  const Scene& scene() const noexcept { return scene_; }
+  const Tableau& tableau() const noexcept { return tableau_; }
 
  private:
   void draw_bone(const Solid& solid, const Style& style, float spacing) noexcept;
@@ -25,7 +25,7 @@ class Planner {
   bool can_blank_;
   std::vector<Visit> written_order_;
   std::vector<Visit> limb_order_;
-  Scene scene_;
+  Tableau tableau_;
   std::size_t most_strokes_;
   Sight sight_;
   Hatch hatch_;

@@ -35,9 +35,9 @@ void spread(Probes& probes, std::size_t first, const Arc arc, int count) noexcep
 
 }  // namespace
 
-Sight::Sight(const Scene& scene, std::size_t most_glimpses)
-    : scene_(scene),
-      screens_(scene.solids().size()),
+Sight::Sight(const Tableau& tableau, std::size_t most_glimpses)
+    : tableau_(tableau),
+      screens_(tableau.solids().size()),
       counts_(Probes::capacity),
       edges_(Probes::capacity),
       glimpses_(most_glimpses) {}
@@ -48,7 +48,7 @@ bool Sight::look_at(const Solid& solid, Hide hide, Itself itself) noexcept {
   probe_step_ = widest_step;
   if (hide != Hide::all) return solid_->clipped;
   const bool hides_itself = solid_->concave && itself == Itself::counted;
-  scene_.near(solid.box.low, solid.box.high, [&](const Solid& other) {
+  tableau_.near(solid.box.low, solid.box.high, [&](const Solid& other) {
     if (!may_hide(other, solid) || (&other == &solid && !hides_itself)) return;
     screens_.push_back(&other);
     probe_step_ = std::clamp(other.widest * other.scale, finest_step, probe_step_);
@@ -104,7 +104,7 @@ std::size_t Sight::survey(std::span<const Arc> arcs, std::size_t first) noexcept
     counts_.push_back(count);
     placed += count;
   }
-  probe(probes_, placed, *solid_, screens_, scene_.lens());
+  probe(probes_, placed, *solid_, screens_, tableau_.lens());
 
   edges_.clear();
   std::span<const float> seen = probes_.seen;
@@ -142,7 +142,7 @@ void Sight::sharpen_edges() noexcept {
     for (std::size_t i = 0; i < edges_.size(); ++i) {
       place(probes_, i, *edges_[i].arc, middle(edges_[i]));
     }
-    probe(probes_, edges_.size(), *solid_, screens_, scene_.lens());
+    probe(probes_, edges_.size(), *solid_, screens_, tableau_.lens());
     for (std::size_t i = 0; i < edges_.size(); ++i) {
       Edge& edge = edges_[i];
       (probes_.seen[i] != 0 ? edge.seen : edge.unseen) = middle(edge);

@@ -25,8 +25,8 @@ class Sight {
  public:
   enum class Itself { counted, ignored };  // among the things that may hide a bone
 
-  // `scene` outlives the sight.
-  Sight(const Scene& scene, std::size_t most_glimpses);
+  // `tableau` outlives the sight.
+  Sight(const Tableau& tableau, std::size_t most_glimpses);
 
   // Turns to a bone. Returns whether anything can be in its way: if not, all of it shows.
   bool look_at(const Solid& solid, Hide hide, Itself itself = Itself::counted) noexcept;
@@ -48,7 +48,7 @@ class Sight {
   void sharpen_edges() noexcept;
   void drop_slivers(std::span<const Arc> arcs) noexcept;
 
-  const Scene& scene_;
+  const Tableau& tableau_;
   const Solid* solid_ = nullptr;
   BoundedVector<const Solid*> screens_;  // the solids that may hide some of it
   float probe_step_ = 0;

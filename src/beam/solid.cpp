@@ -74,7 +74,7 @@ void bound(Solid& solid, const Lens& lens) noexcept {
 
 }  // namespace
 
-Scene::Scene(const Rig& rig)
+Tableau::Tableau(const Rig& rig)
     : rig_(rig), posed_(rig.bones().size()), solids_(posed_.size()), index_(posed_.size()) {
   for (std::size_t i = 0; i < solids_.size(); ++i) {
     const std::vector<float>& profile = rig.bones()[i].profile;
@@ -84,7 +84,7 @@ Scene::Scene(const Rig& rig)
   cones_.resize(facets_.size());
 }
 
-void Scene::set(const Values& values) noexcept {
+void Tableau::set(const Values& values) noexcept {
   pose(rig_, values, posed_);
   const Camera camera(values);
   lens_ = camera.lens;
@@ -117,7 +117,7 @@ void Scene::set(const Values& values) noexcept {
   }
 }
 
-void Scene::index() noexcept {
+void Tableau::index() noexcept {
   index_.clear();
   for (std::size_t i = 0; i < solids_.size(); ++i) {
     const Solid& solid = solids_[i];

@@ -84,10 +84,10 @@ struct Solid {
 };
 
 // The figure as the camera sees it in one frame.
-class Scene {
+class Tableau {
  public:
-  // `rig` outlives the scene.
-  explicit Scene(const Rig& rig);
+  // `rig` outlives the tableau.
+  explicit Tableau(const Rig& rig);
 
   void set(const Values& values) noexcept;
   void index() noexcept;  // after `set`, if `near` will be asked

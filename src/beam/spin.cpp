@@ -7,8 +7,8 @@
 
 namespace animac {
 
-Spinner::Spinner(const Scene& scene, std::size_t most_strokes)
-    : scene_(scene), arcs_(most_strokes), spells_(most_strokes) {}
+Spinner::Spinner(const Tableau& tableau, std::size_t most_strokes)
+    : tableau_(tableau), arcs_(most_strokes), spells_(most_strokes) {}
 
 void Spinner::wind(const Solid& solid, const Style& style, float spacing,
                    Drawing& drawing) const noexcept {
@@ -23,7 +23,7 @@ void Spinner::wind(const Solid& solid, const Style& style, float spacing,
     const float first_angle = std::remainder(angle, two_pi);
     angle = first_angle + per_length * facet.length;
     const Facing facing =
-        style.hide == Hide::none ? Facing::see_through() : Facing::of(facet, solid, scene_.lens());
+        style.hide == Hide::none ? Facing::see_through() : Facing::of(facet, solid, tableau_.lens());
     const bool is_cap = &facet == &solid.facets.front() || &facet == &solid.facets.back();
     if (is_cap && facing.half_arc == 0 && !style.clockwork()) continue;
 
@@ -77,7 +77,7 @@ void Spinner::add_near_side(const Solid& solid, const Stroke& stroke, const Flas
   const float length = std::hypot(rise.along, rise.radius);
   if (hide == Hide::none || solid.widest < thinnest_skin || length == 0) return add(0, 1);
   const Facet facet{stroke.station(-1), rise * (1 / length), length};
-  const float half_arc = Facing::of(facet, solid, scene_.lens()).half_arc;
+  const float half_arc = Facing::of(facet, solid, tableau_.lens()).half_arc;
   // The near side is symmetrical, so a backward turn can be worked out in the mirror.
   const float from = stroke.angle.at(-1) * std::copysign(1.0F, stroke.angle.c1);
   const float sweep = 2 * std::abs(stroke.angle.c1);

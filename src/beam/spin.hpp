@@ -10,8 +10,8 @@ namespace animac {
 // not show. That is plainer than scanning, but spends half the frame or more in the dark.
 class Spinner {
  public:
-  // `scene` outlives the spinner.
-  Spinner(const Scene& scene, std::size_t most_strokes);
+  // `tableau` outlives the spinner.
+  Spinner(const Tableau& tableau, std::size_t most_strokes);
 
   // One chain: a helix over the caps and the side, in strokes of at most a turn.
   void wind(const Solid& solid, const Style& style, float spacing, Drawing& drawing) const noexcept;
@@ -26,7 +26,7 @@ class Spinner {
   void add_near_side(const Solid& solid, const Stroke& stroke, const Flash& all,
                      Hide hide) noexcept;
 
-  const Scene& scene_;
+  const Tableau& tableau_;
   BoundedVector<Arc> arcs_;
   BoundedVector<Flash> spells_;  // when each arc is drawn
 };

@@ -49,8 +49,8 @@ inline bool within(const Box& a, const Box& b, float limit) noexcept {
 
 }  // namespace
 
-Tour::Tour(const Scene& scene, std::size_t most_strokes)
-    : scene_(scene),
+Tour::Tour(const Tableau& tableau, std::size_t most_strokes)
+    : tableau_(tableau),
       loops_(most_strokes),
       stops_(most_strokes),
       branches_(most_strokes),
@@ -68,7 +68,7 @@ void Tour::find_loops(const Drawing& drawing) noexcept {
     Box box{glm::vec3(unreached), glm::vec3(-unreached)};
     for (Index i = chain.first; i < chain.end; ++i) {
       const glm::vec3 point = drawing.strokes[i].point(-1, *chain.solid);
-      stops_[i] = {scene_.lens().project(point), depth_weight * point.z};
+      stops_[i] = {tableau_.lens().project(point), depth_weight * point.z};
       branches_[i] = none;
       box = {glm::min(box.low, stops_[i]), glm::max(box.high, stops_[i])};
     }
@@ -128,8 +128,8 @@ bool Tour::leaves_figure(Index exit, Index entry) noexcept {
   for (int i = 1; i < static_cast<int>(strides); ++i) {
     const glm::vec2 spot = glm::mix(from, to, static_cast<float>(i) / strides);
     bool covered = false;
-    scene_.near(spot, spot, [&](const Solid& solid) {
-      covered = covered || covers(solid, spot, scene_.lens());
+    tableau_.near(spot, spot, [&](const Solid& solid) {
+      covered = covered || covers(solid, spot, tableau_.lens());
     });
     if (!covered) return true;
   }

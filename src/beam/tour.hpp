@@ -11,8 +11,8 @@ namespace animac {
 // tree: mostly shorter than the gap between two lines, and never longer than they must be.
 class Tour {
  public:
-  // `scene` outlives the tour.
-  Tour(const Scene& scene, std::size_t most_strokes);
+  // `tableau` outlives the tour.
+  Tour(const Tableau& tableau, std::size_t most_strokes);
 
   // Rewrites a drawing's chains, each a loop, as the pieces of one closed path.
   void join(Drawing& drawing) noexcept;
@@ -43,7 +43,7 @@ class Tour {
   bool leaves_figure(Index exit, Index entry) noexcept;
   void walk(BoundedVector<Chain>& chains) noexcept;
 
-  const Scene& scene_;
+  const Tableau& tableau_;
   int checks_left_ = 0;
   BoundedVector<Loop> loops_;     // in the order that they join the tree
   std::vector<glm::vec3> stops_;  // where each stroke starts

@@ -1,9 +1,28 @@
 #include "control/control.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 
 namespace animac {
+namespace {
+
+double curved(double share, double power, bool centred) noexcept {
+  if (power == 1) return share;
+  if (!centred) return std::pow(share, power);
+  return 0.5 + std::copysign(std::pow(std::abs(2 * share - 1), power), share - 0.5) / 2;
+}
+
+}  // namespace
+
+double Control::output_at(double share) const noexcept {
+  return std::lerp(double{first}, double{last}, curved(share, curve, first == -last));
+}
+
+double Control::share_at(double output) const noexcept {
+  if (first == last) return 0.5;
+  const double along = std::clamp((output - first) / (double{last} - first), 0.0, 1.0);
+  return curved(along, 1.0 / curve, first == -last);
+}
 
 std::vector<Control> default_controls(const Rig& rig) {
   std::vector<Control> controls;
@@ -17,11 +36,9 @@ std::vector<Control> default_controls(const Rig& rig) {
 }
 
 std::vector<Control> overlay(std::vector<Control> under, const std::vector<Control>& over) {
-  std::array<ChannelSet, 128> taken{};
-  for (const Control& control : over) taken.at(control.knob.cc) |= control.knob.channels;
-  for (Control& control : under) control.knob.channels &= ~taken.at(control.knob.cc);
-  std::erase_if(under, [](const Control& control) { return control.knob.channels.none(); });
-  under.insert(under.end(), over.begin(), over.end());
+  int next_layer = 0;
+  for (const Control& control : under) next_layer = std::max(next_layer, control.layer + 1);
+  for (const Control& control : over) under.emplace_back(control).layer += next_layer;
   return under;
 }
 

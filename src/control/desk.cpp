@@ -1,139 +1,164 @@
 #include "control/desk.hpp"
 
+#include <cmath>
 #include <utility>
-
-#include "base/maths.hpp"
 
 namespace animac {
 namespace {
 
-constexpr double key_smooth_s = 0.05;  // bridges a keyboard's repeats
-constexpr double slowest_tick_s = 0.2;
+constexpr ParamId blackout = param_id("beam.blackout");
+constexpr double release_smooth_s = 0.05;
 
-// 7 bits have no middle, so each half has its own scale and 64 is exact.
-double share_of_travel(int position) noexcept {
-  return position <= 64 ? position / 128.0 : 0.5 + (position - 64) / 126.0;
+// Counts from 1, and goes round.
+int stepped(int number, int steps, int count) noexcept {
+  return count > 0 ? ((number - 1 + steps) % count + count) % count + 1 : number;
 }
 
 }  // namespace
 
-void Desk::Glide::advance(double step_s) noexcept {
-  if (now == goal) return;
-  const double left = time_constant_s > 0 ? (now - goal) * std::exp(-step_s / time_constant_s) : 0;
-  now = std::abs(left) < 1e-6 ? goal : goal + left;
-}
-
-Desk::Desk(const Rig& rig, const std::vector<Control>& controls)
-    : params_(rig.params()), strips_(params_.size()) {
-  touched_.reserve(strips_.size());
-  for (std::size_t id = 0; id < strips_.size(); ++id) strips_[id].base = rig.rest()[id];
-  for (const Control& control : controls) wires_.at(control.knob.cc).push_back({control});
+Desk::Desk(const Rig& rig, std::vector<Control> controls, const std::vector<Scene>& scenes, Mailbox mailbox)
+    : rig_(rig), mailbox_(mailbox), patch_(std::move(controls)), strips_(rig), scenes_(rig, scenes) {
+  cursor_.banks = patch_.banks();
 }
 
 void Desk::receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING {
+  const auto is_fit = [&](ParamId id, float number = 0) { return id < rig_.params().size() && std::isfinite(number); };
   if (const auto* message = std::get_if<MidiMessage>(&action)) act(*message, time_s);
-  if (const auto* set = std::get_if<SetValue>(&action)) act(*set);
-  if (const auto* nudge = std::get_if<Nudge>(&action)) act(*nudge);
-  if (const auto* release = std::get_if<Release>(&action)) act(*release);
+  if (const auto* order = std::get_if<Order>(&action)) obey(*order, time_s);
+  if (const auto* set = std::get_if<SetValue>(&action); set != nullptr && is_fit(set->id, set->value)) {
+    strips_.replace(set->id, set->value, set->smooth_s);
+  }
+  if (const auto* nudge = std::get_if<Nudge>(&action); nudge != nullptr && is_fit(nudge->id, nudge->amount)) {
+    strips_.nudge(nudge->id, nudge->amount);
+  }
+  if (const auto* release = std::get_if<Release>(&action); release != nullptr && is_fit(release->id)) {
+    strips_.glide(release->id, std::nullopt, release_smooth_s);
+  }
 }
+
+void Desk::hear(const SoundBlock& block) noexcept ANIMAC_NONBLOCKING { play(jacks_.hear(block, patch_.jacks())); }
 
 void Desk::act(const MidiMessage& message, double time_s) noexcept {
-  if (!message.is_control_change() || message.data1 > 127 || message.data2 > 127) return;
-  for (Wire& wire : wires_[message.data1]) {
-    if (wire.control.knob.channels[message.channel() - 1]) move(wire, message.data2, time_s);
+  switch (message.kind()) {
+    case midi::clock:
+      // Two clocks at once would double the tempo, so the first keeps it until it falls silent.
+      if (message.port != clock_.order.number && time_s - clock_.time_s < 1) return;
+      clock_ = {{.number = message.port}, time_s};
+      return obey({Verb::clock, 24}, time_s);
+    case midi::start: return obey({Verb::start}, time_s);
+    case midi::stop: return obey({Verb::stop}, time_s);
+    case midi::resume: return obey({Verb::resume}, time_s);
+    case midi::song_position:  // in semiquavers
+      return obey({.verb = Verb::locate, .amount = static_cast<float>(128 * message.data2 + message.data1) / 4}, time_s);
+    default: return play(decoder_.decode(message, time_s));
   }
 }
 
-void Desk::act(const SetValue& set) noexcept {
-  if (set.id < strips_.size() && std::isfinite(set.value)) replace(set.id, set.value, 0);
-}
-
-void Desk::act(const Nudge& nudge) noexcept {
-  if (nudge.id >= strips_.size() || !std::isfinite(nudge.amount)) return;
-  Strip& strip = touch(nudge.id);
-  // Stop at the value's limits, or turning back would first have to unwind the excess.
-  const Range limits = params_.spec(nudge.id).limits;
-  const double heading = strip.base + strip.offset.goal;
-  const double room_below = std::min(limits.min - heading, 0.0);
-  const double room_above = std::max(limits.max - heading, 0.0);
-  strip.offset.goal += std::clamp<double>(nudge.amount, room_below, room_above);
-  strip.offset.time_constant_s = key_smooth_s;
-}
-
-void Desk::act(const Release& release) noexcept {
-  if (release.id >= strips_.size()) return;
-  Strip& strip = touch(release.id);
-  strip.hold = strip.hold == Hold::taking || strip.hold == Hold::rig ? Hold::rig : Hold::returning;
-  strip.replacement.time_constant_s = key_smooth_s;
-  strip.factor = {strip.factor.now, 1, key_smooth_s};
-  strip.offset = {strip.offset.now, 0, key_smooth_s};
-  ++strip.releases;
-}
-
-void Desk::move(Wire& wire, int position, double time_s) noexcept {
-  const Control& control = wire.control;
-  const double output =
-      std::lerp(double{control.first}, double{control.last}, share_of_travel(position));
-
-  // A knob that creeps sends single ticks far apart. Spreading each over the wait for it turns
-  // the staircase into a slope, and costs a quick move nothing.
-  double time_constant_s = control.smooth_s;
-  if (control.smooth_s > 0 && wire.position >= 0 && std::abs(position - wire.position) == 1) {
-    const double wait_s = time_s - wire.moved_s;
-    if (wait_s <= slowest_tick_s) time_constant_s = std::max(time_constant_s, 0.75 * wait_s);
+void Desk::play(std::span<const Gesture> gestures) noexcept {
+  for (const Gesture& gesture : gestures) {
+    const bool learnt = learning_ && gesture.source < Source::voltage;
+    if (learnt) mailbox_.post(gesture);
+    const Cursor cursor = cursor_;  // a button that changes the bank does not then act in that one too
+    patch_.each_wire(gesture, [&](Wire& wire) {
+      const Control& control = wire.control();
+      if (learnt || !cursor.admits(control)) return wire.overhear(gesture);
+      if (!control.order) return wire.play(gesture, strips_);
+      press(wire, *control.order, gesture);
+      wire.overhear(gesture);
+    });
   }
-  wire.position = position;
-  wire.moved_s = time_s;
+}
 
-  Strip& strip = touch(control.target);
-  switch (control.blend) {
-    case Blend::replace:
-      replace(control.target, output, time_constant_s);
+int Desk::count_of(Verb verb) const noexcept {
+  if (verb == Verb::bank) return cursor_.banks;
+  return verb == Verb::bone ? static_cast<int>(rig_.bones().size()) : scenes_.highest();
+}
+
+// An order with no number takes one from its knob.
+void Desk::press(Wire& wire, Order order, const Gesture& gesture) noexcept {
+  if (order.verb == Verb::morph) {
+    order.amount = static_cast<float>(wire.control().output_at(wire.share_of(gesture)));
+  } else if (!picks(order.verb) || order.number > 0) {
+    if (!wire.is_press(gesture)) return;
+  } else if (gesture.source == Source::any_program) {
+    order.number = gesture.position + 1;
+  } else {
+    const int count = count_of(order.verb);
+    const int now = cursor_.number_of(order.verb);
+    order.number = wire.control().is_encoder() ? stepped(now, wire.ticks_of(gesture), count)
+                                               : std::min(1 + static_cast<int>(wire.share_of(gesture) * count), count);
+    if (order.number == now) return;
+  }
+  obey(order, gesture.time_s);
+}
+
+void Desk::obey(const Order& order, double time_s) noexcept {
+  const auto pick = [&](int& number, Verb verb) {
+    if (order.number >= 1 && order.number <= count_of(verb)) number = order.number;
+  };
+  const auto morph_time_s = [&] { return std::max(strips_.total(param_id("morph.time")), 0.0); };
+  switch (order.verb) {
+    case Verb::scene:
+      if (!scenes_.has(order.number)) break;
+      scenes_.recall(cursor_.scene = order.number, morph_time_s(), strips_);
+      fader_.reset();
       break;
-    case Blend::add:
-      if (std::exchange(wire.releases, strip.releases) != strip.releases) wire.added = 0;
-      strip.offset = {strip.offset.now, strip.offset.goal - wire.added + output, time_constant_s};
-      wire.added = output;
+    case Verb::store:
+      scenes_.store(order.number, strips_, mailbox_);
+      pick(cursor_.scene, Verb::scene);
       break;
-    case Blend::multiply:
-      strip.factor = {strip.factor.now, output, time_constant_s};
+    case Verb::morph:
+      if (order.amount >= 0 && order.amount <= 1) fader_ = order;
+      break;
+    case Verb::neutral:
+      scenes_.neutral(morph_time_s(), strips_);
+      cursor_.scene = 0;
+      fader_.reset();
+      break;
+    // clang-format off
+    case Verb::blackout:      strips_.glide(blackout, strips_.total(blackout) < 0.5 ? 1 : 0, 0); break;
+    case Verb::bank:          pick(cursor_.bank, Verb::bank); break;
+    case Verb::next_bank:     cursor_.bank = stepped(cursor_.bank, 1, cursor_.banks); break;
+    case Verb::previous_bank: cursor_.bank = stepped(cursor_.bank, -1, cursor_.banks); break;
+    case Verb::bone:          pick(cursor_.bone, Verb::bone); break;
+    case Verb::next_bone:     cursor_.bone = stepped(cursor_.bone, 1, count_of(Verb::bone)); break;
+    case Verb::previous_bone: cursor_.bone = stepped(cursor_.bone, -1, count_of(Verb::bone)); break;
+    case Verb::learn:         learning_ = order.number != 0; break;
+    // clang-format on
+    case Verb::rig: case Verb::next_rig: case Verb::previous_rig:
+      mailbox_.post(order);
+      break;
+    case Verb::tap: case Verb::clock: case Verb::start: case Verb::stop: case Verb::resume: case Verb::locate:
+      transport_.push_back({order, time_s});
       break;
   }
 }
 
-void Desk::replace(ParamId id, double goal, double time_constant_s) noexcept {
-  Strip& strip = touch(id);
-  strip.hold = strip.hold == Hold::rig || strip.hold == Hold::taking ? Hold::taking : Hold::held;
-  strip.replacement = {strip.replacement.now, goal, time_constant_s};
+double Desk::lamp_share(const Wire& wire) const noexcept {
+  const std::optional<Order>& order = wire.control().order;
+  if (!order) return wire.share(strips_);
+  if (order->verb == Verb::blackout) return strips_.total(blackout) < 0.5 ? 0 : 1;
+  return order->number > 0 && order->number == cursor_.number_of(order->verb) ? 1 : 0;
 }
 
-Desk::Strip& Desk::touch(ParamId id) noexcept {
-  if (!std::exchange(strips_[id].touched, true)) touched_.push_back(id);
-  return strips_[id];
+void Desk::apply(Values& values, double time_s, double step_s) noexcept ANIMAC_NONBLOCKING {
+  play(decoder_.overdue(time_s));
+  play(jacks_.moves(time_s));
+  if (const auto fader = std::exchange(fader_, std::nullopt)) scenes_.blend(fader->number, fader->other, fader->amount, strips_);
+  strips_.apply(values, step_s);
+  patch_.light_lamps(cursor_, mailbox_, [this](const Wire& wire) { return lamp_share(wire); });
 }
 
-double Desk::blend(ParamId id, double own, double step_s) noexcept {
-  Strip& strip = strips_[id];
-  if (strip.hold == Hold::taking) {
-    strip.replacement.now = own;
-    strip.hold = Hold::held;
-  }
-  if (strip.hold == Hold::returning) strip.replacement.goal = own;
-
-  const Kind kind = params_.spec(id).kind;
-  for (Glide* glide : {&strip.replacement, &strip.factor, &strip.offset}) {
-    if (kind == Kind::choice) glide->now = glide->goal;
-    if (kind == Kind::angle) glide->now = glide->goal + centred_deg(glide->now - glide->goal);
-    glide->advance(step_s);
-  }
-  if (strip.hold == Hold::returning && strip.replacement.now == own) strip.hold = Hold::rig;
-
-  strip.base = (strip.hold == Hold::rig ? own : strip.replacement.now) * strip.factor.now;
-  return strip.base + strip.offset.now;
-}
-
-void Desk::apply(Values& values, double step_s) noexcept ANIMAC_NONBLOCKING {
-  for (const ParamId id : touched_) values[id] = static_cast<float>(blend(id, values[id], step_s));
+void Desk::take_place_of(Desk& old, bool same_figure) noexcept {
+  std::swap(decoder_, old.decoder_);
+  clock_ = old.clock_;
+  learning_ = old.learning_;
+  jacks_.inherit(old.jacks_);
+  if (!same_figure) return;
+  cursor_.bank = std::min(old.cursor_.bank, cursor_.banks);
+  cursor_.bone = std::max(std::min(old.cursor_.bone, count_of(Verb::bone)), 1);
+  cursor_.scene = old.cursor_.scene;
+  fader_ = old.fader_;
 }
 
 }  // namespace animac

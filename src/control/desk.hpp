@@ -1,73 +1,66 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "base/realtime.hpp"
-#include "control/control.hpp"
 #include "control/event.hpp"
+#include "control/jacks.hpp"
+#include "control/midi_decoder.hpp"
+#include "control/patch.hpp"
+#include "control/scenes.hpp"
 
 namespace animac {
+
+struct TimedOrder {
+  Order order;
+  double time_s;
+};
 
 // Where the performer's hands are: takes actions, and lays their smoothed effect over the rig's
 // values once a frame.
 class Desk {
  public:
   // `rig` outlives the desk.
-  Desk(const Rig& rig, const std::vector<Control>& controls);
+  Desk(const Rig& rig, std::vector<Control> controls, const std::vector<Scene>& scenes = {}, Mailbox mailbox = {});
 
-  // Actions that mean nothing here are ignored. Times never go back.
+  // Actions that mean nothing here are ignored.
   void receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING;
+  void hear(const SoundBlock& block) noexcept ANIMAC_NONBLOCKING;
 
   // `values` comes in as the rig's own. `step_s` is the time since the last call.
-  void apply(Values& values, double step_s) noexcept ANIMAC_NONBLOCKING;
+  void apply(Values& values, double time_s, double step_s) noexcept ANIMAC_NONBLOCKING;
 
-  bool untouched() const noexcept { return touched_.empty(); }
+  // The orders for the tempo that have come since this was last cleared.
+  BoundedVector<TimedOrder>& transport() noexcept { return transport_; }
+
+  const Cursor& cursor() const noexcept { return cursor_; }
+  bool untouched() const noexcept { return strips_.touched().empty() && !decoder_.waiting() && !fader_; }
+
+  // For carrying on from the desk of an earlier act, which is of no use afterwards.
+  void take_place_of(Desk& old, bool same_figure) noexcept;
+  Strips& strips() noexcept { return strips_; }
+  Patch& patch() noexcept { return patch_; }
 
  private:
-  // A number on its way to a goal.
-  struct Glide {
-    double now = 0;
-    double goal = 0;
-    double time_constant_s = 0;
-
-    void advance(double step_s) noexcept;
-  };
-
-  enum class Hold { rig, taking, held, returning };
-
-  // Every hand on one value: value = (the rig's own, or what replaces it) * factor + offset.
-  struct Strip {
-    Hold hold = Hold::rig;
-    Glide replacement;
-    Glide factor{1, 1};
-    Glide offset;
-    double base = 0;  // the value before the offset, as of the last frame
-    unsigned releases = 0;
-    bool touched = false;
-  };
-
-  struct Wire {
-    Control control;
-    double added = 0;       // its part of the strip's offset
-    unsigned releases = 0;  // the strip's count then: any since has cleared `added`
-    int position = -1;      // none yet
-    double moved_s = 0;
-  };
-
   void act(const MidiMessage& message, double time_s) noexcept;
-  void act(const SetValue& set) noexcept;
-  void act(const Nudge& nudge) noexcept;
-  void act(const Release& release) noexcept;
-  void move(Wire& wire, int position, double time_s) noexcept;
-  void replace(ParamId id, double goal, double time_constant_s) noexcept;
-  Strip& touch(ParamId id) noexcept;
-  double blend(ParamId id, double own, double step_s) noexcept;
+  void play(std::span<const Gesture> gestures) noexcept;
+  void press(Wire& wire, Order order, const Gesture& gesture) noexcept;
+  void obey(const Order& order, double time_s) noexcept;
+  int count_of(Verb verb) const noexcept;
+  double lamp_share(const Wire& wire) const noexcept;
 
-  const ParamTable& params_;
-  std::array<std::vector<Wire>, 128> wires_;  // by controller number
-  std::vector<Strip> strips_;
-  std::vector<ParamId> touched_;  // has room for every value
+  const Rig& rig_;
+  Mailbox mailbox_;
+  Patch patch_;
+  Strips strips_;
+  SceneBook scenes_;
+  MidiDecoder decoder_;
+  Jacks jacks_;
+  Cursor cursor_;
+  std::optional<Order> fader_;  // a morph is worked out only once a frame
+  BoundedVector<TimedOrder> transport_{1024};
+  TimedOrder clock_{{}, -1e9};  // the last tick, with its port for a number
+  bool learning_ = false;
 };
 
 }  // namespace animac

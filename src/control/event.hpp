@@ -5,14 +5,16 @@
 
 #include "base/midi_message.hpp"
 #include "base/queue.hpp"
+#include "control/order.hpp"
 #include "rig/param_table.hpp"
 
 namespace animac {
 
-// Puts a value in place of the rig's own, at once.
+// Puts a value in place of the rig's own.
 struct SetValue {
   ParamId id;
   float value;
+  float smooth_s = 0;
 };
 
 // Turns a value by some amount from wherever it is, with a glide: what a key press does.
@@ -26,12 +28,13 @@ struct Release {
   ParamId id;
 };
 
-using Action = std::variant<MidiMessage, SetValue, Nudge, Release>;
+using Action = std::variant<MidiMessage, SetValue, Nudge, Release, Order>;
 
 // Takes effect in the first frame that starts at or after `sample`.
 struct Event {
   std::int64_t sample = 0;
   Action action;
+  std::uint32_t edition = 0;  // of the act whose values it numbers
 };
 
 using EventQueue = Queue<Event>;

@@ -1,3 +1,3 @@
 animac_folder(motion
-  SOURCES oscillator.cpp
+  SOURCES follower.cpp oscillator.cpp tempo.cpp wave.cpp
   USES rig)

@@ -1,8 +1,9 @@
 #include "motion/oscillator.hpp"
 
+#include <algorithm>
 #include <utility>
 
-#include "base/maths.hpp"
+#include "motion/wave.hpp"
 
 namespace animac {
 
@@ -10,28 +11,39 @@ OscillatorBank::OscillatorBank(const ParamTable& params, std::vector<Oscillator>
     : params_(params), oscillators_(std::move(oscillators)), phases_(oscillators_.size()) {
   for (const Oscillator& oscillator : oscillators_) {
     for (const ParamId target : oscillator.targets) {
-      bends_time_ |=
-          target == param_id("clock.refresh") || params.spec(target).path == "oscillator.*.rate";
+      const std::string_view path = params.spec(target).path;
+      bends_time_ |= path == "clock.refresh" || path == "oscillator.*.rate" || path == "oscillator.*.beats";
     }
   }
 }
 
-void OscillatorBank::add_to(Values& values, double time_s) noexcept ANIMAC_NONBLOCKING {
+double OscillatorBank::Phase::advance(double time_s, const Bar& bar, double rate_hz, double cycle_beats) noexcept {
+  constexpr double shortest_beats = 1.0 / 64;
+  const bool locked = cycle_beats > 0;
+  const double new_rate = locked ? 1 / std::max(cycle_beats, shortest_beats) : rate_hz;
+  if (leaps < 0 || (locked && leaps != bar.leaps)) *this = {.in_beats = locked, .rate = new_rate};
+  leaps = bar.leaps;
+
+  const double cycles = cycles_then + rate * ((in_beats ? bar.beats : time_s) - since);
+  if (locked != in_beats || new_rate != rate) *this = {locked, locked ? bar.beats : time_s, cycles, new_rate, leaps};
+  return cycles;
+}
+
+void OscillatorBank::add_to(Values& values, double time_s, const Bar& bar) noexcept ANIMAC_NONBLOCKING {
   for (std::size_t i = 0; i < oscillators_.size(); ++i) {
     const auto value = [&](OscillatorParam param) -> double {
       const ParamId id = params_.id(param, i);
       return params_.spec(id).admit(values[id]);
     };
-    Phase& phase = phases_[i];
-    double cycles = phase.cycles_at(time_s);
-    cycles -= std::floor(cycles);
-    if (const double rate_hz = value("oscillator.*.rate"); rate_hz != phase.rate_hz) {
-      phase = {time_s, cycles, rate_hz};
-    }
-    const double swing =
-        value("oscillator.*.depth") * std::sin(radians(360 * cycles + value("oscillator.*.phase")));
+    const auto turns = [&](OscillatorParam param) { return std::clamp(value(param) / 360, -1e9, 1e9); };
+    const auto shape = static_cast<Shape>(static_cast<int>(value("oscillator.*.shape")));
+    const double depth = value("oscillator.*.depth");
+    const double spread = turns("oscillator.*.spread");
+    double cycles = turns("oscillator.*.phase") +
+                    phases_[i].advance(time_s, bar, value("oscillator.*.rate"), value("oscillator.*.beats"));
     for (const ParamId target : oscillators_[i].targets) {
-      values[target] = static_cast<float>(values[target] + swing);
+      values[target] = static_cast<float>(values[target] + depth * wave(shape, cycles, oscillators_[i].seed));
+      cycles += spread;
     }
   }
 }

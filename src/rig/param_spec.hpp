@@ -9,7 +9,7 @@
 namespace animac {
 
 enum class Kind { number, angle, choice };
-enum class Unit { none, length, ratio, degrees, hertz, turns };
+enum class Unit { none, length, ratio, degrees, hertz, turns, seconds, beats };
 enum class Wrap { none, positive /* [0, 360) */, centred /* (-180, 180] */ };
 
 struct Range {
@@ -19,7 +19,7 @@ struct Range {
 // One row of the parameter table. Files, --set, controls and views all work from these rows, so a
 // new parameter is a new row and nothing else needs to learn its name.
 struct ParamSpec {
-  std::string_view path;  // '*' stands for the name of a bone or an oscillator
+  std::string_view path;  // '*' stands for the name of a bone, an oscillator or a follower
   Kind kind;
   Unit unit;
   float default_value;
@@ -32,6 +32,11 @@ struct ParamSpec {
 
   constexpr std::string_view group() const { return path.substr(0, path.find('.')); }
   constexpr std::string_view field() const { return path.substr(path.rfind('.') + 1); }
+
+  // Whether it is part of a pose, which scenes store. The rest belong to the evening.
+  constexpr bool is_pose() const {
+    return group() != "clock" && group() != "beam" && group() != "tempo" && group() != "morph";
+  }
 
   // The nearest value that it can have: wrapped, limited, and whole for a choice. NaN gives the
   // default.
@@ -48,6 +53,7 @@ enum class Hide { all, back, none };
 enum class Scan { automatic, spin, front };
 enum class Route { automatic, written };
 enum class Joint { absolute, relative };
+enum class Shape { sine, triangle, saw, square, noise, walk };
 
 namespace spec {
 
@@ -84,6 +90,7 @@ inline constexpr auto hide_words = std::to_array<std::string_view>({"all", "back
 inline constexpr auto scan_words = std::to_array<std::string_view>({"auto", "spin", "front"});
 inline constexpr auto route_words = std::to_array<std::string_view>({"auto", "written"});
 inline constexpr auto joint_words = std::to_array<std::string_view>({"absolute", "relative"});
+inline constexpr auto shape_words = std::to_array<std::string_view>({"sine", "triangle", "saw", "square", "noise", "walk"});
 inline constexpr auto switch_words = std::to_array<std::string_view>({"off", "on"});
 inline constexpr auto auto_word = std::to_array<std::string_view>({"auto"});
 
@@ -107,6 +114,9 @@ inline constexpr std::array rig_rows{
     choice("beam.route", route_words, "Picks the order of the bones, or keeps the file's"),
     share("beam.flyback", 0, "Brightness of the jumps between bones"),
     share("beam.brightness", 1, "Brightness of the whole picture"),
+    choice("beam.blackout", switch_words, "Darkens the picture, while all else plays on"),
+    number("tempo.bpm", Unit::none, 120, {40, 200}, {10, 1000}, "Beats in a minute, until a clock or a tap sets them"),
+    number("morph.time", Unit::seconds, 1, {0, 8}, {0, 3600}, "How long a scene takes to arrive, unless it has its own time"),
 };
 
 inline constexpr std::array bone_rows{
@@ -126,6 +136,16 @@ inline constexpr std::array oscillator_rows{
     number("oscillator.*.rate", Unit::hertz, 0, {0, 4}, {-1000, 1000}, "Cycles in a second"),
     number("oscillator.*.depth", Unit::none, 0, {0, 90}, any, "Swing to each side, in its target's unit"),
     angle("oscillator.*.phase", {0, 360}, Wrap::none, "Where in its cycle it starts"),
+    angle("oscillator.*.spread", {-180, 180}, Wrap::none, "Phase added for each further target"),
+    number("oscillator.*.beats", Unit::beats, 0, {0, 8}, {0, 4096}, "Length of a cycle, locked to the tempo; 0 goes by the rate"),
+    choice("oscillator.*.shape", shape_words, "Its wave"),
+};
+
+inline constexpr std::array follower_rows{
+    number("follower.*.depth", Unit::none, 0, {0, 90}, any, "What a full-scale sound adds, in its target's unit"),
+    number("follower.*.gain", Unit::ratio, 1, {0, 16}, {0, 1000}, "Turns the sound up before it is measured"),
+    number("follower.*.attack", Unit::seconds, 0.01F, {0, 0.5F}, {0, 60}, "How slowly it rises"),
+    number("follower.*.release", Unit::seconds, 0.15F, {0, 2}, {0, 60}, "How slowly it falls"),
 };
 // clang-format on
 
@@ -143,5 +163,6 @@ struct RowName {
 using RigParam = RowName<spec::rig_rows>;                // "camera.yaw"
 using BoneParam = RowName<spec::bone_rows>;              // "bone.*.phi"
 using OscillatorParam = RowName<spec::oscillator_rows>;  // "oscillator.*.rate"
+using FollowerParam = RowName<spec::follower_rows>;  // "follower.*.depth"
 
 }  // namespace animac

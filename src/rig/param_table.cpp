@@ -66,12 +66,13 @@ std::vector<std::size_t> ParamTable::Family::members(std::string_view pattern) c
 }
 
 ParamTable::ParamTable(std::vector<std::string> bone_names,
-                       std::vector<std::string> oscillator_names)
+                       std::vector<std::string> oscillator_names, std::vector<std::string> follower_names)
     : bones_(spec::bone_rows, std::move(bone_names), spec::rig_rows.size()),
       oscillators_(spec::oscillator_rows, std::move(oscillator_names),
-                   bones_.id(bones_.names.size(), 0)) {
+                   bones_.id(bones_.names.size(), 0)),
+ followers_(spec::follower_rows, std::move(follower_names), oscillators_.id(oscillators_.names.size(), 0)) {
   for (const ParamSpec& row : spec::rig_rows) specs_.push_back(&row);
-  for (const Family* each_family : {&bones_, &oscillators_}) {
+  for (const Family* each_family : {&bones_, &oscillators_, &followers_}) {
     for (std::size_t i = 0; i < each_family->names.size(); ++i) {
       for (const ParamSpec& row : each_family->rows) specs_.push_back(&row);
     }
@@ -79,7 +80,7 @@ ParamTable::ParamTable(std::vector<std::string> bone_names,
 }
 
 const ParamTable::Family* ParamTable::family(std::string_view group) const {
-  for (const Family* candidate : {&bones_, &oscillators_}) {
+  for (const Family* candidate : {&bones_, &oscillators_, &followers_}) {
     if (candidate->rows.front().group() == group) return candidate;
   }
   return nullptr;
@@ -126,7 +127,7 @@ std::optional<std::string> ParamTable::suggest(std::string_view target) const {
     if (bones_.by_name.contains(parts.group)) return fmt::format("bone.{}", target);
     return closest(target, each(spec::rig_rows, &ParamSpec::path));
   }
-  const auto group = closest(parts.group, std::vector<std::string>{"bone", "oscillator"});
+  const auto group = closest(parts.group, std::vector<std::string>{"bone", "oscillator", "follower"});
   const Family* owner = group ? family(*group) : nullptr;
   if (owner == nullptr) return std::nullopt;
   const auto name = owner->members(*parts.name).empty() ? closest(*parts.name, owner->names)

@@ -12,13 +12,18 @@
 namespace animac {
 
 using ParamId = std::uint32_t;      // an index into Values
-using Values = std::vector<float>;  // the rig's rows, then each bone's, then each oscillator's
+using Values = std::vector<float>;  // the rig's rows, then each bone's, oscillator's and follower's
 
 constexpr ParamId param_id(RigParam param) noexcept { return static_cast<ParamId>(param.index); }
 
 constexpr ParamId param_id(BoneParam param, std::size_t bone) noexcept {
   return static_cast<ParamId>(spec::rig_rows.size() + bone * spec::bone_rows.size() + param.index);
 }
+
+struct Setting {
+  ParamId id;
+  float value;
+};
 
 template <class Choice>
 constexpr Choice as_choice(float value) noexcept {
@@ -29,7 +34,7 @@ constexpr Choice as_choice(float value) noexcept {
 class ParamTable {
  public:
   ParamTable() : ParamTable({}, {}) {}
-  ParamTable(std::vector<std::string> bone_names, std::vector<std::string> oscillator_names);
+  ParamTable(std::vector<std::string> bone_names, std::vector<std::string> oscillator_names, std::vector<std::string> follower_names = {});
 
   std::size_t size() const noexcept { return specs_.size(); }
   const ParamSpec& spec(ParamId id) const noexcept { return *specs_[id]; }
@@ -40,8 +45,18 @@ class ParamTable {
     return oscillators_.id(oscillator, param.index);
   }
 
+  ParamId id(FollowerParam param, std::size_t follower) const noexcept {
+    return followers_.id(follower, param.index);
+  }
+
+  // The bone that a value belongs to, if any.
+  std::optional<std::size_t> bone_of(ParamId id) const noexcept {
+    if (id < bones_.first || id >= oscillators_.first) return std::nullopt;
+    return (id - bones_.first) / bones_.rows.size();
+  }
+
   // Every value that a target names, in order. The field follows the last dot; * matches within a
-  // name or a field, and #3 is the third bone or oscillator.
+  // name or a field, and #3 is the third of its kind.
   std::vector<ParamId> match(std::string_view target) const;
 
   // The target that the user probably meant by one that matches nothing.
@@ -67,6 +82,7 @@ class ParamTable {
 
   Family bones_;
   Family oscillators_;
+  Family followers_;
   std::vector<const ParamSpec*> specs_;
 };
 

@@ -35,10 +35,10 @@ std::vector<std::size_t> depth_first(const std::vector<Bone>& bones) {
 
 }  // namespace
 
-Rig::Rig(std::vector<Bone> bones, std::vector<std::string> oscillator_names)
+Rig::Rig(std::vector<Bone> bones, std::vector<std::string> oscillator_names, std::vector<std::string> follower_names)
     : bones_(std::move(bones)),
       parents_first_(depth_first(bones_)),
-      params_(names_of(bones_), std::move(oscillator_names)),
+      params_(names_of(bones_), std::move(oscillator_names), std::move(follower_names)),
       rest_(params_.defaults()) {
   if (parents_first_.size() != bones_.size()) {
     throw Error("a bone does not lead back to the navel", "check where each bone is from");

@@ -57,11 +57,11 @@ TEST_CASE("The vector tracer agrees with its scalar twin", "[beam]") {
   const Drawing* drawing = planner.plan(rig.rest(), timing);
   REQUIRE(drawing != nullptr);
   Samples plain(timing.samples);
-  trace_scalar(*drawing, planner.scene().lens(), timing, plain);
+  trace_scalar(*drawing, planner.tableau().lens(), timing, plain);
 
   on_every_instruction_set([&] {
     Samples wide(timing.samples);
-    Tracer(timing.samples).trace(*drawing, planner.scene().lens(), timing, wide);
+    Tracer(timing.samples).trace(*drawing, planner.tableau().lens(), timing, wide);
     CHECK(farthest_apart(wide.x, plain.x, timing.samples) < 3e-4F);
     CHECK(farthest_apart(wide.y, plain.y, timing.samples) < 3e-4F);
     CHECK(farthest_apart(wide.depth, plain.depth, timing.samples) < 3e-4F);
@@ -78,14 +78,14 @@ TEST_CASE("The vector probe agrees with its scalar twin", "[beam]") {
     int differing = 0;
     for (unsigned seed = 0; seed < 3; ++seed) {
       const Rig rig = tumbled(seed);
-      Scene scene(rig);
-      scene.set(rig.rest());
+      Tableau tableau(rig);
+      tableau.set(rig.rest());
       std::vector<const Solid*> screens;
-      for (const Solid& solid : scene.solids()) screens.push_back(&solid);
+      for (const Solid& solid : tableau.solids()) screens.push_back(&solid);
 
       std::mt19937 random(seed);
       std::uniform_real_distribution<float> share;
-      for (const Solid& solid : scene.solids()) {
+      for (const Solid& solid : tableau.solids()) {
         Probes wide;
         for (std::size_t i = 0; i < count; ++i) {
           const Facet& facet = solid.facets[random() % solid.facets.size()];
@@ -95,8 +95,8 @@ TEST_CASE("The vector probe agrees with its scalar twin", "[beam]") {
           wide.angle[i] = 20 * share(random) - 10;
         }
         Probes plain = wide;
-        probe(wide, count, solid, screens, scene.lens());
-        probe_scalar(plain, count, solid, screens, scene.lens());
+        probe(wide, count, solid, screens, tableau.lens());
+        probe_scalar(plain, count, solid, screens, tableau.lens());
         for (std::size_t i = 0; i < count; ++i, ++probed) {
           hidden += plain.seen[i] == 0 ? 1 : 0;
           differing += plain.seen[i] != wide.seen[i] ? 1 : 0;

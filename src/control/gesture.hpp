@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+
+namespace animac {
+
+// What sort of thing a performer moves. One MIDI message can be read as several of these.
+enum class Source : std::uint8_t {
+  cc,
+  cc_pair,      // 14 bits
+  nrpn,         // 14 bits
+  nrpn_coarse,  // its high 7 alone
+  note,
+  key_pressure,
+  pressure,
+  bend,
+  program,      // one of them, as a button
+  any_program,  // all of them, as a dial
+  voltage,      // a sound card's input
+  gate,         // the same, as a button
+};
+
+constexpr bool has_14_bits(Source source) noexcept {
+  return source == Source::cc_pair || source == Source::nrpn || source == Source::bend;
+}
+
+// One movement of one knob, key or jack.
+struct Gesture {
+  Source source = Source::cc;
+  std::uint8_t port = 0;
+  std::uint8_t channel = 1;
+  int number = 0;
+  int position = 0;  // in 7 or 14 bits
+  float level = 0;   // of a voltage, in place of a position
+  double time_s = 0;
+
+  // From 0 to 1. Whole numbers have no middle, so each half has its own scale and 64 is exact.
+  constexpr double share() const noexcept {
+    const double middle = has_14_bits(source) ? 8192 : 64;
+    return position <= middle ? position / (2 * middle) : 0.5 + (position - middle) / (2 * middle - 2);
+  }
+
+  constexpr bool is_down() const noexcept { return source == Source::note ? position > 0 : share() >= 0.5; }
+};
+
+// The inverse of Gesture::share.
+constexpr int position_at(double share, Source source) noexcept {
+  const double middle = has_14_bits(source) ? 8192 : 64;
+  const double exact = share <= 0.5 ? share * 2 * middle : middle + (share - 0.5) * (2 * middle - 2);
+  return static_cast<int>(2 * exact + 1) / 2;
+}
+
+}  // namespace animac

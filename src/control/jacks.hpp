@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+
+#include "base/bounded_vector.hpp"
+#include "base/sound_feed.hpp"
+#include "control/gesture.hpp"
+
+namespace animac {
+
+using JackSet = std::bitset<max_inputs>;
+
+// Reads a sound card's inputs as control voltages and as gates.
+class Jacks {
+ public:
+  // The gates' edges, each at its own sample. Both are valid until the next call.
+  std::span<const Gesture> hear(const SoundBlock& block, JackSet wired) noexcept;
+  // The voltages that have moved since the last call.
+  std::span<const Gesture> moves(double time_s) noexcept;
+
+  // Gates stay as they are, and voltages are told afresh.
+  void inherit(const Jacks& old) noexcept {
+    for (std::size_t i = 0; i < jacks_.size(); ++i) jacks_[i] = {.level = old.jacks_[i].level, .open = old.jacks_[i].open};
+  }
+
+ private:
+  struct Jack {
+    double level = 0;
+    double told = 0;
+    bool awake = false;
+    bool open = false;
+  };
+
+  std::array<Jack, max_inputs> jacks_;
+  BoundedVector<Gesture> gestures_{std::size_t{4} * max_inputs};
+};
+
+}  // namespace animac

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace animac {
+
+// Where the music is.
+struct Bar {
+  double beats = 0;
+  double bpm = 0;
+  int leaps = 0;  // counts starts and song positions, the only times that `beats` jumps
+};
+
+// Counts beats: by itself, or after a MIDI clock, a gate or a tapping finger, which are all pulses.
+// When the pulses end it goes on at their tempo.
+class Tempo {
+ public:
+  explicit Tempo(double bpm) noexcept : asked_bpm_(bpm), beats_per_s_(bpm / 60) {}
+
+  void pulse(double time_s, int per_beat) noexcept;
+  void locate(double time_s, double beats) noexcept;  // the next pulse stands for these
+  void stop(double time_s) noexcept;
+  void resume(double time_s) noexcept;
+
+  // A change of `asked_bpm` sets the tempo, until the next pulse.
+  Bar advance(double time_s, double asked_bpm) noexcept;
+
+ private:
+  double beats_at(double time_s) const noexcept;
+  void go_on_from(double time_s, double beats) noexcept;
+  double fit(double time_s) noexcept;
+
+  double asked_bpm_;
+  bool running_ = true;
+  Bar bar_;
+
+  // The beats follow a line. When a pulse moves it, they close the gap gently.
+  double line_s_ = 0;
+  double line_beats_ = 0;
+  double beats_per_s_;
+  double gap_beats_ = 0;
+
+  std::array<double, 48> pulses_s_{};  // the latest first
+  int pulses_ = 0;
+  int per_beat_ = 0;
+  double next_beats_ = 0;     // what the next pulse stands for,
+  double expected_s_ = -1e9;  // unless it comes long after this
+};
+
+}  // namespace animac
