@@ -2,6 +2,7 @@ animac_folder(formats
   SOURCES
     csv.cpp
     map_file.cpp
+    midi_file.cpp
     output_file.cpp
     param_reader.cpp
     png_file.cpp

@@ -1,0 +1,254 @@
+#include "formats/midi_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+#include "formats/text_file.hpp"
+
+namespace animac {
+namespace {
+
+constexpr int max_hours = 1000;  // so that any time can be counted in samples
+
+constexpr std::uint8_t system_exclusive = 0xf0;
+constexpr std::uint8_t song_position = 0xf2;
+constexpr std::uint8_t escape = 0xf7;
+constexpr std::uint8_t meta = 0xff;
+constexpr std::uint8_t meta_end_of_track = 0x2f;
+constexpr std::uint8_t meta_tempo = 0x51;
+
+constexpr bool is_status(std::uint8_t byte) { return byte >= 0x80; }
+constexpr bool is_channel_status(std::uint8_t byte) { return byte >= 0x80 && byte < 0xf0; }
+
+// Song position, clock, start, continue or stop.
+constexpr bool is_transport(std::uint8_t status) {
+  return status == song_position || status == 0xf8 || (status >= 0xfa && status <= 0xfc);
+}
+
+constexpr int data_bytes(std::uint8_t status) {
+  if (is_channel_status(status)) return status >= 0xc0 && status < 0xe0 ? 1 : 2;
+  if (status == song_position) return 2;
+  return status == 0xf1 || status == 0xf3 ? 1 : 0;  // time code, song select
+}
+
+// Walks through one part of a file, and throws rather than leave it.
+class Reader {
+ public:
+  Reader(std::string_view bytes, std::string_view file) : rest_(bytes), file_(file) {}
+
+  std::string_view rest() const { return rest_; }
+  bool done() const { return rest_.empty(); }
+
+  // Passes over so many bytes, and gives a reader of them alone.
+  Reader take(std::size_t count, std::string_view name = "event") {
+    need(count);
+    Reader part = *this;
+    part.rest_ = rest_.substr(0, count);
+    part.name_ = name;
+    rest_.remove_prefix(count);
+    offset_ += count;
+    return part;
+  }
+
+  std::uint8_t peek() const {
+    need(1);
+    return static_cast<std::uint8_t>(rest_.front());
+  }
+
+  std::uint8_t byte() { return take(1).peek(); }
+
+  std::uint32_t number(int bytes, std::endian order = std::endian::big) {
+    std::uint32_t value = 0;
+    for (int i = 0; i < bytes; ++i) {
+      value |= std::uint32_t{byte()} << 8 * (order == std::endian::big ? bytes - 1 - i : i);
+    }
+    return value;
+  }
+
+  // Seven bits to a byte, and the eighth says that more follow.
+  std::uint32_t quantity() {
+    const Reader start = *this;
+    std::uint32_t value = 0;
+    for (int i = 0; i < 4; ++i) {
+      const std::uint8_t next = byte();
+      value = value << 7U | (next & 0x7fU);
+      if (next < 0x80) return value;
+    }
+    start.fail("a time or length runs on past four bytes");
+  }
+
+  [[noreturn]] void fail(std::string_view what,
+                         std::string remedy = "copy or export the file again") const {
+    throw Error({std::string(file_)}, fmt::format("at byte {} {}", offset_, what),
+                std::move(remedy));
+  }
+
+ private:
+  void need(std::size_t count) const {
+    if (count <= rest_.size()) return;
+    Reader end = *this;
+    end.offset_ += rest_.size();
+    end.fail(fmt::format("the {} is cut short", name_));
+  }
+
+  std::string_view rest_;
+  std::string_view file_;
+  std::string_view name_ = "file";
+  std::size_t offset_ = 0;
+};
+
+// Passes over any chunks that other programs have added, and the one with this tag.
+Reader next_chunk(Reader& in, std::string_view tag, std::string_view name,
+                  std::endian order = std::endian::big) {
+  for (;;) {
+    const bool wanted = in.take(4).rest() == tag;
+    const Reader chunk = in.take(in.number(4, order), name);
+    if (wanted) return chunk;
+    if (order == std::endian::little) in.take(chunk.rest().size() % 2);  // RIFF pads to even
+  }
+}
+
+Reader unwrapped(Reader file) {
+  const std::string_view bytes = file.rest();
+  if (bytes.size() < 12 || !bytes.starts_with("RIFF") || bytes.substr(8, 4) != "RMID") return file;
+  file.take(12);
+  return next_chunk(file, "data", "MIDI data", std::endian::little);
+}
+
+struct Header {
+  bool tracks_in_turn = false;
+  std::uint32_t tracks = 0;
+  double ticks_per_beat = 0;  // 0 where ticks count time code, which has no tempo
+  double first_tick_s = 0;
+};
+
+Header read_header(Reader& file) {
+  if (!file.rest().starts_with("MThd")) {
+    file.fail("there is no MIDI header", "name a Standard MIDI File (.mid or .rmi)");
+  }
+  Reader in = next_chunk(file, "MThd", "header");
+  const std::uint32_t format = Reader(in).number(2);
+  if (format > 2) in.fail(fmt::format("the format is {}", format), "export it as format 0 or 1");
+  in.take(2);
+  Header header{.tracks_in_turn = format == 2, .tracks = in.number(2)};
+
+  const std::uint32_t division = Reader(in).number(2);
+  const bool time_code = division >= 0x8000;
+  const std::uint32_t ticks = time_code ? division & 0xffU : division;
+  if (ticks == 0) in.fail("the header gives time no ticks");
+  if (time_code) {
+    const std::uint32_t frames = 256 - (division >> 8U);
+    header.first_tick_s = 1 / ((frames == 29 ? 30000.0 / 1001 : frames) * ticks);
+  } else {
+    header.ticks_per_beat = ticks;
+    header.first_tick_s = 0.5 / ticks;  // 120 beats a minute
+  }
+  return header;
+}
+
+// A message, a change of tempo or, with neither, the end of a track.
+struct Event {
+  std::int64_t tick = 0;
+  MidiMessage message{};
+  std::uint32_t beat_us = 0;
+};
+
+MidiMessage read_message(Reader& in, std::uint8_t status) {
+  const auto data = [&](int nth) -> std::uint8_t {
+    if (nth > data_bytes(status)) return 0;
+    if (is_status(in.peek())) in.fail("a message holds a number over 127");
+    return in.byte();
+  };
+  return {status, data(1), data(2)};
+}
+
+// An escape holds raw bytes for the wire, so it may be a piece of anything.
+void read_escape(Reader in, std::int64_t tick, std::vector<Event>& events) {
+  while (!in.done()) {
+    const std::uint8_t status = in.byte();
+    const std::string_view data = in.rest().substr(0, data_bytes(status));
+    const bool whole =
+        std::ssize(data) == data_bytes(status) && std::ranges::none_of(data, is_status);
+    if (is_transport(status) && whole) events.push_back({tick, read_message(in, status)});
+  }
+}
+
+// Like other players, it forgives what sequencers write against the standard: running status
+// across a meta event, system messages outside an escape, and no End of Track.
+void read_track(Reader in, std::vector<Event>& events) {
+  std::int64_t tick = 0;
+  std::uint8_t running_status = 0;
+  while (!in.done()) {
+    tick += in.quantity();
+    const std::uint8_t status = is_status(in.peek()) ? in.byte() : running_status;
+    if (status == 0) in.fail("a message has no status");
+
+    if (status == meta) {
+      const std::uint8_t type = in.byte();
+      if (type == meta_end_of_track) break;
+      Reader body = in.take(in.quantity());
+      if (type == meta_tempo) events.push_back({.tick = tick, .beat_us = body.number(3)});
+    } else if (status == system_exclusive) {
+      in.take(in.quantity());
+    } else if (status == escape) {
+      read_escape(in.take(in.quantity()), tick, events);
+    } else {
+      const MidiMessage message = read_message(in, status);
+      if (is_channel_status(status)) running_status = status;
+      if (is_channel_status(status) || is_transport(status)) events.push_back({tick, message});
+    }
+  }
+  events.push_back({tick});
+}
+
+// Plays tracks together, after all that the score has so far.
+void append(Score& score, std::vector<Event> events, const Header& header) {
+  std::ranges::stable_sort(events, {}, &Event::tick);
+  // Times count from the last change of tempo, so that rounding does not pile up.
+  std::int64_t since_tick = 0;
+  double since_s = score.length_s;
+  double tick_s = header.first_tick_s;
+  for (const Event& event : events) {
+    const double time_s = since_s + static_cast<double>(event.tick - since_tick) * tick_s;
+    if (event.message.status != 0) score.cues.push_back({time_s, event.message});
+    if (event.beat_us > 0 && header.ticks_per_beat > 0) {
+      since_tick = event.tick;
+      since_s = time_s;
+      tick_s = event.beat_us / (1e6 * header.ticks_per_beat);
+    }
+    score.length_s = time_s;
+  }
+}
+
+}  // namespace
+
+Score read_midi_file(const std::filesystem::path& path) {
+  const std::string name = path.string();
+  const std::string bytes = read_text_bytes(path);
+  Reader file = unwrapped({bytes, name});
+  const Header header = read_header(file);
+
+  Score score;
+  std::vector<Event> events;
+  for (std::uint32_t track = 1; track <= header.tracks; ++track) {
+    read_track(next_chunk(file, "MTrk", "track"), events);
+    if (header.tracks_in_turn || track == header.tracks) {
+      append(score, std::exchange(events, {}), header);
+    }
+  }
+  if (score.length_s > max_hours * 3600.0) {
+    throw Error({name}, fmt::format("it lasts over the limit of {} hours", max_hours),
+                "check its tempo and export it again");
+  }
+  return score;
+}
+
+}  // namespace animac
