@@ -11,6 +11,7 @@ animac_folder(formats
     setting.cpp
     setup_file.cpp
     text_file.cpp
+    toml_append.cpp
     toml_file.cpp
     toml_tree.cpp
     wav_file.cpp
