@@ -53,7 +53,7 @@ def is_connected(rig: Table) -> bool:
 
 def boxer(seed: int) -> Table:
     """Seed 0 is the file's own. Even seeds bend its joints, odd ones throw them anywhere."""
-    rig = program.shipped("boxer")
+    rig = program.boxer()
     if seed == 0:
         return rig
     rng = np.random.default_rng(seed)

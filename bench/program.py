@@ -17,8 +17,8 @@ ROOT = Path(__file__).resolve().parent.parent
 ANIMAC = str(Path(os.environ.get("ANIMAC_BUILD_DIR", ROOT / "build")) / "animac")
 
 
-def shipped(name: str) -> Table:
-    return tomllib.loads((ROOT / "rigs" / f"{name}.toml").read_text(encoding="utf-8"))
+def boxer() -> Table:
+    return tomllib.loads((ROOT / "bench" / "boxer.toml").read_text(encoding="utf-8"))
 
 
 def toml(rig: Table) -> str:

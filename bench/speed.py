@@ -27,7 +27,7 @@ def turning(rig: Table, hide: str) -> Table:
 
 def crowd(bones: int) -> Table:
     """Boxers in ranks, which hide one another, with the camera drawn back to hold them all."""
-    boxer = program.shipped("boxer")
+    boxer = program.boxer()
     count = math.ceil(bones / len(boxer["bone"]))
     side = math.ceil(math.sqrt(count))
     tables = []
@@ -96,7 +96,7 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as folder:
         jobs = Jobs(Path(folder))
-        boxer = program.shipped("boxer")
+        boxer = program.boxer()
         jobs.add_pd("Pure Data", boxer, options.seconds)
         jobs.add_animac("back", turning(boxer, "back"), options.seconds)
         jobs.add_animac("all", turning(boxer, "all"), options.seconds)
