@@ -211,7 +211,7 @@ TEST_CASE("With too many bones the picture coarsens, but every bone is there", "
 }
 
 TEST_CASE("The shipped figures stay on the screen all through their dance", "[beam]") {
-  const std::string name = GENERATE("boxer", "dancer", "original", "stick", "vase");
+  const std::string name = GENERATE("boxer", "dancer", "original", "stick", "vase", "walker");
   CAPTURE(name);
   const Act act = shipped(name);
   Easel easel(act.rig, 48000);
