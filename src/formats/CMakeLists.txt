@@ -2,6 +2,7 @@ animac_folder(formats
   SOURCES
     csv.cpp
     map_file.cpp
+    midi_file.cpp
     output_file.cpp
     param_reader.cpp
     png_file.cpp
@@ -10,6 +11,7 @@ animac_folder(formats
     setting.cpp
     setup_file.cpp
     text_file.cpp
+    toml_append.cpp
     toml_file.cpp
     toml_tree.cpp
     wav_file.cpp
