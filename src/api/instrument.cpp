@@ -24,7 +24,7 @@ struct Instrument::Parts {
   Parts(LoadedAct loaded, const OutputSetup& setup, double start_s)
       : warnings(std::move(loaded.warnings)), engine(std::move(loaded.act), setup, start_s) {}
 
-  const ParamTable& params() const noexcept { return engine.act().rig.params(); }
+  const ParamTable& params() const noexcept { return cast->act().rig.params(); }
 
   std::vector<ParamId> match(std::string_view target) const {
     std::vector<ParamId> ids = params().match(target);
@@ -42,6 +42,7 @@ struct Instrument::Parts {
 
   std::vector<Diagnostic> warnings;
   Engine engine;
+  std::shared_ptr<Cast> cast = engine.cast();
   EventQueue& control = engine.add_sender();
   EventQueue& midi = engine.add_sender();
 };
@@ -117,7 +118,7 @@ double Instrument::get(std::string_view path) {
   if (ids.size() > 1) {
     refuse(fmt::format("{} names {} values", path, ids.size()), "ask for one at a time");
   }
-  return parts_->engine.watch().values[ids[0]];
+  return parts_->cast->watch().values[ids[0]];
 }
 
 void Instrument::fade_out() noexcept { parts_->engine.fade_out(); }

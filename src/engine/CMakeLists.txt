@@ -1,3 +1,3 @@
 animac_folder(engine
-  SOURCES animator.cpp engine.cpp spot_killer.cpp
+  SOURCES animator.cpp cast.cpp engine.cpp legacy.cpp spare_outputs.cpp spot_killer.cpp
   USES beam control motion scope)

@@ -3,6 +3,8 @@
 #include <vector>
 
 #include "control/control.hpp"
+#include "control/scenes.hpp"
+#include "motion/follower.hpp"
 #include "motion/oscillator.hpp"
 #include "rig/rig.hpp"
 
@@ -13,6 +15,8 @@ struct Act {
   Rig rig;
   std::vector<Oscillator> oscillators;
   std::vector<Control> controls;
+  std::vector<Follower> followers;
+  std::vector<Scene> scenes;
 };
 
 }  // namespace animac

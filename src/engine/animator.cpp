@@ -7,10 +7,68 @@
 #include "base/diagnostic.hpp"
 
 namespace animac {
+namespace {
 
-Animator::Animator(const Act& act)
-    : rig_(act.rig), desk_(act.rig, act.controls), oscillators_(rig_.params(), act.oscillators) {
+constexpr ParamId bpm = param_id("tempo.bpm");
+constexpr double rounding_s = 1e-9;  // a time meant as a frame's start may have come out beside it
+
+}  // namespace
+
+Animator::Animator(const Act& act, const Feeds& feeds, std::uint32_t edition)
+    : rig_(act.rig),
+      feeds_(feeds),
+      desk_(rig_, act.controls, act.scenes, {feeds.notices, edition}),
+      tempo_(rig_.rest()[bpm]),
+      followers_(rig_.params(), act.followers),
+      oscillators_(rig_.params(), act.oscillators) {
   frame_.values = rig_.rest();
+}
+
+void Animator::receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING {
+  desk_.receive(action, time_s);
+  keep_time();
+}
+
+void Animator::keep_time() noexcept {
+  for (const auto& [order, time_s] : desk_.transport()) {
+    if (order.verb == Verb::tap || order.verb == Verb::clock) tempo_.pulse(time_s, std::max(order.number, 1));
+    if (order.verb == Verb::start || order.verb == Verb::locate) tempo_.locate(time_s, order.amount);
+    if (order.verb == Verb::start || order.verb == Verb::resume) tempo_.resume(time_s);
+    if (order.verb == Verb::stop) tempo_.stop(time_s);
+  }
+  desk_.transport().clear();
+}
+
+void Animator::take_feeds() noexcept {
+  if (feeds_.score != nullptr) {
+    const std::vector<Cue>& cues = feeds_.score->cues;
+    for (; next_cue_ < cues.size() && cues[next_cue_].time_s <= frame_.start_s + rounding_s; ++next_cue_) {
+      receive(cues[next_cue_].message, cues[next_cue_].time_s);
+    }
+  }
+  if (feeds_.sound == nullptr) return;
+  feeds_.sound->hear_until(frame_.start_s, [this](const SoundBlock& block) {
+    followers_.hear(block);
+    desk_.hear(block);
+    keep_time();
+  });
+}
+
+void Animator::take_place_of(Animator& old, const Legacy& legacy) noexcept ANIMAC_NONBLOCKING {
+  frame_.number = old.frame_.number;
+  frame_.start_s = old.frame_.start_s;
+  frame_.end_s = old.frame_.end_s;
+  pace_ = old.pace_;
+  tempo_ = old.tempo_;
+  next_cue_ = old.next_cue_;
+
+  desk_.take_place_of(old.desk_, legacy.change == Change::edit);
+  for (ParamId id = 0; id < legacy.new_ids.size(); ++id) {
+    if (const auto heir = legacy.new_ids[id]) desk_.strips().inherit(*heir, old.desk_.strips(), id);
+  }
+  for (const auto& [heir, i] : legacy.controls) desk_.patch().wire(heir).inherit(old.desk_.patch().wire(i));
+  for (const auto& [heir, i] : legacy.oscillators) oscillators_.inherit(heir, old.oscillators_, i);
+  for (const auto& [heir, i] : legacy.followers) followers_.inherit(heir, old.followers_, i);
 }
 
 void Animator::advance() noexcept ANIMAC_NONBLOCKING {
@@ -18,18 +76,25 @@ void Animator::advance() noexcept ANIMAC_NONBLOCKING {
   ++frame_.number;
   frame_.start_s = frame_.end_s;
 
+  take_feeds();
+
   Values& values = frame_.values;
   std::ranges::copy(rig_.rest(), values.begin());
-  desk_.apply(values, step_s);
-  oscillators_.add_to(values, frame_.start_s);
+  desk_.apply(values, frame_.start_s, step_s);
+  keep_time();
+  frame_.cursor = desk_.cursor();
+  frame_.bar = tempo_.advance(frame_.start_s, rig_.params().spec(bpm).admit(values[bpm]));
+  followers_.add_to(values);
+  oscillators_.add_to(values, frame_.start_s, frame_.bar);
+  values[bpm] = static_cast<float>(frame_.bar.bpm);
   for (ParamId id = 0; id < values.size(); ++id) {
     if (values[id] != rig_.rest()[id]) values[id] = rig_.params().spec(id).admit(values[id]);
   }
 
-  if (const double refresh_hz = values[param_id("clock.refresh")]; refresh_hz != beat_.refresh_hz) {
-    beat_ = {frame_.number, frame_.start_s, refresh_hz};
+  if (const double refresh_hz = values[param_id("clock.refresh")]; refresh_hz != pace_.refresh_hz) {
+    pace_ = {frame_.number, frame_.start_s, refresh_hz};
   }
-  frame_.end_s = beat_.start_s(frame_.number + 1);
+  frame_.end_s = pace_.start_s(frame_.number + 1);
 }
 
 void Animator::seek(double time_s) {
@@ -37,22 +102,25 @@ void Animator::seek(double time_s) {
     throw UsageError(fmt::format("cannot go to {} s", time_s),
                      fmt::format("give a time from 0 to {:.0f} seconds", max_time_s));
   }
-  // A time that is typed as a frame's start may have been rounded to just before it.
-  time_s += 1e-9;
+  time_s += rounding_s;
   if (frame_.number < 0) advance();
-  if (desk_.untouched() && !oscillators_.bends_time()) {
-    const auto leap = static_cast<std::int64_t>((time_s - frame_.end_s) * beat_.refresh_hz) - 1;
+  const bool fed = feeds_.score != nullptr || feeds_.sound != nullptr;
+  if (!fed && desk_.untouched() && !oscillators_.bends_time()) {
+    const auto leap = static_cast<std::int64_t>((time_s - frame_.end_s) * pace_.refresh_hz) - 1;
     if (leap > 0) {
       frame_.number += leap;
-      frame_.start_s = beat_.start_s(frame_.number);
-      frame_.end_s = beat_.start_s(frame_.number + 1);
+      frame_.start_s = pace_.start_s(frame_.number);
+      frame_.end_s = pace_.start_s(frame_.number + 1);
     }
   }
-  while (frame_.end_s <= time_s) advance();
+  while (frame_.end_s <= time_s) {
+    if (feeds_.sound != nullptr) feeds_.sound->top_up();
+    advance();
+  }
 }
 
-Frame frame_at(const Act& act, double time_s) {
-  Animator animator(act);
+Frame frame_at(const Act& act, double time_s, const Feeds& feeds) {
+  Animator animator(act, feeds);
   animator.seek(time_s);
   return animator.frame();
 }

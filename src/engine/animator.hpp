@@ -4,7 +4,8 @@
 
 #include "base/realtime.hpp"
 #include "control/desk.hpp"
-#include "engine/act.hpp"
+#include "engine/feeds.hpp"
+#include "engine/legacy.hpp"
 
 namespace animac {
 
@@ -16,18 +17,21 @@ struct Frame {
   double start_s = 0;
   double end_s = 0;
   Values values;
+  Cursor cursor;
+  Bar bar;
 };
 
 // The half of the engine that has a memory: takes actions, and gives a frame at a time.
 class Animator {
  public:
   // `act` outlives the animator.
-  explicit Animator(const Act& act);
+  explicit Animator(const Act& act, const Feeds& feeds = {}, std::uint32_t edition = 0);
 
   // Counts from the next frame on.
-  void receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING {
-    desk_.receive(action, time_s);
-  }
+  void receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING;
+
+  // Goes on from where another has got to, which is of no use afterwards.
+  void take_place_of(Animator& old, const Legacy& legacy) noexcept ANIMAC_NONBLOCKING;
 
   // Latches the next frame's values.
   void advance() noexcept ANIMAC_NONBLOCKING;
@@ -40,7 +44,7 @@ class Animator {
 
  private:
   // Frames are counted from the last change of refresh, so that no rounding builds up.
-  struct Beat {
+  struct Pace {
     std::int64_t since_frame = 0;
     double since_s = 0;
     double refresh_hz = 0;
@@ -50,14 +54,21 @@ class Animator {
     }
   };
 
+  void take_feeds() noexcept;
+  void keep_time() noexcept;
+
   const Rig& rig_;
+  Feeds feeds_;
+  std::size_t next_cue_ = 0;
   Desk desk_;
+  Tempo tempo_;
+  FollowerBank followers_;
   OscillatorBank oscillators_;
-  Beat beat_;
+  Pace pace_;
   Frame frame_;
 };
 
-// The frame that holds `time_s` when no one touches the controls.
-Frame frame_at(const Act& act, double time_s);
+// The frame that holds `time_s` when only the feeds touch the controls.
+Frame frame_at(const Act& act, double time_s, const Feeds& feeds = {});
 
 }  // namespace animac

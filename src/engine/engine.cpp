@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <thread>
 #include <utility>
 
 #include "base/diagnostic.hpp"
@@ -34,20 +35,27 @@ std::int64_t first_sample_from(double time_s, double rate_hz) noexcept {
   return static_cast<std::int64_t>(std::ceil(in_samples(time_s, rate_hz)));
 }
 
+ParamId* value_of(Action& action) noexcept {
+  if (auto* set = std::get_if<SetValue>(&action)) return &set->id;
+  if (auto* nudge = std::get_if<Nudge>(&action)) return &nudge->id;
+  auto* release = std::get_if<Release>(&action);
+  return release != nullptr ? &release->id : nullptr;
+}
+
 }  // namespace
 
-Engine::Engine(Act act, const OutputSetup& setup, double start_s)
-    : act_(std::move(act)),
-      setup_(checked(setup)),
-      animator_(act_),
-      beam_(act_.rig, setup_.rate_hz, setup_.routing.can_blank()),
+Engine::Engine(Act act, const OutputSetup& setup, double start_s, const Feeds& feeds)
+    : setup_(checked(setup)),
+      feeds_(feeds),
       output_(setup_),
+      spares_(setup_.routing, feeds.monitor),
+      playing_(std::make_shared<Cast>(std::move(act), setup_, feeds_, 0)),
+      cast_(playing_.get()),
       fade_samples_(std::llround(fade_s * setup_.rate_hz)),
-      watched_(animator_.frame()),
       profile_(setup_.profile) {
   // From time 0 the first frame waits for `process`, so that it hears events sent before then.
   if (start_s != 0) {
-    animator_.seek(start_s);
+    cast_->animator_.seek(start_s);
     draw_frame();
     now_ = std::max(first_sample_from(start_s, setup_.rate_hz), frame_first_);
     published_now_ = now_;
@@ -55,7 +63,34 @@ Engine::Engine(Act act, const OutputSetup& setup, double start_s)
 }
 
 EventQueue& Engine::add_sender() {
-  return senders_.emplace_back(std::max(queue_events, act_.rig.params().size()));
+  return senders_.emplace_back(std::max(queue_events, playing_->act().rig.params().size()));
+}
+
+// With the lock held. An offer that the audio thread has picked up is as good as drawn.
+void Engine::settle(bool withdraw) {
+  if (!next_) return;
+  if (withdraw && offered_.exchange(nullptr) != nullptr) return next_.reset();
+  while (withdraw && drawn_ != next_.get()) std::this_thread::yield();
+  if (drawn_ != next_.get()) return;
+  playing_ = std::move(next_);
+  change_ = Change::edit;
+}
+
+std::shared_ptr<Cast> Engine::cast() {
+  const std::scoped_lock lock(casts_mutex_);
+  settle(false);
+  return playing_;
+}
+
+std::shared_ptr<Cast> Engine::offer(Act act, Change change) {
+  const std::scoped_lock lock(casts_mutex_);
+  settle(true);
+  change_ = std::max(change_, change);
+  auto cast = std::make_shared<Cast>(std::move(act), setup_, feeds_, ++editions_);
+  cast->legacy_ = Legacy(cast->act(), playing_->act(), change_);
+  next_ = cast;
+  offered_ = cast.get();
+  return cast;
 }
 
 void Engine::set_profile(const ScopeProfile& profile) noexcept {
@@ -70,13 +105,33 @@ void Engine::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
     const auto first = static_cast<std::size_t>(now_ - frame_first_);
     const auto size = std::min(out.size() / width, static_cast<std::size_t>(frame_end_ - now_));
 
-    Samples& samples = beam_.samples();
+    Samples& samples = cast_->beam_.samples();
     fade(std::span(samples.z).subspan(first, size));
     output_.process(samples.block(first, size), out.first(size * width));
+    spares_.write(first, out.first(size * width));
     out = out.subspan(size * width);
     now_ += static_cast<std::int64_t>(size);
   }
   published_now_.store(now_, std::memory_order_relaxed);
+}
+
+void Engine::take_offer() noexcept {
+  if (Cast* next = offered_.exchange(nullptr)) {
+    next->animator_.take_place_of(cast_->animator_, next->legacy_);
+    last_edition_ = std::exchange(cast_, next)->edition();
+  }
+}
+
+// An event may have been on its way as the act changed, and number its value in the old way.
+void Engine::deliver(Event event) noexcept {
+  ParamId* id = value_of(event.action);
+  if (id != nullptr && event.edition != cast_->edition()) {
+    const auto& new_ids = cast_->legacy_.new_ids;
+    const auto heir = event.edition == last_edition_ && *id < new_ids.size() ? new_ids[*id] : std::nullopt;
+    if (!heir) return;
+    *id = *heir;
+  }
+  cast_->animator_.receive(event.action, static_cast<double>(event.sample) / setup_.rate_hz);
 }
 
 // In order of time, whoever sent them.
@@ -94,20 +149,22 @@ void Engine::take_events() noexcept {
       }
     }
     if (earliest == nullptr) return;
-    animator_.receive(earliest->front()->action, static_cast<double>(before) / setup_.rate_hz);
+    deliver(*earliest->front());
     earliest->pop();
   }
 }
 
 void Engine::next_frame() noexcept {
+  take_offer();
   take_events();
   if (profile_.changed()) output_.set_profile(profile_.latest());
-  animator_.advance();
+  cast_->animator_.advance();
   draw_frame();
+  drawn_ = cast_;
 }
 
 void Engine::draw_frame() noexcept {
-  const Frame& frame = animator_.frame();
+  const Frame& frame = cast_->animator_.frame();
   const double start = in_samples(frame.start_s, setup_.rate_hz);
   frame_first_ = first_sample_from(frame.start_s, setup_.rate_hz);
   frame_end_ = first_sample_from(frame.end_s, setup_.rate_hz);
@@ -120,15 +177,16 @@ void Engine::draw_frame() noexcept {
   if (stopping_.load(std::memory_order_relaxed) && fade_position_ == 0) {
     // Dark only once a whole idle frame has gone out, which also flushes any delay on Z.
     dark_.store(std::exchange(idle_, true), std::memory_order_relaxed);
-    beam_.draw_idle(timing);
+    cast_->beam_.draw_idle(timing);
   } else {
-    beam_.draw(frame.values, timing);
-    const bool rested = kill_spots(beam_.samples(), timing.samples);
-    if (rested && !setup_.routing.can_blank()) beam_.draw_idle(timing);
+    cast_->beam_.draw(frame.values, timing);
+    const bool rested = kill_spots(cast_->beam_.samples(), timing.samples);
+    if (rested && !setup_.routing.can_blank()) cast_->beam_.draw_idle(timing);
   }
 
-  watched_.draft() = frame;  // the same size every time, so this does not allocate
-  watched_.publish();
+  spares_.start_frame(cast_->sent_values_, cast_->act().rig.params(), frame.values, timing.samples);
+  cast_->watched_.draft() = frame;  // the same size every time, so this does not allocate
+  cast_->watched_.publish();
 }
 
 // Only Z fades. Shrinking X and Y too would gather the light into a spot.

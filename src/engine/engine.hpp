@@ -3,24 +3,24 @@
 #include <atomic>
 #include <cstdint>
 #include <deque>
+#include <memory>
+#include <mutex>
 
 #include "base/audio_source.hpp"
-#include "base/snapshot.hpp"
-#include "beam/beam.hpp"
-#include "engine/animator.hpp"
-#include "scope/output.hpp"
+#include "engine/cast.hpp"
+#include "engine/spare_outputs.hpp"
 
 namespace animac {
 
 // Computes every sample, for playing, rendering and testing alike. What comes out depends on the
-// act, the setup and the events alone, never on the size of the blocks.
+// act, the setup, the feeds and the events alone, never on the size of the blocks.
 class Engine final : public AudioSource {
  public:
   static constexpr double fade_s = 0.02;
 
   // [stopped] Starts at `start_s`, and fades in from there. Throws UsageError if the rate or the
   // time is out of range.
-  Engine(Act act, const OutputSetup& setup, double start_s = 0);
+  Engine(Act act, const OutputSetup& setup, double start_s = 0, const Feeds& feeds = {});
 
   // [stopped] A queue for one thread's events, in order of time. It has room to set every value
   // at once, and lives as long as the engine.
@@ -31,7 +31,6 @@ class Engine final : public AudioSource {
 
   // [any] These never change.
   int channels() const noexcept override { return setup_.routing.channels(); }
-  const Act& act() const noexcept { return act_; }
   const OutputSetup& setup() const noexcept { return setup_; }
 
   // [any] The next sample to be computed, counted from time 0: the time to give a live event.
@@ -41,24 +40,40 @@ class Engine final : public AudioSource {
   void fade_out() noexcept { stopping_.store(true, std::memory_order_relaxed); }
   bool is_dark() const noexcept { return dark_.load(std::memory_order_relaxed); }
 
-  // [control] The frame being drawn. Valid until the next call.
-  const Frame& watch() noexcept { return watched_.latest(); }
+  // [any but audio] The act that is playing.
+  std::shared_ptr<Cast> cast();
+
+  // [any but audio] Plays this act from the next frame on, in place of any offer not yet taken.
+  std::shared_ptr<Cast> offer(Act act, Change change);
 
   // [control] Takes effect at the next frame.
   void set_profile(const ScopeProfile& profile) noexcept;
 
  private:
+  void settle(bool withdraw);
+  void take_offer() noexcept;
+  void deliver(Event event) noexcept;
   void take_events() noexcept;
   void next_frame() noexcept;
   void draw_frame() noexcept;
   void fade(std::span<float> z) noexcept;
 
-  const Act act_;
   const OutputSetup setup_;
+  const Feeds feeds_;
   std::deque<EventQueue> senders_;
-  Animator animator_;
-  Beam beam_;
   Output output_;
+  SpareOutputs spares_;
+
+  // The audio thread only borrows a cast, so it never frees one, and never takes this lock.
+  std::mutex casts_mutex_;
+  std::shared_ptr<Cast> playing_;
+  std::shared_ptr<Cast> next_;
+  std::uint32_t editions_ = 0;
+  Change change_ = Change::edit;  // from `playing_` to `next_`
+  std::atomic<Cast*> offered_{nullptr};
+  std::atomic<Cast*> drawn_{nullptr};  // once the audio thread is done with the one before
+  Cast* cast_;
+  std::uint32_t last_edition_ = 0;  // of the one before
 
   std::int64_t now_ = 0;
   std::int64_t frame_first_ = 0;  // the current frame's first sample
@@ -70,7 +85,6 @@ class Engine final : public AudioSource {
   std::atomic<std::int64_t> published_now_{0};
   std::atomic<bool> stopping_{false};
   std::atomic<bool> dark_{false};
-  Snapshot<Frame> watched_;
   Snapshot<ScopeProfile> profile_;
 };
 

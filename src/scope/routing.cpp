@@ -4,6 +4,7 @@
 
 #include <array>
 #include <charconv>
+#include <map>
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
@@ -15,7 +16,7 @@ namespace {
 constexpr std::array<std::string_view, 10> signal_names{"-",   "x",     "y",    "z",     "depth",
                                                         "red", "green", "blue", "sound", "sync"};
 
-std::string_view name_of(Signal signal) { return signal_names[static_cast<std::size_t>(signal)]; }
+std::string_view name_of(Signal signal) { return signal == Signal::value ? "a value" : signal_names[static_cast<std::size_t>(signal)]; }
 
 std::vector<std::string_view> entries_of(std::string_view text) {
   std::vector<std::string_view> entries;
@@ -36,6 +37,7 @@ std::vector<std::string_view> entries_of(std::string_view text) {
 }
 
 Signal signal_named(std::string_view name) {
+  if (name.find('.') != std::string_view::npos) return Signal::value;
   const auto index = std::ranges::find(signal_names, lower_case(name)) - signal_names.begin();
   if (index < std::ssize(signal_names)) return static_cast<Signal>(index);
 
@@ -71,12 +73,14 @@ Routing parse_routing(std::string_view text) {
   const bool numbered = text.find('=') != std::string_view::npos;
 
   std::vector<Signal> outputs;
+  std::map<std::size_t, std::string> names;
   for (const std::string_view entry : entries_of(text)) {
     if (!numbered) {
+      names[outputs.size()] = entry;
       outputs.push_back(signal_named(entry));
       continue;
     }
-    const std::size_t equals = entry.find('=');
+    const std::size_t equals = entry.rfind('=');
     if (equals == std::string_view::npos) {
       throw UsageError(fmt::format("\"{:.40}\" has no output number", entry),
                        "number every signal, as in x=9,y=10,z=11, or none");
@@ -90,11 +94,16 @@ Routing parse_routing(std::string_view text) {
                        "give each output one signal");
     }
     outputs[output] = signal;
+    names[output] = trimmed(entry.substr(0, equals));
   }
   if (std::ranges::count(outputs, Signal::silence) == std::ssize(outputs)) {
     throw UsageError("every channel is silent", "try x,y,z");
   }
-  return {outputs};
+  Routing routing{outputs};
+  for (const auto& [output, name] : names) {
+    if (outputs[output] == Signal::value) routing.values.push_back(name);
+  }
+  return routing;
 }
 
 std::string to_string(const Routing& routing) {
@@ -103,10 +112,11 @@ std::string to_string(const Routing& routing) {
   const bool numbered =
       std::ranges::count(outputs, Signal::silence) > 2 && outputs.back() != Signal::silence;
   std::string text;
+  auto path = routing.values.begin();
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     if (numbered && outputs[i] == Signal::silence) continue;
     if (!text.empty()) text += ',';
-    text += name_of(outputs[i]);
+    text += outputs[i] == Signal::value ? *path++ : name_of(outputs[i]);
     if (numbered) text += fmt::format("={}", i + 1);
   }
   return text;

@@ -9,7 +9,7 @@ namespace animac {
 
 inline constexpr int max_channels = 256;
 
-enum class Signal { silence, x, y, z, depth, red, green, blue, sound, sync };
+enum class Signal { silence, x, y, z, depth, red, green, blue, sound, sync, value };
 
 // The colours carry the same light as Z.
 constexpr bool is_light(Signal signal) noexcept {
@@ -20,6 +20,7 @@ constexpr bool is_light(Signal signal) noexcept {
 // What each output carries, in order.
 struct Routing {
   std::vector<Signal> outputs{Signal::x, Signal::y, Signal::z};
+  std::vector<std::string> values;  // the path of each that is a value, in order
 
   int channels() const noexcept { return static_cast<int>(outputs.size()); }
   bool carries(Signal signal) const noexcept { return std::ranges::count(outputs, signal) > 0; }
@@ -33,7 +34,7 @@ struct Routing {
 // Less any silent outputs at its end.
 Routing trimmed(Routing routing);
 
-// Reads "x,y,-,z" or "x=9,y=10,z=11". Throws UsageError.
+// Reads "x,y,-,z" or "x=9,y=10,z=11"; a word with a dot is the path of a value. Throws UsageError.
 Routing parse_routing(std::string_view text);
 
 // In a form that `parse_routing` reads back.

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/snapshot.hpp"
+#include "beam/beam.hpp"
+#include "engine/animator.hpp"
+#include "scope/output.hpp"
+
+namespace animac {
+
+// An act with all that it needs to be played. It is built and freed off the audio thread.
+class Cast {
+ public:
+  Cast(Act act, const OutputSetup& setup, const Feeds& feeds, std::uint32_t edition);
+
+  // [any] These never change.
+  const Act& act() const noexcept { return act_; }
+  std::uint32_t edition() const noexcept { return edition_; }
+
+  // [view] The frame being drawn. Valid until the next call.
+  const Frame& watch() noexcept { return watched_.latest(); }
+
+ private:
+  friend class Engine;
+
+  const Act act_;
+  const std::uint32_t edition_;
+  Legacy legacy_;
+  Animator animator_;
+  Beam beam_;
+  std::vector<std::optional<ParamId>> sent_values_;  // for each of the routing's
+  Snapshot<Frame> watched_;
+};
+
+}  // namespace animac

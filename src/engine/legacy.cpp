@@ -1,0 +1,56 @@
+#include "engine/legacy.hpp"
+
+#include <map>
+#include <tuple>
+
+namespace animac {
+namespace {
+
+// What makes a control the same one, whatever has been done to its range.
+auto identity(const Control& control, ParamId target) {
+  const Knob& knob = control.knob;
+  return std::tuple(knob.source, knob.number, knob.channels.to_ulong(), control.port, target, control.blend, control.bank, control.bone);
+}
+
+Legacy::Heirs same_controls(const Act& act, const Act& old, const std::vector<std::optional<ParamId>>& new_ids) {
+  std::multimap<decltype(identity({}, 0)), std::size_t> before;
+  for (std::size_t i = 0; i < old.controls.size(); ++i) {
+    const Control& control = old.controls[i];
+    if (control.order) continue;
+    if (const auto target = new_ids[control.target]) before.emplace(identity(control, *target), i);
+  }
+  Legacy::Heirs heirs;
+  for (std::size_t i = 0; i < act.controls.size(); ++i) {
+    const auto key = identity(act.controls[i], act.controls[i].target);
+    const auto found = before.lower_bound(key);
+    if (act.controls[i].order || found == before.end() || found->first != key) continue;
+    heirs.emplace_back(i, found->second);
+    before.erase(found);
+  }
+  return heirs;
+}
+
+}  // namespace
+
+Legacy::Legacy(const Act& act, const Act& old, Change how) : change(how), new_ids(old.rig.params().size()) {
+  const ParamTable& params = act.rig.params();
+  const ParamTable& old_params = old.rig.params();
+  for (ParamId id = 0; id < old_params.size(); ++id) {
+    if (change == Change::next_figure && old_params.spec(id).is_pose()) continue;
+    const std::vector<ParamId> found = params.match(old_params.path(id));
+    if (!found.empty()) new_ids[id] = found.front();
+  }
+  controls = same_controls(act, old, new_ids);
+
+  const auto same_members = [&]<class Param>(Param param, std::size_t old_count, std::size_t rows) {
+    Heirs heirs;
+    for (std::size_t i = 0; i < old_count; ++i) {
+      if (const auto id = new_ids[old_params.id(param, i)]) heirs.emplace_back((*id - params.id(param, 0)) / rows, i);
+    }
+    return heirs;
+  };
+  oscillators = same_members(OscillatorParam("oscillator.*.rate"), old.oscillators.size(), spec::oscillator_rows.size());
+  followers = same_members(FollowerParam("follower.*.depth"), old.followers.size(), spec::follower_rows.size());
+}
+
+}  // namespace animac
