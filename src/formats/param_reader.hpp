@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "formats/toml_file.hpp"
-#include "rig/param_table.hpp"
+#include "rig/rig.hpp"
 
 namespace animac {
 
@@ -16,8 +16,17 @@ std::optional<double> read_param(const TomlValue& value, const ParamSpec& row);
 // Why a target matches nothing among `params`, and what to try.
 Diagnostic no_match(const ParamTable& params, std::string_view target, Place place = {});
 
-// Stands for every rig: to a TargetReader, its one bone and one oscillator answer to any name.
-const ParamTable& any_rig();
+// Stands for every rig: to a TargetReader, its one of each kind answers to any name.
+const Rig& any_rig();
+
+// A value that a control plays, if need be only in one bank or while one bone is selected.
+struct Target {
+  ParamId id;
+  int bank = 0;
+  int bone = 0;
+
+  auto operator<=>(const Target&) const = default;
+};
 
 // Turns the `target` keys of one file into the values that they name.
 class TargetReader {
@@ -27,10 +36,15 @@ class TargetReader {
   explicit TargetReader(const ParamTable& params, std::vector<Diagnostic>* warnings = nullptr)
       : params_(params), warnings_(warnings) {}
 
-  // One target or a list of them. Each value comes once, however often it is named.
+  // One target or a list of them. Each value comes once, where it is first named.
   std::vector<ParamId> read(const TomlValue& targets);
+  // Given banks of so many strips, a bone may also be named #selected, or #strip1 and so on.
+  std::vector<Target> read_with_strips(const TomlValue& targets, int strips);
+
+  std::vector<ParamId> match(std::string_view target, const TomlValue& where);
 
  private:
+  std::vector<Target> spell_out(const std::string& target, const TomlValue& where, int strips);
   void report_unmatched(const TomlValue& where, std::string_view target);
 
   const ParamTable& params_;

@@ -7,7 +7,8 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "formats/map_file.hpp"
+#include "formats/control_reader.hpp"
+#include "formats/scene_file.hpp"
 #include "formats/param_reader.hpp"
 #include "formats/wording.hpp"
 
@@ -35,7 +36,7 @@ std::string unfit_name(const std::string& name) {
   return printable(name) == name ? "" : "hold control characters";
 }
 
-// The names of the bones or of the oscillators: one for each table, and no two alike.
+// The names of the bones, the oscillators or the followers: one for each table, and no two alike.
 class Names {
  public:
   Names(const Tables& tables, std::string_view kind) : in_order_(tables.size()) {
@@ -144,43 +145,62 @@ std::vector<Bone> read_bones(const Tables& tables) {
   return bones;
 }
 
-// Values lie in the order of the parameter table: the rig's rows, each bone's, each oscillator's.
-void read_values(Rig& rig, const TomlValue& root, const Tables& bones, const Tables& oscillators) {
+// Values lie in the order of the parameter table, so one count runs through them all.
+void read_values(Rig& rig, const TomlValue& root) {
   ParamId id = 0;
   const auto read = [&](const TomlValue& table, const ParamSpec& row) {
     if (const auto value = read_param(table[row.field()], row)) rig.set_rest(id, *value);
     ++id;
   };
   for (const ParamSpec& row : spec::rig_rows) read(root[row.group()], row);
-  for (const TomlValue& table : bones) {
-    for (const ParamSpec& row : spec::bone_rows) read(table, row);
-  }
-  for (const TomlValue& table : oscillators) {
-    for (const ParamSpec& row : spec::oscillator_rows) read(table, row);
+  using Rows = std::span<const ParamSpec>;
+  for (const Rows rows : std::array<Rows, 3>{spec::bone_rows, spec::oscillator_rows, spec::follower_rows}) {
+    for (const TomlValue& table : root[rows.front().group()].tables()) {
+      for (const ParamSpec& row : rows) read(table, row);
+    }
   }
 }
 
-void read_oscillators(RigFile& into, const Tables& tables, TargetReader& targets) {
-  const ParamTable& params = into.rig.params();
-  const std::size_t first_id = params.size() - tables.size() * spec::oscillator_rows.size();
-  for (const TomlValue& table : tables) {
-    const TomlValue target = table.required("target", "\"camera.yaw\"");
-    const Oscillator& oscillator = into.oscillators.emplace_back(Oscillator{targets.read(target)});
+// FNV-1a, so that two noises differ unless they are given one seed.
+std::uint32_t seed_from(std::string_view name) {
+  std::uint32_t hash = 2166136261;
+  for (const char c : name) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619;
+  return hash;
+}
 
-    const std::size_t later_id = first_id + into.oscillators.size() * spec::oscillator_rows.size();
-    const auto too_late = std::ranges::find_if(
-        oscillator.targets, [&](ParamId id) { return id >= first_id && id < later_id; });
+void read_oscillators(RigFile& into, const Tables& tables, const Names& names, TargetReader& targets) {
+  const ParamTable& params = into.rig.params();
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    const TomlValue target = tables[i].required("target", "\"camera.yaw\"");
+    const auto seed = tables[i]["seed"].integer(0, std::numeric_limits<int>::max());
+    const Oscillator& oscillator = into.oscillators.emplace_back(
+        Oscillator{targets.read(target), seed ? static_cast<std::uint32_t>(*seed) : seed_from(names.in_order()[i])});
+
+    const auto too_late = std::ranges::find_if(oscillator.targets, [&](ParamId id) {
+      const std::string_view group = params.spec(id).group();
+      return group == "oscillator" ? id < params.id("oscillator.*.rate", i + 1) : group == "follower" || group == "tempo";
+    });
     if (too_late != oscillator.targets.end()) {
       into.warnings.push_back({target.place(),
                                "this has no effect on " + in_quotes(params.path(*too_late)),
-                               "put an oscillator before those that it moves"});
-    }
-
-    const TomlValue shape = table["shape"];
-    if (const auto word = shape.text(); word && lower_case(trimmed(*word)) != "sine") {
-      shape.fault("this version cannot make the shape " + in_quotes(*word), "use \"sine\"");
+                               "an oscillator can move the figure, and the oscillators after it"});
     }
   }
+}
+
+Follower read_follower(const TomlValue& table, TargetReader& targets) {
+  constexpr auto kinds = std::to_array<std::string_view>({"level", "band", "onset"});
+  const std::string_view kind = kinds.at(table["kind"].choice(kinds).value_or(0));
+  Follower follower{.targets = targets.read(table.required("target", "\"bone.*.r\"")),
+                    .input = table["input"].integer(1, max_inputs).value_or(0),
+                    .low_hz = table["low"].number(0, 20000).value_or(0),
+                    .high_hz = table["high"].number(10, 96000).value_or(0),
+                    .onsets = kind == "onset"};
+  if (kind == "band" && !table.has("low")) table.required("high", "150");
+  if (follower.high_hz > 0 && follower.high_hz <= follower.low_hz) {
+    table["high"].fault("high is not above low, so nothing would be heard", "swap them");
+  }
+  return follower;
 }
 
 }  // namespace
@@ -189,12 +209,17 @@ RigFile read_rig(TomlFile& file) {
   const TomlValue root = file.root();
   const Tables bones = limited_tables(root, "bone", max_bones);
   const Tables oscillators = limited_tables(root, "oscillator", max_oscillators);
+  const Tables followers = limited_tables(root, "follower", max_followers);
+  const Names oscillator_names(oscillators, "oscillator");
 
-  RigFile read{Rig(read_bones(bones), Names(oscillators, "oscillator").in_order())};
-  read_values(read.rig, root, bones, oscillators);
+  RigFile read{Rig(read_bones(bones), oscillator_names.in_order(), Names(followers, "follower").in_order())};
+  read_values(read.rig, root);
   TargetReader targets(read.rig.params());
-  read_oscillators(read, oscillators, targets);
-  read.controls = read_controls(root, read.rig.params(), targets);
+  read_oscillators(read, oscillators, oscillator_names, targets);
+  for (const TomlValue& table : followers) read.followers.push_back(read_follower(table, targets));
+  read.controls = read_controls(root, read.rig, targets);
+  read.scenes = read_scenes(root, read.rig.params(), targets);
+  read.replaces_default = replaces_default_map(root);
 
   root.refuse("key", "this version cannot play [[key]] tables", "move values by [[oscillator]]");
   root.refuse("reach", "this version cannot solve [[reach]] tables", "set the bones' angles");

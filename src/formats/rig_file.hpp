@@ -4,6 +4,8 @@
 
 #include "control/control.hpp"
 #include "formats/toml_file.hpp"
+#include "control/scenes.hpp"
+#include "motion/follower.hpp"
 #include "motion/oscillator.hpp"
 #include "rig/rig.hpp"
 
@@ -16,6 +18,9 @@ struct RigFile {
   Rig rig;
   std::vector<Oscillator> oscillators;
   std::vector<Control> controls;  // only those that are written
+  std::vector<Follower> followers;
+  std::vector<Scene> scenes;
+  bool replaces_default = false;  // whether the default map gives way to its controls
   std::vector<Diagnostic> warnings;
 };
 

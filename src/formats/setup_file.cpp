@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "formats/output_file.hpp"
-#include "formats/toml_file.hpp"
 #include "scope/output.hpp"
 
 namespace animac {
@@ -19,24 +18,26 @@ std::optional<std::string> read_channels(const TomlValue& value) {
   return text;
 }
 
-std::optional<std::string> read_scope(const TomlValue& value, const std::filesystem::path& folder) {
-  std::optional<std::string> text = value.text();
-  if (!text) return text;
-  const std::filesystem::path path(*text);
-  const bool is_bare_name = !path.has_parent_path() && !path.has_extension();
-  return is_bare_name ? *text : (folder / path).string();
-}
-
 }  // namespace
 
-SavedSetup read_setup_file(const std::filesystem::path& path) {
-  TomlFile file = TomlFile::read(path);
-  const TomlValue root = file.root();
-  SavedSetup setup{.device = root["device"].text(),
+std::string path_or_name(const std::string& text, const std::filesystem::path& folder) {
+  const std::filesystem::path path(text);
+  const bool is_bare_name = !path.has_parent_path() && !path.has_extension();
+  return is_bare_name ? text : (folder / path).string();
+}
+
+SavedSetup read_setup(const TomlValue& root, const std::filesystem::path& folder) {
+  const std::optional<std::string> scope = root["scope"].text();
+  return {.device = root["device"].text(),
                    .rate_hz = root["rate"].integer(min_rate_hz, max_rate_hz),
                    .buffer_frames = root["buffer"].integer(min_buffer_frames, max_buffer_frames),
                    .channels = read_channels(root["channels"]),
-                   .scope = read_scope(root["scope"], path.parent_path())};
+                   .scope = scope ? std::optional(path_or_name(*scope, folder)) : std::nullopt};
+}
+
+SavedSetup read_setup_file(const std::filesystem::path& path) {
+  TomlFile file = TomlFile::read(path);
+  SavedSetup setup = read_setup(file.root(), path.parent_path());
   file.finish();
   return setup;
 }

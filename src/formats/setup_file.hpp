@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "formats/toml_file.hpp"
+
 namespace animac {
 
 inline constexpr int min_buffer_frames = 16;
@@ -19,6 +21,12 @@ struct SavedSetup {
 
   bool operator==(const SavedSetup&) const = default;
 };
+
+// Those keys of a file in this folder.
+SavedSetup read_setup(const TomlValue& root, const std::filesystem::path& folder);
+
+// A bare name stands for a shipped file, and anything else for a path from the folder.
+std::string path_or_name(const std::string& text, const std::filesystem::path& folder);
 
 // These throw Error. A `scope` that is read leads to its file from any working folder.
 SavedSetup read_setup_file(const std::filesystem::path& path);

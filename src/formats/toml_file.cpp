@@ -173,6 +173,29 @@ std::vector<TomlValue> TomlValue::tables() const {
   return items;
 }
 
+std::vector<std::string> TomlValue::texts() const {
+  std::vector<std::string> all;
+  for (const TomlValue& item : type() == Type::list ? list() : std::vector{*this}) {
+    if (auto one = item.text()) all.push_back(std::move(*one));
+  }
+  return all;
+}
+
+std::vector<std::pair<std::string, TomlValue>> TomlValue::entries() const {
+  std::vector<std::pair<std::string, TomlValue>> all;
+  if (!is(Type::table, "a table, like { \"camera.yaw\" = 30 }")) return all;
+  node_->any_key = true;
+  for (TomlNode& item : node_->items) {
+    const TomlValue value(document_, &item);
+    if (item.type != Type::table) {
+      all.emplace_back(item.key, value);
+      continue;
+    }
+    for (const auto& [path, inner] : value.entries()) all.emplace_back(item.key + '.' + path, inner);
+  }
+  return all;
+}
+
 TomlFile TomlFile::read(const std::filesystem::path& path) {
   return {read_text_bytes(path), path.string()};
 }

@@ -51,6 +51,9 @@ class TomlValue {
   std::optional<std::size_t> choice(std::span<const std::string_view> words) const;
   std::vector<TomlValue> list() const;
   std::vector<TomlValue> tables() const;  // written as [[key]]
+  std::vector<std::string> texts() const;  // one, or a list of them
+  // All that a table holds, at any depth, with the keys that lead there joined by dots.
+  std::vector<std::pair<std::string, TomlValue>> entries() const;
 
   // Notes a fault here. Nothing inside a faulty value is reported as unknown. Once there are a
   // screenful of faults, this throws them as `TomlFile::finish` would.

@@ -29,6 +29,7 @@ struct TomlNode {
   std::vector<TomlNode> items;  // a table's are sorted by key
 
   std::vector<std::string> known_keys;
+  bool any_key = false;
   std::vector<Missing> missing_keys;
   bool faulty = false;
 };
