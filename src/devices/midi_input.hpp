@@ -8,17 +8,9 @@
 #include <vector>
 
 #include "base/midi_message.hpp"
+#include "devices/midi_ports.hpp"
 
 namespace animac {
-
-// Somewhere that MIDI comes from: a controller, or another program.
-struct MidiPort {
-  std::string name;
-  std::string driver;
-};
-
-// Those of every MIDI system that works here.
-std::vector<MidiPort> midi_ports();
 
 // Listens on a port of its own, animac:in, and to any others that are named.
 class MidiInput {

@@ -12,6 +12,7 @@ struct SoundCard {
   std::string name;
   std::string driver;  // "ALSA", "JACK", "Core Audio" ...
   int outputs = 0;
+  int inputs = 0;
   int usual_rate_hz = 0;
   bool resamples = false;  // a mixer in software, which takes any rate and converts it
   int index = 0;           // good for as long as the SoundSystem that gave it
@@ -31,6 +32,8 @@ class SoundSystem {
 
   // Those that have outputs.
   const std::vector<SoundCard>& cards() const noexcept { return cards_; }
+  // Those that have inputs.
+  const std::vector<SoundCard>& input_cards() const noexcept { return input_cards_; }
 
   // Whether the card takes this rate, if only by converting it.
   bool accepts(const SoundCard& card, int channels, int rate_hz) const;
@@ -42,8 +45,13 @@ class SoundSystem {
   // has too few outputs.
   int choose_rate_hz(const SoundCard& card, int channels, std::optional<int> wanted_hz) const;
 
+  // The rate at which to open its first so many inputs: the preferred one, if it can. Throws Error
+  // if it has too few, or they will not open.
+  int input_rate_hz(const SoundCard& card, int channels, int preferred_hz) const;
+
  private:
   std::vector<SoundCard> cards_;
+  std::vector<SoundCard> input_cards_;
 };
 
 // The one card that has `wanted` in its name; a whole name wins. Throws Error, with the choices.

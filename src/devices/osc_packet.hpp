@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+#include <variant>
+
+namespace animac {
+
+// The types i, h, f, d, T and F are numbers, which may be NaN or infinite; s and S are text.
+using OscArgument = std::variant<double, std::string_view>;
+
+// Good only during the call that hands it over.
+struct OscMessage {
+  std::string_view address;  // begins with a slash, and may be a pattern
+  std::span<const OscArgument> arguments;
+};
+
+inline constexpr int deepest_osc_bundle = 8;
+
+// Hands over a packet's messages in order, whatever their bundles' time tags say. Returns how many
+// parts were passed over as malformed, too deep, or holding an argument of another type.
+int read_osc_packet(std::span<char> packet, const std::function<void(const OscMessage&)>& take);
+
+}  // namespace animac
