@@ -11,6 +11,7 @@ if(APPLE)
   # Homebrew keeps its ncurses off the search path, since macOS has an older one.
   list(APPEND CMAKE_PREFIX_PATH /opt/homebrew/opt/ncurses /usr/local/opt/ncurses)
 endif()
+pkg_check_modules(liblo REQUIRED IMPORTED_TARGET liblo)
 pkg_check_modules(ncursesw REQUIRED IMPORTED_TARGET ncursesw)
 pkg_check_modules(portaudio REQUIRED IMPORTED_TARGET portaudio-2.0)
 pkg_check_modules(rtmidi REQUIRED IMPORTED_TARGET rtmidi)

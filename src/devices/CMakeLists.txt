@@ -1,17 +1,40 @@
 animac_folder(devices
   SOURCES
     card_feed.cpp
+    card_input.cpp
     card_stream.cpp
     clock_stream.cpp
     console.cpp
     driver_thread.cpp
     folders.cpp
     hush.cpp
+    midi_hub.cpp
     midi_input.cpp
+    midi_names.cpp
+    midi_ports.cpp
+    midi_reception.cpp
+    midi_slots.cpp
+    midi_switchboard.cpp
+    midi_system.cpp
     names.cpp
+    osc_input.cpp
+    osc_packet.cpp
+    osc_pattern.cpp
+    port_audio.cpp
+    rt_midi.cpp
     sound_system.cpp
     standard_streams.cpp
     stop_signals.cpp
+    udp_port.cpp
   USES base
   PUBLIC Threads::Threads
-  PRIVATE PkgConfig::portaudio PkgConfig::rtmidi ${CMAKE_DL_LIBS})
+  PRIVATE PkgConfig::liblo PkgConfig::portaudio PkgConfig::rtmidi ${CMAKE_DL_LIBS}
+    $<$<PLATFORM_ID:Windows>:ws2_32>)
+
+# Without it, MIDI goes through the machine's native system alone.
+pkg_check_modules(jack IMPORTED_TARGET jack)
+if(jack_FOUND)
+  target_sources(animac_devices PRIVATE jack_midi.cpp)
+  target_link_libraries(animac_devices PRIVATE PkgConfig::jack)
+  set_source_files_properties(midi_system.cpp PROPERTIES COMPILE_DEFINITIONS ANIMAC_HAS_JACK)
+endif()

@@ -30,6 +30,7 @@ class CardInput {
  private:
   struct Connection;
   std::shared_ptr<Connection> connection_;  // shared with any call that never returns
+  bool closed_ = false;
 };
 
 }  // namespace animac

@@ -1,19 +1,11 @@
 #include "devices/card_stream.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
 
-#include <cmath>
-
-#include "base/diagnostic.hpp"
 #include "devices/card_feed.hpp"
 #include "devices/driver_thread.hpp"
 #include "devices/hush.hpp"
-#include "devices/output_parameters.hpp"
-
-#if defined(__linux__) && __has_include(<pa_linux_alsa.h>)
-#include <pa_linux_alsa.h>
-#define ANIMAC_HAS_ALSA
-#endif
+#include "devices/port_audio.hpp"
 
 namespace animac {
 namespace {
@@ -24,21 +16,6 @@ int feed_card(const void* /*input*/, void* output, unsigned long frames,
   static_cast<CardFeed*>(feed)->fill(static_cast<float*>(output), frames,
                                      (flags & paOutputUnderflow) != 0);
   return paContinue;
-}
-
-void check(PaError error, const SoundCard& card) {
-  if (error == paNoError) return;
-  const char* reason = error == paUnanticipatedHostError ? Pa_GetLastHostErrorInfo()->errorText
-                                                         : Pa_GetErrorText(error);
-  throw Error(fmt::format("\"{}\" would not start ({})", card.name, reason),
-              "check that no other program has it, or try another --rate or --buffer");
-}
-
-// The other drivers give their thread a high priority unasked.
-void ask_for_priority([[maybe_unused]] PaStream* stream, [[maybe_unused]] const SoundCard& card) {
-#ifdef ANIMAC_HAS_ALSA
-  if (card.driver == "ALSA") PaAlsa_EnableRealtimeScheduling(stream, 1);
-#endif
 }
 
 }  // namespace
@@ -54,26 +31,11 @@ struct CardStream::Connection {
     output.suggestedLatency = buffer_frames > 0
                                   ? static_cast<double>(buffer_frames) / rate_hz
                                   : std::max(output.suggestedLatency, least_latency_s);
-    PaStream* opened = nullptr;
-    check(Pa_OpenStream(&opened, nullptr, &output, rate_hz, buffer_frames, paDitherOff, feed_card,
-                        &feed),
-          card);
-    stream = opened;
-    // ALSA settles for a rate that is merely near.
-    if (std::abs(Pa_GetStreamInfo(stream)->sampleRate / rate_hz - 1) > 1e-3) {
-      check(paInvalidSampleRate, card);
-    }
-    ask_for_priority(stream, card);
-    check(Pa_StartStream(stream), card);
-  }
-
-  // [driver] Closing aborts a stream that still runs.
-  void close() {
-    if (stream != nullptr) Pa_CloseStream(std::exchange(stream, nullptr));
+    stream.start(card, nullptr, &output, rate_hz, buffer_frames, feed_card, &feed);
   }
 
   CardFeed feed;
-  PaStream* stream = nullptr;
+  PortAudioStream stream;
 };
 
 CardStream::CardStream(AudioSource& source, const SoundCard& card, int rate_hz, int buffer_frames)
@@ -94,22 +56,21 @@ CardStream::~CardStream() { abandon(); }
 StreamCounts CardStream::counts() const noexcept { return connection_->feed.counts(); }
 
 bool CardStream::alive() {
-  return call_driver([connection = connection_] {
-    return connection->stream != nullptr && Pa_IsStreamActive(connection->stream) == 1;
-  });
+  return call_driver([connection = connection_] { return connection->stream.is_active(); });
 }
 
 void CardStream::stop() {
   call_driver([connection = connection_] {
-    if (connection->stream != nullptr) Pa_StopStream(connection->stream);
-    connection->close();
+    connection->stream.drain();
+    connection->stream.close();
   });
 }
 
 // After `stop` there is nothing left to do. Otherwise the driver is likely dead: wait little.
 void CardStream::abandon() noexcept {
   connection_->feed.disconnect();
-  if (!try_driver([connection = connection_] { connection->close(); }, std::chrono::seconds(1))) {
+  if (!try_driver([connection = connection_] { connection->stream.close(); },
+                  std::chrono::seconds(1))) {
     keep_for_ever(connection_);
   }
 }

@@ -11,8 +11,8 @@ namespace animac {
 // Longer than the 5 s for which a JACK server waits on another client that has crashed.
 inline constexpr std::chrono::milliseconds driver_patience{7000};
 
-// Every call into an audio or MIDI library goes through one thread, because such a call can block
-// for ever: all of PortAudio's do once a JACK server has died. Only that thread is then lost.
+// Every call into an audio library goes through one thread, because such a call can block for
+// ever: all of PortAudio's do once a JACK server has died. Only that thread is then lost.
 //
 // Throws Error if the job takes longer than `patience`, and at once ever after. The job may
 // outlive its caller, so it must own what it uses.

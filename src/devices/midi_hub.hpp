@@ -1,37 +1,32 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "base/midi_message.hpp"
-#include "devices/midi_ports.hpp"
+#include "devices/midi_hooks.hpp"
+#include "devices/midi_slots.hpp"
 
 namespace animac {
 
 // All of animac's MIDI: its own ports, animac:in and animac:out, and the wanted ones as they are
 // plugged in and out. Each is known by a slot, which it has again when it returns.
+//
+// Its thread is to MIDI what the driver thread is to sound: it makes every call that can block.
+// They are two, so that a controller's stalled server never holds up the watch on the card.
 class MidiHub {
  public:
-  static constexpr int slots = 16;
-  static constexpr int own_slots = 2;  // the first are animac:in, one for each MIDI system
+  static constexpr int slots = MidiSlots::count;
+  static constexpr int own_slots =
+      MidiSlots::own;  // the first are animac:in, one for each MIDI system
 
-  // Any may be left empty. Names are stable names. No two [hub] hooks run at once, and one slot
-  // has one [port] thread at a time.
-  struct Hooks {
-    // [hub] Asked at every scan, of each port that is not open.
-    std::function<bool(const MidiPort&)> wanted;
-    // [hub] Each time it is plugged in, before any of its messages.
-    std::function<void(int slot, const std::string& name)> arriving;
-    // [hub] After the last of them.
-    std::function<void(const std::string& name)> gone;
-    // [port] Must not wait. False if it had no room.
-    std::function<bool(int slot, MidiMessage)> hear;
-  };
+  using Hooks = MidiHooks;
 
-  // Makes the first scan, on the caller's thread. Having no MIDI system at all is no fault.
+  // Returns after the first scan, whose hooks run on the hub's thread like all later ones. Having
+  // no MIDI system at all is no fault.
   explicit MidiHub(Hooks hooks);
   ~MidiHub();
   MidiHub(const MidiHub&) = delete;
@@ -49,8 +44,9 @@ class MidiHub {
   std::int64_t dropped() const noexcept;  // of those: malformed, or met by no room
 
  private:
-  class Workings;
-  std::unique_ptr<Workings> workings_;
+  struct Workings;
+  std::shared_ptr<Workings> workings_;  // shared with a thread that may never return
+  std::thread thread_;
 };
 
 }  // namespace animac

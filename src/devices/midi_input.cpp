@@ -51,18 +51,6 @@ bool is_well_formed(std::span<const unsigned char> bytes) noexcept {
 
 }  // namespace
 
-std::vector<MidiPort> midi_ports() {
-  const Hushed hushed;
-  std::vector<MidiPort> ports;
-  for (const RtMidi::Api api : compiled_apis()) {
-    for (std::string& name : call_driver([api] { return port_names(api); })) {
-      const std::string driver = api == RtMidi::UNIX_JACK ? "JACK" : RtMidi::getApiDisplayName(api);
-      if (!name.empty()) ports.push_back({std::move(name), driver});
-    }
-  }
-  return ports;
-}
-
 // One RtMidi client, which has one port and one thread.
 struct MidiInput::Listener {
   explicit Listener(Sink to) : sink(std::move(to)) { gate.open(); }

@@ -12,7 +12,7 @@ struct MidiPort {
   bool hardware = false;  // a guess from the name: a controller, not a program or a loop
 };
 
-// Those of every MIDI system that works here.
+// Those that a MidiHub would offer, by their full names.
 std::vector<MidiPort> midi_ports();
 
 }  // namespace animac

@@ -17,9 +17,10 @@ struct OscMessage {
 };
 
 inline constexpr int deepest_osc_bundle = 8;
+inline constexpr std::size_t longest_osc_address = 1024;  // which bounds the work of matching it
 
 // Hands over a packet's messages in order, whatever their bundles' time tags say. Returns how many
-// parts were passed over as malformed, too deep, or holding an argument of another type.
+// parts were passed over as malformed, beyond those limits, or holding another type.
 int read_osc_packet(std::span<char> packet, const std::function<void(const OscMessage&)>& take);
 
 }  // namespace animac

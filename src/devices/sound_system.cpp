@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -9,10 +11,12 @@
 #include "devices/driver_thread.hpp"
 #include "devices/hush.hpp"
 #include "devices/names.hpp"
-#include "devices/output_parameters.hpp"
+#include "devices/port_audio.hpp"
 
 namespace animac {
 namespace {
+
+constexpr std::array common_rates_hz{44100, 48000, 88200, 96000, 176400, 192000};
 
 SoundCard describe(PaDeviceIndex index) {
   const PaDeviceInfo& info = *Pa_GetDeviceInfo(index);
@@ -22,6 +26,7 @@ SoundCard describe(PaDeviceIndex index) {
   return {.name = name,
           .driver = api.type == paJACK ? "JACK" : api.name,
           .outputs = info.maxOutputChannels,
+          .inputs = info.maxInputChannels,
           .usual_rate_hz = static_cast<int>(std::lround(info.defaultSampleRate)),
           .resamples = alsa_plugin || api.type == paMME || api.type == paDirectSound,
           .index = index};
@@ -32,10 +37,8 @@ std::vector<SoundCard> start_portaudio() {
     throw Error(fmt::format("the sound system did not start ({})", Pa_GetErrorText(error)),
                 "set ANIMAC_DRIVER_LOG=1 to see why");
   }
-  std::vector<SoundCard> cards;
-  for (PaDeviceIndex index = 0; index < Pa_GetDeviceCount(); ++index) {
-    if (Pa_GetDeviceInfo(index)->maxOutputChannels > 0) cards.push_back(describe(index));
-  }
+  std::vector<SoundCard> cards(std::max(Pa_GetDeviceCount(), 0));
+  for (PaDeviceIndex index = 0; SoundCard& card : cards) card = describe(index++);
   return cards;
 }
 
@@ -43,7 +46,11 @@ std::vector<SoundCard> start_portaudio() {
 
 SoundSystem::SoundSystem() {
   const Hushed hushed;
-  cards_ = call_driver(start_portaudio, driver_patience * 3 / 2);  // it opens every card in turn
+  // It opens every card in turn.
+  for (const SoundCard& card : call_driver(start_portaudio, driver_patience * 3 / 2)) {
+    if (card.outputs > 0) cards_.push_back(card);
+    if (card.inputs > 0) input_cards_.push_back(card);
+  }
 }
 
 SoundSystem::~SoundSystem() { try_driver(Pa_Terminate); }
@@ -57,7 +64,7 @@ bool SoundSystem::accepts(const SoundCard& card, int channels, int rate_hz) cons
 }
 
 std::vector<int> SoundSystem::rates_hz(const SoundCard& card, int channels) const {
-  std::set<int> candidates{44100, 48000, 88200, 96000, 176400, 192000};
+  std::set<int> candidates(common_rates_hz.begin(), common_rates_hz.end());
   const bool usual_will_do =
       card.usual_rate_hz >= *candidates.begin() && card.usual_rate_hz <= *candidates.rbegin();
   if (card.resamples) candidates.clear();
@@ -87,6 +94,26 @@ int SoundSystem::choose_rate_hz(const SoundCard& card, int channels,
   if (!wanted_hz) return rates.back();
   throw Error(fmt::format("\"{}\" cannot run at {} Hz", card.name, *wanted_hz),
               fmt::format("use --rate {}", fmt::join(rates, " or ")));
+}
+
+int SoundSystem::input_rate_hz(const SoundCard& card, int channels, int preferred_hz) const {
+  if (channels > card.inputs) {
+    throw Error(fmt::format("\"{}\" has {} input{} and input {} is asked for", card.name,
+                            card.inputs, card.inputs == 1 ? "" : "s", channels),
+                "use a lower one, or name another card with --input-device");
+  }
+  std::vector<int> candidates{preferred_hz, card.usual_rate_hz};
+  candidates.insert(candidates.end(), common_rates_hz.begin(), common_rates_hz.end());
+  const Hushed hushed;
+  for (const int rate_hz : candidates) {
+    const auto is_taken = [=] {
+      const PaStreamParameters input = input_parameters(card, channels);
+      return Pa_IsFormatSupported(&input, nullptr, rate_hz) == paFormatIsSupported;
+    };
+    if (call_driver(is_taken)) return rate_hz;
+  }
+  throw Error(fmt::format("the inputs of \"{}\" would not open at any rate", card.name),
+              "check its settings, and that no other program has it");
 }
 
 const SoundCard& find_card(std::span<const SoundCard> cards, std::string_view wanted) {

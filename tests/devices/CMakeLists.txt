@@ -1,1 +1,1 @@
-animac_tests(devices SOURCES devices_test.cpp USES devices)
+animac_tests(devices SOURCES devices_test.cpp midi_test.cpp osc_test.cpp USES devices support)

@@ -9,8 +9,9 @@ add_executable(jack_probe jack_probe.cpp)
 target_link_libraries(jack_probe PRIVATE PkgConfig::jack)
 
 animac_tests(live
-  SOURCES card_test.cpp jack_server.cpp terminal_test.cpp
-  USES support
+  SOURCES card_test.cpp devices_test.cpp jack_peer.cpp jack_server.cpp terminal_test.cpp
+  USES devices support
+  LINKS PkgConfig::jack PkgConfig::rtmidi
   PROPERTIES RESOURCE_LOCK jack)
 target_compile_definitions(test_live PRIVATE JACK_PROBE="$<TARGET_FILE:jack_probe>")
 add_dependencies(test_live animac jack_probe)

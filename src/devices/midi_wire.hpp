@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <span>
+
+#include "base/midi_message.hpp"
+
+// MIDI messages as bytes.
+namespace animac {
+
+using MidiBytes = std::span<const std::uint8_t>;
+
+// Of a message with this status. 0 if it is none, is undefined, or belongs to SysEx.
+constexpr std::size_t midi_size(std::uint8_t status) noexcept {
+  constexpr std::array<std::size_t, 16> system{0, 2, 3, 2, 0, 0, 1, 0, 1, 0, 1, 1, 1, 0, 1, 1};
+  if (status < 0x80) return 0;
+  if (status >= 0xf0) return system[status - 0xf0];
+  return status >= 0xc0 && status < 0xe0 ? 2 : 3;  // program and channel pressure have one datum
+}
+
+// SysEx, the last piece of one, or active sensing: no fault, but nothing to play.
+inline bool is_chatter(MidiBytes bytes) noexcept {
+  if (bytes.empty()) return false;
+  const bool ends_sysex = bytes.back() == 0xf7 && (bytes.size() == 1 || bytes.front() < 0x80);
+  return bytes.front() == 0xf0 || bytes.front() == 0xfe || ends_sysex;
+}
+
+// None, if it is malformed.
+inline std::optional<MidiMessage> read_midi(MidiBytes bytes) noexcept {
+  if (bytes.empty() || bytes.size() != midi_size(bytes.front())) return std::nullopt;
+  if (std::ranges::any_of(bytes.subspan(1), [](int byte) { return byte >= 0x80; })) {
+    return std::nullopt;
+  }
+  const auto byte = [&](std::size_t i) -> std::uint8_t { return i < bytes.size() ? bytes[i] : 0; };
+  return MidiMessage{byte(0), byte(1), byte(2)};
+}
+
+// The first `midi_size` of these are the message.
+constexpr std::array<std::uint8_t, 3> midi_bytes(MidiMessage message) noexcept {
+  return {message.status, message.data1, message.data2};
+}
+
+}  // namespace animac

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace animac {
+
+// A UDP port on chosen addresses. liblo's own server listens on all that the machine has.
+class UdpPort {
+ public:
+  // An empty host is this machine alone, and port 0 any that is free. Throws Error.
+  UdpPort(const std::string& host, int port);
+  ~UdpPort();
+  UdpPort(const UdpPort&) = delete;
+  UdpPort& operator=(const UdpPort&) = delete;
+
+  // "127.0.0.1:9000", or "[::1]:9000"
+  const std::string& address() const noexcept { return address_; }
+
+  // Hands over the next packet on each address, waiting no longer than this for one.
+  void receive(std::chrono::milliseconds patience,
+               const std::function<void(std::span<char>)>& take);
+
+ private:
+  class Socket;
+  std::vector<Socket> sockets_;
+  std::vector<char> packet_;
+  std::string address_;
+};
+
+}  // namespace animac

@@ -1,0 +1,164 @@
+// What JACK cannot show: ALSA's names, namesakes, mirrors and ports that will not open.
+
+#include <catch2/catch.hpp>
+
+#include "devices/midi_names.hpp"
+#include "devices/midi_switchboard.hpp"
+
+using namespace animac;
+
+namespace {
+
+using Names = std::vector<std::string>;
+
+// What a test can see and change of a MIDI system.
+struct Bench {
+  std::string driver;
+  Names sources;
+  bool busy = false;
+  int tries = 0;
+  MidiSystem::Hear hear;
+};
+
+class FakeSystem final : public MidiSystem {
+ public:
+  explicit FakeSystem(Bench& bench) : bench_(bench) {}
+
+  std::string driver() const override { return bench_.driver; }
+  Names sources() override { return bench_.sources; }
+  Names destinations() override { return {}; }
+  bool open_own_ports(int /*slot*/) override { return true; }
+  bool listen(int /*slot*/, const std::string& /*source*/, int /*nth*/) override {
+    ++bench_.tries;
+    return !bench_.busy;
+  }
+  bool speak(int /*slot*/, const std::string& /*destination*/, int /*nth*/) override {
+    return false;
+  }
+  void send(int /*slot*/, MidiMessage /*message*/) override {}
+  void hang_up(int /*slot*/) override {}
+
+ private:
+  Bench& bench_;
+};
+
+MidiOpener opener(Bench& bench) {
+  return [&bench](const std::string& /*client*/, MidiSystem::Hear hear) {
+    bench.hear = std::move(hear);
+    return std::make_unique<FakeSystem>(bench);
+  };
+}
+
+struct Machine {
+  // What the hooks were told since last time.
+  Names scan() {
+    switchboard.scan();
+    return std::exchange(told, {});
+  }
+
+  Bench alsa{"ALSA"};
+  Bench jack{"JACK"};
+  Names told;
+  MidiReception reception{
+      {[](const MidiPort&) { return true; },
+       [this](int slot, const std::string& name) { told.push_back(name + std::to_string(slot)); },
+       [this](const std::string& name) { told.push_back(name + " gone"); }}};
+  MidiSwitchboard switchboard{reception, {opener(alsa), opener(jack)}};
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Machine, "A controller is heard once, though JACK mirrors it, and animac never") {
+  alsa.sources = {"nano:MIDI 24:0", "animac:out 129:0"};
+  jack.sources = {"system:midi_capture_2", "a2j:nano [24] (capture): MIDI", "daw:out", "animac:out",
+                  "animac-01:to_2"};
+  CHECK(scan() == Names{"animac:in0", "animac:in1", "nano:MIDI2", "daw:out3"});
+  CHECK(reception.names() == Names{"animac:in", "nano:MIDI", "daw:out"});
+  CHECK(scan().empty());
+  CHECK(is_offered("system:midi_capture_2", false));
+}
+
+TEST_CASE_METHOD(Machine, "Two controllers of one name have a slot each, and get it back") {
+  scan();
+  alsa.sources = {"nano:A 24:0", "nano:A 28:0"};
+  CHECK(scan() == Names{"nano:A2", "nano:A3"});
+  alsa.sources = {};
+  CHECK(scan() == Names{"nano:A gone", "nano:A gone"});
+  alsa.sources = {"nano:A 28:0"};
+  CHECK(scan() == Names{"nano:A3"});
+  alsa.sources = {"mix:B 24:0", "nano:A 28:0", "nano:A 32:0"};
+  CHECK(scan() == Names{"mix:B4", "nano:A2"});
+
+  alsa.sources = {"twin", "twin"};  // as on macOS
+  scan();
+  CHECK(reception.names() == Names{"animac:in", "twin", "twin"});
+  alsa.sources = {"twin"};
+  CHECK(scan() == Names{"twin gone", "twin gone", "twin5"});
+}
+
+TEST_CASE_METHOD(Machine, "When every slot is taken, a port waits for one to be freed") {
+  for (char name = 'a'; name <= 'o'; ++name) alsa.sources.emplace_back(1, name);
+  CHECK(scan().back() == "n15");
+  std::erase(alsa.sources, "c");
+  CHECK(scan() == Names{"c gone", "o4"});
+}
+
+TEST_CASE_METHOD(Machine, "A port that will not open is tried ever less often, until it does") {
+  scan();
+  alsa.sources = {"nano"};
+  alsa.busy = true;
+  for (int i = 0; i < 64; ++i) CHECK(scan().empty());
+  CHECK(alsa.tries == 8);
+  alsa.busy = false;
+  CHECK(scan() == Names{"nano2"});
+}
+
+TEST_CASE_METHOD(Machine, "A slot is heard only while it has a port, and not after closing") {
+  const auto counted = [this] {
+    const std::int64_t before = reception.received();
+    alsa.hear(2, std::array<std::uint8_t, 1>{0xf8});
+    return reception.received() > before;
+  };
+  CHECK_FALSE(counted());
+  alsa.sources = {"nano"};
+  scan();
+  CHECK(counted());
+  reception.close();
+  alsa.sources = {"mix"};
+  CHECK(scan().empty());
+  CHECK_FALSE(counted());
+}
+
+TEST_CASE("Controllers are told from programs and loops by their names") {
+  CHECK(is_hardware("nanoKONTROL2:nanoKONTROL2 MIDI 1 24:0", "ALSA"));
+  CHECK_FALSE(is_hardware("Midi Through:Midi Through Port-0 14:0", "ALSA"));
+  CHECK_FALSE(is_hardware("Pure Data:Midi-Out 1 128:1", "ALSA"));
+  CHECK(is_hardware("system:midi_capture_1", "JACK"));
+  CHECK(is_hardware("Midi-Bridge:MIDI Mix 3:(capture_0) MIDI Mix MIDI 1", "JACK"));
+  CHECK_FALSE(is_hardware("a2j:Midi Through [14] (capture): Midi Through Port-0", "JACK"));
+  CHECK_FALSE(is_hardware("ardour:MIDI Clock out", "JACK"));
+  CHECK(is_hardware("X-TOUCH MINI", "CoreMidi"));
+  CHECK_FALSE(is_hardware("IAC Driver Bus 1", "CoreMidi"));
+}
+
+TEST_CASE("Values go back to the device that they came from, and never round a loop") {
+  const Names destinations{"nano:MIDI 1 24:0",
+                           "nano:MIDI 1 28:0",
+                           "pd:Midi-In 1 128:0",
+                           "pd:Midi-In 2 128:1",
+                           "Midi Through:Port-0 14:0",
+                           "system:midi_playback_2",
+                           "a2j:mix [24] (playback): MIDI 1",
+                           "desk:lights",
+                           "nanoKONTROL2 CTRL"};
+  const auto back = [&](const char* source) { return way_back(source, destinations).value_or(""); };
+  CHECK(back("nano:MIDI 1 28:0") == "nano:MIDI 1 28:0");
+  CHECK(back("nano:MIDI 1 32:0").empty());
+  CHECK(back("pd:Midi-Out 2 128:3") == "pd:Midi-In 2 128:1");
+  CHECK(back("system:midi_capture_2") == "system:midi_playback_2");
+  CHECK(back("system:midi_capture_1").empty());
+  CHECK(back("a2j:mix [24] (capture): MIDI 1") == "a2j:mix [24] (playback): MIDI 1");
+  CHECK(back("desk:faders") == "desk:lights");
+  CHECK(back("nanoKONTROL2 SLIDER/KNOB") == "nanoKONTROL2 CTRL");
+  CHECK(back("Midi Through:Port-0 14:0").empty());
+}
