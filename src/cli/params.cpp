@@ -9,7 +9,7 @@ class Params final : public Command {
   Description describe() override {
     const Option reference{"--reference", "", &reference_,
                            "Instead, explain every value that a rig can have"};
-    std::vector<Option> options = joined({act_options(act_), {time_option(time_s_), reference}});
+    std::vector<Option> options = joined({act_options(act_), accompaniment_options(accompaniment_), {time_option(time_s_), reference}});
     options.front().required = false;  // the reference needs no RIG
     return {.name = "params",
             .summary = "Print every value of a rig, as CSV",
@@ -18,15 +18,19 @@ class Params final : public Command {
   }
 
   int run() override {
-    if (!reference_ && act_.rig.empty()) {
-      throw UsageError("RIG is required", "see `animac params --help`");
+    if (reference_) {
+      print(params_reference());
+      return 0;
     }
-    print(reference_ ? params_reference() : params_csv(load_and_warn(act_), time_s_));
+    if (act_.rig.empty()) throw UsageError("RIG is required", "see `animac params --help`");
+    const Act act = load_and_warn(act_, accompaniment_);
+    print(params_csv(act.rig, values_at(act, accompaniment_, time_s_)));
     return 0;
   }
 
  private:
   ActRequest act_;
+  AccompanimentRequest accompaniment_;
   double time_s_ = 0;
   bool reference_ = false;
 };

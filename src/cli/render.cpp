@@ -27,14 +27,14 @@ class Render final : public Command {
         imitate_option(request_.imitate)};
     return {.name = "render",
             .summary = "Write the signal as WAV or raw samples, or its picture as PNG",
-            .options = joined({output, act_options(act_), signal_options(request_.signal), form}),
+            .options = joined({output, act_options(act_), accompaniment_options(request_.accompaniment), signal_options(request_.signal), form}),
             .examples = {"animac render dancer -o dancer.png --start 2",
                          "animac render dancer -o dancer.wav --seconds 60 --rate 96000 --bits 24",
                          "animac render my.toml -o - --channels x,y --set camera.yaw=30 > xy.f32"}};
   }
 
   int run() override {
-    Act act = load_and_warn(act_);
+    Act act = load_and_warn(act_, request_.accompaniment);
     Progress progress(request_.output);
     render(std::move(act), request_, std::ref(progress));
     return 0;

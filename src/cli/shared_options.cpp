@@ -11,10 +11,10 @@ std::vector<Option> act_options(ActRequest& request) {
   const std::string usual = request.rig.empty() ? "" : " (default: " + request.rig + ")";
   return {{.names = "RIG",
            .target = &request.rig,
-           .help = "A rig file, or the name of a shipped rig" + usual,
+           .help = "A rig file, the name of a shipped rig, or a show" + usual,
            .required = request.rig.empty()},
           {"--set", "PATH=VALUE", &request.settings, "Change a value of the rig; repeatable"},
-          {"--map", "FILE", &request.maps, "Add a file of controls; repeatable"}};
+          {"--map", "FILE", &request.maps, "Add a file of controls, or a shipped map; repeatable"}};
 }
 
 std::vector<Option> signal_options(SignalRequest& request) {
@@ -39,9 +39,20 @@ std::vector<Option> joined(std::initializer_list<std::vector<Option>> groups) {
   return all;
 }
 
-Act load_and_warn(const ActRequest& request) {
+std::vector<Option> accompaniment_options(AccompanimentRequest& request) {
+  return {{"--midi-file", "FILE", &request.midi_file, "Play a Standard MIDI File into the controls"},
+          {"--sound", "FILE", &request.sound, "Listen to a sound file, in place of a card's inputs"}};
+}
+
+Values values_at(const Act& act, const AccompanimentRequest& request, double time_s) {
+  Accompaniment accompaniment(request);
+  return frame_at(act, time_s, accompaniment.feeds()).values;
+}
+
+Act load_and_warn(const ActRequest& request, AccompanimentRequest& accompaniment) {
   LoadedAct loaded = load_act(request);
   print_warnings(loaded.warnings);
+  if (loaded.show) accompaniment = with_show(accompaniment, *loaded.show);
   return std::move(loaded.act);
 }
 

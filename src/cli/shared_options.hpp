@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/commands.hpp"
+#include "show/accompaniment.hpp"
 #include "show/load.hpp"
 
 namespace animac {
@@ -22,7 +23,13 @@ Option time_option(double& time_s);
 std::vector<Option> joined(std::initializer_list<std::vector<Option>> groups);
 
 // Loads the act, and prints its warnings.
-Act load_and_warn(const ActRequest& request);
+Act load_and_warn(const ActRequest& request, AccompanimentRequest& accompaniment);
+
+// --midi-file and --sound.
+std::vector<Option> accompaniment_options(AccompanimentRequest& request);
+
+// The values in the frame that holds that time.
+Values values_at(const Act& act, const AccompanimentRequest& request, double time_s);
 
 // To standard error.
 void print_warnings(std::span<const Diagnostic> warnings);

@@ -60,7 +60,7 @@ struct TomlValue::Document {
   void note_unknown_and_missing(TomlNode& node) {
     if (node.faulty) return;
     for (TomlNode& item : node.items) {
-      if (node.type == Type::list || std::ranges::count(node.known_keys, item.key) > 0) {
+      if (node.type == Type::list || node.any_key || std::ranges::count(node.known_keys, item.key) > 0) {
         note_unknown_and_missing(item);
         continue;
       }

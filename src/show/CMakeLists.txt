@@ -1,5 +1,6 @@
 animac_folder(show
   SOURCES
+    accompaniment.cpp
     calibration.cpp
     calibration_cabling.cpp
     calibration_patterns.cpp
@@ -7,21 +8,29 @@ animac_folder(show
     calibration_signal.cpp
     calibration_steps.cpp
     check.cpp
+    controllers.cpp
+    file_watch.cpp
     hands.cpp
     inventory.cpp
+    knob_guess.cpp
+    learner.cpp
     load.cpp
+    osc_desk.cpp
     performance.cpp
     play_plan.cpp
     playback.cpp
     render.cpp
+    repertoire.cpp
     report.cpp
     saved_setup.cpp
     shipped.cpp
     silhouette.cpp
+    venue.cpp
     view.cpp
     view_source.cpp
     virtual_scope.cpp
-  USES devices engine formats screen)
+  USES devices engine formats screen
+  PRIVATE PkgConfig::soxr)
 
 set_source_files_properties(shipped.cpp PROPERTIES
   COMPILE_DEFINITIONS ANIMAC_SOURCE_RIGS="${PROJECT_SOURCE_DIR}/rigs")

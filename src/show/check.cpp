@@ -10,7 +10,8 @@
 #include "formats/profile_file.hpp"
 #include "formats/rig_file.hpp"
 #include "formats/setup_file.hpp"
-#include "scope/output.hpp"
+#include "show/accompaniment.hpp"
+#include "show/load.hpp"
 #include "show/shipped.hpp"
 
 namespace animac {
@@ -50,6 +51,22 @@ Findings check_rig(TomlFile& file, double rate_hz) {
           std::move(read.warnings)};
 }
 
+// Every rig and map that it names, together.
+Findings check_show(const std::filesystem::path& path) {
+  Findings findings;
+  ActRequest request{path.string()};
+  for (std::size_t entries = 1; request.entry < entries; ++request.entry) {
+    const LoadedAct loaded = load_act(request);
+    entries = loaded.entries();
+    findings.warnings.insert(findings.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+    if (!loaded.show || request.entry > 0) continue;
+    load_output({.scope = loaded.show->setup.scope});
+    const Accompaniment opens({loaded.show->midi_file, loaded.show->sound});
+  }
+  findings.summary = "a show with " + counted(request.entry, "rig");
+  return findings;
+}
+
 Findings check_profile(TomlFile& file) {
   const ScopeProfile profile = read_profile(file).profile;
   Findings findings{"a scope profile"};
@@ -68,16 +85,17 @@ Findings check_profile(TomlFile& file) {
 }  // namespace
 
 Findings check_file(const std::string& name, double rate_hz) {
-  const std::filesystem::path path = find_rig_or_scope(name);
+  const std::filesystem::path path = find_any(name);
   TomlFile file = TomlFile::read(path);
   const auto has_any = [root = file.root()](std::initializer_list<std::string_view> keys) {
     return std::ranges::any_of(keys, [&](std::string_view key) { return root.has(key); });
   };
 
-  if (has_any({"bone", "oscillator", "clock", "navel", "camera", "beam"})) {
+  if (is_show(file)) return check_show(path);
+  if (has_any({"bone", "oscillator", "follower", "clock", "navel", "camera", "beam"})) {
     return check_rig(file, rate_hz);
   }
-  if (has_any({"control"})) {
+  if (has_any({"control", "scene", "controller", "default_map"})) {
     check_map(file);
     return {"a map with " + controls_in(file)};
   }

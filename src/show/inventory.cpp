@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "devices/midi_input.hpp"
+#include "devices/midi_ports.hpp"
 #include "devices/sound_system.hpp"
+#include "show/controllers.hpp"
 
 namespace animac {
 namespace {
@@ -22,13 +23,18 @@ std::string describe_cards() {
                                       : fmt::format("{} Hz", fmt::join(rates, " ")),
                         card.resamples ? ", through software that may resample" : "");
   }
+  for (const SoundCard& card : sound.input_cards()) {
+    text += fmt::format("  {}\n      {} input{}, for --input-device\n", printable(card.full_name()), card.inputs, card.inputs == 1 ? "" : "s");
+  }
   return text.empty() ? "  none found; `animac play` shows the virtual scope\n" : text;
 }
 
 std::string describe_midi() {
   std::string text;
+  const Controllers controllers;
   for (const MidiPort& port : midi_ports()) {
-    text += fmt::format("  {}\n      through {}\n", printable(port.name), port.driver);
+    const std::string map = controllers.map_for(port.name).stem().string();
+    text += fmt::format("  {}\n      through {}{}{}\n", printable(port.name), port.driver, map.empty() ? "" : ", with the map ", map);
   }
   return text.empty() ? "  none found\n" : text;
 }

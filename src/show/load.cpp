@@ -2,29 +2,96 @@
 
 #include <utility>
 
-#include "formats/map_file.hpp"
+#include "devices/folders.hpp"
 #include "formats/profile_file.hpp"
 #include "formats/rig_file.hpp"
 #include "formats/setting.hpp"
+#include "formats/wording.hpp"
 #include "show/shipped.hpp"
 
 namespace animac {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Beside the rig, so that it travels with it. Empty if there is nowhere to keep it.
+fs::path memory_of(const fs::path& rig, const char* ending) {
+  const fs::path folder = is_shipped(rig) ? config_folder() : absolute(rig).parent_path();
+  return folder.empty() ? folder : folder / (rig.stem().string() + ending);
+}
+
+// Lays maps over an act, one by one.
+class Stack {
+ public:
+  explicit Stack(LoadedAct& loaded) : loaded_(loaded) {}
+
+  void add(const MapFile& map) {
+    Act& act = loaded_.act;
+    act.controls = overlay(std::move(act.controls), map.controls);
+    act.scenes.insert(act.scenes.end(), map.scenes.begin(), map.scenes.end());
+    loaded_.warnings.insert(loaded_.warnings.end(), map.warnings.begin(), map.warnings.end());
+    replaces_default_ |= map.replaces_default;
+  }
+
+  void add(const fs::path& path) {
+    loaded_.files.push_back(path);
+    TomlFile file = TomlFile::read(path);
+    add(read_map(file, loaded_.act.rig));
+  }
+
+  void add_if_there(const fs::path& path) {
+    if (std::error_code unreachable; exists(path, unreachable)) return add(path);
+    loaded_.files.push_back(path);
+  }
+
+  void finish() {
+    std::vector<Control>& controls = loaded_.act.controls;
+    for (Control& control : controls) control.layer += controller_layer + 1;
+    if (replaces_default_) return;
+    const std::vector<Control> usual = default_controls(loaded_.act.rig);
+    controls.insert(controls.begin(), usual.begin(), usual.end());
+  }
+
+ private:
+  LoadedAct& loaded_;
+  bool replaces_default_ = false;
+};
+
+}  // namespace
 
 LoadedAct load_act(const ActRequest& request) {
-  TomlFile rig_toml = TomlFile::read(find_rig(request.rig));
-  auto [rig, oscillators, controls, warnings] = read_rig(rig_toml);
-  for (const std::string& setting : request.settings) apply_setting(rig, setting);
-
-  bool has_controls = !controls.empty();
-  for (const std::string& path : request.maps) {
-    TomlFile map_toml = TomlFile::read(path);
-    const MapFile map = read_map(map_toml, rig.params());
-    has_controls |= map_toml.root().has("control");
-    controls = overlay(std::move(controls), map.controls);
-    warnings.insert(warnings.end(), map.warnings.begin(), map.warnings.end());
+  LoadedAct loaded{.files = {find_rig(request.rig)}};
+  TomlFile named = TomlFile::read(loaded.files.back());
+  std::optional<TomlFile> listed;
+  std::vector<std::string> maps;
+  if (is_show(named)) {
+    const ShowFile& show = loaded.show.emplace(read_show(named));
+    const ShowFile::Entry& entry = show.set_list[std::min(request.entry, show.set_list.size() - 1)];
+    listed.emplace(TomlFile::read(loaded.files.emplace_back(find_rig(entry.rig))));
+    maps = entry.maps;
   }
-  if (!has_controls) controls = default_controls(rig);
-  return {{std::move(rig), std::move(oscillators), std::move(controls)}, std::move(warnings)};
+  const fs::path rig_path = loaded.files.back();
+  RigFile rig = read_rig(listed ? *listed : named);
+  loaded.name = rig_path.stem().string();
+  loaded.act = {.rig = std::move(rig.rig), .oscillators = std::move(rig.oscillators), .followers = std::move(rig.followers)};
+
+  Stack stack(loaded);
+  stack.add(MapFile{rig.controls, rig.scenes, rig.replaces_default, rig.warnings});
+  const MapFile of_show = listed ? read_show_entry(named, std::min(request.entry, loaded.entries() - 1), loaded.act.rig) : MapFile{};
+  for (const std::string& setting : request.settings) apply_setting(loaded.act.rig, setting);
+  stack.add(of_show);
+
+  // What is learned must end up on top: in the user's own last map, or else in a file of its own.
+  std::vector<fs::path> paths;
+  maps.insert(maps.end(), request.maps.begin(), request.maps.end());
+  std::ranges::transform(maps, std::back_inserter(paths), find_map);
+  const bool ends_with_own = !paths.empty() && !is_shipped(paths.back());
+  for (const fs::path& path : std::span(paths).first(paths.size() - (ends_with_own ? 1 : 0))) stack.add(path);
+  if (request.remembers) stack.add_if_there(loaded.learned_file = memory_of(rig_path, ".learned.toml"));
+  if (ends_with_own) stack.add(loaded.learned_file = paths.back());
+  if (request.remembers) stack.add_if_there(loaded.scenes_file = memory_of(rig_path, ".scenes.toml"));
+  stack.finish();
+  return loaded;
 }
 
 OutputSetup load_output(const SignalRequest& request, OutputSetup setup) {
@@ -36,6 +103,14 @@ OutputSetup load_output(const SignalRequest& request, OutputSetup setup) {
   }
   if (request.channels) setup.routing = parse_routing(*request.channels);
   return setup;
+}
+
+void check_sent_values(const Routing& routing, const Rig& rig) {
+  for (const std::string& path : routing.values) {
+    const std::size_t count = rig.params().match(path).size();
+    if (count == 0) throw UsageError(std::vector{no_match(rig.params(), path, {"--channels"})});
+    if (count > 1) throw UsageError({"--channels"}, in_quotes(path) + " names several values", "send one on each channel");
+  }
 }
 
 }  // namespace animac

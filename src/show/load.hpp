@@ -1,25 +1,40 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/diagnostic.hpp"
 #include "engine/act.hpp"
+#include "formats/show_file.hpp"
 #include "scope/output.hpp"
 
 namespace animac {
 
+// Layers of controls, from the bottom. Those that the user wrote come above these.
+inline constexpr int default_layer = 0;
+inline constexpr int controller_layer = 1;
+
 // What the user asked to play, as they typed it.
 struct ActRequest {
-  std::string rig;                    // a file, or the name of a shipped rig
+  std::string rig;                    // a file, the name of a shipped rig, or a show
   std::vector<std::string> settings;  // PATH=VALUE; a later one wins
   std::vector<std::string> maps;      // files of controls; a later one wins
+  std::size_t entry = 0;              // of a show's set list
+  bool remembers = false;             // adds what was learned and stored while playing that rig
 };
 
 struct LoadedAct {
   Act act;
   std::vector<Diagnostic> warnings;
+  std::string name;
+  std::optional<ShowFile> show;
+  std::vector<std::filesystem::path> files;  // all that it is made from, or would be if they existed
+  std::filesystem::path learned_file;        // where a learned control goes
+  std::filesystem::path scenes_file;
+
+  std::size_t entries() const noexcept { return show ? show->set_list.size() : 1; }
 };
 
 // Throws Error for a faulty file, and UsageError for a faulty setting.
@@ -37,5 +52,8 @@ struct SignalRequest {
 // `setup` with whatever the request changes; --channels wins over a profile's routing. Throws Error
 // for a faulty profile, and UsageError for the rest.
 OutputSetup load_output(const SignalRequest& request, OutputSetup setup = {});
+
+// Throws UsageError unless each value that the routing sends is one of the rig's.
+void check_sent_values(const Routing& routing, const Rig& rig);
 
 }  // namespace animac

@@ -1,53 +1,79 @@
 #pragma once
 
-#include "devices/midi_input.hpp"
-#include "engine/engine.hpp"
-#include "show/play_plan.hpp"
-#include "show/playback.hpp"
+#include <atomic>
+#include <thread>
+
+#include "devices/midi_hub.hpp"
+#include "show/learner.hpp"
+#include "show/osc_desk.hpp"
+#include "show/venue.hpp"
 
 namespace animac {
 
-// An act, live: the engine, the card or clock that pulls from it, and the hands that play it.
+// A show, live: the engine, the card or clock that pulls from it, and all that plays it. A thread
+// of its own, the keeper, does the chores that the audio thread may not and a view might not.
 class Performance {
  public:
   // Called on another thread once every device is closed. The fault is empty after a clean end.
   using Ended = std::function<void(const std::string& fault)>;
 
-  // [control] Opens the card last, when nothing else can go wrong, and fades in. Throws Error.
-  Performance(Act act, const PlayPlan& plan, Ended ended = {});
+  // [control] `first` is what `request` loads. Opens the card last, when nothing else can go wrong,
+  // and fades in. Throws Error.
+  Performance(const ActRequest& request, const LoadedAct& first, const PlayPlan& plan, Ended ended = {});
 
   // [any]
-  const Act& act() const noexcept { return engine_.act(); }
-  const Rig& rig() const noexcept { return act().rig; }
+  std::shared_ptr<Cast> cast() { return engine_.cast(); }
   const OutputSetup& setup() const noexcept { return engine_.setup(); }
-  const MidiInput& midi() const noexcept { return midi_; }
+  const MidiHub& midi() const noexcept { return midi_; }
+  const OscInput* osc() const noexcept { return osc_.get(); }
+  const Repertoire& repertoire() const noexcept { return repertoire_; }
+  Learner& learner() noexcept { return learner_; }
+  Bulletin& bulletin() noexcept { return bulletin_; }
   Playback& playback() noexcept { return playback_; }
 
-  // [control] The frame being drawn. Valid until the next call.
-  const Frame& watch() noexcept { return engine_.watch(); }
-
-  // [control] These take effect at the next frame.
-  void send(const Action& action) noexcept { hand_.push(Event{engine_.now(), action}); }
-  void set_profile(const ScopeProfile& profile) noexcept { engine_.set_profile(profile); }
+  // [control] Takes effect at the next frame. Its value is one of that cast's.
+  void send(const Action& action, const Cast& cast) noexcept { hand_.push(Event{engine_.now(), action, cast.edition()}); }
 
  private:
-  // The card that a plan comes to, and what will be sent to it.
-  struct Stage {
-    explicit Stage(const PlayPlan& plan);
+  // Does a chore every few milliseconds, until it is stopped.
+  class Keeper {
+   public:
+    explicit Keeper(std::function<void()> chore);
+    ~Keeper() { stop(); }
+    void stop();
 
-    std::optional<SoundSystem> sound;
-    Outlet outlet;
-    OutputSetup output;
+   private:
+    std::atomic<bool> stopping_{false};
+    std::thread thread_;
   };
 
-  MidiInput::Sink midi_sink();
+  Feeds feeds(const PlayPlan& plan);
+  MidiHub::Hooks midi_hooks(const PlayPlan& plan);
+  std::unique_ptr<OscInput> open_osc(const PlayPlan& plan);
+  std::function<void()> prepare(const PlayPlan& plan);
   Playback::Hooks hooks(Ended ended);
+  void keep_house();
+  void take_notices();
 
-  // In the order in which they must start; the engine outlives all that feeds on it.
-  Stage stage_;
+  // In the order in which they must start; each outlives all that feeds on it.
+  Bulletin bulletin_;
+  Accompaniment accompaniment_;
+  Venue venue_;
+  Queue<Notice> notices_{std::size_t{1} << 16U};
   Engine engine_;
   EventQueue& hand_;
-  MidiInput midi_;
+  Repertoire repertoire_;
+  Learner learner_;
+  OscDesk osc_desk_;
+  std::unique_ptr<OscInput> osc_;
+  MidiHub midi_;
+
+  // The keeper's own.
+  std::vector<Setting> stored_;
+  bool has_sound_;  // or has said that there is none
+  int rounds_ = 0;
+
+  Keeper keeper_;
   Playback playback_;
 };
 

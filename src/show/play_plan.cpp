@@ -1,6 +1,7 @@
 #include "show/play_plan.hpp"
 
 #include "devices/names.hpp"
+#include "show/saved_setup.hpp"
 
 namespace animac {
 namespace {
@@ -14,6 +15,22 @@ bool is_for_another_card(const SavedSetup& saved, const PlayRequest& request) {
 }
 
 }  // namespace
+
+PlayRequest with_show(PlayRequest request, const ShowFile& show) {
+  const auto fill = [](auto& given, const auto& written) {
+    if (!given) given = written;
+  };
+  fill(request.device, show.setup.device);
+  fill(request.buffer_frames, show.setup.buffer_frames);
+  fill(request.signal.rate_hz, show.setup.rate_hz);
+  fill(request.signal.channels, show.setup.channels);
+  fill(request.signal.scope, show.setup.scope);
+  fill(request.osc, show.osc);
+  fill(request.input_device, show.input_device);
+  request.accompaniment = with_show(request.accompaniment, show);
+  request.midi.insert(request.midi.end(), show.midi.begin(), show.midi.end());
+  return request;
+}
 
 PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
   std::vector<Diagnostic> warnings;
@@ -44,7 +61,8 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
                 .midi = request.midi,
                 .start_s = signal.start_s,
                 .seconds = signal.seconds,
-                .device_was_saved = !request.device && saved.device,
+                .osc = request.osc, .input_device = request.input_device, .accompaniment = request.accompaniment, .learn = request.learn,
+.device_named_in = !request.device && saved.device ? saved_setup_path().string() : "",
                 .warnings = std::move(warnings)};
   if (routing.channels() > 0) plan.routing = routing;
   return plan;

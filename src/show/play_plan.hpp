@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/setup_file.hpp"
+#include "show/accompaniment.hpp"
 #include "show/load.hpp"
 
 namespace animac {
@@ -11,7 +12,14 @@ struct PlayRequest {
   std::optional<std::string> device;
   std::optional<int> buffer_frames;
   std::vector<std::string> midi;
+  std::optional<std::string> osc;
+  std::optional<std::string> input_device;
+  AccompanimentRequest accompaniment;
+  std::vector<std::string> learn;
 };
+
+// The request, with what it leaves unsaid taken from a show.
+PlayRequest with_show(PlayRequest request, const ShowFile& show);
 
 // The request laid over the saved set-up, with every file read: all that can be settled before
 // the sound system is touched.
@@ -24,7 +32,11 @@ struct PlayPlan {
   std::vector<std::string> midi;
   double start_s = 0;
   std::optional<double> seconds;
-  bool device_was_saved = false;
+  std::optional<std::string> osc;
+  std::optional<std::string> input_device;
+  AccompanimentRequest accompaniment;
+  std::vector<std::string> learn;
+  std::string device_named_in;  // the file, if it was not a flag
   std::vector<Diagnostic> warnings;
 };
 

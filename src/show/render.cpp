@@ -52,48 +52,61 @@ std::int64_t samples_in(double seconds, const Engine& engine) {
   return std::llround(seconds * engine.setup().rate_hz);
 }
 
+// An engine with the files that play along.
+struct Studio {
+  Studio(Act act, const OutputSetup& output, const AccompanimentRequest& request, double start_s)
+      : accompaniment(request), engine(std::move(act), output, start_s, accompaniment.feeds(output, start_s)) {}
+
+  Accompaniment accompaniment;
+  Engine engine;
+};
+
 // Hands the engine's next samples to `take`, a block at a time.
-void run(Engine& engine, std::int64_t samples, const Progress& progress, auto&& take) {
+void run(Studio& studio, std::int64_t samples, const Progress& progress, auto&& take) {
   // Large enough that system calls cost little, and small enough to stay in the cache.
   constexpr std::int64_t block_floats = 49152;
-  const std::int64_t channels = engine.channels();
-  const std::int64_t block_samples = block_floats / channels;
+  const std::int64_t channels = studio.engine.channels();
+  const std::int64_t block_samples = block_floats / std::max<std::int64_t>(channels, 3);
   std::vector<float> buffer(block_floats);
   for (std::int64_t done = 0; done < samples;) {
     const std::int64_t size = std::min(block_samples, samples - done);
     const auto block = std::span(buffer).first(static_cast<std::size_t>(size * channels));
-    engine.process(block);
+    studio.accompaniment.top_up();
+    studio.engine.process(block);
     take(block);
     done += size;
     progress(static_cast<double>(done) / static_cast<double>(samples));
   }
 }
 
-void write_raw(Engine& engine, std::int64_t samples, const Progress& progress) {
+void write_raw(Studio& studio, std::int64_t samples, const Progress& progress) {
   if (is_terminal(stdout)) {
     throw UsageError("raw samples would garble this terminal", "send them to a pipe or a file");
   }
   make_stdout_raw();
-  run(engine, samples, progress, [](Block block) {
+  run(studio, samples, progress, [](Block block) {
     write_stdout({reinterpret_cast<const char*>(block.data()), block.size_bytes()});
   });
 }
 
-void write_wav(Engine& engine, std::int64_t samples, const RenderRequest& request,
+void write_wav(Studio& studio, std::int64_t samples, const RenderRequest& request,
                const Progress& progress) {
+  const Engine& engine = studio.engine;
   const WavFormat format{.rate_hz = static_cast<int>(engine.setup().rate_hz),
                          .channels = engine.channels(),
                          .bits = request.bits.value_or(32)};
   WavWriter wav(request.output, format, samples);
-  run(engine, samples, progress, [&](Block block) { wav.write(block); });
+  run(studio, samples, progress, [&](Block block) { wav.write(block); });
   wav.commit();
 }
 
 // The figure held still as it is at that time, so that the display can settle on it.
-Act frozen(Act act, double time_s) {
-  const Frame frame = frame_at(act, time_s);
+Act frozen(Act act, const AccompanimentRequest& request, double time_s) {
+  Accompaniment accompaniment(request);
+  const Frame frame = frame_at(act, time_s, accompaniment.feeds());
   for (ParamId id = 0; id < frame.values.size(); ++id) act.rig.set_rest(id, frame.values[id]);
   for (Oscillator& oscillator : act.oscillators) oscillator.targets.clear();
+  for (Follower& follower : act.followers) follower.targets.clear();
   return act;
 }
 
@@ -116,16 +129,17 @@ void write_picture(Act act, const OutputSetup& output, const RenderRequest& requ
   const bool still = !signal.seconds;
   const double settled_s = Engine::fade_s + settling_s(scope.display);
   const double lead_in_s = still ? settled_s : std::min(settled_s, signal.start_s);
-  Engine engine = still ? Engine(frozen(std::move(act), signal.start_s), output)
-                        : Engine(std::move(act), output, signal.start_s - lead_in_s);
-  const double open_s = signal.seconds.value_or(picture_s(engine.act().rig.rest()));
+  Studio studio = still ? Studio(frozen(std::move(act), request.accompaniment, signal.start_s), output, {}, 0)
+                        : Studio(std::move(act), output, request.accompaniment, signal.start_s - lead_in_s);
+  Engine& engine = studio.engine;
+  const double open_s = signal.seconds.value_or(picture_s(engine.cast()->act().rig.rest()));
 
   Screen screen(scope, request.size.value_or(default_picture_size));
   const auto feed = [&](Block block) { screen.feed(block); };
   const auto latency = static_cast<std::int64_t>(screen.latency_samples());
-  run(engine, samples_in(lead_in_s, engine) + latency, [&](double) { progress(0); }, feed);
+  run(studio, samples_in(lead_in_s, engine) + latency, [&](double) { progress(0); }, feed);
   screen.clear();
-  run(engine, samples_in(open_s, engine), progress, feed);
+  run(studio, samples_in(open_s, engine), progress, feed);
 
   const Picture& picture = screen.picture();
   file.write(encode_png(picture.width, picture.height, picture.rgb));
@@ -139,12 +153,15 @@ void render(Act act, const RenderRequest& request, const Progress& progress) {
   const Medium medium = medium_of(request.output);
   refuse_idle_options(request, medium);
   const OutputSetup output = load_output(request.signal);
+  check_sent_values(output.routing, act.rig);
   if (medium == Medium::png) return write_picture(std::move(act), output, request, progress);
 
-  Engine engine(std::move(act), output, request.signal.start_s);
-  const auto samples = samples_in(request.signal.seconds.value_or(default_render_s), engine);
-  if (medium == Medium::raw) return write_raw(engine, samples, progress);
-  write_wav(engine, samples, request, progress);
+  const double start_s = request.signal.start_s;
+  Studio studio(std::move(act), output, request.accompaniment, start_s);
+  const double end_s = studio.accompaniment.length_s().value_or(start_s + default_render_s);
+  const auto samples = samples_in(request.signal.seconds.value_or(std::max(end_s - start_s, 0.0)), studio.engine);
+  if (medium == Medium::raw) return write_raw(studio, samples, progress);
+  write_wav(studio, samples, request, progress);
 }
 
 }  // namespace animac

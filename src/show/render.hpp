@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "show/accompaniment.hpp"
 #include "show/load.hpp"
 
 namespace animac {
@@ -18,6 +19,7 @@ struct RenderRequest {
   std::optional<int> bits;
   std::optional<int> size;
   std::optional<std::string> imitate;
+  AccompanimentRequest accompaniment;
 };
 
 // Runs the engine off line, in constant memory. `progress` hears the share that is done, and may

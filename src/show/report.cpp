@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "engine/animator.hpp"
 #include "formats/csv.hpp"
 #include "rig/pose.hpp"
 
@@ -25,6 +24,10 @@ std::string_view name_of(Unit unit) {
       return "Hz";
     case Unit::turns:
       return "turns";
+    case Unit::seconds:
+ return "s";
+ case Unit::beats:
+ return "beats";
     case Unit::none:
       break;
   }
@@ -59,19 +62,18 @@ std::string reference_table(std::string_view title, std::span<const ParamSpec> r
 
 }  // namespace
 
-std::string pose_csv(const Act& act, double time_s) {
-  const std::vector<PosedBone> posed = pose(act.rig, frame_at(act, time_s).values);
+std::string pose_csv(const Rig& rig, const Values& values) {
+  const std::vector<PosedBone> posed = pose(rig, values);
   std::string csv = "bone,x0,y0,z0,x1,y1,z1\n";
   for (std::size_t i = 0; i < posed.size(); ++i) {
-    csv += fmt::format("{},{},{}\n", csv_text(act.rig.bones()[i].name),
+    csv += fmt::format("{},{},{}\n", csv_text(rig.bones()[i].name),
                        csv_point(posed[i].start.position), csv_point(posed[i].end.position));
   }
   return csv;
 }
 
-std::string params_csv(const Act& act, double time_s) {
-  const ParamTable& params = act.rig.params();
-  const Values values = frame_at(act, time_s).values;
+std::string params_csv(const Rig& rig, const Values& values) {
+  const ParamTable& params = rig.params();
   std::string csv = "path,value\n";
   for (ParamId id = 0; id < values.size(); ++id) {
     csv += fmt::format("{},{}\n", csv_text(params.path(id)), params.spec(id).format(values[id]));
@@ -85,13 +87,14 @@ std::string params_reference() {
 <!-- Made by `animac params --reference > docs/values.md`, from src/rig/param_spec.hpp. -->
 
 Each value can be written in a [rig](rigs.md), changed with `--set PATH=VALUE`, and named as the
-target of a control or an oscillator. `animac params RIG` lists those of one rig.
+target of a control, an oscillator or a follower. With slashes for its dots it is an
+[OSC address](performing.md#osc). `animac params RIG` lists those of one rig.
 
 At `camera.zoom = 1` the screen spans lengths from -1 to 1. *Knob* is what a control spans when it
 has no `range`. To a control or an oscillator, the words of a choice count 0, 1, 2.
 )" + reference_table("The whole rig", spec::rig_rows) +
          reference_table("Each bone", spec::bone_rows) +
-         reference_table("Each oscillator", spec::oscillator_rows);
+         reference_table("Each oscillator", spec::oscillator_rows) + reference_table("Each follower", spec::follower_rows);
 }
 
 }  // namespace animac

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace animac {
 
@@ -12,6 +13,10 @@ void set_program_name(const std::string& argv0);
 // Error that lists them. Anything else is a path already.
 std::filesystem::path find_rig(const std::string& name);
 std::filesystem::path find_scope(const std::string& name);
-std::filesystem::path find_rig_or_scope(const std::string& name);
+std::filesystem::path find_map(const std::string& name);
+std::filesystem::path find_any(const std::string& name);
+
+std::vector<std::filesystem::path> shipped_maps();
+bool is_shipped(const std::filesystem::path& path);
 
 }  // namespace animac

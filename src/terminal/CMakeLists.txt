@@ -3,6 +3,7 @@ animac_folder(terminal
     braille.cpp
     calibration_view.cpp
     file_view.cpp
+    learn_prompt.cpp
     play_view.cpp
     scope_pane.cpp
     terminal.cpp

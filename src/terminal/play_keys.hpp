@@ -40,9 +40,30 @@ inline constexpr auto dial_keys = std::to_array<DialKeys>({
 });
 // clang-format on
 
+struct OrderKey {
+  int key;
+  Verb verb;
+};
+
+inline constexpr auto order_keys = std::to_array<OrderKey>({
+    {' ', Verb::blackout},
+    {'e', Verb::tap},
+    {';', Verb::previous_bank},
+    {'\'', Verb::next_bank},
+    {key::page_up, Verb::previous_rig},
+    {key::page_down, Verb::next_rig},
+});
+
 // All the help, in the order in which it is shown.
 inline constexpr auto all_hints = [] {
   constexpr auto others = std::to_array<Hint>({
+      {"F1-12 d1-9", "recall a scene"},
+      {"s 1-9", "store a scene"},
+      {"space", "blackout"},
+      {"e", "tap the tempo"},
+      {"; '", "bank"},
+      {"PgUp PgDn", "set list"},
+      {"enter", "learn a knob"},
       {"f", "fine steps"},
       {"0", "reset the bone"},
       {"r", "reset everything"},
@@ -66,6 +87,7 @@ inline constexpr auto main_hints = std::to_array<Hint>({
     {"- +", "R"},
     {"ijkl", "camera"},
     {"r", "reset"},
+    {"enter", "learn"},
     {"h", "hide"},
     {"z x", "zoom"},
     {", .", "refresh"},

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "show/silhouette.hpp"
 #include "terminal/play_keys.hpp"
@@ -29,6 +30,14 @@ int unshifted(int pressed) {
   return pressed;
 }
 
+// The first line, less the folders of a file at its start if they would push the rest out of sight.
+std::string_view brief(std::string_view text, int width) {
+  text = text.substr(0, text.find('\n'));
+  const std::size_t slash = text.substr(0, text.find(".toml:")).rfind('/');
+  const bool has_folders = text.find(".toml:") != std::string_view::npos && slash != std::string_view::npos;
+  return std::ssize(text) > width && has_folders ? text.substr(slash + 1) : text;
+}
+
 // With a fixed number of places, unless that would not fit.
 std::string number(float value, int width, int places) {
   if (std::abs(value) < 1e-4F) value = 0;  // no -0.0 at the end of a glide
@@ -39,32 +48,83 @@ std::string number(float value, int width, int places) {
 }  // namespace
 
 PlayView::PlayView(Terminal& terminal, Performance& performance, const ScreenSetup& scope)
-    : terminal_(terminal), performance_(performance), hands_(performance.act()), scope_(scope) {}
+    : terminal_(terminal), performance_(performance), cast_(performance.cast()), hands_(rig()), scope_(scope) {}
 
 void PlayView::run() {
   while (performance_.playback().playing()) {
     const auto next = Clock::now() + picture_period;
-    while (const std::optional<int> pressed = terminal_.read_key()) press(unshifted(*pressed));
+    catch_up();
+    while (const std::optional<int> pressed = terminal_.read_key()) {
+      if (!prompt_) {
+        press(unshifted(*pressed));
+      } else if (*pressed == key::escape) {
+        prompt_.reset();
+      } else {
+        prompt_->press(*pressed);
+      }
+    }
     scope_.feed(performance_.playback().take_samples());
     draw();
     std::this_thread::sleep_until(next);
   }
 }
 
+// With all that has happened by other hands than the keys.
+void PlayView::catch_up() {
+  if (std::shared_ptr<Cast> cast = performance_.cast(); cast != cast_) {
+    cast_ = std::move(cast);
+    hands_ = Hands(rig());
+    hands_.choose(cast_->watch().cursor.bone - 1);
+    turned_.reset();
+  }
+  if (const Cursor cursor = cast_->watch().cursor; std::exchange(cursor_, cursor).bone != cursor.bone) {
+    hands_.choose(cursor.bone - 1);
+    point_out_bone();
+  }
+  playing_ = performance_.repertoire().status();
+  if (prompt_ && prompt_->finished()) prompt_.reset();
+
+  // Good news gives way to the next at once, and trouble stays to be read.
+  while (!news_.is_trouble || Clock::now() >= show_news_until_ - moment) {
+    std::optional<Bulletin::Item> item = performance_.bulletin().take();
+    if (!item) break;
+    news_ = std::move(*item);
+    show_news_until_ = Clock::now() + (news_.is_trouble ? 3 : 2) * moment;
+  }
+}
+
+bool PlayView::press_for_scene(int pressed) {
+  const std::optional<Verb> verb = std::exchange(scene_verb_, std::nullopt);
+  if (pressed == 's' || pressed == 'd') scene_verb_ = pressed == 's' ? Verb::store : Verb::scene;
+  const bool is_function_key = pressed >= key::f1 && pressed < key::f1 + 12;
+  if (!is_function_key && !(verb && pressed >= '1' && pressed <= '9')) return false;
+  send({Order{verb.value_or(Verb::scene), 1 + pressed - (is_function_key ? key::f1 : '1')}});
+  return true;
+}
+
 void PlayView::press(int pressed) {
+  if (press_for_scene(pressed)) return;
+  for (const auto [key, verb] : order_keys) {
+    if (pressed == key) send({Order{verb}});
+  }
+  if (pressed == key::enter) {
+    const ParamId phi = hands_.target({BoneParam("bone.*.phi")}).value_or(0);
+    prompt_ = std::make_unique<LearnPrompt>(performance_.learner(), rig().params(), turned_.value_or(phi));
+  }
   const float notch = fine_ ? fine_notch : 1;
   for (const DialKeys& keys : dial_keys) {
     if (pressed == keys.less) turn(keys.dial, -notch);
     if (pressed == keys.more) turn(keys.dial, notch);
   }
   if (pressed >= '1' && pressed <= '9') {
-    hands_.choose(pressed - '1');
+    send({hands_.choose(pressed - '1')});
+    turned_.reset();
     point_out_bone();
   }
   // clang-format off
   switch (pressed) {
-    case key::tab: case ']':      hands_.step(1); point_out_bone(); break;
-    case key::back_tab: case '[': hands_.step(-1); point_out_bone(); break;
+    case key::tab: case ']':      send({hands_.step(1)}); turned_.reset(); point_out_bone(); break;
+    case key::back_tab: case '[': send({hands_.step(-1)}); turned_.reset(); point_out_bone(); break;
     case '0':                     send(hands_.release_bone()); point_out_bone(); break;
     case 'r':                     send(hands_.release_all()); break;
     case 'f':                     fine_ = !fine_; break;
@@ -80,31 +140,27 @@ void PlayView::press(int pressed) {
 void PlayView::turn(const Dial& dial, float notches) {
   const std::optional<ParamId> target = hands_.target(dial);
   if (!target) return;
-  send(hands_.turn(dial, notches, performance_.watch().values));
+  send(hands_.turn(dial, notches, cast_->watch().values));
   turned_ = *target;
   show_turned_until_ = Clock::now() + moment;
   if (dial.turns_a_bone()) point_out_bone();
 }
 
 void PlayView::point_out_bone() {
-  if (!performance_.rig().bones().empty()) show_bone_until_ = Clock::now() + moment;
+  if (!rig().bones().empty()) show_bone_until_ = Clock::now() + moment;
 }
 
 void PlayView::send(const std::vector<Action>& actions) {
-  for (const Action& action : actions) performance_.send(action);
+  for (const Action& action : actions) performance_.send(action, *cast_);
 }
 
 // From the bottom up, giving each line only where there is room for it and a picture too.
 void PlayView::draw() {
-  const Values& values = performance_.watch().values;
+  const Values values = cast_->watch().values;
   const int columns = terminal_.columns();
   int rows = terminal_.rows();
   terminal_.wipe();
-  if (rows >= 12 && Clock::now() < show_turned_until_) {
-    draw_turned(--rows, values);
-  } else if (rows >= 12) {
-    draw_hints(--rows);
-  }
+  if (rows >= 12 || prompt_) draw_news(--rows, values);
   draw_status(--rows);
   if (rows <= 0) return terminal_.show();
 
@@ -113,7 +169,7 @@ void PlayView::draw() {
     panel_width = keys_width * ((hint_count + rows - 1) / rows);
   } else if (showing_values_ && columns >= 2 * values_width && rows >= 12) {
     panel_width = values_width;
-  } else if (showing_values_ && rows >= 8 && !performance_.rig().bones().empty()) {
+  } else if (showing_values_ && rows >= 8 && !rig().bones().empty()) {
     draw_bone(--rows, std::max(0, (columns - values_width) / 2), hands_.bone(), values);
   }
 
@@ -133,14 +189,14 @@ void PlayView::draw() {
 
 void PlayView::draw_scope(const Box& box, const Values& values) {
   if (Clock::now() >= show_bone_until_) return scope_.draw(terminal_, box);
-  const Silhouette bone(performance_.rig(), values, hands_.bone());
+  const Silhouette bone(rig(), values, hands_.bone());
   scope_.draw(terminal_, box,
               [&](float x, float y, float margin) { return bone.covers({x, y}, margin); });
 }
 
 void PlayView::draw_values(const Box& box, const Values& values) {
   constexpr int other_rows = 7;
-  const auto bones = static_cast<int>(performance_.rig().bones().size());
+  const auto bones = static_cast<int>(rig().bones().size());
   const auto chosen = static_cast<int>(hands_.bone());
   const int shown = std::min(bones, box.height - other_rows);
   const int first = std::clamp(chosen - shown / 2, 0, bones - shown);
@@ -150,7 +206,7 @@ void PlayView::draw_values(const Box& box, const Values& values) {
   };
   const auto value = [&](RigParam param) { return values[param_id(param)]; };
   const auto word = [&](RigParam param) {
-    return performance_.rig().params().spec(param_id(param)).format(value(param));
+    return rig().params().spec(param_id(param)).format(value(param));
   };
 
   const std::string title = fmt::format("bone {}/{}", std::min(chosen + 1, bones), bones);
@@ -177,7 +233,7 @@ void PlayView::draw_bone(int row, int column, std::size_t bone, const Values& va
                               number(values[param_id("bone.*.phi", bone)], 7, 1),
                               number(values[param_id("bone.*.r", bone)], 6, 3)),
                   ink, values_width);
-  terminal_.write(row, column + 1, performance_.rig().bones()[bone].name, ink, name_width);
+  terminal_.write(row, column + 1, rig().bones()[bone].name, ink, name_width);
 }
 
 // In as many columns as the height calls for.
@@ -195,7 +251,7 @@ void PlayView::draw_keys(const Box& box) {
 void PlayView::draw_status(int row) {
   const Outlet& outlet = performance_.playback().outlet();
   const PlaybackStatus status = performance_.playback().status();
-  const MidiInput& midi = performance_.midi();
+  const MidiHub& midi = performance_.midi();
   const auto seconds = static_cast<std::int64_t>(status.played_s);
 
   int column = terminal_.write(row, 0, outlet.card ? outlet.card->name : "virtual scope",
@@ -204,14 +260,35 @@ void PlayView::draw_status(int row) {
     const bool fits = column + gutter + std::ssize(text) <= terminal_.columns();
     if (fits) column = terminal_.write(row, column + gutter, text, ink);
   };
+  const Frame& frame = cast_->watch();
+  if (frame.values[param_id("beam.blackout")] != 0) add("BLACKOUT", Ink::alarm);
   add(fmt::format("load {:.0f}%", 100 * status.load), status.load > 0.8 ? Ink::alarm : Ink::plain);
   add(fmt::format("dropouts {}", status.dropouts), status.dropouts > 0 ? Ink::alarm : Ink::plain);
   add(midi.names().empty() ? "no MIDI" : fmt::format("MIDI {}", midi.received()));
   if (midi.dropped() > 0) add(fmt::format("{} dropped", midi.dropped()), Ink::alarm);
+  if (const OscInput* osc = performance_.osc()) {
+    add(fmt::format("OSC {}", osc->received()));
+    if (osc->ignored() > 0) add(fmt::format("{} ignored", osc->ignored()), Ink::alarm);
+  }
+  if (playing_.entries > 1) add(fmt::format("{}/{} {}", playing_.entry + 1, playing_.entries, playing_.name), Ink::chosen);
+  if (cursor_.banks > 1) add(fmt::format("bank {}/{}", cursor_.bank, cursor_.banks), Ink::chosen);
+  if (cursor_.scene > 0) add(fmt::format("scene {}", cursor_.scene), Ink::chosen);
   if (fine_) add("fine", Ink::chosen);
   add(fmt::format("{}:{:02}", seconds / 60, seconds % 60), Ink::faint);
+  add(fmt::format("{:.0f} bpm", frame.bar.bpm), std::fmod(frame.bar.beats, 1) < 0.25 ? Ink::plain : Ink::faint);
   add(fmt::format("{:g} kHz", outlet.rate_hz / 1000.0), Ink::faint);
   add(to_string(performance_.setup().routing), Ink::faint);
+}
+
+// The bottom line shows whatever is most pressing.
+void PlayView::draw_news(int row, const Values& values) {
+  const auto first_line = [&](const std::string& text, Ink ink) { terminal_.write(row, 0, brief(text, terminal_.columns()), ink); };
+  if (prompt_) return prompt_->draw(terminal_, row);
+  if (scene_verb_) return first_line(scene_verb_ == Verb::store ? "store in scene: 1-9, F1-12" : "recall scene: 1-9", Ink::chosen);
+  if (turned_ && Clock::now() < show_turned_until_) return draw_turned(row, *turned_, values);
+  if (!playing_.fault.empty()) return first_line(playing_.fault, Ink::alarm);
+  if (Clock::now() < show_news_until_) return first_line(news_.text, news_.is_trouble ? Ink::alarm : Ink::accent);
+  draw_hints(row);
 }
 
 void PlayView::draw_hints(int row) {
@@ -224,11 +301,11 @@ void PlayView::draw_hints(int row) {
 }
 
 // As `--set` would take it.
-void PlayView::draw_turned(int row, const Values& values) {
-  const ParamTable& params = performance_.rig().params();
-  const ParamSpec& spec = params.spec(turned_);
-  const float value = values[turned_];
-  const int column = terminal_.write(row, 0, params.path(turned_) + '=');
+void PlayView::draw_turned(int row, ParamId turned, const Values& values) {
+  const ParamTable& params = rig().params();
+  const ParamSpec& spec = params.spec(turned);
+  const float value = values[turned];
+  const int column = terminal_.write(row, 0, params.path(turned) + '=');
   terminal_.write(row, column,
                   spec.kind == Kind::choice
                       ? spec.format(value)

@@ -4,6 +4,7 @@
 
 #include "show/hands.hpp"
 #include "show/performance.hpp"
+#include "terminal/learn_prompt.hpp"
 #include "terminal/scope_pane.hpp"
 
 namespace animac {
@@ -19,7 +20,11 @@ class PlayView {
  private:
   using Clock = std::chrono::steady_clock;
 
+  const Rig& rig() const noexcept { return cast_->act().rig; }
+
+  void catch_up();
   void press(int pressed);
+  bool press_for_scene(int pressed);
   void turn(const Dial& dial, float notches);
   void point_out_bone();
   void send(const std::vector<Action>& actions);
@@ -30,19 +35,27 @@ class PlayView {
   void draw_bone(int row, int column, std::size_t bone, const Values& values);
   void draw_keys(const Box& box);
   void draw_status(int row);
+  void draw_news(int row, const Values& values);
   void draw_hints(int row);
-  void draw_turned(int row, const Values& values);
+  void draw_turned(int row, ParamId turned, const Values& values);
 
   Terminal& terminal_;
   Performance& performance_;
+  std::shared_ptr<Cast> cast_;
+  Cursor cursor_;  // as last seen
+  Repertoire::Status playing_;
   Hands hands_;
+  std::unique_ptr<LearnPrompt> prompt_;
+  std::optional<Verb> scene_verb_;  // that is waiting for its number
   ScopePane scope_;
   bool fine_ = false;
   bool showing_values_ = true;
   bool showing_keys_ = false;
 
   // For a moment after a key, the view shows what it touched.
-  ParamId turned_ = 0;
+  Bulletin::Item news_;
+  Clock::time_point show_news_until_;
+  std::optional<ParamId> turned_;
   Clock::time_point show_turned_until_;
   Clock::time_point show_bone_until_;
 };

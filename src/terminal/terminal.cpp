@@ -86,12 +86,15 @@ wchar_t take_character(std::string_view& text) {
 }
 
 int translate(int code) {
+  if (code >= KEY_F(1) && code <= KEY_F(12)) return key::f1 + code - KEY_F(1);
   // clang-format off
   switch (code) {
     case KEY_UP: return key::up;
     case KEY_DOWN: return key::down;
     case KEY_LEFT: return key::left;
     case KEY_RIGHT: return key::right;
+    case KEY_PPAGE: return key::page_up;
+    case KEY_NPAGE: return key::page_down;
     case KEY_BTAB: return key::back_tab;
     case KEY_ENTER: case '\r': return key::enter;
     case KEY_BACKSPACE: case '\b': case 127: return key::backspace;

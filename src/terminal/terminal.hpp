@@ -19,6 +19,9 @@ inline constexpr int left = 0x102;
 inline constexpr int right = 0x103;
 inline constexpr int back_tab = 0x104;
 inline constexpr int backspace = 0x105;
+inline constexpr int page_up = 0x106;
+inline constexpr int page_down = 0x107;
+inline constexpr int f1 = 0x110;  // and on to F12
 }  // namespace key
 
 enum class Ink { plain, faint, accent, chosen, alarm };

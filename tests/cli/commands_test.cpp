@@ -115,12 +115,17 @@ TEST_CASE("A map wins over the rig for the same knob, and replaces the default m
   const auto wiring = [](const ActRequest& request) {
     const Act act = load_act(request).act;
     Words wires;
-    for (const Control& control : act.controls) {
-      wires.push_back(fmt::format("{} {}", control.knob.cc, act.rig.params().path(control.target)));
+    for (const std::uint8_t cc : {1, 2, 16, 17, 18}) {
+      Animator animator(act);
+      animator.receive(MidiMessage{0xb0, cc, 100}, 0);
+      animator.seek(1);
+      for (ParamId id = 0; id < act.rig.rest().size(); ++id) {
+        if (animator.frame().values[id] != act.rig.rest()[id]) wires.push_back(fmt::format("{} {}", cc, act.rig.params().path(id)));
+      }
     }
     return wires;
   };
-  const std::string bare = folder.write("bare.toml", "[[bone]]\nname = 'a'\nlength = 1\n");
+  const std::string bare = folder.write("bare.toml", "[[bone]]\nname = 'a'\nlength = 1\nr = 1\n");
   const std::string wired =
       folder.write("wired.toml", read_file(bare) + knob(1, "navel.x") + knob(2, "navel.y"));
   const std::string yaw = folder.write("yaw.toml", knob(2, "camera.yaw"));

@@ -36,7 +36,7 @@ class Player {
     Values values;
     for (int i = 0; i < frames; ++i) {
       values = rig.rest();
-      desk_.apply(values, frame_s);
+      desk_.apply(values, time_s_, frame_s);
       time_s_ += frame_s;
     }
     return values;

@@ -169,7 +169,7 @@ TEST_CASE("A fault is told with its place, what is wrong and what to do", "[form
       {knob + "channel = 1.5", "7:11: channel cannot be 1.5, write a whole number"},
       {knob + "range = [1]", "7:9: a range has two ends"},
       {knob + "range = [-1, 1]", "7:10: range cannot be -1, it must be at least 0"},
-      {knob + "bits = 14", "7:8: this version cannot read 14-bit controls, use bits = 7"},
+      {knob + "bits = 12", "7:8: bits cannot be 12, use 7 or 14"},
       {"format = 2\nfuture = true", "1:10: the file is in format 2"},
       {"", "1:1: the file is empty"},
       {"\xef\xbb\xbf# nothing\n", "1:1: the file is empty"},
@@ -260,7 +260,7 @@ TEST_CASE("A control has one wire for each value that it names", "[formats]") {
   REQUIRE(read.controls.size() == 3);
   const Control& leg = read.controls[1];
   CHECK(read.rig.params().path(leg.target) == "bone.leg.phi");
-  CHECK(leg.knob.cc == 16);
+  CHECK(leg.knob.number == 16);
   CHECK(leg.knob.channels == 0b100);
   CHECK(std::tuple(leg.first, leg.last, leg.smooth_s) == std::tuple(180.0F, 0.0F, 0.5F));
   CHECK(leg.blend == Blend::add);

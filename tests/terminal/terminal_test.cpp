@@ -71,7 +71,7 @@ TEST_CASE("No key turns two dials") {
 TEST_CASE("Keys turn the chosen bone alone, and a reset lets go of keys and knobs") {
   const Act act = two_bones();
   Animator animator(act);
-  Hands hands(act);
+  Hands hands(act.rig);
   const Dial phi{BoneParam("bone.*.phi"), 5};
   const Values& values = settled(animator, {MidiMessage{0xb0, 17, 127}});
 
@@ -93,7 +93,7 @@ TEST_CASE("Keys turn the chosen bone alone, and a reset lets go of keys and knob
 
 TEST_CASE("With no bones, a bone's keys do nothing") {
   const Act act;
-  Hands hands(act);
+  Hands hands(act.rig);
   hands.step(1);
   hands.choose(3);
   CHECK(hands.turn({BoneParam("bone.*.r")}, 1, act.rig.rest()).empty());

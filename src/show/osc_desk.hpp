@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+
+#include "devices/osc_input.hpp"
+#include "engine/engine.hpp"
+
+namespace animac {
+
+// Turns OSC messages into events. All that they can do is set values and give orders that write
+// no file.
+class OscDesk {
+ public:
+  // [stopped] `engine` outlives it.
+  explicit OscDesk(Engine& engine) : engine_(engine), events_(engine.add_sender()) {}
+
+  // [osc] False if the message meant nothing here.
+  bool hear(const OscMessage& message);
+
+ private:
+  std::optional<Order> order_in(const OscMessage& message) const;
+  const std::vector<ParamId>& values_at(std::string_view address);
+
+  Engine& engine_;
+  EventQueue& events_;
+  std::shared_ptr<Cast> cast_;
+  std::map<std::string, std::vector<ParamId>, std::less<>> known_;  // addresses, for that cast
+};
+
+}  // namespace animac

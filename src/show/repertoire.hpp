@@ -1,0 +1,66 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+
+#include "engine/engine.hpp"
+#include "show/bulletin.hpp"
+#include "show/controllers.hpp"
+#include "show/file_watch.hpp"
+#include "show/load.hpp"
+
+namespace animac {
+
+// Keeps the engine playing the right act: the chosen one of the set list, as its files now stand,
+// wired to the controllers that are plugged in. A fault leaves the old act playing. Any thread but
+// the audio one may use it.
+class Repertoire {
+ public:
+  // The engine has started with `first`. It and the bulletin outlive this.
+  Repertoire(ActRequest request, LoadedAct first, Engine& engine, Bulletin& bulletin);
+
+  bool knows(std::string_view port) const { return !controllers_.map_for(port).empty(); }
+  void plug_in(int slot, const std::string& name);
+  std::string port_name(int slot) const;
+
+  // Call it a few times in each tenth of a second.
+  void reload_if_saved();
+  void reload();
+  void obey(const Order& order);  // `rig`, `next_rig` or `previous_rig`
+
+  // Writes a scene that was stored in that edition to its rig's file.
+  void keep_scene(std::uint32_t edition, int number, const std::vector<Setting>& settings);
+
+  struct Status {
+    std::string name;
+    std::size_t entry, entries;
+    std::filesystem::path learned_file;
+    std::string fault;  // why the files as they stand are not playing
+    bool listens;       // to sound or voltages
+  };
+  Status status() const;
+
+ private:
+  struct Edition {
+    std::uint32_t number;
+    ParamTable params;
+    std::filesystem::path scenes_file;
+  };
+
+  bool load(std::size_t entry);
+  void offer(const LoadedAct& loaded, Change change);
+
+  Engine& engine_;
+  Bulletin& bulletin_;
+  const Controllers controllers_;
+
+  mutable std::mutex mutex_;
+  ActRequest request_;
+  LoadedAct loaded_;
+  PortNames ports_;
+  FileWatch watch_;
+  std::deque<Edition> editions_;  // the last few, since notices from one may still be on their way
+  std::string fault_;
+};
+
+}  // namespace animac
