@@ -33,9 +33,8 @@ std::optional<Where> parse_where(std::string_view text) {
     where.host = host;
     text.remove_prefix(colon + 1);
   }
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, where.port);
-  if (error != std::errc{} || end != last) return std::nullopt;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), where.port);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
   return where;
 }
 

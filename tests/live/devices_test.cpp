@@ -237,6 +237,25 @@ TEST_CASE("A hub that waits on a stalled server does not hold up the watch on th
   CHECK(comes_to_have(hub, {"animac:in", "knobs:out"}));
 }
 
+TEST_CASE("A controller's program may crash, and the other controllers play on") {
+  if (!can_run("jackd")) return;
+  const TempDir folder;
+  const JackServer server;
+  join(server);
+  Peer knobs("knobs");
+  Client doomed({JACK_PROBE, folder / "raw", "0"}, server.environment());
+  REQUIRE(doomed.says("ready"));
+  Log log;
+  const MidiHub hub(log.hooks());
+  REQUIRE(comes_to_have(hub, {"animac:in", "knobs:out", "probe:knobs"}));
+
+  doomed.signal(SIGKILL);  // which stalls the server for 5 s
+  CHECK(comes_to_have(hub, {"animac:in", "knobs:out"}));
+  knobs.send({0xf8});
+  CHECK(log.heard(1) == Heard{{2, 0xf8, 0, 0}});
+  CHECK(log.lines().size() == 3);
+}
+
 // ALSA, Core MIDI and Windows go through RtMidi, whose JACK is the only one that a test can run.
 TEST_CASE("RtMidi's ports are heard, answered and joined again") {
   if (!can_run("jackd")) return;

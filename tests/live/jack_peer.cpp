@@ -5,6 +5,12 @@
 #include <cstdlib>
 #include <stdexcept>
 
+// JACK passes its buffers between two clients of one process in ways that ThreadSanitizer cannot
+// see. NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __tsan_default_suppressions() {
+  return "race:jack_midi_event_write\nrace:jack_ringbuffer_write\nrace:Peer::process\n";
+}
+
 namespace animac::test {
 namespace {
 
