@@ -35,7 +35,8 @@ class Queue {
 
   // [sender]
   std::size_t room() const noexcept {
-    return slots_.size() - (pushed_.load(std::memory_order_relaxed) - popped_.load(std::memory_order_acquire));
+    return slots_.size() -
+           (pushed_.load(std::memory_order_relaxed) - popped_.load(std::memory_order_acquire));
   }
 
   // [receiver]

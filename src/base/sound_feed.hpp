@@ -18,7 +18,9 @@ struct SoundBlock {
   double start_s;
 
   std::size_t frames() const noexcept { return samples.size() / channels; }
-  double time_s(std::size_t frame) const noexcept { return start_s + static_cast<double>(frame) / rate_hz; }
+  double time_s(std::size_t frame) const noexcept {
+    return start_s + static_cast<double>(frame) / rate_hz;
+  }
 
   // Within ±1, and 0 for a channel that is not there.
   float at(std::size_t frame, std::size_t channel) const noexcept {
@@ -45,7 +47,9 @@ class SoundFeed {
 
   // [sender] Whole frames.
   Queue<float>& queue() noexcept { return queue_; }
-  void top_up() const { if (top_up_) top_up_(); }
+  void top_up() const {
+    if (top_up_) top_up_();
+  }
 
   // [audio] Hands on all that came before this time.
   template <class Hear>

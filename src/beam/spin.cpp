@@ -22,8 +22,8 @@ void Spinner::wind(const Solid& solid, const Style& style, float spacing,
   for (const Facet& facet : solid.facets) {
     const float first_angle = std::remainder(angle, two_pi);
     angle = first_angle + per_length * facet.length;
-    const Facing facing =
-        style.hide == Hide::none ? Facing::see_through() : Facing::of(facet, solid, tableau_.lens());
+    const Facing facing = style.hide == Hide::none ? Facing::see_through()
+                                                   : Facing::of(facet, solid, tableau_.lens());
     const bool is_cap = &facet == &solid.facets.front() || &facet == &solid.facets.back();
     if (is_cap && facing.half_arc == 0 && !style.clockwork()) continue;
 

@@ -17,7 +17,8 @@ struct Style {
         // Any faster, and the card's filter would take the skin away.
         turns(std::min(values[param_id("clock.turns")], timing.length / 2.5F)),
         flyback(values[param_id("beam.flyback")]),
-        brightness(values[param_id("beam.blackout")] != 0 ? 0 : values[param_id("beam.brightness")]) {
+        brightness(values[param_id("beam.blackout")] != 0 ? 0
+                                                          : values[param_id("beam.brightness")]) {
     const auto scan = as_choice<Scan>(values[param_id("beam.scan")]);
     const bool wants_turns = hide == Hide::none || (turns > 0 && can_blank);
     spin = scan == Scan::spin || (scan == Scan::automatic && wants_turns);

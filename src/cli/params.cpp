@@ -9,7 +9,9 @@ class Params final : public Command {
   Description describe() override {
     const Option reference{"--reference", "", &reference_,
                            "Instead, explain every value that a rig can have"};
-    std::vector<Option> options = joined({act_options(act_), accompaniment_options(accompaniment_), {time_option(time_s_), reference}});
+    std::vector<Option> options = joined({act_options(act_),
+                                          accompaniment_options(accompaniment_),
+                                          {time_option(time_s_), reference}});
     options.front().required = false;  // the reference needs no RIG
     return {.name = "params",
             .summary = "Print every value of a rig, as CSV",

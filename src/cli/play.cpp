@@ -24,7 +24,8 @@ void say(std::FILE* stream, std::string_view line) {
 void say_started(Performance& performance) {
   const Outlet& outlet = performance.playback().outlet();
   const std::vector<std::string> midi = performance.midi().names();
-  if (const OscInput* osc = performance.osc()) say(stdout, "listening for OSC on " + osc->address());
+  if (const OscInput* osc = performance.osc())
+    say(stdout, "listening for OSC on " + osc->address());
   if (midi.empty()) say(stderr, "no MIDI system was found, so playing on without MIDI");
   say(stdout, fmt::format("playing on {} at {} Hz, channels {}{}{}", outlet.name(), outlet.rate_hz,
                           to_string(performance.setup().routing),
@@ -34,7 +35,8 @@ void say_started(Performance& performance) {
 void say_news(Bulletin& bulletin) {
   while (const auto item = bulletin.take()) {
     std::istringstream lines(item->text);
-    for (std::string line; std::getline(lines, line);) say(item->is_trouble ? stderr : stdout, line);
+    for (std::string line; std::getline(lines, line);)
+      say(item->is_trouble ? stderr : stdout, line);
   }
 }
 
@@ -85,17 +87,22 @@ class Play final : public Command {
          Option::Limits{min_buffer_frames, max_buffer_frames}},
         {"--midi", "NAME", &request_.midi,
          "Listen to the MIDI port with this in its name; repeatable"},
-        {"--osc", "[HOST:]PORT", &request_.osc, "Listen for OSC; with no HOST, from this machine alone"},
-        {"--input-device", "NAME", &request_.input_device, "Take sound and voltages from another card"},
+        {"--osc", "[HOST:]PORT", &request_.osc,
+         "Listen for OSC; with no HOST, from this machine alone"},
+        {"--input-device", "NAME", &request_.input_device,
+         "Take sound and voltages from another card"},
         {"--learn", "TARGET", &request_.learn, "Wire the next knob that moves to this; repeatable"},
         {"--virtual", "", &virtual_, "Ignore the saved set-up, and play on the virtual scope"},
         {"--headless", "", &headless_, "Show no picture"},
         imitate_option(imitate_)};
-    return {.name = "play",
-            .summary = "Perform live, on a scope or in the terminal",
-            .options = joined({act_options(act_), own, accompaniment_options(request_.accompaniment), signal_options(request_.signal)}),
-            .examples = {"animac play", "animac play dancer --device ES-9 --channels x=9,y=10,z=11",
-                         "animac play walker --osc 9000 --learn camera.yaw", "animac play tonight.toml"}};
+    return {
+        .name = "play",
+        .summary = "Perform live, on a scope or in the terminal",
+        .options = joined({act_options(act_), own, accompaniment_options(request_.accompaniment),
+                           signal_options(request_.signal)}),
+        .examples = {"animac play", "animac play dancer --device ES-9 --channels x=9,y=10,z=11",
+                     "animac play walker --osc 9000 --learn camera.yaw",
+                     "animac play tonight.toml"}};
   }
 
   int run() override {

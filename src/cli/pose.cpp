@@ -9,7 +9,8 @@ class Pose final : public Command {
   Description describe() override {
     return {.name = "pose",
             .summary = "Print where each bone starts and ends, as CSV",
-            .options = joined({act_options(act_), accompaniment_options(accompaniment_), {time_option(time_s_)}}),
+            .options = joined(
+                {act_options(act_), accompaniment_options(accompaniment_), {time_option(time_s_)}}),
             .examples = {"animac pose dancer --time 1.5"}};
   }
 

@@ -25,12 +25,14 @@ class Render final : public Command {
          fmt::format("PNG: pixels along each side (default: {})", default_picture_size),
          Option::Limits{min_picture_size, max_picture_size}},
         imitate_option(request_.imitate)};
-    return {.name = "render",
-            .summary = "Write the signal as WAV or raw samples, or its picture as PNG",
-            .options = joined({output, act_options(act_), accompaniment_options(request_.accompaniment), signal_options(request_.signal), form}),
-            .examples = {"animac render dancer -o dancer.png --start 2",
-                         "animac render dancer -o dancer.wav --seconds 60 --rate 96000 --bits 24",
-                         "animac render my.toml -o - --channels x,y --set camera.yaw=30 > xy.f32"}};
+    return {
+        .name = "render",
+        .summary = "Write the signal as WAV or raw samples, or its picture as PNG",
+        .options = joined({output, act_options(act_), accompaniment_options(request_.accompaniment),
+                           signal_options(request_.signal), form}),
+        .examples = {"animac render dancer -o dancer.png --start 2",
+                     "animac render dancer -o dancer.wav --seconds 60 --rate 96000 --bits 24",
+                     "animac render my.toml -o - --channels x,y --set camera.yaw=30 > xy.f32"}};
   }
 
   int run() override {

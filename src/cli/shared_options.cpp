@@ -40,8 +40,9 @@ std::vector<Option> joined(std::initializer_list<std::vector<Option>> groups) {
 }
 
 std::vector<Option> accompaniment_options(AccompanimentRequest& request) {
-  return {{"--midi-file", "FILE", &request.midi_file, "Play a Standard MIDI File into the controls"},
-          {"--sound", "FILE", &request.sound, "Listen to a sound file, in place of a card's inputs"}};
+  return {
+      {"--midi-file", "FILE", &request.midi_file, "Play a Standard MIDI File into the controls"},
+      {"--sound", "FILE", &request.sound, "Listen to a sound file, in place of a card's inputs"}};
 }
 
 Values values_at(const Act& act, const AccompanimentRequest& request, double time_s) {

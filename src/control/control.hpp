@@ -59,9 +59,9 @@ struct Control {
   Range span{-1, 1};     // the voltages, as shares of full scale, that give `first` and `last`
   bool feedback = false;
 
-  int bank = 0;   // it acts only in this bank, and only while this bone is selected; 0 is always
+  int bank = 0;  // it acts only in this bank, and only while this bone is selected; 0 is always
   int bone = 0;
-  int layer = 0;  // a knob plays only the highest layer that has it
+  int layer = 0;               // a knob plays only the highest layer that has it
   std::string port;            // part of a name, from which `knob.ports` is worked out
   std::optional<Order> order;  // in place of the target
 

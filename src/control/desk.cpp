@@ -16,27 +16,39 @@ int stepped(int number, int steps, int count) noexcept {
 
 }  // namespace
 
-Desk::Desk(const Rig& rig, std::vector<Control> controls, const std::vector<Scene>& scenes, Mailbox mailbox)
-    : rig_(rig), mailbox_(mailbox), patch_(std::move(controls)), strips_(rig), scenes_(rig, scenes) {
+Desk::Desk(const Rig& rig, std::vector<Control> controls, const std::vector<Scene>& scenes,
+           Mailbox mailbox)
+    : rig_(rig),
+      mailbox_(mailbox),
+      patch_(std::move(controls)),
+      strips_(rig),
+      scenes_(rig, scenes) {
   cursor_.banks = patch_.banks();
 }
 
 void Desk::receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING {
-  const auto is_fit = [&](ParamId id, float number = 0) { return id < rig_.params().size() && std::isfinite(number); };
+  const auto is_fit = [&](ParamId id, float number = 0) {
+    return id < rig_.params().size() && std::isfinite(number);
+  };
   if (const auto* message = std::get_if<MidiMessage>(&action)) act(*message, time_s);
   if (const auto* order = std::get_if<Order>(&action)) obey(*order, time_s);
-  if (const auto* set = std::get_if<SetValue>(&action); set != nullptr && is_fit(set->id, set->value)) {
+  if (const auto* set = std::get_if<SetValue>(&action);
+      set != nullptr && is_fit(set->id, set->value)) {
     strips_.replace(set->id, set->value, set->smooth_s);
   }
-  if (const auto* nudge = std::get_if<Nudge>(&action); nudge != nullptr && is_fit(nudge->id, nudge->amount)) {
+  if (const auto* nudge = std::get_if<Nudge>(&action);
+      nudge != nullptr && is_fit(nudge->id, nudge->amount)) {
     strips_.nudge(nudge->id, nudge->amount);
   }
-  if (const auto* release = std::get_if<Release>(&action); release != nullptr && is_fit(release->id)) {
+  if (const auto* release = std::get_if<Release>(&action);
+      release != nullptr && is_fit(release->id)) {
     strips_.glide(release->id, std::nullopt, release_smooth_s);
   }
 }
 
-void Desk::hear(const SoundBlock& block) noexcept ANIMAC_NONBLOCKING { play(jacks_.hear(block, patch_.jacks())); }
+void Desk::hear(const SoundBlock& block) noexcept ANIMAC_NONBLOCKING {
+  play(jacks_.hear(block, patch_.jacks()));
+}
 
 void Desk::act(const MidiMessage& message, double time_s) noexcept {
   switch (message.kind()) {
@@ -45,12 +57,18 @@ void Desk::act(const MidiMessage& message, double time_s) noexcept {
       if (message.port != clock_.order.number && time_s - clock_.time_s < 1) return;
       clock_ = {{.number = message.port}, time_s};
       return obey({Verb::clock, 24}, time_s);
-    case midi::start: return obey({Verb::start}, time_s);
-    case midi::stop: return obey({Verb::stop}, time_s);
-    case midi::resume: return obey({Verb::resume}, time_s);
+    case midi::start:
+      return obey({Verb::start}, time_s);
+    case midi::stop:
+      return obey({Verb::stop}, time_s);
+    case midi::resume:
+      return obey({Verb::resume}, time_s);
     case midi::song_position:  // in semiquavers
-      return obey({.verb = Verb::locate, .amount = static_cast<float>(128 * message.data2 + message.data1) / 4}, time_s);
-    default: return play(decoder_.decode(message, time_s));
+      return obey({.verb = Verb::locate,
+                   .amount = static_cast<float>(128 * message.data2 + message.data1) / 4},
+                  time_s);
+    default:
+      return play(decoder_.decode(message, time_s));
   }
 }
 
@@ -58,7 +76,8 @@ void Desk::play(std::span<const Gesture> gestures) noexcept {
   for (const Gesture& gesture : gestures) {
     const bool learnt = learning_ && gesture.source < Source::voltage;
     if (learnt) mailbox_.post(gesture);
-    const Cursor cursor = cursor_;  // a button that changes the bank does not then act in that one too
+    const Cursor cursor =
+        cursor_;  // a button that changes the bank does not then act in that one too
     patch_.each_wire(gesture, [&](Wire& wire) {
       const Control& control = wire.control();
       if (learnt || !cursor.admits(control)) return wire.overhear(gesture);
@@ -85,8 +104,9 @@ void Desk::press(Wire& wire, Order order, const Gesture& gesture) noexcept {
   } else {
     const int count = count_of(order.verb);
     const int now = cursor_.number_of(order.verb);
-    order.number = wire.control().is_encoder() ? stepped(now, wire.ticks_of(gesture), count)
-                                               : std::min(1 + static_cast<int>(wire.share_of(gesture) * count), count);
+    order.number = wire.control().is_encoder()
+                       ? stepped(now, wire.ticks_of(gesture), count)
+                       : std::min(1 + static_cast<int>(wire.share_of(gesture) * count), count);
     if (order.number == now) return;
   }
   obey(order, gesture.time_s);
@@ -115,7 +135,7 @@ void Desk::obey(const Order& order, double time_s) noexcept {
       cursor_.scene = 0;
       fader_.reset();
       break;
-    // clang-format off
+      // clang-format off
     case Verb::blackout:      strips_.glide(blackout, strips_.total(blackout) < 0.5 ? 1 : 0, 0); break;
     case Verb::bank:          pick(cursor_.bank, Verb::bank); break;
     case Verb::next_bank:     cursor_.bank = stepped(cursor_.bank, 1, cursor_.banks); break;
@@ -125,10 +145,17 @@ void Desk::obey(const Order& order, double time_s) noexcept {
     case Verb::previous_bone: cursor_.bone = stepped(cursor_.bone, -1, count_of(Verb::bone)); break;
     case Verb::learn:         learning_ = order.number != 0; break;
     // clang-format on
-    case Verb::rig: case Verb::next_rig: case Verb::previous_rig:
+    case Verb::rig:
+    case Verb::next_rig:
+    case Verb::previous_rig:
       mailbox_.post(order);
       break;
-    case Verb::tap: case Verb::clock: case Verb::start: case Verb::stop: case Verb::resume: case Verb::locate:
+    case Verb::tap:
+    case Verb::clock:
+    case Verb::start:
+    case Verb::stop:
+    case Verb::resume:
+    case Verb::locate:
       transport_.push_back({order, time_s});
       break;
   }
@@ -144,7 +171,8 @@ double Desk::lamp_share(const Wire& wire) const noexcept {
 void Desk::apply(Values& values, double time_s, double step_s) noexcept ANIMAC_NONBLOCKING {
   play(decoder_.overdue(time_s));
   play(jacks_.moves(time_s));
-  if (const auto fader = std::exchange(fader_, std::nullopt)) scenes_.blend(fader->number, fader->other, fader->amount, strips_);
+  if (const auto fader = std::exchange(fader_, std::nullopt))
+    scenes_.blend(fader->number, fader->other, fader->amount, strips_);
   strips_.apply(values, step_s);
   patch_.light_lamps(cursor_, mailbox_, [this](const Wire& wire) { return lamp_share(wire); });
 }

@@ -21,7 +21,8 @@ struct TimedOrder {
 class Desk {
  public:
   // `rig` outlives the desk.
-  Desk(const Rig& rig, std::vector<Control> controls, const std::vector<Scene>& scenes = {}, Mailbox mailbox = {});
+  Desk(const Rig& rig, std::vector<Control> controls, const std::vector<Scene>& scenes = {},
+       Mailbox mailbox = {});
 
   // Actions that mean nothing here are ignored.
   void receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING;
@@ -34,7 +35,9 @@ class Desk {
   BoundedVector<TimedOrder>& transport() noexcept { return transport_; }
 
   const Cursor& cursor() const noexcept { return cursor_; }
-  bool untouched() const noexcept { return strips_.touched().empty() && !decoder_.waiting() && !fader_; }
+  bool untouched() const noexcept {
+    return strips_.touched().empty() && !decoder_.waiting() && !fader_;
+  }
 
   // For carrying on from the desk of an earlier act, which is of no use afterwards.
   void take_place_of(Desk& old, bool same_figure) noexcept;

@@ -37,16 +37,20 @@ struct Gesture {
   // From 0 to 1. Whole numbers have no middle, so each half has its own scale and 64 is exact.
   constexpr double share() const noexcept {
     const double middle = has_14_bits(source) ? 8192 : 64;
-    return position <= middle ? position / (2 * middle) : 0.5 + (position - middle) / (2 * middle - 2);
+    return position <= middle ? position / (2 * middle)
+                              : 0.5 + (position - middle) / (2 * middle - 2);
   }
 
-  constexpr bool is_down() const noexcept { return source == Source::note ? position > 0 : share() >= 0.5; }
+  constexpr bool is_down() const noexcept {
+    return source == Source::note ? position > 0 : share() >= 0.5;
+  }
 };
 
 // The inverse of Gesture::share.
 constexpr int position_at(double share, Source source) noexcept {
   const double middle = has_14_bits(source) ? 8192 : 64;
-  const double exact = share <= 0.5 ? share * 2 * middle : middle + (share - 0.5) * (2 * middle - 2);
+  const double exact =
+      share <= 0.5 ? share * 2 * middle : middle + (share - 0.5) * (2 * middle - 2);
   return static_cast<int>(2 * exact + 1) / 2;
 }
 

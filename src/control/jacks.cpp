@@ -25,8 +25,10 @@ std::span<const Gesture> Jacks::hear(const SoundBlock& block, JackSet wired) noe
       jack.level += smoothing * (sample - jack.level);
       if (jack.open == (sample > (jack.open ? closes_at : opens_at))) continue;
       jack.open = !jack.open;
-      gestures_.push_back({.source = Source::gate, .number = static_cast<int>(input) + 1,
-                           .position = jack.open ? 127 : 0, .time_s = block.time_s(i)});
+      gestures_.push_back({.source = Source::gate,
+                           .number = static_cast<int>(input) + 1,
+                           .position = jack.open ? 127 : 0,
+                           .time_s = block.time_s(i)});
     }
     if (std::abs(jack.level) < 1e-20) jack.level = 0;  // or it would sink to subnormal numbers
   }
@@ -39,7 +41,10 @@ std::span<const Gesture> Jacks::moves(double time_s) noexcept {
     if (std::abs(jack.level - jack.told) > (jack.awake ? least_move : empty_jack)) {
       jack.awake = true;
       jack.told = jack.level;
-      gestures_.push_back({.source = Source::voltage, .number = number, .level = static_cast<float>(jack.level), .time_s = time_s});
+      gestures_.push_back({.source = Source::voltage,
+                           .number = number,
+                           .level = static_cast<float>(jack.level),
+                           .time_s = time_s});
     }
     ++number;
   }

@@ -21,7 +21,8 @@ class Jacks {
 
   // Gates stay as they are, and voltages are told afresh.
   void inherit(const Jacks& old) noexcept {
-    for (std::size_t i = 0; i < jacks_.size(); ++i) jacks_[i] = {.level = old.jacks_[i].level, .open = old.jacks_[i].open};
+    for (std::size_t i = 0; i < jacks_.size(); ++i)
+      jacks_[i] = {.level = old.jacks_[i].level, .open = old.jacks_[i].open};
   }
 
  private:

@@ -32,23 +32,39 @@ MidiDecoder::MidiDecoder() : channels_(all_channels), waiting_(all_pairs), gestu
 std::span<const Gesture> MidiDecoder::decode(const MidiMessage& message, double time_s) noexcept {
   gestures_.clear();
   if (message.data1 > 127 || message.data2 > 127 || message.port >= max_midi_ports) return {};
-  const Gesture plain{.port = message.port, .channel = static_cast<std::uint8_t>(message.channel()),
-                      .number = message.data1, .position = message.data2, .time_s = time_s};
-  const auto read = [&](Source source, int number, int position) { gestures_.push_back(as(source, plain, number, position)); };
+  const Gesture plain{.port = message.port,
+                      .channel = static_cast<std::uint8_t>(message.channel()),
+                      .number = message.data1,
+                      .position = message.data2,
+                      .time_s = time_s};
+  const auto read = [&](Source source, int number, int position) {
+    gestures_.push_back(as(source, plain, number, position));
+  };
   switch (message.kind()) {
     case midi::control_change:
       control_change(channels_[16 * message.port + message.channel() - 1], plain);
       break;
-    case midi::note_on: read(Source::note, message.data1, message.data2); break;
-    case midi::note_off: read(Source::note, message.data1, 0); break;
-    case midi::key_pressure: read(Source::key_pressure, message.data1, message.data2); break;
-    case midi::pressure: read(Source::pressure, 0, message.data1); break;
-    case midi::bend: read(Source::bend, 0, 128 * message.data2 + message.data1); break;
+    case midi::note_on:
+      read(Source::note, message.data1, message.data2);
+      break;
+    case midi::note_off:
+      read(Source::note, message.data1, 0);
+      break;
+    case midi::key_pressure:
+      read(Source::key_pressure, message.data1, message.data2);
+      break;
+    case midi::pressure:
+      read(Source::pressure, 0, message.data1);
+      break;
+    case midi::bend:
+      read(Source::bend, 0, 128 * message.data2 + message.data1);
+      break;
     case midi::program_change:
       read(Source::program, message.data1, 127);
       read(Source::any_program, 0, message.data1);
       break;
-    default: break;
+    default:
+      break;
   }
   return gestures_;
 }
@@ -83,7 +99,8 @@ void MidiDecoder::data_entry(Channel& channel, Gesture gesture) noexcept {
   } else if (gesture.number == cc::data_low) {
     low_byte(channel.entry, gesture);
   } else if (gesture.number == cc::increment || gesture.number == cc::decrement) {
-    whole.position = std::clamp(whole.position + (gesture.number == cc::increment ? 1 : -1), 0, 16383);
+    whole.position =
+        std::clamp(whole.position + (gesture.number == cc::increment ? 1 : -1), 0, 16383);
     gestures_.push_back(as(Source::nrpn, gesture, nrpn, whole.position));
   }
 }

@@ -12,8 +12,11 @@ namespace {
 
 std::vector<std::string> twin_names(const std::string& name) {
   using Swap = std::pair<std::string_view, std::string_view>;
-  constexpr std::array swaps{Swap{"left", "right"}, Swap{"right", "left"}, Swap{"l", "r"}, Swap{"r", "l"}};
-  const auto is_letter = [&](std::size_t i) { return i < name.size() && name[i] >= 'a' && name[i] <= 'z'; };
+  constexpr std::array swaps{Swap{"left", "right"}, Swap{"right", "left"}, Swap{"l", "r"},
+                             Swap{"r", "l"}};
+  const auto is_letter = [&](std::size_t i) {
+    return i < name.size() && name[i] >= 'a' && name[i] <= 'z';
+  };
 
   std::vector<std::string> names;
   for (const auto& [from, to] : swaps) {
@@ -28,7 +31,8 @@ std::vector<std::string> twin_names(const std::string& name) {
 }  // namespace
 
 Mirror::Mirror(const Rig& rig) : rig_(rig), posed_(pose(rig, rig.rest())) {
-  for (std::size_t i = 0; i < rig.bones().size(); ++i) by_name_.emplace(lower_case(rig.bones()[i].name), i);
+  for (std::size_t i = 0; i < rig.bones().size(); ++i)
+    by_name_.emplace(lower_case(rig.bones()[i].name), i);
 }
 
 // The way that a value moves its bone at rest.
@@ -39,7 +43,8 @@ glm::dvec3 Mirror::direction(std::string_view field, std::size_t bone) const {
     return std::cos(twist) * axes[0] - std::sin(twist) * axes[2];
   }
   const int parent = rig_.bones()[bone].parent;
-  const bool relative = as_choice<Joint>(rig_.rest()[param_id("bone.*.joint", bone)]) == Joint::relative;
+  const bool relative =
+      as_choice<Joint>(rig_.rest()[param_id("bone.*.joint", bone)]) == Joint::relative;
   const glm::dmat3 axes = relative && parent != navel ? posed_[parent].end.axes : glm::dmat3(1);
   return axes[field[0] - 'x'];
 }
@@ -48,7 +53,8 @@ std::optional<Control> Mirror::twin(const Control& control) const {
   const std::optional<std::size_t> bone = rig_.params().bone_of(control.target);
   if (!bone) return std::nullopt;
   const std::vector<std::string> names = twin_names(lower_case(rig_.bones()[*bone].name));
-  const auto name = std::ranges::find_if(names, [&](const std::string& n) { return by_name_.contains(n); });
+  const auto name =
+      std::ranges::find_if(names, [&](const std::string& n) { return by_name_.contains(n); });
   if (name == names.end()) return std::nullopt;
   const std::size_t other = by_name_.at(*name);
 
@@ -56,14 +62,17 @@ std::optional<Control> Mirror::twin(const Control& control) const {
   const std::string_view field = rig_.params().spec(control.target).field();
   const bool turns = field == "theta" || field == "twist";
   const bool leans = field == "phi" || field == "x" || field == "y" || field == "z";
-  const bool opposed = turns || (leans && glm::dot(direction(field, *bone) * glm::dvec3(-1, 1, 1), direction(field, other)) < 0);
+  const bool opposed = turns || (leans && glm::dot(direction(field, *bone) * glm::dvec3(-1, 1, 1),
+                                                   direction(field, other)) < 0);
 
   Control twin = control;
   twin.target += param_id("bone.*.theta", other) - param_id("bone.*.theta", *bone);
   twin.feedback = false;
   if (control.blend == Blend::multiply || !(turns || leans)) return twin;
   const float sign = opposed ? -1 : 1;
-  const float shift = control.blend == Blend::add ? 0 : rig_.rest()[twin.target] - sign * rig_.rest()[control.target];
+  const float shift = control.blend == Blend::add
+                          ? 0
+                          : rig_.rest()[twin.target] - sign * rig_.rest()[control.target];
   twin.first = shift + sign * control.first;
   twin.last = shift + sign * control.last;
   twin.step *= sign;

@@ -28,7 +28,9 @@ struct Mailbox {
   Queue<Notice>* queue = nullptr;
   std::uint32_t edition = 0;
 
-  bool has_room(std::size_t count) const noexcept { return queue != nullptr && queue->room() >= count; }
+  bool has_room(std::size_t count) const noexcept {
+    return queue != nullptr && queue->room() >= count;
+  }
   void post(const auto& news) const noexcept {
     if (queue != nullptr) queue->push(Notice{news, edition});
   }

@@ -7,23 +7,40 @@
 namespace animac {
 
 enum class Verb : std::uint8_t {
-  scene, store, morph, neutral, blackout,
-  bank, next_bank, previous_bank,
-  bone, next_bone, previous_bone,
-  rig, next_rig, previous_rig,
-  tap, clock, start, stop, resume,
+  scene,
+  store,
+  morph,
+  neutral,
+  blackout,
+  bank,
+  next_bank,
+  previous_bank,
+  bone,
+  next_bone,
+  previous_bone,
+  rig,
+  next_rig,
+  previous_rig,
+  tap,
+  clock,
+  start,
+  stop,
+  resume,
   // No file can name these.
-  locate, learn,
+  locate,
+  learn,
 };
 
 // What a control's `action` may be, in the order of Verb.
 inline constexpr auto verb_words = std::to_array<std::string_view>(
     {"scene", "store", "morph", "neutral", "blackout", "bank", "next_bank", "previous_bank", "bone",
-     "next_bone", "previous_bone", "rig", "next_rig", "previous_rig", "tap", "clock", "start", "stop", "continue"});
+     "next_bone", "previous_bone", "rig", "next_rig", "previous_rig", "tap", "clock", "start",
+     "stop", "continue"});
 
 // Whether it picks one of several by `number`.
 constexpr bool picks(Verb verb) noexcept {
-  return verb == Verb::scene || verb == Verb::store || verb == Verb::bank || verb == Verb::bone || verb == Verb::rig;
+  return verb == Verb::scene || verb == Verb::store || verb == Verb::bank || verb == Verb::bone ||
+         verb == Verb::rig;
 }
 
 // Something to be done, rather than a value to be set.

@@ -6,7 +6,8 @@
 
 namespace animac {
 
-Patch::Patch(std::vector<Control> controls) : controls_(std::move(controls)), wires_(controls_.begin(), controls_.end()) {
+Patch::Patch(std::vector<Control> controls)
+    : controls_(std::move(controls)), wires_(controls_.begin(), controls_.end()) {
   lay_leads();
   wire_lamps();
   for (const Control& control : controls_) {
@@ -19,11 +20,15 @@ Patch::Patch(std::vector<Control> controls) : controls_(std::move(controls)), wi
 std::vector<int> Patch::keys_taken(const Knob& knob) {
   const auto cc = [](int number) { return key(Source::cc, number); };
   switch (knob.source) {
-    case Source::cc_pair: return {cc(knob.number), cc(knob.number + 32)};
+    case Source::cc_pair:
+      return {cc(knob.number), cc(knob.number + 32)};
     case Source::nrpn:
-    case Source::nrpn_coarse: return {key(Source::nrpn, knob.number), cc(6), cc(38), cc(98), cc(99)};
-    case Source::gate: return {key(Source::voltage, knob.number)};
-    default: return {key(knob.source, knob.number)};
+    case Source::nrpn_coarse:
+      return {key(Source::nrpn, knob.number), cc(6), cc(38), cc(98), cc(99)};
+    case Source::gate:
+      return {key(Source::voltage, knob.number)};
+    default:
+      return {key(knob.source, knob.number)};
   }
 }
 
@@ -55,7 +60,9 @@ void Patch::wire_lamps() {
   for (Lead& lead : leads_) {
     if (!controls_[lead.wire].feedback) continue;
     const Knob& knob = controls_[lead.wire].knob;
-    const auto [place, is_new] = known.try_emplace({lead.key, knob.channels.to_ulong(), knob.ports.to_ulong()}, static_cast<int>(lamps_.size()));
+    const auto [place, is_new] =
+        known.try_emplace({lead.key, knob.channels.to_ulong(), knob.ports.to_ulong()},
+                          static_cast<int>(lamps_.size()));
     if (is_new) lamps_.push_back({Lamp(knob)});
     lead.lamp = place->second;
     lamps_[lead.lamp].wires.push_back(lead.wire);

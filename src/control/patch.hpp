@@ -17,7 +17,8 @@ struct Cursor {
   int scene = 0;  // none
 
   bool admits(const Control& control) const noexcept {
-    return (control.bank == 0 || control.bank == bank) && (control.bone == 0 || control.bone == bone);
+    return (control.bank == 0 || control.bank == bank) &&
+           (control.bone == 0 || control.bone == bone);
   }
 
   int number_of(Verb verb) const noexcept {
@@ -35,7 +36,8 @@ class Patch {
 
   template <class Visit>
   void each_wire(const Gesture& gesture, const Visit& visit) noexcept {
-    for (const Lead& lead : std::ranges::equal_range(leads_, key(gesture.source, gesture.number), {}, &Lead::key)) {
+    for (const Lead& lead :
+         std::ranges::equal_range(leads_, key(gesture.source, gesture.number), {}, &Lead::key)) {
       if (!lead.reach[16U * gesture.port + gesture.channel - 1]) continue;
       Wire& wire = wires_[lead.wire];
       if (lead.lamp >= 0) lamps_[lead.lamp].lamp.hear(gesture, wire.control());
@@ -47,7 +49,8 @@ class Patch {
   template <class ShareOf>
   void light_lamps(const Cursor& cursor, const Mailbox& mailbox, const ShareOf& share_of) noexcept {
     for (auto& [lamp, wires] : lamps_) {
-      const auto shown = std::ranges::find_if(wires, [&](std::size_t i) { return cursor.admits(controls_[i]); });
+      const auto shown =
+          std::ranges::find_if(wires, [&](std::size_t i) { return cursor.admits(controls_[i]); });
       lamp.show(shown == wires.end() ? 0 : share_of(wires_[*shown]), mailbox);
     }
   }
@@ -71,7 +74,9 @@ class Patch {
     std::vector<std::size_t> wires;
   };
 
-  static constexpr int key(Source source, int number) noexcept { return 16384 * static_cast<int>(source) + number; }
+  static constexpr int key(Source source, int number) noexcept {
+    return 16384 * static_cast<int>(source) + number;
+  }
   static std::vector<int> keys_taken(const Knob& knob);
   void lay_leads();
   void wire_lamps();

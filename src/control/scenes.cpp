@@ -5,9 +5,11 @@
 
 namespace animac {
 
-SceneBook::SceneBook(const Rig& rig, const std::vector<Scene>& scenes) : rig_(rig), from_(rig.rest()), to_(rig.rest()) {
+SceneBook::SceneBook(const Rig& rig, const std::vector<Scene>& scenes)
+    : rig_(rig), from_(rig.rest()), to_(rig.rest()) {
   pages_.reserve(max_scenes);
-  for (int i = 0; i < max_scenes; ++i) pages_.push_back({BoundedVector<Setting>(rig.params().size())});
+  for (int i = 0; i < max_scenes; ++i)
+    pages_.push_back({BoundedVector<Setting>(rig.params().size())});
   for (const Scene& scene : scenes) {
     Page& page = pages_.at(scene.number - 1);
     page.settings.clear();
@@ -70,7 +72,8 @@ void SceneBook::blend(int from, int to, double share, Strips& strips) noexcept {
       const double way = double{to_[id]} - from_[id];
       const Kind kind = strips.spec(id).kind;
       const double part = kind == Kind::choice ? std::round(share) : share;
-      strips.glide(id, from_[id] + part * (kind == Kind::angle ? centred_deg(way) : way), Control::default_smooth_s);
+      strips.glide(id, from_[id] + part * (kind == Kind::angle ? centred_deg(way) : way),
+                   Control::default_smooth_s);
     }
   }
   from_ = to_ = rig_.rest();  // the same size, so this does not allocate

@@ -27,7 +27,9 @@ class SceneBook {
   // `rig` outlives the book. Of two scenes with one number, the later counts.
   SceneBook(const Rig& rig, const std::vector<Scene>& scenes);
 
-  bool has(int number) const noexcept { return number >= 1 && number <= max_scenes && pages_[number - 1].written; }
+  bool has(int number) const noexcept {
+    return number >= 1 && number <= max_scenes && pages_[number - 1].written;
+  }
   int highest() const noexcept;
 
   void store(int number, const Strips& strips, const Mailbox& mailbox) noexcept;

@@ -78,7 +78,8 @@ double Strips::blend(ParamId id, double own, double step_s) noexcept {
   Morph& morph = strip.morph;
   morph.left_s = std::max(morph.left_s - step_s, 0.0);
   if (morph.left_s > 0) {
-    const double gap = kind == Kind::angle ? centred_deg(morph.from - base.goal) : morph.from - base.goal;
+    const double gap =
+        kind == Kind::angle ? centred_deg(morph.from - base.goal) : morph.from - base.goal;
     const double left = smoothstep(static_cast<float>(morph.left_s / morph.length_s));
     base.now = base.goal + gap * (kind == Kind::choice ? std::round(left) : left);
   } else {
@@ -92,7 +93,8 @@ double Strips::blend(ParamId id, double own, double step_s) noexcept {
 
 void Strips::apply(Values& values, double step_s) noexcept {
   for (const ParamId id : touched_) {
-    values[id] = static_cast<float>(std::clamp<double>(blend(id, values[id], step_s), -spec::vast, spec::vast));
+    values[id] = static_cast<float>(
+        std::clamp<double>(blend(id, values[id], step_s), -spec::vast, spec::vast));
   }
 }
 

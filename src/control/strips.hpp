@@ -33,7 +33,9 @@ class Strips {
   // Where things are heading.
   double base(ParamId id) const noexcept;
   double factor(ParamId id) const noexcept { return strips_[id].factor.goal; }
-  double total(ParamId id) const noexcept { return base(id) * factor(id) + strips_[id].offset.goal; }
+  double total(ParamId id) const noexcept {
+    return base(id) * factor(id) + strips_[id].offset.goal;
+  }
   // Goes up whenever the offset is cleared.
   unsigned clearings(ParamId id) const noexcept { return strips_[id].clearings; }
 

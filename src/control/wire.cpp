@@ -25,13 +25,15 @@ int Wire::ticks_of(const Gesture& gesture) const noexcept {
 // Some buttons send nothing when they are let go, so a repeat is a press too.
 bool Wire::is_press(const Gesture& gesture) const noexcept {
   const std::optional<Gesture>& last = state_.last;
-  return gesture.is_down() && (!last || !last->is_down() || last->position == gesture.position || gesture.source == Source::note);
+  return gesture.is_down() && (!last || !last->is_down() || last->position == gesture.position ||
+                               gesture.source == Source::note);
 }
 
 double Wire::output(const Strips& strips) const noexcept {
   const Control& control = *control_;
   if (control.blend == Blend::multiply) return strips.factor(control.target);
-  if (control.blend == Blend::add) return state_.clearings == strips.clearings(control.target) ? state_.added : 0;
+  if (control.blend == Blend::add)
+    return state_.clearings == strips.clearings(control.target) ? state_.added : 0;
   const double base = strips.base(control.target);
   const auto [low, high] = std::minmax(control.first, control.last);
   if (strips.spec(control.target).kind != Kind::angle || (base >= low && base <= high)) return base;
@@ -63,7 +65,8 @@ std::optional<double> Wire::take_over(double share, const Strips& strips) noexce
   const double value = this->share(strips);
   const double before = state_.last ? share_of(*state_.last) : share;
   const bool passed = (before - value) * (share - value) < 0;
-  state_.in_step = (state_.in_step && output(strips) == state_.written) || std::abs(share - value) <= near_enough ||
+  state_.in_step = (state_.in_step && output(strips) == state_.written) ||
+                   std::abs(share - value) <= near_enough ||
                    (passed && control_->takeover == Takeover::pickup);
   if (state_.in_step) return share;
   if (control_->takeover == Takeover::pickup || share == before) return std::nullopt;
@@ -79,9 +82,11 @@ double Wire::smoothing_for(const Gesture& gesture) const noexcept {
   constexpr double slowest_tick_s = 0.2;
   const double usual_s = control_->smooth_s;
   if (usual_s == 0 || !state_.last || gesture.source != Source::cc) return usual_s;
-  const int ticks = control_->is_encoder() ? ticks_of(gesture) : gesture.position - state_.last->position;
+  const int ticks =
+      control_->is_encoder() ? ticks_of(gesture) : gesture.position - state_.last->position;
   const double wait_s = gesture.time_s - state_.last->time_s;
-  return std::abs(ticks) == 1 && wait_s <= slowest_tick_s ? std::max(usual_s, 0.75 * wait_s) : usual_s;
+  return std::abs(ticks) == 1 && wait_s <= slowest_tick_s ? std::max(usual_s, 0.75 * wait_s)
+                                                          : usual_s;
 }
 
 void Wire::play(const Gesture& gesture, Strips& strips) noexcept {
@@ -94,7 +99,8 @@ void Wire::play(const Gesture& gesture, Strips& strips) noexcept {
   } else if (control.feel == Feel::hold) {
     write(gesture.is_down() ? control.last : control.first, control.smooth_s, strips);
   } else if (control.feel == Feel::toggle) {
-    if (is_press(gesture)) write(share(strips) > 0.5 ? control.first : control.last, control.smooth_s, strips);
+    if (is_press(gesture))
+      write(share(strips) > 0.5 ? control.first : control.last, control.smooth_s, strips);
   } else if (const auto share = take_over(share_of(gesture), strips)) {
     write(control.output_at(*share), smoothing_for(gesture), strips);
   }

@@ -9,7 +9,6 @@ animac_folder(devices
     folders.cpp
     hush.cpp
     midi_hub.cpp
-    midi_input.cpp
     midi_names.cpp
     midi_ports.cpp
     midi_reception.cpp

@@ -31,8 +31,10 @@ void Animator::receive(const Action& action, double time_s) noexcept ANIMAC_NONB
 
 void Animator::keep_time() noexcept {
   for (const auto& [order, time_s] : desk_.transport()) {
-    if (order.verb == Verb::tap || order.verb == Verb::clock) tempo_.pulse(time_s, std::max(order.number, 1));
-    if (order.verb == Verb::start || order.verb == Verb::locate) tempo_.locate(time_s, order.amount);
+    if (order.verb == Verb::tap || order.verb == Verb::clock)
+      tempo_.pulse(time_s, std::max(order.number, 1));
+    if (order.verb == Verb::start || order.verb == Verb::locate)
+      tempo_.locate(time_s, order.amount);
     if (order.verb == Verb::start || order.verb == Verb::resume) tempo_.resume(time_s);
     if (order.verb == Verb::stop) tempo_.stop(time_s);
   }
@@ -42,7 +44,8 @@ void Animator::keep_time() noexcept {
 void Animator::take_feeds() noexcept {
   if (feeds_.score != nullptr) {
     const std::vector<Cue>& cues = feeds_.score->cues;
-    for (; next_cue_ < cues.size() && cues[next_cue_].time_s <= frame_.start_s + rounding_s; ++next_cue_) {
+    for (; next_cue_ < cues.size() && cues[next_cue_].time_s <= frame_.start_s + rounding_s;
+         ++next_cue_) {
       receive(cues[next_cue_].message, cues[next_cue_].time_s);
     }
   }
@@ -66,7 +69,8 @@ void Animator::take_place_of(Animator& old, const Legacy& legacy) noexcept ANIMA
   for (ParamId id = 0; id < legacy.new_ids.size(); ++id) {
     if (const auto heir = legacy.new_ids[id]) desk_.strips().inherit(*heir, old.desk_.strips(), id);
   }
-  for (const auto& [heir, i] : legacy.controls) desk_.patch().wire(heir).inherit(old.desk_.patch().wire(i));
+  for (const auto& [heir, i] : legacy.controls)
+    desk_.patch().wire(heir).inherit(old.desk_.patch().wire(i));
   for (const auto& [heir, i] : legacy.oscillators) oscillators_.inherit(heir, old.oscillators_, i);
   for (const auto& [heir, i] : legacy.followers) followers_.inherit(heir, old.followers_, i);
 }

@@ -127,7 +127,8 @@ void Engine::deliver(Event event) noexcept {
   ParamId* id = value_of(event.action);
   if (id != nullptr && event.edition != cast_->edition()) {
     const auto& new_ids = cast_->legacy_.new_ids;
-    const auto heir = event.edition == last_edition_ && *id < new_ids.size() ? new_ids[*id] : std::nullopt;
+    const auto heir =
+        event.edition == last_edition_ && *id < new_ids.size() ? new_ids[*id] : std::nullopt;
     if (!heir) return;
     *id = *heir;
   }

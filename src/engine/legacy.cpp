@@ -9,10 +9,12 @@ namespace {
 // What makes a control the same one, whatever has been done to its range.
 auto identity(const Control& control, ParamId target) {
   const Knob& knob = control.knob;
-  return std::tuple(knob.source, knob.number, knob.channels.to_ulong(), control.port, target, control.blend, control.bank, control.bone);
+  return std::tuple(knob.source, knob.number, knob.channels.to_ulong(), control.port, target,
+                    control.blend, control.bank, control.bone);
 }
 
-Legacy::Heirs same_controls(const Act& act, const Act& old, const std::vector<std::optional<ParamId>>& new_ids) {
+Legacy::Heirs same_controls(const Act& act, const Act& old,
+                            const std::vector<std::optional<ParamId>>& new_ids) {
   std::multimap<decltype(identity({}, 0)), std::size_t> before;
   for (std::size_t i = 0; i < old.controls.size(); ++i) {
     const Control& control = old.controls[i];
@@ -32,7 +34,8 @@ Legacy::Heirs same_controls(const Act& act, const Act& old, const std::vector<st
 
 }  // namespace
 
-Legacy::Legacy(const Act& act, const Act& old, Change how) : change(how), new_ids(old.rig.params().size()) {
+Legacy::Legacy(const Act& act, const Act& old, Change how)
+    : change(how), new_ids(old.rig.params().size()) {
   const ParamTable& params = act.rig.params();
   const ParamTable& old_params = old.rig.params();
   for (ParamId id = 0; id < old_params.size(); ++id) {
@@ -42,15 +45,14 @@ Legacy::Legacy(const Act& act, const Act& old, Change how) : change(how), new_id
   }
   controls = same_controls(act, old, new_ids);
 
-  const auto same_members = [&]<class Param>(Param param, std::size_t old_count, std::size_t rows) {
-    Heirs heirs;
-    for (std::size_t i = 0; i < old_count; ++i) {
-      if (const auto id = new_ids[old_params.id(param, i)]) heirs.emplace_back((*id - params.id(param, 0)) / rows, i);
-    }
-    return heirs;
-  };
-  oscillators = same_members(OscillatorParam("oscillator.*.rate"), old.oscillators.size(), spec::oscillator_rows.size());
-  followers = same_members(FollowerParam("follower.*.depth"), old.followers.size(), spec::follower_rows.size());
+  for (std::size_t i = 0; i < old.oscillators.size(); ++i) {
+    const auto id = new_ids[old_params.id("oscillator.*.rate", i)];
+    if (id) oscillators.emplace_back(params.member_of(*id), i);
+  }
+  for (std::size_t i = 0; i < old.followers.size(); ++i) {
+    const auto id = new_ids[old_params.follower_id("follower.*.depth", i)];
+    if (id) followers.emplace_back(params.member_of(*id), i);
+  }
 }
 
 }  // namespace animac

@@ -7,14 +7,18 @@
 
 namespace animac {
 
-SpareOutputs::SpareOutputs(const Routing& routing, Queue<float>* monitor) : width_(routing.outputs.size()), monitor_(monitor) {
+SpareOutputs::SpareOutputs(const Routing& routing, Queue<float>* monitor)
+    : width_(routing.outputs.size()), monitor_(monitor) {
   for (std::size_t channel = 0; channel < width_; ++channel) {
     if (routing.outputs[channel] == Signal::value) voltages_.push_back({channel});
-    if (routing.outputs[channel] == Signal::sound && monitor != nullptr) sound_channels_.push_back(channel);
+    if (routing.outputs[channel] == Signal::sound && monitor != nullptr)
+      sound_channels_.push_back(channel);
   }
 }
 
-void SpareOutputs::start_frame(std::span<const std::optional<ParamId>> ids, const ParamTable& params, const Values& values, std::size_t samples) noexcept {
+void SpareOutputs::start_frame(std::span<const std::optional<ParamId>> ids,
+                               const ParamTable& params, const Values& values,
+                               std::size_t samples) noexcept {
   frame_samples_ = samples;
   for (std::size_t i = 0; i < voltages_.size(); ++i) {
     Voltage& voltage = voltages_[i];
@@ -38,7 +42,8 @@ void SpareOutputs::write(std::size_t first, std::span<float> out) noexcept {
   for (std::size_t i = 0; !sound_channels_.empty() && i < samples; ++i) {
     float sample = 0;
     monitor_->pop({&sample, 1});
-    for (const std::size_t channel : sound_channels_) out[i * width_ + channel] = safe_sample(sample);
+    for (const std::size_t channel : sound_channels_)
+      out[i * width_ + channel] = safe_sample(sample);
   }
 }
 

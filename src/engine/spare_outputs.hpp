@@ -16,7 +16,8 @@ class SpareOutputs {
   SpareOutputs(const Routing& routing, Queue<float>* monitor);
 
   // Each voltage slopes to its new value over the frame. A value that the rig lacks gives 0.
-  void start_frame(std::span<const std::optional<ParamId>> ids, const ParamTable& params, const Values& values, std::size_t samples) noexcept;
+  void start_frame(std::span<const std::optional<ParamId>> ids, const ParamTable& params,
+                   const Values& values, std::size_t samples) noexcept;
 
   // `out` is interleaved, and starts at this sample of the frame.
   void write(std::size_t first, std::span<float> out) noexcept;

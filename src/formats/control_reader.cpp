@@ -56,12 +56,14 @@ Range outputs(const std::vector<TomlValue>& ends, const ParamSpec& row, const Co
 Blend read_blend(const TomlValue& table) {
   const bool adds = table["add"].boolean().value_or(false);
   if (!table["multiply"].boolean().value_or(false)) return adds ? Blend::add : Blend::replace;
-  if (adds) table["multiply"].fault("a control cannot both add and multiply", "remove one or the other");
+  if (adds)
+    table["multiply"].fault("a control cannot both add and multiply", "remove one or the other");
   return Blend::multiply;
 }
 
 void read_order(const TomlValue& table, Control& control) {
-  table.refuse("target", "this control has both an action and a target", "give each a [[control]] of its own");
+  table.refuse("target", "this control has both an action and a target",
+               "give each a [[control]] of its own");
   Order& order = control.order.emplace();
   order.verb = static_cast<Verb>(table["action"].choice(verb_words).value_or(0));
   if (order.verb == Verb::morph) {
@@ -81,15 +83,22 @@ void read_order(const TomlValue& table, Control& control) {
 
   // A button has no position to pick by, and a knob must not store over every scene that it passes.
   const Source source = control.knob.source;
-  const bool is_button = source == Source::note || source == Source::gate || source == Source::program;
-  const bool is_drastic = source != Source::any_program && (order.verb == Verb::store || order.verb == Verb::rig);
-  const int most = order.verb == Verb::scene || order.verb == Verb::store ? max_scenes : static_cast<int>(max_bones);
-  order.number = (is_button || is_drastic ? table.required("number", "1") : table["number"]).integer(1, most).value_or(0);
+  const bool is_button =
+      source == Source::note || source == Source::gate || source == Source::program;
+  const bool is_drastic =
+      source != Source::any_program && (order.verb == Verb::store || order.verb == Verb::rig);
+  const int most = order.verb == Verb::scene || order.verb == Verb::store
+                       ? max_scenes
+                       : static_cast<int>(max_bones);
+  order.number = (is_button || is_drastic ? table.required("number", "1") : table["number"])
+                     .integer(1, most)
+                     .value_or(0);
 }
 
 class ControlReader {
  public:
-  ControlReader(const Rig& rig, TargetReader& targets, int strips) : rig_(rig), targets_(targets), strips_(strips) {}
+  ControlReader(const Rig& rig, TargetReader& targets, int strips)
+      : rig_(rig), targets_(targets), strips_(strips) {}
 
   void read(const TomlValue& table) {
     Control control = read_knob(table);
@@ -107,13 +116,17 @@ class ControlReader {
 
  private:
   void read_targets(const TomlValue& table, Control control) {
-    const std::vector<Target> targets = targets_.read_with_strips(table.required("target", "\"camera.yaw\""), strips_);
+    const std::vector<Target> targets =
+        targets_.read_with_strips(table.required("target", "\"camera.yaw\""), strips_);
     const std::vector<TomlValue> ends = read_ends(table["range"]);
     const auto takeover = table["takeover"].choice(takeovers);
     const auto step = table["step"].number(-spec::vast, spec::vast);
-    if (!table.has("encoder")) table.refuse("step", "step is for an endless encoder", "add encoder = \"twos\", \"offset\" or \"sign\"");
+    if (!table.has("encoder"))
+      table.refuse("step", "step is for an endless encoder",
+                   "add encoder = \"twos\", \"offset\" or \"sign\"");
     if (table["mirror"].boolean().value_or(false) && !mirror_) mirror_.emplace(rig_);
-    const Mirror* mirror = mirror_ && table["mirror"].boolean().value_or(false) ? &*mirror_ : nullptr;
+    const Mirror* mirror =
+        mirror_ && table["mirror"].boolean().value_or(false) ? &*mirror_ : nullptr;
     control.blend = read_blend(table);
     control.smooth_s = static_cast<float>(table["smooth"].number(0, 60).value_or(control.smooth_s));
 
@@ -129,11 +142,14 @@ class ControlReader {
       wired.bone = target.bone;
       if (target.bank > 0) wired.bank = target.bank;
       wired.endless = row.kind == Kind::angle && ends.empty();
-      wired.step = static_cast<float>(step.value_or(row.kind == Kind::choice ? 1 : (double{last} - first) / 128));
+      wired.step = static_cast<float>(
+          step.value_or(row.kind == Kind::choice ? 1 : (double{last} - first) / 128));
 
       // A knob that plays several things in turn is seldom where the next one stands.
       const bool shared = (wired.bank > 0 || wired.bone > 0) && !springs_to_zero(control);
-      wired.takeover = takeover ? static_cast<Takeover>(*takeover) : shared ? Takeover::pickup : Takeover::jump;
+      wired.takeover = takeover ? static_cast<Takeover>(*takeover)
+                       : shared ? Takeover::pickup
+                                : Takeover::jump;
       if (const auto twin = mirror != nullptr ? mirror->twin(wired) : std::nullopt) {
         twins.insert({twin->target, target.bank, target.bone});
         controls.push_back(*twin);
@@ -156,6 +172,8 @@ std::vector<Control> read_controls(const TomlValue& root, const Rig& rig, Target
   return std::move(reader.controls);
 }
 
-bool replaces_default_map(const TomlValue& root) { return !root["default_map"].boolean().value_or(!root.has("control")); }
+bool replaces_default_map(const TomlValue& root) {
+  return !root["default_map"].boolean().value_or(!root.has("control"));
+}
 
 }  // namespace animac

@@ -7,7 +7,8 @@ namespace animac {
 
 MapFile read_map(TomlFile& file, const Rig& rig) {
   const TomlValue root = file.root();
-  root.refuse("bone", "a map holds only controls and scenes, and this has bones", "give it as the rig");
+  root.refuse("bone", "a map holds only controls and scenes, and this has bones",
+              "give it as the rig");
   read_controllers(file);
   MapFile map;
   TargetReader targets(rig.params(), &map.warnings);
@@ -18,6 +19,8 @@ MapFile read_map(TomlFile& file, const Rig& rig) {
   return map;
 }
 
-std::vector<std::string> read_controllers(TomlFile& file) { return file.root()["controller"].texts(); }
+std::vector<std::string> read_controllers(TomlFile& file) {
+  return file.root()["controller"].texts();
+}
 
 }  // namespace animac

@@ -70,7 +70,8 @@ std::vector<ParamId> TargetReader::match(std::string_view target, const TomlValu
     where.fault(fmt::format("this target is over {} bytes long", max_target_bytes), "shorten it");
     return {};
   }
-  std::vector<ParamId> found = params_.match(&params_ == &any_rig().params() ? renamed(target, "*") : std::string(target));
+  std::vector<ParamId> found =
+      params_.match(&params_ == &any_rig().params() ? renamed(target, "*") : std::string(target));
   if (found.empty()) report_unmatched(where, target);
   const auto count = [&](std::size_t& total, std::size_t more, std::size_t most, const char* what) {
     total += more;
@@ -85,14 +86,19 @@ std::vector<ParamId> TargetReader::match(std::string_view target, const TomlValu
   return found;
 }
 
-std::vector<Target> TargetReader::spell_out(const std::string& target, const TomlValue& where, int strips) {
+std::vector<Target> TargetReader::spell_out(const std::string& target, const TomlValue& where,
+                                            int strips) {
   const std::string_view name = strips > 0 && target.starts_with("bone.") ? name_in(target) : "";
   const bool selected = name == "#selected";
   int strip = 0;
   if (constexpr std::string_view word = "#strip"; name.starts_with(word)) {
     const char* last = name.data() + name.size();
-    if (std::from_chars(name.data() + word.size(), last, strip).ptr != last || strip < 1 || strip > strips) {
-      where.fault("there is no " + in_quotes(name), fmt::format("count from #strip1 to #strip{}, or set strips at the top of the file", strips));
+    if (std::from_chars(name.data() + word.size(), last, strip).ptr != last || strip < 1 ||
+        strip > strips) {
+      where.fault(
+          "there is no " + in_quotes(name),
+          fmt::format("count from #strip1 to #strip{}, or set strips at the top of the file",
+                      strips));
       return {};
     }
   }
@@ -110,7 +116,8 @@ std::vector<Target> TargetReader::spell_out(const std::string& target, const Tom
 }
 
 std::vector<Target> TargetReader::read_with_strips(const TomlValue& targets, int strips) {
-  const std::vector<TomlValue> list = targets.type() == Type::list ? targets.list() : std::vector{targets};
+  const std::vector<TomlValue> list =
+      targets.type() == Type::list ? targets.list() : std::vector{targets};
   if (list.empty()) targets.fault("the list of targets is empty", "name one, like \"camera.yaw\"");
 
   std::vector<Target> all;

@@ -8,8 +8,8 @@
 
 #include "base/text.hpp"
 #include "formats/control_reader.hpp"
-#include "formats/scene_file.hpp"
 #include "formats/param_reader.hpp"
+#include "formats/scene_file.hpp"
 #include "formats/wording.hpp"
 
 namespace animac {
@@ -154,7 +154,8 @@ void read_values(Rig& rig, const TomlValue& root) {
   };
   for (const ParamSpec& row : spec::rig_rows) read(root[row.group()], row);
   using Rows = std::span<const ParamSpec>;
-  for (const Rows rows : std::array<Rows, 3>{spec::bone_rows, spec::oscillator_rows, spec::follower_rows}) {
+  for (const Rows rows :
+       std::array<Rows, 3>{spec::bone_rows, spec::oscillator_rows, spec::follower_rows}) {
     for (const TomlValue& table : root[rows.front().group()].tables()) {
       for (const ParamSpec& row : rows) read(table, row);
     }
@@ -168,17 +169,20 @@ std::uint32_t seed_from(std::string_view name) {
   return hash;
 }
 
-void read_oscillators(RigFile& into, const Tables& tables, const Names& names, TargetReader& targets) {
+void read_oscillators(RigFile& into, const Tables& tables, const Names& names,
+                      TargetReader& targets) {
   const ParamTable& params = into.rig.params();
   for (std::size_t i = 0; i < tables.size(); ++i) {
     const TomlValue target = tables[i].required("target", "\"camera.yaw\"");
     const auto seed = tables[i]["seed"].integer(0, std::numeric_limits<int>::max());
     const Oscillator& oscillator = into.oscillators.emplace_back(
-        Oscillator{targets.read(target), seed ? static_cast<std::uint32_t>(*seed) : seed_from(names.in_order()[i])});
+        Oscillator{targets.read(target),
+                   seed ? static_cast<std::uint32_t>(*seed) : seed_from(names.in_order()[i])});
 
     const auto too_late = std::ranges::find_if(oscillator.targets, [&](ParamId id) {
       const std::string_view group = params.spec(id).group();
-      return group == "oscillator" ? id < params.id("oscillator.*.rate", i + 1) : group == "follower" || group == "tempo";
+      return group == "oscillator" ? params.member_of(id) <= i
+                                   : group == "follower" || group == "tempo";
     });
     if (too_late != oscillator.targets.end()) {
       into.warnings.push_back({target.place(),
@@ -212,7 +216,8 @@ RigFile read_rig(TomlFile& file) {
   const Tables followers = limited_tables(root, "follower", max_followers);
   const Names oscillator_names(oscillators, "oscillator");
 
-  RigFile read{Rig(read_bones(bones), oscillator_names.in_order(), Names(followers, "follower").in_order())};
+  RigFile read{
+      Rig(read_bones(bones), oscillator_names.in_order(), Names(followers, "follower").in_order())};
   read_values(read.rig, root);
   TargetReader targets(read.rig.params());
   read_oscillators(read, oscillators, oscillator_names, targets);

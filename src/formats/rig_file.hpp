@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "control/control.hpp"
-#include "formats/toml_file.hpp"
 #include "control/scenes.hpp"
+#include "formats/toml_file.hpp"
 #include "motion/follower.hpp"
 #include "motion/oscillator.hpp"
 #include "rig/rig.hpp"

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "formats/output_file.hpp"
 #include "formats/map_file.hpp"
+#include "formats/output_file.hpp"
 
 namespace animac {
 namespace {
@@ -17,7 +17,9 @@ struct StoredScene {
   std::string values;
 };
 
-std::string line(std::string_view key, std::string_view value) { return fmt::format("{} = {}\n", key, value); }
+std::string line(std::string_view key, std::string_view value) {
+  return fmt::format("{} = {}\n", key, value);
+}
 
 std::string as_written(const TomlValue& value) {
   if (value.type() == TomlValue::Type::text) return toml_quoted(value.text().value_or(""));
@@ -37,14 +39,16 @@ std::map<int, StoredScene> read_stored(const std::filesystem::path& path) {
     for (const char* key : {"name", "time"}) {
       if (table.has(key)) scene.head += line(key, as_written(table[key]));
     }
-    for (const auto& [target, value] : table["set"].entries()) scene.values += line(toml_quoted(target), as_written(value));
+    for (const auto& [target, value] : table["set"].entries())
+      scene.values += line(toml_quoted(target), as_written(value));
   }
   return scenes;
 }
 
 }  // namespace
 
-std::vector<Setting> read_settings(const TomlValue& table, const ParamTable& params, TargetReader& targets) {
+std::vector<Setting> read_settings(const TomlValue& table, const ParamTable& params,
+                                   TargetReader& targets) {
   std::map<ParamId, float> values;
   const auto entries = table.entries();
   for (const bool patterns : {true, false}) {
@@ -61,13 +65,15 @@ std::vector<Setting> read_settings(const TomlValue& table, const ParamTable& par
   return settings;
 }
 
-std::vector<Scene> read_scenes(const TomlValue& parent, const ParamTable& params, TargetReader& targets) {
+std::vector<Scene> read_scenes(const TomlValue& parent, const ParamTable& params,
+                               TargetReader& targets) {
   std::vector<Scene> scenes;
   int number = 0;
   for (const TomlValue& table : parent["scene"].tables()) {
     number = table["number"].integer(1, max_scenes).value_or(number + 1);
     if (number > max_scenes) {
-      throw Error(table.place(), fmt::format("this would be scene {}", number), fmt::format("keep to {} scenes", max_scenes));
+      throw Error(table.place(), fmt::format("this would be scene {}", number),
+                  fmt::format("keep to {} scenes", max_scenes));
     }
     scenes.push_back({.number = number,
                       .name = table["name"].text().value_or(""),
@@ -78,20 +84,27 @@ std::vector<Scene> read_scenes(const TomlValue& parent, const ParamTable& params
   return scenes;
 }
 
-void save_scene(const std::filesystem::path& path, int number, const std::vector<Setting>& settings, const ParamTable& params) {
-  std::map<int, StoredScene> scenes = exists(path) ? read_stored(path) : std::map<int, StoredScene>{};
+void save_scene(const std::filesystem::path& path, int number, const std::vector<Setting>& settings,
+                const ParamTable& params) {
+  std::map<int, StoredScene> scenes =
+      exists(path) ? read_stored(path) : std::map<int, StoredScene>{};
   StoredScene& scene = scenes[number];
   scene.whole = true;
   scene.values.clear();
   for (const auto [id, value] : settings) {
     const std::span<const std::string_view> words = params.spec(id).words;
     const bool is_word = params.spec(id).kind == Kind::choice;
-    scene.values += line(toml_quoted(params.path(id)), is_word ? toml_quoted(words[static_cast<std::size_t>(value)]) : fmt::format("{}", value));
+    scene.values += line(
+        toml_quoted(params.path(id)),
+        is_word ? toml_quoted(words[static_cast<std::size_t>(value)]) : fmt::format("{}", value));
   }
 
-  std::string text = fmt::format("# Scenes stored while playing. Each store rewrites this file.\nformat = {}\n", newest_format);
+  std::string text =
+      fmt::format("# Scenes stored while playing. Each store rewrites this file.\nformat = {}\n",
+                  newest_format);
   for (const auto& [each, stored] : scenes) {
-    text += fmt::format("\n[[scene]]\nnumber = {}\n{}whole = {}\n[scene.set]\n{}", each, stored.head, stored.whole, stored.values);
+    text += fmt::format("\n[[scene]]\nnumber = {}\n{}whole = {}\n[scene.set]\n{}", each,
+                        stored.head, stored.whole, stored.values);
   }
   write_file(path, text);
 }

@@ -29,10 +29,10 @@ std::string path_or_name(const std::string& text, const std::filesystem::path& f
 SavedSetup read_setup(const TomlValue& root, const std::filesystem::path& folder) {
   const std::optional<std::string> scope = root["scope"].text();
   return {.device = root["device"].text(),
-                   .rate_hz = root["rate"].integer(min_rate_hz, max_rate_hz),
-                   .buffer_frames = root["buffer"].integer(min_buffer_frames, max_buffer_frames),
-                   .channels = read_channels(root["channels"]),
-                   .scope = scope ? std::optional(path_or_name(*scope, folder)) : std::nullopt};
+          .rate_hz = root["rate"].integer(min_rate_hz, max_rate_hz),
+          .buffer_frames = root["buffer"].integer(min_buffer_frames, max_buffer_frames),
+          .channels = read_channels(root["channels"]),
+          .scope = scope ? std::optional(path_or_name(*scope, folder)) : std::nullopt};
 }
 
 SavedSetup read_setup_file(const std::filesystem::path& path) {

@@ -8,7 +8,8 @@
 namespace animac {
 namespace {
 
-MapFile read_entry(const TomlValue& root, const TomlValue& entry, const Rig& rig, std::vector<Setting>& settings) {
+MapFile read_entry(const TomlValue& root, const TomlValue& entry, const Rig& rig,
+                   std::vector<Setting>& settings) {
   MapFile map;
   TargetReader targets(rig.params(), &map.warnings);
   settings = read_settings(entry["set"], rig.params(), targets);
@@ -40,7 +41,8 @@ ShowFile read_show(TomlFile& file) {
                 .midi_file = path_in(root["midi_file"])};
 
   const std::vector<TomlValue> entries = root["rig"].tables();
-  if (root["rig"].type() == TomlValue::Type::list && (entries.empty() || entries.size() > max_set_list)) {
+  if (root["rig"].type() == TomlValue::Type::list &&
+      (entries.empty() || entries.size() > max_set_list)) {
     throw Error(root["rig"].place(), fmt::format("the set list has {} rigs", entries.size()),
                 fmt::format("give it from 1 to {}", max_set_list));
   }
@@ -48,7 +50,8 @@ ShowFile read_show(TomlFile& file) {
     ShowFile::Entry& entry = show.set_list.emplace_back();
     entry.rig = path_or_name(table.required("file", "\"dancer\"").text().value_or(""), folder);
     for (const TomlValue& parent : {root, table}) {
-      for (const std::string& map : parent["maps"].texts()) entry.maps.push_back(path_or_name(map, folder));
+      for (const std::string& map : parent["maps"].texts())
+        entry.maps.push_back(path_or_name(map, folder));
     }
     std::vector<Setting> unused;
     read_entry(root, table, any_rig(), unused);

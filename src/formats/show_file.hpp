@@ -25,8 +25,8 @@ inline bool is_show(TomlFile& file) { return file.root().has("rig"); }
 // Throws Error.
 ShowFile read_show(TomlFile& file);
 
-// Gives one entry's rig that entry's values, and returns the controls and scenes that are written in
-// the show itself. Call `read_show` first. Throws Error.
+// Gives one entry's rig that entry's values, and returns the controls and scenes that are written
+// in the show itself. Call `read_show` first. Throws Error.
 MapFile read_show_entry(TomlFile& file, std::size_t entry, Rig& rig);
 
 }  // namespace animac

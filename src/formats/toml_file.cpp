@@ -60,7 +60,8 @@ struct TomlValue::Document {
   void note_unknown_and_missing(TomlNode& node) {
     if (node.faulty) return;
     for (TomlNode& item : node.items) {
-      if (node.type == Type::list || node.any_key || std::ranges::count(node.known_keys, item.key) > 0) {
+      if (node.type == Type::list || node.any_key ||
+          std::ranges::count(node.known_keys, item.key) > 0) {
         note_unknown_and_missing(item);
         continue;
       }
@@ -191,7 +192,8 @@ std::vector<std::pair<std::string, TomlValue>> TomlValue::entries() const {
       all.emplace_back(item.key, value);
       continue;
     }
-    for (const auto& [path, inner] : value.entries()) all.emplace_back(item.key + '.' + path, inner);
+    for (const auto& [path, inner] : value.entries())
+      all.emplace_back(item.key + '.' + path, inner);
   }
   return all;
 }

@@ -50,7 +50,7 @@ class TomlValue {
   // The index of the text among `words`, in any letter case.
   std::optional<std::size_t> choice(std::span<const std::string_view> words) const;
   std::vector<TomlValue> list() const;
-  std::vector<TomlValue> tables() const;  // written as [[key]]
+  std::vector<TomlValue> tables() const;   // written as [[key]]
   std::vector<std::string> texts() const;  // one, or a list of them
   // All that a table holds, at any depth, with the keys that lead there joined by dots.
   std::vector<std::pair<std::string, TomlValue>> entries() const;

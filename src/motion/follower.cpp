@@ -32,7 +32,9 @@ FollowerBank::Filter::Outputs FollowerBank::Filter::process(double in, double tu
 }
 
 void FollowerBank::Ear::listen(const Follower& follower, const SoundBlock& block) noexcept {
-  const auto tuning = [&](double hz) { return std::tan(std::numbers::pi * std::min(hz / block.rate_hz, 0.49)); };
+  const auto tuning = [&](double hz) {
+    return std::tan(std::numbers::pi * std::min(hz / block.rate_hz, 0.49));
+  };
   const double low = tuning(follower.low_hz);
   const double high = tuning(follower.high_hz);
   const double smoothing = 1 - decay(1 / block.rate_hz, power_s);
@@ -57,7 +59,8 @@ void FollowerBank::Ear::hop(bool onsets, double step_s) noexcept {
   envelope = goal + (envelope - goal) * decay(step_s, goal > envelope ? attack_s : release_s);
 
   since_onset_s += step_s;
-  const bool was_rising = std::exchange(rising, power > onset_rise * usual_power && level > quietest_onset);
+  const bool was_rising =
+      std::exchange(rising, power > onset_rise * usual_power && level > quietest_onset);
   if (onsets && rising && !was_rising && since_onset_s > closest_onsets_s) {
     envelope = struck = 1;
     since_onset_s = 0;
@@ -80,15 +83,17 @@ void FollowerBank::hear(const SoundBlock& block) noexcept ANIMAC_NONBLOCKING {
 void FollowerBank::add_to(Values& values) noexcept ANIMAC_NONBLOCKING {
   for (std::size_t i = 0; i < ears_.size(); ++i) {
     const auto value = [&](FollowerParam param) -> double {
-      const ParamId id = params_.id(param, i);
+      const ParamId id = params_.follower_id(param, i);
       return params_.spec(id).admit(values[id]);
     };
     Ear& ear = ears_[i];
     ear.gain = value("follower.*.gain");
     ear.attack_s = value("follower.*.attack");
     ear.release_s = value("follower.*.release");
-    const double swing = value("follower.*.depth") * std::max(ear.envelope, std::exchange(ear.struck, 0));
-    for (const ParamId target : followers_[i].targets) values[target] = static_cast<float>(values[target] + swing);
+    const double swing =
+        value("follower.*.depth") * std::max(ear.envelope, std::exchange(ear.struck, 0));
+    for (const ParamId target : followers_[i].targets)
+      values[target] = static_cast<float>(values[target] + swing);
   }
 }
 

@@ -13,8 +13,8 @@ inline constexpr std::size_t max_followers = 64;
 // Measures a sound, from 0 to 1, and adds that to its targets. Its depth and times are in the rig.
 struct Follower {
   std::vector<ParamId> targets;
-  int input = 0;       // from 1; 0 is the mean of the first two
-  double low_hz = 0;   // the band that it listens to; 0 leaves that end open
+  int input = 0;      // from 1; 0 is the mean of the first two
+  double low_hz = 0;  // the band that it listens to; 0 leaves that end open
   double high_hz = 0;
   bool onsets = false;  // leaps to 1 at each attack, rather than following the level
 };
@@ -39,7 +39,9 @@ class FollowerBank {
     double band = 0;
     double low = 0;
 
-    struct Outputs { double low, high; };
+    struct Outputs {
+      double low, high;
+    };
     Outputs process(double in, double tuning) noexcept;
   };
 

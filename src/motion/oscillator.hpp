@@ -28,7 +28,8 @@ class OscillatorBank {
   void add_to(Values& values, double time_s, const Bar& bar = {}) noexcept ANIMAC_NONBLOCKING;
 
   // Has one go on from where one of another bank's has got to.
-  void inherit(std::size_t oscillator, const OscillatorBank& old, std::size_t old_oscillator) noexcept {
+  void inherit(std::size_t oscillator, const OscillatorBank& old,
+               std::size_t old_oscillator) noexcept {
     phases_[oscillator] = old.phases_[old_oscillator];
   }
 

@@ -15,7 +15,8 @@ double longest_wait_s(int per_beat) noexcept { return 0.25 + 2.5 / per_beat; }
 double Tempo::beats_at(double time_s) const noexcept {
   if (!running_) return bar_.beats;
   const double since_s = time_s - line_s_;
-  const double beats = line_beats_ + beats_per_s_ * since_s - gap_beats_ * decay(std::max(since_s, 0.0), catch_up_s);
+  const double beats =
+      line_beats_ + beats_per_s_ * since_s - gap_beats_ * decay(std::max(since_s, 0.0), catch_up_s);
   return std::max(beats, bar_.beats);
 }
 

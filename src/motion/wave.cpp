@@ -22,7 +22,8 @@ double random_level(double whole, std::uint64_t stream) noexcept {
 double noise(double cycles, std::uint64_t stream) noexcept {
   const double whole = std::floor(cycles);
   const double t = cycles - whole;
-  return std::lerp(random_level(whole, stream), random_level(whole + 1, stream), t * t * (3 - 2 * t));
+  return std::lerp(random_level(whole, stream), random_level(whole + 1, stream),
+                   t * t * (3 - 2 * t));
 }
 
 // Brownian motion as Lévy built it: each octave down is √2 larger. It starts at 0, and the triangle
@@ -43,12 +44,18 @@ double walk(double cycles, std::uint64_t stream) noexcept {
 double wave(Shape shape, double cycles, std::uint32_t seed) noexcept {
   const std::uint64_t stream = std::uint64_t{seed} << 4U;
   switch (shape) {
-    case Shape::triangle: return triangle(cycles);
-    case Shape::saw: return 2 * fraction(cycles + 0.5) - 1;
-    case Shape::square: return fraction(cycles) < 0.5 ? 1 : -1;
-    case Shape::noise: return noise(cycles, stream);
-    case Shape::walk: return walk(cycles, stream);
-    case Shape::sine: break;
+    case Shape::triangle:
+      return triangle(cycles);
+    case Shape::saw:
+      return 2 * fraction(cycles + 0.5) - 1;
+    case Shape::square:
+      return fraction(cycles) < 0.5 ? 1 : -1;
+    case Shape::noise:
+      return noise(cycles, stream);
+    case Shape::walk:
+      return walk(cycles, stream);
+    case Shape::sine:
+      break;
   }
   return std::sin(radians(360 * fraction(cycles)));
 }

@@ -90,7 +90,8 @@ inline constexpr auto hide_words = std::to_array<std::string_view>({"all", "back
 inline constexpr auto scan_words = std::to_array<std::string_view>({"auto", "spin", "front"});
 inline constexpr auto route_words = std::to_array<std::string_view>({"auto", "written"});
 inline constexpr auto joint_words = std::to_array<std::string_view>({"absolute", "relative"});
-inline constexpr auto shape_words = std::to_array<std::string_view>({"sine", "triangle", "saw", "square", "noise", "walk"});
+inline constexpr auto shape_words =
+    std::to_array<std::string_view>({"sine", "triangle", "saw", "square", "noise", "walk"});
 inline constexpr auto switch_words = std::to_array<std::string_view>({"off", "on"});
 inline constexpr auto auto_word = std::to_array<std::string_view>({"auto"});
 
@@ -163,6 +164,6 @@ struct RowName {
 using RigParam = RowName<spec::rig_rows>;                // "camera.yaw"
 using BoneParam = RowName<spec::bone_rows>;              // "bone.*.phi"
 using OscillatorParam = RowName<spec::oscillator_rows>;  // "oscillator.*.rate"
-using FollowerParam = RowName<spec::follower_rows>;  // "follower.*.depth"
+using FollowerParam = RowName<spec::follower_rows>;      // "follower.*.depth"
 
 }  // namespace animac

@@ -66,11 +66,13 @@ std::vector<std::size_t> ParamTable::Family::members(std::string_view pattern) c
 }
 
 ParamTable::ParamTable(std::vector<std::string> bone_names,
-                       std::vector<std::string> oscillator_names, std::vector<std::string> follower_names)
+                       std::vector<std::string> oscillator_names,
+                       std::vector<std::string> follower_names)
     : bones_(spec::bone_rows, std::move(bone_names), spec::rig_rows.size()),
       oscillators_(spec::oscillator_rows, std::move(oscillator_names),
                    bones_.id(bones_.names.size(), 0)),
- followers_(spec::follower_rows, std::move(follower_names), oscillators_.id(oscillators_.names.size(), 0)) {
+      followers_(spec::follower_rows, std::move(follower_names),
+                 oscillators_.id(oscillators_.names.size(), 0)) {
   for (const ParamSpec& row : spec::rig_rows) specs_.push_back(&row);
   for (const Family* each_family : {&bones_, &oscillators_, &followers_}) {
     for (std::size_t i = 0; i < each_family->names.size(); ++i) {
@@ -90,8 +92,7 @@ std::string ParamTable::path(ParamId id) const {
   const ParamSpec& row = spec(id);
   const Family* owner = family(row.group());
   if (owner == nullptr) return std::string(row.path);
-  const std::string& name = owner->names[(id - owner->first) / owner->rows.size()];
-  return fmt::format("{}.{}.{}", row.group(), name, row.field());
+  return fmt::format("{}.{}.{}", row.group(), owner->names[member_of(id)], row.field());
 }
 
 Values ParamTable::defaults() const {
@@ -127,7 +128,8 @@ std::optional<std::string> ParamTable::suggest(std::string_view target) const {
     if (bones_.by_name.contains(parts.group)) return fmt::format("bone.{}", target);
     return closest(target, each(spec::rig_rows, &ParamSpec::path));
   }
-  const auto group = closest(parts.group, std::vector<std::string>{"bone", "oscillator", "follower"});
+  const auto group =
+      closest(parts.group, std::vector<std::string>{"bone", "oscillator", "follower"});
   const Family* owner = group ? family(*group) : nullptr;
   if (owner == nullptr) return std::nullopt;
   const auto name = owner->members(*parts.name).empty() ? closest(*parts.name, owner->names)

@@ -34,7 +34,8 @@ constexpr Choice as_choice(float value) noexcept {
 class ParamTable {
  public:
   ParamTable() : ParamTable({}, {}) {}
-  ParamTable(std::vector<std::string> bone_names, std::vector<std::string> oscillator_names, std::vector<std::string> follower_names = {});
+  ParamTable(std::vector<std::string> bone_names, std::vector<std::string> oscillator_names,
+             std::vector<std::string> follower_names = {});
 
   std::size_t size() const noexcept { return specs_.size(); }
   const ParamSpec& spec(ParamId id) const noexcept { return *specs_[id]; }
@@ -45,14 +46,22 @@ class ParamTable {
     return oscillators_.id(oscillator, param.index);
   }
 
-  ParamId id(FollowerParam param, std::size_t follower) const noexcept {
+  ParamId follower_id(FollowerParam param, std::size_t follower) const noexcept {
     return followers_.id(follower, param.index);
+  }
+
+  // Which bone, oscillator or follower a value is of, counted among its own kind.
+  std::size_t member_of(ParamId id) const noexcept {
+    const Family& owner = id >= followers_.first     ? followers_
+                          : id >= oscillators_.first ? oscillators_
+                                                     : bones_;
+    return (id - owner.first) / owner.rows.size();
   }
 
   // The bone that a value belongs to, if any.
   std::optional<std::size_t> bone_of(ParamId id) const noexcept {
     if (id < bones_.first || id >= oscillators_.first) return std::nullopt;
-    return (id - bones_.first) / bones_.rows.size();
+    return member_of(id);
   }
 
   // Every value that a target names, in order. The field follows the last dot; * matches within a

@@ -35,7 +35,8 @@ std::vector<std::size_t> depth_first(const std::vector<Bone>& bones) {
 
 }  // namespace
 
-Rig::Rig(std::vector<Bone> bones, std::vector<std::string> oscillator_names, std::vector<std::string> follower_names)
+Rig::Rig(std::vector<Bone> bones, std::vector<std::string> oscillator_names,
+         std::vector<std::string> follower_names)
     : bones_(std::move(bones)),
       parents_first_(depth_first(bones_)),
       params_(names_of(bones_), std::move(oscillator_names), std::move(follower_names)),

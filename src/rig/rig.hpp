@@ -23,7 +23,8 @@ class Rig {
  public:
   Rig() : Rig(std::vector<Bone>{}) {}
   // Every value starts at its default. Throws Error if a parent is missing or its own ancestor.
-  explicit Rig(std::vector<Bone> bones, std::vector<std::string> oscillator_names = {}, std::vector<std::string> follower_names = {});
+  explicit Rig(std::vector<Bone> bones, std::vector<std::string> oscillator_names = {},
+               std::vector<std::string> follower_names = {});
 
   // In the order they were written. Each profile has two points or more.
   const std::vector<Bone>& bones() const noexcept { return bones_; }

@@ -16,7 +16,9 @@ namespace {
 constexpr std::array<std::string_view, 10> signal_names{"-",   "x",     "y",    "z",     "depth",
                                                         "red", "green", "blue", "sound", "sync"};
 
-std::string_view name_of(Signal signal) { return signal == Signal::value ? "a value" : signal_names[static_cast<std::size_t>(signal)]; }
+std::string_view name_of(Signal signal) {
+  return signal == Signal::value ? "a value" : signal_names[static_cast<std::size_t>(signal)];
+}
 
 std::vector<std::string_view> entries_of(std::string_view text) {
   std::vector<std::string_view> entries;

@@ -18,7 +18,8 @@ class EndlessSound {
  public:
   explicit EndlessSound(const std::string& path) : reader(path) {
     if (reader.channels() > max_inputs || reader.rate_hz() < 1000 || reader.rate_hz() > 384000) {
-      throw Error(Place{path}, fmt::format("this has {} channels at {} Hz", reader.channels(), reader.rate_hz()),
+      throw Error(Place{path},
+                  fmt::format("this has {} channels at {} Hz", reader.channels(), reader.rate_hz()),
                   fmt::format("keep to {} channels, and from 1000 to 384000 Hz", max_inputs));
     }
     block_.resize(block_frames * reader.channels());
@@ -50,10 +51,13 @@ class EndlessSound {
 class Accompaniment::Listener {
  public:
   explicit Listener(const std::string& path)
-      : sound(path), feed(SoundFeed::Pace::file, sound.reader.rate_hz(), sound.reader.channels(), [this] { top_up(); }) {}
+      : sound(path),
+        feed(SoundFeed::Pace::file, sound.reader.rate_hz(), sound.reader.channels(),
+             [this] { top_up(); }) {}
 
   void top_up() {
-    while (feed.queue().room() >= block_frames * sound.reader.channels()) feed.queue().push(sound.next_block());
+    while (feed.queue().room() >= block_frames * sound.reader.channels())
+      feed.queue().push(sound.next_block());
   }
 
   EndlessSound sound;
@@ -66,7 +70,9 @@ class Accompaniment::Monitor {
   Monitor(const std::string& path, double rate_hz, double start_s)
       : queue(static_cast<std::size_t>(2 * rate_hz)),
         sound_(path),
-        resampler_(soxr_create(sound_.reader.rate_hz(), rate_hz, 1, nullptr, nullptr, nullptr, nullptr), soxr_delete) {
+        resampler_(
+            soxr_create(sound_.reader.rate_hz(), rate_hz, 1, nullptr, nullptr, nullptr, nullptr),
+            soxr_delete) {
     const std::int64_t first = std::llround(start_s * sound_.reader.rate_hz());
     sound_.ended = first >= sound_.reader.frames();
     if (first > 0 && !sound_.ended) sound_.reader.seek(first);
@@ -89,7 +95,9 @@ class Accompaniment::Monitor {
     const std::span<const float> block = self.sound_.next_block();
     const std::size_t channels = block.size() / block_frames;
     for (std::size_t i = 0; i < block_frames; ++i) {
-      self.mono_[i] = (safe_sample(block[i * channels]) + safe_sample(block[i * channels + (channels > 1 ? 1 : 0)])) / 2;
+      self.mono_[i] = (safe_sample(block[i * channels]) +
+                       safe_sample(block[i * channels + (channels > 1 ? 1 : 0)])) /
+                      2;
     }
     *samples = self.mono_.data();
     return block_frames;
@@ -108,9 +116,12 @@ Accompaniment::Accompaniment(const AccompanimentRequest& request) : sound_path_(
 Accompaniment::~Accompaniment() = default;
 
 Feeds Accompaniment::feeds(const OutputSetup& output, double start_s) {
-  if (sound_path_ && output.routing.carries(Signal::sound)) monitor_ = std::make_unique<Monitor>(*sound_path_, output.rate_hz, start_s);
+  if (sound_path_ && output.routing.carries(Signal::sound))
+    monitor_ = std::make_unique<Monitor>(*sound_path_, output.rate_hz, start_s);
   top_up();
-  return {.score = score_ ? &*score_ : nullptr, .sound = listener_ ? &listener_->feed : nullptr, .monitor = monitor_ ? &monitor_->queue : nullptr};
+  return {.score = score_ ? &*score_ : nullptr,
+          .sound = listener_ ? &listener_->feed : nullptr,
+          .monitor = monitor_ ? &monitor_->queue : nullptr};
 }
 
 std::optional<double> Accompaniment::length_s() const {

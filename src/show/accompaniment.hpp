@@ -17,7 +17,8 @@ struct AccompanimentRequest {
 };
 
 inline AccompanimentRequest with_show(const AccompanimentRequest& request, const ShowFile& show) {
-  return {request.midi_file ? request.midi_file : show.midi_file, request.sound ? request.sound : show.sound};
+  return {request.midi_file ? request.midi_file : show.midi_file,
+          request.sound ? request.sound : show.sound};
 }
 
 // Feeds one engine a MIDI file and a sound file. The sound is read as it goes, so it may be of any

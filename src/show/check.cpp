@@ -58,7 +58,8 @@ Findings check_show(const std::filesystem::path& path) {
   for (std::size_t entries = 1; request.entry < entries; ++request.entry) {
     const LoadedAct loaded = load_act(request);
     entries = loaded.entries();
-    findings.warnings.insert(findings.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+    findings.warnings.insert(findings.warnings.end(), loaded.warnings.begin(),
+                             loaded.warnings.end());
     if (!loaded.show || request.entry > 0) continue;
     load_output({.scope = loaded.show->setup.scope});
     const Accompaniment opens({loaded.show->midi_file, loaded.show->sound});

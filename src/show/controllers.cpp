@@ -25,7 +25,8 @@ Controllers::Controllers() {
 }
 
 std::filesystem::path Controllers::map_for(std::string_view port) const {
-  const auto found = std::ranges::find_if(known_, [&](const auto& known) { return port_fits(known.first, port); });
+  const auto found =
+      std::ranges::find_if(known_, [&](const auto& known) { return port_fits(known.first, port); });
   return found == known_.end() ? std::filesystem::path() : found->second;
 }
 
@@ -46,7 +47,8 @@ Act Controllers::wire_up(Act act, const PortNames& ports) const {
   for (Control& control : act.controls) {
     if (control.layer == default_layer) control.knob.ports = ~mapped;
     if (control.layer == controller_layer || control.port.empty()) continue;
-    for (std::size_t slot = 0; slot < ports.size(); ++slot) control.knob.ports[slot] = port_fits(control.port, ports[slot]);
+    for (std::size_t slot = 0; slot < ports.size(); ++slot)
+      control.knob.ports[slot] = port_fits(control.port, ports[slot]);
   }
   return act;
 }

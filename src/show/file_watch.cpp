@@ -12,7 +12,8 @@ FileWatch::Look FileWatch::look_at(const std::filesystem::path& path) {
 void FileWatch::watch(const std::vector<std::filesystem::path>& paths) {
   const auto before = std::exchange(files_, {});
   for (const std::filesystem::path& path : paths) {
-    const auto known = std::ranges::find_if(before, [&](const auto& file) { return file.first == path; });
+    const auto known =
+        std::ranges::find_if(before, [&](const auto& file) { return file.first == path; });
     files_.emplace_back(path, known != before.end() ? known->second : look_at(path));
   }
 }

@@ -31,7 +31,8 @@ std::vector<Action> Hands::turn(const Dial& dial, float notches, const Values& v
 
 std::vector<Action> Hands::release_bone() const {
   std::vector<Action> actions;
-  for (ParamId id = param_id("bone.*.theta", bone_); rig_->params().bone_of(id) == bone_; ++id) actions.emplace_back(Release{id});
+  for (ParamId id = param_id("bone.*.theta", bone_); rig_->params().bone_of(id) == bone_; ++id)
+    actions.emplace_back(Release{id});
   return actions;
 }
 

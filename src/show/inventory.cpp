@@ -24,7 +24,8 @@ std::string describe_cards() {
                         card.resamples ? ", through software that may resample" : "");
   }
   for (const SoundCard& card : sound.input_cards()) {
-    text += fmt::format("  {}\n      {} input{}, for --input-device\n", printable(card.full_name()), card.inputs, card.inputs == 1 ? "" : "s");
+    text += fmt::format("  {}\n      {} input{}, for --input-device\n", printable(card.full_name()),
+                        card.inputs, card.inputs == 1 ? "" : "s");
   }
   return text.empty() ? "  none found; `animac play` shows the virtual scope\n" : text;
 }
@@ -34,7 +35,8 @@ std::string describe_midi() {
   const Controllers controllers;
   for (const MidiPort& port : midi_ports()) {
     const std::string map = controllers.map_for(port.name).stem().string();
-    text += fmt::format("  {}\n      through {}{}{}\n", printable(port.name), port.driver, map.empty() ? "" : ", with the map ", map);
+    text += fmt::format("  {}\n      through {}{}{}\n", printable(port.name), port.driver,
+                        map.empty() ? "" : ", with the map ", map);
   }
   return text.empty() ? "  none found\n" : text;
 }

@@ -30,7 +30,8 @@ std::optional<Control> guess_knob(std::span<const Gesture> gestures) {
     return codes;
   };
   // A motor fader sends a note when it is touched, and a key sends pressure after its note.
-  for (const Source source : {Source::nrpn_coarse, Source::bend, Source::cc, Source::note, Source::pressure, Source::program}) {
+  for (const Source source : {Source::nrpn_coarse, Source::bend, Source::cc, Source::note,
+                              Source::pressure, Source::program}) {
     const auto found = std::ranges::find(gestures, source, &Gesture::source);
     if (found == gestures.end()) continue;
     Control control{.knob = {found->number, only_channel(found->channel), source}};

@@ -33,7 +33,8 @@ std::string target_text(const std::string& target, const ParamSpec& row, const C
   std::string text = fmt::format("target = {}\n", toml_quoted(target));
   if (row.kind == Kind::angle) text += "add = true\n";
   const Source source = control.knob.source;
-  const bool springs_back = source == Source::bend || source == Source::pressure || source == Source::program;
+  const bool springs_back =
+      source == Source::bend || source == Source::pressure || source == Source::program;
   if (control.feel == Feel::position && !springs_back) text += "takeover = \"scale\"\n";
   return text;
 }
@@ -93,7 +94,8 @@ bool Learner::has_heard_enough() const {
 
 void Learner::tend() {
   const std::scoped_lock lock(mutex_);
-  if (const auto guess = !wishes_.empty() && has_heard_enough() ? guess_knob(heard_) : std::nullopt) {
+  if (const auto guess =
+          !wishes_.empty() && has_heard_enough() ? guess_knob(heard_) : std::nullopt) {
     just_learned_ = std::exchange(heard_, {}).back();
     try {
       write(*guess, wishes_.front(), just_learned_->port);
@@ -128,14 +130,16 @@ void Learner::write(Control control, const std::string& wish, int port) {
   std::string top = fmt::format("format = {}\ndefault_map = true\n", newest_format);
   if (std::error_code ignored; exists(path)) {
     TomlFile file = TomlFile::read(path);
-    top = file.root().has("control") || file.root().has("default_map") ? "" : "default_map = true\n";
+    top =
+        file.root().has("control") || file.root().has("default_map") ? "" : "default_map = true\n";
   } else {
     create_directories(path.parent_path(), ignored);
   }
   const std::string knob = knob_text(control);
   append_to_toml(path, "[[control]]\n" + knob + *text + "alone = true\n", top);
   repertoire_.reload();
-  bulletin_.tell(fmt::format("learned {} for {}, in {}", knob.substr(0, knob.find('\n')), wish, path.string()));
+  bulletin_.tell(fmt::format("learned {} for {}, in {}", knob.substr(0, knob.find('\n')), wish,
+                             path.string()));
 }
 
 }  // namespace animac

@@ -73,11 +73,15 @@ LoadedAct load_act(const ActRequest& request) {
   const fs::path rig_path = loaded.files.back();
   RigFile rig = read_rig(listed ? *listed : named);
   loaded.name = rig_path.stem().string();
-  loaded.act = {.rig = std::move(rig.rig), .oscillators = std::move(rig.oscillators), .followers = std::move(rig.followers)};
+  loaded.act = {.rig = std::move(rig.rig),
+                .oscillators = std::move(rig.oscillators),
+                .followers = std::move(rig.followers)};
 
   Stack stack(loaded);
   stack.add(MapFile{rig.controls, rig.scenes, rig.replaces_default, rig.warnings});
-  const MapFile of_show = listed ? read_show_entry(named, std::min(request.entry, loaded.entries() - 1), loaded.act.rig) : MapFile{};
+  const MapFile of_show =
+      listed ? read_show_entry(named, std::min(request.entry, loaded.entries() - 1), loaded.act.rig)
+             : MapFile{};
   for (const std::string& setting : request.settings) apply_setting(loaded.act.rig, setting);
   stack.add(of_show);
 
@@ -86,10 +90,13 @@ LoadedAct load_act(const ActRequest& request) {
   maps.insert(maps.end(), request.maps.begin(), request.maps.end());
   std::ranges::transform(maps, std::back_inserter(paths), find_map);
   const bool ends_with_own = !paths.empty() && !is_shipped(paths.back());
-  for (const fs::path& path : std::span(paths).first(paths.size() - (ends_with_own ? 1 : 0))) stack.add(path);
-  if (request.remembers) stack.add_if_there(loaded.learned_file = memory_of(rig_path, ".learned.toml"));
+  for (const fs::path& path : std::span(paths).first(paths.size() - (ends_with_own ? 1 : 0)))
+    stack.add(path);
+  if (request.remembers)
+    stack.add_if_there(loaded.learned_file = memory_of(rig_path, ".learned.toml"));
   if (ends_with_own) stack.add(loaded.learned_file = paths.back());
-  if (request.remembers) stack.add_if_there(loaded.scenes_file = memory_of(rig_path, ".scenes.toml"));
+  if (request.remembers)
+    stack.add_if_there(loaded.scenes_file = memory_of(rig_path, ".scenes.toml"));
   stack.finish();
   return loaded;
 }
@@ -109,7 +116,9 @@ void check_sent_values(const Routing& routing, const Rig& rig) {
   for (const std::string& path : routing.values) {
     const std::size_t count = rig.params().match(path).size();
     if (count == 0) throw UsageError(std::vector{no_match(rig.params(), path, {"--channels"})});
-    if (count > 1) throw UsageError({"--channels"}, in_quotes(path) + " names several values", "send one on each channel");
+    if (count > 1)
+      throw UsageError({"--channels"}, in_quotes(path) + " names several values",
+                       "send one on each channel");
   }
 }
 

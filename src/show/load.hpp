@@ -30,8 +30,9 @@ struct LoadedAct {
   std::vector<Diagnostic> warnings;
   std::string name;
   std::optional<ShowFile> show;
-  std::vector<std::filesystem::path> files;  // all that it is made from, or would be if they existed
-  std::filesystem::path learned_file;        // where a learned control goes
+  std::vector<std::filesystem::path>
+      files;                           // all that it is made from, or would be if they existed
+  std::filesystem::path learned_file;  // where a learned control goes
   std::filesystem::path scenes_file;
 
   std::size_t entries() const noexcept { return show ? show->set_list.size() : 1; }

@@ -22,7 +22,8 @@ constexpr auto triggers = std::to_array<Trigger>({
 });
 
 std::optional<double> number_in(const OscMessage& message, std::size_t index) {
-  const double* number = index < message.arguments.size() ? std::get_if<double>(&message.arguments[index]) : nullptr;
+  const double* number =
+      index < message.arguments.size() ? std::get_if<double>(&message.arguments[index]) : nullptr;
   return number != nullptr && std::isfinite(*number) ? std::optional(*number) : std::nullopt;
 }
 
@@ -30,7 +31,9 @@ std::optional<double> number_in(const OscMessage& message, std::size_t index) {
 std::string address_of(std::string path) {
   const std::size_t first = path.find('.');
   const std::size_t last = path.rfind('.');
-  std::ranges::replace_if(path, [](char c) { return std::string_view(" /#,?[]{}").find(c) != std::string_view::npos; }, '_');
+  std::ranges::replace_if(
+      path, [](char c) { return std::string_view(" /#,?[]{}").find(c) != std::string_view::npos; },
+      '_');
   path[first] = path[last] = '/';
   return '/' + path;
 }
@@ -48,7 +51,8 @@ bool fits(std::string_view pattern, std::string_view address) {
 }
 
 std::optional<Action> action_for(ParamId id, const ParamSpec& row, const OscMessage& message) {
-  if (const auto number = number_in(message, 0)) return SetValue{id, row.admit(*number), Control::default_smooth_s};
+  if (const auto number = number_in(message, 0))
+    return SetValue{id, row.admit(*number), Control::default_smooth_s};
   const auto* word = std::get_if<std::string_view>(message.arguments.data());
   if (word == nullptr) return std::nullopt;
   if (*word == "release") return Release{id};
@@ -77,7 +81,9 @@ const std::vector<ParamId>& OscDesk::values_at(std::string_view address) {
 }
 
 std::optional<Order> OscDesk::order_in(const OscMessage& message) const {
-  const auto whole = [&](std::size_t index) { return static_cast<int>(std::clamp(number_in(message, index).value_or(0), 0.0, 1e6)); };
+  const auto whole = [&](std::size_t index) {
+    return static_cast<int>(std::clamp(number_in(message, index).value_or(0), 0.0, 1e6));
+  };
   const std::size_t count = message.arguments.size();
   if (message.address == "/rig" && whole(0) > 0) return Order{Verb::rig, whole(0)};
   if (const auto share = number_in(message, 2); share && message.address == "/morph") {
@@ -86,7 +92,8 @@ std::optional<Order> OscDesk::order_in(const OscMessage& message) const {
   if (message.address != "/scene" || count != 1) return std::nullopt;
   const auto* name = std::get_if<std::string_view>(message.arguments.data());
   for (const Scene& scene : cast_->act().scenes) {
-    if (name != nullptr ? scene.name == *name : scene.number == whole(0)) return Order{Verb::scene, scene.number};
+    if (name != nullptr ? scene.name == *name : scene.number == whole(0))
+      return Order{Verb::scene, scene.number};
   }
   return std::nullopt;
 }
@@ -97,7 +104,8 @@ bool OscDesk::hear(const OscMessage& message) {
     known_.clear();
   }
   const std::int64_t now = engine_.now();
-  if (const auto trigger = std::ranges::find(triggers, message.address, &Trigger::address); trigger != triggers.end()) {
+  if (const auto trigger = std::ranges::find(triggers, message.address, &Trigger::address);
+      trigger != triggers.end()) {
     if (message.arguments.empty()) return events_.push(Event{now, Order{trigger->verb}});
     const auto pressed = number_in(message, 0);  // a button sends 1, and 0 when it is let go
     return pressed && (*pressed == 0 || events_.push(Event{now, Order{trigger->verb}}));
@@ -107,7 +115,8 @@ bool OscDesk::hear(const OscMessage& message) {
 
   std::vector<Event> events;
   for (const ParamId id : values_at(message.address)) {
-    if (const auto action = action_for(id, cast_->act().rig.params().spec(id), message)) events.push_back({now, *action, cast_->edition()});
+    if (const auto action = action_for(id, cast_->act().rig.params().spec(id), message))
+      events.push_back({now, *action, cast_->edition()});
   }
   return !events.empty() && events_.push(events);
 }

@@ -21,7 +21,8 @@ void Performance::Keeper::stop() {
   if (thread_.joinable()) thread_.join();
 }
 
-Performance::Performance(const ActRequest& request, const LoadedAct& first, const PlayPlan& plan, Ended ended)
+Performance::Performance(const ActRequest& request, const LoadedAct& first, const PlayPlan& plan,
+                         Ended ended)
     : accompaniment_(plan.accompaniment),
       venue_(plan),
       engine_(first.act, venue_.output(), plan.start_s, feeds(plan)),
@@ -44,20 +45,30 @@ Feeds Performance::feeds(const PlayPlan& plan) {
 
 std::unique_ptr<OscInput> Performance::open_osc(const PlayPlan& plan) {
   if (!plan.osc) return nullptr;
-  return std::make_unique<OscInput>(*plan.osc, [this](const OscMessage& message) { return osc_desk_.hear(message); });
+  return std::make_unique<OscInput>(
+      *plan.osc, [this](const OscMessage& message) { return osc_desk_.hear(message); });
 }
 
 // A program's port is never taken unasked: it may be playing something else, or animac:in as well.
 MidiHub::Hooks Performance::midi_hooks(const PlayPlan& plan) {
   std::array<EventQueue*, MidiHub::slots> queues{};
   for (EventQueue*& queue : queues) queue = &engine_.add_sender();
-  return {.wanted = [this, named = plan.midi](const MidiPort& port) {
-            const auto fits = [&](const std::string& part) { return port_fits(stable_name(part), port.name); };
-            return repertoire_.knows(port.name) || (named.empty() ? port.hardware : std::ranges::any_of(named, fits));
+  return {
+      .wanted =
+          [this, named = plan.midi](const MidiPort& port) {
+            const auto fits = [&](const std::string& part) {
+              return port_fits(stable_name(part), port.name);
+            };
+            return repertoire_.knows(port.name) ||
+                   (named.empty() ? port.hardware : std::ranges::any_of(named, fits));
           },
-          .arriving = [this](int slot, const std::string& name) { repertoire_.plug_in(slot, name); },
-          .gone = [this](const std::string& name) { bulletin_.warn(name + " has gone; plug it in again to go on"); },
-          .hear = [this, queues](int slot, MidiMessage message) {
+      .arriving = [this](int slot, const std::string& name) { repertoire_.plug_in(slot, name); },
+      .gone =
+          [this](const std::string& name) {
+            bulletin_.warn(name + " has gone; plug it in again to go on");
+          },
+      .hear =
+          [this, queues](int slot, MidiMessage message) {
             message.port = static_cast<std::uint8_t>(slot);
             return queues[slot]->push(Event{engine_.now(), message});
           }};
@@ -69,10 +80,13 @@ std::function<void()> Performance::prepare(const PlayPlan& plan) {
   for (const std::string& part : plan.midi) {
     const auto fits = [&](const std::string& name) { return port_fits(stable_name(part), name); };
     if (open.empty() || std::ranges::any_of(open, fits)) continue;
-    bulletin_.warn(fmt::format("no MIDI port has {} in its name yet, plug it in, or see `animac devices`", in_quotes(part)));
+    bulletin_.warn(
+        fmt::format("no MIDI port has {} in its name yet, plug it in, or see `animac devices`",
+                    in_quotes(part)));
   }
   for (const std::string& wish : plan.learn) {
-    if (!learner_.can_learn(wish)) throw UsageError(std::vector{no_match(cast()->act().rig.params(), wish, {"--learn"})});
+    if (!learner_.can_learn(wish))
+      throw UsageError(std::vector{no_match(cast()->act().rig.params(), wish, {"--learn"})});
   }
   learner_.want(plan.learn);
   learner_.tend();
@@ -98,13 +112,14 @@ void Performance::take_notices() {
   for (Notice notice; notices_.pop({&notice, 1}) == 1;) {
     if (const auto* gesture = std::get_if<Gesture>(&notice.news)) learner_.hear(*gesture);
     if (const auto* setting = std::get_if<Setting>(&notice.news)) stored_.push_back(*setting);
-    if (const auto* order = std::get_if<Order>(&notice.news); order != nullptr && order->verb == Verb::store) {
+    if (const auto* order = std::get_if<Order>(&notice.news);
+        order != nullptr && order->verb == Verb::store) {
       repertoire_.keep_scene(notice.edition, order->number, std::exchange(stored_, {}));
     } else if (order != nullptr) {
       repertoire_.obey(*order);
     }
     if (const auto* feedback = std::get_if<Feedback>(&notice.news)) {
-      for (int slot = MidiHub::own_slots - 1; slot < MidiHub::slots; ++slot) {
+      for (int slot = 0; slot < MidiHub::slots; ++slot) {
         if (PortSet(feedback->ports)[slot]) midi_.send(slot, feedback->message);
       }
     }

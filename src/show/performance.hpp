@@ -19,7 +19,8 @@ class Performance {
 
   // [control] `first` is what `request` loads. Opens the card last, when nothing else can go wrong,
   // and fades in. Throws Error.
-  Performance(const ActRequest& request, const LoadedAct& first, const PlayPlan& plan, Ended ended = {});
+  Performance(const ActRequest& request, const LoadedAct& first, const PlayPlan& plan,
+              Ended ended = {});
 
   // [any]
   std::shared_ptr<Cast> cast() { return engine_.cast(); }
@@ -32,7 +33,9 @@ class Performance {
   Playback& playback() noexcept { return playback_; }
 
   // [control] Takes effect at the next frame. Its value is one of that cast's.
-  void send(const Action& action, const Cast& cast) noexcept { hand_.push(Event{engine_.now(), action, cast.edition()}); }
+  void send(const Action& action, const Cast& cast) noexcept {
+    hand_.push(Event{engine_.now(), action, cast.edition()});
+  }
 
  private:
   // Does a chore every few milliseconds, until it is stopped.

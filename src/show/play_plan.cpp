@@ -54,16 +54,20 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
          "send both, or keep the intensity low");
   }
 
-  PlayPlan plan{.device = request.device ? request.device : saved.device,
-                .rate_hz = signal.rate_hz ? signal.rate_hz : saved.rate_hz,
-                .profile = output.profile,
-                .buffer_frames = request.buffer_frames.value_or(saved.buffer_frames.value_or(0)),
-                .midi = request.midi,
-                .start_s = signal.start_s,
-                .seconds = signal.seconds,
-                .osc = request.osc, .input_device = request.input_device, .accompaniment = request.accompaniment, .learn = request.learn,
-.device_named_in = !request.device && saved.device ? saved_setup_path().string() : "",
-                .warnings = std::move(warnings)};
+  PlayPlan plan{
+      .device = request.device ? request.device : saved.device,
+      .rate_hz = signal.rate_hz ? signal.rate_hz : saved.rate_hz,
+      .profile = output.profile,
+      .buffer_frames = request.buffer_frames.value_or(saved.buffer_frames.value_or(0)),
+      .midi = request.midi,
+      .start_s = signal.start_s,
+      .seconds = signal.seconds,
+      .osc = request.osc,
+      .input_device = request.input_device,
+      .accompaniment = request.accompaniment,
+      .learn = request.learn,
+      .device_named_in = !request.device && saved.device ? saved_setup_path().string() : "",
+      .warnings = std::move(warnings)};
   if (routing.channels() > 0) plan.routing = routing;
   return plan;
 }

@@ -55,7 +55,8 @@ std::int64_t samples_in(double seconds, const Engine& engine) {
 // An engine with the files that play along.
 struct Studio {
   Studio(Act act, const OutputSetup& output, const AccompanimentRequest& request, double start_s)
-      : accompaniment(request), engine(std::move(act), output, start_s, accompaniment.feeds(output, start_s)) {}
+      : accompaniment(request),
+        engine(std::move(act), output, start_s, accompaniment.feeds(output, start_s)) {}
 
   Accompaniment accompaniment;
   Engine engine;
@@ -129,8 +130,9 @@ void write_picture(Act act, const OutputSetup& output, const RenderRequest& requ
   const bool still = !signal.seconds;
   const double settled_s = Engine::fade_s + settling_s(scope.display);
   const double lead_in_s = still ? settled_s : std::min(settled_s, signal.start_s);
-  Studio studio = still ? Studio(frozen(std::move(act), request.accompaniment, signal.start_s), output, {}, 0)
-                        : Studio(std::move(act), output, request.accompaniment, signal.start_s - lead_in_s);
+  Studio studio =
+      still ? Studio(frozen(std::move(act), request.accompaniment, signal.start_s), output, {}, 0)
+            : Studio(std::move(act), output, request.accompaniment, signal.start_s - lead_in_s);
   Engine& engine = studio.engine;
   const double open_s = signal.seconds.value_or(picture_s(engine.cast()->act().rig.rest()));
 
@@ -159,7 +161,8 @@ void render(Act act, const RenderRequest& request, const Progress& progress) {
   const double start_s = request.signal.start_s;
   Studio studio(std::move(act), output, request.accompaniment, start_s);
   const double end_s = studio.accompaniment.length_s().value_or(start_s + default_render_s);
-  const auto samples = samples_in(request.signal.seconds.value_or(std::max(end_s - start_s, 0.0)), studio.engine);
+  const auto samples =
+      samples_in(request.signal.seconds.value_or(std::max(end_s - start_s, 0.0)), studio.engine);
   if (medium == Medium::raw) return write_raw(studio, samples, progress);
   write_wav(studio, samples, request, progress);
 }

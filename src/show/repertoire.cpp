@@ -10,12 +10,12 @@
 namespace animac {
 
 Repertoire::Repertoire(ActRequest request, LoadedAct first, Engine& engine, Bulletin& bulletin)
-    : engine_(engine), bulletin_(bulletin), request_(std::move(request)), loaded_(std::move(first)) {
-  std::fill_n(ports_.begin(), MidiHub::own_slots, "animac:in");
+    : engine_(engine),
+      bulletin_(bulletin),
+      request_(std::move(request)),
+      loaded_(std::move(first)) {
   watch_.watch(loaded_.files);
-  editions_.push_back({0, loaded_.act.rig.params(), loaded_.scenes_file});
-  const auto names_a_port = [](const Control& control) { return !control.port.empty(); };
-  if (std::ranges::any_of(loaded_.act.controls, names_a_port)) offer(loaded_, Change::edit);
+  offer(loaded_, Change::edit);  // so that a control for one port hears no other
 }
 
 void Repertoire::offer(const LoadedAct& loaded, Change change) {
@@ -31,7 +31,9 @@ void Repertoire::plug_in(int slot, const std::string& name) {
   const std::filesystem::path map = controllers_.map_for(name);
   try {
     offer(loaded_, Change::edit);
-    bulletin_.tell(fmt::format("MIDI from {}{}{}", name, map.empty() ? "" : ", by the map ", map.stem().string()));
+    if (slot < MidiHub::own_slots) return;
+    bulletin_.tell(fmt::format("MIDI from {}{}{}", name, map.empty() ? "" : ", by the map ",
+                               map.stem().string()));
   } catch (const std::exception& error) {
     bulletin_.warn(error.what());
   }
@@ -48,7 +50,8 @@ bool Repertoire::load(std::size_t entry) {
   try {
     LoadedAct loaded = load_act(request);
     request.entry = std::min(entry, loaded.entries() - 1);
-    offer(loaded, entry == request_.entry && loaded.name == loaded_.name ? Change::edit : Change::next_figure);
+    offer(loaded, entry == request_.entry && loaded.name == loaded_.name ? Change::edit
+                                                                         : Change::next_figure);
     for (const Diagnostic& warning : loaded.warnings) {
       const auto is_same = [&](const Diagnostic& old) { return old.what == warning.what; };
       if (std::ranges::none_of(loaded_.warnings, is_same)) bulletin_.warn(to_string(warning));
@@ -83,13 +86,16 @@ void Repertoire::obey(const Order& order) {
   const int step = order.verb == Verb::next_rig ? 1 : order.verb == Verb::previous_rig ? -1 : 0;
   const auto entries = static_cast<int>(loaded_.entries());
   int entry = step == 0 ? order.number - 1 : static_cast<int>(request_.entry) + step;
-  for (; entry >= 0 && entry < entries && std::cmp_not_equal(entry, request_.entry); entry += step) {
-    if (load(entry)) return bulletin_.tell(fmt::format("rig {} of {}: {}", entry + 1, entries, loaded_.name));
+  for (; entry >= 0 && entry < entries && std::cmp_not_equal(entry, request_.entry);
+       entry += step) {
+    if (load(entry))
+      return bulletin_.tell(fmt::format("rig {} of {}: {}", entry + 1, entries, loaded_.name));
     if (step == 0) return;
   }
 }
 
-void Repertoire::keep_scene(std::uint32_t edition, int number, const std::vector<Setting>& settings) {
+void Repertoire::keep_scene(std::uint32_t edition, int number,
+                            const std::vector<Setting>& settings) {
   try {
     const std::scoped_lock lock(mutex_);
     const auto found = std::ranges::find(editions_, edition, &Edition::number);
@@ -99,7 +105,8 @@ void Repertoire::keep_scene(std::uint32_t edition, int number, const std::vector
     save_scene(found->scenes_file, number, settings, found->params);
     bulletin_.tell(fmt::format("stored scene {} in {}", number, found->scenes_file.string()));
   } catch (const std::exception& error) {
-    return bulletin_.warn(fmt::format("scene {} will last only until the next reload: {}", number, error.what()));
+    return bulletin_.warn(
+        fmt::format("scene {} will last only until the next reload: {}", number, error.what()));
   }
   reload();
 }
@@ -107,8 +114,14 @@ void Repertoire::keep_scene(std::uint32_t edition, int number, const std::vector
 Repertoire::Status Repertoire::status() const {
   const std::scoped_lock lock(mutex_);
   const Act& act = loaded_.act;
-  const auto is_jack = [](const Control& control) { return control.knob.source >= Source::voltage; };
-  return {loaded_.name, request_.entry, loaded_.entries(), loaded_.learned_file, fault_,
+  const auto is_jack = [](const Control& control) {
+    return control.knob.source >= Source::voltage;
+  };
+  return {loaded_.name,
+          request_.entry,
+          loaded_.entries(),
+          loaded_.learned_file,
+          fault_,
           !act.followers.empty() || std::ranges::any_of(act.controls, is_jack)};
 }
 

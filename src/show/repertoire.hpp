@@ -16,7 +16,7 @@ namespace animac {
 // the audio one may use it.
 class Repertoire {
  public:
-  // The engine has started with `first`. It and the bulletin outlive this.
+  // The engine was made with `first`. It and the bulletin outlive this.
   Repertoire(ActRequest request, LoadedAct first, Engine& engine, Bulletin& bulletin);
 
   bool knows(std::string_view port) const { return !controllers_.map_for(port).empty(); }

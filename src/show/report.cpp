@@ -25,9 +25,9 @@ std::string_view name_of(Unit unit) {
     case Unit::turns:
       return "turns";
     case Unit::seconds:
- return "s";
- case Unit::beats:
- return "beats";
+      return "s";
+    case Unit::beats:
+      return "beats";
     case Unit::none:
       break;
   }
@@ -94,7 +94,8 @@ At `camera.zoom = 1` the screen spans lengths from -1 to 1. *Knob* is what a con
 has no `range`. To a control or an oscillator, the words of a choice count 0, 1, 2.
 )" + reference_table("The whole rig", spec::rig_rows) +
          reference_table("Each bone", spec::bone_rows) +
-         reference_table("Each oscillator", spec::oscillator_rows) + reference_table("Each follower", spec::follower_rows);
+         reference_table("Each oscillator", spec::oscillator_rows) +
+         reference_table("Each follower", spec::follower_rows);
 }
 
 }  // namespace animac

@@ -71,11 +71,14 @@ void set_program_name(const std::string& argv0) { program_name = argv0; }
 fs::path find_rig(const std::string& name) { return locate(name, {""}, "rig"); }
 fs::path find_scope(const std::string& name) { return locate(name, {"scopes"}, "scope profile"); }
 fs::path find_map(const std::string& name) { return locate(name, {"controllers"}, "map"); }
-fs::path find_any(const std::string& name) { return locate(name, {"", "scopes", "controllers"}, "rig, profile or map"); }
+fs::path find_any(const std::string& name) {
+  return locate(name, {"", "scopes", "controllers"}, "rig, profile or map");
+}
 
 std::vector<fs::path> shipped_maps() {
   std::vector<fs::path> paths;
-  for (const std::string& name : names_in(shipped_folder() / "controllers")) paths.push_back(shipped_folder() / "controllers" / (name + ".toml"));
+  for (const std::string& name : names_in(shipped_folder() / "controllers"))
+    paths.push_back(shipped_folder() / "controllers" / (name + ".toml"));
   return paths;
 }
 
@@ -83,7 +86,8 @@ std::vector<fs::path> shipped_maps() {
 bool is_shipped(const fs::path& path) {
   std::error_code ignored;
   const fs::path folder = absolute(path, ignored).parent_path();
-  return equivalent(folder, shipped_folder(), ignored) || equivalent(folder, shipped_folder() / "controllers", ignored);
+  return equivalent(folder, shipped_folder(), ignored) ||
+         equivalent(folder, shipped_folder() / "controllers", ignored);
 }
 
 }  // namespace animac

@@ -32,17 +32,21 @@ Venue::Venue(const PlayPlan& plan) {
 }
 
 void Venue::find_inputs(const SoundSystem& sound, const PlayPlan& plan) {
-  input_card_ = plan.input_device ? find_card(sound.input_cards(), *plan.input_device) : outlet_.card.value_or(SoundCard{});
+  input_card_ = plan.input_device ? find_card(sound.input_cards(), *plan.input_device)
+                                  : outlet_.card.value_or(SoundCard{});
   const int channels = input_card_.inputs = std::min(input_card_.inputs, max_inputs);
   if (channels == 0) return;
-  input_rate_hz_ = plan.input_device ? sound.input_rate_hz(input_card_, channels, outlet_.rate_hz) : outlet_.rate_hz;
+  input_rate_hz_ = plan.input_device ? sound.input_rate_hz(input_card_, channels, outlet_.rate_hz)
+                                     : outlet_.rate_hz;
   feed_ = std::make_unique<SoundFeed>(SoundFeed::Pace::card, input_rate_hz_, channels);
 }
 
 void Venue::open_inputs() {
-  if (!feed_) throw Error("there are no inputs to listen to", "give --sound FILE or --input-device NAME");
-  input_.emplace(input_card_, input_card_.inputs, input_rate_hz_, outlet_.buffer_frames,
-                 [&queue = feed_->queue()](std::span<const float> samples) { queue.push(samples); });
+  if (!feed_)
+    throw Error("there are no inputs to listen to", "give --sound FILE or --input-device NAME");
+  input_.emplace(
+      input_card_, input_card_.inputs, input_rate_hz_, outlet_.buffer_frames,
+      [&queue = feed_->queue()](std::span<const float> samples) { queue.push(samples); });
 }
 
 void Venue::close() noexcept {

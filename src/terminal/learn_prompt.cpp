@@ -5,7 +5,8 @@
 
 namespace animac {
 
-LearnPrompt::LearnPrompt(Learner& learner, const ParamTable& params, ParamId first) : learner_(learner), choice_(first) {
+LearnPrompt::LearnPrompt(Learner& learner, const ParamTable& params, ParamId first)
+    : learner_(learner), choice_(first) {
   for (ParamId id = 0; id < params.size(); ++id) choices_.push_back(params.path(id));
   for (std::size_t i = 0; i < verb_words.size(); ++i) {
     const std::string wish = std::string(verb_words[i]) + (picks(static_cast<Verb>(i)) ? " 1" : "");
@@ -26,7 +27,8 @@ void LearnPrompt::press(int pressed) {
     choice_ = (choice_ + (pressed == key::up ? choices_.size() - 1 : 1)) % choices_.size();
     show(choices_[choice_]);
   } else if (pressed == key::tab) {
-    const auto found = std::ranges::find_if(choices_, [&](const std::string& each) { return each.find(wish_) != std::string::npos; });
+    const auto found = std::ranges::find_if(
+        choices_, [&](const std::string& each) { return each.find(wish_) != std::string::npos; });
     if (found != choices_.end()) show(choices_[choice_ = found - choices_.begin()]);
   } else if (pressed == key::backspace) {
     show(wish_.substr(0, wish_.size() - 1));
@@ -38,7 +40,9 @@ void LearnPrompt::press(int pressed) {
 void LearnPrompt::draw(Terminal& terminal, int row) const {
   int column = terminal.write(row, 0, "learn ");
   column = terminal.write(row, column, wish_, armed_ ? Ink::chosen : Ink::alarm);
-  terminal.write(row, column + 2, armed_ ? "move a knob; up, down or type to choose; esc" : "tab completes; esc", Ink::faint);
+  terminal.write(row, column + 2,
+                 armed_ ? "move a knob; up, down or type to choose; esc" : "tab completes; esc",
+                 Ink::faint);
 }
 
 }  // namespace animac

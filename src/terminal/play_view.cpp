@@ -34,7 +34,8 @@ int unshifted(int pressed) {
 std::string_view brief(std::string_view text, int width) {
   text = text.substr(0, text.find('\n'));
   const std::size_t slash = text.substr(0, text.find(".toml:")).rfind('/');
-  const bool has_folders = text.find(".toml:") != std::string_view::npos && slash != std::string_view::npos;
+  const bool has_folders =
+      text.find(".toml:") != std::string_view::npos && slash != std::string_view::npos;
   return std::ssize(text) > width && has_folders ? text.substr(slash + 1) : text;
 }
 
@@ -48,7 +49,11 @@ std::string number(float value, int width, int places) {
 }  // namespace
 
 PlayView::PlayView(Terminal& terminal, Performance& performance, const ScreenSetup& scope)
-    : terminal_(terminal), performance_(performance), cast_(performance.cast()), hands_(rig()), scope_(scope) {}
+    : terminal_(terminal),
+      performance_(performance),
+      cast_(performance.cast()),
+      hands_(rig()),
+      scope_(scope) {}
 
 void PlayView::run() {
   while (performance_.playback().playing()) {
@@ -77,7 +82,8 @@ void PlayView::catch_up() {
     hands_.choose(cast_->watch().cursor.bone - 1);
     turned_.reset();
   }
-  if (const Cursor cursor = cast_->watch().cursor; std::exchange(cursor_, cursor).bone != cursor.bone) {
+  if (const Cursor cursor = cast_->watch().cursor;
+      std::exchange(cursor_, cursor).bone != cursor.bone) {
     hands_.choose(cursor.bone - 1);
     point_out_bone();
   }
@@ -109,7 +115,8 @@ void PlayView::press(int pressed) {
   }
   if (pressed == key::enter) {
     const ParamId phi = hands_.target({BoneParam("bone.*.phi")}).value_or(0);
-    prompt_ = std::make_unique<LearnPrompt>(performance_.learner(), rig().params(), turned_.value_or(phi));
+    prompt_ = std::make_unique<LearnPrompt>(performance_.learner(), rig().params(),
+                                            turned_.value_or(phi));
   }
   const float notch = fine_ ? fine_notch : 1;
   for (const DialKeys& keys : dial_keys) {
@@ -270,24 +277,32 @@ void PlayView::draw_status(int row) {
     add(fmt::format("OSC {}", osc->received()));
     if (osc->ignored() > 0) add(fmt::format("{} ignored", osc->ignored()), Ink::alarm);
   }
-  if (playing_.entries > 1) add(fmt::format("{}/{} {}", playing_.entry + 1, playing_.entries, playing_.name), Ink::chosen);
+  if (playing_.entries > 1)
+    add(fmt::format("{}/{} {}", playing_.entry + 1, playing_.entries, playing_.name), Ink::chosen);
   if (cursor_.banks > 1) add(fmt::format("bank {}/{}", cursor_.bank, cursor_.banks), Ink::chosen);
   if (cursor_.scene > 0) add(fmt::format("scene {}", cursor_.scene), Ink::chosen);
   if (fine_) add("fine", Ink::chosen);
   add(fmt::format("{}:{:02}", seconds / 60, seconds % 60), Ink::faint);
-  add(fmt::format("{:.0f} bpm", frame.bar.bpm), std::fmod(frame.bar.beats, 1) < 0.25 ? Ink::plain : Ink::faint);
+  add(fmt::format("{:.0f} bpm", frame.bar.bpm),
+      std::fmod(frame.bar.beats, 1) < 0.25 ? Ink::plain : Ink::faint);
   add(fmt::format("{:g} kHz", outlet.rate_hz / 1000.0), Ink::faint);
   add(to_string(performance_.setup().routing), Ink::faint);
 }
 
 // The bottom line shows whatever is most pressing.
 void PlayView::draw_news(int row, const Values& values) {
-  const auto first_line = [&](const std::string& text, Ink ink) { terminal_.write(row, 0, brief(text, terminal_.columns()), ink); };
+  const auto first_line = [&](const std::string& text, Ink ink) {
+    terminal_.write(row, 0, brief(text, terminal_.columns()), ink);
+  };
   if (prompt_) return prompt_->draw(terminal_, row);
-  if (scene_verb_) return first_line(scene_verb_ == Verb::store ? "store in scene: 1-9, F1-12" : "recall scene: 1-9", Ink::chosen);
+  if (scene_verb_)
+    return first_line(
+        scene_verb_ == Verb::store ? "store in scene: 1-9, F1-12" : "recall scene: 1-9",
+        Ink::chosen);
   if (turned_ && Clock::now() < show_turned_until_) return draw_turned(row, *turned_, values);
   if (!playing_.fault.empty()) return first_line(playing_.fault, Ink::alarm);
-  if (Clock::now() < show_news_until_) return first_line(news_.text, news_.is_trouble ? Ink::alarm : Ink::accent);
+  if (Clock::now() < show_news_until_)
+    return first_line(news_.text, news_.is_trouble ? Ink::alarm : Ink::accent);
   draw_hints(row);
 }
 

@@ -120,7 +120,8 @@ TEST_CASE("A map wins over the rig for the same knob, and replaces the default m
       animator.receive(MidiMessage{0xb0, cc, 100}, 0);
       animator.seek(1);
       for (ParamId id = 0; id < act.rig.rest().size(); ++id) {
-        if (animator.frame().values[id] != act.rig.rest()[id]) wires.push_back(fmt::format("{} {}", cc, act.rig.params().path(id)));
+        if (animator.frame().values[id] != act.rig.rest()[id])
+          wires.push_back(fmt::format("{} {}", cc, act.rig.params().path(id)));
       }
     }
     return wires;

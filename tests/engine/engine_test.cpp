@@ -91,7 +91,7 @@ TEST_CASE("An event whose time has passed takes effect in the next frame", "[eng
   CHECK(stage.engine.now() == 5 * frame);
   stage.events.push({0, SetValue{arm_phi, 370}});
   stage.play(1);
-  CHECK(stage.engine.watch().values[arm_phi] == 10);
+  CHECK(stage.engine.cast()->watch().values[arm_phi] == 10);
 }
 
 TEST_CASE("Of two senders' events for one value in one frame, the later wins", "[engine]") {
@@ -99,7 +99,7 @@ TEST_CASE("Of two senders' events for one value in one frame, the later wins", "
   stage.events.push({600, SetValue{arm_phi, 60}});
   stage.engine.add_sender().push({300, SetValue{arm_phi, 30}});
   stage.play(2 * frame);
-  CHECK(stage.engine.watch().values[arm_phi] == 60);
+  CHECK(stage.engine.cast()->watch().values[arm_phi] == 60);
 }
 
 TEST_CASE("Sync pulses once a frame, though a frame is not whole samples", "[engine]") {
@@ -124,7 +124,7 @@ TEST_CASE("Turning refresh from 12 to 120 while drawing never jolts the motion",
   Frame before;
   while (stage.engine.now() < 96000) {
     stage.play(100);  // less than the shortest frame
-    const Frame& now = stage.engine.watch();
+    const Frame& now = stage.engine.cast()->watch();
     if (now.number == before.number) continue;
     CHECK(now.start_s == before.end_s);
     CHECK(now.end_s - now.start_s == Approx(1 / now.values[refresh]));
@@ -220,11 +220,11 @@ TEST_CASE("A view and a sender can work while another thread draws", "[engine]")
   constexpr ParamId yaw = param_id("camera.yaw");
   constexpr int turns = 20000;  // more than the queue holds
   int torn = 0;
-  for (int sent = 0; stage.engine.watch().values[yaw] < turns;) {
+  for (int sent = 0; stage.engine.cast()->watch().values[yaw] < turns;) {
     const Event next{stage.engine.now(), SetValue{yaw, static_cast<float>(sent + 1)}};
     if (sent < turns && stage.events.push(next)) ++sent;
     stage.engine.set_profile({.rotation_deg = static_cast<float>(sent % 90)});
-    const Frame& seen = stage.engine.watch();
+    const Frame& seen = stage.engine.cast()->watch();
     torn += std::abs(seen.values[arm_phi] - swayed_phi(seen.start_s)) > 1e-3 ? 1 : 0;
   }
   stage.engine.fade_out();

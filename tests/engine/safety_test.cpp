@@ -219,8 +219,8 @@ TEST_CASE("No value, however extreme, gives NaN, a sample beyond 1 or a spot", "
     CAPTURE(seed);
     CHECK(std::ranges::all_of(take, is_valid));
     CHECK(longest_rest_s(take, card.rate_hz) < 0.25 / 12);  // refresh may be at its least
-    CHECK(
-        std::ranges::all_of(stage.engine.watch().values, [](float v) { return std::isfinite(v); }));
+    CHECK(std::ranges::all_of(stage.engine.cast()->watch().values,
+                              [](float v) { return std::isfinite(v); }));
     lit += card.has_z && !std::ranges::all_of(take, is_dark) ? 1 : 0;
   }
   CHECK(lit > seeds / 4);

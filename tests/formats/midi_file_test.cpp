@@ -153,7 +153,7 @@ TEST_CASE("A damaged MIDI file is either refused or fit to play", "[midi]") {
       const Score score = read_midi_file(folder.write("song.mid", bytes));
       REQUIRE(std::ranges::is_sorted(score.cues, {}, &Cue::time_s));
       REQUIRE(std::ranges::all_of(score.cues, [&](const Cue& cue) {
-        const auto [status, data1, data2] = cue.message;
+        const auto [status, data1, data2, port] = cue.message;
         return cue.time_s >= 0 && cue.time_s <= score.length_s && status >= 0x80 && data1 < 0x80 &&
                data2 < 0x80;
       }));
@@ -183,7 +183,8 @@ TEST_CASE("Every MIDI file of the corpus agrees with its facts", "[midi]") {
     const std::vector<double> expected(std::istream_iterator<double>(fields), {});
 
     Score score = read_midi_file(corpus / name);
-    std::erase_if(score.cues, [](const Cue& cue) { return !cue.message.is_control_change(); });
+    std::erase_if(score.cues,
+                  [](const Cue& cue) { return !cue.message.kind() == midi::control_change; });
     std::vector<double> found{score.length_s, static_cast<double>(score.cues.size())};
     if (!score.cues.empty()) {
       const auto [time_s, last] = score.cues.back();

@@ -27,7 +27,7 @@ RigFile rig_from(std::string_view text) {
 
 MapFile map_from(std::string_view text, const Rig& rig) {
   TomlFile file(text, "map.toml");
-  return read_map(file, rig.params());
+  return read_map(file, rig);
 }
 
 std::string faults_in(std::string_view text) {

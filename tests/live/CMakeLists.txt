@@ -9,7 +9,8 @@ add_executable(jack_probe jack_probe.cpp)
 target_link_libraries(jack_probe PRIVATE PkgConfig::jack)
 
 animac_tests(live
-  SOURCES card_test.cpp devices_test.cpp jack_peer.cpp jack_server.cpp terminal_test.cpp
+  SOURCES card_test.cpp devices_test.cpp jack_peer.cpp jack_server.cpp show_test.cpp
+    terminal_test.cpp
   USES devices support
   LINKS PkgConfig::jack PkgConfig::rtmidi
   PROPERTIES RESOURCE_LOCK jack)

@@ -4,8 +4,12 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <array>
+#include <bit>
+#include <cmath>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <iostream>
 #include <stdexcept>
 
@@ -109,6 +113,14 @@ void Probe::record(std::size_t samples) const {
   if (!eventually([&] { return recorded() >= goal; })) {
     throw std::runtime_error("nothing reached the probe; it said: " + client_.err());
   }
+}
+
+float Probe::latest(std::size_t channel) const {
+  const std::size_t samples = recorded();
+  std::array<char, sizeof(float)> bytes{};
+  std::ifstream file(folder_ / "raw", std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(((samples - 1) * width_ + channel) * sizeof(float)));
+  return samples > 0 && file.read(bytes.data(), bytes.size()) ? std::bit_cast<float>(bytes) : NAN;
 }
 
 void Probe::turn_knob() const { client_.signal(SIGUSR1); }

@@ -66,6 +66,8 @@ class Probe {
 
   // Returns once so many more samples have been recorded.
   void record(std::size_t samples) const;
+  // The last sample so far, or NaN.
+  float latest(std::size_t channel) const;
   // CC 17 = 96 on channel 1.
   void turn_knob() const;
   Recording finish();
