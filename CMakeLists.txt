@@ -22,6 +22,7 @@ add_subdirectory(src)
 if(ANIMAC_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

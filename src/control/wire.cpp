@@ -64,10 +64,11 @@ std::optional<double> Wire::take_over(double share, const Strips& strips) noexce
   if (control_->takeover == Takeover::jump) return share;
   const double value = this->share(strips);
   const double before = state_.last ? share_of(*state_.last) : share;
-  const bool passed = (before - value) * (share - value) < 0;
-  state_.in_step = (state_.in_step && output(strips) == state_.written) ||
-                   std::abs(share - value) <= near_enough ||
-                   (passed && control_->takeover == Takeover::pickup);
+  const bool meets =
+      control_->takeover == Takeover::scale
+          ? std::abs(before - value) <= near_enough
+          : std::abs(share - value) <= near_enough || (before - value) * (share - value) < 0;
+  state_.in_step = meets || (state_.in_step && output(strips) == state_.written);
   if (state_.in_step) return share;
   if (control_->takeover == Takeover::pickup || share == before) return std::nullopt;
 

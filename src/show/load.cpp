@@ -60,8 +60,8 @@ class Stack {
 }  // namespace
 
 LoadedAct load_act(const ActRequest& request) {
-  LoadedAct loaded{.files = {find_rig(request.rig)}};
-  TomlFile named = TomlFile::read(loaded.files.back());
+  LoadedAct loaded;
+  TomlFile named = TomlFile::read(loaded.files.emplace_back(find_rig(request.rig)));
   std::optional<TomlFile> listed;
   std::vector<std::string> maps;
   if (is_show(named)) {

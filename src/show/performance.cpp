@@ -80,9 +80,10 @@ std::function<void()> Performance::prepare(const PlayPlan& plan) {
   for (const std::string& part : plan.midi) {
     const auto fits = [&](const std::string& name) { return port_fits(stable_name(part), name); };
     if (open.empty() || std::ranges::any_of(open, fits)) continue;
-    bulletin_.warn(
-        fmt::format("no MIDI port has {} in its name yet, plug it in, or see `animac devices`",
-                    in_quotes(part)));
+    std::vector<std::string> others;
+    std::ranges::transform(midi_ports(), std::back_inserter(others), &MidiPort::name);
+    bulletin_.warn(fmt::format("no MIDI port has {} in its name yet, plug it in{}", in_quotes(part),
+                               others.empty() ? "" : ", or choose " + quoted_choices(others)));
   }
   for (const std::string& wish : plan.learn) {
     if (!learner_.can_learn(wish))

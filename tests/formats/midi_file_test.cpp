@@ -184,7 +184,7 @@ TEST_CASE("Every MIDI file of the corpus agrees with its facts", "[midi]") {
 
     Score score = read_midi_file(corpus / name);
     std::erase_if(score.cues,
-                  [](const Cue& cue) { return !cue.message.kind() == midi::control_change; });
+                  [](const Cue& cue) { return cue.message.kind() != midi::control_change; });
     std::vector<double> found{score.length_s, static_cast<double>(score.cues.size())};
     if (!score.cues.empty()) {
       const auto [time_s, last] = score.cues.back();

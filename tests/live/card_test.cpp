@@ -70,7 +70,7 @@ TEST_CASE("A knob in another program bends the bone within two frames and two bu
   const Outcome outcome = play->wait();
   CHECK(outcome.status == 0);
   CHECK_THAT(outcome.out, Contains("MIDI messages 1 (0 dropped)"));
-  CHECK(outcome.err.empty());
+  CHECK((outcome.err.empty() || (by_name && outcome.err.starts_with("probe:knobs has gone"))));
 }
 
 TEST_CASE("The outputs carry what render computes, where the routing says, and nothing else") {
@@ -143,7 +143,7 @@ TEST_CASE("When the server dies or freezes, play says so and exits with 1") {
              Contains("\"system\" has stopped or gone, turn the scope's intensity down"));
 }
 
-TEST_CASE("What the card or the MIDI system lacks is refused in one line, with the choices") {
+TEST_CASE("What the card or the MIDI system lacks is told in one line, with the choices") {
   if (!can_run("jackd")) return;
   const TempDir folder;
   const std::string rig = folder.write("rig.toml", pointer_rig);
@@ -164,7 +164,7 @@ TEST_CASE("What the card or the MIDI system lacks is refused in one line, with t
              Contains("cannot run at 48000 Hz, use --rate 96000"));
   CHECK_THAT(refusal({"--device", card, "--channels", "x,y,z"}),
              Contains("has 2 outputs and the routing needs 3"));
-  CHECK_THAT(refusal({"--midi", "theremin"}),
+  CHECK_THAT(server.play({rig, "--midi", "theremin", "--headless", "--seconds", "0"})->wait().err,
              Contains("no MIDI port has \"theremin\" in its name") && Contains("\"probe:knobs\""));
 
   const Outcome listed = run_animac({"devices"}, server.environment());

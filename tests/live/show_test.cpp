@@ -130,7 +130,7 @@ TEST_CASE("Saving the rig changes the picture with no gap, and a broken one is t
   CHECK(std::search_n(lit, z.end(), 100, 0.0F) == z.end());
 }
 
-TEST_CASE("--learn wires the knob that moves, and a scene that a note stores is saved") {
+TEST_CASE("Learning wires the knob that moves, and a scene that a note stores is saved") {
   if (!can_run("jackd")) return;
   const Show show("", {"--learn", "navel.x", "--learn", "store 2"});
   Peer pad("pad");

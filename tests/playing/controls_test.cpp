@@ -246,7 +246,7 @@ TEST_CASE("A scene arrives in its time, the short way round, by note or by progr
     time = 2
     set = { "bone.arm.theta" = 300, camera.zoom = 2 }
     [[scene]]
-    set = { "bone.arm.*" = 0, "bone.arm.r" = 0.3, "bone.arm.joint" = "absolute" }
+    set = { "bone.*.r" = 0, "bone.arm.r" = 0.3, "bone.arm.joint" = "relative" }
     [[control]]
     program = true
     action = "scene"

@@ -247,7 +247,7 @@ TEST_CASE("Spare channels carry a value and the sound, for as long as the sound 
              Catch::Contains("did you mean \"camera.yaw\""));
 }
 
-TEST_CASE("--midi-file moves the figure at its times, and sets the length of a render") {
+TEST_CASE("A MIDI file moves the figure at its times, and sets the length of a render") {
   const TempDir folder;
   // 96 ticks to a beat of one second. CC 17 = 0 comes after one beat, and the end after two.
   constexpr auto bytes = std::to_array<unsigned char>(

@@ -1,0 +1,7 @@
+pkg_check_modules(jack IMPORTED_TARGET jack)
+if(jack_FOUND)
+  add_executable(bench_knobs knobs.cpp)
+  target_link_libraries(bench_knobs PRIVATE PkgConfig::jack)
+  animac_options(bench_knobs)
+  set_target_properties(bench_knobs PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
