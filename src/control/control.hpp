@@ -35,6 +35,7 @@ enum class Blend { replace, add, multiply };
 
 // What a knob does when it and its value stand in different places.
 enum class Takeover { jump, pickup, scale };
+inline constexpr double pickup_reach = 3.0 / 128;  // of a knob's travel
 
 // How a knob's messages are read. The last three are endless encoders.
 enum class Feel { position, hold, toggle, twos, offset, sign };

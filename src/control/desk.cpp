@@ -80,7 +80,8 @@ void Desk::play(std::span<const Gesture> gestures) noexcept {
         cursor_;  // a button that changes the bank does not then act in that one too
     patch_.each_wire(gesture, [&](Wire& wire) {
       const Control& control = wire.control();
-      if (learnt || !cursor.admits(control)) return wire.overhear(gesture);
+      if ((learnt || !cursor.admits(control)) && !wire.lets_go(gesture))
+        return wire.overhear(gesture);
       if (!control.order) return wire.play(gesture, strips_);
       press(wire, *control.order, gesture);
       wire.overhear(gesture);
@@ -97,6 +98,12 @@ int Desk::count_of(Verb verb) const noexcept {
 void Desk::press(Wire& wire, Order order, const Gesture& gesture) noexcept {
   if (order.verb == Verb::morph) {
     order.amount = static_cast<float>(wire.control().output_at(wire.share_of(gesture)));
+    // After a scene at one end has been recalled, the fader is picked up there.
+    const bool is_at_an_end = cursor_.scene == order.number || cursor_.scene == order.other;
+    const float end = cursor_.scene == order.other ? 1 : 0;
+    if (wire.control().takeover != Takeover::jump && is_at_an_end &&
+        std::abs(order.amount - end) > pickup_reach)
+      return;
   } else if (!picks(order.verb) || order.number > 0) {
     if (!wire.is_press(gesture)) return;
   } else if (gesture.source == Source::any_program) {
@@ -128,7 +135,9 @@ void Desk::obey(const Order& order, double time_s) noexcept {
       pick(cursor_.scene, Verb::scene);
       break;
     case Verb::morph:
-      if (order.amount >= 0 && order.amount <= 1) fader_ = order;
+      if (!(order.amount >= 0 && order.amount <= 1)) break;
+      fader_ = order;
+      cursor_.scene = 0;
       break;
     case Verb::neutral:
       scenes_.neutral(morph_time_s(), strips_);
@@ -181,7 +190,7 @@ void Desk::take_place_of(Desk& old, bool same_figure) noexcept {
   std::swap(decoder_, old.decoder_);
   clock_ = old.clock_;
   learning_ = old.learning_;
-  jacks_.inherit(old.jacks_);
+  jacks_.inherit(old.jacks_, same_figure);
   if (!same_figure) return;
   cursor_.bank = std::min(old.cursor_.bank, cursor_.banks);
   cursor_.bone = std::max(std::min(old.cursor_.bone, count_of(Verb::bone)), 1);

@@ -19,10 +19,11 @@ class Jacks {
   // The voltages that have moved since the last call.
   std::span<const Gesture> moves(double time_s) noexcept;
 
-  // Gates stay as they are, and voltages are told afresh.
-  void inherit(const Jacks& old) noexcept {
-    for (std::size_t i = 0; i < jacks_.size(); ++i)
-      jacks_[i] = {.level = old.jacks_[i].level, .open = old.jacks_[i].open};
+  // Gates stay as they are. A new figure is told the voltages afresh.
+  void inherit(const Jacks& old, bool same_figure) noexcept {
+    jacks_ = old.jacks_;
+    if (same_figure) return;
+    for (Jack& jack : jacks_) jack = {.level = jack.level, .open = jack.open};
   }
 
  private:

@@ -28,6 +28,7 @@ void Strips::replace(ParamId id, double goal, double smooth_s) noexcept {
   strip.hold = Hold::held;
   strip.base = {strip.base.now, goal, smooth_s};
   strip.morph = {};
+  strip.posed = false;
 }
 
 void Strips::multiply(ParamId id, double factor, double smooth_s) noexcept {
@@ -55,6 +56,7 @@ void Strips::glide(ParamId id, std::optional<double> goal, double smooth_s) noex
   strip = {.hold = goal ? Hold::held : Hold::returning,
            .base = {now, goal.value_or(rest_[id]), smooth_s},
            .clearings = strip.clearings + 1,
+           .posed = true,
            .touched = true};
 }
 
@@ -66,6 +68,39 @@ void Strips::morph(ParamId id, std::optional<double> goal, double length_s) noex
 double Strips::base(ParamId id) const noexcept {
   const Strip& strip = strips_[id];
   return strip.morph.left_s > 0 ? strip.base.now : strip.base.goal;
+}
+
+double Strips::posed_offset(ParamId id) const noexcept {
+  const double offset = strips_[id].posed ? base(id) - rest_[id] : 0;
+  return spec(id).kind == Kind::angle ? centred_deg(offset) : offset;
+}
+
+double Strips::posed_factor(ParamId id) const noexcept {
+  return strips_[id].posed && rest_[id] != 0 ? base(id) / rest_[id] : 1;
+}
+
+void Strips::unpose(ParamId id) noexcept {
+  Strip& strip = strips_[id];
+  strip.hold = Hold::rig;
+  strip.base = {rest_[id], rest_[id]};
+  strip.morph = {};
+  strip.posed = false;
+}
+
+void Strips::adopt_as_offset(ParamId id) noexcept {
+  Strip& strip = strips_[id];
+  if (!strip.posed) return;
+  strip.offset.now += strip.base.now - rest_[id];
+  strip.offset.goal += posed_offset(id);
+  unpose(id);
+}
+
+void Strips::adopt_as_factor(ParamId id) noexcept {
+  Strip& strip = strips_[id];
+  if (!strip.posed || rest_[id] == 0) return;
+  strip.factor.now *= strip.base.now / rest_[id];
+  strip.factor.goal *= posed_factor(id);
+  unpose(id);
 }
 
 double Strips::blend(ParamId id, double own, double step_s) noexcept {

@@ -27,6 +27,13 @@ class Strips {
   void glide(ParamId id, std::optional<double> goal, double smooth_s) noexcept;
   void morph(ParamId id, std::optional<double> goal, double length_s) noexcept;
 
+  // What a scene has done to a value, seen as an offset or as a factor. The first knob of that kind
+  // to move adopts it, so that the knob's middle is still the rig's own value.
+  double posed_offset(ParamId id) const noexcept;
+  double posed_factor(ParamId id) const noexcept;
+  void adopt_as_offset(ParamId id) noexcept;
+  void adopt_as_factor(ParamId id) noexcept;
+
   // `values` comes in as the rig's own. `step_s` is the time since the last call.
   void apply(Values& values, double step_s) noexcept;
 
@@ -70,10 +77,12 @@ class Strips {
     Glide factor{1, 1};
     Glide offset;
     unsigned clearings = 0;
+    bool posed = false;  // its base is a scene's
     bool touched = false;
   };
 
   Strip& touch(ParamId id) noexcept;
+  void unpose(ParamId id) noexcept;
   double blend(ParamId id, double own, double step_s) noexcept;
 
   const ParamTable& params_;

@@ -3,11 +3,6 @@
 #include "base/maths.hpp"
 
 namespace animac {
-namespace {
-
-constexpr double near_enough = 3.0 / 128;  // of a knob's travel, for it to pick its value up
-
-}  // namespace
 
 double Wire::share_of(const Gesture& gesture) const noexcept {
   if (gesture.source != Source::voltage) return gesture.share();
@@ -31,9 +26,12 @@ bool Wire::is_press(const Gesture& gesture) const noexcept {
 
 double Wire::output(const Strips& strips) const noexcept {
   const Control& control = *control_;
-  if (control.blend == Blend::multiply) return strips.factor(control.target);
+  if (control.blend == Blend::multiply)
+    return strips.factor(control.target) * strips.posed_factor(control.target);
   if (control.blend == Blend::add)
-    return state_.clearings == strips.clearings(control.target) ? state_.added : 0;
+    return state_.clearings == strips.clearings(control.target)
+               ? state_.added
+               : strips.posed_offset(control.target);
   const double base = strips.base(control.target);
   const auto [low, high] = std::minmax(control.first, control.last);
   if (strips.spec(control.target).kind != Kind::angle || (base >= low && base <= high)) return base;
@@ -49,10 +47,12 @@ void Wire::write(double new_output, double smooth_s, Strips& strips) noexcept {
       break;
     case Blend::add:
       strips.shift(id, new_output - output(strips), smooth_s);
+      strips.adopt_as_offset(id);
       state_.added = new_output;
       state_.clearings = strips.clearings(id);
       break;
     case Blend::multiply:
+      strips.adopt_as_factor(id);
       strips.multiply(id, new_output, smooth_s);
       break;
   }
@@ -66,15 +66,16 @@ std::optional<double> Wire::take_over(double share, const Strips& strips) noexce
   const double before = state_.last ? share_of(*state_.last) : share;
   const bool meets =
       control_->takeover == Takeover::scale
-          ? std::abs(before - value) <= near_enough
-          : std::abs(share - value) <= near_enough || (before - value) * (share - value) < 0;
+          ? std::abs(before - value) <= pickup_reach
+          : std::abs(share - value) <= pickup_reach || (before - value) * (share - value) < 0;
   state_.in_step = meets || (state_.in_step && output(strips) == state_.written);
   if (state_.in_step) return share;
   if (control_->takeover == Takeover::pickup || share == before) return std::nullopt;
 
-  // Both will reach the end that the knob is heading for together.
+  // Both will reach the end that the knob is heading for together, unless that would be a leap.
+  constexpr double steepest = 8;
   const double end = share > before ? 1 : 0;
-  return end + (value - end) * (share - end) / (before - end);
+  return value + (share - before) * std::min((end - value) / (end - before), steepest);
 }
 
 // A knob that creeps sends single ticks far apart. Spreading each over the wait for it turns the
@@ -106,6 +107,7 @@ void Wire::play(const Gesture& gesture, Strips& strips) noexcept {
     write(control.output_at(*share), smoothing_for(gesture), strips);
   }
   state_.last = gesture;
+  state_.held = gesture.is_down() && (control.feel == Feel::hold || gesture.source == Source::note);
 }
 
 void Wire::overhear(const Gesture& gesture) noexcept {

@@ -24,6 +24,9 @@ class Wire {
   int ticks_of(const Gesture& gesture) const noexcept;
   bool is_press(const Gesture& gesture) const noexcept;
 
+  // A key must let go of what it took, even if the bank has changed since.
+  bool lets_go(const Gesture& gesture) const noexcept { return state_.held && !gesture.is_down(); }
+
   void inherit(const Wire& old) noexcept { state_ = old.state_; }
 
  private:
@@ -34,10 +37,11 @@ class Wire {
 
   struct State {
     std::optional<Gesture> last;  // what the knob did last, for this wire or another
-    bool in_step = false;         // knob and value agreed then,
-    double written = 0;           // at this output
-    double added = 0;             // its part of the strip's offset,
-    unsigned clearings = 0;       // unless that has been cleared since
+    bool held = false;
+    bool in_step = false;    // knob and value agreed then,
+    double written = 0;      // at this output
+    double added = 0;        // its part of the strip's offset,
+    unsigned clearings = 0;  // unless that has been cleared since
   };
 
   const Control* control_;

@@ -31,6 +31,7 @@ void Animator::receive(const Action& action, double time_s) noexcept ANIMAC_NONB
 
 void Animator::keep_time() noexcept {
   for (const auto& [order, time_s] : desk_.transport()) {
+    if (order.verb == Verb::tap) tempo_.resume(time_s);
     if (order.verb == Verb::tap || order.verb == Verb::clock)
       tempo_.pulse(time_s, std::max(order.number, 1));
     if (order.verb == Verb::start || order.verb == Verb::locate)
@@ -88,6 +89,7 @@ void Animator::advance() noexcept ANIMAC_NONBLOCKING {
   keep_time();
   frame_.cursor = desk_.cursor();
   frame_.bar = tempo_.advance(frame_.start_s, rig_.params().spec(bpm).admit(values[bpm]));
+  if (frame_.bar.measured) desk_.strips().glide(bpm, frame_.bar.bpm, 0);
   followers_.add_to(values);
   oscillators_.add_to(values, frame_.start_s, frame_.bar);
   values[bpm] = static_cast<float>(frame_.bar.bpm);

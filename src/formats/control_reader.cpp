@@ -65,8 +65,16 @@ void read_order(const TomlValue& table, Control& control) {
   table.refuse("target", "this control has both an action and a target",
                "give each a [[control]] of its own");
   Order& order = control.order.emplace();
-  order.verb = static_cast<Verb>(table["action"].choice(verb_words).value_or(0));
+  const auto verb = table["action"].choice(verb_words);
+  if (!verb) {
+    for (const char* key : {"number", "scenes", "pulses", "takeover"})
+      table[key];  // no further fault
+    return;
+  }
+  order.verb = static_cast<Verb>(*verb);
   if (order.verb == Verb::morph) {
+    control.takeover =
+        static_cast<Takeover>(table["takeover"].choice(std::span(takeovers).first(2)).value_or(0));
     const TomlValue scenes = table.required("scenes", "[1, 2]");
     const std::vector<TomlValue> ends = scenes.list();
     if (ends.size() == 2) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "formats/control_reader.hpp"
 #include "formats/scene_file.hpp"
 
@@ -46,9 +48,13 @@ ShowFile read_show(TomlFile& file) {
     throw Error(root["rig"].place(), fmt::format("the set list has {} rigs", entries.size()),
                 fmt::format("give it from 1 to {}", max_set_list));
   }
+  std::map<std::string, int> turns;
   for (const TomlValue& table : entries) {
     ShowFile::Entry& entry = show.set_list.emplace_back();
     entry.rig = path_or_name(table.required("file", "\"dancer\"").text().value_or(""), folder);
+    const std::string stem = std::filesystem::path(entry.rig).stem().string();
+    const int turn = ++turns[stem];
+    entry.name = turn == 1 ? stem : fmt::format("{}-{}", stem, turn);
     for (const TomlValue& parent : {root, table}) {
       for (const std::string& map : parent["maps"].texts())
         entry.maps.push_back(path_or_name(map, folder));

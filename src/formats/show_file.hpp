@@ -11,6 +11,7 @@ inline constexpr std::size_t max_set_list = 128;
 struct ShowFile {
   struct Entry {
     std::string rig;
+    std::string name;               // "dancer", and for its second turn "dancer-2"
     std::vector<std::string> maps;  // the show's, and then its own
   };
 

@@ -9,7 +9,9 @@ namespace animac {
 struct Bar {
   double beats = 0;
   double bpm = 0;
-  int leaps = 0;  // counts starts and song positions, the only times that `beats` jumps
+  bool running = true;
+  bool measured = false;  // pulses have set `bpm` since the last frame
+  int leaps = 0;          // counts starts and song positions, the only times that `beats` jumps
 };
 
 // Counts beats: by itself, or after a MIDI clock, a gate or a tapping finger, which are all pulses.
@@ -23,7 +25,7 @@ class Tempo {
   void stop(double time_s) noexcept;
   void resume(double time_s) noexcept;
 
-  // A change of `asked_bpm` sets the tempo, until the next pulse.
+  // A change of `asked_bpm` sets the tempo. A measured one should be asked for from then on.
   Bar advance(double time_s, double asked_bpm) noexcept;
 
  private:
@@ -32,7 +34,6 @@ class Tempo {
   double fit(double time_s) noexcept;
 
   double asked_bpm_;
-  bool running_ = true;
   Bar bar_;
 
   // The beats follow a line. When a pulse moves it, they close the gap gently.

@@ -6,12 +6,14 @@
 namespace animac {
 namespace {
 
-// An encoder repeats itself, which a knob with a position never does.
+// An encoder keeps repeating itself, which a knob with a position seldom does.
 Feel guess_feel(const std::vector<int>& codes) {
   const auto all = [&](auto fits) { return std::ranges::all_of(codes, fits); };
   constexpr int fastest = 15;  // ticks in one message
   const auto is_small = [](int code) { return code >= 1 && code <= fastest; };
-  if (std::ranges::adjacent_find(codes) != codes.end()) {
+  std::size_t repeats = 0;
+  for (std::size_t i = 1; i < codes.size(); ++i) repeats += codes[i] == codes[i - 1] ? 1 : 0;
+  if (4 * repeats >= codes.size()) {
     if (all([&](int code) { return is_small(code) || is_small(128 - code); })) return Feel::twos;
     if (all([&](int code) { return is_small(std::abs(code - 64)); })) return Feel::offset;
     if (all([&](int code) { return is_small(code % 64); })) return Feel::sign;
@@ -29,9 +31,10 @@ std::optional<Control> guess_knob(std::span<const Gesture> gestures) {
     }
     return codes;
   };
-  // A motor fader sends a note when it is touched, and a key sends pressure after its note.
-  for (const Source source : {Source::nrpn_coarse, Source::bend, Source::cc, Source::note,
-                              Source::pressure, Source::program}) {
+  // A motor fader sends a note when it is touched, and a key sends pressure after its note. A
+  // program change may follow a bank select.
+  for (const Source source : {Source::program, Source::nrpn_coarse, Source::bend, Source::cc,
+                              Source::note, Source::pressure}) {
     const auto found = std::ranges::find(gestures, source, &Gesture::source);
     if (found == gestures.end()) continue;
     Control control{.knob = {found->number, only_channel(found->channel), source}};

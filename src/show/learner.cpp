@@ -28,14 +28,14 @@ std::optional<std::string> action_text(std::string_view wish) {
   return action + fmt::format("number = {}\n", number);
 }
 
-// So that the knob acts at once, and yet throws nothing.
+// So that the knob throws nothing, wherever learning has left it.
 std::string target_text(const std::string& target, const ParamSpec& row, const Control& control) {
   std::string text = fmt::format("target = {}\n", toml_quoted(target));
   if (row.kind == Kind::angle) text += "add = true\n";
   const Source source = control.knob.source;
   const bool springs_back =
       source == Source::bend || source == Source::pressure || source == Source::program;
-  if (control.feel == Feel::position && !springs_back) text += "takeover = \"scale\"\n";
+  if (control.feel == Feel::position && !springs_back) text += "takeover = \"pickup\"\n";
   return text;
 }
 

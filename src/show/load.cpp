@@ -14,8 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Beside the rig, so that it travels with it. Empty if there is nowhere to keep it.
-fs::path memory_of(const fs::path& rig, const char* ending) {
+// Beside the rig or show, so that it travels with it. Empty if there is nowhere to keep it.
+fs::path memory_of(const fs::path& rig, const std::string& ending) {
   const fs::path folder = is_shipped(rig) ? config_folder() : absolute(rig).parent_path();
   return folder.empty() ? folder : folder / (rig.stem().string() + ending);
 }
@@ -57,47 +57,64 @@ class Stack {
   bool replaces_default_ = false;
 };
 
+std::size_t entry_in(const ShowFile& show, const ActRequest& request) {
+  const auto named = std::ranges::find(show.set_list, request.entry_name, &ShowFile::Entry::name);
+  return named != show.set_list.end() ? named - show.set_list.begin()
+                                      : std::min(request.entry, show.set_list.size() - 1);
+}
+
 }  // namespace
 
-LoadedAct load_act(const ActRequest& request) {
-  LoadedAct loaded;
-  TomlFile named = TomlFile::read(loaded.files.emplace_back(find_rig(request.rig)));
+void load_act(const ActRequest& request, LoadedAct& loaded) {
+  const fs::path path = loaded.files.emplace_back(find_rig(request.rig));
+  TomlFile named = TomlFile::read(path);
   std::optional<TomlFile> listed;
   std::vector<std::string> maps;
+  loaded.name = path.stem().string();
   if (is_show(named)) {
     const ShowFile& show = loaded.show.emplace(read_show(named));
-    const ShowFile::Entry& entry = show.set_list[std::min(request.entry, show.set_list.size() - 1)];
+    const ShowFile::Entry& entry = show.set_list[loaded.entry = entry_in(show, request)];
     listed.emplace(TomlFile::read(loaded.files.emplace_back(find_rig(entry.rig))));
+    loaded.name = entry.name;
     maps = entry.maps;
   }
   const fs::path rig_path = loaded.files.back();
   RigFile rig = read_rig(listed ? *listed : named);
-  loaded.name = rig_path.stem().string();
-  loaded.act = {.rig = std::move(rig.rig),
-                .oscillators = std::move(rig.oscillators),
-                .followers = std::move(rig.followers)};
+  loaded.act.rig = std::move(rig.rig);
+  loaded.act.oscillators = std::move(rig.oscillators);
+  loaded.act.followers = std::move(rig.followers);
 
   Stack stack(loaded);
   stack.add(MapFile{rig.controls, rig.scenes, rig.replaces_default, rig.warnings});
-  const MapFile of_show =
-      listed ? read_show_entry(named, std::min(request.entry, loaded.entries() - 1), loaded.act.rig)
-             : MapFile{};
+  if (listed && request.remembers) {  // from rehearsing that rig by itself
+    for (const char* ending : {".learned.toml", ".scenes.toml"})
+      stack.add_if_there(memory_of(rig_path, ending));
+  }
+  if (listed) stack.add(read_show_entry(named, loaded.entry, loaded.act.rig));
   for (const std::string& setting : request.settings) apply_setting(loaded.act.rig, setting);
-  stack.add(of_show);
 
   // What is learned must end up on top: in the user's own last map, or else in a file of its own.
   std::vector<fs::path> paths;
   maps.insert(maps.end(), request.maps.begin(), request.maps.end());
   std::ranges::transform(maps, std::back_inserter(paths), find_map);
   const bool ends_with_own = !paths.empty() && !is_shipped(paths.back());
-  for (const fs::path& path : std::span(paths).first(paths.size() - (ends_with_own ? 1 : 0)))
-    stack.add(path);
-  if (request.remembers)
-    stack.add_if_there(loaded.learned_file = memory_of(rig_path, ".learned.toml"));
+  for (const fs::path& map : std::span(paths).first(paths.size() - (ends_with_own ? 1 : 0)))
+    stack.add(map);
+  if (request.remembers) {
+    const std::size_t warnings = loaded.warnings.size();
+    stack.add_if_there(loaded.learned_file = memory_of(path, ".learned.toml"));
+    if (listed) loaded.warnings.resize(warnings);  // some were learned for the show's other rigs
+  }
   if (ends_with_own) stack.add(loaded.learned_file = paths.back());
   if (request.remembers)
-    stack.add_if_there(loaded.scenes_file = memory_of(rig_path, ".scenes.toml"));
+    stack.add_if_there(loaded.scenes_file =
+                           memory_of(path, (listed ? '.' + loaded.name : "") + ".scenes.toml"));
   stack.finish();
+}
+
+LoadedAct load_act(const ActRequest& request) {
+  LoadedAct loaded;
+  load_act(request, loaded);
   return loaded;
 }
 

@@ -22,6 +22,7 @@ struct ActRequest {
   std::vector<std::string> settings;  // PATH=VALUE; a later one wins
   std::vector<std::string> maps;      // files of controls; a later one wins
   std::size_t entry = 0;              // of a show's set list
+  std::string entry_name;             // wins over `entry`, if the list has it
   bool remembers = false;             // adds what was learned and stored while playing that rig
 };
 
@@ -30,6 +31,7 @@ struct LoadedAct {
   std::vector<Diagnostic> warnings;
   std::string name;
   std::optional<ShowFile> show;
+  std::size_t entry = 0;
   std::vector<std::filesystem::path>
       files;                           // all that it is made from, or would be if they existed
   std::filesystem::path learned_file;  // where a learned control goes
@@ -40,6 +42,9 @@ struct LoadedAct {
 
 // Throws Error for a faulty file, and UsageError for a faulty setting.
 LoadedAct load_act(const ActRequest& request);
+
+// The same, into an empty one. If it throws, `files` has those that it got to.
+void load_act(const ActRequest& request, LoadedAct& loaded);
 
 // What signal the user asked for, as they typed it.
 struct SignalRequest {

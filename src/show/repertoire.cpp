@@ -16,6 +16,7 @@ Repertoire::Repertoire(ActRequest request, LoadedAct first, Engine& engine, Bull
       loaded_(std::move(first)) {
   watch_.watch(loaded_.files);
   offer(loaded_, Change::edit);  // so that a control for one port hears no other
+  publish("");
 }
 
 void Repertoire::offer(const LoadedAct& loaded, Change change) {
@@ -44,40 +45,42 @@ std::string Repertoire::port_name(int slot) const {
   return ports_.at(slot);
 }
 
-bool Repertoire::load(std::size_t entry) {
-  ActRequest request = request_;
-  request.entry = entry;
+// With no entry it stays on the same rig, wherever in the list that now stands.
+bool Repertoire::load(std::optional<std::size_t> entry) {
+  request_.entry = entry.value_or(loaded_.entry);
+  request_.entry_name = entry ? "" : loaded_.name;
+  LoadedAct loaded;
   try {
-    LoadedAct loaded = load_act(request);
-    request.entry = std::min(entry, loaded.entries() - 1);
-    offer(loaded, entry == request_.entry && loaded.name == loaded_.name ? Change::edit
-                                                                         : Change::next_figure);
-    for (const Diagnostic& warning : loaded.warnings) {
-      const auto is_same = [&](const Diagnostic& old) { return old.what == warning.what; };
-      if (std::ranges::none_of(loaded_.warnings, is_same)) bulletin_.warn(to_string(warning));
-    }
-    request_ = std::move(request);
-    loaded_ = std::move(loaded);
-    watch_.watch(loaded_.files);
-    fault_.clear();
-    return true;
+    load_act(request_, loaded);
+    offer(loaded, loaded.name == loaded_.name ? Change::edit : Change::next_figure);
   } catch (const std::exception& error) {
-    if (entry == request_.entry) fault_ = error.what();
     bulletin_.warn(error.what());
+    if (entry) return false;
+    loaded.files.insert(loaded.files.end(), loaded_.files.begin(), loaded_.files.end());
+    watch_.watch(loaded.files);  // the fault may be in one that is new
+    publish(error.what());
     return false;
   }
+  for (const Diagnostic& warning : loaded.warnings) {
+    const auto is_same = [&](const Diagnostic& old) { return old.what == warning.what; };
+    if (std::ranges::none_of(loaded_.warnings, is_same)) bulletin_.warn(to_string(warning));
+  }
+  loaded_ = std::move(loaded);
+  watch_.watch(loaded_.files);
+  publish("");
+  return true;
 }
 
 void Repertoire::reload() {
   const std::scoped_lock lock(mutex_);
   watch_ = {};  // what the program has just written is no news
   watch_.watch(loaded_.files);
-  load(request_.entry);
+  load(std::nullopt);
 }
 
 void Repertoire::reload_if_saved() {
   const std::scoped_lock lock(mutex_);
-  if (watch_.was_saved() && load(request_.entry)) bulletin_.tell("reloaded " + loaded_.name);
+  if (watch_.was_saved() && load(std::nullopt)) bulletin_.tell("reloaded " + loaded_.name);
 }
 
 // The list stops at its ends, but a rig that has become faulty is stepped over.
@@ -85,9 +88,8 @@ void Repertoire::obey(const Order& order) {
   const std::scoped_lock lock(mutex_);
   const int step = order.verb == Verb::next_rig ? 1 : order.verb == Verb::previous_rig ? -1 : 0;
   const auto entries = static_cast<int>(loaded_.entries());
-  int entry = step == 0 ? order.number - 1 : static_cast<int>(request_.entry) + step;
-  for (; entry >= 0 && entry < entries && std::cmp_not_equal(entry, request_.entry);
-       entry += step) {
+  int entry = step == 0 ? order.number - 1 : static_cast<int>(loaded_.entry) + step;
+  for (; entry >= 0 && entry < entries && std::cmp_not_equal(entry, loaded_.entry); entry += step) {
     if (load(entry))
       return bulletin_.tell(fmt::format("rig {} of {}: {}", entry + 1, entries, loaded_.name));
     if (step == 0) return;
@@ -111,18 +113,20 @@ void Repertoire::keep_scene(std::uint32_t edition, int number,
   reload();
 }
 
-Repertoire::Status Repertoire::status() const {
-  const std::scoped_lock lock(mutex_);
+void Repertoire::publish(std::string fault) {
   const Act& act = loaded_.act;
   const auto is_jack = [](const Control& control) {
     return control.knob.source >= Source::voltage;
   };
-  return {loaded_.name,
-          request_.entry,
-          loaded_.entries(),
-          loaded_.learned_file,
-          fault_,
-          !act.followers.empty() || std::ranges::any_of(act.controls, is_jack)};
+  const bool listens = !act.followers.empty() || std::ranges::any_of(act.controls, is_jack);
+  const std::scoped_lock lock(status_mutex_);
+  status_ = {loaded_.name,         loaded_.entry,    loaded_.entries(),
+             loaded_.learned_file, std::move(fault), listens};
+}
+
+Repertoire::Status Repertoire::status() const {
+  const std::scoped_lock lock(status_mutex_);
+  return status_;
 }
 
 }  // namespace animac

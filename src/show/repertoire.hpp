@@ -47,7 +47,8 @@ class Repertoire {
     std::filesystem::path scenes_file;
   };
 
-  bool load(std::size_t entry);
+  bool load(std::optional<std::size_t> entry);
+  void publish(std::string fault);
   void offer(const LoadedAct& loaded, Change change);
 
   Engine& engine_;
@@ -60,7 +61,9 @@ class Repertoire {
   PortNames ports_;
   FileWatch watch_;
   std::deque<Edition> editions_;  // the last few, since notices from one may still be on their way
-  std::string fault_;
+
+  mutable std::mutex status_mutex_;  // of its own, so that a view does not wait for a load
+  Status status_{};
 };
 
 }  // namespace animac

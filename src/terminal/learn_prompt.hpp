@@ -16,6 +16,7 @@ class LearnPrompt {
   ~LearnPrompt() { learner_.want({}); }
 
   void press(int pressed);
+  bool is_typing() const noexcept { return typed_; }
   bool finished() const { return armed_ && !learner_.waiting(); }
   void draw(Terminal& terminal, int row) const;
 

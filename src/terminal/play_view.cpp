@@ -60,7 +60,7 @@ void PlayView::run() {
     const auto next = Clock::now() + picture_period;
     catch_up();
     while (const std::optional<int> pressed = terminal_.read_key()) {
-      if (!prompt_) {
+      if (!prompt_ || (*pressed == ' ' && !prompt_->is_typing())) {
         press(unshifted(*pressed));
       } else if (*pressed == key::escape) {
         prompt_.reset();
@@ -90,12 +90,12 @@ void PlayView::catch_up() {
   playing_ = performance_.repertoire().status();
   if (prompt_ && prompt_->finished()) prompt_.reset();
 
-  // Good news gives way to the next at once, and trouble stays to be read.
-  while (!news_.is_trouble || Clock::now() >= show_news_until_ - moment) {
-    std::optional<Bulletin::Item> item = performance_.bulletin().take();
-    if (!item) break;
+  // Of several things at once, trouble is the one to show.
+  for (bool troubled = false; auto item = performance_.bulletin().take();) {
+    if (troubled && !item->is_trouble) continue;
     news_ = std::move(*item);
-    show_news_until_ = Clock::now() + (news_.is_trouble ? 3 : 2) * moment;
+    troubled = news_.is_trouble;
+    show_news_until_ = Clock::now() + (troubled ? 4 : 2) * moment;
   }
 }
 
@@ -148,7 +148,7 @@ void PlayView::turn(const Dial& dial, float notches) {
   const std::optional<ParamId> target = hands_.target(dial);
   if (!target) return;
   send(hands_.turn(dial, notches, cast_->watch().values));
-  turned_ = *target;
+  turned_ = target;
   show_turned_until_ = Clock::now() + moment;
   if (dial.turns_a_bone()) point_out_bone();
 }
@@ -281,6 +281,7 @@ void PlayView::draw_status(int row) {
     add(fmt::format("{}/{} {}", playing_.entry + 1, playing_.entries, playing_.name), Ink::chosen);
   if (cursor_.banks > 1) add(fmt::format("bank {}/{}", cursor_.bank, cursor_.banks), Ink::chosen);
   if (cursor_.scene > 0) add(fmt::format("scene {}", cursor_.scene), Ink::chosen);
+  if (!frame.bar.running) add("stopped", Ink::chosen);
   if (fine_) add("fine", Ink::chosen);
   add(fmt::format("{}:{:02}", seconds / 60, seconds % 60), Ink::faint);
   add(fmt::format("{:.0f} bpm", frame.bar.bpm),

@@ -83,7 +83,7 @@ TEST_CASE("A known controller gets its map with no flag, and its first touch thr
   }
   CHECK(show.probe.latest(3) == 0);
   CHECK(eventually([&] {
-    for (std::uint8_t position = 70; position >= 32; --position) korg.send({0xb0, 0, position});
+    for (const std::uint8_t position : {70, 66, 62, 32}) korg.send({0xb0, 0, position});
     return show.probe.latest(3) < 0;
   }));
 }

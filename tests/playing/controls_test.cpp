@@ -290,6 +290,45 @@ TEST_CASE(
   CHECK(player.animator.frame().values == player.act.rig.rest());
 }
 
+TEST_CASE("After a scene, a knob that adds or multiplies still gives what its position says") {
+  const std::string takeover = GENERATE("jump", "pickup", "scale");
+  const std::string knob = "[[control]]\ntakeover = '" + takeover + "'\n";
+  Player player(one_bone + knob +
+                "cc = 1\nadd = true\nrange = [-64, 64]\ntarget = 'bone.arm.phi'\n" + knob +
+                "cc = 1\nmultiply = true\ntarget = 'bone.arm.r'\n");
+  player.sweep(1, 64, 33);
+  player.send(Order{Verb::store, 1});
+  player.send(Order{Verb::scene, 1});
+  CHECK(player.settled("bone.arm.phi") == -1);
+  player.cc(1, 32);
+  CHECK(player.after(1, "bone.arm.phi") == Approx(-1.5).margin(0.5));
+  CHECK(player.settled("bone.arm.phi") == -2);
+  CHECK(player.now("bone.arm.r") == Approx(0.05));
+}
+
+TEST_CASE("A held note lets go of its bone, though another has been selected") {
+  Player player(bones(2) +
+                "[[control]]\nnote = 1\ntarget = 'bone.#selected.phi'\nrange = [0, 90]\n");
+  player.send(message(0x90, 1, 100));
+  player.send(Order{Verb::next_bone});
+  CHECK(player.settled("bone.b1.phi") == 90);
+  player.send(message(0x80, 1));
+  CHECK(player.settled("bone.b1.phi") == 0);
+}
+
+TEST_CASE("Neither a scaling knob at its end nor a morph fader that picks up throws a value") {
+  Player player(one_bone + to_x("cc = 1\ntakeover = 'scale'") +
+                "[[scene]]\n[[scene]]\nset.navel.y = 1\n"
+                "[[control]]\ncc = 2\naction = 'morph'\nscenes = [1, 2]\ntakeover = 'pickup'\n");
+  player.sweep(1, 126, 127);
+  CHECK(player.settled("navel.x") < 0.1);
+  player.send(Order{Verb::scene, 1});
+  player.sweep(2, 127, 64);
+  CHECK(player.settled("navel.y") == 0);
+  for (const int position : {0, 64}) player.cc(2, position);
+  CHECK(player.settled("navel.y") == 0.5);
+}
+
 TEST_CASE("No stream of bytes makes a value that is not finite") {
   std::string map =
       "[[control]]\nprogram = true\naction = 'store'\n[[control]]\ncc = 2\naction = "

@@ -236,7 +236,7 @@ TEST_CASE("Spare channels carry a value and the sound, for as long as the sound 
       "rig.toml", one_bone + "[[oscillator]]\ntarget = 'camera.yaw'\nrate = 1\ndepth = 90\n");
   const std::vector<float> out =
       rendered({rig, "--sound", sound, "--start", "0.5", "--channels", "camera.yaw=2,sound=1"});
-  REQUIRE(out.size() == 2 * 120000);
+  REQUIRE(out.size() == 240000);
   for (std::size_t i = 2000; i < 118000; i += 7) {
     const double t = 0.5 + static_cast<double>(i) / 48000;
     REQUIRE(out[2 * i] == Approx(0.5 * sine(1000 * t)).margin(1e-4));
@@ -263,6 +263,6 @@ TEST_CASE("A MIDI file moves the figure at its times, and sets the length of a r
 
   const std::vector<float> whole = rendered({rig, "--midi-file", song});
   const std::vector<float> end = rendered({rig, "--midi-file", song, "--start", "1.05"});
-  REQUIRE(whole.size() == 3 * 96000);
+  REQUIRE(whole.size() == 288000);
   CHECK(std::equal(end.begin() + 3000, end.end(), whole.end() - std::ssize(end) + 3000));
 }

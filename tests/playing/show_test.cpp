@@ -176,6 +176,56 @@ TEST_CASE("A show steps through its set list with no dark frame, and keeps the t
              Contains("gone.toml: cannot read"));
 }
 
+TEST_CASE("A tapped tempo outlasts its rig, and gives way to a number that was set before") {
+  const TempDir folder;
+  Rehearsal show(
+      {folder.write("tonight.toml", "[[rig]]\nfile = 'vase'\n[[rig]]\nfile = 'walker'\n")});
+  const auto tap_180 = [&] {
+    for (int tap = 0; tap < 4; ++tap) {
+      show.send(Order{Verb::tap});
+      show.play(16);
+    }
+  };
+  tap_180();
+  show.repertoire.obey({Verb::next_rig});
+  CHECK(show.settled("tempo.bpm") == Approx(180));
+  for (int round = 0; round < 2; ++round) {
+    show.send(SetValue{param_id("tempo.bpm"), 100});
+    CHECK(show.settled("tempo.bpm") == 100);
+    tap_180();
+  }
+}
+
+TEST_CASE("Editing a show keeps its rig on stage, and a new map that is mended is noticed") {
+  const TempDir folder;
+  const std::string list = "[[rig]]\nfile = 'vase'\n[[rig]]\nfile = 'stick'\n";
+  Rehearsal show({folder.write("tonight.toml", list)});
+  show.repertoire.obey({Verb::next_rig});
+  folder.write("new.toml", "[[control]]\ncc = 1\ntarget = 'navel.zz'\n");
+  folder.write("tonight.toml", "maps = ['new.toml']\n[[rig]]\nfile = 'boxer'\n" + list);
+  show.notice_saves();
+  CHECK_THAT(show.repertoire.status().fault, Contains("new.toml:3"));
+  folder.write("new.toml", "[[control]]\ncc = 1\ntarget = 'navel.z'\n");
+  show.notice_saves();
+  const Repertoire::Status status = show.repertoire.status();
+  CHECK(std::tuple(status.name, status.entry, status.fault) == std::tuple("stick", 2U, ""));
+}
+
+TEST_CASE(
+    "In a show, what is learned lasts all evening, and each turn of a rig has its own scenes") {
+  const TempDir folder;
+  folder.write("rig.toml", one_bone);
+  const std::string entry = "[[rig]]\nfile = 'rig.toml'\n[[rig.scene]]\nset.navel.y = 1\n";
+  Rehearsal show({.rig = folder.write("tonight.toml", entry + entry), .remembers = true});
+  learn(show, "scene 1", {message(0xb0, 0, 0), message(0xb0, 32, 0), message(0xc0, 9)});
+  show.repertoire.keep_scene(show.engine.cast()->edition(), 1, {{param_id("navel.y"), 2}});
+  show.send(message(0xc0, 9));
+  CHECK(show.settled("navel.y") == 2);
+  show.repertoire.obey({Verb::next_rig});
+  show.send(message(0xc0, 9));
+  CHECK(show.settled("navel.y") == 1);
+}
+
 TEST_CASE("Stored scenes are there tomorrow") {
   const TempDir folder;
   const ActRequest request{
@@ -234,6 +284,7 @@ TEST_CASE("Learning tells the kinds of knob apart") {
   using Moves = std::vector<std::pair<int, int>>;
   const auto [moves, source, number, feel] = GENERATE(table<Moves, Source, int, Feel>({
       {{{40, 63}, {40, 64}, {40, 65}}, Source::cc, 40, Feel::position},
+      {{{9, 1}, {9, 2}, {9, 2}, {9, 3}, {9, 4}, {9, 5}}, Source::cc, 9, Feel::position},
       {{{1, 5}, {33, 9}}, Source::cc_pair, 1, Feel::position},
       {{{99, 1}, {98, 2}, {6, 5}, {38, 9}}, Source::nrpn, 130, Feel::position},
       {{{9, 1}, {9, 1}, {9, 127}}, Source::cc, 9, Feel::twos},
