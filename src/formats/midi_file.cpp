@@ -159,6 +159,7 @@ struct Event {
   std::int64_t tick = 0;
   MidiMessage message{};
   std::uint32_t beat_us = 0;
+  std::size_t order = 0;  // breaks ties, since Clang 22 warns inside libstdc++ 12's stable_sort
 };
 
 MidiMessage read_message(Reader& in, std::uint8_t status) {
@@ -211,7 +212,9 @@ void read_track(Reader in, std::vector<Event>& events) {
 
 // Plays tracks together, after all that the score has so far.
 void append(Score& score, std::vector<Event> events, const Header& header) {
-  std::ranges::stable_sort(events, {}, &Event::tick);
+  for (std::size_t i = 0; i < events.size(); ++i) events[i].order = i;
+  std::ranges::sort(events, {},
+                    [](const Event& event) { return std::pair(event.tick, event.order); });
   // Times count from the last change of tempo, so that rounding does not pile up.
   std::int64_t since_tick = 0;
   double since_s = score.length_s;
