@@ -130,7 +130,7 @@ TEST_CASE("A faulty MIDI file is refused by name, with the byte and a remedy", "
 
 TEST_CASE("A MIDI file that is too large, or cut short anywhere, is refused", "[midi]") {
   CHECK_THROWS_WITH(score_of(medley + std::string(max_text_bytes, 0)), Contains("limit of 8 MB"));
-  const std::string whole = GENERATE(medley, rmid(medley));
+  const std::string whole = GENERATE(false, true) ? rmid(medley) : medley;
   for (std::size_t size = 0; size < whole.size(); ++size) {
     CAPTURE(size);
     CHECK_THROWS_AS(score_of(whole.substr(0, size)), Error);
