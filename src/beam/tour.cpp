@@ -42,9 +42,8 @@ inline bool within(const Box& a, const Box& b, float limit) noexcept {
     const float gap =
         positive_part(std::max(a.low[axis] - b.high[axis], b.low[axis] - a.high[axis]));
     limit -= gap * gap;
-    if (limit <= 0) return false;
   }
-  return true;
+  return limit > 0;
 }
 
 }  // namespace
@@ -85,10 +84,16 @@ void Tour::grow_tree() noexcept {
     const auto try_from = [&](const Loop& loop, Loop& other) {
       if (within(loop.box, other.box, other.gap_squared)) approach(loop, other);
     };
-    for (Loop& other : others) try_from(loops_[joined - 1], other);
+    auto next = others.begin();
+    float least = unreached;
+    for (auto other = others.begin(); other != others.end(); ++other) {
+      try_from(loops_[joined - 1], *other);
+      if (other->gap_squared >= least) continue;
+      least = other->gap_squared;
+      next = other;
+    }
 
     const auto nearest = [&] { return std::ranges::min_element(others, {}, &Loop::gap_squared); };
-    auto next = nearest();
     for (; !next->wary && leaves_figure(next->exit, next->entry); next = nearest()) {
       next->wary = true;
       next->gap_squared = squared_over_background(stops_[next->entry] - stops_[next->exit]);
