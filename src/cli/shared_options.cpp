@@ -45,11 +45,6 @@ std::vector<Option> accompaniment_options(AccompanimentRequest& request) {
       {"--sound", "FILE", &request.sound, "Listen to a sound file, in place of a card's inputs"}};
 }
 
-Values values_at(const Act& act, const AccompanimentRequest& request, double time_s) {
-  Accompaniment accompaniment(request);
-  return frame_at(act, time_s, accompaniment.feeds()).values;
-}
-
 Act load_and_warn(const ActRequest& request, AccompanimentRequest& accompaniment) {
   LoadedAct loaded = load_act(request);
   print_warnings(loaded.warnings);

@@ -28,9 +28,6 @@ Act load_and_warn(const ActRequest& request, AccompanimentRequest& accompaniment
 // --midi-file and --sound.
 std::vector<Option> accompaniment_options(AccompanimentRequest& request);
 
-// The values in the frame that holds that time.
-Values values_at(const Act& act, const AccompanimentRequest& request, double time_s);
-
 // To standard error.
 void print_warnings(std::span<const Diagnostic> warnings);
 

@@ -132,9 +132,8 @@ class ControlReader {
     if (!table.has("encoder"))
       table.refuse("step", "step is for an endless encoder",
                    "add encoder = \"twos\", \"offset\" or \"sign\"");
-    if (table["mirror"].boolean().value_or(false) && !mirror_) mirror_.emplace(rig_);
-    const Mirror* mirror =
-        mirror_ && table["mirror"].boolean().value_or(false) ? &*mirror_ : nullptr;
+    const bool mirrors = table["mirror"].boolean().value_or(false);
+    if (mirrors && !mirror_) mirror_.emplace(rig_);
     control.blend = read_blend(table);
     control.smooth_s = static_cast<float>(table["smooth"].number(0, 60).value_or(control.smooth_s));
 
@@ -158,7 +157,7 @@ class ControlReader {
       wired.takeover = takeover ? static_cast<Takeover>(*takeover)
                        : shared ? Takeover::pickup
                                 : Takeover::jump;
-      if (const auto twin = mirror != nullptr ? mirror->twin(wired) : std::nullopt) {
+      if (const auto twin = mirrors && mirror_ ? mirror_->twin(wired) : std::nullopt) {
         twins.insert({twin->target, target.bank, target.bone});
         controls.push_back(*twin);
       }

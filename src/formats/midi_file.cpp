@@ -19,7 +19,6 @@ namespace {
 constexpr int max_hours = 1000;  // so that any time can be counted in samples
 
 constexpr std::uint8_t system_exclusive = 0xf0;
-constexpr std::uint8_t song_position = 0xf2;
 constexpr std::uint8_t escape = 0xf7;
 constexpr std::uint8_t meta = 0xff;
 constexpr std::uint8_t meta_end_of_track = 0x2f;
@@ -28,14 +27,15 @@ constexpr std::uint8_t meta_tempo = 0x51;
 constexpr bool is_status(std::uint8_t byte) { return byte >= 0x80; }
 constexpr bool is_channel_status(std::uint8_t byte) { return byte >= 0x80 && byte < 0xf0; }
 
-// Song position, clock, start, continue or stop.
 constexpr bool is_transport(std::uint8_t status) {
-  return status == song_position || status == 0xf8 || (status >= 0xfa && status <= 0xfc);
+  return status == midi::song_position || status == midi::clock || status == midi::start ||
+         status == midi::resume || status == midi::stop;
 }
 
 constexpr int data_bytes(std::uint8_t status) {
-  if (is_channel_status(status)) return status >= 0xc0 && status < 0xe0 ? 1 : 2;
-  if (status == song_position) return 2;
+  if (is_channel_status(status))
+    return status >= midi::program_change && status < midi::bend ? 1 : 2;
+  if (status == midi::song_position) return 2;
   return status == 0xf1 || status == 0xf3 ? 1 : 0;  // time code, song select
 }
 

@@ -4,6 +4,7 @@
 #include <soxr.h>
 
 #include "base/diagnostic.hpp"
+#include "engine/animator.hpp"
 #include "formats/midi_file.hpp"
 #include "formats/wav_file.hpp"
 #include "scope/interleave.hpp"
@@ -134,6 +135,11 @@ std::optional<double> Accompaniment::length_s() const {
 void Accompaniment::top_up() {
   if (listener_) listener_->top_up();
   if (monitor_) monitor_->top_up();
+}
+
+Values values_at(const Act& act, const AccompanimentRequest& request, double time_s) {
+  Accompaniment accompaniment(request);
+  return frame_at(act, time_s, accompaniment.feeds()).values;
 }
 
 }  // namespace animac

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "engine/act.hpp"
 #include "engine/feeds.hpp"
 #include "formats/show_file.hpp"
 #include "scope/output.hpp"
@@ -48,5 +49,8 @@ class Accompaniment {
   std::unique_ptr<Listener> listener_;
   std::unique_ptr<Monitor> monitor_;
 };
+
+// The values in the frame that holds that time.
+Values values_at(const Act& act, const AccompanimentRequest& request, double time_s);
 
 }  // namespace animac

@@ -83,19 +83,22 @@ void Learner::hear(const Gesture& gesture) {
   last_heard_ = now;
 }
 
-// An encoder is given time to be turned both ways, which tells its encoding.
-bool Learner::has_heard_enough() const {
+// Nothing until enough has been heard. An encoder is given time to be turned both ways, which tells
+// its encoding.
+std::optional<Control> Learner::settled_guess() const {
   const Clock::time_point now = Clock::now();
   const std::optional<Control> guess = guess_knob(heard_);
-  if (!guess) return false;
-  if (guess->is_encoder()) return now - last_heard_ > 700ms || now - first_heard_ > 3s;
-  return now - last_heard_ > 400ms || (now - first_heard_ > 250ms && heard_.size() >= 8);
+  if (!guess) return std::nullopt;
+  const bool is_enough =
+      guess->is_encoder()
+          ? now - last_heard_ > 700ms || now - first_heard_ > 3s
+          : now - last_heard_ > 400ms || (now - first_heard_ > 250ms && heard_.size() >= 8);
+  return is_enough ? guess : std::nullopt;
 }
 
 void Learner::tend() {
   const std::scoped_lock lock(mutex_);
-  if (const auto guess =
-          !wishes_.empty() && has_heard_enough() ? guess_knob(heard_) : std::nullopt) {
+  if (const auto guess = wishes_.empty() ? std::nullopt : settled_guess()) {
     just_learned_ = std::exchange(heard_, {}).back();
     try {
       write(*guess, wishes_.front(), just_learned_->port);

@@ -28,7 +28,7 @@ class Learner {
  private:
   using Clock = std::chrono::steady_clock;
 
-  bool has_heard_enough() const;
+  std::optional<Control> settled_guess() const;
   void write(Control control, const std::string& wish, int port);
 
   Engine& engine_;

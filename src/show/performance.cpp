@@ -90,7 +90,6 @@ std::function<void()> Performance::prepare(const PlayPlan& plan) {
       throw UsageError(std::vector{no_match(cast()->act().rig.params(), wish, {"--learn"})});
   }
   learner_.want(plan.learn);
-  learner_.tend();
   if (plan.input_device && !std::exchange(has_sound_, true)) venue_.open_inputs();
   keep_house();
   return [this] { keep_house(); };

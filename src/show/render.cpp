@@ -103,9 +103,8 @@ void write_wav(Studio& studio, std::int64_t samples, const RenderRequest& reques
 
 // The figure held still as it is at that time, so that the display can settle on it.
 Act frozen(Act act, const AccompanimentRequest& request, double time_s) {
-  Accompaniment accompaniment(request);
-  const Frame frame = frame_at(act, time_s, accompaniment.feeds());
-  for (ParamId id = 0; id < frame.values.size(); ++id) act.rig.set_rest(id, frame.values[id]);
+  const Values values = values_at(act, request, time_s);
+  for (ParamId id = 0; id < values.size(); ++id) act.rig.set_rest(id, values[id]);
   for (Oscillator& oscillator : act.oscillators) oscillator.targets.clear();
   for (Follower& follower : act.followers) follower.targets.clear();
   return act;
