@@ -4,7 +4,8 @@ function(animac_options target)
     target_compile_options(${target} PRIVATE /W4 $<$<BOOL:${ANIMAC_WERROR}>:/WX>)
   else()
     target_compile_options(${target} PRIVATE
-      -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+      -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+      $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow>
       -fno-math-errno # lets a square root be one instruction
       $<$<BOOL:${ANIMAC_WERROR}>:-Werror>)
   endif()

@@ -10,3 +10,6 @@ if(NOT MSVC)
   # Nothing reads the floating-point flags, and without them GCC makes clamps free of branches.
   target_compile_options(animac_beam PRIVATE -fno-trapping-math)
 endif()
+
+# Highway has these include themselves.
+set_source_files_properties(probe.cpp trace.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -13,7 +13,7 @@
 namespace animac {
 namespace {
 
-constexpr std::size_t waiting_messages = 4096;
+constexpr std::size_t ring_messages = 4096;
 
 // One of our ports. It lasts as long as the client, so the server's thread never sees one go.
 struct End {
@@ -24,7 +24,7 @@ struct End {
 struct Line {
   End in;
   End out;
-  Queue<MidiMessage> waiting{waiting_messages};
+  Queue<MidiMessage> waiting{ring_messages};
 };
 
 class JackMidi final : public MidiSystem {

@@ -12,7 +12,7 @@
 namespace animac {
 namespace {
 
-constexpr std::int64_t block_frames = 1024;
+constexpr std::int64_t view_frames = 1024;
 constexpr int highest_rate_hz = 1536000;
 
 }  // namespace
@@ -40,7 +40,7 @@ Spot Timebase::process(float level) noexcept {
 ViewSource::ViewSource(const ViewRequest& request)
     : reader_(request.file),
       channels_(static_cast<std::size_t>(reader_.channels())),
-      block_(block_frames * channels_) {
+      block_(view_frames * channels_) {
   const Place place{request.file};
   if (frames() <= 0) throw Error(place, "this file holds no samples", "there is nothing to show");
   if (reader_.rate_hz() > highest_rate_hz) {
@@ -104,7 +104,7 @@ ViewSource::Swing ViewSource::swing_of(std::size_t channel) {
   constexpr std::int64_t places = 16;
   Swing swing;
   for (std::int64_t place = 0; place < places; ++place) {
-    const std::span<const float> block = read(frames() / places * place, block_frames);
+    const std::span<const float> block = read(frames() / places * place, view_frames);
     for (std::size_t i = channel; i < block.size(); i += channels_) {
       (block[i] < 0 ? swing.below : swing.above) += std::abs(safe_sample(block[i]));
     }
@@ -120,7 +120,7 @@ std::int64_t ViewSource::frames_in(double seconds) const noexcept {
 std::span<const float> ViewSource::read(std::int64_t first, std::int64_t most) {
   first = std::min(first, frames() - 1);
   if (first != next_) reader_.seek(first);
-  const auto wanted = static_cast<std::size_t>(std::min(most, block_frames));
+  const auto wanted = static_cast<std::size_t>(std::min(most, view_frames));
   const std::size_t count = reader_.read(std::span(block_).first(wanted * channels_));
   next_ = first + static_cast<std::int64_t>(count);
   if (count == 0) throw Error("the file ends before its header says", "it may have been cut short");
@@ -151,7 +151,7 @@ std::optional<std::int64_t> ViewSource::period_at(std::int64_t first) {
 
   std::vector<Spot> path;
   while (std::ssize(path) <= 2 * longest) {
-    const std::span<const float> block = read(first + std::ssize(path), block_frames);
+    const std::span<const float> block = read(first + std::ssize(path), view_frames);
     for (const float* frame = block.data(); frame < block.data() + block.size();
          frame += channels_) {
       path.push_back({safe_sample(frame[setup_.cables.x]), safe_sample(frame[setup_.cables.y])});

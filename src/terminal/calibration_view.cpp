@@ -9,7 +9,6 @@
 namespace animac {
 namespace {
 
-constexpr std::chrono::milliseconds picture_period{33};
 constexpr int narrow_page = 36;  // columns, beside a picture
 constexpr int wide_page = 76;
 

@@ -12,8 +12,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr std::chrono::milliseconds picture_period{33};
-constexpr int most_dots = 1024;
+constexpr int most_file_dots = 1024;
 
 // False to quit.
 bool press(ViewPlayer& player, int pressed) {
@@ -37,7 +36,7 @@ std::string clock_text(double seconds) {
 }
 
 void draw_picture(Terminal& terminal, ViewPlayer& player, int rows) {
-  const int dots = std::min(square_dots(terminal.columns(), rows), most_dots);
+  const int dots = std::min(square_dots(terminal.columns(), rows), most_file_dots);
   if (dots < min_picture_size) return;
   player.resize(dots);
   const BraillePicture picture = to_braille(player.screen().brightness(), dots, dots);

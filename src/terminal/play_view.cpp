@@ -12,7 +12,6 @@
 namespace animac {
 namespace {
 
-constexpr std::chrono::milliseconds picture_period{33};
 constexpr std::chrono::milliseconds moment{1500};
 constexpr float fine_notch = 0.2F;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -23,6 +24,8 @@ inline constexpr int page_up = 0x106;
 inline constexpr int page_down = 0x107;
 inline constexpr int f1 = 0x110;  // and on to F12
 }  // namespace key
+
+inline constexpr std::chrono::milliseconds picture_period{33};
 
 enum class Ink { plain, faint, accent, chosen, alarm };
 

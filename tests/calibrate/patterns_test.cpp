@@ -12,7 +12,7 @@ using namespace animac;
 
 namespace {
 
-using Step = CalibrationSteps::Step;
+using Stage = CalibrationSteps::Step;
 using Path = std::vector<Spot>;
 using Measure = std::function<float(const Path&)>;
 
@@ -79,7 +79,7 @@ class Artist {
   }
 
   void say_what_shows() {
-    while (steps.step() == Step::z) {
+    while (steps.step() == Stage::z) {
       const Path path = look();
       const float cross =
           brightness_of(path, [](const Spot& s) { return std::hypot(s.x, s.y) < 0.3F; });
@@ -91,7 +91,7 @@ class Artist {
     }
   }
 
-  void go_to(Step step) {
+  void go_to(Stage step) {
     say_what_shows();
     while (steps.step() < step) steps.press(Press::accept);
   }
@@ -135,11 +135,11 @@ TEST_CASE("A Z that does not blank is given up, along with its steps", "[calibra
   CHECK_THAT(steps.page().notice, Catch::Contains("needs no Z"));
   CHECK(steps.playing_profile().z == ScopeProfile::Intensity{0, 0});
   steps.press(Press::accept);
-  CHECK(steps.step() == Step::way_up);
+  CHECK(steps.step() == Stage::way_up);
 
   // Having found the loose cable.
   while (steps.press(Press::back)) continue;
-  CHECK(steps.step() == Step::z);
+  CHECK(steps.step() == Stage::z);
   CHECK(steps.playing_profile() == ScopeProfile{});
 }
 
@@ -153,7 +153,7 @@ TEST_CASE("Before it is given up, Z is tried below 0 V", "[calibrate]") {
 
 TEST_CASE("The square's sides are thinnest at the corner of the AC coupling", "[calibrate]") {
   Artist artist("ac=3");
-  artist.go_to(Step::droop);
+  artist.go_to(Stage::droop);
   CHECK(thickness_of_top(artist.look()) > 0.01F);
   artist.improve(thickness_of_top, Press::right, Press::left);
   CHECK(thickness_of_top(artist.look()) < 0.001F);
@@ -163,7 +163,7 @@ TEST_CASE("The square's sides are thinnest at the corner of the AC coupling", "[
 
 TEST_CASE("The band is most even near the corner of Z's coupling", "[calibrate]") {
   Artist artist("z-ac=12");
-  artist.go_to(Step::z_droop);
+  artist.go_to(Stage::z_droop);
   CHECK(fading_of_band(artist.look()) > 0.08F);
   artist.improve(fading_of_band, Press::right, Press::left);
   CHECK(artist.steps.profile().z.droop_hz == Approx(12).margin(2));
@@ -172,7 +172,7 @@ TEST_CASE("The band is most even near the corner of Z's coupling", "[calibrate]"
 TEST_CASE("The column is straight when the delay cancels the scope's", "[calibrate]") {
   const int skew_us = GENERATE(-63, 0, 7, 90);
   Artist artist("z-delay=" + std::to_string(skew_us));
-  artist.go_to(Step::z_delay);
+  artist.go_to(Stage::z_delay);
   artist.improve(crookedness_of_column, Press::up, Press::down);
   artist.improve(crookedness_of_column, Press::right, Press::left);
   artist.steps.press(Press::fine);
@@ -189,7 +189,7 @@ TEST_CASE("Arrows move the cross their own way, even on a mirrored scope", "[cal
     return Spot{mean_of(path, all, [](const Spot& spot) { return spot.x; }),
                 mean_of(path, all, [](const Spot& spot) { return spot.y; })};
   };
-  artist.go_to(Step::way_up);
+  artist.go_to(Stage::way_up);
   CHECK((middle().y > 0) != mirrored);  // an F is top-heavy
   if (mirrored) {
     artist.steps.press(Press::left);
@@ -197,7 +197,7 @@ TEST_CASE("Arrows move the cross their own way, even on a mirrored scope", "[cal
   }
   CHECK(middle().y > 0);
 
-  artist.go_to(Step::centre);
+  artist.go_to(Stage::centre);
   for (const Press press : {Press::right, Press::right, Press::down}) artist.steps.press(press);
   CHECK(middle().x == Approx(0.05).margin(0.002));
   CHECK(middle().y == Approx(-0.025).margin(0.002));
@@ -205,7 +205,7 @@ TEST_CASE("Arrows move the cross their own way, even on a mirrored scope", "[cal
 
 TEST_CASE("Size goes by axis, and stops at what the card can draw", "[calibrate]") {
   Artist artist("none");
-  artist.go_to(Step::size);
+  artist.go_to(Stage::size);
   for (const Press press : {Press::more, Press::less, Press::less, Press::left, Press::up}) {
     artist.steps.press(press);
   }

@@ -12,7 +12,7 @@ using Catch::Contains;
 
 namespace {
 
-constexpr int rate_hz = 48000;
+constexpr int file_rate_hz = 48000;
 constexpr int size = 128;
 
 using Signals = std::function<std::vector<float>(float angle, float time_s)>;
@@ -20,12 +20,12 @@ using Signals = std::function<std::vector<float>(float angle, float time_s)>;
 // The angle turns 50 times a second.
 std::string write_wav(const test::TempDir& folder, double seconds, const Signals& signals) {
   std::vector<float> samples;
-  for (int i = 0; i < seconds * rate_hz; ++i) {
+  for (int i = 0; i < seconds * file_rate_hz; ++i) {
     const auto frame =
-        signals(two_pi * static_cast<float>(i % 960) / 960, static_cast<float>(i) / rate_hz);
+        signals(two_pi * static_cast<float>(i % 960) / 960, static_cast<float>(i) / file_rate_hz);
     samples.insert(samples.end(), frame.begin(), frame.end());
   }
-  WavWriter wav(folder / "in.wav", {rate_hz, static_cast<int>(signals(0, 0).size())});
+  WavWriter wav(folder / "in.wav", {file_rate_hz, static_cast<int>(signals(0, 0).size())});
   wav.write(samples);
   wav.commit();
   return folder / "in.wav";
