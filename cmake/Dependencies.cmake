@@ -6,6 +6,7 @@ find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
 
 if(APPLE)
   # Homebrew keeps its ncurses off the search path, since macOS has an older one.

@@ -39,6 +39,11 @@ inline float positive_part(float x) noexcept { return (x + std::abs(x)) / 2; }
 // Held within [0, 1]. NaN gives 0.
 constexpr float saturate(float x) noexcept { return x > 0 ? std::min(x, 1.0F) : 0; }
 
+// Within ±1, and 0 for NaN. Sound cards' drivers do not clip floats.
+inline float safe_sample(float value) noexcept {
+  return std::min(std::max(std::isnan(value) ? 0 : value, -1.0F), 1.0F);
+}
+
 // Eases from 0 to 1 as x does, starting and ending at rest.
 constexpr float smoothstep(float x) noexcept {
   const float t = saturate(x);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "base/maths.hpp"
 #include "base/queue.hpp"
 
 namespace animac {
@@ -24,8 +25,7 @@ struct SoundBlock {
 
   // Within ±1, and 0 for a channel that is not there.
   float at(std::size_t frame, std::size_t channel) const noexcept {
-    const float sample = channel < channels ? samples[frame * channels + channel] : 0;
-    return std::isnan(sample) ? 0 : std::clamp(sample, -1.0F, 1.0F);
+    return channel < channels ? safe_sample(samples[frame * channels + channel]) : 0;
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "control/control.hpp"
@@ -17,6 +18,14 @@ struct Act {
   std::vector<Control> controls;
   std::vector<Follower> followers;
   std::vector<Scene> scenes;
+
+  // For a tape to carry.
+  std::string name;
+  std::string source;  // the text of the rig's file
+
+  // While a tape plays.
+  std::vector<ParamId> armed;
+  std::vector<ParamId> pinned;  // never taken from it
 };
 
 }  // namespace animac

@@ -9,16 +9,24 @@ animac_folder(formats
     param_reader.cpp
     png_file.cpp
     profile_file.cpp
+    recording_file.cpp
+    reel_reader.cpp
+    reel_writer.cpp
+    resampler.cpp
     rig_file.cpp
     scene_file.cpp
     setting.cpp
     setup_file.cpp
     show_file.cpp
+    tape_files.cpp
+    tape_label.cpp
+    tape_reader.cpp
     text_file.cpp
     toml_append.cpp
     toml_file.cpp
     toml_tree.cpp
+    tracks.cpp
     wav_file.cpp
     wording.cpp
-  USES control motion scope
-  PRIVATE PkgConfig::sndfile PkgConfig::stb tomlplusplus::tomlplusplus)
+  USES control motion scope tape
+  PRIVATE PkgConfig::sndfile PkgConfig::soxr PkgConfig::stb tomlplusplus::tomlplusplus ZLIB::ZLIB)

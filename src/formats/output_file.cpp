@@ -21,16 +21,6 @@ constexpr std::size_t buffer_bytes = 65536;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-Error unwritable(std::string name, std::error_code cause) {
-  const char* remedy = "choose another name or place";
-  if (cause == std::errc::no_such_file_or_directory) remedy = "make its folder first";
-  if (cause == std::errc::no_space_on_device) remedy = "free some space or use another disk";
-  if (cause == std::errc::file_too_large) remedy = "make it shorter or use another disk";
-  if (cause == std::errc::broken_pipe) remedy = "check the program that reads it";
-  return {
-      {std::move(name)}, fmt::format("cannot write it ({})", lower_case(cause.message())), remedy};
-}
-
 // Renaming over a link would replace the link and not its file, which need not exist yet.
 fs::path through_links(fs::path path) {
   constexpr int most_links = 40;
@@ -44,6 +34,16 @@ fs::path through_links(fs::path path) {
 }
 
 }  // namespace
+
+Error unwritable(std::string name, std::error_code cause) {
+  const char* remedy = "choose another name or place";
+  if (cause == std::errc::no_such_file_or_directory) remedy = "make its folder first";
+  if (cause == std::errc::no_space_on_device) remedy = "free some space or use another disk";
+  if (cause == std::errc::file_too_large) remedy = "make it shorter or use another disk";
+  if (cause == std::errc::broken_pipe) remedy = "check the program that reads it";
+  return {
+      {std::move(name)}, fmt::format("cannot write it ({})", lower_case(cause.message())), remedy};
+}
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)), buffer_(buffer_bytes) {
   std::error_code failure;

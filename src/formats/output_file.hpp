@@ -7,7 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include "base/diagnostic.hpp"
+
 namespace animac {
+
+// Why a file cannot be written, and what to do about it.
+Error unwritable(std::string name, std::error_code cause);
 
 // A file that appears whole or not at all. It grows under another name and takes its own in
 // `commit`; if that never comes, it is removed and any older file stays. A device or a FIFO is

@@ -35,6 +35,7 @@ std::string described(const TomlNode& node) {
 
 struct TomlValue::Document {
   std::string name;
+  std::string text;
   TomlNode root;
   std::vector<Diagnostic> faults;
 
@@ -204,7 +205,8 @@ TomlFile TomlFile::read(const std::filesystem::path& path) {
 
 TomlFile::TomlFile(std::string_view bytes, std::string name)
     : document_(std::make_unique<TomlValue::Document>()) {
-  document_->root = parse_toml(plain_text(bytes, name), name);
+  document_->text = plain_text(bytes, name);
+  document_->root = parse_toml(document_->text, name);
   document_->name = std::move(name);
   if (document_->root.items.empty()) {
     throw Error(root().place(), "the file is empty", "check that it is the one you meant");
@@ -222,6 +224,7 @@ TomlFile::TomlFile(TomlFile&&) noexcept = default;
 TomlFile::~TomlFile() = default;
 
 const std::string& TomlFile::name() const noexcept { return document_->name; }
+const std::string& TomlFile::text() const noexcept { return document_->text; }
 TomlValue TomlFile::root() { return {document_.get(), &document_->root}; }
 
 void TomlFile::finish() {

@@ -84,6 +84,7 @@ class TomlFile {
   ~TomlFile();
 
   const std::string& name() const noexcept;
+  const std::string& text() const noexcept;
   TomlValue root();
 
   // Throws Error with the faults noted so far and every key that nobody asked for, in the order of

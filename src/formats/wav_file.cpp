@@ -130,6 +130,17 @@ int WavReader::rate_hz() const noexcept { return state_->info.samplerate; }
 int WavReader::channels() const noexcept { return state_->info.channels; }
 std::int64_t WavReader::frames() const noexcept { return state_->info.frames; }
 
+std::optional<std::string> WavReader::chunk(std::string_view id, std::size_t most_bytes) {
+  SF_CHUNK_INFO info{.id_size = 4};
+  id.copy(info.id, 4);
+  const SF_CHUNK_ITERATOR* found = sf_get_chunk_iterator(state_->sound.get(), &info);
+  if (found == nullptr || sf_get_chunk_size(found, &info) != 0 || info.datalen > most_bytes)
+    return std::nullopt;
+  std::string bytes(info.datalen, '\0');
+  info.data = bytes.data();
+  return sf_get_chunk_data(found, &info) == 0 ? std::optional(bytes) : std::nullopt;
+}
+
 void WavReader::seek(std::int64_t frame) {
   if (sf_seek(state_->sound.get(), frame, SEEK_SET) < 0) state_->fail();
 }

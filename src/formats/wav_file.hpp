@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 
 namespace animac {
 
@@ -41,6 +42,9 @@ class WavReader {
   int rate_hz() const noexcept;
   int channels() const noexcept;
   std::int64_t frames() const noexcept;
+
+  // The bytes of the first chunk with these four letters, unless it is longer than `most_bytes`.
+  std::optional<std::string> chunk(std::string_view id, std::size_t most_bytes);
 
   void seek(std::int64_t frame);
   // Fills as many whole sample frames as fit or are left, and says how many. Integers are scaled

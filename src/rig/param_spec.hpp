@@ -29,6 +29,7 @@ struct ParamSpec {
   Wrap wrap = Wrap::none;
   // Words for the values 0, 1, ... A choice has one for each; a number may have some, like "auto".
   std::span<const std::string_view> words = {};
+  int since = 1;  // the first version of the control tape that holds it
 
   constexpr std::string_view group() const { return path.substr(0, path.find('.')); }
   constexpr std::string_view field() const { return path.substr(path.rfind('.') + 1); }

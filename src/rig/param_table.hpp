@@ -41,6 +41,7 @@ class ParamTable {
   const ParamSpec& spec(ParamId id) const noexcept { return *specs_[id]; }
   std::string path(ParamId id) const;
   Values defaults() const;
+  const std::vector<std::string>& bone_names() const noexcept { return bones_.names; }
 
   ParamId id(OscillatorParam param, std::size_t oscillator) const noexcept {
     return oscillators_.id(oscillator, param.index);

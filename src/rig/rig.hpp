@@ -16,6 +16,8 @@ struct Bone {
   std::string name;
   int parent = navel;             // an index into the rig's bones, earlier or later
   std::vector<float> profile{1};  // evenly spaced multipliers of r, none negative
+
+  bool operator==(const Bone&) const = default;
 };
 
 // The figure as data.
@@ -28,6 +30,7 @@ class Rig {
 
   // In the order they were written. Each profile has two points or more.
   const std::vector<Bone>& bones() const noexcept { return bones_; }
+  const std::vector<std::string>& bone_names() const noexcept { return params_.bone_names(); }
   // Indices of the bones, depth first: each comes after its parent and before its parent's next.
   const std::vector<std::size_t>& parents_first() const noexcept { return parents_first_; }
   const ParamTable& params() const noexcept { return params_; }

@@ -1,15 +1,10 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <span>
 
-namespace animac {
+#include "base/maths.hpp"
 
-// Within ±1, and 0 for NaN. Sound cards' drivers do not clip floats.
-inline float safe_sample(float value) noexcept {
-  return std::min(std::max(std::isnan(value) ? 0 : value, -1.0F), 1.0F);
-}
+namespace animac {
 
 // Weaves `size` samples of each source into `out`, each through `safe_sample`. A null source is
 // silence.

@@ -7,7 +7,6 @@
 #include "engine/animator.hpp"
 #include "formats/midi_file.hpp"
 #include "formats/wav_file.hpp"
-#include "scope/interleave.hpp"
 
 namespace animac {
 namespace {

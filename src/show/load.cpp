@@ -80,6 +80,8 @@ void load_act(const ActRequest& request, LoadedAct& loaded) {
   }
   const fs::path rig_path = loaded.files.back();
   RigFile rig = read_rig(listed ? *listed : named);
+  loaded.act.name = loaded.name;
+  loaded.act.source = (listed ? *listed : named).text();
   loaded.act.rig = std::move(rig.rig);
   loaded.act.oscillators = std::move(rig.oscillators);
   loaded.act.followers = std::move(rig.followers);

@@ -1,0 +1,219 @@
+#include "formats/tape_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace animac {
+namespace {
+
+constexpr Flicks longest_period = flicks_per_s / 12;
+constexpr Flicks search_step = flicks_per_s / 4;
+constexpr std::size_t most_gaps_told = 20;
+
+// The sound of each reel in turn.
+class TapeSound final : public Tracks {
+ public:
+  explicit TapeSound(const TapeReader& tape) : tape_(tape) {}
+
+  int rate_hz() const noexcept override { return tape_rate_hz; }
+  int channels() const noexcept override { return tape_.sound_tracks(); }
+  std::int64_t frames() const noexcept override { return tape_.end() / tape_sample; }
+
+  void read(std::int64_t first, std::span<float> out) override {
+    std::ranges::fill(out, 0.0F);
+    const std::int64_t end = first + std::ssize(out) / channels();
+    std::int64_t done = first;
+    for (const TapeReader::Reel& reel : tape_.reels()) {
+      const std::int64_t origin = reel.reader.origin() / tape_sample;
+      const std::int64_t from = std::max(done, origin);
+      const std::int64_t to = std::min(end, reel.reader.end() / tape_sample);
+      if (from >= to || reel.sound_tracks != channels()) continue;
+      reel.sound->read(from - origin,
+                       out.subspan((from - first) * channels(), (to - from) * channels()));
+      done = to;
+    }
+  }
+
+ private:
+  const TapeReader& tape_;
+};
+
+}  // namespace
+
+TapeReader::TapeReader(std::vector<ReelFiles> reels) {
+  for (ReelFiles& files : reels) {
+    try {
+      std::shared_ptr<Tracks> tracks = open_tracks(files.files);
+      add(std::move(files), std::move(tracks), reels_.size());
+    } catch (const Error& error) {
+      if (reels_.empty()) throw;
+      warn("", error.what(), "or play up to it");
+      break;
+    }
+  }
+  find_first();
+  inspect_end();
+}
+
+TapeReader::TapeReader(std::shared_ptr<Tracks> tracks, const TapeLabel& label, std::size_t number) {
+  add({{label.name}, label}, std::move(tracks), number);
+  find_first();
+}
+
+void TapeReader::add(ReelFiles source, std::shared_ptr<Tracks> tracks, std::size_t number) {
+  const std::filesystem::path path = source.files.front();
+  ReelReader reader(tracks, source.label ? source.label->origin : 0, number, {path.string()});
+  std::vector<std::string> bones;
+  if (source.label) bones = rig_of(*source.label, path).rig.bone_names();
+  if (source.label &&
+      (std::ssize(bones) != reader.word().bones || hash_of_names(bones) != reader.word().names))
+    throw Error({path.string()}, "the rig in this tape is for other bones than its tracks",
+                "save it again without its chunks, and name the rig");
+
+  const int control_tracks = reader.layout().tracks();
+  const int sound_tracks =
+      std::min(reader.word().sound_tracks, tracks->channels() - control_tracks);
+  std::shared_ptr<Tracks> sound;
+  if (sound_tracks > 0)
+    sound = resampled(some_tracks(std::move(tracks), control_tracks, sound_tracks), tape_rate_hz);
+  reels_.push_back(
+      {std::move(source), std::move(reader), std::move(bones), sound_tracks, std::move(sound)});
+}
+
+void TapeReader::find_first() {
+  const Reel& reel = reels_.front();
+  begin_ = reel.source.label ? reel.source.label->begin : 0;
+  std::vector<TapeFrame> frames;
+  for (Flicks from = reel.reader.origin() - tape_sample; frames.empty(); from += longest_period) {
+    if (from >= end()) {
+      const bool brief = end() - reel.reader.origin() < longest_period;
+      throw Error({name()},
+                  brief ? "this tape is cut off in mid-frame, and has no whole one"
+                        : "every frame of this tape is damaged",
+                  brief ? "use a longer piece of it"
+                        : "save it with all of its tracks in order, and with no effects");
+    }
+    scan(from, from + longest_period, frames);
+  }
+  held_ = first_ = frames.front();
+  held_until_ = first_.start;
+  const Flicks blank_until = first_.start - 4 * gate_samples * tape_sample;
+  if (reels_.front().reader.has_signal(blank_until - longest_period, blank_until)) {
+    warn(name(),
+         fmt::format(
+             "this tape starts in mid-frame, or damaged, and its first whole frame is at {:.3f} s",
+             to_seconds(first_.start)),
+         "which is held until then");
+  }
+}
+
+// Silence after the last frame is only padding.
+void TapeReader::inspect_end() {
+  std::vector<TapeFrame> frames;
+  scan(end() - 3 * longest_period, end(), frames);
+  const Flicks whole_until =
+      frames.empty() ? end() - longest_period : frames.back().start + frames.back().period();
+  const Flicks slack = frames.empty() ? 0 : frames.back().period() / 50;
+  if (whole_until <= end() + slack && !reels_.back().reader.has_signal(whole_until + slack, end()))
+    return;
+  warn(reels_.back().source.files.front().string(),
+       fmt::format("this tape is cut off in mid-frame at {:.3f} s", to_seconds(end())),
+       "so its last whole frame is held");
+}
+
+void TapeReader::name_bones(const Rig& rig) {
+  Reel& reel = reels_.front();
+  if (reel.source.label) return;
+  const ClockWord& word = reel.reader.word();
+  reel.bones = rig.bone_names();
+  if (std::ssize(reel.bones) == word.bones && hash_of_names(reel.bones) == word.names) return;
+  throw Error({name()},
+              std::ssize(reel.bones) == word.bones
+                  ? "this tape is for other bones, or for the same ones in another order"
+                  : fmt::format("this tape is for other bones: it has {}, and the rig has {}",
+                                word.bones, reel.bones.size()),
+              "name the rig that it was recorded with, as it has lost its own");
+}
+
+Flicks TapeReader::stamp() const noexcept {
+  const std::optional<TapeLabel>& label = reels_.front().source.label;
+  return label ? label->stamp - label->origin : 0;
+}
+
+int TapeReader::sound_tracks() const noexcept { return reels_.front().sound_tracks; }
+
+std::shared_ptr<Tracks> TapeReader::sound() {
+  return sound_tracks() > 0 ? std::make_shared<TapeSound>(*this) : nullptr;
+}
+
+void TapeReader::scan(Flicks from, Flicks to, std::vector<TapeFrame>& frames) {
+  for (std::size_t i = 0; i < reels_.size(); ++i) {
+    const std::optional<TapeLabel> none;
+    const std::optional<TapeLabel>& next =
+        i + 1 < reels_.size() ? reels_[i + 1].source.label : none;
+    const Flicks until = next ? std::min(to, next->begin) : to;
+    if (from < until) reels_[i].reader.scan(from, until, frames);
+  }
+}
+
+// It remembers a long gap, so that playing through one costs no more than any other stretch.
+TapeFrame TapeReader::last_before(Flicks time) {
+  if (time <= first_.start) return first_;
+  std::vector<TapeFrame> frames;
+  Flicks step = longest_period / 2;
+  for (Flicks to = std::min(time, end()); to > first_.start; step = search_step) {
+    if (to > held_.start + longest_period && to <= held_until_) {
+      held_until_ = std::max(held_until_, std::min(time, end()));
+      return held_;
+    }
+    scan(to - step, to, frames);
+    if (!frames.empty()) break;
+    to -= step;
+  }
+  held_until_ = std::min(time, end());
+  return held_ = frames.empty() ? first_ : frames.back();
+}
+
+std::vector<TapeFrame> TapeReader::around(Flicks from, Flicks to) {
+  std::vector<TapeFrame> frames{last_before(from)};
+  scan(std::max(from, frames.front().start + 1), to + 2 * longest_period, frames);
+  const auto after = std::ranges::lower_bound(frames, to, {}, &TapeFrame::start);
+  if (after != frames.end()) frames.erase(after + 1, frames.end());
+  for (std::size_t i = 1; i < frames.size(); ++i) note_gap(frames[i - 1], frames[i]);
+  return frames;
+}
+
+void TapeReader::note_gap(const TapeFrame& frame, const TapeFrame& next) {
+  const Flicks from = frame.start + frame.period();
+  if (next.start - from < frame.period() / 8 || gaps_.size() > most_gaps_told) return;
+  if (!gaps_.emplace(from, next.start).second) return;
+  if (gaps_.size() > most_gaps_told)
+    return warn(name(), "more frames are damaged", "`animac tape info` counts them");
+  warn(name(),
+       fmt::format("the frames from {:.3f} to {:.3f} s are damaged or missing", to_seconds(from),
+                   to_seconds(next.start)),
+       "so the last good pose is held");
+}
+
+void TapeReader::warn(std::string file, std::string what, std::string remedy) {
+  Place place{std::move(file)};
+  warnings_.push_back({std::move(place), std::move(what), std::move(remedy)});
+}
+
+std::vector<Diagnostic> TapeReader::take_warnings() { return std::exchange(warnings_, {}); }
+
+TapeWalker::TapeWalker(TapeReader& reader, Flicks time) : reader_(reader), until_(time) {
+  go_to(time);
+}
+
+void TapeWalker::go_to(Flicks time) {
+  if (time >= until_) {
+    until_ = time + flicks_per_s / 2;
+    frames_ = reader_.around(time, until_);
+  }
+  index_ = frame_index(frames_, time);
+  tile_ = tile_at(time, frames_, index_);
+}
+
+}  // namespace animac

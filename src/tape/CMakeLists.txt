@@ -1,0 +1,3 @@
+animac_folder(tape
+  SOURCES clock_track.cpp frame.cpp layout.cpp levels.cpp
+  USES rig)

@@ -1,0 +1,75 @@
+#include "tape/frame.hpp"
+
+#include <map>
+
+#include "base/maths.hpp"
+
+namespace animac {
+
+std::size_t frame_index(std::span<const TapeFrame> frames, Flicks time) noexcept {
+  const auto after = std::ranges::upper_bound(frames, time, {}, &TapeFrame::start);
+  return std::max<std::ptrdiff_t>(after - frames.begin() - 1, 0);
+}
+
+// A pose is held in whole periods. The last tile before the next frame takes up what is left over,
+// or if that would make it too long for a beam, the last two share it.
+Tile tile_at(Flicks time, std::span<const TapeFrame> frames, std::size_t index) noexcept {
+  constexpr Flicks longest = flicks_per_s / 12 + tape_sample / 4;
+  const TapeFrame& frame = frames[index];
+  const Flicks period = frame.period();
+  const auto held = [&](std::int64_t periods) {
+    const Flicks start = frame.start + periods * period;
+    return Tile{start, start + period, frame.count + periods};
+  };
+  const std::int64_t periods = floor_div(time - frame.start, period);
+  if (index + 1 == frames.size()) return held(periods);
+
+  const Flicks next = frames[index + 1].start;
+  const std::int64_t last = std::max<std::int64_t>((next - frame.start - period / 2) / period, 0);
+  if (periods < last) return held(periods);
+  Tile tile = held(last);
+  tile.end = next;
+  const Flicks middle = (tile.start + tile.end) / 2;
+  if (tile.end - tile.start > longest) (time < middle ? tile.end : tile.start) = middle;
+  return tile;
+}
+
+bool follows(const TapeFrame& next, const TapeFrame& frame) noexcept {
+  const Flicks period = frame.period();
+  return next.reel == frame.reel && (next.count - frame.count - 1) % 1024 == 0 &&
+         std::abs(next.start - frame.start - period) < period / 8;
+}
+
+float between(const ParamSpec& row, float from, float to, double share) noexcept {
+  if (from == to || share <= 0) return from;
+  if (share >= 1) return to;
+  const bool has_word = !row.words.empty() && (row.kind == Kind::choice || from == 0 || to == 0);
+  if (has_word) return share < 0.5 ? from : to;
+  const double gap = double{to} - from;
+  return row.admit(from + share * (row.kind == Kind::angle ? centred_deg(gap) : gap));
+}
+
+LaneMap::LaneMap(std::span<const std::string> from, std::span<const std::string> to) {
+  std::map<std::string_view, std::size_t> places;
+  for (std::size_t bone = 0; bone < from.size(); ++bone) places.emplace(from[bone], bone);
+  for (const std::string& name : to) {
+    const auto found = places.find(name);
+    sources_.push_back(found == places.end() ? std::nullopt : std::optional(found->second));
+  }
+}
+
+std::optional<std::size_t> LaneMap::source(std::size_t lane) const noexcept {
+  if (lane < lane_count(0)) return lane;
+  const std::size_t bone = (lane - lane_count(0)) / spec::bone_rows.size();
+  const std::optional<std::size_t> from = sources_[bone];
+  return from ? std::optional(lane - lane_count(bone) + lane_count(*from)) : std::nullopt;
+}
+
+void LaneMap::copy(std::span<const float> from, std::span<float> to, float absent) const noexcept {
+  for (std::size_t lane = 0; lane < lane_count(sources_.size()); ++lane) {
+    const std::optional<std::size_t> place = source(lane);
+    to[lane] = place ? from[*place] : absent;
+  }
+}
+
+}  // namespace animac

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+
+#include "tape/gates.hpp"
+
+namespace animac {
+
+// Puts a frame's lanes on the tracks after the clock. `samples` starts at the pulse.
+void write_levels(const Layout& layout, std::span<const float> lanes, std::span<float> samples,
+                  std::size_t width);
+
+// Takes them off again: exactly, unless the samples have been changed. False if they are damaged.
+bool read_levels(const Layout& layout, const GateReader& gates, Values& lanes);
+
+}  // namespace animac
