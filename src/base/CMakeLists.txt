@@ -1,3 +1,3 @@
 animac_folder(base
-  SOURCES diagnostic.cpp text.cpp
+  SOURCES bridge.cpp diagnostic.cpp text.cpp
   PUBLIC fmt::fmt Threads::Threads)

@@ -23,4 +23,16 @@ constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) noexcept {
   return -floor_div(-a, b);
 }
 
+// A time in samples, on a grid coarse enough to absorb the rounding to flicks. Frames that last
+// whole samples then repeat bit for bit, and so does a take that is moved by whole samples.
+inline double in_samples(Flicks time, double rate_hz) noexcept {
+  constexpr std::int64_t grid = 1024;
+  const std::int64_t rate = std::llround(rate_hz);
+  const std::int64_t seconds = floor_div(time, flicks_per_s);
+  const std::int64_t rest = (time - seconds * flicks_per_s) * rate;
+  const std::int64_t samples = seconds * rate + rest / flicks_per_s;
+  const std::int64_t steps = (rest % flicks_per_s * grid + flicks_per_s / 2) / flicks_per_s;
+  return static_cast<double>(samples) + static_cast<double>(steps) / grid;
+}
+
 }  // namespace animac

@@ -15,6 +15,7 @@ inline constexpr int control_change = 0xb0;
 inline constexpr int program_change = 0xc0;
 inline constexpr int pressure = 0xd0;
 inline constexpr int bend = 0xe0;
+inline constexpr int time_code = 0xf1;  // a second datum of 1 marks a piece of a full frame
 inline constexpr int song_position = 0xf2;
 inline constexpr int clock = 0xf8;
 inline constexpr int start = 0xfa;

@@ -12,6 +12,7 @@ struct FrameTiming {
   float first_sample = 0;  // how long after the frame's start that comes: 0 up to 1
   std::size_t samples = 0;
   bool odd = false;  // for interlace
+  float slow = 1;    // it is stretched this many times, for as many times the lines
 
   // Times are in samples from the frame's start.
   float time_of(std::size_t sample) const noexcept {

@@ -48,10 +48,11 @@ float line_spacing(std::span<const Solid> solids, const Style& style,
   constexpr float quickest = 4;
   constexpr float leisure = 0.045F;
   constexpr float whole_turn = 1.7F;  // costs this many lines
-  const float samples = std::max(frame_samples - overhead, 0.5F * frame_samples);
+  const float usual = frame_samples / style.slow;
+  const float samples = std::max(usual - overhead, 0.5F * usual);
   const float pace = outline * (style.spin ? whole_turn : 1) / samples;
   const float half = pace * quickest / 2;
-  return std::max(half + std::sqrt(half * half + pace * leisure), finest_spacing);
+  return std::max(half + std::sqrt(half * half + pace * leisure), finest_spacing) / style.slow;
 }
 
 bool is_wire(const Solid& solid, float spacing) noexcept {

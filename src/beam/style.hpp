@@ -15,7 +15,8 @@ struct Style {
         written_order(as_choice<Route>(values[param_id("beam.route")]) == Route::written),
         between_lines(values[param_id("clock.interlace")] != 0 && timing.odd),
         // Any faster, and the card's filter would take the skin away.
-        turns(std::min(values[param_id("clock.turns")], timing.length / 2.5F)),
+        turns(std::min(values[param_id("clock.turns")] * timing.slow, timing.length / 2.5F)),
+        slow(timing.slow),
         flyback(values[param_id("beam.flyback")]),
         brightness(values[param_id("beam.blackout")] != 0 ? 0
                                                           : values[param_id("beam.brightness")]) {
@@ -36,6 +37,7 @@ struct Style {
   bool between_lines;  // the odd field of an interlaced picture
   bool spin;           // whole turns, rather than to and fro
   float turns;         // in the frame; 0 leaves it to the beam
+  float slow;
   float flyback;
   float brightness;
 };

@@ -1,5 +1,6 @@
 #include "cli/shared_options.hpp"
 #include "show/report.hpp"
+#include "show/studio.hpp"
 
 namespace animac {
 namespace {
@@ -9,10 +10,9 @@ class Params final : public Command {
   Description describe() override {
     const Option reference{"--reference", "", &reference_,
                            "Instead, explain every value that a rig can have"};
-    std::vector<Option> options = joined({act_options(act_),
-                                          accompaniment_options(accompaniment_),
-                                          {time_option(time_s_), reference}});
-    options.front().required = false;  // the reference needs no RIG
+    const std::vector<Option> options = joined({figure_options(tape_.act),
+                                                accompaniment_options(accompaniment_),
+                                                {time_option(time_s_), reference}});
     return {.name = "params",
             .summary = "Print every value of a rig, as CSV",
             .options = options,
@@ -24,14 +24,15 @@ class Params final : public Command {
       print(params_reference());
       return 0;
     }
-    if (act_.rig.empty()) throw UsageError("RIG is required", "see `animac params --help`");
-    const Act act = load_and_warn(act_, accompaniment_);
-    print(params_csv(act.rig, values_at(act, accompaniment_, time_s_)));
+    const Act act = load_and_warn(tape_, accompaniment_, time_s_);
+    Bulletin bulletin;
+    print(params_csv(act.rig, values_at(act, accompaniment_, time_s_, tape_, bulletin)));
+    print_trouble(bulletin);
     return 0;
   }
 
  private:
-  ActRequest act_;
+  TapeRequest tape_;
   AccompanimentRequest accompaniment_;
   double time_s_ = 0;
   bool reference_ = false;

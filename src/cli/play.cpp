@@ -95,14 +95,29 @@ class Play final : public Command {
         {"--virtual", "", &virtual_, "Ignore the saved set-up, and play on the virtual scope"},
         {"--headless", "", &headless_, "Show no picture"},
         imitate_option(imitate_)};
+    TapeRequest& tape = request_.tape;
+    const std::vector<Option> live_tape{
+        {"--standby", "", &tape.standby, "Do not record until told to"},
+        {"--count-in", "BEATS", &tape.count_in,
+         "Before the tape's start (default: 4 for an overdub)", Option::Limits{0, 64}},
+        {"--latency", "MS", &tape.latency_ms,
+         "Move an overdub earlier by this (default: the card's)", Option::Limits{0, 1000}},
+        {"--tape-input", "N", &tape.input,
+         "Play a tape that arrives on the inputs, with its clock on this one",
+         Option::Limits{1, max_inputs}},
+        {"--record-beam", "FILE", &request_.record_beam, "Record the output itself, as WAV"},
+        {"--monitor", "DEVICE", &request_.monitor,
+         "Send the sound to this card, for loudspeakers"}};
+    std::vector<Option> figure = figure_options(tape.act);
+    figure.front().help += " (default: dancer)";
     return {
         .name = "play",
         .summary = "Perform live, on a scope or in the terminal",
-        .options = joined({act_options(act_), own, accompaniment_options(request_.accompaniment),
-                           signal_options(request_.signal)}),
+        .options = joined({figure, own, accompaniment_options(request_.accompaniment),
+                           signal_options(request_.signal), tape_options(tape), live_tape}),
         .examples = {"animac play", "animac play dancer --device ES-9 --channels x=9,y=10,z=11",
-                     "animac play walker --osc 9000 --learn camera.yaw",
-                     "animac play tonight.toml"}};
+                     "animac play walker --osc 9000 --learn camera.yaw", "animac play tonight.toml",
+                     "animac play --tape one.wav --record two.wav --arm arm_l"}};
   }
 
   int run() override {
@@ -110,9 +125,17 @@ class Play final : public Command {
       throw UsageError("--virtual opens no sound card", "leave out either it or --device");
     }
     const auto imitation = imitate_ ? std::optional(parse_imitation(*imitate_)) : std::nullopt;
-    const LoadedAct first = load_set_list(act_);
+    ActRequest& act = request_.tape.act;
+    if (act.rig.empty() && act.tape.empty()) act.rig = "dancer";
+    check_figure(request_.tape);
+    act.remembers = true;
+    act.time_s = request_.signal.start_s;
+    const LoadedAct first = load_set_list(act);
+    request_.signal.start_s = std::max(request_.signal.start_s, first.begin_s);
     if (first.show) request_ = with_show(request_, *first.show);
     if (virtual_) request_.device.reset();
+    check_distinct({request_.tape.record, request_.record_beam}, request_.tape,
+                   request_.accompaniment.sound);
     const PlayPlan plan = plan_play(request_, virtual_ ? SavedSetup{} : load_saved_setup());
     print_warnings(plan.warnings);
     if (plan.routing && !first.show) check_sent_values(*plan.routing, first.act.rig);
@@ -120,7 +143,7 @@ class Play final : public Command {
     catch_stop_signals();
     ignore_suspension();
     if (plan.device) ignore_hangup();  // a dropped connection must not park a real beam
-    Performance performance(act_, first, plan, leave_soon);
+    Performance performance(act, first, plan, leave_soon);
     const bool has_midi = !performance.midi().names().empty();
 
     if (const auto terminal = headless_ ? nullptr : Terminal::open()) {
@@ -138,7 +161,6 @@ class Play final : public Command {
   }
 
  private:
-  ActRequest act_{.rig = "dancer", .remembers = true};
   PlayRequest request_;
   std::optional<std::string> imitate_;
   bool virtual_ = false;

@@ -1,5 +1,6 @@
 #include "cli/shared_options.hpp"
 #include "show/report.hpp"
+#include "show/studio.hpp"
 
 namespace animac {
 namespace {
@@ -9,19 +10,22 @@ class Pose final : public Command {
   Description describe() override {
     return {.name = "pose",
             .summary = "Print where each bone starts and ends, as CSV",
-            .options = joined(
-                {act_options(act_), accompaniment_options(accompaniment_), {time_option(time_s_)}}),
+            .options = joined({figure_options(tape_.act),
+                               accompaniment_options(accompaniment_),
+                               {time_option(time_s_)}}),
             .examples = {"animac pose dancer --time 1.5"}};
   }
 
   int run() override {
-    const Act act = load_and_warn(act_, accompaniment_);
-    print(pose_csv(act.rig, values_at(act, accompaniment_, time_s_)));
+    const Act act = load_and_warn(tape_, accompaniment_, time_s_);
+    Bulletin bulletin;
+    print(pose_csv(act.rig, values_at(act, accompaniment_, time_s_, tape_, bulletin)));
+    print_trouble(bulletin);
     return 0;
   }
 
  private:
-  ActRequest act_;
+  TapeRequest tape_;
   AccompanimentRequest accompaniment_;
   double time_s_ = 0;
 };

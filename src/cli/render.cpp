@@ -17,33 +17,37 @@ class Render final : public Command {
         {.names = "-o,--output",
          .value = "OUT",
          .target = &request_.output,
-         .help = "A .wav or .png file, or - for raw interleaved float32",
-         .required = true}};
+         .help = "A .wav or .png file, or - for raw interleaved float32"}};
     const std::vector<Option> form{
         {"--bits", "N", &request_.bits, "WAV: 16, 24, or 32 for float (the default)"},
         {"--size", "N", &request_.size,
          fmt::format("PNG: pixels along each side (default: {})", default_picture_size),
          Option::Limits{min_picture_size, max_picture_size}},
         imitate_option(request_.imitate)};
-    return {
-        .name = "render",
-        .summary = "Write the signal as WAV or raw samples, or its picture as PNG",
-        .options = joined({output, act_options(act_), accompaniment_options(request_.accompaniment),
-                           signal_options(request_.signal), form}),
-        .examples = {"animac render dancer -o dancer.png --start 2",
-                     "animac render dancer -o dancer.wav --seconds 60 --rate 96000 --bits 24",
-                     "animac render my.toml -o - --channels x,y --set camera.yaw=30 > xy.f32"}};
+    return {.name = "render",
+            .summary = "Write the signal as WAV or raw samples, or its picture as PNG",
+            .options = joined({output, figure_options(request_.tape.act),
+                               accompaniment_options(request_.accompaniment),
+                               signal_options(request_.signal), tape_options(request_.tape), form}),
+            .examples = {"animac render dancer -o dancer.png --start 2",
+                         "animac render dancer -o dancer.wav --seconds 60 --rate 96000 --bits 24",
+                         "animac render my.toml -o - --channels x,y --set camera.yaw=30 > xy.f32",
+                         "animac render --tape take.wav -o take-beam.wav"}};
   }
 
   int run() override {
-    Act act = load_and_warn(act_, request_.accompaniment);
-    Progress progress(request_.output);
-    render(std::move(act), request_, std::ref(progress));
+    Act act = load_and_warn(request_.tape, request_.accompaniment, request_.signal.start_s);
+    Bulletin bulletin;
+    {
+      Progress progress(request_.output.empty() ? request_.tape.record.value_or("")
+                                                : request_.output);
+      render(std::move(act), request_, std::ref(progress), bulletin);
+    }
+    print_trouble(bulletin);
     return 0;
   }
 
  private:
-  ActRequest act_;
   RenderRequest request_;
 };
 

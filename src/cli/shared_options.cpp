@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "base/text.hpp"
 #include "engine/animator.hpp"
 #include "formats/output_file.hpp"
 
@@ -17,6 +18,35 @@ std::vector<Option> act_options(ActRequest& request) {
           {"--map", "FILE", &request.maps, "Add a file of controls, or a shipped map; repeatable"}};
 }
 
+std::vector<Option> figure_options(ActRequest& request) {
+  std::vector<Option> options = act_options(request);
+  options.front().required = false;
+  options.front().help += "; a tape brings its own";
+  return joined(
+      {options,
+       {{"--tape", "TAPE", &request.tape,
+         "Play a control tape; repeat it for the files of its tracks"},
+        {"--arm", "TARGET", &request.arm,
+         "Take these values, or this limb, from the controls and not the tape; repeatable"}}});
+}
+
+void check_figure(const TapeRequest& request) {
+  if (request.act.rig.empty() && !request.plays())
+    throw UsageError("RIG is required", "name one, or give --tape");
+  check_tape_flags(request);
+}
+
+std::vector<Option> tape_options(TapeRequest& request) {
+  return {
+      {"--record", "TAPE", &request.record, "Record a control tape; with --tape, an overdub"},
+      {"--overwrite", "", &request.overwrite, "Let a recording replace a file"},
+      {"--punch", "FROM:TO", &request.punch, "Arm only between these times"},
+      {"--touch", "", &request.touch, "Arm each value as it is moved"},
+      {"--loop", "FROM:TO", &request.loop, "Go round between these times; : is the whole tape"},
+      {"--speed", "X", &request.speed, "Play the tape this many times as fast; below 0, backward",
+       Option::Limits{-Transport::fastest, Transport::fastest}}};
+}
+
 std::vector<Option> signal_options(SignalRequest& request) {
   return {
       {"--rate", "HZ", &request.rate_hz, "Samples in a second",
@@ -25,7 +55,9 @@ std::vector<Option> signal_options(SignalRequest& request) {
        "What each output carries: x,y,z or x,y,-,sync or x=9,y=10,z=11"},
       {"--scope", "PROFILE", &request.scope, "A scope profile's file, or a shipped one's name"},
       {"--start", "S", &request.start_s, "Begin at this time", Option::Limits{0, max_time_s}},
-      {"--seconds", "S", &request.seconds, "Stop after this long", Option::Limits{0, max_time_s}}};
+      {"--seconds", "S", &request.seconds, "Stop after this long", Option::Limits{0, max_time_s}},
+      {"--slow", "N", &request.slow, "Draw each frame N times as slowly and finely, for filming",
+       Option::Limits{1, max_slow}}};
 }
 
 Option time_option(double& time_s) {
@@ -50,6 +82,22 @@ Act load_and_warn(const ActRequest& request, AccompanimentRequest& accompaniment
   print_warnings(loaded.warnings);
   if (loaded.show) accompaniment = with_show(accompaniment, *loaded.show);
   return std::move(loaded.act);
+}
+
+Act load_and_warn(TapeRequest& request, AccompanimentRequest& accompaniment, double& time_s) {
+  check_figure(request);
+  request.act.time_s = time_s;
+  LoadedAct loaded = load_act(request.act);
+  print_warnings(loaded.warnings);
+  if (loaded.show) accompaniment = with_show(accompaniment, *loaded.show);
+  time_s = std::max(time_s, loaded.begin_s);
+  return std::move(loaded.act);
+}
+
+void print_trouble(Bulletin& bulletin) {
+  while (const auto item = bulletin.take()) {
+    if (item->is_trouble) std::fputs(("warning: " + printable(item->text) + '\n').c_str(), stderr);
+  }
 }
 
 void print_warnings(std::span<const Diagnostic> warnings) {

@@ -6,15 +6,22 @@
 #include <vector>
 
 #include "cli/commands.hpp"
-#include "show/accompaniment.hpp"
-#include "show/load.hpp"
+#include "show/bulletin.hpp"
+#include "show/tape/request.hpp"
 
 namespace animac {
 
 // RIG, --set and --map. RIG may be left out if `request` already names one.
 std::vector<Option> act_options(ActRequest& request);
 
-// --rate, --channels, --scope, --start and --seconds.
+// Those with --tape and --arm. RIG may be left out until `check_figure`.
+std::vector<Option> figure_options(ActRequest& request);
+void check_figure(const TapeRequest& request);  // throws UsageError
+
+// --record, --overwrite, --punch, --touch, --loop and --speed.
+std::vector<Option> tape_options(TapeRequest& request);
+
+// --rate, --channels, --scope, --start, --seconds and --slow.
 std::vector<Option> signal_options(SignalRequest& request);
 
 // --time.
@@ -25,11 +32,16 @@ std::vector<Option> joined(std::initializer_list<std::vector<Option>> groups);
 // Loads the act, and prints its warnings.
 Act load_and_warn(const ActRequest& request, AccompanimentRequest& accompaniment);
 
+// The same for a time on any tape, which is put forward to its beginning.
+Act load_and_warn(TapeRequest& request, AccompanimentRequest& accompaniment, double& time_s);
+
 // --midi-file and --sound.
 std::vector<Option> accompaniment_options(AccompanimentRequest& request);
 
 // To standard error.
 void print_warnings(std::span<const Diagnostic> warnings);
+
+void print_trouble(Bulletin& bulletin);
 
 // To standard output. Throws Error if it cannot be written.
 void print(std::string_view bytes);

@@ -14,6 +14,21 @@ int stepped(int number, int steps, int count) noexcept {
   return count > 0 ? ((number - 1 + steps) % count + count) % count + 1 : number;
 }
 
+// A jog wheel steps by frames. A speed knob spans twice the usual speed each way, with a notch
+// there.
+Order turned(Verb verb, const Wire& wire, const Gesture& gesture) noexcept {
+  if (wire.control().is_encoder()) {
+    const int ticks = wire.ticks_of(gesture);
+    if (ticks == 0) return {Verb::skip};
+    if (verb == Verb::scrub) return {Verb::next_frame, ticks};
+    return {ticks > 0 ? Verb::faster : Verb::slower};
+  }
+  const auto share = static_cast<float>(wire.share_of(gesture));
+  if (verb == Verb::scrub) return {.verb = verb, .amount = share};
+  const float speed = 4 * share - 2;
+  return {.verb = verb, .amount = std::abs(speed - 1) < 0.08F ? 1 : speed};
+}
+
 }  // namespace
 
 Desk::Desk(const Rig& rig, std::vector<Control> controls, const std::vector<Scene>& scenes,
@@ -63,6 +78,8 @@ void Desk::act(const MidiMessage& message, double time_s) noexcept {
       return obey({Verb::stop}, time_s);
     case midi::resume:
       return obey({Verb::resume}, time_s);
+    case midi::time_code:
+      return obey({Verb::time_code, message.data1, message.data2}, time_s);
     case midi::song_position:  // in semiquavers
       return obey({.verb = Verb::locate,
                    .amount = static_cast<float>(128 * message.data2 + message.data1) / 4},
@@ -74,7 +91,7 @@ void Desk::act(const MidiMessage& message, double time_s) noexcept {
 
 void Desk::play(std::span<const Gesture> gestures) noexcept {
   for (const Gesture& gesture : gestures) {
-    const bool learnt = learning_ && gesture.source < Source::voltage;
+    const bool learnt = learning_ && !is_jack(gesture.source);
     if (learnt) mailbox_.post(gesture);
     const Cursor cursor =
         cursor_;  // a button that changes the bank does not then act in that one too
@@ -104,6 +121,8 @@ void Desk::press(Wire& wire, Order order, const Gesture& gesture) noexcept {
     if (wire.control().takeover != Takeover::jump && is_at_an_end &&
         std::abs(order.amount - end) > pickup_reach)
       return;
+  } else if (order.verb == Verb::scrub || order.verb == Verb::speed) {
+    order = turned(order.verb, wire, gesture);
   } else if (!picks(order.verb) || order.number > 0) {
     if (!wire.is_press(gesture)) return;
   } else if (gesture.source == Source::any_program) {
@@ -159,12 +178,7 @@ void Desk::obey(const Order& order, double time_s) noexcept {
     case Verb::previous_rig:
       mailbox_.post(order);
       break;
-    case Verb::tap:
-    case Verb::clock:
-    case Verb::start:
-    case Verb::stop:
-    case Verb::resume:
-    case Verb::locate:
+    default:
       transport_.push_back({order, time_s});
       break;
   }
@@ -174,6 +188,11 @@ double Desk::lamp_share(const Wire& wire) const noexcept {
   const std::optional<Order>& order = wire.control().order;
   if (!order) return wire.share(strips_);
   if (order->verb == Verb::blackout) return strips_.total(blackout) < 0.5 ? 0 : 1;
+  if (order->verb == Verb::arm) {
+    const std::size_t bone = (order->number > 0 ? order->number : cursor_.bone) - 1;
+    return bone < armed_.size() ? armed_[bone] : 0;
+  }
+  if (lit_[static_cast<std::size_t>(order->verb)]) return 1;
   return order->number > 0 && order->number == cursor_.number_of(order->verb) ? 1 : 0;
 }
 
@@ -190,6 +209,7 @@ void Desk::take_place_of(Desk& old, bool same_figure) noexcept {
   std::swap(decoder_, old.decoder_);
   clock_ = old.clock_;
   learning_ = old.learning_;
+  lit_ = old.lit_;
   jacks_.inherit(old.jacks_, same_figure);
   if (!same_figure) return;
   cursor_.bank = std::min(old.cursor_.bank, cursor_.banks);

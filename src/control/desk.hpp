@@ -31,7 +31,11 @@ class Desk {
   // `values` comes in as the rig's own. `step_s` is the time since the last call.
   void apply(Values& values, double time_s, double step_s) noexcept ANIMAC_NONBLOCKING;
 
-  // The orders for the tempo that have come since this was last cleared.
+  // For the lamps of buttons whose work is done elsewhere. `armed` has a flag for each bone.
+  void light(Verb verb, bool lit) noexcept { lit_[static_cast<std::size_t>(verb)] = lit; }
+  void show_armed(std::span<const std::uint8_t> armed) noexcept { armed_ = armed; }
+
+  // The orders for the tempo and the tape that have come since this was last cleared.
   BoundedVector<TimedOrder>& transport() noexcept { return transport_; }
 
   const Cursor& cursor() const noexcept { return cursor_; }
@@ -63,6 +67,8 @@ class Desk {
   std::optional<Order> fader_;  // a morph is worked out only once a frame
   BoundedVector<TimedOrder> transport_{1024};
   TimedOrder clock_{{}, -1e9};  // the last tick, with its port for a number
+  std::bitset<64> lit_;
+  std::span<const std::uint8_t> armed_;
   bool learning_ = false;
 };
 

@@ -28,7 +28,13 @@ struct Release {
   ParamId id;
 };
 
-using Action = std::variant<MidiMessage, SetValue, Nudge, Release, Order>;
+// Takes a value from the hands rather than the tape, or gives it back.
+struct Arm {
+  ParamId id;
+  bool on = true;
+};
+
+using Action = std::variant<MidiMessage, SetValue, Nudge, Release, Order, Arm>;
 
 // Takes effect in the first frame that starts at or after `sample`.
 struct Event {

@@ -24,6 +24,11 @@ constexpr bool has_14_bits(Source source) noexcept {
   return source == Source::cc_pair || source == Source::nrpn || source == Source::bend;
 }
 
+// A knob or a fader, rather than something that springs back.
+constexpr bool stays_put(Source source) noexcept { return source <= Source::nrpn_coarse; }
+
+constexpr bool is_jack(Source source) noexcept { return source >= Source::voltage; }
+
 // One movement of one knob, key or jack.
 struct Gesture {
   Source source = Source::cc;

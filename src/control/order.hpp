@@ -26,16 +26,41 @@ enum class Verb : std::uint8_t {
   start,
   stop,
   resume,
+  // For the tape.
+  play,
+  rewind,
+  reverse,
+  faster,
+  slower,
+  speed,
+  scrub,
+  next_frame,
+  previous_frame,
+  loop,
+  loop_start,
+  loop_end,
+  record,
+  arm,
+  disarm,
+  touch,
+  undo,
   // No file can name these.
+  seek,
+  skip,
+  time_code,
   locate,
   learn,
 };
 
 // What a control's `action` may be, in the order of Verb.
 inline constexpr auto verb_words = std::to_array<std::string_view>(
-    {"scene", "store", "morph", "neutral", "blackout", "bank", "next_bank", "previous_bank", "bone",
-     "next_bone", "previous_bone", "rig", "next_rig", "previous_rig", "tap", "clock", "start",
-     "stop", "continue"});
+    {"scene",     "store",         "morph",      "neutral",        "blackout",      "bank",
+     "next_bank", "previous_bank", "bone",       "next_bone",      "previous_bone", "rig",
+     "next_rig",  "previous_rig",  "tap",        "clock",          "start",         "stop",
+     "continue",  "play",          "rewind",     "reverse",        "faster",        "slower",
+     "speed",     "scrub",         "next_frame", "previous_frame", "loop",          "loop_start",
+     "loop_end",  "record",        "arm",        "disarm",         "touch",         "undo"});
+static_assert(verb_words.size() == static_cast<std::size_t>(Verb::seek));
 
 // Whether it picks one of several by `number`.
 constexpr bool picks(Verb verb) noexcept {
@@ -46,9 +71,16 @@ constexpr bool picks(Verb verb) noexcept {
 // Something to be done, rather than a value to be set.
 struct Order {
   Verb verb = Verb::neutral;
-  int number = 0;    // counts from 1; for `clock`, pulses in a beat; for `learn`, 1 or 0
-  int other = 0;     // for `morph`, the second scene
-  float amount = 0;  // for `morph`, the share of the way there; for `locate`, beats
+  // Counts from 1. For `clock` it is pulses in a beat, for `learn` 1 or 0, for `next_frame` how
+  // many on or back, and for `time_code` its byte.
+  int number = 0;
+  // For `morph`, the second scene. For a switch, 1 is on, -1 off and 0 the other way. For a loop's
+  // mark, 1 says that `amount` is its time.
+  int other = 0;
+  // For `morph` and `scrub`, the share of the way; for `locate`, beats; otherwise seconds or speed.
+  float amount = 0;
+
+  constexpr bool switches(bool is_on) const noexcept { return other == 0 ? !is_on : other > 0; }
 };
 
 }  // namespace animac

@@ -12,7 +12,7 @@ Patch::Patch(std::vector<Control> controls)
   wire_lamps();
   for (const Control& control : controls_) {
     banks_ = std::max(banks_, control.bank);
-    if (control.knob.source >= Source::voltage) jacks_.set(control.knob.number - 1);
+    if (is_jack(control.knob.source)) jacks_.set(control.knob.number - 1);
   }
 }
 

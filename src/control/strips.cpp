@@ -20,6 +20,7 @@ Strips::Strips(const Rig& rig) : params_(rig.params()), rest_(rig.rest()), strip
 
 Strips::Strip& Strips::touch(ParamId id) noexcept {
   if (!std::exchange(strips_[id].touched, true)) touched_.push_back(id);
+  ++strips_[id].moves;
   return strips_[id];
 }
 
@@ -56,8 +57,15 @@ void Strips::glide(ParamId id, std::optional<double> goal, double smooth_s) noex
   strip = {.hold = goal ? Hold::held : Hold::returning,
            .base = {now, goal.value_or(rest_[id]), smooth_s},
            .clearings = strip.clearings + 1,
+           .moves = strip.moves,
            .posed = true,
            .touched = true};
+}
+
+void Strips::follow(ParamId id, double value) noexcept {
+  glide(id, value, 0);
+  strips_[id].base.now = value;
+  --strips_[id].moves;
 }
 
 void Strips::morph(ParamId id, std::optional<double> goal, double length_s) noexcept {

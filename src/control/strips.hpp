@@ -27,6 +27,13 @@ class Strips {
   void glide(ParamId id, std::optional<double> goal, double smooth_s) noexcept;
   void morph(ParamId id, std::optional<double> goal, double length_s) noexcept;
 
+  // Puts it there at once, as a tape does. This is no move.
+  void follow(ParamId id, double value) noexcept;
+  unsigned moves(ParamId id) const noexcept { return strips_[id].moves; }
+
+  // While set, every knob that has a position must pick its value up.
+  bool guarded = false;
+
   // What a scene has done to a value, seen as an offset or as a factor. The first knob of that kind
   // to move adopts it, so that the knob's middle is still the rig's own value.
   double posed_offset(ParamId id) const noexcept;
@@ -77,6 +84,7 @@ class Strips {
     Glide factor{1, 1};
     Glide offset;
     unsigned clearings = 0;
+    unsigned moves = 0;
     bool posed = false;  // its base is a scene's
     bool touched = false;
   };

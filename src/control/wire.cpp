@@ -61,7 +61,8 @@ void Wire::write(double new_output, double smooth_s, Strips& strips) noexcept {
 
 // The share that the value is to have, if it is to move.
 std::optional<double> Wire::take_over(double share, const Strips& strips) noexcept {
-  if (control_->takeover == Takeover::jump) return share;
+  const bool must_pick_up = strips.guarded && stays_put(control_->knob.source);
+  if (control_->takeover == Takeover::jump && !must_pick_up) return share;
   const double value = this->share(strips);
   const double before = state_.last ? share_of(*state_.last) : share;
   const bool meets =
@@ -70,7 +71,7 @@ std::optional<double> Wire::take_over(double share, const Strips& strips) noexce
           : std::abs(share - value) <= pickup_reach || (before - value) * (share - value) < 0;
   state_.in_step = meets || (state_.in_step && output(strips) == state_.written);
   if (state_.in_step) return share;
-  if (control_->takeover == Takeover::pickup || share == before) return std::nullopt;
+  if (control_->takeover != Takeover::scale || share == before) return std::nullopt;
 
   // Both will reach the end that the knob is heading for together, unless that would be a leap.
   constexpr double steepest = 8;

@@ -55,6 +55,8 @@ CardStream::~CardStream() { abandon(); }
 
 StreamCounts CardStream::counts() const noexcept { return connection_->feed.counts(); }
 
+double CardStream::latency_s() const noexcept { return connection_->stream.latency_s(); }
+
 bool CardStream::alive() {
   return call_driver([connection = connection_] { return connection->stream.is_active(); });
 }

@@ -17,6 +17,7 @@ class CardStream final : public Stream {
   CardStream& operator=(const CardStream&) = delete;
 
   StreamCounts counts() const noexcept override;
+  double latency_s() const noexcept override;
   bool alive() override;
   void stop() override;
 

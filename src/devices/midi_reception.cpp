@@ -43,6 +43,11 @@ void MidiReception::dismiss(int system, int slot) {
 }
 
 void MidiReception::hear(int system, int slot, MidiBytes bytes) noexcept ANIMAC_NONBLOCKING {
+  if (const auto pieces = read_full_frame(bytes); pieces && hooks_.hear) {
+    gates_[system][slot].pass([&] {
+      for (const MidiMessage& piece : *pieces) hooks_.hear(slot, piece);
+    });
+  }
   if (is_chatter(bytes)) return;
   gates_[system][slot].pass([&] {
     const std::optional<MidiMessage> message = read_midi(bytes);

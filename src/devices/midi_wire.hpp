@@ -27,6 +27,20 @@ inline bool is_chatter(MidiBytes bytes) noexcept {
   return bytes.front() == 0xf0 || bytes.front() == 0xfe || ends_sysex;
 }
 
+// The SysEx by which time code says where it has stopped, as the eight pieces of running code.
+inline std::optional<std::array<MidiMessage, 8>> read_full_frame(MidiBytes bytes) noexcept {
+  if (bytes.size() != 10 || bytes[0] != 0xf0 || bytes[1] != 0x7f || bytes[3] != 1 || bytes[4] != 1)
+    return std::nullopt;
+  std::array<MidiMessage, 8> pieces;
+  for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
+    const int byte = bytes[8 - piece / 2] % 128;
+    const auto data =
+        static_cast<std::uint8_t>(16 * piece + (piece % 2 == 0 ? byte % 16 : byte / 16));
+    pieces[piece] = {midi::time_code, data, 1};
+  }
+  return pieces;
+}
+
 // None, if it is malformed.
 inline std::optional<MidiMessage> read_midi(MidiBytes bytes) noexcept {
   if (bytes.empty() || bytes.size() != midi_size(bytes.front())) return std::nullopt;

@@ -78,6 +78,7 @@ void PortAudioStream::start(const SoundCard& card, const PaStreamParameters* inp
   if (std::abs(Pa_GetStreamInfo(stream_)->sampleRate / rate_hz - 1) > 1e-3) {
     check(paInvalidSampleRate, card);
   }
+  latency_s_ = Pa_GetStreamInfo(stream_)->outputLatency;
   ask_for_priority(stream_, card);
   check(Pa_StartStream(stream_), card);
 }

@@ -22,6 +22,9 @@ class PortAudioStream {
              const PaStreamParameters* output, int rate_hz, int buffer_frames,
              PaStreamCallback* callback, void* data);
 
+  // [any] Of an output, once it has started.
+  double latency_s() const noexcept { return latency_s_; }
+
   // [driver]
   bool is_active() const;
   void drain();  // stops once what has been computed has played
@@ -29,6 +32,7 @@ class PortAudioStream {
 
  private:
   PaStream* stream_ = nullptr;
+  double latency_s_ = 0;
 };
 
 }  // namespace animac

@@ -118,7 +118,7 @@ class RtMidiSystem final : public MidiSystem {
   }
 
   static Quiet<RtMidiIn>& attend(Quiet<RtMidiIn>& in, Line& line) {
-    in.client.ignoreTypes(/*midiSysex=*/true, /*midiTime=*/false, /*midiSense=*/true);
+    in.client.ignoreTypes(/*midiSysex=*/false, /*midiTime=*/false, /*midiSense=*/true);
     in.client.setCallback(deliver, &line);
     return in;
   }

@@ -25,6 +25,9 @@ class Stream {
   // [any]
   virtual StreamCounts counts() const noexcept = 0;
 
+  // [any] From a sample's computing to its leaving the card, as far as the driver knows.
+  virtual double latency_s() const noexcept { return 0; }
+
   // [control] False once the driver knows that it has ended. A stream can also stall unawares, so
   // watch its count of frames too.
   virtual bool alive() = 0;

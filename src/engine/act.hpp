@@ -28,4 +28,15 @@ struct Act {
   std::vector<ParamId> pinned;  // never taken from it
 };
 
+// How many of a card's inputs it listens to, counting from the first.
+inline int inputs_heard(const Act& act) {
+  int inputs = 0;
+  for (const Follower& follower : act.followers)
+    inputs = std::max(inputs, follower.input > 0 ? follower.input : 2);
+  for (const Control& control : act.controls) {
+    if (is_jack(control.knob.source)) inputs = std::max(inputs, control.knob.number);
+  }
+  return inputs;
+}
+
 }  // namespace animac

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/diagnostic.hpp"
+#include "tape/sound_head.hpp"
 
 namespace animac {
 namespace {
@@ -21,10 +22,15 @@ Animator::Animator(const Act& act, const Feeds& feeds, std::uint32_t edition)
       tempo_(rig_.rest()[bpm]),
       followers_(rig_.params(), act.followers),
       oscillators_(rig_.params(), act.oscillators) {
-  frame_.values = rig_.rest();
+  frame_.values = hands_ = rig_.rest();
+  frame_.armed.resize(rig_.bones().size());
+  if (feeds.deck != nullptr) tape_.emplace(act, feeds, edition);
 }
 
 void Animator::receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING {
+  if (const auto* arm = std::get_if<Arm>(&action); arm != nullptr && tape_)
+    tape_->head().arm(arm->id, arm->on);
+  desk_.strips().guarded = feeds_.deck != nullptr && feeds_.deck->setup().live;
   desk_.receive(action, time_s);
   keep_time();
 }
@@ -38,24 +44,35 @@ void Animator::keep_time() noexcept {
       tempo_.locate(time_s, order.amount);
     if (order.verb == Verb::start || order.verb == Verb::resume) tempo_.resume(time_s);
     if (order.verb == Verb::stop) tempo_.stop(time_s);
+    if (order.verb == Verb::record && feeds_.record != nullptr)
+      feeds_.record->turn(order.switches(feeds_.record->is_on()));
+    if (tape_) tape_->obey(order, time_s, frame_, desk_.cursor().bone);
   }
   desk_.transport().clear();
 }
 
-void Animator::take_feeds() noexcept {
-  if (feeds_.score != nullptr) {
-    const std::vector<Cue>& cues = feeds_.score->cues;
-    for (; next_cue_ < cues.size() && cues[next_cue_].time_s <= frame_.start_s + rounding_s;
-         ++next_cue_) {
-      receive(cues[next_cue_].message, cues[next_cue_].time_s);
-    }
+// A file has no knob that could be out of place, and no count-in or latency.
+void Animator::take_cues() noexcept {
+  if (feeds_.score == nullptr) return;
+  const double late_s = feeds_.deck != nullptr ? to_seconds(feeds_.deck->delay()) : 0;
+  const std::vector<Cue>& cues = feeds_.score->cues;
+  desk_.strips().guarded = false;
+  for (; next_cue_ < cues.size() && cues[next_cue_].time_s + late_s <= frame_.start_s + rounding_s;
+       ++next_cue_) {
+    desk_.receive(cues[next_cue_].message, cues[next_cue_].time_s + late_s);
+    keep_time();
   }
-  if (feeds_.sound == nullptr) return;
-  feeds_.sound->hear_until(frame_.start_s, [this](const SoundBlock& block) {
+}
+
+void Animator::listen(double step_s) noexcept {
+  const auto hear = [this](const SoundBlock& block) {
     followers_.hear(block);
     desk_.hear(block);
     keep_time();
-  });
+    if (feeds_.record != nullptr) feeds_.record->hear(block);
+  };
+  if (feeds_.sound != nullptr) return feeds_.sound->hear_until(frame_.start_s, hear);
+  if (tape_) hear_tape(*feeds_.deck, tape_->heard(), frame_.start_s - step_s, hear);
 }
 
 void Animator::take_place_of(Animator& old, const Legacy& legacy) noexcept ANIMAC_NONBLOCKING {
@@ -65,6 +82,7 @@ void Animator::take_place_of(Animator& old, const Legacy& legacy) noexcept ANIMA
   pace_ = old.pace_;
   tempo_ = old.tempo_;
   next_cue_ = old.next_cue_;
+  if (tape_ && old.tape_) tape_->inherit(*old.tape_, legacy);
 
   desk_.take_place_of(old.desk_, legacy.change == Change::edit);
   for (ParamId id = 0; id < legacy.new_ids.size(); ++id) {
@@ -81,32 +99,68 @@ void Animator::advance() noexcept ANIMAC_NONBLOCKING {
   ++frame_.number;
   frame_.start_s = frame_.end_s;
 
-  take_feeds();
+  take_cues();
+  const std::optional<Tile> tile = tape_ ? tape_->turn(frame_.start_s) : std::nullopt;
+  listen(step_s);
+  latch(step_s);
+  end_frame(tile);
 
+  if (tape_) tape_->finish(frame_, desk_);
+  frame_.recording = feeds_.record != nullptr && feeds_.record->is_on();
+  desk_.light(Verb::record, frame_.recording);
+}
+
+// With a tape the oscillators go by its time, so that each pass finds them in the same place.
+void Animator::latch(double step_s) noexcept {
   Values& values = frame_.values;
+  const double time_s = tape_ && !feeds_.deck->setup().wired ? tape_->time_s() : frame_.start_s;
+  if (tape_ && tape_->has_leapt()) tempo_.locate(frame_.start_s, time_s * frame_.bar.bpm / 60);
+  // A pass that begins part of the way in finds the glides from before it over.
+  const double glide_s = tape_ && step_s == 0 ? std::max(frame_.start_s, 0.0) : step_s;
+
   std::ranges::copy(rig_.rest(), values.begin());
-  desk_.apply(values, frame_.start_s, step_s);
+  desk_.apply(values, frame_.start_s, glide_s);
   keep_time();
+  if (tape_) std::ranges::copy(values, hands_.begin());
   frame_.cursor = desk_.cursor();
   frame_.bar = tempo_.advance(frame_.start_s, rig_.params().spec(bpm).admit(values[bpm]));
   if (frame_.bar.measured) desk_.strips().glide(bpm, frame_.bar.bpm, 0);
   followers_.add_to(values);
-  oscillators_.add_to(values, frame_.start_s, frame_.bar);
+  oscillators_.add_to(values, time_s, frame_.bar);
   values[bpm] = static_cast<float>(frame_.bar.bpm);
   for (ParamId id = 0; id < values.size(); ++id) {
     if (values[id] != rig_.rest()[id]) values[id] = rig_.params().spec(id).admit(values[id]);
   }
+  if (tape_) tape_->head().play(values, hands_, desk_.strips(), step_s);
+}
 
-  if (const double refresh_hz = values[param_id("clock.refresh")]; refresh_hz != pace_.refresh_hz) {
-    pace_ = {frame_.number, frame_.start_s, refresh_hz};
+void Animator::end_frame(const std::optional<Tile>& tile) noexcept {
+  if (tile) {
+    frame_.number = tile->count;
+    frame_.end_s = to_seconds(to_flicks(frame_.start_s) + tile->end - tile->start);
+    pace_ = {};
+    return;
   }
+  if (const double refresh_hz = frame_.values[param_id("clock.refresh")];
+      refresh_hz != pace_.refresh_hz)
+    pace_ = {frame_.number, frame_.start_s, refresh_hz};
   frame_.end_s = pace_.start_s(frame_.number + 1);
+}
+
+void Animator::cue(double time_s) noexcept {
+  if (!tape_) return;
+  frame_.start_s = frame_.end_s = time_s - tape_->cue();
+  tempo_.locate(frame_.start_s, tape_->time_s() * rig_.rest()[bpm] / 60);
 }
 
 void Animator::seek(double time_s) {
   if (!(time_s >= 0 && time_s <= max_time_s)) {
     throw UsageError(fmt::format("cannot go to {} s", time_s),
                      fmt::format("give a time from 0 to {:.0f} seconds", max_time_s));
+  }
+  if (tape_) {
+    cue(time_s);
+    return advance();
   }
   time_s += rounding_s;
   if (frame_.number < 0) advance();

@@ -5,21 +5,13 @@
 #include "base/realtime.hpp"
 #include "control/desk.hpp"
 #include "engine/feeds.hpp"
+#include "engine/frame.hpp"
 #include "engine/legacy.hpp"
+#include "engine/tape_player.hpp"
 
 namespace animac {
 
 inline constexpr double max_time_s = 1e6;  // how far one may seek: eleven days
-
-// One drawing of the figure: its place in time, and its values.
-struct Frame {
-  std::int64_t number = -1;
-  double start_s = 0;
-  double end_s = 0;
-  Values values;
-  Cursor cursor;
-  Bar bar;
-};
 
 // The half of the engine that has a memory: takes actions, and gives a frame at a time.
 class Animator {
@@ -37,8 +29,12 @@ class Animator {
   void advance() noexcept ANIMAC_NONBLOCKING;
 
   // Goes on to the frame that holds `time_s`, as if every frame before it had been played. Throws
-  // UsageError outside 0 to `max_time_s`.
+  // UsageError outside 0 to `max_time_s`. A tape needs no frames before: there this is the deck's
+  // start, and comes first.
   void seek(double time_s);
+
+  // Instead of that, has the next frame be the one that holds the deck's start.
+  void cue(double time_s) noexcept;
 
   const Frame& frame() const noexcept { return frame_; }
 
@@ -54,8 +50,11 @@ class Animator {
     }
   };
 
-  void take_feeds() noexcept;
+  void take_cues() noexcept;
+  void listen(double step_s) noexcept;
   void keep_time() noexcept;
+  void latch(double step_s) noexcept;
+  void end_frame(const std::optional<Tile>& tile) noexcept;
 
   const Rig& rig_;
   Feeds feeds_;
@@ -64,6 +63,8 @@ class Animator {
   Tempo tempo_;
   FollowerBank followers_;
   OscillatorBank oscillators_;
+  std::optional<TapePlayer> tape_;
+  Values hands_;
   Pace pace_;
   Frame frame_;
 };

@@ -5,13 +5,13 @@
 namespace animac {
 
 Cast::Cast(Act act, const OutputSetup& setup, const Feeds& feeds, std::uint32_t edition)
-    : act_(std::move(act)),
+    : act_(std::make_shared<const Act>(std::move(act))),
       edition_(edition),
-      animator_(act_, feeds, edition),
-      beam_(act_.rig, setup.rate_hz, setup.routing.can_blank()),
+      animator_(*act_, feeds, edition),
+      beam_(act_->rig, setup.rate_hz * setup.slow, setup.routing.can_blank()),
       watched_(animator_.frame()) {
   for (const std::string& path : setup.routing.values) {
-    const std::vector<ParamId> ids = act_.rig.params().match(path);
+    const std::vector<ParamId> ids = act_->rig.params().match(path);
     sent_values_.push_back(ids.empty() ? std::nullopt : std::optional(ids.front()));
   }
 }

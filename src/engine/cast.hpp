@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -16,7 +17,7 @@ class Cast {
   Cast(Act act, const OutputSetup& setup, const Feeds& feeds, std::uint32_t edition);
 
   // [any] These never change.
-  const Act& act() const noexcept { return act_; }
+  const Act& act() const noexcept { return *act_; }
   std::uint32_t edition() const noexcept { return edition_; }
 
   // [view] The frame being drawn. Valid until the next call.
@@ -25,7 +26,7 @@ class Cast {
  private:
   friend class Engine;
 
-  const Act act_;
+  const std::shared_ptr<const Act> act_;
   const std::uint32_t edition_;
   Legacy legacy_;
   Animator animator_;

@@ -15,6 +15,8 @@ namespace {
 // Over half a second of the densest flood that USB MIDI can carry, and the longest frame is 83 ms.
 constexpr std::size_t queue_events = 16384;
 
+constexpr std::size_t acts_kept = 32;  // for a recording that lags behind
+
 OutputSetup checked(const OutputSetup& setup) {
   if (!(setup.rate_hz >= min_rate_hz && setup.rate_hz <= max_rate_hz)) {
     throw UsageError(fmt::format("a sample rate of {} Hz is not supported", setup.rate_hz),
@@ -24,20 +26,21 @@ OutputSetup checked(const OutputSetup& setup) {
   return setup;
 }
 
-// A time in samples, on a grid coarse enough to absorb a week's rounding. Frames that last whole
-// samples then repeat bit for bit.
-double in_samples(double time_s, double rate_hz) noexcept {
-  constexpr double grid = 1024;
-  return std::round(time_s * rate_hz * grid) / grid;
+std::int64_t first_sample_from(double time_s, double rate_hz) noexcept {
+  return static_cast<std::int64_t>(std::ceil(in_samples(to_flicks(time_s), rate_hz)));
 }
 
-std::int64_t first_sample_from(double time_s, double rate_hz) noexcept {
-  return static_cast<std::int64_t>(std::ceil(in_samples(time_s, rate_hz)));
+// A frame lasts one period, unless an editor has cut into the tape there.
+double length_in_samples(const Frame& frame, double rate_hz) noexcept {
+  const double refresh_hz = frame.values[param_id("clock.refresh")];
+  const double length_s = frame.end_s - frame.start_s;
+  return std::abs(length_s - 1 / refresh_hz) < 1e-8 ? rate_hz / refresh_hz : rate_hz * length_s;
 }
 
 ParamId* value_of(Action& action) noexcept {
   if (auto* set = std::get_if<SetValue>(&action)) return &set->id;
   if (auto* nudge = std::get_if<Nudge>(&action)) return &nudge->id;
+  if (auto* arm = std::get_if<Arm>(&action)) return &arm->id;
   auto* release = std::get_if<Release>(&action);
   return release != nullptr ? &release->id : nullptr;
 }
@@ -46,18 +49,23 @@ ParamId* value_of(Action& action) noexcept {
 
 Engine::Engine(Act act, const OutputSetup& setup, double start_s, const Feeds& feeds)
     : setup_(checked(setup)),
+      clock_hz_(setup_.rate_hz * setup_.slow),
       feeds_(feeds),
       output_(setup_),
-      spares_(setup_.routing, feeds.monitor),
+      voltages_(setup_.routing),
+      sound_(setup_.routing, feeds, clock_hz_),
       playing_(std::make_shared<Cast>(std::move(act), setup_, feeds_, 0)),
+      acts_{playing_->act_},
       cast_(playing_.get()),
       fade_samples_(std::llround(fade_s * setup_.rate_hz)),
       profile_(setup_.profile) {
   // From time 0 the first frame waits for `process`, so that it hears events sent before then.
-  if (start_s != 0) {
+  if (start_s == 0) {
+    cast_->animator_.cue(0);
+  } else {
     cast_->animator_.seek(start_s);
     draw_frame();
-    now_ = std::max(first_sample_from(start_s, setup_.rate_hz), frame_first_);
+    now_ = std::max(first_sample_from(start_s, clock_hz_), frame_first_);
     published_now_ = now_;
   }
 }
@@ -82,11 +90,20 @@ std::shared_ptr<Cast> Engine::cast() {
   return playing_;
 }
 
+std::shared_ptr<const Act> Engine::act_of(std::uint32_t edition) {
+  const std::scoped_lock lock(casts_mutex_);
+  const std::size_t age = editions_ - edition;
+  return age < acts_.size() ? acts_[age] : nullptr;
+}
+
 std::shared_ptr<Cast> Engine::offer(Act act, Change change) {
   const std::scoped_lock lock(casts_mutex_);
   settle(true);
   change_ = std::max(change_, change);
-  auto cast = std::make_shared<Cast>(std::move(act), setup_, feeds_, ++editions_);
+  auto cast = std::make_shared<Cast>(std::move(act), setup_, feeds_, editions_ + 1);
+  ++editions_;
+  acts_.push_front(cast->act_);
+  acts_.resize(std::min(acts_.size(), acts_kept));
   cast->legacy_ = Legacy(cast->act(), playing_->act(), change_);
   next_ = cast;
   offered_ = cast.get();
@@ -108,7 +125,8 @@ void Engine::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
     Samples& samples = cast_->beam_.samples();
     fade(std::span(samples.z).subspan(first, size));
     output_.process(samples.block(first, size), out.first(size * width));
-    spares_.write(first, out.first(size * width));
+    voltages_.write(first, out.first(size * width));
+    sound_.write(frame_lead_ + static_cast<double>(first), out.first(size * width));
     out = out.subspan(size * width);
     now_ += static_cast<std::int64_t>(size);
   }
@@ -132,7 +150,7 @@ void Engine::deliver(Event event) noexcept {
     if (!heir) return;
     *id = *heir;
   }
-  cast_->animator_.receive(event.action, static_cast<double>(event.sample) / setup_.rate_hz);
+  cast_->animator_.receive(event.action, static_cast<double>(event.sample) / clock_hz_);
 }
 
 // In order of time, whoever sent them.
@@ -166,33 +184,47 @@ void Engine::next_frame() noexcept {
 
 void Engine::draw_frame() noexcept {
   const Frame& frame = cast_->animator_.frame();
-  const double start = in_samples(frame.start_s, setup_.rate_hz);
-  frame_first_ = first_sample_from(frame.start_s, setup_.rate_hz);
-  frame_end_ = first_sample_from(frame.end_s, setup_.rate_hz);
-  const FrameTiming timing{
-      .length = static_cast<float>(setup_.rate_hz / frame.values[param_id("clock.refresh")]),
-      .first_sample = static_cast<float>(static_cast<double>(frame_first_) - start),
-      .samples = static_cast<std::size_t>(frame_end_ - frame_first_),
-      .odd = frame.number % 2 != 0};
+  frame_first_ = first_sample_from(frame.start_s, clock_hz_);
+  frame_end_ = first_sample_from(frame.end_s, clock_hz_);
+  frame_lead_ = static_cast<double>(frame_first_) - in_samples(to_flicks(frame.start_s), clock_hz_);
+  const FrameTiming timing{.length = static_cast<float>(length_in_samples(frame, clock_hz_)),
+                           .first_sample = static_cast<float>(frame_lead_),
+                           .samples = static_cast<std::size_t>(frame_end_ - frame_first_),
+                           .odd = frame.number % 2 != 0,
+                           .slow = static_cast<float>(setup_.slow)};
 
-  if (stopping_.load(std::memory_order_relaxed) && fade_position_ == 0) {
+  fading_ = stopping_.load(std::memory_order_relaxed);
+  if (fading_ && fade_position_ == 0) {
     // Dark only once a whole idle frame has gone out, which also flushes any delay on Z.
     dark_.store(std::exchange(idle_, true), std::memory_order_relaxed);
     cast_->beam_.draw_idle(timing);
   } else {
+    if (!fading_) record(frame);
     cast_->beam_.draw(frame.values, timing);
     const bool rested = kill_spots(cast_->beam_.samples(), timing.samples);
     if (rested && !setup_.routing.can_blank()) cast_->beam_.draw_idle(timing);
   }
 
-  spares_.start_frame(cast_->sent_values_, cast_->act().rig.params(), frame.values, timing.samples);
+  voltages_.start_frame(cast_->sent_values_, cast_->act().rig.params(), frame.values,
+                        timing.samples);
   cast_->watched_.draft() = frame;  // the same size every time, so this does not allocate
   cast_->watched_.publish();
 }
 
+// An overdub goes by the tape's time instead, and so from the tape player.
+void Engine::record(const Frame& frame) noexcept {
+  RecordFeed* feed = feeds_.record;
+  if (feed == nullptr || feed->setup().overdubs) return;
+  feed->set_pass(frame.recording ? std::optional(feed->starts()) : std::nullopt);
+  if (!frame.recording) return;
+  const Tile tile{to_flicks(frame.start_s), to_flicks(frame.end_s), frame.number};
+  feed->send({tile, feed->starts(), cast_->edition()},
+             std::span(frame.values).first(lane_count(cast_->act().rig.bones().size())));
+}
+
 // Only Z fades. Shrinking X and Y too would gather the light into a spot.
 void Engine::fade(std::span<float> z) noexcept {
-  const std::int64_t step = stopping_.load(std::memory_order_relaxed) ? -1 : 1;
+  const std::int64_t step = fading_ ? -1 : 1;
   for (float& sample : z) {
     if (step > 0 && fade_position_ == fade_samples_) return;
     sample *= smoothstep(static_cast<float>(fade_position_) / static_cast<float>(fade_samples_));

@@ -8,7 +8,8 @@
 
 #include "base/audio_source.hpp"
 #include "engine/cast.hpp"
-#include "engine/spare_outputs.hpp"
+#include "engine/sound_outputs.hpp"
+#include "engine/value_outputs.hpp"
 
 namespace animac {
 
@@ -36,12 +37,18 @@ class Engine final : public AudioSource {
   // [any] The next sample to be computed, counted from time 0: the time to give a live event.
   std::int64_t now() const noexcept { return published_now_.load(std::memory_order_relaxed); }
 
+  // [audio] Until the next frame begins; at 0, the next sample begins it.
+  std::int64_t samples_left() const noexcept { return frame_end_ - now_; }
+
   // [any] Darkens the beam for good, and keeps it moving. Stop the stream once `is_dark`.
   void fade_out() noexcept { stopping_.store(true, std::memory_order_relaxed); }
   bool is_dark() const noexcept { return dark_.load(std::memory_order_relaxed); }
 
   // [any but audio] The act that is playing.
   std::shared_ptr<Cast> cast();
+
+  // [any but audio] Null unless it is one of the last few.
+  std::shared_ptr<const Act> act_of(std::uint32_t edition);
 
   // [any but audio] Plays this act from the next frame on, in place of any offer not yet taken.
   std::shared_ptr<Cast> offer(Act act, Change change);
@@ -56,18 +63,22 @@ class Engine final : public AudioSource {
   void take_events() noexcept;
   void next_frame() noexcept;
   void draw_frame() noexcept;
+  void record(const Frame& frame) noexcept;
   void fade(std::span<float> z) noexcept;
 
   const OutputSetup setup_;
+  const double clock_hz_;  // samples in a second of the show, which may be slowed
   const Feeds feeds_;
   std::deque<EventQueue> senders_;
   Output output_;
-  SpareOutputs spares_;
+  ValueOutputs voltages_;
+  SoundOutputs sound_;
 
   // The audio thread only borrows a cast, so it never frees one, and never takes this lock.
   std::mutex casts_mutex_;
   std::shared_ptr<Cast> playing_;
   std::shared_ptr<Cast> next_;
+  std::deque<std::shared_ptr<const Act>> acts_;  // of the last few editions
   std::uint32_t editions_ = 0;
   Change change_ = Change::edit;  // from `playing_` to `next_`
   std::atomic<Cast*> offered_{nullptr};
@@ -78,8 +89,10 @@ class Engine final : public AudioSource {
   std::int64_t now_ = 0;
   std::int64_t frame_first_ = 0;  // the current frame's first sample
   std::int64_t frame_end_ = 0;    // the next frame's
+  double frame_lead_ = 0;         // from the frame's start to its first sample
   std::int64_t fade_samples_;
   std::int64_t fade_position_ = 0;  // 0 is dark
+  bool fading_ = false;  // from a frame's start, so that a take ends with one that was fully lit
   bool idle_ = false;
 
   std::atomic<std::int64_t> published_now_{0};

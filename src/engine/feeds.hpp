@@ -1,18 +1,24 @@
 #pragma once
 
+#include "base/bridge.hpp"
 #include "base/score.hpp"
 #include "base/sound_feed.hpp"
 #include "control/notice.hpp"
+#include "tape/deck.hpp"
+#include "tape/record_feed.hpp"
 
 namespace animac {
 
 // What joins an engine to the world, besides events and samples. Each may be null, and outlives it.
 struct Feeds {
-  const Score* score = nullptr;  // played as if it came from the first port
-  SoundFeed* sound = nullptr;    // for followers and jacks
-  Queue<float>* monitor =
-      nullptr;  // the same sound for the `sound` channel: mono, at the engine's rate
+  const Score* score = nullptr;     // played as if it came from the first port
+  SoundFeed* sound = nullptr;       // for followers and jacks, in place of the tape's
+  Queue<float>* monitor = nullptr;  // a sound file for the audience: stereo, at the engine's rate
   Queue<Notice>* notices = nullptr;
+  Deck* deck = nullptr;
+  RecordFeed* record = nullptr;
+  Bridge* live_sound = nullptr;    // for the audience too
+  Bridge* loudspeakers = nullptr;  // gets all that the audience hears
 };
 
 }  // namespace animac

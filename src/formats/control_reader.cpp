@@ -85,6 +85,8 @@ void read_order(const TomlValue& table, Control& control) {
     }
     return;
   }
+  if (order.verb == Verb::scrub || order.verb == Verb::speed) return;
+  if (order.verb == Verb::arm) order.number = table["number"].integer(1, max_bones).value_or(0);
   if (control.knob.source == Source::voltage) control.knob.source = Source::gate;
   if (order.verb == Verb::clock) order.number = table["pulses"].integer(1, 96).value_or(1);
   if (!picks(order.verb)) return;

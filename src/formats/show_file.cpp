@@ -40,7 +40,8 @@ ShowFile read_show(TomlFile& file) {
                 .osc = read_osc(root["osc"]),
                 .input_device = root["input_device"].text(),
                 .sound = path_in(root["sound"]),
-                .midi_file = path_in(root["midi_file"])};
+                .midi_file = path_in(root["midi_file"]),
+                .monitor = root["monitor"].text()};
 
   const std::vector<TomlValue> entries = root["rig"].tables();
   if (root["rig"].type() == TomlValue::Type::list &&

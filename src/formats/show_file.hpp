@@ -17,7 +17,7 @@ struct ShowFile {
 
   SavedSetup setup;
   std::vector<std::string> midi;
-  std::optional<std::string> osc, input_device, sound, midi_file;
+  std::optional<std::string> osc, input_device, sound, midi_file, monitor;
   std::vector<Entry> set_list;
 };
 

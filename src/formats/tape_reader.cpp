@@ -159,7 +159,6 @@ void TapeReader::scan(Flicks from, Flicks to, std::vector<TapeFrame>& frames) {
 
 // It remembers a long gap, so that playing through one costs no more than any other stretch.
 TapeFrame TapeReader::last_before(Flicks time) {
-  if (time <= first_.start) return first_;
   std::vector<TapeFrame> frames;
   Flicks step = longest_period / 2;
   for (Flicks to = std::min(time, end()); to > first_.start; step = search_step) {
@@ -175,9 +174,17 @@ TapeFrame TapeReader::last_before(Flicks time) {
   return held_ = frames.empty() ? first_ : frames.back();
 }
 
+std::vector<TapeFrame> TapeReader::within(Flicks from, Flicks to) {
+  std::vector<TapeFrame> frames;
+  scan(from, to, frames);
+  return frames;
+}
+
 std::vector<TapeFrame> TapeReader::around(Flicks from, Flicks to) {
-  std::vector<TapeFrame> frames{last_before(from)};
-  scan(std::max(from, frames.front().start + 1), to + 2 * longest_period, frames);
+  std::vector<TapeFrame> frames;
+  if (from > first_.start) frames.push_back(last_before(from));
+  scan(std::max(from, first_.start), std::max(to, first_.start) + 2 * longest_period, frames);
+  if (frames.empty()) frames.push_back(first_);
   const auto after = std::ranges::lower_bound(frames, to, {}, &TapeFrame::start);
   if (after != frames.end()) frames.erase(after + 1, frames.end());
   for (std::size_t i = 1; i < frames.size(); ++i) note_gap(frames[i - 1], frames[i]);

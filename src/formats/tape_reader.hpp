@@ -34,8 +34,9 @@ class TapeReader {
   Flicks stamp() const noexcept;  // the time code of time 0
   int sound_tracks() const noexcept;
 
-  // The good frames that start from one time up to the other, after the last before them and before
-  // the next, if that is near. Never empty.
+  // The good frames that start from one time up to the other.
+  std::vector<TapeFrame> within(Flicks from, Flicks to);
+  // Those, with the last before them and the next, if that is near. Never empty.
   std::vector<TapeFrame> around(Flicks from, Flicks to);
 
   // At the tape's rate, from time 0. Null if it has none. The reader outlives it.

@@ -1,5 +1,6 @@
 #include "rig/rig.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/diagnostic.hpp"
@@ -39,10 +40,17 @@ Rig::Rig(std::vector<Bone> bones, std::vector<std::string> oscillator_names,
          std::vector<std::string> follower_names)
     : bones_(std::move(bones)),
       parents_first_(depth_first(bones_)),
+      limbs_(bones_.size()),
       params_(names_of(bones_), std::move(oscillator_names), std::move(follower_names)),
       rest_(params_.defaults()) {
   if (parents_first_.size() != bones_.size()) {
     throw Error("a bone does not lead back to the navel", "check where each bone is from");
+  }
+  for (std::size_t place = bones_.size(); place-- > 0;) {
+    const std::size_t bone = parents_first_[place];
+    const Limb limb = limbs_[bone] = {place, std::max(limbs_[bone].end, place + 1)};
+    if (const int parent = bones_[bone].parent; parent != navel)
+      limbs_[parent].end = std::max(limbs_[parent].end, limb.end);
   }
   for (Bone& bone : bones_) {
     if (bone.profile.size() < 2) bone.profile.assign(2, bone.profile.empty() ? 1 : bone.profile[0]);

@@ -33,6 +33,10 @@ class Rig {
   const std::vector<std::string>& bone_names() const noexcept { return params_.bone_names(); }
   // Indices of the bones, depth first: each comes after its parent and before its parent's next.
   const std::vector<std::size_t>& parents_first() const noexcept { return parents_first_; }
+  // Whether `bone` is `root` or one of its descendants.
+  bool is_in_limb(std::size_t bone, std::size_t root) const noexcept {
+    return limbs_[bone].first >= limbs_[root].first && limbs_[bone].first < limbs_[root].end;
+  }
   const ParamTable& params() const noexcept { return params_; }
 
   // The rig's own values, before anything moves them.
@@ -40,8 +44,13 @@ class Rig {
   void set_rest(ParamId id, double value) { rest_[id] = params_.spec(id).admit(value); }
 
  private:
+  struct Limb {
+    std::size_t first, end;  // in `parents_first_`
+  };
+
   std::vector<Bone> bones_;
   std::vector<std::size_t> parents_first_;
+  std::vector<Limb> limbs_;
   ParamTable params_;
   Values rest_;
 };

@@ -13,11 +13,13 @@ namespace animac {
 
 inline constexpr int min_rate_hz = 44100;
 inline constexpr int max_rate_hz = 192000;
+inline constexpr int max_slow = 64;
 
 struct OutputSetup {
   double rate_hz = max_rate_hz;
   Routing routing;
   ScopeProfile profile;
+  int slow = 1;  // each frame takes this many times as long
 };
 
 // The last stage: turns ideal samples into one display's voltages on the card's channels.

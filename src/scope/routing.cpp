@@ -13,8 +13,9 @@ namespace animac {
 namespace {
 
 // In the order of Signal.
-constexpr std::array<std::string_view, 10> signal_names{"-",   "x",     "y",    "z",     "depth",
-                                                        "red", "green", "blue", "sound", "sync"};
+constexpr std::array<std::string_view, 12> signal_names{
+    "-",     "x",    "y",     "z",    "depth",      "red",
+    "green", "blue", "sound", "sync", "sound_left", "sound_right"};
 
 std::string_view name_of(Signal signal) {
   return signal == Signal::value ? "a value" : signal_names[static_cast<std::size_t>(signal)];

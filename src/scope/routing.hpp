@@ -9,12 +9,30 @@ namespace animac {
 
 inline constexpr int max_channels = 256;
 
-enum class Signal { silence, x, y, z, depth, red, green, blue, sound, sync, value };
+enum class Signal {
+  silence,
+  x,
+  y,
+  z,
+  depth,
+  red,
+  green,
+  blue,
+  sound,
+  sync,
+  sound_left,
+  sound_right,
+  value
+};
 
 // The colours carry the same light as Z.
 constexpr bool is_light(Signal signal) noexcept {
   return signal == Signal::z || signal == Signal::red || signal == Signal::green ||
          signal == Signal::blue;
+}
+
+constexpr bool is_sound(Signal signal) noexcept {
+  return signal == Signal::sound || signal == Signal::sound_left || signal == Signal::sound_right;
 }
 
 // What each output carries, in order.
@@ -27,6 +45,8 @@ struct Routing {
 
   // Without Z or a colour the beam is always on, and its route must be planned for that.
   bool can_blank() const noexcept { return std::ranges::any_of(outputs, is_light); }
+
+  bool carries_sound() const noexcept { return std::ranges::any_of(outputs, is_sound); }
 
   bool operator==(const Routing&) const = default;
 };

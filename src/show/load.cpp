@@ -8,6 +8,7 @@
 #include "formats/setting.hpp"
 #include "formats/wording.hpp"
 #include "show/shipped.hpp"
+#include "show/tape/fitting.hpp"
 
 namespace animac {
 namespace {
@@ -66,20 +67,26 @@ std::size_t entry_in(const ShowFile& show, const ActRequest& request) {
 }  // namespace
 
 void load_act(const ActRequest& request, LoadedAct& loaded) {
-  const fs::path path = loaded.files.emplace_back(find_rig(request.rig));
-  TomlFile named = TomlFile::read(path);
+  const auto reels = request.tape.empty() ? std::vector<ReelFiles>{} : find_reels(request.tape);
+  const ReelFiles* reel =
+      request.rig.empty() && !reels.empty() ? &labelled_reel(reels, request.time_s) : nullptr;
+  const TapeLabel* label = reel != nullptr && reel->label ? &*reel->label : nullptr;
+  const fs::path path =
+      label != nullptr ? reel->files.front() : loaded.files.emplace_back(find_rig(request.rig));
+  TomlFile named =
+      label != nullptr ? TomlFile(label->rig, "the rig in " + path.string()) : TomlFile::read(path);
   std::optional<TomlFile> listed;
   std::vector<std::string> maps;
-  loaded.name = path.stem().string();
-  if (is_show(named)) {
+  loaded.name = label != nullptr ? label->name : path.stem().string();
+  if (label == nullptr && is_show(named)) {
     const ShowFile& show = loaded.show.emplace(read_show(named));
     const ShowFile::Entry& entry = show.set_list[loaded.entry = entry_in(show, request)];
     listed.emplace(TomlFile::read(loaded.files.emplace_back(find_rig(entry.rig))));
     loaded.name = entry.name;
     maps = entry.maps;
   }
-  const fs::path rig_path = loaded.files.back();
-  RigFile rig = read_rig(listed ? *listed : named);
+  const fs::path rig_path = listed ? loaded.files.back() : path;
+  RigFile rig = label != nullptr ? rig_of(*label, path) : read_rig(listed ? *listed : named);
   loaded.act.name = loaded.name;
   loaded.act.source = (listed ? *listed : named).text();
   loaded.act.rig = std::move(rig.rig);
@@ -112,6 +119,7 @@ void load_act(const ActRequest& request, LoadedAct& loaded) {
     stack.add_if_there(loaded.scenes_file =
                            memory_of(path, (listed ? '.' + loaded.name : "") + ".scenes.toml"));
   stack.finish();
+  fit_to_tape(loaded, request, reels);
 }
 
 LoadedAct load_act(const ActRequest& request) {
@@ -122,6 +130,7 @@ LoadedAct load_act(const ActRequest& request) {
 
 OutputSetup load_output(const SignalRequest& request, OutputSetup setup) {
   if (request.rate_hz) setup.rate_hz = *request.rate_hz;
+  setup.slow = request.slow;
   if (request.scope) {
     const ProfileFile file = read_profile_file(find_scope(*request.scope));
     setup.profile = file.profile;

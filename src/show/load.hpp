@@ -24,6 +24,9 @@ struct ActRequest {
   std::size_t entry = 0;              // of a show's set list
   std::string entry_name;             // wins over `entry`, if the list has it
   bool remembers = false;             // adds what was learned and stored while playing that rig
+  std::vector<std::string> tape;      // to fit it to; with no `rig`, that is the tape's own
+  std::vector<std::string> arm;
+  double time_s = 0;  // on the tape, which may have several rigs
 };
 
 struct LoadedAct {
@@ -36,6 +39,7 @@ struct LoadedAct {
       files;                           // all that it is made from, or would be if they existed
   std::filesystem::path learned_file;  // where a learned control goes
   std::filesystem::path scenes_file;
+  double begin_s = 0;  // of the tape
 
   std::size_t entries() const noexcept { return show ? show->set_list.size() : 1; }
 };
@@ -53,6 +57,7 @@ struct SignalRequest {
   std::optional<std::string> scope;  // a file, or the name of a shipped profile
   double start_s = 0;
   std::optional<double> seconds;
+  int slow = 1;
 };
 
 // `setup` with whatever the request changes; --channels wins over a profile's routing. Throws Error

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "show/tape/fitting.hpp"
+
 namespace animac {
 namespace {
 
@@ -19,6 +21,27 @@ constexpr auto triggers = std::to_array<Trigger>({
     {"/neutral", Verb::neutral},
     {"/rig/next", Verb::next_rig},
     {"/rig/previous", Verb::previous_rig},
+    {"/tape/pause", Verb::stop},
+    {"/tape/rewind", Verb::rewind},
+    {"/tape/undo", Verb::undo},
+    {"/tape/disarm", Verb::disarm},
+});
+
+// With a number they go on or off. With none, play goes on and the rest go the other way.
+constexpr auto tape_switches = std::to_array<Trigger>({
+    {"/tape/play", Verb::play},
+    {"/tape/reverse", Verb::reverse},
+    {"/tape/loop", Verb::loop},
+    {"/tape/record", Verb::record},
+    {"/tape/touch", Verb::touch},
+});
+
+constexpr auto tape_dials = std::to_array<Trigger>({
+    {"/tape/seek", Verb::seek},
+    {"/tape/skip", Verb::skip},
+    {"/tape/scrub", Verb::scrub},
+    {"/tape/speed", Verb::speed},
+    {"/tape/step", Verb::next_frame},
 });
 
 std::optional<double> number_in(const OscMessage& message, std::size_t index) {
@@ -98,6 +121,36 @@ std::optional<Order> OscDesk::order_in(const OscMessage& message) const {
   return std::nullopt;
 }
 
+std::vector<Action> OscDesk::tape_actions(const OscMessage& message) const {
+  const std::size_t count = message.arguments.size();
+  const std::optional<double> number = number_in(message, 0);
+  const auto amount = [&](std::size_t index) {
+    return static_cast<float>(
+        std::clamp(number_in(message, index).value_or(0), -max_time_s, max_time_s));
+  };
+  std::vector<Action> actions;
+  if (const auto* target =
+          count > 0 ? std::get_if<std::string_view>(message.arguments.data()) : nullptr) {
+    if (message.address != "/tape/arm") return {};
+    for (const ParamId id : values_to_arm(cast_->act().rig, *target))
+      actions.emplace_back(Arm{id, number_in(message, 1) != 0.0});
+    return actions;
+  }
+  if (count > 0 && !number) return {};
+  if (message.address == "/tape/loop" && number_in(message, 1))
+    return {Order{Verb::loop_start, 0, 1, amount(0)}, Order{Verb::loop_end, 0, 1, amount(1)}};
+  for (const auto& [address, verb] : tape_switches) {
+    if (address != message.address || (verb == Verb::record && !may_record_)) continue;
+    const int usual = verb == Verb::play ? 1 : 0;
+    actions.emplace_back(Order{verb, 0, count == 0 ? usual : number != 0.0 ? 1 : -1});
+  }
+  for (const auto& [address, verb] : tape_dials) {
+    if (address == message.address && number)
+      actions.emplace_back(Order{verb, static_cast<int>(amount(0)), 0, amount(0)});
+  }
+  return actions;
+}
+
 bool OscDesk::hear(const OscMessage& message) {
   if (std::shared_ptr<Cast> cast = engine_.cast(); cast != cast_) {
     cast_ = std::move(cast);
@@ -111,9 +164,14 @@ bool OscDesk::hear(const OscMessage& message) {
     return pressed && (*pressed == 0 || events_.push(Event{now, Order{trigger->verb}}));
   }
   if (const auto order = order_in(message)) return events_.push(Event{now, *order});
-  if (message.arguments.size() != 1) return false;
 
   std::vector<Event> events;
+  if (message.address.starts_with("/tape/")) {
+    for (const Action& action : tape_actions(message))
+      events.push_back({now, action, cast_->edition()});
+    return !events.empty() && events_.push(events);
+  }
+  if (message.arguments.size() != 1) return false;
   for (const ParamId id : values_at(message.address)) {
     if (const auto action = action_for(id, cast_->act().rig.params().spec(id), message))
       events.push_back({now, *action, cast_->edition()});

@@ -11,36 +11,62 @@ namespace animac {
 
 static_assert(MidiHub::slots == max_midi_ports);
 
-Performance::Keeper::Keeper(std::function<void()> chore)
-    : thread_([this, chore = std::move(chore)] {
-        for (; !stopping_; std::this_thread::sleep_for(std::chrono::milliseconds(5))) chore();
-      }) {}
-
-void Performance::Keeper::stop() {
-  stopping_ = true;
-  if (thread_.joinable()) thread_.join();
-}
-
 Performance::Performance(const ActRequest& request, const LoadedAct& first, const PlayPlan& plan,
                          Ended ended)
-    : accompaniment_(plan.accompaniment),
+    : accompaniment_(beside(plan.tape, plan.accompaniment)),
       venue_(plan),
-      engine_(first.act, venue_.output(), plan.start_s, feeds(plan)),
+      machine_(plan.tape, first.act, machine_setup(plan, first.act), bulletin_),
+      engine_(first.act, venue_.output(), machine_.start_s(), feeds(plan)),
       hand_(engine_.add_sender()),
       repertoire_(request, first, engine_, bulletin_),
       learner_(engine_, repertoire_, bulletin_),
-      osc_desk_(engine_),
+      osc_desk_(engine_, plan.tape.record.has_value()),
       osc_(open_osc(plan)),
       midi_(midi_hooks(plan)),
-      has_sound_(plan.accompaniment.sound),
+      beam_(record_beam(plan)),
+      inputs_settled_(plan.accompaniment.sound || machine_.has_sound()),
       keeper_(prepare(plan)),
-      playback_(engine_, venue_.outlet(), hooks(std::move(ended)), plan.seconds) {}
+      disk_([this] { tend_disk(); }),
+      playback_(
+          beam_ ? static_cast<AudioSource&>(*beam_) : engine_, venue_.outlet(),
+          hooks(std::move(ended)),
+          plan.seconds ? std::optional(*plan.seconds + machine_.count_in_s()) : std::nullopt) {
+  // A move waits half a frame, on average, for the next to start.
+  const double wait_s = 0.5 / first.act.rig.rest()[param_id("clock.refresh")];
+  machine_.set_latency(std::max(playback_.latency_s(), loudspeakers_s_) + wait_s);
+  started_ = true;
+}
+
+TapeMachine::Setup Performance::machine_setup(const PlayPlan& plan, const Act& act) const {
+  const int wanted = plan.tape.input ? 0 : std::max(inputs_heard(act), 2);
+  return {.start_s = plan.start_s,
+          .seconds = plan.seconds ? std::optional(*plan.seconds / plan.slow) : std::nullopt,
+          .sound = plan.accompaniment.sound,
+          .heard_at_hz = venue_.heard_at_hz(),
+          .live = true,
+          .inputs = venue_.input_count(),
+          .input_rate_hz = venue_.input_rate_hz(),
+          .sound_inputs = plan.slow > 1 ? 0 : std::min(wanted, venue_.input_count())};
+}
 
 Feeds Performance::feeds(const PlayPlan& plan) {
-  Feeds feeds = accompaniment_.feeds(venue_.output(), plan.start_s);
-  if (feeds.sound == nullptr) feeds.sound = venue_.inputs();
+  Feeds feeds = machine_.joined(accompaniment_.feeds(venue_.heard_at_hz(), plan.start_s));
+  if (feeds.sound == nullptr && !machine_.has_sound()) {
+    feeds.sound = venue_.inputs();
+    if (venue_.heard_at_hz() && !plan.tape.input) feeds.live_sound = venue_.pass_inputs_on();
+  }
+  if (Loudspeakers* loudspeakers = venue_.loudspeakers())
+    feeds.loudspeakers = &loudspeakers->bridge();
   feeds.notices = &notices_;
   return feeds;
+}
+
+std::unique_ptr<BeamRecorder> Performance::record_beam(const PlayPlan& plan) {
+  if (!plan.record_beam) return nullptr;
+  const RecordingFormat format{venue_.outlet().rate_hz, engine_.channels(), machine_.start_s(),
+                               "animac beam: " + to_string(setup().routing)};
+  return std::make_unique<BeamRecorder>(engine_, *plan.record_beam, format, plan.tape.overwrite,
+                                        bulletin_);
 }
 
 std::unique_ptr<OscInput> Performance::open_osc(const PlayPlan& plan) {
@@ -90,19 +116,38 @@ std::function<void()> Performance::prepare(const PlayPlan& plan) {
       throw UsageError(std::vector{no_match(cast()->act().rig.params(), wish, {"--learn"})});
   }
   learner_.want(plan.learn);
-  if (plan.input_device && !std::exchange(has_sound_, true)) venue_.open_inputs();
+  const bool uses_inputs = venue_.input_count() > 0 && (venue_.heard_at_hz() || plan.tape.record);
+  if (plan.tape.input || (!inputs_settled_ && (plan.input_device || uses_inputs))) open_inputs();
+  if (Loudspeakers* loudspeakers = venue_.loudspeakers()) loudspeakers_s_ = loudspeakers->open();
   keep_house();
   return [this] { keep_house(); };
+}
+
+void Performance::open_inputs() {
+  inputs_settled_ = true;
+  venue_.open_inputs([this](std::span<const float> samples) { machine_.hear(samples); });
+}
+
+void Performance::tend_disk() {
+  try {
+    accompaniment_.top_up();
+    machine_.feed_deck();
+    if (const std::optional<double> time_s = machine_.next_rig_time())
+      repertoire_.follow_tape(*time_s);
+    if (started_) machine_.record(engine_);
+  } catch (const std::exception& error) {
+    bulletin_.warn(error.what());
+  }
 }
 
 void Performance::keep_house() {
   try {
     take_notices();
-    accompaniment_.top_up();
     learner_.tend();
     if (rounds_++ % 8 != 0) return;
     repertoire_.reload_if_saved();
-    if (repertoire_.status().listens && !std::exchange(has_sound_, true)) venue_.open_inputs();
+    if (!inputs_settled_ && (repertoire_.status().listens || machine_.wants_inputs()))
+      open_inputs();
   } catch (const std::exception& error) {
     bulletin_.warn(error.what());
   }
@@ -136,6 +181,9 @@ Playback::Hooks Performance::hooks(Ended ended) {
   const auto close = [this, ended = std::move(ended)](const std::string& fault) {
     keeper_.stop();
     take_notices();  // a scene may have been stored at the last moment
+    disk_.stop();
+    if (beam_) beam_->finish();
+    machine_.finish(engine_);
     midi_.close();
     venue_.close();
     if (ended) ended(fault);

@@ -1,17 +1,19 @@
 #pragma once
 
 #include <atomic>
-#include <thread>
 
 #include "devices/midi_hub.hpp"
+#include "show/beam_recorder.hpp"
 #include "show/learner.hpp"
 #include "show/osc_desk.hpp"
+#include "show/tape/tape_machine.hpp"
 #include "show/venue.hpp"
 
 namespace animac {
 
 // A show, live: the engine, the card or clock that pulls from it, and all that plays it. A thread
 // of its own, the keeper, does the chores that the audio thread may not and a view might not.
+// Another reads and writes the sound and the tapes, so that no reload holds those up.
 class Performance {
  public:
   // Called on another thread once every device is closed. The fault is empty after a clean end.
@@ -38,30 +40,25 @@ class Performance {
   }
 
  private:
-  // Does a chore every few milliseconds, until it is stopped.
-  class Keeper {
-   public:
-    explicit Keeper(std::function<void()> chore);
-    ~Keeper() { stop(); }
-    void stop();
-
-   private:
-    std::atomic<bool> stopping_{false};
-    std::thread thread_;
-  };
-
+  TapeMachine::Setup machine_setup(const PlayPlan& plan, const Act& act) const;
   Feeds feeds(const PlayPlan& plan);
+  std::unique_ptr<BeamRecorder> record_beam(const PlayPlan& plan);
   MidiHub::Hooks midi_hooks(const PlayPlan& plan);
   std::unique_ptr<OscInput> open_osc(const PlayPlan& plan);
   std::function<void()> prepare(const PlayPlan& plan);
   Playback::Hooks hooks(Ended ended);
+  void open_inputs();
   void keep_house();
+  void tend_disk();
   void take_notices();
 
   // In the order in which they must start; each outlives all that feeds on it.
   Bulletin bulletin_;
   Accompaniment accompaniment_;
   Venue venue_;
+  TapeMachine machine_;
+  // The inputs feed the machine, so they close before it goes, even if the card never opens.
+  std::unique_ptr<Venue, void (*)(Venue*)> closes_{&venue_, [](Venue* venue) { venue->close(); }};
   Queue<Notice> notices_{std::size_t{1} << 16U};
   Engine engine_;
   EventQueue& hand_;
@@ -70,13 +67,17 @@ class Performance {
   OscDesk osc_desk_;
   std::unique_ptr<OscInput> osc_;
   MidiHub midi_;
+  std::unique_ptr<BeamRecorder> beam_;
 
   // The keeper's own.
   std::vector<Setting> stored_;
-  bool has_sound_;  // or has said that there is none
+  bool inputs_settled_;  // they are open, or are not wanted, or it has said that there are none
   int rounds_ = 0;
 
+  double loudspeakers_s_ = 0;         // their latency
+  std::atomic<bool> started_{false};  // no recording is begun unless the card opens
   Keeper keeper_;
+  Keeper disk_;
   Playback playback_;
 };
 

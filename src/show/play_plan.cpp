@@ -26,6 +26,7 @@ PlayRequest with_show(PlayRequest request, const ShowFile& show) {
   fill(request.signal.channels, show.setup.channels);
   fill(request.signal.scope, show.setup.scope);
   fill(request.osc, show.osc);
+  fill(request.monitor, show.monitor);
   fill(request.input_device, show.input_device);
   request.accompaniment = with_show(request.accompaniment, show);
   request.midi.insert(request.midi.end(), show.midi.begin(), show.midi.end());
@@ -66,6 +67,10 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
       .input_device = request.input_device,
       .accompaniment = request.accompaniment,
       .learn = request.learn,
+      .tape = request.tape,
+      .monitor = request.monitor,
+      .record_beam = request.record_beam,
+      .slow = signal.slow,
       .device_named_in = !request.device && saved.device ? saved_setup_path().string() : "",
       .warnings = std::move(warnings)};
   if (routing.channels() > 0) plan.routing = routing;

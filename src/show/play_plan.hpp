@@ -1,8 +1,7 @@
 #pragma once
 
 #include "formats/setup_file.hpp"
-#include "show/accompaniment.hpp"
-#include "show/load.hpp"
+#include "show/tape/request.hpp"
 
 namespace animac {
 
@@ -16,6 +15,9 @@ struct PlayRequest {
   std::optional<std::string> input_device;
   AccompanimentRequest accompaniment;
   std::vector<std::string> learn;
+  TapeRequest tape;
+  std::optional<std::string> monitor;
+  std::optional<std::string> record_beam;
 };
 
 // The request, with what it leaves unsaid taken from a show.
@@ -36,6 +38,10 @@ struct PlayPlan {
   std::optional<std::string> input_device;
   AccompanimentRequest accompaniment;
   std::vector<std::string> learn;
+  TapeRequest tape;
+  std::optional<std::string> monitor;
+  std::optional<std::string> record_beam;
+  int slow = 1;
   std::string device_named_in;  // the file, if it was not a flag
   std::vector<Diagnostic> warnings;
 };

@@ -37,6 +37,7 @@ Playback::Playback(AudioSource& source, Outlet outlet, Hooks hooks, std::optiona
       seconds_(seconds),
       tap_(source, tap_frames(source, outlet_.rate_hz)),
       stream_(open(tap_, outlet_)),
+      latency_s_(stream_->latency_s()),
       supervisor_([this] { supervise(); }) {}
 
 Playback::~Playback() {

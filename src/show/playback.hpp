@@ -49,6 +49,7 @@ class Playback {
 
   // [any]
   const Outlet& outlet() const noexcept { return outlet_; }
+  double latency_s() const noexcept { return latency_s_; }
   PlaybackStatus status() const noexcept;
   bool playing() const noexcept { return playing_; }
   void request_stop() noexcept { stopping_ = true; }
@@ -74,6 +75,7 @@ class Playback {
   std::unique_ptr<Stream> stream_;  // the supervisor's, once it runs
   StreamCounts load_since_;         // likewise
   std::string fault_;               // likewise
+  const double latency_s_;
 
   std::atomic<double> played_s_{0};
   std::atomic<double> busy_s_{0};

@@ -10,11 +10,11 @@
 
 #include "base/text.hpp"
 #include "devices/standard_streams.hpp"
-#include "engine/engine.hpp"
 #include "formats/output_file.hpp"
 #include "formats/png_file.hpp"
 #include "formats/wav_file.hpp"
 #include "formats/wording.hpp"
+#include "show/studio.hpp"
 #include "show/virtual_scope.hpp"
 
 namespace animac {
@@ -23,9 +23,10 @@ namespace {
 using Progress = std::function<void(double)>;
 using Block = std::span<const float>;
 
-enum class Medium { raw, wav, png };
+enum class Medium { none, raw, wav, png };
 
 Medium medium_of(const std::string& output) {
+  if (output.empty()) return Medium::none;
   if (output == "-") return Medium::raw;
   const std::string ending = lower_case(std::filesystem::path(output).extension().string());
   if (ending == ".wav") return Medium::wav;
@@ -42,6 +43,12 @@ void refuse_idle_options(const RenderRequest& request, Medium medium) {
   if (bits != 32 && medium != Medium::wav) {
     throw UsageError("--bits is for WAV files", "leave it out, or write a .wav");
   }
+  if (medium == Medium::none && !request.tape.record) {
+    throw UsageError("--output is required", "give -o OUT, or --record TAPE to make only a tape");
+  }
+  if (medium == Medium::png && request.tape.record) {
+    throw UsageError("--record does not go with a picture", "leave out one or the other");
+  }
   if ((request.size || request.imitate) && medium != Medium::png) {
     throw UsageError(fmt::format("{} is for pictures", request.size ? "--size" : "--imitate"),
                      "leave it out, or write a .png");
@@ -52,58 +59,31 @@ std::int64_t samples_in(double seconds, const Engine& engine) {
   return std::llround(seconds * engine.setup().rate_hz);
 }
 
-// An engine with the files that play along.
-struct Studio {
-  Studio(Act act, const OutputSetup& output, const AccompanimentRequest& request, double start_s)
-      : accompaniment(request),
-        engine(std::move(act), output, start_s, accompaniment.feeds(output, start_s)) {}
-
-  Accompaniment accompaniment;
-  Engine engine;
-};
-
-// Hands the engine's next samples to `take`, a block at a time.
-void run(Studio& studio, std::int64_t samples, const Progress& progress, auto&& take) {
-  // Large enough that system calls cost little, and small enough to stay in the cache.
-  constexpr std::int64_t block_floats = 49152;
-  const std::int64_t channels = studio.engine.channels();
-  const std::int64_t block_samples = block_floats / std::max<std::int64_t>(channels, 3);
-  std::vector<float> buffer(block_floats);
-  for (std::int64_t done = 0; done < samples;) {
-    const std::int64_t size = std::min(block_samples, samples - done);
-    const auto block = std::span(buffer).first(static_cast<std::size_t>(size * channels));
-    studio.accompaniment.top_up();
-    studio.engine.process(block);
-    take(block);
-    done += size;
-    progress(static_cast<double>(done) / static_cast<double>(samples));
-  }
-}
-
 void write_raw(Studio& studio, std::int64_t samples, const Progress& progress) {
   if (is_terminal(stdout)) {
     throw UsageError("raw samples would garble this terminal", "send them to a pipe or a file");
   }
   make_stdout_raw();
-  run(studio, samples, progress, [](Block block) {
+  studio.run(samples, progress, [](Block block) {
     write_stdout({reinterpret_cast<const char*>(block.data()), block.size_bytes()});
   });
 }
 
 void write_wav(Studio& studio, std::int64_t samples, const RenderRequest& request,
                const Progress& progress) {
-  const Engine& engine = studio.engine;
+  const Engine& engine = studio.engine();
   const WavFormat format{.rate_hz = static_cast<int>(engine.setup().rate_hz),
                          .channels = engine.channels(),
                          .bits = request.bits.value_or(32)};
   WavWriter wav(request.output, format, samples);
-  run(studio, samples, progress, [&](Block block) { wav.write(block); });
+  studio.run(samples, progress, [&](Block block) { wav.write(block); });
   wav.commit();
 }
 
 // The figure held still as it is at that time, so that the display can settle on it.
-Act frozen(Act act, const AccompanimentRequest& request, double time_s) {
-  const Values values = values_at(act, request, time_s);
+Act frozen(Act act, const RenderRequest& request, Bulletin& bulletin) {
+  const Values values =
+      values_at(act, request.accompaniment, request.signal.start_s, request.tape, bulletin);
   for (ParamId id = 0; id < values.size(); ++id) act.rig.set_rest(id, values[id]);
   for (Oscillator& oscillator : act.oscillators) oscillator.targets.clear();
   for (Follower& follower : act.followers) follower.targets.clear();
@@ -117,7 +97,7 @@ double picture_s(const Values& values) {
 
 // With no length asked for it shows one frame, and otherwise it is a time exposure.
 void write_picture(Act act, const OutputSetup& output, const RenderRequest& request,
-                   const Progress& progress) {
+                   const Progress& progress, Bulletin& bulletin) {
   const ScreenSetup scope = virtual_scope(
       output, request.imitate ? std::optional(parse_imitation(*request.imitate)) : std::nullopt);
   if (scope.cables.x == Cables::none || scope.cables.y == Cables::none) {
@@ -128,19 +108,22 @@ void write_picture(Act act, const OutputSetup& output, const RenderRequest& requ
   const SignalRequest& signal = request.signal;
   const bool still = !signal.seconds;
   const double settled_s = Engine::fade_s + settling_s(scope.display);
-  const double lead_in_s = still ? settled_s : std::min(settled_s, signal.start_s);
+  const double lead_in_s = still ? settled_s : std::min(settled_s, signal.start_s * output.slow);
+  const double early_s = lead_in_s / output.slow;
   Studio studio =
-      still ? Studio(frozen(std::move(act), request.accompaniment, signal.start_s), output, {}, 0)
-            : Studio(std::move(act), output, request.accompaniment, signal.start_s - lead_in_s);
-  Engine& engine = studio.engine;
-  const double open_s = signal.seconds.value_or(picture_s(engine.cast()->act().rig.rest()));
+      still ? Studio(frozen(std::move(act), request, bulletin), output, {}, {}, 0, {}, bulletin)
+            : Studio(std::move(act), output, request.accompaniment, request.tape,
+                     std::max(signal.start_s - early_s, 0.0), {}, bulletin);
+  Engine& engine = studio.engine();
+  const double open_s =
+      signal.seconds.value_or(picture_s(engine.cast()->act().rig.rest()) * output.slow);
 
   Screen screen(scope, request.size.value_or(default_picture_size));
   const auto feed = [&](Block block) { screen.feed(block); };
   const auto latency = static_cast<std::int64_t>(screen.latency_samples());
-  run(studio, samples_in(lead_in_s, engine) + latency, [&](double) { progress(0); }, feed);
+  studio.run(samples_in(lead_in_s, engine) + latency, [&](double) { progress(0); }, feed);
   screen.clear();
-  run(studio, samples_in(open_s, engine), progress, feed);
+  studio.run(samples_in(open_s, engine), progress, feed);
 
   const Picture& picture = screen.picture();
   file.write(encode_png(picture.width, picture.height, picture.rgb));
@@ -150,20 +133,27 @@ void write_picture(Act act, const OutputSetup& output, const RenderRequest& requ
 
 }  // namespace
 
-void render(Act act, const RenderRequest& request, const Progress& progress) {
+void render(Act act, const RenderRequest& request, const Progress& progress, Bulletin& bulletin) {
   const Medium medium = medium_of(request.output);
   refuse_idle_options(request, medium);
+  check_distinct(
+      {request.tape.record, medium >= Medium::wav ? std::optional(request.output) : std::nullopt},
+      request.tape, request.tape.record ? request.accompaniment.sound : std::nullopt);
   const OutputSetup output = load_output(request.signal);
   check_sent_values(output.routing, act.rig);
-  if (medium == Medium::png) return write_picture(std::move(act), output, request, progress);
+  if (medium == Medium::png)
+    return write_picture(std::move(act), output, request, progress, bulletin);
 
-  const double start_s = request.signal.start_s;
-  Studio studio(std::move(act), output, request.accompaniment, start_s);
-  const double end_s = studio.accompaniment.length_s().value_or(start_s + default_render_s);
-  const auto samples =
-      samples_in(request.signal.seconds.value_or(std::max(end_s - start_s, 0.0)), studio.engine);
-  if (medium == Medium::raw) return write_raw(studio, samples, progress);
-  write_wav(studio, samples, request, progress);
+  const std::optional<double> seconds = request.signal.seconds;
+  Studio studio(std::move(act), output, request.accompaniment, request.tape, request.signal.start_s,
+                seconds ? std::optional(*seconds / output.slow) : std::nullopt, bulletin);
+  const std::int64_t samples =
+      samples_in(seconds.value_or(studio.length_s().value_or(default_render_s) * output.slow),
+                 studio.engine());
+  if (medium == Medium::none) studio.run(samples, progress, [](Block /*block*/) {});
+  if (medium == Medium::raw) write_raw(studio, samples, progress);
+  if (medium == Medium::wav) write_wav(studio, samples, request, progress);
+  if (const std::string fault = studio.finish(); !fault.empty()) throw Error(fault, "");
 }
 
 }  // namespace animac

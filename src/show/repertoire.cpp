@@ -96,6 +96,12 @@ void Repertoire::obey(const Order& order) {
   }
 }
 
+void Repertoire::follow_tape(double time_s) {
+  const std::scoped_lock lock(mutex_);
+  request_.time_s = time_s;
+  load(std::nullopt);
+}
+
 void Repertoire::keep_scene(std::uint32_t edition, int number,
                             const std::vector<Setting>& settings) {
   try {
@@ -115,10 +121,7 @@ void Repertoire::keep_scene(std::uint32_t edition, int number,
 
 void Repertoire::publish(std::string fault) {
   const Act& act = loaded_.act;
-  const auto is_jack = [](const Control& control) {
-    return control.knob.source >= Source::voltage;
-  };
-  const bool listens = !act.followers.empty() || std::ranges::any_of(act.controls, is_jack);
+  const bool listens = inputs_heard(act) > 0;
   const std::scoped_lock lock(status_mutex_);
   status_ = {loaded_.name,         loaded_.entry,    loaded_.entries(),
              loaded_.learned_file, std::move(fault), listens};

@@ -28,6 +28,8 @@ class Repertoire {
   void reload();
   void obey(const Order& order);  // `rig`, `next_rig` or `previous_rig`
 
+  void follow_tape(double time_s);  // to the rig that it has there
+
   // Writes a scene that was stored in that edition to its rig's file.
   void keep_scene(std::uint32_t edition, int number, const std::vector<Setting>& settings);
 

@@ -2,24 +2,35 @@
 
 #include "base/sound_feed.hpp"
 #include "devices/card_input.hpp"
+#include "show/loudspeakers.hpp"
 #include "show/play_plan.hpp"
 #include "show/playback.hpp"
 
 namespace animac {
 
-// The sound cards that a plan comes to, and what will be sent to them. It opens no output.
+// The sound cards that a plan comes to, and what will be sent to them. It opens no output itself.
 class Venue {
  public:
+  using Listener = std::function<void(std::span<const float>)>;
+
   // Throws Error.
   explicit Venue(const PlayPlan& plan);
 
   const Outlet& outlet() const noexcept { return outlet_; }
   const OutputSetup& output() const noexcept { return output_; }
+  Loudspeakers* loudspeakers() noexcept { return loudspeakers_.get(); }  // or null
+  // The engine's rate, if any sound will be heard.
+  std::optional<int> heard_at_hz() const noexcept {
+    return heard_at(output_, loudspeakers_ != nullptr);
+  }
 
-  // Null if there are no inputs.
+  int input_count() const noexcept { return input_card_.inputs; }
+  int input_rate_hz() const noexcept { return input_rate_hz_; }
+  // These are null if there are no inputs. Asking for the second passes the first two on to it.
   SoundFeed* inputs() noexcept { return feed_.get(); }
-  // Starts them, which is left until something listens. Throws Error.
-  void open_inputs();
+  Bridge* pass_inputs_on();
+  // Starts them, which is left until something listens. `listener` must not wait. Throws Error.
+  void open_inputs(Listener listener);
 
   void close() noexcept;
 
@@ -29,9 +40,11 @@ class Venue {
   std::optional<SoundSystem> sound_;
   Outlet outlet_;
   OutputSetup output_;
+  std::unique_ptr<Loudspeakers> loudspeakers_;
   SoundCard input_card_;
   int input_rate_hz_ = 0;
   std::unique_ptr<SoundFeed> feed_;
+  std::unique_ptr<Bridge> bridge_;
   std::optional<CardInput> input_;
 };
 

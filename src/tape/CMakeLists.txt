@@ -1,3 +1,5 @@
 animac_folder(tape
-  SOURCES clock_track.cpp frame.cpp layout.cpp levels.cpp
+  SOURCES
+    clock_track.cpp deck.cpp frame.cpp layout.cpp levels.cpp record_feed.cpp sound_head.cpp
+    spool.cpp time_code.cpp transport.cpp
   USES rig)

@@ -6,6 +6,7 @@ animac_folder(terminal
     learn_prompt.cpp
     play_view.cpp
     scope_pane.cpp
+    tape_line.cpp
     terminal.cpp
   USES show
   PRIVATE PkgConfig::ncursesw)

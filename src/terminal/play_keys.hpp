@@ -52,6 +52,46 @@ inline constexpr auto order_keys = std::to_array<OrderKey>({
     {'\'', Verb::next_bank},
     {key::page_up, Verb::previous_rig},
     {key::page_down, Verb::next_rig},
+    {'*', Verb::record},
+});
+
+// While there is a tape.
+struct TapeKey {
+  int key;
+  Order order;
+};
+
+inline constexpr auto tape_keys = std::to_array<TapeKey>({
+    {'/', {Verb::play}},
+    {'\\', {Verb::reverse}},
+    {'|', {Verb::rewind}},
+    {'<', {Verb::previous_frame}},
+    {'>', {Verb::next_frame}},
+    {'{', {.verb = Verb::skip, .amount = -1}},
+    {'}', {.verb = Verb::skip, .amount = 1}},
+    {'$', {Verb::slower}},
+    {'%', {Verb::faster}},
+    {'(', {Verb::loop_start}},
+    {')', {Verb::loop_end}},
+    {'@', {Verb::loop}},
+    {'&', {Verb::arm}},
+    {'#', {Verb::disarm}},
+    {'^', {Verb::touch}},
+    {key::backspace, {Verb::undo}},
+});
+
+inline constexpr auto tape_hints = std::to_array<Hint>({
+    {"/", "play, pause"},
+    {"&", "arm the limb"},
+    {"< >", "single frames"},
+    {"{ }", "scrub"},
+    {"( ) @", "loop"},
+    {"backspace", "undo a layer"},
+    {"|", "rewind"},
+    {"\\", "reverse"},
+    {"$ %", "slower, faster"},
+    {"^", "touch mode"},
+    {"#", "disarm all"},
 });
 
 // All the help, in the order in which it is shown.
@@ -64,6 +104,7 @@ inline constexpr auto all_hints = [] {
       {"; '", "bank"},
       {"PgUp PgDn", "set list"},
       {"enter", "learn a knob"},
+      {"*", "record"},
       {"f", "fine steps"},
       {"0", "reset the bone"},
       {"r", "reset everything"},

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "show/silhouette.hpp"
-#include "terminal/play_keys.hpp"
+#include "terminal/tape_line.hpp"
 
 namespace animac {
 namespace {
@@ -19,7 +19,6 @@ constexpr int gutter = 2;
 constexpr int values_width = 34;
 constexpr int name_width = 13;
 constexpr int keys_width = 31;
-constexpr int hint_count = all_hints.size();
 
 // So that neither Shift nor Caps Lock matters.
 int unshifted(int pressed) {
@@ -112,6 +111,9 @@ void PlayView::press(int pressed) {
   for (const auto [key, verb] : order_keys) {
     if (pressed == key) send({Order{verb}});
   }
+  for (const auto& [key, order] : tape_keys) {
+    if (pressed == key) send({order});
+  }
   if (pressed == key::enter) {
     const ParamId phi = hands_.target({BoneParam("bone.*.phi")}).value_or(0);
     prompt_ = std::make_unique<LearnPrompt>(performance_.learner(), rig().params(),
@@ -168,11 +170,13 @@ void PlayView::draw() {
   terminal_.wipe();
   if (rows >= 12 || prompt_) draw_news(--rows, values);
   draw_status(--rows);
+  if (const Frame& frame = cast_->watch(); frame.tape.present && rows > 1)
+    draw_tape_line(terminal_, --rows, frame);
   if (rows <= 0) return terminal_.show();
 
   int panel_width = 0;
   if (showing_keys_) {
-    panel_width = keys_width * ((hint_count + rows - 1) / rows);
+    panel_width = keys_width * ((static_cast<int>(hints().size()) + rows - 1) / rows);
   } else if (showing_values_ && columns >= 2 * values_width && rows >= 12) {
     panel_width = values_width;
   } else if (showing_values_ && rows >= 8 && !rig().bones().empty()) {
@@ -239,18 +243,28 @@ void PlayView::draw_bone(int row, int column, std::size_t bone, const Values& va
                               number(values[param_id("bone.*.phi", bone)], 7, 1),
                               number(values[param_id("bone.*.r", bone)], 6, 3)),
                   ink, values_width);
-  terminal_.write(row, column + 1, rig().bones()[bone].name, ink, name_width);
+  const bool armed = cast_->watch().armed[bone] != 0;
+  if (armed && !chosen) terminal_.write(row, column, "*", Ink::alarm);
+  terminal_.write(row, column + 1, rig().bones()[bone].name, armed ? Ink::alarm : ink, name_width);
+}
+
+std::vector<Hint> PlayView::hints() {
+  std::vector<Hint> hints(all_hints.begin(), all_hints.end());
+  if (cast_->watch().tape.present) hints.insert(hints.end(), tape_hints.begin(), tape_hints.end());
+  return hints;
 }
 
 // In as many columns as the height calls for.
 void PlayView::draw_keys(const Box& box) {
+  const std::vector<Hint> all = hints();
+  const auto hint_count = static_cast<int>(all.size());
   const int lists = box.width / keys_width;
   const int length = (hint_count + lists - 1) / lists;
   for (int i = 0; i < hint_count; ++i) {
     const int row = box.row + (box.height - length) / 2 + i % length;
     const int column = box.column + i / length * keys_width;
-    terminal_.write(row, column, all_hints[i].keys, Ink::accent);
-    terminal_.write(row, column + 12, all_hints[i].effect);
+    terminal_.write(row, column, all[i].keys, Ink::accent);
+    terminal_.write(row, column + 12, all[i].effect);
   }
 }
 
@@ -267,6 +281,7 @@ void PlayView::draw_status(int row) {
     if (fits) column = terminal_.write(row, column + gutter, text, ink);
   };
   const Frame& frame = cast_->watch();
+  if (frame.recording) add("REC", Ink::alarm);
   if (frame.values[param_id("beam.blackout")] != 0) add("BLACKOUT", Ink::alarm);
   add(fmt::format("load {:.0f}%", 100 * status.load), status.load > 0.8 ? Ink::alarm : Ink::plain);
   add(fmt::format("dropouts {}", status.dropouts), status.dropouts > 0 ? Ink::alarm : Ink::plain);
@@ -308,7 +323,10 @@ void PlayView::draw_news(int row, const Values& values) {
 
 void PlayView::draw_hints(int row) {
   int column = 0;
-  for (const Hint& hint : main_hints) {
+  std::vector<Hint> shown(main_hints.begin(), main_hints.end());
+  if (cast_->watch().tape.present)
+    shown.insert(shown.begin() + 3, tape_hints.begin(), tape_hints.end());
+  for (const Hint& hint : shown) {
     if (column + std::ssize(hint.keys) + 1 + std::ssize(hint.effect) > terminal_.columns()) return;
     column = terminal_.write(row, column, hint.keys, Ink::accent) + 1;
     column = terminal_.write(row, column, hint.effect, Ink::faint) + gutter;

@@ -5,6 +5,7 @@
 #include "show/hands.hpp"
 #include "show/performance.hpp"
 #include "terminal/learn_prompt.hpp"
+#include "terminal/play_keys.hpp"
 #include "terminal/scope_pane.hpp"
 
 namespace animac {
@@ -28,6 +29,8 @@ class PlayView {
   void turn(const Dial& dial, float notches);
   void point_out_bone();
   void send(const std::vector<Action>& actions);
+
+  std::vector<Hint> hints();
 
   void draw();
   void draw_scope(const Box& box, const Values& values);

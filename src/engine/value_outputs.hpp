@@ -4,16 +4,15 @@
 #include <span>
 #include <vector>
 
-#include "base/queue.hpp"
 #include "rig/param_table.hpp"
 #include "scope/routing.hpp"
 
 namespace animac {
 
-// The channels that do not go to the scope: values as control voltages, and the sound.
-class SpareOutputs {
+// The channels that carry values, as control voltages.
+class ValueOutputs {
  public:
-  SpareOutputs(const Routing& routing, Queue<float>* monitor);
+  explicit ValueOutputs(const Routing& routing);
 
   // Each voltage slopes to its new value over the frame. A value that the rig lacks gives 0.
   void start_frame(std::span<const std::optional<ParamId>> ids, const ParamTable& params,
@@ -31,8 +30,6 @@ class SpareOutputs {
 
   std::size_t width_;
   std::vector<Voltage> voltages_;
-  std::vector<std::size_t> sound_channels_;
-  Queue<float>* monitor_;
   std::size_t frame_samples_ = 1;
 };
 

@@ -1,0 +1,143 @@
+#include "engine/tape_head.hpp"
+
+#include <limits>
+#include <utility>
+
+#include "base/maths.hpp"
+
+namespace animac {
+namespace {
+
+constexpr ParamId blackout_lane = param_id("beam.blackout");
+
+// What the oscillators and followers have added.
+float generated(ParamId id, const Values& values, const Values& hands) noexcept {
+  const ParamSpec& row = lane_spec(id);
+  const float gap = values[id] - row.admit(hands[id]);
+  return row.wrap == Wrap::none ? gap : static_cast<float>(centred_deg(gap));
+}
+
+}  // namespace
+
+TapeHead::TapeHead(const Act& act, Deck& deck)
+    : rig_(act.rig),
+      deck_(deck),
+      lanes_(lane_count(rig_.bones().size())),
+      taped_(lanes_.size()),
+      live_(lanes_.size()),
+      weights_(lanes_.size()),
+      touch_(deck.setup().touch) {
+  const DeckSetup& setup = deck.setup();
+  for (const auto& bones : setup.bones) maps_.emplace_back(bones, rig_.bone_names());
+
+  // A knob that is to pick up must find the taped value in its strip. With real knobs all do.
+  for (const Control& control : act.controls) {
+    if (control.order || control.target >= lanes_.size()) continue;
+    lanes_[control.target].follows |=
+        control.takeover != Takeover::jump || control.is_encoder() || setup.live;
+  }
+  const bool from_the_top = setup.start <= setup.tape.from;
+  for (const ParamId id : act.armed) {
+    if (id >= lanes_.size()) continue;
+    lanes_[id].armed = true;
+    lanes_[id].owned = !lanes_[id].follows;
+    lanes_[id].ramp = from_the_top ? 1 : 0;
+  }
+  for (const ParamId id : act.pinned) {
+    if (id < lanes_.size()) lanes_[id].pinned = true;
+  }
+  for (Lane& lane : lanes_) lane.follows |= setup.live;
+  lanes_[blackout_lane].follows = lanes_[param_id("tempo.bpm")].follows = false;
+}
+
+void TapeHead::inherit(const TapeHead& old, const Legacy& legacy) noexcept {
+  touch_ = old.touch_;
+  for (ParamId id = 0; id < old.lanes_.size(); ++id) {
+    const std::optional<ParamId> heir = legacy.new_ids[id];
+    if (!heir) continue;
+    const Lane own = std::exchange(lanes_[*heir], old.lanes_[id]);
+    lanes_[*heir].follows = own.follows;
+    lanes_[*heir].pinned = own.pinned;
+  }
+}
+
+void TapeHead::arm(ParamId id, bool on) noexcept {
+  if (id >= lanes_.size()) return;
+  lanes_[id].armed = on;
+  lanes_[id].waiting = false;
+}
+
+void TapeHead::arm_limb(std::size_t bone, bool on) noexcept {
+  for (std::size_t each = 0; each < rig_.bones().size(); ++each) {
+    if (!rig_.is_in_limb(each, bone)) continue;
+    for (std::size_t id = lane_count(each); id < lane_count(each + 1); ++id) arm(id, on);
+  }
+}
+
+bool TapeHead::is_armed(std::size_t bone) const noexcept {
+  return bone < rig_.bones().size() &&
+         std::ranges::any_of(std::span(lanes_).subspan(lane_count(bone), spec::bone_rows.size()),
+                             &Lane::armed);
+}
+
+void TapeHead::let_go() noexcept {
+  for (Lane& lane : lanes_) {
+    lane.waiting = lane.armed;
+    lane.owned = false;
+    lane.ramp = 0;
+  }
+}
+
+bool TapeHead::keeps_own_refresh() const noexcept {
+  const Lane& lane = lanes_[param_id("clock.refresh")];
+  return lane.pinned || lane.ramp > 0;
+}
+
+// The blends lie inside the punch, so that all outside it is the tape's exactly.
+double TapeHead::punch_share() const noexcept {
+  const DeckSetup& setup = deck_.setup();
+  if (!setup.punch) return 1;
+  const Flicks time = deck_.heard().time;
+  const double in_s =
+      setup.punch->from > setup.tape.from ? to_seconds(time - setup.punch->from) : blend_s;
+  const double out_s =
+      setup.punch->to < setup.tape.to ? to_seconds(setup.punch->to - time) : blend_s;
+  return std::clamp(std::min(in_s, out_s) / blend_s, 0.0, 1.0);
+}
+
+// Sets a strip so that, with what the oscillators add, it gives the taped value. But a value that
+// is still at rest as it is taken was never recorded, and its oscillators swing about that rest.
+void TapeHead::shadow(ParamId id, float added, bool is_taken, Strips& strips) noexcept {
+  const bool is_blank = is_taken && taped_[id] == rig_.rest()[id];
+  strips.follow(id, double{taped_[id]} - (is_blank ? 0 : added));
+  live_[id] = is_blank ? lane_spec(id).admit(double{taped_[id]} + added) : taped_[id];
+}
+
+void TapeHead::play(Values& values, const Values& hands, Strips& strips, double step_s) noexcept {
+  maps_[deck_.reel()].copy(deck_.lanes(), taped_, std::numeric_limits<float>::quiet_NaN());
+  const auto punch = static_cast<float>(punch_share());
+  const auto step = static_cast<float>(step_s / blend_s);
+  for (ParamId id = 0; id < lanes_.size(); ++id) {
+    Lane& lane = lanes_[id];
+    const bool moved = std::exchange(lane.moves, strips.moves(id)) != strips.moves(id);
+    live_[id] = values[id];
+    weights_[id] = 1;
+    if (lane.pinned || std::isnan(taped_[id])) continue;
+
+    lane.armed |= moved && touch_ && id != param_id("tempo.bpm");
+    lane.waiting &= !moved;
+    const bool wanted = lane.armed && !lane.waiting;
+    lane.owned = (lane.owned && (wanted || lane.ramp > 0)) || (wanted && moved);
+    const bool is_taken = wanted && punch > 0;
+    if (lane.follows && !lane.owned) shadow(id, generated(id, values, hands), is_taken, strips);
+    lane.owned |= is_taken;
+
+    lane.ramp = saturate(lane.ramp + (wanted ? step : -step));
+    weights_[id] = smoothstep(std::min(lane.ramp, punch));
+    values[id] = between(lane_spec(id), taped_[id], live_[id], weights_[id]);
+  }
+  // The performer can always put the light out.
+  if (strips.moves(blackout_lane) > 0 && hands[blackout_lane] >= 0.5F) values[blackout_lane] = 1;
+}
+
+}  // namespace animac

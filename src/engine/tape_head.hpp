@@ -1,0 +1,60 @@
+#pragma once
+
+#include <vector>
+
+#include "control/desk.hpp"
+#include "engine/feeds.hpp"
+#include "engine/legacy.hpp"
+
+namespace animac {
+
+// Where a tape meets the hands. Each value is the tape's unless it is armed, and passes from one to
+// the other in a short blend.
+class TapeHead {
+ public:
+  // `act` and `deck` outlive the head.
+  TapeHead(const Act& act, Deck& deck);
+
+  void inherit(const TapeHead& old, const Legacy& legacy) noexcept;
+
+  void arm(ParamId id, bool on) noexcept;
+  void arm_limb(std::size_t bone, bool on) noexcept;  // with all its descendants
+  bool is_armed(std::size_t bone) const noexcept;     // in any of its values
+  bool& touch() noexcept { return touch_; }           // whether moving a value arms it
+
+  // Gives every armed value back to the tape, until a hand moves it again.
+  void let_go() noexcept;
+
+  bool keeps_own_refresh() const noexcept;
+
+  // `values` comes in as if there were no tape. `hands` is what they were before the oscillators
+  // and followers. Call once the deck has turned.
+  void play(Values& values, const Values& hands, Strips& strips, double step_s) noexcept;
+
+  // For an overdub: each lane as if there were no tape, and how far that counted.
+  std::span<const float> live() const noexcept { return live_; }
+  std::span<const float> weights() const noexcept { return weights_; }
+
+ private:
+  struct Lane {
+    bool armed = false;
+    bool waiting = false;  // for a hand to move it
+    bool owned = false;    // by the hands, so that its strip no longer follows the tape
+    bool follows = false;  // whether its strip does so at all
+    bool pinned = false;
+    float ramp = 0;
+    unsigned moves = 0;  // its strip's
+  };
+
+  double punch_share() const noexcept;
+  void shadow(ParamId id, float added, bool is_taken, Strips& strips) noexcept;
+
+  const Rig& rig_;
+  Deck& deck_;
+  std::vector<LaneMap> maps_;  // from each reel
+  std::vector<Lane> lanes_;
+  Values taped_, live_, weights_;
+  bool touch_;
+};
+
+}  // namespace animac

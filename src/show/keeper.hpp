@@ -1,0 +1,30 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <thread>
+#include <utility>
+
+namespace animac {
+
+// A thread that does a chore every few milliseconds, until it is stopped.
+class Keeper {
+ public:
+  explicit Keeper(std::function<void()> chore)
+      : thread_([this, chore = std::move(chore)] {
+          for (; !stopping_; std::this_thread::sleep_for(std::chrono::milliseconds(4))) chore();
+        }) {}
+  ~Keeper() { stop(); }
+
+  void stop() {
+    stopping_ = true;
+    if (thread_.joinable()) thread_.join();
+  }
+
+ private:
+  std::atomic<bool> stopping_{false};
+  std::thread thread_;
+};
+
+}  // namespace animac

@@ -1,0 +1,66 @@
+#include "show/studio.hpp"
+
+#include <utility>
+
+namespace animac {
+
+Studio::Studio(Act act, const OutputSetup& output, const AccompanimentRequest& accompaniment,
+               const TapeRequest& tape, double start_s, std::optional<double> seconds,
+               Bulletin& bulletin)
+    : request_(tape.act),
+      machine_(tape, act, {start_s, seconds, accompaniment.sound, heard_at(output)}, bulletin),
+      accompaniment_(beside(tape, accompaniment)),
+      engine_(std::move(act), output, machine_.start_s(),
+              machine_.joined(accompaniment_.feeds(heard_at(output), start_s))) {}
+
+std::optional<double> Studio::length_s() const {
+  if (const std::optional<double> length_s = machine_.length_s()) return length_s;
+  const std::optional<double> end_s = accompaniment_.length_s();
+  return end_s ? std::optional(std::max(*end_s - machine_.start_s(), 0.0)) : std::nullopt;
+}
+
+// The machine is tended before every frame, so that nothing depends on the size of the blocks.
+void Studio::process(std::span<float> block) {
+  if (machine_.is_idle()) return engine_.process(block);
+  while (!block.empty()) {
+    if (engine_.samples_left() == 0) {
+      machine_.record(engine_);
+      machine_.feed_deck();
+      if (const std::optional<double> time_s = machine_.next_rig_time()) {
+        request_.time_s = *time_s;
+        engine_.offer(load_act(request_).act, Change::next_figure);
+      }
+    }
+    const std::size_t size = std::min<std::size_t>(
+        block.size(), std::max<std::int64_t>(engine_.samples_left(), 1) * engine_.channels());
+    engine_.process(block.first(size));
+    block = block.subspan(size);
+  }
+}
+
+void Studio::run(std::int64_t samples, const std::function<void(double)>& progress,
+                 const std::function<void(std::span<const float>)>& take) {
+  // Large enough that system calls cost little, and small enough to stay in the cache.
+  constexpr std::int64_t block_floats = 49152;
+  const std::int64_t channels = engine_.channels();
+  const std::int64_t block_samples = block_floats / std::max<std::int64_t>(channels, 3);
+  std::vector<float> buffer(block_floats);
+  for (std::int64_t done = 0; done < samples;) {
+    const std::int64_t size = std::min(block_samples, samples - done);
+    const auto block = std::span(buffer).first(static_cast<std::size_t>(size * channels));
+    accompaniment_.top_up();
+    process(block);
+    take(block);
+    done += size;
+    progress(static_cast<double>(done) / static_cast<double>(samples));
+  }
+}
+
+Values values_at(const Act& act, const AccompanimentRequest& accompaniment, double time_s,
+                 const TapeRequest& tape, Bulletin& bulletin) {
+  TapeMachine machine(tape, act, {.start_s = time_s}, bulletin);
+  Accompaniment files(beside(tape, accompaniment));
+  return frame_at(act, time_s, machine.joined(files.feeds())).values;
+}
+
+}  // namespace animac

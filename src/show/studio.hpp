@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+
+#include "show/accompaniment.hpp"
+#include "show/tape/tape_machine.hpp"
+
+namespace animac {
+
+// An engine off line, with the files that play along and the tapes that it plays and records.
+// Everything throws Error.
+class Studio {
+ public:
+  // `seconds` is of the show's time. The bulletin outlives the studio.
+  Studio(Act act, const OutputSetup& output, const AccompanimentRequest& accompaniment,
+         const TapeRequest& tape, double start_s, std::optional<double> seconds,
+         Bulletin& bulletin);
+
+  Engine& engine() noexcept { return engine_; }
+
+  // In the show's time, until the tape, the sound and the MIDI file have ended.
+  std::optional<double> length_s() const;
+
+  // Hands the next samples to `take`, a block at a time. `progress` hears the share that is done.
+  void run(std::int64_t samples, const std::function<void(double)>& progress,
+           const std::function<void(std::span<const float>)>& take);
+
+  // Closes any recording. Gives the reason if one ended early.
+  std::string finish() { return machine_.finish(engine_); }
+
+ private:
+  void process(std::span<float> block);
+
+  ActRequest request_;
+  TapeMachine machine_;
+  Accompaniment accompaniment_;
+  Engine engine_;
+};
+
+// The values in the frame that holds that time.
+Values values_at(const Act& act, const AccompanimentRequest& accompaniment, double time_s,
+                 const TapeRequest& tape, Bulletin& bulletin);
+
+}  // namespace animac

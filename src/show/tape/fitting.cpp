@@ -1,0 +1,110 @@
+#include "show/tape/fitting.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "base/text.hpp"
+#include "formats/param_reader.hpp"
+#include "formats/tape_reader.hpp"
+
+namespace animac {
+namespace {
+
+std::string some_of(const std::vector<std::string>& names) {
+  const std::size_t shown = std::min<std::size_t>(names.size(), 4);
+  return fmt::format("{}{}", fmt::join(std::span(names).first(shown), ", "),
+                     shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : "");
+}
+
+// A bone that is on no reel plays as if there were no tape.
+void fit_bones(LoadedAct& loaded, std::span<const ReelFiles> reels) {
+  std::set<std::string> taped;
+  for (const ReelFiles& reel : reels) {
+    if (!reel.label) return;
+    const Rig rig = rig_of(*reel.label, reel.files.front()).rig;
+    taped.insert(rig.bone_names().begin(), rig.bone_names().end());
+  }
+  const std::vector<std::string>& names = loaded.act.rig.bone_names();
+  std::vector<std::string> untaped;
+  for (std::size_t bone = 0; bone < names.size(); ++bone) {
+    if (taped.erase(names[bone]) > 0) continue;
+    untaped.push_back(names[bone]);
+    for (std::size_t id = lane_count(bone); id < lane_count(bone + 1); ++id)
+      loaded.act.pinned.push_back(id);
+  }
+  const Place tape{reels.front().files.front().string()};
+  const std::vector<std::string> unused(taped.begin(), taped.end());
+  if (untaped.size() == names.size() && !unused.empty() && !loaded.show) {
+    throw Error(tape,
+                fmt::format("this tape is for other bones ({}), and {} has none of them",
+                            some_of(unused), loaded.name),
+                "name a rig whose bones have those names, or name none");
+  }
+  if (!untaped.empty())
+    loaded.warnings.push_back(
+        {tape, "this tape has nothing for " + some_of(untaped), "so the rig moves them"});
+  if (!unused.empty() && reels.size() == 1)
+    loaded.warnings.push_back(
+        {tape, "the rig lacks this tape's " + some_of(unused), "so those are left out"});
+}
+
+// What the take was itself made with is no change.
+void pin_settings(Act& act, const ActRequest& request, const std::optional<TapeLabel>& label) {
+  std::set<std::string> takes;
+  if (label) takes.insert(label->settings.begin(), label->settings.end());
+  const ParamTable& params = act.rig.params();
+  for (const std::string& setting : request.settings) {
+    for (const ParamId id :
+         params.match(trimmed(std::string_view(setting).substr(0, setting.rfind('='))))) {
+      if (!takes.contains(params.path(id) + '=' + params.spec(id).format(act.rig.rest()[id])))
+        act.pinned.push_back(id);
+    }
+  }
+}
+
+}  // namespace
+
+const ReelFiles& labelled_reel(std::span<const ReelFiles> reels, double time_s) {
+  const ReelFiles* found = &reels.front();
+  for (const ReelFiles& reel : reels) {
+    if (reel.label && reel.label->begin <= to_flicks(time_s) + 4) found = &reel;
+  }
+  if (found->label) return *found;
+  const TapeReader may_be_no_tape({*found});
+  if (!found->label_fault.empty()) throw Error(found->label_fault, "");
+  throw Error({found->files.front().string()}, "this tape has lost its rig, as editors strip that",
+              "name the rig that it was recorded with");
+}
+
+void fit_to_tape(LoadedAct& loaded, const ActRequest& request, std::span<const ReelFiles> reels) {
+  Act& act = loaded.act;
+  for (const std::string& target : request.arm) {
+    const std::vector<ParamId> ids = values_to_arm(act.rig, target);
+    if (ids.empty() && !loaded.show && (!request.rig.empty() || reels.size() == 1))
+      throw UsageError(std::vector{no_match(act.rig.params(), target, {"--arm"})});
+    act.armed.insert(act.armed.end(), ids.begin(), ids.end());
+  }
+  if (reels.empty()) return;
+  const std::optional<TapeLabel>& label = reels.front().label;
+  loaded.begin_s = label ? std::max(to_seconds(label->begin), 0.0) : 0;
+  fit_bones(loaded, reels);
+  pin_settings(act, request, label);
+}
+
+std::vector<ParamId> values_to_arm(const Rig& rig, std::string_view target) {
+  std::vector<ParamId> ids = rig.params().match(target);
+  if (!ids.empty()) return ids;
+  std::vector<bool> armed(rig.bones().size());
+  for (const ParamId theta : rig.params().match(fmt::format("bone.{}.theta", target)))
+    armed[rig.params().member_of(theta)] = true;
+  for (const std::size_t bone : rig.parents_first()) {
+    const int parent = rig.bones()[bone].parent;
+    if (parent != navel && armed[parent]) armed[bone] = true;
+    for (std::size_t id = lane_count(bone); armed[bone] && id < lane_count(bone + 1); ++id)
+      ids.push_back(id);
+  }
+  return ids;
+}
+
+}  // namespace animac

@@ -1,0 +1,85 @@
+#include "show/tape/line_in.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/diagnostic.hpp"
+#include "tape/levels.hpp"
+
+namespace animac {
+
+LineIn::LineIn(int first, int inputs, double rate_hz, Deck& deck, Bulletin& bulletin)
+    : first_(first - 1),
+      inputs_(inputs),
+      rate_hz_(rate_hz),
+      deck_(deck),
+      bulletin_(bulletin),
+      queue_(1 + static_cast<std::size_t>(rate_hz / 2) * inputs_) {
+  if (first + 3 <= inputs) return;
+  throw Error(
+      fmt::format("a tape needs four inputs or more from input {} on, and there are {} in all",
+                  first, inputs),
+      "name a card that has enough with --device or --input-device");
+}
+
+void LineIn::report(const std::string& state, bool is_trouble) {
+  if (std::exchange(state_, state) == state) return;
+  const std::string text = fmt::format("the tape on input {} {}", first_ + 1, state);
+  is_trouble ? bulletin_.warn(text) : bulletin_.tell(text);
+}
+
+void LineIn::take(const Stretch& stretch, const Pulse& pulse) {
+  const ClockWord& word = pulse.word;
+  const std::vector<std::string>& bones = deck_.setup().bones.front();
+  if (word.version > tape_version)
+    return void(fault_ = "is of a later version, use a later animac");
+  if (word.bones != std::ssize(bones) || word.names != hash_of_names(bones))
+    return void(fault_ = "is for other bones, name the rig that it was recorded with");
+  if (!layout_ || layout_->gates() != word.gates || layout_->version() != word.version)
+    layout_.emplace(bones.size(), word.gates, word.version);
+  if (std::cmp_greater(layout_->tracks(), stretch.width))
+    return void(fault_ =
+                    fmt::format("has {} tracks, use a card with more inputs", layout_->tracks()));
+  if (!read_levels(*layout_, {stretch, pulse.place}, lanes_))
+    return void(
+        fault_ =
+            "is damaged, check that its tracks come in order, with no effects and no clipping");
+  deck_.line().push(lanes_);
+  lost_s_ = 0;
+  fault_.clear();
+  report("is playing", false);
+}
+
+void LineIn::tend() {
+  const std::size_t width = inputs_ - first_;
+  block_.resize(queue_.waiting());
+  queue_.pop(block_);
+  for (const float* frame = block_.data(); frame != block_.data() + block_.size(); frame += inputs_)
+    tracks_.insert(tracks_.end(), frame + first_, frame + inputs_);
+  lost_s_ += static_cast<double>(block_.size()) / static_cast<double>(inputs_) / rate_hz_;
+
+  const Stretch stretch{tracks_, width, rate_hz_};
+  const auto samples_in = [&](int gates) {
+    return static_cast<std::ptrdiff_t>(gates * stretch.gate_length());
+  };
+  std::ptrdiff_t done = std::max<std::ptrdiff_t>(stretch.size() - samples_in(least_gates + 1), 0);
+  for (std::ptrdiff_t from = 0;
+       const std::optional<Pulse> pulse = find_pulse(stretch, from, done);) {
+    from = static_cast<std::ptrdiff_t>(pulse->place) + samples_in(1);
+    if (from + samples_in(pulse->word.gates) > stretch.size()) {  // the rest is still to come
+      done = std::max<std::ptrdiff_t>(from - samples_in(2), 0);
+      break;
+    }
+    take(stretch, *pulse);
+  }
+  tracks_.erase(tracks_.begin(), tracks_.begin() + done * static_cast<std::ptrdiff_t>(width));
+
+  if (lost_s_ < 0.5) return;
+  report(!fault_.empty()                                 ? fault_
+         : state_.empty() || state_ == "has not started" ? "has not started"
+                                                         : "has stopped, so its last pose is held",
+         !fault_.empty());
+}
+
+}  // namespace animac
