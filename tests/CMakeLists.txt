@@ -23,7 +23,7 @@ function(animac_tests name)
 endfunction()
 
 foreach(folder
-    support base rig control motion beam scope screen engine formats devices terminal cli playing live
+    support base rig control motion beam scope screen engine formats devices terminal cli playing tape live
     calibrate api picture)
   add_subdirectory(${folder})
 endforeach()

@@ -36,12 +36,11 @@ TapeHead::TapeHead(const Act& act, Deck& deck)
     lanes_[control.target].follows |=
         control.takeover != Takeover::jump || control.is_encoder() || setup.live;
   }
-  const bool from_the_top = setup.start <= setup.tape.from;
   for (const ParamId id : act.armed) {
     if (id >= lanes_.size()) continue;
     lanes_[id].armed = true;
     lanes_[id].owned = !lanes_[id].follows;
-    lanes_[id].ramp = from_the_top ? 1 : 0;
+    lanes_[id].ramp = setup.blends_in ? 0 : 1;
   }
   for (const ParamId id : act.pinned) {
     if (id < lanes_.size()) lanes_[id].pinned = true;

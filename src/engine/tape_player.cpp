@@ -97,8 +97,7 @@ Passage TapePlayer::heard() const noexcept {
 
 void TapePlayer::record() noexcept {
   const unsigned pass = heard_.pass + undos_ + overdub_->starts();
-  const bool waits_for_disk = heard_.speed == 0 && !has_leapt();
-  writing_ = overdub_->is_on() && (heard_.is_writable() || (writing_ && waits_for_disk));
+  writing_ = overdub_->is_on() && heard_.is_writable();
   overdub_->set_pass(writing_ ? std::optional(pass) : std::nullopt);
   if (writing_) overdub_->send({{heard_.time}, pass, edition_}, head_.live(), head_.weights());
 }

@@ -116,23 +116,26 @@ void Deck::show(const Spot& spot, Flicks time) noexcept {
     lanes_[lane] = between(lane_spec(lane), frame.lanes[lane], next.lanes[lane], share);
 }
 
-// If its page has not come, the pose is held and the tape waits.
+// If its page has not come, the pose is held, but the tape keeps time.
 std::optional<Tile> Deck::turn(Flicks now, bool keeps_own_refresh) noexcept ANIMAC_NONBLOCKING {
-  if (setup_.wired) take_from_line();
+  if (setup_.wired) {
+    take_from_line();
+    return std::nullopt;
+  }
   spool_.collect();
   chase(now);
   take_step();
 
-  Moment moment{transport_.position(), 0, transport_.leaps()};
+  Moment moment{transport_.position(), transport_.rolling() ? transport_.speed() : 0,
+                transport_.leaps()};
   std::optional<Tile> tile;
   if (const std::optional<Spot> here = spot()) {
-    moment.speed = transport_.rolling() ? transport_.speed() : 0;
     if (moment.speed == 1 && !keeps_own_refresh) tile = here->tile;
     if (tile || moment.speed == 0) moment.time = here->tile.start;
     show(*here, moment.time);
-    counting_ = counting_ && here->tile.end <= setup_.start + rounding;
   }
-  counting_ = counting_ && moment.pass == shown().pass;
+  const Flicks end = moment.time + (tile ? tile->end - tile->start : length_);
+  counting_ = counting_ && end <= setup_.start + rounding && moment.pass == shown().pass;
   if (counting_)
     moment.beats_left = static_cast<int>(ceil_div(setup_.start - moment.time, setup_.beat));
 

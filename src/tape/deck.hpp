@@ -19,7 +19,8 @@ struct DeckSetup {
   int sound_tracks = 0;
   bool wired = false;  // the frames come down a line, and someone else has the transport
 
-  bool live = false;  // there are real knobs, which stand wherever they were left
+  bool live = false;       // there are real knobs, which stand wherever they were left
+  bool blends_in = false;  // what is armed from the start, since an overdub does there
   bool touch = false;
   std::optional<Passage> punch;
   int count_in = 0;  // beats

@@ -10,8 +10,8 @@ target_link_libraries(jack_probe PRIVATE PkgConfig::jack)
 
 animac_tests(live
   SOURCES card_test.cpp devices_test.cpp jack_peer.cpp jack_server.cpp show_test.cpp
-    terminal_test.cpp
-  USES devices support
+    tape_test.cpp terminal_test.cpp
+  USES devices formats support
   LINKS PkgConfig::jack PkgConfig::rtmidi
   PROPERTIES RESOURCE_LOCK jack)
 target_compile_definitions(test_live PRIVATE JACK_PROBE="$<TARGET_FILE:jack_probe>")

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <stdexcept>
+#include <utility>
 
 // JACK passes its buffers between two clients of one process in ways that ThreadSanitizer cannot
 // see. NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
@@ -29,12 +30,18 @@ void join(const JackServer& server) {
   }
 }
 
-Peer::Peer(const std::string& name)
-    : client_(jack_client_open(name.c_str(), JackNoStartServer, nullptr)) {
+Peer::Peer(const std::string& name, std::vector<float> tracks, std::size_t width)
+    : tracks_(std::move(tracks)),
+      client_(jack_client_open(name.c_str(), JackNoStartServer, nullptr)) {
   if (client_ == nullptr) throw std::runtime_error("the peer found no server");
   in_ = midi_port(client_, "in", JackPortIsInput);
   out_ = midi_port(client_, "out", JackPortIsOutput);
   level_ = jack_port_register(client_, "level", JACK_DEFAULT_AUDIO_TYPE, JackPortIsOutput, 0);
+  for (std::size_t i = 0; i < width; ++i) {
+    const std::string track = "track_" + std::to_string(i);
+    track_ports_.push_back(
+        jack_port_register(client_, track.c_str(), JACK_DEFAULT_AUDIO_TYPE, JackPortIsOutput, 0));
+  }
   jack_set_process_callback(client_, process, this);
   jack_activate(client_);
 }
@@ -106,6 +113,13 @@ int Peer::process(jack_nframes_t frames, void* peer) {
       jack_midi_event_write(out, 0, event->bytes.data(), event->size);
     }
   }
+  for (std::size_t track = 0; track < self.track_ports_.size(); ++track) {
+    auto* samples = static_cast<float*>(jack_port_get_buffer(self.track_ports_[track], frames));
+    for (std::size_t i = 0; i < frames; ++i)
+      samples[i] = self.tracks_[((self.played_ + i) * self.track_ports_.size() + track) %
+                                self.tracks_.size()];
+  }
+  self.played_ += frames;
   ++self.cycles_;
   return 0;
 }

@@ -24,7 +24,8 @@ class Peer {
  public:
   static constexpr float level = 0.25F;
 
-  explicit Peer(const std::string& name);
+  // It also plays any `tracks`, which are interleaved, round and round on NAME:track_0 and so on.
+  explicit Peer(const std::string& name, std::vector<float> tracks = {}, std::size_t width = 0);
   ~Peer();
   Peer(const Peer&) = delete;
   Peer& operator=(const Peer&) = delete;
@@ -52,6 +53,9 @@ class Peer {
   Queue<Event> outgoing_{1U << 16U};
   Queue<Event> incoming_{1U << 16U};
   std::vector<Bytes> heard_;
+  std::vector<float> tracks_;
+  std::vector<jack_port_t*> track_ports_;
+  std::size_t played_ = 0;
   jack_client_t* client_;
   std::atomic<jack_port_t*> out_{nullptr};
   std::atomic<jack_port_t*> in_{nullptr};

@@ -57,10 +57,11 @@ bool Client::says(const std::string& text) const {
   return eventually([&] { return out().find(text) != std::string::npos; });
 }
 
-JackServer::JackServer(int rate_hz, int outputs)
+JackServer::JackServer(int rate_hz, int outputs, int inputs)
     : name_("animac-test-" + std::to_string(getpid())),
       rate_hz_(rate_hz),
       outputs_(outputs),
+      inputs_(inputs),
       lock_(lock_jack()) {
   start();
 }
@@ -82,7 +83,7 @@ void JackServer::start() {
   server_ = std::make_unique<Process>(
       std::vector<std::string>{"jackd", "-n", name_, "-r", "-S", "-d", "dummy", "-r",
                                std::to_string(rate_hz_), "-p", std::to_string(buffer_frames), "-C",
-                               "2", "-P", std::to_string(outputs_)},
+                               std::to_string(inputs_), "-P", std::to_string(outputs_)},
       environment());
   if (!eventually([&] { return Process({"jack_lsp"}, environment()).wait().status == 0; })) {
     throw std::runtime_error("jackd did not start; it said: " + server_->err());

@@ -32,7 +32,7 @@ class JackServer {
   static constexpr int buffer_frames = 1024;
   static constexpr const char* card = "system [JACK]";
 
-  explicit JackServer(int rate_hz = 48000, int outputs = 8);
+  explicit JackServer(int rate_hz = 48000, int outputs = 8, int inputs = 2);
   ~JackServer();
 
   // What leads a client to it.
@@ -49,6 +49,7 @@ class JackServer {
   std::string name_;
   int rate_hz_;
   int outputs_;
+  int inputs_;
   int lock_;
   std::unique_ptr<Process> server_;
 };

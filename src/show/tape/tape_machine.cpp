@@ -67,6 +67,7 @@ void TapeMachine::load_tape(const TapeRequest& request, const Act& act, const Se
     deck.start = std::max(speed > 0 ? loop.from : std::min(loop.to, deck.tape.to) - 1, deck.start);
   start_s_ = speed > 0 ? to_seconds(deck.start) : setup.start_s;
 
+  deck.blends_in = overdubs && deck.start > deck.tape.from;
   const bool is_due = setup.live && overdubs && request.record && !request.standby;
   deck.count_in = speed > 0 ? request.count_in.value_or(is_due ? usual_count_in : 0) : 0;
   const Flicks time = std::min(deck.start, reader_->end());

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <catch2/catch.hpp>
+
+#include "playing/player.hpp"
+#include "show/tape/tape_machine.hpp"
+
+namespace animac::test {
+
+// Every value of it is known at every time. The hand is the arm's child, and the leg is not.
+inline const std::string limbs = R"(
+[[bone]]
+name = "arm"
+length = 0.3
+r = 0.05
+phi = 30
+[[bone]]
+name = "hand"
+length = 0.1
+r = 0.03
+[[bone]]
+name = "leg"
+from = "navel"
+length = 0.4
+r = 0.06
+phi = 170
+)";
+
+// navel.x is a tenth of the time, for the first five seconds.
+inline const std::string timekeeper =
+    "[[oscillator]]\ntarget = 'navel.x'\nshape = 'saw'\nrate = 0.1\ndepth = 0.5\n";
+
+inline const std::string arm_swing =
+    "[[oscillator]]\ntarget = 'bone.arm.phi'\nrate = 0.25\ndepth = 40\n";
+inline double swung_phi(double time_s) { return 30 + 40 * std::sin(std::numbers::pi / 2 * time_s); }
+
+// What a command that must succeed, with no warning, prints.
+inline std::string ran(const std::vector<std::string>& arguments) {
+  const Outcome outcome = run_animac(arguments);
+  REQUIRE(outcome.err.empty());
+  REQUIRE(outcome.status == 0);
+  return outcome.out;
+}
+
+// Every frame's value of one lane.
+inline std::vector<float> lane_of(const std::string& tape, const std::string& path) {
+  TapeReader reader(find_reels(std::vector{tape}));
+  const ParamId id = ParamTable(reader.reels().front().bones, {}).match(path).at(0);
+  std::vector<float> values;
+  for (const TapeFrame& frame : reader.within(-flicks_per_s, reader.end()))
+    values.push_back(frame.lanes[id]);
+  return values;
+}
+
+// The tape machine as it is in `play`, with this thread for the audio's and the disk's by turns. It
+// has a.wav on: four seconds of the limbs, with the arm swinging, on a rig that is still.
+class Booth {
+ public:
+  static constexpr int frame_samples = 1000;
+
+  explicit Booth(const std::function<void(TapeRequest&)>& set = {}, double start_s = 0,
+                 const std::string& more_rig = "") {
+    ran({"render", folder.write("swing.toml", limbs + timekeeper + arm_swing), "--seconds", "4",
+         "--record", a});
+    TapeRequest request{.act = {.rig = folder.write("still.toml", more_rig + limbs), .tape = {a}},
+                        .record = b,
+                        .count_in = 0};
+    if (set) set(request);
+    const Act act = load_act(request.act).act;
+    machine.emplace(request, act,
+                    TapeMachine::Setup{.start_s = start_s, .heard_at_hz = 48000, .live = true},
+                    bulletin);
+    engine = std::make_unique<Engine>(act, OutputSetup{48000, parse_routing("x,y,z,sound")},
+                                      start_s, machine->joined({}));
+    events = &engine->add_sender();
+  }
+
+  void send(const Action& action) {
+    events->push({engine->now(), action, engine->cast()->edition()});
+  }
+  void send(Verb verb, float amount = 0) { send(Order{.verb = verb, .amount = amount}); }
+  // The default map's phi, of the arm unless told otherwise: 64 is the rig's own.
+  void turn(int position, int bone = 1) { send(message(0xaf + bone, 17, position)); }
+
+  const Frame& play(int frames = 1) {
+    std::vector<float> block(std::size_t{4} * frame_samples);
+    for (int i = 0; i < frames; ++i) {
+      if (disk_works) {
+        machine->record(*engine);
+        machine->feed_deck();
+      }
+      engine->process(block);
+      for (std::size_t sample = 3; sample < block.size(); sample += 4)
+        sound.push_back(block[sample]);
+    }
+    return engine->cast()->watch();
+  }
+  double value(const std::string& path, int frames = 1) {
+    return play(frames).values[engine->cast()->act().rig.params().match(path).at(0)];
+  }
+  // The tape's time, as the picture shows it, in frames.
+  double frame(int frames = 1) { return value("navel.x", frames) * 480; }
+
+  std::vector<float> finish(const std::string& path) {
+    REQUIRE(machine->finish(*engine).empty());
+    return lane_of(b, path);
+  }
+
+  TempDir folder;
+  const std::string a = folder / "a.wav";
+  const std::string b = folder / "b.wav";
+  Bulletin bulletin;
+  std::optional<TapeMachine> machine;
+  std::unique_ptr<Engine> engine;
+  EventQueue* events = nullptr;
+  bool disk_works = true;
+  std::vector<float> sound;
+};
+
+}  // namespace animac::test

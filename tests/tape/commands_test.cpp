@@ -1,0 +1,248 @@
+// Recording, playing and overdubbing from the command line.
+
+#include <cstring>
+
+#include "formats/wav_file.hpp"
+#include "tape/booth.hpp"
+
+namespace animac::test {
+namespace {
+
+using Catch::Contains;
+using Words = std::vector<std::string>;
+
+Words operator+(Words a, const Words& b) {
+  a.insert(a.end(), b.begin(), b.end());
+  return a;
+}
+
+std::vector<float> rendered(const Words& arguments) {
+  const std::string bytes = ran(Words{"render", "-o", "-"} + arguments);
+  std::vector<float> samples(bytes.size() / sizeof(float));
+  std::memcpy(samples.data(), bytes.data(), bytes.size());
+  return samples;
+}
+
+double param(const Words& arguments, double time_s, const std::string& path) {
+  const std::string csv =
+      run_animac(Words{"params", "--time", std::to_string(time_s)} + arguments).out;
+  REQUIRE_THAT(csv, Contains(path + ','));
+  return std::stod(csv.substr(csv.find(path + ',') + path.size() + 1));
+}
+
+// A MIDI file of control changes on channel 1: each a time in frames of 1/48 s, a number and a
+// value.
+std::string midi_of(const std::vector<std::array<int, 3>>& changes) {
+  std::string track;
+  for (int now = 0; const auto& [frame, number, value] : changes) {
+    for (const int byte : {frame - now, 0xb0, number, value}) track += static_cast<char>(byte);
+    now = frame;
+  }
+  track += std::string("\0\xff\x2f\0", 4);
+  return std::string("MThd\0\0\0\6\0\0\0\1\0\x18MTrk\0\0\0", 21) + static_cast<char>(track.size()) +
+         track;
+}
+
+TEST_CASE("A tape gives the take's beam bit for bit, whatever moved it") {
+  const TempDir folder;
+  const std::string map = folder.write("map.toml", R"(control = [
+    {cc = 1, target = "clock.refresh"}, {cc = 2, target = "bone.*.twist"}, {cc = 3, target = "beam.hide"},
+    {cc = 4, target = "camera.yaw", range = [0, 123456]}, {cc = 5, target = "clock.turns"}])");
+  const std::string midi = folder.write("moves.mid", midi_of({{5, 2, 90},
+                                                              {10, 1, 127},
+                                                              {20, 4, 77},
+                                                              {30, 3, 64},
+                                                              {35, 1, 0},
+                                                              {45, 5, 9},
+                                                              {50, 1, 33}}));
+  const Words signal =
+      GENERATE(Words{}, Words{"--rate", "44100", "--channels", "x,y", "--start", "0.1234"},
+               Words{"--rate", "96000", "--scope", "vectrex", "--set", "clock.interlace=on"});
+  const std::string tape = folder / "take.wav";
+  const auto take = rendered(
+      Words{"dancer", "--seconds", "1.5", "--map", map, "--midi-file", midi, "--record", tape} +
+      signal);
+  CHECK(take == rendered(Words{"--tape", tape, "--seconds", "1.5"} + signal));
+  CHECK(take == rendered(Words{"dancer", "--tape", tape, "--seconds", "1.5"} + signal));
+  CHECK(take != rendered(Words{"dancer", "--seconds", "1.5"} + signal));
+}
+
+TEST_CASE("A tape plays from anywhere, and at another rate, as the rig itself would") {
+  const TempDir folder;
+  ran({"render", "walker", "--seconds", "3", "--record", folder / "take.wav"});
+  const Words signal{"--rate", "88200", "--start", "1.777", "--seconds", "1"};
+  CHECK(rendered(Words{"--tape", folder / "take.wav"} + signal) ==
+        rendered(Words{"walker"} + signal));
+  CHECK(rendered({"--tape", folder / "take.wav"}).size() == 3 * 3 * 192000);
+}
+
+TEST_CASE("A large rig's take runs on to a wider tape when its refresh outgrows the first") {
+  const TempDir folder;
+  const std::string rig = folder.write(
+      "rig.toml", bones(80) + "[[oscillator]]\ntarget = 'clock.refresh'\nrate = 1\ndepth = 60\n");
+  const auto take = rendered({rig, "--seconds", "0.5", "--record", folder / "take.wav"});
+  CHECK(folder.names() == Words{"rig.toml", "take-2.wav", "take.wav"});
+  CHECK(take == rendered({"--tape", folder / "take.wav", "--seconds", "0.5"}));
+}
+
+TEST_CASE("At another refresh the in-betweens take the short way round") {
+  const TempDir folder;
+  const std::string rig = folder.write(
+      "rig.toml",
+      limbs +
+          "[[oscillator]]\ntarget = 'bone.arm.theta'\nshape = 'saw'\nrate = 0.9\ndepth = 180\n");
+  ran({"render", rig, "--seconds", "2", "--set", "clock.refresh=12", "--record",
+       folder / "take.wav"});
+  for (const int frame : {7, 110, 111, 112, 113}) {
+    const double theta = param({"--tape", folder / "take.wav", "--set", "clock.refresh=100"},
+                               frame / 100.0, "bone.arm.theta");
+    CHECK(std::remainder(theta - 3.24 * frame, 360) == Approx(0).margin(1e-3));
+  }
+}
+
+TEST_CASE("On another rig a tape finds its bones by name, and the rest are the rig's own") {
+  const TempDir folder;
+  ran({"render", folder.write("rig.toml", limbs + arm_swing), "--seconds", "2", "--record",
+       folder / "take.wav"});
+  const std::string other = folder.write("other.toml", R"(
+bone = [{name = "tail", length = 0.2}, {name = "arm", length = 0.7}]
+oscillator = [{target = "bone.tail.phi", rate = 0.25, depth = 10}])");
+  const Words playing{other, "--tape", folder / "take.wav"};
+  CHECK(param(playing, 1, "bone.arm.phi") == Approx(70));
+  CHECK(param(playing, 1, "bone.tail.phi") == Approx(10));
+  CHECK(param(playing, 1, "bone.arm.length") == Approx(0.3));
+  CHECK(param(playing + Words{"--arm", "bone.*.length"}, 1, "bone.arm.length") == Approx(0.7));
+  CHECK(param(playing + Words{"--set", "bone.arm.phi=5"}, 1, "bone.arm.phi") == 5);
+  CHECK_THAT(run_animac(Words{"pose"} + playing).err,
+             Contains("nothing for tail") && Contains("lacks this tape's hand, leg"));
+}
+
+TEST_CASE("Sound comes off the tape on its own sides, at the sample where it went on") {
+  const TempDir folder;
+  std::vector<float> clicks(std::size_t{2} * 88200);
+  clicks[std::size_t{2} * 11025] = 0.5F;  // on a page's edge
+  clicks[2 * 66150 + 1] = -0.5F;
+  WavWriter wav(folder / "clicks.wav", {44100, 2});
+  wav.write(clicks);
+  wav.commit();
+  ran({"render", "stick", "--sound", folder / "clicks.wav", "--record", folder / "a.wav"});
+  ran({"render", "--tape", folder / "a.wav", "--record", folder / "b.wav", "--start", "1"});
+
+  const int rate_hz = GENERATE(48000, 192000);
+  const auto out = rendered({"--tape", folder / "b.wav", "--rate", std::to_string(rate_hz),
+                             "--start", "0.125", "--channels", "sound_left,sound_right,sound"});
+  const auto left = std::ranges::max_element(out) - out.begin();
+  const auto right = std::ranges::min_element(out) - out.begin();
+  CHECK(left == 3 * rate_hz / 8);
+  CHECK(right == 3 * rate_hz * 11 / 8 + 1);
+  CHECK(out[left + 1] == 0);
+  CHECK(out[left + 2] == out[left] / 2);
+}
+
+TEST_CASE(
+    "An overdub takes what is armed from the controls, inside the punch, and all else exactly") {
+  const TempDir folder;
+  const std::string a = folder / "a.wav";
+  const std::string b = folder / "b.wav";
+  const std::string rig = folder.write("still.toml", limbs);
+  ran({"render", folder.write("swing.toml", limbs + timekeeper + arm_swing), "--seconds", "3",
+       "--record", a});
+  const std::string before = read_file(a);
+  const std::string midi = folder.write("moves.mid", midi_of({{0, 17, 0}}));
+  const auto heard = rendered({rig, "--tape", a, "--record", b, "--arm", "bone.arm.*", "--punch",
+                               "1:2", "--midi-file", midi});
+
+  CHECK(read_file(a) == before);
+  CHECK(heard == rendered({"--tape", b}));
+  CHECK(lane_of(b, "navel.x") == lane_of(a, "navel.x"));
+  const std::vector<float> old = lane_of(a, "bone.arm.phi");
+  const std::vector<float> phi = lane_of(b, "bone.arm.phi");
+  REQUIRE(phi.size() == 144);
+  for (int frame = 1; frame < 144; ++frame) {
+    INFO(frame);
+    if (frame <= 48 || frame >= 96) CHECK(phi[frame] == old[frame]);
+    if (frame > 52 && frame < 92) CHECK(phi[frame] == 30 - 135);
+    CHECK(std::abs(phi[frame] - phi[frame - 1]) < 175.0 / 3);
+  }
+}
+
+TEST_CASE("An armed follower hears the tape's own sound") {
+  const TempDir folder;
+  std::vector<float> tone(96000);
+  for (std::size_t i = 48000; i < tone.size(); ++i)
+    tone[i] = 0.5F * std::sin(0.1F * static_cast<float>(i));
+  WavWriter wav(folder / "tone.wav", {48000, 1});
+  wav.write(tone);
+  wav.commit();
+  ran({"render", folder.write("still.toml", limbs), "--sound", folder / "tone.wav", "--record",
+       folder / "a.wav"});
+  const std::string rig =
+      folder.write("rig.toml", limbs + "[[follower]]\ntarget = 'bone.hand.phi'\ndepth = 90\n");
+  ran({"render", rig, "--tape", folder / "a.wav", "--arm", "hand", "--record", folder / "b.wav"});
+  const std::vector<float> phi = lane_of(folder / "b.wav", "bone.hand.phi");
+  CHECK(phi[47] == 0);
+  CHECK(phi[72] ==
+        Approx(param({rig, "--sound", folder / "tone.wav"}, 1.5, "bone.hand.phi")).epsilon(0.01));
+  CHECK(phi[72] > 20);
+}
+
+TEST_CASE("A slowed frame has as many times the samples and the turns, and one shutter pulse") {
+  const TempDir folder;
+  ran({"render", folder.write("rig.toml", "[[bone]]\nname = 'post'\nlength = 0.8\nr = 0.2\n"),
+       "--seconds", "0.25", "--record", folder / "take.wav"});
+  const std::string turns = GENERATE("clock.turns=auto", "clock.turns=40");
+  const auto counts = [&](int slow) {
+    const auto out =
+        rendered({"--tape", folder / "take.wav", "--slow", std::to_string(slow), "--set", turns,
+                  "--set", "beam.hide=none", "--channels", "x,sync,z"});
+    REQUIRE(std::ssize(out) == 3 * 48000 * slow);
+    std::array<double, 2> rises{0, 1};
+    for (std::size_t i = 3; i < out.size(); i += 3) {
+      for (const std::size_t channel : {0, 1})
+        rises[channel] += out[i + channel] > 0.01F && out[i - 3 + channel] <= 0.01F ? 1 : 0;
+    }
+    return rises;
+  };
+  const auto [sweeps, pulses] = counts(8);
+  CHECK(pulses == 12);
+  CHECK(sweeps / counts(1)[0] == Approx(8).epsilon(0.05));
+}
+
+TEST_CASE("No take is replaced unasked, and misuse of a tape is explained") {
+  const TempDir folder;
+  const std::string a = folder / "a.wav";
+  const std::string b = folder / "b.wav";
+  ran({"render", "stick", "--seconds", "1", "--record", a});
+  const std::string take = read_file(a);
+  const Words live{"play", "--virtual", "--headless", "--seconds", "0.1"};
+  const std::vector<std::tuple<Words, int, std::string>> refusals{
+      {{"render", "stick", "--record", a}, 1, "add --overwrite"},
+      {live + Words{"--record", a}, 1, "add --overwrite"},
+      {live + Words{"--record-beam", a}, 1, "add --overwrite"},
+      {live + Words{"--record", folder / "no/b.wav"}, 1, "make its folder"},
+      {live + Words{"--record", b, "--record-beam", b}, 2, "two things"},
+      {live + Words{"--tape-input", "1"}, 1, "--input-device"},
+      {{"render", "--tape", a, "--record", folder / "./a.wav", "--overwrite"}, 2, "being played"},
+      {{"render", "--tape", a, "-o", a}, 2, "being played"},
+      {{"render", "stick", "--record", b, "--arm", "torso"}, 2, "--arm needs --tape"},
+      {{"render", "--tape", a, "--record", b, "--arm", "bone.nose.*"}, 2, "has no value"},
+      {{"render", "--tape", a, "--record", b, "--touch", "--punch", "0.5:0.2"}, 2, "after FROM"},
+      {{"render", "--tape", a, "--record", b, "--touch", "--punch", "2:3"}, 2, "from 0 to 1 s"},
+      {{"render", "--tape", a, "--record", b, "--loop", "2"}, 2, "FROM:TO"},
+      {{"render", "--tape", a, "--record", b, "--speed", "0"}, 2, "--speed cannot be"},
+      {{"pose", "vase", "--tape", a}, 1, "for other bones"},
+      {{"pose"}, 2, "RIG is required"}};
+  for (const auto& [words, status, text] : refusals) {
+    const Outcome outcome = run_animac(words);
+    CHECK_THAT(outcome.err, Contains(text));
+    CHECK(outcome.status == status);
+  }
+  CHECK(read_file(a) == take);
+  CHECK(folder.names() == Words{"a.wav"});
+
+  ran({"render", "stick", "--seconds", "0.5", "--record", a, "--overwrite"});
+  CHECK(lane_of(a, "navel.x").size() == 24);
+}
+
+}  // namespace
+}  // namespace animac::test
