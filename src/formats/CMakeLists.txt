@@ -30,3 +30,5 @@ animac_folder(formats
     wording.cpp
   USES control motion scope tape
   PRIVATE PkgConfig::sndfile PkgConfig::soxr PkgConfig::stb tomlplusplus::tomlplusplus ZLIB::ZLIB)
+
+target_sources(animac_formats PRIVATE csv_reader.cpp midi_writer.cpp spool.cpp)

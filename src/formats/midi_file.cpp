@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <fstream>
+#include <iterator>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,10 +19,13 @@ namespace animac {
 namespace {
 
 constexpr int max_hours = 1000;  // so that any time can be counted in samples
+constexpr std::size_t max_track_bytes = std::size_t{64} << 20U;
 
 constexpr std::uint8_t system_exclusive = 0xf0;
 constexpr std::uint8_t escape = 0xf7;
 constexpr std::uint8_t meta = 0xff;
+constexpr std::uint8_t meta_text = 0x01;
+constexpr std::uint8_t meta_name = 0x03;
 constexpr std::uint8_t meta_end_of_track = 0x2f;
 constexpr std::uint8_t meta_tempo = 0x51;
 
@@ -42,7 +47,8 @@ constexpr int data_bytes(std::uint8_t status) {
 // Walks through one part of a file, and throws rather than leave it.
 class Reader {
  public:
-  Reader(std::string_view bytes, std::string_view file) : rest_(bytes), file_(file) {}
+  Reader(std::string_view bytes, std::string_view file, std::size_t offset = 0)
+      : rest_(bytes), file_(file), offset_(offset) {}
 
   std::string_view rest() const { return rest_; }
   bool done() const { return rest_.empty(); }
@@ -102,7 +108,7 @@ class Reader {
   std::string_view rest_;
   std::string_view file_;
   std::string_view name_ = "file";
-  std::size_t offset_ = 0;
+  std::size_t offset_;
 };
 
 // Passes over any chunks that other programs have added, and the one with this tag.
@@ -184,7 +190,7 @@ void read_escape(Reader in, std::int64_t tick, std::vector<Event>& events) {
 
 // Like other players, it forgives what sequencers write against the standard: running status
 // across a meta event, system messages outside an escape, and no End of Track.
-void read_track(Reader in, std::vector<Event>& events) {
+void read_track(Reader in, std::vector<Event>& events, MidiTrack* words = nullptr) {
   std::int64_t tick = 0;
   std::uint8_t running_status = 0;
   while (!in.done()) {
@@ -196,6 +202,8 @@ void read_track(Reader in, std::vector<Event>& events) {
       const std::uint8_t type = in.byte();
       if (type == meta_end_of_track) break;
       Reader body = in.take(in.quantity());
+      if (words != nullptr && type == meta_name) words->name = body.rest();
+      if (words != nullptr && type == meta_text) words->texts.emplace_back(body.rest());
       if (type == meta_tempo) events.push_back({.tick = tick, .beat_us = body.number(3)});
     } else if (status == system_exclusive) {
       in.take(in.quantity());
@@ -231,6 +239,31 @@ void append(Score& score, std::vector<Event> events, const Header& header) {
   }
 }
 
+void check_hours(const Score& score, const std::string& name) {
+  if (score.length_s <= max_hours * 3600.0) return;
+  throw Error({name}, fmt::format("it lasts over the limit of {} hours", max_hours),
+              "check its tempo and export it again");
+}
+
+// The next chunk with its tag and length, or as much of it as there is.
+std::string load_chunk(std::istream& file, const std::string& name) {
+  constexpr std::size_t lead = 8;
+  std::string bytes;
+  const auto load = [&](std::size_t count) {
+    const std::size_t had = bytes.size();
+    bytes.resize(had + count);
+    file.read(&bytes[had], static_cast<std::streamsize>(count));
+    bytes.resize(had + file.gcount());
+  };
+  load(lead);
+  if (bytes.size() < lead) return bytes;
+  const std::size_t size = Reader(std::string_view(bytes).substr(4), name).number(4);
+  load(std::min(size, max_track_bytes));
+  if (size <= max_track_bytes || !file) return bytes;
+  throw Error({name}, fmt::format("a track is over the limit of {} MB", max_track_bytes >> 20U),
+              "make it shorter");
+}
+
 }  // namespace
 
 Score read_midi_file(const std::filesystem::path& path) {
@@ -247,11 +280,36 @@ Score read_midi_file(const std::filesystem::path& path) {
       append(score, std::exchange(events, {}), header);
     }
   }
-  if (score.length_s > max_hours * 3600.0) {
-    throw Error({name}, fmt::format("it lasts over the limit of {} hours", max_hours),
-                "check its tempo and export it again");
-  }
+  check_hours(score, name);
   return score;
+}
+
+bool read_midi_tracks(const std::filesystem::path& path,
+                      const std::function<void(const MidiTrack&, double)>& take) {
+  const std::string name = path.string();
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes(4, '\0');
+  if (!file.read(bytes.data(), 4).seekg(0) || bytes != "MThd") return false;
+  bytes = load_chunk(file, name);
+  Reader top(bytes, name);
+  const Header header = read_header(top);
+  if (header.tracks_in_turn) return false;
+
+  std::vector<Event> tempos;
+  for (std::size_t done = 0, offset = 0; done < header.tracks;) {
+    offset += bytes.size();
+    bytes = load_chunk(file, name);
+    if (file && !bytes.starts_with("MTrk")) continue;
+    Reader chunk(bytes, name, offset);
+    MidiTrack track;
+    std::vector<Event> events = tempos;
+    read_track(next_chunk(chunk, "MTrk", "track"), events, &track);
+    if (done++ == 0) std::ranges::copy_if(events, std::back_inserter(tempos), &Event::beat_us);
+    append(track.score, std::move(events), header);
+    check_hours(track.score, name);
+    take(track, static_cast<double>(done) / header.tracks);
+  }
+  return true;
 }
 
 }  // namespace animac

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace animac {
+
+// Streams of bytes that grow side by side, and are then each read once from the start. They wait in
+// a nameless file, so that rows can become columns in constant memory. Everything throws Error.
+class Spool {
+ public:
+  explicit Spool(std::size_t streams);
+
+  void append(std::size_t stream, std::string_view bytes);
+  std::int64_t size(std::size_t stream) const noexcept { return chains_[stream].size; }
+
+  // Says how many bytes it gave, which is fewer only at the end.
+  std::size_t read(std::size_t stream, std::span<char> out);
+
+ private:
+  // Each block in the file begins with the place of the next.
+  struct Chain {
+    std::string head, tail;  // before the blocks and after them
+    std::size_t taken = 0;   // of the head
+    std::int64_t size = 0;
+    std::int64_t blocks = 0;
+    std::int64_t read_place = 0;
+    std::int64_t write_place = 0;
+  };
+  struct Close {
+    void operator()(std::FILE* file) const noexcept { std::fclose(file); }
+  };
+
+  std::int64_t reserve() noexcept;
+  void store(Chain& chain);
+  void fetch(Chain& chain);
+  void go_to(std::int64_t place);
+
+  std::vector<Chain> chains_;
+  std::size_t block_bytes_;
+  std::int64_t reserved_ = 0;
+  std::unique_ptr<std::FILE, Close> file_;
+};
+
+}  // namespace animac
