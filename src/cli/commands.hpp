@@ -36,6 +36,7 @@ class Command {
     std::string summary;
     std::vector<Option> options;  // their targets are the command's own members
     std::vector<std::string> examples;
+    std::vector<Command*> commands;  // its own members, if it is only a word before one of these
   };
 
   virtual ~Command() = default;

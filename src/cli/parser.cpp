@@ -79,13 +79,61 @@ UsageError unknown_word(const std::string& word, const std::vector<std::string>&
           meant ? fmt::format("did you mean {}?", *meant) : otherwise};
 }
 
-UsageError left_over(const std::string& word, const Command::Description& command) {
-  const std::string help = fmt::format("see `animac {} --help`", command.name);
-  if (!word.starts_with('-')) return {in_quotes(word) + " is one word too many", help};
-  std::vector<std::string> known{"--help"};
-  for (const Option& option : command.options) known.push_back(long_name(option));
-  return unknown_word(word.substr(0, word.find('=')), known, "option", help);
-}
+// A command as CLI11 knows it, with any that are nested in it.
+struct ParsedCommand {
+  Command* command = nullptr;  // null for the program itself
+  CLI::App* app = nullptr;
+  std::string words;  // "animac tape new"
+  std::vector<Option> options;
+  std::vector<ParsedCommand> commands;
+
+  void add_command(Command& nested) {
+    const Command::Description described = nested.describe();
+    ParsedCommand& added = commands.emplace_back();
+    added.command = &nested;
+    added.app = app->add_subcommand(described.name, described.summary);
+    added.words = words + ' ' + described.name;
+    added.options = described.options;
+    for (const Option& option : added.options) add(*added.app, option);
+    for (Command* inner : described.commands) added.add_command(*inner);
+    if (!described.examples.empty())
+      added.app->footer(fmt::format("Examples:\n  {}", fmt::join(described.examples, "\n  ")));
+    if (!added.commands.empty())
+      added.app->footer(fmt::format("Try `{} COMMAND --help`.", added.words));
+  }
+
+  // A misspelt word comes first, since it explains any option that seems to be missing.
+  Command* chosen(const std::optional<std::string>& complaint) const {
+    if (commands.empty()) {
+      const std::string help = fmt::format("see `{} --help`", words);
+      for (const std::string& word : app->remaining()) {
+        if (word != "--") throw left_over(word, help);
+      }
+      if (complaint) throw UsageError(*complaint, help);
+      return command;
+    }
+    std::vector<std::string> names;
+    names.reserve(commands.size());
+    for (const ParsedCommand& nested : commands) names.push_back(nested.app->get_name());
+    const std::string all_commands = fmt::format("use one of: {}", fmt::join(names, ", "));
+    if (const auto left = app->remaining(); !left.empty() && left.front() != "--") {
+      if (left.front().starts_with('-'))
+        throw unknown_word(left.front(), {"--help", "--version"}, "option", "name a command first");
+      throw unknown_word(left.front(), names, "command", all_commands + ", or --help");
+    }
+    for (const ParsedCommand& nested : commands) {
+      if (nested.app->parsed()) return nested.chosen(complaint);
+    }
+    throw UsageError(complaint.value_or("a command is needed"), all_commands);
+  }
+
+  UsageError left_over(const std::string& word, const std::string& help) const {
+    if (!word.starts_with('-')) return {in_quotes(word) + " is one word too many", help};
+    std::vector<std::string> known{"--help"};
+    for (const Option& option : options) known.push_back(long_name(option));
+    return unknown_word(word.substr(0, word.find('=')), known, "option", help);
+  }
+};
 
 }  // namespace
 
@@ -97,17 +145,8 @@ Command* parse_command_line(int argc, const char* const* argv,
   app.set_version_flag("--version", "animac " + version, "Print the version");
   app.require_subcommand(0, 1)->allow_extras();
 
-  std::vector<Command::Description> descriptions;
-  std::vector<std::string> names;
-  for (const auto& command : commands) {
-    const auto& described = descriptions.emplace_back(command->describe());
-    names.push_back(described.name);
-    CLI::App* sub = app.add_subcommand(described.name, described.summary);
-    for (const Option& option : described.options) add(*sub, option);
-    if (!described.examples.empty()) {
-      sub->footer(fmt::format("Examples:\n  {}", fmt::join(described.examples, "\n  ")));
-    }
-  }
+  ParsedCommand program{.app = &app, .words = "animac"};
+  for (const auto& command : commands) program.add_command(*command);
   app.footer("Try `animac play`, or `animac COMMAND --help`.");
 
   if (argc < 2) {
@@ -127,25 +166,7 @@ Command* parse_command_line(int argc, const char* const* argv,
   } catch (const CLI::ParseError& error) {
     complaint = error.what();
   }
-
-  // A misspelt word comes first, since it explains any option that seems to be missing.
-  const std::string all_commands = fmt::format("use one of: {}", fmt::join(names, ", "));
-  if (const auto words = app.remaining(); !words.empty() && words.front() != "--") {
-    if (words.front().starts_with('-')) {
-      throw unknown_word(words.front(), {"--help", "--version"}, "option", "name a command first");
-    }
-    throw unknown_word(words.front(), names, "command", all_commands + ", or --help");
-  }
-  for (std::size_t i = 0; i < commands.size(); ++i) {
-    const CLI::App* sub = app.get_subcommand(names[i]);
-    if (!sub->parsed()) continue;
-    for (const std::string& word : sub->remaining()) {
-      if (word != "--") throw left_over(word, descriptions[i]);
-    }
-    if (complaint) throw UsageError(*complaint, fmt::format("see `animac {} --help`", names[i]));
-    return commands[i].get();
-  }
-  throw UsageError(complaint.value_or("a command is needed"), all_commands);
+  return program.chosen(complaint);
 }
 
 }  // namespace animac
