@@ -24,6 +24,6 @@ endfunction()
 
 foreach(folder
     support base rig control motion beam scope screen engine formats devices terminal cli playing live
-    calibrate api picture)
+    calibrate lanes api picture)
   add_subdirectory(${folder})
 endforeach()

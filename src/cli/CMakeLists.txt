@@ -10,6 +10,7 @@ add_executable(animac
   progress.cpp
   render.cpp
   shared_options.cpp
+  tape.cpp
   view.cpp
 )
 target_link_libraries(animac PRIVATE animac_show animac_terminal CLI11::CLI11)

@@ -55,5 +55,6 @@ std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> devices_command();
 std::unique_ptr<Command> calibrate_command();
 std::unique_ptr<Command> view_command();
+std::unique_ptr<Command> tape_command();
 
 }  // namespace animac

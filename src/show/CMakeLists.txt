@@ -34,3 +34,26 @@ animac_folder(show
 
 set_source_files_properties(shipped.cpp PROPERTIES
   COMPILE_DEFINITIONS ANIMAC_SOURCE_RIGS="${PROJECT_SOURCE_DIR}/rigs")
+
+target_sources(animac_show PRIVATE
+  tape/blank.cpp
+  tape/export.cpp
+  tape/export_csv.cpp
+  tape/export_midi.cpp
+  tape/export_wav.cpp
+  tape/import.cpp
+  tape/import_csv.cpp
+  tape/import_forms.cpp
+  tape/import_keys.cpp
+  tape/import_lay.cpp
+  tape/import_midi.cpp
+  tape/import_played.cpp
+  tape/import_wav.cpp
+  tape/info.cpp
+  tape/lanes_legend.cpp
+  tape/lanes_output.cpp
+  tape/lanes_survey.cpp
+  tape/lanes_tape.cpp
+  tape/plot.cpp
+  tape/plot_canvas.cpp)
+target_link_libraries(animac_show PRIVATE PkgConfig::stb)

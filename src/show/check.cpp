@@ -13,6 +13,8 @@
 #include "show/accompaniment.hpp"
 #include "show/load.hpp"
 #include "show/shipped.hpp"
+#include "show/tape/info.hpp"
+#include "show/tape/lanes_form.hpp"
 
 namespace animac {
 namespace {
@@ -86,6 +88,9 @@ Findings check_profile(TomlFile& file) {
 }  // namespace
 
 Findings check_file(const std::string& name, double rate_hz) {
+  const std::string ending = file_ending(name);
+  if (ending == ".wav" || ending == ".flac" || ending == ".aiff" || ending == ".aif")
+    return check_tape_file(name);
   const std::filesystem::path path = find_any(name);
   TomlFile file = TomlFile::read(path);
   const auto has_any = [root = file.root()](std::initializer_list<std::string_view> keys) {

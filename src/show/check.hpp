@@ -12,8 +12,8 @@ struct Findings {
   std::vector<Diagnostic> warnings;
 };
 
-// Reads a rig, a map, a scope profile or a saved set-up, telling which by its keys. A rig is judged
-// for drawing at `rate_hz`. Throws Error with the file's faults.
+// Reads a rig, a map, a scope profile or a saved set-up, telling which by its keys, or a tape. A
+// rig is judged for drawing at `rate_hz`. Throws Error with the file's faults.
 Findings check_file(const std::string& name, double rate_hz);
 
 }  // namespace animac

@@ -1,0 +1,69 @@
+#include "show/tape/import_keys.hpp"
+
+namespace animac {
+
+KeyedLanes::KeyedLanes(std::size_t lanes, Between manner)
+    : manner_(manner), pens_(lanes), spool_(lanes + 1) {}
+
+void KeyedLanes::put(std::size_t stream, const Key& key) {
+  spool_.append(stream, {reinterpret_cast<const char*>(&key), sizeof key});
+}
+
+std::optional<KeyedLanes::Key> KeyedLanes::take(std::size_t stream) {
+  Key key;
+  if (spool_.read(stream, {reinterpret_cast<char*>(&key), sizeof key}) == 0) return std::nullopt;
+  return key;
+}
+
+void KeyedLanes::add(ParamId lane, Flicks time, float value) {
+  Pen& pen = pens_[lane];
+  const bool repeats = pen.last && pen.last->value == value;
+  if (pen.last && pen.is_put_off && !repeats) put(lane, *pen.last);
+  const Key key{time, value};
+  if (!repeats) put(lane, key);
+  pen.last = key;
+  pen.is_put_off = repeats;
+  if (lane != param_id("clock.refresh")) return;
+  has_refresh = true;
+  fastest_hz = std::max<double>(fastest_hz, value);
+}
+
+bool KeyedLanes::empty() const {
+  return std::ranges::none_of(pens_, [](const Pen& pen) { return pen.last.has_value(); });
+}
+
+void KeyedLanes::add_start(Flicks time) { put(pens_.size(), {time, 0}); }
+
+void KeyedLanes::keep_frames() {
+  has_frames_ = true;
+  begin = frame_end();
+}
+
+std::optional<Flicks> KeyedLanes::frame_end() {
+  const std::optional<Key> key = has_frames_ ? take(pens_.size()) : std::nullopt;
+  return key ? std::optional(key->time) : std::nullopt;
+}
+
+void KeyedLanes::read(Flicks start, Values& lanes) {
+  constexpr Flicks near = flicks_per_s / 1'000'000;  // a time that was written to six places
+  if (strides_.empty()) {
+    for (ParamId lane = 0; lane < pens_.size(); ++lane) {
+      if (const std::optional<Key> first = take(lane))
+        strides_.emplace_back() = {lane, *first, first};
+    }
+  }
+  for (Stride& stride : strides_) {
+    while (stride.to && stride.to->time <= start + near) {
+      stride.from = *stride.to;
+      stride.to = take(stride.lane);
+    }
+    const Key& from = stride.from;
+    float& value = lanes[stride.lane];
+    value = static_cast<float>(from.value);
+    if (manner_ == Between::hold || !stride.to || start <= from.time + near) continue;
+    value = between(lane_spec(stride.lane), value, static_cast<float>(stride.to->value),
+                    to_seconds(start - from.time) / to_seconds(stride.to->time - from.time));
+  }
+}
+
+}  // namespace animac

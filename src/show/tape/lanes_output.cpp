@@ -1,0 +1,70 @@
+#include "show/tape/lanes_output.hpp"
+
+#include <fmt/core.h>
+
+#include <random>
+
+#include "base/text.hpp"
+#include "formats/output_file.hpp"
+#include "formats/recording_file.hpp"
+
+namespace animac {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path with_label_ending(fs::path tape) { return tape += ".label"; }
+
+// In the target's own folder, because a rename is atomic only within one file system.
+struct RecordingDraft {
+  explicit RecordingDraft(const fs::path& target)
+      : path(target.parent_path() / fmt::format(".animac-{:08x}.part", std::random_device()())) {}
+  RecordingDraft(const RecordingDraft&) = delete;
+  RecordingDraft& operator=(const RecordingDraft&) = delete;
+
+  ~RecordingDraft() {
+    std::error_code ignored;
+    fs::remove(path, ignored);
+    fs::remove(label, ignored);
+  }
+
+  fs::path path;
+  fs::path label = with_label_ending(path);
+};
+
+}  // namespace
+
+void refuse_own_input(const fs::path& output, std::span<const fs::path> inputs) {
+  for (const fs::path& input : inputs) {
+    if (std::error_code unknown; equivalent(output, input, unknown))
+      throw Error({output.string()}, "this is one of the files being read", "choose another name");
+  }
+}
+
+void record_whole(const fs::path& path, bool overwrite, double bytes,
+                  const std::function<void(const fs::path&)>& record) {
+  check_recordable(path, overwrite);
+  OutputFile(path).expect(static_cast<std::int64_t>(bytes));
+  std::error_code failure;
+  const fs::path target = weakly_canonical(path, failure);  // a link stays a link
+  if (failure) throw unwritable(path.string(), failure);
+
+  const RecordingDraft draft(target);
+  try {
+    record(draft.path);
+  } catch (const Error& error) {
+    const std::string message = error.what();
+    const std::string lead = printable(draft.path.string() + ": ");
+    if (!message.starts_with(lead)) throw;
+    throw Error({path.string()}, message.substr(lead.size()), "");  // the user knows no draft
+  }
+  check_recordable(path, overwrite);  // one may have come meanwhile
+  std::error_code absent;
+  if (const fs::file_status old = status(target, absent); exists(old))
+    permissions(draft.path, old.permissions(), absent);
+  if (exists(draft.label, absent)) rename(draft.label, with_label_ending(path), failure);
+  if (!failure) rename(draft.path, target, failure);
+  if (failure) throw unwritable(path.string(), failure);
+}
+
+}  // namespace animac

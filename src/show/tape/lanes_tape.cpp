@@ -1,0 +1,114 @@
+#include "show/tape/lanes_tape.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+#include <set>
+
+#include "base/text.hpp"
+#include "formats/param_reader.hpp"
+#include "formats/wording.hpp"
+#include "show/load.hpp"
+
+namespace animac {
+namespace {
+
+std::vector<std::string> bones_or_numbers(const TapeReader::Reel& reel) {
+  std::vector<std::string> bones = reel.bones;
+  while (std::ssize(bones) < reel.reader.word().bones)
+    bones.push_back(fmt::format("#{}", bones.size() + 1));
+  return bones;
+}
+
+}  // namespace
+
+LaneTape::LaneTape(const std::string& name, const std::optional<std::string>& rig,
+                   const LaneWatch& watch)
+    : reader_(find_reels({&name, 1})) {
+  if (rig) {
+    const LoadedAct loaded = load_act({.rig = *rig});
+    reader_.name_bones(loaded.act.rig);
+    files_ = loaded.files;
+  }
+  std::vector<std::string> bones;
+  std::set<std::string> seen;
+  for (const TapeReader::Reel& reel : reader_.reels()) {
+    const ReelFiles& source = reel.source;
+    files_.insert(files_.end(), source.files.begin(), source.files.end());
+    if (!source.label_fault.empty() && !rig) watch.warn({}, source.label_fault, "");
+    for (const std::string& bone : bones_or_numbers(reel)) {
+      if (seen.insert(bone).second) bones.push_back(bone);
+    }
+  }
+  for (const TapeReader::Reel& reel : reader_.reels())
+    maps_.emplace_back(bones_or_numbers(reel), bones);
+  params_ = ParamTable(std::move(bones), {});
+
+  // A blank leader has no rows, and nor has a frame that was all but over when playing began.
+  const Flicks begin = reader_.begin();
+  const Flicks recorded = reader_.around(begin, begin).front().start;
+  first_ = TapeWalker(reader_, std::max(begin + tape_sample, recorded)).tile().start;
+  watch.warn_of(reader_.take_warnings());
+}
+
+LaneTape::Cursor::Cursor(LaneTape& tape)
+    : tape_(tape), walker_(tape.reader_, tape.first_), lanes_(tape.params_.size()) {
+  take_lanes();
+}
+
+void LaneTape::Cursor::advance() {
+  walker_.advance();
+  take_lanes();
+}
+
+void LaneTape::Cursor::take_lanes() {
+  const TapeFrame& frame = walker_.frame();
+  tape_.maps_[frame.reel].copy(frame.lanes, lanes_, std::numeric_limits<float>::quiet_NaN());
+}
+
+void LaneTape::walk(const LaneWatch& watch, const std::function<void(const Cursor&)>& visit) {
+  const double length_s = to_seconds(std::max<Flicks>(reader_.end() - first_, 1));
+  Cursor cursor(*this);
+  do {
+    visit(cursor);
+    watch.progress(std::min(to_seconds(cursor.tile().end - first_) / length_s, 1.0));
+    cursor.advance();
+    watch.warn_of(reader_.take_warnings());
+    // The file ends on a whole sample, a little after its last frame.
+  } while ((cursor.is_held() ? (cursor.tile().start + cursor.tile().end) / 2
+                             : cursor.tile().start) < reader_.end());
+}
+
+std::vector<ParamId> match_lanes(const ParamTable& params, std::string_view target) {
+  std::vector<ParamId> lanes = params.match(target);
+  if (!lanes.empty() || target.find('*') == std::string_view::npos) return lanes;
+  for (ParamId lane = 0; lane < params.size(); ++lane) {
+    if (glob_matches(target, params.path(lane))) lanes.push_back(lane);
+  }
+  return lanes;
+}
+
+Diagnostic no_lane(const ParamTable& params, std::string_view target, Place place) {
+  Diagnostic fault = no_match(params, target, std::move(place));
+  fault.what = "there is no lane " + in_quotes(target);
+  if (target.starts_with("oscillator.") || target.starts_with("follower."))
+    fault.remedy = "name what it moves, since a tape holds only that";
+  else if (!params.bone_names().empty() && params.bone_names().front() == "#1")
+    fault.remedy = "name the rig, or write a bone as in bone.#1.phi";
+  return fault;
+}
+
+std::vector<ParamId> pick_lanes(const ParamTable& params, std::span<const std::string> targets) {
+  std::vector<ParamId> picked;
+  std::set<ParamId> seen;
+  for (const std::string& target : targets) {
+    const std::vector<ParamId> lanes = match_lanes(params, trimmed(target));
+    if (lanes.empty()) throw UsageError(std::vector{no_lane(params, target, {"--lanes"})});
+    for (const ParamId lane : lanes) {
+      if (seen.insert(lane).second) picked.push_back(lane);
+    }
+  }
+  return picked;
+}
+
+}  // namespace animac

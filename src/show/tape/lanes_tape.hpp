@@ -1,0 +1,62 @@
+#pragma once
+
+#include "formats/tape_reader.hpp"
+#include "show/tape/lanes_watch.hpp"
+
+namespace animac {
+
+// A take as one table: a column for each lane of any of its reels, and a row for each frame.
+class LaneTape {
+ public:
+  // `rig` names the bones if the tape has lost its own; with none they are #1, #2. Throws Error.
+  LaneTape(const std::string& name, const std::optional<std::string>& rig, const LaneWatch& watch);
+  LaneTape(const LaneTape&) = delete;
+  LaneTape& operator=(const LaneTape&) = delete;
+
+  TapeReader& reader() noexcept { return reader_; }
+  const std::optional<TapeLabel>& label() const { return reader_.reels().front().source.label; }
+  const ParamTable& params() const noexcept { return params_; }
+  Flicks first() const noexcept { return first_; }  // the start of the first row
+
+  // The tape's, and the rig's.
+  const std::vector<std::filesystem::path>& files() const noexcept { return files_; }
+
+  // Goes through the rows. The tape outlives it.
+  class Cursor {
+   public:
+    explicit Cursor(LaneTape& tape);
+
+    const Tile& tile() const noexcept { return walker_.tile(); }
+    const Values& lanes() const noexcept { return lanes_; }  // NaN for a bone that its reel lacks
+    bool is_held() const noexcept { return tile().start != walker_.frame().start; }
+    void advance();  // even past the end
+
+   private:
+    void take_lanes();
+
+    LaneTape& tape_;
+    TapeWalker walker_;
+    Values lanes_;
+  };
+
+  // Visits every row.
+  void walk(const LaneWatch& watch, const std::function<void(const Cursor&)>& visit);
+
+ private:
+  TapeReader reader_;
+  std::vector<std::filesystem::path> files_;
+  ParamTable params_;
+  std::vector<LaneMap> maps_;  // from each reel
+  Flicks first_ = 0;
+};
+
+// The lanes that one target names. Besides what --set takes, * may span the dots.
+std::vector<ParamId> match_lanes(const ParamTable& params, std::string_view target);
+
+// Why it names none, and what to try.
+Diagnostic no_lane(const ParamTable& params, std::string_view target, Place place);
+
+// Those of --lanes, in the order given and each once. Throws UsageError.
+std::vector<ParamId> pick_lanes(const ParamTable& params, std::span<const std::string> targets);
+
+}  // namespace animac
