@@ -90,10 +90,10 @@ void OutputFile::expect(std::int64_t bytes) const {
   std::error_code failure;
   const fs::space_info space = fs::space(draft_, failure);
   // Some network file systems claim to have no size at all.
-  if (failure || space.capacity == 0 || std::cmp_less_equal(bytes, space.free)) return;
+  if (failure || space.capacity == 0 || std::cmp_less_equal(bytes, space.available)) return;
   throw Error({path_.string()},
               fmt::format("cannot write it (it needs {} MB, and the disk has space for {})",
-                          bytes / 1000000 + 1, space.free / 1000000),
+                          bytes / 1000000 + 1, space.available / 1000000),
               "make it shorter or use another disk");
 }
 
