@@ -31,4 +31,4 @@ animac_folder(formats
   USES control motion scope tape
   PRIVATE PkgConfig::sndfile PkgConfig::soxr PkgConfig::stb tomlplusplus::tomlplusplus ZLIB::ZLIB)
 
-target_sources(animac_formats PRIVATE csv_reader.cpp midi_writer.cpp spool.cpp)
+target_sources(animac_formats PRIVATE csv_reader.cpp midi_writer.cpp scratch_streams.cpp)

@@ -23,7 +23,7 @@ std::string quantity_bytes(std::uint64_t number) {
 }  // namespace
 
 MidiWriter::MidiWriter(const std::filesystem::path& path, std::size_t tracks)
-    : file_(path), spool_(tracks), pens_(tracks) {
+    : file_(path), scratch_(tracks), pens_(tracks) {
   add(0, MidiMeta::tempo, big_endian_bytes(1'000'000 * ticks_per_beat / ticks_per_s, 3));
 }
 
@@ -32,7 +32,7 @@ void MidiWriter::wait(std::size_t track, std::int64_t tick) {
   constexpr std::int64_t longest = 0x0fffffff;
   Pen& pen = pens_[track];
   while (tick - pen.tick > longest) add(track, pen.tick + longest, MidiMeta::text, "");
-  spool_.append(track, quantity_bytes(tick - std::exchange(pen.tick, tick)));
+  scratch_.append(track, quantity_bytes(tick - std::exchange(pen.tick, tick)));
 }
 
 void MidiWriter::add(std::size_t track, MidiMeta kind, std::string_view bytes) {
@@ -41,17 +41,17 @@ void MidiWriter::add(std::size_t track, MidiMeta kind, std::string_view bytes) {
 
 void MidiWriter::add(std::size_t track, std::int64_t tick, MidiMeta kind, std::string_view bytes) {
   wait(track, tick);
-  spool_.append(track, big_endian_bytes(0xff00U | static_cast<unsigned>(kind), 2));
-  spool_.append(track, quantity_bytes(bytes.size()));
-  spool_.append(track, bytes);
+  scratch_.append(track, big_endian_bytes(0xff00U | static_cast<unsigned>(kind), 2));
+  scratch_.append(track, quantity_bytes(bytes.size()));
+  scratch_.append(track, bytes);
   pens_[track].running_status = 0;
 }
 
 void MidiWriter::add(std::size_t track, std::int64_t tick, const MidiMessage& message) {
   wait(track, tick);
   if (std::exchange(pens_[track].running_status, message.status) != message.status)
-    spool_.append(track, big_endian_bytes(message.status, 1));
-  spool_.append(track, big_endian_bytes(256U * message.data1 + message.data2, 2));
+    scratch_.append(track, big_endian_bytes(message.status, 1));
+  scratch_.append(track, big_endian_bytes(256U * message.data1 + message.data2, 2));
 }
 
 void MidiWriter::commit(std::int64_t end_tick) {
@@ -60,8 +60,9 @@ void MidiWriter::commit(std::int64_t end_tick) {
   std::array<char, 16384> block{};
   for (std::size_t track = 0; track < pens_.size(); ++track) {
     add(track, end_tick, MidiMeta::end, "");
-    file_.write("MTrk" + big_endian_bytes(spool_.size(track), 4));
-    while (const std::size_t count = spool_.read(track, block)) file_.write({block.data(), count});
+    file_.write("MTrk" + big_endian_bytes(scratch_.size(track), 4));
+    while (const std::size_t count = scratch_.read(track, block))
+      file_.write({block.data(), count});
   }
   file_.commit();
 }

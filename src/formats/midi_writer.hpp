@@ -4,7 +4,7 @@
 
 #include "base/midi_message.hpp"
 #include "formats/output_file.hpp"
-#include "formats/spool.hpp"
+#include "formats/scratch_streams.hpp"
 
 namespace animac {
 
@@ -42,7 +42,7 @@ class MidiWriter {
   void wait(std::size_t track, std::int64_t tick);
 
   OutputFile file_;
-  Spool spool_;
+  ScratchStreams scratch_;
   std::vector<Pen> pens_;
 };
 

@@ -3,15 +3,15 @@
 namespace animac {
 
 KeyedLanes::KeyedLanes(std::size_t lanes, Between manner)
-    : manner_(manner), pens_(lanes), spool_(lanes + 1) {}
+    : manner_(manner), pens_(lanes), scratch_(lanes + 1) {}
 
 void KeyedLanes::put(std::size_t stream, const Key& key) {
-  spool_.append(stream, {reinterpret_cast<const char*>(&key), sizeof key});
+  scratch_.append(stream, {reinterpret_cast<const char*>(&key), sizeof key});
 }
 
 std::optional<KeyedLanes::Key> KeyedLanes::take(std::size_t stream) {
   Key key;
-  if (spool_.read(stream, {reinterpret_cast<char*>(&key), sizeof key}) == 0) return std::nullopt;
+  if (scratch_.read(stream, {reinterpret_cast<char*>(&key), sizeof key}) == 0) return std::nullopt;
   return key;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/spool.hpp"
+#include "formats/scratch_streams.hpp"
 #include "show/tape/import_lay.hpp"
 
 namespace animac {
@@ -44,7 +44,7 @@ class KeyedLanes final : public LaneInput {
 
   Between manner_;
   std::vector<Pen> pens_;
-  Spool spool_;  // a stream for each lane, and then one of starts
+  ScratchStreams scratch_;  // a stream for each lane, and then one of starts
   std::vector<Stride> strides_;
   bool has_frames_ = false;
 };

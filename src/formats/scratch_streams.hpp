@@ -12,9 +12,9 @@ namespace animac {
 
 // Streams of bytes that grow side by side, and are then each read once from the start. They wait in
 // a nameless file, so that rows can become columns in constant memory. Everything throws Error.
-class Spool {
+class ScratchStreams {
  public:
-  explicit Spool(std::size_t streams);
+  explicit ScratchStreams(std::size_t streams);
 
   void append(std::size_t stream, std::string_view bytes);
   std::int64_t size(std::size_t stream) const noexcept { return chains_[stream].size; }
