@@ -187,7 +187,7 @@ bool CsvReader::find_header(const std::function<bool(std::string_view)>& is_key)
 
 bool CsvReader::next_row() {
   while (next_line()) {
-    if (trimmed(line_).starts_with('#')) continue;
+    if (line_ == "#" || line_.starts_with("# ")) continue;  // and not a spreadsheet's #REF!
     if (!split())
       throw Error(place(size() - 1), "this quote is not closed", "close it on this line");
     if (size() > 0) return true;

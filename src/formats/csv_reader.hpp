@@ -28,7 +28,7 @@ class CsvReader {
   // is none near the top; the row is then the first that had anything in it.
   bool find_header(const std::function<bool(std::string_view)>& is_key);
 
-  // Passes over rows that are empty or start with #. False at the end.
+  // Passes over rows that are empty or start with "# ". False at the end.
   bool next_row();
 
   // Without quotes, blanks around them, or empty ones at the end.

@@ -343,6 +343,8 @@ TEST_CASE_METHOD(Bench, "A fault in CSV is told with its place and a remedy", "[
   fails("time,camera.yaw\r\n1,0\r\n0.5,0\r\n", "3:1: the time cannot be \"0.5\"");
   fails("time,camera.yaw\n0,0\n90000,0\n",
         "3:1: the time cannot be \"90000\", keep the tape to 24");
+  fails("time,camera.yaw\n# fine\n#REF!,1\n", "3:1: the time cannot be \"#REF!\"");
+  fails("time,Notes\n0,1\n", "1:6: warning: \"Notes\" is not a lane's path");
   fails("time,camera.yaw\n0,nan\n", "2:3: camera.yaw cannot be \"nan\"");
   fails("time,camera.yaw\n0,\x1b[2J\n", R"(2:3: camera.yaw cannot be "\x1b[2J")");
   fails("time,clock.refresh\n0,500\n",

@@ -73,6 +73,11 @@ class LaneCsv {
     std::optional<std::pair<Flicks, double>> last;  // as it was written
   };
 
+  // "Notes", say, which is not even a path misspelt.
+  bool is_remark(std::string_view heading) const {
+    return heading.find_first_of(".*") == std::string_view::npos && !job_.params.suggest(heading);
+  }
+
   void read_heading() {
     if (!csv_.find_header(is_time_heading)) {
       throw Error(csv_.place(0),
@@ -92,6 +97,11 @@ class LaneCsv {
       if (i == time_column_ || csv_[i].empty()) continue;
       // Finding a place takes a pass over the line, so it waits for a likely fault.
       if (job_.request.lanes.empty() && job_.params.match(csv_[i]).empty()) place = csv_.place(i);
+      if (job_.request.lanes.empty() && is_remark(csv_[i])) {
+        watch_.warn(place, in_quotes(csv_[i]) + " is not a lane's path",
+                    "so its column is left out");
+        continue;
+      }
       columns_[i].lanes = job_.lanes_named(csv_[i], wanted, place);
       for (const ParamId lane : columns_[i].lanes) {
         const std::size_t owner = std::exchange(owners[lane], i + 1);
