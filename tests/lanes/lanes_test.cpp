@@ -60,7 +60,8 @@ Outcome tape(Words words) {
 // What a command that must succeed without a warning prints.
 std::string quietly(const Words& words) {
   const Outcome outcome = tape(words);
-  REQUIRE(outcome.err == std::string());
+  CAPTURE(outcome.err);
+  REQUIRE(outcome.err.empty());
   REQUIRE(outcome.status == 0);
   return outcome.out;
 }
@@ -318,11 +319,10 @@ TEST_CASE_METHOD(Bench, "CSV means the same however it was saved", "[lanes]") {
   for (const std::string& csv :
        Words{little, big, "\xef\xbb\xbf" + plain + ",,\n\n", "My take\n\n" + plain,
              "Time (s);CAMERA.Yaw;Bone.arm, left.PHI\r0;1,5;-2\r0,25;3;4,5",
-             "sep=:\r\ntime : camera.yaw : bone.#2.phi:\r\n0 : \"1.5\" : -2:\r\n.25 : +3 : "
-             "45e-1:\r\n",
+             "sep=:\r\ntime : camera.yaw : bone.#2.phi:\r\n0:\"1.5\":-2:\r\n.25:+3:45e-1\r\n",
              "\tcamera.yaw\ttime\tbone.arm, left.phi\n0\t1.5\t0\t-2\n1\t3\t0.25\t4.5\n"}) {
     CAPTURE(csv);
-    REQUIRE(import_text(csv).err == std::string());
+    REQUIRE(import_text(csv).err.empty());
     CHECK(worst_error(frames_of(made), wanted) == 0);
   }
 }

@@ -46,23 +46,22 @@ std::optional<Flicks> KeyedLanes::frame_end() {
 
 void KeyedLanes::read(Flicks start, Values& lanes) {
   constexpr Flicks near = flicks_per_s / 1'000'000;  // a time that was written to six places
+  constexpr Flicks never = Flicks{1} << 62U;
   if (strides_.empty()) {
     for (ParamId lane = 0; lane < pens_.size(); ++lane) {
       if (const std::optional<Key> first = take(lane))
-        strides_.emplace_back() = {lane, *first, first};
+        strides_.emplace_back() = {lane, *first, *first};
     }
   }
-  for (Stride& stride : strides_) {
-    while (stride.to && stride.to->time <= start + near) {
-      stride.from = *stride.to;
-      stride.to = take(stride.lane);
+  for (auto& [lane, from, to] : strides_) {
+    while (to.time <= start + near) {
+      from = to;
+      to = take(lane).value_or(Key{never, from.value});
     }
-    const Key& from = stride.from;
-    float& value = lanes[stride.lane];
-    value = static_cast<float>(from.value);
-    if (manner_ == Between::hold || !stride.to || start <= from.time + near) continue;
-    value = between(lane_spec(stride.lane), value, static_cast<float>(stride.to->value),
-                    to_seconds(start - from.time) / to_seconds(stride.to->time - from.time));
+    lanes[lane] = static_cast<float>(from.value);
+    if (manner_ == Between::hold || start <= from.time + near) continue;
+    lanes[lane] = between(lane_spec(lane), lanes[lane], static_cast<float>(to.value),
+                          to_seconds(start - from.time) / to_seconds(to.time - from.time));
   }
 }
 

@@ -35,8 +35,7 @@ class KeyedLanes final : public LaneInput {
   };
   struct Stride {
     ParamId lane;
-    Key from;
-    std::optional<Key> to;
+    Key from, to;  // after the last key, `to` never comes
   };
 
   void put(std::size_t stream, const Key& key);
