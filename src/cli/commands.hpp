@@ -36,6 +36,7 @@ class Command {
     std::string summary;
     std::vector<Option> options;  // their targets are the command's own members
     std::vector<std::string> examples;
+    std::vector<Command*> commands;  // its own members, if it is only a word before one of these
   };
 
   virtual ~Command() = default;
@@ -54,5 +55,6 @@ std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> devices_command();
 std::unique_ptr<Command> calibrate_command();
 std::unique_ptr<Command> view_command();
+std::unique_ptr<Command> tape_command();
 
 }  // namespace animac

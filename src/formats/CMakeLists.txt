@@ -2,9 +2,11 @@ animac_folder(formats
   SOURCES
     control_reader.cpp
     csv.cpp
+    csv_reader.cpp
     knob_reader.cpp
     map_file.cpp
     midi_file.cpp
+    midi_writer.cpp
     output_file.cpp
     param_reader.cpp
     png_file.cpp
@@ -15,6 +17,7 @@ animac_folder(formats
     resampler.cpp
     rig_file.cpp
     scene_file.cpp
+    scratch_streams.cpp
     setting.cpp
     setup_file.cpp
     show_file.cpp

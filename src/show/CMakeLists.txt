@@ -14,6 +14,26 @@ animac_folder(show
     hands.cpp
     inventory.cpp
     knob_guess.cpp
+    lanes/blank.cpp
+    lanes/export.cpp
+    lanes/export_csv.cpp
+    lanes/export_midi.cpp
+    lanes/export_wav.cpp
+    lanes/import.cpp
+    lanes/import_csv.cpp
+    lanes/import_forms.cpp
+    lanes/import_keys.cpp
+    lanes/import_lay.cpp
+    lanes/import_midi.cpp
+    lanes/import_played.cpp
+    lanes/import_wav.cpp
+    lanes/info.cpp
+    lanes/legend.cpp
+    lanes/output.cpp
+    lanes/plot.cpp
+    lanes/plot_canvas.cpp
+    lanes/survey.cpp
+    lanes/tape.cpp
     learner.cpp
     load.cpp
     osc_desk.cpp
@@ -41,7 +61,8 @@ animac_folder(show
     view.cpp
     view_source.cpp
     virtual_scope.cpp
-  USES devices engine formats screen)
+  USES devices engine formats screen
+  PRIVATE PkgConfig::stb)
 
 set_source_files_properties(shipped.cpp PROPERTIES
   COMPILE_DEFINITIONS ANIMAC_SOURCE_RIGS="${PROJECT_SOURCE_DIR}/rigs")

@@ -11,6 +11,8 @@
 #include "formats/rig_file.hpp"
 #include "formats/setup_file.hpp"
 #include "show/accompaniment.hpp"
+#include "show/lanes/form.hpp"
+#include "show/lanes/info.hpp"
 #include "show/load.hpp"
 #include "show/shipped.hpp"
 
@@ -86,6 +88,9 @@ Findings check_profile(TomlFile& file) {
 }  // namespace
 
 Findings check_file(const std::string& name, double rate_hz) {
+  const std::string ending = file_ending(name);
+  if (ending == ".wav" || ending == ".flac" || ending == ".aiff" || ending == ".aif")
+    return check_tape_file(name);
   const std::filesystem::path path = find_any(name);
   TomlFile file = TomlFile::read(path);
   const auto has_any = [root = file.root()](std::initializer_list<std::string_view> keys) {
