@@ -26,4 +26,14 @@ void Screen::resize(int size) {
   film_ = Film(size);
 }
 
+void Screen::set_look(const Look& look) { look_ = look; }
+
+void Screen::paint(std::span<std::uint32_t> pixels) {
+  const std::span<const std::uint8_t> rgb = picture().rgb;
+  for (std::size_t i = 0; i < std::min(pixels.size(), rgb.size() / 3); ++i) {
+    pixels[i] = 0xFF000000U | std::uint32_t{rgb[3 * i]} << 16U |
+                std::uint32_t{rgb[3 * i + 1]} << 8U | rgb[3 * i + 2];
+  }
+}
+
 }  // namespace animac

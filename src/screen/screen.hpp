@@ -4,6 +4,7 @@
 
 #include "screen/film.hpp"
 #include "screen/gun.hpp"
+#include "screen/look.hpp"
 #include "screen/phosphor.hpp"
 
 namespace animac {
@@ -36,6 +37,7 @@ class Screen {
   // Wipes the phosphor. The beam carries on.
   void clear() noexcept { phosphor_.clear(); }
   void resize(int size);
+  void set_look(const Look& look);
 
   int size() const noexcept { return phosphor_.size(); }
 
@@ -47,12 +49,16 @@ class Screen {
   std::span<const float> brightness() { return film_.brightness(glow()); }
   const Picture& picture() { return film_.picture(glow()); }
 
+  // The same picture, as size() * size() opaque pixels of 0xAARRGGBB.
+  void paint(std::span<std::uint32_t> pixels);
+
  private:
   std::size_t channels_;
   double afterglow_s_;
   Gun gun_;
   Phosphor phosphor_;
   Film film_;
+  Look look_;
 };
 
 }  // namespace animac

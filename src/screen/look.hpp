@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace animac {
+
+// The phosphors, by their JEDEC numbers.
+enum class Coating { p31, p1, p7, p11, p4, p3 };
+
+inline constexpr auto coating_words =
+    std::to_array<std::string_view>({"p31", "p1", "p7", "p11", "p4", "p3"});
+inline constexpr auto coating_names = std::to_array<std::string_view>(
+    {"P31, green", "P1, deep green", "P7, blue and yellow", "P11, blue", "P4, white", "P3, amber"});
+
+// The tube, and the knobs on its front.
+struct Look {
+  Coating coating = Coating::p31;
+  bool graticule = false;
+  float afterglow = 1;  // times the coating's own, 0 to 8
+  float bloom = 1;      // 0 to 3
+  float intensity = 1;  // 0.25 to 4
+
+  bool operator==(const Look&) const = default;
+};
+
+}  // namespace animac
