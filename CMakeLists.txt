@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(animac VERSION 0.1.0 DESCRIPTION "Draws moving figures on an oscilloscope" LANGUAGES CXX)
 
 option(ANIMAC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ANIMAC_PANEL "Use SDL2 and Dear ImGui, if they are there" ON)
 option(ANIMAC_WERROR "Treat warnings as errors" OFF)
 set(ANIMAC_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 

@@ -23,7 +23,8 @@ MAY_USE: dict[str, set[str]] = {
     "devices": {"base"},
     "show": {"engine", "formats", "devices", "screen"},
     "terminal": {"show"},
-    "cli": {"show", "terminal"},
+    "panel": {"show"},
+    "cli": {"show", "terminal", "panel"},
     "api": {"show"},
 }
 

@@ -19,6 +19,14 @@ pkg_check_modules(rtmidi REQUIRED IMPORTED_TARGET rtmidi)
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 pkg_check_modules(soxr REQUIRED IMPORTED_TARGET soxr)
 
+# Without these there is no window, and without the first no joystick.
+if(ANIMAC_PANEL)
+  pkg_check_modules(sdl2 IMPORTED_TARGET sdl2>=2.0.22)
+  pkg_check_modules(imgui IMPORTED_TARGET imgui>=1.86 imgui<1.90)
+else()
+  set(sdl2_FOUND OFF)
+endif()
+
 if(POLICY CMP0135)
   cmake_policy(SET CMP0135 NEW) # what is fetched has the time of its unpacking
 endif()

@@ -1,5 +1,6 @@
 animac_precompile(animac_headers)
 
-foreach(folder base rig control motion beam scope screen tape engine formats devices show terminal cli api)
+foreach(folder
+    base rig control motion beam scope screen tape engine formats devices show terminal panel cli api)
   add_subdirectory(${folder})
 endforeach()

@@ -3,6 +3,7 @@ add_executable(animac
   check.cpp
   devices.cpp
   main.cpp
+  narration.cpp
   params.cpp
   parser.cpp
   play.cpp
@@ -16,6 +17,10 @@ add_executable(animac
 target_link_libraries(animac PRIVATE animac_show animac_terminal CLI11::CLI11)
 set_target_properties(animac PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS ANIMAC_VERSION="${PROJECT_VERSION}")
+if(TARGET animac_panel)
+  target_link_libraries(animac PRIVATE animac_panel)
+  target_compile_definitions(animac PRIVATE ANIMAC_HAS_PANEL)
+endif()
 animac_options(animac)
 animac_reuse_headers(animac animac_headers)
 if(NOT MSVC)

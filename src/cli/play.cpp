@@ -1,82 +1,17 @@
-#include <fmt/format.h>
-
-#include <cstdio>
-#include <sstream>
-#include <thread>
-
-#include "base/text.hpp"
 #include "cli/imitate_option.hpp"
 #include "cli/leave_soon.hpp"
+#include "cli/narration.hpp"
 #include "cli/shared_options.hpp"
-#include "devices/stop_signals.hpp"
-#include "show/saved_setup.hpp"
+#include "devices/desktop.hpp"
+#include "show/evening.hpp"
 #include "terminal/play_view.hpp"
+
+#ifdef ANIMAC_HAS_PANEL
+#include "panel/panel.hpp"
+#endif
 
 namespace animac {
 namespace {
-
-// Unlike `print` it cannot fail: losing a line is no reason to stop a show.
-void say(std::FILE* stream, std::string_view line) {
-  std::fputs((printable(line) + '\n').c_str(), stream);
-  std::fflush(stream);
-}
-
-void say_started(Performance& performance) {
-  const Outlet& outlet = performance.playback().outlet();
-  const std::vector<std::string> midi = performance.midi().names();
-  if (const OscInput* osc = performance.osc())
-    say(stdout, "listening for OSC on " + osc->address());
-  if (midi.empty()) say(stderr, "no MIDI system was found, so playing on without MIDI");
-  say(stdout, fmt::format("playing on {} at {} Hz, channels {}{}{}", outlet.name(), outlet.rate_hz,
-                          to_string(performance.setup().routing),
-                          midi.empty() ? "" : ", MIDI from ", fmt::join(midi, " and ")));
-}
-
-void say_news(Bulletin& bulletin) {
-  while (const auto item = bulletin.take()) {
-    std::istringstream lines(item->text);
-    for (std::string line; std::getline(lines, line);)
-      say(item->is_trouble ? stderr : stdout, line);
-  }
-}
-
-// Until the end. Dropouts are told no more than once a second.
-void narrate(Performance& performance) {
-  Playback& playback = performance.playback();
-  for (PlaybackStatus said; playback.playing();) {
-    say_news(performance.bulletin());
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    const PlaybackStatus now = playback.status();
-    if (now.dropouts == said.dropouts || now.played_s < said.played_s + 1) continue;
-    say(stdout, fmt::format("at {:.0f} s, load {:.1f}%, dropouts {}", now.played_s, 100 * now.load,
-                            now.dropouts));
-    said = now;
-  }
-}
-
-void say_summary(Performance& performance, bool has_midi) {
-  say_news(performance.bulletin());
-  const PlaybackStatus status = performance.playback().status();
-  const MidiHub& midi = performance.midi();
-  std::string line = fmt::format(
-      "played {:.1f} s, load {:.1f}%, slowest buffer {:.1f} ms, dropouts {}", status.played_s,
-      100 * status.mean_load, 1000 * status.slowest_s, status.dropouts);
-  if (has_midi) {
-    line += fmt::format(", MIDI messages {} ({} dropped)", midi.received(), midi.dropped());
-  }
-  if (const OscInput* osc = performance.osc()) {
-    line += fmt::format(", OSC messages {} ({} ignored)", osc->received(), osc->ignored());
-  }
-  say(stdout, line);
-}
-
-// A fault in the last rig of the evening should be heard of before the first.
-LoadedAct load_set_list(ActRequest request) {
-  LoadedAct first = load_act(request);
-  print_warnings(first.warnings);
-  while (++request.entry < first.entries()) print_warnings(load_act(request).warnings);
-  return first;
-}
 
 class Play final : public Command {
  public:
@@ -94,6 +29,10 @@ class Play final : public Command {
         {"--learn", "TARGET", &request_.learn, "Wire the next knob that moves to this; repeatable"},
         {"--virtual", "", &virtual_, "Ignore the saved set-up, and play on the virtual scope"},
         {"--headless", "", &headless_, "Show no picture"},
+        {"--terminal", "", &in_terminal_, "Draw in the terminal, though there is a display"},
+        {"--panel", "", &in_panel_, "Open the window, even through SSH"},
+        {"--projector", "N", &projector_,
+         "Also show the picture alone, full screen on this display", Option::Limits{1, 16}},
         imitate_option(imitate_)};
     TapeRequest& tape = request_.tape;
     const std::vector<Option> live_tape{
@@ -112,7 +51,7 @@ class Play final : public Command {
     figure.front().help += " (default: dancer)";
     return {
         .name = "play",
-        .summary = "Perform live, on a scope or in the terminal",
+        .summary = "Perform live, on a scope, in a window or in the terminal",
         .options = joined({figure, own, accompaniment_options(request_.accompaniment),
                            signal_options(request_.signal), tape_options(tape), live_tape}),
         .examples = {"animac play", "animac play dancer --device ES-9 --channels x=9,y=10,z=11",
@@ -128,30 +67,25 @@ class Play final : public Command {
     ActRequest& act = request_.tape.act;
     if (act.rig.empty() && act.tape.empty()) act.rig = "dancer";
     check_figure(request_.tape);
-    act.remembers = true;
-    act.time_s = request_.signal.start_s;
-    const LoadedAct first = load_set_list(act);
-    request_.signal.start_s = std::max(request_.signal.start_s, first.begin_s);
-    if (first.show) request_ = with_show(request_, *first.show);
-    if (virtual_) request_.device.reset();
-    check_distinct({request_.tape.record, request_.record_beam}, request_.tape,
-                   request_.accompaniment.sound);
-    const PlayPlan plan = plan_play(request_, virtual_ ? SavedSetup{} : load_saved_setup());
-    print_warnings(plan.warnings);
-    if (plan.routing && !first.show) check_sent_values(*plan.routing, first.act.rig);
+    if (int{headless_} + int{in_terminal_} + int{in_panel_ || projector_} > 1)
+      throw UsageError("there can be only one kind of view",
+                       "give one of --panel, --terminal and --headless");
 
-    catch_stop_signals();
-    ignore_suspension();
-    if (plan.device) ignore_hangup();  // a dropped connection must not park a real beam
-    Performance performance(act, first, plan, leave_soon);
-    const bool has_midi = !performance.midi().names().empty();
+    Evening evening({request_, virtual_}, print_warnings, leave_soon);
+    const bool has_midi = !evening.performance()->midi().names().empty();
+    const bool wants_panel =
+        in_panel_ || projector_ || (!headless_ && !in_terminal_ && has_desktop() && !is_remote());
+    const bool had_panel = wants_panel && show_panel(evening, imitation);
+    if (evening.performance() == nullptr) return 0;  // it was stopped while calibrating
 
-    if (const auto terminal = headless_ ? nullptr : Terminal::open()) {
+    Performance& performance = *evening.performance();
+    const bool needs_view = !headless_ && performance.playback().playing();
+    if (const auto terminal = needs_view ? Terminal::open() : nullptr) {
       PlayView(*terminal, performance, virtual_scope(performance.setup(), imitation)).run();
     } else {
-      if (!headless_)
+      if (needs_view)
         say(stderr, "there is no terminal to draw on, so playing on without a picture");
-      say_started(performance);
+      if (!had_panel) say_started(performance);
       narrate(performance);
     }
     performance.playback().wait();
@@ -161,10 +95,40 @@ class Play final : public Command {
   }
 
  private:
+  // False if there could be none.
+  bool show_panel([[maybe_unused]] Evening& evening,
+                  [[maybe_unused]] const std::optional<Imitation>& imitation) const {
+#ifdef ANIMAC_HAS_PANEL
+    try {
+      Panel panel(evening,
+                  {imitation, {}, projector_ ? std::optional(*projector_ - 1) : std::nullopt});
+      say_started(*evening.performance());
+      panel.board().echo = [](const Bulletin::Item& item) { say(item); };
+      panel.run();
+    } catch (const std::exception& error) {
+      say(stderr, error.what());
+      return false;
+    }
+    if (Performance* performance = evening.performance();
+        performance != nullptr && !evening.outlives_its_view()) {
+      performance->playback().request_stop();
+      performance->playback().wait();
+    }
+    return true;
+#else
+    if (in_panel_ || projector_)
+      say(stderr, "this animac has no panel, build it with SDL2 and Dear ImGui");
+    return false;
+#endif
+  }
+
   PlayRequest request_;
   std::optional<std::string> imitate_;
   bool virtual_ = false;
   bool headless_ = false;
+  bool in_terminal_ = false;
+  bool in_panel_ = false;
+  std::optional<int> projector_;
 };
 
 }  // namespace

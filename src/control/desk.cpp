@@ -46,6 +46,7 @@ void Desk::receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCK
     return id < rig_.params().size() && std::isfinite(number);
   };
   if (const auto* message = std::get_if<MidiMessage>(&action)) act(*message, time_s);
+  if (const auto* gesture = std::get_if<Gesture>(&action)) play({gesture, 1});
   if (const auto* order = std::get_if<Order>(&action)) obey(*order, time_s);
   if (const auto* set = std::get_if<SetValue>(&action);
       set != nullptr && is_fit(set->id, set->value)) {

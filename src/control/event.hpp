@@ -5,6 +5,7 @@
 
 #include "base/midi_message.hpp"
 #include "base/queue.hpp"
+#include "control/gesture.hpp"
 #include "control/order.hpp"
 #include "rig/param_table.hpp"
 
@@ -34,7 +35,8 @@ struct Arm {
   bool on = true;
 };
 
-using Action = std::variant<MidiMessage, SetValue, Nudge, Release, Order, Arm>;
+using Action = std::variant<MidiMessage, SetValue, Nudge, Release, Order, Arm,
+                            Gesture>;  // a Gesture is a joystick's
 
 // Takes effect in the first frame that starts at or after `sample`.
 struct Event {

@@ -16,17 +16,23 @@ enum class Source : std::uint8_t {
   bend,
   program,      // one of them, as a button
   any_program,  // all of them, as a dial
-  voltage,      // a sound card's input
-  gate,         // the same, as a button
+  axis,         // of a joystick, which stands in the place of the channel
+  button,
+  voltage,  // a sound card's input
+  gate,     // the same, as a button
 };
 
 constexpr bool has_14_bits(Source source) noexcept {
-  return source == Source::cc_pair || source == Source::nrpn || source == Source::bend;
+  return source == Source::cc_pair || source == Source::nrpn || source == Source::bend ||
+         source == Source::axis;
 }
 
 // A knob or a fader, rather than something that springs back.
 constexpr bool stays_put(Source source) noexcept { return source <= Source::nrpn_coarse; }
 
+constexpr bool is_joystick(Source source) noexcept {
+  return source == Source::axis || source == Source::button;
+}
 constexpr bool is_jack(Source source) noexcept { return source >= Source::voltage; }
 
 // One movement of one knob, key or jack.

@@ -6,9 +6,9 @@
 
 #include "base/maths.hpp"
 #include "base/text.hpp"
+#include "rig/angles.hpp"
 
 namespace animac {
-namespace {
 
 std::vector<std::string> twin_names(const std::string& name) {
   using Swap = std::pair<std::string_view, std::string_view>;
@@ -28,8 +28,6 @@ std::vector<std::string> twin_names(const std::string& name) {
   return names;
 }
 
-}  // namespace
-
 Mirror::Mirror(const Rig& rig) : rig_(rig), posed_(pose(rig, rig.rest())) {
   for (std::size_t i = 0; i < rig.bones().size(); ++i)
     by_name_.emplace(lower_case(rig.bones()[i].name), i);
@@ -42,11 +40,7 @@ glm::dvec3 Mirror::direction(std::string_view field, std::size_t bone) const {
     const glm::dmat3& axes = posed_[bone].start.axes;
     return std::cos(twist) * axes[0] - std::sin(twist) * axes[2];
   }
-  const int parent = rig_.bones()[bone].parent;
-  const bool relative =
-      as_choice<Joint>(rig_.rest()[param_id("bone.*.joint", bone)]) == Joint::relative;
-  const glm::dmat3 axes = relative && parent != navel ? posed_[parent].end.axes : glm::dmat3(1);
-  return axes[field[0] - 'x'];
+  return joint_axes(rig_, rig_.rest(), posed_, bone)[field[0] - 'x'];
 }
 
 std::optional<Control> Mirror::twin(const Control& control) const {

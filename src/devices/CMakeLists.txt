@@ -5,9 +5,11 @@ animac_folder(devices
     card_stream.cpp
     clock_stream.cpp
     console.cpp
+    desktop.cpp
     driver_thread.cpp
     folders.cpp
     hush.cpp
+    joysticks.cpp
     midi_hub.cpp
     midi_names.cpp
     midi_ports.cpp
@@ -36,4 +38,9 @@ if(jack_FOUND)
   target_sources(animac_devices PRIVATE jack_midi.cpp)
   target_link_libraries(animac_devices PRIVATE PkgConfig::jack)
   set_source_files_properties(midi_system.cpp PROPERTIES COMPILE_DEFINITIONS ANIMAC_HAS_JACK)
+endif()
+
+if(sdl2_FOUND)
+  target_link_libraries(animac_devices PRIVATE PkgConfig::sdl2)
+  set_source_files_properties(joysticks.cpp PROPERTIES COMPILE_DEFINITIONS ANIMAC_HAS_SDL SKIP_PRECOMPILE_HEADERS ON)
 endif()

@@ -28,6 +28,11 @@ struct Act {
   std::vector<ParamId> pinned;  // never taken from it
 };
 
+inline void hold_still(Act& act) {
+  for (Oscillator& oscillator : act.oscillators) oscillator.targets.clear();
+  for (Follower& follower : act.followers) follower.targets.clear();
+}
+
 // How many of a card's inputs it listens to, counting from the first.
 inline int inputs_heard(const Act& act) {
   int inputs = 0;

@@ -21,6 +21,7 @@ struct TapeStatus {
   double loop_from_s = 0;
   double loop_to_s = 0;
   bool touch = false;
+  bool camera_armed = false;
   int beats_left = 0;  // of the count-in
 };
 

@@ -20,7 +20,8 @@ class TapeHead {
   void arm(ParamId id, bool on) noexcept;
   void arm_limb(std::size_t bone, bool on) noexcept;  // with all its descendants
   bool is_armed(std::size_t bone) const noexcept;     // in any of its values
-  bool& touch() noexcept { return touch_; }           // whether moving a value arms it
+  bool has_armed(ParamId id) const noexcept { return lanes_[id].armed; }
+  bool& touch() noexcept { return touch_; }  // whether moving a value arms it
 
   // Gives every armed value back to the tape, until a hand moves it again.
   void let_go() noexcept;

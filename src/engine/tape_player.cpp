@@ -118,6 +118,7 @@ void TapePlayer::finish(Frame& frame, Desk& desk) noexcept {
                 .loop_from_s = to_seconds(transport.loop().from),
                 .loop_to_s = to_seconds(transport.loop().to),
                 .touch = head_.touch(),
+                .camera_armed = head_.has_armed(param_id("camera.yaw")),
                 .beats_left = deck_.shown().beats_left};
   for (std::size_t bone = 0; bone < frame.armed.size(); ++bone)
     frame.armed[bone] = head_.is_armed(bone) ? 1 : 0;

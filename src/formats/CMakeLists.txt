@@ -16,6 +16,7 @@ animac_folder(formats
     reel_writer.cpp
     resampler.cpp
     rig_file.cpp
+    rig_text.cpp
     scene_file.cpp
     scratch_streams.cpp
     setting.cpp
@@ -27,6 +28,7 @@ animac_folder(formats
     text_file.cpp
     toml_append.cpp
     toml_file.cpp
+    toml_text.cpp
     toml_tree.cpp
     tracks.cpp
     wav_file.cpp

@@ -93,8 +93,8 @@ void read_order(const TomlValue& table, Control& control) {
 
   // A button has no position to pick by, and a knob must not store over every scene that it passes.
   const Source source = control.knob.source;
-  const bool is_button =
-      source == Source::note || source == Source::gate || source == Source::program;
+  const bool is_button = source == Source::note || source == Source::button ||
+                         source == Source::gate || source == Source::program;
   const bool is_drastic =
       source != Source::any_program && (order.verb == Verb::store || order.verb == Verb::rig);
   const int most = order.verb == Verb::scene || order.verb == Verb::store

@@ -44,6 +44,9 @@ void read_source(const TomlValue& table, Knob& knob) {
   }
   if (const TomlValue input = table["input"])
     take("input", Source::voltage, input.integer(1, max_inputs));
+  if (const TomlValue axis = table["axis"]) take("axis", Source::axis, axis.integer(1, 128));
+  if (const TomlValue button = table["button"])
+    take("button", Source::button, button.integer(1, 128));
   if (named.empty()) table.required("cc", "16");
 }
 
@@ -72,7 +75,7 @@ Feel read_feel(const TomlValue& table, Source source) {
     return static_cast<Feel>(static_cast<std::size_t>(Feel::twos) + *encoding);
   }
   if (mode) return static_cast<Feel>(*mode);
-  return source == Source::note ? Feel::hold : Feel::position;
+  return source == Source::note || source == Source::button ? Feel::hold : Feel::position;
 }
 
 void read_span(const TomlValue& value, Control& control) {
@@ -105,6 +108,14 @@ Control read_knob(const TomlValue& table) {
       table.refuse(key, fmt::format("an input has no MIDI {}", key), "remove it");
     return control;
   }
+  if (is_joystick(knob.source)) {
+    if (const auto joystick = table["joystick"].integer(1, 16))
+      knob.channels = only_channel(*joystick);
+    for (const char* key : {"channel", "port"})
+      table.refuse(key, fmt::format("a joystick has no MIDI {}", key),
+                   "use joystick = 1 for the first");
+    return control;
+  }
   if (const auto channel = table["channel"].integer(1, 16)) knob.channels = only_channel(*channel);
   control.port = table["port"].text().value_or("");
   return control;
@@ -116,12 +127,13 @@ std::string knob_text(const Control& control) {
   constexpr auto lines = std::to_array<std::string_view>(
       {"cc = {}", "cc = {}\nbits = 14", "nrpn = {}", "nrpn = {}\nbits = 7", "note = {}",
        "note = {}\npressure = true", "pressure = true", "bend = true", "program = {}",
-       "program = true", "input = {}", "input = {}"});
+       "program = true", "axis = {}", "button = {}", "input = {}", "input = {}"});
   std::string text =
       fmt::format(fmt::runtime(lines.at(static_cast<std::size_t>(knob.source))), knob.number) +
       '\n';
   if (knob.channels.count() == 1)
-    text += fmt::format("channel = {}\n", std::countr_zero(knob.channels.to_ulong()) + 1);
+    text += fmt::format("{} = {}\n", is_joystick(knob.source) ? "joystick" : "channel",
+                        std::countr_zero(knob.channels.to_ulong()) + 1);
   if (!control.port.empty()) text += fmt::format("port = {}\n", toml_quoted(control.port));
   const auto feel = static_cast<std::size_t>(control.feel);
   if (control.is_encoder())

@@ -133,6 +133,12 @@ std::string spliced(std::string_view bytes, std::string_view tables, std::string
 
 }  // namespace
 
+std::string encoded_like(std::string_view bytes, std::string_view plain) {
+  const Encoding encoding(bytes);
+  const bool has_mark = encoding.units_of(bytes).starts_with(encoding.mark());
+  return encoding.bytes_of(has_mark ? "\xef\xbb\xbf" : "") + encoding.bytes_of(plain);
+}
+
 void append_to_toml(const std::filesystem::path& path, std::string_view tables,
                     std::string_view top_keys) {
   const std::string file = path.string();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace animac {
@@ -11,5 +12,8 @@ namespace animac {
 // cannot be written or would not be TOML.
 void append_to_toml(const std::filesystem::path& path, std::string_view tables,
                     std::string_view top_keys = {});
+
+// Plain text in the encoding and line ends of these bytes.
+std::string encoded_like(std::string_view bytes, std::string_view plain);
 
 }  // namespace animac

@@ -15,23 +15,6 @@ constexpr int max_depth = 16;
 constexpr int max_tables = 50000;
 constexpr int max_values = 250000;  // each takes some 250 bytes once parsed
 
-// The offset just past the string that opens at `at`.
-std::size_t past_string(std::string_view text, std::size_t at) {
-  const char quote = text[at];
-  const std::string triple(3, quote);
-  const bool multi_line = text.substr(at).starts_with(triple);
-  for (at += multi_line ? 3 : 1; at < text.size(); ++at) {
-    if (quote == '"' && text[at] == '\\') {
-      ++at;
-    } else if (multi_line && text.substr(at).starts_with(triple)) {
-      return text.find_first_not_of(quote, at);
-    } else if (!multi_line && (text[at] == quote || text[at] == '\n')) {
-      return at + 1;
-    }
-  }
-  return text.size();
-}
-
 // toml++ recurses once for each bracket and each dot in a key, and searches a list of the tables
 // so far for each new one. So these are counted before it sees the text.
 void check_limits(std::string_view text, const std::string& file) {
@@ -47,7 +30,7 @@ void check_limits(std::string_view text, const std::string& file) {
   for (std::size_t at = 0; at < text.size();) {
     const char c = text[at];
     if (c == '"' || c == '\'' || c == '#') {
-      at = c == '#' ? text.find('\n', at) : past_string(text, at);
+      at = c == '#' ? text.find('\n', at) : past_toml_string(text, at);
       continue;
     }
     if (c == '[' || c == '{') ++depth;
@@ -139,6 +122,22 @@ TomlNode convert(const toml::node& from, std::string_view key, TomlNode::Spot ke
 }
 
 }  // namespace
+
+std::size_t past_toml_string(std::string_view text, std::size_t at) {
+  const char quote = text[at];
+  const std::string triple(3, quote);
+  const bool multi_line = text.substr(at).starts_with(triple);
+  for (at += multi_line ? 3 : 1; at < text.size(); ++at) {
+    if (quote == '"' && text[at] == '\\') {
+      ++at;
+    } else if (multi_line && text.substr(at).starts_with(triple)) {
+      return text.find_first_not_of(quote, at);
+    } else if (!multi_line && (text[at] == quote || text[at] == '\n')) {
+      return at + 1;
+    }
+  }
+  return text.size();
+}
 
 TomlNode parse_toml(std::string_view text, const std::string& file) {
   check_limits(text, file);

@@ -8,7 +8,8 @@
 
 namespace animac {
 
-// A parsed value, and what its reader has made of it. Only TomlFile and TomlValue see these.
+// A parsed value, and what its reader has made of it. Only TomlFile, TomlValue and those that
+// change a text see these.
 struct TomlNode {
   struct Spot {
     int line = 1;
@@ -33,6 +34,9 @@ struct TomlNode {
   std::vector<Missing> missing_keys;
   bool faulty = false;
 };
+
+// The offset just past the string that opens at `at`.
+std::size_t past_toml_string(std::string_view text, std::size_t at);
 
 // Parses plain text. Throws Error, naming `file`, if it is not TOML or is past a limit.
 TomlNode parse_toml(std::string_view text, const std::string& file);

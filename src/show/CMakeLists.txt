@@ -10,9 +10,11 @@ animac_folder(show
     calibration_steps.cpp
     check.cpp
     controllers.cpp
+    evening.cpp
     file_watch.cpp
     hands.cpp
     inventory.cpp
+    keyboard.cpp
     knob_guess.cpp
     lanes/blank.cpp
     lanes/export.cpp
@@ -40,6 +42,7 @@ animac_folder(show
     performance.cpp
     play_plan.cpp
     playback.cpp
+    posing.cpp
     render.cpp
     repertoire.cpp
     report.cpp
@@ -51,6 +54,7 @@ animac_folder(show
     tape/fitting.cpp
     tape/line_in.cpp
     tape/live_sound.cpp
+    tape/overview.cpp
     tape/pager.cpp
     tape/record_desk.cpp
     tape/recorder.cpp
@@ -61,6 +65,7 @@ animac_folder(show
     view.cpp
     view_source.cpp
     virtual_scope.cpp
+    workbench.cpp
   USES devices engine formats screen
   PRIVATE PkgConfig::stb)
 

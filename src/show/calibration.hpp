@@ -46,6 +46,7 @@ class Calibration {
   // Darkens the beam and closes the stream. Throws Error if the card failed.
   void finish();
 
+  bool has_saved() const noexcept { return saved_; }
   // What was saved and where, a line each.
   const std::vector<std::string>& outcome() const noexcept { return outcome_; }
 

@@ -7,6 +7,7 @@
 
 #include "beam/beam.hpp"
 #include "formats/map_file.hpp"
+#include "formats/midi_file.hpp"
 #include "formats/profile_file.hpp"
 #include "formats/rig_file.hpp"
 #include "formats/setup_file.hpp"
@@ -87,32 +88,40 @@ Findings check_profile(TomlFile& file) {
 
 }  // namespace
 
-Findings check_file(const std::string& name, double rate_hz) {
+FileKind kind_of_file(const std::string& name) {
   const std::string ending = file_ending(name);
   if (ending == ".wav" || ending == ".flac" || ending == ".aiff" || ending == ".aif")
-    return check_tape_file(name);
-  const std::filesystem::path path = find_any(name);
-  TomlFile file = TomlFile::read(path);
+    return FileKind::tape;
+  if (ending == ".mid" || ending == ".midi" || ending == ".rmi") return FileKind::midi;
+  TomlFile file = TomlFile::read(find_any(name));
   const auto has_any = [root = file.root()](std::initializer_list<std::string_view> keys) {
     return std::ranges::any_of(keys, [&](std::string_view key) { return root.has(key); });
   };
+  if (is_show(file)) return FileKind::show;
+  if (has_any({"bone", "oscillator", "follower", "clock", "navel", "camera", "beam"}))
+    return FileKind::rig;
+  if (has_any({"control", "scene", "controller", "default_map"})) return FileKind::map;
+  if (has_any({"device", "rate", "buffer", "scope"})) return FileKind::setup;
+  return has_any({"x", "y", "z", "deflection", "channels"}) ? FileKind::profile : FileKind::rig;
+}
 
-  if (is_show(file)) return check_show(path);
-  if (has_any({"bone", "oscillator", "follower", "clock", "navel", "camera", "beam"})) {
-    return check_rig(file, rate_hz);
-  }
-  if (has_any({"control", "scene", "controller", "default_map"})) {
-    check_map(file);
-    return {"a map with " + controls_in(file)};
-  }
-  if (has_any({"device", "rate", "buffer", "scope"})) {
+Findings check_file(const std::string& name, double rate_hz) {
+  const FileKind kind = kind_of_file(name);
+  if (kind == FileKind::tape) return check_tape_file(name);
+  if (kind == FileKind::midi)
+    return {"a MIDI file with " + counted(read_midi_file(name).cues.size(), "message")};
+  const std::filesystem::path path = find_any(name);
+  if (kind == FileKind::show) return check_show(path);
+  if (kind == FileKind::setup) {
     read_setup_file(path);
     return {"a saved set-up"};
   }
-  if (has_any({"x", "y", "z", "deflection", "channels"})) {
-    return check_profile(file);
+  TomlFile file = TomlFile::read(path);
+  if (kind == FileKind::map) {
+    check_map(file);
+    return {"a map with " + controls_in(file)};
   }
-  return check_rig(file, rate_hz);
+  return kind == FileKind::profile ? check_profile(file) : check_rig(file, rate_hz);
 }
 
 }  // namespace animac

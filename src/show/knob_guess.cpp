@@ -34,12 +34,16 @@ std::optional<Control> guess_knob(std::span<const Gesture> gestures) {
   // A motor fader sends a note when it is touched, and a key sends pressure after its note. A
   // program change may follow a bank select.
   for (const Source source : {Source::program, Source::nrpn_coarse, Source::bend, Source::cc,
-                              Source::note, Source::pressure}) {
+                              Source::note, Source::pressure, Source::button, Source::axis}) {
     const auto found = std::ranges::find(gestures, source, &Gesture::source);
     if (found == gestures.end()) continue;
     Control control{.knob = {found->number, only_channel(found->channel), source}};
     Knob& knob = control.knob;
-    if (source == Source::note) control.feel = Feel::hold;
+    if (source == Source::axis) {  // a thumb moves two at once, and the farther was meant
+      const auto reach = [](const Gesture& gesture) { return std::abs(gesture.share() - 0.5); };
+      knob.number = std::ranges::max(gestures, {}, reach).number;
+    }
+    if (source == Source::note || source == Source::button) control.feel = Feel::hold;
     if (source == Source::nrpn_coarse && !codes_of(38).empty()) knob.source = Source::nrpn;
     if (source != Source::cc) return control;
 

@@ -33,8 +33,8 @@ std::string target_text(const std::string& target, const ParamSpec& row, const C
   std::string text = fmt::format("target = {}\n", toml_quoted(target));
   if (row.kind == Kind::angle) text += "add = true\n";
   const Source source = control.knob.source;
-  const bool springs_back =
-      source == Source::bend || source == Source::pressure || source == Source::program;
+  const bool springs_back = source == Source::bend || source == Source::axis ||
+                            source == Source::pressure || source == Source::program;
   if (control.feel == Feel::position && !springs_back) text += "takeover = \"pickup\"\n";
   return text;
 }
@@ -73,7 +73,8 @@ void Learner::hear(const Gesture& gesture) {
   }
   if (wishes_.empty() || heard_.size() == most_heard) return;
   if (heard_.empty()) {
-    if (gesture.source == Source::note && !gesture.is_down()) return;
+    if ((gesture.source == Source::note || gesture.source == Source::button) && !gesture.is_down())
+      return;
     first_heard_ = now;
     just_learned_.reset();
   } else if (gesture.port != heard_.front().port || gesture.channel != heard_.front().channel) {

@@ -86,9 +86,16 @@ void load_act(const ActRequest& request, LoadedAct& loaded) {
     maps = entry.maps;
   }
   const fs::path rig_path = listed ? loaded.files.back() : path;
-  RigFile rig = label != nullptr ? rig_of(*label, path) : read_rig(listed ? *listed : named);
+  const RigDraft* draft =
+      request.draft && request.draft->file == rig_path ? &*request.draft : nullptr;
+  std::optional<TomlFile> drafted;
+  if (draft != nullptr) drafted.emplace(draft->text, rig_path.string());
+  TomlFile& source = drafted ? *drafted : listed ? *listed : named;
+  RigFile rig = label != nullptr && !drafted ? rig_of(*label, path) : read_rig(source);
+  loaded.rig_file = rig_path;
+  loaded.rig_text = (listed ? *listed : named).text();
   loaded.act.name = loaded.name;
-  loaded.act.source = (listed ? *listed : named).text();
+  loaded.act.source = source.text();
   loaded.act.rig = std::move(rig.rig);
   loaded.act.oscillators = std::move(rig.oscillators);
   loaded.act.followers = std::move(rig.followers);
@@ -100,7 +107,14 @@ void load_act(const ActRequest& request, LoadedAct& loaded) {
       stack.add_if_there(memory_of(rig_path, ending));
   }
   if (listed) stack.add(read_show_entry(named, loaded.entry, loaded.act.rig));
-  for (const std::string& setting : request.settings) apply_setting(loaded.act.rig, setting);
+  for (const std::string& setting : request.settings) {
+    try {
+      apply_setting(loaded.act.rig, setting);
+    } catch (const UsageError&) {
+      if (!drafted) throw;  // or else its bone may have been removed
+    }
+  }
+  if (request.still) hold_still(loaded.act);
 
   // What is learned must end up on top: in the user's own last map, or else in a file of its own.
   std::vector<fs::path> paths;

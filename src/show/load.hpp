@@ -16,6 +16,14 @@ namespace animac {
 inline constexpr int default_layer = 0;
 inline constexpr int controller_layer = 1;
 
+// Text that is played in place of a rig's file.
+struct RigDraft {
+  std::filesystem::path file;
+  std::string text;
+
+  bool operator==(const RigDraft&) const = default;
+};
+
 // What the user asked to play, as they typed it.
 struct ActRequest {
   std::string rig;                    // a file, the name of a shipped rig, or a show
@@ -27,6 +35,8 @@ struct ActRequest {
   std::vector<std::string> tape;      // to fit it to; with no `rig`, that is the tape's own
   std::vector<std::string> arm;
   double time_s = 0;  // on the tape, which may have several rigs
+  std::optional<RigDraft> draft;
+  bool still = false;  // without its oscillators and followers
 };
 
 struct LoadedAct {
@@ -39,7 +49,9 @@ struct LoadedAct {
       files;                           // all that it is made from, or would be if they existed
   std::filesystem::path learned_file;  // where a learned control goes
   std::filesystem::path scenes_file;
-  double begin_s = 0;  // of the tape
+  std::filesystem::path rig_file;
+  std::string rig_text;  // as that has it, whatever any draft says
+  double begin_s = 0;    // of the tape
 
   std::size_t entries() const noexcept { return show ? show->set_list.size() : 1; }
 };

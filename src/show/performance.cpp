@@ -18,6 +18,7 @@ Performance::Performance(const ActRequest& request, const LoadedAct& first, cons
       machine_(plan.tape, first.act, machine_setup(plan, first.act), bulletin_),
       engine_(first.act, venue_.output(), machine_.start_s(), feeds(plan)),
       hand_(engine_.add_sender()),
+      thumbs_(engine_.add_sender()),
       repertoire_(request, first, engine_, bulletin_),
       learner_(engine_, repertoire_, bulletin_),
       osc_desk_(engine_, plan.tape.record.has_value()),
@@ -128,6 +129,22 @@ void Performance::open_inputs() {
   venue_.open_inputs([this](std::span<const float> samples) { machine_.hear(samples); });
 }
 
+void Performance::open_joysticks() {
+  const auto hear = [this](const JoystickMove& move) {
+    const Source source = move.is_button ? Source::button : Source::axis;
+    const std::int64_t now = engine_.now();
+    thumbs_.push(Event{
+        now,
+        Gesture{.source = source,
+                .channel = static_cast<std::uint8_t>(move.joystick),
+                .number = move.number,
+                .position = position_at(move.is_button ? move.level : (move.level + 1) / 2, source),
+                .time_s = static_cast<double>(now) / setup().rate_hz / setup().slow}});
+  };
+  joysticks_ = std::make_unique<Joysticks>(
+      Joysticks::Hooks{hear, [this](const std::string& news) { bulletin_.tell(news); }});
+}
+
 void Performance::tend_disk() {
   try {
     accompaniment_.top_up();
@@ -146,8 +163,10 @@ void Performance::keep_house() {
     learner_.tend();
     if (rounds_++ % 8 != 0) return;
     repertoire_.reload_if_saved();
-    if (!inputs_settled_ && (repertoire_.status().listens || machine_.wants_inputs()))
-      open_inputs();
+    const Repertoire::Status status = repertoire_.status();
+    if (!joysticks_ && (status.has_joystick || (Joysticks::are_supported() && learner_.waiting())))
+      open_joysticks();
+    if (!inputs_settled_ && (status.listens || machine_.wants_inputs())) open_inputs();
   } catch (const std::exception& error) {
     bulletin_.warn(error.what());
   }
@@ -181,6 +200,7 @@ Playback::Hooks Performance::hooks(Ended ended) {
   const auto close = [this, ended = std::move(ended)](const std::string& fault) {
     keeper_.stop();
     take_notices();  // a scene may have been stored at the last moment
+    joysticks_.reset();
     disk_.stop();
     if (beam_) beam_->finish();
     machine_.finish(engine_);

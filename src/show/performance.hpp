@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "devices/joysticks.hpp"
 #include "devices/midi_hub.hpp"
 #include "show/beam_recorder.hpp"
 #include "show/learner.hpp"
@@ -29,7 +30,8 @@ class Performance {
   const OutputSetup& setup() const noexcept { return engine_.setup(); }
   const MidiHub& midi() const noexcept { return midi_; }
   const OscInput* osc() const noexcept { return osc_.get(); }
-  const Repertoire& repertoire() const noexcept { return repertoire_; }
+  Repertoire& repertoire() noexcept { return repertoire_; }
+  std::filesystem::path last_take() const { return machine_.last_take(); }
   Learner& learner() noexcept { return learner_; }
   Bulletin& bulletin() noexcept { return bulletin_; }
   Playback& playback() noexcept { return playback_; }
@@ -48,6 +50,7 @@ class Performance {
   std::function<void()> prepare(const PlayPlan& plan);
   Playback::Hooks hooks(Ended ended);
   void open_inputs();
+  void open_joysticks();
   void keep_house();
   void tend_disk();
   void take_notices();
@@ -62,6 +65,7 @@ class Performance {
   Queue<Notice> notices_{std::size_t{1} << 16U};
   Engine engine_;
   EventQueue& hand_;
+  EventQueue& thumbs_;
   Repertoire repertoire_;
   Learner learner_;
   OscDesk osc_desk_;
@@ -70,6 +74,7 @@ class Performance {
   std::unique_ptr<BeamRecorder> beam_;
 
   // The keeper's own.
+  std::unique_ptr<Joysticks> joysticks_;  // once something wants them
   std::vector<Setting> stored_;
   bool inputs_settled_;  // they are open, or are not wanted, or it has said that there are none
   int rounds_ = 0;

@@ -59,6 +59,7 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
       .device = request.device ? request.device : saved.device,
       .rate_hz = signal.rate_hz ? signal.rate_hz : saved.rate_hz,
       .profile = output.profile,
+      .scope = signal.scope ? signal.scope : saved.scope,
       .buffer_frames = request.buffer_frames.value_or(saved.buffer_frames.value_or(0)),
       .midi = request.midi,
       .start_s = signal.start_s,

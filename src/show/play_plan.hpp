@@ -30,6 +30,7 @@ struct PlayPlan {
   std::optional<int> rate_hz;         // none: the card's best
   std::optional<Routing> routing;     // none: the default for the card
   ScopeProfile profile;
+  std::optional<std::string> scope;  // where that came from
   int buffer_frames = 0;
   std::vector<std::string> midi;
   double start_s = 0;

@@ -61,6 +61,27 @@ bool Repertoire::load(std::optional<std::size_t> entry) {
     publish(error.what());
     return false;
   }
+  adopt(std::move(loaded));
+  return true;
+}
+
+ActRequest Repertoire::request() const {
+  const std::scoped_lock lock(mutex_);
+  ActRequest request = request_;
+  request.entry = loaded_.entry;
+  request.entry_name = loaded_.name;
+  return request;
+}
+
+void Repertoire::replace(ActRequest request) {
+  const std::scoped_lock lock(mutex_);
+  LoadedAct loaded = load_act(request);
+  offer(loaded, loaded.name == loaded_.name ? Change::edit : Change::next_figure);
+  request_ = std::move(request);
+  adopt(std::move(loaded));
+}
+
+void Repertoire::adopt(LoadedAct loaded) {
   for (const Diagnostic& warning : loaded.warnings) {
     const auto is_same = [&](const Diagnostic& old) { return old.what == warning.what; };
     if (std::ranges::none_of(loaded_.warnings, is_same)) bulletin_.warn(to_string(warning));
@@ -68,7 +89,6 @@ bool Repertoire::load(std::optional<std::size_t> entry) {
   loaded_ = std::move(loaded);
   watch_.watch(loaded_.files);
   publish("");
-  return true;
 }
 
 void Repertoire::reload() {
@@ -121,10 +141,13 @@ void Repertoire::keep_scene(std::uint32_t edition, int number,
 
 void Repertoire::publish(std::string fault) {
   const Act& act = loaded_.act;
+  const bool has_joystick = std::ranges::any_of(
+      act.controls, [](const Control& control) { return is_joystick(control.knob.source); });
   const bool listens = inputs_heard(act) > 0;
   const std::scoped_lock lock(status_mutex_);
-  status_ = {loaded_.name,         loaded_.entry,    loaded_.entries(),
-             loaded_.learned_file, std::move(fault), listens};
+  status_ = {loaded_.name,     loaded_.entry,   loaded_.entries(), loaded_.learned_file,
+             std::move(fault), listens,         has_joystick,      loaded_.show.has_value(),
+             loaded_.rig_file, loaded_.rig_text};
 }
 
 Repertoire::Status Repertoire::status() const {

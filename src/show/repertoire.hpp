@@ -30,6 +30,10 @@ class Repertoire {
 
   void follow_tape(double time_s);  // to the rig that it has there
 
+  // What is playing, and something else in its place. That throws Error, and then changes nothing.
+  ActRequest request() const;
+  void replace(ActRequest request);
+
   // Writes a scene that was stored in that edition to its rig's file.
   void keep_scene(std::uint32_t edition, int number, const std::vector<Setting>& settings);
 
@@ -39,6 +43,10 @@ class Repertoire {
     std::filesystem::path learned_file;
     std::string fault;  // why the files as they stand are not playing
     bool listens;       // to sound or voltages
+    bool has_joystick;
+    bool is_show;
+    std::filesystem::path rig_file;
+    std::string rig_text;
   };
   Status status() const;
 
@@ -50,6 +58,7 @@ class Repertoire {
   };
 
   bool load(std::optional<std::size_t> entry);
+  void adopt(LoadedAct loaded);
   void publish(std::string fault);
   void offer(const LoadedAct& loaded, Change change);
 

@@ -82,6 +82,9 @@ std::vector<fs::path> shipped_maps() {
   return paths;
 }
 
+std::vector<std::string> shipped_rigs() { return names_in(shipped_folder()); }
+std::vector<std::string> shipped_scopes() { return names_in(shipped_folder() / "scopes"); }
+
 // A rig that a user has put among them counts too.
 bool is_shipped(const fs::path& path) {
   std::error_code ignored;

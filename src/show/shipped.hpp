@@ -17,6 +17,8 @@ std::filesystem::path find_map(const std::string& name);
 std::filesystem::path find_any(const std::string& name);
 
 std::vector<std::filesystem::path> shipped_maps();
+std::vector<std::string> shipped_rigs();
+std::vector<std::string> shipped_scopes();
 bool is_shipped(const std::filesystem::path& path);
 
 }  // namespace animac

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "show/keyboard.hpp"
 #include "terminal/scope_pane.hpp"
 
 namespace animac {
@@ -17,24 +18,6 @@ struct Line {
   Ink ink = Ink::plain;
   std::string keys;  // stand before the text
 };
-
-std::optional<Press> press_of(int pressed) {
-  // clang-format off
-  switch (pressed) {
-    case key::left:                return Press::left;
-    case key::right:               return Press::right;
-    case key::up:                  return Press::up;
-    case key::down:                return Press::down;
-    case '-': case '_':            return Press::less;
-    case '+': case '=':            return Press::more;
-    case 'f': case 'F':            return Press::fine;
-    case key::enter:               return Press::accept;
-    case 'q': case 'Q':            return Press::quit;
-    case 'b': case 'B': case key::backspace: case key::escape: return Press::back;
-    default:                       return std::nullopt;
-  }
-  // clang-format on
-}
 
 // Breaks at spaces, or inside a word that is longer than a line. A blank line follows.
 void add_paragraph(std::vector<Line>& lines, std::string_view text, Ink ink, std::size_t width) {
@@ -106,7 +89,7 @@ void show_calibration(Terminal& terminal, Calibration& calibration) {
   while (calibration.running()) {
     const auto next = std::chrono::steady_clock::now() + picture_period;
     while (const std::optional<int> pressed = terminal.read_key()) {
-      if (const std::optional<Press> press = press_of(*pressed)) calibration.press(*press);
+      if (const std::optional<Press> press = calibration_press(*pressed)) calibration.press(*press);
       if (!calibration.running()) return;
       if (!calibration.has_picture()) scope.reset();  // the next may have other channels
     }

@@ -13,20 +13,11 @@ namespace animac {
 namespace {
 
 constexpr std::chrono::milliseconds moment{1500};
-constexpr float fine_notch = 0.2F;
 
 constexpr int gutter = 2;
 constexpr int values_width = 34;
 constexpr int name_width = 13;
 constexpr int keys_width = 31;
-
-// So that neither Shift nor Caps Lock matters.
-int unshifted(int pressed) {
-  if (pressed >= 'A' && pressed <= 'Z') return pressed + 'a' - 'A';
-  if (pressed == '=') return '+';
-  if (pressed == '_') return '-';
-  return pressed;
-}
 
 // The first line, less the folders of a file at its start if they would push the rest out of sight.
 std::string_view brief(std::string_view text, int width) {
@@ -97,61 +88,20 @@ void PlayView::catch_up() {
   }
 }
 
-bool PlayView::press_for_scene(int pressed) {
-  const std::optional<Verb> verb = std::exchange(scene_verb_, std::nullopt);
-  if (pressed == 's' || pressed == 'd') scene_verb_ = pressed == 's' ? Verb::store : Verb::scene;
-  const bool is_function_key = pressed >= key::f1 && pressed < key::f1 + 12;
-  if (!is_function_key && !(verb && pressed >= '1' && pressed <= '9')) return false;
-  send({Order{verb.value_or(Verb::scene), 1 + pressed - (is_function_key ? key::f1 : '1')}});
-  return true;
-}
-
 void PlayView::press(int pressed) {
-  if (press_for_scene(pressed)) return;
-  for (const auto [key, verb] : order_keys) {
-    if (pressed == key) send({Order{verb}});
-  }
-  for (const auto& [key, order] : tape_keys) {
-    if (pressed == key) send({order});
-  }
+  const Keyboard::Effect effect = keyboard_.press(pressed, hands_, cast_->watch().values);
+  send(effect.actions);
+  if (effect.turned || effect.touches_bone) turned_ = effect.turned;
+  if (effect.turned) show_turned_until_ = Clock::now() + moment;
+  if (effect.touches_bone) point_out_bone();
   if (pressed == key::enter) {
     const ParamId phi = hands_.target({BoneParam("bone.*.phi")}).value_or(0);
     prompt_ = std::make_unique<LearnPrompt>(performance_.learner(), rig().params(),
                                             turned_.value_or(phi));
   }
-  const float notch = fine_ ? fine_notch : 1;
-  for (const DialKeys& keys : dial_keys) {
-    if (pressed == keys.less) turn(keys.dial, -notch);
-    if (pressed == keys.more) turn(keys.dial, notch);
-  }
-  if (pressed >= '1' && pressed <= '9') {
-    send({hands_.choose(pressed - '1')});
-    turned_.reset();
-    point_out_bone();
-  }
-  // clang-format off
-  switch (pressed) {
-    case key::tab: case ']':      send({hands_.step(1)}); turned_.reset(); point_out_bone(); break;
-    case key::back_tab: case '[': send({hands_.step(-1)}); turned_.reset(); point_out_bone(); break;
-    case '0':                     send(hands_.release_bone()); point_out_bone(); break;
-    case 'r':                     send(hands_.release_all()); break;
-    case 'f':                     fine_ = !fine_; break;
-    case 'p':                     showing_values_ = !showing_values_; break;
-    case '?':                     showing_keys_ = !showing_keys_; break;
-    case key::escape:             showing_keys_ = false; break;
-    case 'q':                     performance_.playback().request_stop(); break;
-    default: break;
-  }
-  // clang-format on
-}
-
-void PlayView::turn(const Dial& dial, float notches) {
-  const std::optional<ParamId> target = hands_.target(dial);
-  if (!target) return;
-  send(hands_.turn(dial, notches, cast_->watch().values));
-  turned_ = target;
-  show_turned_until_ = Clock::now() + moment;
-  if (dial.turns_a_bone()) point_out_bone();
+  if (pressed == 'p') showing_values_ = !showing_values_;
+  if (pressed == '?' || pressed == key::escape) showing_keys_ = pressed == '?' && !showing_keys_;
+  if (pressed == 'q') performance_.playback().request_stop();
 }
 
 void PlayView::point_out_bone() {
@@ -296,7 +246,7 @@ void PlayView::draw_status(int row) {
   if (cursor_.banks > 1) add(fmt::format("bank {}/{}", cursor_.bank, cursor_.banks), Ink::chosen);
   if (cursor_.scene > 0) add(fmt::format("scene {}", cursor_.scene), Ink::chosen);
   if (!frame.bar.running) add("stopped", Ink::chosen);
-  if (fine_) add("fine", Ink::chosen);
+  if (keyboard_.is_fine()) add("fine", Ink::chosen);
   add(fmt::format("{}:{:02}", seconds / 60, seconds % 60), Ink::faint);
   add(fmt::format("{:.0f} bpm", frame.bar.bpm),
       std::fmod(frame.bar.beats, 1) < 0.25 ? Ink::plain : Ink::faint);
@@ -310,9 +260,9 @@ void PlayView::draw_news(int row, const Values& values) {
     terminal_.write(row, 0, brief(text, terminal_.columns()), ink);
   };
   if (prompt_) return prompt_->draw(terminal_, row);
-  if (scene_verb_)
+  if (keyboard_.scene_verb())
     return first_line(
-        scene_verb_ == Verb::store ? "store in scene: 1-9, F1-12" : "recall scene: 1-9",
+        keyboard_.scene_verb() == Verb::store ? "store in scene: 1-9, F1-12" : "recall scene: 1-9",
         Ink::chosen);
   if (turned_ && Clock::now() < show_turned_until_) return draw_turned(row, *turned_, values);
   if (!playing_.fault.empty()) return first_line(playing_.fault, Ink::alarm);

@@ -3,9 +3,9 @@
 #include <chrono>
 
 #include "show/hands.hpp"
+#include "show/keyboard.hpp"
 #include "show/performance.hpp"
 #include "terminal/learn_prompt.hpp"
-#include "terminal/play_keys.hpp"
 #include "terminal/scope_pane.hpp"
 
 namespace animac {
@@ -25,8 +25,6 @@ class PlayView {
 
   void catch_up();
   void press(int pressed);
-  bool press_for_scene(int pressed);
-  void turn(const Dial& dial, float notches);
   void point_out_bone();
   void send(const std::vector<Action>& actions);
 
@@ -49,9 +47,8 @@ class PlayView {
   Repertoire::Status playing_;
   Hands hands_;
   std::unique_ptr<LearnPrompt> prompt_;
-  std::optional<Verb> scene_verb_;  // that is waiting for its number
+  Keyboard keyboard_;
   ScopePane scope_;
-  bool fine_ = false;
   bool showing_values_ = true;
   bool showing_keys_ = false;
 

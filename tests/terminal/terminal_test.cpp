@@ -3,9 +3,9 @@
 #include <set>
 
 #include "engine/animator.hpp"
+#include "show/keyboard.hpp"
 #include "show/silhouette.hpp"
 #include "terminal/braille.hpp"
-#include "terminal/play_keys.hpp"
 
 using namespace animac;
 

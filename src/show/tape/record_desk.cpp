@@ -74,7 +74,11 @@ void RecordDesk::tend_take(Engine& engine) {
 }
 
 void RecordDesk::end_take() {
-  if (const std::unique_ptr<Recorder> recorder = std::move(recorder_)) recorder->finish();
+  const std::unique_ptr<Recorder> recorder = std::move(recorder_);
+  if (!recorder) return;
+  recorder->finish();
+  const std::scoped_lock lock(last_take_mutex_);
+  last_take_ = setup_.take.path;
 }
 
 void RecordDesk::start_dub() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <set>
 
 #include "show/tape/dub.hpp"
@@ -31,6 +32,12 @@ class RecordDesk {
   void tend(Engine& engine);
   void finish(Engine& engine);
 
+  // [any] The first file of the latest plain take, or nothing.
+  std::filesystem::path last_take() const {
+    const std::scoped_lock lock(last_take_mutex_);
+    return last_take_;
+  }
+
   // Why a recording ended early, if one did.
   const std::string& fault() const noexcept { return fault_; }
 
@@ -54,6 +61,8 @@ class RecordDesk {
   std::vector<float> values_, sound_;
   std::string fault_;
 
+  mutable std::mutex last_take_mutex_;
+  std::filesystem::path last_take_;
   std::unique_ptr<Recorder> recorder_;
   std::optional<unsigned> take_;  // that is under way, or was given up
 

@@ -41,6 +41,9 @@ class TapeMachine {
     return desk_ && desk_->feed().is_on() && desk_->feed().setup().sound_tracks > 0;
   }
 
+  // [any]
+  std::filesystem::path last_take() const { return desk_ ? desk_->last_take() : ""; }
+
   // [any] What the cards add. It is not used if the user gave their own.
   void set_latency(double latency_s) noexcept;
 

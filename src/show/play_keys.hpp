@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "show/hands.hpp"
-#include "terminal/terminal.hpp"
+#include "show/key.hpp"
 
 namespace animac {
 

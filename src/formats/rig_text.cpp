@@ -1,0 +1,286 @@
+#include "formats/rig_text.hpp"
+
+#include <fmt/format.h>
+
+#include <functional>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "control/mirror.hpp"
+#include "formats/rig_file.hpp"
+#include "formats/wording.hpp"
+#include "rig/angles.hpp"
+
+namespace animac {
+namespace {
+
+using NodeType = TomlValue::Type;
+
+std::string tidy_number(double value, double steps) {
+  return fmt::format("{:.7g}", std::round(value * steps) / steps + 0.0);
+}
+
+std::string written_value(const ParamSpec& row, float value) {
+  const std::string word = row.format(value);
+  if (row.value_of(word)) return toml_quoted(word);
+  return tidy_number(value, row.unit == Unit::degrees ? 10 : 1000);
+}
+
+std::string written_profile(std::span<const float> profile) {
+  std::vector<std::string> points;
+  for (const float point : profile) points.push_back(tidy_number(point, 100));
+  return fmt::format("[{}]", fmt::join(points, ", "));
+}
+
+std::string unused_name(const std::string& wish, std::set<std::string>& taken) {
+  std::string name = wish;
+  for (int number = 2; !taken.insert(name).second; ++number)
+    name = fmt::format("{}{}", wish, number);
+  return name;
+}
+
+// Where a rig names a value: a `target`, or a key that a scene sets.
+struct Mention {
+  std::string path;
+  const TomlNode* node;
+  const TomlNode* parent;           // the list or table that it stands in
+  const TomlNode* table = nullptr;  // which has the `target`, with its
+  const TomlNode* list = nullptr;
+};
+
+std::vector<Mention> mentions_in(const TomlNode& root) {
+  std::vector<Mention> mentions;
+  const std::function<void(const TomlNode&, const TomlNode&, const std::string&)> add_keys =
+      [&](const TomlNode& set, const TomlNode& table, const std::string& before) {
+        for (const TomlNode& item : table.items) {
+          if (item.type == NodeType::table) add_keys(set, item, before + item.key + '.');
+          if (item.type != NodeType::table) mentions.push_back({before + item.key, &item, &set});
+        }
+      };
+  for (const TomlNode& list : root.items) {
+    for (const TomlNode& table : list.items) {
+      if (const TomlNode* set = list.key == "scene" ? TomlText::find(table, "set") : nullptr)
+        add_keys(*set, *set, "");
+      const TomlNode* target =
+          table.type == NodeType::table ? TomlText::find(table, "target") : nullptr;
+      if (target == nullptr) continue;
+      if (target->type == NodeType::text)
+        mentions.push_back({target->text, target, &table, &table, &list});
+      for (const TomlNode& item : target->items)
+        mentions.push_back({item.text, &item, target, &table, &list});
+    }
+  }
+  return mentions;
+}
+
+// As the rig's reader would name them.
+std::vector<std::string> names_in(const TomlNode& root, std::string_view kind) {
+  std::vector<std::string> names;
+  const TomlNode* list = TomlText::find(root, kind);
+  for (std::size_t i = 0; list != nullptr && i < list->items.size(); ++i) {
+    const TomlNode* name = TomlText::find(list->items[i], "name");
+    names.push_back(name != nullptr ? name->text : fmt::format("{}{}", kind, i + 1));
+  }
+  return names;
+}
+
+// Of the planes through a parent's axis, the one that parts left from right, or else near from far.
+glm::dvec3 mirror_normal(const glm::dmat3& axes) {
+  const int side = std::max(std::abs(axes[0].x), std::abs(axes[2].x)) >= 0.5 ? 0 : 2;
+  return std::abs(axes[0][side]) >= std::abs(axes[2][side]) ? axes[0] : axes[2];
+}
+
+}  // namespace
+
+RigText::RigText(std::string text, std::string file)
+    : file_(std::move(file)), toml_(std::move(text), file_) {
+  reread();
+}
+
+void RigText::reread() {
+  TomlFile file(text(), file_);
+  rig_ = read_rig(file).rig;
+}
+
+const TomlNode& RigText::table_of(std::string_view kind, std::size_t index) const {
+  return TomlText::find(toml_.root(), kind)->items.at(index);
+}
+
+std::string RigText::name_of(int bone) const {
+  return bone == navel ? "navel" : rig_.bones().at(bone).name;
+}
+
+void RigText::set(std::span<const Setting> settings) {
+  for (const auto [id, value] : settings) {
+    const ParamSpec& row = rig_.params().spec(id);
+    const std::string text = written_value(row, row.admit(value));
+    if (text == written_value(row, rig_.rest()[id])) continue;
+    if (id < spec::rig_rows.size()) {
+      toml_.set_in(row.group(), row.field(), text);
+    } else {
+      toml_.set(table_of(row.group(), rig_.params().member_of(id)), row.field(), text);
+    }
+  }
+  reread();
+}
+
+void RigText::set_profile(std::size_t bone, std::span<const float> profile) {
+  toml_.set(table_of("bone", bone), "profile", written_profile(profile));
+  reread();
+}
+
+void RigText::set_parent(std::size_t bone, int parent) {
+  if (parent != navel && rig_.is_in_limb(parent, bone)) {
+    throw Error(fmt::format("{} cannot hang from its own limb", in_quotes(rig_.bones()[bone].name)),
+                "choose a bone outside it");
+  }
+  toml_.set(table_of("bone", bone), "from", toml_quoted(name_of(parent)));
+  reread();
+}
+
+bool RigText::rename_a_target(const std::string& old_name, const std::string& name) {
+  for (const Mention& mention : mentions_in(toml_.root())) {
+    const std::size_t dot = mention.path.rfind('.');
+    if (mention.path.substr(0, dot) != "bone." + old_name) continue;
+    const std::string path = "bone." + name + mention.path.substr(dot);
+    if (mention.table != nullptr) {
+      toml_.replace(*mention.node, toml_quoted(path));
+    } else if (mention.node->key == mention.path) {
+      toml_.rename(*mention.node, path);
+    } else {
+      const TomlNode* bones = TomlText::find(*mention.parent, "bone");
+      const TomlNode* named = bones != nullptr ? TomlText::find(*bones, old_name) : nullptr;
+      if (named == nullptr) continue;
+      toml_.rename(*named, name);
+    }
+    return true;
+  }
+  return false;
+}
+
+void RigText::rename(std::size_t bone, const std::string& name) {
+  const std::string old_name = rig_.bones().at(bone).name;
+  if (name == old_name) return;
+  if (std::ranges::count(rig_.bone_names(), name) > 0)
+    throw Error("a bone is already named " + in_quotes(name), "choose another name");
+  toml_.set(table_of("bone", bone), "name", toml_quoted(name));
+  for (std::size_t child = 0; child < rig_.bones().size(); ++child) {
+    const TomlNode* from = TomlText::find(table_of("bone", child), "from");
+    if (from != nullptr && from->text == old_name) toml_.replace(*from, toml_quoted(name));
+  }
+  while (rename_a_target(old_name, name)) {
+  }
+  reread();
+}
+
+void RigText::append(const std::vector<Draft>& bones) {
+  std::vector<std::vector<std::string>> tables;
+  for (const Draft& bone : bones) {
+    std::vector<std::string> lines{"name = " + toml_quoted(bone.name),
+                                   "from = " + toml_quoted(bone.from)};
+    for (std::size_t i = 0; const ParamSpec& row : spec::bone_rows) {
+      const std::string text = written_value(row, row.admit(bone.values[i++]));
+      if (row.field() == "length" || text != written_value(row, row.default_value))
+        lines.push_back(fmt::format("{} = {}", row.field(), text));
+    }
+    if (bone.profile != std::vector<float>{1, 1})
+      lines.push_back("profile = " + written_profile(bone.profile));
+    tables.push_back(std::move(lines));
+  }
+  toml_.append("bone", tables);
+  reread();
+}
+
+// It takes after its parent, and leans a different way from each of its siblings.
+void RigText::add_bone(int parent) {
+  std::set<std::string> taken(rig_.bone_names().begin(), rig_.bone_names().end());
+  Draft bone{unused_name("limb", taken), name_of(parent), {}, {0.8F, 1, 0.9F, 0.6F}};
+  for (const ParamSpec& row : spec::bone_rows) bone.values.push_back(row.default_value);
+  const auto value = [&](BoneParam param) -> float& { return bone.values[param.index]; };
+  const auto of_parent = [&](BoneParam param, float otherwise) {
+    return parent == navel ? otherwise : rig_.rest()[param_id(param, parent)];
+  };
+  constexpr std::array leans{40.0F, 125.0F, 80.0F, 0.0F, 160.0F};
+  const std::size_t siblings = std::ranges::count(rig_.bones(), parent, &Bone::parent);
+  value("bone.*.phi") = parent == navel && siblings == 1 ? 160 : leans[siblings % leans.size()];
+  value("bone.*.length") = std::clamp(0.75F * of_parent("bone.*.length", 0.45F), 0.08F, 0.35F);
+  value("bone.*.r") = std::min(0.7F * of_parent("bone.*.r", 0.08F), 0.055F);
+  value("bone.*.joint") = static_cast<float>(Joint::relative);
+  append({bone});
+}
+
+void RigText::mirror(std::size_t root) {
+  const Values& rest = rig_.rest();
+  const std::vector<PosedBone> posed = pose(rig_, rest);
+  const int trunk = rig_.bones().at(root).parent;
+  const glm::dvec3 normal = mirror_normal(trunk == navel ? glm::dmat3(1) : posed[trunk].end.axes);
+  const glm::dmat3 reflection = glm::dmat3(1) - 2.0 * glm::outerProduct(normal, normal);
+  const auto reflected = [&](glm::dmat3 axes) {
+    axes[0] *= -1;  // to stay right-handed
+    return reflection * axes;
+  };
+
+  std::set<std::string> taken(rig_.bone_names().begin(), rig_.bone_names().end());
+  std::map<int, std::string> names{{trunk, name_of(trunk)}};
+  std::vector<Draft> twins;
+  for (const std::size_t bone : rig_.parents_first()) {
+    if (!rig_.is_in_limb(bone, root)) continue;
+    const Bone& old = rig_.bones()[bone];
+    const std::vector<std::string> wishes = twin_names(old.name);
+    Draft& twin = twins.emplace_back();
+    twin.name = names[static_cast<int>(bone)] =
+        unused_name(wishes.empty() ? old.name + "_twin" : wishes.front(), taken);
+    twin.from = names.at(old.parent);
+    twin.profile = old.profile;
+    const auto first = rest.begin() + param_id("bone.*.theta", bone);
+    twin.values.assign(first, first + spec::bone_rows.size());
+    const auto value = [&](BoneParam param) -> float& { return twin.values[param.index]; };
+
+    const glm::dmat3 joint = joint_axes(rig_, rest, posed, bone);
+    const bool moves_with_parent =
+        bone != root && as_choice<Joint>(value("bone.*.joint")) == Joint::relative;
+    const glm::dmat3 into_joint = glm::transpose(moves_with_parent ? reflected(joint) : joint);
+    const glm::vec3 offset = into_joint * reflection * joint *
+                             glm::dvec3(value("bone.*.x"), value("bone.*.y"), value("bone.*.z"));
+    const glm::dmat3 axes = into_joint * reflected(posed[bone].start.axes);
+    const Angles angles = angles_for(axes, {-double{value("bone.*.theta")}});
+    value("bone.*.theta") = static_cast<float>(angles.theta_deg);
+    value("bone.*.phi") = static_cast<float>(angles.phi_deg);
+    value("bone.*.twist") = static_cast<float>(angles.twist_deg);
+    value("bone.*.x") = offset.x;
+    value("bone.*.y") = offset.y;
+    value("bone.*.z") = offset.z;
+  }
+  append(twins);
+}
+
+bool RigText::drop_a_target(const ParamTable& params) {
+  for (const Mention& mention : mentions_in(toml_.root())) {
+    const bool is_of_any_bone = mention.path.starts_with("bone.#s");  // a strip's, or the selected
+    if (is_of_any_bone || !params.match(mention.path).empty()) continue;
+    const bool is_last = mention.parent == mention.table || mention.parent->items.size() == 1;
+    mention.table != nullptr&& is_last ? toml_.remove(*mention.list, *mention.table)
+                                       : toml_.remove(*mention.parent, *mention.node);
+    return true;
+  }
+  return false;
+}
+
+void RigText::remove(std::size_t bone) {
+  if (rig_.bones().size() == 1) throw Error("this is the only bone", "add another first");
+  for (std::size_t other = 0; other < rig_.bones().size(); ++other) {
+    const bool is_child = std::cmp_equal(rig_.bones()[other].parent, bone);
+    if (is_child)
+      toml_.set(table_of("bone", other), "from", toml_quoted(name_of(rig_.bones()[bone].parent)));
+  }
+  toml_.remove(*TomlText::find(toml_.root(), "bone"), table_of("bone", bone));
+  while (drop_a_target({names_in(toml_.root(), "bone"), names_in(toml_.root(), "oscillator"),
+                        names_in(toml_.root(), "follower")})) {
+  }
+  reread();
+}
+
+}  // namespace animac

@@ -1,0 +1,148 @@
+#include "panel/board.hpp"
+
+#include <utility>
+
+namespace animac {
+
+Board::Board(Evening& night) : evening(night) { catch_up(); }
+
+void Board::catch_up() {
+  std::shared_ptr<Cast> cast = performance().cast();
+  const int chosen = frame_.cursor.bone;
+  frame_ = cast->watch();
+  if (frame_.cursor.bone != chosen) bone_ = frame_.cursor.bone - 1;
+  playing_ = performance().repertoire().status();
+  if (cast != cast_ && !is_building()) grips_.clear();
+  cast_ = std::move(cast);
+  follow_rig();
+
+  if (!performance().learner().waiting()) learning_.clear();
+  for (bool troubled = false; auto item = performance().bulletin().take();) {
+    if (echo) echo(*item);
+    if (troubled && !item->is_trouble) continue;
+    troubled = item->is_trouble;
+    tell(std::move(*item));
+  }
+}
+
+// Work that is unsaved holds the bench against a change of its file. Another rig takes the bench
+// over, and the work is then among what is kept.
+void Board::follow_rig() {
+  const bool is_same_file = workbench_ && workbench_->file() == playing_.rig_file;
+  if (is_same_file && (workbench_->is_changed() || workbench_->saved_text() == playing_.rig_text))
+    return;
+  if (workbench_) attempt([this] { workbench_->keep(); });
+  workbench_ = std::make_unique<Workbench>(playing_.rig_file, playing_.rig_text);
+  grips_.clear();
+}
+
+void Board::pass_on() {
+  if (!pulled_.empty()) edit([this](RigText& text) { text.set(pulled_); });
+  pulled_.clear();
+  if (!ImGui::IsMouseDown(0)) {
+    grips_.clear();
+    ++gesture_;
+    attempt([this] { workbench_->keep(); });
+  }
+
+  const bool still = holds_still && is_building();
+  std::optional<RigDraft> draft = workbench_->draft();
+  if (draft == offered_ && still == offered_still_) return;
+  offered_ = std::move(draft);
+  offered_still_ = still;
+  ActRequest request = performance().repertoire().request();
+  request.draft = offered_;
+  request.still = still;
+  attempt([&] { performance().repertoire().replace(std::move(request)); });
+}
+
+void Board::choose(std::size_t bone) {
+  bone_ = bone;
+  later([this] {
+    send(Order{Verb::bone, static_cast<int>(bone_) + 1});
+  });  // once any new bone is there
+}
+
+void Board::send(const Action& action) { performance().send(action, *cast_); }
+
+void Board::pull(ParamId id, double distance) {
+  const auto [place, is_new] = grips_.try_emplace(id, Grip{value(id)});
+  Grip& grip = place->second;
+  const ParamSpec& row = rig().params().spec(id);
+  distance = std::clamp<double>(grip.start + distance, row.limits.min, row.limits.max) - grip.start;
+  if (distance == grip.sent) return;
+  if (is_building()) {
+    if (grip.sent == 0) send(Release{id});
+    pulled_.push_back({id, row.admit(grip.start + distance)});
+  } else {
+    send(Nudge{id, static_cast<float>(distance - grip.sent)});
+  }
+  grip.sent = distance;
+}
+
+// Other hands may be on it, so it goes by the difference, but for a choice.
+void Board::set(ParamId id, double value) {
+  const ParamSpec& row = rig().params().spec(id);
+  const float goal = row.admit(value);
+  if (is_building()) {
+    send(Release{id});
+    pulled_.push_back({id, goal});
+  } else if (row.kind == Kind::choice) {
+    send(SetValue{id, goal});
+  } else {
+    send(Nudge{id, goal - this->value(id)});
+  }
+}
+
+void Board::reset(ParamId id) {
+  if (!is_building()) return send(Release{id});
+  if (const ParamSpec& row = rig().params().spec(id); row.path != "bone.*.length")
+    set(id, row.default_value);
+}
+
+bool Board::edit(const std::function<void(RigText&)>& change) {
+  return attempt([&] {
+    if (frame_.recording)
+      throw Error("the rig cannot be changed while recording", "stop that first");
+    if (!may_edit())
+      throw Error("there is unsaved work from before", "restore or discard it first");
+    workbench_->edit(change, gesture_);
+  });
+}
+
+void Board::undo(bool again) {
+  if (!is_building()) return send(Order{Verb::undo});
+  if (may_edit()) again ? workbench_->redo() : workbench_->undo();
+  grips_.clear();
+}
+
+void Board::learn(const std::string& wish) {
+  learning_ = wish == learning_ || !performance().learner().can_learn(wish) ? "" : wish;
+  performance().learner().want(learning_.empty() ? std::vector<std::string>{}
+                                                 : std::vector{learning_});
+}
+
+void Board::do_chores() {
+  for (const std::function<void()>& work : std::exchange(chores_, {})) attempt(work);
+}
+
+bool Board::attempt(const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const std::exception& error) {
+    tell({error.what(), true});
+    return false;
+  }
+}
+
+void Board::tell(Bulletin::Item item) {
+  news_ = std::move(item);
+  news_until_ = std::chrono::steady_clock::now() + std::chrono::seconds(news_.is_trouble ? 12 : 5);
+}
+
+const Bulletin::Item* Board::news() const noexcept {
+  return std::chrono::steady_clock::now() < news_until_ ? &news_ : nullptr;
+}
+
+}  // namespace animac

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "screen/screen.hpp"
+
+namespace animac {
+
+// The virtual scope's moving picture, for any number of windows.
+class Tube {
+ public:
+  Look look;
+
+  // For samples of another kind, or for none.
+  void rewire(const std::optional<ScreenSetup>& setup);
+
+  // Makes the next picture, about this many pixels across.
+  void update(std::span<const float> samples, int wanted_size);
+
+  // Empty while it is wired to nothing.
+  std::span<const std::uint32_t> picture() const noexcept { return picture_; }
+  int size() const noexcept { return screen_ ? screen_->size() : 0; }
+
+ private:
+  std::optional<Screen> screen_;
+  std::optional<Look> shown_;
+  std::vector<std::uint32_t> picture_;
+};
+
+}  // namespace animac

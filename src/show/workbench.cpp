@@ -1,0 +1,147 @@
+#include "show/workbench.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/text.hpp"
+#include "devices/folders.hpp"
+#include "formats/output_file.hpp"
+#include "formats/text_file.hpp"
+#include "formats/toml_append.hpp"
+#include "show/shipped.hpp"
+
+namespace animac {
+namespace {
+
+constexpr std::size_t most_undos = 200;
+
+constexpr const char* first_bone = R"(format = 1
+
+[navel]
+y = -0.2
+
+[camera]
+pitch = 8
+perspective = 0.15
+
+[[bone]]
+name = "body"
+length = 0.45
+r = 0.13
+profile = [0.45, 0.85, 1, 0.95, 0.75, 0.4]
+)";
+
+std::string plain_file(const std::filesystem::path& path) {
+  return plain_text(read_text_bytes(path), path.string());
+}
+
+}  // namespace
+
+Workbench::Workbench(std::filesystem::path file, const std::string& text)
+    : file_(std::move(file)), saved_(text), now_(state_of(text, false)), kept_(now_.text) {
+  base_ = now_.text->text();
+  for (const bool is_new : {false, true}) {
+    if (std::error_code unknown; !config_folder().empty() && exists(kept_file(is_new), unknown))
+      leftover_ = is_new;
+  }
+}
+
+Workbench::State Workbench::state_of(std::string text, bool is_new) const {
+  return {std::make_shared<const RigText>(std::move(text), file_.filename().string()), is_new};
+}
+
+std::optional<RigDraft> Workbench::draft() const {
+  if (!is_changed()) return std::nullopt;
+  return RigDraft{file_, now_.text->text()};
+}
+
+void Workbench::become(State state) {
+  past_.push_back(std::exchange(now_, std::move(state)));
+  if (past_.size() > most_undos) past_.pop_front();
+  future_.clear();
+  gesture_ = 0;
+}
+
+void Workbench::edit(const std::function<void(RigText&)>& change, unsigned gesture) {
+  auto text = std::make_shared<RigText>(*now_.text);
+  change(*text);
+  if (text->text() == now_.text->text()) return;
+  if (gesture == 0 || gesture != gesture_) become(now_);
+  now_.text = std::move(text);
+  gesture_ = gesture;
+}
+
+void Workbench::start_afresh() { become(state_of(first_bone, true)); }
+
+void Workbench::step(std::deque<State>& from, std::deque<State>& to) {
+  if (from.empty()) return;
+  to.push_back(std::exchange(now_, from.back()));
+  from.pop_back();
+  gesture_ = 0;
+}
+
+bool Workbench::has_home() const {
+  return !now_.is_new && !is_shipped(file_) && lower_case(file_.extension().string()) != ".wav";
+}
+
+void Workbench::check_untouched() const {
+  if (std::error_code unknown; exists(file_, unknown) && plain_file(file_) != saved_)
+    throw Error({file_.string()}, "this has been changed by another program",
+                "use Save as, to keep both or to replace it");
+}
+
+void Workbench::save_as(const std::filesystem::path& path) {
+  std::error_code unknown;
+  const std::string& text = now_.text->text();
+  write_file(path, has_home() && equivalent(path, file_, unknown)
+                       ? encoded_like(read_text_bytes(path), text)
+                       : text);
+  if (!leftover_) forget_kept();
+  leftover_.reset();
+  file_ = path;
+  saved_ = base_ = text;
+  now_.is_new = false;
+  kept_ = now_.text;
+}
+
+// FNV-1a of its whole path tells apart rigs of one name.
+std::filesystem::path Workbench::kept_file(bool is_new) const {
+  std::error_code unknown;
+  std::uint32_t hash = 2166136261;
+  for (const char c : weakly_canonical(absolute(file_, unknown), unknown).string())
+    hash = (hash ^ static_cast<unsigned char>(c)) * 16777619;
+  return config_folder() / "unsaved" /
+         fmt::format("{}-{:08x}{}.toml", file_.stem().string(), hash, is_new ? "-new" : "");
+}
+
+void Workbench::forget_kept() const {
+  std::error_code absent;
+  for (const bool is_new : {false, true}) {
+    if (!config_folder().empty()) remove(kept_file(is_new), absent);
+  }
+}
+
+void Workbench::keep() {
+  if (leftover_ || std::exchange(kept_, now_.text) == now_.text) return;
+  if (!is_changed()) return forget_kept();
+  if (config_folder().empty())
+    throw Error("unsaved work cannot be kept, as there is no folder for settings", "save often");
+  std::error_code ignored;  // writing will fail too, and say why
+  create_directories(kept_file(false).parent_path(), ignored);
+  write_file(kept_file(now_.is_new), now_.text->text());
+  remove(kept_file(!now_.is_new), ignored);
+}
+
+void Workbench::restore_leftover() {
+  if (!leftover_) return;
+  become(state_of(plain_file(kept_file(*leftover_)), *leftover_));
+  leftover_.reset();
+}
+
+void Workbench::discard_leftover() {
+  forget_kept();
+  leftover_.reset();
+}
+
+}  // namespace animac
