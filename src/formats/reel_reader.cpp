@@ -102,10 +102,14 @@ void ReelReader::scan(Flicks from, Flicks to, std::vector<TapeFrame>& frames) {
 }
 
 bool ReelReader::has_signal(Flicks from, Flicks to) {
-  const std::int64_t first = sample_at(from);
-  const Stretch stretch = read(first, std::max<std::int64_t>(sample_at(to) - first, 0));
-  for (std::ptrdiff_t i = 0; i < stretch.size(); ++i) {
-    if (std::abs(stretch.at(i, 0)) > 0.02F) return true;
+  const std::int64_t first = std::max<std::int64_t>(sample_at(from), 0);
+  const std::int64_t end = std::min(sample_at(to), tracks_->frames());
+  const Stretch stretch = read(first, std::max<std::int64_t>(end - first, 0));
+  const std::ptrdiff_t rise = samples_in(1) / 2;
+  for (std::ptrdiff_t i = rise; i < stretch.size(); ++i) {
+    for (int track = 0; track < layout_.tracks(); ++track) {
+      if (std::abs(stretch.at(i, track) - stretch.at(i - rise, track)) > 0.02F) return true;
+    }
   }
   return false;
 }

@@ -26,7 +26,7 @@ class ReelReader {
   // Appends the undamaged frames that start from one time up to the other.
   void scan(Flicks from, Flicks to, std::vector<TapeFrame>& frames);
 
-  // Whether the clock track has anything on it between these times.
+  // Whether any track but the sound has a step between these times. A sag or an offset is none.
   bool has_signal(Flicks from, Flicks to);
 
  private:

@@ -31,9 +31,10 @@ class ReelWriter {
   ReelWriter(const std::filesystem::path& path, const TapeLabel& label, const Shape& shape,
              bool overwrite);
 
-  // Whether a frame that ends then is long enough for its gates.
+  // Whether a frame that ends then is long enough for its gates. The closing one can spare a
+  // sample, as pulses that were read from a resampled tape are a sample out now and then.
   bool has_room(Flicks start, Flicks end) const noexcept {
-    return sample_from(end) - sample_from(start) >= layout_.samples();
+    return sample_from(end) - sample_from(start) >= layout_.samples() - 1;
   }
 
   // Frames come in order, from the origin on, and each has room. Any gap before one is left blank.

@@ -9,7 +9,12 @@ namespace {
 
 constexpr Flicks longest_period = flicks_per_s / 12;
 constexpr Flicks search_step = flicks_per_s / 4;
+constexpr Flicks ringing = tape_sample * 4 * gate_samples;  // of a resampler, each side of a step
 constexpr std::size_t most_gaps_told = 20;
+
+bool is_a_frame_long(Flicks length, const TapeFrame& like) noexcept {
+  return length >= like.period() - like.period() / 50;
+}
 
 // The sound of each reel in turn.
 class TapeSound final : public Tracks {
@@ -98,7 +103,7 @@ void TapeReader::find_first() {
   }
   held_ = first_ = frames.front();
   held_until_ = first_.start;
-  const Flicks blank_until = first_.start - 4 * gate_samples * tape_sample;
+  const Flicks blank_until = first_.start - ringing;
   if (reels_.front().reader.has_signal(blank_until - longest_period, blank_until)) {
     warn(name(),
          fmt::format(
@@ -108,15 +113,21 @@ void TapeReader::find_first() {
   }
 }
 
-// Silence after the last frame is only padding.
+// Silence after the last good frame is only padding.
+bool TapeReader::goes_on_after(const TapeFrame& last) {
+  const Flicks next = last.start + last.period();
+  ReelReader& reel = reels_.back().reader;
+  const Flicks settled = last.start + reel.layout().samples() * tape_sample + ringing;
+  return reel.has_signal(std::max(next - ringing, settled), next + longest_period);
+}
+
+// Anything worse is damage, which is told when it is reached.
 void TapeReader::inspect_end() {
-  std::vector<TapeFrame> frames;
-  scan(end() - 3 * longest_period, end(), frames);
-  const Flicks whole_until =
-      frames.empty() ? end() - longest_period : frames.back().start + frames.back().period();
-  const Flicks slack = frames.empty() ? 0 : frames.back().period() / 50;
-  if (whole_until <= end() + slack && !reels_.back().reader.has_signal(whole_until + slack, end()))
-    return;
+  const std::vector<TapeFrame> frames = within(end() - 3 * longest_period, end());
+  if (frames.empty()) return;
+  const TapeFrame& last = frames.back();
+  const Flicks over = end() - last.start - last.period();
+  if (over >= -last.period() / 50 && (is_a_frame_long(over, last) || !goes_on_after(last))) return;
   warn(reels_.back().source.files.front().string(),
        fmt::format("this tape is cut off in mid-frame at {:.3f} s", to_seconds(end())),
        "so its last whole frame is held");
@@ -187,19 +198,23 @@ std::vector<TapeFrame> TapeReader::around(Flicks from, Flicks to) {
   if (frames.empty()) frames.push_back(first_);
   const auto after = std::ranges::lower_bound(frames, to, {}, &TapeFrame::start);
   if (after != frames.end()) frames.erase(after + 1, frames.end());
-  for (std::size_t i = 1; i < frames.size(); ++i) note_gap(frames[i - 1], frames[i]);
+  for (std::size_t i = 1; i < frames.size(); ++i) note_gap(frames[i - 1], frames[i].start);
+  const TapeFrame& last = frames.back();
+  if (to >= end() && is_a_frame_long(end() - last.start - last.period(), last) &&
+      goes_on_after(last))
+    note_gap(last, end());
   return frames;
 }
 
-void TapeReader::note_gap(const TapeFrame& frame, const TapeFrame& next) {
+void TapeReader::note_gap(const TapeFrame& frame, Flicks next) {
   const Flicks from = frame.start + frame.period();
-  if (next.start - from < frame.period() / 8 || gaps_.size() > most_gaps_told) return;
-  if (!gaps_.emplace(from, next.start).second) return;
+  if (next - from < frame.period() / 8 || gaps_.size() > most_gaps_told) return;
+  if (!gaps_.emplace(from, next).second) return;
   if (gaps_.size() > most_gaps_told)
     return warn(name(), "more frames are damaged", "`animac tape info` counts them");
   warn(name(),
        fmt::format("the frames from {:.3f} to {:.3f} s are damaged or missing", to_seconds(from),
-                   to_seconds(next.start)),
+                   to_seconds(next)),
        "so the last good pose is held");
 }
 

@@ -48,11 +48,12 @@ class TapeReader {
  private:
   void add(ReelFiles source, std::shared_ptr<Tracks> tracks, std::size_t number);
   void find_first();
+  bool goes_on_after(const TapeFrame& last);
   void inspect_end();
   void scan(Flicks from, Flicks to, std::vector<TapeFrame>& frames);
   TapeFrame last_before(Flicks time);
   void warn(std::string file, std::string what, std::string remedy);
-  void note_gap(const TapeFrame& frame, const TapeFrame& next);
+  void note_gap(const TapeFrame& frame, Flicks next);
 
   std::deque<Reel> reels_;
   Flicks begin_ = 0;

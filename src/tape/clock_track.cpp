@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bitset>
+#include <numeric>
 
 namespace animac {
 namespace {
@@ -69,6 +70,40 @@ std::optional<ClockWord> read_word(const GateReader& gates) noexcept {
                                                                    : std::nullopt;
 }
 
+using Levels = std::array<double, pulse_gates + word_bits / 2>;
+
+double dot(const Levels& a, const Levels& b) noexcept {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+// Takes out of `levels` all that a multiple of `part` explains.
+void remove_part(Levels& levels, const Levels& part) noexcept {
+  const double share = dot(levels, part) / dot(part, part);
+  for (std::size_t i = 0; i < levels.size(); ++i) levels[i] -= share * part[i];
+}
+
+// By least squares, since what was written is known. Earlier frames leave an offset and a slope.
+double droop_of(Levels levels) noexcept {
+  const double gain = (levels[0] - levels[1]) / (2 * pulse_level);
+  const double offset = (levels[0] + levels[1]) / 2;
+  Levels flat{};
+  Levels slope{};
+  Levels written{pulse_level, -pulse_level};
+  Levels area{};
+  double sum = 0;
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    flat[i] = 1;
+    slope[i] = static_cast<double>(i) - (levels.size() - 1) / 2.0;
+    if (i >= pulse_gates)
+      written[i] = (std::floor((levels[i] - offset) / gain / symbol_step) + 0.5) * symbol_step;
+    area[i] = sum + levels[i] / 2;
+    sum += levels[i];
+  }
+  for (const Levels* known : {&flat, &slope}) remove_part(written, *known);
+  for (const Levels* known : {&flat, &slope, &written}) remove_part(area, *known);
+  return -dot(levels, area) / dot(area, area);
+}
+
 }  // namespace
 
 int hash_of_names(std::span<const std::string> bones) noexcept {
@@ -97,6 +132,23 @@ void write_clock(const ClockWord& word, std::span<float> samples, std::size_t wi
     const float symbol = (bits[i] ? 2.0F : 0.0F) + (bits[i + 1] ? 1.0F : 0.0F);
     hold_gate(samples, width, 0, pulse_gates + i / 2, (symbol - 1.5F) * symbol_step);
   }
+}
+
+ClockWear wear_of_clock(const GateReader& gates) noexcept {
+  Levels levels{};
+  Levels spreads{};
+  for (int gate = 0; gate < std::ssize(levels); ++gate) {
+    const GateReading reading = gates.read(0, gate);
+    levels[gate] = reading.level;
+    spreads[gate] = reading.spread;
+  }
+  const double gain = std::abs(levels[0] - levels[1]) / (2 * pulse_level);
+  const auto uneven =
+      std::ranges::count_if(spreads, [&](double spread) { return spread > 0.001 * gain; });
+  return {.gain = gain,
+          .spread = std::accumulate(spreads.begin(), spreads.end(), 0.0) / spreads.size(),
+          .droop = droop_of(levels),
+          .rings = uneven >= std::ssize(spreads) / 6 || gates.stretch.rate_hz != tape_rate_hz};
 }
 
 // Either way up, since some recorders invert.

@@ -12,7 +12,7 @@ std::size_t frame_index(std::span<const TapeFrame> frames, Flicks time) noexcept
 }
 
 // A pose is held in whole periods. The last tile before the next frame takes up what is left over,
-// or if that would make it too long for a beam, the last two share it.
+// so that none is too short to record. If that makes it too long for a beam, it is halved.
 Tile tile_at(Flicks time, std::span<const TapeFrame> frames, std::size_t index) noexcept {
   constexpr Flicks longest = flicks_per_s / 12 + tape_sample / 4;
   const TapeFrame& frame = frames[index];
@@ -25,7 +25,8 @@ Tile tile_at(Flicks time, std::span<const TapeFrame> frames, std::size_t index) 
   if (index + 1 == frames.size()) return held(periods);
 
   const Flicks next = frames[index + 1].start;
-  const std::int64_t last = std::max<std::int64_t>((next - frame.start - period / 2) / period, 0);
+  const std::int64_t last =
+      std::max<std::int64_t>((next - frame.start + period / 256) / period - 1, 0);
   if (periods < last) return held(periods);
   Tile tile = held(last);
   tile.end = next;

@@ -36,6 +36,7 @@ struct Stretch {
 struct GateReading {
   double level = 0;
   double ripple = 0;  // how far its middle is from flat
+  double spread = 0;  // the same of all the samples that count toward its level
 };
 
 // Reads the gates of one frame, whose pulse starts at `pulse`: a place in samples, not always
@@ -43,6 +44,17 @@ struct GateReading {
 struct GateReader {
   const Stretch& stretch;
   double pulse;
+
+  struct Extent {
+    float low = INFINITY;
+    float high = -INFINITY;
+
+    void add(float sample) noexcept {
+      low = std::min(low, sample);
+      high = std::max(high, sample);
+    }
+    double size() const noexcept { return double{high} - low; }
+  };
 
   // A bell of weights, since a resampler rings near half the sample rate and a bell is deaf there.
   // Equal samples give their own value back, once that is rounded to a float.
@@ -52,18 +64,17 @@ struct GateReader {
     const double reach = 3.4 * step;
     double sum = 0;
     double weights = 0;
-    float low = INFINITY;
-    float high = -INFINITY;
+    Extent inner;
+    Extent all;
     for (auto i = static_cast<std::ptrdiff_t>(std::ceil(middle - reach));; ++i) {
       const double away = (static_cast<double>(i) - middle) / reach;
-      if (away >= 1) return {sum / weights, double{high} - low};
+      if (away >= 1) return {sum / weights, inner.size(), all.size()};
       const double bell = (1 - away * away) * (1 - away * away);
       const float sample = stretch.at(i, track);
       sum += bell * bell * sample;
       weights += bell * bell;
-      if (std::abs(away) > 0.5) continue;
-      low = std::min(low, sample);
-      high = std::max(high, sample);
+      all.add(sample);
+      if (std::abs(away) <= 0.5) inner.add(sample);
     }
   }
 };

@@ -2,8 +2,9 @@
 
 #include <bit>
 #include <limits>
-#include <numeric>
 #include <vector>
+
+#include "tape/clock_track.hpp"
 
 namespace animac {
 namespace {
@@ -30,22 +31,23 @@ double check_sign(unsigned gate) noexcept { return std::popcount(gate) % 2 == 0 
 
 // How much a track's samples have been changed.
 struct Wear {
-  double ripple;  // allowed in a gate
-  double sum;     // allowed in the check, for each of a hundred gates
-  double zero;    // what is this near 0, as a share of its row's travel, was 0
+  double sum;   // allowed in the check, for each of a hundred gates
+  double zero;  // what is this near 0, as a share of its row's travel, was 0
 };
-constexpr Wear rounded{0.01, 0.005, 0.0003};
-constexpr Wear resampled{0.4, 0.03, 0.002};
+constexpr Wear rounded{0.005, 0.0003};
+constexpr Wear resampled{0.03, 0.002};
+constexpr Wear muffled{0.1, 0.01};  // at a rate below 44.1 kHz
 
 // The levels of one track's gates as they were read, and in the end as they were written.
 struct Track {
   std::span<double> levels;
-  double ripple = 0;  // the worst of any gate; with none, 0 is still 0
-  double pilot_ripple = 0;
+  double ripple = 0;  // the worst of any gate
+  double spread = 0;  // likewise; with none, 0 is still 0
   Wear wear = rounded;
 
   double offset() const noexcept { return (levels[0] + levels[1]) / 2; }
   double gain() const noexcept { return (levels[0] - levels[1]) / (2 * pilot); }
+  double sag() const noexcept { return offset() - levels.back(); }
 };
 
 Track read_track(const GateReader& gates, int number, std::span<double> levels) noexcept {
@@ -54,44 +56,44 @@ Track read_track(const GateReader& gates, int number, std::span<double> levels) 
     const GateReading reading = gates.read(number, gate);
     levels[gate] = static_cast<float>(reading.level);
     track.ripple = std::max(track.ripple, reading.ripple);
-    if (gate < pilot_gates) track.pilot_ripple = track.ripple;
+    track.spread = std::max(track.spread, reading.spread);
   }
   return track;
 }
 
-// Most inputs are AC-coupled: each level sags by a share of the area before it. The closing gates,
-// which were 0, tell that share.
-bool undo_droop(std::span<Track> tracks) noexcept {
-  double product = 0;
-  double square = 0;
-  bool droops = false;
-  for (const Track& track : tracks) {
-    const std::span<const double> levels = track.levels;
-    const double sag = track.offset() - levels.back();
-    const double area = std::accumulate(levels.begin(), levels.end(), 0.0) - levels.back() / 2 -
-                        (3 * levels[0] + levels[1]) / 4;
-    product += sag * area;
-    square += area * area;
-    droops = droops || std::abs(sag) > 0.002 * std::abs(track.gain());
+// Whether the closing gates have sagged, and the clock agrees that droop is why.
+bool droops(std::span<const Track> tracks, const ClockWear& clock) noexcept {
+  constexpr double least_share = 0.0001;  // a corner of 0.1 Hz
+  return clock.droop > least_share && std::ranges::any_of(tracks, [](const Track& track) {
+           return std::abs(track.sag()) > 0.002 * std::abs(track.gain());
+         });
+}
+
+// Most inputs are AC-coupled. Two such stages, or a steeper filter, also leave a slope.
+void undo_droop(Track& track, double share) noexcept {
+  double area = 0;
+  for (double& level : track.levels) {
+    area += level;
+    level += (area - level / 2) * share;
   }
-  constexpr double worst_share = 0.03;  // a corner of 30 Hz
-  if (!droops || !(std::abs(product) < worst_share * square)) return false;
-  for (const Track& track : tracks) {
-    double area = 0;
-    for (double& level : track.levels) {
-      area += level;
-      level += (area - level / 2) * product / square;
-    }
-  }
-  return true;
+  const auto length = static_cast<double>(track.levels.size());
+  const double most = (0.002 + share * length * share * length / 2) * std::abs(track.gain());
+  const double slope = std::clamp(track.sag(), -most, most) / (length - 1.5);
+  for (int gate = 0; double& level : track.levels) level += slope * gate++;
+}
+
+// The clock says how flat to expect it, so that damage to a track cannot pass for its wear.
+bool is_flat(const Track& track, const ClockWear& clock) noexcept {
+  const double gain = std::abs(track.gain());
+  if (clock.rings) return track.ripple <= 0.4 * gain;
+  return track.spread <= 0.001 * gain + 5 * clock.spread * std::max(gain / clock.gain, 1.0);
 }
 
 // Takes out the gain and the offset. False if it is damaged.
-bool restore(Track& track, bool is_worn) noexcept {
+bool restore(Track& track) noexcept {
   const double gain = track.gain();
   const double offset = track.offset();
   if (!(std::abs(gain) > 0.004)) return false;
-  if (is_worn || track.pilot_ripple > 0.001 * std::abs(gain)) track.wear = resampled;
   double sum = 0;
   for (int gate = 0; double& level : track.levels) {
     level = (level - offset) / gain;
@@ -99,14 +101,13 @@ bool restore(Track& track, bool is_worn) noexcept {
   }
   const double allowed =
       track.wear.sum * std::max(static_cast<double>(track.levels.size()) / 100, 1.0);
-  return track.ripple <= track.wear.ripple * std::abs(gain) &&
-         std::abs(track.levels.back()) <= allowed && std::abs(std::remainder(sum, 1.0)) <= allowed;
+  return std::abs(track.levels.back()) <= allowed && std::abs(std::remainder(sum, 1.0)) <= allowed;
 }
 
 // Noise must not give a line a skin, or turn "auto" into a number.
 double cleaned(double value, const Layout::Run& run, int gear, const Track& track) noexcept {
   const ParamSpec& row = *run.row;
-  if (track.ripple == 0 || row.kind != Kind::number) return value;
+  if (track.spread == 0 || row.kind != Kind::number) return value;
   const double share = row.words.empty() ? track.wear.zero : 10 * track.wear.zero;
   return std::abs(value) < std::ldexp(share * (row.travel.max - row.travel.min), gear) ? 0 : value;
 }
@@ -141,7 +142,6 @@ void write_levels(const Layout& layout, std::span<const float> lanes, std::span<
     hold(-pilot);
     for (const Layout::Slot& slot : layout.slots(track)) hold(level_of(slot));
     hold(static_cast<float>(-check_sign(gate) * std::remainder(sum, 1.0)));
-    hold(0);
   }
 }
 
@@ -152,9 +152,13 @@ bool read_levels(const Layout& layout, const GateReader& gates, Values& lanes) {
   tracks.reserve(layout.tracks());
   for (int number = 1; number < layout.tracks(); ++number)
     tracks.push_back(read_track(gates, number, std::span(levels).subspan(number * length, length)));
-  const bool is_worn = undo_droop(tracks) || gates.stretch.rate_hz != tape_rate_hz;
-  if (!std::ranges::all_of(tracks, [&](Track& track) { return restore(track, is_worn); }))
-    return false;
+  const ClockWear clock = wear_of_clock(gates);
+  const bool sags = droops(tracks, clock);
+  for (Track& track : tracks) {
+    if (sags) undo_droop(track, clock.droop);
+    if (sags || clock.rings) track.wear = gates.stretch.rate_hz < 44100 ? muffled : resampled;
+    if (!is_flat(track, clock) || !restore(track)) return false;
+  }
 
   const auto each_slot = [&](const auto& visit) {
     for (int number = 1; const Track& track : tracks) {

@@ -6,7 +6,8 @@
 
 namespace animac {
 
-// Puts a frame's lanes on the tracks after the clock. `samples` starts at the pulse.
+// Puts a frame's lanes on the tracks after the clock. `samples` starts at the pulse. The closing
+// gate is left as it is, which must be 0.
 void write_levels(const Layout& layout, std::span<const float> lanes, std::span<float> samples,
                   std::size_t width);
 
