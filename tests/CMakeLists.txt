@@ -27,3 +27,4 @@ foreach(folder
     calibrate api picture)
   add_subdirectory(${folder})
 endforeach()
+add_subdirectory(survival)
