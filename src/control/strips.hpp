@@ -31,6 +31,11 @@ class Strips {
   void follow(ParamId id, double value) noexcept;
   unsigned moves(ParamId id) const noexcept { return strips_[id].moves; }
 
+  bool is_released(ParamId id) const noexcept {
+    const Strip& strip = strips_[id];
+    return strip.posed && strip.hold != Hold::held && strip.offset.goal == 0;
+  }
+
   // While set, every knob that has a position must pick its value up.
   bool guarded = false;
 

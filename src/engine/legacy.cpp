@@ -35,13 +35,13 @@ Legacy::Heirs same_controls(const Act& act, const Act& old,
 }  // namespace
 
 Legacy::Legacy(const Act& act, const Act& old, Change how)
-    : change(how), new_ids(old.rig.params().size()) {
+    : change(how), new_ids(old.rig.params().size()), namesakes(new_ids) {
   const ParamTable& params = act.rig.params();
   const ParamTable& old_params = old.rig.params();
   for (ParamId id = 0; id < old_params.size(); ++id) {
-    if (change == Change::next_figure && old_params.spec(id).is_pose()) continue;
     const std::vector<ParamId> found = params.match(old_params.path(id));
-    if (!found.empty()) new_ids[id] = found.front();
+    if (!found.empty()) namesakes[id] = found.front();
+    if (change == Change::edit || !old_params.spec(id).is_pose()) new_ids[id] = namesakes[id];
   }
   controls = same_controls(act, old, new_ids);
 

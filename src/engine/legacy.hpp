@@ -23,7 +23,8 @@ struct Legacy {
   using Heirs = std::vector<std::pair<std::size_t, std::size_t>>;  // the new index, then the old
 
   Change change = Change::edit;
-  std::vector<std::optional<ParamId>> new_ids;  // of each old value
+  std::vector<std::optional<ParamId>> new_ids;    // of each old value
+  std::vector<std::optional<ParamId>> namesakes;  // the same, though no hand carries over
   Heirs controls, oscillators, followers;
 };
 

@@ -43,7 +43,9 @@ TapeHead::TapeHead(const Act& act, Deck& deck)
     lanes_[id].ramp = setup.blends_in ? 0 : 1;
   }
   for (const ParamId id : act.pinned) {
-    if (id < lanes_.size()) lanes_[id].pinned = true;
+    if (id >= lanes_.size()) continue;
+    lanes_[id].pinned = !lanes_[id].armed;
+    lanes_[id].owned = true;  // if it is armed, it starts from what it was set to
   }
   for (Lane& lane : lanes_) lane.follows |= setup.live;
   lanes_[blackout_lane].follows = lanes_[param_id("tempo.bpm")].follows = false;
@@ -52,11 +54,15 @@ TapeHead::TapeHead(const Act& act, Deck& deck)
 void TapeHead::inherit(const TapeHead& old, const Legacy& legacy) noexcept {
   touch_ = old.touch_;
   for (ParamId id = 0; id < old.lanes_.size(); ++id) {
-    const std::optional<ParamId> heir = legacy.new_ids[id];
+    const std::optional<ParamId> heir = legacy.namesakes[id];
     if (!heir) continue;
-    const Lane own = std::exchange(lanes_[*heir], old.lanes_[id]);
-    lanes_[*heir].follows = own.follows;
-    lanes_[*heir].pinned = own.pinned;
+    Lane& lane = lanes_[*heir];
+    const Lane own = lane;
+    const Lane& before = old.lanes_[id];
+    // On another figure the hands are gone, so what is armed waits for them.
+    lane = legacy.new_ids[id] ? before : Lane{.armed = before.armed, .waiting = before.armed};
+    lane.follows = own.follows;
+    lane.pinned = own.pinned;
   }
 }
 
@@ -92,18 +98,6 @@ bool TapeHead::keeps_own_refresh() const noexcept {
   return lane.pinned || lane.ramp > 0;
 }
 
-// The blends lie inside the punch, so that all outside it is the tape's exactly.
-double TapeHead::punch_share() const noexcept {
-  const DeckSetup& setup = deck_.setup();
-  if (!setup.punch) return 1;
-  const Flicks time = deck_.heard().time;
-  const double in_s =
-      setup.punch->from > setup.tape.from ? to_seconds(time - setup.punch->from) : blend_s;
-  const double out_s =
-      setup.punch->to < setup.tape.to ? to_seconds(setup.punch->to - time) : blend_s;
-  return std::clamp(std::min(in_s, out_s) / blend_s, 0.0, 1.0);
-}
-
 // Sets a strip so that, with what the oscillators add, it gives the taped value. But a value that
 // is still at rest as it is taken was never recorded, and its oscillators swing about that rest.
 void TapeHead::shadow(ParamId id, float added, bool is_taken, Strips& strips) noexcept {
@@ -114,7 +108,8 @@ void TapeHead::shadow(ParamId id, float added, bool is_taken, Strips& strips) no
 
 void TapeHead::play(Values& values, const Values& hands, Strips& strips, double step_s) noexcept {
   maps_[deck_.reel()].copy(deck_.lanes(), taped_, std::numeric_limits<float>::quiet_NaN());
-  const auto punch = static_cast<float>(punch_share());
+  const float punch = deck_.setup().punch_share(deck_.heard().time);
+  const bool counts_in = deck_.shown().beats_left + deck_.heard().beats_left > 0;
   const auto step = static_cast<float>(step_s / blend_s);
   for (ParamId id = 0; id < lanes_.size(); ++id) {
     Lane& lane = lanes_[id];
@@ -123,11 +118,11 @@ void TapeHead::play(Values& values, const Values& hands, Strips& strips, double 
     weights_[id] = 1;
     if (lane.pinned || std::isnan(taped_[id])) continue;
 
-    lane.armed |= moved && touch_ && id != param_id("tempo.bpm");
+    lane.armed |= moved && touch_ && lane_spec(id).is_pose() && !strips.is_released(id);
     lane.waiting &= !moved;
     const bool wanted = lane.armed && !lane.waiting;
     lane.owned = (lane.owned && (wanted || lane.ramp > 0)) || (wanted && moved);
-    const bool is_taken = wanted && punch > 0;
+    const bool is_taken = wanted && punch > 0 && !counts_in;
     if (lane.follows && !lane.owned) shadow(id, generated(id, values, hands), is_taken, strips);
     lane.owned |= is_taken;
 

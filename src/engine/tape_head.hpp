@@ -46,7 +46,6 @@ class TapeHead {
     unsigned moves = 0;  // its strip's
   };
 
-  double punch_share() const noexcept;
   void shadow(ParamId id, float added, bool is_taken, Strips& strips) noexcept;
 
   const Rig& rig_;

@@ -17,7 +17,7 @@ void TapePlayer::inherit(const TapePlayer& old, const Legacy& legacy) noexcept {
   head_.inherit(old.head_, legacy);
   heard_ = old.heard_;
   undos_ = old.undos_;
-  writing_ = old.writing_;
+  written_ = old.written_;
 }
 
 void TapePlayer::obey(const Order& order, double time_s, const Frame& frame, int bone) noexcept {
@@ -86,7 +86,10 @@ std::optional<Tile> TapePlayer::turn(double time_s) noexcept {
   const std::optional<Tile> tile = deck_.turn(to_flicks(time_s), head_.keeps_own_refresh());
   before_ = std::exchange(heard_, deck_.heard());
   // What was just recorded must not be wiped by a hand that only rests on its knob.
-  if (writing_ && has_leapt() && heard_.time < before_.time - flicks_per_s / 12) head_.let_go();
+  if (written_ && heard_.time < *written_ - flicks_per_s / 12) {
+    head_.let_go();
+    written_.reset();
+  }
   return tile;
 }
 
@@ -97,9 +100,11 @@ Passage TapePlayer::heard() const noexcept {
 
 void TapePlayer::record() noexcept {
   const unsigned pass = heard_.pass + undos_ + overdub_->starts();
-  writing_ = overdub_->is_on() && heard_.is_writable();
-  overdub_->set_pass(writing_ ? std::optional(pass) : std::nullopt);
-  if (writing_) overdub_->send({{heard_.time}, pass, edition_}, head_.live(), head_.weights());
+  const bool writes = overdub_->is_on() && heard_.is_writable();
+  overdub_->set_pass(writes ? std::optional(pass) : std::nullopt);
+  if (!writes) return;
+  written_ = heard_.time;
+  overdub_->send({{heard_.time}, pass, edition_}, head_.live(), head_.weights());
 }
 
 void TapePlayer::finish(Frame& frame, Desk& desk) noexcept {

@@ -40,7 +40,7 @@ class TapePlayer {
   TapeHead head_;
   Moment heard_, before_;
   unsigned undos_ = 0;
-  bool writing_ = false;
+  std::optional<Flicks> written_;  // last, since the tape went back
 };
 
 }  // namespace animac

@@ -79,13 +79,21 @@ ReelFiles with_label(std::vector<fs::path> files) {
 // Other takes may lie between, since no number that is taken is used again.
 std::optional<ReelFiles> reel_after(const ReelFiles& reel) {
   if (!reel.label) return std::nullopt;
+  // Takes made off line share a number, so that they repeat, and there the times must meet as well.
+  const WavReader file(reel.files.front());
+  const Flicks end =
+      reel.label->origin + to_flicks(static_cast<double>(file.frames()) / file.rate_hz());
+  const auto meets = [&](const TapeLabel& next) {
+    return next.take == 0 ? std::abs(next.begin - end) <= flicks_per_s / 1000
+                          : next.origin >= reel.label->origin;
+  };
   std::error_code unknown;
   for (fs::path path = next_numbered(reel.files.front()); exists(path, unknown);
        path = next_numbered(path)) {
     try {
       ReelFiles next = with_label({path});
       if (next.label && next.label->take == reel.label->take &&
-          next.label->reel == reel.label->reel + 1 && next.label->origin >= reel.label->origin)
+          next.label->reel == reel.label->reel + 1 && meets(*next.label))
         return next;
     } catch (const Error&) {
       continue;  // someone else's file

@@ -16,6 +16,14 @@ std::size_t most_lanes(const DeckSetup& setup) {
 
 }  // namespace
 
+// The blends lie inside the punch, so that all outside it is the tape's exactly.
+float DeckSetup::punch_share(Flicks time) const noexcept {
+  if (!punch) return 1;
+  const double in_s = punch->from > tape.from ? to_seconds(time - punch->from) : blend_s;
+  const double out_s = punch->to < tape.to ? to_seconds(punch->to - time) : blend_s;
+  return static_cast<float>(std::clamp(std::min(in_s, out_s) / blend_s, 0.0, 1.0));
+}
+
 Deck::Deck(DeckSetup setup)
     : setup_(std::move(setup)),
       transport_(setup_.tape, setup_.start - setup_.count_in * setup_.beat),

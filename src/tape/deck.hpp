@@ -25,6 +25,9 @@ struct DeckSetup {
   std::optional<Passage> punch;
   int count_in = 0;  // beats
   Flicks beat = flicks_per_s / 2;
+
+  // How far the hands may count at this time.
+  float punch_share(Flicks time) const noexcept;
 };
 
 // Where the tape was during one frame.

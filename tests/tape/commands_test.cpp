@@ -83,6 +83,9 @@ TEST_CASE("A large rig's take runs on to a wider tape when its refresh outgrows 
   const auto take = rendered({rig, "--seconds", "0.5", "--record", folder / "take.wav"});
   CHECK(folder.names() == Words{"rig.toml", "take-2.wav", "take.wav"});
   CHECK(take == rendered({"--tape", folder / "take.wav", "--seconds", "0.5"}));
+
+  ran({"render", "stick", "--seconds", "1", "--record", folder / "take.wav", "--overwrite"});
+  CHECK(find_reels(Words{folder / "take.wav"}).size() == 1);
 }
 
 TEST_CASE("At another refresh the in-betweens take the short way round") {
@@ -163,6 +166,21 @@ TEST_CASE(
     if (frame <= 48 || frame >= 96) CHECK(phi[frame] == old[frame]);
     if (frame > 52 && frame < 92) CHECK(phi[frame] == 30 - 135);
     CHECK(std::abs(phi[frame] - phi[frame - 1]) < 175.0 / 3);
+  }
+}
+
+TEST_CASE("Nothing outside a punch changes, however the pass moves or ends") {
+  const TempDir folder;
+  ran({"render", folder.write("rig.toml", limbs), "--seconds", "3", "--record", folder / "a.wav"});
+  const Words pass =
+      GENERATE(Words{"--speed", "3"}, Words{"--seconds", "1.95"}, Words{"--loop", "0:1.95"});
+  ran(Words{"render", "--tape", folder / "a.wav", "--record", folder / "b.wav", "--arm",
+            "camera.roll", "--set", "camera.roll=30", "--punch", "1.05:2"} +
+      pass);
+  const std::vector<float> roll = lane_of(folder / "b.wav", "camera.roll");
+  CHECK(roll[72] == 30);
+  for (int frame = 0; frame < 144; ++frame) {
+    if (frame <= 50 || frame >= 96) REQUIRE(roll[frame] == 0);
   }
 }
 

@@ -254,6 +254,62 @@ TEST_CASE("Each time round a loop adds a layer that plays under the next, and un
   CHECK(lane_of(booth.b, "camera.roll") == std::vector<float>(192));
 }
 
+TEST_CASE("Listening back does not wipe the pass that was just recorded") {
+  const std::vector<Verb> way_back =
+      GENERATE(std::vector{Verb::play}, std::vector{Verb::stop, Verb::rewind, Verb::play},
+               std::vector{Verb::record, Verb::rewind, Verb::record, Verb::resume});
+  Booth booth([](TapeRequest& request) { request.act.arm = {"camera.roll"}; });
+  booth.play(48);
+  booth.send(SetValue{param_id("camera.roll"), 10});
+  booth.play(160);
+  for (const Verb verb : way_back) {
+    booth.send(verb);
+    booth.play(2);
+  }
+  CHECK(booth.value("camera.roll", 20) == 0);
+  booth.play(80);
+  const std::vector<float> roll = booth.finish("camera.roll");
+  CHECK((roll[20] == 0 && roll[60] == 10));
+}
+
+TEST_CASE("An armed value follows the tape through the count-in, and holds from the start") {
+  Booth booth(
+      [](TapeRequest& request) {
+        arms_the_arm(request);
+        request.count_in = 2;
+        request.latency_ms = 1000.0 / 24;
+      },
+      2.5);
+  booth.play(100);
+  CHECK(booth.finish("bone.arm.phi")[140] == about(swung_phi(2.5), 3));
+}
+
+TEST_CASE(
+    "What is disarmed stays so through a change of rig, and touch takes no blackout or reset") {
+  Booth booth([](TapeRequest& request) {
+    arms_the_arm(request);
+    request.touch = true;
+  });
+  booth.send(Verb::disarm);
+  booth.play();
+  booth.engine->offer(booth.engine->cast()->act(), Change::next_figure);
+  booth.send(Verb::neutral);
+  booth.send(Verb::blackout);
+  CHECK(booth.play(60).armed == std::vector<std::uint8_t>{0, 0, 0});
+  CHECK(booth.finish("beam.blackout") == std::vector<float>(192));
+}
+
+TEST_CASE("An older take is not replaced by quitting in the count-in") {
+  Booth booth([](TapeRequest& request) {
+    request.count_in = 4;
+    request.overwrite = true;
+  });
+  booth.folder.write("b.wav", "precious");
+  booth.play(48);
+  CHECK(booth.machine->finish(*booth.engine).empty());
+  CHECK(read_file(booth.b) == "precious");
+}
+
 TEST_CASE("An overdub at half speed is twice as quick on the tape") {
   Booth booth([](TapeRequest& request) {
     request.act.arm = {"camera.roll"};

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/maths.hpp"
-#include "tape/deck.hpp"
 
 namespace animac {
 namespace {
@@ -34,8 +33,11 @@ Dub::Dub(Setup setup, TapeReader& original, const Act& act)
     : setup_(std::move(setup)),
       act_(act),
       label_(dub_label(original, act)),
+      pinned_(act.rig.params().size()),
       walker_(original, label_.begin + dub_rounding),
       writer_(setup_.path, label_, dub_shape(original, act, setup_.sound.get()), setup_.overwrite) {
+  for (const ParamId id : act.pinned) pinned_[id] = true;
+  for (const ParamId id : act.armed) pinned_[id] = false;
   for (const TapeReader::Reel& reel : original.reels())
     maps_.emplace_back(reel.bones, act.rig.bone_names());
   if (walker_.tile().start <= label_.origin - tape_sample) walker_.advance();  // it was cut into
@@ -44,11 +46,11 @@ Dub::Dub(Setup setup, TapeReader& original, const Act& act)
 }
 
 bool Dub::reaches(Flicks time) const noexcept {
-  return writer_.end() >= std::min(time + flicks_per_s / 2, setup_.end - tape_sample);
+  return writer_.end() >= std::min(time + flicks_per_s / 2, setup_.deck->tape.to - tape_sample);
 }
 
 void Dub::copy_more(Flicks length) {
-  const Flicks until = std::min(writer_.end() + length, setup_.end - tape_sample);
+  const Flicks until = std::min(writer_.end() + length, setup_.deck->tape.to - tape_sample);
   if (writer_.end() >= until) return;
   while (writer_.end() < until) copy_frame();
   writer_.file()->secure();
@@ -62,10 +64,7 @@ void Dub::copy_frame() {
   maps_[walker_.frame().reel].copy(walker_.frame().lanes, frame.lanes,
                                    std::numeric_limits<float>::quiet_NaN());
   for (std::size_t id = 0; id < frame.lanes.size(); ++id) {
-    if (std::isnan(frame.lanes[id])) frame.lanes[id] = rest[id];
-  }
-  for (const ParamId id : act_.pinned) {
-    if (id < frame.lanes.size()) frame.lanes[id] = rest[id];
+    if (std::isnan(frame.lanes[id]) || pinned_[id]) frame.lanes[id] = rest[id];
   }
   while (!writer_.has_room(frame.start, walker_.tile().end)) walker_.advance();  // a splice's stub
   writer_.append(frame, walker_.tile().end, [this](std::int64_t first, std::span<float> out) {
@@ -106,12 +105,14 @@ void Dub::write_between(const Patch& from, const Patch& to) {
         meets ? 1 : to_seconds(old.start - from.time) / to_seconds(to.time - from.time);
     const auto since = static_cast<float>(to_seconds(old.start - pass_start_) / blend_s);
     const float most = pass_start_ <= label_.begin + dub_rounding ? 1 : smoothstep(since);
+    const float most_armed = std::min(most, smoothstep(setup_.deck->punch_share(old.start)));
     TapeFrame frame = old;
     for (ParamId id = 0; id < frame.lanes.size(); ++id) {
       if (id == param_id("clock.refresh")) continue;  // the frames stay where they are
       const float live = between(lane_spec(id), from.live[id], to.live[id], share);
       const double weight = std::lerp(double{from.weights[id]}, double{to.weights[id]}, share);
-      frame.lanes[id] = between(lane_spec(id), old.lanes[id], live, std::min(weight, double{most}));
+      frame.lanes[id] = between(lane_spec(id), old.lanes[id], live,
+                                std::min<double>(weight, pinned_[id] ? most : most_armed));
     }
     if (frame.lanes == old.lanes) continue;
     log_.keep(old);
@@ -131,7 +132,7 @@ bool Dub::undo() {
 
 void Dub::finish() {
   end_pass();
-  copy_more(setup_.end - writer_.end());
+  copy_more(setup_.deck->tape.to - writer_.end());
   writer_.file()->close();
 }
 

@@ -7,7 +7,7 @@
 #include "formats/reel_writer.hpp"
 #include "formats/tape_reader.hpp"
 #include "show/tape/undo_log.hpp"
-#include "tape/transport.hpp"
+#include "tape/deck.hpp"
 
 namespace animac {
 
@@ -19,7 +19,7 @@ class Dub {
   struct Setup {
     std::filesystem::path path;
     bool overwrite = false;
-    Flicks end = 0;
+    const DeckSetup* deck = nullptr;      // outlives it
     std::shared_ptr<Tracks> sound;        // at the tape's rate
     std::function<void(Flicks)> changed;  // hears of each frame that is
   };
@@ -58,6 +58,7 @@ class Dub {
   const Setup setup_;
   const Act& act_;
   const TapeLabel label_;
+  std::vector<bool> pinned_;   // of each lane
   std::vector<LaneMap> maps_;  // from each of the original's reels
   TapeWalker walker_;
   ReelWriter writer_;

@@ -79,7 +79,7 @@ void RecordDesk::end_take() {
 
 void RecordDesk::start_dub() {
   Recorder::Setup& take = setup_.take;
-  Dub::Setup setup{take.overwrite ? take.path : first_free(take.path), take.overwrite, setup_.end,
+  Dub::Setup setup{take.overwrite ? take.path : first_free(take.path), take.overwrite, setup_.deck,
                    take.sound, [this](Flicks time) { outdate(time); }};
   dub_ = std::make_unique<Dub>(std::move(setup), *original_, act_);
   layers_told_ = 0;
@@ -88,9 +88,10 @@ void RecordDesk::start_dub() {
 
 // Marks wait in the feed until the copy has reached them.
 void RecordDesk::tend_dub(Engine& engine, bool may_wait) {
-  if (!dub_ &&
-      (feed_.is_on() || (feed_.front() != nullptr && !feed_.front()->is_undo && fault_.empty())))
-    start_dub();
+  // Copying begins during a count-in, unless that would cost an older take.
+  const bool has_frame =
+      feed_.front() != nullptr && !feed_.front()->is_undo && (fault_.empty() || feed_.is_on());
+  if (!dub_ && (has_frame || (feed_.is_on() && !setup_.take.overwrite))) start_dub();
   if (dub_ && setup_.live) dub_->copy_more(flicks_per_s / 2);
   const std::optional<unsigned> pass = dub_ ? dub_->pass() : std::nullopt;
   const bool is_over = pass && feed_.is_over(*pass);

@@ -15,9 +15,9 @@ class RecordDesk {
  public:
   struct Setup {
     RecordFeed::Setup feed;
-    Recorder::Setup take;  // the first; later ones are numbered on, and count from 0
-    Flicks end = 0;        // of an overdub
-    bool live = false;     // so that copying must not hold the thread up
+    Recorder::Setup take;             // the first; later ones are numbered on, and count from 0
+    const DeckSetup* deck = nullptr;  // of an overdub
+    bool live = false;                // so that copying must not hold the thread up
   };
 
   // `original` and `spool` are for an overdub. They and the bulletin outlive the desk.

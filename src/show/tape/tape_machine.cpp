@@ -1,5 +1,7 @@
 #include "show/tape/tape_machine.hpp"
 
+#include <fmt/core.h>
+
 #include <random>
 #include <utility>
 
@@ -26,6 +28,12 @@ TapeMachine::TapeMachine(const TapeRequest& request, const Act& act, const Setup
     overdubs =
         records && !staged_reel_ && std::ranges::count(act.pinned, param_id("clock.refresh")) == 0;
     load_tape(request, act, setup, overdubs);
+    if (request.record && !overdubs && setup.live) {
+      bulletin.warn(fmt::format(
+          "{} will hold only what is played, with no count-in or layers, as {}", *request.record,
+          staged_reel_ ? "the tape has several rigs; name one to overdub it"
+                       : "the refresh is changed"));
+    }
   } else if (request.input) {
     deck_ = std::make_unique<Deck>(DeckSetup{
         .bones = {act.rig.bone_names()}, .wired = true, .live = true, .touch = request.touch});
@@ -86,7 +94,7 @@ void TapeMachine::set_up_desk(const TapeRequest& request, const Act& act, const 
                               bool overdubs) {
   const std::shared_ptr<Tracks> sound = sound_for(setup);
   const bool starts = request.record && !request.standby;
-  RecordDesk::Setup desk{.end = reader_ ? deck_->setup().tape.to : 0, .live = setup.live};
+  RecordDesk::Setup desk{.deck = deck_ ? &deck_->setup() : nullptr, .live = setup.live};
   desk.feed = {.lanes = lane_count(act.rig.bones().size()),
                .on = starts,
                .overdubs = overdubs,
