@@ -27,3 +27,4 @@ foreach(folder
     tape live calibrate lanes api picture)
   add_subdirectory(${folder})
 endforeach()
+add_subdirectory(survival)
