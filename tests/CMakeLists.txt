@@ -24,7 +24,7 @@ endfunction()
 
 foreach(folder
     support base rig control motion beam scope screen engine formats devices terminal cli playing
-    tape live calibrate lanes api picture)
+    tape live calibrate lanes building panel api picture)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(survival)

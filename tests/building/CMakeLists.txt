@@ -1,0 +1,3 @@
+animac_tests(building
+  SOURCES building_test.cpp
+  USES show support)
