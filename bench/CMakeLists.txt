@@ -5,3 +5,8 @@ if(jack_FOUND)
   animac_options(bench_knobs)
   set_target_properties(bench_knobs PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
+
+add_executable(bench_screen screen.cpp)
+target_link_libraries(bench_screen PRIVATE animac_show)
+animac_options(bench_screen)
+set_target_properties(bench_screen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,3 +1,7 @@
 animac_folder(screen
-  SOURCES film.cpp gun.cpp phosphor.cpp reconstruction.cpp screen.cpp
+  SOURCES bloom.cpp colour_table.cpp film.cpp graticule.cpp gun.cpp period_finder.cpp phosphor.cpp
+    reconstruction.cpp screen.cpp
   USES base)
+
+# Lets GCC turn a choice between floats into vector code, as Clang does unasked.
+target_compile_options(animac_screen PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math>)

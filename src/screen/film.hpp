@@ -1,8 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
+
+#include "screen/bloom.hpp"
+#include "screen/colour_table.hpp"
+#include "screen/graticule.hpp"
 
 namespace animac {
 
@@ -19,25 +24,39 @@ class Film {
  public:
   explicit Film(int size);
 
+  void set_look(const Look& look);
+
+  // Sets the exposure: at once the first time, and then gently, by the time since the last.
+  void meter(const GlowMap& glow, double elapsed_s) noexcept;
+  void forget_exposure() noexcept { metered_s_.reset(); }
+
   // From 0 to 1 for each pixel, with no bloom; a typical lit line is about 0.7. Valid until the
   // next call.
-  std::span<const float> brightness(std::span<const float> glow);
+  std::span<const float> brightness(const GlowMap& glow);
 
-  // Green, with a soft bloom, and pale where it is hot. Valid until the next call.
-  const Picture& picture(std::span<const float> glow);
+  // In the coating's colours, with a soft bloom, and pale where it is hot. `trail` is the glow of
+  // a second layer, if the coating has one. Valid until the next call.
+  const Picture& picture(const GlowMap& glow, const GlowMap& trail);
+
+  // The same as 0xAARRGGBB, into as many whole rows as fit.
+  void paint(const GlowMap& glow, const GlowMap& trail, std::span<std::uint32_t> pixels) noexcept;
 
  private:
-  float exposure(std::span<const float> glow) const noexcept;
-  void scatter(std::span<const float> glow) noexcept;
+  float gain() const noexcept { return exposure_ * look_.intensity; }
+  void scatter(const GlowMap& glow, const GlowMap& trail) noexcept;
+  void paint_row(const GlowMap& glow, const GlowMap& trail, std::size_t y,
+                 std::span<std::uint32_t> pixels) noexcept;
 
   std::size_t size_;
-  std::size_t cell_;   // pixels along the side of a cell of bloom
-  std::size_t cells_;  // along the side of the picture, with a border
-  std::vector<float> halo_;
-  std::vector<float> bloom_;
-  std::vector<float> spare_;
-  std::vector<float> wide_bloom_;  // each row of cells, stretched to the picture's width
+  Look look_;
+  ColourTable colours_;
+  Graticule graticule_;
+  Bloom bloom_;
+  Bloom trail_bloom_;
+  float exposure_ = 0;
+  std::optional<double> metered_s_;  // for how long
   std::vector<float> row_;
+  std::vector<float> trail_row_;
   std::vector<float> brightness_;
   Picture picture_;
 };

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "screen/display.hpp"
+#include "screen/fading.hpp"
+#include "screen/glow_map.hpp"
 
 namespace animac {
 
@@ -21,15 +24,25 @@ class Phosphor {
   // Carries on from the last path, with a spot every `step_s`.
   void excite(std::span<const Spot> path, double step_s) noexcept;
   void clear() noexcept;
+  void set_afterglow(double afterglow_s) noexcept { afterglow_s_ = afterglow_s; }
+  double afterglow_s() const noexcept { return afterglow_s_; }
 
   // The light of each pixel, in rows from the top, valid until the next call. It sums to the mean
   // light of the beam: 1 for one that is always full and on the screen.
-  std::span<const float> glow() noexcept;
+  GlowMap glow() noexcept;
+
+  // The same, with a path that carries on from the last but is not kept, all weighed by its age.
+  GlowMap glow(std::span<const Spot> recent, double step_s, const Fading& fading);
 
   int size() const noexcept { return static_cast<int>(size_); }
 
  private:
-  void stroke(Spot from, Spot to, float energy) noexcept;
+  static constexpr std::size_t tile = 16;  // pixels along the side of a patch that is lit or not
+
+  void stroke(Spot from, Spot to, float energy, float* pixels, std::uint8_t* tiles) const noexcept;
+  PixelRun touched_in(std::span<const std::uint8_t> tiles, std::size_t band) const noexcept;
+  GlowMap spread(std::span<const float> energy, std::span<const std::uint8_t> tiles,
+                 double total) noexcept;
   void rescale() noexcept;
 
   std::size_t size_;
@@ -37,9 +50,16 @@ class Phosphor {
   std::vector<float> spot_;  // a Gaussian, from its centre out
   std::size_t margin_;       // pixels round `energy_`, so that the spot needs no tests at the edge
   std::size_t stride_;
+  float half_px_;
+  float centre_px_;
   std::vector<float> energy_;
+  std::size_t tiles_;  // along a side
+  std::vector<std::uint8_t> touched_;
+  std::vector<float> canvas_;  // `energy_` and the recent path
+  std::vector<std::uint8_t> painted_;
   std::vector<float> row_;
   std::vector<float> glow_;
+  std::vector<PixelRun> lit_;
   std::optional<Spot> last_;
 
   // Rather than old light fading, new light weighs ever more.

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "screen/coating.hpp"
+
+namespace animac {
+
+inline constexpr std::uint32_t opaque_black = 0xFF000000;
+
+// Turns light, counted in typical lit lines, into a coating's sRGB colours as 0xAARRGGBB.
+class ColourTable {
+ public:
+  static constexpr float faintest = 1.0F / 4096;  // that is not black
+
+  explicit ColourTable(Coating coating);
+
+  // `trail` is the second layer's light, and is read only if the coating has one.
+  void colour(std::span<const float> light, std::span<const float> trail,
+              std::span<std::uint32_t> pixels) const noexcept;
+
+  // Under 256 of its colours, which the eye finds evenly spaced.
+  std::vector<std::uint32_t> swatches() const;
+
+ private:
+  CoatingSpec spec_;
+  std::vector<std::uint32_t> shades_;  // whole colours or, with two layers, one primary's levels
+};
+
+}  // namespace animac

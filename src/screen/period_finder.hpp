@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "screen/display.hpp"
+
+namespace animac {
+
+// Finds how often the beam comes round, from 12 to 120 times a second, by its path alone.
+class PeriodFinder {
+ public:
+  // The path will have a spot every `step_s`.
+  explicit PeriodFinder(double step_s);
+
+  void follow(std::span<const Spot> path) noexcept;
+
+  // The last that was found, or else the usual refresh's.
+  double period_s() const noexcept { return period_s_; }
+
+ private:
+  static constexpr double cell_hz = 4000;  // or a little less
+  static constexpr std::size_t lags = 336;
+
+  void search() noexcept;
+
+  std::size_t cell_steps_;
+  double cell_s_;
+  double period_s_ = 1.0 / 48;
+
+  Spot sum_;
+  std::size_t steps_ = 0;
+  std::array<float, 2 * lags> x_{};  // the beam's mean place in each cell of time
+  std::array<float, 2 * lags> y_{};
+  std::size_t cells_ = 0;
+};
+
+}  // namespace animac
