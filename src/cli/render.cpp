@@ -1,8 +1,7 @@
 #include "show/render.hpp"
 
-#include <fmt/core.h>
-
 #include "cli/imitate_option.hpp"
+#include "cli/picture_options.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
 #include "show/virtual_scope.hpp"
@@ -17,21 +16,21 @@ class Render final : public Command {
         {.names = "-o,--output",
          .value = "OUT",
          .target = &request_.output,
-         .help = "A .wav or .png file, or - for raw interleaved float32"}};
+         .help = "A .wav or .png file; a .mp4, .webm, .gif or NAME%04d.png film; or - for raw "
+                 "interleaved float32"}};
     const std::vector<Option> form{
         {"--bits", "N", &request_.bits, "WAV: 16, 24, or 32 for float (the default)"},
-        {"--size", "N", &request_.size,
-         fmt::format("PNG: pixels along each side (default: {})", default_picture_size),
-         Option::Limits{min_picture_size, max_picture_size}},
         imitate_option(request_.imitate)};
     return {.name = "render",
-            .summary = "Write the signal as WAV or raw samples, or its picture as PNG",
+            .summary = "Write the signal as WAV or raw samples, or a picture or film of it",
             .options = joined({output, figure_options(request_.tape.act),
                                accompaniment_options(request_.accompaniment),
-                               signal_options(request_.signal), tape_options(request_.tape), form}),
+                               signal_options(request_.signal), tape_options(request_.tape), form,
+                               picture_options(request_.picture)}),
             .examples = {"animac render dancer -o dancer.png --start 2",
                          "animac render dancer -o dancer.wav --seconds 60 --rate 96000 --bits 24",
                          "animac render my.toml -o - --channels x,y --set camera.yaw=30 > xy.f32",
+                         "animac render dancer -o dancer.mp4 --sound song.wav --size 1920x1080",
                          "animac render --tape take.wav -o take-beam.wav"}};
   }
 

@@ -1,15 +1,13 @@
 #include "show/view.hpp"
 
-#include <fmt/core.h>
-
 #include <filesystem>
 
 #include "cli/imitate_option.hpp"
+#include "cli/picture_options.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
 #include "devices/stop_signals.hpp"
 #include "engine/animator.hpp"
-#include "show/render.hpp"
 #include "terminal/file_view.hpp"
 
 namespace animac {
@@ -19,33 +17,30 @@ class View final : public Command {
  public:
   Description describe() override {
     const Option::Limits time{0, max_time_s};
-    return {
-        .name = "view",
-        .summary = "Show an XY or XYZ sound file on the virtual scope, or as PNG",
-        .options =
-            {{.names = "FILE", .target = &request_.file, .help = "A WAV file", .required = true},
-             {"-o,--output", "OUT", &output_, "Write a .png of one frame instead"},
-             {"--size", "N", &size_,
-              fmt::format("PNG: pixels along each side (default: {})", default_picture_size),
-              Option::Limits{min_picture_size, max_picture_size}},
-             {"--start", "S", &request_.start_s, "Begin at this time (PNG default: the middle)",
-              time},
-             {"--seconds", "S", &request_.seconds, "Stop after this long; PNG: the exposure", time},
-             {"--channels", "LIST", &request_.channels,
-              "What each channel carries (default: x,y or x,y,z)"},
-             {"--scope", "PROFILE", &request_.scope, "The profile that the file was made for"},
-             imitate_option(request_.imitate)},
-        .examples = {"animac view dancer.wav", "animac view dancer.wav -o dancer.png --start 2",
-                     "animac view dancer.wav --imitate ac=5,no-z"}};
+    const std::vector<Option> own{
+        {.names = "FILE", .target = &request_.file, .help = "A WAV file", .required = true},
+        {"-o,--output", "OUT", &output_,
+         "Write a .png of one frame instead, or a .mp4, .webm, .gif or NAME%04d.png film"},
+        {"--start", "S", &request_.start_s, "Begin at this time (PNG default: the middle)", time},
+        {"--seconds", "S", &request_.seconds, "Stop after this long; PNG: the exposure", time},
+        {"--channels", "LIST", &request_.channels,
+         "What each channel carries (default: x,y or x,y,z)"},
+        {"--scope", "PROFILE", &request_.scope, "The profile that the file was made for"},
+        imitate_option(request_.imitate)};
+    return {.name = "view",
+            .summary = "Show an XY or XYZ sound file on the virtual scope, or as PNG or film",
+            .options = joined({own, picture_options(picture_)}),
+            .examples = {"animac view dancer.wav", "animac view dancer.wav -o dancer.png --start 2",
+                         "animac view dancer.wav -o dancer.mp4 --phosphor p7",
+                         "animac view dancer.wav --imitate ac=5,no-z"}};
   }
 
   int run() override {
-    if (size_ && !output_) throw UsageError("--size is for pictures", "add -o OUT.png");
+    if (!output_) refuse_picture_flags(picture_, "add -o OUT.png or -o OUT.mp4");
     ViewSource source(request_);
     if (output_) {
       Progress progress(*output_);
-      print_warnings(write_photograph(source, request_, *output_,
-                                      size_.value_or(default_picture_size), std::ref(progress)));
+      print_warnings(write_view(source, request_, *output_, picture_, std::ref(progress)));
       return 0;
     }
 
@@ -60,7 +55,7 @@ class View final : public Command {
  private:
   ViewRequest request_;
   std::optional<std::string> output_;
-  std::optional<int> size_;
+  PictureRequest picture_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@ animac_folder(devices
     card_feed.cpp
     card_input.cpp
     card_stream.cpp
+    child_process.cpp
     clock_stream.cpp
     console.cpp
     driver_thread.cpp

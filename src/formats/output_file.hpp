@@ -25,6 +25,8 @@ class OutputFile {
   ~OutputFile();
 
   const std::filesystem::path& path() const noexcept { return path_; }
+  // Where it grows, for another program to write. Empty for a device or a FIFO.
+  const std::filesystem::path& draft() const noexcept { return draft_; }
 
   // Fails now if the disk lacks room for so many bytes, rather than once it is full.
   void expect(std::int64_t bytes) const;

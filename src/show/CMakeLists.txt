@@ -11,6 +11,14 @@ animac_folder(show
     check.cpp
     controllers.cpp
     file_watch.cpp
+    film/cine_camera.cpp
+    film/encoder.cpp
+    film/ffmpeg_words.cpp
+    film/matroska.cpp
+    film/mount.cpp
+    film/numbered_pngs.cpp
+    film/plan.cpp
+    film/shoot.cpp
     hands.cpp
     inventory.cpp
     knob_guess.cpp

@@ -14,6 +14,7 @@
 #include "formats/png_file.hpp"
 #include "formats/wav_file.hpp"
 #include "formats/wording.hpp"
+#include "show/film/shoot.hpp"
 #include "show/studio.hpp"
 #include "show/virtual_scope.hpp"
 
@@ -23,16 +24,17 @@ namespace {
 using Progress = std::function<void(double)>;
 using Block = std::span<const float>;
 
-enum class Medium { none, raw, wav, png };
+enum class Medium { none, raw, wav, png, film };
 
-Medium medium_of(const std::string& output) {
+Medium medium_of(const std::string& output, const std::optional<PicturePlan>& plan) {
+  if (plan) return plan->moves() ? Medium::film : Medium::png;
   if (output.empty()) return Medium::none;
   if (output == "-") return Medium::raw;
   const std::string ending = lower_case(std::filesystem::path(output).extension().string());
   if (ending == ".wav") return Medium::wav;
-  if (ending == ".png") return Medium::png;
-  throw UsageError("cannot tell what to write to " + in_quotes(output),
-                   "end its name in .wav or .png, or give - for raw samples");
+  throw UsageError(
+      "cannot tell what to write to " + in_quotes(output),
+      "end its name in .wav or .png, in .mp4, .webm or .gif for a film, or give - for raw samples");
 }
 
 void refuse_idle_options(const RenderRequest& request, Medium medium) {
@@ -49,10 +51,10 @@ void refuse_idle_options(const RenderRequest& request, Medium medium) {
   if (medium == Medium::png && request.tape.record) {
     throw UsageError("--record does not go with a picture", "leave out one or the other");
   }
-  if ((request.size || request.imitate) && medium != Medium::png) {
-    throw UsageError(fmt::format("{} is for pictures", request.size ? "--size" : "--imitate"),
-                     "leave it out, or write a .png");
-  }
+  if (medium >= Medium::png) return;
+  const std::string remedy = "leave it out, or write a .png or .mp4";
+  refuse_picture_flags(request.picture, remedy);
+  if (request.imitate) throw UsageError("--imitate is for pictures and films", remedy);
 }
 
 std::int64_t samples_in(double seconds, const Engine& engine) {
@@ -95,14 +97,46 @@ double picture_s(const Values& values) {
   return (values[param_id("clock.interlace")] != 0 ? 2.0 : 1.0) / values[param_id("clock.refresh")];
 }
 
-// With no length asked for it shows one frame, and otherwise it is a time exposure.
-void write_picture(Act act, const OutputSetup& output, const RenderRequest& request,
-                   const Progress& progress, Bulletin& bulletin) {
+ScreenSetup scope_for(const OutputSetup& output, const RenderRequest& request) {
   const ScreenSetup scope = virtual_scope(
       output, request.imitate ? std::optional(parse_imitation(*request.imitate)) : std::nullopt);
   if (scope.cables.x == Cables::none || scope.cables.y == Cables::none) {
     throw UsageError("a picture needs both x and y", "add them to the channels");
   }
+  return scope;
+}
+
+// The last two channels have the sound.
+void write_film(Studio& studio, std::int64_t samples, const RenderRequest& request,
+                const PicturePlan& plan, const Progress& progress) {
+  Engine& engine = studio.engine();
+  const int slow = engine.setup().slow;
+  const auto channels = static_cast<std::size_t>(engine.channels());
+  const bool has_sound = slow == 1 && (request.accompaniment.sound || studio.has_tape_sound());
+  Shoot shoot(plan, scope_for(engine.setup(), request), samples,
+              has_sound ? std::optional(Soundtrack{channels - 2, channels - 1}) : std::nullopt,
+              progress);
+
+  bool opened = false;
+  const auto feed = [&](Block block) {
+    // A frame that is slowed past the slowest refresh is meant to be seen as the beam draws it.
+    const std::shared_ptr<Cast> cast = engine.cast();
+    const Values& values = cast->watch().values;
+    const double refresh_hz = values[param_id("clock.refresh")];
+    const bool is_steady = refresh_hz >= 12.0 * slow;
+    const double period_s = is_steady ? picture_s(values) * slow : plan.rate.interval_s();
+    shoot.camera().set_period(period_s);
+    if (!std::exchange(opened, true) && is_steady) shoot.camera().open_on_figure(period_s);
+    shoot.feed(block, block);
+  };
+  studio.run(samples, [](double) {}, feed);
+  shoot.commit();
+}
+
+// With no length asked for it shows one frame, and otherwise it is a time exposure.
+void write_picture(Act act, const OutputSetup& output, const RenderRequest& request,
+                   const PicturePlan& plan, const Progress& progress, Bulletin& bulletin) {
+  const ScreenSetup scope = scope_for(output, request);
   OutputFile file(request.output);  // first, so that a bad name costs no waiting
 
   const SignalRequest& signal = request.signal;
@@ -118,14 +152,16 @@ void write_picture(Act act, const OutputSetup& output, const RenderRequest& requ
   const double open_s =
       signal.seconds.value_or(picture_s(engine.cast()->act().rig.rest()) * output.slow);
 
-  Screen screen(scope, request.size.value_or(default_picture_size));
+  Screen screen(scope, plan.side());
+  screen.set_look(plan.look);
   const auto feed = [&](Block block) { screen.feed(block); };
   const auto latency = static_cast<std::int64_t>(screen.latency_samples());
   studio.run(samples_in(lead_in_s, engine) + latency, [&](double) { progress(0); }, feed);
   screen.clear();
   studio.run(samples_in(open_s, engine), progress, feed);
 
-  const Picture& picture = screen.picture();
+  Mount mount(plan);
+  const Picture& picture = mount.around(screen.picture());
   file.write(encode_png(picture.width, picture.height, picture.rgb));
   progress(1);
   file.commit();
@@ -134,15 +170,20 @@ void write_picture(Act act, const OutputSetup& output, const RenderRequest& requ
 }  // namespace
 
 void render(Act act, const RenderRequest& request, const Progress& progress, Bulletin& bulletin) {
-  const Medium medium = medium_of(request.output);
+  const std::optional<PicturePlan> plan = plan_pictures(request.output, request.picture);
+  const Medium medium = medium_of(request.output, plan);
   refuse_idle_options(request, medium);
   check_distinct(
       {request.tape.record, medium >= Medium::wav ? std::optional(request.output) : std::nullopt},
       request.tape, request.tape.record ? request.accompaniment.sound : std::nullopt);
-  const OutputSetup output = load_output(request.signal);
+  OutputSetup output = load_output(request.signal);
   check_sent_values(output.routing, act.rig);
-  if (medium == Medium::png)
-    return write_picture(std::move(act), output, request, progress, bulletin);
+  if (plan && !plan->moves())
+    return write_picture(std::move(act), output, request, *plan, progress, bulletin);
+  if (plan) {
+    output.routing.outputs.push_back(Signal::sound_left);
+    output.routing.outputs.push_back(Signal::sound_right);
+  }
 
   const std::optional<double> seconds = request.signal.seconds;
   Studio studio(std::move(act), output, request.accompaniment, request.tape, request.signal.start_s,
@@ -153,6 +194,7 @@ void render(Act act, const RenderRequest& request, const Progress& progress, Bul
   if (medium == Medium::none) studio.run(samples, progress, [](Block /*block*/) {});
   if (medium == Medium::raw) write_raw(studio, samples, progress);
   if (medium == Medium::wav) write_wav(studio, samples, request, progress);
+  if (plan) write_film(studio, samples, request, *plan, progress);
   if (const std::string fault = studio.finish(); !fault.empty()) throw Error(fault, "");
 }
 

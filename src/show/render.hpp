@@ -5,19 +5,19 @@
 #include <string>
 
 #include "show/bulletin.hpp"
+#include "show/film/plan.hpp"
 #include "show/tape/request.hpp"
 
 namespace animac {
 
 inline constexpr double default_render_s = 5;
-inline constexpr int default_picture_size = 1024;
 
 // What the user asked to render, as they typed it.
 struct RenderRequest {
-  std::string output;  // a .wav or .png file, "-" for standard output, or none
+  std::string output;  // a .wav, a picture or a film, "-" for standard output, or none
   SignalRequest signal;
   std::optional<int> bits;
-  std::optional<int> size;
+  PictureRequest picture;
   std::optional<std::string> imitate;
   AccompanimentRequest accompaniment;
   TapeRequest tape;

@@ -17,6 +17,7 @@ class Studio {
          Bulletin& bulletin);
 
   Engine& engine() noexcept { return engine_; }
+  bool has_tape_sound() const noexcept { return machine_.has_sound(); }
 
   // In the show's time, until the tape, the sound and the MIDI file have ended.
   std::optional<double> length_s() const;

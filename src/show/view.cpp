@@ -4,16 +4,16 @@
 
 #include <limits>
 
-#include "base/text.hpp"
 #include "formats/output_file.hpp"
 #include "formats/png_file.hpp"
 #include "formats/wording.hpp"
+#include "show/film/shoot.hpp"
 
 namespace animac {
 namespace {
 
 // Anything older has faded from a moving picture.
-constexpr double memory_s = 5 * live_afterglow_s;
+constexpr double memory_s = 1.0 / 12 + 8 * live_afterglow_s;
 
 std::int64_t first_frame(const ViewSource& source, const ViewRequest& request) {
   const double start_s = request.start_s.value_or(0);
@@ -23,6 +23,37 @@ std::int64_t first_frame(const ViewSource& source, const ViewRequest& request) {
                      fmt::format("the file lasts {:.4g} s", source.length_s()));
   }
   return first;
+}
+
+// Each says whether it saw any light.
+bool write_photograph(ViewSource& source, const ViewRequest& request, const PicturePlan& plan,
+                      const std::function<void(double)>& progress) {
+  OutputFile file(plan.output);  // first, so that a bad name costs no waiting
+  Screen screen = photograph(source, request, plan.side(), progress);
+  screen.set_look(plan.look);
+  Mount mount(plan);
+  const Picture& picture = mount.around(screen.picture());
+  file.write(encode_png(picture.width, picture.height, picture.rgb));
+  progress(1);
+  file.commit();
+  return std::ranges::max(screen.glow()) > 0 && std::ranges::max(picture.rgb) > 0;
+}
+
+bool write_footage(ViewSource& source, const ViewRequest& request, const PicturePlan& plan,
+                   const std::function<void(double)>& progress) {
+  const std::int64_t first = first_frame(source, request);
+  const std::int64_t left = source.frames() - first;
+  const std::int64_t count =
+      request.seconds ? std::min(source.frames_in(*request.seconds), left) : left;
+  Shoot shoot(plan, source.setup(), count, source.soundtrack(), progress);
+  if (const std::optional<std::int64_t> period = source.period_at(first)) {
+    shoot.camera().open_on_figure(static_cast<double>(*period) / source.rate_hz());
+  }
+  source.play(first, first + count, [&](std::span<const float> shown, std::span<const float> raw) {
+    shoot.feed(shown, raw);
+  });
+  shoot.commit();
+  return shoot.saw_light();
 }
 
 }  // namespace
@@ -53,22 +84,20 @@ Screen photograph(ViewSource& source, const ViewRequest& request, int size,
   return screen;
 }
 
-std::vector<Diagnostic> write_photograph(ViewSource& source, const ViewRequest& request,
-                                         const std::string& output, int size,
-                                         const std::function<void(double)>& progress) {
-  if (!lower_case(output).ends_with(".png")) {
-    throw UsageError("cannot write a picture to " + in_quotes(output), "end its name in .png");
+std::vector<Diagnostic> write_view(ViewSource& source, const ViewRequest& request,
+                                   const std::string& output, const PictureRequest& picture,
+                                   const std::function<void(double)>& progress) {
+  const std::optional<PicturePlan> plan = plan_pictures(output, picture);
+  if (!plan) {
+    throw UsageError("cannot write a picture to " + in_quotes(output),
+                     "end its name in .png, or in .mp4, .webm or .gif for a film");
   }
-  OutputFile file(output);  // first, so that a bad name costs no waiting
-  Screen screen = photograph(source, request, size, progress);
-  const Picture& picture = screen.picture();
-  file.write(encode_png(picture.width, picture.height, picture.rgb));
-  progress(1);
-  file.commit();
+  const bool is_lit = plan->moves() ? write_footage(source, request, *plan, progress)
+                                    : write_photograph(source, request, *plan, progress);
 
   std::vector<Diagnostic> warnings;
   if (!source.note().empty()) warnings.push_back({Place{request.file}, source.note()});
-  if (std::ranges::max(picture.rgb) == 0) {
+  if (!is_lit) {
     warnings.push_back({Place{request.file}, "the beam is dark there",
                         "try another --start, or --channels x,y to ignore Z"});
   }

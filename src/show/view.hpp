@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "base/diagnostic.hpp"
+#include "show/film/plan.hpp"
 #include "show/view_source.hpp"
 
 namespace animac {
@@ -13,11 +14,11 @@ namespace animac {
 Screen photograph(ViewSource& source, const ViewRequest& request, int size,
                   const std::function<void(double)>& progress = {});
 
-// Writes that picture as PNG, whole or not at all, and gives what the user should know about it.
-// Throws Error or UsageError.
-std::vector<Diagnostic> write_photograph(ViewSource& source, const ViewRequest& request,
-                                         const std::string& output, int size,
-                                         const std::function<void(double)>& progress);
+// Writes that picture or a film, as the name says, whole or not at all. Gives what the user should
+// know about it. Throws Error or UsageError.
+std::vector<Diagnostic> write_view(ViewSource& source, const ViewRequest& request,
+                                   const std::string& output, const PictureRequest& picture,
+                                   const std::function<void(double)>& progress);
 
 // Plays a file on the virtual scope, by a clock that the caller keeps. A file too short to watch
 // repeats.

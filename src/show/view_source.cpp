@@ -15,6 +15,18 @@ namespace {
 constexpr std::int64_t view_frames = 1024;
 constexpr int highest_rate_hz = 1536000;
 
+std::optional<Soundtrack> soundtrack_in(const std::vector<Signal>& signals) {
+  const auto any = std::ranges::find_if(signals, is_sound);
+  if (any == signals.end()) {
+    return signals.size() > 2 ? std::nullopt : std::optional(Soundtrack{0, signals.size() - 1});
+  }
+  const auto channel_of = [&](Signal side) {
+    const auto found = std::ranges::find(signals, side);
+    return static_cast<std::size_t>((found == signals.end() ? any : found) - signals.begin());
+  };
+  return Soundtrack{channel_of(Signal::sound_left), channel_of(Signal::sound_right)};
+}
+
 }  // namespace
 
 Timebase::Timebase(double rate_hz)
@@ -60,6 +72,7 @@ ViewSource::ViewSource(const ViewRequest& request)
                      fmt::format("try --channels {}", to_string(usual)));
   }
   output.routing.outputs.resize(channels_, Signal::silence);
+  soundtrack_ = soundtrack_in(output.routing.outputs);
   setup_ = virtual_scope(
       output, request.imitate ? std::optional(parse_imitation(*request.imitate)) : std::nullopt);
 
@@ -128,11 +141,16 @@ std::span<const float> ViewSource::read(std::int64_t first, std::int64_t most) {
 }
 
 void ViewSource::feed(Screen& screen, std::int64_t first, std::int64_t end) {
+  play(first, end,
+       [&](std::span<const float> shown, std::span<const float> /*raw*/) { screen.feed(shown); });
+}
+
+void ViewSource::play(std::int64_t first, std::int64_t end, const Take& take) {
   while (first < end) {
     const std::span<const float> block = read(first, end - first);
     first += static_cast<std::int64_t>(block.size() / channels_);
     if (!timebase_) {
-      screen.feed(block);
+      take(block, block);
       continue;
     }
     swept_.clear();
@@ -140,7 +158,7 @@ void ViewSource::feed(Screen& screen, std::int64_t first, std::int64_t end) {
       const Spot spot = timebase_->process(safe_sample(block[i]));
       swept_.insert(swept_.end(), {spot.x, spot.y, spot.light});
     }
-    screen.feed(swept_);
+    take(swept_, block);
   }
 }
 

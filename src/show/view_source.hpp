@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "formats/wav_file.hpp"
+#include "show/film/soundtrack.hpp"
 #include "show/virtual_scope.hpp"
 
 namespace animac {
@@ -51,6 +53,13 @@ class ViewSource {
   // last sample is held.
   void feed(Screen& screen, std::int64_t first, std::int64_t end);
 
+  // The same, but hands over each block as the scope should get it, and as the file has it.
+  using Take = std::function<void(std::span<const float> shown, std::span<const float> raw)>;
+  void play(std::int64_t first, std::int64_t end, const Take& take);
+
+  // Any channels that are named as sound. A file of one or two is its own, as scope music is.
+  std::optional<Soundtrack> soundtrack() const noexcept { return soundtrack_; }
+
   // How many samples the picture at `first` takes to repeat, if it does so at a rate of 12 to
   // 120 Hz or a multiple.
   std::optional<std::int64_t> period_at(std::int64_t first);
@@ -70,6 +79,7 @@ class ViewSource {
   std::int64_t next_ = 0;
   ScreenSetup setup_;
   std::string note_;
+  std::optional<Soundtrack> soundtrack_;
 
   std::optional<Timebase> timebase_;
   std::size_t swept_channel_ = 0;

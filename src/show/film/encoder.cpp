@@ -1,0 +1,98 @@
+#include "show/film/encoder.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <system_error>
+#include <utility>
+
+#include "base/maths.hpp"
+#include "base/text.hpp"
+#include "show/film/ffmpeg_words.hpp"
+#include "show/film/matroska.hpp"
+
+namespace animac {
+namespace {
+
+// An MP4 is read back and rearranged at the end, and whole-or-nothing needs a file to rename.
+const std::string& plain_film_file(const std::string& name) {
+  std::error_code ignored;
+  if (std::filesystem::is_other(name, ignored)) {
+    throw Error({name}, "a film cannot go to a pipe or a device", "name a file");
+  }
+  return name;
+}
+
+std::unique_ptr<ChildProcess> start_ffmpeg(const std::vector<std::string>& words) {
+  try {
+    return std::make_unique<ChildProcess>(words);
+  } catch (const std::system_error& error) {
+    const bool is_missing = error.code() == std::errc::no_such_file_or_directory;
+    throw Error(is_missing
+                    ? "a film needs ffmpeg, which is not on the PATH"
+                    : fmt::format("cannot run ffmpeg ({})", lower_case(error.code().message())),
+                "install it (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg), "
+                "or write numbered pictures with -o NAME%04d.png");
+  }
+}
+
+}  // namespace
+
+FilmEncoder::FilmEncoder(const PicturePlan& plan, std::optional<double> sound_rate_hz,
+                         ChildProcess::Waiting waiting)
+    : interval_s_(plan.rate.interval_s()),
+      sound_rate_hz_(sound_rate_hz),
+      waiting_(std::move(waiting)),
+      file_(plain_film_file(plan.output)),
+      ffmpeg_(start_ffmpeg(ffmpeg_words(plan, file_.draft()))) {
+  send(matroska::header(plan, sound_rate_hz));
+}
+
+void FilmEncoder::add_picture(const Picture& picture) {
+  const double time_s = static_cast<double>(pictures_++) * interval_s_;
+  send(matroska::block_header(matroska::Track::pictures, time_s, picture.rgb.size()));
+  send({reinterpret_cast<const char*>(picture.rgb.data()), picture.rgb.size()});
+}
+
+void FilmEncoder::add_sound(std::span<const float> stereo) {
+  if (!sound_rate_hz_ || stereo.empty()) return;
+  const double time_s = static_cast<double>(sound_frames_) / *sound_rate_hz_;
+  sound_frames_ += std::ssize(stereo) / 2;
+  sound_ = matroska::block_header(matroska::Track::sound, time_s, stereo.size_bytes());
+  for (const float sample : stereo) {
+    const auto bits = std::bit_cast<std::uint32_t>(safe_sample(sample));
+    for (const unsigned shift : {0U, 8U, 16U, 24U}) sound_ += static_cast<char>(bits >> shift);
+  }
+  send(sound_);
+}
+
+void FilmEncoder::commit() {
+  std::error_code ignored;
+  if (ffmpeg_->finish(waiting_) != 0 || std::filesystem::is_empty(file_.draft(), ignored)) fail();
+  // Some versions of ffmpeg end with status 0 though the disk filled as they closed the file.
+  if (ffmpeg_->last_words(4096).find("Error writing trailer") != std::string::npos) fail();
+  waiting_();
+  file_.commit();
+}
+
+void FilmEncoder::send(std::string_view bytes) {
+  if (!ffmpeg_->write(bytes, waiting_)) fail();
+}
+
+void FilmEncoder::fail() {
+  const int status = ffmpeg_->finish(waiting_);
+  std::vector<Diagnostic> lines;
+  lines.push_back({Place{file_.path().string()},
+                   fmt::format("ffmpeg did not finish it (status {})", status),
+                   "numbered pictures (-o NAME%04d.png) need no ffmpeg"});
+  const std::string words = ffmpeg_->last_words(800);
+  for (std::size_t first = 0; first < words.size();) {
+    const std::size_t end = std::min(words.find('\n', first), words.size());
+    const std::string_view line = trimmed(std::string_view(words).substr(first, end - first));
+    if (!line.empty()) lines.push_back({Place{"ffmpeg"}, std::string(line)});
+    first = end + 1;
+  }
+  throw Error(lines);
+}
+
+}  // namespace animac

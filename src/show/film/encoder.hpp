@@ -1,0 +1,35 @@
+#pragma once
+
+#include "devices/child_process.hpp"
+#include "formats/output_file.hpp"
+#include "show/film/plan.hpp"
+#include "show/film/sink.hpp"
+
+namespace animac {
+
+// A film as one file, which ffmpeg encodes as the pictures come.
+class FilmEncoder final : public FilmSink {
+ public:
+  // With no rate the film is silent. `waiting` is called while ffmpeg is busy, and may throw.
+  FilmEncoder(const PicturePlan& plan, std::optional<double> sound_rate_hz,
+              ChildProcess::Waiting waiting);
+
+  void add_picture(const Picture& picture) override;
+  void add_sound(std::span<const float> stereo) override;
+  void commit() override;
+
+ private:
+  void send(std::string_view bytes);
+  [[noreturn]] void fail();
+
+  double interval_s_;
+  std::optional<double> sound_rate_hz_;
+  ChildProcess::Waiting waiting_;
+  OutputFile file_;
+  std::unique_ptr<ChildProcess> ffmpeg_;  // dies before the file's draft is removed
+  std::int64_t pictures_ = 0;
+  std::int64_t sound_frames_ = 0;
+  std::string sound_;
+};
+
+}  // namespace animac
