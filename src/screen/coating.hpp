@@ -25,7 +25,7 @@ struct CoatingSpec {
 inline constexpr auto coating_specs = std::to_array<CoatingSpec>({
     {{0.15F, 1.2F, 0.32F}, 1},
     {{0.1F, 1.2F, 0.035F}, 1.8},
-    {{0.06F, 0.14F, 1.9F}, 0.5, {0.62F, 0.6F, 0.02F}, 0.4},
+    {{0.02F, 0.16F, 2.6F}, 0.5, {0.85F, 0.78F, 0.03F}, 0.4},
     {{0.09F, 0.36F, 2.2F}, 0.5},
     {{0.8F, 0.92F, 1.1F}, 0.7},
     {{1.9F, 0.55F, 0.035F}, 1.5},

@@ -11,8 +11,9 @@ namespace {
 
 // Light is counted here in typical lit lines.
 constexpr float bloom_share = 0.17F;
-constexpr float graticule_lamp = 0.075F;
-constexpr double adaptation_s = 1;  // slower than a step of a dance
+constexpr float graticule_lamp = 0.09F;
+constexpr float graticule_shade = 0.6F;  // of the trace behind a line, what gets through
+constexpr double adaptation_s = 1;       // slower than a step of a dance
 
 // Within 0.06, and never infinite.
 float rough_log2(float x) noexcept {
@@ -62,6 +63,8 @@ Film::Film(int size)
 void Film::set_look(const Look& look) {
   if (look.coating != look_.coating) colours_ = ColourTable(look.coating);
   look_ = look;
+  const float flash = spec_of(look.coating).has_trail() ? 0 : graticule_lamp;
+  colours_.colour({&flash, 1}, {&graticule_lamp, 1}, {&lamp_colour_, 1});
 }
 
 void Film::meter(const GlowMap& glow, double elapsed_s) noexcept {
@@ -104,17 +107,22 @@ void Film::paint_row(const GlowMap& glow, const GlowMap& trail, std::size_t y,
     part.cover(trail_bloom_.reach(y));
     part.cover(trail.lit[y]);
   }
-  if (look_.graticule) part = {0, size_};
 
   bloom_.light_row(glow, y, part, gain(), row_);
   if (has_trail) trail_bloom_.light_row(trail, y, part, gain(), trail_row_);
-  if (look_.graticule) graticule_.draw(y, graticule_lamp, has_trail ? trail_row_ : row_);
 
   std::ranges::fill(pixels.first(part.first), opaque_black);
+  std::ranges::fill(pixels.subspan(part.end), opaque_black);
+  if (look_.graticule) {
+    float* light = has_trail ? trail_row_.data() : row_.data();
+    graticule_.for_each_mark(y, [&](std::size_t x) {
+      pixels[x] = lamp_colour_;
+      if (x >= part.first && x < part.end) light[x] = graticule_shade * light[x] + graticule_lamp;
+    });
+  }
   colours_.colour(std::span(row_).subspan(part.first, part.size()),
                   std::span(trail_row_).subspan(part.first, part.size()),
                   pixels.subspan(part.first, part.size()));
-  std::ranges::fill(pixels.subspan(part.end), opaque_black);
 }
 
 void Film::paint(const GlowMap& glow, const GlowMap& trail,

@@ -53,6 +53,7 @@ class Film {
   Graticule graticule_;
   Bloom bloom_;
   Bloom trail_bloom_;
+  std::uint32_t lamp_colour_ = 0;  // of the graticule, where no other light falls
   float exposure_ = 0;
   std::optional<double> metered_s_;  // for how long
   std::vector<float> row_;

@@ -19,18 +19,4 @@ Graticule::Graticule(std::size_t size) : marks_(size) {
   band_end_ = place(ticks / 2) + width + size / 150;
 }
 
-void Graticule::draw(std::size_t y, float lamp, std::span<float> row) const noexcept {
-  const auto etch = [&](std::size_t x) { row[x] = 0.6F * row[x] + lamp; };
-  if (marks_[y] == Mark::line) {
-    for (std::size_t x = 0; x < row.size(); ++x) etch(x);
-    return;
-  }
-  std::ranges::for_each(lines_, etch);
-  if (y >= band_first_ && y < band_end_) std::ranges::for_each(ticks_, etch);
-  if (marks_[y] != Mark::tick) return;
-  for (std::size_t x = band_first_; x < band_end_; ++x) {
-    if (marks_[x] != Mark::line) etch(x);
-  }
-}
-
 }  // namespace animac

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <algorithm>
 #include <vector>
 
 namespace animac {
@@ -11,8 +11,20 @@ class Graticule {
  public:
   explicit Graticule(std::size_t size);
 
-  // On one row of light. The lines shade the trace behind them, and have `lamp` of their own.
-  void draw(std::size_t y, float lamp, std::span<float> row) const noexcept;
+  // Calls `etch` once with each column that is marked in a row.
+  template <class Etch>
+  void for_each_mark(std::size_t y, Etch etch) const {
+    if (marks_[y] == Mark::line) {
+      for (std::size_t x = 0; x < marks_.size(); ++x) etch(x);
+      return;
+    }
+    std::ranges::for_each(lines_, etch);
+    if (y >= band_first_ && y < band_end_) std::ranges::for_each(ticks_, etch);
+    if (marks_[y] != Mark::tick) return;
+    for (std::size_t x = band_first_; x < band_end_; ++x) {
+      if (marks_[x] != Mark::line) etch(x);
+    }
+  }
 
  private:
   enum class Mark : unsigned char { none, tick, line };

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "screen/display.hpp"
 #include "screen/fading.hpp"
-#include "screen/glow_map.hpp"
+#include "screen/plate.hpp"
 
 namespace animac {
 
@@ -37,26 +36,14 @@ class Phosphor {
   int size() const noexcept { return static_cast<int>(size_); }
 
  private:
-  static constexpr std::size_t tile = 16;  // pixels along the side of a patch that is lit or not
-
-  void stroke(Spot from, Spot to, float energy, float* pixels, std::uint8_t* tiles) const noexcept;
-  PixelRun touched_in(std::span<const std::uint8_t> tiles, std::size_t band) const noexcept;
-  GlowMap spread(std::span<const float> energy, std::span<const std::uint8_t> tiles,
-                 double total) noexcept;
-  void rescale() noexcept;
+  GlowMap spread(const Plate& plate, double total) noexcept;
 
   std::size_t size_;
   double afterglow_s_;
   std::vector<float> spot_;  // a Gaussian, from its centre out
   std::size_t margin_;       // pixels round `energy_`, so that the spot needs no tests at the edge
-  std::size_t stride_;
-  float half_px_;
-  float centre_px_;
-  std::vector<float> energy_;
-  std::size_t tiles_;  // along a side
-  std::vector<std::uint8_t> touched_;
-  std::vector<float> canvas_;  // `energy_` and the recent path
-  std::vector<std::uint8_t> painted_;
+  Plate energy_;
+  std::optional<Plate> canvas_;  // `energy_` and the recent path
   std::vector<float> row_;
   std::vector<float> glow_;
   std::vector<PixelRun> lit_;

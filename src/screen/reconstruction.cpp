@@ -1,5 +1,7 @@
 #include "screen/reconstruction.hpp"
 
+#include <utility>
+
 #include "base/maths.hpp"
 
 namespace animac {
@@ -21,6 +23,13 @@ double windowed_sinc(double time, double half_width) noexcept {
   const double angle = std::numbers::pi * time;
   const double edge = time / half_width;
   return (time == 0 ? 1 : std::sin(angle) / angle) * bessel_i0(8 * std::sqrt(1 - edge * edge));
+}
+
+template <std::size_t Count, class Step>
+void unrolled(Step step) noexcept {
+  [&]<std::size_t... I>(std::index_sequence<I...>) {
+    (step(I), ...);
+  }(std::make_index_sequence<Count>());
 }
 
 }  // namespace
@@ -48,10 +57,16 @@ Reconstruction::Points Reconstruction::process(float sample) noexcept {
   history_[newest_] = history_[newest_ + taps] = sample;
 
   const Kernel& weights = kernel();
+  // Four sums, so that no addition waits for the last. Only the points are left to loop over,
+  // which is the one way that a compiler makes good vector code of it.
+  constexpr std::size_t ways = 4;
+  static_assert(taps % ways == 0);
   Points points{};
-  for (std::size_t age = 0; age < taps; ++age) {
-    const float past = history_[newest_ + age];
-    for (std::size_t i = 0; i < oversampling; ++i) points[i] += weights[age][i] * past;
+  const float* past = &history_[newest_];
+  for (std::size_t i = 0; i < oversampling; ++i) {
+    std::array<float, ways> sums{};
+    unrolled<taps>([&](std::size_t age) { sums[age % ways] += weights[age][i] * past[age]; });
+    points[i] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
   }
   return points;
 }
