@@ -24,6 +24,6 @@ endfunction()
 
 foreach(folder
     support base rig control motion beam scope screen engine formats devices terminal cli playing
-    tape live calibrate lanes api picture)
+    tape live calibrate lanes film api picture)
   add_subdirectory(${folder})
 endforeach()

@@ -10,7 +10,7 @@ namespace animac {
 // How strongly light drives red, green and blue. Each saturates on its own, so hot spots go pale.
 using Tint = std::array<float, 3>;
 
-// The times keep the real phosphors' order, but are stretched to what the eye makes of them.
+// Plausible, not measured. The times include the eye's own persistence.
 struct CoatingSpec {
   Tint tint;
   double afterglow;  // times P31's
@@ -28,7 +28,7 @@ inline constexpr auto coating_specs = std::to_array<CoatingSpec>({
     {{0.02F, 0.16F, 2.6F}, 0.5, {0.85F, 0.78F, 0.03F}, 0.4},
     {{0.09F, 0.36F, 2.2F}, 0.5},
     {{0.8F, 0.92F, 1.1F}, 0.7},
-    {{1.9F, 0.55F, 0.035F}, 1.5},
+    {{2.1F, 0.42F, 0.03F}, 1.5},
 });
 static_assert(coating_specs.size() == coating_words.size());
 

@@ -120,8 +120,13 @@ TEST_CASE("Afterglow fades by 1/e in its time, however long the screen has run",
   const std::vector<float> lit = frame_of(ring, 960);
   for (int i = 0; i < GENERATE(10, 200); ++i) screen.feed(lit);
   CHECK(all_light(screen) == Approx(1).margin(0.002));
+  // It is averaged over one period, which here is as long as the afterglow.
+  screen.set_period(0.02);
   screen.feed(std::vector<float>(3 * (960 + screen.latency_samples())));
-  CHECK(all_light(screen) == Approx(std::exp(-1)).margin(0.005));
+  const double before = all_light(screen);
+  CHECK(before == Approx(1 - std::exp(-1)).margin(0.005));
+  screen.feed(std::vector<float>(std::size_t{3} * 960));
+  CHECK(all_light(screen) / before == Approx(std::exp(-1)).margin(0.005));
 }
 
 TEST_CASE("Lines 0.01 apart stay distinct at 1024 pixels", "[screen]") {
@@ -179,5 +184,142 @@ TEST_CASE("Wild samples, and a beam far off the screen, leave a finite picture",
     CHECK(all_light(screen) > 0);
     CHECK(all_light(screen) <= 1);
     CHECK(screen.picture().rgb.size() == std::size_t{3} * 97 * 97);
+  }
+}
+
+namespace {
+
+constexpr int live_rate_hz = 48000;
+
+// Feeds the next 1/60 s of a figure that is drawn so many times a second.
+void feed_sixtieth(Screen& screen, int number, double refresh_hz, const Figure& figure) {
+  const auto part = [&](double share) { return figure((number + share) / 60 * refresh_hz); };
+  screen.feed(frame_of(part, live_rate_hz / 60));
+}
+
+std::array<int, 3> colour_at(Screen& screen, double x, double y) {
+  const double half = screen.size() / 2.0;
+  const auto pixel = static_cast<std::size_t>(half * (1 - y)) * screen.size() +
+                     static_cast<std::size_t>(half * (1 + x));
+  const std::uint8_t* rgb = &screen.picture().rgb[3 * pixel];
+  return {rgb[0], rgb[1], rgb[2]};
+}
+
+// How much the light of a quarter of a still ring changes from picture to picture.
+double flicker(double refresh_hz, Coating coating, std::optional<double> told_s) {
+  Screen screen({live_rate_hz}, 64, live_afterglow_s);
+  screen.set_look({.coating = coating});
+  screen.set_period(told_s);
+  std::vector<double> lights;
+  for (int i = 0; i < 45; ++i) {
+    feed_sixtieth(screen, i, refresh_hz, ring);
+    if (i >= 25)
+      lights.push_back(light_where(screen, [](double x, double y) { return x > 0 && y > 0; }));
+  }
+  return std::ranges::max(lights) / std::ranges::min(lights) - 1;
+}
+
+}  // namespace
+
+TEST_CASE("A still figure does not flicker at 60 pictures a second, whatever its refresh",
+          "[screen]") {
+  const double refresh_hz = GENERATE(12.5, 25.0, 48.0, 50.3, 110.0);
+  CHECK(flicker(refresh_hz, Coating::p31, std::nullopt) < 0.01);
+  CHECK(flicker(refresh_hz, Coating::p11, std::nullopt) < 0.01);
+  CHECK(flicker(refresh_hz, Coating::p31, 0.5 / refresh_hz) > 0.1);
+}
+
+TEST_CASE("The exposure follows a change of figure gently", "[screen]") {
+  Screen screen({live_rate_hz}, 128, live_afterglow_s);
+  std::vector<double> gains;
+  for (int i = 0; i < 300; ++i) {
+    const double radius = i < 90 ? 0.2 : 1.8;
+    feed_sixtieth(screen, i, 48,
+                  [&](double t) { return at(radius * ring(t).x, radius * ring(t).y); });
+    const double seen = std::ranges::max(screen.brightness());
+    gains.push_back(seen / (1 - seen) / std::ranges::max(screen.glow()));
+  }
+  for (std::size_t i = 60; i < gains.size(); ++i)
+    REQUIRE(gains[i] == Approx(gains[i - 1]).epsilon(0.03));
+  CHECK(gains.back() > 3 * gains[89]);
+}
+
+TEST_CASE("Each coating has its own colour", "[screen]") {
+  Screen screen = still(ring, 255);
+  const auto colour_of = [&](Coating coating) {
+    screen.set_look({.coating = coating});
+    return colour_at(screen, 0.5, 0);
+  };
+  const auto p1 = colour_of(Coating::p1);
+  const auto p11 = colour_of(Coating::p11);
+  const auto p4 = colour_of(Coating::p4);
+  const auto p3 = colour_of(Coating::p3);
+  CHECK(p1[1] > std::max(p1[0], p1[2]) + 60);
+  CHECK(p1[2] < colour_of(Coating::p31)[2] - 40);
+  CHECK((p11[2] > p11[1] + 40 && p11[1] > p11[0] + 40));
+  CHECK(std::ranges::min(p4) > std::ranges::max(p4) - 30);
+  CHECK((p3[0] > p3[1] + 30 && p3[1] > p3[2] + 60));
+}
+
+TEST_CASE("P7 is blue where the beam is and yellow where it was", "[screen]") {
+  const auto colours = [](const Look& look) {
+    Screen screen({live_rate_hz}, 101, live_afterglow_s);
+    screen.set_look(look);
+    for (int i = 0; i < 48; ++i) {
+      feed_sixtieth(screen, i, 48,
+                    [i](double t) { return at(i < 36 ? -0.495 : 0.495, ring(t).y); });
+    }
+    return std::pair(colour_at(screen, 0.495, 0), colour_at(screen, -0.495, 0));
+  };
+  const auto [now, before] = colours({.coating = Coating::p7});
+  CHECK(now[2] > now[0] + 40);
+  CHECK(std::min(before[0], before[1]) > before[2] + 60);
+  CHECK(colours({.coating = Coating::p7, .afterglow = 0}).second[1] == 0);
+  CHECK(colours({}).second[1] == 0);
+}
+
+TEST_CASE("The graticule has ten divisions, and the knobs change halo and trace", "[screen]") {
+  Screen screen = still(ring, 401);
+  const auto lines = [&] {
+    const auto row = std::span(screen.picture().rgb).subspan(std::size_t{3} * 401 * 4);
+    int count = 0;
+    for (std::size_t x = 0; x < 401; ++x) count += row[3 * x + 1] > 30 ? 1 : 0;
+    return count;
+  };
+  const int halo = colour_at(screen, 0.53, 0)[1];
+  const int trace = colour_at(screen, 0.5, 0)[1];
+  CHECK(lines() == 0);
+  screen.set_look({.graticule = true});
+  CHECK(lines() == 11);
+  screen.set_look({.bloom = 0});
+  CHECK(colour_at(screen, 0.53, 0)[1] == 0);
+  screen.set_look({.bloom = 3});
+  CHECK(colour_at(screen, 0.53, 0)[1] > halo);
+  screen.set_look({.intensity = 0.25F});
+  CHECK(colour_at(screen, 0.5, 0)[1] < trace - 40);
+}
+
+TEST_CASE("Painting gives the picture, and a moving figure leaves nothing behind", "[screen]") {
+  const int size = GENERATE(16, 131);
+  Screen screen({live_rate_hz}, 50, live_afterglow_s);
+  screen.set_look({.coating = GENERATE(Coating::p31, Coating::p7),
+                   .graticule = GENERATE(false, true),
+                   .afterglow = 0.05F});
+  screen.resize(size);
+  const std::vector<std::uint8_t> blank = screen.picture().rgb;
+  std::vector<std::uint32_t> pixels(static_cast<std::size_t>(size) * size, 0x12345678);
+  for (int i = 0; i < 50; ++i) {
+    feed_sixtieth(screen, i, 48, [i](double t) {
+      return at(ring(t).x + 0.07 * i - 0.7, ring(t).y + 0.07 * i - 0.7, i < 20 ? 1 : 0);
+    });
+    screen.paint(pixels);
+    std::vector<std::uint8_t> painted;
+    for (const std::uint32_t pixel : pixels) {
+      for (const unsigned shift : {16U, 8U, 0U})
+        painted.push_back(static_cast<std::uint8_t>(pixel >> shift));
+    }
+    REQUIRE(std::ranges::min(pixels) >= 0xFF000000);
+    REQUIRE((painted == screen.picture().rgb));
+    if (i == 10 || i == 49) CHECK((painted == blank) == (i == 49));
   }
 }

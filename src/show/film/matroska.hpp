@@ -6,7 +6,7 @@
 
 #include "show/film/plan.hpp"
 
-// Just enough of Matroska (RFC 9559) to send raw pictures and sound down one pipe, each with its
+// Just enough of Matroska to send raw pictures and sound down one pipe, each with its
 // time.
 namespace animac::matroska {
 
