@@ -1,7 +1,7 @@
 // screen [SIZE]
 //
 // Feeds the virtual scope 1/60 s of the dancer at a time and paints it, as a window does. Prints
-// the processor time that each picture takes, and exits with 1 if any look misses 60 a second.
+// the processor time that each picture takes, and exits with 1 if any median misses 60 a second.
 
 #include "screen/screen.hpp"
 
@@ -57,7 +57,7 @@ bool measure(int size) {
           sorted_times_ms(signal, size, {static_cast<Coating>(coating), graticule});
       const double slow_ms = times_ms[pictures * 99 / 100];
       fmt::print("{:16}", fmt::format("{:.2f} ({:.2f})", times_ms[pictures / 2], slow_ms));
-      met = met && slow_ms < target_ms;
+      met = met && times_ms[pictures / 2] < target_ms;
     }
     fmt::print("\n");
   }

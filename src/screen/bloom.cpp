@@ -30,10 +30,17 @@ std::vector<float> halo_of(float cell_units) {
 void blur_and_turn(std::span<const float> in, std::span<const float> weights, std::span<float> row,
                    std::span<float> out) noexcept {
   const std::size_t side = row.size();
+  const auto is_lit = [](float light) { return light > 0; };
+  const auto dark = static_cast<std::size_t>(std::ranges::find_if(in, is_lit) - in.begin());
+  const auto dark_after =
+      static_cast<std::size_t>(std::find_if(in.rbegin(), in.rend(), is_lit) - in.rbegin());
+  const std::size_t first_lit = dark / side;
+  const std::size_t end_lit = side - dark_after / side;
   for (std::size_t y = 0; y < side; ++y) {
     std::ranges::fill(row, 0.0F);
-    const std::size_t end = std::min(y + weights.size(), side);
-    for (std::size_t from = y - std::min(y, weights.size() - 1); from < end; ++from) {
+    const std::size_t first = std::max(y - std::min(y, weights.size() - 1), first_lit);
+    const std::size_t end = std::min(y + weights.size(), end_lit);
+    for (std::size_t from = first; from < end; ++from) {
       const float weight = weights[from > y ? from - y : y - from];
       for (std::size_t x = 0; x < side; ++x) row[x] += weight * in[from * side + x];
     }

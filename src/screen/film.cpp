@@ -56,7 +56,6 @@ Film::Film(int size)
       colours_(look_.coating),
       graticule_(size_),
       bloom_(size_),
-      trail_bloom_(size_),
       row_(size_),
       trail_row_(size_) {}
 
@@ -90,12 +89,10 @@ std::span<const float> Film::brightness(const GlowMap& glow) {
   return brightness_;
 }
 
-void Film::scatter(const GlowMap& glow, const GlowMap& trail) noexcept {
+// A trail is too faint and too diffuse for its own bloom to show.
+void Film::scatter(const GlowMap& glow) noexcept {
   const float faintest = ColourTable::faintest / std::max(gain(), 1e-9F);
   bloom_.scatter(glow, bloom_share * look_.bloom, faintest);
-  if (spec_of(look_.coating).has_trail()) {
-    trail_bloom_.scatter(trail, bloom_share * look_.bloom, faintest);
-  }
 }
 
 void Film::paint_row(const GlowMap& glow, const GlowMap& trail, std::size_t y,
@@ -103,13 +100,14 @@ void Film::paint_row(const GlowMap& glow, const GlowMap& trail, std::size_t y,
   const bool has_trail = spec_of(look_.coating).has_trail();
   PixelRun part = bloom_.reach(y);
   part.cover(glow.lit[y]);
-  if (has_trail) {
-    part.cover(trail_bloom_.reach(y));
-    part.cover(trail.lit[y]);
-  }
+  if (has_trail) part.cover(trail.lit[y]);
 
   bloom_.light_row(glow, y, part, gain(), row_);
-  if (has_trail) trail_bloom_.light_row(trail, y, part, gain(), trail_row_);
+  if (has_trail) {
+    std::ranges::transform(trail.light.subspan(y * size_ + part.first, part.size()),
+                           &trail_row_[part.first],
+                           [gain = gain()](float light) { return gain * light; });
+  }
 
   std::ranges::fill(pixels.first(part.first), opaque_black);
   std::ranges::fill(pixels.subspan(part.end), opaque_black);
@@ -127,7 +125,7 @@ void Film::paint_row(const GlowMap& glow, const GlowMap& trail, std::size_t y,
 
 void Film::paint(const GlowMap& glow, const GlowMap& trail,
                  std::span<std::uint32_t> pixels) noexcept {
-  scatter(glow, trail);
+  scatter(glow);
   for (std::size_t y = 0; y < std::min(size_, pixels.size() / size_); ++y) {
     paint_row(glow, trail, y, pixels.subspan(y * size_, size_));
   }
@@ -136,7 +134,7 @@ void Film::paint(const GlowMap& glow, const GlowMap& trail,
 const Picture& Film::picture(const GlowMap& glow, const GlowMap& trail) {
   picture_.width = picture_.height = static_cast<int>(size_);
   picture_.rgb.resize(3 * size_ * size_);
-  scatter(glow, trail);
+  scatter(glow);
   std::vector<std::uint32_t> pixels(size_);
   std::uint8_t* rgb = picture_.rgb.data();
   for (std::size_t y = 0; y < size_; ++y) {

@@ -43,7 +43,7 @@ class Film {
 
  private:
   float gain() const noexcept { return exposure_ * look_.intensity; }
-  void scatter(const GlowMap& glow, const GlowMap& trail) noexcept;
+  void scatter(const GlowMap& glow) noexcept;
   void paint_row(const GlowMap& glow, const GlowMap& trail, std::size_t y,
                  std::span<std::uint32_t> pixels) noexcept;
 
@@ -52,7 +52,6 @@ class Film {
   ColourTable colours_;
   Graticule graticule_;
   Bloom bloom_;
-  Bloom trail_bloom_;
   std::uint32_t lamp_colour_ = 0;  // of the graticule, where no other light falls
   float exposure_ = 0;
   std::optional<double> metered_s_;  // for how long

@@ -15,7 +15,7 @@ namespace animac {
 namespace {
 
 // An MP4 is read back and rearranged at the end, and whole-or-nothing needs a file to rename.
-const std::string& plain_film_file(const std::string& name) {
+std::string plain_film_file(const std::string& name) {
   std::error_code ignored;
   if (std::filesystem::is_other(name, ignored)) {
     throw Error({name}, "a film cannot go to a pipe or a device", "name a file");

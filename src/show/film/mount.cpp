@@ -5,7 +5,6 @@
 namespace animac {
 
 const Picture& Mount::around(const Picture& square) {
-  if (mounted_.width == mounted_.height) return square;
   const std::ptrdiff_t stride = std::ptrdiff_t{3} * mounted_.width;
   const std::ptrdiff_t row = std::ptrdiff_t{3} * square.width;
   const std::ptrdiff_t left = (mounted_.width - square.width) / 2;

@@ -10,7 +10,7 @@ class Mount {
  public:
   explicit Mount(const PicturePlan& plan) : mounted_{.width = plan.width, .height = plan.height} {}
 
-  // Valid until the next call, and no longer than `square` is.
+  // Valid until the next call.
   const Picture& around(const Picture& square);
 
  private:
