@@ -1,6 +1,7 @@
 #include "cli/imitate_option.hpp"
 #include "cli/leave_soon.hpp"
 #include "cli/narration.hpp"
+#include "cli/picture_options.hpp"
 #include "cli/shared_options.hpp"
 #include "devices/desktop.hpp"
 #include "show/evening.hpp"
@@ -53,7 +54,8 @@ class Play final : public Command {
         .name = "play",
         .summary = "Perform live, on a scope, in a window or in the terminal",
         .options = joined({figure, own, accompaniment_options(request_.accompaniment),
-                           signal_options(request_.signal), tape_options(tape), live_tape}),
+                           signal_options(request_.signal), tape_options(tape), live_tape,
+                           look_options(picture_)}),
         .examples = {"animac play", "animac play dancer --device ES-9 --channels x=9,y=10,z=11",
                      "animac play walker --osc 9000 --learn camera.yaw", "animac play tonight.toml",
                      "animac play --tape one.wav --record two.wav --arm arm_l"}};
@@ -71,6 +73,7 @@ class Play final : public Command {
       throw UsageError("there can be only one kind of view",
                        "give one of --panel, --terminal and --headless");
 
+    look_ = look_of(picture_);
     Evening evening({request_, virtual_}, print_warnings, leave_soon);
     const bool has_midi = !evening.performance()->midi().names().empty();
     const bool wants_panel =
@@ -101,7 +104,7 @@ class Play final : public Command {
 #ifdef ANIMAC_HAS_PANEL
     try {
       Panel panel(evening,
-                  {imitation, {}, projector_ ? std::optional(*projector_ - 1) : std::nullopt});
+                  {imitation, look_, projector_ ? std::optional(*projector_ - 1) : std::nullopt});
       say_started(*evening.performance());
       panel.board().echo = [](const Bulletin::Item& item) { say(item); };
       panel.run();
@@ -125,6 +128,8 @@ class Play final : public Command {
   PlayRequest request_;
   std::optional<std::string> imitate_;
   bool virtual_ = false;
+  PictureRequest picture_;
+  Look look_;
   bool headless_ = false;
   bool in_terminal_ = false;
   bool in_panel_ = false;

@@ -151,6 +151,7 @@ void Panel::press(int pressed) {
 void Panel::update_tube() {
   Evening& evening = board_.evening;
   std::span<const float> samples;
+  tube_.period_s.reset();
   if (Calibration* calibration = evening.calibration()) {
     if (std::exchange(tube_opening_, 0) != 0 || !calibration->has_picture()) tube_.rewire({});
     if (calibration->has_picture() && tube_.size() == 0) tube_.rewire(calibration->picture_setup());
@@ -158,6 +159,10 @@ void Panel::update_tube() {
   } else {
     if (std::exchange(tube_opening_, evening.openings()) != evening.openings())
       tube_.rewire(virtual_scope(board_.performance().setup(), imitation_));
+    const Values& values = board_.frame().values;
+    if (board_.performance().setup().slow == 1)
+      tube_.period_s =
+          (1.0 + values[param_id("clock.interlace")]) / values[param_id("clock.refresh")];
     samples = board_.performance().playback().take_samples();
   }
   const PixelSize wall = projector_ ? projector_->pixels() : PixelSize{};
@@ -199,8 +204,7 @@ void Panel::draw_left_pane() {
   if (board_.page == PanelPage::set_up) return setup_.draw(board_);
   if (board_.is_building()) {
     PatchPane::draw_tools(board_);
-    ImGui::Checkbox("Hold the figure still", &board_.holds_still);
-    note_place(board_, "Hold still");
+    check_box(board_, "Hold the figure still", board_.holds_still);
     ImGui::Spacing();
   }
   draw_bone_tree(board_);

@@ -93,16 +93,11 @@ void SetupPane::draw_card(Board& board) {
 
 void SetupPane::draw_midi(Board& board) {
   heading("MIDI ports");
-  for (int i = 0; const std::string& port : ports_) {
+  for (const std::string& port : ports_) {
     const auto fits = [&](const std::string& part) { return port_fits(part, port); };
     bool is_wanted = std::ranges::any_of(midi_, fits);
-    ImGui::PushID(i++);
-    if (ImGui::Checkbox("##port", &is_wanted))
+    if (check_box(board, port, is_wanted))
       is_wanted ? midi_.push_back(port) : void(std::erase_if(midi_, fits));
-    note_place(board, port);
-    ImGui::PopID();
-    ImGui::SameLine();
-    write(port);
   }
   write_wrapped(ports_.empty() ? "None was found. A controller can be plugged in at any time."
                                : "With none ticked, every controller is heard.");

@@ -29,12 +29,10 @@ void draw_look(Board& board, Look& look) {
   constexpr ImGuiSliderFlags bounded = ImGuiSliderFlags_AlwaysClamp;
   ImGui::SliderFloat("##intensity", &look.intensity, 0.25F, 4, "intensity %.2f",
                      bounded | ImGuiSliderFlags_Logarithmic);
-  ImGui::SliderFloat("##afterglow", &look.afterglow, 0.5F, 8, "afterglow %.2f",
-                     bounded | ImGuiSliderFlags_Logarithmic);
+  ImGui::SliderFloat("##afterglow", &look.afterglow, 0, 8, "afterglow %.2f", bounded);
   ImGui::SliderFloat("##bloom", &look.bloom, 0, 3, "bloom %.2f", bounded);
   ImGui::PopItemWidth();
-  ImGui::Checkbox("Graticule", &look.graticule);
-  note_place(board, "Graticule");
+  check_box(board, "Graticule", look.graticule);
 }
 
 void draw_displays(Board& board, std::optional<int>& projector) {

@@ -17,6 +17,7 @@ void Tube::update(std::span<const float> samples, int wanted_size) {
   if (!screen_) return;
   screen_->resize(std::clamp(wanted_size, min_picture_size, finest));
   if (shown_ != look) screen_->set_look(shown_.emplace(look));
+  screen_->set_period(period_s);
   screen_->feed(samples);
   picture_.resize(static_cast<std::size_t>(size()) * size());
   screen_->paint(picture_);

@@ -13,6 +13,7 @@ namespace animac {
 class Tube {
  public:
   Look look;
+  std::optional<double> period_s;  // in which the figure repeats, if that is known
 
   // For samples of another kind, or for none.
   void rewire(const std::optional<ScreenSetup>& setup);

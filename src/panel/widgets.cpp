@@ -234,6 +234,19 @@ bool button(Board& board, const std::string& label, const ButtonStyle& style) {
   return pressed;
 }
 
+bool check_box(Board& board, const std::string& label, bool& is_on) {
+  ImGui::PushID(label.c_str());
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, ink::raised);
+  ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, ink::hovered);
+  const bool changed = ImGui::Checkbox("##box", &is_on);
+  ImGui::PopStyleColor(2);
+  ImGui::PopID();
+  note_place(board, label);
+  ImGui::SameLine();
+  write(label);
+  return changed;
+}
+
 bool icon_button(Board& board, const std::string& name, Icon icon, const ButtonStyle& style) {
   ButtonStyle sized = style;
   if (sized.width == 0) sized.width = px(34);

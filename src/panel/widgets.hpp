@@ -32,6 +32,9 @@ struct ButtonStyle {
 };
 bool button(Board& board, const std::string& label, const ButtonStyle& style = {});
 
+// True as it changes.
+bool check_box(Board& board, const std::string& label, bool& is_on);
+
 enum class Icon { rewind, previous, play, pause, next, record, arm };
 bool icon_button(Board& board, const std::string& name, Icon icon, const ButtonStyle& style);
 

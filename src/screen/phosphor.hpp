@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "screen/display.hpp"
+#include "screen/fading.hpp"
+#include "screen/plate.hpp"
 
 namespace animac {
 
@@ -21,25 +23,30 @@ class Phosphor {
   // Carries on from the last path, with a spot every `step_s`.
   void excite(std::span<const Spot> path, double step_s) noexcept;
   void clear() noexcept;
+  void set_afterglow(double afterglow_s) noexcept { afterglow_s_ = afterglow_s; }
+  double afterglow_s() const noexcept { return afterglow_s_; }
 
   // The light of each pixel, in rows from the top, valid until the next call. It sums to the mean
   // light of the beam: 1 for one that is always full and on the screen.
-  std::span<const float> glow() noexcept;
+  GlowMap glow() noexcept;
+
+  // The same, with a path that carries on from the last but is not kept, all weighed by its age.
+  GlowMap glow(std::span<const Spot> recent, double step_s, const Fading& fading);
 
   int size() const noexcept { return static_cast<int>(size_); }
 
  private:
-  void stroke(Spot from, Spot to, float energy) noexcept;
-  void rescale() noexcept;
+  GlowMap spread(const Plate& plate, double total) noexcept;
 
   std::size_t size_;
   double afterglow_s_;
   std::vector<float> spot_;  // a Gaussian, from its centre out
   std::size_t margin_;       // pixels round `energy_`, so that the spot needs no tests at the edge
-  std::size_t stride_;
-  std::vector<float> energy_;
+  Plate energy_;
+  std::optional<Plate> canvas_;  // `energy_` and the recent path
   std::vector<float> row_;
   std::vector<float> glow_;
+  std::vector<PixelRun> lit_;
   std::optional<Spot> last_;
 
   // Rather than old light fading, new light weighs ever more.

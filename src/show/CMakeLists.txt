@@ -12,6 +12,14 @@ animac_folder(show
     controllers.cpp
     evening.cpp
     file_watch.cpp
+    film/cine_camera.cpp
+    film/encoder.cpp
+    film/ffmpeg_words.cpp
+    film/matroska.cpp
+    film/mount.cpp
+    film/numbered_pngs.cpp
+    film/plan.cpp
+    film/shoot.cpp
     hands.cpp
     inventory.cpp
     keyboard.cpp

@@ -118,6 +118,13 @@ void Sitting::keys(std::vector<std::string> words) {
   draw(8);
 }
 
+void Sitting::enter(const std::string& text) {
+  sees([] { return ImGui::GetIO().WantTextInput; });
+  keys({"type", text});
+  keys({"key", "Return"});
+  sees([] { return !ImGui::GetIO().WantTextInput; });
+}
+
 // A file manager would do this by XDND, which SDL turns into the same event.
 void Sitting::drop(const std::string& path) {
   SDL_Event event{};

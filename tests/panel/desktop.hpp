@@ -43,6 +43,7 @@ class Sitting {
   void click(const std::string& name, int button = 1);
   void drag(ImVec2 from, ImVec2 to);
   void keys(std::vector<std::string> words);  // for xdotool
+  void enter(const std::string& text);
   void drop(const std::string& path);
 
   double value(const std::string& path);

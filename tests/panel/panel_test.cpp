@@ -86,7 +86,7 @@ TEST_CASE("A creature is built, undone, saved with its comments, and opened agai
   user.click("Add");
   CHECK(plays_bones(3));
   user.click("Name");
-  user.keys({"type", "claw_l\n"});
+  user.enter("claw_l");
   user.click("bone beam");
   user.click("Mirror");
   CHECK(plays_bones(5));
@@ -116,7 +116,7 @@ TEST_CASE("A creature is built, undone, saved with its comments, and opened agai
   CHECK(plays_bones(1));
   user.keys({"key", "ctrl+s"});
   user.place("File name");
-  user.keys({"type", desktop.folder / "egg" + '\n'});
+  user.enter(desktop.folder / "egg");
   CHECK(user.sees([&] { return user.board().playing().name == "egg"; }));
   user.drop(path);
   CHECK(plays_bones(5));
@@ -213,7 +213,7 @@ TEST_CASE(
   CHECK(user.board().performance().setup().profile != ScopeProfile{});
 
   user.click("Channels");
-  user.keys({"type", "x,why\n"});
+  user.enter("x,why");
   user.click("Apply");
   user.place("Trouble");
   CHECK(user.evening.openings() == 2);
@@ -240,7 +240,7 @@ TEST_CASE("The projector fills its display with the tube's light alone, and outl
   user.click("Projector");
   user.click("Display 1");
   REQUIRE(user.sees([&] { return user.panel.projector() != nullptr; }));
-  user.point_at({600, 300});
+  desktop.xdotool({"mousemove", "600", "300"});
   CHECK(user.sees([] { return SDL_ShowCursor(SDL_QUERY) == SDL_DISABLE; }));
 
   SDL_Event close{};

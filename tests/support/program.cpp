@@ -40,7 +40,8 @@ std::vector<char*> pointers(std::vector<std::string>& strings) {
 
 Process::Process(std::vector<std::string> words, const std::vector<std::string>& environment) {
   std::vector<std::string> changes{"HOME=" + folder_.path().string(),
-                                   "XDG_CONFIG_HOME=" + folder_ / "config"};
+                                   "XDG_CONFIG_HOME=" + folder_ / "config",
+                                   "DISPLAY=", "WAYLAND_DISPLAY="};
   changes.insert(changes.end(), environment.begin(), environment.end());
   std::vector<std::string> entries = inherited_with(changes);
 
