@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,6 +17,9 @@ std::string_view trimmed(std::string_view text);
 
 // The candidate that `word` is most likely a misspelling of, if any is near enough.
 std::optional<std::string> closest(std::string_view word, std::span<const std::string> candidates);
+
+// FNV-1a, which is the same everywhere.
+std::uint32_t hash_of(std::string_view text) noexcept;
 
 // Whether `text` fits `pattern`, in which * stands for any run of characters.
 bool glob_matches(std::string_view pattern, std::string_view text) noexcept;

@@ -165,7 +165,7 @@ void Desk::obey(const Order& order, double time_s) noexcept {
       fader_.reset();
       break;
       // clang-format off
-    case Verb::blackout:      strips_.glide(blackout, strips_.total(blackout) < 0.5 ? 1 : 0, 0); break;
+    case Verb::blackout:      strips_.glide(blackout, order.switches(strips_.total(blackout) >= 0.5) ? 1 : 0, 0); break;
     case Verb::bank:          pick(cursor_.bank, Verb::bank); break;
     case Verb::next_bank:     cursor_.bank = stepped(cursor_.bank, 1, cursor_.banks); break;
     case Verb::previous_bank: cursor_.bank = stepped(cursor_.bank, -1, cursor_.banks); break;

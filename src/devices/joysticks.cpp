@@ -169,6 +169,7 @@ void Joysticks::run() {
   lock.lock();
   sticks = {};
   SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
+  SDL_TLSCleanup();
 }
 
 #endif

@@ -162,22 +162,16 @@ void read_values(Rig& rig, const TomlValue& root) {
   }
 }
 
-// FNV-1a, so that two noises differ unless they are given one seed.
-std::uint32_t seed_from(std::string_view name) {
-  std::uint32_t hash = 2166136261;
-  for (const char c : name) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619;
-  return hash;
-}
-
 void read_oscillators(RigFile& into, const Tables& tables, const Names& names,
                       TargetReader& targets) {
   const ParamTable& params = into.rig.params();
   for (std::size_t i = 0; i < tables.size(); ++i) {
     const TomlValue target = tables[i].required("target", "\"camera.yaw\"");
     const auto seed = tables[i]["seed"].integer(0, std::numeric_limits<int>::max());
+    // By its name, so that two noises differ unless they are given one seed.
     const Oscillator& oscillator = into.oscillators.emplace_back(
         Oscillator{targets.read(target),
-                   seed ? static_cast<std::uint32_t>(*seed) : seed_from(names.in_order()[i])});
+                   seed ? static_cast<std::uint32_t>(*seed) : hash_of(names.in_order()[i])});
 
     const auto too_late = std::ranges::find_if(oscillator.targets, [&](ParamId id) {
       const std::string_view group = params.spec(id).group();

@@ -9,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "base/text.hpp"
 #include "control/mirror.hpp"
 #include "formats/rig_file.hpp"
 #include "formats/wording.hpp"
@@ -141,6 +142,24 @@ void RigText::set_parent(std::size_t bone, int parent) {
   reread();
 }
 
+// A pattern that the bone's new name would not fit becomes a list of all that it names.
+bool RigText::spell_out_a_target(std::size_t bone, const std::string& name) {
+  const ParamTable& params = rig_.params();
+  for (const Mention& mention : mentions_in(toml_.root())) {
+    const std::string pattern = mention.path.substr(0, mention.path.rfind('.'));
+    if (mention.table == nullptr || pattern.find('*') == std::string::npos ||
+        glob_matches(pattern, "bone." + name))
+      continue;
+    const std::vector<ParamId> ids = params.match(mention.path);
+    if (std::ranges::none_of(ids, [&](ParamId id) { return params.bone_of(id) == bone; })) continue;
+    std::string list;
+    for (const ParamId id : ids) list += (list.empty() ? "" : ", ") + toml_quoted(params.path(id));
+    toml_.replace(*mention.node, mention.parent == mention.table ? '[' + list + ']' : list);
+    return true;
+  }
+  return false;
+}
+
 bool RigText::rename_a_target(const std::string& old_name, const std::string& name) {
   for (const Mention& mention : mentions_in(toml_.root())) {
     const std::size_t dot = mention.path.rfind('.');
@@ -171,7 +190,7 @@ void RigText::rename(std::size_t bone, const std::string& name) {
     const TomlNode* from = TomlText::find(table_of("bone", child), "from");
     if (from != nullptr && from->text == old_name) toml_.replace(*from, toml_quoted(name));
   }
-  while (rename_a_target(old_name, name)) {
+  while (spell_out_a_target(bone, name) || rename_a_target(old_name, name)) {
   }
   reread();
 }
@@ -212,11 +231,36 @@ void RigText::add_bone(int parent) {
   append({bone});
 }
 
-void RigText::mirror(std::size_t root) {
+// A limb that lies in the mirror would hide its twin, so it moves to the side of its parent.
+void RigText::step_aside(std::size_t root, const glm::dvec3& normal) {
   const Values& rest = rig_.rest();
   const std::vector<PosedBone> posed = pose(rig_, rest);
+  const int trunk = rig_.bones()[root].parent;
+  const glm::dvec3 centre = trunk == navel
+                                ? glm::dvec3(rest[param_id("navel.x")], rest[param_id("navel.y")],
+                                             rest[param_id("navel.z")])
+                                : posed[trunk].end.position;
+  for (std::size_t bone = 0; bone < posed.size(); ++bone) {
+    if (rig_.is_in_limb(bone, root) &&
+        std::abs(glm::dot(posed[bone].end.position - centre, normal)) > 0.01)
+      return;
+  }
+  const double width = std::max({0.03, 1.2 * rest[param_id("bone.*.r", root)],
+                                 trunk == navel ? 0 : 0.6 * rest[param_id("bone.*.r", trunk)]});
+  const glm::vec3 step = glm::transpose(joint_axes(rig_, rest, posed, root)) * normal * width;
+  const auto moved = [&](BoneParam param, float by) {
+    return Setting{param_id(param, root), rest[param_id(param, root)] + by};
+  };
+  set(std::array{moved("bone.*.x", step.x), moved("bone.*.y", step.y), moved("bone.*.z", step.z)});
+}
+
+void RigText::mirror(std::size_t root) {
   const int trunk = rig_.bones().at(root).parent;
-  const glm::dvec3 normal = mirror_normal(trunk == navel ? glm::dmat3(1) : posed[trunk].end.axes);
+  const glm::dvec3 normal =
+      mirror_normal(trunk == navel ? glm::dmat3(1) : pose(rig_, rig_.rest())[trunk].end.axes);
+  step_aside(root, normal);
+  const Values& rest = rig_.rest();
+  const std::vector<PosedBone> posed = pose(rig_, rest);
   const glm::dmat3 reflection = glm::dmat3(1) - 2.0 * glm::outerProduct(normal, normal);
   const auto reflected = [&](glm::dmat3 axes) {
     axes[0] *= -1;  // to stay right-handed

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glm/vec3.hpp>
 #include <span>
 #include <string>
 
@@ -42,6 +43,8 @@ class RigText {
   const TomlNode& table_of(std::string_view kind, std::size_t index) const;
   std::string name_of(int bone) const;
   void append(const std::vector<Draft>& bones);
+  bool spell_out_a_target(std::size_t bone, const std::string& name);
+  void step_aside(std::size_t root, const glm::dvec3& normal);
   bool rename_a_target(const std::string& old_name, const std::string& name);
   bool drop_a_target(const ParamTable& params);
   void reread();

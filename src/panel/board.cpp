@@ -14,7 +14,7 @@ void Board::catch_up() {
   playing_ = performance().repertoire().status();
   if (cast != cast_ && !is_building()) grips_.clear();
   cast_ = std::move(cast);
-  follow_rig();
+  workbench_ ? void(attempt([this] { follow_rig(); })) : follow_rig();
 
   if (!performance().learner().waiting()) learning_.clear();
   for (bool troubled = false; auto item = performance().bulletin().take();) {
@@ -63,15 +63,35 @@ void Board::choose(std::size_t bone) {
   });  // once any new bone is there
 }
 
-void Board::send(const Action& action) { performance().send(action, *cast_); }
+// Scenes and learned knobs go beside the rig's file.
+bool Board::has_nowhere_to_keep() {
+  if (workbench_->is_new())
+    tell({"a new creature has nowhere to keep scenes or knobs, save it first", true});
+  return workbench_->is_new();
+}
 
-void Board::pull(ParamId id, double distance) {
-  const auto [place, is_new] = grips_.try_emplace(id, Grip{value(id)});
+void Board::send(const Action& action) {
+  const auto* order = std::get_if<Order>(&action);
+  if (order != nullptr && order->verb == Verb::store && has_nowhere_to_keep()) return;
+  performance().send(action, *cast_);
+}
+
+const char* Board::hindrance() const noexcept {
+  if (frame_.recording) return "the rig cannot be changed while recording, stop that first";
+  if (frame_.tape.present) return "the rig cannot be changed under a tape, eject that first";
+  return workbench_->has_leftover()
+             ? "there is unsaved work from before, restore or discard it first"
+             : nullptr;
+}
+
+void Board::pull(ParamId id, double distance, bool in_text) {
+  const auto [place, is_new] =
+      grips_.try_emplace(id, Grip{in_text ? value(id) : frame_.values[id]});
   Grip& grip = place->second;
   const ParamSpec& row = rig().params().spec(id);
   distance = std::clamp<double>(grip.start + distance, row.limits.min, row.limits.max) - grip.start;
   if (distance == grip.sent) return;
-  if (is_building()) {
+  if (in_text) {
     if (grip.sent == 0) send(Release{id});
     pulled_.push_back({id, row.admit(grip.start + distance)});
   } else {
@@ -102,21 +122,21 @@ void Board::reset(ParamId id) {
 
 bool Board::edit(const std::function<void(RigText&)>& change) {
   return attempt([&] {
-    if (frame_.recording)
-      throw Error("the rig cannot be changed while recording", "stop that first");
-    if (!may_edit())
-      throw Error("there is unsaved work from before", "restore or discard it first");
+    if (const char* reason = hindrance()) throw Error(reason, "");
     workbench_->edit(change, gesture_);
   });
 }
 
 void Board::undo(bool again) {
-  if (!is_building()) return send(Order{Verb::undo});
-  if (may_edit()) again ? workbench_->redo() : workbench_->undo();
+  if (!is_building())
+    return tell({"Ctrl-Z is for the Build page; Backspace takes a layer off an overdub"});
+  if (const char* reason = hindrance()) return tell({reason, true});
+  again ? workbench_->redo() : workbench_->undo();
   grips_.clear();
 }
 
 void Board::learn(const std::string& wish) {
+  if (!wish.empty() && has_nowhere_to_keep()) return;
   learning_ = wish == learning_ || !performance().learner().can_learn(wish) ? "" : wish;
   performance().learner().want(learning_.empty() ? std::vector<std::string>{}
                                                  : std::vector{learning_});

@@ -40,7 +40,9 @@ class Board {
   const Frame& frame() const noexcept { return frame_; }  // of that act
   Workbench& workbench() noexcept { return *workbench_; }
   bool is_building() const noexcept { return page == PanelPage::build; }
-  bool may_edit() const noexcept { return !frame_.recording && !workbench_->has_leftover(); }
+  // Why the rig cannot be changed just now, or null.
+  const char* hindrance() const noexcept;
+  bool may_edit() const noexcept { return hindrance() == nullptr; }
 
   // The one whose values the knobs show. While building it may be a moment ahead of the act's.
   const Rig& rig() const noexcept { return is_building() ? workbench_->rig() : act().rig; }
@@ -53,7 +55,8 @@ class Board {
 
   void send(const Action& action);
   // Has a value this far from where it was when the mouse went down.
-  void pull(ParamId id, double distance);
+  void pull(ParamId id, double distance) { pull(id, distance, is_building()); }
+  void pull(ParamId id, double distance, bool in_text);
   void set(ParamId id, double value);
   void reset(ParamId id);
   // All that is done while the mouse stays down is undone together. Says whether it worked.
@@ -83,6 +86,7 @@ class Board {
   };
 
   void follow_rig();
+  bool has_nowhere_to_keep();
 
   std::shared_ptr<Cast> cast_;
   Frame frame_;

@@ -1,5 +1,7 @@
 #include "panel/bone_tree.hpp"
 
+#include <utility>
+
 #include "panel/widgets.hpp"
 
 namespace animac {
@@ -80,6 +82,14 @@ void draw_bone_tree(Board& board) {
       depths[bone] = depths[parent] + 1;
   }
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+  static std::size_t shown = 0;  // the chosen bone is brought into view once
+  if (board.has_bones() && std::exchange(shown, board.bone()) != board.bone()) {
+    const auto row =
+        std::ranges::find(rig.parents_first(), board.bone()) - rig.parents_first().begin();
+    const float top = ImGui::GetCursorPosY() + static_cast<float>(row) * knob_size.y;
+    ImGui::SetScrollY(
+        std::min(std::max(ImGui::GetScrollY(), top + knob_size.y - ImGui::GetWindowHeight()), top));
+  }
   ImGuiListClipper rows;
   rows.Begin(static_cast<int>(depths.size()), knob_size.y);
   while (rows.Step()) {

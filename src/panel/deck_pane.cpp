@@ -77,6 +77,8 @@ void draw_transport(Board& board) {
                "Shift-drag along the ruler to mark a loop");
   order_button(board, "Touch", Verb::touch, tape.touch ? ink::red : 0, "Moving a knob arms it");
   order_button(board, "Undo layer", Verb::undo, 0, "Take the last pass off the overdub");
+  if (button(board, "Eject", {.enabled = !board.frame().recording}))
+    board.later([&board] { board.evening.eject(); });
 }
 
 float timeline_x(const TapeStatus& tape, double time_s, float left, float right) {

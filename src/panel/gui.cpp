@@ -83,6 +83,10 @@ bool Gui::hear(const SDL_Event& event) {
     case SDL_MOUSEMOTION:
       point_at(event.motion.x, event.motion.y);
       return false;
+    case SDL_WINDOWEVENT:
+      if (event.window.event == SDL_WINDOWEVENT_LEAVE && !io.MouseDown[0])
+        io.MousePos = {-FLT_MAX, -FLT_MAX};
+      return false;
     case SDL_MOUSEWHEEL:
       io.MouseWheel += event.wheel.preciseY;
       return false;
@@ -105,7 +109,7 @@ bool Gui::hear(const SDL_Event& event) {
       io.KeyCtrl = (key.mod & KMOD_CTRL) != 0;
       io.KeySuper = (key.mod & KMOD_GUI) != 0;
       const bool edits = io.KeyCtrl || io.KeySuper || key.sym < ' ' || key.sym > '~';
-      return event.key.repeat == 0 && edits && is_typing();
+      return event.key.repeat == 0 && (key.sym == SDLK_ESCAPE || (edits && is_typing()));
     }
     default:
       return false;

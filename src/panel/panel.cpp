@@ -76,8 +76,8 @@ bool Panel::step() {
   }
   board_.do_chores();
   if (Calibration* calibration = evening.calibration();
-      calibration != nullptr && (!calibration->running() || is_closed_))
-    board_.attempt([&] { evening.end_calibration(); });
+      calibration != nullptr && (!calibration->running() || is_closed_ || is_quitting_))
+    board_.attempt([&] { evening.end_calibration(!is_quitting_); });
   if (evening.performance() != nullptr) board_.pass_on();
   return true;
 }
@@ -87,7 +87,7 @@ bool Panel::hear(const SDL_Event& event) {
   const bool is_key = event.type == SDL_KEYDOWN;
   const bool is_close =
       event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE;
-  const bool is_busy = gui_.is_typing() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  const bool is_busy = gui_.is_typing();
 
   if (is_projectors && (is_close || (is_key && event.key.keysym.sym == SDLK_ESCAPE))) {
     display_.reset();
@@ -95,7 +95,8 @@ bool Panel::hear(const SDL_Event& event) {
     is_closed_ = true;
     SDL_HideWindow(window_.handle());
   } else if (event.type == SDL_QUIT) {
-    command(SDLK_q, false);
+    is_closed_ = true;
+    display_.reset();
   } else if (event.type == SDL_DROPFILE) {
     const std::string path = event.drop.file;
     SDL_free(event.drop.file);
@@ -103,7 +104,8 @@ bool Panel::hear(const SDL_Event& event) {
       board_.later([this, path] { board_.evening.take_file(path); });
     return true;
   } else if (is_key && (event.key.keysym.mod & (KMOD_CTRL | KMOD_GUI)) != 0) {
-    if (!is_busy) command(event.key.keysym.sym, (event.key.keysym.mod & KMOD_SHIFT) != 0);
+    if (!is_busy || event.key.keysym.sym == SDLK_q)
+      command(event.key.keysym.sym, (event.key.keysym.mod & KMOD_SHIFT) != 0);
   } else if (!is_busy && (is_key || event.type == SDL_TEXTINPUT)) {
     if (is_key) is_repeat_ = event.key.repeat != 0;
     press(is_key ? key_of(event.key.keysym) : unshifted(event.text.text[0]));
@@ -113,7 +115,7 @@ bool Panel::hear(const SDL_Event& event) {
 
 void Panel::command(int letter, bool is_shifted) {
   if (board_.evening.performance() == nullptr) {
-    is_closed_ |= letter == SDLK_q;
+    is_quitting_ |= letter == SDLK_q;
     return;
   }
   if (letter == SDLK_q) board_.performance().playback().request_stop();
@@ -205,6 +207,7 @@ void Panel::draw_left_pane() {
   if (board_.is_building()) {
     PatchPane::draw_tools(board_);
     check_box(board_, "Hold the figure still", board_.holds_still);
+    if (const char* reason = board_.hindrance()) write_wrapped(reason, ink::amber);
     ImGui::Spacing();
   }
   draw_bone_tree(board_);

@@ -57,6 +57,7 @@ class Panel {
   Keyboard keyboard_;
   bool is_repeat_ = false;  // the last key to go down
   bool is_closed_ = false;
+  bool is_quitting_ = false;  // from a calibration
 
   Tube tube_;
   unsigned tube_opening_ = 0;  // that it is wired to; 0 for a calibration or nothing

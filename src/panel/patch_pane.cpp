@@ -147,9 +147,9 @@ void PatchPane::draw_profile(Board& board) {
   for (std::size_t i = 0; i < profile_.size() && profile_.size() < 40; ++i)
     list.AddCircleFilled(point(i, -1), px(2.4F), ink::text);
   const bool is_line = board.value(param_id("bone.*.r", bone)) == 0;
-  write_at({box.low.x - px(3), box.high.y - px(4)},
+  write_at(box.middle() - ImVec2(0, px(8)),
            is_line ? "R is 0: turn it up to see this" : "draw the outline",
-           is_line ? ink::amber : ink::faint, 0, small_font());
+           is_line ? ink::amber : ink::faint, 0.5F, small_font());
 }
 
 }  // namespace animac

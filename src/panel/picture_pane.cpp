@@ -64,6 +64,7 @@ void PicturePane::grab(Board& board, glm::vec2 point, float margin) {
   bone_.emplace(board.act().rig, board.frame().values, *bone, point);
 }
 
+// Looking round never changes the rig.
 void PicturePane::drag(Board& board, glm::vec2 point) {
   const bool is_shifted = ImGui::GetIO().KeyShift;
   const glm::vec2 moved = point - from_;
@@ -72,11 +73,11 @@ void PicturePane::drag(Board& board, glm::vec2 point) {
       if (id < board.rig().params().size()) board.pull(id, change);
     }
   } else if (is_shifted) {
-    board.pull(param_id("camera.pan_x"), moved.x);
-    board.pull(param_id("camera.pan_y"), moved.y);
+    board.pull(param_id("camera.pan_x"), moved.x, false);
+    board.pull(param_id("camera.pan_y"), moved.y, false);
   } else if (!is_bone_held_) {
-    board.pull(param_id("camera.yaw"), 100 * moved.x);
-    board.pull(param_id("camera.pitch"), -100 * moved.y);
+    board.pull(param_id("camera.yaw"), 100 * moved.x, false);
+    board.pull(param_id("camera.pitch"), -100 * moved.y, false);
   }
 }
 
@@ -94,7 +95,7 @@ ScreenBox PicturePane::draw(Board& board, ImTextureID picture) {
   if (ImGui::IsItemActive() && ImGui::IsMouseDragging(0, px(3))) drag(board, point);
   if (constexpr ParamId zoom = param_id("camera.zoom");
       ImGui::IsItemHovered() && io.MouseWheel != 0)
-    board.set(zoom, board.value(zoom) * std::pow(1.06, io.MouseWheel));
+    board.send(Nudge{zoom, board.frame().values[zoom] * (std::pow(1.06F, io.MouseWheel) - 1)});
 
   if (ImGui::IsItemHovered() && !ImGui::IsItemActive()) {
     if (const auto bone = bone_at(board.act().rig, board.frame().values, point, margin))

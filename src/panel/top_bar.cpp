@@ -15,6 +15,7 @@ void menu(Board& board, const char* name, const ButtonStyle& style,
   ImGui::SetNextWindowPos(ImGui::GetItemRectMax() + ImVec2(0, px(4)), ImGuiCond_Always, {1, 0});
   if (ImGui::BeginPopup(name)) {
     draw();
+    close_on_escape();
     ImGui::EndPopup();
   }
   ImGui::SameLine(0, px(4));

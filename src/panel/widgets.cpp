@@ -62,6 +62,7 @@ void ask_for_number(Board& board, ParamId id) {
     number ? board.set(id, *number) : board.tell({"that is no number, write one like 0.5", true});
     ImGui::CloseCurrentPopup();
   }
+  close_on_escape();
   ImGui::EndPopup();
 }
 
@@ -208,6 +209,10 @@ ScreenBox note_place(Board& board, std::string name) {
   return box;
 }
 
+void close_on_escape() {
+  if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
+}
+
 void pane(const char* name, ImVec2 size, const std::function<void()>& draw) {
   if (ImGui::BeginChild(name, size, false, ImGuiWindowFlags_AlwaysUseWindowPadding)) draw();
   ImGui::EndChild();
@@ -278,6 +283,7 @@ std::optional<std::size_t> picker(Board& board, const std::string& name, std::st
     write_at({box.low.x + px(4), box.middle().y}, choices[i], ink::text);
     ImGui::PopID();
   }
+  close_on_escape();
   ImGui::EndCombo();
   return chosen;
 }

@@ -20,6 +20,8 @@ void hint(std::string_view text);  // for the last item, while the pointer rests
 // Of the last item, which is then known by this name.
 ScreenBox note_place(Board& board, std::string name);
 
+void close_on_escape();  // the pop-up that is being drawn
+
 // A pane with its own scrolling. A size of 0 is all that is left, and below 0 that much less.
 void pane(const char* name, ImVec2 size, const std::function<void()>& draw);
 void align_right(float width);

@@ -76,7 +76,7 @@ Window::Window(const char* title, PixelSize size, std::optional<int> display) {
     SDL_SetError("%s", cause.c_str());
     throw no_window();
   }
-  if (!display) SDL_SetWindowMinimumSize(window_, place.w * 3 / 4, place.h * 3 / 4);
+  if (!display) SDL_SetWindowMinimumSize(window_, place.w * 15 / 16, place.h * 3 / 4);
 }
 
 Window::~Window() {

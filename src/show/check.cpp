@@ -86,14 +86,15 @@ Findings check_profile(TomlFile& file) {
   return findings;
 }
 
-}  // namespace
-
-FileKind kind_of_file(const std::string& name) {
+std::optional<FileKind> kind_by_ending(const std::string& name) {
   const std::string ending = file_ending(name);
   if (ending == ".wav" || ending == ".flac" || ending == ".aiff" || ending == ".aif")
     return FileKind::tape;
   if (ending == ".mid" || ending == ".midi" || ending == ".rmi") return FileKind::midi;
-  TomlFile file = TomlFile::read(find_any(name));
+  return std::nullopt;
+}
+
+FileKind kind_by_keys(TomlFile& file) {
   const auto has_any = [root = file.root()](std::initializer_list<std::string_view> keys) {
     return std::ranges::any_of(keys, [&](std::string_view key) { return root.has(key); });
   };
@@ -105,18 +106,27 @@ FileKind kind_of_file(const std::string& name) {
   return has_any({"x", "y", "z", "deflection", "channels"}) ? FileKind::profile : FileKind::rig;
 }
 
+}  // namespace
+
+FileKind kind_of_file(const std::string& name) {
+  if (const std::optional<FileKind> kind = kind_by_ending(name)) return *kind;
+  TomlFile file = TomlFile::read(find_any(name));
+  return kind_by_keys(file);
+}
+
+// It may be a pipe, which can be read only once.
 Findings check_file(const std::string& name, double rate_hz) {
-  const FileKind kind = kind_of_file(name);
-  if (kind == FileKind::tape) return check_tape_file(name);
-  if (kind == FileKind::midi)
+  if (kind_by_ending(name) == FileKind::tape) return check_tape_file(name);
+  if (kind_by_ending(name) == FileKind::midi)
     return {"a MIDI file with " + counted(read_midi_file(name).cues.size(), "message")};
   const std::filesystem::path path = find_any(name);
+  TomlFile file = TomlFile::read(path);
+  const FileKind kind = kind_by_keys(file);
   if (kind == FileKind::show) return check_show(path);
   if (kind == FileKind::setup) {
     read_setup_file(path);
     return {"a saved set-up"};
   }
-  TomlFile file = TomlFile::read(path);
   if (kind == FileKind::map) {
     check_map(file);
     return {"a map with " + controls_in(file)};

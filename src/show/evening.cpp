@@ -83,6 +83,7 @@ Evening::Wish Evening::wish() const {
   if (!performance_) return wish;
   play.tape.act = performance_->repertoire().request();
   const Frame frame = performance_->cast()->watch();
+  play.blackout = frame.values[param_id("beam.blackout")] != 0;
   play.signal.start_s =
       std::clamp(frame.tape.present ? frame.tape.time_s : frame.start_s, 0.0, max_time_s);
   if (play.signal.seconds)
@@ -127,7 +128,12 @@ void Evening::take_file(const std::string& path) {
     if (kind == FileKind::map) {
       tape.act.maps.push_back(path);
     } else {
-      tape.act = {.rig = path, .maps = tape.act.maps, .remembers = true, .tape = tape.act.tape};
+      tape.act = {.rig = path,
+                  .maps = tape.act.maps,
+                  .remembers = true,
+                  .tape = tape.act.tape,
+                  .draft = tape.act.draft,
+                  .still = tape.act.still};
     }
     return performance_->repertoire().replace(tape.act);
   }
@@ -138,6 +144,7 @@ void Evening::take_file(const std::string& path) {
   if (kind == FileKind::profile) next.play.signal.scope = path;
   if (kind == FileKind::midi) next.play.accompaniment.midi_file = path;
   if (kind == FileKind::tape) {
+    if (!tape.act.rig.empty()) last_rig_ = tape.act.rig;
     const bool has_rig = find_reels({&path, 1}).front().label.has_value();
     const bool has_same_bones =
         !has_rig || TapeReader(find_reels({&path, 1})).reels().front().bones ==
@@ -155,6 +162,18 @@ void Evening::take_file(const std::string& path) {
   change(std::move(next));
 }
 
+void Evening::eject() {
+  Wish next = wish();
+  TapeRequest& tape = next.play.tape;
+  ActRequest act = tape.act;
+  act.tape.clear();
+  act.arm.clear();
+  if (act.rig.empty()) act = {.rig = last_rig_, .maps = tape.act.maps};
+  tape = {.act = std::move(act), .record = tape.record, .standby = tape.standby};
+  next.play.signal.start_s = 0;
+  change(std::move(next));
+}
+
 void Evening::calibrate() {
   wish_ = wish();
   close();
@@ -169,7 +188,7 @@ void Evening::calibrate() {
 }
 
 // What was saved is then what plays.
-void Evening::end_calibration() {
+void Evening::end_calibration(bool plays_on) {
   const std::unique_ptr<Calibration> calibration = std::move(calibration_);
   std::vector<std::string> news = calibration->outcome();
   try {
@@ -177,6 +196,7 @@ void Evening::end_calibration() {
   } catch (const Error& error) {
     news.emplace_back(error.what());
   }
+  if (!plays_on) return;
   Wish next = wish();
   if (calibration->has_saved()) {
     PlayRequest& play = next.play;

@@ -40,11 +40,13 @@ class Evening {
   // Takes a rig, a show, a map, a scope profile, a tape or a MIDI file for what it is. Throws
   // Error.
   void take_file(const std::string& path);
+  // Takes the tape off, and with it any rig that it brought.
+  void eject();
 
   // Throws Error, and then plays as it did.
   void calibrate();
   Calibration* calibration() noexcept { return calibration_.get(); }
-  void end_calibration();
+  void end_calibration(bool plays_on);
 
  private:
   struct Ready {
@@ -62,6 +64,7 @@ class Evening {
   Performance::Ended ended_;
   Wish wish_;
   PlayPlan plan_;
+  std::string last_rig_ = "dancer";
   std::atomic<bool> changing_{false};
   unsigned openings_ = 0;
   std::unique_ptr<Performance> performance_;

@@ -9,6 +9,17 @@
 
 namespace animac {
 
+namespace {
+
+// For the one frame that an engine may draw before it hears any event.
+Act darkened(Act act) {
+  act.rig.set_rest(param_id("beam.blackout"), 1);
+  act.pinned.push_back(param_id("beam.blackout"));
+  return act;
+}
+
+}  // namespace
+
 static_assert(MidiHub::slots == max_midi_ports);
 
 Performance::Performance(const ActRequest& request, const LoadedAct& first, const PlayPlan& plan,
@@ -16,7 +27,8 @@ Performance::Performance(const ActRequest& request, const LoadedAct& first, cons
     : accompaniment_(beside(plan.tape, plan.accompaniment)),
       venue_(plan),
       machine_(plan.tape, first.act, machine_setup(plan, first.act), bulletin_),
-      engine_(first.act, venue_.output(), machine_.start_s(), feeds(plan)),
+      engine_(plan.blackout ? darkened(first.act) : first.act, venue_.output(), machine_.start_s(),
+              feeds(plan)),
       hand_(engine_.add_sender()),
       thumbs_(engine_.add_sender()),
       repertoire_(request, first, engine_, bulletin_),
@@ -117,6 +129,7 @@ std::function<void()> Performance::prepare(const PlayPlan& plan) {
       throw UsageError(std::vector{no_match(cast()->act().rig.params(), wish, {"--learn"})});
   }
   learner_.want(plan.learn);
+  if (plan.blackout) hand_.push(Event{0, Order{Verb::blackout, 0, 1}});
   const bool uses_inputs = venue_.input_count() > 0 && (venue_.heard_at_hz() || plan.tape.record);
   if (plan.tape.input || (!inputs_settled_ && (plan.input_device || uses_inputs))) open_inputs();
   if (Loudspeakers* loudspeakers = venue_.loudspeakers()) loudspeakers_s_ = loudspeakers->open();

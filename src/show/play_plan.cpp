@@ -71,6 +71,7 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
       .tape = request.tape,
       .monitor = request.monitor,
       .record_beam = request.record_beam,
+      .blackout = request.blackout,
       .slow = signal.slow,
       .device_named_in = !request.device && saved.device ? saved_setup_path().string() : "",
       .warnings = std::move(warnings)};

@@ -18,6 +18,7 @@ struct PlayRequest {
   TapeRequest tape;
   std::optional<std::string> monitor;
   std::optional<std::string> record_beam;
+  bool blackout = false;  // at the start
 };
 
 // The request, with what it leaves unsaid taken from a show.
@@ -42,6 +43,7 @@ struct PlayPlan {
   TapeRequest tape;
   std::optional<std::string> monitor;
   std::optional<std::string> record_beam;
+  bool blackout = false;
   int slow = 1;
   std::string device_named_in;  // the file, if it was not a flag
   std::vector<Diagnostic> warnings;

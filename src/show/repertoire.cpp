@@ -78,6 +78,7 @@ void Repertoire::replace(ActRequest request) {
   LoadedAct loaded = load_act(request);
   offer(loaded, loaded.name == loaded_.name ? Change::edit : Change::next_figure);
   request_ = std::move(request);
+  watch_ = {};  // all that has been written so far has just been read
   adopt(std::move(loaded));
 }
 

@@ -41,10 +41,7 @@ std::string plain_file(const std::filesystem::path& path) {
 Workbench::Workbench(std::filesystem::path file, const std::string& text)
     : file_(std::move(file)), saved_(text), now_(state_of(text, false)), kept_(now_.text) {
   base_ = now_.text->text();
-  for (const bool is_new : {false, true}) {
-    if (std::error_code unknown; !config_folder().empty() && exists(kept_file(is_new), unknown))
-      leftover_ = is_new;
-  }
+  has_leftover_ = is_kept(false) || is_kept(true);
 }
 
 Workbench::State Workbench::state_of(std::string text, bool is_new) const {
@@ -86,62 +83,77 @@ bool Workbench::has_home() const {
 }
 
 void Workbench::check_untouched() const {
-  if (std::error_code unknown; exists(file_, unknown) && plain_file(file_) != saved_)
+  if (std::error_code unknown;
+      is_behind_ || (exists(file_, unknown) && plain_file(file_) != saved_))
     throw Error({file_.string()}, "this has been changed by another program",
                 "use Save as, to keep both or to replace it");
 }
 
 void Workbench::save_as(const std::filesystem::path& path) {
+  if (has_leftover_)
+    throw Error("there is unsaved work from before", "restore or discard it first");
   std::error_code unknown;
-  const std::string& text = now_.text->text();
-  write_file(path, has_home() && equivalent(path, file_, unknown)
-                       ? encoded_like(read_text_bytes(path), text)
-                       : text);
-  if (!leftover_) forget_kept();
-  leftover_.reset();
+  const bool is_home = has_home() && equivalent(path, file_, unknown);
+  write_file(path, is_home ? encoded_like(read_text_bytes(path), text()) : text());
+  forget_kept(now_.is_new);
+  if (now_.is_new) {  // what came before is another rig
+    std::erase_if(past_, [](const State& state) { return !state.is_new; });
+    for (State& state : past_) state.is_new = false;
+    future_.clear();
+  }
   file_ = path;
-  saved_ = base_ = text;
-  now_.is_new = false;
+  saved_ = base_ = text();
+  now_.is_new = is_behind_ = false;
   kept_ = now_.text;
 }
 
-// FNV-1a of its whole path tells apart rigs of one name.
+// The hash of its whole path tells apart rigs of one name.
 std::filesystem::path Workbench::kept_file(bool is_new) const {
   std::error_code unknown;
-  std::uint32_t hash = 2166136261;
-  for (const char c : weakly_canonical(absolute(file_, unknown), unknown).string())
-    hash = (hash ^ static_cast<unsigned char>(c)) * 16777619;
+  const std::uint32_t hash = hash_of(weakly_canonical(absolute(file_, unknown), unknown).string());
   return config_folder() / "unsaved" /
          fmt::format("{}-{:08x}{}.toml", file_.stem().string(), hash, is_new ? "-new" : "");
 }
 
-void Workbench::forget_kept() const {
-  std::error_code absent;
-  for (const bool is_new : {false, true}) {
-    if (!config_folder().empty()) remove(kept_file(is_new), absent);
-  }
+std::string Workbench::kept_heading() const {
+  return fmt::format("# Unsaved work, from a file whose hash was {:08x}\n",
+                     is_behind_ ? 0 : hash_of(saved_));
 }
 
+bool Workbench::is_kept(bool is_new) const {
+  std::error_code unknown;
+  return !config_folder().empty() && exists(kept_file(is_new), unknown);
+}
+
+void Workbench::forget_kept(bool is_new) const {
+  if (std::error_code stuck; is_kept(is_new)) remove(kept_file(is_new), stuck);
+}
+
+// A new creature and the rig that it took the place of are kept apart.
 void Workbench::keep() {
-  if (leftover_ || std::exchange(kept_, now_.text) == now_.text) return;
-  if (!is_changed()) return forget_kept();
+  if (has_leftover_ || std::exchange(kept_, now_.text) == now_.text) return;
+  if (!now_.is_new && std::ranges::none_of(future_, &State::is_new)) forget_kept(true);
+  if (!is_changed()) return forget_kept(false);
   if (config_folder().empty())
     throw Error("unsaved work cannot be kept, as there is no folder for settings", "save often");
   std::error_code ignored;  // writing will fail too, and say why
   create_directories(kept_file(false).parent_path(), ignored);
-  write_file(kept_file(now_.is_new), now_.text->text());
-  remove(kept_file(!now_.is_new), ignored);
+  write_file(kept_file(now_.is_new), kept_heading() + text());
 }
 
 void Workbench::restore_leftover() {
-  if (!leftover_) return;
-  become(state_of(plain_file(kept_file(*leftover_)), *leftover_));
-  leftover_.reset();
+  for (const bool is_new : {false, true}) {
+    if (!is_kept(is_new)) continue;
+    const std::string kept = plain_file(kept_file(is_new));
+    become(state_of(kept.substr(kept.find('\n') + 1), is_new));
+    is_behind_ |= !is_new && !kept.starts_with(kept_heading());
+  }
+  has_leftover_ = false;
 }
 
 void Workbench::discard_leftover() {
-  forget_kept();
-  leftover_.reset();
+  for (const bool is_new : {false, true}) forget_kept(is_new);
+  has_leftover_ = false;
 }
 
 }  // namespace animac

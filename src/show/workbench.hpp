@@ -45,7 +45,7 @@ class Workbench {
   // Brings the kept copy up to date. Throws Error.
   void keep();
   // Work on this file that was left unsaved before. Nothing is kept until it has been settled.
-  bool has_leftover() const noexcept { return leftover_.has_value(); }
+  bool has_leftover() const noexcept { return has_leftover_; }
   void restore_leftover();  // throws Error
   void discard_leftover();
 
@@ -59,7 +59,9 @@ class Workbench {
   void step(std::deque<State>& from, std::deque<State>& to);
   State state_of(std::string text, bool is_new) const;
   std::filesystem::path kept_file(bool is_new) const;
-  void forget_kept() const;
+  std::string kept_heading() const;
+  bool is_kept(bool is_new) const;
+  void forget_kept(bool is_new) const;
 
   std::filesystem::path file_;
   std::string saved_;  // as the file has it
@@ -68,7 +70,8 @@ class Workbench {
   std::deque<State> past_, future_;
   unsigned gesture_ = 0;
   std::shared_ptr<const RigText> kept_;
-  std::optional<bool> leftover_;  // whether that is new
+  bool has_leftover_ = false;
+  bool is_behind_ = false;  // that work began from an older file
 };
 
 }  // namespace animac

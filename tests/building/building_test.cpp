@@ -178,6 +178,44 @@ TEST_CASE(
   CHECK_FALSE(bench.has_home());
 }
 
+TEST_CASE("No order of New, crash, restore, undo and save loses a rig") {
+  const TempDir folder;
+  setenv("XDG_CONFIG_HOME", (folder / "settings").c_str(), 1);
+  const std::string path = folder.write("mine.toml", one_bone);
+  {
+    Workbench bench(path, one_bone);
+    bench.edit([](RigText& rig) { rig.add_bone(0); });
+    bench.keep();
+    bench.start_afresh();
+    bench.keep();
+  }
+  const std::string edited = one_bone + "# by another hand\n";
+  folder.write("mine.toml", edited);
+  Workbench bench(path, edited);
+  CHECK_THROWS_WITH(bench.save_as(path), Contains("restore or discard"));
+  bench.restore_leftover();
+  bench.undo();
+  CHECK(bench.rig().bones().size() == 2);
+  CHECK_THROWS_WITH(bench.check_untouched(), Contains("another program"));
+
+  bench.redo();
+  bench.save_as(folder / "egg.toml");
+  CHECK_FALSE(bench.can_undo());
+  CHECK(Workbench(path, edited).has_leftover());
+}
+
+TEST_CASE("A renamed bone keeps its oscillators, and a twin never hides behind its limb") {
+  RigText text(one_bone + "[[oscillator]]\ntarget = 'bone.a*.phi'\n", "rig");
+  text.rename(0, "back");
+  CHECK(act_from(text.text()).oscillators[0].targets == std::vector{param_id("bone.*.phi", 0)});
+  set_value(text, "bone.back.phi", 90);
+  text.add_bone(0);
+  text.mirror(1);
+  const std::vector<PosedBone> posed = pose(text.rig(), text.rig().rest());
+  CHECK(posed[1].end.position.z > 0.05);
+  CHECK(posed[2].end.position.z == Approx(-posed[1].end.position.z).margin(1e-3));
+}
+
 TEST_CASE("A dragged bone points at the pointer, from any view, and the nearest is picked") {
   Rig rig = act_from(shipped_text("dancer")).rig;
   rig.set_rest(param_id("camera.perspective"), 0);

@@ -195,6 +195,8 @@ TEST_CASE("The deck records a take, plays it, arms a limb and scrubs, and stores
   user.click("Ruler");
   const TapeStatus& tape = user.board().frame().tape;
   CHECK(user.sees([&] { return std::abs(tape.time_s - tape.end_s / 2) < 0.03; }));
+  user.click("Eject");
+  CHECK(user.sees([&] { return !user.board().frame().tape.present; }));
 }
 
 TEST_CASE(
@@ -203,6 +205,9 @@ TEST_CASE(
   if (!Desktop::is_possible()) return;
   const Desktop desktop;
   Sitting user(desktop, playing("stick"));
+  user.click("Keys");
+  user.keys({"key", "space", "Escape"});
+  CHECK(user.shows("beam.blackout", 1));
   user.click("Set-up");
   user.click("Rate");
   user.click("Rate=96000");
@@ -210,6 +215,11 @@ TEST_CASE(
   user.click("Scope profile=vectrex");
   user.click("Apply");
   CHECK(user.board().performance().setup().rate_hz == 96000);
+  CHECK(user.board().performance().cast()->watch().values[param_id("beam.blackout")] == 1);
+  CHECK(user.sees([&, then = user.board().frame().start_s] {
+    return user.board().frame().start_s > then + 0.3;
+  }));
+  CHECK(user.value("beam.blackout") == 1);
   CHECK(user.board().performance().setup().profile != ScopeProfile{});
 
   user.click("Channels");
