@@ -62,6 +62,7 @@ void SetupPane::look_around(Board& board) {
 void SetupPane::draw_card(Board& board) {
   heading("Output");
   std::vector<std::string> names;
+  names.reserve(cards_.size());
   for (const SoundCard& card : cards_) names.push_back(stable_name(card.full_name()));
   pick_name(board, "Device", "Virtual scope", names, choice_.device);
   pick_number(board, "Rate", "The card's highest", {44100, 48000, 88200, 96000, 176400, 192000},

@@ -177,11 +177,12 @@ void write_wrapped(std::string_view text, ImU32 colour) {
 
 void write_at(ImVec2 place, std::string_view text, ImU32 colour, float align, ImFont* font) {
   if (font == nullptr) font = ImGui::GetFont();
-  const char* end = text.data() + text.size();
-  const ImVec2 size = font->CalcTextSizeA(font->FontSize, FLT_MAX, 0, text.data(), end);
+  const char* begin = std::to_address(text.begin());
+  const char* end = begin + text.size();
+  const ImVec2 size = font->CalcTextSizeA(font->FontSize, FLT_MAX, 0, begin, end);
   ImGui::GetWindowDrawList()->AddText(font, font->FontSize,
                                       place - ImVec2(align * size.x, size.y / 2),
-                                      ImGui::GetColorU32(colour), text.data(), end);
+                                      ImGui::GetColorU32(colour), begin, end);
 }
 
 void heading(std::string_view text) {

@@ -91,7 +91,8 @@ void Deck::chase(Flicks now) noexcept {
     return transport_.roll(false);
   }
   if (!code_wanted_) return;
-  const Flicks time = now + *std::exchange(code_wanted_, std::nullopt);
+  const Flicks time = now + *code_wanted_;
+  code_wanted_.reset();
   const double error_s = to_seconds(time - transport_.position());
   const bool is_on_tape = time >= setup_.tape.from && time < setup_.tape.to;
   code_error_s_ += (error_s - code_error_s_) / 8;

@@ -67,9 +67,9 @@ class Booth {
                         .count_in = 0};
     if (set) set(request);
     const Act act = load_act(request.act).act;
-    machine.emplace(request, act,
-                    TapeMachine::Setup{.start_s = start_s, .heard_at_hz = 48000, .live = true},
-                    bulletin);
+    machine = std::make_unique<TapeMachine>(
+        request, act, TapeMachine::Setup{.start_s = start_s, .heard_at_hz = 48000, .live = true},
+        bulletin);
     engine = std::make_unique<Engine>(act, OutputSetup{48000, parse_routing("x,y,z,sound")},
                                       start_s, machine->joined({}));
     events = &engine->add_sender();
@@ -110,7 +110,7 @@ class Booth {
   const std::string a = folder / "a.wav";
   const std::string b = folder / "b.wav";
   Bulletin bulletin;
-  std::optional<TapeMachine> machine;
+  std::unique_ptr<TapeMachine> machine;
   std::unique_ptr<Engine> engine;
   EventQueue* events = nullptr;
   bool disk_works = true;

@@ -73,7 +73,7 @@ TEST_CASE("A tape plays from anywhere, and at another rate, as the rig itself wo
   const Words signal{"--rate", "88200", "--start", "1.777", "--seconds", "1"};
   CHECK(rendered(Words{"--tape", folder / "take.wav"} + signal) ==
         rendered(Words{"walker"} + signal));
-  CHECK(rendered({"--tape", folder / "take.wav"}).size() == 3 * 3 * 192000);
+  CHECK(rendered({"--tape", folder / "take.wav"}).size() == std::size_t{3} * 3 * 192000);
 }
 
 TEST_CASE("A large rig's take runs on to a wider tape when its refresh outgrows the first") {
@@ -213,7 +213,7 @@ TEST_CASE("A slowed frame has as many times the samples and the turns, and one s
     const auto out =
         rendered({"--tape", folder / "take.wav", "--slow", std::to_string(slow), "--set", turns,
                   "--set", "beam.hide=none", "--channels", "x,sync,z"});
-    REQUIRE(std::ssize(out) == 3 * 48000 * slow);
+    REQUIRE(std::ssize(out) == std::ptrdiff_t{3} * 48000 * slow);
     std::array<double, 2> rises{0, 1};
     for (std::size_t i = 3; i < out.size(); i += 3) {
       for (const std::size_t channel : {0, 1})

@@ -116,8 +116,8 @@ void RecordDesk::patch(const Mark& mark, Engine& engine) {
     if (const auto act = engine.act_of(mark.edition))
       map_.emplace(act->rig.bone_names(), act_.rig.bone_names());
   }
-  if (!map_) return;
   if (dub_->pass() != mark.pass) end_layer();
+  if (!map_) return;
   const std::size_t lanes = lane_count(act_.rig.bones().size());
   Dub::Patch patch{mark.tile.start, Values(lanes), Values(lanes)};
   map_->copy(std::span(values_).first(values_.size() / 2), patch.live, 0);

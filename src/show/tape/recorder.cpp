@@ -32,7 +32,7 @@ void Recorder::write(Waiting frame) {
   if (reels_ == 0 && !setup_.begin) shift_ = origin_for(frame.tile.start);
   frame.tile.start -= shift_;
   frame.tile.end -= shift_;
-  if (frame.tile.end - frame.tile.start < least_gates * gate_samples * tape_sample - 4)
+  if (frame.tile.end - frame.tile.start < tape_sample * least_gates * gate_samples - 4)
     return;  // a splice's stub
 
   if (!reel_ || (frame.act != act_ && frame.act->rig.bones() != act_->rig.bones())) {

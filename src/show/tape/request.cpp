@@ -76,16 +76,17 @@ void check_distinct(const std::vector<std::optional<std::string>>& written,
        request.plays() ? find_reels(request.act.tape) : std::vector<ReelFiles>{})
     others.insert(others.end(), reel.files.begin(), reel.files.end());
   const std::size_t read = others.size();
-  for (const std::optional<std::string>& name : written) {
-    if (!name) continue;
+  for (const std::optional<std::string>& wish : written) {
+    if (!wish) continue;
+    const std::string name = wish.value_or("");
     for (std::size_t i = 0; i < others.size(); ++i) {
-      if (!is_same_file(*name, others[i])) continue;
-      throw UsageError({*name},
+      if (!is_same_file(name, others[i])) continue;
+      throw UsageError({name},
                        i < read ? "this is being played, so it cannot be written"
                                 : "two things would be written here",
                        "choose another name");
     }
-    others.emplace_back(*name);
+    others.emplace_back(name);
   }
 }
 
