@@ -55,6 +55,10 @@ struct Gesture {
   constexpr bool is_down() const noexcept {
     return source == Source::note ? position > 0 : share() >= 0.5;
   }
+  // Of something that springs back.
+  constexpr bool is_at_rest() const noexcept {
+    return source == Source::axis ? share() == 0.5 : !is_down();
+  }
 };
 
 // The inverse of Gesture::share.

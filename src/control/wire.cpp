@@ -108,7 +108,9 @@ void Wire::play(const Gesture& gesture, Strips& strips) noexcept {
     write(control.output_at(*share), smoothing_for(gesture), strips);
   }
   state_.last = gesture;
-  state_.held = gesture.is_down() && (control.feel == Feel::hold || gesture.source == Source::note);
+  state_.held =
+      !gesture.is_at_rest() && (control.feel == Feel::hold || gesture.source == Source::note ||
+                                gesture.source == Source::axis);
 }
 
 void Wire::overhear(const Gesture& gesture) noexcept {

@@ -24,8 +24,10 @@ class Wire {
   int ticks_of(const Gesture& gesture) const noexcept;
   bool is_press(const Gesture& gesture) const noexcept;
 
-  // A key must let go of what it took, even if the bank has changed since.
-  bool lets_go(const Gesture& gesture) const noexcept { return state_.held && !gesture.is_down(); }
+  // A key or a stick must let go of what it took, even if the bank has changed since.
+  bool lets_go(const Gesture& gesture) const noexcept {
+    return state_.held && gesture.is_at_rest();
+  }
 
   void inherit(const Wire& old) noexcept { state_ = old.state_; }
 
