@@ -56,7 +56,7 @@ def perform(title: str, view: str, buffer: int, work: Callable[[], None]) -> int
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=20, help="of each kind of dragging")
-    parser.add_argument("--buffer", type=int, default=2048)
+    parser.add_argument("--buffer", type=int, default=4096)
     arguments = parser.parse_args()
     seconds, buffer = arguments.seconds, arguments.buffer
     os.environ.update(JACK_DEFAULT_SERVER=f"animac-bench-{os.getpid()}", JACK_NO_AUDIO_RESERVATION="1", GDK_SCALE="1")
