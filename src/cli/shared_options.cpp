@@ -77,13 +77,6 @@ std::vector<Option> accompaniment_options(AccompanimentRequest& request) {
       {"--sound", "FILE", &request.sound, "Listen to a sound file, in place of a card's inputs"}};
 }
 
-Act load_and_warn(const ActRequest& request, AccompanimentRequest& accompaniment) {
-  LoadedAct loaded = load_act(request);
-  print_warnings(loaded.warnings);
-  if (loaded.show) accompaniment = with_show(accompaniment, *loaded.show);
-  return std::move(loaded.act);
-}
-
 Act load_and_warn(TapeRequest& request, AccompanimentRequest& accompaniment, double& time_s) {
   check_figure(request);
   request.act.time_s = time_s;

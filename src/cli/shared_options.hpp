@@ -29,10 +29,7 @@ Option time_option(double& time_s);
 
 std::vector<Option> joined(std::initializer_list<std::vector<Option>> groups);
 
-// Loads the act, and prints its warnings.
-Act load_and_warn(const ActRequest& request, AccompanimentRequest& accompaniment);
-
-// The same for a time on any tape, which is put forward to its beginning.
+// Loads the act for that time, and prints its warnings. A time before its tape is put forward.
 Act load_and_warn(TapeRequest& request, AccompanimentRequest& accompaniment, double& time_s);
 
 // --midi-file and --sound.
