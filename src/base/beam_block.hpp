@@ -12,6 +12,11 @@ struct BeamBlock {
   const float* depth;  // toward the eye, in screen units
   const float* sync;   // 1 during the pulse that starts a frame, else 0
   std::size_t size;
+
+  // Each colour's share of Z, from 0 to 1. All are null where the light is white.
+  const float* red = nullptr;
+  const float* green = nullptr;
+  const float* blue = nullptr;
 };
 
 }  // namespace animac

@@ -1,6 +1,6 @@
 animac_folder(beam
   SOURCES
-    beam.cpp border.cpp box_index.cpp edges.cpp exposure.cpp hatch.cpp planner.cpp probe.cpp
+    artist.cpp beam.cpp border.cpp box_index.cpp edges.cpp exposure.cpp hatch.cpp planner.cpp probe.cpp
     probe_scalar.cpp route.cpp scan.cpp sight.cpp solid.cpp spacing.cpp spin.cpp tour.cpp trace.cpp
     trace_scalar.cpp wire.cpp
   USES rig

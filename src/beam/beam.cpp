@@ -1,9 +1,8 @@
 #include "beam/beam.hpp"
 
+#include "beam/artist.hpp"
 #include "beam/border.hpp"
-#include "beam/planner.hpp"
 #include "beam/spacing.hpp"
-#include "beam/trace.hpp"
 
 namespace animac {
 namespace {
@@ -17,25 +16,17 @@ std::size_t longest_frame(double rate_hz) {
 
 }  // namespace
 
-Beam::Beam(const Rig& rig, double rate_hz, bool can_blank)
+Beam::Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour)
     : samples_(longest_frame(rate_hz)),
-      planner_(std::make_unique<Planner>(rig, longest_frame(rate_hz), can_blank)),
-      tracer_(std::make_unique<Tracer>(longest_frame(rate_hz))) {
+      artist_(std::make_unique<Artist>(rig, longest_frame(rate_hz), can_blank, has_colour)) {
   std::fill_n(samples_.sync.begin(), std::lround(sync_pulse_s * rate_hz), 1.0F);
 }
 
 Beam::~Beam() = default;
 
-void Beam::draw(const Values& values, const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {
-  const Drawing* drawing = planner_->plan(values, timing);
-  FrameTiming figure = timing;
-  if (drawing != nullptr && drawing->excess > 0) {
-    figure = shed(timing, drawing->excess);
-    drawing = planner_->plan(values, figure);
-  }
-  if (drawing == nullptr) return draw_idle(timing);
-  tracer_->trace(*drawing, planner_->tableau().lens(), figure, samples_);
-  if (figure.samples < timing.samples) visit_border(figure.samples, timing.samples, samples_);
+void Beam::draw(const Values& values, const FrameTiming& timing, const Live& live) noexcept
+    ANIMAC_NONBLOCKING {
+  if (!artist_->draw(values, timing, live, samples_)) draw_idle(timing);
 }
 
 void Beam::draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {

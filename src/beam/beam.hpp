@@ -3,23 +3,24 @@
 #include <memory>
 
 #include "base/realtime.hpp"
+#include "beam/live.hpp"
 #include "beam/samples.hpp"
 #include "rig/rig.hpp"
 
 namespace animac {
 
-class Planner;
-class Tracer;
+class Artist;
 
-// Draws a frame of the figure. The samples are a pure function of the values and the timing: all
-// that this keeps from frame to frame is room to work in.
+// Draws a frame of the figure. The samples are a pure function of the values, the timing and what
+// is live: all that this keeps from frame to frame is room to work in.
 class Beam {
  public:
   // `rig` outlives the beam. One that cannot be blanked takes a route that stays on the figure.
-  Beam(const Rig& rig, double rate_hz, bool can_blank);
+  Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour = false);
   ~Beam();
 
-  void draw(const Values& values, const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING;
+  void draw(const Values& values, const FrameTiming& timing, const Live& live = {}) noexcept
+      ANIMAC_NONBLOCKING;
 
   // A frame with nothing in it: the beam is dark, and races round the border in case it shows.
   void draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING;
@@ -28,8 +29,7 @@ class Beam {
 
  private:
   Samples samples_;
-  std::unique_ptr<Planner> planner_;
-  std::unique_ptr<Tracer> tracer_;
+  std::unique_ptr<Artist> artist_;
 };
 
 // How many bones a frame can skin at this sample rate and refresh. With more, the smallest bones

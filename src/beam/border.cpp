@@ -32,6 +32,7 @@ void put(Samples& samples, std::size_t i, glm::vec2 spot) noexcept {
 }  // namespace
 
 void race_border(const FrameTiming& timing, Samples& samples) noexcept {
+  samples.tinted = false;
   for (std::size_t i = 0; i < timing.samples; ++i) {
     put(samples, i, on_border(timing.time_of(i), timing.length));
   }

@@ -36,13 +36,26 @@ struct Samples {
   static constexpr std::size_t slack = 16;
 
   explicit Samples(std::size_t capacity)
-      : x(capacity + slack), y(x.size()), z(x.size()), depth(x.size()), sync(x.size()) {}
+      : x(capacity + slack),
+        y(x.size()),
+        z(x.size()),
+        depth(x.size()),
+        sync(x.size()),
+        red(x.size()),
+        green(x.size()),
+        blue(x.size()) {}
 
   BeamBlock block(std::size_t first, std::size_t size) const noexcept {
-    return {&x[first], &y[first], &z[first], &depth[first], &sync[first], size};
+    const auto tint = [&](const std::vector<float>& colour) {
+      return tinted ? &colour[first] : nullptr;
+    };
+    return {&x[first], &y[first], &z[first],   &depth[first], &sync[first],
+            size,      tint(red), tint(green), tint(blue)};
   }
 
   std::vector<float> x, y, z, depth, sync;
+  std::vector<float> red, green, blue;  // shares of Z
+  bool tinted = false;                  // if not, those three are stale, and the light is white
 };
 
 }  // namespace animac

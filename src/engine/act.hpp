@@ -1,10 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "control/control.hpp"
 #include "control/scenes.hpp"
+#include "engine/video_feed.hpp"
 #include "motion/follower.hpp"
 #include "motion/oscillator.hpp"
 #include "rig/rig.hpp"
@@ -18,6 +20,7 @@ struct Act {
   std::vector<Control> controls;
   std::vector<Follower> followers;
   std::vector<Scene> scenes;
+  std::vector<std::shared_ptr<VideoFeed>> videos;  // as the rig's artwork numbers them
 
   // For a tape to carry.
   std::string name;
@@ -38,6 +41,8 @@ inline int inputs_heard(const Act& act) {
   int inputs = 0;
   for (const Follower& follower : act.followers)
     inputs = std::max(inputs, follower.input > 0 ? follower.input : 2);
+  for (const Modulator& modulator : act.rig.modulators())
+    inputs = std::max(inputs, modulator.input > 0 ? modulator.input : 2);
   for (const Control& control : act.controls) {
     if (is_jack(control.knob.source)) inputs = std::max(inputs, control.knob.number);
   }

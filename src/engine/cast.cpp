@@ -8,7 +8,9 @@ Cast::Cast(Act act, const OutputSetup& setup, const Feeds& feeds, std::uint32_t 
     : act_(std::make_shared<const Act>(std::move(act))),
       edition_(edition),
       animator_(*act_, feeds, edition),
-      beam_(act_->rig, setup.rate_hz * setup.slow, setup.routing.can_blank()),
+      beam_(act_->rig, setup.rate_hz * setup.slow, setup.routing.can_blank(),
+            setup.routing.has_colour()),
+      pictures_(act_->videos.size()),
       watched_(animator_.frame()) {
   for (const std::string& path : setup.routing.values) {
     const std::vector<ParamId> ids = act_->rig.params().match(path);

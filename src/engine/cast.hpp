@@ -32,6 +32,7 @@ class Cast {
   Animator animator_;
   Beam beam_;
   std::vector<std::optional<ParamId>> sent_values_;  // for each of the routing's
+  std::vector<const Texture*> pictures_;             // for each of the act's videos
   Snapshot<Frame> watched_;
 };
 

@@ -200,7 +200,7 @@ void Engine::draw_frame() noexcept {
     cast_->beam_.draw_idle(timing);
   } else {
     if (!fading_) record(frame);
-    cast_->beam_.draw(frame.values, timing);
+    cast_->beam_.draw(frame.values, timing, live_in(frame));
     const bool rested = kill_spots(cast_->beam_.samples(), timing.samples);
     if (rested && !setup_.routing.can_blank()) cast_->beam_.draw_idle(timing);
   }
@@ -209,6 +209,16 @@ void Engine::draw_frame() noexcept {
                         timing.samples);
   cast_->watched_.draft() = frame;  // the same size every time, so this does not allocate
   cast_->watched_.publish();
+}
+
+// Videos go by the tape's time, so that each pass finds them in the same place.
+Live Engine::live_in(const Frame& frame) noexcept {
+  const double time_s = frame.tape.present && !frame.tape.wired ? frame.tape.time_s : frame.start_s;
+  for (std::size_t i = 0; i < cast_->pictures_.size(); ++i)
+    cast_->pictures_[i] = cast_->act().videos[i]->picture_at(time_s);
+  return {.videos = cast_->pictures_,
+          .drive_turns =
+              drive_.turns_at(to_flicks(frame.start_s), frame.values[param_id("depth.rate")])};
 }
 
 // An overdub goes by the tape's time instead, and so from the tape player.

@@ -8,6 +8,7 @@
 
 #include "base/audio_source.hpp"
 #include "engine/cast.hpp"
+#include "engine/drive.hpp"
 #include "engine/sound_outputs.hpp"
 #include "engine/value_outputs.hpp"
 
@@ -63,6 +64,7 @@ class Engine final : public AudioSource {
   void take_events() noexcept;
   void next_frame() noexcept;
   void draw_frame() noexcept;
+  Live live_in(const Frame& frame) noexcept;
   void record(const Frame& frame) noexcept;
   void fade(std::span<float> z) noexcept;
 
@@ -73,6 +75,7 @@ class Engine final : public AudioSource {
   Output output_;
   ValueOutputs voltages_;
   SoundOutputs sound_;
+  Drive drive_;
 
   // The audio thread only borrows a cast, so it never frees one, and never takes this lock.
   std::mutex casts_mutex_;

@@ -1,6 +1,6 @@
 animac_folder(formats
   SOURCES
-    control_reader.cpp
+    artwork_reader.cpp control_reader.cpp
     csv.cpp
     csv_reader.cpp
     knob_reader.cpp

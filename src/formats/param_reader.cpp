@@ -40,7 +40,11 @@ bool fits_some_rig(std::string_view target) {
 }  // namespace
 
 const Rig& any_rig() {
-  static const Rig rig({Bone{"any"}}, {"any"}, {"any"});
+  static const Rig rig = [] {
+    Roster roster;
+    roster.names.fill({"any"});
+    return Rig(roster, {Bone{"any"}});
+  }();
   return rig;
 }
 

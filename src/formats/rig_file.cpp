@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "formats/artwork_reader.hpp"
 #include "formats/control_reader.hpp"
 #include "formats/param_reader.hpp"
 #include "formats/scene_file.hpp"
@@ -36,7 +37,7 @@ std::string unfit_name(const std::string& name) {
   return printable(name) == name ? "" : "hold control characters";
 }
 
-// The names of the bones, the oscillators or the followers: one for each table, and no two alike.
+// The names of one family: one for each table, and no two alike.
 class Names {
  public:
   Names(const Tables& tables, std::string_view kind) : in_order_(tables.size()) {
@@ -138,8 +139,8 @@ std::vector<Bone> read_bones(const Tables& tables) {
     const TomlValue& table = tables[i];
     table.required("name", "\"arm\"");
     table.required("length", "0.3");
-    bones.push_back(
-        {names.in_order()[i], read_parent(table["from"], i, names), read_radii(table["profile"])});
+    bones.push_back({names.in_order()[i], read_parent(table["from"], i, names),
+                     read_radii(table["profile"]), read_wardrobe(table)});
   }
   cut_circles(bones, tables);
   return bones;
@@ -153,9 +154,7 @@ void read_values(Rig& rig, const TomlValue& root) {
     ++id;
   };
   for (const ParamSpec& row : spec::rig_rows) read(root[row.group()], row);
-  using Rows = std::span<const ParamSpec>;
-  for (const Rows rows :
-       std::array<Rows, 3>{spec::bone_rows, spec::oscillator_rows, spec::follower_rows}) {
+  for (const std::span<const ParamSpec> rows : spec::families) {
     for (const TomlValue& table : root[rows.front().group()].tables()) {
       for (const ParamSpec& row : rows) read(table, row);
     }
@@ -209,11 +208,20 @@ RigFile read_rig(TomlFile& file) {
   const Tables oscillators = limited_tables(root, "oscillator", max_oscillators);
   const Tables followers = limited_tables(root, "follower", max_followers);
   const Names oscillator_names(oscillators, "oscillator");
+  const Tables warps = limited_tables(root, "warp", max_warps);
+  const Tables modulators = limited_tables(root, "modulator", max_modulators);
 
-  RigFile read{
-      Rig(read_bones(bones), oscillator_names.in_order(), Names(followers, "follower").in_order())};
+  Roster roster;
+  roster[spec::Family::warp] = Names(warps, "warp").in_order();
+  roster[spec::Family::tone] = Names(limited_tables(root, "tone", max_tones), "tone").in_order();
+  roster[spec::Family::modulator] = Names(modulators, "modulator").in_order();
+  roster[spec::Family::oscillator] = oscillator_names.in_order();
+  roster[spec::Family::follower] = Names(followers, "follower").in_order();
+  RigFile read{Rig(std::move(roster), read_bones(bones))};
   read_values(read.rig, root);
   TargetReader targets(read.rig.params());
+  read_warps(read.rig, warps);
+  read_modulators(read.rig, modulators, targets);
   read_oscillators(read, oscillators, oscillator_names, targets);
   for (const TomlValue& table : followers) read.followers.push_back(read_follower(table, targets));
   read.controls = read_controls(root, read.rig, targets);

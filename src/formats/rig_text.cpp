@@ -321,8 +321,10 @@ void RigText::remove(std::size_t bone) {
       toml_.set(table_of("bone", other), "from", toml_quoted(name_of(rig_.bones()[bone].parent)));
   }
   toml_.remove(*TomlText::find(toml_.root(), "bone"), table_of("bone", bone));
-  while (drop_a_target({names_in(toml_.root(), "bone"), names_in(toml_.root(), "oscillator"),
-                        names_in(toml_.root(), "follower")})) {
+  Roster roster;
+  for (std::size_t kind = 0; kind < spec::families.size(); ++kind)
+    roster.names[kind] = names_in(toml_.root(), spec::families[kind].front().group());
+  while (drop_a_target(ParamTable(roster))) {
   }
   reread();
 }

@@ -19,7 +19,7 @@ struct Range {
 // One row of the parameter table. Files, --set, controls and views all work from these rows, so a
 // new parameter is a new row and nothing else needs to learn its name.
 struct ParamSpec {
-  std::string_view path;  // '*' stands for the name of a bone, an oscillator or a follower
+  std::string_view path;  // '*' stands for the name of a bone, or of a member of another family
   Kind kind;
   Unit unit;
   float default_value;
@@ -36,7 +36,8 @@ struct ParamSpec {
 
   // Whether it is part of a pose, which scenes store. The rest belong to the evening.
   constexpr bool is_pose() const {
-    return group() != "clock" && group() != "beam" && group() != "tempo" && group() != "morph";
+    return group() != "clock" && group() != "beam" && group() != "tempo" && group() != "morph" &&
+           group() != "depth" && path != "colour.pass";
   }
 
   // The nearest value that it can have: wrapped, limited, and whole for a choice. NaN gives the
@@ -54,6 +55,9 @@ enum class Hide { all, back, none };
 enum class Scan { automatic, spin, front };
 enum class Route { automatic, written };
 enum class Joint { absolute, relative };
+enum class BendWave { sine, triangle, saw, square, ramp };
+enum class ColourPass { all, red, green, blue };
+enum class DepthDisplay { flat, side_by_side, red_cyan, slit, sweep };
 enum class Shape { sine, triangle, saw, square, noise, walk };
 
 namespace spec {
@@ -86,6 +90,17 @@ constexpr ParamSpec choice(std::string_view path, std::span<const std::string_vi
   return {path, Kind::choice, Unit::none, 0, all, all, about, Wrap::none, words};
 }
 
+// A row that version 2 of the tape brought.
+constexpr ParamSpec v2(ParamSpec row) {
+  row.since = 2;
+  return row;
+}
+
+constexpr ParamSpec from(float default_value, ParamSpec row) {
+  row.default_value = default_value;
+  return row;
+}
+
 // In the order of the enums above. A file may write "off" and "on" as false and true.
 inline constexpr auto hide_words = std::to_array<std::string_view>({"all", "back", "none"});
 inline constexpr auto scan_words = std::to_array<std::string_view>({"auto", "spin", "front"});
@@ -93,6 +108,11 @@ inline constexpr auto route_words = std::to_array<std::string_view>({"auto", "wr
 inline constexpr auto joint_words = std::to_array<std::string_view>({"absolute", "relative"});
 inline constexpr auto shape_words =
     std::to_array<std::string_view>({"sine", "triangle", "saw", "square", "noise", "walk"});
+inline constexpr auto wave_words =
+    std::to_array<std::string_view>({"sine", "triangle", "saw", "square", "ramp"});
+inline constexpr auto pass_words = std::to_array<std::string_view>({"all", "red", "green", "blue"});
+inline constexpr auto display_words =
+    std::to_array<std::string_view>({"flat", "side_by_side", "red_cyan", "slit", "sweep"});
 inline constexpr auto switch_words = std::to_array<std::string_view>({"off", "on"});
 inline constexpr auto auto_word = std::to_array<std::string_view>({"auto"});
 
@@ -119,6 +139,28 @@ inline constexpr std::array rig_rows{
     choice("beam.blackout", switch_words, "Darkens the picture, while all else plays on"),
     number("tempo.bpm", Unit::none, 120, {40, 200}, {10, 1000}, "Beats in a minute, until a clock or a tap sets them"),
     number("morph.time", Unit::seconds, 1, {0, 8}, {0, 3600}, "How long a scene takes to arrive, unless it has its own time"),
+    v2(share("shade.light", 0, "How dark the skin is where it faces away from the light")),
+    v2(from(130, angle("shade.theta", {0, 360}, Wrap::positive, "Where the light is: from the screen's right toward the eye"))),
+    v2(from(55, angle("shade.phi", {0, 180}, Wrap::centred, "Where the light is: its angle from the screen's top"))),
+    v2(share("shade.shine", 0, "Strength of the light's highlight")),
+    v2(number("shade.rounding", Unit::ratio, 0, {-1, 1}, {-1, 1}, "Darkens the skin toward its edges; below 0, toward its middle")),
+    v2(number("shade.slope", Unit::ratio, 0, {-1, 1}, {-1, 1}, "Picks out the skin's steep features in light; below 0, in dark")),
+    v2(number("shade.threshold", Unit::degrees, 20, {0, 90}, {0, 90}, "How steep a feature must be for that")),
+    v2(share("shade.fog", 0, "Dims what is far from the eye")),
+    v2(share("shade.outline", 0, "Brightness of a line round each bone")),
+    v2(number("shade.wobble", Unit::length, 0, {0, 0.03F}, {0, 0.1F}, "Thickens that line, by shaking the beam across it")),
+    v2(share("shade.skin", 1, "Brightness of the skin; at 0 only the outline is drawn")),
+    v2(choice("colour.pass", pass_words, "Shows one colour alone, for filming through a filter")),
+    v2(share("colour.colouriser", 1, "How far a raster takes the colours of the rig's tones")),
+    v2(number("colour.soft", Unit::ratio, 0.1F, {0, 0.5F}, {0, 1}, "The span of grey over which one tone gives way to the next")),
+    v2(choice("depth.display", display_words, "How the picture is shown in depth")),
+    v2(number("depth.eyes", Unit::length, 1.3F, {-3, 3}, {-100, 100}, "Distance between the eyes; below 0 swaps them")),
+    v2(number("depth.distance", Unit::length, 12, {3, 30}, {0.1F, 1000}, "From the eyes to the screen")),
+    v2(number("depth.rate", Unit::hertz, 24, {5, 60}, {0, 500}, "Swings of the slit or the mirror in a second")),
+    v2(angle("depth.phase", {-180, 180}, Wrap::centred, "How far the slit or the mirror lags behind its drive")),
+    v2(number("depth.swing", Unit::length, 0.8F, {0, 2}, {0, 100}, "How far the slit, or the mirror's image, goes each way")),
+    v2(number("depth.gap", Unit::length, 2, {1, 6}, {0.1F, 1000}, "From the screen to the slit")),
+    v2(number("depth.layers", Unit::none, 16, {4, 48}, {2, 64}, "How many depths the mirror shows")),
 };
 
 inline constexpr std::array bone_rows{
@@ -132,6 +174,43 @@ inline constexpr std::array bone_rows{
     position("bone.*.z", "Offset of its start from its parent's end"),
     share("bone.*.brightness", 1, "Brightness; at 0 it still hides what is behind it"),
     choice("bone.*.joint", joint_words, "Measures angles and offset in the world's axes, or its parent's"),
+    v2(number("bone.*.wide", Unit::ratio, 1, {0, 2}, {0.02F, 50}, "Stretches its skin and its artwork along its u axis")),
+    v2(number("bone.*.deep", Unit::ratio, 1, {0, 2}, {0.02F, 50}, "The same along its v axis")),
+    v2(number("bone.*.wring", Unit::degrees, 0, {-360, 360}, {-3600, 3600}, "Twist that builds up from its start to its end")),
+    v2(number("bone.*.bend_theta", Unit::degrees, 0, {-180, 180}, {-1440, 1440}, "Depth of the wave on theta")),
+    v2(number("bone.*.bend_phi", Unit::degrees, 0, {-180, 180}, {-1440, 1440}, "Depth of the wave on phi")),
+    v2(choice("bone.*.wave", wave_words, "The wave that bends it")),
+    v2(number("bone.*.cycles", Unit::none, 1, {0, 8}, {0, 16}, "Cycles of that wave from its start to its end")),
+    v2(angle("bone.*.phase", {0, 360}, Wrap::positive, "Where in its cycle that wave starts")),
+    v2(share("bone.*.relief", 1, "How far below r the black of its thickness picture lies, as a share of r")),
+    v2(share("bone.*.wrinkle", 0, "Depth of the folds inside a joint that is bent square, as a share of r")),
+    v2(number("bone.*.folds", Unit::none, 3, {1, 8}, {1, 32}, "How many of those lie beside each joint")),
+    v2(share("bone.*.red", 1, "Its colour")),
+    v2(share("bone.*.green", 1, "Its colour")),
+    v2(share("bone.*.blue", 1, "Its colour")),
+    v2(choice("bone.*.backdrop", switch_words, "Its artwork ignores the camera, and lies behind all else")),
+};
+
+inline constexpr std::array warp_rows{
+    v2(share("warp.*.x", 0.5F, "Its centre in the picture, from the left")),
+    v2(share("warp.*.y", 0.5F, "Its centre in the picture, from the bottom")),
+    v2(number("warp.*.width", Unit::ratio, 0.2F, {0, 1}, {0.001F, 4}, "How much of the picture's width it reaches")),
+    v2(number("warp.*.height", Unit::ratio, 0.2F, {0, 1}, {0.001F, 4}, "How much of the picture's height it reaches")),
+    v2(number("warp.*.move_x", Unit::ratio, 0, {-0.1F, 0.1F}, {-1, 1}, "Slides what is there to the right")),
+    v2(number("warp.*.move_y", Unit::ratio, 0, {-0.1F, 0.1F}, {-1, 1}, "Slides what is there up")),
+    v2(number("warp.*.stretch_x", Unit::ratio, 1, {0, 4}, {0.25F, 50}, "Widens what is at its centre, as in a grin")),
+    v2(number("warp.*.stretch_y", Unit::ratio, 1, {0, 4}, {0.25F, 50}, "Heightens it, as a mouth opens; below 1, as an eye shuts")),
+};
+
+inline constexpr std::array tone_rows{
+    v2(share("tone.*.grey", 0, "The darkest grey that takes this colour")),
+    v2(share("tone.*.red", 0, "Its colour")),
+    v2(share("tone.*.green", 0, "Its colour")),
+    v2(share("tone.*.blue", 0, "Its colour")),
+};
+
+inline constexpr std::array modulator_rows{
+    v2(number("modulator.*.depth", Unit::none, 0, {0, 1}, any, "What a full-scale sample adds, in its target's unit")),
 };
 
 inline constexpr std::array oscillator_rows{
@@ -151,6 +230,12 @@ inline constexpr std::array follower_rows{
 };
 // clang-format on
 
+// Things that have a name and the same rows each, in the order of their values. A tape has lanes
+// for those up to the oscillators, whose work, like the followers', is in the other values.
+enum class Family { bone, warp, tone, modulator, oscillator, follower };
+inline constexpr std::array<std::span<const ParamSpec>, 6> families{
+    bone_rows, warp_rows, tone_rows, modulator_rows, oscillator_rows, follower_rows};
+
 }  // namespace spec
 
 // A row's place among its kind, found when compiling: a misspelt path does not build.
@@ -164,6 +249,9 @@ struct RowName {
 
 using RigParam = RowName<spec::rig_rows>;                // "camera.yaw"
 using BoneParam = RowName<spec::bone_rows>;              // "bone.*.phi"
+using WarpParam = RowName<spec::warp_rows>;              // "warp.*.x"
+using ToneParam = RowName<spec::tone_rows>;              // "tone.*.red"
+using ModulatorParam = RowName<spec::modulator_rows>;    // "modulator.*.depth"
 using OscillatorParam = RowName<spec::oscillator_rows>;  // "oscillator.*.rate"
 using FollowerParam = RowName<spec::follower_rows>;      // "follower.*.depth"
 

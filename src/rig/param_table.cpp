@@ -40,6 +40,15 @@ std::vector<std::string> each(std::span<const ParamSpec> rows, auto&& part) {
   return parts;
 }
 
+Roster roster_of(std::vector<std::string> bones, std::vector<std::string> oscillators,
+                 std::vector<std::string> followers) {
+  Roster roster;
+  roster[spec::Family::bone] = std::move(bones);
+  roster[spec::Family::oscillator] = std::move(oscillators);
+  roster[spec::Family::follower] = std::move(followers);
+  return roster;
+}
+
 }  // namespace
 
 ParamTable::Family::Family(std::span<const ParamSpec> family_rows,
@@ -65,25 +74,33 @@ std::vector<std::size_t> ParamTable::Family::members(std::string_view pattern) c
   return found;
 }
 
-ParamTable::ParamTable(std::vector<std::string> bone_names,
-                       std::vector<std::string> oscillator_names,
-                       std::vector<std::string> follower_names)
-    : bones_(spec::bone_rows, std::move(bone_names), spec::rig_rows.size()),
-      oscillators_(spec::oscillator_rows, std::move(oscillator_names),
-                   bones_.id(bones_.names.size(), 0)),
-      followers_(spec::follower_rows, std::move(follower_names),
-                 oscillators_.id(oscillators_.names.size(), 0)) {
+ParamTable::ParamTable(Roster roster) {
   for (const ParamSpec& row : spec::rig_rows) specs_.push_back(&row);
-  for (const Family* each_family : {&bones_, &oscillators_, &followers_}) {
-    for (std::size_t i = 0; i < each_family->names.size(); ++i) {
-      for (const ParamSpec& row : each_family->rows) specs_.push_back(&row);
+  families_.reserve(spec::families.size());
+  for (std::size_t kind = 0; kind < spec::families.size(); ++kind) {
+    const Family& added =
+        families_.emplace_back(spec::families[kind], std::move(roster.names[kind]), specs_.size());
+    for (std::size_t i = 0; i < added.names.size(); ++i) {
+      for (const ParamSpec& row : added.rows) specs_.push_back(&row);
     }
   }
 }
 
+ParamTable::ParamTable(std::vector<std::string> bone_names,
+                       std::vector<std::string> oscillator_names,
+                       std::vector<std::string> follower_names)
+    : ParamTable(roster_of(std::move(bone_names), std::move(oscillator_names),
+                           std::move(follower_names))) {}
+
+Roster ParamTable::roster() const {
+  Roster roster;
+  std::ranges::transform(families_, roster.names.begin(), &Family::names);
+  return roster;
+}
+
 const ParamTable::Family* ParamTable::family(std::string_view group) const {
-  for (const Family* candidate : {&bones_, &oscillators_, &followers_}) {
-    if (candidate->rows.front().group() == group) return candidate;
+  for (const Family& candidate : families_) {
+    if (candidate.rows.front().group() == group) return &candidate;
   }
   return nullptr;
 }
@@ -125,11 +142,13 @@ std::vector<ParamId> ParamTable::match(std::string_view target) const {
 std::optional<std::string> ParamTable::suggest(std::string_view target) const {
   const PathParts parts(target);
   if (!parts.name) {
-    if (bones_.by_name.contains(parts.group)) return fmt::format("bone.{}", target);
+    if (of(spec::Family::bone).by_name.contains(parts.group)) return fmt::format("bone.{}", target);
     return closest(target, each(spec::rig_rows, &ParamSpec::path));
   }
-  const auto group =
-      closest(parts.group, std::vector<std::string>{"bone", "oscillator", "follower"});
+  std::vector<std::string> groups;
+  groups.reserve(families_.size());
+  for (const Family& kind : families_) groups.emplace_back(kind.rows.front().group());
+  const auto group = closest(parts.group, groups);
   const Family* owner = group ? family(*group) : nullptr;
   if (owner == nullptr) return std::nullopt;
   const auto name = owner->members(*parts.name).empty() ? closest(*parts.name, owner->names)

@@ -12,7 +12,7 @@
 namespace animac {
 
 using ParamId = std::uint32_t;      // an index into Values
-using Values = std::vector<float>;  // the rig's rows, then each bone's, oscillator's and follower's
+using Values = std::vector<float>;  // the rig's rows, then each family's, member by member
 
 constexpr ParamId param_id(RigParam param) noexcept { return static_cast<ParamId>(param.index); }
 
@@ -30,10 +30,23 @@ constexpr Choice as_choice(float value) noexcept {
   return static_cast<Choice>(static_cast<int>(value));
 }
 
+// The names of each family's members.
+struct Roster {
+  std::array<std::vector<std::string>, spec::families.size()> names;
+
+  std::vector<std::string>& operator[](spec::Family family) {
+    return names[static_cast<std::size_t>(family)];
+  }
+  const std::vector<std::string>& operator[](spec::Family family) const {
+    return names[static_cast<std::size_t>(family)];
+  }
+  bool operator==(const Roster&) const = default;
+};
+
 // The parameter rows laid out for one rig: every value's path, spec and place.
 class ParamTable {
  public:
-  ParamTable() : ParamTable({}, {}) {}
+  explicit ParamTable(Roster roster = {});
   ParamTable(std::vector<std::string> bone_names, std::vector<std::string> oscillator_names,
              std::vector<std::string> follower_names = {});
 
@@ -41,27 +54,39 @@ class ParamTable {
   const ParamSpec& spec(ParamId id) const noexcept { return *specs_[id]; }
   std::string path(ParamId id) const;
   Values defaults() const;
-  const std::vector<std::string>& bone_names() const noexcept { return bones_.names; }
+
+  const std::vector<std::string>& names(spec::Family kind) const noexcept { return of(kind).names; }
+  const std::vector<std::string>& bone_names() const noexcept { return names(spec::Family::bone); }
+  Roster roster() const;
+  ParamId first_of(spec::Family kind) const noexcept { return of(kind).id(0, 0); }
 
   ParamId id(OscillatorParam param, std::size_t oscillator) const noexcept {
-    return oscillators_.id(oscillator, param.index);
+    return of(spec::Family::oscillator).id(oscillator, param.index);
   }
-
   ParamId follower_id(FollowerParam param, std::size_t follower) const noexcept {
-    return followers_.id(follower, param.index);
+    return of(spec::Family::follower).id(follower, param.index);
+  }
+  ParamId warp_id(WarpParam param, std::size_t warp) const noexcept {
+    return of(spec::Family::warp).id(warp, param.index);
+  }
+  ParamId tone_id(ToneParam param, std::size_t tone) const noexcept {
+    return of(spec::Family::tone).id(tone, param.index);
+  }
+  ParamId modulator_id(ModulatorParam param, std::size_t modulator) const noexcept {
+    return of(spec::Family::modulator).id(modulator, param.index);
   }
 
-  // Which bone, oscillator or follower a value is of, counted among its own kind.
+  // Which member of its family a value is of.
   std::size_t member_of(ParamId id) const noexcept {
-    const Family& owner = id >= followers_.first     ? followers_
-                          : id >= oscillators_.first ? oscillators_
-                                                     : bones_;
-    return (id - owner.first) / owner.rows.size();
+    const Family* owner = &families_.back();
+    while (owner != families_.data() && id < owner->first) --owner;
+    return (id - owner->first) / owner->rows.size();
   }
 
   // The bone that a value belongs to, if any.
   std::optional<std::size_t> bone_of(ParamId id) const noexcept {
-    if (id < bones_.first || id >= oscillators_.first) return std::nullopt;
+    if (id < first_of(spec::Family::bone) || id >= first_of(spec::Family::warp))
+      return std::nullopt;
     return member_of(id);
   }
 
@@ -73,7 +98,6 @@ class ParamTable {
   std::optional<std::string> suggest(std::string_view target) const;
 
  private:
-  // Things that have a name and the same rows each.
   struct Family {
     Family(std::span<const ParamSpec> family_rows, std::vector<std::string> member_names,
            std::size_t first_id);
@@ -89,10 +113,11 @@ class ParamTable {
   };
 
   const Family* family(std::string_view group) const;
+  const Family& of(spec::Family kind) const noexcept {
+    return families_[static_cast<std::size_t>(kind)];
+  }
 
-  Family bones_;
-  Family oscillators_;
-  Family followers_;
+  std::vector<Family> families_;
   std::vector<const ParamSpec*> specs_;
 };
 

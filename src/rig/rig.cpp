@@ -8,11 +8,11 @@
 namespace animac {
 namespace {
 
-std::vector<std::string> names_of(const std::vector<Bone>& bones) {
-  std::vector<std::string> names;
-  names.reserve(bones.size());
-  for (const Bone& bone : bones) names.push_back(bone.name);
-  return names;
+Roster with_bones(Roster roster, const std::vector<Bone>& bones) {
+  std::vector<std::string>& names = roster[spec::Family::bone];
+  names.resize(bones.size());
+  std::ranges::transform(bones, names.begin(), &Bone::name);
+  return roster;
 }
 
 // Leaves out any bone that does not lead back to the navel.
@@ -38,11 +38,18 @@ std::vector<std::size_t> depth_first(const std::vector<Bone>& bones) {
 
 Rig::Rig(std::vector<Bone> bones, std::vector<std::string> oscillator_names,
          std::vector<std::string> follower_names)
+    : Rig(ParamTable({}, std::move(oscillator_names), std::move(follower_names)).roster(),
+          std::move(bones)) {}
+
+Rig::Rig(Roster others, std::vector<Bone> bones)
     : bones_(std::move(bones)),
       parents_first_(depth_first(bones_)),
       limbs_(bones_.size()),
-      params_(names_of(bones_), std::move(oscillator_names), std::move(follower_names)),
-      rest_(params_.defaults()) {
+      params_(with_bones(std::move(others), bones_)),
+      rest_(params_.defaults()),
+      artwork_(bones_.size()),
+      warped_bones_(params_.names(spec::Family::warp).size()),
+      modulators_(params_.names(spec::Family::modulator).size()) {
   if (parents_first_.size() != bones_.size()) {
     throw Error("a bone does not lead back to the navel", "check where each bone is from");
   }

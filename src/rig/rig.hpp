@@ -1,14 +1,20 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "rig/artwork.hpp"
 #include "rig/param_table.hpp"
 
 namespace animac {
 
 inline constexpr std::size_t max_bones = 4096;
 inline constexpr std::size_t max_profile_points = 1024;
+inline constexpr std::size_t max_warps = 256;
+inline constexpr std::size_t max_warps_on_bone = 16;
+inline constexpr std::size_t max_tones = 16;
+inline constexpr std::size_t max_modulators = 32;
 inline constexpr int navel = -1;  // the parent of a bone that flies back
 
 // What never changes about a bone. Its angles, length and radius are values.
@@ -16,8 +22,15 @@ struct Bone {
   std::string name;
   int parent = navel;             // an index into the rig's bones, earlier or later
   std::vector<float> profile{1};  // evenly spaced multipliers of r, none negative
+  Wardrobe wardrobe;
 
   bool operator==(const Bone&) const = default;
+};
+
+// Adds sound to some values at every sample. Its depth is a value.
+struct Modulator {
+  int input = 0;  // counted from 1; 0 is the mean of the first two
+  std::vector<ParamId> targets;
 };
 
 // The figure as data.
@@ -27,6 +40,8 @@ class Rig {
   // Every value starts at its default. Throws Error if a parent is missing or its own ancestor.
   explicit Rig(std::vector<Bone> bones, std::vector<std::string> oscillator_names = {},
                std::vector<std::string> follower_names = {});
+  // The roster's bones are ignored.
+  Rig(Roster others, std::vector<Bone> bones);
 
   // In the order they were written. Each profile has two points or more.
   const std::vector<Bone>& bones() const noexcept { return bones_; }
@@ -38,6 +53,17 @@ class Rig {
     return limbs_[bone].first >= limbs_[root].first && limbs_[bone].first < limbs_[root].end;
   }
   const ParamTable& params() const noexcept { return params_; }
+
+  // One for each bone. Reading the files is left to whoever knows where they lie.
+  const std::vector<Artwork>& artwork() const noexcept { return artwork_; }
+  void dress(std::size_t bone, Artwork artwork) { artwork_[bone] = std::move(artwork); }
+
+  // The bone whose pictures each warp moves.
+  const std::vector<std::size_t>& warped_bones() const noexcept { return warped_bones_; }
+  void set_warped_bone(std::size_t warp, std::size_t bone) { warped_bones_[warp] = bone; }
+
+  const std::vector<Modulator>& modulators() const noexcept { return modulators_; }
+  void set_modulator(std::size_t i, Modulator modulator) { modulators_[i] = std::move(modulator); }
 
   // The rig's own values, before anything moves them.
   const Values& rest() const noexcept { return rest_; }
@@ -53,6 +79,9 @@ class Rig {
   std::vector<Limb> limbs_;
   ParamTable params_;
   Values rest_;
+  std::vector<Artwork> artwork_;
+  std::vector<std::size_t> warped_bones_;
+  std::vector<Modulator> modulators_;
 };
 
 }  // namespace animac

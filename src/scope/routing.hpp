@@ -46,6 +46,10 @@ struct Routing {
   // Without Z or a colour the beam is always on, and its route must be planned for that.
   bool can_blank() const noexcept { return std::ranges::any_of(outputs, is_light); }
 
+  bool has_colour() const noexcept {
+    return carries(Signal::red) || carries(Signal::green) || carries(Signal::blue);
+  }
+
   bool carries_sound() const noexcept { return std::ranges::any_of(outputs, is_sound); }
 
   bool operator==(const Routing&) const = default;

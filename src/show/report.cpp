@@ -82,7 +82,7 @@ std::string params_csv(const Rig& rig, const Values& values) {
 }
 
 std::string params_reference() {
-  return R"(# Values
+  std::string page = R"(# Values
 
 <!-- Made by `animac params --reference > docs/values.md`, from src/rig/param_spec.hpp. -->
 
@@ -92,10 +92,10 @@ target of a control, an oscillator or a follower. With slashes for its dots it i
 
 At `camera.zoom = 1` the screen spans lengths from -1 to 1. *Knob* is what a control spans when it
 has no `range`. To a control or an oscillator, the words of a choice count 0, 1, 2.
-)" + reference_table("The whole rig", spec::rig_rows) +
-         reference_table("Each bone", spec::bone_rows) +
-         reference_table("Each oscillator", spec::oscillator_rows) +
-         reference_table("Each follower", spec::follower_rows);
+)" + reference_table("The whole rig", spec::rig_rows);
+  for (const std::span<const ParamSpec> rows : spec::families)
+    page += reference_table(fmt::format("Each {}", rows.front().group()), rows);
+  return page;
 }
 
 }  // namespace animac

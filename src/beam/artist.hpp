@@ -1,0 +1,24 @@
+#pragma once
+
+#include "beam/live.hpp"
+#include "beam/planner.hpp"
+#include "beam/trace.hpp"
+
+namespace animac {
+
+// Draws the figure once, as one eye sees it on a flat screen, in however many samples it is given.
+class Artist {
+ public:
+  // `rig` outlives the artist.
+  Artist(const Rig& rig, std::size_t most_samples, bool can_blank, bool has_colour);
+
+  // Writes all but `sync`. Returns false, and writes nothing, if there is nothing to draw.
+  bool draw(const Values& values, const FrameTiming& timing, const Live& live,
+            Samples& samples) noexcept;
+
+ private:
+  Planner planner_;
+  Tracer tracer_;
+};
+
+}  // namespace animac

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace animac {
+
+// A picture as its file has it: red, green, blue and alpha from 0 to 65535, the top row first.
+struct Image {
+  int width = 0;
+  int height = 0;
+  std::vector<std::uint16_t> rgba;
+};
+
+// A picture, filtered beforehand to every width and every height that the beam may resolve. The
+// two differ widely: one is set by the gap between lines, and the other by the beam's speed.
+class Texture {
+ public:
+  enum class Use {
+    thickness,  // a texel is its grey in the low 16 bits, and its right-hand neighbour's above
+    light,      // a texel is linear red, green and blue, 10 bits each from the lowest up
+  };
+  static constexpr int usual_side = 362;
+  static constexpr int light_bits = 10;
+
+  // One size of it, the bottom row first. Each row ends with a copy of its first texel, and the
+  // top row comes twice, so that every texel has neighbours.
+  struct Level {
+    const std::int32_t* texels;
+    int width, height;
+
+    int pitch() const noexcept { return width + 1; }
+  };
+
+  // What is transparent counts as black.
+  Texture(const Image& image, Use use, int most_side = usual_side);
+
+  // Makes it anew, from an image of the same size, in the same memory.
+  void refill(const Image& image);
+
+  // The finest level that has at most so many texels each way, or else the coarsest.
+  Level level(float most_width, float most_height) const noexcept;
+
+  float aspect() const noexcept { return aspect_; }  // the image's width over its height
+
+ private:
+  Use use_;
+  float aspect_;
+  std::vector<int> widths_, heights_;  // falling
+  std::vector<std::size_t> starts_;    // of each level, by height and then by width
+  std::vector<std::int32_t> texels_;
+};
+
+}  // namespace animac
