@@ -1,8 +1,12 @@
 animac_folder(beam
   SOURCES
-    artist.cpp beam.cpp border.cpp box_index.cpp edges.cpp exposure.cpp hatch.cpp planner.cpp probe.cpp
-    probe_scalar.cpp route.cpp scan.cpp sight.cpp solid.cpp spacing.cpp spin.cpp tour.cpp trace.cpp
-    trace_scalar.cpp wire.cpp
+    artist.cpp beam.cpp border.cpp box_index.cpp budget.cpp edges.cpp exposure.cpp facing.cpp
+    hatch.cpp pen.cpp planner.cpp probe.cpp probe_scalar.cpp route.cpp scan.cpp sight.cpp solid.cpp
+    spacing.cpp spin.cpp tour.cpp trace.cpp trace_scalar.cpp wire.cpp
+    art/sheet.cpp
+    shade/finisher.cpp shade/linger.cpp shade/outline.cpp shade/shader.cpp shade/shading.cpp
+    shade/sway.cpp
+    skin/ribs.cpp skin/sculptor.cpp
   USES rig
   PRIVATE hwy::hwy)
 
@@ -12,4 +16,5 @@ if(NOT MSVC)
 endif()
 
 # Highway has these include themselves.
-set_source_files_properties(probe.cpp trace.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(probe.cpp trace.cpp shade/shader.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -2,6 +2,7 @@
 
 #include "beam/live.hpp"
 #include "beam/planner.hpp"
+#include "beam/shade/finisher.hpp"
 #include "beam/trace.hpp"
 
 namespace animac {
@@ -17,8 +18,11 @@ class Artist {
             Samples& samples) noexcept;
 
  private:
+  bool can_blank_;
+  bool is_painted_;
   Planner planner_;
   Tracer tracer_;
+  Finisher finisher_;
 };
 
 }  // namespace animac

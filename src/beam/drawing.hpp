@@ -19,10 +19,14 @@ struct Jump {
   float end() const noexcept { return start + move + 2 * wait; }
 };
 
+// What a chain draws.
+enum class Ink : std::uint8_t { skin, wire, outline, art, raster };
+
 // A run of strokes on one bone, each starting where the last one ended, and the jump to it.
 struct Chain {
   const Solid* solid;
   std::uint32_t first, end;
+  Ink ink;
   bool backward;  // the beam takes them last first, each from its end
   Jump jump;
 
@@ -57,9 +61,9 @@ struct Drawing {
   }
 
   // Makes a chain of the strokes added since there were `first`, if any were.
-  void end_chain(const Solid& solid, std::size_t first) noexcept {
+  void end_chain(const Solid& solid, std::size_t first, Ink ink) noexcept {
     const auto end = static_cast<std::uint32_t>(strokes.size());
-    if (end > first) chains.push_back({&solid, static_cast<std::uint32_t>(first), end});
+    if (end > first) chains.push_back({&solid, static_cast<std::uint32_t>(first), end, ink});
   }
 
   Jump closing_jump(float frame_samples) const noexcept {
@@ -76,6 +80,8 @@ struct Drawing {
   std::vector<Slot> slots;  // one for each stroke
   BoundedVector<Chain> chains;
   BoundedVector<Flash> flashes;
+  bool is_dressed = false;  // its solids have forms, and a Finisher must complete its samples
+  float spacing = 0;        // of the lines on skin
   float jump_level = 0;
   float excess = 0;  // the share of its light that would burn the tube, and that no Z can take away
 };

@@ -7,10 +7,16 @@ namespace {
 constexpr float safe_area = 3.2e-3F;
 constexpr float speck_area = 2.5e-4F;
 
+float brightness_of(const Chain& chain, const Style& style) noexcept {
+  return chain.solid->brightness * (chain.ink == Ink::skin      ? style.skin
+                                    : chain.ink == Ink::outline ? style.outline
+                                                                : 1);
+}
+
 // How much a bone's area counts. With no Z, time is the only way to dim it. With Z, it gives up
 // its time only as it goes out.
 float claim(const Chain& chain, const Style& style) noexcept {
-  const float brightness = chain.solid->brightness;
+  const float brightness = brightness_of(chain, style);
   if (style.clockwork()) return 1;
   return style.can_blank ? std::min(20 * brightness, 1.0F) : brightness;
 }
@@ -67,7 +73,7 @@ bool expose(Drawing& drawing, const Style& style, float frame_samples) noexcept 
                   jump_haste * chain.jump.move};
     const float start = chain.jump.end();
     const float per_area = due_per_area(chain);
-    const float level = brightness * chain.solid->brightness;
+    const float level = brightness * brightness_of(chain, style);
     float elapsed = 0;  // kept small, so that rounding does not build up over a long frame
     for (std::uint32_t n = 0; n < chain.size(); ++n) {
       const std::uint32_t i = chain.nth(n);

@@ -6,24 +6,32 @@
 namespace animac {
 
 // How squarely a facet's skin faces the eye, at each angle round the bone: swing·cos(angle) + lean.
-// That is the same all along the facet, even in perspective.
+// Unless the solid is shaped, that is the same all along the facet, even in perspective.
 struct Facing {
   float swing;
   float lean;
-  float half_arc;  // the near side spans this much each way from 0; pi is all the way round
-  float breadth;   // of the near side on the screen, for a radius of 1
+  float half_arc;    // the near side spans this much each way; pi is all the way round
+  float breadth;     // of the near side on the screen, for a radius of 1
+  float centre = 0;  // the angle that all of these are measured from; 0 unless the solid is shaped
 
-  static Facing of(const Facet& facet, const Solid& solid, const Lens& lens) noexcept {
+  static Facing at(Station station, const Facet& facet, const Solid& solid,
+                   const Lens& lens) noexcept {
+    if (solid.shaped) return of_shaped(station, facet.heading, solid, lens);
+    const auto [forward, widening] = facet.heading;
+    return from(forward * solid.eye_away,
+                lens.convergence * (widening * facet.from.along - forward * facet.from.radius) -
+                    widening * solid.eye_along);
+  }
+
+  static Facing of_shaped(Station station, Station heading, const Solid& solid,
+                          const Lens& lens) noexcept;
+
+  static Facing from(float swing, float lean) noexcept {
     // The last tenth before the silhouette adds half a percent to a limb's width, and would take a
     // good deal of its light.
     constexpr float grazing = 0.1F;
     constexpr float edge_on = 0.01F;
 
-    const auto [forward, widening] = facet.heading;
-    const float swing = forward * solid.eye_away;
-    const float lean =
-        lens.convergence * (widening * facet.from.along - forward * facet.from.radius) -
-        widening * solid.eye_along;
     const float least = std::max(grazing * (swing + lean), edge_on);
     if (lean + swing <= least) return {swing, lean, 0, 0};
     if (lean - swing >= least) return {swing, lean, pi, two_pi * lean};
@@ -44,7 +52,8 @@ struct Facing {
   Facing trimmed_at_dawn() const noexcept {
     const float share = (swing + lean) * 12;
     if (share >= 1 || half_arc == 0) return *this;
-    return {swing, lean, share * half_arc, breadth_between(-share * half_arc, share * half_arc)};
+    return {swing, lean, share * half_arc, breadth_between(-share * half_arc, share * half_arc),
+            centre};
   }
 
   float breadth_between(float from, float to) const noexcept {

@@ -30,9 +30,9 @@ struct RingCutter {
   bool singly;
   BoundedVector<Ring>& rings;
 
-  Facing facing_of(const Facet& facet) const noexcept {
+  Facing facing_of(Station station, const Facet& facet) const noexcept {
     if (style.spin) return Facing::see_through();
-    const Facing facing = Facing::of(facet, solid, lens);
+    const Facing facing = Facing::at(station, facet, solid, lens);
     return style.can_blank ? facing : facing.trimmed_at_dawn();
   }
 
@@ -53,10 +53,10 @@ struct RingCutter {
       const float width = std::min(end_of(done), length) - from;
       const Station middle = walk.go_to(from + width / 2);
       const Facet& facet = walk.facet();
-      const Facing facing = facing_of(facet);
+      const Facing facing = facing_of(middle, facet);
 
       int count = 1;
-      if ((!singly || facing.half_arc == 0) && width > spacing - sliver) {
+      if ((!singly || facing.half_arc == 0) && !solid.shaped && width > spacing - sliver) {
         // As many more whole rings as have their middles on this facet.
         const float room = std::min(walk.facet_end() + spacing / 2, length) - end_of(done);
         count += static_cast<int>(std::clamp(room / spacing, 0.0F, static_cast<float>(most)));
@@ -127,14 +127,17 @@ void Hatch::keep_all() noexcept {
     const Facing& facing = rings_[i].facing;
     const bool continues = i > 0 && rings_[i - 1].leads_to(rings_[i]);
     if (continues) lines_.back().next = static_cast<std::int32_t>(i);
-    lines_.push_back({i, -facing.half_arc, facing.half_arc, facing.breadth, Line::none, continues});
+    lines_.push_back({i, facing.centre - facing.half_arc, facing.centre + facing.half_arc,
+                      facing.breadth, Line::none, continues});
   }
 }
 
 void Hatch::keep_visible(Sight& sight) noexcept {
   arcs_.clear();
   for (const Ring& ring : rings_) {
-    arcs_.push_back({ring.middle, ring.middle, -ring.facing.half_arc, ring.facing.half_arc});
+    const Facing& facing = ring.facing;
+    arcs_.push_back({ring.middle, ring.middle, facing.centre - facing.half_arc,
+                     facing.centre + facing.half_arc});
   }
   std::size_t first_of_ring = 0;
   for (const Glimpse& glimpse : sight.glimpses(arcs_)) {
@@ -152,6 +155,10 @@ void Hatch::keep_visible(Sight& sight) noexcept {
       continue;
     }
     lines_.push_back({glimpse.arc, from, to, breadth, Line::none, false});
+  }
+  for (Line& line : lines_) {
+    line.from += rings_[line.ring].facing.centre;
+    line.to += rings_[line.ring].facing.centre;
   }
 }
 

@@ -21,8 +21,17 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, 8>;
 using Floats = hn::Vec<Tag>;
 using Mask = hn::Mask<Tag>;
+using IntTag = hn::RebindToSigned<Tag>;
+using Ints = hn::Vec<IntTag>;
 
 HWY_INLINE Floats all(float value) { return hn::Set(Tag(), value); }
+
+HWY_INLINE Floats load(const float* from) { return hn::LoadU(Tag(), from); }
+HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, Tag(), to); }
+
+HWY_INLINE Floats mix(Floats from, Floats to, Floats share) {
+  return hn::MulAdd(hn::Sub(to, from), share, from);
+}
 
 HWY_INLINE Floats clamp(Floats x, Floats low, Floats high) {
   return hn::Min(hn::Max(x, low), high);
@@ -68,12 +77,18 @@ HWY_INLINE void to_view(const Solid& solid, Floats along, Floats on_u, Floats on
   z = part(2);
 }
 
-// Solid::point.
+// Solid::point, for one that is not shaped.
 HWY_INLINE void skin_point(const Solid& solid, Floats along, Floats radius, Floats angle, Floats& x,
                            Floats& y, Floats& z) {
   Floats on_u, on_v;
   resolve(radius, angle, on_u, on_v);
   to_view(solid, along, on_u, on_v, x, y, z);
+}
+
+HWY_INLINE Mask behind(const Box& box, Floats x, Floats y, Floats depth) {
+  const Mask within_x = hn::And(hn::Gt(x, all(box.low.x)), hn::Lt(x, all(box.high.x)));
+  const Mask within_y = hn::And(hn::Gt(y, all(box.low.y)), hn::Lt(y, all(box.high.y)));
+  return hn::And(hn::And(within_x, within_y), hn::Lt(depth, all(box.high.z)));
 }
 
 // Lens::magnification.

@@ -1,8 +1,12 @@
 #pragma once
 
+#include "beam/budget.hpp"
 #include "beam/hatch.hpp"
+#include "beam/live.hpp"
 #include "beam/route.hpp"
 #include "beam/scan.hpp"
+#include "beam/shade/outline.hpp"
+#include "beam/skin/sculptor.hpp"
 #include "beam/spin.hpp"
 #include "beam/tour.hpp"
 
@@ -15,22 +19,28 @@ class Planner {
   Planner(const Rig& rig, std::size_t most_samples, bool can_blank);
 
   // Null if there is nothing to draw. Valid until the next call.
-  const Drawing* plan(const Values& values, const FrameTiming& timing) noexcept;
+  const Drawing* plan(const Values& values, const Style& style, float frame_samples,
+                      const Live& live) noexcept;
 
   const Tableau& tableau() const noexcept { return tableau_; }
 
  private:
-  void draw_bone(const Solid& solid, const Style& style, float spacing) noexcept;
+  void draw_bone(std::size_t bone, const Style& style, float spacing) noexcept;
+  void draw_line(const Solid& solid, const Style& style) noexcept;
 
-  bool can_blank_;
+  const Rig& rig_;
   std::vector<Visit> written_order_;
   std::vector<Visit> limb_order_;
   Tableau tableau_;
+  Sculptor sculptor_;
+  Budget budget_;
   std::size_t most_strokes_;
   Sight sight_;
   Hatch hatch_;
   Scanner scanner_;
   Spinner spinner_;
+  Pen pen_;
+  Outliner outliner_;
   Tour tour_;
   Drawing drawing_;
 };

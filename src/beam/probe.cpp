@@ -4,7 +4,7 @@
 #define HWY_TARGET_INCLUDE "beam/probe.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
 
-#include "beam/lanes-inl.hpp"
+#include "beam/skin/march-inl.hpp"
 
 // probe_scalar.cpp has the same steps one point at a time, and explains them.
 HWY_BEFORE_NAMESPACE();
@@ -15,12 +15,6 @@ using hn::Add, hn::Div, hn::Max, hn::Min, hn::Mul, hn::MulAdd, hn::NegMulAdd, hn
 
 HWY_INLINE Floats dot(Floats ax, Floats ay, Floats az, Floats bx, Floats by, Floats bz) {
   return MulAdd(az, bz, MulAdd(ay, by, Mul(ax, bx)));
-}
-
-HWY_INLINE Mask behind(const Box& box, Floats x, Floats y, Floats depth) {
-  const Mask within_x = hn::And(hn::Gt(x, all(box.low.x)), hn::Lt(x, all(box.high.x)));
-  const Mask within_y = hn::And(hn::Gt(y, all(box.low.y)), hn::Lt(y, all(box.high.y)));
-  return hn::And(hn::And(within_x, within_y), hn::Lt(depth, all(box.high.z)));
 }
 
 HWY_INLINE Mask rays_meet(const Solid& solid, Floats x, Floats y, Floats z, const Lens& lens,
@@ -72,16 +66,21 @@ HWY_INLINE Mask rays_meet(const Solid& solid, Floats x, Floats y, Floats z, cons
   return met;
 }
 
-}  // namespace
-
-void probe_lanes(Probes& probes, std::size_t count, const Solid& solid,
-                 std::span<const Solid* const> screens, const Lens& lens) {
+// A frame with no shaped solid has a loop of its own, which stays small.
+template <bool AnyShaped>
+HWY_NOINLINE void probe_all(Probes& probes, std::size_t count, const Solid& solid,
+                            std::span<const Solid* const> screens, const Lens& lens) {
   const Tag tag;
   const Floats longest = all(ray_length(lens));
   for (std::size_t i = 0; i < count; i += hn::Lanes(tag)) {
     Floats x, y, z;
-    skin_point(solid, hn::LoadU(tag, &probes.along[i]), hn::LoadU(tag, &probes.radius[i]),
-               hn::LoadU(tag, &probes.angle[i]), x, y, z);
+    if (AnyShaped && solid.shaped) {
+      shaped_point(solid, load(&probes.along[i]), load(&probes.radius[i]), load(&probes.angle[i]),
+                   x, y, z);
+    } else {
+      skin_point(solid, load(&probes.along[i]), load(&probes.radius[i]), load(&probes.angle[i]), x,
+                 y, z);
+    }
 
     Mask seen = hn::FirstN(tag, count - i);
     const Floats scale = magnification(lens, z);
@@ -94,10 +93,26 @@ void probe_lanes(Probes& probes, std::size_t count, const Solid& solid,
     for (const Solid* screen : screens) {
       const Mask at_risk = hn::And(seen, behind(screen->box, spot_x, spot_y, z));
       if (hn::AllFalse(tag, at_risk)) continue;
-      seen = hn::AndNot(rays_meet(*screen, x, y, z, lens, longest, at_risk), seen);
+      seen = hn::AndNot(AnyShaped && screen->shaped
+                            ? rays_meet_shaped(*screen, screen == &solid, x, y, z, lens, at_risk)
+                            : rays_meet(*screen, x, y, z, lens, longest, at_risk),
+                        seen);
     }
     hn::StoreU(hn::IfThenElseZero(seen, all(1)), tag, &probes.seen[i]);
   }
+}
+
+}  // namespace
+
+void probe_lanes(Probes& probes, std::size_t count, const Solid& solid,
+                 std::span<const Solid* const> screens, const Lens& lens) {
+  (solid.form != nullptr ? probe_all<true> : probe_all<false>)(probes, count, solid, screens, lens);
+}
+
+void point_lanes(const Solid& solid, Station station, float angle, glm::vec3& point) {
+  Floats x, y, z;
+  shaped_point(solid, all(station.along), all(station.radius), all(angle), x, y, z);
+  point = {hn::GetLane(x), hn::GetLane(y), hn::GetLane(z)};
 }
 
 }  // namespace animac::HWY_NAMESPACE
@@ -107,6 +122,14 @@ HWY_AFTER_NAMESPACE();
 namespace animac {
 
 HWY_EXPORT(probe_lanes);
+HWY_EXPORT(point_lanes);
+
+// By the same sums as the samples, so that a jump lands exactly where its chain begins.
+glm::vec3 Solid::shaped_point(Station station, float angle) const noexcept {
+  glm::vec3 point;
+  HWY_DYNAMIC_DISPATCH(point_lanes)(*this, station, angle, point);
+  return point;
+}
 
 void probe(Probes& probes, std::size_t count, const Solid& solid,
            std::span<const Solid* const> screens, const Lens& lens) noexcept {

@@ -24,7 +24,7 @@ inline constexpr float ray_lift = 0.002F;
 void probe(Probes& probes, std::size_t count, const Solid& solid,
            std::span<const Solid* const> screens, const Lens& lens) noexcept;
 
-// The same without vectors, to check it by.
+// The same without vectors, for solids that are not shaped, to check it by.
 void probe_scalar(Probes& probes, std::size_t count, const Solid& solid,
                   std::span<const Solid* const> screens, const Lens& lens) noexcept;
 

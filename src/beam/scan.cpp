@@ -32,6 +32,7 @@ class PatchPainter {
       : rings_(hatch.rings()),
         solid_(solid),
         can_blank_(style.can_blank),
+        briskness_(0.8F * style.evenness),
         row_shift_(style.tours() ? 1 : 0),
         per_spacing_(1 / spacing),
         slack_(style.tours() ? 2 * spacing : spacing),
@@ -97,13 +98,23 @@ class PatchPainter {
     const Station corner = apart == 1 ? lower->far_edge : lower[apart / 2].middle;
     const float distance = std::abs(gap) * corner.radius;
     if (distance <= slack_) {
-      const float speed = a.whole && b.whole && a.from_angle == b.from_angle ? 1 : 0;
+      const bool spirals = a.whole && b.whole && a.from_angle == b.from_angle;
+      const float speed = spirals ? 1 : turning_speed(a.ring->facing, stop_angle + gap / 2);
       return {{corner, stop_angle + gap / 2, speed}, {corner, b.from_angle - gap / 2, speed}, 0};
     }
     const float met = slack_ / distance;
     return {{mix(a.ring->last_middle(), corner, met), stop_angle + met * gap / 2, 0},
             {mix(b.ring->middle, corner, met), b.from_angle - met * gap / 2, 0},
             (1 - met) * gap};
+  }
+
+  // At the silhouette the beam turns round on the screen without slowing on the skin. Evened light
+  // has no use for a pause there, and the time is better spent on the middle.
+  float turning_speed(const Facing& facing, float angle) const noexcept {
+    if (briskness_ == 0 || facing.half_arc >= pi) return 0;
+    return briskness_ *
+           saturate(1 - 2 * (facing.swing * std::cos(angle - facing.centre) + facing.lean) /
+                            (facing.swing + 1e-6F));
   }
 
   End paint_and_turn(const Pass& now, const End& from, const Pass& next) noexcept {
@@ -134,7 +145,7 @@ class PatchPainter {
 
     const Station step = ring.step;
     const Station last = ring.last_middle();
-    const float speed = pass.whole ? 1 : 0;
+    const float speed = pass.whole ? 1 : turning_speed(ring.facing, pass.to_angle);
     const Stroke opening =
         line(from, ring.middle, {ring.middle + step * 0.5F, pass.to_angle, speed});
     const float last_from = pass.whole ? pass.from_angle : -pass.last_angle();
@@ -174,6 +185,7 @@ class PatchPainter {
   std::span<const Ring> rings_;
   const Solid& solid_;
   bool can_blank_;
+  float briskness_;
   int row_shift_;  // a loop takes every second row
   float per_spacing_;
   float slack_;  // how far apart two ends may be and still meet
@@ -199,7 +211,7 @@ void Scanner::scan(const Hatch& hatch, const Solid& solid, float spacing, const 
     const std::size_t first_stroke = drawing.strokes.size();
     if (!style.tours()) {
       painter.paint_open(patch_);
-      drawing.end_chain(solid, first_stroke);
+      drawing.end_chain(solid, first_stroke, Ink::skin);
       continue;
     }
     order_.clear();
@@ -210,7 +222,7 @@ void Scanner::scan(const Hatch& hatch, const Solid& solid, float spacing, const 
       if (!is_even(patch_[i])) order_.push_back(patch_[i]);
     }
     painter.paint_loop(order_);
-    drawing.end_chain(solid, first_stroke);
+    drawing.end_chain(solid, first_stroke, Ink::skin);
   }
 }
 

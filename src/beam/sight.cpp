@@ -1,6 +1,7 @@
 #include "beam/sight.hpp"
 
 #include "base/maths.hpp"
+#include "beam/skin/form.hpp"
 
 namespace animac {
 namespace {
@@ -46,8 +47,9 @@ bool Sight::look_at(const Solid& solid, Hide hide, Itself itself) noexcept {
   solid_ = &solid;
   screens_.clear();
   probe_step_ = widest_step;
-  if (hide != Hide::all) return solid_->clipped;
-  const bool hides_itself = solid_->concave && itself == Itself::counted;
+  const bool hides_itself = (solid.concave || solid.folds_over) && itself == Itself::counted;
+  if (hide == Hide::back && hides_itself && solid.folds_over) screens_.push_back(&solid);
+  if (hide != Hide::all) return solid.clipped || !screens_.empty();
   tableau_.near(solid.box.low, solid.box.high, [&](const Solid& other) {
     if (!may_hide(other, solid) || (&other == &solid && !hides_itself)) return;
     screens_.push_back(&other);
@@ -69,6 +71,12 @@ std::span<const Glimpse> Sight::glimpses(std::span<const Arc> arcs) noexcept {
 // How many steps an arc needs. It gets the next whole number.
 float Sight::steps_on(const Arc& arc) const noexcept {
   const float density = solid_->scale / probe_step_;
+  if (solid_->shaped && solid_->form->is_sheet) {
+    const Station way = arc.to - arc.from;
+    const float across = std::abs(way.radius) * solid_->form->wide +
+                         std::abs(arc.to_angle - arc.from_angle) * solid_->form->deep;
+    return 1 + std::min((std::abs(way.along) + across) * density, most_steps_along);
+  }
   const float round = std::abs((arc.to_angle - arc.from_angle) * arc.from.radius) * density;
   const float along = std::abs(arc.to.along - arc.from.along) * density;
   return 1 + std::min(round, most_steps_round) + std::min(along, most_steps_along);

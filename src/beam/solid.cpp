@@ -59,20 +59,27 @@ void face_eye(Solid& solid, const glm::mat3& axes, const Lens& lens) noexcept {
   solid.own_u = {cos, -sin};
 }
 
-void bound(Solid& solid, const Lens& lens) noexcept {
-  const glm::vec3 end = solid.start + solid.length * solid.d;
-  const glm::vec3 girth = solid.widest * glm::sqrt(glm::max(1.0F - solid.d * solid.d, 0.0F));
-  const glm::vec3 low = glm::min(solid.start, end) - girth;
-  const glm::vec3 high = glm::max(solid.start, end) + girth;
+}  // namespace
+
+Box on_screen(const Box& space, const Lens& lens) noexcept {
+  const auto [low, high] = space;
   const glm::vec2 least = glm::min(lens.project(low), lens.project({low.x, low.y, high.z}));
   const glm::vec2 most = glm::max(lens.project(high), lens.project({high.x, high.y, low.z}));
-  solid.box = {{least, low.z}, {most, high.z}};
-  solid.scale = lens.magnification((low.z + high.z) / 2);
-  solid.clipped = std::max({-least.x, -least.y, most.x, most.y}) > screen_edge ||
-                  !lens.sees(low.z) || !lens.sees(high.z);
+  return {{least, low.z}, {most, high.z}};
 }
 
-}  // namespace
+void Solid::bound(float girth, const Lens& lens) noexcept {
+  const glm::vec3 end = start + length * d;
+  const glm::vec3 reach = girth * glm::sqrt(glm::max(1.0F - d * d, 0.0F));
+  bound({glm::min(start, end) - reach, glm::max(start, end) + reach}, lens);
+}
+
+void Solid::bound(const Box& space, const Lens& lens) noexcept {
+  box = animac::on_screen(space, lens);
+  scale = lens.magnification((box.low.z + box.high.z) / 2);
+  clipped = std::max({-box.low.x, -box.low.y, box.high.x, box.high.y}) > screen_edge ||
+            !lens.sees(box.low.z) || !lens.sees(box.high.z);
+}
 
 Tableau::Tableau(const Rig& rig)
     : rig_(rig), posed_(rig.bones().size()), solids_(posed_.size()), index_(posed_.size()) {
@@ -88,9 +95,9 @@ void Tableau::set(const Values& values) noexcept {
   pose(rig_, values, posed_);
   const Camera camera(values);
   lens_ = camera.lens;
-  const double zoom = std::abs(camera.zoom);
+  const double zoom = zoom_ = std::abs(camera.zoom);
   const double pan = std::max(std::abs(lens_.pan.x), std::abs(lens_.pan.y));
-  const glm::dmat3 turn = camera.turn * std::copysign(1.0, camera.zoom);
+  turn_ = camera.turn * std::copysign(1.0, camera.zoom);
 
   std::size_t used = 0;
   for (std::size_t i = 0; i < solids_.size(); ++i) {
@@ -106,14 +113,16 @@ void Tableau::set(const Values& values) noexcept {
 
     Solid& solid = solids_[i];
     solid.exists = glm::length(start) + length + widest + pan < farthest;
+    solid.form = nullptr;
+    solid.shaped = solid.folds_over = false;
     if (!solid.exists) continue;
     solid.start = start;
     solid.length = static_cast<float>(length);
     solid.widest = static_cast<float>(widest);
     solid.brightness = values[param_id("bone.*.brightness", i)];
     shape(solid, facets, cones, profile, r);
-    face_eye(solid, turn * posed_[i].start.axes, lens_);
-    bound(solid, lens_);
+    face_eye(solid, turn_ * posed_[i].start.axes, lens_);
+    solid.bound(solid.widest, lens_);
   }
 }
 

@@ -49,6 +49,11 @@ struct Box {
   glm::vec3 low, high;
 };
 
+// Round all that a box in view space covers.
+Box on_screen(const Box& space, const Lens& lens) noexcept;
+
+struct Form;
+
 // A bone with its skin, in view space. Angles round it are radians from u toward v.
 struct Solid {
   glm::vec3 start;
@@ -70,6 +75,10 @@ struct Solid {
   bool concave;  // so that it can hide some of its own near side
   bool clipped;  // by the edge of the screen or by the eye
 
+  const Form* form;  // null in a frame that is not dressed
+  bool shaped;       // by its form: bent, rough or not round
+  bool folds_over;   // so that only rays can tell its near side from its far side
+
   float twist() const noexcept { return std::atan2(own_u.y, own_u.x); }
 
   std::span<const Facet> side() const noexcept { return facets.subspan(1, facets.size() - 2); }
@@ -79,8 +88,14 @@ struct Solid {
   }
 
   glm::vec3 point(Station station, float angle) const noexcept {
+    if (shaped) return shaped_point(station, angle);
     return start + station.along * d + station.radius * (std::cos(angle) * u + std::sin(angle) * v);
   }
+  glm::vec3 shaped_point(Station station, float angle) const noexcept;
+
+  // Sets `box`, `scale` and `clipped`: for a straight bone with this radius, or from view space.
+  void bound(float girth, const Lens& lens) noexcept;
+  void bound(const Box& space, const Lens& lens) noexcept;
 };
 
 // The figure as the camera sees it in one frame.
@@ -94,6 +109,11 @@ class Tableau {
 
   // One for each bone, in the rig's order.
   std::span<const Solid> solids() const noexcept { return solids_; }
+  std::span<Solid> solids() noexcept { return solids_; }
+  std::span<const PosedBone> posed() const noexcept { return posed_; }
+  // View space is the world times both of these. The zoom is never negative.
+  const glm::dmat3& turn() const noexcept { return turn_; }
+  double zoom() const noexcept { return zoom_; }
   const Lens& lens() const noexcept { return lens_; }
   std::size_t facet_count() const noexcept { return facets_.size(); }
 
@@ -110,6 +130,8 @@ class Tableau {
   std::vector<Cone> cones_;  // one for each facet, though caps leave theirs unused
   std::vector<Solid> solids_;
   BoxIndex index_;
+  glm::dmat3 turn_{1};
+  double zoom_ = 1;
   Lens lens_;
 };
 

@@ -55,6 +55,15 @@ float line_spacing(std::span<const Solid> solids, const Style& style,
   return std::max(half + std::sqrt(half * half + pace * leisure), finest_spacing) / style.slow;
 }
 
+float sample_stride(std::span<const Solid> solids, float spacing, float frame_samples) noexcept {
+  constexpr float middle_speed = 1.3F;  // of the mean, less what the usual pose hides
+  float area = 0;
+  for (const Solid& solid : solids) {
+    if (solid.exists) area += presence(solid) * solid.side_length * 2 * solid.widest;
+  }
+  return std::max(middle_speed * area / (spacing * frame_samples), 1e-4F);
+}
+
 bool is_wire(const Solid& solid, float spacing) noexcept {
   // Lines that are far apart, and shorter than that, read as a scribble and not as skin.
   constexpr float sparse = 0.025F;

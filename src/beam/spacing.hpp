@@ -10,6 +10,9 @@ namespace animac {
 // texture and do not crawl over it.
 float line_spacing(std::span<const Solid> solids, const Style& style, float frame_samples) noexcept;
 
+// About how far the beam goes in a sample across the middle of a bone. It too ignores the pose.
+float sample_stride(std::span<const Solid> solids, float spacing, float frame_samples) noexcept;
+
 // Whether a bone is too thin, or too small for this spacing, to be more than a line.
 bool is_wire(const Solid& solid, float spacing) noexcept;
 

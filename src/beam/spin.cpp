@@ -23,7 +23,8 @@ void Spinner::wind(const Solid& solid, const Style& style, float spacing,
     const float first_angle = std::remainder(angle, two_pi);
     angle = first_angle + per_length * facet.length;
     const Facing facing = style.hide == Hide::none ? Facing::see_through()
-                                                   : Facing::of(facet, solid, tableau_.lens());
+                                                   : Facing::at(facet.at(facet.length / 2), facet,
+                                                                solid, tableau_.lens());
     const bool is_cap = &facet == &solid.facets.front() || &facet == &solid.facets.back();
     if (is_cap && facing.half_arc == 0 && !style.clockwork()) continue;
 
@@ -45,12 +46,13 @@ void Spinner::wind(const Solid& solid, const Style& style, float spacing,
                          style.clockwork() ? 0 : least_samples});
     }
   }
-  drawing.end_chain(solid, first);
+  drawing.end_chain(solid, first, Ink::skin);
 }
 
 void Spinner::turn_by_clock(Drawing& drawing, const Style& style, float frame_samples) noexcept {
   const double turns_per_sample = double{style.turns} / frame_samples;
   for (const Chain& chain : drawing.chains) {
+    if (chain.ink != Ink::skin) continue;
     const float twist = chain.solid->twist() + (style.between_lines ? pi : 0);
     for (std::uint32_t i = chain.first; i < chain.end; ++i) {
       const Slot& slot = drawing.slots[i];
@@ -77,9 +79,10 @@ void Spinner::add_near_side(const Solid& solid, const Stroke& stroke, const Flas
   const float length = std::hypot(rise.along, rise.radius);
   if (hide == Hide::none || solid.widest < thinnest_skin || length == 0) return add(0, 1);
   const Facet facet{stroke.station(-1), rise * (1 / length), length};
-  const float half_arc = Facing::of(facet, solid, tableau_.lens()).half_arc;
+  const Facing facing = Facing::at(stroke.station(0), facet, solid, tableau_.lens());
+  const float half_arc = facing.half_arc;
   // The near side is symmetrical, so a backward turn can be worked out in the mirror.
-  const float from = stroke.angle.at(-1) * std::copysign(1.0F, stroke.angle.c1);
+  const float from = (stroke.angle.at(-1) - facing.centre) * std::copysign(1.0F, stroke.angle.c1);
   const float sweep = 2 * std::abs(stroke.angle.c1);
   if (half_arc == pi) return add(0, 1);
   if (half_arc == 0 || sweep == 0) return;

@@ -71,8 +71,8 @@ void Tour::find_loops(const Drawing& drawing) noexcept {
       branches_[i] = none;
       box = {glm::min(box.low, stops_[i]), glm::max(box.high, stops_[i])};
     }
-    loops_.push_back({chain.solid, chain.first, chain.end, box, unreached, chain.first, chain.first,
-                      none, false});
+    loops_.push_back({chain.solid, chain.ink, chain.first, chain.end, box, unreached, chain.first,
+                      chain.first, none, false});
   }
 }
 
@@ -161,7 +161,7 @@ void Tour::walk(BoundedVector<Chain>& chains) noexcept {
       ++lap.stroke;
       --lap.left;
     }
-    chains.push_back({loop.solid, first, lap.stroke});
+    chains.push_back({loop.solid, first, lap.stroke, loop.ink});
     if (lap.stroke == loop.end) {
       lap.stroke = loop.first;
     } else if (const Index branch = branches_[lap.stroke]; branch != none) {

@@ -23,6 +23,7 @@ class Tour {
 
   struct Loop {
     const Solid* solid;
+    Ink ink;
     Index first, end;  // its strokes
     Box box;           // round their stops
     // The shortest step to it from the tree so far, between the starts of two strokes.

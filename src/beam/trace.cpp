@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "beam/edges.hpp"
+#include "beam/shade/finisher.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "beam/trace.cpp"
@@ -20,8 +21,6 @@ namespace {
 using Index = std::ptrdiff_t;
 
 HWY_INLINE Index lanes() { return static_cast<Index>(hn::Lanes(Tag())); }
-HWY_INLINE Floats load(const float* from) { return hn::LoadU(Tag(), from); }
-HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, Tag(), to); }
 
 HWY_INLINE Floats at(const Cubic& cubic, Floats w) {
   return hn::MulAdd(hn::Mul(w, w), polynomial(w, cubic.c2, cubic.c3),
@@ -65,6 +64,7 @@ HWY_INLINE void leap(const Jump& jump, float level, const Lens& lens, const Stre
 }
 
 // Writes where the beam is on its bone, and its level.
+template <bool IsDressed>
 HWY_NOINLINE void follow(const Chain& chain, const Drawing& drawing, const Stretch out,
                          const Tracer::Places places) {
   const Index stride = chain.backward ? -1 : 1;
@@ -89,6 +89,15 @@ HWY_NOINLINE void follow(const Chain& chain, const Drawing& drawing, const Stret
       store(at(stroke.radius, w), places.radius + i);
       store(at(stroke.angle, w), places.angle + i);
       store(all(slot.level), out.z + i);
+      if constexpr (IsDressed) {
+        const Cubic& angle = stroke.angle;
+        const float per_area =
+            even_gain * 2 * drawing.spacing * chain.solid->scale / (stroke.area + 1e-12F);
+        store(hn::Mul(hn::Abs(polynomial(w, angle.c1, 2 * angle.c2, 3 * angle.c3)), all(per_area)),
+              places.pace + i);
+        // A line of a few samples cannot follow a gain that changes so fast.
+        store(all(saturate((slot.duration - 3) / 4)), places.trust + i);
+      }
     }
     first = std::max(first, end);
   }
@@ -127,8 +136,8 @@ void crop(const Stretch out) {
 }  // namespace
 
 void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
-                 const Tracer::Places& places, Samples& samples) {
-  bool clipped = false;
+                 const Tracer::Places& places, Samples& samples, Finisher* finisher) {
+  bool clipped = finisher != nullptr;
   std::size_t done = 0;
   const auto up_to = [&](std::size_t end) {
     const std::size_t first = std::exchange(done, std::max(done, end));
@@ -136,9 +145,15 @@ void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& ti
   };
   for (const Chain& chain : drawing.chains) {
     leap(chain.jump, drawing.jump_level, lens, up_to(timing.sample_from(chain.jump.end())));
+    const std::size_t first = done;
     const Stretch out = up_to(timing.sample_from(drawing.jump_after(chain, timing.length).start));
-    follow(chain, drawing, out, places);
-    project(*chain.solid, lens, places, out);
+    if (finisher != nullptr) {
+      follow<true>(chain, drawing, out, places);
+      finisher->finish(chain, places, first, done, samples);
+    } else {
+      follow<false>(chain, drawing, out, places);
+      project(*chain.solid, lens, places, out);
+    }
     clipped = clipped || chain.solid->clipped;
   }
   leap(drawing.closing_jump(timing.length), drawing.jump_level, lens, up_to(timing.samples));
@@ -148,6 +163,7 @@ void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& ti
   for (Index i = 0; i < frame.size; i += lanes()) {
     store(clamp(load(frame.z + i), all(0), all(1)), frame.z + i);
   }
+  if (finisher != nullptr) finisher->conclude(timing.samples, samples);
   if (clipped) crop(frame);
 }
 
@@ -160,15 +176,19 @@ namespace animac {
 HWY_EXPORT(trace_lanes);
 
 Tracer::Tracer(std::size_t most_samples)
-    : along_(most_samples + Samples::slack), radius_(along_), angle_(along_) {
+    : along_(most_samples + Samples::slack),
+      radius_(along_),
+      angle_(along_),
+      pace_(along_),
+      trust_(along_) {
   [[maybe_unused]] static const bool chosen =
       (hwy::GetChosenTarget().Update(hwy::SupportedTargets()), true);
 }
 
 void Tracer::trace(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
-                   Samples& samples) noexcept {
-  const Places places{along_.data(), radius_.data(), angle_.data()};
-  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, timing, places, samples);
+                   Samples& samples, Finisher* finisher) noexcept {
+  const Places places{along_.data(), radius_.data(), angle_.data(), pace_.data(), trust_.data()};
+  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, timing, places, samples, finisher);
 }
 
 }  // namespace animac

@@ -46,7 +46,7 @@ void draw_wire(const Solid& solid, const Lens& lens, Sight& sight, const Style& 
     } else {
       ramp(from, to, area);
     }
-    drawing.end_chain(solid, first);
+    drawing.end_chain(solid, first, Ink::wire);
   }
 }
 

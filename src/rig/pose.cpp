@@ -1,6 +1,7 @@
 #include "rig/pose.hpp"
 
 #include "rig/rotation.hpp"
+#include "rig/spine.hpp"
 
 namespace animac {
 
@@ -16,15 +17,27 @@ void pose(const Rig& rig, const Values& values, std::span<PosedBone> posed) noex
     const BoneEnd& joint = parent == navel ? origin : posed[static_cast<std::size_t>(parent)].end;
 
     glm::dvec3 offset(value("bone.*.x"), value("bone.*.y"), value("bone.*.z"));
-    glm::dmat3 axes = rotation(Axis::y, -value("bone.*.theta")) *
-                      rotation(Axis::z, -value("bone.*.phi")) *
-                      rotation(Axis::y, -value("bone.*.twist"));
+    PosedBone& placed = posed[bone];
+    glm::dvec3 reach;  // for a length of 1
+    if (Spine::is_bent(values, bone)) {
+      const Spine spine(values, bone);
+      placed.start.axes = spine.start_axes();
+      placed.end.axes = spine.end_axes();
+      reach = spine.points().back();
+    } else {
+      placed.start.axes = placed.end.axes =
+          bone_axes(value("bone.*.theta"), value("bone.*.phi"), value("bone.*.twist"));
+      reach = placed.start.axes[1];
+    }
+    if (value("bone.*.wring") != 0) placed.end.axes *= rotation(Axis::y, -value("bone.*.wring"));
     if (as_choice<Joint>(value("bone.*.joint")) == Joint::relative) {
       offset = joint.axes * offset;
-      axes = joint.axes * axes;
+      reach = joint.axes * reach;
+      placed.start.axes = joint.axes * placed.start.axes;
+      placed.end.axes = joint.axes * placed.end.axes;
     }
-    const glm::dvec3 start = joint.position + offset;
-    posed[bone] = {{start, axes}, {start + axes[1] * double{value("bone.*.length")}, axes}};
+    placed.start.position = joint.position + offset;
+    placed.end.position = placed.start.position + reach * double{value("bone.*.length")};
   }
 }
 

@@ -21,4 +21,10 @@ inline glm::dmat3 rotation(Axis axis, double degrees) noexcept {
   return matrix;
 }
 
+// A bone's u, d and v, as columns.
+inline glm::dmat3 bone_axes(double theta_deg, double phi_deg, double twist_deg) noexcept {
+  return rotation(Axis::y, -theta_deg) * rotation(Axis::z, -phi_deg) *
+         rotation(Axis::y, -twist_deg);
+}
+
 }  // namespace animac
