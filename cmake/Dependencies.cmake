@@ -2,6 +2,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 
 find_package(CLI11 REQUIRED)
+find_package(EXPAT REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
@@ -34,16 +35,39 @@ include(FetchContent)
 
 pkg_check_modules(stb IMPORTED_TARGET stb)
 if(NOT stb_FOUND)
-  # Homebrew has no stb. It is headers alone, so fetch them and compile the one that we use.
+  # Homebrew has no stb. It is headers alone, so fetch them and compile the two that we use.
   FetchContent_Declare(stb
     URL https://github.com/nothings/stb/archive/5736b15f7ea0ffb08dd38af21067c314d6a3aae9.tar.gz
     URL_HASH SHA256=d00921d49b06af62aa6bfb97c1b136bec661dd11dd4eecbcb0da1f6da7cedb4c)
   FetchContent_MakeAvailable(stb)
   file(CONFIGURE OUTPUT stb.cpp
-    CONTENT "#define STB_IMAGE_WRITE_IMPLEMENTATION\n#include <stb_image_write.h>\n")
+    CONTENT [[
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#include <stb_image.h>
+#include <stb_image_write.h>
+]])
   add_library(animac_stb STATIC ${PROJECT_BINARY_DIR}/stb.cpp)
   target_include_directories(animac_stb SYSTEM PUBLIC ${stb_SOURCE_DIR})
   add_library(PkgConfig::stb ALIAS animac_stb)
+endif()
+
+pkg_check_modules(tinyobjloader IMPORTED_TARGET tinyobjloader_double)
+if(NOT tinyobjloader_FOUND)
+  # Nor has it tinyobjloader, which is one header and one source file.
+  FetchContent_Declare(tinyobjloader SOURCE_SUBDIR none
+    GIT_REPOSITORY https://github.com/tinyobjloader/tinyobjloader.git GIT_TAG v2.0.0rc10 GIT_SHALLOW ON)
+  FetchContent_MakeAvailable(tinyobjloader)
+  add_library(animac_tinyobjloader STATIC ${tinyobjloader_SOURCE_DIR}/tiny_obj_loader.cc)
+  target_compile_definitions(animac_tinyobjloader PRIVATE TINYOBJLOADER_USE_DOUBLE)
+  target_include_directories(animac_tinyobjloader SYSTEM PUBLIC ${tinyobjloader_SOURCE_DIR})
+  add_library(PkgConfig::tinyobjloader ALIAS animac_tinyobjloader)
+endif()
+
+# Without it a bone cannot carry text. librsvg is not looked for: it is loaded when an SVG is read.
+option(ANIMAC_HERSHEY "Use libhersheyfont, which is under the GPL, if it is there" ON)
+if(ANIMAC_HERSHEY)
+  find_library(ANIMAC_HERSHEY_LIBRARY hersheyfont)
 endif()
 
 if(ANIMAC_TESTS)

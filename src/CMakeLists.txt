@@ -1,6 +1,7 @@
 animac_precompile(animac_headers)
 
 foreach(folder
-    base rig control motion beam scope screen tape engine formats devices show terminal panel cli api)
+    base rig control motion beam scope screen tape engine formats devices import
+    show terminal panel cli api)
   add_subdirectory(${folder})
 endforeach()

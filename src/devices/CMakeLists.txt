@@ -24,6 +24,7 @@ animac_folder(devices
     osc_pattern.cpp
     port_audio.cpp
     rt_midi.cpp
+    shared_library.cpp
     sound_system.cpp
     standard_streams.cpp
     stop_signals.cpp

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+
+namespace animac {
+
+// The first bytes of a regular file, or none if it cannot be read.
+std::string first_bytes(const std::filesystem::path& path, std::size_t count);
+
+// All of a regular file. Throws Error if it is missing, empty or over the limit. A pipe or a device
+// is refused unopened, since it might never end.
+std::string read_foreign_file(const std::filesystem::path& path, std::size_t most_megabytes);
+
+}  // namespace animac

@@ -1,0 +1,30 @@
+#include "import/line_file.hpp"
+
+#include "base/text.hpp"
+#include "import/foreign_file.hpp"
+#include "import/levels.hpp"
+#include "import/obj_file.hpp"
+#include "import/svg/file.hpp"
+
+namespace animac {
+
+LineArt read_line_art(const std::filesystem::path& path, std::vector<Diagnostic>& warnings) {
+  constexpr std::size_t max_svg_megabytes = 16;
+  constexpr std::size_t max_obj_megabytes = 64;
+  const std::string file = path.string();
+  const std::string kind = lower_case(path.extension().string());
+  if (kind != ".svg" && kind != ".obj") {
+    throw Error({file}, "this is not a kind of line art that can be read",
+                "name a .svg or .obj file");
+  }
+  LineArt art =
+      kind == ".svg"
+          ? levels_of(read_svg(read_foreign_file(path, max_svg_megabytes), file, warnings))
+          : levels_of(read_obj(read_foreign_file(path, max_obj_megabytes), file, warnings));
+  if (art.levels.empty()) {
+    throw Error({file}, "this is too tangled or too fine for any frame to hold", "simplify it");
+  }
+  return art;
+}
+
+}  // namespace animac

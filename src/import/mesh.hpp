@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "import/polyline.hpp"
+
+namespace animac {
+
+struct Mesh {
+  std::vector<glm::vec3> points;
+  std::vector<std::uint32_t> corners;               // of each face in turn, as indices of points
+  std::vector<std::uint32_t> face_ends;             // of each face in `corners`
+  std::vector<std::array<std::uint32_t, 2>> wires;  // lines that bound no face
+};
+
+// Every edge and wire once, the longest first.
+Polylines edges_of(const Mesh& mesh);
+
+// The same, less the edges between faces that lie in one plane, and less the flattest of the
+// others: as many as hold `bend_to_spare` of the surface's whole bending.
+Polylines creases_of(const Mesh& mesh, float bend_to_spare);
+
+// With points nearer than `reach` merged, and those that nothing uses gone. Outermost points stay
+// where they are, and a limb that is thinner than `reach` becomes a wire.
+Mesh clustered(const Mesh& mesh, float reach);
+
+}  // namespace animac

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+namespace animac::svg {
+
+struct Rectangle {
+  double x = 0, y = 0, width = 0, height = 0;
+};
+
+// librsvg is loaded at the first call of either of these. They throw Error, naming `file`.
+
+// The document as cairo writes it out again, on a page of this size: styles, units, copies, markers
+// and text are all resolved, and only paths, clips and masks are left.
+std::string flattened(const std::string& document, double width, double height,
+                      const std::string& file);
+
+// What a document that has no size of its own covers.
+Rectangle ink_of(const std::string& document, const std::string& file);
+
+}  // namespace animac::svg

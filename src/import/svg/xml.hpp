@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace animac::svg {
+
+// An element, or some text if it has no name.
+struct Node {
+  std::string name;
+  std::string text;
+  std::vector<std::pair<std::string, std::string>> attributes;
+  std::vector<Node> children;
+  int line = 0, column = 0;
+
+  // Empty if it is not there. Every prefix of "href" has been taken off.
+  std::string_view attribute(std::string_view key) const;
+  // The same, but what its `style` says comes first.
+  std::string_view property(std::string_view key) const;
+};
+
+struct XmlLimits {
+  std::size_t bytes, elements, depth;
+};
+
+// The root element. Nothing outside `text` is read, whatever it refers to. Throws Error.
+Node parse_xml(std::string_view text, const std::string& file, const XmlLimits& limits);
+
+// The value of a property among CSS declarations, or nothing.
+std::string_view declared(std::string_view declarations, std::string_view key);
+
+// Finds the elements that "#id" and "url(#id)" refer to.
+class Ids {
+ public:
+  explicit Ids(const Node& root) { add(root); }
+  const Node* find(std::string_view reference) const;
+
+ private:
+  void add(const Node& node);
+
+  std::unordered_map<std::string_view, const Node*> nodes_;
+};
+
+}  // namespace animac::svg
