@@ -9,6 +9,7 @@
 #include "engine/engine.hpp"
 #include "formats/param_reader.hpp"
 #include "formats/wording.hpp"
+#include "show/art/live_videos.hpp"
 #include "show/load.hpp"
 
 namespace animac {
@@ -22,7 +23,8 @@ namespace {
 
 struct Instrument::Parts {
   Parts(LoadedAct loaded, const OutputSetup& setup, double start_s)
-      : warnings(std::move(loaded.warnings)), engine(std::move(loaded.act), setup, start_s) {}
+      : warnings(std::move(loaded.warnings)),
+        engine(videos.opened(std::move(loaded.act)), setup, start_s) {}
 
   const ParamTable& params() const noexcept { return cast->act().rig.params(); }
 
@@ -41,6 +43,8 @@ struct Instrument::Parts {
   }
 
   std::vector<Diagnostic> warnings;
+  Bulletin unheard;
+  LiveVideos videos{unheard};
   Engine engine;
   std::shared_ptr<Cast> cast = engine.cast();
   EventQueue& control = engine.add_sender();

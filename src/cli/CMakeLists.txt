@@ -2,6 +2,7 @@ add_executable(animac
   calibrate.cpp
   check.cpp
   devices.cpp
+  import.cpp
   main.cpp
   narration.cpp
   params.cpp

@@ -56,5 +56,6 @@ std::unique_ptr<Command> devices_command();
 std::unique_ptr<Command> calibrate_command();
 std::unique_ptr<Command> view_command();
 std::unique_ptr<Command> tape_command();
+std::unique_ptr<Command> import_command();
 
 }  // namespace animac

@@ -1,5 +1,6 @@
 animac_folder(devices
   SOURCES
+    cameras.cpp
     card_feed.cpp
     card_input.cpp
     card_stream.cpp

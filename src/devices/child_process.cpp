@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <mutex>
 #include <system_error>
 #include <utility>
 
@@ -30,6 +31,9 @@ namespace animac {
 namespace {
 
 constexpr int child_poll_ms = 10;
+
+// Held while a child starts, or one that another thread starts might inherit its ends.
+std::mutex child_starting;
 
 // What a child prints goes to a nameless file, which unlike a pipe never fills and blocks it.
 class ChildLog {
@@ -85,37 +89,49 @@ struct ChildProcess::State {
   ChildLog log;
   HANDLE process = nullptr;
   HANDLE input = nullptr;
+  HANDLE output = nullptr;
+
+  ~State() {
+    close_input();
+    if (output != nullptr) CloseHandle(output);
+  }
 
   void close_input() noexcept {
     if (input != nullptr) CloseHandle(std::exchange(input, nullptr));
   }
 };
 
-ChildProcess::ChildProcess(const std::vector<std::string>& words)
+ChildProcess::ChildProcess(const std::vector<std::string>& words, Output output)
     : state_(std::make_unique<State>()) {
+  const std::scoped_lock lock(child_starting);
   HANDLE theirs = nullptr;
   if (!CreatePipe(&theirs, &state_->input, nullptr, 1 << 20)) {
     throw std::system_error(static_cast<int>(GetLastError()), std::system_category());
   }
   const auto log = reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(state_->log.file())));
-  for (HANDLE shared : {theirs, log}) {
+  HANDLE printed = log;
+  if (output == Output::read && !CreatePipe(&state_->output, &printed, nullptr, 1 << 18)) {
+    const auto failure = static_cast<int>(GetLastError());
+    CloseHandle(theirs);
+    throw std::system_error(failure, std::system_category());
+  }
+  for (HANDLE shared : {theirs, printed, log}) {
     SetHandleInformation(shared, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
   }
   STARTUPINFOA startup{};
   startup.cb = sizeof startup;
   startup.dwFlags = STARTF_USESTDHANDLES;
   startup.hStdInput = theirs;
-  startup.hStdOutput = startup.hStdError = log;
+  startup.hStdOutput = printed;
+  startup.hStdError = log;
   PROCESS_INFORMATION child{};
   std::string line = command_line_of(words);
   const bool started = CreateProcessA(nullptr, line.data(), nullptr, nullptr, TRUE,
                                       CREATE_NEW_PROCESS_GROUP, nullptr, nullptr, &startup, &child);
   const auto failure = static_cast<int>(GetLastError());
   CloseHandle(theirs);
-  if (!started) {
-    state_->close_input();
-    throw std::system_error(failure, std::system_category());
-  }
+  if (printed != log) CloseHandle(printed);
+  if (!started) throw std::system_error(failure, std::system_category());
   CloseHandle(child.hThread);
   state_->process = child.hProcess;
 }
@@ -124,7 +140,6 @@ ChildProcess::~ChildProcess() {
   TerminateProcess(state_->process, 1);
   WaitForSingleObject(state_->process, INFINITE);
   CloseHandle(state_->process);
-  state_->close_input();
 }
 
 bool ChildProcess::write(std::string_view bytes, const Waiting& waiting) {
@@ -132,6 +147,22 @@ bool ChildProcess::write(std::string_view bytes, const Waiting& waiting) {
     waiting();
     const auto size = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), 1 << 20));
     if (!WriteFile(state_->input, bytes.data(), size, &sent, nullptr)) return false;
+  }
+  return true;
+}
+
+bool ChildProcess::read(std::span<char> bytes, const Waiting& waiting) {
+  while (!bytes.empty()) {
+    DWORD ready = 0;
+    if (!PeekNamedPipe(state_->output, nullptr, 0, nullptr, &ready, nullptr)) return false;
+    if (ready == 0) {
+      waiting();
+      Sleep(1);
+      continue;
+    }
+    const auto size = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), ready));
+    if (!ReadFile(state_->output, bytes.data(), size, &ready, nullptr)) return false;
+    bytes = bytes.subspan(ready);
   }
   return true;
 }
@@ -157,13 +188,15 @@ struct ChildProcess::State {
   }
 };
 
-ChildProcess::ChildProcess(const std::vector<std::string>& words)
+ChildProcess::ChildProcess(const std::vector<std::string>& words, Output output)
     : state_(std::make_unique<State>()) {
+  const std::scoped_lock lock(child_starting);
   std::vector<std::string> copies = words;
   std::vector<char*> arguments(copies.size() + 1);
   std::ranges::transform(copies, arguments.begin(), [](std::string& word) { return word.data(); });
 
-  // A socket, because unlike a pipe it can be written without the risk of SIGPIPE.
+  // A socket, because unlike a pipe it can be written without the risk of SIGPIPE, and goes
+  // both ways.
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) {
     throw std::system_error(errno, std::generic_category());
@@ -178,9 +211,9 @@ ChildProcess::ChildProcess(const std::vector<std::string>& words)
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-    posix_spawn_file_actions_adddup2(&actions, fileno(state_->log.file()), stream);
-  }
+  const int log = fileno(state_->log.file());
+  posix_spawn_file_actions_adddup2(&actions, output == Output::read ? ends[1] : log, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -221,6 +254,21 @@ bool ChildProcess::write(std::string_view bytes, const Waiting& waiting) {
     waiting();
     pollfd room{.fd = state_->input, .events = POLLOUT, .revents = 0};
     poll(&room, 1, child_poll_ms);
+  }
+  return true;
+}
+
+bool ChildProcess::read(std::span<char> bytes, const Waiting& waiting) {
+  while (!bytes.empty()) {
+    const ssize_t got = recv(state_->input, bytes.data(), bytes.size(), 0);
+    if (got > 0) {
+      bytes = bytes.subspan(static_cast<std::size_t>(got));
+      continue;
+    }
+    if (got == 0 || (errno != EAGAIN && errno != EINTR)) return false;
+    waiting();
+    pollfd news{.fd = state_->input, .events = POLLIN, .revents = 0};
+    poll(&news, 1, child_poll_ms);
   }
   return true;
 }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,14 +16,20 @@ class ChildProcess {
   // Called now and then during a wait. It may throw to give up.
   using Waiting = std::function<void()>;
 
+  // What becomes of its standard output: it joins its last words, or is there to be read.
+  enum class Output { logged, read };
+
   // The first word is looked for on the PATH. Throws std::system_error.
-  explicit ChildProcess(const std::vector<std::string>& words);
+  explicit ChildProcess(const std::vector<std::string>& words, Output output = Output::logged);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
 
   // To its standard input. False if it has stopped reading.
   bool write(std::string_view bytes, const Waiting& waiting);
+
+  // Fills `bytes` from its standard output. False if that ends first.
+  bool read(std::span<char> bytes, const Waiting& waiting);
 
   // Ends its input, and gives its exit status as a shell would: 128 + n after signal n.
   int finish(const Waiting& waiting);

@@ -10,6 +10,7 @@
 #include "motion/follower.hpp"
 #include "motion/oscillator.hpp"
 #include "rig/rig.hpp"
+#include "tape/cited_file.hpp"
 
 namespace animac {
 
@@ -25,6 +26,8 @@ struct Act {
   // For a tape to carry.
   std::string name;
   std::string source;  // the text of the rig's file
+  std::string folder;  // which the paths of its artwork start from
+  std::vector<CitedFile> cited;
 
   // While a tape plays.
   std::vector<ParamId> armed;

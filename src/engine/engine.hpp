@@ -41,6 +41,11 @@ class Engine final : public AudioSource {
   // [audio] Until the next frame begins; at 0, the next sample begins it.
   std::int64_t samples_left() const noexcept { return frame_end_ - now_; }
 
+  // [stopped] Draws that frame now, and not in `process`, so that off line it may wait for videos.
+  void begin_frame() noexcept {
+    if (now_ == frame_end_) next_frame();
+  }
+
   // [any] Darkens the beam for good, and keeps it moving. Stop the stream once `is_dark`.
   void fade_out() noexcept { stopping_.store(true, std::memory_order_relaxed); }
   bool is_dark() const noexcept { return dark_.load(std::memory_order_relaxed); }

@@ -8,6 +8,7 @@
 #include "base/flicks.hpp"
 #include "formats/recording_file.hpp"
 #include "formats/rig_file.hpp"
+#include "tape/cited_file.hpp"
 
 namespace animac {
 
@@ -21,6 +22,11 @@ struct TapeLabel {
   Flicks origin = 0;  // the time of the first sample
   Flicks begin = 0;   // where playing begins
   Flicks stamp = 0;   // the first sample's time code
+
+  // Only for a rig with artwork. The file holds the way from the tape to the folder, so that the
+  // two can be moved together; here it is a path that can be opened as it stands.
+  std::string folder;
+  std::vector<CitedFile> cited;
 };
 
 // Of a rig that was read from `text`, and may have been changed since.

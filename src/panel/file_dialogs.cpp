@@ -15,7 +15,7 @@ void save_under(Board& board, const std::filesystem::path& path) {
   ActRequest request = board.performance().repertoire().request();
   const bool is_in_show = board.playing().is_show;
   if (is_in_show && path != board.workbench().file()) {
-    write_file(path, board.workbench().text());
+    write_file(path, board.workbench().text_for(path));
     return board.tell({"saved a copy in " + path.string()});
   }
   board.workbench().save_as(path);

@@ -1,6 +1,15 @@
 animac_folder(show
   SOURCES
     accompaniment.cpp
+    art/decoder.cpp
+    art/dress.cpp
+    art/file_stamp.cpp
+    art/import_rig.cpp
+    art/live_videos.cpp
+    art/offline_videos.cpp
+    art/projector.cpp
+    art/starter_rigs.cpp
+    art/video.cpp
     beam_recorder.cpp
     calibration.cpp
     calibration_cabling.cpp
@@ -74,7 +83,7 @@ animac_folder(show
     view_source.cpp
     virtual_scope.cpp
     workbench.cpp
-  USES devices engine formats screen
+  USES devices engine formats import screen
   PRIVATE PkgConfig::stb)
 
 set_source_files_properties(shipped.cpp PROPERTIES

@@ -11,7 +11,11 @@
 #include "formats/profile_file.hpp"
 #include "formats/rig_file.hpp"
 #include "formats/setup_file.hpp"
+#include "import/line_file.hpp"
+#include "import/picture_file.hpp"
 #include "show/accompaniment.hpp"
+#include "show/art/dress.hpp"
+#include "show/art/video.hpp"
 #include "show/lanes/form.hpp"
 #include "show/lanes/info.hpp"
 #include "show/load.hpp"
@@ -46,12 +50,42 @@ std::optional<Diagnostic> judge_bones(TomlFile& file, const Rig& rig, double rat
                   rate_hz < max_rate_hz ? ", raise the rate" : "")};
 }
 
-Findings check_rig(TomlFile& file, double rate_hz) {
+Findings check_rig(TomlFile& file, const std::filesystem::path& path, double rate_hz) {
   RigFile read = read_rig(file);
-  if (const auto warning = judge_bones(file, read.rig, rate_hz)) read.warnings.push_back(*warning);
-  return {fmt::format("a rig with {}, {} and {}", counted(read.rig.bones().size(), "bone"),
+  LoadedAct loaded{.act = {.rig = std::move(read.rig)}, .warnings = std::move(read.warnings)};
+  dress(loaded, {path.parent_path()});
+  const Rig& rig = loaded.act.rig;
+  if (const auto warning = judge_bones(file, rig, rate_hz)) loaded.warnings.push_back(*warning);
+
+  std::string parts = counted(rig.bones().size(), "bone");
+  for (const auto& [count, thing] :
+       {std::pair(loaded.act.cited.size(), "artwork file"),
+        std::pair(rig.warped_bones().size(), "warp"),
+        std::pair(rig.params().names(spec::Family::tone).size(), "tone"),
+        std::pair(rig.modulators().size(), "modulator")}) {
+    if (count > 0) parts += ", " + counted(count, thing);
+  }
+  return {fmt::format("a rig with {}, {} and {}", parts,
                       counted(read.oscillators.size(), "oscillator"), controls_in(file)),
-          std::move(read.warnings)};
+          std::move(loaded.warnings)};
+}
+
+Findings check_artwork(const std::string& name, FileKind kind) {
+  if (std::error_code unknown; std::filesystem::is_other(name, unknown))
+    throw Error({name}, "this is not a plain file", "name a file on a disk");
+  Findings findings;
+  if (kind == FileKind::drawing) {
+    const LineArt art = read_line_art(name, findings.warnings);
+    findings.summary = "line art with " + counted(art.levels.front().ends.size(), "path");
+  } else if (kind == FileKind::picture) {
+    const Image image = read_picture(name);
+    findings.summary = fmt::format("a picture of {} by {}", image.width, image.height);
+  } else {
+    const VideoSource video = file_footage(name)->source;
+    findings.summary = fmt::format(
+        "a video of {:.2f} s", static_cast<double>(video.length) * video.seconds / video.pictures);
+  }
+  return findings;
 }
 
 // Every rig and map that it names, together.
@@ -91,6 +125,11 @@ std::optional<FileKind> kind_by_ending(const std::string& name) {
   if (ending == ".wav" || ending == ".flac" || ending == ".aiff" || ending == ".aif")
     return FileKind::tape;
   if (ending == ".mid" || ending == ".midi" || ending == ".rmi") return FileKind::midi;
+  if (ending == ".svg" || ending == ".obj") return FileKind::drawing;
+  if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") return FileKind::picture;
+  constexpr auto videos = std::to_array<std::string_view>(
+      {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".gif"});
+  if (std::ranges::count(videos, ending) > 0) return FileKind::video;
   return std::nullopt;
 }
 
@@ -99,7 +138,8 @@ FileKind kind_by_keys(TomlFile& file) {
     return std::ranges::any_of(keys, [&](std::string_view key) { return root.has(key); });
   };
   if (is_show(file)) return FileKind::show;
-  if (has_any({"bone", "oscillator", "follower", "clock", "navel", "camera", "beam"}))
+  if (has_any({"bone", "oscillator", "follower", "clock", "navel", "camera", "beam", "shade",
+               "colour", "warp", "tone", "modulator"}))
     return FileKind::rig;
   if (has_any({"control", "scene", "controller", "default_map"})) return FileKind::map;
   if (has_any({"device", "rate", "buffer", "scope"})) return FileKind::setup;
@@ -119,6 +159,8 @@ Findings check_file(const std::string& name, double rate_hz) {
   if (kind_by_ending(name) == FileKind::tape) return check_tape_file(name);
   if (kind_by_ending(name) == FileKind::midi)
     return {"a MIDI file with " + counted(read_midi_file(name).cues.size(), "message")};
+  if (const std::optional<FileKind> artwork = kind_by_ending(name))
+    return check_artwork(name, *artwork);
   const std::filesystem::path path = find_any(name);
   TomlFile file = TomlFile::read(path);
   const FileKind kind = kind_by_keys(file);
@@ -131,7 +173,7 @@ Findings check_file(const std::string& name, double rate_hz) {
     check_map(file);
     return {"a map with " + controls_in(file)};
   }
-  return kind == FileKind::profile ? check_profile(file) : check_rig(file, rate_hz);
+  return kind == FileKind::profile ? check_profile(file) : check_rig(file, path, rate_hz);
 }
 
 }  // namespace animac

@@ -12,11 +12,11 @@ struct Findings {
   std::vector<Diagnostic> warnings;
 };
 
-// Reads a rig, a map, a scope profile or a saved set-up, telling which by its keys, or a tape. A
-// rig is judged for drawing at `rate_hz`. Throws Error with the file's faults.
+// Reads a rig, a map, a scope profile or a saved set-up, telling which by its keys, or a tape or
+// artwork. A rig is judged for drawing at `rate_hz`. Throws Error with the file's faults.
 Findings check_file(const std::string& name, double rate_hz);
 
-enum class FileKind { rig, show, map, profile, setup, tape, midi };
+enum class FileKind { rig, show, map, profile, setup, tape, midi, drawing, picture, video };
 
 // By its ending, or else by its keys. Throws Error if it is not TOML.
 FileKind kind_of_file(const std::string& name);

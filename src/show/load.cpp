@@ -7,6 +7,7 @@
 #include "formats/rig_file.hpp"
 #include "formats/setting.hpp"
 #include "formats/wording.hpp"
+#include "show/art/dress.hpp"
 #include "show/shipped.hpp"
 #include "show/tape/fitting.hpp"
 
@@ -64,6 +65,13 @@ std::size_t entry_in(const ShowFile& show, const ActRequest& request) {
                                       : std::min(request.entry, show.set_list.size() - 1);
 }
 
+// A tape's artwork is where it was, or has travelled with it, or came with the program.
+void dress_from_tape(LoadedAct& loaded, const TapeLabel& label, const fs::path& tape) {
+  if (label.folder.empty() && label.cited.empty()) return dress(loaded, {tape.parent_path()});
+  dress(loaded, {label.folder, tape.parent_path(), shipped_folder()});
+  compare_artwork(loaded, label.cited, {tape.string()});
+}
+
 }  // namespace
 
 void load_act(const ActRequest& request, LoadedAct& loaded) {
@@ -99,6 +107,9 @@ void load_act(const ActRequest& request, LoadedAct& loaded) {
   loaded.act.rig = std::move(rig.rig);
   loaded.act.oscillators = std::move(rig.oscillators);
   loaded.act.followers = std::move(rig.followers);
+
+  if (label != nullptr) dress_from_tape(loaded, *label, path);
+  if (label == nullptr) dress(loaded, {rig_path.parent_path()});
 
   Stack stack(loaded);
   stack.add(MapFile{rig.controls, rig.scenes, rig.replaces_default, rig.warnings});

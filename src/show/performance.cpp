@@ -219,6 +219,7 @@ Playback::Hooks Performance::hooks(Ended ended) {
     machine_.finish(engine_);
     midi_.close();
     venue_.close();
+    repertoire_.close_videos();
     if (ended) ended(fault);
   };
   return {darken, close};

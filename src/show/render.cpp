@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -14,6 +15,7 @@
 #include "formats/png_file.hpp"
 #include "formats/wav_file.hpp"
 #include "formats/wording.hpp"
+#include "show/art/offline_videos.hpp"
 #include "show/film/shoot.hpp"
 #include "show/studio.hpp"
 #include "show/virtual_scope.hpp"
@@ -88,7 +90,21 @@ Act frozen(Act act, const RenderRequest& request, Bulletin& bulletin) {
       values_at(act, request.accompaniment, request.signal.start_s, request.tape, bulletin);
   for (ParamId id = 0; id < values.size(); ++id) act.rig.set_rest(id, values[id]);
   hold_still(act);
+  freeze_videos(act, request.signal.start_s);
   return act;
+}
+
+// Modulators work within a frame, so for them the sound plays on, from `start_s`. It moves nothing
+// else, and nor does a tape that it comes from.
+Studio still_studio(Act act, const OutputSetup& output, const RenderRequest& request,
+                    double start_s, Bulletin& bulletin) {
+  act = frozen(std::move(act), request, bulletin);
+  if (act.rig.modulators().empty()) return {std::move(act), output, {}, {}, 0, {}, bulletin};
+  act.controls.clear();
+  act.pinned.resize(act.rig.params().size());
+  std::iota(act.pinned.begin(), act.pinned.end(), ParamId{0});
+  const AccompanimentRequest sound{.sound = request.accompaniment.sound};
+  return {std::move(act), output, sound, {.act = request.tape.act}, start_s, {}, bulletin};
 }
 
 // One whole picture: two frames if they interlace.
@@ -142,11 +158,10 @@ void write_picture(Act act, const OutputSetup& output, const RenderRequest& requ
   const bool still = !signal.seconds;
   const double settled_s = Engine::fade_s + settling_s(scope.display);
   const double lead_in_s = still ? settled_s : std::min(settled_s, signal.start_s * output.slow);
-  const double early_s = lead_in_s / output.slow;
-  Studio studio =
-      still ? Studio(frozen(std::move(act), request, bulletin), output, {}, {}, 0, {}, bulletin)
-            : Studio(std::move(act), output, request.accompaniment, request.tape,
-                     std::max(signal.start_s - early_s, 0.0), {}, bulletin);
+  const double early_s = std::max(signal.start_s - lead_in_s / output.slow, 0.0);
+  Studio studio = still ? still_studio(std::move(act), output, request, early_s, bulletin)
+                        : Studio(std::move(act), output, request.accompaniment, request.tape,
+                                 early_s, {}, bulletin);
   Engine& engine = studio.engine();
   const double open_s =
       signal.seconds.value_or(picture_s(engine.cast()->act().rig.rest()) * output.slow);

@@ -21,7 +21,7 @@ Repertoire::Repertoire(ActRequest request, LoadedAct first, Engine& engine, Bull
 
 void Repertoire::offer(const LoadedAct& loaded, Change change) {
   constexpr std::size_t editions_kept = 4;
-  const auto cast = engine_.offer(controllers_.wire_up(loaded.act, ports_), change);
+  const auto cast = engine_.offer(videos_.opened(controllers_.wire_up(loaded.act, ports_)), change);
   editions_.push_back({cast->edition(), loaded.act.rig.params(), loaded.scenes_file});
   if (editions_.size() > editions_kept) editions_.pop_front();
 }
@@ -121,6 +121,11 @@ void Repertoire::follow_tape(double time_s) {
   const std::scoped_lock lock(mutex_);
   request_.time_s = time_s;
   load(std::nullopt);
+}
+
+void Repertoire::close_videos() {
+  const std::scoped_lock lock(mutex_);
+  videos_.close();
 }
 
 void Repertoire::keep_scene(std::uint32_t edition, int number,

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "engine/engine.hpp"
+#include "show/art/live_videos.hpp"
 #include "show/bulletin.hpp"
 #include "show/controllers.hpp"
 #include "show/file_watch.hpp"
@@ -29,6 +30,8 @@ class Repertoire {
   void obey(const Order& order);  // `rig`, `next_rig` or `previous_rig`
 
   void follow_tape(double time_s);  // to the rig that it has there
+
+  void close_videos();  // as the show ends
 
   // What is playing, and something else in its place. That throws Error, and then changes nothing.
   ActRequest request() const;
@@ -71,6 +74,7 @@ class Repertoire {
   LoadedAct loaded_;
   PortNames ports_;
   FileWatch watch_;
+  LiveVideos videos_{bulletin_};
   std::deque<Edition> editions_;  // the last few, since notices from one may still be on their way
 
   mutable std::mutex status_mutex_;  // of its own, so that a view does not wait for a load

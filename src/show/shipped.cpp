@@ -18,20 +18,6 @@ namespace fs = std::filesystem;
 
 fs::path program_name;
 
-// Installed, unpacked from an archive, or else in the source tree that it was built from.
-fs::path shipped_folder() {
-  std::error_code failure;
-  fs::path program = fs::read_symlink("/proc/self/exe", failure);
-  if (failure) program = fs::canonical(program_name, failure);
-  if (!failure) {
-    for (const char* relative : {"../share/animac/rigs", "rigs"}) {
-      const fs::path folder = (program.parent_path() / relative).lexically_normal();
-      if (fs::is_directory(folder / "scopes", failure)) return folder;
-    }
-  }
-  return ANIMAC_SOURCE_RIGS;
-}
-
 std::vector<std::string> names_in(const fs::path& folder) {
   std::vector<std::string> names;
   std::error_code ignored;
@@ -67,6 +53,20 @@ fs::path locate(const std::string& name, std::initializer_list<std::string_view>
 }  // namespace
 
 void set_program_name(const std::string& argv0) { program_name = argv0; }
+
+// Installed, unpacked from an archive, or else in the source tree that it was built from.
+fs::path shipped_folder() {
+  std::error_code failure;
+  fs::path program = fs::read_symlink("/proc/self/exe", failure);
+  if (failure) program = fs::canonical(program_name, failure);
+  if (!failure) {
+    for (const char* relative : {"../share/animac/rigs", "rigs"}) {
+      const fs::path folder = (program.parent_path() / relative).lexically_normal();
+      if (fs::is_directory(folder / "scopes", failure)) return folder;
+    }
+  }
+  return ANIMAC_SOURCE_RIGS;
+}
 
 fs::path find_rig(const std::string& name) { return locate(name, {""}, "rig"); }
 fs::path find_scope(const std::string& name) { return locate(name, {"scopes"}, "scope profile"); }

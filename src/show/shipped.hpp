@@ -16,6 +16,7 @@ std::filesystem::path find_scope(const std::string& name);
 std::filesystem::path find_map(const std::string& name);
 std::filesystem::path find_any(const std::string& name);
 
+std::filesystem::path shipped_folder();
 std::vector<std::filesystem::path> shipped_maps();
 std::vector<std::string> shipped_rigs();
 std::vector<std::string> shipped_scopes();

@@ -10,8 +10,10 @@ Studio::Studio(Act act, const OutputSetup& output, const AccompanimentRequest& a
     : request_(tape.act),
       machine_(tape, act, {start_s, seconds, accompaniment.sound, heard_at(output)}, bulletin),
       accompaniment_(beside(tape, accompaniment)),
-      engine_(std::move(act), output, machine_.start_s(),
-              machine_.joined(accompaniment_.feeds(heard_at(output), start_s))) {}
+      engine_(videos_.opened(std::move(act)), output, machine_.start_s(),
+              machine_.joined(accompaniment_.feeds(heard_at(output), start_s))) {
+  videos_.check();
+}
 
 std::optional<double> Studio::length_s() const {
   if (const std::optional<double> length_s = machine_.length_s()) return length_s;
@@ -21,16 +23,18 @@ std::optional<double> Studio::length_s() const {
 
 // The machine is tended before every frame, so that nothing depends on the size of the blocks.
 void Studio::process(std::span<float> block) {
-  if (machine_.is_idle()) return engine_.process(block);
+  if (machine_.is_idle() && !videos_.any()) return engine_.process(block);
   while (!block.empty()) {
-    if (engine_.samples_left() == 0) {
+    if (engine_.samples_left() == 0 && !machine_.is_idle()) {
       machine_.record(engine_);
       machine_.feed_deck();
       if (const std::optional<double> time_s = machine_.next_rig_time()) {
         request_.time_s = *time_s;
-        engine_.offer(load_act(request_).act, Change::next_figure);
+        engine_.offer(videos_.opened(load_act(request_).act), Change::next_figure);
       }
     }
+    if (videos_.any()) engine_.begin_frame();
+    videos_.check();
     const std::size_t size = std::min<std::size_t>(
         block.size(), std::max<std::int64_t>(engine_.samples_left(), 1) * engine_.channels());
     engine_.process(block.first(size));

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "show/accompaniment.hpp"
+#include "show/art/offline_videos.hpp"
 #include "show/tape/tape_machine.hpp"
 
 namespace animac {
@@ -35,6 +36,7 @@ class Studio {
   ActRequest request_;
   TapeMachine machine_;
   Accompaniment accompaniment_;
+  OfflineVideos videos_;
   Engine engine_;
 };
 

@@ -9,6 +9,7 @@
 #include "formats/output_file.hpp"
 #include "formats/text_file.hpp"
 #include "formats/toml_append.hpp"
+#include "formats/toml_text.hpp"
 #include "show/shipped.hpp"
 
 namespace animac {
@@ -34,6 +35,31 @@ profile = [0.45, 0.85, 1, 0.95, 0.75, 0.4]
 
 std::string plain_file(const std::filesystem::path& path) {
   return plain_text(read_text_bytes(path), path.string());
+}
+
+// The rig's text, with its artwork still found once it has moved from one folder to another.
+std::string moved_rig(const std::string& text, const std::filesystem::path& from,
+                      const std::filesystem::path& to) {
+  if (from == to) return text;
+  TomlText toml(text, "");
+  const auto bones = [&]() -> std::span<const TomlNode> {
+    const TomlNode* list = TomlText::find(toml.root(), "bone");
+    return list != nullptr ? std::span(list->items) : std::span<const TomlNode>();
+  };
+  for (std::size_t bone = 0; bone < bones().size(); ++bone) {
+    for (const std::string_view key : {"thickness", "paint", "art", "raster"}) {
+      const TomlNode* name = TomlText::find(bones()[bone], key);
+      if (name == nullptr || std::filesystem::path(name->text).is_absolute()) continue;
+      const auto path = (from / name->text).lexically_normal().lexically_proximate(to);
+      toml.replace(*name, toml_quoted(path.generic_string()));
+    }
+  }
+  return toml.text();
+}
+
+std::filesystem::path real_folder_of(const std::filesystem::path& file) {
+  std::error_code unknown;
+  return weakly_canonical(absolute(file, unknown).parent_path(), unknown);
 }
 
 }  // namespace
@@ -89,13 +115,27 @@ void Workbench::check_untouched() const {
                 "use Save as, to keep both or to replace it");
 }
 
+std::string Workbench::text_for(const std::filesystem::path& path) const {
+  return moved_rig(text(), real_folder_of(file_), real_folder_of(path));
+}
+
 void Workbench::save_as(const std::filesystem::path& path) {
   if (has_leftover_)
     throw Error("there is unsaved work from before", "restore or discard it first");
   std::error_code unknown;
   const bool is_home = has_home() && equivalent(path, file_, unknown);
-  write_file(path, is_home ? encoded_like(read_text_bytes(path), text()) : text());
+  const std::filesystem::path from = real_folder_of(file_);
+  const std::filesystem::path to = real_folder_of(path);
+  const auto moved = [&](const State& state) {
+    std::string text = moved_rig(state.text->text(), from, to);
+    return text == state.text->text() ? state : state_of(std::move(text), state.is_new);
+  };
+  const State saved = moved(now_);
+  write_file(path, is_home ? encoded_like(read_text_bytes(path), text()) : saved.text->text());
   forget_kept(now_.is_new);
+  now_ = saved;
+  for (std::deque<State>* states : {&past_, &future_})
+    std::ranges::transform(*states, states->begin(), moved);
   if (now_.is_new) {  // what came before is another rig
     std::erase_if(past_, [](const State& state) { return !state.is_new; });
     for (State& state : past_) state.is_new = false;

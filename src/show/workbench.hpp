@@ -41,6 +41,8 @@ class Workbench {
   void check_untouched() const;
   // Replaces any file that is there. Throws Error.
   void save_as(const std::filesystem::path& path);
+  // The text as it would be saved there, where the way to its artwork may differ.
+  std::string text_for(const std::filesystem::path& path) const;
 
   // Brings the kept copy up to date. Throws Error.
   void keep();

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace animac {
+
+// What tells one file, as it stands, from every other.
+struct FileStamp {
+  // All that is not a plain file has no size or time, since a pipe's change as it is used.
+  explicit FileStamp(const std::filesystem::path& file);
+
+  std::string path;  // by no link
+  std::uintmax_t bytes = 0;
+  std::int64_t saved = 0;
+
+  auto operator<=>(const FileStamp&) const = default;
+};
+
+// Of a plain file's contents: all of them or, past 2 MB, its two ends and its size.
+std::uint32_t hash_of_file(const FileStamp& file);
+
+}  // namespace animac

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace animac {
+
+// A picture, mesh, font or video that a rig names. A tape carries this in place of the file.
+struct CitedFile {
+  std::string path;        // as the rig writes it
+  std::uint32_t hash = 0;  // of its contents
+
+  bool operator==(const CitedFile&) const = default;
+};
+
+}  // namespace animac
