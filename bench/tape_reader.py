@@ -60,6 +60,18 @@ RUNS = [
     Run("morph.time", 4, True),
 ]
 
+# The rows that a directory may name.
+LATER_FIELDS = {
+    "shade": "light theta phi shine rounding slope threshold fog outline wobble skin",
+    "colour": "pass colouriser soft",
+    "depth": "display eyes distance rate phase swing gap layers",
+    "bone.*": "wide deep wring bend_theta bend_phi wave cycles phase relief wrinkle folds "
+    "red green blue backdrop",
+    "warp.*": "x y width height move_x move_y stretch_x stretch_y",
+    "tone.*": "grey red green blue",
+    "modulator.*": "depth",
+}
+
 
 class Word(NamedTuple):
     version: int
@@ -95,17 +107,40 @@ def names_crc(names: Iterable[str]) -> int:
     return crc(byte >> shift & 1 for byte in data for shift in range(7, -1, -1))
 
 
+LATER_PATHS = [f"{owner}.{field}" for owner, fields in LATER_FIELDS.items() for field in fields.split()]
+TAGS = {names_crc([path]): path for path in LATER_PATHS}
+
+
 def read_word(clock: Samples) -> Word:
     """From the levels of the clock's gates."""
     bits = "".join(f"{round(level / 0.1875 + 1.5):02b}" for level in clock[2:CLOCK_GATES].tolist())
     ends = np.cumsum(WORD_BITS)
     word = Word(*(int(bits[end - width : end], 2) for end, width in zip(ends, WORD_BITS)))
-    if word.crc != crc(map(int, bits[:-16])) or word.version != 1:
-        raise ValueError(f"not a clock word of version 1: {word}")
+    if word.crc != crc(map(int, bits[:-16])) or word.version not in (1, 2):
+        raise ValueError(f"not a clock word of version 1 or 2: {word}")
     return word
 
 
-def read_values(tracks: Samples, bones: int) -> Values:
+def read_directory(listed: list[float]) -> list[tuple[Run, int]]:
+    """Takes it off the end of the list. Gives each further run, and how many values it has."""
+    bits: list[int] = []
+
+    def field(digits: int) -> int:
+        text = "".join(f"{round(listed.pop() * 16 + 7.5):04b}" for _ in range(digits))
+        bits.extend(map(int, text))
+        return int(text, 2)
+
+    runs = []
+    for _ in range(field(2)):
+        tag, count, scale = field(4), field(3) + 1, field(2)
+        runs.append((Run(TAGS.get(tag, f"{tag:04x}"), scale // 2 - 8, scale % 2 == 1), count))
+    field(4)  # the names
+    if crc(bits) != field(4):
+        raise ValueError("a directory has the wrong CRC")
+    return runs
+
+
+def read_values(tracks: Samples, bones: int, version: int) -> Values:
     """From the levels of the value tracks, with a row for each track and a column for each gate."""
     levels = tracks.astype(np.float64)
     sums = levels @ np.array([(-1) ** k.bit_count() for k in range(levels.shape[1])])
@@ -115,12 +150,17 @@ def read_values(tracks: Samples, bones: int) -> Values:
     placed = min(bones, slots.shape[1])
     listed = np.concatenate([*slots[:3, placed:], *slots[3:]]).tolist()[::-1]
     values = {}
-    for row, run in enumerate(RUNS):
+
+    def take(run: Run, count: int, found: list[float]) -> None:
         steps = round(listed.pop() * 64) if run.geared else 0
         gear = 2 * steps - 1 if steps > 0 else -2 * steps
-        found = slots[row, :placed].tolist() if row < 3 else []
-        found += [listed.pop() for _ in range(len(found), bones if "*" in run.path else 1)]
+        found += [listed.pop() for _ in range(len(found), count)]
         values[run.path] = np.array(found) * 2.0 ** (run.exponent + gear)
+
+    for row, run in enumerate(RUNS):
+        take(run, bones if "*" in run.path else 1, slots[row, :placed].tolist() if row < 3 else [])
+    for run, count in read_directory(listed) if version > 1 else []:
+        take(run, count, [])
     return values
 
 
@@ -188,7 +228,7 @@ class Tape:
             if sample <= len(clock):
                 tracks = self.samples[pulse:sample:GATE, 1 : self.samples.shape[1] - word.sound]
                 start = self.label.get("origin", 0) + pulse * FLICKS_A_SAMPLE - word.early
-                yield Frame(pulse, start, word, read_values(tracks.T, word.bones))
+                yield Frame(pulse, start, word, read_values(tracks.T, word.bones, word.version))
 
     def sound(self) -> Samples:
         """With a column for each track."""

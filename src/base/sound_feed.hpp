@@ -45,6 +45,11 @@ class SoundFeed {
         queue_(static_cast<std::size_t>(rate_hz * (pace == Pace::file ? 1 : 0.25)) * channels_),
         block_(block_frames * channels_) {}
 
+  // [any]
+  Pace pace() const noexcept { return pace_; }
+  double rate_hz() const noexcept { return rate_hz_; }
+  std::size_t channels() const noexcept { return channels_; }
+
   // [sender] Whole frames.
   Queue<float>& queue() noexcept { return queue_; }
   void top_up() const {

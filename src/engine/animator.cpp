@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "base/diagnostic.hpp"
+#include "engine/act_lanes.hpp"
+#include "engine/ear.hpp"
 #include "tape/sound_head.hpp"
 
 namespace animac {
@@ -21,7 +23,8 @@ Animator::Animator(const Act& act, const Feeds& feeds, std::uint32_t edition)
       desk_(rig_, act.controls, act.scenes, {feeds.notices, edition}),
       tempo_(rig_.rest()[bpm]),
       followers_(rig_.params(), act.followers),
-      oscillators_(rig_.params(), act.oscillators) {
+      oscillators_(rig_.params(), act.oscillators),
+      self_moving_(moved_by_itself(act)) {
   frame_.values = hands_ = rig_.rest();
   frame_.armed.resize(rig_.bones().size());
   if (feeds.deck != nullptr) tape_.emplace(act, feeds, edition);
@@ -69,6 +72,7 @@ void Animator::listen(double step_s) noexcept {
     followers_.hear(block);
     desk_.hear(block);
     keep_time();
+    if (feeds_.ear != nullptr && feeds_.ear->hear(block)) return;
     if (feeds_.record != nullptr) feeds_.record->hear(block);
   };
   if (feeds_.sound != nullptr) return feeds_.sound->hear_until(frame_.start_s, hear);
@@ -128,9 +132,13 @@ void Animator::latch(double step_s) noexcept {
   followers_.add_to(values);
   oscillators_.add_to(values, time_s, frame_.bar);
   values[bpm] = static_cast<float>(frame_.bar.bpm);
-  for (ParamId id = 0; id < values.size(); ++id) {
+  // Most of a rig's values are never moved, and need no look.
+  const auto admit = [&](ParamId id) {
     if (values[id] != rig_.rest()[id]) values[id] = rig_.params().spec(id).admit(values[id]);
-  }
+  };
+  admit(bpm);
+  std::ranges::for_each(desk_.strips().touched(), admit);
+  std::ranges::for_each(self_moving_, admit);
   if (tape_) tape_->head().play(values, hands_, desk_.strips(), step_s);
 }
 

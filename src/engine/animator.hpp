@@ -64,6 +64,7 @@ class Animator {
   FollowerBank followers_;
   OscillatorBank oscillators_;
   std::optional<TapePlayer> tape_;
+  std::vector<ParamId> self_moving_;  // by the oscillators and followers
   Values hands_;
   Pace pace_;
   Frame frame_;

@@ -7,6 +7,7 @@ namespace animac {
 Cast::Cast(Act act, const OutputSetup& setup, const Feeds& feeds, std::uint32_t edition)
     : act_(std::make_shared<const Act>(std::move(act))),
       edition_(edition),
+      inputs_(act_->rig, setup.rate_hz * setup.slow),
       animator_(*act_, feeds, edition),
       beam_(act_->rig, setup.rate_hz * setup.slow, setup.routing.can_blank(),
             setup.routing.has_colour()),

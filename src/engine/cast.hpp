@@ -7,6 +7,7 @@
 #include "base/snapshot.hpp"
 #include "beam/beam.hpp"
 #include "engine/animator.hpp"
+#include "engine/modulator_inputs.hpp"
 #include "scope/output.hpp"
 
 namespace animac {
@@ -29,6 +30,7 @@ class Cast {
   const std::shared_ptr<const Act> act_;
   const std::uint32_t edition_;
   Legacy legacy_;
+  ModulatorInputs inputs_;
   Animator animator_;
   Beam beam_;
   std::vector<std::optional<ParamId>> sent_values_;  // for each of the routing's

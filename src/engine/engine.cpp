@@ -37,6 +37,11 @@ double length_in_samples(const Frame& frame, double rate_hz) noexcept {
   return std::abs(length_s - 1 / refresh_hz) < 1e-8 ? rate_hz / refresh_hz : rate_hz * length_s;
 }
 
+Feeds with_ear(Feeds feeds, Ear& ear) noexcept {
+  feeds.ear = &ear;
+  return feeds;
+}
+
 ParamId* value_of(Action& action) noexcept {
   if (auto* set = std::get_if<SetValue>(&action)) return &set->id;
   if (auto* nudge = std::get_if<Nudge>(&action)) return &nudge->id;
@@ -50,7 +55,8 @@ ParamId* value_of(Action& action) noexcept {
 Engine::Engine(Act act, const OutputSetup& setup, double start_s, const Feeds& feeds)
     : setup_(checked(setup)),
       clock_hz_(setup_.rate_hz * setup_.slow),
-      feeds_(feeds),
+      ear_(feeds),
+      feeds_(with_ear(feeds, ear_)),
       output_(setup_),
       voltages_(setup_.routing),
       sound_(setup_.routing, feeds, clock_hz_),
@@ -59,11 +65,14 @@ Engine::Engine(Act act, const OutputSetup& setup, double start_s, const Feeds& f
       cast_(playing_.get()),
       fade_samples_(std::llround(fade_s * setup_.rate_hz)),
       profile_(setup_.profile) {
+  ear_.open_for(cast_->act().rig);
   // From time 0 the first frame waits for `process`, so that it hears events sent before then.
   if (start_s == 0) {
     cast_->animator_.cue(0);
+    ear_.cue(0);
   } else {
     cast_->animator_.seek(start_s);
+    ear_.cue(to_flicks(cast_->animator_.frame().start_s));
     draw_frame();
     now_ = std::max(first_sample_from(start_s, clock_hz_), frame_first_);
     published_now_ = now_;
@@ -137,6 +146,7 @@ void Engine::take_offer() noexcept {
   if (Cast* next = offered_.exchange(nullptr)) {
     next->animator_.take_place_of(cast_->animator_, next->legacy_);
     last_edition_ = std::exchange(cast_, next)->edition();
+    ear_.open_for(cast_->act().rig);
   }
 }
 
@@ -199,8 +209,9 @@ void Engine::draw_frame() noexcept {
     dark_.store(std::exchange(idle_, true), std::memory_order_relaxed);
     cast_->beam_.draw_idle(timing);
   } else {
+    const Live live = live_in(frame, timing);
     if (!fading_) record(frame);
-    cast_->beam_.draw(frame.values, timing, live_in(frame));
+    cast_->beam_.draw(frame.values, timing, live);
     const bool rested = kill_spots(cast_->beam_.samples(), timing.samples);
     if (rested && !setup_.routing.can_blank()) cast_->beam_.draw_idle(timing);
   }
@@ -212,11 +223,13 @@ void Engine::draw_frame() noexcept {
 }
 
 // Videos go by the tape's time, so that each pass finds them in the same place.
-Live Engine::live_in(const Frame& frame) noexcept {
+Live Engine::live_in(const Frame& frame, const FrameTiming& timing) noexcept {
   const double time_s = frame.tape.present && !frame.tape.wired ? frame.tape.time_s : frame.start_s;
   for (std::size_t i = 0; i < cast_->pictures_.size(); ++i)
     cast_->pictures_[i] = cast_->act().videos[i]->picture_at(time_s);
-  return {.videos = cast_->pictures_,
+  const FrameSound sound = ear_.listen(to_flicks(frame.start_s), to_flicks(frame.end_s));
+  return {.sounds = cast_->inputs_.at_samples(sound, timing),
+          .videos = cast_->pictures_,
           .drive_turns =
               drive_.turns_at(to_flicks(frame.start_s), frame.values[param_id("depth.rate")])};
 }
@@ -227,9 +240,10 @@ void Engine::record(const Frame& frame) noexcept {
   if (feed == nullptr || feed->setup().overdubs) return;
   feed->set_pass(frame.recording ? std::optional(feed->starts()) : std::nullopt);
   if (!frame.recording) return;
+  ear_.pass_on(*feed);
   const Tile tile{to_flicks(frame.start_s), to_flicks(frame.end_s), frame.number};
   feed->send({tile, feed->starts(), cast_->edition()},
-             std::span(frame.values).first(lane_count(cast_->act().rig.bones().size())));
+             std::span(frame.values).first(lane_count(cast_->act().rig.params())));
 }
 
 // Only Z fades. Shrinking X and Y too would gather the light into a spot.

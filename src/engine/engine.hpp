@@ -69,12 +69,13 @@ class Engine final : public AudioSource {
   void take_events() noexcept;
   void next_frame() noexcept;
   void draw_frame() noexcept;
-  Live live_in(const Frame& frame) noexcept;
+  Live live_in(const Frame& frame, const FrameTiming& timing) noexcept;
   void record(const Frame& frame) noexcept;
   void fade(std::span<float> z) noexcept;
 
   const OutputSetup setup_;
   const double clock_hz_;  // samples in a second of the show, which may be slowed
+  Ear ear_;
   const Feeds feeds_;
   std::deque<EventQueue> senders_;
   Output output_;

@@ -9,6 +9,9 @@
 
 namespace animac {
 
+class Ear;
+class EarFeed;
+
 // What joins an engine to the world, besides events and samples. Each may be null, and outlives it.
 struct Feeds {
   const Score* score = nullptr;     // played as if it came from the first port
@@ -19,6 +22,8 @@ struct Feeds {
   RecordFeed* record = nullptr;
   Bridge* live_sound = nullptr;    // for the audience too
   Bridge* loudspeakers = nullptr;  // gets all that the audience hears
+  EarFeed* taped_sound = nullptr;  // a sound file again, for modulators
+  Ear* ear = nullptr;              // the engine's own, which it fills in
 };
 
 }  // namespace animac

@@ -4,16 +4,17 @@
 #include <utility>
 
 #include "base/maths.hpp"
+#include "engine/act_lanes.hpp"
 
 namespace animac {
 namespace {
 
 constexpr ParamId blackout_lane = param_id("beam.blackout");
+constexpr float no_value = std::numeric_limits<float>::quiet_NaN();
 
 // What the oscillators and followers have added.
-float generated(ParamId id, const Values& values, const Values& hands) noexcept {
-  const ParamSpec& row = lane_spec(id);
-  const float gap = values[id] - row.admit(hands[id]);
+float generated(const ParamSpec& row, float value, float hand) noexcept {
+  const float gap = value - row.admit(hand);
   return row.wrap == Wrap::none ? gap : static_cast<float>(centred_deg(gap));
 }
 
@@ -22,13 +23,22 @@ float generated(ParamId id, const Values& values, const Values& hands) noexcept 
 TapeHead::TapeHead(const Act& act, Deck& deck)
     : rig_(act.rig),
       deck_(deck),
-      lanes_(lane_count(rig_.bones().size())),
-      taped_(lanes_.size()),
+      lanes_(lane_count(rig_.params())),
+      taped_(lanes_.size(), no_value),
       live_(lanes_.size()),
       weights_(lanes_.size()),
       touch_(deck.setup().touch) {
   const DeckSetup& setup = deck.setup();
-  for (const auto& bones : setup.bones) maps_.emplace_back(bones, rig_.bone_names());
+  const LaneList all(rig_.params());
+  maps_.reserve(setup.reels.size());
+  for (const LaneList& reel : setup.reels) maps_.emplace_back(reel, all);
+  const std::vector<bool> lacked = lacked_lanes(rig_.params(), setup);
+  const std::vector<bool> pinned = pinned_lanes(act, lacked);
+  for (ParamId id = 0; id < lanes_.size(); ++id) {
+    lanes_[id].pinned = pinned[id];
+    lanes_[id].lacked = lacked[id];
+    if (!lacked[id] || setup.overdubs) played_.push_back(id);
+  }
 
   // A knob that is to pick up must find the taped value in its strip. With real knobs all do.
   for (const Control& control : act.controls) {
@@ -44,7 +54,6 @@ TapeHead::TapeHead(const Act& act, Deck& deck)
   }
   for (const ParamId id : act.pinned) {
     if (id >= lanes_.size()) continue;
-    lanes_[id].pinned = !lanes_[id].armed;
     lanes_[id].owned = true;  // if it is armed, it starts from what it was set to
   }
   for (Lane& lane : lanes_) lane.follows |= setup.live;
@@ -63,6 +72,7 @@ void TapeHead::inherit(const TapeHead& old, const Legacy& legacy) noexcept {
     lane = legacy.new_ids[id] ? before : Lane{.armed = before.armed, .waiting = before.armed};
     lane.follows = own.follows;
     lane.pinned = own.pinned;
+    lane.lacked = own.lacked;
   }
 }
 
@@ -75,14 +85,15 @@ void TapeHead::arm(ParamId id, bool on) noexcept {
 void TapeHead::arm_limb(std::size_t bone, bool on) noexcept {
   for (std::size_t each = 0; each < rig_.bones().size(); ++each) {
     if (!rig_.is_in_limb(each, bone)) continue;
-    for (std::size_t id = lane_count(each); id < lane_count(each + 1); ++id) arm(id, on);
+    for (const ParamId id : values_of_bone(each)) arm(id, on);
   }
 }
 
 bool TapeHead::is_armed(std::size_t bone) const noexcept {
   return bone < rig_.bones().size() &&
-         std::ranges::any_of(std::span(lanes_).subspan(lane_count(bone), spec::bone_rows.size()),
-                             &Lane::armed);
+         std::ranges::any_of(
+             std::span(lanes_).subspan(param_id("bone.*.theta", bone), spec::bone_rows.size()),
+             &Lane::armed);
 }
 
 void TapeHead::let_go() noexcept {
@@ -103,32 +114,42 @@ bool TapeHead::keeps_own_refresh() const noexcept {
 void TapeHead::shadow(ParamId id, float added, bool is_taken, Strips& strips) noexcept {
   const bool is_blank = is_taken && taped_[id] == rig_.rest()[id];
   strips.follow(id, double{taped_[id]} - (is_blank ? 0 : added));
-  live_[id] = is_blank ? lane_spec(id).admit(double{taped_[id]} + added) : taped_[id];
+  live_[id] = is_blank ? rig_.params().spec(id).admit(double{taped_[id]} + added) : taped_[id];
 }
 
 void TapeHead::play(Values& values, const Values& hands, Strips& strips, double step_s) noexcept {
-  maps_[deck_.reel()].copy(deck_.lanes(), taped_, std::numeric_limits<float>::quiet_NaN());
+  if (std::exchange(reel_, deck_.reel()) != deck_.reel()) std::ranges::fill(taped_, no_value);
+  maps_[reel_].copy(deck_.lanes(), taped_);
   const float punch = deck_.setup().punch_share(deck_.heard().time);
   const bool counts_in = deck_.shown().beats_left + deck_.heard().beats_left > 0;
   const auto step = static_cast<float>(step_s / blend_s);
-  for (ParamId id = 0; id < lanes_.size(); ++id) {
+  for (const ParamId id : played_) {
     Lane& lane = lanes_[id];
     const bool moved = std::exchange(lane.moves, strips.moves(id)) != strips.moves(id);
     live_[id] = values[id];
     weights_[id] = 1;
-    if (lane.pinned || std::isnan(taped_[id])) continue;
+    if (lane.pinned) continue;
+    if (std::isnan(taped_[id])) {
+      if (!lane.lacked) continue;
+      // An overdub takes it as if the rig's own value were on the tape.
+      weights_[id] = 0;
+      if (!moved && !lane.armed && lane.ramp == 0) continue;
+      taped_[id] = rig_.rest()[id];
+    }
 
-    lane.armed |= moved && touch_ && lane_spec(id).is_pose() && !strips.is_released(id);
+    const ParamSpec& row = rig_.params().spec(id);
+    lane.armed |= moved && (lane.lacked || (touch_ && row.is_pose())) && !strips.is_released(id);
     lane.waiting &= !moved;
     const bool wanted = lane.armed && !lane.waiting;
     lane.owned = (lane.owned && (wanted || lane.ramp > 0)) || (wanted && moved);
     const bool is_taken = wanted && punch > 0 && !counts_in;
-    if (lane.follows && !lane.owned) shadow(id, generated(id, values, hands), is_taken, strips);
+    if (lane.follows && !lane.owned)
+      shadow(id, generated(row, values[id], hands[id]), is_taken, strips);
     lane.owned |= is_taken;
 
     lane.ramp = saturate(lane.ramp + (wanted ? step : -step));
     weights_[id] = smoothstep(std::min(lane.ramp, punch));
-    values[id] = between(lane_spec(id), taped_[id], live_[id], weights_[id]);
+    values[id] = between(row, taped_[id], live_[id], weights_[id]);
   }
   // The performer can always put the light out.
   if (strips.moves(blackout_lane) > 0 && hands[blackout_lane] >= 0.5F) values[blackout_lane] = 1;

@@ -43,6 +43,7 @@ class TapeHead {
     bool owned = false;    // by the hands, so that its strip no longer follows the tape
     bool follows = false;  // whether its strip does so at all
     bool pinned = false;
+    bool lacked = false;  // by the tape that is being overdubbed, so that any move arms it
     float ramp = 0;
     unsigned moves = 0;  // its strip's
   };
@@ -52,7 +53,9 @@ class TapeHead {
   const Rig& rig_;
   Deck& deck_;
   std::vector<LaneMap> maps_;  // from each reel
+  std::size_t reel_ = 0;
   std::vector<Lane> lanes_;
+  std::vector<ParamId> played_;  // the lanes that a tape or an overdub has any part in
   Values taped_, live_, weights_;
   bool touch_;
 };

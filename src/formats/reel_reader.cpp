@@ -12,24 +12,23 @@ namespace {
 constexpr int longest_leader_s = 600;  // before the first frame
 constexpr int least_tracks = 4;
 constexpr std::int64_t scan_floats = 1 << 18U;
+constexpr const char* save_all_tracks =
+    "save them all, or if they are in several files give --tape for each in order";
 
 }  // namespace
 
 ReelReader::ReelReader(std::shared_ptr<Tracks> tracks, Flicks origin, std::size_t reel,
                        const Place& place)
-    : tracks_(std::move(tracks)),
-      origin_(origin),
-      reel_(reel),
-      word_(first_word(place)),
-      layout_(word_.bones, word_.gates, word_.version) {
+    : tracks_(std::move(tracks)), origin_(origin), reel_(reel), layout_(first_layout(place)) {
   if (tracks_->channels() >= layout_.tracks()) return;
   throw Error(place,
               fmt::format("this has only {} of the tape's {} tracks", tracks_->channels(),
                           layout_.tracks()),
-              "save them all, or if they are in several files give --tape for each in order");
+              save_all_tracks);
 }
 
-ClockWord ReelReader::first_word(const Place& place) {
+// Sets the word too.
+Layout ReelReader::first_layout(const Place& place) {
   const std::int64_t rate_hz = tracks_->rate_hz();
   if (rate_hz < 32000 || rate_hz > 384000) {
     throw Error(
@@ -40,15 +39,33 @@ ClockWord ReelReader::first_word(const Place& place) {
   // With so few tracks it cannot play, and the search is only for the sake of the message.
   const int leader_s = tracks_->channels() < least_tracks ? 10 : longest_leader_s;
   const std::int64_t end = std::min(tracks_->frames(), leader_s * rate_hz);
+  std::optional<LayoutFault> fault;
   for (std::int64_t first = -2, step = 1024; first < end; first += step) {
     step = std::min(2 * step, std::max<std::int64_t>(scan_floats / tracks_->channels(), 2048));
-    const auto pulse = find_pulse(read(first, step + samples_in(least_gates + 1)), 0, step);
-    if (!pulse) continue;
-    if (pulse->word.version <= tape_version) return pulse->word;
-    throw Error(place,
-                fmt::format("this tape is of version {}, and this animac reads up to {}",
-                            pulse->word.version, tape_version),
-                "use a later animac");
+    const Stretch stretch = read(first, step + samples_in(most_gates + 1));
+    for (std::ptrdiff_t from = 0; const auto pulse = find_pulse(stretch, from, step);) {
+      word_ = pulse->word;
+      if (word_.version > tape_version) {
+        throw Error(place,
+                    fmt::format("this tape is of version {}, and this animac reads up to {}",
+                                word_.version, tape_version),
+                    "use a later animac");
+      }
+      auto layout = read_layout(word_, {stretch, pulse->place});
+      if (auto* found = std::get_if<Layout>(&layout)) return std::move(*found);
+      fault = std::get<LayoutFault>(layout);
+      if (fault == LayoutFault::unknown_row)
+        throw Error(place, "this tape holds values that this animac does not know",
+                    "use a later animac");
+      from = static_cast<std::ptrdiff_t>(pulse->place) + samples_in(1);
+    }
+  }
+  if (fault == LayoutFault::too_few_tracks)
+    throw Error(place, fmt::format("this has only {} of the tape's tracks", tracks_->channels()),
+                save_all_tracks);
+  if (fault) {
+    throw Error(place, "every frame of this tape is damaged or cut off",
+                "save it with all of its tracks in order, and with no effects");
   }
   if (tracks_->channels() >= least_tracks && tracks_->frames() < samples_in(least_gates)) {
     throw Error(place, "this is cut off in mid-frame, before a tape's first frame could end",

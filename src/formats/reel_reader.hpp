@@ -30,7 +30,7 @@ class ReelReader {
   bool has_signal(Flicks from, Flicks to);
 
  private:
-  ClockWord first_word(const Place& place);
+  Layout first_layout(const Place& place);
   Stretch read(std::int64_t first, std::int64_t count);
   std::int64_t sample_at(Flicks time) const noexcept;
   Flicks time_of(double sample) const noexcept;

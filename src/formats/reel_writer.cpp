@@ -6,11 +6,12 @@ namespace animac {
 
 ReelWriter::ReelWriter(const std::filesystem::path& path, const TapeLabel& label,
                        const Shape& shape, bool overwrite)
-    : layout_(Layout::planned(shape.bones.size(), shape.refresh_hz)),
-      word_{.gates = layout_.gates(),
-            .bones = static_cast<int>(shape.bones.size()),
+    : layout_(Layout::planned(shape.lanes, shape.refresh_hz)),
+      word_{.version = layout_.version(),
+            .gates = layout_.gates(),
+            .bones = static_cast<int>(shape.lanes.bones().size()),
             .sound_tracks = shape.sound_tracks,
-            .names = hash_of_names(shape.bones)},
+            .names = hash_of_names(shape.lanes.bones())},
       origin_(label.origin),
       end_(origin_) {
   check_recordable(path, overwrite);  // before anything is put beside it

@@ -23,7 +23,7 @@ constexpr Flicks origin_for(Flicks start) noexcept {
 class ReelWriter {
  public:
   struct Shape {
-    std::vector<std::string> bones;
+    LaneList lanes;
     double refresh_hz = 48;  // the fastest that must fit
     int sound_tracks = 0;
   };

@@ -5,6 +5,7 @@
 #include <functional>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
 #include <map>
 #include <set>
 #include <utility>
@@ -14,6 +15,7 @@
 #include "formats/rig_file.hpp"
 #include "formats/wording.hpp"
 #include "rig/angles.hpp"
+#include "rig/rotation.hpp"
 
 namespace animac {
 namespace {
@@ -87,6 +89,37 @@ std::vector<std::string> names_in(const TomlNode& root, std::string_view kind) {
   }
   return names;
 }
+
+Roster roster_in(const TomlNode& root) {
+  Roster roster;
+  for (std::size_t kind = 0; kind < spec::families.size(); ++kind)
+    roster.names[kind] = names_in(root, spec::families[kind].front().group());
+  return roster;
+}
+
+std::string written_node(const TomlNode& node) {
+  if (node.type == NodeType::text) return toml_quoted(node.text);
+  if (node.type == NodeType::boolean) return node.number != 0 ? "true" : "false";
+  if (node.type != NodeType::list) return fmt::format("{}", node.number);
+  std::vector<std::string> items(node.items.size());
+  std::ranges::transform(node.items, items.begin(), written_node);
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+// What a bone's table says beyond its place, its values and its outline.
+std::vector<std::string> wardrobe_lines(const TomlNode& table) {
+  std::vector<std::string> lines;
+  for (const TomlNode& item : table.items) {
+    if (item.key == "name" || item.key == "from" || item.key == "profile" ||
+        std::ranges::count(spec::bone_rows, item.key, &ParamSpec::field) > 0)
+      continue;
+    lines.push_back(fmt::format("{} = {}", item.key, written_node(item)));
+  }
+  return lines;
+}
+
+// The axis that phi turns about, where theta is this.
+glm::dvec3 hinge_at(double theta_deg) { return rotation(Axis::y, -theta_deg)[2]; }
 
 // Of the planes through a parent's axis, the one that parts left from right, or else near from far.
 glm::dvec3 mirror_normal(const glm::dmat3& axes) {
@@ -190,6 +223,10 @@ void RigText::rename(std::size_t bone, const std::string& name) {
     const TomlNode* from = TomlText::find(table_of("bone", child), "from");
     if (from != nullptr && from->text == old_name) toml_.replace(*from, toml_quoted(name));
   }
+  for (std::size_t warp = 0; warp < rig_.warped_bones().size(); ++warp) {
+    if (rig_.warped_bones()[warp] == bone)
+      toml_.set(table_of("warp", warp), "bone", toml_quoted(name));
+  }
   while (spell_out_a_target(bone, name) || rename_a_target(old_name, name)) {
   }
   reread();
@@ -207,6 +244,7 @@ void RigText::append(const std::vector<Draft>& bones) {
     }
     if (bone.profile != std::vector<float>{1, 1})
       lines.push_back("profile = " + written_profile(bone.profile));
+    lines.insert(lines.end(), bone.wardrobe.begin(), bone.wardrobe.end());
     tables.push_back(std::move(lines));
   }
   toml_.append("bone", tables);
@@ -279,6 +317,7 @@ void RigText::mirror(std::size_t root) {
         unused_name(wishes.empty() ? old.name + "_twin" : wishes.front(), taken);
     twin.from = names.at(old.parent);
     twin.profile = old.profile;
+    twin.wardrobe = wardrobe_lines(table_of("bone", bone));
     const auto first = rest.begin() + param_id("bone.*.theta", bone);
     twin.values.assign(first, first + spec::bone_rows.size());
     const auto value = [&](BoneParam param) -> float& { return twin.values[param.index]; };
@@ -287,10 +326,23 @@ void RigText::mirror(std::size_t root) {
     const bool moves_with_parent =
         bone != root && as_choice<Joint>(value("bone.*.joint")) == Joint::relative;
     const glm::dmat3 into_joint = glm::transpose(moves_with_parent ? reflected(joint) : joint);
-    const glm::vec3 offset = into_joint * reflection * joint *
-                             glm::dvec3(value("bone.*.x"), value("bone.*.y"), value("bone.*.z"));
-    const glm::dmat3 axes = into_joint * reflected(posed[bone].start.axes);
-    const Angles angles = angles_for(axes, {-double{value("bone.*.theta")}});
+    const glm::dmat3 across = into_joint * reflection * joint;
+    const glm::vec3 offset =
+        across * glm::dvec3(value("bone.*.x"), value("bone.*.y"), value("bone.*.z"));
+    const double theta_deg = value("bone.*.theta");
+    const glm::dmat3 straight = rotation(Axis::y, -theta_deg) *
+                                rotation(Axis::z, -value("bone.*.phi")) *
+                                rotation(Axis::y, -value("bone.*.twist"));
+
+    // A reflection turns every turn the other way about its reflected axis. Bends are exact where
+    // the mirror is upright in the joint's axes, and elsewhere as near as two angles can say it.
+    const glm::dvec3 hinge = across * hinge_at(theta_deg);
+    const bool is_bent = value("bone.*.bend_theta") != 0 || value("bone.*.bend_phi") != 0;
+    const double near_deg = is_bent ? glm::degrees(std::atan2(-hinge.x, hinge.z)) : -theta_deg;
+    const Angles angles = angles_for(into_joint * reflected(joint * straight), {near_deg});
+    if (across[1].y > 0) value("bone.*.bend_theta") *= -1;
+    if (glm::dot(hinge, hinge_at(angles.theta_deg)) > 0) value("bone.*.bend_phi") *= -1;
+    value("bone.*.wring") *= -1;
     value("bone.*.theta") = static_cast<float>(angles.theta_deg);
     value("bone.*.phi") = static_cast<float>(angles.phi_deg);
     value("bone.*.twist") = static_cast<float>(angles.twist_deg);
@@ -299,6 +351,20 @@ void RigText::mirror(std::size_t root) {
     value("bone.*.z") = offset.z;
   }
   append(twins);
+}
+
+// A warp that is named only by its number keeps that name, since targets may use it.
+void RigText::drop_warps(std::size_t bone) {
+  const std::vector<std::size_t>& bones = rig_.warped_bones();
+  const std::size_t first = std::ranges::find(bones, bone) - bones.begin();
+  for (std::size_t warp = bones.size(); warp-- > first;) {
+    const TomlNode& table = table_of("warp", warp);
+    if (bones[warp] == bone) {
+      toml_.remove(*TomlText::find(toml_.root(), "warp"), table);
+    } else if (TomlText::find(table, "name") == nullptr) {
+      toml_.set(table, "name", toml_quoted(rig_.params().names(spec::Family::warp)[warp]));
+    }
+  }
 }
 
 bool RigText::drop_a_target(const ParamTable& params) {
@@ -321,10 +387,8 @@ void RigText::remove(std::size_t bone) {
       toml_.set(table_of("bone", other), "from", toml_quoted(name_of(rig_.bones()[bone].parent)));
   }
   toml_.remove(*TomlText::find(toml_.root(), "bone"), table_of("bone", bone));
-  Roster roster;
-  for (std::size_t kind = 0; kind < spec::families.size(); ++kind)
-    roster.names[kind] = names_in(toml_.root(), spec::families[kind].front().group());
-  while (drop_a_target(ParamTable(roster))) {
+  drop_warps(bone);
+  while (drop_a_target(ParamTable(roster_in(toml_.root())))) {
   }
   reread();
 }

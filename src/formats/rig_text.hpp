@@ -23,14 +23,14 @@ class RigText {
   void set(std::span<const Setting> settings);
   void set_profile(std::size_t bone, std::span<const float> profile);
   void set_parent(std::size_t bone, int parent);
-  // In targets and scenes too.
+  // In targets, scenes and warps too.
   void rename(std::size_t bone, const std::string& name);
 
   // New bones come last, so that no other's number changes.
   void add_bone(int parent);
   // A bone and its descendants, reflected across their parent.
   void mirror(std::size_t root);
-  // Its children hang from its parent. Whatever moved only this bone goes too.
+  // Its children hang from its parent. Its warps, and whatever moved only it, go too.
   void remove(std::size_t bone);
 
  private:
@@ -38,6 +38,7 @@ class RigText {
     std::string name, from;
     Values values;  // a bone's rows
     std::vector<float> profile;
+    std::vector<std::string> wardrobe;  // its other lines
   };
 
   const TomlNode& table_of(std::string_view kind, std::size_t index) const;
@@ -46,6 +47,7 @@ class RigText {
   bool spell_out_a_target(std::size_t bone, const std::string& name);
   void step_aside(std::size_t root, const glm::dvec3& normal);
   bool rename_a_target(const std::string& old_name, const std::string& name);
+  void drop_warps(std::size_t bone);
   bool drop_a_target(const ParamTable& params);
   void reread();
 

@@ -19,6 +19,24 @@ constexpr std::size_t max_label_bytes = 2 * max_text_bytes;
 
 std::filesystem::path label_beside(std::filesystem::path tape) { return tape += ".label"; }
 
+// Links are followed, so that a way with .. in it leads where it seems to.
+std::filesystem::path whole_path(const std::filesystem::path& path) {
+  std::error_code unknown;
+  const std::filesystem::path whole = absolute(path.empty() ? "." : path, unknown);
+  const std::filesystem::path real = weakly_canonical(whole, unknown);
+  return unknown ? whole : real;
+}
+
+std::string artwork_lines(const TapeLabel& label, const std::filesystem::path& tape) {
+  if (label.cited.empty()) return "";
+  const std::filesystem::path way =
+      whole_path(label.folder).lexically_proximate(whole_path(tape).parent_path());
+  std::string text = fmt::format("folder = {}\n", toml_quoted(way.generic_string()));
+  for (const CitedFile& file : label.cited)
+    text += fmt::format("[[file]]\npath = {}\nhash = {}\n", toml_quoted(file.path), file.hash);
+  return text;
+}
+
 std::string deflated(std::string_view text) {
   uLongf size = compressBound(text.size());
   std::string bytes(size, '\0');
@@ -71,7 +89,7 @@ void attach(const TapeLabel& label, const std::filesystem::path& tape, Recording
       newest_format, toml_quoted(label.name), label.take, label.reel, label.origin, label.begin,
       label.stamp);
   for (const std::string& setting : label.settings) text += toml_quoted(setting) + ",\n";
-  text += "]\n";
+  text += "]\n" + artwork_lines(label, tape);
   text += '\0' + label.rig;
 
   format.stamp_s = to_seconds(label.stamp);
@@ -110,6 +128,13 @@ std::optional<TapeLabel> read_label(const std::filesystem::path& tape) {
   label.origin = time("origin");
   label.begin = time("begin");
   label.stamp = time("stamp");
+  if (const std::optional<std::string> way = root["folder"].text())
+    label.folder = (whole_path(tape).parent_path() / *way).lexically_normal().string();
+  for (const TomlValue& cited : root["file"].tables()) {
+    const double hash =
+        cited["hash"].number(0, std::numeric_limits<std::uint32_t>::max()).value_or(0);
+    label.cited.push_back({cited["path"].text().value_or(""), static_cast<std::uint32_t>(hash)});
+  }
   file.finish();
   return label;
 }

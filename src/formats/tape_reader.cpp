@@ -16,13 +16,13 @@ bool is_a_frame_long(Flicks length, const TapeFrame& like) noexcept {
   return length >= like.period() - like.period() / 50;
 }
 
-// The sound of each reel in turn.
+// The sound of each reel in turn. A track that one lacks is silent there.
 class TapeSound final : public Tracks {
  public:
-  explicit TapeSound(const TapeReader& tape) : tape_(tape) {}
+  explicit TapeSound(const TapeReader& tape) : tape_(tape), channels_(tape.sound_tracks()) {}
 
   int rate_hz() const noexcept override { return tape_rate_hz; }
-  int channels() const noexcept override { return tape_.sound_tracks(); }
+  int channels() const noexcept override { return channels_; }
   std::int64_t frames() const noexcept override { return tape_.end() / tape_sample; }
 
   void read(std::int64_t first, std::span<float> out) override {
@@ -33,15 +33,20 @@ class TapeSound final : public Tracks {
       const std::int64_t origin = reel.reader.origin() / tape_sample;
       const std::int64_t from = std::max(done, origin);
       const std::int64_t to = std::min(end, reel.reader.end() / tape_sample);
-      if (from >= to || reel.sound_tracks != channels()) continue;
-      reel.sound->read(from - origin,
-                       out.subspan((from - first) * channels(), (to - from) * channels()));
+      if (from >= to || !reel.sound) continue;
+      block_.resize((to - from) * reel.sound_tracks);
+      reel.sound->read(from - origin, block_);
+      for (std::int64_t i = 0; i < to - from; ++i)
+        std::copy_n(&block_[i * reel.sound_tracks], reel.sound_tracks,
+                    &out[(from - first + i) * channels()]);
       done = to;
     }
   }
 
  private:
   const TapeReader& tape_;
+  int channels_;
+  std::vector<float> block_;
 };
 
 }  // namespace
@@ -69,10 +74,10 @@ TapeReader::TapeReader(std::shared_ptr<Tracks> tracks, const TapeLabel& label, s
 void TapeReader::add(ReelFiles source, std::shared_ptr<Tracks> tracks, std::size_t number) {
   const std::filesystem::path path = source.files.front();
   ReelReader reader(tracks, source.label ? source.label->origin : 0, number, {path.string()});
-  std::vector<std::string> bones;
-  if (source.label) bones = rig_of(*source.label, path).rig.bone_names();
-  if (source.label &&
-      (std::ssize(bones) != reader.word().bones || hash_of_names(bones) != reader.word().names))
+  std::optional<LaneList> lanes = reader.layout().lanes();
+  if (source.label)
+    lanes = reader.layout().lanes_named(rig_of(*source.label, path).rig.params().roster());
+  if (!lanes || (source.label && hash_of_names(lanes->bones()) != reader.word().names))
     throw Error({path.string()}, "the rig in this tape is for other bones than its tracks",
                 "save it again without its chunks, and name the rig");
 
@@ -83,7 +88,7 @@ void TapeReader::add(ReelFiles source, std::shared_ptr<Tracks> tracks, std::size
   if (sound_tracks > 0)
     sound = resampled(some_tracks(std::move(tracks), control_tracks, sound_tracks), tape_rate_hz);
   reels_.push_back(
-      {std::move(source), std::move(reader), std::move(bones), sound_tracks, std::move(sound)});
+      {std::move(source), std::move(reader), std::move(*lanes), sound_tracks, std::move(sound)});
 }
 
 void TapeReader::find_first() {
@@ -137,14 +142,20 @@ void TapeReader::name_bones(const Rig& rig) {
   Reel& reel = reels_.front();
   if (reel.source.label) return;
   const ClockWord& word = reel.reader.word();
-  reel.bones = rig.bone_names();
-  if (std::ssize(reel.bones) == word.bones && hash_of_names(reel.bones) == word.names) return;
-  throw Error({name()},
-              std::ssize(reel.bones) == word.bones
-                  ? "this tape is for other bones, or for the same ones in another order"
-                  : fmt::format("this tape is for other bones: it has {}, and the rig has {}",
-                                word.bones, reel.bones.size()),
-              "name the rig that it was recorded with, as it has lost its own");
+  const std::vector<std::string>& bones = rig.bone_names();
+  const char* remedy = "name the rig that it was recorded with, as it has lost its own";
+  if (std::ssize(bones) != word.bones) {
+    throw Error({name()},
+                fmt::format("this tape is for other bones: it has {}, and the rig has {}",
+                            word.bones, bones.size()),
+                remedy);
+  }
+  if (hash_of_names(bones) != word.names)
+    throw Error({name()}, "this tape is for other bones, or for the same ones in another order",
+                remedy);
+  std::optional<LaneList> lanes = reel.reader.layout().lanes_named(rig.params().roster());
+  if (!lanes) throw Error({name()}, "this tape is for other warps, tones or modulators", remedy);
+  reel.lanes = std::move(*lanes);
 }
 
 Flicks TapeReader::stamp() const noexcept {
@@ -152,7 +163,9 @@ Flicks TapeReader::stamp() const noexcept {
   return label ? label->stamp - label->origin : 0;
 }
 
-int TapeReader::sound_tracks() const noexcept { return reels_.front().sound_tracks; }
+int TapeReader::sound_tracks() const noexcept {
+  return std::ranges::max_element(reels_, {}, &Reel::sound_tracks)->sound_tracks;
+}
 
 std::shared_ptr<Tracks> TapeReader::sound() {
   return sound_tracks() > 0 ? std::make_shared<TapeSound>(*this) : nullptr;

@@ -14,7 +14,7 @@ class TapeReader {
   struct Reel {
     ReelFiles source;
     ReelReader reader;
-    std::vector<std::string> bones;  // none if it has lost its label, until `name_bones`
+    LaneList lanes;  // only numbered if it has lost its label, until `name_bones`
     int sound_tracks = 0;
     std::shared_ptr<Tracks> sound;  // at the tape's own rate
   };
@@ -24,7 +24,7 @@ class TapeReader {
   // A reel that is still being written, and has a frame. It ends wherever it has got to.
   TapeReader(std::shared_ptr<Tracks> tracks, const TapeLabel& label, std::size_t number);
 
-  // Gives a tape that has lost its label this rig's bones. Throws Error if it is for others.
+  // Gives a tape that has lost its label this rig's names. Throws Error if it is for others.
   void name_bones(const Rig& rig);
 
   const std::deque<Reel>& reels() const noexcept { return reels_; }

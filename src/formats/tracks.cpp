@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <limits>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -142,7 +143,6 @@ class Resampled final : public Tracks {
     next_ = first + std::ssize(out) / channels();
   }
 
- private:
   // Where both rates have a sample, and early enough for the filter to fill.
   void start_before(std::int64_t first) {
     const int common_hz = std::gcd(rate_hz_, source_->rate_hz());
@@ -154,12 +154,45 @@ class Resampled final : public Tracks {
     ready_.clear();
   }
 
+ private:
   std::shared_ptr<Tracks> source_;
   int rate_hz_;
   std::unique_ptr<Resampler> resampler_;
   std::vector<float> ready_;
   std::int64_t next_ = 0;  // the first frame of `ready_`
   std::int64_t source_next_ = 0;
+};
+
+// A resampler's rounding depends on where it began, so this begins anew at fixed places.
+class Repeatable final : public Tracks {
+ public:
+  Repeatable(std::shared_ptr<Tracks> source, int rate_hz)
+      : resampled_(std::move(source), rate_hz), stretch_(std::int64_t{4} * rate_hz) {}
+
+  int rate_hz() const noexcept override { return resampled_.rate_hz(); }
+  int channels() const noexcept override { return resampled_.channels(); }
+  std::int64_t frames() const noexcept override { return resampled_.frames(); }
+
+  void read(std::int64_t first, std::span<float> out) override {
+    while (!out.empty()) {
+      const std::int64_t begin = floor_div(first, stretch_) * stretch_;
+      if (next_ <= begin || next_ > first) resampled_.start_before(next_ = begin);
+      // What lies before `first` is read too, and then written over.
+      const std::int64_t until = next_ < first ? first : begin + stretch_;
+      const std::int64_t count =
+          std::min<std::int64_t>(std::ssize(out) / channels(), until - next_);
+      resampled_.read(next_, out.first(count * channels()));
+      next_ += count;
+      if (next_ <= first) continue;
+      out = out.subspan(count * channels());
+      first = next_;
+    }
+  }
+
+ private:
+  Resampled resampled_;
+  std::int64_t stretch_;
+  std::int64_t next_ = std::numeric_limits<std::int64_t>::min();
 };
 
 }  // namespace
@@ -181,6 +214,11 @@ std::shared_ptr<Tracks> open_sound(const std::filesystem::path& file) {
 
 std::shared_ptr<Tracks> some_tracks(std::shared_ptr<Tracks> source, int first, int count) {
   return std::make_shared<SomeTracks>(std::move(source), first, count);
+}
+
+std::shared_ptr<Tracks> repeatably_resampled(std::shared_ptr<Tracks> source, int rate_hz) {
+  if (source->rate_hz() == rate_hz) return source;
+  return std::make_shared<Repeatable>(std::move(source), rate_hz);
 }
 
 std::shared_ptr<Tracks> resampled(std::shared_ptr<Tracks> source, int rate_hz) {

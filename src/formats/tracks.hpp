@@ -34,4 +34,7 @@ std::shared_ptr<Tracks> some_tracks(std::shared_ptr<Tracks> source, int first, i
 // With no delay. Reading straight on is quickest.
 std::shared_ptr<Tracks> resampled(std::shared_ptr<Tracks> source, int rate_hz);
 
+// The same, and bit for bit the same wherever reading begins. A leap costs more.
+std::shared_ptr<Tracks> repeatably_resampled(std::shared_ptr<Tracks> source, int rate_hz);
+
 }  // namespace animac

@@ -246,7 +246,7 @@ void DeckPane::draw_row(Board& board, int row, float left) {
   const std::array limb{param_id("bone.*.theta", bone), param_id("bone.*.phi", bone),
                         param_id("bone.*.r", bone)};
   for (const ParamId id : row < 0 ? camera : limb)
-    draw_lane(overview_->lane(id), lane_spec(id), box);
+    draw_lane(overview_->lane(id), rig.params().spec(id), box);
 }
 
 void DeckPane::draw_timeline(Board& board) {

@@ -1,16 +1,50 @@
 #include "panel/inspector.hpp"
 
 #include "panel/widgets.hpp"
-#include "tape/frame.hpp"
+#include "tape/lanes.hpp"
 
 namespace animac {
+namespace {
+
+// A bone's later rows are folded away. Each fold runs from its row up to the next one's.
+struct BoneFold {
+  const char* name;
+  BoneParam first;
+};
+constexpr std::array bone_folds{BoneFold{"section", "bone.*.wide"},
+                                BoneFold{"bend", "bone.*.bend_theta"},
+                                BoneFold{"skin", "bone.*.relief"}, BoneFold{"paint", "bone.*.red"}};
+
+// A mark on its bar says that something within is not at its default.
+void draw_fold(Board& board, const std::string& name, std::span<const ParamId> ids, bool is_faint) {
+  const ParamTable& params = board.rig().params();
+  ImGui::PushID(name.c_str());
+  const bool is_open =
+      ImGui::CollapsingHeader("##group", name == "camera" ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+  const ScreenBox box = note_place(board, name);
+  std::string title = name;
+  if (const std::size_t dot = title.find('.'); dot != std::string::npos) title[dot] = ' ';
+  write_at({box.low.x + px(32), box.middle().y}, title, is_faint ? ink::faint : ink::text);
+  const auto is_used = [&](ParamId id) { return board.value(id) != params.spec(id).default_value; };
+  if (!is_open && std::ranges::any_of(ids, is_used)) {
+    ImGui::GetWindowDrawList()->AddCircleFilled({box.high.x - px(14), box.middle().y}, px(2.5F),
+                                                ink::faint);
+  }
+  if (is_open) controls_for(board, ids);
+  ImGui::PopID();
+}
+
+}  // namespace
 
 void draw_bone_values(Board& board) {
-  std::vector<ParamId> ids;
-  for (std::size_t id = lane_count(board.bone()); id < lane_count(board.bone() + 1); ++id)
-    ids.push_back(id);
+  const std::array all = values_of_bone(board.bone());
+  const std::span<const ParamId> ids = all;
   ImGui::PushID("bone");
-  controls_for(board, ids);
+  controls_for(board, ids.first(bone_folds.front().first.index));
+  for (std::size_t i = 0; i < bone_folds.size(); ++i) {
+    const std::size_t end = i + 1 < bone_folds.size() ? bone_folds[i + 1].first.index : ids.size();
+    draw_fold(board, bone_folds[i].name, ids.first(end).subspan(bone_folds[i].first.index), true);
+  }
   ImGui::PopID();
 }
 
@@ -26,22 +60,11 @@ void draw_other_values(Board& board) {
       groups.emplace_back(name, std::vector<ParamId>{});
     groups.back().second.push_back(id);
   }
-  const auto is_named = [](const auto& group) { return group.second.front() >= lane_count(0); };
   std::ranges::sort(groups, {}, [&](const auto& group) {
     return std::pair(group.first != "camera", group.second.front());
   });
-
-  for (auto& group : groups) {
-    auto& [name, ids] = group;
-    ImGui::PushID(static_cast<int>(ids.front()));
-    const bool is_open =
-        ImGui::CollapsingHeader("##group", name == "camera" ? ImGuiTreeNodeFlags_DefaultOpen : 0);
-    const ScreenBox box = note_place(board, name);
-    if (is_named(group)) name[name.find('.')] = ' ';
-    write_at({box.low.x + px(32), box.middle().y}, name, is_named(group) ? ink::faint : ink::text);
-    if (is_open) controls_for(board, ids);
-    ImGui::PopID();
-  }
+  for (const auto& [name, ids] : groups)
+    draw_fold(board, name, ids, ids.front() >= spec::rig_rows.size());
 }
 
 }  // namespace animac

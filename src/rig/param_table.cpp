@@ -136,6 +136,10 @@ std::vector<ParamId> ParamTable::match(std::string_view target) const {
       }
     }
   }
+  // A field's * that fits a row of the first version leaves out the later rows, so that
+  // "bone.arm.*" in a stored file keeps its meaning.
+  const auto is_later = [this](ParamId id) { return spec(id).since > 1; };
+  if (!std::ranges::all_of(ids, is_later)) std::erase_if(ids, is_later);
   return ids;
 }
 

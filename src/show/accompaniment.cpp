@@ -1,5 +1,6 @@
 #include "show/accompaniment.hpp"
 
+#include "engine/ear_feed.hpp"
 #include "formats/midi_file.hpp"
 #include "formats/tracks.hpp"
 
@@ -32,6 +33,7 @@ Accompaniment::Accompaniment(const AccompanimentRequest& request) : sound_path_(
   listener_ = std::make_unique<Pump>(sound, 0);
   heard_ = std::make_unique<SoundFeed>(SoundFeed::Pace::file, sound->rate_hz(), sound->channels(),
                                        [this] { top_up(); });
+  taped_ = std::make_unique<EarFeed>(sound->channels(), [this] { top_up(); });
 }
 
 Accompaniment::~Accompaniment() = default;
@@ -44,12 +46,19 @@ Feeds Accompaniment::feeds(std::optional<int> heard_at_hz, double start_s) {
     stereo_ = std::make_unique<Queue<float>>(std::size_t{3} * *heard_at_hz);
   }
   top_up();
-  return {.score = score_ ? &*score_ : nullptr, .sound = heard_.get(), .monitor = stereo_.get()};
+  return {.score = score_ ? &*score_ : nullptr,
+          .sound = heard_.get(),
+          .monitor = stereo_.get(),
+          .taped_sound = taped_.get()};
 }
 
 void Accompaniment::top_up() {
   if (listener_) listener_->top_up(heard_->queue());
   if (monitor_) monitor_->top_up(*stereo_);
+  if (const auto first = taped_ && !taper_ ? taped_->first() : std::nullopt; first && sound_path_)
+    taper_ = std::make_unique<Pump>(repeatably_resampled(open_sound(*sound_path_), tape_rate_hz),
+                                    *first);
+  if (taper_) taper_->top_up(taped_->queue());
 }
 
 }  // namespace animac

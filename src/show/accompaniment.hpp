@@ -52,9 +52,10 @@ class Accompaniment {
   std::optional<std::string> sound_path_;
   std::optional<Score> score_;
   std::optional<double> length_s_;
-  std::unique_ptr<Pump> listener_, monitor_;
+  std::unique_ptr<Pump> listener_, monitor_, taper_;
   std::unique_ptr<SoundFeed> heard_;      // by followers and jacks
   std::unique_ptr<Queue<float>> stereo_;  // by the audience
+  std::unique_ptr<EarFeed> taped_;        // by modulators
 };
 
 }  // namespace animac

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/maths.hpp"
+#include "rig/rotation.hpp"
 
 namespace animac {
 
@@ -35,7 +36,9 @@ BoneDrag::BoneDrag(const Rig& rig, const Values& values, std::size_t bone, glm::
   const Camera camera(values);
   joint_ = Silhouette(rig, values, bone, posed[bone]).start();
   view_ = camera.turn * joint_axes(rig, values, posed, bone);
-  axes_ = camera.turn * posed[bone].start.axes;
+  // As if it were straight, since a bend is added to these angles.
+  axes_ = view_ * rotation(Axis::y, -start_.theta_deg) * rotation(Axis::z, -start_.phi_deg) *
+          rotation(Axis::y, -start_.twist_deg);
   for (std::size_t child = 0; child < posed.size(); ++child) {
     carries_children_ |= std::cmp_equal(rig.bones()[child].parent, bone) &&
                          values[param_id("bone.*.joint", child)] != 0;

@@ -4,6 +4,8 @@
 #include <bitset>
 #include <numeric>
 
+#include "tape/crc.hpp"
+
 namespace animac {
 namespace {
 
@@ -27,18 +29,8 @@ constexpr int field_bits = 76;
 constexpr int word_bits = field_bits + 16;
 using Bits = std::bitset<word_bits>;  // in the order in which they are sent
 
-// CRC-16/CCITT-FALSE, a bit at a time.
-struct Crc {
-  unsigned value = 0xffff;
-
-  void add(bool bit) noexcept {
-    const bool carry = ((value >> 15U) != 0) != bit;
-    value = ((value << 1U) & 0xffffU) ^ (carry ? 0x1021U : 0);
-  }
-};
-
 unsigned crc_of(const Bits& bits, int count) noexcept {
-  Crc crc;
+  TapeCrc crc;
   for (int i = 0; i < count; ++i) crc.add(bits[i]);
   return crc.value;
 }
@@ -107,13 +99,8 @@ double droop_of(Levels levels) noexcept {
 }  // namespace
 
 int hash_of_names(std::span<const std::string> bones) noexcept {
-  Crc crc;
-  for (const std::string& name : bones) {
-    for (const char c : std::span(name.c_str(), name.size() + 1)) {
-      for (unsigned bit = 0x80; bit != 0; bit >>= 1U)
-        crc.add((static_cast<unsigned>(c) & bit) != 0);
-    }
-  }
+  TapeCrc crc;
+  for (const std::string& name : bones) crc.add_name(name);
   return static_cast<int>(crc.value);
 }
 

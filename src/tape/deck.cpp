@@ -9,9 +9,9 @@ namespace {
 constexpr Flicks rounding = 4;  // a time meant as a frame's start may have come out beside it
 
 std::size_t most_lanes(const DeckSetup& setup) {
-  std::size_t bones = 0;
-  for (const auto& names : setup.bones) bones = std::max(bones, names.size());
-  return lane_count(bones);
+  std::size_t most = 0;
+  for (const LaneList& reel : setup.reels) most = std::max(most, reel.size());
+  return most;
 }
 
 }  // namespace
@@ -121,8 +121,11 @@ void Deck::show(const Spot& spot, Flicks time) noexcept {
   const TapeFrame& next = spot.frames[spot.index + 1];
   if (!follows(next, frame)) return;
   const double share = to_seconds(time - frame.start) / to_seconds(next.start - frame.start);
-  for (std::size_t lane = 0; lane < frame.lanes.size(); ++lane)
-    lanes_[lane] = between(lane_spec(lane), frame.lanes[lane], next.lanes[lane], share);
+  const LaneList& list = setup_.reels[reel_];
+  for (std::size_t lane = 0; lane < frame.lanes.size(); ++lane) {
+    if (std::isnan(lanes_[lane])) continue;
+    lanes_[lane] = between(list.spec(lane), frame.lanes[lane], next.lanes[lane], share);
+  }
 }
 
 // If its page has not come, the pose is held, but the tape keeps time.

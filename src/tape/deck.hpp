@@ -12,7 +12,8 @@ namespace animac {
 inline constexpr double blend_s = 0.1;
 
 struct DeckSetup {
-  std::vector<std::vector<std::string>> bones;  // of each reel
+  std::vector<LaneList> reels;
+  bool overdubs = false;  // the last of those is the new tape, with NaN in the lanes that it lacks
   Passage tape;
   Flicks start = 0;
   Flicks stamp = 0;  // the time code of time 0

@@ -1,7 +1,5 @@
 #include "tape/frame.hpp"
 
-#include <map>
-
 #include "base/maths.hpp"
 
 namespace animac {
@@ -48,29 +46,6 @@ float between(const ParamSpec& row, float from, float to, double share) noexcept
   if (has_word) return share < 0.5 ? from : to;
   const double gap = double{to} - from;
   return row.admit(from + share * (row.kind == Kind::angle ? centred_deg(gap) : gap));
-}
-
-LaneMap::LaneMap(std::span<const std::string> from, std::span<const std::string> to) {
-  std::map<std::string_view, std::size_t> places;
-  for (std::size_t bone = 0; bone < from.size(); ++bone) places.emplace(from[bone], bone);
-  for (const std::string& name : to) {
-    const auto found = places.find(name);
-    sources_.push_back(found == places.end() ? std::nullopt : std::optional(found->second));
-  }
-}
-
-std::optional<std::size_t> LaneMap::source(std::size_t lane) const noexcept {
-  if (lane < lane_count(0)) return lane;
-  const std::size_t bone = (lane - lane_count(0)) / spec::bone_rows.size();
-  const std::optional<std::size_t> from = sources_[bone];
-  return from ? std::optional(lane - lane_count(bone) + lane_count(*from)) : std::nullopt;
-}
-
-void LaneMap::copy(std::span<const float> from, std::span<float> to, float absent) const noexcept {
-  for (std::size_t lane = 0; lane < lane_count(sources_.size()); ++lane) {
-    const std::optional<std::size_t> place = source(lane);
-    to[lane] = place ? from[*place] : absent;
-  }
 }
 
 }  // namespace animac

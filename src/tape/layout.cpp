@@ -1,60 +1,82 @@
 #include "tape/layout.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 namespace animac {
 namespace {
 
 constexpr std::size_t own_tracks = 3;  // theta, phi and R: a bone's first three rows
 
-float magnitude(Range range) { return std::max(-range.min, range.max); }
-
 }  // namespace
 
-int exponent_for(float magnitude, int exponent) noexcept {
-  while (magnitude > std::ldexp(highest_level, exponent)) ++exponent;
-  return exponent;
-}
-
-void Layout::add_run(const ParamSpec& row, std::size_t first_lane, std::size_t count) {
-  if (row.since > version_) return;
-  const int exponent = exponent_for(magnitude(row.travel), 0);
-  const bool geared = row.wrap == Wrap::none && exponent_for(magnitude(row.limits), 0) > exponent;
-  runs_.push_back({&row, first_lane, count, exponent, geared});
-}
-
-Layout::Layout(std::size_t bones, int gates, int version)
-    : bones_(bones), gates_(gates), version_(version) {
-  for (std::size_t row = 0; row < spec::bone_rows.size(); ++row)
-    add_run(spec::bone_rows[row], lane_count(0) + row, bones);
-  for (std::size_t row = 0; row < spec::rig_rows.size(); ++row)
-    add_run(spec::rig_rows[row], row, 1);
-
-  slots_.resize(own_tracks * width());
-  std::vector<Slot> others;
-  for (int run = 0; run < std::ssize(runs_); ++run) {
-    if (runs_[run].geared) others.push_back({run, Slot::gear});
-    for (int member = 0; member < static_cast<int>(runs_[run].count); ++member) {
-      const bool has_track = run < static_cast<int>(own_tracks) && member < width();
-      (has_track ? slots_[run * width() + member] : others.emplace_back()) = {run, member};
+Layout::Layout(LaneList lanes, const Directory& directory, int gates)
+    : lanes_(std::move(lanes)),
+      names_(directory.names),
+      gates_(gates),
+      slots_(own_tracks * width()) {
+  for (const bool of_bones : {true, false}) {
+    for (const LaneList::Run& run : lanes_.runs()) {
+      if (run.row->since == 1 && (run.family >= 0) == of_bones) add_run(run, scale_of(*run.row));
     }
   }
-  std::size_t place = 0;
-  for (const Slot& slot : others) {
-    while (place < slots_.size() && slots_[place].run >= 0) ++place;
-    if (place == slots_.size()) slots_.resize(place + width());
-    slots_[place] = slot;
+  first_digit_ = listed_;
+  for (const int digit : directory.digits()) list({Slot::digit, digit});
+  for (const Directory::Entry& entry : directory.entries) {
+    add_run(*lanes_.find(entry.row), entry.scale);
+    version_ = std::max(version_, entry.row->since);
   }
 }
 
-Layout Layout::planned(std::size_t bones, double refresh_hz) {
+// The list fills what the first three runs leave of their tracks, and then tracks of its own.
+std::size_t Layout::place_of(std::size_t listed) const noexcept {
+  const std::size_t own = std::min<std::size_t>(bones(), width());
+  const std::size_t left = width() - own;
+  return listed + own * (listed < own_tracks * left ? listed / left + 1 : own_tracks);
+}
+
+std::pair<int, int> Layout::place_of_digit(std::size_t digit) const noexcept {
+  const auto place = static_cast<int>(place_of(first_digit_ + digit));
+  return {1 + place / width(), place % width()};
+}
+
+void Layout::list(const Slot& slot) {
+  const std::size_t place = place_of(listed_++);
+  if (place == slots_.size()) slots_.resize(place + width());
+  slots_[place] = slot;
+}
+
+void Layout::add_run(const LaneList::Run& run, const Scale& scale) {
+  const auto number = static_cast<int>(runs_.size());
+  runs_.push_back({run, scale});
+  if (scale.geared) list({number, Slot::gear});
+  for (int member = 0; std::cmp_less(member, run.count); ++member) {
+    if (std::cmp_less(number, own_tracks) && member < width()) {
+      slots_[number * width() + member] = {number, member};
+    } else {
+      list({number, member});
+    }
+  }
+}
+
+Layout Layout::planned(const LaneList& lanes, double refresh_hz) {
   constexpr int data_tracks = 7;
-  const Layout narrow(bones, least_gates);
-  const auto used = std::ranges::count_if(narrow.slots_, [](Slot slot) { return slot.run >= 0; });
+  const Directory directory = Directory::of(lanes);
+  const Layout narrow(lanes, directory, least_gates);
+  const auto used =
+      std::ranges::count_if(narrow.slots_, [](Slot slot) { return slot.run != Slot::empty; });
   const int wanted = static_cast<int>(ceil_div(used, data_tracks)) + spare_gates;
   const int room = static_cast<int>(tape_rate_hz / refresh_hz) / gate_samples;
-  return {bones, std::clamp(std::min(wanted, room), least_gates, most_gates)};
+  return {lanes, directory, std::clamp(std::min(wanted, room), least_gates, most_gates)};
+}
+
+std::optional<LaneList> Layout::lanes_named(Roster roster) const {
+  LaneList named(std::move(roster), lanes_.rows());
+  const auto count = &LaneList::Run::count;
+  if (!std::ranges::equal(named.runs(), lanes_.runs(), {}, count, count) ||
+      Directory::of(named).names != names_)
+    return std::nullopt;
+  return named;
 }
 
 }  // namespace animac

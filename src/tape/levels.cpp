@@ -1,10 +1,8 @@
 #include "tape/levels.hpp"
 
 #include <bit>
-#include <limits>
+#include <utility>
 #include <vector>
-
-#include "tape/clock_track.hpp"
 
 namespace animac {
 namespace {
@@ -23,6 +21,12 @@ float gear_level(int gear) noexcept {
 int gear_at(double level) noexcept {
   const auto steps = static_cast<int>(std::lround(std::clamp(level, -1.0, 1.0) / gear_step));
   return std::min(steps > 0 ? 2 * steps - 1 : -2 * steps, highest_gear);
+}
+
+float digit_level(int digit) noexcept { return (static_cast<float>(digit) - 7.5F) / 16; }
+
+int digit_at(double level) noexcept {
+  return static_cast<int>(std::clamp(16 * level + 8, 0.0, 15.0));
 }
 
 // With these signs a track's levels add up to a whole number. They balance over any stretch, so
@@ -104,6 +108,40 @@ bool restore(Track& track) noexcept {
   return std::abs(track.levels.back()) <= allowed && std::abs(std::remainder(sum, 1.0)) <= allowed;
 }
 
+// The first so many after the clock, as they were written. None if one is damaged.
+std::vector<Track> restored_tracks(const GateReader& gates, int count, std::size_t length,
+                                   std::vector<double>& levels) {
+  levels.resize(length * count);
+  std::vector<Track> tracks;
+  tracks.reserve(count);
+  for (int i = 0; i < count; ++i)
+    tracks.push_back(read_track(gates, i + 1, std::span(levels).subspan(i * length, length)));
+  const ClockWear clock = wear_of_clock(gates);
+  const bool sags = droops(tracks, clock);
+  for (Track& track : tracks) {
+    if (sags) undo_droop(track, clock.droop);
+    if (sags || clock.rings) track.wear = gates.stretch.rate_hz < 44100 ? muffled : resampled;
+    if (!is_flat(track, clock) || !restore(track)) return {};
+  }
+  return tracks;
+}
+
+// Reads the first so many of a directory's digits.
+std::optional<LayoutFault> read_digits(const Layout& plain, const GateReader& gates,
+                                       std::size_t count, std::vector<int>& digits) {
+  const int last_track = plain.place_of_digit(count - 1).first;
+  if (std::cmp_greater_equal(last_track, gates.stretch.width)) return LayoutFault::too_few_tracks;
+  std::vector<double> levels;
+  const std::vector<Track> tracks = restored_tracks(gates, last_track, plain.gates(), levels);
+  if (tracks.empty()) return LayoutFault::damaged;
+  digits.resize(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto [track, slot] = plain.place_of_digit(i);
+    digits[i] = digit_at(tracks[track - 1].levels[pilot_gates + slot]);
+  }
+  return std::nullopt;
+}
+
 // Noise must not give a line a skin, or turn "auto" into a number.
 double cleaned(double value, const Layout::Run& run, int gear, const Track& track) noexcept {
   const ParamSpec& row = *run.row;
@@ -125,7 +163,7 @@ void write_levels(const Layout& layout, std::span<const float> lanes, std::span<
     ++number;
   }
   const auto level_of = [&](const Layout::Slot& slot) {
-    if (slot.run < 0) return 0.0F;
+    if (slot.run < 0) return slot.run == Layout::Slot::digit ? digit_level(slot.member) : 0.0F;
     const int exponent = exponents[slot.run];
     return slot.member == Layout::Slot::gear
                ? gear_level(exponent - layout.runs()[slot.run].exponent)
@@ -146,19 +184,10 @@ void write_levels(const Layout& layout, std::span<const float> lanes, std::span<
 }
 
 bool read_levels(const Layout& layout, const GateReader& gates, Values& lanes) {
-  const std::size_t length = layout.gates();
-  std::vector<double> levels(length * layout.tracks());
-  std::vector<Track> tracks;
-  tracks.reserve(layout.tracks());
-  for (int number = 1; number < layout.tracks(); ++number)
-    tracks.push_back(read_track(gates, number, std::span(levels).subspan(number * length, length)));
-  const ClockWear clock = wear_of_clock(gates);
-  const bool sags = droops(tracks, clock);
-  for (Track& track : tracks) {
-    if (sags) undo_droop(track, clock.droop);
-    if (sags || clock.rings) track.wear = gates.stretch.rate_hz < 44100 ? muffled : resampled;
-    if (!is_flat(track, clock) || !restore(track)) return false;
-  }
+  std::vector<double> levels;
+  const std::vector<Track> tracks =
+      restored_tracks(gates, layout.tracks() - 1, layout.gates(), levels);
+  if (tracks.empty()) return false;
 
   const auto each_slot = [&](const auto& visit) {
     for (int number = 1; const Track& track : tracks) {
@@ -167,10 +196,13 @@ bool read_levels(const Layout& layout, const GateReader& gates, Values& lanes) {
     }
   };
   std::vector<int> gears(layout.runs().size());
+  bool has_its_directory = true;
   each_slot([&](const Layout::Slot& slot, double level, const Track& /*track*/) {
     if (slot.member == Layout::Slot::gear) gears[slot.run] = gear_at(level);
+    if (slot.run == Layout::Slot::digit) has_its_directory &= digit_at(level) == slot.member;
   });
-  lanes.assign(lane_count(layout.bones()), std::numeric_limits<float>::quiet_NaN());
+  if (!has_its_directory) return false;
+  lanes.resize(layout.lanes().size());
   each_slot([&](const Layout::Slot& slot, double level, const Track& track) {
     if (slot.run < 0 || slot.member == Layout::Slot::gear) return;
     const Layout::Run& run = layout.runs()[slot.run];
@@ -178,6 +210,27 @@ bool read_levels(const Layout& layout, const GateReader& gates, Values& lanes) {
     lanes[layout.lane(slot)] = run.row->admit(cleaned(value, run, gears[slot.run], track));
   });
   return true;
+}
+
+std::variant<Layout, LayoutFault> read_layout(const ClockWord& word, const GateReader& gates) {
+  Roster roster;
+  roster[spec::Family::bone] = numbered_names(word.bones);
+  const LaneList first_lanes(std::move(roster));
+  Layout plain(first_lanes, Directory::of(first_lanes), word.gates);
+  if (word.version == 1) return plain;
+
+  std::vector<int> digits;
+  if (const auto fault = read_digits(plain, gates, Directory::opening_digits, digits))
+    return *fault;
+  if (const auto fault = read_digits(plain, gates, Directory::length(digits), digits))
+    return *fault;
+  const std::optional<Directory> directory = Directory::parse(digits);
+  if (!directory) return LayoutFault::damaged;
+  if (std::ranges::count(directory->entries, nullptr, &Directory::Entry::row) > 0)
+    return LayoutFault::unknown_row;
+  std::optional<LaneList> lanes = directory->lanes(word.bones);
+  if (!lanes) return LayoutFault::damaged;
+  return Layout(std::move(*lanes), *directory, word.gates);
 }
 
 }  // namespace animac

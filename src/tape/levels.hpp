@@ -1,8 +1,9 @@
 #pragma once
 
 #include <span>
+#include <variant>
 
-#include "tape/gates.hpp"
+#include "tape/clock_track.hpp"
 
 namespace animac {
 
@@ -13,5 +14,10 @@ void write_levels(const Layout& layout, std::span<const float> lanes, std::span<
 
 // Takes them off again: exactly, unless the samples have been changed. False if they are damaged.
 bool read_levels(const Layout& layout, const GateReader& gates, Values& lanes);
+
+enum class LayoutFault { damaged, too_few_tracks, unknown_row };
+
+// From a frame's clock word and, after version 1, its directory.
+std::variant<Layout, LayoutFault> read_layout(const ClockWord& word, const GateReader& gates);
 
 }  // namespace animac

@@ -16,6 +16,7 @@ struct Mark {
   bool is_undo = false;       // and no frame
   std::size_t values = 0;     // its lanes, and for an overdub then their weights
   std::size_t sound = 0;      // of the samples heard since the mark before
+  int own_tracks = 0;         // if the last of those lie under this very frame, at the tape's rate
 };
 
 // Carries a recording from the audio thread to the disk thread, with seconds of room.
@@ -42,6 +43,8 @@ class RecordFeed {
   void send(Mark mark, std::span<const float> lanes = {},
             std::span<const float> weights = {}) noexcept ANIMAC_NONBLOCKING;
   void hear(const SoundBlock& block) noexcept ANIMAC_NONBLOCKING;
+  // [audio] In place of that: the first channels of what the beam hears during the next frame.
+  void hear_under_frame(const SoundBlock& block, std::size_t tracks) noexcept ANIMAC_NONBLOCKING;
   // [audio] The pass that is under way, or none.
   void set_pass(std::optional<unsigned> pass) noexcept { pass_ = pass ? std::int64_t{*pass} : -1; }
 
@@ -52,11 +55,14 @@ class RecordFeed {
   std::int64_t take_lost() noexcept { return lost_.exchange(0); }
 
  private:
+  void keep(const SoundBlock& block, std::size_t tracks) noexcept;
+
   const Setup setup_;
   Queue<Mark> marks_{8192};
   Queue<float> values_;
   Queue<float> sound_;
   std::size_t heard_ = 0;
+  int own_tracks_ = 0;
   std::atomic<bool> on_;
   std::atomic<unsigned> starts_{0};
   std::atomic<std::int64_t> pass_{-1};

@@ -116,6 +116,50 @@ TEST_CASE("A mirrored limb is the reflection of the first, joint by joint") {
   }
 }
 
+TEST_CASE("A mirrored limb keeps what it wears, and bends and wrings the other way") {
+  RigText text(R"(bone = [
+  {name = "trunk", length = 0.4},
+  {name = "arm_l", length = 0.4, x = 0.1, theta = 20, twist = 15, bend_theta = 50, bend_phi = 70, wave = "ramp", wring = 40, wide = 2, paint = "a \"b\".png"},
+  {name = "sign_l", length = 0.2, joint = "relative", phi = 60, bend_phi = 30, bend_theta = -20, phase = 50, raster = "c.png", crop = [0, 0.25, 1, 1], along = "right"},
+  {name = "tip_l", length = 0.2, joint = "relative", phi = 40}])",
+               "rig");
+  set_value(text, "bone.arm_l.phi", GENERATE(0.0F, 75.0F, -130.0F));
+  set_value(text, "bone.arm_l.joint", GENERATE(0.0F, 1.0F));
+  text.mirror(1);
+
+  const Rig& rig = text.rig();
+  const std::vector<PosedBone> posed = pose(rig, rig.rest());
+  for (const std::size_t left : {1, 2, 3}) {
+    CHECK(glm::distance(posed[left].end.position * glm::dvec3(-1, 1, 1),
+                        posed[left + 3].end.position) < 2e-3);
+    CHECK(rig.bones()[left].wardrobe == rig.bones()[left + 3].wardrobe);
+  }
+  CHECK(rig.bones()[4].wardrobe.paint.text == "a \"b\".png");
+  CHECK(rig.rest()[param_id("bone.*.wring", 4)] == -40);
+  CHECK(rig.rest()[param_id("bone.*.wide", 4)] == 2);
+}
+
+TEST_CASE("Warps and modulators follow a bone that is renamed, and go with one that is removed") {
+  RigText text(
+      R"(bone = [{name = "a", length = 1, paint = "a.png"}, {name = "b", length = 1, paint = "a.png"}]
+warp = [{bone = "a"}, {bone = "b", x = 0.25}]
+modulator = [{name = "voice", target = "bone.a.r"}, {name = "all", target = ["bone.a.phi", "bone.b.phi"]}]
+control = [{cc = 1, target = "warp.warp1.x"}, {cc = 2, target = "warp.warp2.x"}, {cc = 3, target = "modulator.voice.depth"}]
+)",
+      "rig");
+  text.rename(0, "head");
+  CHECK(text.rig().warped_bones() == std::vector<std::size_t>{0, 1});
+  CHECK(text.rig().modulators()[0].targets == std::vector{param_id("bone.*.r", 0)});
+
+  text.remove(0);
+  const Act act = act_from(text.text());
+  REQUIRE(act.rig.modulators().size() == 1);
+  CHECK(act.rig.modulators()[0].targets == std::vector{param_id("bone.*.phi", 0)});
+  REQUIRE(act.controls.size() == 1);
+  CHECK(act.controls[0].knob.number == 2);
+  CHECK(act.rig.rest()[act.controls[0].target] == 0.25F);
+}
+
 TEST_CASE("Any run of edits leaves a sound rig with every comment") {
   const std::string before = shipped_text(GENERATE("dancer", "walker", "original", "vase"));
   RigText text(before, "rig");

@@ -1,3 +1,3 @@
 animac_tests(engine
-  SOURCES engine_test.cpp safety_test.cpp
+  SOURCES ear_test.cpp engine_test.cpp safety_test.cpp
   USES engine)

@@ -46,9 +46,10 @@ constexpr ParamId refresh = param_id("clock.refresh");
 constexpr ParamId yaw = param_id("camera.yaw");
 constexpr ParamId roll = param_id("camera.roll");
 constexpr ParamId hide = param_id("beam.hide");
-constexpr ParamId torso_phi = param_id("bone.*.phi", 0);
-constexpr ParamId arm_theta = param_id("bone.*.theta", 1);
-constexpr ParamId arm_phi = param_id("bone.*.phi", 1);
+// A tape of version 1 has 21 lanes for the rig, and then 10 for each bone.
+constexpr ParamId torso_phi = 22;
+constexpr ParamId arm_theta = 31;
+constexpr ParamId arm_phi = 32;
 
 double wave(double time_s) { return std::sin(2 * std::numbers::pi * time_s); }
 
@@ -114,14 +115,15 @@ struct Bench {
     label.reel = reel;
     label.begin = to_flicks(start_s);
     label.stamp = label.origin = origin_for(label.begin);
-    ReelWriter writer(path, label, {read.bone_names(), 100}, false);
+    const LaneList lanes(read.params().roster());
+    ReelWriter writer(path, label, {lanes, 100}, false);
     Frames frames;
     for (double time_s = 0; time_s < 0.999;) {
-      TapeFrame frame{to_flicks(start_s + time_s), std::ssize(frames), 0, read.rest()};
-      frame.lanes.resize(lane_count(2));
+      TapeFrame frame{to_flicks(start_s + time_s), std::ssize(frames), 0, Values(lanes.size())};
+      LaneMap(LaneList(read.params()), lanes).copy(read.rest(), frame.lanes);
       if (hurries) frame.lanes[refresh] = static_cast<float>(47 + 50 * time_s);
       frame.lanes[yaw] = static_cast<float>(45 * wave(time_s));
-      frame.lanes[arm_theta] = lane_spec(arm_theta).admit(30 * wave(time_s));
+      frame.lanes[arm_theta] = lanes.spec(arm_theta).admit(30 * wave(time_s));
       frame.lanes[hide] = time_s < 0.499 ? 0 : 2;
       time_s += 1.0 / frame.lanes[refresh];
       writer.append(frame, to_flicks(start_s + time_s));

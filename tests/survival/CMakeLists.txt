@@ -7,7 +7,7 @@ endif()
 # Debian's numpy belongs to Debian's Python, which may not be the first on the PATH.
 find_program(ANIMAC_PYTHON python3 HINTS /usr/bin)
 
-foreach(suite Format Version1 Sox Ffmpeg Damage Messages Crashes)
+foreach(suite Format Version1 Version2 Sox Ffmpeg Damage Messages Crashes)
   add_test(NAME survival.${suite}
     COMMAND ${ANIMAC_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/survival_test.py ${suite})
   set_tests_properties(survival.${suite} PROPERTIES

@@ -100,6 +100,14 @@ class Format(Case):
         self.assertEqual(tape.rig, self.rig_file.read_text(encoding="utf-8"))
         self.assertEqual([tape.label[key] for key in ("format", "origin", "begin", "reel")], [1, 0, 0, 1])
 
+    def test_version_2_has_the_later_rows_that_are_in_use(self):
+        self.assertEqual(next(self.record(takes.puppet(), seconds=0.125).frames()).word.version, 1)
+        for bones in 2, 12, 50, 130:  # so that the directory falls in different places
+            with self.subTest(bones=bones):
+                frame = self.assert_true_to_the_rig(self.record(takes.dressed(bones), seconds=0.125))[0]
+                self.assertEqual(frame.word.version, 2)
+                self.assertEqual(set(frame.values), set(takes.NUMBERS | takes.CHOICES | takes.LATER))
+
     def test_the_label_has_what_was_set(self):
         tape = self.record(takes.puppet(), "--set", "camera.roll=30")
         self.assertEqual(tape.label["set"], ["camera.roll=30"])
@@ -162,9 +170,11 @@ class Format(Case):
 class Version1(Case):
     """Every later release must pass these, with the files of version-1/ as they are."""
 
+    KEPT = "version-1"
+
     def setUp(self):
         super().setUp()
-        kept = Path(__file__).parent / "version-1"
+        kept = Path(__file__).parent / self.KEPT
         self.rig_file = kept / "rig.toml"
         self.rig = tomllib.loads(self.rig_file.read_text(encoding="utf-8"))
         self.file = self.path()
@@ -177,8 +187,9 @@ class Version1(Case):
             text = subprocess.check_output([*command, f"--time={(n + 0.5) / 48}"], text=True)
             printed = dict(line.split(",") for line in text.splitlines())
             found = {}
-            for run in takes.NUMBERS | takes.CHOICES:
-                paths = dict.fromkeys(run.replace("*", bone["name"]) for bone in self.rig["bone"])
+            for run in takes.values_at(self.rig, 0):
+                members = self.rig[run.split(".")[0]] if "*" in run else [{"name": ""}]
+                paths = [run.replace("*", member["name"]) for member in members]
                 words = takes.CHOICES.get(run, ["auto"])
                 texts = [printed[path] for path in paths]
                 found[run] = np.array([words.index(t) if t in words else float(t) for t in texts])
@@ -195,6 +206,30 @@ class Version1(Case):
 
     def test_it_opens_stripped(self):
         self.check(self.save(soundfile.read(self.file, dtype="float32")[0]), named=True)
+
+
+class Version2(Version1):
+    """The same, of version-2/."""
+
+    KEPT = "version-2"
+
+    def test_its_directory_outlasts_an_editor(self):
+        tape = self.record(takes.dressed())
+        for effects in ["rate", "44100"], ["vol", "-0.5", "highpass", "-1", "5"], ["trim", "0.0213"]:
+            with self.subTest(effects):
+                subprocess.run(["sox", "-V1", tape.path, "-b", "16", path := self.path(), *effects], check=True)
+                frames = list(self.copy(path)[0].frames())
+                self.assertGreater(len(frames), 45)
+                for frame in frames[1:]:
+                    self.assert_pose(frame, frame.word.number / 48, 0.01)
+
+    def test_stripped_it_refuses_other_warps_and_too_few_tracks(self):
+        samples = soundfile.read(self.file, dtype="float32")[0]
+        said = self.animac("params", self.rig_file, "--tape", self.save(samples[:, :4]), status=1)
+        self.assertRegex(said, "only 4 of the tape's")
+        self.use(self.rig | {"warp": self.rig["warp"][::-1]})
+        said = self.animac("params", self.rig_file, "--tape", self.save(samples), status=1)
+        self.assertIn("other warps", said)
 
 
 class Edits:

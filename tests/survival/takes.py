@@ -35,6 +35,17 @@ CHOICES = {
     "beam.route": ["auto", "written"],
     "beam.blackout": ["off", "on"],
 }
+# Some of the rows that version 2 holds when they are in use.
+LATER = {
+    "shade.light": (0, 1),
+    "shade.wobble": (0, 0.03),
+    "depth.distance": (12, 27),
+    "bone.*.wring": (0, 720),
+    "bone.*.red": (1, 1),
+    "warp.*.stretch_y": (1, 4),
+    "tone.*.grey": (0, 1),
+    "modulator.*.depth": (0, 1),
+}
 ANGLES = ("bone.*.theta", "bone.*.phi", "bone.*.twist")
 EXACT_AT_ZERO = ("bone.*.r", "clock.turns")  # a line, and "auto"
 
@@ -66,23 +77,36 @@ def puppet(count=4):
     }
 
 
+def dressed(count=4):
+    """The puppet, with every row of LATER in use and two of them in a higher gear."""
+    rig = puppet(count)
+    rig["bone"][1] |= {"wring": 2000, "red": 0.3}
+    rig["oscillator"] += [sine("warp.lips.stretch_y", 1.7, 0.6), sine("shade.light", 0.8, 0.3)]
+    return rig | {
+        "shade": {"light": 0.5, "wobble": 0.01},
+        "depth": {"distance": 20},
+        "warp": [{"name": name, "bone": "é0"} for name in ("eye", "lips")],
+        "tone": [{"name": f"t{i}", "grey": i / 4} for i in range(3)],
+        "modulator": [{"name": "voice", "target": "bone.é0.phi", "depth": 25}],
+    }
+
+
 def values_at(rig, seconds):
     """By run, as tape_reader gives them, but with angles unwrapped."""
     values = {}
-    for path in NUMBERS | CHOICES:
+    for path in NUMBERS | CHOICES | (LATER if "warp" in rig else {}):
         owner, *_, key = path.split(".")
-        tables = rig["bone"] if owner == "bone" else [rig.get(owner, {})]
+        tables = rig[owner] if "*" in path else [rig.get(owner, {})]
         if path in CHOICES:
             found = [CHOICES[path].index(table.get(key, CHOICES[path][0])) for table in tables]
         else:
-            found = [table.get(key, NUMBERS[path][0]) for table in tables]
+            found = [table.get(key, (NUMBERS | LATER)[path][0]) for table in tables]
         values[path] = np.array(found, float)
-    names = [bone["name"] for bone in rig["bone"]]
     for wave in rig.get("oscillator", []):
         path, member = wave["target"], 0
-        if path.startswith("bone."):
-            _, name, key = path.split(".")
-            path, member = f"bone.*.{key}", names.index(name)
+        if path.count(".") == 2:
+            owner, name, key = path.split(".")
+            path, member = f"{owner}.*.{key}", [table["name"] for table in rig[owner]].index(name)
         angle = 2 * np.pi * (wave["rate"] * seconds + wave.get("phase", 0) / 360)
         values[path][member] += wave["depth"] * np.sin(angle)
     return values
@@ -98,7 +122,7 @@ def misses(found, expected, share):
         if path in CHOICES:
             allowed = 0
         else:
-            allowed = share * max(NUMBERS[path][1], 0 if path in ANGLES else abs(wanted).max())
+            allowed = share * max((NUMBERS | LATER)[path][1], 0 if path in ANGLES else abs(wanted).max())
             allowed *= (wanted != 0) | (path not in EXACT_AT_ZERO)
         if not np.all(abs(error) <= allowed):
             wrong[path] = abs(error).max()

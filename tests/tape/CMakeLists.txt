@@ -1,4 +1,4 @@
 animac_tests(tape
-  SOURCES commands_test.cpp deck_test.cpp
+  SOURCES commands_test.cpp deck_test.cpp later_rows_test.cpp
   USES show support)
 add_dependencies(test_tape animac)

@@ -42,13 +42,17 @@ inline std::string ran(const std::vector<std::string>& arguments) {
   return outcome.out;
 }
 
-// Every frame's value of one lane.
+// Every frame's value of one lane, or NaN where its reel has none.
 inline std::vector<float> lane_of(const std::string& tape, const std::string& path) {
   TapeReader reader(find_reels(std::vector{tape}));
-  const ParamId id = ParamTable(reader.reels().front().bones, {}).match(path).at(0);
   std::vector<float> values;
-  for (const TapeFrame& frame : reader.within(-flicks_per_s, reader.end()))
-    values.push_back(frame.lanes[id]);
+  for (const TapeFrame& frame : reader.within(-flicks_per_s, reader.end())) {
+    const LaneList& lanes = reader.reels()[frame.reel].lanes;
+    const ParamTable params(lanes.roster());
+    Values all(params.size());
+    LaneMap(lanes, LaneList(params)).copy(frame.lanes, all, NAN);
+    values.push_back(all[params.match(path).at(0)]);
+  }
   return values;
 }
 

@@ -1,7 +1,5 @@
 #include "show/lanes/export.hpp"
 
-#include <numeric>
-
 #include "formats/wording.hpp"
 #include "show/lanes/export_forms.hpp"
 #include "show/lanes/form.hpp"
@@ -31,17 +29,14 @@ std::string export_lanes(const LaneExportRequest& request, const LaneWatch& watc
                      "end its name in .csv, .mid or .wav, or give - for CSV");
   }
   LaneTape tape(request.tape, request.rig, watch);
-  std::vector<ParamId> lanes = pick_lanes(tape.params(), request.lanes);
+  std::vector<ParamId> lanes = tape.pick(request.lanes);
   if (request.output != "-") {
     refuse_own_input(request.output, tape.files());
     if (!request.overwrite) refuse_other_tape(request.output);
   }
 
   if (form == LaneForm::csv) {
-    if (lanes.empty()) {
-      lanes.resize(tape.params().size());
-      std::iota(lanes.begin(), lanes.end(), 0);
-    }
+    if (lanes.empty()) lanes = tape.lanes();
     export_lane_csv(tape, lanes, request.output, watch);
     return "";
   }

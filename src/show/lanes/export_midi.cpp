@@ -45,8 +45,8 @@ void export_lane_midi(LaneTape& tape, const LaneSurvey& survey, std::span<const 
     const auto number = static_cast<int>(tracks.size());
     MidiLane lane{id, number % lanes_per_port / lanes_per_channel,
                   first_lane_cc + number % lanes_per_channel, survey.lanes[id].span};
-    lane.range.add(lane_spec(id).travel.min);
-    lane.range.add(lane_spec(id).travel.max);
+    lane.range.add(tape.params().spec(id).travel.min);
+    lane.range.add(tape.params().spec(id).travel.max);
     tracks.push_back(lane);
     const std::string path = tape.params().path(id);
     file.add(tracks.size(), MidiMeta::name, path);

@@ -12,13 +12,14 @@ constexpr std::size_t max_voltage_lanes = 1024;  // libsndfile's limit
 
 struct VoltageLane {
   ParamId id;
+  const ParamSpec* row;
   double full_scale;
 };
 
 // A frame's own value is on its first sample. A choice keeps a clean edge, for a gate.
 void slope_voltage(const VoltageLane& lane, float from, float to, std::span<float> out,
                    std::size_t width, std::size_t samples) {
-  const ParamSpec& row = lane_spec(lane.id);
+  const ParamSpec& row = *lane.row;
   if (std::isnan(from)) from = to = 0;
   if (std::isnan(to) || row.kind == Kind::choice) to = from;
   for (std::size_t i = 0; i < samples; ++i) {
@@ -69,11 +70,11 @@ std::string export_lane_wav(LaneTape& tape, const LaneSurvey& survey,
   std::vector<VoltageLane> voltages;
   std::string told;
   for (const ParamId id : lanes) {
-    const double usual = live_full_scale(lane_spec(id));
+    const double usual = live_full_scale(tape.params().spec(id));
     const double reach = survey.lanes[id].span.magnitude();
     double full = usual;
     while (reach > 1.005 * full) full *= 2;  // but not for a worn tape's noise
-    voltages.push_back({id, full});
+    voltages.push_back({id, &tape.params().spec(id), full});
     const std::string path = tape.params().path(id);
     format.chunk +=
         fmt::format("animac: channel={} full={} lane={}\n", voltages.size(), full, path);

@@ -39,7 +39,7 @@ LaneGround ground_for_import(const LaneImportRequest& request, const LaneWatch& 
   const Rig& rig = ground.act.rig;
   for (const std::string_view setting : request.settings) {
     for (const ParamId id : rig.params().match(trimmed(setting.substr(0, setting.rfind('='))))) {
-      if (id < lane_count(rig.bones().size())) ground.pinned.push_back(id);
+      if (id < lane_count(rig.params())) ground.pinned.push_back(id);
     }
   }
   const std::optional<std::string>& sound =
@@ -57,7 +57,7 @@ void import_lanes(const LaneImportRequest& request, const LaneWatch& watch) {
   const LaneGround ground = ground_for_import(request, watch);
   ground.check_output(request.output, request.overwrite);
 
-  const LaneImportJob job{request, ground, ParamTable(ground.act.rig.bone_names(), {})};
+  const LaneImportJob job{request, ground, ParamTable(LaneList(ground.act.rig.params()).roster())};
   const double read = form == LaneForm::wav ? 0 : 0.2;
   const LaneWatch reading = watch.part(0, read);
   std::unique_ptr<LaneInput> input = form == LaneForm::csv   ? read_lane_csv(job, reading)

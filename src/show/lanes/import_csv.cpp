@@ -46,7 +46,7 @@ class LaneCsv {
       : job_(job),
         watch_(watch),
         csv_(job.request.file),
-        keys_(std::make_unique<KeyedLanes>(job.params.size(), KeyedLanes::Between::glide)),
+        keys_(std::make_unique<KeyedLanes>(job.params, KeyedLanes::Between::glide)),
         refresh_hz_(job.ground.act.rig.rest()[param_id("clock.refresh")]) {}
 
   std::unique_ptr<LaneInput> read() {
@@ -129,7 +129,7 @@ class LaneCsv {
     for (std::size_t i = 0; i < csv_.size(); ++i) {
       if (csv_[i].empty()) continue;
       for (const ParamId lane : columns_[i].lanes) {
-        const ParamSpec& row = lane_spec(lane);
+        const ParamSpec& row = job_.params.spec(lane);
         const double value = read_value(i, lane);
         keys_->add(lane, time_, row.admit(value));
         if (lane == param_id("clock.refresh")) refresh_hz_ = row.admit(value);
@@ -164,7 +164,7 @@ class LaneCsv {
   }
 
   double read_value(std::size_t cell, ParamId lane) {
-    const ParamSpec& row = lane_spec(lane);
+    const ParamSpec& row = job_.params.spec(lane);
     const auto fault = [&](const std::string& remedy) {
       return Error(csv_.place(cell),
                    fmt::format("{} cannot be {}", job_.params.path(lane), in_quotes(csv_[cell])),

@@ -26,7 +26,8 @@ std::string in_rigs_case(const ParamTable& params, std::string_view path) {
 
 std::vector<bool> LaneImportJob::wanted() const {
   std::vector<bool> picked(params.size(), request.lanes.empty());
-  for (const ParamId lane : pick_lanes(params, request.lanes)) picked[lane] = true;
+  for (const ParamId lane : pick_lanes(params, request.lanes, match_every_lane))
+    picked[lane] = true;
   return picked;
 }
 
@@ -46,7 +47,7 @@ std::vector<ParamId> LaneImportJob::lanes_named(std::string_view path,
 }
 
 void heed_opening(const LaneLegend& legend, LaneInput& input) {
-  const Range limits = lane_spec(param_id("clock.refresh")).limits;
+  const Range limits = rig_row("clock.refresh").limits;
   if (const auto start_s = legend.number("start", earliest_lane_s, max_time_s))
     input.begin = to_flicks(*start_s);
   if (const auto refresh_hz = legend.number("refresh", limits.min, limits.max))

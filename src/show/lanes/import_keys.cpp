@@ -2,8 +2,8 @@
 
 namespace animac {
 
-KeyedLanes::KeyedLanes(std::size_t lanes, Between manner)
-    : manner_(manner), pens_(lanes), scratch_(lanes + 1) {}
+KeyedLanes::KeyedLanes(const ParamTable& params, Between manner)
+    : params_(params), manner_(manner), pens_(params.size()), scratch_(params.size() + 1) {}
 
 void KeyedLanes::put(std::size_t stream, const Key& key) {
   scratch_.append(stream, {reinterpret_cast<const char*>(&key), sizeof key});
@@ -17,6 +17,7 @@ std::optional<KeyedLanes::Key> KeyedLanes::take(std::size_t stream) {
 
 void KeyedLanes::add(ParamId lane, Flicks time, float value) {
   Pen& pen = pens_[lane];
+  if (!pen.last) rows.insert(&params_.spec(lane));
   const bool repeats = pen.last && pen.last->value == value;
   if (pen.last && pen.is_put_off && !repeats) put(lane, *pen.last);
   const Key key{time, value};
@@ -60,7 +61,7 @@ void KeyedLanes::read(Flicks start, Values& lanes) {
     }
     lanes[lane] = static_cast<float>(from.value);
     if (manner_ == Between::hold || start <= from.time + near) continue;
-    lanes[lane] = between(lane_spec(lane), lanes[lane], static_cast<float>(to.value),
+    lanes[lane] = between(params_.spec(lane), lanes[lane], static_cast<float>(to.value),
                           to_seconds(start - from.time) / to_seconds(to.time - from.time));
   }
 }

@@ -11,7 +11,8 @@ class KeyedLanes final : public LaneInput {
  public:
   enum class Between { glide, hold };
 
-  KeyedLanes(std::size_t lanes, Between manner);
+  // The table outlives it.
+  KeyedLanes(const ParamTable& params, Between manner);
 
   // A lane's keys come in order of time, and of two at one time the later wins.
   void add(ParamId lane, Flicks time, float value);
@@ -41,6 +42,7 @@ class KeyedLanes final : public LaneInput {
   void put(std::size_t stream, const Key& key);
   std::optional<Key> take(std::size_t stream);
 
+  const ParamTable& params_;
   Between manner_;
   std::vector<Pen> pens_;
   ScratchStreams scratch_;  // a stream for each lane, and then one of starts

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "engine/act_lanes.hpp"
 #include "formats/reel_writer.hpp"
 #include "show/lanes/output.hpp"
 #include "show/lanes/survey.hpp"
+#include "show/tape/label.hpp"
 
 namespace animac {
 namespace {
@@ -37,11 +39,11 @@ class LaneUnderlay {
  public:
   LaneUnderlay(const LaneGround& ground, const LaneInput& input)
       : pinned_(ground.pinned), rest_(ground.act.rig.rest()) {
-    rest_.resize(lane_count(ground.act.rig.bones().size()));
+    rest_.resize(lane_count(ground.act.rig.params()));
     if (input.steady_hz && !is_pinned(laid_refresh)) rest_[laid_refresh] = *input.steady_hz;
     if (!ground.base) return;
     base_.emplace(*ground.base);
-    map_ = LaneMap(ground.base->params().bone_names(), ground.act.rig.bone_names());
+    map_ = LaneMap(LaneList(ground.base->params()), LaneList(ground.act.rig.params()));
   }
 
   bool is_pinned(ParamId lane) const { return std::ranges::count(pinned_, lane) > 0; }
@@ -64,7 +66,7 @@ class LaneUnderlay {
   std::vector<ParamId> pinned_;
   Values rest_;
   std::optional<LaneTape::Cursor> base_;
-  LaneMap map_{{}, {}};
+  LaneMap map_;
 };
 
 }  // namespace
@@ -72,7 +74,7 @@ class LaneUnderlay {
 void LaneGround::add_sound(const std::string& file) {
   const std::shared_ptr<Tracks> opened = open_sound(file);
   end = to_flicks(std::min(opened->length_s(), 1e9));  // a header may claim anything
-  sound = resampled(opened, tape_rate_hz);
+  sound = repeatably_resampled(opened, tape_rate_hz);
   sound_file = file;
   files.emplace_back(file);
 }
@@ -101,17 +103,19 @@ void lay_tape(const LaneGround& ground, LaneInput& input, const std::string& out
   }
 
   const Rig& rig = ground.act.rig;
-  TapeLabel label = label_for(ground.act.name, ground.act.source, rig);
+  TapeLabel label = label_for(ground.act);
   label.begin = begin;
   label.origin = origin_for(begin);
   label.stamp =
       std::max<Flicks>(label.origin + (ground.base ? ground.base->reader().stamp() : 0), 0);
+  RowSet rows = rows_in_use(ground.act);
+  rows.insert(input.rows.begin(), input.rows.end());
+  if (ground.base) rows.merge(ground.base->rows());
   const ReelWriter::Shape shape{
-      rig.bone_names(),
+      LaneList(rig.params().roster(), rows),
       std::max({input.fastest_hz, base.fastest_hz, input.has_refresh ? 12 : underlay.rest_hz()}),
       ground.sound ? ground.sound->channels() : 0};
-  const int tracks =
-      Layout::planned(shape.bones.size(), shape.refresh_hz).tracks() + shape.sound_tracks;
+  const int tracks = Layout::planned(shape.lanes, shape.refresh_hz).tracks() + shape.sound_tracks;
   const SoundSupply sound = [&](std::int64_t first, std::span<float> out) {
     ground.sound->read(first, out);
   };
@@ -120,6 +124,7 @@ void lay_tape(const LaneGround& ground, LaneInput& input, const std::string& out
     ReelWriter writer(draft, label, shape, false);
     LaidPace pace;
     TapeFrame frame{.start = begin};
+    const LaneMap to_reel(LaneList(rig.params()), shape.lanes);
     for (bool more = true; more;) {
       const std::optional<Tile> tile = underlay.read(frame.start, frame.lanes);
       input.read(frame.start, frame.lanes);
@@ -131,7 +136,9 @@ void lay_tape(const LaneGround& ground, LaneInput& input, const std::string& out
       Flicks next = on_base && tile ? tile->end : input.frame_end().value_or(pace.end_of(frame));
       while (!writer.has_room(frame.start, next))
         next += tape_sample;  // only at an editor's splice
-      writer.append(frame, next, sound);
+      TapeFrame taped{frame.start, frame.count, 0, Values(shape.lanes.size())};
+      to_reel.copy(frame.lanes, taped.lanes);
+      writer.append(taped, next, sound);
       laying.progress(std::min(to_seconds(next - begin) / length_s, 1.0));
       more = frame.start < input.reach || next < end;
       frame.start = next;

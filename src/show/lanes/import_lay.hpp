@@ -16,6 +16,7 @@ struct LaneInput {
   // The end of the frame that was just read, if it has frames of its own.
   virtual std::optional<Flicks> frame_end() { return std::nullopt; }
 
+  RowSet rows;  // of its lanes, besides any that the act uses
   std::optional<Flicks> begin;
   Flicks reach = -flicks_per_s;    // the last frame starts no sooner than this
   Flicks end = 0;                  // and ends no sooner than this

@@ -19,7 +19,7 @@ class LaneMidi {
         place_{job.request.file},
         wanted_(job.wanted()),
         taken_(wanted_.size()),
-        keys_(std::make_unique<KeyedLanes>(wanted_.size(), KeyedLanes::Between::hold)) {}
+        keys_(std::make_unique<KeyedLanes>(job.params, KeyedLanes::Between::hold)) {}
 
   std::unique_ptr<LaneInput> read() {
     read_midi_tracks(place_.file, [&](const MidiTrack& track, double done) {
@@ -60,8 +60,8 @@ class LaneMidi {
     LaneLegend& legend = legends.emplace_back();
     legend.lane = track.name;
     legend.numbers["cc"] = first->message.data1;
-    legend.numbers["low"] = lane_spec(lanes.front()).travel.min;
-    legend.numbers["high"] = lane_spec(lanes.front()).travel.max;
+    legend.numbers["low"] = job_.params.spec(lanes.front()).travel.min;
+    legend.numbers["high"] = job_.params.spec(lanes.front()).travel.max;
     if (std::exchange(told_of_guess_, true)) return;
     watch_.warn(place_, "the track " + in_quotes(track.name) + " has no text to give its range",
                 "so it and any like it span what a knob does");
@@ -93,7 +93,7 @@ class LaneMidi {
           continue;
         }
         keys_->add(lane, keys_->begin.value_or(0) + to_flicks(time_s) - midi_lead,
-                   lane_spec(lane).admit(*low + (*high - *low) * position / legend_steps));
+                   job_.params.spec(lane).admit(*low + (*high - *low) * position / legend_steps));
       }
     }
   }

@@ -13,7 +13,8 @@ namespace {
 // One value a channel, sampled at each frame's start.
 class SampledLanes final : public LaneInput {
  public:
-  SampledLanes(const LaneImportJob& job, const LaneWatch& watch) : place_{job.request.file} {
+  SampledLanes(const LaneImportJob& job, const LaneWatch& watch)
+      : params_(job.params), place_{job.request.file} {
     const std::filesystem::path path = job.request.file;
     tracks_ = open_tracks({&path, 1});
     samples_.resize(tracks_->channels());
@@ -36,7 +37,7 @@ class SampledLanes final : public LaneInput {
         std::clamp<std::int64_t>(std::llround(std::ceil(place)), 0, tracks_->frames() - 1),
         samples_);
     for (const Lead& lead : leads_)
-      lanes[lead.lane] = lane_spec(lead.lane).admit(samples_[lead.channel] * lead.full_scale);
+      lanes[lead.lane] = params_.spec(lead.lane).admit(samples_[lead.channel] * lead.full_scale);
   }
 
  private:
@@ -48,9 +49,10 @@ class SampledLanes final : public LaneInput {
 
   void add(std::size_t channel, ParamId lane, double full_scale) {
     leads_.push_back({channel, lane, full_scale});
+    rows.insert(&params_.spec(lane));
     if (lane != param_id("clock.refresh")) return;
     has_refresh = true;
-    fastest_hz = lane_spec(lane).limits.max;
+    fastest_hz = params_.spec(lane).limits.max;
   }
 
   void read_list(const LaneImportJob& job, const std::string& list) {
@@ -84,7 +86,7 @@ class SampledLanes final : public LaneInput {
       const std::string target = full_scale ? word.substr(0, equals) : word;
       for (const ParamId lane : pick_lanes(job.params, {&target, 1})) {
         if (std::ranges::count(leads_, lane, &Lead::lane) > 0) continue;
-        add(leads_.size(), lane, full_scale.value_or(live_full_scale(lane_spec(lane))));
+        add(leads_.size(), lane, full_scale.value_or(live_full_scale(params_.spec(lane))));
       }
     }
     const std::string tally =
@@ -97,6 +99,7 @@ class SampledLanes final : public LaneInput {
     if (leads_.size() < samples_.size()) watch.warn(place_, mismatch, "so the rest are left out");
   }
 
+  const ParamTable& params_;
   Place place_;
   std::shared_ptr<Tracks> tracks_;
   std::vector<float> samples_;

@@ -67,6 +67,8 @@ std::vector<std::string> track_contents(const Layout& layout, int track) {
     name += members.width() == 0 ? fmt::format(" (#{})", members.least)
                                  : fmt::format(" (#{} to #{})", members.least, members.greatest);
   }
+  if (std::ranges::count(slots, Layout::Slot::digit, &Layout::Slot::run) > 0)
+    names.emplace_back("directory");
   if (names.empty()) names.emplace_back("spare");
   return names;
 }
@@ -76,9 +78,12 @@ void tell_of_reel(InfoSheet& sheet, const TapeReader::Reel& reel) {
   const Layout& layout = reel.reader.layout();
   const Tracks& tracks = *reel.reader.tracks();
   sheet.add("rig", label ? label->name : "not on this tape, which has lost its label");
-  std::vector<std::string> bones = reel.bones;
-  while (bones.size() < layout.bones()) bones.push_back(fmt::format("#{}", bones.size() + 1));
-  sheet.add_list("bones", fmt::format("{}{}", bones.size(), bones.empty() ? "" : ":"), bones);
+  for (std::size_t family = 0; family < taped_families; ++family) {
+    const std::vector<std::string>& names = reel.lanes.roster().names[family];
+    if (family > 0 && names.empty()) continue;
+    sheet.add_list(fmt::format("{}s", spec::families[family].front().group()),
+                   fmt::format("{}{}", names.size(), names.empty() ? "" : ":"), names);
+  }
   sheet.add("format",
             fmt::format("version {}, {} gates in a frame", layout.version(), layout.gates()));
   sheet.add("rate", fmt::format("{} Hz", tracks.rate_hz()));
@@ -116,9 +121,10 @@ void tell_of_damage(InfoSheet& sheet, const LaneSurvey& survey) {
     sheet.add("", fmt::format("and {} more", more));
 }
 
-void tell_of_lanes(InfoSheet& sheet, const ParamTable& params, const LaneSurvey& survey,
+void tell_of_lanes(InfoSheet& sheet, const LaneTape& tape, const LaneSurvey& survey,
                    std::span<const ParamId> lanes) {
-  sheet.add("moving", fmt::format("{} of {} lanes", survey.moving.size(), params.size()));
+  const ParamTable& params = tape.params();
+  sheet.add("moving", fmt::format("{} of {} lanes", survey.moving.size(), tape.lanes().size()));
   if (lanes.empty()) return;
   std::size_t width = 0;
   for (const ParamId id : lanes) width = std::max(width, params.path(id).size());
@@ -160,7 +166,7 @@ std::string tape_facts(LaneTape& tape, const LaneSurvey& survey, std::span<const
   }
   if (has_several) sheet.text += '\n';
   tell_of_damage(sheet, survey);
-  tell_of_lanes(sheet, tape.params(), survey, lanes);
+  tell_of_lanes(sheet, tape, survey, lanes);
   return sheet.text;
 }
 
@@ -170,7 +176,7 @@ std::string tape_info(const TapeInfoRequest& request, const LaneWatch& watch) {
   if (request.plot && file_ending(*request.plot) != ".png")
     throw UsageError("cannot write a plot to " + in_quotes(*request.plot), "end its name in .png");
   LaneTape tape(request.tape, request.rig, watch);
-  std::vector<ParamId> lanes = pick_lanes(tape.params(), request.lanes);
+  std::vector<ParamId> lanes = tape.pick(request.lanes);
   std::optional<OutputFile> plot;  // first, so that a bad name costs no waiting
   if (request.plot) {
     refuse_own_input(*request.plot, tape.files());

@@ -63,6 +63,7 @@ struct TimeScale {
 // One lane, as the least and the greatest value in each column.
 struct Trace {
   ParamId id = 0;
+  const ParamSpec* spec = nullptr;
   bool is_across = false;  // drawn with its seam moved out of the way
   LaneSpan range;
   std::vector<LaneSpan> spans = std::vector<LaneSpan>(columns);
@@ -79,7 +80,7 @@ struct Trace {
 
   // A choice steps, and an angle that wraps is not drawn back across.
   void go_on(double left, double right, float value) {
-    const ParamSpec& row = lane_spec(id);
+    const ParamSpec& row = *spec;
     if (is_across) value = across_seam(row, value);
     const float from = std::exchange(last, value);
     const bool wraps = row.kind == Kind::angle && std::abs(value - from) > 180;
@@ -97,6 +98,7 @@ std::vector<Trace> trace_lanes(LaneTape& tape, const LaneSurvey& survey,
     const LaneSurvey::Lane& lane = survey.lanes[id];
     Trace& trace = traces.emplace_back();
     trace.id = id;
+    trace.spec = &tape.params().spec(id);
     trace.is_across = lane.straddles_seam();
     trace.range = trace.is_across ? lane.across : lane.span;
     trace.name = PlotCanvas::shortened(tape.params().path(id), longest_name);

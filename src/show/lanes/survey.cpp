@@ -29,17 +29,18 @@ double level_noise(LaneTape& tape) {
   return ripple == 0 ? 0 : std::min(4 * ripple / gain, resampled_noise);
 }
 
-void find_moving(LaneSurvey& survey, double noise) {
+void find_moving(LaneSurvey& survey, const LaneTape& tape, double noise) {
   std::map<const ParamSpec*, float> largest;  // the lanes of one row share a scale
-  for (std::size_t id = 0; id < survey.lanes.size(); ++id) {
-    const ParamSpec& row = lane_spec(id);
+  for (const ParamId id : tape.lanes()) {
+    const ParamSpec& row = tape.params().spec(id);
     largest[&row] = std::max(
         {largest[&row], -row.travel.min, row.travel.max, survey.lanes[id].span.magnitude()});
   }
-  for (ParamId id = 0; id < survey.lanes.size(); ++id) {
+  for (const ParamId id : tape.lanes()) {
     LaneSurvey::Lane& lane = survey.lanes[id];
     const double width = (lane.straddles_seam() ? lane.across : lane.span).width();
-    lane.moves = width > std::ldexp(noise, exponent_for(largest[&lane_spec(id)], 0));
+    const ParamSpec& row = tape.params().spec(id);
+    lane.moves = width > std::ldexp(noise, exponent_for(largest[&row], scale_of(row).exponent));
     if (lane.moves) survey.moving.push_back(id);
   }
 }
@@ -93,9 +94,9 @@ LaneSurvey survey_lanes(LaneTape& tape, const LaneWatch& watch) {
     period = tile.end - tile.start;
     survey.end = tile.end;
     survey.fastest_hz = std::max(survey.fastest_hz, flicks_per_s / static_cast<double>(period));
-    for (std::size_t id = 0; id < survey.lanes.size(); ++id) {
+    for (const ParamId id : tape.lanes()) {
       survey.lanes[id].span.add(row.lanes()[id]);
-      survey.lanes[id].across.add(across_seam(lane_spec(id), row.lanes()[id]));
+      survey.lanes[id].across.add(across_seam(tape.params().spec(id), row.lanes()[id]));
     }
     if (row.is_held()) {
       ++held;
@@ -107,7 +108,7 @@ LaneSurvey survey_lanes(LaneTape& tape, const LaneWatch& watch) {
   });
   tally.add_unless_blank(reader.reels().back().reader, good_until, reader.end(), period);
   survey.frames = good + survey.damaged;
-  find_moving(survey, level_noise(tape));
+  find_moving(survey, tape, level_noise(tape));
   return survey;
 }
 

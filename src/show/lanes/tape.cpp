@@ -11,16 +11,6 @@
 #include "show/load.hpp"
 
 namespace animac {
-namespace {
-
-std::vector<std::string> bones_or_numbers(const TapeReader::Reel& reel) {
-  std::vector<std::string> bones = reel.bones;
-  while (std::ssize(bones) < reel.reader.word().bones)
-    bones.push_back(fmt::format("#{}", bones.size() + 1));
-  return bones;
-}
-
-}  // namespace
 
 LaneTape::LaneTape(const std::string& name, const std::optional<std::string>& rig,
                    const LaneWatch& watch)
@@ -30,25 +20,50 @@ LaneTape::LaneTape(const std::string& name, const std::optional<std::string>& ri
     reader_.name_bones(loaded.act.rig);
     files_ = loaded.files;
   }
-  std::vector<std::string> bones;
-  std::set<std::string> seen;
+  Roster roster;
+  std::set<std::pair<std::size_t, std::string>> seen;
   for (const TapeReader::Reel& reel : reader_.reels()) {
     const ReelFiles& source = reel.source;
     files_.insert(files_.end(), source.files.begin(), source.files.end());
     if (!source.label_fault.empty() && !rig) watch.warn({}, source.label_fault, "");
-    for (const std::string& bone : bones_or_numbers(reel)) {
-      if (seen.insert(bone).second) bones.push_back(bone);
+    for (std::size_t family = 0; family < taped_families; ++family) {
+      for (const std::string& member : reel.lanes.roster().names[family]) {
+        if (seen.emplace(family, member).second) roster.names[family].push_back(member);
+      }
     }
   }
-  for (const TapeReader::Reel& reel : reader_.reels())
-    maps_.emplace_back(bones_or_numbers(reel), bones);
-  params_ = ParamTable(std::move(bones), {});
+  params_ = ParamTable(std::move(roster));
+  const LaneList all(params_);
+  std::set<ParamId> held;
+  for (const TapeReader::Reel& reel : reader_.reels()) {
+    for (const LaneMap::Link link : maps_.emplace_back(reel.lanes, all).links())
+      held.insert(link.to);
+  }
+  lanes_.assign(held.begin(), held.end());
 
   // A blank leader has no rows, and nor has a frame that was all but over when playing began.
   const Flicks begin = reader_.begin();
   const Flicks recorded = reader_.around(begin, begin).front().start;
   first_ = TapeWalker(reader_, std::max(begin + tape_sample, recorded)).tile().start;
   watch.warn_of(reader_.take_warnings());
+}
+
+RowSet LaneTape::rows() const {
+  RowSet rows;
+  for (const TapeReader::Reel& reel : reader_.reels()) rows.merge(reel.lanes.rows());
+  return rows;
+}
+
+std::vector<ParamId> LaneTape::pick(std::span<const std::string> targets) const {
+  const auto is_lacked = [this](ParamId id) { return !std::ranges::binary_search(lanes_, id); };
+  std::vector<ParamId> picked = pick_lanes(params_, targets, match_every_lane);
+  for (const std::string& target : targets) {
+    if (!std::ranges::all_of(match_every_lane(params_, trimmed(target)), is_lacked)) continue;
+    throw UsageError({"--lanes"}, "this tape has no lane for " + in_quotes(target),
+                     "as its take did not use that; `animac tape info` lists what it holds");
+  }
+  std::erase_if(picked, is_lacked);
+  return picked;
 }
 
 LaneTape::Cursor::Cursor(LaneTape& tape)
@@ -82,6 +97,24 @@ void LaneTape::walk(const LaneWatch& watch, const std::function<void(const Curso
 std::vector<ParamId> match_lanes(const ParamTable& params, std::string_view target) {
   std::vector<ParamId> lanes = params.match(target);
   if (!lanes.empty() || target.find('*') == std::string_view::npos) return lanes;
+  lanes = match_every_lane(params, target);
+  const auto is_later = [&](ParamId lane) { return params.spec(lane).since > 1; };
+  if (!std::ranges::all_of(lanes, is_later)) std::erase_if(lanes, is_later);
+  return lanes;
+}
+
+std::vector<ParamId> match_every_lane(const ParamTable& params, std::string_view target) {
+  std::vector<ParamId> lanes = params.match(target);
+  if (!lanes.empty() && target.find('*', target.rfind('.')) != std::string_view::npos) {
+    const std::string owner(target.substr(0, target.rfind('.') + 1));
+    for (const ParamSpec* row : LaneList(params).rows()) {
+      if (row->since == 1 || !glob_matches(target.substr(owner.size()), row->field())) continue;
+      std::ranges::copy(params.match(owner + std::string(row->field())), std::back_inserter(lanes));
+    }
+    std::ranges::sort(lanes);
+    lanes.erase(std::unique(lanes.begin(), lanes.end()), lanes.end());
+  }
+  if (!lanes.empty() || target.find('*') == std::string_view::npos) return lanes;
   for (ParamId lane = 0; lane < params.size(); ++lane) {
     if (glob_matches(target, params.path(lane))) lanes.push_back(lane);
   }
@@ -98,11 +131,12 @@ Diagnostic no_lane(const ParamTable& params, std::string_view target, Place plac
   return fault;
 }
 
-std::vector<ParamId> pick_lanes(const ParamTable& params, std::span<const std::string> targets) {
+std::vector<ParamId> pick_lanes(const ParamTable& params, std::span<const std::string> targets,
+                                decltype(match_lanes) match) {
   std::vector<ParamId> picked;
   std::set<ParamId> seen;
   for (const std::string& target : targets) {
-    const std::vector<ParamId> lanes = match_lanes(params, trimmed(target));
+    const std::vector<ParamId> lanes = match(params, trimmed(target));
     if (lanes.empty()) throw UsageError(std::vector{no_lane(params, target, {"--lanes"})});
     for (const ParamId lane : lanes) {
       if (seen.insert(lane).second) picked.push_back(lane);

@@ -16,6 +16,11 @@ class LaneTape {
   TapeReader& reader() noexcept { return reader_; }
   const std::optional<TapeLabel>& label() const { return reader_.reels().front().source.label; }
   const ParamTable& params() const noexcept { return params_; }
+  // Of those values, the ones that are on some reel.
+  const std::vector<ParamId>& lanes() const noexcept { return lanes_; }
+  RowSet rows() const;
+  // Those of --lanes, in the order given and each once. Throws UsageError.
+  std::vector<ParamId> pick(std::span<const std::string> targets) const;
   Flicks first() const noexcept { return first_; }  // the start of the first row
 
   // The tape's, and the rig's.
@@ -27,7 +32,7 @@ class LaneTape {
     explicit Cursor(LaneTape& tape);
 
     const Tile& tile() const noexcept { return walker_.tile(); }
-    const Values& lanes() const noexcept { return lanes_; }  // NaN for a bone that its reel lacks
+    const Values& lanes() const noexcept { return lanes_; }  // NaN where its reel has none
     bool is_held() const noexcept { return tile().start != walker_.frame().start; }
     void advance();  // even past the end
 
@@ -46,6 +51,7 @@ class LaneTape {
   TapeReader reader_;
   std::vector<std::filesystem::path> files_;
   ParamTable params_;
+  std::vector<ParamId> lanes_;
   std::vector<LaneMap> maps_;  // from each reel
   Flicks first_ = 0;
 };
@@ -53,10 +59,14 @@ class LaneTape {
 // The lanes that one target names. Besides what --set takes, * may span the dots.
 std::vector<ParamId> match_lanes(const ParamTable& params, std::string_view target);
 
+// The same, but * for a field takes in every row, and not only the first version's.
+std::vector<ParamId> match_every_lane(const ParamTable& params, std::string_view target);
+
 // Why it names none, and what to try.
 Diagnostic no_lane(const ParamTable& params, std::string_view target, Place place);
 
-// Those of --lanes, in the order given and each once. Throws UsageError.
-std::vector<ParamId> pick_lanes(const ParamTable& params, std::span<const std::string> targets);
+// Those of --lanes, of all that a rig could have. Throws UsageError.
+std::vector<ParamId> pick_lanes(const ParamTable& params, std::span<const std::string> targets,
+                                decltype(match_lanes) match = match_lanes);
 
 }  // namespace animac

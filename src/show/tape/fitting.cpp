@@ -17,6 +17,22 @@ std::string some_of(const std::vector<std::string>& names) {
                      shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : "");
 }
 
+// The other families' members that a tape's rig had, and this one lacks.
+void fit_others(LoadedAct& loaded, const Rig& taped, const Place& tape) {
+  const Roster ours = loaded.act.rig.params().roster();
+  const Roster theirs = taped.params().roster();
+  std::vector<std::string> unused;
+  for (std::size_t family = 1; family < taped_families; ++family) {
+    for (const std::string& name : theirs.names[family]) {
+      if (std::ranges::count(ours.names[family], name) == 0)
+        unused.push_back(fmt::format("{}.{}", spec::families[family].front().group(), name));
+    }
+  }
+  if (!unused.empty())
+    loaded.warnings.push_back(
+        {tape, "the rig lacks this tape's " + some_of(unused), "so those are left out"});
+}
+
 // A bone that is on no reel plays as if there were no tape.
 void fit_bones(LoadedAct& loaded, std::span<const ReelFiles> reels) {
   std::set<std::string> taped;
@@ -24,14 +40,14 @@ void fit_bones(LoadedAct& loaded, std::span<const ReelFiles> reels) {
     if (!reel.label) return;
     const Rig rig = rig_of(*reel.label, reel.files.front()).rig;
     taped.insert(rig.bone_names().begin(), rig.bone_names().end());
+    if (reels.size() == 1) fit_others(loaded, rig, {reel.files.front().string()});
   }
   const std::vector<std::string>& names = loaded.act.rig.bone_names();
   std::vector<std::string> untaped;
   for (std::size_t bone = 0; bone < names.size(); ++bone) {
     if (taped.erase(names[bone]) > 0) continue;
     untaped.push_back(names[bone]);
-    for (std::size_t id = lane_count(bone); id < lane_count(bone + 1); ++id)
-      loaded.act.pinned.push_back(id);
+    for (const ParamId id : values_of_bone(bone)) loaded.act.pinned.push_back(id);
   }
   const Place tape{reels.front().files.front().string()};
   const std::vector<std::string> unused(taped.begin(), taped.end());
@@ -101,8 +117,7 @@ std::vector<ParamId> values_to_arm(const Rig& rig, std::string_view target) {
   for (const std::size_t bone : rig.parents_first()) {
     const int parent = rig.bones()[bone].parent;
     if (parent != navel && armed[parent]) armed[bone] = true;
-    for (std::size_t id = lane_count(bone); armed[bone] && id < lane_count(bone + 1); ++id)
-      ids.push_back(id);
+    if (armed[bone]) std::ranges::copy(values_of_bone(bone), std::back_inserter(ids));
   }
   return ids;
 }

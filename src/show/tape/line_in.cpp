@@ -8,6 +8,13 @@
 #include "tape/levels.hpp"
 
 namespace animac {
+namespace {
+
+constexpr const char* later_line = "is of a later version, use a later animac";
+constexpr const char* damaged_line =
+    "is damaged, check that its tracks come in order, with no effects and no clipping";
+
+}  // namespace
 
 LineIn::LineIn(int first, int inputs, double rate_hz, Deck& deck, Bulletin& bulletin)
     : first_(first - 1),
@@ -29,23 +36,50 @@ void LineIn::report(const std::string& state, bool is_trouble) {
   is_trouble ? bulletin_.warn(text) : bulletin_.tell(text);
 }
 
+// False, with the reason kept, if it cannot be played.
+bool LineIn::learn_layout(const Stretch& stretch, const Pulse& pulse) {
+  const auto refuse = [this](std::string reason) {
+    fault_ = std::move(reason);
+    return false;
+  };
+  auto found = read_layout(pulse.word, {stretch, pulse.place});
+  if (const auto* fault = std::get_if<LayoutFault>(&found)) {
+    if (*fault == LayoutFault::damaged) return refuse(damaged_line);
+    return refuse(*fault == LayoutFault::unknown_row
+                      ? later_line
+                      : "has more tracks, use a card with more inputs");
+  }
+  auto& layout = std::get<Layout>(found);
+  if (std::cmp_greater(layout.tracks(), stretch.width))
+    return refuse(fmt::format("has {} tracks, use a card with more inputs", layout.tracks()));
+  const LaneList& played = deck_.setup().reels.front();
+  const std::optional<LaneList> lanes = layout.lanes_named(played.roster());
+  if (!lanes)
+    return refuse(
+        "is for other warps, tones or modulators, name the rig that it was recorded with");
+  map_ = LaneMap(*lanes, played);
+  layout_ = std::move(layout);
+  return true;
+}
+
 void LineIn::take(const Stretch& stretch, const Pulse& pulse) {
   const ClockWord& word = pulse.word;
-  const std::vector<std::string>& bones = deck_.setup().bones.front();
-  if (word.version > tape_version)
-    return void(fault_ = "is of a later version, use a later animac");
-  if (word.bones != std::ssize(bones) || word.names != hash_of_names(bones))
+  const LaneList& played = deck_.setup().reels.front();
+  if (word.version > tape_version) return void(fault_ = later_line);
+  if (word.bones != std::ssize(played.bones()) || word.names != hash_of_names(played.bones()))
     return void(fault_ = "is for other bones, name the rig that it was recorded with");
-  if (!layout_ || layout_->gates() != word.gates || layout_->version() != word.version)
-    layout_.emplace(bones.size(), word.gates, word.version);
-  if (std::cmp_greater(layout_->tracks(), stretch.width))
-    return void(fault_ =
-                    fmt::format("has {} tracks, use a card with more inputs", layout_->tracks()));
-  if (!read_levels(*layout_, {stretch, pulse.place}, lanes_))
-    return void(
-        fault_ =
-            "is damaged, check that its tracks come in order, with no effects and no clipping");
-  deck_.line().push(lanes_);
+  const auto reads = [&] {
+    return layout_ && layout_->gates() == word.gates && layout_->version() == word.version &&
+           read_levels(*layout_, {stretch, pulse.place}, lanes_);
+  };
+  // Another reel may have begun, with other lanes.
+  if (!reads()) {
+    if (!learn_layout(stretch, pulse)) return;
+    if (!reads()) return void(fault_ = damaged_line);
+  }
+  mapped_.resize(played.size());
+  map_.copy(lanes_, mapped_, NAN);
+  deck_.line().push(mapped_);
   lost_s_ = 0;
   fault_.clear();
   report("is playing", false);

@@ -24,6 +24,7 @@ class LineIn {
 
  private:
   void take(const Stretch& stretch, const Pulse& pulse);
+  bool learn_layout(const Stretch& stretch, const Pulse& pulse);
   void report(const std::string& state, bool is_trouble = true);
 
   std::size_t first_;
@@ -35,7 +36,8 @@ class LineIn {
   std::vector<float> block_;
   std::vector<float> tracks_;  // from the clock's input on
   std::optional<Layout> layout_;
-  Values lanes_;
+  LaneMap map_;  // from that to the deck
+  Values lanes_, mapped_;
   double lost_s_ = 0;  // since the last good frame
   std::string fault_;  // why the last pulse gave none
   std::string state_;

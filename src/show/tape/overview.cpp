@@ -25,11 +25,11 @@ Overview::Table Overview::read(const std::vector<std::string>& tape,
   TapeReader reader(find_reels(tape));
   reader.name_bones(rig);
   std::vector<LaneMap> maps;
-  for (const TapeReader::Reel& reel : reader.reels())
-    maps.emplace_back(reel.bones, rig.bone_names());
+  const LaneList all(rig.params());
+  for (const TapeReader::Reel& reel : reader.reels()) maps.emplace_back(reel.lanes, all);
   const std::shared_ptr<Tracks> music = sound ? open_sound(*sound) : reader.sound();
 
-  Values lanes(lane_count(rig.bones().size()));
+  Values lanes(all.size());
   std::vector<float> block(music ? std::size_t{2048} * music->channels() : 0);
   Table table;
   table.lanes.resize(columns * lanes.size());

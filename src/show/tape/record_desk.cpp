@@ -14,10 +14,6 @@ RecordDesk::RecordDesk(Setup setup, Act act, TapeReader* original, Spool* spool,
       bulletin_(bulletin),
       feed_(setup_.feed) {}
 
-TapeReader* RecordDesk::dub_reaching(Flicks time) noexcept {
-  return dub_ && dub_->reaches(time) ? &dub_->reader() : nullptr;
-}
-
 void RecordDesk::guarded(const std::function<void()>& work) {
   try {
     work();
@@ -114,11 +110,11 @@ void RecordDesk::patch(const Mark& mark, Engine& engine) {
   if (std::exchange(edition_, mark.edition) != mark.edition) {
     map_.reset();
     if (const auto act = engine.act_of(mark.edition))
-      map_.emplace(act->rig.bone_names(), act_.rig.bone_names());
+      map_.emplace(LaneList(act->rig.params()), LaneList(act_.rig.params()));
   }
   if (dub_->pass() != mark.pass) end_layer();
   if (!map_) return;
-  const std::size_t lanes = lane_count(act_.rig.bones().size());
+  const std::size_t lanes = lane_count(act_.rig.params());
   Dub::Patch patch{mark.tile.start, Values(lanes), Values(lanes)};
   map_->copy(std::span(values_).first(values_.size() / 2), patch.live, 0);
   map_->copy(std::span(values_).last(values_.size() / 2), patch.weights, 0);

@@ -26,8 +26,8 @@ class RecordDesk {
 
   RecordFeed& feed() noexcept { return feed_; }
 
-  // The overdub, if it has got so far.
-  TapeReader* dub_reaching(Flicks time) noexcept;
+  // Null unless one is under way.
+  Dub* dub() noexcept { return dub_.get(); }
 
   void tend(Engine& engine);
   void finish(Engine& engine);

@@ -4,9 +4,27 @@
 
 #include <utility>
 
+#include "engine/act_lanes.hpp"
 #include "formats/tape_files.hpp"
+#include "show/tape/label.hpp"
 
 namespace animac {
+namespace {
+
+// Whether one's label will do for the other.
+bool has_same_parts(const Rig& a, const Rig& b) {
+  const auto same_wiring = [](const Modulator& one, const Modulator& other) {
+    return one.input == other.input && one.targets == other.targets;
+  };
+  const Roster ours = a.params().roster();
+  const Roster theirs = b.params().roster();
+  return a.bones() == b.bones() && a.warped_bones() == b.warped_bones() &&
+         std::ranges::equal(a.modulators(), b.modulators(), same_wiring) &&
+         std::ranges::equal(std::span(ours.names).first(taped_families),
+                            std::span(theirs.names).first(taped_families));
+}
+
+}  // namespace
 
 Recorder::Recorder(Setup setup, const RecordFeed::Setup& feed, Engine& engine, Bulletin& bulletin)
     : setup_(std::move(setup)), feed_(feed), engine_(engine), bulletin_(bulletin) {}
@@ -14,18 +32,42 @@ Recorder::Recorder(Setup setup, const RecordFeed::Setup& feed, Engine& engine, B
 void Recorder::take(const Mark& mark, Values lanes, std::span<const float> sound) {
   std::shared_ptr<const Act> act = engine_.act_of(mark.edition);
   if (!act) return;
+  if (mark.own_tracks > 0) {
+    write_all();
+    const std::size_t size = mark.own_tracks * (ceil_div(mark.tile.end, tape_sample) -
+                                                ceil_div(mark.tile.start, tape_sample));
+    sound = sound.last(sound.size() >= size ? size : 0);
+    return write({mark.tile,
+                  std::move(lanes),
+                  std::move(act),
+                  mark.own_tracks,
+                  {sound.begin(), sound.end()}});
+  }
   if (live_) live_->add(sound, mark.tile.start);
   if (!live_ && feed_.sound_tracks > 0) live_.emplace(feed_, mark.tile.start);
-  waiting_.push_back({mark.tile, std::move(lanes), std::move(act)});
+  waiting_.push_back({mark.tile, std::move(lanes), std::move(act),
+                      setup_.sound ? setup_.sound->channels() : feed_.sound_tracks});
   for (; !waiting_.empty() && (!live_ || live_->reaches(waiting_.front().tile.end));
        waiting_.pop_front())
     write(std::move(waiting_.front()));
 }
 
-void Recorder::finish() {
+void Recorder::write_all() {
   if (live_) live_->add_silence(1);
   for (; !waiting_.empty(); waiting_.pop_front()) write(std::move(waiting_.front()));
+  live_.reset();
+}
+
+void Recorder::finish() {
+  write_all();
   close_reel();
+}
+
+bool Recorder::suits_reel(const Waiting& frame) const {
+  return reel_ && frame.sound_tracks == sound_tracks_ &&
+         (frame.act == act_ || has_same_parts(frame.act->rig, act_->rig)) &&
+         std::ranges::all_of(untaped_,
+                             [&](Setting usual) { return frame.lanes[usual.id] == usual.value; });
 }
 
 void Recorder::write(Waiting frame) {
@@ -35,23 +77,42 @@ void Recorder::write(Waiting frame) {
   if (frame.tile.end - frame.tile.start < tape_sample * least_gates * gate_samples - 4)
     return;  // a splice's stub
 
-  if (!reel_ || (frame.act != act_ && frame.act->rig.bones() != act_->rig.bones())) {
+  if (!suits_reel(frame)) {
     start_reel(frame, frame.lanes[param_id("clock.refresh")]);
   } else if (!reel_->has_room(frame.tile.start, frame.tile.end)) {
-    start_reel(frame, lane_spec(param_id("clock.refresh")).limits.max);
+    start_reel(frame, rig_row("clock.refresh").limits.max);
   }
   act_ = frame.act;
-  reel_->append({frame.tile.start, frame.tile.count, 0, std::move(frame.lanes)}, frame.tile.end,
-                [this](std::int64_t first, std::span<float> out) {
-                  first += shift_ / tape_sample;
-                  live_ ? live_->read(first, out) : setup_.sound->read(first, out);
-                });
+  const auto sound = [&](std::int64_t first, std::span<float> out) {
+    if (live_) return live_->read(first + shift_ / tape_sample, out);
+    if (setup_.sound) return setup_.sound->read(first + shift_ / tape_sample, out);
+    std::ranges::fill(out, 0.0F);
+    if (first == ceil_div(frame.tile.start, tape_sample) && out.size() == frame.sound.size())
+      std::ranges::copy(frame.sound, out.begin());
+  };
+  TapeFrame taped{frame.tile.start, frame.tile.count, 0, Values(reel_->layout().lanes().size())};
+  to_reel_.copy(frame.lanes, taped.lanes);
+  reel_->append(taped, frame.tile.end, sound);
 }
 
 void Recorder::start_reel(const Waiting& frame, double refresh_hz) {
-  close_reel();
   const Act& act = *frame.act;
-  TapeLabel label = label_for(act.name, act.source, act.rig);
+  const ParamTable& params = act.rig.params();
+  RowSet rows = rows_in_use(act);
+  if (reel_ && has_same_parts(act.rig, act_->rig)) rows.merge(reel_->layout().lanes().rows());
+  for (ParamId id = 0; id < frame.lanes.size(); ++id) {
+    if (frame.lanes[id] != params.spec(id).default_value) rows.insert(&params.spec(id));
+  }
+  const LaneList lanes(params.roster(), rows);
+  to_reel_ = LaneMap(LaneList(params), lanes);
+  untaped_.clear();
+  for (ParamId id = 0; id < frame.lanes.size(); ++id) {
+    const ParamSpec& row = params.spec(id);
+    if (row.since > 1 && !rows.contains(&row)) untaped_.push_back({id, row.default_value});
+  }
+
+  close_reel();
+  TapeLabel label = label_for(act);
   label.take = setup_.take;
   label.reel = ++reels_;
   label.origin = origin_for(frame.tile.start);
@@ -59,8 +120,8 @@ void Recorder::start_reel(const Waiting& frame, double refresh_hz) {
       reels_ == 1 ? setup_.begin.value_or(frame.tile.start) : frame.tile.start;
   label.stamp = label.origin + shift_;
   if (reels_ > 1) setup_.path = first_free(next_numbered(setup_.path));
-  const ReelWriter::Shape shape{act.rig.bone_names(), refresh_hz,
-                                setup_.sound ? setup_.sound->channels() : feed_.sound_tracks};
+  sound_tracks_ = frame.sound_tracks;
+  const ReelWriter::Shape shape{lanes, refresh_hz, sound_tracks_};
   reel_ = std::make_unique<ReelWriter>(setup_.path, label, shape, setup_.overwrite && reels_ == 1);
   announce_recording(*reel_->file(), bulletin_);
 }

@@ -13,7 +13,8 @@ namespace animac {
 // Tells that a tape has been begun, and warns if it is too wide for some editors.
 void announce_recording(const RecordingFile& file, Bulletin& bulletin);
 
-// Writes one take as it is played: a reel for each rig. Everything throws Error.
+// Writes one take as it is played: a reel for each rig, and another whenever a value moves that has
+// no lane. Everything throws Error.
 class Recorder {
  public:
   struct Setup {
@@ -35,9 +36,13 @@ class Recorder {
     Tile tile;
     Values lanes;
     std::shared_ptr<const Act> act;
+    int sound_tracks = 0;
+    std::vector<float> sound;  // if it has brought its own, as the beam heard it
   };
 
+  void write_all();
   void write(Waiting frame);
+  bool suits_reel(const Waiting& frame) const;
   void start_reel(const Waiting& frame, double refresh_hz);
   void close_reel();
 
@@ -49,9 +54,12 @@ class Recorder {
   std::optional<LiveSound> live_;
   Flicks shift_ = 0;  // the show's time less the tape's
   int reels_ = 0;
+  int sound_tracks_ = 0;  // of this reel
   Flicks reel_begin_ = 0;
   std::shared_ptr<const Act> act_;
   std::unique_ptr<ReelWriter> reel_;
+  LaneMap to_reel_;
+  std::vector<Setting> untaped_;  // the values that it has no lane for, at their defaults
 };
 
 }  // namespace animac

@@ -11,6 +11,17 @@ namespace {
 constexpr int usual_count_in = 4;
 constexpr const char* usual_take = "take.wav";
 
+// A reel may also have been begun for a faster refresh, or for more lanes.
+bool has_several_rigs(const TapeReader& tape) {
+  const std::optional<TapeLabel>& first = tape.reels().front().source.label;
+  return std::ranges::any_of(tape.reels(), [&](const TapeReader::Reel& reel) {
+    const std::optional<TapeLabel>& label = reel.source.label;
+    return first && label &&
+           (label->rig != first->rig || label->settings != first->settings ||
+            label->folder != first->folder);
+  });
+}
+
 }  // namespace
 
 TapeMachine::TapeMachine(const TapeRequest& request, const Act& act, const Setup& setup,
@@ -22,7 +33,7 @@ TapeMachine::TapeMachine(const TapeRequest& request, const Act& act, const Setup
   if (request.plays()) {
     reader_ = std::make_unique<TapeReader>(find_reels(request.act.tape));
     reader_->name_bones(act.rig);
-    if (request.act.rig.empty() && reader_->reels().size() > 1)
+    if (request.act.rig.empty() && has_several_rigs(*reader_))
       staged_reel_ = reader_->reels().size();
     // Frames can be changed where they lie only if there is one rig, and they keep their lengths.
     overdubs =
@@ -35,8 +46,10 @@ TapeMachine::TapeMachine(const TapeRequest& request, const Act& act, const Setup
                        : "the refresh is changed"));
     }
   } else if (request.input) {
-    deck_ = std::make_unique<Deck>(DeckSetup{
-        .bones = {act.rig.bone_names()}, .wired = true, .live = true, .touch = request.touch});
+    deck_ = std::make_unique<Deck>(DeckSetup{.reels = {LaneList(act.rig.params())},
+                                             .wired = true,
+                                             .live = true,
+                                             .touch = request.touch});
     line_ = std::make_unique<LineIn>(*request.input, setup.inputs, setup.input_rate_hz, *deck_,
                                      bulletin);
   }
@@ -55,14 +68,15 @@ void TapeMachine::load_tape(const TapeRequest& request, const Act& act, const Se
                             bool overdubs) {
   const double speed = request.speed.value_or(1);
   const std::shared_ptr<Tracks> sound = sound_for(setup);
-  DeckSetup deck{.tape = {reader_->begin(), reader_->end()},
+  DeckSetup deck{.overdubs = overdubs,
+                 .tape = {reader_->begin(), reader_->end()},
                  .start = to_flicks(setup.start_s),
                  .stamp = reader_->stamp(),
                  .sound_tracks = sound ? sound->channels() : 0,
                  .live = setup.live,
                  .touch = request.touch};
-  for (const TapeReader::Reel& reel : reader_->reels()) deck.bones.push_back(reel.bones);
-  if (overdubs) deck.bones.push_back(act.rig.bone_names());
+  for (const TapeReader::Reel& reel : reader_->reels()) deck.reels.push_back(reel.lanes);
+  if (overdubs) deck.reels.emplace_back(act.rig.params());
 
   // Past its end the last pose is held, under the music or the hands.
   if (setup.sound) deck.tape.to = std::max(deck.tape.to, to_flicks(sound->length_s()));
@@ -95,7 +109,7 @@ void TapeMachine::set_up_desk(const TapeRequest& request, const Act& act, const 
   const std::shared_ptr<Tracks> sound = sound_for(setup);
   const bool starts = request.record && !request.standby;
   RecordDesk::Setup desk{.deck = deck_ ? &deck_->setup() : nullptr, .live = setup.live};
-  desk.feed = {.lanes = lane_count(act.rig.bones().size()),
+  desk.feed = {.lanes = lane_count(act.rig.params()),
                .on = starts,
                .overdubs = overdubs,
                .sound_tracks = sound || overdubs ? 0 : setup.sound_inputs,
@@ -105,7 +119,7 @@ void TapeMachine::set_up_desk(const TapeRequest& request, const Act& act, const 
   // Off line, the same command gives the same bytes.
   desk.take.take = setup.live ? static_cast<int>(std::random_device()() % 1'000'000'000) : 0;
   if (starts) desk.take.begin = to_flicks(start_s_);
-  if (sound) desk.take.sound = resampled(sound, tape_rate_hz);
+  if (sound) desk.take.sound = repeatably_resampled(sound, tape_rate_hz);
   desk_ = std::make_unique<RecordDesk>(std::move(desk), act, reader_.get(),
                                        deck_ ? &deck_->spool() : nullptr, bulletin_);
 }
@@ -136,9 +150,13 @@ void TapeMachine::feed_deck() {
   if (line_) line_->tend();
   if (!reader_) return;
   deck_->spool().serve([this](Page& page) {
-    TapeReader* dub =
-        desk_ ? desk_->dub_reaching(page.number * Page::length - flicks_per_s / 12) : nullptr;
-    pager_->fill(page, dub != nullptr ? *dub : *reader_);
+    Dub* dub = desk_ ? desk_->dub() : nullptr;
+    TapeReader* dubbed = dub != nullptr
+                             ? dub->reader_reaching(page.number * Page::length - flicks_per_s / 12)
+                             : nullptr;
+    pager_->fill(page, dubbed != nullptr ? *dubbed : *reader_);
+    if (dubbed == nullptr) return;
+    for (TapeFrame& frame : page.frames) dub->spread(frame);
   });
   for (const Diagnostic& warning : reader_->take_warnings()) bulletin_.warn(to_string(warning));
 }

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/act.hpp"
+#include "formats/tape_label.hpp"
+
+namespace animac {
+
+// All that a tape's label says of the act that it was made with.
+inline TapeLabel label_for(const Act& act) {
+  TapeLabel label = label_for(act.name, act.source, act.rig);
+  label.folder = act.folder;
+  label.cited = act.cited;
+  return label;
+}
+
+}  // namespace animac
