@@ -22,11 +22,11 @@ function(animac_tests name)
     LABELS ${name} TIMEOUT 300 SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})
 endfunction()
 
-set(folders base rig control motion beam scope screen engine formats devices terminal cli playing
+set(folders base rig control motion beam scope screen engine depth formats devices terminal cli playing
     tape live calibrate lanes film building panel api picture)
 # Every sanitizer compiles everything again, so two of them keep to the tests that they can learn from.
 if(ANIMAC_SANITIZE STREQUAL realtime)
-  set(folders base control beam scope engine playing tape live api)
+  set(folders base control beam scope engine depth playing tape live api)
 elseif(ANIMAC_SANITIZE STREQUAL thread)
   set(folders base engine devices playing live calibrate panel api)
 endif()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 
 namespace animac {
 
@@ -17,6 +18,25 @@ struct BeamBlock {
   const float* red = nullptr;
   const float* green = nullptr;
   const float* blue = nullptr;
+
+  // X as each eye should see it. Both are null where that is X itself.
+  const float* x_left = nullptr;
+  const float* x_right = nullptr;
+
+  // The sine that swings a slit or a mirror, or null. It runs on while no display wants it, so
+  // that it can be faded.
+  const float* drive = nullptr;
+  bool driving = false;
+
+  BeamBlock part(std::size_t first, std::size_t count) const noexcept {
+    BeamBlock rest = *this;
+    for (const float** run : {&rest.x, &rest.y, &rest.z, &rest.depth, &rest.sync, &rest.red,
+                              &rest.green, &rest.blue, &rest.x_left, &rest.x_right, &rest.drive}) {
+      if (*run != nullptr) *run += first;
+    }
+    rest.size = count;
+    return rest;
+  }
 };
 
 }  // namespace animac

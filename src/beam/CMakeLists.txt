@@ -9,6 +9,7 @@ animac_folder(beam
     skin/ribs.cpp skin/sculptor.cpp
   USES rig
   PRIVATE hwy::hwy)
+add_subdirectory(depth)
 
 if(NOT MSVC)
   # Nothing reads the floating-point flags, and without them GCC makes clamps free of branches.

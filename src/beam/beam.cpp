@@ -2,6 +2,9 @@
 
 #include "beam/artist.hpp"
 #include "beam/border.hpp"
+#include "beam/depth/common.hpp"
+#include "beam/depth/stereo.hpp"
+#include "beam/depth/sweep.hpp"
 #include "beam/spacing.hpp"
 
 namespace animac {
@@ -16,20 +19,56 @@ std::size_t longest_frame(double rate_hz) {
 
 }  // namespace
 
-Beam::Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour)
-    : samples_(longest_frame(rate_hz)),
-      artist_(std::make_unique<Artist>(rig, longest_frame(rate_hz), can_blank, has_colour)) {
+Beam::Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour, DepthChannels depth)
+    : rate_hz_(rate_hz),
+      samples_(longest_frame(rate_hz)),
+      artist_(std::make_unique<Artist>(rig, longest_frame(rate_hz), can_blank, has_colour)),
+      sweep_(std::make_unique<Sweep>(longest_frame(rate_hz), can_blank)) {
   std::fill_n(samples_.sync.begin(), std::lround(sync_pulse_s * rate_hz), 1.0F);
+  if (depth.eyes) samples_.x_left = samples_.x_right = samples_.x;
+  if (depth.drive) samples_.drive = samples_.x;
 }
 
 Beam::~Beam() = default;
 
 void Beam::draw(const Values& values, const FrameTiming& timing, const Live& live) noexcept
     ANIMAC_NONBLOCKING {
-  if (!artist_->draw(values, timing, live, samples_)) draw_idle(timing);
+  const auto display = as_choice<DepthDisplay>(values[param_id("depth.display")]);
+  samples_.paired = false;
+  samples_.driving = display == DepthDisplay::slit || display == DepthDisplay::sweep;
+  if (!samples_.drive.empty()) write_drive({values, live.drive_turns, rate_hz_}, timing, samples_);
+  if (!draw_figure(values, timing, live)) draw_idle(timing);
+}
+
+// Returns false if there is nothing to draw.
+bool Beam::draw_figure(const Values& values, const FrameTiming& timing, const Live& live) noexcept {
+  const auto draw_in_part = [&](const FrameTiming& part) {
+    return part.samples >= least_figure_samples && artist_->draw(values, part, live, samples_);
+  };
+  const Swing swing(values, live.drive_turns, rate_hz_);
+  switch (as_choice<DepthDisplay>(values[param_id("depth.display")])) {
+    case DepthDisplay::flat:
+      if (!artist_->draw(values, timing, live, samples_)) return false;
+      if (!samples_.x_left.empty()) split_eyes(values, timing.samples, samples_);
+      return true;
+    case DepthDisplay::side_by_side:
+    case DepthDisplay::red_cyan:
+      if (!draw_in_part(half_frame(timing))) return false;
+      draw_twice(values, timing, samples_);
+      return true;
+    case DepthDisplay::slit:
+      if (!artist_->draw(values, timing, live, samples_)) return false;
+      aim_through_slit(swing, values[param_id("depth.gap")], timing, samples_);
+      return true;
+    case DepthDisplay::sweep:
+      return draw_in_part(Sweep::figure_timing(swing, timing)) &&
+             sweep_->replay(values, swing, timing, samples_);
+  }
+  return false;
 }
 
 void Beam::draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {
+  samples_.paired = false;
   race_border(timing, samples_);
 }
 

@@ -10,26 +10,39 @@
 namespace animac {
 
 class Artist;
+class Sweep;
+
+// Which signals for depth displays some channel carries.
+struct DepthChannels {
+  bool eyes = false;
+  bool drive = false;
+};
 
 // Draws a frame of the figure. The samples are a pure function of the values, the timing and what
 // is live: all that this keeps from frame to frame is room to work in.
 class Beam {
  public:
   // `rig` outlives the beam. One that cannot be blanked takes a route that stays on the figure.
-  Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour = false);
+  Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour = false,
+       DepthChannels depth = {});
   ~Beam();
 
   void draw(const Values& values, const FrameTiming& timing, const Live& live = {}) noexcept
       ANIMAC_NONBLOCKING;
 
   // A frame with nothing in it: the beam is dark, and races round the border in case it shows.
+  // The drive is left as it was drawn.
   void draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING;
 
   Samples& samples() noexcept { return samples_; }
 
  private:
+  bool draw_figure(const Values& values, const FrameTiming& timing, const Live& live) noexcept;
+
+  double rate_hz_;
   Samples samples_;
   std::unique_ptr<Artist> artist_;
+  std::unique_ptr<Sweep> sweep_;
 };
 
 // How many bones a frame can skin at this sample rate and refresh. With more, the smallest bones

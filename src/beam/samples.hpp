@@ -46,16 +46,32 @@ struct Samples {
         blue(x.size()) {}
 
   BeamBlock block(std::size_t first, std::size_t size) const noexcept {
-    const auto tint = [&](const std::vector<float>& colour) {
-      return tinted ? &colour[first] : nullptr;
+    const auto from = [first](const std::vector<float>& run, bool fresh) {
+      return fresh ? &run[first] : nullptr;
     };
-    return {&x[first], &y[first], &z[first],   &depth[first], &sync[first],
-            size,      tint(red), tint(green), tint(blue)};
+    return {.x = &x[first],
+            .y = &y[first],
+            .z = &z[first],
+            .depth = &depth[first],
+            .sync = &sync[first],
+            .size = size,
+            .red = from(red, tinted),
+            .green = from(green, tinted),
+            .blue = from(blue, tinted),
+            .x_left = from(x_left, paired),
+            .x_right = from(x_right, paired),
+            .drive = from(drive, !drive.empty()),
+            .driving = driving};
   }
 
   std::vector<float> x, y, z, depth, sync;
   std::vector<float> red, green, blue;  // shares of Z
   bool tinted = false;                  // if not, those three are stale, and the light is white
+
+  // These are empty unless a channel carries them.
+  std::vector<float> x_left, x_right, drive;
+  bool paired = false;   // if not, the first two are stale, and both eyes get X
+  bool driving = false;  // the display has a slit or a mirror
 };
 
 }  // namespace animac

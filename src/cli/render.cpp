@@ -20,6 +20,8 @@ class Render final : public Command {
                  "interleaved float32"}};
     const std::vector<Option> form{
         {"--bits", "N", &request_.bits, "WAV: 16, 24, or 32 for float (the default)"},
+        {"--eye", "PLACE", &request_.picture.eye,
+         "Show the depth display as an eye sees it: left, right, or so far to the right"},
         imitate_option(request_.imitate)};
     return {.name = "render",
             .summary = "Write the signal as WAV or raw samples, or a picture or film of it",

@@ -215,6 +215,7 @@ void Engine::draw_frame() noexcept {
     const bool rested = kill_spots(cast_->beam_.samples(), timing.samples);
     if (rested && !setup_.routing.can_blank()) cast_->beam_.draw_idle(timing);
   }
+  if (fading_) cast_->beam_.samples().driving = false;
 
   voltages_.start_frame(cast_->sent_values_, cast_->act().rig.params(), frame.values,
                         timing.samples);

@@ -84,7 +84,6 @@ class SlewLimiter {
  public:
   // 0 is no limit.
   void set_step(float units_per_sample) noexcept { step_ = units_per_sample; }
-  bool limits() const noexcept { return step_ > 0; }
 
   // Moves the point to where the beam has got. Returns the share of its light that it may keep:
   // none once it lags by about the width of a line.
@@ -113,18 +112,20 @@ class CornerGuard {
  public:
   explicit CornerGuard(double rate_hz) : lap_samples_(static_cast<int>(rate_hz / 250)) {}
 
-  void process(float& x, float& y) noexcept {
+  // Returns whether it moved the point.
+  bool process(float& x, float& y) noexcept {
     if (std::abs(x) < 1 || std::abs(y) < 1) {
       stuck_samples_ = 0;
-      return;
+      return false;
     }
     const int patience = lap_samples_ / 4;
-    if (++stuck_samples_ <= patience) return;
+    if (++stuck_samples_ <= patience) return false;
     if (stuck_samples_ > patience + lap_samples_) stuck_samples_ -= lap_samples_;
     const float sides =
         4 * static_cast<float>(stuck_samples_ - patience) / static_cast<float>(lap_samples_);
     x = std::copysign(1.0F, x) * trapezium(sides);
     y = std::copysign(1.0F, y) * trapezium(sides < 1 ? sides + 3 : sides - 1);
+    return true;
   }
 
  private:

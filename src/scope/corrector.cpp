@@ -13,36 +13,51 @@ std::size_t longest_delay(double rate_hz) {
 
 }  // namespace
 
-Corrector::Corrector(double rate_hz, bool can_blank)
-    : rate_hz_(rate_hz),
-      can_blank_(can_blank),
-      corner_guard_(rate_hz),
-      x_line_(longest_delay(rate_hz), most_samples),
-      y_line_(x_line_),
-      z_line_(x_line_),
-      depth_line_(x_line_),
-      sync_line_(x_line_) {}
+Corrector::Corrector(double rate_hz, const Routing& routing)
+    : rate_hz_(rate_hz), can_blank_(routing.can_blank()), corner_guard_(rate_hz) {
+  const DelayLine line(longest_delay(rate_hz), most_samples);
+  across_.push_back({&BeamBlock::x});
+  if (routing.carries(Signal::x_left)) across_.push_back({&BeamBlock::x_left});
+  if (routing.carries(Signal::x_right)) across_.push_back({&BeamBlock::x_right});
+
+  lights_.push_back({&BeamBlock::z, line});
+  if (routing.carries(Signal::red)) lights_.push_back({&BeamBlock::red, line});
+  if (routing.carries(Signal::green)) lights_.push_back({&BeamBlock::green, line});
+  if (routing.carries(Signal::blue)) lights_.push_back({&BeamBlock::blue, line});
+
+  waiting_.reserve(across_.size() + 4);
+  for (const Across& x : across_) waiting_.push_back({x.signal, line});
+  for (const Member signal : {&BeamBlock::y, &BeamBlock::depth, &BeamBlock::sync}) {
+    waiting_.push_back({signal, line});
+  }
+  if (routing.carries(Signal::slit)) waiting_.push_back({&BeamBlock::drive, line});
+}
 
 void Corrector::set_profile(const ScopeProfile& profile) noexcept {
   // A line that has not been listening holds stale samples.
-  if (!z_waits()) z_line_.clear();
+  for (Light& light : lights_) {
+    if (!z_waits()) light.line.clear();
+    light.droop.set_corner(profile.z.droop_hz, rate_hz_);
+  }
   if (others_delay_ == 0) {
-    for (DelayLine* line : {&x_line_, &y_line_, &depth_line_, &sync_line_}) line->clear();
+    for (Waiting& other : waiting_) other.line.clear();
   }
 
   profile_ = profile;
   matrix_ = deflection_matrix(profile);
-  slew_.set_step(static_cast<float>(profile.slew_per_ms * 1000 / rate_hz_));
-  x_droop_.set_corner(profile.x.droop_hz, rate_hz_);
+  for (Across& x : across_) {
+    x.slew.set_step(static_cast<float>(profile.slew_per_ms * 1000 / rate_hz_));
+    x.droop.set_corner(profile.x.droop_hz, rate_hz_);
+  }
   y_droop_.set_corner(profile.y.droop_hz, rate_hz_);
-  z_droop_.set_corner(profile.z.droop_hz, rate_hz_);
 
   // Z cannot leave early, so the others wait. They wait whole samples and Z takes up the fraction,
   // so that X and Y are never filtered. The slew limit needs two more, to look ahead.
   constexpr double grid = 4096;  // lets a delay that is meant to be whole samples be so
   const double delay =
       can_blank_ ? std::round(profile.z.delay_us * rate_hz_ / 1e6 * grid) / grid : 0;
-  const double wait = std::ceil(std::max(-delay, 0.0)) + (can_blank_ && slew_.limits() ? 2 : 0);
+  const double wait =
+      std::ceil(std::max(-delay, 0.0)) + (can_blank_ && profile.slew_per_ms > 0 ? 2 : 0);
   others_delay_ = static_cast<std::size_t>(wait);
   z_delay_ = static_cast<std::size_t>(wait + delay);
   z_fraction_ = static_cast<float>(wait + delay - std::floor(wait + delay));
@@ -51,79 +66,122 @@ void Corrector::set_profile(const ScopeProfile& profile) noexcept {
 // Each stage is a loop of its own, which the compiler can vectorise or the profile can skip.
 BeamBlock Corrector::process(const BeamBlock& beam) noexcept {
   const std::size_t size = beam.size;
-  for (std::size_t i = 0; i < size; ++i) x_[i] = safe_sample(beam.x[i]);
-  for (std::size_t i = 0; i < size; ++i) y_[i] = safe_sample(beam.y[i]);
-  deflect(size);
-  light(beam.z, size);
-  if (!can_blank_) {
-    for (std::size_t i = 0; i < size; ++i) corner_guard_.process(x_[i], y_[i]);
+  BeamBlock out = beam;
+  for (Across& x : across_) {
+    const float* wanted = std::exchange(out.*x.signal, x.run.data());
+    for (std::size_t i = 0; i < size; ++i) x.run[i] = safe_sample(wanted[i]);
   }
-  if (z_waits()) delay_z(size);
-  drive(size);
-  if (others_delay_ == 0) return {x_.data(), y_.data(), z_.data(), beam.depth, beam.sync, size};
+  for (std::size_t i = 0; i < size; ++i) y_[i] = safe_sample(beam.y[i]);
+  out.y = y_.data();
+  if (profile_.slew_per_ms > 0) limit_slew(size);
+  deflect(size);
+  find_reach(size);
 
-  const auto delayed = [&](DelayLine& line, const float* run) {
-    return line.push(run, size) - others_delay_;
-  };
-  return {delayed(x_line_, x_.data()),      delayed(y_line_, y_.data()),    z_.data(),
-          delayed(depth_line_, beam.depth), delayed(sync_line_, beam.sync), size};
+  for (Light& light : lights_) {
+    expose(std::exchange(out.*light.signal, light.run.data()), std::span(light.run).first(size));
+    if (z_waits()) delay(light, size);
+    set_levels(light, size);
+  }
+  if (!can_blank_) guard_corners(size);
+  if (others_delay_ == 0) return out;
+
+  for (Waiting& other : waiting_) {
+    out.*other.signal = other.line.push(out.*other.signal, size) - others_delay_;
+  }
+  return out;
+}
+
+// The light is shared, so it waits for whichever scope lags most.
+void Corrector::limit_slew(std::size_t size) noexcept {
+  std::fill_n(on_time_.begin(), size, 1.0F);
+  for (Across& eye : std::span(across_).subspan(1)) {
+    for (std::size_t i = 0; i < size; ++i) {
+      float y = y_[i];
+      on_time_[i] = std::min(on_time_[i], eye.slew.process(eye.run[i], y));
+    }
+  }
+  Across& x = across_.front();
+  for (std::size_t i = 0; i < size; ++i) {
+    on_time_[i] = std::min(on_time_[i], x.slew.process(x.run[i], y_[i]));
+  }
 }
 
 // Takes X and Y to the outputs' scale.
 void Corrector::deflect(std::size_t size) noexcept {
-  if (slew_.limits()) {
-    for (std::size_t i = 0; i < size; ++i) on_time_[i] = slew_.process(x_[i], y_[i]);
-  }
   const auto [xx, xy, yx, yy] = matrix_;
+  for (Across& eye : std::span(across_).subspan(1)) {
+    for (std::size_t i = 0; i < size; ++i) eye.run[i] = xx * eye.run[i] + xy * y_[i];
+  }
+  Run& xs = across_.front().run;
   for (std::size_t i = 0; i < size; ++i) {
-    const float x = x_[i];
-    x_[i] = xx * x + xy * y_[i];
+    const float x = xs[i];
+    xs[i] = xx * x + xy * y_[i];
     y_[i] = yx * x + yy * y_[i];
   }
-  x_droop_.process({x_.data(), size});
-  y_droop_.process({y_.data(), size});
-  for (std::size_t i = 0; i < size; ++i) {
-    x_[i] += profile_.x.offset;
-    y_[i] += profile_.y.offset;
+
+  const auto finish = [size](Run& run, DroopCompensator& droop, float offset) {
+    droop.process({run.data(), size});
+    for (std::size_t i = 0; i < size; ++i) run[i] += offset;
+  };
+  for (Across& x : across_) finish(x.run, x.droop, profile_.x.offset);
+  finish(y_, y_droop_, profile_.y.offset);
+}
+
+void Corrector::find_reach(std::size_t size) noexcept {
+  std::copy_n(across_.front().run.begin(), size, outermost_.begin());
+  for (const Across& eye : std::span(across_).subspan(1)) {
+    for (std::size_t i = 0; i < size; ++i) {
+      if (std::abs(eye.run[i]) > std::abs(outermost_[i])) outermost_[i] = eye.run[i];
+    }
   }
 }
 
-// Takes Z to a share of the tube's drive.
-void Corrector::light(const float* z, std::size_t size) noexcept {
+void Corrector::guard_corners(std::size_t size) noexcept {
   for (std::size_t i = 0; i < size; ++i) {
+    if (!corner_guard_.process(outermost_[i], y_[i])) continue;
+    for (Across& x : across_) x.run[i] = outermost_[i];
+  }
+}
+
+// Takes light to a share of the tube's drive.
+void Corrector::expose(const float* wanted, std::span<float> run) const noexcept {
+  for (std::size_t i = 0; i < run.size(); ++i) {
     // What the card cannot reach would be drawn along the edge.
-    const bool clipped = std::max(std::abs(x_[i]), std::abs(y_[i])) > 1;
-    const float wanted = saturate(z[i]);
-    z_[i] = clipped ? 0 : wanted;
+    const bool clipped = std::max(std::abs(outermost_[i]), std::abs(y_[i])) > 1;
+    const float level = saturate(wanted[i]);
+    run[i] = clipped ? 0 : level;
   }
   if (profile_.z.gamma == 1) return;
-  for (float& level : std::span(z_).first(size)) {
+  for (float& level : run) {
     if (level > 0 && level < 1) level = std::pow(level, 1 / profile_.z.gamma);
   }
 }
 
-void Corrector::delay_z(std::size_t size) noexcept {
-  float* const now = z_line_.push(z_.data(), size);
-  if (slew_.limits()) {
+void Corrector::delay(Light& light, std::size_t size) const noexcept {
+  Run& z = light.run;
+  float* const now = light.line.push(z.data(), size);
+  if (profile_.slew_per_ms > 0) {
     // The converter spreads each sample's light toward its neighbours, so they go dark as well.
     for (std::size_t i = 0; i < size; ++i) {
       (now - 1)[i] *= on_time_[i];
-      now[i] *= on_time_[i] * std::exchange(last_on_time_, on_time_[i]);
+      now[i] *= on_time_[i] * std::exchange(light.last_on_time, on_time_[i]);
     }
   }
   const float* then = now - z_delay_;
   const float fraction = z_fraction_;
   if (z_delay_ == 0) {  // a cubic would need the future
-    for (std::size_t i = 0; i < size; ++i) z_[i] = mix(then[i], (then - 1)[i], fraction);
+    for (std::size_t i = 0; i < size; ++i) z[i] = mix(then[i], (then - 1)[i], fraction);
   } else {
-    for (std::size_t i = 0; i < size; ++i) z_[i] = cubic_before(then + i, fraction);
+    for (std::size_t i = 0; i < size; ++i) z[i] = cubic_before(then + i, fraction);
   }
 }
 
-// Takes Z to the output's levels.
-void Corrector::drive(std::size_t size) noexcept {
-  for (std::size_t i = 0; i < size; ++i) z_[i] = mix(profile_.z.dark, profile_.z.full, z_[i]);
-  z_droop_.process({z_.data(), size});
+// Takes light to the output's levels.
+void Corrector::set_levels(Light& light, std::size_t size) const noexcept {
+  const float dark = profile_.z.dark;
+  const float full = profile_.z.full;
+  for (std::size_t i = 0; i < size; ++i) light.run[i] = mix(dark, full, light.run[i]);
+  light.droop.process({light.run.data(), size});
 }
 
 }  // namespace animac

@@ -1,19 +1,25 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "base/beam_block.hpp"
 #include "scope/corrections.hpp"
 #include "scope/profile.hpp"
+#include "scope/routing.hpp"
 
 namespace animac {
 
 // Applies a profile to ideal samples. What it gives is finite, but may lie beyond ±1.
+//
+// In the blocks that it takes and gives, each colour is that colour's light, not its share of Z,
+// and nothing that the routing carries is null.
 class Corrector {
  public:
   static constexpr std::size_t most_samples = 256;
 
-  Corrector(double rate_hz, bool can_blank);
+  // Colours, eyes and the drive are corrected only if the routing carries them.
+  Corrector(double rate_hz, const Routing& routing);
 
   // The profile is within its limits.
   void set_profile(const ScopeProfile& profile) noexcept;
@@ -23,13 +29,42 @@ class Corrector {
 
  private:
   using Run = std::array<float, most_samples>;
+  using Member = const float* BeamBlock::*;
 
-  bool z_waits() const noexcept { return z_delay_ > 0 || z_fraction_ > 0 || slew_.limits(); }
+  // Z, or a colour.
+  struct Light {
+    Member signal;
+    DelayLine line;
+    DroopCompensator droop;
+    float last_on_time = 1;
+    Run run{};
+  };
 
+  // X, or one eye's. All share Y.
+  struct Across {
+    Member signal;
+    SlewLimiter slew;
+    DroopCompensator droop;
+    Run run{};
+  };
+
+  // A signal that is held back while Z goes ahead.
+  struct Waiting {
+    Member signal;
+    DelayLine line;
+  };
+
+  bool z_waits() const noexcept {
+    return z_delay_ > 0 || z_fraction_ > 0 || profile_.slew_per_ms > 0;
+  }
+
+  void limit_slew(std::size_t size) noexcept;
   void deflect(std::size_t size) noexcept;
-  void light(const float* z, std::size_t size) noexcept;
-  void delay_z(std::size_t size) noexcept;
-  void drive(std::size_t size) noexcept;
+  void find_reach(std::size_t size) noexcept;
+  void guard_corners(std::size_t size) noexcept;
+  void expose(const float* wanted, std::span<float> run) const noexcept;
+  void delay(Light& light, std::size_t size) const noexcept;
+  void set_levels(Light& light, std::size_t size) const noexcept;
 
   double rate_hz_;
   bool can_blank_;
@@ -39,14 +74,15 @@ class Corrector {
   std::size_t z_delay_ = 0;
   float z_fraction_ = 0;
 
-  SlewLimiter slew_;
+  std::vector<Across> across_;  // X comes first
+  std::vector<Light> lights_;
+  std::vector<Waiting> waiting_;
   CornerGuard corner_guard_;
-  DroopCompensator x_droop_, y_droop_, z_droop_;
-  DelayLine x_line_, y_line_, z_line_, depth_line_, sync_line_;
-  float last_on_time_ = 1;
+  DroopCompensator y_droop_;
 
-  Run x_{}, y_{}, z_{};
-  Run on_time_{};  // 1 where the beam is where it should be, 0 where it lags
+  Run y_{};
+  Run outermost_{};  // of the Xs
+  Run on_time_{};    // 1 where the beam is where it should be, 0 where it lags
 };
 
 }  // namespace animac

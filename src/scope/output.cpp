@@ -15,8 +15,22 @@ const float* samples_of(Signal signal, const BeamBlock& beam) noexcept {
       return beam.depth;
     case Signal::sync:
       return beam.sync;
+    case Signal::z:
+      return beam.z;
+    case Signal::red:
+      return beam.red;
+    case Signal::green:
+      return beam.green;
+    case Signal::blue:
+      return beam.blue;
+    case Signal::x_left:
+      return beam.x_left;
+    case Signal::x_right:
+      return beam.x_right;
+    case Signal::slit:
+      return beam.drive;
     default:
-      return is_light(signal) ? beam.z : nullptr;
+      return nullptr;
   }
 }
 
@@ -25,7 +39,9 @@ const float* samples_of(Signal signal, const BeamBlock& beam) noexcept {
 Output::Output(const OutputSetup& setup)
     : routing_(setup.routing),
       sources_(routing_.outputs.size()),
-      corrector_(setup.rate_hz, routing_.can_blank()) {
+      corrector_(setup.rate_hz, routing_),
+      derives_(routing_.has_colour() || routing_.has_stereo() || routing_.carries(Signal::slit)),
+      drive_fade_samples_(static_cast<int>(std::lround(drive_fade_s * setup.rate_hz))) {
   set_profile(setup.profile);
   interleave(sources_, 0, nullptr);  // picks the instruction set now, off the audio thread
 }
@@ -37,11 +53,35 @@ void Output::set_profile(const ScopeProfile& profile) noexcept ANIMAC_NONBLOCKIN
 }
 
 void Output::process(const BeamBlock& beam, std::span<float> out) noexcept ANIMAC_NONBLOCKING {
-  if (plain_) return route(beam, out.data());
+  if (plain_ && !derives_) return route(beam, out.data());
   for (std::size_t i = 0; i < beam.size; i += Corrector::most_samples) {
-    const std::size_t size = std::min(beam.size - i, Corrector::most_samples);
-    const BeamBlock part{beam.x + i, beam.y + i, beam.z + i, beam.depth + i, beam.sync + i, size};
-    route(corrector_.process(part), &out[i * sources_.size()]);
+    BeamBlock part = beam.part(i, std::min(beam.size - i, Corrector::most_samples));
+    if (derives_) complete(part);
+    route(plain_ ? part : corrector_.process(part), &out[i * sources_.size()]);
+  }
+}
+
+// Turns the colours' shares into light, and fills in whatever is null.
+void Output::complete(BeamBlock& beam) noexcept {
+  const auto light = [&beam](const float* share, Run& run) -> const float* {
+    if (share == nullptr) return beam.z;
+    for (std::size_t i = 0; i < beam.size; ++i) run[i] = beam.z[i] * saturate(share[i]);
+    return run.data();
+  };
+  beam.red = light(beam.red, colours_[0]);
+  beam.green = light(beam.green, colours_[1]);
+  beam.blue = light(beam.blue, colours_[2]);
+  if (beam.x_left == nullptr) beam.x_left = beam.x_right = beam.x;
+  if (beam.drive != nullptr) fade_drive(beam);
+  beam.drive = drive_.data();
+}
+
+void Output::fade_drive(const BeamBlock& beam) noexcept {
+  const int step = beam.driving ? 1 : -1;
+  const auto whole = static_cast<float>(drive_fade_samples_);
+  for (std::size_t i = 0; i < beam.size; ++i) {
+    drive_[i] = beam.drive[i] * smoothstep(static_cast<float>(drive_fade_position_) / whole);
+    drive_fade_position_ = std::clamp(drive_fade_position_ + step, 0, drive_fade_samples_);
   }
 }
 

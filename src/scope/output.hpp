@@ -15,6 +15,9 @@ inline constexpr int min_rate_hz = 44100;
 inline constexpr int max_rate_hz = 192000;
 inline constexpr int max_slow = 64;
 
+// The drive for a slit or a mirror swells and dies away in this time, so as not to knock it.
+inline constexpr double drive_fade_s = 0.02;
+
 struct OutputSetup {
   double rate_hz = max_rate_hz;
   Routing routing;
@@ -36,12 +39,22 @@ class Output {
   void process(const BeamBlock& beam, std::span<float> out) noexcept ANIMAC_NONBLOCKING;
 
  private:
+  using Run = std::array<float, Corrector::most_samples>;
+
+  void complete(BeamBlock& beam) noexcept;
+  void fade_drive(const BeamBlock& beam) noexcept;
   void route(const BeamBlock& beam, float* out) noexcept;
 
   Routing routing_;
   std::vector<const float*> sources_;  // one for each output
   Corrector corrector_;
   bool plain_ = true;
+  bool derives_;  // some channel's signal is made here
+
+  std::array<Run, 3> colours_{};
+  Run drive_{};
+  int drive_fade_samples_;
+  int drive_fade_position_ = 0;  // 0 is silent
 };
 
 }  // namespace animac

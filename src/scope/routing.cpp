@@ -13,9 +13,9 @@ namespace animac {
 namespace {
 
 // In the order of Signal.
-constexpr std::array<std::string_view, 12> signal_names{
-    "-",     "x",    "y",     "z",    "depth",      "red",
-    "green", "blue", "sound", "sync", "sound_left", "sound_right"};
+constexpr std::array<std::string_view, 15> signal_names{
+    "-",     "x",    "y",          "z",           "depth",  "red",     "green", "blue",
+    "sound", "sync", "sound_left", "sound_right", "x_left", "x_right", "slit"};
 
 std::string_view name_of(Signal signal) {
   return signal == Signal::value ? "a value" : signal_names[static_cast<std::size_t>(signal)];
@@ -41,6 +41,7 @@ std::vector<std::string_view> entries_of(std::string_view text) {
 
 Signal signal_named(std::string_view name) {
   if (name.find('.') != std::string_view::npos) return Signal::value;
+  if (lower_case(name) == "mirror") return Signal::slit;
   const auto index = std::ranges::find(signal_names, lower_case(name)) - signal_names.begin();
   if (index < std::ssize(signal_names)) return static_cast<Signal>(index);
 

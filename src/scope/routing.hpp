@@ -22,10 +22,13 @@ enum class Signal {
   sync,
   sound_left,
   sound_right,
+  x_left,
+  x_right,
+  slit,
   value
 };
 
-// The colours carry the same light as Z.
+// Each colour carries its share of Z.
 constexpr bool is_light(Signal signal) noexcept {
   return signal == Signal::z || signal == Signal::red || signal == Signal::green ||
          signal == Signal::blue;
@@ -48,6 +51,13 @@ struct Routing {
 
   bool has_colour() const noexcept {
     return carries(Signal::red) || carries(Signal::green) || carries(Signal::blue);
+  }
+
+  bool has_stereo() const noexcept { return carries(Signal::x_left) || carries(Signal::x_right); }
+
+  // Whether a scope on these outputs gets both of its axes.
+  bool deflects() const noexcept {
+    return (carries(Signal::x) || has_stereo()) && carries(Signal::y);
   }
 
   bool carries_sound() const noexcept { return std::ranges::any_of(outputs, is_sound); }

@@ -1,6 +1,6 @@
 animac_folder(screen
   SOURCES bloom.cpp colour_table.cpp film.cpp graticule.cpp gun.cpp period_finder.cpp phosphor.cpp
-    plate.cpp reconstruction.cpp screen.cpp
+    plate.cpp reconstruction.cpp screen.cpp viewpoint.cpp
   USES base)
 
 # Lets GCC turn a choice between floats into vector code, as Clang does unasked.

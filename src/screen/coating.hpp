@@ -32,6 +32,9 @@ inline constexpr auto coating_specs = std::to_array<CoatingSpec>({
 });
 static_assert(coating_specs.size() == coating_words.size());
 
+// The three phosphors of a colour monitor, which are balanced to a neutral white.
+inline constexpr CoatingSpec monitor_spec{{1.2F, 1.2F, 1.2F}, 1};
+
 constexpr const CoatingSpec& spec_of(Coating coating) noexcept {
   return coating_specs[static_cast<std::size_t>(coating)];
 }

@@ -36,9 +36,8 @@ std::uint32_t packed(std::uint32_t red, std::uint32_t green, std::uint32_t blue)
 
 }  // namespace
 
-ColourTable::ColourTable(Coating coating)
-    : spec_(spec_of(coating)),
-      shades_(last_shade - first_shade + 1, spec_.has_trail() ? 0 : opaque_black) {
+ColourTable::ColourTable(const CoatingSpec& spec)
+    : spec_(spec), shades_(last_shade - first_shade + 1, spec_.has_trail() ? 0 : opaque_black) {
   const auto [red, green, blue] = spec_.tint;
   for (std::uint32_t shade = 1; shade < shades_.size(); ++shade) {
     const auto light = std::bit_cast<float>((first_shade + shade) << shade_shift);

@@ -15,7 +15,8 @@ class ColourTable {
  public:
   static constexpr float faintest = 1.0F / 4096;  // that is not black
 
-  explicit ColourTable(Coating coating);
+  explicit ColourTable(const CoatingSpec& spec);
+  explicit ColourTable(Coating coating) : ColourTable(spec_of(coating)) {}
 
   // `trail` is the second layer's light, and is read only if the coating has one.
   void colour(std::span<const float> light, std::span<const float> trail,

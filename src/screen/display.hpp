@@ -12,6 +12,12 @@ struct Cables {
   int x = 0;
   int y = 1;
   int z = 2;  // with none, the beam is always on
+
+  // With any of red, green and blue it is a colour monitor, and they take the place of Z.
+  std::array<int, 3> colours{none, none, none};
+  int drive = none;  // of a slit or a mirror
+
+  constexpr bool has_colour() const noexcept { return colours != std::array{none, none, none}; }
 };
 
 // What one card and display do to the voltages on their way to the beam. The defaults do nothing.

@@ -22,7 +22,7 @@ float rough_log2(float x) noexcept {
 
 // The lit area is taken from the entropy of the light, which neither a few hot spots nor a faint
 // haze can sway. Gives 0 in the dark.
-float exposure_for(const GlowMap& glow) noexcept {
+float exposure_for(const GlowMap& glow, bool adapts) noexcept {
   constexpr std::size_t lanes = 16;  // separate sums, which the compiler may keep in vectors
   std::array<float, lanes> lights{};
   std::array<float, lanes> logs{};
@@ -46,29 +46,39 @@ float exposure_for(const GlowMap& glow) noexcept {
   // A sparse picture is left a little hotter, as the eye expects.
   constexpr float dense_share = 0.08F;  // of the screen, lit by a skinned figure
   const float sparseness = dense_share * static_cast<float>(glow.light.size()) / lit_px;
-  return lit_px * std::pow(std::max(sparseness, 1.0F), 0.35F);
+  return lit_px * std::pow(std::max(sparseness, 1.0F), 0.35F) * (adapts ? 0.8F / light : 1);
+}
+
+std::uint8_t* unpack(std::span<const std::uint32_t> pixels, std::uint8_t* rgb) noexcept {
+  for (const std::uint32_t pixel : pixels) {
+    for (const unsigned shift : {16U, 8U, 0U}) *rgb++ = static_cast<std::uint8_t>(pixel >> shift);
+  }
+  return rgb;
 }
 
 }  // namespace
 
-Film::Film(int size)
+Film::Film(int size, bool monitor, bool adapts)
     : size_(static_cast<std::size_t>(std::max(size, 1))),
-      colours_(look_.coating),
+      monitor_(monitor),
+      adapts_(adapts),
+      colours_(spec()),
       graticule_(size_),
       bloom_(size_),
       row_(size_),
-      trail_row_(size_) {}
+      trail_row_(size_),
+      pixel_row_(size_) {}
 
 void Film::set_look(const Look& look) {
-  if (look.coating != look_.coating) colours_ = ColourTable(look.coating);
+  if (look.coating != look_.coating && !monitor_) colours_ = ColourTable(look.coating);
   look_ = look;
-  const float flash = spec_of(look.coating).has_trail() ? 0 : graticule_lamp;
+  const float flash = spec().has_trail() ? 0 : graticule_lamp;
   colours_.colour({&flash, 1}, {&graticule_lamp, 1}, {&lamp_colour_, 1});
 }
 
 void Film::meter(const GlowMap& glow, double elapsed_s) noexcept {
   if (metered_s_ && elapsed_s <= 0) return;
-  const float wanted = exposure_for(glow);
+  const float wanted = exposure_for(glow, adapts_);
   if (!(wanted > 0)) return;
   if (!metered_s_) {
     exposure_ = wanted;
@@ -97,7 +107,7 @@ void Film::scatter(const GlowMap& glow) noexcept {
 
 void Film::paint_row(const GlowMap& glow, const GlowMap& trail, std::size_t y,
                      std::span<std::uint32_t> pixels) noexcept {
-  const bool has_trail = spec_of(look_.coating).has_trail();
+  const bool has_trail = spec().has_trail();
   PixelRun part = bloom_.reach(y);
   part.cover(glow.lit[y]);
   if (has_trail) part.cover(trail.lit[y]);
@@ -135,14 +145,36 @@ const Picture& Film::picture(const GlowMap& glow, const GlowMap& trail) {
   picture_.width = picture_.height = static_cast<int>(size_);
   picture_.rgb.resize(3 * size_ * size_);
   scatter(glow);
-  std::vector<std::uint32_t> pixels(size_);
   std::uint8_t* rgb = picture_.rgb.data();
   for (std::size_t y = 0; y < size_; ++y) {
-    paint_row(glow, trail, y, pixels);
-    for (const std::uint32_t pixel : pixels) {
-      for (const unsigned shift : {16U, 8U, 0U}) *rgb++ = static_cast<std::uint8_t>(pixel >> shift);
+    paint_row(glow, trail, y, pixel_row_);
+    rgb = unpack(pixel_row_, rgb);
+  }
+  return picture_;
+}
+
+// Each primary is developed as a white picture, of which its own bits are kept.
+void Film::paint(std::span<const Primary> primaries, std::span<std::uint32_t> pixels) noexcept {
+  const std::size_t rows = std::min(size_, pixels.size() / size_);
+  std::ranges::fill(pixels.first(rows * size_), opaque_black);
+  for (const Primary& primary : primaries) {
+    scatter(primary.glow);
+    for (std::size_t y = 0; y < rows; ++y) {
+      paint_row(primary.glow, primary.glow, y, pixel_row_);
+      std::ranges::transform(pixel_row_, pixels.subspan(y * size_, size_), &pixels[y * size_],
+                             [mask = primary.mask](std::uint32_t own, std::uint32_t rest) {
+                               return (own & mask) | rest;
+                             });
     }
   }
+}
+
+const Picture& Film::picture(std::span<const Primary> primaries) {
+  picture_.width = picture_.height = static_cast<int>(size_);
+  picture_.rgb.resize(3 * size_ * size_);
+  pixels_.resize(size_ * size_);
+  paint(primaries, pixels_);
+  unpack(pixels_, picture_.rgb.data());
   return picture_;
 }
 

@@ -17,12 +17,20 @@ struct Picture {
   std::vector<std::uint8_t> rgb;  // sRGB, three bytes a pixel, in rows from the top
 };
 
+// The glow of one of a colour monitor's phosphors.
+struct Primary {
+  GlowMap glow;
+  std::uint32_t mask;  // its bits of 0xAARRGGBB
+};
+
 // Develops a phosphor's glow into what a camera would see. The exposure follows the area that the
 // light is spread over, as an operator's hand on the intensity knob would, so it suits a stick
 // figure and a dense skin at any size. It ignores how much light there is: a fade still fades.
 class Film {
  public:
-  explicit Film(int size);
+  // For a monitor, the look's coating is ignored. One that `adapts` does follow the amount of
+  // light, for a display that loses most of it.
+  explicit Film(int size, bool monitor = false, bool adapts = false);
 
   void set_look(const Look& look);
 
@@ -41,13 +49,22 @@ class Film {
   // The same as 0xAARRGGBB, into as many whole rows as fit.
   void paint(const GlowMap& glow, const GlowMap& trail, std::span<std::uint32_t> pixels) noexcept;
 
+  // Both again, for a monitor.
+  const Picture& picture(std::span<const Primary> primaries);
+  void paint(std::span<const Primary> primaries, std::span<std::uint32_t> pixels) noexcept;
+
  private:
   float gain() const noexcept { return exposure_ * look_.intensity; }
+  const CoatingSpec& spec() const noexcept {
+    return monitor_ ? monitor_spec : spec_of(look_.coating);
+  }
   void scatter(const GlowMap& glow) noexcept;
   void paint_row(const GlowMap& glow, const GlowMap& trail, std::size_t y,
                  std::span<std::uint32_t> pixels) noexcept;
 
   std::size_t size_;
+  bool monitor_;
+  bool adapts_;
   Look look_;
   ColourTable colours_;
   Graticule graticule_;
@@ -57,6 +74,8 @@ class Film {
   std::optional<double> metered_s_;  // for how long
   std::vector<float> row_;
   std::vector<float> trail_row_;
+  std::vector<std::uint32_t> pixel_row_;
+  std::vector<std::uint32_t> pixels_;
   std::vector<float> brightness_;
   Picture picture_;
 };

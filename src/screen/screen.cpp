@@ -17,25 +17,48 @@ float knob_within(float amount, float low, float high) noexcept {
 Screen::Screen(const ScreenSetup& setup, int size, double afterglow_s)
     : channels_(static_cast<std::size_t>(setup.cables.channels)),
       afterglow_s_(afterglow_s),
-      gun_(setup.rate_hz, setup.cables, setup.display),
-      finder_(gun_.step_s()),
-      phosphor_(size, afterglow_s),
-      film_(size) {}
+      has_colour_(setup.cables.has_colour()),
+      adapts_(setup.eye.sees_moving_part()),
+      layers_(layers_for(setup, size, afterglow_s)),
+      finder_(step_s()),
+      film_(size, has_colour_, adapts_) {}
+
+std::vector<Screen::Layer> Screen::layers_for(const ScreenSetup& setup, int size,
+                                              double afterglow_s) {
+  std::vector<Layer> layers;
+  const auto add = [&](std::size_t colour, int cable) {
+    Cables cables = setup.cables;
+    cables.z = cable;
+    const Gun gun(setup.rate_hz, cables, setup.display);
+    layers.push_back({colour, gun,
+                      Viewpoint(setup.eye, setup.rate_hz, cables, gun.latency_samples()),
+                      Phosphor(size, afterglow_s)});
+  };
+  for (std::size_t colour = 0; colour < setup.cables.colours.size(); ++colour) {
+    if (setup.cables.colours[colour] != Cables::none) add(colour, setup.cables.colours[colour]);
+  }
+  if (layers.empty()) add(0, setup.cables.z);
+  return layers;
+}
 
 void Screen::feed(std::span<const float> samples) {
   constexpr std::size_t run_frames = 256;  // keeps the path in the cache
   while (!samples.empty()) {
-    const std::size_t count = std::min(samples.size(), run_frames * channels_);
-    const std::span<const Spot> path = gun_.trace(samples.first(count));
-    samples = samples.subspan(count);
-    if (!moves()) {
-      phosphor_.excite(path, gun_.step_s());
-      continue;
+    const auto run = samples.first(std::min(samples.size(), run_frames * channels_));
+    samples = samples.subspan(run.size());
+    for (Layer& layer : layers_) {
+      const std::span<const Spot> path = layer.viewpoint.watch(run, layer.gun.trace(run));
+      if (!moves()) {
+        layer.phosphor.excite(path, step_s());
+        continue;
+      }
+      if (&layer == layers_.data()) {
+        if (!period_s_) finder_.follow(path);
+        unseen_s_ += static_cast<double>(path.size()) * step_s();
+      }
+      layer.recent.insert(layer.recent.end(), path.begin(), path.end());
+      if (layer.recent.size() > 2 * recent_steps()) age_path(layer);
     }
-    if (!period_s_) finder_.follow(path);
-    recent_.insert(recent_.end(), path.begin(), path.end());
-    unseen_s_ += static_cast<double>(path.size()) * gun_.step_s();
-    if (recent_.size() > 2 * recent_steps()) age_path();
   }
 }
 
@@ -44,34 +67,40 @@ double Screen::period_s() const noexcept {
 }
 
 std::size_t Screen::recent_steps() const noexcept {
-  return static_cast<std::size_t>(std::ceil((period_s() + shutter_s_) / gun_.step_s()));
+  return static_cast<std::size_t>(std::ceil((period_s() + shutter_s_) / step_s()));
 }
 
-void Screen::age_path() {
-  const std::size_t old = recent_.size() - std::min(recent_.size(), recent_steps());
-  const auto path = std::span(recent_).first(old);
-  phosphor_.excite(path, gun_.step_s());
-  if (trail_) trail_->excite(path, gun_.step_s());
-  recent_.erase(recent_.begin(), recent_.begin() + std::ssize(path));
+void Screen::age_path(Layer& layer) {
+  std::vector<Spot>& recent = layer.recent;
+  const auto path =
+      std::span(recent).first(recent.size() - std::min(recent.size(), recent_steps()));
+  layer.phosphor.excite(path, step_s());
+  if (trail_) trail_->excite(path, step_s());
+  recent.erase(recent.begin(), recent.begin() + std::ssize(path));
 }
 
 void Screen::clear() noexcept {
-  // The phosphor must still learn where the beam has got to.
-  const auto last = std::span(recent_).last(recent_.empty() ? 0 : 1);
-  for (Phosphor* layer : {&phosphor_, trail_ ? &*trail_ : nullptr}) {
-    if (layer == nullptr) continue;
-    layer->excite(last, gun_.step_s());
-    layer->clear();
+  for (Layer& layer : layers_) {
+    // The phosphor must still learn where the beam has got to.
+    const auto last = std::span(layer.recent).last(layer.recent.empty() ? 0 : 1);
+    for (Phosphor* phosphor : {&layer.phosphor, trail_ ? &*trail_ : nullptr}) {
+      if (phosphor == nullptr) continue;
+      phosphor->excite(last, step_s());
+      phosphor->clear();
+    }
+    layer.recent.clear();
   }
-  recent_.clear();
   film_.forget_exposure();
 }
 
 void Screen::resize(int size) {
   if (size == this->size()) return;
-  phosphor_ = Phosphor(size, afterglow_s_);
+  for (Layer& layer : layers_) layer.phosphor = Phosphor(size, afterglow_s_);
   trail_.reset();
-  film_ = Film(size);
+  primaries_.clear();
+  strongest_.clear();
+  any_lit_.clear();
+  film_ = Film(size, has_colour_, adapts_);
   set_look(look_);
 }
 
@@ -83,24 +112,56 @@ void Screen::set_look(const Look& look) {
   film_.set_look(look_);
   if (!moves()) return;
 
-  const CoatingSpec& spec = spec_of(look_.coating);
+  const CoatingSpec& spec = has_colour_ ? monitor_spec : spec_of(look_.coating);
   const auto scaled = [this](double own_s) {
     return std::max(own_s * look_.afterglow, least_afterglow_s);
   };
-  phosphor_.set_afterglow(scaled(afterglow_s_ * spec.afterglow));
+  for (Layer& layer : layers_) layer.phosphor.set_afterglow(scaled(afterglow_s_ * spec.afterglow));
   if (!spec.has_trail()) return trail_.reset();
-  if (!trail_) trail_ = phosphor_;
+  if (!trail_) trail_ = layers_[0].phosphor;
   trail_->set_afterglow(scaled(spec.trail_s));
 }
 
-GlowMap Screen::glow_of(Phosphor& layer) {
-  if (!moves()) return layer.glow();
-  age_path();
-  return layer.glow(recent_, gun_.step_s(), {layer.afterglow_s(), period_s(), shutter_s_});
+GlowMap Screen::glow_of(Layer& layer, Phosphor& phosphor) {
+  if (!moves()) return phosphor.glow();
+  age_path(layer);
+  return phosphor.glow(layer.recent, step_s(), {phosphor.afterglow_s(), period_s(), shutter_s_});
+}
+
+GlowMap Screen::whole_glow() {
+  if (!has_colour_) return glow_of(layers_[0], layers_[0].phosphor);
+  primaries_.resize(layers_.size());
+  std::ranges::transform(layers_, primaries_.begin(), [this](Layer& layer) {
+    return Primary{glow_of(layer, layer.phosphor), 0xFF0000U >> (8 * layer.colour)};
+  });
+
+  const auto side = static_cast<std::size_t>(size());
+  strongest_.resize(side * side);
+  any_lit_.resize(side);
+  for (std::size_t y = 0; y < side; ++y) {
+    float* row = &strongest_[y * side];
+    std::fill_n(row + any_lit_[y].first, any_lit_[y].size(), 0.0F);
+    any_lit_[y] = {};
+    for (const Primary& primary : primaries_) {
+      const std::span<const float> light = primary.glow.lit_part(y);
+      float* most = row + primary.glow.lit[y].first;
+      for (std::size_t i = 0; i < light.size(); ++i) most[i] = std::max(most[i], light[i]);
+      any_lit_[y].cover(primary.glow.lit[y]);
+    }
+  }
+  return {strongest_, any_lit_};
+}
+
+Tint Screen::tint_at(std::size_t pixel) const noexcept {
+  Tint tint{};
+  for (std::size_t i = 0; i < primaries_.size(); ++i) {
+    tint[layers_[i].colour] = primaries_[i].glow.light[pixel];
+  }
+  return tint;
 }
 
 GlowMap Screen::metered_glow() {
-  const GlowMap glow = glow_of(phosphor_);
+  const GlowMap glow = whole_glow();
   if (!moves()) film_.forget_exposure();
   film_.meter(glow, unseen_s_);
   unseen_s_ = 0;
@@ -110,12 +171,14 @@ GlowMap Screen::metered_glow() {
 // On a photograph, both layers have gathered the same light.
 const Picture& Screen::picture() {
   const GlowMap glow = metered_glow();
-  return film_.picture(glow, trail_ ? glow_of(*trail_) : glow);
+  if (has_colour_) return film_.picture(primaries_);
+  return film_.picture(glow, trail_ ? glow_of(layers_[0], *trail_) : glow);
 }
 
 void Screen::paint(std::span<std::uint32_t> pixels) {
   const GlowMap glow = metered_glow();
-  film_.paint(glow, trail_ ? glow_of(*trail_) : glow, pixels);
+  if (has_colour_) return film_.paint(primaries_, pixels);
+  film_.paint(glow, trail_ ? glow_of(layers_[0], *trail_) : glow, pixels);
 }
 
 }  // namespace animac

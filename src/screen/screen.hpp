@@ -9,6 +9,7 @@
 #include "screen/look.hpp"
 #include "screen/period_finder.hpp"
 #include "screen/phosphor.hpp"
+#include "screen/viewpoint.hpp"
 
 namespace animac {
 
@@ -22,10 +23,11 @@ struct ScreenSetup {
   double rate_hz = 192000;
   Cables cables;
   Display display;
+  Eye eye;
 };
 
 // A virtual scope: output samples in, the picture that a tube would show out. Not for the audio
-// thread.
+// thread. It is a colour monitor, with a gun for each colour, if the cables have any.
 //
 // For a moving picture, give it an afterglow, and feed and look by turns. For a still one, give it
 // none: feed it what comes before, `clear`, feed it a whole number of frames, and look.
@@ -56,40 +58,63 @@ class Screen {
   void set_shutter(double shutter_s) noexcept { shutter_s_ = shutter_s; }
 
   // Of the coating's slower layer.
-  double afterglow_s() const noexcept { return (trail_ ? *trail_ : phosphor_).afterglow_s(); }
+  double afterglow_s() const noexcept {
+    return (trail_ ? *trail_ : layers_[0].phosphor).afterglow_s();
+  }
 
-  int size() const noexcept { return phosphor_.size(); }
+  int size() const noexcept { return layers_[0].phosphor.size(); }
+  bool has_colour() const noexcept { return has_colour_; }
 
   // The last so many samples that were fed have yet to reach the phosphor.
-  std::size_t latency_samples() const noexcept { return gun_.latency_samples(); }
+  std::size_t latency_samples() const noexcept { return layers_[0].gun.latency_samples(); }
 
-  // Each is in rows from the top, and valid until the next call. See Phosphor and Film.
-  std::span<const float> glow() { return glow_of(phosphor_).light; }
+  // Each is in rows from the top, and valid until the next call. See Phosphor and Film. On a
+  // monitor, the first two go by each pixel's strongest colour.
+  std::span<const float> glow() { return whole_glow().light; }
   std::span<const float> brightness() { return film_.brightness(metered_glow()); }
   const Picture& picture();
 
   // The same picture, as size() * size() opaque pixels of 0xAARRGGBB.
   void paint(std::span<std::uint32_t> pixels);
 
+  // On a monitor, the light of each colour at a pixel, as of the last of those calls.
+  Tint tint_at(std::size_t pixel) const noexcept;
+
  private:
+  // A gun, and the phosphor that it alone lights.
+  struct Layer {
+    std::size_t colour;
+    Gun gun;
+    Viewpoint viewpoint;
+    Phosphor phosphor;
+    std::vector<Spot> recent;  // the path that is too young simply to decay
+  };
+
+  static std::vector<Layer> layers_for(const ScreenSetup& setup, int size, double afterglow_s);
+
+  double step_s() const noexcept { return layers_[0].gun.step_s(); }
   bool moves() const noexcept { return afterglow_s_ > 0; }
   std::size_t recent_steps() const noexcept;
-  void age_path();
-  GlowMap glow_of(Phosphor& layer);
+  void age_path(Layer& layer);
+  GlowMap glow_of(Layer& layer, Phosphor& phosphor);
+  GlowMap whole_glow();
   GlowMap metered_glow();
 
   std::size_t channels_;
   double afterglow_s_;
-  Gun gun_;
+  bool has_colour_;
+  bool adapts_;
+  std::vector<Layer> layers_;
   PeriodFinder finder_;
-  Phosphor phosphor_;
   std::optional<Phosphor> trail_;  // a cascade coating's second layer
   Film film_;
   Look look_;
   std::optional<double> period_s_;
   double shutter_s_ = 0;
-  std::vector<Spot> recent_;  // the path that is too young simply to decay
-  double unseen_s_ = 0;       // since the last look
+  std::vector<Primary> primaries_;  // one for each layer
+  std::vector<float> strongest_;
+  std::vector<PixelRun> any_lit_;
+  double unseen_s_ = 0;  // since the last look
 };
 
 }  // namespace animac

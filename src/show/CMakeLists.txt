@@ -23,6 +23,7 @@ animac_folder(show
     file_watch.cpp
     film/cine_camera.cpp
     film/encoder.cpp
+    film/eye.cpp
     film/ffmpeg_words.cpp
     film/matroska.cpp
     film/mount.cpp

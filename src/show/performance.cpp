@@ -25,7 +25,7 @@ static_assert(MidiHub::slots == max_midi_ports);
 Performance::Performance(const ActRequest& request, const LoadedAct& first, const PlayPlan& plan,
                          Ended ended)
     : accompaniment_(beside(plan.tape, plan.accompaniment)),
-      venue_(plan),
+      venue_(plan, first.act),
       machine_(plan.tape, first.act, machine_setup(plan, first.act), bulletin_),
       engine_(plan.blackout ? darkened(first.act) : first.act, venue_.output(), machine_.start_s(),
               feeds(plan)),

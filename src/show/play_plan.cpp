@@ -50,7 +50,7 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
       {.channels = saved.channels, .scope = signal.scope ? std::nullopt : saved.scope}, output);
   output = load_output(signal, output);
   const Routing& routing = output.routing;
-  if (routing.channels() > 0 && !(routing.carries(Signal::x) && routing.carries(Signal::y))) {
+  if (routing.channels() > 0 && !routing.deflects()) {
     warn("the channels lack x or y, so the beam may burn a line or a spot",
          "send both, or keep the intensity low");
   }

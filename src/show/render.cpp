@@ -16,6 +16,7 @@
 #include "formats/wav_file.hpp"
 #include "formats/wording.hpp"
 #include "show/art/offline_videos.hpp"
+#include "show/film/eye.hpp"
 #include "show/film/shoot.hpp"
 #include "show/studio.hpp"
 #include "show/virtual_scope.hpp"
@@ -112,13 +113,21 @@ double picture_s(const Values& values) {
   return (values[param_id("clock.interlace")] != 0 ? 2.0 : 1.0) / values[param_id("clock.refresh")];
 }
 
-ScreenSetup scope_for(const OutputSetup& output, const RenderRequest& request) {
+// A swept volume is drawn once on each pass of the mirror, whatever the refresh.
+double repeat_s(const Values& values) {
+  const bool sweeps =
+      as_choice<DepthDisplay>(values[param_id("depth.display")]) == DepthDisplay::sweep;
+  return sweeps ? 1 / std::max<double>(values[param_id("depth.rate")], 1) : picture_s(values);
+}
+
+ScreenSetup scope_for(const OutputSetup& output, const RenderRequest& request,
+                      const Values& values) {
   const ScreenSetup scope = virtual_scope(
       output, request.imitate ? std::optional(parse_imitation(*request.imitate)) : std::nullopt);
   if (scope.cables.x == Cables::none || scope.cables.y == Cables::none) {
     throw UsageError("a picture needs both x and y", "add them to the channels");
   }
-  return scope;
+  return request.picture.eye ? seen_by_eye(scope, *request.picture.eye, values, output) : scope;
 }
 
 // The last two channels have the sound.
@@ -128,7 +137,8 @@ void write_film(Studio& studio, std::int64_t samples, const RenderRequest& reque
   const int slow = engine.setup().slow;
   const auto channels = static_cast<std::size_t>(engine.channels());
   const bool has_sound = slow == 1 && (request.accompaniment.sound || studio.has_tape_sound());
-  Shoot shoot(plan, scope_for(engine.setup(), request), samples,
+  const ScreenSetup scope = scope_for(engine.setup(), request, engine.cast()->act().rig.rest());
+  Shoot shoot(plan, scope, samples,
               has_sound ? std::optional(Soundtrack{channels - 2, channels - 1}) : std::nullopt,
               progress);
 
@@ -139,9 +149,10 @@ void write_film(Studio& studio, std::int64_t samples, const RenderRequest& reque
     const Values& values = cast->watch().values;
     const double refresh_hz = values[param_id("clock.refresh")];
     const bool is_steady = refresh_hz >= 12.0 * slow;
-    const double period_s = is_steady ? picture_s(values) * slow : plan.rate.interval_s();
+    const double period_s = is_steady ? repeat_s(values) * slow : plan.rate.interval_s();
     shoot.camera().set_period(period_s);
-    if (!std::exchange(opened, true) && is_steady) shoot.camera().open_on_figure(period_s);
+    if (!std::exchange(opened, true) && is_steady && !scope.eye.sees_moving_part())
+      shoot.camera().open_on_figure(period_s);
     shoot.feed(block, block);
   };
   studio.run(samples, [](double) {}, feed);
@@ -151,20 +162,21 @@ void write_film(Studio& studio, std::int64_t samples, const RenderRequest& reque
 // With no length asked for it shows one frame, and otherwise it is a time exposure.
 void write_picture(Act act, const OutputSetup& output, const RenderRequest& request,
                    const PicturePlan& plan, const Progress& progress, Bulletin& bulletin) {
-  const ScreenSetup scope = scope_for(output, request);
+  const ScreenSetup scope = scope_for(output, request, act.rig.rest());
   OutputFile file(request.output);  // first, so that a bad name costs no waiting
 
   const SignalRequest& signal = request.signal;
   const bool still = !signal.seconds;
-  const double settled_s = Engine::fade_s + settling_s(scope.display);
+  const double settled_s = Engine::fade_s + settling_s(scope.display) + scope.eye.lag_s;
   const double lead_in_s = still ? settled_s : std::min(settled_s, signal.start_s * output.slow);
   const double early_s = std::max(signal.start_s - lead_in_s / output.slow, 0.0);
   Studio studio = still ? still_studio(std::move(act), output, request, early_s, bulletin)
                         : Studio(std::move(act), output, request.accompaniment, request.tape,
                                  early_s, {}, bulletin);
   Engine& engine = studio.engine();
-  const double open_s =
-      signal.seconds.value_or(picture_s(engine.cast()->act().rig.rest()) * output.slow);
+  const Values values = engine.cast()->act().rig.rest();
+  const double open_s = signal.seconds.value_or(
+      exposure_s(scope.eye, values).value_or(picture_s(values)) * output.slow);
 
   Screen screen(scope, plan.side());
   screen.set_look(plan.look);
@@ -190,7 +202,10 @@ void render(Act act, const RenderRequest& request, const Progress& progress, Bul
   check_distinct(
       {request.tape.record, medium >= Medium::wav ? std::optional(request.output) : std::nullopt},
       request.tape, request.tape.record ? request.accompaniment.sound : std::nullopt);
-  OutputSetup output = load_output(request.signal);
+  // To name a phosphor is to ask for a plain tube.
+  Routing usual = plan && !request.picture.phosphor ? virtual_routing(act) : Routing{};
+  if (request.picture.eye) usual = routing_for_eye(act.rig.rest(), usual);
+  OutputSetup output = load_output(request.signal, {.routing = usual});
   check_sent_values(output.routing, act.rig);
   if (plan && !plan->moves())
     return write_picture(std::move(act), output, request, *plan, progress, bulletin);

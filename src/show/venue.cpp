@@ -1,5 +1,7 @@
 #include "show/venue.hpp"
 
+#include "show/virtual_scope.hpp"
+
 namespace animac {
 namespace {
 
@@ -14,9 +16,10 @@ const SoundCard& planned_card(const SoundSystem& sound, const PlayPlan& plan) {
 
 }  // namespace
 
-Venue::Venue(const PlayPlan& plan) {
+Venue::Venue(const PlayPlan& plan, const Act& act) {
   output_.profile = plan.profile;
-  output_.routing = plan.routing.value_or(Routing{});
+  // A recording of the beam keeps x,y,z, as every WAV file does.
+  output_.routing = plan.routing.value_or(plan.record_beam ? Routing{} : virtual_routing(act));
   output_.slow = plan.slow;
   outlet_.buffer_frames = plan.buffer_frames;
   outlet_.rate_hz = plan.rate_hz.value_or(max_rate_hz);

@@ -13,8 +13,8 @@ class Venue {
  public:
   using Listener = std::function<void(std::span<const float>)>;
 
-  // Throws Error.
-  explicit Venue(const PlayPlan& plan);
+  // The virtual scope's channels suit the act, unless the plan has any. Throws Error.
+  Venue(const PlayPlan& plan, const Act& act);
 
   const Outlet& outlet() const noexcept { return outlet_; }
   const OutputSetup& output() const noexcept { return output_; }

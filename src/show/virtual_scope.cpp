@@ -105,7 +105,32 @@ int first_output(const Routing& routing, Test carries) {
                                         : static_cast<int>(found - routing.outputs.begin());
 }
 
+bool is_in_colour(const Act& act) {
+  const Rig& rig = act.rig;
+  const auto is_moved = [&](ParamId id) {
+    const auto moves = [id](const auto& mover) {
+      return std::ranges::count(mover.targets, id) > 0;
+    };
+    return std::ranges::any_of(act.oscillators, moves) || std::ranges::any_of(act.followers, moves);
+  };
+  for (std::size_t i = 0; i < rig.bones().size(); ++i) {
+    const Wardrobe& wardrobe = rig.bones()[i].wardrobe;
+    if (wardrobe.paint || wardrobe.raster || wardrobe.camera) return true;
+    for (const ParamId id :
+         {param_id("bone.*.red", i), param_id("bone.*.green", i), param_id("bone.*.blue", i)}) {
+      if (rig.rest()[id] != 1 || is_moved(id)) return true;
+    }
+  }
+  return !rig.params().names(spec::Family::tone).empty() ||
+         as_choice<DepthDisplay>(rig.rest()[param_id("depth.display")]) == DepthDisplay::red_cyan;
+}
+
 }  // namespace
+
+Routing virtual_routing(const Act& act) {
+  if (!is_in_colour(act)) return {};
+  return {{Signal::x, Signal::y, Signal::red, Signal::green, Signal::blue}};
+}
 
 Imitation parse_imitation(std::string_view text) {
   Imitation imitation;
@@ -135,12 +160,23 @@ std::string imitation_help() {
 
 ScreenSetup virtual_scope(const OutputSetup& output, const std::optional<Imitation>& imitation) {
   const Routing& routing = output.routing;
-  const bool ignores_z = imitation && imitation->ignores_z;
+  const auto output_of = [&](Signal signal) {
+    return first_output(routing, [signal](Signal other) { return other == signal; });
+  };
+  Cables cables{.channels = routing.channels(),
+                .x = output_of(Signal::x),
+                .y = output_of(Signal::y),
+                .z = Cables::none,
+                .drive = output_of(Signal::slit)};
+  for (const Signal eye : {Signal::x_left, Signal::x_right}) {
+    if (cables.x == Cables::none) cables.x = output_of(eye);
+  }
+  if (!(imitation && imitation->ignores_z)) {
+    cables.z = first_output(routing, is_light);
+    cables.colours = {output_of(Signal::red), output_of(Signal::green), output_of(Signal::blue)};
+  }
   return {.rate_hz = output.rate_hz,
-          .cables = {.channels = routing.channels(),
-                     .x = first_output(routing, [](Signal s) { return s == Signal::x; }),
-                     .y = first_output(routing, [](Signal s) { return s == Signal::y; }),
-                     .z = ignores_z ? Cables::none : first_output(routing, is_light)},
+          .cables = cables,
           .display = imitation ? imitation->display : display_for(within_limits(output.profile))};
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/act.hpp"
 #include "scope/output.hpp"
 #include "screen/screen.hpp"
 
@@ -20,6 +21,9 @@ Imitation parse_imitation(std::string_view text);
 
 // The faults that can be named, for a command's help.
 std::string imitation_help();
+
+// What the virtual scope is sent if nobody says: x,y,z, or x,y,red,green,blue for an act in colour.
+Routing virtual_routing(const Act& act);
 
 // The virtual scope on these outputs. Left to itself it is the display that the profile was made
 // for, so it undoes the profile. An imitation takes that display's place, and shows whether the

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -11,9 +12,10 @@ struct BrailleCell {
   static constexpr int width = 2;
   static constexpr int height = 4;
 
-  std::uint8_t dots = 0;  // numbered as Unicode does
-  float brightness = 0;   // 0 to 1
-  bool marked = false;    // shown in another colour
+  std::uint8_t dots = 0;        // numbered as Unicode does
+  float brightness = 0;         // 0 to 1
+  bool marked = false;          // shown in another colour
+  std::array<float, 3> tint{};  // red, green and blue in proportion; none for a tube's green
 
   wchar_t glyph() const noexcept { return static_cast<wchar_t>(dots == 0 ? L' ' : 0x2800 + dots); }
   char ascii() const noexcept;  // the nearest shape, for terminals without braille

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "devices/stop_signals.hpp"
+#include "terminal/scope_pane.hpp"
 
 namespace animac {
 namespace {
@@ -39,7 +40,7 @@ void draw_picture(Terminal& terminal, ViewPlayer& player, int rows) {
   const int dots = std::min(square_dots(terminal.columns(), rows), most_file_dots);
   if (dots < min_picture_size) return;
   player.resize(dots);
-  const BraillePicture picture = to_braille(player.screen().brightness(), dots, dots);
+  const BraillePicture picture = to_braille(player.screen());
   const int row = (rows - picture.rows) / 2;
   const int column = (terminal.columns() - picture.columns) / 2;
   terminal.mark_corners(row, column, picture.rows, picture.columns);

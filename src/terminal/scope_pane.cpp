@@ -19,7 +19,24 @@ void mark_cells(BraillePicture& picture, int dots, const ScopePane::Mark& mark) 
   }
 }
 
+void tint_cells(BraillePicture& picture, const Screen& screen) {
+  const auto dots = static_cast<std::size_t>(screen.size());
+  const auto columns = static_cast<std::size_t>(picture.columns);
+  for (std::size_t i = 0; i < dots * dots; ++i) {
+    BrailleCell& cell =
+        picture.cells[i / dots / BrailleCell::height * columns + i % dots / BrailleCell::width];
+    if (cell.dots == 0) continue;
+    std::ranges::transform(cell.tint, screen.tint_at(i), cell.tint.begin(), std::plus());
+  }
+}
+
 }  // namespace
+
+BraillePicture to_braille(Screen& screen) {
+  BraillePicture picture = to_braille(screen.brightness(), screen.size(), screen.size());
+  if (screen.has_colour()) tint_cells(picture, screen);
+  return picture;
+}
 
 ScopePane::ScopePane(const ScreenSetup& setup)
     : most_samples_(static_cast<std::size_t>(longest_feed_s * setup.rate_hz) *
@@ -38,7 +55,7 @@ void ScopePane::draw(Terminal& terminal, const Box& box, const Mark& mark) {
   }
   if (dots != screen_.size()) screen_.resize(dots);
 
-  BraillePicture picture = to_braille(screen_.brightness(), dots, dots);
+  BraillePicture picture = to_braille(screen_);
   if (mark) mark_cells(picture, dots, mark);
   const int row = box.row + (box.height - picture.rows) / 2;
   const int column = box.column + (box.width - picture.columns) / 2;

@@ -14,6 +14,9 @@ struct Box {
   int width = 0;
 };
 
+// The screen as it looks now, a dot for each pixel.
+BraillePicture to_braille(Screen& screen);
+
 // The virtual scope, as a part of a terminal's screen.
 class ScopePane {
  public:

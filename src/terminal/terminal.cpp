@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <string>
 
@@ -43,7 +44,8 @@ class Palette {
   }
 
   Pen ink(Ink ink) const { return inks_[static_cast<std::size_t>(ink)]; }
-  Pen glow(const BrailleCell& cell) const {
+  Pen glow(const BrailleCell& cell) {
+    if (colours_ == 256 && !cell.marked && std::ranges::max(cell.tint) > 0) return tinted(cell);
     const std::vector<Pen>& pens = cell.marked ? marked_ : glow_;
     // Squared, since most of a picture lies in the upper half and the pens are few.
     const float share = cell.brightness * cell.brightness;
@@ -52,6 +54,19 @@ class Palette {
   }
 
  private:
+  // The nearest in the xterm cube. Its pairs are made as they are needed.
+  Pen tinted(const BrailleCell& cell) {
+    const float top = std::max(6 * cell.brightness, 1.5F);
+    int colour = 0;
+    for (const float light : cell.tint) {
+      const float share = std::pow(light / std::ranges::max(cell.tint), 0.75F);
+      colour = 6 * colour + std::min(static_cast<int>(std::lround(top * share)), 5);
+    }
+    Pen& made = cube_[static_cast<std::size_t>(colour)];
+    if (made.pair == 0) made = pen(16 + colour);
+    return made;
+  }
+
   Pen pen(int colour, attr_t attributes = A_NORMAL) {
     if (colours_ < 8) return {attributes};
     init_pair(++pairs_, static_cast<short>(colour), background_);
@@ -64,6 +79,7 @@ class Palette {
   std::vector<Pen> glow_;
   std::vector<Pen> marked_;
   std::array<Pen, 5> inks_;
+  std::array<Pen, 216> cube_;
 };
 
 void put(int row, int column, wchar_t character, Pen pen) {

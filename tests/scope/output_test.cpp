@@ -28,13 +28,20 @@ const Floats wild{Limits::quiet_NaN(),
 
 struct Signals {
   Floats x, y, z;
+  Floats shares, aside;  // if there are any: of each colour, and the left eye's X
 
   explicit Signals(std::size_t size, float at_x = 0, float at_y = 0, float light = 1)
       : x(size, at_x), y(size, at_y), z(size, light) {}
 
   // Depth is a copy of X, and sync of Z.
   BeamBlock block(std::size_t first, std::size_t size) const {
-    return {&x[first], &y[first], &z[first], &x[first], &z[first], size};
+    BeamBlock beam{&x[first], &y[first], &z[first], &x[first], &z[first], size};
+    if (!shares.empty()) beam.red = beam.green = beam.blue = &shares[first];
+    if (!aside.empty()) {
+      beam.x_left = &aside[first];
+      beam.x_right = beam.x;
+    }
+    return beam;
   }
 };
 
@@ -219,4 +226,36 @@ TEST_CASE("No profile and no input puts a NaN or more than 1 on an output", "[ou
     output.process(Signals(300, 0.5F).block(0, 300), out);
     CHECK(out[out.size() - routing.outputs.size()] == 0.25F);
   }
+}
+
+TEST_CASE("Each colour is what Z would be, were it dimmed to that colour's share", "[scope]") {
+  const ScopeProfile profile =
+      GENERATE(ScopeProfile{},
+               ScopeProfile{.x{.gain = 1.2F}, .z{0.5F, -0.3F, -13, 2.2F, 10}, .slew_per_ms = 150});
+  Signals tinted = noise(1000);
+  const Floats white = run(tinted, profile)[2];
+  CHECK(run(tinted, profile, "red,green,blue") == std::vector{white, white, white});
+
+  tinted.shares.assign(tinted.z.rbegin(), tinted.z.rend());
+  Signals dimmed = noise(1000);
+  std::ranges::transform(dimmed.z, tinted.shares, dimmed.z.begin(), std::multiplies());
+  const Floats dim = run(dimmed, profile)[2];
+  CHECK(dim != white);
+  CHECK(run(tinted, profile, "red,z,blue", 37) == std::vector{dim, white, dim});
+}
+
+TEST_CASE("Each eye's X is corrected as X is, and is dark where it clips", "[scope]") {
+  const ScopeProfile profile{.x{0.7F, 0.1F, true, 5}, .z{.delay_us = -25}, .rotation_deg = 10};
+  Signals pair = noise(1000);
+  pair.aside.assign(pair.x.rbegin(), pair.x.rend());
+  Signals left = noise(1000);
+  left.x = pair.aside;
+  const auto out = run(pair, profile, "x_left,x_right,y,z", 37);
+  CHECK(out[0] == run(left, profile)[0]);
+  CHECK(out[1] == run(pair, profile)[0]);
+
+  Signals edge(10, 0.4F);
+  edge.aside.assign(10, 0.6F);
+  CHECK(run(edge, {.x{.gain = 2}}, "x_right,y,z")[2].back() == 1);
+  CHECK(run(edge, {.x{.gain = 2}}, "x_left,y,z")[2].back() == 0);
 }

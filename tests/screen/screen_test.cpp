@@ -323,3 +323,63 @@ TEST_CASE("Painting gives the picture, and a moving figure leaves nothing behind
     if (i == 10 || i == 49) CHECK((painted == blank) == (i == 49));
   }
 }
+
+TEST_CASE("A monitor shows each colour that is cabled, and white is neutral", "[screen]") {
+  // The ring's right half is white, and its left half has red alone.
+  std::vector<float> frame;
+  for (int i = 0; i < 1000; ++i) {
+    const Spot spot = ring(i / 1000.0);
+    const float others = spot.x > 0 ? 1 : 0;
+    frame.insert(frame.end(), {spot.x, spot.y, 1, others, others});
+  }
+  const double afterglow_s = GENERATE(0.0, live_afterglow_s);
+  const auto sides = [&](const std::array<int, 3>& colours) {
+    Screen screen({48000, {.channels = 5, .colours = colours}}, 32, afterglow_s);
+    screen.resize(62);
+    screen.set_look({.coating = Coating::p7, .bloom = 0});
+    for (int i = 0; i < 4; ++i) screen.feed(frame);
+    const std::uint8_t* row = &screen.picture().rgb[std::size_t{3} * 62 * 31];
+    return std::array{std::vector<int>(row + 45, row + 48), std::vector<int>(row + 138, row + 141)};
+  };
+  const auto [left, right] = sides({2, 3, 4});
+  const int full = right[0];
+  CHECK(full > 150);
+  CHECK(right == std::vector{full, full, full});
+  CHECK(left[0] == Approx(full).margin(3));
+  CHECK(left[1] + left[2] == 0);
+  CHECK(sides({2, Cables::none, 4})[1] == std::vector{full, 0, full});
+}
+
+TEST_CASE("An eye sees the screen through a slit, or in a mirror, that follows its drive late",
+          "[screen]") {
+  // The drive steps from 0 to 0.5, and the beam crosses the screen in each half of the time.
+  std::vector<float> samples;
+  for (int i = 0; i < 4000; ++i) {
+    samples.insert(samples.end(), {static_cast<float>(-0.8 * std::cos(turn * i / 4000)), 0.2F, 1,
+                                   i < 1000 ? 0 : 0.5F});
+  }
+  const auto seen = [&](Eye::Through through) {
+    const Eye eye{through, 2, 10, 0.8F, 2, 1000 / 48000.0};
+    return Screen({48000, {.channels = 4, .drive = 3}, {}, eye}, 200);
+  };
+  const auto share_near = [](Screen& screen, double x, double y, double wide, double high) {
+    return light_where(screen,
+                       [=](double u, double v) {
+                         return std::abs(u - x) < wide && std::abs(v - y) < high;
+                       }) /
+           all_light(screen);
+  };
+
+  // From 2 aside and 10 away, slits at 0 and 0.4 lie before -0.5 and 0.
+  Screen slit = seen(Eye::Through::slit);
+  slit.feed(samples);
+  CHECK(share_near(slit, -0.5, 0.2, 0.1, 0.02) > 0.4);
+  CHECK(share_near(slit, -0.5, 0.2, 0.1, 0.02) + share_near(slit, 0, 0.2, 0.1, 0.02) > 0.99);
+  CHECK(share_near(slit, 0, 0.2, 0.1, 0.02) > 0.4);
+
+  // An image 0.4 nearer is larger by 10 / 9.6, so that -0.8 is seen at -0.917.
+  Screen mirror = seen(Eye::Through::mirror);
+  mirror.feed(samples);
+  CHECK(share_near(mirror, -0.9, 0.21, 0.03, 0.02) > 0.05);
+  CHECK(share_near(mirror, -1, 0.21, 0.07, 0.02) == 0);
+}

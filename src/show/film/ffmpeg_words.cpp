@@ -7,12 +7,22 @@
 namespace animac {
 namespace {
 
-// The coating's own colours, as a picture of 16 by 16 inside a URI. To choose colours itself,
+// A cube of six levels a side, and greys, which take the rest.
+std::vector<std::uint32_t> monitor_swatches() {
+  std::vector<std::uint32_t> colours(256);
+  for (std::uint32_t i = 0; i < colours.size(); ++i) {
+    colours[i] = i < 216 ? 51 * (i / 36 << 16U | i / 6 % 6 << 8U | i % 6) : 0x060606 * (i - 215);
+  }
+  return colours;
+}
+
+// The screen's own colours, as a picture of 16 by 16 inside a URI. To choose colours itself,
 // ffmpeg would hold the whole film in memory.
-std::string gif_palette_uri(Coating coating) {
+std::string gif_palette_uri(const PicturePlan& plan) {
   constexpr std::string_view base64 =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::vector<std::uint32_t> colours = ColourTable(coating).swatches();
+  std::vector<std::uint32_t> colours =
+      plan.in_colour ? monitor_swatches() : ColourTable(plan.look.coating).swatches();
   colours.resize(256, colours.back());
   std::string uri = "data:application/octet-stream;base64,";
   for (const std::uint32_t colour : colours) {
@@ -37,8 +47,9 @@ std::vector<std::string> ffmpeg_words(const PicturePlan& plan, const std::filesy
 
   if (plan.form == PictureForm::gif) {
     add("-f rawvideo -pixel_format rgb24 -video_size 16x16 -i");
-    words.push_back(gif_palette_uri(plan.look.coating));
-    add("-filter_complex [0:v][1:v]paletteuse=dither=none -gifflags -transdiff -f gif");
+    words.push_back(gif_palette_uri(plan));
+    add(fmt::format("-filter_complex [0:v][1:v]paletteuse=dither={} -gifflags -transdiff -f gif",
+                    plan.in_colour ? "bayer:bayer_scale=2" : "none"));
   } else {
     // Colour has half the resolution, and averaging it keeps a thin line's hue even.
     add("-vf scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd+full_chroma_inp,"

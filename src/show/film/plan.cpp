@@ -120,6 +120,7 @@ void refuse_picture_flags(const PictureRequest& request, const std::string& reme
   if (request.bloom) flag = "--bloom";
   if (request.graticule) flag = "--graticule";
   if (request.phosphor) flag = "--phosphor";
+  if (request.eye) flag = "--eye";
   if (request.size) flag = "--size";
   if (flag != nullptr) throw UsageError(fmt::format("{} is for pictures and films", flag), remedy);
 }

@@ -25,6 +25,7 @@ struct PictureRequest {
   std::optional<double> intensity;
   std::optional<double> fps;
   std::optional<double> shutter_deg;
+  std::optional<std::string> eye;  // left, right or a place
 };
 
 enum class PictureForm { still, numbered, mp4, webm, gif };
@@ -46,6 +47,7 @@ struct PicturePlan {
   int width = default_picture_size;
   int height = default_picture_size;
   Look look;
+  bool in_colour = false;  // of a monitor, whatever the look's coating
   PictureRate rate;
   double shutter_s = 0;
 

@@ -19,8 +19,10 @@ Shoot::Shoot(const PicturePlan& plan, const ScreenSetup& scope, std::int64_t sam
   if (plan.form == PictureForm::numbered) {
     sink_ = std::make_unique<NumberedPngs>(plan.output);
   } else {
+    PicturePlan film = plan;
+    film.in_colour = scope.cables.has_colour();
     sink_ = std::make_unique<FilmEncoder>(
-        plan, soundtrack_ ? std::optional(scope.rate_hz) : std::nullopt, [this] { report(); });
+        film, soundtrack_ ? std::optional(scope.rate_hz) : std::nullopt, [this] { report(); });
   }
 }
 

@@ -1,0 +1,1 @@
+target_sources(animac_beam PRIVATE pass.cpp stereo.cpp sweep.cpp swing.cpp)

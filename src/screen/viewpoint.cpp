@@ -1,0 +1,48 @@
+#include "screen/viewpoint.hpp"
+
+#include "base/maths.hpp"
+#include "screen/reconstruction.hpp"
+
+namespace animac {
+
+Viewpoint::Viewpoint(const Eye& eye, double rate_hz, const Cables& cables,
+                     std::size_t latency_samples)
+    : eye_(eye),
+      cables_(cables),
+      drives_(static_cast<std::size_t>(std::llround(eye.lag_s * rate_hz)) + latency_samples + 1) {}
+
+std::span<const Spot> Viewpoint::watch(std::span<const float> samples, std::span<const Spot> path) {
+  if (eye_.through == Eye::Through::air) return path;
+  constexpr std::size_t steps = Reconstruction::oversampling;
+  const auto channels = static_cast<std::size_t>(cables_.channels);
+  path_.clear();
+  for (std::size_t left = samples.size() / channels; left > 0; --left) {
+    drives_[oldest_] = cables_.drive == Cables::none
+                           ? 0
+                           : safe_sample(samples[static_cast<std::size_t>(cables_.drive)]);
+    samples = samples.subspan(channels);
+    oldest_ = (oldest_ + 1) % drives_.size();
+    if (left * steps > path.size()) continue;  // a gun's first samples give no path
+    for (const Spot& spot : path.last(left * steps).first(steps)) {
+      path_.push_back(seen(spot, eye_.swing * drives_[oldest_]));
+    }
+  }
+  return path_;
+}
+
+// `place` is the slit's, to the right, or that of the mirror's image, toward the eye.
+Spot Viewpoint::seen(Spot spot, float place) const noexcept {
+  if (eye_.through == Eye::Through::stereoscope) {
+    return {2 * spot.x + (eye_.x < 0 ? 1.0F : -1.0F), 2 * spot.y, spot.light};
+  }
+  if (eye_.through == Eye::Through::slit) {
+    // Its edges are out of focus.
+    const float crossing = mix(spot.x, eye_.x, eye_.gap / eye_.distance);
+    spot.light *= smoothstep(1 - std::abs(crossing - place) / slit_width);
+    return spot;
+  }
+  const float nearer = eye_.distance / (eye_.distance - place);
+  return {mix(eye_.x, spot.x, nearer), spot.y * nearer, spot.light};
+}
+
+}  // namespace animac

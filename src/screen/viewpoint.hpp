@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "screen/display.hpp"
+
+namespace animac {
+
+// An eye, and what stands between it and the tube. Lengths are in screen units.
+struct Eye {
+  enum class Through { air, stereoscope, slit, mirror };
+
+  Through through = Through::air;
+  float x = 0;  // to the right of the screen's middle
+  float distance = 12;
+  float swing = 0;   // of the slit or the mirror's image, at a full-scale drive
+  float gap = 0;     // from the screen to the slit
+  double lag_s = 0;  // of either behind its drive
+
+  bool sees_moving_part() const noexcept {
+    return through == Through::slit || through == Through::mirror;
+  }
+};
+
+// Moves and masks the beam's path to what one eye sees of it, as though that lay on the screen. The
+// slit or the mirror follows the drive's channel, and knows nothing of how the picture was made.
+class Viewpoint {
+ public:
+  static constexpr float slit_width = 0.08F;
+
+  // The path runs `latency_samples` behind the samples.
+  Viewpoint(const Eye& eye, double rate_hz, const Cables& cables, std::size_t latency_samples);
+
+  // Takes whole interleaved sample frames and the gun's path for them. The result is valid until
+  // the next call.
+  std::span<const Spot> watch(std::span<const float> samples, std::span<const Spot> path);
+
+ private:
+  Spot seen(Spot spot, float place) const noexcept;
+
+  Eye eye_;
+  Cables cables_;
+  std::vector<float> drives_;  // a ring, as long as the lag
+  std::size_t oldest_ = 0;
+  std::vector<Spot> path_;
+};
+
+}  // namespace animac

@@ -1,0 +1,3 @@
+animac_tests(depth
+  SOURCES depth_test.cpp
+  USES engine)
