@@ -43,6 +43,14 @@ def crowd(bones: int) -> Table:
     return {"camera": {"pitch": 25, "zoom": min(1, 1.7 / side)}, "bone": tables[:bones]}
 
 
+def dressed(rig: Table) -> Table:
+    """Every bone wears a thickness picture and paint, under the light."""
+    art = Path(__file__).resolve().parent.parent / "rigs" / "art"
+    maps = {"thickness": str(art / "face-relief.png"), "paint": str(art / "face-paint.png"), "relief": 0.3}
+    shade = {"light": 0.8, "shine": 0.3, "rounding": 0.3}
+    return rig | {"shade": shade, "bone": [bone | maps for bone in rig["bone"]]}
+
+
 class Jobs:
     """Commands that each compute some seconds of samples and throw them away."""
 
@@ -101,6 +109,7 @@ def main() -> int:
         jobs.add_animac("back", turning(boxer, "back"), options.seconds)
         jobs.add_animac("all", turning(boxer, "all"), options.seconds)
         jobs.add_animac("all, no Z", turning(boxer, "all"), options.seconds, "x,y")
+        jobs.add_animac("30 bones, dressed", turning(dressed(crowd(30)), "all"), options.seconds / 2)
         for bones in (140, 256, 1400):
             jobs.add_animac(f"{bones} bones", turning(crowd(bones), "all"), 15)
             jobs.add_animac(f"{bones} bones, no Z", turning(crowd(bones), "all"), 15, "x,y")
@@ -110,6 +119,7 @@ def main() -> int:
     checks = [  # what, its figure, the least and the most that it may be
         ('times Pd\'s speed, hide = "back"', ns["Pure Data"] / ns["back"], 6, math.inf),
         ('times Pd\'s speed, hide = "all"', ns["Pure Data"] / ns["all"], 1, math.inf),
+        ("the same, 30 bones dressed", ns["Pure Data"] / ns["30 bones, dressed"], 1 / 3, math.inf),
         ("cost of 140 bones over 14", ns["140 bones"] / ns["all"], 0, 10),
         ("cost of 1,400 bones over 140", ns["1400 bones"] / ns["140 bones"], 0, 10),
         ("the same with no Z, 140 over 14", ns["140 bones, no Z"] / ns["all, no Z"], 0, 10),
@@ -119,7 +129,7 @@ def main() -> int:
     ]
     print()
     for what, figure, least, most in checks:
-        target = f"at least {least}" if least else f"at most {most}"
+        target = f"at least {least:.2g}" if least else f"at most {most}"
         print(f"{what:34} {figure:6.2f}  {target:12} {'met' if least <= figure <= most else 'MISSED'}")
     return 0 if all(least <= figure <= most for _, figure, least, most in checks) else 1
 

@@ -4,12 +4,12 @@ animac_folder(beam
     hatch.cpp pen.cpp planner.cpp probe.cpp probe_scalar.cpp route.cpp scan.cpp sight.cpp solid.cpp
     spacing.cpp spin.cpp tour.cpp trace.cpp trace_scalar.cpp wire.cpp
     art/sheet.cpp
+    depth/pass.cpp depth/stereo.cpp depth/sweep.cpp depth/swing.cpp
     shade/finisher.cpp shade/linger.cpp shade/outline.cpp shade/shader.cpp shade/shading.cpp
     shade/sway.cpp
     skin/ribs.cpp skin/sculptor.cpp
   USES rig
   PRIVATE hwy::hwy)
-add_subdirectory(depth)
 
 if(NOT MSVC)
   # Nothing reads the floating-point flags, and without them GCC makes clamps free of branches.

@@ -149,7 +149,7 @@ void Evening::take_file(const std::string& path) {
     if (!tape.act.rig.empty()) last_rig_ = tape.act.rig;
     const bool has_rig = find_reels({&path, 1}).front().label.has_value();
     const bool has_same_bones =
-        !has_rig || TapeReader(find_reels({&path, 1})).reels().front().bones ==
+        !has_rig || TapeReader(find_reels({&path, 1})).reels().front().lanes.bones() ==
                         performance_->cast()->act().rig.bone_names();
     ActRequest act{
         .rig = has_same_bones ? tape.act.rig : "", .maps = tape.act.maps, .tape = {path}};

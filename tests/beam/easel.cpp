@@ -25,20 +25,20 @@ Act shipped(const std::string& name) {
   return {std::move(read.rig), std::move(read.oscillators), {}};
 }
 
-Easel::Easel(Rig figure, double rate_hz, bool can_blank)
+Easel::Easel(Rig figure, double rate_hz, bool can_blank, bool has_colour)
     : rig(std::move(figure)),
       rate_hz_(rate_hz),
       can_blank_(can_blank),
-      beam_(rig, rate_hz, can_blank) {}
+      beam_(rig, rate_hz, can_blank, has_colour) {}
 
 std::size_t Easel::length(const Values& values) const {
   return static_cast<std::size_t>(rate_hz_ / values[param_id("clock.refresh")]);
 }
 
-const Samples& Easel::samples(const Values& values, FrameTiming timing) {
+const Samples& Easel::samples(const Values& values, FrameTiming timing, const Live& live) {
   timing.samples = length(values);
   timing.length = static_cast<float>(timing.samples);
-  beam_.draw(values, timing);
+  beam_.draw(values, timing, live);
   return beam_.samples();
 }
 

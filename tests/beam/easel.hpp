@@ -27,17 +27,17 @@ using Trace = std::vector<Spot>;
 // Draws single frames, each as it would be if it went round and round.
 class Easel {
  public:
-  explicit Easel(Rig figure, double rate_hz = 192000, bool can_blank = true);
+  explicit Easel(Rig figure, double rate_hz = 192000, bool can_blank = true,
+                 bool has_colour = false);
 
-  const Samples& samples(const Values& values, FrameTiming timing = {});
+  const Samples& samples(const Values& values, FrameTiming timing = {}, const Live& live = {});
   Trace trace(const Values& values, FrameTiming timing = {});
   Trace trace() { return trace(rig.rest()); }
+  std::size_t length(const Values& values) const;
 
   const Rig rig;
 
  private:
-  std::size_t length(const Values& values) const;
-
   double rate_hz_;
   bool can_blank_;
   Beam beam_;

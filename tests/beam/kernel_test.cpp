@@ -54,7 +54,8 @@ TEST_CASE("The vector tracer agrees with its scalar twin", "[beam]") {
       with(tumbled(seed), {{"beam.hide", seed % 3}, {"beam.flyback", 0.1 * (seed % 2)}});
   const FrameTiming timing{.length = 1837.5F, .first_sample = 0.3F, .samples = 1838};
   Planner planner(rig, timing.samples, seed % 4 != 3);
-  const Drawing* drawing = planner.plan(rig.rest(), timing);
+  const Drawing* drawing =
+      planner.plan(rig.rest(), Style(rig.rest(), timing, seed % 4 != 3, false), timing.length, {});
   REQUIRE(drawing != nullptr);
   Samples plain(timing.samples);
   trace_scalar(*drawing, planner.tableau().lens(), timing, plain);
