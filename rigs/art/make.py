@@ -60,21 +60,21 @@ def face() -> None:
     eye, mouth = 0.565, 0.27
     hairline = 0.83 - 0.28 * step(aside - 0.17, 0.12) - 0.3 * step(aside - 0.33, 0.06)
     hair = step(y - hairline, 0.02)
-    strands = np.sin(2 * np.pi * (26 * aside + 5 * y))
+    strands = np.sin(2 * np.pi * (17 * aside + 4 * y))
     brow = y - (eye + 0.088 - 8 * (aside - 0.082) ** 2)
 
     ridge = np.interp(y, [0.365, 0.405, 0.43, 0.58, 0.66], [0, 0.95, 1, 0.16, 0])
-    relief = 0.34 + 0.6 * ridge * bump(aside, 0 * y, 0.021, 1)
+    relief = 0.34 + 0.52 * ridge * bump(aside, 0 * y, 0.027, 1)
     relief += 0.2 * bump(aside - 0.026, y - 0.405, 0.014, 0.022)  # nostrils
-    relief -= 0.22 * bump(aside - 0.068, y - eye - 0.01, 0.05, 0.055)  # sockets
+    relief -= 0.16 * bump(aside - 0.068, y - eye - 0.01, 0.05, 0.055)  # sockets
     relief += 0.13 * bump(aside - 0.07, y - eye, 0.028, 0.026)
     relief += 0.07 * bump(aside - 0.06, brow, 0.07, 0.03)
     relief += 0.12 * bump(aside - 0.11, y - 0.43, 0.05, 0.075)  # cheeks
     relief += 0.24 * bump(aside, y - mouth, 0.06, 0.055)
     relief -= 0.12 * bump(aside, y - mouth, 0.065, 0.006)
     relief += 0.36 * bump(aside, y - 0.11, 0.07, 0.06)  # chin
-    relief += 0.5 * bump(aside - 0.255, y - 0.5, 0.017, 0.075) * (1 - hair)  # ears
-    relief += hair * (0.2 + 0.025 * strands)
+    relief += 0.36 * bump(aside - 0.255, y - 0.48, 0.024, 0.07) * (1 - hair)  # ears
+    relief += hair * (0.2 + 0.015 * strands)
     save("face-relief.png", relief)
 
     paint = np.full((*x.shape, 3), (1, 0.83, 0.68))
@@ -84,7 +84,7 @@ def face() -> None:
     lay(paint, (1, 1, 1), oval(aside - 0.07, y - eye + 0.002, 0.037, 0.025))
     lay(paint, (0, 0.1, 0.2), oval(aside - 0.068, y - eye, 0.016, 0.032))
     lay(paint, (0.16, 0.07, 0.03), oval(aside - 0.078, brow, 0.052, 0.014))
-    lay(paint, (0.3, 0.12, 0.1), oval(aside - 0.018, y - 0.388, 0.013, 0.011))
+    lay(paint, (0.55, 0.3, 0.25), oval(aside - 0.018, y - 0.388, 0.013, 0.011))
     smile = y - mouth - 3.5 * aside**2
     lay(paint, (0.88, 0.24, 0.26), oval(aside, smile + 0.003, 0.072, 0.038))
     lay(paint, (0.05, 0, 0), oval(aside, smile, 0.07, 0.007))
@@ -100,13 +100,13 @@ def vase() -> None:
 
 
 def serpent() -> None:
-    x, y = canvas(64, 360)
-    saddle = np.abs((11 * y) % 1 - 0.5) * 2 + np.abs((2 * x) % 1 - 0.5) ** 1 * -2 + 1
-    diamond = 2 - saddle - 0.2
-    paint = np.full((*x.shape, 3), (0.25, 0.9, 0.35))
-    lay(paint, (0, 0.2, 0.12), step(diamond - 0.85, 0.08))
-    lay(paint, (1, 0.85, 0.2), step(diamond - 1.2, 0.08))
-    save("scales.png", paint)
+    for count in (1, 2, 14):
+        x, y = canvas(64, 26 * count)
+        away = 2 * np.abs((count * y) % 1 - 0.5) + 2 * np.abs((2 * x) % 1 - 0.5)
+        paint = np.full((*x.shape, 3), (0.3, 0.95, 0.35))
+        lay(paint, (0, 0.25, 0.2), step(1 - away, 0.08))
+        lay(paint, (1, 0.85, 0.2), step(0.65 - away, 0.08))
+        save(f"diamonds-{count}.png", paint)
 
     x, y = canvas(128, 96)
     aside = np.abs(x - 0.5)
@@ -117,7 +117,7 @@ def serpent() -> None:
 
 
 def title() -> None:
-    """Six letters in equal cells. The grey rises toward each stroke's middle, for the colouriser."""
+    """Six letters in equal cells. Their grey rises from foot to top, for the colouriser."""
     turns = np.radians(np.linspace(45, 315, 40))
     letters: dict[str, list[list[Point]]] = {
         "A": [[(-0.3, -0.7), (0, 0.7), (0.3, -0.7)], [(-0.19, -0.26), (0.19, -0.26)]],

@@ -91,12 +91,14 @@ HWY_NOINLINE void follow(const Chain& chain, const Drawing& drawing, const Stret
       store(all(slot.level), out.z + i);
       if constexpr (IsDressed) {
         const Cubic& angle = stroke.angle;
-        const float per_area =
-            even_gain * 2 * drawing.spacing * chain.solid->scale / (stroke.area + 1e-12F);
+        const float per_area = stroke.area > 1e-12F ? even_gain * 2 * drawing.spacing *
+                                                          chain.solid->scale / stroke.area
+                                                    : 0;
         store(hn::Mul(hn::Abs(polynomial(w, angle.c1, 2 * angle.c2, 3 * angle.c3)), all(per_area)),
               places.pace + i);
-        // A line of a few samples cannot follow a gain that changes so fast.
-        store(all(saturate((slot.duration - 3) / 4)), places.trust + i);
+        // A whole line in a few samples cannot follow a gain that changes so fast.
+        const float sliver = per_area > 0 ? 2 - 3 * std::abs(angle.c1 + angle.c3) : 1;
+        store(all(saturate(std::max((slot.duration - 3) / 4, sliver))), places.trust + i);
       }
     }
     first = std::max(first, end);

@@ -78,7 +78,8 @@ void Film::set_look(const Look& look) {
 
 void Film::meter(const GlowMap& glow, double elapsed_s) noexcept {
   if (metered_s_ && elapsed_s <= 0) return;
-  const float wanted = exposure_for(glow, adapts_);
+  constexpr float monitor_boost = 1.9F;  // a colour at full strength looks dimmer than a white core
+  const float wanted = exposure_for(glow, adapts_) * (monitor_ ? monitor_boost : 1);
   if (!(wanted > 0)) return;
   if (!metered_s_) {
     exposure_ = wanted;
