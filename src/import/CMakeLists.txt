@@ -11,6 +11,7 @@ animac_folder(import
     point_tree.cpp
     polyline.cpp
     route.cpp
+    svg/crossings.cpp
     svg/file.cpp
     svg/librsvg.cpp
     svg/marks.cpp

@@ -147,30 +147,40 @@ LineArt levels_of(Polylines lines, float grain) {
 }
 
 LineArt levels_of(Mesh mesh) {
-  constexpr float coarsest_reach = 0.2F;
-  constexpr float bend_to_spare = 0.1F;
   const Bounds bounds = bounds_of(mesh.points);
   for (glm::vec3& point : mesh.points) point = (point - bounds.centre()) / bounds.greatest();
   Ladder ladder(bounds.extent() / bounds.greatest());
 
   Polylines trails;  // of the last level
-  // Says by what factor the edges miss the most that is worth tidying.
-  const auto offer = [&](const Polylines& edges, float reach, float least_saving) {
-    const float excess = cost_of(edges) / (8 * most_cost);
-    if (excess > 1) return excess;
+  // Says whether the edges were few enough to be worth tidying.
+  const auto offer = [&](const Polylines& edges, float reach) {
+    if (cost_of(edges) > 8 * most_cost) return false;
     Polylines next =
-        smoothed(joined(undoubled(edges, std::max(reach, length_of(edges) / 1e6F), least_saving),
+        smoothed(joined(undoubled(edges, std::max(reach, length_of(edges) / 1e6F), worth_a_jump),
                         finest_tolerance / 2),
                  finest_tolerance / 2);
     if (ladder.offer(next) || trails.empty()) trails = std::move(next);
-    return 1.0F;
+    return true;
   };
-  float excess = offer(edges_of(mesh), finest_tolerance, worth_a_jump);
-  if (excess <= 1) offer(creases_of(mesh, 0), finest_tolerance, worth_a_jump);
+  const bool is_light = offer(edges_of(mesh), finest_tolerance);
+
+  // Merging points would crumple a smooth body, but it keeps corners and thin limbs.
+  if (is_rounded(mesh)) {
+    mesh = clustered(mesh, 8 * finest_tolerance);
+    // The outermost planes lie half a spacing within the ends, where they do not graze.
+    for (const int planes : {41, 31, 23, 17, 13, 11, 9, 7, 5, 3, 1}) {
+      const float spacing = 1.0F / static_cast<float>(planes);
+      trails = smoothed(contours_of(mesh, spacing), 4 * finest_tolerance);
+      ladder.offer(trails);
+    }
+    return std::move(ladder).finish(std::move(trails));
+  }
+
+  constexpr float coarsest_reach = 0.3F;
+  if (is_light) offer(creases_of(mesh), finest_tolerance);
   for (float reach = 8 * finest_tolerance; !ladder.is_done() && reach < coarsest_reach;) {
     mesh = clustered(mesh, reach);
-    excess = offer(creases_of(mesh, bend_to_spare), reach / 3, worth_a_jump);
-    reach *= excess > 1 ? 1.6F : 1.12F;
+    reach *= offer(creases_of(mesh), reach / 3) ? 1.12F : 1.6F;
   }
   return std::move(ladder).finish(std::move(trails));
 }

@@ -13,14 +13,14 @@ LineArt read_line_art(const std::filesystem::path& path, std::vector<Diagnostic>
   constexpr std::size_t max_obj_megabytes = 64;
   const std::string file = path.string();
   const std::string kind = lower_case(path.extension().string());
-  if (kind != ".svg" && kind != ".obj") {
+  const bool is_svg = kind == ".svg" || kind == ".svgz";
+  if (!is_svg && kind != ".obj") {
     throw Error({file}, "this is not a kind of line art that can be read",
                 "name a .svg or .obj file");
   }
   LineArt art =
-      kind == ".svg"
-          ? levels_of(read_svg(read_foreign_file(path, max_svg_megabytes), file, warnings))
-          : levels_of(read_obj(read_foreign_file(path, max_obj_megabytes), file, warnings));
+      is_svg ? levels_of(read_svg(read_foreign_file(path, max_svg_megabytes), file, warnings))
+             : levels_of(read_obj(read_foreign_file(path, max_obj_megabytes), file, warnings));
   if (art.levels.empty()) {
     throw Error({file}, "this is too tangled or too fine for any frame to hold", "simplify it");
   }

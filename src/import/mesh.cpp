@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <iterator>
 #include <numeric>
 #include <span>
 
 #include "base/maths.hpp"
 #include "import/point_tree.hpp"
+#include "import/trails.hpp"
 
 namespace animac {
 namespace {
@@ -23,15 +25,20 @@ void for_each_face(const Mesh& mesh, Visit visit) {
   }
 }
 
-// Zero for a face with no area.
-glm::vec3 normal_of(const Mesh& mesh, Corners face) {
+// Along the face's normal.
+glm::vec3 area_of(const Mesh& mesh, Corners face) {
   const glm::vec3& origin = mesh.points[face[0]];
   glm::vec3 sum{0};
   for (std::size_t i = 2; i < face.size(); ++i) {
     sum += glm::cross(mesh.points[face[i - 1]] - origin, mesh.points[face[i]] - origin);
   }
-  const float length = glm::length(sum);
-  return length > 1e-12F ? sum / length : glm::vec3(0);
+  return sum / 2.0F;
+}
+
+// Zero for a face with no area.
+glm::vec3 normal_of(const Mesh& mesh, Corners face) {
+  const glm::vec3 area = area_of(mesh, face);
+  return glm::length(area) > 1e-12F ? glm::normalize(area) : glm::vec3(0);
 }
 
 struct MeshEdge {
@@ -88,26 +95,53 @@ Polylines longest_first(const Mesh& mesh, std::vector<MeshEdge> edges) {
 
 Polylines edges_of(const Mesh& mesh) { return longest_first(mesh, distinct_edges(mesh)); }
 
-Polylines creases_of(const Mesh& mesh, float bend_to_spare) {
+Polylines creases_of(const Mesh& mesh) {
   constexpr float flat = pi / 360;
-  constexpr float sharp = pi / 5;  // never spared
   std::vector<MeshEdge> edges = distinct_edges(mesh);
-  std::ranges::sort(edges, {}, &MeshEdge::bend);
-  const auto bending = [](const MeshEdge& edge) { return edge.free ? 0 : edge.length * edge.bend; };
-  double spare = 0;
-  for (const MeshEdge& edge : edges) spare += bend_to_spare * bending(edge);
-
-  // Edges that bend alike go together or not at all, or a regular shape would look moth-eaten.
-  float least = flat;
-  for (const MeshEdge& edge : edges) {
-    spare -= bending(edge);
-    if (spare >= 0) continue;
-    least = std::clamp(0.95F * edge.bend, flat, sharp);
-    break;
-  }
-  if (bend_to_spare == 0) least = flat;
-  std::erase_if(edges, [&](const MeshEdge& edge) { return !edge.free && edge.bend < least; });
+  std::erase_if(edges, [](const MeshEdge& edge) { return !edge.free && edge.bend < flat; });
   return longest_first(mesh, std::move(edges));
+}
+
+bool is_rounded(const Mesh& mesh) {
+  constexpr float sharp = pi / 5;
+  constexpr double least_area = 1;  // a ball has 3.1, and a standing man about 0.6
+  double area = 0;
+  for_each_face(mesh, [&](Corners face) { area += glm::length(area_of(mesh, face)); });
+  double gentle_bending = 0;
+  double sharp_bending = 0;
+  for (const MeshEdge& edge : distinct_edges(mesh)) {
+    const float bend = edge.free ? sharp : edge.bend;
+    (bend < sharp ? gentle_bending : sharp_bending) += edge.length * bend;
+  }
+  return area > least_area && gentle_bending > sharp_bending;
+}
+
+Polylines contours_of(const Mesh& mesh, float spacing) {
+  constexpr float aside = 1e-4F;  // many meshes have edges in their middle planes
+  Polylines contours;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto height = [&](const glm::vec3& point) { return (point[axis] - aside) / spacing; };
+    Polylines cuts;
+    const auto cut = [&](std::array<glm::vec3, 3> corners) {
+      std::ranges::sort(corners, {}, height);
+      const auto& [low, middle, high] = corners;
+      for (auto plane = static_cast<int>(std::ceil(height(low)));
+           static_cast<float>(plane) < height(high); ++plane) {
+        const auto level = static_cast<float>(plane);
+        const auto between = [&](const glm::vec3& from, const glm::vec3& to) {
+          return glm::mix(from, to, (level - height(from)) / (height(to) - height(from)));
+        };
+        cuts.push_back({between(low, high),
+                        level < height(middle) ? between(low, middle) : between(middle, high)});
+      }
+    };
+    for_each_face(mesh, [&](Corners face) {
+      for (std::size_t i = 2; i < face.size(); ++i)
+        cut({mesh.points[face[0]], mesh.points[face[i - 1]], mesh.points[face[i]]});
+    });
+    std::ranges::move(joined(cuts, aside / 100), std::back_inserter(contours));
+  }
+  return contours;
 }
 
 Mesh clustered(const Mesh& mesh, float reach) {

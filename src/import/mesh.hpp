@@ -18,9 +18,14 @@ struct Mesh {
 // Every edge and wire once, the longest first.
 Polylines edges_of(const Mesh& mesh);
 
-// The same, less the edges between faces that lie in one plane, and less the flattest of the
-// others: as many as hold `bend_to_spare` of the surface's whole bending.
-Polylines creases_of(const Mesh& mesh, float bend_to_spare);
+// The same, less the edges between faces that lie in one plane.
+Polylines creases_of(const Mesh& mesh);
+
+// Whether a mesh of extent 1 is bulky and mostly smooth, so that its edges say little of its shape.
+bool is_rounded(const Mesh& mesh);
+
+// Where the faces meet three families of planes, one across each axis, that start from the origin.
+Polylines contours_of(const Mesh& mesh, float spacing);
 
 // With points nearer than `reach` merged, and those that nothing uses gone. Outermost points stay
 // where they are, and a limb that is thinner than `reach` becomes a wire.

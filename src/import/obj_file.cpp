@@ -54,8 +54,8 @@ class ObjChecker {
       : place_{file, 0, 1}, warnings_(warnings) {
     if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
     if (text.find('\0') != std::string_view::npos) {
-      throw Error({file}, "this is binary data and not an OBJ mesh",
-                  "export it as Wavefront OBJ text");
+      throw Error({file}, "this is binary data or UTF-16, and not an OBJ mesh",
+                  "export it as Wavefront OBJ, in plain text");
     }
     std::string statement;
     for (int line = 1; !text.empty(); ++line) {
@@ -106,7 +106,7 @@ class ObjChecker {
       if (const auto value = take_number(after);
           !value || !after.empty() || !(std::abs(*value) < 1e30)) {
         throw Error(place_, fmt::format("\"{:.24}\" is not a coordinate", word),
-                    "write a finite number");
+                    "write a finite number, such as -0.5");
       }
       checked.append(" ").append(word);
     }

@@ -77,6 +77,35 @@ void reframe(Polylines& lines, const glm::vec3& centre, const glm::vec3& scale) 
   }
 }
 
+Polylines cropped(const Polylines& lines, const Bounds& box) {
+  Polylines parts;
+  for (const Polyline& line : lines) {
+    bool continues = false;
+    for (std::size_t i = 1; i < line.size(); ++i) {
+      const glm::dvec3 from = line[i - 1];
+      const glm::dvec3 along = glm::dvec3(line[i]) - from;
+      double enter = 0;
+      double leave = 1;
+      for (int axis = 0; axis < 2; ++axis) {
+        if (along[axis] == 0) {
+          if (from[axis] < box.low[axis] || from[axis] > box.high[axis]) leave = -1;
+          continue;
+        }
+        const double low = (box.low[axis] - from[axis]) / along[axis];
+        const double high = (box.high[axis] - from[axis]) / along[axis];
+        enter = std::max(enter, std::min(low, high));
+        leave = std::min(leave, std::max(low, high));
+      }
+      if (enter < leave) {
+        if (!continues) parts.push_back({glm::vec3(from + enter * along)});
+        parts.back().push_back(leave < 1 ? glm::vec3(from + leave * along) : line[i]);
+      }
+      continues = enter < leave && leave >= 1;
+    }
+  }
+  return parts;
+}
+
 Polyline simplified(const Polyline& line, float tolerance) {
   // A zigzag takes time as the square of its length, so long lines are taken in stretches.
   constexpr std::size_t stretch = 512;

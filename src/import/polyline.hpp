@@ -36,6 +36,9 @@ float length_of(const Polylines& lines);
 // Moves `centre` to the origin, and then scales.
 void reframe(Polylines& lines, const glm::vec3& centre, const glm::vec3& scale);
 
+// The parts of the lines whose X and Y lie in the box (Liang and Barsky).
+Polylines cropped(const Polylines& lines, const Bounds& box);
+
 // With fewer points, and nowhere farther than `tolerance` from what it was (Douglas and Peucker).
 Polyline simplified(const Polyline& line, float tolerance);
 

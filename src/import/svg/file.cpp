@@ -41,21 +41,20 @@ double in_pixels(std::string_view length) {
 
 bool has_area(const Rectangle& box) { return box.width > 0 && box.height > 0; }
 
-// The viewBox, or else the size, or else a page that holds everything.
-Rectangle page_of(const Node& root, const Screened& screened, const std::string& file) {
+// The viewBox, or else the size. It has no area if neither is given.
+Rectangle page_of(const Node& root) {
   if (const std::vector<double> box = numbers_in(root.attribute("viewBox")); box.size() == 4) {
     return {box[0], box[1], box[2], box[3]};
   }
-  const Rectangle sized{0, 0, in_pixels(root.attribute("width")),
-                        in_pixels(root.attribute("height"))};
-  if (has_area(sized)) return sized;
-  const Rectangle ink = ink_of(screened.document({}), file);
+  return {0, 0, in_pixels(root.attribute("width")), in_pixels(root.attribute("height"))};
+}
+
+Rectangle page_round(const Rectangle& ink) {
   const double rim = std::max(ink.width, ink.height) / 10;
   return {ink.x - rim, ink.y - rim, ink.width + 2 * rim, ink.height + 2 * rim};
 }
 
-Polylines lines_in(const Node& root, const Screened& screened, const std::string& file) {
-  const Rectangle box = page_of(root, screened, file);
+Polylines lines_on(const Rectangle& box, const Screened& screened, const std::string& file) {
   if (!has_area(box)) return {};
   // Each mask is a picture of the whole page, so many of them get a smaller one.
   const double side = std::clamp(2048 / std::sqrt(screened.masks + 1), 192.0, 1024.0);
@@ -71,6 +70,13 @@ Polylines lines_in(const Node& root, const Screened& screened, const std::string
     painting = read_marks(plain, precision * used, file);
   }
   return visible_lines(std::move(painting), page, file);
+}
+
+// Editors show what lies beside the page, and some drawings lie wholly there.
+Polylines lines_in(const Node& root, const Screened& screened, const std::string& file) {
+  Polylines lines = lines_on(page_of(root), screened, file);
+  if (!lines.empty()) return lines;
+  return lines_on(page_round(ink_of(screened.document({}), file)), screened, file);
 }
 
 // Some programs write <svg:path>.
@@ -103,7 +109,7 @@ Polylines read_svg(std::string_view text, const std::string& file,
   }
   if (lines.empty()) {
     if (left_out.empty())
-      throw Error({file}, "there is nothing to draw", "put a visible shape or line on the page");
+      throw Error({file}, "there is nothing to draw", "give it a visible shape or line");
     throw Error(left_out[0].place, "there is nothing to draw, since " + left_out[0].what,
                 left_out[0].remedy);
   }

@@ -65,36 +65,6 @@ bool is_void(const Bounds& bounds) {
   return bounds.low.x > bounds.high.x || bounds.low.y > bounds.high.y;
 }
 
-// The parts of the lines that lie in the box (Liang and Barsky).
-Polylines cropped(const Polylines& lines, const Bounds& box) {
-  Polylines parts;
-  for (const Polyline& line : lines) {
-    bool continues = false;
-    for (std::size_t i = 1; i < line.size(); ++i) {
-      const glm::dvec3 from = line[i - 1];
-      const glm::dvec3 along = glm::dvec3(line[i]) - from;
-      double enter = 0;
-      double leave = 1;
-      for (int axis = 0; axis < 2; ++axis) {
-        if (along[axis] == 0) {
-          if (from[axis] < box.low[axis] || from[axis] > box.high[axis]) leave = -1;
-          continue;
-        }
-        const double low = (box.low[axis] - from[axis]) / along[axis];
-        const double high = (box.high[axis] - from[axis]) / along[axis];
-        enter = std::max(enter, std::min(low, high));
-        leave = std::min(leave, std::max(low, high));
-      }
-      if (enter < leave) {
-        if (!continues) parts.push_back({glm::vec3(from + enter * along)});
-        parts.back().push_back(leave < 1 ? glm::vec3(from + leave * along) : line[i]);
-      }
-      continues = leave >= 1;
-    }
-  }
-  return parts;
-}
-
 // The middle of a piece of line, and a point to each side of it.
 struct Straddle {
   glm::vec3 middle, left, right;

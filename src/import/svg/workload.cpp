@@ -7,11 +7,13 @@
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
+#include "import/svg/crossings.hpp"
 
 namespace animac::svg {
 namespace {
 
 constexpr double max_masks = 256;
+constexpr double max_crossings = 1e6;
 constexpr double max_selector_trials = 2e7;
 constexpr auto referring_properties = std::to_array<std::string_view>(
     {"filter", "mask", "clip-path", "marker", "marker-start", "marker-mid", "marker-end"});
@@ -37,7 +39,8 @@ class Estimator {
 
     Workload work{
         .elements = 1,
-        .bytes = static_cast<double>(node.attribute("d").size() + node.attribute("points").size())};
+        .bytes = static_cast<double>(node.attribute("d").size() + node.attribute("points").size()),
+        .crossings = crossings_in(node)};
     for (const Node& child : node.children) {
       if (!is_unseen(child)) add(work, of(child, depth + 1), 1);
     }
@@ -72,6 +75,10 @@ class Estimator {
     }
     if (work.masks > max_masks)
       refuse(node, fmt::format("this is over the limit of {} masks", max_masks), "use clip paths");
+    if (work.crossings > max_crossings) {
+      refuse(node, "paths cross themselves over the limit of a million times",
+             "break them into shorter ones");
+    }
     known.done = true;
     return known.work = work;
   }
@@ -96,6 +103,7 @@ class Estimator {
   static void add(Workload& sum, const Workload& part, double times) {
     sum.elements += times * part.elements;
     sum.bytes += times * part.bytes;
+    sum.crossings += times * part.crossings;
     sum.masks += times * part.masks;
     sum.depth = std::max(sum.depth, part.depth + 1);
   }

@@ -30,6 +30,7 @@ class References {
 struct Workload {
   double elements = 0;
   double bytes = 0;  // of path data and text
+  double crossings = 0;
   double masks = 0;
   std::size_t depth = 0;
 };

@@ -39,7 +39,7 @@ Subject subject_of(const RigImportRequest& request) {
   if (!is_regular_file(kind))
     throw Error({file}, "this is not a plain file", "name a file on a disk");
   const std::string ending = file_ending(file);
-  if (ending == ".svg") return Subject::drawing;
+  if (ending == ".svg" || ending == ".svgz") return Subject::drawing;
   if (ending == ".obj") return Subject::mesh;
   if (ending == ".bvh")
     throw Error({file}, "this version cannot import motion capture", "name a drawing or a picture");
