@@ -22,7 +22,7 @@ function(animac_tests name)
     LABELS ${name} TIMEOUT 300 SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})
 endfunction()
 
-set(folders base rig control motion beam scope screen engine depth formats devices terminal cli playing
+set(folders base rig control motion beam scope screen engine depth formats import devices terminal cli playing
     tape live calibrate lanes film building panel api picture)
 # Every sanitizer compiles everything again, so two of them keep to the tests that they can learn from.
 if(ANIMAC_SANITIZE STREQUAL realtime)
