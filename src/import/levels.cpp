@@ -177,10 +177,11 @@ LineArt levels_of(Mesh mesh) {
   }
 
   constexpr float coarsest_reach = 0.3F;
-  if (is_light) offer(creases_of(mesh), finest_tolerance);
+  constexpr float flat = 0.01F;
+  if (is_light) offer(creases_of(mesh, flat), finest_tolerance);
   for (float reach = 8 * finest_tolerance; !ladder.is_done() && reach < coarsest_reach;) {
     mesh = clustered(mesh, reach);
-    reach *= offer(creases_of(mesh), reach / 3) ? 1.12F : 1.6F;
+    reach *= offer(creases_of(mesh, std::min(4 * reach, 0.5F)), reach / 3) ? 1.1F : 1.6F;
   }
   return std::move(ladder).finish(std::move(trails));
 }

@@ -95,10 +95,9 @@ Polylines longest_first(const Mesh& mesh, std::vector<MeshEdge> edges) {
 
 Polylines edges_of(const Mesh& mesh) { return longest_first(mesh, distinct_edges(mesh)); }
 
-Polylines creases_of(const Mesh& mesh) {
-  constexpr float flat = pi / 360;
+Polylines creases_of(const Mesh& mesh, float least_bend) {
   std::vector<MeshEdge> edges = distinct_edges(mesh);
-  std::erase_if(edges, [](const MeshEdge& edge) { return !edge.free && edge.bend < flat; });
+  std::erase_if(edges, [&](const MeshEdge& edge) { return !edge.free && edge.bend < least_bend; });
   return longest_first(mesh, std::move(edges));
 }
 

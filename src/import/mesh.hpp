@@ -18,8 +18,8 @@ struct Mesh {
 // Every edge and wire once, the longest first.
 Polylines edges_of(const Mesh& mesh);
 
-// The same, less the edges between faces that lie in one plane.
-Polylines creases_of(const Mesh& mesh);
+// The same, less the edges between faces that bend by less than so many radians.
+Polylines creases_of(const Mesh& mesh, float least_bend);
 
 // Whether a mesh of extent 1 is bulky and mostly smooth, so that its edges say little of its shape.
 bool is_rounded(const Mesh& mesh);

@@ -121,7 +121,7 @@ TEST_CASE("A small file that would take for ever is refused", "[svg]") {
   CHECK_THROWS_WITH(drawing(copies), Contains("100000 elements"));
 
   // Two chords of a square cross 25 times in 108, so these cross 2.9 million times.
-  std::minstd_rand random(1);  // NOLINT(bugprone-random-generator-seed)
+  std::minstd_rand random(1);
   std::string points;
   for (int i = 0; i < 2 * 5000; ++i) points += fmt::format("{} ", random() % 100);
   CHECK_THROWS_WITH(drawing("<path d='M" + points + "'/>"), Contains("cross themselves"));

@@ -152,17 +152,18 @@ class Canvas {
 
   Polylines visible_lines() const {
     Polylines lines;
-    for (auto candidate = candidates_.rbegin(); candidate != candidates_.rend(); ++candidate) {
+    for (std::size_t i = candidates_.size(); i-- > 0;) {
+      const Candidate& candidate = candidates_[i];
       const Sieve::Test shows = [&](const glm::vec3& from, const glm::vec3& to) {
         const Straddle at(from, to);
         const Pixel& left = pixel(at.left);
         const Pixel& middle = pixel(at.middle);
         const Pixel& right = pixel(at.right);
-        if (std::min({left.cover, middle.cover, right.cover}) > candidate->mark) return false;
-        const Ink& ink = candidate->is_stroke ? candidate->ink : middle.ink;
+        if (std::min({left.cover, middle.cover, right.cover}) > candidate.mark) return false;
+        const Ink& ink = candidate.is_stroke ? candidate.ink : middle.ink;
         return !look_alike(left.ink, ink) || !look_alike(right.ink, ink);
       };
-      for (const Polyline& line : candidate->lines) edge_sieve.sift(line, shows, lines);
+      for (const Polyline& line : candidate.lines) edge_sieve.sift(line, shows, lines);
     }
     return lines;
   }
