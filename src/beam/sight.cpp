@@ -13,6 +13,7 @@ constexpr float most_steps_round = 64;
 constexpr float most_steps_along = 512;
 
 // Halvings of the gap between two probes. Six place an edge to a fifth of a pixel in a thousand.
+// Marched rays are coarser than that, and get two fewer.
 constexpr int halvings = 6;
 
 bool may_hide(const Solid& near, const Solid& far) noexcept {
@@ -146,7 +147,7 @@ void Sight::read(const Arc& arc, std::uint32_t index, std::span<const float> see
 void Sight::sharpen_edges() noexcept {
   if (edges_.empty()) return;
   const auto middle = [](const Edge& edge) { return (edge.seen + edge.unseen) / 2; };
-  for (int round = 0; round < halvings; ++round) {
+  for (int round = 0; round < halvings - (solid_->folds_over ? 2 : 0); ++round) {
     for (std::size_t i = 0; i < edges_.size(); ++i) {
       place(probes_, i, *edges_[i].arc, middle(edges_[i]));
     }

@@ -126,6 +126,13 @@ void Tableau::set(const Values& values) noexcept {
   }
 }
 
+void Tableau::set_radius(std::size_t bone, float r) noexcept {
+  Solid& solid = solids_[bone];
+  const auto first = static_cast<std::size_t>(solid.facets.data() - facets_.data());
+  shape(solid, std::span(facets_).subspan(first, solid.facets.size()),
+        std::span(cones_).subspan(first, solid.facets.size()), rig_.bones()[bone].profile, r);
+}
+
 void Tableau::index() noexcept {
   index_.clear();
   for (std::size_t i = 0; i < solids_.size(); ++i) {

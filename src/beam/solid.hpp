@@ -105,7 +105,8 @@ class Tableau {
   explicit Tableau(const Rig& rig);
 
   void set(const Values& values) noexcept;
-  void index() noexcept;  // after `set`, if `near` will be asked
+  void set_radius(std::size_t bone, float r) noexcept;  // a smaller one, after `set`
+  void index() noexcept;                                // after `set`, if `near` will be asked
 
   // One for each bone, in the rig's order.
   std::span<const Solid> solids() const noexcept { return solids_; }

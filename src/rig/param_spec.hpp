@@ -156,7 +156,7 @@ inline constexpr std::array rig_rows{
     v2(choice("depth.display", display_words, "How the picture is shown in depth")),
     v2(number("depth.eyes", Unit::length, 1.3F, {-3, 3}, {-100, 100}, "Distance between the eyes; below 0 swaps them")),
     v2(number("depth.distance", Unit::length, 12, {3, 30}, {0.1F, 1000}, "From the eyes to the screen")),
-    v2(number("depth.rate", Unit::hertz, 24, {5, 60}, {0, 500}, "Swings of the slit or the mirror in a second")),
+    v2(number("depth.rate", Unit::hertz, 29, {5, 60}, {0, 500}, "Swings of the slit or the mirror in a second")),
     v2(angle("depth.phase", {-180, 180}, Wrap::centred, "How far the slit or the mirror lags behind its drive")),
     v2(number("depth.swing", Unit::length, 0.8F, {0, 2}, {0, 100}, "How far the slit, or the mirror's image, goes each way")),
     v2(number("depth.gap", Unit::length, 2, {1, 6}, {0.1F, 1000}, "From the screen to the slit")),

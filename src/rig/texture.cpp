@@ -112,6 +112,7 @@ Texture::Texture(const Image& image, Use use, int most_side)
     }
   }
   texels_.resize(size);
+  greys_.resize(starts_.size(), {0, 1});
   refill(image);
 }
 
@@ -121,8 +122,13 @@ void Texture::refill(const Image& image) {
   for (std::size_t column = 0; column < widths_.size(); ++column) {
     const Grid narrowed = shrunk_and_turned(finest, widths_[column]);
     for (std::size_t row = 0; row < heights_.size(); ++row) {
-      pack(shrunk_and_turned(narrowed, heights_[row]), use_,
-           &texels_[starts_[row * widths_.size() + column]]);
+      const std::size_t level = row * widths_.size() + column;
+      const Grid grid = shrunk_and_turned(narrowed, heights_[row]);
+      pack(grid, use_, &texels_[starts_[level]]);
+      if (use_ != Use::thickness) continue;
+      const auto grey = [](const glm::vec3& cell) { return saturate(luminance(cell)); };
+      const auto [darkest, lightest] = std::ranges::minmax(grid.cells, {}, grey);
+      greys_[level] = {grey(darkest), grey(lightest)};
     }
   }
 }
@@ -130,7 +136,9 @@ void Texture::refill(const Image& image) {
 Texture::Level Texture::level(float most_width, float most_height) const noexcept {
   const std::size_t column = first_within(widths_, most_width);
   const std::size_t row = first_within(heights_, most_height);
-  return {&texels_[starts_[row * widths_.size() + column]], widths_[column], heights_[row]};
+  const std::size_t level = row * widths_.size() + column;
+  return {&texels_[starts_[level]], widths_[column], heights_[row], greys_[level].first,
+          greys_[level].second};
 }
 
 }  // namespace animac

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace animac {
@@ -28,6 +29,7 @@ class Texture {
   struct Level {
     const std::int32_t* texels;
     int width, height;
+    float darkest, lightest;  // grey, from 0 to 1
 
     int pitch() const noexcept { return width + 1; }
   };
@@ -46,8 +48,9 @@ class Texture {
  private:
   Use use_;
   float aspect_;
-  std::vector<int> widths_, heights_;  // falling
-  std::vector<std::size_t> starts_;    // of each level, by height and then by width
+  std::vector<int> widths_, heights_;           // falling
+  std::vector<std::size_t> starts_;             // of each level, by height and then by width
+  std::vector<std::pair<float, float>> greys_;  // the range of each
   std::vector<std::int32_t> texels_;
 };
 

@@ -22,7 +22,7 @@ float rough_log2(float x) noexcept {
 
 // The lit area is taken from the entropy of the light, which neither a few hot spots nor a faint
 // haze can sway. Gives 0 in the dark.
-float exposure_for(const GlowMap& glow, bool adapts) noexcept {
+float exposure_for(const GlowMap& glow, float peak, bool adapts) noexcept {
   constexpr std::size_t lanes = 16;  // separate sums, which the compiler may keep in vectors
   std::array<float, lanes> lights{};
   std::array<float, lanes> logs{};
@@ -46,7 +46,9 @@ float exposure_for(const GlowMap& glow, bool adapts) noexcept {
   // A sparse picture is left a little hotter, as the eye expects.
   constexpr float dense_share = 0.08F;  // of the screen, lit by a skinned figure
   const float sparseness = dense_share * static_cast<float>(glow.light.size()) / lit_px;
-  return lit_px * std::pow(std::max(sparseness, 1.0F), 0.35F) * (adapts ? 0.8F / light : 1);
+  // Shading keeps most of a picture well below its peak, which a fade lowers too.
+  const float lift = adapts ? 0.8F / light : std::clamp(0.7F * peak / light, 1.0F, 4.0F);
+  return lit_px * std::pow(std::max(sparseness, 1.0F), 0.35F) * lift;
 }
 
 std::uint8_t* unpack(std::span<const std::uint32_t> pixels, std::uint8_t* rgb) noexcept {
@@ -76,10 +78,10 @@ void Film::set_look(const Look& look) {
   colours_.colour({&flash, 1}, {&graticule_lamp, 1}, {&lamp_colour_, 1});
 }
 
-void Film::meter(const GlowMap& glow, double elapsed_s) noexcept {
+void Film::meter(const GlowMap& glow, float peak, double elapsed_s) noexcept {
   if (metered_s_ && elapsed_s <= 0) return;
-  constexpr float monitor_boost = 1.9F;  // a colour at full strength looks dimmer than a white core
-  const float wanted = exposure_for(glow, adapts_) * (monitor_ ? monitor_boost : 1);
+  constexpr float monitor_boost = 1.5F;  // a colour at full strength looks dimmer than a white core
+  const float wanted = exposure_for(glow, peak, adapts_) * (monitor_ ? monitor_boost : 1);
   if (!(wanted > 0)) return;
   if (!metered_s_) {
     exposure_ = wanted;

@@ -35,7 +35,8 @@ class Film {
   void set_look(const Look& look);
 
   // Sets the exposure: at once the first time, and then gently, by the time since the last.
-  void meter(const GlowMap& glow, double elapsed_s) noexcept;
+  // `peak` is the most light that the beam has had meanwhile.
+  void meter(const GlowMap& glow, float peak, double elapsed_s) noexcept;
   void forget_exposure() noexcept { metered_s_.reset(); }
 
   // From 0 to 1 for each pixel, with no bloom; a typical lit line is about 0.7. Valid until the

@@ -48,6 +48,7 @@ void Screen::feed(std::span<const float> samples) {
     samples = samples.subspan(run.size());
     for (Layer& layer : layers_) {
       const std::span<const Spot> path = layer.viewpoint.watch(run, layer.gun.trace(run));
+      for (std::size_t i = 0; i < path.size(); i += 8) peak_ = std::max(peak_, path[i].light);
       if (!moves()) {
         layer.phosphor.excite(path, step_s());
         continue;
@@ -90,6 +91,7 @@ void Screen::clear() noexcept {
     }
     layer.recent.clear();
   }
+  peak_ = 0;
   film_.forget_exposure();
 }
 
@@ -163,7 +165,8 @@ Tint Screen::tint_at(std::size_t pixel) const noexcept {
 GlowMap Screen::metered_glow() {
   const GlowMap glow = whole_glow();
   if (!moves()) film_.forget_exposure();
-  film_.meter(glow, unseen_s_);
+  film_.meter(glow, peak_, unseen_s_);
+  if (moves()) peak_ = 0;
   unseen_s_ = 0;
   return glow;
 }

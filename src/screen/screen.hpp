@@ -104,6 +104,7 @@ class Screen {
   double afterglow_s_;
   bool has_colour_;
   bool adapts_;
+  float peak_ = 0;  // of the light, since the film was metered
   std::vector<Layer> layers_;
   PeriodFinder finder_;
   std::optional<Phosphor> trail_;  // a cascade coating's second layer

@@ -141,7 +141,7 @@ TEST_CASE("A mirrored limb keeps what it wears, and bends and wrings the other w
 
 TEST_CASE("Warps and modulators follow a bone that is renamed, and go with one that is removed") {
   RigText text(
-      R"(bone = [{name = "a", length = 1, paint = "a.png"}, {name = "b", length = 1, paint = "a.png"}]
+      R"(bone = [{name = "a", length = 1}, {name = "b", length = 1}]
 warp = [{bone = "a"}, {bone = "b", x = 0.25}]
 modulator = [{name = "voice", target = "bone.a.r"}, {name = "all", target = ["bone.a.phi", "bone.b.phi"]}]
 control = [{cc = 1, target = "warp.warp1.x"}, {cc = 2, target = "warp.warp2.x"}, {cc = 3, target = "modulator.voice.depth"}]

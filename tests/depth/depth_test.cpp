@@ -304,19 +304,24 @@ TEST_CASE("Every pass of the mirror draws all of the figure, evenly, wherever fr
 TEST_CASE("With no Z, a swept volume spends its spare time on the border", "[depth]") {
   const auto [x, y, drive] =
       recorded<3>(fence(showing(DepthDisplay::sweep)), "x,y,slit", 4 * cycle);
-  std::size_t on_posts = 0;
-  std::size_t astray = 0;
-  for (std::size_t i = 2 * cycle; i < x.size(); ++i) {
+  struct Tally {
+    double samples = 0, length = 0;
+  } on_posts, astray;
+  for (std::size_t i = 2 * cycle; i + 1 < x.size(); ++i) {
     if (std::max(std::abs(x[i]), std::abs(y[i])) > 0.98) continue;
     bool found = false;
     for (std::size_t post = 0; post < posts.size(); ++post) {
       found |= is_on(post, y[i]) && std::abs(x[i] - posts[post].x) < 0.01 &&
                std::abs(swing * drive[i] - posts[post].depth) < 2 * swing / 16;
     }
-    ++(found ? on_posts : astray);
+    Tally& tally = found ? on_posts : astray;
+    ++tally.samples;
+    tally.length += std::hypot(x[i + 1] - x[i], y[i + 1] - y[i]);
   }
-  CHECK(on_posts > 400);
-  CHECK(astray < on_posts / 2);
+  CHECK(on_posts.samples > 400);
+  CHECK(astray.samples < 0.1 * 2 * cycle);
+  // A line's brightness is its time over its length.
+  CHECK(on_posts.samples / on_posts.length > 5 * astray.samples / astray.length);
 }
 
 TEST_CASE("The drive is a sine that never jumps, and is silent unless a display needs it",

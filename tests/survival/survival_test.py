@@ -220,7 +220,7 @@ class Version2(Version1):
                 subprocess.run(["sox", "-V1", tape.path, "-b", "16", path := self.path(), *effects], check=True)
                 frames = list(self.copy(path)[0].frames())
                 self.assertGreater(len(frames), 45)
-                for frame in frames[1:]:
+                for frame in frames[1:-1]:  # resampling may leave a sliver past the end
                     self.assert_pose(frame, frame.word.number / 48, 0.01)
 
     def test_stripped_it_refuses_other_warps_and_too_few_tracks(self):

@@ -26,7 +26,7 @@ HWY_NOINLINE void place_samples(const ShaderRun& run) {
   const Solid& solid = *run.solid;
   for (std::size_t i = 0; i < run.size; i += hn::Lanes(Tag())) {
     Floats x, y, z;
-    if (solid.shaped) {
+    if (solid.shaped || solid.form->relief > 0) {
       shaped_point(solid, load(run.along + i), load(run.radius + i), load(run.angle + i), x, y, z);
     } else {
       skin_point(solid, load(run.along + i), load(run.radius + i), load(run.angle + i), x, y, z);

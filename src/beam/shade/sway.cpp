@@ -84,7 +84,9 @@ void Sway::swell(const Chain& chain, std::size_t first, std::size_t size, float*
   const bool is_line = chain.ink == Ink::wire || form.r == 0;
   for (std::size_t i = 0; i < added.size(); ++i) {
     if (!is_line) {
-      radius[i] *= positive_part(1 + zoom_ * added[i] / form.r);
+      radius[i] *= positive_part(
+          1 +
+          zoom_ * added[i] * (form.relief > 0 ? 1 / (form.at_black + form.by_grey) : 1) / form.r);
       continue;
     }
     // A line has no skin to swell, so it shows the wave instead.

@@ -102,13 +102,13 @@ HWY_INLINE Floats folded(const Form& form, Floats s, Floats own_angle) {
                  hn::Max(hn::NegMulAdd(far, far, all(1)), all(0)));
 }
 
-// The skin's distance from the bone, as a share of the profile's: never more than 1.
+// The skin's distance from the bone, as a share of the profile's. If it is shaped, never over 1.
 HWY_INLINE Floats thickness(const Form& form, Floats s, Floats own_angle) {
   Floats share = all(1);
   if (form.relief > 0) {
     Floats x, y;
     place_in_picture(form, s, own_angle, x, y);
-    share = polynomial(grey_at(form.thickness, x, y), 1 - form.relief, form.relief);
+    share = polynomial(grey_at(form.thickness, x, y), form.at_black, form.by_grey);
   }
   if (form.is_creased()) share = hn::NegMulAdd(share, folded(form, s, own_angle), share);
   return share;

@@ -57,6 +57,7 @@ struct Form {
 
   float relief;  // 0 without a map
   Texture::Level thickness;
+  float at_black, by_grey;  // give the thickness, as a share of the radius
   std::span<const Warp> warps;
   std::array<Crease, 2> creases;  // at its start and its end
   float fold_length, folds_reach;

@@ -52,6 +52,16 @@ Crease crease_at(const glm::dmat3& axes, const glm::dvec3& own, const glm::dvec3
   return {inward * (depth / sine), depth};
 }
 
+// `relief` is as much of its picture's as counts for hiding.
+void classify(Solid& solid, Form& form, float relief) noexcept {
+  const bool is_screwed = form.wring != 0 && !form.is_round();
+  const float bumps = relief + std::max(form.creases[0].depth, form.creases[1].depth);
+  form.roughness = std::min(
+      bumps + (is_screwed ? std::abs(form.wring) * solid.widest * form.per_length : 0), 0.35F);
+  solid.folds_over = !form.ribs.empty() || bumps > 0 || is_screwed;
+  solid.shaped = solid.folds_over || form.wide != 1 || form.deep != 1;
+}
+
 void include(Box& box, const Box& other) noexcept {
   box = {glm::min(box.low, other.low), glm::max(box.high, other.high)};
 }
@@ -114,13 +124,7 @@ void Sculptor::shape(const Values& values, Tableau& tableau) noexcept {
     crease(values, bone, tableau);
     bend(values, tableau.turn() * tableau.posed()[bone].start.axes, solid, form);
 
-    const bool is_screwed = form.wring != 0 && !form.is_round();
-    const bool hides_itself = !form.ribs.empty() || form.is_rough() || is_screwed;
-    const float bumps = form.relief + std::max(form.creases[0].depth, form.creases[1].depth);
-    form.roughness = std::min(
-        bumps + (is_screwed ? std::abs(form.wring) * solid.widest * form.per_length : 0), 0.35F);
-    solid.shaped = hides_itself || form.wide != 1 || form.deep != 1;
-    solid.folds_over = hides_itself;
+    classify(solid, form, form.relief);
     if (solid.shaped) {
       solid.widest *= std::max(form.wide, form.deep);
       bound_cells(solid, form, solid.widest, tableau.lens());
@@ -240,7 +244,27 @@ void Sculptor::hang_sheet(const Values& values, std::size_t sheet, const Tableau
   if (form.is_backdrop) solid.scale = 1;
 }
 
-void Sculptor::filter(const Tableau& tableau, float spacing, float stride) noexcept {
+// Draws the cones in to the filtered picture, which spares most rays a march. If it then strays
+// from them by less than the beam's width, they alone do the hiding.
+void Sculptor::fit_cones(Tableau& tableau, std::size_t bone) noexcept {
+  constexpr float unseen = 0.007F;
+  Solid& solid = tableau.solids()[bone];
+  Form& form = forms_[bone];
+  const float low = 1 - form.relief * (1 - form.thickness.darkest);
+  const float high = 1 - form.relief * (1 - form.thickness.lightest);
+  classify(solid, form, 0);
+  const bool is_faint = !solid.shaped && (high - low) / 2 * solid.widest < unseen;
+  const float share = std::max(is_faint ? (low + high) / 2 : high, 1e-3F);
+  if (!is_faint) classify(solid, form, std::max((high - low) / share, 1e-6F));
+
+  form.at_black = (1 - form.relief) / share;
+  form.by_grey = form.relief / share;
+  form.r *= share;
+  solid.widest *= share;
+  tableau.set_radius(bone, form.r);
+}
+
+void Sculptor::filter(Tableau& tableau, float spacing, float stride) noexcept {
   constexpr float sharpness = 1.25F;  // texels for each line or sample: the filters overlap
   constexpr float lines_in_fold = 3;
   for (std::size_t bone = 0; bone < forms_.size(); ++bone) {
@@ -252,6 +276,7 @@ void Sculptor::filter(const Tableau& tableau, float spacing, float stride) noexc
     const float round = sharpness * std::max(two_pi * solid.widest / stride, 10.0F);
     const float along = sharpness * solid.length / spacing;
     if (artwork.thickness) form.thickness = artwork.thickness->level(round, along);
+    if (form.relief > 0) fit_cones(tableau, bone);
     if (artwork.paint) form.paint = artwork.paint->level(round, along);
     form.fold_length = std::max(form.fold_length, lines_in_fold * spacing * form.per_length);
 

@@ -20,7 +20,7 @@ class Sculptor {
   void shape(const Values& values, Tableau& tableau) noexcept;
 
   // Leaves out the detail that lines `spacing` apart, and samples `stride` apart, would alias.
-  void filter(const Tableau& tableau, float spacing, float stride) noexcept;
+  void filter(Tableau& tableau, float spacing, float stride) noexcept;
 
   // One for each bone that carries artwork, in the rig's order. None hides anything.
   std::span<const Solid> sheets() const noexcept { return sheets_; }
@@ -32,6 +32,7 @@ class Sculptor {
   void crease(const Values& values, std::size_t bone, const Tableau& tableau) noexcept;
   void bend(const Values& values, const glm::dmat3& to_view, Solid& solid, Form& form) noexcept;
   void bound_cells(Solid& solid, Form& form, float girth, const Lens& lens) noexcept;
+  void fit_cones(Tableau& tableau, std::size_t bone) noexcept;
   void hang_sheet(const Values& values, std::size_t sheet, const Tableau& tableau,
                   float back) noexcept;
 
