@@ -2,6 +2,7 @@ animac_folder(show
   SOURCES
     accompaniment.cpp
     art/decoder.cpp
+    art/detail.cpp
     art/dress.cpp
     art/file_stamp.cpp
     art/import_rig.cpp

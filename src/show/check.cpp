@@ -14,6 +14,7 @@
 #include "import/line_file.hpp"
 #include "import/picture_file.hpp"
 #include "show/accompaniment.hpp"
+#include "show/art/detail.hpp"
 #include "show/art/dress.hpp"
 #include "show/art/video.hpp"
 #include "show/lanes/form.hpp"
@@ -56,6 +57,7 @@ Findings check_rig(TomlFile& file, const std::filesystem::path& path, double rat
   dress(loaded, {path.parent_path()});
   const Rig& rig = loaded.act.rig;
   if (const auto warning = judge_bones(file, rig, rate_hz)) loaded.warnings.push_back(*warning);
+  std::ranges::copy(detail_warnings(rig, rate_hz), std::back_inserter(loaded.warnings));
 
   std::string parts = counted(rig.bones().size(), "bone");
   for (const auto& [count, thing] :

@@ -15,6 +15,7 @@
 #include "formats/png_file.hpp"
 #include "formats/wav_file.hpp"
 #include "formats/wording.hpp"
+#include "show/art/detail.hpp"
 #include "show/art/offline_videos.hpp"
 #include "show/film/eye.hpp"
 #include "show/film/shoot.hpp"
@@ -207,6 +208,8 @@ void render(Act act, const RenderRequest& request, const Progress& progress, Bul
   if (request.picture.eye) usual = routing_for_eye(act.rig.rest(), usual);
   OutputSetup output = load_output(request.signal, {.routing = usual});
   check_sent_values(output.routing, act.rig);
+  for (const Diagnostic& warning : detail_warnings(act.rig, output.rate_hz * output.slow))
+    bulletin.warn(to_string(warning));
   if (plan && !plan->moves())
     return write_picture(std::move(act), output, request, *plan, progress, bulletin);
   if (plan) {

@@ -6,6 +6,7 @@
 
 #include "devices/midi_hub.hpp"
 #include "formats/scene_file.hpp"
+#include "show/art/detail.hpp"
 
 namespace animac {
 
@@ -15,6 +16,10 @@ Repertoire::Repertoire(ActRequest request, LoadedAct first, Engine& engine, Bull
       request_(std::move(request)),
       loaded_(std::move(first)) {
   watch_.watch(loaded_.files);
+  for (Diagnostic& warning : detail_warnings(loaded_.act.rig, engine_.setup().rate_hz)) {
+    bulletin_.warn(to_string(warning));
+    loaded_.warnings.push_back(std::move(warning));
+  }
   offer(loaded_, Change::edit);  // so that a control for one port hears no other
   publish("");
 }
@@ -83,6 +88,8 @@ void Repertoire::replace(ActRequest request) {
 }
 
 void Repertoire::adopt(LoadedAct loaded) {
+  std::ranges::copy(detail_warnings(loaded.act.rig, engine_.setup().rate_hz),
+                    std::back_inserter(loaded.warnings));
   for (const Diagnostic& warning : loaded.warnings) {
     const auto is_same = [&](const Diagnostic& old) { return old.what == warning.what; };
     if (std::ranges::none_of(loaded_.warnings, is_same)) bulletin_.warn(to_string(warning));

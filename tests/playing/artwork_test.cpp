@@ -6,6 +6,8 @@
 #include <filesystem>
 
 #include "formats/png_file.hpp"
+#include "import/foreign_file.hpp"
+#include "import/picture_file.hpp"
 #include "playing/player.hpp"
 #include "rig/colour.hpp"
 #include "rig/pose.hpp"
@@ -114,6 +116,49 @@ TEST_CASE("Every fault in a rig's artwork is told at once, in order, at its line
                                          ".*r.toml:8:7: .*broken.svg.*\n"
                                          ".*r.toml:12:13: .*pipe.png: this is a pipe.*\n"
                                          ".*r.toml:16:10: .*this is a folder.*\n"));
+}
+
+TEST_CASE("Each command warns once of line art that it simplifies", "[art]") {
+  const TempDir folder;
+  std::string mesh;
+  for (int i = 0; i < 40; ++i) mesh += fmt::format("v 0 {0} 0\nv 40 {0} 0\nl -1 -2\n", i);
+  folder.write("bars.obj", mesh);
+  const std::string rig = folder.write("r.toml", bone_with("art = 'bars.obj'"));
+  for (std::vector<std::string> words : {std::vector<std::string>{"check", rig},
+                                         {"render", rig, "-o", folder / "r.wav", "--seconds=0.1"},
+                                         {"play", rig, "--headless", "--seconds=0.1"}}) {
+    CAPTURE(words);
+    const auto said = [&](const char* rate) {
+      words.emplace_back(rate);
+      const Outcome outcome = run_animac(words);
+      words.pop_back();
+      return outcome.out + outcome.err;
+    };
+    const std::string low = said("--rate=44100");
+    CHECK_THAT(low, Contains("simplified"));
+    CHECK(low.find("simplified") == low.rfind("simplified"));
+    CHECK_THAT(said("--rate=192000"), !Contains("simplified"));
+  }
+}
+
+TEST_CASE("A JPEG is read, and turned as its camera was held", "[art]") {
+  if (!has_ffmpeg()) return;
+  const TempDir folder;
+  Process({"ffmpeg", "-f", "lavfi", "-i", "color=white:s=16x16,pad=32:16", "-frames:v", "1",
+           folder / "a.jpg"})
+      .wait();
+  const Image level = read_picture(folder / "a.jpg");
+  REQUIRE((level.width == 32 && level.height == 16));
+  CHECK((level.rgba.front() > 60000 && level.rgba[124] < 5000));
+
+  // Exif's orientation 6 asks for a quarter turn clockwise, which takes the left to the top.
+  using namespace std::string_literals;
+  const std::string exif =
+      "\xff\xe1\0\x22"s + "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0\6\0\0\0\0\0\0"s;
+  const Image turned =
+      read_picture(folder.write("b.jpg", read_foreign_file(folder / "a.jpg", 1).insert(2, exif)));
+  REQUIRE((turned.width == 16 && turned.height == 32));
+  CHECK((turned.rgba[60] > 60000 && turned.rgba[turned.rgba.size() - 4] < 5000));
 }
 
 TEST_CASE("A rig may have 256 different pieces of artwork", "[art]") {
