@@ -21,7 +21,7 @@ MAY_USE: dict[str, set[str]] = {
     "engine": {"control", "motion", "beam", "scope", "tape"},
     "formats": {"control", "motion", "scope", "tape"},
     "devices": {"base"},
-    "import": {"rig", "devices"},
+    "import": {"motion", "devices"},
     "show": {"engine", "formats", "devices", "screen", "import"},
     "terminal": {"show"},
     "panel": {"show"},

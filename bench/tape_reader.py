@@ -66,10 +66,13 @@ LATER_FIELDS = {
     "colour": "pass colouriser soft",
     "depth": "display eyes distance rate phase swing gap layers",
     "bone.*": "wide deep wring bend_theta bend_phi wave cycles phase relief wrinkle folds "
-    "red green blue backdrop",
+    "red green blue backdrop stretch",
     "warp.*": "x y width height move_x move_y stretch_x stretch_y",
     "tone.*": "grey red green blue",
     "modulator.*": "depth",
+    "blend.*": "weight",
+    "keys": "run at speed loop length tempo weight step",
+    "motion": "exaggerate",
 }
 
 

@@ -1,9 +1,10 @@
 animac_folder(beam
   SOURCES
     artist.cpp beam.cpp border.cpp box_index.cpp budget.cpp edges.cpp exposure.cpp facing.cpp
-    hatch.cpp pen.cpp planner.cpp probe.cpp probe_scalar.cpp route.cpp scan.cpp sight.cpp solid.cpp
+    hatch.cpp pen.cpp planner.cpp probe.cpp probe_scalar.cpp profiles.cpp
+    route.cpp scan.cpp sight.cpp solid.cpp
     spacing.cpp spin.cpp tour.cpp trace.cpp trace_scalar.cpp wire.cpp
-    art/sheet.cpp
+    art/deformer.cpp art/sheet.cpp
     depth/pass.cpp depth/stereo.cpp depth/sweep.cpp depth/swing.cpp
     shade/finisher.cpp shade/linger.cpp shade/outline.cpp shade/shader.cpp shade/shading.cpp
     shade/sway.cpp

@@ -93,7 +93,9 @@ void Pen::finish(Ink ink, float width, Hide hide, bool looped, Drawing& drawing)
   };
 
   if (sight_.look_at(*solid_, hide,
-                     ink == Ink::wire ? Sight::Itself::ignored : Sight::Itself::counted)) {
+                     ink == Ink::wire      ? Sight::Itself::ignored
+                     : ink == Ink::outline ? Sight::Itself::grazed
+                                           : Sight::Itself::counted)) {
     for (const Glimpse& glimpse : sight_.glimpses(arcs_)) draw(glimpse);
   } else {
     for (std::uint32_t arc = 0; arc < arcs_.size(); ++arc) draw({arc, 0, 1});

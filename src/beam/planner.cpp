@@ -22,7 +22,7 @@ Planner::Planner(const Rig& rig, std::size_t most_samples, bool can_blank)
       written_order_(written_order(rig)),
       limb_order_(limb_order(rig)),
       tableau_(rig),
-      sculptor_(rig),
+      sculptor_(rig, tableau_.profiles()),
       budget_(rig),
       // A stroke for every sample is well past the point where more would show.
       most_strokes_(most_samples + 4 * rig.bones().size() + tableau_.facet_count()),
@@ -60,7 +60,7 @@ const Drawing* Planner::plan(const Values& values, const Style& style, float fra
   // Artwork brings its own route.
   for (std::size_t i = 0; i < sculptor_.sheets().size(); ++i) {
     draw_sheet(rig_, sculptor_.sheets()[i], sculptor_.sheet_form(i), budget_.for_sheet(i), style,
-               live, pen_, drawing_);
+               {values, tableau_, live}, pen_, drawing_);
   }
   if (drawing_.chains.empty()) return nullptr;
 

@@ -94,7 +94,8 @@ HWY_NOINLINE void probe_all(Probes& probes, std::size_t count, const Solid& soli
       const Mask at_risk = hn::And(seen, behind(screen->box, spot_x, spot_y, z));
       if (hn::AllFalse(tag, at_risk)) continue;
       seen = hn::AndNot(AnyShaped && screen->shaped
-                            ? rays_meet_shaped(*screen, screen == &solid, x, y, z, lens, at_risk)
+                            ? rays_meet_shaped(*screen, screen == &solid ? probes.own_margin : 0, x,
+                                               y, z, lens, at_risk)
                             : rays_meet(*screen, x, y, z, lens, longest, at_risk),
                         seen);
     }

@@ -13,7 +13,8 @@ struct Probes {
   using Column = std::array<float, capacity + 8>;  // with room to fill out the last vector
 
   Column along{}, radius{}, angle{};
-  Column seen{};  // 1 or 0
+  Column seen{};         // 1 or 0
+  float own_margin = 0;  // how far under its own skin a shaped solid may be seen
 };
 
 // A ray starts this far off the skin, so that no surface hides itself or its twin.

@@ -48,7 +48,14 @@ bool Sight::look_at(const Solid& solid, Hide hide, Itself itself) noexcept {
   solid_ = &solid;
   screens_.clear();
   probe_step_ = widest_step;
-  const bool hides_itself = (solid.concave || solid.folds_over) && itself == Itself::counted;
+  // Without this, rounding would hide all of a shaped bone. An outline only grazes it, and is
+  // placed roughly, so that gets more.
+  if (solid.shaped) {
+    probes_.own_margin = ray_lift / 2 + (solid.form->ribs.empty() ? 0 : 0.04F * solid.form->r);
+    if (itself == Itself::grazed)
+      probes_.own_margin += (0.04F + 0.3F * solid.form->roughness) * solid.form->r;
+  }
+  const bool hides_itself = (solid.concave || solid.folds_over) && itself != Itself::ignored;
   if (hide == Hide::back && hides_itself && solid.folds_over) screens_.push_back(&solid);
   if (hide != Hide::all) return solid.clipped || !screens_.empty();
   tableau_.near(solid.box.low, solid.box.high, [&](const Solid& other) {

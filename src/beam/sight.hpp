@@ -23,7 +23,7 @@ struct Glimpse {
 // Finds what other solids, and the edge of the screen, leave in view of one bone's near side.
 class Sight {
  public:
-  enum class Itself { counted, ignored };  // among the things that may hide a bone
+  enum class Itself { counted, grazed, ignored };  // among the things that may hide a bone
 
   // `tableau` outlives the sight.
   Sight(const Tableau& tableau, std::size_t most_glimpses);

@@ -82,9 +82,13 @@ void Solid::bound(const Box& space, const Lens& lens) noexcept {
 }
 
 Tableau::Tableau(const Rig& rig)
-    : rig_(rig), posed_(rig.bones().size()), solids_(posed_.size()), index_(posed_.size()) {
+    : rig_(rig),
+      profiles_(rig),
+      posed_(rig.bones().size()),
+      solids_(posed_.size()),
+      index_(posed_.size()) {
   for (std::size_t i = 0; i < solids_.size(); ++i) {
-    const std::vector<float>& profile = rig.bones()[i].profile;
+    const std::span<const float> profile = profiles_[i];
     facets_.resize(facets_.size() + profile.size() + 1);
     solids_[i].concave = is_concave(profile);
   }
@@ -93,6 +97,9 @@ Tableau::Tableau(const Rig& rig)
 
 void Tableau::set(const Values& values) noexcept {
   pose(rig_, values, posed_);
+  profiles_.blend(values);
+  for (const std::size_t bone : profiles_.blended())
+    solids_[bone].concave = is_concave(profiles_[bone]);
   const Camera camera(values);
   lens_ = camera.lens;
   const double zoom = zoom_ = std::abs(camera.zoom);
@@ -101,14 +108,14 @@ void Tableau::set(const Values& values) noexcept {
 
   std::size_t used = 0;
   for (std::size_t i = 0; i < solids_.size(); ++i) {
-    const std::vector<float>& profile = rig_.bones()[i].profile;
+    const std::span<const float> profile = profiles_[i];
     const auto facets = std::span(facets_).subspan(used, profile.size() + 1);
     const auto cones = std::span(cones_).subspan(used, facets.size());
     used += facets.size();
 
     const glm::dvec3 start = camera.to_view(posed_[i].start.position);
-    const double length = zoom * values[param_id("bone.*.length", i)];
-    const double r = zoom * values[param_id("bone.*.r", i)];
+    const double length = zoom * stretched_length(values, i);
+    const double r = zoom * stretched_r(values, i);
     const double widest = r * std::ranges::max(profile);
 
     Solid& solid = solids_[i];
@@ -130,7 +137,7 @@ void Tableau::set_radius(std::size_t bone, float r) noexcept {
   Solid& solid = solids_[bone];
   const auto first = static_cast<std::size_t>(solid.facets.data() - facets_.data());
   shape(solid, std::span(facets_).subspan(first, solid.facets.size()),
-        std::span(cones_).subspan(first, solid.facets.size()), rig_.bones()[bone].profile, r);
+        std::span(cones_).subspan(first, solid.facets.size()), profiles_[bone], r);
 }
 
 void Tableau::index() noexcept {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "beam/box_index.hpp"
+#include "beam/profiles.hpp"
 #include "rig/camera.hpp"
 #include "rig/pose.hpp"
 
@@ -112,6 +113,7 @@ class Tableau {
   std::span<const Solid> solids() const noexcept { return solids_; }
   std::span<Solid> solids() noexcept { return solids_; }
   std::span<const PosedBone> posed() const noexcept { return posed_; }
+  const Profiles& profiles() const noexcept { return profiles_; }
   // View space is the world times both of these. The zoom is never negative.
   const glm::dmat3& turn() const noexcept { return turn_; }
   double zoom() const noexcept { return zoom_; }
@@ -126,6 +128,7 @@ class Tableau {
 
  private:
   const Rig& rig_;
+  Profiles profiles_;
   std::vector<PosedBone> posed_;
   std::vector<Facet> facets_;
   std::vector<Cone> cones_;  // one for each facet, though caps leave theirs unused

@@ -1,5 +1,6 @@
 #include <cstdio>
 
+#include "base/text.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
 #include "show/lanes/blank.hpp"
@@ -7,6 +8,7 @@
 #include "show/lanes/import.hpp"
 #include "show/lanes/import_lay.hpp"
 #include "show/lanes/info.hpp"
+#include "show/lanes/thin.hpp"
 
 namespace animac {
 namespace {
@@ -152,12 +154,40 @@ class TapeImport final : public Command {
   LaneImportRequest request_;
 };
 
+class TapeThin final : public Command {
+ public:
+  Description describe() override {
+    const std::vector<Option> output{
+        required_option({"-o,--output", "OUT", &request_.output, "The rig to write"}),
+        {"--overwrite", "", &request_.overwrite, "Replace it if it exists"},
+        lanes_option(request_.lanes, "Only these (default: all that move)"),
+        {"--tolerance", "PERCENT", &request_.tolerance,
+         "How far a value may stray, in per cent of its knob (default: 0.25)",
+         Option::Limits{0, 100}}};
+    return {.name = "thin",
+            .summary = "Turn a tape into a rig with as few key frames as will do",
+            .options = joined({{tape_to_read(request_.tape)},
+                               rig_either_way(request_.rig, "The rig (default: the tape's)"),
+                               output}),
+            .examples = {"animac tape thin take.wav -o keyed.toml --tolerance 1"}};
+  }
+
+  int run() override {
+    std::fputs(printable(watched(request_.output, thin_tape, request_)).c_str(), stderr);
+    std::fputc('\n', stderr);
+    return 0;
+  }
+
+ private:
+  ThinningRequest request_;
+};
+
 class TapeGroup final : public Command {
  public:
   Description describe() override {
     return {.name = "tape",
-            .summary = "Make, inspect, export and import control tapes",
-            .commands = {&new_, &info_, &export_, &import_}};
+            .summary = "Make, inspect, export, import and thin control tapes",
+            .commands = {&new_, &info_, &export_, &import_, &thin_}};
   }
 
   int run() override { return 0; }
@@ -167,6 +197,7 @@ class TapeGroup final : public Command {
   TapeInfo info_;
   TapeExport export_;
   TapeImport import_;
+  TapeThin thin_;
 };
 
 }  // namespace

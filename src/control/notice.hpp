@@ -17,7 +17,7 @@ struct Feedback {
 };
 
 // What the audio thread leaves for another to do. A Gesture was made while learning. An Order is
-// a change of rig, or else the storing of a scene, whose Settings came just before it.
+// a change of rig, or else the storing of a scene or a key, whose Settings came just before it.
 struct Notice {
   std::variant<Feedback, Gesture, Setting, Order> news;
   std::uint32_t edition = 0;  // of the act that it came from

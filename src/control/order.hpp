@@ -44,7 +44,13 @@ enum class Verb : std::uint8_t {
   disarm,
   touch,
   undo,
+  // For the keys.
+  key,
+  run_keys,
+  keys_on,
+  keys_back,
   // No file can name these.
+  key_seek,
   seek,
   skip,
   time_code,
@@ -59,8 +65,9 @@ inline constexpr auto verb_words = std::to_array<std::string_view>(
      "next_rig",  "previous_rig",  "tap",        "clock",          "start",         "stop",
      "continue",  "play",          "rewind",     "reverse",        "faster",        "slower",
      "speed",     "scrub",         "next_frame", "previous_frame", "loop",          "loop_start",
-     "loop_end",  "record",        "arm",        "disarm",         "touch",         "undo"});
-static_assert(verb_words.size() == static_cast<std::size_t>(Verb::seek));
+     "loop_end",  "record",        "arm",        "disarm",         "touch",         "undo",
+     "key",       "run_keys",      "keys_on",    "keys_back"});
+static_assert(verb_words.size() == static_cast<std::size_t>(Verb::key_seek));
 
 // Whether it picks one of several by `number`.
 constexpr bool picks(Verb verb) noexcept {

@@ -134,6 +134,12 @@ double Strips::blend(ParamId id, double own, double step_s) noexcept {
   return base.now * strip.factor.now + strip.offset.now;
 }
 
+void Strips::underlie(std::span<const ParamId> ids, const Values& values) noexcept {
+  for (const ParamId id : ids) {
+    if (strips_[id].hold == Hold::rig) strips_[id].base = {values[id], values[id]};
+  }
+}
+
 void Strips::apply(Values& values, double step_s) noexcept {
   for (const ParamId id : touched_) {
     values[id] = static_cast<float>(

@@ -46,6 +46,9 @@ class Strips {
   void adopt_as_offset(ParamId id) noexcept;
   void adopt_as_factor(ParamId id) noexcept;
 
+  // For values that keys or clips move: the rig's own is now this, for a knob to pick up from.
+  void underlie(std::span<const ParamId> ids, const Values& values) noexcept;
+
   // `values` comes in as the rig's own. `step_s` is the time since the last call.
   void apply(Values& values, double step_s) noexcept;
 

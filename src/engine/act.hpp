@@ -8,6 +8,7 @@
 #include "control/scenes.hpp"
 #include "engine/video_feed.hpp"
 #include "motion/follower.hpp"
+#include "motion/moves.hpp"
 #include "motion/oscillator.hpp"
 #include "rig/rig.hpp"
 #include "tape/cited_file.hpp"
@@ -21,6 +22,7 @@ struct Act {
   std::vector<Control> controls;
   std::vector<Follower> followers;
   std::vector<Scene> scenes;
+  Moves moves;
   std::vector<std::shared_ptr<VideoFeed>> videos;  // as the rig's artwork numbers them
 
   // For a tape to carry.
@@ -37,6 +39,8 @@ struct Act {
 inline void hold_still(Act& act) {
   for (Oscillator& oscillator : act.oscillators) oscillator.targets.clear();
   for (Follower& follower : act.followers) follower.targets.clear();
+  act.moves = {};
+  act.rig.set_rest(param_id("motion.exaggerate"), 1);
 }
 
 // How many of a card's inputs it listens to, counting from the first.

@@ -3,7 +3,7 @@
 namespace animac {
 
 std::vector<ParamId> moved_by_itself(const Act& act) {
-  std::vector<ParamId> ids;
+  std::vector<ParamId> ids = moved_ids(act.rig, act.moves);
   for (const Oscillator& oscillator : act.oscillators)
     ids.insert(ids.end(), oscillator.targets.begin(), oscillator.targets.end());
   for (const Follower& follower : act.followers)
@@ -23,6 +23,9 @@ RowSet rows_in_use(const Act& act) {
   std::ranges::for_each(moved_by_itself(act), use);
   for (const Control& control : act.controls) {
     if (!control.order) use(control.target);
+  }
+  for (ParamId id = 0; id < spec::rig_rows.size() && !act.moves.keys.empty(); ++id) {
+    if (params.spec(id).group() == "keys") use(id);
   }
   for (const Scene& scene : act.scenes) std::ranges::for_each(scene.settings, use, &Setting::id);
   return rows;

@@ -24,7 +24,10 @@ Animator::Animator(const Act& act, const Feeds& feeds, std::uint32_t edition)
       tempo_(rig_.rest()[bpm]),
       followers_(rig_.params(), act.followers),
       oscillators_(rig_.params(), act.oscillators),
-      self_moving_(moved_by_itself(act)) {
+      self_moving_(moved_by_itself(act)),
+      mover_(rig_, act.moves, self_moving_),
+      mailbox_{feeds.notices, edition},
+      has_keys_(!act.moves.keys.empty()) {
   frame_.values = hands_ = rig_.rest();
   frame_.armed.resize(rig_.bones().size());
   if (feeds.deck != nullptr) tape_.emplace(act, feeds, edition);
@@ -49,9 +52,38 @@ void Animator::keep_time() noexcept {
     if (order.verb == Verb::stop) tempo_.stop(time_s);
     if (order.verb == Verb::record && feeds_.record != nullptr)
       feeds_.record->turn(order.switches(feeds_.record->is_on()));
+    if (order.verb >= Verb::key && order.verb <= Verb::key_seek) work_keys(order);
     if (tape_) tape_->obey(order, time_s, frame_, desk_.cursor().bone);
   }
   desk_.transport().clear();
+}
+
+// Whoever writes a key into the rig then takes the hands off, and moves on.
+void Animator::work_keys(const Order& order) noexcept {
+  constexpr ParamId run = param_id("keys.run");
+  constexpr ParamId at = param_id("keys.at");
+  Strips& strips = desk_.strips();
+  const bool ran = strips.total(run) >= 0.5;
+  double time = ran && has_keys_ ? mover_.key_time() : strips.total(at);
+  const double step = strips.total(param_id("keys.step"));
+  if (order.verb == Verb::key_seek && std::isfinite(order.amount)) time = order.amount;
+  if (order.verb == Verb::keys_on) time += step;
+  if (order.verb == Verb::keys_back) time = std::max(time - step, 0.0);
+
+  const bool runs = order.verb == Verb::run_keys ? order.switches(ran)
+                                                 : order.verb == Verb::key && ran && has_keys_;
+  strips.glide(run, runs ? 1 : 0, 0);
+  if (!runs) strips.glide(at, time, 0);
+  if (order.verb != Verb::key || !mailbox_.has_room(strips.touched().size() + 1)) return;
+  for (const ParamId id : strips.touched()) {
+    const ParamSpec& row = strips.spec(id);
+    const auto value =
+        static_cast<float>(std::clamp<double>(strips.total(id), row.limits.min, row.limits.max));
+    if (row.is_pose() && !strips.is_released(id))
+      mailbox_.post(Setting{id, row.kind == Kind::choice ? row.admit(value) : value});
+  }
+  mailbox_.post(
+      Order{.verb = Verb::key, .other = runs ? 1 : -1, .amount = static_cast<float>(time)});
 }
 
 // A file has no knob that could be out of place, and no count-in or latency.
@@ -96,6 +128,7 @@ void Animator::take_place_of(Animator& old, const Legacy& legacy) noexcept ANIMA
     desk_.patch().wire(heir).inherit(old.desk_.patch().wire(i));
   for (const auto& [heir, i] : legacy.oscillators) oscillators_.inherit(heir, old.oscillators_, i);
   for (const auto& [heir, i] : legacy.followers) followers_.inherit(heir, old.followers_, i);
+  mover_.inherit(old.mover_, legacy.new_ids, legacy.change == Change::edit);
 }
 
 void Animator::advance() noexcept ANIMAC_NONBLOCKING {
@@ -123,6 +156,10 @@ void Animator::latch(double step_s) noexcept {
   const double glide_s = tape_ && step_s == 0 ? std::max(frame_.start_s, 0.0) : step_s;
 
   std::ranges::copy(rig_.rest(), values.begin());
+  const double moved_s = tape_ && tape_->has_leapt() ? 0 : step_s;
+  mover_.lead({time_s, moved_s, tempo_.bar_at(frame_.start_s)}, values);
+  frame_.key_time = mover_.key_time();
+  desk_.strips().underlie(mover_.led(), values);
   desk_.apply(values, frame_.start_s, glide_s);
   keep_time();
   if (tape_) std::ranges::copy(values, hands_.begin());
@@ -139,7 +176,13 @@ void Animator::latch(double step_s) noexcept {
   admit(bpm);
   std::ranges::for_each(desk_.strips().touched(), admit);
   std::ranges::for_each(self_moving_, admit);
-  if (tape_) tape_->head().play(values, hands_, desk_.strips(), step_s);
+  mover_.shape(values);
+  if (!tape_) return mover_.solve(moved_s, {}, values);
+
+  TapeHead& head = tape_->head();
+  head.play(values, hands_, desk_.strips(), step_s);
+  mover_.solve(moved_s, head.leave(), values);
+  head.accept(values);
 }
 
 void Animator::end_frame(const std::optional<Tile>& tile) noexcept {
@@ -173,7 +216,7 @@ void Animator::seek(double time_s) {
   time_s += rounding_s;
   if (frame_.number < 0) advance();
   const bool fed = feeds_.score != nullptr || feeds_.sound != nullptr;
-  if (!fed && desk_.untouched() && !oscillators_.bends_time()) {
+  if (!fed && desk_.untouched() && !oscillators_.bends_time() && !mover_.remembers()) {
     const auto leap = static_cast<std::int64_t>((time_s - frame_.end_s) * pace_.refresh_hz) - 1;
     if (leap > 0) {
       frame_.number += leap;

@@ -8,6 +8,7 @@
 #include "engine/frame.hpp"
 #include "engine/legacy.hpp"
 #include "engine/tape_player.hpp"
+#include "motion/mover.hpp"
 
 namespace animac {
 
@@ -53,6 +54,7 @@ class Animator {
   void take_cues() noexcept;
   void listen(double step_s) noexcept;
   void keep_time() noexcept;
+  void work_keys(const Order& order) noexcept;
   void latch(double step_s) noexcept;
   void end_frame(const std::optional<Tile>& tile) noexcept;
 
@@ -64,7 +66,10 @@ class Animator {
   FollowerBank followers_;
   OscillatorBank oscillators_;
   std::optional<TapePlayer> tape_;
-  std::vector<ParamId> self_moving_;  // by the oscillators and followers
+  std::vector<ParamId> self_moving_;  // by anything but a hand
+  Mover mover_;
+  Mailbox mailbox_;
+  bool has_keys_;
   Values hands_;
   Pace pace_;
   Frame frame_;

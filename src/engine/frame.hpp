@@ -33,6 +33,7 @@ struct Frame {
   Values values;
   Cursor cursor;
   Bar bar;
+  double key_time = 0;
   TapeStatus tape;
   std::vector<std::uint8_t> armed;  // 1 for each bone that is
   bool recording = false;

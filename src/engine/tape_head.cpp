@@ -23,10 +23,12 @@ float generated(const ParamSpec& row, float value, float hand) noexcept {
 TapeHead::TapeHead(const Act& act, Deck& deck)
     : rig_(act.rig),
       deck_(deck),
-      lanes_(lane_count(rig_.params())),
-      taped_(lanes_.size(), no_value),
-      live_(lanes_.size()),
-      weights_(lanes_.size()),
+      lanes_(rig_.params().size()),
+      first_solver_(rig_.params().first_of(spec::Family::reach)),
+      taped_(lane_count(rig_.params()), no_value),
+      live_(taped_.size()),
+      weights_(lanes_.size(), 1),
+      played_values_(taped_.size()),
       touch_(deck.setup().touch) {
   const DeckSetup& setup = deck.setup();
   const LaneList all(rig_.params());
@@ -34,7 +36,7 @@ TapeHead::TapeHead(const Act& act, Deck& deck)
   for (const LaneList& reel : setup.reels) maps_.emplace_back(reel, all);
   const std::vector<bool> lacked = lacked_lanes(rig_.params(), setup);
   const std::vector<bool> pinned = pinned_lanes(act, lacked);
-  for (ParamId id = 0; id < lanes_.size(); ++id) {
+  for (ParamId id = 0; id < taped_.size(); ++id) {
     lanes_[id].pinned = pinned[id];
     lanes_[id].lacked = lacked[id];
     if (!lacked[id] || setup.overdubs) played_.push_back(id);
@@ -42,18 +44,18 @@ TapeHead::TapeHead(const Act& act, Deck& deck)
 
   // A knob that is to pick up must find the taped value in its strip. With real knobs all do.
   for (const Control& control : act.controls) {
-    if (control.order || control.target >= lanes_.size()) continue;
+    if (control.order || control.target >= taped_.size()) continue;
     lanes_[control.target].follows |=
         control.takeover != Takeover::jump || control.is_encoder() || setup.live;
   }
   for (const ParamId id : act.armed) {
-    if (id >= lanes_.size()) continue;
-    lanes_[id].armed = true;
-    lanes_[id].owned = !lanes_[id].follows;
-    lanes_[id].ramp = setup.blends_in ? 0 : 1;
+    Lane& lane = lanes_[lane_of(id)];
+    lane.armed = true;
+    lane.owned = !lane.follows;
+    lane.ramp = setup.blends_in ? 0 : 1;
   }
   for (const ParamId id : act.pinned) {
-    if (id >= lanes_.size()) continue;
+    if (id >= first_solver_) lanes_[lane_of(id)].pinned = true;
     lanes_[id].owned = true;  // if it is armed, it starts from what it was set to
   }
   for (Lane& lane : lanes_) lane.follows |= setup.live;
@@ -78,8 +80,32 @@ void TapeHead::inherit(const TapeHead& old, const Legacy& legacy) noexcept {
 
 void TapeHead::arm(ParamId id, bool on) noexcept {
   if (id >= lanes_.size()) return;
-  lanes_[id].armed = on;
-  lanes_[id].waiting = false;
+  lanes_[lane_of(id)].armed = on;
+  lanes_[lane_of(id)].waiting = false;
+}
+
+ParamId TapeHead::lane_of(ParamId id) const noexcept {
+  return id >= first_solver_ ? rig_.params().member_span(id).first : id;
+}
+
+// A solver has no lane, and so nothing of its own on the tape to wipe: it never waits for a hand.
+void TapeHead::arm_solvers(const Strips& strips, float step, float punch) noexcept {
+  for (ParamId id = first_solver_; id < lanes_.size(); ++id) {
+    const bool moved = std::exchange(lanes_[id].moves, strips.moves(id)) != strips.moves(id);
+    Lane& lane = lanes_[lane_of(id)];
+    lane.armed |= moved && touch_ && !strips.is_released(id);
+    if (lane_of(id) != id) continue;
+    lane.ramp = saturate(lane.ramp + (lane.armed ? step : -step));
+    weights_[id] = lane.pinned && !lane.armed ? 1 : smoothstep(std::min(lane.ramp, punch));
+  }
+}
+
+void TapeHead::accept(const Values& solved) noexcept {
+  for (const ParamId id : played_) {
+    if (solved[id] == played_values_[id]) continue;
+    live_[id] = solved[id];
+    weights_[id] = 1;
+  }
 }
 
 void TapeHead::arm_limb(std::size_t bone, bool on) noexcept {
@@ -123,10 +149,10 @@ void TapeHead::play(Values& values, const Values& hands, Strips& strips, double 
   const float punch = deck_.setup().punch_share(deck_.heard().time);
   const bool counts_in = deck_.shown().beats_left + deck_.heard().beats_left > 0;
   const auto step = static_cast<float>(step_s / blend_s);
+  std::copy_n(values.begin(), live_.size(), live_.begin());
   for (const ParamId id : played_) {
     Lane& lane = lanes_[id];
     const bool moved = std::exchange(lane.moves, strips.moves(id)) != strips.moves(id);
-    live_[id] = values[id];
     weights_[id] = 1;
     if (lane.pinned) continue;
     if (std::isnan(taped_[id])) {
@@ -153,6 +179,8 @@ void TapeHead::play(Values& values, const Values& hands, Strips& strips, double 
   }
   // The performer can always put the light out.
   if (strips.moves(blackout_lane) > 0 && hands[blackout_lane] >= 0.5F) values[blackout_lane] = 1;
+  arm_solvers(strips, step, punch);
+  std::copy_n(values.begin(), played_values_.size(), played_values_.begin());
 }
 
 }  // namespace animac

@@ -5,6 +5,7 @@
 #include "control/desk.hpp"
 #include "engine/feeds.hpp"
 #include "engine/legacy.hpp"
+#include "motion/solve/leave.hpp"
 
 namespace animac {
 
@@ -20,7 +21,7 @@ class TapeHead {
   void arm(ParamId id, bool on) noexcept;
   void arm_limb(std::size_t bone, bool on) noexcept;  // with all its descendants
   bool is_armed(std::size_t bone) const noexcept;     // in any of its values
-  bool has_armed(ParamId id) const noexcept { return lanes_[id].armed; }
+  bool has_armed(ParamId id) const noexcept { return lanes_[lane_of(id)].armed; }
   bool& touch() noexcept { return touch_; }  // whether moving a value arms it
 
   // Gives every armed value back to the tape, until a hand moves it again.
@@ -32,9 +33,15 @@ class TapeHead {
   // and followers. Call once the deck has turned.
   void play(Values& values, const Values& hands, Strips& strips, double step_s) noexcept;
 
+  // After that, for the solvers; and then what they have made of the values.
+  Leave leave() const noexcept { return {weights_, live_}; }
+  void accept(const Values& solved) noexcept;
+
   // For an overdub: each lane as if there were no tape, and how far that counted.
   std::span<const float> live() const noexcept { return live_; }
-  std::span<const float> weights() const noexcept { return weights_; }
+  std::span<const float> weights() const noexcept {
+    return std::span(weights_).first(live_.size());
+  }
 
  private:
   struct Lane {
@@ -48,15 +55,18 @@ class TapeHead {
     unsigned moves = 0;  // its strip's
   };
 
+  ParamId lane_of(ParamId id) const noexcept;
+  void arm_solvers(const Strips& strips, float step, float punch) noexcept;
   void shadow(ParamId id, float added, bool is_taken, Strips& strips) noexcept;
 
   const Rig& rig_;
   Deck& deck_;
   std::vector<LaneMap> maps_;  // from each reel
   std::size_t reel_ = 0;
-  std::vector<Lane> lanes_;
+  std::vector<Lane> lanes_;  // for every value. A solver's first says whether that is armed.
+  ParamId first_solver_;
   std::vector<ParamId> played_;  // the lanes that a tape or an overdub has any part in
-  Values taped_, live_, weights_;
+  Values taped_, live_, weights_, played_values_;
   bool touch_;
 };
 

@@ -1,8 +1,10 @@
 animac_folder(formats
   SOURCES
-    artwork_reader.cpp control_reader.cpp
+    artwork_reader.cpp
+    control_reader.cpp
     csv.cpp
     csv_reader.cpp
+    key_text.cpp
     knob_reader.cpp
     map_file.cpp
     midi_file.cpp
@@ -15,6 +17,12 @@ animac_folder(formats
     reel_reader.cpp
     reel_writer.cpp
     resampler.cpp
+    rig/graft.cpp
+    rig/joints.cpp
+    rig/keys.cpp
+    rig/moves.cpp
+    rig/names.cpp
+    rig/parts.cpp
     rig_file.cpp
     rig_text.cpp
     scene_file.cpp

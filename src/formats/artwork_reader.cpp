@@ -11,21 +11,6 @@
 namespace animac {
 namespace {
 
-Citation read_citation(const TomlValue& value) {
-  const auto text = value.text();
-  if (!text) return {};
-  if (trimmed(*text).empty()) {
-    value.fault("this is empty", "fill it in, or take the line out");
-  } else if (text->size() > max_text_bytes) {
-    value.fault(fmt::format("this is over {} bytes long", max_text_bytes), "shorten it");
-  } else if (text->find('\0') != std::string::npos) {
-    value.fault("this holds a zero byte", "take it out");
-  } else {
-    return {*text, value.place()};
-  }
-  return {};
-}
-
 Crop read_crop(const TomlValue& value) {
   const std::vector<TomlValue> sides = value.list();
   if (value.type() != TomlValue::Type::list) return {};
@@ -48,11 +33,27 @@ bool can_be_modulated(const ParamSpec& row) {
 
 }  // namespace
 
+Citation read_citation(const TomlValue& value) {
+  const auto text = value.text();
+  if (!text) return {};
+  if (trimmed(*text).empty()) {
+    value.fault("this is empty", "fill it in, or take the line out");
+  } else if (text->size() > max_text_bytes) {
+    value.fault(fmt::format("this is over {} bytes long", max_text_bytes), "shorten it");
+  } else if (text->find('\0') != std::string::npos) {
+    value.fault("this holds a zero byte", "take it out");
+  } else {
+    return {*text, value.place()};
+  }
+  return {};
+}
+
 Wardrobe read_wardrobe(const TomlValue& bone) {
   constexpr auto ways = std::to_array<std::string_view>({"up", "right"});
   Wardrobe wardrobe{.thickness = read_citation(bone["thickness"]),
                     .paint = read_citation(bone["paint"]),
                     .art = read_citation(bone["art"]),
+                    .weights = read_citation(bone["weights"]),
                     .text = read_citation(bone["text"]),
                     .font = read_citation(bone["font"]),
                     .raster = read_citation(bone["raster"]),
@@ -71,6 +72,8 @@ Wardrobe read_wardrobe(const TomlValue& bone) {
   }
   if (!bone.has("text"))
     bone.refuse("font", "the bone has no text for this font", "add text = \"...\"");
+  if (!bone.has("art") && !bone.has("text"))
+    bone.refuse("weights", "the bone has no line art for these to move", "add art = \"FILE\"");
   if (!bone.has("raster") && !bone.has("camera"))
     bone.refuse("crop", "the bone has no picture to crop", "add raster = \"FILE\"");
   return wardrobe;

@@ -8,6 +8,9 @@ namespace animac {
 
 inline constexpr std::size_t max_text_bytes = 4096;
 
+// A file's name, or some words.
+Citation read_citation(const TomlValue& value);
+
 // What a [[bone]] wears and carries. No file is opened.
 Wardrobe read_wardrobe(const TomlValue& bone);
 

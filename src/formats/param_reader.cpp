@@ -55,7 +55,9 @@ std::optional<double> read_param(const TomlValue& value, const ParamSpec& row) {
   if (row.kind == Kind::choice || (value.type() == Type::text && !row.words.empty())) {
     return value.choice(row.words);
   }
-  return value.number(row.limits.min, row.limits.max);
+  const std::optional<double> number = value.number();
+  return !number || row.limits.holds(*number) ? number
+                                              : value.number(row.limits.min, row.limits.max);
 }
 
 Diagnostic no_match(const ParamTable& params, std::string_view target, Place place) {

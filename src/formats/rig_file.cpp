@@ -3,13 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "base/text.hpp"
 #include "formats/artwork_reader.hpp"
 #include "formats/control_reader.hpp"
 #include "formats/param_reader.hpp"
+#include "formats/rig/joints.hpp"
+#include "formats/rig/moves.hpp"
+#include "formats/rig/parts.hpp"
 #include "formats/scene_file.hpp"
 #include "formats/wording.hpp"
 
@@ -18,65 +20,36 @@ namespace {
 
 using Tables = std::vector<TomlValue>;
 
-Tables limited_tables(const TomlValue& root, std::string_view kind, std::size_t most) {
-  Tables tables = root[kind].tables();
-  if (tables.size() > most) {
-    throw Error(tables[most].place(), fmt::format("the rig has {} {}s", tables.size(), kind),
-                fmt::format("keep to at most {}", most));
-  }
-  return tables;
+// In the order of the families.
+constexpr std::array<std::size_t, spec::families.size()> most_members{
+    max_bones, max_warps,  max_tones,   max_modulators, max_blends,  max_oscillators, max_followers,
+    max_clips, max_steers, max_reaches, max_reaches,    max_springs, max_flocks};
+
+void keep_within(std::size_t count, std::size_t most, std::string_view kind,
+                 const TomlValue& where) {
+  if (count <= most) return;
+  throw Error(where.place(),
+              fmt::format("the rig has {} {}{}s", count, kind, kind.ends_with("ch") ? "e" : ""),
+              fmt::format("keep to at most {}", most));
 }
 
-// What would keep a path from naming it, if anything.
-std::string unfit_name(const std::string& name) {
-  if (trimmed(name).empty()) return "be empty";
-  if (name.size() > max_name_bytes) return fmt::format("be over {} bytes long", max_name_bytes);
-  if (name == "navel") return "be \"navel\"";
-  if (name.starts_with('#')) return "start with #";
-  if (name.find('*') != std::string::npos) return "hold *";
-  return printable(name) == name ? "" : "hold control characters";
+std::vector<Names> read_names(const TomlValue& root, std::span<Graft> grafts) {
+  const auto kind = [](std::size_t family) { return spec::families[family].front().group(); };
+  std::vector<Names> names;
+  for (std::size_t family = 0; family < most_members.size(); ++family) {
+    const Tables tables = root[kind(family)].tables();
+    if (const std::size_t most = most_members[family]; tables.size() > most)
+      keep_within(tables.size(), most, kind(family), tables[most]);
+    names.emplace_back(tables, kind(family));
+  }
+  for (Graft& graft : grafts) {
+    graft.enrol(names);
+    for (std::size_t family = 0; family < most_members.size(); ++family)
+      keep_within(names[family].in_order().size(), most_members[family], kind(family),
+                  graft.table());
+  }
+  return names;
 }
-
-// The names of one family: one for each table, and no two alike.
-class Names {
- public:
-  Names(const Tables& tables, std::string_view kind) : in_order_(tables.size()) {
-    for (std::size_t i = 0; i < tables.size(); ++i) {
-      const TomlValue value = tables[i]["name"];
-      const auto name = value.text();
-      if (!name) continue;
-      if (const std::string unfit = unfit_name(*name); !unfit.empty()) {
-        value.fault("a name may not " + unfit, "choose another");
-      } else if (!claim(*name, i)) {
-        value.fault(fmt::format("the {} on line {} is already named {}", kind,
-                                tables[index_.at(*name)].place().line, in_quotes(*name)),
-                    "give each its own name");
-      }
-    }
-    for (std::size_t i = 0; i < tables.size(); ++i) {
-      for (auto name = fmt::format("{}{}", kind, i + 1); in_order_[i].empty(); name += '_') {
-        claim(name, i);
-      }
-    }
-  }
-
-  const std::vector<std::string>& in_order() const { return in_order_; }
-
-  std::optional<int> find(const std::string& name) const {
-    const auto found = index_.find(name);
-    return found == index_.end() ? std::nullopt : std::optional(static_cast<int>(found->second));
-  }
-
- private:
-  bool claim(const std::string& name, std::size_t index) {
-    const bool free = index_.emplace(name, index).second;
-    if (free) in_order_[index] = name;
-    return free;
-  }
-
-  std::vector<std::string> in_order_;
-  std::map<std::string, std::size_t> index_;
-};
 
 int read_parent(const TomlValue& from, int bone, const Names& names) {
   if (!from) return bone > 0 ? bone - 1 : navel;
@@ -90,22 +63,6 @@ int read_parent(const TomlValue& from, int bone, const Names& names) {
   from.fault("no bone is named " + in_quotes(*name),
              meant ? did_you_mean(*meant) : "name another bone, or \"navel\"");
   return navel;
-}
-
-std::vector<float> read_radii(const TomlValue& value) {
-  const std::vector<TomlValue> points = value.list();
-  if (value.type() != TomlValue::Type::list) return {1};
-  if (points.empty() || points.size() > max_profile_points) {
-    value.fault(fmt::format("a profile cannot have {} points", points.size()),
-                fmt::format("give it from 1 to {}", max_profile_points));
-    return {1};
-  }
-  std::vector<float> profile;
-  profile.reserve(points.size());
-  for (const TomlValue& point : points) {
-    profile.push_back(static_cast<float>(point.number(0, spec::vast).value_or(1)));
-  }
-  return profile;
 }
 
 // Reports each circle of parents once, and cuts it so that the reading can go on.
@@ -132,45 +89,64 @@ void cut_circles(std::vector<Bone>& bones, const Tables& tables) {
   }
 }
 
-std::vector<Bone> read_bones(const Tables& tables) {
-  const Names names(tables, "bone");
+std::vector<Bone> read_bones(Tables tables, const Names& names, std::span<const Graft> grafts) {
   std::vector<Bone> bones;
   for (int i = 0; i < std::ssize(tables); ++i) {
     const TomlValue& table = tables[i];
     table.required("name", "\"arm\"");
     table.required("length", "0.3");
     bones.push_back({names.in_order()[i], read_parent(table["from"], i, names),
-                     read_radii(table["profile"]), read_wardrobe(table)});
+                     read_radii(table["profile"]), read_wardrobe(table), read_freedom(table)});
+  }
+  for (const Graft& graft : grafts) {
+    graft.add_bones(bones);
+    if (const TomlValue from = graft.table()["from"])
+      bones[graft.anchor()].parent = read_parent(from, static_cast<int>(graft.anchor()), names);
+    tables.resize(bones.size(), graft.table());
   }
   cut_circles(bones, tables);
   return bones;
 }
 
-// Values lie in the order of the parameter table, so one count runs through them all.
-void read_values(Rig& rig, const TomlValue& root) {
-  ParamId id = 0;
-  const auto read = [&](const TomlValue& table, const ParamSpec& row) {
+void read_values(Rig& rig, const TomlValue& table, std::span<const ParamSpec> rows, ParamId id) {
+  for (const ParamSpec& row : rows) {
     if (const auto value = read_param(table[row.field()], row)) rig.set_rest(id, *value);
     ++id;
-  };
-  for (const ParamSpec& row : spec::rig_rows) read(root[row.group()], row);
-  for (const std::span<const ParamSpec> rows : spec::families) {
-    for (const TomlValue& table : root[rows.front().group()].tables()) {
-      for (const ParamSpec& row : rows) read(table, row);
-    }
   }
 }
 
-void read_oscillators(RigFile& into, const Tables& tables, const Names& names,
-                      TargetReader& targets) {
+// A part has no camera or light of its own.
+void read_values(Rig& rig, const TomlValue& root, bool is_whole) {
+  for (ParamId id = 0; id < spec::rig_rows.size(); ++id) {
+    const std::string_view group = spec::rig_rows[id].group();
+    if (is_whole || group == "keys") read_values(rig, root[group], {&spec::rig_rows[id], 1}, id);
+  }
+  for (const std::span<const ParamSpec> rows : spec::families) {
+    ParamId id = rig.params().first_of(spec::family_of(rows));
+    for (const TomlValue& table : root[rows.front().group()].tables())
+      read_values(rig, table, rows, std::exchange(id, id + rows.size()));
+  }
+}
+
+void place(Graft& graft, Rig& rig) {
+  const std::size_t anchor = graft.anchor();
+  rig.set_rest(param_id("bone.*.joint", anchor), static_cast<double>(Joint::relative));
+  for (const BoneParam param :
+       std::to_array<BoneParam>({"bone.*.theta", "bone.*.phi", "bone.*.twist", "bone.*.x",
+                                 "bone.*.y", "bone.*.z", "bone.*.joint"}))
+    read_values(rig, graft.table(), {&spec::bone_rows[param.index], 1}, param_id(param, anchor));
+  graft.set_values(rig);
+}
+
+void read_oscillators(RigFile& into, const Tables& tables, TargetReader& targets) {
   const ParamTable& params = into.rig.params();
   for (std::size_t i = 0; i < tables.size(); ++i) {
     const TomlValue target = tables[i].required("target", "\"camera.yaw\"");
     const auto seed = tables[i]["seed"].integer(0, std::numeric_limits<int>::max());
     // By its name, so that two noises differ unless they are given one seed.
-    const Oscillator& oscillator = into.oscillators.emplace_back(
-        Oscillator{targets.read(target),
-                   seed ? static_cast<std::uint32_t>(*seed) : hash_of(names.in_order()[i])});
+    const Oscillator& oscillator = into.oscillators.emplace_back(Oscillator{
+        targets.read(target), seed ? static_cast<std::uint32_t>(*seed)
+                                   : hash_of(params.names(spec::Family::oscillator)[i])});
 
     const auto too_late = std::ranges::find_if(oscillator.targets, [&](ParamId id) {
       const std::string_view group = params.spec(id).group();
@@ -200,38 +176,62 @@ Follower read_follower(const TomlValue& table, TargetReader& targets) {
   return follower;
 }
 
-}  // namespace
+// Springs and flocks cost time for each thing that they move.
+void limit_moves(const Moves& moves, const TomlValue& root) {
+  std::size_t sprung = 0;
+  std::size_t birds = 0;
+  for (const Spring& spring : moves.springs)
+    sprung += spring.targets.size() + spring.balls.size() + spring.swinging.size();
+  for (const Flock& flock : moves.flocks) birds += flock.bones.size();
+  keep_within(sprung, max_sprung, "sprung part", root["spring"]);
+  keep_within(birds, max_birds, "bird", root["flock"]);
+}
 
-RigFile read_rig(TomlFile& file) {
-  const TomlValue root = file.root();
-  const Tables bones = limited_tables(root, "bone", max_bones);
-  const Tables oscillators = limited_tables(root, "oscillator", max_oscillators);
-  const Tables followers = limited_tables(root, "follower", max_followers);
-  const Names oscillator_names(oscillators, "oscillator");
-  const Tables warps = limited_tables(root, "warp", max_warps);
-  const Tables modulators = limited_tables(root, "modulator", max_modulators);
-
+// Its own members come before its parts', so that they are numbered as its tables are.
+RigFile read_figure(const TomlValue& root, const PartStore::Source& source, bool is_whole,
+                    PartStore& parts) {
+  if (is_whole) parts.read_all(source);
+  std::vector<Graft> grafts = parts.grafts_in(root, source);
+  const std::vector<Names> names = read_names(root, grafts);
   Roster roster;
-  roster[spec::Family::warp] = Names(warps, "warp").in_order();
-  roster[spec::Family::tone] = Names(limited_tables(root, "tone", max_tones), "tone").in_order();
-  roster[spec::Family::modulator] = Names(modulators, "modulator").in_order();
-  roster[spec::Family::oscillator] = oscillator_names.in_order();
-  roster[spec::Family::follower] = Names(followers, "follower").in_order();
-  RigFile read{Rig(std::move(roster), read_bones(bones))};
-  read_values(read.rig, root);
+  std::ranges::transform(names, roster.names.begin(), &Names::in_order);
+  RigFile read{Rig(std::move(roster), read_bones(root["bone"].tables(), names.front(), grafts))};
+  read_values(read.rig, root, is_whole);
+  for (Graft& graft : grafts) place(graft, read.rig);
+
   TargetReader targets(read.rig.params());
-  read_warps(read.rig, warps);
-  read_modulators(read.rig, modulators, targets);
-  read_oscillators(read, oscillators, oscillator_names, targets);
-  for (const TomlValue& table : followers) read.followers.push_back(read_follower(table, targets));
+  read_warps(read.rig, root["warp"].tables());
+  read_modulators(read.rig, root["modulator"].tables(), targets);
+  read_oscillators(read, root["oscillator"].tables(), targets);
+  for (const TomlValue& table : root["follower"].tables())
+    read.followers.push_back(read_follower(table, targets));
+  read.moves = read_moves(root, read.rig, targets);
+  for (const Graft& graft : grafts) graft.add_moves(read);
+  limit_moves(read.moves, root);
+  if (!is_whole) return read;
+
   read.controls = read_controls(root, read.rig, targets);
   read.scenes = read_scenes(root, read.rig.params(), targets);
   read.replaces_default = replaces_default_map(root);
-
-  root.refuse("key", "this version cannot play [[key]] tables", "move values by [[oscillator]]");
-  root.refuse("reach", "this version cannot solve [[reach]] tables", "set the bones' angles");
-  file.finish();
   return read;
+}
+
+}  // namespace
+
+RigFile read_rig(TomlFile& file, const RigHome& home) {
+  PartStore parts(file.root(), home, read_figure);
+  RigFile read = read_figure(file.root(), {file.root()}, true, parts);
+  file.finish();
+  parts.report(read);
+  return read;
+}
+
+std::string enclosing(std::string text, std::span<const Enclosure> enclosures) {
+  for (const auto& [file, folder, enclosed] : enclosures) {
+    text += fmt::format("\n[[enclosed]]\nfile = {}\nfolder = {}\ntext = {}\n", toml_quoted(file),
+                        toml_quoted(folder), toml_quoted(enclosed));
+  }
+  return text;
 }
 
 }  // namespace animac

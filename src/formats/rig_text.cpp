@@ -45,7 +45,12 @@ std::string unused_name(const std::string& wish, std::set<std::string>& taken) {
   return name;
 }
 
-// Where a rig names a value: a `target`, or a key that a scene sets.
+std::span<const TomlNode> items_of(const TomlNode& table, std::string_view key) {
+  const TomlNode* list = TomlText::find(table, key);
+  return list != nullptr ? std::span(list->items) : std::span<const TomlNode>();
+}
+
+// Where a rig names a value: a `target`, or in a `set`.
 struct Mention {
   std::string path;
   const TomlNode* node;
@@ -63,9 +68,21 @@ std::vector<Mention> mentions_in(const TomlNode& root) {
           if (item.type != NodeType::table) mentions.push_back({before + item.key, &item, &set});
         }
       };
+  std::vector<const TomlNode*> lists;
   for (const TomlNode& list : root.items) {
+    if (list.key != "part") lists.push_back(&list);  // a part has bones of its own
+    for (const TomlNode& steer :
+         list.key == "steer" ? std::span(list.items) : std::span<const TomlNode>()) {
+      for (const TomlNode& gait : items_of(steer, "gait")) {
+        if (const TomlNode* keys = TomlText::find(gait, "key")) lists.push_back(keys);
+      }
+    }
+  }
+  for (const TomlNode* each : lists) {
+    const TomlNode& list = *each;
     for (const TomlNode& table : list.items) {
-      if (const TomlNode* set = list.key == "scene" ? TomlText::find(table, "set") : nullptr)
+      if (const TomlNode* set =
+              table.type == NodeType::table ? TomlText::find(table, "set") : nullptr)
         add_keys(*set, *set, "");
       const TomlNode* target =
           table.type == NodeType::table ? TomlText::find(table, "target") : nullptr;
@@ -79,27 +96,15 @@ std::vector<Mention> mentions_in(const TomlNode& root) {
   return mentions;
 }
 
-// As the rig's reader would name them.
-std::vector<std::string> names_in(const TomlNode& root, std::string_view kind) {
-  std::vector<std::string> names;
-  const TomlNode* list = TomlText::find(root, kind);
-  for (std::size_t i = 0; list != nullptr && i < list->items.size(); ++i) {
-    const TomlNode* name = TomlText::find(list->items[i], "name");
-    names.push_back(name != nullptr ? name->text : fmt::format("{}{}", kind, i + 1));
-  }
-  return names;
-}
-
-Roster roster_in(const TomlNode& root) {
-  Roster roster;
-  for (std::size_t kind = 0; kind < spec::families.size(); ++kind)
-    roster.names[kind] = names_in(root, spec::families[kind].front().group());
-  return roster;
-}
-
 std::string written_node(const TomlNode& node) {
   if (node.type == NodeType::text) return toml_quoted(node.text);
   if (node.type == NodeType::boolean) return node.number != 0 ? "true" : "false";
+  if (node.type == NodeType::table) {
+    std::string text;
+    for (const TomlNode& item : node.items)
+      text += fmt::format("{} {} = {}", text.empty() ? "" : ",", item.key, written_node(item));
+    return '{' + text + " }";
+  }
   if (node.type != NodeType::list) return fmt::format("{}", node.number);
   std::vector<std::string> items(node.items.size());
   std::ranges::transform(node.items, items.begin(), written_node);
@@ -129,18 +134,23 @@ glm::dvec3 mirror_normal(const glm::dmat3& axes) {
 
 }  // namespace
 
-RigText::RigText(std::string text, std::string file)
-    : file_(std::move(file)), toml_(std::move(text), file_) {
+RigText::RigText(std::string text, std::string file, RigHome home)
+    : file_(std::move(file)), home_(std::move(home)), toml_(std::move(text), file_) {
   reread();
 }
 
 void RigText::reread() {
   TomlFile file(text(), file_);
-  rig_ = read_rig(file).rig;
+  RigFile read = read_rig(file, home_);
+  rig_ = std::move(read.rig);
+  keys_ = std::move(read.moves.keys);
 }
 
 const TomlNode& RigText::table_of(std::string_view kind, std::size_t index) const {
-  return TomlText::find(toml_.root(), kind)->items.at(index);
+  const std::span<const TomlNode> tables = items_of(toml_.root(), kind);
+  if (index >= tables.size())
+    throw Error(fmt::format("this {} comes from a part", kind), "change the part in a text editor");
+  return tables[index];
 }
 
 std::string RigText::name_of(int bone) const {
@@ -213,20 +223,33 @@ bool RigText::rename_a_target(const std::string& old_name, const std::string& na
   return false;
 }
 
+// Wherever a table names a bone, alone or in a list.
+void RigText::rename_in_tables(const std::string& old_name, const std::string& name) {
+  const auto find_one = [&]() -> const TomlNode* {
+    for (const TomlNode& list : toml_.root().items) {
+      for (const TomlNode& table :
+           list.type == NodeType::list ? std::span(list.items) : std::span<const TomlNode>()) {
+        for (const std::string_view key : {"from", "bone", "to", "ball"}) {
+          const TomlNode* node = TomlText::find(table, key);
+          if (node == nullptr || list.key == "part") continue;
+          if (node->text == old_name) return node;
+          const auto item = std::ranges::find(node->items, old_name, &TomlNode::text);
+          if (item != node->items.end()) return &*item;
+        }
+      }
+    }
+    return nullptr;
+  };
+  while (const TomlNode* node = find_one()) toml_.replace(*node, toml_quoted(name));
+}
+
 void RigText::rename(std::size_t bone, const std::string& name) {
   const std::string old_name = rig_.bones().at(bone).name;
   if (name == old_name) return;
   if (std::ranges::count(rig_.bone_names(), name) > 0)
     throw Error("a bone is already named " + in_quotes(name), "choose another name");
   toml_.set(table_of("bone", bone), "name", toml_quoted(name));
-  for (std::size_t child = 0; child < rig_.bones().size(); ++child) {
-    const TomlNode* from = TomlText::find(table_of("bone", child), "from");
-    if (from != nullptr && from->text == old_name) toml_.replace(*from, toml_quoted(name));
-  }
-  for (std::size_t warp = 0; warp < rig_.warped_bones().size(); ++warp) {
-    if (rig_.warped_bones()[warp] == bone)
-      toml_.set(table_of("warp", warp), "bone", toml_quoted(name));
-  }
+  rename_in_tables(old_name, name);
   while (spell_out_a_target(bone, name) || rename_a_target(old_name, name)) {
   }
   reread();
@@ -357,7 +380,7 @@ void RigText::mirror(std::size_t root) {
 void RigText::drop_warps(std::size_t bone) {
   const std::vector<std::size_t>& bones = rig_.warped_bones();
   const std::size_t first = std::ranges::find(bones, bone) - bones.begin();
-  for (std::size_t warp = bones.size(); warp-- > first;) {
+  for (std::size_t warp = items_of(toml_.root(), "warp").size(); warp-- > first;) {
     const TomlNode& table = table_of("warp", warp);
     if (bones[warp] == bone) {
       toml_.remove(*TomlText::find(toml_.root(), "warp"), table);
@@ -381,14 +404,43 @@ bool RigText::drop_a_target(const ParamTable& params) {
 
 void RigText::remove(std::size_t bone) {
   if (rig_.bones().size() == 1) throw Error("this is the only bone", "add another first");
-  for (std::size_t other = 0; other < rig_.bones().size(); ++other) {
+  for (std::size_t other = 0; other < items_of(toml_.root(), "bone").size(); ++other) {
     const bool is_child = std::cmp_equal(rig_.bones()[other].parent, bone);
     if (is_child)
       toml_.set(table_of("bone", other), "from", toml_quoted(name_of(rig_.bones()[bone].parent)));
   }
-  toml_.remove(*TomlText::find(toml_.root(), "bone"), table_of("bone", bone));
+  const TomlNode& table = table_of("bone", bone);
+  toml_.remove(*TomlText::find(toml_.root(), "bone"), table);
   drop_warps(bone);
-  while (drop_a_target(ParamTable(roster_in(toml_.root())))) {
+  Roster left = rig_.params().roster();
+  std::erase(left[spec::Family::bone], rig_.bones()[bone].name);
+  for (std::size_t warp = 0; warp < rig_.warped_bones().size(); ++warp) {
+    if (rig_.warped_bones()[warp] == bone)
+      std::erase(left[spec::Family::warp], rig_.params().names(spec::Family::warp)[warp]);
+  }
+  for (const ParamTable params(left); drop_a_target(params);) {
+  }
+  reread();
+}
+
+void RigText::hold_still() {
+  for (const std::string_view kind : {"key", "steer"}) {
+    while (!items_of(toml_.root(), kind).empty())
+      toml_.remove(*TomlText::find(toml_.root(), kind), items_of(toml_.root(), kind).back());
+  }
+  for (const std::string_view group : {"keys", "motion"}) {
+    if (const TomlNode* table = TomlText::find(toml_.root(), group))
+      toml_.remove(toml_.root(), *table);
+  }
+  for (std::size_t i = 0; i < items_of(toml_.root(), "blend").size(); ++i) {
+    const TomlNode* set = TomlText::find(table_of("blend", i), "set");
+    if (set == nullptr) continue;
+    toml_.remove(table_of("blend", i), *set);
+    toml_.set(table_of("blend", i), "set", "{}");
+  }
+  Roster left = rig_.params().roster();
+  left[spec::Family::steer].clear();
+  for (const ParamTable params(left); drop_a_target(params);) {
   }
   reread();
 }

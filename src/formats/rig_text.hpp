@@ -4,17 +4,21 @@
 #include <span>
 #include <string>
 
+#include "formats/rig_file.hpp"
 #include "formats/toml_text.hpp"
-#include "rig/rig.hpp"
 
 namespace animac {
+
+// The lines of one [[key]].
+std::vector<std::string> key_lines(const ParamTable& params, double time,
+                                   std::span<const Setting> settings);
 
 // A rig as its author wrote it, and the changes that the patch panel makes. A change that would
 // leave no sound rig throws Error, and the object is then of no further use.
 class RigText {
  public:
   // `text` is plain. Throws Error.
-  RigText(std::string text, std::string file);
+  RigText(std::string text, std::string file, RigHome home = {});
 
   const std::string& text() const noexcept { return toml_.text(); }
   const Rig& rig() const noexcept { return rig_; }
@@ -33,6 +37,17 @@ class RigText {
   // Its children hang from its parent. Its warps, and whatever moved only it, go too.
   void remove(std::size_t bone);
 
+  // Those below work on all the keys at one time.
+  const Keyframes& keys() const noexcept { return keys_; }
+  std::vector<double> key_times() const;
+  void set_key(double time, std::span<const Setting> settings);
+  void remove_keys(double time);
+  void move_keys(double time, double to);
+  void ease_keys(double time, std::string_view ease);
+
+  // Takes out what moves it and has no value that stops it: keys, steering and blends of poses.
+  void hold_still();
+
  private:
   struct Draft {
     std::string name, from;
@@ -49,11 +64,18 @@ class RigText {
   bool rename_a_target(const std::string& old_name, const std::string& name);
   void drop_warps(std::size_t bone);
   bool drop_a_target(const ParamTable& params);
+  void rename_in_tables(const std::string& old_name, const std::string& name);
+  std::span<const TomlNode> key_tables() const;
+  void rewrite_keys(double time, std::span<const Setting> settings,
+                    std::span<const ParamId> dropped);
+  void set_in_keys(double time, std::string_view field, const std::string& value);
   void reread();
 
   std::string file_;
+  RigHome home_;
   TomlText toml_;
   Rig rig_;
+  Keyframes keys_;
 };
 
 }  // namespace animac

@@ -35,7 +35,7 @@ double parse_value(std::string_view text, const ParamSpec& row, const Place& pla
     throw refusal("give a number like 0.5" +
                   (row.words.empty() ? "" : ", or " + one_of(row.words)));
   }
-  if (*number < row.limits.min || *number > row.limits.max) {
+  if (!row.limits.holds(*number)) {
     throw refusal("it must be " + within(*number, row.limits.min, row.limits.max));
   }
   return *number;

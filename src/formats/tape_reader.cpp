@@ -154,7 +154,8 @@ void TapeReader::name_bones(const Rig& rig) {
     throw Error({name()}, "this tape is for other bones, or for the same ones in another order",
                 remedy);
   std::optional<LaneList> lanes = reel.reader.layout().lanes_named(rig.params().roster());
-  if (!lanes) throw Error({name()}, "this tape is for other warps, tones or modulators", remedy);
+  if (!lanes)
+    throw Error({name()}, "this tape is for other warps, tones, modulators or blends", remedy);
   reel.lanes = std::move(*lanes);
 }
 

@@ -1,16 +1,19 @@
 animac_folder(import
   SOURCES
+    bvh_file.cpp
     foreign_file.cpp
     lettering.cpp
     levels.cpp
     line_file.cpp
     mesh.cpp
+    morph.cpp
     numeral.cpp
     obj_file.cpp
     picture_file.cpp
     point_tree.cpp
     polyline.cpp
     route.cpp
+    skinning.cpp
     svg/crossings.cpp
     svg/file.cpp
     svg/librsvg.cpp
@@ -22,7 +25,7 @@ animac_folder(import
     svg/workload.cpp
     svg/xml.cpp
     trails.cpp
-  USES devices rig
+  USES devices motion
   PRIVATE EXPAT::EXPAT PkgConfig::stb PkgConfig::tinyobjloader)
 target_compile_definitions(animac_import PRIVATE TINYOBJLOADER_USE_DOUBLE)
 

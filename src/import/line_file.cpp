@@ -8,9 +8,15 @@
 
 namespace animac {
 
+constexpr std::size_t max_svg_megabytes = 16;
+constexpr std::size_t max_obj_megabytes = 64;
+
+Mesh read_mesh(const std::filesystem::path& path) {
+  std::vector<Diagnostic> told_already;
+  return read_obj(read_foreign_file(path, max_obj_megabytes), path.string(), told_already);
+}
+
 LineArt read_line_art(const std::filesystem::path& path, std::vector<Diagnostic>& warnings) {
-  constexpr std::size_t max_svg_megabytes = 16;
-  constexpr std::size_t max_obj_megabytes = 64;
   const std::string file = path.string();
   const std::string kind = lower_case(path.extension().string());
   const bool is_svg = kind == ".svg" || kind == ".svgz";

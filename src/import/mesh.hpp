@@ -13,6 +13,11 @@ struct Mesh {
   std::vector<std::uint32_t> corners;               // of each face in turn, as indices of points
   std::vector<std::uint32_t> face_ends;             // of each face in `corners`
   std::vector<std::array<std::uint32_t, 2>> wires;  // lines that bound no face
+
+  // As its file has them. The points are these, less `centre` and over `size`, and then merged.
+  std::vector<glm::dvec3> vertices;
+  glm::dvec3 centre{0};
+  double size = 1;
 };
 
 // Every edge and wire once, the longest first.

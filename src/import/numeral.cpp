@@ -1,5 +1,6 @@
 #include "import/numeral.hpp"
 
+#include <array>
 #include <cmath>
 
 namespace animac {
@@ -42,6 +43,8 @@ std::optional<double> take_number(std::string_view& text) {
     if (take_digits(rest, exponent) > 0) text = rest;
     exponent *= exponent_sign;
   }
+  constexpr std::array tens{1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
+  if (exponent == 0 && decimals < std::ssize(tens)) return sign * value / tens[decimals];
   return value == 0 ? 0 : sign * value * std::pow(10.0, exponent - decimals);
 }
 

@@ -216,6 +216,9 @@ Mesh read_obj(std::string_view text, const std::string& file, std::vector<Diagno
       mesh.points.emplace_back((glm::clamp(vertex, low, high) - (low + high) / 2.0) / size);
     }
     mesh = clustered(mesh, 1e-5F);  // many exporters repeat a vertex for each face
+    mesh.vertices = contents.vertices;
+    mesh.centre = (low + high) / 2.0;
+    mesh.size = size;
   }
   if (mesh.points.empty() || (mesh.face_ends.empty() && mesh.wires.empty())) {
     throw Error({file}, "there is nothing to draw", "export a mesh that has faces or lines");

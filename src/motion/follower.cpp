@@ -92,8 +92,12 @@ void FollowerBank::add_to(Values& values) noexcept ANIMAC_NONBLOCKING {
     ear.release_s = value("follower.*.release");
     const double swing =
         value("follower.*.depth") * std::max(ear.envelope, std::exchange(ear.struck, 0));
-    for (const ParamId target : followers_[i].targets)
-      values[target] = static_cast<float>(values[target] + swing);
+    const Follower& follower = followers_[i];
+    for (std::size_t n = 0; n < follower.targets.size(); ++n) {
+      float& target = values[follower.targets[n]];
+      target =
+          static_cast<float>(target + swing * (follower.gains.empty() ? 1 : follower.gains[n]));
+    }
   }
 }
 

@@ -16,7 +16,8 @@ struct Follower {
   int input = 0;      // from 1; 0 is the mean of the first two
   double low_hz = 0;  // the band that it listens to; 0 leaves that end open
   double high_hz = 0;
-  bool onsets = false;  // leaps to 1 at each attack, rather than following the level
+  bool onsets = false;       // leaps to 1 at each attack, rather than following the level
+  std::vector<float> gains;  // as an oscillator has
 };
 
 class FollowerBank {

@@ -18,20 +18,6 @@ OscillatorBank::OscillatorBank(const ParamTable& params, std::vector<Oscillator>
   }
 }
 
-double OscillatorBank::Phase::advance(double time_s, const Bar& bar, double rate_hz,
-                                      double cycle_beats) noexcept {
-  constexpr double shortest_beats = 1.0 / 64;
-  const bool locked = cycle_beats > 0;
-  const double new_rate = locked ? 1 / std::max(cycle_beats, shortest_beats) : rate_hz;
-  if (leaps < 0 || (locked && leaps != bar.leaps)) *this = {.in_beats = locked, .rate = new_rate};
-  leaps = bar.leaps;
-
-  const double cycles = cycles_then + rate * ((in_beats ? bar.beats : time_s) - since);
-  if (locked != in_beats || new_rate != rate)
-    *this = {locked, locked ? bar.beats : time_s, cycles, new_rate, leaps};
-  return cycles;
-}
-
 void OscillatorBank::add_to(Values& values, double time_s, const Bar& bar) noexcept
     ANIMAC_NONBLOCKING {
   for (std::size_t i = 0; i < oscillators_.size(); ++i) {
@@ -45,12 +31,15 @@ void OscillatorBank::add_to(Values& values, double time_s, const Bar& bar) noexc
     const auto shape = static_cast<Shape>(static_cast<int>(value("oscillator.*.shape")));
     const double depth = value("oscillator.*.depth");
     const double spread = turns("oscillator.*.spread");
-    double cycles =
-        turns("oscillator.*.phase") +
-        phases_[i].advance(time_s, bar, value("oscillator.*.rate"), value("oscillator.*.beats"));
-    for (const ParamId target : oscillators_[i].targets) {
-      values[target] =
-          static_cast<float>(values[target] + depth * wave(shape, cycles, oscillators_[i].seed));
+    constexpr double shortest_beats = 1.0 / 64;
+    const double beats = value("oscillator.*.beats");
+    const double rate =
+        beats > 0 ? 1 / std::max(beats, shortest_beats) : value("oscillator.*.rate");
+    double cycles = turns("oscillator.*.phase") + phases_[i].advance(time_s, bar, beats > 0, rate);
+    const auto& [targets, seed, gains] = oscillators_[i];
+    for (std::size_t n = 0; n < targets.size(); ++n) {
+      const double swing = depth * wave(shape, cycles, seed) * (gains.empty() ? 1 : gains[n]);
+      values[targets[n]] = static_cast<float>(values[targets[n]] + swing);
       cycles += spread;
     }
   }

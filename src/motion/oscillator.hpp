@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/realtime.hpp"
-#include "motion/tempo.hpp"
+#include "motion/playhead.hpp"
 #include "rig/param_table.hpp"
 
 namespace animac {
@@ -15,6 +15,7 @@ inline constexpr std::size_t max_oscillators = 4096;
 struct Oscillator {
   std::vector<ParamId> targets;  // in the order that its phase spreads along
   std::uint32_t seed = 0;
+  std::vector<float> gains;  // one for each target, or none: for a part that is mirrored or scaled
 };
 
 // Runs a rig's oscillators. Their phases accumulate, so turning a rate never jumps.
@@ -37,20 +38,9 @@ class OscillatorBank {
   bool bends_time() const noexcept { return bends_time_; }
 
  private:
-  // Cycles are counted from the last change of rate, so that no rounding builds up.
-  struct Phase {
-    bool in_beats = false;  // or else `since` and `rate` are in seconds
-    double since = 0;
-    double cycles_then = 0;
-    double rate = 0;
-    int leaps = -1;  // the bar's
-
-    double advance(double time_s, const Bar& bar, double rate_hz, double cycle_beats) noexcept;
-  };
-
   const ParamTable& params_;
   std::vector<Oscillator> oscillators_;
-  std::vector<Phase> phases_;
+  std::vector<Playhead> phases_;
   bool bends_time_ = false;
 };
 

@@ -28,6 +28,9 @@ class Tempo {
   // A change of `asked_bpm` sets the tempo. A measured one should be asked for from then on.
   Bar advance(double time_s, double asked_bpm) noexcept;
 
+  // What that would give, if nothing is asked of it.
+  Bar bar_at(double time_s) const noexcept { return Tempo(*this).advance(time_s, asked_bpm_); }
+
  private:
   double beats_at(double time_s) const noexcept;
   void go_on_from(double time_s, double beats) noexcept;

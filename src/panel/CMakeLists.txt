@@ -6,8 +6,8 @@ endif()
 animac_folder(panel
   SOURCES
     board.cpp bone_tree.cpp calibration_pane.cpp deck_pane.cpp file_dialogs.cpp gui.cpp inspector.cpp
-    panel.cpp patch_pane.cpp picture_pane.cpp setup_pane.cpp status_line.cpp theme.cpp top_bar.cpp
-    tube.cpp widgets.cpp window.cpp
+    panel.cpp patch_pane.cpp picture_pane.cpp setup_pane.cpp status_line.cpp theme.cpp
+    timeline.cpp top_bar.cpp tube.cpp widgets.cpp window.cpp
   USES show
   PUBLIC PkgConfig::imgui PkgConfig::sdl2)
 

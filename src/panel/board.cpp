@@ -16,6 +16,13 @@ void Board::catch_up() {
   cast_ = std::move(cast);
   workbench_ ? void(attempt([this] { follow_rig(); })) : follow_rig();
 
+  for (const KeyPress& press : performance().take_key_presses()) {
+    ++gesture_;
+    if (!edit([&](RigText& text) { press.write(text); })) continue;
+    for (const Action& action :
+         press.edition == cast_->edition() ? press.sequel() : std::vector<Action>())
+      send(action);
+  }
   if (!performance().learner().waiting()) learning_.clear();
   for (bool troubled = false; auto item = performance().bulletin().take();) {
     if (echo) echo(*item);
@@ -128,8 +135,10 @@ bool Board::edit(const std::function<void(RigText&)>& change) {
 }
 
 void Board::undo(bool again) {
-  if (!is_building())
-    return tell({"Ctrl-Z is for the Build page; Backspace takes a layer off an overdub"});
+  if (!is_building() &&
+      (frame_.tape.present || !(again ? workbench_->can_redo() : workbench_->can_undo())))
+    return tell(
+        {"Ctrl-Z is for the Build page and for keys; Backspace takes a layer off an overdub"});
   if (const char* reason = hindrance()) return tell({reason, true});
   again ? workbench_->redo() : workbench_->undo();
   grips_.clear();

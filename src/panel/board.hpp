@@ -29,6 +29,7 @@ class Board {
   Evening& evening;
   PanelPage page = PanelPage::perform;
   bool holds_still = false;  // while building
+  bool shows_keys = false;
 
   // Before and after each picture, while there is a performance.
   void catch_up();

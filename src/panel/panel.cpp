@@ -37,7 +37,7 @@ int key_of(const SDL_Keysym& pressed) {
 // A held key that switches something would make it flicker.
 bool may_repeat(Verb verb) {
   return verb == Verb::bone || verb == Verb::next_frame || verb == Verb::previous_frame ||
-         verb == Verb::skip;
+         verb == Verb::skip || verb == Verb::keys_on || verb == Verb::keys_back;
 }
 
 }  // namespace
@@ -227,8 +227,9 @@ void Panel::draw_show(ImTextureID picture) {
   draw_top_bar(board_, files_, tube_.look, display_);
   const float gap = ImGui::GetStyle().ItemSpacing.y;
   const float deck_height = DeckPane::height(board_);
-  const float height =
-      std::max(ImGui::GetContentRegionAvail().y - deck_height - px(16) - 2 * gap, px(60));
+  const float keys_height = Timeline::shows(board_) ? Timeline::height() + gap : 0;
+  const float height = std::max(
+      ImGui::GetContentRegionAvail().y - keys_height - deck_height - px(16) - 2 * gap, px(60));
   const bool sets_up = board_.page == PanelPage::set_up;
   const float right_width = px(284);
 
@@ -244,6 +245,7 @@ void Panel::draw_show(ImTextureID picture) {
     ImGui::SameLine();
     pane("values", {right_width, height}, [this] { draw_right_pane(); });
   }
+  if (keys_height > 0) pane("keys", {0, Timeline::height()}, [this] { timeline_.draw(board_); });
   pane("deck", {0, deck_height}, [this] { deck_.draw(board_); });
   status_.draw(board_);
   files_.draw(board_);

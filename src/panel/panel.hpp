@@ -9,6 +9,7 @@
 #include "panel/picture_pane.hpp"
 #include "panel/setup_pane.hpp"
 #include "panel/status_line.hpp"
+#include "panel/timeline.hpp"
 #include "panel/tube.hpp"
 #include "show/keyboard.hpp"
 #include "show/virtual_scope.hpp"
@@ -67,6 +68,7 @@ class Panel {
 
   PicturePane picture_;
   PatchPane patch_;
+  Timeline timeline_;
   DeckPane deck_;
   SetupPane setup_;
   StatusLine status_;

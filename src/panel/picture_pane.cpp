@@ -31,7 +31,7 @@ void draw_captions(const Board& board, const ScreenBox& area) {
   }
   if (!ImGui::IsItemHovered() || ImGui::IsItemActive()) return;
   write_at({area.middle().x, area.high.y - px(12)},
-           "Drag a bone to pose it, with Shift in depth. Drag the background to turn it.",
+           "Drag a bone or a hand, with Shift in depth. Drag the background to turn it.",
            ink::faint, 0.5F, small_font());
 }
 
@@ -56,11 +56,14 @@ ScreenBox draw_picture(ImTextureID picture) {
 void PicturePane::grab(Board& board, glm::vec2 point, float margin) {
   from_ = point;
   bone_.reset();
+  hand_.reset();
   const std::optional<std::size_t> bone =
       bone_at(board.act().rig, board.frame().values, point, margin);
   is_bone_held_ = bone.has_value();
   if (!bone || *bone >= board.rig().bones().size()) return;
   board.choose(*bone);
+  if (!ImGui::GetIO().KeyCtrl)
+    hand_ = HandDrag::of(board.act(), board.frame().values, *bone, point);
   bone_.emplace(board.act().rig, board.frame().values, *bone, point);
 }
 
@@ -69,7 +72,8 @@ void PicturePane::drag(Board& board, glm::vec2 point) {
   const bool is_shifted = ImGui::GetIO().KeyShift;
   const glm::vec2 moved = point - from_;
   if (bone_) {
-    for (const auto [id, change] : bone_->changes(point, is_shifted)) {
+    for (const auto [id, change] :
+         hand_ ? hand_->changes(point, is_shifted) : bone_->changes(point, is_shifted)) {
       if (id < board.rig().params().size()) board.pull(id, change);
     }
   } else if (is_shifted) {

@@ -22,6 +22,7 @@ class PicturePane {
 
   glm::vec2 from_{0};
   std::optional<BoneDrag> bone_;
+  std::optional<HandDrag> hand_;
   bool is_bone_held_ = false;
 };
 

@@ -99,6 +99,16 @@ void draw_top_bar(Board& board, FileDialogs& files, Look& look, std::optional<in
   }
   ImGui::SameLine(0, px(22));
   if (button(board, "Open…")) files.open();
+  if (!board.is_building()) {
+    ImGui::SameLine();
+    if (button(board, "Keys", {board.shows_keys ? ink::amber : 0}))
+      board.shows_keys = !board.shows_keys;
+    hint("Shows the timeline, even with no keys on it");
+    if (board.workbench().is_changed()) {
+      ImGui::SameLine();
+      if (button(board, "Save", {ink::green})) files.save(board);
+    }
+  }
   if (board.is_building() || board.workbench().is_changed()) {
     ImGui::SameLine(0, px(3));
     if (button(board, "New", {.enabled = board.may_edit()})) {

@@ -24,6 +24,57 @@ Angles angles_for(const glm::dmat3& axes, const Angles& near) noexcept {
   return {positive_deg(theta), centred_deg(phi), std::atan2(u.z, u.x) / degree};
 }
 
+// The three turns multiplied out.
+glm::dquat turn_of(const Angles& angles) noexcept {
+  const double sum = radians(angles.theta_deg + angles.twist_deg) / 2;
+  const double gap = radians(angles.theta_deg - angles.twist_deg) / 2;
+  const double cos = std::cos(radians(angles.phi_deg) / 2);
+  const double sin = std::sin(radians(angles.phi_deg) / 2);
+  return {cos * std::cos(sum), sin * std::sin(gap), -cos * std::sin(sum), -sin * std::cos(gap)};
+}
+
+Angles angles_for(const glm::dquat& turn, const Angles& near) noexcept {
+  constexpr double degree = radians(1);
+  const double cos = std::sqrt(turn.w * turn.w + turn.y * turn.y);
+  const double sin = std::sqrt(turn.x * turn.x + turn.z * turn.z);
+  const double sum = std::atan2(-turn.y, turn.w) / degree;
+  const double gap = std::atan2(turn.x, -turn.z) / degree;
+  // Along the vertical any heading will do.
+  if (sin < 1e-7) return {near.theta_deg, 0, 2 * sum - near.theta_deg};
+  if (cos < 1e-7) return {near.theta_deg, 180, near.theta_deg - 2 * gap};
+  const double phi = 2 * std::atan2(sin, cos) / degree;
+  if (std::abs(centred_deg(sum + gap - near.theta_deg)) <= 90) return {sum + gap, phi, sum - gap};
+  return {sum + gap + 180, -phi, sum - gap + 180};
+}
+
+void set_angles(Values& values, std::size_t bone, const Angles& angles) noexcept {
+  const auto set = [&](BoneParam param, double degrees) {
+    values[param_id(param, bone)] = spec::bone_rows[param.index].admit(degrees);
+  };
+  set("bone.*.theta", angles.theta_deg);
+  set("bone.*.phi", angles.phi_deg);
+  set("bone.*.twist", angles.twist_deg);
+}
+
+glm::dquat turn_between(const glm::dvec3& from, const glm::dvec3& to,
+                        const glm::dvec3& spare) noexcept {
+  const double lengths = std::sqrt(glm::dot(from, from) * glm::dot(to, to));
+  if (!(lengths > 1e-24)) return {1, 0, 0, 0};
+  const double agreement = lengths + glm::dot(from, to);
+  if (agreement > 1e-12 * lengths) return glm::normalize(glm::dquat(agreement, cross(from, to)));
+  glm::dvec3 axis = cross(from, cross(spare, from));
+  if (glm::length(axis) < 1e-9 * glm::dot(from, from)) axis = cross(from, glm::dvec3(1, 0.3, 0.1));
+  return {0, glm::normalize(axis)};
+}
+
+glm::dquat part_of(const glm::dquat& turn, double share) noexcept {
+  const glm::dvec3 axis(turn.x, turn.y, turn.z);
+  const double sin = glm::length(axis);
+  if (sin < 1e-12) return {1, 0, 0, 0};
+  const double half = std::copysign(std::atan2(sin, std::abs(turn.w)), turn.w) * share;
+  return {std::cos(half), axis * (std::sin(half) / sin)};
+}
+
 glm::dmat3 joint_axes(const Rig& rig, const Values& values, std::span<const PosedBone> posed,
                       std::size_t bone) noexcept {
   const int parent = rig.bones()[bone].parent;

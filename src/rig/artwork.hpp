@@ -34,6 +34,7 @@ struct Crop {
 struct Wardrobe {
   Citation thickness, paint;  // pictures round its skin
   Citation art;               // an SVG or OBJ file
+  Citation weights;           // which bones move each point of that: "auto", or a CSV file
   Citation text, font;
   Citation raster;  // a picture or a video
   Citation camera;  // a device, as ffmpeg names it

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <glm/mat4x3.hpp>
 #include <glm/vec3.hpp>
 #include <vector>
 
@@ -9,11 +11,28 @@ namespace animac {
 // Lines for a bone to carry, at several levels of detail. X is right, Y up and Z toward the eye.
 // The whole is centred on the origin, and its greatest extent is 1.
 struct LineArt {
+  static constexpr std::size_t most_binds = 256;
+
+  // A bone that moves some of it.
+  struct Bind {
+    std::size_t bone;
+    glm::mat4x3 to_bone;  // from the art's units to the bone's own axes, as it was written
+    float length;         // as it was then
+  };
+
+  // How one point hangs on the binds. The weights add up to 1.
+  struct Grip {
+    std::array<std::uint8_t, 4> binds{};
+    std::array<float, 4> weights{};
+  };
+
   // Paths in the order and the direction that the beam takes them.
   struct Level {
     std::vector<glm::vec3> points;
     std::vector<std::uint32_t> ends;  // of each path in `points`. A path has two points or more.
     float length = 0;                 // of all the paths
+    std::vector<std::vector<glm::vec3>> shifts;  // of each point, for each of `blends`
+    std::vector<Grip> grips;                     // for each point, if there are binds
 
     // How many samples draw it cleanly, if its greatest extent is `size` on the screen.
     float samples(float size) const noexcept {
@@ -26,7 +45,11 @@ struct LineArt {
   };
 
   glm::vec3 extent{0};
-  std::vector<Level> levels;  // all of it first, and then each simpler than the last
+  std::vector<Level> levels;        // all of it first, and then each simpler than the last
+  std::vector<std::size_t> blends;  // the rig's that move its points
+  std::vector<Bind> binds;
+
+  bool deforms() const noexcept { return !blends.empty() || !binds.empty(); }
 
   // The finest that fits in so many samples, or else the simplest.
   std::size_t level_for(float samples, float size) const noexcept {

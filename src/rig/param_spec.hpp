@@ -14,6 +14,12 @@ enum class Wrap { none, positive /* [0, 360) */, centred /* (-180, 180] */ };
 
 struct Range {
   float min, max;
+
+  // As a float, since a limit like 0.1 is a little off what a user writes for it.
+  constexpr bool holds(double value) const noexcept {
+    const auto near = static_cast<float>(value < -2e30 ? -2e30 : value > 2e30 ? 2e30 : value);
+    return near >= min && near <= max;
+  }
 };
 
 // One row of the parameter table. Files, --set, controls and views all work from these rows, so a
@@ -37,7 +43,7 @@ struct ParamSpec {
   // Whether it is part of a pose, which scenes store. The rest belong to the evening.
   constexpr bool is_pose() const {
     return group() != "clock" && group() != "beam" && group() != "tempo" && group() != "morph" &&
-           group() != "depth" && path != "colour.pass";
+           group() != "depth" && group() != "keys" && path != "colour.pass";
   }
 
   // The nearest value that it can have: wrapped, limited, and whole for a choice. NaN gives the
@@ -161,6 +167,15 @@ inline constexpr std::array rig_rows{
     v2(number("depth.swing", Unit::length, 0.8F, {0, 2}, {0, 100}, "How far the slit, or the mirror's image, goes each way")),
     v2(number("depth.gap", Unit::length, 2, {1, 6}, {0.1F, 1000}, "From the screen to the slit")),
     v2(number("depth.layers", Unit::none, 16, {4, 48}, {2, 64}, "How many depths the mirror shows")),
+    v2(from(1, choice("keys.run", switch_words, "Plays the keys from keys.at; off, they stand there"))),
+    v2(number("keys.at", Unit::seconds, 0, {0, 10}, {-1e6F, 1e6F}, "Where among the keys it starts, or stands")),
+    v2(number("keys.speed", Unit::ratio, 1, {0, 2}, {-100, 100}, "How fast they play")),
+    v2(choice("keys.loop", switch_words, "Plays them round and round")),
+    v2(number("keys.length", Unit::seconds, 0, {0, 10}, {0, 1e6F}, "Of that loop; 0 ends it at the last key")),
+    v2(choice("keys.tempo", switch_words, "Counts their times in beats")),
+    v2(share("keys.weight", 1, "How far they move each value from the rig's own")),
+    v2(number("keys.step", Unit::seconds, 0.5F, {0, 2}, {0, 3600}, "How far it moves on after a key is set")),
+    v2(number("motion.exaggerate", Unit::ratio, 1, {0, 2}, {-10, 10}, "Multiplies how far the pose is from the rig's own")),
 };
 
 inline constexpr std::array bone_rows{
@@ -189,6 +204,7 @@ inline constexpr std::array bone_rows{
     v2(share("bone.*.green", 1, "Its colour")),
     v2(share("bone.*.blue", 1, "Its colour")),
     v2(choice("bone.*.backdrop", switch_words, "Its artwork ignores the camera, and lies behind all else")),
+    v2(number("bone.*.stretch", Unit::ratio, 1, {0, 2}, {0.05F, 20}, "Multiplies its length and keeps its volume; below 1 it squashes")),
 };
 
 inline constexpr std::array warp_rows{
@@ -213,6 +229,10 @@ inline constexpr std::array modulator_rows{
     v2(number("modulator.*.depth", Unit::none, 0, {0, 1}, any, "What a full-scale sample adds, in its target's unit")),
 };
 
+inline constexpr std::array blend_rows{
+    v2(number("blend.*.weight", Unit::ratio, 0, {0, 1}, {-4, 4}, "How far toward its shape the figure goes")),
+};
+
 inline constexpr std::array oscillator_rows{
     number("oscillator.*.rate", Unit::hertz, 0, {0, 4}, {-1000, 1000}, "Cycles in a second"),
     number("oscillator.*.depth", Unit::none, 0, {0, 90}, any, "Swing to each side, in its target's unit"),
@@ -228,13 +248,97 @@ inline constexpr std::array follower_rows{
     number("follower.*.attack", Unit::seconds, 0.01F, {0, 0.5F}, {0, 60}, "How slowly it rises"),
     number("follower.*.release", Unit::seconds, 0.15F, {0, 2}, {0, 60}, "How slowly it falls"),
 };
+
+inline constexpr std::array clip_rows{
+    share("clip.*.weight", 1, "Its share of the pose"),
+    from(1, choice("clip.*.run", switch_words, "Plays it from `at`; off, it stands there")),
+    number("clip.*.at", Unit::seconds, 0, {0, 10}, {-1e6F, 1e6F}, "Where in it it starts, or stands"),
+    number("clip.*.speed", Unit::ratio, 1, {0, 2}, {-100, 100}, "How fast it plays"),
+    number("clip.*.beats", Unit::beats, 0, {0, 16}, {0, 4096}, "Its length, locked to the tempo; 0 keeps its own time"),
+    from(1, choice("clip.*.loop", switch_words, "Plays it round and round")),
+    number("clip.*.seam", Unit::seconds, 0, {0, 1}, {0, 60}, "How long its end fades into its start"),
+    share("clip.*.travel", 1, "How far the figure travels; at 0 it stays in place"),
+};
+
+inline constexpr std::array reach_rows{
+    position("reach.*.x", "Where the bone's end goes"),
+    position("reach.*.y", "Where the bone's end goes"),
+    position("reach.*.z", "Where the bone's end goes"),
+    share("reach.*.weight", 1, "How far from the plain pose it goes"),
+    number("reach.*.pole_x", Unit::ratio, 0, {-1, 1}, any, "The way that the knee points; all 0 keeps its bend"),
+    number("reach.*.pole_y", Unit::ratio, 0, {-1, 1}, any, "The way that the knee points"),
+    number("reach.*.pole_z", Unit::ratio, 0, {-1, 1}, any, "The way that the knee points"),
+    choice("reach.*.pin", switch_words, "Holds the end where it was as this came on"),
+};
+
+inline constexpr std::array look_rows{
+    position("look.*.x", "What the bone looks at"),
+    position("look.*.y", "What the bone looks at"),
+    position("look.*.z", "What the bone looks at"),
+    share("look.*.weight", 1, "How far from the plain pose it goes"),
+    number("look.*.most", Unit::degrees, 180, {0, 180}, {0, 180}, "The most that it turns"),
+};
+
+inline constexpr std::array spring_rows{
+    number("spring.*.rate", Unit::hertz, 2, {0, 8}, {0, 60}, "How fast it swings; 0 is limp"),
+    number("spring.*.damping", Unit::ratio, 0.4F, {0, 1}, {0, 10}, "How soon it settles; from 1 up it never overshoots"),
+    number("spring.*.gravity", Unit::length, 0, {0, 20}, {-1000, 1000}, "The pull downward, in a second squared"),
+    number("spring.*.floor", Unit::length, -1000, {-1, 1}, {-1e4F, 1e4F}, "The height that it cannot fall below"),
+    share("spring.*.bounce", 0.5F, "The share of its speed that a ball keeps at the floor"),
+    share("spring.*.squash", 0, "How soft a ball is"),
+    share("spring.*.weight", 1, "How far from the plain pose it goes; at 0 it is picked up"),
+};
+
+inline constexpr std::array flock_rows{
+    position("flock.*.x", "The middle of its range"),
+    position("flock.*.y", "The middle of its range"),
+    position("flock.*.z", "The middle of its range"),
+    number("flock.*.range", Unit::length, 0.6F, {0, 1}, {0.01F, 1000}, "How far from there they stray before turning back"),
+    number("flock.*.speed", Unit::length, 0.5F, {0, 2}, {0, 100}, "How far they fly in a second"),
+    number("flock.*.spacing", Unit::length, 0.2F, {0, 0.5F}, {0.001F, 1000}, "How near they like to come; they see three times as far"),
+    number("flock.*.separation", Unit::ratio, 1, {0, 4}, {0, 20}, "How hard they avoid one another"),
+    number("flock.*.alignment", Unit::ratio, 1, {0, 4}, {0, 20}, "How hard they match headings"),
+    number("flock.*.cohesion", Unit::ratio, 1, {0, 4}, {0, 20}, "How hard they gather"),
+    share("flock.*.weight", 1, "How far from their own places they go"),
+};
+
+inline constexpr std::array steer_rows{
+    number("steer.*.speed", Unit::length, 0, {0, 3}, {0, 100}, "How far it goes in a second"),
+    angle("steer.*.heading", {-180, 180}, Wrap::centred, "Which way: 0 is toward the eye, and 90 to the right"),
+    number("steer.*.x", Unit::ratio, 0, {-1, 1}, {-1, 1}, "A stick, to the right. Off its centre, it sets both of those"),
+    number("steer.*.z", Unit::ratio, 0, {-1, 1}, {-1, 1}, "The same stick, toward the eye"),
+    number("steer.*.lag", Unit::seconds, 0.4F, {0, 2}, {0.05F, 60}, "How slowly it answers"),
+    share("steer.*.travel", 1, "How far the figure travels; at 0 the ground slides under it"),
+    number("steer.*.range", Unit::length, 0, {0, 4}, {0, 1e4F}, "How far from its start it may go; 0 is any distance"),
+};
 // clang-format on
 
 // Things that have a name and the same rows each, in the order of their values. A tape has lanes
-// for those up to the oscillators, whose work, like the followers', is in the other values.
-enum class Family { bone, warp, tone, modulator, oscillator, follower };
-inline constexpr std::array<std::span<const ParamSpec>, 6> families{
-    bone_rows, warp_rows, tone_rows, modulator_rows, oscillator_rows, follower_rows};
+// for those before the oscillators. The work of the rest is in the other values.
+enum class Family {
+  bone,
+  warp,
+  tone,
+  modulator,
+  blend,
+  oscillator,
+  follower,
+  clip,
+  steer,
+  reach,
+  look,
+  spring,
+  flock
+};
+inline constexpr std::array<std::span<const ParamSpec>, 13> families{
+    bone_rows, warp_rows,  tone_rows,  modulator_rows, blend_rows,  oscillator_rows, follower_rows,
+    clip_rows, steer_rows, reach_rows, look_rows,      spring_rows, flock_rows};
+
+constexpr Family family_of(std::span<const ParamSpec> rows) noexcept {
+  std::size_t kind = 0;
+  while (families.at(kind).front().path != rows.front().path) ++kind;
+  return static_cast<Family>(kind);
+}
 
 }  // namespace spec
 

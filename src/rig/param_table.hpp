@@ -30,6 +30,16 @@ constexpr Choice as_choice(float value) noexcept {
   return static_cast<Choice>(static_cast<int>(value));
 }
 
+// The values of one member of a family: `ids["reach.*.x"]`.
+template <const auto& Rows>
+struct MemberIds {
+  ParamId first;
+
+  constexpr ParamId operator[](RowName<Rows> row) const noexcept {
+    return first + static_cast<ParamId>(row.index);
+  }
+};
+
 // The names of each family's members.
 struct Roster {
   std::array<std::vector<std::string>, spec::families.size()> names;
@@ -60,6 +70,12 @@ class ParamTable {
   Roster roster() const;
   ParamId first_of(spec::Family kind) const noexcept { return of(kind).id(0, 0); }
 
+  template <const auto& Rows>
+  MemberIds<Rows> ids(std::size_t member) const noexcept {
+    constexpr spec::Family kind = spec::family_of(Rows);
+    return {of(kind).id(member, 0)};
+  }
+
   ParamId id(OscillatorParam param, std::size_t oscillator) const noexcept {
     return of(spec::Family::oscillator).id(oscillator, param.index);
   }
@@ -78,9 +94,14 @@ class ParamTable {
 
   // Which member of its family a value is of.
   std::size_t member_of(ParamId id) const noexcept {
-    const Family* owner = &families_.back();
-    while (owner != families_.data() && id < owner->first) --owner;
-    return (id - owner->first) / owner->rows.size();
+    const Family& owner = owner_of(id);
+    return (id - owner.first) / owner.rows.size();
+  }
+
+  // The first value of that member, and how many it has.
+  std::pair<ParamId, std::size_t> member_span(ParamId id) const noexcept {
+    const Family& owner = owner_of(id);
+    return {owner.id(member_of(id), 0), owner.rows.size()};
   }
 
   // The bone that a value belongs to, if any.
@@ -113,6 +134,11 @@ class ParamTable {
   };
 
   const Family* family(std::string_view group) const;
+  const Family& owner_of(ParamId id) const noexcept {
+    const Family* owner = families_.data();
+    while (owner != &families_.back() && id >= owner[1].first) ++owner;
+    return *owner;
+  }
   const Family& of(spec::Family kind) const noexcept {
     return families_[static_cast<std::size_t>(kind)];
   }

@@ -5,13 +5,13 @@
 
 namespace animac {
 
-void pose(const Rig& rig, const Values& values, std::span<PosedBone> posed) noexcept
-    ANIMAC_NONBLOCKING {
+void pose(const Rig& rig, const Values& values, std::span<const std::size_t> bones,
+          std::span<PosedBone> posed) noexcept ANIMAC_NONBLOCKING {
   const BoneEnd origin{
       {values[param_id("navel.x")], values[param_id("navel.y")], values[param_id("navel.z")]},
       glm::dmat3(1)};
 
-  for (const std::size_t bone : rig.parents_first()) {
+  for (const std::size_t bone : bones) {
     const auto value = [&](BoneParam param) { return values[param_id(param, bone)]; };
     const int parent = rig.bones()[bone].parent;
     const BoneEnd& joint = parent == navel ? origin : posed[static_cast<std::size_t>(parent)].end;
@@ -37,8 +37,13 @@ void pose(const Rig& rig, const Values& values, std::span<PosedBone> posed) noex
       placed.end.axes = joint.axes * placed.end.axes;
     }
     placed.start.position = joint.position + offset;
-    placed.end.position = placed.start.position + reach * double{value("bone.*.length")};
+    placed.end.position = placed.start.position + reach * stretched_length(values, bone);
   }
+}
+
+void pose(const Rig& rig, const Values& values, std::span<PosedBone> posed) noexcept
+    ANIMAC_NONBLOCKING {
+  pose(rig, values, rig.parents_first(), posed);
 }
 
 std::vector<PosedBone> pose(const Rig& rig, const Values& values) {

@@ -49,7 +49,8 @@ Rig::Rig(Roster others, std::vector<Bone> bones)
       rest_(params_.defaults()),
       artwork_(bones_.size()),
       warped_bones_(params_.names(spec::Family::warp).size()),
-      modulators_(params_.names(spec::Family::modulator).size()) {
+      modulators_(params_.names(spec::Family::modulator).size()),
+      likenesses_(params_.names(spec::Family::blend).size()) {
   if (parents_first_.size() != bones_.size()) {
     throw Error("a bone does not lead back to the navel", "check where each bone is from");
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "rig/artwork.hpp"
+#include "rig/freedom.hpp"
 #include "rig/param_table.hpp"
 
 namespace animac {
@@ -15,6 +16,7 @@ inline constexpr std::size_t max_warps = 256;
 inline constexpr std::size_t max_warps_on_bone = 16;
 inline constexpr std::size_t max_tones = 16;
 inline constexpr std::size_t max_modulators = 32;
+inline constexpr std::size_t max_blends = 256;
 inline constexpr int navel = -1;  // the parent of a bone that flies back
 
 // What never changes about a bone. Its angles, length and radius are values.
@@ -23,6 +25,7 @@ struct Bone {
   int parent = navel;             // an index into the rig's bones, earlier or later
   std::vector<float> profile{1};  // evenly spaced multipliers of r, none negative
   Wardrobe wardrobe;
+  Freedom freedom;
 
   bool operator==(const Bone&) const = default;
 };
@@ -31,6 +34,15 @@ struct Bone {
 struct Modulator {
   int input = 0;  // counted from 1; 0 is the mean of the first two
   std::vector<ParamId> targets;
+};
+
+// Another shape for one bone, which it takes as far as a weight says.
+struct Likeness {
+  std::size_t bone = 0;
+  std::vector<float> profile;  // or none
+  Citation art;                // or none
+
+  bool operator==(const Likeness&) const = default;
 };
 
 // The figure as data.
@@ -52,6 +64,10 @@ class Rig {
   bool is_in_limb(std::size_t bone, std::size_t root) const noexcept {
     return limbs_[bone].first >= limbs_[root].first && limbs_[bone].first < limbs_[root].end;
   }
+  // That limb, parents first.
+  std::span<const std::size_t> limb(std::size_t root) const noexcept {
+    return std::span(parents_first_).first(limbs_[root].end).subspan(limbs_[root].first);
+  }
   const ParamTable& params() const noexcept { return params_; }
 
   // One for each bone. Reading the files is left to whoever knows where they lie.
@@ -64,6 +80,10 @@ class Rig {
 
   const std::vector<Modulator>& modulators() const noexcept { return modulators_; }
   void set_modulator(std::size_t i, Modulator modulator) { modulators_[i] = std::move(modulator); }
+
+  // One for each blend.
+  const std::vector<Likeness>& likenesses() const noexcept { return likenesses_; }
+  void set_likeness(std::size_t blend, Likeness shape) { likenesses_[blend] = std::move(shape); }
 
   // The rig's own values, before anything moves them.
   const Values& rest() const noexcept { return rest_; }
@@ -82,6 +102,7 @@ class Rig {
   std::vector<Artwork> artwork_;
   std::vector<std::size_t> warped_bones_;
   std::vector<Modulator> modulators_;
+  std::vector<Likeness> likenesses_;
 };
 
 }  // namespace animac

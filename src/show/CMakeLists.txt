@@ -1,6 +1,7 @@
 animac_folder(show
   SOURCES
     accompaniment.cpp
+    art/captured_rig.cpp
     art/decoder.cpp
     art/detail.cpp
     art/dress.cpp
@@ -9,6 +10,7 @@ animac_folder(show
     art/live_videos.cpp
     art/offline_videos.cpp
     art/projector.cpp
+    art/shapes.cpp
     art/starter_rigs.cpp
     art/video.cpp
     beam_recorder.cpp
@@ -33,6 +35,7 @@ animac_folder(show
     film/shoot.cpp
     hands.cpp
     inventory.cpp
+    key_press.cpp
     keyboard.cpp
     knob_guess.cpp
     lanes/blank.cpp
@@ -55,6 +58,7 @@ animac_folder(show
     lanes/plot_canvas.cpp
     lanes/survey.cpp
     lanes/tape.cpp
+    lanes/thin.cpp
     learner.cpp
     load.cpp
     osc_desk.cpp

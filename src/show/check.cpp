@@ -11,6 +11,7 @@
 #include "formats/profile_file.hpp"
 #include "formats/rig_file.hpp"
 #include "formats/setup_file.hpp"
+#include "import/bvh_file.hpp"
 #include "import/line_file.hpp"
 #include "import/picture_file.hpp"
 #include "show/accompaniment.hpp"
@@ -34,16 +35,19 @@ std::string controls_in(TomlFile& file) {
 }
 
 std::optional<Diagnostic> judge_bones(TomlFile& file, const Rig& rig, double rate_hz) {
-  const std::size_t bones = rig.bones().size();
-  if (bones == 0) {
+  std::size_t bones = 0;  // that take the beam's time
+  for (std::size_t bone = 0; bone < rig.bones().size(); ++bone)
+    bones += stretched_length(rig.rest(), bone) + stretched_r(rig.rest(), bone) > 0 ? 1 : 0;
+  if (rig.bones().empty()) {
     return Diagnostic{file.root().place(), "the rig has no bones",
                       "add a [[bone]] to see anything"};
   }
   const float refresh_hz = rig.rest()[param_id("clock.refresh")];
   const std::size_t most = comfortable_bones(rate_hz, refresh_hz);
   if (bones <= most) return std::nullopt;
+  const std::vector<TomlValue> tables = file.root()["bone"].tables();
   return Diagnostic{
-      file.root()["bone"].tables()[most].place(),
+      (most < tables.size() ? tables[most] : file.root()).place(),
       fmt::format("{} bones are too many for a sample rate of {} Hz at {} frames a second, so the "
                   "picture will be coarse",
                   bones, rate_hz, refresh_hz),
@@ -52,8 +56,9 @@ std::optional<Diagnostic> judge_bones(TomlFile& file, const Rig& rig, double rat
 }
 
 Findings check_rig(TomlFile& file, const std::filesystem::path& path, double rate_hz) {
-  RigFile read = read_rig(file);
-  LoadedAct loaded{.act = {.rig = std::move(read.rig)}, .warnings = std::move(read.warnings)};
+  RigFile read = read_rig(file, {path.parent_path(), shipped_folder()});
+  LoadedAct loaded{.act = {.rig = std::move(read.rig), .moves = std::move(read.moves)},
+                   .warnings = std::move(read.warnings)};
   dress(loaded, {path.parent_path()});
   const Rig& rig = loaded.act.rig;
   if (const auto warning = judge_bones(file, rig, rate_hz)) loaded.warnings.push_back(*warning);
@@ -64,7 +69,9 @@ Findings check_rig(TomlFile& file, const std::filesystem::path& path, double rat
        {std::pair(loaded.act.cited.size(), "artwork file"),
         std::pair(rig.warped_bones().size(), "warp"),
         std::pair(rig.params().names(spec::Family::tone).size(), "tone"),
-        std::pair(rig.modulators().size(), "modulator")}) {
+        std::pair(rig.modulators().size(), "modulator"),
+        std::pair(loaded.act.moves.keys.tracks().size(), "keyed value"),
+        std::pair(loaded.act.moves.clips.size(), "clip")}) {
     if (count > 0) parts += ", " + counted(count, thing);
   }
   return {fmt::format("a rig with {}, {} and {}", parts,
@@ -79,6 +86,11 @@ Findings check_artwork(const std::string& name, FileKind kind) {
   if (kind == FileKind::drawing) {
     const LineArt art = read_line_art(name, findings.warnings);
     findings.summary = "line art with " + counted(art.levels.front().ends.size(), "path");
+  } else if (kind == FileKind::capture) {
+    const Capture capture = read_bvh(name, findings.warnings);
+    findings.summary =
+        fmt::format("motion capture with {} and {}", counted(capture.joints.size(), "joint"),
+                    counted(capture.frames, "frame"));
   } else if (kind == FileKind::picture) {
     const Image image = read_picture(name);
     findings.summary = fmt::format("a picture of {} by {}", image.width, image.height);
@@ -127,6 +139,7 @@ std::optional<FileKind> kind_by_ending(const std::string& name) {
   if (ending == ".wav" || ending == ".flac" || ending == ".aiff" || ending == ".aif")
     return FileKind::tape;
   if (ending == ".mid" || ending == ".midi" || ending == ".rmi") return FileKind::midi;
+  if (ending == ".bvh") return FileKind::capture;
   if (ending == ".svg" || ending == ".obj") return FileKind::drawing;
   if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") return FileKind::picture;
   constexpr auto videos = std::to_array<std::string_view>(
@@ -141,7 +154,7 @@ FileKind kind_by_keys(TomlFile& file) {
   };
   if (is_show(file)) return FileKind::show;
   if (has_any({"bone", "oscillator", "follower", "clock", "navel", "camera", "beam", "shade",
-               "colour", "warp", "tone", "modulator"}))
+               "colour", "warp", "tone", "modulator", "use", "part", "chain", "key"}))
     return FileKind::rig;
   if (has_any({"control", "scene", "controller", "default_map"})) return FileKind::map;
   if (has_any({"device", "rate", "buffer", "scope"})) return FileKind::setup;

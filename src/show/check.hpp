@@ -16,7 +16,19 @@ struct Findings {
 // artwork. A rig is judged for drawing at `rate_hz`. Throws Error with the file's faults.
 Findings check_file(const std::string& name, double rate_hz);
 
-enum class FileKind { rig, show, map, profile, setup, tape, midi, drawing, picture, video };
+enum class FileKind {
+  rig,
+  show,
+  map,
+  profile,
+  setup,
+  tape,
+  midi,
+  drawing,
+  picture,
+  video,
+  capture
+};
 
 // By its ending, or else by its keys. Throws Error if it is not TOML.
 FileKind kind_of_file(const std::string& name);

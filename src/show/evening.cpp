@@ -140,7 +140,8 @@ void Evening::take_file(const std::string& path) {
   if (kind == FileKind::setup)
     throw Error({path}, "this is a saved set-up", "choose its card under Set-up");
   if (kind >= FileKind::drawing)
-    throw Error({path}, "this is artwork", "make a rig of it with `animac import`, and open that");
+    throw Error({path}, "this is artwork or motion capture",
+                "make a rig of it with `animac import`, and open that");
   if (performance_->cast()->watch().recording)
     throw Error({path}, "opening this would end the recording", "stop that first");
   if (kind == FileKind::profile) next.play.signal.scope = path;

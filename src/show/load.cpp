@@ -67,8 +67,8 @@ std::size_t entry_in(const ShowFile& show, const ActRequest& request) {
 
 // A tape's artwork is where it was, or has travelled with it, or came with the program.
 void dress_from_tape(LoadedAct& loaded, const TapeLabel& label, const fs::path& tape) {
-  if (label.folder.empty() && label.cited.empty()) return dress(loaded, {tape.parent_path()});
-  dress(loaded, {label.folder, tape.parent_path(), shipped_folder()});
+  if (label.folder.empty() && label.cited.empty()) return dress(loaded, {tape.parent_path()}, true);
+  dress(loaded, {label.folder, tape.parent_path(), shipped_folder()}, true);
   compare_artwork(loaded, label.cited, {tape.string()});
 }
 
@@ -99,14 +99,18 @@ void load_act(const ActRequest& request, LoadedAct& loaded) {
   std::optional<TomlFile> drafted;
   if (draft != nullptr) drafted.emplace(draft->text, rig_path.string());
   TomlFile& source = drafted ? *drafted : listed ? *listed : named;
-  RigFile rig = label != nullptr && !drafted ? rig_of(*label, path) : read_rig(source);
+  RigFile rig = label != nullptr && !drafted
+                    ? rig_of(*label, path)
+                    : read_rig(source, {rig_path.parent_path(), shipped_folder()});
+  loaded.files.insert(loaded.files.end(), rig.files.begin(), rig.files.end());
   loaded.rig_file = rig_path;
   loaded.rig_text = (listed ? *listed : named).text();
   loaded.act.name = loaded.name;
-  loaded.act.source = source.text();
+  loaded.act.source = enclosing(source.text(), rig.enclosures);
   loaded.act.rig = std::move(rig.rig);
   loaded.act.oscillators = std::move(rig.oscillators);
   loaded.act.followers = std::move(rig.followers);
+  loaded.act.moves = std::move(rig.moves);
 
   if (label != nullptr) dress_from_tape(loaded, *label, path);
   if (label == nullptr) dress(loaded, {rig_path.parent_path()});

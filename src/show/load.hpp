@@ -36,7 +36,7 @@ struct ActRequest {
   std::vector<std::string> arm;
   double time_s = 0;  // on the tape, which may have several rigs
   std::optional<RigDraft> draft;
-  bool still = false;  // without its oscillators and followers
+  bool still = false;  // with nothing moving it but hands
 };
 
 struct LoadedAct {

@@ -31,6 +31,7 @@ Performance::Performance(const ActRequest& request, const LoadedAct& first, cons
               feeds(plan)),
       hand_(engine_.add_sender()),
       thumbs_(engine_.add_sender()),
+      keeper_hand_(engine_.add_sender()),
       repertoire_(request, first, engine_, bulletin_),
       learner_(engine_, repertoire_, bulletin_),
       osc_desk_(engine_, plan.tape.record.has_value()),
@@ -192,6 +193,9 @@ void Performance::take_notices() {
     if (const auto* order = std::get_if<Order>(&notice.news);
         order != nullptr && order->verb == Verb::store) {
       repertoire_.keep_scene(notice.edition, order->number, std::exchange(stored_, {}));
+    } else if (order != nullptr && order->verb == Verb::key) {
+      keep_key(
+          {engine_.act_of(notice.edition), notice.edition, *order, std::exchange(stored_, {})});
     } else if (order != nullptr) {
       repertoire_.obey(*order);
     }
@@ -201,6 +205,20 @@ void Performance::take_notices() {
       }
     }
   }
+}
+
+void Performance::keep_key(KeyPress press) {
+  if (!press.act) return;
+  if (const std::scoped_lock lock(keys_mutex_); key_presses_)
+    return key_presses_->push_back(std::move(press));
+  repertoire_.keep_key(press);
+  for (const Action& action : press.sequel())
+    keeper_hand_.push(Event{engine_.now(), action, press.edition});
+}
+
+std::vector<KeyPress> Performance::take_key_presses() {
+  const std::scoped_lock lock(keys_mutex_);
+  return std::exchange(key_presses_, std::vector<KeyPress>()).value_or(std::vector<KeyPress>());
 }
 
 Playback::Hooks Performance::hooks(Ended ended) {

@@ -41,6 +41,9 @@ class Performance {
     hand_.push(Event{engine_.now(), action, cast.edition()});
   }
 
+  // [view] For a view that edits the rig itself. Until it first asks, keys go to the rig's file.
+  std::vector<KeyPress> take_key_presses();
+
  private:
   TapeMachine::Setup machine_setup(const PlayPlan& plan, const Act& act) const;
   Feeds feeds(const PlayPlan& plan);
@@ -54,6 +57,7 @@ class Performance {
   void keep_house();
   void tend_disk();
   void take_notices();
+  void keep_key(KeyPress press);
 
   // In the order in which they must start; each outlives all that feeds on it.
   Bulletin bulletin_;
@@ -66,6 +70,7 @@ class Performance {
   Engine engine_;
   EventQueue& hand_;
   EventQueue& thumbs_;
+  EventQueue& keeper_hand_;
   Repertoire repertoire_;
   Learner learner_;
   OscDesk osc_desk_;
@@ -76,6 +81,8 @@ class Performance {
   // The keeper's own.
   std::unique_ptr<Joysticks> joysticks_;  // once something wants them
   std::vector<Setting> stored_;
+  std::mutex keys_mutex_;
+  std::optional<std::vector<KeyPress>> key_presses_;
   bool inputs_settled_;  // they are open, or are not wanted, or it has said that there are none
   int rounds_ = 0;
 

@@ -53,6 +53,10 @@ inline constexpr auto order_keys = std::to_array<OrderKey>({
     {key::page_up, Verb::previous_rig},
     {key::page_down, Verb::next_rig},
     {'*', Verb::record},
+    {'!', Verb::key},
+    {'~', Verb::run_keys},
+    {':', Verb::keys_back},
+    {'"', Verb::keys_on},
 });
 
 // While there is a tape.
@@ -105,6 +109,7 @@ inline constexpr auto all_hints = [] {
       {"PgUp PgDn", "set list"},
       {"enter", "learn a knob"},
       {"*", "record"},
+      {"! ~ : \"", "key; run, step"},
       {"f", "fine steps"},
       {"0", "reset the bone"},
       {"r", "reset everything"},

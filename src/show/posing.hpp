@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/act.hpp"
 #include "show/silhouette.hpp"
 
 namespace animac {
@@ -27,6 +28,28 @@ class BoneDrag {
   glm::dmat3 axes_;  // its own, in the view
   Angles start_, last_;
   bool carries_children_;  // which would spin with theta, unless its twist made up for that
+};
+
+// A hand or a foot that is being dragged, with its limb following. If a reach holds it, the reach's
+// target is moved; if not, the two bones before it are solved for.
+class HandDrag {
+ public:
+  // Nothing, unless a reach ends at the bone or its parent, or it is the last of a limb.
+  static std::optional<HandDrag> of(const Act& act, const Values& values, std::size_t bone,
+                                    glm::vec2 from);
+
+  // As for a bone. `in_depth` takes it toward the eye as the pointer goes down.
+  std::vector<Setting> changes(glm::vec2 to, bool in_depth) const;
+
+ private:
+  HandDrag(const Rig& rig, const Values& values, std::vector<std::size_t> bones, glm::vec2 from);
+
+  Rig rig_;
+  Values start_;
+  std::vector<std::size_t> bones_;
+  glm::vec2 from_;
+  glm::dmat3 to_world_;  // from the pointer's moves
+  std::optional<ParamId> target_;
 };
 
 }  // namespace animac

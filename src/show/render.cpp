@@ -19,6 +19,7 @@
 #include "show/art/offline_videos.hpp"
 #include "show/film/eye.hpp"
 #include "show/film/shoot.hpp"
+#include "show/lanes/output.hpp"
 #include "show/studio.hpp"
 #include "show/virtual_scope.hpp"
 
@@ -203,6 +204,8 @@ void render(Act act, const RenderRequest& request, const Progress& progress, Bul
   check_distinct(
       {request.tape.record, medium >= Medium::wav ? std::optional(request.output) : std::nullopt},
       request.tape, request.tape.record ? request.accompaniment.sound : std::nullopt);
+  for (const CitedFile& file : act.cited)
+    refuse_own_input(request.output, std::array{std::filesystem::path(act.folder) / file.path});
   // To name a phosphor is to ask for a plain tube.
   Routing usual = plan && !request.picture.phosphor ? virtual_routing(act) : Routing{};
   if (request.picture.eye) usual = routing_for_eye(act.rig.rest(), usual);

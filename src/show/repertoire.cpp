@@ -7,6 +7,7 @@
 #include "devices/midi_hub.hpp"
 #include "formats/scene_file.hpp"
 #include "show/art/detail.hpp"
+#include "show/workbench.hpp"
 
 namespace animac {
 
@@ -149,6 +150,19 @@ void Repertoire::keep_scene(std::uint32_t edition, int number,
     return bulletin_.warn(
         fmt::format("scene {} will last only until the next reload: {}", number, error.what()));
   }
+  reload();
+}
+
+void Repertoire::keep_key(const KeyPress& press) {
+  const Status now = status();
+  Workbench bench(now.rig_file, now.rig_text);
+  if (!bench.has_home() || !request().tape.empty())
+    throw Error("keys go into the rig's own file", "play a copy of the rig, with no tape");
+  bench.check_untouched();
+  bench.edit([&](RigText& text) { press.write(text); });
+  bench.save_as(now.rig_file);
+  bulletin_.tell(
+      fmt::format("set a key at {:.3g} in {}", press.order.amount, now.rig_file.string()));
   reload();
 }
 

@@ -8,6 +8,7 @@
 #include "show/bulletin.hpp"
 #include "show/controllers.hpp"
 #include "show/file_watch.hpp"
+#include "show/key_press.hpp"
 #include "show/load.hpp"
 
 namespace animac {
@@ -39,6 +40,9 @@ class Repertoire {
 
   // Writes a scene that was stored in that edition to its rig's file.
   void keep_scene(std::uint32_t edition, int number, const std::vector<Setting>& settings);
+
+  // Writes a key into the rig's file. Throws Error.
+  void keep_key(const KeyPress& press);
 
   struct Status {
     std::string name;

@@ -19,9 +19,9 @@ Silhouette::Silhouette(const Rig& rig, const Values& values, std::size_t bone,
   start_depth_ = start.z;
   end_depth_ = end.z;
   end_ = camera.lens.project(end);
-  radius_ = values[param_id("bone.*.r", bone)] * std::ranges::max(rig.bones()[bone].profile) *
-            std::abs(values[param_id("camera.zoom")]) *
-            camera.lens.magnification((start.z + end.z) / 2);
+  radius_ =
+      static_cast<float>(stretched_r(values, bone)) * std::ranges::max(rig.bones()[bone].profile) *
+      std::abs(values[param_id("camera.zoom")]) * camera.lens.magnification((start.z + end.z) / 2);
 }
 
 float Silhouette::depth_at(glm::vec2 point) const noexcept {

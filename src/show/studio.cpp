@@ -8,6 +8,7 @@ Studio::Studio(Act act, const OutputSetup& output, const AccompanimentRequest& a
                const TapeRequest& tape, double start_s, std::optional<double> seconds,
                Bulletin& bulletin)
     : request_(tape.act),
+      moves_s_(animac::length_s(act.rig, act.moves)),
       machine_(tape, act, {start_s, seconds, accompaniment.sound, heard_at(output)}, bulletin),
       accompaniment_(beside(tape, accompaniment)),
       engine_(videos_.opened(std::move(act)), output, machine_.start_s(),
@@ -17,7 +18,8 @@ Studio::Studio(Act act, const OutputSetup& output, const AccompanimentRequest& a
 
 std::optional<double> Studio::length_s() const {
   if (const std::optional<double> length_s = machine_.length_s()) return length_s;
-  const std::optional<double> end_s = accompaniment_.length_s();
+  const std::optional<double> end_s =
+      std::max(accompaniment_.length_s(), moves_s_ > machine_.start_s() ? moves_s_ : std::nullopt);
   return end_s ? std::optional(std::max(*end_s - machine_.start_s(), 0.0)) : std::nullopt;
 }
 

@@ -20,7 +20,8 @@ class Studio {
   Engine& engine() noexcept { return engine_; }
   bool has_tape_sound() const noexcept { return machine_.has_sound(); }
 
-  // In the show's time, until the tape, the sound and the MIDI file have ended.
+  // In the show's time, until the tape, or else the sound, the MIDI file, the keys and the clips,
+  // have ended.
   std::optional<double> length_s() const;
 
   // Hands the next samples to `take`, a block at a time. `progress` hears the share that is done.
@@ -34,6 +35,7 @@ class Studio {
   void process(std::span<float> block);
 
   ActRequest request_;
+  std::optional<double> moves_s_;
   TapeMachine machine_;
   Accompaniment accompaniment_;
   OfflineVideos videos_;

@@ -37,26 +37,6 @@ std::string plain_file(const std::filesystem::path& path) {
   return plain_text(read_text_bytes(path), path.string());
 }
 
-// The rig's text, with its artwork still found once it has moved from one folder to another.
-std::string moved_rig(const std::string& text, const std::filesystem::path& from,
-                      const std::filesystem::path& to) {
-  if (from == to) return text;
-  TomlText toml(text, "");
-  const auto bones = [&]() -> std::span<const TomlNode> {
-    const TomlNode* list = TomlText::find(toml.root(), "bone");
-    return list != nullptr ? std::span(list->items) : std::span<const TomlNode>();
-  };
-  for (std::size_t bone = 0; bone < bones().size(); ++bone) {
-    for (const std::string_view key : {"thickness", "paint", "art", "raster"}) {
-      const TomlNode* name = TomlText::find(bones()[bone], key);
-      if (name == nullptr || std::filesystem::path(name->text).is_absolute()) continue;
-      const auto path = (from / name->text).lexically_normal().lexically_proximate(to);
-      toml.replace(*name, toml_quoted(path.generic_string()));
-    }
-  }
-  return toml.text();
-}
-
 std::filesystem::path real_folder_of(const std::filesystem::path& file) {
   std::error_code unknown;
   return weakly_canonical(absolute(file, unknown).parent_path(), unknown);
@@ -64,14 +44,48 @@ std::filesystem::path real_folder_of(const std::filesystem::path& file) {
 
 }  // namespace
 
+std::string moved_rig(const std::string& text, const std::filesystem::path& from,
+                      const std::filesystem::path& to) {
+  if (from == to) return text;
+  TomlText toml(text, "");
+  // Each change parses it afresh, so they are found by their order.
+  const auto files = [&toml] {
+    std::vector<const TomlNode*> found;
+    const std::function<void(const TomlNode&)> search = [&](const TomlNode& table) {
+      for (const TomlNode& node : table.items) {
+        constexpr auto keys = std::to_array<std::string_view>(
+            {"thickness", "paint", "art", "raster", "weights", "file", "folder"});
+        const std::filesystem::path path = node.text;
+        const bool is_word = (node.key == "weights" || node.key == "file") &&
+                             !path.has_extension() && !path.has_parent_path();
+        if (node.type == TomlValue::Type::text && std::ranges::count(keys, node.key) > 0 &&
+            !is_word && !path.is_absolute())
+          found.push_back(&node);
+        if (node.key != "map") search(node);
+      }
+    };
+    search(toml.root());
+    return found;
+  };
+  for (std::size_t i = 0, count = files().size(); i < count; ++i) {
+    const TomlNode& name = *files()[i];
+    const auto path = (from / name.text).lexically_normal().lexically_proximate(to);
+    toml.replace(name, toml_quoted(path.generic_string()));
+  }
+  return toml.text();
+}
+
 Workbench::Workbench(std::filesystem::path file, const std::string& text)
     : file_(std::move(file)), saved_(text), now_(state_of(text, false)), kept_(now_.text) {
   base_ = now_.text->text();
   has_leftover_ = is_kept(false) || is_kept(true);
 }
 
-Workbench::State Workbench::state_of(std::string text, bool is_new) const {
-  return {std::make_shared<const RigText>(std::move(text), file_.filename().string()), is_new};
+Workbench::State Workbench::state_of(std::string text, bool is_new,
+                                     const std::filesystem::path& file) const {
+  const RigHome home{(file.empty() ? file_ : file).parent_path(), shipped_folder()};
+  return {std::make_shared<const RigText>(std::move(text), file_.filename().string(), home),
+          is_new};
 }
 
 std::optional<RigDraft> Workbench::draft() const {
@@ -128,7 +142,7 @@ void Workbench::save_as(const std::filesystem::path& path) {
   const std::filesystem::path to = real_folder_of(path);
   const auto moved = [&](const State& state) {
     std::string text = moved_rig(state.text->text(), from, to);
-    return text == state.text->text() ? state : state_of(std::move(text), state.is_new);
+    return text == state.text->text() ? state : state_of(std::move(text), state.is_new, path);
   };
   const State saved = moved(now_);
   write_file(path, is_home ? encoded_like(read_text_bytes(path), text()) : saved.text->text());

@@ -9,6 +9,10 @@
 
 namespace animac {
 
+// A rig's text, with its other files still found once it has moved from one folder to another.
+std::string moved_rig(const std::string& text, const std::filesystem::path& from,
+                      const std::filesystem::path& to);
+
 // A rig that is being changed, with undo. What has not been saved is kept among the user's settings
 // until it is saved or thrown away, so that neither a crash nor quitting loses it. For one thread.
 class Workbench {
@@ -19,6 +23,8 @@ class Workbench {
   const std::filesystem::path& file() const noexcept { return file_; }
   const Rig& rig() const noexcept { return now_.text->rig(); }
   const std::string& text() const noexcept { return now_.text->text(); }
+  const Keyframes& keys() const noexcept { return now_.text->keys(); }
+  std::vector<double> key_times() const { return now_.text->key_times(); }
   bool is_new() const noexcept { return now_.is_new; }
   const std::string& saved_text() const noexcept { return saved_; }
   bool is_changed() const noexcept { return now_.is_new || now_.text->text() != base_; }
@@ -59,7 +65,7 @@ class Workbench {
 
   void become(State state);
   void step(std::deque<State>& from, std::deque<State>& to);
-  State state_of(std::string text, bool is_new) const;
+  State state_of(std::string text, bool is_new, const std::filesystem::path& file = {}) const;
   std::filesystem::path kept_file(bool is_new) const;
   std::string kept_heading() const;
   bool is_kept(bool is_new) const;

@@ -15,12 +15,13 @@ constexpr int wide_page = 76;
 
 struct Line {
   std::string text;
-  Ink ink = Ink::plain;
+  Emphasis ink = Emphasis::plain;
   std::string keys;  // stand before the text
 };
 
 // Breaks at spaces, or inside a word that is longer than a line. A blank line follows.
-void add_paragraph(std::vector<Line>& lines, std::string_view text, Ink ink, std::size_t width) {
+void add_paragraph(std::vector<Line>& lines, std::string_view text, Emphasis ink,
+                   std::size_t width) {
   if (text.empty()) return;
   while (text.size() > width) {
     const std::size_t space = text.rfind(' ', width);
@@ -34,9 +35,10 @@ void add_paragraph(std::vector<Line>& lines, std::string_view text, Ink ink, std
 
 std::vector<Line> lay_out(const CalibrationPage& page, std::size_t width, int rows) {
   std::vector<Line> lines;
-  add_paragraph(lines, page.title, Ink::accent, width);
-  add_paragraph(lines, page.notice, Ink::alarm, width);
-  for (const std::string& text : page.paragraphs) add_paragraph(lines, text, Ink::plain, width);
+  add_paragraph(lines, page.title, Emphasis::accent, width);
+  add_paragraph(lines, page.notice, Emphasis::alarm, width);
+  for (const std::string& text : page.paragraphs)
+    add_paragraph(lines, text, Emphasis::plain, width);
 
   // A long list scrolls, to leave room for the keys.
   const auto count = std::ssize(page.choices);
@@ -46,21 +48,21 @@ std::vector<Line> lay_out(const CalibrationPage& page, std::size_t width, int ro
   const auto first = std::clamp<std::ptrdiff_t>(chosen - shown / 2, 0, count - shown);
   for (auto i = first; i < first + shown; ++i) {
     lines.push_back({fmt::format("{} {} ", i == chosen ? '>' : ' ', page.choices.begin()[i]),
-                     i == chosen ? Ink::chosen : Ink::plain});
+                     i == chosen ? Emphasis::chosen : Emphasis::plain});
   }
   if (count > 0) lines.emplace_back();
 
-  for (const auto& [keys, effect] : page.keys) lines.push_back({effect, Ink::plain, keys});
+  for (const auto& [keys, effect] : page.keys) lines.push_back({effect, Emphasis::plain, keys});
   if (std::ssize(lines) > rows) std::erase_if(lines, [](const Line& l) { return l.text.empty(); });
   return lines;
 }
 
-void draw_page(Terminal& terminal, const CalibrationPage& page, const Box& box) {
+void draw_page(Terminal& terminal, const CalibrationPage& page, const TextBox& box) {
   constexpr int keys_width = 12;
   const auto width = static_cast<std::size_t>(std::max(box.width, 1));
   for (int row = box.row; const Line& line : lay_out(page, width, box.height)) {
     const int indent = line.keys.empty() ? 0 : keys_width;
-    terminal.write(row, box.column, line.keys, Ink::accent);
+    terminal.write(row, box.column, line.keys, Emphasis::accent);
     terminal.write(row++, box.column + indent, line.text, line.ink, box.width - indent);
   }
 }
@@ -75,7 +77,7 @@ void draw(Terminal& terminal, const Calibration& calibration, std::optional<Scop
     scope->draw(terminal, {0, 0, rows - 1, width});
     terminal.write(rows - 1, 1,
                    calibration.picture_is_ideal() ? "what the scope should show" : "virtual scope",
-                   Ink::faint, width);
+                   Emphasis::faint, width);
     left = width + 2;
   }
   draw_page(terminal, calibration.page(), {1, left, rows - 1, std::min(columns - left, wide_page)});

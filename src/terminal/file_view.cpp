@@ -55,10 +55,11 @@ void draw(Terminal& terminal, ViewPlayer& player, const std::string& title) {
   const std::string time =
       player.repeats() ? "looping"
                        : clock_text(player.position_s()) + " / " + clock_text(source.length_s());
-  int column = terminal.write(row, 0, title, Ink::accent, terminal.columns() / 4) + 2;
-  column = terminal.write(row, column, time, player.paused() ? Ink::chosen : Ink::plain) + 2;
-  terminal.write(row, column, "q quit  space pause  arrows skip", Ink::faint);
-  if (!source.note().empty()) terminal.write(--row, 0, source.note(), Ink::faint);
+  int column = terminal.write(row, 0, title, Emphasis::accent, terminal.columns() / 4) + 2;
+  column =
+      terminal.write(row, column, time, player.paused() ? Emphasis::chosen : Emphasis::plain) + 2;
+  terminal.write(row, column, "q quit  space pause  arrows skip", Emphasis::faint);
+  if (!source.note().empty()) terminal.write(--row, 0, source.note(), Emphasis::faint);
 
   draw_picture(terminal, player, row);
   terminal.show();

@@ -39,10 +39,10 @@ void LearnPrompt::press(int pressed) {
 
 void LearnPrompt::draw(Terminal& terminal, int row) const {
   int column = terminal.write(row, 0, "learn ");
-  column = terminal.write(row, column, wish_, armed_ ? Ink::chosen : Ink::alarm);
+  column = terminal.write(row, column, wish_, armed_ ? Emphasis::chosen : Emphasis::alarm);
   terminal.write(row, column + 2,
                  armed_ ? "move a knob; up, down or type to choose; esc" : "tab completes; esc",
-                 Ink::faint);
+                 Emphasis::faint);
 }
 
 }  // namespace animac

@@ -137,7 +137,7 @@ void PlayView::draw() {
   const int beside = panel_width > 0 ? gutter + panel_width : 0;
   const int scope_width = std::clamp(columns - beside, 0, 2 * rows);
   const int left = std::max(0, (columns - beside - scope_width) / 2);
-  const Box panel{0, scope_width > 0 ? left + scope_width + gutter : 0, rows, panel_width};
+  const TextBox panel{0, scope_width > 0 ? left + scope_width + gutter : 0, rows, panel_width};
   draw_scope({0, left, rows, scope_width}, values);
   if (showing_keys_) {
     draw_keys(panel);
@@ -147,21 +147,21 @@ void PlayView::draw() {
   terminal_.show();
 }
 
-void PlayView::draw_scope(const Box& box, const Values& values) {
+void PlayView::draw_scope(const TextBox& box, const Values& values) {
   if (Clock::now() >= show_bone_until_) return scope_.draw(terminal_, box);
   const Silhouette bone(rig(), values, hands_.bone());
   scope_.draw(terminal_, box,
               [&](float x, float y, float margin) { return bone.covers({x, y}, margin); });
 }
 
-void PlayView::draw_values(const Box& box, const Values& values) {
+void PlayView::draw_values(const TextBox& box, const Values& values) {
   constexpr int other_rows = 7;
   const auto bones = static_cast<int>(rig().bones().size());
   const auto chosen = static_cast<int>(hands_.bone());
   const int shown = std::min(bones, box.height - other_rows);
   const int first = std::clamp(chosen - shown / 2, 0, bones - shown);
   int row = box.row + (box.height - shown - other_rows) / 2;
-  const auto line = [&](const std::string& text, Ink ink) {
+  const auto line = [&](const std::string& text, Emphasis ink) {
     terminal_.write(row++, box.column, text, ink, box.width);
   };
   const auto value = [&](RigParam param) { return values[param_id(param)]; };
@@ -170,23 +170,23 @@ void PlayView::draw_values(const Box& box, const Values& values) {
   };
 
   const std::string title = fmt::format("bone {}/{}", std::min(chosen + 1, bones), bones);
-  line(fmt::format(" {:13} theta    phi     R", title), Ink::faint);
+  line(fmt::format(" {:13} theta    phi     R", title), Emphasis::faint);
   for (int bone = first; bone < first + shown; ++bone) draw_bone(row++, box.column, bone, values);
   ++row;
-  line("     yaw   pitch    roll     zoom", Ink::faint);
+  line("     yaw   pitch    roll     zoom", Emphasis::faint);
   line(number(value("camera.yaw"), 8, 1) + number(value("camera.pitch"), 8, 1) +
            number(value("camera.roll"), 8, 1) + number(value("camera.zoom"), 9, 2),
-       Ink::plain);
+       Emphasis::plain);
   ++row;
-  line(" refresh    hide    scan    route", Ink::faint);
+  line(" refresh    hide    scan    route", Emphasis::faint);
   line(fmt::format("{:5.0f} Hz{:>8}{:>8}{:>9}", value("clock.refresh"), word("beam.hide"),
                    word("beam.scan"), word("beam.route")),
-       Ink::plain);
+       Emphasis::plain);
 }
 
 void PlayView::draw_bone(int row, int column, std::size_t bone, const Values& values) {
   const bool chosen = bone == hands_.bone();
-  const Ink ink = chosen ? Ink::chosen : Ink::plain;
+  const Emphasis ink = chosen ? Emphasis::chosen : Emphasis::plain;
   terminal_.write(row, column,
                   fmt::format("{}{:13}{}{}{} ", chosen ? '>' : ' ', "",
                               number(values[param_id("bone.*.theta", bone)], 6, 1),
@@ -194,8 +194,9 @@ void PlayView::draw_bone(int row, int column, std::size_t bone, const Values& va
                               number(values[param_id("bone.*.r", bone)], 6, 3)),
                   ink, values_width);
   const bool armed = cast_->watch().armed[bone] != 0;
-  if (armed && !chosen) terminal_.write(row, column, "*", Ink::alarm);
-  terminal_.write(row, column + 1, rig().bones()[bone].name, armed ? Ink::alarm : ink, name_width);
+  if (armed && !chosen) terminal_.write(row, column, "*", Emphasis::alarm);
+  terminal_.write(row, column + 1, rig().bones()[bone].name, armed ? Emphasis::alarm : ink,
+                  name_width);
 }
 
 std::vector<Hint> PlayView::hints() {
@@ -205,7 +206,7 @@ std::vector<Hint> PlayView::hints() {
 }
 
 // In as many columns as the height calls for.
-void PlayView::draw_keys(const Box& box) {
+void PlayView::draw_keys(const TextBox& box) {
   const std::vector<Hint> all = hints();
   const auto hint_count = static_cast<int>(all.size());
   const int lists = box.width / keys_width;
@@ -213,7 +214,7 @@ void PlayView::draw_keys(const Box& box) {
   for (int i = 0; i < hint_count; ++i) {
     const int row = box.row + (box.height - length) / 2 + i % length;
     const int column = box.column + i / length * keys_width;
-    terminal_.write(row, column, all[i].keys, Ink::accent);
+    terminal_.write(row, column, all[i].keys, Emphasis::accent);
     terminal_.write(row, column + 12, all[i].effect);
   }
 }
@@ -225,49 +226,53 @@ void PlayView::draw_status(int row) {
   const auto seconds = static_cast<std::int64_t>(status.played_s);
 
   int column = terminal_.write(row, 0, outlet.card ? outlet.card->name : "virtual scope",
-                               Ink::accent, std::max(13, terminal_.columns() / 4));
-  const auto add = [&](std::string_view text, Ink ink = Ink::plain) {
+                               Emphasis::accent, std::max(13, terminal_.columns() / 4));
+  const auto add = [&](std::string_view text, Emphasis ink = Emphasis::plain) {
     const bool fits = column + gutter + std::ssize(text) <= terminal_.columns();
     if (fits) column = terminal_.write(row, column + gutter, text, ink);
   };
   const Frame& frame = cast_->watch();
-  if (frame.recording) add("REC", Ink::alarm);
-  if (frame.values[param_id("beam.blackout")] != 0) add("BLACKOUT", Ink::alarm);
-  add(fmt::format("load {:.0f}%", 100 * status.load), status.load > 0.8 ? Ink::alarm : Ink::plain);
-  add(fmt::format("dropouts {}", status.dropouts), status.dropouts > 0 ? Ink::alarm : Ink::plain);
+  if (frame.recording) add("REC", Emphasis::alarm);
+  if (frame.values[param_id("beam.blackout")] != 0) add("BLACKOUT", Emphasis::alarm);
+  add(fmt::format("load {:.0f}%", 100 * status.load),
+      status.load > 0.8 ? Emphasis::alarm : Emphasis::plain);
+  add(fmt::format("dropouts {}", status.dropouts),
+      status.dropouts > 0 ? Emphasis::alarm : Emphasis::plain);
   add(midi.names().empty() ? "no MIDI" : fmt::format("MIDI {}", midi.received()));
-  if (midi.dropped() > 0) add(fmt::format("{} dropped", midi.dropped()), Ink::alarm);
+  if (midi.dropped() > 0) add(fmt::format("{} dropped", midi.dropped()), Emphasis::alarm);
   if (const OscInput* osc = performance_.osc()) {
     add(fmt::format("OSC {}", osc->received()));
-    if (osc->ignored() > 0) add(fmt::format("{} ignored", osc->ignored()), Ink::alarm);
+    if (osc->ignored() > 0) add(fmt::format("{} ignored", osc->ignored()), Emphasis::alarm);
   }
   if (playing_.entries > 1)
-    add(fmt::format("{}/{} {}", playing_.entry + 1, playing_.entries, playing_.name), Ink::chosen);
-  if (cursor_.banks > 1) add(fmt::format("bank {}/{}", cursor_.bank, cursor_.banks), Ink::chosen);
-  if (cursor_.scene > 0) add(fmt::format("scene {}", cursor_.scene), Ink::chosen);
-  if (!frame.bar.running) add("stopped", Ink::chosen);
-  if (keyboard_.is_fine()) add("fine", Ink::chosen);
-  add(fmt::format("{}:{:02}", seconds / 60, seconds % 60), Ink::faint);
+    add(fmt::format("{}/{} {}", playing_.entry + 1, playing_.entries, playing_.name),
+        Emphasis::chosen);
+  if (cursor_.banks > 1)
+    add(fmt::format("bank {}/{}", cursor_.bank, cursor_.banks), Emphasis::chosen);
+  if (cursor_.scene > 0) add(fmt::format("scene {}", cursor_.scene), Emphasis::chosen);
+  if (!frame.bar.running) add("stopped", Emphasis::chosen);
+  if (keyboard_.is_fine()) add("fine", Emphasis::chosen);
+  add(fmt::format("{}:{:02}", seconds / 60, seconds % 60), Emphasis::faint);
   add(fmt::format("{:.0f} bpm", frame.bar.bpm),
-      std::fmod(frame.bar.beats, 1) < 0.25 ? Ink::plain : Ink::faint);
-  add(fmt::format("{:g} kHz", outlet.rate_hz / 1000.0), Ink::faint);
-  add(to_string(performance_.setup().routing), Ink::faint);
+      std::fmod(frame.bar.beats, 1) < 0.25 ? Emphasis::plain : Emphasis::faint);
+  add(fmt::format("{:g} kHz", outlet.rate_hz / 1000.0), Emphasis::faint);
+  add(to_string(performance_.setup().routing), Emphasis::faint);
 }
 
 // The bottom line shows whatever is most pressing.
 void PlayView::draw_news(int row, const Values& values) {
-  const auto first_line = [&](const std::string& text, Ink ink) {
+  const auto first_line = [&](const std::string& text, Emphasis ink) {
     terminal_.write(row, 0, brief(text, terminal_.columns()), ink);
   };
   if (prompt_) return prompt_->draw(terminal_, row);
   if (keyboard_.scene_verb())
     return first_line(
         keyboard_.scene_verb() == Verb::store ? "store in scene: 1-9, F1-12" : "recall scene: 1-9",
-        Ink::chosen);
+        Emphasis::chosen);
   if (turned_ && Clock::now() < show_turned_until_) return draw_turned(row, *turned_, values);
-  if (!playing_.fault.empty()) return first_line(playing_.fault, Ink::alarm);
+  if (!playing_.fault.empty()) return first_line(playing_.fault, Emphasis::alarm);
   if (Clock::now() < show_news_until_)
-    return first_line(news_.text, news_.is_trouble ? Ink::alarm : Ink::accent);
+    return first_line(news_.text, news_.is_trouble ? Emphasis::alarm : Emphasis::accent);
   draw_hints(row);
 }
 
@@ -278,8 +283,8 @@ void PlayView::draw_hints(int row) {
     shown.insert(shown.begin() + 3, tape_hints.begin(), tape_hints.end());
   for (const Hint& hint : shown) {
     if (column + std::ssize(hint.keys) + 1 + std::ssize(hint.effect) > terminal_.columns()) return;
-    column = terminal_.write(row, column, hint.keys, Ink::accent) + 1;
-    column = terminal_.write(row, column, hint.effect, Ink::faint) + gutter;
+    column = terminal_.write(row, column, hint.keys, Emphasis::accent) + 1;
+    column = terminal_.write(row, column, hint.effect, Emphasis::faint) + gutter;
   }
 }
 
@@ -293,7 +298,7 @@ void PlayView::draw_turned(int row, ParamId turned, const Values& values) {
                   spec.kind == Kind::choice
                       ? spec.format(value)
                       : fmt::format("{:.{}f}", value, spec.unit == Unit::degrees ? 1 : 3),
-                  Ink::accent);
+                  Emphasis::accent);
 }
 
 }  // namespace animac

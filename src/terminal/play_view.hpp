@@ -31,10 +31,10 @@ class PlayView {
   std::vector<Hint> hints();
 
   void draw();
-  void draw_scope(const Box& box, const Values& values);
-  void draw_values(const Box& box, const Values& values);
+  void draw_scope(const TextBox& box, const Values& values);
+  void draw_values(const TextBox& box, const Values& values);
   void draw_bone(int row, int column, std::size_t bone, const Values& values);
-  void draw_keys(const Box& box);
+  void draw_keys(const TextBox& box);
   void draw_status(int row);
   void draw_news(int row, const Values& values);
   void draw_hints(int row);

@@ -47,10 +47,10 @@ void ScopePane::feed(std::span<const float> samples) {
   screen_.feed(samples.last(std::min(samples.size(), most_samples_)));
 }
 
-void ScopePane::draw(Terminal& terminal, const Box& box, const Mark& mark) {
+void ScopePane::draw(Terminal& terminal, const TextBox& box, const Mark& mark) {
   const int dots = std::min(square_dots(box.width, box.height), most_dots);
   if (dots < min_picture_size) {
-    terminal.write(box.row, box.column, "too small to draw", Ink::faint, box.width);
+    terminal.write(box.row, box.column, "too small to draw", Emphasis::faint, box.width);
     return;
   }
   if (dots != screen_.size()) screen_.resize(dots);

@@ -7,7 +7,7 @@
 
 namespace animac {
 
-struct Box {
+struct TextBox {
   int row = 0;
   int column = 0;
   int height = 0;
@@ -29,7 +29,7 @@ class ScopePane {
   void feed(std::span<const float> samples);
 
   // As large as fits, square, in the middle of the box.
-  void draw(Terminal& terminal, const Box& box, const Mark& mark = {});
+  void draw(Terminal& terminal, const TextBox& box, const Mark& mark = {});
 
  private:
   std::size_t most_samples_;

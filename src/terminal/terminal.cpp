@@ -43,7 +43,7 @@ class Palette {
              pen(COLOR_RED, A_BOLD)};
   }
 
-  Pen ink(Ink ink) const { return inks_[static_cast<std::size_t>(ink)]; }
+  Pen ink(Emphasis ink) const { return inks_[static_cast<std::size_t>(ink)]; }
   Pen glow(const BrailleCell& cell) {
     if (colours_ == 256 && !cell.marked && std::ranges::max(cell.tint) > 0) return tinted(cell);
     const std::vector<Pen>& pens = cell.marked ? marked_ : glow_;
@@ -172,7 +172,7 @@ std::optional<int> Terminal::read_key() {
 void Terminal::wipe() { erase(); }
 void Terminal::show() { refresh(); }
 
-int Terminal::write(int row, int column, std::string_view text, Ink ink, int width) {
+int Terminal::write(int row, int column, std::string_view text, Emphasis ink, int width) {
   const int end = std::min(columns(), column + width);
   const std::string safe = printable(text);
   for (std::string_view rest = safe; !rest.empty();) {
@@ -201,7 +201,7 @@ void Terminal::mark_corners(int row, int column, int height, int width) {
   const std::wstring_view marks = state_->unicode ? L"\u250c\u2510\u2514\u2518" : L"++++";
   for (int i = 0; i < 4; ++i) {
     put(row + i / 2 * (height - 1), column + i % 2 * (width - 1), marks[i],
-        state_->palette.ink(Ink::faint));
+        state_->palette.ink(Emphasis::faint));
   }
 }
 

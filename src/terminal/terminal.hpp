@@ -12,7 +12,7 @@ namespace animac {
 
 inline constexpr std::chrono::milliseconds picture_period{33};
 
-enum class Ink { plain, faint, accent, chosen, alarm };
+enum class Emphasis { plain, faint, accent, chosen, alarm };
 
 // The whole terminal, through curses, for as long as this lives; then it is as it was. Draw each
 // picture afresh between `wipe` and `show`. Whatever falls outside is cut off.
@@ -33,7 +33,8 @@ class Terminal {
 
   void wipe();
   // Any bytes are safe. Uses at most `width` columns, and returns the one after the text.
-  int write(int row, int column, std::string_view text, Ink ink = Ink::plain, int width = 1 << 15);
+  int write(int row, int column, std::string_view text, Emphasis ink = Emphasis::plain,
+            int width = 1 << 15);
   void draw(int row, int column, const BraillePicture& picture);
   // Corner marks just inside a box, as on a graticule.
   void mark_corners(int row, int column, int height, int width);

@@ -55,6 +55,38 @@ TEST_CASE("A bone is chosen and posed in the picture, and the background turns t
   CHECK(read_file(desktop.folder / "rig.toml") == post_and_beam);
 }
 
+TEST_CASE("Keys are set from the hands, moved on the timeline, undone and saved") {
+  if (!Desktop::is_possible()) return;
+  const Desktop desktop;
+  Sitting user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));
+  const auto has_keys_at = [&](const std::vector<double>& times) {
+    return user.sees([&] { return user.board().workbench().key_times() == times; });
+  };
+  user.click("Keys");
+  user.drag(user.in_picture(0.3F, 0.5F), user.in_picture(0.3F, 0.8F));
+  REQUIRE(user.shows("bone.beam.phi", 45, 1));
+  user.click("Set key");
+  CHECK(has_keys_at({0}));
+  CHECK(user.shows("keys.at", 0.5));
+  user.board().send(Nudge{param_id("bone.*.phi", 1), 30});
+  user.keys({"key", "exclam"});
+  CHECK(has_keys_at({0, 0.5}));
+
+  const ScreenBox ruler = user.place("Timeline");
+  const auto at = [&](float time) {
+    return ImVec2(ruler.low.x + px(8) + (ruler.size().x - px(16)) * time / 4, ruler.middle().y);
+  };
+  user.drag(at(0.5), at(2));
+  CHECK(has_keys_at({0, 2}));
+  user.drag(at(3), at(1));
+  CHECK(user.shows("bone.beam.phi", 60, 1));
+  user.keys({"key", "ctrl+z"});
+  CHECK(has_keys_at({0, 0.5}));
+  user.click("Save");
+  CHECK(user.sees(
+      [&] { return read_file(desktop.folder / "rig.toml").find("[[key]]") != std::string::npos; }));
+}
+
 TEST_CASE("A right click learns a knob, which the picture's knob then follows") {
   if (!Desktop::is_possible()) return;
   const Desktop desktop;

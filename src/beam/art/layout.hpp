@@ -7,7 +7,7 @@ namespace animac {
 inline bool carries(const Artwork& artwork) noexcept { return artwork.lines || artwork.raster; }
 
 // A place on a sheet: along its bone, and across it on u and v.
-struct Mark {
+struct SheetMark {
   float along, u, v;
 };
 
@@ -36,8 +36,9 @@ class ArtLayout {
   }
 
   // From the artwork's middle, in the sheet's units.
-  Mark mark(const glm::vec3& at) const noexcept {
-    return is_upright_ ? Mark{middle_ + at.y, at.x, at.z} : Mark{middle_ + at.x, -at.y, at.z};
+  SheetMark mark(const glm::vec3& at) const noexcept {
+    return is_upright_ ? SheetMark{middle_ + at.y, at.x, at.z}
+                       : SheetMark{middle_ + at.x, -at.y, at.z};
   }
 
  private:

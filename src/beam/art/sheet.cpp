@@ -2,22 +2,21 @@
 
 #include <glm/geometric.hpp>
 
-#include "beam/art/layout.hpp"
+#include "beam/art/deformer.hpp"
 #include "beam/spacing.hpp"
 
 namespace animac {
 namespace {
 
-Pen::Place place_of(const Mark& mark) noexcept { return {{mark.along, mark.u}, mark.v}; }
+Pen::Place place_of(const SheetMark& mark) noexcept { return {{mark.along, mark.u}, mark.v}; }
 
-void trace_lines(const LineArt& art, const ArtLayout& layout, float samples, Pen& pen) noexcept {
+void trace_lines(const LineArt& art, const ArtLayout& layout, const Deformer& deformer,
+                 float samples, Pen& pen) noexcept {
   // Far past the screen's size most of it is cut away, so it need get no simpler.
   constexpr float largest = 2.5F;
   const LineArt::Level& level =
       art.levels[art.level_for(samples, std::min(layout.scale(), largest))];
-  const auto place = [&](std::uint32_t i) {
-    return place_of(layout.mark(level.points[i] * layout.scale()));
-  };
+  const auto place = [&](std::uint32_t i) { return place_of(deformer.mark(level, i)); };
   std::uint32_t next = 0;
   for (const std::uint32_t end : level.ends) {
     pen.move_to(place(next));
@@ -80,17 +79,19 @@ float line_opening(const Solid& sheet, bool is_upright) noexcept {
 }  // namespace
 
 void draw_sheet(const Rig& rig, const Solid& sheet, Form& form, float samples, const Style& style,
-                const Live& live, Pen& pen, Drawing& drawing) noexcept {
+                const Circumstances& now, Pen& pen, Drawing& drawing) noexcept {
   if (!sheet.on_screen() || sheet.brightness == 0 || sheet.length < 1e-4F) return;
   const Artwork& artwork = rig.artwork()[form.bone];
   const ArtLayout layout(rig, form.bone, sheet.length);
   pen.start(sheet);
   if (artwork.lines) {
-    trace_lines(*artwork.lines, layout, samples, pen);
+    const Deformer deformer(rig, form.bone, layout, now.values, now.tableau);
+    trace_lines(*artwork.lines, layout, deformer, samples, pen);
     return pen.finish(Ink::art, wire_width, style.hide, false, drawing);
   }
 
   constexpr float sharpness = 1.4F;  // texels for each line or sample
+  const Live& live = now.live;
   const auto video = static_cast<std::size_t>(artwork.video);
   const Texture& picture = video < live.videos.size() && live.videos[video] != nullptr
                                ? *live.videos[video]

@@ -58,7 +58,7 @@ HWY_INLINE void feel(const Form& form, Floats s, Floats own_angle, Floats& level
 }
 
 // The normal's length is the skin's area, for each unit of radius, radian and unit of outline.
-// `steepness` is the tangent of the skin's slope against a plain cylinder.
+// `steepness` is the tangent of the skin's slope against its profile.
 HWY_INLINE void normal_at(const Solid& solid, Floats along, Floats radius, Floats angle, Floats& x,
                           Floats& y, Floats& z, Floats& steepness) {
   const Form& form = *solid.form;
@@ -68,8 +68,9 @@ HWY_INLINE void normal_at(const Solid& solid, Floats along, Floats radius, Float
   feel(form, s, own_angle, level, round, rise);
   resolve(all(1), own_angle, cos, sin);
   const Floats flare = Mul(look_up(form.slopes, s), all(form.r * form.per_length));
-  rise = MulAdd(Mul(radius, rise), all(form.per_length), Mul(flare, level));
+  rise = Mul(Mul(radius, rise), all(form.per_length));
   steepness = hn::Sqrt(MulAdd(rise, rise, squared(Div(round, Max(level, all(1e-3F))))));
+  rise = MulAdd(flare, level, rise);
 
   Floats on_u = Mul(all(form.deep), MulAdd(round, sin, Mul(level, cos)));
   Floats on_v = Mul(all(form.wide), NegMulAdd(round, cos, Mul(level, sin)));

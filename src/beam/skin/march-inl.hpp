@@ -118,11 +118,10 @@ HWY_INLINE Mask rays_meet_cell(const Solid& solid, const Cell& cell, Floats x, F
   }
 }
 
-// A ray from a solid's own skin must go some way under it to count, or rounding would hide all.
-HWY_INLINE Mask rays_meet_shaped(const Solid& solid, bool is_own, Floats x, Floats y, Floats z,
+// A ray must go `margin` under the skin to count.
+HWY_INLINE Mask rays_meet_shaped(const Solid& solid, float margin, Floats x, Floats y, Floats z,
                                  const Lens& lens, Mask wanted) {
   const Form& form = *solid.form;
-  const float margin = is_own ? ray_lift / 2 + (form.ribs.empty() ? 0 : 0.04F * form.r) : 0;
   if (form.ribs.empty()) {
     const Rib start{solid.start, solid.u, solid.d, solid.v};
     const Rib end{solid.start + std::max(solid.length, 1e-4F) * solid.d, solid.u, solid.d, solid.v};

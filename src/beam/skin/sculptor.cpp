@@ -11,25 +11,23 @@
 namespace animac {
 namespace {
 
-// A bone's rows from `wide` on, as a plain bone has them.
+// A bone's rows from `wide` to `backdrop`, as a plain bone has them.
 constexpr auto plain_rows = [] {
   constexpr std::size_t first = BoneParam("bone.*.wide").index;
-  std::array<float, spec::bone_rows.size() - first> values{};
+  std::array<float, BoneParam("bone.*.backdrop").index + 1 - first> values{};
   for (std::size_t i = 0; i < values.size(); ++i)
     values[i] = spec::bone_rows[first + i].default_value;
   return values;
 }();
 
-std::vector<float> slopes_of(const std::vector<float>& profile) {
+void find_slopes(std::span<const float> profile, std::span<float> slopes) noexcept {
   const std::size_t last = profile.size() - 1;
-  std::vector<float> slopes(profile.size());
   for (std::size_t i = 0; i <= last; ++i) {
     const std::size_t before = i > 0 ? i - 1 : 0;
     const std::size_t after = std::min(i + 1, last);
     slopes[i] = (profile[after] - profile[before]) * static_cast<float>(last) /
                 static_cast<float>(after - before);
   }
-  return slopes;
 }
 
 std::vector<std::size_t> carriers_of(const Rig& rig) {
@@ -68,7 +66,7 @@ void include(Box& box, const Box& other) noexcept {
 
 }  // namespace
 
-Sculptor::Sculptor(const Rig& rig)
+Sculptor::Sculptor(const Rig& rig, const Profiles& profiles)
     : rig_(rig),
       forms_(rig.bones().size()),
       slopes_(forms_.size()),
@@ -86,8 +84,10 @@ Sculptor::Sculptor(const Rig& rig)
     if (const int parent = rig.bones()[bone].parent; parent != navel)
       first_children_[parent] = static_cast<int>(bone);
     forms_[bone].bone = bone;
-    forms_[bone].profile = rig.bones()[bone].profile;
-    forms_[bone].slopes = slopes_[bone] = slopes_of(rig.bones()[bone].profile);
+    forms_[bone].profile = profiles[bone];
+    slopes_[bone].resize(profiles[bone].size());
+    find_slopes(profiles[bone], slopes_[bone]);
+    forms_[bone].slopes = slopes_[bone];
   }
 
   std::iota(warp_order_.begin(), warp_order_.end(), 0);
@@ -114,12 +114,14 @@ void Sculptor::shape(const Values& values, Tableau& tableau) noexcept {
   ribs_.clear();
   boxes_.clear();
   read_warps(values);
+  for (const std::size_t bone : tableau.profiles().blended())
+    find_slopes(forms_[bone].profile, slopes_[bone]);
   float back = 0;
   for (std::size_t bone = 0; bone < forms_.size(); ++bone) {
     Solid& solid = tableau.solids()[bone];
     Form& form = forms_[bone];
     if (!solid.exists) continue;
-    form.r = static_cast<float>(tableau.zoom() * values[param_id("bone.*.r", bone)]);
+    form.r = static_cast<float>(tableau.zoom() * stretched_r(values, bone));
     read_form(values, bone, solid);
     crease(values, bone, tableau);
     bend(values, tableau.turn() * tableau.posed()[bone].start.axes, solid, form);
@@ -222,6 +224,17 @@ void Sculptor::hang_sheet(const Values& values, std::size_t sheet, const Tableau
   solid.widest = 0;
   form.is_backdrop = values[param_id("bone.*.backdrop", bone)] != 0;
 
+  // Artwork is as long as its bone, so it must be narrowed by more than skin is.
+  if (const float stretch = values[param_id("bone.*.stretch", bone)]; stretch != 1) {
+    form.wide /= stretch * std::sqrt(stretch);
+    form.deep /= stretch * std::sqrt(stretch);
+  }
+  if (const auto& lines = rig_.artwork()[bone].lines; lines && !lines->binds.empty()) {
+    form.wide = form.deep = 1;
+    form.wring = 0;
+    form.ribs = {};
+  }
+
   if (form.is_backdrop) {
     const BoneEnd& start = tableau.posed()[bone].start;
     const glm::mat3 axes = start.axes;
@@ -230,7 +243,7 @@ void Sculptor::hang_sheet(const Values& values, std::size_t sheet, const Tableau
     solid.d = axes[1];
     solid.v = axes[2];
     solid.own_u = {1, 0};
-    solid.length = values[param_id("bone.*.length", bone)];
+    solid.length = static_cast<float>(stretched_length(values, bone));
     form.per_length = 1 / std::max(solid.length, 1e-6F);
     form.turn = 0;
     bend(values, start.axes, solid, form);
@@ -242,6 +255,8 @@ void Sculptor::hang_sheet(const Values& values, std::size_t sheet, const Tableau
   bound_cells(solid, form, girth * (form.is_backdrop ? 1 / lens.magnification(back) : 1), lens);
   solid.clipped = true;  // a raster runs on past its sides, and art may be longer than its bone
   if (form.is_backdrop) solid.scale = 1;
+  if (const auto& lines = rig_.artwork()[bone].lines; lines && lines->deforms())
+    solid.box = {{-1, -1, -1e4F}, {1, 1, 1e4F}};  // it may be anywhere
 }
 
 // Draws the cones in to the filtered picture, which spares most rays a march. If it then strays

@@ -10,8 +10,8 @@ namespace animac {
 // Gives each solid its Form for a frame, and sets up the sheets that bones carry.
 class Sculptor {
  public:
-  // `rig` outlives the sculptor.
-  explicit Sculptor(const Rig& rig);
+  // Both outlive the sculptor.
+  Sculptor(const Rig& rig, const Profiles& profiles);
 
   // Whether any bone is more than a white run of cones.
   bool has_work(const Values& values) const noexcept;

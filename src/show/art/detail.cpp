@@ -15,7 +15,7 @@ std::vector<Diagnostic> detail_warnings(const Rig& rig, double rate_hz) {
         {(wardrobe.art ? wardrobe.art : wardrobe.text).place,
          fmt::format("{} has more detail than a frame holds at {} Hz, so it is simplified",
                      wardrobe.art ? in_quotes(wardrobe.art.text) : "this text", rate_hz),
-         "to keep more, lower clock.refresh, raise the rate or draw it smaller"});
+         "to keep more, lower clock.refresh or draw it smaller"});
   }
   return warnings;
 }

@@ -11,9 +11,11 @@
 
 #include "base/text.hpp"
 #include "formats/wording.hpp"
+#include "import/bvh_file.hpp"
 #include "import/lettering.hpp"
 #include "import/line_file.hpp"
 #include "import/picture_file.hpp"
+#include "show/art/shapes.hpp"
 #include "show/art/shelf.hpp"
 #include "show/art/video.hpp"
 
@@ -64,6 +66,12 @@ struct ReadLines {
   std::uint32_t hash = 0;
 };
 
+struct ReadCapture {
+  Study study;
+  std::vector<Diagnostic> warnings;
+  std::uint32_t hash = 0;
+};
+
 // Its levels shrink by half an octave each way, and so add up to 3.4 times each side.
 std::size_t bytes_in(const Texture& texture) {
   const Texture::Level finest = texture.level(INFINITY, INFINITY);
@@ -95,6 +103,71 @@ class Dresser {
         note(error, garment.citation->place);
       }
     }
+  }
+
+  void deform(std::size_t bone) {
+    const Rig& rig = act_.rig;
+    const Wardrobe& worn = rig.bones()[bone].wardrobe;
+    Artwork artwork = rig.artwork()[bone];
+    if (!artwork.lines) return;
+    const auto mesh_in = [this](const Citation& name) {
+      const bool is_mesh = name && lower_case(fs::path(name.text).extension().string()) == ".obj";
+      return is_mesh ? std::optional(find(name.text).path) : std::nullopt;
+    };
+    const Citation* asking = worn.weights ? &worn.weights : nullptr;
+    try {
+      std::vector<DrawnShape> others;
+      for (std::size_t blend = 0; blend < rig.likenesses().size(); ++blend) {
+        const Likeness& likeness = rig.likenesses()[blend];
+        if (likeness.bone != bone || !likeness.art) continue;
+        asking = &likeness.art;
+        others.push_back({lines_in(find(asking->text), *asking), mesh_in(*asking), blend});
+      }
+      if (asking == nullptr) return;
+      std::optional<fs::path> weights;
+      if (worn.weights && worn.weights.text != "auto") {
+        asking = &worn.weights;
+        const File& file = find(asking->text);
+        if (file.is_pipe)
+          throw Error({file.path.string()}, "this is a pipe", "name a file on a disk");
+        cite(*asking, hash_of_file(file.stamp));
+        weights = file.path;
+      }
+      artwork.lines = deformable(rig, bone, {artwork.lines, mesh_in(worn.art)}, others, weights);
+      count(artwork.lines, bytes_in(*artwork.lines) * (2 + others.size()));
+      act_.rig.dress(bone, std::move(artwork));
+    } catch (const Error& error) {
+      note(error, asking != nullptr ? asking->place : worn.art.place);
+    }
+  }
+
+  void fit(Clip& clip, bool is_taped) {
+    static Shelf<std::pair<FileStamp, std::optional<int>>, ReadCapture> shelf;
+    try {
+      const File& file = find(clip.file.text);
+      const auto read = shelf.find({file.stamp, clip.up}, [&] {
+        std::vector<Diagnostic> warnings;
+        Study study(std::make_shared<const Capture>(read_bvh(file.path, warnings)), clip.up);
+        return ReadCapture{std::move(study), warnings, hash_of_file(file.stamp)};
+      });
+      cite(clip.file, read->hash);
+      if (captures_.insert(read).second)
+        loaded_.warnings.insert(loaded_.warnings.end(), read->warnings.begin(),
+                                read->warnings.end());
+      clip.fit = fit_of(act_.rig, clip, {read, &read->study});
+    } catch (const Error& error) {
+      if (!is_taped) return note(error, clip.file.place);
+      loaded_.warnings.push_back(
+          {clip.file.place, "this clip cannot be read", "so only the tape moves the figure"});
+    }
+  }
+
+  bool is_full() const noexcept {
+    return things_.size() > max_artworks || bytes_ > max_artwork_bytes ||
+           act_.videos.size() > max_videos;
+  }
+
+  void finish() const {
     std::vector<Diagnostic> faults;
     std::ranges::copy(std::views::values(faults_), std::back_inserter(faults));
     if (!faults.empty()) throw Error(faults);
@@ -244,18 +317,13 @@ class Dresser {
     return true;
   }
 
-  bool is_full() const noexcept {
-    return things_.size() > max_artworks || bytes_ > max_artwork_bytes ||
-           act_.videos.size() > max_videos;
-  }
-
   LoadedAct& loaded_;
   Act& act_;
   const std::vector<fs::path>& folders_;
 
   std::optional<File> file_;    // the last to be found
   std::optional<Image> image_;  // its picture, which may have two uses
-  std::set<std::shared_ptr<const void>> things_;
+  std::set<std::shared_ptr<const void>> things_, captures_;
   std::size_t bytes_ = 0;
   std::map<const Footage*, int> video_numbers_;
   std::set<std::pair<std::string, Role>> faulty_;  // each is told of once
@@ -264,8 +332,13 @@ class Dresser {
 
 }  // namespace
 
-void dress(LoadedAct& loaded, const std::vector<fs::path>& folders) {
-  Dresser(loaded, folders).dress(garments_of(loaded.act.rig));
+void dress(LoadedAct& loaded, const std::vector<fs::path>& folders, bool is_taped) {
+  Dresser dresser(loaded, folders);
+  dresser.dress(garments_of(loaded.act.rig));
+  for (std::size_t bone = 0; bone < loaded.act.rig.bones().size() && !dresser.is_full(); ++bone)
+    dresser.deform(bone);
+  for (Clip& clip : loaded.act.moves.clips) dresser.fit(clip, is_taped);
+  dresser.finish();
 }
 
 void compare_artwork(LoadedAct& loaded, const std::vector<CitedFile>& taped, const Place& tape) {

@@ -9,9 +9,11 @@
 #include "formats/recording_file.hpp"
 #include "formats/rig_file.hpp"
 #include "formats/wording.hpp"
+#include "import/bvh_file.hpp"
 #include "import/lettering.hpp"
 #include "import/line_file.hpp"
 #include "import/picture_file.hpp"
+#include "show/art/captured_rig.hpp"
 #include "show/art/starter_rigs.hpp"
 #include "show/art/video.hpp"
 #include "show/lanes/form.hpp"
@@ -22,7 +24,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class Subject { text, drawing, mesh, picture, video };
+enum class Subject { text, drawing, mesh, picture, video, capture };
 
 Subject subject_of(const RigImportRequest& request) {
   if (request.file.has_value() == request.text.has_value())
@@ -41,12 +43,13 @@ Subject subject_of(const RigImportRequest& request) {
   const std::string ending = file_ending(file);
   if (ending == ".svg" || ending == ".svgz") return Subject::drawing;
   if (ending == ".obj") return Subject::mesh;
-  if (ending == ".bvh")
-    throw Error({file}, "this version cannot import motion capture", "name a drawing or a picture");
+  if (ending == ".bvh") return Subject::capture;
   return is_still(file) ? Subject::picture : Subject::video;
 }
 
 void refuse_idle_import_options(const RigImportRequest& request, Subject subject) {
+  if (request.in_place && subject != Subject::capture)
+    throw UsageError("--in-place is for motion capture", "leave it out");
   if (request.font && subject != Subject::text)
     throw UsageError("--font is for --text", "leave it out");
   if (request.as && *request.as != "raster" && *request.as != "skin")
@@ -101,6 +104,10 @@ std::string rig_of_file(const RigImportRequest& request, Subject subject, const 
   const int sections = request.sections.value_or(usual_sections);
   if (subject == Subject::drawing)
     return flat_art_rig(read_line_art(file, warnings), "art", line("art"));
+  if (subject == Subject::capture) {
+    const auto capture = std::make_shared<const Capture>(read_bvh(file, warnings));
+    return captured_rig(std::make_shared<const Study>(capture), line("file"), request.in_place);
+  }
   if (subject == Subject::mesh) return wireframe_rig(read_line_art(file, warnings), line("art"));
   if (subject == Subject::video)
     return raster_rig(file_footage(file)->first.aspect(), sections, line("raster"));

@@ -19,6 +19,7 @@ struct RigImportRequest {
   std::optional<int> sections;
   std::string output;  // "-" is standard output
   bool overwrite = false;
+  bool in_place = false;
 };
 
 // Writes a rig that shows it, whole or not at all, and gives any warnings. Throws Error or

@@ -50,7 +50,7 @@ FilmEncoder::FilmEncoder(const PicturePlan& plan, std::optional<double> sound_ra
 
 void FilmEncoder::add_picture(const Picture& picture) {
   const double time_s = static_cast<double>(pictures_++) * interval_s_;
-  send(matroska::block_header(matroska::Track::pictures, time_s, picture.rgb.size()));
+  send(matroska::block_header(matroska::FilmTrack::pictures, time_s, picture.rgb.size()));
   send({reinterpret_cast<const char*>(picture.rgb.data()), picture.rgb.size()});
 }
 
@@ -58,7 +58,7 @@ void FilmEncoder::add_sound(std::span<const float> stereo) {
   if (!sound_rate_hz_ || stereo.empty()) return;
   const double time_s = static_cast<double>(sound_frames_) / *sound_rate_hz_;
   sound_frames_ += std::ssize(stereo) / 2;
-  sound_ = matroska::block_header(matroska::Track::sound, time_s, stereo.size_bytes());
+  sound_ = matroska::block_header(matroska::FilmTrack::sound, time_s, stereo.size_bytes());
   for (const float sample : stereo) {
     const auto bits = std::bit_cast<std::uint32_t>(safe_sample(sample));
     for (const unsigned shift : {0U, 8U, 16U, 24U}) sound_ += static_cast<char>(bits >> shift);

@@ -49,7 +49,7 @@ std::string opening(Id id, std::uint64_t size) {
 std::string element(Id id, const std::string& body) { return opening(id, body.size()) + body; }
 std::string number(Id id, std::uint64_t value) { return element(id, big_endian(value, 8)); }
 
-std::string entry(Track track, const std::string& codec, const std::string& rest) {
+std::string entry(FilmTrack track, const std::string& codec, const std::string& rest) {
   const auto code = static_cast<std::uint64_t>(track);  // which is also its type's
   return element(Id::track_entry, number(Id::track_number, code) + number(Id::track_type, code) +
                                       element(Id::codec, codec) + rest);
@@ -59,13 +59,13 @@ std::string entry(Track track, const std::string& codec, const std::string& rest
 
 std::string header(const PicturePlan& plan, std::optional<double> sound_rate_hz) {
   std::string tracks =
-      entry(Track::pictures, "V_UNCOMPRESSED",
+      entry(FilmTrack::pictures, "V_UNCOMPRESSED",
             number(Id::default_duration, std::llround(1e9 * plan.rate.interval_s())) +
                 element(Id::video, number(Id::pixel_width, plan.width) +
                                        number(Id::pixel_height, plan.height) +
                                        element(Id::four_cc, "RGB\x18")));
   if (sound_rate_hz) {
-    tracks += entry(Track::sound, "A_PCM/FLOAT/IEEE",
+    tracks += entry(FilmTrack::sound, "A_PCM/FLOAT/IEEE",
                     element(Id::audio, number(Id::sampling_frequency,
                                               std::bit_cast<std::uint64_t>(*sound_rate_hz)) +
                                            number(Id::channels, 2) + number(Id::bit_depth, 32)));
@@ -75,7 +75,7 @@ std::string header(const PicturePlan& plan, std::optional<double> sound_rate_hz)
 }
 
 // Each block is a key frame, in a cluster of its own.
-std::string block_header(Track track, double time_s, std::size_t bytes) {
+std::string block_header(FilmTrack track, double time_s, std::size_t bytes) {
   const std::string block = big_endian((0x80U | static_cast<unsigned>(track)) << 24U | 0x80U, 4);
   const std::string start = number(Id::timestamp, std::llround(time_s * 1e9 / tick_ns)) +
                             opening(Id::simple_block, block.size() + bytes) + block;

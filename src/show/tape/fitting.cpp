@@ -33,6 +33,19 @@ void fit_others(LoadedAct& loaded, const Rig& taped, const Place& tape) {
         {tape, "the rig lacks this tape's " + some_of(unused), "so those are left out"});
 }
 
+// A solver that the tape's rig lacked works on it from the start. A spring that it had has left its
+// work on the tape.
+void fit_solvers(Act& act, const Rig& taped) {
+  const ParamTable& params = act.rig.params();
+  for (ParamId id = params.first_of(spec::Family::reach); id < params.size();
+       id += params.member_span(id).second) {
+    const bool was_there = !taped.params().match(params.path(id)).empty();
+    if (!was_there) act.pinned.push_back(id);
+    if (params.spec(id).group() == "spring" && params.member_of(id) < act.moves.springs.size())
+      act.moves.springs[params.member_of(id)].is_on_tape = was_there;
+  }
+}
+
 // A bone that is on no reel plays as if there were no tape.
 void fit_bones(LoadedAct& loaded, std::span<const ReelFiles> reels) {
   std::set<std::string> taped;
@@ -40,6 +53,7 @@ void fit_bones(LoadedAct& loaded, std::span<const ReelFiles> reels) {
     if (!reel.label) return;
     const Rig rig = rig_of(*reel.label, reel.files.front()).rig;
     taped.insert(rig.bone_names().begin(), rig.bone_names().end());
+    if (&reel == reels.data()) fit_solvers(loaded.act, rig);
     if (reels.size() == 1) fit_others(loaded, rig, {reel.files.front().string()});
   }
   const std::vector<std::string>& names = loaded.act.rig.bone_names();
@@ -110,6 +124,10 @@ void fit_to_tape(LoadedAct& loaded, const ActRequest& request, std::span<const R
 
 std::vector<ParamId> values_to_arm(const Rig& rig, std::string_view target) {
   std::vector<ParamId> ids = rig.params().match(target);
+  for (const std::string_view solver : {"reach.", "look.", "spring.", "flock."}) {
+    if (ids.empty() && target.starts_with(solver))
+      ids = rig.params().match(fmt::format("{}.weight", target));
+  }
   if (!ids.empty()) return ids;
   std::vector<bool> armed(rig.bones().size());
   for (const ParamId theta : rig.params().match(fmt::format("bone.{}.theta", target)))

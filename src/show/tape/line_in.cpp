@@ -56,7 +56,7 @@ bool LineIn::learn_layout(const Stretch& stretch, const Pulse& pulse) {
   const std::optional<LaneList> lanes = layout.lanes_named(played.roster());
   if (!lanes)
     return refuse(
-        "is for other warps, tones or modulators, name the rig that it was recorded with");
+        "is for other warps, tones, modulators or blends, name the rig that it was recorded with");
   map_ = LaneMap(*lanes, played);
   layout_ = std::move(layout);
   return true;

@@ -20,6 +20,7 @@ bool has_same_parts(const Rig& a, const Rig& b) {
   const Roster theirs = b.params().roster();
   return a.bones() == b.bones() && a.warped_bones() == b.warped_bones() &&
          std::ranges::equal(a.modulators(), b.modulators(), same_wiring) &&
+         a.likenesses() == b.likenesses() &&
          std::ranges::equal(std::span(ours.names).first(taped_families),
                             std::span(theirs.names).first(taped_families));
 }

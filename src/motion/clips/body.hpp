@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace animac {
+
+// The parts of a person, as found by their names among some joints or bones. Each is the one at
+// which that part starts.
+struct Body {
+  static constexpr int none = -1;
+
+  struct Node {
+    std::string name;
+    int parent;     // an earlier one, or none
+    double length;  // from that
+  };
+
+  // An upper arm, a forearm, a hand and its tip; or a thigh, a shin, a foot and its toes.
+  using Limb = std::array<int, 4>;
+
+  explicit Body(std::span<const Node> nodes);
+
+  bool has_legs() const noexcept { return legs[0][0] != none && legs[1][0] != none; }
+  bool has_arms() const noexcept { return arms[0][0] != none && arms[1][0] != none; }
+
+  std::array<Limb, 2> arms, legs;  // left, then right
+  int head = none;
+  int crown = none;   // its tip
+  int pelvis = none;  // where the legs meet, if they do
+  int chest = none;   // where the arms do
+};
+
+}  // namespace animac

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "motion/clips/clip.hpp"
+#include "motion/solve/flock.hpp"
+#include "motion/solve/spring.hpp"
+#include "motion/solve/steer.hpp"
+
+namespace animac {
+
+// The keys that a part brought with it. They go by the rig's own, but keep their loop.
+struct PartKeys {
+  Keyframes keys;
+  Cycle cycle;
+  double speed = 1;
+  double lead = 0;  // of time, so that copies do not move as one
+};
+
+// All that moves a figure, besides hands, oscillators and followers.
+struct Moves {
+  Keyframes keys;
+  std::vector<PartKeys> part_keys;
+  std::vector<std::vector<Setting>> poses;  // for each blend, what it adds at a weight of 1
+  std::vector<Clip> clips;
+  std::vector<Steer> steers;
+  std::vector<Reach> reaches;
+  std::vector<Gaze> looks;
+  std::vector<Spring> springs;
+  std::vector<Flock> flocks;
+};
+
+// How the rig's own keys repeat.
+Cycle cycle_of(const Keyframes& keys, const Values& values) noexcept;
+
+// How long its keys or its clips take to play once, if it has any.
+std::optional<double> length_s(const Rig& rig, const Moves& moves);
+
+// The values that keys, gaits and clips set before any hand does.
+std::vector<ParamId> led_ids(const Rig& rig, const Moves& moves);
+
+// Those, and all that blends and springs may move.
+std::vector<ParamId> moved_ids(const Rig& rig, const Moves& moves);
+
+}  // namespace animac

@@ -1,0 +1,166 @@
+#include "show/art/shapes.hpp"
+
+#include <fmt/core.h>
+
+#include <glm/matrix.hpp>
+#include <map>
+
+#include "base/text.hpp"
+#include "beam/art/layout.hpp"
+#include "formats/csv_reader.hpp"
+#include "formats/wording.hpp"
+#include "import/line_file.hpp"
+#include "import/morph.hpp"
+#include "import/skinning.hpp"
+
+namespace animac {
+namespace {
+
+// The bones of a part share the start of their names.
+std::string scope_of(const std::string& name) { return name.substr(0, name.rfind('.') + 1); }
+
+void hang_on(LineArt& art, const Rig& rig, std::size_t carrier,
+             std::span<const std::size_t> bones) {
+  if (bones.empty() || bones.size() > LineArt::most_binds) {
+    throw Error(fmt::format("a mesh cannot hang on {} bones", bones.size()),
+                fmt::format("give it from 1 to {}, as the rig's others that have a length",
+                            LineArt::most_binds));
+  }
+  const std::vector<PosedBone> posed = pose(rig, rig.rest());
+  const ArtLayout layout(rig, carrier, static_cast<float>(stretched_length(rig.rest(), carrier)));
+  const auto in_world = [&](const glm::vec3& point) {
+    const SheetMark mark = layout.mark(point * layout.scale());
+    return posed[carrier].start.position +
+           posed[carrier].start.axes * glm::dvec3(mark.u, mark.along, mark.v);
+  };
+  for (const std::size_t bone : bones) {
+    const auto in_bone = [&](const glm::vec3& point) {
+      return glm::vec3((in_world(point) - posed[bone].start.position) * posed[bone].start.axes);
+    };
+    const glm::vec3 origin = in_bone(glm::vec3(0));
+    art.binds.push_back({bone,
+                         {in_bone({1, 0, 0}) - origin, in_bone({0, 1, 0}) - origin,
+                          in_bone({0, 0, 1}) - origin, origin},
+                         static_cast<float>(stretched_length(rig.rest(), bone))});
+  }
+}
+
+void bind_to_nearest(LineArt& art, const Rig& rig, std::size_t carrier) {
+  std::vector<std::size_t> bones;
+  const std::string scope = scope_of(rig.bones()[carrier].name);
+  for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
+    const Wardrobe& worn = rig.bones()[bone].wardrobe;
+    if (stretched_length(rig.rest(), bone) > 0 && !worn.art && !worn.text && !worn.raster &&
+        !worn.camera && rig.bones()[bone].name.starts_with(scope))
+      bones.push_back(bone);
+  }
+  hang_on(art, rig, carrier, bones);
+  for (LineArt::Level& level : art.levels) {
+    for (const glm::vec3& point : level.points) level.grips.push_back(nearest_grip(art, point));
+  }
+}
+
+struct GivenWeights {
+  std::vector<std::size_t> bones;
+  std::map<std::size_t, std::vector<float>>
+      of_vertices;  // for each of those bones, or the first few
+};
+
+GivenWeights read_weights(const std::filesystem::path& path, const Rig& rig, std::size_t carrier,
+                          std::size_t vertices) {
+  CsvReader csv(path.string());
+  const auto is = [](const char* word) {
+    return [word](std::string_view cell) { return lower_case(cell) == word; };
+  };
+  if (!csv.find_header(is("vertex")) || !is("vertex")(csv[0]) || !is("bone")(csv[1]) ||
+      !is("weight")(csv[2]))
+    throw Error(csv.place(0), "this is not a table of weights",
+                "start it with the line vertex,bone,weight");
+
+  const std::string scope = scope_of(rig.bones()[carrier].name);
+  std::map<std::string, std::size_t> columns;
+  GivenWeights given;
+  while (csv.next_row()) {
+    const double vertex = csv.number(0).value_or(0);
+    if (!(vertex >= 1 && vertex <= static_cast<double>(vertices)) || vertex != std::floor(vertex))
+      throw Error(csv.place(0), "the mesh has no such vertex",
+                  fmt::format("count them from 1 to {}", vertices));
+    const double weight = csv.number(2).value_or(-1);
+    if (!(weight >= 0 && weight <= 1e6))
+      throw Error(csv.place(2), "this is not a weight", "give a number from 0 up");
+
+    const auto [column, is_new] = columns.try_emplace(std::string(csv[1]), given.bones.size());
+    if (is_new) {
+      auto found = std::ranges::find(rig.bone_names(), scope + column->first);
+      if (found == rig.bone_names().end())
+        found = std::ranges::find(rig.bone_names(), column->first);
+      if (found == rig.bone_names().end())
+        throw Error(csv.place(1), "no bone is named " + in_quotes(csv[1]),
+                    remedy_among(csv[1], rig.bone_names()));
+      if (given.bones.size() == LineArt::most_binds)
+        throw Error(csv.place(1), "the weights name too many bones",
+                    fmt::format("keep to {}", LineArt::most_binds));
+      given.bones.push_back(found - rig.bone_names().begin());
+    }
+    if (weight < 1e-9) continue;
+    std::vector<float>& weights = given.of_vertices[static_cast<std::size_t>(vertex) - 1];
+    weights.resize(std::max(weights.size(), column->second + 1));
+    weights[column->second] += static_cast<float>(weight);
+  }
+  return given;
+}
+
+// A vertex that has no weight goes with the nearest bones.
+void bind_as_given(LineArt& art, const Rig& rig, std::size_t carrier, const Mesh& mesh,
+                   const std::filesystem::path& path) {
+  const GivenWeights given = read_weights(path, rig, carrier, mesh.vertices.size());
+  hang_on(art, rig, carrier, given.bones);
+  const auto under = vertices_under(art, mesh);
+  for (std::size_t i = 0; i < under.size(); ++i) {
+    LineArt::Level& level = art.levels[i];
+    for (std::size_t point = 0; point < under[i].size(); ++point) {
+      const auto found = given.of_vertices.find(under[i][point]);
+      level.grips.push_back(found != given.of_vertices.end()
+                                ? grip_of(found->second)
+                                : nearest_grip(art, level.points[point]));
+    }
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const LineArt> deformable(const Rig& rig, std::size_t bone, const DrawnShape& own,
+                                          std::span<const DrawnShape> others,
+                                          const std::optional<std::filesystem::path>& weights) {
+  const bool is_skinned = static_cast<bool>(rig.bones()[bone].wardrobe.weights);
+  const std::optional<Mesh> mesh = own.mesh ? std::optional(read_mesh(*own.mesh)) : std::nullopt;
+  std::vector<Mesh> alike;
+  for (const DrawnShape& other : others) {
+    if (!mesh || !other.mesh) break;
+    if (Mesh read = read_mesh(*other.mesh); read.vertices.size() == mesh->vertices.size())
+      alike.push_back(std::move(read));
+  }
+
+  LineArt art = *own.lines;
+  if (mesh && alike.size() == others.size()) {
+    restore_vertices(art, *mesh);
+    for (const Mesh& other : alike) add_shifts(art, *mesh, other);
+  } else if (weights) {
+    throw Error("weights go by a mesh's vertices",
+                "use an OBJ file, and blends with the same vertices, or weights = \"auto\"");
+  } else {
+    if (is_skinned) cut_short(art);
+    std::vector<const LineArt*> shapes(others.size());
+    std::ranges::transform(others, shapes.begin(),
+                           [](const DrawnShape& other) { return other.lines.get(); });
+    if (!shapes.empty()) art = morphing(art, shapes);
+    if (art.levels.empty())
+      throw Error("these drawings are too detailed to morph", "simplify them");
+  }
+  std::ranges::transform(others, std::back_inserter(art.blends), &DrawnShape::blend);
+  if (weights && mesh) bind_as_given(art, rig, bone, *mesh, *weights);
+  if (!weights && is_skinned) bind_to_nearest(art, rig, bone);
+  return std::make_shared<const LineArt>(std::move(art));
+}
+
+}  // namespace animac
