@@ -8,6 +8,22 @@
 #include "base/text.hpp"
 
 namespace animac {
+namespace {
+
+// The table itself, or the last of those within it that have headings of their own.
+const TomlNode& last_heading_in(const TomlNode& table, const std::string& text,
+                                std::span<const std::size_t> lines) {
+  const TomlNode* last = &table;
+  for (const TomlNode& item : table.items) {
+    const TomlNode& inner = last_heading_in(item, text, lines);
+    const bool has_heading = inner.type == TomlValue::Type::table &&
+                             text[text.find_first_not_of(" \t", lines[inner.spot.line - 1])] == '[';
+    if (has_heading && inner.spot.line >= last->spot.line) last = &inner;
+  }
+  return *last;
+}
+
+}  // namespace
 
 TomlText::TomlText(std::string text, std::string file)
     : text_(std::move(text)), file_(std::move(file)) {
@@ -119,7 +135,8 @@ void TomlText::remove(const TomlNode& parent, const TomlNode& node) {
   const bool is_item = parent.type == TomlValue::Type::list;
   const bool has_heading = node.type == TomlValue::Type::table && opener(node) == '[';
   std::size_t from = offset(is_item || has_heading ? node.spot : node.key_spot);
-  std::size_t to = has_heading ? past_table(node) : past_value(offset(node.spot));
+  std::size_t to = has_heading ? past_table(last_heading_in(node, text_, lines_))
+                               : past_value(offset(node.spot));
   const std::size_t after = text_.find_first_not_of(" \t", to);
 
   if (has_heading || (!is_item && opener(parent) != '{')) {
@@ -157,7 +174,8 @@ void TomlText::append(std::string_view list, const std::vector<std::vector<std::
   }
   std::size_t at = text_.size();
   if (has_items)
-    at = is_inline ? past_value(offset(old->items.back().spot)) : past_table(old->items.back());
+    at = is_inline ? past_value(offset(old->items.back().spot))
+                   : past_table(last_heading_in(old->items.back(), text_, lines_));
   if (is_inline && !has_items) at = offset(old->spot) + 1;
   splice(at, at, std::string_view(text).substr(is_inline && !has_items ? 1 : 0));
 }

@@ -169,8 +169,8 @@ void Mover::shape(Values& values) noexcept ANIMAC_NONBLOCKING {
 
 // What places a whole figure comes first, and what hangs from it last.
 void Mover::solve(double step_s, const Leave& leave, Values& values) noexcept ANIMAC_NONBLOCKING {
-  if (posed_.empty()) return;
   for (Springs& springs : springs_) springs.trail(rig_, values, step_s, leave);
+  if (posed_.empty()) return;
   pose(rig_, values, posed_);
   Skeleton skeleton(rig_, values, posed_);
   for (Flight& flight : flights_) flight.fly(skeleton, step_s, leave);

@@ -154,6 +154,16 @@ TEST_CASE("Turn a knob, press a key, move on: and the rig plays it back", "[keys
   CHECK(Puppet(text.text()).play_to(1.25)["navel.y"] == Approx(10));
 }
 
+TEST_CASE("A key whose values stand under a heading is changed whole", "[keys]") {
+  RigText text(one_bone + "[[key]]\ntime = 1\n[key.set]\n'navel.x' = 1\n\n[camera]\nyaw = 5\n",
+               "rig");
+  text.set_key(2, std::array{Setting{param_id("navel.x"), 3}});
+  text.set_key(1, std::array{Setting{param_id("navel.x"), 2}});
+  Puppet puppet(text.text());
+  CHECK(puppet.play_to(1.5)["navel.x"] == Approx(2.5));
+  CHECK(puppet["camera.yaw"] == 5);
+}
+
 TEST_CASE("Thinning keeps within its tolerance, and a straight line needs two keys", "[keys]") {
   std::vector<double> times(2000), wave(2000);
   for (std::size_t i = 0; i < times.size(); ++i)

@@ -12,9 +12,9 @@ namespace {
 
 constexpr int nobody = Body::none;
 
-// Which way some hips or shoulders face.
+// Which way some hips or shoulders face. A slight lean is taken to be how the person is built.
 glm::dquat bearing(const glm::dvec3& leftward, const glm::dvec3& upward) {
-  const glm::dvec3 up = unit_or_zero(upward);
+  const glm::dvec3 up = unit_or_zero(upward).y > 0.94 ? glm::dvec3(0, 1, 0) : unit_or_zero(upward);
   const glm::dvec3 left = unit_or_zero(square_to(leftward, up));
   if (up == glm::dvec3(0) || left == glm::dvec3(0)) return {1, 0, 0, 0};
   return glm::quat_cast(glm::dmat3(left, up, glm::cross(left, up)));
