@@ -16,7 +16,11 @@ struct Facing {
 
   static Facing at(Station station, const Facet& facet, const Solid& solid,
                    const Lens& lens) noexcept {
-    if (solid.shaped) return of_shaped(station, facet.heading, solid, lens);
+    return solid.shaped ? of_shaped(station, facet.heading, solid, lens)
+                        : of_plain(facet, solid, lens);
+  }
+
+  static Facing of_plain(const Facet& facet, const Solid& solid, const Lens& lens) noexcept {
     const auto [forward, widening] = facet.heading;
     return from(forward * solid.eye_away,
                 lens.convergence * (widening * facet.from.along - forward * facet.from.radius) -

@@ -22,6 +22,7 @@ class OutlineWalk {
   float passed_ = 0;
 };
 
+template <bool IsShaped>
 struct RingCutter {
   const Solid& solid;
   const Lens& lens;
@@ -32,7 +33,8 @@ struct RingCutter {
 
   Facing facing_of(Station station, const Facet& facet) const noexcept {
     if (style.spin) return Facing::see_through();
-    const Facing facing = Facing::at(station, facet, solid, lens);
+    const Facing facing = IsShaped ? Facing::of_shaped(station, facet.heading, solid, lens)
+                                   : Facing::of_plain(facet, solid, lens);
     return style.can_blank ? facing : facing.trimmed_at_dawn();
   }
 
@@ -56,7 +58,7 @@ struct RingCutter {
       const Facing facing = facing_of(middle, facet);
 
       int count = 1;
-      if ((!singly || facing.half_arc == 0) && !solid.shaped && width > spacing - sliver) {
+      if ((!singly || facing.half_arc == 0) && !IsShaped && width > spacing - sliver) {
         // As many more whole rings as have their middles on this facet.
         const float room = std::min(walk.facet_end() + spacing / 2, length) - end_of(done);
         count += static_cast<int>(std::clamp(room / spacing, 0.0F, static_cast<float>(most)));
@@ -71,6 +73,17 @@ struct RingCutter {
       done += count;
     }
     return first_row + done;
+  }
+
+  void cut_all() const noexcept {
+    // Caps are measured from the rim, so that their odd ring is the speck at the centre.
+    const float first_width = style.between_lines ? spacing / 2 : spacing;
+    const float base = solid.facets.front().length;
+    const float base_rows = std::max(std::ceil((base - first_width) / spacing), 0.0F);
+    const float speck = base_rows > 0 ? base - first_width - (base_rows - 1) * spacing : base;
+    cut(solid.facets.first(1), base, -1 - static_cast<int>(base_rows), speck);
+    const int rows = cut(solid.side(), solid.side_length, 0, first_width);
+    cut(solid.facets.last(1), solid.facets.back().length, rows, first_width);
   }
 };
 
@@ -101,17 +114,10 @@ Hatch::Hatch(std::size_t most_rings) : rings_(most_rings), arcs_(most_rings), li
 void Hatch::cover(const Solid& solid, const Lens& lens, Sight& sight, const Style& style,
                   float spacing) noexcept {
   const bool obstructed = sight.look_at(solid, style.spin ? Hide::none : style.hide);
-  const RingCutter cutter{solid, lens, spacing, style, obstructed || style.tours(), rings_};
-
-  // Caps are measured from the rim, so that their odd ring is the speck at the centre.
-  const float first_width = style.between_lines ? spacing / 2 : spacing;
-  const float base = solid.facets.front().length;
-  const float base_rows = std::max(std::ceil((base - first_width) / spacing), 0.0F);
-  const float speck = base_rows > 0 ? base - first_width - (base_rows - 1) * spacing : base;
+  const bool singly = obstructed || style.tours();
   rings_.clear();
-  cutter.cut(solid.facets.first(1), base, -1 - static_cast<int>(base_rows), speck);
-  const int rows = cutter.cut(solid.side(), solid.side_length, 0, first_width);
-  cutter.cut(solid.facets.last(1), solid.facets.back().length, rows, first_width);
+  solid.shaped ? RingCutter<true>{solid, lens, spacing, style, singly, rings_}.cut_all()
+               : RingCutter<false>{solid, lens, spacing, style, singly, rings_}.cut_all();
 
   lines_.clear();
   if (obstructed) {

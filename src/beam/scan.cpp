@@ -25,6 +25,8 @@ struct End {
   float speed;  // round the bone, as a share of the stroke's mean
 };
 
+// Plain rigs get a painter of their own, since this is where much of their time goes.
+template <bool IsBrisk>
 class PatchPainter {
  public:
   PatchPainter(const Hatch& hatch, const Solid& solid, float spacing, const Style& style,
@@ -111,7 +113,8 @@ class PatchPainter {
   // At the silhouette the beam turns round on the screen without slowing on the skin. Evened light
   // has no use for a pause there, and the time is better spent on the middle.
   float turning_speed(const Facing& facing, float angle) const noexcept {
-    if (briskness_ == 0 || facing.half_arc >= pi) return 0;
+    if constexpr (!IsBrisk) return 0;
+    if (facing.half_arc >= pi) return 0;
     return briskness_ *
            saturate(1 - 2 * (facing.swing * std::cos(angle - facing.centre) + facing.lean) /
                             (facing.swing + 1e-6F));
@@ -198,7 +201,18 @@ class PatchPainter {
 
 void Scanner::scan(const Hatch& hatch, const Solid& solid, float spacing, const Style& style,
                    Drawing& drawing) noexcept {
-  PatchPainter painter(hatch, solid, spacing, style, drawing.strokes);
+  if (style.evenness > 0) {
+    paint(PatchPainter<true>(hatch, solid, spacing, style, drawing.strokes), hatch, solid, style,
+          drawing);
+  } else {
+    paint(PatchPainter<false>(hatch, solid, spacing, style, drawing.strokes), hatch, solid, style,
+          drawing);
+  }
+}
+
+template <class Painter>
+void Scanner::paint(Painter painter, const Hatch& hatch, const Solid& solid, const Style& style,
+                    Drawing& drawing) noexcept {
   const std::span<const Line> lines = hatch.lines();
   const auto is_even = [&](const Line* line) { return (hatch.rings()[line->ring].row & 1) == 0; };
 

@@ -17,6 +17,10 @@ class Scanner {
             Drawing& drawing) noexcept;
 
  private:
+  template <class Painter>
+  void paint(Painter painter, const Hatch& hatch, const Solid& solid, const Style& style,
+             Drawing& drawing) noexcept;
+
   BoundedVector<const Line*> order_;
   BoundedVector<const Line*> patch_;
 };

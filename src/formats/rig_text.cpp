@@ -96,6 +96,31 @@ std::vector<Mention> mentions_in(const TomlNode& root) {
   return mentions;
 }
 
+// Those that it brings from its parts.
+Roster parts_of(const Rig& rig, const TomlNode& root) {
+  Roster roster = rig.params().roster();
+  for (std::size_t kind = 0; kind < spec::families.size(); ++kind) {
+    std::vector<std::string>& names = roster.names[kind];
+    names.erase(names.begin(),
+                names.begin() + std::ssize(items_of(root, spec::families[kind].front().group())));
+  }
+  return roster;
+}
+
+// As the rig's reader would name them.
+ParamTable params_in(const TomlNode& root, Roster parts) {
+  for (std::size_t kind = 0; kind < spec::families.size(); ++kind) {
+    const std::string_view group = spec::families[kind].front().group();
+    for (std::size_t i = 0; const TomlNode& table : items_of(root, group)) {
+      const TomlNode* name = TomlText::find(table, "name");
+      parts.names[kind].insert(parts.names[kind].begin() + static_cast<std::ptrdiff_t>(i),
+                               name != nullptr ? name->text : fmt::format("{}{}", group, i + 1));
+      ++i;
+    }
+  }
+  return ParamTable(std::move(parts));
+}
+
 std::string written_node(const TomlNode& node) {
   if (node.type == NodeType::text) return toml_quoted(node.text);
   if (node.type == NodeType::boolean) return node.number != 0 ? "true" : "false";
@@ -404,6 +429,7 @@ bool RigText::drop_a_target(const ParamTable& params) {
 
 void RigText::remove(std::size_t bone) {
   if (rig_.bones().size() == 1) throw Error("this is the only bone", "add another first");
+  const Roster parts = parts_of(rig_, toml_.root());
   for (std::size_t other = 0; other < items_of(toml_.root(), "bone").size(); ++other) {
     const bool is_child = std::cmp_equal(rig_.bones()[other].parent, bone);
     if (is_child)
@@ -412,23 +438,18 @@ void RigText::remove(std::size_t bone) {
   const TomlNode& table = table_of("bone", bone);
   toml_.remove(*TomlText::find(toml_.root(), "bone"), table);
   drop_warps(bone);
-  Roster left = rig_.params().roster();
-  std::erase(left[spec::Family::bone], rig_.bones()[bone].name);
-  for (std::size_t warp = 0; warp < rig_.warped_bones().size(); ++warp) {
-    if (rig_.warped_bones()[warp] == bone)
-      std::erase(left[spec::Family::warp], rig_.params().names(spec::Family::warp)[warp]);
-  }
-  for (const ParamTable params(left); drop_a_target(params);) {
+  while (drop_a_target(params_in(toml_.root(), parts))) {
   }
   reread();
 }
 
 void RigText::hold_still() {
+  const Roster parts = parts_of(rig_, toml_.root());
   for (const std::string_view kind : {"key", "steer"}) {
     while (!items_of(toml_.root(), kind).empty())
       toml_.remove(*TomlText::find(toml_.root(), kind), items_of(toml_.root(), kind).back());
   }
-  for (const std::string_view group : {"keys", "motion"}) {
+  for (const std::string_view group : {"key", "keys", "motion"}) {
     if (const TomlNode* table = TomlText::find(toml_.root(), group))
       toml_.remove(toml_.root(), *table);
   }
@@ -438,9 +459,7 @@ void RigText::hold_still() {
     toml_.remove(table_of("blend", i), *set);
     toml_.set(table_of("blend", i), "set", "{}");
   }
-  Roster left = rig_.params().roster();
-  left[spec::Family::steer].clear();
-  for (const ParamTable params(left); drop_a_target(params);) {
+  while (drop_a_target(params_in(toml_.root(), parts))) {
   }
   reread();
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/geometric.hpp>
+#include <numeric>
 
 #include "import/point_tree.hpp"
 
@@ -60,6 +61,21 @@ void cut_into(Polylines& paths, std::size_t count) {
   }
 }
 
+// A loop that was cut would gape. So loops gain points instead, where the smallest of the fullest
+// shape's paths are to grow.
+void seed_loops(Polylines& paths, Polylines fullest) {
+  if (!std::ranges::all_of(paths, is_closed)) return;
+  std::ranges::sort(fullest, {}, [](const Polyline& path) { return -length_of(path); });
+  while (paths.size() < fullest.size())
+    paths.emplace_back(2, bounds_of(fullest[paths.size()]).centre());
+}
+
+// Near in place and in size.
+glm::vec3 likeness_of(const Polyline& path) {
+  const Bounds bounds = bounds_of(path);
+  return bounds.centre() + glm::vec3(0, 0, 2 * bounds.greatest());
+}
+
 // Turned round, or for a loop begun elsewhere, so that its points have the least way to go.
 Measured aligned(Polyline path, const Measured& base) {
   const auto cost_of = [&](const Measured& other) {
@@ -85,24 +101,30 @@ Measured aligned(Polyline path, const Measured& base) {
   return best;
 }
 
-// Each of the base's paths takes the nearest of the other's that is left.
+// Each of the base's paths, the longest first, takes the nearest of the other's that is left.
 std::vector<Measured> paired(const Polylines& paths, const std::vector<Measured>& base) {
   Polyline middles(paths.size());
-  std::ranges::transform(paths, middles.begin(),
-                         [](const Polyline& path) { return bounds_of(path).centre(); });
+  std::ranges::transform(paths, middles.begin(), likeness_of);
   PointTree tree(middles);
-  std::vector<Measured> pairs;
-  pairs.reserve(base.size());
-  for (const Measured& path : base) {
-    const std::uint32_t nearest = tree.nearest(bounds_of(path.points).centre());
+  std::vector<std::size_t> order(base.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {},
+                    [&](std::size_t i) { return std::pair(-length_of(base[i].points), i); });
+  std::vector<Measured> pairs = base;
+  for (const std::size_t i : order) {
+    const std::uint32_t nearest = tree.nearest(likeness_of(base[i].points));
     tree.remove(nearest);
-    pairs.push_back(aligned(paths[nearest], path));
+    pairs[i] = aligned(paths[nearest], base[i]);
   }
   return pairs;
 }
 
 LineArt::Level morphing_level(std::vector<Polylines> shapes, std::size_t count) {
-  for (Polylines& shape : shapes) cut_into(shape, count);
+  const Polylines fullest = *std::ranges::max_element(shapes, {}, &Polylines::size);
+  for (Polylines& shape : shapes) {
+    seed_loops(shape, fullest);
+    cut_into(shape, count);
+  }
   std::vector<std::vector<Measured>> all{{shapes[0].begin(), shapes[0].end()}};
   all.reserve(shapes.size());
   for (const Polylines& shape : std::span(shapes).subspan(1)) all.push_back(paired(shape, all[0]));

@@ -3,6 +3,29 @@
 #include "rig/rotation.hpp"
 
 namespace animac {
+namespace {
+
+void add_poses(const Rig& rig, const Moves& moves, const auto& weight_of, Values& values) noexcept {
+  for (std::size_t blend = 0; blend < moves.poses.size(); ++blend) {
+    const double weight = weight_of(rig.params().ids<spec::blend_rows>(blend).first);
+    for (const auto [id, way] :
+         weight != 0 ? std::span(moves.poses[blend]) : std::span<const Setting>())
+      values[id] = rig.params().spec(id).admit(values[id] + weight * way);
+  }
+}
+
+// Whether a reach or a look turns any of its bones, and so must be solved before they swing.
+bool is_downstream(const Rig& rig, const Moves& moves, const Spring& spring) noexcept {
+  return std::ranges::any_of(spring.swinging, [&](std::size_t bone) {
+    return std::ranges::any_of(
+               moves.reaches,
+               [&](const Reach& reach) { return rig.is_in_limb(bone, reach.bones.front()); }) ||
+           std::ranges::any_of(moves.looks,
+                               [&](const Gaze& look) { return rig.is_in_limb(bone, look.bone); });
+  });
+}
+
+}  // namespace
 
 Mover::Mover(const Rig& rig, const Moves& moves, std::span<const ParamId> swayed)
     : rig_(rig),
@@ -131,12 +154,19 @@ void Mover::steady(std::size_t bone, const Angles& led, Values& values) const no
 }
 
 void Mover::exaggerate(double times, Values& values) const noexcept {
+  // It does less and less past a right angle, so that a full turn still joins up.
+  const auto times_at = [times](double degrees) {
+    return times > 1
+               ? std::lerp(1.0, times, smoothstep(static_cast<float>(2 - std::abs(degrees) / 90)))
+               : times;
+  };
   const auto magnify = [&](ParamId id) {
     const ParamSpec& row = rig_.params().spec(id);
     const double way = double{values[id]} - rig_.rest()[id];
     if (way == 0 || row.kind == Kind::choice) return;
+    const double swing = row.wrap == Wrap::none ? way : centred_deg(way);
     values[id] =
-        row.admit(rig_.rest()[id] + times * (row.wrap == Wrap::none ? way : centred_deg(way)));
+        row.admit(rig_.rest()[id] + swing * (row.wrap == Wrap::none ? times : times_at(swing)));
   };
   for (ParamId axis = 0; axis < 3; ++axis) magnify(param_id("navel.x") + axis);
   auto turned = turned_.begin();
@@ -148,19 +178,17 @@ void Mover::exaggerate(double times, Values& values) const noexcept {
       magnify(param_id(param, bone));
     if (turned == turned_.end() || turned->first != bone) continue;
     ++turned;
-    const glm::dquat turn =
-        arc_between(turn_of(angles_of(rig_.rest(), bone)), turn_of(angles), times);
+    const glm::dquat rest = turn_of(angles_of(rig_.rest(), bone));
+    const double swing_deg =
+        2 * std::acos(std::min(std::abs(glm::dot(rest, turn_of(angles))), 1.0)) / radians(1);
+    const glm::dquat turn = arc_between(rest, turn_of(angles), times_at(swing_deg));
     set_angles(values, bone, angles_for(turn, angles));
   }
 }
 
 void Mover::shape(Values& values) noexcept ANIMAC_NONBLOCKING {
   for (const auto& [bone, angles] : turned_) steady(bone, angles, values);
-  for (std::size_t blend = 0; blend < moves_.poses.size(); ++blend) {
-    const double weight = values[rig_.params().ids<spec::blend_rows>(blend).first];
-    for (const auto [id, way] : moves_.poses[blend])
-      values[id] = rig_.params().spec(id).admit(values[id] + weight * way);
-  }
+  add_poses(rig_, moves_, [&](ParamId weight) { return values[weight]; }, values);
   for (Dial& dial : dials_) dial.carried = values[dial.id] - dial.led;
   if (const double times = values[param_id("motion.exaggerate")]; times != 1)
     exaggerate(times, values);
@@ -169,18 +197,33 @@ void Mover::shape(Values& values) noexcept ANIMAC_NONBLOCKING {
 
 // What places a whole figure comes first, and what hangs from it last.
 void Mover::solve(double step_s, const Leave& leave, Values& values) noexcept ANIMAC_NONBLOCKING {
+  // Blends and dials have been used by now, so what a spring does to them is made up for.
+  for (ParamId id = rig_.params().first_of(spec::Family::blend);
+       id < rig_.params().first_of(spec::Family::oscillator); ++id)
+    dialled_[id] = values[id];
+  for (Dial& dial : dials_) dialled_[dial.id] = values[dial.id];
   for (Springs& springs : springs_) springs.trail(rig_, values, step_s, leave);
+  for (Dial& dial : dials_) dial.carried += values[dial.id] - dialled_[dial.id];
+  add_poses(
+      rig_, moves_, [&](ParamId weight) { return values[weight] - dialled_[weight]; }, values);
   if (posed_.empty()) return;
   pose(rig_, values, posed_);
   Skeleton skeleton(rig_, values, posed_);
   for (Flight& flight : flights_) flight.fly(skeleton, step_s, leave);
   for (Walker& walker : walkers_) walker.carry(skeleton, reachers_, leave);
   for (Springs& springs : springs_) springs.drop(skeleton, step_s, leave);
+  const auto swing = [&](bool downstream) {
+    for (std::size_t i = 0; i < springs_.size(); ++i) {
+      if (is_downstream(rig_, moves_, moves_.springs[i]) == downstream)
+        springs_[i].swing(skeleton, step_s, leave);
+    }
+  };
+  swing(false);
   int effort = 6000;  // steps of one bone, which is about two milliseconds
   for (Reacher& reacher : reachers_) reacher.solve(skeleton, leave, effort);
   for (std::size_t i = 0; i < moves_.looks.size(); ++i)
     solve_look(moves_.looks[i], i, skeleton, leave);
-  for (Springs& springs : springs_) springs.swing(skeleton, step_s, leave);
+  swing(true);
 }
 
 }  // namespace animac

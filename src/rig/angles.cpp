@@ -43,8 +43,12 @@ Angles angles_for(const glm::dquat& turn, const Angles& near) noexcept {
   if (sin < 1e-7) return {near.theta_deg, 0, 2 * sum - near.theta_deg};
   if (cos < 1e-7) return {near.theta_deg, 180, near.theta_deg - 2 * gap};
   const double phi = 2 * std::atan2(sin, cos) / degree;
-  if (std::abs(centred_deg(sum + gap - near.theta_deg)) <= 90) return {sum + gap, phi, sum - gap};
-  return {sum + gap + 180, -phi, sum - gap + 180};
+  const auto short_way = [](double degrees) {
+    return degrees - 360 * std::floor(degrees / 360 + 0.5);
+  };
+  const double flip = std::abs(short_way(sum + gap - near.theta_deg)) <= 90 ? 0 : 180;
+  return {180 + short_way(sum + gap + flip - 180), flip == 0 ? phi : -phi,
+          short_way(sum - gap + flip)};
 }
 
 void set_angles(Values& values, std::size_t bone, const Angles& angles) noexcept {

@@ -20,7 +20,7 @@ using namespace std::chrono_literals;
 std::optional<std::string> action_text(std::string_view wish) {
   const std::string_view word = wish.substr(0, wish.find(' '));
   const auto verb = static_cast<Verb>(std::ranges::find(verb_words, word) - verb_words.begin());
-  if (verb >= Verb::seek || verb == Verb::morph) return std::nullopt;
+  if (verb >= Verb::key_seek || verb == Verb::morph) return std::nullopt;
   const std::string action = fmt::format("action = \"{}\"\n", word);
   if (!picks(verb)) return word == wish ? std::optional(action) : std::nullopt;
   const double number = parse_number(wish.substr(word.size())).value_or(0);

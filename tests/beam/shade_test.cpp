@@ -86,6 +86,19 @@ TEST_CASE("With no skin only the outline is drawn, and wobble thickens it", "[sh
   for (const double x : {-0.3, 0.3}) CHECK(light_near(spots, x, 0) > 0.005);
 }
 
+TEST_CASE("A shaped bone does not hide its own outline", "[shade]") {
+  const Trace spots = lit_spots(pillar(
+      {{"shade.skin", 0}, {"shade.outline", 1}, {"bone.a.deep", 0.6}, {"bone.a.wring", 400}}));
+  for (int i = -11; i <= 11; ++i) {
+    for (const double side : {-1, 1}) {
+      CAPTURE(i, side);
+      CHECK(std::ranges::any_of(spots, [&](const Spot& spot) {
+        return side * spot.x > 0.15 && std::abs(spot.y - 0.05 * i) < 0.005;
+      }));
+    }
+  }
+}
+
 TEST_CASE("With no Z, the beam shades by lingering", "[shade]") {
   const Trace trace =
       Easel(pillar({{"shade.light", 1}, {"shade.theta", 170}, {"shade.phi", 90}}), 192000, false)

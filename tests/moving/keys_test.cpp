@@ -108,6 +108,10 @@ TEST_CASE("A knob adds to the keys, or takes over from where they are", "[keys]"
   CHECK(taken.play_to(20)["navel.x"] == Approx(6));
 }
 
+TEST_CASE("A value may be written at its very limit", "[keys]") {
+  CHECK(Puppet("depth.gap = 0.1", {"depth.distance=0.1"})["depth.gap"] == 0.1F);
+}
+
 TEST_CASE("Keys that clash are refused, with both lines", "[keys]") {
   const std::string fault = fault_in(one_bone + x_key(1, 2) + x_key(1, 3));
   CHECK_THAT(fault, Contains("rig.toml:9:") && Contains("line 5"));

@@ -26,6 +26,29 @@ TEST_CASE("A spring rings at its rate and dies away by its damping, at any refre
   }
 }
 
+TEST_CASE("A spring on a blend's weight or a steer's speed shows in the pose", "[physics]") {
+  Puppet blended(
+      "blend = [{ name = 'b', set = { 'navel.x' = 2 } }]\nspring = [{ target = 'blend.b.weight', "
+      "rate = 0.5 }]");
+  blended.set("blend.b.weight", 1);
+  CHECK(blended.play_to(0.25)["blend.b.weight"] < 0.5);
+  CHECK(blended["navel.x"] == Approx(2 * blended["blend.b.weight"]).margin(1e-5));
+
+  Puppet steered(
+      "bone = [{ name = 'a', length = 0 }]\nspring = [{ target = 'steer.s.speed', rate = 0.1 }]\n"
+      "steer = [{ name = 's', bone = 'a', lag = 0.05, gait = [{ speed = 1 }] }]");
+  steered.set("steer.s.speed", 1);
+  CHECK(steered.play_to(1).end("a").z < 0.1);
+}
+
+TEST_CASE("An exaggerated full turn never jumps", "[physics]") {
+  Puppet puppet(
+      "bone = [{ name = 'a', length = 1, phi = 90 }]\nmotion.exaggerate = 1.5\n"
+      "oscillator = [{ target = 'bone.a.theta', shape = 'saw', rate = 0.25, depth = 180 }]");
+  for (Point last = puppet.end("a"); puppet.time_s() < 4; last = puppet.end("a"))
+    REQUIRE(distance(puppet.step().end("a"), last) < 0.06);
+}
+
 TEST_CASE("A limp bone is a pendulum", "[physics]") {
   Puppet puppet(
       "bone = [{ name = 'a', length = 0.5, phi = 175 }]\nspring = [{ bone = 'a', rate = 0, damping "

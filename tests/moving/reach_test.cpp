@@ -97,6 +97,37 @@ TEST_CASE("A chain straightens toward a target out of reach, and never jitters o
   CHECK(distance(puppet.posed.back().end.position, length * way) < 1e-4);
 }
 
+TEST_CASE("A straight chain folds one way as its target passes under it", "[reach]") {
+  const std::string keys = GENERATE(as<std::string>(), "", "joint = 'relative'",
+                                    "joint = 'relative'\ntype = 'revolute'");
+  const std::string pole = GENERATE("", "pole_x = 1");
+  CAPTURE(keys, pole);
+  Puppet puppet(arm_of(3, keys, pole));
+  aim(puppet, {-0.5, 0.9, 0});
+  for (int i = -100; i <= 100; ++i) {
+    const Point elbow = puppet.end("b1");
+    aim(puppet, {0.005 * i, 0.9, 0});
+    REQUIRE(distance(puppet.end("b1"), elbow) < 0.02);
+  }
+  if (!pole.empty()) CHECK(puppet.end("b1").x > 0.4);
+}
+
+TEST_CASE("A pin holds the end where the reach had it", "[reach]") {
+  Puppet puppet(arm_of(2, "", "x = 0.5"));
+  puppet.set("reach.r.pin", 1);
+  aim(puppet, {0, 0.3, 0});
+  CHECK(distance(puppet.end("b2"), Point(0.5, 0, 0)) < 1e-5);
+}
+
+TEST_CASE("A reach makes up for a spring that it hangs from", "[reach]") {
+  Puppet puppet(
+      "[[bone]]\nname = 'trunk'\nlength = 0.3\nphi = 80\n[[spring]]\nbone = 'trunk'\ngravity = "
+      "20\n" +
+      arm_of(2, "", "x = 0.5\ny = 0.4"));
+  CHECK(puppet.play_to(2).end("trunk").y < -0.03);
+  CHECK(distance(puppet.end("b2"), Point(0.5, 0.4, 0)) < 1e-5);
+}
+
 TEST_CASE("Weight blends a reach with the plain pose", "[reach]") {
   Puppet puppet(arm_of(1, "", "x = 9\nweight = 0.5"));
   CHECK(puppet["bone.b1.phi"] == Approx(45));

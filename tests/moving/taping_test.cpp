@@ -82,9 +82,13 @@ TEST_CASE("Solvers that a take lacked work on it at once", "[taping]") {
 }
 
 TEST_CASE("A thinned tape plays as the tape does, and for as long", "[taping]") {
-  const std::string rig = GENERATE("dancer", "runner", "ball");
-  CAPTURE(rig);
+  const std::string name = GENERATE(as<std::string>(), "dancer", "runner", "ball", "inline");
+  CAPTURE(name);
   const Session session;
+  const std::string rig =
+      name != "inline" ? name
+                       : session.folder.write(
+                             "r.toml", swaying + "key = [{ time = 0, set = { 'navel.x' = 1 } }]");
   const std::string keyed = session.folder / "keyed.toml";
   const Outcome outcome =
       run_animac({"tape", "thin", session.record("t.wav", {rig}), "-o", keyed, "--tolerance=0.05"});

@@ -161,6 +161,15 @@ TEST_CASE("A JPEG is read, and turned as its camera was held", "[art]") {
   CHECK((turned.rgba[60] > 60000 && turned.rgba[turned.rgba.size() - 4] < 5000));
 }
 
+TEST_CASE("A picture is never rendered over the rig's own artwork", "[art]") {
+  const TempDir folder;
+  const std::string picture =
+      folder.write("a.png", read_file(ANIMAC_SOURCE_DIR "/rigs/art/title.png"));
+  const Outcome outcome =
+      run_animac({"render", folder.write("r.toml", bone_with("raster = 'a.png'")), "-o", picture});
+  CHECK_THAT(outcome.err, Contains("one of the files being read"));
+}
+
 TEST_CASE("A rig may have 256 different pieces of artwork", "[art]") {
   std::string rig;
   for (int i = 0; i < 256; ++i)

@@ -120,10 +120,17 @@ Flock read_flock(const TomlValue& table, const std::string& name, const Rig& rig
           seed ? static_cast<std::uint32_t>(*seed) : hash_of(name)};
 }
 
-Steer read_steer(const TomlValue& table, const Rig& rig, TargetReader& targets) {
+Steer read_steer(const TomlValue& table, const Rig& rig, std::span<const Reach> reaches,
+                 TargetReader& targets) {
   Steer steer{bone_named(table.required("bone", "\"hips\""), rig).value_or(0)};
   for (const TomlValue& foot : table["feet"].list()) {
     const auto reach = member_named(foot, rig.params(), spec::Family::reach);
+    // A part's reaches are not here yet.
+    if (reach && *reach < reaches.size() && !reaches[*reach].bones.empty() &&
+        (reaches[*reach].bones.front() == steer.bone ||
+         !rig.is_in_limb(reaches[*reach].bones.front(), steer.bone)))
+      foot.fault("this leg does not hang from the steer's bone",
+                 "steer a bone that all of the figure hangs from");
     if (reach && std::ranges::count(steer.feet, *reach) == 0) steer.feet.push_back(*reach);
   }
   for (const TomlValue& gait : table.required("gait", "[{ speed = 0 }, { speed = 1 }]").tables()) {
@@ -151,10 +158,10 @@ Moves read_moves(const TomlValue& root, Rig& rig, TargetReader& targets) {
   for (const TomlValue& table : root["blend"].tables())
     moves.poses.push_back(read_blend(table, moves.poses.size(), rig, targets));
   for (const TomlValue& table : root["clip"].tables()) moves.clips.push_back(read_clip(table, rig));
-  for (const TomlValue& table : root["steer"].tables())
-    moves.steers.push_back(read_steer(table, rig, targets));
   for (const TomlValue& table : root["reach"].tables())
     moves.reaches.push_back(read_reach(table, rig));
+  for (const TomlValue& table : root["steer"].tables())
+    moves.steers.push_back(read_steer(table, rig, moves.reaches, targets));
   for (const TomlValue& table : root["look"].tables()) moves.looks.push_back(read_look(table, rig));
   for (const TomlValue& table : root["spring"].tables())
     moves.springs.push_back(read_spring(table, rig, targets));

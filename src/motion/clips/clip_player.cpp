@@ -43,7 +43,7 @@ void ClipPlayer::add(const Clip& clip, double time_s, double weight, double trav
   for (const Fit::Lead& lead : fit.leads) {
     const glm::dvec3 way = placed_[lead.to].place - placed_[lead.from].place;
     glm::dquat turn = placed_[lead.frame].turn * lead.basis;
-    turn = turn_between(turn * glm::dvec3(0, 1, 0), way) * turn;
+    if (lead.from != lead.to) turn = turn_between(turn * glm::dvec3(0, 1, 0), way) * turn;
     Mix& mix = mixes_[lead.bone];
     mix.turn += turn * std::copysign(weight, glm::dot(mix.turn, turn));
     mix.turn_weight += weight;

@@ -101,7 +101,7 @@ class Fitter {
           });
       leads_[bone] = {bone,
                       from,
-                      usual > 0 ? from : joint,
+                      slides ? from : joint,
                       joint,
                       study_.basis(joint),
                       slides ? length_of(bone) / usual : 0};

@@ -60,16 +60,53 @@ void JointChain::turn_whole(const glm::dquat& by) noexcept {
   skeleton_.place(bones_);
 }
 
-// Another pose to start from: first a curl toward the pole, which frees a straight chain, and then
-// poses at random within the limits.
-void JointChain::scatter(unsigned attempt, const glm::dvec3& pole) noexcept {
+// From the line between its ends toward its middle.
+glm::dvec3 JointChain::bulge() const noexcept {
+  glm::dvec3 sum(0);
+  for (const std::size_t bone : bones_) sum += skeleton_[bone].start.position - root();
+  return square_to(sum, unit_or_zero(tip() - root()));
+}
+
+// A first guess that moves smoothly with the target: it is aimed, and bent as an arc would be for
+// that distance. Least squares alone would fold it one way or the other by chance.
+void JointChain::curl(const glm::dvec3& target, const glm::dvec3& pole) noexcept {
+  const double longest = span();
+  const auto arc_for = [&](const glm::dvec3& end) {
+    return std::sqrt(24 * std::max(1 - glm::distance(end, root()) / longest, 0.0));
+  };
+  const auto hinge_of = [this](std::size_t bone) {
+    const Freedom& may = skeleton_.freedom(bone);
+    return skeleton_.axis_of(bone, may.type == Freedom::Type::revolute ? may.axis : phi_row);
+  };
+  const auto bends = [this](std::size_t bone) {
+    return skeleton_.freedom(bone).type <= Freedom::Type::revolute;
+  };
+  const auto joints = bones_.subspan(1);
+  const auto knee = std::ranges::find_if(joints, bends);
+  if (knee == joints.end() || longest < 1e-9) return;
+
+  const glm::dvec3 way = target - root();
+  turn_whole(turn_between(tip() - root(), way, hinge_of(*knee)));
+  const glm::dvec3 own =
+      unit_or_zero(glm::cross(bulge(), way) + 1e-4 * longest * longest * hinge_of(*knee));
+  const bool heeds_pole = !can_swivel() && glm::length(glm::cross(pole, way)) > 1e-9;
+  const glm::dvec3 about = heeds_pole ? unit_or_zero(glm::cross(pole, way)) : own;
+  const double step = (arc_for(target) - arc_for(tip()) * glm::dot(own, about)) /
+                      static_cast<double>(1 + std::ranges::count_if(joints, bends));
+  double turned = 0;
+  for (const std::size_t bone : joints) {
+    if (!bends(bone)) continue;
+    turned += step;
+    skeleton_.turn(bone, glm::angleAxis(skeleton_.is_relative(bone) ? step : turned, about));
+  }
+  skeleton_.place(bones_);
+  turn_whole(turn_between(tip() - root(), way, about));
+}
+
+// Another pose to start from: first a small bend, and then poses at random within the limits.
+void JointChain::scatter(unsigned attempt) noexcept {
   for (const std::size_t bone : bones_) {
     const Freedom& may = skeleton_.freedom(bone);
-    const glm::dvec3 about = unit_or_zero(glm::cross(pole, tip() - root()));
-    if (attempt == 0 && may.is_free() && about != glm::dvec3(0)) {
-      if (bone != bones_.front()) skeleton_.turn(bone, glm::angleAxis(0.3, about));
-      continue;
-    }
     for (std::size_t row = 0; row < Skeleton::Stance().size(); ++row) {
       const bool is_angle = std::ranges::count(angle_rows, row) > 0;
       const Limit* limit = may.limit(row);
@@ -123,6 +160,7 @@ void JointChain::reach(const glm::dvec3& target, const glm::dvec3& pole, int& ef
     return;
   }
 
+  if (moving > 2) curl(goal, pole);
   // A fresh start counts only if it gets there, so a target that none can meet gives no jitter.
   if (descend(goal, effort) > 10 * tolerance && distance < longest) {
     Stances first;
@@ -130,16 +168,13 @@ void JointChain::reach(const glm::dvec3& target, const glm::dvec3& pole, int& ef
     bool is_met = false;
     for (unsigned attempt = 0; attempt < most_attempts && effort > 0 && !is_met; ++attempt) {
       load(plain);
-      scatter(attempt, pole);
+      scatter(attempt);
       is_met = descend(goal, effort) <= 10 * tolerance;
     }
     if (!is_met) load(first);
   }
 
-  if (moving <= 2 || !can_swivel()) return;
-  glm::dvec3 bulge(0);
-  for (const std::size_t bone : bones_) bulge += skeleton_[bone].start.position - root();
-  swivel(bulge, pole);
+  if (moving > 2 && can_swivel()) swivel(bulge(), pole);
 }
 
 }  // namespace animac

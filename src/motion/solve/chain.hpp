@@ -43,7 +43,9 @@ class JointChain {
   void pull(std::span<Lever> levers, const glm::dvec3& miss, double damping) noexcept;
   double descend(const glm::dvec3& target, int& effort) noexcept;
 
-  void scatter(unsigned attempt, const glm::dvec3& pole) noexcept;
+  void curl(const glm::dvec3& target, const glm::dvec3& pole) noexcept;
+  void scatter(unsigned attempt) noexcept;
+  glm::dvec3 bulge() const noexcept;
 
   Skeleton& skeleton_;
   std::span<const std::size_t> bones_;

@@ -18,20 +18,17 @@ Reacher::Reacher(const Rig& rig, const Reach& reach, std::size_t number)
 void Reacher::solve(Skeleton& skeleton, const Leave& leave, int& effort) noexcept {
   const Values& values = skeleton.values;
   const std::span<const std::size_t> bones = reach_.bones;
-  if (values[ids_["reach.*.pin"]] == 0) {
-    pinned_.reset();
-  } else if (!pinned_) {
-    pinned_ = skeleton[bones.back()].end.position;
-  }
+  const bool is_pinned = values[ids_["reach.*.pin"]] != 0;
+  const glm::dvec3 last_end = pinned_.value_or(skeleton[bones.back()].end.position);
+  pinned_ = is_pinned ? last_end : skeleton[bones.back()].end.position;
   const auto planted = std::exchange(planted_, std::nullopt);
   const double weight = values[ids_["reach.*.weight"]] *
                         std::max(leave.of(ids_, bones), planted ? planted->second : 0);
   if (weight == 0) return;
 
-  const glm::dvec3 target =
-      planted
-          ? planted->first
-          : pinned_.value_or(skeleton.seen_from(reach_.to, point_at(values, ids_["reach.*.x"])));
+  glm::dvec3 target = skeleton.seen_from(reach_.to, point_at(values, ids_["reach.*.x"]));
+  if (is_pinned) target = last_end;
+  if (planted) target = planted->first;
   const glm::dvec3 pole =
       skeleton.joint(bones.front()).axes * unit_or_zero(point_at(values, ids_["reach.*.pole_x"]));
   for (std::size_t i = 0; i < bones.size(); ++i) plain_[i] = skeleton.stance(bones[i]);
@@ -40,7 +37,7 @@ void Reacher::solve(Skeleton& skeleton, const Leave& leave, int& effort) noexcep
   JointChain(skeleton, bones).reach(target, pole, effort);
   for (std::size_t i = 0; i < bones.size(); ++i) skeleton.temper(bones[i], plain_[i], weight);
 
-  if (reach_.level || pinned_ || planted) {
+  if (reach_.level || is_pinned || planted) {
     skeleton.place(bones);
     for (const auto& [child, axes] : children_) {
       skeleton.place(child);
@@ -48,6 +45,7 @@ void Reacher::solve(Skeleton& skeleton, const Leave& leave, int& effort) noexcep
     }
   }
   skeleton.place_limb(bones.front());
+  if (!is_pinned) pinned_ = skeleton[bones.back()].end.position;  // for when it is
 }
 
 // A face turns about its neck and then nods, and so never tilts. A bone that points goes straight

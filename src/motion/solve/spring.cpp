@@ -28,8 +28,8 @@ struct Springs::Tuning {
   // the drag, at the step's start.
   void advance(Mass& mass, const glm::dvec3& force, const glm::dvec3& stiffness,
                const glm::dvec3& drag) const noexcept {
-    const glm::dvec3 mean = (mass.velocity + force * (step_s / 2)) /
-                            (1.0 + drag * (step_s / 2) + stiffness * (step_s * step_s / 4));
+    const glm::dvec3 mean = (mass.velocity + force * (step_s / 2)) *
+                            (1.0 / (1.0 + drag * (step_s / 2) + stiffness * (step_s * step_s / 4)));
     mass.place += mean * step_s;
     mass.velocity = 2.0 * mean - mass.velocity;
   }
@@ -193,7 +193,8 @@ void Springs::swing(Skeleton& skeleton, double step_s, const Leave& leave) noexc
         tuning.chase(end, tuning.partway(end.goal, goal, step + 0.5), tuning.gravity, drag);
         const glm::dvec3 joint = tuning.partway(last_start, start, step + 1);
         glm::dvec3 rod = unit_or_zero(end.place - joint);
-        if (const double least = std::min((lowest - joint.y) / length, 1.0); rod.y < least) {
+        if (joint.y + length * rod.y < lowest) {
+          const double least = std::min((lowest - joint.y) / length, 1.0);
           rod = std::sqrt(1 - least * least) * unit_or_zero({rod.x + 1e-9, 0, rod.z}) +
                 glm::dvec3(0, least, 0);
           end.velocity.y = std::max(end.velocity.y, 0.0);

@@ -132,6 +132,7 @@ std::string thin_tape(const ThinningRequest& request, const LaneWatch& watch) {
     text += "\n[[key]]\n";
     for (const std::string& line : key_lines(params, time_s, settings)) text += line + '\n';
   }
+  TomlFile(text, request.output).root();  // throws if it is past any limit of a file
   write_file(request.output, text);
   return fmt::format("wrote {} keys for {} values to {}", count, thinners.size(), request.output);
 }
