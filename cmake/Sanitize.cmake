@@ -9,7 +9,6 @@ if(ANIMAC_SANITIZE)
   # Of x86's instruction sets, this leaves Highway the narrowest and the two widest.
   add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)" _GLIBCXX_ASSERTIONS)
   # Each folder is compiled as one, so that a template is instrumented once and not in every file.
-  set(CMAKE_UNITY_BUILD ON)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 endif()
 

@@ -58,7 +58,7 @@ def face() -> None:
     x, y = canvas(320, 256)
     aside = np.abs(x - 0.5)
     eye, mouth = 0.565, 0.27
-    hairline = 0.83 - 0.28 * step(aside - 0.17, 0.12) - 0.3 * step(aside - 0.33, 0.06)
+    hairline: Field = 0.83 - 0.28 * step(aside - 0.17, 0.12) - 0.3 * step(aside - 0.33, 0.06)
     hair = step(y - hairline, 0.02)
     strands = np.sin(2 * np.pi * (17 * aside + 4 * y))
     brow = y - (eye + 0.088 - 8 * (aside - 0.082) ** 2)

@@ -6,7 +6,7 @@ namespace animac {
 namespace {
 
 // A line, or a facet's run of them, in the direction that the beam takes it.
-struct Pass {
+struct LinePass {
   const Line* line;
   const Ring* ring;
   bool whole;
@@ -45,10 +45,10 @@ class PatchPainter {
         strokes_(strokes) {}
 
   void paint_open(std::span<const Line* const> lines) noexcept {
-    Pass now = pass(*lines.front());
+    LinePass now = pass(*lines.front());
     End from{mix(now.ring->near_edge, now.ring->middle, now.dwell), now.from_angle, 0};
     for (const Line* line : lines.subspan(1)) {
-      const Pass next = pass(*line);
+      const LinePass next = pass(*line);
       from = paint_and_turn(now, from, next);
       now = next;
     }
@@ -57,10 +57,10 @@ class PatchPainter {
   }
 
   void paint_loop(std::span<const Line* const> lines) noexcept {
-    Pass now = pass(*lines.front());
+    LinePass now = pass(*lines.front());
     End from = turn(pass(*lines.back()), now).resume;
     for (std::size_t i = 1; i <= lines.size(); ++i) {
-      const Pass next = pass(*lines[i % lines.size()]);
+      const LinePass next = pass(*lines[i % lines.size()]);
       from = paint_and_turn(now, from, next);
       now = next;
     }
@@ -75,7 +75,7 @@ class PatchPainter {
   };
 
   // The direction goes by the row alone, so a line keeps its shape when its neighbours come and go.
-  Pass pass(const Line& line) const noexcept {
+  LinePass pass(const Line& line) const noexcept {
     const Ring& ring = rings_[line.ring];
     if (line.whole()) {
       const Facing& facing = ring.facing;
@@ -89,7 +89,7 @@ class PatchPainter {
     return {&line, &ring, false, back ? line.to : line.from, back ? line.from : line.to, dwell};
   }
 
-  Turn turn(const Pass& a, const Pass& b) const noexcept {
+  Turn turn(const LinePass& a, const LinePass& b) const noexcept {
     const float stop_angle = a.last_angle();
     float gap = b.from_angle - stop_angle;
     gap += a.whole || b.whole ? -two_pi * std::floor(gap / two_pi + 0.5F)
@@ -120,7 +120,7 @@ class PatchPainter {
                             (facing.swing + 1e-6F));
   }
 
-  End paint_and_turn(const Pass& now, const End& from, const Pass& next) noexcept {
+  End paint_and_turn(const LinePass& now, const End& from, const LinePass& next) noexcept {
     const Turn between = turn(now, next);
     sweep(now, from, between.stop);
     if (between.link_angle != 0) {
@@ -135,7 +135,7 @@ class PatchPainter {
     return between.resume;
   }
 
-  void sweep(const Pass& pass, const End& from, const End& to) noexcept {
+  void sweep(const LinePass& pass, const End& from, const End& to) noexcept {
     const Ring& ring = *pass.ring;
     const float area_per_radius = pass.line->breadth * area_scale_ * ring.width;
     const auto area = [&](Station at) {

@@ -38,8 +38,8 @@ Citation read_citation(const TomlValue& value) {
   if (!text) return {};
   if (trimmed(*text).empty()) {
     value.fault("this is empty", "fill it in, or take the line out");
-  } else if (text->size() > max_text_bytes) {
-    value.fault(fmt::format("this is over {} bytes long", max_text_bytes), "shorten it");
+  } else if (text->size() > max_citation_bytes) {
+    value.fault(fmt::format("this is over {} bytes long", max_citation_bytes), "shorten it");
   } else if (text->find('\0') != std::string::npos) {
     value.fault("this holds a zero byte", "take it out");
   } else {

@@ -6,7 +6,7 @@
 
 namespace animac {
 
-inline constexpr std::size_t max_text_bytes = 4096;
+inline constexpr std::size_t max_citation_bytes = 4096;
 
 // A file's name, or some words.
 Citation read_citation(const TomlValue& value);

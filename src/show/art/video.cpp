@@ -13,7 +13,7 @@
 namespace animac {
 namespace {
 
-using Kind = VideoSource::Kind;
+using SourceKind = VideoSource::Kind;
 
 Footage blank_footage(VideoSource source) {
   check_for_ffmpeg();
@@ -28,7 +28,7 @@ Footage read_footage(const std::string& name, const FileStamp& stamp) {
     throw Error({name}, fmt::format("ffmpeg found no picture in it in {} s", patience.count()),
                 "convert it to a plain .mp4");
   };
-  VideoSource source{Kind::file, name, stamp.path};
+  VideoSource source{SourceKind::file, name, stamp.path};
   measure_video(source, waiting);
   Decoder decoder(source, 0);
   VideoPicture picture;
@@ -59,12 +59,13 @@ std::shared_ptr<const Footage> file_footage(const std::filesystem::path& path) {
 std::shared_ptr<const Footage> pipe_footage(const std::filesystem::path& path) {
   static Shelf<FileStamp, Footage> shelf;
   const FileStamp stamp(path);
-  return shelf.find(stamp, [&] { return blank_footage({Kind::pipe, path.string(), stamp.path}); });
+  return shelf.find(stamp,
+                    [&] { return blank_footage({SourceKind::pipe, path.string(), stamp.path}); });
 }
 
 std::shared_ptr<const Footage> camera_footage(const std::string& device) {
   static Shelf<std::string, Footage> shelf;
-  return shelf.find(device, [&] { return blank_footage({Kind::camera, device, device}); });
+  return shelf.find(device, [&] { return blank_footage({SourceKind::camera, device, device}); });
 }
 
 }  // namespace animac
