@@ -6,6 +6,8 @@ function(animac_options target)
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
       $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow>
+      # GCC takes a source that is compiled with others for a header.
+      $<$<AND:$<BOOL:${CMAKE_UNITY_BUILD}>,$<CXX_COMPILER_ID:GNU>>:-Wno-subobject-linkage>
       -fno-math-errno # lets a square root be one instruction
       $<$<BOOL:${ANIMAC_WERROR}>:-Werror>)
   endif()

@@ -61,7 +61,7 @@ void Budget::share_out(const Values& values, float frame_samples) noexcept {
 
 std::vector<std::size_t> simplified_bones(const Rig& rig, double rate_hz) {
   Budget budget(rig);
-  Values lit = rig.rest();
+  const Values& lit = rig.rest();
   budget.share_out(lit, static_cast<float>(rate_hz) / lit[param_id("clock.refresh")]);
   std::vector<std::size_t> bones;
   for (const Budget::Claim& claim : budget.claims_) {

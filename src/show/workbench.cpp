@@ -67,8 +67,9 @@ std::string moved_rig(const std::string& text, const std::filesystem::path& from
     search(toml.root());
     return found;
   };
-  for (std::size_t i = 0, count = files().size(); i < count; ++i) {
-    const TomlNode& name = *files()[i];
+  // Each change reads the text afresh, so the names have to be found again.
+  for (std::size_t left = files().size(); left > 0; --left) {
+    const TomlNode& name = *files()[left - 1];
     const auto path = (from / name.text).lexically_normal().lexically_proximate(to);
     toml.replace(name, toml_quoted(path.generic_string()));
   }

@@ -23,7 +23,7 @@ glm::dvec3 colour_between(const Rig& rig, double low, double high) {
   return sum;
 }
 
-Rig with_modulator(Rig plain, const std::string& target, double depth) {
+Rig with_modulator(const Rig& plain, const std::string& target, double depth) {
   Roster roster;
   roster[spec::Family::modulator] = {"m"};
   Rig rig(roster, {plain.bones().begin(), plain.bones().end()});

@@ -290,7 +290,7 @@ TEST_CASE("Whatever the values of skin, shade and shape, the beam stays on the s
         const double far =
             std::clamp<double>(random() % 2 ? spec.limits.min : spec.limits.max, -1e3, 1e3);
         tried.set_rest(
-            id, random() % 8 ? mix<double>(spec.travel.min, spec.travel.max, share(random)) : far);
+            id, random() % 8 ? std::lerp(spec.travel.min, spec.travel.max, share(random)) : far);
       }
       const Samples& drawn = easel.samples(tried.rest());
       std::size_t wild = 0;

@@ -181,7 +181,7 @@ TEST_CASE("A line that points at one eye does not burn that eye's scope", "[dept
   CHECK(std::ranges::max(flat[2]) > 0.5);
   const auto [right, y, z] = recorded<3>(fence(aimed), "x_right,y,z", 2 * cycle);
   CHECK(std::ranges::max(right) < 0.002);
-  CHECK(longest_stay(right, y, z) < frame / 4);
+  CHECK(longest_stay(right, y, z) < frame / 4.0);
 }
 
 TEST_CASE("Side by side is that pair at half size, crossed if the eyes are negative", "[depth]") {

@@ -139,7 +139,8 @@ std::vector<Graft> PartStore::grafts_in(const TomlValue& table, const Source& so
       use["mirror"].fault("a part with a clip cannot be mirrored", "take this out");
     const auto count = use["count"].integer(1, max_birds);
     for (; placing.copy < count.value_or(1); ++placing.copy) {
-      if ((size_ += size_of(*part)) > most_copied || grafts.size() > max_bones)
+      size_ += size_of(*part);
+      if (size_ > most_copied || grafts.size() > max_bones)
         throw Error(use.place(), "the rig's parts come to too much", "use fewer or smaller ones");
       placing.name = count ? name + std::to_string(placing.copy + 1) : name;
       grafts.emplace_back(part, placing);

@@ -155,9 +155,11 @@ std::pair<glm::dvec3, glm::dvec3> bounds_of_play(const std::string& text,
   for (std::size_t frame = 0; frame < frames; frame += 1 + frames * rig.bones().size() / 500'000) {
     Values values = rig.rest();
     player.play(rig.rest(), {static_cast<double>(frame) * study->capture->frame_s}, values);
-    for (std::size_t bone = 0; const PosedBone& posed : pose(rig, values)) {
+    const auto bones = pose(rig, values);
+    for (std::size_t bone = 1; bone < bones.size(); ++bone) {
+      if (values[param_id("bone.*.brightness", bone)] == 0) continue;
+      const PosedBone& posed = bones[bone];
       const double r = stretched_r(values, bone);
-      if (values[param_id("bone.*.brightness", bone++)] == 0 || bone == 1) continue;
       low = glm::min(low, glm::min(posed.start.position, posed.end.position) - r);
       high = glm::max(high, glm::max(posed.start.position, posed.end.position) + r);
     }

@@ -21,7 +21,8 @@ class OfflineVideos::Feed final : public VideoFeed {
     const std::int64_t number = source_.number_at(time_s);
     try {
       if (!fault_ && std::exchange(shown_, number) != number) show(number);
-    } catch (const Stopped&) {  // the render hears of that by itself
+    } catch (const Stopped&) {
+      return nullptr;  // the render hears of that by itself
     } catch (...) {
       fault_ = std::current_exception();
     }

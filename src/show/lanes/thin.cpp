@@ -109,7 +109,8 @@ std::string thin_tape(const ThinningRequest& request, const LaneWatch& watch) {
 
   std::size_t count = 0;
   const auto flush = [&](LaneThinner& thinner) {
-    if ((count += thinner.flush(keys)) <= most_thinned) return;
+    count += thinner.flush(keys);
+    if (count <= most_thinned) return;
     throw Error({request.tape}, fmt::format("this would need over {} keys", most_thinned),
                 "raise --tolerance, or pick fewer --lanes");
   };
