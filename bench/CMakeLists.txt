@@ -6,7 +6,7 @@ if(jack_FOUND)
   set_target_properties(bench_knobs PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 
-foreach(name motion screen)
+foreach(name motion screen script)
   add_executable(bench_${name} ${name}.cpp)
   target_link_libraries(bench_${name} PRIVATE animac_show)
   animac_options(bench_${name})

@@ -1,7 +1,7 @@
 animac_precompile(animac_headers)
 
 foreach(folder
-    base rig control motion beam scope screen tape engine formats devices import
+    base rig control motion adl beam scope screen tape engine formats devices import
     show terminal panel cli api)
   add_subdirectory(${folder})
 endforeach()

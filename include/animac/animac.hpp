@@ -21,6 +21,7 @@ struct InstrumentOptions {
   std::vector<std::string> settings;    // --set
   std::vector<std::string> maps;        // --map
   double start_s = 0;                   // --start
+  std::optional<std::string> script;    // --script
 };
 
 // A figure that draws itself as a signal. Three threads may use it at once, one for each tag below,

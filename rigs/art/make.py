@@ -47,7 +47,7 @@ def bump(x: Field, y: Field, width: float, height: float) -> Field:
 
 
 def oval(x: Field, y: Field, width: float, height: float) -> Field:
-    return step(1 - np.hypot(x / width, y / height), 0.15)
+    return step(1.0 - np.hypot(x / width, y / height), 0.15)
 
 
 def lay(picture: Field, colour: Colour, cover: Field) -> None:

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "animac/animac.hpp"
+#include "base/wording.hpp"
 #include "engine/engine.hpp"
 #include "formats/param_reader.hpp"
-#include "formats/wording.hpp"
 #include "show/art/live_videos.hpp"
 #include "show/load.hpp"
 
@@ -53,7 +53,8 @@ struct Instrument::Parts {
 
 Instrument::Instrument(const std::string& rig, const InstrumentOptions& options) {
   try {
-    LoadedAct loaded = load_act({rig, options.settings, options.maps});
+    LoadedAct loaded = load_act(
+        {.rig = rig, .settings = options.settings, .maps = options.maps, .script = options.script});
     const OutputSetup setup = load_output({options.rate_hz, options.channels, options.scope});
     parts_ = std::make_unique<Parts>(std::move(loaded), setup, options.start_s);
   } catch (const UsageError& error) {

@@ -11,6 +11,7 @@ add_executable(animac
   pose.cpp
   progress.cpp
   render.cpp
+  script.cpp
   shared_options.cpp
   tape.cpp
   view.cpp

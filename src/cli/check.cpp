@@ -13,7 +13,7 @@ class Check final : public Command {
   Description describe() override {
     return {
         .name = "check",
-        .summary = "Find faults in rigs, maps, shows, scope profiles, tapes and artwork",
+        .summary = "Find faults in rigs, maps, shows, scripts, scope profiles, tapes and artwork",
         .options = {{.names = "FILE",
                      .target = &files_,
                      .help = "Files, or names of shipped ones",

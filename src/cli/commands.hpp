@@ -57,5 +57,6 @@ std::unique_ptr<Command> calibrate_command();
 std::unique_ptr<Command> view_command();
 std::unique_ptr<Command> tape_command();
 std::unique_ptr<Command> import_command();
+std::unique_ptr<Command> script_command();
 
 }  // namespace animac

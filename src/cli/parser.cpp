@@ -9,9 +9,9 @@
 #include <type_traits>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "cli/shared_options.hpp"
 #include "formats/setting.hpp"
-#include "formats/wording.hpp"
 
 namespace animac {
 namespace {

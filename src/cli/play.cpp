@@ -67,7 +67,8 @@ class Play final : public Command {
     }
     const auto imitation = imitate_ ? std::optional(parse_imitation(*imitate_)) : std::nullopt;
     ActRequest& act = request_.tape.act;
-    if (act.rig.empty() && act.tape.empty()) act.rig = "dancer";
+    if (act.rig.empty() && act.tape.empty() && !act.script) act.rig = "dancer";
+    act.script_end_s = request_.signal.end_s();
     check_figure(request_.tape);
     if (int{headless_} + int{in_terminal_} + int{in_panel_ || projector_} > 1)
       throw UsageError("there can be only one kind of view",

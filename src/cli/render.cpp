@@ -37,6 +37,7 @@ class Render final : public Command {
   }
 
   int run() override {
+    request_.tape.act.script_end_s = request_.signal.end_s();
     Act act = load_and_warn(request_.tape, request_.accompaniment, request_.signal.start_s);
     Bulletin bulletin;
     {

@@ -21,18 +21,19 @@ std::vector<Option> act_options(ActRequest& request) {
 std::vector<Option> figure_options(ActRequest& request) {
   std::vector<Option> options = act_options(request);
   options.front().required = false;
-  options.front().help += "; a tape brings its own";
+  options.front().help += "; a tape or a script brings its own";
   return joined(
       {options,
-       {{"--tape", "TAPE", &request.tape,
+       {{"--script", "FILE", &request.script, "Animate it by an ADL script"},
+        {"--tape", "TAPE", &request.tape,
          "Play a control tape; repeat it for the files of its tracks"},
         {"--arm", "TARGET", &request.arm,
          "Take these values, or this limb, from the controls and not the tape; repeatable"}}});
 }
 
 void check_figure(const TapeRequest& request) {
-  if (request.act.rig.empty() && !request.plays())
-    throw UsageError("RIG is required", "name one, or give --tape");
+  if (request.act.rig.empty() && !request.plays() && !request.act.script)
+    throw UsageError("RIG is required", "name one, or give --tape or --script");
   check_tape_flags(request);
 }
 

@@ -14,7 +14,7 @@ namespace animac {
 // RIG, --set and --map. RIG may be left out if `request` already names one.
 std::vector<Option> act_options(ActRequest& request);
 
-// Those with --tape and --arm. RIG may be left out until `check_figure`.
+// Those with --script, --tape and --arm. RIG may be left out until `check_figure`.
 std::vector<Option> figure_options(ActRequest& request);
 void check_figure(const TapeRequest& request);  // throws UsageError
 

@@ -10,6 +10,7 @@ animac_folder(formats
     midi_file.cpp
     midi_writer.cpp
     output_file.cpp
+    output_folder.cpp
     param_reader.cpp
     png_file.cpp
     profile_file.cpp
@@ -40,6 +41,5 @@ animac_folder(formats
     toml_tree.cpp
     tracks.cpp
     wav_file.cpp
-    wording.cpp
   USES control motion scope tape
   PRIVATE PkgConfig::sndfile PkgConfig::soxr PkgConfig::stb tomlplusplus::tomlplusplus ZLIB::ZLIB)

@@ -6,7 +6,7 @@
 
 #include "base/sound_feed.hpp"
 #include "base/text.hpp"
-#include "formats/wording.hpp"
+#include "base/wording.hpp"
 
 namespace animac {
 namespace {

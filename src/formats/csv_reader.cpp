@@ -10,9 +10,9 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "formats/setting.hpp"
 #include "formats/text_file.hpp"
-#include "formats/wording.hpp"
 
 namespace animac {
 namespace {

@@ -7,8 +7,8 @@
 #include <set>
 #include <utility>
 
+#include "base/wording.hpp"
 #include "control/control.hpp"
-#include "formats/wording.hpp"
 
 namespace animac {
 namespace {

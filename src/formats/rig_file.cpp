@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "formats/artwork_reader.hpp"
 #include "formats/control_reader.hpp"
 #include "formats/param_reader.hpp"
@@ -13,7 +14,6 @@
 #include "formats/rig/moves.hpp"
 #include "formats/rig/parts.hpp"
 #include "formats/scene_file.hpp"
-#include "formats/wording.hpp"
 
 namespace animac {
 namespace {

@@ -11,9 +11,9 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "control/mirror.hpp"
 #include "formats/rig_file.hpp"
-#include "formats/wording.hpp"
 #include "rig/angles.hpp"
 #include "rig/rotation.hpp"
 

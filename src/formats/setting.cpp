@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "formats/param_reader.hpp"
-#include "formats/wording.hpp"
 
 namespace animac {
 namespace {

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "formats/text_file.hpp"
 #include "formats/toml_tree.hpp"
-#include "formats/wording.hpp"
 
 namespace animac {
 namespace {

@@ -7,7 +7,6 @@ animac_folder(import
     line_file.cpp
     mesh.cpp
     morph.cpp
-    numeral.cpp
     obj_file.cpp
     picture_file.cpp
     point_tree.cpp

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <set>
 
+#include "base/numeral.hpp"
 #include "base/text.hpp"
 #include "import/foreign_file.hpp"
-#include "import/numeral.hpp"
 
 namespace animac {
 namespace {

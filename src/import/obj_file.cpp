@@ -9,7 +9,7 @@
 #include <set>
 #include <sstream>
 
-#include "import/numeral.hpp"
+#include "base/numeral.hpp"
 
 namespace animac {
 namespace {

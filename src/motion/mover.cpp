@@ -114,6 +114,7 @@ void Mover::play_keys(const Instant& now, Values& values) noexcept {
   const auto dial = [this](RigParam param) -> double { return dialled_[param_id(param)]; };
   const double time = dial("keys.at") + playhead_.play(now, dial("keys.run") != 0,
                                                        dial("keys.tempo") != 0, dial("keys.speed"));
+  if (moves_.director) script_time_ = moves_.director->time_at(now.time_s, time);
   const double weight = dial("keys.weight");
   for (const auto& [keys, cycle, speed, lead] : moves_.part_keys)
     keys.apply(rig_.params(), speed * time + lead, cycle, weight, values);
@@ -133,6 +134,7 @@ void Mover::lead(const Instant& now, Values& values) noexcept ANIMAC_NONBLOCKING
     for (const Walker::ClipCue& cue : walker.cues()) clips_.cue(cue);
   }
   clips_.play(dialled_, now, values);
+  if (moves_.director) moves_.director->lead(script_time_, values);
   for (auto& [bone, angles] : turned_) angles = angles_of(values, bone);
 }
 
@@ -193,6 +195,7 @@ void Mover::shape(Values& values) noexcept ANIMAC_NONBLOCKING {
   if (const double times = values[param_id("motion.exaggerate")]; times != 1)
     exaggerate(times, values);
   for (const std::size_t bone : limited_) keep_limits(rig_, bone, values);
+  if (moves_.director) moves_.director->carry(script_time_, values);
 }
 
 // What places a whole figure comes first, and what hangs from it last.

@@ -12,9 +12,10 @@ class Mover {
   // Both outlive it. `swayed` is all that oscillators and followers move.
   Mover(const Rig& rig, const Moves& moves, std::span<const ParamId> swayed = {});
 
-  // Keys, gaits and clips. What plays these is itself moved later, so that counts a frame late.
+  // Keys, gaits, clips and a script. What plays these is itself moved later, so that counts a frame
+  // late.
   void lead(const Instant& now, Values& values) noexcept ANIMAC_NONBLOCKING;
-  // Blends, exaggeration and limits.
+  // Blends, exaggeration, limits, and a script's turn of the whole figure.
   void shape(Values& values) noexcept ANIMAC_NONBLOCKING;
   // Springs, flocks, steering, reaches and looks. A step of 0 starts them afresh.
   void solve(double step_s, const Leave& leave, Values& values) noexcept ANIMAC_NONBLOCKING;
@@ -46,6 +47,7 @@ class Mover {
   ClipPlayer clips_;
   Playhead playhead_;
   double key_time_ = 0;
+  double script_time_ = 0;
   std::vector<Walker> walkers_;
   std::vector<Reacher> reachers_;
   std::vector<Springs> springs_;

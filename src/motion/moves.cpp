@@ -22,7 +22,7 @@ Cycle cycle_of(const Keyframes& keys, const Values& values) noexcept {
 std::optional<double> length_s(const Rig& rig, const Moves& moves) {
   const Values& rest = rig.rest();
   const double beat_s = 60.0 / rest[param_id("tempo.bpm")];
-  double longest = 0;
+  double longest = moves.director ? moves.director->length_s : 0;
   const auto count = [&](double length, double speed) {
     if (speed != 0) longest = std::max(longest, length / std::abs(speed));
   };
@@ -49,11 +49,13 @@ std::vector<ParamId> led_ids(const Rig& rig, const Moves& moves) {
   add(moves.keys);
   std::ranges::for_each(moves.part_keys, add, &PartKeys::keys);
   for (const Steer& steer : moves.steers) std::ranges::for_each(steer.gaits, add, &Gait::keys);
+  if (moves.director) std::ranges::copy(moves.director->led, std::back_inserter(ids));
   return each_once(std::move(ids));
 }
 
 std::vector<ParamId> moved_ids(const Rig& rig, const Moves& moves) {
   std::vector<ParamId> ids = led_ids(rig, moves);
+  if (moves.director) std::ranges::copy(moves.director->carried, std::back_inserter(ids));
   for (const std::vector<Setting>& pose : moves.poses)
     std::ranges::transform(pose, std::back_inserter(ids), &Setting::id);
   for (const Spring& spring : moves.springs) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "motion/clips/clip.hpp"
+#include "motion/director.hpp"
 #include "motion/solve/flock.hpp"
 #include "motion/solve/spring.hpp"
 #include "motion/solve/steer.hpp"
@@ -26,15 +27,16 @@ struct Moves {
   std::vector<Gaze> looks;
   std::vector<Spring> springs;
   std::vector<Flock> flocks;
+  std::shared_ptr<const Director> director;
 };
 
 // How the rig's own keys repeat.
 Cycle cycle_of(const Keyframes& keys, const Values& values) noexcept;
 
-// How long its keys or its clips take to play once, if it has any.
+// How long its keys, its clips or its script take to play once, if it has any.
 std::optional<double> length_s(const Rig& rig, const Moves& moves);
 
-// The values that keys, gaits and clips set before any hand does.
+// The values that keys, gaits, clips and a script set before any hand does.
 std::vector<ParamId> led_ids(const Rig& rig, const Moves& moves);
 
 // Those, and all that blends and springs may move.

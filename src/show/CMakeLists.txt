@@ -70,6 +70,8 @@ animac_folder(show
     repertoire.cpp
     report.cpp
     saved_setup.cpp
+    script/script_jobs.cpp
+    script/staging.cpp
     shipped.cpp
     silhouette.cpp
     studio.cpp
@@ -89,7 +91,7 @@ animac_folder(show
     view_source.cpp
     virtual_scope.cpp
     workbench.cpp
-  USES devices engine formats import screen
+  USES adl devices engine formats import screen
   PRIVATE PkgConfig::stb)
 
 set_source_files_properties(shipped.cpp PROPERTIES

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "base/wording.hpp"
 #include "beam/beam.hpp"
 #include "formats/map_file.hpp"
 #include "formats/midi_file.hpp"
@@ -21,14 +22,11 @@
 #include "show/lanes/form.hpp"
 #include "show/lanes/info.hpp"
 #include "show/load.hpp"
+#include "show/script/script_jobs.hpp"
 #include "show/shipped.hpp"
 
 namespace animac {
 namespace {
-
-std::string counted(std::size_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
 
 std::string controls_in(TomlFile& file) {
   return counted(file.root()["control"].tables().size(), "control");
@@ -139,6 +137,7 @@ std::optional<FileKind> kind_by_ending(const std::string& name) {
   if (ending == ".wav" || ending == ".flac" || ending == ".aiff" || ending == ".aif")
     return FileKind::tape;
   if (ending == ".mid" || ending == ".midi" || ending == ".rmi") return FileKind::midi;
+  if (ending == ".adl") return FileKind::script;
   if (ending == ".bvh") return FileKind::capture;
   if (ending == ".svg" || ending == ".obj") return FileKind::drawing;
   if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") return FileKind::picture;
@@ -172,6 +171,7 @@ FileKind kind_of_file(const std::string& name) {
 // It may be a pipe, which can be read only once.
 Findings check_file(const std::string& name, double rate_hz) {
   if (kind_by_ending(name) == FileKind::tape) return check_tape_file(name);
+  if (kind_by_ending(name) == FileKind::script) return check_script(name);
   if (kind_by_ending(name) == FileKind::midi)
     return {"a MIDI file with " + counted(read_midi_file(name).cues.size(), "message")};
   if (const std::optional<FileKind> artwork = kind_by_ending(name))

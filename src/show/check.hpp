@@ -22,6 +22,7 @@ enum class FileKind {
   map,
   profile,
   setup,
+  script,
   tape,
   midi,
   drawing,

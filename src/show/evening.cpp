@@ -137,6 +137,11 @@ void Evening::take_file(const std::string& path) {
     }
     return performance_->repertoire().replace(tape.act);
   }
+  if (kind == FileKind::script) {
+    tape.act.script = path;
+    if (tape.act.tape.empty()) tape.act.rig.clear();
+    return performance_->repertoire().replace(tape.act);
+  }
   if (kind == FileKind::setup)
     throw Error({path}, "this is a saved set-up", "choose its card under Set-up");
   if (kind >= FileKind::drawing)
@@ -154,6 +159,7 @@ void Evening::take_file(const std::string& path) {
                         performance_->cast()->act().rig.bone_names();
     ActRequest act{
         .rig = has_same_bones ? tape.act.rig : "", .maps = tape.act.maps, .tape = {path}};
+    if (has_same_bones) act.script = tape.act.script;
     if (has_same_bones) act.entry = tape.act.entry;
     if (has_same_bones) act.draft = tape.act.draft;
     tape = {.act = std::move(act),
@@ -171,7 +177,7 @@ void Evening::eject() {
   ActRequest act = tape.act;
   act.tape.clear();
   act.arm.clear();
-  if (act.rig.empty()) act = {.rig = last_rig_, .maps = tape.act.maps};
+  if (act.rig.empty() && !act.script) act = {.rig = last_rig_, .maps = tape.act.maps};
   tape = {.act = std::move(act), .record = tape.record, .standby = tape.standby};
   next.play.signal.start_s = 0;
   change(std::move(next));

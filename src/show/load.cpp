@@ -2,12 +2,13 @@
 
 #include <utility>
 
+#include "base/wording.hpp"
 #include "devices/folders.hpp"
 #include "formats/profile_file.hpp"
 #include "formats/rig_file.hpp"
 #include "formats/setting.hpp"
-#include "formats/wording.hpp"
 #include "show/art/dress.hpp"
+#include "show/script/staging.hpp"
 #include "show/shipped.hpp"
 #include "show/tape/fitting.hpp"
 
@@ -79,8 +80,12 @@ void load_act(const ActRequest& request, LoadedAct& loaded) {
   const ReelFiles* reel =
       request.rig.empty() && !reels.empty() ? &labelled_reel(reels, request.time_s) : nullptr;
   const TapeLabel* label = reel != nullptr && reel->label ? &*reel->label : nullptr;
-  const fs::path path =
-      label != nullptr ? reel->files.front() : loaded.files.emplace_back(find_rig(request.rig));
+  std::optional<Staging> staging;
+  if (request.script) staging.emplace(loaded.files.emplace_back(find_script(*request.script)));
+  const fs::path path = label != nullptr ? reel->files.front()
+                                         : loaded.files.emplace_back(request.rig.empty() && staging
+                                                                         ? staging->first_rig()
+                                                                         : find_rig(request.rig));
   TomlFile named =
       label != nullptr ? TomlFile(label->rig, "the rig in " + path.string()) : TomlFile::read(path);
   std::optional<TomlFile> listed;
@@ -129,6 +134,7 @@ void load_act(const ActRequest& request, LoadedAct& loaded) {
       if (!drafted) throw;  // or else its bone may have been removed
     }
   }
+  if (staging) staging->direct(loaded, request.script_end_s);
   if (request.still) hold_still(loaded.act);
 
   // What is learned must end up on top: in the user's own last map, or else in a file of its own.

@@ -36,7 +36,9 @@ struct ActRequest {
   std::vector<std::string> arm;
   double time_s = 0;  // on the tape, which may have several rigs
   std::optional<RigDraft> draft;
-  bool still = false;  // with nothing moving it but hands
+  bool still = false;                  // with nothing moving it but hands
+  std::optional<std::string> script;   // with no `rig` or `tape`, it names the rig
+  std::optional<double> script_end_s;  // for its last segments, if they have no end
 };
 
 struct LoadedAct {
@@ -70,6 +72,10 @@ struct SignalRequest {
   double start_s = 0;
   std::optional<double> seconds;
   int slow = 1;
+
+  std::optional<double> end_s() const {
+    return seconds ? std::optional(start_s + *seconds) : std::nullopt;
+  }
 };
 
 // `setup` with whatever the request changes; --channels wins over a profile's routing. Throws Error

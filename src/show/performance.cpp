@@ -4,8 +4,8 @@
 
 #include <utility>
 
+#include "base/wording.hpp"
 #include "devices/names.hpp"
-#include "formats/wording.hpp"
 
 namespace animac {
 

@@ -10,11 +10,11 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "devices/standard_streams.hpp"
 #include "formats/output_file.hpp"
 #include "formats/png_file.hpp"
 #include "formats/wav_file.hpp"
-#include "formats/wording.hpp"
 #include "show/art/detail.hpp"
 #include "show/art/offline_videos.hpp"
 #include "show/film/eye.hpp"

@@ -9,7 +9,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
-#include "formats/wording.hpp"
+#include "base/wording.hpp"
 
 namespace animac {
 namespace {
@@ -18,18 +18,18 @@ namespace fs = std::filesystem;
 
 fs::path program_name;
 
-std::vector<std::string> names_in(const fs::path& folder) {
+std::vector<std::string> names_in(const fs::path& folder, const std::string& ending = ".toml") {
   std::vector<std::string> names;
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-    if (entry.path().extension() == ".toml") names.push_back(entry.path().stem().string());
+    if (entry.path().extension() == ending) names.push_back(entry.path().stem().string());
   }
   std::ranges::sort(names);
   return names;
 }
 
 fs::path locate(const std::string& name, std::initializer_list<std::string_view> subfolders,
-                std::string_view kind) {
+                std::string_view kind, const std::string& ending = ".toml") {
   fs::path path(name);
   std::error_code ignored;
   const bool is_file = fs::exists(path, ignored) && !fs::is_directory(path, ignored);
@@ -38,16 +38,16 @@ fs::path locate(const std::string& name, std::initializer_list<std::string_view>
   std::vector<std::string> names;
   for (const std::string_view subfolder : subfolders) {
     const fs::path folder = shipped_folder() / subfolder;
-    fs::path shipped = folder / (lower_case(name) + ".toml");
+    fs::path shipped = folder / (lower_case(name) + ending);
     if (fs::exists(shipped, ignored)) return shipped;
-    std::ranges::copy(names_in(folder), std::back_inserter(names));
+    std::ranges::copy(names_in(folder, ending), std::back_inserter(names));
   }
   if (fs::exists(path, ignored)) return path;
 
-  const auto meant = fs::exists(name + ".toml", ignored) ? name + ".toml" : closest(name, names);
+  const auto meant = fs::exists(name + ending, ignored) ? name + ending : closest(name, names);
   throw Error(fmt::format("no file or shipped {} is named {}", kind, in_quotes(name)),
               meant ? did_you_mean(*meant)
-                    : fmt::format("name a .toml file, or one of: {}", fmt::join(names, ", ")));
+                    : fmt::format("name a {} file, or one of: {}", ending, fmt::join(names, ", ")));
 }
 
 }  // namespace
@@ -71,6 +71,7 @@ fs::path shipped_folder() {
 fs::path find_rig(const std::string& name) { return locate(name, {""}, "rig"); }
 fs::path find_scope(const std::string& name) { return locate(name, {"scopes"}, "scope profile"); }
 fs::path find_map(const std::string& name) { return locate(name, {"controllers"}, "map"); }
+fs::path find_script(const std::string& name) { return locate(name, {""}, "script", ".adl"); }
 fs::path find_any(const std::string& name) {
   return locate(name, {"", "scopes", "controllers"}, "rig, profile or map");
 }

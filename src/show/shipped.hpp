@@ -14,6 +14,7 @@ void set_program_name(const std::string& argv0);
 std::filesystem::path find_rig(const std::string& name);
 std::filesystem::path find_scope(const std::string& name);
 std::filesystem::path find_map(const std::string& name);
+std::filesystem::path find_script(const std::string& name);
 std::filesystem::path find_any(const std::string& name);
 
 std::filesystem::path shipped_folder();

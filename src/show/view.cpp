@@ -4,9 +4,9 @@
 
 #include <limits>
 
+#include "base/wording.hpp"
 #include "formats/output_file.hpp"
 #include "formats/png_file.hpp"
-#include "formats/wording.hpp"
 #include "show/film/shoot.hpp"
 
 namespace animac {

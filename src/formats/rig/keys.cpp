@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "formats/wording.hpp"
+#include "base/wording.hpp"
 
 namespace animac {
 namespace {

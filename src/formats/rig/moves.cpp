@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "formats/artwork_reader.hpp"
 #include "formats/rig/joints.hpp"
 #include "formats/rig/keys.hpp"
 #include "formats/rig/names.hpp"
 #include "formats/scene_file.hpp"
-#include "formats/wording.hpp"
 #include "motion/solve/chain.hpp"
 
 namespace animac {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "formats/wording.hpp"
+#include "base/wording.hpp"
 
 namespace animac {
 namespace {

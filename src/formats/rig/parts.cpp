@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "formats/rig/joints.hpp"
-#include "formats/wording.hpp"
 
 namespace animac {
 namespace {

@@ -6,7 +6,7 @@
 #include <glm/vec2.hpp>
 #include <numbers>
 
-#include "import/numeral.hpp"
+#include "base/numeral.hpp"
 
 namespace animac::svg {
 namespace {

@@ -6,9 +6,9 @@
 #include <array>
 #include <cmath>
 
+#include "base/numeral.hpp"
 #include "base/text.hpp"
 #include "import/levels.hpp"
-#include "import/numeral.hpp"
 #include "import/svg/librsvg.hpp"
 #include "import/svg/screening.hpp"
 #include "import/svg/visible.hpp"

@@ -11,8 +11,8 @@
 
 #include "base/diagnostic.hpp"
 #include "base/maths.hpp"
+#include "base/numeral.hpp"
 #include "base/text.hpp"
-#include "import/numeral.hpp"
 #include "import/svg/mask.hpp"
 
 namespace animac::svg {

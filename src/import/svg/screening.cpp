@@ -7,8 +7,8 @@
 #include <initializer_list>
 #include <set>
 
+#include "base/numeral.hpp"
 #include "base/text.hpp"
-#include "import/numeral.hpp"
 #include "import/svg/workload.hpp"
 
 namespace animac::svg {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/wording.hpp"
 #include "beam/budget.hpp"
-#include "formats/wording.hpp"
 
 namespace animac {
 

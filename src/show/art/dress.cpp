@@ -10,7 +10,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
-#include "formats/wording.hpp"
+#include "base/wording.hpp"
 #include "import/bvh_file.hpp"
 #include "import/lettering.hpp"
 #include "import/line_file.hpp"

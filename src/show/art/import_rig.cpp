@@ -5,10 +5,10 @@
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "formats/output_file.hpp"
 #include "formats/recording_file.hpp"
 #include "formats/rig_file.hpp"
-#include "formats/wording.hpp"
 #include "import/bvh_file.hpp"
 #include "import/lettering.hpp"
 #include "import/line_file.hpp"

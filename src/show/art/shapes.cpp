@@ -6,9 +6,9 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "beam/art/layout.hpp"
 #include "formats/csv_reader.hpp"
-#include "formats/wording.hpp"
 #include "import/line_file.hpp"
 #include "import/morph.hpp"
 #include "import/skinning.hpp"

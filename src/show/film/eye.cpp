@@ -7,7 +7,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/maths.hpp"
-#include "formats/wording.hpp"
+#include "base/wording.hpp"
 
 namespace animac {
 namespace {

@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <random>
 #include <utility>
 
-#include "formats/output_file.hpp"
 #include "formats/png_file.hpp"
 
 namespace animac {
@@ -35,44 +33,13 @@ bool is_numbered(const std::string& path) {
 }
 
 NumberedPngs::NumberedPngs(std::filesystem::path pattern)
-    : pattern_(std::move(pattern)),
-      drafts_(pattern_.parent_path() / fmt::format(".animac-{:08x}.part", std::random_device()())) {
-  std::error_code failure;
-  if (!std::filesystem::create_directory(drafts_, failure)) {
-    throw unwritable(pattern_.string(),
-                     failure ? failure : std::make_error_code(std::errc::file_exists));
-  }
-}
-
-NumberedPngs::~NumberedPngs() {
-  std::error_code ignored;
-  std::filesystem::remove_all(drafts_, ignored);
-}
-
-std::string NumberedPngs::name_of(std::int64_t number) const {
-  std::string name = pattern_.filename().string();
-  const NumberPlace place = number_place_in(name);
-  return name.replace(place.first, place.size, fmt::format("{:0{}}", number, place.digits));
-}
+    : pattern_(std::move(pattern)), folder_(pattern_.parent_path(), pattern_.string()) {}
 
 void NumberedPngs::add_picture(const Picture& picture) {
-  const std::string name = name_of(count_++);
-  // Found now, this cannot stop `commit` halfway.
-  std::error_code ignored;
-  if (const auto target = pattern_.parent_path() / name; is_directory(target, ignored)) {
-    throw unwritable(target.string(), std::make_error_code(std::errc::is_a_directory));
-  }
-  write_png(drafts_ / name, picture.width, picture.height, picture.rgb);
-}
-
-void NumberedPngs::commit() {
-  for (std::int64_t number = 0; number < count_; ++number) {
-    const std::string name = name_of(number);
-    const std::filesystem::path target = pattern_.parent_path() / name;
-    std::error_code failure;
-    std::filesystem::rename(drafts_ / name, target, failure);
-    if (failure) throw unwritable(target.string(), failure);
-  }
+  std::string name = pattern_.filename().string();
+  const NumberPlace place = number_place_in(name);
+  name.replace(place.first, place.size, fmt::format("{:0{}}", count_++, place.digits));
+  write_png(folder_.add(name), picture.width, picture.height, picture.rgb);
 }
 
 }  // namespace animac

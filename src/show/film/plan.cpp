@@ -8,7 +8,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
-#include "formats/wording.hpp"
+#include "base/wording.hpp"
 #include "screen/screen.hpp"
 #include "show/film/numbered_pngs.hpp"
 

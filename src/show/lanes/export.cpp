@@ -1,6 +1,6 @@
 #include "show/lanes/export.hpp"
 
-#include "formats/wording.hpp"
+#include "base/wording.hpp"
 #include "show/lanes/export_forms.hpp"
 #include "show/lanes/form.hpp"
 #include "show/lanes/output.hpp"

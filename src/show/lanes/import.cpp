@@ -1,6 +1,6 @@
 #include "show/lanes/import.hpp"
 
-#include "formats/wording.hpp"
+#include "base/wording.hpp"
 #include "show/lanes/form.hpp"
 #include "show/lanes/import_forms.hpp"
 #include "show/load.hpp"

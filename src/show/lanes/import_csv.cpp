@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "engine/animator.hpp"
 #include "formats/csv_reader.hpp"
-#include "formats/wording.hpp"
 #include "show/lanes/import_forms.hpp"
 #include "show/lanes/import_keys.hpp"
 

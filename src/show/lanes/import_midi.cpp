@@ -1,7 +1,7 @@
 #include <utility>
 
+#include "base/wording.hpp"
 #include "formats/midi_file.hpp"
-#include "formats/wording.hpp"
 #include "show/lanes/import_forms.hpp"
 #include "show/lanes/import_keys.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <sstream>
 
+#include "base/wording.hpp"
 #include "formats/setting.hpp"
 #include "formats/wav_file.hpp"
-#include "formats/wording.hpp"
 #include "show/lanes/import_forms.hpp"
 
 namespace animac {

@@ -4,8 +4,8 @@
 
 #include <utility>
 
+#include "base/wording.hpp"
 #include "formats/output_file.hpp"
-#include "formats/wording.hpp"
 #include "show/lanes/form.hpp"
 #include "show/lanes/output.hpp"
 #include "show/lanes/plot.hpp"
@@ -14,10 +14,6 @@ namespace animac {
 namespace {
 
 constexpr std::size_t most_damage_told = 20;
-
-std::string so_many(auto count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
 
 double played_length_s(const TapeReader& reader) {
   return to_seconds(reader.end() - reader.begin());
@@ -112,8 +108,8 @@ void tell_of_reel(InfoSheet& sheet, const TapeReader::Reel& reel) {
 
 void tell_of_damage(InfoSheet& sheet, const LaneSurvey& survey) {
   if (survey.damaged == 0) return sheet.add("damaged", "0 frames");
-  sheet.add("damaged", fmt::format("{}, in {}", so_many(survey.damaged, "frame"),
-                                   so_many(survey.damaged_places, "place")));
+  sheet.add("damaged", fmt::format("{}, in {}", counted(survey.damaged, "frame"),
+                                   counted(survey.damaged_places, "place")));
   const std::size_t told = std::min(survey.damage.size(), most_damage_told);
   for (const auto& [from, to] : std::span(survey.damage).first(told))
     sheet.add("", fmt::format("{:.3f} to {:.3f} s", to_seconds(from), to_seconds(to)));
@@ -144,7 +140,7 @@ std::string tape_facts(LaneTape& tape, const LaneSurvey& survey, std::span<const
   InfoSheet sheet;
   sheet.add("tape", reader.name());
   sheet.add("length",
-            fmt::format("{:.3f} s, {}", played_length_s(reader), so_many(survey.frames, "frame")));
+            fmt::format("{:.3f} s, {}", played_length_s(reader), counted(survey.frames, "frame")));
   const LaneSurvey::Lane& refresh = survey.lanes[param_id("clock.refresh")];
   sheet.add("refresh",
             refresh.moves
@@ -200,10 +196,10 @@ Findings check_tape_file(const std::string& name) {
   const std::size_t reels = tape.reader().reels().size();
   findings.summary =
       fmt::format("a tape of {:.3f} s{} with {}, {} and {}", played_length_s(tape.reader()),
-                  reels > 1 ? " on " + so_many(reels, "reel") : "",
-                  so_many(tape.params().bone_names().size(), "bone"),
-                  so_many(survey.moving.size(), "moving lane"),
-                  survey.damaged > 0 ? so_many(survey.damaged, "damaged frame") : "no damage");
+                  reels > 1 ? " on " + counted(reels, "reel") : "",
+                  counted(tape.params().bone_names().size(), "bone"),
+                  counted(survey.moving.size(), "moving lane"),
+                  survey.damaged > 0 ? counted(survey.damaged, "damaged frame") : "no damage");
   return findings;
 }
 

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "formats/param_reader.hpp"
-#include "formats/wording.hpp"
 #include "show/load.hpp"
 
 namespace animac {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "engine/animator.hpp"
 #include "formats/setting.hpp"
 #include "formats/tape_files.hpp"
-#include "formats/wording.hpp"
 
 namespace animac {
 namespace {

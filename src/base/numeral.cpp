@@ -1,4 +1,4 @@
-#include "import/numeral.hpp"
+#include "base/numeral.hpp"
 
 #include <array>
 #include <cmath>

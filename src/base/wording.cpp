@@ -1,7 +1,8 @@
-#include "formats/wording.hpp"
+#include "base/wording.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "base/text.hpp"
@@ -15,13 +16,23 @@ std::string in_quotes(std::string_view text) {
   return fmt::format("\"{}...\"", text.substr(0, longest));
 }
 
-std::string one_of(std::span<const std::string_view> words) {
+std::string listed(std::span<const std::string> items, std::string_view conjunction) {
   std::string list;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (i > 0) list += i + 1 < words.size() ? ", " : " or ";
-    list += in_quotes(words[i]);
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (i > 0) list += i + 1 < items.size() ? ", " : fmt::format(" {} ", conjunction);
+    list += items[i];
   }
   return list;
+}
+
+std::string one_of(std::span<const std::string_view> words) {
+  std::vector<std::string> quoted(words.size());
+  std::ranges::transform(words, quoted.begin(), in_quotes);
+  return listed(quoted, "or");
+}
+
+std::string counted(std::size_t count, std::string_view thing) {
+  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
 }
 
 std::string did_you_mean(std::string_view word) {

@@ -12,6 +12,12 @@ std::string in_quotes(std::string_view text);
 // "a", "b" or "c"
 std::string one_of(std::span<const std::string_view> words);
 
+// a, b and c
+std::string listed(std::span<const std::string> items, std::string_view conjunction);
+
+// "1 bone", "2 bones"
+std::string counted(std::size_t count, std::string_view thing);
+
 std::string did_you_mean(std::string_view word);
 
 // The remedy for a word that is not one of `known`: the nearest of them, or else all of them.
