@@ -33,14 +33,17 @@ class PovScanner {
     for (const Brace& brace : braces_) {
       if (brace.component != nullptr) fail(brace.at, "this object never ends", "close it with }");
     }
-    // A `move` is for an object if there is one, and otherwise for a variable.
+    // A `move` is for the objects that have its very name, or else those whose comment starts with
+    // that, or else a variable.
+    std::map<const Component*, Splice::Kind> best;
+    for (const Splice& splice : splices_)
+      best[splice.component] = std::max(best[splice.component], splice.kind);
     std::erase_if(splices_, [&](const Splice& splice) {
-      return splice.kind != Splice::Kind::matrix && objects_.contains(splice.component);
+      return best[splice.component] >= Splice::Kind::loose_matrix &&
+             splice.kind != best[splice.component];
     });
-    std::set<const Component*> found;
-    for (const Splice& splice : splices_) found.insert(splice.component);
     for (const auto& entry : wanted_) {
-      if (!found.contains(entry.second)) refuse_absent(*entry.second);
+      if (!best.contains(entry.second)) refuse_absent(*entry.second);
     }
     return std::move(splices_);
   }
@@ -49,6 +52,7 @@ class PovScanner {
   struct Brace {
     std::size_t at;
     const Component* component;
+    Splice::Kind kind = Splice::Kind::matrix;
   };
 
   std::string_view rest() const { return bytes_.substr(at_); }
@@ -56,7 +60,7 @@ class PovScanner {
 
   [[noreturn]] void fail(std::size_t at, std::string what, std::string remedy) const {
     const auto line = 1 + std::ranges::count(bytes_.substr(0, at), '\n');
-    throw Error({file_, static_cast<int>(line)}, std::move(what), std::move(remedy));
+    throw Error({file_, static_cast<int>(line), 1}, std::move(what), std::move(remedy));
   }
 
   [[noreturn]] void refuse_absent(const Component& component) const {
@@ -102,18 +106,19 @@ class PovScanner {
     Brace& brace = braces_.emplace_back(Brace{at_, nullptr});
     go(rest().find_first_not_of(" \t"));
     if (!rest().starts_with("//")) return;
-    const std::string_view comment = rest().substr(2);
-    const std::string_view name =
-        leading_name(comment.substr(std::min(comment.find_first_not_of(" \t"), comment.size())));
+    std::string_view comment = trimmed(rest().substr(2, rest().find_first_of("\r\n") - 2));
+    const std::string_view name = leading_name(comment);
     object_names_.emplace_back(name);
     if (const Component* component = wanted(name); component != nullptr && component->moves)
-      objects_.insert(brace.component = component);
+      brace.component = component;
+    comment = trimmed(comment.substr(name.size()));
+    if (!leading_name(comment).empty()) brace.kind = Splice::Kind::loose_matrix;
   }
 
   void close() {
     if (braces_.empty()) return;
     if (const Component* component = braces_.back().component)
-      splices_.push_back({at_ - 1, at_ - 1, Splice::Kind::matrix, component});
+      splices_.push_back({at_ - 1, at_ - 1, braces_.back().kind, component});
     braces_.pop_back();
   }
 
@@ -128,22 +133,38 @@ class PovScanner {
     if (name == "declare") declaration(from);
   }
 
+  // Such as "color rgb ".
+  std::string colour_words() {
+    constexpr auto keywords = std::to_array<std::string_view>({"color", "colour", "rgb", "srgb"});
+    std::string words;
+    while (skip_blanks() && std::ranges::count(keywords, leading_name(rest())) > 0)
+      words.append(word()) += ' ';
+    return words;
+  }
+
   void declaration(std::size_t from) {
     skip_blanks();
     const Component* component = wanted(variable_names_.emplace_back(word()));
     if (component == nullptr || !skip_blanks() || rest().front() != '=') return;
+    go(1);
+    const std::string colour = colour_words();
+    if (!component->moves && colour.empty() && rest().starts_with('<'))
+      component->spot.fail(in_quotes(component->name()) + " is a vector in the scene",
+                           "animate it with move");
     while (skip_blanks() && std::string_view(";#{}").find(rest().front()) == std::string_view::npos)
       pass();
     if (!rest().starts_with(';')) {
       if (component->moves) return;  // it declares an object
-      fail(from, fmt::format("the #declare of {} has no semicolon", in_quotes(component->name())),
-           "end it with one");
+      fail(from,
+           fmt::format("the #declare of {} is not one plain value with a semicolon",
+                       in_quotes(component->name())),
+           "write it as #declare NAME = 0;");
     }
     go(1);
     // One that may be skipped cannot stand for those after it.
     splices_.push_back({from, at_,
                         declared_.contains(component) ? Splice::Kind::removal : Splice::Kind::value,
-                        component});
+                        component, colour});
     if (conditions_ == 0) declared_.insert(component);
   }
 
@@ -154,7 +175,7 @@ class PovScanner {
   int conditions_ = 0;
   std::vector<Brace> braces_;
   std::vector<Splice> splices_;
-  std::set<const Component*> objects_, declared_;
+  std::set<const Component*> declared_;
   std::vector<std::string> object_names_, variable_names_;
 };
 
@@ -164,7 +185,7 @@ std::string spliced(const Splice& splice, double time_s) {
   if (splice.kind == Splice::Kind::removal) return "";
   if (splice.kind == Splice::Kind::value) {
     const Vector value = component.solved().at(time_s);
-    return fmt::format("#declare {} = {};", component.name(),
+    return fmt::format("#declare {} = {}{};", component.name(), splice.colour,
                        component.moves ? to_text(value, digits) : to_text(value.x, digits));
   }
   const Placement placed = component.solved().placement_at(time_s);

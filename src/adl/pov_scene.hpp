@@ -13,11 +13,12 @@ class PovScene {
   std::string frame_at(double time_s) const;
 
   struct Splice {
-    enum class Kind { value, matrix, removal };
+    enum class Kind { removal, value, loose_matrix, matrix };
 
     std::size_t from, to;
     Kind kind;
     const Component* component;
+    std::string colour;  // words that stand before the value
   };
 
  private:

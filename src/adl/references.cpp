@@ -43,7 +43,7 @@ class Resolver {
     const Property property = property_of(found, reference, spot);
     if (end - first > 1 && !is_end && !word.starts_with("start")) {
       spot.fail(in_quotes(reference.text()) + " could be of any of several segments",
-                "give the segment a name, or use first or last");
+                "give the segment a name, use first or last, or take starttime from endtime");
     }
     return {found, property};
   }

@@ -152,7 +152,8 @@ TEST_CASE("POV-Ray frames differ from their scene only where it is animated", "[
   const std::string head =
       "// caf\xe9 #declare Size = 9;\r\n/* { // Ball */ #debug \"{ // Ball \\\" }\"\r\n";
   const std::string middle =
-      "\r\n#declare Size2 = Size;\r\nunion { // Ball <-- named\r\n sphere { // Balloon\r\n 0, 1 } "
+      "\r\n#declare Size2 = Size;\r\nunion { // Ball <-- named\r\n sphere { // Ball core\r\n 0, 1 "
+      "} "
       "// }\r\n";
   folder.write("s.pov",
                head + "#declare Size =\r\n 1 /* ; */;" + middle + "}#declare Size = 2;\r\n");

@@ -69,6 +69,23 @@ TEST_CASE("Neighbours fill what is open, either way, before any default does", "
     CHECK_THAT(curve.at(1), near({1, 0, 0}));
     CHECK_THAT(curve.at(6), near({4, 4, 0}));
   }
+  SECTION("and so do keys of a value") {
+    CHECK(change("linear { endvalue 10; endtime 4; } linear { endvalue 11; endtime 5; }").at(1).x ==
+          Approx(2.5));
+  }
+  SECTION("a default start is as good as a written one") {
+    CHECK_THAT(
+        path("straight { length 3; duration 1; } circle { center <3,0,2>; angle 90; duration 1; }")
+            .at(2),
+        near({5, 0, 2}));
+    CHECK_THAT(path("straight { startpos 0; length 4; duration 2; } straight { endpos <4,9,0>; "
+                    "duration 2; }")
+                   .at(2),
+               near({4, 0, 0}));
+    CHECK_THAT(
+        path("straight { length 4; startspeed 2; } straight { length 1; endpos <9,9,0>; }").at(0),
+        near({4, 9, 0}));
+  }
   SECTION("a given speed sets the time to leave") {
     CHECK_THAT(path("straight { length 3; startspeed 2; endtime 4; }").at(3), near({1, 0, 0}));
   }

@@ -121,11 +121,16 @@ Mask needed_of(const Segment& segment, bool is_last) {
       enough |= mask_of(one);
   });
   if ((open & lesser) == 0) enough &= ~lesser;
+  const Component& component = script.components[segment.component];
+  if (&segment == &script.segments[component.first] && (open & mask_of(prop::startpos)) != 0)
+    segment.spot.fail(fmt::format("startpos is missing, and its default {} does not fit this {}",
+                                  to_text(component.rest), word_for(segment.kind)),
+                      "give one that does");
   const std::vector<std::string> missing = names_of(segment.kind, open),
                                  cures = names_of(segment.kind, enough);
   segment.spot.fail(
       fmt::format("too little is known of this {} of {}: {} {} missing", word_for(segment.kind),
-                  in_quotes(script.components[segment.component].name()), listed(missing, "and"),
+                  in_quotes(component.name()), listed(missing, "and"),
                   missing.size() == 1 ? "is" : "are"),
       cures.empty() ? "give those, or what they follow from" : "give " + listed(cures, "or"));
 }
@@ -195,10 +200,10 @@ void refuse_waiting(const Script& script, std::size_t formula) {
   if (chain.size() > links.size())
     links.push_back(fmt::format("{} more", chain.size() - links.size()));
   script.formulas[formula].spot.fail(
-      fmt::format(
-          "circular reference: {} {}", listed(links, "and"),
-          chain.size() > 1 ? "wait for one another" : "waits for what follows only from itself"),
-      "give one of them a value of its own");
+      fmt::format("circular reference: {} {}", listed(links, "and"),
+                  chain.size() > 1 ? "wait for one another"
+                                   : "needs a value that would follow only from itself"),
+      "write one of those values out");
 }
 
 void check_playable(const Script& script, const Component& component) {

@@ -30,10 +30,14 @@ constexpr auto links = std::to_array<Link>({
     {rotations[2].start, rotations[2].end},
 });
 
-// A straight that is aimed at a point will have a direction of its own, once it has its other end.
-bool is_aimed(const Segment& segment, Property near, Property far) {
-  return segment.kind == SegmentKind::straight && !segment.knows(near) && !segment.knows(length) &&
-         (promised(segment) & mask_of(far)) != 0;
+// A straight with no length that is aimed at a point will have a direction of its own.
+bool is_aimed(const Segment& segment) {
+  return segment.kind == SegmentKind::straight && !segment.knows(length) &&
+         (promised(segment) & mask_of(endpos)) != 0;
+}
+
+bool is_written(const Segment& segment, Property property) {
+  return segment.knows(property) && segment.origins.at(property).kind == Origin::Kind::written;
 }
 
 // It would pass its end and come back to it.
@@ -67,16 +71,27 @@ class Solver {
   }
 
  private:
+  enum class Patience { stop, skip, none };
+
   void solve_group(std::span<const std::size_t> group) {
     for (const std::size_t index : group) begin(index);
     for (const std::size_t index : group) deduce_all(script_.components[index]);
-    for (const std::size_t index : group) anchor(index);
-    spread();
-    for (const auto stage :
-         {&Solver::assume_steady, &Solver::assume_start, &Solver::assume_no_rotation,
-          &Solver::assume_end, &Solver::assume_upright}) {
-      for (const std::size_t index : group) (this->*stage)(script_.components[index]);
+    for (const std::size_t index : group) {
+      anchor(index);
+      anchor_first_key(script_.components[index]);
     }
+    spread();
+    const auto each = [&](auto stage, auto... how) {
+      for (const std::size_t index : group) (this->*stage)(script_.components[index], how...);
+    };
+    // Those that wait for a reference are the last to be presumed upon.
+    for (const Patience patience : {Patience::stop, Patience::skip, Patience::none}) {
+      each(&Solver::assume_steady, patience);
+      if (patience != Patience::stop) each(&Solver::assume_start, patience);
+    }
+    each(&Solver::assume_no_rotation);
+    each(&Solver::assume_end);
+    each(&Solver::assume_upright);
     for (const std::size_t index : group) {
       for (const std::size_t formula : formulas_[index]) {
         if (lacks_[formula] > 0) refuse_waiting(script_, formula);
@@ -119,6 +134,11 @@ class Solver {
     const Vector value =
         is_vector(formula.property) ? result.vector() : Vector(result.number(), 0, 0);
     Segment& segment = segments_[formula.segment];
+    if (is_path(segment.kind) &&
+        (formula.property == length || formula.property == travel.start_rate) &&
+        value.x < -negligible)
+      formula.spot.fail(name_of(segment.kind, formula.property) + " cannot be negative",
+                        "turn the direction round instead");
     segment.awaited &= ~mask_of(formula.property);
     const Origin origin{Origin::Kind::written, static_cast<std::uint32_t>(index)};
     if (const auto clash = settle(segment, formula.property, value, origin))
@@ -195,6 +215,13 @@ class Solver {
     }
   }
 
+  // Whether it has a reference to come that does not depend on what it is given.
+  bool awaits_others(std::size_t index) const {
+    const auto entry = waiting_.lower_bound({index, 0});
+    return segments_[index].awaited != 0 &&
+           (entry == waiting_.end() || entry->first.first != index);
+  }
+
   void join(const Link& link, std::size_t seam) {
     const bool forward = segments_[seam].knows(link.end);
     if (forward == segments_[seam + 1].knows(link.start)) return;
@@ -206,8 +233,8 @@ class Solver {
 
     const Property given = far(link.start, link.end);
     Vector value = giver[given];
-    if (link.start == startdir && is_aimed(taker, near(startpos, endpos), far(startpos, endpos)))
-      return;
+    if (link.start == startdir && is_aimed(taker)) return;
+    if (link.start == travel.start_rate && awaits_others(to)) return;
     if (link.start == startup) {  // round a sharp corner, it takes the least turn
       if (!giver.knows(far(startdir, enddir)) || !taker.knows(near(startdir, enddir))) return;
       value =
@@ -250,33 +277,57 @@ class Solver {
       offer(component.first, component.moves ? startpos : travel.start, component.rest, {}, true);
   }
 
-  // If only its goal is written, a first segment sets out from the default, at whatever pace.
-  void assume_start_of_aim(const Component& component) {
-    const Segment& first = segments_[component.first];
-    const Property goal = component.moves ? endpos : travel.end;
-    if (first.origins.at(goal).kind == Origin::Kind::written && !first.knows(startdir))
-      assume(component.first, component.moves ? startpos : travel.start, component.rest);
+  // "Be at 10 at four seconds" starts from the defaults, whatever slope the next key comes to.
+  void anchor_first_key(const Component& component) {
+    const std::size_t index = component.first;
+    const Segment& first = segments_[index];
+    if (component.moves || first.awaited != 0 || first.knows(travel.start_rate) ||
+        first.knows(travel.end_rate))
+      return;
+    if (index + 1 < component.end && is_written(segments_[index + 1], travel.start_rate)) return;
+    if (is_written(first, travel.end)) offer(index, travel.start, component.rest, {}, true);
+    if (is_written(first, endtime)) offer(index, starttime, Vector(0), {}, true);
   }
 
-  void assume_steady(const Component& component) {
+  void assume_place(const Component& component) {
+    if (component.moves) assume(component.first, startdir, {1, 0, 0});
+    assume(component.first, component.moves ? startpos : travel.start, component.rest);
+  }
+
+  void assume_first_steady(const Component& component) {
+    const std::size_t index = component.first;
+    const Segment& first = segments_[index];
+    const Property start = component.moves ? startpos : travel.start,
+                   goal = component.moves ? endpos : travel.end;
+    if ((is_written(first, goal) || is_written(first, center)) && !first.knows(startdir))
+      assume(index, start, component.rest);
+    assume(index, travel.acceleration);
+    if (first.knows(goal) && !first.knows(travel.difference)) assume(index, start, component.rest);
+    if (first.knows(endtime)) assume(index, starttime);
+    if (first(travel.acceleration) != 0 && !first.knows(travel.end_rate))
+      assume(index, travel.start_rate);
+  }
+
+  void assume_steady(const Component& component, Patience patience) {
     for (std::size_t index = component.first; index < component.end; ++index) {
+      const Segment& segment = segments_[index];
+      if (segment.awaited != 0 && patience == Patience::stop) return;
+      if (segment.awaited != 0 && patience == Patience::skip) continue;
       assume_shorter_way(index);
-      if (index == component.first) assume_start_of_aim(component);
+      if (index == component.first) assume_first_steady(component);
+      // Its shape hangs on where it starts, so that is settled before its pace.
+      const bool has_bearing = segment.knows(startdir) &&
+                               (segment.kind == SegmentKind::straight || segment.knows(normal));
+      if ((segment.knows(endpos) || segment.knows(center)) && !segment.knows(startpos) &&
+          !has_bearing)
+        assume_place(component);
       assume(index, travel.acceleration);
-      if (index != component.first) continue;
-      // "Be here at four seconds" starts from the beginning, whatever later segments assume.
-      const Segment& first = segments_[index];
-      if (first.knows(endpos)) assume(index, startpos, component.rest);
-      if (first.knows(travel.end)) assume(index, travel.start, component.rest);
-      if (first.knows(endtime)) assume(index, starttime);
-      if (first(travel.acceleration) != 0 && !first.knows(travel.end_rate))
-        assume(index, travel.start_rate);
     }
   }
 
-  void assume_start(const Component& component) {
-    assume(component.first, component.moves ? startpos : travel.start, component.rest);
-    if (component.moves) assume(component.first, startdir, {1, 0, 0});
+  void assume_start(const Component& component, Patience patience) {
+    if (segments_[component.first].awaited != 0 && patience != Patience::none) return;
+    assume_place(component);
     for (std::size_t index = component.first; index < component.end; ++index)
       assume_shorter_way(index);
     assume(component.first, starttime);
@@ -296,13 +347,15 @@ class Solver {
   }
 
   void assume_end(const Component& component) {
-    if (end_s_) assume(component.end - 1, endtime, {*end_s_, 0, 0});
+    const Segment& last = segments_[component.end - 1];
+    if (!end_s_ || last.knows(endtime)) return;
+    if (last(starttime) > *end_s_ && last.knows(travel.difference))
+      last.spot.fail("this has no end, and starts after the animation is over",
+                     "give it a duration, or raise --seconds");
+    assume(component.end - 1, endtime, {*end_s_, 0, 0});
   }
 
   void assume_upright(const Component& component) {
-    if (!component.moves) return;
-    for (std::size_t index = component.first; index < component.end; ++index)
-      assume(index, up_roll);
     const Segment& first = segments_[component.first];
     if (!first.knows(startdir)) return;
     const glm::dmat3 own = component.bearing().axes;
@@ -310,6 +363,8 @@ class Solver {
     assume(component.first, startup,
            is_along(ahead, own[2]) ? turn_between(own[0], ahead) * own[2]
                                    : axes_for(ahead, own[2])[2]);
+    for (std::size_t index = component.first; index < component.end; ++index)
+      assume(index, up_roll);
   }
 
   using Seam = std::pair<std::size_t, std::size_t>;  // a link, and the segment before it
