@@ -33,7 +33,7 @@ MAY_USE: dict[str, set[str]] = {
 # Headers of drivers and of the operating system, which belong in devices alone.
 SYSTEM = re.compile(
     r"(sys|linux|alsa|jack|lo|arpa|netinet)/"
-    r"|(unistd|fcntl|termios|netdb|poll|windows|winsock2|ws2tcpip|portaudio|RtMidi)\.h"
+    r"|(unistd|fcntl|termios|netdb|poll|windows|winsock2|ws2tcpip|portaudio|RtMidi|libserialport)\.h"
 )
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
 USES = re.compile(r"\bUSES((?:\s+[a-z_]+\b)*)")

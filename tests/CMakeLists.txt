@@ -23,7 +23,7 @@ function(animac_tests name)
 endfunction()
 
 set(folders base rig control motion beam scope screen engine depth formats import devices terminal cli playing
-    tape live calibrate lanes film building moving adl panel api picture)
+    tape live calibrate lanes film building moving adl harness panel api picture)
 # Every sanitizer compiles everything again, so two of them keep to the tests that they can learn from.
 if(ANIMAC_SANITIZE STREQUAL realtime)
   set(folders base control beam scope engine depth playing tape live moving api)

@@ -2,6 +2,7 @@ add_executable(animac
   calibrate.cpp
   check.cpp
   devices.cpp
+  fit.cpp
   import.cpp
   main.cpp
   narration.cpp

@@ -58,5 +58,6 @@ std::unique_ptr<Command> view_command();
 std::unique_ptr<Command> tape_command();
 std::unique_ptr<Command> import_command();
 std::unique_ptr<Command> script_command();
+std::unique_ptr<Command> fit_command();
 
 }  // namespace animac

@@ -16,7 +16,7 @@ int run(int argc, const char* const* argv) {
   const std::unique_ptr<Command> commands[] = {
       play_command(),  render_command(),  pose_command(),      params_command(),
       check_command(), devices_command(), calibrate_command(), view_command(),
-      tape_command(),  import_command(),  script_command(),
+      tape_command(),  import_command(),  script_command(),    fit_command(),
   };
   Command* command = parse_command_line(argc, argv, commands, ANIMAC_VERSION);
   return command == nullptr ? 0 : command->run();

@@ -23,6 +23,7 @@ class Play final : public Command {
          Option::Limits{min_buffer_frames, max_buffer_frames}},
         {"--midi", "NAME", &request_.midi,
          "Listen to the MIDI port with this in its name; repeatable"},
+        serial_option(request_.serial),
         {"--osc", "[HOST:]PORT", &request_.osc,
          "Listen for OSC; with no HOST, from this machine alone"},
         {"--input-device", "NAME", &request_.input_device,

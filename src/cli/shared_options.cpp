@@ -61,6 +61,11 @@ std::vector<Option> signal_options(SignalRequest& request) {
        Option::Limits{1, max_slow}}};
 }
 
+Option serial_option(std::vector<std::string>& ports) {
+  return {"--serial", "PORT", &ports,
+          "Listen to a harness on this serial port, or usb for the first; repeatable"};
+}
+
 Option time_option(double& time_s) {
   return {"--time", "S", &time_s, "Use the frame that holds this time (default: 0)",
           Option::Limits{0, max_time_s}};

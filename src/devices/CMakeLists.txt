@@ -25,6 +25,8 @@ animac_folder(devices
     osc_pattern.cpp
     port_audio.cpp
     rt_midi.cpp
+    serial_midi.cpp
+    serial_port.cpp
     shared_library.cpp
     sound_system.cpp
     standard_streams.cpp
@@ -32,7 +34,7 @@ animac_folder(devices
     udp_port.cpp
   USES base
   PUBLIC Threads::Threads
-  PRIVATE PkgConfig::liblo PkgConfig::portaudio PkgConfig::rtmidi ${CMAKE_DL_LIBS}
+  PRIVATE PkgConfig::liblo PkgConfig::portaudio PkgConfig::rtmidi PkgConfig::serialport ${CMAKE_DL_LIBS}
     $<$<PLATFORM_ID:Windows>:ws2_32>)
 
 # Without it, MIDI goes through the machine's native system alone.

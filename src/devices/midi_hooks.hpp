@@ -18,6 +18,11 @@ struct MidiHooks {
   std::function<void(const std::string& name)> gone;
   // [port] On one thread at a time for each slot. Must not wait. False if it had no room.
   std::function<bool(int slot, MidiMessage)> hear;
+
+  // Serial ports to listen to as well, which are wanted without asking.
+  std::vector<std::string> serial;
+  // [hub] Why one of those cannot be opened.
+  std::function<void(const std::string& trouble)> complain;
 };
 
 }  // namespace animac

@@ -42,6 +42,11 @@ void MidiReception::dismiss(int system, int slot) {
   tell(hooks_.gone, rename(slot, ""));
 }
 
+void MidiReception::complain(const std::string& trouble) {
+  const std::scoped_lock lock(hooks_mutex_);
+  if (!closed_) tell(hooks_.complain, trouble);
+}
+
 void MidiReception::hear(int system, int slot, MidiBytes bytes) noexcept ANIMAC_NONBLOCKING {
   if (const auto pieces = read_full_frame(bytes); pieces && hooks_.hear) {
     gates_[system][slot].pass([&] {

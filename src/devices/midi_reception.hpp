@@ -18,7 +18,7 @@ namespace animac {
 // It never calls a driver, so it can be closed however stuck one is.
 class MidiReception {
  public:
-  static constexpr int systems = MidiSlots::own;
+  static constexpr int systems = MidiSlots::own + 1;  // serial ports have no animac:in
 
   explicit MidiReception(MidiHooks hooks) : hooks_(std::move(hooks)) {}
 
@@ -26,6 +26,8 @@ class MidiReception {
   bool wants(const MidiPort& port);
   void admit(int system, int slot, const std::string& name);
   void dismiss(int system, int slot);
+  void complain(const std::string& trouble);
+  const std::vector<std::string>& serial_wishes() const noexcept { return hooks_.serial; }
 
   // [port]
   void hear(int system, int slot, MidiBytes bytes) noexcept ANIMAC_NONBLOCKING;

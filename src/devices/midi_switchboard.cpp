@@ -4,6 +4,7 @@
 
 #include "devices/midi_names.hpp"
 #include "devices/names.hpp"
+#include "devices/serial_midi.hpp"
 
 namespace animac {
 namespace {
@@ -19,7 +20,7 @@ MidiSwitchboard::MidiSwitchboard(MidiReception& reception, const std::vector<Mid
     : reception_(reception) {
   for (const MidiOpener& open : openers) {
     const int index = static_cast<int>(systems_.size());
-    if (index == MidiReception::systems) break;
+    if (index == MidiSlots::own) break;
     auto system = open("animac", std::bind_front(&MidiReception::hear, &reception, index));
     if (!system) continue;
     if (system->open_own_ports(index)) {
@@ -28,6 +29,11 @@ MidiSwitchboard::MidiSwitchboard(MidiReception& reception, const std::vector<Mid
     }
     systems_.push_back(std::move(system));
   }
+  if (reception.serial_wishes().empty()) return;
+  systems_.push_back(open_serial_midi(
+      reception.serial_wishes(),
+      std::bind_front(&MidiReception::hear, &reception, static_cast<int>(systems_.size())),
+      std::bind_front(&MidiReception::complain, &reception)));
 }
 
 void MidiSwitchboard::scan() {
@@ -42,7 +48,7 @@ void MidiSwitchboard::scan() {
     if (is_joined(source)) continue;
     const std::string driver = systems_[source.system]->driver();
     const MidiPort port{stable_name(source.name), driver, is_hardware(source.name, driver)};
-    if (!reception_.wants(port)) continue;
+    if (driver != serial_driver && !reception_.wants(port)) continue;
     const unsigned scans = scans_refused_[source.name];
     if (!is_worth_a_try(scans) || !join(source)) refused[source.name] = scans + 1;
   }

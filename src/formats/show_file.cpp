@@ -37,6 +37,7 @@ ShowFile read_show(TomlFile& file) {
   };
   ShowFile show{.setup = read_setup(root, folder),
                 .midi = root["midi"].texts(),
+                .serial = root["serial"].texts(),
                 .osc = read_osc(root["osc"]),
                 .input_device = root["input_device"].text(),
                 .sound = path_in(root["sound"]),

@@ -16,7 +16,7 @@ struct ShowFile {
   };
 
   SavedSetup setup;
-  std::vector<std::string> midi;
+  std::vector<std::string> midi, serial;
   std::optional<std::string> osc, input_device, sound, midi_file, monitor;
   std::vector<Entry> set_list;
 };

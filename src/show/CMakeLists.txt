@@ -34,6 +34,9 @@ animac_folder(show
     film/plan.cpp
     film/shoot.cpp
     hands.cpp
+    harness/fit.cpp
+    harness/fitting_room.cpp
+    harness/moves.cpp
     inventory.cpp
     key_press.cpp
     keyboard.cpp

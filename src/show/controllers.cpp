@@ -1,6 +1,7 @@
 #include "show/controllers.hpp"
 
 #include "base/text.hpp"
+#include "devices/names.hpp"
 #include "formats/map_file.hpp"
 #include "show/load.hpp"
 #include "show/shipped.hpp"
@@ -15,6 +16,14 @@ bool port_fits(std::string_view part, std::string_view name) {
     return letters;
   };
   return !name.empty() && bare(name).find(bare(part)) != std::string::npos;
+}
+
+// A program's port is never taken unasked: it may be playing something else, or animac:in as well.
+bool is_asked_for(const MidiPort& port, std::span<const std::string> named) {
+  const auto fits = [&](const std::string& part) {
+    return port_fits(stable_name(part), port.name);
+  };
+  return named.empty() ? port.hardware : std::ranges::any_of(named, fits);
 }
 
 Controllers::Controllers() {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "devices/midi_ports.hpp"
 #include "engine/act.hpp"
 
 namespace animac {
@@ -13,6 +14,9 @@ namespace animac {
 using PortNames = std::array<std::string, max_midi_ports>;
 
 bool port_fits(std::string_view part, std::string_view name);
+
+// By --midi, or with none of that by being a device.
+bool is_asked_for(const MidiPort& port, std::span<const std::string> named);
 
 // The shipped maps, which know their controllers by the names of their ports.
 class Controllers {

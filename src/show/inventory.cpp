@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "devices/midi_ports.hpp"
+#include "devices/serial_port.hpp"
 #include "devices/sound_system.hpp"
 #include "show/controllers.hpp"
 
@@ -41,12 +42,21 @@ std::string describe_midi() {
   return text.empty() ? "  none found\n" : text;
 }
 
+std::string describe_serial() {
+  std::string text;
+  for (const auto& [path, description] : usb_serial_ports())
+    text += fmt::format("  {}\n      {}\n", printable(path), printable(description));
+  return text.empty() ? "  none found\n" : text;
+}
+
 }  // namespace
 
 std::string describe_devices() {
   const std::string cards = describe_cards();
-  return fmt::format("Sound cards, for --device:\n{}\nMIDI ports, for --midi:\n{}", cards,
-                     describe_midi());
+  return fmt::format(
+      "Sound cards, for --device:\n{}\nMIDI ports, for --midi:\n{}\nSerial ports, for "
+      "--serial:\n{}",
+      cards, describe_midi(), describe_serial());
 }
 
 }  // namespace animac

@@ -89,18 +89,13 @@ std::unique_ptr<OscInput> Performance::open_osc(const PlayPlan& plan) {
       *plan.osc, [this](const OscMessage& message) { return osc_desk_.hear(message); });
 }
 
-// A program's port is never taken unasked: it may be playing something else, or animac:in as well.
 MidiHub::Hooks Performance::midi_hooks(const PlayPlan& plan) {
   std::array<EventQueue*, MidiHub::slots> queues{};
   for (EventQueue*& queue : queues) queue = &engine_.add_sender();
   return {
       .wanted =
           [this, named = plan.midi](const MidiPort& port) {
-            const auto fits = [&](const std::string& part) {
-              return port_fits(stable_name(part), port.name);
-            };
-            return repertoire_.knows(port.name) ||
-                   (named.empty() ? port.hardware : std::ranges::any_of(named, fits));
+            return repertoire_.knows(port.name) || is_asked_for(port, named);
           },
       .arriving = [this](int slot, const std::string& name) { repertoire_.plug_in(slot, name); },
       .gone =
@@ -111,7 +106,9 @@ MidiHub::Hooks Performance::midi_hooks(const PlayPlan& plan) {
           [this, queues](int slot, MidiMessage message) {
             message.port = static_cast<std::uint8_t>(slot);
             return queues[slot]->push(Event{engine_.now(), message});
-          }};
+          },
+      .serial = plan.serial,
+      .complain = [this](const std::string& trouble) { bulletin_.warn(trouble); }};
 }
 
 // The last steps before the card opens. Gives the keeper's chore.

@@ -30,6 +30,7 @@ PlayRequest with_show(PlayRequest request, const ShowFile& show) {
   fill(request.input_device, show.input_device);
   request.accompaniment = with_show(request.accompaniment, show);
   request.midi.insert(request.midi.end(), show.midi.begin(), show.midi.end());
+  request.serial.insert(request.serial.end(), show.serial.begin(), show.serial.end());
   return request;
 }
 
@@ -62,6 +63,7 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
       .scope = signal.scope ? signal.scope : saved.scope,
       .buffer_frames = request.buffer_frames.value_or(saved.buffer_frames.value_or(0)),
       .midi = request.midi,
+      .serial = request.serial,
       .start_s = signal.start_s,
       .seconds = signal.seconds,
       .osc = request.osc,

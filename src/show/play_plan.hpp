@@ -19,6 +19,7 @@ struct PlayRequest {
   std::optional<std::string> monitor;
   std::optional<std::string> record_beam;
   bool blackout = false;  // at the start
+  std::vector<std::string> serial;
 };
 
 // The request, with what it leaves unsaid taken from a show.
@@ -34,6 +35,7 @@ struct PlayPlan {
   std::optional<std::string> scope;  // where that came from
   int buffer_frames = 0;
   std::vector<std::string> midi;
+  std::vector<std::string> serial;
   double start_s = 0;
   std::optional<double> seconds;
   std::optional<std::string> osc;

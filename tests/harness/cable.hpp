@@ -1,0 +1,42 @@
+#pragma once
+
+#include <fcntl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+
+namespace animac::test {
+
+// The board's end of a serial cable: a pseudo-terminal, which is at `path` until it is pulled out.
+class Cable {
+ public:
+  explicit Cable(std::filesystem::path path)
+      : path_(std::move(path)), file_(posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)) {
+    termios mode{};
+    if (file_ < 0 || grantpt(file_) != 0 || unlockpt(file_) != 0 || tcgetattr(file_, &mode) != 0)
+      throw std::runtime_error("no pseudo-terminal");
+    cfmakeraw(&mode);
+    tcsetattr(file_, TCSANOW, &mode);
+    std::filesystem::create_symlink(ptsname(file_), path_);
+  }
+  Cable(const Cable&) = delete;
+  Cable& operator=(const Cable&) = delete;
+  ~Cable() {
+    unlink(path_.c_str());
+    close(file_);
+  }
+
+  // As on a real line, what nobody takes is lost.
+  void send(std::span<const std::uint8_t> bytes) const {
+    std::ignore = write(file_, bytes.data(), bytes.size());
+  }
+
+ private:
+  std::filesystem::path path_;
+  int file_;
+};
+
+}  // namespace animac::test
