@@ -8,7 +8,7 @@
 #include "animac/animac.hpp"
 #include "base/wording.hpp"
 #include "engine/engine.hpp"
-#include "formats/param_reader.hpp"
+#include "formats/rig/param_reader.hpp"
 #include "show/art/live_videos.hpp"
 #include "show/load.hpp"
 

@@ -2,7 +2,7 @@
 #include "cli/imitate_option.hpp"
 #include "cli/leave_soon.hpp"
 #include "cli/shared_options.hpp"
-#include "devices/stop_signals.hpp"
+#include "devices/system/stop_signals.hpp"
 #include "terminal/calibration_view.hpp"
 
 namespace animac {

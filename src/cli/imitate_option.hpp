@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
-#include "show/virtual_scope.hpp"
+#include "show/view/virtual_scope.hpp"
 
 namespace animac {
 

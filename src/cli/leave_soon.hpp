@@ -1,6 +1,6 @@
 #pragma once
 
-#include "devices/console.hpp"
+#include "devices/system/console.hpp"
 
 namespace animac {
 

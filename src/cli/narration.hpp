@@ -1,6 +1,6 @@
 #pragma once
 
-#include "show/performance.hpp"
+#include "show/play/performance.hpp"
 
 namespace animac {
 

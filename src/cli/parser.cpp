@@ -11,7 +11,7 @@
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "cli/shared_options.hpp"
-#include "formats/setting.hpp"
+#include "formats/rig/setting.hpp"
 
 namespace animac {
 namespace {

@@ -3,8 +3,8 @@
 #include "cli/narration.hpp"
 #include "cli/picture_options.hpp"
 #include "cli/shared_options.hpp"
-#include "devices/desktop.hpp"
-#include "show/evening.hpp"
+#include "devices/system/desktop.hpp"
+#include "show/play/evening.hpp"
 #include "terminal/play_view.hpp"
 
 #ifdef ANIMAC_HAS_PANEL

@@ -6,8 +6,8 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "devices/standard_streams.hpp"
-#include "devices/stop_signals.hpp"
+#include "devices/system/standard_streams.hpp"
+#include "devices/system/stop_signals.hpp"
 
 namespace animac {
 namespace {

@@ -4,7 +4,7 @@
 #include "cli/picture_options.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
-#include "show/virtual_scope.hpp"
+#include "show/view/virtual_scope.hpp"
 
 namespace animac {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/commands.hpp"
-#include "show/bulletin.hpp"
+#include "show/play/bulletin.hpp"
 #include "show/tape/request.hpp"
 
 namespace animac {

@@ -1,4 +1,4 @@
-#include "show/view.hpp"
+#include "show/view/view.hpp"
 
 #include <filesystem>
 
@@ -6,7 +6,7 @@
 #include "cli/picture_options.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
-#include "devices/stop_signals.hpp"
+#include "devices/system/stop_signals.hpp"
 #include "engine/animator.hpp"
 #include "terminal/file_view.hpp"
 

@@ -1,37 +1,37 @@
 animac_folder(devices
   SOURCES
     cameras.cpp
-    card_feed.cpp
-    card_input.cpp
-    card_stream.cpp
-    child_process.cpp
-    clock_stream.cpp
-    console.cpp
-    desktop.cpp
-    driver_thread.cpp
-    folders.cpp
-    hush.cpp
     joysticks.cpp
-    midi_hub.cpp
-    midi_names.cpp
-    midi_ports.cpp
-    midi_reception.cpp
-    midi_slots.cpp
-    midi_switchboard.cpp
-    midi_system.cpp
     names.cpp
-    osc_input.cpp
-    osc_packet.cpp
-    osc_pattern.cpp
-    port_audio.cpp
-    rt_midi.cpp
-    serial_midi.cpp
-    serial_port.cpp
-    shared_library.cpp
-    sound_system.cpp
-    standard_streams.cpp
-    stop_signals.cpp
-    udp_port.cpp
+    midi/hub.cpp
+    midi/names.cpp
+    midi/ports.cpp
+    midi/reception.cpp
+    midi/rt_midi.cpp
+    midi/serial_midi.cpp
+    midi/serial_port.cpp
+    midi/slots.cpp
+    midi/switchboard.cpp
+    midi/system.cpp
+    osc/input.cpp
+    osc/packet.cpp
+    osc/pattern.cpp
+    osc/udp_port.cpp
+    sound/card_feed.cpp
+    sound/card_input.cpp
+    sound/card_stream.cpp
+    sound/clock_stream.cpp
+    sound/driver_thread.cpp
+    sound/port_audio.cpp
+    sound/sound_system.cpp
+    system/child_process.cpp
+    system/console.cpp
+    system/desktop.cpp
+    system/folders.cpp
+    system/hush.cpp
+    system/shared_library.cpp
+    system/standard_streams.cpp
+    system/stop_signals.cpp
   USES base
   PUBLIC Threads::Threads
   PRIVATE PkgConfig::liblo PkgConfig::portaudio PkgConfig::rtmidi PkgConfig::serialport ${CMAKE_DL_LIBS}
@@ -40,9 +40,9 @@ animac_folder(devices
 # Without it, MIDI goes through the machine's native system alone.
 pkg_check_modules(jack IMPORTED_TARGET jack)
 if(jack_FOUND)
-  target_sources(animac_devices PRIVATE jack_midi.cpp)
+  target_sources(animac_devices PRIVATE midi/jack_midi.cpp)
   target_link_libraries(animac_devices PRIVATE PkgConfig::jack)
-  set_source_files_properties(midi_system.cpp PROPERTIES COMPILE_DEFINITIONS ANIMAC_HAS_JACK)
+  set_source_files_properties(midi/system.cpp PROPERTIES COMPILE_DEFINITIONS ANIMAC_HAS_JACK)
 endif()
 
 if(sdl2_FOUND)

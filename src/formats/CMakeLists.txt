@@ -1,45 +1,45 @@
 animac_folder(formats
   SOURCES
-    artwork_reader.cpp
-    control_reader.cpp
     csv.cpp
     csv_reader.cpp
-    key_text.cpp
-    knob_reader.cpp
-    map_file.cpp
     midi_file.cpp
     midi_writer.cpp
     output_file.cpp
     output_folder.cpp
-    param_reader.cpp
     png_file.cpp
     profile_file.cpp
     recording_file.cpp
-    reel_reader.cpp
-    reel_writer.cpp
     resampler.cpp
+    scratch_streams.cpp
+    setup_file.cpp
+    show_file.cpp
+    text_file.cpp
+    wav_file.cpp
+    controls/control_reader.cpp
+    controls/knob_reader.cpp
+    controls/map_file.cpp
+    controls/scene_file.cpp
+    rig/artwork_reader.cpp
     rig/graft.cpp
     rig/joints.cpp
+    rig/key_text.cpp
     rig/keys.cpp
     rig/moves.cpp
     rig/names.cpp
+    rig/param_reader.cpp
     rig/parts.cpp
-    rig_file.cpp
-    rig_text.cpp
-    scene_file.cpp
-    scratch_streams.cpp
-    setting.cpp
-    setup_file.cpp
-    show_file.cpp
-    tape_files.cpp
-    tape_label.cpp
-    tape_reader.cpp
-    text_file.cpp
-    toml_append.cpp
-    toml_file.cpp
-    toml_text.cpp
-    toml_tree.cpp
-    tracks.cpp
-    wav_file.cpp
+    rig/rig_file.cpp
+    rig/rig_text.cpp
+    rig/setting.cpp
+    tape/files.cpp
+    tape/label.cpp
+    tape/reader.cpp
+    tape/reel_reader.cpp
+    tape/reel_writer.cpp
+    tape/tracks.cpp
+    toml/append.cpp
+    toml/file.cpp
+    toml/text.cpp
+    toml/tree.cpp
   USES control motion scope tape
   PRIVATE PkgConfig::sndfile PkgConfig::soxr PkgConfig::stb tomlplusplus::tomlplusplus ZLIB::ZLIB)

@@ -11,7 +11,7 @@
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
-#include "formats/setting.hpp"
+#include "formats/rig/setting.hpp"
 #include "formats/text_file.hpp"
 
 namespace animac {

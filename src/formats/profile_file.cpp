@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "formats/output_file.hpp"
-#include "formats/toml_file.hpp"
+#include "formats/toml/file.hpp"
 
 namespace animac {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "formats/toml_file.hpp"
+#include "formats/toml/file.hpp"
 #include "scope/profile.hpp"
 #include "scope/routing.hpp"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "formats/tracks.hpp"
+#include "formats/tape/tracks.hpp"
 
 namespace animac {
 

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "formats/control_reader.hpp"
-#include "formats/scene_file.hpp"
+#include "formats/controls/control_reader.hpp"
+#include "formats/controls/scene_file.hpp"
 
 namespace animac {
 namespace {

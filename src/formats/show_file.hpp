@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/map_file.hpp"
+#include "formats/controls/map_file.hpp"
 #include "formats/setup_file.hpp"
 
 namespace animac {

@@ -4,9 +4,9 @@
 #include <map>
 
 #include "panel/theme.hpp"
-#include "show/evening.hpp"
-#include "show/hands.hpp"
-#include "show/workbench.hpp"
+#include "show/edit/workbench.hpp"
+#include "show/hands/hands.hpp"
+#include "show/play/evening.hpp"
 
 namespace animac {
 

@@ -11,8 +11,8 @@
 #include "panel/status_line.hpp"
 #include "panel/timeline.hpp"
 #include "panel/tube.hpp"
-#include "show/keyboard.hpp"
-#include "show/virtual_scope.hpp"
+#include "show/hands/keyboard.hpp"
+#include "show/view/virtual_scope.hpp"
 
 namespace animac {
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "panel/board.hpp"
-#include "show/posing.hpp"
+#include "show/edit/posing.hpp"
 
 namespace animac {
 

@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "devices/names.hpp"
 #include "panel/widgets.hpp"
-#include "show/saved_setup.hpp"
+#include "show/play/saved_setup.hpp"
 #include "show/shipped.hpp"
 
 namespace animac {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "devices/desktop.hpp"
+#include "devices/system/desktop.hpp"
 
 namespace animac {
 namespace {

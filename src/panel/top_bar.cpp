@@ -4,7 +4,7 @@
 
 #include "panel/widgets.hpp"
 #include "panel/window.hpp"
-#include "show/play_keys.hpp"
+#include "show/hands/play_keys.hpp"
 
 namespace animac {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "base/maths.hpp"
 #include "base/text.hpp"
-#include "formats/setting.hpp"
+#include "formats/rig/setting.hpp"
 
 namespace animac {
 namespace {

@@ -7,8 +7,8 @@
 #include <cstdlib>
 
 #include "base/diagnostic.hpp"
-#include "devices/desktop.hpp"
 #include "devices/joysticks.hpp"
+#include "devices/system/desktop.hpp"
 
 namespace animac {
 namespace {

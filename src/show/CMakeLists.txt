@@ -1,6 +1,12 @@
 animac_folder(show
   SOURCES
-    accompaniment.cpp
+    check.cpp
+    inventory.cpp
+    load.cpp
+    render.cpp
+    report.cpp
+    shipped.cpp
+    studio.cpp
     art/captured_rig.cpp
     art/decoder.cpp
     art/detail.cpp
@@ -13,17 +19,15 @@ animac_folder(show
     art/shapes.cpp
     art/starter_rigs.cpp
     art/video.cpp
-    beam_recorder.cpp
-    calibration.cpp
-    calibration_cabling.cpp
-    calibration_patterns.cpp
-    calibration_save.cpp
-    calibration_signal.cpp
-    calibration_steps.cpp
-    check.cpp
-    controllers.cpp
-    evening.cpp
-    file_watch.cpp
+    calibrate/cabling.cpp
+    calibrate/calibration.cpp
+    calibrate/patterns.cpp
+    calibrate/save.cpp
+    calibrate/signal.cpp
+    calibrate/steps.cpp
+    edit/posing.cpp
+    edit/silhouette.cpp
+    edit/workbench.cpp
     film/cine_camera.cpp
     film/encoder.cpp
     film/eye.cpp
@@ -33,14 +37,16 @@ animac_folder(show
     film/numbered_pngs.cpp
     film/plan.cpp
     film/shoot.cpp
-    hands.cpp
+    hands/controllers.cpp
+    hands/hands.cpp
+    hands/key_press.cpp
+    hands/keyboard.cpp
+    hands/knob_guess.cpp
+    hands/learner.cpp
+    hands/osc_desk.cpp
     harness/fit.cpp
     harness/fitting_room.cpp
     harness/moves.cpp
-    inventory.cpp
-    key_press.cpp
-    keyboard.cpp
-    knob_guess.cpp
     lanes/blank.cpp
     lanes/export.cpp
     lanes/export_csv.cpp
@@ -62,22 +68,18 @@ animac_folder(show
     lanes/survey.cpp
     lanes/tape.cpp
     lanes/thin.cpp
-    learner.cpp
-    load.cpp
-    osc_desk.cpp
-    performance.cpp
-    play_plan.cpp
-    playback.cpp
-    posing.cpp
-    render.cpp
-    repertoire.cpp
-    report.cpp
-    saved_setup.cpp
+    play/accompaniment.cpp
+    play/beam_recorder.cpp
+    play/evening.cpp
+    play/file_watch.cpp
+    play/performance.cpp
+    play/play_plan.cpp
+    play/playback.cpp
+    play/repertoire.cpp
+    play/saved_setup.cpp
+    play/venue.cpp
     script/script_jobs.cpp
     script/staging.cpp
-    shipped.cpp
-    silhouette.cpp
-    studio.cpp
     tape/dub.cpp
     tape/fitting.cpp
     tape/line_in.cpp
@@ -89,11 +91,9 @@ animac_folder(show
     tape/request.cpp
     tape/tape_machine.cpp
     tape/undo_log.cpp
-    venue.cpp
-    view.cpp
-    view_source.cpp
-    virtual_scope.cpp
-    workbench.cpp
+    view/view.cpp
+    view/view_source.cpp
+    view/virtual_scope.cpp
   USES adl devices engine formats import screen
   PRIVATE PkgConfig::stb)
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "devices/midi_ports.hpp"
-#include "devices/serial_port.hpp"
-#include "devices/sound_system.hpp"
-#include "show/controllers.hpp"
+#include "devices/midi/ports.hpp"
+#include "devices/midi/serial_port.hpp"
+#include "devices/sound/sound_system.hpp"
+#include "show/hands/controllers.hpp"
 
 namespace animac {
 namespace {

@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "base/wording.hpp"
-#include "devices/folders.hpp"
+#include "devices/system/folders.hpp"
 #include "formats/profile_file.hpp"
-#include "formats/rig_file.hpp"
-#include "formats/setting.hpp"
+#include "formats/rig/rig_file.hpp"
+#include "formats/rig/setting.hpp"
 #include "show/art/dress.hpp"
 #include "show/script/staging.hpp"
 #include "show/shipped.hpp"

@@ -11,7 +11,7 @@
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
-#include "devices/standard_streams.hpp"
+#include "devices/system/standard_streams.hpp"
 #include "formats/output_file.hpp"
 #include "formats/png_file.hpp"
 #include "formats/wav_file.hpp"
@@ -21,7 +21,7 @@
 #include "show/film/shoot.hpp"
 #include "show/lanes/output.hpp"
 #include "show/studio.hpp"
-#include "show/virtual_scope.hpp"
+#include "show/view/virtual_scope.hpp"
 
 namespace animac {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "show/bulletin.hpp"
 #include "show/film/plan.hpp"
+#include "show/play/bulletin.hpp"
 #include "show/tape/request.hpp"
 
 namespace animac {

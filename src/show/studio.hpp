@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "show/accompaniment.hpp"
 #include "show/art/offline_videos.hpp"
+#include "show/play/accompaniment.hpp"
 #include "show/tape/tape_machine.hpp"
 
 namespace animac {

@@ -4,7 +4,7 @@
 
 #include <thread>
 
-#include "show/keyboard.hpp"
+#include "show/hands/keyboard.hpp"
 #include "terminal/scope_pane.hpp"
 
 namespace animac {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "show/calibration.hpp"
+#include "show/calibrate/calibration.hpp"
 #include "terminal/terminal.hpp"
 
 namespace animac {

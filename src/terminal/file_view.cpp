@@ -5,7 +5,7 @@
 #include <chrono>
 #include <thread>
 
-#include "devices/stop_signals.hpp"
+#include "devices/system/stop_signals.hpp"
 #include "terminal/scope_pane.hpp"
 
 namespace animac {

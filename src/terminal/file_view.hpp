@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "show/view.hpp"
+#include "show/view/view.hpp"
 #include "terminal/terminal.hpp"
 
 namespace animac {

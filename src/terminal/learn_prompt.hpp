@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "show/learner.hpp"
+#include "show/hands/learner.hpp"
 #include "terminal/terminal.hpp"
 
 namespace animac {

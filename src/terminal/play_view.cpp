@@ -6,7 +6,7 @@
 #include <thread>
 #include <utility>
 
-#include "show/silhouette.hpp"
+#include "show/edit/silhouette.hpp"
 #include "terminal/tape_line.hpp"
 
 namespace animac {

@@ -2,9 +2,9 @@
 
 #include <chrono>
 
-#include "show/hands.hpp"
-#include "show/keyboard.hpp"
-#include "show/performance.hpp"
+#include "show/hands/hands.hpp"
+#include "show/hands/keyboard.hpp"
+#include "show/play/performance.hpp"
 #include "terminal/learn_prompt.hpp"
 #include "terminal/scope_pane.hpp"
 

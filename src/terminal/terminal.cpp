@@ -7,7 +7,7 @@
 #include <string>
 
 #include "base/text.hpp"
-#include "devices/console.hpp"
+#include "devices/system/console.hpp"
 
 #define NCURSES_NOMACROS  // or `erase`, `move` and `clear` are lost to C++
 #define NCURSES_WIDECHAR 1

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "show/key.hpp"
+#include "show/hands/key.hpp"
 #include "terminal/braille.hpp"
 
 namespace animac {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "formats/rig_file.hpp"
+#include "formats/rig/rig_file.hpp"
 #include "screen/reconstruction.hpp"
 
 namespace animac::test {

@@ -4,10 +4,10 @@
 #include <random>
 #include <sstream>
 
-#include "formats/rig_file.hpp"
+#include "formats/rig/rig_file.hpp"
 #include "playing/player.hpp"
-#include "show/posing.hpp"
-#include "show/workbench.hpp"
+#include "show/edit/posing.hpp"
+#include "show/edit/workbench.hpp"
 
 namespace animac::test {
 namespace {

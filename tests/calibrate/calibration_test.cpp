@@ -1,12 +1,12 @@
 // The questions, and what is saved.
 
-#include "show/calibration.hpp"
+#include "show/calibrate/calibration.hpp"
 
 #include <catch2/catch.hpp>
 #include <cstdlib>
 
 #include "formats/profile_file.hpp"
-#include "show/saved_setup.hpp"
+#include "show/play/saved_setup.hpp"
 #include "support/program.hpp"
 
 using namespace animac;

@@ -4,9 +4,9 @@
 #include <functional>
 #include <random>
 
-#include "show/calibration_signal.hpp"
-#include "show/calibration_steps.hpp"
-#include "show/virtual_scope.hpp"
+#include "show/calibrate/signal.hpp"
+#include "show/calibrate/steps.hpp"
+#include "show/view/virtual_scope.hpp"
 
 using namespace animac;
 

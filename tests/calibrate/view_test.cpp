@@ -1,4 +1,4 @@
-#include "show/view.hpp"
+#include "show/view/view.hpp"
 
 #include <catch2/catch.hpp>
 #include <functional>

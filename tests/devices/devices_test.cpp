@@ -3,10 +3,10 @@
 #include <limits>
 
 #include "base/diagnostic.hpp"
-#include "devices/card_feed.hpp"
-#include "devices/driver_thread.hpp"
 #include "devices/names.hpp"
-#include "devices/sound_system.hpp"
+#include "devices/sound/card_feed.hpp"
+#include "devices/sound/driver_thread.hpp"
+#include "devices/sound/sound_system.hpp"
 
 using namespace animac;
 using Catch::Contains;

@@ -2,8 +2,8 @@
 
 #include <catch2/catch.hpp>
 
-#include "devices/midi_names.hpp"
-#include "devices/midi_switchboard.hpp"
+#include "devices/midi/names.hpp"
+#include "devices/midi/switchboard.hpp"
 
 using namespace animac;
 

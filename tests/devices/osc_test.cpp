@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "base/diagnostic.hpp"
-#include "devices/osc_input.hpp"
+#include "devices/osc/input.hpp"
 #include "support/program.hpp"
 
 using namespace animac;

@@ -4,9 +4,9 @@
 #include <random>
 
 #include "base/text.hpp"
-#include "formats/map_file.hpp"
-#include "formats/rig_file.hpp"
-#include "formats/setting.hpp"
+#include "formats/controls/map_file.hpp"
+#include "formats/rig/rig_file.hpp"
+#include "formats/rig/setting.hpp"
 #include "formats/text_file.hpp"
 #include "support/temp_dir.hpp"
 

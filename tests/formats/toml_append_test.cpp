@@ -1,4 +1,4 @@
-#include "formats/toml_append.hpp"
+#include "formats/toml/append.hpp"
 
 #include <catch2/catch.hpp>
 

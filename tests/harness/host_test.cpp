@@ -2,7 +2,7 @@
 #include <csignal>
 #include <random>
 
-#include "devices/serial_decoder.hpp"
+#include "devices/midi/serial_decoder.hpp"
 #include "engine/animator.hpp"
 #include "harness/cable.hpp"
 #include "show/harness/fit.hpp"

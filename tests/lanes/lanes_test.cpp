@@ -8,8 +8,8 @@
 
 #include "formats/midi_file.hpp"
 #include "formats/midi_writer.hpp"
-#include "formats/reel_writer.hpp"
-#include "formats/tape_reader.hpp"
+#include "formats/tape/reader.hpp"
+#include "formats/tape/reel_writer.hpp"
 #include "formats/wav_file.hpp"
 #include "support/program.hpp"
 

@@ -4,11 +4,11 @@
 #include <csignal>
 #include <mutex>
 
-#include "devices/card_input.hpp"
-#include "devices/card_stream.hpp"
-#include "devices/midi_hub.hpp"
-#include "devices/midi_switchboard.hpp"
-#include "devices/rt_midi.hpp"
+#include "devices/midi/hub.hpp"
+#include "devices/midi/rt_midi.hpp"
+#include "devices/midi/switchboard.hpp"
+#include "devices/sound/card_input.hpp"
+#include "devices/sound/card_stream.hpp"
 #include "live/jack_peer.hpp"
 
 using namespace animac;

@@ -2,10 +2,10 @@
 
 #include <random>
 
-#include "formats/rig_text.hpp"
+#include "formats/rig/rig_text.hpp"
 #include "motion/keys/thinning.hpp"
 #include "moving/puppet.hpp"
-#include "show/key_press.hpp"
+#include "show/hands/key_press.hpp"
 
 namespace animac::test {
 namespace {

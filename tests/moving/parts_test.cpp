@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "formats/rig_text.hpp"
+#include "formats/rig/rig_text.hpp"
 #include "moving/puppet.hpp"
 
 namespace animac::test {

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "moving/puppet.hpp"
-#include "show/posing.hpp"
+#include "show/edit/posing.hpp"
 
 namespace animac::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <SDL.h>
 
 #include "playing/player.hpp"
-#include "show/evening.hpp"
+#include "show/play/evening.hpp"
 
 namespace animac::test {
 namespace {

@@ -14,8 +14,8 @@
 #include "show/art/live_videos.hpp"
 #include "show/art/offline_videos.hpp"
 #include "show/check.hpp"
-#include "show/repertoire.hpp"
-#include "show/workbench.hpp"
+#include "show/edit/workbench.hpp"
+#include "show/play/repertoire.hpp"
 
 using namespace animac;
 using namespace animac::test;

@@ -5,7 +5,7 @@
 
 #include "playing/player.hpp"
 #include "rig/pose.hpp"
-#include "show/controllers.hpp"
+#include "show/hands/controllers.hpp"
 #include "show/shipped.hpp"
 
 using namespace animac;

@@ -9,7 +9,7 @@
 #include "formats/wav_file.hpp"
 #include "motion/wave.hpp"
 #include "playing/player.hpp"
-#include "show/accompaniment.hpp"
+#include "show/play/accompaniment.hpp"
 
 using namespace animac;
 using namespace animac::test;

@@ -3,9 +3,9 @@
 #include <thread>
 
 #include "playing/player.hpp"
-#include "show/knob_guess.hpp"
-#include "show/learner.hpp"
-#include "show/osc_desk.hpp"
+#include "show/hands/knob_guess.hpp"
+#include "show/hands/learner.hpp"
+#include "show/hands/osc_desk.hpp"
 
 using namespace animac;
 using namespace animac::test;

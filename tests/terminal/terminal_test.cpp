@@ -3,8 +3,8 @@
 #include <set>
 
 #include "engine/animator.hpp"
-#include "show/keyboard.hpp"
-#include "show/silhouette.hpp"
+#include "show/edit/silhouette.hpp"
+#include "show/hands/keyboard.hpp"
 #include "terminal/braille.hpp"
 
 using namespace animac;

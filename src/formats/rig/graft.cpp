@@ -1,6 +1,6 @@
 #include "formats/rig/graft.hpp"
 
-#include "formats/param_reader.hpp"
+#include "formats/rig/param_reader.hpp"
 
 namespace animac {
 namespace {

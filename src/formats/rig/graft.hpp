@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "formats/rig/names.hpp"
-#include "formats/rig_file.hpp"
+#include "formats/rig/rig_file.hpp"
 
 namespace animac {
 

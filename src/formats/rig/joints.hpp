@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/toml_file.hpp"
+#include "formats/toml/file.hpp"
 #include "rig/rig.hpp"
 
 namespace animac {

@@ -4,11 +4,11 @@
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
-#include "formats/artwork_reader.hpp"
+#include "formats/controls/scene_file.hpp"
+#include "formats/rig/artwork_reader.hpp"
 #include "formats/rig/joints.hpp"
 #include "formats/rig/keys.hpp"
 #include "formats/rig/names.hpp"
-#include "formats/scene_file.hpp"
 #include "motion/solve/chain.hpp"
 
 namespace animac {

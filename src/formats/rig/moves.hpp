@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/param_reader.hpp"
+#include "formats/rig/param_reader.hpp"
 #include "motion/moves.hpp"
 
 namespace animac {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "formats/toml_file.hpp"
+#include "formats/toml/file.hpp"
 #include "rig/rig.hpp"
 
 namespace animac {

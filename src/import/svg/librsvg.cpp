@@ -9,7 +9,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
-#include "devices/shared_library.hpp"
+#include "devices/system/shared_library.hpp"
 
 namespace animac::svg {
 namespace {

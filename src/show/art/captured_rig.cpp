@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/rig_file.hpp"
+#include "formats/rig/rig_file.hpp"
 #include "motion/clips/clip_player.hpp"
 
 namespace animac {

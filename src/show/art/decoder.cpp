@@ -10,7 +10,7 @@
 
 #include "base/text.hpp"
 #include "devices/cameras.hpp"
-#include "formats/setting.hpp"
+#include "formats/rig/setting.hpp"
 
 namespace animac {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "devices/child_process.hpp"
+#include "devices/system/child_process.hpp"
 #include "show/art/video.hpp"
 
 namespace animac {

@@ -8,7 +8,7 @@
 #include "base/wording.hpp"
 #include "formats/output_file.hpp"
 #include "formats/recording_file.hpp"
-#include "formats/rig_file.hpp"
+#include "formats/rig/rig_file.hpp"
 #include "import/bvh_file.hpp"
 #include "import/lettering.hpp"
 #include "import/line_file.hpp"

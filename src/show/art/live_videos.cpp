@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "base/snapshot.hpp"
-#include "devices/stop_signals.hpp"
+#include "devices/system/stop_signals.hpp"
 #include "show/art/projector.hpp"
 
 namespace animac {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/act.hpp"
-#include "show/bulletin.hpp"
+#include "show/play/bulletin.hpp"
 
 namespace animac {
 

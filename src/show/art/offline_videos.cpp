@@ -4,7 +4,7 @@
 #include <chrono>
 #include <exception>
 
-#include "devices/stop_signals.hpp"
+#include "devices/system/stop_signals.hpp"
 #include "show/art/projector.hpp"
 
 namespace animac {

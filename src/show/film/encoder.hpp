@@ -1,6 +1,6 @@
 #pragma once
 
-#include "devices/child_process.hpp"
+#include "devices/system/child_process.hpp"
 #include "formats/output_file.hpp"
 #include "show/film/plan.hpp"
 #include "show/film/sink.hpp"

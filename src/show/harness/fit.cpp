@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "formats/toml_append.hpp"
-#include "formats/toml_file.hpp"
+#include "formats/toml/append.hpp"
+#include "formats/toml/file.hpp"
 
 namespace animac {
 namespace {

@@ -9,12 +9,12 @@
 #include "base/queue.hpp"
 #include "base/wording.hpp"
 #include "control/midi_decoder.hpp"
-#include "devices/midi_hub.hpp"
-#include "devices/stop_signals.hpp"
+#include "devices/midi/hub.hpp"
+#include "devices/system/stop_signals.hpp"
 #include "formats/output_file.hpp"
-#include "show/bulletin.hpp"
-#include "show/controllers.hpp"
+#include "show/hands/controllers.hpp"
 #include "show/harness/fit.hpp"
+#include "show/play/bulletin.hpp"
 
 namespace animac {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
-#include "formats/param_reader.hpp"
-#include "formats/setting.hpp"
+#include "formats/rig/param_reader.hpp"
+#include "formats/rig/setting.hpp"
 
 namespace animac {
 

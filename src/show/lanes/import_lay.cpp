@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/act_lanes.hpp"
-#include "formats/reel_writer.hpp"
+#include "formats/tape/reel_writer.hpp"
 #include "show/lanes/output.hpp"
 #include "show/lanes/survey.hpp"
 #include "show/tape/label.hpp"

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "engine/animator.hpp"
-#include "show/accompaniment.hpp"
 #include "show/lanes/import_forms.hpp"
+#include "show/play/accompaniment.hpp"
 
 namespace animac {
 namespace {

@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "base/wording.hpp"
-#include "formats/setting.hpp"
+#include "formats/rig/setting.hpp"
 #include "formats/wav_file.hpp"
 #include "show/lanes/import_forms.hpp"
 

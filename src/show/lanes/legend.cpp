@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "formats/setting.hpp"
+#include "formats/rig/setting.hpp"
 
 namespace animac {
 

@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
-#include "formats/param_reader.hpp"
+#include "formats/rig/param_reader.hpp"
 #include "show/load.hpp"
 
 namespace animac {

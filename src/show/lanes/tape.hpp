@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/tape_reader.hpp"
+#include "formats/tape/reader.hpp"
 #include "show/lanes/watch.hpp"
 
 namespace animac {

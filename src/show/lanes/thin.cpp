@@ -7,12 +7,12 @@
 
 #include "formats/output_file.hpp"
 #include "formats/recording_file.hpp"
-#include "formats/rig_text.hpp"
+#include "formats/rig/rig_text.hpp"
 #include "motion/keys/thinning.hpp"
+#include "show/edit/workbench.hpp"
 #include "show/lanes/output.hpp"
 #include "show/lanes/survey.hpp"
 #include "show/load.hpp"
-#include "show/workbench.hpp"
 
 namespace animac {
 namespace {

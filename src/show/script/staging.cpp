@@ -2,7 +2,7 @@
 
 #include "adl/solve/solver.hpp"
 #include "base/wording.hpp"
-#include "formats/rig_file.hpp"
+#include "formats/rig/rig_file.hpp"
 #include "formats/text_file.hpp"
 #include "show/shipped.hpp"
 

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "engine/act.hpp"
-#include "formats/reel_writer.hpp"
-#include "formats/tape_reader.hpp"
+#include "formats/tape/reader.hpp"
+#include "formats/tape/reel_writer.hpp"
 #include "show/tape/undo_log.hpp"
 #include "tape/deck.hpp"
 

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "formats/param_reader.hpp"
-#include "formats/tape_reader.hpp"
+#include "formats/rig/param_reader.hpp"
+#include "formats/tape/reader.hpp"
 
 namespace animac {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "formats/tape_files.hpp"
+#include "formats/tape/files.hpp"
 #include "show/load.hpp"
 
 namespace animac {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/act.hpp"
-#include "formats/tape_label.hpp"
+#include "formats/tape/label.hpp"
 
 namespace animac {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "show/bulletin.hpp"
+#include "show/play/bulletin.hpp"
 #include "tape/clock_track.hpp"
 #include "tape/deck.hpp"
 

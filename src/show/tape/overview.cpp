@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "formats/tape_reader.hpp"
+#include "formats/tape/reader.hpp"
 
 namespace animac {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/tape_reader.hpp"
+#include "formats/tape/reader.hpp"
 #include "tape/spool.hpp"
 
 namespace animac {

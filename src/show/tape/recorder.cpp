@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "engine/act_lanes.hpp"
-#include "formats/tape_files.hpp"
+#include "formats/tape/files.hpp"
 #include "show/tape/label.hpp"
 
 namespace animac {

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "engine/engine.hpp"
-#include "formats/reel_writer.hpp"
-#include "show/bulletin.hpp"
+#include "formats/tape/reel_writer.hpp"
+#include "show/play/bulletin.hpp"
 #include "show/tape/live_sound.hpp"
 
 namespace animac {

@@ -5,8 +5,8 @@
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "engine/animator.hpp"
-#include "formats/setting.hpp"
-#include "formats/tape_files.hpp"
+#include "formats/rig/setting.hpp"
+#include "formats/tape/files.hpp"
 
 namespace animac {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "show/accompaniment.hpp"
 #include "show/load.hpp"
+#include "show/play/accompaniment.hpp"
 #include "tape/transport.hpp"
 
 namespace animac {

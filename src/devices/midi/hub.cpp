@@ -1,0 +1,91 @@
+#include "devices/midi/hub.hpp"
+
+#include <future>
+
+#include "base/queue.hpp"
+#include "devices/midi/switchboard.hpp"
+#include "devices/sound/driver_thread.hpp"
+#include "devices/system/hush.hpp"
+#include "devices/system/stop_signals.hpp"
+
+namespace animac {
+namespace {
+
+constexpr std::chrono::milliseconds send_period{5};
+constexpr std::chrono::milliseconds scan_period{200};
+constexpr std::size_t waiting_messages = 4096;
+
+struct Outgoing {
+  int slot;
+  MidiMessage message;
+};
+
+}  // namespace
+
+struct MidiHub::Workings {
+  explicit Workings(Hooks hooks) : reception(std::move(hooks)) {}
+
+  // [hub] It polls, so that `send` need not call the system to wake it.
+  void run(std::promise<void>& scanned) {
+    using Clock = std::chrono::steady_clock;
+    MidiSwitchboard switchboard(reception, midi_openers());
+    switchboard.scan();
+    scanned.set_value();
+
+    std::vector<Outgoing> batch(outgoing.capacity());
+    for (auto scan_due = Clock::now() + scan_period; !closing;) {
+      for (const Outgoing& each : std::span(batch).first(outgoing.pop(batch))) {
+        switchboard.send(each.slot, each.message);
+      }
+      if (Clock::now() >= scan_due) {
+        switchboard.scan();
+        scan_due = Clock::now() + scan_period;
+      }
+      std::this_thread::sleep_for(send_period);
+    }
+  }
+
+  Queue<Outgoing> outgoing{waiting_messages};
+  MidiReception reception;
+  std::atomic<bool> closing{false};
+  std::promise<void> ended;
+};
+
+MidiHub::MidiHub(Hooks hooks) : workings_(std::make_shared<Workings>(std::move(hooks))) {
+  hush_audio_libraries();
+  const Hushed hushed;
+  std::promise<void> scanned;
+  const std::future<void> first_scan = scanned.get_future();
+  thread_ = std::thread([workings = workings_, scanned = std::move(scanned)]() mutable {
+    shield_this_thread();  // and so the drivers' threads, which do not expect interruption
+    workings->run(scanned);
+    workings->ended.set_value();
+  });
+  first_scan.wait_for(driver_patience);  // if a server is stuck, its ports come when it wakes
+}
+
+MidiHub::~MidiHub() { close(); }
+
+// It waits for the ports to close: a JACK client that ends without closing stalls its server.
+void MidiHub::close() noexcept {
+  if (!thread_.joinable()) return;
+  workings_->reception.close();
+  workings_->closing = true;
+  if (workings_->ended.get_future().wait_for(driver_patience) == std::future_status::ready) {
+    thread_.join();
+  } else {
+    thread_.detach();
+  }
+}
+
+void MidiHub::send(int slot, MidiMessage message) noexcept {
+  const auto bytes = midi_bytes(message);
+  const bool well_formed = read_midi(std::span(bytes).first(midi_size(message.status))).has_value();
+  if (well_formed && slot >= 0 && slot < slots) workings_->outgoing.push({slot, message});
+}
+
+std::vector<std::string> MidiHub::names() const { return workings_->reception.names(); }
+std::int64_t MidiHub::received() const noexcept { return workings_->reception.received(); }
+std::int64_t MidiHub::dropped() const noexcept { return workings_->reception.dropped(); }
+
+}  // namespace animac

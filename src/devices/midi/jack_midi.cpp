@@ -1,0 +1,170 @@
+#include "devices/midi/jack_midi.hpp"
+
+#include <jack/jack.h>
+#include <jack/midiport.h>
+
+#include <atomic>
+#include <cerrno>
+#include <thread>
+
+#include "base/queue.hpp"
+#include "devices/midi/slots.hpp"
+
+namespace animac {
+namespace {
+
+constexpr std::size_t ring_messages = 4096;
+
+// One of our ports. It lasts as long as the client, so the server's thread never sees one go.
+struct End {
+  std::atomic<jack_port_t*> port{nullptr};
+  std::string peer;  // empty unless we made a connection
+};
+
+struct Line {
+  End in;
+  End out;
+  Queue<MidiMessage> waiting{ring_messages};
+};
+
+class JackMidi final : public MidiSystem {
+ public:
+  explicit JackMidi(Hear hear) : hear_(std::move(hear)) {}
+  JackMidi(const JackMidi&) = delete;
+  JackMidi& operator=(const JackMidi&) = delete;
+  ~JackMidi() override {
+    if (client_ != nullptr) jack_client_close(client_);
+  }
+
+  bool start(const std::string& name) {
+    client_ = jack_client_open(name.c_str(), JackNoStartServer, nullptr);
+    if (client_ == nullptr) return false;
+    jack_on_shutdown(
+        client_, [](void* self) { static_cast<JackMidi*>(self)->alive_ = false; }, this);
+    jack_set_process_callback(client_, process, this);
+    return jack_activate(client_) == 0;
+  }
+
+  std::string driver() const override { return "JACK"; }
+  bool alive() const override { return alive_; }
+  std::vector<std::string> sources() override { return port_names(JackPortIsOutput); }
+  std::vector<std::string> destinations() override { return port_names(JackPortIsInput); }
+
+  bool open_own_ports(int slot) override {
+    return offer(lines_[slot].out, "out", JackPortIsOutput) &&
+           offer(lines_[slot].in, "in", JackPortIsInput);
+  }
+
+  bool listen(int slot, const std::string& source, int /*nth*/) override {
+    return join(lines_[slot].in, "from_" + std::to_string(slot), JackPortIsInput, source);
+  }
+
+  bool speak(int slot, const std::string& destination, int /*nth*/) override {
+    return join(lines_[slot].out, "to_" + std::to_string(slot), JackPortIsOutput, destination);
+  }
+
+  bool is_listening(int slot) override { return is_joined(lines_[slot].in); }
+  bool is_speaking(int slot) override { return is_joined(lines_[slot].out); }
+
+  void send(int slot, MidiMessage message) override {
+    if (lines_[slot].out.port != nullptr) lines_[slot].waiting.push(message);
+  }
+
+  void hang_up(int slot) override {
+    part(lines_[slot].in);
+    part(lines_[slot].out);
+  }
+
+ private:
+  std::vector<std::string> port_names(JackPortFlags direction) {
+    std::vector<std::string> names;
+    const char** found = jack_get_ports(client_, nullptr, JACK_DEFAULT_MIDI_TYPE, direction);
+    if (found == nullptr) return names;
+    for (const char** name = found; *name != nullptr; ++name) names.emplace_back(*name);
+    jack_free(static_cast<void*>(found));
+    return names;
+  }
+
+  bool offer(End& end, const std::string& name, JackPortFlags direction) {
+    if (end.port == nullptr) {
+      end.port = jack_port_register(client_, name.c_str(), JACK_DEFAULT_MIDI_TYPE, direction, 0);
+    }
+    return end.port != nullptr;
+  }
+
+  bool join(End& end, const std::string& name, JackPortFlags direction, const std::string& peer) {
+    if (!offer(end, name, direction)) return false;
+    end.peer = peer;
+    const char* ours = jack_port_name(end.port);
+    const int error = direction == JackPortIsInput ? jack_connect(client_, peer.c_str(), ours)
+                                                   : jack_connect(client_, ours, peer.c_str());
+    // It takes effect with the server's next cycle, and what is sent before that is lost.
+    if ((error == 0 || error == EEXIST) && wait_until([&] { return is_joined(end); })) return true;
+    part(end);
+    return false;
+  }
+
+  static bool is_joined(const End& end) {
+    return !end.peer.empty() && jack_port_connected_to(end.port, end.peer.c_str()) != 0;
+  }
+
+  void part(End& end) {
+    if (!end.peer.empty() && alive_) jack_port_disconnect(client_, end.port);
+    end.peer.clear();
+  }
+
+  // For a few of the longest cycles, and says whether it happened.
+  bool wait_until(const std::function<bool()>& happened) const {
+    const auto limit = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+    while (alive_ && std::chrono::steady_clock::now() < limit) {
+      if (happened()) return true;
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    return false;
+  }
+
+  // [port]
+  static int process(jack_nframes_t frames, void* system) {
+    auto& self = *static_cast<JackMidi*>(system);
+    for (int slot = 0; Line& line : self.lines_) {
+      if (jack_port_t* port = line.in.port) self.read(jack_port_get_buffer(port, frames), slot);
+      if (jack_port_t* port = line.out.port) write(jack_port_get_buffer(port, frames), line);
+      ++slot;
+    }
+    return 0;
+  }
+
+  void read(void* buffer, int slot) const {
+    const std::uint32_t count = jack_midi_get_event_count(buffer);
+    for (std::uint32_t i = 0; i < count; ++i) {
+      jack_midi_event_t event;
+      if (jack_midi_event_get(&event, buffer, i) == 0) hear_(slot, {event.buffer, event.size});
+    }
+  }
+
+  // What does not fit waits for the next cycle.
+  static void write(void* buffer, Line& line) {
+    jack_midi_clear_buffer(buffer);
+    while (const MidiMessage* message = line.waiting.front()) {
+      const std::size_t size = midi_size(message->status);
+      if (jack_midi_max_event_size(buffer) < size) return;
+      jack_midi_event_write(buffer, 0, midi_bytes(*message).data(), size);
+      line.waiting.pop();
+    }
+  }
+
+  std::array<Line, MidiSlots::count> lines_;
+  Hear hear_;
+  jack_client_t* client_ = nullptr;
+  std::atomic<bool> alive_{true};
+};
+
+}  // namespace
+
+std::unique_ptr<MidiSystem> open_jack_midi(const std::string& client, MidiSystem::Hear hear) {
+  auto system = std::make_unique<JackMidi>(std::move(hear));
+  if (!system->start(client)) return nullptr;
+  return system;
+}
+
+}  // namespace animac

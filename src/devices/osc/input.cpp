@@ -1,0 +1,101 @@
+#include "devices/osc/input.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <charconv>
+#include <optional>
+#include <thread>
+
+#include "base/diagnostic.hpp"
+#include "devices/osc/udp_port.hpp"
+#include "devices/system/stop_signals.hpp"
+
+namespace animac {
+namespace {
+
+constexpr std::chrono::milliseconds longest_wait{20};  // for a packet, and so for `close`
+
+struct Where {
+  std::string host;  // empty for this machine alone
+  std::uint16_t port = 0;
+};
+
+std::optional<Where> parse_where(std::string_view text) {
+  Where where;
+  if (const std::size_t colon = text.rfind(':'); colon != std::string_view::npos) {
+    std::string_view host = text.substr(0, colon);
+    const bool bracketed = host.starts_with('[') && host.ends_with(']');  // as IPv6 must be
+    if (bracketed) host = host.substr(1, host.size() - 2);
+    if (host.empty() || host.find_first_of(bracketed ? "[]/ " : "[]/ :") != std::string::npos) {
+      return std::nullopt;
+    }
+    where.host = host;
+    text.remove_prefix(colon + 1);
+  }
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), where.port);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return where;
+}
+
+}  // namespace
+
+struct OscInput::Listener {
+  // [osc]
+  void listen(const std::function<bool(const OscMessage&)>& hear) {
+    shield_this_thread();
+    const auto take_message = [&](const OscMessage& message) { count(heeds(hear, message)); };
+    const auto take_packet = [&](std::span<char> packet) {
+      for (int faults = read_osc_packet(packet, take_message); faults > 0; --faults) count(false);
+    };
+    while (!closing) port->receive(longest_wait, take_packet);
+  }
+
+  // Nothing that comes off the network may end the show.
+  static bool heeds(const std::function<bool(const OscMessage&)>& hear, const OscMessage& message) {
+    try {
+      return hear(message);
+    } catch (const std::exception&) {
+      return false;
+    }
+  }
+
+  // `received` moves last, so that whoever sees it move sees the rest.
+  void count(bool heeded) noexcept {
+    if (!heeded) ++ignored;
+    ++received;
+  }
+
+  std::unique_ptr<UdpPort> port;
+  std::string address;
+  std::atomic<std::int64_t> received{0};
+  std::atomic<std::int64_t> ignored{0};
+  std::atomic<bool> closing{false};
+  std::thread thread;
+};
+
+OscInput::OscInput(const std::string& where, std::function<bool(const OscMessage&)> hear)
+    : listener_(std::make_unique<Listener>()) {
+  const std::optional<Where> parsed = parse_where(where);
+  if (!parsed) {
+    throw UsageError(fmt::format("\"{}\" is no place to listen for OSC", where),
+                     "give a port up to 65535, such as 9000, or HOST:PORT, such as 0.0.0.0:9000");
+  }
+  listener_->port = std::make_unique<UdpPort>(parsed->host, parsed->port);
+  listener_->address = listener_->port->address();
+  listener_->thread = std::thread(&Listener::listen, listener_.get(), std::move(hear));
+}
+
+OscInput::~OscInput() { close(); }
+
+void OscInput::close() noexcept {
+  listener_->closing = true;
+  if (listener_->thread.joinable()) listener_->thread.join();
+  listener_->port.reset();
+}
+
+std::string OscInput::address() const { return listener_->address; }
+std::int64_t OscInput::received() const noexcept { return listener_->received; }
+std::int64_t OscInput::ignored() const noexcept { return listener_->ignored; }
+
+}  // namespace animac

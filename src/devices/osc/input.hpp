@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "devices/osc/packet.hpp"
+#include "devices/osc/pattern.hpp"
+
+namespace animac {
+
+// Listens for OSC over UDP, on a thread of its own.
+class OscInput {
+ public:
+  // `where` is "PORT", for this machine alone, or "HOST:PORT". Port 0 picks a free one. Throws
+  // UsageError for any other form, and Error if it cannot listen.
+  // `hear` runs on that thread, and returns false if it ignored the message.
+  OscInput(const std::string& where, std::function<bool(const OscMessage&)> hear);
+  ~OscInput();
+  OscInput(const OscInput&) = delete;
+  OscInput& operator=(const OscInput&) = delete;
+
+  // [control] On return `hear` is not running and will not be, and the port is free.
+  void close() noexcept;
+
+  // [any]
+  std::string address() const;  // "127.0.0.1:9000"
+  std::int64_t received() const noexcept;
+  std::int64_t ignored() const noexcept;  // of those: malformed, or refused by `hear`
+
+ private:
+  struct Listener;
+  std::unique_ptr<Listener> listener_;
+};
+
+}  // namespace animac

@@ -1,0 +1,68 @@
+#include "devices/sound/card_input.hpp"
+
+#include <atomic>
+#include <utility>
+
+#include "base/realtime.hpp"
+#include "devices/gate.hpp"
+#include "devices/sound/driver_thread.hpp"
+#include "devices/sound/port_audio.hpp"
+#include "devices/system/hush.hpp"
+
+namespace animac {
+
+struct CardInput::Connection {
+  // [driver]
+  void open(const SoundCard& card, int rate_hz, int buffer_frames) {
+    PaStreamParameters input = input_parameters(card, channels);
+    if (buffer_frames > 0) input.suggestedLatency = static_cast<double>(buffer_frames) / rate_hz;
+    stream.start(card, &input, nullptr, rate_hz, buffer_frames, take, this);
+  }
+
+  // [audio]
+  static int take(const void* input, void* /*output*/, unsigned long count,
+                  const PaStreamCallbackTimeInfo* /*time*/, PaStreamCallbackFlags /*flags*/,
+                  void* connection) noexcept ANIMAC_NONBLOCKING {
+    auto& self = *static_cast<Connection*>(connection);
+    if (input == nullptr) return paContinue;
+    self.gate.pass([&] {
+      self.hear({static_cast<const float*>(input), count * self.channels});
+      self.frames += static_cast<std::int64_t>(count);
+    });
+    return paContinue;
+  }
+
+  int channels = 0;
+  std::function<void(std::span<const float>)> hear;
+  Gate gate;
+  std::atomic<std::int64_t> frames{0};
+  PortAudioStream stream;
+};
+
+CardInput::CardInput(const SoundCard& card, int channels, int rate_hz, int buffer_frames,
+                     std::function<void(std::span<const float>)> hear)
+    : connection_(std::make_shared<Connection>()) {
+  connection_->channels = channels;
+  connection_->hear = std::move(hear);
+  connection_->gate.open();
+  const Hushed hushed;
+  try {
+    call_driver([=, connection = connection_] { connection->open(card, rate_hz, buffer_frames); });
+  } catch (...) {
+    close();
+    throw;
+  }
+}
+
+// With full patience: giving up on a server that has only stalled would fail the outputs too.
+void CardInput::close() noexcept {
+  if (std::exchange(closed_, true)) return;
+  connection_->gate.close();
+  if (!try_driver([connection = connection_] { connection->stream.close(); })) {
+    keep_for_ever(connection_);
+  }
+}
+
+std::int64_t CardInput::frames() const noexcept { return connection_->frames; }
+
+}  // namespace animac

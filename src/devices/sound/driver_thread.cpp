@@ -1,0 +1,84 @@
+#include "devices/sound/driver_thread.hpp"
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+#include "devices/system/hush.hpp"
+#include "devices/system/stop_signals.hpp"
+
+namespace animac {
+namespace {
+
+class DriverThread {
+ public:
+  DriverThread() {
+    hush_audio_libraries();
+    std::thread([this] { serve(); }).detach();
+  }
+
+  // Says whether the job finished.
+  bool run(std::function<void()> job, std::chrono::milliseconds patience) {
+    const std::scoped_lock one_at_a_time(callers_);
+    std::unique_lock lock(mutex_);
+    if (job_) return false;  // an earlier one never came back
+    job_ = std::move(job);
+    changed_.notify_all();
+
+    // In slices, so that time spent with the whole machine asleep does not count.
+    constexpr std::chrono::milliseconds slice{50};
+    for (; patience.count() > 0; patience -= slice) {
+      if (changed_.wait_for(lock, slice, [this] { return !job_; })) return true;
+    }
+    return false;
+  }
+
+ private:
+  [[noreturn]] void serve() {
+    shield_this_thread();  // and so the libraries' threads, which do not expect interruption
+    std::unique_lock lock(mutex_);
+    for (;;) {
+      changed_.wait(lock, [this] { return job_ != nullptr; });
+      lock.unlock();
+      job_();
+      lock.lock();
+      job_ = nullptr;
+      changed_.notify_all();
+    }
+  }
+
+  std::mutex callers_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::function<void()> job_;
+};
+
+}  // namespace
+
+void run_on_driver_thread(std::function<void()> job, std::chrono::milliseconds patience) {
+  static auto* const driver = new DriverThread;  // never destroyed, since it may be stuck
+  if (!driver->run(std::move(job), patience)) {
+    throw Error("the sound system has stopped answering",
+                "check the card and its server, then start again");
+  }
+}
+
+bool try_driver(std::function<void()> job, std::chrono::milliseconds patience) noexcept {
+  try {
+    call_driver(std::move(job), patience);
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
+void keep_for_ever(std::shared_ptr<void> thing) {
+  static std::mutex mutex;
+  static auto* const kept = new std::vector<std::shared_ptr<void>>;
+  const std::scoped_lock lock(mutex);
+  kept->push_back(std::move(thing));
+}
+
+}  // namespace animac

@@ -1,0 +1,22 @@
+#include "show/hands/key_press.hpp"
+
+namespace animac {
+
+void KeyPress::write(RigText& text) const {
+  std::vector<Setting> own;
+  for (const auto [id, value] : settings) {
+    for (const ParamId namesake : text.rig().params().match(act->rig.params().path(id)))
+      own.push_back({namesake, value});
+  }
+  text.set_key(order.amount, own);
+}
+
+std::vector<Action> KeyPress::sequel() const {
+  std::vector<Action> actions;
+  actions.reserve(settings.size() + 1);
+  for (const Setting& setting : settings) actions.emplace_back(Release{setting.id});
+  if (!order.switches(false)) actions.emplace_back(Order{Verb::keys_on});
+  return actions;
+}
+
+}  // namespace animac

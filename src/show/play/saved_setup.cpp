@@ -1,0 +1,27 @@
+#include "show/play/saved_setup.hpp"
+
+#include "base/diagnostic.hpp"
+#include "devices/system/folders.hpp"
+
+namespace animac {
+
+std::filesystem::path saved_setup_path() {
+  const std::filesystem::path folder = config_folder();
+  if (folder.empty()) throw Error("there is no folder for settings", "set HOME or XDG_CONFIG_HOME");
+  return folder / "setup.toml";
+}
+
+SavedSetup load_saved_setup() {
+  std::error_code unreachable;
+  if (config_folder().empty() || !exists(saved_setup_path(), unreachable)) return {};
+  return read_setup_file(saved_setup_path());
+}
+
+void save_setup(const SavedSetup& setup) {
+  const std::filesystem::path path = saved_setup_path();
+  std::error_code ignored;  // writing will fail too, and say why
+  create_directories(path.parent_path(), ignored);
+  write_setup_file(path, setup);
+}
+
+}  // namespace animac

@@ -1,0 +1,79 @@
+#include "show/play/venue.hpp"
+
+#include "show/view/virtual_scope.hpp"
+
+namespace animac {
+namespace {
+
+const SoundCard& planned_card(const SoundSystem& sound, const PlayPlan& plan) {
+  try {
+    return find_card(sound.cards(), plan.device.value_or(""));
+  } catch (const Error& error) {
+    if (plan.device_named_in.empty()) throw;
+    throw Error(Place{plan.device_named_in}, error.what(), "or play with --virtual");
+  }
+}
+
+}  // namespace
+
+Venue::Venue(const PlayPlan& plan, const Act& act) {
+  output_.profile = plan.profile;
+  // A recording of the beam keeps x,y,z, as every WAV file does.
+  output_.routing = plan.routing.value_or(plan.record_beam ? Routing{} : virtual_routing(act));
+  output_.slow = plan.slow;
+  outlet_.buffer_frames = plan.buffer_frames;
+  outlet_.rate_hz = plan.rate_hz.value_or(max_rate_hz);
+  if (plan.device || plan.input_device || plan.monitor) {
+    const SoundSystem& sound = sound_.emplace();
+    if (plan.device) {
+      const SoundCard& card = outlet_.card.emplace(planned_card(sound, plan));
+      output_.routing = plan.routing.value_or(default_routing(card.outputs));
+      outlet_.rate_hz = sound.choose_rate_hz(card, output_.routing.channels(), plan.rate_hz);
+    }
+    if (plan.monitor) {
+      const SoundCard& card = find_card(sound.cards(), *plan.monitor);
+      const bool takes_usual = sound.accepts(card, 2, card.usual_rate_hz) && card.outputs >= 2;
+      const int rate_hz =
+          takes_usual ? card.usual_rate_hz : sound.choose_rate_hz(card, 2, std::nullopt);
+      loudspeakers_ = std::make_unique<Loudspeakers>(card, rate_hz, outlet_.rate_hz);
+    }
+    if (!plan.accompaniment.sound || plan.tape.input) find_inputs(sound, plan);
+  }
+  output_.rate_hz = outlet_.rate_hz;
+}
+
+void Venue::find_inputs(const SoundSystem& sound, const PlayPlan& plan) {
+  input_card_ = plan.input_device ? find_card(sound.input_cards(), *plan.input_device)
+                                  : outlet_.card.value_or(SoundCard{});
+  const int channels = input_card_.inputs = std::min(input_card_.inputs, max_inputs);
+  if (channels == 0) return;
+  input_rate_hz_ = plan.input_device ? sound.input_rate_hz(input_card_, channels, outlet_.rate_hz)
+                                     : outlet_.rate_hz;
+  feed_ = std::make_unique<SoundFeed>(SoundFeed::Pace::card, input_rate_hz_, channels);
+}
+
+Bridge* Venue::pass_inputs_on() {
+  if (feed_) bridge_ = std::make_unique<Bridge>(input_rate_hz_, outlet_.rate_hz);
+  return bridge_.get();
+}
+
+void Venue::open_inputs(Listener listener) {
+  if (!feed_)
+    throw Error("there are no inputs to listen to", "give --sound FILE or --input-device NAME");
+  const auto hear = [this, listener = std::move(listener)](std::span<const float> samples) {
+    feed_->queue().push(samples);
+    listener(samples);
+    const std::size_t width = input_card_.inputs;
+    for (std::size_t i = 0; bridge_ && i < samples.size(); i += width)
+      bridge_->push(std::array{samples[i], samples[i + (width > 1 ? 1 : 0)]});
+  };
+  input_.emplace(input_card_, input_card_.inputs, input_rate_hz_, outlet_.buffer_frames, hear);
+}
+
+void Venue::close() noexcept {
+  input_.reset();
+  if (loudspeakers_) loudspeakers_->close();
+  sound_.reset();
+}
+
+}  // namespace animac

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "base/sound_feed.hpp"
+#include "devices/sound/card_input.hpp"
+#include "show/play/loudspeakers.hpp"
+#include "show/play/play_plan.hpp"
+#include "show/play/playback.hpp"
+
+namespace animac {
+
+// The sound cards that a plan comes to, and what will be sent to them. It opens no output itself.
+class Venue {
+ public:
+  using Listener = std::function<void(std::span<const float>)>;
+
+  // The virtual scope's channels suit the act, unless the plan has any. Throws Error.
+  Venue(const PlayPlan& plan, const Act& act);
+
+  const Outlet& outlet() const noexcept { return outlet_; }
+  const OutputSetup& output() const noexcept { return output_; }
+  Loudspeakers* loudspeakers() noexcept { return loudspeakers_.get(); }  // or null
+  // The engine's rate, if any sound will be heard.
+  std::optional<int> heard_at_hz() const noexcept {
+    return heard_at(output_, loudspeakers_ != nullptr);
+  }
+
+  int input_count() const noexcept { return input_card_.inputs; }
+  int input_rate_hz() const noexcept { return input_rate_hz_; }
+  // These are null if there are no inputs. Asking for the second passes the first two on to it.
+  SoundFeed* inputs() noexcept { return feed_.get(); }
+  Bridge* pass_inputs_on();
+  // Starts them, which is left until something listens. `listener` must not wait. Throws Error.
+  void open_inputs(Listener listener);
+
+  void close() noexcept;
+
+ private:
+  void find_inputs(const SoundSystem& sound, const PlayPlan& plan);
+
+  std::optional<SoundSystem> sound_;
+  Outlet outlet_;
+  OutputSetup output_;
+  std::unique_ptr<Loudspeakers> loudspeakers_;
+  SoundCard input_card_;
+  int input_rate_hz_ = 0;
+  std::unique_ptr<SoundFeed> feed_;
+  std::unique_ptr<Bridge> bridge_;
+  std::optional<CardInput> input_;
+};
+
+}  // namespace animac
