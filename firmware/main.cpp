@@ -14,19 +14,29 @@ Sensor sensors[sensor_count];
 Calibration calibration;
 Sender sender;
 
+// An open wire takes a share of the last input's charge, which would pass for a sensor's voltage
+// but that it drains away.
+bool is_draining(uint16_t first, uint16_t last) {
+  constexpr uint16_t noise = 4;  // counts
+  return first > last + noise && first - last > first / 16;
+}
+
 Level burst(uint8_t multiplexer) {
   constexpr uint16_t widest_spread = 40;  // counts
-  uint16_t sum = 0;
-  uint16_t least = 1023;
-  uint16_t most = 0;
-  for (uint8_t i = 0; i < oversampling; ++i) {
-    const uint16_t count = board::convert(multiplexer);
+  const uint16_t first = board::convert(multiplexer);
+  uint16_t count = first;
+  uint16_t sum = first;
+  uint16_t least = first;
+  uint16_t most = first;
+  for (uint8_t i = 1; i < oversampling; ++i) {
+    count = board::convert(multiplexer);
     sum += count;
     if (count < least) least = count;
     if (count > most) most = count;
   }
-  return most - least > widest_spread ? unsteady
-                                      : static_cast<Level>(sum * (one_count / oversampling));
+  const auto level = static_cast<Level>(sum * (one_count / oversampling));
+  const bool drains = level >= rail && is_draining(first, count);  // a knob's end may be noisy
+  return drains || most - least > widest_spread ? unsteady : level;
 }
 
 void take(uint8_t index, Level reading) {

@@ -2,8 +2,6 @@
 
 namespace {
 
-// Every input has a resistor to ground, so a broken wire takes it to one rail or the other at once.
-constexpr Level rail = 40 * one_count;
 constexpr Level leap = 80 * one_count;     // no limb goes so far in one scan
 constexpr Level fastest = 64 * one_count;  // so that one wild reading does little harm
 constexpr Level stir = 5 * one_count;      // more than two counts of noise each way can span

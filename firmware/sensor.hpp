@@ -6,6 +6,8 @@
 using Level = int16_t;
 constexpr Level one_count = 16;
 constexpr Level full_scale = 1023 * one_count;
+// Every input has a resistor to ground, so a broken wire takes it to one rail or the other at once.
+constexpr Level rail = 40 * one_count;
 
 constexpr uint8_t sensor_count = 32;
 constexpr uint16_t scans_a_second = 220;  // near enough for timing a button

@@ -44,7 +44,7 @@ TEST_CASE("Sensors that all move share the line fairly, sixteen at over 40 a sec
   for (int sensor = 0; sensor < moving; ++sensor) {
     const auto sent = chip.sent(sensor, 0.5);
     CAPTURE(moving, sensor);
-    CHECK(sent.size() >= 2 * 40 * 16 / static_cast<std::size_t>(moving));
+    CHECK(std::ssize(sent) >= 2 * 40 * 16 / moving);
     for (const auto& value : sent)  // no more than 15 ms stale
       REQUIRE(std::abs(value.position / 16383.0 * 1023 - chip.voltage(sensor, value.time_s)) <
               400 * 2 * std::numbers::pi * 0.015);
@@ -91,7 +91,7 @@ TEST_CASE("Two counts of noise send nothing but the refresh, also after a move",
   for (int sensor = 0; sensor < 32; ++sensor) {
     const auto sent = chip.sent(sensor, sensor < 16 ? 2 : 0.5);
     CAPTURE(sensor);
-    CHECK(sent.size() <= (sensor < 16 ? 3U : 5U));
+    CHECK(std::ssize(sent) <= (sensor < 16 ? 3 : 5));
     CHECK(std::ranges::count(sent, chip.position(sensor), &Simulator::Value::position) ==
           std::ssize(sent));
   }
@@ -119,6 +119,21 @@ TEST_CASE("A broken wire freezes its joint, until it is mended", "[harness]") {
   CHECK(chip.position(19) == position_of(0));  // a knob may be turned to its end
   chip.run(0.5);
   for (int sensor = 0; sensor < 20; ++sensor) CHECK(chip.position(sensor) == position_of(400));
+}
+
+TEST_CASE("An open wire does not pass for a sensor by its neighbour's charge", "[harness]") {
+  const double cable_pf = GENERATE(0, 100, 300, 1000);
+  Simulator chip;
+  chip.voltage = [](int sensor, double) {
+    return sensor % 2 == 0 ? 100 + 60 * (sensor % 16) : 500;
+  };
+  chip.run(0.3);
+  for (int sensor = 1; sensor < 32; sensor += 2) chip.open_pf[sensor] = cable_pf;
+  chip.run(0.6);
+  for (int sensor = 1; sensor < 32; sensor += 2) {
+    CAPTURE(cable_pf, sensor);
+    CHECK(chip.position(sensor) == position_of(500));
+  }
 }
 
 TEST_CASE("The watchdog restarts a hang", "[harness]") {

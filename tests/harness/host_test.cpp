@@ -114,6 +114,51 @@ TEST_CASE("The fit finds each joint's sensor, direction and range, however they 
   }
 }
 
+// Holds sensor 0 at a position, and sends that fifty times a second.
+void hold(HarnessFit& fit, int position, double from_s, double to_s) {
+  for (int tick = 0; from_s + tick / 50.0 < to_s; ++tick) {
+    fit.hear({16, 0}, position, from_s + tick / 50.0);
+    fit.tend(from_s + tick / 50.0);
+  }
+}
+
+TEST_CASE("A fitted mouth is shut at rest, though its sensor can go where a mouth cannot",
+          "[harness]") {
+  const Act face = load_act({"face"}).act;
+  HarnessFit fit({{"warp.mouth.stretch_y", 1, 12, "Open"}}, [](const std::string&) {});
+  hold(fit, 8000, 0, 2);
+  hold(fit, 11000, 2, 4);
+  REQUIRE(fit.found() == 1);
+
+  const TempDir folder;
+  const Act fitted =
+      load_act({.rig = "face", .maps = {folder.write("me.toml", fit.map_text(face))}}).act;
+  const auto [position, stretch] =
+      GENERATE(table<int, double>({{8000, 1}, {11000, 12}, {0, 0.25}}));
+  Animator animator(fitted);
+  const Bytes bytes = pair_of(0, position);
+  animator.receive(MidiMessage{bytes[0], bytes[1], bytes[2]}, 0);
+  animator.receive(MidiMessage{bytes[0], bytes[3], bytes[4]}, 0);
+  animator.seek(1);
+  CHECK(animator.frame().values[fitted.rig.params().match("warp.mouth.stretch_y").front()] ==
+        Approx(stretch).margin(0.01));
+}
+
+TEST_CASE("A fit skips no joint while its cable is out, and asks for that move again",
+          "[harness]") {
+  int askings = 0;
+  HarnessFit fit({{"camera.yaw", 0, 90, "Turn"}},
+                 [&](const std::string& line) { askings += line.starts_with("1 of 1") ? 1 : 0; });
+  hold(fit, 8000, 0, 2);
+  fit.lose_touch();
+  for (int second = 2; second < 60; ++second) fit.tend(second);
+  CHECK_FALSE(fit.is_done());
+  hold(fit, 8000, 60, 62);
+  hold(fit, 11000, 62, 64);
+  CHECK(askings == 2);
+  CHECK(fit.found() == 1);
+}
+
 TEST_CASE("fit waits for its port, speaks to the wearer and writes a map", "[harness]") {
   const TempDir folder;
   Process fit({program(), "fit", "--serial", folder / "port", "--joint", "camera.yaw=0:90", "-o",

@@ -68,9 +68,20 @@ Simulator::~Simulator() { avr_terminate(avr_); }
 
 double Simulator::now() const { return static_cast<double>(avr_->cycle) / clock_hz; }
 
+double Simulator::counts_at(int input) const {
+  constexpr double board_pf = 100, drain_ohms = 470e3;
+  if (!voltage) return 0;
+  const int sensor = 16 * input + address_, last = 16 * input + last_address_;
+  const double since_s = now() - selected_s_;
+  const auto open = open_pf.find(sensor);
+  if (open == open_pf.end()) return voltage(since_s < settling_s ? last : sensor, now());
+  const double all_pf = board_pf + open->second;
+  return voltage(last, now()) * board_pf / all_pf *
+         std::exp(-since_s / (drain_ohms * all_pf * 1e-12));
+}
+
 void Simulator::convert(int input) {
-  const int sensor = 16 * input + (now() - selected_s_ < settling_s ? last_address_ : address_);
-  const double counts = std::clamp(voltage ? voltage(sensor, now()) : 0, 0.0, 1023.0);
+  const double counts = std::clamp(counts_at(input), 0.0, 1023.0);
   const auto millivolts = static_cast<std::uint32_t>(std::ceil(std::round(counts) * 5000 / 1023));
   avr_raise_irq(avr_io_getirq(avr_, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_ADC0 + input), millivolts);
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -30,6 +31,9 @@ class Simulator {
 
   // In counts, at each conversion. With none, every input is at ground.
   std::function<double(int sensor, double time_s)> voltage;
+  // Inputs whose wire is open, with the picofarads of cable that still hang on each. Such an input
+  // shares the last one's charge, and drains it through its 470 kilohms.
+  std::map<int, double> open_pf;
 
   double now() const;
   void run(double seconds);
@@ -46,6 +50,7 @@ class Simulator {
   std::size_t ram_bytes() const;  // with the deepest that the stack has been
 
  private:
+  double counts_at(int input) const;
   void convert(int input);
   void transmit(std::uint8_t byte);
   void release_button();

@@ -33,9 +33,11 @@ Error unopenable(const std::string& path, int code) {
 class BoardPort final : public SerialPort {
  public:
   BoardPort(sp_port* port, const std::string& path) : port_(port) {
-    if (sp_open(port, SP_MODE_READ) != SP_OK || sp_set_baudrate(port, midi_baud) != SP_OK ||
-        sp_set_bits(port, 8) != SP_OK || sp_set_parity(port, SP_PARITY_NONE) != SP_OK ||
-        sp_set_stopbits(port, 1) != SP_OK || sp_set_flowcontrol(port, SP_FLOWCONTROL_NONE) != SP_OK)
+    // The rate comes last: on macOS an odd one is set by an ioctl, and tcsetattr then refuses it.
+    if (sp_open(port, SP_MODE_READ) != SP_OK || sp_set_bits(port, 8) != SP_OK ||
+        sp_set_parity(port, SP_PARITY_NONE) != SP_OK || sp_set_stopbits(port, 1) != SP_OK ||
+        sp_set_flowcontrol(port, SP_FLOWCONTROL_NONE) != SP_OK ||
+        sp_set_baudrate(port, midi_baud) != SP_OK)
       throw unopenable(path, sp_last_error_code());
     sp_flush(port, SP_BUF_INPUT);  // whatever waits there came at another rate
   }

@@ -19,10 +19,19 @@ constexpr double give_up_s = 8;
 
 HarnessFit::HarnessFit(std::vector<FitMove> moves, std::function<void(const std::string&)> say)
     : moves_(std::move(moves)), say_(std::move(say)) {
+  ask_to_stand();
+}
+
+void HarnessFit::ask_to_stand() {
+  step_ = Step::stand;
   say_("Stand straight, with your arms down, and hold still.");
 }
 
 void HarnessFit::hear(Knob knob, int position, double time_s) {
+  if (step_ == Step::wait) {
+    stirred_s_ = time_s;
+    ask_to_stand();
+  }
   const auto [entry, is_new] = sensors_.emplace(knob, Sensor{position, position, position});
   Sensor& sensor = entry->second;
   sensor.position = position;
@@ -63,7 +72,7 @@ void HarnessFit::judge_pose(double time_s) {
 }
 
 void HarnessFit::tend(double time_s) {
-  if (is_done() || sensors_.empty()) return;
+  if (is_done() || step_ == Step::wait || sensors_.empty()) return;
   const bool is_held = time_s - stirred_s_ >= (step_ == Step::stand ? census_s : hold_s);
   if (step_ == Step::pose) {
     if (is_held) judge_pose(time_s);
@@ -85,16 +94,17 @@ std::string HarnessFit::map_text(const Act& act) const {
       fmt::format("# A harness, as fitted to its wearer.\nformat = {}\n", newest_format);
   for (const auto& [move, knob, straight, posed] : joints_) {
     const std::vector<ParamId> ids = params.match(move.target);
-    const auto value_at = [&, &move = move, straight = straight, posed = posed](int position) {
-      const Range limits = params.spec(ids.front()).limits;
-      return std::clamp<double>(
-          move.straight + (move.posed - move.straight) * (position - straight) / (posed - straight),
-          limits.min, limits.max);
-    };
+    const double slope = (move.posed - move.straight) / (posed - straight);
+    const double first = move.straight - slope * straight, last = first + slope * top_position;
+    // A plain range must end within the value's limits, and cutting it short would tilt the line.
+    const Range limits = params.spec(ids.front()).limits;
+    const bool adds = std::min(first, last) < limits.min || std::max(first, last) > limits.max;
+    const double base = adds ? act.rig.rest()[ids.front()] : 0;
     const std::string head =
         fmt::format("\n[[control]]\ncc = {}\nbits = 14\nchannel = {}\n", knob.number, knob.channel);
-    text += fmt::format("{}target = {}\nrange = [{:.6g}, {:.6g}]\n", head, toml_quoted(move.target),
-                        value_at(0), value_at(top_position));
+    text +=
+        fmt::format("{}target = {}\nrange = [{:.6g}, {:.6g}]\n{}", head, toml_quoted(move.target),
+                    first - base, last - base, adds ? "add = true\n" : "");
 
     std::vector<std::string> depths;
     for (std::size_t i = 0; i < act.oscillators.size(); ++i) {

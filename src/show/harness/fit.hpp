@@ -21,6 +21,8 @@ class HarnessFit {
 
   void hear(Knob knob, int position, double time_s);
   void tend(double time_s);
+  // Waits for the sensors to come back, and then starts the move afresh.
+  void lose_touch() noexcept { step_ = Step::wait; }
 
   bool is_done() const noexcept { return next_ == moves_.size(); }
   std::size_t found() const noexcept { return joints_.size(); }
@@ -29,7 +31,7 @@ class HarnessFit {
   std::string map_text(const Act& act) const;
 
  private:
-  enum class Step { stand, pose, come_back };
+  enum class Step { wait, stand, pose, come_back };
   struct Sensor {
     int position, anchor;  // where it is, and where it last stirred
     int straight;
@@ -41,6 +43,7 @@ class HarnessFit {
     int straight, posed;
   };
 
+  void ask_to_stand();
   void ask(double time_s);
   void judge_pose(double time_s);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <deque>
 #include <thread>
 #include <utility>
@@ -43,12 +44,14 @@ void fit_harness(const FitRequest& request, const std::function<void(const std::
   std::deque<Queue<MidiMessage>> queues;
   for (int slot = 0; slot < MidiHub::slots; ++slot) queues.emplace_back(4096);
   Bulletin bulletin;
+  std::atomic<bool> has_gone{false};
   catch_stop_signals();
   const MidiHub hub(
       {.wanted = [&](const MidiPort& port) { return is_asked_for(port, request.midi); },
        .gone =
            [&](const std::string& name) {
              bulletin.warn(name + " has gone; plug it in again to go on");
+             has_gone = true;
            },
        .hear = [&](int slot, MidiMessage message) { return queues[slot].push(message); },
        .serial = request.serial,
@@ -61,6 +64,7 @@ void fit_harness(const FitRequest& request, const std::function<void(const std::
        std::this_thread::sleep_for(20ms)) {
     const double time_s =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    const bool is_lost = has_gone.exchange(false);  // first, since its last values may be waiting
     for (Queue<MidiMessage>& queue : queues) {
       for (MidiMessage message; queue.pop({&message, 1}) == 1;) {
         for (const Gesture& gesture : decoder.decode(message, time_s)) {
@@ -69,6 +73,7 @@ void fit_harness(const FitRequest& request, const std::function<void(const std::
         }
       }
     }
+    if (is_lost) fit.lose_touch();
     if (time_s > 5 && !std::exchange(is_heard, true) && hub.received() == 0)
       bulletin.warn("no sensor has been heard yet; check --serial or --midi, and the wiring");
     while (const auto item = bulletin.take()) say(item->text);
