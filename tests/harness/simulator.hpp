@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-struct avr_t;
-struct avr_irq_t;
+struct avr_t;      // NOLINT(readability-identifier-naming)
+struct avr_irq_t;  // NOLINT(readability-identifier-naming)
 
 namespace animac::test {
 
