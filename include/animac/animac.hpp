@@ -74,4 +74,12 @@ class Instrument {
   std::unique_ptr<Parts> parts_;
 };
 
+// A static library cannot tell where it was installed, so `find_package` defines ANIMAC_RIGS.
+namespace detail {
+bool note_rigs(const char* folder) noexcept;
+#ifdef ANIMAC_RIGS
+inline const bool rigs_are_noted = note_rigs(ANIMAC_RIGS);
+#endif
+}  // namespace detail
+
 }  // namespace animac

@@ -11,6 +11,7 @@
 #include "formats/rig/param_reader.hpp"
 #include "show/art/live_videos.hpp"
 #include "show/load.hpp"
+#include "show/shipped.hpp"
 
 namespace animac {
 namespace {
@@ -20,6 +21,11 @@ namespace {
 }
 
 }  // namespace
+
+bool detail::note_rigs(const char* folder) noexcept {
+  set_library_rigs(folder);
+  return true;
+}
 
 struct Instrument::Parts {
   Parts(LoadedAct loaded, const OutputSetup& setup, double start_s)

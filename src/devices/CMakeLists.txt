@@ -29,6 +29,7 @@ animac_folder(devices
     system/desktop.cpp
     system/folders.cpp
     system/hush.cpp
+    system/programs.cpp
     system/shared_library.cpp
     system/standard_streams.cpp
     system/stop_signals.cpp

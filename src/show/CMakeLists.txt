@@ -97,5 +97,5 @@ animac_folder(show
   USES adl devices engine formats import screen
   PRIVATE PkgConfig::stb)
 
-set_source_files_properties(shipped.cpp PROPERTIES
-  COMPILE_DEFINITIONS ANIMAC_SOURCE_RIGS="${PROJECT_SOURCE_DIR}/rigs")
+set_property(SOURCE shipped.cpp PROPERTY COMPILE_DEFINITIONS
+  ANIMAC_SOURCE_RIGS="${PROJECT_SOURCE_DIR}/rigs" ANIMAC_RIGS_FROM_PROGRAM="${animac_rigs_from_program}")

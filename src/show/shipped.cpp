@@ -1,22 +1,43 @@
 #include "show/shipped.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <atomic>
 #include <initializer_list>
 #include <iterator>
+#include <optional>
 #include <vector>
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
+#include "devices/system/programs.hpp"
 
 namespace animac {
 namespace {
 
 namespace fs = std::filesystem;
 
-fs::path program_name;
+// These need no constructor, since a user's own globals may look for rigs before ours are made.
+constinit std::atomic<const char*> program_name = nullptr;
+constinit std::atomic<const char*> library_rigs = nullptr;
+
+bool holds_rigs(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::is_directory(folder / "scopes", ignored);
+}
+
+// As they lie when it is installed, or unpacked from an archive.
+std::optional<fs::path> rigs_near(const fs::path& program) {
+  if (program.empty()) return std::nullopt;
+  for (const char* relative : {ANIMAC_RIGS_FROM_PROGRAM, "rigs"}) {
+    fs::path folder = (program.parent_path() / relative).lexically_normal();
+    if (holds_rigs(folder)) return folder;
+  }
+  return std::nullopt;
+}
 
 std::vector<std::string> names_in(const fs::path& folder, const std::string& ending = ".toml") {
   std::vector<std::string> names;
@@ -44,6 +65,11 @@ fs::path locate(const std::string& name, std::initializer_list<std::string_view>
   }
   if (fs::exists(path, ignored)) return path;
 
+  if (!holds_rigs(shipped_folder())) {
+    throw Error(
+        fmt::format("no file is named {}, and the shipped rigs are missing", in_quotes(name)),
+        "install animac again, or put an installed one on the PATH");
+  }
   const auto meant = fs::exists(name + ending, ignored) ? name + ending : closest(name, names);
   throw Error(fmt::format("no file or shipped {} is named {}", kind, in_quotes(name)),
               meant ? did_you_mean(*meant)
@@ -52,20 +78,24 @@ fs::path locate(const std::string& name, std::initializer_list<std::string_view>
 
 }  // namespace
 
-void set_program_name(const std::string& argv0) { program_name = argv0; }
+void set_program_name(const char* argv0) noexcept { program_name = argv0; }
+void set_library_rigs(const char* folder) noexcept { library_rigs = folder; }
 
-// Installed, unpacked from an archive, or else in the source tree that it was built from.
 fs::path shipped_folder() {
-  std::error_code failure;
-  fs::path program = fs::read_symlink("/proc/self/exe", failure);
-  if (failure) program = fs::canonical(program_name, failure);
-  if (!failure) {
-    for (const char* relative : {"../share/animac/rigs", "rigs"}) {
-      const fs::path folder = (program.parent_path() / relative).lexically_normal();
-      if (fs::is_directory(folder / "scopes", failure)) return folder;
-    }
+  fs::path program = this_program();
+  if (program.empty() && program_name != nullptr) {
+    if (const auto named = programs_named(program_name.load()); !named.empty()) program = named[0];
   }
-  return ANIMAC_SOURCE_RIGS;
+  if (const auto folder = rigs_near(program)) return *folder;
+
+  fs::path home = library_rigs != nullptr ? library_rigs.load() : ANIMAC_SOURCE_RIGS;
+  if (holds_rigs(home)) return home;
+
+  // They have moved since this program was built, or it has come to another machine.
+  for (const fs::path& other : programs_named("animac")) {
+    if (const auto folder = rigs_near(other)) return *folder;
+  }
+  return home;
 }
 
 fs::path find_rig(const std::string& name) { return locate(name, {""}, "rig"); }
@@ -84,6 +114,7 @@ std::vector<fs::path> shipped_maps() {
 }
 
 std::vector<std::string> shipped_rigs() { return names_in(shipped_folder()); }
+std::vector<std::string> shipped_scripts() { return names_in(shipped_folder(), ".adl"); }
 std::vector<std::string> shipped_scopes() { return names_in(shipped_folder() / "scopes"); }
 
 // A rig that a user has put among them counts too.

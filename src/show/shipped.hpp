@@ -6,8 +6,10 @@
 
 namespace animac {
 
-// Says how the program was started, so that the rigs beside or above it can be found.
-void set_program_name(const std::string& argv0);
+// Both keep the pointer. The first says how the program was started, for a system that does not.
+// The second says where an installed library's rigs were when this program was built with it.
+void set_program_name(const char* argv0) noexcept;
+void set_library_rigs(const char* folder) noexcept;
 
 // A bare name that is no file, like "dancer", leads to the shipped file of that name, or throws an
 // Error that lists them. Anything else is a path already.
@@ -17,9 +19,13 @@ std::filesystem::path find_map(const std::string& name);
 std::filesystem::path find_script(const std::string& name);
 std::filesystem::path find_any(const std::string& name);
 
+// The first that has rigs: by this program, with the installed library or else in the source tree,
+// and by an `animac` on the PATH.
 std::filesystem::path shipped_folder();
+
 std::vector<std::filesystem::path> shipped_maps();
 std::vector<std::string> shipped_rigs();
+std::vector<std::string> shipped_scripts();
 std::vector<std::string> shipped_scopes();
 bool is_shipped(const std::filesystem::path& path);
 
