@@ -1,10 +1,13 @@
 add_executable(animac
   calibrate.cpp
   check.cpp
+  choices.cpp
+  completion.cpp
   devices.cpp
   fit.cpp
   import.cpp
   main.cpp
+  manual.cpp
   narration.cpp
   params.cpp
   parser.cpp

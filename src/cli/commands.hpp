@@ -8,8 +8,8 @@
 
 namespace animac {
 
-// One thing on a command line. Commands list these as data, so that only the parser need include
-// CLI11, which is slow to compile.
+// One thing on a command line. Commands list these as data, from which come the parser, the help,
+// the manual page and completion. So only the parser includes CLI11, which is slow to compile.
 struct Option {
   // A bool is a flag. A list takes one value each time it is given or, by position, all the rest.
   // Numbers are always finite.
@@ -26,7 +26,18 @@ struct Option {
   std::string help;
   std::optional<Limits> limits;
   bool required = false;
+
+  bool is_flag() const { return std::holds_alternative<bool*>(target); }
+  bool is_list() const { return std::holds_alternative<std::vector<std::string>*>(target); }
+  bool is_positional() const { return !names.starts_with('-'); }
+  std::string long_name() const { return names.substr(names.find(',') + 1); }
+  std::string first_name() const { return names.substr(0, names.find(',')); }
 };
+
+// The parser gives every command this, and answers it itself.
+inline Option help_option() {
+  return {"-h,--help", "", static_cast<bool*>(nullptr), "Print this help"};
+}
 
 // One of `animac`'s commands. Each has a file of its own, and a line in main.cpp.
 class Command {

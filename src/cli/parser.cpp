@@ -1,6 +1,7 @@
 #include "cli/parser.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <cmath>
@@ -10,20 +11,18 @@
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
+#include "cli/completion.hpp"
+#include "cli/manual.hpp"
 #include "cli/shared_options.hpp"
 #include "formats/rig/setting.hpp"
 
 namespace animac {
 namespace {
 
-std::string long_name(const Option& option) {
-  return option.names.substr(option.names.find(',') + 1);
-}
-
 // CLI11's own reading would take "nan", and "010" for eight.
 double read_number(const Option& option, const std::string& text, bool whole) {
   const auto refusal = [&](const std::string& remedy) {
-    return UsageError(fmt::format("{} cannot be {}", long_name(option), in_quotes(text)), remedy);
+    return UsageError(fmt::format("{} cannot be {}", option.long_name(), in_quotes(text)), remedy);
   };
   const auto number = parse_number(text);
   if (!number || (whole && *number != std::floor(*number))) {
@@ -53,7 +52,7 @@ void store(const Option& option, const std::string& text) {
 }
 
 void add(CLI::App& app, const Option& option) {
-  if (std::holds_alternative<bool*>(option.target)) {
+  if (option.is_flag()) {
     app.add_flag_callback(option.names, [option] { store(option, ""); }, option.help);
     return;
   }
@@ -62,10 +61,10 @@ void add(CLI::App& app, const Option& option) {
     return true;
   };
   CLI::Option* added = app.add_option(option.names, store_all, option.help);
-  added->type_name(added->get_positional() ? "" : option.value)->required(option.required);
-  if (!std::holds_alternative<std::vector<std::string>*>(option.target)) {
+  added->type_name(option.is_positional() ? "" : option.value)->required(option.required);
+  if (!option.is_list()) {
     added->take_last();
-  } else if (added->get_positional()) {
+  } else if (option.is_positional()) {
     added->expected(1, -1)->allow_extra_args()->take_all();
   } else {
     added->take_all();
@@ -118,7 +117,8 @@ struct ParsedCommand {
     const std::string all_commands = fmt::format("use one of: {}", fmt::join(names, ", "));
     if (const auto left = app->remaining(); !left.empty() && left.front() != "--") {
       if (left.front().starts_with('-'))
-        throw unknown_word(left.front(), {"--help", "--version"}, "option", "name a command first");
+        throw unknown_word(left.front(), {"--help", "--version", "--manual"}, "option",
+                           "name a command first");
       throw unknown_word(left.front(), names, "command", all_commands + ", or --help");
     }
     for (const ParsedCommand& nested : commands) {
@@ -130,7 +130,7 @@ struct ParsedCommand {
   UsageError left_over(const std::string& word, const std::string& help) const {
     if (!word.starts_with('-')) return {in_quotes(word) + " is one word too many", help};
     std::vector<std::string> known{"--help"};
-    for (const Option& option : options) known.push_back(long_name(option));
+    for (const Option& option : options) known.push_back(option.long_name());
     return unknown_word(word.substr(0, word.find('=')), known, "option", help);
   }
 };
@@ -140,9 +140,23 @@ struct ParsedCommand {
 Command* parse_command_line(int argc, const char* const* argv,
                             std::span<const std::unique_ptr<Command>> commands,
                             const std::string& version) {
-  CLI::App app("Draws moving figures on an oscilloscope.", "animac");
-  app.set_help_flag("-h,--help", "Print this help");
-  app.set_version_flag("--version", "animac " + version, "Print the version");
+  bool wants_version = false, wants_manual = false;
+  Command::Description whole{
+      .name = "animac",
+      .summary = "Draws moving figures on an oscilloscope",
+      .options = {{"--version", "", &wants_version, "Print the version"},
+                  {"--manual", "", &wants_manual, "Print the manual page, for man"}}};
+  for (const auto& command : commands) whole.commands.push_back(command.get());
+
+  // What follows is half typed, so it is not for CLI11.
+  if (argc > 1 && std::string_view(argv[1]) == "--complete") {
+    print(complete(whole, {argv + 2, argv + argc}));
+    return nullptr;
+  }
+
+  CLI::App app(whole.summary + '.', whole.name);
+  app.set_help_flag(help_option().names, help_option().help);
+  for (const Option& option : whole.options) add(app, option);
   app.require_subcommand(0, 1)->allow_extras();
 
   ParsedCommand program{.app = &app, .words = "animac"};
@@ -157,14 +171,15 @@ Command* parse_command_line(int argc, const char* const* argv,
   std::optional<std::string> complaint;
   try {
     app.parse(argc, argv);
-  } catch (const CLI::CallForVersion& call) {
-    print(std::string(call.what()) + '\n');
-    return nullptr;
   } catch (const CLI::CallForHelp&) {
     print(app.help());
     return nullptr;
   } catch (const CLI::ParseError& error) {
     complaint = error.what();
+  }
+  if (wants_version || wants_manual) {
+    print(wants_version ? "animac " + version + '\n' : manual_page(whole, version));
+    return nullptr;
   }
   return program.chosen(complaint);
 }

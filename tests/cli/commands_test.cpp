@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <catch2/catch.hpp>
 #include <cmath>
@@ -9,6 +10,7 @@
 #include "engine/engine.hpp"
 #include "formats/wav_file.hpp"
 #include "show/load.hpp"
+#include "show/view/virtual_scope.hpp"
 #include "support/program.hpp"
 
 namespace animac {
@@ -332,6 +334,66 @@ TEST_CASE("Pipes work at both ends", "[cli]") {
 TEST_CASE("docs/values.md is what the parameter table says", "[cli]") {
   INFO("run: animac params --reference > docs/values.md");
   CHECK(read_file(source / "docs/values.md") == output_of({"params", "--reference"}));
+}
+
+// What might be made of the last word, after whether files would do.
+Words completions(Words words) {
+  words.insert(words.begin(), "--complete");
+  std::istringstream lines(output_of(words));
+  Words found;
+  for (std::string line; std::getline(lines, line);)
+    found.push_back(line.substr(0, line.find('\t')));
+  return found;
+}
+
+TEST_CASE("Completion follows the line, and offers files only where one would do", "[cli]") {
+  CHECK(completions({"p"}) == Words{"words", "play", "pose", "params"});
+  CHECK(completions({"tape", "i"}) == Words{"words", "info", "import"});
+  CHECK(completions({"pose", "--time", "1", "dan"}) == Words{"files", "dancer"});
+  CHECK(completions({"pose", "dancer", "dan"}) == Words{"words"});
+  CHECK(completions({"pose", "--", "-"}) == Words{"files"});
+  CHECK(completions({"tape", "info", "dan"}) == Words{"files"});
+  CHECK(completions({"tape", "info", "take.wav", "dan"}) == Words{"files", "dancer"});
+  CHECK(completions({"check", "dancer", "vec"}) == Words{"files", "vectrex"});
+  CHECK(completions({"script", "fli"}) == Words{"files", "flight"});
+  CHECK(completions({"import", "-o", "dan"}) == Words{"files"});
+  CHECK(completions({"render", "--seconds", ""}) == Words{"words"});
+  CHECK(completions({"devices", ""}) == Words{"words", "--help"});
+  CHECK(completions({"play", "--nonsense=", "--nonsense="}) == Words{"words"});
+  CHECK(completions({"play", "boxer", "--learn", "bone.tor"}) == Words{"words", "bone.torso."});
+  CHECK(completions({"play", "missing", "--set=camera.ya"}) == Words{"words", "--set=camera.yaw="});
+  CHECK(completions({}) == completions({""}));
+}
+
+TEST_CASE("The program takes every word that completion offers", "[cli]") {
+  const auto offered = [](const std::string& command, const std::string& flag) {
+    Words words = completions({command, flag, ""});
+    words.erase(words.begin());
+    REQUIRE(words.size() > 1);
+    return words;
+  };
+  const auto complaint = [](const std::string& flag, const std::string& word) {
+    return run_animac({"render", "stick", "-o", "/nowhere/a.wav", "--seconds=0", flag, word}).err;
+  };
+  for (const std::string flag : {"--rate", "--bits", "--scope", "--map"}) {
+    CHECK_THAT(complaint(flag, "12"), !Contains("/nowhere"));
+    for (const std::string& word : offered("render", flag))
+      CHECK_THAT(complaint(flag, word), Contains("/nowhere"));
+  }
+  for (const std::string& word : offered("play", "--channels")) CHECK_NOTHROW(parse_routing(word));
+  for (const std::string& word : offered("play", "--imitate")) CHECK_NOTHROW(parse_imitation(word));
+
+  const auto listed = [&](const std::string& flag) {
+    Words words = offered("import", flag);
+    const std::string last = words.back();
+    words.pop_back();
+    return fmt::format(" {} or {}\n", fmt::join(words, ", "), last);
+  };
+  const std::string picture = source / "rigs/art/title.png";
+  CHECK_THAT(run_animac({"import", picture, "-o", "-", "--as", "none"}).err,
+             Contains("use" + listed("--as")));
+  CHECK_THAT(run_animac({"import", "--text", "a", "-o", "-", "--font", "none"}).err,
+             Contains("choose" + listed("--font")));
 }
 
 TEST_CASE("docs/commands.md has every command and flag", "[cli]") {
