@@ -18,23 +18,35 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(cmake/Dependencies.cmake)
 
 # Most of a file's time goes on its headers, so files are compiled a few at once.
-if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_UNITY_BUILD)
+if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
 endif()
 include(cmake/Sanitize.cmake)
 include(cmake/Targets.cmake)
 
-add_subdirectory(src)
+# The program finds its rigs from where it is itself, so an installation can be moved.
+include(GNUInstallDirs)
+set(animac_rigs ${CMAKE_INSTALL_DATADIR}/animac/rigs)
+file(RELATIVE_PATH animac_rigs_from_program
+  ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/animac/rigs)
+
+if(PROJECT_IS_TOP_LEVEL OR ANIMAC_TESTS)
+  add_subdirectory(src)
+else()
+  add_subdirectory(src EXCLUDE_FROM_ALL) # another project builds only what it links
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+  include(cmake/Package.cmake)
+endif()
+
 if(ANIMAC_TESTS)
   enable_testing()
   add_subdirectory(tests)
   if(NOT ANIMAC_SANITIZE)
     add_subdirectory(bench)
+    add_subdirectory(examples)
   endif()
-endif()
-
-if(PROJECT_IS_TOP_LEVEL)
-  install(TARGETS animac DESTINATION bin)
-  install(DIRECTORY rigs DESTINATION share/animac) # where the program looks, from bin
 endif()

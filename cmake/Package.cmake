@@ -1,0 +1,50 @@
+# `cpack` makes the Debian packages animac and libanimac-dev, of the components in Install.cmake.
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The animac authors" CACHE STRING "The packages' maintainer, as NAME <ADDRESS>")
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/packaging/debian_layout.cmake)
+
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "instrument for drawing moving figures on an oscilloscope")
+set(about [[
+animac computes X, Y and Z for a figure of bones and skin, and sends them
+through a sound card to a scope in XY mode. MIDI knobs bend the bones, and a
+multitrack tape records the moves. With no scope, it draws in a window or the
+terminal, and makes films.]])
+
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME animac)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION sound)
+set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "${about}")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
+# What is run, loaded or read only when it is wanted: for films and video, SVG, the panel and text.
+set(recommends ffmpeg librsvg2-2)
+if(TARGET animac_panel)
+  list(APPEND recommends "fonts-inter | fonts-dejavu-core")
+endif()
+# The library is static, so its users link what it does.
+set(depends "animac (= ${PROJECT_VERSION})" pkg-config libexpat1-dev libfmt-dev libhwy-dev liblo-dev
+  librtmidi-dev libserialport-dev libsndfile1-dev libsoxr-dev libstb-dev libtinyobjloader-dev
+  libtomlplusplus-dev portaudio19-dev zlib1g-dev "libjack-jackd2-dev | libjack-dev")
+if(sdl2_FOUND)
+  list(APPEND depends libsdl2-dev)
+endif()
+if(ANIMAC_HERSHEY AND ANIMAC_HERSHEY_LIBRARY)
+  list(APPEND recommends hershey-fonts-data)
+  list(APPEND depends libhersheyfont-dev)
+endif()
+list(JOIN recommends ", " CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "jackd, povray")
+
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libanimac-dev)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "${about}\n\nThis package has its engine as a static library for C++.")
+list(JOIN depends ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS)
+
+include(CPack)

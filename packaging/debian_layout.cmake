@@ -1,0 +1,17 @@
+# CPack runs this on the installed files before it packs them, to lay them out as Debian does.
+
+if(NOT CPACK_GENERATOR STREQUAL DEB)
+  return()
+endif()
+set(program ${CPACK_TEMPORARY_DIRECTORY}/program${CPACK_PACKAGING_INSTALL_PREFIX})
+set(library ${CPACK_TEMPORARY_DIRECTORY}/library${CPACK_PACKAGING_INSTALL_PREFIX})
+
+if(EXISTS ${program}/share/man/man1/animac.1)
+  execute_process(COMMAND gzip -9n ${program}/share/man/man1/animac.1 COMMAND_ERROR_IS_FATAL ANY)
+endif()
+
+# Debian's zsh looks in site-functions only below /usr/local.
+file(RENAME ${program}/share/zsh/site-functions ${program}/share/zsh/vendor-completions)
+
+# Every package has a copyright file.
+file(COPY ${program}/share/doc/animac/copyright DESTINATION ${library}/share/doc/libanimac-dev)
