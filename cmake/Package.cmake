@@ -28,10 +28,11 @@ set(recommends ffmpeg librsvg2-2)
 if(TARGET animac_panel)
   list(APPEND recommends "fonts-inter | fonts-dejavu-core")
 endif()
-# The library is static, so its users link what it does.
-set(depends "animac (= ${PROJECT_VERSION})" pkg-config libexpat1-dev libfmt-dev libhwy-dev liblo-dev
+# The library is static, so its users link what it does. JACK comes first, or apt swaps JACK 2 for 1.
+set(depends "animac (= ${PROJECT_VERSION})" "libjack-jackd2-dev | libjack-dev"
+  pkg-config libexpat1-dev libfmt-dev libhwy-dev liblo-dev
   librtmidi-dev libserialport-dev libsndfile1-dev libsoxr-dev libstb-dev libtinyobjloader-dev
-  libtomlplusplus-dev portaudio19-dev zlib1g-dev "libjack-jackd2-dev | libjack-dev")
+  libtomlplusplus-dev portaudio19-dev zlib1g-dev)
 if(sdl2_FOUND)
   list(APPEND depends libsdl2-dev)
 endif()

@@ -15,3 +15,11 @@ file(RENAME ${program}/share/zsh/site-functions ${program}/share/zsh/vendor-comp
 
 # Every package has a copyright file.
 file(COPY ${program}/share/doc/animac/copyright DESTINATION ${library}/share/doc/libanimac-dev)
+
+# These are compiled into the program, so their notices go with it.
+foreach(name cli11 glm imgui)
+  if(EXISTS /usr/share/doc/lib${name}-dev/copyright)
+    configure_file(/usr/share/doc/lib${name}-dev/copyright
+      ${program}/share/doc/animac/licences/${name} COPYONLY)
+  endif()
+endforeach()

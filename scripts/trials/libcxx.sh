@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# For scripts/platforms: builds everything with Clang and libc++, as macOS does. Debian's C++
+# libraries are built for libstdc++, so they are built again from its sources.
+: "${root:?}" "${work:?}"
+
+read -ra folders <<<"${ANIMAC_TRIAL_TESTS:-base rig control motion adl scope formats devices cli api install}"
+libcxx=$work/libcxx/usr/lib/llvm-22
+prefix=$work/prefix
+options=(-G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=clang++-22
+  -DCMAKE_CXX_FLAGS="-nostdinc++ -isystem $libcxx/include/c++/v1"
+  -DCMAKE_EXE_LINKER_FLAGS="-stdlib=libc++ -static-libstdc++ -L$libcxx/lib"
+  -DCMAKE_PREFIX_PATH="$prefix")
+
+install_from() {
+  local source=$1
+  shift
+  cmake -S "$source" -B "$source/out" "${options[@]}" -Wno-dev -DBUILD_SHARED_LIBS=OFF \
+    -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib "$@"
+  cmake --build "$source/out" --target install
+}
+
+make_libraries() (
+  mkdir -p "$work/sources" "$prefix/lib/pkgconfig" "$prefix/lib/cmake/tomlplusplus"
+  cd "$work/sources" || exit
+  # It is not installed, since it would replace any other version of libc++.
+  bare_apt "$(dpkg --print-architecture)" download libc++-22-dev libc++abi-22-dev
+  unpack "$work/libcxx" ./*.deb
+  bare_apt "$(dpkg --print-architecture)" source catch2 fmtlib rtmidi tinyobjloader
+
+  # Homebrew has no tinyobjloader, so hiding Debian's tries the way that CMake builds it there.
+  local folder
+  for folder in $(pkg-config --variable pc_path pkg-config | tr : ' '); do
+    [[ ! -d $folder ]] || find "$folder" -name '*.pc' ! -name 'tinyobj*' ! -name rtmidi.pc \
+      -exec cp -t "$prefix/lib/pkgconfig" {} +
+  done
+  echo 'add_library(tomlplusplus::tomlplusplus INTERFACE IMPORTED) # as headers alone' \
+    >"$prefix/lib/cmake/tomlplusplus/tomlplusplusConfig.cmake"
+  install_from fmtlib-*/ -DFMT_TEST=OFF -DFMT_DOC=OFF
+  install_from rtmidi-*/ -DRTMIDI_BUILD_TESTING=OFF
+  sed -i '/^Libs:/s/$/ -lasound -ljack/' "$prefix/lib/pkgconfig/rtmidi.pc"
+  touch "$prefix/made"
+)
+
+try() {
+  [[ -f $prefix/made ]] || make_libraries
+  export PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig
+  cmake -S "$root" -B "$work/build" "${options[@]}" -DCMAKE_DISABLE_FIND_PACKAGE_Catch2=ON \
+    -DFETCHCONTENT_SOURCE_DIR_CATCH2="$(echo "$work"/sources/catch2-*/)" \
+    -DFETCHCONTENT_SOURCE_DIR_TINYOBJLOADER="$(echo "$work"/sources/tinyobjloader-*/)" "$@"
+  cmake --build "$work/build" -- -k 0
+  if nm --demangle "$work/build/animac" | grep -m 1 __cxx11; then
+    echo "the program uses libstdc++" >&2
+    exit 1
+  fi
+  ctest --test-dir "$work/build" --output-on-failure --no-tests=error \
+    --parallel "$CMAKE_BUILD_PARALLEL_LEVEL" -L "^($(IFS='|' && echo "${folders[*]}"))\$"
+}
