@@ -6,6 +6,17 @@ if(jack_FOUND)
   set_target_properties(bench_knobs PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 
+if(jack_FOUND AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_executable(bench_soak_peer soak_peer.cpp)
+  add_library(bench_soak_watch MODULE soak_watch.cpp)
+  foreach(target bench_soak_peer bench_soak_watch)
+    target_link_libraries(${target} PRIVATE PkgConfig::jack Threads::Threads ${CMAKE_DL_LIBS})
+    animac_options(${target})
+    set_target_properties(${target} PROPERTIES
+      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  endforeach()
+endif()
+
 foreach(name motion screen script)
   add_executable(bench_${name} ${name}.cpp)
   target_link_libraries(bench_${name} PRIVATE animac_show)

@@ -1,0 +1,85 @@
+// Preloaded into animac by the soak, to time each of its JACK callbacks from outside. The program
+// cannot do this itself, since asking for a thread's own time is a call to the system.
+//
+// At the end it writes a line for each client to the file that SOAK_WATCH names: its name, its
+// callbacks, how many of them slept or waited for the disk, the longest by the clock in
+// microseconds, and then how many took each number of microseconds of processor time.
+
+#include <dlfcn.h>
+#include <jack/jack.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+
+namespace {
+
+long microseconds(clockid_t clock) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return now.tv_sec * 1'000'000 + now.tv_nsec / 1000;
+}
+
+// The times that this thread has given the processor up, as opposed to having it taken away.
+long waits() {
+  rusage usage{};
+  getrusage(RUSAGE_THREAD, &usage);
+  return usage.ru_nvcsw + usage.ru_majflt;
+}
+
+struct Watched {
+  JackProcessCallback callback;
+  void* data;
+  std::array<char, 64> name;
+  long calls, waited, longest_us;
+  std::array<int, 100'000> by_us;
+};
+
+std::array<Watched, 4> watched;
+std::atomic<std::size_t> clients{0};
+
+int timed(jack_nframes_t frames, void* data) {
+  Watched& client = *static_cast<Watched*>(data);
+  const long waits_before = waits();
+  const long began_us = microseconds(CLOCK_MONOTONIC);
+  const long used_us = microseconds(CLOCK_THREAD_CPUTIME_ID);
+  const int result = client.callback(frames, client.data);
+  ++client.by_us[std::min(microseconds(CLOCK_THREAD_CPUTIME_ID) - used_us,
+                          std::ssize(client.by_us) - 1)];
+  client.longest_us = std::max(client.longest_us, microseconds(CLOCK_MONOTONIC) - began_us);
+  client.waited += waits() != waits_before ? 1 : 0;
+  ++client.calls;
+  return result;
+}
+
+[[gnu::destructor]] void report() {
+  const char* path = std::getenv("SOAK_WATCH");
+  std::FILE* file = path != nullptr && clients > 0 ? std::fopen(path, "w") : nullptr;
+  if (file == nullptr) return;
+  for (const Watched& client : watched) {
+    if (client.calls == 0) continue;
+    std::fprintf(file, "%s %ld %ld %ld", client.name.data(), client.calls, client.waited,
+                 client.longest_us);
+    for (const int count : client.by_us) std::fprintf(file, " %d", count);
+    std::fputc('\n', file);
+  }
+  std::fclose(file);
+}
+
+}  // namespace
+
+extern "C" [[gnu::visibility("default")]] int jack_set_process_callback(
+    jack_client_t* client, JackProcessCallback process_callback, void* arg) {
+  const auto real = reinterpret_cast<decltype(&jack_set_process_callback)>(
+      dlsym(RTLD_NEXT, "jack_set_process_callback"));
+  Watched& next = watched.at(clients++);
+  next.callback = process_callback;
+  next.data = arg;
+  next.by_us.fill(0);  // so that counting touches no new page
+  std::snprintf(next.name.data(), next.name.size(), "%s", jack_get_client_name(client));
+  return real(client, timed, &next);
+}
