@@ -118,6 +118,7 @@ def perform(folder: Path, seconds: float, buffer: int) -> Run:
         log,
         JACK_DEFAULT_SERVER=stage,
         XDG_CONFIG_HOME=str(folder),
+        DBUS_SYSTEM_BUS_ADDRESS=f"unix:path={folder}/no-bus",
         LD_PRELOAD=str(BUILD / "libbench_soak_watch.so"),
         SOAK_WATCH=str(folder / "watched"),
     ) as play:
@@ -156,6 +157,7 @@ def check_memory(run: Run) -> bool:
     """The first fifth is for warming up."""
     fifth = len(run.memory_kb) // 5
     early, late = (median(run.memory_kb[part]) for part in (slice(fifth, 2 * fifth), slice(-fifth, None)))
+    print("memory, in MB at each tenth:", *(f"{kb / 1024:.1f}" for kb in run.memory_kb[:: max(fifth // 2, 1)]))
     handles = min(run.handles[fifth : 2 * fifth]), min(run.handles[-fifth:])
     return verdict(
         late - early <= MOST_GROWTH_KB and handles[1] <= handles[0],

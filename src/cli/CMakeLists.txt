@@ -12,6 +12,7 @@ add_executable(animac
   params.cpp
   parser.cpp
   play.cpp
+  play_flags.cpp
   pose.cpp
   progress.cpp
   render.cpp

@@ -31,10 +31,11 @@ void say_started(Performance& performance) {
 }
 
 // Dropouts are told no more than once a second.
-void narrate(Performance& performance) {
+void narrate(Performance& performance, const std::function<bool()>& is_interrupted) {
   Playback& playback = performance.playback();
   for (PlaybackStatus said; playback.playing();) {
     while (const auto item = performance.bulletin().take()) say(*item);
+    if (is_interrupted()) return;
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
     const PlaybackStatus now = playback.status();
     if (now.dropouts == said.dropouts || now.played_s < said.played_s + 1) continue;

@@ -11,7 +11,7 @@ void say(const Bulletin::Item& item);
 void say_started(Performance& performance);
 void say_summary(Performance& performance, bool has_midi);
 
-// Until the end.
-void narrate(Performance& performance);
+// Until the end, or until it is interrupted.
+void narrate(Performance& performance, const std::function<bool()>& is_interrupted);
 
 }  // namespace animac

@@ -1,10 +1,14 @@
-#include "cli/imitate_option.hpp"
+#include <atomic>
+
 #include "cli/leave_soon.hpp"
 #include "cli/narration.hpp"
-#include "cli/picture_options.hpp"
+#include "cli/play_flags.hpp"
 #include "cli/shared_options.hpp"
 #include "devices/system/desktop.hpp"
-#include "show/play/evening.hpp"
+#include "devices/system/restart.hpp"
+#include "devices/system/stop_signals.hpp"
+#include "show/play/saved_setup.hpp"
+#include "show/view/virtual_scope.hpp"
 #include "terminal/play_view.hpp"
 
 #ifdef ANIMAC_HAS_PANEL
@@ -17,96 +21,128 @@ namespace {
 class Play final : public Command {
  public:
   Description describe() override {
-    const std::vector<Option> own{
-        {"--device", "NAME", &request_.device, "Play on the sound card with this in its name"},
-        {"--buffer", "N", &request_.buffer_frames, "Samples in each buffer (default: the driver's)",
-         Option::Limits{min_buffer_frames, max_buffer_frames}},
-        {"--midi", "NAME", &request_.midi,
-         "Listen to the MIDI port with this in its name; repeatable"},
-        serial_option(request_.serial),
-        {"--osc", "[HOST:]PORT", &request_.osc,
-         "Listen for OSC; with no HOST, from this machine alone"},
-        {"--input-device", "NAME", &request_.input_device,
-         "Take sound and voltages from another card"},
-        {"--learn", "TARGET", &request_.learn, "Wire the next knob that moves to this; repeatable"},
-        {"--virtual", "", &virtual_, "Ignore the saved set-up, and play on the virtual scope"},
-        {"--headless", "", &headless_, "Show no picture"},
-        {"--terminal", "", &in_terminal_, "Draw in the terminal, though there is a display"},
-        {"--panel", "", &in_panel_, "Open the window, even through SSH"},
-        {"--projector", "N", &projector_,
-         "Also show the picture alone, full screen on this display", Option::Limits{1, 16}},
-        imitate_option(imitate_)};
-    TapeRequest& tape = request_.tape;
-    const std::vector<Option> live_tape{
-        {"--standby", "", &tape.standby, "Do not record until told to"},
-        {"--count-in", "BEATS", &tape.count_in,
-         "Before the tape's start (default: 4 for an overdub)", Option::Limits{0, 64}},
-        {"--latency", "MS", &tape.latency_ms,
-         "Move an overdub earlier by this (default: the card's)", Option::Limits{0, 1000}},
-        {"--tape-input", "N", &tape.input,
-         "Play a tape that arrives on the inputs, with its clock on this one",
-         Option::Limits{1, max_inputs}},
-        {"--record-beam", "FILE", &request_.record_beam, "Record the output itself, as WAV"},
-        {"--monitor", "DEVICE", &request_.monitor,
-         "Send the sound to this card, for loudspeakers"}};
-    std::vector<Option> figure = figure_options(tape.act);
-    figure.front().help += " (default: dancer)";
-    return {
-        .name = "play",
-        .summary = "Perform live, on a scope, in a window or in the terminal",
-        .options = joined({figure, own, accompaniment_options(request_.accompaniment),
-                           signal_options(request_.signal), tape_options(tape), live_tape,
-                           look_options(picture_)}),
-        .examples = {"animac play", "animac play dancer --device ES-9 --channels x=9,y=10,z=11",
-                     "animac play walker --osc 9000 --learn camera.yaw", "animac play tonight.toml",
-                     "animac play --tape one.wav --record two.wav --arm arm_l"}};
+    return {.name = "play",
+            .summary = "Perform live, on a scope, in a window or in the terminal",
+            .options = flags_.options(),
+            .examples = {
+                "animac play", "animac play dancer --device ES-9 --channels x=9,y=10,z=11",
+                "animac play walker --osc 9000 --learn camera.yaw", "animac play tonight.toml",
+                "animac play --tape one.wav --record two.wav --arm arm_l", "animac play --resume"}};
   }
 
   int run() override {
-    if (virtual_ && request_.device) {
-      throw UsageError("--virtual opens no sound card", "leave out either it or --device");
+    if (flags_.probes) {
+      say(stdout, probe_card(plan_play(flags_.request, load_saved_setup())));
+      return 0;
     }
-    const auto imitation = imitate_ ? std::optional(parse_imitation(*imitate_)) : std::nullopt;
-    ActRequest& act = request_.tape.act;
-    if (act.rig.empty() && act.tape.empty() && !act.script) act.rig = "dancer";
-    act.script_end_s = request_.signal.end_s();
-    check_figure(request_.tape);
-    if (int{headless_} + int{in_terminal_} + int{in_panel_ || projector_} > 1)
-      throw UsageError("there can be only one kind of view",
-                       "give one of --panel, --terminal and --headless");
+    Evening::Wish wish;
+    const std::vector<std::string> news =
+        flags_.resumes ? resume(wish) : std::vector<std::string>();
+    check_flags();
+    wish.play = flags_.request;
+    wish.is_virtual = flags_.is_virtual;
+    projector_ = flags_.projector.value_or(0);
 
-    look_ = look_of(picture_);
-    Evening evening({request_, virtual_}, print_warnings, leave_soon);
-    const bool has_midi = !evening.performance()->midi().names().empty();
-    const bool wants_panel =
-        in_panel_ || projector_ || (!headless_ && !in_terminal_ && has_desktop() && !is_remote());
-    const bool had_panel = wants_panel && show_panel(evening, imitation);
+    Evening evening(std::move(wish), print_warnings, leave_soon, insurance());
+    for (const std::string& line : news) evening.performance()->bulletin().tell(line);
+    const bool had_midi = !evening.performance()->midi().names().empty();
+    show(evening);
     if (evening.performance() == nullptr) return 0;  // it was stopped while calibrating
 
     Performance& performance = *evening.performance();
-    const bool needs_view = !headless_ && performance.playback().playing();
-    if (const auto terminal = needs_view ? Terminal::open() : nullptr) {
-      PlayView(*terminal, performance, virtual_scope(performance.setup(), imitation)).run();
-    } else {
-      if (needs_view)
-        say(stderr, "there is no terminal to draw on, so playing on without a picture");
-      if (!had_panel) say_started(performance);
-      narrate(performance);
-    }
     performance.playback().wait();
-    say_summary(performance, has_midi);
+    say_summary(performance, had_midi || performance.midi().received() > 0);
+    if (!evening.absence().empty() && !performance.playback().was_stopped())
+      throw Error("the time ran out before the sound card came back", "check its cable and server");
     performance.playback().finish();
     return 0;
   }
 
  private:
+  // Takes up the saved show's folder and flags. Gives what the performer has yet to be told.
+  std::vector<std::string> resume(Evening::Wish& wish) {
+    const std::optional<std::string> note = take_restart_note();
+    const std::string file = note ? "the show's state" : absolute(saved_show_path()).string();
+    const SavedShow show = note ? read_saved_show(TomlFile(*note, file)) : load_saved_show();
+    std::error_code failure;
+    if (!note) current_path(show.folder, failure);
+    if (failure)
+      throw Error({show.folder.string()}, "the show's folder cannot be entered",
+                  "put it back, or start the show afresh without --resume");
+    flags_ = resumed_flags(show, file, flags_);
+    wish.ignores_saved = show.ignores_saved_setup;
+    wish.start = note ? Evening::Start::without_card : Evening::Start::resumed;
+    return show.news;
+  }
+
+  void check_flags() {
+    PlayRequest& request = flags_.request;
+    if (flags_.is_virtual && request.device)
+      throw UsageError("--virtual opens no sound card", "leave out either it or --device");
+    if (flags_.imitate) imitation_ = parse_imitation(*flags_.imitate);
+    ActRequest& act = request.tape.act;
+    if (act.rig.empty() && act.tape.empty() && !act.script) act.rig = "dancer";
+    act.script_end_s = request.signal.end_s();
+    check_figure(request.tape);
+    if (int{flags_.headless} + int{flags_.in_terminal} + int{asks_for_panel()} > 1)
+      throw UsageError("there can be only one kind of view",
+                       "give one of --panel, --terminal and --headless");
+    look_ = look_of(flags_.picture);
+  }
+
+  bool asks_for_panel() const { return flags_.in_panel || flags_.projector; }
+
+  Evening::Insurance insurance() const {
+    const auto saved = [this](const Evening::Wish& wish) {
+      PlayFlags flags = flags_;
+      flags.in_panel = asks_for_panel();
+      flags.projector = projector_ > 0 ? std::optional(projector_.load()) : std::nullopt;
+      return saved_show(std::move(flags), wish);
+    };
+    return {.keep = [=](const Evening::Wish& wish) { save_show(saved(wish)); },
+            .restart =
+                [=](const Evening::Wish& wish, const std::string& fault,
+                    std::vector<std::string> news) {
+                  SavedShow show = saved(wish);
+                  show.folder.clear();  // the process stays where it is
+                  show.news = std::move(news);
+                  leave_terminal(fault + '\n');
+                  if (!stop_requested()) restart({"play", "--resume"}, to_toml(show));
+                }};
+  }
+
+  // Returns once the evening is over.
+  void show(Evening& evening) {
+    const bool wants_panel = asks_for_panel() || (!flags_.headless && !flags_.in_terminal &&
+                                                  has_desktop() && !is_remote());
+    const bool had_panel = wants_panel && show_panel(evening);
+    if (evening.performance() == nullptr) return;
+
+    const bool needs_view = !flags_.headless && !evening.is_over();
+    const auto terminal = needs_view ? Terminal::open() : nullptr;
+    if (needs_view && !terminal)
+      say(stderr, "there is no terminal to draw on, so playing on without a picture");
+    if (!terminal && !had_panel) say_started(*evening.performance());
+    const auto card_is_back = [&] { return evening.card_is_back(); };
+    for (; !evening.is_over(); evening.come_back()) {
+      Performance& performance = *evening.performance();
+      if (terminal) {
+        PlayView(*terminal, performance, virtual_scope(performance.setup(), imitation_))
+            .run(evening.absence(), card_is_back);
+      } else {
+        narrate(performance, card_is_back);
+      }
+    }
+  }
+
   // False if there could be none.
-  bool show_panel([[maybe_unused]] Evening& evening,
-                  [[maybe_unused]] const std::optional<Imitation>& imitation) const {
+  bool show_panel([[maybe_unused]] Evening& evening) {
 #ifdef ANIMAC_HAS_PANEL
     try {
       Panel panel(evening,
-                  {imitation, look_, projector_ ? std::optional(*projector_ - 1) : std::nullopt});
+                  {imitation_, look_,
+                   flags_.projector ? std::optional(*flags_.projector - 1) : std::nullopt,
+                   [this](std::optional<int> display) { projector_ = display.value_or(-1) + 1; }});
       say_started(*evening.performance());
       panel.board().echo = [](const Bulletin::Item& item) { say(item); };
       panel.run();
@@ -115,27 +151,22 @@ class Play final : public Command {
       return false;
     }
     if (Performance* performance = evening.performance();
-        performance != nullptr && !evening.outlives_its_view()) {
+        performance != nullptr && !evening.is_over() && !evening.outlives_its_view()) {
       performance->playback().request_stop();
       performance->playback().wait();
     }
     return true;
 #else
-    if (in_panel_ || projector_)
+    if (asks_for_panel())
       say(stderr, "this animac has no panel, build it with SDL2 and Dear ImGui");
     return false;
 #endif
   }
 
-  PlayRequest request_;
-  std::optional<std::string> imitate_;
-  bool virtual_ = false;
-  PictureRequest picture_;
+  PlayFlags flags_;
+  std::optional<Imitation> imitation_;
   Look look_;
-  bool headless_ = false;
-  bool in_terminal_ = false;
-  bool in_panel_ = false;
-  std::optional<int> projector_;
+  std::atomic<int> projector_{0};  // as the window has it now; 0 is none
 };
 
 }  // namespace

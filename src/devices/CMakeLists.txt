@@ -29,10 +29,13 @@ animac_folder(devices
     system/desktop.cpp
     system/folders.cpp
     system/hush.cpp
+    system/privileges.cpp
     system/programs.cpp
+    system/restart.cpp
     system/shared_library.cpp
     system/standard_streams.cpp
     system/stop_signals.cpp
+    system/wake_lock.cpp
   USES base
   PUBLIC Threads::Threads
   PRIVATE PkgConfig::liblo PkgConfig::portaudio PkgConfig::rtmidi PkgConfig::serialport ${CMAKE_DL_LIBS}

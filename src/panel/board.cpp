@@ -9,7 +9,7 @@ Board::Board(Evening& night) : evening(night) { catch_up(); }
 void Board::catch_up() {
   std::shared_ptr<Cast> cast = performance().cast();
   const int chosen = frame_.cursor.bone;
-  frame_ = cast->watch();
+  frame_ = performance().frame_of(*cast);
   if (frame_.cursor.bone != chosen) bone_ = frame_.cursor.bone - 1;
   playing_ = performance().repertoire().status();
   if (cast != cast_ && !is_building()) grips_.clear();

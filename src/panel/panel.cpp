@@ -44,6 +44,7 @@ bool may_repeat(Verb verb) {
 
 Panel::Panel(Evening& evening, const PanelOptions& options)
     : imitation_(options.imitation),
+      projector_moved_(options.projector_moved),
       window_("animac", {1280, 720}),
       gui_(window_),
       board_(evening),
@@ -63,6 +64,7 @@ void Panel::run() {
 bool Panel::step() {
   Evening& evening = board_.evening;
   if (evening.is_over() || (is_closed_ && !display_)) return false;
+  evening.come_back();
   if (evening.performance() != nullptr) board_.catch_up();
   for (SDL_Event event; SDL_PollEvent(&event) != 0 && !hear(event);) {
   }
@@ -179,6 +181,7 @@ void Panel::update_projector() {
       projector_ = std::make_unique<Window>("animac projector", PixelSize{}, display_);
     };
     if (display_ && !board_.attempt(open)) display_ = projector_display_ = std::nullopt;
+    if (projector_moved_) projector_moved_(display_);
   }
   SDL_ShowCursor(projector_ && SDL_GetMouseFocus() != window_.handle() ? SDL_DISABLE : SDL_ENABLE);
   if (projector_)

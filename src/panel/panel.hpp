@@ -20,6 +20,7 @@ struct PanelOptions {
   std::optional<Imitation> imitation;
   Look look;
   std::optional<int> projector;  // its display, counted from 0
+  std::function<void(std::optional<int>)> projector_moved;
 };
 
 // An evening in a window. It only reads snapshots and sends actions, so the beam never waits for
@@ -52,6 +53,7 @@ class Panel {
   void draw_calibration(ImTextureID picture);
 
   std::optional<Imitation> imitation_;
+  std::function<void(std::optional<int>)> projector_moved_;
   Window window_;
   Gui gui_;
   Board board_;

@@ -139,8 +139,9 @@ void draw_top_bar(Board& board, FileDialogs& files, Look& look, std::optional<in
 
 void draw_notices(Board& board, const ScreenBox& area) {
   const Bulletin::Item* news = board.news();
-  const std::string trouble =
-      news != nullptr && news->is_trouble ? news->text : board.playing().fault;
+  std::string trouble = news != nullptr && news->is_trouble ? news->text : board.playing().fault;
+  if (const std::string absence = board.evening.absence(); !absence.empty())
+    trouble = trouble.empty() ? absence : absence + '\n' + trouble;
   const bool has_leftover = board.workbench().has_leftover();
   if (trouble.empty() && !has_leftover) return;
   ImGui::SetNextWindowPos(area.low + ImVec2(px(8), px(8)));

@@ -70,13 +70,18 @@ animac_folder(show
     lanes/thin.cpp
     play/accompaniment.cpp
     play/beam_recorder.cpp
+    play/bookmark.cpp
     play/evening.cpp
     play/file_watch.cpp
+    play/footing.cpp
+    play/lookout.cpp
     play/performance.cpp
     play/play_plan.cpp
     play/playback.cpp
+    play/prompter.cpp
     play/repertoire.cpp
     play/saved_setup.cpp
+    play/saved_show.cpp
     play/venue.cpp
     script/script_jobs.cpp
     script/staging.cpp

@@ -44,8 +44,9 @@ PlayView::PlayView(Terminal& terminal, Performance& performance, const ScreenSet
       hands_(rig()),
       scope_(scope) {}
 
-void PlayView::run() {
-  while (performance_.playback().playing()) {
+void PlayView::run(std::string absence, const std::function<bool()>& is_interrupted) {
+  absence_ = std::move(absence);
+  while (performance_.playback().playing() && !is_interrupted()) {
     const auto next = Clock::now() + picture_period;
     catch_up();
     while (const std::optional<int> pressed = terminal_.read_key()) {
@@ -68,11 +69,11 @@ void PlayView::catch_up() {
   if (std::shared_ptr<Cast> cast = performance_.cast(); cast != cast_) {
     cast_ = std::move(cast);
     hands_ = Hands(rig());
-    hands_.choose(cast_->watch().cursor.bone - 1);
+    hands_.choose(performance_.frame_of(*cast_).cursor.bone - 1);
     turned_.reset();
   }
-  if (const Cursor cursor = cast_->watch().cursor;
-      std::exchange(cursor_, cursor).bone != cursor.bone) {
+  frame_ = performance_.frame_of(*cast_);
+  if (const Cursor cursor = frame_.cursor; std::exchange(cursor_, cursor).bone != cursor.bone) {
     hands_.choose(cursor.bone - 1);
     point_out_bone();
   }
@@ -89,7 +90,7 @@ void PlayView::catch_up() {
 }
 
 void PlayView::press(int pressed) {
-  const Keyboard::Effect effect = keyboard_.press(pressed, hands_, cast_->watch().values);
+  const Keyboard::Effect effect = keyboard_.press(pressed, hands_, frame_.values);
   send(effect.actions);
   if (effect.turned || effect.touches_bone) turned_ = effect.turned;
   if (effect.turned) show_turned_until_ = Clock::now() + moment;
@@ -114,14 +115,14 @@ void PlayView::send(const std::vector<Action>& actions) {
 
 // From the bottom up, giving each line only where there is room for it and a picture too.
 void PlayView::draw() {
-  const Values values = cast_->watch().values;
+  const Values& values = frame_.values;
   const int columns = terminal_.columns();
   int rows = terminal_.rows();
   terminal_.wipe();
   if (rows >= 12 || prompt_) draw_news(--rows, values);
   draw_status(--rows);
-  if (const Frame& frame = cast_->watch(); frame.tape.present && rows > 1)
-    draw_tape_line(terminal_, --rows, frame);
+  if (!absence_.empty() && rows > 0) terminal_.write(--rows, 0, absence_, Emphasis::alarm);
+  if (frame_.tape.present && rows > 1) draw_tape_line(terminal_, --rows, frame_);
   if (rows <= 0) return terminal_.show();
 
   int panel_width = 0;
@@ -193,7 +194,7 @@ void PlayView::draw_bone(int row, int column, std::size_t bone, const Values& va
                               number(values[param_id("bone.*.phi", bone)], 7, 1),
                               number(values[param_id("bone.*.r", bone)], 6, 3)),
                   ink, values_width);
-  const bool armed = cast_->watch().armed[bone] != 0;
+  const bool armed = frame_.armed[bone] != 0;
   if (armed && !chosen) terminal_.write(row, column, "*", Emphasis::alarm);
   terminal_.write(row, column + 1, rig().bones()[bone].name, armed ? Emphasis::alarm : ink,
                   name_width);
@@ -201,7 +202,7 @@ void PlayView::draw_bone(int row, int column, std::size_t bone, const Values& va
 
 std::vector<Hint> PlayView::hints() {
   std::vector<Hint> hints(all_hints.begin(), all_hints.end());
-  if (cast_->watch().tape.present) hints.insert(hints.end(), tape_hints.begin(), tape_hints.end());
+  if (frame_.tape.present) hints.insert(hints.end(), tape_hints.begin(), tape_hints.end());
   return hints;
 }
 
@@ -231,9 +232,8 @@ void PlayView::draw_status(int row) {
     const bool fits = column + gutter + std::ssize(text) <= terminal_.columns();
     if (fits) column = terminal_.write(row, column + gutter, text, ink);
   };
-  const Frame& frame = cast_->watch();
-  if (frame.recording) add("REC", Emphasis::alarm);
-  if (frame.values[param_id("beam.blackout")] != 0) add("BLACKOUT", Emphasis::alarm);
+  if (frame_.recording) add("REC", Emphasis::alarm);
+  if (frame_.values[param_id("beam.blackout")] != 0) add("BLACKOUT", Emphasis::alarm);
   add(fmt::format("load {:.0f}%", 100 * status.load),
       status.load > 0.8 ? Emphasis::alarm : Emphasis::plain);
   add(fmt::format("dropouts {}", status.dropouts),
@@ -250,11 +250,11 @@ void PlayView::draw_status(int row) {
   if (cursor_.banks > 1)
     add(fmt::format("bank {}/{}", cursor_.bank, cursor_.banks), Emphasis::chosen);
   if (cursor_.scene > 0) add(fmt::format("scene {}", cursor_.scene), Emphasis::chosen);
-  if (!frame.bar.running) add("stopped", Emphasis::chosen);
+  if (!frame_.bar.running) add("stopped", Emphasis::chosen);
   if (keyboard_.is_fine()) add("fine", Emphasis::chosen);
   add(fmt::format("{}:{:02}", seconds / 60, seconds % 60), Emphasis::faint);
-  add(fmt::format("{:.0f} bpm", frame.bar.bpm),
-      std::fmod(frame.bar.beats, 1) < 0.25 ? Emphasis::plain : Emphasis::faint);
+  add(fmt::format("{:.0f} bpm", frame_.bar.bpm),
+      std::fmod(frame_.bar.beats, 1) < 0.25 ? Emphasis::plain : Emphasis::faint);
   add(fmt::format("{:g} kHz", outlet.rate_hz / 1000.0), Emphasis::faint);
   add(to_string(performance_.setup().routing), Emphasis::faint);
 }
@@ -279,8 +279,7 @@ void PlayView::draw_news(int row, const Values& values) {
 void PlayView::draw_hints(int row) {
   int column = 0;
   std::vector<Hint> shown(main_hints.begin(), main_hints.end());
-  if (cast_->watch().tape.present)
-    shown.insert(shown.begin() + 3, tape_hints.begin(), tape_hints.end());
+  if (frame_.tape.present) shown.insert(shown.begin() + 3, tape_hints.begin(), tape_hints.end());
   for (const Hint& hint : shown) {
     if (column + std::ssize(hint.keys) + 1 + std::ssize(hint.effect) > terminal_.columns()) return;
     column = terminal_.write(row, column, hint.keys, Emphasis::accent) + 1;

@@ -15,8 +15,8 @@ class PlayView {
  public:
   PlayView(Terminal& terminal, Performance& performance, const ScreenSetup& scope);
 
-  // Returns once the performance has ended.
-  void run();
+  // Returns once the performance has ended, or it is interrupted. Any `absence` stays in sight.
+  void run(std::string absence, const std::function<bool()>& is_interrupted);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -43,6 +43,8 @@ class PlayView {
   Terminal& terminal_;
   Performance& performance_;
   std::shared_ptr<Cast> cast_;
+  Frame frame_;  // of that cast
+  std::string absence_;
   Cursor cursor_;  // as last seen
   Repertoire::Status playing_;
   Hands hands_;

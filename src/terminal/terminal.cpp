@@ -162,6 +162,7 @@ int Terminal::rows() const noexcept { return getmaxy(stdscr); }
 int Terminal::columns() const noexcept { return getmaxx(stdscr); }
 
 std::optional<int> Terminal::read_key() {
+  if (has_left_terminal()) return std::nullopt;  // curses paints as it reads
   for (int code = getch(); code != ERR; code = getch()) {
     if (code == '\f') clearok(curscr, true);  // Ctrl-L repaints, as everywhere
     if (const int press = translate(code)) return press;
@@ -170,7 +171,9 @@ std::optional<int> Terminal::read_key() {
 }
 
 void Terminal::wipe() { erase(); }
-void Terminal::show() { refresh(); }
+void Terminal::show() {
+  if (!has_left_terminal()) refresh();
+}
 
 int Terminal::write(int row, int column, std::string_view text, Emphasis ink, int width) {
   const int end = std::min(columns(), column + width);

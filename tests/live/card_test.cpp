@@ -1,5 +1,7 @@
 // `play` as a performer runs it, on a JACK server of the test's own.
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <catch2/catch.hpp>
 #include <csignal>
@@ -125,22 +127,92 @@ TEST_CASE("A stop signal fades the beam out, keeps it moving until it is dark, a
   CHECK(end_of_signal(out.channels[1]) >= dark + frame);
 }
 
-TEST_CASE("When the server dies or freezes, play says so and exits with 1") {
+TEST_CASE(
+    "Each time that the server dies the take ends whole, and the pose returns with a new one") {
   if (!can_run("jackd")) return;
-  const int signal = GENERATE(SIGKILL, SIGSTOP);
-  CAPTURE(signal);
+  const TempDir folder;
+  JackServer server;
+  auto probe = std::make_unique<Probe>(server, 3);
+  const auto play =
+      server.play({folder.write("rig.toml", pointer_rig), "--device", card, "--rate=48000",
+                   "--midi=knobs", "--record", folder / "take.wav", "--overwrite"});
+  REQUIRE(play->says("recording to"));
+  probe->record(5 * frame);
+  probe->turn_knob();
+  probe->record(30 * frame);
+  probe.reset();
+
+  std::string first_take;
+  for (int deaths = 0; const int rate_hz : {96000, 48000}) {
+    server.crash();
+    REQUIRE(play->warns("\"system\" has stopped or gone, turn the scope's intensity", ++deaths));
+    REQUIRE(play->warns("waiting for \"system [JACK]\"", deaths));
+    if (deaths == 1) first_take = read_file(folder / "take.wav");
+    server.come_back(rate_hz, 512 * deaths);
+    REQUIRE(play->says("back on system at " + std::to_string(rate_hz) + " Hz"));
+    REQUIRE(play->says("recording to " + folder / "take-" + std::to_string(deaths + 1) + ".wav"));
+
+    // A knob that has not moved leaves the bone where it is.
+    Probe scope(server, 3, "animac:in");
+    const std::size_t frame_samples = rate_hz / 48;
+    scope.record(5 * frame_samples);
+    if (deaths == 2) scope.turn_knob();
+    scope.record(20 * frame_samples);
+    const Recording out = scope.finish();
+    for (const std::size_t first : {frame_samples, out.channels[0].size() - frame_samples})
+      CHECK(pointer_phi_deg(out, first, frame_samples) == Approx(turned_phi_deg).margin(0.1));
+  }
+  server.crash();
+  REQUIRE(play->warns("waiting for \"system [JACK]\"", 3));
+  play->signal(SIGINT);
+  CHECK(play->wait().status == 0);
+
+  CHECK((read_file(folder / "take.wav") == first_take));
+  for (const char* take : {"take.wav", "take-2.wav", "take-3.wav"}) {
+    CAPTURE(take);
+    CHECK_THAT(play->out(), Contains(" s in " + folder / take));
+    const Outcome played =
+        run_animac({"render", "--tape", folder / take, "--rate=48000", "-o", "-"});
+    CHECK(played.err.empty());
+    CHECK(played.out.size() > 20 * frame * 3 * sizeof(float));
+  }
+}
+
+TEST_CASE("A server that freezes is given up, and taken again when it thaws") {
+  if (!can_run("jackd")) return;
   const TempDir folder;
   const JackServer server;
   const auto play = server.play({folder.write("rig.toml", pointer_rig), "--device", card});
   REQUIRE(play->says("playing on system"));
-  server.signal(signal);
-  const Outcome outcome = play->wait();
-  server.signal(SIGKILL);
+  server.signal(SIGSTOP);
+  CHECK(play->warns("\"system\" has stopped or gone"));
+  server.signal(SIGCONT);
+  CHECK(play->says("back on system at 48000 Hz"));
+}
 
-  CAPTURE(outcome.err);
+TEST_CASE("A show of a set length ends with 1 if its card is still away") {
+  if (!can_run("jackd")) return;
+  JackServer server;
+  const auto play = server.play({"stick", "--device", card, "--seconds=2"});
+  REQUIRE(play->says("playing on system"));
+  server.crash();
+  const Outcome outcome = play->wait();
   CHECK(outcome.status == 1);
-  CHECK_THAT(outcome.err,
-             Contains("\"system\" has stopped or gone, turn the scope's intensity down"));
+  CHECK_THAT(outcome.err, Contains("the time ran out before the sound card came back"));
+}
+
+TEST_CASE("Refused real-time priority, play says what to do and plays on") {
+  if (!can_run("jackd") || !can_run("prlimit") || !can_run("setpriv")) return;
+  const JackServer server;
+  std::vector<std::string> words{"prlimit", "--rtprio=0", "--memlock=65536", program(), "play",
+                                 "stick",   "--headless", "--device",        card};
+  if (geteuid() == 0)
+    words.insert(words.begin(), {"setpriv", "--bounding-set=-sys_nice,-ipc_lock"});
+  Client play(words, server.environment());
+  REQUIRE(play.says("playing without real-time priority"));
+  CHECK_THAT(play.out(), Contains("give your user rtprio 95"));
+  play.signal(SIGTERM);
+  CHECK(play.wait().status == 0);
 }
 
 TEST_CASE("What the card or the MIDI system lacks is told in one line, with the choices") {

@@ -200,17 +200,23 @@ TEST_CASE("A flood of 20,000 messages a second loses nothing, and stops at closi
   CHECK(eventually([&] { return knobs.ports("^animac").empty(); }));
 }
 
-TEST_CASE("The hub outlives its server, and lets go of its ports") {
+TEST_CASE("The hub outlives its server, lets go of its ports, and joins the next") {
   if (!can_run("jackd")) return;
-  const JackServer server;
+  JackServer server;
   join(server);
   const Probe probe(server, 0);
   Log log;
   MidiHub hub(log.hooks());
   REQUIRE(hub.names() == Lines{"animac:in", "probe:knobs"});
-  server.signal(SIGKILL);
+  server.crash();
   CHECK(log.lines(3) == Lines{"probe:knobs in 2", "animac:in gone", "probe:knobs gone"});
   hub.send(2, {0xb0, 1, 2});
+
+  server.come_back(44100);
+  const Probe next(server, 0);
+  REQUIRE(comes_to_have(hub, {"animac:in", "probe:knobs"}));
+  next.turn_knob();
+  CHECK(log.heard(1) == Heard{{2, 0xb0, 17, 96}});
   hub.close();
 }
 

@@ -57,6 +57,15 @@ bool Client::says(const std::string& text) const {
   return eventually([&] { return out().find(text) != std::string::npos; });
 }
 
+bool Client::warns(const std::string& text, int times) const {
+  return eventually([&] {
+    const std::string said = err();
+    int found = 0;
+    for (auto at = said.find(text); at != std::string::npos; at = said.find(text, at + 1)) ++found;
+    return found >= times;
+  });
+}
+
 JackServer::JackServer(int rate_hz, int outputs, int inputs)
     : name_("animac-test-" + std::to_string(getpid())),
       rate_hz_(rate_hz),
@@ -82,12 +91,23 @@ JackServer::~JackServer() {
 void JackServer::start() {
   server_ = std::make_unique<Process>(
       std::vector<std::string>{"jackd", "-n", name_, "-r", "-S", "-d", "dummy", "-r",
-                               std::to_string(rate_hz_), "-p", std::to_string(buffer_frames), "-C",
+                               std::to_string(rate_hz_), "-p", std::to_string(period_frames_), "-C",
                                std::to_string(inputs_), "-P", std::to_string(outputs_)},
       environment());
   if (!eventually([&] { return Process({"jack_lsp"}, environment()).wait().status == 0; })) {
     throw std::runtime_error("jackd did not start; it said: " + server_->err());
   }
+}
+
+void JackServer::crash() {
+  server_->signal(SIGKILL);
+  server_->wait();
+}
+
+void JackServer::come_back(int rate_hz, int period_frames) {
+  rate_hz_ = rate_hz;
+  period_frames_ = period_frames;
+  start();
 }
 
 std::vector<std::string> JackServer::environment() const {

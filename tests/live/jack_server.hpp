@@ -23,6 +23,8 @@ class Client : public Process {
 
   // Whether it writes this to standard output in time.
   bool says(const std::string& text) const;
+  // The same for standard error, so many times in all.
+  bool warns(const std::string& text, int times = 1) const;
 };
 
 // A JACK server of the test's own, with no hardware behind it. It waits for its clients, so no
@@ -42,12 +44,16 @@ class JackServer {
   std::unique_ptr<Client> play(std::vector<std::string> arguments) const;
 
   void signal(int number) const { server_->signal(number); }
+  // Kills it, and later starts another of the same name.
+  void crash();
+  void come_back(int rate_hz, int period_frames = buffer_frames);
 
  private:
   void start();
 
   std::string name_;
   int rate_hz_;
+  int period_frames_ = buffer_frames;
   int outputs_;
   int inputs_;
   int lock_;

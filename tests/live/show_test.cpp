@@ -163,3 +163,53 @@ TEST_CASE("OSC over a socket sets a value, and what means nothing is counted") {
   CHECK(show.reaches(0.125));
   CHECK_THAT(show.summary(), Contains("OSC messages 3 (2 ignored)"));
 }
+
+TEST_CASE("After a kill, --resume waits for the card, and has the same rig, map and knobs") {
+  if (!can_run("jackd")) return;
+  const TempDir folder;
+  folder.write("one.toml", pointer_rig);
+  folder.write("two.toml", std::string(pointer_rig) + "[navel]\nx = 0.25\n");
+  const std::string show = folder.write(
+      "show.toml",
+      "channels = 'x,y,z,navel.x'\n[[rig]]\nfile = 'one.toml'\n[[rig]]\nfile = 'two.toml'\n");
+  const std::string map =
+      folder.write("map.toml",
+                   "[[control]]\nnote = 1\naction = 'next_rig'\n"
+                   "[[control]]\ncc = 1\ntarget = 'navel.x'\nadd = true\nrange = [0, 0.5]\n");
+  JackServer server;
+  join(server);
+  std::vector<std::string> environment = server.environment();
+  environment.push_back("XDG_CONFIG_HOME=" + folder.path().string());
+  const auto reaches = [](const Probe& probe, double level) {
+    return eventually([&] { return std::abs(probe.latest(3) - level) < 2e-5; }, 30);
+  };
+  {
+    Client play({program(), "play", show, "--headless", "--device", JackServer::card, "--map", map,
+                 "--midi=knobs:out"},
+                environment);
+    {
+      Peer knobs("knobs");
+      REQUIRE(play.says("knobs:out"));
+      knobs.send({0x90, 1, 100});
+      REQUIRE(play.says("rig 2 of 2"));
+      REQUIRE(reaches(Probe(server, 4), 0.25));
+      knobs.send({0xb0, 1, 127});
+      REQUIRE(eventually([&] {
+        return read_file(folder / "animac/resume.toml").find("navel.x\"\nvalue") !=
+               std::string::npos;
+      }));
+    }
+    play.signal(SIGKILL);
+    server.crash();
+  }
+  const Client play({program(), "play", "--resume"}, environment);
+  REQUIRE(play.warns("waiting for"));
+  server.come_back(48000);
+  REQUIRE(play.says("back on system"));
+  const Probe probe(server, 4);
+  CHECK(reaches(probe, 0.75));
+  Peer knobs("knobs");
+  REQUIRE(play.says("MIDI from knobs:out"));
+  knobs.send({0xb0, 1, 0});
+  CHECK(reaches(probe, 0.25));
+}

@@ -22,10 +22,13 @@ namespace {
 // `animac play` in a tmux server of the test's own.
 class Window {
  public:
-  Window(const std::string& rig, const std::string& locale) {
+  Window(const std::string& rig, const std::string& locale, const JackServer* server = nullptr)
+      : environment_(server != nullptr ? server->environment() : no_server) {
+    environment_.push_back("XDG_CONFIG_HOME=" + folder_.path().string());
     tmux({"new-session", "-d", "-x", "80", "-y", "24", "sh", "-c",
           "trap : INT; LC_ALL=$0 \"$@\"; echo ended with $?; read line", locale, program(), "play",
-          folder_.write("rig.toml", rig), "--rate", "48000"});
+          folder_.write("rig.toml", rig), "--rate", "48000",
+          server != nullptr ? std::string("--device=") + JackServer::card : "--virtual"});
   }
   ~Window() {
     try {
@@ -64,12 +67,11 @@ class Window {
  private:
   std::string tmux(std::vector<std::string> words) const {
     words.insert(words.begin(), {"tmux", "-u", "-f", "/dev/null", "-S", folder_ / "socket"});
-    std::vector<std::string> environment = no_server;
-    environment.push_back("XDG_CONFIG_HOME=" + folder_.path().string());
-    return Process(words, environment).wait().out;
+    return Process(words, environment_).wait().out;
   }
 
   TempDir folder_;
+  std::vector<std::string> environment_;
 };
 
 class PseudoTerminal {
@@ -217,4 +219,24 @@ TEST_CASE("A stuck terminal holds up neither the beam, the knobs nor the end") {
   play.signal(SIGTERM);
   CHECK(play.wait().status == 0);
   CHECK(terminal.modes() == before);
+}
+
+TEST_CASE("The terminal says that the card is away, keeps its keys, and goes back to the card") {
+  if (!can_run("tmux") || !can_run("jackd")) return;
+  JackServer server;
+  const Window window(pointer_rig, "C.UTF-8", &server);
+  REQUIRE(window.shows("system  load"));
+  window.press({"Space"});
+  REQUIRE(window.shows("BLACKOUT"));
+  server.crash();
+  REQUIRE(window.shows("turn the intensity down: waiting for"));
+  CHECK(window.shows("virtual scope  BLACKOUT"));
+  window.press({"Space"});
+  CHECK(window.shows("virtual scope  load"));
+
+  server.come_back(48000);
+  CHECK(window.shows("system  load"));
+  CHECK_THAT(window.screen(), !Contains("waiting for"));
+  window.press({"q"});
+  CHECK(window.shows("ended with 0"));
 }

@@ -28,7 +28,7 @@ struct MidiHub::Workings {
   // [hub] It polls, so that `send` need not call the system to wake it.
   void run(std::promise<void>& scanned) {
     using Clock = std::chrono::steady_clock;
-    MidiSwitchboard switchboard(reception, midi_openers());
+    MidiSwitchboard switchboard(reception, native_midi_openers(), midi_server_opener());
     switchboard.scan();
     scanned.set_value();
 

@@ -9,6 +9,7 @@
 
 #include "base/queue.hpp"
 #include "devices/midi/slots.hpp"
+#include "devices/sound/sound_system.hpp"
 
 namespace animac {
 namespace {
@@ -33,6 +34,7 @@ class JackMidi final : public MidiSystem {
   JackMidi(const JackMidi&) = delete;
   JackMidi& operator=(const JackMidi&) = delete;
   ~JackMidi() override {
+    if (!alive_) note_jack_death();
     if (client_ != nullptr) jack_client_close(client_);
   }
 

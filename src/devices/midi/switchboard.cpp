@@ -16,18 +16,18 @@ bool is_worth_a_try(unsigned scans_refused) {
 
 }  // namespace
 
-MidiSwitchboard::MidiSwitchboard(MidiReception& reception, const std::vector<MidiOpener>& openers)
-    : reception_(reception) {
+MidiSwitchboard::MidiSwitchboard(MidiReception& reception, const std::vector<MidiOpener>& openers,
+                                 MidiOpener server)
+    : reception_(reception), server_(std::move(server)) {
   for (const MidiOpener& open : openers) {
-    const int index = static_cast<int>(systems_.size());
-    if (index == MidiSlots::own) break;
-    auto system = open("animac", std::bind_front(&MidiReception::hear, &reception, index));
-    if (!system) continue;
-    if (system->open_own_ports(index)) {
-      lines_[index] = Line{{.system = index}, WayBack::open};
-      reception_.admit(index, index, "animac:in");
-    }
-    systems_.push_back(std::move(system));
+    if (systems_.size() == MidiSlots::own) break;
+    systems_.emplace_back();
+    if (!open_system(static_cast<int>(systems_.size()) - 1, open)) systems_.pop_back();
+  }
+  if (server_ && systems_.size() < MidiSlots::own) {
+    server_index_ = static_cast<int>(systems_.size());
+    systems_.emplace_back();
+    open_system(server_index_, server_);
   }
   if (reception.serial_wishes().empty()) return;
   systems_.push_back(open_serial_midi(
@@ -36,7 +36,30 @@ MidiSwitchboard::MidiSwitchboard(MidiReception& reception, const std::vector<Mid
       std::bind_front(&MidiReception::complain, &reception)));
 }
 
+bool MidiSwitchboard::open_system(int index, const MidiOpener& open) {
+  systems_[index] = open("animac", std::bind_front(&MidiReception::hear, &reception_, index));
+  if (systems_[index] && systems_[index]->open_own_ports(index)) {
+    lines_[index] = Line{{.system = index}, WayBack::open};
+    reception_.admit(index, index, "animac:in");
+  }
+  return systems_[index] != nullptr;
+}
+
+// A dead one goes once a scan has let go of all its ports.
+void MidiSwitchboard::rejoin_server() {
+  constexpr unsigned scans_between_tries = 5;
+  if (server_index_ < 0) return;
+  std::unique_ptr<MidiSystem>& system = systems_[server_index_];
+  const auto is_its = [this](const auto& line) {
+    return line && line->source.system == server_index_;
+  };
+  if (system && !system->alive() && std::ranges::none_of(lines_, is_its)) system.reset();
+  if (!system && ++scans_without_server_ % scans_between_tries == 0)
+    open_system(server_index_, server_);
+}
+
 void MidiSwitchboard::scan() {
+  rejoin_server();
   const std::vector<Source> sources = list_sources();
   for (int slot = 0; std::optional<Line>& line : lines_) {
     if (line) check(slot, *line, sources);
@@ -58,7 +81,7 @@ void MidiSwitchboard::scan() {
 std::vector<MidiSwitchboard::Source> MidiSwitchboard::list_sources() {
   std::vector<Source> sources;
   for (int index = 0; index < std::ssize(systems_); ++index) {
-    if (!systems_[index]->alive()) continue;
+    if (!systems_[index] || !systems_[index]->alive()) continue;
     const std::vector<std::string> names = systems_[index]->sources();
     for (auto name = names.begin(); name != names.end(); ++name) {
       if (!is_offered(*name, index > 0)) continue;

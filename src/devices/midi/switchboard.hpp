@@ -11,8 +11,10 @@ namespace animac {
 // All of it is the hub's thread's, and any call may block.
 class MidiSwitchboard {
  public:
-  // Opens animac's own ports in each system that works. The reception outlives it.
-  MidiSwitchboard(MidiReception& reception, const std::vector<MidiOpener>& openers);
+  // Opens animac's own ports in each system that works. `server` is tried after the others, and
+  // again for as long as it is absent or dead. The reception outlives it.
+  MidiSwitchboard(MidiReception& reception, const std::vector<MidiOpener>& openers,
+                  MidiOpener server = {});
 
   // Lets go of the ports that have left, and joins those that have come.
   void scan();
@@ -37,6 +39,8 @@ class MidiSwitchboard {
     WayBack way_back = WayBack::untried;
   };
 
+  bool open_system(int index, const MidiOpener& open);
+  void rejoin_server();
   std::vector<Source> list_sources();
   void check(int slot, Line& line, std::span<const Source> sources);
   bool is_joined(const Source& source) const;
@@ -45,6 +49,9 @@ class MidiSwitchboard {
 
   MidiReception& reception_;
   std::vector<std::unique_ptr<MidiSystem>> systems_;  // each owns the slot of its index
+  MidiOpener server_;
+  int server_index_ = -1;  // the only system that may be null
+  unsigned scans_without_server_ = 0;
   MidiSlots slots_;
   std::array<std::optional<Line>, MidiSlots::count> lines_;
   std::map<std::string, unsigned> scans_refused_;  // by the name of a port that would not open

@@ -5,7 +5,7 @@
 
 namespace animac {
 
-std::vector<MidiOpener> midi_openers() {
+std::vector<MidiOpener> native_midi_openers() {
   // RtMidi's own choice gives up at the first that throws, so each is tried by name.
   std::vector<RtMidi::Api> apis;
   RtMidi::getCompiledApi(apis);
@@ -14,9 +14,20 @@ std::vector<MidiOpener> midi_openers() {
     if (api == RtMidi::RTMIDI_DUMMY || api == RtMidi::UNIX_JACK) continue;
     openers.emplace_back(std::bind_front(open_rt_midi, api));
   }
+  return openers;
+}
+
+MidiOpener midi_server_opener() {
 #ifdef ANIMAC_HAS_JACK
-  openers.emplace_back(open_jack_midi);
+  return open_jack_midi;
+#else
+  return {};
 #endif
+}
+
+std::vector<MidiOpener> midi_openers() {
+  std::vector<MidiOpener> openers = native_midi_openers();
+  if (MidiOpener server = midi_server_opener()) openers.push_back(std::move(server));
   return openers;
 }
 

@@ -46,7 +46,11 @@ class MidiSystem {
 using MidiOpener =
     std::function<std::unique_ptr<MidiSystem>(const std::string& client, MidiSystem::Hear)>;
 
-// For those that this build has, the machine's native one first.
+// The machine's own, which are there or not for good.
+std::vector<MidiOpener> native_midi_openers();
+// JACK's, whose server may come and go. Empty in a build without it.
+MidiOpener midi_server_opener();
+// All of those, in that order.
 std::vector<MidiOpener> midi_openers();
 
 }  // namespace animac

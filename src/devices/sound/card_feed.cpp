@@ -25,6 +25,7 @@ CardFeed::CardFeed(AudioSource& source, int card_channels)
 
 void CardFeed::fill(float* out, std::size_t frames, bool after_dropout) noexcept
     ANIMAC_NONBLOCKING {
+  thread_.note_caller();
   // Some drivers flag the first buffer, when nothing can have been missed.
   if (after_dropout && counts().frames > 0) meter_.count_dropout();
   std::fill_n(out, frames * card_channels_, 0.0F);

@@ -4,6 +4,7 @@
 
 #include "devices/gate.hpp"
 #include "devices/sound/stream.hpp"
+#include "devices/system/privileges.hpp"
 
 namespace animac {
 
@@ -22,6 +23,7 @@ class CardFeed {
 
   // [any]
   StreamCounts counts() const noexcept { return meter_.counts(); }
+  const DriversThread& thread() const noexcept { return thread_; }
 
  private:
   void pull(float* out, std::size_t frames) noexcept;
@@ -31,6 +33,7 @@ class CardFeed {
   std::size_t card_channels_;
   std::vector<float> block_;
   StreamMeter meter_;
+  DriversThread thread_;
   Gate gate_;
 };
 

@@ -57,6 +57,8 @@ StreamCounts CardStream::counts() const noexcept { return connection_->feed.coun
 
 double CardStream::latency_s() const noexcept { return connection_->stream.latency_s(); }
 
+bool CardStream::raise_priority() { return connection_->feed.thread().raise_priority(); }
+
 bool CardStream::alive() {
   return call_driver([connection = connection_] { return connection->stream.is_active(); });
 }

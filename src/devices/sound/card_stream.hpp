@@ -18,6 +18,7 @@ class CardStream final : public Stream {
 
   StreamCounts counts() const noexcept override;
   double latency_s() const noexcept override;
+  bool raise_priority() override;
   bool alive() override;
   void stop() override;
 

@@ -1,5 +1,6 @@
 #include "devices/sound/driver_thread.hpp"
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -11,6 +12,8 @@
 
 namespace animac {
 namespace {
+
+std::atomic<bool> driver_lost{false};
 
 class DriverThread {
  public:
@@ -60,6 +63,7 @@ class DriverThread {
 void run_on_driver_thread(std::function<void()> job, std::chrono::milliseconds patience) {
   static auto* const driver = new DriverThread;  // never destroyed, since it may be stuck
   if (!driver->run(std::move(job), patience)) {
+    give_driver_up();
     throw Error("the sound system has stopped answering",
                 "check the card and its server, then start again");
   }
@@ -73,6 +77,9 @@ bool try_driver(std::function<void()> job, std::chrono::milliseconds patience) n
     return false;
   }
 }
+
+bool driver_is_lost() noexcept { return driver_lost; }
+void give_driver_up() noexcept { driver_lost = true; }
 
 void keep_for_ever(std::shared_ptr<void> thing) {
   static std::mutex mutex;

@@ -31,6 +31,11 @@ auto call_driver(Job job, std::chrono::milliseconds patience = driver_patience) 
 bool try_driver(std::function<void()> job,
                 std::chrono::milliseconds patience = driver_patience) noexcept;
 
+// Whether a job has ever outlasted its patience, or a library has been left in a state that
+// cannot be trusted. Only a new process is then sure to reach a card.
+bool driver_is_lost() noexcept;
+void give_driver_up() noexcept;
+
 // For what a driver that could not be closed may still call into.
 void keep_for_ever(std::shared_ptr<void> thing);
 

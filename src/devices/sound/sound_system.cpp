@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <set>
 
@@ -17,6 +18,9 @@ namespace animac {
 namespace {
 
 constexpr std::array common_rates_hz{44100, 48000, 88200, 96000, 176400, 192000};
+
+std::atomic<int> sound_systems{0};
+std::atomic<bool> holds_dead_jack{false};
 
 SoundCard describe(PaDeviceIndex index) {
   const PaDeviceInfo& info = *Pa_GetDeviceInfo(index);
@@ -44,16 +48,25 @@ std::vector<SoundCard> start_portaudio() {
 
 }  // namespace
 
+void note_jack_death() noexcept {
+  if (sound_systems > 0) holds_dead_jack = true;
+}
+
 SoundSystem::SoundSystem() {
   const Hushed hushed;
   // It opens every card in turn.
   for (const SoundCard& card : call_driver(start_portaudio, driver_patience * 3 / 2)) {
+    if (holds_dead_jack && card.driver == "JACK") continue;
     if (card.outputs > 0) cards_.push_back(card);
     if (card.inputs > 0) input_cards_.push_back(card);
   }
+  ++sound_systems;
 }
 
-SoundSystem::~SoundSystem() { try_driver(Pa_Terminate); }
+SoundSystem::~SoundSystem() {
+  if (holds_dead_jack || !try_driver(Pa_Terminate)) give_driver_up();
+  --sound_systems;
+}
 
 bool SoundSystem::accepts(const SoundCard& card, int channels, int rate_hz) const {
   const Hushed hushed;

@@ -54,6 +54,11 @@ class SoundSystem {
   std::vector<SoundCard> input_cards_;
 };
 
+// [any] Call before joining a JACK server after one has died. libjack then frees every client of
+// the old one, PortAudio's too, so a PortAudio that is running then is never shut down, and offers
+// JACK no more.
+void note_jack_death() noexcept;
+
 // The one card that has `wanted` in its name; a whole name wins. Throws Error, with the choices.
 const SoundCard& find_card(std::span<const SoundCard> cards, std::string_view wanted);
 

@@ -28,6 +28,10 @@ class Stream {
   // [any] From a sample's computing to its leaving the card, as far as the driver knows.
   virtual double latency_s() const noexcept { return 0; }
 
+  // [control] Once it has played a buffer. Asks for real-time priority, and says whether nothing
+  // was refused.
+  virtual bool raise_priority() { return true; }
+
   // [control] False once the driver knows that it has ended. A stream can also stall unawares, so
   // watch its count of frames too.
   virtual bool alive() = 0;

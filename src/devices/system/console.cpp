@@ -25,14 +25,25 @@ namespace {
 void write_error(std::string_view text);
 void restore_terminal();
 
+std::atomic<bool> left_terminal{false};
+
 }  // namespace
+
+bool has_left_terminal() noexcept { return left_terminal; }
+
+void leave_terminal(std::string last_words) {
+  left_terminal = true;
+  restore_terminal();
+  std::thread([words = std::move(last_words)] {
+    write_error(words);
+  }).detach();  // this may stick too
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+}
 
 void exit_within(std::chrono::milliseconds grace, int status, std::string last_words) {
   std::thread([grace, status, words = std::move(last_words)] {
     std::this_thread::sleep_for(grace);
-    restore_terminal();
-    std::thread([&words] { write_error(words); }).detach();  // this may stick too
-    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    leave_terminal(words);
     std::_Exit(status);
   }).detach();
 }

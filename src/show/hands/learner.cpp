@@ -45,8 +45,11 @@ bool is_same_knob(const Gesture& a, const Gesture& b) {
 
 }  // namespace
 
-Learner::Learner(Engine& engine, Repertoire& repertoire, Bulletin& bulletin)
-    : engine_(engine), repertoire_(repertoire), bulletin_(bulletin), orders_(engine.add_sender()) {}
+Learner::Learner(Engine& engine, Repertoire& repertoire, Bulletin& bulletin, EventQueue* copies)
+    : engine_(engine),
+      repertoire_(repertoire),
+      bulletin_(bulletin),
+      orders_(engine.add_sender(), copies) {}
 
 bool Learner::can_learn(const std::string& wish) const {
   return action_text(wish) || !engine_.cast()->act().rig.params().match(wish).empty();

@@ -4,6 +4,7 @@
 #include <deque>
 #include <mutex>
 
+#include "show/hands/sender.hpp"
 #include "show/play/repertoire.hpp"
 
 namespace animac {
@@ -11,8 +12,8 @@ namespace animac {
 // Wires the next knob that moves to a value or an action, and writes that into the map in use.
 class Learner {
  public:
-  // All three outlive the learner.
-  Learner(Engine& engine, Repertoire& repertoire, Bulletin& bulletin);
+  // All outlive the learner. `copies` gets its events too.
+  Learner(Engine& engine, Repertoire& repertoire, Bulletin& bulletin, EventQueue* copies = nullptr);
 
   // [any] Whether it is a target of the rig that is playing, or an action like "scene 3".
   bool can_learn(const std::string& wish) const;
@@ -34,7 +35,7 @@ class Learner {
   Engine& engine_;
   Repertoire& repertoire_;
   Bulletin& bulletin_;
-  EventQueue& orders_;
+  Sender orders_;
 
   mutable std::mutex mutex_;
   std::deque<std::string> wishes_;

@@ -4,6 +4,7 @@
 
 #include "devices/osc/input.hpp"
 #include "engine/engine.hpp"
+#include "show/hands/sender.hpp"
 
 namespace animac {
 
@@ -11,9 +12,9 @@ namespace animac {
 // file, unless the user has named a tape to record.
 class OscDesk {
  public:
-  // [stopped] `engine` outlives it.
-  explicit OscDesk(Engine& engine, bool may_record = false)
-      : engine_(engine), events_(engine.add_sender()), may_record_(may_record) {}
+  // [stopped] `engine` outlives it, and so does any queue for copies of its events.
+  explicit OscDesk(Engine& engine, bool may_record = false, EventQueue* copies = nullptr)
+      : engine_(engine), events_(engine.add_sender(), copies), may_record_(may_record) {}
 
   // [osc] False if the message meant nothing here.
   bool hear(const OscMessage& message);
@@ -24,7 +25,7 @@ class OscDesk {
   const std::vector<ParamId>& values_at(std::string_view address);
 
   Engine& engine_;
-  EventQueue& events_;
+  Sender events_;
   bool may_record_;
   std::shared_ptr<Cast> cast_;
   std::map<std::string, std::vector<ParamId>, std::less<>> known_;  // addresses, for that cast

@@ -1,7 +1,10 @@
 #include "show/play/evening.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 
+#include "devices/sound/driver_thread.hpp"
 #include "devices/system/stop_signals.hpp"
 #include "show/check.hpp"
 #include "show/play/saved_setup.hpp"
@@ -9,13 +12,41 @@
 namespace animac {
 
 Evening::Evening(Wish wish, std::function<void(std::span<const Diagnostic>)> warn,
-                 Performance::Ended ended)
-    : warn_(std::move(warn)), ended_(std::move(ended)) {
-  open(prepare(std::move(wish)));
+                 Performance::Ended ended, Insurance insurance)
+    : warn_(std::move(warn)), ended_(std::move(ended)), insurance_(std::move(insurance)) {
+  const Start start = wish.start;
+  Ready ready = prepare(std::move(wish), start != Start::without_card);
+  if (insurance_.keep) footing_.emplace(start != Start::without_card);
+  if (start == Start::fresh || !ready.plan.device) {
+    open(std::move(ready));
+    return;
+  }
+  Outage outage{*ready.plan.device, ready.plan.start_s,
+                ready.plan.bookmark.value_or(Bookmark{}).clock};
+  std::string refusal;
+  try {
+    if (start == Start::resumed) open_card(ready);
+  } catch (const Error& error) {
+    refusal = error.what();
+  }
+  if (performance_) return;
+  outage_ = std::move(outage);
+  stand_in(std::move(ready));
+  if (!refusal.empty()) performance_->bulletin().warn(refusal);
+  performance_->bulletin().warn(fmt::format(
+      "waiting for \"{}\"; until it is back, this is the virtual scope", outage_->device));
+}
+
+Evening::~Evening() {
+  lookout_.reset();
+  if (!performance_) return;
+  performance_->playback().request_stop();
+  performance_->playback().wait();
 }
 
 // A fault in the last rig of the evening should be heard of before the first.
-Evening::Ready Evening::prepare(Wish wish) const {
+Evening::Ready Evening::prepare(Wish wish, bool warns) const {
+  const bool is_first = openings_ == 0 && std::exchange(wish.start, Start::fresh) == Start::fresh;
   Ready ready;
   PlayRequest& play = wish.play;
   ActRequest& act = play.tape.act;
@@ -23,19 +54,20 @@ Evening::Ready Evening::prepare(Wish wish) const {
   act.time_s = play.signal.start_s;
   ready.first = load_act(act);
   const LoadedAct& first = ready.first;
-  warn_(first.warnings);
-  for (ActRequest later = act; !performance_ && ++later.entry < first.entries();)
+  if (warns) warn_(first.warnings);
+  for (ActRequest later = act; is_first && ++later.entry < first.entries();)
     warn_(load_act(later).warnings);
 
   play.signal.start_s = std::max(play.signal.start_s, first.begin_s);
-  if (first.show && openings_ == 0) play = with_show(play, *first.show);
+  if (first.show && is_first) play = with_show(play, *first.show);
   if (std::exchange(wish.is_virtual, false)) {
     play.device.reset();
     wish.ignores_saved = true;
   }
   check_distinct({play.tape.record, play.record_beam}, play.tape, play.accompaniment.sound);
   ready.plan = plan_play(play, wish.ignores_saved ? SavedSetup{} : load_saved_setup());
-  warn_(ready.plan.warnings);
+  ready.plan.is_followed = insurance_.keep != nullptr;
+  if (warns) warn_(ready.plan.warnings);
   if (ready.plan.routing && !first.show) check_sent_values(*ready.plan.routing, first.act.rig);
   ready.wish = std::move(wish);
   return ready;
@@ -44,21 +76,141 @@ Evening::Ready Evening::prepare(Wish wish) const {
 void Evening::open(Ready ready) {
   catch_stop_signals();
   ignore_suspension();
-  if (ready.plan.device) ignore_hangup();  // a dropped connection must not park a real beam
-  const auto ended = [this](const std::string& fault) {
-    if (!changing_ && ended_) ended_(fault);
-  };
-  changing_ = false;
-  performance_ =
-      std::make_unique<Performance>(ready.wish.play.tape.act, ready.first, ready.plan, ended);
+  // A dropped connection must not park a real beam.
+  if (ready.plan.device || outage_) ignore_hangup();
+  const std::scoped_lock lock(door_);
+  performance_ = std::make_unique<Performance>(ready.wish.play.tape.act, ready.first, ready.plan,
+                                               [this](const std::string& fault) { end(fault); });
   wish_ = std::move(ready.wish);
   plan_ = std::move(ready.plan);
   ++openings_;
+  is_open_ = true;
+  if (!insurance_.keep) return;
+  const auto chore = [this, rounds = 0U]() mutable {
+    if (rounds++ % 25 != 0) return;
+    keep_place();
+    if (footing_) footing_->tend(*performance_);
+  };
+  scribe_ = std::make_unique<Keeper>(chore, std::chrono::milliseconds(20));
+}
+
+// It touches no card, so that PortAudio starts afresh when the right one is back.
+void Evening::stand_in(Ready ready, std::chrono::milliseconds first_look) {
+  const PlayPlan wanted = ready.plan;
+  PlayPlan& plan = ready.plan;
+  plan.device = plan.monitor = plan.input_device = plan.record_beam = std::nullopt;
+  plan.tape.input.reset();
+  if (plan.bookmark) plan.bookmark->clock.recording = false;
+  open(std::move(ready));
+  lookout_ = std::make_unique<Lookout>(wanted, performance_->bulletin(), first_look);
+}
+
+// The picture does not wait for the sound's cards.
+void Evening::open_card(Ready ready) {
+  try {
+    open(ready);
+  } catch (const Error& error) {
+    PlayPlan& plan = ready.plan;
+    if (!plan.monitor && !plan.input_device) throw;
+    if (plan.input_device) plan.tape.input.reset();
+    plan.monitor = plan.input_device = std::nullopt;
+    open(std::move(ready));
+    performance_->bulletin().warn(std::string(error.what()) + "; playing without the other cards");
+  }
 }
 
 void Evening::close() {
-  changing_ = true;
+  lookout_.reset();
+  {
+    const std::scoped_lock lock(door_);
+    is_open_ = false;
+    scribe_.reset();
+  }
   performance_.reset();
+}
+
+void Evening::end(const std::string& fault) {
+  const std::scoped_lock lock(door_);
+  if (!is_open_) return;
+  scribe_.reset();
+  if (insurance_.keep) keep_place();
+  if (!fault.empty() && !performance_->playback().was_stopped()) restart(fault);
+  if (ended_) ended_(fault);
+}
+
+void Evening::restart(const std::string& fault) {
+  if (!insurance_.restart) return;
+  footing_.reset();  // the new process could not wait for its helper
+  std::vector<std::string> news;
+  while (auto item = performance_->bulletin().take()) news.push_back(std::move(item->text));
+  insurance_.restart(moment(), fault, std::move(news));
+}
+
+void Evening::keep_place() {
+  try {
+    insurance_.keep(moment());
+    keeps_failing_ = false;
+  } catch (const std::exception& error) {
+    if (!std::exchange(keeps_failing_, true))
+      performance_->bulletin().tell(
+          fmt::format("{}; --resume will not find this show", error.what()));
+  }
+}
+
+// The wish to go on from here, with the hands as they are and the clock as the audience last saw
+// it.
+Evening::Wish Evening::moment() const {
+  Wish next = wish();
+  PlayRequest& play = next.play;
+  Bookmark::Clock& clock = play.bookmark.emplace(performance_->bookmark()).clock;
+  play.blackout = false;  // it is among the hands
+  play.tape.count_in.reset();
+  if (play.signal.seconds == 0.0) play.signal.seconds.reset();
+  if (outage_ && outage_->clock) {
+    const bool is_recording = clock.recording;
+    clock = *outage_->clock;
+    clock.recording |= is_recording;
+    play.signal.start_s = outage_->time_s;
+  }
+  return next;
+}
+
+std::string Evening::absence() const {
+  if (!outage_) return "";
+  return fmt::format("turn the intensity down: waiting for \"{}\" to come back", outage_->device);
+}
+
+bool Evening::card_is_back() const noexcept {
+  return lookout_ && lookout_->has_found() && !is_over() && !performance_->playback().was_stopped();
+}
+
+void Evening::come_back() {
+  constexpr std::chrono::seconds after_refusal{3};
+  if (!card_is_back()) return;
+  if (driver_is_lost()) {
+    const std::scoped_lock lock(door_);
+    scribe_.reset();
+    restart("the sound system has stopped answering, so animac starts afresh");
+  }
+  std::optional<Ready> ready;
+  std::optional<Outage> outage = outage_;
+  try {
+    ready = prepare(moment(), false);
+    close();
+    outage_.reset();
+    open_card(*ready);
+    const Outlet& outlet = performance_->playback().outlet();
+    performance_->bulletin().tell(
+        fmt::format("back on {} at {} Hz", outlet.name(), outlet.rate_hz));
+  } catch (const Error& error) {
+    if (ready) {
+      outage_ = std::move(outage);
+      stand_in(std::move(*ready), after_refusal);
+    } else {
+      lookout_->look_again(after_refusal);
+    }
+    performance_->bulletin().warn(error.what());
+  }
 }
 
 bool Evening::is_over() const noexcept {
@@ -66,8 +218,8 @@ bool Evening::is_over() const noexcept {
 }
 
 bool Evening::outlives_its_view() const {
-  return plan_.device || plan_.monitor || plan_.record_beam || plan_.seconds ||
-         (performance_ && performance_->cast()->watch().recording);
+  return plan_.device || outage_ || plan_.monitor || plan_.record_beam || plan_.seconds ||
+         (performance_ && performance_->frame_of(*performance_->cast()).recording);
 }
 
 // No later performance writes over this one's files, or starts a take unasked.
@@ -75,6 +227,7 @@ Evening::Wish Evening::wish() const {
   Wish wish = wish_;
   PlayRequest& play = wish.play;
   play.learn.clear();
+  play.bookmark.reset();
   play.tape.overwrite = false;
   play.tape.standby = play.tape.record.has_value();
   for (std::optional<std::string>* file : {&play.tape.record, &play.record_beam}) {
@@ -82,7 +235,7 @@ Evening::Wish Evening::wish() const {
   }
   if (!performance_) return wish;
   play.tape.act = performance_->repertoire().request();
-  const Frame frame = performance_->cast()->watch();
+  const Frame frame = performance_->frame_of(*performance_->cast());
   play.blackout = frame.values[param_id("beam.blackout")] != 0;
   play.signal.start_s =
       std::clamp(frame.tape.present ? frame.tape.time_s : frame.start_s, 0.0, max_time_s);
@@ -93,6 +246,7 @@ Evening::Wish Evening::wish() const {
 }
 
 void Evening::reopen(Wish wish) {
+  if (outage_) return stand_in(prepare(std::move(wish)));
   try {
     open(prepare(wish));
   } catch (const Error& error) {
@@ -112,9 +266,16 @@ void Evening::change(Wish wish) {
   const Accompaniment opens(ready.plan.accompaniment);
   Wish before = this->wish();
   close();
+  std::optional<Outage> outage = outage_;
   try {
+    if (outage_ && ready.plan.device == outage_->device) {
+      outage_->clock.reset();
+      return stand_in(std::move(ready));
+    }
+    outage_.reset();
     open(std::move(ready));
   } catch (const Error&) {
+    outage_ = std::move(outage);
     reopen(std::move(before));
     throw;
   }
@@ -147,7 +308,7 @@ void Evening::take_file(const std::string& path) {
   if (kind >= FileKind::drawing)
     throw Error({path}, "this is artwork or motion capture",
                 "make a rig of it with `animac import`, and open that");
-  if (performance_->cast()->watch().recording)
+  if (performance_->frame_of(*performance_->cast()).recording)
     throw Error({path}, "opening this would end the recording", "stop that first");
   if (kind == FileKind::profile) next.play.signal.scope = path;
   if (kind == FileKind::midi) next.play.accompaniment.midi_file = path;
@@ -184,8 +345,9 @@ void Evening::eject() {
 }
 
 void Evening::calibrate() {
-  wish_ = wish();
+  Wish before = wish();
   close();
+  wish_ = std::move(before);
   try {
     CalibrateRequest request;
     request.play.device = wish_.play.device;
@@ -215,6 +377,7 @@ void Evening::end_calibration(bool plays_on) {
     play.signal.scope.reset();
     play.signal.rate_hz.reset();
     next.ignores_saved = false;
+    outage_.reset();
   }
   reopen(std::move(next));
   for (std::string& line : news) performance_->bulletin().tell(std::move(line));

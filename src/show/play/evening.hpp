@@ -1,27 +1,50 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
+#include <mutex>
 
 #include "show/calibrate/calibration.hpp"
+#include "show/play/footing.hpp"
+#include "show/play/lookout.hpp"
 #include "show/play/performance.hpp"
 
 namespace animac {
 
 // All of one `play`: a performance, which can be closed and opened again with another card, tape or
-// sound, or make way for a calibration. For one thread.
+// sound, or make way for a calibration. While its card is away, a performance on the virtual scope
+// stands in. For one thread.
 class Evening {
  public:
+  enum class Start {
+    fresh,
+    resumed,      // if its card will not open, it is waited for
+    without_card  // which has just gone
+  };
+
   struct Wish {
     PlayRequest play;
     bool is_virtual = false;  // no card is opened, whatever names one
     bool ignores_saved = false;
+    Start start = Start::fresh;
+  };
+
+  // What lets a show outlive its card or its process. Both are called on other threads, with a wish
+  // that has a bookmark.
+  struct Insurance {
+    // Twice a second, and at the end. May throw Error.
+    std::function<void(const Wish&)> keep;
+    // The card has gone, and taken PortAudio with it. Goes on in a new process, or else returns.
+    std::function<void(const Wish&, const std::string& fault, std::vector<std::string> news)>
+        restart;
   };
 
   // `warn` hears of faults that do not stop it. `ended` hears only of the evening's end. Throws
   // Error and UsageError.
   Evening(Wish wish, std::function<void(std::span<const Diagnostic>)> warn,
-          Performance::Ended ended);
+          Performance::Ended ended, Insurance insurance = {});
+  ~Evening();
+  Evening(const Evening&) = delete;
+  Evening& operator=(const Evening&) = delete;
 
   // Null only while calibrating.
   Performance* performance() noexcept { return performance_.get(); }
@@ -43,6 +66,12 @@ class Evening {
   // Takes the tape off, and with it any rig that it brought.
   void eject();
 
+  // What to show for as long as the card is away, or nothing.
+  std::string absence() const;
+  bool card_is_back() const noexcept;
+  // Goes back to the card, if it is back, at the time when it went. A view calls this often.
+  void come_back();
+
   // Throws Error, and then plays as it did.
   void calibrate();
   Calibration* calibration() noexcept { return calibration_.get(); }
@@ -55,19 +84,43 @@ class Evening {
     PlayPlan plan;
   };
 
-  Ready prepare(Wish wish) const;
+  struct Outage {
+    std::string device;
+    double time_s = 0;
+    std::optional<Bookmark::Clock> clock;  // as it went, until the performer changes what plays
+  };
+
+  Ready prepare(Wish wish, bool warns = true) const;
   void open(Ready ready);
+  void stand_in(Ready ready, std::chrono::milliseconds first_look = {});
   void close();
   void reopen(Wish wish);
+  void open_card(Ready ready);
+
+  // These run on other threads too.
+  Wish moment() const;
+  void keep_place();
+  void restart(const std::string& fault);
+  void end(const std::string& fault);
 
   std::function<void(std::span<const Diagnostic>)> warn_;
   Performance::Ended ended_;
+  const Insurance insurance_;
+  std::optional<Footing> footing_;
+  std::optional<Outage> outage_;
   Wish wish_;
   PlayPlan plan_;
   std::string last_rig_ = "dancer";
-  std::atomic<bool> changing_{false};
   unsigned openings_ = 0;
+  bool keeps_failing_ = false;
+
+  // Other threads look at the evening only while a performance is open, and nothing above changes
+  // then.
+  std::mutex door_;
+  bool is_open_ = false;
   std::unique_ptr<Performance> performance_;
+  std::unique_ptr<Keeper> scribe_;
+  std::unique_ptr<Lookout> lookout_;
   std::unique_ptr<Calibration> calibration_;
 };
 

@@ -11,9 +11,10 @@ namespace animac {
 // A thread that does a chore every few milliseconds, until it is stopped.
 class Keeper {
  public:
-  explicit Keeper(std::function<void()> chore)
-      : thread_([this, chore = std::move(chore)] {
-          for (; !stopping_; std::this_thread::sleep_for(std::chrono::milliseconds(4))) chore();
+  explicit Keeper(std::function<void()> chore,
+                  std::chrono::milliseconds pause = std::chrono::milliseconds(4))
+      : thread_([this, pause, chore = std::move(chore)] {
+          for (; !stopping_; std::this_thread::sleep_for(pause)) chore();
         }) {}
   ~Keeper() { stop(); }
 

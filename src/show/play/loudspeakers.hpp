@@ -2,6 +2,7 @@
 
 #include "base/bridge.hpp"
 #include "devices/sound/card_stream.hpp"
+#include "show/play/heartbeat.hpp"
 
 namespace animac {
 
@@ -13,6 +14,8 @@ class Loudspeakers final : public AudioSource {
       : card_(std::move(card)), rate_hz_(rate_hz), bridge_(engine_rate_hz, rate_hz) {}
 
   Bridge& bridge() noexcept { return bridge_; }
+  Heartbeat& heartbeat() noexcept { return heartbeat_; }
+  const std::string& name() const noexcept { return card_.name; }
 
   // [control] Gives the time from the engine to the air. Throws Error.
   double open() {
@@ -21,12 +24,16 @@ class Loudspeakers final : public AudioSource {
   void close() noexcept { stream_.reset(); }
 
   int channels() const noexcept override { return 2; }
-  void process(std::span<float> out) noexcept ANIMAC_NONBLOCKING override { bridge_.pull(out); }
+  void process(std::span<float> out) noexcept ANIMAC_NONBLOCKING override {
+    bridge_.pull(out);
+    heartbeat_.beat();
+  }
 
  private:
   SoundCard card_;
   int rate_hz_;
   Bridge bridge_;
+  Heartbeat heartbeat_;
   std::optional<CardStream> stream_;
 };
 

@@ -18,6 +18,11 @@ Act darkened(Act act) {
   return act;
 }
 
+Act first_act(const Act& act, const PlayPlan& plan) {
+  if (plan.bookmark) return darkened(opening_act(act, *plan.bookmark));
+  return plan.blackout ? darkened(act) : act;
+}
+
 }  // namespace
 
 static_assert(MidiHub::slots == max_midi_ports);
@@ -27,20 +32,21 @@ Performance::Performance(const ActRequest& request, const LoadedAct& first, cons
     : accompaniment_(beside(plan.tape, plan.accompaniment)),
       venue_(plan, first.act),
       machine_(plan.tape, first.act, machine_setup(plan, first.act), bulletin_),
-      engine_(plan.blackout ? darkened(first.act) : first.act, venue_.output(), machine_.start_s(),
-              feeds(plan)),
-      hand_(engine_.add_sender()),
-      thumbs_(engine_.add_sender()),
-      keeper_hand_(engine_.add_sender()),
+      engine_(first_act(first.act, plan), venue_.output(), machine_.start_s(), feeds(plan)),
+      prompter_(open_prompter(plan, first.act)),
+      hand_(add_sender()),
+      thumbs_(add_sender()),
+      keeper_hand_(add_sender()),
       repertoire_(request, first, engine_, bulletin_),
-      learner_(engine_, repertoire_, bulletin_),
-      osc_desk_(engine_, plan.tape.record.has_value()),
+      learner_(engine_, repertoire_, bulletin_, add_copies()),
+      osc_desk_(engine_, plan.tape.record.has_value(), add_copies()),
       osc_(open_osc(plan)),
       midi_(midi_hooks(plan)),
       beam_(record_beam(plan)),
       inputs_settled_(plan.accompaniment.sound || machine_.has_sound()),
       keeper_(prepare(plan)),
       disk_([this] { tend_disk(); }),
+      follower_([this] { follow(); }, std::chrono::milliseconds(10)),
       playback_(
           beam_ ? static_cast<AudioSource&>(*beam_) : engine_, venue_.outlet(),
           hooks(std::move(ended)),
@@ -75,6 +81,33 @@ Feeds Performance::feeds(const PlayPlan& plan) {
   return feeds;
 }
 
+std::unique_ptr<Prompter> Performance::open_prompter(const PlayPlan& plan, const Act& act) {
+  if (!plan.is_followed && !plan.bookmark) return nullptr;
+  auto prompter = std::make_unique<Prompter>(engine_);
+  if (plan.bookmark) prompter->open_at(*plan.bookmark, act);
+  return prompter;
+}
+
+Frame Performance::frame_of(Cast& cast) {
+  const std::scoped_lock lock(frames_mutex_);
+  return cast.watch();
+}
+
+void Performance::follow() {
+  if (!prompter_) return;
+  try {
+    const std::shared_ptr<Cast> playing = cast();
+    prompter_->follow(playing, frame_of(*playing));
+  } catch (const std::exception& error) {
+    bulletin_.warn(error.what());
+  }
+}
+
+Bookmark Performance::bookmark() {
+  follow();
+  return prompter_->bookmark();
+}
+
 std::unique_ptr<BeamRecorder> Performance::record_beam(const PlayPlan& plan) {
   if (!plan.record_beam) return nullptr;
   const RecordingFormat format{venue_.outlet().rate_hz, engine_.channels(), machine_.start_s(),
@@ -90,8 +123,8 @@ std::unique_ptr<OscInput> Performance::open_osc(const PlayPlan& plan) {
 }
 
 MidiHub::Hooks Performance::midi_hooks(const PlayPlan& plan) {
-  std::array<EventQueue*, MidiHub::slots> queues{};
-  for (EventQueue*& queue : queues) queue = &engine_.add_sender();
+  std::vector<Sender> senders;
+  std::generate_n(std::back_inserter(senders), MidiHub::slots, [this] { return add_sender(); });
   return {
       .wanted =
           [this, named = plan.midi](const MidiPort& port) {
@@ -100,12 +133,14 @@ MidiHub::Hooks Performance::midi_hooks(const PlayPlan& plan) {
       .arriving = [this](int slot, const std::string& name) { repertoire_.plug_in(slot, name); },
       .gone =
           [this](const std::string& name) {
-            bulletin_.warn(name + " has gone; plug it in again to go on");
+            bulletin_.warn(name == "animac:in"
+                               ? "JACK has gone; its MIDI is joined again when it returns"
+                               : name + " has gone; plug it in again to go on");
           },
       .hear =
-          [this, queues](int slot, MidiMessage message) {
+          [this, senders](int slot, MidiMessage message) {
             message.port = static_cast<std::uint8_t>(slot);
-            return queues[slot]->push(Event{engine_.now(), message});
+            return senders[slot].push(Event{engine_.now(), message});
           },
       .serial = plan.serial,
       .complain = [this](const std::string& trouble) { bulletin_.warn(trouble); }};
@@ -173,6 +208,10 @@ void Performance::keep_house() {
     take_notices();
     learner_.tend();
     if (rounds_++ % 8 != 0) return;
+    if (const std::optional<std::string> card = venue_.take_loss())
+      bulletin_.warn(fmt::format(
+          "the sound on \"{}\" has stopped; to take it again, quit and `animac play --resume`",
+          *card));
     repertoire_.reload_if_saved();
     const Repertoire::Status status = repertoire_.status();
     if (!joysticks_ && (status.has_joystick || (Joysticks::are_supported() && learner_.waiting())))
@@ -227,6 +266,7 @@ Playback::Hooks Performance::hooks(Ended ended) {
   // without closing stalls the server for everyone else.
   const auto close = [this, ended = std::move(ended)](const std::string& fault) {
     keeper_.stop();
+    follower_.stop();
     take_notices();  // a scene may have been stored at the last moment
     joysticks_.reset();
     disk_.stop();

@@ -7,6 +7,7 @@
 #include "show/hands/learner.hpp"
 #include "show/hands/osc_desk.hpp"
 #include "show/play/beam_recorder.hpp"
+#include "show/play/prompter.hpp"
 #include "show/play/venue.hpp"
 #include "show/tape/tape_machine.hpp"
 
@@ -36,6 +37,13 @@ class Performance {
   Bulletin& bulletin() noexcept { return bulletin_; }
   Playback& playback() noexcept { return playback_; }
 
+  // [any] The frame that a cast of its is drawing. While it is followed, the cast's own `watch` is
+  // not safe, as that is for one thread.
+  Frame frame_of(Cast& cast);
+
+  // [any] Where it has got to. Only if its plan has it followed.
+  Bookmark bookmark();
+
   // [control] Takes effect at the next frame. Its value is one of that cast's.
   void send(const Action& action, const Cast& cast) noexcept {
     hand_.push(Event{engine_.now(), action, cast.edition()});
@@ -47,6 +55,9 @@ class Performance {
  private:
   TapeMachine::Setup machine_setup(const PlayPlan& plan, const Act& act) const;
   Feeds feeds(const PlayPlan& plan);
+  std::unique_ptr<Prompter> open_prompter(const PlayPlan& plan, const Act& act);
+  EventQueue* add_copies() { return prompter_ ? &prompter_->add_queue() : nullptr; }
+  Sender add_sender() { return {engine_.add_sender(), add_copies()}; }
   std::unique_ptr<BeamRecorder> record_beam(const PlayPlan& plan);
   MidiHub::Hooks midi_hooks(const PlayPlan& plan);
   std::unique_ptr<OscInput> open_osc(const PlayPlan& plan);
@@ -54,6 +65,7 @@ class Performance {
   Playback::Hooks hooks(Ended ended);
   void open_inputs();
   void open_joysticks();
+  void follow();
   void keep_house();
   void tend_disk();
   void take_notices();
@@ -68,9 +80,11 @@ class Performance {
   std::unique_ptr<Venue, void (*)(Venue*)> closes_{&venue_, [](Venue* venue) { venue->close(); }};
   Queue<Notice> notices_{std::size_t{1} << 16U};
   Engine engine_;
-  EventQueue& hand_;
-  EventQueue& thumbs_;
-  EventQueue& keeper_hand_;
+  std::mutex frames_mutex_;
+  std::unique_ptr<Prompter> prompter_;  // or null
+  Sender hand_;
+  Sender thumbs_;
+  Sender keeper_hand_;
   Repertoire repertoire_;
   Learner learner_;
   OscDesk osc_desk_;
@@ -90,6 +104,7 @@ class Performance {
   std::atomic<bool> started_{false};  // no recording is begun unless the card opens
   Keeper keeper_;
   Keeper disk_;
+  Keeper follower_;
   Playback playback_;
 };
 

@@ -76,7 +76,8 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
       .blackout = request.blackout,
       .slow = signal.slow,
       .device_named_in = !request.device && saved.device ? saved_setup_path().string() : "",
-      .warnings = std::move(warnings)};
+      .warnings = std::move(warnings),
+      .bookmark = request.bookmark};
   if (routing.channels() > 0) plan.routing = routing;
   return plan;
 }

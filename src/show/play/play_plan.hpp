@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/setup_file.hpp"
+#include "show/play/bookmark.hpp"
 #include "show/tape/request.hpp"
 
 namespace animac {
@@ -20,6 +21,7 @@ struct PlayRequest {
   std::optional<std::string> record_beam;
   bool blackout = false;  // at the start
   std::vector<std::string> serial;
+  std::optional<Bookmark> bookmark;  // to go on from
 };
 
 // The request, with what it leaves unsaid taken from a show.
@@ -49,6 +51,8 @@ struct PlayPlan {
   int slow = 1;
   std::string device_named_in;  // the file, if it was not a flag
   std::vector<Diagnostic> warnings;
+  std::optional<Bookmark> bookmark;
+  bool is_followed = false;  // so that it can give a bookmark
 };
 
 // Flags win over the saved set-up, and in each `channels` wins over a profile's routing. A

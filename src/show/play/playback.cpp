@@ -55,6 +55,8 @@ void Playback::finish() {
   if (!fault_.empty()) throw Error(fault_, "");
 }
 
+bool Playback::was_stopped() const noexcept { return stopping_ || stop_requested(); }
+
 PlaybackStatus Playback::status() const noexcept {
   const double played_s = played_s_;
   return {played_s, load_, played_s > 0 ? busy_s_ / played_s : 0, dropouts_, slowest_s_};
@@ -62,8 +64,10 @@ PlaybackStatus Playback::status() const noexcept {
 
 void Playback::supervise() {
   try {
-    watch_until(
-        [this] { return stopping_ || stop_requested() || (seconds_ && played_s_ >= *seconds_); });
+    const auto is_over = [this] { return was_stopped() || (seconds_ && played_s_ >= *seconds_); };
+    watch_until([&] { return played_s_ > 0 || is_over(); });
+    if (played_s_ > 0) has_priority_ = stream_->raise_priority();
+    watch_until(is_over);
     if (hooks_.darken) watch_until(hooks_.darken);
     stream_->stop();
   } catch (const std::exception& error) {

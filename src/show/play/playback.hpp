@@ -52,7 +52,9 @@ class Playback {
   double latency_s() const noexcept { return latency_s_; }
   PlaybackStatus status() const noexcept;
   bool playing() const noexcept { return playing_; }
+  bool has_priority() const noexcept { return has_priority_; }  // or was not refused it
   void request_stop() noexcept { stopping_ = true; }
+  bool was_stopped() const noexcept;  // by that, or by a signal
 
   // [view] The output samples since the last call, interleaved. Valid until the next.
   std::span<const float> take_samples() noexcept { return tap_.take(); }
@@ -82,6 +84,7 @@ class Playback {
   std::atomic<double> load_{0};
   std::atomic<double> slowest_s_{0};
   std::atomic<std::int64_t> dropouts_{0};
+  std::atomic<bool> has_priority_{true};
   std::atomic<bool> stopping_{false};
   std::atomic<bool> playing_{true};
   std::thread supervisor_;

@@ -28,7 +28,11 @@ Venue::Venue(const PlayPlan& plan, const Act& act) {
     if (plan.device) {
       const SoundCard& card = outlet_.card.emplace(planned_card(sound, plan));
       output_.routing = plan.routing.value_or(default_routing(card.outputs));
-      outlet_.rate_hz = sound.choose_rate_hz(card, output_.routing.channels(), plan.rate_hz);
+      // A show that is under way takes the card as it now is.
+      const int channels = output_.routing.channels();
+      const bool yields = plan.bookmark && plan.rate_hz && channels <= card.outputs &&
+                          !sound.accepts(card, channels, *plan.rate_hz);
+      outlet_.rate_hz = sound.choose_rate_hz(card, channels, yields ? std::nullopt : plan.rate_hz);
     }
     if (plan.monitor) {
       const SoundCard& card = find_card(sound.cards(), *plan.monitor);
@@ -63,11 +67,18 @@ void Venue::open_inputs(Listener listener) {
   const auto hear = [this, listener = std::move(listener)](std::span<const float> samples) {
     feed_->queue().push(samples);
     listener(samples);
+    input_heartbeat_.beat();
     const std::size_t width = input_card_.inputs;
     for (std::size_t i = 0; bridge_ && i < samples.size(); i += width)
       bridge_->push(std::array{samples[i], samples[i + (width > 1 ? 1 : 0)]});
   };
   input_.emplace(input_card_, input_card_.inputs, input_rate_hz_, outlet_.buffer_frames, hear);
+}
+
+std::optional<std::string> Venue::take_loss() {
+  if (loudspeakers_ && loudspeakers_->heartbeat().has_just_stopped()) return loudspeakers_->name();
+  if (input_heartbeat_.has_just_stopped()) return input_card_.name;
+  return std::nullopt;
 }
 
 void Venue::close() noexcept {

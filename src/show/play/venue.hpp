@@ -32,6 +32,9 @@ class Venue {
   // Starts them, which is left until something listens. `listener` must not wait. Throws Error.
   void open_inputs(Listener listener);
 
+  // The name of a card for sound, in or out, that has stopped since the last call. Call it often.
+  std::optional<std::string> take_loss();
+
   void close() noexcept;
 
  private:
@@ -45,6 +48,7 @@ class Venue {
   int input_rate_hz_ = 0;
   std::unique_ptr<SoundFeed> feed_;
   std::unique_ptr<Bridge> bridge_;
+  Heartbeat input_heartbeat_;
   std::optional<CardInput> input_;
 };
 
