@@ -4,6 +4,7 @@
 #include <stb_image.h>
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
 #include <cstdint>
 #include <glm/vec4.hpp>
@@ -43,6 +44,7 @@ struct PictureHeader {
   std::uint32_t width = 0, height = 0;
   std::uint32_t orientation = 1;  // as EXIF numbers them
   bool whole = false;             // the file reaches its closing mark
+  bool has_tables = true;
 };
 
 std::uint32_t exif_orientation(std::string_view tiff) {
@@ -58,28 +60,88 @@ std::uint32_t exif_orientation(std::string_view tiff) {
   return 1;
 }
 
+// stb_image takes a JPEG's tables on trust. It decodes by whatever its memory held if one is
+// missing, as in a webcam's frame, and writes past the end of one that is too long.
+class JpegTables {
+ public:
+  // Whether all is well with this segment.
+  bool read(std::uint32_t marker, std::string_view body) {
+    if (marker == 0xc4) return read_codes(body);
+    if (marker == 0xda) return has_all_for(body);
+    for (std::size_t at = 0; marker == 0xdb && at < body.size();) {
+      const std::uint32_t kind = number_at(body, at, 1);
+      has_steps_[kind % 16] = true;
+      at += kind < 16 ? 1 + 64 : 1 + 128;
+    }
+    if (marker >= 0xc0 && marker <= 0xc2) {
+      is_progressive_ = marker == 0xc2;
+      for (std::size_t at = 6; at < body.size(); at += 3)
+        needs_steps_[number_at(body, at + 2, 1)] = true;
+    }
+    return true;
+  }
+
+  // A progressive picture needs them only once all its scans are in.
+  bool has_steps() const { return (needs_steps_ & ~has_steps_).none(); }
+
+ private:
+  bool read_codes(std::string_view body) {
+    for (std::size_t at = 0; at < body.size();) {
+      has_codes_[number_at(body, at++, 1)] = true;
+      std::size_t count = 0;
+      for (int length = 1; length <= 16; ++length) count += number_at(body, at++, 1);
+      at += count;
+      if (count > 256 || at > body.size()) return false;
+    }
+    return true;
+  }
+
+  bool has_all_for(std::string_view scan) const {
+    const std::size_t end = 1 + 2 * std::size_t{number_at(scan, 0, 1)};
+    const bool is_of_means = number_at(scan, end, 1) == 0;
+    const bool refines = number_at(scan, end + 2, 1) >= 16;
+    const bool needs_dc = !is_progressive_ || (is_of_means && !refines);
+    const bool needs_ac = !is_progressive_ || !is_of_means;
+    for (std::size_t at = 2; at < end; at += 2) {
+      const std::uint32_t both = number_at(scan, at, 1);
+      if ((needs_dc && !has_codes_[both / 16]) || (needs_ac && !has_codes_[16 + both % 16]))
+        return false;
+    }
+    return is_progressive_ || has_steps();
+  }
+
+  std::bitset<256> has_codes_, has_steps_, needs_steps_;  // Huffman's, and of quantisation
+  bool is_progressive_ = false;
+};
+
 PictureHeader jpeg_header(std::string_view bytes) {
   constexpr std::string_view exif = "Exif\0\0"sv;
   PictureHeader header;
-  for (std::size_t at = 2; (at = bytes.find('\xff', at)) < bytes.size() - 4;) {
+  JpegTables tables;
+  bool has_scan = false;
+  for (std::size_t at = 2; (at = bytes.find('\xff', at)) < bytes.size() - 1;) {
     const std::uint32_t marker = number_at(bytes, at + 1, 1);
-    if (marker == 0xff) {  // padding
-      ++at;
+    if (marker == 0xd9) {
+      header.whole = has_scan;
+      break;
+    }
+    if (marker == 0xff || marker == 0 || (marker >= 0xd0 && marker <= 0xd7)) {
+      ++at;  // padding, or among a scan's pixels
       continue;
     }
     const std::size_t size = std::max(number_at(bytes, at + 2, 2), 2U);
-    const std::string_view body = bytes.substr(at + 4, size - 2);
+    const std::string_view body = bytes.substr(std::min(at + 4, bytes.size()), size - 2);
     if (marker == 0xe1 && body.starts_with(exif)) {
       header.orientation = exif_orientation(body.substr(exif.size()));
     } else if (marker >= 0xc0 && marker <= 0xc2 && header.width == 0) {
       header.height = number_at(body, 1, 2);
       header.width = number_at(body, 3, 2);
-    } else if (marker == 0xda) {  // the pixels begin
-      header.whole = bytes.find("\xff\xd9", at) != std::string_view::npos;
-      break;
     }
+    has_scan |= marker == 0xda;
+    header.has_tables &= tables.read(marker, body);
     at += 2 + size;
   }
+  header.has_tables &= tables.has_steps();
   return header;
 }
 
@@ -177,6 +239,7 @@ Image read_picture(const std::filesystem::path& path) {
   }
   if (!header.whole) throw broken("cut short");  // stb_image would make up the rest of a JPEG
   if (header.width == 0 || header.height == 0) throw broken("no size, or an unusual coding");
+  if (!header.has_tables) throw broken("a table is missing or damaged");
 
   const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
   const int size = static_cast<int>(bytes.size());

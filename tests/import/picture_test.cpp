@@ -44,6 +44,26 @@ TEST_CASE("Stripes too fine to keep shrink to their mean", "[picture]") {
   CHECK(image.rgba.at(400) == Approx(65535 / 2.0).margin(1));
 }
 
+TEST_CASE("A JPEG is refused unless it has the tables that its scans use", "[picture]") {
+  const auto segment = [](char marker, const std::string& body) {
+    return std::string{'\xff', marker} + big_endian(body.size() + 2).substr(2) + body;
+  };
+  // One code, of one bit, for 0: no difference from the last block, or the end of this one.
+  const auto codes = [&](char kind) {
+    return segment('\xc4', std::string{kind, 1} + std::string(16, '\0'));
+  };
+  const std::string steps = segment('\xdb', '\0' + std::string(64, '\1'));
+  const auto jpeg = [&](const std::string& tables) {
+    return "\xff\xd8" + segment('\xc0', {8, 0, 1, 0, 1, 1, 1, 0x11, 0}) + tables +
+           segment('\xda', {1, 1, 0, 0, 63, 0}) + "\x3f\xff\xd9";
+  };
+  CHECK(picture_of(jpeg(steps + codes(0) + codes(0x10))).rgba.at(0) == 0x8080);
+  const std::string too_long = segment('\xc4', '\1' + std::string(16 + 16 * 127, '\x7f'));
+  for (const std::string& tables : {steps + codes(0), steps + codes(0x10), codes(0) + codes(0x10),
+                                    steps + codes(0) + codes(0x10) + too_long})
+    CHECK_THROWS_WITH(picture_of(jpeg(tables)), Contains("a table is missing or damaged"));
+}
+
 TEST_CASE("A missing, broken or huge picture is refused", "[picture]") {
   const TempDir folder;
   CHECK_THROWS_WITH(read_picture(folder / "none.png"), Contains("none.png: cannot read it"));
