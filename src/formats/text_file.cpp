@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -12,49 +11,10 @@
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 
 namespace animac {
 namespace {
-
-using namespace std::string_view_literals;
-
-void append_utf8(std::string& text, char32_t code) {
-  const int tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr std::array<char32_t, 4> lead{0x00, 0xc0, 0xe0, 0xf0};
-  text += static_cast<char>(lead.at(tail) | code >> (6 * tail));
-  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3f));
-}
-
-// Told by its mark or, failing that, by two plain characters at the start.
-std::optional<std::endian> utf16_order(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe"sv)) return std::endian::little;
-  if (bytes.starts_with("\xfe\xff"sv)) return std::endian::big;
-  if (bytes.size() < 4) return std::nullopt;
-  const auto plain = [&](std::size_t at) {
-    return bytes[at] >= '\t' && bytes[at] <= '~' && bytes[at ^ 1U] == 0;
-  };
-  if (plain(0) && plain(2)) return std::endian::little;
-  if (plain(1) && plain(3)) return std::endian::big;
-  return std::nullopt;
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? first << 8U | second : second << 8U | first;
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xfc00) == 0xd800 && at + 3 < bytes.size() && (unit(at + 2) & 0xfc00) == 0xdc00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10U) + (unit(at) & 0x3ff);
-    }
-    append_utf8(text, code);
-  }
-  return text;
-}
 
 // How many bytes from the start are well-formed UTF-8.
 std::size_t valid_utf8_bytes(std::string_view text) {
@@ -114,11 +74,8 @@ std::string read_text_bytes(const std::filesystem::path& path) {
 }
 
 std::string plain_text(std::string_view bytes, const std::string& file) {
-  std::string decoded;
-  if (const auto order = utf16_order(bytes)) {
-    decoded = from_utf16(bytes, *order == std::endian::big);
-    bytes = decoded;
-  }
+  const std::optional<std::string> decoded = from_utf16(bytes);
+  if (decoded) bytes = *decoded;
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   while (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
   if (bytes.ends_with('\x1a')) bytes.remove_suffix(1);  // DOS's end of file

@@ -8,6 +8,7 @@
 
 #include "base/numeral.hpp"
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 #include "import/foreign_file.hpp"
 
 namespace animac {
@@ -78,6 +79,8 @@ class BvhCursor {
   }
   Error unexpected(const std::string& found, std::string_view wanted) const {
     if (found.empty()) return fault("the file ends too soon", "export or copy it again");
+    if (found.find("\xc2\xa0") != std::string::npos)
+      return fault("there is a no-break space here", "replace all such with plain ones");
     return fault(fmt::format("\"{}\" does not belong here", found),
                  fmt::format("a BVH file has {} here", wanted));
   }
@@ -190,21 +193,12 @@ bool read_row(BvhCursor& cursor, Capture& capture, bool is_last) {
               "check each CHANNELS line, and that every frame is one line");
 }
 
-// Its numbers and its words are all ASCII, so only a name can suffer.
-std::string narrowed(std::string_view utf16) {
-  const std::size_t low = utf16[0] == '\xff' ? 0 : 1;
-  std::string text;
-  for (std::size_t i = 2; i + 1 < utf16.size(); i += 2)
-    text += utf16[i + 1 - low] == 0 ? utf16[i + low] : '_';
-  return text;
-}
-
 }  // namespace
 
 Capture parse_bvh(std::string_view text, const std::string& file,
                   std::vector<Diagnostic>& warnings) {
-  std::string narrow;
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) text = narrow = narrowed(text);
+  const std::optional<std::string> decoded = from_utf16(text);
+  if (decoded) text = *decoded;
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   BvhCursor cursor(text, file);
   Capture capture;

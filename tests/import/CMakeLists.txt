@@ -1,3 +1,5 @@
 animac_tests(import
-  SOURCES corpus_test.cpp lettering_test.cpp lines_test.cpp obj_test.cpp picture_test.cpp svg_test.cpp
+  SOURCES
+    bvh_test.cpp corpus_test.cpp lettering_test.cpp lines_test.cpp obj_test.cpp picture_test.cpp
+    svg_test.cpp
   USES import support)
