@@ -8,12 +8,32 @@
 #include "base/text.hpp"
 
 namespace animac {
+namespace {
+
+// An accent that is stored apart from its letter looks like one that is not, and is another name.
+std::string with_accents_shown(std::string_view text) {
+  std::string shown;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const unsigned lead = static_cast<unsigned char>(text[i]);
+    const unsigned next = i + 1 < text.size() ? static_cast<unsigned char>(text[i + 1]) : 0;
+    const unsigned code = (lead & 0x1fU) << 6U | (next & 0x3fU);
+    if (lead >> 5U == 6 && next >> 6U == 2 && code >= 0x300 && code < 0x370) {
+      shown += fmt::format("\\u{:04x}", code);
+      ++i;
+    } else {
+      shown += text[i];
+    }
+  }
+  return shown;
+}
+
+}  // namespace
 
 std::string in_quotes(std::string_view text) {
   std::size_t longest = 80;
-  if (text.size() <= longest) return fmt::format("\"{}\"", text);
+  if (text.size() <= longest) return fmt::format("\"{}\"", with_accents_shown(text));
   while (longest > 0 && (text[longest] & 0xc0) == 0x80) --longest;  // to a whole character
-  return fmt::format("\"{}...\"", text.substr(0, longest));
+  return fmt::format("\"{}...\"", with_accents_shown(text.substr(0, longest)));
 }
 
 std::string listed(std::span<const std::string> items, std::string_view conjunction) {

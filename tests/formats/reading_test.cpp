@@ -183,6 +183,12 @@ TEST_CASE("A fault is told with its place, what is wrong and what to do", "[form
   }
 }
 
+TEST_CASE("Two names that only look alike are told apart", "[formats]") {
+  CHECK_THAT(faults_in("bone = [{ name = 'épaule', length = 1, from = 'navel' },\n"
+                       "{ name = 'b', length = 1, from = 'e\u0301paule' }]"),
+             Contains(R"(no bone is named "e\u0301paule", did you mean "épaule"?)"));
+}
+
 TEST_CASE("Slips of typing that are not TOML get their own remedies", "[formats]") {
   CHECK_THAT(faults_in(arm + "from = “navel”"), Contains("use straight quotes"));
   CHECK_THAT(faults_in(arm + "phi = −5"), Contains("type a minus as a plain -"));
