@@ -19,7 +19,6 @@ namespace {
 
 constexpr std::string_view utf16_little_mark = "\xff\xfe";
 constexpr std::string_view utf16_big_mark = "\xfe\xff";
-constexpr int most_title_lines = 20;
 
 Error unreadable_csv(const std::string& name) {
   const std::string cause = lower_case(std::generic_category().message(errno));
@@ -49,6 +48,20 @@ std::optional<double> quick_number(std::string_view text) {
   if (failure == std::errc() && stop == end && std::isfinite(number)) return number;
 #endif
   return parse_number(text);
+}
+
+// Like 1,234.5 or 1 234: some digits, a mark, and three more.
+bool has_thousands(std::string_view text) {
+  constexpr std::string_view digits = "0123456789";
+  constexpr std::string_view marks = ".,' \xc2\xa0\xe2\x80\xaf";  // and two no-break spaces
+  const auto take = [&](std::string_view any_of) {
+    const std::size_t count = std::min(text.find_first_not_of(any_of), text.size());
+    text.remove_prefix(count);
+    return count;
+  };
+  take("+-");
+  return take(digits) > 0 && take(marks) > 0 && take(digits) == 3 &&
+         (text.empty() || take(marks) > 0);
 }
 
 }  // namespace
@@ -97,15 +110,16 @@ bool CsvReader::next_line() {
   const std::size_t unit = utf16_mark_.empty() ? 1 : 2;
   for (bool is_rest_of_break = true; is_rest_of_break;) {
     std::size_t end = line_end(taken_);
-    for (bool more = true; more && end == bytes_.size();) {
+    const auto is_too_long = [&] { return (end - taken_) / unit > max_csv_line_bytes; };
+    for (bool more = true; more && end == bytes_.size() && !is_too_long();) {
       const std::size_t searched = end - taken_;
-      if (searched > unit * max_csv_line_bytes) {
-        throw Error({name_, line_number_ + 1, 1},
-                    fmt::format("this line is over the limit of {} MB", max_csv_line_bytes >> 20U),
-                    "check that it is the file you meant");
-      }
       more = fill();
       end = line_end(searched / unit * unit);
+    }
+    if (is_too_long()) {
+      throw Error({name_, line_number_ + 1, 1},
+                  fmt::format("this line is over the limit of {} MB", max_csv_line_bytes >> 20U),
+                  "check that it is the file you meant");
     }
     if (taken_ == bytes_.size()) return false;
     const char ending = bytes_[end];
@@ -163,7 +177,7 @@ bool CsvReader::find_header(const std::function<bool(std::string_view)>& is_key)
   std::string separators = ",;\t|";
   std::string first_line;
   int first_number = 1;
-  while (line_number_ < most_title_lines && next_line()) {
+  while (line_number_ < max_csv_header_line && next_line()) {
     std::string hint = lower_case(line_.substr(0, 8));
     std::erase(hint, '"');
     if (hint.starts_with("sep=") && hint.size() > 4) {
@@ -205,10 +219,13 @@ std::optional<double> CsvReader::number(std::size_t cell) {
   std::string plain(text);
   if (plain.starts_with("\xe2\x88\x92")) plain.replace(0, 3, 1, '-');  // a typeset minus
   const std::size_t mark = plain.find_first_of(".,");
-  if (mark == std::string::npos) return quick_number(plain);
-  const char written = std::exchange(plain[mark], '.');
+  const char written = mark == std::string::npos ? '\0' : std::exchange(plain[mark], '.');
   number = quick_number(plain);
-  if (!number) return number;
+  if (!number && has_thousands(plain)) {
+    throw Error(place(cell), in_quotes(text) + " has a mark between its thousands",
+                "write numbers like 1234.5");
+  }
+  if (!number || written == 0) return number;
   const bool may_be_thousands = written == ',' && separator_ == ',' && decimal_mark_ == 0 &&
                                 plain.size() - mark == 4 && std::abs(*number) >= 1;
   if (may_be_thousands) {

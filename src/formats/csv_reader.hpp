@@ -16,6 +16,7 @@ namespace animac {
 inline constexpr std::size_t max_csv_line_bytes = std::size_t{8} << 20U;
 inline constexpr std::size_t max_csv_columns = 65536;
 inline constexpr int max_csv_lines = 100'000'000;
+inline constexpr int max_csv_header_line = 20;
 
 // Reads a table as spreadsheets and people save it, a row at a time, in constant memory. A row is
 // one line. Everything throws Error.

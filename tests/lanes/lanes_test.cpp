@@ -353,9 +353,28 @@ TEST_CASE_METHOD(Bench, "A fault in CSV is told with its place and a remedy", "[
         "2:3: clock.refresh cannot be \"500\", it must be from 12 to 120");
   fails("time,camera.yaw\n0,1,5\n", "2:5: \"5\" has no name above it");
   fails("time,camera.yaw\n0,\"1,234\"\n", "2:3: the comma in \"1,234\" could mark thousands");
+  for (const std::string number : {"1,234.5", "-1.234,5", "1\u00a0234", "12'345'678"})
+    fails("time;navel.x\n0;" + number, "2:3: \"" + number + "\" has a mark between its thousands");
   fails("time;camera.yaw\n0,5;1.234\n", "2:5: \"1.234\" has a point");
-  fails(std::string(9 << 20U, 'x'), "1:1: this line is over the limit");
+  fails(std::string((8 << 20U) + 1, 'x') + '\n', "1:1: this line is over the limit");
   fails("time" + std::string(70000, ','), "1:1: this row is over the limit");
+}
+
+TEST_CASE("A mesh's weights may have their columns in any order", "[lanes]") {
+  const test::TempDir folder;
+  folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  const std::string rig = folder.write("rig.toml", R"(bone = [
+    { name = "a", length = 0.3 }, { name = "b", length = 0.3 },
+    { name = "c", from = "navel", length = 0.5, art = "a.obj", weights = "w.csv" }])");
+  const auto drawn = [&](const std::string& weights) {
+    folder.write("w.csv", weights);
+    return run_animac({"render", rig, "--set=bone.b.phi=90", "--seconds=0.05", "-o", "-"});
+  };
+  const std::string plain = drawn("vertex,bone,weight\n1,a,1\n1,b,3\n2,b,1\n").out;
+  CHECK((drawn("Weight;Note;Bone;Vertex\n1;x;a;1\n3;;b;1\n1;;b;2\n").out == plain));
+  CHECK((drawn("vertex,bone,weight\n1,a,3\n1,b,1\n2,b,1\n").out != plain));
+  CHECK_THAT(drawn("vertex,bone\n1,a\n").err, Contains("1:1: no column is named \"weight\""));
+  CHECK_THAT(drawn("vertex,bone,weight\n").err, Contains("1:1: there are no weights"));
 }
 
 TEST_CASE_METHOD(Bench, "A base gives its frames, its sound and the lanes that a file lacks",

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <glm/matrix.hpp>
 #include <map>
 
@@ -66,39 +67,51 @@ struct GivenWeights {
       of_vertices;  // for each of those bones, or the first few
 };
 
+// Those of the vertex, the bone and the weight, in whatever order the header has them.
+std::array<std::size_t, 3> weight_columns(CsvReader& csv) {
+  csv.find_header([](std::string_view cell) { return lower_case(cell) == "vertex"; });
+  const auto column_of = [&](std::string_view word) {
+    for (std::size_t column = 0; column < csv.size(); ++column) {
+      if (lower_case(csv[column]) == word) return column;
+    }
+    throw Error(csv.place(0),
+                csv.size() == 0 ? "this file is empty" : "no column is named " + in_quotes(word),
+                "start a table of weights with the line vertex,bone,weight");
+  };
+  return {column_of("vertex"), column_of("bone"), column_of("weight")};
+}
+
 GivenWeights read_weights(const std::filesystem::path& path, const Rig& rig, std::size_t carrier,
                           std::size_t vertices) {
   CsvReader csv(path.string());
-  const auto is = [](const char* word) {
-    return [word](std::string_view cell) { return lower_case(cell) == word; };
-  };
-  if (!csv.find_header(is("vertex")) || !is("vertex")(csv[0]) || !is("bone")(csv[1]) ||
-      !is("weight")(csv[2]))
-    throw Error(csv.place(0), "this is not a table of weights",
-                "start it with the line vertex,bone,weight");
-
+  const auto [of_vertex, of_bone, of_weight] = weight_columns(csv);
+  const Place heading = csv.place(0);
   const std::string scope = scope_of(rig.bones()[carrier].name);
   std::map<std::string, std::size_t> columns;
   GivenWeights given;
   while (csv.next_row()) {
-    const double vertex = csv.number(0).value_or(0);
+    const double vertex = csv.number(of_vertex).value_or(0);
     if (!(vertex >= 1 && vertex <= static_cast<double>(vertices)) || vertex != std::floor(vertex))
-      throw Error(csv.place(0), "the mesh has no such vertex",
+      throw Error(csv.place(of_vertex), "the mesh has no vertex " + in_quotes(csv[of_vertex]),
                   fmt::format("count them from 1 to {}", vertices));
-    const double weight = csv.number(2).value_or(-1);
+    const double weight = csv.number(of_weight).value_or(-1);
     if (!(weight >= 0 && weight <= 1e6))
-      throw Error(csv.place(2), "this is not a weight", "give a number from 0 up");
+      throw Error(csv.place(of_weight), "a weight cannot be " + in_quotes(csv[of_weight]),
+                  "give a number from 0 to a million");
 
-    const auto [column, is_new] = columns.try_emplace(std::string(csv[1]), given.bones.size());
+    const auto [column, is_new] =
+        columns.try_emplace(std::string(csv[of_bone]), given.bones.size());
     if (is_new) {
       auto found = std::ranges::find(rig.bone_names(), scope + column->first);
       if (found == rig.bone_names().end())
         found = std::ranges::find(rig.bone_names(), column->first);
       if (found == rig.bone_names().end())
-        throw Error(csv.place(1), "no bone is named " + in_quotes(csv[1]),
-                    remedy_among(csv[1], rig.bone_names()));
+        throw Error(csv.place(of_bone), "no bone is named " + in_quotes(csv[of_bone]),
+                    printable(csv[of_bone]) == csv[of_bone]
+                        ? remedy_among(csv[of_bone], rig.bone_names())
+                        : "save the file as UTF-8 text");
       if (given.bones.size() == LineArt::most_binds)
-        throw Error(csv.place(1), "the weights name too many bones",
+        throw Error(csv.place(of_bone), "the weights name too many bones",
                     fmt::format("keep to {}", LineArt::most_binds));
       given.bones.push_back(found - rig.bone_names().begin());
     }
@@ -107,6 +120,8 @@ GivenWeights read_weights(const std::filesystem::path& path, const Rig& rig, std
     weights.resize(std::max(weights.size(), column->second + 1));
     weights[column->second] += static_cast<float>(weight);
   }
+  if (given.bones.empty())
+    throw Error(heading, "there are no weights under this header", "add a row like 1,hips,0.5");
   return given;
 }
 

@@ -80,11 +80,14 @@ class LaneCsv {
 
   void read_heading() {
     if (!csv_.find_header(is_time_heading)) {
-      throw Error(csv_.place(0),
-                  csv_.size() == 0
-                      ? "this file is empty"
-                      : "no column is named \"time\", and the first is " + in_quotes(csv_[0]),
-                  "start with a header like time,camera.yaw that has commas, semicolons or tabs");
+      throw Error(
+          csv_.place(0),
+          csv_.size() == 0
+              ? "this file is empty"
+              : fmt::format(
+                    "no column is named \"time\" in the first {} lines, and the first is {}",
+                    max_csv_header_line, in_quotes(csv_[0])),
+          "start with a header like time,camera.yaw that has commas, semicolons or tabs");
     }
     while (!is_time_heading(csv_[time_column_])) ++time_column_;
     const std::vector<bool> wanted = job_.wanted();
