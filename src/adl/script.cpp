@@ -45,7 +45,8 @@ std::map<std::string, Operand> constants_of(const Block& block, std::string_view
 
 Vector finite_vector(const Operand& operand) {
   if (!(glm::length(operand.vector()) <= greatest_value))
-    operand.spot.fail("this is too large, or not a number", "look for a division by zero");
+    operand.spot.fail(fmt::format("this is over {:g}, or not a number", greatest_value),
+                      "look for a division by zero");
   return operand.vector();
 }
 

@@ -6,7 +6,7 @@
 #include <bit>
 #include <cstdint>
 #include <fstream>
-#include <iterator>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -178,19 +178,19 @@ MidiMessage read_message(Reader& in, std::uint8_t status) {
 }
 
 // An escape holds raw bytes for the wire, so it may be a piece of anything.
-void read_escape(Reader in, std::int64_t tick, std::vector<Event>& events) {
+void read_escape(Reader in, std::int64_t tick, const auto& take) {
   while (!in.done()) {
     const std::uint8_t status = in.byte();
     const std::string_view data = in.rest().substr(0, data_bytes(status));
     const bool whole =
         std::ssize(data) == data_bytes(status) && std::ranges::none_of(data, is_status);
-    if (is_transport(status) && whole) events.push_back({tick, read_message(in, status)});
+    if (is_transport(status) && whole) take(Event{tick, read_message(in, status)});
   }
 }
 
 // Like other players, it forgives what sequencers write against the standard: running status
 // across a meta event, system messages outside an escape, and no End of Track.
-void read_track(Reader in, std::vector<Event>& events, MidiTrack* words = nullptr) {
+void read_track(Reader in, const auto& take, MidiTrack* words = nullptr) {
   std::int64_t tick = 0;
   std::uint8_t running_status = 0;
   while (!in.done()) {
@@ -204,39 +204,73 @@ void read_track(Reader in, std::vector<Event>& events, MidiTrack* words = nullpt
       Reader body = in.take(in.quantity());
       if (words != nullptr && type == meta_name) words->name = body.rest();
       if (words != nullptr && type == meta_text) words->texts.emplace_back(body.rest());
-      if (type == meta_tempo) events.push_back({.tick = tick, .beat_us = body.number(3)});
+      if (type == meta_tempo) take(Event{.tick = tick, .beat_us = body.number(3)});
     } else if (status == system_exclusive) {
       in.take(in.quantity());
     } else if (status == escape) {
-      read_escape(in.take(in.quantity()), tick, events);
+      read_escape(in.take(in.quantity()), tick, take);
     } else {
       const MidiMessage message = read_message(in, status);
       if (is_channel_status(status)) running_status = status;
-      if (is_channel_status(status) || is_transport(status)) events.push_back({tick, message});
+      if (is_channel_status(status) || is_transport(status)) take(Event{tick, message});
     }
   }
-  events.push_back({tick});
+  take(Event{tick});
 }
 
-// Plays tracks together, after all that the score has so far.
+// Gives events their times, in order, after all that a score has so far.
+class Conductor {
+ public:
+  Conductor(Score& score, const Header& header)
+      : score_(score),
+        ticks_per_beat_(header.ticks_per_beat),
+        since_s_(score.length_s),
+        tick_s_(header.first_tick_s) {}
+
+  void play(const Event& event) {
+    const double time_s = since_s_ + static_cast<double>(event.tick - since_tick_) * tick_s_;
+    if (event.message.status != 0) score_.cues.push_back({time_s, event.message});
+    if (event.beat_us > 0 && ticks_per_beat_ > 0) {
+      since_tick_ = event.tick;
+      since_s_ = time_s;
+      tick_s_ = event.beat_us / (1e6 * ticks_per_beat_);
+    }
+    score_.length_s = time_s;
+  }
+
+ private:
+  Score& score_;
+  double ticks_per_beat_;
+  // Times count from the last change of tempo, so that rounding does not pile up.
+  std::int64_t since_tick_ = 0;
+  double since_s_;
+  double tick_s_;
+};
+
+// Plays tracks together.
 void append(Score& score, std::vector<Event> events, const Header& header) {
   for (std::size_t i = 0; i < events.size(); ++i) events[i].order = i;
   std::ranges::sort(events, {},
                     [](const Event& event) { return std::pair(event.tick, event.order); });
-  // Times count from the last change of tempo, so that rounding does not pile up.
-  std::int64_t since_tick = 0;
-  double since_s = score.length_s;
-  double tick_s = header.first_tick_s;
-  for (const Event& event : events) {
-    const double time_s = since_s + static_cast<double>(event.tick - since_tick) * tick_s;
-    if (event.message.status != 0) score.cues.push_back({time_s, event.message});
-    if (event.beat_us > 0 && header.ticks_per_beat > 0) {
-      since_tick = event.tick;
-      since_s = time_s;
-      tick_s = event.beat_us / (1e6 * header.ticks_per_beat);
-    }
-    score.length_s = time_s;
-  }
+  Conductor conductor(score, header);
+  for (const Event& event : events) conductor.play(event);
+}
+
+// By another track's tempos, and with no list of events, since it may be vast. Its own tempos go
+// into `found`, if that is given.
+MidiTrack track_in_time(Reader in, const Header& header, std::span<const Event> tempos,
+                        std::vector<Event>* found) {
+  MidiTrack track;
+  Conductor conductor(track.score, header);
+  const auto take = [&](const Event& event) {
+    for (; !tempos.empty() && tempos.front().tick <= event.tick; tempos = tempos.subspan(1))
+      conductor.play(tempos.front());
+    conductor.play(event);
+    if (found != nullptr && event.beat_us > 0) found->push_back(event);
+  };
+  read_track(in, take, &track);
+  for (const Event& tempo : tempos) conductor.play(tempo);
+  return track;
 }
 
 void check_hours(const Score& score, const std::string& name) {
@@ -275,7 +309,8 @@ Score read_midi_file(const std::filesystem::path& path) {
   Score score;
   std::vector<Event> events;
   for (std::uint32_t track = 1; track <= header.tracks; ++track) {
-    read_track(next_chunk(file, "MTrk", "track"), events);
+    read_track(next_chunk(file, "MTrk", "track"),
+               [&](const Event& event) { events.push_back(event); });
     if (header.tracks_in_turn || track == header.tracks) {
       append(score, std::exchange(events, {}), header);
     }
@@ -301,11 +336,8 @@ bool read_midi_tracks(const std::filesystem::path& path,
     bytes = load_chunk(file, name);
     if (file && !bytes.starts_with("MTrk")) continue;
     Reader chunk(bytes, name, offset);
-    MidiTrack track;
-    std::vector<Event> events = tempos;
-    read_track(next_chunk(chunk, "MTrk", "track"), events, &track);
-    if (done++ == 0) std::ranges::copy_if(events, std::back_inserter(tempos), &Event::beat_us);
-    append(track.score, std::move(events), header);
+    const MidiTrack track = track_in_time(next_chunk(chunk, "MTrk", "track"), header, tempos,
+                                          done++ == 0 ? &tempos : nullptr);
     check_hours(track.score, name);
     take(track, static_cast<double>(done) / header.tracks);
   }

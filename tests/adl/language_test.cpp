@@ -97,6 +97,8 @@ TEST_CASE("Deep nesting and runaway strings are refused, and mere length is not"
   CHECK_THROWS_WITH(solved(times(100'000, "a{")), Contains("nested too deeply"));
   CHECK_THROWS_WITH(solved("#declare S = \"s\";" + times(64, "#declare S = concat(S, S);")),
                     Contains("too long"));
+  CHECK_THROWS_WITH(solved("#declare S = \"" + times(4096, "s") + "\";" + times(20'000, "a S;")),
+                    Contains("strings come to over 64 MB"));
   CHECK_THROWS_WITH(solved(times(101, "a") + "{}"), Contains("100 characters"));
   CHECK(change("linear { duration 1; endvalue " + times(10'000, "duration + ") + "0; }").at(1).x ==
         10'000);

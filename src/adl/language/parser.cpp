@@ -101,7 +101,22 @@ class Parser {
   }
 
   void call(std::string_view name, std::size_t operands, const Spot& spot) {
-    expression_.add({Expression::Call{find_builtin(name), operands}, spot});
+    add({Expression::Call{find_builtin(name), operands}, spot});
+  }
+
+  // A short name may stand for a long string, and each use of it is a copy.
+  void add(Expression::Step step) {
+    const Spot spot = step.spot;
+    expression_.add(std::move(step));
+    const Value* value = std::get_if<Value>(&expression_.steps().back().action);
+    if (const auto* string = std::get_if<std::string>(value)) string_bytes_ += string->size();
+    if (string_bytes_ > most_string_bytes)
+      spot.fail(fmt::format("the script's strings come to over {} MB", most_string_bytes >> 20U),
+                "use fewer or shorter ones");
+    if (++terms_ > most_terms)
+      spot.fail(
+          fmt::format("the script has over {} numbers, names and signs in its values", most_terms),
+          "split it");
   }
 
   void deepen(const auto& read) {
@@ -156,10 +171,9 @@ class Parser {
   void term() {
     const Spot before = lexer_.behind();
     Token token = lexer_.take();
-    if (token.kind == Token::Kind::number)
-      return expression_.add({Value(token.number), token.spot});
+    if (token.kind == Token::Kind::number) return add({Value(token.number), token.spot});
     if (token.kind == Token::Kind::string && !lexer_.peek().is("."))
-      return expression_.add({Value(std::move(token.text)), token.spot});
+      return add({Value(std::move(token.text)), token.spot});
     if (token.is_name()) return lexer_.peek().is("(") ? function(token) : named(token);
     if (token.is("<")) return vector(token.spot);
     if (!token.is("("))
@@ -201,7 +215,7 @@ class Parser {
     if (word == "seed" || word == "rand") {
       check_count(name, operands(), 1, 1);
       const Operand operand = expression_.take_constant();
-      return expression_.add({Value(word == "seed" ? seed(operand) : draw(operand)), name.spot});
+      return add({Value(word == "seed" ? seed(operand) : draw(operand)), name.spot});
     }
     const Builtin* builtin = name.kind == Token::Kind::word ? find_builtin(word) : nullptr;
     if (builtin == nullptr)
@@ -243,13 +257,13 @@ class Parser {
     }
     if (reference.names.size() == 1) {
       if (const auto found = declared_.find(first.text); found != declared_.end())
-        return expression_.add({found->second, first.spot});
+        return add({found->second, first.spot});
       if (auto constant = find_constant(lower_case(first.text)))
-        return expression_.add({std::move(*constant), first.spot});
+        return add({std::move(*constant), first.spot});
     }
     reference.is_call = lexer_.peek().is("(");
     if (reference.is_call) check_count(first, operands(), 1, 1);
-    expression_.add({std::move(reference), first.spot});
+    add({std::move(reference), first.spot});
   }
 
   Lexer lexer_;
@@ -258,6 +272,8 @@ class Parser {
   std::vector<std::uint32_t> streams_;
   Expression expression_;
   int depth_ = 0;
+  std::size_t terms_ = 0;
+  std::size_t string_bytes_ = 0;
 };
 // NOLINTEND(misc-no-recursion)
 

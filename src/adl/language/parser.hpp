@@ -7,6 +7,8 @@ namespace animac::adl {
 inline constexpr int deepest_block = 16;
 inline constexpr int deepest_expression = 100;
 inline constexpr std::size_t most_blocks = 320'000;
+inline constexpr std::size_t most_terms = 2'000'000;
+inline constexpr std::size_t most_string_bytes = std::size_t{64} << 20U;
 
 // `word value;`
 struct Statement {

@@ -81,7 +81,7 @@ std::string cited(const Script& script, const Formula& formula) {
 [[noreturn]] void refuse_value(const Formula& formula, const std::string& name,
                                const Vector& value) {
   if (!(glm::length(value) <= greatest_value))
-    formula.spot.fail(name + " is too large, or not a number",
+    formula.spot.fail(fmt::format("{} is over {:g}, or not a number", name, greatest_value),
                       "look for a division by zero, or the root of a negative");
   formula.spot.fail(fmt::format("{} cannot be {}", name, value_text(formula.property, value)),
                     is_direction(formula.property) ? "give a vector that points somewhere"

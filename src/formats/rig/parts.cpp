@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "formats/rig/joints.hpp"
+#include "formats/text_file.hpp"
 
 namespace animac {
 namespace {
@@ -82,6 +83,12 @@ PartStore::File& PartStore::open(const TomlValue& name, const Source& from) {
     found.text = TomlFile::read(path).text();
     from_disk_.push_back(found);
   }
+  // Every one stays in memory, parsed, and a tape must hold them all.
+  if ((text_bytes_ += found.text.size()) > max_text_bytes)
+    throw Error(
+        name.place(),
+        fmt::format("the files of the rig's parts come to over {} MB", max_text_bytes >> 20U),
+        "use fewer or smaller ones");
 
   File& file = files_.emplace(found.file, File{TomlFile(found.text, path.string()), found.folder})
                    .first->second;

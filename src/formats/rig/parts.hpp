@@ -49,6 +49,7 @@ class PartStore {
   std::vector<Enclosure> from_disk_;
   std::vector<std::filesystem::path> paths_;
   int depth_ = 0;
+  std::size_t text_bytes_ = 0;
   std::size_t size_ = 0;  // of all that has been copied
 };
 
