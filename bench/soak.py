@@ -20,6 +20,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
+from typing import IO
 
 import numpy as np
 
@@ -49,7 +50,7 @@ class Run:
 @contextmanager
 def running(command: list[str], log: Path | None = None, **environment: str) -> Iterator[subprocess.Popen[str]]:
     with ExitStack() as stack:
-        out = stack.enter_context(log.open("w")) if log else subprocess.PIPE
+        out: IO[str] | int = stack.enter_context(log.open("w")) if log else subprocess.PIPE
         errors = subprocess.STDOUT if log else subprocess.DEVNULL
         with subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=out, stderr=errors, text=True, env=os.environ | environment
@@ -171,13 +172,14 @@ def check_dropouts(folder: Path, run: Run, buffer: int) -> bool:
     print(f"the server had {run.flood[0]} dropouts; the control, which did nothing on its own, had {run.control[0]}")
     lines = [line.split() for line in (folder / "watched").read_text(encoding="utf-8").splitlines()]
     met = [len(lines) == 2]  # the card's client and MIDI's
-    for name, calls, waited, longest_us, *counts in lines:
+    for name, calls, waited, faulted, longest_us, *counts in lines:
         by_us = np.array(counts, int)
         usual, rare, worst = np.searchsorted(by_us.cumsum(), np.array([0.5, 0.999, 1]) * by_us.sum())
         slow = int(by_us[int(OWN_SHARE * buffer_us) :].sum())
         text = (
             f"{name}: {calls} callbacks of {buffer_us:.0f} us took {usual} us of processor time at the median, {rare} at"
-            f" the 99.9th percentile and {worst} at worst ({longest_us} by the clock); {slow} were slow, {waited} waited"
+            f" the 99.9th percentile and {worst} at worst ({longest_us} by the clock); {slow} were slow, {waited} waited,"
+            f" {faulted} met a page fault"
         )
         met.append(verdict(slow == 0 and int(waited) == 0, text))
     return all(met)

@@ -2,8 +2,9 @@
 // cannot do this itself, since asking for a thread's own time is a call to the system.
 //
 // At the end it writes a line for each client to the file that SOAK_WATCH names: its name, its
-// callbacks, how many of them slept or waited for the disk, the longest by the clock in
-// microseconds, and then how many took each number of microseconds of processor time.
+// callbacks, how many of them slept or waited for the disk, how many met a page fault, the longest
+// by the clock in microseconds, and then how many took each number of microseconds of processor
+// time.
 
 #include <dlfcn.h>
 #include <jack/jack.h>
@@ -24,18 +25,22 @@ long microseconds(clockid_t clock) {
   return now.tv_sec * 1'000'000 + now.tv_nsec / 1000;
 }
 
-// The times that this thread has given the processor up, as opposed to having it taken away.
-long waits() {
+// A wait is the thread's giving the processor up, as opposed to having it taken away.
+struct Stumbles {
+  long waits, faults;
+};
+
+Stumbles stumbles() {
   rusage usage{};
   getrusage(RUSAGE_THREAD, &usage);
-  return usage.ru_nvcsw + usage.ru_majflt;
+  return {usage.ru_nvcsw + usage.ru_majflt, usage.ru_minflt};
 }
 
 struct Watched {
   JackProcessCallback callback;
   void* data;
   std::array<char, 64> name;
-  long calls, waited, longest_us;
+  long calls, waited, faulted, longest_us;
   std::array<int, 100'000> by_us;
 };
 
@@ -44,14 +49,16 @@ std::atomic<std::size_t> clients{0};
 
 int timed(jack_nframes_t frames, void* data) {
   Watched& client = *static_cast<Watched*>(data);
-  const long waits_before = waits();
+  const Stumbles before = stumbles();
   const long began_us = microseconds(CLOCK_MONOTONIC);
   const long used_us = microseconds(CLOCK_THREAD_CPUTIME_ID);
   const int result = client.callback(frames, client.data);
   ++client.by_us[std::min(microseconds(CLOCK_THREAD_CPUTIME_ID) - used_us,
                           std::ssize(client.by_us) - 1)];
   client.longest_us = std::max(client.longest_us, microseconds(CLOCK_MONOTONIC) - began_us);
-  client.waited += waits() != waits_before ? 1 : 0;
+  const Stumbles after = stumbles();
+  client.waited += after.waits != before.waits ? 1 : 0;
+  client.faulted += after.faults != before.faults ? 1 : 0;
   ++client.calls;
   return result;
 }
@@ -62,8 +69,8 @@ int timed(jack_nframes_t frames, void* data) {
   if (file == nullptr) return;
   for (const Watched& client : watched) {
     if (client.calls == 0) continue;
-    std::fprintf(file, "%s %ld %ld %ld", client.name.data(), client.calls, client.waited,
-                 client.longest_us);
+    std::fprintf(file, "%s %ld %ld %ld %ld", client.name.data(), client.calls, client.waited,
+                 client.faulted, client.longest_us);
     for (const int count : client.by_us) std::fprintf(file, " %d", count);
     std::fputc('\n', file);
   }

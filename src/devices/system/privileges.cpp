@@ -1,6 +1,7 @@
 #include "devices/system/privileges.hpp"
 
 #ifdef __linux__
+#include <malloc.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -23,13 +24,28 @@ rlim_t raised_limit(decltype(RLIMIT_MEMLOCK) resource) {
   return setrlimit(resource, &raised) == 0 ? limit.rlim_max : limit.rlim_cur;
 }
 
+// With MCL_FUTURE, an allocation that passed a limit would fail in the middle of the show. Asking
+// under a limit of 0 succeeds only for one whom no limit binds.
+bool lock_for_good() {
+  const rlim_t most = raised_limit(RLIMIT_MEMLOCK);
+  const rlimit none{0, most};
+  if (most != RLIM_INFINITY && setrlimit(RLIMIT_MEMLOCK, &none) != 0) return false;
+  const bool is_locked = mlockall(MCL_CURRENT | MCL_FUTURE) == 0;
+  raised_limit(RLIMIT_MEMLOCK);
+#ifdef __GLIBC__
+  // Holes in a locked heap are never given back, so each reload's buffers are kept out of it.
+  if (is_locked) mallopt(M_MMAP_THRESHOLD, 128 << 10);
+#endif
+  return is_locked;
+}
+
 }  // namespace
 
-// With MCL_FUTURE, an allocation that passed the limit would fail in the middle of the show.
-// MCL_ONFAULT leaves out what is never touched, like most of each thread's stack.
+// Not MCL_ONFAULT: the audio thread would be the first to touch some of a new act's pages, and a
+// page fault can wait for any thread that is mapping memory.
 bool lock_memory() {
-  const int future = raised_limit(RLIMIT_MEMLOCK) == RLIM_INFINITY ? MCL_FUTURE : 0;
-  return mlockall(MCL_CURRENT | MCL_ONFAULT | future) == 0;
+  static const bool is_locked_for_good = lock_for_good();
+  return is_locked_for_good || mlockall(MCL_CURRENT) == 0;
 }
 
 void DriversThread::note_caller() noexcept {

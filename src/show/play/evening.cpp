@@ -21,8 +21,8 @@ Evening::Evening(Wish wish, std::function<void(std::span<const Diagnostic>)> war
     open(std::move(ready));
     return;
   }
-  Outage outage{*ready.plan.device, ready.plan.start_s,
-                ready.plan.bookmark.value_or(Bookmark{}).clock};
+  const Outage outage{*ready.plan.device, ready.plan.start_s,
+                      ready.plan.bookmark.value_or(Bookmark{}).clock};
   std::string refusal;
   try {
     if (start == Start::resumed) open_card(ready);
@@ -30,11 +30,11 @@ Evening::Evening(Wish wish, std::function<void(std::span<const Diagnostic>)> war
     refusal = error.what();
   }
   if (performance_) return;
-  outage_ = std::move(outage);
+  outage_ = outage;
   stand_in(std::move(ready));
   if (!refusal.empty()) performance_->bulletin().warn(refusal);
   performance_->bulletin().warn(fmt::format(
-      "waiting for \"{}\"; until it is back, this is the virtual scope", outage_->device));
+      "waiting for \"{}\"; until it is back, this is the virtual scope", outage.device));
 }
 
 Evening::~Evening() {
