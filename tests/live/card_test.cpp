@@ -178,6 +178,31 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("The window opens again when the server dies, and goes back to the card") {
+  if (!can_run("jackd") || !can_run("Xvfb") || !can_run("xdotool")) return;
+  const Client desktop({"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"});
+  REQUIRE(desktop.says("\n"));
+  JackServer server;
+  std::vector<std::string> environment = server.environment();
+  environment.insert(environment.end(),
+                     {"DISPLAY=:" + std::to_string(std::stoi(desktop.out())), "SDL_VIDEODRIVER=x11",
+                      "SDL_RENDER_DRIVER=software", "SDL_FRAMEBUFFER_ACCELERATION=0",
+                      "DBUS_SESSION_BUS_ADDRESS=disabled:"});
+  Client play({program(), "play", "stick", "--panel", "--device", card}, environment);
+  REQUIRE(play.says("playing on system"));
+  if (play.err().find("has no panel") != std::string::npos) {
+    std::cout << "SKIPPED: this animac has no panel\n";
+    return;
+  }
+  server.crash();
+  REQUIRE(play.says("playing on the virtual scope"));
+  server.come_back(44100);
+  CHECK(play.says("back on system at 44100 Hz"));
+  CHECK(Process({"xdotool", "search", "--name", "^animac$"}, environment).wait().status == 0);
+  play.signal(SIGTERM);
+  CHECK(play.wait().status == 0);
+}
+
 TEST_CASE("A server that freezes is given up, and taken again when it thaws") {
   if (!can_run("jackd")) return;
   const TempDir folder;
