@@ -23,8 +23,9 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME animac)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION sound)
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "${about}")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
-# What is run, loaded or read only when it is wanted: for films and video, SVG, the panel and text.
-set(recommends ffmpeg librsvg2-2)
+# What is run, loaded or read only when it is wanted: for films and video, SVG, staying awake, the
+# panel and text.
+set(recommends ffmpeg librsvg2-2 systemd)
 if(TARGET animac_panel)
   list(APPEND recommends "fonts-inter | fonts-dejavu-core")
 endif()

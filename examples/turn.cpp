@@ -11,7 +11,8 @@ int main(int argc, char** argv) try {
   figure.set("beam.hide", "back");
 
   constexpr int blocks = 400;
-  std::vector<float> block(figure.rate_hz() / 100 * figure.channels());
+  constexpr std::size_t block_frames = 480;
+  std::vector<float> block(block_frames * figure.channels());
   for (int i = 0; i < blocks; ++i) {
     figure.set("camera.yaw", 360.0 * i / blocks);
     figure.process(block);  // on a sound card, this goes in the callback
