@@ -50,6 +50,21 @@ std::span<const TomlNode> items_of(const TomlNode& table, std::string_view key) 
   return list != nullptr ? std::span(list->items) : std::span<const TomlNode>();
 }
 
+// Those whose tables may name the rig's values.
+std::vector<const TomlNode*> lists_in(const TomlNode& root) {
+  std::vector<const TomlNode*> lists;
+  for (const TomlNode& list : root.items) {
+    if (list.key != "part") lists.push_back(&list);  // a part has bones of its own
+    for (const TomlNode& steer :
+         list.key == "steer" ? std::span(list.items) : std::span<const TomlNode>()) {
+      for (const TomlNode& gait : items_of(steer, "gait")) {
+        if (const TomlNode* keys = TomlText::find(gait, "key")) lists.push_back(keys);
+      }
+    }
+  }
+  return lists;
+}
+
 // Where a rig names a value: a `target`, or in a `set`.
 struct Mention {
   std::string path;
@@ -68,17 +83,7 @@ std::vector<Mention> mentions_in(const TomlNode& root) {
           if (item.type != NodeType::table) mentions.push_back({before + item.key, &item, &set});
         }
       };
-  std::vector<const TomlNode*> lists;
-  for (const TomlNode& list : root.items) {
-    if (list.key != "part") lists.push_back(&list);  // a part has bones of its own
-    for (const TomlNode& steer :
-         list.key == "steer" ? std::span(list.items) : std::span<const TomlNode>()) {
-      for (const TomlNode& gait : items_of(steer, "gait")) {
-        if (const TomlNode* keys = TomlText::find(gait, "key")) lists.push_back(keys);
-      }
-    }
-  }
-  for (const TomlNode* each : lists) {
+  for (const TomlNode* each : lists_in(root)) {
     const TomlNode& list = *each;
     for (const TomlNode& table : list.items) {
       if (const TomlNode* set =
@@ -423,6 +428,17 @@ bool RigText::drop_a_target(const ParamTable& params) {
     mention.table != nullptr&& is_last ? toml_.remove(*mention.list, *mention.table)
                                        : toml_.remove(*mention.parent, *mention.node);
     return true;
+  }
+  // A `set` that is written with dotted keys goes with the last of them.
+  for (const TomlNode* list : lists_in(toml_.root())) {
+    for (const TomlNode& table : list->items) {
+      const auto has = [&](const char* key) { return TomlText::find(table, key) != nullptr; };
+      if ((list->key != "key" && list->key != "blend") || has("set") || has("profile") ||
+          has("art"))
+        continue;
+      list->key == "key" ? toml_.remove(*list, table) : toml_.set(table, "set", "{}");
+      return true;
+    }
   }
   return false;
 }
