@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "engine/engine.hpp"
+#include "support/temp_dir.hpp"
+
+// What the targets share.
+namespace animac::fuzz {
+
+using test::read_file;
+using test::TempDir;
+
+// Ends the program, as a finding, unless it holds.
+void require(bool holds, std::string_view otherwise);
+
+// Takes all up to the mark off the front, and the mark too.
+std::string_view take_until(std::string_view& bytes, std::string_view mark);
+// Takes a number of so many bytes off the front, the lowest first. Those that are missing are 0.
+unsigned take_bytes(std::string_view& bytes, unsigned count);
+
+// The working folder from the first call on, and the only one that an input can reach. It has
+// puppet.toml, and a small file of each kind that a rig may name.
+const TempDir& sandbox();
+// Refuses TOML with a text that could be a path out of that folder.
+void keep_in_sandbox(std::string_view toml);
+
+// With its artwork read, unless that would start ffmpeg. Throws Error.
+Act act_of(std::string_view rig);
+// A small rig with one of most things, and a control of every kind.
+const Act& puppet();
+
+// At the lowest rate, since samples are what drawing costs.
+OutputSetup cheap_output();
+// Requires that every sample of the next frames is within ±1.
+void play(Engine& engine, int frames);
+void play(Act act, int frames = 2);
+
+}  // namespace animac::fuzz

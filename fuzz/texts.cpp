@@ -1,0 +1,285 @@
+// What people type: TOML files, scripts and flags.
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+#include <cstdlib>
+
+#include "adl/explain.hpp"
+#include "adl/pov_scene.hpp"
+#include "adl/rig_scene.hpp"
+#include "adl/solve/solver.hpp"
+#include "base/numeral.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
+#include "devices/midi/names.hpp"
+#include "devices/names.hpp"
+#include "formats/controls/map_file.hpp"
+#include "formats/controls/scene_file.hpp"
+#include "formats/profile_file.hpp"
+#include "formats/rig/rig_text.hpp"
+#include "formats/rig/setting.hpp"
+#include "formats/setup_file.hpp"
+#include "formats/show_file.hpp"
+#include "formats/tape/files.hpp"
+#include "formats/text_file.hpp"
+#include "formats/toml/append.hpp"
+#include "show/film/plan.hpp"
+#include "show/harness/moves.hpp"
+#include "show/lanes/tape.hpp"
+#include "show/script/script_jobs.hpp"
+#include "show/tape/fitting.hpp"
+#include "show/tape/request.hpp"
+#include "stage.hpp"
+#include "targets.hpp"
+
+namespace animac::fuzz {
+namespace {
+
+// One change of the patch panel's: a letter for its kind, and a digit for what it acts on.
+void edit(RigText& rig, char kind, std::size_t number) {
+  const std::size_t bones = rig.rig().bones().size();
+  const std::vector<double> times = rig.key_times();
+  const double time = times.empty() ? 1 : times[number % times.size()];
+  const auto id = static_cast<ParamId>(number * 37 % rig.rig().params().size());
+  const std::array settings{Setting{id, rig.rig().params().spec(id).admit(1)}};
+  if (kind == 's') rig.set(settings);
+  if (kind == 'k') rig.set_key(time, settings);
+  if (kind == 'K') rig.set_key(time + 0.25, {});
+  if (kind == 'x') rig.remove_keys(time);
+  if (kind == 't') rig.move_keys(time, time + 0.5);
+  if (kind == 'e') rig.ease_keys(time, "sine");
+  if (kind == 'h') rig.hold_still();
+  if (kind == 'a') {
+    rig.add_bone(static_cast<int>(number % (bones + 1)) - 1);
+    require(rig.rig().bones().size() == bones + 1, "no bone was added");
+  }
+  if (bones == 0) return;
+  const std::size_t bone = number % bones;
+  if (kind == 'p') rig.set_profile(bone, std::array{0.5F, 1.0F});
+  if (kind == 'f') rig.set_parent(bone, navel);
+  if (kind == 'm') rig.mirror(bone);
+  if (kind == 'n') {
+    rig.rename(bone, "new \"é\"");
+    require(rig.rig().bone_names()[bone] == "new \"é\"", "the bone was not renamed");
+  }
+  if (kind == 'r') {
+    rig.remove(bone);
+    require(rig.rig().bones().size() == bones - 1, "the bone was not removed");
+  }
+}
+
+// Each that a control listens to goes from one end to the other.
+void turn_every_knob(Engine& engine, const std::vector<Control>& controls) {
+  EventQueue& events = engine.add_sender();
+  for (const std::uint8_t position : {0, 127, 1}) {
+    for (const Control& control : controls) {
+      const auto number = static_cast<std::uint8_t>(control.knob.number & 127);
+      for (const std::uint8_t status : {0x90, 0xa0, 0xb0, 0xc0, 0xd0, 0xe0})
+        events.push(Event{engine.now(), MidiMessage{status, number, position}});
+    }
+    play(engine, 1);
+  }
+}
+
+void require_finite(const adl::Script& script) {
+  for (const double share : {0.0, 0.37, 1.0}) {
+    for (const adl::Component& component : script.components) {
+      const adl::Vector value = component.solved().at(share * script.length_s());
+      require(std::isfinite(value.x + value.y + value.z), "a script's value is not finite");
+    }
+  }
+}
+
+}  // namespace
+
+void fuzz_text(std::string_view bytes) {
+  const std::string safe = printable(bytes);
+  require(printable(safe) == safe, "printable text is not printable");
+  in_quotes(bytes);
+
+  std::string_view rest = bytes;
+  if (const std::optional<double> number = take_number(rest)) {
+    const std::string taken(bytes.substr(0, bytes.size() - rest.size()));
+    const double truth = std::strtod(taken.c_str(), nullptr);
+    require(!std::isnan(*number), "a numeral was read as NaN");
+    require(
+        !(std::abs(truth) < 1e200) || std::abs(*number - truth) <= 1e-12 * std::abs(truth) + 1e-200,
+        "a numeral was misread");
+  }
+
+  const std::string text = plain_text(bytes, "input");
+  require(text.find_first_of(std::string_view("\r\0", 2)) == std::string::npos,
+          "plain text has a return or a zero");
+  const std::string line = "a = 'é𝄞'\n";
+  require(plain_text(encoded_like(bytes, line), "input") == line, "an encoding was not kept");
+  if (text.size() < 1000) {
+    TomlFile file("a = " + toml_quoted(text), "input");
+    require(file.root()["a"].text() == text, "quoted text does not read back");
+  }
+}
+
+// A flag's name, a blank, and its value.
+void fuzz_flags(std::string_view bytes) {
+  const std::string_view flag = take_until(bytes, " ");
+  const std::string value(take_until(bytes, "\n"));
+  const Rig& rig = puppet().rig;
+  if (flag == "set") {
+    Rig changed = rig;
+    apply_setting(changed, value);
+    for (const float each : changed.rest()) require(std::isfinite(each), "a value is not finite");
+  } else if (flag == "channels") {
+    const Routing routing = parse_routing(value);
+    require(parse_routing(to_string(routing)) == routing, "a routing does not read back");
+    check_sent_values(routing, rig);
+  } else if (flag == "loop") {
+    const Passage passage = parse_passage("--loop", value, {0, 10 * flicks_per_s});
+    require(passage.from < passage.to, "a passage is empty");
+  } else if (flag == "joint") {
+    parse_fit_move(value, rig.params());
+  } else if (flag == "lanes") {
+    pick_lanes(rig.params(), {&value, 1}, match_every_lane);
+  } else if (flag == "arm") {
+    values_to_arm(rig, value);
+  } else if (flag == "size") {
+    plan_pictures("film.mp4", {.size = value});
+  } else if (flag == "eye") {
+    plan_pictures("film.gif", {.eye = value});
+  } else if (flag == "output") {
+    plan_pictures(value, {});
+    require(next_numbered(value) != value, "the next take has the same name");
+  } else if (flag == "midi") {
+    const std::array<std::string, 2> ports{stable_name(value), "Keys:Keys MIDI 1 24:0"};
+    is_offered(value, true);
+    is_hardware(value, "ALSA");
+    way_back(value, ports);
+    match_name(value, ports);
+  } else {
+    throw UsageError("there is no such flag", "");
+  }
+}
+
+void fuzz_rig(std::string_view bytes) {
+  Act act = act_of(bytes);
+  TomlFile taped(act.source, "tape");
+  require(read_rig(taped, {sandbox().path(), sandbox().path()}).rig.rest() == act.rig.rest(),
+          "a tape would carry another rig");
+  play(std::move(act));
+}
+
+// A line of edits, and then a rig.
+void fuzz_splice(std::string_view bytes) {
+  const std::string_view edits = take_until(bytes, "\n").substr(0, 8);
+  keep_in_sandbox(bytes);
+  RigText rig(plain_text(bytes, "input"), "input", {sandbox().path(), sandbox().path()});
+  try {
+    for (std::size_t i = 0; i + 1 < edits.size(); i += 2) edit(rig, edits[i], edits[i + 1] & 15);
+  } catch (const Error& error) {
+    const std::string_view message = error.what();
+    require(message.find("not valid TOML") == std::string_view::npos, message);
+    throw;
+  }
+}
+
+void fuzz_append(std::string_view bytes) {
+  const std::string path = sandbox().write("learned.toml", bytes);
+  append_to_toml(path, "[[added]]\nname = 'é'\n", "top = 1");
+  TomlFile file = TomlFile::read(path);
+  require(file.root()["added"].tables().back()["name"].text() == "é", "a table was not added");
+  require(file.root()["top"].number() == 1, "a key was not added");
+}
+
+void fuzz_map(std::string_view bytes) {
+  TomlFile file(bytes, "input");
+  read_controllers(file);
+  const MapFile map = read_map(file, puppet().rig);
+  Act act = puppet();
+  act.controls = overlay({}, map.controls);
+  act.scenes = map.scenes;
+  Engine engine(std::move(act), cheap_output());
+  turn_every_knob(engine, map.controls);
+}
+
+void fuzz_scenes(std::string_view bytes) {
+  const std::string path = sandbox().write("scenes.toml", bytes);
+  const Rig& rig = puppet().rig;
+  save_scene(path, 2, {{param_id("camera.yaw"), 33}}, rig.params());
+  try {
+    TomlFile file = TomlFile::read(path);
+    const MapFile map = read_map(file, rig);
+    require(std::ranges::count(map.scenes, 2, &Scene::number) == 1, "the scene was not stored");
+  } catch (const Error& error) {
+    // A value may be unfit for this rig, but then it was so before.
+    TomlFile before(bytes, "input");
+    read_map(before, rig);
+    require(false, error.what());
+  }
+}
+
+void fuzz_profile(std::string_view bytes) {
+  TomlFile file(bytes, "input");
+  const ProfileFile read = read_profile(file);
+  try {
+    TomlFile written(to_toml(read), "written");
+    const ProfileFile again = read_profile(written);
+    require(again.profile == read.profile && again.routing == read.routing,
+            "a profile does not read back");
+  } catch (const Error& error) {
+    require(false, error.what());
+  }
+
+  const OutputSetup setup{min_rate_hz, read.routing.value_or(Routing{}), read.profile};
+  check_sent_values(setup.routing, puppet().rig);
+  Engine engine(puppet(), setup);
+  play(engine, 1);
+}
+
+void fuzz_setup(std::string_view bytes) {
+  sandbox().write("setup.toml", bytes);
+  const SavedSetup setup = read_setup_file("setup.toml");
+  write_setup_file("setup.toml", setup);
+  require(read_setup_file("setup.toml") == setup, "a set-up does not read back");
+}
+
+// The files that it names are not opened.
+void fuzz_show(std::string_view bytes) {
+  TomlFile file(bytes, "input");
+  if (!is_show(file)) throw Error("this is no show", "");
+  const ShowFile show = read_show(file);
+  require(!show.set_list.empty(), "a show has no rig");
+  for (std::size_t entry = 0; entry < show.set_list.size(); ++entry) {
+    Rig rig = puppet().rig;
+    read_show_entry(file, entry, rig);
+  }
+}
+
+// Whatever file a scene names, it gets the puppet.
+void fuzz_adl(std::string_view bytes) {
+  adl::Script script = adl::read_script(plain_text(bytes, "input"), "input");
+  std::vector<adl::RigScene> scenes;
+  for (std::size_t scene = 0; scene < script.scenes.size(); ++scene) {
+    if (script.scenes[scene].is_rig) scenes.emplace_back(script, scene, puppet().rig);
+  }
+  adl::solve(script, bytes.size() % 2 == 0 ? std::optional(60.0) : std::nullopt);
+  require_finite(script);
+  adl::explain(script);
+  script_csv(script, 1);
+  if (scenes.empty()) return;
+  Act act = puppet();
+  act.moves.director = scenes.front().director(script);
+  play(std::move(act), 1);
+}
+
+void fuzz_pov(std::string_view bytes) {
+  static const adl::Script script = [] {
+    adl::Script read = adl::read_script(read_file(sandbox() / "scene.adl"), "scene.adl");
+    adl::solve(read, 2);
+    return read;
+  }();
+  const adl::PovScene scene(script, 0, std::string(bytes), "input");
+  require(std::ranges::count(scene.frame_at(1), '\n') == std::ranges::count(bytes, '\n'),
+          "lines have lost their numbers");
+}
+
+}  // namespace animac::fuzz
