@@ -12,12 +12,12 @@ namespace {
 
 constexpr double sync_pulse_s = 250e-6;
 
-std::size_t longest_frame(double rate_hz) {
+}  // namespace
+
+std::size_t longest_frame(double rate_hz) noexcept {
   const float slowest_hz = spec::rig_rows[param_id("clock.refresh")].limits.min;
   return static_cast<std::size_t>(rate_hz / slowest_hz) + 2;
 }
-
-}  // namespace
 
 Beam::Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour, DepthChannels depth)
     : rate_hz_(rate_hz),

@@ -45,6 +45,9 @@ class Beam {
   std::unique_ptr<Sweep> sweep_;
 };
 
+// In samples, at the slowest refresh.
+std::size_t longest_frame(double rate_hz) noexcept;
+
 // How many bones a frame can skin at this sample rate and refresh. With more, the smallest bones
 // become plain lines, and then the corners soften.
 std::size_t comfortable_bones(double rate_hz, double refresh_hz) noexcept;

@@ -1,5 +1,6 @@
 #include "show/render.hpp"
 
+#include "cli/cores_option.hpp"
 #include "cli/imitate_option.hpp"
 #include "cli/picture_options.hpp"
 #include "cli/progress.hpp"
@@ -22,7 +23,8 @@ class Render final : public Command {
         {"--bits", "N", &request_.bits, "WAV: 16, 24, or 32 for float (the default)"},
         {"--eye", "PLACE", &request_.picture.eye,
          "Show the depth display as an eye sees it: left, right, or so far to the right"},
-        imitate_option(request_.imitate)};
+        imitate_option(request_.imitate),
+        cores_option(request_.cores)};
     return {.name = "render",
             .summary = "Write the signal as WAV or raw samples, or a picture or film of it",
             .options = joined({output, figure_options(request_.tape.act),

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "cli/cores_option.hpp"
 #include "cli/imitate_option.hpp"
 #include "cli/picture_options.hpp"
 #include "cli/progress.hpp"
@@ -29,7 +30,7 @@ class View final : public Command {
         imitate_option(request_.imitate)};
     return {.name = "view",
             .summary = "Show an XY or XYZ sound file on the virtual scope, or as PNG or film",
-            .options = joined({own, picture_options(picture_)}),
+            .options = joined({own, picture_options(picture_), {cores_option(request_.cores)}}),
             .examples = {"animac view dancer.wav", "animac view dancer.wav -o dancer.png --start 2",
                          "animac view dancer.wav -o dancer.mp4 --phosphor p7",
                          "animac view dancer.wav --imitate ac=5,no-z"}};

@@ -26,6 +26,7 @@ animac_folder(devices
     sound/sound_system.cpp
     system/child_process.cpp
     system/console.cpp
+    system/cores.cpp
     system/desktop.cpp
     system/folders.cpp
     system/hush.cpp

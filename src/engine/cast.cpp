@@ -9,9 +9,7 @@ Cast::Cast(Act act, const OutputSetup& setup, const Feeds& feeds, std::uint32_t 
       edition_(edition),
       inputs_(act_->rig, setup.rate_hz * setup.slow),
       animator_(*act_, feeds, edition),
-      beam_(act_->rig, setup.rate_hz * setup.slow, setup.routing.can_blank(),
-            setup.routing.has_colour(),
-            {.eyes = setup.routing.has_stereo(), .drive = setup.routing.carries(Signal::slit)}),
+      beam_(act_->rig, setup),
       pictures_(act_->videos.size()),
       watched_(animator_.frame()) {
   for (const std::string& path : setup.routing.values) {

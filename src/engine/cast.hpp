@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "base/snapshot.hpp"
-#include "beam/beam.hpp"
 #include "engine/animator.hpp"
+#include "engine/guarded_beam.hpp"
 #include "engine/modulator_inputs.hpp"
 #include "scope/output.hpp"
 
@@ -32,7 +32,7 @@ class Cast {
   Legacy legacy_;
   ModulatorInputs inputs_;
   Animator animator_;
-  Beam beam_;
+  GuardedBeam beam_;
   std::vector<std::optional<ParamId>> sent_values_;  // for each of the routing's
   std::vector<const Texture*> pictures_;             // for each of the act's videos
   Snapshot<Frame> watched_;

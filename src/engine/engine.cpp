@@ -7,7 +7,6 @@
 
 #include "base/diagnostic.hpp"
 #include "base/maths.hpp"
-#include "engine/spot_killer.hpp"
 
 namespace animac {
 namespace {
@@ -183,26 +182,33 @@ void Engine::take_events() noexcept {
   }
 }
 
-void Engine::next_frame() noexcept {
+void Engine::advance() noexcept {
   take_offer();
   take_events();
   if (profile_.changed()) output_.set_profile(profile_.latest());
   cast_->animator_.advance();
+}
+
+void Engine::next_frame() noexcept {
+  advance();
   draw_frame();
   drawn_ = cast_;
 }
 
-void Engine::draw_frame() noexcept {
-  const Frame& frame = cast_->animator_.frame();
+FrameTiming Engine::place(const Frame& frame) noexcept {
   frame_first_ = first_sample_from(frame.start_s, clock_hz_);
   frame_end_ = first_sample_from(frame.end_s, clock_hz_);
   frame_lead_ = static_cast<double>(frame_first_) - in_samples(to_flicks(frame.start_s), clock_hz_);
-  const FrameTiming timing{.length = static_cast<float>(length_in_samples(frame, clock_hz_)),
-                           .first_sample = static_cast<float>(frame_lead_),
-                           .samples = static_cast<std::size_t>(frame_end_ - frame_first_),
-                           .odd = frame.number % 2 != 0,
-                           .slow = static_cast<float>(setup_.slow)};
+  return {.length = static_cast<float>(length_in_samples(frame, clock_hz_)),
+          .first_sample = static_cast<float>(frame_lead_),
+          .samples = static_cast<std::size_t>(frame_end_ - frame_first_),
+          .odd = frame.number % 2 != 0,
+          .slow = static_cast<float>(setup_.slow)};
+}
 
+void Engine::draw_frame() noexcept {
+  const Frame& frame = cast_->animator_.frame();
+  const FrameTiming timing = place(frame);
   fading_ = stopping_.load(std::memory_order_relaxed);
   if (fading_ && fade_position_ == 0) {
     // Dark only once a whole idle frame has gone out, which also flushes any delay on Z.
@@ -212,11 +218,41 @@ void Engine::draw_frame() noexcept {
     const Live live = live_in(frame, timing);
     if (!fading_) record(frame);
     cast_->beam_.draw(frame.values, timing, live);
-    const bool rested = kill_spots(cast_->beam_.samples(), timing.samples);
-    if (rested && !setup_.routing.can_blank()) cast_->beam_.draw_idle(timing);
   }
   if (fading_) cast_->beam_.samples().driving = false;
+  publish(frame, timing);
+}
 
+void Engine::sketch(Sketch& sketch) {
+  advance();
+  const Frame& frame = cast_->animator_.frame();
+  sketch.act = cast_->act_;
+  sketch.values = frame.values;
+  sketch.timing = place(frame);
+  sketch.keep(live_in(frame, sketch.timing));
+  record(frame);
+  publish(frame, sketch.timing);
+  drawn_ = cast_;
+
+  const bool has_others = setup_.routing.carries_sound() || !setup_.routing.values.empty();
+  sketch.beside.assign(has_others ? sketch.timing.samples * channels() : 0, 0);
+  voltages_.write(0, sketch.beside);
+  sound_.write(frame_lead_, sketch.beside);
+  published_now_ = now_ = frame_end_;
+}
+
+void Engine::complete(const Sketch& sketch, const Samples& samples, std::span<float> out) noexcept {
+  const std::vector<Signal>& signals = setup_.routing.outputs;
+  output_.process(samples.block(0, sketch.timing.samples),
+                  out.first(sketch.timing.samples * signals.size()));
+  for (std::size_t channel = 0; channel < signals.size(); ++channel) {
+    if (!is_sound(signals[channel]) && signals[channel] != Signal::value) continue;
+    for (std::size_t i = channel; i < sketch.beside.size(); i += signals.size())
+      out[i] = sketch.beside[i];
+  }
+}
+
+void Engine::publish(const Frame& frame, const FrameTiming& timing) noexcept {
   voltages_.start_frame(cast_->sent_values_, cast_->act().rig.params(), frame.values,
                         timing.samples);
   cast_->watched_.draft() = frame;  // the same size every time, so this does not allocate

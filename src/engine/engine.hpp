@@ -9,6 +9,7 @@
 #include "base/audio_source.hpp"
 #include "engine/cast.hpp"
 #include "engine/drive.hpp"
+#include "engine/sketch.hpp"
 #include "engine/sound_outputs.hpp"
 #include "engine/value_outputs.hpp"
 
@@ -46,6 +47,14 @@ class Engine final : public AudioSource {
     if (now_ == frame_end_) next_frame();
   }
 
+  // [stopped] `process` for one whole frame, in two halves, so that off line it can be drawn
+  // elsewhere. Sketches may run ahead, but all are completed in order before `process` goes on.
+  bool can_sketch() const noexcept {
+    return now_ == frame_end_ && fade_position_ == fade_samples_ && !stopping_;
+  }
+  void sketch(Sketch& sketch);
+  void complete(const Sketch& sketch, const Samples& samples, std::span<float> out) noexcept;
+
   // [any] Darkens the beam for good, and keeps it moving. Stop the stream once `is_dark`.
   void fade_out() noexcept { stopping_.store(true, std::memory_order_relaxed); }
   bool is_dark() const noexcept { return dark_.load(std::memory_order_relaxed); }
@@ -67,8 +76,11 @@ class Engine final : public AudioSource {
   void take_offer() noexcept;
   void deliver(Event event) noexcept;
   void take_events() noexcept;
+  void advance() noexcept;
   void next_frame() noexcept;
+  FrameTiming place(const Frame& frame) noexcept;
   void draw_frame() noexcept;
+  void publish(const Frame& frame, const FrameTiming& timing) noexcept;
   Live live_in(const Frame& frame, const FrameTiming& timing) noexcept;
   void record(const Frame& frame) noexcept;
   void fade(std::span<float> z) noexcept;

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "base/diagnostic.hpp"
-#include "formats/output_file.hpp"
 
 namespace animac {
 
@@ -22,11 +21,6 @@ std::string encode_png(int width, int height, std::span<const std::uint8_t> rgb)
     throw Error("cannot encode the picture", "try another size");
   }
   return bytes;
-}
-
-void write_png(const std::filesystem::path& path, int width, int height,
-               std::span<const std::uint8_t> rgb) {
-  write_file(path, encode_png(width, height, rgb));
 }
 
 }  // namespace animac

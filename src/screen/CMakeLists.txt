@@ -1,5 +1,5 @@
 animac_folder(screen
-  SOURCES bloom.cpp colour_table.cpp film.cpp graticule.cpp gun.cpp period_finder.cpp phosphor.cpp
+  SOURCES bloom.cpp colour_table.cpp film.cpp graticule.cpp gun.cpp meter.cpp period_finder.cpp phosphor.cpp
     plate.cpp reconstruction.cpp screen.cpp viewpoint.cpp
   USES base)
 

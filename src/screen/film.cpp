@@ -1,10 +1,6 @@
 #include "screen/film.hpp"
 
-#include <array>
-#include <bit>
-#include <numeric>
-
-#include "base/maths.hpp"
+#include <algorithm>
 
 namespace animac {
 namespace {
@@ -13,43 +9,6 @@ namespace {
 constexpr float bloom_share = 0.17F;
 constexpr float graticule_lamp = 0.09F;
 constexpr float graticule_shade = 0.6F;  // of the trace behind a line, what gets through
-constexpr double adaptation_s = 1;       // slower than a step of a dance
-
-// Within 0.06, and never infinite.
-float rough_log2(float x) noexcept {
-  return static_cast<float>(std::bit_cast<std::int32_t>(x)) * 0x1p-23F - 126.94F;
-}
-
-// The lit area is taken from the entropy of the light, which neither a few hot spots nor a faint
-// haze can sway. Gives 0 in the dark.
-float exposure_for(const GlowMap& glow, float peak, bool adapts) noexcept {
-  constexpr std::size_t lanes = 16;  // separate sums, which the compiler may keep in vectors
-  std::array<float, lanes> lights{};
-  std::array<float, lanes> logs{};
-  const auto add = [&](std::size_t lane, float light) {
-    lights[lane] += light;
-    logs[lane] += light * rough_log2(light);
-  };
-  for (std::size_t y = 0; y < glow.lit.size(); ++y) {
-    const std::span<const float> row = glow.lit_part(y);
-    std::size_t i = 0;
-    for (; i + lanes <= row.size(); i += lanes) {
-      for (std::size_t lane = 0; lane < lanes; ++lane) add(lane, row[i + lane]);
-    }
-    for (; i < row.size(); ++i) add(i % lanes, row[i]);
-  }
-
-  const float light = std::accumulate(lights.begin(), lights.end(), 0.0F);
-  if (!(light > 1e-12F)) return 0;
-  const float lit_px = light * std::exp2(-std::accumulate(logs.begin(), logs.end(), 0.0F) / light);
-
-  // A sparse picture is left a little hotter, as the eye expects.
-  constexpr float dense_share = 0.08F;  // of the screen, lit by a skinned figure
-  const float sparseness = dense_share * static_cast<float>(glow.light.size()) / lit_px;
-  // Shading keeps most of a picture well below its peak, which a fade lowers too.
-  const float lift = adapts ? 0.8F / light : std::clamp(0.7F * peak / light, 1.0F, 4.0F);
-  return lit_px * std::pow(std::max(sparseness, 1.0F), 0.35F) * lift;
-}
 
 std::uint8_t* unpack(std::span<const std::uint32_t> pixels, std::uint8_t* rgb) noexcept {
   for (const std::uint32_t pixel : pixels) {
@@ -60,10 +19,9 @@ std::uint8_t* unpack(std::span<const std::uint32_t> pixels, std::uint8_t* rgb) n
 
 }  // namespace
 
-Film::Film(int size, bool monitor, bool adapts)
+Film::Film(int size, bool monitor)
     : size_(static_cast<std::size_t>(std::max(size, 1))),
       monitor_(monitor),
-      adapts_(adapts),
       colours_(spec()),
       graticule_(size_),
       bloom_(size_),
@@ -76,22 +34,6 @@ void Film::set_look(const Look& look) {
   look_ = look;
   const float flash = spec().has_trail() ? 0 : graticule_lamp;
   colours_.colour({&flash, 1}, {&graticule_lamp, 1}, {&lamp_colour_, 1});
-}
-
-void Film::meter(const GlowMap& glow, float peak, double elapsed_s) noexcept {
-  if (metered_s_ && elapsed_s <= 0) return;
-  constexpr float monitor_boost = 1.5F;  // a colour at full strength looks dimmer than a white core
-  const float wanted = exposure_for(glow, peak, adapts_) * (monitor_ ? monitor_boost : 1);
-  if (!(wanted > 0)) return;
-  if (!metered_s_) {
-    exposure_ = wanted;
-    metered_s_ = 0;
-    return;
-  }
-  // Early on it is the mean so far, so that a poor first look is soon forgotten.
-  *metered_s_ += elapsed_s;
-  const double share = std::max(1 - decay(elapsed_s, adaptation_s), elapsed_s / *metered_s_);
-  exposure_ *= std::pow(wanted / exposure_, static_cast<float>(share));
 }
 
 std::span<const float> Film::brightness(const GlowMap& glow) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,21 +22,14 @@ struct Primary {
   std::uint32_t mask;  // its bits of 0xAARRGGBB
 };
 
-// Develops a phosphor's glow into what a camera would see. The exposure follows the area that the
-// light is spread over, as an operator's hand on the intensity knob would, so it suits a stick
-// figure and a dense skin at any size. It ignores how much light there is: a fade still fades.
+// Develops a phosphor's glow into what a camera would see.
 class Film {
  public:
-  // For a monitor, the look's coating is ignored. One that `adapts` does follow the amount of
-  // light, for a display that loses most of it.
-  explicit Film(int size, bool monitor = false, bool adapts = false);
+  // For a monitor, the look's coating is ignored.
+  explicit Film(int size, bool monitor = false);
 
   void set_look(const Look& look);
-
-  // Sets the exposure: at once the first time, and then gently, by the time since the last.
-  // `peak` is the most light that the beam has had meanwhile.
-  void meter(const GlowMap& glow, float peak, double elapsed_s) noexcept;
-  void forget_exposure() noexcept { metered_s_.reset(); }
+  void set_exposure(float exposure) noexcept { exposure_ = exposure; }
 
   // From 0 to 1 for each pixel, with no bloom; a typical lit line is about 0.7. Valid until the
   // next call.
@@ -65,14 +57,12 @@ class Film {
 
   std::size_t size_;
   bool monitor_;
-  bool adapts_;
   Look look_;
   ColourTable colours_;
   Graticule graticule_;
   Bloom bloom_;
   std::uint32_t lamp_colour_ = 0;  // of the graticule, where no other light falls
   float exposure_ = 0;
-  std::optional<double> metered_s_;  // for how long
   std::vector<float> row_;
   std::vector<float> trail_row_;
   std::vector<std::uint32_t> pixel_row_;

@@ -63,6 +63,13 @@ void Phosphor::clear() noexcept {
   total_weight_ = 0;
 }
 
+void Phosphor::match(const Phosphor& other) noexcept {
+  energy_.copy(other.energy_, 1);
+  last_ = other.last_;
+  weight_ = other.weight_;
+  total_weight_ = other.total_weight_;
+}
+
 void Phosphor::excite(std::span<const Spot> path, double step_s) noexcept {
   const double growth = afterglow_s_ > 0 ? std::min(step_s / afterglow_s_, 10.0) : 0;
   while (!path.empty()) {

@@ -23,6 +23,7 @@ class Phosphor {
   // Carries on from the last path, with a spot every `step_s`.
   void excite(std::span<const Spot> path, double step_s) noexcept;
   void clear() noexcept;
+  void match(const Phosphor& other) noexcept;  // takes on the light of one of the same size
   void set_afterglow(double afterglow_s) noexcept { afterglow_s_ = afterglow_s; }
   double afterglow_s() const noexcept { return afterglow_s_; }
 

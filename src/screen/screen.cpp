@@ -1,6 +1,7 @@
 #include "screen/screen.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace animac {
 namespace {
@@ -21,7 +22,7 @@ Screen::Screen(const ScreenSetup& setup, int size, double afterglow_s)
       adapts_(setup.eye.sees_moving_part()),
       layers_(layers_for(setup, size, afterglow_s)),
       finder_(step_s()),
-      film_(size, has_colour_, adapts_) {}
+      film_(size, has_colour_) {}
 
 std::vector<Screen::Layer> Screen::layers_for(const ScreenSetup& setup, int size,
                                               double afterglow_s) {
@@ -92,7 +93,7 @@ void Screen::clear() noexcept {
     layer.recent.clear();
   }
   peak_ = 0;
-  film_.forget_exposure();
+  meter_.forget();
 }
 
 void Screen::resize(int size) {
@@ -102,7 +103,8 @@ void Screen::resize(int size) {
   primaries_.clear();
   strongest_.clear();
   any_lit_.clear();
-  film_ = Film(size, has_colour_, adapts_);
+  film_ = Film(size, has_colour_);
+  meter_ = {};
   set_look(look_);
 }
 
@@ -162,18 +164,38 @@ Tint Screen::tint_at(std::size_t pixel) const noexcept {
   return tint;
 }
 
-GlowMap Screen::metered_glow() {
+void Screen::hand_over(Screen& twin) {
+  for (std::size_t i = 0; i < layers_.size(); ++i) {
+    age_path(layers_[i]);
+    twin.layers_[i].phosphor.match(layers_[i].phosphor);
+    twin.layers_[i].recent = layers_[i].recent;
+  }
+  if (trail_ && twin.trail_) twin.trail_->match(*trail_);
+  twin.period_s_ = period_s();
+  twin.peak_ = std::exchange(peak_, 0);
+  twin.unseen_s_ = std::exchange(unseen_s_, 0);
+}
+
+GlowMap Screen::metered_glow(const Metering& metering) {
+  constexpr float monitor_boost = 1.5F;  // a colour at full strength looks dimmer than a white core
   const GlowMap glow = whole_glow();
-  if (!moves()) film_.forget_exposure();
-  film_.meter(glow, peak_, unseen_s_);
+  const Meter::Reading reading{
+      Meter::exposure_for(glow, peak_, adapts_) * (has_colour_ ? monitor_boost : 1), unseen_s_};
+  if (!moves()) meter_.forget();
+  if (metering) {
+    meter_ = metering(reading);
+  } else {
+    meter_.adapt(reading);
+  }
+  film_.set_exposure(meter_.exposure());
   if (moves()) peak_ = 0;
   unseen_s_ = 0;
   return glow;
 }
 
 // On a photograph, both layers have gathered the same light.
-const Picture& Screen::picture() {
-  const GlowMap glow = metered_glow();
+const Picture& Screen::picture(const Metering& metering) {
+  const GlowMap glow = metered_glow(metering);
   if (has_colour_) return film_.picture(primaries_);
   return film_.picture(glow, trail_ ? glow_of(layers_[0], *trail_) : glow);
 }

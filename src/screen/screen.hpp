@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "screen/film.hpp"
 #include "screen/gun.hpp"
 #include "screen/look.hpp"
+#include "screen/meter.hpp"
 #include "screen/period_finder.hpp"
 #include "screen/phosphor.hpp"
 #include "screen/viewpoint.hpp"
@@ -33,6 +35,9 @@ struct ScreenSetup {
 // none: feed it what comes before, `clear`, feed it a whole number of frames, and look.
 class Screen {
  public:
+  // Gives the meter as a reading leaves it, for screens that share one.
+  using Metering = std::function<Meter(const Meter::Reading&)>;
+
   // `size` is the side of the square picture, in pixels or dots. The afterglow is P31's, and the
   // other coatings' follow from it.
   Screen(const ScreenSetup& setup, int size, double afterglow_s = 0);
@@ -72,10 +77,14 @@ class Screen {
   // monitor, the first two go by each pixel's strongest colour.
   std::span<const float> glow() { return whole_glow().light; }
   std::span<const float> brightness() { return film_.brightness(metered_glow()); }
-  const Picture& picture();
+  const Picture& picture(const Metering& metering = {});
 
   // The same picture, as size() * size() opaque pixels of 0xAARRGGBB.
   void paint(std::span<std::uint32_t> pixels);
+
+  // In place of looking at a moving picture, readies a copy of this screen to be looked at, which
+  // another thread may then do while this one is fed.
+  void hand_over(Screen& twin);
 
   // On a monitor, the light of each colour at a pixel, as of the last of those calls.
   Tint tint_at(std::size_t pixel) const noexcept;
@@ -98,7 +107,7 @@ class Screen {
   void age_path(Layer& layer);
   GlowMap glow_of(Layer& layer, Phosphor& phosphor);
   GlowMap whole_glow();
-  GlowMap metered_glow();
+  GlowMap metered_glow(const Metering& metering = {});
 
   std::size_t channels_;
   double afterglow_s_;
@@ -108,6 +117,7 @@ class Screen {
   std::vector<Layer> layers_;
   PeriodFinder finder_;
   std::optional<Phosphor> trail_;  // a cascade coating's second layer
+  Meter meter_;
   Film film_;
   Look look_;
   std::optional<double> period_s_;

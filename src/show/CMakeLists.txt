@@ -1,6 +1,7 @@
 animac_folder(show
   SOURCES
     check.cpp
+    drawing_office.cpp
     inventory.cpp
     load.cpp
     render.cpp
@@ -29,6 +30,7 @@ animac_folder(show
     edit/silhouette.cpp
     edit/workbench.cpp
     film/cine_camera.cpp
+    film/darkroom.cpp
     film/encoder.cpp
     film/eye.cpp
     film/ffmpeg_words.cpp

@@ -11,6 +11,7 @@
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
+#include "devices/system/cores.hpp"
 #include "devices/system/standard_streams.hpp"
 #include "formats/output_file.hpp"
 #include "formats/png_file.hpp"
@@ -142,7 +143,7 @@ void write_film(Studio& studio, std::int64_t samples, const RenderRequest& reque
   const ScreenSetup scope = scope_for(engine.setup(), request, engine.cast()->act().rig.rest());
   Shoot shoot(plan, scope, samples,
               has_sound ? std::optional(Soundtrack{channels - 2, channels - 1}) : std::nullopt,
-              progress);
+              request.cores, progress);
 
   bool opened = false;
   const auto feed = [&](Block block) {
@@ -226,6 +227,8 @@ void render(Act act, const RenderRequest& request, const Progress& progress, Bul
   const std::int64_t samples =
       samples_in(seconds.value_or(studio.length_s().value_or(default_render_s) * output.slow),
                  studio.engine());
+  if (!plan)
+    studio.use_cores(request.cores.value_or(usable_cores()));  // a film has other use for them
   if (medium == Medium::none) studio.run(samples, progress, [](Block /*block*/) {});
   if (medium == Medium::raw) write_raw(studio, samples, progress);
   if (medium == Medium::wav) write_wav(studio, samples, request, progress);

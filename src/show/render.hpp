@@ -21,6 +21,7 @@ struct RenderRequest {
   std::optional<std::string> imitate;
   AccompanimentRequest accompaniment;
   TapeRequest tape;
+  std::optional<int> cores;
 };
 
 // Runs the engine off line, in constant memory. `progress` hears the share that is done, and may

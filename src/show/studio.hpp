@@ -12,6 +12,8 @@ namespace animac {
 // Everything throws Error.
 class Studio {
  public:
+  using Take = std::function<void(std::span<const float>)>;
+
   // `seconds` is of the show's time. The bulletin outlives the studio.
   Studio(Act act, const OutputSetup& output, const AccompanimentRequest& accompaniment,
          const TapeRequest& tape, double start_s, std::optional<double> seconds,
@@ -24,15 +26,20 @@ class Studio {
   // have ended.
   std::optional<double> length_s() const;
 
+  // The samples are the same with any number.
+  void use_cores(int cores) noexcept { cores_ = cores; }
+
   // Hands the next samples to `take`, a block at a time. `progress` hears the share that is done.
-  void run(std::int64_t samples, const std::function<void(double)>& progress,
-           const std::function<void(std::span<const float>)>& take);
+  void run(std::int64_t samples, const std::function<void(double)>& progress, const Take& take);
 
   // Closes any recording. Gives the reason if one ended early.
   std::string finish() { return machine_.finish(engine_); }
 
  private:
+  void tend();
   void process(std::span<float> block);
+  void run_alone(std::int64_t samples, const Take& take);
+  void run_together(std::int64_t most_samples, const Take& take);
 
   ActRequest request_;
   std::optional<double> moves_s_;
@@ -40,6 +47,7 @@ class Studio {
   Accompaniment accompaniment_;
   OfflineVideos videos_;
   Engine engine_;
+  int cores_ = 1;
 };
 
 // The values in the frame that holds that time.

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <thread>
 
+#include "base/assembly_line.hpp"
 #include "base/bounded_vector.hpp"
 #include "base/diagnostic.hpp"
 #include "base/maths.hpp"
@@ -143,3 +144,21 @@ TEST_CASE("An error gives its place, its fault and its remedy, a line for each",
 }
 
 }  // namespace animac
+
+TEST_CASE("An assembly line gives its jobs back in order, faults too", "[base]") {
+  const std::size_t hands = GENERATE(1, 4);
+  animac::AssemblyLine<int> line(hands, 6, [](int& job, std::size_t /*hand*/) {
+    if (job % 100 == 99) throw std::runtime_error("spoilt");
+    if (job % 7 == 0) std::this_thread::yield();
+    job *= 2;
+  });
+  int made = 0;
+  for (int taken = 0; taken < 500; ++taken) {
+    for (; !line.is_full(); line.submit()) line.next() = made++;
+    if (taken % 100 == 99) {
+      REQUIRE_THROWS_WITH(line.retire(), "spoilt");
+    } else {
+      REQUIRE(line.retire() == 2 * taken);
+    }
+  }
+}

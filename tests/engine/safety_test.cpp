@@ -4,7 +4,7 @@
 #include <limits>
 #include <random>
 
-#include "engine/spot_killer.hpp"
+#include "engine/guarded_beam.hpp"
 #include "engine/stage.hpp"
 
 namespace animac::test {

@@ -45,7 +45,8 @@ std::vector<Picture> filmed(const PictureRequest& request, double period_s, doub
   const std::vector<float> samples = sampled(seconds, voltages);
   std::vector<Picture> pictures;
   CineCamera camera({rate_hz}, plan_pictures("a.mp4", request).value_or(PicturePlan{}),
-                    std::ssize(samples) / 3, [&](const Picture& one) { pictures.push_back(one); });
+                    std::ssize(samples) / 3,
+                    [&](Screen& screen) { pictures.push_back(screen.picture()); });
   camera.set_period(period_s);
   camera.open_on_figure(period_s);
   camera.feed(samples);
@@ -334,4 +335,62 @@ TEST_CASE("Flags that cannot work are explained", "[film]") {
   CHECK_THAT(refusal("a.gif", "--fps=60"), Contains("--fps 50 or less"));
   CHECK_THAT(refusal("a.mp4", "--seconds=0"), Contains("--seconds"));
   CHECK(folder.names().empty());
+}
+
+namespace {
+
+// What a render writes with so many cores. Numbered pictures are joined.
+std::string rendered_on(int cores, Words words, const std::string& name) {
+  const TempDir folder;
+  words.insert(words.begin(), {"render", "-o", folder / name, "--cores", std::to_string(cores)});
+  const Outcome outcome = run_animac(words);
+  INFO(outcome.err);
+  REQUIRE(outcome.status == 0);
+  std::string bytes;
+  for (const std::string& file : folder.names()) bytes += read_file(folder / file);
+  REQUIRE(bytes.size() > 1000);
+  return bytes;
+}
+
+std::string warble(const TempDir& folder) {
+  return wav_of(folder / "sound.wav", 2, [](double time_s) {
+    return std::vector{std::sin(turn * 220 * time_s) * std::sin(turn * 3 * time_s)};
+  });
+}
+
+}  // namespace
+
+TEST_CASE("Any number of cores renders the same samples", "[film]") {
+  const TempDir folder;
+  const std::string sound = warble(folder);
+  const std::string tape = folder / "tape.wav";
+  const std::string scope =
+      folder.write("scope.toml", "format = 1\n[x]\ndroop = 5\n[z]\ndelay = 4\n");
+  const std::vector<Words> jobs{
+      Words{"dancer", "--channels=x,y", "--start=3.01"},
+      Words{"dancer", "--scope", scope},
+      Words{"face", "--sound", sound, "--channels=x,y,red,green,blue,sound,camera.yaw"},
+      Words{"title", "--channels=x,y,z,depth,sync", "--slow=2"},
+      Words{"flock", "--channels=x_left,x_right,y,z,slit", "--set=depth.display=sweep"},
+      Words{"--tape", tape, "--channels=x,y,z,sound"}};
+  Words words = jobs.at(GENERATE(0, 1, 2, 3, 4, 5));
+  if (words[0] == "--tape")
+    REQUIRE(run_animac({"render", "face", "--record", tape, "--sound", sound}).status == 0);
+  words.insert(words.end(), {"--rate=48000", "--seconds=1.3"});
+  INFO(words[0] << ' ' << words[1]);
+  CHECK(bool(rendered_on(1, words, "a.wav") == rendered_on(3, words, "a.wav")));
+}
+
+TEST_CASE("Any number of cores makes the same film", "[film]") {
+  const TempDir folder;
+  const auto [name, rig, look] =
+      GENERATE(table<std::string, std::string, std::string>({{"%02d.png", "ball", "--phosphor=p7"},
+                                                             {"%02d.png", "title", "--graticule"},
+                                                             {"a.mp4", "face", "--bloom=2"},
+                                                             {"a.webm", "dancer", "--bloom=1"}}));
+  const Words words{rig,         look,           "--sound",      warble(folder),
+                    "--size=96", "--rate=48000", "--seconds=0.5"};
+  if (!name.ends_with(".png") && lacks_ffmpeg()) return;
+  INFO(name << ' ' << rig);
+  CHECK(bool(rendered_on(1, words, name) == rendered_on(3, words, name)));
 }

@@ -75,7 +75,7 @@ void CineCamera::feed(std::span<const float> samples) {
     samples = samples.subspan(static_cast<std::size_t>(count * channels));
     fed_ += count;
     if (fed_ < look) return;
-    take_(screen_.picture());
+    take_(screen_);
     ++taken_;
   }
 }

@@ -11,9 +11,9 @@ namespace animac {
 // will be shown, so that the sound needs no shifting.
 class CineCamera {
  public:
-  using Take = std::function<void(const Picture&)>;
+  using Take = std::function<void(Screen&)>;
 
-  // The signal will last so many sample frames. `take` gets each picture.
+  // The signal will last so many sample frames. `take` is to look at the screen for each picture.
   CineCamera(const ScreenSetup& scope, const PicturePlan& plan, std::int64_t samples, Take take);
 
   // The time in which the figure repeats, if it is known. It may change.

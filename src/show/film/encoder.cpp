@@ -48,10 +48,14 @@ FilmEncoder::FilmEncoder(const PicturePlan& plan, std::optional<double> sound_ra
   send(matroska::header(plan, sound_rate_hz));
 }
 
-void FilmEncoder::add_picture(const Picture& picture) {
+void FilmEncoder::encode(const Picture& picture, std::string& bytes) const {
+  bytes.assign(reinterpret_cast<const char*>(picture.rgb.data()), picture.rgb.size());
+}
+
+void FilmEncoder::add_picture(std::string_view bytes) {
   const double time_s = static_cast<double>(pictures_++) * interval_s_;
-  send(matroska::block_header(matroska::FilmTrack::pictures, time_s, picture.rgb.size()));
-  send({reinterpret_cast<const char*>(picture.rgb.data()), picture.rgb.size()});
+  send(matroska::block_header(matroska::FilmTrack::pictures, time_s, bytes.size()));
+  send(bytes);
 }
 
 void FilmEncoder::add_sound(std::span<const float> stereo) {

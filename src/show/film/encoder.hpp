@@ -14,7 +14,8 @@ class FilmEncoder final : public FilmSink {
   FilmEncoder(const PicturePlan& plan, std::optional<double> sound_rate_hz,
               ChildProcess::Waiting waiting);
 
-  void add_picture(const Picture& picture) override;
+  void encode(const Picture& picture, std::string& bytes) const override;
+  void add_picture(std::string_view bytes) override;
   void add_sound(std::span<const float> stereo) override;
   void commit() override;
 

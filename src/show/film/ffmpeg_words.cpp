@@ -60,6 +60,8 @@ std::vector<std::string> ffmpeg_words(const PicturePlan& plan, const std::filesy
               "-movflags +faststart -f mp4"
             : "-c:v libvpx-vp9 -crf 22 -b:v 0 -cpu-used 4 -row-mt 1 -c:a libopus -b:a 192k -f "
               "webm");
+    // The encoders' choices depend on their number of threads, which must not follow the machine.
+    add("-threads 12 -fflags +bitexact");
   }
   add(fmt::format("-r {}/{}", plan.rate.pictures, plan.rate.seconds));
   words.push_back("file:" + file.string());  // so that no dash or colon in it means anything

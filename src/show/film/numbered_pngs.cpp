@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "formats/output_file.hpp"
 #include "formats/png_file.hpp"
 
 namespace animac {
@@ -35,11 +36,15 @@ bool is_numbered(const std::string& path) {
 NumberedPngs::NumberedPngs(std::filesystem::path pattern)
     : pattern_(std::move(pattern)), folder_(pattern_.parent_path(), pattern_.string()) {}
 
-void NumberedPngs::add_picture(const Picture& picture) {
+void NumberedPngs::encode(const Picture& picture, std::string& bytes) const {
+  bytes = encode_png(picture.width, picture.height, picture.rgb);
+}
+
+void NumberedPngs::add_picture(std::string_view bytes) {
   std::string name = pattern_.filename().string();
   const NumberPlace place = number_place_in(name);
   name.replace(place.first, place.size, fmt::format("{:0{}}", count_++, place.digits));
-  write_png(folder_.add(name), picture.width, picture.height, picture.rgb);
+  write_file(folder_.add(name), bytes);
 }
 
 }  // namespace animac

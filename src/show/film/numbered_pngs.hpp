@@ -16,7 +16,8 @@ class NumberedPngs final : public FilmSink {
  public:
   explicit NumberedPngs(std::filesystem::path pattern);
 
-  void add_picture(const Picture& picture) override;
+  void encode(const Picture& picture, std::string& bytes) const override;
+  void add_picture(std::string_view bytes) override;
   void commit() override { folder_.commit(); }
 
  private:

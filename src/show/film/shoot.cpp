@@ -2,38 +2,41 @@
 
 #include <utility>
 
+#include "devices/system/cores.hpp"
 #include "show/film/encoder.hpp"
 #include "show/film/numbered_pngs.hpp"
 
 namespace animac {
+namespace {
+
+std::int64_t some_length(std::int64_t samples) {
+  if (samples <= 0) throw UsageError("the film would have no length", "give more --seconds");
+  return samples;
+}
+
+std::unique_ptr<FilmSink> sink_for(PicturePlan plan, const ScreenSetup& scope, bool has_sound,
+                                   ChildProcess::Waiting waiting) {
+  if (plan.form == PictureForm::numbered) return std::make_unique<NumberedPngs>(plan.output);
+  plan.in_colour = scope.cables.has_colour();
+  return std::make_unique<FilmEncoder>(
+      plan, has_sound ? std::optional(scope.rate_hz) : std::nullopt, std::move(waiting));
+}
+
+}  // namespace
 
 Shoot::Shoot(const PicturePlan& plan, const ScreenSetup& scope, std::int64_t samples,
-             std::optional<Soundtrack> soundtrack, std::function<void(double)> progress)
+             std::optional<Soundtrack> soundtrack, std::optional<int> cores,
+             std::function<void(double)> progress)
     : channels_(static_cast<std::size_t>(scope.cables.channels)),
-      samples_(samples),
+      samples_(some_length(samples)),
       soundtrack_(plan.holds_sound() ? soundtrack : std::nullopt),
       progress_(std::move(progress)),
-      mount_(plan),
-      camera_(scope, plan, samples, [this](const Picture& picture) { take(picture); }) {
-  if (samples <= 0) throw UsageError("the film would have no length", "give more --seconds");
-  if (plan.form == PictureForm::numbered) {
-    sink_ = std::make_unique<NumberedPngs>(plan.output);
-  } else {
-    PicturePlan film = plan;
-    film.in_colour = scope.cables.has_colour();
-    sink_ = std::make_unique<FilmEncoder>(
-        film, soundtrack_ ? std::optional(scope.rate_hz) : std::nullopt, [this] { report(); });
-  }
-}
+      sink_(sink_for(plan, scope, soundtrack_.has_value(), [this] { report(); })),
+      darkroom_(plan, scope, cores.value_or(usable_cores()), *sink_, [this] { report(); }),
+      camera_(scope, plan, samples, [this](Screen& screen) { darkroom_.add_picture(screen); }) {}
 
 void Shoot::report() const {
   progress_(static_cast<double>(done_) / static_cast<double>(samples_));
-}
-
-void Shoot::take(const Picture& picture) {
-  saw_light_ = saw_light_ || std::ranges::max(picture.rgb) > 0;
-  sink_->add_picture(mount_.around(picture));
-  report();
 }
 
 void Shoot::feed(std::span<const float> shown, std::span<const float> heard) {
@@ -46,13 +49,16 @@ void Shoot::feed(std::span<const float> shown, std::span<const float> heard) {
       stereo_[2 * i] = heard[i * width + soundtrack_->left];
       stereo_[2 * i + 1] = heard[i * width + soundtrack_->right];
     }
-    sink_->add_sound(stereo_);
+    darkroom_.add_sound(stereo_);
   }
   camera_.feed(shown);
   done_ += static_cast<std::int64_t>(frames);
   report();
 }
 
-void Shoot::commit() { sink_->commit(); }
+void Shoot::commit() {
+  darkroom_.finish();
+  sink_->commit();
+}
 
 }  // namespace animac

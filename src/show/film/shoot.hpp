@@ -4,8 +4,7 @@
 #include <memory>
 
 #include "show/film/cine_camera.hpp"
-#include "show/film/mount.hpp"
-#include "show/film/sink.hpp"
+#include "show/film/darkroom.hpp"
 #include "show/film/soundtrack.hpp"
 
 namespace animac {
@@ -17,7 +16,8 @@ class Shoot {
   // The signal will last so many sample frames. `progress` hears the share that is done, and may
   // throw to stop.
   Shoot(const PicturePlan& plan, const ScreenSetup& scope, std::int64_t samples,
-        std::optional<Soundtrack> soundtrack, std::function<void(double)> progress);
+        std::optional<Soundtrack> soundtrack, std::optional<int> cores,
+        std::function<void(double)> progress);
   Shoot(const Shoot&) = delete;
   Shoot& operator=(const Shoot&) = delete;
 
@@ -27,10 +27,9 @@ class Shoot {
   void feed(std::span<const float> shown, std::span<const float> heard);
   void commit();
 
-  bool saw_light() const noexcept { return saw_light_; }
+  bool saw_light() const noexcept { return darkroom_.saw_light(); }
 
  private:
-  void take(const Picture& picture);
   void report() const;
 
   std::size_t channels_;
@@ -39,10 +38,9 @@ class Shoot {
   std::optional<Soundtrack> soundtrack_;
   std::function<void(double)> progress_;
   std::unique_ptr<FilmSink> sink_;
-  Mount mount_;
+  Darkroom darkroom_;
   CineCamera camera_;
   std::vector<float> stereo_;
-  bool saw_light_ = false;
 };
 
 }  // namespace animac

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <span>
+#include <string>
+#include <string_view>
 
 #include "screen/film.hpp"
 
@@ -11,7 +13,10 @@ class FilmSink {
  public:
   virtual ~FilmSink() = default;
 
-  virtual void add_picture(const Picture& picture) = 0;
+  // [any] Into the form that `add_picture` takes.
+  virtual void encode(const Picture& picture, std::string& bytes) const = 0;
+
+  virtual void add_picture(std::string_view bytes) = 0;
   virtual void add_sound(std::span<const float> /*stereo*/) {}
   virtual void commit() = 0;
 };

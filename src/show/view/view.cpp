@@ -45,7 +45,7 @@ bool write_footage(ViewSource& source, const ViewRequest& request, const Picture
   const std::int64_t left = source.frames() - first;
   const std::int64_t count =
       request.seconds ? std::min(source.frames_in(*request.seconds), left) : left;
-  Shoot shoot(plan, source.setup(), count, source.soundtrack(), progress);
+  Shoot shoot(plan, source.setup(), count, source.soundtrack(), request.cores, progress);
   if (const std::optional<std::int64_t> period = source.period_at(first)) {
     shoot.camera().open_on_figure(static_cast<double>(*period) / source.rate_hz());
   }

@@ -19,6 +19,7 @@ struct ViewRequest {
   std::optional<std::string> imitate;
   std::optional<double> start_s;
   std::optional<double> seconds;
+  std::optional<int> cores;
 };
 
 // A scope's own sweep, for a file with only one signal. It starts as the signal rises through zero,

@@ -1,4 +1,4 @@
-#include "engine/spot_killer.hpp"
+#include "engine/guarded_beam.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -35,6 +35,16 @@ bool kill_spots(Samples& samples, std::size_t count) noexcept {
     found = true;
   }
   return found;
+}
+
+GuardedBeam::GuardedBeam(const Rig& rig, const OutputSetup& setup)
+    : can_blank_(setup.routing.can_blank()),
+      beam_(rig, setup.rate_hz * setup.slow, can_blank_, setup.routing.has_colour(),
+            {.eyes = setup.routing.has_stereo(), .drive = setup.routing.carries(Signal::slit)}) {}
+
+void GuardedBeam::draw(const Values& values, const FrameTiming& timing, const Live& live) noexcept {
+  beam_.draw(values, timing, live);
+  if (kill_spots(beam_.samples(), timing.samples) && !can_blank_) beam_.draw_idle(timing);
 }
 
 }  // namespace animac
