@@ -1,5 +1,7 @@
 #include "beam/edges.hpp"
 
+#include "beam/hot.hpp"
+
 namespace animac {
 namespace {
 
@@ -27,7 +29,7 @@ void soften(std::span<float> z, const FrameTiming& timing, float rise, float cor
 
 }  // namespace
 
-void soften_edges(const Drawing& drawing, const FrameTiming& timing, std::span<float> z) noexcept {
+ANIMAC_HOT void soften_edges(const Drawing& drawing, const FrameTiming& timing, std::span<float> z) noexcept {
   const auto step = [&](float rise, float corner, float shift) {
     if (rise != 0) soften(z, timing, rise, corner, corner + shift, gentle_edge);
   };
@@ -35,10 +37,12 @@ void soften_edges(const Drawing& drawing, const FrameTiming& timing, std::span<f
     if (chain.size() == 0) continue;
     float level = drawing.slots[chain.nth(0)].level;
     step(level - drawing.jump_level, chain.jump.end(), inset(chain.jump));
-    for (std::uint32_t n = 1; n < chain.size(); ++n) {
-      const Slot& slot = drawing.slots[chain.nth(n)];
-      if (std::abs(slot.level - level) > least_step) step(slot.level - level, slot.start, 0);
-      level = slot.level;
+    const std::ptrdiff_t stride = chain.backward ? -1 : 1;
+    const Slot* const last = &drawing.slots[chain.nth(chain.size() - 1)];
+    for (const Slot* slot = &drawing.slots[chain.nth(0)]; slot != last; level = slot->level) {
+      slot += stride;
+      if (std::abs(slot->level - level) > least_step) [[unlikely]]
+        step(slot->level - level, slot->start, 0);
     }
     const Jump next = drawing.jump_after(chain, timing.length);
     step(drawing.jump_level - level, next.start, -inset(next));

@@ -1,5 +1,7 @@
 #include "beam/exposure.hpp"
 
+#include "beam/hot.hpp"
+
 namespace animac {
 namespace {
 
@@ -23,7 +25,7 @@ float claim(const Chain& chain, const Style& style) noexcept {
 
 }  // namespace
 
-bool expose(Drawing& drawing, const Style& style, float frame_samples) noexcept {
+ANIMAC_HOT bool expose(Drawing& drawing, const Style& style, float frame_samples) noexcept {
   const Stroke* const strokes = drawing.strokes.begin();
   float area = 0;
   float least = 0;

@@ -21,22 +21,32 @@ struct Facing {
   }
 
   static Facing of_plain(const Facet& facet, const Solid& solid, const Lens& lens) noexcept {
+    return from(facet.heading.along * solid.eye_away, lean_of(facet, solid, lens));
+  }
+
+  static float lean_of(const Facet& facet, const Solid& solid, const Lens& lens) noexcept {
     const auto [forward, widening] = facet.heading;
-    return from(forward * solid.eye_away,
-                lens.convergence * (widening * facet.from.along - forward * facet.from.radius) -
-                    widening * solid.eye_along);
+    return lens.convergence * (widening * facet.from.along - forward * facet.from.radius) -
+           widening * solid.eye_along;
+  }
+
+  // How squarely skin must face the eye to be drawn. The last tenth before the silhouette adds half
+  // a percent to a limb's width, and would take a good deal of its light.
+  static float least_of(float swing, float lean) noexcept {
+    constexpr float grazing = 0.1F;
+    constexpr float edge_on = 0.01F;
+    return std::max(grazing * (swing + lean), edge_on);
+  }
+
+  static float least_of(const Facet& facet, const Solid& solid, const Lens& lens) noexcept {
+    return least_of(facet.heading.along * solid.eye_away, lean_of(facet, solid, lens));
   }
 
   static Facing of_shaped(Station station, Station heading, const Solid& solid,
                           const Lens& lens) noexcept;
 
   static Facing from(float swing, float lean) noexcept {
-    // The last tenth before the silhouette adds half a percent to a limb's width, and would take a
-    // good deal of its light.
-    constexpr float grazing = 0.1F;
-    constexpr float edge_on = 0.01F;
-
-    const float least = std::max(grazing * (swing + lean), edge_on);
+    const float least = least_of(swing, lean);
     if (lean + swing <= least) return {swing, lean, 0, 0};
     if (lean - swing >= least) return {swing, lean, pi, two_pi * lean};
     const float cos = std::clamp((least - lean) / swing, -1.0F, 1.0F);
@@ -60,8 +70,14 @@ struct Facing {
             centre};
   }
 
+  // For angles within ±pi, where this sine is good to 7e-6.
   float breadth_between(float from, float to) const noexcept {
-    return swing * (std::sin(to) - std::sin(from)) + lean * (to - from);
+    const auto sin = [](float a) {
+      const float a2 = a * a;
+      return a * (0.999979107F - 0.166624002F * a2 +
+                  a2 * a2 * (0.00830884427F + a2 * (2.14700537e-06F * a2 - 0.000192630826F)));
+    };
+    return swing * (sin(to) - sin(from)) + lean * (to - from);
   }
 };
 

@@ -1,5 +1,7 @@
 #include "beam/hatch.hpp"
 
+#include "beam/hot.hpp"
+
 namespace animac {
 namespace {
 
@@ -28,7 +30,6 @@ struct RingCutter {
   const Lens& lens;
   float spacing;
   const Style& style;
-  bool singly;
   BoundedVector<Ring>& rings;
 
   Facing facing_of(Station station, const Facet& facet) const noexcept {
@@ -58,7 +59,7 @@ struct RingCutter {
       const Facing facing = facing_of(middle, facet);
 
       int count = 1;
-      if ((!singly || facing.half_arc == 0) && !IsShaped && width > spacing - sliver) {
+      if (!IsShaped && width > spacing - sliver) {
         // As many more whole rings as have their middles on this facet.
         const float room = std::min(walk.facet_end() + spacing / 2, length) - end_of(done);
         count += static_cast<int>(std::clamp(room / spacing, 0.0F, static_cast<float>(most)));
@@ -109,23 +110,32 @@ std::size_t best_match(const Line& line, std::span<const Line> others) noexcept 
 
 }  // namespace
 
-Hatch::Hatch(std::size_t most_rings) : rings_(most_rings), arcs_(most_rings), lines_(most_rings) {}
+Hatch::Hatch(std::size_t most_rings)
+    : runs_(most_rings),
+      rings_(most_rings),
+      arcs_(most_rings),
+      arc_rows_(most_rings),
+      lines_(most_rings) {}
 
-void Hatch::cover(const Solid& solid, const Lens& lens, Sight& sight, const Style& style,
-                  float spacing) noexcept {
-  const bool obstructed = sight.look_at(solid, style.spin ? Hide::none : style.hide);
-  const bool singly = obstructed || style.tours();
+ANIMAC_HOT void Hatch::cover(const Solid& solid, const Lens& lens, Sight& sight, const Style& style,
+                             float spacing) noexcept {
+  const bool obstructed =
+      sight.look_at(solid, style.spin ? Hide::none : style.hide, Sight::Itself::faced);
   rings_.clear();
-  solid.shaped ? RingCutter<true>{solid, lens, spacing, style, singly, rings_}.cut_all()
-               : RingCutter<false>{solid, lens, spacing, style, singly, rings_}.cut_all();
+  runs_.clear();
+  BoundedVector<Ring>& cut = obstructed || style.tours() ? runs_ : rings_;
+  solid.shaped ? RingCutter<true>{solid, lens, spacing, style, cut}.cut_all()
+               : RingCutter<false>{solid, lens, spacing, style, cut}.cut_all();
 
   lines_.clear();
   if (obstructed) {
-    keep_visible(sight);
-    link_patches();
-  } else {
-    keep_all();
+    keep_visible(look_over(sight), style.tours());
+    return link_patches();
   }
+  for (const Ring& run : runs_) {
+    for (int i = 0; i < run.count; ++i) rings_.push_back(run.part(i, 1));
+  }
+  keep_all();
 }
 
 void Hatch::keep_all() noexcept {
@@ -138,33 +148,100 @@ void Hatch::keep_all() noexcept {
   }
 }
 
-void Hatch::keep_visible(Sight& sight) noexcept {
+// Only the rings that something may hide are probed.
+std::span<const Glimpse> Hatch::look_over(Sight& sight) noexcept {
   arcs_.clear();
-  for (const Ring& ring : rings_) {
-    const Facing& facing = ring.facing;
-    arcs_.push_back({ring.middle, ring.middle, facing.centre - facing.half_arc,
-                     facing.centre + facing.half_arc});
+  arc_rows_.clear();
+  for (const Ring& run : runs_) {
+    const Extent risk = sight.at_risk({run.middle.along, run.last_middle().along});
+    if (risk.empty()) continue;
+    int first = 0;
+    int end = run.count;
+    if (run.count > 1 && run.step.along > 0) {
+      const auto rings_before = [&](float along) {
+        const float rings = std::ceil((along - run.middle.along) / run.step.along);
+        return static_cast<int>(std::clamp(rings, 0.0F, static_cast<float>(run.count)));
+      };
+      first = rings_before(risk.from);
+      end = std::max(rings_before(risk.to), first + 1);
+    }
+    const Facing& facing = run.facing;
+    for (end = std::min(end, run.count); first < end; first += Arc::most_copies) {
+      const Station middle = run.middle + run.step * static_cast<float>(first);
+      arcs_.push_back({middle, middle, facing.centre - facing.half_arc,
+                       facing.centre + facing.half_arc, run.step,
+                       std::min(end - first, Arc::most_copies) - 1});
+      arc_rows_.push_back(run.row + first);
+    }
   }
-  std::size_t first_of_ring = 0;
-  for (const Glimpse& glimpse : sight.glimpses(arcs_)) {
-    if (lines_.room() == 0) break;
-    const Facing& facing = rings_[glimpse.arc].facing;
+  return sight.glimpses(arcs_);
+}
+
+void Hatch::keep_visible(std::span<const Glimpse> glimpses, bool singly) noexcept {
+  std::uint32_t arc = 0;
+  for (const Ring& run : runs_) {
+    // The rings that show whole, and have yet to be kept.
+    int from = 0;
+    int to = 0;
+    const auto add_clear = [&](int first, int end) {
+      if (first != to) keep_clear(run, std::exchange(from, first), to, singly);
+      to = end;
+    };
+    int probed_to = 0;
+    for (; arc < arcs_.size() && arc_rows_[arc] < run.row + run.count; ++arc) {
+      const int first = arc_rows_[arc] - run.row;
+      add_clear(std::exchange(probed_to, first + arcs_[arc].repeats + 1), first);
+      for (std::size_t count = 1; !glimpses.empty() && glimpses[0].arc == arc; count = 1) {
+        const Glimpse& glimpse = glimpses[0];
+        const int ring = first + glimpse.copy;
+        if (glimpse.to - glimpse.from == 1) {
+          add_clear(ring, ring + glimpse.repeats + 1);
+        } else {
+          while (count < glimpses.size() && glimpses[count].copy == glimpse.copy &&
+                 glimpses[count].arc == arc)
+            ++count;
+          add_clear(ring + 1, ring + 1);
+          keep_glimpses(run.part(ring, 1), glimpses.first(count));
+        }
+        glimpses = glimpses.subspan(count);
+      }
+    }
+    add_clear(probed_to, run.count);
+    keep_clear(run, from, to, singly);
+  }
+}
+
+// These stay one entry, unless they are so short that each has a shape of its own.
+void Hatch::keep_clear(const Ring& run, int first, int end, bool singly) noexcept {
+  if (first == end) return;
+  const Facing& facing = run.facing;
+  const float least_radius = std::min(run.middle.radius, run.last_middle().radius);
+  const bool is_short = facing.half_arc < pi && facing.half_arc * least_radius < run.width;
+  const int at_once = singly || is_short ? 1 : end - first;
+  for (; first < end && rings_.room() > 0; first += at_once) {
+    lines_.push_back({static_cast<std::uint32_t>(rings_.size()), facing.centre - facing.half_arc,
+                      facing.centre + facing.half_arc, facing.breadth, Line::none, false});
+    rings_.push_back(run.part(first, at_once));
+  }
+}
+
+void Hatch::keep_glimpses(const Ring& ring, std::span<const Glimpse> glimpses) noexcept {
+  if (rings_.room() == 0 || lines_.room() < glimpses.size()) return;
+  const auto index = static_cast<std::uint32_t>(rings_.size());
+  rings_.push_back(ring);
+  const Facing& facing = ring.facing;
+  Line* const first = lines_.end();
+  for (const Glimpse& glimpse : glimpses) {
     const float from = facing.half_arc * (2 * glimpse.from - 1);
     const float to = facing.half_arc * (2 * glimpse.to - 1);
-    const float breadth =
-        glimpse.to - glimpse.from == 1 ? facing.breadth : facing.breadth_between(from, to);
-    if (lines_.empty() || lines_.back().ring != glimpse.arc) {
-      first_of_ring = lines_.size();
-    } else if (Line& first = lines_[first_of_ring]; to == pi && first.from == -pi) {
-      first.from = from - two_pi;  // one line, across the back of a ring that shows all round
-      first.breadth += breadth;
-      continue;
+    const float breadth = facing.breadth_between(from, to);
+    if (to == pi && glimpses[0].from == 0 && first != lines_.end()) {
+      first->from = facing.centre + from - two_pi;  // one line, across the back of the ring
+      first->breadth += breadth;
+    } else {
+      lines_.push_back(
+          {index, facing.centre + from, facing.centre + to, breadth, Line::none, false});
     }
-    lines_.push_back({glimpse.arc, from, to, breadth, Line::none, false});
-  }
-  for (Line& line : lines_) {
-    line.from += rings_[line.ring].facing.centre;
-    line.to += rings_[line.ring].facing.centre;
   }
 }
 

@@ -9,7 +9,7 @@
 
 namespace animac {
 
-// A band of skin one spacing wide, to be drawn by a line round its middle. Where nothing can cut
+// A band of skin one spacing wide, to be drawn by a line round its middle. Where nothing cuts
 // them, the rings of one facet go as a single entry, which saves most of the cost of a frame.
 struct Ring {
   Station near_edge, middle;  // of the first
@@ -22,6 +22,14 @@ struct Ring {
 
   Station last_middle() const noexcept { return middle + step * static_cast<float>(count - 1); }
   bool leads_to(const Ring& other) const noexcept { return row + count == other.row; }
+
+  Ring part(int first, int size) const noexcept {
+    const Station centre = middle + step * static_cast<float>(first);
+    return {first == 0 ? near_edge : centre - step * 0.5F,
+            centre,
+            first + size == count ? far_edge : centre + step * (static_cast<float>(size) - 0.5F),
+            step, size, row + first, width, facing};
+  }
 };
 
 // A visible part of a ring.
@@ -52,11 +60,16 @@ class Hatch {
 
  private:
   void keep_all() noexcept;
-  void keep_visible(Sight& sight) noexcept;
+  std::span<const Glimpse> look_over(Sight& sight) noexcept;
+  void keep_visible(std::span<const Glimpse> glimpses, bool singly) noexcept;
+  void keep_clear(const Ring& run, int first, int end, bool singly) noexcept;
+  void keep_glimpses(const Ring& ring, std::span<const Glimpse> glimpses) noexcept;
   void link_patches() noexcept;
 
+  BoundedVector<Ring> runs_;  // as cut, if they are still to be divided
   BoundedVector<Ring> rings_;
   BoundedVector<Arc> arcs_;
+  BoundedVector<int> arc_rows_;
   BoundedVector<Line> lines_;
 };
 

@@ -50,6 +50,7 @@ const Drawing* Planner::plan(const Values& values, const Style& style, float fra
   if (drawing_.is_dressed)
     sculptor_.filter(tableau_, spacing,
                      sample_stride(tableau_.solids(), spacing, budget_.for_skin()));
+  if (style.hide == Hide::all) sight_.cast_shadows();
 
   for (const auto [bone, backward] : style.written_order ? written_order_ : limb_order_) {
     const std::size_t first = drawing_.chains.size();

@@ -1,5 +1,6 @@
 #include "beam/scan.hpp"
 
+#include "beam/hot.hpp"
 #include "beam/spacing.hpp"
 
 namespace animac {
@@ -162,6 +163,11 @@ class PatchPainter {
     const float turn_round = pass.whole ? 1 : -1;
     const float share_step = 1 / static_cast<float>(ring.count - 1);
     float share = 0;
+    const auto least_at = [&](Station middle) {
+      return least_for(pass.to_angle - pass.from_angle, middle, ring.facing);
+    };
+    const float first_least = least_at(ring.middle);
+    const float last_least = least_at(last);
     along.c0 = ring.middle.along;
     radius.c0 = ring.middle.radius;
     for (Stroke& between : strokes_.append(static_cast<std::size_t>(ring.count - 2))) {
@@ -170,19 +176,22 @@ class PatchPainter {
       angle = angle * turn_round;
       share += share_step;
       between = {along, radius, angle, mix(opening.area, closing.area, share),
-                 mix(opening.least_samples, closing.least_samples, share)};
+                 mix(first_least, last_least, share)};
     }
     strokes_.push_back(closing);
   }
 
   Stroke stroke(const End& from, Station via, const End& to, float dwell, float area,
                 const Facing& facing) const noexcept {
-    const float least =
-        least_samples_to_sweep(to.angle - from.angle, std::abs(via.radius) * solid_.scale);
     return {Cubic::through(from.station.along, via.along, to.station.along, dwell),
             Cubic::through(from.station.radius, via.radius, to.station.radius, dwell),
             Cubic::eased(from.angle, to.angle, from.speed, to.speed), area,
-            can_blank_ ? least : least * facing.dawn()};
+            least_for(to.angle - from.angle, via, facing)};
+  }
+
+  float least_for(float angle, Station via, const Facing& facing) const noexcept {
+    const float least = least_samples_to_sweep(angle, std::abs(via.radius) * solid_.scale);
+    return can_blank_ ? least : least * facing.dawn();
   }
 
   std::span<const Ring> rings_;
@@ -199,8 +208,8 @@ class PatchPainter {
 
 }  // namespace
 
-void Scanner::scan(const Hatch& hatch, const Solid& solid, float spacing, const Style& style,
-                   Drawing& drawing) noexcept {
+ANIMAC_HOT void Scanner::scan(const Hatch& hatch, const Solid& solid, float spacing,
+                              const Style& style, Drawing& drawing) noexcept {
   if (style.evenness > 0) {
     paint(PatchPainter<true>(hatch, solid, spacing, style, drawing.strokes), hatch, solid, style,
           drawing);

@@ -8,53 +8,69 @@
 
 namespace animac {
 
-// A straight path over a bone's skin: round it, along it, or both.
-struct Arc {
-  Station from, to;
-  float from_angle, to_angle;
-};
-
 // The part of an arc that can be seen, in shares of its length.
 struct Glimpse {
   std::uint32_t arc;
   float from, to;
+  int copy;     // of the arc
+  int repeats;  // the copies after it that are seen too, if it is whole
 };
 
 // Finds what other solids, and the edge of the screen, leave in view of one bone's near side.
 class Sight {
  public:
-  enum class Itself { counted, grazed, ignored };  // among the things that may hide a bone
+  // Whether a bone is among the things that may hide it. With `faced`, the arcs are rings, in their
+  // order along the bone, and each lies within its Facing.
+  enum class Itself { counted, faced, grazed, ignored };
 
   // `tableau` outlives the sight.
   Sight(const Tableau& tableau, std::size_t most_glimpses);
 
+  // Once the frame's solids are final, if any is to be looked at with Hide::all.
+  void cast_shadows() noexcept;
+
   // Turns to a bone. Returns whether anything can be in its way: if not, all of it shows.
   bool look_at(const Solid& solid, Hide hide, Itself itself = Itself::counted) noexcept;
+
+  // Holds all of this part of the bone that anything can be in the way of.
+  Extent at_risk(Extent part) const noexcept;
 
   // In the order of the arcs, and along each. Valid until the next call.
   std::span<const Glimpse> glimpses(std::span<const Arc> arcs) noexcept;
 
  private:
-  // An end of a glimpse that is known to lie between two shares of its arc.
+  // An end of a glimpse. It lies between a probe that was seen and one that was not.
   struct Edge {
     float* share;
-    const Arc* arc;
-    float seen, unseen;
+    float step;  // from the first to the second, in shares
+    std::uint16_t seen, unseen;
   };
 
-  float steps_on(const Arc& arc) const noexcept;
+  const Shadow& shadow_of(const Solid& solid) const noexcept {
+    return shadows_[static_cast<std::size_t>(&solid - tableau_.solids().data())];
+  }
+
+  void heed(const Solid& other, const Shadow& shadow) noexcept;
+  void heed_itself(Itself itself) noexcept;
+  float steps_on(const Arc& arc, int copy) const noexcept;
   std::size_t survey(std::span<const Arc> arcs, std::size_t first) noexcept;
-  void read(const Arc& arc, std::uint32_t index, std::span<const float> seen) noexcept;
+  void read(std::uint32_t arc, int first, int end, int in_copy) noexcept;
   void sharpen_edges() noexcept;
   void drop_slivers(std::span<const Arc> arcs) noexcept;
 
   const Tableau& tableau_;
+  std::vector<Shadow> shadows_;  // one for each solid
+  Shadow own_shadow_;
+
   const Solid* solid_ = nullptr;
-  BoundedVector<const Solid*> screens_;  // the solids that may hide some of it
-  float probe_step_ = 0;
+  BoundedVector<Obstacle> obstacles_;
+  float probe_density_ = 0;  // in a unit of view space
+
   Probes probes_;
-  BoundedVector<std::size_t> counts_;  // of the probes on each arc
+  BoundedVector<int> counts_;  // of the probes on each copy of each arc
   BoundedVector<Edge> edges_;
+  Gaps gaps_{};
+  Probes::Column reached_{};
   BoundedVector<Glimpse> glimpses_;
 };
 

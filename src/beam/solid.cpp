@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 
 #include "base/maths.hpp"
+#include "beam/hot.hpp"
 
 namespace animac {
 namespace {
@@ -95,7 +96,7 @@ Tableau::Tableau(const Rig& rig)
   cones_.resize(facets_.size());
 }
 
-void Tableau::set(const Values& values) noexcept {
+ANIMAC_HOT void Tableau::set(const Values& values) noexcept {
   pose(rig_, values, posed_);
   profiles_.blend(values);
   for (const std::size_t bone : profiles_.blended())

@@ -1,11 +1,13 @@
 #include "beam/tour.hpp"
 
+#include <bit>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <limits>
 #include <utility>
 
 #include "beam/probe.hpp"
+#include "beam/hot.hpp"
 
 namespace animac {
 namespace {
@@ -36,14 +38,17 @@ float squared_over_background(const glm::vec3& step) noexcept {
   return squared({background_weight * glm::vec2(step), step.z});
 }
 
-// Whether the square of the gap between two boxes is less than `limit`.
-inline bool within(const Box& a, const Box& b, float limit) noexcept {
-  for (int axis = 0; axis < 3; ++axis) {
-    const float gap =
-        positive_part(std::max(a.low[axis] - b.high[axis], b.low[axis] - a.high[axis]));
-    limit -= gap * gap;
-  }
-  return limit > 0;
+// The square of the gap between two boxes.
+float gap_between(const Box& a, const Box& b) noexcept {
+  return squared(glm::max(glm::max(a.low - b.high, b.low - a.high), 0.0F));
+}
+
+// Floats that are not negative sort as their bits do, and a compiler will vectorise that.
+std::size_t place_of_least(std::span<const float> values) noexcept {
+  auto least = std::bit_cast<std::int32_t>(unreached);
+  for (const float value : values) least = std::min(least, std::bit_cast<std::int32_t>(value));
+  const auto place = std::ranges::find(values, std::bit_cast<float>(least));
+  return place == values.end() ? 0 : static_cast<std::size_t>(place - values.begin());
 }
 
 }  // namespace
@@ -51,11 +56,15 @@ inline bool within(const Box& a, const Box& b, float limit) noexcept {
 Tour::Tour(const Tableau& tableau, std::size_t most_strokes)
     : tableau_(tableau),
       loops_(most_strokes),
+      bounds_(most_strokes),
+      gaps_(most_strokes),
       stops_(most_strokes),
       branches_(most_strokes),
-      laps_(most_strokes) {}
+      laps_(most_strokes) {
+  sides_.fill(bounds_);
+}
 
-void Tour::join(Drawing& drawing) noexcept {
+ANIMAC_HOT void Tour::join(Drawing& drawing) noexcept {
   find_loops(drawing);
   grow_tree();
   walk(drawing.chains);
@@ -72,42 +81,79 @@ void Tour::find_loops(const Drawing& drawing) noexcept {
       box = {glm::min(box.low, stops_[i]), glm::max(box.high, stops_[i])};
     }
     loops_.push_back({chain.solid, chain.ink, chain.first, chain.end, box, unreached, chain.first,
-                      chain.first, none, false});
+                      chain.first, none, 0, false});
+    list(loops_.size() - 1, unreached);
   }
 }
 
-// Prim's algorithm.
+void Tour::list(std::size_t loop, float bound) noexcept {
+  for (int axis = 0; axis < 3; ++axis) {
+    sides_[axis][loop] = loops_[loop].box.low[axis];
+    sides_[axis + 3][loop] = loops_[loop].box.high[axis];
+  }
+  bounds_[loop] = bound;
+}
+
+// The square of the gap from a box to those of a run of loops.
+std::span<const float> Tour::gaps_from(const Box box, Index first, Index end) noexcept {
+  const auto beyond = [&](int axis, std::size_t i) {
+    const float gap = positive_part(
+        std::max(sides_[axis][i] - box.high[axis], box.low[axis] - sides_[axis + 3][i]));
+    return gap * gap;
+  };
+  for (std::size_t i = first; i < end; ++i) gaps_[i] = beyond(0, i) + beyond(1, i) + beyond(2, i);
+  return std::span(gaps_).subspan(first, end - first);
+}
+
+// Prim's algorithm. A loop's box bounds its step from below, and its stops are looked at only once
+// that bound is the least of all.
 void Tour::grow_tree() noexcept {
   checks_left_ = most_checks;
-  for (Index joined = 1; joined < loops_.size(); ++joined) {
-    const std::span<Loop> others = loops_.from(joined);
-    const auto try_from = [&](const Loop& loop, Loop& other) {
-      if (within(loop.box, other.box, other.gap_squared)) approach(loop, other);
-    };
-    auto next = others.begin();
-    float least = unreached;
-    for (auto other = others.begin(); other != others.end(); ++other) {
-      try_from(loops_[joined - 1], *other);
-      if (other->gap_squared >= least) continue;
-      least = other->gap_squared;
-      next = other;
-    }
+  const auto count = static_cast<Index>(loops_.size());
+  for (Index joined = 1; joined < count; ++joined) {
+    const std::span<float> bounds = std::span(bounds_).subspan(joined, count - joined);
+    std::ranges::transform(bounds, gaps_from(loops_[joined - 1].box, joined, count), bounds.begin(),
+                           [](float a, float b) { return std::min(a, b); });
+    std::size_t next = 0;
+    do {
+      next = joined + place_of_least(bounds);
+    } while (!is_settled(next, joined));
 
-    const auto nearest = [&] { return std::ranges::min_element(others, {}, &Loop::gap_squared); };
-    for (; !next->wary && leaves_figure(next->exit, next->entry); next = nearest()) {
-      next->wary = true;
-      next->gap_squared = squared_over_background(stops_[next->entry] - stops_[next->exit]);
-      for (Index i = 0; i < joined; ++i) try_from(loops_[i], *next);
-    }
-    std::iter_swap(others.begin(), next);
+    std::swap(loops_[joined], loops_[next]);
+    list(next, bounds_[joined]);
+    list(joined, 0);
     loops_[joined].sibling = std::exchange(branches_[loops_[joined].exit], joined);
+  }
+}
+
+// Whether a loop's bound is its true step from the first `joined`. If not, the bound is raised.
+bool Tour::is_settled(std::size_t index, Index joined) noexcept {
+  Loop& loop = loops_[index];
+  const float bound = bounds_[index];
+  for (;;) {
+    if (loop.tried < joined) {
+      const std::span<const float> gaps = gaps_from(loop.box, loop.tried, joined);
+      const std::size_t nearest = place_of_least(gaps);  // first, since it rules out the most
+      approach(loops_[loop.tried + nearest], loop);
+      for (std::size_t i = 0; i < gaps.size(); ++i) {
+        if (gaps[i] < loop.gap_squared && i != nearest) [[unlikely]]
+          approach(loops_[loop.tried + i], loop);
+      }
+      loop.tried = joined;
+    }
+    bounds_[index] = loop.gap_squared;
+    if (loop.gap_squared > bound) return false;
+    if (loop.wary || !leaves_figure(loop.exit, loop.entry)) return true;
+    loop.wary = true;
+    loop.gap_squared = squared_over_background(stops_[loop.entry] - stops_[loop.exit]);
+    loop.tried = 0;
   }
 }
 
 void Tour::approach(const Loop& joined, Loop& other) noexcept {
   for (Index exit = joined.first; exit < joined.end; ++exit) {
     const glm::vec3 stop = stops_[exit];
-    if (!within({stop, stop}, other.box, other.gap_squared)) continue;
+    if (gap_between({stop, stop}, other.box) >= other.gap_squared) continue;
     for (Index entry = other.first; entry < other.end; ++entry) {
       float gap = squared(stops_[entry] - stop);
       if (gap >= other.gap_squared) continue;

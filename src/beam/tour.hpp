@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "beam/drawing.hpp"
@@ -30,6 +31,7 @@ class Tour {
     float gap_squared;
     Index exit, entry;
     Index sibling;  // the next loop that has the same exit
+    Index tried;    // how many of the tree's loops that step takes account of
     bool wary;      // its shortest step left the figure, so each is now checked
   };
 
@@ -39,7 +41,10 @@ class Tour {
   };
 
   void find_loops(const Drawing& drawing) noexcept;
+  void list(std::size_t loop, float bound) noexcept;
+  std::span<const float> gaps_from(Box box, Index first, Index end) noexcept;
   void grow_tree() noexcept;
+  bool is_settled(std::size_t index, Index joined) noexcept;
   void approach(const Loop& joined, Loop& other) noexcept;
   bool leaves_figure(Index exit, Index entry) noexcept;
   void walk(BoundedVector<Chain>& chains) noexcept;
@@ -47,6 +52,9 @@ class Tour {
   const Tableau& tableau_;
   int checks_left_ = 0;
   BoundedVector<Loop> loops_;     // in the order that they join the tree
+  std::array<std::vector<float>, 6> sides_;  // of their boxes again, for vector loops
+  std::vector<float> bounds_;  // each one's step is no shorter, squared
+  std::vector<float> gaps_;
   std::vector<glm::vec3> stops_;  // where each stroke starts
   std::vector<Index> branches_;   // the first loop that leaves from each stroke
   BoundedVector<Lap> laps_;

@@ -1,6 +1,7 @@
 #include <hwy/targets.h>
 
 #include <catch2/catch.hpp>
+#include <deque>
 #include <random>
 
 #include "base/maths.hpp"
@@ -81,8 +82,10 @@ TEST_CASE("The vector probe agrees with its scalar twin", "[beam]") {
       const Rig rig = tumbled(seed);
       Tableau tableau(rig);
       tableau.set(rig.rest());
-      std::vector<const Solid*> screens;
-      for (const Solid& solid : tableau.solids()) screens.push_back(&solid);
+      std::deque<Shadow> shadows;
+      std::vector<Obstacle> screens;
+      for (const Solid& solid : tableau.solids())
+        screens.push_back({&solid, &shadows.emplace_back(solid, tableau.lens()), {}, solid.cones});
 
       std::mt19937 random(seed);
       std::uniform_real_distribution<float> share;
@@ -99,8 +102,8 @@ TEST_CASE("The vector probe agrees with its scalar twin", "[beam]") {
         probe(wide, count, solid, screens, tableau.lens());
         probe_scalar(plain, count, solid, screens, tableau.lens());
         for (std::size_t i = 0; i < count; ++i, ++probed) {
-          hidden += plain.seen[i] == 0 ? 1 : 0;
-          differing += plain.seen[i] != wide.seen[i] ? 1 : 0;
+          hidden += plain.is_seen(i) ? 0 : 1;
+          differing += plain.is_seen(i) != wide.is_seen(i) ? 1 : 0;
         }
       }
     }
@@ -108,6 +111,47 @@ TEST_CASE("The vector probe agrees with its scalar twin", "[beam]") {
     CHECK(hidden < probed * 9 / 10);
     CHECK(differing <= probed / 2000);  // rays that graze a solid may round either way
   });
+}
+
+TEST_CASE("Shadows rule out only rays that would have met nothing", "[beam]") {
+  int hidden = 0;
+  int by_itself = 0;
+  int differing = 0;
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    const Rig rig = with(tumbled(seed), {{"camera.zoom", 0.5}});
+    Tableau tableau(rig);
+    tableau.set(rig.rest());
+    tableau.index();
+    Sight sight(tableau, 8);
+    sight.cast_shadows();
+    std::mt19937 random(seed);
+    std::uniform_real_distribution<float> share;
+    for (const Solid& solid : tableau.solids()) {
+      if (solid.clipped) continue;
+      const bool obstructed = sight.look_at(solid, Hide::all, Sight::Itself::faced);
+      for (int i = 0; i < 150; ++i) {
+        const Facet& facet = solid.facets[random() % solid.facets.size()];
+        const float half_arc = Facing::of_plain(facet, solid, tableau.lens()).half_arc;
+        if (half_arc == 0) continue;
+        const Station station = facet.at(share(random) * facet.length);
+        const float angle = half_arc * (2 * share(random) - 1);
+        const auto hides = [&](const Solid& other) {
+          return meets(other, solid.point(station, angle), tableau.lens());
+        };
+        const bool is_hidden = std::ranges::any_of(tableau.solids(), hides);
+        const Arc spot{station, station, angle, angle};
+        const bool is_found = obstructed &&
+                              !sight.at_risk({station.along, station.along}).empty() &&
+                              sight.glimpses({&spot, 1}).empty();
+        hidden += is_hidden ? 1 : 0;
+        by_itself += hides(solid) ? 1 : 0;
+        differing += is_found != is_hidden ? 1 : 0;
+      }
+    }
+  }
+  CHECK(hidden > 10000);
+  CHECK(by_itself > 100);
+  CHECK(differing <= 2);  // rays that graze a solid may round either way
 }
 
 }  // namespace animac::test
