@@ -17,7 +17,7 @@ if(jack_FOUND AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   endforeach()
 endif()
 
-foreach(name motion screen script)
+foreach(name callback motion screen script)
   add_executable(bench_${name} ${name}.cpp)
   target_link_libraries(bench_${name} PRIVATE animac_show)
   animac_options(bench_${name})

@@ -1,0 +1,57 @@
+// callback RIG CHANNELS SECONDS
+//
+// Asks the engine for 256 samples at a time at 192 kHz, sleeping between as a sound card's thread
+// does, so that caches and branch predictors cool as they would on stage. Prints the median, the
+// 99.9th percentile and the worst call in microseconds. callback.py makes the rigs.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <exception>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "engine/engine.hpp"
+#include "show/load.hpp"
+
+namespace {
+
+using namespace animac;
+using Clock = std::chrono::steady_clock;
+using Microseconds = std::chrono::duration<double, std::micro>;
+
+constexpr int buffer_samples = 256;
+
+std::vector<double> sorted_calls_us(Engine& engine, double seconds) {
+  const Microseconds period(1e6 * buffer_samples / engine.setup().rate_hz);
+  std::vector<float> buffer(std::size_t{buffer_samples} * engine.channels());
+  std::vector<double> calls_us(static_cast<std::size_t>(1e6 * seconds / period.count()) + 1);
+  auto due = Clock::now() + Microseconds(0);
+  for (double& call_us : calls_us) {
+    std::this_thread::sleep_until(due += period);
+    const auto start = Clock::now();
+    engine.process(buffer);
+    call_us = Microseconds(Clock::now() - start).count();
+  }
+  std::ranges::sort(calls_us);
+  return calls_us;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  if (argc != 4) {
+    std::fputs("usage: bench/run callback\n", stderr);
+    return 2;
+  }
+  Engine engine(load_act({.rig = argv[1]}).act, {.routing = parse_routing(argv[2])});
+  const std::vector<double> calls_us = sorted_calls_us(engine, std::stod(argv[3]));
+  fmt::print("{} {} {}\n", calls_us[calls_us.size() / 2], calls_us[calls_us.size() * 999 / 1000],
+             calls_us.back());
+  return 0;
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}
