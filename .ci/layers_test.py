@@ -6,23 +6,31 @@ from pathlib import Path
 
 import layers
 
+PAGE = """## Folders
+| `base` | maths | `CMakeLists.txt` | |
+| `rig` | the figure | `CMakeLists.txt` | base |
+| `scope` | voltages | `CMakeLists.txt` | base |
+| `devices` | drivers | `a.cpp` | base |
+| `beam` | samples, with `skin/` | `a.cpp` | rig |
+"""
 TREE = {
-    "base/CMakeLists.txt": "animac_folder(base SOURCES a.cpp)",
+    "base/CMakeLists.txt": "animac_folder(base)",
     "rig/CMakeLists.txt": "animac_folder(rig\n  USES base\n  PUBLIC glm::glm)",
     "scope/CMakeLists.txt": "animac_folder(scope USES base)",
-    "devices/CMakeLists.txt": "animac_folder(devices USES base)",
+    "devices/CMakeLists.txt": "animac_folder(devices SOURCES a.cpp USES base)",
     "devices/a.cpp": "#include <unistd.h>",
-    "beam/CMakeLists.txt": "animac_folder(beam USES rig) # never USES scope",
-    "beam/a.cpp": '#include <vector>\n#include "beam/a.hpp"\n#include "base/a.hpp"',
+    "beam/CMakeLists.txt": "animac_folder(beam SOURCES a.cpp USES rig) # never USES scope",
+    "beam/a.cpp": '#include <vector>\n#include "beam/skin/a.hpp"\n#include "base/a.hpp"',
+    "beam/skin/a.hpp": "",
 }
 
 
-def faults_with(changes: dict[str, str]) -> str:
+def faults_with(changes: dict[str, str], page: str = PAGE) -> str:
     with tempfile.TemporaryDirectory() as src:
         for name, text in (TREE | changes).items():
-            Path(src, name).parent.mkdir(exist_ok=True)
+            Path(src, name).parent.mkdir(parents=True, exist_ok=True)
             Path(src, name).write_text(text, encoding="utf-8")
-        return "\n".join(layers.faults(Path(src)))
+        return "\n".join(layers.faults(Path(src), layers.table(page)))
 
 
 class LayersTest(unittest.TestCase):
@@ -37,8 +45,15 @@ class LayersTest(unittest.TestCase):
         for text in ("animac_folder(beam USES rig scope)", "target_link_libraries(a animac_scope)"):
             self.assertIn("beam may not use scope", faults_with({"beam/CMakeLists.txt": text}))
 
-    def test_a_new_folder_needs_a_row(self) -> None:
-        self.assertIn("unknown", faults_with({"other/CMakeLists.txt": ""}))
+    def test_the_table_has_every_folder_and_no_other(self) -> None:
+        self.assertIn("other: this is in only", faults_with({"other/CMakeLists.txt": ""}))
+        self.assertIn("art: this is in only", faults_with({"beam/art/notes": ""}))
+        self.assertIn("gone: this is in only", faults_with({}, PAGE + "| `gone` | x | `a` | |"))
+        self.assertIn("no such file", faults_with({}, PAGE.replace("a.cpp", "b.cpp")))
+
+    def test_a_file_that_nothing_uses_is_found(self) -> None:
+        for name in ("beam/b.cpp", "beam/b.hpp"):
+            self.assertIn(f"{name}: nothing uses", faults_with({name: ""}))
 
 
 if __name__ == "__main__":
