@@ -12,8 +12,11 @@ function(animac_tests name)
   target_link_libraries(test_${name} PRIVATE ${arg_USES} ${arg_LINKS} Catch2::Catch2WithMain)
   animac_options(test_${name})
   animac_reuse_headers(test_${name} test_headers)
-  if(NOT MSVC)
-    target_compile_options(test_${name} PRIVATE -O1) # Catch2's macros are slow to optimise
+  # Catch2's macros are slow to optimise.
+  if(NOT MSVC AND "test_${name}" MATCHES "${animac_unhurried_tests}")
+    target_compile_options(test_${name} PRIVATE -O0)
+  elseif(NOT MSVC)
+    target_compile_options(test_${name} PRIVATE -O1)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
     target_compile_options(test_${name} PRIVATE -Wno-c2y-extensions) # they use __COUNTER__
@@ -28,7 +31,7 @@ set(folders base rig control motion beam scope screen engine depth formats impor
 if(ANIMAC_SANITIZE STREQUAL realtime)
   set(folders base control beam scope engine depth playing tape live moving api)
 elseif(ANIMAC_SANITIZE STREQUAL thread)
-  set(folders base engine devices playing live calibrate panel api)
+  set(folders base engine devices playing live calibrate panel api film)
 endif()
 foreach(folder support ${folders})
   add_subdirectory(${folder})

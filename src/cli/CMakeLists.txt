@@ -30,6 +30,6 @@ if(TARGET animac_panel)
 endif()
 animac_options(animac)
 animac_reuse_headers(animac animac_headers)
-if(NOT MSVC)
+if(NOT MSVC AND NOT ANIMAC_SANITIZE)
   set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1) # CLI11 is slow to optimise
 endif()
