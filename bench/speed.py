@@ -74,6 +74,12 @@ class Jobs:
         patch = self.file(pd_figure.patch(rig, seconds, block=64), ".pd")
         self.jobs[name] = ["pd", "-nogui", "-batch", "-nosound", "-r", str(RATE), patch], seconds
 
+    def add_writing(self, name: str, to: str, seconds: float) -> None:
+        """As many bytes as a render gives, in blocks of the same size, with nothing to compute."""
+        block = 16384 * 3 * 4
+        blocks = round(seconds * RATE * 3 * 4 / block)
+        self.jobs[name] = ["dd", "if=/dev/zero", f"of={to}", f"bs={block}", f"count={blocks}"], seconds
+
     def time(self, rounds: int) -> dict[str, float]:
         """Median nanoseconds a sample, by the wall clock. Jobs take turns, so noise hits all alike."""
         runs: dict[str, list[float]] = {name: [] for name in self.jobs}
@@ -94,11 +100,27 @@ def peak_megabytes(command: list[str]) -> float:
     return int(report.split()[-1]) * 1024 / 1e6
 
 
+def compare_cores(rounds: int) -> None:
+    """Long jobs on one core and on all. The tests see that the bytes are the same."""
+    with tempfile.TemporaryDirectory() as folder:
+        jobs = Jobs(Path(folder))
+        films = {"PNG film": f"{folder}/%04d.png", "MP4 film": f"{folder}/film.mp4"}
+        for name, output, seconds in [("samples", "-", 600), *((n, o, 4) for n, o in films.items())]:
+            for cores in 1, os.cpu_count() or 1:
+                flags = ["-o", output, f"--seconds={seconds}", f"--cores={cores}"]
+                jobs.jobs[f"{name}, {cores} at once"] = [program.ANIMAC, "render", "dancer", *flags], seconds
+        jobs.time(rounds)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=120, help="of signal in each run of the boxer")
     parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--cores", action="store_true", help="instead, time one core against all")
     options = parser.parse_args()
+    if options.cores:
+        compare_cores(options.rounds)
+        return 0
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
@@ -106,6 +128,8 @@ def main() -> int:
         jobs = Jobs(Path(folder))
         boxer = program.boxer()
         jobs.add_pd("Pure Data", boxer, options.seconds)
+        jobs.add_writing("zeros to memory", os.devnull, options.seconds)
+        jobs.add_writing("zeros to a file", f"{folder}/zeros", options.seconds)
         jobs.add_animac("back", turning(boxer, "back"), options.seconds)
         jobs.add_animac("all", turning(boxer, "all"), options.seconds)
         jobs.add_animac("all, no Z", turning(boxer, "all"), options.seconds, "x,y")
@@ -117,8 +141,8 @@ def main() -> int:
         megabytes = peak_megabytes(jobs.render(turning(boxer, "back"), 3600))
 
     checks = [  # what, its figure, the least and the most that it may be
-        ('times Pd\'s speed, hide = "back"', ns["Pure Data"] / ns["back"], 6, math.inf),
-        ('times Pd\'s speed, hide = "all"', ns["Pure Data"] / ns["all"], 1, math.inf),
+        ('times Pd\'s speed, hide = "back"', ns["Pure Data"] / ns["back"], 10, math.inf),
+        ('times Pd\'s speed, hide = "all"', ns["Pure Data"] / ns["all"], 2, math.inf),
         ("the same, 30 bones dressed", ns["Pure Data"] / ns["30 bones, dressed"], 1 / 3, math.inf),
         ("cost of 140 bones over 14", ns["140 bones"] / ns["all"], 0, 10),
         ("cost of 1,400 bones over 140", ns["1400 bones"] / ns["140 bones"], 0, 10),
