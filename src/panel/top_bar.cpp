@@ -128,7 +128,7 @@ void draw_top_bar(Board& board, FileDialogs& files, Look& look, std::optional<in
   draw_rig_name(board);
 
   align_right(px(56 + 56 + 84 + 84 + 12));
-  menu(board, "Keys", {.width = px(56)}, draw_key_list);
+  menu(board, "Help", {.width = px(56)}, draw_key_list);
   menu(board, "Tube", {.width = px(56)}, [&] { draw_look(board, look); });
   menu(board, "Projector", {projector ? ink::green : 0, true, px(84)},
        [&] { draw_displays(board, projector); });

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "devices/midi/ports.hpp"
 #include "devices/midi/serial_port.hpp"
 #include "devices/sound/sound_system.hpp"
@@ -18,15 +19,15 @@ std::string describe_cards() {
   std::string text;
   for (const SoundCard& card : sound.cards()) {
     const std::vector<int> rates = sound.rates_hz(card, std::min(card.outputs, 2));
-    text += fmt::format("  {}\n      {} output{}, {}{}\n", printable(card.full_name()),
-                        card.outputs, card.outputs == 1 ? "" : "s",
+    text += fmt::format("  {}\n      {}, {}{}\n", printable(card.full_name()),
+                        counted(card.outputs, "output"),
                         rates.empty() ? "busy, or at no rate from 44100 to 192000 Hz"
                                       : fmt::format("{} Hz", fmt::join(rates, " ")),
                         card.resamples ? ", through software that may resample" : "");
   }
   for (const SoundCard& card : sound.input_cards()) {
-    text += fmt::format("  {}\n      {} input{}, for --input-device\n", printable(card.full_name()),
-                        card.inputs, card.inputs == 1 ? "" : "s");
+    text += fmt::format("  {}\n      {}, for --input-device\n", printable(card.full_name()),
+                        counted(card.inputs, "input"));
   }
   return text.empty() ? "  none found; `animac play` shows the virtual scope\n" : text;
 }

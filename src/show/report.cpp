@@ -46,6 +46,11 @@ std::string allowed(const ParamSpec& row) {
   return span_of(row.limits) + (row.words.empty() ? "" : ", or " + words);
 }
 
+// A person wants 0.1, where a program is given every digit.
+std::string default_of(const ParamSpec& row) {
+  return row.words.empty() ? fmt::format("{}", row.default_value) : row.format(row.default_value);
+}
+
 std::string reference_table(std::string_view title, std::span<const ParamSpec> rows) {
   std::string table = fmt::format(
       "\n## {}\n\n| Path | Meaning | Unit | Default | May be | Knob |\n|---|---|---|---|---|---|\n",
@@ -53,9 +58,8 @@ std::string reference_table(std::string_view title, std::span<const ParamSpec> r
   for (const ParamSpec& row : rows) {
     std::string path(row.path);
     if (const auto star = path.find('*'); star != std::string::npos) path.replace(star, 1, "NAME");
-    table +=
-        fmt::format("| `{}` | {} | {} | `{}` | {} | {} |\n", path, row.about, name_of(row.unit),
-                    row.format(row.default_value), allowed(row), span_of(row.travel));
+    table += fmt::format("| `{}` | {} | {} | `{}` | {} | {} |\n", path, row.about,
+                         name_of(row.unit), default_of(row), allowed(row), span_of(row.travel));
   }
   return table;
 }

@@ -237,7 +237,7 @@ TEST_CASE(
   if (!Desktop::is_possible()) return;
   const Desktop desktop;
   Sitting user(desktop, playing("stick"));
-  user.click("Keys");
+  user.click("Help");
   user.keys({"key", "space", "Escape"});
   CHECK(user.shows("beam.blackout", 1));
   user.click("Set-up");

@@ -205,9 +205,8 @@ class Parser {
   static void check_count(const Token& name, std::size_t count, std::size_t least,
                           std::size_t most) {
     if (count >= least && count <= most) return;
-    name.spot.fail(
-        fmt::format("{} cannot take {} argument{}", name.described(), count, count == 1 ? "" : "s"),
-        fmt::format("give it {}", count < least ? least : most));
+    name.spot.fail(fmt::format("{} cannot take {}", name.described(), counted(count, "argument")),
+                   fmt::format("give it {}", count < least ? least : most));
   }
 
   void function(const Token& name) {

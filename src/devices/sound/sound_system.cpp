@@ -9,6 +9,7 @@
 #include <set>
 
 #include "base/diagnostic.hpp"
+#include "base/wording.hpp"
 #include "devices/names.hpp"
 #include "devices/sound/driver_thread.hpp"
 #include "devices/sound/port_audio.hpp"
@@ -93,8 +94,8 @@ std::vector<int> SoundSystem::rates_hz(const SoundCard& card, int channels) cons
 int SoundSystem::choose_rate_hz(const SoundCard& card, int channels,
                                 std::optional<int> wanted_hz) const {
   if (channels > card.outputs) {
-    throw Error(fmt::format("\"{}\" has {} output{} and the routing needs {}", card.name,
-                            card.outputs, card.outputs == 1 ? "" : "s", channels),
+    throw Error(fmt::format("\"{}\" has {} and the routing needs {}", card.name,
+                            counted(card.outputs, "output"), channels),
                 "choose others with --channels, or another card");
   }
   if (wanted_hz && accepts(card, channels, *wanted_hz)) return *wanted_hz;
@@ -111,8 +112,8 @@ int SoundSystem::choose_rate_hz(const SoundCard& card, int channels,
 
 int SoundSystem::input_rate_hz(const SoundCard& card, int channels, int preferred_hz) const {
   if (channels > card.inputs) {
-    throw Error(fmt::format("\"{}\" has {} input{} and input {} is asked for", card.name,
-                            card.inputs, card.inputs == 1 ? "" : "s", channels),
+    throw Error(fmt::format("\"{}\" has {} and input {} is asked for", card.name,
+                            counted(card.inputs, "input"), channels),
                 "use a lower one, or name another card with --input-device");
   }
   std::vector<int> candidates{preferred_hz, card.usual_rate_hz};

@@ -89,8 +89,7 @@ class SampledLanes final : public LaneInput {
         add(leads_.size(), lane, full_scale.value_or(live_full_scale(params_.spec(lane))));
       }
     }
-    const std::string tally =
-        fmt::format("this has {} channel{}", samples_.size(), samples_.size() == 1 ? "" : "s");
+    const std::string tally = fmt::format("this has {}", counted(samples_.size(), "channel"));
     if (leads_.empty())
       throw UsageError(place_, tally + " and no list of lanes", "name them in order with --lanes");
     const std::string mismatch = fmt::format("{}, and --lanes names {}", tally, leads_.size());

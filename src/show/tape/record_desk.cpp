@@ -1,4 +1,5 @@
 #include "show/tape/record_desk.hpp"
+#include "base/wording.hpp"
 
 #include <fmt/core.h>
 
@@ -44,8 +45,8 @@ void RecordDesk::finish(Engine& engine) {
     tend_dub(engine, true);
     if (!dub_) return;
     dub_->finish();
-    bulletin_.tell(fmt::format("recorded {} layer{} in {}", dub_->layers(),
-                               dub_->layers() == 1 ? "" : "s", dub_->file().path().string()));
+    bulletin_.tell(fmt::format("recorded {} in {}", counted(dub_->layers(), "layer"),
+                               dub_->file().path().string()));
     dub_.reset();
   });
 }
