@@ -29,7 +29,8 @@ void soften(std::span<float> z, const FrameTiming& timing, float rise, float cor
 
 }  // namespace
 
-ANIMAC_HOT void soften_edges(const Drawing& drawing, const FrameTiming& timing, std::span<float> z) noexcept {
+ANIMAC_HOT void soften_edges(const Drawing& drawing, const FrameTiming& timing,
+                             std::span<float> z) noexcept {
   const auto step = [&](float rise, float corner, float shift) {
     if (rise != 0) soften(z, timing, rise, corner, corner + shift, gentle_edge);
   };

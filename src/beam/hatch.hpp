@@ -28,7 +28,11 @@ struct Ring {
     return {first == 0 ? near_edge : centre - step * 0.5F,
             centre,
             first + size == count ? far_edge : centre + step * (static_cast<float>(size) - 0.5F),
-            step, size, row + first, width, facing};
+            step,
+            size,
+            row + first,
+            width,
+            facing};
   }
 };
 

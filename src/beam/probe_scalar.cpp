@@ -45,7 +45,8 @@ void probe_scalar(Probes& probes, std::size_t count, const Solid& solid,
     const glm::vec2 spot = lens.project(point);
     const bool seen =
         lens.sees(point.z) && std::max(std::abs(spot.x), std::abs(spot.y)) <= screen_edge &&
-        std::ranges::none_of(obstacles, [&](const Obstacle& o) { return meets(*o.solid, point, lens); });
+        std::ranges::none_of(obstacles,
+                             [&](const Obstacle& o) { return meets(*o.solid, point, lens); });
     if (seen) probes.seen[i / 64] |= 1ULL << i % 64;
   }
 }

@@ -6,8 +6,8 @@
 #include <limits>
 #include <utility>
 
-#include "beam/probe.hpp"
 #include "beam/hot.hpp"
+#include "beam/probe.hpp"
 
 namespace animac {
 namespace {

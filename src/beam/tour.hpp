@@ -51,9 +51,9 @@ class Tour {
 
   const Tableau& tableau_;
   int checks_left_ = 0;
-  BoundedVector<Loop> loops_;     // in the order that they join the tree
+  BoundedVector<Loop> loops_;                // in the order that they join the tree
   std::array<std::vector<float>, 6> sides_;  // of their boxes again, for vector loops
-  std::vector<float> bounds_;  // each one's step is no shorter, squared
+  std::vector<float> bounds_;                // each one's step is no shorter, squared
   std::vector<float> gaps_;
   std::vector<glm::vec3> stops_;  // where each stroke starts
   std::vector<Index> branches_;   // the first loop that leaves from each stroke
