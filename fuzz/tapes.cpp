@@ -144,8 +144,9 @@ void spoil(RawTape& tape, std::string_view& bytes) {
     samples = std::move(other);
   }
   if (kind == 8) {  // a clock word tells a lie, with a good CRC
-    const auto pulse = find_pulse({samples, width}, static_cast<std::ptrdiff_t>(from) - 2,
-                                  static_cast<std::ptrdiff_t>(length) - frame_samples);
+    const auto pulse =
+        find_pulse({samples, width}, static_cast<std::ptrdiff_t>(from) - 2,
+                   static_cast<std::ptrdiff_t>(length) - std::ptrdiff_t{frame_samples});
     if (!pulse) return;
     constexpr std::array fields{&ClockWord::version, &ClockWord::early, &ClockWord::count,
                                 &ClockWord::gates,   &ClockWord::bones, &ClockWord::sound_tracks};
