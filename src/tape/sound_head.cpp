@@ -27,12 +27,13 @@ float SoundHead::click_at(double sample) const noexcept {
 
 void SoundHead::add_to(std::span<float> stereo, double first) noexcept {
   const Moment& moment = deck_.shown();
-  double start = in_samples(moment.time, rate_hz_) + first * moment.speed;
-  if (moment.speed == 1) start = std::round(start);
+  const double start = in_samples(moment.time, rate_hz_);
   const auto fading = static_cast<float>(decay(1 / rate_hz_, 0.002));
   page_ = nullptr;
   for (std::size_t i = 0; 2 * i < stereo.size(); ++i) {
-    const double sample = start + static_cast<double>(i) * moment.speed;
+    // Counted from the frame's start, so that it rounds alike however the frame is cut up.
+    double sample = start + (first + static_cast<double>(i)) * moment.speed;
+    if (moment.speed == 1) sample = std::round(sample);
     const Pair sound = moment.speed != 0 ? sound_at(sample) : Pair{};
     const bool has_leapt = std::exchange(pass_, moment.pass).value_or(moment.pass) != moment.pass;
     const float click = moment.beats_left > 0 ? click_at(sample) : 0;

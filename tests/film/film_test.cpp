@@ -372,8 +372,9 @@ TEST_CASE("Any number of cores renders the same samples", "[film]") {
       Words{"face", "--sound", sound, "--channels=x,y,red,green,blue,sound,camera.yaw"},
       Words{"title", "--channels=x,y,z,depth,sync", "--slow=2"},
       Words{"flock", "--channels=x_left,x_right,y,z,slit", "--set=depth.display=sweep"},
-      Words{"--tape", tape, "--channels=x,y,z,sound"}};
-  Words words = jobs.at(GENERATE(0, 1, 2, 3, 4, 5));
+      Words{"--tape", tape, "--channels=x,y,z,sound"},
+      Words{"--tape", tape, "--channels=x,y,z,sound", "--speed=1.07"}};
+  Words words = jobs.at(GENERATE(0, 1, 2, 3, 4, 5, 6));
   if (words[0] == "--tape")
     REQUIRE(run_animac({"render", "face", "--record", tape, "--sound", sound}).status == 0);
   words.insert(words.end(), {"--rate=48000", "--seconds=1.3"});
