@@ -100,6 +100,13 @@ def peak_megabytes(command: list[str]) -> float:
     return int(report.split()[-1]) * 1024 / 1e6
 
 
+def pinned_to(cores: int) -> list[str]:
+    """Words to put before a command, since ffmpeg takes no notice of --cores."""
+    if not hasattr(os, "sched_getaffinity"):
+        return []
+    return ["taskset", "-c", ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))]
+
+
 def compare_cores(rounds: int) -> None:
     """Long jobs on one core and on all. The tests see that the bytes are the same."""
     with tempfile.TemporaryDirectory() as folder:
@@ -108,8 +115,12 @@ def compare_cores(rounds: int) -> None:
         for name, output, seconds in [("samples", "-", 600), *((n, o, 4) for n, o in films.items())]:
             for cores in 1, os.cpu_count() or 1:
                 flags = ["-o", output, f"--seconds={seconds}", f"--cores={cores}"]
-                jobs.jobs[f"{name}, {cores} at once"] = [program.ANIMAC, "render", "dancer", *flags], seconds
+                command = [*pinned_to(cores), program.ANIMAC, "render", "dancer", *flags]
+                jobs.jobs[f"{name}, {cores} at once"] = command, seconds
         jobs.time(rounds)
+    for cores in 1, 2, 8, 32:
+        command = [program.ANIMAC, "render", "dancer", "-o", "-", "--seconds=600", f"--cores={cores}"]
+        print(f"samples, {cores} at once: {peak_megabytes(command):.0f} MB")
 
 
 def main() -> int:
@@ -149,7 +160,7 @@ def main() -> int:
         ("the same with no Z, 140 over 14", ns["140 bones, no Z"] / ns["all, no Z"], 0, 10),
         ("and 1,400 over 140", ns["1400 bones, no Z"] / ns["140 bones, no Z"], 0, 10),
         ("% of real time for 256 bones", max(ns["256 bones"], ns["256 bones, no Z"]) * RATE / 1e7, 0, 100),
-        ("MB for an hour's render", megabytes, 0, 50),
+        ("MB for an hour, on one core", megabytes, 0, 50),
     ]
     print()
     for what, figure, least, most in checks:
