@@ -112,6 +112,7 @@ class Resolver {
     if (found) return *found;
 
     std::vector<std::string> names;
+    names.reserve(named_.size());
     for (const auto& entry : named_) names.emplace_back(entry.first);
     const std::optional<std::string> meant = closest(name, names);
     spot.fail(

@@ -6,7 +6,7 @@
 // Why a script cannot be solved, in its writer's words. Each throws Error.
 namespace animac::adl {
 
-[[noreturn]] void refuse_clash(const Script& script, std::size_t segment, const Clash& clash);
+[[noreturn]] void refuse_clash(const Script& script, std::size_t index, const Clash& clash);
 
 // A formula's references never got their values.
 [[noreturn]] void refuse_waiting(const Script& script, std::size_t formula);

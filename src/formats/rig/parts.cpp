@@ -84,7 +84,8 @@ PartStore::File& PartStore::open(const TomlValue& name, const Source& from) {
     from_disk_.push_back(found);
   }
   // Every one stays in memory, parsed, and a tape must hold them all.
-  if ((text_bytes_ += found.text.size()) > max_text_bytes)
+  text_bytes_ += found.text.size();
+  if (text_bytes_ > max_text_bytes)
     throw Error(
         name.place(),
         fmt::format("the files of the rig's parts come to over {} MB", max_text_bytes >> 20U),
