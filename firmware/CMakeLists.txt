@@ -6,6 +6,8 @@ set(CMAKE_SYSTEM_NAME Generic)
 set(CMAKE_SYSTEM_PROCESSOR avr)
 find_program(CMAKE_CXX_COMPILER avr-g++ REQUIRED)
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+unset(ENV{CXXFLAGS}) # these are meant for the computer's own compiler
+unset(ENV{LDFLAGS})
 project(harness LANGUAGES CXX)
 
 set(HARNESS_CHANNEL 16 CACHE STRING "The MIDI channel, from 1 to 16")
