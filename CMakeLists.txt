@@ -24,6 +24,7 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
 endif()
 include(cmake/Sanitize.cmake)
+include(cmake/Precompile.cmake)
 include(cmake/Targets.cmake)
 
 # The program finds its rigs from where it is itself, so an installation can be moved.

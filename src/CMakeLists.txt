@@ -1,4 +1,5 @@
-animac_precompile(animac_headers)
+animac_precompile(animac_headers O0)
+animac_precompile(animac_headers usual)
 
 foreach(folder
     base rig control motion adl beam scope screen tape engine formats devices import

@@ -1,5 +1,6 @@
 include(Catch)
-animac_precompile(test_headers <random> <catch2/catch.hpp>)
+animac_precompile(test_headers O0 <random> <catch2/catch.hpp>)
+animac_precompile(test_headers O1 <random> <catch2/catch.hpp>)
 
 # One folder of tests/ as the program test_<name>, with the ctest label <name>.
 # A test that cannot run here prints "SKIPPED: why" and returns.
@@ -12,12 +13,6 @@ function(animac_tests name)
   target_link_libraries(test_${name} PRIVATE ${arg_USES} ${arg_LINKS} Catch2::Catch2WithMain)
   animac_options(test_${name})
   animac_reuse_headers(test_${name} test_headers)
-  # Catch2's macros are slow to optimise.
-  if(NOT MSVC AND "test_${name}" MATCHES "${animac_unhurried_tests}")
-    target_compile_options(test_${name} PRIVATE -O0)
-  elseif(NOT MSVC)
-    target_compile_options(test_${name} PRIVATE -O1)
-  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
     target_compile_options(test_${name} PRIVATE -Wno-c2y-extensions) # they use __COUNTER__
   endif()

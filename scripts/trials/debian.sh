@@ -55,7 +55,6 @@ make_root() {
 }
 
 # Runs a line of shell there. Its mounts and processes are in namespaces that end with it.
-# ANIMAC_TRIAL_CCACHE names a cache of this machine's to share.
 in_root() {
   # shellcheck disable=SC2016
   unshare --mount --pid --fork --kill-child bash -ec '
@@ -63,8 +62,7 @@ in_root() {
     mount -t tmpfs tmpfs "$1/dev/shm"
     mount -t devpts -o newinstance,ptmxmode=666 devpts "$1/dev/pts"
     mount --bind "$1/dev/pts/ptmx" "$1/dev/ptmx"
-    [[ -z $3 ]] || mount --bind --mkdir "$3" "$1/root/.cache/ccache"
     chroot "$1" env -i HOME=/root PATH=/usr/sbin:/usr/bin:/sbin:/bin LANG=C.UTF-8 \
       DEBIAN_FRONTEND=noninteractive CMAKE_BUILD_PARALLEL_LEVEL="$CMAKE_BUILD_PARALLEL_LEVEL" \
-      bash -exc "$2"' in_root "$work/root" "$1" "${ANIMAC_TRIAL_CCACHE:-}"
+      bash -exc "$2"' in_root "$work/root" "$1"
 }

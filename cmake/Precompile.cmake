@@ -1,0 +1,55 @@
+# What makes the project quick to compile: common headers parsed once, and no more optimising than pays.
+
+# These take longer to optimise than it would save in running the tests.
+set(animac_unhurried_sources "^animac(_(adl|api|devices|panel|show|terminal))?$")
+set(animac_unhurried_tests
+  "^test_(adl|api|base|building|calibrate|cli|control|devices|formats|harness|lanes|live|motion|panel|playing|rig|terminal)$")
+
+# GCC passes over a precompiled header that does not suit a file's flags, where Clang refuses it. So
+# Clang has them only under a sanitizer, whose flags are known.
+if(ANIMAC_SANITIZE OR (PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL GNU))
+  set(animac_precompiles ON)
+  set(CMAKE_PCH_WARN_INVALID OFF)
+  add_compile_options(-pthread) # some libraries ask for it, and a precompiled header must agree
+endif()
+
+# Makes the target `name`_`level`, which parses some headers once for others to reuse.
+function(animac_precompile name level)
+  if(NOT animac_precompiles)
+    return()
+  endif()
+  set(target ${name}_${level})
+  file(CONFIGURE OUTPUT ${target}.cpp CONTENT "")
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
+  target_link_libraries(${target} PRIVATE fmt::fmt glm::glm)
+  animac_options(${target})
+  animac_optimise(${target} ${level})
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <atomic> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex>
+    <optional> <span> <sstream> <string> <thread> <variant> <vector>
+    <fmt/format.h> <glm/glm.hpp> ${ARGN})
+endfunction()
+
+# `level` is O0, O1, or `usual` for the build type's own.
+function(animac_optimise target level)
+  if(NOT MSVC AND NOT level STREQUAL usual)
+    target_compile_options(${target} PRIVATE -${level})
+  endif()
+endfunction()
+
+# Sets how far a target is optimised, and gives it the headers that were precompiled to match.
+function(animac_reuse_headers target precompiled)
+  if(target MATCHES "${animac_unhurried_tests}"
+     OR (ANIMAC_SANITIZE AND target MATCHES "${animac_unhurried_sources}"))
+    set(level O0)
+  elseif(target MATCHES "^test_") # Catch2's macros are slow to optimise
+    set(level O1)
+  else()
+    set(level usual)
+  endif()
+  animac_optimise(${target} ${level})
+  if(animac_precompiles)
+    target_link_libraries(${target} PRIVATE fmt::fmt)
+    target_precompile_headers(${target} REUSE_FROM ${precompiled}_${level})
+  endif()
+endfunction()
