@@ -1,8 +1,9 @@
 // callback RIG CHANNELS SECONDS
 //
 // Asks the engine for 256 samples at a time at 192 kHz, sleeping between as a sound card's thread
-// does, so that caches and branch predictors cool as they would on stage. Prints the median, the
-// 99.9th percentile and the worst call in microseconds. callback.py makes the rigs.
+// does, so that caches and branch predictors cool as they would on stage. Prints in microseconds
+// the median call, the median of those that begin a frame, the 99.9th percentile and the worst.
+// callback.py makes the rigs.
 
 #include <fmt/core.h>
 
@@ -48,8 +49,11 @@ int main(int argc, char** argv) try {
   }
   Engine engine(load_act({.rig = argv[1]}).act, {.routing = parse_routing(argv[2])});
   const std::vector<double> calls_us = sorted_calls_us(engine, std::stod(argv[3]));
-  fmt::print("{} {} {}\n", calls_us[calls_us.size() / 2], calls_us[calls_us.size() * 999 / 1000],
-             calls_us.back());
+  constexpr double framing = buffer_samples / 4000.0;  // the share of calls that begin a frame
+  for (const double share : {0.5, 1 - framing / 2, 0.999, 1.0}) {
+    const auto place = static_cast<std::size_t>(share * static_cast<double>(calls_us.size() - 1));
+    fmt::print("{} ", calls_us[place]);
+  }
   return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

@@ -24,7 +24,7 @@ def main() -> int:
         os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(10))
 
     met = True
-    print(f"{'% of a buffer':20}{'median':>8}{'99.9th':>8}{'worst':>8}")
+    print(f"{'% of a buffer':20}{'median':>8}{'a frame':>8}{'99.9th':>8}{'worst':>8}")
     with tempfile.TemporaryDirectory() as folder:
         many = Path(folder) / "crowd.toml"
         many.write_text(program.toml(turning(crowd(256), "all")), encoding="utf-8")
@@ -32,9 +32,9 @@ def main() -> int:
             for suffix, channels in ("", "x,y,z"), (", no Z", "x,y"):
                 command = [str(Path(program.ANIMAC).with_name("bench_callback")), str(rig), channels]
                 words = subprocess.check_output([*command, str(options.seconds)]).split()
-                median, slow, worst = (100 * float(word) / BUFFER_US for word in words)
+                median, frame, slow, worst = (100 * float(word) / BUFFER_US for word in words)
                 verdict = "met" if slow <= most else "MISSED"
-                print(f"{name + suffix:20}{median:8.2f}{slow:8.1f}{worst:8.1f}  at most {most}: {verdict}")
+                print(f"{name + suffix:20}{median:8.2f}{frame:8.1f}{slow:8.1f}{worst:8.1f}  at most {most}: {verdict}")
                 met = met and slow <= most
     return 0 if met else 1
 
