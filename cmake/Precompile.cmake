@@ -6,8 +6,10 @@ set(animac_unhurried_tests
   "^test_(adl|api|base|building|calibrate|cli|control|devices|formats|harness|lanes|live|motion|panel|playing|rig|terminal)$")
 
 # GCC passes over a precompiled header that does not suit a file's flags, where Clang refuses it. So
-# Clang has them only under a sanitizer, whose flags are known.
-if(ANIMAC_SANITIZE OR (PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL GNU))
+# Clang has them only under a sanitizer, whose flags are known. For Arm, GCC 12 crashes on Highway's
+# arm_sve.h after one.
+if(ANIMAC_SANITIZE OR
+   (PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64))
   set(animac_precompiles ON)
   set(CMAKE_PCH_WARN_INVALID OFF)
   add_compile_options(-pthread) # some libraries ask for it, and a precompiled header must agree

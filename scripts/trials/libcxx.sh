@@ -14,7 +14,7 @@ options=(-G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPIL
 install_from() {
   local source=$1
   shift
-  cmake -S "$source" -B "$source/out" "${options[@]}" -Wno-dev -DBUILD_SHARED_LIBS=OFF \
+  cmake -S "$source" -B "$source/out" "${options[@]}" -Wno-dev -DCMAKE_C_COMPILER=clang-22 -DBUILD_SHARED_LIBS=OFF \
     -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib "$@"
   cmake --build "$source/out" --target install
 }
