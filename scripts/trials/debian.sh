@@ -31,7 +31,7 @@ bare_apt() {
 unpack() {
   local folder=$1 package link
   shift
-  rm -rf "$folder.part"
+  rm -rf "$folder" "$folder.part"
   for package in "$@"; do dpkg-deb --extract "$package" "$folder.part"; done
   # An absolute link would lead out of the folder.
   find "$folder.part" -lname '/*' | while read -r link; do

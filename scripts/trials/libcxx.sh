@@ -25,7 +25,7 @@ make_libraries() (
   # It is not installed, since it would replace any other version of libc++.
   bare_apt "$(dpkg --print-architecture)" download libc++-22-dev libc++abi-22-dev
   unpack "$work/libcxx" ./*.deb
-  bare_apt "$(dpkg --print-architecture)" source catch2 fmtlib rtmidi tinyobjloader
+  bare_apt "$(dpkg --print-architecture)" source catch2 fmtlib imgui rtmidi tinyobjloader
 
   # Homebrew has no tinyobjloader, so hiding Debian's tries the way that CMake builds it there.
   local folder
@@ -38,6 +38,11 @@ make_libraries() (
   install_from fmtlib-*/ -DFMT_TEST=OFF -DFMT_DOC=OFF
   install_from rtmidi-*/ -DRTMIDI_BUILD_TESTING=OFF
   sed -i '/^Libs:/s/$/ -lasound -ljack/' "$prefix/lib/pkgconfig/rtmidi.pc"
+  # This is all of Dear ImGui that uses the standard library.
+  clang++-22 -nostdinc++ -isystem "$libcxx/include/c++/v1" -I/usr/include/imgui -fPIC \
+    -c imgui-*/misc/cpp/imgui_stdlib.cpp
+  ar rcs "$prefix/lib/libimgui_stdlib.a" imgui_stdlib.o
+  sed -i "s|-limgui|-L$prefix/lib -limgui_stdlib &|" "$prefix/lib/pkgconfig/imgui.pc"
   touch "$prefix/made"
 )
 
