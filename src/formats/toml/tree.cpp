@@ -1,7 +1,14 @@
 #include "formats/toml/tree.hpp"
 
 #include <fmt/core.h>
+
+// As headers alone, toml++ asserts things that a damaged file makes false, and under NDEBUG lets
+// the compiler assume them. With neither, it goes on to report the fault.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include <algorithm>
 
