@@ -19,7 +19,7 @@ constexpr float depth_weight = 0.5F;
 // A step across the background shows far more than one over skin, so its length on the screen
 // counts ten times. Checking for that is slow, and a frame can afford only so much of it.
 constexpr float background_weight = 10;
-constexpr int most_checks = 600;
+constexpr int most_checks = 900;
 
 constexpr float unreached = std::numeric_limits<float>::max();
 

@@ -43,6 +43,10 @@ class Posed(unittest.TestCase):
                 with self.subTest(seed=seed):
                     self.assertEqual(setup.faults(setup.measure(picture.boxer(seed))), [])
 
+    def test_with_no_z_a_tangled_pose_is_joined_up_over_its_own_skin(self):
+        setup = picture.SETUPS[2]
+        self.assertLessEqual(setup.measure(picture.boxer(56))["spill"], setup.limits["spill"])
+
 
 def random_rig(rng):
     bones = []
