@@ -5,8 +5,8 @@ set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1") # the build type Sanitize
 if(ANIMAC_SANITIZE)
   add_compile_options(-fsanitize=${ANIMAC_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${ANIMAC_SANITIZE})
-  # These check every access, and take most of the time. The address sanitizer sees what they would,
-  # but for misalignment, which comes of parsing bytes: so the fuzzer keeps them.
+  # These check every access, and take most of the time. The address sanitizer still sees a bad
+  # access, but not a pointer that is only misaligned or badly formed, so the fuzzer keeps them.
   if(ANIMAC_SANITIZE MATCHES undefined AND NOT ANIMAC_FUZZ)
     add_compile_options(-fno-sanitize=alignment,null,object-size,pointer-overflow)
   endif()
