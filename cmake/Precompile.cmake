@@ -42,7 +42,7 @@ endfunction()
 # Sets how far a target is optimised, and gives it the headers that were precompiled to match.
 function(animac_reuse_headers target precompiled)
   if(target MATCHES "${animac_unhurried_tests}"
-     OR (ANIMAC_SANITIZE AND target MATCHES "${animac_unhurried_sources}"))
+     OR ((ANIMAC_SANITIZE OR ANIMAC_QUICK) AND target MATCHES "${animac_unhurried_sources}"))
     set(level O0)
   elseif(target MATCHES "^test_") # Catch2's macros are slow to optimise
     set(level O1)
