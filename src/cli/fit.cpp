@@ -17,7 +17,7 @@ class FitCommand final : public Command {
                          .target = &request_.output,
                          .help = "The map to write",
                          .required = true},
-                        {"--overwrite", "", &request_.overwrite, "Replace it if it exists"},
+                        overwrite_option(request_.overwrite),
                         serial_option(request_.serial),
                         {"--midi", "NAME", &request_.midi,
                          "Listen to the MIDI port with this in its name; repeatable"},

@@ -18,7 +18,7 @@ class Import final : public Command {
                      .target = &request_.output,
                      .help = "The rig to write, or - to print it",
                      .required = true},
-                    {"--overwrite", "", &request_.overwrite, "Replace it if it exists"},
+                    overwrite_option(request_.overwrite),
                     {"--in-place", "", &request_.in_place,
                      "Keep a captured figure on the spot, and so as large as can be"},
                     {"--text", "WORDS", &request_.text, "Letter these, in place of a file"},

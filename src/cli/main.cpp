@@ -6,6 +6,7 @@
 #include "base/diagnostic.hpp"
 #include "cli/parser.hpp"
 #include "cli/progress.hpp"
+#include "formats/output_guard.hpp"
 #include "show/shipped.hpp"
 
 namespace animac {
@@ -13,6 +14,7 @@ namespace {
 
 int run(int argc, const char* const* argv) {
   if (argc > 0) set_program_name(argv[0]);
+  const InputLog inputs;
   const std::unique_ptr<Command> commands[] = {
       play_command(),  render_command(),  pose_command(),      params_command(),
       check_command(), devices_command(), calibrate_command(), view_command(),

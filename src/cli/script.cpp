@@ -22,6 +22,7 @@ class ScriptCommand final : public Command {
                      Option::Limits{-max_time_s, max_time_s}},
                     {"--explain", "", &explains_, "List every property, and where it came from"},
                     {"-o,--output", "DIR", &folder_, "Write a .pov file for each frame here"},
+                    overwrite_option(overwrite_),
                     {"--fps", "N", &fps_, "Frames in a second (default: 24)",
                      Option::Limits{0.001, 10'000}},
                     {"--seconds", "S", &seconds_,
@@ -34,12 +35,13 @@ class ScriptCommand final : public Command {
   int run() override {
     if (!time_s_ && !explains_ && !folder_)
       throw UsageError("nothing is asked of the script", "give --time, --explain or -o");
-    if (folder_ && folder_->empty()) throw UsageError("-o is empty", "name a folder");
+    if (folder_ == "") throw UsageError("-o is empty", "name a folder");
+    if (folder_ == "-") throw UsageError("frames cannot go to standard output", "name a folder");
     Staging staging(find_script(file_));
     const std::vector<Diagnostic> warnings = staging.solve(seconds_);
     if (folder_) {
       Progress progress(*folder_);
-      write_pov_frames(staging, *folder_, fps_, seconds_, std::ref(progress));
+      write_pov_frames(staging, *folder_, overwrite_, fps_, seconds_, std::ref(progress));
     }
     print_warnings(warnings);
     if (time_s_) print(script_csv(staging.script(), *time_s_));
@@ -53,6 +55,7 @@ class ScriptCommand final : public Command {
   std::optional<double> time_s_, seconds_;
   std::optional<std::string> folder_;
   double fps_ = 24;
+  bool overwrite_ = false;
   bool explains_ = false;
 };
 

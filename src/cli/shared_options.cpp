@@ -40,7 +40,7 @@ void check_figure(const TapeRequest& request) {
 std::vector<Option> tape_options(TapeRequest& request) {
   return {
       {"--record", "TAPE", &request.record, "Record a control tape; with --tape, an overdub"},
-      {"--overwrite", "", &request.overwrite, "Let a recording replace a file"},
+      overwrite_option(request.overwrite),
       {"--punch", "FROM:TO", &request.punch, "Arm only between these times"},
       {"--touch", "", &request.touch, "Arm each value as it is moved"},
       {"--loop", "FROM:TO", &request.loop, "Go round between these times; : is the whole tape"},
@@ -59,6 +59,10 @@ std::vector<Option> signal_options(SignalRequest& request) {
       {"--seconds", "S", &request.seconds, "Stop after this long", Option::Limits{0, max_time_s}},
       {"--slow", "N", &request.slow, "Draw each frame N times as slowly and finely, for filming",
        Option::Limits{1, max_slow}}};
+}
+
+Option overwrite_option(bool& overwrite) {
+  return {"--overwrite", "", &overwrite, "Replace a file that could not simply be made again"};
 }
 
 Option serial_option(std::vector<std::string>& ports) {

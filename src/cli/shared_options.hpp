@@ -24,6 +24,9 @@ std::vector<Option> tape_options(TapeRequest& request);
 // --rate, --channels, --scope, --start, --seconds and --slow.
 std::vector<Option> signal_options(SignalRequest& request);
 
+// --overwrite.
+Option overwrite_option(bool& overwrite);
+
 // --serial.
 Option serial_option(std::vector<std::string>& ports);
 

@@ -35,7 +35,7 @@ std::vector<Option> rig_either_way(std::optional<std::string>& rig, const std::s
 
 std::vector<Option> tape_to_write(std::string& output, bool& overwrite) {
   return {required_option({"-o,--output", "TAPE", &output, "The tape to write, a .wav file"}),
-          {"--overwrite", "", &overwrite, "Replace it if it exists"}};
+          overwrite_option(overwrite)};
 }
 
 Option lanes_option(std::vector<std::string>& lanes, const std::string& help) {
@@ -79,6 +79,7 @@ class TapeInfo final : public Command {
     const std::vector<Option> plot{
         {"-o,--output", "FILE", &request_.plot, "Also plot the lanes, as a .png file"},
         {"--plot", "FILE", &request_.plot, "The same as --output"},
+        overwrite_option(request_.overwrite),
         lanes_option(request_.lanes, "List and plot these, and not those that move")};
     return {.name = "info",
             .summary = "Tell what is on a tape, what moves and what is damaged",
@@ -104,7 +105,7 @@ class TapeExport final : public Command {
         required_option({"-o,--output", "OUT", &request_.output,
                          "A .csv, .mid or .wav file, or - for CSV on standard output"}),
         lanes_option(request_.lanes, "Only these (default: all for CSV, or else those that move)"),
-        {"--overwrite", "", &request_.overwrite, "Replace OUT even if it is a tape"}};
+        overwrite_option(request_.overwrite)};
     return {
         .name = "export",
         .summary = "Write a tape's lanes as CSV, a MIDI file or control voltages",
@@ -158,8 +159,9 @@ class TapeThin final : public Command {
  public:
   Description describe() override {
     const std::vector<Option> output{
-        required_option({"-o,--output", "OUT", &request_.output, "The rig to write"}),
-        {"--overwrite", "", &request_.overwrite, "Replace it if it exists"},
+        required_option(
+            {"-o,--output", "OUT", &request_.output, "The rig to write, or - to print it"}),
+        overwrite_option(request_.overwrite),
         lanes_option(request_.lanes, "Only these (default: all that move)"),
         {"--tolerance", "PERCENT", &request_.tolerance,
          "How far a value may stray, in per cent of its knob (default: 0.25)",

@@ -22,6 +22,7 @@ class View final : public Command {
         {.names = "FILE", .target = &request_.file, .help = "A WAV file", .required = true},
         {"-o,--output", "OUT", &output_,
          "Write a .png of one frame instead, or a .mp4, .webm, .gif or NAME%04d.png film"},
+        overwrite_option(overwrite_),
         {"--start", "S", &request_.start_s, "Begin at this time (PNG default: the middle)", time},
         {"--seconds", "S", &request_.seconds, "Stop after this long; PNG: the exposure", time},
         {"--channels", "LIST", &request_.channels,
@@ -41,7 +42,8 @@ class View final : public Command {
     ViewSource source(request_);
     if (output_) {
       Progress progress(*output_);
-      print_warnings(write_view(source, request_, *output_, picture_, std::ref(progress)));
+      print_warnings(
+          write_view(source, request_, *output_, overwrite_, picture_, std::ref(progress)));
       return 0;
     }
 
@@ -56,6 +58,7 @@ class View final : public Command {
  private:
   ViewRequest request_;
   std::optional<std::string> output_;
+  bool overwrite_ = false;
   PictureRequest picture_;
 };
 

@@ -6,6 +6,8 @@ animac_folder(formats
     midi_writer.cpp
     output_file.cpp
     output_folder.cpp
+    output_guard.cpp
+    output_mark.cpp
     png_file.cpp
     profile_file.cpp
     recording_file.cpp

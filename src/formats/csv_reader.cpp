@@ -11,6 +11,7 @@
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
+#include "formats/output_guard.hpp"
 #include "formats/rig/setting.hpp"
 #include "formats/text_file.hpp"
 
@@ -70,6 +71,7 @@ CsvReader::CsvReader(const std::string& path)
     : name_(path == "-" ? "standard input" : path),
       file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb")) {
   if (!file_) throw unreadable_csv(name_);
+  note_input(path == "-" ? "/dev/stdin" : path);
   std::error_code unknown;
   const auto size = std::filesystem::file_size(path, unknown);
   if (!unknown) file_bytes_ = static_cast<double>(size);

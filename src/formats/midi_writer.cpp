@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "formats/output_mark.hpp"
+
 namespace animac {
 namespace {
 
@@ -22,8 +24,8 @@ std::string quantity_bytes(std::uint64_t number) {
 
 }  // namespace
 
-MidiWriter::MidiWriter(const std::filesystem::path& path, std::size_t tracks)
-    : file_(path), scratch_(tracks), pens_(tracks) {
+MidiWriter::MidiWriter(const std::filesystem::path& path, std::size_t tracks, Replace replace)
+    : file_(path, replace), scratch_(tracks), pens_(tracks) {
   add(0, MidiMeta::tempo, big_endian_bytes(1'000'000 * ticks_per_beat / ticks_per_s, 3));
 }
 
@@ -64,6 +66,8 @@ void MidiWriter::commit(std::int64_t end_tick) {
     while (const std::size_t count = scratch_.read(track, block))
       file_.write({block.data(), count});
   }
+  // The standard has readers pass over a chunk that they do not know.
+  file_.write("anim" + big_endian_bytes(output_mark.size(), 4) + std::string(output_mark));
   file_.commit();
 }
 

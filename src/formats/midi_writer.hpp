@@ -23,7 +23,8 @@ class MidiWriter {
   static constexpr int ticks_per_beat = 960;
   static constexpr int ticks_per_s = 2 * ticks_per_beat;  // track 0 sets 120 beats a minute
 
-  MidiWriter(const std::filesystem::path& path, std::size_t tracks);
+  MidiWriter(const std::filesystem::path& path, std::size_t tracks,
+             Replace replace = Replace::render);
 
   // At the time of that track's last message.
   void add(std::size_t track, MidiMeta kind, std::string_view bytes);

@@ -21,6 +21,8 @@ constexpr std::size_t buffer_bytes = 65536;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
+}  // namespace
+
 // Renaming over a link would replace the link and not its file, which need not exist yet.
 fs::path through_links(fs::path path) {
   constexpr int most_links = 40;
@@ -33,8 +35,6 @@ fs::path through_links(fs::path path) {
   return path;
 }
 
-}  // namespace
-
 Error unwritable(std::string name, std::error_code cause) {
   const char* remedy = "choose another name or place";
   if (cause == std::errc::no_such_file_or_directory) remedy = "make its folder first";
@@ -45,7 +45,9 @@ Error unwritable(std::string name, std::error_code cause) {
       {std::move(name)}, fmt::format("cannot write it ({})", lower_case(cause.message())), remedy};
 }
 
-OutputFile::OutputFile(fs::path path) : path_(std::move(path)), buffer_(buffer_bytes) {
+OutputFile::OutputFile(fs::path path, Replace replace)
+    : path_(std::move(path)), replace_(replace), buffer_(buffer_bytes) {
+  check_replaceable(path_, replace_);
   std::error_code failure;
   const fs::file_status old = fs::status(path_, failure);
   if (!fs::status_known(old)) fail(failure);
@@ -57,9 +59,9 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), buffer_(buffer_b
   } else if (fs::exists(old) && !fs::is_regular_file(old)) {
     stream_ = open(path_, "wb");
   } else {
-    if (fs::exists(old)) open(path_, "r+b");  // a rename would ignore its write protection
     open_draft();
-    if (fs::exists(old)) fs::permissions(draft_, old.permissions(), failure);
+    if (fs::exists(old))
+      fs::permissions(draft_, old.permissions() | fs::perms::owner_write, failure);
   }
   std::setvbuf(stream_.get(), buffer_.data(), _IOFBF, buffer_.size());
 }
@@ -117,6 +119,7 @@ void OutputFile::commit() {
   if (fifo_) pour_into_fifo();
   if (std::fclose(stream_.release()) != 0) fail(last_error());
   if (draft_.empty()) return;
+  check_replaceable(path_, replace_);
   std::error_code failure;
   fs::rename(draft_, target_, failure);
   if (failure) fail(failure);
@@ -136,8 +139,8 @@ void OutputFile::pour_into_fifo() {
 
 void OutputFile::fail(std::error_code cause) const { throw unwritable(path_.string(), cause); }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-  OutputFile file(path);
+void write_file(const fs::path& path, std::string_view bytes, Replace replace) {
+  OutputFile file(path, replace);
   file.write(bytes);
   file.commit();
 }

@@ -8,18 +8,23 @@
 #include <vector>
 
 #include "base/diagnostic.hpp"
+#include "formats/output_guard.hpp"
 
 namespace animac {
 
 // Why a file cannot be written, and what to do about it.
 Error unwritable(std::string name, std::error_code cause);
 
+// Where a file lies, or will, if `path` is a symbolic link.
+std::filesystem::path through_links(std::filesystem::path path);
+
 // A file that appears whole or not at all. It grows under another name and takes its own in
 // `commit`; if that never comes, it is removed and any older file stays. A device or a FIFO is
-// written to, never replaced. Everything throws Error.
+// written to, never replaced. `check_replaceable` is asked both now and in `commit`. Everything
+// throws Error.
 class OutputFile {
  public:
-  explicit OutputFile(std::filesystem::path path);
+  OutputFile(std::filesystem::path path, Replace replace);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -51,6 +56,7 @@ class OutputFile {
   [[noreturn]] void fail(std::error_code cause) const;
 
   std::filesystem::path path_;
+  Replace replace_;
   std::filesystem::path target_;  // what `path_` leads to
   std::filesystem::path draft_;   // empty if there is none to remove
   std::vector<char> buffer_;      // outlives the stream
@@ -60,8 +66,9 @@ class OutputFile {
   std::int64_t size_ = 0;
 };
 
-// Writes a small file, whole or not at all.
-void write_file(const std::filesystem::path& path, std::string_view bytes);
+// Writes a small file, whole or not at all. One that the user has named needs another `replace`.
+void write_file(const std::filesystem::path& path, std::string_view bytes,
+                Replace replace = Replace::update);
 
 // Writes to standard output, and flushes it.
 void write_stdout(std::string_view bytes);

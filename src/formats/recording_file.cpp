@@ -42,9 +42,7 @@ void check_recordable(const fs::path& path, bool overwrite) {
   std::error_code unknown;
   if (exists(path, unknown) && !is_regular_file(path, unknown))
     throw Error({path.string()}, "this is not a plain file", "record to a file on a disk");
-  if (!overwrite && exists(symlink_status(path, unknown)))
-    throw Error({path.string()}, "this already exists", "choose another name, or add --overwrite");
-  const OutputFile trial(path);
+  const OutputFile trial(path, unless_overwriting(Replace::nothing, overwrite));
 }
 
 // libsndfile writes through this, so that after a short write the file can be cut back to what was
@@ -111,11 +109,19 @@ RecordingFile::RecordingFile(const fs::path& path, const RecordingFormat& format
   check_recordable(path, overwrite);
   State& state = *state_;
   state.path = path;
-  std::FILE* claim = std::fopen(path.string().c_str(), overwrite ? "wb" : "wbx");
+  // An older file is unlinked and not emptied, which would empty its other names too.
+  const fs::path target = through_links(path);
+  std::error_code absent;
+  const fs::file_status old = status(target, absent);
+  if (overwrite) remove(target, absent);
+  std::FILE* claim = std::fopen(target.string().c_str(), "wbx");
   if (claim != nullptr) std::fclose(claim);
+  if (claim != nullptr && exists(old))
+    permissions(target, old.permissions() | fs::perms::owner_write, absent);
   state.file.pubsetbuf(nullptr, 0);
   if (claim == nullptr || !state.file.open(path, std::ios::in | std::ios::out | std::ios::binary))
     throw unwritable(path.string(), {errno, std::generic_category()});
+  note_input(path);  // so that no other output of this command takes its place
 
   state.info = {.samplerate = format.rate_hz,
                 .channels = format.channels,

@@ -12,6 +12,7 @@
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
 #include "base/utf16.hpp"
+#include "formats/output_guard.hpp"
 
 namespace animac {
 namespace {
@@ -58,6 +59,7 @@ std::string read_text_bytes(const std::filesystem::path& path) {
   const auto close = [](std::FILE* stream) { std::fclose(stream); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(place.file.c_str(), "rb"));
   if (!file) throw unreadable();
+  note_input(path);
 
   // The size is not asked for first, because a pipe has none.
   std::string bytes;

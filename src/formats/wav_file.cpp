@@ -8,6 +8,7 @@
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
 #include "formats/output_file.hpp"
+#include "formats/output_mark.hpp"
 
 namespace animac {
 namespace {
@@ -34,7 +35,7 @@ constexpr std::int64_t most_plain_bytes = 0xffffffffLL - 65536;
 // libsndfile writes through the OutputFile. No exception may cross its C frames, and it ignores
 // failures in closing, so the first is kept here.
 struct WavWriter::State {
-  explicit State(const std::filesystem::path& path) : file(path) {}
+  State(const std::filesystem::path& path, Replace replace) : file(path, replace) {}
 
   static State& of(void* self) { return *static_cast<State*>(self); }
   static sf_count_t size(void* self) { return of(self).file.size(); }
@@ -72,8 +73,8 @@ struct WavWriter::State {
 };
 
 WavWriter::WavWriter(const std::filesystem::path& path, const WavFormat& format,
-                     std::optional<std::int64_t> frames)
-    : state_(std::make_unique<State>(path)) {
+                     std::optional<std::int64_t> frames, Replace replace)
+    : state_(std::make_unique<State>(path, replace)) {
   const std::int64_t bytes = frames.value_or(0) * format.channels * (format.bits / 8);
   state_->file.expect(bytes);
   const bool plain = frames && bytes <= most_plain_bytes;
@@ -93,6 +94,12 @@ WavWriter::WavWriter(const std::filesystem::path& path, const WavFormat& format,
   if (plain) sf_command(sound, SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
   if (!plain) sf_command(sound, SFC_RF64_AUTO_DOWNGRADE, nullptr, SF_TRUE);
   sf_command(sound, SFC_SET_CLIPPING, nullptr, SF_TRUE);
+
+  std::string mark(output_mark);
+  mark.append(4, '\0');  // libsndfile reads on to the next multiple of four
+  const SF_CHUNK_INFO chunk{
+      .id = "JUNK", .id_size = 4, .datalen = output_mark.size(), .data = mark.data()};
+  sf_set_chunk(sound, &chunk);
 }
 
 WavWriter::~WavWriter() = default;
@@ -119,6 +126,7 @@ struct WavReader::State {
 };
 
 WavReader::WavReader(const std::filesystem::path& path) : state_(std::make_unique<State>()) {
+  note_input(path);
   state_->place.file = path.string();
   state_->sound.reset(sf_open(state_->place.file.c_str(), SFM_READ, &state_->info));
   if (!state_->sound) state_->fail();

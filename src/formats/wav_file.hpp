@@ -7,6 +7,8 @@
 #include <span>
 #include <string>
 
+#include "formats/output_guard.hpp"
+
 namespace animac {
 
 struct WavFormat {
@@ -15,14 +17,14 @@ struct WavFormat {
   int bits = 32;  // 16 and 24 are integers, 32 is float
 };
 
-// Writes a WAV file of any length, whole or not at all. The same samples give the same bytes.
-// Everything throws Error.
+// Writes a render as a WAV file of any length, whole or not at all. The same samples give the same
+// bytes. Everything throws Error.
 class WavWriter {
  public:
   // Told how many sample frames will come, it writes plain WAV, which more programs read, unless
   // they need RF64.
   WavWriter(const std::filesystem::path& path, const WavFormat& format,
-            std::optional<std::int64_t> frames = std::nullopt);
+            std::optional<std::int64_t> frames = std::nullopt, Replace replace = Replace::render);
   ~WavWriter();
 
   void write(std::span<const float> interleaved);

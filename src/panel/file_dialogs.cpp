@@ -10,9 +10,23 @@
 namespace animac {
 namespace {
 
+std::vector<std::filesystem::path> files_of(const ActRequest& request) {
+  LoadedAct loaded;
+  try {
+    load_act(request, loaded);
+  } catch (const Error&) {
+    return loaded.files;  // a fault in one must not stop work from being saved
+  }
+  return loaded.files;
+}
+
 // A rig that has found a home of its own is played from there.
 void save_under(Board& board, const std::filesystem::path& path) {
   ActRequest request = board.performance().repertoire().request();
+  // Its parts and maps, and its show, are no less needed for the user's having pressed Replace.
+  if (std::error_code unknown;
+      exists(path, unknown) && !equivalent(path, board.workbench().file(), unknown))
+    refuse_own_input(path, files_of(request));
   const bool is_in_show = board.playing().is_show;
   if (is_in_show && path != board.workbench().file()) {
     write_file(path, board.workbench().text_for(path));

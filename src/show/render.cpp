@@ -20,7 +20,6 @@
 #include "show/art/offline_videos.hpp"
 #include "show/film/eye.hpp"
 #include "show/film/shoot.hpp"
-#include "show/lanes/output.hpp"
 #include "show/studio.hpp"
 #include "show/view/virtual_scope.hpp"
 
@@ -67,6 +66,22 @@ std::int64_t samples_in(double seconds, const Engine& engine) {
   return std::llround(seconds * engine.setup().rate_hz);
 }
 
+Replace replace_for(const RenderRequest& request) {
+  return unless_overwriting(Replace::render, request.tape.overwrite);
+}
+
+// Throws UsageError rather than put an empty file in place of a good one.
+std::int64_t samples_to_render(const SignalRequest& signal, Studio& studio) {
+  const std::int64_t samples =
+      samples_in(signal.seconds.value_or(studio.length_s().value_or(default_render_s) *
+                                         studio.engine().setup().slow),
+                 studio.engine());
+  if (samples > 0) return samples;
+  if (signal.seconds) throw UsageError("the render would have no length", "give more --seconds");
+  throw UsageError(fmt::format("there is nothing left to play at {:.6g} s", signal.start_s),
+                   "give an earlier --start, or --seconds to go on past the end");
+}
+
 void write_raw(Studio& studio, std::int64_t samples, const Progress& progress) {
   if (is_terminal(stdout)) {
     throw UsageError("raw samples would garble this terminal", "send them to a pipe or a file");
@@ -83,7 +98,7 @@ void write_wav(Studio& studio, std::int64_t samples, const RenderRequest& reques
   const WavFormat format{.rate_hz = static_cast<int>(engine.setup().rate_hz),
                          .channels = engine.channels(),
                          .bits = request.bits.value_or(32)};
-  WavWriter wav(request.output, format, samples);
+  WavWriter wav(request.output, format, samples, replace_for(request));
   studio.run(samples, progress, [&](Block block) { wav.write(block); });
   wav.commit();
 }
@@ -166,7 +181,7 @@ void write_film(Studio& studio, std::int64_t samples, const RenderRequest& reque
 void write_picture(Act act, const OutputSetup& output, const RenderRequest& request,
                    const PicturePlan& plan, const Progress& progress, Bulletin& bulletin) {
   const ScreenSetup scope = scope_for(output, request, act.rig.rest());
-  OutputFile file(request.output);  // first, so that a bad name costs no waiting
+  OutputFile file(request.output, plan.replace);  // first, so that a bad name costs no waiting
 
   const SignalRequest& signal = request.signal;
   const bool still = !signal.seconds;
@@ -199,18 +214,19 @@ void write_picture(Act act, const OutputSetup& output, const RenderRequest& requ
 }  // namespace
 
 void render(Act act, const RenderRequest& request, const Progress& progress, Bulletin& bulletin) {
-  const std::optional<PicturePlan> plan = plan_pictures(request.output, request.picture);
+  const std::optional<PicturePlan> plan =
+      plan_pictures(request.output, request.picture, request.tape.overwrite);
   const Medium medium = medium_of(request.output, plan);
   refuse_idle_options(request, medium);
   check_distinct(
       {request.tape.record, medium >= Medium::wav ? std::optional(request.output) : std::nullopt},
-      request.tape, request.tape.record ? request.accompaniment.sound : std::nullopt);
-  for (const CitedFile& file : act.cited)
-    refuse_own_input(request.output, std::array{std::filesystem::path(act.folder) / file.path});
+      request.accompaniment.sound);
+  if (request.accompaniment.midi_file) note_input(*request.accompaniment.midi_file);
   // To name a phosphor is to ask for a plain tube.
   Routing usual = plan && !request.picture.phosphor ? virtual_routing(act) : Routing{};
   if (request.picture.eye) usual = routing_for_eye(act.rig.rest(), usual);
   OutputSetup output = load_output(request.signal, {.routing = usual});
+  if (medium >= Medium::wav) check_replaceable(request.output, replace_for(request));
   check_sent_values(output.routing, act.rig);
   for (const Diagnostic& warning : detail_warnings(act.rig, output.rate_hz * output.slow))
     bulletin.warn(to_string(warning));
@@ -224,9 +240,7 @@ void render(Act act, const RenderRequest& request, const Progress& progress, Bul
   const std::optional<double> seconds = request.signal.seconds;
   Studio studio(std::move(act), output, request.accompaniment, request.tape, request.signal.start_s,
                 seconds ? std::optional(*seconds / output.slow) : std::nullopt, bulletin);
-  const std::int64_t samples =
-      samples_in(seconds.value_or(studio.length_s().value_or(default_render_s) * output.slow),
-                 studio.engine());
+  const std::int64_t samples = samples_to_render(request.signal, studio);
   if (!plan)
     studio.use_cores(request.cores.value_or(usable_cores()));  // a film has other use for them
   if (medium == Medium::none) studio.run(samples, progress, [](Block /*block*/) {});

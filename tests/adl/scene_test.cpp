@@ -164,7 +164,8 @@ TEST_CASE("POV-Ray frames differ from their scene only where it is animated", "[
       run_animac({"script", script, "-o", folder / "out", "--fps", "2", "--seconds", "2"}).status ==
       0);
   CHECK(std::distance(std::filesystem::directory_iterator(folder / "out"), {}) == 4);
-  CHECK(read_file(folder / "out/s0001.pov") ==
+  const std::string frame = read_file(folder / "out/s0001.pov");
+  CHECK(frame.substr(0, frame.rfind("\n// animac")) ==
         head + "#declare Size = 1.5;\r\n" + middle +
             " matrix <0, 1, 0, -1, 0, 0, 0, 0, 1, 0, 1, 0> }\r\n");
 

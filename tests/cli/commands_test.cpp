@@ -298,7 +298,8 @@ TEST_CASE("A render that is stopped leaves the old file and nothing else", "[cli
   const int signal = GENERATE(SIGINT, SIGTERM, SIGHUP);
   const TempDir folder;
   const std::string path = folder.write("a.png", "old");
-  test::Process render({test::program(), "render", "boxer", "-o", path, "--seconds", "100000"});
+  test::Process render(
+      {test::program(), "render", "boxer", "-o", path, "--seconds", "100000", "--overwrite"});
   REQUIRE(test::eventually([&] { return folder.names().size() == 2; }));
   render.signal(signal);
   CHECK(render.wait().status == 128 + signal);
@@ -310,7 +311,7 @@ TEST_CASE("A disk that fills up is an error, and leaves the old file", "[cli]") 
   const TempDir folder;
   const std::string path = folder.write("a.wav", "old");
   const std::string limited = "ulimit -f 500; exec \"$@\"";
-  const Outcome outcome = in_shell(limited, {"render", "boxer", "-o", path});
+  const Outcome outcome = in_shell(limited, {"render", "boxer", "-o", path, "--overwrite"});
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err, Contains("a.wav: cannot write it"));
   CHECK(folder.names() == Words{"a.wav"});
@@ -373,7 +374,8 @@ TEST_CASE("The program takes every word that completion offers", "[cli]") {
     return words;
   };
   const auto complaint = [](const std::string& flag, const std::string& word) {
-    return run_animac({"render", "stick", "-o", "/nowhere/a.wav", "--seconds=0", flag, word}).err;
+    return run_animac({"render", "stick", "-o", "/nowhere/a.wav", "--seconds=0.01", flag, word})
+        .err;
   };
   for (const std::string flag : {"--rate", "--bits", "--scope", "--map"}) {
     CHECK_THAT(complaint(flag, "12"), !Contains("/nowhere"));

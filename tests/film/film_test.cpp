@@ -202,6 +202,9 @@ TEST_CASE("A film has the size, length and colours that players expect", "[film]
   const std::uint8_t* middle = &first.rgb[std::size_t{3} * (40 * width + width / 2)];
   CHECK(middle[1] > std::max(middle[0], middle[2]) + 30);
   CHECK(first.rgb[std::size_t{3} * (40 * width + 20) + 1] < 5);
+
+  succeed({"render", "dancer", "-o", file, "--seconds", "0.1", "--size", "16"});
+  CHECK(Process({"ffmpeg", "-v", "warning", "-i", file, "-f", "null", "-"}).wait().err.empty());
   CHECK(folder.names() == Words{"a." + ending});
 }
 
@@ -297,10 +300,10 @@ TEST_CASE("A failing ffmpeg's last words are shown, and an older film is kept", 
   const TempDir folder;
   const std::string file = folder.write("a.mp4", "older");
   const std::string reading = GENERATE("", "cat >/dev/null\n");
-  const Outcome outcome =
-      run_animac({"render", "dancer", "-o", file, "--size", "256", "--seconds", "0.3"},
-                 fake_ffmpeg(tools, reading + "for last; do :; done; echo half >\"${last#file:}\"\n"
-                                              "seq 50000 >&2; echo out of film >&2; exit 3\n"));
+  const Outcome outcome = run_animac(
+      {"render", "dancer", "-o", file, "--size", "256", "--seconds", "0.3", "--overwrite"},
+      fake_ffmpeg(tools, reading + "for last; do :; done; echo half >\"${last#file:}\"\n"
+                                   "seq 50000 >&2; echo out of film >&2; exit 3\n"));
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err, Contains("status 3") && Contains("ffmpeg: out of film"));
   CHECK(read_file(file) == "older");

@@ -27,7 +27,7 @@ TEST_CASE("An output file appears whole or not at all", "[formats]") {
   const test::TempDir folder;
   const std::string path = folder.write("take.wav", "old");
   {
-    OutputFile abandoned(path);
+    OutputFile abandoned(path, Replace::anything);
     abandoned.write(std::string(1000000, 'x'));
     CHECK(read_file(path) == "old");
   }
@@ -54,8 +54,9 @@ TEST_CASE("Replacing a file keeps its permissions and any link to it", "[formats
 
 TEST_CASE("An output that cannot be written is refused at once", "[formats]") {
   const test::TempDir folder;
-  CHECK_THROWS_WITH(OutputFile(folder / "no/such.wav"), Contains("make its folder first"));
-  CHECK_THROWS_WITH(OutputFile(folder.path()), Contains("is a directory"));
+  CHECK_THROWS_WITH(OutputFile(folder / "no/such.wav", Replace::render),
+                    Contains("make its folder first"));
+  CHECK_THROWS_WITH(OutputFile(folder.path(), Replace::anything), Contains("is a directory"));
   CHECK_THROWS_WITH(WavWriter(folder / "vast.wav", {192000, 256}, std::int64_t{1} << 50U),
                     Contains("the disk has space for"));
   CHECK(folder.names().empty());

@@ -144,8 +144,21 @@ TEST_CASE("A creature is built, undone, saved with its comments, and opened agai
   CHECK_THAT(read_file(path), Contains("# A post, and a beam across its top.") &&
                                   Contains("name = \"post\"   # upright"));
 
+  const std::string scene = "[[scene]]\nset = { 'bone.post.phi' = 1 }\n";
+  const std::string map = desktop.folder.write("map.toml", scene);
+  user.drop(map);
+  CHECK(user.sees([&] { return !user.board().act().scenes.empty(); }));
   user.click("New");
   CHECK(plays_bones(1));
+  user.keys({"key", "ctrl+s"});
+  user.place("File name");
+  user.enter(map);
+  user.click("Replace");
+  CHECK(user.sees([&] {
+    const Bulletin::Item* news = user.board().news();
+    return news != nullptr && news->text.find("being read") != std::string::npos;
+  }));
+  CHECK(read_file(map) == scene);
   user.keys({"key", "ctrl+s"});
   user.place("File name");
   user.enter(desktop.folder / "egg");

@@ -4,10 +4,12 @@
 #include <fstream>
 
 #include "base/text.hpp"
+#include "formats/output_guard.hpp"
 
 namespace animac {
 
 FileStamp::FileStamp(const std::filesystem::path& file) {
+  note_input(file);
   std::error_code unknown;
   const std::filesystem::path real = canonical(file, unknown);
   path = (unknown ? file : real).string();

@@ -8,6 +8,7 @@ namespace animac {
 
 // What tells one file, as it stands, from every other.
 struct FileStamp {
+  // Notes it as an input, since all artwork passes here, even what ffmpeg reads.
   // All that is not a plain file has no size or time, since a pipe's change as it is used.
   explicit FileStamp(const std::filesystem::path& file);
 

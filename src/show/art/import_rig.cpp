@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "formats/output_file.hpp"
-#include "formats/recording_file.hpp"
 #include "formats/rig/rig_file.hpp"
 #include "import/bvh_file.hpp"
 #include "import/lettering.hpp"
@@ -17,7 +16,6 @@
 #include "show/art/starter_rigs.hpp"
 #include "show/art/video.hpp"
 #include "show/lanes/form.hpp"
-#include "show/lanes/output.hpp"
 
 namespace animac {
 namespace {
@@ -125,10 +123,9 @@ std::vector<Diagnostic> import_rig(const RigImportRequest& request) {
   const Subject subject = subject_of(request);
   refuse_idle_import_options(request, subject);
   const bool is_printed = request.output == "-";
-  if (!is_printed) {
-    if (request.file) refuse_own_input(request.output, std::vector<fs::path>{*request.file});
-    check_recordable(request.output, request.overwrite);
-  }
+  if (request.file) note_input(*request.file);
+  const Replace replace = unless_overwriting(Replace::nothing, request.overwrite);
+  if (!is_printed) const OutputFile trial(request.output, replace);
 
   std::vector<Diagnostic> warnings;
   const std::string text =
@@ -142,7 +139,7 @@ std::vector<Diagnostic> import_rig(const RigImportRequest& request) {
     throw Error({request.file.value_or("--text")}, "a rig cannot hold this name or text",
                 "keep it short, and in UTF-8");
   }
-  is_printed ? write_stdout(text) : write_file(request.output, text);
+  is_printed ? write_stdout(text) : write_file(request.output, text, replace);
   return warnings;
 }
 

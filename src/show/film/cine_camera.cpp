@@ -19,8 +19,7 @@ CineCamera::CineCamera(const ScreenSetup& scope, const PicturePlan& plan, std::i
       interval_s_(plan.rate.interval_s()),
       shutter_s_(plan.shutter_s),
       samples_(samples),
-      pictures_(std::max<std::int64_t>(
-          std::llround(static_cast<double>(samples) / scope.rate_hz / interval_s_), 1)),
+      pictures_(plan.pictures_in(samples, scope.rate_hz)),
       take_(std::move(take)),
       screen_(scope, plan.side(), film_afterglow_s) {
   screen_.set_look(plan.look);

@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <cerrno>
+#include <fstream>
 #include <system_error>
 #include <utility>
 
 #include "base/maths.hpp"
 #include "base/text.hpp"
+#include "formats/output_mark.hpp"
 #include "show/film/ffmpeg_words.hpp"
 #include "show/film/matroska.hpp"
 
@@ -36,14 +39,44 @@ std::unique_ptr<ChildProcess> start_ffmpeg(const std::vector<std::string>& words
   }
 }
 
+// All of a WebM must lie within its one segment, whose size ffmpeg writes in eight bytes.
+void lengthen_webm_segment(std::fstream& file, unsigned more) {
+  std::string head(64, '\0');
+  file.read(head.data(), std::ssize(head));
+  const std::size_t at = head.find("\x18\x53\x80\x67\x01");
+  if (at > head.size() - 12) return;
+  for (std::size_t i = at + 11; i > at + 4; --i, more >>= 8U) {
+    more += static_cast<unsigned char>(head[i]);
+    head[i] = static_cast<char>(more);
+  }
+  file.seekp(0) << head;
+}
+
+// In each form's padding, at the end. A tag would be copied into whatever is made of the film.
+void mark_film(const OutputFile& film, PictureForm form) {
+  using namespace std::string_literals;
+  static_assert(output_mark.size() == 0x10);
+  const std::string mark(output_mark);
+  const bool is_gif = form == PictureForm::gif;
+  std::fstream file(film.draft(), std::ios::in | std::ios::out | std::ios::binary);
+  if (form == PictureForm::webm) lengthen_webm_segment(file, 2 + output_mark.size());
+  file.seekp(is_gif ? -1 : 0, std::ios::end);  // a GIF's semicolon must stay last
+  file << (is_gif                     ? "\x21\xfe\x10" + mark + "\0;"s
+           : form == PictureForm::mp4 ? "\0\0\0\x18"s + "free" + mark
+                                      : "\xec\x90" + mark);
+  file.close();
+  if (!file) throw unwritable(film.path().string(), {errno, std::generic_category()});
+}
+
 }  // namespace
 
 FilmEncoder::FilmEncoder(const PicturePlan& plan, std::optional<double> sound_rate_hz,
                          ChildProcess::Waiting waiting)
-    : interval_s_(plan.rate.interval_s()),
+    : form_(plan.form),
+      interval_s_(plan.rate.interval_s()),
       sound_rate_hz_(sound_rate_hz),
       waiting_(std::move(waiting)),
-      file_(plain_film_file(plan.output)),
+      file_(plain_film_file(plan.output), plan.replace),
       ffmpeg_(start_ffmpeg(ffmpeg_words(plan, file_.draft()))) {
   send(matroska::header(plan, sound_rate_hz));
 }
@@ -76,6 +109,7 @@ void FilmEncoder::commit() {
   // Some versions of ffmpeg end with status 0 though the disk filled as they closed the file.
   if (ffmpeg_->last_words(4096).find("Error writing trailer") != std::string::npos) fail();
   waiting_();
+  mark_film(file_, form_);
   file_.commit();
 }
 

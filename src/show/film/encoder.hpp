@@ -23,6 +23,7 @@ class FilmEncoder final : public FilmSink {
   void send(std::string_view bytes);
   [[noreturn]] void fail();
 
+  PictureForm form_;
   double interval_s_;
   std::optional<double> sound_rate_hz_;
   ChildProcess::Waiting waiting_;

@@ -81,6 +81,11 @@ const char* first_film_flag(const PictureRequest& request) {
 
 }  // namespace
 
+std::int64_t PicturePlan::pictures_in(std::int64_t samples, double rate_hz) const noexcept {
+  return std::max<std::int64_t>(
+      std::llround(static_cast<double>(samples) / rate_hz / rate.interval_s()), 1);
+}
+
 Look look_of(const PictureRequest& request) {
   return {.coating = coating_called(request.phosphor.value_or("p31")),
           .graticule = request.graticule,
@@ -89,10 +94,12 @@ Look look_of(const PictureRequest& request) {
           .intensity = static_cast<float>(request.intensity.value_or(1))};
 }
 
-std::optional<PicturePlan> plan_pictures(const std::string& output, const PictureRequest& request) {
+std::optional<PicturePlan> plan_pictures(const std::string& output, const PictureRequest& request,
+                                         bool overwrite) {
   const std::optional<PictureForm> form = picture_form_of(output);
   if (!form) return std::nullopt;
-  PicturePlan plan{.output = output, .form = *form};
+  PicturePlan plan{
+      .output = output, .replace = unless_overwriting(Replace::render, overwrite), .form = *form};
   if (const char* flag = first_film_flag(request); flag != nullptr && !plan.moves()) {
     throw UsageError(fmt::format("{} is for films", flag),
                      "leave it out, or write a .mp4, .webm, .gif or NAME%04d.png");

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "formats/output_guard.hpp"
 #include "screen/look.hpp"
 
 namespace animac {
@@ -43,6 +44,7 @@ struct PictureRate {
 // A request that has been checked, with its defaults filled in.
 struct PicturePlan {
   std::string output;
+  Replace replace = Replace::render;
   PictureForm form = PictureForm::still;
   int width = default_picture_size;
   int height = default_picture_size;
@@ -51,6 +53,8 @@ struct PicturePlan {
   PictureRate rate;
   double shutter_s = 0;
 
+  // In so long a signal.
+  std::int64_t pictures_in(std::int64_t samples, double rate_hz) const noexcept;
   int side() const noexcept { return width < height ? width : height; }  // of the scope
   bool moves() const noexcept { return form != PictureForm::still; }
   bool holds_sound() const noexcept {
@@ -62,7 +66,8 @@ struct PicturePlan {
 Look look_of(const PictureRequest& request);
 
 // None if the name is not that of a picture or a film. Throws UsageError.
-std::optional<PicturePlan> plan_pictures(const std::string& output, const PictureRequest& request);
+std::optional<PicturePlan> plan_pictures(const std::string& output, const PictureRequest& request,
+                                         bool overwrite = false);
 
 // Throws UsageError, with that remedy, if the request has any flag at all.
 void refuse_picture_flags(const PictureRequest& request, const std::string& remedy);

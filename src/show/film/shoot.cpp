@@ -14,9 +14,11 @@ std::int64_t some_length(std::int64_t samples) {
   return samples;
 }
 
-std::unique_ptr<FilmSink> sink_for(PicturePlan plan, const ScreenSetup& scope, bool has_sound,
-                                   ChildProcess::Waiting waiting) {
-  if (plan.form == PictureForm::numbered) return std::make_unique<NumberedPngs>(plan.output);
+std::unique_ptr<FilmSink> sink_for(PicturePlan plan, const ScreenSetup& scope, std::int64_t samples,
+                                   bool has_sound, ChildProcess::Waiting waiting) {
+  if (plan.form == PictureForm::numbered)
+    return std::make_unique<NumberedPngs>(plan.output, plan.pictures_in(samples, scope.rate_hz),
+                                          plan.replace);
   plan.in_colour = scope.cables.has_colour();
   return std::make_unique<FilmEncoder>(
       plan, has_sound ? std::optional(scope.rate_hz) : std::nullopt, std::move(waiting));
@@ -31,7 +33,7 @@ Shoot::Shoot(const PicturePlan& plan, const ScreenSetup& scope, std::int64_t sam
       samples_(some_length(samples)),
       soundtrack_(plan.holds_sound() ? soundtrack : std::nullopt),
       progress_(std::move(progress)),
-      sink_(sink_for(plan, scope, soundtrack_.has_value(), [this] { report(); })),
+      sink_(sink_for(plan, scope, samples, soundtrack_.has_value(), [this] { report(); })),
       darkroom_(plan, scope, cores.value_or(usable_cores()), *sink_, [this] { report(); }),
       camera_(scope, plan, samples, [this](Screen& screen) { darkroom_.add_picture(screen); }) {}
 

@@ -35,11 +35,7 @@ void fit_harness(const FitRequest& request, const std::function<void(const std::
   using namespace std::chrono_literals;
   const Act act = load_act({request.rig}).act;
   std::vector<FitMove> moves = moves_for(request, act.rig.params());
-  if (std::error_code unknown;
-      !request.overwrite && std::filesystem::exists(request.output, unknown))
-    throw Error({request.output}, "this exists already",
-                "choose another name, or give --overwrite");
-  OutputFile file(request.output);
+  OutputFile file(request.output, unless_overwriting(Replace::nothing, request.overwrite));
 
   std::deque<Queue<MidiMessage>> queues;
   for (int slot = 0; slot < MidiHub::slots; ++slot) queues.emplace_back(4096);

@@ -3,21 +3,20 @@
 #include "base/wording.hpp"
 #include "show/lanes/export_forms.hpp"
 #include "show/lanes/form.hpp"
-#include "show/lanes/output.hpp"
 
 namespace animac {
 namespace {
 
-// An earlier export may be replaced, as any render may. A performance may not.
-void refuse_other_tape(const std::filesystem::path& output) {
-  if (std::error_code unknown; !is_regular_file(output, unknown)) return;
-  try {
-    const ReelReader has_clock(open_tracks({&output, 1}), 0, 0, {});
-  } catch (const Error&) {
-    return;
-  }
-  throw Error({output.string()}, "this already exists, and is a tape",
-              "choose another name, or add --overwrite");
+Replace replace_for_export(const LaneExportRequest& request, LaneForm form, LaneTape& tape,
+                           const LaneWatch& watch) {
+  std::error_code unknown;
+  const bool is_remade = form == LaneForm::csv && !request.overwrite &&
+                         std::filesystem::is_regular_file(request.output, unknown) &&
+                         !is_read_only(request.output) &&
+                         is_csv_of(tape, request.output, watch.part(0, 0));
+  const Replace replace = unless_overwriting(Replace::render, request.overwrite || is_remade);
+  check_replaceable(request.output, replace);
+  return replace;
 }
 
 }  // namespace
@@ -30,14 +29,12 @@ std::string export_lanes(const LaneExportRequest& request, const LaneWatch& watc
   }
   LaneTape tape(request.tape, request.rig, watch);
   std::vector<ParamId> lanes = tape.pick(request.lanes);
-  if (request.output != "-") {
-    refuse_own_input(request.output, tape.files());
-    if (!request.overwrite) refuse_other_tape(request.output);
-  }
+  const Replace replace =
+      request.output == "-" ? Replace::nothing : replace_for_export(request, *form, tape, watch);
 
   if (form == LaneForm::csv) {
     if (lanes.empty()) lanes = tape.lanes();
-    export_lane_csv(tape, lanes, request.output, watch);
+    export_lane_csv(tape, lanes, request.output, replace, watch);
     return "";
   }
 
@@ -47,8 +44,8 @@ std::string export_lanes(const LaneExportRequest& request, const LaneWatch& watc
   if (lanes.empty())
     throw Error({request.tape}, "nothing on this tape moves", "pick some lanes with --lanes");
   if (form == LaneForm::wav)
-    return export_lane_wav(tape, survey, lanes, request.output, watch.part(surveyed, 1));
-  export_lane_midi(tape, survey, lanes, request.output, watch.part(surveyed, 1));
+    return export_lane_wav(tape, survey, lanes, request.output, replace, watch.part(surveyed, 1));
+  export_lane_midi(tape, survey, lanes, request.output, replace, watch.part(surveyed, 1));
   return "";
 }
 

@@ -14,7 +14,7 @@ struct LaneExportRequest {
   std::optional<std::string> rig;
   std::string output;  // a .csv, .mid or .wav file, or "-" for CSV on standard output
   std::vector<std::string> lanes;
-  bool overwrite = false;  // even a tape
+  bool overwrite = false;
 };
 
 // In constant memory. Gives lines to tell the user, if any. Throws Error or UsageError.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/output_guard.hpp"
 #include "show/lanes/survey.hpp"
 
 namespace animac {
@@ -8,14 +9,18 @@ namespace animac {
 
 // "-" is standard output.
 void export_lane_csv(LaneTape& tape, std::span<const ParamId> lanes, const std::string& output,
-                     const LaneWatch& watch);
+                     Replace replace, const LaneWatch& watch);
+
+// Whether that file is just what this tape gives for the lanes that it names. A CSV file has no
+// room for a mark, and is often edited.
+bool is_csv_of(LaneTape& tape, const std::string& file, const LaneWatch& watch);
 
 void export_lane_midi(LaneTape& tape, const LaneSurvey& survey, std::span<const ParamId> lanes,
-                      const std::string& output, const LaneWatch& watch);
+                      const std::string& output, Replace replace, const LaneWatch& watch);
 
 // Gives a line for each channel, to tell the user.
 std::string export_lane_wav(LaneTape& tape, const LaneSurvey& survey,
                             std::span<const ParamId> lanes, const std::string& output,
-                            const LaneWatch& watch);
+                            Replace replace, const LaneWatch& watch);
 
 }  // namespace animac

@@ -30,12 +30,12 @@ MidiMessage lane_byte(const MidiLane& lane, int cc, int byte) {
 }  // namespace
 
 void export_lane_midi(LaneTape& tape, const LaneSurvey& survey, std::span<const ParamId> lanes,
-                      const std::string& output, const LaneWatch& watch) {
+                      const std::string& output, Replace replace, const LaneWatch& watch) {
   if (constexpr int most = max_midi_ports * lanes_per_port; std::ssize(lanes) > most) {
     throw UsageError(fmt::format("{} lanes are too many for a MIDI file", lanes.size()),
                      fmt::format("pick at most {} with --lanes", most));
   }
-  MidiWriter file(output, lanes.size() + 1);
+  MidiWriter file(output, lanes.size() + 1, replace);
   const std::optional<TapeLabel>& label = tape.label();
   file.add(0, MidiMeta::name, label ? label->name : "animac");
   file.add(0, MidiMeta::text, opening_legend(tape, survey));

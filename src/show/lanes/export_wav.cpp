@@ -56,7 +56,7 @@ void record_voltages(LaneTape& tape, std::span<const VoltageLane> lanes, Recordi
 
 std::string export_lane_wav(LaneTape& tape, const LaneSurvey& survey,
                             std::span<const ParamId> lanes, const std::string& output,
-                            const LaneWatch& watch) {
+                            Replace replace, const LaneWatch& watch) {
   if (lanes.size() > max_voltage_lanes) {
     throw UsageError(fmt::format("{} lanes are too many for a WAV file", lanes.size()),
                      fmt::format("pick at most {} with --lanes", max_voltage_lanes));
@@ -89,7 +89,7 @@ std::string export_lane_wav(LaneTape& tape, const LaneSurvey& survey,
   }
 
   const double bytes = to_seconds(survey.end - tape.first()) * tape_rate_hz * format.channels * 4;
-  record_whole(output, true, bytes, [&](const std::filesystem::path& draft) {
+  record_whole(output, replace, bytes, [&](const std::filesystem::path& draft) {
     RecordingFile file(draft, format, false);
     record_voltages(tape, voltages, file, watch);
     file.close();

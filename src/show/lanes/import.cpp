@@ -1,6 +1,8 @@
 #include "show/lanes/import.hpp"
 
 #include "base/wording.hpp"
+#include "formats/output_guard.hpp"
+#include "formats/recording_file.hpp"
 #include "show/lanes/form.hpp"
 #include "show/lanes/import_forms.hpp"
 #include "show/load.hpp"
@@ -22,7 +24,6 @@ LaneGround ground_for_import(const LaneImportRequest& request, const LaneWatch& 
   LaneGround ground;
   if (request.base) {
     ground.base = std::make_unique<LaneTape>(*request.base, request.rig, watch);
-    ground.files = ground.base->files();
     ground.sound = ground.base->reader().sound();
   }
   LoadedAct loaded =
@@ -33,8 +34,6 @@ LaneGround ground_for_import(const LaneImportRequest& request, const LaneWatch& 
                       .tape = {request.base.value_or("")}});
   watch.warn_of(loaded.warnings);
   ground.act = std::move(loaded.act);
-  ground.files.insert(ground.files.end(), loaded.files.begin(), loaded.files.end());
-  ground.files.emplace_back(request.file);
 
   const Rig& rig = ground.act.rig;
   for (const std::string_view setting : request.settings) {
@@ -55,7 +54,8 @@ void import_lanes(const LaneImportRequest& request, const LaneWatch& watch) {
     throw UsageError("RIG is required", "name the rig that the lanes are for, or give --tape");
   const LaneForm form = form_to_import(request.file);
   const LaneGround ground = ground_for_import(request, watch);
-  ground.check_output(request.output, request.overwrite);
+  note_input(request.file == "-" ? "/dev/stdin" : request.file);
+  check_recordable(request.output, request.overwrite);
 
   const LaneImportJob job{request, ground, ParamTable(LaneList(ground.act.rig.params()).roster())};
   const double read = form == LaneForm::wav ? 0 : 0.2;

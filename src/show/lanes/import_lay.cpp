@@ -76,13 +76,6 @@ void LaneGround::add_sound(const std::string& file) {
   end = to_flicks(std::min(opened->length_s(), 1e9));  // a header may claim anything
   sound = repeatably_resampled(opened, tape_rate_hz);
   sound_file = file;
-  files.emplace_back(file);
-}
-
-void LaneGround::check_output(const std::string& output, bool overwrite) const {
-  if (output == "-") throw UsageError("a tape cannot go to standard output", "name a .wav file");
-  refuse_own_input(output, files);
-  check_recordable(output, overwrite);
 }
 
 void lay_tape(const LaneGround& ground, LaneInput& input, const std::string& output, bool overwrite,
@@ -146,7 +139,8 @@ void lay_tape(const LaneGround& ground, LaneInput& input, const std::string& out
     }
     writer.file()->close();
   };
-  record_whole(output, overwrite, length_s * tape_rate_hz * tracks * sizeof(float), record);
+  record_whole(output, unless_overwriting(Replace::nothing, overwrite),
+               length_s * tape_rate_hz * tracks * sizeof(float), record);
 }
 
 }  // namespace animac

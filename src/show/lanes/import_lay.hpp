@@ -33,12 +33,9 @@ struct LaneGround {
   std::shared_ptr<Tracks> sound;
   std::optional<std::string> sound_file;  // unless it is the base's
   Flicks end = 0;                         // the last frame ends no sooner than this
-  std::vector<std::filesystem::path> files;
 
   // Throws Error.
   void add_sound(const std::string& file);
-  // Throws Error or UsageError if a tape could not be written there.
-  void check_output(const std::string& output, bool overwrite) const;
 };
 
 // Writes the tape, whole or not at all. Throws Error.

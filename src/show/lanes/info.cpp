@@ -7,7 +7,6 @@
 #include "base/wording.hpp"
 #include "formats/output_file.hpp"
 #include "show/lanes/form.hpp"
-#include "show/lanes/output.hpp"
 #include "show/lanes/plot.hpp"
 
 namespace animac {
@@ -174,10 +173,8 @@ std::string tape_info(const TapeInfoRequest& request, const LaneWatch& watch) {
   LaneTape tape(request.tape, request.rig, watch);
   std::vector<ParamId> lanes = tape.pick(request.lanes);
   std::optional<OutputFile> plot;  // first, so that a bad name costs no waiting
-  if (request.plot) {
-    refuse_own_input(*request.plot, tape.files());
-    plot.emplace(*request.plot);
-  }
+  if (request.plot)
+    plot.emplace(*request.plot, unless_overwriting(Replace::render, request.overwrite));
   const LaneSurvey survey = survey_lanes(tape, watch.part(0, plot ? 0.4 : 1));
   if (lanes.empty()) lanes = survey.moving;
   if (plot) {

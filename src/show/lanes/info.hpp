@@ -15,6 +15,7 @@ struct TapeInfoRequest {
   std::optional<std::string> rig;
   std::optional<std::string> plot;  // a .png file
   std::vector<std::string> lanes;
+  bool overwrite = false;
 };
 
 // Reads the whole tape, draws any plot, and gives lines that are safe to print. Throws Error or

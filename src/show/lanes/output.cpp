@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "formats/output_file.hpp"
-#include "formats/recording_file.hpp"
 
 namespace animac {
 namespace {
@@ -34,20 +33,13 @@ struct RecordingDraft {
 
 }  // namespace
 
-void refuse_own_input(const fs::path& output, std::span<const fs::path> inputs) {
-  for (const fs::path& input : inputs) {
-    if (std::error_code unknown; equivalent(output, input, unknown))
-      throw Error({output.string()}, "this is one of the files being read", "choose another name");
-  }
-}
-
-void record_whole(const fs::path& path, bool overwrite, double bytes,
+void record_whole(const fs::path& path, Replace replace, double bytes,
                   const std::function<void(const fs::path&)>& record) {
-  check_recordable(path, overwrite);
-  OutputFile(path).expect(static_cast<std::int64_t>(bytes));
+  if (std::error_code unknown; is_other(path, unknown))
+    throw Error({path.string()}, "this is not a plain file", "name a file on a disk");
+  OutputFile(path, replace).expect(static_cast<std::int64_t>(bytes));
   std::error_code failure;
-  const fs::path target = weakly_canonical(path, failure);  // a link stays a link
-  if (failure) throw unwritable(path.string(), failure);
+  const fs::path target = through_links(path);
 
   const RecordingDraft draft(target);
   try {
@@ -58,11 +50,14 @@ void record_whole(const fs::path& path, bool overwrite, double bytes,
     if (!message.starts_with(lead)) throw;
     throw Error({path.string()}, message.substr(lead.size()), "");  // the user knows no draft
   }
-  check_recordable(path, overwrite);  // one may have come meanwhile
+  check_replaceable(path, replace);  // one may have come meanwhile
   std::error_code absent;
   if (const fs::file_status old = status(target, absent); exists(old))
-    permissions(draft.path, old.permissions(), absent);
-  if (exists(draft.label, absent)) rename(draft.label, with_label_ending(path), failure);
+    permissions(draft.path, old.permissions() | fs::perms::owner_write, absent);
+  if (exists(draft.label, absent)) {
+    check_replaceable(with_label_ending(path), replace);
+    rename(draft.label, with_label_ending(path), failure);
+  }
   if (!failure) rename(draft.path, target, failure);
   if (failure) throw unwritable(path.string(), failure);
 }

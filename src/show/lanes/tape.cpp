@@ -15,16 +15,11 @@ namespace animac {
 LaneTape::LaneTape(const std::string& name, const std::optional<std::string>& rig,
                    const LaneWatch& watch)
     : reader_(find_reels({&name, 1})) {
-  if (rig) {
-    const LoadedAct loaded = load_act({.rig = *rig});
-    reader_.name_bones(loaded.act.rig);
-    files_ = loaded.files;
-  }
+  if (rig) reader_.name_bones(load_act({.rig = *rig}).act.rig);
   Roster roster;
   std::set<std::pair<std::size_t, std::string>> seen;
   for (const TapeReader::Reel& reel : reader_.reels()) {
     const ReelFiles& source = reel.source;
-    files_.insert(files_.end(), source.files.begin(), source.files.end());
     if (!source.label_fault.empty() && !rig) watch.warn({}, source.label_fault, "");
     for (std::size_t family = 0; family < taped_families; ++family) {
       for (const std::string& member : reel.lanes.roster().names[family]) {

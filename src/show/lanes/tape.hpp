@@ -23,9 +23,6 @@ class LaneTape {
   std::vector<ParamId> pick(std::span<const std::string> targets) const;
   Flicks first() const noexcept { return first_; }  // the start of the first row
 
-  // The tape's, and the rig's.
-  const std::vector<std::filesystem::path>& files() const noexcept { return files_; }
-
   // Goes through the rows. The tape outlives it.
   class Cursor {
    public:
@@ -49,7 +46,6 @@ class LaneTape {
 
  private:
   TapeReader reader_;
-  std::vector<std::filesystem::path> files_;
   ParamTable params_;
   std::vector<ParamId> lanes_;
   std::vector<LaneMap> maps_;  // from each reel

@@ -8,6 +8,7 @@
 #include "formats/csv.hpp"
 #include "formats/output_file.hpp"
 #include "formats/output_folder.hpp"
+#include "formats/output_mark.hpp"
 
 namespace animac {
 namespace {
@@ -60,8 +61,9 @@ std::string script_csv(const adl::Script& script, double time_s) {
   return csv;
 }
 
-void write_pov_frames(const Staging& staging, const std::filesystem::path& folder, double fps,
-                      std::optional<double> seconds, const std::function<void(double)>& progress) {
+void write_pov_frames(const Staging& staging, const std::filesystem::path& folder, bool overwrite,
+                      double fps, std::optional<double> seconds,
+                      const std::function<void(double)>& progress) {
   const std::vector<PovReel> reels = pov_reels(staging);
   const double wanted = std::ceil(fps * seconds.value_or(staging.script().length_s()) - 1e-6);
   if (wanted < 1)
@@ -70,17 +72,20 @@ void write_pov_frames(const Staging& staging, const std::filesystem::path& folde
     throw UsageError(fmt::format("there would be over {:.0f} frames", most_pov_frames),
                      "lower --seconds or --fps");
   const auto frames = static_cast<int>(wanted);
-  const std::size_t digits = std::max<std::size_t>(std::to_string(frames - 1).size(), 4);
+  const int digits = std::max(static_cast<int>(std::to_string(frames - 1).size()), 4);
+  std::vector<FileSeries> series;
+  series.reserve(reels.size());
+  for (const PovReel& reel : reels) series.push_back({reel.stem, digits, ".pov"});
 
   std::error_code failure;
   create_directories(folder, failure);
   if (failure) throw unwritable(folder.string(), failure);
-  OutputFolder output(folder, folder.string());
+  OutputFolder output(folder, folder.string(), series, frames,
+                      unless_overwriting(Replace::render, overwrite));
   for (int frame = 0; frame < frames; ++frame) {
     progress(frame / wanted);
-    for (const PovReel& reel : reels)
-      write_file(output.add(fmt::format("{}{:0{}}.pov", reel.stem, frame, digits)),
-                 reel.scene.frame_at(frame / fps));
+    for (std::size_t reel = 0; reel < reels.size(); ++reel)
+      output.write(reel, frame, with_mark_comment(reels[reel].scene.frame_at(frame / fps)));
   }
   output.commit();
 }

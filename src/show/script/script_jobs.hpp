@@ -14,8 +14,9 @@ inline constexpr double most_pov_frames = 1e6;
 std::string script_csv(const adl::Script& script, double time_s);
 
 // A file for each frame of each povscene, all or none. With no `seconds`, until the script ends.
-void write_pov_frames(const Staging& staging, const std::filesystem::path& folder, double fps,
-                      std::optional<double> seconds, const std::function<void(double)>& progress);
+void write_pov_frames(const Staging& staging, const std::filesystem::path& folder, bool overwrite,
+                      double fps, std::optional<double> seconds,
+                      const std::function<void(double)>& progress);
 
 Findings check_script(const std::filesystem::path& path);
 

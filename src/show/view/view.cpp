@@ -28,7 +28,7 @@ std::int64_t first_frame(const ViewSource& source, const ViewRequest& request) {
 // Each says whether it saw any light.
 bool write_photograph(ViewSource& source, const ViewRequest& request, const PicturePlan& plan,
                       const std::function<void(double)>& progress) {
-  OutputFile file(plan.output);  // first, so that a bad name costs no waiting
+  OutputFile file(plan.output, plan.replace);  // first, so that a bad name costs no waiting
   Screen screen = photograph(source, request, plan.side(), progress);
   screen.set_look(plan.look);
   Mount mount(plan);
@@ -85,9 +85,10 @@ Screen photograph(ViewSource& source, const ViewRequest& request, int size,
 }
 
 std::vector<Diagnostic> write_view(ViewSource& source, const ViewRequest& request,
-                                   const std::string& output, const PictureRequest& picture,
+                                   const std::string& output, bool overwrite,
+                                   const PictureRequest& picture,
                                    const std::function<void(double)>& progress) {
-  const std::optional<PicturePlan> plan = plan_pictures(output, picture);
+  const std::optional<PicturePlan> plan = plan_pictures(output, picture, overwrite);
   if (!plan) {
     throw UsageError("cannot write a picture to " + in_quotes(output),
                      "end its name in .png, or in .mp4, .webm or .gif for a film");

@@ -17,7 +17,8 @@ Screen photograph(ViewSource& source, const ViewRequest& request, int size,
 // Writes that picture or a film, as the name says, whole or not at all. Gives what the user should
 // know about it. Throws Error or UsageError.
 std::vector<Diagnostic> write_view(ViewSource& source, const ViewRequest& request,
-                                   const std::string& output, const PictureRequest& picture,
+                                   const std::string& output, bool overwrite,
+                                   const PictureRequest& picture,
                                    const std::function<void(double)>& progress);
 
 // Plays a file on the virtual scope, by a clock that the caller keeps. A file too short to watch
