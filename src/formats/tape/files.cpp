@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "formats/output_guard.hpp"
 #include "formats/wav_file.hpp"
 
 namespace animac {
@@ -79,6 +80,7 @@ ReelFiles with_label(std::vector<fs::path> files) {
 // Other takes may lie between, since no number that is taken is used again.
 std::optional<ReelFiles> reel_after(const ReelFiles& reel) {
   if (!reel.label) return std::nullopt;
+  const InputLog::Pause only_looking;
   // Takes made off line share a number, so that they repeat, and there the times must meet as well.
   const WavReader file(reel.files.front());
   const Flicks end =
@@ -102,6 +104,17 @@ std::optional<ReelFiles> reel_after(const ReelFiles& reel) {
   return std::nullopt;
 }
 
+// Its artwork is part of it, whether or not the command draws that.
+void note_reel(const ReelFiles& reel) {
+  std::ranges::for_each(reel.files, note_input);
+  if (!reel.label) return;
+  for (const CitedFile& file : reel.label->cited) {
+    const fs::path path = fs::path(reel.label->folder) / file.path;
+    std::error_code unknown;
+    note_input(exists(path, unknown) ? path : reel.files.front().parent_path() / file.path);
+  }
+}
+
 }  // namespace
 
 std::vector<ReelFiles> find_reels(std::span<const std::string> names) {
@@ -112,7 +125,8 @@ std::vector<ReelFiles> find_reels(std::span<const std::string> names) {
   }
   std::vector<ReelFiles> reels{with_label(std::move(files))};
   while (std::optional<ReelFiles> next = reel_after(reels.back()))
-    reels.push_back(std::move(*next));
+    reels.push_back(with_label(std::move(next->files)));  // this time as an input
+  for (const ReelFiles& reel : reels) note_reel(reel);
   return reels;
 }
 

@@ -64,7 +64,7 @@ Evening::Ready Evening::prepare(Wish wish, bool warns) const {
     play.device.reset();
     wish.ignores_saved = true;
   }
-  check_distinct({play.tape.record, play.record_beam}, play.tape, play.accompaniment.sound);
+  check_distinct({play.tape.record, play.record_beam}, play.accompaniment.sound);
   ready.plan = plan_play(play, wish.ignores_saved ? SavedSetup{} : load_saved_setup());
   ready.plan.is_followed = insurance_.keep != nullptr;
   if (warns) warn_(ready.plan.warnings);

@@ -5,8 +5,8 @@
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "engine/animator.hpp"
+#include "formats/output_guard.hpp"
 #include "formats/rig/setting.hpp"
-#include "formats/tape/files.hpp"
 
 namespace animac {
 namespace {
@@ -69,22 +69,15 @@ Passage parse_passage(const std::string& flag, const std::string& text, Passage 
 }
 
 void check_distinct(const std::vector<std::optional<std::string>>& written,
-                    const TapeRequest& request, const std::optional<std::string>& sound) {
+                    const std::optional<std::string>& sound) {
+  if (sound) note_input(*sound);
   std::vector<std::filesystem::path> others;
-  if (sound) others.emplace_back(*sound);
-  for (const ReelFiles& reel :
-       request.plays() ? find_reels(request.act.tape) : std::vector<ReelFiles>{})
-    others.insert(others.end(), reel.files.begin(), reel.files.end());
-  const std::size_t read = others.size();
   for (const std::optional<std::string>& wish : written) {
     if (!wish) continue;
     const std::string name = wish.value_or("");
-    for (std::size_t i = 0; i < others.size(); ++i) {
-      if (!is_same_file(name, others[i])) continue;
-      throw UsageError({name},
-                       i < read ? "this is being played, so it cannot be written"
-                                : "two things would be written here",
-                       "choose another name");
+    for (const std::filesystem::path& other : others) {
+      if (is_same_file(name, other))
+        throw UsageError({name}, "two things would be written here", "choose another name");
     }
     others.emplace_back(name);
   }

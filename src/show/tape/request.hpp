@@ -40,8 +40,9 @@ void check_tape_flags(const TapeRequest& request);
 // FROM:TO in seconds, where either may be left out. Throws UsageError.
 Passage parse_passage(const std::string& flag, const std::string& text, Passage tape);
 
-// Throws UsageError if a file that is to be written is named twice, or is also to be read.
+// Throws UsageError if a file that is to be written is named twice. The sound is noted as an
+// input, since a tape machine opens it only after checking where it will record.
 void check_distinct(const std::vector<std::optional<std::string>>& written,
-                    const TapeRequest& request, const std::optional<std::string>& sound);
+                    const std::optional<std::string>& sound);
 
 }  // namespace animac
