@@ -6,11 +6,9 @@
 #include <utility>
 
 #include "formats/output_file.hpp"
-#include "formats/recording_file.hpp"
 #include "formats/rig/rig_text.hpp"
 #include "motion/keys/thinning.hpp"
 #include "show/edit/workbench.hpp"
-#include "show/lanes/output.hpp"
 #include "show/lanes/survey.hpp"
 #include "show/load.hpp"
 
@@ -75,9 +73,10 @@ std::vector<Setting> silence_of(const ParamTable& params) {
 
 std::string thin_tape(const ThinningRequest& request, const LaneWatch& watch) {
   LaneTape tape(request.tape, request.rig, watch);
-  refuse_own_input(request.output, tape.files());
-  check_recordable(request.output, request.overwrite);
   const LoadedAct loaded = load_act({.rig = request.rig.value_or(""), .tape = {request.tape}});
+  const bool is_printed = request.output == "-";
+  const Replace replace = unless_overwriting(Replace::nothing, request.overwrite);
+  if (!is_printed) const OutputFile trial(request.output, replace);
   RigText rig(loaded.act.source, loaded.rig_file.string());
   rig.hold_still();
   const ParamTable& params = rig.rig().params();
@@ -134,8 +133,9 @@ std::string thin_tape(const ThinningRequest& request, const LaneWatch& watch) {
     for (const std::string& line : key_lines(params, time_s, settings)) text += line + '\n';
   }
   TomlFile(text, request.output).root();  // throws if it is past any limit of a file
-  write_file(request.output, text);
-  return fmt::format("wrote {} keys for {} values to {}", count, thinners.size(), request.output);
+  is_printed ? write_stdout(text) : write_file(request.output, text, replace);
+  return fmt::format("wrote {} keys for {} values to {}", count, thinners.size(),
+                     is_printed ? "standard output" : request.output);
 }
 
 }  // namespace animac
