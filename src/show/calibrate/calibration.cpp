@@ -24,12 +24,7 @@ CalibrateRequest checked(CalibrateRequest request) {
     saved_setup_path();
     return request;
   }
-  std::error_code ignored;
-  if (!request.overwrite && std::filesystem::exists(*request.output, ignored)) {
-    throw Error({*request.output}, "this file is there already",
-                "choose another name, or add --overwrite");
-  }
-  const OutputFile trial(*request.output);
+  const OutputFile trial(*request.output, unless_overwriting(Replace::nothing, request.overwrite));
   return request;
 }
 
@@ -54,6 +49,8 @@ Calibration::Calibration(CalibrateRequest request, Ended ended)
           sound_ ? sound_->cards() : std::vector<SoundCard>{},
           [this](const SoundCard& card, int channels) { return sound_->rates_hz(card, channels); },
           request_.play, earlier_setup()) {
+  // The saved set-up and its profile have been read by now.
+  if (request_.output) check_replaceable(*request_.output, Replace::anything);
   if (sound_ && sound_->cards().empty()) {
     notice_ = "No sound card was found, so this is practice on the virtual scope.";
   }
@@ -64,8 +61,9 @@ SavedSetup Calibration::earlier_setup() {
   try {
     const SavedSetup saved = load_saved_setup();
     card_was_saved_ = saved.device.has_value();
+    if (request_.fresh) return {};
     plan_play({}, saved);
-    return request_.fresh ? SavedSetup{} : saved;
+    return saved;
   } catch (const Error& error) {
     notice_ = fmt::format("Starting afresh, because of {}", error.what());
     return {};
