@@ -101,6 +101,8 @@ void load_act(const ActRequest& request, LoadedAct& loaded) {
   const fs::path rig_path = listed ? loaded.files.back() : path;
   const RigDraft* draft =
       request.draft && request.draft->file == rig_path ? &*request.draft : nullptr;
+  const bool is_new = draft != nullptr && draft->is_new;
+  const bool remembers = request.remembers && !is_new;
   std::optional<TomlFile> drafted;
   if (draft != nullptr) drafted.emplace(draft->text, rig_path.string());
   TomlFile& source = drafted ? *drafted : listed ? *listed : named;
@@ -122,11 +124,11 @@ void load_act(const ActRequest& request, LoadedAct& loaded) {
 
   Stack stack(loaded);
   stack.add(MapFile{rig.controls, rig.scenes, rig.replaces_default, rig.warnings});
-  if (listed && request.remembers) {  // from rehearsing that rig by itself
+  if (listed && remembers) {  // from rehearsing that rig by itself
     for (const char* ending : {".learned.toml", ".scenes.toml"})
       stack.add_if_there(memory_of(rig_path, ending));
   }
-  if (listed) stack.add(read_show_entry(named, loaded.entry, loaded.act.rig));
+  if (listed && !is_new) stack.add(read_show_entry(named, loaded.entry, loaded.act.rig));
   for (const std::string& setting : request.settings) {
     try {
       apply_setting(loaded.act.rig, setting);
@@ -134,7 +136,7 @@ void load_act(const ActRequest& request, LoadedAct& loaded) {
       if (!drafted) throw;  // or else its bone may have been removed
     }
   }
-  if (staging) staging->direct(loaded, request.script_end_s);
+  if (staging && !is_new) staging->direct(loaded, request.script_end_s);
   if (request.still) hold_still(loaded.act);
 
   // What is learned must end up on top: in the user's own last map, or else in a file of its own.
@@ -144,16 +146,17 @@ void load_act(const ActRequest& request, LoadedAct& loaded) {
   const bool ends_with_own = !paths.empty() && !is_shipped(paths.back());
   for (const fs::path& map : std::span(paths).first(paths.size() - (ends_with_own ? 1 : 0)))
     stack.add(map);
-  if (request.remembers) {
+  if (remembers) {
     const std::size_t warnings = loaded.warnings.size();
     stack.add_if_there(loaded.learned_file = memory_of(path, ".learned.toml"));
     if (listed) loaded.warnings.resize(warnings);  // some were learned for the show's other rigs
   }
   if (ends_with_own) stack.add(loaded.learned_file = paths.back());
-  if (request.remembers)
+  if (remembers)
     stack.add_if_there(loaded.scenes_file =
                            memory_of(path, (listed ? '.' + loaded.name : "") + ".scenes.toml"));
   stack.finish();
+  if (is_new) loaded.warnings = rig.warnings;  // maps may name any bones
   fit_to_tape(loaded, request, reels);
 }
 

@@ -20,6 +20,7 @@ inline constexpr int controller_layer = 1;
 struct RigDraft {
   std::filesystem::path file;
   std::string text;
+  bool is_new = false;  // another figure, which nothing that was written for the file is meant for
 
   bool operator==(const RigDraft&) const = default;
 };
