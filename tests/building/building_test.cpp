@@ -8,6 +8,7 @@
 #include "playing/player.hpp"
 #include "show/edit/posing.hpp"
 #include "show/edit/workbench.hpp"
+#include "show/hands/key_press.hpp"
 
 namespace animac::test {
 namespace {
@@ -220,6 +221,33 @@ TEST_CASE(
   CHECK_THROWS_WITH(bench.check_untouched(), Contains("another program"));
   bench.start_afresh();
   CHECK_FALSE(bench.has_home());
+}
+
+TEST_CASE("A new creature has none of the last rig's scenes, knobs or warnings") {
+  const TempDir folder;
+  const std::string path = folder.write("mine.toml", one_bone);
+  const std::string scene = "[[scene]]\nset = { 'bone.arm.phi' = 1, 'camera.yaw' = 9 }\n";
+  const std::string knob = "control = [{ cc = 1, target = 'bone.arm.r' }]\n";
+  folder.write("mine.scenes.toml", scene);
+  folder.write("mine.learned.toml", knob);
+  Workbench bench(path, one_bone);
+  bench.start_afresh();
+  const LoadedAct loaded = load_act({.rig = path,
+                                     .maps = {folder.write("map.toml", knob)},
+                                     .remembers = true,
+                                     .draft = bench.draft()});
+  CHECK(loaded.warnings.empty());
+  CHECK(loaded.act.scenes.empty());
+  CHECK(loaded.scenes_file.empty());
+}
+
+TEST_CASE("A key press that has nothing to set says so") {
+  RigText text(one_bone, "rig.toml");
+  const KeyPress press{std::make_shared<const Act>(act_from(one_bone))};
+  CHECK_THROWS_WITH(press.write(text), Contains("no key was set"));
+  text.set_key(0, std::array{Setting{param_id("camera.yaw"), 9}});
+  KeyPress{.act = press.act, .order = {.verb = Verb::key, .amount = 2}}.write(text);
+  CHECK(text.key_times() == std::vector{0.0, 2.0});
 }
 
 TEST_CASE("No order of New, crash, restore, undo and save loses a rig") {

@@ -91,7 +91,7 @@ Workbench::State Workbench::state_of(std::string text, bool is_new,
 
 std::optional<RigDraft> Workbench::draft() const {
   if (!is_changed()) return std::nullopt;
-  return RigDraft{file_, now_.text->text()};
+  return RigDraft{file_, now_.text->text(), now_.is_new};
 }
 
 void Workbench::become(State state) {

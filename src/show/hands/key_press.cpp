@@ -1,5 +1,7 @@
 #include "show/hands/key_press.hpp"
 
+#include "base/diagnostic.hpp"
+
 namespace animac {
 
 void KeyPress::write(RigText& text) const {
@@ -8,6 +10,8 @@ void KeyPress::write(RigText& text) const {
     for (const ParamId namesake : text.rig().params().match(act->rig.params().path(id)))
       own.push_back({namesake, value});
   }
+  if (own.empty() && text.keys().tracks().empty())
+    throw Error("nothing has been moved, so no key was set", "move something first");
   text.set_key(order.amount, own);
 }
 
