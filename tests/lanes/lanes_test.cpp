@@ -292,6 +292,13 @@ TEST_CASE_METHOD(Bench, "Sparse rows and empty cells are interpolated onto the f
   CHECK(frames[9].lanes[arm_phi] == 90);
 }
 
+TEST_CASE_METHOD(Bench, "Whole turns in a CSV file are made as they are written", "[lanes]") {
+  CHECK(import_text("time,bone.*.theta\n0,0\n1,720\n").err.empty());
+  const Frames frames = frames_of(made);
+  for (int k = 0; k < 48; ++k)
+    CHECK(std::remainder(frames.at(k).lanes[arm_theta] - 15 * k, 360) == Approx(0).margin(1e-3));
+}
+
 TEST_CASE_METHOD(Bench, "An empty cell finds its next value however far off that is", "[lanes]") {
   std::string csv = "time,camera.yaw,camera.roll,camera.pitch\r\n";
   for (int ms = 0; ms <= 5000; ++ms) {

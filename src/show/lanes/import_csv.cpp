@@ -70,7 +70,6 @@ class LaneCsv {
   struct Column {
     bool is_named = false;
     std::vector<ParamId> lanes;
-    std::optional<std::pair<Flicks, double>> last;  // as it was written
   };
 
   // "Notes", say, which is not even a path misspelt.
@@ -134,9 +133,9 @@ class LaneCsv {
       for (const ParamId lane : columns_[i].lanes) {
         const ParamSpec& row = job_.params.spec(lane);
         const double value = read_value(i, lane);
+        if (row.kind == Kind::angle) turn_as_written(i, lane, value);
         keys_->add(lane, time_, row.admit(value));
         if (lane == param_id("clock.refresh")) refresh_hz_ = row.admit(value);
-        if (row.kind == Kind::angle) judge_turn(i, value);
       }
     }
   }
@@ -186,16 +185,34 @@ class LaneCsv {
                                   : "give a number, or " + one_of(row.words));
   }
 
-  // From frame to frame an angle may well wrap. Across a longer gap, a full turn was likely meant.
-  void judge_turn(std::size_t cell, double degrees) {
-    const auto last = std::exchange(columns_[cell].last, std::pair(time_, degrees));
-    if (!last || time_ - last->first < flicks_per_s / 4 ||
-        std::abs(degrees - last->second) <= 180 || std::exchange(told_of_turn_, true))
-      return;
-    watch_.warn(csv_.place(cell),
-                fmt::format("from {:.7g} to {:.7g} degrees goes the short way round", last->second,
-                            degrees),
-                "for the long way add rows less than 180 degrees apart");
+  // From frame to frame an angle may well wrap. Across a longer gap, one that is written past its
+  // seam can only be meant to go that way, so it is given steps that are each short.
+  void turn_as_written(std::size_t cell, ParamId lane, double degrees) {
+    const auto last = std::exchange(last_angles_[lane], std::pair(time_, degrees));
+    if (!last || time_ - last->first < flicks_per_s / 4) return;
+    const auto [since, from] = *last;
+    if (std::abs(degrees - from) < 180) return;
+    const ParamSpec& row = job_.params.spec(lane);
+    const auto is_wrapped = [&](double angle) { return std::abs(row.admit(angle) - angle) < 1; };
+    if (is_wrapped(from) && is_wrapped(degrees) && std::abs(degrees - from) < 360) {
+      if (std::abs(degrees - from) == 180 || std::exchange(told_of_turn_, true)) return;
+      return watch_.warn(
+          csv_.place(cell),
+          fmt::format("from {:.7g} to {:.7g} degrees goes the short way round", from, degrees),
+          "for the long way add rows less than 180 degrees apart");
+    }
+    const double gap_s = to_seconds(time_ - since);
+    const double steps = std::ceil(std::abs(degrees - from) / 170);
+    if (steps > gap_s * job_.params.spec(param_id("clock.refresh")).limits.max) {
+      throw Error(
+          csv_.place(cell),
+          fmt::format("from {:.7g} to {:.7g} degrees is too fast for any refresh", from, degrees),
+          "turn less, or take longer");
+    }
+    for (int step = 1; step < steps; ++step) {
+      keys_->add(lane, since + to_flicks(gap_s * step / steps),
+                 row.admit(std::lerp(from, degrees, step / steps)));
+    }
   }
 
   const LaneImportJob& job_;
@@ -209,6 +226,8 @@ class LaneCsv {
   double refresh_hz_;
   RowRhythm rhythm_;
   bool told_of_turn_ = false;
+  // By lane, as each was written.
+  std::vector<std::optional<std::pair<Flicks, double>>> last_angles_{job_.params.size()};
 };
 
 }  // namespace
