@@ -3,12 +3,9 @@
 #include <chrono>
 #include <string>
 
-namespace animac {
+#include "devices/system/stop_signals.hpp"
 
-// Thrown to end long work tidily after Ctrl-C or SIGTERM. The program then dies of that signal.
-struct Interrupted {
-  int signal;
-};
+namespace animac {
 
 // Watches over work that writes `output`. If that takes long and standard error is a terminal, it
 // shows a bar there, and wipes it at the end.

@@ -12,6 +12,7 @@
 #include "motion/oscillator.hpp"
 #include "rig/rig.hpp"
 #include "tape/cited_file.hpp"
+#include "tape/provenance.hpp"
 
 namespace animac {
 
@@ -30,6 +31,7 @@ struct Act {
   std::string source;  // the text of the rig's file
   std::string folder;  // which the paths of its artwork start from
   std::vector<CitedFile> cited;
+  Provenance provenance;
 
   // While a tape plays.
   std::vector<ParamId> armed;

@@ -279,8 +279,12 @@ void Engine::record(const Frame& frame) noexcept {
   if (!frame.recording) return;
   ear_.pass_on(*feed);
   const Tile tile{to_flicks(frame.start_s), to_flicks(frame.end_s), frame.number};
-  feed->send({tile, feed->starts(), cast_->edition()},
-             std::span(frame.values).first(lane_count(cast_->act().rig.params())));
+  Mark mark{tile, feed->starts(), cast_->edition()};
+  if (feeds_.deck != nullptr && !feeds_.deck->setup().wired) {
+    mark.played_time = feeds_.deck->shown().time;
+    mark.played_speed = feeds_.deck->shown().speed;
+  }
+  feed->send(mark, std::span(frame.values).first(lane_count(cast_->act().rig.params())));
 }
 
 // Only Z fades. Shrinking X and Y too would gather the light into a spot.

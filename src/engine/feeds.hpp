@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "base/bridge.hpp"
 #include "base/score.hpp"
 #include "base/sound_feed.hpp"
@@ -24,6 +26,8 @@ struct Feeds {
   Bridge* loudspeakers = nullptr;  // gets all that the audience hears
   EarFeed* taped_sound = nullptr;  // a sound file again, for modulators
   Ear* ear = nullptr;              // the engine's own, which it fills in
+  Deck* preroll = nullptr;         // the deck's tape from its beginning, for a seek to play through
+  std::function<void()> while_seeking;  // before each frame of a seek: serves that, and may throw
 };
 
 }  // namespace animac

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <optional>
 #include <vector>
 
 #include "base/sound_feed.hpp"
@@ -17,6 +18,10 @@ struct Mark {
   std::size_t values = 0;     // its lanes, and for an overdub then their weights
   std::size_t sound = 0;      // of the samples heard since the mark before
   int own_tracks = 0;         // if the last of those lie under this very frame, at the tape's rate
+
+  // For a plain take of a tape that is playing: where that was, and so its sound.
+  std::optional<Flicks> played_time;
+  double played_speed = 0;
 };
 
 // Carries a recording from the audio thread to the disk thread, with seconds of room.

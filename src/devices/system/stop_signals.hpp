@@ -10,6 +10,15 @@ void catch_stop_signals();
 int stop_signal() noexcept;
 inline bool stop_requested() noexcept { return stop_signal() != 0; }
 
+// Thrown to end long work tidily after such a signal.
+struct Interrupted {
+  int signal;
+};
+
+inline void throw_if_stopped() {
+  if (stop_requested()) throw Interrupted{stop_signal()};
+}
+
 // Keeps the process running through Ctrl-Z, job control and a closed pipe.
 void ignore_suspension();
 

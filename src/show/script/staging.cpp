@@ -17,8 +17,10 @@ bool is_there(const std::filesystem::path& path) {
 }  // namespace
 
 Staging::Staging(const std::filesystem::path& path)
-    : path_(path),
-      script_(adl::read_script(plain_text(read_text_bytes(path), path.string()), path.string())) {}
+    : Staging(path, plain_text(read_text_bytes(path), path.string())) {}
+
+Staging::Staging(const std::filesystem::path& path, const std::string& text)
+    : path_(path), script_(adl::read_script(text, path.string())) {}
 
 std::filesystem::path Staging::file_of(std::size_t scene) const {
   std::string name = script_.scenes[scene].filename;

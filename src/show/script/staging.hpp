@@ -12,6 +12,7 @@ namespace animac {
 class Staging {
  public:
   explicit Staging(const std::filesystem::path& path);
+  Staging(const std::filesystem::path& path, const std::string& text);
 
   const adl::Script& script() const noexcept { return script_; }
   // Beside the script. A rig that is not there may be a shipped one.
