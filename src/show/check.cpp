@@ -110,7 +110,13 @@ Findings check_show(const std::filesystem::path& path) {
     findings.warnings.insert(findings.warnings.end(), loaded.warnings.begin(),
                              loaded.warnings.end());
     if (!loaded.show || request.entry > 0) continue;
-    load_output({.scope = loaded.show->setup.scope});
+    const SavedSetup& setup = loaded.show->setup;
+    const OutputSetup output = load_output({.channels = setup.channels, .scope = setup.scope});
+    if (loaded.show->sound && !loaded.show->monitor && !output.routing.carries_sound()) {
+      findings.warnings.push_back({{path.string()},
+                                   "this show gives its sound no output",
+                                   "name a monitor, or add sound to its channels"});
+    }
     const Accompaniment opens({loaded.show->midi_file, loaded.show->sound});
   }
   findings.summary = "a show with " + counted(request.entry, "rig");
