@@ -141,6 +141,7 @@ TEST_CASE(
   probe->turn_knob();
   probe->record(30 * frame);
   probe.reset();
+  folder.write("rig.toml", "[[bone");  // so the last good one must play
 
   std::string first_take;
   for (int deaths = 0; const int rate_hz : {96000, 48000}) {
