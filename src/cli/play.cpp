@@ -31,6 +31,15 @@ class Play final : public Command {
   }
 
   int run() override {
+    try {
+      return play();
+    } catch (const Interrupted&) {
+      return 0;  // on the way to --start, before anything had played
+    }
+  }
+
+ private:
+  int play() {
     if (flags_.probes) {
       say(stdout, probe_card(plan_play(flags_.request, load_saved_setup())));
       return 0;
@@ -44,7 +53,7 @@ class Play final : public Command {
     projector_ = flags_.projector.value_or(0);
 
     Evening evening(std::move(wish), print_warnings, leave_soon, insurance());
-    for (const std::string& line : news) evening.performance()->bulletin().tell(line);
+    for (const std::string& line : news) evening.performance()->bulletin().report(line);
     const bool had_midi = !evening.performance()->midi().names().empty();
     show(evening);
     if (evening.performance() == nullptr) return 0;  // it was stopped while calibrating
@@ -58,12 +67,12 @@ class Play final : public Command {
     return 0;
   }
 
- private:
   // Takes up the saved show's folder and flags. Gives what the performer has yet to be told.
   std::vector<std::string> resume(Evening::Wish& wish) {
     const std::optional<std::string> note = take_restart_note();
-    const std::string file = note ? "the show's state" : absolute(saved_show_path()).string();
-    const SavedShow show = note ? read_saved_show(TomlFile(*note, file)) : load_saved_show();
+    const std::string file =
+        note ? "the show's state" : absolute(find_saved_show(flags_.request.tape.act.rig)).string();
+    const SavedShow show = note ? read_saved_show(TomlFile(*note, file)) : load_saved_show(file);
     std::error_code failure;
     if (!note) current_path(show.folder, failure);
     if (failure)
@@ -92,14 +101,18 @@ class Play final : public Command {
 
   bool asks_for_panel() const { return flags_.in_panel || flags_.projector; }
 
-  Evening::Insurance insurance() const {
+  Evening::Insurance insurance() {
     const auto saved = [this](const Evening::Wish& wish) {
       PlayFlags flags = flags_;
       flags.in_panel = asks_for_panel();
       flags.projector = projector_ > 0 ? std::optional(projector_.load()) : std::nullopt;
       return saved_show(std::move(flags), wish);
     };
-    return {.keep = [=](const Evening::Wish& wish) { save_show(saved(wish)); },
+    return {.keep =
+                [this, saved](const Evening::Wish& wish) {
+                  if (!has_saved_.exchange(true)) set_saved_show_aside();
+                  save_show(saved(wish));
+                },
             .restart =
                 [=](const Evening::Wish& wish, const std::string& fault,
                     std::vector<std::string> news) {
@@ -166,6 +179,7 @@ class Play final : public Command {
   PlayFlags flags_;
   std::optional<Imitation> imitation_;
   Look look_;
+  std::atomic<bool> has_saved_{false};
   std::atomic<int> projector_{0};  // as the window has it now; 0 is none
 };
 

@@ -73,7 +73,7 @@ std::vector<Option> PlayFlags::options() {
       {"--input-device", "NAME", &request.input_device,
        "Take sound and voltages from another card"},
       {"--learn", "TARGET", &request.learn, "Wire the next knob that moves to this; repeatable"},
-      {"--resume", "", &resumes, "Go on with the last show from where it stopped"},
+      {"--resume", "", &resumes, "Go on with the last show, or RIG's last, from where it stopped"},
       {"--probe", "", &probes, "Only say whether the card is there"},
       {"--virtual", "", &is_virtual, "Ignore the saved set-up, and play on the virtual scope"},
       {"--headless", "", &headless, "Show no picture"},
@@ -111,14 +111,15 @@ SavedShow saved_show(PlayFlags flags, const Evening::Wish& wish) {
           .flags = flag_words(std::move(flags)),
           .entry = act.entry_name,
           .draft = act.draft,
+          .last_good = act.last_good,
           .ignores_saved_setup = wish.ignores_saved,
           .bookmark = wish.play.bookmark.value_or(Bookmark{})};
 }
 
 PlayFlags resumed_flags(const SavedShow& show, const std::string& file, PlayFlags typed) {
   const ActRequest& asked = typed.request.tape.act;
-  if (!asked.rig.empty() || !asked.tape.empty() || asked.script)
-    throw UsageError("--resume plays what was playing", "leave out RIG, --tape and --script");
+  if (!asked.tape.empty() || asked.script)
+    throw UsageError("--resume plays what was playing", "leave out --tape and --script");
   PlayFlags flags;
   try {
     read_flag_words(show.flags, flags);
@@ -129,6 +130,7 @@ PlayFlags resumed_flags(const SavedShow& show, const std::string& file, PlayFlag
   tape.act.rig = show.rig;
   tape.act.entry_name = show.entry;
   tape.act.draft = show.draft;
+  tape.act.last_good = show.last_good;
   flags.request.bookmark = show.bookmark;
 
   // A take may have begun since this was saved.

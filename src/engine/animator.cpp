@@ -18,7 +18,8 @@ constexpr double rounding_s = 1e-9;  // a time meant as a frame's start may have
 }  // namespace
 
 Animator::Animator(const Act& act, const Feeds& feeds, std::uint32_t edition)
-    : rig_(act.rig),
+    : act_(act),
+      rig_(act.rig),
       feeds_(feeds),
       desk_(rig_, act.controls, act.scenes, {feeds.notices, edition}),
       tempo_(rig_.rest()[bpm]),
@@ -117,9 +118,12 @@ void Animator::take_place_of(Animator& old, const Legacy& legacy) noexcept ANIMA
   frame_.end_s = old.frame_.end_s;
   pace_ = old.pace_;
   tempo_ = old.tempo_;
-  next_cue_ = old.next_cue_;
   if (tape_ && old.tape_) tape_->inherit(*old.tape_, legacy);
+  inherit_motion(old, legacy);
+}
 
+void Animator::inherit_motion(Animator& old, const Legacy& legacy) noexcept {
+  next_cue_ = old.next_cue_;
   desk_.take_place_of(old.desk_, legacy.change == Change::edit);
   for (ParamId id = 0; id < legacy.new_ids.size(); ++id) {
     if (const auto heir = legacy.new_ids[id]) desk_.strips().inherit(*heir, old.desk_.strips(), id);
@@ -204,6 +208,44 @@ void Animator::cue(double time_s) noexcept {
   tempo_.locate(frame_.start_s, tape_->time_s() * rig_.rest()[bpm] / 60);
 }
 
+// What a tape gives needs no frames before it, but what is played over it may.
+bool Animator::needs_preroll() const noexcept {
+  if (feeds_.preroll == nullptr || !feeds_.while_seeking) return false;
+  const DeckSetup& deck = feeds_.deck->setup();
+  const auto is_pose = [this](ParamId id) { return rig_.params().spec(id).is_pose(); };
+  if (act_.armed.empty() && !deck.touch && std::ranges::none_of(act_.pinned, is_pose)) return false;
+  // Live, a glide or an envelope has settled before anyone can tell, and is not worth the wait.
+  const bool is_fed = !deck.live && (feeds_.score != nullptr || !act_.followers.empty());
+  return is_fed || mover_.remembers() || oscillators_.bends_time();
+}
+
+// Another animator plays the tape up to the cued frame, and this one goes on from there.
+void Animator::preroll() {
+  Animator earlier(act_, {.score = feeds_.score, .deck = feeds_.preroll});
+  const Frame& last = earlier.frame_;
+  constexpr double slack_s = 1e-6;
+  feeds_.while_seeking();
+  earlier.cue(to_seconds(feeds_.preroll->setup().start));
+  while (tape_ && last.end_s < tape_->time_s() - slack_s) {
+    feeds_.while_seeking();
+    earlier.advance();
+  }
+  if (last.end_s == last.start_s || !tape_ || !earlier.tape_) return;
+
+  const Legacy legacy(act_, act_, Change::edit);
+  inherit_motion(earlier, legacy);
+  tape_->continue_from(*earlier.tape_, legacy);
+  if (std::abs(last.end_s - frame_.end_s) > slack_s) {  // by a count-in, or another speed
+    frame_.start_s = frame_.end_s - (last.end_s - last.start_s);
+    return;
+  }
+  frame_.number = last.number;
+  frame_.start_s = last.start_s;
+  frame_.end_s = last.end_s;
+  pace_ = earlier.pace_;
+  tempo_ = earlier.tempo_;
+}
+
 void Animator::seek(double time_s) {
   if (!(time_s >= 0 && time_s <= max_time_s)) {
     throw UsageError(fmt::format("cannot go to {} s", time_s),
@@ -211,6 +253,7 @@ void Animator::seek(double time_s) {
   }
   if (tape_) {
     cue(time_s);
+    if (needs_preroll()) preroll();
     return advance();
   }
   time_s += rounding_s;
@@ -225,6 +268,7 @@ void Animator::seek(double time_s) {
     }
   }
   while (frame_.end_s <= time_s) {
+    if (feeds_.while_seeking) feeds_.while_seeking();
     if (feeds_.sound != nullptr) feeds_.sound->top_up();
     advance();
   }

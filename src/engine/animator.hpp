@@ -30,8 +30,8 @@ class Animator {
   void advance() noexcept ANIMAC_NONBLOCKING;
 
   // Goes on to the frame that holds `time_s`, as if every frame before it had been played. Throws
-  // UsageError outside 0 to `max_time_s`. A tape needs no frames before: there this is the deck's
-  // start, and comes first.
+  // UsageError outside 0 to `max_time_s`, and whatever `Feeds::while_seeking` does. With a tape
+  // this is the deck's start, and comes first.
   void seek(double time_s);
 
   // Instead of that, has the next frame be the one that holds the deck's start.
@@ -51,6 +51,9 @@ class Animator {
     }
   };
 
+  void inherit_motion(Animator& old, const Legacy& legacy) noexcept;
+  bool needs_preroll() const noexcept;
+  void preroll();
   void take_cues() noexcept;
   void listen(double step_s) noexcept;
   void keep_time() noexcept;
@@ -58,6 +61,7 @@ class Animator {
   void latch(double step_s) noexcept;
   void end_frame(const std::optional<Tile>& tile) noexcept;
 
+  const Act& act_;
   const Rig& rig_;
   Feeds feeds_;
   std::size_t next_cue_ = 0;

@@ -82,6 +82,13 @@ double TapePlayer::cue() noexcept {
   return to_seconds(early);
 }
 
+// Real knobs, and an overdub's blend, take the values over only now.
+void TapePlayer::continue_from(const TapePlayer& earlier, const Legacy& legacy) noexcept {
+  if (!deck_.setup().live && !deck_.setup().blends_in) head_.inherit(earlier.head_, legacy);
+  heard_.time = earlier.heard_.time;
+  heard_.speed = earlier.heard_.speed;
+}
+
 std::optional<Tile> TapePlayer::turn(double time_s) noexcept {
   const std::optional<Tile> tile = deck_.turn(to_flicks(time_s), head_.keeps_own_refresh());
   before_ = std::exchange(heard_, deck_.heard());

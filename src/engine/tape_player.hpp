@@ -19,6 +19,8 @@ class TapePlayer {
 
   // [stopped] How long before the deck's start its first frame begins.
   double cue() noexcept;
+  // [stopped] After that. The other has played the same tape, on a deck of its own, up to there.
+  void continue_from(const TapePlayer& earlier, const Legacy& legacy) noexcept;
 
   // The steps of a frame, in order. `turn` gives the frame's length and number if the tape sets
   // them.

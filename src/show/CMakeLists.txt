@@ -4,6 +4,7 @@ animac_folder(show
     drawing_office.cpp
     inventory.cpp
     load.cpp
+    map_stack.cpp
     render.cpp
     report.cpp
     shipped.cpp
@@ -96,6 +97,7 @@ animac_folder(show
     tape/record_desk.cpp
     tape/recorder.cpp
     tape/request.cpp
+    tape/song.cpp
     tape/tape_machine.cpp
     tape/undo_log.cpp
     view/view.cpp

@@ -1,13 +1,15 @@
 #include "show/load.hpp"
 
+#include <ranges>
 #include <utility>
 
 #include "base/wording.hpp"
-#include "devices/system/folders.hpp"
 #include "formats/profile_file.hpp"
 #include "formats/rig/rig_file.hpp"
 #include "formats/rig/setting.hpp"
+#include "formats/text_file.hpp"
 #include "show/art/dress.hpp"
+#include "show/map_stack.hpp"
 #include "show/script/staging.hpp"
 #include "show/shipped.hpp"
 #include "show/tape/fitting.hpp"
@@ -17,51 +19,28 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Beside the rig or show, so that it travels with it. Empty if there is nowhere to keep it.
-fs::path memory_of(const fs::path& rig, const std::string& ending) {
-  const fs::path folder = is_shipped(rig) ? config_folder() : absolute(rig).parent_path();
-  return folder.empty() ? folder : folder / (rig.stem().string() + ending);
+std::string text_of(const fs::path& path, const FileTexts& substitutes) {
+  const auto found = substitutes.find(path.string());
+  return found != substitutes.end() ? found->second
+                                    : plain_text(read_text_bytes(path), path.string());
 }
 
-// Lays maps over an act, one by one.
-class Stack {
- public:
-  explicit Stack(LoadedAct& loaded) : loaded_(loaded) {}
-
-  void add(const MapFile& map) {
-    Act& act = loaded_.act;
-    act.controls = overlay(std::move(act.controls), map.controls);
-    act.scenes.insert(act.scenes.end(), map.scenes.begin(), map.scenes.end());
-    loaded_.warnings.insert(loaded_.warnings.end(), map.warnings.begin(), map.warnings.end());
-    replaces_default_ |= map.replaces_default;
+bool has_text(const fs::path& path, const std::string& text) {
+  if (std::error_code unreachable; !is_regular_file(path, unreachable)) return text.empty();
+  try {
+    return !text.empty() && text_of(path, {}) == text;
+  } catch (const Error&) {
+    return false;
   }
+}
 
-  void add(const fs::path& path) {
-    loaded_.files.push_back(path);
-    TomlFile file = TomlFile::read(path);
-    add(read_map(file, loaded_.act.rig));
-  }
-
-  void add_if_there(const fs::path& path) {
-    if (std::error_code unreachable; exists(path, unreachable)) return add(path);
-    loaded_.files.push_back(path);
-  }
-
-  void finish() {
-    std::vector<Control>& controls = loaded_.act.controls;
-    for (Control& control : controls) control.layer += controller_layer + 1;
-    if (replaces_default_) return;
-    const std::vector<Control> usual = default_controls(loaded_.act.rig);
-    controls.insert(controls.begin(), usual.begin(), usual.end());
-  }
-
- private:
-  LoadedAct& loaded_;
-  bool replaces_default_ = false;
-};
-
-std::size_t entry_in(const ShowFile& show, const ActRequest& request) {
-  const auto named = std::ranges::find(show.set_list, request.entry_name, &ShowFile::Entry::name);
+std::size_t entry_in(const ShowFile& show, const ActRequest& request,
+                     std::span<const ReelFiles> reels) {
+  const ReelFiles* reel = reels.empty() ? nullptr : &reel_at(reels, request.time_s);
+  const std::string& name = request.entry_name.empty() && reel != nullptr && reel->label
+                                ? reel->label->name
+                                : request.entry_name;
+  const auto named = std::ranges::find(show.set_list, name, &ShowFile::Entry::name);
   return named != show.set_list.end() ? named - show.set_list.begin()
                                       : std::min(request.entry, show.set_list.size() - 1);
 }
@@ -73,34 +52,38 @@ void dress_from_tape(LoadedAct& loaded, const TapeLabel& label, const fs::path& 
   compare_artwork(loaded, label.cited, {tape.string()});
 }
 
-}  // namespace
-
-void load_act(const ActRequest& request, LoadedAct& loaded) {
+// If it throws, `loaded.files` has those that it got to.
+void load_into(const ActRequest& request, const FileTexts& substitutes, bool may_lack_artwork,
+               LoadedAct& loaded) {
   const auto reels = request.tape.empty() ? std::vector<ReelFiles>{} : find_reels(request.tape);
   const ReelFiles* reel =
       request.rig.empty() && !reels.empty() ? &labelled_reel(reels, request.time_s) : nullptr;
   const TapeLabel* label = reel != nullptr && reel->label ? &*reel->label : nullptr;
   std::optional<Staging> staging;
-  if (request.script) staging.emplace(loaded.files.emplace_back(find_script(*request.script)));
+  if (request.script) {
+    const fs::path script = loaded.files.emplace_back(find_script(*request.script));
+    staging.emplace(script, loaded.texts[script.string()] = text_of(script, substitutes));
+  }
   const fs::path path = label != nullptr ? reel->files.front()
                                          : loaded.files.emplace_back(request.rig.empty() && staging
                                                                          ? staging->first_rig()
                                                                          : find_rig(request.rig));
-  TomlFile named =
-      label != nullptr ? TomlFile(label->rig, "the rig in " + path.string()) : TomlFile::read(path);
+  TomlFile named = label != nullptr ? TomlFile(label->rig, "the rig in " + path.string())
+                                    : read_toml(path, substitutes);
   std::optional<TomlFile> listed;
-  std::vector<std::string> maps;
   loaded.name = label != nullptr ? label->name : path.stem().string();
   if (label == nullptr && is_show(named)) {
     const ShowFile& show = loaded.show.emplace(read_show(named));
-    const ShowFile::Entry& entry = show.set_list[loaded.entry = entry_in(show, request)];
-    listed.emplace(TomlFile::read(loaded.files.emplace_back(find_rig(entry.rig))));
+    const ShowFile::Entry& entry = show.set_list[loaded.entry = entry_in(show, request, reels)];
+    listed.emplace(read_toml(loaded.files.emplace_back(find_rig(entry.rig)), substitutes));
     loaded.name = entry.name;
-    maps = entry.maps;
+    loaded.texts[path.string()] = named.text();
   }
   const fs::path rig_path = listed ? loaded.files.back() : path;
   const RigDraft* draft =
-      request.draft && request.draft->file == rig_path ? &*request.draft : nullptr;
+      request.draft && request.draft->file == rig_path && !substitutes.contains(rig_path.string())
+          ? &*request.draft
+          : nullptr;
   std::optional<TomlFile> drafted;
   if (draft != nullptr) drafted.emplace(draft->text, rig_path.string());
   TomlFile& source = drafted ? *drafted : listed ? *listed : named;
@@ -116,17 +99,17 @@ void load_act(const ActRequest& request, LoadedAct& loaded) {
   loaded.act.oscillators = std::move(rig.oscillators);
   loaded.act.followers = std::move(rig.followers);
   loaded.act.moves = std::move(rig.moves);
+  if (label == nullptr) loaded.texts[rig_path.string()] = loaded.act.source;
 
-  if (label != nullptr) dress_from_tape(loaded, *label, path);
-  if (label == nullptr) dress(loaded, {rig_path.parent_path()});
-
-  Stack stack(loaded);
-  stack.add(MapFile{rig.controls, rig.scenes, rig.replaces_default, rig.warnings});
-  if (listed && request.remembers) {  // from rehearsing that rig by itself
-    for (const char* ending : {".learned.toml", ".scenes.toml"})
-      stack.add_if_there(memory_of(rig_path, ending));
+  try {
+    label != nullptr ? dress_from_tape(loaded, *label, path)
+                     : dress(loaded, {rig_path.parent_path()});
+  } catch (const Error&) {
+    if (!may_lack_artwork) throw;
   }
-  if (listed) stack.add(read_show_entry(named, loaded.entry, loaded.act.rig));
+
+  MapStack maps(loaded, request, substitutes, rig);
+  label != nullptr ? maps.begin(*label, path) : maps.begin(listed ? &named : nullptr);
   for (const std::string& setting : request.settings) {
     try {
       apply_setting(loaded.act.rig, setting);
@@ -136,38 +119,59 @@ void load_act(const ActRequest& request, LoadedAct& loaded) {
   }
   if (staging) staging->direct(loaded, request.script_end_s);
   if (request.still) hold_still(loaded.act);
-
-  // What is learned must end up on top: in the user's own last map, or else in a file of its own.
-  std::vector<fs::path> paths;
-  maps.insert(maps.end(), request.maps.begin(), request.maps.end());
-  std::ranges::transform(maps, std::back_inserter(paths), find_map);
-  const bool ends_with_own = !paths.empty() && !is_shipped(paths.back());
-  for (const fs::path& map : std::span(paths).first(paths.size() - (ends_with_own ? 1 : 0)))
-    stack.add(map);
-  if (request.remembers) {
-    const std::size_t warnings = loaded.warnings.size();
-    stack.add_if_there(loaded.learned_file = memory_of(path, ".learned.toml"));
-    if (listed) loaded.warnings.resize(warnings);  // some were learned for the show's other rigs
-  }
-  if (ends_with_own) stack.add(loaded.learned_file = paths.back());
-  if (request.remembers)
-    stack.add_if_there(loaded.scenes_file =
-                           memory_of(path, (listed ? '.' + loaded.name : "") + ".scenes.toml"));
-  stack.finish();
+  maps.finish();
   fit_to_tape(loaded, request, reels);
+}
+
+}  // namespace
+
+TomlFile read_toml(const fs::path& path, const FileTexts& substitutes) {
+  return {text_of(path, substitutes), path.string()};
 }
 
 LoadedAct load_act(const ActRequest& request) {
   LoadedAct loaded;
-  load_act(request, loaded);
+  load_into(request, {}, false, loaded);
   return loaded;
 }
 
-OutputSetup load_output(const SignalRequest& request, OutputSetup setup) {
+// One file gives way at a time, the last to be read first, so that the others' edits still play.
+void load_last_good(const ActRequest& request, bool may_lack_artwork, LoadedAct& loaded) {
+  FileTexts substitutes;
+  std::exception_ptr first_error;
+  const auto has_changed = [&](const fs::path& path) {
+    const auto good = request.last_good.find(path.string());
+    return good != request.last_good.end() && !substitutes.contains(good->first) &&
+           !has_text(path, good->second);
+  };
+  for (bool lacks_artwork = false;;) {
+    // The files are kept, since the fault may lie in one that the last good rig does not name.
+    loaded = {.files = std::move(loaded.files), .fault = std::move(loaded.fault)};
+    try {
+      return load_into(request, substitutes, lacks_artwork, loaded);
+    } catch (const Error& error) {
+      if (!first_error) {
+        first_error = std::current_exception();
+        loaded.fault = error.what();
+      }
+    }
+    const auto files = std::views::reverse(loaded.files);
+    if (const auto suspect = std::ranges::find_if(files, has_changed); suspect != files.end()) {
+      substitutes.insert(*request.last_good.find(suspect->string()));
+    } else if (!may_lack_artwork || !request.last_good.contains(loaded.rig_file.string()) ||
+               std::exchange(lacks_artwork, true)) {
+      std::rethrow_exception(first_error);
+    }
+  }
+}
+
+OutputSetup load_output(const SignalRequest& request, OutputSetup setup,
+                        const FileTexts& substitutes) {
   if (request.rate_hz) setup.rate_hz = *request.rate_hz;
   setup.slow = request.slow;
   if (request.scope) {
-    const ProfileFile file = read_profile_file(find_scope(*request.scope));
+    TomlFile toml = read_toml(find_scope(*request.scope), substitutes);
+    const ProfileFile file = read_profile(toml);
     setup.profile = file.profile;
     if (file.routing) setup.routing = *file.routing;
   }

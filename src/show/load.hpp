@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,13 +25,19 @@ struct RigDraft {
   bool operator==(const RigDraft&) const = default;
 };
 
+// The texts of files, by their paths. An empty one stands for a file that was not there.
+using FileTexts = std::map<std::string, std::string>;
+
+// The file or, if it has one, its substitute. Throws Error.
+TomlFile read_toml(const std::filesystem::path& path, const FileTexts& substitutes);
+
 // What the user asked to play, as they typed it.
 struct ActRequest {
   std::string rig;                    // a file, the name of a shipped rig, or a show
   std::vector<std::string> settings;  // PATH=VALUE; a later one wins
   std::vector<std::string> maps;      // files of controls; a later one wins
   std::size_t entry = 0;              // of a show's set list
-  std::string entry_name;             // wins over `entry`, if the list has it
+  std::string entry_name;             // wins over `entry`; left out, a tape's own does
   bool remembers = false;             // adds what was learned and stored while playing that rig
   std::vector<std::string> tape;      // to fit it to; with no `rig`, that is the tape's own
   std::vector<std::string> arm;
@@ -39,6 +46,11 @@ struct ActRequest {
   bool still = false;                  // with nothing moving it but hands
   std::optional<std::string> script;   // with no `rig` or `tape`, it names the rig
   std::optional<double> script_end_s;  // for its last segments, if they have no end
+  FileTexts last_good;                 // for `load_last_good`
+
+  void remember(const FileTexts& good) {
+    for (const auto& [path, text] : good) last_good[path] = text;
+  }
 };
 
 struct LoadedAct {
@@ -54,6 +66,8 @@ struct LoadedAct {
   std::filesystem::path rig_file;
   std::string rig_text;  // as that has it, whatever any draft says
   double begin_s = 0;    // of the tape
+  FileTexts texts;       // of the show, the script, the maps, and the rig with its parts
+  std::string fault;     // why it is not made from its files as they stand
 
   std::size_t entries() const noexcept { return show ? show->set_list.size() : 1; }
 };
@@ -61,8 +75,14 @@ struct LoadedAct {
 // Throws Error for a faulty file, and UsageError for a faulty setting.
 LoadedAct load_act(const ActRequest& request);
 
-// The same, into an empty one. If it throws, `files` has those that it got to.
-void load_act(const ActRequest& request, LoadedAct& loaded);
+// The same, but a file that has become faulty gives way to its text in `request.last_good`. If that
+// is not enough and `may_lack_artwork`, a rig that once was good goes without the artwork that
+// cannot be read. If it throws, `loaded.files` has those that it got to.
+void load_last_good(const ActRequest& request, bool may_lack_artwork, LoadedAct& loaded);
+
+inline std::string with_last_good(const std::string& fault) {
+  return fault + "; until then, what was last good plays";
+}
 
 // What signal the user asked for, as they typed it.
 struct SignalRequest {
@@ -80,7 +100,8 @@ struct SignalRequest {
 
 // `setup` with whatever the request changes; --channels wins over a profile's routing. Throws Error
 // for a faulty profile, and UsageError for the rest.
-OutputSetup load_output(const SignalRequest& request, OutputSetup setup = {});
+OutputSetup load_output(const SignalRequest& request, OutputSetup setup = {},
+                        const FileTexts& substitutes = {});
 
 // Throws UsageError unless each value that the routing sends is one of the rig's.
 void check_sent_values(const Routing& routing, const Rig& rig);

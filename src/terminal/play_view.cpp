@@ -80,13 +80,24 @@ void PlayView::catch_up() {
   playing_ = performance_.repertoire().status();
   if (prompt_ && prompt_->finished()) prompt_.reset();
 
-  // Of several things at once, trouble is the one to show.
-  for (bool troubled = false; auto item = performance_.bulletin().take();) {
-    if (troubled && !item->is_trouble) continue;
-    news_ = std::move(*item);
-    troubled = news_.is_trouble;
-    show_news_until_ = Clock::now() + (troubled ? 4 : 2) * moment;
+  // Of several things at once, trouble is the one to show, and each trouble has its turn.
+  constexpr std::size_t most_waiting = 4;
+  const bool is_free = !news_.is_trouble || Clock::now() >= show_news_until_ - 2 * moment;
+  const auto show = [this](Bulletin::Item item) {
+    news_ = std::move(item);
+    show_news_until_ = Clock::now() + (news_.is_trouble ? 4 : 2) * moment;
+  };
+  while (auto item = performance_.bulletin().preview()) {
+    if (item->is_trouble) {
+      troubles_.push_back(std::move(*item));
+      if (troubles_.size() > most_waiting) troubles_.pop_front();
+    } else if (troubles_.empty()) {
+      show(std::move(*item));
+    }
   }
+  if (troubles_.empty() || !is_free) return;
+  show(std::move(troubles_.front()));
+  troubles_.pop_front();
 }
 
 void PlayView::press(int pressed) {
@@ -270,9 +281,9 @@ void PlayView::draw_news(int row, const Values& values) {
         keyboard_.scene_verb() == Verb::store ? "store in scene: 1-9, F1-12" : "recall scene: 1-9",
         Emphasis::chosen);
   if (turned_ && Clock::now() < show_turned_until_) return draw_turned(row, *turned_, values);
-  if (!playing_.fault.empty()) return first_line(playing_.fault, Emphasis::alarm);
   if (Clock::now() < show_news_until_)
     return first_line(news_.text, news_.is_trouble ? Emphasis::alarm : Emphasis::accent);
+  if (!playing_.fault.empty()) return first_line(playing_.fault, Emphasis::alarm);
   draw_hints(row);
 }
 

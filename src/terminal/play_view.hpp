@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <deque>
 
 #include "show/hands/hands.hpp"
 #include "show/hands/keyboard.hpp"
@@ -56,6 +57,7 @@ class PlayView {
 
   // For a moment after a key, the view shows what it touched.
   Bulletin::Item news_;
+  std::deque<Bulletin::Item> troubles_;  // that wait their turn
   Clock::time_point show_news_until_;
   std::optional<ParamId> turned_;
   Clock::time_point show_turned_until_;

@@ -25,7 +25,7 @@ class Window {
   Window(const std::string& rig, const std::string& locale, const JackServer* server = nullptr)
       : environment_(server != nullptr ? server->environment() : no_server) {
     environment_.push_back("XDG_CONFIG_HOME=" + folder_.path().string());
-    tmux({"new-session", "-d", "-x", "80", "-y", "24", "sh", "-c",
+    tmux({"new-session", "-d", "-x", "80", "-y", "24", "-c", folder_.path().string(), "sh", "-c",
           "trap : INT; LC_ALL=$0 \"$@\"; echo ended with $?; read line", locale, program(), "play",
           folder_.write("rig.toml", rig), "--rate", "48000",
           server != nullptr ? std::string("--device=") + JackServer::card : "--virtual"});
@@ -170,6 +170,19 @@ TEST_CASE("The view lives through any size of window, and Ctrl-C ends it") {
   CHECK(eventually([&] { return window.lit_rows() >= 17; }));
   window.press({"C-c"});
   CHECK(window.shows("ended with 0"));
+}
+
+TEST_CASE("Quitting names every take, even one that was under way") {
+  if (!can_run("tmux")) return;
+  const Window window(pointer_rig, "C.UTF-8");
+  REQUIRE(window.shows("virtual scope"));
+  for (const char* news : {"recording to take.wav", "s in take.wav", "recording to take-2.wav"}) {
+    window.press({"*"});
+    REQUIRE(window.shows(news));
+  }
+  window.press({"q"});
+  REQUIRE(window.shows("ended with 0"));
+  CHECK_THAT(window.screen(), Contains("s in take.wav") && Contains("s in take-2.wav"));
 }
 
 TEST_CASE("Without UTF-8 the picture is plain characters") {

@@ -176,6 +176,28 @@ TEST_CASE("A show steps through its set list with no dark frame, and keeps the t
              Contains("gone.toml: cannot read"));
 }
 
+TEST_CASE("A broken map or show does not block the set list, and other edits still count") {
+  const TempDir folder;
+  folder.write("arm.toml", one_bone);
+  folder.write("knobs.toml", "[[control]]\ncc = 1\ntarget = 'camera.zoom'\n");
+  Rehearsal show({.rig = folder.write("tonight.toml",
+                                      "maps = ['knobs.toml']\n"
+                                      "rig = [{file = 'arm.toml'}, {file = 'vase'}]"),
+                  .remembers = true});
+  const std::string broken = GENERATE("knobs.toml", "tonight.toml", "tonight.learned.toml");
+  folder.write(broken, "[[control");
+  show.notice_saves();
+  show.repertoire.obey({Verb::next_rig});
+  CHECK(show.repertoire.status().name == "vase");
+  CHECK_THAT(show.repertoire.status().fault, Contains(broken + ":1"));
+  show.send(message(0xb0, 1, 32));
+  CHECK(show.settled("camera.zoom") == 0.5);
+
+  folder.write("arm.toml", one_bone + "twist = 5\n");
+  show.repertoire.obey({Verb::previous_rig});
+  CHECK(show.settled("bone.arm.twist") == 5);
+}
+
 TEST_CASE("A tapped tempo outlasts its rig, and gives way to a number that was set before") {
   const TempDir folder;
   Rehearsal show(

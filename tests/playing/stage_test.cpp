@@ -5,6 +5,7 @@
 
 #include "formats/wav_file.hpp"
 #include "playing/player.hpp"
+#include "show/play/evening.hpp"
 #include "show/play/prompter.hpp"
 #include "show/play/saved_show.hpp"
 
@@ -79,6 +80,67 @@ std::vector<float> beam_in(const std::string& path) {
   return samples;
 }
 
+// `play` on the virtual scope, as its window works it.
+class Playing {
+ public:
+  explicit Playing(PlayRequest request)
+      : evening({at_48_khz(std::move(request)), true}, [](auto /*warnings*/) {}, {}) {}
+
+  Performance& show() { return *evening.performance(); }
+  Frame frame() { return show().frame_of(*show().cast()); }
+  void send(const Action& action) { show().send(action, *show().cast()); }
+  bool says(const std::string& text) {
+    return eventually(
+        [&] {
+          while (const auto item = show().bulletin().take()) said_ += item->text + '\n';
+          return said_.find(text) != std::string::npos;
+        },
+        20);
+  }
+  bool reaches(const std::string& path, double value) {
+    return eventually(
+        [&] {
+          const std::shared_ptr<Cast> cast = show().cast();
+          const std::vector<ParamId> ids = cast->act().rig.params().match(path);
+          return !ids.empty() && std::abs(show().frame_of(*cast).values[ids[0]] - value) < 1e-3;
+        },
+        20);
+  }
+  // Gives the take's file.
+  std::string record(double seconds) {
+    send(Order{Verb::record});
+    REQUIRE(eventually([&] { return frame().recording; }));
+    const double end_s = frame().start_s + seconds;
+    REQUIRE(eventually([&] { return frame().start_s > end_s; }));
+    send(Order{Verb::record});
+    REQUIRE(eventually([&] { return !show().last_take().empty(); }));
+    return show().last_take().string();
+  }
+
+  Evening evening;
+
+ private:
+  static PlayRequest at_48_khz(PlayRequest request) {
+    setenv("JACK_DEFAULT_SERVER", "animac-test-none", 1);
+    request.signal.rate_hz = 48000;
+    return request;
+  }
+
+  std::string said_;
+};
+
+// Six seconds of a rising tone, so that no two places are alike.
+std::string write_song(const std::string& path) {
+  std::vector<float> samples(std::size_t{6} * 44100);
+  for (std::size_t i = 0; i < samples.size(); ++i)
+    samples[i] =
+        static_cast<float>(0.5 * std::sin(400 * std::pow(1 + static_cast<double>(i) / 44100, 2)));
+  WavWriter wav(path, {44100, 1});
+  wav.write(samples);
+  wav.commit();
+  return path;
+}
+
 }  // namespace
 
 TEST_CASE(
@@ -151,6 +213,160 @@ TEST_CASE(
   CHECK((read_file(folder / "beam.wav") == before));
   const std::vector<float> beam = beam_in(folder / "beam-2.wav");
   CHECK(10 * beam.at(4 * 12000 + 3) == Approx(killed_s + 0.5 * 0.25).margin(0.04));
+}
+
+TEST_CASE("A knob that is learned during a take plays in its overdub") {
+  const TempDir folder;
+  PlayRequest request{.learn = {"bone.arm.r"}};
+  request.tape = {.act = {folder.write("rig.toml", one_bone)}, .record = folder / "takes/a.wav"};
+  std::filesystem::create_directory(folder / "takes");
+  const auto sweep = [](Playing& playing) {
+    for (int position = 127; position >= 0; --position) playing.send(message(0xb0, 70, position));
+  };
+  {
+    Playing take(request);
+    REQUIRE(take.says("recording to"));
+    REQUIRE(eventually([&] {
+      sweep(take);
+      return !take.show().learner().waiting();
+    }));
+    take.send(SetValue{param_id("bone.*.r", 0), 0.1F});
+  }
+  PlayRequest again;
+  again.tape = {.act = {.tape = {folder / "takes/a.wav"}, .arm = {"arm"}}};
+  Playing overdub(again);
+  REQUIRE(overdub.reaches("bone.arm.r", 0.1));
+  sweep(overdub);
+  CHECK(overdub.reaches("bone.arm.r", 0));
+  overdub.send(Order{Verb::store, 1});
+  CHECK(
+      overdub.says("stored scene 1 in " + (canonical(folder.path()) / "rig.scenes.toml").string()));
+}
+
+TEST_CASE("A take from the middle of a song keeps its place and its length in an overdub") {
+  const TempDir folder;
+  PlayRequest request{.signal = {.start_s = 3.4},
+                      .accompaniment = {.sound = write_song(folder / "song.wav")}};
+  request.tape = {
+      .act = {folder.write("rig.toml", one_bone)}, .record = folder / "a.wav", .standby = true};
+  Playing playing(request);
+  CHECK(playing.says("song.wav has no output"));
+  const std::string take = playing.record(0.3);
+  playing.evening.take_file(take);
+  playing.send(Order{Verb::rewind});
+  playing.send(Order{Verb::play, 0, 1});
+  playing.send(Order{Verb::record});
+  REQUIRE(playing.says("recording to " + folder / "a-2.wav"));
+  playing.evening.eject();
+  CHECK(playing.says("in " + folder / "a-2.wav"));
+  CHECK(playing.evening.plan().accompaniment.sound == folder / "song.wav");
+
+  const auto heard = [&](std::vector<std::string> words) {
+    const TempDir out;
+    words.insert(words.begin(),
+                 {"render", "--rate=48000", "--channels=sound", "-o", out / "s.wav"});
+    REQUIRE(run_animac(words).status == 0);
+    return beam_in(out / "s.wav");
+  };
+  const std::vector<float> original = heard({"--tape", take});
+  CHECK((heard({"--tape", folder / "a-2.wav"}) == original));
+  const std::vector<float> with_song = heard({"--tape", take, "--sound", folder / "song.wav"});
+  for (std::size_t i = 4800; i < 9600; i += 100)
+    CHECK(with_song.at(i) == Approx(original.at(i)).margin(1e-3));
+}
+
+TEST_CASE("A take of a show's second piece plays on that piece, which stays after Eject") {
+  const TempDir folder;
+  folder.write("arm.toml", one_bone);
+  write_song(folder / "song.wav");
+  PlayRequest request;
+  request.tape = {
+      .act = {folder.write("tonight.toml",
+                           "sound = 'song.wav'\nrig = [{file = 'vase'}, {file = 'arm.toml'}]")},
+      .record = folder / "a.wav",
+      .standby = true};
+  {
+    Playing first(request);
+    first.send(Order{Verb::next_rig});
+    REQUIRE(first.reaches("bone.arm.phi", 30));
+    request.tape.act.tape = {first.record(0.1)};
+    first.send(Order{Verb::previous_rig});
+    REQUIRE(first.says("rig 1 of 2"));
+    first.evening.take_file(folder / "a.wav");
+    CHECK(first.show().repertoire().status().entry == 1);
+  }
+  request.tape.record.reset();
+  Playing again(request);
+  CHECK(again.show().repertoire().status().entry == 1);
+  CHECK_FALSE(again.evening.plan().accompaniment.sound);
+  again.evening.eject();
+  CHECK(again.show().repertoire().status().entry == 1);
+  CHECK(again.evening.plan().accompaniment.sound == folder / "song.wav");
+}
+
+TEST_CASE("A piece that has been broken since the show began plays as it was, until it is mended") {
+  const TempDir folder;
+  folder.write("arm.toml", one_bone);
+  PlayRequest request;
+  request.tape.act.rig =
+      folder.write("tonight.toml", "rig = [{file = 'vase'}, {file = 'arm.toml'}]");
+  Playing playing(request);
+  folder.write("arm.toml", one_bone + "art = 'lost.svg'\n");
+  playing.send(Order{Verb::next_rig});
+  CHECK(playing.reaches("bone.arm.phi", 30));
+  CHECK(playing.says("arm.toml:6"));
+  folder.write("arm.toml", one_bone + "twist = 5\n");
+  CHECK(playing.reaches("bone.arm.twist", 5));
+}
+
+TEST_CASE("A show is resumed as it was last good, whichever of its files has been broken or lost") {
+  const TempDir folder;
+  const std::vector<std::string> home{"XDG_CONFIG_HOME=" + folder / "home",
+                                      "JACK_DEFAULT_SERVER=animac-test-none"};
+  const std::map<std::string, std::string> files{
+      {"part.toml", bones(1)},
+      {"line.svg",
+       "<svg xmlns='http://www.w3.org/2000/svg'><path d='M0 0L9 9' stroke='red'/></svg>"},
+      {"rig.toml",
+       "[navel]\nx = 0.25\n" + one_bone + "art = 'line.svg'\n[[use]]\nfile = 'part.toml'\n"},
+      {"map.toml", "[[control]]\ncc = 1\ntarget = 'camera.zoom'\n"},
+      {"scope.toml", "[x]\ngain = 0.5\n"},
+      {"moves.adl",
+       "rigscene { filename \"rig.toml\"; arm { phi { change { linear { endvalue 9; endtime 4; } } "
+       "} } }"},
+      {"home/animac/setup.toml", "rate = 48000\n"},
+      {"tonight.toml",
+       "maps = ['map.toml']\nscope = 'scope.toml'\nsound = 'song.wav'\n[[rig]]\nfile = "
+       "'rig.toml'\n"}};
+  for (const auto& [name, text] : files) folder.write(name, text);
+  write_song(folder / "song.wav");
+  const Outcome first =
+      run_animac({"play", folder / "tonight.toml", "--script", folder / "moves.adl", "--headless",
+                  "--seconds=0.05", "--channels=x,y,z,navel.x"},
+                 home);
+  CAPTURE(first.err);
+  REQUIRE(first.status == 0);
+  CHECK_THAT(run_animac({"check", folder / "tonight.toml"}).err, Contains("no output"));
+  REQUIRE(run_animac({"play", "stick", "--headless", "--seconds=0"}, home).status == 0);
+
+  const std::string broken =
+      GENERATE("part.toml", "line.svg", "rig.toml", "map.toml", "scope.toml", "moves.adl",
+               "home/animac/setup.toml", "tonight.toml", "song.wav");
+  folder.write(broken, "[[");
+  if (broken == "map.toml") std::filesystem::remove(folder / broken);
+  const Outcome resumed = run_animac(
+      {"play", "tonight.toml", "--resume", "--seconds=0.1", "--record-beam", folder / "beam.wav"},
+      home);
+  CAPTURE(broken, resumed.err);
+  REQUIRE(resumed.status == 0);
+  CHECK_THAT(resumed.err, Contains(broken + ':'));
+  CHECK(beam_in(folder / "beam.wav").at(4 * 4000 + 3) == Approx(0.25));
+}
+
+TEST_CASE("Channels that would burn a line are refused before a card is opened") {
+  const Outcome outcome = run_animac({"play", "--device=none", "--headless", "--channels=x,z"});
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.err, Contains("lack x or y"));
 }
 
 TEST_CASE("A saved show that is missing, cut short, newer or mangled is refused by name") {

@@ -213,6 +213,16 @@ class Version2(Version1):
 
     KEPT = "version-2"
 
+    def test_its_label_may_hold_controls(self):
+        self.file.write_bytes(gzip.decompress((Path(__file__).parent / "with-source/tape.wav.gz").read_bytes()))
+        knobs = self.file.with_suffix(".mid")
+        knobs.write_bytes(b"MThd\0\0\0\6\0\0\0\1\0\x18MTrk\0\0\0\x0c\0\xb0\1\x7f\0\xb0\2\x7f\0\xff\x2f\0")
+        command = [program.ANIMAC, "params", "--tape", self.file, "--arm=navel.*", "--midi-file", knobs]
+        text = subprocess.check_output([*command, "--time=0.09"], text=True)
+        printed = dict(line.split(",") for line in text.splitlines())
+        self.assertAlmostEqual(float(printed["navel.x"]), 0.25, delta=0.01)
+        self.assertAlmostEqual(float(printed["navel.y"]), 0.5, delta=0.02)
+
     def test_its_directory_outlasts_an_editor(self):
         tape = self.record(takes.dressed())
         for effects in ["rate", "44100"], ["vol", "-0.5", "highpass", "-1", "5"], ["trim", "0.0213"]:

@@ -1,5 +1,6 @@
 // Recording, playing and overdubbing from the command line.
 
+#include <csignal>
 #include <cstring>
 
 #include "formats/wav_file.hpp"
@@ -202,6 +203,112 @@ TEST_CASE("An armed follower hears the tape's own sound") {
   CHECK(phi[72] ==
         Approx(param({rig, "--sound", folder / "tone.wav"}, 1.5, "bone.hand.phi")).epsilon(0.01));
   CHECK(phi[72] > 20);
+}
+
+TEST_CASE(
+    "A tape plays with the controls and scenes that made it, even once their files are gone") {
+  const TempDir folder;
+  const auto knob = [](int cc, const std::string& bone) {
+    return "[[control]]\ncc = " + std::to_string(cc) + "\ntarget = 'bone." + bone +
+           ".phi'\nrange = [0, 100]\n";
+  };
+  folder.write("set/limbs.toml", limbs);
+  const std::string show = folder.write(
+      "set/tonight.toml", "[[control]]\ncc = 3\naction = 'scene'\nnumber = 1\n" + knob(1, "arm") +
+                              "[[rig]]\nfile = 'limbs.toml'\n[[rig.scene]]\ntime = 0\n"
+                              "set = { 'camera.yaw' = 25 }\n");
+  const std::string map = folder.write("set/map.toml", knob(2, "leg"));
+  const Words hands{
+      "--arm=*", "--arm=camera.yaw", "--midi-file",
+      folder.write("m.mid", midi_of({{1, 1, 127}, {1, 2, 64}, {1, 3, 127}, {1, 4, 127}}))};
+  ran({"render", show, "--map", map, "--seconds=1", "--record", folder / "a.wav"});
+  folder.write("set/map.toml", knob(2, "leg") + knob(4, "hand"));  // since the take
+  ran({"render", "--tape", folder / "a.wav", "--record", folder / "b.wav"});
+
+  const std::string fate = GENERATE("kept", "gone", "broken");
+  if (fate == "gone") std::filesystem::remove_all(folder / "set");
+  if (fate == "broken") folder.write("set/map.toml", "[[control");
+  for (const std::string name : {"a.wav", "b.wav"}) {
+    CAPTURE(fate, name);
+    const Words played = Words{"--tape", folder / name} + hands;
+    CHECK(param(played, 0.9, "bone.arm.phi") == Approx(100));
+    CHECK(param(played, 0.9, "bone.leg.phi") == Approx(50));
+    CHECK(param(played, 0.9, "camera.yaw") == Approx(25));
+    CHECK(param(played, 0.9, "bone.hand.phi") ==
+          Approx(fate == "kept" || name == "b.wav" ? 100 : 0));
+  }
+}
+
+TEST_CASE("With a show, a tape plays on its own piece, and to its own sound") {
+  const TempDir folder;
+  for (const auto& [name, level, seconds] :
+       {std::tuple("own.wav", 0.5F, 1), {"song.wav", -0.5F, 3}}) {
+    WavWriter wav(folder / name, {48000, 1});
+    std::vector<float> tone(std::size_t{48000} * seconds);
+    for (std::size_t i = 0; i < tone.size(); ++i) tone[i] = i / 24 % 2 == 0 ? level : -level;
+    wav.write(tone);
+    wav.commit();
+  }
+  const std::string tape = folder / "a.wav";
+  ran({"render", folder.write("limbs.toml", limbs + arm_swing), "--sound", folder / "own.wav",
+       "--record", tape});
+  const std::string show = folder.write(
+      "tonight.toml", "sound = 'song.wav'\nrig = [{file = 'vase'}, {file = 'limbs.toml'}]");
+  const Words signal{"--tape", tape, "--rate=48000", "--channels=x,y,sound"};
+  CHECK((rendered(Words{show} + signal) == rendered(signal)));
+}
+
+TEST_CASE("What is armed over a tape gives the same frames from --start as in a whole render") {
+  const TempDir folder;
+  const std::string tail = folder.write(
+      "tail.toml", limbs + arm_swing +
+                       "[[spring]]\nname = 's'\nbone = 'hand'\nrate = 1\ndamping = 0.05\n"
+                       "[[control]]\ncc = 1\ntarget = 'bone.arm.phi'\nsmooth = 1\n");
+  const std::string midi = folder.write("m.mid", midi_of({{40, 1, 127}}));
+  const std::vector<Words> cases{
+      {tail, "--arm=spring.s"},
+      {tail, "--set=spring.s.rate=2"},
+      {tail, "--arm=spring.s", "--set=clock.refresh=60", "--set=clock.interlace=on"},
+      {tail, "--arm=arm", "--punch=0.5:1.8", "--midi-file", midi},
+      {"flock", "--arm=flock.*"}};
+  const Words& over = cases.at(GENERATE(range(0, 5)));
+  CAPTURE(over);
+  ran({"render", over.front(), "--seconds=2", "--record", folder / "a.wav"});
+  const Words played = over + Words{"--tape", folder / "a.wav", "--rate=48000", "--channels=x,y"};
+  const std::vector<float> whole = rendered(played);
+  const std::vector<float> part = rendered(played + Words{"--start=1.26"});
+  REQUIRE(part.size() == 2 * (96000 - 60480));
+  constexpr int faded_in = 2 * 2000;
+  CHECK(std::equal(part.begin() + faded_in, part.end(), whole.end() - std::ssize(part) + faded_in));
+}
+
+TEST_CASE("A plain take of a tape has the sound that went with each frame, at any speed") {
+  const TempDir folder;
+  std::vector<float> click(96000);
+  click[72000] = 0.5F;
+  WavWriter wav(folder / "click.wav", {48000, 1});
+  wav.write(click);
+  wav.commit();
+  ran({"render", "stick", "--sound", folder / "click.wav", "--record", folder / "a.wav"});
+  const auto [speed, heard_s] = GENERATE(table<std::string, double>({{"2", 0.75}, {"-0.5", 1}}));
+  ran({"render", "--tape", folder / "a.wav", "--set=clock.refresh=60", "--speed=" + speed,
+       "--record", folder / "b.wav"});
+  const auto out = rendered({"--tape", folder / "b.wav", "--rate=48000", "--channels=sound"});
+  CHECK(std::ranges::max_element(out) - out.begin() == Approx(48000 * heard_s).margin(1));
+}
+
+TEST_CASE("A stop signal ends the wait for a far --start") {
+  const TempDir folder;
+  const std::string map = folder.write("map.toml", "[[control]]\ncc = 1\ntarget = 'bone.none.r'");
+  const Words command =
+      GENERATE(true, false) ? Words{"play", "--headless"} : Words{"render", "-o", folder / "a.wav"};
+  Process process(Words{program()} + command + Words{"flock", "--map", map, "--start=999999"},
+                  {"JACK_DEFAULT_SERVER=animac-test-none"});
+  REQUIRE(eventually([&] { return !process.err().empty(); }));  // the map's warning
+  process.signal(SIGTERM);
+  const int status = process.wait(30).status;
+  CHECK((status == 0 || status == 128 + SIGTERM));
+  CHECK(folder.names() == Words{"map.toml"});
 }
 
 TEST_CASE("A slowed frame has as many times the samples and the turns, and one shutter pulse") {

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
+#include <ranges>
 #include <utility>
 
 #include "formats/output_file.hpp"
 #include "formats/rig/setting.hpp"
+#include "formats/setup_file.hpp"
 #include "formats/text_file.hpp"
 #include "formats/wav_file.hpp"
 
@@ -27,14 +29,56 @@ std::filesystem::path whole_path(const std::filesystem::path& path) {
   return unknown ? whole : real;
 }
 
+std::string way_from(const std::filesystem::path& tape, const std::filesystem::path& path) {
+  return whole_path(path).lexically_proximate(whole_path(tape).parent_path()).generic_string();
+}
+
 std::string artwork_lines(const TapeLabel& label, const std::filesystem::path& tape) {
   if (label.cited.empty()) return "";
-  const std::filesystem::path way =
-      whole_path(label.folder).lexically_proximate(whole_path(tape).parent_path());
-  std::string text = fmt::format("folder = {}\n", toml_quoted(way.generic_string()));
+  std::string text = fmt::format("folder = {}\n", toml_quoted(way_from(tape, label.folder)));
   for (const CitedFile& file : label.cited)
     text += fmt::format("[[file]]\npath = {}\nhash = {}\n", toml_quoted(file.path), file.hash);
   return text;
+}
+
+std::string provenance_lines(const Provenance& provenance, const std::filesystem::path& tape) {
+  if (provenance.rig.empty()) return "";
+  // Only the folder's links are followed, since what is learned lies beside the name that was used.
+  const auto named = [&](const std::filesystem::path& path) {
+    if (!path.has_parent_path()) return toml_quoted(path.string());
+    return toml_quoted(way_from(tape, path.parent_path()) + '/' + path.filename().string());
+  };
+  std::string text =
+      fmt::format("[source]\nrig = {}\nlive = {}\n", named(provenance.rig), provenance.remembers);
+  if (!provenance.show.empty()) text += fmt::format("show = {}\n", named(provenance.show));
+  text += "maps = [\n";
+  for (const std::string& map : provenance.maps) text += named(map) + ",\n";
+
+  std::string copies;  // as many of the latest as leave the label readable
+  for (const Provenance::Copy& copy : std::views::reverse(provenance.copies)) {
+    const std::string table =
+        fmt::format("[[source.copy]]\nentry = {}\ntext = {}\n", copy.entry, toml_quoted(copy.text));
+    if (copies.size() + table.size() <= max_text_bytes / 2) copies.insert(0, table);
+  }
+  return text + "]\n" + copies;
+}
+
+Provenance read_provenance(const TomlValue& table, const std::filesystem::path& tape) {
+  const auto path = [&](const std::string& way) {
+    return std::filesystem::path(path_or_name(way, whole_path(tape).parent_path()))
+        .lexically_normal()
+        .string();
+  };
+  Provenance provenance{.rig = path(table["rig"].text().value_or("")),
+                        .show = path(table["show"].text().value_or("")),
+                        .remembers = table["live"].boolean().value_or(false)};
+  std::ranges::transform(table["maps"].texts(), std::back_inserter(provenance.maps), path);
+  for (const TomlValue& copy : table["copy"].tables()) {
+    provenance.copies.push_back(
+        {copy["text"].text().value_or(""),
+         copy["entry"].integer(0, std::numeric_limits<int>::max()).value_or(0)});
+  }
+  return provenance;
 }
 
 std::string deflated(std::string_view text) {
@@ -89,7 +133,7 @@ void attach(const TapeLabel& label, const std::filesystem::path& tape, Recording
       newest_format, toml_quoted(label.name), label.take, label.reel, label.origin, label.begin,
       label.stamp);
   for (const std::string& setting : label.settings) text += toml_quoted(setting) + ",\n";
-  text += "]\n" + artwork_lines(label, tape);
+  text += "]\n" + artwork_lines(label, tape) + provenance_lines(label.provenance, tape);
   text += '\0' + label.rig;
 
   format.stamp_s = to_seconds(label.stamp);
@@ -135,6 +179,7 @@ std::optional<TapeLabel> read_label(const std::filesystem::path& tape) {
         cited["hash"].number(0, std::numeric_limits<std::uint32_t>::max()).value_or(0);
     label.cited.push_back({cited["path"].text().value_or(""), static_cast<std::uint32_t>(hash)});
   }
+  label.provenance = read_provenance(root["source"], tape);
   file.finish();
   return label;
 }

@@ -9,6 +9,7 @@
 #include "formats/recording_file.hpp"
 #include "formats/rig/rig_file.hpp"
 #include "tape/cited_file.hpp"
+#include "tape/provenance.hpp"
 
 namespace animac {
 
@@ -27,6 +28,8 @@ struct TapeLabel {
   // two can be moved together; here it is a path that can be opened as it stands.
   std::string folder;
   std::vector<CitedFile> cited;
+
+  Provenance provenance;  // with paths likewise; empty on an older tape
 };
 
 // Of a rig that was read from `text`, and may have been changed since.

@@ -56,7 +56,7 @@ void BeamRecorder::write(bool closing) {
     }
     if (ended_ || !closing || !file_) return;
     file_->close();
-    bulletin_.tell(
+    bulletin_.report(
         fmt::format("recorded {:.1f} s of the beam in {}", file_->length_s(), path_.string()));
   } catch (const std::exception& error) {
     ended_ = true;

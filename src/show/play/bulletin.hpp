@@ -14,21 +14,38 @@ class Bulletin {
   struct Item {
     std::string text;
     bool is_trouble = false;
+    bool is_report = false;
   };
 
   void tell(std::string text) { post({std::move(text)}); }
   void warn(std::string text) { post({std::move(text), true}); }
+  // What became of a recording, which must still be there to read once the show is over.
+  void report(std::string text, bool is_trouble = false) {
+    post({std::move(text), is_trouble, true});
+  }
 
   // The oldest that has not been taken.
   std::optional<Item> take() {
     const std::scoped_lock lock(mutex_);
-    if (items_.empty()) return std::nullopt;
-    Item item = std::move(items_.front());
-    items_.pop_front();
+    return pop(previewed_.empty() ? items_ : previewed_);
+  }
+
+  // The same, for a view that leaves no text behind: a report is kept for `take` as well.
+  std::optional<Item> preview() {
+    const std::scoped_lock lock(mutex_);
+    std::optional<Item> item = pop(items_);
+    if (item && item->is_report) previewed_.push_back(*item);
     return item;
   }
 
  private:
+  static std::optional<Item> pop(std::deque<Item>& items) {
+    if (items.empty()) return std::nullopt;
+    Item item = std::move(items.front());
+    items.pop_front();
+    return item;
+  }
+
   void post(Item item) {
     constexpr std::size_t most_kept = 100;
     const std::scoped_lock lock(mutex_);
@@ -37,7 +54,7 @@ class Bulletin {
   }
 
   std::mutex mutex_;
-  std::deque<Item> items_;
+  std::deque<Item> items_, previewed_;
 };
 
 }  // namespace animac

@@ -6,10 +6,34 @@
 
 #include "devices/sound/driver_thread.hpp"
 #include "devices/system/stop_signals.hpp"
+#include "formats/midi_file.hpp"
 #include "show/check.hpp"
-#include "show/play/saved_setup.hpp"
 
 namespace animac {
+namespace {
+
+// A song or a take may have been on the very hub that took the card with it.
+void drop_lost_files(PlayPlan& plan, std::vector<std::string>& troubles) {
+  const auto drop_unless = [&](std::optional<std::string>& file, const auto& check) {
+    try {
+      if (file) check(*file);
+    } catch (const Error& error) {
+      troubles.push_back(fmt::format("{}; the show goes on without it", error.what()));
+      file.reset();
+    }
+  };
+  drop_unless(plan.accompaniment.sound, [](const std::string& file) { open_sound(file); });
+  drop_unless(plan.accompaniment.midi_file, [](const std::string& file) { read_midi_file(file); });
+  const auto check_writable = [&](const std::string& file) {
+    check_recordable(file, plan.tape.overwrite);
+  };
+  drop_unless(plan.record_beam, check_writable);
+  const bool had_take = plan.tape.record.has_value();
+  drop_unless(plan.tape.record, check_writable);
+  if (had_take && !plan.tape.record && plan.bookmark) plan.bookmark->clock.recording = false;
+}
+
+}  // namespace
 
 Evening::Evening(Wish wish, std::function<void(std::span<const Diagnostic>)> warn,
                  Performance::Ended ended, Insurance insurance)
@@ -52,11 +76,18 @@ Evening::Ready Evening::prepare(Wish wish, bool warns) const {
   ActRequest& act = play.tape.act;
   act.remembers = true;
   act.time_s = play.signal.start_s;
-  ready.first = load_act(act);
+  load_last_good(act, true, ready.first);
   const LoadedAct& first = ready.first;
   if (warns) warn_(first.warnings);
-  for (ActRequest later = act; is_first && ++later.entry < first.entries();)
-    warn_(load_act(later).warnings);
+  for (std::size_t entry = 0; is_first && entry < first.entries(); ++entry) {
+    if (entry == first.entry) continue;
+    ActRequest other = act;
+    other.entry = entry;
+    other.tape.clear();
+    const LoadedAct loaded = load_act(other);
+    warn_(loaded.warnings);
+    act.remember(loaded.texts);
+  }
 
   play.signal.start_s = std::max(play.signal.start_s, first.begin_s);
   if (first.show && is_first) play = with_show(play, *first.show);
@@ -65,7 +96,9 @@ Evening::Ready Evening::prepare(Wish wish, bool warns) const {
     wish.ignores_saved = true;
   }
   check_distinct({play.tape.record, play.record_beam}, play.tape, play.accompaniment.sound);
-  ready.plan = plan_play(play, wish.ignores_saved ? SavedSetup{} : load_saved_setup());
+  ready.plan = plan_with_last_good(play, wish.ignores_saved);
+  if (!ready.plan.fault.empty()) ready.troubles.push_back(with_last_good(ready.plan.fault));
+  if (play.bookmark) drop_lost_files(ready.plan, ready.troubles);
   ready.plan.is_followed = insurance_.keep != nullptr;
   if (warns) warn_(ready.plan.warnings);
   if (ready.plan.routing && !first.show) check_sent_values(*ready.plan.routing, first.act.rig);
@@ -81,6 +114,15 @@ void Evening::open(Ready ready) {
   const std::scoped_lock lock(door_);
   performance_ = std::make_unique<Performance>(ready.wish.play.tape.act, ready.first, ready.plan,
                                                [this](const std::string& fault) { end(fault); });
+  Bulletin& bulletin = performance_->bulletin();
+  for (Bulletin::Item& item : std::exchange(reports_, {}))
+    bulletin.report(std::move(item.text), item.is_trouble);
+  for (std::string& trouble : ready.troubles) bulletin.warn(std::move(trouble));
+  if (performance_->has_unheard_sound() && !outage_) {
+    bulletin.warn(
+        fmt::format("{} has no output, give --monitor DEVICE or add sound to the channels",
+                    ready.plan.accompaniment.sound.value_or("the tape's sound")));
+  }
   wish_ = std::move(ready.wish);
   plan_ = std::move(ready.plan);
   ++openings_;
@@ -125,6 +167,12 @@ void Evening::close() {
     const std::scoped_lock lock(door_);
     is_open_ = false;
     scribe_.reset();
+  }
+  if (!performance_) return;
+  performance_->playback().request_stop();
+  performance_->playback().wait();
+  while (auto item = performance_->bulletin().take()) {
+    if (item->is_report) reports_.push_back(std::move(*item));
   }
   performance_.reset();
 }
@@ -281,6 +329,35 @@ void Evening::change(Wish wish) {
   }
 }
 
+// The rig that is playing stays if the tape fits it, and so does a show that has the tape's.
+void Evening::put_on_tape(const std::string& path, PlayRequest& play) const {
+  const TapeReader reader(find_reels({&path, 1}));
+  const TapeReader::Reel& reel = reader.reels().front();
+  const std::optional<TapeLabel>& label = reel.source.label;
+  ActRequest act = play.tape.act;
+  act.tape = {path};
+  act.settings.clear();
+  act.arm.clear();
+  act.still = false;
+  ActRequest listed = act;
+  listed.entry_name.clear();
+  listed.time_s = 0;
+  LoadedAct piece;
+  if (label && performance_->repertoire().status().is_show) load_last_good(listed, true, piece);
+  if (label && piece.name == label->name) {
+    act = std::move(listed);
+  } else if (label && reel.lanes.bones() != performance_->cast()->act().rig.bone_names()) {
+    act = {.maps = act.maps, .tape = act.tape, .last_good = act.last_good};
+  }
+  play.tape = {.act = std::move(act),
+               .record = play.tape.record,
+               .standby = play.tape.standby,
+               .latency_ms = play.tape.latency_ms};
+  // The tape has them where they were, and they would start again from 0.
+  if (reader.sound_tracks() > 0) play.accompaniment.sound.reset();
+  if (reader.stamp() != 0) play.accompaniment.midi_file.reset();
+}
+
 void Evening::take_file(const std::string& path) {
   Wish next = wish();
   TapeRequest& tape = next.play.tape;
@@ -312,36 +389,49 @@ void Evening::take_file(const std::string& path) {
     throw Error({path}, "opening this would end the recording", "stop that first");
   if (kind == FileKind::profile) next.play.signal.scope = path;
   if (kind == FileKind::midi) next.play.accompaniment.midi_file = path;
-  if (kind == FileKind::tape) {
-    if (!tape.act.rig.empty()) last_rig_ = tape.act.rig;
-    const bool has_rig = find_reels({&path, 1}).front().label.has_value();
-    const bool has_same_bones =
-        !has_rig || TapeReader(find_reels({&path, 1})).reels().front().lanes.bones() ==
-                        performance_->cast()->act().rig.bone_names();
-    ActRequest act{
-        .rig = has_same_bones ? tape.act.rig : "", .maps = tape.act.maps, .tape = {path}};
-    if (has_same_bones) act.script = tape.act.script;
-    if (has_same_bones) act.entry = tape.act.entry;
-    if (has_same_bones) act.draft = tape.act.draft;
-    tape = {.act = std::move(act),
-            .record = tape.record,
-            .standby = tape.standby,
-            .latency_ms = tape.latency_ms};
-  }
+  std::optional<PlayRequest> before = tape.plays() ? before_tape_ : std::optional(next.play);
+  if (kind == FileKind::tape) put_on_tape(path, next.play);
   if (kind != FileKind::profile) next.play.signal.start_s = 0;
   change(std::move(next));
+  if (kind == FileKind::tape) before_tape_ = std::move(before);
 }
 
 void Evening::eject() {
   Wish next = wish();
-  TapeRequest& tape = next.play.tape;
-  ActRequest act = tape.act;
+  PlayRequest& play = next.play;
+  ActRequest act = play.tape.act;
+  if (before_tape_ && (act.rig.empty() || act.rig == before_tape_->tape.act.rig)) {
+    const ActRequest& before = before_tape_->tape.act;
+    if (act.rig.empty()) act.entry_name = before.entry_name;
+    if (!act.draft) act.draft = before.draft;
+    if (!act.script) act.script = before.script;
+    act.rig = before.rig;
+    act.settings = before.settings;
+  } else if (act.rig.empty() && !act.script) {
+    const Provenance made_by = performance_->cast()->act().provenance;
+    const std::filesystem::path rig = made_by.show.empty() ? made_by.rig : made_by.show;
+    std::error_code gone;
+    act = {.rig = !rig.has_parent_path() || exists(rig, gone) ? rig.string() : "dancer",
+           .maps = act.maps,
+           .entry_name = act.entry_name};
+  }
   act.tape.clear();
   act.arm.clear();
-  if (act.rig.empty() && !act.script) act = {.rig = last_rig_, .maps = tape.act.maps};
-  tape = {.act = std::move(act), .record = tape.record, .standby = tape.standby};
-  next.play.signal.start_s = 0;
+
+  ShowFile replaced;
+  if (before_tape_) {
+    replaced.sound = before_tape_->accompaniment.sound;
+    replaced.midi_file = before_tape_->accompaniment.midi_file;
+  } else {
+    LoadedAct loaded;
+    load_last_good(act, true, loaded);
+    replaced = loaded.show.value_or(ShowFile{});
+  }
+  play.accompaniment = with_show(play.accompaniment, replaced);
+  play.tape = {.act = std::move(act), .record = play.tape.record, .standby = play.tape.standby};
+  play.signal.start_s = 0;
   change(std::move(next));
+  before_tape_.reset();
 }
 
 void Evening::calibrate() {

@@ -63,7 +63,7 @@ class Evening {
   // Takes a rig, a show, a map, a scope profile, a tape or a MIDI file for what it is. Throws
   // Error.
   void take_file(const std::string& path);
-  // Takes the tape off, and with it any rig that it brought.
+  // Takes the tape off, and goes back to the rig and the sound that it replaced.
   void eject();
 
   // What to show for as long as the card is away, or nothing.
@@ -82,6 +82,7 @@ class Evening {
     Wish wish;
     LoadedAct first;
     PlayPlan plan;
+    std::vector<std::string> troubles;  // that it has got round
   };
 
   struct Outage {
@@ -91,6 +92,7 @@ class Evening {
   };
 
   Ready prepare(Wish wish, bool warns = true) const;
+  void put_on_tape(const std::string& path, PlayRequest& play) const;
   void open(Ready ready);
   void stand_in(Ready ready, std::chrono::milliseconds first_look = {});
   void close();
@@ -110,7 +112,8 @@ class Evening {
   std::optional<Outage> outage_;
   Wish wish_;
   PlayPlan plan_;
-  std::string last_rig_ = "dancer";
+  std::optional<PlayRequest> before_tape_;  // as it was when the tape was put on
+  std::vector<Bulletin::Item> reports_;     // that a closed performance has left untold
   unsigned openings_ = 0;
   bool keeps_failing_ = false;
 

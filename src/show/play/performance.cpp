@@ -43,6 +43,8 @@ Performance::Performance(const ActRequest& request, const LoadedAct& first, cons
       osc_(open_osc(plan)),
       midi_(midi_hooks(plan)),
       beam_(record_beam(plan)),
+      has_unheard_sound_((plan.accompaniment.sound || machine_.has_sound()) && plan.slow == 1 &&
+                         !venue_.heard_at_hz()),
       inputs_settled_(plan.accompaniment.sound || machine_.has_sound()),
       keeper_(prepare(plan)),
       disk_([this] { tend_disk(); }),

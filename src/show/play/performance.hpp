@@ -33,6 +33,7 @@ class Performance {
   const OscInput* osc() const noexcept { return osc_.get(); }
   Repertoire& repertoire() noexcept { return repertoire_; }
   std::filesystem::path last_take() const { return machine_.last_take(); }
+  bool has_unheard_sound() const noexcept { return has_unheard_sound_; }  // no output carries it
   Learner& learner() noexcept { return learner_; }
   Bulletin& bulletin() noexcept { return bulletin_; }
   Playback& playback() noexcept { return playback_; }
@@ -91,6 +92,8 @@ class Performance {
   std::unique_ptr<OscInput> osc_;
   MidiHub midi_;
   std::unique_ptr<BeamRecorder> beam_;
+
+  const bool has_unheard_sound_;
 
   // The keeper's own.
   std::unique_ptr<Joysticks> joysticks_;  // once something wants them

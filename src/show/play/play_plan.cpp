@@ -2,6 +2,7 @@
 
 #include "devices/names.hpp"
 #include "show/play/saved_setup.hpp"
+#include "show/shipped.hpp"
 
 namespace animac {
 namespace {
@@ -34,7 +35,7 @@ PlayRequest with_show(PlayRequest request, const ShowFile& show) {
   return request;
 }
 
-PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
+PlayPlan plan_play(const PlayRequest& request, SavedSetup saved, const FileTexts& substitutes) {
   std::vector<Diagnostic> warnings;
   const auto warn = [&](std::string what, std::string remedy) {
     warnings.push_back({.what = std::move(what), .remedy = std::move(remedy)});
@@ -47,13 +48,18 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
   const SignalRequest& signal = request.signal;
   OutputSetup output;
   output.routing.outputs.clear();  // to tell whether anything sets it
-  output = load_output(
-      {.channels = saved.channels, .scope = signal.scope ? std::nullopt : saved.scope}, output);
-  output = load_output(signal, output);
+  output =
+      load_output({.channels = saved.channels, .scope = signal.scope ? std::nullopt : saved.scope},
+                  output, substitutes);
+  output = load_output(signal, output, substitutes);
   const Routing& routing = output.routing;
   if (routing.channels() > 0 && !routing.deflects()) {
-    warn("the channels lack x or y, so the beam may burn a line or a spot",
-         "send both, or keep the intensity low");
+    const bool has_beam = routing.carries(Signal::x) || routing.carries(Signal::y) ||
+                          routing.carries(Signal::z) || routing.has_stereo();
+    if (has_beam && (request.device || saved.device))
+      throw UsageError("the channels lack x or y, so the beam would burn a line or a spot",
+                       "send both");
+    warn("the channels lack x or y", "so there is no picture");
   }
 
   PlayPlan plan{
@@ -80,6 +86,30 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved) {
       .bookmark = request.bookmark};
   if (routing.channels() > 0) plan.routing = routing;
   return plan;
+}
+
+PlayPlan plan_with_last_good(PlayRequest& request, bool ignores_saved) {
+  FileTexts& last_good = request.tape.act.last_good;
+  const auto plan_with = [&](const FileTexts& substitutes) {
+    FileTexts texts;
+    PlayPlan plan = plan_play(
+        request, ignores_saved ? SavedSetup{} : load_saved_setup(substitutes, texts), substitutes);
+    if (plan.scope) {
+      const std::filesystem::path scope = find_scope(*plan.scope);
+      if (std::error_code unknown; is_regular_file(scope, unknown))
+        texts[scope.string()] = read_toml(scope, substitutes).text();
+    }
+    return std::pair(std::move(plan), std::move(texts));
+  };
+  try {
+    auto [plan, texts] = plan_with({});
+    request.tape.act.remember(texts);
+    return std::move(plan);
+  } catch (const Error& error) {
+    PlayPlan plan = plan_with(last_good).first;
+    plan.fault = error.what();
+    return plan;
+  }
 }
 
 Routing default_routing(int card_outputs) {

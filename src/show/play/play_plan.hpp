@@ -52,13 +52,18 @@ struct PlayPlan {
   std::string device_named_in;  // the file, if it was not a flag
   std::vector<Diagnostic> warnings;
   std::optional<Bookmark> bookmark;
+  std::string fault;         // why it is not made from its files as they stand
   bool is_followed = false;  // so that it can give a bookmark
 };
 
 // Flags win over the saved set-up, and in each `channels` wins over a profile's routing. A
 // set-up that was saved for another card, or for the virtual scope, is left out. Throws Error and
 // UsageError.
-PlayPlan plan_play(const PlayRequest& request, SavedSetup saved);
+PlayPlan plan_play(const PlayRequest& request, SavedSetup saved, const FileTexts& substitutes = {});
+
+// The same, with the saved set-up read here if it is wanted. The request remembers that and the
+// scope's profile as last good, and should either have become faulty, plays with what it remembers.
+PlayPlan plan_with_last_good(PlayRequest& request, bool ignores_saved);
 
 // x,y,z, or x,y on a card that has no third output.
 Routing default_routing(int card_outputs);

@@ -22,7 +22,9 @@ Repertoire::Repertoire(ActRequest request, LoadedAct first, Engine& engine, Bull
     loaded_.warnings.push_back(std::move(warning));
   }
   offer(loaded_, Change::edit);  // so that a control for one port hears no other
-  publish("");
+  if (!loaded_.fault.empty()) bulletin_.warn(with_last_good(loaded_.fault));
+  request_.remember(loaded_.texts);
+  publish(loaded_.fault);
 }
 
 void Repertoire::offer(const LoadedAct& loaded, Change change) {
@@ -51,24 +53,28 @@ std::string Repertoire::port_name(int slot) const {
   return ports_.at(slot);
 }
 
-// With no entry it stays on the same rig, wherever in the list that now stands.
-bool Repertoire::load(std::optional<std::size_t> entry) {
-  request_.entry = entry.value_or(loaded_.entry);
-  request_.entry_name = entry ? "" : loaded_.name;
+// The name counts first, wherever in the list it now stands. False if the act stays as it was.
+bool Repertoire::load(std::size_t entry, std::string name) {
+  const bool stays = name == loaded_.name;
+  request_.entry = entry;
+  request_.entry_name = std::move(name);
   LoadedAct loaded;
   try {
-    load_act(request_, loaded);
-    offer(loaded, loaded.name == loaded_.name ? Change::edit : Change::next_figure);
+    load_last_good(request_, !stays, loaded);
+    if (!loaded.fault.empty()) bulletin_.warn(with_last_good(loaded.fault));
+    if (!stays || loaded.fault.empty() || loaded.texts != loaded_.texts) {
+      offer(loaded, loaded.name == loaded_.name ? Change::edit : Change::next_figure);
+      adopt(std::move(loaded));
+      return true;
+    }
   } catch (const std::exception& error) {
-    bulletin_.warn(error.what());
-    if (entry) return false;
-    loaded.files.insert(loaded.files.end(), loaded_.files.begin(), loaded_.files.end());
-    watch_.watch(loaded.files);  // the fault may be in one that is new
-    publish(error.what());
-    return false;
+    bulletin_.warn(loaded.fault = error.what());
+    if (!stays) return false;
   }
-  adopt(std::move(loaded));
-  return true;
+  loaded.files.insert(loaded.files.end(), loaded_.files.begin(), loaded_.files.end());
+  watch_.watch(loaded.files);  // the fault may be in one that is new
+  publish(loaded.fault);
+  return false;
 }
 
 ActRequest Repertoire::request() const {
@@ -83,6 +89,7 @@ void Repertoire::replace(ActRequest request) {
   const std::scoped_lock lock(mutex_);
   LoadedAct loaded = load_act(request);
   offer(loaded, loaded.name == loaded_.name ? Change::edit : Change::next_figure);
+  request.last_good.merge(request_.last_good);
   request_ = std::move(request);
   watch_ = {};  // all that has been written so far has just been read
   adopt(std::move(loaded));
@@ -97,29 +104,31 @@ void Repertoire::adopt(LoadedAct loaded) {
   }
   loaded_ = std::move(loaded);
   watch_.watch(loaded_.files);
-  publish("");
+  request_.remember(loaded_.texts);
+  publish(loaded_.fault);
 }
 
 void Repertoire::reload() {
   const std::scoped_lock lock(mutex_);
   watch_ = {};  // what the program has just written is no news
   watch_.watch(loaded_.files);
-  load(std::nullopt);
+  load_again();
 }
 
 void Repertoire::reload_if_saved() {
   const std::scoped_lock lock(mutex_);
-  if (watch_.was_saved() && load(std::nullopt)) bulletin_.tell("reloaded " + loaded_.name);
+  if (watch_.was_saved() && load_again() && loaded_.fault.empty())
+    bulletin_.tell("reloaded " + loaded_.name);
 }
 
-// The list stops at its ends, but a rig that has become faulty is stepped over.
+// The list stops at its ends, and a rig that has never been good is stepped over.
 void Repertoire::obey(const Order& order) {
   const std::scoped_lock lock(mutex_);
   const int step = order.verb == Verb::next_rig ? 1 : order.verb == Verb::previous_rig ? -1 : 0;
   const auto entries = static_cast<int>(loaded_.entries());
   int entry = step == 0 ? order.number - 1 : static_cast<int>(loaded_.entry) + step;
   for (; entry >= 0 && entry < entries && std::cmp_not_equal(entry, loaded_.entry); entry += step) {
-    if (load(entry))
+    if (loaded_.show && load(entry, loaded_.show->set_list[entry].name))
       return bulletin_.tell(fmt::format("rig {} of {}: {}", entry + 1, entries, loaded_.name));
     if (step == 0) return;
   }
@@ -128,7 +137,7 @@ void Repertoire::obey(const Order& order) {
 void Repertoire::follow_tape(double time_s) {
   const std::scoped_lock lock(mutex_);
   request_.time_s = time_s;
-  load(std::nullopt);
+  load(loaded_.entry, "");
 }
 
 void Repertoire::close_videos() {

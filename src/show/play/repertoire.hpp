@@ -14,8 +14,8 @@
 namespace animac {
 
 // Keeps the engine playing the right act: the chosen one of the set list, as its files now stand,
-// wired to the controllers that are plugged in. A fault leaves the old act playing. Any thread but
-// the audio one may use it.
+// wired to the controllers that are plugged in. A file with a fault plays as it last was good. Any
+// thread but the audio one may use it.
 class Repertoire {
  public:
   // The engine was made with `first`. It and the bulletin outlive this.
@@ -64,7 +64,8 @@ class Repertoire {
     std::filesystem::path scenes_file;
   };
 
-  bool load(std::optional<std::size_t> entry);
+  bool load(std::size_t entry, std::string name);
+  bool load_again() { return load(loaded_.entry, loaded_.name); }
   void adopt(LoadedAct loaded);
   void publish(std::string fault);
   void offer(const LoadedAct& loaded, Change change);

@@ -11,10 +11,19 @@ std::filesystem::path saved_setup_path() {
   return folder / "setup.toml";
 }
 
-SavedSetup load_saved_setup() {
+SavedSetup load_saved_setup(const FileTexts& substitutes, FileTexts& texts) {
   std::error_code unreachable;
   if (config_folder().empty() || !exists(saved_setup_path(), unreachable)) return {};
-  return read_setup_file(saved_setup_path());
+  TomlFile file = read_toml(saved_setup_path(), substitutes);
+  SavedSetup setup = read_setup(file.root(), config_folder());
+  file.finish();
+  texts[file.name()] = file.text();
+  return setup;
+}
+
+SavedSetup load_saved_setup() {
+  FileTexts unused;
+  return load_saved_setup({}, unused);
 }
 
 void save_setup(const SavedSetup& setup) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/setup_file.hpp"
+#include "show/load.hpp"
 
 namespace animac {
 
@@ -9,6 +10,8 @@ std::filesystem::path saved_setup_path();
 
 // Empty if none has been saved. Throws Error if it is faulty.
 SavedSetup load_saved_setup();
+// The same, or its substitute. Adds the text that it read to `texts`.
+SavedSetup load_saved_setup(const FileTexts& substitutes, FileTexts& texts);
 
 // Makes the folder if need be. Save a card by its `stable_name`. Throws Error.
 void save_setup(const SavedSetup& setup);

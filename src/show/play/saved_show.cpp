@@ -4,6 +4,7 @@
 
 #include "engine/animator.hpp"
 #include "formats/output_file.hpp"
+#include "formats/text_file.hpp"
 #include "show/play/saved_setup.hpp"
 
 namespace animac {
@@ -30,6 +31,32 @@ std::string tape_table(const Bookmark& bookmark) {
       "touch = {}\ncamera_armed = {}\narmed = {}\n",
       tape.time_s, tape.speed, tape.rolling, tape.looping, tape.loop_from_s, tape.loop_to_s,
       tape.touch, tape.camera_armed, toml_texts(bookmark.armed));
+}
+
+// As many as leave the file readable.
+std::string last_good_tables(const FileTexts& texts, std::size_t bytes_used) {
+  constexpr std::size_t room = max_text_bytes * 3 / 4;
+  std::string tables;
+  for (const auto& [path, text] : texts) {
+    if (bytes_used + tables.size() + text.size() > room) continue;
+    const std::string table = fmt::format("\n[[last_good]]\nfile = {}\ntext = {}\n",
+                                          toml_quoted(path), toml_quoted(text));
+    if (bytes_used + tables.size() + table.size() <= room) tables += table;
+  }
+  return tables;
+}
+
+std::filesystem::path aside_path(const std::filesystem::path& rig) {
+  return saved_show_path().replace_extension() / rig.stem() += ".toml";
+}
+
+// Empty if there is none, or it is damaged.
+std::string last_saved_rig() {
+  try {
+    return TomlFile::read(saved_show_path()).root()["rig"].text().value_or("");
+  } catch (const Error&) {
+    return "";
+  }
 }
 
 double saved_number(const TomlValue& table, std::string_view key) {
@@ -96,6 +123,7 @@ std::string to_toml(const SavedShow& show) {
     text += fmt::format("\n[draft]\nfile = {}\ntext = {}\n", toml_quoted(show.draft->file.string()),
                         toml_quoted(show.draft->text));
   }
+  text += last_good_tables(show.last_good, text.size());
   const auto& [hands, cursor, armed, clock] = show.bookmark;
   for (const Bookmark::Hand& hand : hands) {
     text += fmt::format("\n[[hand]]\npath = {}\n{} = {}\n", toml_quoted(hand.path),
@@ -122,12 +150,31 @@ SavedShow read_saved_show(TomlFile file) {
     show.draft = {draft.required("file", "\"rig.toml\"").text().value_or(""),
                   draft.required("text", "\"\"").text().value_or("")};
   }
+  for (const TomlValue& good : root["last_good"].tables()) {
+    show.last_good[good.required("file", "\"rig.toml\"").text().value_or("")] =
+        good.required("text", "\"\"").text().value_or("");
+  }
   file.finish();
   return show;
 }
 
-SavedShow load_saved_show() {
-  const std::filesystem::path path = saved_show_path();
+void set_saved_show_aside() {
+  const std::string rig = last_saved_rig();
+  if (rig.empty()) return;
+  std::error_code ignored;  // saving will fail too, and say why
+  create_directories(aside_path(rig).parent_path(), ignored);
+  copy_file(saved_show_path(), aside_path(rig), std::filesystem::copy_options::overwrite_existing,
+            ignored);
+}
+
+std::filesystem::path find_saved_show(const std::string& rig) {
+  if (rig.empty() || aside_path(rig) == aside_path(last_saved_rig())) return saved_show_path();
+  if (std::error_code unreachable; exists(aside_path(rig), unreachable)) return aside_path(rig);
+  throw UsageError({rig}, "this has not been played, so it cannot be resumed",
+                   "leave out either it or --resume");
+}
+
+SavedShow load_saved_show(const std::filesystem::path& path) {
   if (std::error_code unreachable; !exists(path, unreachable))
     throw Error({path.string()}, "there is no show to resume", "start one with `animac play`");
   try {

@@ -47,13 +47,13 @@ void fit_solvers(Act& act, const Rig& taped) {
 }
 
 // A bone that is on no reel plays as if there were no tape.
-void fit_bones(LoadedAct& loaded, std::span<const ReelFiles> reels) {
+void fit_bones(LoadedAct& loaded, std::span<const ReelFiles> reels, const ReelFiles& own) {
   std::set<std::string> taped;
   for (const ReelFiles& reel : reels) {
     if (!reel.label) return;
     const Rig rig = rig_of(*reel.label, reel.files.front()).rig;
     taped.insert(rig.bone_names().begin(), rig.bone_names().end());
-    if (&reel == reels.data()) fit_solvers(loaded.act, rig);
+    if (&reel == &own) fit_solvers(loaded.act, rig);
     if (reels.size() == 1) fit_others(loaded, rig, {reel.files.front().string()});
   }
   const std::vector<std::string>& names = loaded.act.rig.bone_names();
@@ -95,15 +95,20 @@ void pin_settings(Act& act, const ActRequest& request, const std::optional<TapeL
 
 }  // namespace
 
-const ReelFiles& labelled_reel(std::span<const ReelFiles> reels, double time_s) {
+const ReelFiles& reel_at(std::span<const ReelFiles> reels, double time_s) {
   const ReelFiles* found = &reels.front();
   for (const ReelFiles& reel : reels) {
     if (reel.label && reel.label->begin <= to_flicks(time_s) + 4) found = &reel;
   }
-  if (found->label) return *found;
-  const TapeReader may_be_no_tape({*found});
-  if (!found->label_fault.empty()) throw Error(found->label_fault, "");
-  throw Error({found->files.front().string()}, "this tape has lost its rig, as editors strip that",
+  return *found;
+}
+
+const ReelFiles& labelled_reel(std::span<const ReelFiles> reels, double time_s) {
+  const ReelFiles& reel = reel_at(reels, time_s);
+  if (reel.label) return reel;
+  const TapeReader may_be_no_tape({reel});
+  if (!reel.label_fault.empty()) throw Error(reel.label_fault, "");
+  throw Error({reel.files.front().string()}, "this tape has lost its rig, as editors strip that",
               "name the rig that it was recorded with");
 }
 
@@ -118,8 +123,14 @@ void fit_to_tape(LoadedAct& loaded, const ActRequest& request, std::span<const R
   if (reels.empty()) return;
   const std::optional<TapeLabel>& label = reels.front().label;
   loaded.begin_s = label ? std::max(to_seconds(label->begin), 0.0) : 0;
-  fit_bones(loaded, reels);
+  const bool follows_reels = request.rig.empty() || loaded.show;
+  fit_bones(loaded, reels, follows_reels ? reel_at(reels, request.time_s) : reels.front());
   pin_settings(act, request, label);
+  if (!loaded.show) return;
+  // These would start from 0, wherever in the show the take began.
+  const TapeReader tape({reels.begin(), reels.end()});
+  if (tape.sound_tracks() > 0) loaded.show->sound.reset();
+  if (tape.stamp() != 0) loaded.show->midi_file.reset();
 }
 
 std::vector<ParamId> values_to_arm(const Rig& rig, std::string_view target) {

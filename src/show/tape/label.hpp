@@ -10,6 +10,7 @@ inline TapeLabel label_for(const Act& act) {
   TapeLabel label = label_for(act.name, act.source, act.rig);
   label.folder = act.folder;
   label.cited = act.cited;
+  label.provenance = act.provenance;
   return label;
 }
 

@@ -1,9 +1,11 @@
 #include "show/tape/record_desk.hpp"
-#include "base/wording.hpp"
 
 #include <fmt/core.h>
 
 #include <utility>
+
+#include "base/wording.hpp"
+#include "devices/system/stop_signals.hpp"
 
 namespace animac {
 
@@ -24,7 +26,7 @@ void RecordDesk::guarded(const std::function<void()>& work) {
     dub_.reset();
     setup_.take.overwrite = false;
     fault_ = fmt::format("{}; recording has stopped, and what was written is whole", error.what());
-    if (setup_.live) bulletin_.warn(fault_);
+    if (setup_.live) bulletin_.report(fault_, true);
   }
 }
 
@@ -45,8 +47,8 @@ void RecordDesk::finish(Engine& engine) {
     tend_dub(engine, true);
     if (!dub_) return;
     dub_->finish();
-    bulletin_.tell(fmt::format("recorded {} in {}", counted(dub_->layers(), "layer"),
-                               dub_->file().path().string()));
+    bulletin_.report(fmt::format("recorded {} in {}", counted(dub_->layers(), "layer"),
+                                 dub_->file().path().string()));
     dub_.reset();
   });
 }
@@ -98,7 +100,10 @@ void RecordDesk::tend_dub(Engine& engine, bool may_wait) {
   const bool is_over = pass && feed_.is_over(*pass);
 
   while (const Mark* next = feed_.front()) {
-    while (dub_ && may_wait && !dub_->reaches(next->tile.start)) dub_->copy_more(flicks_per_s / 2);
+    while (dub_ && may_wait && !dub_->reaches(next->tile.start)) {
+      if (!setup_.live) throw_if_stopped();
+      dub_->copy_more(flicks_per_s / 2);
+    }
     if (dub_ && !dub_->reaches(next->tile.start)) return;
     const Mark mark = feed_.pop(values_, sound_);
     if (mark.is_undo) undo();

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "base/maths.hpp"
 #include "engine/act_lanes.hpp"
 #include "formats/tape/files.hpp"
 #include "show/tape/label.hpp"
@@ -23,6 +24,25 @@ bool has_same_parts(const Rig& a, const Rig& b) {
          a.likenesses() == b.likenesses() &&
          std::ranges::equal(std::span(ours.names).first(taped_families),
                             std::span(theirs.names).first(taped_families));
+}
+
+// As a tape gives it at that speed, from a place that may lie between samples.
+void read_at_speed(Tracks& sound, double place, double speed, std::span<float> out) {
+  if (speed == 1) return sound.read(std::llround(place), out);
+  if (speed == 0) return void(std::ranges::fill(out, 0.0F));
+  const std::size_t width = sound.channels();
+  const std::size_t frames = out.size() / width;
+  const double way = static_cast<double>(frames) * speed;
+  const double first = std::floor(place + std::min(way, 0.0));
+  std::vector<float> samples((static_cast<std::size_t>(std::abs(way)) + 4) * width);
+  sound.read(static_cast<std::int64_t>(first), samples);
+  for (std::size_t frame = 0; frame < frames; ++frame) {
+    const double at = place + static_cast<double>(frame) * speed - first;
+    const float* here = &samples[static_cast<std::size_t>(at) * width];
+    for (std::size_t i = 0; i < width; ++i)
+      out[frame * width + i] =
+          mix(here[i], here[width + i], static_cast<float>(at - std::floor(at)));
+  }
 }
 
 }  // namespace
@@ -46,8 +66,13 @@ void Recorder::take(const Mark& mark, Values lanes, std::span<const float> sound
   }
   if (live_) live_->add(sound, mark.tile.start);
   if (!live_ && feed_.sound_tracks > 0) live_.emplace(feed_, mark.tile.start);
-  waiting_.push_back({mark.tile, std::move(lanes), std::move(act),
-                      setup_.sound ? setup_.sound->channels() : feed_.sound_tracks});
+  waiting_.push_back({mark.tile,
+                      std::move(lanes),
+                      std::move(act),
+                      setup_.sound ? setup_.sound->channels() : feed_.sound_tracks,
+                      {},
+                      mark.played_time,
+                      mark.played_speed});
   for (; !waiting_.empty() && (!live_ || live_->reaches(waiting_.front().tile.end));
        waiting_.pop_front())
     write(std::move(waiting_.front()));
@@ -66,7 +91,8 @@ void Recorder::finish() {
 
 bool Recorder::suits_reel(const Waiting& frame) const {
   return reel_ && frame.sound_tracks == sound_tracks_ &&
-         (frame.act == act_ || has_same_parts(frame.act->rig, act_->rig)) &&
+         (frame.act == act_ ||
+          (frame.act->name == act_->name && has_same_parts(frame.act->rig, act_->rig))) &&
          std::ranges::all_of(untaped_,
                              [&](Setting usual) { return frame.lanes[usual.id] == usual.value; });
 }
@@ -86,6 +112,11 @@ void Recorder::write(Waiting frame) {
   act_ = frame.act;
   const auto sound = [&](std::int64_t first, std::span<float> out) {
     if (live_) return live_->read(first + shift_ / tape_sample, out);
+    if (setup_.sound && frame.played_time) {
+      const double since = static_cast<double>(first * tape_sample - frame.tile.start);
+      const double time = static_cast<double>(*frame.played_time) + since * frame.played_speed;
+      return read_at_speed(*setup_.sound, time / tape_sample, frame.played_speed, out);
+    }
     if (setup_.sound) return setup_.sound->read(first + shift_ / tape_sample, out);
     std::ranges::fill(out, 0.0F);
     if (first == ceil_div(frame.tile.start, tape_sample) && out.size() == frame.sound.size())
@@ -131,8 +162,8 @@ void Recorder::close_reel() {
   const std::unique_ptr<ReelWriter> reel = std::move(reel_);
   if (!reel) return;
   reel->file()->close();
-  bulletin_.tell(fmt::format("recorded {:.1f} s in {}", to_seconds(reel->end() - reel_begin_),
-                             setup_.path.string()));
+  bulletin_.report(fmt::format("recorded {:.1f} s in {}", to_seconds(reel->end() - reel_begin_),
+                               setup_.path.string()));
 }
 
 void announce_recording(const RecordingFile& file, Bulletin& bulletin) {

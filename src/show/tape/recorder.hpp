@@ -22,7 +22,7 @@ class Recorder {
     bool overwrite = false;
     int take = 0;
     std::optional<Flicks> begin;    // in the show's time, which it keeps; or else it counts from 0
-    std::shared_ptr<Tracks> sound;  // at the tape's rate, in the show's time
+    std::shared_ptr<Tracks> sound;  // at the tape's rate, in the show's time or a played tape's
   };
 
   // The feed's setup, the engine and the bulletin outlive it.
@@ -37,7 +37,9 @@ class Recorder {
     Values lanes;
     std::shared_ptr<const Act> act;
     int sound_tracks = 0;
-    std::vector<float> sound;  // if it has brought its own, as the beam heard it
+    std::vector<float> sound;           // if it has brought its own, as the beam heard it
+    std::optional<Flicks> played_time;  // as the mark has them
+    double played_speed = 0;
   };
 
   void write_all();

@@ -5,6 +5,9 @@
 #include <random>
 #include <utility>
 
+#include "devices/system/stop_signals.hpp"
+#include "show/tape/song.hpp"
+
 namespace animac {
 namespace {
 
@@ -17,8 +20,8 @@ bool has_several_rigs(const TapeReader& tape) {
   return std::ranges::any_of(tape.reels(), [&](const TapeReader::Reel& reel) {
     const std::optional<TapeLabel>& label = reel.source.label;
     return first && label &&
-           (label->rig != first->rig || label->settings != first->settings ||
-            label->folder != first->folder);
+           (label->name != first->name || label->rig != first->rig ||
+            label->settings != first->settings || label->folder != first->folder);
   });
 }
 
@@ -29,11 +32,13 @@ TapeMachine::TapeMachine(const TapeRequest& request, const Act& act, const Setup
     : bulletin_(bulletin), start_s_(setup.start_s) {
   if (request.record) check_recordable(*request.record, request.overwrite);
   const bool records = request.record || setup.live;
+  if (setup.sound && (records || request.plays())) sound_ = open_sound(*setup.sound);
   bool overdubs = false;
   if (request.plays()) {
     reader_ = std::make_unique<TapeReader>(find_reels(request.act.tape));
     reader_->name_bones(act.rig);
-    if (request.act.rig.empty() && has_several_rigs(*reader_))
+    sound_ = sound_ ? aligned_with_tape(sound_, *reader_) : reader_->sound();
+    if ((request.act.rig.empty() || !act.provenance.show.empty()) && has_several_rigs(*reader_))
       staged_reel_ = reader_->reels().size();
     // Frames can be changed where they lie only if there is one rig, and they keep their lengths.
     overdubs =
@@ -59,27 +64,21 @@ TapeMachine::TapeMachine(const TapeRequest& request, const Act& act, const Setup
   feed_deck();
 }
 
-std::shared_ptr<Tracks> TapeMachine::sound_for(const Setup& setup) {
-  if (setup.sound) return open_sound(*setup.sound);
-  return reader_ ? reader_->sound() : nullptr;
-}
-
 void TapeMachine::load_tape(const TapeRequest& request, const Act& act, const Setup& setup,
                             bool overdubs) {
   const double speed = request.speed.value_or(1);
-  const std::shared_ptr<Tracks> sound = sound_for(setup);
   DeckSetup deck{.overdubs = overdubs,
                  .tape = {reader_->begin(), reader_->end()},
                  .start = to_flicks(setup.start_s),
                  .stamp = reader_->stamp(),
-                 .sound_tracks = sound ? sound->channels() : 0,
+                 .sound_tracks = sound_ ? sound_->channels() : 0,
                  .live = setup.live,
                  .touch = request.touch};
   for (const TapeReader::Reel& reel : reader_->reels()) deck.reels.push_back(reel.lanes);
   if (overdubs) deck.reels.emplace_back(act.rig.params());
 
   // Past its end the last pose is held, under the music or the hands.
-  if (setup.sound) deck.tape.to = std::max(deck.tape.to, to_flicks(sound->length_s()));
+  if (setup.sound) deck.tape.to = std::max(deck.tape.to, to_flicks(sound_->length_s()));
   if (setup.seconds && speed > 0 && !request.loop && (request.record || !setup.live))
     deck.tape.to = std::max(deck.tape.to, to_flicks(setup.start_s + *setup.seconds * speed));
   deck.tape.to = std::max(deck.tape.to, deck.tape.from + 1);
@@ -101,25 +100,40 @@ void TapeMachine::load_tape(const TapeRequest& request, const Act& act, const Se
   transport.mark_loop_start(loop.from);
   transport.mark_loop_end(loop.to);
   transport.set_looping(request.loop.has_value());
-  pager_ = std::make_unique<Pager>(sound, setup.heard_at_hz);
+  pager_ = std::make_unique<Pager>(sound_, setup.heard_at_hz);
+  if (speed > 0) load_preroll();
+}
+
+// It starts where the rig comes on, and only plays.
+void TapeMachine::load_preroll() {
+  DeckSetup deck = deck_->setup();
+  const Flicks start = std::exchange(deck.start, deck.tape.from);
+  for (const TapeReader::Reel& reel : reader_->reels()) {
+    const std::optional<TapeLabel>& label = reel.source.label;
+    if (staged_reel_ && label && label->begin <= start) deck.start = label->begin;
+  }
+  if (deck.start >= deck_->transport().position()) return;
+  deck.live = deck.blends_in = false;
+  deck.count_in = 0;
+  preroll_ = std::make_unique<Deck>(std::move(deck));
+  preroll_pager_ = std::make_unique<Pager>(sound_, std::nullopt);
 }
 
 void TapeMachine::set_up_desk(const TapeRequest& request, const Act& act, const Setup& setup,
                               bool overdubs) {
-  const std::shared_ptr<Tracks> sound = sound_for(setup);
   const bool starts = request.record && !request.standby;
   RecordDesk::Setup desk{.deck = deck_ ? &deck_->setup() : nullptr, .live = setup.live};
   desk.feed = {.lanes = lane_count(act.rig.params()),
                .on = starts,
                .overdubs = overdubs,
-               .sound_tracks = sound || overdubs ? 0 : setup.sound_inputs,
+               .sound_tracks = sound_ || overdubs ? 0 : setup.sound_inputs,
                .sound_rate_hz = static_cast<double>(setup.input_rate_hz)};
   desk.take.path = request.record.value_or(usual_take);
   desk.take.overwrite = request.overwrite && request.record;
   // Off line, the same command gives the same bytes.
   desk.take.take = setup.live ? static_cast<int>(std::random_device()() % 1'000'000'000) : 0;
   if (starts) desk.take.begin = to_flicks(start_s_);
-  if (sound) desk.take.sound = repeatably_resampled(sound, tape_rate_hz);
+  if (sound_) desk.take.sound = repeatably_resampled(sound_, tape_rate_hz);
   desk_ = std::make_unique<RecordDesk>(std::move(desk), act, reader_.get(),
                                        deck_ ? &deck_->spool() : nullptr, bulletin_);
 }
@@ -127,6 +141,12 @@ void TapeMachine::set_up_desk(const TapeRequest& request, const Act& act, const 
 Feeds TapeMachine::joined(Feeds feeds) {
   feeds.deck = deck_.get();
   feeds.record = desk_ ? &desk_->feed() : nullptr;
+  feeds.preroll = preroll_.get();
+  feeds.while_seeking = [this] {
+    throw_if_stopped();
+    if (preroll_)
+      preroll_->spool().serve([this](Page& page) { preroll_pager_->fill(page, *reader_); });
+  };
   return feeds;
 }
 

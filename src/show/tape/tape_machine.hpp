@@ -27,7 +27,7 @@ class TapeMachine {
   // `act` is what the request loads. Throws Error, and makes no file until it is tended.
   TapeMachine(const TapeRequest& request, const Act& act, const Setup& setup, Bulletin& bulletin);
 
-  // [stopped]
+  // [stopped] With these, a stop signal ends a seek by throwing Interrupted.
   Feeds joined(Feeds feeds);
   double start_s() const noexcept { return start_s_; }  // for the engine
   double count_in_s() const noexcept;
@@ -64,14 +64,15 @@ class TapeMachine {
  private:
   void load_tape(const TapeRequest& request, const Act& act, const Setup& setup, bool overdubs);
   void set_up_desk(const TapeRequest& request, const Act& act, const Setup& setup, bool overdubs);
-  std::shared_ptr<Tracks> sound_for(const Setup& setup);
+  void load_preroll();
 
   Bulletin& bulletin_;
   double start_s_;
   bool measures_latency_ = false;
   std::unique_ptr<TapeReader> reader_;
-  std::unique_ptr<Deck> deck_;
-  std::unique_ptr<Pager> pager_;
+  std::shared_ptr<Tracks> sound_;  // or null
+  std::unique_ptr<Deck> deck_, preroll_;
+  std::unique_ptr<Pager> pager_, preroll_pager_;
   std::unique_ptr<LineIn> line_;
   std::unique_ptr<RecordDesk> desk_;
   std::optional<std::size_t> staged_reel_;  // if each plays on its own rig
