@@ -160,7 +160,9 @@ void Animator::latch(double step_s) noexcept {
   const double glide_s = tape_ && step_s == 0 ? std::max(frame_.start_s, 0.0) : step_s;
 
   std::ranges::copy(rig_.rest(), values.begin());
-  const double moved_s = tape_ && tape_->has_leapt() ? 0 : step_s;
+  // Physics keeps the tape's pace, so that a pass at half speed is right at full speed.
+  const double speed = tape_ ? std::abs(feeds_.deck->heard().speed) : 0;
+  const double moved_s = tape_ && tape_->has_leapt() ? 0 : step_s * (speed > 0 ? speed : 1);
   mover_.lead({time_s, moved_s, tempo_.bar_at(frame_.start_s)}, values);
   frame_.key_time = mover_.key_time();
   desk_.strips().underlie(mover_.led(), values);

@@ -40,8 +40,9 @@ std::string midi_of(const std::vector<std::array<int, 3>>& changes) {
     now = frame;
   }
   track += std::string("\0\xff\x2f\0", 4);
-  return std::string("MThd\0\0\0\6\0\0\0\1\0\x18MTrk\0\0\0", 21) + static_cast<char>(track.size()) +
-         track;
+  std::string file("MThd\0\0\0\6\0\0\0\1\0\x18MTrk\0\0\0", 21);
+  file += static_cast<char>(track.size());
+  return file + track;
 }
 
 TEST_CASE("A tape gives the take's beam bit for bit, whatever moved it") {
@@ -280,6 +281,23 @@ TEST_CASE("What is armed over a tape gives the same frames from --start as in a 
   REQUIRE(part.size() == 2 * (96000 - 60480));
   constexpr int faded_in = 2 * 2000;
   CHECK(std::equal(part.begin() + faded_in, part.end(), whole.end() - std::ssize(part) + faded_in));
+}
+
+TEST_CASE("A spring that is overdubbed at half speed swings at its own rate on the tape") {
+  const TempDir folder;
+  const std::string rig = folder.write(
+      "r.toml", limbs + arm_swing +
+                    "[[spring]]\nname = 's'\ntarget = 'bone.arm.phi'\nrate = 1\ndamping = 0\n");
+  ran({"render", folder.write("plain.toml", limbs + arm_swing), "--seconds=1", "--record",
+       folder / "a.wav"});
+  ran({"render", rig, "--tape", folder / "a.wav", "--speed=0.5", "--record", folder / "b.wav"});
+  // An undamped mass of 1 Hz, driven from rest by a sine of a quarter of that.
+  constexpr double pi = std::numbers::pi;
+  for (const double time_s : {0.25, 0.75}) {
+    const double swing = (std::sin(pi / 2 * time_s) - std::sin(2 * pi * time_s) / 4) * 16 / 15;
+    CHECK(param({"--tape", folder / "b.wav"}, time_s, "bone.arm.phi") ==
+          Approx(30 + 40 * swing).margin(1));
+  }
 }
 
 TEST_CASE("A plain take of a tape has the sound that went with each frame, at any speed") {
