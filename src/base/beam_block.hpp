@@ -28,6 +28,9 @@ struct BeamBlock {
   const float* drive = nullptr;
   bool driving = false;
 
+  // 0 while a figure is drawn. The beam's path may break wherever this changes.
+  int resting_pace = 0;
+
   BeamBlock part(std::size_t first, std::size_t count) const noexcept {
     BeamBlock rest = *this;
     for (const float** run : {&rest.x, &rest.y, &rest.z, &rest.depth, &rest.sync, &rest.red,

@@ -1,8 +1,8 @@
 animac_folder(beam
   SOURCES
-    artist.cpp beam.cpp border.cpp box_index.cpp budget.cpp edges.cpp exposure.cpp facing.cpp
+    artist.cpp beam.cpp box_index.cpp budget.cpp edges.cpp exposure.cpp facing.cpp
     hatch.cpp pen.cpp planner.cpp probe.cpp probe_scalar.cpp profiles.cpp
-    route.cpp scan.cpp shadow.cpp sight.cpp solid.cpp
+    resting_track.cpp route.cpp scan.cpp shadow.cpp sight.cpp solid.cpp
     spacing.cpp spin.cpp tour.cpp trace.cpp trace_scalar.cpp wire.cpp
     art/deformer.cpp art/sheet.cpp
     depth/pass.cpp depth/stereo.cpp depth/sweep.cpp depth/swing.cpp

@@ -1,7 +1,6 @@
 #include "beam/beam.hpp"
 
 #include "beam/artist.hpp"
-#include "beam/border.hpp"
 #include "beam/depth/common.hpp"
 #include "beam/depth/stereo.hpp"
 #include "beam/depth/sweep.hpp"
@@ -11,6 +10,9 @@ namespace animac {
 namespace {
 
 constexpr double sync_pulse_s = 250e-6;
+
+// Any slower, and the drive would be a steady current through a coil.
+constexpr float least_drive_hz = 1;
 
 }  // namespace
 
@@ -34,14 +36,28 @@ Beam::~Beam() = default;
 void Beam::draw(const Values& values, const FrameTiming& timing, const Live& live) noexcept
     ANIMAC_NONBLOCKING {
   const auto display = as_choice<DepthDisplay>(values[param_id("depth.display")]);
-  samples_.paired = false;
-  samples_.driving = display == DepthDisplay::slit || display == DepthDisplay::sweep;
+  samples_.driving = (display == DepthDisplay::slit || display == DepthDisplay::sweep) &&
+                     values[param_id("depth.rate")] >= least_drive_hz;
   if (!samples_.drive.empty()) write_drive({values, live.drive_turns, rate_hz_}, timing, samples_);
   if (!draw_figure(values, timing, live)) draw_idle(timing);
 }
 
+bool Beam::draw_briefly(const Values& values, const FrameTiming& timing, const Live& live,
+                        float share) noexcept ANIMAC_NONBLOCKING {
+  constexpr float least_rest = 16;  // samples, to get to the track and back
+  constexpr std::size_t least_kept = 16;
+  FrameTiming figure = timing;
+  figure.length = std::min(share * timing.length, timing.length - least_rest);
+  figure.samples = timing.sample_from(figure.length);
+  if (figure.samples < least_kept || !draw_figure(values, figure, live)) return false;
+  rest_after_figure(track_, timing, rate_hz_, figure.samples, samples_);
+  return true;
+}
+
 // Returns false if there is nothing to draw.
 bool Beam::draw_figure(const Values& values, const FrameTiming& timing, const Live& live) noexcept {
+  samples_.paired = false;
+  samples_.resting_pace = 0;
   const auto draw_in_part = [&](const FrameTiming& part) {
     return part.samples >= least_figure_samples && artist_->draw(values, part, live, samples_);
   };
@@ -61,15 +77,19 @@ bool Beam::draw_figure(const Values& values, const FrameTiming& timing, const Li
       aim_through_slit(swing, values[param_id("depth.gap")], timing, samples_);
       return true;
     case DepthDisplay::sweep:
-      return draw_in_part(Sweep::figure_timing(swing, timing)) &&
-             sweep_->replay(values, swing, timing, samples_);
+      if (!draw_in_part(Sweep::figure_timing(swing, timing)) ||
+          !sweep_->arrange(values, swing, timing, samples_))
+        return false;
+      trace_track(track_, timing, rate_hz_, samples_);  // for when there is time to spare
+      sweep_->replay(swing, timing, samples_);
+      return true;
   }
   return false;
 }
 
 void Beam::draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {
-  samples_.paired = false;
-  race_border(timing, samples_);
+  samples_.tinted = samples_.paired = false;
+  samples_.resting_pace = trace_track(track_, timing, rate_hz_, samples_);
 }
 
 std::size_t comfortable_bones(double rate_hz, double refresh_hz) noexcept {

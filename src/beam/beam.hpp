@@ -4,6 +4,7 @@
 
 #include "base/realtime.hpp"
 #include "beam/live.hpp"
+#include "beam/resting_track.hpp"
 #include "beam/samples.hpp"
 #include "rig/rig.hpp"
 
@@ -30,9 +31,16 @@ class Beam {
   void draw(const Values& values, const FrameTiming& timing, const Live& live = {}) noexcept
       ANIMAC_NONBLOCKING;
 
-  // A frame with nothing in it: the beam is dark, and races round the border in case it shows.
-  // The drive is left as it was drawn.
+  // Draws that frame again in about this share of its time, and rests for the remainder. Returns
+  // false, and leaves the frame unfinished, if that is too little.
+  bool draw_briefly(const Values& values, const FrameTiming& timing, const Live& live,
+                    float share) noexcept ANIMAC_NONBLOCKING;
+
+  // A frame with nothing in it: the dark beam follows the resting track. The drive is left as it
+  // was drawn.
   void draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING;
+
+  void set_resting_track(const RestingTrack& track) noexcept { track_ = track; }
 
   Samples& samples() noexcept { return samples_; }
 
@@ -40,6 +48,7 @@ class Beam {
   bool draw_figure(const Values& values, const FrameTiming& timing, const Live& live) noexcept;
 
   double rate_hz_;
+  RestingTrack track_;
   Samples samples_;
   std::unique_ptr<Artist> artist_;
   std::unique_ptr<Sweep> sweep_;

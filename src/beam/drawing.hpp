@@ -83,7 +83,6 @@ struct Drawing {
   bool is_dressed = false;  // its solids have forms, and a Finisher must complete its samples
   float spacing = 0;        // of the lines on skin
   float jump_level = 0;
-  float excess = 0;  // the share of its light that would burn the tube, and that no Z can take away
 };
 
 }  // namespace animac

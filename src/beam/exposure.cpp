@@ -5,8 +5,8 @@
 namespace animac {
 namespace {
 
-// The spot killer. Once a figure is as small as a line 0.2 long, its light falls with its area.
-constexpr float safe_area = 3.2e-3F;
+// A figure fades out as it shrinks to a speck, from the size of a line 0.2 long.
+constexpr float fading_area = 3.2e-3F;
 constexpr float speck_area = 2.5e-4F;
 
 float brightness_of(const Chain& chain, const Style& style) noexcept {
@@ -64,9 +64,8 @@ ANIMAC_HOT bool expose(Drawing& drawing, const Style& style, float frame_samples
   }
   const float granted = (stroke_samples - haste * least) / wanted;
 
-  const float bearable = saturate((area - speck_area) / (safe_area - speck_area));
-  const float brightness = style.brightness * bearable;
-  drawing.excess = style.can_blank ? 0 : 1 - bearable;
+  const float fade = saturate((area - speck_area) / (fading_area - speck_area));
+  const float brightness = style.brightness * fade;
   drawing.jump_level = style.flyback * brightness;
   const Jump& opening = drawing.chains[0].jump;
   float time = -jump_haste * (opening.move / 2 + opening.wait);

@@ -11,8 +11,9 @@ struct FrameTiming {
   float length = 0;        // in samples
   float first_sample = 0;  // how long after the frame's start that comes: 0 up to 1
   std::size_t samples = 0;
-  bool odd = false;  // for interlace
-  float slow = 1;    // it is stretched this many times, for as many times the lines
+  bool odd = false;     // for interlace
+  float slow = 1;       // it is stretched this many times, for as many times the lines
+  unsigned number = 0;  // the low bits of the frame's
 
   // Times are in samples from the frame's start.
   float time_of(std::size_t sample) const noexcept {
@@ -61,7 +62,8 @@ struct Samples {
             .x_left = from(x_left, paired),
             .x_right = from(x_right, paired),
             .drive = from(drive, !drive.empty()),
-            .driving = driving};
+            .driving = driving,
+            .resting_pace = resting_pace};
   }
 
   std::vector<float> x, y, z, depth, sync;
@@ -72,6 +74,8 @@ struct Samples {
   std::vector<float> x_left, x_right, drive;
   bool paired = false;   // if not, the first two are stale, and both eyes get X
   bool driving = false;  // the display has a slit or a mirror
+
+  int resting_pace = 0;  // sixteenths of the resting track in this frame, if it has no figure
 };
 
 }  // namespace animac

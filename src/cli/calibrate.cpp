@@ -31,7 +31,7 @@ class Calibrate final : public Command {
                      "Save the profile here, not among your settings"},
                     {"--overwrite", "", &request_.overwrite, "Let that replace a file"},
                     imitate_option(request_.imitate)},
-        .examples = {"animac calibrate", "animac calibrate --device ES-9 --scope es-9",
+        .examples = {"animac calibrate", "animac calibrate --device ES-9 --scope es-9+vectrex",
                      "animac calibrate --virtual --imitate invert-z,ac=5,z-delay=20"}};
   }
 

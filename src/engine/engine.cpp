@@ -183,9 +183,14 @@ void Engine::take_events() noexcept {
 }
 
 void Engine::advance() noexcept {
+  const Cast* const before = cast_;
   take_offer();
   take_events();
-  if (profile_.changed()) output_.set_profile(profile_.latest());
+  if (profile_.changed() || cast_ != before) {
+    const ScopeProfile& profile = profile_.latest();
+    output_.set_profile(profile);
+    cast_->beam_.set_profile(profile);
+  }
   cast_->animator_.advance();
 }
 
@@ -203,7 +208,8 @@ FrameTiming Engine::place(const Frame& frame) noexcept {
           .first_sample = static_cast<float>(frame_lead_),
           .samples = static_cast<std::size_t>(frame_end_ - frame_first_),
           .odd = frame.number % 2 != 0,
-          .slow = static_cast<float>(setup_.slow)};
+          .slow = static_cast<float>(setup_.slow),
+          .number = static_cast<unsigned>(frame.number)};
 }
 
 void Engine::draw_frame() noexcept {

@@ -20,6 +20,10 @@ struct ProfileFile {
 ProfileFile read_profile_file(const std::filesystem::path& path);
 ProfileFile read_profile(TomlFile& toml);
 
+// A card's profile and a display's as one, in either order. Throws Error if they are not one of
+// each, or if the card could never light the display.
+ProfileFile paired(ProfileFile one, ProfileFile other);
+
 // The text of a file that reads back as the same profile.
 std::string to_toml(const ProfileFile& file);
 

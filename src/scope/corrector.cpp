@@ -45,6 +45,8 @@ void Corrector::set_profile(const ScopeProfile& profile) noexcept {
 
   profile_ = profile;
   matrix_ = deflection_matrix(profile);
+  const auto [xx, xy, yx, yy] = inverted(matrix_);
+  farthest_ = 2 * std::max({std::abs(xx) + std::abs(xy), std::abs(yx) + std::abs(yy), 0.5F});
   for (Across& x : across_) {
     x.slew.set_step(static_cast<float>(profile.slew_per_ms * 1000 / rate_hz_));
     x.droop.set_corner(profile.x.droop_hz, rate_hz_);
@@ -67,11 +69,14 @@ void Corrector::set_profile(const ScopeProfile& profile) noexcept {
 BeamBlock Corrector::process(const BeamBlock& beam) noexcept {
   const std::size_t size = beam.size;
   BeamBlock out = beam;
+  const auto finite = [most = farthest_](float place) {
+    return std::min(std::max(std::isnan(place) ? 0 : place, -most), most);
+  };
   for (Across& x : across_) {
     const float* wanted = std::exchange(out.*x.signal, x.run.data());
-    for (std::size_t i = 0; i < size; ++i) x.run[i] = safe_sample(wanted[i]);
+    for (std::size_t i = 0; i < size; ++i) x.run[i] = finite(wanted[i]);
   }
-  for (std::size_t i = 0; i < size; ++i) y_[i] = safe_sample(beam.y[i]);
+  for (std::size_t i = 0; i < size; ++i) y_[i] = finite(beam.y[i]);
   out.y = y_.data();
   if (profile_.slew_per_ms > 0) limit_slew(size);
   deflect(size);
@@ -83,6 +88,7 @@ BeamBlock Corrector::process(const BeamBlock& beam) noexcept {
     set_levels(light, size);
   }
   if (!can_blank_) guard_corners(size);
+  scale_to_ranges(size);
   if (others_delay_ == 0) return out;
 
   for (Waiting& other : waiting_) {
@@ -174,6 +180,17 @@ void Corrector::delay(Light& light, std::size_t size) const noexcept {
   } else {
     for (std::size_t i = 0; i < size; ++i) z[i] = cubic_before(then + i, fraction);
   }
+}
+
+// Whatever the gains and corrections have done, the display gets no more than its volts.
+void Corrector::scale_to_ranges(std::size_t size) noexcept {
+  const auto scale = [size](Run& run, float range) {
+    if (range == 1) return;
+    for (std::size_t i = 0; i < size; ++i) run[i] = range * safe_sample(run[i]);
+  };
+  for (Across& x : across_) scale(x.run, deflection_range(profile_));
+  scale(y_, deflection_range(profile_));
+  for (Light& light : lights_) scale(light.run, z_range(profile_));
 }
 
 // Takes light to the output's levels.

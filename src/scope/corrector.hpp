@@ -64,12 +64,14 @@ class Corrector {
   void guard_corners(std::size_t size) noexcept;
   void expose(const float* wanted, std::span<float> run) const noexcept;
   void delay(Light& light, std::size_t size) const noexcept;
+  void scale_to_ranges(std::size_t size) noexcept;
   void set_levels(Light& light, std::size_t size) const noexcept;
 
   double rate_hz_;
   bool can_blank_;
   ScopeProfile profile_;
   std::array<float, 4> matrix_{};
+  float farthest_ = 1;  // in the picture's units; the resting track may lie outside the picture
   std::size_t others_delay_ = 0;  // samples
   std::size_t z_delay_ = 0;
   float z_fraction_ = 0;

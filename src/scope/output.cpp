@@ -39,6 +39,7 @@ const float* samples_of(Signal signal, const BeamBlock& beam) noexcept {
 Output::Output(const OutputSetup& setup)
     : routing_(setup.routing),
       sources_(routing_.outputs.size()),
+      glide_(setup.rate_hz),
       corrector_(setup.rate_hz, routing_),
       derives_(routing_.has_colour() || routing_.has_stereo() || routing_.carries(Signal::slit)),
       drive_fade_samples_(static_cast<int>(std::lround(drive_fade_s * setup.rate_hz))) {
@@ -53,7 +54,15 @@ void Output::set_profile(const ScopeProfile& profile) noexcept ANIMAC_NONBLOCKIN
 }
 
 void Output::process(const BeamBlock& beam, std::span<float> out) noexcept ANIMAC_NONBLOCKING {
-  if (plain_ && !derives_) return route(beam, out.data());
+  for (std::size_t i = 0; i < beam.size;) {
+    const BeamBlock part = glide_.process(beam.part(i, beam.size - i));
+    send(part, &out[i * sources_.size()]);
+    i += part.size;
+  }
+}
+
+void Output::send(const BeamBlock& beam, float* out) noexcept {
+  if (plain_ && !derives_) return route(beam, out);
   for (std::size_t i = 0; i < beam.size; i += Corrector::most_samples) {
     BeamBlock part = beam.part(i, std::min(beam.size - i, Corrector::most_samples));
     if (derives_) complete(part);
@@ -61,7 +70,7 @@ void Output::process(const BeamBlock& beam, std::span<float> out) noexcept ANIMA
   }
 }
 
-// Turns the colours' shares into light, and fills in whatever is null.
+// Turns the colours' shares into light, and fades the drive.
 void Output::complete(BeamBlock& beam) noexcept {
   const auto light = [&beam](const float* share, Run& run) -> const float* {
     if (share == nullptr) return beam.z;
@@ -71,7 +80,6 @@ void Output::complete(BeamBlock& beam) noexcept {
   beam.red = light(beam.red, colours_[0]);
   beam.green = light(beam.green, colours_[1]);
   beam.blue = light(beam.blue, colours_[2]);
-  if (beam.x_left == nullptr) beam.x_left = beam.x_right = beam.x;
   if (beam.drive != nullptr) fade_drive(beam);
   beam.drive = drive_.data();
 }

@@ -6,6 +6,7 @@
 #include "base/beam_block.hpp"
 #include "base/realtime.hpp"
 #include "scope/corrector.hpp"
+#include "scope/glide.hpp"
 #include "scope/profile.hpp"
 #include "scope/routing.hpp"
 
@@ -41,12 +42,14 @@ class Output {
  private:
   using Run = std::array<float, Corrector::most_samples>;
 
+  void send(const BeamBlock& beam, float* out) noexcept;
   void complete(BeamBlock& beam) noexcept;
   void fade_drive(const BeamBlock& beam) noexcept;
   void route(const BeamBlock& beam, float* out) noexcept;
 
   Routing routing_;
   std::vector<const float*> sources_;  // one for each output
+  Glide glide_;
   Corrector corrector_;
   bool plain_ = true;
   bool derives_;  // some channel's signal is made here

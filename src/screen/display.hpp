@@ -32,6 +32,10 @@ struct Display {
   std::array<float, 2> centre{0, 0};
   std::array<float, 4> matrix{1, 0, 0, 1};  // by rows
 
+  // Only samples within `mask_half` of `mask_centre` show, on X and on Y. 0 is no mask.
+  std::array<float, 2> mask_centre{0, 0};
+  std::array<float, 2> mask_half{0, 0};
+
   // Slow deflection amplifiers; 0 is as fast as need be.
   float bandwidth_hz = 0;
   float slew_per_ms = 0;  // screen units, on each axis

@@ -81,10 +81,14 @@ void Gun::steer(float x, float y, float z) {
   const auto ago = [this](std::size_t steps) -> Spot& {
     return past_[(steps_ - steps) & (past_.size() - 1)];
   };
+  const auto is_masked = [this](std::size_t axis, float level) {
+    return std::abs(level - display_.mask_centre[axis]) > display_.mask_half[axis];
+  };
+  const bool hidden = display_.mask_half[0] > 0 && (is_masked(0, x) || is_masked(1, y));
   const auto& [xx, xy, yx, yy] = display_.matrix;
   x -= display_.centre[0];
   y -= display_.centre[1];
-  Spot now{xx * x + xy * y, yx * x + yy * y, z * z_scale_ + z_bias_};
+  Spot now{xx * x + xy * y, yx * x + yy * y, hidden ? 0 : z * z_scale_ + z_bias_};
   if (steps_ > 0 && (display_.bandwidth_hz > 0 || display_.slew_per_ms > 0)) {
     now.x = amplified(ago(1).x, now.x);
     now.y = amplified(ago(1).y, now.y);

@@ -5,6 +5,7 @@
 #include <catch2/catch.hpp>
 #include <cstdlib>
 
+#include "engine/stage.hpp"
 #include "formats/profile_file.hpp"
 #include "show/play/saved_setup.hpp"
 #include "support/program.hpp"
@@ -117,7 +118,7 @@ TEST_CASE("The saved set-up gives the first answers, for its own card only", "[c
   CHECK(to_string(same.output().routing) == "x=9,y=10,z=11,sync=12");
   CHECK(same.outlet().rate_hz == 48000);
   CHECK(same.outlet().buffer_frames == 256);
-  CHECK(same.output().profile.z.full == 0.45F);
+  CHECK(same.output().profile.z.volts == 4.5F);
 
   CalibrationCabling other = cabling({}, saved);
   press(other, {up, accept, accept});
@@ -222,12 +223,14 @@ TEST_CASE("With no terminal, calibrate says so", "[calibrate]") {
 
 TEST_CASE("A profile reads back as it was written", "[profile]") {
   const test::TempDir folder;
-  const ProfileFile file{{.x = {0.7F, 0.1F, true, 5},
+  const ProfileFile file{{.x = {0.7F, 0.1F, true, 5, 0.9F},
                           .y = {-0.8F, -0.1F, false, 7.3F},
-                          .z = {0.6F, -0.4F, -33.3F, 0.2F, 20},
+                          .z = {0.6F, -0.4F, -33.3F, 0.2F, 20, 4.5F, 3.5F},
                           .rotation_deg = 12,
                           .aspect = 1.25F,
-                          .slew_per_ms = 120},
+                          .slew_per_ms = 120,
+                          .deflection_volts = 2.5F,
+                          .card_volts = 2.88F},
                          parse_routing("x=9,y=10,z=11")};
   write_profile_file(folder / "p.toml", file);
   CHECK(read_profile_file(folder / "p.toml").profile == file.profile);
@@ -242,6 +245,83 @@ TEST_CASE("Every shipped profile loads, and says that it is untried", "[profile]
     ++count;
   }
   CHECK(count > 0);
+}
+
+TEST_CASE("No card gives a display more than its volts, and each pair is right", "[profile]") {
+  // The most on X or Y and on Z, of a figure that overflows the screen, at this full scale.
+  const auto peaks = [](const std::string& scope, float card_volts) {
+    const OutputSetup setup = load_output({.rate_hz = 48000, .channels = "x,y,z", .scope = scope});
+    Engine engine(test::figure({{"camera.zoom", 5}}), setup);
+    std::vector<float> out(9000);
+    engine.process(out);
+    std::array<float, 2> most{};
+    for (std::size_t i = 0; i < out.size(); ++i)
+      most[i % 3 / 2] = std::max(most[i % 3 / 2], card_volts * std::abs(out[i]));
+    return most;
+  };
+  const auto [card, volts] =
+      GENERATE(table<std::string, float>({{"es-9", 10}, {"es-8", 10}, {"motu-828", 2.88F}}));
+  const auto [display, most_xy, most_z] =
+      GENERATE(table<std::string, float, float>({{"vectrex", 2.5F, 4.5F},
+                                                 {"tektronix-608", 10, 5},
+                                                 {"tektronix-2245a", 10, 10},
+                                                 {"tektronix-2230", 10, 10},
+                                                 {"oscilloscope-player", 10, 5}}));
+  CAPTURE(card, display);
+  CHECK(peaks(card, volts)[1] <= 5);
+  if (display != "oscilloscope-player") {
+    CHECK(peaks(display, volts)[0] <= most_xy);
+    CHECK(peaks(display, volts)[1] <= most_z);
+  }
+
+  const std::string pair = card + '+' + display;
+  if (pair == "motu-828+vectrex") {
+    CHECK_THROWS_WITH(load_output({.scope = pair}), Contains("3.5 V"));
+    return;
+  }
+  CHECK(peaks(pair, volts)[0] == Approx(std::min(most_xy, volts)).epsilon(0.02));
+  CHECK(peaks(pair, volts)[1] == Approx(std::min(most_z, volts)).epsilon(0.02));
+  CHECK(peaks(display + '+' + card, volts) == peaks(pair, volts));
+  const Routing routing = load_output({.scope = pair}).routing;
+  CHECK(routing.can_blank() == (volts > 3.8F || !display.starts_with("tektronix-22")));
+  if (card == "es-9") CHECK(routing == parse_routing("x=9,y=10,z=11"));
+}
+
+TEST_CASE("Two cards or two displays are no pair", "[profile]") {
+  for (const char* pair : {"es-9+es-8", "vectrex+tektronix-608", "es-9+motu-828-2245a"})
+    CHECK_THROWS_WITH(load_output({.scope = pair}), Contains("one card and one display"));
+}
+
+TEST_CASE("With no Z, the resting track stays where it was put as the picture shrinks",
+          "[calibrate]") {
+  const Home home;
+  Calibration calibration({.play = {.signal = {.channels = "x,y"}}, .virtual_only = true});
+  go_to(calibration, "Resting track");
+  press(calibration, {left, accept, less, less, less, less});
+  go_to(calibration, "Saved");
+  CHECK(tomorrow().profile ==
+        ScopeProfile{.x = {.gain = 0.875F, .rest = 0.975F}, .y = {.gain = 0.9F, .rest = 1}});
+}
+
+TEST_CASE("With no Z, the virtual scope shows a blackout as black", "[calibrate]") {
+  const OutputSetup setup{
+      GENERATE(44100.0, 192000.0), parse_routing("x,y"),
+      GENERATE(ScopeProfile{}, ScopeProfile{.deflection_volts = 2.5F},
+               ScopeProfile{.x = {0.5F, 0.2F, true, 0, 0.7F}, .y = {0.6F}, .rotation_deg = 7},
+               ScopeProfile{.x = {0.7F, 0, false, 5}, .y = {0.7F, 0, false, 5}})};
+  const auto brightest = [&](double blackout) {
+    Engine engine(test::figure({{"beam.blackout", blackout}}), setup);
+    Screen screen(virtual_scope(setup), 32);
+    std::vector<float> out(2 * static_cast<std::size_t>(setup.rate_hz / 20));
+    for (int i = setup.profile.x.droop_hz > 0 ? 20 : 1; i > 0; --i) {
+      screen.clear();
+      engine.process(out);
+      screen.feed(out);
+    }
+    return std::ranges::max(screen.glow());
+  };
+  CHECK(brightest(0) > 0);
+  CHECK(brightest(1) == 0);
 }
 
 TEST_CASE("A faulty profile is refused, with its place, before a card is sought", "[profile]") {

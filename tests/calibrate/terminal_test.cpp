@@ -84,7 +84,7 @@ TEST_CASE("Ctrl-C ends a calibration, and saves nothing", "[calibrate]") {
   const Window window(home, no_server,
                       {"calibrate", "--channels", "x,y", "--rate", "48000", "--virtual"});
   window.after({}, "Before the signal starts");
-  window.after({"Enter"}, "1 of 4: Droop");
+  window.after({"Enter"}, "1 of 5: Droop");
   window.after({"C-c"}, "Nothing was saved");
   window.after({}, "ended with 0");
   CHECK(home.names() == Words{"socket"});

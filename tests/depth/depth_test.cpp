@@ -301,7 +301,7 @@ TEST_CASE("Every pass of the mirror draws all of the figure, evenly, wherever fr
   CHECK(std::ranges::min(lights) > 30);
 }
 
-TEST_CASE("With no Z, a swept volume spends its spare time on the border", "[depth]") {
+TEST_CASE("With no Z, a swept volume spends its spare time on the resting track", "[depth]") {
   const auto [x, y, drive] =
       recorded<3>(fence(showing(DepthDisplay::sweep)), "x,y,slit", 4 * cycle);
   struct Tally {
@@ -346,6 +346,9 @@ TEST_CASE("The drive is a sine that never jumps, and is silent unless a display 
   }
   bench.set(param_id("depth.rate"), 31);
   CHECK(peak_of_next(cycle) > 0.999);
+  bench.set(param_id("depth.rate"), 0);
+  CHECK(peak_of_next(cycle) == 0);  // not a steady level
+  bench.set(param_id("depth.rate"), 31);
   bench.set(param_id("depth.display"), static_cast<float>(DepthDisplay::red_cyan));
   CHECK(peak_of_next(cycle) == 0);
   bench.set(param_id("depth.display"), static_cast<float>(DepthDisplay::sweep));

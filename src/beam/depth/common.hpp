@@ -18,7 +18,7 @@ inline std::size_t whole_samples(const FrameTiming& frame) noexcept {
 // to whole samples, so a still figure comes out the same in every frame.
 inline FrameTiming shortened(const FrameTiming& frame, std::size_t samples) noexcept {
   const auto length = static_cast<float>(samples);
-  return {length, 0, samples, frame.odd, frame.slow * length / frame.length};
+  return {length, 0, samples, frame.odd, frame.slow * length / frame.length, frame.number};
 }
 
 // Moves a point to where it must be drawn, to be seen at `depth` through a place that lies `aside`

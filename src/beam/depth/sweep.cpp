@@ -1,6 +1,5 @@
 #include "beam/depth/sweep.hpp"
 
-#include "beam/border.hpp"
 #include "beam/depth/common.hpp"
 
 namespace animac {
@@ -48,18 +47,17 @@ FrameTiming Sweep::figure_timing(const Swing& swing, const FrameTiming& frame) n
   return figure;
 }
 
-bool Sweep::replay(const Values& values, const Swing& swing, const FrameTiming& frame,
-                   Samples& samples) noexcept {
+bool Sweep::arrange(const Values& values, const Swing& swing, const FrameTiming& frame,
+                    const Samples& figure) noexcept {
   const double length = pass_length(swing);
-  pass_.arrange(samples, figure_timing(swing, frame).samples, layer_count(values, length),
+  pass_.arrange(figure, figure_timing(swing, frame).samples, layer_count(values, length),
                 swing.reach, length);
+  return !pass_.runs().empty();
+}
+
+void Sweep::replay(const Swing& swing, const FrameTiming& frame, Samples& samples) const noexcept {
+  const double length = pass_length(swing);
   const std::span<const Pass::Run> runs = pass_.runs();
-  if (runs.empty()) return false;
-
-  const bool tinted = samples.tinted;
-  race_border(frame, samples);  // for when there is time to spare
-  samples.tinted = tinted;
-
   const float seam = can_blank_ ? seam_samples : 0;
   const double haste = frame.length / (frame.length - 2.0 * seam);
   std::size_t next = 0;  // the first run that is yet to end
@@ -79,11 +77,10 @@ bool Sweep::replay(const Values& values, const Swing& swing, const FrameTiming& 
     samples.green[i] = point.green;
     samples.blue[i] = point.blue;
   }
-  return true;
 }
 
-Pass::Point Sweep::beam_at(double time, std::size_t next, double length, float border_x,
-                           float border_y) const noexcept {
+Pass::Point Sweep::beam_at(double time, std::size_t next, double length, float resting_x,
+                           float resting_y) const noexcept {
   const std::span<const Pass::Run> runs = pass_.runs();
   // Light opens and closes between samples, so that a run's ends do not jitter.
   float open = 0;
@@ -117,8 +114,8 @@ Pass::Point Sweep::beam_at(double time, std::size_t next, double length, float b
   const float away = idles ? smoothstep((std::min(since, gap - since) - wait) / trip_samples) : 0;
 
   Pass::Point point = moved < 0.5F ? from : to;
-  point.x = mix(mix(from.x, to.x, moved), border_x, away);
-  point.y = mix(mix(from.y, to.y, moved), border_y, away);
+  point.x = mix(mix(from.x, to.x, moved), resting_x, away);
+  point.y = mix(mix(from.y, to.y, moved), resting_y, away);
   point.z *= open;
   return point;
 }

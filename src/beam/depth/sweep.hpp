@@ -14,13 +14,16 @@ class Sweep {
   // What to draw the figure with. It has no samples if the mirror all but stands still.
   static FrameTiming figure_timing(const Swing& swing, const FrameTiming& frame) noexcept;
 
-  // Turns that drawing into the frame. Returns false if none of it lies in the volume.
-  bool replay(const Values& values, const Swing& swing, const FrameTiming& frame,
-              Samples& samples) noexcept;
+  // Takes that drawing. Returns false if none of it lies in the volume.
+  bool arrange(const Values& values, const Swing& swing, const FrameTiming& frame,
+               const Samples& figure) noexcept;
+
+  // Plays it over a frame that holds the resting track, where the beam spends any spare time.
+  void replay(const Swing& swing, const FrameTiming& frame, Samples& samples) const noexcept;
 
  private:
-  Pass::Point beam_at(double time, std::size_t next, double length, float border_x,
-                      float border_y) const noexcept;
+  Pass::Point beam_at(double time, std::size_t next, double length, float resting_x,
+                      float resting_y) const noexcept;
 
   bool can_blank_;
   Pass pass_;

@@ -196,11 +196,12 @@ CalibrationPage CalibrationCabling::page() const {
     page.paragraphs = {fmt::format("Test patterns will play on {}: {} at {} Hz.", outlet_.name(),
                                    to_string(output_.routing), outlet_.rate_hz)};
     if (!outlet_.card) return page;
-    page.paragraphs.insert(
-        page.paragraphs.end(),
-        {"1. Unplug any loudspeakers and headphones from this card.",
-         "2. Set the scope to XY, both inputs to DC, and its intensity low.",
-         "3. Check that its inputs take the card's full scale, which may be 10 V either way."});
+    page.paragraphs.insert(page.paragraphs.end(),
+                           {"1. Unplug any loudspeakers and headphones from this card.",
+                            "2. Set the scope to XY, both inputs to DC, and its intensity low.",
+                            "3. Check that its inputs take the card's full scale, which may be 10 "
+                            "V either way. If they "
+                            "do not, quit, and give --scope a profile that has its volts."});
   }
   return page;
 }

@@ -123,6 +123,7 @@ Spot spot_of(TestPattern pattern, float t) {
     case TestPattern::column:     return column(t);
     case TestPattern::letter:     return letter(t);
     case TestPattern::crosshair:  return on_cross(0.7F, 4 * t);
+    case TestPattern::track:      return on_square(1, t);
     case TestPattern::circle:     return circle(t);
     case TestPattern::border:     break;
   }

@@ -16,9 +16,10 @@ enum class TestPattern {
   column,      // four blocks that a late or early Z pulls apart
   letter,      // an F, which has no symmetry
   crosshair,
+  track,   // the resting track, at the edge of the picture
   circle,  // inside a square
 };
-inline constexpr std::size_t test_pattern_count = 8;
+inline constexpr std::size_t test_pattern_count = 9;
 inline constexpr double test_pattern_hz = 48;
 
 // One frame of ideal samples.

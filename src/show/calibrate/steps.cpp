@@ -55,38 +55,54 @@ CalibrationSteps::CalibrationSteps(const ScopeProfile& start, bool has_z)
 
 ScopeProfile CalibrationSteps::profile() const noexcept {
   ScopeProfile profile = wanted_;
-  auto& [x, y, z, rotation_deg, aspect, slew_per_ms] = profile;
+  Deflection& x = profile.x;
+  Deflection& y = profile.y;
+  ScopeProfile::Intensity& z = profile.z;
+  const float rotation_deg = profile.rotation_deg;
   for (Deflection* axis : {&x, &y}) {
     if (axis->droop_hz > 0) axis->offset = 0;  // it would not get through
   }
   const float shrink =
       std::min({1.0F, most_gain(x, rotation_deg) / x.gain, most_gain(y, rotation_deg) / y.gain});
-  for (Deflection* axis : {&x, &y}) axis->gain = std::max(tidy(axis->gain * shrink), least_gain);
+  for (Deflection* axis : {&x, &y}) {
+    axis->gain = std::max(tidy(axis->gain * shrink), least_gain);
+    axis->rest = std::min(axis->rest, most_gain(*axis, 0));
+  }
 
   if (z.droop_hz > 0) {
     // Only the swing gets through, so it is centred, which leaves room on both sides.
     z.full = std::clamp(z.full - z.dark, -1.0F, 1.0F) / 2;
     z.dark = -z.full;
   }
-  if (!blanks()) z = {};
+  if (!blanks()) z = {.volts = z.volts, .least_volts = z.least_volts};
   return profile;
 }
 
 ScopeProfile CalibrationSteps::playing_profile() const noexcept {
   ScopeProfile playing = profile();
   if (!blanks()) playing.z.full = playing.z.dark = 0;
+  if (step_ != Step::rest) return playing;
+
+  // The track is square to the outputs, whatever the picture is.
+  const auto [x, y] = resting_extents(playing);
+  playing.x = {x.half, x.centre, false, playing.x.droop_hz};
+  playing.y = {y.half, y.centre, false, playing.y.droop_hz};
+  playing.rotation_deg = 0;
+  playing.aspect = 1;
   return playing;
 }
 
 TestPattern CalibrationSteps::pattern() const noexcept {
   using enum TestPattern;
-  constexpr std::array patterns{ring, thin_sides, band, column, letter, crosshair, circle, circle};
+  constexpr std::array patterns{ring,      thin_sides, band,   column, letter,
+                                crosshair, track,      circle, circle};
   return patterns[static_cast<std::size_t>(step_)];
 }
 
 bool CalibrationSteps::applies(Step step) const noexcept {
   if (step == Step::z) return has_z_;
   if (step == Step::z_droop || step == Step::z_delay) return blanks();
+  if (step == Step::rest) return !blanks();
   if (step == Step::centre) return wanted_.x.droop_hz == 0 || wanted_.y.droop_hz == 0;
   return true;
 }
@@ -113,6 +129,7 @@ bool CalibrationSteps::press(Press press) {
   } else if (step_ == Step::z) {
     answer(static_cast<Sight>(std::exchange(sight_, 0)));
   } else {
+    if (step_ == Step::rest) resize_track(0, 0);  // so that it stays there as the picture shrinks
     go(1);
   }
   return true;
@@ -144,7 +161,10 @@ void CalibrationSteps::adjust(Press press) noexcept {
   const float across = notch(Press::left, Press::right);
   const float upward = notch(Press::down, Press::up);
   const float more = notch(Press::less, Press::more);
-  auto& [x, y, z, rotation_deg, aspect, slew_per_ms] = wanted_;
+  Deflection& x = wanted_.x;
+  Deflection& y = wanted_.y;
+  ScopeProfile::Intensity& z = wanted_.z;
+  float& rotation_deg = wanted_.rotation_deg;
   namespace limit = profile_limits;
 
   switch (step_) {
@@ -172,6 +192,9 @@ void CalibrationSteps::adjust(Press press) noexcept {
       nudge(x.offset, 0.025F * (x.invert ? -across : across), -most_offset, most_offset);
       nudge(y.offset, 0.025F * (y.invert ? -upward : upward), -most_offset, most_offset);
       break;
+    case Step::rest:
+      resize_track(0.025F * (across + more), 0.025F * (upward + more));
+      break;
     case Step::size: {
       const ScopeProfile shown = profile();
       x.gain = shown.x.gain;
@@ -183,6 +206,18 @@ void CalibrationSteps::adjust(Press press) noexcept {
     case Step::done:
       break;
   }
+}
+
+// The track is never inside the picture, so a track that shrinks takes the picture with it.
+void CalibrationSteps::resize_track(float wider, float taller) noexcept {
+  const auto resize = [](Deflection& axis, const Deflection& shown, float half, float change) {
+    axis.rest = tidy(std::clamp(half + change, least_gain, most_gain(shown, 0)));
+    axis.gain = change < 0 ? std::min(shown.gain, axis.rest) : shown.gain;
+  };
+  const ScopeProfile shown = profile();
+  const auto [x, y] = resting_extents(shown);
+  resize(wanted_.x, shown.x, x.half, wider);
+  resize(wanted_.y, shown.y, y.half, taller);
 }
 
 // Both levels together, toward 0 V or away from it.
@@ -214,7 +249,11 @@ CalibrationPage CalibrationSteps::page() const {
 }
 
 CalibrationPage CalibrationSteps::instructions() const {
-  const auto [x, y, z, rotation_deg, aspect, slew_per_ms] = profile();
+  const ScopeProfile shown = profile();
+  const Deflection& x = shown.x;
+  const Deflection& y = shown.y;
+  const ScopeProfile::Intensity& z = shown.z;
+  const float rotation_deg = shown.rotation_deg;
   switch (step_) {
     case Step::z:
       return {
@@ -256,15 +295,27 @@ CalibrationPage CalibrationSteps::instructions() const {
                          "knobs first, if it has them."},
           .keys = {{"left right", fmt::format("X offset: {:g}", x.offset)},
                    {"up down", fmt::format("Y offset: {:g}", y.offset)}}};
+    case Step::rest: {
+      const auto [across, up] = resting_extents(shown);
+      return {.title = "Resting track",
+              .paragraphs = {"With no Z, the beam follows this square in a blackout. Enlarge it "
+                             "until it has just left the glass.",
+                             "If the keys take it no further, turn the scope's volts/div down. The "
+                             "next page brings the picture back."},
+              .keys = {{"left right", "width: " + percent(across.half)},
+                       {"up down", "height: " + percent(up.half)},
+                       {"- +", "both"}}};
+    }
     default:
       return {
           .title = "Size",
-          .paragraphs = {"Make the circle round, and let the square nearly fill the screen. Use "
-                         "the scope's volts/div and position knobs first, if it has them.",
-                         x.gain >= most_gain(x, rotation_deg) ||
-                                 y.gain >= most_gain(y, rotation_deg)
-                             ? "This is as large as the card can draw it."
-                             : ""},
+          .paragraphs =
+              {std::string("Make the circle round, and let the square nearly fill the screen. ") +
+                   (blanks() ? "Use the scope's volts/div and position knobs first, if it has them."
+                             : "Use only the keys, so that the resting track stays off the glass."),
+               x.gain >= most_gain(x, rotation_deg) || y.gain >= most_gain(y, rotation_deg)
+                   ? "This is as large as the card can draw it."
+                   : ""},
           .keys = {{"left right", "width: " + percent(x.gain)},
                    {"up down", "height: " + percent(y.gain)},
                    {"- +", "both"}}};

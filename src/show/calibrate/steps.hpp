@@ -10,7 +10,7 @@ namespace animac {
 class CalibrationSteps {
  public:
   // Z comes first, because until it is right any other pattern may be invisible.
-  enum class Step { z, droop, z_droop, z_delay, way_up, centre, size, done };
+  enum class Step { z, droop, z_droop, z_delay, way_up, centre, rest, size, done };
 
   CalibrationSteps(const ScopeProfile& start, bool has_z);
 
@@ -27,7 +27,8 @@ class CalibrationSteps {
   // As adjusted so far, and made small enough that the card never clips it.
   ScopeProfile profile() const noexcept;
 
-  // The same, but with a useless Z held at 0 V, where it will stand once it is not routed.
+  // The same, but with a useless Z held at 0 V, where it will stand once it is not routed. On
+  // the page for the resting track, the picture is as large as that.
   ScopeProfile playing_profile() const noexcept;
 
  private:
@@ -37,6 +38,7 @@ class CalibrationSteps {
   bool go(int direction) noexcept;
   void answer(Sight sight);
   void adjust(Press press) noexcept;
+  void resize_track(float wider, float taller) noexcept;
   void scale_z(float change) noexcept;
 
   CalibrationPage instructions() const;

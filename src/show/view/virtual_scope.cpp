@@ -80,22 +80,30 @@ float amount_of(const Fault& fault, std::string_view text) {
   return amount;
 }
 
-Display display_for(const ScopeProfile& profile) {
-  const auto [xx, xy, yx, yy] = deflection_matrix(profile);
-  const float determinant = xx * yy - xy * yx;
-  // No offset gets through AC coupling.
-  const auto centre = [](const ScopeProfile::Deflection& axis) {
-    return axis.droop_hz > 0 ? 0 : axis.offset;
-  };
-  return {.x_coupling_hz = profile.x.droop_hz,
-          .y_coupling_hz = profile.y.droop_hz,
-          .z_coupling_hz = profile.z.droop_hz,
-          .centre = {centre(profile.x), centre(profile.y)},
-          .matrix = {yy / determinant, -xy / determinant, -yx / determinant, xx / determinant},
-          .z_dark = profile.z.dark,
-          .z_full = profile.z.full,
-          .z_delay_us = -profile.z.delay_us,
-          .z_gamma = profile.z.gamma};
+Display display_for(const ScopeProfile& profile, bool can_blank) {
+  const float range = deflection_range(profile);
+  Display display{.x_coupling_hz = profile.x.droop_hz,
+                  .y_coupling_hz = profile.y.droop_hz,
+                  .z_coupling_hz = profile.z.droop_hz,
+                  .matrix = inverted(deflection_matrix(profile)),
+                  .z_dark = profile.z.dark * z_range(profile),
+                  .z_full = profile.z.full * z_range(profile),
+                  .z_delay_us = -profile.z.delay_us,
+                  .z_gamma = profile.z.gamma};
+  for (float& entry : display.matrix) entry /= range;
+
+  const std::array<RestingExtent, 2> track = resting_extents(profile);
+  for (const std::size_t i : {0U, 1U}) {
+    // No offset gets through AC coupling, and its cure leaves the slow track a little askew.
+    const ScopeProfile::Deflection& axis = i == 0 ? profile.x : profile.y;
+    const bool is_coupled = axis.droop_hz > 0;
+    display.centre[i] = is_coupled ? 0 : range * axis.offset;
+    if (can_blank) continue;
+    // The resting track is off the glass, so that a blackout is black with no Z too.
+    display.mask_centre[i] = is_coupled ? 0 : range * track[i].centre;
+    display.mask_half[i] = (is_coupled ? 0.93F : 0.99F) * range * track[i].half;
+  }
+  return display;
 }
 
 template <class Test>
@@ -177,7 +185,8 @@ ScreenSetup virtual_scope(const OutputSetup& output, const std::optional<Imitati
   }
   return {.rate_hz = output.rate_hz,
           .cables = cables,
-          .display = imitation ? imitation->display : display_for(within_limits(output.profile))};
+          .display = imitation ? imitation->display
+                               : display_for(within_limits(output.profile), routing.can_blank())};
 }
 
 }  // namespace animac

@@ -1,0 +1,40 @@
+// The spot meter's grids, and the vector loops that run for every frame.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace animac::spot_grid {
+
+// The squares are centred 0.004 apart. Each takes all the light within three steps of its centre
+// and none beyond four, so every square 0.02 wide lies whole in one of them.
+inline constexpr float steps_per_unit = 250;
+inline constexpr std::size_t side = 512;
+inline constexpr std::size_t square_steps = 8;
+
+// A tile is as wide as a square, so any square lies within two tiles by two.
+inline constexpr std::size_t tiles_side = side / square_steps;
+inline constexpr std::size_t tile_count = tiles_side * tiles_side;
+
+// These loops read and write up to this far past the last sample.
+inline constexpr std::size_t slack = 16;
+
+// One output: its level is a sum of X and Y, clipped at ±1, and then scaled to the grid.
+struct Axis {
+  const float* x;
+  const float* y;
+  float per_x, per_y, offset;
+  float* places;
+};
+
+// Gives each sample's place on both axes, from the grid's corner, and its tile.
+void place(std::array<Axis, 2> axes, float steps, std::size_t size, std::int32_t* tiles) noexcept;
+
+// Copies Z, held within 0 and 1.
+void take_light(const float* z, std::size_t size, float* light) noexcept;
+
+// The most in any two tiles by two. It reads a row and a tile past the last.
+float most_light(const float* tiles) noexcept;
+
+}  // namespace animac::spot_grid
