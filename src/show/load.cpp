@@ -73,6 +73,16 @@ void dress_from_tape(LoadedAct& loaded, const TapeLabel& label, const fs::path& 
   compare_artwork(loaded, label.cited, {tape.string()});
 }
 
+// A file, a shipped name, or a card's and a display's names joined by a plus.
+ProfileFile load_profile(const std::string& name) {
+  const auto read = [](const std::string& one) { return read_profile_file(find_scope(one)); };
+  const std::size_t plus = name.find('+');
+  std::error_code unreachable;
+  if (plus == std::string::npos || fs::path(name).stem() != name || fs::exists(name, unreachable))
+    return read(name);
+  return paired(read(name.substr(0, plus)), read(name.substr(plus + 1)));
+}
+
 }  // namespace
 
 void load_act(const ActRequest& request, LoadedAct& loaded) {
@@ -167,7 +177,7 @@ OutputSetup load_output(const SignalRequest& request, OutputSetup setup) {
   if (request.rate_hz) setup.rate_hz = *request.rate_hz;
   setup.slow = request.slow;
   if (request.scope) {
-    const ProfileFile file = read_profile_file(find_scope(*request.scope));
+    const ProfileFile file = load_profile(*request.scope);
     setup.profile = file.profile;
     if (file.routing) setup.routing = *file.routing;
   }
