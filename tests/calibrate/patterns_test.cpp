@@ -57,9 +57,9 @@ float crookedness_of_column(const Path& path) {
   return sum;
 }
 
-class Artist {
+class User {
  public:
-  explicit Artist(std::string_view faults) : imitation_(parse_imitation(faults)) {}
+  explicit User(std::string_view faults) : imitation_(parse_imitation(faults)) {}
 
   CalibrationSteps steps{{}, true};
 
@@ -121,16 +121,16 @@ class Artist {
 TEST_CASE("The ring and the cross tell which way up Z is", "[calibrate]") {
   const auto [faults, dark, full] = GENERATE(table<std::string, float, float>(
       {{"none", 0, 1}, {"invert-z", 1, 0}, {"invert-z,z-ac=20,ac=5,z-delay=40", 1, 0}}));
-  Artist artist(faults);
-  artist.say_what_shows();
-  CHECK(artist.steps.blanks());
-  CHECK(artist.steps.profile().z == ScopeProfile::Intensity{dark, full});
+  User user(faults);
+  user.say_what_shows();
+  CHECK(user.steps.blanks());
+  CHECK(user.steps.profile().z == ScopeProfile::Intensity{dark, full});
 }
 
 TEST_CASE("A Z that does not blank is given up, along with its steps", "[calibrate]") {
-  Artist artist("no-z");
-  artist.say_what_shows();
-  CalibrationSteps& steps = artist.steps;
+  User user("no-z");
+  user.say_what_shows();
+  CalibrationSteps& steps = user.steps;
   CHECK_FALSE(steps.blanks());
   CHECK_THAT(steps.page().notice, Catch::Contains("needs no Z"));
   CHECK(steps.playing_profile().z == ScopeProfile::Intensity{0, 0});
@@ -152,64 +152,64 @@ TEST_CASE("Before it is given up, Z is tried below 0 V", "[calibrate]") {
 }
 
 TEST_CASE("The square's sides are thinnest at the corner of the AC coupling", "[calibrate]") {
-  Artist artist("ac=3");
-  artist.go_to(Stage::droop);
-  CHECK(thickness_of_top(artist.look()) > 0.01F);
-  artist.improve(thickness_of_top, Press::right, Press::left);
-  CHECK(thickness_of_top(artist.look()) < 0.001F);
-  CHECK(artist.steps.profile().x.droop_hz == 3);
-  CHECK(artist.steps.profile().y.droop_hz == 3);
+  User user("ac=3");
+  user.go_to(Stage::droop);
+  CHECK(thickness_of_top(user.look()) > 0.01F);
+  user.improve(thickness_of_top, Press::right, Press::left);
+  CHECK(thickness_of_top(user.look()) < 0.001F);
+  CHECK(user.steps.profile().x.droop_hz == 3);
+  CHECK(user.steps.profile().y.droop_hz == 3);
 }
 
 TEST_CASE("The band is most even near the corner of Z's coupling", "[calibrate]") {
-  Artist artist("z-ac=12");
-  artist.go_to(Stage::z_droop);
-  CHECK(fading_of_band(artist.look()) > 0.08F);
-  artist.improve(fading_of_band, Press::right, Press::left);
-  CHECK(artist.steps.profile().z.droop_hz == Approx(12).margin(2));
+  User user("z-ac=12");
+  user.go_to(Stage::z_droop);
+  CHECK(fading_of_band(user.look()) > 0.08F);
+  user.improve(fading_of_band, Press::right, Press::left);
+  CHECK(user.steps.profile().z.droop_hz == Approx(12).margin(2));
 }
 
 TEST_CASE("The column is straight when the delay cancels the scope's", "[calibrate]") {
   const int skew_us = GENERATE(-63, 0, 7, 90);
-  Artist artist("z-delay=" + std::to_string(skew_us));
-  artist.go_to(Stage::z_delay);
-  artist.improve(crookedness_of_column, Press::up, Press::down);
-  artist.improve(crookedness_of_column, Press::right, Press::left);
-  artist.steps.press(Press::fine);
-  artist.improve(crookedness_of_column, Press::right, Press::left);
-  CHECK(artist.steps.profile().z.delay_us == Approx(-skew_us).margin(1));  // 1/20 of a sample
+  User user("z-delay=" + std::to_string(skew_us));
+  user.go_to(Stage::z_delay);
+  user.improve(crookedness_of_column, Press::up, Press::down);
+  user.improve(crookedness_of_column, Press::right, Press::left);
+  user.steps.press(Press::fine);
+  user.improve(crookedness_of_column, Press::right, Press::left);
+  CHECK(user.steps.profile().z.delay_us == Approx(-skew_us).margin(1));  // 1/20 of a sample
 }
 
 TEST_CASE("Arrows move the cross their own way, even on a mirrored scope", "[calibrate]") {
   const bool mirrored = GENERATE(false, true);
-  Artist artist(mirrored ? "invert-x,invert-y" : "none");
+  User user(mirrored ? "invert-x,invert-y" : "none");
   const auto middle = [&] {
-    const Path path = artist.look();
+    const Path path = user.look();
     const auto all = [](const Spot&) { return true; };
     return Spot{mean_of(path, all, [](const Spot& spot) { return spot.x; }),
                 mean_of(path, all, [](const Spot& spot) { return spot.y; })};
   };
-  artist.go_to(Stage::way_up);
+  user.go_to(Stage::way_up);
   CHECK((middle().y > 0) != mirrored);  // an F is top-heavy
   if (mirrored) {
-    artist.steps.press(Press::left);
-    artist.steps.press(Press::up);
+    user.steps.press(Press::left);
+    user.steps.press(Press::up);
   }
   CHECK(middle().y > 0);
 
-  artist.go_to(Stage::centre);
-  for (const Press press : {Press::right, Press::right, Press::down}) artist.steps.press(press);
+  user.go_to(Stage::centre);
+  for (const Press press : {Press::right, Press::right, Press::down}) user.steps.press(press);
   CHECK(middle().x == Approx(0.05).margin(0.002));
   CHECK(middle().y == Approx(-0.025).margin(0.002));
 }
 
 TEST_CASE("Size goes by axis, and stops at what the card can draw", "[calibrate]") {
-  Artist artist("none");
-  artist.go_to(Stage::size);
+  User user("none");
+  user.go_to(Stage::size);
   for (const Press press : {Press::more, Press::less, Press::less, Press::left, Press::up}) {
-    artist.steps.press(press);
+    user.steps.press(press);
   }
-  CHECK(artist.steps.profile() == ScopeProfile{.x = {0.925F}, .y = {0.975F}});
+  CHECK(user.steps.profile() == ScopeProfile{.x = {0.925F}, .y = {0.975F}});
 }
 
 TEST_CASE("No run of keys parks the beam or makes a profile that cannot be used", "[calibrate]") {

@@ -7,7 +7,7 @@ endif()
 # Debian's numpy belongs to Debian's Python, which may not be the first on the PATH.
 find_program(ANIMAC_PYTHON python3 HINTS /usr/bin)
 
-foreach(suite Boxer Pose Posed)
+foreach(suite Boxer Pose Posed Safety)
   add_test(NAME picture.${suite}
     COMMAND ${ANIMAC_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/picture_test.py ${suite})
   set_tests_properties(picture.${suite} PROPERTIES

@@ -1,6 +1,7 @@
 """The picture and the pose, judged by geometry that was worked out apart from the program."""
 
 import csv
+import subprocess
 import sys
 import unittest
 
@@ -46,6 +47,42 @@ class Posed(unittest.TestCase):
     def test_with_no_z_a_tangled_pose_is_joined_up_over_its_own_skin(self):
         setup = picture.SETUPS[2]
         self.assertLessEqual(setup.measure(picture.boxer(56))["spill"], setup.limits["spill"])
+
+
+def shipped(name, rate, channels, *settings):
+    """A twelfth of a second, once the fade is over."""
+    flags = [f"--rate={rate}", f"--channels={channels}", "--seconds=0.125", *(f"--set={s}" for s in settings)]
+    raw = subprocess.check_output([program.ANIMAC, "render", program.ROOT / "rigs" / f"{name}.toml", "-o", "-", *flags])
+    return np.frombuffer(raw, np.float32).reshape(-1, channels.count(",") + 1)[-rate // 12 :]
+
+
+def worst_square(samples):
+    """The greatest share of a full beam in a square 0.02 wide, at offsets 0.004 apart."""
+    light = samples[:, 2] if samples.shape[1] > 2 else None
+    sums = np.histogram2d(*samples.T[:2], 510, [[-1.02, 1.02]] * 2, weights=light)[0].cumsum(0).cumsum(1)
+    return (sums[5:, 5:] - sums[:-5, 5:] - sums[5:, :-5] + sums[:-5, :-5]).max() / len(samples)
+
+
+def loudness(samples, rate):
+    """In dB(A) by IEC 61672, less a constant."""
+    f2 = np.fft.rfftfreq(len(samples), 1 / rate) ** 2
+    gain = f2**2 / ((f2 + 20.6**2) * np.sqrt((f2 + 107.7**2) * (f2 + 737.9**2)) * (f2 + 12194**2))
+    return 20 * np.log10(np.linalg.norm(np.fft.rfft(samples.T * np.hanning(len(samples))) * gain))
+
+
+class Safety(unittest.TestCase):
+    SETUPS = ((192000, "x,y,z"), (48000, "x,y"))
+
+    def test_tiny_artwork_rasters_and_helices_burn_no_spot(self):
+        for name in ("orrery", "title", "face", "original"):
+            for setup in self.SETUPS:
+                worst = [worst_square(shipped(name, *setup, f"camera.zoom={zoom}")) for zoom in (0.016, 0.04)]
+                self.assertTrue(0.01 < max(worst) <= 0.1, (name, setup, worst))
+
+    def test_a_blackout_is_10_db_quieter_than_the_dancer(self):
+        for rate in (48000, 192000):
+            dancer, dark = (loudness(shipped("dancer", rate, "x,y", f"beam.blackout={b}"), rate) for b in ("off", "on"))
+            self.assertLess(dark, dancer - 10)
 
 
 def random_rig(rng):
