@@ -157,7 +157,8 @@ FileKind kind_by_keys(TomlFile& file) {
     return FileKind::rig;
   if (has_any({"control", "scene", "controller", "default_map"})) return FileKind::map;
   if (has_any({"device", "rate", "buffer", "scope"})) return FileKind::setup;
-  return has_any({"x", "y", "z", "deflection", "channels"}) ? FileKind::profile : FileKind::rig;
+  return has_any({"x", "y", "z", "deflection", "card", "channels"}) ? FileKind::profile
+                                                                    : FileKind::rig;
 }
 
 }  // namespace
