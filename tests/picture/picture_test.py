@@ -3,7 +3,9 @@
 import csv
 import subprocess
 import sys
+import tempfile
 import unittest
+from pathlib import Path
 
 try:
     import numpy as np
@@ -83,6 +85,16 @@ class Safety(unittest.TestCase):
         for rate in (48000, 192000):
             dancer, dark = (loudness(shipped("dancer", rate, "x,y", f"beam.blackout={b}"), rate) for b in ("off", "on"))
             self.assertLess(dark, dancer - 10)
+
+    def test_a_film_of_a_blackout_with_no_z_is_black_from_its_first_picture(self):
+        def pictures(channels):
+            with tempfile.TemporaryDirectory() as folder:
+                flags = ["--rate=48000", f"--channels={channels}", "--set=beam.blackout=on", "--seconds=0.2"]
+                program.run("render", program.boxer(), "-o", f"{folder}/%d.png", "--size=64", *flags)
+                return {path.read_bytes() for path in Path(folder).iterdir()}
+
+        self.assertEqual(len(pictures("x,y,z")), 1)
+        self.assertEqual(pictures("x,y"), pictures("x,y,z"))
 
 
 def random_rig(rng):

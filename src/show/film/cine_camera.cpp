@@ -56,6 +56,11 @@ std::span<const float> CineCamera::rehearse(std::span<const float> samples) {
   constexpr double finding_s = 0.2;  // for the screen to find the period, if it must
   const double settled_s =
       finding_s + shutter_s_ + std::max(settling_s(scope_.display), 4 * screen_.afterglow_s());
+  // A resting beam takes longer than a frame to come round, so repeating it would draw a jump.
+  if (Screen trial(scope_, min_picture_size); !opening_.empty()) {
+    trial.feed(opening_);
+    if (std::ranges::max(trial.glow()) == 0) opening_.clear();
+  }
   for (std::int64_t left = samples_in(settled_s); left > 0 && !opening_.empty();
        left -= opening_end_ - opening_first_) {
     screen_.feed(opening_);
