@@ -174,8 +174,13 @@ OutputSetup load_output(const SignalRequest& request, OutputSetup setup,
   if (request.rate_hz) setup.rate_hz = *request.rate_hz;
   setup.slow = request.slow;
   if (request.scope) {
-    TomlFile toml = read_toml(find_scope(*request.scope), substitutes);
-    const ProfileFile file = read_profile(toml);
+    const auto read = [&](const fs::path& path) {
+      TomlFile toml = read_toml(path, substitutes);
+      return read_profile(toml);
+    };
+    const std::vector<fs::path> paths = find_scopes(*request.scope);
+    const ProfileFile file =
+        paths.size() > 1 ? paired(read(paths[0]), read(paths[1])) : read(paths[0]);
     setup.profile = file.profile;
     if (file.routing) setup.routing = *file.routing;
   }

@@ -99,7 +99,16 @@ fs::path shipped_folder() {
 }
 
 fs::path find_rig(const std::string& name) { return locate(name, {""}, "rig"); }
-fs::path find_scope(const std::string& name) { return locate(name, {"scopes"}, "scope profile"); }
+
+std::vector<fs::path> find_scopes(const std::string& name) {
+  const auto find = [](const std::string& one) { return locate(one, {"scopes"}, "scope profile"); };
+  const std::size_t plus = name.find('+');
+  std::error_code unreachable;
+  if (plus == std::string::npos || fs::path(name).stem() != name || fs::exists(name, unreachable))
+    return {find(name)};
+  return {find(name.substr(0, plus)), find(name.substr(plus + 1))};
+}
+
 fs::path find_map(const std::string& name) { return locate(name, {"controllers"}, "map"); }
 fs::path find_script(const std::string& name) { return locate(name, {""}, "script", ".adl"); }
 fs::path find_any(const std::string& name) {

@@ -14,7 +14,8 @@ void set_library_rigs(const char* folder) noexcept;
 // A bare name that is no file, like "dancer", leads to the shipped file of that name, or throws an
 // Error that lists them. Anything else is a path already.
 std::filesystem::path find_rig(const std::string& name);
-std::filesystem::path find_scope(const std::string& name);
+// One profile, or a card's and a display's if their names are joined by a plus.
+std::vector<std::filesystem::path> find_scopes(const std::string& name);
 std::filesystem::path find_map(const std::string& name);
 std::filesystem::path find_script(const std::string& name);
 std::filesystem::path find_any(const std::string& name);

@@ -94,8 +94,8 @@ PlayPlan plan_with_last_good(PlayRequest& request, bool ignores_saved) {
     FileTexts texts;
     PlayPlan plan = plan_play(
         request, ignores_saved ? SavedSetup{} : load_saved_setup(substitutes, texts), substitutes);
-    if (plan.scope) {
-      const std::filesystem::path scope = find_scope(*plan.scope);
+    for (const auto& scope :
+         plan.scope ? find_scopes(*plan.scope) : std::vector<std::filesystem::path>()) {
       if (std::error_code unknown; is_regular_file(scope, unknown))
         texts[scope.string()] = read_toml(scope, substitutes).text();
     }
