@@ -20,6 +20,10 @@ pkg_check_modules(rtmidi REQUIRED IMPORTED_TARGET rtmidi)
 pkg_check_modules(serialport REQUIRED IMPORTED_TARGET libserialport)
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 pkg_check_modules(soxr REQUIRED IMPORTED_TARGET soxr)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  pkg_check_modules(alsa REQUIRED IMPORTED_TARGET alsa)
+  pkg_check_modules(pulse REQUIRED IMPORTED_TARGET libpulse) # which PipeWire answers too
+endif()
 
 # Without these there is no window, and without the first no joystick.
 if(ANIMAC_PANEL)

@@ -21,8 +21,10 @@ animac_folder(devices
     sound/card_input.cpp
     sound/card_stream.cpp
     sound/clock_stream.cpp
+    sound/driver_stream.cpp
     sound/driver_thread.cpp
     sound/port_audio.cpp
+    sound/sound_card.cpp
     sound/sound_system.cpp
     system/child_process.cpp
     system/console.cpp
@@ -41,6 +43,14 @@ animac_folder(devices
   PUBLIC Threads::Threads
   PRIVATE PkgConfig::liblo PkgConfig::portaudio PkgConfig::rtmidi PkgConfig::serialport ${CMAKE_DL_LIBS}
     $<$<PLATFORM_ID:Windows>:ws2_32>)
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  target_sources(animac_devices PRIVATE
+    sound/alsa_devices.cpp sound/server_connection.cpp sound/server_stream.cpp sound/sound_server.cpp)
+  target_link_libraries(animac_devices PRIVATE PkgConfig::alsa PkgConfig::pulse)
+elseif(APPLE)
+  target_link_libraries(animac_devices PRIVATE "-framework CoreAudio")
+endif()
 
 # Without it, MIDI goes through the machine's native system alone.
 pkg_check_modules(jack IMPORTED_TARGET jack)

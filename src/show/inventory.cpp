@@ -8,26 +8,48 @@
 #include "base/wording.hpp"
 #include "devices/midi/ports.hpp"
 #include "devices/midi/serial_port.hpp"
+#include "devices/names.hpp"
 #include "devices/sound/sound_system.hpp"
 #include "show/hands/controllers.hpp"
 
 namespace animac {
 namespace {
 
+// Listing leaves every card as it is, and a server shows its card's other rates only by taking
+// them.
+std::string describe_outputs(const SoundSystem& sound, const SoundCard& card) {
+  const std::string outputs = counted(card.outputs, "output");
+  if (card.is_converter()) return "may resample or mix, so only for --monitor";
+  if (card.is_behind_server()) {
+    const int volume = card.volume_percent;
+    return fmt::format("{}, now at {} Hz{}; plays at the highest rate that {} can give it", outputs,
+                       card.usual_rate_hz,
+                       volume == 100 ? ""
+                       : volume == 0 ? " and muted"
+                                     : fmt::format(" and {}% volume", volume),
+                       card.driver);
+  }
+  const std::vector<int> rates = sound.rates_hz(card, std::min(card.outputs, 2));
+  return fmt::format("{}, {}{}", outputs,
+                     rates.empty() ? "busy, or at no rate from 44100 to 192000 Hz"
+                                   : fmt::format("{} Hz", fmt::join(rates, " ")),
+                     card.resamples ? ", through software that may resample" : "");
+}
+
 std::string describe_cards() {
   const SoundSystem sound;
   std::string text;
-  for (const SoundCard& card : sound.cards()) {
-    const std::vector<int> rates = sound.rates_hz(card, std::min(card.outputs, 2));
-    text += fmt::format("  {}\n      {}, {}{}\n", printable(card.full_name()),
-                        counted(card.outputs, "output"),
-                        rates.empty() ? "busy, or at no rate from 44100 to 192000 Hz"
-                                      : fmt::format("{} Hz", fmt::join(rates, " ")),
-                        card.resamples ? ", through software that may resample" : "");
-  }
+  const auto add = [&](const SoundCard& card, const std::string& facts) {
+    text += fmt::format("  {}\n      {}\n", printable(card.full_name()), printable(facts));
+    if (!card.aliases.empty())
+      text += fmt::format("      also called {}\n", printable(quoted_choices(card.aliases)));
+  };
+  const auto fault = [](const SoundCard& card) { return card.fault + ", " + card.remedy; };
+  for (const SoundCard& card : sound.cards())
+    add(card, card.fault.empty() ? describe_outputs(sound, card) : fault(card));
   for (const SoundCard& card : sound.input_cards()) {
-    text += fmt::format("  {}\n      {}, for --input-device\n", printable(card.full_name()),
-                        counted(card.inputs, "input"));
+    add(card, card.fault.empty() ? counted(card.inputs, "input") + ", for --input-device"
+                                 : "for --input-device, but " + fault(card));
   }
   return text.empty() ? "  none found; `animac play` shows the virtual scope\n" : text;
 }

@@ -118,3 +118,21 @@ TEST_CASE("A name that fits several cards opens none of them") {
   CHECK(find_card(cards, "usb").index == 2);
   CHECK_THROWS_WITH(find_card(cards, ""), Contains("no sound card"));
 }
+
+TEST_CASE("A card wins over a server's way to it, and if it is busy says so under its usual name") {
+  std::vector<SoundCard> cards{
+      {.name = "sysdefault", .driver = "ALSA"},
+      {.name = "USB Audio CODEC: USB Audio (hw:2,0)", .driver = "ALSA", .hardware = "hw:2,0"},
+      {.name = "CODEC Stereo",
+       .driver = "PipeWire",
+       .hardware = "hw:2,0",
+       .sink = "usb-codec",
+       .aliases = {"default"}}};
+  CHECK(&find_card(cards, "codec") == &cards[1]);
+  for (const char* name : {"codec stereo", "usb-codec", "default", "default [ALSA]"})
+    CHECK(&find_card(cards, name) == &cards[2]);
+
+  cards[1].fault = "busy";
+  for (const char* name : {"codec", "USB Audio CODEC: - (hw:,0)"})
+    CHECK_THROWS_WITH(find_card(cards, name), Contains("is busy"));
+}

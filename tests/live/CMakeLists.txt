@@ -16,3 +16,13 @@ animac_tests(live
   PROPERTIES RESOURCE_LOCK jack)
 target_compile_definitions(test_live PRIVATE JACK_PROBE="$<TARGET_FILE:jack_probe>")
 add_dependencies(test_live animac jack_probe)
+
+if(TARGET PkgConfig::alsa)
+  add_library(alsa_card MODULE alsa_card.cpp) # likewise with no sanitizer: the servers load it
+  target_link_libraries(alsa_card PRIVATE PkgConfig::alsa)
+  target_compile_definitions(alsa_card PRIVATE PIC) # or ALSA's macros make a static plug-in
+  target_sources(test_live PRIVATE sound_server.cpp sound_server_test.cpp)
+  target_compile_definitions(test_live PRIVATE ALSA_CARD="$<TARGET_FILE:alsa_card>"
+    LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
+  add_dependencies(test_live alsa_card)
+endif()

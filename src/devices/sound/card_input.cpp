@@ -5,8 +5,8 @@
 
 #include "base/realtime.hpp"
 #include "devices/gate.hpp"
+#include "devices/sound/driver_stream.hpp"
 #include "devices/sound/driver_thread.hpp"
-#include "devices/sound/port_audio.hpp"
 #include "devices/system/hush.hpp"
 
 namespace animac {
@@ -14,34 +14,34 @@ namespace animac {
 struct CardInput::Connection {
   // [driver]
   void open(const SoundCard& card, int rate_hz, int buffer_frames) {
-    PaStreamParameters input = input_parameters(card, channels);
-    if (buffer_frames > 0) input.suggestedLatency = static_cast<double>(buffer_frames) / rate_hz;
-    stream.start(card, &input, nullptr, rate_hz, buffer_frames, take, this);
+    stream->start(card, {.channels = channels,
+                         .rate_hz = rate_hz,
+                         .buffer_frames = buffer_frames,
+                         .data = this,
+                         .take = take});
   }
 
   // [audio]
-  static int take(const void* input, void* /*output*/, unsigned long count,
-                  const PaStreamCallbackTimeInfo* /*time*/, PaStreamCallbackFlags /*flags*/,
-                  void* connection) noexcept ANIMAC_NONBLOCKING {
+  static void take(void* connection, const float* samples, std::size_t count) noexcept
+      ANIMAC_NONBLOCKING {
     auto& self = *static_cast<Connection*>(connection);
-    if (input == nullptr) return paContinue;
     self.gate.pass([&] {
-      self.hear({static_cast<const float*>(input), count * self.channels});
+      self.hear({samples, count * self.channels});
       self.frames += static_cast<std::int64_t>(count);
     });
-    return paContinue;
   }
 
   int channels = 0;
   std::function<void(std::span<const float>)> hear;
   Gate gate;
   std::atomic<std::int64_t> frames{0};
-  PortAudioStream stream;
+  std::unique_ptr<DriverStream> stream;
 };
 
 CardInput::CardInput(const SoundCard& card, int channels, int rate_hz, int buffer_frames,
                      std::function<void(std::span<const float>)> hear)
     : connection_(std::make_shared<Connection>()) {
+  connection_->stream = make_driver_stream(card);
   connection_->channels = channels;
   connection_->hear = std::move(hear);
   connection_->gate.open();
@@ -58,7 +58,7 @@ CardInput::CardInput(const SoundCard& card, int channels, int rate_hz, int buffe
 void CardInput::close() noexcept {
   if (std::exchange(closed_, true)) return;
   connection_->gate.close();
-  if (!try_driver([connection = connection_] { connection->stream.close(); })) {
+  if (!try_driver([connection = connection_] { connection->stream->close(); })) {
     keep_for_ever(connection_);
   }
 }

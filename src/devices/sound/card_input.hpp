@@ -9,7 +9,7 @@
 
 namespace animac {
 
-// A card's first so many inputs, as a PortAudio stream of their own, so that they may be on another
+// A card's first so many inputs, as a stream of their own, so that they may be on another
 // card than the outputs. The SoundSystem that gave the card outlives it.
 class CardInput {
  public:

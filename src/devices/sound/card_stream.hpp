@@ -7,7 +7,7 @@
 
 namespace animac {
 
-// A PortAudio callback stream. The SoundSystem that gave the card outlives it.
+// A card's outputs. The SoundSystem that gave the card outlives it.
 class CardStream final : public Stream {
  public:
   // With `buffer_frames` 0 the driver chooses. Throws Error.

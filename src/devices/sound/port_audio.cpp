@@ -1,12 +1,14 @@
 #include "devices/sound/port_audio.hpp"
 
 #include <fmt/core.h>
+#include <portaudio.h>
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #ifdef __APPLE__
+#include <CoreAudio/CoreAudio.h>
 #include <pa_mac_core.h>
 #endif
 
@@ -20,79 +22,163 @@
 namespace animac {
 namespace {
 
-PaStreamParameters parameters(const SoundCard& card, int channels, double latency_s) {
-  PaStreamParameters asked{.device = card.index,
-                           .channelCount = channels,
-                           .sampleFormat = paFloat32,
-                           .suggestedLatency = latency_s};
+SoundCard describe_device(PaDeviceIndex index) {
+  const PaDeviceInfo& info = *Pa_GetDeviceInfo(index);
+  const PaHostApiInfo& api = *Pa_GetHostApiInfo(info.hostApi);
+  const std::string name = info.name;
+  const std::size_t at = api.type == paALSA ? name.rfind("(hw:") : std::string::npos;
+  const bool is_hardware = at != std::string::npos;
+  return {.name = name,
+          .driver = api.type == paJACK ? "JACK" : api.name,
+          .outputs = info.maxOutputChannels,
+          .inputs = info.maxInputChannels,
+          .usual_rate_hz = static_cast<int>(std::lround(info.defaultSampleRate)),
+          .resamples = (api.type == paALSA && !is_hardware) || api.type == paMME ||
+                       api.type == paDirectSound,
+          .index = index,
+          .hardware = is_hardware ? name.substr(at + 1, name.size() - at - 2) : ""};
+}
+
+PaStreamParameters stream_parameters(const SoundCard& card, bool is_input, int channels) {
+  const PaDeviceInfo& info = *Pa_GetDeviceInfo(card.index);
+  return {
+      .device = card.index,
+      .channelCount = channels,
+      .sampleFormat = paFloat32,
+      .suggestedLatency = is_input ? info.defaultLowInputLatency : info.defaultLowOutputLatency};
+}
+
 #ifdef __APPLE__
-  // Left alone, Core Audio keeps the card at its old rate and resamples without a word.
-  static PaMacCoreStreamInfo exact_rate;
-  PaMacCore_SetupStreamInfo(&exact_rate,
-                            paMacCoreChangeDeviceParameters | paMacCoreFailIfConversionRequired);
-  if (Pa_GetHostApiInfo(Pa_GetDeviceInfo(card.index)->hostApi)->type == paCoreAudio) {
-    asked.hostApiSpecificStreamInfo = &exact_rate;
+bool is_core_audio(const SoundCard& card) {
+  return Pa_GetHostApiInfo(Pa_GetDeviceInfo(card.index)->hostApi)->type == paCoreAudio;
+}
+
+// PortAudio can only try a rate by setting it, so Core Audio is asked for the list. A stream that
+// never starts, at the card's present rate, tells which of its devices this is.
+bool core_audio_has_rate(const SoundCard& card, const PaStreamParameters* input,
+                         const PaStreamParameters* output, int rate_hz) {
+  PaStream* stream = nullptr;
+  if (Pa_OpenStream(&stream, input, output, card.usual_rate_hz, paFramesPerBufferUnspecified,
+                    paNoFlag, nullptr, nullptr) != paNoError) {
+    return false;
   }
+  const AudioDeviceID device = input != nullptr ? PaMacCore_GetStreamInputDevice(stream)
+                                                : PaMacCore_GetStreamOutputDevice(stream);
+  Pa_CloseStream(stream);
+
+  const AudioObjectPropertyAddress rates{kAudioDevicePropertyAvailableNominalSampleRates,
+                                         kAudioObjectPropertyScopeGlobal, 0};
+  std::array<AudioValueRange, 64> ranges{};
+  UInt32 size = sizeof ranges;
+  return AudioObjectGetPropertyData(device, &rates, 0, nullptr, &size, ranges.data()) == noErr &&
+         std::ranges::any_of(ranges, [=](const AudioValueRange& range) {
+           return range.mMinimum <= rate_hz && rate_hz <= range.mMaximum;
+         });
+}
 #endif
-  return asked;
-}
 
-void check(PaError error, const SoundCard& card) {
-  if (error == paNoError) return;
-  const char* reason = error == paUnanticipatedHostError ? Pa_GetLastHostErrorInfo()->errorText
-                                                         : Pa_GetErrorText(error);
-  throw Error(fmt::format("\"{}\" would not start ({})", card.name, reason),
-              "check that no other program has it, or try another --rate or --buffer");
-}
+class PortAudioStream final : public DriverStream {
+ public:
+  void start(const SoundCard& card, const StreamRequest& request) override {
+    request_ = request;
+    const bool is_input = request.take != nullptr;
+    PaStreamParameters asked = stream_parameters(card, is_input, request.channels);
+    // A whole picture is computed in one callback, so the driver's lowest latency is too tight.
+    constexpr double least_latency_s = 0.02;
+    if (!is_input) asked.suggestedLatency = std::max(asked.suggestedLatency, least_latency_s);
+    if (request.buffer_frames > 0)
+      asked.suggestedLatency = static_cast<double>(request.buffer_frames) / request.rate_hz;
+#ifdef __APPLE__
+    // Left alone, Core Audio keeps the card at its old rate and resamples without a word.
+    PaMacCoreStreamInfo exact_rate;
+    PaMacCore_SetupStreamInfo(&exact_rate,
+                              paMacCoreChangeDeviceParameters | paMacCoreFailIfConversionRequired);
+    if (is_core_audio(card)) asked.hostApiSpecificStreamInfo = &exact_rate;
+#endif
 
-// The other drivers give their thread a high priority unasked.
-void ask_for_priority([[maybe_unused]] PaStream* stream, [[maybe_unused]] const SoundCard& card) {
+    PaStream* opened = nullptr;
+    check(Pa_OpenStream(&opened, is_input ? &asked : nullptr, is_input ? nullptr : &asked,
+                        request.rate_hz, request.buffer_frames, paDitherOff, call, &request_),
+          card);
+    stream_ = opened;
+    // ALSA settles for a rate that is merely near.
+    if (std::abs(Pa_GetStreamInfo(stream_)->sampleRate / request.rate_hz - 1) > 1e-3) {
+      check(paInvalidSampleRate, card);
+    }
+    latency_s_ = Pa_GetStreamInfo(stream_)->outputLatency;
 #ifdef ANIMAC_HAS_ALSA
-  if (card.driver == "ALSA") PaAlsa_EnableRealtimeScheduling(stream, 1);
+    // The other drivers give their thread a high priority unasked.
+    if (card.driver == "ALSA") PaAlsa_EnableRealtimeScheduling(stream_, 1);
 #endif
-}
+    check(Pa_StartStream(stream_), card);
+  }
+
+  double latency_s() const noexcept override { return latency_s_; }
+
+  bool is_active() const override { return stream_ != nullptr && Pa_IsStreamActive(stream_) == 1; }
+
+  void drain() override {
+    if (stream_ != nullptr) Pa_StopStream(stream_);
+  }
+
+  void close() override {
+    if (stream_ != nullptr) Pa_CloseStream(std::exchange(stream_, nullptr));
+  }
+
+ private:
+  static int call(const void* input, void* output, unsigned long frames,
+                  const PaStreamCallbackTimeInfo* /*time*/, PaStreamCallbackFlags flags,
+                  void* data) noexcept ANIMAC_NONBLOCKING {
+    const auto& request = *static_cast<const StreamRequest*>(data);
+    if (output != nullptr) {
+      request.fill(request.data, static_cast<float*>(output), frames,
+                   (flags & paOutputUnderflow) != 0);
+    }
+    if (input != nullptr) request.take(request.data, static_cast<const float*>(input), frames);
+    return paContinue;
+  }
+
+  static void check(PaError error, const SoundCard& card) {
+    if (error == paNoError) return;
+    if (error == paDeviceUnavailable)
+      throw Error(fmt::format("\"{}\" is busy, or has gone", card.name), card.remedy);
+    const char* reason = error == paUnanticipatedHostError ? Pa_GetLastHostErrorInfo()->errorText
+                                                           : Pa_GetErrorText(error);
+    throw Error(fmt::format("\"{}\" would not start ({})", card.name, reason),
+                "try another --rate or --buffer, or " + card.remedy);
+  }
+
+  StreamRequest request_;
+  PaStream* stream_ = nullptr;
+  double latency_s_ = 0;
+};
 
 }  // namespace
 
-int channels_to_open(const SoundCard& card, int channels) {
-  return std::min(channels + channels % 2, card.outputs);
-}
-
-PaStreamParameters output_parameters(const SoundCard& card, int channels) {
-  return parameters(card, channels_to_open(card, channels),
-                    Pa_GetDeviceInfo(card.index)->defaultLowOutputLatency);
-}
-
-PaStreamParameters input_parameters(const SoundCard& card, int channels) {
-  return parameters(card, channels, Pa_GetDeviceInfo(card.index)->defaultLowInputLatency);
-}
-
-void PortAudioStream::start(const SoundCard& card, const PaStreamParameters* input,
-                            const PaStreamParameters* output, int rate_hz, int buffer_frames,
-                            PaStreamCallback* callback, void* data) {
-  PaStream* opened = nullptr;
-  check(Pa_OpenStream(&opened, input, output, rate_hz, buffer_frames, paDitherOff, callback, data),
-        card);
-  stream_ = opened;
-  // ALSA settles for a rate that is merely near.
-  if (std::abs(Pa_GetStreamInfo(stream_)->sampleRate / rate_hz - 1) > 1e-3) {
-    check(paInvalidSampleRate, card);
+std::vector<SoundCard> start_port_audio() {
+  if (const PaError error = Pa_Initialize(); error != paNoError) {
+    throw Error(fmt::format("the sound system did not start ({})", Pa_GetErrorText(error)),
+                "set ANIMAC_DRIVER_LOG=1 to see why");
   }
-  latency_s_ = Pa_GetStreamInfo(stream_)->outputLatency;
-  ask_for_priority(stream_, card);
-  check(Pa_StartStream(stream_), card);
+  std::vector<SoundCard> cards(std::max(Pa_GetDeviceCount(), 0));
+  for (PaDeviceIndex index = 0; SoundCard& card : cards) card = describe_device(index++);
+  return cards;
 }
 
-bool PortAudioStream::is_active() const {
-  return stream_ != nullptr && Pa_IsStreamActive(stream_) == 1;
+void stop_port_audio() { Pa_Terminate(); }
+
+bool port_audio_accepts(const SoundCard& card, bool is_input, int channels, int rate_hz) {
+  const PaStreamParameters asked = stream_parameters(card, is_input, channels);
+  const PaStreamParameters* input = is_input ? &asked : nullptr;
+  const PaStreamParameters* output = is_input ? nullptr : &asked;
+#ifdef __APPLE__
+  if (is_core_audio(card)) return core_audio_has_rate(card, input, output, rate_hz);
+#endif
+  return Pa_IsFormatSupported(input, output, rate_hz) == paFormatIsSupported;
 }
 
-void PortAudioStream::drain() {
-  if (stream_ != nullptr) Pa_StopStream(stream_);
-}
-
-void PortAudioStream::close() {
-  if (stream_ != nullptr) Pa_CloseStream(std::exchange(stream_, nullptr));
+std::unique_ptr<DriverStream> make_port_audio_stream() {
+  return std::make_unique<PortAudioStream>();
 }
 
 }  // namespace animac

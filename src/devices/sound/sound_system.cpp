@@ -3,48 +3,70 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
-#include <cmath>
 #include <set>
 
 #include "base/diagnostic.hpp"
 #include "base/wording.hpp"
-#include "devices/names.hpp"
 #include "devices/sound/driver_thread.hpp"
 #include "devices/sound/port_audio.hpp"
+#include "devices/sound/sound_server.hpp"
 #include "devices/system/hush.hpp"
 
 namespace animac {
 namespace {
 
-constexpr std::array common_rates_hz{44100, 48000, 88200, 96000, 176400, 192000};
-
 std::atomic<int> sound_systems{0};
 std::atomic<bool> holds_dead_jack{false};
 
-SoundCard describe(PaDeviceIndex index) {
-  const PaDeviceInfo& info = *Pa_GetDeviceInfo(index);
-  const PaHostApiInfo& api = *Pa_GetHostApiInfo(info.hostApi);
-  const std::string name = info.name;
-  const bool alsa_plugin = api.type == paALSA && name.find("(hw:") == std::string::npos;
-  return {.name = name,
-          .driver = api.type == paJACK ? "JACK" : api.name,
-          .outputs = info.maxOutputChannels,
-          .inputs = info.maxInputChannels,
-          .usual_rate_hz = static_cast<int>(std::lround(info.defaultSampleRate)),
-          .resamples = alsa_plugin || api.type == paMME || api.type == paDirectSound,
-          .index = index};
+SoundCards list_cards() {
+  SoundCards cards;
+  for (const SoundCard& card : start_port_audio()) {
+    if (holds_dead_jack && card.driver == "JACK") continue;
+    if (card.outputs > 0) cards.outputs.push_back(card);
+    if (card.inputs > 0) cards.inputs.push_back(card);
+  }
+  return cards;
 }
 
-std::vector<SoundCard> start_portaudio() {
-  if (const PaError error = Pa_Initialize(); error != paNoError) {
-    throw Error(fmt::format("the sound system did not start ({})", Pa_GetErrorText(error)),
-                "set ANIMAC_DRIVER_LOG=1 to see why");
+bool is_playable(int rate_hz) {
+  return rate_hz >= common_rates_hz.front() && rate_hz <= common_rates_hz.back();
+}
+
+void check_fit_for_scope(const SoundCard& card) {
+  card.check_usable();
+  if (card.is_converter() && !card.is_for_listening) {
+    throw Error(fmt::format("\"{}\" may resample or mix what it is given", card.name),
+                "choose the card itself: `animac devices` lists them");
   }
-  std::vector<SoundCard> cards(std::max(Pa_GetDeviceCount(), 0));
-  for (PaDeviceIndex index = 0; SoundCard& card : cards) card = describe(index++);
-  return cards;
+}
+
+bool opens_at(const SoundCard& card, bool is_input, int channels, int rate_hz) {
+  if (card.native_rates_hz && std::ranges::count(*card.native_rates_hz, rate_hz) == 0) return false;
+  const Hushed hushed;
+  return call_driver([=] { return port_audio_accepts(card, is_input, channels, rate_hz); });
+}
+
+// Every trial takes time and may click the card's relays, so there are as few as can be.
+int best_server_rate_hz(const SoundCard& card) {
+  if constexpr (has_sound_servers) {
+    const ServerRates top = try_server_rate(card, common_rates_hz.back());
+    std::set<int, std::greater<>> candidates{top.card_hz, card.usual_rate_hz};
+    // PipeWire lands on the card's nearest rate, but PulseAudio falls back on its own default.
+    if (card.driver != "PipeWire")
+      candidates.insert(common_rates_hz.begin(), common_rates_hz.end() - 1);
+    for (const int rate_hz : candidates) {
+      if (is_playable(rate_hz) && (top.are(rate_hz) || try_server_rate(card, rate_hz).are(rate_hz)))
+        return rate_hz;
+    }
+    if (top.mixer_hz != top.card_hz && is_playable(top.card_hz)) {
+      throw Error(fmt::format("{} would resample \"{}\" from {} to {} Hz", card.driver, card.name,
+                              top.mixer_hz, top.card_hz),
+                  server_rate_remedy(card));
+    }
+  }
+  throw Error(fmt::format("\"{}\" runs at no rate from 44100 to 192000 Hz", card.name),
+              "check its settings");
 }
 
 }  // namespace
@@ -53,36 +75,47 @@ void note_jack_death() noexcept {
   if (sound_systems > 0) holds_dead_jack = true;
 }
 
+bool leads_to_card(const std::string& alias, const std::string& name) {
+  const SoundCard usual{.aliases = {"default", "pulse", "pipewire"}};
+  if (!usual.has_alias(alias)) return false;
+  try {
+    const SoundSystem sound;
+    return find_card(sound.cards(), name).has_alias(alias);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 SoundSystem::SoundSystem() {
   const Hushed hushed;
-  // It opens every card in turn.
-  for (const SoundCard& card : call_driver(start_portaudio, driver_patience * 3 / 2)) {
-    if (holds_dead_jack && card.driver == "JACK") continue;
-    if (card.outputs > 0) cards_.push_back(card);
-    if (card.inputs > 0) input_cards_.push_back(card);
+  cards_ = call_driver(list_cards, driver_patience * 3 / 2);  // it opens every card in turn
+  if constexpr (has_sound_servers) {
+    cards_ = call_driver([cards = cards_]() mutable {
+      correct_alsa_cards(cards);
+      return cards;
+    });
   }
   ++sound_systems;
 }
 
 SoundSystem::~SoundSystem() {
-  if (holds_dead_jack || !try_driver(Pa_Terminate)) give_driver_up();
+  if (holds_dead_jack || !try_driver(stop_port_audio)) give_driver_up();
   --sound_systems;
 }
 
 bool SoundSystem::accepts(const SoundCard& card, int channels, int rate_hz) const {
-  const Hushed hushed;
-  return call_driver([=] {
-    const PaStreamParameters output = output_parameters(card, channels);
-    return Pa_IsFormatSupported(nullptr, &output, rate_hz) == paFormatIsSupported;
-  });
+  card.check_usable();
+  if constexpr (has_sound_servers) {
+    if (card.is_behind_server()) return try_server_rate(card, rate_hz).are(rate_hz);
+  }
+  return opens_at(card, false, channels_to_open(card, channels), rate_hz);
 }
 
 std::vector<int> SoundSystem::rates_hz(const SoundCard& card, int channels) const {
+  check_fit_for_scope(card);
   std::set<int> candidates(common_rates_hz.begin(), common_rates_hz.end());
-  const bool usual_will_do =
-      card.usual_rate_hz >= *candidates.begin() && card.usual_rate_hz <= *candidates.rbegin();
   if (card.resamples) candidates.clear();
-  if (usual_will_do) candidates.insert(card.usual_rate_hz);
+  if (is_playable(card.usual_rate_hz)) candidates.insert(card.usual_rate_hz);
 
   std::vector<int> rates;
   for (const int rate_hz : candidates) {
@@ -93,17 +126,28 @@ std::vector<int> SoundSystem::rates_hz(const SoundCard& card, int channels) cons
 
 int SoundSystem::choose_rate_hz(const SoundCard& card, int channels,
                                 std::optional<int> wanted_hz) const {
+  check_fit_for_scope(card);
   if (channels > card.outputs) {
     throw Error(fmt::format("\"{}\" has {} and the routing needs {}", card.name,
                             counted(card.outputs, "output"), channels),
                 "choose others with --channels, or another card");
   }
   if (wanted_hz && accepts(card, channels, *wanted_hz)) return *wanted_hz;
+  if (card.is_behind_server()) {
+    const int best_hz = best_server_rate_hz(card);
+    if (!wanted_hz) return best_hz;
+    if constexpr (has_sound_servers) {
+      throw Error(
+          fmt::format("\"{}\" cannot run at {} Hz under {}", card.name, *wanted_hz, card.driver),
+          fmt::format("use --rate {}; or, if the card has that rate, {}", best_hz,
+                      server_rate_remedy(card)));
+    }
+  }
 
   const std::vector<int> rates = rates_hz(card, channels);
   if (rates.empty()) {
     throw Error(fmt::format("\"{}\" runs at no rate from 44100 to 192000 Hz", card.name),
-                "check its settings, and that no other program has it");
+                "check its settings, or " + card.remedy);
   }
   if (!wanted_hz) return rates.back();
   throw Error(fmt::format("\"{}\" cannot run at {} Hz", card.name, *wanted_hz),
@@ -116,41 +160,14 @@ int SoundSystem::input_rate_hz(const SoundCard& card, int channels, int preferre
                             counted(card.inputs, "input"), channels),
                 "use a lower one, or name another card with --input-device");
   }
+  if (card.is_behind_server()) return card.usual_rate_hz;
   std::vector<int> candidates{preferred_hz, card.usual_rate_hz};
   candidates.insert(candidates.end(), common_rates_hz.begin(), common_rates_hz.end());
-  const Hushed hushed;
   for (const int rate_hz : candidates) {
-    const auto is_taken = [=] {
-      const PaStreamParameters input = input_parameters(card, channels);
-      return Pa_IsFormatSupported(&input, nullptr, rate_hz) == paFormatIsSupported;
-    };
-    if (call_driver(is_taken)) return rate_hz;
+    if (opens_at(card, true, channels, rate_hz)) return rate_hz;
   }
   throw Error(fmt::format("the inputs of \"{}\" would not open at any rate", card.name),
-              "check its settings, and that no other program has it");
-}
-
-const SoundCard& find_card(std::span<const SoundCard> cards, std::string_view wanted) {
-  std::vector<std::string> names;
-  std::vector<std::string> full_names;
-  for (const SoundCard& card : cards) {
-    names.push_back(card.name);
-    full_names.push_back(card.full_name());
-  }
-  std::vector<std::size_t> found = match_name(wanted, names);
-  if (found.empty()) found = match_name(wanted, full_names);
-  if (found.size() == 1) return cards[found.front()];
-
-  // No guessing: the wrong card may have loudspeakers on it.
-  if (found.empty()) {
-    throw Error(fmt::format("no sound card has \"{}\" in its name", wanted),
-                cards.empty() ? "none was found at all: plug one in, or start its server"
-                              : "choose " + quoted_choices(names));
-  }
-  names.clear();
-  for (const std::size_t index : found) names.push_back(full_names[index]);
-  throw Error(fmt::format("several sound cards have \"{}\" in their names", wanted),
-              "choose " + quoted_choices(names));
+              "check its settings, or " + card.remedy);
 }
 
 }  // namespace animac

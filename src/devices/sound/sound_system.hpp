@@ -1,28 +1,15 @@
 #pragma once
 
 #include <optional>
-#include <span>
-#include <string>
-#include <string_view>
 #include <vector>
+
+#include "devices/sound/sound_card.hpp"
 
 namespace animac {
 
-struct SoundCard {
-  std::string name;
-  std::string driver;  // "ALSA", "JACK", "Core Audio" ...
-  int outputs = 0;
-  int inputs = 0;
-  int usual_rate_hz = 0;
-  bool resamples = false;  // a mixer in software, which takes any rate and converts it
-  int index = 0;           // good for as long as the SoundSystem that gave it
-
-  // Tells apart the names of a card that several drivers offer.
-  std::string full_name() const { return name + " [" + driver + "]"; }
-};
-
-// PortAudio, for as long as this lives. It sees the cards that were there when the first of these
-// was made. Any function may throw Error if the driver hangs.
+// The cards of PortAudio and of any sound server. PortAudio runs for as long as this lives, and
+// sees the cards that were there when the first of these was made. Any function may throw Error if
+// the driver hangs, or the card has a fault.
 class SoundSystem {
  public:
   SoundSystem();
@@ -31,11 +18,13 @@ class SoundSystem {
   SoundSystem& operator=(const SoundSystem&) = delete;
 
   // Those that have outputs.
-  const std::vector<SoundCard>& cards() const noexcept { return cards_; }
+  const std::vector<SoundCard>& cards() const noexcept { return cards_.outputs; }
   // Those that have inputs.
-  const std::vector<SoundCard>& input_cards() const noexcept { return input_cards_; }
+  const std::vector<SoundCard>& input_cards() const noexcept { return cards_.inputs; }
 
-  // Whether the card takes this rate, if only by converting it.
+  // These three play a moment of silence on a card behind a server, and may change its rate.
+
+  // Whether the card runs this rate; or, if it `resamples`, takes it.
   bool accepts(const SoundCard& card, int channels, int rate_hz) const;
 
   // The rates from 44.1 to 192 kHz that the card really runs, rising.
@@ -50,16 +39,16 @@ class SoundSystem {
   int input_rate_hz(const SoundCard& card, int channels, int preferred_hz) const;
 
  private:
-  std::vector<SoundCard> cards_;
-  std::vector<SoundCard> input_cards_;
+  SoundCards cards_;
 };
+
+// Whether `alias` is ALSA's "default", "pulse" or "pipewire", and leads to this card now. For any
+// other name the sound system is not touched.
+bool leads_to_card(const std::string& alias, const std::string& name);
 
 // [any] Call before joining a JACK server after one has died. libjack then frees every client of
 // the old one, PortAudio's too, so a PortAudio that is running then is never shut down, and offers
 // JACK no more.
 void note_jack_death() noexcept;
-
-// The one card that has `wanted` in its name; a whole name wins. Throws Error, with the choices.
-const SoundCard& find_card(std::span<const SoundCard> cards, std::string_view wanted);
 
 }  // namespace animac

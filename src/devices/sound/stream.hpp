@@ -33,7 +33,7 @@ class Stream {
   virtual bool raise_priority() { return true; }
 
   // [control] False once the driver knows that it has ended. A stream can also stall unawares, so
-  // watch its count of frames too.
+  // watch its count of frames too. Throws Error if there is more to say.
   virtual bool alive() = 0;
 
   // [control] Lets what has been computed play out. Throws Error if the driver does not answer.

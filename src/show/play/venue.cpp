@@ -1,5 +1,7 @@
 #include "show/play/venue.hpp"
 
+#include <fmt/core.h>
+
 #include "show/view/virtual_scope.hpp"
 
 namespace animac {
@@ -15,6 +17,16 @@ const SoundCard& planned_card(const SoundSystem& sound, const PlayPlan& plan) {
 }
 
 }  // namespace
+
+bool pin_card(PlayRequest& request, const PlayPlan& plan, const Outlet& outlet) {
+  if (!plan.device || !outlet.card || !outlet.card->has_alias(*plan.device)) return false;
+  request.device = outlet.card->full_name();
+  request.signal.rate_hz = plan.rate_hz;
+  request.signal.scope = plan.scope;
+  if (plan.routing) request.signal.channels = to_string(*plan.routing);
+  if (plan.buffer_frames > 0) request.buffer_frames = plan.buffer_frames;
+  return true;
+}
 
 Venue::Venue(const PlayPlan& plan, const Act& act) {
   output_.profile = plan.profile;
@@ -34,16 +46,26 @@ Venue::Venue(const PlayPlan& plan, const Act& act) {
                           !sound.accepts(card, channels, *plan.rate_hz);
       outlet_.rate_hz = sound.choose_rate_hz(card, channels, yields ? std::nullopt : plan.rate_hz);
     }
-    if (plan.monitor) {
-      const SoundCard& card = find_card(sound.cards(), *plan.monitor);
-      const bool takes_usual = sound.accepts(card, 2, card.usual_rate_hz) && card.outputs >= 2;
-      const int rate_hz =
-          takes_usual ? card.usual_rate_hz : sound.choose_rate_hz(card, 2, std::nullopt);
-      loudspeakers_ = std::make_unique<Loudspeakers>(card, rate_hz, outlet_.rate_hz);
-    }
+    if (plan.monitor) find_loudspeakers(sound, *plan.monitor);
     if (!plan.accompaniment.sound || plan.tape.input) find_inputs(sound, plan);
   }
   output_.rate_hz = outlet_.rate_hz;
+}
+
+void Venue::find_loudspeakers(const SoundSystem& sound, const std::string& name) {
+  SoundCard card = find_card(sound.cards(), name);
+  if (card.is_behind_server() && outlet_.card && card.sink == outlet_.card->sink) {
+    throw Error(
+        fmt::format("\"{}\" is the scope's card, so the sound would be mixed into X and Y",
+                    card.name),
+        "give --monitor another card, or route sound_left and sound_right to spare outputs");
+  }
+  card.is_for_listening = true;
+  const bool takes_usual =
+      card.outputs >= 2 && (card.is_behind_server() || sound.accepts(card, 2, card.usual_rate_hz));
+  const int rate_hz =
+      takes_usual ? card.usual_rate_hz : sound.choose_rate_hz(card, 2, std::nullopt);
+  loudspeakers_ = std::make_unique<Loudspeakers>(card, rate_hz, outlet_.rate_hz);
 }
 
 void Venue::find_inputs(const SoundSystem& sound, const PlayPlan& plan) {

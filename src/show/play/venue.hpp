@@ -8,6 +8,10 @@
 
 namespace animac {
 
+// Once the scope's card has gone, "default" leads to the loudspeakers. So if the plan has such an
+// alias, this gives the request the card's own name and what the saved set-up added, and says so.
+bool pin_card(PlayRequest& request, const PlayPlan& plan, const Outlet& outlet);
+
 // The sound cards that a plan comes to, and what will be sent to them. It opens no output itself.
 class Venue {
  public:
@@ -38,6 +42,7 @@ class Venue {
   void close() noexcept;
 
  private:
+  void find_loudspeakers(const SoundSystem& sound, const std::string& name);
   void find_inputs(const SoundSystem& sound, const PlayPlan& plan);
 
   std::optional<SoundSystem> sound_;

@@ -1,0 +1,24 @@
+#include "devices/sound/driver_stream.hpp"
+
+#include <algorithm>
+
+#include "devices/sound/port_audio.hpp"
+#include "devices/sound/sound_server.hpp"
+
+namespace animac {
+
+std::unique_ptr<DriverStream> make_driver_stream(const SoundCard& card) {
+  if constexpr (has_sound_servers) {
+    if (card.is_behind_server()) return make_server_stream();
+  }
+  return make_port_audio_stream();
+}
+
+int channels_to_open(const SoundCard& card, int channels) {
+  // With the card's own layout, a server has nothing to mix.
+  if (card.is_behind_server()) return card.outputs;
+  // ALSA pads an odd count by copying the last channel, which would put Z on a fourth output.
+  return std::min(channels + channels % 2, card.outputs);
+}
+
+}  // namespace animac

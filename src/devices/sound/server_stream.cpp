@@ -1,0 +1,289 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <thread>
+#include <utility>
+
+#include "base/diagnostic.hpp"
+#include "devices/sound/server_connection.hpp"
+#include "devices/sound/sound_server.hpp"
+
+namespace animac {
+namespace {
+
+void free_stream(pa_stream* stream) {
+  pa_stream_disconnect(stream);
+  pa_stream_unref(stream);
+}
+
+using OwnedStream = std::unique_ptr<pa_stream, void (*)(pa_stream*)>;
+
+// The connection belongs to the driver thread while the stream opens and closes, and to a thread of
+// its own in between, so the two share no lock.
+class ServerStream final : public DriverStream {
+ public:
+  ~ServerStream() override { end_thread(); }
+
+  void start(const SoundCard& card, const StreamRequest& request) override {
+    open(card, request);
+    if (is_exact()) {
+      const ServerRates rates = settle();
+      if (!rates.are(request.rate_hz)) {
+        throw Error(fmt::format("{} would resample \"{}\" from {} to {} Hz", card.driver, card.name,
+                                request.rate_hz,
+                                rates.card_hz != request.rate_hz ? rates.card_hz : rates.mixer_hz),
+                    server_rate_remedy(card));
+      }
+      watch_sink();
+    }
+    if (request.fill != nullptr) measure_latency();
+    is_running_ = true;
+    thread_ = std::thread([this] { run(); });
+  }
+
+  // It plays silence, or drops what it hears, until it runs.
+  void open(const SoundCard& card, const StreamRequest& request) {
+    card_ = card;
+    request_ = request;
+    server_.emplace();
+    const bool is_input = request.take != nullptr;
+    const ServerDevice device = look_up();
+    if (device.channels.channels < request.channels ||
+        (!is_input && device.channels.channels != request.channels)) {
+      throw Error(fmt::format("\"{}\" has changed its channels", card.name), "start again");
+    }
+    if (is_exact() && device.volume_percent == 0)
+      throw Error(fmt::format("\"{}\" is muted", card.name), "turn it up in the sound settings");
+    layout_ = device.channels;
+    layout_.channels = static_cast<std::uint8_t>(request.channels);
+
+    stream_ = new_stream();
+    const int period = request.buffer_frames > 0 ? request.buffer_frames : request.rate_hz / 100;
+    const auto period_bytes = static_cast<std::uint32_t>(period * frame_bytes());
+    constexpr std::uint32_t any = UINT32_MAX;
+    // The server gives half of `tlength` to the card's buffer, and half to ours.
+    const pa_buffer_attr buffer{.maxlength = any,
+                                .tlength = 4 * period_bytes,
+                                .prebuf = any,
+                                .minreq = period_bytes,
+                                .fragsize = period_bytes};
+    if (is_input) {
+      pa_stream_set_read_callback(stream_.get(), read, this);
+      pa_stream_connect_record(stream_.get(), device.name.c_str(), &buffer,
+                               flags(PA_STREAM_ADJUST_LATENCY));
+    } else {
+      pa_stream_set_write_callback(stream_.get(), write, this);
+      pa_stream_set_underflow_callback(stream_.get(), note_dropout, this);
+      // Not the volume that the server remembers for animac, and never more than the card's.
+      pa_cvolume unity;
+      pa_cvolume_reset(&unity, layout_.channels);
+      const int level = is_exact() ? PA_STREAM_RELATIVE_VOLUME | PA_STREAM_START_UNMUTED : 0;
+      pa_stream_connect_playback(stream_.get(), device.name.c_str(), &buffer,
+                                 flags(PA_STREAM_ADJUST_LATENCY | level),
+                                 is_exact() ? &unity : nullptr, nullptr);
+    }
+    wait_for(stream_.get());
+  }
+
+  // The card takes its new rate only as it starts to play.
+  ServerRates settle() {
+    const std::size_t goal = 2 * std::size_t{pa_stream_get_buffer_attr(stream_.get())->tlength};
+    server_->wait_until([&] { return written_bytes_ >= goal || !is_ready(); });
+    // PipeWire may mix at a rate that is neither ours nor the card's. A stream that leaves its rate
+    // open is given that one.
+    const OwnedStream probe = new_stream();
+    pa_stream_connect_playback(probe.get(), card_.sink.c_str(), nullptr,
+                               flags(PA_STREAM_FIX_RATE | PA_STREAM_START_CORKED), nullptr,
+                               nullptr);
+    wait_for(probe.get());
+    return {static_cast<int>(pa_stream_get_sample_spec(probe.get())->rate), look_up().rate_hz};
+  }
+
+  double latency_s() const noexcept override { return latency_s_; }
+
+  bool is_active() const override {
+    if (const char* change = change_) {
+      throw Error(fmt::format("the sound card \"{}\" {}", card_.name, change),
+                  "turn the scope's intensity down, then check the sound settings");
+    }
+    return is_running_;
+  }
+
+  void drain() override {
+    end_thread();
+    if (!stream_ || !is_ready()) return;
+    pa_stream_set_write_callback(stream_.get(), nullptr, nullptr);
+    server_->finish(pa_stream_drain(stream_.get(), nullptr, nullptr));
+  }
+
+  void close() override {
+    end_thread();
+    stream_.reset();
+    server_.reset();
+  }
+
+ private:
+  // A stream that was moved when its card went would come out of the loudspeakers.
+  static pa_stream_flags_t flags(int more) {
+    return static_cast<pa_stream_flags_t>(PA_STREAM_DONT_MOVE | PA_STREAM_NO_REMIX_CHANNELS | more);
+  }
+
+  bool is_exact() const noexcept { return request_.take == nullptr && !card_.is_for_listening; }
+  bool is_ready() const { return pa_stream_get_state(stream_.get()) == PA_STREAM_READY; }
+  std::size_t frame_bytes() const noexcept { return sizeof(float) * request_.channels; }
+
+  ServerDevice look_up() {
+    const bool is_input = request_.take != nullptr;
+    for (ServerDevice& device : is_input ? server_->sources() : server_->sinks()) {
+      if (device.name == (is_input ? card_.source : card_.sink)) return std::move(device);
+    }
+    throw Error(fmt::format("\"{}\" has gone", card_.name), "check its cable");
+  }
+
+  OwnedStream new_stream() {
+    const std::unique_ptr<pa_proplist, void (*)(pa_proplist*)> properties(pa_proplist_new(),
+                                                                          pa_proplist_free);
+    // These are PipeWire's, and last only as long as the stream. PulseAudio follows a stream's rate
+    // unasked, if it may.
+    if (!card_.is_for_listening) {
+      pa_proplist_setf(properties.get(), "node.force-rate", "%d", request_.rate_hz);
+      pa_proplist_sets(properties.get(), "state.restore-props", "false");
+    }
+    pa_proplist_sets(properties.get(), "state.restore-target", "false");
+    const pa_sample_spec format{PA_SAMPLE_FLOAT32NE, static_cast<std::uint32_t>(request_.rate_hz),
+                                layout_.channels};
+    pa_stream* stream = pa_stream_new_with_proplist(
+        server_->context(), is_exact() ? "Scope" : "Sound", &format, &layout_, properties.get());
+    if (stream == nullptr) throw_refusal();
+    return {stream, free_stream};
+  }
+
+  void wait_for(pa_stream* stream) {
+    server_->wait_until([=] { return pa_stream_get_state(stream) != PA_STREAM_CREATING; });
+    if (pa_stream_get_state(stream) != PA_STREAM_READY) throw_refusal();
+  }
+
+  [[noreturn]] void throw_refusal() const {
+    throw Error(fmt::format("\"{}\" would not start ({})", card_.name,
+                            pa_strerror(pa_context_errno(server_->context()))),
+                card_.remedy);
+  }
+
+  void measure_latency() {
+    server_->finish(pa_stream_update_timing_info(stream_.get(), nullptr, nullptr));
+    const pa_timing_info* timing = pa_stream_get_timing_info(stream_.get());
+    if (timing == nullptr) throw_refusal();
+    const pa_usec_t ours = pa_bytes_to_usec(pa_stream_get_buffer_attr(stream_.get())->tlength,
+                                            pa_stream_get_sample_spec(stream_.get()));
+    latency_s_ = 1e-6 * static_cast<double>(ours + timing->sink_usec);
+  }
+
+  // A sink that is muted leaves the beam standing, and one at a new rate is resampled. Either ends
+  // the stream, and the show then waits for the card as if it had gone.
+  void watch_sink() {
+    const auto ask = [](pa_context* context, pa_subscription_event_type_t, std::uint32_t,
+                        void* data) {
+      const char* sink = static_cast<ServerStream*>(data)->card_.sink.c_str();
+      if (pa_operation* asking = pa_context_get_sink_info_by_name(context, sink, check_sink, data))
+        pa_operation_unref(asking);
+    };
+    pa_context_set_subscribe_callback(server_->context(), ask, this);
+    server_->finish(
+        pa_context_subscribe(server_->context(), PA_SUBSCRIPTION_MASK_SINK, nullptr, nullptr));
+  }
+
+  static void check_sink(pa_context* /*context*/, const pa_sink_info* info, int /*end*/,
+                         void* data) {
+    if (info == nullptr) return;
+    auto& self = *static_cast<ServerStream*>(data);
+    if (info->mute != 0 || pa_cvolume_is_muted(&info->volume) != 0) {
+      self.change_ = "has been muted";
+    } else if (static_cast<int>(info->sample_spec.rate) != self.request_.rate_hz) {
+      self.change_ = "has changed its rate";
+    }
+  }
+
+  void run() {
+    has_dropped_ = false;
+    while (is_running_ && change_ == nullptr && is_ready() &&
+           pa_mainloop_iterate(server_->loop(), 1, nullptr) >= 0) {
+    }
+    is_running_ = false;
+  }
+
+  void end_thread() {
+    if (!thread_.joinable()) return;
+    is_running_ = false;
+    pa_mainloop_wakeup(server_->loop());
+    thread_.join();
+  }
+
+  static void note_dropout(pa_stream* /*stream*/, void* data) {
+    static_cast<ServerStream*>(data)->has_dropped_ = true;
+  }
+
+  static void write(pa_stream* stream, std::size_t wanted_bytes, void* data) {
+    auto& self = *static_cast<ServerStream*>(data);
+    while (wanted_bytes >= self.frame_bytes()) {
+      void* samples = nullptr;
+      std::size_t bytes = wanted_bytes;
+      if (pa_stream_begin_write(stream, &samples, &bytes) < 0) return;
+      const std::size_t frames = std::min(bytes, wanted_bytes) / self.frame_bytes();
+      bytes = frames * self.frame_bytes();
+      if (self.is_running_) {
+        self.request_.fill(self.request_.data, static_cast<float*>(samples), frames,
+                           std::exchange(self.has_dropped_, false));
+      } else {
+        std::memset(samples, 0, bytes);
+      }
+      if (pa_stream_write(stream, samples, bytes, nullptr, 0, PA_SEEK_RELATIVE) < 0) return;
+      self.written_bytes_ += bytes;
+      wanted_bytes -= bytes;
+    }
+  }
+
+  static void read(pa_stream* stream, std::size_t /*bytes*/, void* data) {
+    const auto& self = *static_cast<ServerStream*>(data);
+    const void* samples = nullptr;
+    for (std::size_t bytes = 0; pa_stream_peek(stream, &samples, &bytes) == 0 && bytes > 0;) {
+      if (samples != nullptr && self.is_running_) {
+        self.request_.take(self.request_.data, static_cast<const float*>(samples),
+                           bytes / self.frame_bytes());
+      }
+      pa_stream_drop(stream);
+    }
+  }
+
+  SoundCard card_;
+  StreamRequest request_;
+  pa_channel_map layout_{};
+  double latency_s_ = 0;
+  std::optional<ServerConnection> server_;
+  OwnedStream stream_{nullptr, free_stream};
+  std::size_t written_bytes_ = 0;
+  bool has_dropped_ = false;
+  std::atomic<const char*> change_{nullptr};
+  std::atomic<bool> is_running_{false};
+  std::thread thread_;
+};
+
+}  // namespace
+
+ServerRates try_server_rate(const SoundCard& card, int rate_hz) {
+  ServerStream stream;
+  stream.open(card, {.channels = card.outputs, .rate_hz = rate_hz});
+  return stream.settle();
+}
+
+std::string server_rate_remedy(const SoundCard& card) {
+  return card.driver == "PipeWire"
+             ? "let PipeWire follow the card with `pw-metadata -n settings 0 clock.force-rate 0`"
+             : "stop other programs' sound on it, and set `avoid-resampling = yes` in PulseAudio's "
+               "daemon.conf";
+}
+
+std::unique_ptr<DriverStream> make_server_stream() { return std::make_unique<ServerStream>(); }
+
+}  // namespace animac

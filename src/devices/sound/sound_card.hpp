@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace animac {
+
+inline constexpr std::array common_rates_hz{44100, 48000, 88200, 96000, 176400, 192000};
+
+struct SoundCard {
+  std::string name;
+  std::string driver;  // "ALSA", "JACK", "PipeWire", "Core Audio" ...
+  int outputs = 0;
+  int inputs = 0;
+  int usual_rate_hz = 0;
+  bool resamples = false;  // software that takes any rate, and hides the hardware's
+  int index = 0;           // PortAudio's, good for as long as the SoundSystem that gave it
+  std::optional<std::vector<int>> native_rates_hz;  // if the driver would convert from others
+  std::string hardware;                             // "hw:2,0", where ALSA is beneath it
+
+  std::string fault;  // why it cannot be opened, such as "busy"; or empty
+  std::string remedy = "check that no other program has it";
+
+  // Behind a sound server.
+  std::string sink;  // the server's names for its outputs and inputs
+  std::string source;
+  std::vector<std::string> aliases;  // ALSA's devices that lead to it for now, such as "default"
+  int volume_percent = 100;          // 0 if muted
+  bool is_for_listening = false;     // so the server may choose the rate and the volume
+
+  // Tells apart the names of a card that several drivers offer.
+  std::string full_name() const { return name + " [" + driver + "]"; }
+  bool is_behind_server() const noexcept { return !sink.empty() || !source.empty(); }
+  // A plug-in that hides what lies beneath it, though that is on offer too.
+  bool is_converter() const noexcept { return resamples && driver == "ALSA"; }
+  bool has_alias(std::string_view wanted) const;
+  // Throws Error if it has a fault.
+  void check_usable() const;
+};
+
+struct SoundCards {
+  std::vector<SoundCard> outputs;
+  std::vector<SoundCard> inputs;
+};
+
+// The one card that has `wanted` in its name. A whole name or an alias wins, and a card wins over a
+// server's way to it. Throws Error, with the choices, and if that card has a fault.
+const SoundCard& find_card(std::span<const SoundCard> cards, std::string_view wanted);
+
+}  // namespace animac
