@@ -83,6 +83,7 @@ void Evening::open(Ready ready) {
                                                [this](const std::string& fault) { end(fault); });
   wish_ = std::move(ready.wish);
   plan_ = std::move(ready.plan);
+  if (pin_card(wish_.play, plan_, performance_->playback().outlet())) wish_.ignores_saved = true;
   ++openings_;
   is_open_ = true;
   if (!insurance_.keep) return;

@@ -1,6 +1,7 @@
 #include "show/play/play_plan.hpp"
 
 #include "devices/names.hpp"
+#include "devices/sound/sound_system.hpp"
 #include "show/play/saved_setup.hpp"
 
 namespace animac {
@@ -11,7 +12,9 @@ bool is_for_another_card(const SavedSetup& saved, const PlayRequest& request) {
   if (!request.device) return false;
   if (!saved.device) return saved.scope || saved.channels || saved.rate_hz || saved.buffer_frames;
   return match_name(*request.device, {&*saved.device, 1}).empty() &&
-         match_name(*saved.device, {&*request.device, 1}).empty();
+         match_name(*saved.device, {&*request.device, 1}).empty() &&
+         !leads_to_card(*request.device, *saved.device) &&
+         !leads_to_card(*saved.device, *request.device);
 }
 
 }  // namespace
