@@ -106,6 +106,7 @@ int CalibrationCabling::output_count() const noexcept {
 
 void CalibrationCabling::take_card() {
   outlet_.card = card_ < cards_.size() ? std::optional(cards_[card_]) : std::nullopt;
+  if (outlet_.card) outlet_.card->check_usable();
   if (output_count() < 2) {
     throw Error(fmt::format("\"{}\" has only one output", outlet_.name()),
                 "choose a card with two or more");
@@ -170,7 +171,9 @@ CalibrationPage CalibrationCabling::page() const {
     page.title = "Sound card";
     page.paragraphs = {"Which card is cabled to the scope?"};
     for (const SoundCard& card : cards_) {
-      page.choices.push_back(fmt::format("{}, {} outputs", card.full_name(), card.outputs));
+      page.choices.push_back(
+          card.full_name() + ", " +
+          (card.fault.empty() ? fmt::format("{} outputs", card.outputs) : card.fault));
     }
     page.choices.emplace_back("None: practise on the virtual scope");
     page.chosen = card_;
