@@ -39,9 +39,12 @@ std::vector<char*> pointers(std::vector<std::string>& strings) {
 }  // namespace
 
 Process::Process(std::vector<std::string> words, const std::vector<std::string>& environment) {
-  std::vector<std::string> changes{
-      "HOME=" + folder_.path().string(), "XDG_CONFIG_HOME=" + folder_ / "config",
-      "DBUS_SYSTEM_BUS_ADDRESS=unix:path=" + folder_ / "no-bus", "DISPLAY=", "WAYLAND_DISPLAY="};
+  std::vector<std::string> changes{"HOME=" + folder_.path().string(),
+                                   "XDG_CONFIG_HOME=" + folder_ / "config",
+                                   "DBUS_SYSTEM_BUS_ADDRESS=unix:path=" + folder_ / "no-bus",
+                                   "PULSE_SERVER=unix:" + folder_ / "no-server",
+                                   "DISPLAY=",
+                                   "WAYLAND_DISPLAY="};
   changes.insert(changes.end(), environment.begin(), environment.end());
   std::vector<std::string> entries = inherited_with(changes);
 

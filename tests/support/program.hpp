@@ -17,8 +17,8 @@ struct Outcome {
 };
 
 // A child process with no input and its output captured. Its HOME and XDG_CONFIG_HOME are an empty
-// folder, so no saved set-up reaches it, and it has no display. It is killed if it outlives this
-// object.
+// folder, so no saved set-up reaches it, and it has no display or sound server. It is killed if it
+// outlives this object.
 class Process {
  public:
   // The first word is looked for on the PATH. `environment` has NAME=VALUE entries, which win.
