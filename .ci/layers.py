@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 # Headers of drivers and of the operating system, which belong in devices alone.
 SYSTEM = re.compile(
-    r"(sys|linux|alsa|pulse|CoreAudio|jack|lo|arpa|netinet)/"
+    r"(sys|linux|alsa|pulse|pipewire|CoreAudio|jack|lo|arpa|netinet)/"
     r"|(unistd|fcntl|termios|netdb|poll|windows|winsock2|ws2tcpip|portaudio|RtMidi|libserialport)\.h"
 )
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')

@@ -22,6 +22,7 @@ pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 pkg_check_modules(soxr REQUIRED IMPORTED_TARGET soxr)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   pkg_check_modules(alsa REQUIRED IMPORTED_TARGET alsa)
+  pkg_check_modules(pipewire REQUIRED IMPORTED_TARGET libpipewire-0.3)
   pkg_check_modules(pulse REQUIRED IMPORTED_TARGET libpulse) # which PipeWire answers too
 endif()
 

@@ -46,8 +46,9 @@ animac_folder(devices
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_sources(animac_devices PRIVATE
-    sound/alsa_devices.cpp sound/server_connection.cpp sound/server_stream.cpp sound/sound_server.cpp)
-  target_link_libraries(animac_devices PRIVATE PkgConfig::alsa PkgConfig::pulse)
+    sound/alsa_devices.cpp sound/pipewire_settings.cpp sound/server_connection.cpp
+    sound/server_stream.cpp sound/sound_server.cpp)
+  target_link_libraries(animac_devices PRIVATE PkgConfig::alsa PkgConfig::pipewire PkgConfig::pulse)
 elseif(APPLE)
   target_link_libraries(animac_devices PRIVATE "-framework CoreAudio")
 endif()

@@ -182,7 +182,7 @@ std::unique_ptr<Client> SoundServer::start(std::vector<std::string> words) const
   return std::make_unique<Client>(std::move(words), environment());
 }
 
-std::string SoundServer::run(std::vector<std::string> words) const {
+std::string SoundServer::run(const std::vector<std::string>& words) const {
   const Outcome outcome = start(words)->wait();
   if (outcome.status != 0)
     throw std::runtime_error(words.front() + " said: " + outcome.err + daemons_.front()->err());

@@ -29,7 +29,7 @@ class SoundServer {
   std::vector<float> played(const std::string& card, int rate_hz) const;
 
   // One of the server's tools, which must succeed. Gives its output.
-  std::string run(std::vector<std::string> words) const;
+  std::string run(const std::vector<std::string>& words) const;
   std::unique_ptr<Client> start(std::vector<std::string> words) const;
   // `animac play`, with these arguments.
   std::unique_ptr<Client> play(std::vector<std::string> arguments,

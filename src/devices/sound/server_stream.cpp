@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/diagnostic.hpp"
+#include "devices/sound/pipewire_settings.hpp"
 #include "devices/sound/server_connection.hpp"
 #include "devices/sound/sound_server.hpp"
 
@@ -47,7 +48,7 @@ class ServerStream final : public DriverStream {
   void open(const SoundCard& card, const StreamRequest& request) {
     card_ = card;
     request_ = request;
-    server_.emplace();
+    server_ = std::make_unique<ServerConnection>();
     const bool is_input = request.take != nullptr;
     const ServerDevice device = look_up();
     if (device.channels.channels < request.channels ||
@@ -84,21 +85,18 @@ class ServerStream final : public DriverStream {
                                  flags(PA_STREAM_ADJUST_LATENCY | level),
                                  is_exact() ? &unity : nullptr, nullptr);
     }
-    wait_for(stream_.get());
+    server_->wait_until(
+        [this] { return pa_stream_get_state(stream_.get()) != PA_STREAM_CREATING; });
+    if (!is_ready()) throw_refusal();
   }
 
   // The card takes its new rate only as it starts to play.
   ServerRates settle() {
     const std::size_t goal = 2 * std::size_t{pa_stream_get_buffer_attr(stream_.get())->tlength};
     server_->wait_until([&] { return written_bytes_ >= goal || !is_ready(); });
-    // PipeWire may mix at a rate that is neither ours nor the card's. A stream that leaves its rate
-    // open is given that one.
-    const OwnedStream probe = new_stream();
-    pa_stream_connect_playback(probe.get(), card_.sink.c_str(), nullptr,
-                               flags(PA_STREAM_FIX_RATE | PA_STREAM_START_CORKED), nullptr,
-                               nullptr);
-    wait_for(probe.get());
-    return {static_cast<int>(pa_stream_get_sample_spec(probe.get())->rate), look_up().rate_hz};
+    if (!is_ready()) throw_refusal();
+    const auto forced_hz = card_.driver == "PipeWire" ? pipewire_forced_rate_hz() : std::nullopt;
+    return {forced_hz.value_or(request_.rate_hz), look_up().rate_hz};
   }
 
   double latency_s() const noexcept override { return latency_s_; }
@@ -158,11 +156,6 @@ class ServerStream final : public DriverStream {
         server_->context(), is_exact() ? "Scope" : "Sound", &format, &layout_, properties.get());
     if (stream == nullptr) throw_refusal();
     return {stream, free_stream};
-  }
-
-  void wait_for(pa_stream* stream) {
-    server_->wait_until([=] { return pa_stream_get_state(stream) != PA_STREAM_CREATING; });
-    if (pa_stream_get_state(stream) != PA_STREAM_READY) throw_refusal();
   }
 
   [[noreturn]] void throw_refusal() const {
@@ -260,7 +253,7 @@ class ServerStream final : public DriverStream {
   StreamRequest request_;
   pa_channel_map layout_{};
   double latency_s_ = 0;
-  std::optional<ServerConnection> server_;
+  std::unique_ptr<ServerConnection> server_;
   OwnedStream stream_{nullptr, free_stream};
   std::size_t written_bytes_ = 0;
   bool has_dropped_ = false;
