@@ -130,6 +130,11 @@ int WavReader::rate_hz() const noexcept { return state_->info.samplerate; }
 int WavReader::channels() const noexcept { return state_->info.channels; }
 std::int64_t WavReader::frames() const noexcept { return state_->info.frames; }
 
+bool WavReader::has_8_bits() const noexcept {
+  const int encoding = state_->info.format & SF_FORMAT_SUBMASK;
+  return encoding == SF_FORMAT_PCM_S8 || encoding == SF_FORMAT_PCM_U8;
+}
+
 std::optional<std::string> WavReader::chunk(std::string_view id, std::size_t most_bytes) {
   SF_CHUNK_INFO info{.id_size = 4};
   id.copy(info.id, 4);

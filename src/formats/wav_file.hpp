@@ -42,6 +42,7 @@ class WavReader {
   int rate_hz() const noexcept;
   int channels() const noexcept;
   std::int64_t frames() const noexcept;
+  bool has_8_bits() const noexcept;
 
   // The bytes of the first chunk with these four letters, unless it is longer than `most_bytes`.
   std::optional<std::string> chunk(std::string_view id, std::size_t most_bytes);
