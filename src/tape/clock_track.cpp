@@ -2,7 +2,6 @@
 
 #include <array>
 #include <bitset>
-#include <numeric>
 
 #include "tape/crc.hpp"
 
@@ -35,18 +34,29 @@ unsigned crc_of(const Bits& bits, int count) noexcept {
   return crc.value;
 }
 
-std::optional<ClockWord> read_word(const GateReader& gates) noexcept {
+using Symbols = std::array<int, word_bits / 2>;
+
+std::optional<Symbols> read_symbols(const GateReader& gates) noexcept {
   const double up = gates.read(0, 0).level;
   const double down = gates.read(0, 1).level;
   const double gain = (up - down) / (2 * pulse_level);
   const double offset = (up + down) / 2;
+  Symbols symbols;
+  for (int gate = pulse_gates; int& symbol : symbols) {
+    const double steps = (gates.read(0, gate++).level - offset) / gain / symbol_step + 2;
+    if (!(steps >= 0 && steps < 4)) return std::nullopt;
+    symbol = static_cast<int>(steps);
+  }
+  return symbols;
+}
+
+std::optional<ClockWord> read_word(const GateReader& gates) noexcept {
+  const std::optional<Symbols> symbols = read_symbols(gates);
+  if (!symbols) return std::nullopt;
   Bits bits;
-  for (int i = 0; i < word_bits; i += 2) {
-    const double level = (gates.read(0, pulse_gates + i / 2).level - offset) / gain;
-    const double symbol = level / symbol_step + 2;
-    if (!(symbol >= 0 && symbol < 4)) return std::nullopt;
-    bits[i] = symbol >= 2;
-    bits[i + 1] = static_cast<int>(symbol) % 2 != 0;
+  for (int i = 0; const int symbol : *symbols) {
+    bits[i++] = symbol >= 2;
+    bits[i++] = symbol % 2 != 0;
   }
   if (crc_of(bits, word_bits) != 0) return std::nullopt;
 
@@ -60,40 +70,6 @@ std::optional<ClockWord> read_word(const GateReader& gates) noexcept {
                     word.bones <= static_cast<int>(max_bones) && word.early < tape_sample;
   return word.version > tape_version || (word.version > 0 && fits) ? std::optional(word)
                                                                    : std::nullopt;
-}
-
-using Levels = std::array<double, pulse_gates + word_bits / 2>;
-
-double dot(const Levels& a, const Levels& b) noexcept {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
-// Takes out of `levels` all that a multiple of `part` explains.
-void remove_part(Levels& levels, const Levels& part) noexcept {
-  const double share = dot(levels, part) / dot(part, part);
-  for (std::size_t i = 0; i < levels.size(); ++i) levels[i] -= share * part[i];
-}
-
-// By least squares, since what was written is known. Earlier frames leave an offset and a slope.
-double droop_of(Levels levels) noexcept {
-  const double gain = (levels[0] - levels[1]) / (2 * pulse_level);
-  const double offset = (levels[0] + levels[1]) / 2;
-  Levels flat{};
-  Levels slope{};
-  Levels written{pulse_level, -pulse_level};
-  Levels area{};
-  double sum = 0;
-  for (std::size_t i = 0; i < levels.size(); ++i) {
-    flat[i] = 1;
-    slope[i] = static_cast<double>(i) - (levels.size() - 1) / 2.0;
-    if (i >= pulse_gates)
-      written[i] = (std::floor((levels[i] - offset) / gain / symbol_step) + 0.5) * symbol_step;
-    area[i] = sum + levels[i] / 2;
-    sum += levels[i];
-  }
-  for (const Levels* known : {&flat, &slope}) remove_part(written, *known);
-  for (const Levels* known : {&flat, &slope, &written}) remove_part(area, *known);
-  return -dot(levels, area) / dot(area, area);
 }
 
 }  // namespace
@@ -121,21 +97,12 @@ void write_clock(const ClockWord& word, std::span<float> samples, std::size_t wi
   }
 }
 
-ClockWear wear_of_clock(const GateReader& gates) noexcept {
-  Levels levels{};
-  Levels spreads{};
-  for (int gate = 0; gate < std::ssize(levels); ++gate) {
-    const GateReading reading = gates.read(0, gate);
-    levels[gate] = reading.level;
-    spreads[gate] = reading.spread;
-  }
-  const double gain = std::abs(levels[0] - levels[1]) / (2 * pulse_level);
-  const auto uneven =
-      std::ranges::count_if(spreads, [&](double spread) { return spread > 0.001 * gain; });
-  return {.gain = gain,
-          .spread = std::accumulate(spreads.begin(), spreads.end(), 0.0) / spreads.size(),
-          .droop = droop_of(levels),
-          .rings = uneven >= std::ssize(spreads) / 6 || gates.stretch.rate_hz != tape_rate_hz};
+std::vector<double> clock_levels(const GateReader& gates, int count) {
+  std::vector<double> levels{pulse_level, -pulse_level};
+  for (const int symbol : read_symbols(gates).value_or(Symbols{}))
+    levels.push_back((symbol - 1.5) * symbol_step);
+  levels.resize(count);
+  return levels;
 }
 
 // Either way up, since some recorders invert.

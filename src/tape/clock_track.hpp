@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "tape/gates.hpp"
 
@@ -30,16 +31,8 @@ int hash_of_names(std::span<const std::string> bones) noexcept;
 // Onto track 0 of `samples`, which starts at the pulse. Only the count's low bits are kept.
 void write_clock(const ClockWord& word, std::span<float> samples, std::size_t width) noexcept;
 
-// What the way here has done to the clock track, and so to the others. A click changes it little.
-struct ClockWear {
-  double gain = 1;
-  double spread = 0;  // the mean of its gates'
-  double droop = 0;  // an AC-coupled input makes each level sag by this share of the area before it
-  bool rings = false;  // as after a resampler or a converter
-};
-
-// Of a pulse whose word is sound.
-ClockWear wear_of_clock(const GateReader& gates) noexcept;
+// What was written in so many gates, from a pulse whose word is sound.
+std::vector<double> clock_levels(const GateReader& gates, int count);
 
 struct Pulse {
   double place = 0;  // of its first sample in the stretch; after resampling it is not whole

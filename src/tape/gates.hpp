@@ -15,6 +15,9 @@ inline void hold_gate(std::span<float> samples, std::size_t width, int track, in
     samples[i * width + track] = level;
 }
 
+// Reading a frame also looks so many gates to each side of it.
+inline constexpr int margin_gates = 3;
+
 // Some of a tape's samples, interleaved, at whatever rate it has come to have.
 struct Stretch {
   std::span<const float> samples;
@@ -35,8 +38,7 @@ struct Stretch {
 
 struct GateReading {
   double level = 0;
-  double ripple = 0;  // how far its middle is from flat
-  double spread = 0;  // the same of all the samples that count toward its level
+  double spread = 0;  // how far from flat the samples are that count toward it
 };
 
 // Reads the gates of one frame, whose pulse starts at `pulse`: a place in samples, not always
@@ -64,17 +66,15 @@ struct GateReader {
     const double reach = 3.4 * step;
     double sum = 0;
     double weights = 0;
-    Extent inner;
     Extent all;
     for (auto i = static_cast<std::ptrdiff_t>(std::ceil(middle - reach));; ++i) {
       const double away = (static_cast<double>(i) - middle) / reach;
-      if (away >= 1) return {sum / weights, inner.size(), all.size()};
+      if (away >= 1) return {sum / weights, all.size()};
       const double bell = (1 - away * away) * (1 - away * away);
       const float sample = stretch.at(i, track);
       sum += bell * bell * sample;
       weights += bell * bell;
       all.add(sample);
-      if (std::abs(away) <= 0.5) inner.add(sample);
     }
   }
 };

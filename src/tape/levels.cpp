@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "tape/equalizer.hpp"
+
 namespace animac {
 namespace {
 
@@ -33,97 +35,95 @@ int digit_at(double level) noexcept {
 // that a small error in the offset does not build up.
 double check_sign(unsigned gate) noexcept { return std::popcount(gate) % 2 == 0 ? 1 : -1; }
 
-// How much a track's samples have been changed.
-struct Wear {
-  double sum;   // allowed in the check, for each of a hundred gates
-  double zero;  // what is this near 0, as a share of its row's travel, was 0
-};
-constexpr Wear rounded{0.005, 0.0003};
-constexpr Wear resampled{0.03, 0.002};
-constexpr Wear muffled{0.1, 0.01};  // at a rate below 44.1 kHz
+// As a level. No knob spans less than 0.3 of one, so this is 1% of any travel.
+constexpr double most_error = 0.003;
+constexpr double most_zero = 0.002;  // leaves room for the error in what is then taken as 0
+constexpr double least_gain = 0.004;
 
-// The levels of one track's gates as they were read, and in the end as they were written.
-struct Track {
-  std::span<double> levels;
-  double ripple = 0;  // the worst of any gate
-  double spread = 0;  // likewise; with none, 0 is still 0
-  Wear wear = rounded;
-
-  double offset() const noexcept { return (levels[0] + levels[1]) / 2; }
-  double gain() const noexcept { return (levels[0] - levels[1]) / (2 * pilot); }
-  double sag() const noexcept { return offset() - levels.back(); }
-};
-
-Track read_track(const GateReader& gates, int number, std::span<double> levels) noexcept {
-  Track track{levels};
-  for (int gate = 0; gate < std::ssize(levels); ++gate) {
-    const GateReading reading = gates.read(number, gate);
-    levels[gate] = static_cast<float>(reading.level);
-    track.ripple = std::max(track.ripple, reading.ripple);
-    track.spread = std::max(track.spread, reading.spread);
-  }
-  return track;
-}
-
-// Whether the closing gates have sagged, and the clock agrees that droop is why.
-bool droops(std::span<const Track> tracks, const ClockWear& clock) noexcept {
-  constexpr double least_share = 0.0001;  // a corner of 0.1 Hz
-  return clock.droop > least_share && std::ranges::any_of(tracks, [](const Track& track) {
-           return std::abs(track.sag()) > 0.002 * std::abs(track.gain());
-         });
-}
-
-// Most inputs are AC-coupled. Two such stages, or a steeper filter, also leave a slope.
-void undo_droop(Track& track, double share) noexcept {
-  double area = 0;
-  for (double& level : track.levels) {
-    area += level;
-    level += (area - level / 2) * share;
-  }
-  const auto length = static_cast<double>(track.levels.size());
-  const double most = (0.002 + share * length * share * length / 2) * std::abs(track.gain());
-  const double slope = std::clamp(track.sag(), -most, most) / (length - 1.5);
-  for (int gate = 0; double& level : track.levels) level += slope * gate++;
-}
-
-// The clock says how flat to expect it, so that damage to a track cannot pass for its wear.
-bool is_flat(const Track& track, const ClockWear& clock) noexcept {
-  const double gain = std::abs(track.gain());
-  if (clock.rings) return track.ripple <= 0.4 * gain;
-  return track.spread <= 0.001 * gain + 5 * clock.spread * std::max(gain / clock.gain, 1.0);
-}
-
-// Takes out the gain and the offset. False if it is damaged.
-bool restore(Track& track) noexcept {
-  const double gain = track.gain();
-  const double offset = track.offset();
-  if (!(std::abs(gain) > 0.004)) return false;
+// Takes out the gain and the offset. False if it may be too far out, or fails its check.
+bool restore(TrackReading& track) noexcept {
+  const double gain = (track.levels[0] - track.levels[1]) / (2 * pilot);
+  const double offset = (track.levels[0] + track.levels[1]) / 2;
+  if (!(std::abs(gain) > least_gain)) return false;
+  // Rounding to 16 bits with no dither shows in no gate's shape. It may have come before a gain.
+  const bool has_16_bits = std::remainder(track.levels[0], 1.0 / 32768) == 0;
+  const double rounding = 1e-5 * (has_16_bits ? 1 : std::min(2 * std::abs(gain), 1.0));
   double sum = 0;
   for (int gate = 0; double& level : track.levels) {
     level = (level - offset) / gain;
     sum += check_sign(gate++) * level;
   }
+  track.noise = std::max(track.noise, rounding) / std::abs(gain);
+  track.zero /= std::abs(gain);
+  track.error = std::max(track.error / std::abs(gain), 6 * track.noise);
+  // Noise in the pilots counts once for each unit of the sum.
   const double allowed =
-      track.wear.sum * std::max(static_cast<double>(track.levels.size()) / 100, 1.0);
-  return std::abs(track.levels.back()) <= allowed && std::abs(std::remainder(sum, 1.0)) <= allowed;
+      10 * track.noise * std::sqrt(static_cast<double>(track.levels.size()) + 2 * sum * sum);
+  return track.error <= most_error && std::abs(track.levels.back()) <= track.error &&
+         std::abs(std::remainder(sum, 1.0)) <= allowed;
+}
+
+// The levels as they stand, which for an untouched tape is exact. Nothing if a filter or dither has
+// been at it: that leaves more uneven gates than a click or a splice does.
+struct PlainReading {
+  TrackReading track;
+  int uneven = 0;
+};
+
+std::optional<PlainReading> read_plain(const GateReader& gates, int number, int count) {
+  PlainReading plain;
+  plain.track.levels.reserve(count);
+  for (int gate = 0; gate < count; ++gate) {
+    const GateReading reading = gates.read(number, gate);
+    plain.track.levels.push_back(static_cast<float>(reading.level));
+    if (reading.spread != 0 && ++plain.uneven > 2) return std::nullopt;
+  }
+  return plain;
+}
+
+// An echo that comes whole gates late leaves them flat, but at other levels.
+bool has_echo(std::span<const double> clock, std::span<const double> written) noexcept {
+  const double gain = (clock[0] - clock[1]) / (written[0] - written[1]);
+  const double offset = (clock[0] + clock[1]) / 2;
+  return !std::ranges::equal(clock, written, [&](double level, double wanted) {
+    return std::abs((level - offset) / gain - wanted) <= most_error / 4;
+  });
 }
 
 // The first so many after the clock, as they were written. None if one is damaged.
-std::vector<Track> restored_tracks(const GateReader& gates, int count, std::size_t length,
-                                   std::vector<double>& levels) {
-  levels.resize(length * count);
-  std::vector<Track> tracks;
-  tracks.reserve(count);
-  for (int i = 0; i < count; ++i)
-    tracks.push_back(read_track(gates, i + 1, std::span(levels).subspan(i * length, length)));
-  const ClockWear clock = wear_of_clock(gates);
-  const bool sags = droops(tracks, clock);
-  for (Track& track : tracks) {
-    if (sags) undo_droop(track, clock.droop);
-    if (sags || clock.rings) track.wear = gates.stretch.rate_hz < 44100 ? muffled : resampled;
-    if (!is_flat(track, clock) || !restore(track)) return {};
+std::vector<TrackReading> restored_tracks(const GateReader& gates, int count, int length) {
+  const std::vector<double> written = clock_levels(gates, length);
+  const std::optional<PlainReading> clock = read_plain(gates, 0, length);
+  if (clock && clock->uneven == 0 && has_echo(clock->track.levels, written)) return {};
+  std::optional<Equalizer> equalizer;
+  std::vector<TrackReading> tracks;
+  for (int number = 1; number <= count; ++number) {
+    if (std::optional<PlainReading> plain = read_plain(gates, number, length);
+        plain && (clock || plain->uneven == 0)) {
+      if (plain->uneven > 0) return {};
+      tracks.push_back(std::move(plain->track));
+    } else {
+      if (!equalizer) equalizer.emplace(gates, written);
+      tracks.push_back(equalizer->read(number));
+    }
+    if (!restore(tracks.back())) return {};
   }
   return tracks;
+}
+
+// Past which a level is surely wrong, since the error is only an estimate.
+double widest_error(const TrackReading& track) noexcept {
+  return std::min(2 * track.error, most_error);
+}
+
+// What a slot that can hold only some levels must have held.
+std::optional<double> known_level(const Layout& layout, const Layout::Slot& slot,
+                                  double level) noexcept {
+  if (slot.run < 0) return slot.run == Layout::Slot::digit ? digit_level(slot.member) : 0;
+  if (slot.member == Layout::Slot::gear) return gear_level(gear_at(level));
+  const Layout::Run& run = layout.runs()[slot.run];
+  if (run.row->kind != Kind::choice) return std::nullopt;
+  return std::ldexp(run.row->admit(std::ldexp(level, run.exponent)), -run.exponent);
 }
 
 // Reads the first so many of a directory's digits.
@@ -131,8 +131,7 @@ std::optional<LayoutFault> read_digits(const Layout& plain, const GateReader& ga
                                        std::size_t count, std::vector<int>& digits) {
   const int last_track = plain.place_of_digit(count - 1).first;
   if (std::cmp_greater_equal(last_track, gates.stretch.width)) return LayoutFault::too_few_tracks;
-  std::vector<double> levels;
-  const std::vector<Track> tracks = restored_tracks(gates, last_track, plain.gates(), levels);
+  const std::vector<TrackReading> tracks = restored_tracks(gates, last_track, plain.gates());
   if (tracks.empty()) return LayoutFault::damaged;
   digits.resize(count);
   for (std::size_t i = 0; i < count; ++i) {
@@ -140,14 +139,6 @@ std::optional<LayoutFault> read_digits(const Layout& plain, const GateReader& ga
     digits[i] = digit_at(tracks[track - 1].levels[pilot_gates + slot]);
   }
   return std::nullopt;
-}
-
-// Noise must not give a line a skin, or turn "auto" into a number.
-double cleaned(double value, const Layout::Run& run, int gear, const Track& track) noexcept {
-  const ParamSpec& row = *run.row;
-  if (track.spread == 0 || row.kind != Kind::number) return value;
-  const double share = row.words.empty() ? track.wear.zero : 10 * track.wear.zero;
-  return std::abs(value) < std::ldexp(share * (row.travel.max - row.travel.min), gear) ? 0 : value;
 }
 
 }  // namespace
@@ -184,30 +175,33 @@ void write_levels(const Layout& layout, std::span<const float> lanes, std::span<
 }
 
 bool read_levels(const Layout& layout, const GateReader& gates, Values& lanes) {
-  std::vector<double> levels;
-  const std::vector<Track> tracks =
-      restored_tracks(gates, layout.tracks() - 1, layout.gates(), levels);
+  const std::vector<TrackReading> tracks =
+      restored_tracks(gates, layout.tracks() - 1, layout.gates());
   if (tracks.empty()) return false;
 
   const auto each_slot = [&](const auto& visit) {
-    for (int number = 1; const Track& track : tracks) {
+    for (int number = 1; const TrackReading& track : tracks) {
       auto level = track.levels.begin() + pilot_gates;
       for (const Layout::Slot& slot : layout.slots(number++)) visit(slot, *level++, track);
     }
   };
   std::vector<int> gears(layout.runs().size());
-  bool has_its_directory = true;
-  each_slot([&](const Layout::Slot& slot, double level, const Track& /*track*/) {
+  bool is_sound = true;
+  each_slot([&](const Layout::Slot& slot, double level, const TrackReading& track) {
     if (slot.member == Layout::Slot::gear) gears[slot.run] = gear_at(level);
-    if (slot.run == Layout::Slot::digit) has_its_directory &= digit_at(level) == slot.member;
+    if (const std::optional<double> known = known_level(layout, slot, level))
+      is_sound &= std::abs(level - *known) <= widest_error(track);
   });
-  if (!has_its_directory) return false;
+  if (!is_sound) return false;
   lanes.resize(layout.lanes().size());
-  each_slot([&](const Layout::Slot& slot, double level, const Track& track) {
+  each_slot([&](const Layout::Slot& slot, double level, const TrackReading& track) {
     if (slot.run < 0 || slot.member == Layout::Slot::gear) return;
     const Layout::Run& run = layout.runs()[slot.run];
-    const double value = std::ldexp(level, run.exponent + gears[slot.run]);
-    lanes[layout.lane(slot)] = run.row->admit(cleaned(value, run, gears[slot.run], track));
+    // Noise must not give a line a skin, or turn "auto" into a number.
+    const double zero = run.row->words.empty() || track.zero == 0 ? std::min(track.zero, most_zero)
+                                                                  : widest_error(track);
+    if (run.row->kind == Kind::number && std::abs(level) < zero) level = 0;
+    lanes[layout.lane(slot)] = run.row->admit(std::ldexp(level, run.exponent + gears[slot.run]));
   });
   return true;
 }

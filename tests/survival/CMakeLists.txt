@@ -11,7 +11,7 @@ find_program(ANIMAC_PYTHON python3 HINTS /usr/bin)
 set(apart XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/settings
   DBUS_SYSTEM_BUS_ADDRESS=unix:path=${CMAKE_CURRENT_BINARY_DIR}/no-bus)
 
-foreach(suite Format Version1 Version2 Sox Ffmpeg Damage Messages Crashes)
+foreach(suite Format Version1 Version2 Sox Ffmpeg Damage Effects Messages Crashes)
   add_test(NAME survival.${suite}
     COMMAND ${ANIMAC_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/survival_test.py ${suite})
   set_tests_properties(survival.${suite} PROPERTIES

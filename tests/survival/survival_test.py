@@ -349,6 +349,7 @@ class Edits:
     def test_a_large_rig_through_a_steep_high_pass_or_at_a_low_rate(self):
         self.record(takes.puppet(60), seconds=0.5)
         self.check(Edit(high_pass=2, poles=2, bits=16))
+        self.check(Edit(high_pass=5, poles=2, bits=16))
         self.assertEqual(self.copy(*self.edited(Edit(rate=32000)))[1], "")
 
     def test_gates_that_fill_each_frame_and_a_moving_refresh(self):
@@ -457,6 +458,66 @@ class Damage(Case):
         self.assertEqual(len(self.assert_true_to_the_rig(copy)), 48)
         self.assertLessEqual(abs(copy.samples).max(), 1)
         self.assertEqual(complaints, "")
+
+
+class Effects(Case):
+    """Whatever has been done to it, a frame is right, or else held and counted."""
+
+    def setUp(self):
+        super().setUp()
+        self.record(takes.puppet(), seconds=0.5, sound=False)
+
+    def lost(self, file):
+        """How many frames `check` calls damaged, once playing has been found to agree."""
+        checked = subprocess.run([program.ANIMAC, "check", file], capture_output=True, text=True)
+        if checked.returncode != 0:
+            self.assertRegex(checked.stderr, "damaged|no clock|8-bit")
+            self.animac("render", self.rig_file, "--tape", file, "--record", self.path(), status=1)
+            return 24
+        copy, complaints = self.copy(file)
+        poses = [takes.values_at(self.rig, n / 48) for n in range(24)]
+        shown = set()
+        for frame in copy.frames():
+            fits = [n for n, pose in enumerate(poses) if not takes.misses(frame.values, pose, 0.01)]
+            self.assertTrue(fits, f"the frame at sample {frame.pulse} is no pose of the take")
+            shown.add(fits[0])
+        count = re.search(r"(\d+) damaged", checked.stdout)
+        self.assertEqual(bool(count), len(shown) < 24)
+        self.assertEqual("damaged" in complaints, len(shown) < 24)
+        return 24 - len(shown)
+
+    def sox(self, effects, *encoding):
+        command = ["sox", "-R", "-V1", self.tape.path, *encoding, path := self.path(), *effects.split()]
+        subprocess.run(command, check=True)
+        return path
+
+    def test_mild_filters_are_undone(self):
+        for effects in "lowpass 10000", "rate 32000", "vol 0.7 rate -M 44100", "treble 1", "speed 0.9999":
+            with self.subTest(effects):
+                self.assertEqual(self.lost(self.sox(effects)), 0)
+
+    def test_harsher_effects_are_told(self):
+        for effects in "lowpass 3000", "bass 1", "equalizer 1000 1q 0.2", "reverb", "echo 1 1 2 0.01", "fade 0.3":
+            with self.subTest(effects):
+                self.assertGreater(self.lost(self.sox(effects)), 0)
+        self.assertEqual(self.lost(self.sox("vol 0.5", "-D", "-b", "8")), 24)
+
+    def test_lossy_codecs(self):
+        for codec, ending, rate in ("aac", ".m4a", "1000k"), ("ac3", ".ac3", "640k"), ("adpcm_ima_wav", ".wav", "0"):
+            with self.subTest(codec):
+                ffmpeg = ["ffmpeg", "-nostdin", "-v", "error", "-i"]
+                samples = np.array(self.tape.samples)
+                coded, decoded = self.path(ending), self.path()
+                subprocess.run([*ffmpeg, self.save(samples[:, 1:3]), "-c:a", codec, "-b:a", rate, coded], check=True)
+                subprocess.run([*ffmpeg, coded, "-c:a", "pcm_f32le", decoded], check=True)
+                delay = 256 if codec == "ac3" else 0
+                samples[:, 1:3] = soundfile.read(decoded)[0][delay : delay + len(samples)]
+                self.lost(self.save(samples))
+
+    def test_damage_at_the_end_of_a_quiet_tape_is_not_taken_for_padding(self):
+        samples = self.tape.samples * 0.01
+        samples[20 * PERIOD :, 2] = 0
+        self.assertEqual(self.lost(self.save(samples)), 4)
 
 
 class Messages(Case):

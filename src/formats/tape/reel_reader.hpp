@@ -31,6 +31,8 @@ class ReelReader {
 
  private:
   Layout first_layout(const Place& place);
+  // Those that are damaged have no lanes.
+  std::vector<TapeFrame> all_frames(Flicks from, Flicks to);
   Stretch read(std::int64_t first, std::int64_t count);
   std::int64_t sample_at(Flicks time) const noexcept;
   Flicks time_of(double sample) const noexcept;
@@ -41,6 +43,7 @@ class ReelReader {
   std::size_t reel_;
   std::vector<float> block_;
   ClockWord word_;
+  double gain_ = 1;  // of the first pulse
   Layout layout_;
 };
 

@@ -7,11 +7,13 @@
 #include <utility>
 #include <vector>
 
+#include "base/declicker.hpp"
 #include "base/diagnostic.hpp"
 #include "base/flicks.hpp"
 #include "base/sound_feed.hpp"
 #include "formats/resampler.hpp"
 #include "formats/wav_file.hpp"
+#include "tape/clock_track.hpp"
 
 namespace animac {
 namespace {
@@ -23,6 +25,7 @@ class FileTracks final : public Tracks {
   int rate_hz() const noexcept override { return reader_.rate_hz(); }
   int channels() const noexcept override { return reader_.channels(); }
   std::int64_t frames() const noexcept override { return reader_.frames(); }
+  bool has_8_bits() const noexcept override { return reader_.has_8_bits(); }
 
   void read(std::int64_t first, std::span<float> out) override {
     const std::int64_t count = std::ssize(out) / channels();
@@ -69,6 +72,9 @@ class SideBySide final : public Tracks {
   int rate_hz() const noexcept override { return parts_.front()->rate_hz(); }
   int channels() const noexcept override { return channels_; }
   std::int64_t frames() const noexcept override { return frames_; }
+  bool has_8_bits() const noexcept override {
+    return std::ranges::any_of(parts_, [](const auto& part) { return part->has_8_bits(); });
+  }
 
   void read(std::int64_t first, std::span<float> out) override {
     const std::size_t count = out.size() / channels_;
@@ -116,6 +122,30 @@ class SomeTracks final : public Tracks {
   std::size_t first_;
   std::size_t count_;
   std::vector<float> block_;
+};
+
+class Faded final : public Tracks {
+ public:
+  explicit Faded(std::shared_ptr<Tracks> source) : source_(std::move(source)) {}
+
+  int rate_hz() const noexcept override { return source_->rate_hz(); }
+  int channels() const noexcept override { return source_->channels(); }
+  std::int64_t frames() const noexcept override { return source_->frames(); }
+
+  void read(std::int64_t first, std::span<float> out) override {
+    source_->read(first, out);
+    const std::size_t width = channels();
+    const std::int64_t last = frames() - 1;
+    const auto length = static_cast<float>(declick_s * rate_hz());
+    for (std::size_t i = 0; i < out.size(); i += width, ++first) {
+      const auto inside = static_cast<float>(std::min(first, last - first));
+      if (inside >= length) continue;
+      for (float& sample : out.subspan(i, width)) sample *= smoothstep(inside / length);
+    }
+  }
+
+ private:
+  std::shared_ptr<Tracks> source_;
 };
 
 class Resampled final : public Tracks {
@@ -195,6 +225,27 @@ class Repeatable final : public Tracks {
   std::int64_t next_ = std::numeric_limits<std::int64_t>::min();
 };
 
+// It looks in several places, since a tape may be padded or damaged. Music can pass for one clock
+// word by chance, but not for two in a row.
+bool is_control_tape(const std::filesystem::path& file) {
+  constexpr int places = 8;
+  FileTracks tracks(file);
+  if (tracks.rate_hz() < tape_rate_hz / 3) return false;  // a gate would have too few samples
+  const std::size_t width = tracks.channels();
+  std::vector<float> block(tracks.rate_hz() / 5 * width);
+  const Stretch stretch{block, width, static_cast<double>(tracks.rate_hz())};
+  for (int place = 0; place < places; ++place) {
+    tracks.read(tracks.frames() * place / places, block);
+    std::optional<Pulse> last;
+    for (std::ptrdiff_t from = -2; const auto pulse = find_pulse(stretch, from, stretch.size());) {
+      if (last && pulse->word.has_shape_of(last->word)) return true;
+      last = pulse;
+      from = static_cast<std::ptrdiff_t>(pulse->place + stretch.gate_length());
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::shared_ptr<Tracks> open_tracks(std::span<const std::filesystem::path> files) {
@@ -209,11 +260,20 @@ std::shared_ptr<Tracks> open_sound(const std::filesystem::path& file) {
                 fmt::format("this has {} channels at {} Hz", sound->channels(), sound->rate_hz()),
                 fmt::format("keep to {} channels, and from 1000 to 384000 Hz", max_inputs));
   }
+  if (is_control_tape(file)) {
+    throw Error({file.string()},
+                "this is a control tape, whose signals could harm ears and loudspeakers",
+                "play it with --tape, which also plays its sound, or name the song itself");
+  }
   return some_tracks(sound, 0, sound->channels());
 }
 
 std::shared_ptr<Tracks> some_tracks(std::shared_ptr<Tracks> source, int first, int count) {
   return std::make_shared<SomeTracks>(std::move(source), first, count);
+}
+
+std::shared_ptr<Tracks> for_loudspeakers(std::shared_ptr<Tracks> source, int rate_hz) {
+  return resampled(std::make_shared<Faded>(some_tracks(std::move(source), 0, 2)), rate_hz);
 }
 
 std::shared_ptr<Tracks> repeatably_resampled(std::shared_ptr<Tracks> source, int rate_hz) {

@@ -77,12 +77,17 @@ void LineIn::take(const Stretch& stretch, const Pulse& pulse) {
     if (!learn_layout(stretch, pulse)) return;
     if (!reads()) return void(fault_ = damaged_line);
   }
+  const bool follows_damage = std::exchange(fault_, {}) == damaged_line;
+  if (follows_damage && lost_s_ > 0.1) return;  // it may have passed its checks by chance
   mapped_.resize(played.size());
   map_.copy(lanes_, mapped_, NAN);
   deck_.line().push(mapped_);
   lost_s_ = 0;
-  fault_.clear();
-  report("is playing", false);
+  if (!state_.starts_with("is playing")) {
+    report("is playing", false);
+  } else if (follows_damage) {
+    report("is playing, but has damaged frames, where the last good pose is held");
+  }
 }
 
 void LineIn::tend() {
@@ -97,17 +102,20 @@ void LineIn::tend() {
   const auto samples_in = [&](int gates) {
     return static_cast<std::ptrdiff_t>(gates * stretch.gate_length());
   };
-  std::ptrdiff_t done = std::max<std::ptrdiff_t>(stretch.size() - samples_in(least_gates + 1), 0);
-  for (std::ptrdiff_t from = 0;
+  std::ptrdiff_t done = std::max(stretch.size() - samples_in(least_gates + 1), searched_);
+  for (std::ptrdiff_t from = searched_;
        const std::optional<Pulse> pulse = find_pulse(stretch, from, done);) {
     from = static_cast<std::ptrdiff_t>(pulse->place) + samples_in(1);
-    if (from + samples_in(pulse->word.gates) > stretch.size()) {  // the rest is still to come
-      done = std::max<std::ptrdiff_t>(from - samples_in(2), 0);
+    if (from + samples_in(pulse->word.gates + margin_gates - 1) >
+        stretch.size()) {  // the rest is still to come
+      done = std::max(from - samples_in(2), searched_);
       break;
     }
     take(stretch, *pulse);
   }
-  tracks_.erase(tracks_.begin(), tracks_.begin() + done * static_cast<std::ptrdiff_t>(width));
+  searched_ = std::min(done, samples_in(margin_gates));
+  tracks_.erase(tracks_.begin(),
+                tracks_.begin() + (done - searched_) * static_cast<std::ptrdiff_t>(width));
 
   if (lost_s_ < 0.5) return;
   report(!fault_.empty()                                 ? fault_

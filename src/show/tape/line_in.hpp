@@ -34,7 +34,8 @@ class LineIn {
   Bulletin& bulletin_;
   Queue<float> queue_;
   std::vector<float> block_;
-  std::vector<float> tracks_;  // from the clock's input on
+  std::vector<float> tracks_;    // from the clock's input on
+  std::ptrdiff_t searched_ = 0;  // the samples at its start that are kept only as a margin
   std::optional<Layout> layout_;
   LaneMap map_;  // from that to the deck
   Values lanes_, mapped_;
