@@ -3,12 +3,14 @@
 #include <array>
 #include <span>
 
+#include "base/declicker.hpp"
 #include "base/queue.hpp"
 
 namespace animac {
 
 // Carries stereo from one audio thread to another whose card has its own clock, and perhaps its own
 // rate. It plays a shade faster or slower to keep a steady backlog, and keeps more after a gap.
+// It fades out into a gap, and in again.
 class Bridge {
  public:
   static constexpr double usual_delay_s = 0.03;
@@ -21,9 +23,11 @@ class Bridge {
 
   // [receiver]
   void pull(std::span<float> stereo) noexcept ANIMAC_NONBLOCKING;
+  // [receiver] It has run dry, and faded out.
+  bool is_idle() const noexcept { return !flowing_ && !declicker_.is_fading(); }
 
  private:
-  using Pair = std::array<float, 2>;
+  void advance(double step) noexcept;
 
   double from_hz_;
   double to_hz_;
@@ -31,8 +35,9 @@ class Bridge {
   double delay_s_ = usual_delay_s;
   double excess_s_ = 0;  // of the backlog over that, lately
   bool flowing_ = false;
-  std::array<Pair, 4> points_{};
+  std::array<StereoSample, 4> points_{};
   double place_ = 0;  // between the middle two
+  Declicker declicker_;
 };
 
 }  // namespace animac

@@ -1,17 +1,18 @@
 #include "tape/sound_head.hpp"
 
-#include <utility>
-
 namespace animac {
 
-SoundHead::Pair SoundHead::sound_at(double sample) noexcept {
-  const std::int64_t number = Page::holding(to_flicks(sample / rate_hz_));
+// Nothing off the tape, or while a page is late.
+std::optional<StereoSample> SoundHead::sound_at(double sample) noexcept {
+  const Flicks time = to_flicks(sample / rate_hz_);
+  if (time < deck_.setup().tape.from || time >= deck_.setup().tape.to) return std::nullopt;
+  const std::int64_t number = Page::holding(time);
   if (page_ == nullptr || page_->number != number) page_ = deck_.spool().find(number);
-  if (page_ == nullptr || page_->stereo.empty()) return {};
+  if (page_ == nullptr || page_->stereo.empty()) return std::nullopt;
   const double place = sample - static_cast<double>(page_->stereo_first);
   const float* pair = &page_->stereo[2 * static_cast<std::size_t>(place)];
   const auto share = static_cast<float>(place - std::floor(place));
-  return {mix(pair[0], pair[2], share), mix(pair[1], pair[3], share)};
+  return StereoSample{mix(pair[0], pair[2], share), mix(pair[1], pair[3], share)};
 }
 
 // The last beat is higher, so that the ear knows what is coming.
@@ -28,21 +29,27 @@ float SoundHead::click_at(double sample) const noexcept {
 void SoundHead::add_to(std::span<float> stereo, double first) noexcept {
   const Moment& moment = deck_.shown();
   const double start = in_samples(moment.time, rate_hz_);
-  const auto fading = static_cast<float>(decay(1 / rate_hz_, 0.002));
+  // Slow sound is quieter, as from a real tape, since its bass falls to where it only strains
+  // cones.
+  const auto gain = static_cast<float>(std::min(2 * std::abs(moment.speed), 1.0));
+  const auto gain_step = static_cast<float>(1 / (declick_s * rate_hz_));
+  const bool moves = moment.speed != 0;
   page_ = nullptr;
   for (std::size_t i = 0; 2 * i < stereo.size(); ++i) {
     // Counted from the frame's start, so that it rounds alike however the frame is cut up.
     double sample = start + (first + static_cast<double>(i)) * moment.speed;
     if (moment.speed == 1) sample = std::round(sample);
-    const Pair sound = moment.speed != 0 ? sound_at(sample) : Pair{};
-    const bool has_leapt = std::exchange(pass_, moment.pass).value_or(moment.pass) != moment.pass;
-    const float click = moment.beats_left > 0 ? click_at(sample) : 0;
-    for (const std::size_t side : {0, 1}) {
-      step_[side] = has_leapt ? last_[side] - sound[side] : step_[side] * fading;
-      if (std::abs(step_[side]) < 1e-6F) step_[side] = 0;
-      last_[side] = sound[side] + step_[side];
-      stereo[2 * i + side] += last_[side] + click;
-    }
+    if (next_ && (!moves || std::abs(sample - *next_) > 1 + std::abs(moment.speed)))
+      declicker_.mark_break();
+    gain_ = next_ ? std::clamp(gain, gain_ - gain_step, gain_ + gain_step) : gain;
+    next_ = moves ? std::optional(sample + moment.speed) : std::nullopt;
+
+    const std::optional<StereoSample> sound = moves ? sound_at(sample) : std::nullopt;
+    const float click = moves && moment.beats_left > 0 ? click_at(sample) : 0;
+    StereoSample out = sound.value_or(StereoSample{});
+    for (float& side : out) side = gain_ * side + click;
+    out = declicker_.process(out, sound.has_value());
+    for (const std::size_t side : {0, 1}) stereo[2 * i + side] += out[side];
   }
 }
 

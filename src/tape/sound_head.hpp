@@ -1,7 +1,8 @@
 #pragma once
 
-#include <array>
+#include <optional>
 
+#include "base/declicker.hpp"
 #include "base/sound_feed.hpp"
 #include "tape/deck.hpp"
 
@@ -11,23 +12,22 @@ namespace animac {
 class SoundHead {
  public:
   // `deck` outlives the head.
-  SoundHead(const Deck& deck, double rate_hz) noexcept : deck_(deck), rate_hz_(rate_hz) {}
+  SoundHead(const Deck& deck, double rate_hz) noexcept
+      : deck_(deck), rate_hz_(rate_hz), declicker_(rate_hz) {}
 
   // Adds to `stereo`, which starts so many samples after the start of the deck's frame.
   void add_to(std::span<float> stereo, double first) noexcept;
 
  private:
-  using Pair = std::array<float, 2>;
-
-  Pair sound_at(double sample) noexcept;
+  std::optional<StereoSample> sound_at(double sample) noexcept;
   float click_at(double sample) const noexcept;
 
   const Deck& deck_;
   double rate_hz_;
   const Page* page_ = nullptr;
-  std::optional<unsigned> pass_;
-  Pair last_{};
-  Pair step_{};  // left by a leap, and dying away
+  std::optional<double> next_;  // where the next sample is, unless the tape leaps or stops
+  float gain_ = 1;
+  Declicker declicker_;
 };
 
 // Hands on the sound between two times of the tape, as far as it is at hand. `start_s` is the

@@ -40,9 +40,8 @@ Accompaniment::~Accompaniment() = default;
 
 Feeds Accompaniment::feeds(std::optional<int> heard_at_hz, double start_s) {
   if (sound_path_ && heard_at_hz) {
-    monitor_ =
-        std::make_unique<Pump>(resampled(some_tracks(open_sound(*sound_path_), 0, 2), *heard_at_hz),
-                               std::llround(start_s * *heard_at_hz));
+    monitor_ = std::make_unique<Pump>(for_loudspeakers(open_sound(*sound_path_), *heard_at_hz),
+                                      std::llround(start_s * *heard_at_hz));
     stereo_ = std::make_unique<Queue<float>>(std::size_t{3} * *heard_at_hz);
   }
   top_up();

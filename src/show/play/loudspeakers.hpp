@@ -1,5 +1,9 @@
 #pragma once
 
+#include <atomic>
+#include <chrono>
+#include <thread>
+
 #include "base/bridge.hpp"
 #include "devices/sound/card_stream.hpp"
 #include "show/play/heartbeat.hpp"
@@ -19,13 +23,24 @@ class Loudspeakers final : public AudioSource {
 
   // [control] Gives the time from the engine to the air. Throws Error.
   double open() {
-    return stream_.emplace(*this, card_, rate_hz_).latency_s() + Bridge::usual_delay_s;
+    latency_s_ = stream_.emplace(*this, card_, rate_hz_).latency_s();
+    return latency_s_ + Bridge::usual_delay_s;
   }
-  void close() noexcept { stream_.reset(); }
+  // [control] Once the engine has stopped. It first plays what is on its way, which ends in a fade.
+  void close() noexcept {
+    constexpr int most_polls = 100;  // for a card that has gone
+    for (int poll = 0; stream_ && poll < most_polls && idle_s_ <= latency_s_; ++poll)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    stream_.reset();
+  }
 
   int channels() const noexcept override { return 2; }
   void process(std::span<float> out) noexcept ANIMAC_NONBLOCKING override {
+    const bool was_idle = bridge_.is_idle();
     bridge_.pull(out);
+    idle_s_ = was_idle && bridge_.is_idle()
+                  ? idle_s_ + static_cast<double>(out.size()) / 2 / rate_hz_
+                  : 0;
     heartbeat_.beat();
   }
 
@@ -34,6 +49,8 @@ class Loudspeakers final : public AudioSource {
   int rate_hz_;
   Bridge bridge_;
   Heartbeat heartbeat_;
+  double latency_s_ = 0;
+  std::atomic<double> idle_s_{0};
   std::optional<CardStream> stream_;
 };
 
