@@ -210,6 +210,7 @@ void Engine::draw_frame() noexcept {
   const Frame& frame = cast_->animator_.frame();
   const FrameTiming timing = place(frame);
   fading_ = stopping_.load(std::memory_order_relaxed);
+  if (fading_) sound_.fade_out();
   if (fading_ && fade_position_ == 0) {
     // Dark only once a whole idle frame has gone out, which also flushes any delay on Z.
     dark_.store(std::exchange(idle_, true), std::memory_order_relaxed);

@@ -55,7 +55,11 @@ class Engine final : public AudioSource {
   void sketch(Sketch& sketch);
   void complete(const Sketch& sketch, const Samples& samples, std::span<float> out) noexcept;
 
-  // [any] Darkens the beam for good, and keeps it moving. Stop the stream once `is_dark`.
+  // [stopped] Fades the sound out so that it ends after so many more samples.
+  void end_sound_after(std::int64_t samples) noexcept { sound_.end_after(samples); }
+
+  // [any] Darkens the beam and ends the sound for good. The beam keeps moving. Stop the stream once
+  // `is_dark`.
   void fade_out() noexcept { stopping_.store(true, std::memory_order_relaxed); }
   bool is_dark() const noexcept { return dark_.load(std::memory_order_relaxed); }
 

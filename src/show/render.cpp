@@ -227,6 +227,7 @@ void render(Act act, const RenderRequest& request, const Progress& progress, Bul
   const std::int64_t samples =
       samples_in(seconds.value_or(studio.length_s().value_or(default_render_s) * output.slow),
                  studio.engine());
+  studio.engine().end_sound_after(samples);
   if (!plan)
     studio.use_cores(request.cores.value_or(usable_cores()));  // a film has other use for them
   if (medium == Medium::none) studio.run(samples, progress, [](Block /*block*/) {});

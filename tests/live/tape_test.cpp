@@ -100,7 +100,10 @@ TEST_CASE("The tape's sound goes to the monitor's own outputs, while the figure 
   if (!can_run("jackd")) return;
   const TempDir folder;
   WavWriter wav(folder / "sound.wav", {48000, 2});
-  for (int i = 0; i < 48000; ++i) wav.write(std::array{0.25F, -0.5F});
+  for (int i = 0; i < 48000; ++i) {
+    const float sign = i % 96 < 48 ? 1 : -1;
+    wav.write(std::array{0.25F * sign, -0.5F * sign});
+  }
   wav.commit();
   REQUIRE(run_animac(
               {"render", "stick", "--sound", folder / "sound.wav", "--record", folder / "take.wav"})
@@ -109,7 +112,10 @@ TEST_CASE("The tape's sound goes to the monitor's own outputs, while the figure 
   const Probe probe(server, 2);
   const auto play =
       server.play({"--tape", folder / "take.wav", "--loop", ":", "--monitor", JackServer::card});
-  CHECK(eventually(
-      [&] { return std::abs(probe.latest(0) - 0.25F) + std::abs(probe.latest(1) + 0.5F) < 1e-3; }));
+  CHECK(eventually([&] {
+    return std::abs(std::abs(probe.latest(0)) - 0.25F) +
+               std::abs(std::abs(probe.latest(1)) - 0.5F) <
+           0.01;
+  }));
   quit(*play);
 }

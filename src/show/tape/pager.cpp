@@ -5,7 +5,7 @@ namespace animac {
 Pager::Pager(const std::shared_ptr<Tracks>& sound, std::optional<int> rate_hz) {
   if (!sound) return;
   sound_ = repeatably_resampled(sound, tape_rate_hz);
-  if (rate_hz) stereo_ = resampled(some_tracks(sound, 0, 2), *rate_hz);
+  if (rate_hz) stereo_ = for_loudspeakers(sound, *rate_hz);
 }
 
 void Pager::fill(Page& page, TapeReader& tape) {
