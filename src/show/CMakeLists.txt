@@ -70,6 +70,7 @@ animac_folder(show
     lanes/survey.cpp
     lanes/tape.cpp
     lanes/thin.cpp
+    lanes/thin_keys.cpp
     play/accompaniment.cpp
     play/beam_recorder.cpp
     play/bookmark.cpp

@@ -28,4 +28,19 @@ std::vector<std::size_t> thinned(std::span<const double> times, std::span<const 
   return kept;
 }
 
+// It doubles its stride while that fits, and then halves it.
+std::vector<std::size_t> thinned(std::size_t count,
+                                 const std::function<bool(std::size_t, std::size_t)>& fits) {
+  std::vector<std::size_t> kept{0};
+  while (kept.back() + 1 < count) {
+    std::size_t best = kept.back() + 1;
+    const auto reaches = [&](std::size_t to) { return to < count && fits(kept.back(), to); };
+    std::size_t stride = 1;
+    for (; reaches(best + stride); stride *= 2) best += stride;
+    while ((stride /= 2) > 0) best += reaches(best + stride) ? stride : 0;
+    kept.push_back(best);
+  }
+  return kept;
+}
+
 }  // namespace animac

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -9,5 +10,10 @@ namespace animac {
 // `tolerance` of all the rest. The first and the last are kept.
 std::vector<std::size_t> thinned(std::span<const double> times, std::span<const double> values,
                                  double tolerance);
+
+// The same for so many values of any kind. `fits` says whether keys at two of them would stay near
+// enough to all between.
+std::vector<std::size_t> thinned(std::size_t count,
+                                 const std::function<bool(std::size_t, std::size_t)>& fits);
 
 }  // namespace animac

@@ -2,16 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <map>
-#include <utility>
+#include <set>
 
 #include "formats/output_file.hpp"
 #include "formats/recording_file.hpp"
 #include "formats/rig/rig_text.hpp"
-#include "motion/keys/thinning.hpp"
 #include "show/edit/workbench.hpp"
 #include "show/lanes/output.hpp"
 #include "show/lanes/survey.hpp"
+#include "show/lanes/thin_keys.hpp"
 #include "show/load.hpp"
 
 namespace animac {
@@ -19,56 +18,56 @@ namespace {
 
 constexpr std::size_t most_thinned = 48000;  // a rig may hold no more tables than about this
 
-using KeysByTime = std::map<double, std::vector<Setting>>;
-
-// Thins one lane a stretch at a time, so that memory does not grow with the tape.
-class LaneThinner {
- public:
-  LaneThinner(ParamId id, const ParamSpec& row, double share)
-      : id_(id),
-        row_(row),
-        tolerance_(row.kind == Kind::choice ? 0 : share * (row.travel.max - row.travel.min)) {}
-
-  // Angles take the short way, and are unwound so that keys do too.
-  void add(double time_s, double value) {
-    if (std::isnan(value) || (!times_.empty() && time_s <= times_.back())) return;
-    if (!values_.empty() && row_.wrap != Wrap::none)
-      value = values_.back() + centred_deg(value - values_.back());
-    times_.push_back(time_s);
-    values_.push_back(value);
-  }
-  bool is_full() const { return times_.size() >= 16384; }
-
-  std::size_t flush(KeysByTime& keys) {
-    if (times_.empty()) return 0;
-    const std::vector<std::size_t> all = thinned(times_, values_, tolerance_);
-    const auto kept = std::span(all).subspan(std::exchange(has_begun_, true) ? 1 : 0);
-    for (const std::size_t i : kept)
-      keys[times_[i]].push_back({id_, static_cast<float>(values_[i])});
-    times_ = {times_.back()};
-    values_ = {values_.back()};
-    return kept.size();
-  }
-
-  ParamId id() const { return id_; }
-
- private:
-  ParamId id_;
-  const ParamSpec& row_;
-  double tolerance_;
-  std::vector<double> times_, values_;
-  bool has_begun_ = false;
-};
-
 // Their work is in the lanes, and must not be done twice.
-std::vector<Setting> silence_of(const ParamTable& params) {
-  std::vector<Setting> settings;
+void silence_movers(const ParamTable& params, ThinnedKeys& keys) {
   for (const char* target :
        {"oscillator.*.depth", "follower.*.depth", "clip.*.weight", "reach.*.weight",
         "look.*.weight", "spring.*.weight", "flock.*.weight"}) {
-    for (const ParamId id : params.match(target)) settings.push_back({id, 0});
+    for (const ParamId id : params.match(target)) keys.add(0, id, 0);
   }
-  return settings;
+}
+
+// The blends that a part brought cannot be taken out of the rig's text, so keys leave room for
+// them.
+struct PartBlend {
+  ParamId weight;
+  std::span<const Setting> pose;
+};
+
+std::vector<PartBlend> part_blends(const Act& act) {
+  const ParamTable& params = act.rig.params();
+  std::vector<PartBlend> blends;
+  for (std::size_t i = 0; i < act.moves.poses.size(); ++i) {
+    if (params.names(spec::Family::blend)[i].find('.') != std::string::npos &&
+        !act.moves.poses[i].empty())
+      blends.push_back({params.ids<spec::blend_rows>(i).first, act.moves.poses[i]});
+  }
+  return blends;
+}
+
+// A share of the tolerance for a value that they touch. An error in a weight adds to that of each
+// value that it moves, so each gets half.
+double tolerance_part(const ParamTable& params, std::span<const PartBlend> blends, ParamId id) {
+  double part = 1;
+  for (const auto& [weight, pose] : blends) {
+    for (const auto [target, way] : pose) {
+      const Range travel = params.spec(target).travel;
+      const double leverage =
+          static_cast<double>(blends.size()) * std::abs(way) / (travel.max - travel.min);
+      if (id == target) part = std::min(part, 0.5);
+      if (id == weight) part = std::min(part, 0.5 / leverage);
+    }
+  }
+  return part;
+}
+
+// It, or all three angles if it is one of a bone that takes the shortest arc.
+std::vector<ParamId> keyed_with(const Rig& rig, ParamId id) {
+  const std::optional<std::size_t> bone = rig.params().bone_of(id);
+  if (!bone || !rig.bones()[*bone].freedom.arcs) return {id};
+  const std::vector angles{param_id("bone.*.theta", *bone), param_id("bone.*.phi", *bone),
+                           param_id("bone.*.twist", *bone)};
+  return std::ranges::count(angles, id) > 0 ? angles : std::vector{id};
 }
 
 }  // namespace
@@ -84,43 +83,68 @@ std::string thin_tape(const ThinningRequest& request, const LaneWatch& watch) {
   if (!params.names(spec::Family::steer).empty())
     throw Error({request.tape}, "a part of this rig steers itself, and keys cannot stop it",
                 "name a rig without that");
-  KeysByTime keys{{0, silence_of(params)}};
-  std::vector<ParamId> lanes = tape.pick(request.lanes);
-  if (lanes.empty()) lanes = survey_lanes(tape, watch.part(0, 0.5)).moving;
+  const double share = request.tolerance.value_or(0.25) / 100;
+  const std::vector<ParamId> picked = tape.pick(request.lanes);
+  const LaneSurvey survey = picked.empty() ? survey_lanes(tape, watch.part(0, 0.5)) : LaneSurvey{};
+  const std::vector<PartBlend> blends = part_blends(loaded.act);
+  std::set<ParamId> moved_by_parts;
+  for (const PartKeys& part : loaded.act.moves.part_keys) {
+    for (const ParamId id : part.keys.ids()) moved_by_parts.insert(id);
+  }
 
   // The tape's lanes are numbered by its own bones.
-  std::vector<LaneThinner> thinners;
-  std::vector<ParamId> sources;
-  const LaneTape::Cursor start(tape);
+  std::vector<LaneMap::Link> links;
+  std::set<std::vector<ParamId>> groups;
+  std::size_t moving = 0;
   for (const ParamId lane : tape.lanes()) {
     const std::vector<ParamId> ids = params.match(tape.params().path(lane));
-    if (ids.empty() || !params.spec(ids[0]).is_pose() || params.spec(ids[0]).group() == "motion")
-      continue;
-    if (std::ranges::count(lanes, lane) > 0) {
-      thinners.emplace_back(ids[0], params.spec(ids[0]), request.tolerance.value_or(0.25) / 100);
-      sources.push_back(lane);
-    } else if (const float value = start.lanes()[lane];
-               request.lanes.empty() && !std::isnan(value) && value != rig.rig().rest()[ids[0]]) {
-      keys[0].push_back({ids[0], value});
-    }
+    if (ids.empty() || (!picked.empty() && std::ranges::count(picked, lane) == 0)) continue;
+    const ParamId id = ids[0];
+    // Their work is in the other lanes.
+    if (params.spec(id).group() == "keys" || params.spec(id).group() == "motion") continue;
+    links.push_back({lane, id});
+    const LaneSpan span = picked.empty() ? survey.lanes[lane].span : LaneSpan{};
+    const Range travel = params.spec(id).travel;
+    const double rest = rig.rig().rest()[id];
+    const bool moves = !picked.empty() || survey.lanes[lane].moves;
+    const bool strays =
+        std::max(span.greatest - rest, rest - span.least) > share * (travel.max - travel.min);
+    moving += moves ? 1 : 0;
+    if (moves || strays || (span.width() == 0 && span.least != rest) ||
+        moved_by_parts.contains(id) || tolerance_part(params, blends, id) < 1)
+      groups.insert(keyed_with(rig.rig(), id));
   }
-  if (thinners.empty())
+  if (moving == 0)
     throw Error({request.tape}, "nothing on this tape moves", "pick some lanes with --lanes");
 
-  std::size_t count = 0;
-  const auto flush = [&](LaneThinner& thinner) {
-    count += thinner.flush(keys);
-    if (count <= most_thinned) return;
+  ThinnedKeys keys;
+  silence_movers(params, keys);
+  std::vector<LaneThinner> thinners;
+  for (const std::vector<ParamId>& ids : groups) {
+    double part = 1;
+    for (const ParamId id : ids) part = std::min(part, tolerance_part(params, blends, id));
+    thinners.emplace_back(params, ids, share * part, keys);
+  }
+  const auto check_size = [&] {
+    if (keys.size() <= most_thinned) return;
     throw Error({request.tape}, fmt::format("this would need over {} keys", most_thinned),
                 "raise --tolerance, or pick fewer --lanes");
   };
+  Values values;
   tape.walk(watch.part(0.5, 1), [&](const LaneTape::Cursor& row) {
-    for (std::size_t i = 0; i < thinners.size(); ++i) {
-      thinners[i].add(to_seconds(row.tile().start - tape.first()), row.lanes()[sources[i]]);
-      if (thinners[i].is_full()) flush(thinners[i]);
+    values = rig.rig().rest();
+    for (const auto [lane, id] : links) values[id] = row.lanes()[lane];
+    for (const auto& [weight, pose] :
+         picked.empty() ? std::span(blends) : std::span<const PartBlend>()) {
+      for (const auto [id, way] : std::isnan(values[weight]) ? pose.first(0) : pose)
+        values[id] = params.spec(id).admit(values[id] - values[weight] * way);
     }
+    for (LaneThinner& thinner : thinners)
+      thinner.add(to_seconds(row.tile().start - tape.first()), values);
+    check_size();
   });
-  std::ranges::for_each(thinners, flush);
+  std::ranges::for_each(thinners, &LaneThinner::flush);
+  check_size();
 
   const auto folder_of = [](const std::filesystem::path& file) {
     return weakly_canonical(absolute(file)).parent_path();
@@ -129,13 +153,10 @@ std::string thin_tape(const ThinningRequest& request, const LaneWatch& watch) {
   if (!loaded.act.folder.empty())
     text = moved_rig(text, weakly_canonical(std::filesystem::path(loaded.act.folder)),
                      folder_of(request.output));
-  for (const auto& [time_s, settings] : keys) {
-    text += "\n[[key]]\n";
-    for (const std::string& line : key_lines(params, time_s, settings)) text += line + '\n';
-  }
+  text += keys.text(params);
   TomlFile(text, request.output).root();  // throws if it is past any limit of a file
   write_file(request.output, text);
-  return fmt::format("wrote {} keys for {} values to {}", count, thinners.size(), request.output);
+  return fmt::format("wrote {} keys for {} values to {}", keys.size(), moving, request.output);
 }
 
 }  // namespace animac

@@ -1,0 +1,78 @@
+#include "base/maths.hpp"
+#include "show/lanes/tape.hpp"
+#include "tape/booth.hpp"
+
+namespace animac::test {
+namespace {
+
+const std::string thinned_bone = "[[bone]]\nname = 'a'\nlength = 0.5\nr = 0.1\n";
+
+std::string swing_of(const std::string& targets, double depth, double rate_hz = 0.25) {
+  return "[[oscillator]]\ntarget = [" + targets + "]\nrate = " + std::to_string(rate_hz) +
+         "\ndepth = " + std::to_string(depth) + '\n';
+}
+
+// Every value of every frame, against the tape's.
+void check_thinning(const std::string& rig,
+                    const std::vector<std::string>& flags = {"--seconds=4"}) {
+  const TempDir folder;
+  const std::string take = folder / "take.wav";
+  const std::string keyed = folder / "keyed.toml";
+  std::vector<std::string> words{"render", folder.write("rig.toml", rig), "--rate=44100",
+                                 "--record", take};
+  words.insert(words.end(), flags.begin(), flags.end());
+  ran(words);
+  const Outcome outcome = run_animac({"tape", "thin", take, "-o", keyed});
+  REQUIRE_THAT(outcome.err, Catch::Contains("wrote"));
+
+  const Act act = load_act({.rig = keyed}).act;
+  Animator animator(act, {});
+  LaneTape tape(take, std::nullopt, {});
+  std::string strays;
+  tape.walk({}, [&](const LaneTape::Cursor& row) {
+    animator.advance();
+    for (const ParamId lane : tape.lanes()) {
+      const ParamSpec& spec = tape.params().spec(lane);
+      if (spec.group() == "keys") continue;
+      const std::string path = tape.params().path(lane);
+      const double played = animator.frame().values[act.rig.params().match(path).at(0)];
+      const double error = played - row.lanes()[lane];
+      const double share = std::abs(spec.wrap == Wrap::none ? error : centred_deg(error)) /
+                           (spec.travel.max - spec.travel.min);
+      if (share > 0.002501 || (!spec.words.empty() && (played == 0) != (row.lanes()[lane] == 0)))
+        strays += path + " at " + std::to_string(to_seconds(row.tile().start)) + " s, ";
+    }
+  });
+  INFO(strays.substr(0, 200));
+  CHECK(strays.empty());
+}
+
+TEST_CASE("Thinning keeps the values of the beam, the clock and the tempo") {
+  check_thinning(thinned_bone +
+                     swing_of("'beam.brightness', 'beam.flyback', 'clock.interlace'", 0.9) +
+                     swing_of("'clock.turns'", 60) + swing_of("'beam.hide'", 2, 1.3),
+                 {"--seconds=4", "--set=clock.refresh=70", "--set=tempo.bpm=90"});
+}
+
+TEST_CASE("Thinning keeps the angles of a bone that takes the shortest arc") {
+  const std::string targets = GENERATE(as<std::string>(), "'bone.a.phi', 'bone.a.theta'",
+                                       "'bone.a.phi'", "'bone.a.twist', 'bone.a.theta'");
+  check_thinning(thinned_bone + "tween = 'arc'\n" + swing_of(targets, 170));
+}
+
+TEST_CASE("Thinning does not do a part's blends or keys twice") {
+  check_thinning(R"(
+[[part]]
+name = 'limb'
+bone = [{ name = 'a', length = 0.5, r = 0.1 }]
+blend = [{ name = 'bend', set = { 'bone.a.phi' = 90 } }]
+key = [{ time = 0, set = { 'bone.a.x' = 0 } }, { time = 1, set = { 'bone.a.x' = 1 } }]
+[[use]]
+part = 'limb'
+name = 'left'
+)" + swing_of("'blend.left.bend.weight'", 1),
+                 {"--seconds=4", "--set=keys.weight=0"});
+}
+
+}  // namespace
+}  // namespace animac::test
