@@ -241,6 +241,7 @@ void render(Act act, const RenderRequest& request, const Progress& progress, Bul
   Studio studio(std::move(act), output, request.accompaniment, request.tape, request.signal.start_s,
                 seconds ? std::optional(*seconds / output.slow) : std::nullopt, bulletin);
   const std::int64_t samples = samples_to_render(request.signal, studio);
+  studio.engine().end_sound_after(samples);
   if (!plan)
     studio.use_cores(request.cores.value_or(usable_cores()));  // a film has other use for them
   if (medium == Medium::none) studio.run(samples, progress, [](Block /*block*/) {});
