@@ -13,7 +13,7 @@ namespace {
 std::vector<std::filesystem::path> files_of(const ActRequest& request) {
   LoadedAct loaded;
   try {
-    load_act(request, loaded);
+    load_last_good(request, false, loaded);
   } catch (const Error&) {
     return loaded.files;  // a fault in one must not stop work from being saved
   }
