@@ -19,7 +19,7 @@ endif()
 
 foreach(name callback motion screen script)
   add_executable(bench_${name} ${name}.cpp)
-  target_link_libraries(bench_${name} PRIVATE animac_show)
+  target_link_libraries(bench_${name} PRIVATE animac_app)
   animac_options(bench_${name})
   set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()

@@ -14,8 +14,8 @@
 #include <thread>
 #include <vector>
 
-#include "engine/engine.hpp"
-#include "show/load.hpp"
+#include "core/engine/engine.hpp"
+#include "load/program/load.hpp"
 
 namespace {
 

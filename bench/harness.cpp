@@ -6,7 +6,7 @@
 #include <cmath>
 #include <random>
 
-#include "harness/simulator.hpp"
+#include "app/harness/simulator.hpp"
 
 using animac::test::Simulator;
 

@@ -10,9 +10,9 @@
 #include <fstream>
 #include <random>
 
-#include "engine/animator.hpp"
-#include "show/art/import_rig.hpp"
-#include "show/load.hpp"
+#include "core/engine/animator.hpp"
+#include "app/edit/import/import_rig.hpp"
+#include "load/program/load.hpp"
 
 namespace {
 

@@ -13,8 +13,8 @@
 #include <exception>
 #include <vector>
 
-#include "engine/engine.hpp"
-#include "show/load.hpp"
+#include "core/engine/engine.hpp"
+#include "load/program/load.hpp"
 
 namespace {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "adl/solve/solver.hpp"
+#include "load/adl/solve/solver.hpp"
 
 namespace {
 

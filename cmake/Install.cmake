@@ -75,10 +75,10 @@ function(animac_linked_by target ours_name others_name)
 endfunction()
 
 # One archive, of objects that are compiled already.
-animac_linked_by(animac_api ours others)
+animac_linked_by(animac_hosts_library ours others)
 list(TRANSFORM ours REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_library(animac_library STATIC ${objects})
-add_dependencies(animac_library animac_api)
+add_dependencies(animac_library animac_hosts_library)
 set_target_properties(animac_library PROPERTIES
   OUTPUT_NAME animac EXPORT_NAME animac LINKER_LANGUAGE CXX)
 target_compile_features(animac_library INTERFACE cxx_std_20)

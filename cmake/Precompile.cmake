@@ -1,9 +1,8 @@
 # What makes the project quick to compile: common headers parsed once, and no more optimising than pays.
 
 # These take longer to optimise than it would save in running the tests.
-set(animac_unhurried_sources "^animac(_(adl|api|devices|panel|show|terminal))?$")
-set(animac_unhurried_tests
-  "^test_(adl|api|base|building|calibrate|cli|control|devices|formats|harness|lanes|live|motion|panel|playing|rig|terminal)$")
+set(animac_rarely_hot_sources "^animac(_(app_.*|devices|hosts_.*|load_(adl|formats|program)|platform|tape_stream|ui_.*))?$")
+set(animac_optimised_tests "^test_(core_(beam.*|engine|scope)|screen|load_import|tape|app_film)$")
 
 # GCC passes over a precompiled header that does not suit a file's flags, where Clang refuses it. So
 # Clang has them only under a sanitizer, whose flags are known. For Arm, GCC 12 crashes on Highway's
@@ -41,8 +40,8 @@ endfunction()
 
 # Sets how far a target is optimised, and gives it the headers that were precompiled to match.
 function(animac_reuse_headers target precompiled)
-  if(target MATCHES "${animac_unhurried_tests}"
-     OR ((ANIMAC_SANITIZE OR ANIMAC_QUICK) AND target MATCHES "${animac_unhurried_sources}"))
+  if((target MATCHES "^test_" AND NOT target MATCHES "${animac_optimised_tests}")
+     OR ((ANIMAC_SANITIZE OR ANIMAC_QUICK) AND target MATCHES "${animac_rarely_hot_sources}"))
     set(level O0)
   elseif(target MATCHES "^test_") # Catch2's macros are slow to optimise
     set(level O1)

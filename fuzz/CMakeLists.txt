@@ -8,7 +8,7 @@ add_executable(animac_fuzz
   ${PROJECT_SOURCE_DIR}/tests/support/temp_dir.cpp)
 target_include_directories(animac_fuzz PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(animac_fuzz PRIVATE ANIMAC_FUZZ_PROPS="${CMAKE_CURRENT_SOURCE_DIR}/props")
-target_link_libraries(animac_fuzz PRIVATE animac_show ZLIB::ZLIB)
+target_link_libraries(animac_fuzz PRIVATE animac_app ZLIB::ZLIB)
 animac_options(animac_fuzz)
 animac_reuse_headers(animac_fuzz animac_headers)
 
@@ -27,10 +27,9 @@ endif()
 target_sources(animac_fuzz PRIVATE fuzzer.cpp)
 target_link_options(animac_fuzz PRIVATE -fsanitize=fuzzer)
 # The folders that only draw are checked too, but do not guide the search, which they would slow.
-foreach(folder base rig control motion adl tape formats devices import show fuzz)
-  target_compile_options(animac_${folder} PRIVATE
-    -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
-endforeach()
-foreach(folder base rig control motion adl beam scope screen tape engine formats devices import show)
-  set_target_properties(animac_${folder} PROPERTIES UNITY_BUILD_BATCH_SIZE 10) # quick to mend
+get_property(libraries GLOBAL PROPERTY animac_libraries)
+set_target_properties(${libraries} PROPERTIES UNITY_BUILD_BATCH_SIZE 10) # quick to mend
+list(FILTER libraries EXCLUDE REGEX "core_(beam|scope|engine)|screen")
+foreach(target ${libraries} animac_fuzz)
+  target_compile_options(${target} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
 endforeach()

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "show/art/import_rig.hpp"
+#include "app/edit/import/import_rig.hpp"
 #include "stage.hpp"
 #include "targets.hpp"
 

@@ -7,9 +7,9 @@
 #include "devices/midi/wire.hpp"
 #include "devices/osc/packet.hpp"
 #include "devices/osc/pattern.hpp"
-#include "show/hands/osc_desk.hpp"
+#include "app/live/input/osc_desk.hpp"
 #include "stage.hpp"
-#include "tape/time_code.hpp"
+#include "core/deck/time_code.hpp"
 #include "targets.hpp"
 
 namespace animac::fuzz {

@@ -8,10 +8,10 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "formats/rig/rig_file.hpp"
-#include "formats/text_file.hpp"
-#include "formats/toml/tree.hpp"
-#include "show/art/dress.hpp"
+#include "load/formats/rig/rig_file.hpp"
+#include "load/text/text_file.hpp"
+#include "load/text/toml/tree.hpp"
+#include "load/program/dress.hpp"
 
 // cairo loses a little memory for each mask that it writes as SVG.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/engine.hpp"
+#include "core/engine/engine.hpp"
 #include "support/temp_dir.hpp"
 
 // What the targets share.

@@ -6,17 +6,17 @@
 #include <bit>
 #include <cmath>
 
-#include "formats/midi_file.hpp"
-#include "formats/tape/reader.hpp"
-#include "formats/wav_file.hpp"
-#include "show/lanes/import.hpp"
-#include "show/lanes/survey.hpp"
-#include "show/studio.hpp"
+#include "media/midi_file.hpp"
+#include "tape/file/reader.hpp"
+#include "media/wav_file.hpp"
+#include "app/tape_tools/import.hpp"
+#include "app/tape_tools/survey.hpp"
+#include "app/render/studio.hpp"
 #include "stage.hpp"
-#include "tape/clock_track.hpp"
-#include "tape/crc.hpp"
-#include "tape/directory.hpp"
-#include "tape/levels.hpp"
+#include "tape/codec/clock_track.hpp"
+#include "tape/codec/crc.hpp"
+#include "tape/codec/directory.hpp"
+#include "tape/codec/levels.hpp"
 #include "targets.hpp"
 
 namespace animac::fuzz {

@@ -3,8 +3,8 @@
 #include <array>
 #include <string_view>
 
-#include "base/diagnostic.hpp"
-#include "base/text.hpp"
+#include "core/base/diagnostic.hpp"
+#include "core/base/text.hpp"
 #include "stage.hpp"
 
 namespace animac::fuzz {

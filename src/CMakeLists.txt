@@ -1,8 +1,6 @@
 animac_precompile(animac_headers O0)
 animac_precompile(animac_headers usual)
 
-foreach(folder
-    base rig control motion adl beam scope screen tape engine formats devices import
-    show terminal panel cli api)
+foreach(folder core load screen platform media tape devices app ui hosts)
   add_subdirectory(${folder})
 endforeach()

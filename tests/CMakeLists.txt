@@ -2,11 +2,13 @@ include(Catch)
 animac_precompile(test_headers O0 <random> <catch2/catch.hpp>)
 animac_precompile(test_headers O1 <random> <catch2/catch.hpp>)
 
-# One folder of tests/ as the program test_<name>, with the ctest label <name>.
+# This folder of tests/, say core/rig, as the program test_core_rig with the ctest label core/rig.
 # A test that cannot run here prints "SKIPPED: why" and returns.
-function(animac_tests name)
+function(animac_tests)
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR})
+  string(REPLACE / _ name ${folder})
   cmake_parse_arguments(arg "" "" "SOURCES;USES;LINKS;PROPERTIES" ${ARGN})
-  list(TRANSFORM arg_USES PREPEND animac_)
+  animac_libraries_of(arg_USES)
   add_executable(test_${name} ${arg_SOURCES})
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(test_${name} PRIVATE ANIMAC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -17,19 +19,15 @@ function(animac_tests name)
     target_compile_options(test_${name} PRIVATE -Wno-c2y-extensions) # they use __COUNTER__
   endif()
   catch_discover_tests(test_${name} PROPERTIES
-    LABELS ${name} TIMEOUT 300 SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})
+    LABELS ${folder} TIMEOUT 300 SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})
 endfunction()
 
-set(folders base rig control motion beam scope screen engine depth formats import devices terminal cli playing
-    tape live calibrate lanes film building moving adl harness panel api picture)
-# Every sanitizer compiles everything again, so two of them keep to the tests that they can learn from.
-if(ANIMAC_SANITIZE STREQUAL realtime)
-  set(folders base control beam scope engine depth playing tape live moving api)
-elseif(ANIMAC_SANITIZE STREQUAL thread)
-  set(folders base engine devices playing live calibrate panel api film)
-endif()
+set(folders
+  core/base core/rig core/control core/motion core/beam core/beam/depth core/scope core/engine
+  load/formats load/adl load/import screen media tape devices
+  app/live app/live/jack app/calibrate app/tape_tools app/film app/edit app/harness
+  ui/terminal ui/panel ui/cli hosts/library picture install survival)
+list(FILTER folders INCLUDE REGEX "${ANIMAC_TEST_FOLDERS}")
 foreach(folder support ${folders})
   add_subdirectory(${folder})
 endforeach()
-add_subdirectory(install)
-add_subdirectory(survival)

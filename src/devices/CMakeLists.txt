@@ -1,53 +1,12 @@
-animac_folder(devices
-  SOURCES
-    cameras.cpp
-    joysticks.cpp
-    names.cpp
-    midi/hub.cpp
-    midi/names.cpp
-    midi/ports.cpp
-    midi/reception.cpp
-    midi/rt_midi.cpp
-    midi/serial_midi.cpp
-    midi/serial_port.cpp
-    midi/slots.cpp
-    midi/switchboard.cpp
-    midi/system.cpp
-    osc/input.cpp
-    osc/packet.cpp
-    osc/pattern.cpp
-    osc/udp_port.cpp
-    sound/card_feed.cpp
-    sound/card_input.cpp
-    sound/card_stream.cpp
-    sound/clock_stream.cpp
-    sound/driver_stream.cpp
-    sound/driver_thread.cpp
-    sound/port_audio.cpp
-    sound/sound_card.cpp
-    sound/sound_system.cpp
-    system/child_process.cpp
-    system/console.cpp
-    system/cores.cpp
-    system/desktop.cpp
-    system/folders.cpp
-    system/hush.cpp
-    system/privileges.cpp
-    system/programs.cpp
-    system/restart.cpp
-    system/shared_library.cpp
-    system/standard_streams.cpp
-    system/stop_signals.cpp
-    system/wake_lock.cpp
-  USES base
-  PUBLIC Threads::Threads
-  PRIVATE PkgConfig::liblo PkgConfig::portaudio PkgConfig::rtmidi PkgConfig::serialport ${CMAKE_DL_LIBS}
+set(linux_only sound/alsa_devices.cpp sound/pipewire_settings.cpp sound/server_connection.cpp
+  sound/server_stream.cpp sound/sound_server.cpp)
+animac_folder(devices USES core/base platform
+  EXCEPT midi/jack_midi.cpp ${linux_only}
+  PRIVATE PkgConfig::liblo PkgConfig::portaudio PkgConfig::rtmidi PkgConfig::serialport
     $<$<PLATFORM_ID:Windows>:ws2_32>)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  target_sources(animac_devices PRIVATE
-    sound/alsa_devices.cpp sound/pipewire_settings.cpp sound/server_connection.cpp
-    sound/server_stream.cpp sound/sound_server.cpp)
+  target_sources(animac_devices PRIVATE ${linux_only})
   target_link_libraries(animac_devices PRIVATE PkgConfig::alsa PkgConfig::pipewire PkgConfig::pulse)
 elseif(APPLE)
   target_link_libraries(animac_devices PRIVATE "-framework CoreAudio")

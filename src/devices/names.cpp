@@ -1,6 +1,6 @@
 #include "devices/names.hpp"
 
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 
 namespace animac {
 namespace {

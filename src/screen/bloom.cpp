@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "base/maths.hpp"
+#include "core/base/maths.hpp"
 
 namespace animac {
 namespace {

@@ -3,7 +3,7 @@
 #include <bit>
 #include <limits>
 
-#include "base/maths.hpp"
+#include "core/base/maths.hpp"
 
 namespace animac {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <numeric>
 
-#include "base/maths.hpp"
+#include "core/base/maths.hpp"
 
 namespace animac {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "base/maths.hpp"
+#include "core/base/maths.hpp"
 
 namespace animac {
 namespace {

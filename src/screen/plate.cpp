@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "base/maths.hpp"
+#include "core/base/maths.hpp"
 
 namespace animac {
 namespace {

@@ -1,6 +1,6 @@
 #include "screen/viewpoint.hpp"
 
-#include "base/maths.hpp"
+#include "core/base/maths.hpp"
 #include "screen/reconstruction.hpp"
 
 namespace animac {

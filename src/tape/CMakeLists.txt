@@ -1,5 +1,4 @@
-animac_folder(tape
-  SOURCES
-    clock_track.cpp deck.cpp directory.cpp equalizer.cpp frame.cpp lanes.cpp layout.cpp levels.cpp
-    record_feed.cpp sound_head.cpp spool.cpp time_code.cpp transport.cpp
-  USES rig)
+animac_folder(tape/codec USES core/deck)
+animac_folder(tape/file USES load/program media tape/codec
+  PRIVATE PkgConfig::sndfile ZLIB::ZLIB)
+animac_folder(tape/stream USES platform tape/file)

@@ -1,1 +1,2 @@
-animac_tests(devices SOURCES devices_test.cpp midi_test.cpp osc_test.cpp USES devices support)
+animac_tests(
+  SOURCES devices_test.cpp midi_test.cpp osc_test.cpp USES devices support)

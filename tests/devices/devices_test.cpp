@@ -2,7 +2,7 @@
 #include <future>
 #include <limits>
 
-#include "base/diagnostic.hpp"
+#include "core/base/diagnostic.hpp"
 #include "devices/names.hpp"
 #include "devices/sound/card_feed.hpp"
 #include "devices/sound/driver_thread.hpp"

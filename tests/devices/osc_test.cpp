@@ -6,7 +6,7 @@
 #include <random>
 #include <sstream>
 
-#include "base/diagnostic.hpp"
+#include "core/base/diagnostic.hpp"
 #include "devices/osc/input.hpp"
 #include "support/program.hpp"
 

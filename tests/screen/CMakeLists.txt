@@ -1,3 +1,3 @@
-animac_tests(screen
+animac_tests(
   SOURCES correction_test.cpp screen_test.cpp
-  USES scope screen)
+  USES core/scope screen)

@@ -2,8 +2,8 @@
 
 #include <catch2/catch.hpp>
 
-#include "base/maths.hpp"
-#include "scope/output.hpp"
+#include "core/base/maths.hpp"
+#include "core/scope/output.hpp"
 #include "screen/gun.hpp"
 
 using namespace animac;

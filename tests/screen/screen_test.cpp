@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-#include "base/maths.hpp"
+#include "core/base/maths.hpp"
 
 using namespace animac;
 

@@ -2,8 +2,8 @@
 
 #include <catch2/catch.hpp>
 
-#include "playing/player.hpp"
-#include "show/tape/tape_machine.hpp"
+#include "app/live/player.hpp"
+#include "tape/stream/tape_machine.hpp"
 
 namespace animac::test {
 

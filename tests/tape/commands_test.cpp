@@ -3,7 +3,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "formats/wav_file.hpp"
+#include "media/wav_file.hpp"
 #include "tape/booth.hpp"
 
 namespace animac::test {

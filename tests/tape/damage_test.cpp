@@ -1,9 +1,9 @@
 #include <catch2/catch.hpp>
 #include <random>
 
-#include "base/maths.hpp"
-#include "formats/tape/reel_reader.hpp"
-#include "tape/levels.hpp"
+#include "core/base/maths.hpp"
+#include "tape/file/reel_reader.hpp"
+#include "tape/codec/levels.hpp"
 
 namespace animac::test {
 namespace {

@@ -1,8 +1,8 @@
 // The tape machine under a performer's hands, a frame at a time.
 
-#include "base/bridge.hpp"
+#include "core/base/bridge.hpp"
 #include "devices/midi/wire.hpp"
-#include "show/hands/osc_desk.hpp"
+#include "app/live/input/osc_desk.hpp"
 #include "tape/booth.hpp"
 
 namespace animac::test {

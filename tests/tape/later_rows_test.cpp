@@ -1,7 +1,7 @@
 // Tapes of version 2: the rows that they hold only when in use, and the sound that the beam hears.
 
-#include "formats/wav_file.hpp"
-#include "show/tape/label.hpp"
+#include "media/wav_file.hpp"
+#include "tape/stream/label.hpp"
 #include "tape/booth.hpp"
 
 namespace animac::test {

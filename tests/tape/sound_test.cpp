@@ -1,7 +1,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "formats/wav_file.hpp"
+#include "media/wav_file.hpp"
 #include "tape/booth.hpp"
 
 namespace animac::test {

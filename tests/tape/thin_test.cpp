@@ -1,5 +1,5 @@
-#include "base/maths.hpp"
-#include "show/lanes/tape.hpp"
+#include "core/base/maths.hpp"
+#include "app/tape_tools/tape.hpp"
 #include "tape/booth.hpp"
 
 namespace animac::test {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "base/midi_message.hpp"
+#include "core/base/midi_message.hpp"
 #include "devices/midi/ports.hpp"
 
 namespace animac {

@@ -2,11 +2,11 @@
 
 #include <future>
 
-#include "base/queue.hpp"
+#include "core/base/queue.hpp"
 #include "devices/midi/switchboard.hpp"
 #include "devices/sound/driver_thread.hpp"
-#include "devices/system/hush.hpp"
-#include "devices/system/stop_signals.hpp"
+#include "platform/hush.hpp"
+#include "platform/stop_signals.hpp"
 
 namespace animac {
 namespace {

@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "base/midi_message.hpp"
+#include "core/base/midi_message.hpp"
 #include "devices/midi/hooks.hpp"
 #include "devices/midi/slots.hpp"
 

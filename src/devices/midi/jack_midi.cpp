@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <thread>
 
-#include "base/queue.hpp"
+#include "core/base/queue.hpp"
 #include "devices/midi/slots.hpp"
 #include "devices/sound/sound_system.hpp"
 

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <vector>
 
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 #include "devices/names.hpp"
 
 namespace animac {

@@ -3,7 +3,7 @@
 #include "devices/midi/names.hpp"
 #include "devices/midi/system.hpp"
 #include "devices/sound/driver_thread.hpp"
-#include "devices/system/hush.hpp"
+#include "platform/hush.hpp"
 
 namespace animac {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/realtime.hpp"
+#include "core/base/realtime.hpp"
 #include "devices/gate.hpp"
 #include "devices/midi/hooks.hpp"
 #include "devices/midi/slots.hpp"

@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "base/midi_message.hpp"
+#include "core/base/midi_message.hpp"
 
 namespace animac {
 

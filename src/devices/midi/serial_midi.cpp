@@ -5,7 +5,7 @@
 #include <set>
 #include <thread>
 
-#include "base/diagnostic.hpp"
+#include "core/base/diagnostic.hpp"
 #include "devices/midi/serial_decoder.hpp"
 #include "devices/midi/serial_port.hpp"
 

@@ -5,8 +5,8 @@
 
 #include <filesystem>
 
-#include "base/diagnostic.hpp"
-#include "base/text.hpp"
+#include "core/base/diagnostic.hpp"
+#include "core/base/text.hpp"
 
 #ifndef _WIN32
 #include <fcntl.h>

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "base/midi_message.hpp"
+#include "core/base/midi_message.hpp"
 
 // MIDI messages as bytes.
 namespace animac {

@@ -7,9 +7,9 @@
 #include <optional>
 #include <thread>
 
-#include "base/diagnostic.hpp"
+#include "core/base/diagnostic.hpp"
 #include "devices/osc/udp_port.hpp"
-#include "devices/system/stop_signals.hpp"
+#include "platform/stop_signals.hpp"
 
 namespace animac {
 namespace {

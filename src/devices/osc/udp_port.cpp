@@ -20,7 +20,7 @@
 #include <unistd.h>
 #endif
 
-#include "base/diagnostic.hpp"
+#include "core/base/diagnostic.hpp"
 
 namespace animac {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "devices/gate.hpp"
 #include "devices/sound/stream.hpp"
-#include "devices/system/privileges.hpp"
+#include "platform/privileges.hpp"
 
 namespace animac {
 

@@ -3,11 +3,11 @@
 #include <atomic>
 #include <utility>
 
-#include "base/realtime.hpp"
+#include "core/base/realtime.hpp"
 #include "devices/gate.hpp"
 #include "devices/sound/driver_stream.hpp"
 #include "devices/sound/driver_thread.hpp"
-#include "devices/system/hush.hpp"
+#include "platform/hush.hpp"
 
 namespace animac {
 

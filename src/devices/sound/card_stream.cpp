@@ -3,7 +3,7 @@
 #include "devices/sound/card_feed.hpp"
 #include "devices/sound/driver_stream.hpp"
 #include "devices/sound/driver_thread.hpp"
-#include "devices/system/hush.hpp"
+#include "platform/hush.hpp"
 
 namespace animac {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "base/realtime.hpp"
+#include "core/base/realtime.hpp"
 #include "devices/sound/sound_card.hpp"
 
 namespace animac {

@@ -6,9 +6,9 @@
 #include <thread>
 #include <vector>
 
-#include "base/diagnostic.hpp"
-#include "devices/system/hush.hpp"
-#include "devices/system/stop_signals.hpp"
+#include "core/base/diagnostic.hpp"
+#include "platform/hush.hpp"
+#include "platform/stop_signals.hpp"
 
 namespace animac {
 namespace {

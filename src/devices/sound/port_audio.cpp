@@ -17,7 +17,7 @@
 #define ANIMAC_HAS_ALSA
 #endif
 
-#include "base/diagnostic.hpp"
+#include "core/base/diagnostic.hpp"
 
 namespace animac {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <type_traits>
 
-#include "base/diagnostic.hpp"
+#include "core/base/diagnostic.hpp"
 
 namespace animac {
 namespace {

@@ -6,7 +6,7 @@
 #include <thread>
 #include <utility>
 
-#include "base/diagnostic.hpp"
+#include "core/base/diagnostic.hpp"
 #include "devices/sound/pipewire_settings.hpp"
 #include "devices/sound/server_connection.hpp"
 #include "devices/sound/sound_server.hpp"

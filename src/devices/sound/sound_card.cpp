@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "base/diagnostic.hpp"
-#include "base/text.hpp"
+#include "core/base/diagnostic.hpp"
+#include "core/base/text.hpp"
 #include "devices/names.hpp"
 
 namespace animac {

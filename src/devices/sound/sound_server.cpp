@@ -6,7 +6,7 @@
 #include <cctype>
 #include <utility>
 
-#include "base/diagnostic.hpp"
+#include "core/base/diagnostic.hpp"
 #include "devices/sound/alsa_devices.hpp"
 #include "devices/sound/server_connection.hpp"
 

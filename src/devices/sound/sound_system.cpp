@@ -6,12 +6,12 @@
 #include <atomic>
 #include <set>
 
-#include "base/diagnostic.hpp"
-#include "base/wording.hpp"
+#include "core/base/diagnostic.hpp"
+#include "core/base/wording.hpp"
 #include "devices/sound/driver_thread.hpp"
 #include "devices/sound/port_audio.hpp"
 #include "devices/sound/sound_server.hpp"
-#include "devices/system/hush.hpp"
+#include "platform/hush.hpp"
 
 namespace animac {
 namespace {

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstdint>
 
-#include "base/audio_source.hpp"
+#include "core/base/audio_source.hpp"
 
 namespace animac {
 

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "app/calibrate/cabling.hpp"
+#include "app/calibrate/signal.hpp"
+#include "app/calibrate/steps.hpp"
+#include "app/view/virtual_scope.hpp"
+
+namespace animac {
+
+// What the user asked of `calibrate`, as they typed it.
+struct CalibrateRequest {
+  PlayRequest play;
+  std::optional<std::string> imitate;
+  std::optional<std::string> output;  // for the profile; else among the user's settings
+  bool overwrite = false;
+  bool virtual_only = false;
+  bool fresh = false;  // start from nothing, not from the saved set-up
+};
+
+// Setting a scope up, from the first question to the saved files. No signal leaves until the user
+// says that the scope is ready, and from then on the beam keeps moving. All of it is for one
+// thread.
+class Calibration {
+ public:
+  // Hears, on another thread, that a stop signal or a failing card has closed the stream.
+  using Ended = std::function<void(const std::string& fault)>;
+
+  // Throws Error or UsageError.
+  explicit Calibration(CalibrateRequest request, Ended ended = {});
+
+  bool running() const noexcept;
+  void press(Press press);
+  CalibrationPage page() const;
+
+  // The picture beside the page, while a pattern plays: the virtual scope, or else what a real one
+  // should show. The samples are those since the last call, and valid until the next.
+  bool has_picture() const noexcept { return show_ != nullptr; }
+  bool picture_is_ideal() const noexcept { return cabling_.outlet().card && !imitation_; }
+  ScreenSetup picture_setup() const;
+  std::span<const float> take_samples();
+
+  // Darkens the beam and closes the stream. Throws Error if the card failed.
+  void finish();
+
+  bool has_saved() const noexcept { return saved_; }
+  // What was saved and where, a line each.
+  const std::vector<std::string>& outcome() const noexcept { return outcome_; }
+
+ private:
+  // The patterns, playing.
+  struct Show {
+    Show(const Outlet& outlet, const OutputSetup& output, Ended ended);
+
+    CalibrationSteps steps;
+    CalibrationSignal signal;
+    Playback playback;
+  };
+
+  SavedSetup earlier_setup();
+  void start();
+  void save(bool adopt);
+  bool adopts(std::size_t choice) const noexcept;
+  Routing routing() const;
+  CalibrationPage saving_page() const;
+  CalibrationPage leaving_page() const;
+
+  CalibrateRequest request_;
+  Ended ended_;
+  std::optional<Imitation> imitation_;
+  std::string notice_;
+  bool card_was_saved_ = false;
+  std::unique_ptr<SoundSystem> sound_;
+  CalibrationCabling cabling_;
+  std::unique_ptr<Show> show_;
+
+  std::size_t choice_ = 0;  // of ways to save
+  bool saved_ = false;
+  bool leaving_ = false;
+  bool left_ = false;
+  std::vector<std::string> outcome_{"Nothing was saved."};
+  std::vector<float> ideal_;
+};
+
+}  // namespace animac

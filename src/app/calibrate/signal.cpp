@@ -1,0 +1,56 @@
+#include "app/calibrate/signal.hpp"
+
+namespace animac {
+
+CalibrationSignal::CalibrationSignal(const OutputSetup& setup)
+    : channels_(setup.routing.channels()),
+      output_(setup),
+      wish_({TestPattern::border, setup.profile}) {
+  for (std::size_t i = 0; i < frames_.size(); ++i) {
+    for (const Spot& spot : draw_test_pattern(static_cast<TestPattern>(i), setup.rate_hz)) {
+      frames_[i].x.push_back(spot.x);
+      frames_[i].y.push_back(spot.y);
+      frames_[i].z.push_back(spot.light);
+    }
+  }
+  silence_.resize(frames_[0].x.size());
+}
+
+void CalibrationSignal::show(TestPattern pattern, const ScopeProfile& profile) noexcept {
+  wish_.draft() = {pattern, profile};
+  wish_.publish();
+}
+
+bool CalibrationSignal::darken() noexcept {
+  stopping_ = true;
+  return dark_frames_ >= 2;  // a whole one has gone out, which also flushes any delay on Z
+}
+
+void CalibrationSignal::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
+  const auto width = static_cast<std::size_t>(channels_);
+  while (out.size() >= width) {
+    if (position_ == silence_.size()) next_frame();
+    const Frame& frame = frames_[static_cast<std::size_t>(pattern_)];
+    const std::size_t size = std::min(out.size() / width, silence_.size() - position_);
+    output_.process({&frame.x[position_], &frame.y[position_], &frame.z[position_], silence_.data(),
+                     silence_.data(), size},
+                    out.first(size * width));
+    out = out.subspan(size * width);
+    position_ += size;
+  }
+}
+
+void CalibrationSignal::next_frame() noexcept {
+  position_ = 0;
+  if (wish_.changed()) {
+    const Wish& wish = wish_.latest();
+    pattern_ = wish.pattern;
+    output_.set_profile(wish.profile);
+  }
+  if (stopping_) {
+    pattern_ = TestPattern::border;
+    ++dark_frames_;
+  }
+}
+
+}  // namespace animac

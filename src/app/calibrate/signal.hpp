@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <vector>
+
+#include "core/base/audio_source.hpp"
+#include "core/base/snapshot.hpp"
+#include "core/scope/output.hpp"
+#include "app/calibrate/patterns.hpp"
+
+namespace animac {
+
+// Plays test patterns through the same output stage as a figure. It begins and ends with the dark
+// border.
+class CalibrationSignal final : public AudioSource {
+ public:
+  // [stopped]
+  explicit CalibrationSignal(const OutputSetup& setup);
+
+  // [control] Takes effect at the next frame.
+  void show(TestPattern pattern, const ScopeProfile& profile) noexcept;
+
+  // [any] Darkens the beam for good, and keeps it moving. Stop the stream once this is true.
+  bool darken() noexcept;
+
+  // [any]
+  int channels() const noexcept override { return channels_; }
+
+  // [audio]
+  void process(std::span<float> out) noexcept ANIMAC_NONBLOCKING override;
+
+ private:
+  struct Frame {
+    std::vector<float> x, y, z;
+  };
+  struct Wish {
+    TestPattern pattern;
+    ScopeProfile profile;
+  };
+
+  void next_frame() noexcept;
+
+  int channels_;
+  std::array<Frame, test_pattern_count> frames_;
+  std::vector<float> silence_;  // for depth and sync
+  Output output_;
+  TestPattern pattern_ = TestPattern::border;
+  std::size_t position_ = 0;
+
+  Snapshot<Wish> wish_;
+  std::atomic<bool> stopping_{false};
+  std::atomic<int> dark_frames_{0};  // begun since then
+};
+
+}  // namespace animac

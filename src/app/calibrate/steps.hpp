@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/scope/profile.hpp"
+#include "app/calibrate/page.hpp"
+#include "app/calibrate/patterns.hpp"
+
+namespace animac {
+
+// The test patterns in their order, and what each key does to the profile.
+class CalibrationSteps {
+ public:
+  // Z comes first, because until it is right any other pattern may be invisible.
+  enum class Step { z, droop, z_droop, z_delay, way_up, centre, rest, size, done };
+
+  CalibrationSteps(const ScopeProfile& start, bool has_z);
+
+  // False for a step back from the first.
+  bool press(Press press);
+
+  Step step() const noexcept { return step_; }
+  CalibrationPage page() const;
+  TestPattern pattern() const noexcept;
+
+  // Whether Z is cabled and has not been found useless.
+  bool blanks() const noexcept { return has_z_ && !z_failed_; }
+
+  // As adjusted so far, and made small enough that the card never clips it.
+  ScopeProfile profile() const noexcept;
+
+  // The same, but with a useless Z held at 0 V, where it will stand once it is not routed. On
+  // the page for the resting track, the picture is as large as that.
+  ScopeProfile playing_profile() const noexcept;
+
+ private:
+  enum class Sight { ring, cross, both };
+
+  bool applies(Step step) const noexcept;
+  bool go(int direction) noexcept;
+  void answer(Sight sight);
+  void adjust(Press press) noexcept;
+  void resize_track(float wider, float taller) noexcept;
+  void scale_z(float change) noexcept;
+
+  CalibrationPage instructions() const;
+
+  ScopeProfile wanted_;
+  ScopeProfile::Intensity first_z_;
+  bool has_z_;
+  bool z_failed_ = false;
+  Step step_ = Step::z;
+  std::size_t sight_ = 0;
+  std::string news_;  // what the last answer led to
+  bool fine_ = false;
+};
+
+}  // namespace animac

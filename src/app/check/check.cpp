@@ -1,0 +1,201 @@
+#include "app/check/check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "core/base/wording.hpp"
+#include "core/beam/beam.hpp"
+#include "load/formats/controls/map_file.hpp"
+#include "media/midi_file.hpp"
+#include "load/formats/profile_file.hpp"
+#include "load/formats/rig/rig_file.hpp"
+#include "load/formats/setup_file.hpp"
+#include "load/import/bvh_file.hpp"
+#include "load/import/line_file.hpp"
+#include "load/import/picture_file.hpp"
+#include "load/program/detail.hpp"
+#include "load/program/dress.hpp"
+#include "app/video/video.hpp"
+#include "media/form.hpp"
+#include "app/tape_tools/info.hpp"
+#include "load/program/load.hpp"
+#include "tape/stream/accompaniment.hpp"
+#include "app/script/script_jobs.hpp"
+#include "load/program/shipped.hpp"
+
+namespace animac {
+namespace {
+
+std::string controls_in(TomlFile& file) {
+  return counted(file.root()["control"].tables().size(), "control");
+}
+
+std::optional<Diagnostic> judge_bones(TomlFile& file, const Rig& rig, double rate_hz) {
+  std::size_t bones = 0;  // that take the beam's time
+  for (std::size_t bone = 0; bone < rig.bones().size(); ++bone)
+    bones += stretched_length(rig.rest(), bone) + stretched_r(rig.rest(), bone) > 0 ? 1 : 0;
+  if (rig.bones().empty()) {
+    return Diagnostic{file.root().place(), "the rig has no bones",
+                      "add a [[bone]] to see anything"};
+  }
+  const float refresh_hz = rig.rest()[param_id("clock.refresh")];
+  const std::size_t most = comfortable_bones(rate_hz, refresh_hz);
+  if (bones <= most) return std::nullopt;
+  const std::vector<TomlValue> tables = file.root()["bone"].tables();
+  return Diagnostic{
+      (most < tables.size() ? tables[most] : file.root()).place(),
+      fmt::format("{} bones are too many for a sample rate of {} Hz at {} frames a second, so the "
+                  "picture will be coarse",
+                  bones, rate_hz, refresh_hz),
+      fmt::format("keep to {} bones{} or lower clock.refresh", most,
+                  rate_hz < max_rate_hz ? ", raise the rate" : "")};
+}
+
+Findings check_rig(TomlFile& file, const std::filesystem::path& path, double rate_hz) {
+  RigFile read = read_rig(file, {path.parent_path(), shipped_folder()});
+  LoadedAct loaded{.act = {.rig = std::move(read.rig), .moves = std::move(read.moves)},
+                   .warnings = std::move(read.warnings)};
+  dress(loaded, {path.parent_path()});
+  const Rig& rig = loaded.act.rig;
+  if (const auto warning = judge_bones(file, rig, rate_hz)) loaded.warnings.push_back(*warning);
+  std::ranges::copy(detail_warnings(rig, rate_hz), std::back_inserter(loaded.warnings));
+
+  std::string parts = counted(rig.bones().size(), "bone");
+  for (const auto& [count, thing] :
+       {std::pair(loaded.act.cited.size(), "artwork file"),
+        std::pair(rig.warped_bones().size(), "warp"),
+        std::pair(rig.params().names(spec::Family::tone).size(), "tone"),
+        std::pair(rig.modulators().size(), "modulator"),
+        std::pair(loaded.act.moves.keys.tracks().size(), "keyed value"),
+        std::pair(loaded.act.moves.clips.size(), "clip")}) {
+    if (count > 0) parts += ", " + counted(count, thing);
+  }
+  return {fmt::format("a rig with {}, {} and {}", parts,
+                      counted(read.oscillators.size(), "oscillator"), controls_in(file)),
+          std::move(loaded.warnings)};
+}
+
+Findings check_artwork(const std::string& name, FileKind kind) {
+  if (std::error_code unknown; std::filesystem::is_other(name, unknown))
+    throw Error({name}, "this is not a plain file", "name a file on a disk");
+  Findings findings;
+  if (kind == FileKind::drawing) {
+    const LineArt art = read_line_art(name, findings.warnings);
+    findings.summary = "line art with " + counted(art.levels.front().ends.size(), "path");
+  } else if (kind == FileKind::capture) {
+    const Capture capture = read_bvh(name, findings.warnings);
+    findings.summary =
+        fmt::format("motion capture with {} and {}", counted(capture.joints.size(), "joint"),
+                    counted(capture.frames, "frame"));
+  } else if (kind == FileKind::picture) {
+    const Image image = read_picture(name);
+    findings.summary = fmt::format("a picture of {} by {}", image.width, image.height);
+  } else {
+    const VideoSource video = file_footage(name)->source;
+    findings.summary = fmt::format(
+        "a video of {:.2f} s", static_cast<double>(video.length) * video.seconds / video.pictures);
+  }
+  return findings;
+}
+
+// Every rig and map that it names, together.
+Findings check_show(const std::filesystem::path& path) {
+  Findings findings;
+  ActRequest request{path.string()};
+  for (std::size_t entries = 1; request.entry < entries; ++request.entry) {
+    const LoadedAct loaded = load_act(request);
+    entries = loaded.entries();
+    findings.warnings.insert(findings.warnings.end(), loaded.warnings.begin(),
+                             loaded.warnings.end());
+    if (!loaded.show || request.entry > 0) continue;
+    const SavedSetup& setup = loaded.show->setup;
+    const OutputSetup output = load_output({.channels = setup.channels, .scope = setup.scope});
+    if (loaded.show->sound && !loaded.show->monitor && !output.routing.carries_sound()) {
+      findings.warnings.push_back({{path.string()},
+                                   "this show gives its sound no output",
+                                   "name a monitor, or add sound to its channels"});
+    }
+    const Accompaniment opens({loaded.show->midi_file, loaded.show->sound});
+  }
+  findings.summary = "a show with " + counted(request.entry, "rig");
+  return findings;
+}
+
+Findings check_profile(TomlFile& file) {
+  const ScopeProfile profile = read_profile(file).profile;
+  Findings findings{"a scope profile"};
+  for (const auto& [name, axis] : {std::pair("x", profile.x), std::pair("y", profile.y)}) {
+    if (std::abs(axis.gain) + std::abs(axis.offset) <= 1.001F) continue;
+    findings.warnings.push_back(
+        {file.root()[name].place(),
+         fmt::format("gain and offset take {} past the card's full scale, where the picture is "
+                     "lost, or with no Z lies along the edge",
+                     name),
+         "lower the gain, and make it up with the scope's volts/div"});
+  }
+  return findings;
+}
+
+std::optional<FileKind> kind_by_ending(const std::string& name) {
+  const std::string ending = file_ending(name);
+  if (ending == ".wav" || ending == ".flac" || ending == ".aiff" || ending == ".aif")
+    return FileKind::tape;
+  if (ending == ".mid" || ending == ".midi" || ending == ".rmi") return FileKind::midi;
+  if (ending == ".adl") return FileKind::script;
+  if (ending == ".bvh") return FileKind::capture;
+  if (ending == ".svg" || ending == ".obj") return FileKind::drawing;
+  if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") return FileKind::picture;
+  constexpr auto videos = std::to_array<std::string_view>(
+      {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".gif"});
+  if (std::ranges::count(videos, ending) > 0) return FileKind::video;
+  return std::nullopt;
+}
+
+FileKind kind_by_keys(TomlFile& file) {
+  const auto has_any = [root = file.root()](std::initializer_list<std::string_view> keys) {
+    return std::ranges::any_of(keys, [&](std::string_view key) { return root.has(key); });
+  };
+  if (is_show(file)) return FileKind::show;
+  if (has_any({"bone", "oscillator", "follower", "clock", "navel", "camera", "beam", "shade",
+               "colour", "warp", "tone", "modulator", "use", "part", "chain", "key"}))
+    return FileKind::rig;
+  if (has_any({"control", "scene", "controller", "default_map"})) return FileKind::map;
+  if (has_any({"device", "rate", "buffer", "scope"})) return FileKind::setup;
+  return has_any({"x", "y", "z", "deflection", "card", "channels"}) ? FileKind::profile
+                                                                    : FileKind::rig;
+}
+
+}  // namespace
+
+FileKind kind_of_file(const std::string& name) {
+  if (const std::optional<FileKind> kind = kind_by_ending(name)) return *kind;
+  TomlFile file = TomlFile::read(find_any(name));
+  return kind_by_keys(file);
+}
+
+// It may be a pipe, which can be read only once.
+Findings check_file(const std::string& name, double rate_hz) {
+  if (kind_by_ending(name) == FileKind::tape) return check_tape_file(name);
+  if (kind_by_ending(name) == FileKind::script) return check_script(name);
+  if (kind_by_ending(name) == FileKind::midi)
+    return {"a MIDI file with " + counted(read_midi_file(name).cues.size(), "message")};
+  if (const std::optional<FileKind> artwork = kind_by_ending(name))
+    return check_artwork(name, *artwork);
+  const std::filesystem::path path = find_any(name);
+  TomlFile file = TomlFile::read(path);
+  const FileKind kind = kind_by_keys(file);
+  if (kind == FileKind::show) return check_show(path);
+  if (kind == FileKind::setup) {
+    read_setup_file(path);
+    return {"a saved set-up"};
+  }
+  if (kind == FileKind::map) {
+    check_map(file);
+    return {"a map with " + controls_in(file)};
+  }
+  return kind == FileKind::profile ? check_profile(file) : check_rig(file, path, rate_hz);
+}
+
+}  // namespace animac

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "core/rig/rig.hpp"
+
+namespace animac {
+
+// CSV of where each bone starts and ends in the world.
+std::string pose_csv(const Rig& rig, const Values& values);
+
+// CSV of every value.
+std::string params_csv(const Rig& rig, const Values& values);
+
+// The parameter table as a page of Markdown.
+std::string params_reference();
+
+}  // namespace animac

@@ -1,0 +1,146 @@
+#include "app/edit/import/import_rig.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "core/base/text.hpp"
+#include "core/base/wording.hpp"
+#include "media/output_file.hpp"
+#include "load/formats/rig/rig_file.hpp"
+#include "load/import/bvh_file.hpp"
+#include "load/import/lettering.hpp"
+#include "load/import/line_file.hpp"
+#include "load/import/picture_file.hpp"
+#include "app/edit/import/captured_rig.hpp"
+#include "app/edit/import/starter_rigs.hpp"
+#include "app/video/video.hpp"
+#include "media/form.hpp"
+
+namespace animac {
+namespace {
+
+namespace fs = std::filesystem;
+
+enum class Subject { text, drawing, mesh, picture, video, capture };
+
+Subject subject_of(const RigImportRequest& request) {
+  if (request.file.has_value() == request.text.has_value())
+    throw UsageError("one thing to import is needed", "name a FILE, or give --text WORDS");
+  if (!request.file) return Subject::text;
+
+  const std::string& file = *request.file;
+  std::error_code unknown;
+  const fs::file_status kind = fs::status(file, unknown);
+  if (unknown) {
+    throw Error({file}, fmt::format("cannot read it ({})", lower_case(unknown.message())),
+                "check its name and folder");
+  }
+  if (!is_regular_file(kind))
+    throw Error({file}, "this is not a plain file", "name a file on a disk");
+  const std::string ending = file_ending(file);
+  if (ending == ".svg" || ending == ".svgz") return Subject::drawing;
+  if (ending == ".obj") return Subject::mesh;
+  if (ending == ".bvh") return Subject::capture;
+  return is_still(file) ? Subject::picture : Subject::video;
+}
+
+void refuse_idle_import_options(const RigImportRequest& request, Subject subject) {
+  if (request.in_place && subject != Subject::capture)
+    throw UsageError("--in-place is for motion capture", "leave it out");
+  if (request.font && subject != Subject::text)
+    throw UsageError("--font is for --text", "leave it out");
+  if (request.as && *request.as != "raster" && *request.as != "skin")
+    throw UsageError("--as cannot be " + in_quotes(*request.as), "use raster or skin");
+  if (request.as == "skin" && subject != Subject::picture)
+    throw UsageError("--as skin is for a PNG or JPEG picture", "leave it out");
+  if ((request.as || request.sections) && subject != Subject::picture && subject != Subject::video)
+    throw UsageError("--as and --sections are for pictures and videos", "leave them out");
+  if (request.as == "skin" && request.sections)
+    throw UsageError("--sections does not go with --as skin", "leave out one or the other");
+}
+
+// The line by which a rig in that folder names the file. A link to the file stays a link.
+std::string citing(std::string_view key, const fs::path& file, const fs::path& folder) {
+  const fs::path whole = canonical(absolute(file).parent_path()) / file.filename();
+  const fs::path path = whole.lexically_proximate(weakly_canonical(folder));
+  return fmt::format("{} = {}\n", key, toml_quoted(path.generic_string()));
+}
+
+// A beam can only add light, so what is black and what is transparent look alike.
+void warn_if_dark(const Image& image, const std::string& file, std::vector<Diagnostic>& warnings) {
+  constexpr double full = 65535;
+  double ink = 0;
+  double bright_ink = 0;
+  for (std::size_t i = 0; i < image.rgba.size(); i += 4) {
+    const std::uint16_t* pixel = &image.rgba[i];
+    ink += pixel[3] / full;
+    if (std::max({pixel[0], pixel[1], pixel[2]}) > full / 4) bright_ink += pixel[3] / full;
+  }
+  const bool has_ground = ink > 0.98 * image.width * image.height;
+  if (bright_ink > (has_ground ? 0 : 0.1 * ink)) return;
+  warnings.push_back({Place{file},
+                      has_ground
+                          ? "this is all dark, so little will show"
+                          : "this is dark on a transparent ground, which counts as black, so "
+                            "little will show",
+                      "make it light on dark"});
+}
+
+std::string rig_of_text(const std::string& text, const std::string& font,
+                        std::vector<Diagnostic>& warnings) {
+  if (trimmed(text).empty()) throw UsageError("--text is empty", "give some words");
+  const LineArt art = letter({text, {"--text"}}, {font, {"--font"}}, warnings);
+  return flat_art_rig(art, "text",
+                      "text = " + toml_quoted(text) + '\n' +
+                          (font.empty() ? "" : "font = " + toml_quoted(font) + '\n'));
+}
+
+std::string rig_of_file(const RigImportRequest& request, Subject subject, const std::string& file,
+                        const fs::path& folder, std::vector<Diagnostic>& warnings) {
+  const auto line = [&](std::string_view key) { return citing(key, file, folder); };
+  const int sections = request.sections.value_or(usual_sections);
+  if (subject == Subject::drawing)
+    return flat_art_rig(read_line_art(file, warnings), "art", line("art"));
+  if (subject == Subject::capture) {
+    const auto capture = std::make_shared<const Capture>(read_bvh(file, warnings));
+    return captured_rig(std::make_shared<const Study>(capture), line("file"), request.in_place);
+  }
+  if (subject == Subject::mesh) return wireframe_rig(read_line_art(file, warnings), line("art"));
+  if (subject == Subject::video)
+    return raster_rig(file_footage(file)->first.aspect(), sections, line("raster"));
+
+  const Image image = read_picture(file);
+  warn_if_dark(image, file, warnings);
+  const double aspect = static_cast<double>(image.width) / image.height;
+  return request.as == "skin" ? skin_rig(aspect, line("paint") + line("thickness"))
+                              : raster_rig(aspect, sections, line("raster"));
+}
+
+}  // namespace
+
+std::vector<Diagnostic> import_rig(const RigImportRequest& request) {
+  const Subject subject = subject_of(request);
+  refuse_idle_import_options(request, subject);
+  const bool is_printed = request.output == "-";
+  if (request.file) note_input(*request.file);
+  const Replace replace = unless_overwriting(Replace::nothing, request.overwrite);
+  if (!is_printed) const OutputFile trial(request.output, replace);
+
+  std::vector<Diagnostic> warnings;
+  const std::string text =
+      request.file ? rig_of_file(request, subject, *request.file,
+                                 fs::absolute(request.output).parent_path(), warnings)
+                   : rig_of_text(request.text.value_or(""), request.font.value_or(""), warnings);
+  try {
+    TomlFile written(text, "");
+    read_rig(written);
+  } catch (const Error&) {
+    throw Error({request.file.value_or("--text")}, "a rig cannot hold this name or text",
+                "keep it short, and in UTF-8");
+  }
+  is_printed ? write_stdout(text) : write_file(request.output, text, replace);
+  return warnings;
+}
+
+}  // namespace animac

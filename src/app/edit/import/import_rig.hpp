@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/diagnostic.hpp"
+
+namespace animac {
+
+inline constexpr int usual_sections = 5;
+inline constexpr int max_sections = 64;
+
+// What the user asked to make a rig of, as they typed it.
+struct RigImportRequest {
+  std::optional<std::string> file;
+  std::optional<std::string> text, font;
+  std::optional<std::string> as;  // "raster" or "skin"
+  std::optional<int> sections;
+  std::string output;  // "-" is standard output
+  bool overwrite = false;
+  bool in_place = false;
+};
+
+// Writes a rig that shows it, whole or not at all, and gives any warnings. Throws Error or
+// UsageError.
+std::vector<Diagnostic> import_rig(const RigImportRequest& request);
+
+}  // namespace animac

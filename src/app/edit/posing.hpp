@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/engine/act.hpp"
+#include "app/edit/silhouette.hpp"
+
+namespace animac {
+
+// The nearest bone under a point of the screen, or else the nearest within `margin` of it.
+std::optional<std::size_t> bone_at(const Rig& rig, const Values& values, glm::vec2 point,
+                                   float margin);
+
+// A bone that is being dragged in the picture: it swings about its joint to follow the pointer.
+class BoneDrag {
+ public:
+  BoneDrag(const Rig& rig, const Values& values, std::size_t bone, glm::vec2 from);
+
+  // How far its values are then from where they were. `in_depth` swings it toward the eye as the
+  // pointer goes down, and away as it goes up.
+  std::vector<Setting> changes(glm::vec2 to, bool in_depth);
+
+ private:
+  std::size_t bone_;
+  glm::vec2 from_, joint_;
+  glm::dmat3 view_;  // from its joint's axes
+  glm::dmat3 axes_;  // its own, in the view
+  Angles start_, last_;
+  bool carries_children_;  // which would spin with theta, unless its twist made up for that
+};
+
+// A hand or a foot that is being dragged, with its limb following. If a reach holds it, the reach's
+// target is moved; if not, the two bones before it are solved for.
+class HandDrag {
+ public:
+  // Nothing, unless a reach ends at the bone or its parent, or it is the last of a limb.
+  static std::optional<HandDrag> of(const Act& act, const Values& values, std::size_t bone,
+                                    glm::vec2 from);
+
+  // As for a bone. `in_depth` takes it toward the eye as the pointer goes down.
+  std::vector<Setting> changes(glm::vec2 to, bool in_depth) const;
+
+ private:
+  HandDrag(const Rig& rig, const Values& values, std::vector<std::size_t> bones, glm::vec2 from);
+
+  Rig rig_;
+  Values start_;
+  std::vector<std::size_t> bones_;
+  glm::vec2 from_;
+  glm::dmat3 to_world_;  // from the pointer's moves
+  std::optional<ParamId> target_;
+};
+
+}  // namespace animac

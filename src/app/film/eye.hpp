@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "core/rig/param_table.hpp"
+#include "core/scope/output.hpp"
+#include "screen/screen.hpp"
+
+namespace animac {
+
+// The channels that an eye needs to see the depth display in these values, in place of `usual`.
+Routing routing_for_eye(const Values& values, Routing usual);
+
+// The scope as an eye sees it through that display, which is built as the values say. `place` is
+// "left", "right" or a number of screen units to the right. Throws UsageError.
+ScreenSetup seen_by_eye(ScreenSetup scope, const std::string& place, const Values& values,
+                        const OutputSetup& output);
+
+// How long a still picture must be exposed for that eye to see it all, if a frame will not do.
+std::optional<double> exposure_s(const Eye& eye, const Values& values);
+
+}  // namespace animac

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "core/base/audio_source.hpp"
+#include "core/base/queue.hpp"
+#include "tape/file/recording_file.hpp"
+#include "platform/bulletin.hpp"
+#include "platform/keeper.hpp"
+
+namespace animac {
+
+// Passes a source through, and has a thread of its own write every sample to a file. A fault there
+// is told, and the source never knows.
+class BeamRecorder final : public AudioSource {
+ public:
+  // [stopped] The file is made when the first samples come. Throws Error if it could not be.
+  BeamRecorder(AudioSource& source, std::filesystem::path path, RecordingFormat format,
+               bool overwrite, Bulletin& bulletin);
+
+  // [any]
+  int channels() const noexcept override { return format_.channels; }
+
+  // [audio]
+  void process(std::span<float> out) noexcept ANIMAC_NONBLOCKING override;
+
+  // [stopped]
+  void finish();
+
+ private:
+  void write(bool closing);
+  void drain();
+
+  AudioSource& source_;
+  const std::filesystem::path path_;
+  const RecordingFormat format_;
+  const bool overwrite_;
+  Bulletin& bulletin_;
+  Queue<float> queue_;
+  std::atomic<std::size_t> lost_{0};  // floats, which come after all that is queued
+
+  std::unique_ptr<RecordingFile> file_;
+  std::vector<float> block_;
+  bool ended_ = false;
+  Keeper keeper_;
+};
+
+}  // namespace animac

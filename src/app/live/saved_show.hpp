@@ -1,0 +1,39 @@
+#pragma once
+
+#include "load/text/toml/file.hpp"
+#include "load/program/load.hpp"
+#include "app/playback/bookmark.hpp"
+
+namespace animac {
+
+// All that it takes to go on with a show in another process.
+struct SavedShow {
+  std::filesystem::path folder;    // that its paths start from
+  std::string rig;                 // as RIG would name it
+  std::vector<std::string> flags;  // of `play`, each as one word
+  std::string entry;               // of the set list
+  std::optional<RigDraft> draft;
+  FileTexts last_good;
+  bool ignores_saved_setup = false;
+  Bookmark bookmark;
+  std::vector<std::string> news;  // that the performer has yet to be told
+};
+
+// resume.toml in the user's folder of settings. Throws Error if they have no home.
+std::filesystem::path saved_show_path();
+
+std::string to_toml(const SavedShow& show);
+
+// These throw Error.
+SavedShow read_saved_show(TomlFile file);
+void save_show(const SavedShow& show);
+
+// Keeps the last show under its rig's name, so that starting another does not lose it.
+void set_saved_show_aside();
+
+// The last show or, if a rig is named, the last of that name. Throws Error, or UsageError if that
+// rig has not played.
+std::filesystem::path find_saved_show(const std::string& rig);
+SavedShow load_saved_show(const std::filesystem::path& path);
+
+}  // namespace animac

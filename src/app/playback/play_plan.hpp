@@ -1,0 +1,71 @@
+#pragma once
+
+#include "load/formats/setup_file.hpp"
+#include "app/playback/bookmark.hpp"
+#include "tape/stream/request.hpp"
+
+namespace animac {
+
+// What the user asked of `play`, as they typed it.
+struct PlayRequest {
+  SignalRequest signal;
+  std::optional<std::string> device;
+  std::optional<int> buffer_frames;
+  std::vector<std::string> midi;
+  std::optional<std::string> osc;
+  std::optional<std::string> input_device;
+  AccompanimentRequest accompaniment;
+  std::vector<std::string> learn;
+  TapeRequest tape;
+  std::optional<std::string> monitor;
+  std::optional<std::string> record_beam;
+  bool blackout = false;  // at the start
+  std::vector<std::string> serial;
+  std::optional<Bookmark> bookmark;  // to go on from
+};
+
+// The request, with what it leaves unsaid taken from a show.
+PlayRequest with_show(PlayRequest request, const ShowFile& show);
+
+// The request laid over the saved set-up, with every file read: all that can be settled before
+// the sound system is touched.
+struct PlayPlan {
+  std::optional<std::string> device;  // none: the virtual scope
+  std::optional<int> rate_hz;         // none: the card's best
+  std::optional<Routing> routing;     // none: the default for the card
+  ScopeProfile profile;
+  std::optional<std::string> scope;  // where that came from
+  int buffer_frames = 0;
+  std::vector<std::string> midi;
+  std::vector<std::string> serial;
+  double start_s = 0;
+  std::optional<double> seconds;
+  std::optional<std::string> osc;
+  std::optional<std::string> input_device;
+  AccompanimentRequest accompaniment;
+  std::vector<std::string> learn;
+  TapeRequest tape;
+  std::optional<std::string> monitor;
+  std::optional<std::string> record_beam;
+  bool blackout = false;
+  int slow = 1;
+  std::string device_named_in;  // the file, if it was not a flag
+  std::vector<Diagnostic> warnings;
+  std::optional<Bookmark> bookmark;
+  std::string fault;         // why it is not made from its files as they stand
+  bool is_followed = false;  // so that it can give a bookmark
+};
+
+// Flags win over the saved set-up, and in each `channels` wins over a profile's routing. A
+// set-up that was saved for another card, or for the virtual scope, is left out. Throws Error and
+// UsageError.
+PlayPlan plan_play(const PlayRequest& request, SavedSetup saved, const FileTexts& substitutes = {});
+
+// The same, with the saved set-up read here if it is wanted. The request remembers that and the
+// scope's profile as last good, and should either have become faulty, plays with what it remembers.
+PlayPlan plan_with_last_good(PlayRequest& request, bool ignores_saved);
+
+// x,y,z, or x,y on a card that has no third output.
+Routing default_routing(int card_outputs);
+
+}  // namespace animac

@@ -1,0 +1,112 @@
+#include "app/playback/playback.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/base/diagnostic.hpp"
+#include "devices/sound/card_stream.hpp"
+#include "devices/sound/clock_stream.hpp"
+#include "platform/stop_signals.hpp"
+
+namespace animac {
+namespace {
+
+constexpr std::chrono::milliseconds poll_period{10};
+// A JACK server stops for 5 s when another of its clients crashes, and the show should outlive it.
+constexpr std::chrono::milliseconds longest_stall{6000};
+constexpr double load_window_s = 0.5;
+
+// A quarter of a second, but no more than 8 MB however many channels there are.
+std::size_t tap_frames(const AudioSource& source, int rate_hz) {
+  return std::min(rate_hz / 4, (1 << 21) / source.channels());
+}
+
+std::unique_ptr<Stream> open(AudioSource& source, const Outlet& outlet) {
+  if (!outlet.card) {
+    return std::make_unique<ClockStream>(source, outlet.rate_hz, outlet.buffer_frames);
+  }
+  return std::make_unique<CardStream>(source, *outlet.card, outlet.rate_hz, outlet.buffer_frames);
+}
+
+}  // namespace
+
+Playback::Playback(AudioSource& source, Outlet outlet, Hooks hooks, std::optional<double> seconds)
+    : outlet_(std::move(outlet)),
+      hooks_(std::move(hooks)),
+      seconds_(seconds),
+      tap_(source, tap_frames(source, outlet_.rate_hz)),
+      stream_(open(tap_, outlet_)),
+      latency_s_(stream_->latency_s()),
+      supervisor_([this] { supervise(); }) {}
+
+Playback::~Playback() {
+  request_stop();
+  wait();
+}
+
+void Playback::wait() {
+  if (supervisor_.joinable()) supervisor_.join();
+}
+
+void Playback::finish() {
+  request_stop();
+  wait();
+  if (!fault_.empty()) throw Error(fault_, "");
+}
+
+bool Playback::was_stopped() const noexcept { return stopping_ || stop_requested(); }
+
+PlaybackStatus Playback::status() const noexcept {
+  const double played_s = played_s_;
+  return {played_s, load_, played_s > 0 ? busy_s_ / played_s : 0, dropouts_, slowest_s_};
+}
+
+void Playback::supervise() {
+  try {
+    const auto is_over = [this] { return was_stopped() || (seconds_ && played_s_ >= *seconds_); };
+    watch_until([&] { return played_s_ > 0 || is_over(); });
+    if (played_s_ > 0) has_priority_ = stream_->raise_priority();
+    watch_until(is_over);
+    if (hooks_.darken) watch_until(hooks_.darken);
+    stream_->stop();
+  } catch (const std::exception& error) {
+    fault_ = error.what();
+  }
+  stream_.reset();
+  if (hooks_.ended) hooks_.ended(fault_);
+  playing_ = false;
+}
+
+void Playback::watch_until(const std::function<bool()>& done) {
+  // Counted in polls, so that time spent with the whole machine asleep is no stall.
+  std::chrono::milliseconds stalled{0};
+  for (std::int64_t frames = -1; !done();) {
+    std::this_thread::sleep_for(poll_period);
+    const StreamCounts counts = stream_->counts();
+    publish(counts);
+    stalled += poll_period;
+    if (std::exchange(frames, counts.frames) != counts.frames) {
+      stalled = {};
+    } else if (outlet_.card && (stalled > longest_stall || !stream_->alive())) {
+      throw Error(fmt::format("the sound card \"{}\" has stopped or gone", outlet_.name()),
+                  "turn the scope's intensity down, then check the card's cable and its server");
+    }
+  }
+}
+
+void Playback::publish(const StreamCounts& counts) {
+  const double rate_hz = outlet_.rate_hz;
+  played_s_ = static_cast<double>(counts.frames) / rate_hz;
+  busy_s_ = counts.busy_s;
+  dropouts_ = counts.dropouts;
+  slowest_s_ = counts.slowest_s;
+
+  const double window_s = static_cast<double>(counts.frames - load_since_.frames) / rate_hz;
+  if (window_s >= load_window_s) {
+    load_ = (counts.busy_s - load_since_.busy_s) / window_s;
+    load_since_ = counts;
+  }
+}
+
+}  // namespace animac

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "devices/sound/sound_system.hpp"
+#include "devices/sound/stream.hpp"
+#include "app/playback/tap.hpp"
+
+namespace animac {
+
+// Where samples go.
+struct Outlet {
+  std::optional<SoundCard> card;  // none: the virtual scope, paced by a clock
+  int rate_hz = 0;
+  int buffer_frames = 0;  // 0 lets the driver choose
+
+  std::string name() const { return card ? card->name : "the virtual scope"; }
+};
+
+struct PlaybackStatus {
+  double played_s = 0;
+  double load = 0;       // the share of real time spent computing, lately
+  double mean_load = 0;  // and since the start
+  std::int64_t dropouts = 0;
+  double slowest_s = 0;  // the longest that one buffer took to compute
+};
+
+// Plays a source until it is told to stop, a stop signal comes, its time is up or the card fails.
+// A thread of its own sees to all of these, so a view that is stuck can hold none of them up.
+class Playback {
+ public:
+  // These run on that thread.
+  struct Hooks {
+    // Asks the source to go dark, again and again until it answers that it is.
+    std::function<bool()> darken;
+    // The stream has closed. The fault is empty after a clean end.
+    std::function<void(const std::string& fault)> ended;
+  };
+
+  // [control] Opens the outlet and starts. The source, and the SoundSystem that gave any card,
+  // last until the end. Throws Error.
+  Playback(AudioSource& source, Outlet outlet, Hooks hooks, std::optional<double> seconds = {});
+  ~Playback();
+
+  // [any]
+  const Outlet& outlet() const noexcept { return outlet_; }
+  double latency_s() const noexcept { return latency_s_; }
+  PlaybackStatus status() const noexcept;
+  bool playing() const noexcept { return playing_; }
+  bool has_priority() const noexcept { return has_priority_; }  // or was not refused it
+  void request_stop() noexcept { stopping_ = true; }
+  bool was_stopped() const noexcept;  // by that, or by a signal
+
+  // [view] The output samples since the last call, interleaved. Valid until the next.
+  std::span<const float> take_samples() noexcept { return tap_.take(); }
+
+  // [control] Returns once the stream has closed, for whatever reason.
+  void wait();
+
+  // [control] Fades out and closes, if that is still to do. Throws Error if the card failed.
+  void finish();
+
+ private:
+  void supervise();
+  void watch_until(const std::function<bool()>& done);
+  void publish(const StreamCounts& counts);
+
+  const Outlet outlet_;
+  const Hooks hooks_;
+  const std::optional<double> seconds_;
+  Tap tap_;
+  std::unique_ptr<Stream> stream_;  // the supervisor's, once it runs
+  StreamCounts load_since_;         // likewise
+  std::string fault_;               // likewise
+  const double latency_s_;
+
+  std::atomic<double> played_s_{0};
+  std::atomic<double> busy_s_{0};
+  std::atomic<double> load_{0};
+  std::atomic<double> slowest_s_{0};
+  std::atomic<std::int64_t> dropouts_{0};
+  std::atomic<bool> has_priority_{true};
+  std::atomic<bool> stopping_{false};
+  std::atomic<bool> playing_{true};
+  std::thread supervisor_;
+};
+
+}  // namespace animac

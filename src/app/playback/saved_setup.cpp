@@ -1,0 +1,36 @@
+#include "app/playback/saved_setup.hpp"
+
+#include "core/base/diagnostic.hpp"
+#include "platform/folders.hpp"
+
+namespace animac {
+
+std::filesystem::path saved_setup_path() {
+  const std::filesystem::path folder = config_folder();
+  if (folder.empty()) throw Error("there is no folder for settings", "set HOME or XDG_CONFIG_HOME");
+  return folder / "setup.toml";
+}
+
+SavedSetup load_saved_setup(const FileTexts& substitutes, FileTexts& texts) {
+  std::error_code unreachable;
+  if (config_folder().empty() || !exists(saved_setup_path(), unreachable)) return {};
+  TomlFile file = read_toml(saved_setup_path(), substitutes);
+  SavedSetup setup = read_setup(file.root(), config_folder());
+  file.finish();
+  texts[file.name()] = file.text();
+  return setup;
+}
+
+SavedSetup load_saved_setup() {
+  FileTexts unused;
+  return load_saved_setup({}, unused);
+}
+
+void save_setup(const SavedSetup& setup) {
+  const std::filesystem::path path = saved_setup_path();
+  std::error_code ignored;  // writing will fail too, and say why
+  create_directories(path.parent_path(), ignored);
+  write_setup_file(path, setup);
+}
+
+}  // namespace animac

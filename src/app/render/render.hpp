@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "app/film/plan.hpp"
+#include "platform/bulletin.hpp"
+#include "tape/stream/request.hpp"
+
+namespace animac {
+
+inline constexpr double default_render_s = 5;
+
+// What the user asked to render, as they typed it.
+struct RenderRequest {
+  std::string output;  // a .wav, a picture or a film, "-" for standard output, or none
+  SignalRequest signal;
+  std::optional<int> bits;
+  PictureRequest picture;
+  std::optional<std::string> imitate;
+  AccompanimentRequest accompaniment;
+  TapeRequest tape;
+  std::optional<int> cores;
+};
+
+// Runs the engine off line, in constant memory. `progress` hears the share that is done, and may
+// throw to stop; no file is then left but a recording. Throws Error or UsageError.
+void render(Act act, const RenderRequest& request, const std::function<void(double)>& progress,
+            Bulletin& bulletin);
+
+}  // namespace animac

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/tape_tools/watch.hpp"
+
+namespace animac {
+
+// What the user asked to export, as they typed it.
+struct LaneExportRequest {
+  std::string tape;
+  std::optional<std::string> rig;
+  std::string output;  // a .csv, .mid or .wav file, or "-" for CSV on standard output
+  std::vector<std::string> lanes;
+  bool overwrite = false;
+};
+
+// In constant memory. Gives lines to tell the user, if any. Throws Error or UsageError.
+std::string export_lanes(const LaneExportRequest& request, const LaneWatch& watch);
+
+}  // namespace animac

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/check/check.hpp"
+#include "app/tape_tools/watch.hpp"
+
+namespace animac {
+
+// What the user asked to know, as they typed it.
+struct TapeInfoRequest {
+  std::string tape;
+  std::optional<std::string> rig;
+  std::optional<std::string> plot;  // a .png file
+  std::vector<std::string> lanes;
+  bool overwrite = false;
+};
+
+// Reads the whole tape, draws any plot, and gives lines that are safe to print. Throws Error or
+// UsageError.
+std::string tape_info(const TapeInfoRequest& request, const LaneWatch& watch);
+
+// The same in one line. Throws Error.
+Findings check_tape_file(const std::string& name);
+
+}  // namespace animac

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "app/tape_tools/survey.hpp"
+
+namespace animac {
+
+inline constexpr const char* legend_chunk = "lane";  // of a WAV file: a line for each legend
+inline constexpr int legend_steps = 16383;           // of a 14-bit control change
+inline constexpr int legend_low_byte = 32;  // how far its low byte's number is from its own
+
+// A line of text by which a MIDI or WAV file says what it holds:
+//   animac: channel=1 cc=20 low=0 high=360 lane=bone.arm.theta
+struct LaneLegend {
+  std::map<std::string, double, std::less<>> numbers;
+  std::string lane;  // none in the line about the whole file
+
+  // Nothing if it is some other text.
+  static std::optional<LaneLegend> parse(std::string_view line);
+
+  // Nothing if it is missing or not within these.
+  std::optional<double> number(std::string_view key, double min, double max) const;
+};
+
+// The line about the whole file: the time of its start, and the refresh if that is steady.
+std::string opening_legend(const LaneTape& tape, const LaneSurvey& survey);
+
+// The value that is full scale on a live output.
+inline double live_full_scale(const ParamSpec& row) {
+  return std::max(-row.travel.min, row.travel.max);
+}
+
+}  // namespace animac

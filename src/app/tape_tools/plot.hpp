@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/tape_tools/survey.hpp"
+
+namespace animac {
+
+// These lanes and the sound against time, as the bytes of a PNG file. Memory does not grow with the
+// tape's length. Throws Error.
+std::string plot_lanes(LaneTape& tape, const LaneSurvey& survey, std::span<const ParamId> lanes,
+                       const LaneWatch& watch);
+
+}  // namespace animac

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "core/base/diagnostic.hpp"
+#include "core/engine/video_feed.hpp"
+#include "load/program/file_stamp.hpp"
+
+namespace animac {
+
+// Where a video's pictures come from.
+struct VideoSource {
+  enum class Kind { file, pipe, camera };
+  static constexpr int most_side = 176;  // a frame has too few samples for more
+  static constexpr int stream_rate = 30;
+
+  Kind kind;
+  std::string name;  // as the user knows it
+  std::string path;  // which can be opened from any folder
+
+  // So many pictures come in so many seconds.
+  int pictures = stream_rate;
+  int seconds = 1;
+  std::int64_t length = 0;  // of a file, in pictures
+
+  // The picture that shows at this time. A file goes round.
+  std::int64_t number_at(double time_s) const noexcept;
+};
+
+// All that is known of a video before it plays. Each source has one at a time.
+struct Footage {
+  VideoSource source;
+  Texture first;  // for a pipe or a camera, black and 4 by 3
+  std::uint32_t hash = 0;
+};
+
+// Whether a plain file is a still picture, or at least is named like one.
+bool is_still(const std::filesystem::path& path);
+
+// These throw Error if ffmpeg is missing, or a file is no video. Only a file is opened.
+std::shared_ptr<const Footage> file_footage(const std::filesystem::path& path);
+std::shared_ptr<const Footage> pipe_footage(const std::filesystem::path& path);
+std::shared_ptr<const Footage> camera_footage(const std::string& device);
+
+// An act's video as it is loaded. Whoever plays the act puts a feed in its place: see
+// `OfflineVideos` and `LiveVideos`.
+struct UnopenedVideo final : VideoFeed {
+  UnopenedVideo(std::shared_ptr<const Footage> of, Place at)
+      : footage(std::move(of)), place(std::move(at)) {}
+  const Texture* picture_at(double /*time_s*/) noexcept override { return nullptr; }
+
+  std::shared_ptr<const Footage> footage;
+  Place place;  // in the rig
+};
+
+}  // namespace animac

@@ -1,0 +1,22 @@
+animac_folder(core/base
+  PUBLIC fmt::fmt)
+animac_folder(core/rig USES core/base
+  PUBLIC glm::glm)
+animac_folder(core/control USES core/rig)
+animac_folder(core/motion USES core/rig)
+animac_folder(core/beam USES core/rig
+  PRIVATE hwy::hwy)
+animac_folder(core/scope USES core/base
+  PRIVATE hwy::hwy)
+animac_folder(core/deck USES core/rig)
+animac_folder(core/engine USES core/control core/motion core/beam core/scope core/deck)
+
+if(NOT MSVC)
+  # Nothing reads the floating-point flags, and without them GCC makes clamps free of branches.
+  target_compile_options(animac_core_beam PRIVATE -fno-trapping-math)
+  target_compile_options(animac_core_scope PRIVATE -fno-trapping-math)
+endif()
+
+# Highway has these include themselves.
+set_source_files_properties(beam/probe.cpp beam/trace.cpp beam/shade/shader.cpp scope/interleave.cpp
+  scope/spot_grid.cpp   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "core/base/declicker.hpp"
+#include "core/base/queue.hpp"
+
+namespace animac {
+
+// Carries stereo from one audio thread to another whose card has its own clock, and perhaps its own
+// rate. It plays a shade faster or slower to keep a steady backlog, and keeps more after a gap.
+// It fades out into a gap, and in again.
+class Bridge {
+ public:
+  static constexpr double usual_delay_s = 0.03;
+
+  // [stopped]
+  Bridge(double from_hz, double to_hz);
+
+  // [sender] Left, right, left and so on.
+  void push(std::span<const float> stereo) noexcept ANIMAC_NONBLOCKING { queue_.push(stereo); }
+
+  // [receiver]
+  void pull(std::span<float> stereo) noexcept ANIMAC_NONBLOCKING;
+  // [receiver] It has run dry, and faded out.
+  bool is_idle() const noexcept { return !flowing_ && !declicker_.is_fading(); }
+
+ private:
+  void advance(double step) noexcept;
+
+  double from_hz_;
+  double to_hz_;
+  Queue<float> queue_;
+  double delay_s_ = usual_delay_s;
+  double excess_s_ = 0;  // of the backlog over that, lately
+  bool flowing_ = false;
+  std::array<StereoSample, 4> points_{};
+  double place_ = 0;  // between the middle two
+  Declicker declicker_;
+};
+
+}  // namespace animac

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <functional>
+
+#include "core/base/maths.hpp"
+#include "core/base/queue.hpp"
+
+namespace animac {
+
+inline constexpr int max_inputs = 32;
+
+// Interleaved samples that have come in.
+struct SoundBlock {
+  std::span<const float> samples;
+  std::size_t channels;
+  double rate_hz;
+  double start_s;
+
+  std::size_t frames() const noexcept { return samples.size() / channels; }
+  double time_s(std::size_t frame) const noexcept {
+    return start_s + static_cast<double>(frame) / rate_hz;
+  }
+
+  // Within ±1, and 0 for a channel that is not there.
+  float at(std::size_t frame, std::size_t channel) const noexcept {
+    return channel < channels ? safe_sample(samples[frame * channels + channel]) : 0;
+  }
+};
+
+// Carries sound to the engine, at the sound's own rate.
+class SoundFeed {
+ public:
+  // A file is heard in step with the engine's time. A card is heard as it comes, so that its clock
+  // may drift from the engine's.
+  enum class Pace { file, card };
+
+  // [stopped] `top_up` fills a file's feed. It is called only where waiting does no harm.
+  SoundFeed(Pace pace, double rate_hz, int channels, std::function<void()> top_up = {})
+      : pace_(pace),
+        rate_hz_(rate_hz),
+        channels_(static_cast<std::size_t>(channels)),
+        top_up_(std::move(top_up)),
+        queue_(static_cast<std::size_t>(rate_hz * (pace == Pace::file ? 1 : 0.25)) * channels_),
+        block_(block_frames * channels_) {}
+
+  // [any]
+  Pace pace() const noexcept { return pace_; }
+  double rate_hz() const noexcept { return rate_hz_; }
+  std::size_t channels() const noexcept { return channels_; }
+
+  // [sender] Whole frames.
+  Queue<float>& queue() noexcept { return queue_; }
+  void top_up() const {
+    if (top_up_) top_up_();
+  }
+
+  // [audio] Hands on all that came before this time.
+  template <class Hear>
+  void hear_until(double time_s, const Hear& hear) noexcept {
+    const auto waiting = static_cast<std::int64_t>(queue_.waiting() / channels_);
+    const auto due = static_cast<std::int64_t>(time_s * rate_hz_);
+    if (pace_ == Pace::card) heard_ = due - waiting;
+    for (const std::int64_t end = std::min(due, heard_ + waiting); heard_ < end;) {
+      const auto frames = std::min(static_cast<std::size_t>(end - heard_), block_frames);
+      const auto block = std::span(block_).first(frames * channels_);
+      queue_.pop(block);
+      hear(SoundBlock{block, channels_, rate_hz_, static_cast<double>(heard_) / rate_hz_});
+      heard_ += static_cast<std::int64_t>(frames);
+    }
+  }
+
+ private:
+  static constexpr std::size_t block_frames = 256;
+
+  Pace pace_;
+  double rate_hz_;
+  std::size_t channels_;
+  std::function<void()> top_up_;
+  Queue<float> queue_;
+  std::vector<float> block_;
+  std::int64_t heard_ = 0;
+};
+
+}  // namespace animac

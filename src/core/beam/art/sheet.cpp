@@ -1,0 +1,109 @@
+#include "core/beam/art/sheet.hpp"
+
+#include <glm/geometric.hpp>
+
+#include "core/beam/art/deformer.hpp"
+#include "core/beam/spacing.hpp"
+
+namespace animac {
+namespace {
+
+Pen::Place place_of(const SheetMark& mark) noexcept { return {{mark.along, mark.u}, mark.v}; }
+
+void trace_lines(const LineArt& art, const ArtLayout& layout, const Deformer& deformer,
+                 float samples, Pen& pen) noexcept {
+  // Far past the screen's size most of it is cut away, so it need get no simpler.
+  constexpr float largest = 2.5F;
+  const LineArt::Level& level =
+      art.levels[art.level_for(samples, std::min(layout.scale(), largest))];
+  const auto place = [&](std::uint32_t i) { return place_of(deformer.mark(level, i)); };
+  std::uint32_t next = 0;
+  for (const std::uint32_t end : level.ends) {
+    pen.move_to(place(next));
+    while (++next < end) pen.line_to(place(next));
+  }
+}
+
+// A raster's lines, as far apart as its samples. They run to and fro, and turn outside the picture,
+// so that sections which lie side by side show no seam.
+struct Raster {
+  static constexpr float overscan = 1.5F;  // samples at each end
+
+  Raster(const glm::vec2& picture, float samples) noexcept : size(picture) {
+    constexpr float turn = 2 * overscan + 1;
+    const float aspect = size.x / size.y;
+    const float fitting = (std::sqrt(turn * turn + 4 * aspect * samples) - turn) / (2 * aspect);
+    lines = std::clamp(static_cast<int>(fitting), 1, 1024);
+    spacing = size.y / static_cast<float>(lines);
+    stride = size.x / std::max(samples / static_cast<float>(lines) - turn, 2.0F);
+  }
+
+  void trace(const ArtLayout& layout, float first_line, Pen& pen) const noexcept {
+    float x = -size.x / 2 - overscan * stride;
+    for (int line = 0; line < lines; ++line, x = -x) {
+      const float y = size.y / 2 - (static_cast<float>(line) + first_line) * spacing;
+      const Pen::Place start = place_of(layout.mark({x, y, 0}));
+      line == 0 ? pen.move_to(start) : pen.line_to(start);
+      pen.line_to(place_of(layout.mark({-x, y, 0})));
+    }
+  }
+
+  glm::vec2 size;
+  int lines;
+  float spacing, stride;
+};
+
+Form::Framing framing_of(const Crop& crop, const Raster& raster, bool is_upright,
+                         float length) noexcept {
+  const glm::vec2 part = crop.high - crop.low;
+  const glm::vec2 middle = crop.low + part / 2.0F;
+  const glm::vec2 right(part.x / raster.size.x, 0);
+  const glm::vec2 up(0, part.y / raster.size.y);
+  const glm::vec2 by_along = is_upright ? up : right;
+  return {
+      middle - by_along * (length / 2), by_along, is_upright ? right : -up, middle.x, part.x / 2,
+      raster.stride * right.x};
+}
+
+// How far apart the lines are on the screen, as a share of their spacing.
+float line_opening(const Solid& sheet, bool is_upright) noexcept {
+  constexpr float edge_on = 0.15F;
+  const Form& form = *sheet.form;
+  if (form.is_backdrop || !form.ribs.empty() || form.wring != 0) return is_upright ? 1 : form.wide;
+  const glm::vec2 across = form.wide * glm::vec2(sheet.own_u.x * sheet.u + sheet.own_u.y * sheet.v);
+  const glm::vec2 along = sheet.d;
+  const float area = std::abs(across.x * along.y - across.y * along.x);
+  return std::max(area / std::max(glm::length(is_upright ? across : along), 1e-3F), edge_on);
+}
+
+}  // namespace
+
+void draw_sheet(const Rig& rig, const Solid& sheet, Form& form, float samples, const Style& style,
+                const Circumstances& now, Pen& pen, Drawing& drawing) noexcept {
+  if (!sheet.on_screen() || sheet.brightness == 0 || sheet.length < 1e-4F) return;
+  const Artwork& artwork = rig.artwork()[form.bone];
+  const ArtLayout layout(rig, form.bone, sheet.length);
+  pen.start(sheet);
+  if (artwork.lines) {
+    const Deformer deformer(rig, form.bone, layout, now.values, now.tableau);
+    trace_lines(*artwork.lines, layout, deformer, samples, pen);
+    return pen.finish(Ink::art, wire_width, style.hide, false, drawing);
+  }
+
+  constexpr float sharpness = 1.4F;  // texels for each line or sample
+  const Live& live = now.live;
+  const auto video = static_cast<std::size_t>(artwork.video);
+  const Texture& picture = video < live.videos.size() && live.videos[video] != nullptr
+                               ? *live.videos[video]
+                               : *artwork.raster;
+  const Crop& crop = rig.bones()[form.bone].wardrobe.crop;
+  const Raster raster(layout.size(), samples);
+  const glm::vec2 whole = sharpness * raster.size / (crop.high - crop.low);
+  form.paint = picture.level(whole.x / raster.stride, whole.y / raster.spacing);
+  form.framing = framing_of(crop, raster, layout.is_upright(), sheet.length);
+  raster.trace(layout, !style.interlaced ? 0.5F : style.between_lines ? 0.75F : 0.25F, pen);
+  pen.finish(Ink::raster, raster.spacing * sheet.scale * line_opening(sheet, layout.is_upright()),
+             style.hide, false, drawing);
+}
+
+}  // namespace animac

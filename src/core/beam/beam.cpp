@@ -1,0 +1,100 @@
+#include "core/beam/beam.hpp"
+
+#include "core/beam/artist.hpp"
+#include "core/beam/depth/common.hpp"
+#include "core/beam/depth/stereo.hpp"
+#include "core/beam/depth/sweep.hpp"
+#include "core/beam/spacing.hpp"
+
+namespace animac {
+namespace {
+
+constexpr double sync_pulse_s = 250e-6;
+
+// Any slower, and the drive would be a steady current through a coil.
+constexpr float least_drive_hz = 1;
+
+}  // namespace
+
+std::size_t longest_frame(double rate_hz) noexcept {
+  const float slowest_hz = spec::rig_rows[param_id("clock.refresh")].limits.min;
+  return static_cast<std::size_t>(rate_hz / slowest_hz) + 2;
+}
+
+Beam::Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour, DepthChannels depth)
+    : rate_hz_(rate_hz),
+      samples_(longest_frame(rate_hz)),
+      artist_(std::make_unique<Artist>(rig, longest_frame(rate_hz), can_blank, has_colour)),
+      sweep_(std::make_unique<Sweep>(longest_frame(rate_hz), can_blank)) {
+  std::fill_n(samples_.sync.begin(), std::lround(sync_pulse_s * rate_hz), 1.0F);
+  if (depth.eyes) samples_.x_left = samples_.x_right = samples_.x;
+  if (depth.drive) samples_.drive = samples_.x;
+}
+
+Beam::~Beam() = default;
+
+void Beam::draw(const Values& values, const FrameTiming& timing, const Live& live) noexcept
+    ANIMAC_NONBLOCKING {
+  const auto display = as_choice<DepthDisplay>(values[param_id("depth.display")]);
+  samples_.driving = (display == DepthDisplay::slit || display == DepthDisplay::sweep) &&
+                     values[param_id("depth.rate")] >= least_drive_hz;
+  if (!samples_.drive.empty()) write_drive({values, live.drive_turns, rate_hz_}, timing, samples_);
+  if (!draw_figure(values, timing, live)) draw_idle(timing);
+}
+
+bool Beam::draw_briefly(const Values& values, const FrameTiming& timing, const Live& live,
+                        float share) noexcept ANIMAC_NONBLOCKING {
+  constexpr float least_rest = 16;  // samples, to get to the track and back
+  constexpr std::size_t least_kept = 16;
+  FrameTiming figure = timing;
+  figure.length = std::min(share * timing.length, timing.length - least_rest);
+  figure.samples = timing.sample_from(figure.length);
+  if (figure.samples < least_kept || !draw_figure(values, figure, live)) return false;
+  rest_after_figure(track_, timing, rate_hz_, figure.samples, samples_);
+  return true;
+}
+
+// Returns false if there is nothing to draw.
+bool Beam::draw_figure(const Values& values, const FrameTiming& timing, const Live& live) noexcept {
+  samples_.paired = false;
+  samples_.resting_pace = 0;
+  const auto draw_in_part = [&](const FrameTiming& part) {
+    return part.samples >= least_figure_samples && artist_->draw(values, part, live, samples_);
+  };
+  const Swing swing(values, live.drive_turns, rate_hz_);
+  switch (as_choice<DepthDisplay>(values[param_id("depth.display")])) {
+    case DepthDisplay::flat:
+      if (!artist_->draw(values, timing, live, samples_)) return false;
+      if (!samples_.x_left.empty()) split_eyes(values, timing.samples, samples_);
+      return true;
+    case DepthDisplay::side_by_side:
+    case DepthDisplay::red_cyan:
+      if (!draw_in_part(half_frame(timing))) return false;
+      draw_twice(values, timing, samples_);
+      return true;
+    case DepthDisplay::slit:
+      if (!artist_->draw(values, timing, live, samples_)) return false;
+      aim_through_slit(swing, values[param_id("depth.gap")], timing, samples_);
+      return true;
+    case DepthDisplay::sweep:
+      if (!draw_in_part(Sweep::figure_timing(swing, timing)) ||
+          !sweep_->arrange(values, swing, timing, samples_))
+        return false;
+      trace_track(track_, timing, rate_hz_, samples_);  // for when there is time to spare
+      sweep_->replay(swing, timing, samples_);
+      return true;
+  }
+  return false;
+}
+
+void Beam::draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {
+  samples_.tinted = samples_.paired = false;
+  samples_.resting_pace = trace_track(track_, timing, rate_hz_, samples_);
+}
+
+std::size_t comfortable_bones(double rate_hz, double refresh_hz) noexcept {
+  constexpr double eight_lines = 38;  // samples: the least that looks like skin
+  return static_cast<std::size_t>(rate_hz / refresh_hz / (overhead_samples + eight_lines));
+}
+
+}  // namespace animac

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+
+#include "core/base/realtime.hpp"
+#include "core/beam/live.hpp"
+#include "core/beam/resting_track.hpp"
+#include "core/beam/samples.hpp"
+#include "core/rig/rig.hpp"
+
+namespace animac {
+
+class Artist;
+class Sweep;
+
+// Which signals for depth displays some channel carries.
+struct DepthChannels {
+  bool eyes = false;
+  bool drive = false;
+};
+
+// Draws a frame of the figure. The samples are a pure function of the values, the timing and what
+// is live: all that this keeps from frame to frame is room to work in.
+class Beam {
+ public:
+  // `rig` outlives the beam. One that cannot be blanked takes a route that stays on the figure.
+  Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour = false,
+       DepthChannels depth = {});
+  ~Beam();
+
+  void draw(const Values& values, const FrameTiming& timing, const Live& live = {}) noexcept
+      ANIMAC_NONBLOCKING;
+
+  // Draws that frame again in about this share of its time, and rests for the remainder. Returns
+  // false, and leaves the frame unfinished, if that is too little.
+  bool draw_briefly(const Values& values, const FrameTiming& timing, const Live& live,
+                    float share) noexcept ANIMAC_NONBLOCKING;
+
+  // A frame with nothing in it: the dark beam follows the resting track. The drive is left as it
+  // was drawn.
+  void draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING;
+
+  void set_resting_track(const RestingTrack& track) noexcept { track_ = track; }
+
+  Samples& samples() noexcept { return samples_; }
+
+ private:
+  bool draw_figure(const Values& values, const FrameTiming& timing, const Live& live) noexcept;
+
+  double rate_hz_;
+  RestingTrack track_;
+  Samples samples_;
+  std::unique_ptr<Artist> artist_;
+  std::unique_ptr<Sweep> sweep_;
+};
+
+// In samples, at the slowest refresh.
+std::size_t longest_frame(double rate_hz) noexcept;
+
+// How many bones a frame can skin at this sample rate and refresh. With more, the smallest bones
+// become plain lines, and then the corners soften.
+std::size_t comfortable_bones(double rate_hz, double refresh_hz) noexcept;
+
+}  // namespace animac

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "core/rig/rig.hpp"
+
+namespace animac {
+
+// How much of a frame the skin and each piece of artwork may count on, which settles their detail.
+// It goes by their sizes in the rig and not by the pose, so detail does not come and go.
+class Budget {
+ public:
+  // `rig` outlives the budget.
+  explicit Budget(const Rig& rig);
+
+  // What has been turned right down leaves its share to the rest.
+  void share_out(const Values& values, float frame_samples) noexcept;
+
+  float for_skin() const noexcept { return for_skin_; }
+  // Counting only the bones that carry artwork.
+  float for_sheet(std::size_t sheet) const noexcept { return claims_[sheet].samples; }
+
+ private:
+  friend std::vector<std::size_t> simplified_bones(const Rig& rig, double rate_hz);
+
+  struct Claim {
+    std::size_t bone;
+    float wanted;
+    float samples = 0;
+  };
+
+  std::vector<Claim> claims_;
+  float skin_wants_ = 0;
+  float outline_wants_ = 0;
+  float for_skin_ = 0;
+};
+
+// The bones whose line art has more detail than a frame holds, with the rig at rest.
+std::vector<std::size_t> simplified_bones(const Rig& rig, double rate_hz);
+
+}  // namespace animac

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/beam/depth/pass.hpp"
+#include "core/beam/depth/swing.hpp"
+
+namespace animac {
+
+// A swept volume. The beam plays a Pass forward as the mirror comes and backward as it goes, so a
+// point shows at the same depth both ways. A frame is whatever stretch of that it falls on.
+class Sweep {
+ public:
+  Sweep(std::size_t most_samples, bool can_blank);
+
+  // What to draw the figure with. It has no samples if the mirror all but stands still.
+  static FrameTiming figure_timing(const Swing& swing, const FrameTiming& frame) noexcept;
+
+  // Takes that drawing. Returns false if none of it lies in the volume.
+  bool arrange(const Values& values, const Swing& swing, const FrameTiming& frame,
+               const Samples& figure) noexcept;
+
+  // Plays it over a frame that holds the resting track, where the beam spends any spare time.
+  void replay(const Swing& swing, const FrameTiming& frame, Samples& samples) const noexcept;
+
+ private:
+  Pass::Point beam_at(double time, std::size_t next, double length, float resting_x,
+                      float resting_y) const noexcept;
+
+  bool can_blank_;
+  Pass pass_;
+};
+
+}  // namespace animac

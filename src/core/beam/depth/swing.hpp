@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/beam/samples.hpp"
+#include "core/rig/param_table.hpp"
+
+namespace animac {
+
+// How a slit or a mirror moves during one frame.
+struct Swing {
+  // `drive_turns` is the drive's phase at the frame's start.
+  Swing(const Values& values, double drive_turns, double rate_hz) noexcept;
+
+  double drive_turns;
+  double own_turns;  // of the moving part, which lags
+  double turns_per_sample;
+  float reach;  // each way
+};
+
+// Fills `drive`.
+void write_drive(const Swing& swing, const FrameTiming& timing, Samples& samples) noexcept;
+
+// Moves each sample's X, so that any eye which sees it through the slit sees it along a line
+// through its true place. The slit is `gap` before the screen.
+void aim_through_slit(const Swing& swing, float gap, const FrameTiming& timing,
+                      Samples& samples) noexcept;
+
+}  // namespace animac

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/beam/stroke.hpp"
+
+namespace animac {
+
+// All times here are in samples from the frame's start.
+
+// The way from one chain to the next: straight through view space, eased.
+struct Jump {
+  glm::vec3 from, to;
+  float start;
+  float wait;  // at each end, for Z to close and the beam to settle
+  float move;
+
+  float end() const noexcept { return start + move + 2 * wait; }
+};
+
+// What a chain draws.
+enum class Ink : std::uint8_t { skin, wire, outline, art, raster };
+
+// A run of strokes on one bone, each starting where the last one ended, and the jump to it.
+struct Chain {
+  const Solid* solid;
+  std::uint32_t first, end;
+  Ink ink;
+  bool backward;  // the beam takes them last first, each from its end
+  Jump jump;
+
+  std::uint32_t size() const noexcept { return end - first; }
+  std::uint32_t nth(std::uint32_t n) const noexcept { return backward ? end - 1 - n : first + n; }
+};
+
+// When a stroke is drawn, and how brightly.
+struct Slot {
+  float start, duration, level;
+};
+
+// Light that starts and ends within strokes. `from` may be the later time.
+struct Flash {
+  float from, to, level;
+
+  Flash part(float first, float last) const noexcept {
+    return {mix(from, to, first), mix(from, to, last), level};
+  }
+};
+
+// Everything about a frame but its samples. The chains are in the beam's order. The first one's
+// jump straddles the frame's start, and so runs again at its end.
+struct Drawing {
+  explicit Drawing(std::size_t most_strokes)
+      : strokes(most_strokes), slots(most_strokes), chains(most_strokes), flashes(most_strokes) {}
+
+  void clear() noexcept {
+    strokes.clear();
+    chains.clear();
+    flashes.clear();
+  }
+
+  // Makes a chain of the strokes added since there were `first`, if any were.
+  void end_chain(const Solid& solid, std::size_t first, Ink ink) noexcept {
+    const auto end = static_cast<std::uint32_t>(strokes.size());
+    if (end > first) chains.push_back({&solid, static_cast<std::uint32_t>(first), end, ink});
+  }
+
+  Jump closing_jump(float frame_samples) const noexcept {
+    Jump closing = chains[0].jump;
+    closing.start += frame_samples;
+    return closing;
+  }
+
+  Jump jump_after(const Chain& chain, float frame_samples) const noexcept {
+    return &chain + 1 == chains.end() ? closing_jump(frame_samples) : (&chain + 1)->jump;
+  }
+
+  Strokes strokes;
+  std::vector<Slot> slots;  // one for each stroke
+  BoundedVector<Chain> chains;
+  BoundedVector<Flash> flashes;
+  bool is_dressed = false;  // its solids have forms, and a Finisher must complete its samples
+  float spacing = 0;        // of the lines on skin
+  float jump_level = 0;
+};
+
+}  // namespace animac

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "core/beam/drawing.hpp"
+#include "core/beam/samples.hpp"
+
+namespace animac {
+
+// How long Z takes to change, in samples. It is quicker where it must do so in every turn.
+inline constexpr float gentle_edge = 4;
+inline constexpr float quick_edge = 2.5F;
+
+// Takes Z as each stroke's plain level, rounds its steps off and adds the flashes. A soft edge is
+// centred on its exact time, so it does not ring, and it can fall between samples and so does not
+// crawl.
+void soften_edges(const Drawing& drawing, const FrameTiming& timing, std::span<float> z) noexcept;
+
+}  // namespace animac

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+#include "core/rig/texture.hpp"
+
+namespace animac {
+
+// What reaches the beam from outside during one frame. Anything may be missing or null, which is
+// silence, or the rig's own picture.
+struct Live {
+  // For each of the rig's modulators, its input at each of the frame's samples.
+  std::span<const float* const> sounds;
+  // For each of the act's videos, its picture.
+  std::span<const Texture* const> videos;
+  // The phase of the drive for a slit or a mirror at the frame's start, from 0 up to 1.
+  double drive_turns = 0;
+};
+
+}  // namespace animac

@@ -1,0 +1,106 @@
+#include "core/beam/pen.hpp"
+
+#include <glm/geometric.hpp>
+
+#include "core/beam/skin/form.hpp"
+
+namespace animac {
+namespace {
+
+constexpr float fastest = 0.05F;  // screen units in a sample
+
+Pen::Place between(const Pen::Place& from, const Pen::Place& to, float share) noexcept {
+  return {mix(from.station, to.station, share), mix(from.angle, to.angle, share)};
+}
+
+void retrace(Strokes& strokes, std::size_t first) noexcept {
+  const auto reversed = [](const Cubic& c) { return Cubic{c.c0, -c.c1, c.c2, -c.c3}; };
+  for (std::size_t i = strokes.size(); i-- > first;) {
+    Stroke& out = strokes[i];
+    out.area /= 2;
+    strokes.push_back({reversed(out.along), reversed(out.radius), reversed(out.angle), out.area,
+                       out.least_samples});
+  }
+}
+
+}  // namespace
+
+Pen::Pen(const Tableau& tableau, Sight& sight, std::size_t most_arcs)
+    : tableau_(tableau), sight_(sight), arcs_(most_arcs), carries_on_(most_arcs) {}
+
+void Pen::start(const Solid& solid) noexcept {
+  solid_ = &solid;
+  arcs_.clear();
+  carries_on_.clear();
+}
+
+void Pen::move_to(const Place& place) noexcept {
+  place_ = place;
+  lifted_ = true;
+}
+
+// In pieces that are nearly straight on the screen, so that each one's length can be told.
+void Pen::line_to(const Place& place) noexcept {
+  constexpr float pieces_in_bend = 48;
+  constexpr float pieces_in_radian = 2.5F;
+  const Form* form = solid_->shaped ? solid_->form : nullptr;
+  float wanted = form != nullptr && form->is_sheet
+                     ? 0
+                     : pieces_in_radian * std::abs(place.angle - place_.angle);
+  if (form != nullptr) {
+    const float share = std::abs(place.station.along - place_.station.along) * form->per_length;
+    wanted +=
+        share * (form->ribs.empty() ? pieces_in_radian * std::abs(form->wring) : pieces_in_bend);
+  }
+  const int pieces = 1 + static_cast<int>(pieces_in_bend * saturate(wanted / pieces_in_bend));
+  const Place from = place_;
+  for (int i = 1; i <= pieces; ++i) {
+    const Place next = between(from, place, static_cast<float>(i) / static_cast<float>(pieces));
+    arcs_.push_back({place_.station, next.station, place_.angle, next.angle});
+    carries_on_.push_back(!std::exchange(lifted_, false));
+    place_ = next;
+  }
+}
+
+void Pen::finish(Ink ink, float width, Hide hide, bool looped, Drawing& drawing) noexcept {
+  const auto spot_of = [&](const Place& place) {
+    return tableau_.lens().project(solid_->point(place.station, place.angle));
+  };
+  std::size_t first = drawing.strokes.size();
+  const auto end_chain = [&] {
+    if (looped) retrace(drawing.strokes, first);
+    drawing.end_chain(*solid_, first, ink);
+    first = drawing.strokes.size();
+  };
+
+  glm::vec2 spot{0};
+  std::size_t reached = arcs_.size();  // the arc at whose start the beam stands, if any
+  const auto draw = [&](const Glimpse& glimpse) {
+    const Arc& arc = arcs_[glimpse.arc];
+    const Place from = between({arc.from, arc.from_angle}, {arc.to, arc.to_angle}, glimpse.from);
+    const Place to = between({arc.from, arc.from_angle}, {arc.to, arc.to_angle}, glimpse.to);
+    if (reached != glimpse.arc || glimpse.from > 0 || !carries_on_[glimpse.arc]) {
+      end_chain();
+      spot = spot_of(from);
+    }
+    reached = glimpse.to == 1 ? glimpse.arc + 1 : arcs_.size();
+    const glm::vec2 last_spot = std::exchange(spot, spot_of(to));
+    const float length = std::min(glm::distance(last_spot, spot), 3.0F);
+    drawing.strokes.push_back({Cubic::line(from.station.along, to.station.along),
+                               Cubic::line(from.station.radius, to.station.radius),
+                               Cubic::line(from.angle, to.angle), length * width,
+                               length / fastest});
+  };
+
+  if (sight_.look_at(*solid_, hide,
+                     ink == Ink::wire      ? Sight::Itself::ignored
+                     : ink == Ink::outline ? Sight::Itself::grazed
+                                           : Sight::Itself::counted)) {
+    for (const Glimpse& glimpse : sight_.glimpses(arcs_)) draw(glimpse);
+  } else {
+    for (std::uint32_t arc = 0; arc < arcs_.size(); ++arc) draw({arc, 0, 1});
+  }
+  end_chain();
+}
+
+}  // namespace animac

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/beam/drawing.hpp"
+#include "core/beam/sight.hpp"
+#include "core/beam/style.hpp"
+
+namespace animac {
+
+// Draws free paths on a solid or a sheet at an even speed, less whatever is hidden.
+class Pen {
+ public:
+  // A stroke's three coordinates.
+  struct Place {
+    Station station;
+    float angle;
+  };
+
+  // `tableau` and `sight` outlive the pen.
+  Pen(const Tableau& tableau, Sight& sight, std::size_t most_arcs);
+
+  void start(const Solid& solid) noexcept;
+  void move_to(const Place& place) noexcept;
+  void line_to(const Place& place) noexcept;
+
+  // Adds a chain for each unbroken stretch that shows, with the light of skin `width` wide. With
+  // `looped`, each comes back the way it went, as a tour needs.
+  void finish(Ink ink, float width, Hide hide, bool looped, Drawing& drawing) noexcept;
+
+ private:
+  const Tableau& tableau_;
+  Sight& sight_;
+  const Solid* solid_ = nullptr;
+  Place place_{};
+  bool lifted_ = true;
+  BoundedVector<Arc> arcs_;
+  BoundedVector<bool> carries_on_;  // each arc, from the one before
+};
+
+}  // namespace animac

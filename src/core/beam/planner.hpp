@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/beam/budget.hpp"
+#include "core/beam/hatch.hpp"
+#include "core/beam/live.hpp"
+#include "core/beam/route.hpp"
+#include "core/beam/scan.hpp"
+#include "core/beam/shade/outline.hpp"
+#include "core/beam/skin/sculptor.hpp"
+#include "core/beam/spin.hpp"
+#include "core/beam/tour.hpp"
+
+namespace animac {
+
+// Makes a frame's drawing: which strokes, in what order, when, and how bright.
+class Planner {
+ public:
+  // `rig` outlives the planner.
+  Planner(const Rig& rig, std::size_t most_samples, bool can_blank);
+
+  // Null if there is nothing to draw. Valid until the next call.
+  const Drawing* plan(const Values& values, const Style& style, float frame_samples,
+                      const Live& live) noexcept;
+
+  const Tableau& tableau() const noexcept { return tableau_; }
+
+ private:
+  void draw_bone(std::size_t bone, const Style& style, float spacing) noexcept;
+  void draw_line(const Solid& solid, const Style& style) noexcept;
+
+  const Rig& rig_;
+  std::vector<Visit> written_order_;
+  std::vector<Visit> limb_order_;
+  Tableau tableau_;
+  Sculptor sculptor_;
+  Budget budget_;
+  std::size_t most_strokes_;
+  Sight sight_;
+  Hatch hatch_;
+  Scanner scanner_;
+  Spinner spinner_;
+  Pen pen_;
+  Outliner outliner_;
+  Tour tour_;
+  Drawing drawing_;
+};
+
+}  // namespace animac

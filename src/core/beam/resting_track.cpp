@@ -1,0 +1,80 @@
+#include "core/beam/resting_track.hpp"
+
+#include "core/base/maths.hpp"
+
+namespace animac {
+namespace {
+
+// At full scale this is -39 dB(A), and the dancer is -24. At 48 Hz it would be -30.
+constexpr double laps_per_s = 24;
+
+// Rises, holds, falls and holds, a side for each.
+float trapezium(float sides) noexcept {
+  const float place = sides - 4 * std::floor(sides / 4);
+  return std::clamp(2 * std::abs(place - 2) - 2, -1.0F, 1.0F);
+}
+
+// A frame covers whole sixteenths of a lap, so its number alone says where it starts, and a tape
+// keeps that. Less than a side would gather the light.
+class Lap {
+ public:
+  Lap(const RestingTrack& track, const FrameTiming& timing, double rate_hz) noexcept
+      : track_(track),
+        timing_(timing),
+        sixteenths_(static_cast<int>(
+            std::max(std::lround(16 * laps_per_s * timing.length * timing.slow / rate_hz), 4L))),
+        first_side_(static_cast<float>(timing.number % 16 * sixteenths_ % 16) / 4),
+        sides_per_sample_(static_cast<float>(sixteenths_) / 4 / timing.length) {}
+
+  int sixteenths() const noexcept { return sixteenths_; }
+
+  glm::vec2 at(std::size_t sample) const noexcept {
+    const float sides = first_side_ + sides_per_sample_ * timing_.time_of(sample);
+    return track_.centre + track_.across * trapezium(sides) + track_.up * trapezium(sides + 1);
+  }
+
+ private:
+  RestingTrack track_;
+  FrameTiming timing_;
+  int sixteenths_;
+  float first_side_;
+  float sides_per_sample_;
+};
+
+}  // namespace
+
+int trace_track(const RestingTrack& track, const FrameTiming& timing, double rate_hz,
+                Samples& samples) noexcept {
+  const Lap lap(track, timing, rate_hz);
+  for (std::size_t i = 0; i < timing.samples; ++i) {
+    const glm::vec2 spot = lap.at(i);
+    samples.x[i] = spot.x;
+    samples.y[i] = spot.y;
+    samples.z[i] = samples.depth[i] = 0;
+  }
+  return lap.sixteenths();
+}
+
+void rest_after_figure(const RestingTrack& track, const FrameTiming& timing, double rate_hz,
+                       std::size_t first, Samples& samples) noexcept {
+  constexpr float jump_samples = 6;
+  const Lap lap(track, timing, rate_hz);
+  const auto length = static_cast<float>(timing.samples - first + 1);
+  for (std::size_t i = first; i < timing.samples; ++i) {
+    const auto time = static_cast<float>(i - first + 1);
+    const float away = smoothstep(std::min(time, length - time) / jump_samples);
+    const auto lead = [&](std::vector<float>& axis, float on_track) {
+      axis[i] = mix(mix(axis[first - 1], axis[0], time / length), on_track, away);
+    };
+    const glm::vec2 spot = lap.at(i);
+    lead(samples.x, spot.x);
+    lead(samples.y, spot.y);
+    if (samples.paired) {
+      lead(samples.x_left, spot.x);
+      lead(samples.x_right, spot.x);
+    }
+    samples.z[i] = samples.depth[i] = 0;
+  }
+}
+
+}  // namespace animac

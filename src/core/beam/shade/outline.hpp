@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/beam/pen.hpp"
+
+namespace animac {
+
+// Draws the line where a bone's near side ends.
+class Outliner {
+ public:
+  Outliner();
+
+  void draw(const Solid& solid, const Lens& lens, const Style& style, Pen& pen,
+            Drawing& drawing) noexcept;
+
+ private:
+  // Where the near side begins and ends, at one place along the bone.
+  struct Post {
+    Station station;
+    std::array<float, 2> angles;
+    bool is_edge;  // if not, the skin there shows all round or not at all
+  };
+
+  void survey(const Solid& solid, const Lens& lens) noexcept;
+
+  BoundedVector<Post> posts_;
+};
+
+}  // namespace animac

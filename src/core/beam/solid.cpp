@@ -1,0 +1,153 @@
+#include "core/beam/solid.hpp"
+
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
+#include <glm/geometric.hpp>
+
+#include "core/base/maths.hpp"
+#include "core/beam/hot.hpp"
+
+namespace animac {
+namespace {
+
+// In screen units. Beyond this a float cannot place a line to within the width of the spot.
+constexpr double farthest = 1e4;
+
+bool is_concave(std::span<const float> profile) {
+  for (std::size_t i = 2; i < profile.size(); ++i) {
+    if (profile[i - 2] + profile[i] > 2 * profile[i - 1] + 1e-6F) return true;
+  }
+  return false;
+}
+
+void shape(Solid& solid, std::span<Facet> facets, std::span<Cone> cones,
+           std::span<const float> profile, double r) noexcept {
+  const auto radius = [&](std::size_t i) { return static_cast<float>(r * profile[i]); };
+  const std::size_t last = profile.size() - 1;
+  const float step = solid.length / static_cast<float>(last);
+
+  facets.front() = {{0, 0}, {0, 1}, radius(0)};
+  facets.back() = {{solid.length, radius(last)}, {0, -1}, radius(last)};
+  solid.side_length = 0;
+  for (std::size_t i = 0; i < last; ++i) {
+    const Station rise{step, radius(i + 1) - radius(i)};
+    const float length = std::sqrt(rise.along * rise.along + rise.radius * rise.radius);
+    const Station heading = length > 1e-12F ? rise * (1 / length) : Station{1, 0};
+    facets[i + 1] = {{step * static_cast<float>(i), radius(i)}, heading, length};
+    solid.side_length += length;
+
+    // One too steep to have a slope is a thin disc.
+    const float from = facets[i + 1].from.along;
+    const bool flat = heading.along < 1e-3F || step == 0;
+    const float slope = flat ? 0 : rise.radius / step;
+    const float base = flat ? std::max(radius(i), radius(i + 1)) : radius(i) - slope * from;
+    cones[i] = {from, step * static_cast<float>(i + 1), base, slope};
+  }
+  solid.facets = facets;
+  solid.cones = cones.first(last);
+}
+
+void face_eye(Solid& solid, const glm::mat3& axes, const Lens& lens) noexcept {
+  const glm::vec3 eye = lens.toward_eye(solid.start) * axes;
+  solid.d = axes[1];
+  solid.eye_along = eye.y;
+  solid.eye_away = std::sqrt(eye.x * eye.x + eye.z * eye.z);
+  const bool end_on = solid.eye_away < 1e-6F;
+  const float cos = end_on ? 1 : eye.x / solid.eye_away;
+  const float sin = end_on ? 0 : eye.z / solid.eye_away;
+  solid.u = cos * axes[0] + sin * axes[2];
+  solid.v = cos * axes[2] - sin * axes[0];
+  solid.own_u = {cos, -sin};
+}
+
+}  // namespace
+
+Box on_screen(const Box& space, const Lens& lens) noexcept {
+  const auto [low, high] = space;
+  const glm::vec2 least = glm::min(lens.project(low), lens.project({low.x, low.y, high.z}));
+  const glm::vec2 most = glm::max(lens.project(high), lens.project({high.x, high.y, low.z}));
+  return {{least, low.z}, {most, high.z}};
+}
+
+void Solid::bound(float girth, const Lens& lens) noexcept {
+  const glm::vec3 end = start + length * d;
+  const glm::vec3 reach = girth * glm::sqrt(glm::max(1.0F - d * d, 0.0F));
+  bound({glm::min(start, end) - reach, glm::max(start, end) + reach}, lens);
+}
+
+void Solid::bound(const Box& space, const Lens& lens) noexcept {
+  box = animac::on_screen(space, lens);
+  scale = lens.magnification((box.low.z + box.high.z) / 2);
+  clipped = std::max({-box.low.x, -box.low.y, box.high.x, box.high.y}) > screen_edge ||
+            !lens.sees(box.low.z) || !lens.sees(box.high.z);
+}
+
+Tableau::Tableau(const Rig& rig)
+    : rig_(rig),
+      profiles_(rig),
+      posed_(rig.bones().size()),
+      solids_(posed_.size()),
+      index_(posed_.size()) {
+  for (std::size_t i = 0; i < solids_.size(); ++i) {
+    const std::span<const float> profile = profiles_[i];
+    facets_.resize(facets_.size() + profile.size() + 1);
+    solids_[i].concave = is_concave(profile);
+  }
+  cones_.resize(facets_.size());
+}
+
+ANIMAC_HOT void Tableau::set(const Values& values) noexcept {
+  pose(rig_, values, posed_);
+  profiles_.blend(values);
+  for (const std::size_t bone : profiles_.blended())
+    solids_[bone].concave = is_concave(profiles_[bone]);
+  const Camera camera(values);
+  lens_ = camera.lens;
+  const double zoom = zoom_ = std::abs(camera.zoom);
+  const double pan = std::max(std::abs(lens_.pan.x), std::abs(lens_.pan.y));
+  turn_ = camera.turn * std::copysign(1.0, camera.zoom);
+
+  std::size_t used = 0;
+  for (std::size_t i = 0; i < solids_.size(); ++i) {
+    const std::span<const float> profile = profiles_[i];
+    const auto facets = std::span(facets_).subspan(used, profile.size() + 1);
+    const auto cones = std::span(cones_).subspan(used, facets.size());
+    used += facets.size();
+
+    const glm::dvec3 start = camera.to_view(posed_[i].start.position);
+    const double length = zoom * stretched_length(values, i);
+    const double r = zoom * stretched_r(values, i);
+    const double widest = r * std::ranges::max(profile);
+
+    Solid& solid = solids_[i];
+    solid.exists = glm::length(start) + length + widest + pan < farthest;
+    solid.form = nullptr;
+    solid.shaped = solid.folds_over = false;
+    if (!solid.exists) continue;
+    solid.start = start;
+    solid.length = static_cast<float>(length);
+    solid.widest = static_cast<float>(widest);
+    solid.brightness = values[param_id("bone.*.brightness", i)];
+    shape(solid, facets, cones, profile, r);
+    face_eye(solid, turn_ * posed_[i].start.axes, lens_);
+    solid.bound(solid.widest, lens_);
+  }
+}
+
+void Tableau::set_radius(std::size_t bone, float r) noexcept {
+  Solid& solid = solids_[bone];
+  const auto first = static_cast<std::size_t>(solid.facets.data() - facets_.data());
+  shape(solid, std::span(facets_).subspan(first, solid.facets.size()),
+        std::span(cones_).subspan(first, solid.facets.size()), profiles_[bone], r);
+}
+
+void Tableau::index() noexcept {
+  index_.clear();
+  for (std::size_t i = 0; i < solids_.size(); ++i) {
+    const Solid& solid = solids_[i];
+    if (solid.exists && solid.on_screen()) index_.add(i, solid.box.low, solid.box.high);
+  }
+  index_.finish();
+}
+
+}  // namespace animac

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <span>
+#include <vector>
+
+#include "core/beam/box_index.hpp"
+#include "core/beam/profiles.hpp"
+#include "core/rig/camera.hpp"
+#include "core/rig/pose.hpp"
+
+namespace animac {
+
+// How far from the centre the beam may be lit. The rest is headroom for the card's ringing.
+inline constexpr float screen_edge = 0.99F;
+
+// A place on a bone's outline: the curve that spins into its skin.
+struct Station {
+  float along, radius;
+
+  friend Station operator+(Station a, Station b) {
+    return {a.along + b.along, a.radius + b.radius};
+  }
+  friend Station operator-(Station a, Station b) {
+    return {a.along - b.along, a.radius - b.radius};
+  }
+  friend Station operator*(Station a, float k) { return {a.along * k, a.radius * k}; }
+};
+
+// A straight piece of the outline. It spins into a cap, a cylinder or a cone.
+struct Facet {
+  Station from;
+  Station heading;  // of unit length
+  float length;
+
+  Station at(float distance) const noexcept { return from + heading * distance; }
+};
+
+// A facet of the side as radius = base + slope · along, between two places on the axis.
+struct Cone {
+  float from, to;
+  float base, slope;
+};
+
+// A box on the screen, with its range of depth as z.
+struct Box {
+  glm::vec3 low, high;
+};
+
+// Round all that a box in view space covers.
+Box on_screen(const Box& space, const Lens& lens) noexcept;
+
+struct Form;
+
+// A bone with its skin, in view space. Angles round it are radians from u toward v.
+struct Solid {
+  glm::vec3 start;
+  glm::vec3 u, d, v;  // turned about d so that u faces the eye, whatever the twist
+  glm::vec2 own_u;    // the bone's own u, in terms of those
+  float length;
+  float widest;  // radius
+  float brightness;
+  std::span<const Facet> facets;  // a cap, the side, and a cap
+  std::span<const Cone> cones;    // the side again, for rays
+  float side_length;              // of the outline
+
+  // The way to the eye from `start`: its parts along d and along u.
+  float eye_along, eye_away;
+  float scale;  // the lens's magnification at its middle
+  Box box;
+
+  bool exists;   // false if it is too far out for floats to draw
+  bool concave;  // so that it can hide some of its own near side
+  bool clipped;  // by the edge of the screen or by the eye
+
+  const Form* form;  // null in a frame that is not dressed
+  bool shaped;       // by its form: bent, rough or not round
+  bool folds_over;   // so that only rays can tell its near side from its far side
+
+  float twist() const noexcept { return std::atan2(own_u.y, own_u.x); }
+
+  std::span<const Facet> side() const noexcept { return facets.subspan(1, facets.size() - 2); }
+
+  bool on_screen() const noexcept {
+    return exists && box.low.x < 1 && box.low.y < 1 && box.high.x > -1 && box.high.y > -1;
+  }
+
+  glm::vec3 point(Station station, float angle) const noexcept {
+    if (shaped) return shaped_point(station, angle);
+    return start + station.along * d + station.radius * (std::cos(angle) * u + std::sin(angle) * v);
+  }
+  glm::vec3 shaped_point(Station station, float angle) const noexcept;
+
+  // Sets `box`, `scale` and `clipped`: for a straight bone with this radius, or from view space.
+  void bound(float girth, const Lens& lens) noexcept;
+  void bound(const Box& space, const Lens& lens) noexcept;
+};
+
+// The figure as the camera sees it in one frame.
+class Tableau {
+ public:
+  // `rig` outlives the tableau.
+  explicit Tableau(const Rig& rig);
+
+  void set(const Values& values) noexcept;
+  void set_radius(std::size_t bone, float r) noexcept;  // a smaller one, after `set`
+  void index() noexcept;                                // after `set`, if `near` will be asked
+
+  // One for each bone, in the rig's order.
+  std::span<const Solid> solids() const noexcept { return solids_; }
+  std::span<Solid> solids() noexcept { return solids_; }
+  std::span<const PosedBone> posed() const noexcept { return posed_; }
+  const Profiles& profiles() const noexcept { return profiles_; }
+  // View space is the world times both of these. The zoom is never negative.
+  const glm::dmat3& turn() const noexcept { return turn_; }
+  double zoom() const noexcept { return zoom_; }
+  const Lens& lens() const noexcept { return lens_; }
+  std::size_t facet_count() const noexcept { return facets_.size(); }
+
+  // Visits every solid whose box overlaps this part of the screen, and some others.
+  template <class Visit>
+  void near(glm::vec2 low, glm::vec2 high, Visit visit) const noexcept {
+    index_.near(low, high, [&](std::size_t i) { visit(solids_[i]); });
+  }
+
+ private:
+  const Rig& rig_;
+  Profiles profiles_;
+  std::vector<PosedBone> posed_;
+  std::vector<Facet> facets_;
+  std::vector<Cone> cones_;  // one for each facet, though caps leave theirs unused
+  std::vector<Solid> solids_;
+  BoxIndex index_;
+  glm::dmat3 turn_{1};
+  double zoom_ = 1;
+  Lens lens_;
+};
+
+}  // namespace animac

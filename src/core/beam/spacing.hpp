@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/beam/solid.hpp"
+#include "core/beam/style.hpp"
+
+namespace animac {
+
+// The distance between the lines that draw the skin, measured along it. It is the same on every
+// bone, and follows the figure's size but not its pose, so the lines ride on the skin like a
+// texture and do not crawl over it.
+float line_spacing(std::span<const Solid> solids, const Style& style, float frame_samples) noexcept;
+
+// About how far the beam goes in a sample across the middle of a bone. It too ignores the pose.
+float sample_stride(std::span<const Solid> solids, float spacing, float frame_samples) noexcept;
+
+// Whether a bone is too thin, or too small for this spacing, to be more than a line.
+bool is_wire(const Solid& solid, float spacing) noexcept;
+
+// About the radius of the spot.
+inline constexpr float thinnest_skin = 0.002F;
+
+// A line is given the light of skin this wide.
+inline constexpr float wire_width = 0.016F;
+
+// What a bone takes of a frame before it has any lines: a jump, and its part-filled last rows.
+inline constexpr float overhead_samples = 10;
+
+}  // namespace animac

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/base/bounded_vector.hpp"
+#include "core/base/maths.hpp"
+#include "core/beam/solid.hpp"
+
+namespace animac {
+
+// A cubic in w, which runs from -1 to 1 during a stroke.
+struct Cubic {
+  float c0, c1, c2, c3;
+
+  static constexpr Cubic line(float from, float to) noexcept {
+    return {(from + to) / 2, (to - from) / 2, 0, 0};
+  }
+
+  // Sets off and arrives at these shares of its mean speed.
+  static constexpr Cubic eased(float from, float to, float first_speed = 0,
+                               float last_speed = 0) noexcept {
+    const float half = (to - from) / 2;
+    const float c2 = half * (last_speed - first_speed) / 4;
+    const float c3 = half * ((first_speed + last_speed) / 4 - 0.5F);
+    return {from + half - c2, half - c3, c2, c3};
+  }
+
+  // Passes `via` half way. With a `dwell` of 1 it lingers there and hurries at both ends.
+  static constexpr Cubic through(float from, float via, float to, float dwell) noexcept {
+    const float half = (to - from) / 2;
+    return {via, half * (1 - dwell), from + half - via, half * dwell};
+  }
+
+  constexpr float at(float w) const noexcept { return c0 + w * (c1 + w * (c2 + w * c3)); }
+  constexpr Cubic operator*(float k) const noexcept { return {c0 * k, c1 * k, c2 * k, c3 * k}; }
+};
+
+// One movement of the beam over a bone.
+struct Stroke {
+  Cubic along, radius, angle;
+  float area;           // of the screen that it is to light: its claim on the frame's time
+  float least_samples;  // any quicker, and the card's filter would bend it
+
+  Station station(float w) const noexcept { return {along.at(w), radius.at(w)}; }
+
+  // Where it is in view space.
+  glm::vec3 point(float w, const Solid& solid) const noexcept {
+    return solid.point(station(w), angle.at(w));
+  }
+};
+
+using Strokes = BoundedVector<Stroke>;
+
+// The least time for a sweep from rest to rest. Its harmonics must stay below half the sample
+// rate, and the wider the sweep, the more of them are big enough to see.
+inline float least_samples_to_sweep(float angle, float screen_radius) noexcept {
+  constexpr float unseen = 0.012F;  // aliasing on a sweep this short is lost in the spot
+  const float sweep = std::abs(angle);
+  return (1.6F + sweep * (0.5F + std::sqrt(screen_radius))) *
+         std::min(sweep * screen_radius * (1 / unseen), 1.0F);
+}
+
+}  // namespace animac

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/beam/samples.hpp"
+#include "core/rig/param_table.hpp"
+
+namespace animac {
+
+// How one frame is to be drawn: the clock and beam values, with every "auto" settled.
+struct Style {
+  Style(const Values& values, const FrameTiming& timing, bool beam_can_blank,
+        bool is_painted) noexcept
+      : hide(as_choice<Hide>(values[param_id("beam.hide")])),
+        can_blank(beam_can_blank),
+        written_order(as_choice<Route>(values[param_id("beam.route")]) == Route::written),
+        interlaced(values[param_id("clock.interlace")] != 0),
+        between_lines(interlaced && timing.odd),
+        // Any faster, and the card's filter would take the skin away.
+        turns(std::min(values[param_id("clock.turns")] * timing.slow, timing.length / 2.5F)),
+        slow(timing.slow),
+        flyback(values[param_id("beam.flyback")]),
+        brightness(values[param_id("beam.blackout")] != 0 ? 0
+                                                          : values[param_id("beam.brightness")]),
+        skin(values[param_id("shade.skin")]),
+        outline(values[param_id("shade.outline")]),
+        wobble(values[param_id("shade.wobble")]) {
+    const auto scan = as_choice<Scan>(values[param_id("beam.scan")]);
+    const bool wants_turns = hide == Hide::none || (turns > 0 && can_blank);
+    spin = scan == Scan::spin || (scan == Scan::automatic && wants_turns);
+
+    const float shading = values[param_id("shade.light")] + values[param_id("shade.shine")] +
+                          std::abs(values[param_id("shade.rounding")]) +
+                          std::abs(values[param_id("shade.slope")]);
+    evenness = spin || !can_blank ? 0 : is_painted ? 1 : std::min(3 * shading, 1.0F);
+  }
+
+  // The skin turns at one steady rate all through the frame, as it did on the 1960s machine.
+  bool clockwork() const noexcept { return spin && can_blank && turns > 0; }
+
+  // Each part is drawn out and back, so that the beam can pass from one to the next unseen.
+  bool tours() const noexcept { return !can_blank && !written_order; }
+
+  Hide hide;
+  bool can_blank;
+  bool written_order;
+  bool interlaced;
+  bool between_lines;  // the odd field of an interlaced picture
+  bool spin;           // whole turns, rather than to and fro
+  float turns;         // in the frame; 0 leaves it to the beam
+  float slow;
+  float flyback;
+  float brightness;
+  float skin, outline;  // how bright each is
+  float wobble;
+  float evenness;  // how far Z makes up for the beam's speed along each line, as shading needs
+};
+
+}  // namespace animac

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "core/beam/drawing.hpp"
+#include "core/beam/samples.hpp"
+
+namespace animac {
+
+// Z falls to nothing between the screen's edge and here.
+inline constexpr float dark_edge = 0.998F;
+
+class Finisher;
+
+// Turns a drawing into samples. Where the beam is off the screen it is dark, and held at the edge.
+class Tracer {
+ public:
+  // Where the beam is on its bone, at each sample of one chain.
+  struct Places {
+    float *along, *radius, *angle;
+    float *pace, *trust;  // as a ShaderRun has them, in a dressed frame
+  };
+
+  // Also picks the instruction set, so that the audio thread need not ask the system.
+  explicit Tracer(std::size_t most_samples);
+
+  // A drawing that is dressed needs a finisher.
+  void trace(const Drawing& drawing, const Lens& lens, const FrameTiming& timing, Samples& samples,
+             Finisher* finisher = nullptr) noexcept;
+
+ private:
+  std::vector<float> along_, radius_, angle_, pace_, trust_;
+};
+
+// The same without vectors, for a drawing that is not dressed, to check it by.
+void trace_scalar(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
+                  Samples& samples) noexcept;
+
+}  // namespace animac

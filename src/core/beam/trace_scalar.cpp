@@ -1,0 +1,47 @@
+#include "core/beam/edges.hpp"
+#include "core/beam/trace.hpp"
+
+namespace animac {
+
+void trace_scalar(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
+                  Samples& samples) noexcept {
+  std::size_t i = 0;
+  const auto put = [&](const glm::vec3& point, float level) {
+    const glm::vec2 spot = lens.project(point);
+    samples.x[i] = spot.x;
+    samples.y[i] = spot.y;
+    samples.z[i] = level;
+    samples.depth[i] = point.z;
+  };
+  const auto leap = [&](const Jump& jump, std::size_t end) {
+    for (; i < end; ++i) {
+      const float moved = (timing.time_of(i) - jump.start - jump.wait) / std::max(jump.move, 1e-3F);
+      put(jump.from + smoothstep(moved) * (jump.to - jump.from), drawing.jump_level);
+    }
+  };
+
+  for (const Chain& chain : drawing.chains) {
+    leap(chain.jump, timing.sample_from(chain.jump.end()));
+    const float chain_end = drawing.jump_after(chain, timing.length).start;
+    for (std::uint32_t n = 0; n < chain.size(); ++n) {
+      const Slot& slot = drawing.slots[chain.nth(n)];
+      const float end = n + 1 < chain.size() ? drawing.slots[chain.nth(n + 1)].start : chain_end;
+      for (; i < timing.sample_from(end); ++i) {
+        const float w =
+            std::clamp(2 * (timing.time_of(i) - slot.start) / slot.duration - 1, -1.0F, 1.0F);
+        put(drawing.strokes[chain.nth(n)].point(chain.backward ? -w : w, *chain.solid), slot.level);
+      }
+    }
+  }
+  leap(drawing.closing_jump(timing.length), timing.samples);
+
+  soften_edges(drawing, timing, samples.z);
+  for (i = 0; i < timing.samples; ++i) {
+    const float out = std::max(std::abs(samples.x[i]), std::abs(samples.y[i]));
+    samples.x[i] = std::clamp(samples.x[i], -1.0F, 1.0F);
+    samples.y[i] = std::clamp(samples.y[i], -1.0F, 1.0F);
+    samples.z[i] = saturate(samples.z[i]) * saturate((dark_edge - out) / (dark_edge - screen_edge));
+  }
+}
+
+}  // namespace animac

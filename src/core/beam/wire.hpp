@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/beam/drawing.hpp"
+#include "core/beam/sight.hpp"
+#include "core/beam/style.hpp"
+
+namespace animac {
+
+// Draws a bone as a plain ramp: a chain for each stretch that can be seen.
+void draw_wire(const Solid& solid, const Lens& lens, Sight& sight, const Style& style,
+               Drawing& drawing) noexcept;
+
+}  // namespace animac

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/midi_message.hpp"
+#include "core/control/gesture.hpp"
+#include "core/control/order.hpp"
+#include "core/rig/rig.hpp"
+
+namespace animac {
+
+inline constexpr std::size_t max_controls = 65536;  // once targets are spelt out
+
+using ChannelSet = std::bitset<16>;
+using PortSet = std::bitset<max_midi_ports>;
+inline constexpr ChannelSet any_channel{0xffff};
+inline constexpr PortSet any_port{0xffff};
+
+// Channels count from 1, as controllers do.
+constexpr ChannelSet only_channel(int channel) noexcept { return {1ULL << (channel - 1)}; }
+
+// One physical knob, fader, key or jack.
+struct Knob {
+  int number = 0;
+  ChannelSet channels = any_channel;
+  Source source = Source::cc;
+  PortSet ports = any_port;
+};
+
+// How a control's output meets the value that is already there.
+enum class Blend { replace, add, multiply };
+
+// What a knob does when it and its value stand in different places.
+enum class Takeover { jump, pickup, scale };
+inline constexpr double pickup_reach = 3.0 / 128;  // of a knob's travel
+
+// How a knob's messages are read. The last three are endless encoders.
+enum class Feel { position, hold, toggle, twos, offset, sign };
+
+// A knob wired to one value, or to an order. A target that matches many values makes a control for
+// each, and so does one that follows the bank or the selected bone.
+struct Control {
+  static constexpr float default_smooth_s = 0.02F;
+
+  Knob knob;
+  ParamId target = 0;
+  float first = 0;  // the output at 0; 64 gives the middle
+  float last = 1;   // the output at 127
+  Blend blend = Blend::replace;
+  float smooth_s = default_smooth_s;
+
+  Takeover takeover = Takeover::jump;
+  Feel feel = Feel::position;
+  float curve = 1;       // a power; above 1 is finer near the start, or round a centre of 0
+  float step = 0;        // of an encoder's tick
+  bool endless = false;  // whether an encoder may leave the range
+  Range span{-1, 1};     // the voltages, as shares of full scale, that give `first` and `last`
+  bool feedback = false;
+
+  int bank = 0;  // it acts only in this bank, and only while this bone is selected; 0 is always
+  int bone = 0;
+  int layer = 0;               // a knob plays only the highest layer that has it
+  std::string port;            // part of a name, from which `knob.ports` is worked out
+  std::optional<Order> order;  // in place of the target
+
+  bool is_encoder() const noexcept { return feel >= Feel::twos; }
+
+  // From a share of the knob's travel to the output, and back.
+  double output_at(double share) const noexcept;
+  double share_at(double output) const noexcept;
+};
+
+// For a rig with no controls: channel n plays bone n, and at 64 the bone is as the rig has it.
+std::vector<Control> default_controls(const Rig& rig);
+
+// `under` with `over` laid on top: for the same knob, `over` wins.
+std::vector<Control> overlay(std::vector<Control> under, const std::vector<Control>& over);
+
+}  // namespace animac

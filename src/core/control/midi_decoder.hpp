@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/base/bounded_vector.hpp"
+#include "core/base/midi_message.hpp"
+#include "core/control/gesture.hpp"
+
+namespace animac {
+
+// Reads each channel message in every way that it might be meant, and leaves the choice to the
+// controls. So CC 1 and CC 33 are always both two knobs and one.
+class MidiDecoder {
+ public:
+  // A high byte waits this long for its low byte, which senders may leave out.
+  static constexpr double patience_s = 0.05;
+
+  MidiDecoder();
+
+  // These are valid until the next call.
+  std::span<const Gesture> decode(const MidiMessage& message, double time_s) noexcept;
+  std::span<const Gesture> overdue(double time_s) noexcept;
+
+  bool waiting() const noexcept { return !waiting_.empty(); }
+
+ private:
+  // Two halves of 14 bits.
+  struct Pair {
+    Gesture whole{.position = -1};  // as of the last high byte, if there has been one
+    bool waiting = false;
+    bool listed = false;
+    bool has_low = false;
+  };
+
+  struct Channel {
+    std::array<Pair, 32> pairs;
+    Pair entry;  // of the chosen NRPN
+    int nrpn_high = 0;
+    int nrpn_low = 0;
+    bool nrpn_chosen = false;
+  };
+
+  void control_change(Channel& channel, Gesture gesture) noexcept;
+  void data_entry(Channel& channel, Gesture gesture) noexcept;
+  void high_byte(Pair& pair, Gesture gesture) noexcept;
+  void low_byte(Pair& pair, const Gesture& gesture) noexcept;
+  void give_up(Pair& pair) noexcept;
+
+  std::vector<Channel> channels_;  // of every port
+  BoundedVector<Pair*> waiting_;
+  BoundedVector<Gesture> gestures_;
+};
+
+}  // namespace animac

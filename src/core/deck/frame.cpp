@@ -1,0 +1,51 @@
+#include "core/deck/frame.hpp"
+
+#include "core/base/maths.hpp"
+
+namespace animac {
+
+std::size_t frame_index(std::span<const TapeFrame> frames, Flicks time) noexcept {
+  const auto after = std::ranges::upper_bound(frames, time, {}, &TapeFrame::start);
+  return std::max<std::ptrdiff_t>(after - frames.begin() - 1, 0);
+}
+
+// A pose is held in whole periods. The last tile before the next frame takes up what is left over,
+// so that none is too short to record. If that makes it too long for a beam, it is halved.
+Tile tile_at(Flicks time, std::span<const TapeFrame> frames, std::size_t index) noexcept {
+  constexpr Flicks longest = flicks_per_s / 12 + tape_sample / 4;
+  const TapeFrame& frame = frames[index];
+  const Flicks period = frame.period();
+  const auto held = [&](std::int64_t periods) {
+    const Flicks start = frame.start + periods * period;
+    return Tile{start, start + period, frame.count + periods};
+  };
+  const std::int64_t periods = floor_div(time - frame.start, period);
+  if (index + 1 == frames.size()) return held(periods);
+
+  const Flicks next = frames[index + 1].start;
+  const std::int64_t last =
+      std::max<std::int64_t>((next - frame.start + period / 256) / period - 1, 0);
+  if (periods < last) return held(periods);
+  Tile tile = held(last);
+  tile.end = next;
+  const Flicks middle = (tile.start + tile.end) / 2;
+  if (tile.end - tile.start > longest) (time < middle ? tile.end : tile.start) = middle;
+  return tile;
+}
+
+bool follows(const TapeFrame& next, const TapeFrame& frame) noexcept {
+  const Flicks period = frame.period();
+  return next.reel == frame.reel && (next.count - frame.count - 1) % 1024 == 0 &&
+         std::abs(next.start - frame.start - period) < period / 8;
+}
+
+float between(const ParamSpec& row, float from, float to, double share) noexcept {
+  if (from == to || share <= 0) return from;
+  if (share >= 1) return to;
+  const bool has_word = !row.words.empty() && (row.kind == Kind::choice || from == 0 || to == 0);
+  if (has_word) return share < 0.5 ? from : to;
+  const double gap = double{to} - from;
+  return row.admit(from + share * (row.kind == Kind::angle ? centred_deg(gap) : gap));
+}
+
+}  // namespace animac

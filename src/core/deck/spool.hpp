@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "core/base/queue.hpp"
+#include "core/deck/frame.hpp"
+
+namespace animac {
+
+// A quarter of a second of tape, ready to play.
+struct Page {
+  static constexpr Flicks length = flicks_per_s / 4;
+  static constexpr std::int64_t holding(Flicks time) noexcept { return floor_div(time, length); }
+
+  std::int64_t number = 0;
+  std::vector<TapeFrame> frames;  // with the one before and the one after; never empty
+  std::vector<float> sound;       // every track of it, at the tape's rate
+  std::vector<float> stereo;      // at the engine's rate, with a sample to spare at each end
+  std::int64_t stereo_first = 0;
+};
+
+// Brings pages from the disk thread to the audio thread, which may ask for any. Each page belongs
+// to one thread at a time, so neither waits.
+class Spool {
+ public:
+  static constexpr std::size_t most_wanted = 12;
+
+  // [audio] The most urgent first. No other page is safe from being reused.
+  void want(std::span<const std::int64_t> numbers) noexcept ANIMAC_NONBLOCKING;
+  // [audio] Takes in what has come. Pages that were found before are then no longer valid.
+  void collect() noexcept ANIMAC_NONBLOCKING;
+  // [audio]
+  const Page* find(std::int64_t number) const noexcept;
+
+  // [disk] Fills every page that has been asked for.
+  void serve(const std::function<void(Page&)>& fill);
+  // [disk] The tape has changed there. False if the audio thread is too far behind to be told.
+  bool outdate(std::int64_t number) noexcept { return answers_.push({none, number}); }
+
+ private:
+  static constexpr std::size_t none = 16;
+
+  enum class State { free, asked, ready, stale };
+  struct Slot {
+    State state = State::free;
+    std::int64_t number = 0;
+  };
+  struct Message {
+    std::size_t slot;
+    std::int64_t number;
+  };
+
+  std::array<Slot, none> slots_;  // the audio thread's
+  std::array<Page, none> pages_;
+  Queue<Message> requests_{none};
+  Queue<Message> answers_{1U << 15U};
+};
+
+}  // namespace animac

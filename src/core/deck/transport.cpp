@@ -1,0 +1,47 @@
+#include "core/deck/transport.hpp"
+
+#include <utility>
+
+namespace animac {
+
+void Transport::play() noexcept {
+  if (!rolling_ && speed_ > 0 && position_ >= tape_.to - 1) locate(tape_.from);
+  if (!rolling_ && speed_ < 0 && position_ <= tape_.from) locate(tape_.to);
+  roll(true);
+}
+
+void Transport::roll(bool rolling) noexcept {
+  if (std::exchange(rolling_, rolling) != rolling) ++leaps_;
+}
+
+void Transport::locate(Flicks time) noexcept {
+  position_ = std::max(std::min(time, tape_.to - 1), tape_.from);
+  ++leaps_;
+}
+
+void Transport::set_speed(double speed) noexcept {
+  if (std::isnan(speed)) return;
+  speed = std::copysign(std::clamp(std::abs(speed), slowest, fastest), speed);
+  if (std::exchange(speed_, speed) * speed < 0) ++leaps_;
+}
+
+void Transport::mark_loop_start(Flicks time) noexcept {
+  loop_.from = std::max(std::min(time, tape_.to - 1), tape_.from);
+  if (loop_.to <= loop_.from) loop_.to = tape_.to;
+}
+
+void Transport::mark_loop_end(Flicks time) noexcept {
+  loop_.to = std::min(std::max(time, tape_.from + 1), tape_.to);
+  if (loop_.from >= loop_.to) loop_.from = tape_.from;
+}
+
+void Transport::move_on(Flicks time) noexcept {
+  position_ = time;
+  const Passage bounds = looping_ ? loop_ : tape_;
+  if (speed_ > 0 ? time < bounds.to : time >= bounds.from) return;
+  if (looping_) return locate(speed_ > 0 ? bounds.from : bounds.to - 1);
+  locate(time);
+  roll(false);
+}
+
+}  // namespace animac

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <algorithm>
+
+#include "core/base/flicks.hpp"
+
+namespace animac {
+
+// A stretch of tape, up to but not including its end.
+struct Passage {
+  Flicks from = 0;
+  Flicks to = 0;
+};
+
+// Where the tape is, and how it moves.
+class Transport {
+ public:
+  static constexpr double slowest = 1.0 / 64;
+  static constexpr double fastest = 8;
+
+  // It may start before the tape does, for a count-in.
+  Transport(Passage tape, Flicks position) noexcept
+      : tape_(tape), loop_(tape), position_(position) {}
+
+  Passage tape() const noexcept { return tape_; }
+  Passage loop() const noexcept { return loop_; }
+  Flicks position() const noexcept { return position_; }
+  double speed() const noexcept { return speed_; }  // below 0 in reverse
+  bool rolling() const noexcept { return rolling_; }
+  bool looping() const noexcept { return looping_; }
+  // Goes up whenever it does anything but move on.
+  unsigned leaps() const noexcept { return leaps_; }
+
+  void play() noexcept;  // from the other end, if it has run out
+  void roll(bool rolling) noexcept;
+  void locate(Flicks time) noexcept;
+  void set_speed(double speed) noexcept;
+  void set_looping(bool looping) noexcept { looping_ = looping; }
+  // A mark that would pass the other one sends it to the tape's end.
+  void mark_loop_start(Flicks time) noexcept;
+  void mark_loop_end(Flicks time) noexcept;
+
+  // Goes round the loop, or stops at the tape's end.
+  void move_on(Flicks time) noexcept;
+
+ private:
+  Passage tape_;
+  Passage loop_;
+  Flicks position_;
+  double speed_ = 1;
+  bool rolling_ = true;
+  bool looping_ = false;
+  unsigned leaps_ = 0;
+};
+
+}  // namespace animac

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/base/realtime.hpp"
+#include "core/control/desk.hpp"
+#include "core/engine/feeds.hpp"
+#include "core/engine/frame.hpp"
+#include "core/engine/legacy.hpp"
+#include "core/engine/tape_player.hpp"
+#include "core/motion/mover.hpp"
+
+namespace animac {
+
+inline constexpr double max_time_s = 1e6;  // how far one may seek: eleven days
+
+// The half of the engine that has a memory: takes actions, and gives a frame at a time.
+class Animator {
+ public:
+  // `act` outlives the animator.
+  explicit Animator(const Act& act, const Feeds& feeds = {}, std::uint32_t edition = 0);
+
+  // Counts from the next frame on.
+  void receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING;
+
+  // Goes on from where another has got to, which is of no use afterwards.
+  void take_place_of(Animator& old, const Legacy& legacy) noexcept ANIMAC_NONBLOCKING;
+
+  // Latches the next frame's values.
+  void advance() noexcept ANIMAC_NONBLOCKING;
+
+  // Goes on to the frame that holds `time_s`, as if every frame before it had been played. Throws
+  // UsageError outside 0 to `max_time_s`, and whatever `Feeds::while_seeking` does. With a tape
+  // this is the deck's start, and comes first.
+  void seek(double time_s);
+
+  // Instead of that, has the next frame be the one that holds the deck's start.
+  void cue(double time_s) noexcept;
+
+  const Frame& frame() const noexcept { return frame_; }
+
+ private:
+  // Frames are counted from the last change of refresh, so that no rounding builds up.
+  struct Pace {
+    std::int64_t since_frame = 0;
+    double since_s = 0;
+    double refresh_hz = 0;
+
+    double start_s(std::int64_t frame) const noexcept {
+      return since_s + static_cast<double>(frame - since_frame) / refresh_hz;
+    }
+  };
+
+  void inherit_motion(Animator& old, const Legacy& legacy) noexcept;
+  bool needs_preroll() const noexcept;
+  void preroll();
+  void take_cues() noexcept;
+  void listen(double step_s) noexcept;
+  void keep_time() noexcept;
+  void work_keys(const Order& order) noexcept;
+  void latch(double step_s) noexcept;
+  void end_frame(const std::optional<Tile>& tile) noexcept;
+
+  const Act& act_;
+  const Rig& rig_;
+  Feeds feeds_;
+  std::size_t next_cue_ = 0;
+  Desk desk_;
+  Tempo tempo_;
+  FollowerBank followers_;
+  OscillatorBank oscillators_;
+  std::optional<TapePlayer> tape_;
+  std::vector<ParamId> self_moving_;  // by anything but a hand
+  Mover mover_;
+  Mailbox mailbox_;
+  bool has_keys_;
+  Values hands_;
+  Pace pace_;
+  Frame frame_;
+};
+
+// The frame that holds `time_s` when only the feeds touch the controls.
+Frame frame_at(const Act& act, double time_s, const Feeds& feeds = {});
+
+}  // namespace animac

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cmath>
+
+#include "core/base/flicks.hpp"
+
+namespace animac {
+
+// The phase of the wave that swings a slit or a mirror. Turning its rate never makes it jump,
+// which would knock the mechanism.
+class Drive {
+ public:
+  // From 0 up to 1, at a frame's start. The rate holds from then on.
+  double turns_at(Flicks time, double rate_hz) noexcept {
+    if (rate_hz_ < 0) rate_hz_ = rate_hz;
+    double turns = since_turns_ + rate_hz_ * to_seconds(time - since_);
+    turns -= std::floor(turns);
+    if (rate_hz != rate_hz_) {
+      since_ = time;
+      since_turns_ = turns;
+      rate_hz_ = rate_hz;
+    }
+    return turns;
+  }
+
+ private:
+  Flicks since_ = 0;
+  double since_turns_ = 0;
+  double rate_hz_ = -1;  // until the first frame, whose rate counts from time 0
+};
+
+}  // namespace animac

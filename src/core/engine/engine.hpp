@@ -1,0 +1,129 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <mutex>
+
+#include "core/base/audio_source.hpp"
+#include "core/engine/cast.hpp"
+#include "core/engine/drive.hpp"
+#include "core/engine/sketch.hpp"
+#include "core/engine/sound_outputs.hpp"
+#include "core/engine/value_outputs.hpp"
+
+namespace animac {
+
+// Computes every sample, for playing, rendering and testing alike. What comes out depends on the
+// act, the setup, the feeds and the events alone, never on the size of the blocks.
+class Engine final : public AudioSource {
+ public:
+  static constexpr double fade_s = 0.02;
+
+  // [stopped] Starts at `start_s`, and fades in from there. Throws UsageError if the rate or the
+  // time is out of range.
+  Engine(Act act, const OutputSetup& setup, double start_s = 0, const Feeds& feeds = {});
+
+  // [stopped] A queue for one thread's events, in order of time. It has room to set every value
+  // at once, and lives as long as the engine.
+  EventQueue& add_sender();
+
+  // [audio]
+  void process(std::span<float> out) noexcept ANIMAC_NONBLOCKING override;
+
+  // [any] These never change.
+  int channels() const noexcept override { return setup_.routing.channels(); }
+  const OutputSetup& setup() const noexcept { return setup_; }
+
+  // [any] The next sample to be computed, counted from time 0: the time to give a live event.
+  std::int64_t now() const noexcept { return published_now_.load(std::memory_order_relaxed); }
+
+  // [audio] Until the next frame begins; at 0, the next sample begins it.
+  std::int64_t samples_left() const noexcept { return frame_end_ - now_; }
+
+  // [stopped] Draws that frame now, and not in `process`, so that off line it may wait for videos.
+  void begin_frame() noexcept {
+    if (now_ == frame_end_) next_frame();
+  }
+
+  // [stopped] `process` for one whole frame, in two halves, so that off line it can be drawn
+  // elsewhere. Sketches may run ahead, but all are completed in order before `process` goes on.
+  bool can_sketch() const noexcept {
+    return now_ == frame_end_ && fade_position_ == fade_samples_ && !stopping_;
+  }
+  void sketch(Sketch& sketch);
+  void complete(const Sketch& sketch, const Samples& samples, std::span<float> out) noexcept;
+
+  // [stopped] Fades the sound out so that it ends after so many more samples.
+  void end_sound_after(std::int64_t samples) noexcept { sound_.end_after(samples); }
+
+  // [any] Darkens the beam and ends the sound for good. The beam keeps moving. Stop the stream once
+  // `is_dark`.
+  void fade_out() noexcept { stopping_.store(true, std::memory_order_relaxed); }
+  bool is_dark() const noexcept { return dark_.load(std::memory_order_relaxed); }
+
+  // [any but audio] The act that is playing.
+  std::shared_ptr<Cast> cast();
+
+  // [any but audio] Null unless it is one of the last few.
+  std::shared_ptr<const Act> act_of(std::uint32_t edition);
+
+  // [any but audio] Plays this act from the next frame on, in place of any offer not yet taken.
+  std::shared_ptr<Cast> offer(Act act, Change change);
+
+  // [control] Takes effect at the next frame.
+  void set_profile(const ScopeProfile& profile) noexcept;
+
+ private:
+  void settle(bool withdraw);
+  void take_offer() noexcept;
+  void deliver(Event event) noexcept;
+  void take_events() noexcept;
+  void advance() noexcept;
+  void next_frame() noexcept;
+  FrameTiming place(const Frame& frame) noexcept;
+  void draw_frame() noexcept;
+  void publish(const Frame& frame, const FrameTiming& timing) noexcept;
+  Live live_in(const Frame& frame, const FrameTiming& timing) noexcept;
+  void record(const Frame& frame) noexcept;
+  void fade(std::span<float> z) noexcept;
+
+  const OutputSetup setup_;
+  const double clock_hz_;  // samples in a second of the show, which may be slowed
+  Ear ear_;
+  const Feeds feeds_;
+  std::deque<EventQueue> senders_;
+  Output output_;
+  ValueOutputs voltages_;
+  SoundOutputs sound_;
+  Drive drive_;
+
+  // The audio thread only borrows a cast, so it never frees one, and never takes this lock.
+  std::mutex casts_mutex_;
+  std::shared_ptr<Cast> playing_;
+  std::shared_ptr<Cast> next_;
+  std::deque<std::shared_ptr<const Act>> acts_;  // of the last few editions
+  std::uint32_t editions_ = 0;
+  Change change_ = Change::edit;  // from `playing_` to `next_`
+  std::atomic<Cast*> offered_{nullptr};
+  std::atomic<Cast*> drawn_{nullptr};  // once the audio thread is done with the one before
+  Cast* cast_;
+  std::uint32_t last_edition_ = 0;  // of the one before
+
+  std::int64_t now_ = 0;
+  std::int64_t frame_first_ = 0;  // the current frame's first sample
+  std::int64_t frame_end_ = 0;    // the next frame's
+  double frame_lead_ = 0;         // from the frame's start to its first sample
+  std::int64_t fade_samples_;
+  std::int64_t fade_position_ = 0;  // 0 is dark
+  bool fading_ = false;  // from a frame's start, so that a take ends with one that was fully lit
+  bool idle_ = false;
+
+  std::atomic<std::int64_t> published_now_{0};
+  std::atomic<bool> stopping_{false};
+  std::atomic<bool> dark_{false};
+  Snapshot<ScopeProfile> profile_;
+};
+
+}  // namespace animac

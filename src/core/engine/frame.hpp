@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/control/patch.hpp"
+#include "core/motion/tempo.hpp"
+
+namespace animac {
+
+// What a view shows of the tape.
+struct TapeStatus {
+  bool present = false;
+  bool wired = false;  // it arrives on the card's inputs
+  double time_s = 0;
+  double begin_s = 0;
+  double end_s = 0;
+  double speed = 1;
+  bool rolling = false;
+  bool looping = false;
+  double loop_from_s = 0;
+  double loop_to_s = 0;
+  bool touch = false;
+  bool camera_armed = false;
+  int beats_left = 0;  // of the count-in
+};
+
+// One drawing of the figure: its place in time, and its values.
+struct Frame {
+  std::int64_t number = -1;
+  double start_s = 0;
+  double end_s = 0;
+  Values values;
+  Cursor cursor;
+  Bar bar;
+  double key_time = 0;
+  TapeStatus tape;
+  std::vector<std::uint8_t> armed;  // 1 for each bone that is
+  bool recording = false;
+};
+
+}  // namespace animac

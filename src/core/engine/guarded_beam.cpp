@@ -1,0 +1,105 @@
+#include "core/engine/guarded_beam.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/mat2x2.hpp>
+
+namespace animac {
+namespace {
+
+// Both are under a tenth, since the card's filter moves light a little between the samples.
+// Drawing again in less time gives another path, so there is room to miss the aim.
+constexpr float aimed_load = 0.085F;
+constexpr float most_load = 0.095F;
+
+// A beam that stands quite still would put all that a square may take on one point. This darkens
+// any eighth of a frame that does, and returns whether there was one. A healthy beam leaves within
+// a few samples, so it costs next to nothing. NaN never leaves.
+bool darken_standstills(Samples& samples, std::size_t count) noexcept {
+  constexpr std::size_t parts = 8;
+  constexpr float spot_radius = 0.004F;
+  bool found = false;
+  for (std::size_t part = 0; part < parts; ++part) {
+    const std::size_t first = count * part / parts;
+    const std::size_t end = count * (part + 1) / parts;
+    const auto stays = [&](const std::vector<float>& axis) {
+      return std::none_of(&axis[first], &axis[end],
+                          [&](float place) { return std::abs(place - axis[first]) > spot_radius; });
+    };
+    const bool for_an_eye = samples.paired && (stays(samples.x_left) || stays(samples.x_right));
+    if (!(stays(samples.x) || for_an_eye) || !stays(samples.y)) continue;
+    std::fill_n(&samples.z[first], end - first, 0.0F);
+    found = true;
+  }
+  return found;
+}
+
+RestingTrack track_for(const ScopeProfile& profile) noexcept {
+  const auto [xx, xy, yx, yy] = inverted(deflection_matrix(profile));
+  const glm::mat2 to_picture(xx, yx, xy, yy);
+  const auto [x, y] = resting_extents(profile);
+  return {to_picture * glm::vec2(x.centre - profile.x.offset, y.centre - profile.y.offset),
+          to_picture[0] * x.half, to_picture[1] * y.half};
+}
+
+}  // namespace
+
+GuardedBeam::GuardedBeam(const Rig& rig, const OutputSetup& setup)
+    : can_blank_(setup.routing.can_blank()),
+      beam_(rig, setup.rate_hz * setup.slow, can_blank_, setup.routing.has_colour(),
+            {.eyes = setup.routing.has_stereo(), .drive = setup.routing.carries(Signal::slit)}),
+      meter_(setup.rate_hz, longest_frame(setup.rate_hz * setup.slow)) {
+  set_profile(setup.profile);
+}
+
+void GuardedBeam::set_profile(const ScopeProfile& profile) noexcept {
+  const ScopeProfile safe = within_limits(profile);
+  // Through AC coupling, a Z that stays low drifts back to half brightness.
+  z_dims_ = can_blank_ && safe.z.droop_hz == 0 && !is_z_too_weak(safe);
+  meter_.set_profile(safe);
+  beam_.set_resting_track(track_for(safe));
+}
+
+// Each eye's X may go to a tube of its own.
+template <class Visit>
+void GuardedBeam::measure(std::size_t size, Visit visit) noexcept {
+  const BeamBlock beam = samples().block(0, size);
+  for (const float* x : {beam.x, beam.x_left, beam.x_right}) {
+    if (x == nullptr) continue;
+    const SpotMeter::Path path{x, beam.x, beam.y, z_dims_ ? beam.z : nullptr, size};
+    for (const SpotMeter::Load& load : meter_.measure(path, aimed_load)) visit(load);
+  }
+}
+
+float GuardedBeam::peak_load(std::size_t size) noexcept {
+  float peak = 0;
+  measure(size, [&](const SpotMeter::Load& load) { peak = std::max(peak, load.share); });
+  return peak;
+}
+
+void GuardedBeam::draw(const Values& values, const FrameTiming& timing, const Live& live) noexcept {
+  beam_.draw(values, timing, live);
+  if (samples().resting_pace > 0) return;
+  const bool stands = darken_standstills(samples(), timing.samples);
+  if (!z_dims_) return stands ? beam_.draw_idle(timing) : shorten(values, timing, live);
+  measure(timing.samples, [&z = samples().z](const SpotMeter::Load& load) {
+    if (load.share > aimed_load) z[load.sample] *= aimed_load / load.share;
+  });
+}
+
+void GuardedBeam::shorten(const Values& values, const FrameTiming& timing,
+                          const Live& live) noexcept {
+  constexpr int most_tries = 3;
+  float load = peak_load(timing.samples);
+  if (load <= aimed_load) return;
+  float share = 1;
+  for (int i = 0; i < most_tries; ++i) {
+    share *= aimed_load / load;
+    if (!beam_.draw_briefly(values, timing, live, share)) break;
+    load = peak_load(timing.samples);
+    if (load <= most_load) return;
+  }
+  beam_.draw_idle(timing);
+}
+
+}  // namespace animac

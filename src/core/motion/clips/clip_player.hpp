@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/motion/clips/clip.hpp"
+#include "core/motion/playhead.hpp"
+#include "core/motion/solve/steer.hpp"
+
+namespace animac {
+
+// Plays a rig's clips, and mixes them by weight. Whatever they leave over goes to the pose that was
+// there already.
+class ClipPlayer {
+ public:
+  // Both outlive it. A clip whose file has not been read is passed over.
+  ClipPlayer(const Rig& rig, std::span<const Clip> clips);
+
+  // For the next `play`, in place of that clip's own time. Its weight scales the clip's.
+  void cue(const Walker::ClipCue& cue) noexcept { cues_[cue.clip] = cue; }
+  void play(const Values& dials, const Instant& now, Values& values) noexcept;
+
+  // All that it may move.
+  std::vector<ParamId> ids() const;
+
+  Playhead& playhead(std::size_t clip) noexcept { return playheads_[clip]; }
+
+ private:
+  struct Mix {
+    double turn_weight = 0;
+    glm::dquat turn{0, 0, 0, 0};  // in the figure's own world
+    double length_weight = 0, length = 0;
+    double shift_weight = 0;
+    glm::dvec3 shift{0};
+  };
+
+  void add(const Clip& clip, double time_s, double weight, double travel) noexcept;
+  void write(Values& values) noexcept;
+
+  const Rig& rig_;
+  std::span<const Clip> clips_;
+  std::vector<Playhead> playheads_;
+  std::vector<std::optional<Walker::ClipCue>> cues_;
+  std::vector<std::size_t> order_;  // the bones of every figure that has a clip, parents first
+  std::vector<Capture::Placed> placed_;
+  std::vector<Mix> mixes_;
+  std::vector<glm::dquat> turns_;  // of each bone's end
+};
+
+}  // namespace animac

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/base/sound_feed.hpp"
+#include "core/rig/param_table.hpp"
+
+namespace animac {
+
+inline constexpr std::size_t max_followers = 64;
+
+// Measures a sound, from 0 to 1, and adds that to its targets. Its depth and times are in the rig.
+struct Follower {
+  std::vector<ParamId> targets;
+  int input = 0;      // from 1; 0 is the mean of the first two
+  double low_hz = 0;  // the band that it listens to; 0 leaves that end open
+  double high_hz = 0;
+  bool onsets = false;       // leaps to 1 at each attack, rather than following the level
+  std::vector<float> gains;  // as an oscillator has
+};
+
+class FollowerBank {
+ public:
+  // `params` outlives the bank.
+  FollowerBank(const ParamTable& params, std::vector<Follower> followers);
+
+  void hear(const SoundBlock& block) noexcept ANIMAC_NONBLOCKING;
+
+  // Also takes the gains and times for what it hears next.
+  void add_to(Values& values) noexcept ANIMAC_NONBLOCKING;
+
+  void inherit(std::size_t follower, const FollowerBank& old, std::size_t old_follower) noexcept {
+    ears_[follower] = old.ears_[old_follower];
+  }
+
+ private:
+  // A Butterworth section, as a state-variable filter with trapezoidal integrators.
+  struct Filter {
+    double band = 0;
+    double low = 0;
+
+    struct Outputs {
+      double low, high;
+    };
+    Outputs process(double in, double tuning) noexcept;
+  };
+
+  struct Ear {
+    std::array<Filter, 4> filters;  // two for each end of the band
+    double power = 0;
+    double usual_power = 0;
+    double since_onset_s = 1;
+    bool rising = false;
+    int hop_samples = 0;
+    double envelope = 0;
+    double struck = 0;  // 1 if there has been an onset since the last frame
+    double gain = 1;
+    double attack_s = 0;
+    double release_s = 0;
+
+    void listen(const Follower& follower, const SoundBlock& block) noexcept;
+    void hop(bool onsets, double step_s) noexcept;
+  };
+
+  const ParamTable& params_;
+  std::vector<Follower> followers_;
+  std::vector<Ear> ears_;
+};
+
+}  // namespace animac

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "core/motion/keys/ease.hpp"
+#include "core/rig/param_table.hpp"
+
+namespace animac {
+
+struct Key {
+  double time;
+  double value;  // an angle is not wrapped, so it goes the way that it is written
+  Ease ease;
+};
+
+// How some keys repeat.
+struct Cycle {
+  double length = 0;    // 0 if they do not
+  bool closes = false;  // a value eases from its last key round to its first, and does not wait
+};
+
+// One value's keys, in order of time. There is one at least.
+struct Track {
+  struct Stretch {
+    std::size_t from, to;
+    double share;  // of the way, once it has been eased
+  };
+
+  ParamId id;
+  std::vector<Key> keys;
+
+  // In a cycle, `time` is from 0 to its length.
+  Stretch stretch_at(double time, const Cycle& cycle) const noexcept;
+  double value_at(double time, const Cycle& cycle = {}) const noexcept;
+};
+
+}  // namespace animac

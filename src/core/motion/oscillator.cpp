@@ -1,0 +1,48 @@
+#include "core/motion/oscillator.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/motion/wave.hpp"
+
+namespace animac {
+
+OscillatorBank::OscillatorBank(const ParamTable& params, std::vector<Oscillator> oscillators)
+    : params_(params), oscillators_(std::move(oscillators)), phases_(oscillators_.size()) {
+  for (const Oscillator& oscillator : oscillators_) {
+    for (const ParamId target : oscillator.targets) {
+      const std::string_view path = params.spec(target).path;
+      bends_time_ |=
+          path == "clock.refresh" || path == "oscillator.*.rate" || path == "oscillator.*.beats";
+    }
+  }
+}
+
+void OscillatorBank::add_to(Values& values, double time_s, const Bar& bar) noexcept
+    ANIMAC_NONBLOCKING {
+  for (std::size_t i = 0; i < oscillators_.size(); ++i) {
+    const auto value = [&](OscillatorParam param) -> double {
+      const ParamId id = params_.id(param, i);
+      return params_.spec(id).admit(values[id]);
+    };
+    const auto turns = [&](OscillatorParam param) {
+      return std::clamp(value(param) / 360, -1e9, 1e9);
+    };
+    const auto shape = static_cast<Shape>(static_cast<int>(value("oscillator.*.shape")));
+    const double depth = value("oscillator.*.depth");
+    const double spread = turns("oscillator.*.spread");
+    constexpr double shortest_beats = 1.0 / 64;
+    const double beats = value("oscillator.*.beats");
+    const double rate =
+        beats > 0 ? 1 / std::max(beats, shortest_beats) : value("oscillator.*.rate");
+    double cycles = turns("oscillator.*.phase") + phases_[i].advance(time_s, bar, beats > 0, rate);
+    const auto& [targets, seed, gains] = oscillators_[i];
+    for (std::size_t n = 0; n < targets.size(); ++n) {
+      const double swing = depth * wave(shape, cycles, seed) * (gains.empty() ? 1 : gains[n]);
+      values[targets[n]] = static_cast<float>(values[targets[n]] + swing);
+      cycles += spread;
+    }
+  }
+}
+
+}  // namespace animac

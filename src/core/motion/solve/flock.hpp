@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/motion/solve/leave.hpp"
+
+namespace animac {
+
+inline constexpr std::size_t max_flocks = 16;
+inline constexpr std::size_t max_birds = 512;  // in all
+
+// Bones that fly by Reynolds's three rules. The nth has the rig's nth flock's values.
+struct Flock {
+  std::vector<std::size_t> bones;
+  std::uint32_t seed = 0;
+};
+
+class Flight {
+ public:
+  // `flock` outlives it.
+  Flight(const Rig& rig, const Flock& flock, std::size_t number);
+
+  // A step of 0 starts it afresh.
+  void fly(Skeleton& skeleton, double step_s, const Leave& leave) noexcept;
+
+  void inherit(const Flight& old) noexcept;
+
+ private:
+  struct Bird {
+    glm::dvec3 place;
+    glm::dvec3 heading;  // of unit length
+    glm::dvec3 urge{0};  // how fast that is turning
+  };
+
+  void scatter(const Values& values) noexcept;
+  glm::dvec3 wish_of(std::size_t bird, const Values& values) const noexcept;
+
+  const Flock& flock_;
+  MemberIds<spec::flock_rows> ids_;
+  std::vector<Bird> birds_;
+  bool is_flying_ = false;
+  double flown_ = 0;
+};
+
+}  // namespace animac

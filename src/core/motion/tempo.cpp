@@ -1,0 +1,102 @@
+#include "core/motion/tempo.hpp"
+
+#include "core/base/maths.hpp"
+
+namespace animac {
+namespace {
+
+constexpr double catch_up_s = 0.1;
+constexpr double least_span_s = 0.15;  // a buffer's jitter would swamp a tempo taken from less
+
+double longest_wait_s(int per_beat) noexcept { return 0.25 + 2.5 / per_beat; }
+
+}  // namespace
+
+double Tempo::beats_at(double time_s) const noexcept {
+  if (!bar_.running) return bar_.beats;
+  const double since_s = time_s - line_s_;
+  const double beats =
+      line_beats_ + beats_per_s_ * since_s - gap_beats_ * decay(std::max(since_s, 0.0), catch_up_s);
+  return std::max(beats, bar_.beats);
+}
+
+void Tempo::go_on_from(double time_s, double beats) noexcept {
+  line_s_ = time_s;
+  line_beats_ = bar_.beats = beats;
+  gap_beats_ = 0;
+}
+
+// Takes the tempo from a least-squares line through the last two beats, or four taps, and says
+// when the latest pulse should have come.
+double Tempo::fit(double time_s) noexcept {
+  const int count = std::min(pulses_, std::max(2 * per_beat_, 4));
+  if (time_s - pulses_s_[count - 1] < least_span_s) return time_s;
+  const double middle = (count - 1) / 2.0;
+  double mean_age_s = 0;
+  double moment = 0;
+  for (int i = 0; i < count; ++i) {
+    mean_age_s += (time_s - pulses_s_[i]) / count;
+    moment += (time_s - pulses_s_[i]) * (i - middle);
+  }
+  const double period_s = 12 * moment / (count * (count * count - 1));
+  beats_per_s_ = std::clamp(1 / (period_s * per_beat_), 10 / 60.0, 1000 / 60.0);
+  bar_.measured = true;
+  return time_s - mean_age_s + middle * period_s;
+}
+
+void Tempo::pulse(double time_s, int per_beat) noexcept {
+  const double before = beats_at(time_s);
+  if (per_beat != per_beat_ || time_s - pulses_s_[0] > longest_wait_s(per_beat)) pulses_ = 0;
+  per_beat_ = per_beat;
+  std::shift_right(pulses_s_.begin(), pulses_s_.end(), 1);
+  pulses_s_[0] = time_s;
+  pulses_ = std::min(pulses_ + 1, static_cast<int>(pulses_s_.size()));
+  const double due_s = fit(time_s);
+  if (!bar_.running) return;  // a clock that ticks on while stopped still gives the tempo
+
+  if (time_s - expected_s_ > longest_wait_s(per_beat)) next_beats_ = before;
+  next_beats_ = std::round(next_beats_ * per_beat) / per_beat;
+  line_s_ = time_s;
+  line_beats_ = next_beats_ + beats_per_s_ * (time_s - due_s);
+  gap_beats_ = line_beats_ - before;
+  next_beats_ += 1.0 / per_beat;
+  expected_s_ = time_s;
+}
+
+void Tempo::locate(double time_s, double beats) noexcept {
+  go_on_from(time_s, beats);
+  next_beats_ = beats;
+  expected_s_ = time_s;
+  ++bar_.leaps;
+}
+
+void Tempo::stop(double time_s) noexcept {
+  if (!bar_.running) return;
+  bar_.beats = beats_at(time_s);
+  if (time_s - expected_s_ > longest_wait_s(std::max(per_beat_, 1))) next_beats_ = bar_.beats;
+  bar_.running = false;
+}
+
+void Tempo::resume(double time_s) noexcept {
+  if (bar_.running) return;
+  bar_.running = true;
+  go_on_from(time_s, bar_.beats);
+  expected_s_ = time_s;
+}
+
+Bar Tempo::advance(double time_s, double asked_bpm) noexcept {
+  bar_.beats = beats_at(time_s);
+  if (bar_.measured) {
+    asked_bpm_ = static_cast<float>(60 * beats_per_s_);  // as a value will hold it
+  } else if (asked_bpm != asked_bpm_) {
+    asked_bpm_ = asked_bpm;
+    go_on_from(time_s, bar_.beats);
+    beats_per_s_ = asked_bpm / 60;
+  }
+  bar_.bpm = 60 * beats_per_s_;
+  const Bar bar = bar_;
+  bar_.measured = false;
+  return bar;
+}
+
+}  // namespace animac

@@ -1,0 +1,63 @@
+#include "core/motion/wave.hpp"
+
+#include "core/base/maths.hpp"
+
+namespace animac {
+namespace {
+
+double fraction(double x) noexcept { return x - std::floor(x); }
+
+double triangle(double cycles) noexcept { return 1 - 4 * std::abs(fraction(cycles + 0.25) - 0.5); }
+
+// Evenly spread over ±1, by the finaliser of Steele, Lea and Flood's SplitMix64.
+double random_level(double whole, std::uint64_t stream) noexcept {
+  auto bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(whole));
+  bits = (bits + (stream << 24U)) * 0x9e3779b97f4a7c15 + stream + 1;
+  bits = (bits ^ bits >> 30U) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ bits >> 27U) * 0x94d049bb133111eb;
+  return static_cast<double>((bits ^ bits >> 31U) >> 11U) * 0x1p-52 - 1;
+}
+
+// Eases to a new level in each cycle.
+double noise(double cycles, std::uint64_t stream) noexcept {
+  const double whole = std::floor(cycles);
+  const double t = cycles - whole;
+  return std::lerp(random_level(whole, stream), random_level(whole + 1, stream),
+                   t * t * (3 - 2 * t));
+}
+
+// Brownian motion as Lévy built it: each octave down is √2 larger. It starts at 0, and the triangle
+// reflects it off both ends of the range.
+double walk(double cycles, std::uint64_t stream) noexcept {
+  constexpr int octaves = 10;
+  double place = 0;
+  double size = 0.04;
+  for (int octave = 0; octave < octaves; ++octave, ++stream) {
+    place += size * (noise(std::ldexp(cycles, -octave), stream) - noise(0, stream));
+    size *= std::numbers::sqrt2;
+  }
+  return triangle(place);
+}
+
+}  // namespace
+
+double wave(Shape shape, double cycles, std::uint32_t seed) noexcept {
+  const std::uint64_t stream = std::uint64_t{seed} << 4U;
+  switch (shape) {
+    case Shape::triangle:
+      return triangle(cycles);
+    case Shape::saw:
+      return 2 * fraction(cycles + 0.5) - 1;
+    case Shape::square:
+      return fraction(cycles) < 0.5 ? 1 : -1;
+    case Shape::noise:
+      return noise(cycles, stream);
+    case Shape::walk:
+      return walk(cycles, stream);
+    case Shape::sine:
+      break;
+  }
+  return std::sin(radians(360 * fraction(cycles)));
+}
+
+}  // namespace animac

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/rig/param_spec.hpp"
+
+namespace animac {
+
+// A wave's level after so many cycles, within ±1. The regular ones start as a sine does. Even the
+// random ones depend on their arguments alone, so a render repeats and a seek needs no history.
+double wave(Shape shape, double cycles, std::uint32_t seed) noexcept;
+
+}  // namespace animac

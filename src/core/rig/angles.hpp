@@ -1,0 +1,44 @@
+#pragma once
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "core/rig/pose.hpp"
+
+namespace animac {
+
+struct Angles {
+  double theta_deg = 0;
+  double phi_deg = 0;
+  double twist_deg = 0;
+};
+
+Angles angles_of(const Values& values, std::size_t bone) noexcept;
+
+// Those that give a bone these axes. Of the two ways to write them, it is the one nearer to `near`.
+Angles angles_for(const glm::dmat3& axes, const Angles& near) noexcept;
+
+// The same two, for the turn that gives those axes.
+glm::dquat turn_of(const Angles& angles) noexcept;
+Angles angles_for(const glm::dquat& turn, const Angles& near) noexcept;
+
+// Wraps them.
+void set_angles(Values& values, std::size_t bone, const Angles& angles) noexcept;
+
+// The least turn from one direction to another. Between opposites it is about `spare`, or as near
+// to that as can be. It is no turn if either has no length.
+glm::dquat turn_between(const glm::dvec3& from, const glm::dvec3& to,
+                        const glm::dvec3& spare = {0.01, 0.02, 1}) noexcept;
+
+// So much of a turn, taken the short way round.
+glm::dquat part_of(const glm::dquat& turn, double share) noexcept;
+
+// Spherical interpolation, which may go on past either end.
+inline glm::dquat arc_between(const glm::dquat& from, const glm::dquat& to, double share) noexcept {
+  return from * part_of(glm::conjugate(from) * to, share);
+}
+
+// The axes in which a bone's angles and offset are measured.
+glm::dmat3 joint_axes(const Rig& rig, const Values& values, std::span<const PosedBone> posed,
+                      std::size_t bone) noexcept;
+
+}  // namespace animac

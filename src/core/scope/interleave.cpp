@@ -1,0 +1,83 @@
+#include "core/scope/interleave.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/scope/interleave.cpp"
+#include <hwy/foreach_target.h>  // before highway.h
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace animac::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::ScalableTag<float>;
+
+HWY_INLINE hn::Vec<Tag> load_safe(const float* source, std::size_t i) {
+  const Tag tag;
+  if (source == nullptr) return hn::Zero(tag);
+  const auto v = hn::LoadU(tag, source + i);
+  return hn::IfThenElseZero(hn::Eq(v, v), hn::Min(hn::Max(v, hn::Set(tag, -1)), hn::Set(tag, 1)));
+}
+
+// Two to four channels, and at least one whole vector.
+template <std::size_t Channels>
+HWY_INLINE void weave(const float* const* sources, std::size_t size, float* out) {
+  const Tag tag;
+  const float* a = sources[0];
+  const float* b = sources[1];
+  const float* c = sources[std::min<std::size_t>(2, Channels - 1)];
+  const float* d = sources[Channels - 1];
+  for (std::size_t next = 0; next < size; next += hn::Lanes(tag)) {
+    // The last vector steps back to fit, and writes some samples again.
+    const std::size_t i = std::min(next, size - hn::Lanes(tag));
+    float* to = out + i * Channels;
+    if constexpr (Channels == 2) {
+      hn::StoreInterleaved2(load_safe(a, i), load_safe(b, i), tag, to);
+    } else if constexpr (Channels == 3) {
+      hn::StoreInterleaved3(load_safe(a, i), load_safe(b, i), load_safe(c, i), tag, to);
+    } else {
+      hn::StoreInterleaved4(load_safe(a, i), load_safe(b, i), load_safe(c, i), load_safe(d, i), tag,
+                            to);
+    }
+  }
+}
+
+void interleave_lanes(std::span<const float* const> sources, std::size_t size, float* out) {
+  switch (size < hn::Lanes(Tag()) ? 0 : sources.size()) {
+    case 2:
+      return weave<2>(sources.data(), size, out);
+    case 3:
+      return weave<3>(sources.data(), size, out);
+    case 4:
+      return weave<4>(sources.data(), size, out);
+    default:
+      return interleave_scalar(sources, size, out);
+  }
+}
+
+}  // namespace
+}  // namespace animac::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace animac {
+
+HWY_EXPORT(interleave_lanes);
+
+void interleave(std::span<const float* const> sources, std::size_t size, float* out) noexcept {
+  HWY_DYNAMIC_DISPATCH(interleave_lanes)(sources, size, out);
+}
+
+void interleave_scalar(std::span<const float* const> sources, std::size_t size,
+                       float* out) noexcept {
+  const std::size_t width = sources.size();
+  std::fill_n(out, size * width, 0.0F);  // a wide card is mostly silent
+  for (std::size_t channel = 0; channel < width; ++channel) {
+    const float* source = sources[channel];
+    if (source == nullptr) continue;
+    for (std::size_t i = 0; i < size; ++i) out[i * width + channel] = safe_sample(source[i]);
+  }
+}
+
+}  // namespace animac
+#endif

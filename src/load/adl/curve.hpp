@@ -1,0 +1,70 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+
+#include "load/adl/properties.hpp"
+
+namespace animac::adl {
+
+inline constexpr double greatest_value = 1e12;
+
+// Whether two vectors lie on one line, as they do if either is nothing.
+bool is_along(const Vector& a, const Vector& b) noexcept;
+
+// The columns front, left and up, with `up` made square to `front`.
+glm::dmat3 axes_for(const Vector& front, const Vector& up) noexcept;
+
+// By the right-hand rule, about an axis of length 1.
+Vector turned(const Vector& vector, const Vector& axis, double degrees) noexcept;
+
+// How an object stands in its scene.
+struct Bearing {
+  Vector center{0};
+  glm::dmat3 axes{1};
+  bool follows_path = true;
+};
+
+// Where an object is at one time.
+struct Placement {
+  Vector position;       // of its center
+  glm::dmat3 turn;       // from how it stands in its scene
+  Vector shift;          // which follows that turn
+  Vector rotations_deg;  // roll, horizontal and vertical
+};
+
+// A solved component, as a function of time. It holds still before, between and after its segments.
+class Curve {
+ public:
+  Curve(std::span<const Segment> solved, const Bearing& bearing);
+
+  // A value is in x.
+  Vector at(double time_s) const noexcept;
+  Placement placement_at(double time_s) const noexcept;
+
+  double end_s() const noexcept;  // or the start of a last segment that has none
+  bool rotates() const noexcept;  // by any of the three rotations
+
+ private:
+  struct Course {
+    double start, rate, acceleration, difference;
+  };
+  struct Leg {
+    double start_s, duration_s;
+    Course travel;
+    std::array<Course, 3> rotations;
+    Vector from, ahead, up, normal;
+    double radius;  // 0 for a straight
+    double up_roll_deg;
+
+    double gone(const Course& course, double time_s) const noexcept;
+    Vector position(double distance) const noexcept;
+  };
+
+  const Leg& leg_at(double time_s) const noexcept;
+
+  std::vector<Leg> legs_;
+  Bearing bearing_;
+  bool is_path_;
+};
+
+}  // namespace animac::adl

@@ -1,0 +1,147 @@
+#include "load/adl/language/lexer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/numeral.hpp"
+#include "core/base/wording.hpp"
+
+namespace animac::adl {
+
+std::string_view leading_name(std::string_view text) noexcept {
+  return text.substr(0, std::ranges::find_if_not(text, is_in_name) - text.begin());
+}
+
+std::size_t comment_size(std::string_view text) noexcept {
+  int depth = 0;
+  for (std::size_t at = 0; at + 1 < text.size(); ++at) {
+    const std::string_view pair = text.substr(at, 2);
+    if (pair != "/*" && pair != "*/") continue;
+    depth += pair == "/*" ? 1 : -1;
+    ++at;
+    if (depth == 0) return at + 1;
+  }
+  return std::string_view::npos;
+}
+
+std::string Token::described() const {
+  return kind == Kind::end ? "the end of the file" : in_quotes(text);
+}
+
+Lexer::Lexer(std::string_view text, const std::string& file) : rest_(text), spot_{&file, 1, 1} {
+  ends_.fill(spot_);
+  for (std::size_t i = 0; i < ahead_.size(); ++i) take();
+}
+
+Token Lexer::take() {
+  Token taken = std::move(ahead_.front());
+  std::shift_left(ahead_.begin(), ahead_.end(), 1);
+  std::shift_left(ends_.begin(), ends_.end(), 1);
+  ahead_.back() = scan();
+  ends_.back() = spot_;
+  return taken;
+}
+
+bool Lexer::accept(std::string_view sign) {
+  if (!peek().is(sign)) return false;
+  take();
+  return true;
+}
+
+void Lexer::advance(std::size_t bytes) noexcept {
+  const std::string_view passed = rest_.substr(0, bytes);
+  for (const char byte : passed) {
+    if ((byte & 0xc0) != 0x80) ++spot_.column;
+    if (byte == '\n') spot_ = {spot_.file, spot_.line + 1, 1};
+  }
+  rest_.remove_prefix(passed.size());
+}
+
+void Lexer::skip_comment() {
+  const std::size_t size = comment_size(rest_);
+  if (size == std::string_view::npos) spot_.fail("this comment never ends", "close it with */");
+  advance(size);
+}
+
+void Lexer::skip_blanks() {
+  constexpr std::string_view no_break_space = "\xc2\xa0";  // comes with text from the web
+  while (true) {
+    advance(rest_.find_first_not_of(" \t\n\r\f\v"));
+    if (rest_.starts_with("//")) {
+      advance(rest_.find('\n'));
+    } else if (rest_.starts_with("/*")) {
+      skip_comment();
+    } else if (rest_.starts_with(no_break_space)) {
+      advance(no_break_space.size());
+    } else {
+      return;
+    }
+  }
+}
+
+void Lexer::scan_number(Token& token) {
+  std::string_view after = rest_;
+  const std::optional<double> number = take_number(after);
+  const std::size_t size = rest_.size() - after.size();
+  token.text = rest_.substr(0, size + leading_name(after).size());
+  if (token.text.size() > size || after.starts_with('.')) {
+    spot_.fail(in_quotes(token.text) + " is neither a number nor a name",
+               "leave out any unit, and start a name with a letter");
+  }
+  if (!number || !std::isfinite(*number))
+    spot_.fail("this number is too large", "use a lesser one");
+  token.number = *number;
+  advance(size);
+}
+
+// Any other backslash stands for itself, so that a path from Windows can be written as it is.
+void Lexer::scan_string(Token& token) {
+  std::size_t at = 1;
+  for (; at < rest_.size() && rest_[at] != '"' && rest_[at] != '\n'; ++at) {
+    if (rest_.substr(at).starts_with("\\\"") || rest_.substr(at).starts_with("\\\\")) ++at;
+    token.text += rest_[at];
+  }
+  if (at == rest_.size() || rest_[at] != '"')
+    spot_.fail("this string never ends", "close it with \" on the same line");
+  if (token.text.size() > longest_string)
+    spot_.fail("this string is too long", fmt::format("keep to {} bytes", longest_string));
+  advance(at + 1);
+}
+
+Token Lexer::scan() {
+  skip_blanks();
+  Token token{.spot = spot_};
+  if (rest_.empty()) return token;
+
+  const char first = rest_.front();
+  if (is_digit(first) || (first == '.' && rest_.size() > 1 && is_digit(rest_[1]))) {
+    token.kind = Token::Kind::number;
+    scan_number(token);
+  } else if (first == '"') {
+    token.kind = Token::Kind::string;
+    scan_string(token);
+  } else if (is_in_name(first)) {
+    token.kind = Token::Kind::word;
+    token.text = leading_name(rest_);
+    if (first == '_') spot_.fail("a name cannot start with _", "start it with a letter");
+    if (token.text.size() > longest_name)
+      spot_.fail("this name is too long", fmt::format("keep to {} characters", longest_name));
+    advance(token.text.size());
+  } else if (std::string_view("{}()<>;,.+-*/!=&|?:#").find(first) != std::string_view::npos) {
+    constexpr auto pairs = std::to_array<std::string_view>({"<=", ">=", "!=", "==", "&&", "||"});
+    token.kind = Token::Kind::sign;
+    token.text = rest_.substr(0, std::ranges::count(pairs, rest_.substr(0, 2)) + 1);
+    advance(token.text.size());
+    if (token.text.back() == first) token.text = first;  // POV-Ray spells these three singly
+  } else {
+    std::size_t size = 1;
+    while (size < rest_.size() && (rest_[size] & 0xc0) == 0x80) ++size;
+    spot_.fail(in_quotes(rest_.substr(0, size)) + " has no meaning here",
+               "use plain signs and quotes, and put an unusual name in \"quotes\"");
+  }
+  return token;
+}
+
+}  // namespace animac::adl

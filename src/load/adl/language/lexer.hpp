@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "core/base/diagnostic.hpp"
+
+namespace animac::adl {
+
+// A place in a script. It is small, because every word has one.
+struct Spot {
+  const std::string* file = nullptr;
+  int line = 0;
+  int column = 0;
+
+  Place place() const { return {*file, line, column}; }
+  [[noreturn]] void fail(std::string what, std::string remedy) const {
+    throw Error(place(), std::move(what), std::move(remedy));
+  }
+};
+
+struct Token {
+  enum class Kind { end, word, number, string, sign };
+
+  Kind kind = Kind::end;
+  std::string text;  // a string's has no quotes or escapes
+  double number = 0;
+  Spot spot;
+
+  bool is(std::string_view sign) const noexcept { return kind == Kind::sign && text == sign; }
+  bool is_name() const noexcept { return kind == Kind::word || kind == Kind::string; }
+  std::string described() const;
+};
+
+inline constexpr std::size_t longest_name = 100;
+inline constexpr std::size_t longest_string = 4096;
+
+// Cuts plain text into tokens, and lets its reader look two past the next. Throws Error.
+class Lexer {
+ public:
+  Lexer(std::string_view text, const std::string& file);  // both outlive it
+
+  const Token& peek(std::size_t ahead = 0) const { return ahead_.at(ahead); }
+  Token take();
+  bool accept(std::string_view sign);
+  // Where the last token that was taken ends, which is where a missing one belongs.
+  Spot behind() const noexcept { return ends_.front(); }
+
+ private:
+  void advance(std::size_t bytes) noexcept;
+  void skip_blanks();
+  void skip_comment();
+  Token scan();
+  void scan_number(Token& token);
+  void scan_string(Token& token);
+
+  std::string_view rest_;
+  Spot spot_;
+  std::array<Token, 3> ahead_;
+  std::array<Spot, 4> ends_;
+};
+
+constexpr bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) noexcept { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+constexpr bool is_in_name(char c) noexcept { return is_letter(c) || is_digit(c) || c == '_'; }
+
+// The letters, digits and underscores that a text starts with.
+std::string_view leading_name(std::string_view text) noexcept;
+
+// How many bytes the /* comment */ at the start of a text has, or npos. They nest, as in POV-Ray.
+std::size_t comment_size(std::string_view text) noexcept;
+
+}  // namespace animac::adl

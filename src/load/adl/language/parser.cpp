@@ -1,0 +1,285 @@
+#include "load/adl/language/parser.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/base/text.hpp"
+#include "core/base/wording.hpp"
+
+namespace animac::adl {
+namespace {
+
+// How tightly a sign holds its operands, or 0 if it is not between two.
+int strength_of(const Token& token) {
+  if (token.is("*") || token.is("/")) return 4;
+  if (token.is("+") || token.is("-")) return 3;
+  if (std::ranges::any_of(std::array{"<", "<=", "=", "!=", ">=", ">"},
+                          [&](const char* sign) { return token.is(sign); }))
+    return 2;
+  return token.is("&") || token.is("|") ? 1 : 0;
+}
+
+// NOLINTBEGIN(misc-no-recursion): blocks and expressions each have a greatest depth
+class Parser {
+ public:
+  Parser(std::string_view text, const std::string& file) : lexer_(text, file) {
+    blocks_.push_back({.spot = {&file, 1, 1}});
+  }
+
+  std::vector<Block> read() && {
+    body(0, 0);
+    if (lexer_.peek().is("}")) lexer_.peek().spot.fail("this } closes nothing", "remove it");
+    return std::move(blocks_);
+  }
+
+ private:
+  void expect(std::string_view sign, std::string remedy) {
+    if (lexer_.accept(sign)) return;
+    lexer_.behind().fail(fmt::format("expected \"{}\" before {}", sign, lexer_.peek().described()),
+                         std::move(remedy));
+  }
+
+  void body(std::size_t index, int depth) {
+    while (lexer_.peek().kind != Token::Kind::end && !lexer_.peek().is("}")) {
+      if (lexer_.accept(";")) continue;
+      if (lexer_.accept("#")) {
+        declaration();
+      } else if (!lexer_.peek().is_name()) {
+        lexer_.peek().spot.fail("expected a property or a block, not " + lexer_.peek().described(),
+                                "start with its name");
+      } else if (lexer_.peek(1).is("{") || (lexer_.peek(1).is_name() && lexer_.peek(2).is("{"))) {
+        block(index, depth + 1);
+      } else {
+        Token word = lexer_.take();
+        blocks_[index].statements.push_back({std::move(word.text), word.spot, value()});
+      }
+    }
+    blocks_[index].end = blocks_.size();
+  }
+
+  void block(std::size_t parent, int depth) {
+    const Token word = lexer_.take();
+    if (depth > deepest_block)
+      word.spot.fail("blocks are nested too deeply here",
+                     fmt::format("keep to {} levels", deepest_block));
+    if (blocks_.size() > most_blocks)
+      word.spot.fail(fmt::format("the script has over {} blocks", most_blocks), "split it");
+    const std::size_t index = blocks_.size();
+    blocks_[parent].children.push_back(index);
+    blocks_.push_back(
+        {word.text, lexer_.peek().is("{") ? "" : lexer_.take().text, word.spot, parent});
+    lexer_.take();
+    body(index, depth);
+    if (!lexer_.accept("}"))
+      word.spot.fail(fmt::format("the block {} never ends", in_quotes(word.text)),
+                     "close it with }");
+  }
+
+  void declaration() {
+    const Token directive = lexer_.take();
+    const std::string word = lower_case(directive.text);
+    if (word != "declare" && word != "local")
+      directive.spot.fail("there is no directive " + directive.described(),
+                          "there is only #declare");
+    const Token name = lexer_.take();
+    if (name.kind != Token::Kind::word || find_constant(name.text))
+      name.spot.fail(name.described() + " cannot be declared", "choose another name");
+    expect("=", "write #declare NAME = VALUE;");
+    declared_[name.text] = value().take_constant().value;
+  }
+
+  Expression value() {
+    expression_ = {};
+    choice();
+    const bool is_comma = lexer_.peek().is(",");
+    expect(";", is_comma ? "write decimals with a point, and vectors as <1, 2, 3>"
+                         : "end each property with one");
+    return std::move(expression_);
+  }
+
+  void call(std::string_view name, std::size_t operands, const Spot& spot) {
+    add({Expression::Call{find_builtin(name), operands}, spot});
+  }
+
+  // A short name may stand for a long string, and each use of it is a copy.
+  void add(Expression::Step step) {
+    const Spot spot = step.spot;
+    expression_.add(std::move(step));
+    const Value* value = std::get_if<Value>(&expression_.steps().back().action);
+    if (const auto* string = std::get_if<std::string>(value)) string_bytes_ += string->size();
+    if (string_bytes_ > most_string_bytes)
+      spot.fail(fmt::format("the script's strings come to over {} MB", most_string_bytes >> 20U),
+                "use fewer or shorter ones");
+    if (++terms_ > most_terms)
+      spot.fail(
+          fmt::format("the script has over {} numbers, names and signs in its values", most_terms),
+          "split it");
+  }
+
+  void deepen(const auto& read) {
+    if (++depth_ > deepest_expression) {
+      lexer_.peek().spot.fail("this expression is nested too deeply",
+                              fmt::format("keep to {} levels", deepest_expression));
+    }
+    read();
+    --depth_;
+  }
+
+  void choice() {
+    const Spot spot = lexer_.peek().spot;
+    chain(1);
+    if (!lexer_.accept("?")) return;
+    deepen([this] {
+      choice();
+      expect(":", "write TEST ? THIS : THAT");
+      choice();
+    });
+    call("?", 3, spot);
+  }
+
+  void chain(int weakest) {
+    const Spot spot = lexer_.peek().spot;
+    signed_term();
+    for (int strength = strength_of(lexer_.peek()); strength >= weakest;
+         strength = strength_of(lexer_.peek())) {
+      const Token sign = lexer_.take();
+      chain(strength + 1);
+      call(sign.text, 2, spot);
+    }
+  }
+
+  void signed_term() {
+    const Spot spot = lexer_.peek().spot;
+    if (lexer_.peek().is("-") || lexer_.peek().is("+") || lexer_.peek().is("!")) {
+      const Token sign = lexer_.take();
+      deepen([this] { signed_term(); });
+      if (!sign.is("+")) call(sign.is("-") ? "neg" : "!", 1, spot);
+      return;
+    }
+    deepen([this] { term(); });
+    while (lexer_.accept(".")) {
+      const Token part = lexer_.take();
+      if (find_builtin('.' + lower_case(part.text)) == nullptr)
+        part.spot.fail("a vector has no part " + part.described(), "use .x, .y or .z");
+      call('.' + lower_case(part.text), 1, spot);
+    }
+  }
+
+  void term() {
+    const Spot before = lexer_.behind();
+    Token token = lexer_.take();
+    if (token.kind == Token::Kind::number) return add({Value(token.number), token.spot});
+    if (token.kind == Token::Kind::string && !lexer_.peek().is("."))
+      return add({Value(std::move(token.text)), token.spot});
+    if (token.is_name()) return lexer_.peek().is("(") ? function(token) : named(token);
+    if (token.is("<")) return vector(token.spot);
+    if (!token.is("("))
+      before.fail("expected a value before " + token.described(),
+                  "give a number, a vector or a string");
+    choice();
+    expect(")", "close each bracket");
+  }
+
+  // A comparison in here needs brackets, as in POV-Ray, since > ends the vector.
+  void vector(const Spot& spot) {
+    std::size_t parts = 0;
+    for (; parts == 0 || lexer_.accept(","); ++parts) chain(3);
+    expect(">", "write a vector as <1, 2, 3>");
+    if (parts < 2 || parts > 3)
+      spot.fail(fmt::format("this vector has {} parts", parts),
+                "give three, and write decimals with a point");
+    call("<>", parts, spot);
+  }
+
+  std::size_t operands() {
+    lexer_.take();
+    std::size_t count = 0;
+    for (; count == 0 ? !lexer_.peek().is(")") : lexer_.accept(","); ++count) choice();
+    expect(")", "put commas between the arguments, and close the bracket");
+    return count;
+  }
+
+  static void check_count(const Token& name, std::size_t count, std::size_t least,
+                          std::size_t most) {
+    if (count >= least && count <= most) return;
+    name.spot.fail(fmt::format("{} cannot take {}", name.described(), counted(count, "argument")),
+                   fmt::format("give it {}", count < least ? least : most));
+  }
+
+  void function(const Token& name) {
+    const std::string word = lower_case(name.text);
+    if (word == "seed" || word == "rand") {
+      check_count(name, operands(), 1, 1);
+      const Operand operand = expression_.take_constant();
+      return add({Value(word == "seed" ? seed(operand) : draw(operand)), name.spot});
+    }
+    const Builtin* builtin = name.kind == Token::Kind::word ? find_builtin(word) : nullptr;
+    if (builtin == nullptr)
+      name.spot.fail("there is no function " + name.described(),
+                     remedy_among(word, builtin_names()));
+    const std::size_t count = operands();
+    check_count(name, count, builtin->least, builtin->most);
+    call(word, count, name.spot);
+  }
+
+  // Numbers are drawn in the order in which they are written, and are those that POV-Ray draws.
+  double seed(const Operand& operand) {
+    if (!(std::abs(operand.number()) <= INT32_MAX))
+      operand.spot.fail("this seed is too large", "use a lesser one");
+    streams_.push_back(static_cast<std::uint32_t>(static_cast<std::int32_t>(operand.number())));
+    return static_cast<double>(streams_.size() - 1);
+  }
+
+  double draw(const Operand& stream) {
+    if (!(stream.number() >= 0 && stream.number() < static_cast<double>(streams_.size())))
+      stream.spot.fail("this is no stream of random numbers",
+                       "start one with #declare R = seed(1);");
+    std::uint32_t& state = streams_[static_cast<std::size_t>(stream.number())];
+    state = state * 1812433253U + 12345U;
+    return state / double{UINT32_MAX};
+  }
+
+  // In "navel.x.endvalue.x", only the last x is a part of a vector.
+  bool path_goes_on() const {
+    if (!lexer_.peek().is(".") || !lexer_.peek(1).is_name()) return false;
+    return find_builtin('.' + lower_case(lexer_.peek(1).text)) == nullptr || lexer_.peek(2).is(".");
+  }
+
+  void named(const Token& first) {
+    Reference reference{{first.text}};
+    while (path_goes_on()) {
+      lexer_.take();
+      reference.names.push_back(lexer_.take().text);
+    }
+    if (reference.names.size() == 1) {
+      if (const auto found = declared_.find(first.text); found != declared_.end())
+        return add({found->second, first.spot});
+      if (auto constant = find_constant(lower_case(first.text)))
+        return add({std::move(*constant), first.spot});
+    }
+    reference.is_call = lexer_.peek().is("(");
+    if (reference.is_call) check_count(first, operands(), 1, 1);
+    add({std::move(reference), first.spot});
+  }
+
+  Lexer lexer_;
+  std::vector<Block> blocks_;
+  std::map<std::string, Value> declared_;
+  std::vector<std::uint32_t> streams_;
+  Expression expression_;
+  int depth_ = 0;
+  std::size_t terms_ = 0;
+  std::size_t string_bytes_ = 0;
+};
+// NOLINTEND(misc-no-recursion)
+
+}  // namespace
+
+std::vector<Block> parse(std::string_view text, const std::string& file) {
+  return Parser(text, file).read();
+}
+
+}  // namespace animac::adl

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "load/adl/language/expression.hpp"
+
+namespace animac::adl {
+
+inline constexpr int deepest_block = 16;
+inline constexpr int deepest_expression = 100;
+inline constexpr std::size_t most_blocks = 320'000;
+inline constexpr std::size_t most_terms = 2'000'000;
+inline constexpr std::size_t most_string_bytes = std::size_t{64} << 20U;
+
+// `word value;`
+struct Statement {
+  std::string word;
+  Spot spot;
+  Expression value;
+};
+
+// `word name { ... }`. Blocks are numbered in the order in which they open, from 0 for the file.
+struct Block {
+  std::string word;
+  std::string name;
+  Spot spot;
+  std::size_t parent = 0;
+  std::size_t end = 0;  // the first after it that is not inside it
+  std::vector<std::size_t> children;
+  std::vector<Statement> statements;
+};
+
+// Knows the grammar, but not what any word means. Throws Error. `file` outlives the blocks.
+std::vector<Block> parse(std::string_view text, const std::string& file);
+
+}  // namespace animac::adl

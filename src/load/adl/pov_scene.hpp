@@ -1,0 +1,29 @@
+#pragma once
+
+#include "load/adl/script.hpp"
+
+namespace animac::adl {
+
+// A POV-Ray file, with the places in it that a script animates. All else stays, byte for byte.
+class PovScene {
+ public:
+  // The script is solved, and outlives this. Throws Error if the file lacks one of its components.
+  PovScene(const Script& script, std::size_t scene, std::string bytes, const std::string& file);
+
+  std::string frame_at(double time_s) const;
+
+  struct Splice {
+    enum class Kind { removal, value, loose_matrix, matrix };
+
+    std::size_t from, to;
+    Kind kind;
+    const Component* component;
+    std::string colour;  // words that stand before the value
+  };
+
+ private:
+  std::string bytes_;
+  std::vector<Splice> splices_;
+};
+
+}  // namespace animac::adl

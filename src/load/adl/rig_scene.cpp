@@ -1,0 +1,249 @@
+#include "load/adl/rig_scene.hpp"
+
+#include <fmt/core.h>
+
+#include "core/base/text.hpp"
+#include "core/base/wording.hpp"
+#include "core/rig/angles.hpp"
+#include "core/rig/rotation.hpp"
+
+namespace animac::adl {
+namespace {
+
+using Role = RigScene::Role;
+
+constexpr double usual_eye_distance = 4;  // for a rig that has no perspective
+
+Vector vector_at(const Values& values, ParamId x) noexcept {
+  return {values[x], values[x + 1], values[x + 2]};
+}
+
+glm::dmat3 axes_at(const Values& values, std::size_t bone) noexcept {
+  return glm::mat3_cast(turn_of(angles_of(values, bone)));
+}
+
+// The family may be left out of a path: "arm.phi" is "bone.arm.phi".
+std::vector<ParamId> match_loosely(const ParamTable& params, const std::string& path) {
+  std::vector<ParamId> ids = params.match(path);
+  for (const auto& rows : spec::families) {
+    if (ids.empty()) ids = params.match(fmt::format("{}.{}", rows.front().group(), path));
+  }
+  return ids;
+}
+
+[[noreturn]] void refuse_unknown(const ParamTable& params, const Component& component) {
+  std::vector<std::string> known;
+  if (component.moves) known = {"navel", "camera"};
+  for (ParamId id = 0; id < params.size(); ++id) {
+    std::string path = params.path(id);
+    if (component.moves && !path.ends_with(".x")) continue;
+    if (component.moves) path.resize(path.size() - 2);
+    if (id >= spec::rig_rows.size()) known.push_back(path.substr(path.find('.') + 1));
+    known.push_back(path);
+  }
+  const std::optional<std::string> meant = closest(component.name(), known);
+  component.spot.fail(
+      fmt::format("the rig has {} {}",
+                  component.moves ? "nothing to move that is named" : "no value",
+                  in_quotes(component.name())),
+      meant ? did_you_mean(*meant)
+      : component.moves
+          ? "name the navel, the camera, a bone or a reach"
+          : "name one that \"animac params\" lists, as in arm { phi { change { ... } } }");
+}
+
+Role cast_camera(Component& component, std::size_t index, const Values& rest) {
+  if (component.center || component.front || component.up)
+    component.spot.fail("the camera always looks at the origin", "leave out center, front and up");
+  const double perspective = rest[param_id("camera.perspective")];
+  component.rest = rotation(Axis::y, -rest[param_id("camera.yaw")]) *
+                   rotation(Axis::x, -rest[param_id("camera.pitch")]) *
+                   Vector(0, 0, perspective > 0 ? 1 / perspective : usual_eye_distance);
+  return {index,
+          Role::Kind::camera,
+          {param_id("camera.yaw"), param_id("camera.pitch"), param_id("camera.zoom"),
+           param_id("camera.perspective")}};
+}
+
+Role cast(Component& component, std::size_t index, const Rig& rig) {
+  const ParamTable& params = rig.params();
+  if (component.moves && component.name() == "camera")
+    return cast_camera(component, index, rig.rest());
+  const std::vector<ParamId> ids =
+      match_loosely(params, component.name() + (component.moves ? ".x" : ""));
+  if (ids.empty()) refuse_unknown(params, component);
+  const ParamId first = ids.front();
+  if (!component.moves) {
+    component.rest.x = rig.rest()[first];
+    return {index, Role::Kind::value, ids};
+  }
+  if (ids.size() > 1)
+    component.spot.fail("this names several things", "give each a move of its own");
+  if (first + 2 >= params.size() || params.spec(first + 2).field() != "z")
+    refuse_unknown(params, component);
+
+  Role role{index, Role::Kind::point, {first, first + 1, first + 2}};
+  component.rest = vector_at(rig.rest(), first) + component.center.value_or(Vector(0));
+  if (const std::optional<std::size_t> bone = params.bone_of(first)) {
+    role.kind = Role::Kind::bone;
+    if (!component.front) component.front = axes_at(rig.rest(), *bone)[1];
+  } else if (first == param_id("navel.x")) {
+    role.kind = Role::Kind::navel;
+    component.autorotate = component.autorotate.value_or(component.front.has_value());
+    if (!component.front) component.front = Vector(0, 0, 1);
+    if (!component.up && !is_along(*component.front, {0, 1, 0})) component.up = Vector(0, 1, 0);
+  }
+  return role;
+}
+
+std::array<ParamId, 3> angle_ids(std::size_t bone) noexcept {
+  return {param_id("bone.*.theta", bone), param_id("bone.*.phi", bone),
+          param_id("bone.*.twist", bone)};
+}
+
+class ScriptDirector final : public Director {
+ public:
+  ScriptDirector(const Script& script, const Scene& scene, const Rig& rig,
+                 std::span<const Role> roles)
+      : params_(rig.params()),
+        rest_(rig.rest()),
+        loop_s_(scene.loop_s),
+        follows_keys_(scene.follows_keys) {
+    // A change to one value wins over a move that sets it too.
+    for (const bool moves : {true, false}) {
+      for (const Role& role : roles) {
+        if (script.components[role.component].moves == moves)
+          add(role, script.components[role.component], rig);
+      }
+    }
+    length_s = loop_s_ > 0 ? loop_s_ : length_s;
+  }
+
+  double time_at(double show_s, double keys_s) const noexcept override {
+    return looped(follows_keys_ ? keys_s : show_s, loop_s_);
+  }
+
+  void lead(double time_s, Values& values) const noexcept override {
+    for (const Part& part : parts_) {
+      if (part.role.kind == Role::Kind::value) {
+        const double value = part.curve.at(time_s).x;
+        for (const ParamId id : part.role.ids) set(values, id, value);
+        continue;
+      }
+      const Placement placed = part.curve.placement_at(time_s);
+      if (part.role.kind == Role::Kind::camera) {
+        aim_camera(part, placed, values);
+        continue;
+      }
+      place(values, part.role.ids.front(), placed.shift);
+      if (part.role.kind == Role::Kind::bone && part.turns) {
+        const std::size_t bone = params_.member_of(part.role.ids.front());
+        set_angles(values, bone,
+                   angles_for(placed.turn * axes_at(rest_, bone), angles_of(rest_, bone)));
+      }
+    }
+  }
+
+  void carry(double time_s, Values& values) const noexcept override {
+    if (!figure_) return;
+    const glm::dmat3 turn = parts_[*figure_].curve.placement_at(time_s).turn;
+    for (std::size_t bone = 0; bone < is_root_.size(); ++bone) {
+      if (!is_root_[bone] &&
+          as_choice<Joint>(values[param_id("bone.*.joint", bone)]) == Joint::relative)
+        continue;
+      set_angles(values, bone, angles_for(turn * axes_at(values, bone), angles_of(values, bone)));
+      place(values, param_id("bone.*.x", bone),
+            turn * vector_at(values, param_id("bone.*.x", bone)));
+    }
+  }
+
+ private:
+  struct Part {
+    Role role;
+    Curve curve;
+    bool turns;
+  };
+
+  void add(const Role& role, const Component& component, const Rig& rig) {
+    const Curve& curve = component.solved();
+    const bool turns =
+        curve.rotates() || (role.kind != Role::Kind::camera && component.autorotate.value_or(true));
+    length_s = std::max(length_s, curve.end_s());
+    led.insert(led.end(), role.ids.begin(), role.ids.end());
+    if (turns && role.kind == Role::Kind::bone)
+      std::ranges::copy(angle_ids(params_.member_of(role.ids.front())), std::back_inserter(led));
+    if (turns && role.kind == Role::Kind::camera)
+      led.insert(led.end(),
+                 {param_id("camera.roll"), param_id("camera.pan_x"), param_id("camera.pan_y")});
+    if (turns && role.kind == Role::Kind::navel) {
+      figure_ = parts_.size();
+      for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
+        is_root_.push_back(rig.bones()[bone].parent == navel);
+        std::ranges::copy(angle_ids(bone), std::back_inserter(carried));
+        for (ParamId axis = 0; axis < 3; ++axis)
+          carried.push_back(param_id("bone.*.x", bone) + axis);
+      }
+    }
+    parts_.push_back({role, curve, turns});
+  }
+
+  void set(Values& values, ParamId id, double value) const noexcept {
+    values[id] = params_.spec(id).admit(value);
+  }
+
+  void place(Values& values, ParamId x, const Vector& position) const noexcept {
+    for (int axis = 0; axis < 3; ++axis) set(values, x + axis, position[axis]);
+  }
+
+  // The lens stays the same, so what is nearer is larger.
+  void aim_camera(const Part& part, const Placement& placed, Values& values) const noexcept {
+    constexpr double nearest = 1e-3;
+    const Vector& eye = placed.position;
+    const double distance = std::max(glm::length(eye), nearest);
+    const double perspective = rest_[param_id("camera.perspective")];
+    const double focal_length =
+        rest_[param_id("camera.zoom")] *
+        (perspective > 0 ? 1 / perspective
+                         : std::max(glm::length(part.curve.at(-HUGE_VAL)), nearest));
+    set(values, param_id("camera.yaw"), std::atan2(-eye.x, eye.z) / radians(1));
+    set(values, param_id("camera.pitch"), std::atan2(eye.y, std::hypot(eye.x, eye.z)) / radians(1));
+    set(values, param_id("camera.perspective"), 1 / distance);
+    set(values, param_id("camera.zoom"), focal_length / distance);
+    if (!part.turns) return;
+    const auto add_to = [&](ParamId id, double more) { set(values, id, rest_[id] + more); };
+    add_to(param_id("camera.roll"), placed.rotations_deg[0]);
+    add_to(param_id("camera.pan_x"), focal_length * std::tan(radians(placed.rotations_deg[1])));
+    add_to(param_id("camera.pan_y"), -focal_length * std::tan(radians(placed.rotations_deg[2])));
+  }
+
+  ParamTable params_;
+  Values rest_;
+  double loop_s_;
+  bool follows_keys_;
+  std::vector<Part> parts_;
+  std::optional<std::size_t> figure_;  // the part that turns the whole of it
+  std::vector<bool> is_root_;
+};
+
+}  // namespace
+
+RigScene::RigScene(Script& script, std::size_t scene, const Rig& rig) : scene_(scene), rig_(rig) {
+  std::map<std::pair<ParamId, bool>, const Component*> taken;
+  for (std::size_t index = 0; index < script.components.size(); ++index) {
+    Component& component = script.components[index];
+    if (component.scene != scene) continue;
+    for (const ParamId id : roles_.emplace_back(cast(component, index, rig)).ids) {
+      const auto [entry, is_new] = taken.emplace(std::pair(id, component.moves), &component);
+      if (is_new) continue;
+      component.spot.fail(fmt::format("{} is animated twice, here and on line {}",
+                                      in_quotes(rig.params().path(id)), entry->second->spot.line),
+                          "put all its segments in one function");
+    }
+  }
+}
+
+std::shared_ptr<const Director> RigScene::director(const Script& script) const {
+  return std::make_shared<ScriptDirector>(script, script.scenes[scene_], rig_, roles_);
+}
+
+}  // namespace animac::adl

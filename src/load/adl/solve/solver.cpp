@@ -1,0 +1,386 @@
+#include "load/adl/solve/solver.hpp"
+
+#include <map>
+#include <queue>
+
+#include "load/adl/solve/faults.hpp"
+#include "load/adl/solve/groups.hpp"
+#include "core/rig/angles.hpp"
+
+namespace animac::adl {
+namespace {
+
+using namespace prop;
+
+// What neighbours hand to each other, the most pressing first.
+struct Link {
+  Property start, end;
+  Mask waits_for = 0;  // besides those two
+};
+
+constexpr auto links = std::to_array<Link>({
+    {starttime, endtime},
+    {travel.start, travel.end},
+    {startpos, endpos},
+    {startdir, enddir, mask_of(startpos, endpos, length)},
+    {travel.start_rate, travel.end_rate},
+    {startup, endup, mask_of(startdir, enddir)},
+    {rotations[0].start, rotations[0].end},
+    {rotations[1].start, rotations[1].end},
+    {rotations[2].start, rotations[2].end},
+});
+
+// A straight with no length that is aimed at a point will have a direction of its own.
+bool is_aimed(const Segment& segment) {
+  return segment.kind == SegmentKind::straight && !segment.knows(length) &&
+         (promised(segment) & mask_of(endpos)) != 0;
+}
+
+bool is_written(const Segment& segment, Property property) {
+  return segment.knows(property) && segment.origins.at(property).kind == Origin::Kind::written;
+}
+
+// It would pass its end and come back to it.
+bool overshoots(const Segment& segment) {
+  return is_path(segment.kind) && segment(travel.start_rate) * segment(travel.end_rate) < -1e-9;
+}
+
+// Components that refer to each other are solved together, and after all others that they refer to.
+class Solver {
+ public:
+  Solver(Script& script, std::optional<double> end_s)
+      : script_(script),
+        segments_(script.segments),
+        end_s_(end_s),
+        lacks_(script.formulas.size()),
+        formulas_(script.components.size()) {}
+
+  void run() {
+    std::vector<std::vector<std::size_t>> needs(script_.components.size());
+    for (std::size_t index = 0; const Formula& formula : script_.formulas) {
+      const std::size_t component = segments_[formula.segment].component;
+      formulas_[component].push_back(index++);
+      for (const Source& source : formula.sources)
+        needs[component].push_back(segments_[source.segment].component);
+    }
+    for (const std::vector<std::size_t>& group : groups_in_order(needs)) solve_group(group);
+    const double length_s = script_.length_s();
+    for (Scene& scene : script_.scenes) {
+      if (scene.repeats && scene.loop_s == 0) scene.loop_s = length_s;
+    }
+  }
+
+ private:
+  enum class Patience { stop, skip, none };
+
+  void solve_group(std::span<const std::size_t> group) {
+    for (const std::size_t index : group) begin(index);
+    for (const std::size_t index : group) deduce_all(script_.components[index]);
+    for (const std::size_t index : group) {
+      anchor(index);
+      anchor_first_key(script_.components[index]);
+    }
+    spread();
+    const auto each = [&](auto stage, auto... how) {
+      for (const std::size_t index : group) (this->*stage)(script_.components[index], how...);
+    };
+    // Those that wait for a reference are the last to be presumed upon.
+    for (const Patience patience : {Patience::stop, Patience::skip, Patience::none}) {
+      each(&Solver::assume_steady, patience);
+      if (patience != Patience::stop) each(&Solver::assume_start, patience);
+    }
+    each(&Solver::assume_no_rotation);
+    each(&Solver::assume_end);
+    each(&Solver::assume_upright);
+    for (const std::size_t index : group) {
+      for (const std::size_t formula : formulas_[index]) {
+        if (lacks_[formula] > 0) refuse_waiting(script_, formula);
+      }
+    }
+    for (const std::size_t index : group) {
+      Component& component = script_.components[index];
+      check_playable(script_, component);
+      component.curve.emplace(
+          std::span(segments_).subspan(component.first, component.end - component.first),
+          component.bearing());
+    }
+  }
+
+  // What is written ---------------------------------------------------------------------------
+
+  void begin(std::size_t component) {
+    for (const std::size_t index : formulas_[component]) {
+      const Formula& formula = script_.formulas[index];
+      for (const auto& [segment, property] : formula.sources) {
+        if (property ? segments_[segment].knows(*property)
+                     : script_.components[segments_[segment].component].curve.has_value())
+          continue;
+        ++lacks_[index];
+        waiting_[{segment, property.value_or(count)}].push_back(index);
+      }
+      segments_[formula.segment].awaited |= mask_of(formula.property);
+      if (lacks_[index] == 0) write(index);
+    }
+  }
+
+  void write(std::size_t index) {
+    const Formula& formula = script_.formulas[index];
+    const Operand result = formula.value.evaluate([&](std::size_t nth, double time_s) -> Value {
+      const auto& [at, property] = formula.sources[nth];
+      const Component& component = script_.components[segments_[at].component];
+      const Vector value = property ? segments_[at][*property] : component.solved().at(time_s);
+      return (property ? is_vector(*property) : component.moves) ? Value(value) : Value(value.x);
+    });
+    const Vector value =
+        is_vector(formula.property) ? result.vector() : Vector(result.number(), 0, 0);
+    Segment& segment = segments_[formula.segment];
+    if (is_path(segment.kind) &&
+        (formula.property == length || formula.property == travel.start_rate) &&
+        value.x < -negligible)
+      formula.spot.fail(name_of(segment.kind, formula.property) + " cannot be negative",
+                        "turn the direction round instead");
+    segment.awaited &= ~mask_of(formula.property);
+    const Origin origin{Origin::Kind::written, static_cast<std::uint32_t>(index)};
+    if (const auto clash = settle(segment, formula.property, value, origin))
+      refuse_clash(script_, formula.segment, *clash);
+  }
+
+  void deduce_all(const Component& component) {
+    for (std::size_t index = component.first; index < component.end; ++index) {
+      if (segments_[index].kind == SegmentKind::linear)
+        settle(segments_[index], travel.acceleration, Vector(0), {});
+      conclude(index, 0);
+    }
+  }
+
+  // Follows up all that a segment has come to know, beyond `before`.
+  void conclude(std::size_t index, Mask before, Law::Rank boldest = Law::Rank::least) {
+    Segment& segment = segments_[index];
+    if (const auto clash = deduce(segment, boldest)) refuse_clash(script_, index, *clash);
+    const Mask fresh = segment.known & ~before;
+    const Component& component = script_.components[segment.component];
+    for (std::size_t level = 0; const Link& link : links) {
+      if (index > component.first && (fresh & (mask_of(link.start) | link.waits_for)) != 0)
+        seams_.emplace(level, index - 1);
+      if (index + 1 < component.end && (fresh & (mask_of(link.end) | link.waits_for)) != 0)
+        seams_.emplace(level, index);
+      ++level;
+    }
+    for (auto entry = waiting_.lower_bound({index, 0});
+         entry != waiting_.end() && entry->first.first == index;) {
+      if (!segment.knows(entry->first.second)) {
+        ++entry;
+        continue;
+      }
+      for (const std::size_t formula : entry->second) {
+        if (--lacks_[formula] == 0) ready_.push(formula);
+      }
+      entry = waiting_.erase(entry);
+    }
+  }
+
+  // Takes a value for a property that is still open. If `may_decline`, only if it fits.
+  void offer(std::size_t index, Property property, const Vector& value, Origin origin,
+             bool may_decline) {
+    Segment& segment = segments_[index];
+    if ((promised(segment) & mask_of(property)) != 0) return;
+    const Mask before = segment.known;
+    std::optional<Clash> clash = settle(segment, property, value, origin);
+    if (!clash) clash = deduce(segment);
+    if (clash && !may_decline) refuse_clash(script_, index, *clash);
+    if (!clash &&
+        !(property == travel.start_rate || property == travel.end_rate ? overshoots(segment)
+                                                                       : false))
+      return conclude(index, before);
+    each_in(segment.known & ~before,
+            [&](Property undone) { segment.values.at(undone) = Vector(0); });
+    segment.known = segment.used = before;
+  }
+
+  // What the neighbours give ------------------------------------------------------------------
+
+  void spread() {
+    while (!ready_.empty() || !seams_.empty()) {
+      if (ready_.empty()) {
+        const auto [level, seam] = seams_.top();
+        seams_.pop();
+        join(links.at(level), seam);
+      } else {
+        const std::size_t formula = ready_.front();
+        ready_.pop();
+        write(formula);
+        conclude(script_.formulas[formula].segment,
+                 0);  // what it had promised may be open after all
+      }
+    }
+  }
+
+  // Whether it has a reference to come that does not depend on what it is given.
+  bool awaits_others(std::size_t index) const {
+    const auto entry = waiting_.lower_bound({index, 0});
+    return segments_[index].awaited != 0 &&
+           (entry == waiting_.end() || entry->first.first != index);
+  }
+
+  void join(const Link& link, std::size_t seam) {
+    const bool forward = segments_[seam].knows(link.end);
+    if (forward == segments_[seam + 1].knows(link.start)) return;
+    const std::size_t to = forward ? seam + 1 : seam;
+    const Segment& giver = segments_[forward ? seam : seam + 1];
+    const Segment& taker = segments_[to];
+    const auto near = [&](Property start, Property end) { return forward ? start : end; };
+    const auto far = [&](Property start, Property end) { return forward ? end : start; };
+
+    const Property given = far(link.start, link.end);
+    Vector value = giver[given];
+    if (link.start == startdir && is_aimed(taker)) return;
+    if (link.start == travel.start_rate && awaits_others(to)) return;
+    if (link.start == startup) {  // round a sharp corner, it takes the least turn
+      if (!giver.knows(far(startdir, enddir)) || !taker.knows(near(startdir, enddir))) return;
+      value =
+          turn_between(giver[far(startdir, enddir)], taker[near(startdir, enddir)], value) * value;
+    }
+    offer(to, near(link.start, link.end), value,
+          {forward ? Origin::Kind::before : Origin::Kind::after, static_cast<std::uint32_t>(given)},
+          link.start == travel.start_rate);
+  }
+
+  // What is assumed ---------------------------------------------------------------------------
+
+  void assume(std::size_t index, Property property, const Vector& value = Vector(0)) {
+    offer(index, property, value, {}, true);
+    spread();
+  }
+
+  void assume_shorter_way(std::size_t index) {
+    if (segments_[index].kind != SegmentKind::circle) return;
+    conclude(index, segments_[index].known, Law::Rank::assumption);
+    spread();
+  }
+
+  // A component that is tied to no time or no place has its default at once, since no neighbour
+  // could give another, and references may be waiting for it.
+  void anchor(std::size_t index) {
+    const Component& component = script_.components[index];
+    Mask tied = 0;
+    for (const std::size_t each : formulas_[index]) {
+      const Formula& formula = script_.formulas[each];
+      const auto is_own = [&](const Source& source) {
+        return segments_[source.segment].component == index;
+      };
+      if (lacks_[each] == 0 || !std::ranges::all_of(formula.sources, is_own))
+        tied |= mask_of(formula.property);
+    }
+    if ((tied & mask_of(starttime, endtime)) == 0)
+      offer(component.first, starttime, Vector(0), {}, true);
+    if ((tied & mask_of(startpos, endpos, center, travel.start, travel.end)) == 0)
+      offer(component.first, component.moves ? startpos : travel.start, component.rest, {}, true);
+  }
+
+  // "Be at 10 at four seconds" starts from the defaults, whatever slope the next key comes to.
+  void anchor_first_key(const Component& component) {
+    const std::size_t index = component.first;
+    const Segment& first = segments_[index];
+    if (component.moves || first.awaited != 0 || first.knows(travel.start_rate) ||
+        first.knows(travel.end_rate))
+      return;
+    if (index + 1 < component.end && is_written(segments_[index + 1], travel.start_rate)) return;
+    if (is_written(first, travel.end)) offer(index, travel.start, component.rest, {}, true);
+    if (is_written(first, endtime)) offer(index, starttime, Vector(0), {}, true);
+  }
+
+  void assume_place(const Component& component) {
+    if (component.moves) assume(component.first, startdir, {1, 0, 0});
+    assume(component.first, component.moves ? startpos : travel.start, component.rest);
+  }
+
+  void assume_first_steady(const Component& component) {
+    const std::size_t index = component.first;
+    const Segment& first = segments_[index];
+    const Property start = component.moves ? startpos : travel.start,
+                   goal = component.moves ? endpos : travel.end;
+    if ((is_written(first, goal) || is_written(first, center)) && !first.knows(startdir))
+      assume(index, start, component.rest);
+    assume(index, travel.acceleration);
+    if (first.knows(goal) && !first.knows(travel.difference)) assume(index, start, component.rest);
+    if (first.knows(endtime)) assume(index, starttime);
+    if (first(travel.acceleration) != 0 && !first.knows(travel.end_rate))
+      assume(index, travel.start_rate);
+  }
+
+  void assume_steady(const Component& component, Patience patience) {
+    for (std::size_t index = component.first; index < component.end; ++index) {
+      const Segment& segment = segments_[index];
+      if (segment.awaited != 0 && patience == Patience::stop) return;
+      if (segment.awaited != 0 && patience == Patience::skip) continue;
+      assume_shorter_way(index);
+      if (index == component.first) assume_first_steady(component);
+      // Its shape hangs on where it starts, so that is settled before its pace.
+      const bool has_bearing = segment.knows(startdir) &&
+                               (segment.kind == SegmentKind::straight || segment.knows(normal));
+      if ((segment.knows(endpos) || segment.knows(center)) && !segment.knows(startpos) &&
+          !has_bearing)
+        assume_place(component);
+      assume(index, travel.acceleration);
+    }
+  }
+
+  void assume_start(const Component& component, Patience patience) {
+    if (segments_[component.first].awaited != 0 && patience != Patience::none) return;
+    assume_place(component);
+    for (std::size_t index = component.first; index < component.end; ++index)
+      assume_shorter_way(index);
+    assume(component.first, starttime);
+  }
+
+  void assume_no_rotation(const Component& component) {
+    for (const Ramp& ramp :
+         component.moves ? std::span<const Ramp>(rotations) : std::span<const Ramp>()) {
+      assume(component.first, ramp.start);
+      for (std::size_t index = component.first; index < component.end; ++index) {
+        const Segment& segment = segments_[index];
+        assume(index, ramp.acceleration);
+        if (segment(ramp.difference) == 0 && !segment.knows(ramp.end_rate))
+          assume(index, ramp.start_rate);
+      }
+    }
+  }
+
+  void assume_end(const Component& component) {
+    const Segment& last = segments_[component.end - 1];
+    if (!end_s_ || last.knows(endtime)) return;
+    if (last(starttime) > *end_s_ && last.knows(travel.difference))
+      last.spot.fail("this has no end, and starts after the animation is over",
+                     "give it a duration, or raise --seconds");
+    assume(component.end - 1, endtime, {*end_s_, 0, 0});
+  }
+
+  void assume_upright(const Component& component) {
+    const Segment& first = segments_[component.first];
+    if (!first.knows(startdir)) return;
+    const glm::dmat3 own = component.bearing().axes;
+    const Vector& ahead = first[startdir];
+    assume(component.first, startup,
+           is_along(ahead, own[2]) ? turn_between(own[0], ahead) * own[2]
+                                   : axes_for(ahead, own[2])[2]);
+    for (std::size_t index = component.first; index < component.end; ++index)
+      assume(index, up_roll);
+  }
+
+  using Seam = std::pair<std::size_t, std::size_t>;  // a link, and the segment before it
+
+  Script& script_;
+  std::vector<Segment>& segments_;
+  std::optional<double> end_s_;
+  std::vector<std::size_t> lacks_;                  // how many sources each formula waits for
+  std::vector<std::vector<std::size_t>> formulas_;  // of each component
+  std::map<std::pair<std::size_t, Property>, std::vector<std::size_t>> waiting_;
+  std::queue<std::size_t> ready_;
+  std::priority_queue<Seam, std::vector<Seam>, std::greater<>> seams_;
+};
+
+}  // namespace
+
+void solve(Script& script, std::optional<double> end_s) { Solver(script, end_s).run(); }
+
+}  // namespace animac::adl

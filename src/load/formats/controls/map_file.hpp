@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "core/control/control.hpp"
+#include "core/control/scenes.hpp"
+#include "load/formats/rig/param_reader.hpp"
+
+namespace animac {
+
+// A file of controls and scenes for any rig.
+struct MapFile {
+  std::vector<Control> controls;
+  std::vector<Scene> scenes;
+  bool replaces_default = false;     // whether the default map gives way to it
+  std::vector<Diagnostic> warnings;  // targets that this rig lacks
+};
+
+// Throws Error.
+MapFile read_map(TomlFile& file, const Rig& rig);
+
+// Parts of the port names of the controllers that a map was made for.
+std::vector<std::string> read_controllers(TomlFile& file);
+
+// Throws Error for the faults that it has whatever the rig.
+inline void check_map(TomlFile& file) { read_map(file, any_rig()); }
+
+}  // namespace animac

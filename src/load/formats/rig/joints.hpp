@@ -1,0 +1,17 @@
+#pragma once
+
+#include "load/text/toml/file.hpp"
+#include "core/rig/rig.hpp"
+
+namespace animac {
+
+// A [[bone]]'s `type`, `axis`, `limits` and `tween`.
+Freedom read_freedom(const TomlValue& bone);
+
+// The bones of a [[chain]], which is a Denavit-Hartenberg table.
+Rig read_chain(const TomlValue& chain);
+
+// A list of multipliers of r.
+std::vector<float> read_radii(const TomlValue& value);
+
+}  // namespace animac

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+
+#include "load/text/toml/file.hpp"
+#include "core/rig/rig.hpp"
+
+namespace animac {
+
+inline constexpr std::size_t max_name_bytes = 128;
+
+// What would keep a path from naming it, if anything.
+std::string unfit_name(const std::string& name);
+
+// The names of one family: one for each table, then any from parts, and no two alike.
+class Names {
+ public:
+  Names(const std::vector<TomlValue>& tables, std::string_view kind);
+
+  // `where` brought it. Throws Error if it is taken.
+  void add(const std::string& name, const TomlValue& where);
+
+  const std::vector<std::string>& in_order() const { return in_order_; }
+  std::optional<int> find(const std::string& name) const;
+
+ private:
+  bool claim(const std::string& name, std::size_t index);
+
+  std::string_view kind_;
+  std::vector<std::string> in_order_;
+  std::map<std::string, std::size_t> index_;
+};
+
+// Which member of a family a value names, if it is there. Any other name is a fault.
+std::optional<std::size_t> member_named(const TomlValue& value, const ParamTable& params,
+                                        spec::Family family);
+inline std::optional<std::size_t> bone_named(const TomlValue& value, const Rig& rig) {
+  return member_named(value, rig.params(), spec::Family::bone);
+}
+
+// The same for a name, a pattern or a list of them. Parents come first.
+std::vector<std::size_t> bones_named(const TomlValue& value, const Rig& rig);
+
+}  // namespace animac

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "load/text/toml/file.hpp"
+#include "core/rig/rig.hpp"
+
+namespace animac {
+
+// A value for this row: a number within its limits, or one of its words.
+std::optional<double> read_param(const TomlValue& value, const ParamSpec& row);
+
+// Why a target matches nothing among `params`, and what to try.
+Diagnostic no_match(const ParamTable& params, std::string_view target, Place place = {});
+
+// Stands for every rig: to a TargetReader, its one of each kind answers to any name.
+const Rig& any_rig();
+
+// A value that a control plays, if need be only in one bank or while one bone is selected.
+struct Target {
+  ParamId id;
+  int bank = 0;
+  int bone = 0;
+
+  auto operator<=>(const Target&) const = default;
+};
+
+// Turns the `target` keys of one file into the values that they name.
+class TargetReader {
+ public:
+  // A target that matches nothing is a fault. Given `warnings`, one that another rig might have is
+  // added to those instead.
+  explicit TargetReader(const ParamTable& params, std::vector<Diagnostic>* warnings = nullptr)
+      : params_(params), warnings_(warnings) {}
+
+  // One target or a list of them. Each value comes once, where it is first named.
+  std::vector<ParamId> read(const TomlValue& targets);
+  // Given banks of so many strips, a bone may also be named #selected, or #strip1 and so on.
+  std::vector<Target> read_with_strips(const TomlValue& targets, int strips);
+
+  std::vector<ParamId> match(std::string_view target, const TomlValue& where);
+
+ private:
+  std::vector<Target> spell_out(const std::string& target, const TomlValue& where, int strips);
+  void report_unmatched(const TomlValue& where, std::string_view target);
+
+  const ParamTable& params_;
+  std::vector<Diagnostic>* warnings_;
+  std::size_t targets_ = 0;
+  std::size_t patterns_ = 0;
+  std::size_t matches_ = 0;
+  std::size_t unmatched_ = 0;
+};
+
+}  // namespace animac

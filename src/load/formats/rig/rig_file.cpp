@@ -1,0 +1,237 @@
+#include "load/formats/rig/rig_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/text.hpp"
+#include "core/base/wording.hpp"
+#include "load/formats/controls/control_reader.hpp"
+#include "load/formats/controls/scene_file.hpp"
+#include "load/formats/rig/artwork_reader.hpp"
+#include "load/formats/rig/joints.hpp"
+#include "load/formats/rig/moves.hpp"
+#include "load/formats/rig/param_reader.hpp"
+#include "load/formats/rig/parts.hpp"
+
+namespace animac {
+namespace {
+
+using Tables = std::vector<TomlValue>;
+
+// In the order of the families.
+constexpr std::array<std::size_t, spec::families.size()> most_members{
+    max_bones, max_warps,  max_tones,   max_modulators, max_blends,  max_oscillators, max_followers,
+    max_clips, max_steers, max_reaches, max_reaches,    max_springs, max_flocks};
+
+void keep_within(std::size_t count, std::size_t most, std::string_view kind,
+                 const TomlValue& where) {
+  if (count <= most) return;
+  throw Error(where.place(),
+              fmt::format("the rig has {} {}{}s", count, kind, kind.ends_with("ch") ? "e" : ""),
+              fmt::format("keep to at most {}", most));
+}
+
+std::vector<Names> read_names(const TomlValue& root, std::span<Graft> grafts) {
+  const auto kind = [](std::size_t family) { return spec::families[family].front().group(); };
+  std::vector<Names> names;
+  for (std::size_t family = 0; family < most_members.size(); ++family) {
+    const Tables tables = root[kind(family)].tables();
+    if (const std::size_t most = most_members[family]; tables.size() > most)
+      keep_within(tables.size(), most, kind(family), tables[most]);
+    names.emplace_back(tables, kind(family));
+  }
+  for (Graft& graft : grafts) {
+    graft.enrol(names);
+    for (std::size_t family = 0; family < most_members.size(); ++family)
+      keep_within(names[family].in_order().size(), most_members[family], kind(family),
+                  graft.table());
+  }
+  return names;
+}
+
+int read_parent(const TomlValue& from, int bone, const Names& names) {
+  if (!from) return bone > 0 ? bone - 1 : navel;
+  const auto name = from.text();
+  if (!name || name == "navel") return navel;
+  if (const auto parent = names.find(*name)) return *parent;
+
+  std::vector<std::string> others = names.in_order();
+  others[bone] = "navel";
+  const auto meant = closest(*name, others);
+  from.fault("no bone is named " + in_quotes(*name),
+             meant ? did_you_mean(*meant) : "name another bone, or \"navel\"");
+  return navel;
+}
+
+// Reports each circle of parents once, and cuts it so that the reading can go on.
+void cut_circles(std::vector<Bone>& bones, const Tables& tables) {
+  constexpr int nobody = -1;
+  std::vector<int> reached_from(bones.size(), nobody);
+  for (int start = 0; start < std::ssize(bones); ++start) {
+    int bone = start;
+    while (bone != navel && reached_from[bone] == nobody) {
+      reached_from[bone] = start;
+      bone = bones[bone].parent;
+    }
+    if (bone == navel || reached_from[bone] != start) continue;
+
+    // Some link of a circle does not point backward, and that one must have been written.
+    while (bones[bone].parent < bone) bone = bones[bone].parent;
+    const int parent = std::exchange(bones[bone].parent, navel);
+    tables[bone]["from"].fault(
+        parent == bone
+            ? fmt::format("{} is from itself, which makes a circle", in_quotes(bones[bone].name))
+            : fmt::format("{0} is from {1}, which leads back to {0} in a circle",
+                          in_quotes(bones[bone].name), in_quotes(bones[parent].name)),
+        "start it from another bone, or from \"navel\"");
+  }
+}
+
+std::vector<Bone> read_bones(Tables tables, const Names& names, std::span<const Graft> grafts) {
+  std::vector<Bone> bones;
+  for (int i = 0; i < std::ssize(tables); ++i) {
+    const TomlValue& table = tables[i];
+    table.required("name", "\"arm\"");
+    table.required("length", "0.3");
+    bones.push_back({names.in_order()[i], read_parent(table["from"], i, names),
+                     read_radii(table["profile"]), read_wardrobe(table), read_freedom(table)});
+  }
+  for (const Graft& graft : grafts) {
+    graft.add_bones(bones);
+    if (const TomlValue from = graft.table()["from"])
+      bones[graft.anchor()].parent = read_parent(from, static_cast<int>(graft.anchor()), names);
+    tables.resize(bones.size(), graft.table());
+  }
+  cut_circles(bones, tables);
+  return bones;
+}
+
+void read_values(Rig& rig, const TomlValue& table, std::span<const ParamSpec> rows, ParamId id) {
+  for (const ParamSpec& row : rows) {
+    if (const auto value = read_param(table[row.field()], row)) rig.set_rest(id, *value);
+    ++id;
+  }
+}
+
+// A part has no camera or light of its own.
+void read_values(Rig& rig, const TomlValue& root, bool is_whole) {
+  for (ParamId id = 0; id < spec::rig_rows.size(); ++id) {
+    const std::string_view group = spec::rig_rows[id].group();
+    if (is_whole || group == "keys") read_values(rig, root[group], {&spec::rig_rows[id], 1}, id);
+  }
+  for (const std::span<const ParamSpec> rows : spec::families) {
+    ParamId id = rig.params().first_of(spec::family_of(rows));
+    for (const TomlValue& table : root[rows.front().group()].tables())
+      read_values(rig, table, rows, std::exchange(id, id + rows.size()));
+  }
+}
+
+void place(Graft& graft, Rig& rig) {
+  const std::size_t anchor = graft.anchor();
+  rig.set_rest(param_id("bone.*.joint", anchor), static_cast<double>(Joint::relative));
+  for (const BoneParam param :
+       std::to_array<BoneParam>({"bone.*.theta", "bone.*.phi", "bone.*.twist", "bone.*.x",
+                                 "bone.*.y", "bone.*.z", "bone.*.joint"}))
+    read_values(rig, graft.table(), {&spec::bone_rows[param.index], 1}, param_id(param, anchor));
+  graft.set_values(rig);
+}
+
+void read_oscillators(RigFile& into, const Tables& tables, TargetReader& targets) {
+  const ParamTable& params = into.rig.params();
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    const TomlValue target = tables[i].required("target", "\"camera.yaw\"");
+    const auto seed = tables[i]["seed"].integer(0, std::numeric_limits<int>::max());
+    // By its name, so that two noises differ unless they are given one seed.
+    const Oscillator& oscillator = into.oscillators.emplace_back(Oscillator{
+        targets.read(target), seed ? static_cast<std::uint32_t>(*seed)
+                                   : hash_of(params.names(spec::Family::oscillator)[i])});
+
+    const auto too_late = std::ranges::find_if(oscillator.targets, [&](ParamId id) {
+      const std::string_view group = params.spec(id).group();
+      return group == "oscillator" ? params.member_of(id) <= i
+                                   : group == "follower" || group == "tempo";
+    });
+    if (too_late != oscillator.targets.end()) {
+      into.warnings.push_back({target.place(),
+                               "this has no effect on " + in_quotes(params.path(*too_late)),
+                               "an oscillator can move the figure, and the oscillators after it"});
+    }
+  }
+}
+
+Follower read_follower(const TomlValue& table, TargetReader& targets) {
+  constexpr auto kinds = std::to_array<std::string_view>({"level", "band", "onset"});
+  const std::string_view kind = kinds.at(table["kind"].choice(kinds).value_or(0));
+  Follower follower{.targets = targets.read(table.required("target", "\"bone.*.r\"")),
+                    .input = table["input"].integer(1, max_inputs).value_or(0),
+                    .low_hz = table["low"].number(0, 20000).value_or(0),
+                    .high_hz = table["high"].number(10, 96000).value_or(0),
+                    .onsets = kind == "onset"};
+  if (kind == "band" && !table.has("low")) table.required("high", "150");
+  if (follower.high_hz > 0 && follower.high_hz <= follower.low_hz) {
+    table["high"].fault("high is not above low, so nothing would be heard", "swap them");
+  }
+  return follower;
+}
+
+// Springs and flocks cost time for each thing that they move.
+void limit_moves(const Moves& moves, const TomlValue& root) {
+  std::size_t sprung = 0;
+  std::size_t birds = 0;
+  for (const Spring& spring : moves.springs)
+    sprung += spring.targets.size() + spring.balls.size() + spring.swinging.size();
+  for (const Flock& flock : moves.flocks) birds += flock.bones.size();
+  keep_within(sprung, max_sprung, "sprung part", root["spring"]);
+  keep_within(birds, max_birds, "bird", root["flock"]);
+}
+
+// Its own members come before its parts', so that they are numbered as its tables are.
+RigFile read_figure(const TomlValue& root, const PartStore::Source& source, bool is_whole,
+                    PartStore& parts) {
+  if (is_whole) parts.read_all(source);
+  std::vector<Graft> grafts = parts.grafts_in(root, source);
+  const std::vector<Names> names = read_names(root, grafts);
+  Roster roster;
+  std::ranges::transform(names, roster.names.begin(), &Names::in_order);
+  RigFile read{Rig(std::move(roster), read_bones(root["bone"].tables(), names.front(), grafts))};
+  read_values(read.rig, root, is_whole);
+  for (Graft& graft : grafts) place(graft, read.rig);
+
+  TargetReader targets(read.rig.params());
+  read_warps(read.rig, root["warp"].tables());
+  read_modulators(read.rig, root["modulator"].tables(), targets);
+  read_oscillators(read, root["oscillator"].tables(), targets);
+  for (const TomlValue& table : root["follower"].tables())
+    read.followers.push_back(read_follower(table, targets));
+  read.moves = read_moves(root, read.rig, targets);
+  for (const Graft& graft : grafts) graft.add_moves(read);
+  limit_moves(read.moves, root);
+  if (!is_whole) return read;
+
+  read.controls = read_controls(root, read.rig, targets);
+  read.scenes = read_scenes(root, read.rig.params(), targets);
+  read.replaces_default = replaces_default_map(root);
+  return read;
+}
+
+}  // namespace
+
+RigFile read_rig(TomlFile& file, const RigHome& home) {
+  PartStore parts(file.root(), home, read_figure);
+  RigFile read = read_figure(file.root(), {file.root()}, true, parts);
+  file.finish();
+  parts.report(read);
+  return read;
+}
+
+std::string enclosing(std::string text, std::span<const Enclosure> enclosures) {
+  for (const auto& [file, folder, enclosed] : enclosures) {
+    text += fmt::format("\n[[enclosed]]\nfile = {}\nfolder = {}\ntext = {}\n", toml_quoted(file),
+                        toml_quoted(folder), toml_quoted(enclosed));
+  }
+  return text;
+}
+
+}  // namespace animac

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "core/rig/rig.hpp"
+
+namespace animac {
+
+// A finite decimal number and nothing else, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+
+// Changes the rig's own values by "PATH=VALUE", where PATH is any target. Throws UsageError.
+void apply_setting(Rig& rig, std::string_view setting);
+
+}  // namespace animac

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "load/text/toml/file.hpp"
+
+namespace animac {
+
+inline constexpr int min_buffer_frames = 16;
+inline constexpr int max_buffer_frames = 16384;
+
+// How this machine is cabled to its scope. Each field stands for the flag of the same name.
+struct SavedSetup {
+  std::optional<std::string> device;  // none: the virtual scope
+  std::optional<int> rate_hz;
+  std::optional<int> buffer_frames;
+  std::optional<std::string> channels;
+  std::optional<std::string> scope;  // a file beside this one, any other path, or a shipped name
+
+  bool operator==(const SavedSetup&) const = default;
+};
+
+// Those keys of a file in this folder.
+SavedSetup read_setup(const TomlValue& root, const std::filesystem::path& folder);
+
+// A bare name stands for a shipped file, and anything else for a path from the folder.
+std::string path_or_name(const std::string& text, const std::filesystem::path& folder);
+
+// These throw Error. A `scope` that is read leads to its file from any working folder.
+SavedSetup read_setup_file(const std::filesystem::path& path);
+void write_setup_file(const std::filesystem::path& path, const SavedSetup& setup);
+
+}  // namespace animac

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/base/diagnostic.hpp"
+#include "core/motion/clips/capture.hpp"
+
+namespace animac {
+
+inline constexpr std::size_t max_bvh_megabytes = 512;
+inline constexpr std::size_t max_bvh_joints = 2048;  // counting End Sites
+
+// A Biovision file. Each joint gets a name that a bone may have, and an End Site is PARENT_end.
+// These throw Error.
+Capture read_bvh(const std::filesystem::path& path, std::vector<Diagnostic>& warnings);
+Capture parse_bvh(std::string_view text, const std::string& file,
+                  std::vector<Diagnostic>& warnings);
+
+}  // namespace animac

@@ -1,0 +1,36 @@
+#include "load/import/line_file.hpp"
+
+#include "core/base/text.hpp"
+#include "load/import/foreign_file.hpp"
+#include "load/import/levels.hpp"
+#include "load/import/obj_file.hpp"
+#include "load/import/svg/file.hpp"
+
+namespace animac {
+
+constexpr std::size_t max_svg_megabytes = 16;
+constexpr std::size_t max_obj_megabytes = 64;
+
+Mesh read_mesh(const std::filesystem::path& path) {
+  std::vector<Diagnostic> told_already;
+  return read_obj(read_foreign_file(path, max_obj_megabytes), path.string(), told_already);
+}
+
+LineArt read_line_art(const std::filesystem::path& path, std::vector<Diagnostic>& warnings) {
+  const std::string file = path.string();
+  const std::string kind = lower_case(path.extension().string());
+  const bool is_svg = kind == ".svg" || kind == ".svgz";
+  if (!is_svg && kind != ".obj") {
+    throw Error({file}, "this is not a kind of line art that can be read",
+                "name a .svg or .obj file");
+  }
+  LineArt art =
+      is_svg ? levels_of(read_svg(read_foreign_file(path, max_svg_megabytes), file, warnings))
+             : levels_of(read_obj(read_foreign_file(path, max_obj_megabytes), file, warnings));
+  if (art.levels.empty()) {
+    throw Error({file}, "this is too tangled or too fine for any frame to hold", "simplify it");
+  }
+  return art;
+}
+
+}  // namespace animac

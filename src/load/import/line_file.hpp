@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "core/base/diagnostic.hpp"
+#include "load/import/mesh.hpp"
+#include "core/rig/line_art.hpp"
+
+namespace animac {
+
+// The lines of a .svg or .obj file. Adds a warning for each kind of thing left out. Throws Error.
+LineArt read_line_art(const std::filesystem::path& path, std::vector<Diagnostic>& warnings);
+
+// Throws Error.
+Mesh read_mesh(const std::filesystem::path& path);
+
+}  // namespace animac

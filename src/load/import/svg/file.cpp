@@ -1,0 +1,121 @@
+#include "load/import/svg/file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/base/numeral.hpp"
+#include "core/base/text.hpp"
+#include "load/import/levels.hpp"
+#include "load/import/svg/librsvg.hpp"
+#include "load/import/svg/screening.hpp"
+#include "load/import/svg/visible.hpp"
+
+namespace animac {
+namespace svg {
+namespace {
+
+constexpr XmlLimits flattened_limits{
+    .bytes = std::size_t{256} << 20U, .elements = 2'000'000, .depth = 1024};
+
+// 0 for a percentage, which says nothing of the size.
+double in_pixels(std::string_view length) {
+  static constexpr auto units =
+      std::to_array<std::pair<std::string_view, double>>({{"", 1},
+                                                          {"px", 1},
+                                                          {"in", 96},
+                                                          {"cm", 96 / 2.54},
+                                                          {"mm", 96 / 25.4},
+                                                          {"pt", 96 / 72.0},
+                                                          {"pc", 16},
+                                                          {"em", 16}});
+  length = trimmed(length);
+  const double number = take_number(length).value_or(0);
+  for (const auto& [unit, pixels] : units) {
+    if (unit == trimmed(length)) return number * pixels;
+  }
+  return 0;
+}
+
+bool has_area(const Rectangle& box) { return box.width > 0 && box.height > 0; }
+
+// The viewBox, or else the size. It has no area if neither is given.
+Rectangle page_of(const Node& root) {
+  if (const std::vector<double> box = numbers_in(root.attribute("viewBox")); box.size() == 4) {
+    return {box[0], box[1], box[2], box[3]};
+  }
+  return {0, 0, in_pixels(root.attribute("width")), in_pixels(root.attribute("height"))};
+}
+
+Rectangle page_round(const Rectangle& ink) {
+  const double rim = std::max(ink.width, ink.height) / 10;
+  return {ink.x - rim, ink.y - rim, ink.width + 2 * rim, ink.height + 2 * rim};
+}
+
+Polylines lines_on(const Rectangle& box, const Screened& screened, const std::string& file) {
+  if (!has_area(box)) return {};
+  // Each mask is a picture of the whole page, so many of them get a smaller one.
+  const double side = std::clamp(2048 / std::sqrt(screened.masks + 1), 192.0, 1024.0);
+  const glm::vec2 page =
+      glm::dvec2(box.width, box.height) * (side / std::max(box.width, box.height));
+  const std::string document =
+      screened.document(fmt::format("{} {} {} {}", box.x, box.y, box.width, box.height));
+  const Node plain = parse_xml(flattened(document, page.x, page.y, file), file, flattened_limits);
+
+  constexpr float precision = finest_tolerance / 4;
+  Painting painting = read_marks(plain, precision * static_cast<float>(side), file);
+  if (const float used = marked_part(painting, page).greatest(); used > 0 && used < side / 2) {
+    painting = read_marks(plain, precision * used, file);
+  }
+  return visible_lines(std::move(painting), page, file);
+}
+
+// Editors show what lies beside the page, and some drawings lie wholly there.
+Polylines lines_in(const Node& root, const Screened& screened, const std::string& file) {
+  Polylines lines = lines_on(page_of(root), screened, file);
+  if (!lines.empty()) return lines;
+  return lines_on(page_round(ink_of(screened.document({}), file)), screened, file);
+}
+
+// Some programs write <svg:path>.
+void remove_prefix(Node& node, const std::string& prefix) {
+  if (node.name.starts_with(prefix)) node.name.erase(0, prefix.size());
+  for (Node& child : node.children) remove_prefix(child, prefix);
+}
+
+}  // namespace
+}  // namespace svg
+
+Polylines read_svg(std::string_view text, const std::string& file,
+                   std::vector<Diagnostic>& warnings) {
+  if (text.starts_with("\x1f\x8b"))
+    throw Error({file}, "this is compressed", "save it as plain SVG");
+  svg::Node root = svg::parse_xml(text, file, svg::drawing_limits);
+  svg::remove_prefix(
+      root, root.name.ends_with(":svg") ? root.name.substr(0, root.name.size() - 3) : "svg:");
+  if (root.name != "svg") {
+    throw Error({file, root.line, root.column}, "this is XML but not an SVG drawing",
+                "check that it is the file you meant");
+  }
+
+  std::vector<Diagnostic> left_out;
+  const svg::Screened screened = svg::screen(root, svg::Blurs::leave_out, file, left_out);
+  Polylines lines = svg::lines_in(root, screened, file);
+  if (lines.empty() && screened.blurs_left_out) {
+    left_out.clear();
+    lines = svg::lines_in(root, svg::screen(root, svg::Blurs::sharpen, file, left_out), file);
+  }
+  if (lines.empty()) {
+    if (left_out.empty())
+      throw Error({file}, "there is nothing to draw", "give it a visible shape or line");
+    throw Error(left_out[0].place, "there is nothing to draw, since " + left_out[0].what,
+                left_out[0].remedy);
+  }
+  warnings.insert(warnings.end(), left_out.begin(), left_out.end());
+  reframe(lines, glm::vec3(0), {1, -1, 1});
+  return lines;
+}
+
+}  // namespace animac

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/diagnostic.hpp"
+#include "load/import/polyline.hpp"
+
+namespace animac {
+
+// The lines that a person sees in an SVG drawing, with Y up and at any scale. Throws Error.
+//
+// The drawing is screened, librsvg and cairo boil it down to plain fills and strokes, and those
+// are painted to find which of their lines show.
+Polylines read_svg(std::string_view text, const std::string& file,
+                   std::vector<Diagnostic>& warnings);
+
+}  // namespace animac

@@ -1,0 +1,169 @@
+#include "load/import/svg/xml.hpp"
+
+#include <expat.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <numeric>
+
+#include "core/base/diagnostic.hpp"
+#include "core/base/text.hpp"
+
+namespace animac::svg {
+namespace {
+
+// Builds the tree from expat's calls. No exception may cross expat, so a fault is kept for later.
+class TreeBuilder {
+ public:
+  TreeBuilder(const std::string& file, const XmlLimits& limits) : file_(file), limits_(limits) {
+    if (!parser_) throw std::bad_alloc();
+    XML_SetUserData(parser_.get(), this);
+    XML_SetElementHandler(parser_.get(), on_start, on_end);
+    XML_SetCharacterDataHandler(parser_.get(), on_text);
+    XML_SetEntityDeclHandler(parser_.get(), on_entity);
+    XML_SetUnknownEncodingHandler(parser_.get(), as_latin_1, nullptr);
+  }
+
+  Node parse(std::string_view text) {
+    if (XML_Parse(parser_.get(), text.data(), static_cast<int>(text.size()), 1) != XML_STATUS_OK) {
+      refuse(fmt::format("this is not well-formed SVG ({})",
+                         XML_ErrorString(XML_GetErrorCode(parser_.get()))),
+             "save it again as plain SVG");
+    }
+    if (!faults_.empty()) throw Error(faults_);
+    return std::move(document_.children.at(0));
+  }
+
+ private:
+  static TreeBuilder& self(void* data) { return *static_cast<TreeBuilder*>(data); }
+
+  static void XMLCALL on_start(void* data, const char* name, const char** attributes) {
+    TreeBuilder& builder = self(data);
+    Node& node = builder.open_.back()->children.emplace_back();
+    builder.open_.push_back(&node);
+    const Place place = builder.here({});
+    node = {.name = name, .line = place.line, .column = place.column};
+    for (; *attributes != nullptr; attributes += 2) {
+      const std::string_view key = attributes[0];
+      builder.spend(
+          node.attributes.emplace_back(key.ends_with(":href") ? "href" : key, attributes[1])
+              .second.size() +
+          key.size());
+    }
+    if (builder.open_.size() > builder.limits_.depth + 1) {
+      builder.refuse(
+          fmt::format("elements are nested over the limit of {} deep", builder.limits_.depth),
+          "ungroup them");
+    } else if (++builder.elements_ > builder.limits_.elements) {
+      builder.refuse(
+          fmt::format("the drawing is over the limit of {} elements", builder.limits_.elements),
+          "simplify it");
+    }
+  }
+
+  static void XMLCALL on_end(void* data, const char* /*name*/) { self(data).open_.pop_back(); }
+
+  static void XMLCALL on_text(void* data, const char* text, int size) {
+    std::vector<Node>& nodes = self(data).open_.back()->children;
+    if (nodes.empty() || !nodes.back().name.empty()) nodes.emplace_back();
+    nodes.back().text.append(text, static_cast<std::size_t>(size));
+    self(data).spend(static_cast<std::size_t>(size));
+  }
+
+  // Illustrator names its namespaces and styles with short entities, and no editor needs more.
+  static void XMLCALL on_entity(void* data, const char* /*name*/, int /*is_parameter*/,
+                                const char* value, int size, const char* /*base*/,
+                                const char* /*system*/, const char* /*public_id*/,
+                                const char* /*notation*/) {
+    constexpr int longest = 1024;
+    if (value == nullptr) {
+      self(data).refuse("this entity is in another file, which is never fetched",
+                        "write its text in place");
+    } else if (size > longest ||
+               std::memchr(value, '&', static_cast<std::size_t>(size)) != nullptr) {
+      self(data).refuse("this entity is too long or holds others", "write its text in place");
+    }
+  }
+
+  // Only the text of labels could differ.
+  static int XMLCALL as_latin_1(void* /*data*/, const char* /*name*/, XML_Encoding* encoding) {
+    *encoding = {};
+    std::iota(std::begin(encoding->map), std::end(encoding->map), 0);
+    return XML_STATUS_OK;
+  }
+
+  Place here(const std::string& file) const {
+    return {file, static_cast<int>(XML_GetCurrentLineNumber(parser_.get())),
+            static_cast<int>(XML_GetCurrentColumnNumber(parser_.get())) + 1};
+  }
+
+  void spend(std::size_t bytes) {
+    bytes_ += bytes;
+    if (bytes_ > limits_.bytes) {
+      refuse(fmt::format("the drawing swells to over {} MB", limits_.bytes >> 20U), "simplify it");
+    }
+  }
+
+  void refuse(std::string what, std::string remedy) {
+    if (!faults_.empty()) return;
+    faults_.push_back({here(file_), std::move(what), std::move(remedy)});
+    XML_StopParser(parser_.get(), XML_FALSE);
+  }
+
+  const std::string& file_;
+  XmlLimits limits_;
+  std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_{XML_ParserCreate(nullptr),
+                                                                  XML_ParserFree};
+  Node document_;
+  std::vector<Node*> open_{&document_};
+  std::size_t bytes_ = 0, elements_ = 0;
+  std::vector<Diagnostic> faults_;
+};
+
+}  // namespace
+
+std::string_view Node::attribute(std::string_view key) const {
+  for (const auto& [known, value] : attributes) {
+    if (known == key) return value;
+  }
+  return {};
+}
+
+std::string_view Node::property(std::string_view key) const {
+  const std::string_view styled = declared(attribute("style"), key);
+  return styled.empty() ? attribute(key) : styled;
+}
+
+Node parse_xml(std::string_view text, const std::string& file, const XmlLimits& limits) {
+  return TreeBuilder(file, limits).parse(text);
+}
+
+std::string_view declared(std::string_view declarations, std::string_view key) {
+  std::string_view value;
+  while (!declarations.empty()) {
+    const std::string_view one = declarations.substr(0, declarations.find(';'));
+    declarations.remove_prefix(std::min(one.size() + 1, declarations.size()));
+    const std::size_t colon = one.find(':');
+    if (colon < one.size() && trimmed(one.substr(0, colon)) == key)
+      value = trimmed(one.substr(colon + 1));
+  }
+  return value;
+}
+
+const Node* Ids::find(std::string_view reference) const {
+  const std::size_t mark = reference.find('#');
+  if (mark == std::string_view::npos || (mark > 0 && reference.find('(') > mark)) return nullptr;
+  reference.remove_prefix(mark + 1);
+  const auto found = nodes_.find(
+      mark == 0 ? reference : trimmed(reference.substr(0, reference.find_first_of(")'\""))));
+  return found == nodes_.end() ? nullptr : found->second;
+}
+
+void Ids::add(const Node& node) {
+  if (const std::string_view id = node.attribute("id"); !id.empty()) nodes_.emplace(id, &node);
+  for (const Node& child : node.children) add(child);
+}
+
+}  // namespace animac::svg

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/diagnostic.hpp"
+#include "core/engine/act.hpp"
+#include "load/formats/show_file.hpp"
+#include "core/scope/output.hpp"
+
+namespace animac {
+
+// Layers of controls, from the bottom. Those that the user wrote come above these.
+inline constexpr int default_layer = 0;
+inline constexpr int controller_layer = 1;
+
+// Text that is played in place of a rig's file.
+struct RigDraft {
+  std::filesystem::path file;
+  std::string text;
+  bool is_new = false;  // another figure, which nothing that was written for the file is meant for
+
+  bool operator==(const RigDraft&) const = default;
+};
+
+// The texts of files, by their paths. An empty one stands for a file that was not there.
+using FileTexts = std::map<std::string, std::string>;
+
+// The file or, if it has one, its substitute. Throws Error.
+TomlFile read_toml(const std::filesystem::path& path, const FileTexts& substitutes);
+
+// What the user asked to play, as they typed it.
+struct ActRequest {
+  std::string rig;                    // a file, the name of a shipped rig, or a show
+  std::vector<std::string> settings;  // PATH=VALUE; a later one wins
+  std::vector<std::string> maps;      // files of controls; a later one wins
+  std::size_t entry = 0;              // of a show's set list
+  std::string entry_name;             // wins over `entry`; left out, a tape's own does
+  bool remembers = false;             // adds what was learned and stored while playing that rig
+  std::vector<std::string> tape;      // to fit it to; with no `rig`, that is the tape's own
+  std::vector<std::string> arm;
+  double time_s = 0;  // on the tape, which may have several rigs
+  std::optional<RigDraft> draft;
+  bool still = false;                  // with nothing moving it but hands
+  std::optional<std::string> script;   // with no `rig` or `tape`, it names the rig
+  std::optional<double> script_end_s;  // for its last segments, if they have no end
+  FileTexts last_good;                 // for `load_last_good`
+
+  void remember(const FileTexts& good) {
+    for (const auto& [path, text] : good) last_good[path] = text;
+  }
+};
+
+struct LoadedAct {
+  Act act;
+  std::vector<Diagnostic> warnings;
+  std::string name;
+  std::optional<ShowFile> show;
+  std::size_t entry = 0;
+  std::vector<std::filesystem::path>
+      files;                           // all that it is made from, or would be if they existed
+  std::filesystem::path learned_file;  // where a learned control goes
+  std::filesystem::path scenes_file;
+  std::filesystem::path rig_file;
+  std::string rig_text;  // as that has it, whatever any draft says
+  double begin_s = 0;    // of the tape
+  FileTexts texts;       // of the show, the script, the maps, and the rig with its parts
+  std::string fault;     // why it is not made from its files as they stand
+
+  std::size_t entries() const noexcept { return show ? show->set_list.size() : 1; }
+};
+
+// Throws Error for a faulty file, and UsageError for a faulty setting.
+LoadedAct load_act(const ActRequest& request);
+
+// The same, but a file that has become faulty gives way to its text in `request.last_good`. If that
+// is not enough and `may_lack_artwork`, a rig that once was good goes without the artwork that
+// cannot be read. If it throws, `loaded.files` has those that it got to.
+void load_last_good(const ActRequest& request, bool may_lack_artwork, LoadedAct& loaded);
+
+inline std::string with_last_good(const std::string& fault) {
+  return fault + "; until then, what was last good plays";
+}
+
+// What signal the user asked for, as they typed it.
+struct SignalRequest {
+  std::optional<int> rate_hz;
+  std::optional<std::string> channels;
+  std::optional<std::string> scope;  // a file, or the name of a shipped profile
+  double start_s = 0;
+  std::optional<double> seconds;
+  int slow = 1;
+
+  std::optional<double> end_s() const {
+    return seconds ? std::optional(start_s + *seconds) : std::nullopt;
+  }
+};
+
+// `setup` with whatever the request changes; --channels wins over a profile's routing. Throws Error
+// for a faulty profile, and UsageError for the rest.
+OutputSetup load_output(const SignalRequest& request, OutputSetup setup = {},
+                        const FileTexts& substitutes = {});
+
+// Throws UsageError unless each value that the routing sends is one of the rig's.
+void check_sent_values(const Routing& routing, const Rig& rig);
+
+}  // namespace animac

@@ -1,0 +1,263 @@
+#include "load/text/csv_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+#include <filesystem>
+#include <utility>
+
+#include "core/base/text.hpp"
+#include "core/base/wording.hpp"
+#include "media/output_guard.hpp"
+#include "load/formats/rig/setting.hpp"
+#include "load/text/text_file.hpp"
+
+namespace animac {
+namespace {
+
+constexpr std::string_view utf16_little_mark = "\xff\xfe";
+constexpr std::string_view utf16_big_mark = "\xfe\xff";
+
+Error unreadable_csv(const std::string& name) {
+  const std::string cause = lower_case(std::generic_category().message(errno));
+  return {{name}, fmt::format("cannot read it ({})", cause), "check its name and folder"};
+}
+
+// What pasting leaves around a cell: spaces of both kinds, zero-width ones and byte order marks.
+std::string_view without_blanks(std::string_view text) {
+  for (std::size_t before = 0; before != text.size();) {
+    text = trimmed(text);
+    before = text.size();
+    if (text.empty() || ((text.front() | text.back()) & 0x80) == 0) break;
+    for (const std::string_view blank : {"\xc2\xa0", "\xe2\x80\x8b", "\xef\xbb\xbf"}) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
+}
+
+// An hour has thirty million cells, and a stream is ten times slower.
+std::optional<double> quick_number(std::string_view text) {
+#ifdef __cpp_lib_to_chars
+  double number = 0;
+  const char* end = std::to_address(text.end());
+  const auto [stop, failure] = std::from_chars(std::to_address(text.begin()), end, number);
+  if (failure == std::errc() && stop == end && std::isfinite(number)) return number;
+#endif
+  return parse_number(text);
+}
+
+// Like 1,234.5 or 1 234: some digits, a mark, and three more.
+bool has_thousands(std::string_view text) {
+  constexpr std::string_view digits = "0123456789";
+  constexpr std::string_view marks = ".,' \xc2\xa0\xe2\x80\xaf";  // and two no-break spaces
+  const auto take = [&](std::string_view any_of) {
+    const std::size_t count = std::min(text.find_first_not_of(any_of), text.size());
+    text.remove_prefix(count);
+    return count;
+  };
+  take("+-");
+  return take(digits) > 0 && take(marks) > 0 && take(digits) == 3 &&
+         (text.empty() || take(marks) > 0);
+}
+
+}  // namespace
+
+CsvReader::CsvReader(const std::string& path)
+    : name_(path == "-" ? "standard input" : path),
+      file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb")) {
+  if (!file_) throw unreadable_csv(name_);
+  note_input(path == "-" ? "/dev/stdin" : path);
+  std::error_code unknown;
+  const auto size = std::filesystem::file_size(path, unknown);
+  if (!unknown) file_bytes_ = static_cast<double>(size);
+
+  fill();
+  const bool is_long = bytes_.size() >= 4;
+  const auto only_zero = [&](std::size_t at) { return bytes_[at] == 0 && bytes_[at ^ 1U] != 0; };
+  if (bytes_.starts_with(utf16_little_mark) || (is_long && only_zero(1) && only_zero(3)))
+    utf16_mark_ = utf16_little_mark;
+  if (bytes_.starts_with(utf16_big_mark) || (is_long && only_zero(0) && only_zero(2)))
+    utf16_mark_ = utf16_big_mark;
+}
+
+bool CsvReader::fill() {
+  constexpr std::size_t block_bytes = 65536;
+  bytes_.erase(0, std::exchange(taken_, 0));
+  const std::size_t kept = bytes_.size();
+  bytes_.resize(kept + block_bytes);
+  const std::size_t count = std::fread(&bytes_[kept], 1, block_bytes, file_.get());
+  if (std::ferror(file_.get()) != 0) throw unreadable_csv(name_);
+  bytes_.resize(kept + count);
+  bytes_read_ += static_cast<double>(count);
+  return count > 0;
+}
+
+// The byte that is the next return or line feed, or else the size.
+std::size_t CsvReader::line_end(std::size_t from) const noexcept {
+  const bool wide = !utf16_mark_.empty();
+  const std::size_t step = wide ? 2 : 1;
+  for (std::size_t at = from + (utf16_mark_ == utf16_big_mark ? 1 : 0); at < bytes_.size();
+       at += step) {
+    if ((bytes_[at] == '\n' || bytes_[at] == '\r') && (!wide || bytes_[at ^ 1U] == 0)) return at;
+  }
+  return bytes_.size();
+}
+
+bool CsvReader::next_line() {
+  const std::size_t unit = utf16_mark_.empty() ? 1 : 2;
+  for (bool is_rest_of_break = true; is_rest_of_break;) {
+    std::size_t end = line_end(taken_);
+    const auto is_too_long = [&] { return (end - taken_) / unit > max_csv_line_bytes; };
+    for (bool more = true; more && end == bytes_.size() && !is_too_long();) {
+      const std::size_t searched = end - taken_;
+      more = fill();
+      end = line_end(searched / unit * unit);
+    }
+    if (is_too_long()) {
+      throw Error({name_, line_number_ + 1, 1},
+                  fmt::format("this line is over the limit of {} MB", max_csv_line_bytes >> 20U),
+                  "check that it is the file you meant");
+    }
+    if (taken_ == bytes_.size()) return false;
+    const char ending = bytes_[end];
+    end = end / unit * unit;
+    line_.assign(bytes_, taken_, end - taken_);
+    taken_ = ending == 0 ? bytes_.size() : std::min(end + unit, bytes_.size());
+    is_rest_of_break = after_return_ && ending == '\n' && line_.empty();
+    after_return_ = ending == '\r';
+  }
+  if (++line_number_ > max_csv_lines) {
+    throw Error({name_, line_number_, 1},
+                fmt::format("the file is over the limit of {} lines", max_csv_lines), "split it");
+  }
+  if (unit == 2) line_ = plain_text(std::string(utf16_mark_) + line_, name_);
+  if (line_.starts_with("\xef\xbb\xbf")) line_.erase(0, 3);
+  if (line_.ends_with('\x1a')) line_.pop_back();  // DOS's end of file
+  if (line_.find('\0') != std::string::npos) {
+    throw Error({name_, line_number_, 1}, "this is binary data and not text",
+                "check that it is the file you meant, saved as CSV");
+  }
+  return true;
+}
+
+// False if the last cell's quotes are not closed.
+bool CsvReader::split() {
+  const std::string_view line = line_;
+  cells_.clear();
+  for (std::size_t at = 0; at <= line.size(); ++at) {
+    if (cells_.size() == max_csv_columns) {
+      throw Error({name_, line_number_, 1},
+                  fmt::format("this row is over the limit of {} columns", max_csv_columns),
+                  "check that it is the file you meant");
+    }
+    at = std::min(line.find_first_not_of(' ', at), line.size());
+    Cell& cell = cells_.emplace_back();
+    cell.offset = at;
+    while (at < line.size() && line[at] == '"') {
+      const std::size_t close = line.find('"', at + 1);
+      if (close == std::string_view::npos) return false;
+      if (at != cell.offset) cell.text += '"';
+      cell.text += line.substr(at + 1, close - at - 1);
+      at = close + 1;
+    }
+    const std::size_t end = std::min(line.find(separator_, at), line.size());
+    cell.text += line.substr(at, end - at);
+    if (const std::string_view bare = without_blanks(cell.text); bare.size() != cell.text.size())
+      cell.text = std::string(bare);
+    at = end;
+  }
+  while (!cells_.empty() && cells_.back().text.empty()) cells_.pop_back();
+  return true;
+}
+
+bool CsvReader::find_header(const std::function<bool(std::string_view)>& is_key) {
+  std::string separators = ",;\t|";
+  std::string first_line;
+  int first_number = 1;
+  while (line_number_ < max_csv_header_line && next_line()) {
+    std::string hint = lower_case(line_.substr(0, 8));
+    std::erase(hint, '"');
+    if (hint.starts_with("sep=") && hint.size() > 4) {
+      separators.insert(separators.begin(), hint[4]);
+      continue;
+    }
+    for (const char separator : separators) {
+      separator_ = separator;
+      if (split() && std::ranges::any_of(cells_, is_key, &Cell::text)) return true;
+    }
+    if (!trimmed(first_line).empty()) continue;
+    first_line = line_;
+    first_number = line_number_;
+  }
+  line_ = first_line;
+  line_number_ = first_number;
+  separator_ = line_[std::min(line_.find_first_of(separators), line_.size())];
+  split();
+  return false;
+}
+
+bool CsvReader::next_row() {
+  while (next_line()) {
+    if (line_ == "#" || line_.starts_with("# ")) continue;  // and not a spreadsheet's #REF!
+    if (!split())
+      throw Error(place(size() - 1), "this quote is not closed", "close it on this line");
+    if (size() > 0) return true;
+  }
+  return false;
+}
+
+std::optional<double> CsvReader::number(std::size_t cell) {
+  const std::string_view text = (*this)[cell];
+  std::optional<double> number = quick_number(text);
+  if (number) {
+    if (text.find('.') != std::string_view::npos) note_decimal_mark(cell, '.');
+    return number;
+  }
+  std::string plain(text);
+  if (plain.starts_with("\xe2\x88\x92")) plain.replace(0, 3, 1, '-');  // a typeset minus
+  const std::size_t mark = plain.find_first_of(".,");
+  const char written = mark == std::string::npos ? '\0' : std::exchange(plain[mark], '.');
+  number = quick_number(plain);
+  if (!number && has_thousands(plain)) {
+    throw Error(place(cell), in_quotes(text) + " has a mark between its thousands",
+                "write numbers like 1234.5");
+  }
+  if (!number || written == 0) return number;
+  const bool may_be_thousands = written == ',' && separator_ == ',' && decimal_mark_ == 0 &&
+                                plain.size() - mark == 4 && std::abs(*number) >= 1;
+  if (may_be_thousands) {
+    throw Error(place(cell), fmt::format("the comma in {} could mark thousands", in_quotes(text)),
+                "write numbers like 1234.5");
+  }
+  note_decimal_mark(cell, written);
+  return number;
+}
+
+void CsvReader::note_decimal_mark(std::size_t cell, char mark) {
+  if (decimal_mark_ == mark) return;
+  if (decimal_mark_ != 0) {
+    throw Error(place(cell),
+                fmt::format("{} has a {}, and line {} has a decimal {}", in_quotes((*this)[cell]),
+                            mark == '.' ? "point" : "comma", decimal_line_,
+                            mark == '.' ? "comma" : "point"),
+                "keep to one, and put nothing between thousands");
+  }
+  decimal_mark_ = mark;
+  decimal_line_ = line_number_;
+}
+
+Place CsvReader::place(std::size_t cell) const {
+  const std::size_t offset = cell < size() ? cells_[cell].offset : line_.size();
+  return {name_, line_number_, place_in(line_, offset, name_).column};
+}
+
+double CsvReader::share_read() const noexcept {
+  return file_bytes_ > 0 ? std::min(bytes_read_ / file_bytes_, 1.0) : 0;
+}
+
+}  // namespace animac

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdio>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/diagnostic.hpp"
+
+namespace animac {
+
+inline constexpr std::size_t max_csv_line_bytes = std::size_t{8} << 20U;
+inline constexpr std::size_t max_csv_columns = 65536;
+inline constexpr int max_csv_lines = 100'000'000;
+inline constexpr int max_csv_header_line = 20;
+
+// Reads a table as spreadsheets and people save it, a row at a time, in constant memory. A row is
+// one line. Everything throws Error.
+class CsvReader {
+ public:
+  // "-" is standard input.
+  explicit CsvReader(const std::string& path);
+
+  // Goes to the first row with a cell that passes, and learns the separator from it. False if there
+  // is none near the top; the row is then the first that had anything in it.
+  bool find_header(const std::function<bool(std::string_view)>& is_key);
+
+  // Passes over rows that are empty or start with "# ". False at the end.
+  bool next_row();
+
+  // Without quotes, blanks around them, or empty ones at the end.
+  std::size_t size() const noexcept { return cells_.size(); }
+  std::string_view operator[](std::size_t cell) const noexcept {
+    return cell < size() ? std::string_view(cells_[cell].text) : "";
+  }
+
+  // Nothing if it is no number. A file keeps to a decimal point or to a decimal comma.
+  std::optional<double> number(std::size_t cell);
+
+  const std::string& name() const noexcept { return name_; }
+  char separator() const noexcept { return separator_; }
+  Place place(std::size_t cell) const;
+  double share_read() const noexcept;
+
+ private:
+  struct Cell {
+    std::string text;
+    std::size_t offset = 0;
+  };
+  struct Close {
+    void operator()(std::FILE* file) const noexcept {
+      if (file != stdin) std::fclose(file);
+    }
+  };
+
+  bool fill();
+  std::size_t line_end(std::size_t from) const noexcept;
+  bool next_line();
+  bool split();
+  void note_decimal_mark(std::size_t cell, char mark);
+
+  std::string name_;
+  std::unique_ptr<std::FILE, Close> file_;
+  double file_bytes_ = 0;  // 0 for a pipe
+  double bytes_read_ = 0;
+  std::string bytes_;
+  std::size_t taken_ = 0;
+  std::string_view utf16_mark_;  // empty for UTF-8
+  bool after_return_ = false;
+
+  std::string line_;
+  int line_number_ = 0;
+  std::vector<Cell> cells_;
+  char separator_ = ',';
+  char decimal_mark_ = 0;
+  int decimal_line_ = 0;
+};
+
+}  // namespace animac

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/diagnostic.hpp"
+
+namespace animac {
+
+inline constexpr int newest_format = 1;
+
+struct TomlNode;
+class TomlFile;
+
+// A value in a TOML file, or the lack of one. Valid while its file lives.
+//
+// A getter gives nothing if the value is absent. If it is there but unfit, the getter gives nothing
+// and notes a fault, so a reader just carries on and the user hears of every fault at once:
+//
+//   TomlFile file = TomlFile::read(path);
+//   const double gain = file.root()["x"]["gain"].number(-4, 4).value_or(1);
+//   file.finish();
+class TomlValue {
+ public:
+  enum class Type { absent, number, text, boolean, date, list, table };
+
+  Type type() const noexcept;
+  explicit operator bool() const noexcept { return node_ != nullptr; }
+  Place place() const;
+
+  // The value under a key of this table. Asking for a key is what makes it a known one.
+  TomlValue operator[](std::string_view key) const;
+  // The same, but its absence is a fault. `example` is a fit value, as it would be written.
+  TomlValue required(std::string_view key, std::string_view example) const;
+  // Whether this table has the key, without making it a known one.
+  bool has(std::string_view key) const;
+
+  std::optional<double> number(double min = std::numeric_limits<double>::lowest(),
+                               double max = std::numeric_limits<double>::max()) const;  // finite
+  std::optional<int> integer(int min, int max) const;
+  std::optional<bool> boolean() const;
+  std::optional<std::string> text() const;
+  // The index of the text among `words`, in any letter case.
+  std::optional<std::size_t> choice(std::span<const std::string_view> words) const;
+  std::vector<TomlValue> list() const;
+  std::vector<TomlValue> tables() const;   // written as [[key]]
+  std::vector<std::string> texts() const;  // one, or a list of them
+  // All that a table holds, at any depth, with the keys that lead there joined by dots.
+  std::vector<std::pair<std::string, TomlValue>> entries() const;
+
+  // Notes a fault here. Nothing inside a faulty value is reported as unknown. Once there are a
+  // screenful of faults, this throws them as `TomlFile::finish` would.
+  void fault(std::string what, std::string remedy) const;
+  // Notes a fault if this table has the key.
+  void refuse(std::string_view key, std::string what, std::string remedy) const;
+
+ private:
+  friend class TomlFile;
+  struct Document;
+
+  TomlValue(Document* document, TomlNode* node) : document_(document), node_(node) {}
+  bool is(Type wanted, std::string_view description) const;
+
+  Document* document_;
+  TomlNode* node_;
+};
+
+// The one place that reads TOML. It deals with encodings, limits and the `format` key.
+class TomlFile {
+ public:
+  // These throw Error if the file cannot be read, is empty, is not TOML, is past a limit or is of
+  // a newer format.
+  static TomlFile read(const std::filesystem::path& path);
+  TomlFile(std::string_view bytes, std::string name);
+
+  TomlFile(TomlFile&&) noexcept;
+  ~TomlFile();
+
+  const std::string& name() const noexcept;
+  const std::string& text() const noexcept;
+  TomlValue root();
+
+  // Throws Error with the faults noted so far and every key that nobody asked for, in the order of
+  // the file.
+  void finish();
+
+ private:
+  std::unique_ptr<TomlValue::Document> document_;
+};
+
+// The text as a TOML string, with its quotes.
+std::string toml_quoted(std::string_view text);
+
+}  // namespace animac

@@ -1,0 +1,183 @@
+#include "load/text/toml/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/text.hpp"
+
+namespace animac {
+namespace {
+
+// The table itself, or the last of those within it that have headings of their own.
+const TomlNode& last_heading_in(const TomlNode& table, const std::string& text,
+                                std::span<const std::size_t> lines) {
+  const TomlNode* last = &table;
+  for (const TomlNode& item : table.items) {
+    const TomlNode& inner = last_heading_in(item, text, lines);
+    const bool has_heading = inner.type == TomlValue::Type::table &&
+                             text[text.find_first_not_of(" \t", lines[inner.spot.line - 1])] == '[';
+    if (has_heading && inner.spot.line >= last->spot.line) last = &inner;
+  }
+  return *last;
+}
+
+}  // namespace
+
+TomlText::TomlText(std::string text, std::string file)
+    : text_(std::move(text)), file_(std::move(file)) {
+  if (!text_.ends_with('\n')) text_ += '\n';
+  parse();
+}
+
+void TomlText::parse() {
+  root_ = parse_toml(text_, file_);
+  lines_.assign(1, 0);
+  while (lines_.back() < text_.size()) lines_.push_back(past_line(lines_.back()));
+}
+
+void TomlText::splice(std::size_t from, std::size_t to, std::string_view with) {
+  text_.replace(from, to - from, with);
+  parse();
+}
+
+const TomlNode* TomlText::find(const TomlNode& table, std::string_view key) {
+  const auto found = std::ranges::find(table.items, key, &TomlNode::key);
+  return found == table.items.end() ? nullptr : &*found;
+}
+
+// Columns count code points.
+std::size_t TomlText::offset(TomlNode::Spot spot) const {
+  std::size_t at = lines_.at(spot.line - 1);
+  for (int column = 1; column < spot.column && at < text_.size(); ++column) {
+    do ++at;
+    while ((text_[at] & 0xc0) == 0x80);
+  }
+  return at;
+}
+
+std::size_t TomlText::past_line(std::size_t at) const {
+  return std::min(text_.find('\n', at), text_.size() - 1) + 1;
+}
+
+std::size_t TomlText::line_start(std::size_t at) const {
+  return *(std::ranges::upper_bound(lines_, at) - 1);
+}
+
+std::size_t TomlText::past_value(std::size_t at) const {
+  if (text_[at] == '"' || text_[at] == '\'') return past_toml_string(text_, at);
+  if (text_[at] != '[' && text_[at] != '{') return text_.find_first_of(" \t\n,]}#", at);
+  for (++at; text_[at] != ']' && text_[at] != '}';) {
+    const char c = text_[at];
+    at = c == '#'                                                      ? past_line(at)
+         : std::string_view("\"'[{").find(c) != std::string_view::npos ? past_value(at)
+                                                                       : at + 1;
+  }
+  return at + 1;
+}
+
+// The end of the last line of a table that has a heading or dotted keys.
+std::size_t TomlText::past_table(const TomlNode& table) const {
+  std::size_t end = past_line(offset(table.spot));
+  for (const TomlNode& item : table.items) {
+    if (item.type == TomlValue::Type::table && opener(item) == '[') continue;
+    const bool is_dotted = item.type == TomlValue::Type::table && opener(item) != '{';
+    end = std::max(end, is_dotted ? past_table(item) : past_line(past_value(offset(item.spot))));
+  }
+  return end;
+}
+
+std::string TomlText::comments_in(std::size_t from, std::size_t to) const {
+  std::string comments;
+  while (from < to) {
+    const char c = text_[from];
+    const std::size_t next = c == '#'                ? past_line(from)
+                             : c == '"' || c == '\'' ? past_value(from)
+                                                     : from + 1;
+    if (c == '#') comments += text_.substr(from, next - from);
+    from = next;
+  }
+  return comments;
+}
+
+void TomlText::replace(const TomlNode& node, std::string_view value) {
+  const std::size_t from = offset(node.spot);
+  const std::size_t to = past_value(from);
+  const std::size_t line = line_start(from);
+  const std::string comments = comments_in(from, to);
+  splice(line, to, comments + text_.substr(line, from - line) + std::string(value));
+}
+
+void TomlText::rename(const TomlNode& node, std::string_view key) {
+  const std::size_t from = offset(node.key_spot);
+  const bool is_quoted = text_[from] == '"' || text_[from] == '\'';
+  splice(from, is_quoted ? past_value(from) : from + node.key.size(), toml_quoted(key));
+}
+
+void TomlText::set(const TomlNode& table, std::string_view key, std::string_view value) {
+  if (const TomlNode* old = find(table, key)) return replace(*old, value);
+  const std::string pair = fmt::format("{} = {}", key, value);
+  if (opener(table) == '{') {
+    const std::size_t at = text_.find_last_not_of(" \t", past_value(offset(table.spot)) - 2) + 1;
+    return splice(at, at, (table.items.empty() ? "" : ", ") + pair);
+  }
+  const std::size_t end = past_table(table);
+  splice(end, end, (opener(table) == '[' ? "" : table.key + '.') + pair + '\n');
+}
+
+void TomlText::set_in(std::string_view table, std::string_view key, std::string_view value) {
+  if (const TomlNode* there = find(root_, table)) return set(*there, key, value);
+  splice(text_.size(), text_.size(), fmt::format("\n[{}]\n{} = {}\n", table, key, value));
+}
+
+void TomlText::remove(const TomlNode& parent, const TomlNode& node) {
+  const bool is_item = parent.type == TomlValue::Type::list;
+  const bool has_heading = node.type == TomlValue::Type::table && opener(node) == '[';
+  std::size_t from = offset(is_item || has_heading ? node.spot : node.key_spot);
+  std::size_t to = has_heading ? past_table(last_heading_in(node, text_, lines_))
+                               : past_value(offset(node.spot));
+  const std::size_t after = text_.find_first_not_of(" \t", to);
+
+  if (has_heading || (!is_item && opener(parent) != '{')) {
+    from = line_start(from);
+    to = has_heading ? to : past_line(to);
+    const std::string comments = comments_in(from, to);
+    const bool leaves_gap = has_heading && comments.empty() && from >= 2 && text_[from - 2] == '\n';
+    return splice(from - (leaves_gap ? 1 : 0), to, comments);
+  }
+  if (!is_item) {  // back over any dotted keys
+    from = offset(parent.spot) + 1;
+    for (std::size_t at = from; at < offset(node.key_spot);) {
+      if (text_[at] == ',') from = at + 1;
+      at = std::string_view("\"'[{").find(text_[at]) != std::string_view::npos ? past_value(at)
+                                                                               : at + 1;
+    }
+  }
+  if (text_[after] == ',') {
+    to = text_.find_first_not_of(" \t", after + 1);
+  } else if (const std::size_t before = text_.find_last_not_of(" \t", from - 1);
+             text_[before] == ',') {
+    from = before;
+  }
+  splice(from, to, "");
+}
+
+void TomlText::append(std::string_view list, const std::vector<std::vector<std::string>>& tables) {
+  const TomlNode* old = find(root_, list);
+  const bool has_items = old != nullptr && !old->items.empty();
+  const bool is_inline = old != nullptr && (!has_items || opener(old->items.back()) == '{');
+  std::string text;
+  for (const std::vector<std::string>& lines : tables) {
+    text += is_inline ? fmt::format(",\n  {{ {} }}", fmt::join(lines, ", "))
+                      : fmt::format("\n[[{}]]\n{}\n", list, fmt::join(lines, "\n"));
+  }
+  std::size_t at = text_.size();
+  if (has_items)
+    at = is_inline ? past_value(offset(old->items.back().spot))
+                   : past_table(last_heading_in(old->items.back(), text_, lines_));
+  if (is_inline && !has_items) at = offset(old->spot) + 1;
+  splice(at, at, std::string_view(text).substr(is_inline && !has_items ? 1 : 0));
+}
+
+}  // namespace animac

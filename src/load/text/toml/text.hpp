@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "load/text/toml/tree.hpp"
+
+namespace animac {
+
+// Changes a TOML document by splicing its text, so that comments and layout stay. Each change
+// parses it again, which ends the life of every node, and throws Error if it is no longer TOML.
+class TomlText {
+ public:
+  // `text` is plain.
+  TomlText(std::string text, std::string file);
+
+  const std::string& text() const noexcept { return text_; }
+  const TomlNode& root() const noexcept { return root_; }
+  static const TomlNode* find(const TomlNode& table, std::string_view key);
+
+  // `value` is as it would be written.
+  void set(const TomlNode& table, std::string_view key, std::string_view value);
+  void set_in(std::string_view table, std::string_view key,
+              std::string_view value);  // under the root
+  void replace(const TomlNode& node, std::string_view value);
+  void rename(const TomlNode& node, std::string_view key);  // the last part of its key
+
+  // A value of a table, or an item of a list. A comment on its line or inside it is kept.
+  void remove(const TomlNode& parent, const TomlNode& node);
+
+  // To the root's [[list]], after its last. Each table is lines of `key = value`.
+  void append(std::string_view list, const std::vector<std::vector<std::string>>& tables);
+
+ private:
+  void parse();
+  void splice(std::size_t from, std::size_t to, std::string_view with);
+  std::size_t offset(TomlNode::Spot spot) const;
+  std::size_t past_value(std::size_t at) const;
+  std::size_t past_line(std::size_t at) const;
+  std::size_t line_start(std::size_t at) const;
+  std::size_t past_table(const TomlNode& table) const;
+  char opener(const TomlNode& node) const { return text_[offset(node.spot)]; }
+  std::string comments_in(std::size_t from, std::size_t to) const;
+
+  std::string text_;
+  std::string file_;
+  TomlNode root_;
+  std::vector<std::size_t> lines_;  // where each starts
+};
+
+}  // namespace animac

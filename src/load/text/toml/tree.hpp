@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "load/text/toml/file.hpp"
+
+namespace animac {
+
+// A parsed value, and what its reader has made of it. Only TomlFile, TomlValue and those that
+// change a text see these.
+struct TomlNode {
+  struct Spot {
+    int line = 1;
+    int column = 1;
+  };
+  struct Missing {
+    std::string key;
+    std::string example;
+  };
+
+  TomlValue::Type type = TomlValue::Type::table;
+  Spot spot;
+  std::string key;  // in a list, the list's own
+  Spot key_spot;
+
+  double number = 0;  // or a boolean's 0 or 1
+  std::string text;
+  std::vector<TomlNode> items;  // a table's are sorted by key
+
+  std::vector<std::string> known_keys;
+  bool any_key = false;
+  std::vector<Missing> missing_keys;
+  bool faulty = false;
+};
+
+// The offset just past the string that opens at `at`.
+std::size_t past_toml_string(std::string_view text, std::size_t at);
+
+// Parses plain text. Throws Error, naming `file`, if it is not TOML or is past a limit.
+TomlNode parse_toml(std::string_view text, const std::string& file);
+
+}  // namespace animac

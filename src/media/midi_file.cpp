@@ -1,0 +1,347 @@
+#include "media/midi_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <fstream>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/base/diagnostic.hpp"
+#include "load/text/text_file.hpp"
+
+namespace animac {
+namespace {
+
+constexpr int max_hours = 1000;  // so that any time can be counted in samples
+constexpr std::size_t max_track_bytes = std::size_t{64} << 20U;
+
+constexpr std::uint8_t system_exclusive = 0xf0;
+constexpr std::uint8_t escape = 0xf7;
+constexpr std::uint8_t meta = 0xff;
+constexpr std::uint8_t meta_text = 0x01;
+constexpr std::uint8_t meta_name = 0x03;
+constexpr std::uint8_t meta_end_of_track = 0x2f;
+constexpr std::uint8_t meta_tempo = 0x51;
+
+constexpr bool is_status(std::uint8_t byte) { return byte >= 0x80; }
+constexpr bool is_channel_status(std::uint8_t byte) { return byte >= 0x80 && byte < 0xf0; }
+
+constexpr bool is_transport(std::uint8_t status) {
+  return status == midi::song_position || status == midi::clock || status == midi::start ||
+         status == midi::resume || status == midi::stop;
+}
+
+constexpr int data_bytes(std::uint8_t status) {
+  if (is_channel_status(status))
+    return status >= midi::program_change && status < midi::bend ? 1 : 2;
+  if (status == midi::song_position) return 2;
+  return status == 0xf1 || status == 0xf3 ? 1 : 0;  // time code, song select
+}
+
+// Walks through one part of a file, and throws rather than leave it.
+class Reader {
+ public:
+  Reader(std::string_view bytes, std::string_view file, std::size_t offset = 0)
+      : rest_(bytes), file_(file), offset_(offset) {}
+
+  std::string_view rest() const { return rest_; }
+  bool done() const { return rest_.empty(); }
+
+  // Passes over so many bytes, and gives a reader of them alone.
+  Reader take(std::size_t count, std::string_view name = "event") {
+    need(count);
+    Reader part = *this;
+    part.rest_ = rest_.substr(0, count);
+    part.name_ = name;
+    rest_.remove_prefix(count);
+    offset_ += count;
+    return part;
+  }
+
+  std::uint8_t peek() const {
+    need(1);
+    return static_cast<std::uint8_t>(rest_.front());
+  }
+
+  std::uint8_t byte() { return take(1).peek(); }
+
+  std::uint32_t number(int bytes, std::endian order = std::endian::big) {
+    std::uint32_t value = 0;
+    for (int i = 0; i < bytes; ++i) {
+      value |= std::uint32_t{byte()} << 8 * (order == std::endian::big ? bytes - 1 - i : i);
+    }
+    return value;
+  }
+
+  // Seven bits to a byte, and the eighth says that more follow.
+  std::uint32_t quantity() {
+    const Reader start = *this;
+    std::uint32_t value = 0;
+    for (int i = 0; i < 4; ++i) {
+      const std::uint8_t next = byte();
+      value = value << 7U | (next & 0x7fU);
+      if (next < 0x80) return value;
+    }
+    start.fail("a time or length runs on past four bytes");
+  }
+
+  [[noreturn]] void fail(std::string_view what,
+                         std::string remedy = "copy or export the file again") const {
+    throw Error({std::string(file_)}, fmt::format("at byte {} {}", offset_, what),
+                std::move(remedy));
+  }
+
+ private:
+  void need(std::size_t count) const {
+    if (count <= rest_.size()) return;
+    Reader end = *this;
+    end.offset_ += rest_.size();
+    end.fail(fmt::format("the {} is cut short", name_));
+  }
+
+  std::string_view rest_;
+  std::string_view file_;
+  std::string_view name_ = "file";
+  std::size_t offset_;
+};
+
+// Passes over any chunks that other programs have added, and the one with this tag.
+Reader next_chunk(Reader& in, std::string_view tag, std::string_view name,
+                  std::endian order = std::endian::big) {
+  for (;;) {
+    const bool wanted = in.take(4).rest() == tag;
+    const Reader chunk = in.take(in.number(4, order), name);
+    if (wanted) return chunk;
+    if (order == std::endian::little) in.take(chunk.rest().size() % 2);  // RIFF pads to even
+  }
+}
+
+Reader unwrapped(Reader file) {
+  const std::string_view bytes = file.rest();
+  if (bytes.size() < 12 || !bytes.starts_with("RIFF") || bytes.substr(8, 4) != "RMID") return file;
+  file.take(12);
+  return next_chunk(file, "data", "MIDI data", std::endian::little);
+}
+
+struct Header {
+  bool tracks_in_turn = false;
+  std::uint32_t tracks = 0;
+  double ticks_per_beat = 0;  // 0 where ticks count time code, which has no tempo
+  double first_tick_s = 0;
+};
+
+Header read_header(Reader& file) {
+  if (!file.rest().starts_with("MThd")) {
+    file.fail("there is no MIDI header", "name a Standard MIDI File (.mid or .rmi)");
+  }
+  Reader in = next_chunk(file, "MThd", "header");
+  const std::uint32_t format = Reader(in).number(2);
+  if (format > 2) in.fail(fmt::format("the format is {}", format), "export it as format 0 or 1");
+  in.take(2);
+  Header header{.tracks_in_turn = format == 2, .tracks = in.number(2)};
+
+  const std::uint32_t division = Reader(in).number(2);
+  const bool time_code = division >= 0x8000;
+  const std::uint32_t ticks = time_code ? division & 0xffU : division;
+  if (ticks == 0) in.fail("the header gives time no ticks");
+  if (time_code) {
+    const std::uint32_t frames = 256 - (division >> 8U);
+    header.first_tick_s = 1 / ((frames == 29 ? 30000.0 / 1001 : frames) * ticks);
+  } else {
+    header.ticks_per_beat = ticks;
+    header.first_tick_s = 0.5 / ticks;  // 120 beats a minute
+  }
+  return header;
+}
+
+// A message, a change of tempo or, with neither, the end of a track.
+struct Event {
+  std::int64_t tick = 0;
+  MidiMessage message{};
+  std::uint32_t beat_us = 0;
+  std::size_t order = 0;  // breaks ties, since Clang 22 warns inside libstdc++ 12's stable_sort
+};
+
+MidiMessage read_message(Reader& in, std::uint8_t status) {
+  const auto data = [&](int nth) -> std::uint8_t {
+    if (nth > data_bytes(status)) return 0;
+    if (is_status(in.peek())) in.fail("a message holds a number over 127");
+    return in.byte();
+  };
+  return {status, data(1), data(2)};
+}
+
+// An escape holds raw bytes for the wire, so it may be a piece of anything.
+void read_escape(Reader in, std::int64_t tick, const auto& take) {
+  while (!in.done()) {
+    const std::uint8_t status = in.byte();
+    const std::string_view data = in.rest().substr(0, data_bytes(status));
+    const bool whole =
+        std::ssize(data) == data_bytes(status) && std::ranges::none_of(data, is_status);
+    if (is_transport(status) && whole) take(Event{tick, read_message(in, status)});
+  }
+}
+
+// Like other players, it forgives what sequencers write against the standard: running status
+// across a meta event, system messages outside an escape, and no End of Track.
+void read_track(Reader in, const auto& take, MidiTrack* words = nullptr) {
+  std::int64_t tick = 0;
+  std::uint8_t running_status = 0;
+  while (!in.done()) {
+    tick += in.quantity();
+    const std::uint8_t status = is_status(in.peek()) ? in.byte() : running_status;
+    if (status == 0) in.fail("a message has no status");
+
+    if (status == meta) {
+      const std::uint8_t type = in.byte();
+      if (type == meta_end_of_track) break;
+      Reader body = in.take(in.quantity());
+      if (words != nullptr && type == meta_name) words->name = body.rest();
+      if (words != nullptr && type == meta_text) words->texts.emplace_back(body.rest());
+      if (type == meta_tempo) take(Event{.tick = tick, .beat_us = body.number(3)});
+    } else if (status == system_exclusive) {
+      in.take(in.quantity());
+    } else if (status == escape) {
+      read_escape(in.take(in.quantity()), tick, take);
+    } else {
+      const MidiMessage message = read_message(in, status);
+      if (is_channel_status(status)) running_status = status;
+      if (is_channel_status(status) || is_transport(status)) take(Event{tick, message});
+    }
+  }
+  take(Event{tick});
+}
+
+// Gives events their times, in order, after all that a score has so far.
+class Conductor {
+ public:
+  Conductor(Score& score, const Header& header)
+      : score_(score),
+        ticks_per_beat_(header.ticks_per_beat),
+        since_s_(score.length_s),
+        tick_s_(header.first_tick_s) {}
+
+  void play(const Event& event) {
+    const double time_s = since_s_ + static_cast<double>(event.tick - since_tick_) * tick_s_;
+    if (event.message.status != 0) score_.cues.push_back({time_s, event.message});
+    if (event.beat_us > 0 && ticks_per_beat_ > 0) {
+      since_tick_ = event.tick;
+      since_s_ = time_s;
+      tick_s_ = event.beat_us / (1e6 * ticks_per_beat_);
+    }
+    score_.length_s = time_s;
+  }
+
+ private:
+  Score& score_;
+  double ticks_per_beat_;
+  // Times count from the last change of tempo, so that rounding does not pile up.
+  std::int64_t since_tick_ = 0;
+  double since_s_;
+  double tick_s_;
+};
+
+// Plays tracks together.
+void append(Score& score, std::vector<Event> events, const Header& header) {
+  for (std::size_t i = 0; i < events.size(); ++i) events[i].order = i;
+  std::ranges::sort(events, {},
+                    [](const Event& event) { return std::pair(event.tick, event.order); });
+  Conductor conductor(score, header);
+  for (const Event& event : events) conductor.play(event);
+}
+
+// By another track's tempos, and with no list of events, since it may be vast. Its own tempos go
+// into `found`, if that is given.
+MidiTrack track_in_time(Reader in, const Header& header, std::span<const Event> tempos,
+                        std::vector<Event>* found) {
+  MidiTrack track;
+  Conductor conductor(track.score, header);
+  const auto take = [&](const Event& event) {
+    for (; !tempos.empty() && tempos.front().tick <= event.tick; tempos = tempos.subspan(1))
+      conductor.play(tempos.front());
+    conductor.play(event);
+    if (found != nullptr && event.beat_us > 0) found->push_back(event);
+  };
+  read_track(in, take, &track);
+  for (const Event& tempo : tempos) conductor.play(tempo);
+  return track;
+}
+
+void check_hours(const Score& score, const std::string& name) {
+  if (score.length_s <= max_hours * 3600.0) return;
+  throw Error({name}, fmt::format("it lasts over the limit of {} hours", max_hours),
+              "check its tempo and export it again");
+}
+
+// The next chunk with its tag and length, or as much of it as there is.
+std::string load_chunk(std::istream& file, const std::string& name) {
+  constexpr std::size_t lead = 8;
+  std::string bytes;
+  const auto load = [&](std::size_t count) {
+    const std::size_t had = bytes.size();
+    bytes.resize(had + count);
+    file.read(&bytes[had], static_cast<std::streamsize>(count));
+    bytes.resize(had + file.gcount());
+  };
+  load(lead);
+  if (bytes.size() < lead) return bytes;
+  const std::size_t size = Reader(std::string_view(bytes).substr(4), name).number(4);
+  load(std::min(size, max_track_bytes));
+  if (size <= max_track_bytes || !file) return bytes;
+  throw Error({name}, fmt::format("a track is over the limit of {} MB", max_track_bytes >> 20U),
+              "make it shorter");
+}
+
+}  // namespace
+
+Score read_midi_file(const std::filesystem::path& path) {
+  const std::string name = path.string();
+  const std::string bytes = read_text_bytes(path);
+  Reader file = unwrapped({bytes, name});
+  const Header header = read_header(file);
+
+  Score score;
+  std::vector<Event> events;
+  for (std::uint32_t track = 1; track <= header.tracks; ++track) {
+    read_track(next_chunk(file, "MTrk", "track"),
+               [&](const Event& event) { events.push_back(event); });
+    if (header.tracks_in_turn || track == header.tracks) {
+      append(score, std::exchange(events, {}), header);
+    }
+  }
+  check_hours(score, name);
+  return score;
+}
+
+bool read_midi_tracks(const std::filesystem::path& path,
+                      const std::function<void(const MidiTrack&, double)>& take) {
+  const std::string name = path.string();
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes(4, '\0');
+  if (!file.read(bytes.data(), 4).seekg(0) || bytes != "MThd") return false;
+  bytes = load_chunk(file, name);
+  Reader top(bytes, name);
+  const Header header = read_header(top);
+  if (header.tracks_in_turn) return false;
+
+  std::vector<Event> tempos;
+  for (std::size_t done = 0, offset = 0; done < header.tracks;) {
+    offset += bytes.size();
+    bytes = load_chunk(file, name);
+    if (file && !bytes.starts_with("MTrk")) continue;
+    Reader chunk(bytes, name, offset);
+    const MidiTrack track = track_in_time(next_chunk(chunk, "MTrk", "track"), header, tempos,
+                                          done++ == 0 ? &tempos : nullptr);
+    check_hours(track.score, name);
+    take(track, static_cast<double>(done) / header.tracks);
+  }
+  return true;
+}
+
+}  // namespace animac

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/base/midi_message.hpp"
+#include "media/output_file.hpp"
+#include "media/scratch_streams.hpp"
+
+namespace animac {
+
+enum class MidiMeta : std::uint8_t {
+  text = 0x01,
+  name = 0x03,
+  port = 0x21,
+  end = 0x2f,
+  tempo = 0x51
+};
+
+// Writes a Standard MIDI File of format 1 in constant memory, whole or not at all. The tracks may
+// grow side by side, each in order of time. Everything throws Error.
+class MidiWriter {
+ public:
+  static constexpr int ticks_per_beat = 960;
+  static constexpr int ticks_per_s = 2 * ticks_per_beat;  // track 0 sets 120 beats a minute
+
+  MidiWriter(const std::filesystem::path& path, std::size_t tracks,
+             Replace replace = Replace::render);
+
+  // At the time of that track's last message.
+  void add(std::size_t track, MidiMeta kind, std::string_view bytes);
+  // One that has two data bytes.
+  void add(std::size_t track, std::int64_t tick, const MidiMessage& message);
+
+  void commit(std::int64_t end_tick);
+
+ private:
+  struct Pen {
+    std::int64_t tick = 0;
+    std::uint8_t running_status = 0;
+  };
+
+  void add(std::size_t track, std::int64_t tick, MidiMeta kind, std::string_view bytes);
+  void wait(std::size_t track, std::int64_t tick);
+
+  OutputFile file_;
+  ScratchStreams scratch_;
+  std::vector<Pen> pens_;
+};
+
+}  // namespace animac

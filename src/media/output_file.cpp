@@ -1,0 +1,156 @@
+#include "media/output_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <random>
+#include <utility>
+#include <vector>
+
+#include "core/base/diagnostic.hpp"
+#include "core/base/text.hpp"
+
+namespace animac {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Gathers the small pieces in which libsndfile writes integers. Larger ones mostly pass it by.
+constexpr std::size_t buffer_bytes = 65536;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+}  // namespace
+
+// Renaming over a link would replace the link and not its file, which need not exist yet.
+fs::path through_links(fs::path path) {
+  constexpr int most_links = 40;
+  std::error_code failure;
+  for (int i = 0; i < most_links; ++i) {
+    const fs::path link = fs::read_symlink(path, failure);
+    if (failure) break;
+    path = path.parent_path() / link;
+  }
+  return path;
+}
+
+Error unwritable(std::string name, std::error_code cause) {
+  const char* remedy = "choose another name or place";
+  if (cause == std::errc::no_such_file_or_directory) remedy = "make its folder first";
+  if (cause == std::errc::no_space_on_device) remedy = "free some space or use another disk";
+  if (cause == std::errc::file_too_large) remedy = "make it shorter or use another disk";
+  if (cause == std::errc::broken_pipe) remedy = "check the program that reads it";
+  return {
+      {std::move(name)}, fmt::format("cannot write it ({})", lower_case(cause.message())), remedy};
+}
+
+OutputFile::OutputFile(fs::path path, Replace replace)
+    : path_(std::move(path)), replace_(replace), buffer_(buffer_bytes) {
+  check_replaceable(path_, replace_);
+  std::error_code failure;
+  const fs::file_status old = fs::status(path_, failure);
+  if (!fs::status_known(old)) fail(failure);
+  fifo_ = fs::is_fifo(old);
+  if (fifo_) {
+    // A FIFO cannot seek, so its bytes wait in a nameless file.
+    stream_.reset(std::tmpfile());
+    if (!stream_) fail(last_error());
+  } else if (fs::exists(old) && !fs::is_regular_file(old)) {
+    stream_ = open(path_, "wb");
+  } else {
+    open_draft();
+    if (fs::exists(old))
+      fs::permissions(draft_, old.permissions() | fs::perms::owner_write, failure);
+  }
+  std::setvbuf(stream_.get(), buffer_.data(), _IOFBF, buffer_.size());
+}
+
+OutputFile::~OutputFile() {
+  stream_.reset();
+  std::error_code ignored;
+  if (!draft_.empty()) fs::remove(draft_, ignored);
+}
+
+OutputFile::Stream OutputFile::open(const fs::path& path, const char* mode) const {
+  Stream stream(std::fopen(path.string().c_str(), mode));
+  if (!stream) fail(last_error());
+  return stream;
+}
+
+// In the target's own folder, because a rename is atomic only within one file system.
+void OutputFile::open_draft() {
+  target_ = through_links(path_);
+  fs::path draft = target_;
+  draft.replace_filename(fmt::format(".animac-{:08x}.part", std::random_device()()));
+  stream_ = open(draft, "wbx");
+  draft_ = std::move(draft);
+}
+
+void OutputFile::expect(std::int64_t bytes) const {
+  if (draft_.empty()) return;
+  std::error_code failure;
+  const fs::space_info space = fs::space(draft_, failure);
+  // Some network file systems claim to have no size at all.
+  if (failure || space.capacity == 0 || std::cmp_less_equal(bytes, space.available)) return;
+  throw Error({path_.string()},
+              fmt::format("cannot write it (it needs {} MB, and the disk has space for {})",
+                          bytes / 1000000 + 1, space.available / 1000000),
+              "make it shorter or use another disk");
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (bytes.empty()) return;
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) < bytes.size()) fail(last_error());
+  position_ += static_cast<std::int64_t>(bytes.size());
+  size_ = std::max(size_, position_);
+}
+
+void OutputFile::seek(std::int64_t position) {
+  if (position == position_) return;
+  // From the nearer end, because a long has only 32 bits on Windows.
+  const bool from_end = position > size_ / 2;
+  const auto offset = static_cast<long>(from_end ? position - size_ : position);
+  if (std::fseek(stream_.get(), offset, from_end ? SEEK_END : SEEK_SET) != 0) fail(last_error());
+  position_ = position;
+}
+
+void OutputFile::commit() {
+  if (fifo_) pour_into_fifo();
+  if (std::fclose(stream_.release()) != 0) fail(last_error());
+  if (draft_.empty()) return;
+  check_replaceable(path_, replace_);
+  std::error_code failure;
+  fs::rename(draft_, target_, failure);
+  if (failure) fail(failure);
+  draft_.clear();
+}
+
+void OutputFile::pour_into_fifo() {
+  seek(0);
+  const Stream waiting = std::exchange(stream_, open(path_, "wb"));
+  std::vector<char> block(buffer_bytes);
+  while (std::feof(waiting.get()) == 0) {
+    const std::size_t size = std::fread(block.data(), 1, block.size(), waiting.get());
+    if (std::ferror(waiting.get()) != 0) fail(last_error());
+    write({block.data(), size});
+  }
+}
+
+void OutputFile::fail(std::error_code cause) const { throw unwritable(path_.string(), cause); }
+
+void write_file(const fs::path& path, std::string_view bytes, Replace replace) {
+  OutputFile file(path, replace);
+  file.write(bytes);
+  file.commit();
+}
+
+void write_stdout(std::string_view bytes) {
+  if (bytes.empty()) return;
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) < bytes.size() ||
+      std::fflush(stdout) != 0) {
+    throw unwritable("standard output", last_error());
+  }
+}
+
+}  // namespace animac

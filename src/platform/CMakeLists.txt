@@ -1,0 +1,2 @@
+animac_folder(platform USES core/base
+  PUBLIC Threads::Threads PRIVATE ${CMAKE_DL_LIBS})

@@ -1,0 +1,140 @@
+#include "platform/console.hpp"
+
+#include <array>
+#include <atomic>
+#include <clocale>
+#include <csignal>
+#include <cstdlib>
+#include <cwchar>
+#include <string_view>
+#include <thread>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <fcntl.h>
+#include <langinfo.h>
+#include <termios.h>
+#include <unistd.h>
+#endif
+
+namespace animac {
+namespace {
+
+// Past stdio, whose lock the stuck thread may hold.
+void write_error(std::string_view text);
+void restore_terminal();
+
+std::atomic<bool> left_terminal{false};
+
+}  // namespace
+
+bool has_left_terminal() noexcept { return left_terminal; }
+
+void leave_terminal(std::string last_words) {
+  left_terminal = true;
+  restore_terminal();
+  std::thread([words = std::move(last_words)] {
+    write_error(words);
+  }).detach();  // this may stick too
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+}
+
+void exit_within(std::chrono::milliseconds grace, int status, std::string last_words) {
+  std::thread([grace, status, words = std::move(last_words)] {
+    std::this_thread::sleep_for(grace);
+    leave_terminal(words);
+    std::_Exit(status);
+  }).detach();
+}
+
+#ifdef _WIN32
+
+namespace {
+
+void write_error(std::string_view text) {
+  _write(2, text.data(), static_cast<unsigned>(text.size()));
+}
+void restore_terminal() {}
+
+}  // namespace
+
+bool has_terminal() { return _isatty(0) != 0 && _isatty(1) != 0; }
+bool adopt_user_charset() { return std::setlocale(LC_CTYPE, ".UTF-8") != nullptr; }
+int character_width(wchar_t /*character*/) { return 1; }
+void remember_terminal() {}
+void forget_terminal() {}
+void disable_flow_control() {}
+
+#else
+
+namespace {
+
+termios remembered_modes;
+std::array<char, 128> remembered_path;
+std::atomic<bool> remembered{false};
+
+void write_error(std::string_view text) {
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, text.data(), text.size());
+}
+
+// Safe in a signal handler, and does not wait for a terminal that is stuck.
+void restore_terminal() {
+  if (!remembered.exchange(false)) return;
+  tcsetattr(STDIN_FILENO, TCSANOW, &remembered_modes);
+  tcflush(STDOUT_FILENO, TCOFLUSH);  // makes room for what follows
+
+  // Plain text, a visible cursor and the ordinary screen, in the words of any modern terminal. It
+  // goes by a descriptor of its own, since the shell shares the flags of standard output.
+  constexpr std::string_view reset = "\x18\x1b[m\x1b[?25h\x1b[?1l\x1b>\x1b[?1049l";
+  const int terminal = open(remembered_path.data(), O_WRONLY | O_NONBLOCK | O_NOCTTY);
+  if (terminal < 0) return;
+  [[maybe_unused]] const auto written = write(terminal, reset.data(), reset.size());
+  close(terminal);
+}
+
+void restore_and_crash(int number) {
+  restore_terminal();
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
+}  // namespace
+
+bool has_terminal() {
+  const char* type = std::getenv("TERM");
+  if (type == nullptr || *type == '\0' || std::string_view(type) == "dumb") return false;
+  if (isatty(STDIN_FILENO) == 0 || isatty(STDOUT_FILENO) == 0) return false;
+  const pid_t foreground = tcgetpgrp(STDIN_FILENO);
+  return foreground <= 0 || foreground == getpgrp();
+}
+
+bool adopt_user_charset() {
+  std::setlocale(LC_CTYPE, "");
+  return std::string_view(nl_langinfo(CODESET)) == "UTF-8";
+}
+
+int character_width(wchar_t character) { return wcwidth(character); }
+
+void remember_terminal() {
+  ttyname_r(STDOUT_FILENO, remembered_path.data(), remembered_path.size());
+  remembered = tcgetattr(STDIN_FILENO, &remembered_modes) == 0;
+  for (const int number : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV}) {
+    struct sigaction action{};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler == SIG_DFL) std::signal(number, restore_and_crash);  // else a sanitizer's
+  }
+}
+
+void forget_terminal() { remembered = false; }
+
+void disable_flow_control() {
+  termios modes{};
+  if (tcgetattr(STDIN_FILENO, &modes) != 0) return;
+  modes.c_iflag &= ~static_cast<tcflag_t>(IXON);
+  tcsetattr(STDIN_FILENO, TCSANOW, &modes);
+}
+
+#endif
+
+}  // namespace animac

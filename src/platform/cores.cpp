@@ -1,0 +1,21 @@
+#include "platform/cores.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#ifdef __linux__
+#include <sched.h>
+#endif
+
+namespace animac {
+
+int usable_cores() noexcept {
+#ifdef __linux__
+  // The standard count takes no notice of taskset, or of a container's set of cores.
+  if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+    return CPU_COUNT(&allowed);
+#endif
+  return std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
+}
+
+}  // namespace animac

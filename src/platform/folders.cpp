@@ -1,0 +1,27 @@
+#include "platform/folders.hpp"
+
+#include <cstdlib>
+
+namespace animac {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path from_environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? fs::path() : fs::path(value);
+}
+
+}  // namespace
+
+fs::path config_folder() {
+  fs::path base = from_environment("XDG_CONFIG_HOME");
+#ifdef _WIN32
+  if (base.empty()) base = from_environment("APPDATA");
+#endif
+  if (!base.empty()) return base / "animac";
+  const fs::path home = from_environment("HOME");
+  return home.empty() ? home : home / ".config" / "animac";
+}
+
+}  // namespace animac

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "tape/codec/layout.hpp"
+
+namespace animac {
+
+// Writes one level through a gate of one track. `samples` starts at the frame's pulse.
+inline void hold_gate(std::span<float> samples, std::size_t width, int track, int gate,
+                      float level) noexcept {
+  for (int i = gate * gate_samples; i < (gate + 1) * gate_samples; ++i)
+    samples[i * width + track] = level;
+}
+
+// Reading a frame also looks so many gates to each side of it.
+inline constexpr int margin_gates = 3;
+
+// Some of a tape's samples, interleaved, at whatever rate it has come to have.
+struct Stretch {
+  std::span<const float> samples;
+  std::size_t width = 1;
+  double rate_hz = tape_rate_hz;
+
+  double gate_length() const noexcept { return gate_samples * rate_hz / tape_rate_hz; }
+  std::ptrdiff_t size() const noexcept {
+    return static_cast<std::ptrdiff_t>(samples.size() / width);
+  }
+
+  // Silence outside.
+  float at(std::ptrdiff_t sample, int track) const noexcept {
+    const auto index = static_cast<std::size_t>(sample) * width + track;
+    return sample >= 0 && index < samples.size() ? samples[index] : 0;
+  }
+};
+
+struct GateReading {
+  double level = 0;
+  double spread = 0;  // how far from flat the samples are that count toward it
+};
+
+// Reads the gates of one frame, whose pulse starts at `pulse`: a place in samples, not always
+// whole.
+struct GateReader {
+  const Stretch& stretch;
+  double pulse;
+
+  struct Extent {
+    float low = INFINITY;
+    float high = -INFINITY;
+
+    void add(float sample) noexcept {
+      low = std::min(low, sample);
+      high = std::max(high, sample);
+    }
+    double size() const noexcept { return double{high} - low; }
+  };
+
+  // A bell of weights, since a resampler rings near half the sample rate and a bell is deaf there.
+  // Equal samples give their own value back, once that is rounded to a float.
+  GateReading read(int track, int gate) const noexcept {
+    const double step = stretch.gate_length() / gate_samples;
+    const double middle = pulse + (gate * gate_samples + 3.5) * step;
+    const double reach = 3.4 * step;
+    double sum = 0;
+    double weights = 0;
+    Extent all;
+    for (auto i = static_cast<std::ptrdiff_t>(std::ceil(middle - reach));; ++i) {
+      const double away = (static_cast<double>(i) - middle) / reach;
+      if (away >= 1) return {sum / weights, all.size()};
+      const double bell = (1 - away * away) * (1 - away * away);
+      const float sample = stretch.at(i, track);
+      sum += bell * bell * sample;
+      weights += bell * bell;
+      all.add(sample);
+    }
+  }
+};
+
+}  // namespace animac

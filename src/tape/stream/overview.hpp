@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <future>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/deck/frame.hpp"
+#include "core/deck/transport.hpp"
+
+namespace animac {
+
+// A tape at a glance, for a timeline: each lane and the sound's level at evenly spaced times. It is
+// read on a thread of its own.
+class Overview {
+ public:
+  static constexpr std::size_t columns = 512;
+
+  // In the lanes of this rig.
+  Overview(std::vector<std::string> tape, std::optional<std::string> sound, Rig rig,
+           Passage passage);
+  ~Overview();
+
+  // Empty until it has been read, or if it cannot be.
+  std::span<const float> lane(std::size_t lane);
+  std::span<const float> sound();
+
+  // What is played is what an overdub leaves there.
+  void redraw(double time_s, const Values& values);
+
+ private:
+  struct Table {
+    std::vector<float> lanes;  // lane after lane
+    std::vector<float> sound;
+  };
+
+  Table read(const std::vector<std::string>& tape, const std::optional<std::string>& sound,
+             const Rig& rig) const;
+  void collect();
+
+  const Passage passage_;
+  Table table_;
+  std::size_t last_column_ = 0;
+  std::atomic<bool> unwanted_{false};
+  std::future<Table> reading_;
+};
+
+}  // namespace animac

@@ -1,0 +1,201 @@
+#include "tape/stream/tape_machine.hpp"
+
+#include <fmt/core.h>
+
+#include <random>
+#include <utility>
+
+#include "platform/stop_signals.hpp"
+#include "tape/stream/song.hpp"
+
+namespace animac {
+namespace {
+
+constexpr int usual_count_in = 4;
+constexpr const char* usual_take = "take.wav";
+
+// A reel may also have been begun for a faster refresh, or for more lanes.
+bool has_several_rigs(const TapeReader& tape) {
+  const std::optional<TapeLabel>& first = tape.reels().front().source.label;
+  return std::ranges::any_of(tape.reels(), [&](const TapeReader::Reel& reel) {
+    const std::optional<TapeLabel>& label = reel.source.label;
+    return first && label &&
+           (label->name != first->name || label->rig != first->rig ||
+            label->settings != first->settings || label->folder != first->folder);
+  });
+}
+
+}  // namespace
+
+TapeMachine::TapeMachine(const TapeRequest& request, const Act& act, const Setup& setup,
+                         Bulletin& bulletin)
+    : bulletin_(bulletin), start_s_(setup.start_s) {
+  if (request.record) check_recordable(*request.record, request.overwrite);
+  const bool records = request.record || setup.live;
+  if (setup.sound && (records || request.plays())) sound_ = open_sound(*setup.sound);
+  bool overdubs = false;
+  if (request.plays()) {
+    reader_ = std::make_unique<TapeReader>(find_reels(request.act.tape));
+    reader_->name_bones(act.rig);
+    sound_ = sound_ ? aligned_with_tape(sound_, *reader_) : reader_->sound();
+    if ((request.act.rig.empty() || !act.provenance.show.empty()) && has_several_rigs(*reader_))
+      staged_reel_ = reader_->reels().size();
+    // Frames can be changed where they lie only if there is one rig, and they keep their lengths.
+    overdubs =
+        records && !staged_reel_ && std::ranges::count(act.pinned, param_id("clock.refresh")) == 0;
+    load_tape(request, act, setup, overdubs);
+    if (request.record && !overdubs && setup.live) {
+      bulletin.warn(fmt::format(
+          "{} will hold only what is played, with no count-in or layers, as {}", *request.record,
+          staged_reel_ ? "the tape has several rigs; name one to overdub it"
+                       : "the refresh is changed"));
+    }
+  } else if (request.input) {
+    deck_ = std::make_unique<Deck>(DeckSetup{.reels = {LaneList(act.rig.params())},
+                                             .wired = true,
+                                             .live = true,
+                                             .touch = request.touch});
+    line_ = std::make_unique<LineIn>(*request.input, setup.inputs, setup.input_rate_hz, *deck_,
+                                     bulletin);
+  }
+  if (records) set_up_desk(request, act, setup, overdubs);
+  if (deck_ && request.latency_ms) deck_->set_latency(*request.latency_ms / 1000);
+  measures_latency_ = overdubs && !request.latency_ms;
+  feed_deck();
+}
+
+void TapeMachine::load_tape(const TapeRequest& request, const Act& act, const Setup& setup,
+                            bool overdubs) {
+  const double speed = request.speed.value_or(1);
+  DeckSetup deck{.overdubs = overdubs,
+                 .tape = {reader_->begin(), reader_->end()},
+                 .start = to_flicks(setup.start_s),
+                 .stamp = reader_->stamp(),
+                 .sound_tracks = sound_ ? sound_->channels() : 0,
+                 .live = setup.live,
+                 .touch = request.touch};
+  for (const TapeReader::Reel& reel : reader_->reels()) deck.reels.push_back(reel.lanes);
+  if (overdubs) deck.reels.emplace_back(act.rig.params());
+
+  // Past its end the last pose is held, under the music or the hands.
+  if (setup.sound) deck.tape.to = std::max(deck.tape.to, to_flicks(sound_->length_s()));
+  if (setup.seconds && speed > 0 && !request.loop && (request.record || !setup.live))
+    deck.tape.to = std::max(deck.tape.to, to_flicks(setup.start_s + *setup.seconds * speed));
+  deck.tape.to = std::max(deck.tape.to, deck.tape.from + 1);
+  const Passage loop = request.loop ? parse_passage("--loop", *request.loop, deck.tape) : deck.tape;
+  if (request.punch) deck.punch = parse_passage("--punch", *request.punch, deck.tape);
+  if (deck.start == deck.tape.from)
+    deck.start = std::max(speed > 0 ? loop.from : std::min(loop.to, deck.tape.to) - 1, deck.start);
+  start_s_ = speed > 0 ? to_seconds(deck.start) : setup.start_s;
+
+  deck.blends_in = overdubs && deck.start > deck.tape.from;
+  const bool is_due = setup.live && overdubs && request.record && !request.standby;
+  deck.count_in = speed > 0 ? request.count_in.value_or(is_due ? usual_count_in : 0) : 0;
+  const Flicks time = std::min(deck.start, reader_->end());
+  deck.beat = to_flicks(60 / reader_->around(time, time).front().lanes[param_id("tempo.bpm")]);
+
+  deck_ = std::make_unique<Deck>(std::move(deck));
+  Transport& transport = deck_->transport();
+  transport.set_speed(speed);
+  transport.mark_loop_start(loop.from);
+  transport.mark_loop_end(loop.to);
+  transport.set_looping(request.loop.has_value());
+  pager_ = std::make_unique<Pager>(sound_, setup.heard_at_hz);
+  if (speed > 0) load_preroll();
+}
+
+// It starts where the rig comes on, and only plays.
+void TapeMachine::load_preroll() {
+  DeckSetup deck = deck_->setup();
+  const Flicks start = std::exchange(deck.start, deck.tape.from);
+  for (const TapeReader::Reel& reel : reader_->reels()) {
+    const std::optional<TapeLabel>& label = reel.source.label;
+    if (staged_reel_ && label && label->begin <= start) deck.start = label->begin;
+  }
+  if (deck.start >= deck_->transport().position()) return;
+  deck.live = deck.blends_in = false;
+  deck.count_in = 0;
+  preroll_ = std::make_unique<Deck>(std::move(deck));
+  preroll_pager_ = std::make_unique<Pager>(sound_, std::nullopt);
+}
+
+void TapeMachine::set_up_desk(const TapeRequest& request, const Act& act, const Setup& setup,
+                              bool overdubs) {
+  const bool starts = request.record && !request.standby;
+  RecordDesk::Setup desk{.deck = deck_ ? &deck_->setup() : nullptr, .live = setup.live};
+  desk.feed = {.lanes = lane_count(act.rig.params()),
+               .on = starts,
+               .overdubs = overdubs,
+               .sound_tracks = sound_ || overdubs ? 0 : setup.sound_inputs,
+               .sound_rate_hz = static_cast<double>(setup.input_rate_hz)};
+  desk.take.path = request.record.value_or(usual_take);
+  desk.take.overwrite = request.overwrite && request.record;
+  // Off line, the same command gives the same bytes.
+  desk.take.take = setup.live ? static_cast<int>(std::random_device()() % 1'000'000'000) : 0;
+  if (starts) desk.take.begin = to_flicks(start_s_);
+  if (sound_) desk.take.sound = repeatably_resampled(sound_, tape_rate_hz);
+  desk_ = std::make_unique<RecordDesk>(std::move(desk), act, reader_.get(),
+                                       deck_ ? &deck_->spool() : nullptr, bulletin_);
+}
+
+Feeds TapeMachine::joined(Feeds feeds) {
+  feeds.deck = deck_.get();
+  feeds.record = desk_ ? &desk_->feed() : nullptr;
+  feeds.preroll = preroll_.get();
+  feeds.while_seeking = [this] {
+    throw_if_stopped();
+    if (preroll_)
+      preroll_->spool().serve([this](Page& page) { preroll_pager_->fill(page, *reader_); });
+  };
+  return feeds;
+}
+
+double TapeMachine::count_in_s() const noexcept {
+  return deck_ ? to_seconds(deck_->setup().count_in * deck_->setup().beat) : 0;
+}
+
+std::optional<double> TapeMachine::length_s() const noexcept {
+  if (!reader_) return std::nullopt;
+  const Transport& transport = deck_->transport();
+  const Flicks start = deck_->setup().start;
+  const Flicks left = (transport.speed() > 0 ? transport.loop().to : transport.loop().from) - start;
+  return std::max(to_seconds(left) / transport.speed(), 0.0);
+}
+
+void TapeMachine::set_latency(double latency_s) noexcept {
+  if (measures_latency_) deck_->set_latency(latency_s);
+}
+
+void TapeMachine::feed_deck() {
+  if (line_) line_->tend();
+  if (!reader_) return;
+  deck_->spool().serve([this](Page& page) {
+    Dub* dub = desk_ ? desk_->dub() : nullptr;
+    TapeReader* dubbed = dub != nullptr
+                             ? dub->reader_reaching(page.number * Page::length - flicks_per_s / 12)
+                             : nullptr;
+    pager_->fill(page, dubbed != nullptr ? *dubbed : *reader_);
+    if (dubbed == nullptr) return;
+    for (TapeFrame& frame : page.frames) dub->spread(frame);
+  });
+  for (const Diagnostic& warning : reader_->take_warnings()) bulletin_.warn(to_string(warning));
+}
+
+void TapeMachine::record(Engine& engine) {
+  if (desk_) desk_->tend(engine);
+}
+
+std::optional<double> TapeMachine::next_rig_time() {
+  const std::size_t reel = staged_reel_ ? deck_->coming_reel() : 0;
+  if (!staged_reel_ || std::exchange(staged_reel_, reel) == reel) return std::nullopt;
+  const std::optional<TapeLabel>& label = reader_->reels()[reel].source.label;
+  return label ? std::optional(to_seconds(label->begin)) : std::nullopt;
+}
+
+std::string TapeMachine::finish(Engine& engine) {
+  if (desk_) desk_->finish(engine);
+  feed_deck();
+  return desk_ ? desk_->fault() : "";
+}
+
+}  // namespace animac

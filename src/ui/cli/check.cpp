@@ -1,0 +1,50 @@
+#include "app/check/check.hpp"
+
+#include <cstdio>
+
+#include "core/base/text.hpp"
+#include "ui/cli/shared_options.hpp"
+
+namespace animac {
+namespace {
+
+class Check final : public Command {
+ public:
+  Description describe() override {
+    return {
+        .name = "check",
+        .summary = "Find faults in rigs, maps, shows, scripts, scope profiles, tapes and artwork",
+        .options = {{.names = "FILE",
+                     .target = &files_,
+                     .help = "Files, or names of shipped ones",
+                     .required = true},
+                    {"--rate", "HZ", &rate_hz_, "Judge rigs for this sample rate (default: 192000)",
+                     Option::Limits{min_rate_hz, max_rate_hz}}},
+        .examples = {"animac check my.toml knobs.toml --rate 48000"}};
+  }
+
+  int run() override {
+    int status = 0;
+    for (const std::string& file : files_) {
+      try {
+        const Findings findings = check_file(file, rate_hz_);
+        print_warnings(findings.warnings);
+        print(printable(file + ": ok, " + findings.summary) + '\n');
+      } catch (const Error& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        status = 1;
+      }
+    }
+    return status;
+  }
+
+ private:
+  std::vector<std::string> files_;
+  int rate_hz_ = max_rate_hz;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> check_command() { return std::make_unique<Check>(); }
+
+}  // namespace animac

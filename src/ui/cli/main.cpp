@@ -1,0 +1,54 @@
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "core/base/diagnostic.hpp"
+#include "ui/cli/parser.hpp"
+#include "ui/cli/progress.hpp"
+#include "media/output_guard.hpp"
+#include "load/program/shipped.hpp"
+
+namespace animac {
+namespace {
+
+int run(int argc, const char* const* argv) {
+  if (argc > 0) set_program_name(argv[0]);
+  const InputLog inputs;
+  const std::unique_ptr<Command> commands[] = {
+      play_command(),  render_command(),  pose_command(),      params_command(),
+      check_command(), devices_command(), calibrate_command(), view_command(),
+      tape_command(),  import_command(),  script_command(),    fit_command(),
+  };
+  Command* command = parse_command_line(argc, argv, commands, ANIMAC_VERSION);
+  return command == nullptr ? 0 : command->run();
+}
+
+int fail(int status, const char* message) noexcept {
+  std::fprintf(stderr, "%s\n", message);
+  return status;
+}
+
+}  // namespace
+}  // namespace animac
+
+int main(int argc, char** argv) {
+  using namespace animac;
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
+#endif
+  try {
+    return run(argc, argv);
+  } catch (const Interrupted& interruption) {
+    // Dying of the signal tells a calling shell to stop as well.
+    std::signal(interruption.signal, SIG_DFL);
+    std::raise(interruption.signal);
+    return 1;
+  } catch (const UsageError& error) {
+    return fail(2, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(1, "there is not enough memory, close other programs and try again");
+  } catch (const std::exception& error) {
+    return fail(1, error.what());
+  }
+}

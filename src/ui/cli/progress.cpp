@@ -1,0 +1,52 @@
+#include "ui/cli/progress.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstdio>
+#include <filesystem>
+
+#include "platform/standard_streams.hpp"
+#include "platform/stop_signals.hpp"
+
+namespace animac {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int bar_columns = 30;
+constexpr int line_columns = bar_columns + 24;
+
+void draw(const std::string& line) {
+  std::fputs(fmt::format("\r{:<{}}\r", line, line_columns).c_str(), stderr);
+}
+
+}  // namespace
+
+Progress::Progress(const std::string& output)
+    : on_terminal_(is_terminal(stderr)), next_drawing_(started_ + 500ms) {
+  // A pipe leaves nothing to tidy away, and may block a writer where only a fatal signal reaches.
+  std::error_code ignored;
+  if (output != "-" && !std::filesystem::is_fifo(output, ignored)) catch_stop_signals();
+}
+
+Progress::~Progress() {
+  if (drawn_) draw("");
+}
+
+void Progress::operator()(double done) {
+  if (stop_requested()) throw Interrupted{stop_signal()};
+  if (!on_terminal_ || done <= 0) return;
+  const Clock::time_point now = Clock::now();
+  if (now < next_drawing_) return;
+  next_drawing_ = now + 100ms;
+
+  const double spent_s = std::chrono::duration<double>(now - started_).count();
+  const auto left_s = std::llround(spent_s * (1 - done) / done);
+  const std::string filled(static_cast<std::size_t>(done * bar_columns), '#');
+  draw(fmt::format("[{:-<{}}] {:3}%  {}:{:02} left", filled, bar_columns,
+                   static_cast<int>(100 * done), left_s / 60, left_s % 60));
+  drawn_ = true;
+}
+
+}  // namespace animac

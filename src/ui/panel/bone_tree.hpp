@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ui/panel/board.hpp"
+
+namespace animac {
+
+// Every bone under its parent, with knobs for its theta, phi and R.
+void draw_bone_tree(Board& board);
+
+}  // namespace animac

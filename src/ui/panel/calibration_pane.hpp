@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ui/panel/board.hpp"
+
+namespace animac {
+
+// A step of the calibration, with a button for each key that answers it.
+void draw_calibration_page(Board& board, Calibration& calibration);
+
+}  // namespace animac

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/panel/board.hpp"
+
+namespace animac {
+
+// Opening and saving. These are drawn in the panel, so that the picture moves on behind them.
+class FileDialogs {
+ public:
+  void open();
+  void save(Board& board);  // asks for a name if the rig has none of its own
+  void save_as(Board& board);
+
+  void draw(Board& board);
+
+ private:
+  enum class Job { none, open, save };
+
+  void browse(const std::filesystem::path& folder);
+  void draw_folder(Board& board);
+  void accept(Board& board);
+
+  Job job_ = Job::none;
+  bool is_fresh_ = false;
+  std::filesystem::path folder_;
+  std::vector<std::string> entries_;  // a folder's ends in a slash
+  std::string name_;
+  std::string doomed_;  // a file that the user has been asked about replacing
+};
+
+}  // namespace animac

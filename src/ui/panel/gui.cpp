@@ -1,0 +1,154 @@
+#include "ui/panel/gui.hpp"
+
+#include <SDL.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "ui/panel/theme.hpp"
+
+namespace animac {
+namespace {
+
+constexpr auto key_map = std::to_array<std::pair<ImGuiKey, SDL_Scancode>>({
+    {ImGuiKey_LeftArrow, SDL_SCANCODE_LEFT},
+    {ImGuiKey_RightArrow, SDL_SCANCODE_RIGHT},
+    {ImGuiKey_Home, SDL_SCANCODE_HOME},
+    {ImGuiKey_End, SDL_SCANCODE_END},
+    {ImGuiKey_Delete, SDL_SCANCODE_DELETE},
+    {ImGuiKey_Backspace, SDL_SCANCODE_BACKSPACE},
+    {ImGuiKey_Enter, SDL_SCANCODE_RETURN},
+    {ImGuiKey_KeyPadEnter, SDL_SCANCODE_KP_ENTER},
+    {ImGuiKey_Escape, SDL_SCANCODE_ESCAPE},
+    {ImGuiKey_A, SDL_SCANCODE_A},
+    {ImGuiKey_C, SDL_SCANCODE_C},
+    {ImGuiKey_V, SDL_SCANCODE_V},
+    {ImGuiKey_X, SDL_SCANCODE_X},
+});
+
+const char* clipboard_text(void* /*user*/) {
+  static std::string text;
+  char* copy = SDL_GetClipboardText();
+  text = copy;
+  SDL_free(copy);
+  return text.c_str();
+}
+
+void draw_list(SDL_Renderer* renderer, const ImDrawList& list) {
+  for (const ImDrawCmd& command : list.CmdBuffer) {
+    const auto [left, top, right, bottom] = command.ClipRect;
+    const SDL_Rect clip{static_cast<int>(left), static_cast<int>(top),
+                        static_cast<int>(right - left), static_cast<int>(bottom - top)};
+    if (command.ElemCount == 0 || clip.w <= 0 || clip.h <= 0) continue;
+    SDL_RenderSetClipRect(renderer, &clip);
+    const ImDrawVert& first = list.VtxBuffer[static_cast<int>(command.VtxOffset)];
+    constexpr int stride = sizeof(ImDrawVert);
+    SDL_RenderGeometryRaw(renderer, static_cast<SDL_Texture*>(command.TextureId), &first.pos.x,
+                          stride, reinterpret_cast<const SDL_Color*>(&first.col), stride,
+                          &first.uv.x, stride,
+                          list.VtxBuffer.Size - static_cast<int>(command.VtxOffset),
+                          list.IdxBuffer.Data + command.IdxOffset,
+                          static_cast<int>(command.ElemCount), sizeof(ImDrawIdx));
+  }
+}
+
+}  // namespace
+
+Gui::Gui(Window& window) : window_(window) {
+  ImGui::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  io.BackendFlags = ImGuiBackendFlags_RendererHasVtxOffset;
+  for (const auto& [key, code] : key_map) io.KeyMap[key] = code;
+  io.GetClipboardTextFn = clipboard_text;
+  io.SetClipboardTextFn = [](void* /*user*/, const char* text) { SDL_SetClipboardText(text); };
+}
+
+Gui::~Gui() {
+  if (font_ != nullptr) SDL_DestroyTexture(font_);
+  ImGui::DestroyContext();
+}
+
+bool Gui::is_typing() const { return ImGui::GetIO().WantTextInput; }
+
+bool Gui::hear(const SDL_Event& event) {
+  ImGuiIO& io = ImGui::GetIO();
+  const auto point_at = [&](int x, int y) {
+    const float scale = window_.pointer_scale();
+    io.MousePos = {scale * static_cast<float>(x), scale * static_cast<float>(y)};
+  };
+  switch (event.type) {
+    case SDL_MOUSEMOTION:
+      point_at(event.motion.x, event.motion.y);
+      return false;
+    case SDL_WINDOWEVENT:
+      if (event.window.event == SDL_WINDOWEVENT_LEAVE && !io.MouseDown[0])
+        io.MousePos = {-FLT_MAX, -FLT_MAX};
+      return false;
+    case SDL_MOUSEWHEEL:
+      io.MouseWheel += event.wheel.preciseY;
+      return false;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+      point_at(event.button.x, event.button.y);
+      if (event.button.button == SDL_BUTTON_LEFT)
+        io.MouseDown[0] = event.button.state == SDL_PRESSED;
+      if (event.button.button == SDL_BUTTON_RIGHT)
+        io.MouseDown[1] = event.button.state == SDL_PRESSED;
+      return true;
+    case SDL_TEXTINPUT:
+      io.AddInputCharactersUTF8(event.text.text);
+      return false;
+    case SDL_KEYDOWN:
+    case SDL_KEYUP: {
+      const SDL_Keysym& key = event.key.keysym;
+      io.KeysDown[key.scancode] = event.type == SDL_KEYDOWN;
+      io.KeyShift = (key.mod & KMOD_SHIFT) != 0;
+      io.KeyCtrl = (key.mod & KMOD_CTRL) != 0;
+      io.KeySuper = (key.mod & KMOD_GUI) != 0;
+      const bool edits = io.KeyCtrl || io.KeySuper || key.sym < ' ' || key.sym > '~';
+      return event.key.repeat == 0 && (key.sym == SDLK_ESCAPE || (edits && is_typing()));
+    }
+    default:
+      return false;
+  }
+}
+
+void Gui::load_font() {
+  set_theme(density_);
+  ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
+  unsigned char* pixels = nullptr;
+  int width = 0;
+  int height = 0;
+  fonts.GetTexDataAsRGBA32(&pixels, &width, &height);
+  if (font_ != nullptr) SDL_DestroyTexture(font_);
+  font_ = SDL_CreateTexture(window_.renderer(), SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC,
+                            width, height);
+  SDL_UpdateTexture(font_, nullptr, pixels, 4 * width);
+  SDL_SetTextureBlendMode(font_, SDL_BLENDMODE_BLEND);
+  fonts.SetTexID(font_);
+}
+
+void Gui::begin_frame() {
+  if (const float density = window_.density(); std::exchange(density_, density) != density)
+    load_font();
+  ImGuiIO& io = ImGui::GetIO();
+  const auto [width, height] = window_.pixels();
+  io.DisplaySize = {static_cast<float>(width), static_cast<float>(height)};
+  const auto now = std::chrono::steady_clock::now();
+  io.DeltaTime =
+      std::max(std::chrono::duration<float>(now - std::exchange(last_, now)).count(), 1e-4F);
+  ImGui::NewFrame();
+}
+
+void Gui::end_frame() {
+  ImGui::Render();
+  window_.wipe();
+  const ImDrawData& data = *ImGui::GetDrawData();
+  for (const ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount))
+    draw_list(window_.renderer(), *list);
+}
+
+}  // namespace animac

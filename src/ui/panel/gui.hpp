@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+
+#include "ui/panel/window.hpp"
+
+union SDL_Event;
+
+namespace animac {
+
+// Joins Dear ImGui to a window. Debian ships no built back end for SDL's renderer, and the one for
+// its input loses a press that is over within a frame.
+class Gui {
+ public:
+  // The window outlives it. There is one at a time.
+  explicit Gui(Window& window);
+  ~Gui();
+  Gui(const Gui&) = delete;
+  Gui& operator=(const Gui&) = delete;
+
+  // True if a frame must be drawn before the next event, for this one to be seen.
+  bool hear(const SDL_Event& event);
+  bool is_typing() const;
+
+  void begin_frame();
+  void end_frame();
+
+ private:
+  void load_font();
+
+  Window& window_;
+  SDL_Texture* font_ = nullptr;
+  float density_ = 0;
+  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace animac

@@ -1,0 +1,70 @@
+#include "ui/panel/inspector.hpp"
+
+#include "ui/panel/widgets.hpp"
+#include "core/deck/lanes.hpp"
+
+namespace animac {
+namespace {
+
+// A bone's later rows are folded away. Each fold runs from its row up to the next one's.
+struct BoneFold {
+  const char* name;
+  BoneParam first;
+};
+constexpr std::array bone_folds{BoneFold{"section", "bone.*.wide"},
+                                BoneFold{"bend", "bone.*.bend_theta"},
+                                BoneFold{"skin", "bone.*.relief"}, BoneFold{"paint", "bone.*.red"}};
+
+// A mark on its bar says that something within is not at its default.
+void draw_fold(Board& board, const std::string& name, std::span<const ParamId> ids, bool is_faint) {
+  const ParamTable& params = board.rig().params();
+  ImGui::PushID(name.c_str());
+  const bool is_open =
+      ImGui::CollapsingHeader("##group", name == "camera" ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+  const ScreenBox box = note_place(board, name);
+  std::string title = name;
+  if (const std::size_t dot = title.find('.'); dot != std::string::npos) title[dot] = ' ';
+  write_at({box.low.x + px(32), box.middle().y}, title, is_faint ? ink::faint : ink::text);
+  const auto is_used = [&](ParamId id) { return board.value(id) != params.spec(id).default_value; };
+  if (!is_open && std::ranges::any_of(ids, is_used)) {
+    ImGui::GetWindowDrawList()->AddCircleFilled({box.high.x - px(14), box.middle().y}, px(2.5F),
+                                                ink::faint);
+  }
+  if (is_open) controls_for(board, ids);
+  ImGui::PopID();
+}
+
+}  // namespace
+
+void draw_bone_values(Board& board) {
+  const std::array all = values_of_bone(board.bone());
+  const std::span<const ParamId> ids = all;
+  ImGui::PushID("bone");
+  controls_for(board, ids.first(bone_folds.front().first.index));
+  for (std::size_t i = 0; i < bone_folds.size(); ++i) {
+    const std::size_t end = i + 1 < bone_folds.size() ? bone_folds[i + 1].first.index : ids.size();
+    draw_fold(board, bone_folds[i].name, ids.first(end).subspan(bone_folds[i].first.index), true);
+  }
+  ImGui::PopID();
+}
+
+// A group is all that has one path up to its field: "camera", or "oscillator.sway".
+void draw_other_values(Board& board) {
+  const ParamTable& params = board.rig().params();
+  std::vector<std::pair<std::string, std::vector<ParamId>>> groups;
+  for (ParamId id = 0; id < params.size(); ++id) {
+    if (params.bone_of(id)) continue;
+    std::string name = params.path(id);
+    name.resize(name.rfind('.'));
+    if (groups.empty() || groups.back().first != name)
+      groups.emplace_back(name, std::vector<ParamId>{});
+    groups.back().second.push_back(id);
+  }
+  std::ranges::sort(groups, {}, [&](const auto& group) {
+    return std::pair(group.first != "camera", group.second.front());
+  });
+  for (const auto& [name, ids] : groups)
+    draw_fold(board, name, ids, ids.front() >= spec::rig_rows.size());
+}
+
+}  // namespace animac

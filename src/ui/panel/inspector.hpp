@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ui/panel/board.hpp"
+
+namespace animac {
+
+// Every value of the chosen bone and of the whole rig. It works from the parameter table alone, so
+// a new row appears by itself.
+void draw_bone_values(Board& board);
+void draw_other_values(Board& board);
+
+}  // namespace animac

@@ -1,0 +1,113 @@
+#include "ui/panel/picture_pane.hpp"
+
+#include "ui/panel/widgets.hpp"
+
+namespace animac {
+namespace {
+
+void mark_bone(const Board& board, std::size_t bone, const ScreenBox& box, ImU32 colour) {
+  if (bone >= board.act().rig.bones().size()) return;
+  const Silhouette shape(board.act().rig, board.frame().values, bone);
+  const auto at = [&](glm::vec2 point) {
+    point = glm::clamp(point, -4.0F, 4.0F);
+    return box.middle() + ImVec2(point.x, -point.y) * (box.size().x / 2);
+  };
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddLine(at(shape.start()), at(shape.end()), colour, px(1.5F));
+  list.AddCircle(at(shape.start()), px(4), colour, 0, px(1.5F));
+  list.AddCircleFilled(at(shape.end()), px(3.5F), colour);
+}
+
+void draw_captions(const Board& board, const ScreenBox& area) {
+  const Frame& frame = board.frame();
+  const ImVec2 top{area.middle().x, area.low.y + px(18)};
+  if (!board.learning().empty()) {
+    write_at(top, "Move a knob, key or stick for " + board.learning() + ". Esc cancels.",
+             ink::amber, 0.5F);
+  } else if (frame.tape.beats_left > 0) {
+    write_at(top, "Count-in  " + std::to_string(frame.tape.beats_left), ink::red, 0.5F);
+  } else if (frame.values[param_id("beam.blackout")] != 0) {
+    write_at(area.middle(), "BLACKOUT", ink::red, 0.5F);
+  }
+  if (!ImGui::IsItemHovered() || ImGui::IsItemActive()) return;
+  write_at({area.middle().x, area.high.y - px(12)},
+           "Drag a bone or a hand, with Shift in depth. Drag the background to turn it.",
+           ink::faint, 0.5F, small_font());
+}
+
+}  // namespace
+
+ScreenBox draw_picture(ImTextureID picture) {
+  const ImVec2 room{std::max(ImGui::GetContentRegionAvail().x, 16.0F),
+                    std::max(ImGui::GetContentRegionAvail().y, 16.0F)};
+  ImGui::InvisibleButton("picture", room);
+  const ImVec2 corner = ImGui::GetItemRectMin();
+  const float side = std::floor(std::min(room.x, room.y));
+  const ImVec2 low =
+      corner + ImVec2(std::floor((room.x - side) / 2), std::floor((room.y - side) / 2));
+  const ScreenBox box{low, low + ImVec2(side, side)};
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(corner, corner + room, IM_COL32_BLACK);
+  if (picture != nullptr) list.AddImage(picture, box.low, box.high);
+  list.AddRect(box.low, box.high, ink::pane);
+  return box;
+}
+
+void PicturePane::grab(Board& board, glm::vec2 point, float margin) {
+  from_ = point;
+  bone_.reset();
+  hand_.reset();
+  const std::optional<std::size_t> bone =
+      bone_at(board.act().rig, board.frame().values, point, margin);
+  is_bone_held_ = bone.has_value();
+  if (!bone || *bone >= board.rig().bones().size()) return;
+  board.choose(*bone);
+  if (!ImGui::GetIO().KeyCtrl)
+    hand_ = HandDrag::of(board.act(), board.frame().values, *bone, point);
+  bone_.emplace(board.act().rig, board.frame().values, *bone, point);
+}
+
+// Looking round never changes the rig.
+void PicturePane::drag(Board& board, glm::vec2 point) {
+  const bool is_shifted = ImGui::GetIO().KeyShift;
+  const glm::vec2 moved = point - from_;
+  if (bone_) {
+    for (const auto [id, change] :
+         hand_ ? hand_->changes(point, is_shifted) : bone_->changes(point, is_shifted)) {
+      if (id < board.rig().params().size()) board.pull(id, change);
+    }
+  } else if (is_shifted) {
+    board.pull(param_id("camera.pan_x"), moved.x, false);
+    board.pull(param_id("camera.pan_y"), moved.y, false);
+  } else if (!is_bone_held_) {
+    board.pull(param_id("camera.yaw"), 100 * moved.x, false);
+    board.pull(param_id("camera.pitch"), -100 * moved.y, false);
+  }
+}
+
+ScreenBox PicturePane::draw(Board& board, ImTextureID picture) {
+  const ScreenBox box = draw_picture(picture);
+  const ScreenBox area{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+  board.places["Picture"] = box;
+  const ImGuiIO& io = ImGui::GetIO();
+  const float scale = 2 / box.size().x;
+  const glm::vec2 point =
+      scale * glm::vec2(io.MousePos.x - box.middle().x, box.middle().y - io.MousePos.y);
+  const float margin = scale * px(7);
+
+  if (ImGui::IsItemActivated()) grab(board, point, margin);
+  if (ImGui::IsItemActive() && ImGui::IsMouseDragging(0, px(3))) drag(board, point);
+  if (constexpr ParamId zoom = param_id("camera.zoom");
+      ImGui::IsItemHovered() && io.MouseWheel != 0)
+    board.send(Nudge{zoom, board.frame().values[zoom] * (std::pow(1.06F, io.MouseWheel) - 1)});
+
+  if (ImGui::IsItemHovered() && !ImGui::IsItemActive()) {
+    if (const auto bone = bone_at(board.act().rig, board.frame().values, point, margin))
+      mark_bone(board, *bone, box, ink::thinned(ink::text, 150));
+  }
+  if (board.has_bones()) mark_bone(board, board.bone(), box, ink::amber);
+  draw_captions(board, area);
+  return box;
+}
+
+}  // namespace animac

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "ui/panel/board.hpp"
+#include "app/edit/posing.hpp"
+
+namespace animac {
+
+// Draws a square picture as large as fits, on black, and says where. The whole is one item.
+ScreenBox draw_picture(ImTextureID picture);
+
+// The scope's picture, in which bones are chosen and posed and the camera is turned.
+class PicturePane {
+ public:
+  // Says where the picture went.
+  ScreenBox draw(Board& board, ImTextureID picture);
+
+ private:
+  void grab(Board& board, glm::vec2 point, float margin);
+  void drag(Board& board, glm::vec2 point);
+
+  glm::vec2 from_{0};
+  std::optional<BoneDrag> bone_;
+  std::optional<HandDrag> hand_;
+  bool is_bone_held_ = false;
+};
+
+}  // namespace animac

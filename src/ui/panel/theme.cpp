@@ -1,0 +1,69 @@
+#include "ui/panel/theme.hpp"
+
+#include <array>
+#include <cmath>
+#include <initializer_list>
+
+#include "platform/desktop.hpp"
+
+namespace animac {
+namespace {
+
+constexpr float usual_font = 16;
+
+void load_fonts(float density) {
+  static constexpr auto letters =
+      std::to_array<ImWchar>({0x20, 0x17f, 0x370, 0x45f, 0x2010, 0x2026, 0});
+  ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
+  fonts.Clear();
+  const std::filesystem::path file = interface_font();
+  for (const float size : {usual_font, 13.5F}) {
+    ImFontConfig config;
+    config.SizePixels = std::round(size * density);
+    config.OversampleH = 2;
+    if (file.empty()) {
+      fonts.AddFontDefault(&config);
+    } else {
+      fonts.AddFontFromFileTTF(file.string().c_str(), config.SizePixels, &config, letters.data());
+    }
+  }
+}
+
+}  // namespace
+
+void set_theme(float density) {
+  load_fonts(density);
+  ImGuiStyle& style = ImGui::GetStyle() = ImGuiStyle();
+  const auto paint = [&](ImU32 colour, std::initializer_list<ImGuiCol> parts) {
+    for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
+  };
+  paint(ink::ground, {ImGuiCol_WindowBg});
+  paint(ink::pane, {ImGuiCol_ChildBg});
+  paint(IM_COL32(29, 33, 36, 255), {ImGuiCol_PopupBg});
+  paint(ink::well, {ImGuiCol_FrameBg});
+  paint(0, {ImGuiCol_ScrollbarBg});
+  paint(ink::raised, {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered,
+                      ImGuiCol_FrameBgActive, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab});
+  paint(ink::hovered, {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_HeaderHovered,
+                       ImGuiCol_HeaderActive, ImGuiCol_Border, ImGuiCol_ScrollbarGrabHovered});
+  paint(ink::text, {ImGuiCol_Text});
+  paint(ink::faint, {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabActive});
+  paint(ink::green, {ImGuiCol_CheckMark});
+  paint(ink::thinned(ink::green, 110),
+        {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_TextSelectedBg});
+  paint(ink::amber, {ImGuiCol_DragDropTarget});
+  style.WindowPadding = {10, 8};
+  style.FramePadding = {9, 4};
+  style.ItemSpacing = {6, 6};
+  style.ScrollbarSize = 10;
+  style.WindowBorderSize = style.ChildBorderSize = 0;
+  style.ChildRounding = style.PopupRounding = 6;
+  style.FrameRounding = style.GrabRounding = 4;
+  style.DisabledAlpha = 0.35F;
+  style.ScaleAllSizes(density);
+}
+
+float px(float length) { return length * ImGui::GetIO().Fonts->Fonts[0]->FontSize / usual_font; }
+ImFont* small_font() { return ImGui::GetIO().Fonts->Fonts[1]; }
+
+}  // namespace animac

@@ -1,0 +1,51 @@
+#include "ui/terminal/tape_line.hpp"
+
+#include <fmt/core.h>
+
+namespace animac {
+namespace {
+
+std::string tape_clock(double time_s) {
+  const std::int64_t hundredths = std::llround(std::abs(time_s) * 100);
+  return fmt::format("{}{}:{:02}.{:02}", time_s < 0 ? "-" : "", hundredths / 6000,
+                     hundredths / 100 % 60, hundredths % 100);
+}
+
+}  // namespace
+
+void draw_tape_line(Terminal& terminal, int row, const Frame& frame) {
+  const TapeStatus& tape = frame.tape;
+  int column = 0;
+  const auto add = [&](std::string_view text, Emphasis ink) {
+    column = terminal.write(row, column, text, ink) + 2;
+  };
+  if (tape.wired) {
+    add("tape on the inputs", Emphasis::accent);
+  } else if (tape.beats_left > 0) {
+    add(fmt::format("count {}", tape.beats_left), Emphasis::alarm);
+  } else {
+    add(!tape.rolling ? "paused " : tape.speed < 0 ? "reverse" : "playing", Emphasis::accent);
+  }
+  if (!tape.wired) add(tape_clock(tape.time_s) + " of " + tape_clock(tape.end_s), Emphasis::plain);
+  if (std::abs(tape.speed) != 1)
+    add(fmt::format("x{:.2g}", std::abs(tape.speed)), Emphasis::chosen);
+  if (tape.looping) add("loop", Emphasis::chosen);
+  if (tape.touch) add("touch", Emphasis::alarm);
+  if (const auto armed = std::ranges::count(frame.armed, 1); armed > 0)
+    add(fmt::format("{} armed", armed), Emphasis::alarm);
+
+  const int width = terminal.columns() - column - 1;
+  if (tape.wired || width < 8) return;
+  const auto place = [&](double time_s) {
+    const double share = (time_s - tape.begin_s) / (tape.end_s - tape.begin_s);
+    return static_cast<int>(std::clamp(share * width, 0.0, width - 1.0));
+  };
+  terminal.write(row, column, std::string(width, '-'), Emphasis::faint);
+  if (const int from = place(tape.loop_from_s); tape.looping)
+    terminal.write(row, column + from, std::string(place(tape.loop_to_s) - from + 1, '='),
+                   Emphasis::plain);
+  terminal.write(row, column + place(tape.time_s), "|",
+                 frame.recording ? Emphasis::alarm : Emphasis::chosen);
+}
+
+}  // namespace animac

@@ -1,0 +1,3 @@
+animac_tests(
+  SOURCES building_test.cpp
+  USES app support)

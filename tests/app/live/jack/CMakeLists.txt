@@ -1,0 +1,28 @@
+pkg_check_modules(jack IMPORTED_TARGET jack)
+if(NOT UNIX OR NOT jack_FOUND)
+  message(STATUS "Leaving out the live tests, which need POSIX and the JACK library")
+  return()
+endif()
+
+# It stands for the outside world, so it is built without the sanitizers.
+add_executable(jack_probe jack_probe.cpp)
+target_link_libraries(jack_probe PRIVATE PkgConfig::jack)
+
+animac_tests(
+  SOURCES card_test.cpp devices_test.cpp jack_peer.cpp jack_server.cpp show_test.cpp
+    tape_test.cpp terminal_test.cpp
+  USES devices tape/file support
+  LINKS PkgConfig::jack PkgConfig::rtmidi
+  PROPERTIES RESOURCE_LOCK jack)
+target_compile_definitions(test_app_live_jack PRIVATE JACK_PROBE="$<TARGET_FILE:jack_probe>")
+add_dependencies(test_app_live_jack animac jack_probe)
+
+if(TARGET PkgConfig::alsa)
+  add_library(alsa_card MODULE alsa_card.cpp) # likewise with no sanitizer: the servers load it
+  target_link_libraries(alsa_card PRIVATE PkgConfig::alsa)
+  target_compile_definitions(alsa_card PRIVATE PIC) # or ALSA's macros make a static plug-in
+  target_sources(test_app_live_jack PRIVATE sound_server.cpp sound_server_test.cpp)
+  target_compile_definitions(test_app_live_jack PRIVATE ALSA_CARD="$<TARGET_FILE:alsa_card>"
+    LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
+  add_dependencies(test_app_live_jack alsa_card)
+endif()

@@ -1,5 +1,0 @@
-animac_tests(beam
-  SOURCES drawing_test.cpp dressing.cpp easel.cpp kernel_test.cpp shade_test.cpp shape_test.cpp
-    sheet_test.cpp steadiness_test.cpp
-  USES engine formats screen
-  LINKS hwy::hwy)

@@ -1,3 +1,0 @@
-animac_tests(building
-  SOURCES building_test.cpp
-  USES show support)

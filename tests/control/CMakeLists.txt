@@ -1,3 +1,0 @@
-animac_tests(control
-  SOURCES desk_test.cpp
-  USES control)

@@ -1,0 +1,3 @@
+animac_tests(
+  SOURCES depth_test.cpp
+  USES core/engine)

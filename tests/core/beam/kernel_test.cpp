@@ -1,0 +1,157 @@
+#include <hwy/targets.h>
+
+#include <catch2/catch.hpp>
+#include <deque>
+#include <random>
+
+#include "core/base/maths.hpp"
+#include "core/beam/easel.hpp"
+#include "core/beam/planner.hpp"
+#include "core/beam/trace.hpp"
+
+namespace animac::test {
+namespace {
+
+// The boxer with its limbs thrown about, from any side, and sometimes over the screen's edge.
+Rig tumbled(unsigned seed) {
+  std::mt19937 random(seed);
+  const auto between = [&](double a, double b) {
+    return std::uniform_real_distribution(a, b)(random);
+  };
+  Rig rig = with(shipped("boxer").rig, {{"camera.yaw", between(0, 360)},
+                                        {"camera.pitch", between(-90, 90)},
+                                        {"camera.zoom", between(0.5, 2)},
+                                        {"camera.perspective", seed % 2 * between(0, 0.5)}});
+  for (const char* angles : {"bone.*.theta", "bone.*.phi", "bone.*.twist"}) {
+    for (const ParamId id : rig.params().match(angles)) rig.set_rest(id, between(-180, 180));
+  }
+  return rig;
+}
+
+void on_every_instruction_set(const std::function<void()>& check) {
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    INFO(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    check();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+float farthest_apart(const std::vector<float>& a, const std::vector<float>& b, std::size_t count) {
+  float most = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const float apart = std::abs(a[i] - b[i]);
+    if (!(apart <= most)) most = std::isnan(apart) ? 1e9F : apart;
+  }
+  return most;
+}
+
+}  // namespace
+
+TEST_CASE("The vector tracer agrees with its scalar twin", "[beam]") {
+  const unsigned seed = GENERATE(range(0U, 12U));
+  CAPTURE(seed);
+  const Rig rig =
+      with(tumbled(seed), {{"beam.hide", seed % 3}, {"beam.flyback", 0.1 * (seed % 2)}});
+  const FrameTiming timing{.length = 1837.5F, .first_sample = 0.3F, .samples = 1838};
+  Planner planner(rig, timing.samples, seed % 4 != 3);
+  const Drawing* drawing =
+      planner.plan(rig.rest(), Style(rig.rest(), timing, seed % 4 != 3, false), timing.length, {});
+  REQUIRE(drawing != nullptr);
+  Samples plain(timing.samples);
+  trace_scalar(*drawing, planner.tableau().lens(), timing, plain);
+
+  on_every_instruction_set([&] {
+    Samples wide(timing.samples);
+    Tracer(timing.samples).trace(*drawing, planner.tableau().lens(), timing, wide);
+    CHECK(farthest_apart(wide.x, plain.x, timing.samples) < 3e-4F);
+    CHECK(farthest_apart(wide.y, plain.y, timing.samples) < 3e-4F);
+    CHECK(farthest_apart(wide.depth, plain.depth, timing.samples) < 3e-4F);
+    // Z falls from 1 to 0 in the last 0.008 of the screen, which magnifies an error in X or Y.
+    CHECK(farthest_apart(wide.z, plain.z, timing.samples) < 1e-2F);
+  });
+}
+
+TEST_CASE("The vector probe agrees with its scalar twin", "[beam]") {
+  constexpr std::size_t count = 501;
+  on_every_instruction_set([&] {
+    int hidden = 0;
+    int probed = 0;
+    int differing = 0;
+    for (unsigned seed = 0; seed < 3; ++seed) {
+      const Rig rig = tumbled(seed);
+      Tableau tableau(rig);
+      tableau.set(rig.rest());
+      std::deque<Shadow> shadows;
+      std::vector<Obstacle> screens;
+      for (const Solid& solid : tableau.solids())
+        screens.push_back({&solid, &shadows.emplace_back(solid, tableau.lens()), {}, solid.cones});
+
+      std::mt19937 random(seed);
+      std::uniform_real_distribution<float> share;
+      for (const Solid& solid : tableau.solids()) {
+        Probes wide;
+        for (std::size_t i = 0; i < count; ++i) {
+          const Facet& facet = solid.facets[random() % solid.facets.size()];
+          const Station station = facet.at(share(random) * facet.length);
+          wide.along[i] = station.along;
+          wide.radius[i] = station.radius;
+          wide.angle[i] = 20 * share(random) - 10;
+        }
+        Probes plain = wide;
+        probe(wide, count, solid, screens, tableau.lens());
+        probe_scalar(plain, count, solid, screens, tableau.lens());
+        for (std::size_t i = 0; i < count; ++i, ++probed) {
+          hidden += plain.is_seen(i) ? 0 : 1;
+          differing += plain.is_seen(i) != wide.is_seen(i) ? 1 : 0;
+        }
+      }
+    }
+    CHECK(hidden > probed / 3);
+    CHECK(hidden < probed * 9 / 10);
+    CHECK(differing <= probed / 2000);  // rays that graze a solid may round either way
+  });
+}
+
+TEST_CASE("Shadows rule out only rays that would have met nothing", "[beam]") {
+  int hidden = 0;
+  int by_itself = 0;
+  int differing = 0;
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    const Rig rig = with(tumbled(seed), {{"camera.zoom", 0.5}});
+    Tableau tableau(rig);
+    tableau.set(rig.rest());
+    tableau.index();
+    Sight sight(tableau, 8);
+    sight.cast_shadows();
+    std::mt19937 random(seed);
+    std::uniform_real_distribution<float> share;
+    for (const Solid& solid : tableau.solids()) {
+      if (solid.clipped) continue;
+      const bool obstructed = sight.look_at(solid, Hide::all, Sight::Itself::faced);
+      for (int i = 0; i < 150; ++i) {
+        const Facet& facet = solid.facets[random() % solid.facets.size()];
+        const float half_arc = Facing::of_plain(facet, solid, tableau.lens()).half_arc;
+        if (half_arc == 0) continue;
+        const Station station = facet.at(share(random) * facet.length);
+        const float angle = half_arc * (2 * share(random) - 1);
+        const auto hides = [&](const Solid& other) {
+          return meets(other, solid.point(station, angle), tableau.lens());
+        };
+        const bool is_hidden = std::ranges::any_of(tableau.solids(), hides);
+        const Arc spot{station, station, angle, angle};
+        const bool is_found = obstructed &&
+                              !sight.at_risk({station.along, station.along}).empty() &&
+                              sight.glimpses({&spot, 1}).empty();
+        hidden += is_hidden ? 1 : 0;
+        by_itself += hides(solid) ? 1 : 0;
+        differing += is_found != is_hidden ? 1 : 0;
+      }
+    }
+  }
+  CHECK(hidden > 10000);
+  CHECK(by_itself > 100);
+  CHECK(differing <= 2);  // rays that graze a solid may round either way
+}
+
+}  // namespace animac::test

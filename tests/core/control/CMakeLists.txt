@@ -1,0 +1,3 @@
+animac_tests(
+  SOURCES desk_test.cpp
+  USES core/control)

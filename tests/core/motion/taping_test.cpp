@@ -1,0 +1,109 @@
+#include <sstream>
+
+#include "core/motion/puppet.hpp"
+#include "app/render/studio.hpp"
+
+namespace animac::test {
+namespace {
+
+// A swaying trunk with an arm and a tail.
+const std::string swaying = R"(
+bone = [{ name = 'trunk', length = 0.4 }, { name = 'upper', joint = 'relative', phi = 60, length = 0.3 },
+        { name = 'fore', joint = 'relative', phi = 40, length = 0.3 },
+        { name = 'tail', from = 'trunk', joint = 'relative', phi = -80, length = 0.4 }]
+oscillator = [{ name = 'sway', target = 'bone.trunk.phi', rate = 1, depth = 25 }]
+)";
+const std::string solvers =
+    "reach = [{ name = 'hand', bone = 'fore', x = 0.3, y = 0.5 }]\nspring = [{ name = 'tail', bone "
+    "= 'tail' }]\n";
+
+struct Session {
+  std::string record(const std::string& name, std::vector<std::string> words) const {
+    words.insert(words.begin(), "render");
+    words.insert(words.end(), {"--seconds=2", "--record", folder / name});
+    const Outcome outcome = run_animac(words);
+    INFO(outcome.err);
+    REQUIRE(outcome.status == 0);
+    return folder / name;
+  }
+
+  // Where a bone ends at 1.5 s.
+  static Point end_of(const std::string& bone, std::vector<std::string> words) {
+    words.insert(words.begin(), {"pose", "--time=1.5"});
+    std::string table = run_animac(words).out;
+    std::ranges::replace(table, ',', ' ');
+    std::istringstream row(table.substr(table.find('\n' + bone + ' ') + bone.size() + 1));
+    Point end;
+    row >> end.x >> end.y >> end.z >> end.x >> end.y >> end.z;
+    return end;
+  }
+
+  TempDir folder;
+};
+
+TEST_CASE("A tape gives back the work of keys and solvers, sample for sample", "[taping]") {
+  const std::string rig = GENERATE("ball", "robot", "runner", "flock");
+  const Session session;
+  const std::string tape = session.record("t.wav", {rig});
+  const std::string live =
+      run_animac({"render", rig, "--seconds=2", "--rate=48000", "-o", "-"}).out;
+  CHECK(live.size() == std::size_t{96000} * 3 * 4);
+  CHECK((run_animac({"render", "--tape", tape, "--rate=48000", "-o", "-"}).out == live));
+}
+
+TEST_CASE("Arming a reach or a spring solves it afresh over the taped moves", "[taping]") {
+  const Session session;
+  const std::string rig = session.folder.write("r.toml", swaying + solvers);
+  const std::string tape = session.record("t.wav", {rig});
+  // The tape has the sway, and the rig that is played over it does not.
+  std::string changed = swaying +
+                        "reach = [{ name = 'hand', bone = 'fore', x = -0.2, y = 0.7 }]\nspring = "
+                        "[{ name = 'tail', bone = 'tail', rate = 1.2 }]\n";
+  const Point tail = Puppet(changed).play_to(1.5).end("tail");
+  const std::string over = session.folder.write(
+      "over.toml", changed.replace(changed.find("depth = 25"), 10, "depth = 0"));
+
+  CHECK(distance(Session::end_of("fore", {over, "--tape", tape}), Point(0.3, 0.5, 0)) < 1e-4);
+  CHECK(distance(Session::end_of("tail", {over, "--tape", tape}), tail) > 0.05);
+  const std::string dub = session.record(
+      "dub.wav", {over, "--tape", tape, "--arm", "reach.hand", "--arm", "spring.tail"});
+  CHECK(distance(Session::end_of("fore", {"--tape", dub}), Point(-0.2, 0.7, 0)) < 1e-4);
+  CHECK(distance(Session::end_of("tail", {"--tape", dub}), tail) < 1e-4);
+}
+
+TEST_CASE("Solvers that a take lacked work on it at once", "[taping]") {
+  const Session session;
+  const std::string tape = session.record("t.wav", {session.folder.write("plain.toml", swaying)});
+  const std::string rig = session.folder.write("r.toml", swaying + solvers);
+  const std::string copy = session.record("copy.wav", {rig, "--tape", tape});
+  for (const char* bone : {"fore", "tail"})
+    CHECK(distance(Session::end_of(bone, {"--tape", copy}), Puppet(rig).play_to(1.5).end(bone)) <
+          1e-4);
+}
+
+TEST_CASE("A thinned tape plays as the tape does, and for as long", "[taping]") {
+  const std::string name = GENERATE(as<std::string>(), "dancer", "runner", "ball", "inline");
+  CAPTURE(name);
+  const Session session;
+  const std::string rig =
+      name != "inline" ? name
+                       : session.folder.write(
+                             "r.toml", swaying + "key = [{ time = 0, set = { 'navel.x' = 1 } }]");
+  const std::string keyed = session.folder / "keyed.toml";
+  const Outcome outcome =
+      run_animac({"tape", "thin", session.record("t.wav", {rig}), "-o", keyed, "--tolerance=0.05"});
+  REQUIRE_THAT(outcome.err, Contains("wrote"));
+  Puppet own(rig), thin(keyed);
+  double worst = 0;
+  for (; own.time_s() < 1.97; own.step(), thin.step()) {
+    for (std::size_t bone = 0; bone < own.posed.size(); ++bone)
+      worst =
+          std::max(worst, distance(own.posed[bone].end.position, thin.posed[bone].end.position));
+  }
+  CHECK(worst < 0.012);
+  CHECK(run_animac({"render", keyed, "--rate=48000", "--channels=x", "-o", "-"}).out.size() ==
+        std::size_t{95000} * 4);
+}
+
+}  // namespace
+}  // namespace animac::test

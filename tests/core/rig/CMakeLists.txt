@@ -1,0 +1,3 @@
+animac_tests(
+  SOURCES rig_test.cpp
+  USES core/rig)

@@ -1,0 +1,4 @@
+animac_tests(
+  SOURCES output_test.cpp routing_test.cpp
+  USES core/scope
+  LINKS hwy::hwy)

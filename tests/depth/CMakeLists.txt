@@ -1,3 +1,0 @@
-animac_tests(depth
-  SOURCES depth_test.cpp
-  USES engine)

@@ -1,5 +1,0 @@
-animac_tests(import
-  SOURCES
-    bvh_test.cpp corpus_test.cpp lettering_test.cpp lines_test.cpp obj_test.cpp picture_test.cpp
-    svg_test.cpp
-  USES import support)

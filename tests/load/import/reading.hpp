@@ -1,0 +1,45 @@
+#pragma once
+
+#include <catch2/catch.hpp>
+#include <iostream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "load/import/line_file.hpp"
+#include "load/import/polyline.hpp"
+#include "support/temp_dir.hpp"
+
+namespace animac::test {
+
+// What a file of this name and content reads as.
+struct LineFile {
+  std::vector<Diagnostic> warnings;
+  LineArt art;
+
+  LineFile(std::string_view name, std::string_view bytes) {
+    const TempDir folder;
+    art = read_line_art(folder.write(name, bytes), warnings);
+  }
+  const LineArt::Level& finest() const { return art.levels.at(0); }
+};
+
+// Whether an optional library is missing, as `attempt` shows by a fault that holds `words`.
+template <class Attempt>
+bool skipped_for(std::string_view words, Attempt attempt) {
+  try {
+    attempt();
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).find(words) == std::string_view::npos) throw;
+    std::cout << "SKIPPED: " << error.what() << '\n';
+    return true;
+  }
+  return false;
+}
+
+inline bool lacks_librsvg() {
+  return skipped_for("needs librsvg",
+                     [] { return LineFile("a.svg", "<svg><circle r='1'/></svg>"); });
+}
+
+}  // namespace animac::test

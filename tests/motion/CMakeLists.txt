@@ -1,3 +1,0 @@
-animac_tests(motion
-  SOURCES oscillator_test.cpp
-  USES motion)

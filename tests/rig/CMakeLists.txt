@@ -1,3 +1,0 @@
-animac_tests(rig
-  SOURCES rig_test.cpp
-  USES rig)

@@ -1,4 +1,0 @@
-animac_tests(scope
-  SOURCES output_test.cpp routing_test.cpp
-  USES scope
-  LINKS hwy::hwy)

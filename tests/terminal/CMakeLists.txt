@@ -1,1 +1,0 @@
-animac_tests(terminal SOURCES terminal_test.cpp USES terminal)

@@ -1,0 +1,4 @@
+animac_tests(
+  SOURCES commands_test.cpp replacing_test.cpp
+  USES app support)
+add_dependencies(test_ui_cli animac)

@@ -1,0 +1,10 @@
+if(NOT TARGET animac_ui_panel OR NOT UNIX)
+  return()
+endif()
+
+animac_tests(
+  SOURCES desktop.cpp joystick_test.cpp panel_test.cpp
+  USES ui/panel support
+  PROPERTIES RESOURCE_LOCK desktop)
+add_dependencies(test_ui_panel animac)
+set_target_properties(test_ui_panel PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)

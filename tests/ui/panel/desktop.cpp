@@ -1,0 +1,148 @@
+#include "ui/panel/desktop.hpp"
+
+#include <SDL.h>
+
+#include <csignal>
+#include <iostream>
+#include <stdexcept>
+
+namespace animac::test {
+
+bool Desktop::is_possible() {
+  const bool found =
+      Process({"sh", "-c", "command -v Xvfb && command -v xdotool"}).wait().status == 0;
+  if (!found) std::cout << "SKIPPED: Xvfb or xdotool is not installed\n";
+  return found;
+}
+
+// Software drawing keeps a GPU's driver, and its leaks, out of the sanitizers' sight.
+Desktop::Desktop(const std::string& size)
+    : server_(std::make_unique<Process>(std::vector<std::string>{"Xvfb", "-displayfd", "1",
+                                                                 "-nolisten", "tcp", "-noreset",
+                                                                 "-screen", "0", size + "x24"})) {
+  if (!eventually([&] { return server_->out().ends_with('\n'); }))
+    throw std::runtime_error("Xvfb did not start; it said: " + server_->err());
+  environment_ = {"DISPLAY=:" + std::to_string(std::stoi(server_->out())),
+                  "SDL_VIDEODRIVER=x11",
+                  "SDL_RENDER_DRIVER=software",
+                  "SDL_FRAMEBUFFER_ACCELERATION=0",
+                  "XDG_CONFIG_HOME=" + folder / "settings",
+                  "GDK_SCALE=1",
+                  "SSH_CONNECTION=",
+                  "JACK_DEFAULT_SERVER=animac-test-none",
+                  "DBUS_SESSION_BUS_ADDRESS=disabled:"};
+  for (const std::string& entry : environment_) {
+    const std::size_t equals = entry.find('=');
+    setenv(entry.substr(0, equals).c_str(), entry.substr(equals + 1).c_str(), 1);
+  }
+}
+
+void Desktop::end() noexcept {
+  try {
+    if (server_) server_->signal(SIGTERM);
+    if (server_) server_->wait(20);
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+  }
+  server_.reset();
+}
+
+std::string Desktop::xdotool(std::vector<std::string> words) const {
+  words.insert(words.begin(), "xdotool");
+  return Process(std::move(words), environment_).wait().out;
+}
+
+Sitting::Sitting(const Desktop& desktop, const PlayRequest& request)
+    : evening({request, true}, [](auto /*warnings*/) {}, {}),
+      panel(evening, {}),
+      desktop_(desktop) {
+  point_at({5, 5});
+}
+
+void Sitting::draw(int pictures) {
+  for (int i = 0; i < pictures; ++i) panel.step();
+}
+
+bool Sitting::sees(const std::function<bool()>& is_so) {
+  return eventually(
+      [&] {
+        panel.step();
+        return is_so();
+      },
+      30);
+}
+
+ScreenBox Sitting::place(const std::string& name) {
+  if (!sees([&] { return board().places.contains(name); }))
+    throw std::runtime_error("nothing is named " + name);
+  draw(2);  // a pop-up takes a picture to find its place
+  return board().places.at(name);
+}
+
+ImVec2 Sitting::in_picture(float x, float y) {
+  const ScreenBox box = place("Picture");
+  return box.middle() + ImVec2(x, -y) * (box.size().x / 2);
+}
+
+void Sitting::point_at(ImVec2 point) {
+  point = {std::round(point.x), std::round(point.y)};
+  desktop_.xdotool(
+      {"mousemove", std::to_string(std::lround(point.x)), std::to_string(std::lround(point.y))});
+  sees(
+      [&] { return ImGui::GetIO().MousePos.x == point.x && ImGui::GetIO().MousePos.y == point.y; });
+  draw(1);
+}
+
+void Sitting::set_button(int button, bool is_down) {
+  desktop_.xdotool({is_down ? "mousedown" : "mouseup", std::to_string(button)});
+  sees([&] { return ImGui::GetIO().MouseDown[button == 1 ? 0 : 1] == is_down; });
+  draw(1);
+}
+
+void Sitting::click(const std::string& name, int button) {
+  point_at(place(name).middle());
+  set_button(button, true);
+  set_button(button, false);
+}
+
+void Sitting::drag(ImVec2 from, ImVec2 to) {
+  point_at(from);
+  set_button(1, true);
+  point_at((from + to) * 0.5F);
+  point_at(to);
+  set_button(1, false);
+}
+
+void Sitting::keys(std::vector<std::string> words) {
+  desktop_.xdotool(std::move(words));
+  draw(8);
+}
+
+void Sitting::enter(const std::string& text) {
+  sees([] { return ImGui::GetIO().WantTextInput; });
+  keys({"type", text});
+  keys({"key", "Return"});
+  sees([] { return !ImGui::GetIO().WantTextInput; });
+}
+
+// A file manager would do this by XDND, which SDL turns into the same event.
+void Sitting::drop(const std::string& path) {
+  SDL_Event event{};
+  event.drop = {
+      .type = SDL_DROPFILE, .file = SDL_strdup(path.c_str()), .windowID = panel.window().id()};
+  SDL_PushEvent(&event);
+  draw(3);
+}
+
+double Sitting::value(const std::string& path) {
+  const std::vector<ParamId> ids = board().act().rig.params().match(path);
+  return ids.empty() ? NAN : board().frame().values[ids.front()];
+}
+
+bool Sitting::shows(const std::string& path, double wanted, double margin) {
+  const bool does = sees([&] { return std::abs(value(path) - wanted) <= margin; });
+  if (!does) std::cout << path << " is " << value(path) << '\n';
+  return does;
+}
+
+}  // namespace animac::test

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+
+#include "ui/panel/panel.hpp"
+#include "support/program.hpp"
+
+namespace animac::test {
+
+// An X server of the test's own. This process's windows open on it, with settings in an empty
+// folder.
+class Desktop {
+ public:
+  // Says "SKIPPED:" if Xvfb or xdotool is missing.
+  static bool is_possible();
+
+  explicit Desktop(const std::string& size = "1280x720");
+  ~Desktop() { end(); }
+
+  const std::vector<std::string>& environment() const { return environment_; }
+  std::string xdotool(std::vector<std::string> words) const;
+  void end() noexcept;
+
+  TempDir folder;
+
+ private:
+  std::unique_ptr<Process> server_;
+  std::vector<std::string> environment_;
+};
+
+// The real panel on that desktop, worked by a real pointer and keyboard.
+class Sitting {
+ public:
+  Sitting(const Desktop& desktop, const PlayRequest& request);
+
+  Board& board() { return panel.board(); }
+  // Draws pictures until that is so, and says whether it came to be.
+  bool sees(const std::function<bool()>& is_so);
+  ScreenBox place(const std::string& name);
+  ImVec2 in_picture(float x, float y);
+
+  void point_at(ImVec2 point);
+  void click(const std::string& name, int button = 1);
+  void drag(ImVec2 from, ImVec2 to);
+  void keys(std::vector<std::string> words);  // for xdotool
+  void enter(const std::string& text);
+  void drop(const std::string& path);
+
+  double value(const std::string& path);
+  bool shows(const std::string& path, double wanted, double margin = 0.01);
+
+  Evening evening;
+  Panel panel;
+
+ private:
+  void set_button(int button, bool is_down);
+  void draw(int pictures);
+
+  const Desktop& desktop_;
+};
+
+}  // namespace animac::test

@@ -1,0 +1,356 @@
+// The real window, under a real pointer and keyboard.
+
+#include <SDL.h>
+
+#include <csignal>
+
+#include "media/wav_file.hpp"
+#include "ui/panel/desktop.hpp"
+#include "app/live/player.hpp"
+
+namespace animac::test {
+namespace {
+
+using Catch::Contains;
+
+const std::string post_and_beam = R"(# A post, and a beam across its top.
+[[bone]]
+name = "post"   # upright
+length = 0.5
+r = 0.1
+
+[[bone]]
+name = "beam"
+phi = 90
+length = 0.4
+r = 0.05
+)";
+
+PlayRequest playing(const std::string& rig) {
+  PlayRequest request;
+  request.tape.act.rig = rig;
+  request.signal.rate_hz = 48000;
+  return request;
+}
+
+TEST_CASE("A bone is chosen and posed in the picture, and the background turns the camera") {
+  if (!Desktop::is_possible()) return;
+  const Desktop desktop;
+  Sitting user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));
+  user.drag(user.in_picture(0.3F, 0.5F), user.in_picture(0.3F, 0.8F));
+  CHECK(user.shows("bone.beam.phi", 45, 1));
+  CHECK(user.sees([&] { return user.board().frame().cursor.bone == 2; }));
+  CHECK(user.value("bone.post.phi") == 0);
+
+  user.drag(user.in_picture(-0.6F, -0.5F), user.in_picture(-0.3F, -0.7F));
+  CHECK(user.shows("camera.yaw", 30, 1));
+  CHECK(user.shows("camera.pitch", 20, 1));
+
+  const ImVec2 knob = user.place("bone.post.r").middle();
+  user.drag(knob, knob + ImVec2(60, 0));
+  CHECK(user.shows("bone.post.r", 0.2, 0.002));
+  user.click("beam");
+  user.keys({"key", "r"});
+  CHECK(user.shows("bone.beam.phi", 90));
+  CHECK(read_file(desktop.folder / "rig.toml") == post_and_beam);
+}
+
+TEST_CASE("Keys are set from the hands, moved on the timeline, undone and saved") {
+  if (!Desktop::is_possible()) return;
+  const Desktop desktop;
+  Sitting user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));
+  const auto has_keys_at = [&](const std::vector<double>& times) {
+    return user.sees([&] { return user.board().workbench().key_times() == times; });
+  };
+  user.click("Keys");
+  user.drag(user.in_picture(0.3F, 0.5F), user.in_picture(0.3F, 0.8F));
+  REQUIRE(user.shows("bone.beam.phi", 45, 1));
+  user.click("Set key");
+  CHECK(has_keys_at({0}));
+  CHECK(user.shows("keys.at", 0.5));
+  user.board().send(Nudge{param_id("bone.*.phi", 1), 30});
+  user.keys({"key", "exclam"});
+  CHECK(has_keys_at({0, 0.5}));
+
+  const ScreenBox ruler = user.place("Timeline");
+  const auto at = [&](float time) {
+    return ImVec2(ruler.low.x + px(8) + (ruler.size().x - px(16)) * time / 4, ruler.middle().y);
+  };
+  user.drag(at(0.5), at(2));
+  CHECK(has_keys_at({0, 2}));
+  user.drag(at(3), at(1));
+  CHECK(user.shows("bone.beam.phi", 60, 1));
+  user.keys({"key", "ctrl+z"});
+  CHECK(has_keys_at({0, 0.5}));
+  user.click("Save");
+  CHECK(user.sees(
+      [&] { return read_file(desktop.folder / "rig.toml").find("[[key]]") != std::string::npos; }));
+}
+
+TEST_CASE("A right click learns a knob, which the picture's knob then follows") {
+  if (!Desktop::is_possible()) return;
+  const Desktop desktop;
+  Sitting user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));
+  user.click("bone.beam.phi", 3);
+  REQUIRE(user.board().learning() == "bone.beam.phi");
+  CHECK(user.sees([&] {
+    user.board().send(message(0xb0, 70, 20 + static_cast<int>(SDL_GetTicks() / 10 % 30)));
+    return user.board().learning().empty();
+  }));
+  CHECK_THAT(read_file(desktop.folder / "rig.learned.toml"),
+             Contains("cc = 70") && Contains("bone.beam.phi"));
+  CHECK(user.sees([&] {
+    for (const int position : {64, 48}) user.board().send(message(0xb0, 70, position));
+    return std::abs(user.board().value(param_id("bone.*.phi", 1)) - 45) < 0.5;
+  }));
+}
+
+TEST_CASE("A creature is built, undone, saved with its comments, and opened again") {
+  if (!Desktop::is_possible()) return;
+  const Desktop desktop;
+  const std::string path = desktop.folder.write("rig.toml", post_and_beam);
+  Sitting user(desktop, playing(path));
+  const auto plays_bones = [&](std::size_t count) {
+    return user.sees([&] { return user.board().act().rig.bones().size() == count; });
+  };
+  user.click("Build");
+  user.click("bone beam");
+  user.click("Add");
+  CHECK(plays_bones(3));
+  user.click("Name");
+  user.enter("claw_l");
+  user.click("bone beam");
+  user.click("Mirror");
+  CHECK(plays_bones(5));
+  user.click("Remove");
+  CHECK(plays_bones(4));
+  user.keys({"key", "ctrl+z"});
+  CHECK(plays_bones(5));
+
+  user.drag(user.in_picture(-0.2F, 0.5F), user.in_picture(-0.2F, 0.3F));
+  user.click("bone post");
+  const ScreenBox outline = user.place("Profile");
+  user.drag({outline.low.x + 2, outline.low.y + 2}, {outline.high.x - 2, outline.middle().y});
+  user.drag(user.place("bone claw_r").middle(), user.place("bone post").middle());
+  CHECK(read_file(path) == post_and_beam);
+  user.click("Save");
+
+  const Rig saved = load_act({path}).act.rig;
+  CHECK(saved.bone_names() ==
+        std::vector<std::string>{"post", "beam", "claw_l", "beam_twin", "claw_r"});
+  CHECK(saved.bones()[4].parent == 0);
+  CHECK(saved.rest()[param_id("bone.*.phi", 3)] == Approx(-135).margin(1));
+  CHECK((saved.bones()[0].profile.front() > 1.4 && saved.bones()[0].profile.back() < 0.1));
+  CHECK_THAT(read_file(path), Contains("# A post, and a beam across its top.") &&
+                                  Contains("name = \"post\"   # upright"));
+
+  const std::string scene = "[[scene]]\nset = { 'bone.post.phi' = 1 }\n";
+  const std::string map = desktop.folder.write("map.toml", scene);
+  user.drop(map);
+  CHECK(user.sees([&] { return !user.board().act().scenes.empty(); }));
+  user.click("New");
+  CHECK(plays_bones(1));
+  user.keys({"key", "ctrl+s"});
+  user.place("File name");
+  user.enter(map);
+  user.click("Replace");
+  CHECK(user.sees([&] {
+    const Bulletin::Item* news = user.board().news();
+    return news != nullptr && news->text.find("being read") != std::string::npos;
+  }));
+  CHECK(read_file(map) == scene);
+  user.keys({"key", "ctrl+s"});
+  user.place("File name");
+  user.enter(desktop.folder / "egg");
+  CHECK(user.sees([&] { return user.board().playing().name == "egg"; }));
+  user.drop(path);
+  CHECK(plays_bones(5));
+  CHECK(user.board().act().rig.bones() == saved.bones());
+}
+
+TEST_CASE("Unsaved work outlives a crash") {
+  if (!Desktop::is_possible()) return;
+  const Desktop desktop;
+  const PlayRequest request = playing(desktop.folder.write("rig.toml", post_and_beam));
+  const TempDir before_crash;
+  {
+    Sitting user(desktop, request);
+    user.click("Build");
+    user.click("Add");
+    // As the disk is now, with no chance to tidy up.
+    std::filesystem::copy(desktop.folder / "settings", before_crash.path(),
+                          std::filesystem::copy_options::recursive);
+  }
+  setenv("XDG_CONFIG_HOME", before_crash.path().c_str(), 1);
+  Sitting user(desktop, request);
+  CHECK(user.board().act().rig.bones().size() == 2);
+  user.click("Restore it");
+  CHECK(user.sees([&] { return user.board().act().rig.bones().size() == 3; }));
+}
+
+TEST_CASE("A wrong file that is dropped shows its error, and the figure plays on") {
+  if (!Desktop::is_possible()) return;
+  const Desktop desktop;
+  Sitting user(desktop, playing("stick"));
+  WavWriter song(desktop.folder / "song.wav", {48000, 2});
+  song.write(std::vector<float>(2000));
+  song.commit();
+  for (const auto& [path, complaint] :
+       {std::pair(desktop.folder.write("bad.toml", "[[bone]]\nname = 'a'\nlenght = 1\n"),
+                  "bad.toml:"),
+        {desktop.folder.write("photo.png", std::string("\x89PNG\r\n\x1a\n\0\0\0", 11)),
+         "photo.png"},
+        {desktop.folder.write("tune.mid", "no"), "tune.mid"},
+        {desktop.folder / "song.wav", "not a control tape"},
+        {desktop.folder.path().string(), "folder"}}) {
+    user.drop(path);
+    user.place("Trouble");
+    CHECK_THAT(user.board().news()->text, Contains(complaint));
+  }
+  CHECK(user.evening.openings() == 1);
+  CHECK(user.board().playing().name == "stick");
+  CHECK(user.sees(
+      [&, then = user.board().frame().number] { return user.board().frame().number > then; }));
+}
+
+TEST_CASE("The deck records a take, plays it, arms a limb and scrubs, and stores a scene") {
+  if (!Desktop::is_possible()) return;
+  const Desktop desktop;
+  PlayRequest request = playing(desktop.folder.write("rig.toml", post_and_beam));
+  request.tape.record = desktop.folder / "take.wav";
+  request.tape.standby = true;
+  Sitting user(desktop, request);
+  user.keys({"key", "l"});
+  REQUIRE(user.shows("camera.yaw", 5));
+  user.click("Store");
+  user.click("2");
+  user.click("Record");
+  REQUIRE(user.sees([&, then = user.board().frame().start_s] {
+    return user.board().frame().start_s > then + 1;
+  }));
+  user.click("Record");
+  user.click("Play the take");
+  REQUIRE(user.sees(
+      [&] { return user.board().frame().tape.present && !user.board().frame().tape.rolling; }));
+  CHECK(user.shows("camera.yaw", 5));
+  CHECK(user.board().act().scenes.at(0).number == 2);
+
+  user.click("Arm beam");
+  CHECK(user.sees([&] { return user.board().frame().armed == std::vector<std::uint8_t>{0, 1}; }));
+  user.click("Ruler");
+  const TapeStatus& tape = user.board().frame().tape;
+  CHECK(user.sees([&] { return std::abs(tape.time_s - tape.end_s / 2) < 0.03; }));
+  user.click("Eject");
+  CHECK(user.sees([&] { return !user.board().frame().tape.present; }));
+}
+
+TEST_CASE(
+    "The set-up can be changed, a bad one changes nothing, and calibration hands back to the "
+    "show") {
+  if (!Desktop::is_possible()) return;
+  const Desktop desktop;
+  Sitting user(desktop, playing("stick"));
+  user.click("Help");
+  user.keys({"key", "space", "Escape"});
+  CHECK(user.shows("beam.blackout", 1));
+  user.click("Set-up");
+  user.click("Rate");
+  user.click("Rate=96000");
+  user.click("Scope profile");
+  user.click("Scope profile=vectrex");
+  user.click("Apply");
+  CHECK(user.board().performance().setup().rate_hz == 96000);
+  CHECK(user.board().performance().cast()->watch().values[param_id("beam.blackout")] == 1);
+  CHECK(user.sees([&, then = user.board().frame().start_s] {
+    return user.board().frame().start_s > then + 0.3;
+  }));
+  CHECK(user.value("beam.blackout") == 1);
+  CHECK(user.board().performance().setup().profile != ScopeProfile{});
+
+  user.click("Channels");
+  user.enter("x,why");
+  user.click("Apply");
+  user.place("Trouble");
+  CHECK(user.evening.openings() == 2);
+
+  user.click("Calibrate…");
+  REQUIRE(user.evening.calibration() != nullptr);
+  for (int step = 0; step < 8 && !user.evening.calibration()->has_picture(); ++step) {
+    for (const std::string& choice : user.evening.calibration()->page().choices) {
+      if (choice.find("virtual") != std::string::npos) user.click(choice);
+    }
+    user.click("Next");
+  }
+  CHECK(user.evening.calibration()->has_picture());
+  for (int i = 0; i < 2 && user.evening.calibration() != nullptr; ++i) user.click("Leave");
+  REQUIRE(user.evening.performance() != nullptr);
+  CHECK(user.board().performance().setup().rate_hz == 96000);
+}
+
+TEST_CASE("The projector fills its display with the tube's light alone, and outlives the panel") {
+  if (!Desktop::is_possible()) return;
+  const Desktop desktop;
+  Sitting user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));
+  user.drop(desktop.folder / "none.toml");
+  user.click("Projector");
+  user.click("Display 1");
+  REQUIRE(user.sees([&] { return user.panel.projector() != nullptr; }));
+  desktop.xdotool({"mousemove", "600", "300"});
+  CHECK(user.sees([] { return SDL_ShowCursor(SDL_QUERY) == SDL_DISABLE; }));
+
+  SDL_Event close{};
+  close.window = {.type = SDL_WINDOWEVENT,
+                  .windowID = user.panel.window().id(),
+                  .event = SDL_WINDOWEVENT_CLOSE};
+  SDL_PushEvent(&close);
+  std::vector<std::uint8_t> pixels(std::size_t{3} * 1280 * 720);
+  const auto green = [&](int x, int y) { return pixels[3 * (1280 * y + x) + 1]; };
+  CHECK(user.sees([&] {
+    SDL_RenderReadPixels(user.panel.projector()->renderer(), nullptr, SDL_PIXELFORMAT_RGB24,
+                         pixels.data(), 3 * 1280);
+    return green(640, 270) + green(640, 271) + green(640, 272) > 100;
+  }));
+  int lit_outside = 0;
+  for (int y = 0; y < 720; ++y) {
+    for (int x = 0; x < 1280; ++x)
+      lit_outside += (x < 500 || x > 900 || y < 60 || y > 460) && green(x, y) > 24 ? 1 : 0;
+  }
+  CHECK(lit_outside == 0);
+  CHECK(user.panel.step());
+}
+
+TEST_CASE("play opens the window by itself, and the beam goes on untouched when the display dies") {
+  if (!Desktop::is_possible()) return;
+  Desktop desktop;
+  const std::string beam = desktop.folder / "beam.wav";
+  Process play({program(), "play", "walker", "--virtual", "--rate", "48000", "--record-beam", beam},
+               desktop.environment());
+  REQUIRE(eventually(
+      [&] { return !desktop.xdotool({"search", "--onlyvisible", "--name", "^animac$"}).empty(); }));
+  REQUIRE(eventually([&] { return play.out().find("playing on") != std::string::npos; }));
+  desktop.end();
+  REQUIRE(eventually([&] { return play.err().find("the display has gone") != std::string::npos; }));
+  const auto size = [&] {
+    return std::filesystem::exists(beam) ? std::filesystem::file_size(beam) : 0;
+  };
+  REQUIRE(eventually([&, then = size()] { return size() > then + 400000; }));
+  play.signal(SIGTERM);
+  CHECK(play.wait().status == 0);
+
+  WavReader recording(beam);
+  std::vector<float> heard(3 * (recording.frames() - 9600));
+  recording.read(heard);
+  const std::string ideal = run_animac({"render", "walker", "--rate", "48000", "--seconds",
+                                        std::to_string(recording.frames() / 48000 + 1), "-o", "-"})
+                                .out;
+  CHECK(ideal.starts_with(
+      std::string_view(reinterpret_cast<const char*>(heard.data()), 4 * heard.size())));
+
+  const Outcome blind =
+      run_animac({"play", "--virtual", "--seconds", "0.1"}, desktop.environment());
+  CHECK(blind.status == 0);
+  CHECK_THAT(blind.err, Contains("no window can be opened"));
+}
+
+}  // namespace
+}  // namespace animac::test

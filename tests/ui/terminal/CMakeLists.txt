@@ -1,0 +1,2 @@
+animac_tests(
+  SOURCES terminal_test.cpp USES ui/terminal)

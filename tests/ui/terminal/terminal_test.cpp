@@ -1,0 +1,112 @@
+#include <bit>
+#include <catch2/catch.hpp>
+#include <set>
+
+#include "core/engine/animator.hpp"
+#include "app/edit/silhouette.hpp"
+#include "app/live/input/keyboard.hpp"
+#include "ui/terminal/braille.hpp"
+
+using namespace animac;
+
+namespace {
+
+BrailleCell cell_of(const std::vector<float>& dots) { return to_braille(dots, 2, 4).cells.at(0); }
+
+Act two_bones() {
+  Act act{.rig = Rig({{.name = "arm"}, {.name = "hand", .parent = 0}})};
+  act.rig.set_rest(param_id("bone.*.length", 0), 0.4);
+  act.rig.set_rest(param_id("bone.*.length", 1), 0.3);
+  act.rig.set_rest(param_id("bone.*.phi", 1), 90);
+  act.rig.set_rest(param_id("bone.*.r", 1), 0.05);
+  act.controls = default_controls(act.rig);
+  return act;
+}
+
+// The values once every glide is over.
+const Values& settled(Animator& animator, const std::vector<Action>& actions) {
+  for (const Action& action : actions) animator.receive(action, animator.frame().end_s);
+  for (int frame = 0; frame < 100; ++frame) animator.advance();
+  return animator.frame().values;
+}
+
+}  // namespace
+
+TEST_CASE("Each dot is the braille dot that Unicode puts in its place") {
+  const auto [place, glyph] = GENERATE(table<int, wchar_t>(
+      {{0, L'⠁'}, {1, L'⠈'}, {2, L'⠂'}, {3, L'⠐'}, {4, L'⠄'}, {5, L'⠠'}, {6, L'⡀'}, {7, L'⢀'}}));
+  std::vector<float> dots(8);
+  dots[place] = 0.5F;
+  CHECK(cell_of(dots).glyph() == glyph);
+  CHECK(cell_of(dots).brightness == 0.5F);
+}
+
+TEST_CASE("A dim line stays whole and thin, and an area gains dots as it brightens") {
+  CHECK(cell_of({0.3F, 0.1F, 0.3F, 0.1F, 0.3F, 0.1F, 0.3F, 0.1F}).glyph() == L'⡇');
+
+  const auto dots_at = [](float level) {
+    return std::popcount(cell_of(std::vector(8, level)).dots);
+  };
+  CHECK(dots_at(0.05F) == 0);
+  CHECK(dots_at(0.3F) > 0);
+  CHECK(dots_at(0.7F) > dots_at(0.3F));
+  CHECK(dots_at(0.7F) < 8);
+  CHECK(dots_at(1) == 8);
+}
+
+TEST_CASE("A picture that ends within a character is padded with darkness") {
+  const BraillePicture picture = to_braille(std::vector<float>(15, 1), 3, 5);
+  std::wstring glyphs;
+  for (const BrailleCell& cell : picture.cells) glyphs += cell.glyph();
+  CHECK(picture.columns == 2);
+  CHECK(glyphs == L"⣿⡇⠉⠁");
+}
+
+TEST_CASE("No key turns two dials") {
+  std::multiset<int> keys;
+  for (const DialKeys& dial : dial_keys) keys.insert({dial.less, dial.more});
+  for (const int key : keys) CHECK((key == 0 || keys.count(key) == 1));
+}
+
+TEST_CASE("Keys turn the chosen bone alone, and a reset lets go of keys and knobs") {
+  const Act act = two_bones();
+  Animator animator(act);
+  Hands hands(act.rig);
+  const Dial phi{BoneParam("bone.*.phi"), 5};
+  const Values& values = settled(animator, {MidiMessage{0xb0, 17, 127}});
+
+  hands.step(-1);  // round the end
+  settled(animator, hands.turn(phi, 2, values));
+  CHECK(values[param_id("bone.*.phi", 0)] == Approx(135));
+  CHECK(values[param_id("bone.*.phi", 1)] == Approx(100));
+
+  settled(animator, hands.release_bone());
+  CHECK(values[param_id("bone.*.phi", 0)] == Approx(135));
+  CHECK(values[param_id("bone.*.phi", 1)] == Approx(90));
+
+  for (const Hide next : {Hide::back, Hide::none, Hide::all, Hide::back}) {
+    settled(animator, hands.turn({RigParam("beam.hide")}, 1, values));
+    CHECK(as_choice<Hide>(values[param_id("beam.hide")]) == next);
+  }
+  CHECK(settled(animator, hands.release_all()) == act.rig.rest());
+}
+
+TEST_CASE("With no bones, a bone's keys do nothing") {
+  const Act act;
+  Hands hands(act.rig);
+  hands.step(1);
+  hands.choose(3);
+  CHECK(hands.turn({BoneParam("bone.*.r")}, 1, act.rig.rest()).empty());
+  CHECK(hands.release_bone().empty());
+}
+
+TEST_CASE("The bone that is pointed out is where the camera puts it") {
+  Act act = two_bones();
+  act.rig.set_rest(param_id("camera.zoom"), 2);
+  // It runs from (0, 0.8) to (0.6, 0.8), and is 0.1 to each side.
+  const Silhouette hand(act.rig, act.rig.rest(), 1);
+  CHECK(hand.covers({0.55F, 0.88F}, 0));
+  CHECK_FALSE(hand.covers({0.3F, 0.65F}, 0));
+  CHECK(hand.covers({0.3F, 0.65F}, 0.1F));
+  CHECK_FALSE(hand.covers({0.65F, 0.8F}, 0));
+}
