@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "devices/midi/serial_decoder.hpp"
-#include "devices/midi/wire.hpp"
+#include "devices/midi/bytes.hpp"
 #include "devices/osc/packet.hpp"
 #include "devices/osc/pattern.hpp"
-#include "app/live/input/osc_desk.hpp"
-#include "stage.hpp"
-#include "core/deck/time_code.hpp"
+#include "app/live/input/osc_dispatcher.hpp"
+#include "sandbox.hpp"
+#include "core/deck/mtc_decoder.hpp"
 #include "targets.hpp"
 
 namespace animac::fuzz {

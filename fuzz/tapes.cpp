@@ -7,12 +7,12 @@
 #include <cmath>
 
 #include "media/midi_file.hpp"
-#include "tape/file/reader.hpp"
+#include "tape/file/tape_reader.hpp"
 #include "media/wav_file.hpp"
 #include "app/tape_tools/import.hpp"
-#include "app/tape_tools/survey.hpp"
-#include "app/render/studio.hpp"
-#include "stage.hpp"
+#include "app/tape_tools/lane_stats.hpp"
+#include "app/render/offline_host.hpp"
+#include "sandbox.hpp"
 #include "tape/codec/clock_track.hpp"
 #include "tape/codec/crc.hpp"
 #include "tape/codec/directory.hpp"

@@ -5,7 +5,7 @@
 
 #include "core/base/diagnostic.hpp"
 #include "core/base/text.hpp"
-#include "stage.hpp"
+#include "sandbox.hpp"
 
 namespace animac::fuzz {
 

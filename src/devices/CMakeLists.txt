@@ -17,7 +17,7 @@ pkg_check_modules(jack IMPORTED_TARGET jack)
 if(jack_FOUND)
   target_sources(animac_devices PRIVATE midi/jack_midi.cpp)
   target_link_libraries(animac_devices PRIVATE PkgConfig::jack)
-  set_source_files_properties(midi/system.cpp PROPERTIES COMPILE_DEFINITIONS ANIMAC_HAS_JACK)
+  set_source_files_properties(midi/backend.cpp PROPERTIES COMPILE_DEFINITIONS ANIMAC_HAS_JACK)
 endif()
 
 if(sdl2_FOUND)

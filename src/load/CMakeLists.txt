@@ -13,5 +13,5 @@ if(ANIMAC_HERSHEY AND ANIMAC_HERSHEY_LIBRARY)
   target_compile_definitions(animac_load_import PRIVATE ANIMAC_HAS_HERSHEY)
 endif()
 
-set_property(SOURCE program/shipped.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE program/shipped_files.cpp PROPERTY COMPILE_DEFINITIONS
   ANIMAC_SOURCE_RIGS="${PROJECT_SOURCE_DIR}/rigs" ANIMAC_RIGS_FROM_PROGRAM="${animac_rigs_from_program}")

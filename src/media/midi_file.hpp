@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/base/score.hpp"
+#include "core/base/midi_sequence.hpp"
 
 namespace animac {
 

@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "platform/programs.hpp"
+#include "platform/executables.hpp"
 
 #ifdef _WIN32
 #include <io.h>

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "screen/coating.hpp"
+#include "screen/phosphor_spec.hpp"
 
 namespace animac {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "screen/display.hpp"
+#include "screen/display_model.hpp"
 
 namespace animac {
 

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "screen/display.hpp"
-#include "screen/fading.hpp"
-#include "screen/plate.hpp"
+#include "screen/display_model.hpp"
+#include "screen/persistence_window.hpp"
+#include "screen/energy_buffer.hpp"
 
 namespace animac {
 

@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "screen/film.hpp"
-#include "screen/gun.hpp"
-#include "screen/look.hpp"
-#include "screen/meter.hpp"
+#include "screen/tone_mapper.hpp"
+#include "screen/display_chain.hpp"
+#include "screen/screen_look.hpp"
+#include "screen/auto_exposure.hpp"
 #include "screen/period_finder.hpp"
 #include "screen/phosphor.hpp"
 #include "screen/viewpoint.hpp"

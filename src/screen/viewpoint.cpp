@@ -1,7 +1,7 @@
 #include "screen/viewpoint.hpp"
 
 #include "core/base/maths.hpp"
-#include "screen/reconstruction.hpp"
+#include "screen/reconstruction_filter.hpp"
 
 namespace animac {
 

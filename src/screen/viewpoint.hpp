@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "screen/display.hpp"
+#include "screen/display_model.hpp"
 
 namespace animac {
 

@@ -3,10 +3,10 @@
 #include <limits>
 
 #include "core/base/diagnostic.hpp"
-#include "devices/names.hpp"
-#include "devices/sound/card_feed.hpp"
+#include "devices/device_names.hpp"
+#include "devices/sound/output_callback.hpp"
 #include "devices/sound/driver_thread.hpp"
-#include "devices/sound/sound_system.hpp"
+#include "devices/sound/audio_system.hpp"
 
 using namespace animac;
 using Catch::Contains;

@@ -2,8 +2,8 @@
 
 #include <catch2/catch.hpp>
 
-#include "devices/midi/names.hpp"
-#include "devices/midi/switchboard.hpp"
+#include "devices/midi/port_names.hpp"
+#include "devices/midi/port_manager.hpp"
 
 using namespace animac;
 

@@ -8,7 +8,7 @@
 
 #include "core/base/diagnostic.hpp"
 #include "devices/osc/input.hpp"
-#include "support/program.hpp"
+#include "support/process.hpp"
 
 using namespace animac;
 using namespace std::string_literals;

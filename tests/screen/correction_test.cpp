@@ -4,7 +4,7 @@
 
 #include "core/base/maths.hpp"
 #include "core/scope/output.hpp"
-#include "screen/gun.hpp"
+#include "screen/display_chain.hpp"
 
 using namespace animac;
 

@@ -1,5 +1,5 @@
 # A test program says `USES support`. If it runs animac it also needs `add_dependencies(... animac)`.
-add_library(animac_support STATIC program.cpp temp_dir.cpp)
+add_library(animac_support STATIC process.cpp temp_dir.cpp)
 target_include_directories(animac_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 set(program ${PROJECT_BINARY_DIR}/animac)
 if(CMAKE_CROSSCOMPILING_EMULATOR)

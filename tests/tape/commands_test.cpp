@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "media/wav_file.hpp"
-#include "tape/booth.hpp"
+#include "tape/deck_fixture.hpp"
 
 namespace animac::test {
 namespace {

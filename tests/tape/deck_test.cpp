@@ -1,9 +1,9 @@
 // The tape machine under a performer's hands, a frame at a time.
 
-#include "core/base/bridge.hpp"
-#include "devices/midi/wire.hpp"
-#include "app/live/input/osc_desk.hpp"
-#include "tape/booth.hpp"
+#include "core/base/drift_resampler.hpp"
+#include "devices/midi/bytes.hpp"
+#include "app/live/input/osc_dispatcher.hpp"
+#include "tape/deck_fixture.hpp"
 
 namespace animac::test {
 namespace {

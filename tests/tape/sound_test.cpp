@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "media/wav_file.hpp"
-#include "tape/booth.hpp"
+#include "tape/deck_fixture.hpp"
 
 namespace animac::test {
 namespace {

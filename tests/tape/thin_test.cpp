@@ -1,6 +1,6 @@
 #include "core/base/maths.hpp"
-#include "app/tape_tools/tape.hpp"
-#include "tape/booth.hpp"
+#include "app/tape_tools/lane_table.hpp"
+#include "tape/deck_fixture.hpp"
 
 namespace animac::test {
 namespace {

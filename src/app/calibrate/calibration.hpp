@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "app/calibrate/cabling.hpp"
+#include "app/calibrate/output_wizard.hpp"
 #include "app/calibrate/signal.hpp"
 #include "app/calibrate/steps.hpp"
 #include "app/view/virtual_scope.hpp"

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "screen/display.hpp"
+#include "screen/display_model.hpp"
 
 namespace animac {
 

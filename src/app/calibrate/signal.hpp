@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/base/audio_source.hpp"
-#include "core/base/snapshot.hpp"
+#include "core/base/triple_buffer.hpp"
 #include "core/scope/output.hpp"
 #include "app/calibrate/patterns.hpp"
 

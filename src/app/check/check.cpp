@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "core/beam/beam.hpp"
 #include "load/formats/controls/map_file.hpp"
 #include "media/midi_file.hpp"
@@ -15,15 +15,15 @@
 #include "load/import/bvh_file.hpp"
 #include "load/import/line_file.hpp"
 #include "load/import/picture_file.hpp"
-#include "load/program/detail.hpp"
-#include "load/program/dress.hpp"
-#include "app/video/video.hpp"
-#include "media/form.hpp"
+#include "load/program/detail_warnings.hpp"
+#include "load/program/asset_loader.hpp"
+#include "app/video/video_info.hpp"
+#include "media/lane_format.hpp"
 #include "app/tape_tools/info.hpp"
 #include "load/program/load.hpp"
-#include "tape/stream/accompaniment.hpp"
+#include "tape/stream/backing_tracks.hpp"
 #include "app/script/script_jobs.hpp"
-#include "load/program/shipped.hpp"
+#include "load/program/shipped_files.hpp"
 
 namespace animac {
 namespace {

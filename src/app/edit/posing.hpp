@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/engine/act.hpp"
-#include "app/edit/silhouette.hpp"
+#include "core/engine/program.hpp"
+#include "app/edit/bone_outline.hpp"
 
 namespace animac {
 

@@ -7,7 +7,7 @@
 
 #include "core/base/diagnostic.hpp"
 #include "core/base/maths.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 
 namespace animac {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "app/film/plan.hpp"
+#include "app/film/picture_plan.hpp"
 
 // Just enough of Matroska to send raw pictures and sound down one pipe, each with its
 // time.

@@ -6,8 +6,8 @@
 #include "core/base/audio_source.hpp"
 #include "core/base/queue.hpp"
 #include "tape/file/recording_file.hpp"
-#include "platform/bulletin.hpp"
-#include "platform/keeper.hpp"
+#include "platform/message_queue.hpp"
+#include "platform/periodic_thread.hpp"
 
 namespace animac {
 

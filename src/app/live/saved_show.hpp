@@ -2,7 +2,7 @@
 
 #include "load/text/toml/file.hpp"
 #include "load/program/load.hpp"
-#include "app/playback/bookmark.hpp"
+#include "app/playback/saved_state.hpp"
 
 namespace animac {
 

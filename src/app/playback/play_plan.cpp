@@ -1,9 +1,9 @@
 #include "app/playback/play_plan.hpp"
 
-#include "devices/names.hpp"
-#include "devices/sound/sound_system.hpp"
+#include "devices/device_names.hpp"
+#include "devices/sound/audio_system.hpp"
 #include "app/playback/saved_setup.hpp"
-#include "load/program/shipped.hpp"
+#include "load/program/shipped_files.hpp"
 
 namespace animac {
 namespace {

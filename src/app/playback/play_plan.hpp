@@ -1,8 +1,8 @@
 #pragma once
 
 #include "load/formats/setup_file.hpp"
-#include "app/playback/bookmark.hpp"
-#include "tape/stream/request.hpp"
+#include "app/playback/saved_state.hpp"
+#include "tape/stream/tape_request.hpp"
 
 namespace animac {
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "core/base/diagnostic.hpp"
-#include "devices/sound/card_stream.hpp"
-#include "devices/sound/clock_stream.hpp"
+#include "devices/sound/device_output_stream.hpp"
+#include "devices/sound/null_output_stream.hpp"
 #include "platform/stop_signals.hpp"
 
 namespace animac {

@@ -7,8 +7,8 @@
 #include <string>
 #include <thread>
 
-#include "devices/sound/sound_system.hpp"
-#include "devices/sound/stream.hpp"
+#include "devices/sound/audio_system.hpp"
+#include "devices/sound/output_stream.hpp"
 #include "app/playback/tap.hpp"
 
 namespace animac {

@@ -10,17 +10,17 @@
 #include <vector>
 
 #include "core/base/text.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "platform/cores.hpp"
 #include "platform/standard_streams.hpp"
 #include "media/output_file.hpp"
 #include "media/png_file.hpp"
 #include "media/wav_file.hpp"
-#include "load/program/detail.hpp"
+#include "load/program/detail_warnings.hpp"
 #include "app/video/offline_videos.hpp"
 #include "app/film/eye.hpp"
-#include "app/film/shoot.hpp"
-#include "app/render/studio.hpp"
+#include "app/film/film_writer.hpp"
+#include "app/render/offline_host.hpp"
 #include "app/view/virtual_scope.hpp"
 
 namespace animac {

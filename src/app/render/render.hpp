@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "app/film/plan.hpp"
-#include "platform/bulletin.hpp"
-#include "tape/stream/request.hpp"
+#include "app/film/picture_plan.hpp"
+#include "platform/message_queue.hpp"
+#include "tape/stream/tape_request.hpp"
 
 namespace animac {
 

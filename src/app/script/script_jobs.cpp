@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "media/csv.hpp"
 #include "media/output_file.hpp"
 #include "media/output_folder.hpp"

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "app/check/check.hpp"
-#include "load/program/staging.hpp"
+#include "load/program/loaded_script.hpp"
 
 // What can be made of a solved script, besides playing it. Each throws Error.
 namespace animac {

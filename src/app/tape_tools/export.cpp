@@ -1,8 +1,8 @@
 #include "app/tape_tools/export.hpp"
 
-#include "core/base/wording.hpp"
-#include "app/tape_tools/export_forms.hpp"
-#include "media/form.hpp"
+#include "core/base/message_format.hpp"
+#include "app/tape_tools/export_formats.hpp"
+#include "media/lane_format.hpp"
 
 namespace animac {
 namespace {

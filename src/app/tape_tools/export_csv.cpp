@@ -7,7 +7,7 @@
 #include "media/csv.hpp"
 #include "media/output_file.hpp"
 #include "load/text/text_file.hpp"
-#include "app/tape_tools/export_forms.hpp"
+#include "app/tape_tools/export_formats.hpp"
 
 namespace animac {
 namespace {

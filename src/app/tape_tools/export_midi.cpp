@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "media/midi_writer.hpp"
-#include "app/tape_tools/export_forms.hpp"
+#include "app/tape_tools/export_formats.hpp"
 #include "app/tape_tools/legend.hpp"
 
 namespace animac {

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "core/base/text.hpp"
-#include "app/tape_tools/export_forms.hpp"
+#include "app/tape_tools/export_formats.hpp"
 #include "app/tape_tools/legend.hpp"
-#include "tape/file/output.hpp"
+#include "tape/file/safe_output.hpp"
 
 namespace animac {
 namespace {

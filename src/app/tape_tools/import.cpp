@@ -1,10 +1,10 @@
 #include "app/tape_tools/import.hpp"
 
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "media/output_guard.hpp"
 #include "tape/file/recording_file.hpp"
-#include "media/form.hpp"
-#include "app/tape_tools/import_forms.hpp"
+#include "media/lane_format.hpp"
+#include "app/tape_tools/import_formats.hpp"
 #include "load/program/load.hpp"
 
 namespace animac {

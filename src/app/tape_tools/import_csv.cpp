@@ -3,11 +3,11 @@
 #include <utility>
 
 #include "core/base/text.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "core/engine/animator.hpp"
 #include "load/text/csv_reader.hpp"
-#include "app/tape_tools/import_forms.hpp"
-#include "app/tape_tools/import_keys.hpp"
+#include "app/tape_tools/import_formats.hpp"
+#include "app/tape_tools/keyed_lanes.hpp"
 
 namespace animac {
 namespace {

@@ -1,9 +1,9 @@
 #include <utility>
 
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "media/midi_file.hpp"
-#include "app/tape_tools/import_forms.hpp"
-#include "app/tape_tools/import_keys.hpp"
+#include "app/tape_tools/import_formats.hpp"
+#include "app/tape_tools/keyed_lanes.hpp"
 
 namespace animac {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <sstream>
 
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "load/formats/rig/setting.hpp"
 #include "media/wav_file.hpp"
-#include "app/tape_tools/import_forms.hpp"
+#include "app/tape_tools/import_formats.hpp"
 
 namespace animac {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <utility>
 
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "media/output_file.hpp"
-#include "media/form.hpp"
+#include "media/lane_format.hpp"
 #include "app/tape_tools/plot.hpp"
 
 namespace animac {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/check/check.hpp"
-#include "app/tape_tools/watch.hpp"
+#include "app/tape_tools/job_reporter.hpp"
 
 namespace animac {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "app/tape_tools/survey.hpp"
+#include "app/tape_tools/lane_stats.hpp"
 
 namespace animac {
 

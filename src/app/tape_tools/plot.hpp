@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/tape_tools/survey.hpp"
+#include "app/tape_tools/lane_stats.hpp"
 
 namespace animac {
 

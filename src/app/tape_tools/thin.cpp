@@ -5,9 +5,9 @@
 #include <set>
 
 #include "media/output_file.hpp"
-#include "load/formats/rig/rig_text.hpp"
-#include "app/edit/workbench.hpp"
-#include "app/tape_tools/survey.hpp"
+#include "load/formats/rig/rig_editor.hpp"
+#include "app/edit/rig_document.hpp"
+#include "app/tape_tools/lane_stats.hpp"
 #include "app/tape_tools/thin_keys.hpp"
 #include "load/program/load.hpp"
 

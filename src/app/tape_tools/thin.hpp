@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/tape_tools/watch.hpp"
+#include "app/tape_tools/job_reporter.hpp"
 
 namespace animac {
 

@@ -8,9 +8,9 @@
 #include <cmath>
 #include <thread>
 
-#include "core/base/snapshot.hpp"
+#include "core/base/triple_buffer.hpp"
 #include "platform/stop_signals.hpp"
-#include "app/video/projector.hpp"
+#include "app/video/video_file_reader.hpp"
 
 namespace animac {
 

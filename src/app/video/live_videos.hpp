@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "core/engine/act.hpp"
-#include "platform/bulletin.hpp"
+#include "core/engine/program.hpp"
+#include "platform/message_queue.hpp"
 
 namespace animac {
 

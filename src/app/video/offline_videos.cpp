@@ -5,7 +5,7 @@
 #include <exception>
 
 #include "platform/stop_signals.hpp"
-#include "app/video/projector.hpp"
+#include "app/video/video_file_reader.hpp"
 
 namespace animac {
 

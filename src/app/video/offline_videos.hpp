@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/engine/act.hpp"
+#include "core/engine/program.hpp"
 
 namespace animac {
 

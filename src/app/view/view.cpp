@@ -4,10 +4,10 @@
 
 #include <limits>
 
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "media/output_file.hpp"
 #include "media/png_file.hpp"
-#include "app/film/shoot.hpp"
+#include "app/film/film_writer.hpp"
 
 namespace animac {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "core/base/diagnostic.hpp"
-#include "app/film/plan.hpp"
+#include "app/film/picture_plan.hpp"
 #include "app/view/view_source.hpp"
 
 namespace animac {

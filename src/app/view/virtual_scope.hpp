@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/engine/act.hpp"
+#include "core/engine/program.hpp"
 #include "core/scope/output.hpp"
 #include "screen/screen.hpp"
 

@@ -1,6 +1,6 @@
 #include "core/beam/beam.hpp"
 
-#include "core/beam/artist.hpp"
+#include "core/beam/figure_renderer.hpp"
 #include "core/beam/depth/common.hpp"
 #include "core/beam/depth/stereo.hpp"
 #include "core/beam/depth/sweep.hpp"

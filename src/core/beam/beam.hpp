@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "core/base/realtime.hpp"
-#include "core/beam/live.hpp"
+#include "core/beam/live_inputs.hpp"
 #include "core/beam/resting_track.hpp"
 #include "core/beam/samples.hpp"
 #include "core/rig/rig.hpp"

@@ -4,8 +4,8 @@
 
 #include "core/base/bounded_vector.hpp"
 #include "core/beam/facing.hpp"
-#include "core/beam/sight.hpp"
-#include "core/beam/style.hpp"
+#include "core/beam/visibility.hpp"
+#include "core/beam/draw_style.hpp"
 
 namespace animac {
 

@@ -2,7 +2,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "core/beam/skin/form.hpp"
+#include "core/beam/skin/surface.hpp"
 
 namespace animac {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/beam/drawing.hpp"
-#include "core/beam/sight.hpp"
-#include "core/beam/style.hpp"
+#include "core/beam/visibility.hpp"
+#include "core/beam/draw_style.hpp"
 
 namespace animac {
 

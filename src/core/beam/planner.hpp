@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/beam/budget.hpp"
+#include "core/beam/sample_budget.hpp"
 #include "core/beam/hatch.hpp"
-#include "core/beam/live.hpp"
+#include "core/beam/live_inputs.hpp"
 #include "core/beam/route.hpp"
 #include "core/beam/scan.hpp"
 #include "core/beam/shade/outline.hpp"
-#include "core/beam/skin/sculptor.hpp"
+#include "core/beam/skin/surface_builder.hpp"
 #include "core/beam/spin.hpp"
 #include "core/beam/tour.hpp"
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/beam/shadow.hpp"
+#include "core/beam/shadow_volume.hpp"
 
 namespace animac {
 

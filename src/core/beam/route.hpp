@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/beam/drawing.hpp"
-#include "core/beam/style.hpp"
+#include "core/beam/draw_style.hpp"
 
 namespace animac {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/beam/solid.hpp"
-#include "core/beam/style.hpp"
+#include "core/beam/draw_style.hpp"
 
 namespace animac {
 

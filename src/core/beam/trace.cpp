@@ -3,13 +3,13 @@
 #include <utility>
 
 #include "core/beam/edges.hpp"
-#include "core/beam/shade/finisher.hpp"
+#include "core/beam/shade/shade_pass.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/beam/trace.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
 
-#include "core/beam/lanes-inl.hpp"
+#include "core/beam/simd-inl.hpp"
 
 // Strokes are short, so each chain takes two passes. The first goes stroke by stroke and does as
 // little as it can. The second keeps every lane busy. In both, the last vector runs on into

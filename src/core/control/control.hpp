@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/base/midi_message.hpp"
-#include "core/control/gesture.hpp"
-#include "core/control/order.hpp"
+#include "core/control/control_input.hpp"
+#include "core/control/control_command.hpp"
 #include "core/rig/rig.hpp"
 
 namespace animac {

@@ -5,8 +5,8 @@
 
 #include "core/base/midi_message.hpp"
 #include "core/base/queue.hpp"
-#include "core/control/gesture.hpp"
-#include "core/control/order.hpp"
+#include "core/control/control_input.hpp"
+#include "core/control/control_command.hpp"
 #include "core/rig/param_table.hpp"
 
 namespace animac {

@@ -5,7 +5,7 @@
 
 #include "core/base/bounded_vector.hpp"
 #include "core/base/midi_message.hpp"
-#include "core/control/gesture.hpp"
+#include "core/control/control_input.hpp"
 
 namespace animac {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/control/jacks.hpp"
-#include "core/control/lamp.hpp"
-#include "core/control/wire.hpp"
+#include "core/control/cv_inputs.hpp"
+#include "core/control/led_feedback.hpp"
+#include "core/control/binding.hpp"
 
 namespace animac {
 

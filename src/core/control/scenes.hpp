@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/base/bounded_vector.hpp"
-#include "core/control/notice.hpp"
-#include "core/control/strips.hpp"
+#include "core/control/notification.hpp"
+#include "core/control/param_overrides.hpp"
 
 namespace animac {
 

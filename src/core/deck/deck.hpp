@@ -2,8 +2,8 @@
 
 #include <atomic>
 
-#include "core/deck/spool.hpp"
-#include "core/deck/time_code.hpp"
+#include "core/deck/page_cache.hpp"
+#include "core/deck/mtc_decoder.hpp"
 #include "core/deck/transport.hpp"
 
 namespace animac {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/base/sound_feed.hpp"
+#include "core/base/audio_feed.hpp"
 #include "core/deck/frame.hpp"
 
 namespace animac {

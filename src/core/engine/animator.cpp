@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "core/base/diagnostic.hpp"
-#include "core/engine/act_lanes.hpp"
-#include "core/engine/ear.hpp"
-#include "core/deck/sound_head.hpp"
+#include "core/engine/program_lanes.hpp"
+#include "core/engine/sidechain.hpp"
+#include "core/deck/tape_audio_player.hpp"
 
 namespace animac {
 namespace {

@@ -3,12 +3,12 @@
 #include <cstdint>
 
 #include "core/base/realtime.hpp"
-#include "core/control/desk.hpp"
-#include "core/engine/feeds.hpp"
+#include "core/control/control_engine.hpp"
+#include "core/engine/engine_ports.hpp"
 #include "core/engine/frame.hpp"
-#include "core/engine/legacy.hpp"
+#include "core/engine/state_migration.hpp"
 #include "core/engine/tape_player.hpp"
-#include "core/motion/mover.hpp"
+#include "core/motion/motion_stack.hpp"
 
 namespace animac {
 

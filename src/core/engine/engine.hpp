@@ -7,11 +7,11 @@
 #include <mutex>
 
 #include "core/base/audio_source.hpp"
-#include "core/engine/cast.hpp"
-#include "core/engine/drive.hpp"
-#include "core/engine/sketch.hpp"
+#include "core/engine/program_instance.hpp"
+#include "core/engine/drive_phase.hpp"
+#include "core/engine/latched_frame.hpp"
 #include "core/engine/sound_outputs.hpp"
-#include "core/engine/value_outputs.hpp"
+#include "core/engine/cv_outputs.hpp"
 
 namespace animac {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/beam/samples.hpp"
-#include "core/engine/ear.hpp"
+#include "core/engine/sidechain.hpp"
 
 namespace animac {
 

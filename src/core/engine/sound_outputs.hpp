@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "core/engine/feeds.hpp"
+#include "core/engine/engine_ports.hpp"
 #include "core/scope/routing.hpp"
-#include "core/deck/sound_head.hpp"
+#include "core/deck/tape_audio_player.hpp"
 
 namespace animac {
 

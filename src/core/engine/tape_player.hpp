@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/frame.hpp"
-#include "core/engine/tape_head.hpp"
+#include "core/engine/tape_mixer.hpp"
 
 namespace animac {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "core/base/sound_feed.hpp"
+#include "core/base/audio_feed.hpp"
 #include "core/rig/param_table.hpp"
 
 namespace animac {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/rig/artwork.hpp"
-#include "core/rig/freedom.hpp"
+#include "core/rig/joint_constraints.hpp"
 #include "core/rig/param_table.hpp"
 
 namespace animac {

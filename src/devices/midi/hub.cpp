@@ -3,9 +3,9 @@
 #include <future>
 
 #include "core/base/queue.hpp"
-#include "devices/midi/switchboard.hpp"
+#include "devices/midi/port_manager.hpp"
 #include "devices/sound/driver_thread.hpp"
-#include "platform/hush.hpp"
+#include "platform/stderr_silencer.hpp"
 #include "platform/stop_signals.hpp"
 
 namespace animac {

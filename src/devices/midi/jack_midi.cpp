@@ -9,7 +9,7 @@
 
 #include "core/base/queue.hpp"
 #include "devices/midi/slots.hpp"
-#include "devices/sound/sound_system.hpp"
+#include "devices/sound/audio_system.hpp"
 
 namespace animac {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "devices/midi/system.hpp"
+#include "devices/midi/backend.hpp"
 
 namespace animac {
 

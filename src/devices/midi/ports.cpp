@@ -1,9 +1,9 @@
 #include "devices/midi/ports.hpp"
 
-#include "devices/midi/names.hpp"
-#include "devices/midi/system.hpp"
+#include "devices/midi/port_names.hpp"
+#include "devices/midi/backend.hpp"
 #include "devices/sound/driver_thread.hpp"
-#include "platform/hush.hpp"
+#include "platform/stderr_silencer.hpp"
 
 namespace animac {
 

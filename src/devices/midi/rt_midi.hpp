@@ -2,7 +2,7 @@
 
 #include <RtMidi.h>
 
-#include "devices/midi/system.hpp"
+#include "devices/midi/backend.hpp"
 
 namespace animac {
 

@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "devices/names.hpp"
+#include "devices/device_names.hpp"
 
 namespace animac {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "devices/sound/sound_card.hpp"
+#include "devices/sound/audio_device.hpp"
 
 // What ALSA knows of its devices, and PortAudio does not pass on. All are for the driver thread.
 namespace animac {

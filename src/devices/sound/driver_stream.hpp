@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "core/base/realtime.hpp"
-#include "devices/sound/sound_card.hpp"
+#include "devices/sound/audio_device.hpp"
 
 namespace animac {
 

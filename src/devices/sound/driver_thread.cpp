@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/base/diagnostic.hpp"
-#include "platform/hush.hpp"
+#include "platform/stderr_silencer.hpp"
 #include "platform/stop_signals.hpp"
 
 namespace animac {

@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "animac/animac.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "core/engine/engine.hpp"
 #include "load/formats/rig/param_reader.hpp"
 #include "app/video/live_videos.hpp"
 #include "load/program/load.hpp"
-#include "load/program/shipped.hpp"
+#include "load/program/shipped_files.hpp"
 
 namespace animac {
 namespace {

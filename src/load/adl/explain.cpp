@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "load/adl/solve/laws.hpp"
+#include "load/adl/solve/rules.hpp"
 #include "core/base/text.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 
 namespace animac::adl {
 namespace {

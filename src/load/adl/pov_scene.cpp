@@ -7,7 +7,7 @@
 #include <set>
 
 #include "core/base/text.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 
 namespace animac::adl {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "core/base/text.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 
 namespace animac::adl {
 namespace {

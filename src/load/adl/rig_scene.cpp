@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/base/text.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "core/rig/angles.hpp"
 #include "core/rig/rotation.hpp"
 

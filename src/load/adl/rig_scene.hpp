@@ -1,7 +1,7 @@
 #pragma once
 
 #include "load/adl/script.hpp"
-#include "core/motion/director.hpp"
+#include "core/motion/script_player.hpp"
 
 namespace animac::adl {
 

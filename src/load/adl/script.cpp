@@ -8,7 +8,7 @@
 
 #include "load/adl/references.hpp"
 #include "core/base/text.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 
 namespace animac::adl {
 namespace {

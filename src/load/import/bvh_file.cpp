@@ -6,10 +6,10 @@
 #include <cmath>
 #include <set>
 
-#include "core/base/numeral.hpp"
+#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "core/base/utf16.hpp"
-#include "load/import/foreign_file.hpp"
+#include "load/import/import_file.hpp"
 
 namespace animac {
 namespace {

@@ -1,8 +1,8 @@
 #include "load/import/line_file.hpp"
 
 #include "core/base/text.hpp"
-#include "load/import/foreign_file.hpp"
-#include "load/import/levels.hpp"
+#include "load/import/import_file.hpp"
+#include "load/import/detail_levels.hpp"
 #include "load/import/obj_file.hpp"
 #include "load/import/svg/file.hpp"
 

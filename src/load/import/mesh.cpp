@@ -8,8 +8,8 @@
 #include <span>
 
 #include "core/base/maths.hpp"
-#include "load/import/point_tree.hpp"
-#include "load/import/trails.hpp"
+#include "load/import/kd_tree.hpp"
+#include "load/import/join_lines.hpp"
 
 namespace animac {
 namespace {

@@ -4,7 +4,7 @@
 #include <glm/geometric.hpp>
 #include <numeric>
 
-#include "load/import/point_tree.hpp"
+#include "load/import/kd_tree.hpp"
 
 namespace animac {
 namespace {

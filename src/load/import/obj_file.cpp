@@ -9,7 +9,7 @@
 #include <set>
 #include <sstream>
 
-#include "core/base/numeral.hpp"
+#include "core/base/parse_number.hpp"
 
 namespace animac {
 namespace {

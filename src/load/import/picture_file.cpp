@@ -14,7 +14,7 @@
 #include <utility>
 
 #include "core/base/diagnostic.hpp"
-#include "load/import/foreign_file.hpp"
+#include "load/import/import_file.hpp"
 
 namespace animac {
 namespace {

@@ -5,7 +5,7 @@
 #include <glm/vec4.hpp>
 #include <numeric>
 
-#include "load/import/point_tree.hpp"
+#include "load/import/kd_tree.hpp"
 
 namespace animac {
 namespace {

@@ -3,16 +3,16 @@
 #include <ranges>
 #include <utility>
 
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "load/formats/profile_file.hpp"
 #include "load/formats/rig/rig_file.hpp"
 #include "load/formats/rig/setting.hpp"
 #include "load/text/text_file.hpp"
-#include "load/program/dress.hpp"
+#include "load/program/asset_loader.hpp"
 #include "load/program/map_stack.hpp"
-#include "load/program/staging.hpp"
-#include "load/program/shipped.hpp"
-#include "tape/file/fitting.hpp"
+#include "load/program/loaded_script.hpp"
+#include "load/program/shipped_files.hpp"
+#include "tape/file/match_to_tape.hpp"
 
 namespace animac {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/base/diagnostic.hpp"
-#include "core/engine/act.hpp"
+#include "core/engine/program.hpp"
 #include "load/formats/show_file.hpp"
 #include "core/scope/output.hpp"
 

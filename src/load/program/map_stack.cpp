@@ -1,7 +1,7 @@
 #include "load/program/map_stack.hpp"
 
 #include "platform/folders.hpp"
-#include "load/program/shipped.hpp"
+#include "load/program/shipped_files.hpp"
 
 namespace animac {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "tape/file/label.hpp"
+#include "tape/file/tape_label.hpp"
 #include "load/program/load.hpp"
 
 namespace animac {

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "core/base/text.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "media/output_guard.hpp"
 #include "load/formats/rig/setting.hpp"
 #include "load/text/text_file.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "tape/file/tracks.hpp"
+#include "tape/file/audio_reader.hpp"
 
 namespace animac {
 

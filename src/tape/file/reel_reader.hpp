@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/base/diagnostic.hpp"
-#include "tape/file/tracks.hpp"
+#include "tape/file/audio_reader.hpp"
 #include "tape/codec/clock_track.hpp"
 
 namespace animac {

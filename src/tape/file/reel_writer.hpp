@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "tape/file/label.hpp"
+#include "tape/file/tape_label.hpp"
 #include "tape/codec/clock_track.hpp"
 
 namespace animac {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tape/file/reader.hpp"
+#include "tape/file/tape_reader.hpp"
 
 namespace animac {
 

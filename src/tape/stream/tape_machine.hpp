@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "tape/stream/line_in.hpp"
-#include "tape/stream/pager.hpp"
-#include "tape/stream/record_desk.hpp"
+#include "tape/stream/tape_input.hpp"
+#include "tape/stream/page_loader.hpp"
+#include "tape/stream/record_controller.hpp"
 
 namespace animac {
 

@@ -1,6 +1,6 @@
 #include "core/base/text.hpp"
 #include "ui/cli/imitate_option.hpp"
-#include "ui/cli/leave_soon.hpp"
+#include "ui/cli/schedule_exit.hpp"
 #include "ui/cli/shared_options.hpp"
 #include "platform/stop_signals.hpp"
 #include "ui/terminal/calibration_view.hpp"

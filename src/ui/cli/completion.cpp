@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/base/text.hpp"
-#include "ui/cli/choices.hpp"
+#include "ui/cli/completion_choices.hpp"
 
 namespace animac {
 namespace {

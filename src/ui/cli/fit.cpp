@@ -1,6 +1,6 @@
-#include "ui/cli/narration.hpp"
+#include "ui/cli/play_log.hpp"
 #include "ui/cli/shared_options.hpp"
-#include "app/harness/fitting_room.hpp"
+#include "app/harness/fit_harness.hpp"
 
 namespace animac {
 namespace {

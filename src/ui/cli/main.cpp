@@ -7,7 +7,7 @@
 #include "ui/cli/parser.hpp"
 #include "ui/cli/progress.hpp"
 #include "media/output_guard.hpp"
-#include "load/program/shipped.hpp"
+#include "load/program/shipped_files.hpp"
 
 namespace animac {
 namespace {

@@ -1,6 +1,6 @@
 #include "ui/cli/shared_options.hpp"
 #include "app/common/report.hpp"
-#include "app/render/studio.hpp"
+#include "app/render/offline_host.hpp"
 
 namespace animac {
 namespace {

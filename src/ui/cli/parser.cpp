@@ -10,7 +10,7 @@
 #include <type_traits>
 
 #include "core/base/text.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "ui/cli/completion.hpp"
 #include "ui/cli/manual.hpp"
 #include "ui/cli/shared_options.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "ui/cli/shared_options.hpp"
-#include "app/film/plan.hpp"
+#include "app/film/picture_plan.hpp"
 
 namespace animac {
 

@@ -1,7 +1,7 @@
 #include <atomic>
 
-#include "ui/cli/leave_soon.hpp"
-#include "ui/cli/narration.hpp"
+#include "ui/cli/schedule_exit.hpp"
+#include "ui/cli/play_log.hpp"
 #include "ui/cli/play_flags.hpp"
 #include "ui/cli/shared_options.hpp"
 #include "platform/desktop.hpp"

@@ -6,7 +6,7 @@
 #include "ui/cli/parser.hpp"
 #include "ui/cli/picture_options.hpp"
 #include "ui/cli/shared_options.hpp"
-#include "tape/file/files.hpp"
+#include "tape/file/reel_files.hpp"
 
 namespace animac {
 namespace {

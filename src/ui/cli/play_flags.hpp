@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/cli/commands.hpp"
-#include "app/film/plan.hpp"
-#include "app/live/evening.hpp"
+#include "app/film/picture_plan.hpp"
+#include "app/live/live_app.hpp"
 #include "app/live/saved_show.hpp"
 
 namespace animac {

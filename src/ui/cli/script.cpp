@@ -3,7 +3,7 @@
 #include "ui/cli/shared_options.hpp"
 #include "core/engine/animator.hpp"
 #include "app/script/script_jobs.hpp"
-#include "load/program/shipped.hpp"
+#include "load/program/shipped_files.hpp"
 
 namespace animac {
 namespace {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "ui/cli/commands.hpp"
-#include "platform/bulletin.hpp"
-#include "tape/stream/request.hpp"
+#include "platform/message_queue.hpp"
+#include "tape/stream/tape_request.hpp"
 
 namespace animac {
 

@@ -3,10 +3,10 @@
 #include "core/base/text.hpp"
 #include "ui/cli/progress.hpp"
 #include "ui/cli/shared_options.hpp"
-#include "app/tape_tools/blank.hpp"
+#include "app/tape_tools/blank_tape.hpp"
 #include "app/tape_tools/export.hpp"
 #include "app/tape_tools/import.hpp"
-#include "app/tape_tools/import_lay.hpp"
+#include "app/tape_tools/write_tape.hpp"
 #include "app/tape_tools/info.hpp"
 #include "app/tape_tools/thin.hpp"
 

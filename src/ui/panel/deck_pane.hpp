@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "ui/panel/board.hpp"
-#include "tape/stream/overview.hpp"
+#include "ui/panel/panel_model.hpp"
+#include "tape/stream/tape_overview.hpp"
 
 namespace animac {
 

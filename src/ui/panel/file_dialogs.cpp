@@ -5,7 +5,7 @@
 #include "core/base/text.hpp"
 #include "media/output_file.hpp"
 #include "ui/panel/widgets.hpp"
-#include "load/program/shipped.hpp"
+#include "load/program/shipped_files.hpp"
 
 namespace animac {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panel/board.hpp"
+#include "ui/panel/panel_model.hpp"
 
 namespace animac {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "ui/panel/board.hpp"
+#include "ui/panel/panel_model.hpp"
 #include "app/edit/posing.hpp"
 
 namespace animac {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "core/base/text.hpp"
-#include "devices/names.hpp"
+#include "devices/device_names.hpp"
 #include "ui/panel/widgets.hpp"
 #include "app/playback/saved_setup.hpp"
-#include "load/program/shipped.hpp"
+#include "load/program/shipped_files.hpp"
 
 namespace animac {
 namespace {

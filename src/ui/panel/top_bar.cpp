@@ -4,7 +4,7 @@
 
 #include "ui/panel/widgets.hpp"
 #include "ui/panel/window.hpp"
-#include "app/live/input/play_keys.hpp"
+#include "app/live/input/key_bindings.hpp"
 
 namespace animac {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/panel/file_dialogs.hpp"
-#include "screen/look.hpp"
+#include "screen/screen_look.hpp"
 
 namespace animac {
 

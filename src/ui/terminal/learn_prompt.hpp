@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "app/live/input/learner.hpp"
+#include "app/live/input/midi_learn.hpp"
 #include "ui/terminal/terminal.hpp"
 
 namespace animac {

@@ -6,7 +6,7 @@
 #include <thread>
 #include <utility>
 
-#include "app/edit/silhouette.hpp"
+#include "app/edit/bone_outline.hpp"
 #include "ui/terminal/tape_line.hpp"
 
 namespace animac {

@@ -3,9 +3,9 @@
 #include <chrono>
 #include <deque>
 
-#include "app/live/input/hands.hpp"
+#include "app/live/input/key_controls.hpp"
 #include "app/live/input/keyboard.hpp"
-#include "app/live/performance.hpp"
+#include "app/live/live_host.hpp"
 #include "ui/terminal/learn_prompt.hpp"
 #include "ui/terminal/scope_pane.hpp"
 

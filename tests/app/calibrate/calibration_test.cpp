@@ -5,10 +5,10 @@
 #include <catch2/catch.hpp>
 #include <cstdlib>
 
-#include "core/engine/stage.hpp"
+#include "core/engine/engine_fixture.hpp"
 #include "load/formats/profile_file.hpp"
 #include "app/playback/saved_setup.hpp"
-#include "support/program.hpp"
+#include "support/process.hpp"
 
 using namespace animac;
 using Catch::Contains;

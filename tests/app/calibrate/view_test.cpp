@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "core/base/maths.hpp"
-#include "support/program.hpp"
+#include "support/process.hpp"
 
 using namespace animac;
 using Catch::Contains;

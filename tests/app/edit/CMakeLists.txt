@@ -1,3 +1,3 @@
 animac_tests(
-  SOURCES building_test.cpp
+  SOURCES rig_editing_test.cpp
   USES app support)

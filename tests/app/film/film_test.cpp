@@ -6,8 +6,8 @@
 
 #include "core/base/maths.hpp"
 #include "media/wav_file.hpp"
-#include "app/film/cine_camera.hpp"
-#include "support/program.hpp"
+#include "app/film/film_camera.hpp"
+#include "support/process.hpp"
 
 using namespace animac;
 using namespace animac::test;

@@ -4,9 +4,9 @@
 #include <random>
 #include <sstream>
 
-#include "app/harness/cable.hpp"
+#include "app/harness/fake_serial_port.hpp"
 #include "app/harness/simulator.hpp"
-#include "support/program.hpp"
+#include "support/process.hpp"
 
 namespace animac::test {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "devices/midi/serial_decoder.hpp"
 #include "core/engine/animator.hpp"
-#include "app/harness/cable.hpp"
-#include "app/harness/fit.hpp"
+#include "app/harness/fake_serial_port.hpp"
+#include "app/harness/harness_fitter.hpp"
 #include "load/program/load.hpp"
-#include "support/program.hpp"
+#include "support/process.hpp"
 
 namespace animac::test {
 namespace {

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "media/png_file.hpp"
-#include "load/import/foreign_file.hpp"
+#include "load/import/import_file.hpp"
 #include "load/import/picture_file.hpp"
 #include "app/live/player.hpp"
 #include "core/rig/colour.hpp"
@@ -14,8 +14,8 @@
 #include "app/video/live_videos.hpp"
 #include "app/video/offline_videos.hpp"
 #include "app/check/check.hpp"
-#include "app/edit/workbench.hpp"
-#include "app/live/repertoire.hpp"
+#include "app/edit/rig_document.hpp"
+#include "app/live/program_manager.hpp"
 
 using namespace animac;
 using namespace animac::test;

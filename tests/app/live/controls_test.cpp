@@ -5,8 +5,8 @@
 
 #include "app/live/player.hpp"
 #include "core/rig/pose.hpp"
-#include "app/playback/controllers.hpp"
-#include "load/program/shipped.hpp"
+#include "app/playback/controller_maps.hpp"
+#include "load/program/shipped_files.hpp"
 
 using namespace animac;
 using namespace animac::test;

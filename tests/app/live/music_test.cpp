@@ -9,7 +9,7 @@
 #include "media/wav_file.hpp"
 #include "core/motion/wave.hpp"
 #include "app/live/player.hpp"
-#include "tape/stream/accompaniment.hpp"
+#include "tape/stream/backing_tracks.hpp"
 
 using namespace animac;
 using namespace animac::test;

@@ -4,7 +4,7 @@
 
 #include "core/engine/animator.hpp"
 #include "load/program/load.hpp"
-#include "support/program.hpp"
+#include "support/process.hpp"
 
 namespace animac::test {
 

@@ -4,8 +4,8 @@
 
 #include "app/live/player.hpp"
 #include "app/live/input/knob_guess.hpp"
-#include "app/live/input/learner.hpp"
-#include "app/live/input/osc_desk.hpp"
+#include "app/live/input/midi_learn.hpp"
+#include "app/live/input/osc_dispatcher.hpp"
 
 using namespace animac;
 using namespace animac::test;

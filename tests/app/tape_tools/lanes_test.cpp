@@ -8,10 +8,10 @@
 
 #include "media/midi_file.hpp"
 #include "media/midi_writer.hpp"
-#include "tape/file/reader.hpp"
+#include "tape/file/tape_reader.hpp"
 #include "tape/file/reel_writer.hpp"
 #include "media/wav_file.hpp"
-#include "support/program.hpp"
+#include "support/process.hpp"
 
 namespace animac {
 namespace {

@@ -3,12 +3,12 @@
 #include <numeric>
 #include <thread>
 
-#include "platform/assembly_line.hpp"
+#include "platform/ordered_pool.hpp"
 #include "core/base/bounded_vector.hpp"
 #include "core/base/diagnostic.hpp"
 #include "core/base/maths.hpp"
 #include "core/base/queue.hpp"
-#include "core/base/snapshot.hpp"
+#include "core/base/triple_buffer.hpp"
 #include "core/base/text.hpp"
 
 namespace animac {

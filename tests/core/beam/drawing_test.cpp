@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "core/base/maths.hpp"
-#include "core/beam/easel.hpp"
+#include "core/beam/beam_fixture.hpp"
 
 namespace animac::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "core/base/maths.hpp"
-#include "core/beam/easel.hpp"
+#include "core/beam/beam_fixture.hpp"
 #include "core/beam/planner.hpp"
 #include "core/beam/trace.hpp"
 

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "core/base/maths.hpp"
-#include "core/beam/dressing.hpp"
+#include "core/beam/artwork_fixture.hpp"
 
 namespace animac::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "core/base/maths.hpp"
-#include "core/beam/dressing.hpp"
+#include "core/beam/artwork_fixture.hpp"
 #include "core/rig/pose.hpp"
 #include "core/rig/rotation.hpp"
 

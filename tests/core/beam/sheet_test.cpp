@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
-#include "core/beam/budget.hpp"
-#include "core/beam/dressing.hpp"
+#include "core/beam/sample_budget.hpp"
+#include "core/beam/artwork_fixture.hpp"
 
 namespace animac::test {
 namespace {

@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "core/beam/easel.hpp"
+#include "core/beam/beam_fixture.hpp"
 
 namespace animac::test {
 namespace {

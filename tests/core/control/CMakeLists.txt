@@ -1,3 +1,3 @@
 animac_tests(
-  SOURCES desk_test.cpp
+  SOURCES control_engine_test.cpp
   USES core/control)

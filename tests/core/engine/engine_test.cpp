@@ -4,7 +4,7 @@
 
 #include "core/base/diagnostic.hpp"
 #include "core/base/maths.hpp"
-#include "core/engine/stage.hpp"
+#include "core/engine/engine_fixture.hpp"
 
 namespace animac::test {
 namespace {

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "core/base/maths.hpp"
-#include "core/engine/stage.hpp"
+#include "core/engine/engine_fixture.hpp"
 
 namespace animac::test {
 

@@ -7,7 +7,7 @@
 
 #include "core/base/maths.hpp"
 #include "core/engine/light.hpp"
-#include "core/engine/stage.hpp"
+#include "core/engine/engine_fixture.hpp"
 
 namespace animac::test {
 namespace {

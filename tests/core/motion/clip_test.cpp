@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "load/import/bvh_file.hpp"
-#include "core/motion/puppet.hpp"
+#include "core/motion/rig_player.hpp"
 #include "app/edit/import/import_rig.hpp"
 
 namespace animac::test {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/beam/beam.hpp"
-#include "core/motion/puppet.hpp"
+#include "core/motion/rig_player.hpp"
 
 namespace animac::test {
 namespace {

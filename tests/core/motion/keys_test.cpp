@@ -2,10 +2,10 @@
 
 #include <random>
 
-#include "load/formats/rig/rig_text.hpp"
+#include "load/formats/rig/rig_editor.hpp"
 #include "core/motion/keys/thinning.hpp"
-#include "core/motion/puppet.hpp"
-#include "app/edit/key_press.hpp"
+#include "core/motion/rig_player.hpp"
+#include "app/edit/keyframe_request.hpp"
 
 namespace animac::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "load/formats/rig/rig_text.hpp"
-#include "core/motion/puppet.hpp"
+#include "load/formats/rig/rig_editor.hpp"
+#include "core/motion/rig_player.hpp"
 
 namespace animac::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "core/motion/puppet.hpp"
+#include "core/motion/rig_player.hpp"
 
 namespace animac::test {
 namespace {

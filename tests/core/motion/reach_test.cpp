@@ -3,7 +3,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <random>
 
-#include "core/motion/puppet.hpp"
+#include "core/motion/rig_player.hpp"
 #include "app/edit/posing.hpp"
 
 namespace animac::test {

@@ -1,7 +1,7 @@
 #include <sstream>
 
-#include "core/motion/puppet.hpp"
-#include "app/render/studio.hpp"
+#include "core/motion/rig_player.hpp"
+#include "app/render/offline_host.hpp"
 
 namespace animac::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "support/program.hpp"
+#include "support/process.hpp"
 
 namespace {
 

@@ -7,7 +7,7 @@
 #include "load/import/picture_file.hpp"
 #include "core/rig/camera.hpp"
 #include "load/program/load.hpp"
-#include "support/program.hpp"
+#include "support/process.hpp"
 
 namespace animac::test {
 namespace {

@@ -3,9 +3,9 @@
 #include <glm/geometric.hpp>
 
 #include "core/base/maths.hpp"
-#include "load/import/levels.hpp"
-#include "load/import/route.hpp"
-#include "load/import/trails.hpp"
+#include "load/import/detail_levels.hpp"
+#include "load/import/line_order.hpp"
+#include "load/import/join_lines.hpp"
 
 namespace animac::test {
 namespace {

@@ -11,7 +11,7 @@
 #include "media/wav_file.hpp"
 #include "load/program/load.hpp"
 #include "app/view/virtual_scope.hpp"
-#include "support/program.hpp"
+#include "support/process.hpp"
 
 namespace animac {
 namespace {

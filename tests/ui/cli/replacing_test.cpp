@@ -4,7 +4,7 @@
 #include <map>
 
 #include "media/png_file.hpp"
-#include "support/program.hpp"
+#include "support/process.hpp"
 
 namespace animac::replacing {
 namespace {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "ui/panel/panel.hpp"
-#include "support/program.hpp"
+#include "support/process.hpp"
 
 namespace animac::test {
 

@@ -1,7 +1,7 @@
 #include <SDL.h>
 
 #include "app/live/player.hpp"
-#include "app/live/evening.hpp"
+#include "app/live/live_app.hpp"
 
 namespace animac::test {
 namespace {

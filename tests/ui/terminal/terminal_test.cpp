@@ -3,7 +3,7 @@
 #include <set>
 
 #include "core/engine/animator.hpp"
-#include "app/edit/silhouette.hpp"
+#include "app/edit/bone_outline.hpp"
 #include "app/live/input/keyboard.hpp"
 #include "ui/terminal/braille.hpp"
 

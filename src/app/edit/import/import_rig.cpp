@@ -5,17 +5,17 @@
 #include <filesystem>
 
 #include "core/base/text.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "media/output_file.hpp"
 #include "load/formats/rig/rig_file.hpp"
 #include "load/import/bvh_file.hpp"
-#include "load/import/lettering.hpp"
+#include "load/import/stroke_font.hpp"
 #include "load/import/line_file.hpp"
 #include "load/import/picture_file.hpp"
-#include "app/edit/import/captured_rig.hpp"
+#include "app/edit/import/rig_from_capture.hpp"
 #include "app/edit/import/starter_rigs.hpp"
-#include "app/video/video.hpp"
-#include "media/form.hpp"
+#include "app/video/video_info.hpp"
+#include "media/lane_format.hpp"
 
 namespace animac {
 namespace {

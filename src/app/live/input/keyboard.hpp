@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/calibrate/page.hpp"
-#include "app/live/input/hands.hpp"
-#include "app/live/input/play_keys.hpp"
+#include "app/live/input/key_controls.hpp"
+#include "app/live/input/key_bindings.hpp"
 
 namespace animac {
 

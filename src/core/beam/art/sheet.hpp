@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/beam/live.hpp"
+#include "core/beam/live_inputs.hpp"
 #include "core/beam/pen.hpp"
-#include "core/beam/skin/form.hpp"
+#include "core/beam/skin/surface.hpp"
 
 namespace animac {
 

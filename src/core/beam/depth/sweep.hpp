@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/beam/depth/pass.hpp"
-#include "core/beam/depth/swing.hpp"
+#include "core/beam/depth/sweep_pass.hpp"
+#include "core/beam/depth/display_motion.hpp"
 
 namespace animac {
 

@@ -6,7 +6,7 @@
 #define HWY_TARGET_INCLUDE "core/beam/shade/shader.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
 
-#include "core/beam/skin/form-inl.hpp"
+#include "core/beam/skin/surface-inl.hpp"
 
 // Three short loops over a chain: where each sample is, how it is lit, and what colour it is.
 HWY_BEFORE_NAMESPACE();

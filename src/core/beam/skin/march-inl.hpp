@@ -10,7 +10,7 @@
 #include <glm/geometric.hpp>
 
 #include "core/beam/probe.hpp"
-#include "core/beam/skin/form-inl.hpp"
+#include "core/beam/skin/surface-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace animac::HWY_NAMESPACE {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/beam/skin/form.hpp"
+#include "core/beam/skin/surface.hpp"
 #include "core/rig/spine.hpp"
 
 namespace animac {

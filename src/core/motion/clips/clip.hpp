@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/motion/clips/study.hpp"
+#include "core/motion/clips/capture_analysis.hpp"
 #include "core/rig/rig.hpp"
 
 namespace animac {

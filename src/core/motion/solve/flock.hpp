@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/motion/solve/leave.hpp"
+#include "core/motion/solve/solver_weights.hpp"
 
 namespace animac {
 

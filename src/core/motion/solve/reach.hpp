@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/motion/solve/leave.hpp"
+#include "core/motion/solve/solver_weights.hpp"
 
 namespace animac {
 

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "load/adl/language/expression.hpp"
-#include "core/base/numeral.hpp"
+#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "core/rig/rotation.hpp"
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/numeral.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/parse_number.hpp"
+#include "core/base/message_format.hpp"
 
 namespace animac::adl {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "load/adl/solve/laws.hpp"
+#include "load/adl/solve/rules.hpp"
 
 namespace animac::adl {
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <queue>
 
-#include "load/adl/solve/faults.hpp"
-#include "load/adl/solve/groups.hpp"
+#include "load/adl/solve/errors.hpp"
+#include "load/adl/solve/scc.hpp"
 #include "core/rig/angles.hpp"
 
 namespace animac::adl {

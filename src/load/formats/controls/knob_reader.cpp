@@ -5,7 +5,7 @@
 #include <array>
 #include <bit>
 
-#include "core/base/sound_feed.hpp"
+#include "core/base/audio_feed.hpp"
 
 namespace animac {
 namespace {

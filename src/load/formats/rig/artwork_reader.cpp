@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/base/sound_feed.hpp"
+#include "core/base/audio_feed.hpp"
 #include "core/base/text.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 
 namespace animac {
 namespace {

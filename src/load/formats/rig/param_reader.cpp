@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "core/control/control.hpp"
 
 namespace animac {

@@ -6,14 +6,14 @@
 #include <utility>
 
 #include "core/base/text.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "load/formats/controls/control_reader.hpp"
 #include "load/formats/controls/scene_file.hpp"
 #include "load/formats/rig/artwork_reader.hpp"
-#include "load/formats/rig/joints.hpp"
-#include "load/formats/rig/moves.hpp"
+#include "load/formats/rig/joint_reader.hpp"
+#include "load/formats/rig/motion_reader.hpp"
 #include "load/formats/rig/param_reader.hpp"
-#include "load/formats/rig/parts.hpp"
+#include "load/formats/rig/part_loader.hpp"
 
 namespace animac {
 namespace {

@@ -6,7 +6,7 @@
 #include "core/control/scenes.hpp"
 #include "load/text/toml/file.hpp"
 #include "core/motion/follower.hpp"
-#include "core/motion/moves.hpp"
+#include "core/motion/motion_spec.hpp"
 #include "core/motion/oscillator.hpp"
 #include "core/rig/rig.hpp"
 

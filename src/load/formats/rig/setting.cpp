@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "core/base/text.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "load/formats/rig/param_reader.hpp"
 
 namespace animac {

@@ -6,12 +6,12 @@
 #include <array>
 #include <cmath>
 
-#include "core/base/numeral.hpp"
+#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
-#include "load/import/levels.hpp"
+#include "load/import/detail_levels.hpp"
 #include "load/import/svg/librsvg.hpp"
-#include "load/import/svg/screening.hpp"
-#include "load/import/svg/visible.hpp"
+#include "load/import/svg/sanitize.hpp"
+#include "load/import/svg/visible_lines.hpp"
 
 namespace animac {
 namespace svg {

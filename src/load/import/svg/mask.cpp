@@ -7,7 +7,7 @@
 #include <glm/vec2.hpp>
 #include <memory>
 
-#include "load/import/trails.hpp"
+#include "load/import/join_lines.hpp"
 
 namespace animac::svg {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "load/import/svg/marks.hpp"
+#include "load/import/svg/display_list.hpp"
 
 namespace animac::svg {
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/base/text.hpp"
-#include "core/base/wording.hpp"
+#include "core/base/message_format.hpp"
 #include "load/text/text_file.hpp"
 #include "load/text/toml/tree.hpp"
 

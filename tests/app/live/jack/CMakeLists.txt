@@ -9,7 +9,7 @@ add_executable(jack_probe jack_probe.cpp)
 target_link_libraries(jack_probe PRIVATE PkgConfig::jack)
 
 animac_tests(
-  SOURCES card_test.cpp devices_test.cpp jack_peer.cpp jack_server.cpp show_test.cpp
+  SOURCES audio_device_test.cpp devices_test.cpp jack_peer.cpp jack_server.cpp show_test.cpp
     tape_test.cpp terminal_test.cpp
   USES devices tape/file support
   LINKS PkgConfig::jack PkgConfig::rtmidi

@@ -6,9 +6,9 @@
 
 #include "devices/midi/hub.hpp"
 #include "devices/midi/rt_midi.hpp"
-#include "devices/midi/switchboard.hpp"
-#include "devices/sound/card_input.hpp"
-#include "devices/sound/card_stream.hpp"
+#include "devices/midi/port_manager.hpp"
+#include "devices/sound/device_input_stream.hpp"
+#include "devices/sound/device_output_stream.hpp"
 #include "app/live/jack/jack_peer.hpp"
 
 using namespace animac;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "support/program.hpp"
+#include "support/process.hpp"
 
 namespace animac::test {
 

@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "app/live/jack/jack_peer.hpp"
-#include "app/live/jack/pointer.hpp"
+#include "app/live/jack/pointer_rig.hpp"
 
 using namespace animac::test;
 using Catch::Contains;

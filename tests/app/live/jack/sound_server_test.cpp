@@ -5,7 +5,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "app/live/jack/pointer.hpp"
+#include "app/live/jack/pointer_rig.hpp"
 #include "app/live/jack/sound_server.hpp"
 
 using namespace animac::test;

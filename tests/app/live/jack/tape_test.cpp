@@ -6,7 +6,7 @@
 
 #include "media/wav_file.hpp"
 #include "app/live/jack/jack_peer.hpp"
-#include "app/live/jack/pointer.hpp"
+#include "app/live/jack/pointer_rig.hpp"
 
 using namespace animac;
 using namespace animac::test;

@@ -12,7 +12,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "app/live/jack/pointer.hpp"
+#include "app/live/jack/pointer_rig.hpp"
 
 using namespace animac::test;
 using Catch::Contains;

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "core/base/maths.hpp"
-#include "core/engine/stage.hpp"
+#include "core/engine/engine_fixture.hpp"
 
 namespace animac::test {
 namespace {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "core/motion/clips/capture_analysis.hpp"
+
+namespace animac {
+
+// A skinned figure that plays a capture, in the middle of the screen. `file_line` names its file.
+std::string captured_rig(const std::shared_ptr<const Study>& study, const std::string& file_line,
+                         bool in_place);
+
+}  // namespace animac

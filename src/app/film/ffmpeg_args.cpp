@@ -1,0 +1,71 @@
+#include "app/film/ffmpeg_args.hpp"
+
+#include <fmt/core.h>
+
+#include "screen/colour_table.hpp"
+
+namespace animac {
+namespace {
+
+// A cube of six levels a side, and greys, which take the rest.
+std::vector<std::uint32_t> monitor_swatches() {
+  std::vector<std::uint32_t> colours(256);
+  for (std::uint32_t i = 0; i < colours.size(); ++i) {
+    colours[i] = i < 216 ? 51 * (i / 36 << 16U | i / 6 % 6 << 8U | i % 6) : 0x060606 * (i - 215);
+  }
+  return colours;
+}
+
+// The screen's own colours, as a picture of 16 by 16 inside a URI. To choose colours itself,
+// ffmpeg would hold the whole film in memory.
+std::string gif_palette_uri(const PicturePlan& plan) {
+  constexpr std::string_view base64 =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::vector<std::uint32_t> colours =
+      plan.in_colour ? monitor_swatches() : ColourTable(plan.look.coating).swatches();
+  colours.resize(256, colours.back());
+  std::string uri = "data:application/octet-stream;base64,";
+  for (const std::uint32_t colour : colours) {
+    for (const unsigned shift : {18U, 12U, 6U, 0U}) uri += base64[(colour >> shift) % 64];
+  }
+  return uri;
+}
+
+}  // namespace
+
+std::vector<std::string> ffmpeg_words(const PicturePlan& plan, const std::filesystem::path& file) {
+  std::vector<std::string> words{"ffmpeg"};
+  const auto add = [&](std::string_view line) {
+    for (std::size_t first = 0; first < line.size();) {
+      const std::size_t end = std::min(line.find(' ', first), line.size());
+      words.emplace_back(line.substr(first, end - first));
+      first = end + 1;
+    }
+  };
+  // The header says all, and probing would only pile pictures up.
+  add("-nostdin -v error -xerror -y -probesize 32 -f matroska -i pipe:0");
+
+  if (plan.form == PictureForm::gif) {
+    add("-f rawvideo -pixel_format rgb24 -video_size 16x16 -i");
+    words.push_back(gif_palette_uri(plan));
+    add(fmt::format("-filter_complex [0:v][1:v]paletteuse=dither={} -gifflags -transdiff -f gif",
+                    plan.in_colour ? "bayer:bayer_scale=2" : "none"));
+  } else {
+    // Colour has half the resolution, and averaging it keeps a thin line's hue even.
+    add("-vf scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd+full_chroma_inp,"
+        "format=yuv420p");
+    add("-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv -ar 48000");
+    add(plan.form == PictureForm::mp4
+            ? "-c:v libx264 -preset fast -crf 16 -aq-mode 3 -c:a aac -b:a 256k "
+              "-movflags +faststart -f mp4"
+            : "-c:v libvpx-vp9 -crf 22 -b:v 0 -cpu-used 4 -row-mt 1 -c:a libopus -b:a 192k -f "
+              "webm");
+    // The encoders' choices depend on their number of threads, which must not follow the machine.
+    add("-threads 12 -fflags +bitexact");
+  }
+  add(fmt::format("-r {}/{}", plan.rate.pictures, plan.rate.seconds));
+  words.push_back("file:" + file.string());  // so that no dash or colon in it means anything
+  return words;
+}
+
+}  // namespace animac

@@ -1,0 +1,136 @@
+#include "app/film/film_encoder.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "core/base/maths.hpp"
+#include "core/base/text.hpp"
+#include "media/output_mark.hpp"
+#include "app/film/ffmpeg_args.hpp"
+#include "app/film/matroska.hpp"
+
+namespace animac {
+namespace {
+
+// An MP4 is read back and rearranged at the end, and whole-or-nothing needs a file to rename.
+std::string plain_film_file(const std::string& name) {
+  std::error_code ignored;
+  if (std::filesystem::is_other(name, ignored)) {
+    throw Error({name}, "a film cannot go to a pipe or a device", "name a file");
+  }
+  return name;
+}
+
+std::unique_ptr<ChildProcess> start_ffmpeg(const std::vector<std::string>& words) {
+  try {
+    return std::make_unique<ChildProcess>(words);
+  } catch (const std::system_error& error) {
+    const bool is_missing = error.code() == std::errc::no_such_file_or_directory;
+    throw Error(is_missing
+                    ? "a film needs ffmpeg, which is not on the PATH"
+                    : fmt::format("cannot run ffmpeg ({})", lower_case(error.code().message())),
+                "install it (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg), "
+                "or write numbered pictures with -o NAME%04d.png");
+  }
+}
+
+// All of a WebM must lie within its one segment, whose size ffmpeg writes in eight bytes.
+void lengthen_webm_segment(std::fstream& file, unsigned more) {
+  std::string head(64, '\0');
+  file.read(head.data(), std::ssize(head));
+  const std::size_t at = head.find("\x18\x53\x80\x67\x01");
+  if (at > head.size() - 12) return;
+  for (std::size_t i = at + 11; i > at + 4; --i, more >>= 8U) {
+    more += static_cast<unsigned char>(head[i]);
+    head[i] = static_cast<char>(more);
+  }
+  file.seekp(0) << head;
+}
+
+// In each form's padding, at the end. A tag would be copied into whatever is made of the film.
+void mark_film(const OutputFile& film, PictureForm form) {
+  using namespace std::string_literals;
+  static_assert(output_mark.size() == 0x10);
+  const std::string mark(output_mark);
+  const bool is_gif = form == PictureForm::gif;
+  std::fstream file(film.draft(), std::ios::in | std::ios::out | std::ios::binary);
+  if (form == PictureForm::webm) lengthen_webm_segment(file, 2 + output_mark.size());
+  file.seekp(is_gif ? -1 : 0, std::ios::end);  // a GIF's semicolon must stay last
+  file << (is_gif                     ? "\x21\xfe\x10" + mark + "\0;"s
+           : form == PictureForm::mp4 ? "\0\0\0\x18"s + "free" + mark
+                                      : "\xec\x90" + mark);
+  file.close();
+  if (!file) throw unwritable(film.path().string(), {errno, std::generic_category()});
+}
+
+}  // namespace
+
+FilmEncoder::FilmEncoder(const PicturePlan& plan, std::optional<double> sound_rate_hz,
+                         ChildProcess::Waiting waiting)
+    : form_(plan.form),
+      interval_s_(plan.rate.interval_s()),
+      sound_rate_hz_(sound_rate_hz),
+      waiting_(std::move(waiting)),
+      file_(plain_film_file(plan.output), plan.replace),
+      ffmpeg_(start_ffmpeg(ffmpeg_words(plan, file_.draft()))) {
+  send(matroska::header(plan, sound_rate_hz));
+}
+
+void FilmEncoder::encode(const Picture& picture, std::string& bytes) const {
+  bytes.assign(reinterpret_cast<const char*>(picture.rgb.data()), picture.rgb.size());
+}
+
+void FilmEncoder::add_picture(std::string_view bytes) {
+  const double time_s = static_cast<double>(pictures_++) * interval_s_;
+  send(matroska::block_header(matroska::FilmTrack::pictures, time_s, bytes.size()));
+  send(bytes);
+}
+
+void FilmEncoder::add_sound(std::span<const float> stereo) {
+  if (!sound_rate_hz_ || stereo.empty()) return;
+  const double time_s = static_cast<double>(sound_frames_) / *sound_rate_hz_;
+  sound_frames_ += std::ssize(stereo) / 2;
+  sound_ = matroska::block_header(matroska::FilmTrack::sound, time_s, stereo.size_bytes());
+  for (const float sample : stereo) {
+    const auto bits = std::bit_cast<std::uint32_t>(safe_sample(sample));
+    for (const unsigned shift : {0U, 8U, 16U, 24U}) sound_ += static_cast<char>(bits >> shift);
+  }
+  send(sound_);
+}
+
+void FilmEncoder::commit() {
+  std::error_code ignored;
+  if (ffmpeg_->finish(waiting_) != 0 || std::filesystem::is_empty(file_.draft(), ignored)) fail();
+  // Some versions of ffmpeg end with status 0 though the disk filled as they closed the file.
+  if (ffmpeg_->last_words(4096).find("Error writing trailer") != std::string::npos) fail();
+  waiting_();
+  mark_film(file_, form_);
+  file_.commit();
+}
+
+void FilmEncoder::send(std::string_view bytes) {
+  if (!ffmpeg_->write(bytes, waiting_)) fail();
+}
+
+void FilmEncoder::fail() {
+  const int status = ffmpeg_->finish(waiting_);
+  std::vector<Diagnostic> lines;
+  lines.push_back({Place{file_.path().string()},
+                   fmt::format("ffmpeg did not finish it (status {})", status),
+                   "numbered pictures (-o NAME%04d.png) need no ffmpeg"});
+  const std::string words = ffmpeg_->last_words(800);
+  for (std::size_t first = 0; first < words.size();) {
+    const std::size_t end = std::min(words.find('\n', first), words.size());
+    const std::string_view line = trimmed(std::string_view(words).substr(first, end - first));
+    if (!line.empty()) lines.push_back({Place{"ffmpeg"}, std::string(line)});
+    first = end + 1;
+  }
+  throw Error(lines);
+}
+
+}  // namespace animac

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "platform/child_process.hpp"
+#include "media/output_file.hpp"
+#include "app/film/picture_plan.hpp"
+#include "app/film/film_sink.hpp"
+
+namespace animac {
+
+// A film as one file, which ffmpeg encodes as the pictures come.
+class FilmEncoder final : public FilmSink {
+ public:
+  // With no rate the film is silent. `waiting` is called while ffmpeg is busy, and may throw.
+  FilmEncoder(const PicturePlan& plan, std::optional<double> sound_rate_hz,
+              ChildProcess::Waiting waiting);
+
+  void encode(const Picture& picture, std::string& bytes) const override;
+  void add_picture(std::string_view bytes) override;
+  void add_sound(std::span<const float> stereo) override;
+  void commit() override;
+
+ private:
+  void send(std::string_view bytes);
+  [[noreturn]] void fail();
+
+  PictureForm form_;
+  double interval_s_;
+  std::optional<double> sound_rate_hz_;
+  ChildProcess::Waiting waiting_;
+  OutputFile file_;
+  std::unique_ptr<ChildProcess> ffmpeg_;  // dies before the file's draft is removed
+  std::int64_t pictures_ = 0;
+  std::int64_t sound_frames_ = 0;
+  std::string sound_;
+};
+
+}  // namespace animac

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "app/film/film_camera.hpp"
+#include "app/film/film_renderer.hpp"
+#include "app/film/soundtrack.hpp"
+
+namespace animac {
+
+// Makes the planned film of a signal, whole or not at all, in constant memory. Everything throws
+// Error.
+class Shoot {
+ public:
+  // The signal will last so many sample frames. `progress` hears the share that is done, and may
+  // throw to stop.
+  Shoot(const PicturePlan& plan, const ScreenSetup& scope, std::int64_t samples,
+        std::optional<Soundtrack> soundtrack, std::optional<int> cores,
+        std::function<void(double)> progress);
+  Shoot(const Shoot&) = delete;
+  Shoot& operator=(const Shoot&) = delete;
+
+  CineCamera& camera() noexcept { return camera_; }
+
+  // The same sample frames twice: as the scope gets them, and with the soundtrack's channels.
+  void feed(std::span<const float> shown, std::span<const float> heard);
+  void commit();
+
+  bool saw_light() const noexcept { return darkroom_.saw_light(); }
+
+ private:
+  void report() const;
+
+  std::size_t channels_;
+  std::int64_t samples_;
+  std::int64_t done_ = 0;
+  std::optional<Soundtrack> soundtrack_;
+  std::function<void(double)> progress_;
+  std::unique_ptr<FilmSink> sink_;
+  Darkroom darkroom_;
+  CineCamera camera_;
+  std::vector<float> stereo_;
+};
+
+}  // namespace animac

@@ -1,0 +1,121 @@
+#include "app/harness/harness_fitter.hpp"
+
+#include <fmt/format.h>
+
+#include "media/toml_append.hpp"
+#include "load/text/toml/file.hpp"
+
+namespace animac {
+namespace {
+
+constexpr int top_position = 16383;
+constexpr int tremble = top_position / 50;     // nobody holds a limb quite still
+constexpr int least_move = top_position / 12;  // of a sensor that follows the joint
+constexpr double hold_s = 0.8;
+constexpr double census_s = 1.5;  // in which every sensor has been heard from
+constexpr double give_up_s = 8;
+
+}  // namespace
+
+HarnessFit::HarnessFit(std::vector<FitMove> moves, std::function<void(const std::string&)> say)
+    : moves_(std::move(moves)), say_(std::move(say)) {
+  ask_to_stand();
+}
+
+void HarnessFit::ask_to_stand() {
+  step_ = Step::stand;
+  say_("Stand straight, with your arms down, and hold still.");
+}
+
+void HarnessFit::hear(Knob knob, int position, double time_s) {
+  if (step_ == Step::wait) {
+    stirred_s_ = time_s;
+    ask_to_stand();
+  }
+  const auto [entry, is_new] = sensors_.emplace(knob, Sensor{position, position, position});
+  Sensor& sensor = entry->second;
+  sensor.position = position;
+  if (!is_new && std::abs(position - sensor.anchor) <= tremble) return;
+  sensor.anchor = position;
+  stirred_s_ = time_s;
+}
+
+void HarnessFit::ask(double time_s) {
+  step_ = Step::pose;
+  asked_s_ = time_s;
+  if (!is_done())
+    say_(
+        fmt::format("{} of {}: {}, and hold it.", next_ + 1, moves_.size(), moves_[next_].request));
+}
+
+void HarnessFit::judge_pose(double time_s) {
+  const auto way_of = [](const auto& entry) {
+    return entry.second.is_taken ? 0 : std::abs(entry.second.position - entry.second.straight);
+  };
+  auto& [knob, sensor] = *std::ranges::max_element(sensors_, {}, way_of);
+  const int way = way_of(std::pair(knob, sensor));
+  if (way < least_move) {
+    if (time_s - asked_s_ < give_up_s) return;
+    say_("No new sensor moved, so that joint is left out. Stand straight.");
+    ++next_;
+  } else if (std::ranges::count_if(
+                 sensors_, [&](const auto& entry) { return 3 * way_of(entry) > 2 * way; }) > 1) {
+    say_("Two sensors moved about as far. Stand straight, and then move only that joint.");
+  } else {
+    say_(fmt::format("That is sensor {}. Stand straight.", knob.number));
+    joints_.push_back({moves_[next_++], knob, sensor.straight, sensor.position});
+    sensor.is_taken = true;
+  }
+  step_ = Step::come_back;
+  asked_s_ = time_s;
+  stirred_s_ = time_s + hold_s;  // it takes a moment to read that
+}
+
+void HarnessFit::tend(double time_s) {
+  if (is_done() || step_ == Step::wait || sensors_.empty()) return;
+  const bool is_held = time_s - stirred_s_ >= (step_ == Step::stand ? census_s : hold_s);
+  if (step_ == Step::pose) {
+    if (is_held) judge_pose(time_s);
+    return;
+  }
+  const bool is_straight = std::ranges::all_of(sensors_, [](const auto& entry) {
+    return std::abs(entry.second.position - entry.second.straight) < least_move;
+  });
+  // A strap that has slipped never comes back, so after a while this is taken for straight.
+  if (!is_held || (step_ == Step::come_back && !is_straight && time_s - asked_s_ < give_up_s))
+    return;
+  for (auto& entry : sensors_) entry.second.straight = entry.second.position;
+  ask(time_s);
+}
+
+std::string HarnessFit::map_text(const Act& act) const {
+  const ParamTable& params = act.rig.params();
+  std::string text =
+      fmt::format("# A harness, as fitted to its wearer.\nformat = {}\n", newest_format);
+  for (const auto& [move, knob, straight, posed] : joints_) {
+    const std::vector<ParamId> ids = params.match(move.target);
+    const double slope = (move.posed - move.straight) / (posed - straight);
+    const double first = move.straight - slope * straight, last = first + slope * top_position;
+    // A plain range must end within the value's limits, and cutting it short would tilt the line.
+    const Range limits = params.spec(ids.front()).limits;
+    const bool adds = std::min(first, last) < limits.min || std::max(first, last) > limits.max;
+    const double base = adds ? act.rig.rest()[ids.front()] : 0;
+    const std::string head =
+        fmt::format("\n[[control]]\ncc = {}\nbits = 14\nchannel = {}\n", knob.number, knob.channel);
+    text +=
+        fmt::format("{}target = {}\nrange = [{:.6g}, {:.6g}]\n{}", head, toml_quoted(move.target),
+                    first - base, last - base, adds ? "add = true\n" : "");
+
+    std::vector<std::string> depths;
+    for (std::size_t i = 0; i < act.oscillators.size(); ++i) {
+      if (std::ranges::find_first_of(act.oscillators[i].targets, ids) !=
+          act.oscillators[i].targets.end())
+        depths.push_back(toml_quoted(params.path(params.id("oscillator.*.depth", i))));
+    }
+    if (!depths.empty())
+      text += fmt::format("{}target = [{}]\nrange = [0, 0]\n", head, fmt::join(depths, ", "));
+  }
+  return text;
+}
+
+}  // namespace animac

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "core/engine/program.hpp"
+#include "app/harness/fit_moves.hpp"
+
+namespace animac {
+
+// Asks for one move after another, and finds which sensor follows each, which way and how far. It
+// needs no key to be pressed, since both hands are busy: a pose counts once it is held.
+class HarnessFit {
+ public:
+  struct Knob {
+    int channel, number;
+    auto operator<=>(const Knob&) const = default;
+  };
+
+  HarnessFit(std::vector<FitMove> moves, std::function<void(const std::string&)> say);
+
+  void hear(Knob knob, int position, double time_s);
+  void tend(double time_s);
+  // Waits for the sensors to come back, and then starts the move afresh.
+  void lose_touch() noexcept { step_ = Step::wait; }
+
+  bool is_done() const noexcept { return next_ == moves_.size(); }
+  std::size_t found() const noexcept { return joints_.size(); }
+
+  // A map for that act, whose oscillators leave those joints alone.
+  std::string map_text(const Act& act) const;
+
+ private:
+  enum class Step { wait, stand, pose, come_back };
+  struct Sensor {
+    int position, anchor;  // where it is, and where it last stirred
+    int straight;
+    bool is_taken = false;
+  };
+  struct Joint {
+    FitMove move;
+    Knob knob;
+    int straight, posed;
+  };
+
+  void ask_to_stand();
+  void ask(double time_s);
+  void judge_pose(double time_s);
+
+  std::vector<FitMove> moves_;
+  std::function<void(const std::string&)> say_;
+  std::map<Knob, Sensor> sensors_;
+  std::vector<Joint> joints_;
+  std::size_t next_ = 0;
+  Step step_ = Step::stand;
+  double asked_s_ = 0, stirred_s_ = 0;
+};
+
+}  // namespace animac

@@ -1,0 +1,185 @@
+#include "app/live/input/osc_dispatcher.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tape/file/match_to_tape.hpp"
+
+namespace animac {
+namespace {
+
+struct Trigger {
+  std::string_view address;
+  Verb verb;
+};
+
+constexpr auto triggers = std::to_array<Trigger>({
+    {"/transport/start", Verb::start},
+    {"/transport/stop", Verb::stop},
+    {"/transport/continue", Verb::resume},
+    {"/transport/tap", Verb::tap},
+    {"/keys/set", Verb::key},
+    {"/keys/on", Verb::keys_on},
+    {"/keys/back", Verb::keys_back},
+    {"/neutral", Verb::neutral},
+    {"/rig/next", Verb::next_rig},
+    {"/rig/previous", Verb::previous_rig},
+    {"/tape/pause", Verb::stop},
+    {"/tape/rewind", Verb::rewind},
+    {"/tape/undo", Verb::undo},
+    {"/tape/disarm", Verb::disarm},
+});
+
+// With a number they go on or off. With none, play goes on and the rest go the other way.
+constexpr auto tape_switches = std::to_array<Trigger>({
+    {"/tape/play", Verb::play},
+    {"/tape/reverse", Verb::reverse},
+    {"/tape/loop", Verb::loop},
+    {"/tape/record", Verb::record},
+    {"/tape/touch", Verb::touch},
+});
+
+constexpr auto tape_dials = std::to_array<Trigger>({
+    {"/tape/seek", Verb::seek},
+    {"/tape/skip", Verb::skip},
+    {"/tape/scrub", Verb::scrub},
+    {"/tape/speed", Verb::speed},
+    {"/tape/step", Verb::next_frame},
+});
+
+std::optional<double> number_in(const OscMessage& message, std::size_t index) {
+  const double* number =
+      index < message.arguments.size() ? std::get_if<double>(&message.arguments[index]) : nullptr;
+  return number != nullptr && std::isfinite(*number) ? std::optional(*number) : std::nullopt;
+}
+
+// An address cannot hold every character that a name can.
+std::string address_of(std::string path) {
+  const std::size_t first = path.find('.');
+  const std::size_t last = path.rfind('.');
+  std::ranges::replace_if(
+      path, [](char c) { return std::string_view(" /#,?[]{}").find(c) != std::string_view::npos; },
+      '_');
+  path[first] = path[last] = '/';
+  return '/' + path;
+}
+
+bool fits(std::string_view pattern, std::string_view address) {
+  const auto next_part = [](std::string_view& rest) {
+    const std::string_view part = rest.substr(1, rest.find('/', 1) - 1);
+    rest.remove_prefix(part.size() + 1);
+    return part;
+  };
+  while (!pattern.empty() && !address.empty()) {
+    if (!osc_matches(next_part(pattern), next_part(address))) return false;
+  }
+  return pattern.empty() && address.empty();
+}
+
+std::optional<Action> action_for(ParamId id, const ParamSpec& row, const OscMessage& message) {
+  if (const auto number = number_in(message, 0))
+    return SetValue{id, row.admit(*number), Control::default_smooth_s};
+  const auto* word = std::get_if<std::string_view>(message.arguments.data());
+  if (word == nullptr) return std::nullopt;
+  if (*word == "release") return Release{id};
+  if (const auto value = row.value_of(*word)) return SetValue{id, *value};
+  return std::nullopt;
+}
+
+}  // namespace
+
+const std::vector<ParamId>& OscDesk::values_at(std::string_view address) {
+  constexpr std::size_t most_known = 4096;
+  if (const auto found = known_.find(address); found != known_.end()) return found->second;
+  if (known_.size() == most_known) known_.clear();
+
+  const ParamTable& params = cast_->act().rig.params();
+  std::string path(address.substr(1));
+  std::ranges::replace(path, '/', '.');
+  std::vector<ParamId> ids;
+  if (address.find('*') == std::string_view::npos) ids = params.match(path);
+  if (ids.empty()) {
+    for (ParamId id = 0; id < params.size(); ++id) {
+      if (fits(address, address_of(params.path(id)))) ids.push_back(id);
+    }
+  }
+  return known_[std::string(address)] = std::move(ids);
+}
+
+std::optional<Order> OscDesk::order_in(const OscMessage& message) const {
+  const auto whole = [&](std::size_t index) {
+    return static_cast<int>(std::clamp(number_in(message, index).value_or(0), 0.0, 1e6));
+  };
+  const std::size_t count = message.arguments.size();
+  if (message.address == "/rig" && whole(0) > 0) return Order{Verb::rig, whole(0)};
+  if (const auto share = number_in(message, 2); share && message.address == "/morph") {
+    return Order{Verb::morph, whole(0), whole(1), static_cast<float>(std::clamp(*share, 0.0, 1.0))};
+  }
+  if (message.address != "/scene" || count != 1) return std::nullopt;
+  const auto* name = std::get_if<std::string_view>(message.arguments.data());
+  for (const Scene& scene : cast_->act().scenes) {
+    if (name != nullptr ? scene.name == *name : scene.number == whole(0))
+      return Order{Verb::scene, scene.number};
+  }
+  return std::nullopt;
+}
+
+std::vector<Action> OscDesk::tape_actions(const OscMessage& message) const {
+  const std::size_t count = message.arguments.size();
+  const std::optional<double> number = number_in(message, 0);
+  const auto amount = [&](std::size_t index) {
+    return static_cast<float>(
+        std::clamp(number_in(message, index).value_or(0), -max_time_s, max_time_s));
+  };
+  std::vector<Action> actions;
+  if (const auto* target =
+          count > 0 ? std::get_if<std::string_view>(message.arguments.data()) : nullptr) {
+    if (message.address != "/tape/arm") return {};
+    for (const ParamId id : values_to_arm(cast_->act().rig, *target))
+      actions.emplace_back(Arm{id, number_in(message, 1) != 0.0});
+    return actions;
+  }
+  if (count > 0 && !number) return {};
+  if (message.address == "/tape/loop" && number_in(message, 1))
+    return {Order{Verb::loop_start, 0, 1, amount(0)}, Order{Verb::loop_end, 0, 1, amount(1)}};
+  for (const auto& [address, verb] : tape_switches) {
+    if (address != message.address || (verb == Verb::record && !may_record_)) continue;
+    const int usual = verb == Verb::play ? 1 : 0;
+    actions.emplace_back(Order{verb, 0, count == 0 ? usual : number != 0.0 ? 1 : -1});
+  }
+  for (const auto& [address, verb] : tape_dials) {
+    if (address == message.address && number)
+      actions.emplace_back(Order{verb, static_cast<int>(amount(0)), 0, amount(0)});
+  }
+  return actions;
+}
+
+bool OscDesk::hear(const OscMessage& message) {
+  if (std::shared_ptr<Cast> cast = engine_.cast(); cast != cast_) {
+    cast_ = std::move(cast);
+    known_.clear();
+  }
+  const std::int64_t now = engine_.now();
+  if (const auto trigger = std::ranges::find(triggers, message.address, &Trigger::address);
+      trigger != triggers.end()) {
+    if (message.arguments.empty()) return events_.push(Event{now, Order{trigger->verb}});
+    const auto pressed = number_in(message, 0);  // a button sends 1, and 0 when it is let go
+    return pressed && (*pressed == 0 || events_.push(Event{now, Order{trigger->verb}}));
+  }
+  if (const auto order = order_in(message)) return events_.push(Event{now, *order});
+
+  std::vector<Event> events;
+  if (message.address.starts_with("/tape/")) {
+    for (const Action& action : tape_actions(message))
+      events.push_back({now, action, cast_->edition()});
+    return !events.empty() && events_.push(events);
+  }
+  if (message.arguments.size() != 1) return false;
+  for (const ParamId id : values_at(message.address)) {
+    if (const auto action = action_for(id, cast_->act().rig.params().spec(id), message))
+      events.push_back({now, *action, cast_->edition()});
+  }
+  return !events.empty() && events_.push(events);
+}
+
+}  // namespace animac

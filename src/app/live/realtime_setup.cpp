@@ -1,0 +1,40 @@
+#include "app/live/realtime_setup.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "platform/realtime.hpp"
+
+namespace animac {
+
+void Footing::tend(Performance& performance) {
+  const Playback& playback = performance.playback();
+  if (!playback.outlet().card) return;
+  if (const std::shared_ptr<Cast> cast = performance.cast(); cast != locked_.lock()) {
+    locked_ = cast;
+    has_memory_ = lock_memory();
+  }
+  if (playback.status().played_s < 1 || !std::exchange(tells_, false)) return;
+
+  std::vector<std::string_view> refused;
+  std::vector<std::string_view> limits;
+  if (!playback.has_priority()) {
+    refused.emplace_back("real-time priority");
+    limits.emplace_back("rtprio 95");
+  }
+  if (!has_memory_) {
+    refused.emplace_back("locked memory");
+    limits.emplace_back("memlock unlimited");
+  }
+  std::vector<std::string> lines;
+  if (!refused.empty()) {
+    lines.push_back(fmt::format("playing without {}, give your user {} in /etc/security/limits.d",
+                                fmt::join(refused, " or "), fmt::join(limits, " and ")));
+  }
+  if (!wake_lock_.is_held())
+    lines.emplace_back("the computer could not be kept awake, turn its sleep off for the show");
+  if (!lines.empty()) performance.bulletin().tell(fmt::format("{}", fmt::join(lines, "\n")));
+}
+
+}  // namespace animac

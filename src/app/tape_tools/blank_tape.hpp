@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/tape_tools/job_reporter.hpp"
+
+namespace animac {
+
+// What the user asked to lay down, as they typed it.
+struct BlankTapeRequest {
+  std::string rig;
+  std::vector<std::string> settings;
+  std::optional<std::string> sound;
+  std::optional<double> seconds;
+  std::string output;
+  bool overwrite = false;
+};
+
+// The clock, the rig at rest and the music: what the Animac's Mode II laid down, for later passes
+// to be recorded against. Throws Error or UsageError.
+void make_blank_tape(const BlankTapeRequest& request, const LaneWatch& watch);
+
+}  // namespace animac

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cmath>
+
+#include "app/tape_tools/lane_table.hpp"
+
+namespace animac {
+
+// The least and the greatest of some values. NaN is passed over.
+struct LaneSpan {
+  float least = INFINITY;
+  float greatest = -INFINITY;
+
+  void add(float value) noexcept {
+    least = std::min(least, value);
+    greatest = std::max(greatest, value);
+  }
+  bool empty() const noexcept { return least > greatest; }
+  double width() const noexcept { return empty() ? 0 : double{greatest} - least; }
+  float magnitude() const noexcept { return empty() ? 0 : std::max(-least, greatest); }
+};
+
+// An angle that wraps, written with its seam on the other side of the circle.
+float across_seam(const ParamSpec& row, float value) noexcept;
+
+// What one pass over a tape finds.
+struct LaneSurvey {
+  struct Lane {
+    LaneSpan span;
+    LaneSpan across;  // of `across_seam`
+    bool moves = false;
+
+    // As when theta swings from 350 through 0 to 10.
+    bool straddles_seam() const noexcept { return across.width() < span.width() - 1; }
+  };
+  struct Damage {
+    Flicks from, to;
+  };
+  static constexpr std::size_t most_damage_kept = 1000;
+
+  std::vector<Lane> lanes;
+  std::vector<ParamId> moving;
+  std::int64_t frames = 0;  // with the damaged ones
+  std::int64_t damaged = 0;
+  std::int64_t damaged_places = 0;
+  std::vector<Damage> damage;  // the first of those
+  Flicks end = 0;              // of the last row
+  double fastest_hz = 0;       // by the shortest row
+};
+
+LaneSurvey survey_lanes(LaneTape& tape, const LaneWatch& watch);
+
+}  // namespace animac

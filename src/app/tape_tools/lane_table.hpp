@@ -1,0 +1,68 @@
+#pragma once
+
+#include "tape/file/tape_reader.hpp"
+#include "app/tape_tools/job_reporter.hpp"
+
+namespace animac {
+
+// A take as one table: a column for each lane of any of its reels, and a row for each frame.
+class LaneTape {
+ public:
+  // `rig` names the bones if the tape has lost its own; with none they are #1, #2. Throws Error.
+  LaneTape(const std::string& name, const std::optional<std::string>& rig, const LaneWatch& watch);
+  LaneTape(const LaneTape&) = delete;
+  LaneTape& operator=(const LaneTape&) = delete;
+
+  TapeReader& reader() noexcept { return reader_; }
+  const std::optional<TapeLabel>& label() const { return reader_.reels().front().source.label; }
+  const ParamTable& params() const noexcept { return params_; }
+  // Of those values, the ones that are on some reel.
+  const std::vector<ParamId>& lanes() const noexcept { return lanes_; }
+  RowSet rows() const;
+  // Those of --lanes, in the order given and each once. Throws UsageError.
+  std::vector<ParamId> pick(std::span<const std::string> targets) const;
+  Flicks first() const noexcept { return first_; }  // the start of the first row
+
+  // Goes through the rows. The tape outlives it.
+  class Cursor {
+   public:
+    explicit Cursor(LaneTape& tape);
+
+    const Tile& tile() const noexcept { return walker_.tile(); }
+    const Values& lanes() const noexcept { return lanes_; }  // NaN where its reel has none
+    bool is_held() const noexcept { return tile().start != walker_.frame().start; }
+    void advance();  // even past the end
+
+   private:
+    void take_lanes();
+
+    LaneTape& tape_;
+    TapeWalker walker_;
+    Values lanes_;
+  };
+
+  // Visits every row.
+  void walk(const LaneWatch& watch, const std::function<void(const Cursor&)>& visit);
+
+ private:
+  TapeReader reader_;
+  ParamTable params_;
+  std::vector<ParamId> lanes_;
+  std::vector<LaneMap> maps_;  // from each reel
+  Flicks first_ = 0;
+};
+
+// The lanes that one target names. Besides what --set takes, * may span the dots.
+std::vector<ParamId> match_lanes(const ParamTable& params, std::string_view target);
+
+// The same, but * for a field takes in every row, and not only the first version's.
+std::vector<ParamId> match_every_lane(const ParamTable& params, std::string_view target);
+
+// Why it names none, and what to try.
+Diagnostic no_lane(const ParamTable& params, std::string_view target, Place place);
+
+// Those of --lanes, of all that a rig could have. Throws UsageError.
+std::vector<ParamId> pick_lanes(const ParamTable& params, std::span<const std::string> targets,
+                                decltype(match_lanes) match = match_lanes);
+
+}  // namespace animac

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/engine/program.hpp"
+#include "app/tape_tools/lane_table.hpp"
+
+namespace animac {
+
+inline constexpr double max_laid_s = 24 * 3600;  // the length of a tape that is not performed
+
+// What is to go on a new tape. By itself it has no lanes, and only a length.
+struct LaneInput {
+  virtual ~LaneInput() = default;
+
+  // Sets the lanes that it has. Frames come in order.
+  virtual void read(Flicks /*start*/, Values& /*lanes*/) {}
+  // The end of the frame that was just read, if it has frames of its own.
+  virtual std::optional<Flicks> frame_end() { return std::nullopt; }
+
+  RowSet rows;  // of its lanes, besides any that the act uses
+  std::optional<Flicks> begin;
+  Flicks reach = -flicks_per_s;    // the last frame starts no sooner than this
+  Flicks end = 0;                  // and ends no sooner than this
+  bool has_refresh = false;        // among its lanes
+  double fastest_hz = 0;           // of those frames
+  std::optional<float> steady_hz;  // the refresh that it was made at
+};
+
+// All else that a new tape is made of.
+struct LaneGround {
+  Act act;                         // its rest pose fills the lanes that nothing else has
+  std::unique_ptr<LaneTape> base;  // or this does
+  std::vector<ParamId> pinned;     // by --set, and so not taken from the base
+  std::shared_ptr<Tracks> sound;
+  std::optional<std::string> sound_file;  // unless it is the base's
+  Flicks end = 0;                         // the last frame ends no sooner than this
+
+  // Throws Error.
+  void add_sound(const std::string& file);
+};
+
+// Writes the tape, whole or not at all. Throws Error.
+void lay_tape(const LaneGround& ground, LaneInput& input, const std::string& output, bool overwrite,
+              const LaneWatch& watch);
+
+}  // namespace animac

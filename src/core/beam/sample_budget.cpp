@@ -1,0 +1,76 @@
+#include "core/beam/sample_budget.hpp"
+
+#include <numeric>
+
+#include "core/base/maths.hpp"
+#include "core/beam/art/layout.hpp"
+#include "core/beam/spacing.hpp"
+
+namespace animac {
+namespace {
+
+// What a sample lights when it draws line art. Time goes by area, so the others are valued alike.
+constexpr float sample_area = 3e-4F;
+
+float length_on_screen(const Rig& rig, std::size_t bone) {
+  constexpr float usual = 0.5F;  // for a bone that grows from nothing
+  const Values& rest = rig.rest();
+  const bool is_backdrop = rest[param_id("bone.*.backdrop", bone)] != 0;
+  const float length = rest[param_id("bone.*.length", bone)] *
+                       (is_backdrop ? 1 : std::abs(rest[param_id("camera.zoom")]));
+  return length > 0 ? std::min(length, 1e4F) : usual;
+}
+
+}  // namespace
+
+Budget::Budget(const Rig& rig) {
+  const float zoom = std::abs(rig.rest()[param_id("camera.zoom")]);
+  for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
+    const Artwork& artwork = rig.artwork()[bone];
+    const std::vector<float>& profile = rig.bones()[bone].profile;
+    const float length = length_on_screen(rig, bone);
+    const float width = std::min(2 * zoom * rig.rest()[param_id("bone.*.r", bone)] *
+                                     std::accumulate(profile.begin(), profile.end(), 0.0F) /
+                                     static_cast<float>(profile.size()),
+                                 2.0F);
+    if (width > 0 || !carries(artwork))
+      skin_wants_ += length * std::max(width, wire_width) / sample_area;
+    if (width > 0) outline_wants_ += 2 * (length + width) * wire_width / sample_area;
+    if (!carries(artwork)) continue;
+
+    const ArtLayout layout(rig, bone, length);
+    claims_.push_back({bone, artwork.lines ? artwork.lines->levels.front().samples(layout.scale())
+                                           : layout.size().x * layout.size().y / sample_area});
+  }
+}
+
+void Budget::share_out(const Values& values, float frame_samples) noexcept {
+  // No one may want more than the whole, or it would starve the rest.
+  const auto counted = [&](float wanted, float brightness) {
+    return std::min(wanted, frame_samples) * saturate(20 * brightness);
+  };
+  const float skin = std::max(std::min(skin_wants_, frame_samples), 1e-3F);
+  float total = skin + skin * counted(outline_wants_ / std::max(skin_wants_, 1.0F),
+                                      values[param_id("shade.outline")]);
+  for (Claim& claim : claims_)
+    total += claim.samples =
+        counted(claim.wanted, values[param_id("bone.*.brightness", claim.bone)]);
+  for (Claim& claim : claims_) claim.samples *= frame_samples / total;
+  for_skin_ = frame_samples * std::max(skin / total, 0.1F);
+}
+
+std::vector<std::size_t> simplified_bones(const Rig& rig, double rate_hz) {
+  Budget budget(rig);
+  const Values& lit = rig.rest();
+  budget.share_out(lit, static_cast<float>(rate_hz) / lit[param_id("clock.refresh")]);
+  std::vector<std::size_t> bones;
+  for (const Budget::Claim& claim : budget.claims_) {
+    const auto& lines = rig.artwork()[claim.bone].lines;
+    const float size = ArtLayout(rig, claim.bone, length_on_screen(rig, claim.bone)).scale();
+    if (lines && claim.samples > 0 && lines->level_for(claim.samples, size) > 0)
+      bones.push_back(claim.bone);
+  }
+  return bones;
+}
+
+}  // namespace animac

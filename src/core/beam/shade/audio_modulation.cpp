@@ -1,0 +1,147 @@
+#include "core/beam/shade/audio_modulation.hpp"
+
+#include <bit>
+#include <glm/geometric.hpp>
+
+#include "core/rig/angles.hpp"
+#include "core/rig/rotation.hpp"
+
+namespace animac {
+
+Sway::Sway(const Rig& rig, std::size_t most_samples) : rig_(rig) {
+  if (rig.modulators().empty()) return;
+  joints_.resize(rig.bones().size());
+  sum_.resize(most_samples);
+  points_.resize(most_samples);
+  for (std::size_t i = 0; i < rig.modulators().size(); ++i) {
+    for (const ParamId id : rig.modulators()[i].targets) {
+      const std::optional<std::size_t> bone = rig.params().bone_of(id);
+      Hinge& joint = bone ? joints_[*bone] : navel_;
+      const std::string_view field = rig.params().spec(id).field();
+      Set& set = field == "r"       ? joint.r
+                 : field == "theta" ? joint.theta
+                 : field == "phi"   ? joint.phi
+                                    : joint.offset.at(field[0] - 'x');
+      set |= Set{1} << i;
+    }
+  }
+}
+
+void Sway::set(const Values& values, const Tableau& tableau,
+               std::span<const float* const> sounds) noexcept {
+  constexpr float deepest = 1e4F;  // keeps every sum finite
+  sounds_ = sounds;
+  sounding_ = 0;
+  for (std::size_t i = 0; i < std::min(sounds.size(), rig_.modulators().size()); ++i) {
+    depths_[i] =
+        std::clamp(values[rig_.params().modulator_id("modulator.*.depth", i)], -deepest, deepest);
+    if (sounds[i] != nullptr && depths_[i] != 0) sounding_ |= Set{1} << i;
+  }
+  if (!is_on()) return;
+
+  zoom_ = static_cast<float>(tableau.zoom());
+  navel_.axes = tableau.turn();
+  const std::span<const PosedBone> posed = tableau.posed();
+  const auto in_view = [&](const BoneEnd& end) {
+    return glm::vec3(tableau.zoom() * (tableau.turn() * end.position));
+  };
+  for (const std::size_t bone : rig_.parents_first()) {
+    Hinge& joint = joints_[bone];
+    joint.pivot = in_view(posed[bone].start);
+    joint.axes = tableau.turn() * joint_axes(rig_, values, posed, bone);
+    joint.phi_axis =
+        joint.axes * glm::vec3(rotation(Axis::y, -values[param_id("bone.*.theta", bone)])[2]);
+
+    const int parent = rig_.bones()[bone].parent;
+    if (parent == navel) continue;
+    const Hinge& last = joints_[parent];
+    const bool is_absolute =
+        as_choice<Joint>(values[param_id("bone.*.joint", bone)]) == Joint::absolute;
+    joint.above = last.moves() ? parent : last.above;
+    joint.hook = is_absolute ? std::optional(in_view(posed[parent].end)) : std::nullopt;
+    if (!last.moves() && last.hook) joint.hook = last.hook;
+  }
+}
+
+// Empty if none of them is sounding.
+std::span<const float> Sway::sum(Set set, std::size_t first, std::size_t size) noexcept {
+  set &= sounding_;
+  if (set == 0) return {};
+  std::fill_n(sum_.begin(), size, 0.0F);
+  for (; set != 0; set &= set - 1) {
+    const auto modulator = static_cast<std::size_t>(std::countr_zero(set));
+    const float depth = depths_[modulator];
+    for (std::size_t i = 0; i < size; ++i) sum_[i] += depth * sounds_[modulator][first + i];
+  }
+  return std::span(sum_).first(size);
+}
+
+void Sway::swell(const Chain& chain, std::size_t first, std::size_t size, float* radius,
+                 float* angle) noexcept {
+  const Form& form = *chain.solid->form;
+  if (!is_on() || form.is_sheet) return;
+  const std::span<const float> added = sum(joints_[form.bone].r, first, size);
+  const bool is_line = chain.ink == Ink::wire || form.r == 0;
+  for (std::size_t i = 0; i < added.size(); ++i) {
+    if (!is_line) {
+      radius[i] *= positive_part(
+          1 +
+          zoom_ * added[i] * (form.relief > 0 ? 1 / (form.at_black + form.by_grey) : 1) / form.r);
+      continue;
+    }
+    // A line has no skin to swell, so it shows the wave instead.
+    radius[i] = zoom_ * added[i];
+    if (chain.ink == Ink::wire) angle[i] = pi / 2;
+  }
+}
+
+// Both angles turn a bone the negative way about their axes.
+void Sway::turn(Set set, const glm::vec3& pivot, const glm::vec3& axis, std::size_t first,
+                std::span<glm::vec3> points) noexcept {
+  const float handed = glm::dot(glm::cross(navel_.axes[0], navel_.axes[1]), navel_.axes[2]);
+  const std::span<const float> degrees = sum(set, first, points.size());
+  for (std::size_t i = 0; i < degrees.size(); ++i) {
+    const float angle = degrees[i] * handed * (-pi / 180);
+    const glm::vec3 sideways = glm::cross(axis, points[i] - pivot);
+    points[i] += std::sin(angle) * sideways + (1 - std::cos(angle)) * glm::cross(axis, sideways);
+  }
+}
+
+void Sway::slide(const Hinge& joint, std::size_t first, std::span<glm::vec3> points) noexcept {
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::span<const float> added = sum(joint.offset.at(axis), first, points.size());
+    for (std::size_t i = 0; i < added.size(); ++i) points[i] += zoom_ * added[i] * joint.axes[axis];
+  }
+}
+
+// From the bone up to the navel. Each sample is split into a point, which the next joint moves, and
+// the rest, which rides on that.
+void Sway::swing(const Form& form, std::size_t first, std::size_t size, float* x, float* y,
+                 float* z) noexcept {
+  if (!is_on() || form.is_backdrop) return;
+  const std::span<glm::vec3> points = std::span(points_).first(size);
+  const auto hook_to = [&](const glm::vec3& hook) {
+    for (std::size_t i = 0; i < size; ++i) {
+      x[i] += points[i].x - hook.x;
+      y[i] += points[i].y - hook.y;
+      z[i] += points[i].z - hook.z;
+      points[i] = hook;
+    }
+  };
+  for (std::size_t i = 0; i < size; ++i)
+    points[i] = {std::exchange(x[i], 0), std::exchange(y[i], 0), std::exchange(z[i], 0)};
+
+  int bone = static_cast<int>(form.bone);
+  for (int level = 0; level <= most_inherited && bone != none; ++level) {
+    const Hinge& joint = joints_[bone];
+    turn(joint.phi, joint.pivot, joint.phi_axis, first, points);
+    turn(joint.theta, joint.pivot, joint.axes[1], first, points);
+    slide(joint, first, points);
+    if (joint.hook) hook_to(*joint.hook);
+    bone = joint.above;
+  }
+  slide(navel_, first, points);
+  hook_to(glm::vec3(0));
+}
+
+}  // namespace animac

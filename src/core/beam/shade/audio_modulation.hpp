@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/beam/drawing.hpp"
+#include "core/beam/skin/surface.hpp"
+
+namespace animac {
+
+// The modulators: moves each sample to where it would be if the sound at that instant were added to
+// the values. What is hidden was settled before, on the figure at rest.
+class Sway {
+ public:
+  static constexpr int most_inherited = 16;  // modulated bones above one that can move it
+
+  // `rig` outlives the sway.
+  Sway(const Rig& rig, std::size_t most_samples);
+
+  void set(const Values& values, const Tableau& tableau,
+           std::span<const float* const> sounds) noexcept;
+  bool is_on() const noexcept { return sounding_ != 0; }
+
+  // Each takes the samples of one chain, from `first` in the frame. R changes places on the bone,
+  // and the rest change points in view space.
+  void swell(const Chain& chain, std::size_t first, std::size_t size, float* radius,
+             float* angle) noexcept;
+  void swing(const Form& form, std::size_t first, std::size_t size, float* x, float* y,
+             float* z) noexcept;
+
+ private:
+  using Set = std::uint32_t;  // of modulators
+  static constexpr int none = -1;
+
+  struct Hinge {
+    Set r = 0, theta = 0, phi = 0;
+    std::array<Set, 3> offset{};
+
+    glm::vec3 pivot;
+    glm::mat3 axes;  // that its angles and offset are measured in
+    glm::vec3 phi_axis;
+    int above = none;  // the nearest modulated bone that it hangs from
+    // If a joint between them is absolute, this follows only a point of the other, and does not
+    // turn.
+    std::optional<glm::vec3> hook;
+
+    bool moves() const noexcept { return (theta | phi | offset[0] | offset[1] | offset[2]) != 0; }
+  };
+
+  std::span<const float> sum(Set set, std::size_t first, std::size_t size) noexcept;
+  void turn(Set set, const glm::vec3& pivot, const glm::vec3& axis, std::size_t first,
+            std::span<glm::vec3> points) noexcept;
+  void slide(const Hinge& joint, std::size_t first, std::span<glm::vec3> points) noexcept;
+
+  const Rig& rig_;
+  std::vector<Hinge> joints_;  // none without modulators
+  Hinge navel_;
+  Set sounding_ = 0;
+  float zoom_ = 1;
+  std::array<float, max_modulators> depths_{};
+  std::span<const float* const> sounds_;
+  std::vector<float> sum_;
+  std::vector<glm::vec3> points_;
+};
+
+}  // namespace animac

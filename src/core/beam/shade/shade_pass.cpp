@@ -1,0 +1,105 @@
+#include "core/beam/shade/shade_pass.hpp"
+
+#include "core/beam/shade/retime.hpp"
+
+namespace animac {
+
+Finisher::Finisher(const Rig& rig, std::size_t most_samples, bool has_colour)
+    : rig_(rig),
+      has_colour_(has_colour),
+      sway_(rig, most_samples),
+      gaps_(most_samples + 2),
+      gain_(most_samples + Samples::slack),
+      spare_(gain_),
+      source_(gain_) {}
+
+void Finisher::prepare(const Values& values, const Tableau& tableau, const Style& style,
+                       const Live& live) noexcept {
+  can_blank_ = style.can_blank;
+  evenness_ = style.evenness;
+  lens_ = tableau.lens();
+  shading_.set(rig_, values, style.can_blank, has_colour_);
+  sway_.set(values, tableau, live.sounds);
+  gaps_.clear();
+  done_ = 0;
+}
+
+void Finisher::finish(const Chain& chain, const Tracer::Places& places, std::size_t first,
+                      std::size_t end, Samples& samples) noexcept {
+  if (first == end) return;
+  if (first > done_) gaps_.push_back({done_, first});
+  done_ = end;
+
+  const ShaderRun run{
+      chain.solid,   chain.ink,           end - first,           places.along,
+      places.radius, places.angle,        places.pace,           places.trust,
+      evenness_,     &samples.x[first],   &samples.y[first],     &samples.depth[first],
+      &gain_[first], &samples.red[first], &samples.green[first], &samples.blue[first]};
+  sway_.swell(chain, first, run.size, places.radius, places.angle);
+  shade(run, shading_, lens_);
+  sway_.swing(*chain.solid->form, first, run.size, run.x, run.y, run.depth);
+
+  const Lens lens = lens_;
+  for (std::size_t i = 0; i < run.size; ++i) {
+    const float scale = lens.magnification(run.depth[i]);
+    run.x[i] = run.x[i] * scale + lens.pan.x;
+    run.y[i] = run.y[i] * scale + lens.pan.y;
+  }
+  if (chain.ink == Ink::outline && shading_.wobble > 0) wobble(first, end, samples);
+}
+
+// A small circle, as fast as the card's filter lets through. It opens and closes with the line.
+void Finisher::wobble(std::size_t first, std::size_t end, Samples& samples) const noexcept {
+  constexpr float samples_in_turn = 3.7F;
+  for (std::size_t i = first; i < end; ++i) {
+    const float radius =
+        shading_.wobble * saturate(static_cast<float>(std::min(i - first, end - 1 - i)) / 3);
+    const float angle = two_pi * static_cast<float>(i - first) / samples_in_turn;
+    samples.x[i] += radius * std::cos(angle);
+    samples.y[i] += radius * std::sin(angle);
+  }
+}
+
+void Finisher::conclude(std::size_t count, Samples& samples) noexcept {
+  if (done_ == 0) return;
+  if (done_ < count) gaps_.push_back({done_, count});
+  samples.tinted = shading_.keeps_colour;
+
+  for (const auto [first, end] : gaps_) {
+    const auto bridge = [first, end](std::vector<float>& signal, std::size_t before,
+                                     std::size_t after) {
+      const float from = signal[before];
+      const float to = signal[after];
+      const auto span = static_cast<float>(end - first + 1);
+      for (std::size_t i = first; i < end; ++i)
+        signal[i] = mix(from, to, smoothstep(static_cast<float>(i - first + 1) / span));
+    };
+    // Z's soft edges reach into a jump, and keep the shade and the colour of their chains.
+    const std::size_t before = first > 0 ? first - 1 : end;
+    const std::size_t after = end < count ? end : before;
+    bridge(gain_, before, after);
+    if (samples.tinted) {
+      for (std::vector<float>* colour : {&samples.red, &samples.green, &samples.blue})
+        bridge(*colour, before, after);
+    }
+    // Sound has moved the ends that a jump was aimed at. The frame's own ends stay, to meet the
+    // next.
+    if (!sway_.is_on()) continue;
+    for (std::vector<float>* axis : {&samples.x, &samples.y, &samples.depth})
+      bridge(*axis, first > 0 ? first - 1 : 0, std::min(end, count - 1));
+  }
+
+  if (!can_blank_) return linger(count, samples);
+  for (std::size_t i = 0; i < count; ++i) samples.z[i] *= gain_[i];
+}
+
+void Finisher::linger(std::size_t count, Samples& samples) noexcept {
+  const auto frame = [count](std::vector<float>& signal) { return std::span(signal).first(count); };
+  if (!plan_lingering(frame(gain_), frame(source_))) return;
+  for (std::vector<float>* axis : {&samples.x, &samples.y, &samples.depth}) {
+    std::ranges::copy(frame(*axis), spare_.begin());
+    retime(frame(spare_), frame(source_), frame(*axis));
+  }
+}
+
+}  // namespace animac

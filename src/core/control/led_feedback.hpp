@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/control/control.hpp"
+#include "core/control/notification.hpp"
+
+namespace animac {
+
+// A light ring, a motor or a lit button, and what it shows.
+class Lamp {
+ public:
+  explicit Lamp(const Knob& knob) noexcept : knob_(knob) {}
+
+  // Sends a message if that is news.
+  void show(double share, const Mailbox& mailbox) noexcept;
+
+  // A knob that the hand has moved needs no echo, which would fight a motor. A button may have lit
+  // itself, and needs one.
+  void hear(const Gesture& gesture, const Control& control) noexcept {
+    if (control.is_encoder()) return;
+    shown_ = control.feel == Feel::position && !control.order ? gesture.position : -1;
+  }
+
+ private:
+  Knob knob_;
+  int shown_ = -1;
+};
+
+}  // namespace animac

@@ -1,0 +1,95 @@
+#include "core/engine/input_resampler.hpp"
+
+#include <utility>
+
+#include "core/deck/frame.hpp"
+
+namespace animac {
+namespace {
+
+constexpr double longest_reserve_s = 0.2;
+constexpr double card_room_s = 0.75;
+constexpr double most_card_drift = 0.002;  // three cents
+
+SincKernel kernel_from(double rate_hz) {
+  const double ratio = std::max(rate_hz / tape_rate_hz, 1.0);
+  return {48 * static_cast<std::size_t>(std::ceil(ratio)), 0.94 / ratio};
+}
+
+}  // namespace
+
+CardSound::CardSound(double rate_hz, std::size_t channels)
+    : rate_hz_(rate_hz),
+      kernel_(kernel_from(rate_hz)),
+      channels_(channels, {std::vector<float>(static_cast<std::size_t>(card_room_s * rate_hz))}) {}
+
+void CardSound::widen(std::size_t channels) noexcept {
+  width_ = std::clamp(channels, width_, channels_.size());
+}
+
+void CardSound::forget(std::size_t frames) noexcept {
+  for (Channel& channel : std::span(channels_).first(width_)) {
+    const std::span<float> filled = std::span(channel.samples).first(filled_);
+    std::shift_left(filled.begin(), filled.end(), static_cast<std::ptrdiff_t>(frames));
+  }
+  filled_ -= frames;
+}
+
+void CardSound::hear(const SoundBlock& block) noexcept {
+  if (filled_ + block.frames() > channels_.front().samples.size()) forget(filled_ / 2);
+  for (std::size_t number = 0; number < width_; ++number) {
+    for (std::size_t i = 0; i < block.frames(); ++i)
+      channels_[number].samples[filled_ + i] = block.at(i, number);
+  }
+  filled_ += block.frames();
+}
+
+// Settles where these frames are read from, and how fast. True if the sound breaks before them.
+bool CardSound::pace(std::size_t frames) noexcept {
+  const double length_s = static_cast<double>(frames) / tape_rate_hz;
+  stride_ =
+      rate_hz_ / tape_rate_hz * (1 + std::clamp(excess_s_ / 4, -most_card_drift, most_card_drift));
+  const double needed =
+      place_ + stride_ * static_cast<double>(frames) + static_cast<double>(kernel_.taps());
+  const double spare_s = (static_cast<double>(filled_) - needed) / rate_hz_;
+  if (flowing_ && spare_s < 0) {
+    reserve_s_ = std::min(1.5 * reserve_s_, longest_reserve_s);
+    forget(filled_);  // what comes next may not follow on from it
+    flowing_ = false;
+    return true;
+  }
+  if (flowing_ ? spare_s > 2 * reserve_s_ + 0.08 : spare_s >= reserve_s_) {
+    place_ += (spare_s - reserve_s_) * rate_hz_;
+    excess_s_ = 0;
+    flowing_ = true;
+    return true;
+  }
+  if (flowing_) excess_s_ = std::lerp(spare_s - reserve_s_, excess_s_, decay(length_s, 1));
+  return false;
+}
+
+void CardSound::pull(std::span<float> out) noexcept {
+  const std::size_t frames = out.size() / channels_.size();
+  if (frames == 0) return;
+  const bool breaks = pace(frames);
+  const auto fading = static_cast<float>(decay(1.0 / tape_rate_hz, 0.002));
+  for (std::size_t number = 0; number < width_; ++number) {
+    Channel& channel = channels_[number];
+    for (std::size_t i = 0; i < frames; ++i) {
+      const double place = place_ + stride_ * static_cast<double>(i);
+      const double whole = std::floor(place);
+      const float sound =
+          flowing_ ? kernel_.at(&channel.samples[static_cast<std::size_t>(whole)], place - whole)
+                   : 0;
+      channel.step = breaks && i == 0 ? channel.last - sound : channel.step * fading;
+      if (std::abs(channel.step) < 1e-6F) channel.step = 0;
+      out[i * channels_.size() + number] = channel.last = sound + channel.step;
+    }
+  }
+  if (!flowing_) return;
+  place_ += stride_ * static_cast<double>(frames);
+  forget(static_cast<std::size_t>(place_));
+  place_ -= std::floor(place_);
+}
+
+}  // namespace animac

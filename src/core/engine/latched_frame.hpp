@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/beam/live_inputs.hpp"
+#include "core/beam/samples.hpp"
+#include "core/engine/program.hpp"
+
+namespace animac {
+
+// A frame whose values are settled but which has yet to be drawn. Drawing has no memory, so off
+// line any thread can do it.
+struct Sketch {
+  // Takes a copy of the sounds. The videos' pictures last only until the next frame is sketched.
+  void keep(const Live& heard) {
+    live = heard;
+    sounds.resize(heard.sounds.size());
+    sound_starts.clear();
+    for (std::size_t i = 0; i < sounds.size(); ++i) {
+      sounds[i].assign(heard.sounds[i], heard.sounds[i] + timing.samples);
+      sounds[i].resize(timing.samples + Samples::slack);
+      sound_starts.push_back(sounds[i].data());
+    }
+    live.sounds = sound_starts;
+  }
+
+  std::shared_ptr<const Act> act;
+  Values values;
+  FrameTiming timing;
+  Live live;
+  std::vector<std::vector<float>> sounds;
+  std::vector<const float*> sound_starts;
+  std::vector<float> beside;  // interleaved, with only the sound and the voltages written
+};
+
+}  // namespace animac

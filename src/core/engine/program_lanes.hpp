@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "core/engine/program.hpp"
+#include "core/deck/deck.hpp"
+
+namespace animac {
+
+// The values that its oscillators and followers move, each once.
+std::vector<ParamId> moved_by_itself(const Act& act);
+
+// The rows that a tape of it is to hold from the start: those in which a value differs from its
+// default, or that something is wired to.
+RowSet rows_in_use(const Act& act);
+
+// Of each value that a tape could hold, whether it is on none of the reels that were loaded.
+std::vector<bool> lacked_lanes(const ParamTable& params, const DeckSetup& deck);
+
+// Of each, whether it is never the tape's: it is set or only the rig moves it, and it is not armed.
+std::vector<bool> pinned_lanes(const Act& act, const std::vector<bool>& lacked);
+
+}  // namespace animac

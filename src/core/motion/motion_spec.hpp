@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/motion/clips/clip.hpp"
+#include "core/motion/script_player.hpp"
+#include "core/motion/solve/flock.hpp"
+#include "core/motion/solve/spring.hpp"
+#include "core/motion/solve/steer.hpp"
+
+namespace animac {
+
+// The keys that a part brought with it. They go by the rig's own, but keep their loop.
+struct PartKeys {
+  Keyframes keys;
+  Cycle cycle;
+  double speed = 1;
+  double lead = 0;  // of time, so that copies do not move as one
+};
+
+// All that moves a figure, besides hands, oscillators and followers.
+struct Moves {
+  Keyframes keys;
+  std::vector<PartKeys> part_keys;
+  std::vector<std::vector<Setting>> poses;  // for each blend, what it adds at a weight of 1
+  std::vector<Clip> clips;
+  std::vector<Steer> steers;
+  std::vector<Reach> reaches;
+  std::vector<Gaze> looks;
+  std::vector<Spring> springs;
+  std::vector<Flock> flocks;
+  std::shared_ptr<const Director> director;
+};
+
+// How the rig's own keys repeat.
+Cycle cycle_of(const Keyframes& keys, const Values& values) noexcept;
+
+// How long its keys, its clips or its script take to play once, if it has any.
+std::optional<double> length_s(const Rig& rig, const Moves& moves);
+
+// The values that keys, gaits, clips and a script set before any hand does.
+std::vector<ParamId> led_ids(const Rig& rig, const Moves& moves);
+
+// Those, and all that blends and springs may move.
+std::vector<ParamId> moved_ids(const Rig& rig, const Moves& moves);
+
+}  // namespace animac

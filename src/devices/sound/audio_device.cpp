@@ -1,0 +1,92 @@
+#include "devices/sound/audio_device.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/diagnostic.hpp"
+#include "core/base/text.hpp"
+#include "devices/device_names.hpp"
+
+namespace animac {
+namespace {
+
+using CardIndices = std::vector<std::size_t>;
+
+template <class Test>
+CardIndices cards_where(std::span<const SoundCard> cards, const Test& test) {
+  CardIndices found;
+  for (std::size_t i = 0; i < cards.size(); ++i) {
+    if (test(cards[i])) found.push_back(i);
+  }
+  return found;
+}
+
+CardIndices without_server_duplicates(std::span<const SoundCard> cards, const CardIndices& found) {
+  CardIndices kept = found;
+  std::erase_if(kept, [&](std::size_t i) {
+    const SoundCard& card = cards[i];
+    return card.is_behind_server() && std::ranges::any_of(found, [&](std::size_t j) {
+             const SoundCard& other = cards[j];
+             return !other.is_behind_server() &&
+                    (other.name == card.name ||
+                     (!card.hardware.empty() && other.hardware == card.hardware));
+           });
+  });
+  return kept;
+}
+
+}  // namespace
+
+bool SoundCard::has_alias(std::string_view wanted) const {
+  const std::string text = lower_case(trimmed(wanted));
+  return std::ranges::any_of(aliases, [&](const std::string& alias) {
+    return text == lower_case(alias) || text == lower_case(alias + " [ALSA]");
+  });
+}
+
+void SoundCard::check_usable() const {
+  if (!fault.empty()) throw Error(fmt::format("\"{}\" is {}", name, fault), remedy);
+}
+
+const SoundCard& find_card(std::span<const SoundCard> cards, std::string_view wanted) {
+  std::vector<std::string> names;
+  std::vector<std::string> full_names;
+  for (const SoundCard& card : cards) {
+    names.push_back(card.name);
+    full_names.push_back(card.full_name());
+  }
+  CardIndices found = cards_where(cards, [&](const SoundCard& card) {
+    return card.has_alias(wanted) ||
+           (!wanted.empty() && wanted == (card.sink.empty() ? card.source : card.sink));
+  });
+  if (found.empty()) found = match_name(wanted, names);
+  if (found.empty()) found = match_name(wanted, full_names);
+  if (found.empty()) {
+    // PortAudio shortens what follows "CARD: ", so a busy card's name may differ there.
+    found = cards_where(cards, [&](const SoundCard& card) {
+      if (card.fault.empty() || card.hardware.empty()) return false;
+      const std::string device = card.hardware.substr(card.hardware.find(',')) + ')';
+      return wanted.starts_with(card.name.substr(0, card.name.find(": ")) + ": ") &&
+             wanted.find(device) != std::string_view::npos;
+    });
+  }
+  found = without_server_duplicates(cards, found);
+  if (found.size() == 1) {
+    cards[found.front()].check_usable();
+    return cards[found.front()];
+  }
+
+  // No guessing: the wrong card may have loudspeakers on it.
+  if (found.empty()) {
+    throw Error(fmt::format("no sound card has \"{}\" in its name", wanted),
+                cards.empty() ? "none was found at all: plug one in, or start its server"
+                              : "choose " + quoted_choices(names));
+  }
+  names.clear();
+  for (const std::size_t index : found) names.push_back(full_names[index]);
+  throw Error(fmt::format("several sound cards have \"{}\" in their names", wanted),
+              "choose " + quoted_choices(names));
+}
+
+}  // namespace animac

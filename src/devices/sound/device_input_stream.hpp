@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "devices/sound/audio_system.hpp"
+
+namespace animac {
+
+// A card's first so many inputs, as a stream of their own, so that they may be on another
+// card than the outputs. The SoundSystem that gave the card outlives it.
+class CardInput {
+ public:
+  // With `buffer_frames` 0 the driver chooses. Throws Error.
+  // `hear` takes whole interleaved frames on this stream's audio thread, and must not wait.
+  CardInput(const SoundCard& card, int channels, int rate_hz, int buffer_frames,
+            std::function<void(std::span<const float>)> hear);
+  ~CardInput() { close(); }
+  CardInput(const CardInput&) = delete;
+  CardInput& operator=(const CardInput&) = delete;
+
+  // [control] On return `hear` is not running, and will not be.
+  void close() noexcept;
+
+  // [any] How many have been heard.
+  std::int64_t frames() const noexcept;
+
+ private:
+  struct Connection;
+  std::shared_ptr<Connection> connection_;  // shared with any call that never returns
+  bool closed_ = false;
+};
+
+}  // namespace animac

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "devices/sound/audio_system.hpp"
+#include "devices/sound/output_stream.hpp"
+
+namespace animac {
+
+// A card's outputs. The SoundSystem that gave the card outlives it.
+class CardStream final : public Stream {
+ public:
+  // With `buffer_frames` 0 the driver chooses. Throws Error.
+  CardStream(AudioSource& source, const SoundCard& card, int rate_hz, int buffer_frames = 0);
+  ~CardStream() override;
+  CardStream(const CardStream&) = delete;
+  CardStream& operator=(const CardStream&) = delete;
+
+  StreamCounts counts() const noexcept override;
+  double latency_s() const noexcept override;
+  bool raise_priority() override;
+  bool alive() override;
+  void stop() override;
+
+ private:
+  void abandon() noexcept;
+
+  struct Connection;
+  std::shared_ptr<Connection> connection_;  // shared with any call that never returns
+};
+
+}  // namespace animac

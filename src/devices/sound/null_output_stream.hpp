@@ -1,0 +1,28 @@
+#pragma once
+
+#include <thread>
+
+#include "devices/sound/output_stream.hpp"
+
+namespace animac {
+
+// Stands in for a sound card: a thread that pulls at the same pace and throws the samples away.
+class ClockStream final : public Stream {
+ public:
+  // With `buffer_frames` 0 it takes 5 ms at a time.
+  ClockStream(AudioSource& source, int rate_hz, int buffer_frames = 0);
+  ~ClockStream() override { stop(); }
+
+  StreamCounts counts() const noexcept override { return meter_.counts(); }
+  bool alive() override { return !stopping_; }
+  void stop() override;
+
+ private:
+  void run(AudioSource& source, int rate_hz, int buffer_frames);
+
+  StreamMeter meter_;
+  std::atomic<bool> stopping_{false};
+  std::thread thread_;
+};
+
+}  // namespace animac

@@ -1,0 +1,23 @@
+#include "load/program/detail_warnings.hpp"
+
+#include <fmt/core.h>
+
+#include "core/base/message_format.hpp"
+#include "core/beam/sample_budget.hpp"
+
+namespace animac {
+
+std::vector<Diagnostic> detail_warnings(const Rig& rig, double rate_hz) {
+  std::vector<Diagnostic> warnings;
+  for (const std::size_t bone : simplified_bones(rig, rate_hz)) {
+    const Wardrobe& wardrobe = rig.bones()[bone].wardrobe;
+    warnings.push_back(
+        {(wardrobe.art ? wardrobe.art : wardrobe.text).place,
+         fmt::format("{} has more detail than a frame holds at {} Hz, so it is simplified",
+                     wardrobe.art ? in_quotes(wardrobe.art.text) : "this text", rate_hz),
+         "to keep more, lower clock.refresh or draw it smaller"});
+  }
+  return warnings;
+}
+
+}  // namespace animac

@@ -1,0 +1,137 @@
+#include "load/program/shipped_files.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <atomic>
+#include <initializer_list>
+#include <iterator>
+#include <optional>
+#include <vector>
+
+#include "core/base/diagnostic.hpp"
+#include "core/base/text.hpp"
+#include "core/base/message_format.hpp"
+#include "platform/executables.hpp"
+
+namespace animac {
+namespace {
+
+namespace fs = std::filesystem;
+
+// These need no constructor, since a user's own globals may look for rigs before ours are made.
+constinit std::atomic<const char*> program_name = nullptr;
+constinit std::atomic<const char*> library_rigs = nullptr;
+
+bool holds_rigs(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::is_directory(folder / "scopes", ignored);
+}
+
+// As they lie when it is installed, or unpacked from an archive.
+std::optional<fs::path> rigs_near(const fs::path& program) {
+  if (program.empty()) return std::nullopt;
+  for (const char* relative : {ANIMAC_RIGS_FROM_PROGRAM, "rigs"}) {
+    fs::path folder = (program.parent_path() / relative).lexically_normal();
+    if (holds_rigs(folder)) return folder;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> names_in(const fs::path& folder, const std::string& ending = ".toml") {
+  std::vector<std::string> names;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    if (entry.path().extension() == ending) names.push_back(entry.path().stem().string());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+fs::path locate(const std::string& name, std::initializer_list<std::string_view> subfolders,
+                std::string_view kind, const std::string& ending = ".toml") {
+  fs::path path(name);
+  std::error_code ignored;
+  const bool is_file = fs::exists(path, ignored) && !fs::is_directory(path, ignored);
+  if (is_file || path.has_parent_path() || path.has_extension()) return path;
+
+  std::vector<std::string> names;
+  for (const std::string_view subfolder : subfolders) {
+    const fs::path folder = shipped_folder() / subfolder;
+    fs::path shipped = folder / (lower_case(name) + ending);
+    if (fs::exists(shipped, ignored)) return shipped;
+    std::ranges::copy(names_in(folder, ending), std::back_inserter(names));
+  }
+  if (fs::exists(path, ignored)) return path;
+
+  if (!holds_rigs(shipped_folder())) {
+    throw Error(
+        fmt::format("no file is named {}, and the shipped rigs are missing", in_quotes(name)),
+        "install animac again, or put an installed one on the PATH");
+  }
+  const auto meant = fs::exists(name + ending, ignored) ? name + ending : closest(name, names);
+  throw Error(fmt::format("no file or shipped {} is named {}", kind, in_quotes(name)),
+              meant ? did_you_mean(*meant)
+                    : fmt::format("name a {} file, or one of: {}", ending, fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+void set_program_name(const char* argv0) noexcept { program_name = argv0; }
+void set_library_rigs(const char* folder) noexcept { library_rigs = folder; }
+
+fs::path shipped_folder() {
+  fs::path program = this_program();
+  if (program.empty() && program_name != nullptr) {
+    if (const auto named = programs_named(program_name.load()); !named.empty()) program = named[0];
+  }
+  if (const auto folder = rigs_near(program)) return *folder;
+
+  fs::path home = library_rigs != nullptr ? library_rigs.load() : ANIMAC_SOURCE_RIGS;
+  if (holds_rigs(home)) return home;
+
+  // They have moved since this program was built, or it has come to another machine.
+  for (const fs::path& other : programs_named("animac")) {
+    if (const auto folder = rigs_near(other)) return *folder;
+  }
+  return home;
+}
+
+fs::path find_rig(const std::string& name) { return locate(name, {""}, "rig"); }
+
+std::vector<fs::path> find_scopes(const std::string& name) {
+  const auto find = [](const std::string& one) { return locate(one, {"scopes"}, "scope profile"); };
+  const std::size_t plus = name.find('+');
+  std::error_code unreachable;
+  if (plus == std::string::npos || fs::path(name).stem() != name || fs::exists(name, unreachable))
+    return {find(name)};
+  return {find(name.substr(0, plus)), find(name.substr(plus + 1))};
+}
+
+fs::path find_map(const std::string& name) { return locate(name, {"controllers"}, "map"); }
+fs::path find_script(const std::string& name) { return locate(name, {""}, "script", ".adl"); }
+fs::path find_any(const std::string& name) {
+  return locate(name, {"", "scopes", "controllers"}, "rig, profile or map");
+}
+
+std::vector<fs::path> shipped_maps() {
+  std::vector<fs::path> paths;
+  for (const std::string& name : names_in(shipped_folder() / "controllers"))
+    paths.push_back(shipped_folder() / "controllers" / (name + ".toml"));
+  return paths;
+}
+
+std::vector<std::string> shipped_rigs() { return names_in(shipped_folder()); }
+std::vector<std::string> shipped_scripts() { return names_in(shipped_folder(), ".adl"); }
+std::vector<std::string> shipped_scopes() { return names_in(shipped_folder() / "scopes"); }
+
+// A rig that a user has put among them counts too.
+bool is_shipped(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path folder = absolute(path, ignored).parent_path();
+  return equivalent(folder, shipped_folder(), ignored) ||
+         equivalent(folder, shipped_folder() / "controllers", ignored);
+}
+
+}  // namespace animac

@@ -1,0 +1,78 @@
+#include "platform/realtime.hpp"
+
+#ifdef __linux__
+#include <malloc.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <bit>
+#endif
+
+namespace animac {
+
+#ifdef __linux__
+
+namespace {
+
+// As far as the user may raise it without asking anyone.
+rlim_t raised_limit(decltype(RLIMIT_MEMLOCK) resource) {
+  rlimit limit{};
+  if (getrlimit(resource, &limit) != 0) return 0;
+  const rlimit raised{limit.rlim_max, limit.rlim_max};
+  return setrlimit(resource, &raised) == 0 ? limit.rlim_max : limit.rlim_cur;
+}
+
+// With MCL_FUTURE, an allocation that passed a limit would fail in the middle of the show. Asking
+// under a limit of 0 succeeds only for one whom no limit binds.
+bool lock_for_good() {
+  const rlim_t most = raised_limit(RLIMIT_MEMLOCK);
+  const rlimit none{0, most};
+  if (most != RLIM_INFINITY && setrlimit(RLIMIT_MEMLOCK, &none) != 0) return false;
+  const bool is_locked = mlockall(MCL_CURRENT | MCL_FUTURE) == 0;
+  raised_limit(RLIMIT_MEMLOCK);
+#ifdef __GLIBC__
+  // Holes in a locked heap are never given back, so each reload's buffers are kept out of it.
+  if (is_locked) mallopt(M_MMAP_THRESHOLD, 128 << 10);
+#endif
+  return is_locked;
+}
+
+}  // namespace
+
+// Not MCL_ONFAULT: the audio thread would be the first to touch some of a new act's pages, and a
+// page fault can wait for any thread that is mapping memory.
+bool lock_memory() {
+  static const bool is_locked_for_good = lock_for_good();
+  return is_locked_for_good || mlockall(MCL_CURRENT) == 0;
+}
+
+void DriversThread::note_caller() noexcept {
+  handle_.store(std::bit_cast<std::uintptr_t>(pthread_self()), std::memory_order_relaxed);
+}
+
+bool DriversThread::raise_priority() const {
+  constexpr rlim_t wanted = 40;  // below the kernel's threads for interrupts, which serve the card
+  if (handle_ == 0) return false;
+  const auto thread = std::bit_cast<pthread_t>(handle_.load());
+  int policy = SCHED_OTHER;
+  sched_param level{};
+  if (pthread_getschedparam(thread, &policy, &level) != 0) return false;
+  if (level.sched_priority > 0) return true;
+  const rlim_t allowed = raised_limit(RLIMIT_RTPRIO);  // 0 may still be root's
+  level.sched_priority = static_cast<int>(allowed > 0 ? std::min(allowed, wanted) : wanted);
+  return pthread_setschedparam(thread, SCHED_FIFO, &level) == 0;
+}
+
+#else
+
+// Core Audio and Windows's drivers raise their own threads, and neither system can lock a whole
+// program.
+bool lock_memory() { return true; }
+void DriversThread::note_caller() noexcept { handle_.store(1, std::memory_order_relaxed); }
+bool DriversThread::raise_priority() const { return handle_ != 0; }
+
+#endif
+
+}  // namespace animac

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "screen/display_model.hpp"
+#include "screen/reconstruction_filter.hpp"
+
+namespace animac {
+
+// Everything between the samples and the phosphor: the card's converters, the cables, and the
+// display's amplifiers and electron gun.
+class Gun {
+ public:
+  Gun(double rate_hz, const Cables& cables, const Display& display);
+
+  // Takes whole interleaved sample frames, of any values, and gives the beam's path: a spot every
+  // `step_s`, valid until the next call. The path runs `latency_samples` behind.
+  std::span<const Spot> trace(std::span<const float> samples);
+
+  double step_s() const noexcept { return step_s_; }
+  std::size_t latency_samples() const noexcept { return latency_samples_; }
+
+ private:
+  // One output of the card, up to the display's socket.
+  struct Channel {
+    int cable;
+    double leak;  // the share of its charge that a coupling capacitor gains in a sample
+    double charge = 0;
+    Reconstruction filter;
+
+    Reconstruction::Points process(const float* frame, bool first) noexcept;
+  };
+
+  void steer(float x, float y, float z);
+  float amplified(float from, float to) const noexcept;
+
+  Display display_;
+  std::size_t channels_;
+  double step_s_;
+  Channel x_, y_, z_;
+  float follow_;     // the share of the way that a slow amplifier goes in a step
+  float most_step_;  // screen units
+  float z_scale_;
+  float z_bias_;
+
+  // Z is skewed against X and Y by reading them from different places in the recent past.
+  std::vector<Spot> past_;
+  std::size_t steps_ = 0;
+  std::size_t place_lag_;
+  std::size_t light_lag_;
+  float light_fraction_;
+  std::size_t latency_samples_;
+
+  std::vector<Spot> path_;
+};
+
+}  // namespace animac

@@ -1,0 +1,154 @@
+#include "tape/file/match_to_tape.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "core/base/text.hpp"
+#include "load/formats/rig/param_reader.hpp"
+#include "tape/file/tape_reader.hpp"
+
+namespace animac {
+namespace {
+
+std::string some_of(const std::vector<std::string>& names) {
+  const std::size_t shown = std::min<std::size_t>(names.size(), 4);
+  return fmt::format("{}{}", fmt::join(std::span(names).first(shown), ", "),
+                     shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : "");
+}
+
+// The other families' members that a tape's rig had, and this one lacks.
+void fit_others(LoadedAct& loaded, const Rig& taped, const Place& tape) {
+  const Roster ours = loaded.act.rig.params().roster();
+  const Roster theirs = taped.params().roster();
+  std::vector<std::string> unused;
+  for (std::size_t family = 1; family < taped_families; ++family) {
+    for (const std::string& name : theirs.names[family]) {
+      if (std::ranges::count(ours.names[family], name) == 0)
+        unused.push_back(fmt::format("{}.{}", spec::families[family].front().group(), name));
+    }
+  }
+  if (!unused.empty())
+    loaded.warnings.push_back(
+        {tape, "the rig lacks this tape's " + some_of(unused), "so those are left out"});
+}
+
+// A solver that the tape's rig lacked works on it from the start. A spring that it had has left its
+// work on the tape.
+void fit_solvers(Act& act, const Rig& taped) {
+  const ParamTable& params = act.rig.params();
+  for (ParamId id = params.first_of(spec::Family::reach); id < params.size();
+       id += params.member_span(id).second) {
+    const bool was_there = !taped.params().match(params.path(id)).empty();
+    if (!was_there) act.pinned.push_back(id);
+    if (params.spec(id).group() == "spring" && params.member_of(id) < act.moves.springs.size())
+      act.moves.springs[params.member_of(id)].is_on_tape = was_there;
+  }
+}
+
+// A bone that is on no reel plays as if there were no tape.
+void fit_bones(LoadedAct& loaded, std::span<const ReelFiles> reels, const ReelFiles& own) {
+  std::set<std::string> taped;
+  for (const ReelFiles& reel : reels) {
+    if (!reel.label) return;
+    const Rig rig = rig_of(*reel.label, reel.files.front()).rig;
+    taped.insert(rig.bone_names().begin(), rig.bone_names().end());
+    if (&reel == &own) fit_solvers(loaded.act, rig);
+    if (reels.size() == 1) fit_others(loaded, rig, {reel.files.front().string()});
+  }
+  const std::vector<std::string>& names = loaded.act.rig.bone_names();
+  std::vector<std::string> untaped;
+  for (std::size_t bone = 0; bone < names.size(); ++bone) {
+    if (taped.erase(names[bone]) > 0) continue;
+    untaped.push_back(names[bone]);
+    for (const ParamId id : values_of_bone(bone)) loaded.act.pinned.push_back(id);
+  }
+  const Place tape{reels.front().files.front().string()};
+  const std::vector<std::string> unused(taped.begin(), taped.end());
+  if (untaped.size() == names.size() && !unused.empty() && !loaded.show) {
+    throw Error(tape,
+                fmt::format("this tape is for other bones ({}), and {} has none of them",
+                            some_of(unused), loaded.name),
+                "name a rig whose bones have those names, or name none");
+  }
+  if (!untaped.empty())
+    loaded.warnings.push_back(
+        {tape, "this tape has nothing for " + some_of(untaped), "so the rig moves them"});
+  if (!unused.empty() && reels.size() == 1)
+    loaded.warnings.push_back(
+        {tape, "the rig lacks this tape's " + some_of(unused), "so those are left out"});
+}
+
+// What the take was itself made with is no change.
+void pin_settings(Act& act, const ActRequest& request, const std::optional<TapeLabel>& label) {
+  std::set<std::string> takes;
+  if (label) takes.insert(label->settings.begin(), label->settings.end());
+  const ParamTable& params = act.rig.params();
+  for (const std::string& setting : request.settings) {
+    for (const ParamId id :
+         params.match(trimmed(std::string_view(setting).substr(0, setting.rfind('='))))) {
+      if (!takes.contains(params.path(id) + '=' + params.spec(id).format(act.rig.rest()[id])))
+        act.pinned.push_back(id);
+    }
+  }
+}
+
+}  // namespace
+
+const ReelFiles& reel_at(std::span<const ReelFiles> reels, double time_s) {
+  const ReelFiles* found = &reels.front();
+  for (const ReelFiles& reel : reels) {
+    if (reel.label && reel.label->begin <= to_flicks(time_s) + 4) found = &reel;
+  }
+  return *found;
+}
+
+const ReelFiles& labelled_reel(std::span<const ReelFiles> reels, double time_s) {
+  const ReelFiles& reel = reel_at(reels, time_s);
+  if (reel.label) return reel;
+  const TapeReader may_be_no_tape({reel});
+  if (!reel.label_fault.empty()) throw Error(reel.label_fault, "");
+  throw Error({reel.files.front().string()}, "this tape has lost its rig, as editors strip that",
+              "name the rig that it was recorded with");
+}
+
+void fit_to_tape(LoadedAct& loaded, const ActRequest& request, std::span<const ReelFiles> reels) {
+  Act& act = loaded.act;
+  for (const std::string& target : request.arm) {
+    const std::vector<ParamId> ids = values_to_arm(act.rig, target);
+    if (ids.empty() && !loaded.show && (!request.rig.empty() || reels.size() == 1))
+      throw UsageError(std::vector{no_match(act.rig.params(), target, {"--arm"})});
+    act.armed.insert(act.armed.end(), ids.begin(), ids.end());
+  }
+  if (reels.empty()) return;
+  const std::optional<TapeLabel>& label = reels.front().label;
+  loaded.begin_s = label ? std::max(to_seconds(label->begin), 0.0) : 0;
+  const bool follows_reels = request.rig.empty() || loaded.show;
+  fit_bones(loaded, reels, follows_reels ? reel_at(reels, request.time_s) : reels.front());
+  pin_settings(act, request, label);
+  if (!loaded.show) return;
+  // These would start from 0, wherever in the show the take began.
+  const TapeReader tape({reels.begin(), reels.end()});
+  if (tape.sound_tracks() > 0) loaded.show->sound.reset();
+  if (tape.stamp() != 0) loaded.show->midi_file.reset();
+}
+
+std::vector<ParamId> values_to_arm(const Rig& rig, std::string_view target) {
+  std::vector<ParamId> ids = rig.params().match(target);
+  for (const std::string_view solver : {"reach.", "look.", "spring.", "flock."}) {
+    if (ids.empty() && target.starts_with(solver))
+      ids = rig.params().match(fmt::format("{}.weight", target));
+  }
+  if (!ids.empty()) return ids;
+  std::vector<bool> armed(rig.bones().size());
+  for (const ParamId theta : rig.params().match(fmt::format("bone.{}.theta", target)))
+    armed[rig.params().member_of(theta)] = true;
+  for (const std::size_t bone : rig.parents_first()) {
+    const int parent = rig.bones()[bone].parent;
+    if (parent != navel && armed[parent]) armed[bone] = true;
+    if (armed[bone]) std::ranges::copy(values_of_bone(bone), std::back_inserter(ids));
+  }
+  return ids;
+}
+
+}  // namespace animac

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+
+#include "tape/file/reel_files.hpp"
+#include "load/program/load.hpp"
+
+namespace animac {
+
+// The reel that holds this time.
+const ReelFiles& reel_at(std::span<const ReelFiles> reels, double time_s);
+
+// The same, for its rig. Throws Error if it has lost its label.
+const ReelFiles& labelled_reel(std::span<const ReelFiles> reels, double time_s);
+
+// Says which of an act's values are armed and which are never the tape's, and warns of bones that
+// the two do not share. A show's sound and MIDI file give way to the tape. Throws Error if they
+// share none, and UsageError for a faulty target.
+void fit_to_tape(LoadedAct& loaded, const ActRequest& request, std::span<const ReelFiles> reels);
+
+// Those that a target names or, if it names bones, all of theirs and their descendants'.
+std::vector<ParamId> values_to_arm(const Rig& rig, std::string_view target);
+
+}  // namespace animac

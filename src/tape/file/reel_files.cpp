@@ -1,0 +1,146 @@
+#include "tape/file/reel_files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/base/text.hpp"
+#include "media/output_guard.hpp"
+#include "media/wav_file.hpp"
+
+namespace animac {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* digits = "0123456789";
+constexpr std::size_t max_track_files = 256;
+
+// "take-12b.wav" is "take-", 12 and "b.wav".
+struct NumberedName {
+  explicit NumberedName(const fs::path& path) : before(path.stem().string()) {
+    const std::size_t end = before.find_last_of(digits) + 1;
+    const std::size_t first = end == 0 ? 0 : before.find_last_not_of(digits, end - 1) + 1;
+    if (end == 0 || end - first > 6) return;
+    number = std::stoi(before.substr(first, end - first));
+    after = before.substr(end) + path.extension().string();
+    before.resize(first);
+  }
+
+  std::string before;
+  int number = -1;
+  std::string after;
+};
+
+// The sound files of a folder that pass, in the order of their numbers.
+std::vector<fs::path> numbered_files(const fs::path& folder, const auto& passes) {
+  std::map<std::pair<int, std::string>, fs::path> found;
+  std::error_code unreadable;
+  for (const fs::path& path : fs::directory_iterator(folder.empty() ? "." : folder, unreadable)) {
+    const NumberedName name(path);
+    if (path.filename().string().starts_with('.') || !passes(path, name)) continue;
+    found[{name.number, name.before + name.after}] = folder / path.filename();
+  }
+  std::vector<fs::path> files;
+  files.reserve(found.size());
+  for (const auto& [order, path] : found) files.push_back(path);
+  return files;
+}
+
+std::vector<fs::path> track_files(std::span<const std::string> names) {
+  if (names.size() > 1) return {names.begin(), names.end()};
+  const fs::path path = names.front();
+  if (std::error_code unknown; is_directory(path, unknown)) {
+    return numbered_files(path, [](const fs::path& file, const NumberedName& /*name*/) {
+      const std::string ending = lower_case(file.extension().string());
+      return ending == ".wav" || ending == ".flac" || ending == ".aiff" || ending == ".aif";
+    });
+  }
+  const NumberedName first(path);
+  if (first.number < 0 || WavReader(path).channels() > 1) return {path};
+  return numbered_files(path.parent_path(),
+                        [&](const fs::path& /*file*/, const NumberedName& name) {
+                          return name.before == first.before && name.after == first.after;
+                        });
+}
+
+ReelFiles with_label(std::vector<fs::path> files) {
+  ReelFiles reel{std::move(files)};
+  if (reel.files.size() > 1) return reel;
+  const WavReader opens(reel.files.front());
+  try {
+    reel.label = read_label(reel.files.front());
+  } catch (const Error& error) {
+    reel.label_fault = error.what();
+  }
+  return reel;
+}
+
+// Other takes may lie between, since no number that is taken is used again.
+std::optional<ReelFiles> reel_after(const ReelFiles& reel) {
+  if (!reel.label) return std::nullopt;
+  const InputLog::Pause only_looking;
+  // Takes made off line share a number, so that they repeat, and there the times must meet as well.
+  const WavReader file(reel.files.front());
+  const Flicks end =
+      reel.label->origin + to_flicks(static_cast<double>(file.frames()) / file.rate_hz());
+  const auto meets = [&](const TapeLabel& next) {
+    return next.take == 0 ? std::abs(next.begin - end) <= flicks_per_s / 1000
+                          : next.origin >= reel.label->origin;
+  };
+  std::error_code unknown;
+  for (fs::path path = next_numbered(reel.files.front()); exists(path, unknown);
+       path = next_numbered(path)) {
+    try {
+      ReelFiles next = with_label({path});
+      if (next.label && next.label->take == reel.label->take &&
+          next.label->reel == reel.label->reel + 1 && meets(*next.label))
+        return next;
+    } catch (const Error&) {
+      continue;  // someone else's file
+    }
+  }
+  return std::nullopt;
+}
+
+// Its artwork is part of it, whether or not the command draws that.
+void note_reel(const ReelFiles& reel) {
+  std::ranges::for_each(reel.files, note_input);
+  if (!reel.label) return;
+  for (const CitedFile& file : reel.label->cited) {
+    const fs::path path = fs::path(reel.label->folder) / file.path;
+    std::error_code unknown;
+    note_input(exists(path, unknown) ? path : reel.files.front().parent_path() / file.path);
+  }
+}
+
+}  // namespace
+
+std::vector<ReelFiles> find_reels(std::span<const std::string> names) {
+  std::vector<fs::path> files = track_files(names);
+  if (files.empty() || files.size() > max_track_files) {
+    throw Error({names.front()}, fmt::format("there are {} sound files here", files.size()),
+                fmt::format("name a tape, or a folder of its tracks: at most {}", max_track_files));
+  }
+  std::vector<ReelFiles> reels{with_label(std::move(files))};
+  while (std::optional<ReelFiles> next = reel_after(reels.back()))
+    reels.push_back(with_label(std::move(next->files)));  // this time as an input
+  for (const ReelFiles& reel : reels) note_reel(reel);
+  return reels;
+}
+
+fs::path next_numbered(const fs::path& path) {
+  const NumberedName name(path);
+  const std::string ending = path.extension().string();
+  const bool counts = name.number >= 0 && name.after == ending && name.before.ends_with('-');
+  return path.parent_path() / (counts ? fmt::format("{}{}{}", name.before, name.number + 1, ending)
+                                      : path.stem().string() + "-2" + ending);
+}
+
+fs::path first_free(fs::path path) {
+  for (std::error_code unknown; exists(symlink_status(path, unknown));) path = next_numbered(path);
+  return path;
+}
+
+}  // namespace animac

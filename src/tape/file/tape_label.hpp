@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/flicks.hpp"
+#include "tape/file/recording_file.hpp"
+#include "load/formats/rig/rig_file.hpp"
+#include "core/deck/asset_digest.hpp"
+#include "core/deck/provenance.hpp"
+
+namespace animac {
+
+// What rides in a tape's file besides the signal. An editor may strip it.
+struct TapeLabel {
+  std::string name;                   // of the rig
+  std::string rig;                    // its text
+  std::vector<std::string> settings;  // PATH=VALUE, where the take's rig differed from that text
+  int take = 0;                       // the same on all of its reels
+  int reel = 1;
+  Flicks origin = 0;  // the time of the first sample
+  Flicks begin = 0;   // where playing begins
+  Flicks stamp = 0;   // the first sample's time code
+
+  // Only for a rig with artwork. The file holds the way from the tape to the folder, so that the
+  // two can be moved together; here it is a path that can be opened as it stands.
+  std::string folder;
+  std::vector<CitedFile> cited;
+
+  Provenance provenance;  // with paths likewise; empty on an older tape
+};
+
+// Of a rig that was read from `text`, and may have been changed since.
+TapeLabel label_for(std::string name, std::string text, const Rig& rig);
+
+// `tape` names the place in any Error.
+RigFile rig_of(const TapeLabel& label, const std::filesystem::path& tape);
+
+// Puts it in `format` or, if it is too large, in a file beside the tape. Throws Error.
+void attach(const TapeLabel& label, const std::filesystem::path& tape, RecordingFormat& format);
+
+// Nothing if it has been stripped. Throws Error if it is damaged.
+std::optional<TapeLabel> read_label(const std::filesystem::path& tape);
+
+}  // namespace animac

@@ -1,0 +1,481 @@
+// Going on with a show where it stopped, and a show that has gone on for a week.
+
+#include <csignal>
+#include <numbers>
+
+#include "media/wav_file.hpp"
+#include "app/live/player.hpp"
+#include "app/live/live_app.hpp"
+#include "app/live/state_tracker.hpp"
+#include "app/live/saved_show.hpp"
+
+using namespace animac;
+using namespace animac::test;
+using Catch::Contains;
+
+namespace {
+
+constexpr double week_s = 7 * 24 * 3600;
+
+// An engine and its prompter, with the test in place of their threads.
+class Prompted {
+ public:
+  explicit Prompted(const Act& act) : engine_(act, {48000}) {}
+  Prompted(const Act& act, const Bookmark& bookmark, double time_s)
+      : engine_(opening_act(act, bookmark), {48000}, time_s) {
+    prompter_.open_at(bookmark, act);
+    engine_.offer(act, Change::edit);
+  }
+
+  void send(const Action& action) {
+    sender_.push(Event{engine_.now(), action, engine_.cast()->edition()});
+  }
+  void reload(const Act& act) { engine_.offer(act, Change::edit); }
+
+  Frame play_until(double time_s) {
+    for (std::vector<float> out(3000); engine_.cast()->watch().start_s < time_s - 1e-6;) {
+      engine_.process(out);
+      prompter_.follow(engine_.cast(), engine_.cast()->watch());
+    }
+    return engine_.cast()->watch();
+  }
+
+  // By way of its file.
+  Bookmark bookmark() const {
+    return read_saved_show(TomlFile(to_toml({.bookmark = prompter_.bookmark()}), "saved")).bookmark;
+  }
+
+ private:
+  Engine engine_;
+  Prompter prompter_{engine_};
+  Sender sender_{engine_.add_sender(), &prompter_.add_queue()};
+};
+
+// The first bone swings by an oscillator, the second by keys, and the third to the beat.
+const std::string lively =
+    bones(3) +
+    "[[oscillator]]\ntarget = 'bone.b1.phi'\nrate = 0.37\ndepth = 20\n"
+    "[[oscillator]]\ntarget = 'bone.b3.phi'\nbeats = 3\ndepth = 20\n"
+    "[keys]\nloop = true\n"
+    "[[key]]\ntime = 0\nset = { 'bone.b2.phi' = 0 }\n[[key]]\ntime = 9\nset = { 'bone.b2.phi' = 45 "
+    "}\n"
+    "[[control]]\ncc = 1\ntarget = ['bone.b1.phi', 'bone.b2.phi']\nadd = true\nrange = [-60, 60]\n"
+    "[[control]]\ncc = 2\ntarget = 'bone.b1.r'\nmultiply = true\nrange = [0.5, 2]\n";
+
+void check_alike(const Act& act, const Frame& frame, const Frame& wanted) {
+  REQUIRE(frame.start_s == Approx(wanted.start_s));
+  for (ParamId id = 0; id < frame.values.size(); ++id) {
+    if (id == param_id("keys.at") || frame.values[id] == wanted.values[id]) continue;
+    CAPTURE(act.rig.params().path(id));
+    // The beat has the rig's own tempo for the frame that is not shown.
+    const double margin = id == param_id("bone.*.phi", 2) ? 1 : 1e-4;
+    CHECK(frame.values[id] == Approx(wanted.values[id]).epsilon(0).margin(margin));
+  }
+}
+
+std::vector<float> beam_in(const std::string& path) {
+  WavReader reader(path);
+  std::vector<float> samples(reader.frames() * reader.channels());
+  reader.read(samples);
+  return samples;
+}
+
+// `play` on the virtual scope, as its window works it.
+class Playing {
+ public:
+  explicit Playing(PlayRequest request)
+      : evening({at_48_khz(std::move(request)), true}, [](auto /*warnings*/) {}, {}) {}
+
+  Performance& show() { return *evening.performance(); }
+  Frame frame() { return show().frame_of(*show().cast()); }
+  void send(const Action& action) { show().send(action, *show().cast()); }
+  bool says(const std::string& text) {
+    return eventually(
+        [&] {
+          while (const auto item = show().bulletin().take()) said_ += item->text + '\n';
+          return said_.find(text) != std::string::npos;
+        },
+        20);
+  }
+  bool reaches(const std::string& path, double value) {
+    return eventually(
+        [&] {
+          const std::shared_ptr<Cast> cast = show().cast();
+          const std::vector<ParamId> ids = cast->act().rig.params().match(path);
+          return !ids.empty() && std::abs(show().frame_of(*cast).values[ids[0]] - value) < 1e-3;
+        },
+        20);
+  }
+  // Gives the take's file.
+  std::string record(double seconds) {
+    send(Order{Verb::record});
+    REQUIRE(eventually([&] { return frame().recording; }));
+    const double end_s = frame().start_s + seconds;
+    REQUIRE(eventually([&] { return frame().start_s > end_s; }));
+    send(Order{Verb::record});
+    REQUIRE(eventually([&] { return !show().last_take().empty(); }));
+    return show().last_take().string();
+  }
+
+  Evening evening;
+
+ private:
+  static PlayRequest at_48_khz(PlayRequest request) {
+    setenv("JACK_DEFAULT_SERVER", "animac-test-none", 1);
+    request.signal.rate_hz = 48000;
+    return request;
+  }
+
+  std::string said_;
+};
+
+// Six seconds of a rising tone, so that no two places are alike.
+std::string write_song(const std::string& path) {
+  std::vector<float> samples(std::size_t{6} * 44100);
+  for (std::size_t i = 0; i < samples.size(); ++i)
+    samples[i] =
+        static_cast<float>(0.5 * std::sin(400 * std::pow(1 + static_cast<double>(i) / 44100, 2)));
+  WavWriter wav(path, {44100, 1});
+  wav.write(samples);
+  wav.commit();
+  return path;
+}
+
+}  // namespace
+
+TEST_CASE(
+    "From a bookmark a figure moves on as if it had never stopped, and its knobs do not jump") {
+  const Act act = act_from(lively);
+  Prompted show(act);
+  show.send(message(0xb0, 1, 100));
+  show.send(message(0xb0, 2, 20));
+  show.send(SetValue{param_id("camera.zoom"), 1.5});
+  show.send(Nudge{param_id("camera.yaw"), 30});
+  show.send(Order{Verb::bone, 3});
+  show.send(Order{Verb::run_keys, 0, -1});
+  for (const double tap_s : {0.0, 0.375, 0.75, 1.125}) {
+    show.play_until(tap_s);
+    show.send(Order{Verb::tap});
+  }
+  show.reload(act);
+  show.send(Order{Verb::run_keys, 0, 1});
+  show.send(Order{Verb::blackout});
+  show.play_until(2);
+
+  Prompted resumed(act, show.bookmark(), 2);
+  const Frame frame = resumed.play_until(3);
+  check_alike(act, frame, show.play_until(3));
+  CHECK(frame.bar.bpm == Approx(160).margin(5));
+  CHECK(frame.values[param_id("camera.yaw")] == Approx(30));
+  CHECK(frame.values[param_id("beam.blackout")] == 1);
+  CHECK(frame.cursor.bone == 3);
+  CHECK(frame.cursor.scene == 0);
+
+  for (Prompted* each : {&show, &resumed}) {
+    each->send(message(0xb0, 1, 101));
+    each->send(message(0xb0, 2, 21));
+  }
+  check_alike(act, resumed.play_until(4), show.play_until(4));
+  Prompted again(act, resumed.bookmark(), 4);
+  check_alike(act, again.play_until(5), show.play_until(5));
+}
+
+TEST_CASE(
+    "After a kill, --resume goes on along the tape from any folder, and spares the old take") {
+  const TempDir folder;
+  const std::vector<std::string> home{"XDG_CONFIG_HOME=" + folder / "home",
+                                      "JACK_DEFAULT_SERVER=animac-test-none"};
+  const std::string rig =
+      folder.write("ramp.toml", one_bone +
+                                    "[[key]]\ntime = 0\nset = { 'navel.x' = 0 }\n"
+                                    "[[key]]\ntime = 10\nset = { 'navel.x' = 1 }\n");
+  REQUIRE(run_animac({"render", rig, "--rate=44100", "--record", folder / "tape.wav"}).status == 0);
+  const auto saved_time_s = [&] {
+    const std::string path = folder / "home/animac/resume.toml";
+    return std::filesystem::exists(path)
+               ? read_saved_show(TomlFile::read(path)).bookmark.clock.tape.time_s
+               : 0;
+  };
+  {
+    const Process show(
+        {"sh", "-c", "cd \"$0\" && exec \"$@\"", folder.path().string(), program(), "play",
+         "--headless", "--rate=48000", "--tape=tape.wav", "--start=4", "--speed=0.5",
+         "--channels=x,y,z,navel.x", "--record-beam=beam.wav", "--overwrite"},
+        home);
+    REQUIRE(eventually([&] { return saved_time_s() > 4.2; }));
+  }
+  const double killed_s = saved_time_s();
+  const std::string before = read_file(folder / "beam.wav");
+
+  const Outcome outcome = run_animac({"play", "--resume", "--seconds=0.3"}, home);
+  CAPTURE(outcome.out, outcome.err);
+  REQUIRE(outcome.status == 0);
+  CHECK((read_file(folder / "beam.wav") == before));
+  const std::vector<float> beam = beam_in(folder / "beam-2.wav");
+  CHECK(10 * beam.at(4 * 12000 + 3) == Approx(killed_s + 0.5 * 0.25).margin(0.04));
+}
+
+TEST_CASE("A knob that is learned during a take plays in its overdub") {
+  const TempDir folder;
+  PlayRequest request{.learn = {"bone.arm.r"}};
+  request.tape = {.act = {folder.write("rig.toml", one_bone)}, .record = folder / "takes/a.wav"};
+  std::filesystem::create_directory(folder / "takes");
+  const auto sweep = [](Playing& playing) {
+    for (int position = 127; position >= 0; --position) playing.send(message(0xb0, 70, position));
+  };
+  {
+    Playing take(request);
+    REQUIRE(take.says("recording to"));
+    REQUIRE(eventually([&] {
+      sweep(take);
+      return !take.show().learner().waiting();
+    }));
+    take.send(SetValue{param_id("bone.*.r", 0), 0.1F});
+  }
+  PlayRequest again;
+  again.tape = {.act = {.tape = {folder / "takes/a.wav"}, .arm = {"arm"}}};
+  Playing overdub(again);
+  REQUIRE(overdub.reaches("bone.arm.r", 0.1));
+  sweep(overdub);
+  CHECK(overdub.reaches("bone.arm.r", 0));
+  overdub.send(Order{Verb::store, 1});
+  CHECK(
+      overdub.says("stored scene 1 in " + (canonical(folder.path()) / "rig.scenes.toml").string()));
+}
+
+TEST_CASE("A take from the middle of a song keeps its place and its length in an overdub") {
+  const TempDir folder;
+  PlayRequest request{.signal = {.start_s = 3.4},
+                      .accompaniment = {.sound = write_song(folder / "song.wav")}};
+  request.tape = {
+      .act = {folder.write("rig.toml", one_bone)}, .record = folder / "a.wav", .standby = true};
+  Playing playing(request);
+  CHECK(playing.says("song.wav has no output"));
+  const std::string take = playing.record(0.3);
+  playing.evening.take_file(take);
+  playing.send(Order{Verb::rewind});
+  playing.send(Order{Verb::play, 0, 1});
+  playing.send(Order{Verb::record});
+  REQUIRE(playing.says("recording to " + folder / "a-2.wav"));
+  playing.evening.eject();
+  CHECK(playing.says("in " + folder / "a-2.wav"));
+  CHECK(playing.evening.plan().accompaniment.sound == folder / "song.wav");
+
+  const auto heard = [&](std::vector<std::string> words) {
+    const TempDir out;
+    words.insert(words.begin(),
+                 {"render", "--rate=48000", "--channels=sound", "-o", out / "s.wav"});
+    REQUIRE(run_animac(words).status == 0);
+    return beam_in(out / "s.wav");
+  };
+  const std::vector<float> original = heard({"--tape", take});
+  CHECK((heard({"--tape", folder / "a-2.wav"}) == original));
+  const std::vector<float> with_song = heard({"--tape", take, "--sound", folder / "song.wav"});
+  for (std::size_t i = 4800; i < 9600; i += 100)
+    CHECK(with_song.at(i) == Approx(original.at(i)).margin(1e-3));
+}
+
+TEST_CASE("A take of a show's second piece plays on that piece, which stays after Eject") {
+  const TempDir folder;
+  folder.write("arm.toml", one_bone);
+  write_song(folder / "song.wav");
+  PlayRequest request;
+  request.tape = {
+      .act = {folder.write("tonight.toml",
+                           "sound = 'song.wav'\nrig = [{file = 'vase'}, {file = 'arm.toml'}]")},
+      .record = folder / "a.wav",
+      .standby = true};
+  {
+    Playing first(request);
+    first.send(Order{Verb::next_rig});
+    REQUIRE(first.reaches("bone.arm.phi", 30));
+    request.tape.act.tape = {first.record(0.1)};
+    first.send(Order{Verb::previous_rig});
+    REQUIRE(first.says("rig 1 of 2"));
+    first.evening.take_file(folder / "a.wav");
+    CHECK(first.show().repertoire().status().entry == 1);
+  }
+  request.tape.record.reset();
+  Playing again(request);
+  CHECK(again.show().repertoire().status().entry == 1);
+  CHECK_FALSE(again.evening.plan().accompaniment.sound);
+  again.evening.eject();
+  CHECK(again.show().repertoire().status().entry == 1);
+  CHECK(again.evening.plan().accompaniment.sound == folder / "song.wav");
+}
+
+TEST_CASE("A piece that has been broken since the show began plays as it was, until it is mended") {
+  const TempDir folder;
+  folder.write("arm.toml", one_bone);
+  PlayRequest request;
+  request.tape.act.rig =
+      folder.write("tonight.toml", "rig = [{file = 'vase'}, {file = 'arm.toml'}]");
+  Playing playing(request);
+  folder.write("arm.toml", one_bone + "art = 'lost.svg'\n");
+  playing.send(Order{Verb::next_rig});
+  CHECK(playing.reaches("bone.arm.phi", 30));
+  CHECK(playing.says("arm.toml:6"));
+  folder.write("arm.toml", one_bone + "twist = 5\n");
+  CHECK(playing.reaches("bone.arm.twist", 5));
+}
+
+TEST_CASE("A show is resumed as it was last good, whichever of its files has been broken or lost") {
+  const TempDir folder;
+  const std::vector<std::string> home{"XDG_CONFIG_HOME=" + folder / "home",
+                                      "JACK_DEFAULT_SERVER=animac-test-none"};
+  const std::map<std::string, std::string> files{
+      {"part.toml", bones(1)},
+      {"line.svg",
+       "<svg xmlns='http://www.w3.org/2000/svg'><path d='M0 0L9 9' stroke='red'/></svg>"},
+      {"rig.toml",
+       "[navel]\nx = 0.25\n" + one_bone + "art = 'line.svg'\n[[use]]\nfile = 'part.toml'\n"},
+      {"map.toml", "[[control]]\ncc = 1\ntarget = 'camera.zoom'\n"},
+      {"scope.toml", "[x]\ngain = 0.5\n"},
+      {"moves.adl",
+       "rigscene { filename \"rig.toml\"; arm { phi { change { linear { endvalue 9; endtime 4; } } "
+       "} } }"},
+      {"home/animac/setup.toml", "rate = 48000\n"},
+      {"tonight.toml",
+       "maps = ['map.toml']\nscope = 'scope.toml'\nsound = 'song.wav'\n[[rig]]\nfile = "
+       "'rig.toml'\n"}};
+  for (const auto& [name, text] : files) folder.write(name, text);
+  write_song(folder / "song.wav");
+  const Outcome first =
+      run_animac({"play", folder / "tonight.toml", "--script", folder / "moves.adl", "--headless",
+                  "--seconds=0.05", "--channels=x,y,z,navel.x"},
+                 home);
+  CAPTURE(first.err);
+  REQUIRE(first.status == 0);
+  CHECK_THAT(run_animac({"check", folder / "tonight.toml"}).err, Contains("no output"));
+  REQUIRE(run_animac({"play", "stick", "--headless", "--seconds=0"}, home).status == 0);
+
+  const std::string broken =
+      GENERATE("part.toml", "line.svg", "rig.toml", "map.toml", "scope.toml", "moves.adl",
+               "home/animac/setup.toml", "tonight.toml", "song.wav");
+  folder.write(broken, "[[");
+  if (broken == "map.toml") std::filesystem::remove(folder / broken);
+  const Outcome resumed = run_animac(
+      {"play", "tonight.toml", "--resume", "--seconds=0.1", "--record-beam", folder / "beam.wav"},
+      home);
+  CAPTURE(broken, resumed.err);
+  REQUIRE(resumed.status == 0);
+  CHECK_THAT(resumed.err, Contains(broken + ':'));
+  CHECK(beam_in(folder / "beam.wav").at(4 * 4000 + 3) == Approx(0.25));
+}
+
+TEST_CASE("Channels that would burn a line are refused before a card is opened") {
+  const Outcome outcome = run_animac({"play", "--device=none", "--headless", "--channels=x,z"});
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.err, Contains("lack x or y"));
+}
+
+TEST_CASE("A saved show that is missing, cut short, newer or mangled is refused by name") {
+  const TempDir folder;
+  const std::vector<std::string> home{"XDG_CONFIG_HOME=" + folder.path().string()};
+  const auto refusal = [&](const std::string& text) {
+    if (!text.empty()) folder.write("animac/resume.toml", text);
+    const Outcome outcome = run_animac({"play", "--resume", "--headless", "--seconds=0"}, home);
+    CHECK(outcome.status == 1);
+    return outcome.err;
+  };
+  const SavedShow show{.folder = folder.path(), .rig = "stick"};
+  const std::string whole = to_toml(show);
+  const auto changed = [&](const std::string& from, const std::string& to) {
+    return std::string(whole).replace(whole.find(from), from.size(), to);
+  };
+
+  CHECK_THAT(refusal(""), Contains("resume.toml: there is no show to resume"));
+  CHECK_THAT(refusal(whole.substr(0, whole.find("beats_run"))),
+             Contains("resume.toml:") && Contains("beats_run") && Contains("without --resume"));
+  CHECK_THAT(refusal(changed("format = 1", "format = 2")), Contains("resume.toml:2:"));
+  CHECK_THAT(refusal(changed("beats = 0", "beats = nan")), Contains("resume.toml:"));
+  CHECK_THAT(refusal(changed("flags = []", "flags = ['--rate=7']")),
+             Contains("resume.toml: --rate cannot be"));
+  CHECK_THAT(refusal(to_toml({.folder = folder / "gone", .rig = "stick"})),
+             Contains("gone: the show's folder cannot be entered"));
+  folder.write("animac/resume.toml", whole);
+  CHECK(run_animac({"play", "dancer", "--resume"}, home).status == 2);
+}
+
+TEST_CASE("The computer is kept awake for as long as a show lasts, even one that is killed") {
+  const TempDir folder;
+  const std::string helper = "#!/bin/sh\necho \"$@\" > '" + folder / "asked" +
+                             "'\nwhile [ \"${1#-}\" != \"$1\" ]; do shift; done\n\"$@\"\necho > '" +
+                             folder / "released" + "'\n";
+  for (const char* name : {"systemd-inhibit", "caffeinate"})
+    std::filesystem::permissions(folder.write(name, helper), std::filesystem::perms::owner_all);
+  Process show({program(), "play", "stick", "--headless", "--rate=48000"},
+               {"PATH=" + folder.path().string() + ":/bin:/usr/bin",
+                "JACK_DEFAULT_SERVER=animac-test-none"});
+  REQUIRE(eventually([&] { return show.out().find("playing on") != std::string::npos; }));
+  REQUIRE(eventually([&] {
+    return std::filesystem::exists(folder / "asked") && !read_file(folder / "asked").empty();
+  }));
+  CHECK_THAT(read_file(folder / "asked"), Contains("--what=idle:sleep") || Contains("-dis"));
+  CHECK_FALSE(std::filesystem::exists(folder / "released"));
+  show.signal(SIGKILL);
+  CHECK(eventually([&] { return std::filesystem::exists(folder / "released"); }));
+}
+
+// All that moves it repeats in 4 s, and so a whole number of times in a week.
+TEST_CASE("A week into a show, the samples are those of its first seconds") {
+  const TempDir folder;
+  folder.write("wave.bvh",
+               "HIERARCHY\nROOT hips\n{\nOFFSET 0 0 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n"
+               "JOINT chest\n{\nOFFSET 0 1 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n"
+               "End Site\n{\nOFFSET 0 1 0\n}\n}\n}\nMOTION\nFrames: 3\nFrame Time: 0.5\n"
+               "0 0 0 20 0 0\n0 0 0 60 0 0\n0 0 0 20 0 0\n");
+  const auto [name, moves, script] = GENERATE(table<std::string, std::string, std::string>(
+      {{"an oscillator", "[[oscillator]]\ntarget = 'bone.arm.phi'\nrate = 0.75\ndepth = 40\n", ""},
+       {"the tempo",
+        "[tempo]\nbpm = 135\n[[oscillator]]\ntarget = 'bone.arm.phi'\nbeats = 3\ndepth = 40\n", ""},
+       {"a spin",
+        "[[oscillator]]\ntarget = 'camera.yaw'\nshape = 'saw'\nrate = 0.25\ndepth = 180\n", ""},
+       {"keys",
+        "[keys]\nloop = true\n[[key]]\ntime = 0\nset = { 'bone.arm.phi' = 0 }\n"
+        "[[key]]\ntime = 4\nset = { 'bone.arm.phi' = 360 }\n",
+        ""},
+       {"a clip",
+        "[[clip]]\nname = 'c'\nfile = 'wave.bvh'\nbeats = 4\nmap = { arm = 'chest_end' }\n", ""},
+       {"a script", "",
+        "rigscene { filename \"rig.toml\"; repeat true;\n"
+        "arm { phi { change { linear { endvalue 170; endtime 4; } } } } }"}}));
+  CAPTURE(name);
+  ActRequest request{folder.write("rig.toml", one_bone + moves)};
+  if (!script.empty()) request.script = folder.write("moves.adl", script);
+  const Act act = load_act(request).act;
+  const auto samples_from = [&](double start_s) {
+    Engine engine(act, {44100}, start_s);  // at which a frame is no whole number of samples
+    std::vector<float> out(std::size_t{3} * 44100 / 2);
+    engine.process(out);
+    return out;
+  };
+  const auto greatest_gap = [](const std::vector<float>& a, const std::vector<float>& b) {
+    float gap = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) gap = std::max(gap, std::abs(a[i] - b[i]));
+    return gap;
+  };
+  const std::vector<float> early = samples_from(0.25);
+  CHECK(greatest_gap(early, samples_from(week_s + 0.25)) < 1e-5);
+  CHECK(greatest_gap(early, samples_from(week_s + 0.25 + 1.0 / 12)) > 1e-2);
+}
+
+TEST_CASE("A week into a show, waves of awkward rates are still where the maths has them") {
+  const Act act = act_from(bones(2) +
+                           "[clock]\nrefresh = 47.3\n[tempo]\nbpm = 133.3\n"
+                           "[[oscillator]]\ntarget = 'bone.b1.phi'\nrate = 1.37\ndepth = 90\n"
+                           "[[oscillator]]\ntarget = 'bone.b2.phi'\nbeats = 0.7\ndepth = 90\n");
+  const auto swing = [](long double cycles) {
+    return static_cast<double>(90 * std::sin(2 * std::numbers::pi_v<long double> * cycles));
+  };
+  Animator animator(act);
+  animator.seek(GENERATE(0.0, +week_s));
+  for (int i = 0; i < 48; ++i, animator.advance()) {
+    const Frame& frame = animator.frame();
+    const long double time_s = static_cast<long double>(frame.number) / 47.3F;
+    CHECK(frame.values[param_id("bone.*.phi", 0)] ==
+          Approx(swing(time_s * 1.37F)).epsilon(0).margin(2e-5));
+    CHECK(frame.values[param_id("bone.*.phi", 1)] ==
+          Approx(swing(time_s * 133.3F / 60 / 0.7F)).epsilon(0).margin(2e-5));
+  }
+}

@@ -1,0 +1,132 @@
+#include <catch2/catch.hpp>
+
+#include "core/engine/sidechain_feed.hpp"
+#include "core/engine/modulator_inputs.hpp"
+
+namespace animac::test {
+namespace {
+
+double ear_tone(double hz, double time_s) {
+  return 0.5 * std::sin(2 * std::numbers::pi * hz * time_s);
+}
+
+Rig listening_to(const std::vector<int>& inputs) {
+  Roster roster;
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+    roster[spec::Family::modulator].push_back("m" + std::to_string(i));
+  Rig rig(roster, {{"arm"}});
+  for (std::size_t i = 0; i < inputs.size(); ++i) rig.set_modulator(i, {inputs[i], {}});
+  return rig;
+}
+
+// Frames as an engine would cut them, and all that each modulator has heard.
+struct Listener {
+  Listener(const Feeds& feeds, const std::vector<int>& numbers, double rate)
+      : rig(listening_to(numbers)), ear(feeds), inputs(rig, rate), rate_hz(rate) {
+    ear.open_for(rig);
+    heard.resize(numbers.size());
+  }
+
+  void frame(double refresh_hz) {
+    const Flicks end = start + to_flicks(1 / refresh_hz);
+    const double first = std::ceil(in_samples(start, rate_hz));
+    const FrameTiming timing{
+        .first_sample = static_cast<float>(first - in_samples(start, rate_hz)),
+        .samples = static_cast<std::size_t>(std::ceil(in_samples(end, rate_hz)) - first)};
+    const std::span<const float* const> sounds = inputs.at_samples(ear.listen(start, end), timing);
+    for (std::size_t i = 0; i < sounds.size(); ++i)
+      heard[i].insert(heard[i].end(), sounds[i], sounds[i] + timing.samples);
+    start = end;
+  }
+
+  Rig rig;
+  Ear ear;
+  ModulatorInputs inputs;
+  double rate_hz;
+  Flicks start = 0;
+  std::vector<std::vector<float>> heard;
+};
+
+// A card with a 500 Hz tone on it, whose clock runs `pace` times as fast as the engine's.
+struct DriftingCard {
+  DriftingCard(double card_hz, double card_pace)
+      : feed(SoundFeed::Pace::card, card_hz, 1),
+        listener({.sound = &feed}, {1}, 48000),
+        pace(card_pace) {}
+
+  void play(double seconds, double refresh_hz, bool stalls = false) {
+    for (int n = 0; n < seconds * refresh_hz; ++n) {
+      const double now_s = to_seconds(listener.start);
+      for (; sent + 256 <= now_s * pace * feed.rate_hz(); sent += 256) {
+        for (int i = 0; i < 256 && !stalls; ++i)
+          feed.queue().push(static_cast<float>(ear_tone(500, (sent + i) / feed.rate_hz())));
+      }
+      feed.hear_until(now_s, [this](const SoundBlock& block) { listener.ear.hear(block); });
+      listener.frame(refresh_hz);
+    }
+  }
+
+  // How far any sample lies from the tone that the two before it foretell.
+  double roughness(double from_s) const {
+    const std::vector<float>& heard = listener.heard[0];
+    const double twice_cos = 2 * std::cos(2 * std::numbers::pi * 500 / 48000);
+    double worst = 0;
+    for (auto i = static_cast<std::size_t>(from_s * 48000); i < heard.size(); ++i)
+      worst = std::max(worst, std::abs(heard[i] - twice_cos * heard[i - 1] + heard[i - 2]));
+    return worst;
+  }
+  float last_peak() const { return std::ranges::max(std::span(listener.heard[0]).last(960)); }
+
+  SoundFeed feed;
+  Listener listener;
+  double pace;
+  double sent = 0;
+};
+
+}  // namespace
+
+TEST_CASE("Modulators hear a file's own wave at every sample, across uneven frames", "[ear]") {
+  const double rate_hz = GENERATE(44100, 48000, 192000, 7 * 96000);
+  EarFeed feed(2, [] {});
+  for (int i = 0; i < tape_rate_hz; ++i) {
+    for (const double hz : {440, 9000})
+      feed.queue().push(static_cast<float>(ear_tone(hz, static_cast<double>(i) / tape_rate_hz)));
+  }
+  Listener listener({.taped_sound = &feed}, {1, 2, 0, 3, 1}, rate_hz);
+  for (const double refresh_hz : {47.3, 12.0, 120.0, 59.94, 48.0, 31.7}) listener.frame(refresh_hz);
+
+  REQUIRE(listener.heard[0].size() > 0.18 * rate_hz);
+  double worst = 0;
+  for (auto i = static_cast<std::size_t>(rate_hz / 1000); i < listener.heard[0].size(); ++i) {
+    const double time_s = static_cast<double>(i) / rate_hz - ModulatorInputs::delay_s;
+    const double low = ear_tone(440, time_s);
+    const double high = ear_tone(9000, time_s);
+    const std::array wanted{low, high, (low + high) / 2, 0.0, low};
+    for (std::size_t m = 0; m < wanted.size(); ++m)
+      worst = std::max(worst, std::abs(listener.heard[m][i] - wanted[m]));
+  }
+  CHECK(worst < 5e-4);
+}
+
+TEST_CASE("A card whose clock drifts is heard with no click", "[ear]") {
+  const auto [card_hz, pace] =
+      GENERATE(table<double, double>({{44100, 1.001}, {48000, 0.999}, {96000, 0.9995}}));
+  DriftingCard card(card_hz, pace);
+  card.play(25, 47.3);  // by when an unfollowed drift would have used up the reserve
+  CHECK(card.roughness(0.2) < 1e-4);
+  CHECK(card.last_peak() == Approx(0.5).margin(0.002));
+}
+
+TEST_CASE("A card that stalls fades out and comes back, with no step", "[ear]") {
+  DriftingCard card(48000, 1);
+  card.play(0.5, 47.3);
+  card.play(0.3, 47.3, true);
+  CHECK(card.last_peak() == 0);
+  card.play(0.5, 47.3);
+  card.play(1, 12);  // each frame now takes more than was in reserve
+  CHECK(card.last_peak() == Approx(0.5).margin(0.002));
+  CHECK(card.roughness(0.2) > 1e-3);  // the measure does see a break
+  CHECK(card.roughness(0.2) < 0.05);  // but only as a change of slope
+}
+
+}  // namespace animac::test

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <catch2/catch.hpp>
+#include <glm/geometric.hpp>
+
+#include "core/engine/animator.hpp"
+#include "core/rig/pose.hpp"
+#include "load/program/load.hpp"
+#include "support/process.hpp"
+
+namespace animac::test {
+
+using Catch::Contains;
+using Point = glm::dvec3;
+
+// A rig, played a frame at a time.
+class Puppet {
+ public:
+  // `rig` is its text, or the name of a file or of a shipped rig. Throws Error.
+  explicit Puppet(const std::string& rig, std::vector<std::string> settings = {});
+
+  // Through every frame, up to the one that holds this time.
+  Puppet& play_to(double time_s);
+  Puppet& step();
+
+  ParamId id(const std::string& path) const;
+  double operator[](const std::string& path) const { return animator.frame().values[id(path)]; }
+  const PosedBone& bone(const std::string& name) const;
+  Point end(const std::string& name) const { return bone(name).end.position; }
+  double time_s() const { return animator.frame().start_s; }
+  void send(const Action& action) { animator.receive(action, time_s()); }
+  void set(const std::string& path, double value) {
+    send(SetValue{id(path), static_cast<float>(value)});
+  }
+
+  const LoadedAct loaded;
+  Animator animator;
+  std::vector<PosedBone> posed;
+};
+
+// What loading it throws, or nothing.
+std::string fault_in(const std::string& rig);
+
+}  // namespace animac::test
