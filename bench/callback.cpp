@@ -47,7 +47,7 @@ int main(int argc, char** argv) try {
     std::fputs("usage: bench/run callback\n", stderr);
     return 2;
   }
-  Engine engine(load_act({.rig = argv[1]}).act, {.routing = parse_routing(argv[2])});
+  Engine engine(load_program({.rig = argv[1]}).program, {.routing = parse_routing(argv[2])});
   const std::vector<double> calls_us = sorted_calls_us(engine, std::stod(argv[3]));
   constexpr double framing = buffer_samples / 4000.0;  // the share of calls that begin a frame
   for (const double share : {0.5, 1 - framing / 2, 0.999, 1.0}) {

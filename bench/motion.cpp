@@ -10,8 +10,8 @@
 #include <fstream>
 #include <random>
 
-#include "core/engine/animator.hpp"
 #include "app/edit/import/import_rig.hpp"
+#include "core/engine/animator.hpp"
 #include "load/program/load.hpp"
 
 namespace {
@@ -116,8 +116,8 @@ gravity = 2
 [[spring]]
 bone = "Head*"
 )";
-  const Act act = load_act({rig}).act;
-  Animator animator(act);
+  const Program program = load_program({rig}).program;
+  Animator animator(program);
   std::vector<double> times_us(20000);
   for (double& time_us : times_us) {
     const auto start = Clock::now();
@@ -125,7 +125,7 @@ bone = "Head*"
     time_us = 1e6 * seconds_since(start);
   }
   std::ranges::sort(times_us);
-  fmt::print("{} bones; the 99th percentile is {:.1f} µs\n", act.rig.bones().size(),
+  fmt::print("{} bones; the 99th percentile is {:.1f} µs\n", program.rig.bones().size(),
              times_us[times_us.size() * 99 / 100]);
   return report("median µs for a frame's values", times_us[times_us.size() / 2], 100);
 }

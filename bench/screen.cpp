@@ -27,7 +27,8 @@ constexpr double target_ms = 1000.0 / 60;
 // There is only one thread, so the process's time is that thread's.
 double processor_ms() { return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
-std::vector<double> sorted_times_ms(std::span<const float> signal, int size, const Look& look) {
+std::vector<double> sorted_times_ms(std::span<const float> signal, int size,
+                                    const ScreenLook& look) {
   Screen screen({}, size, live_afterglow_s);
   screen.set_look(look);
   std::vector<std::uint32_t> pixels(static_cast<std::size_t>(size) * size);
@@ -44,17 +45,17 @@ std::vector<double> sorted_times_ms(std::span<const float> signal, int size, con
 
 bool measure(int size) {
   std::vector<float> signal(pictures * picture_floats);
-  Engine(load_act({.rig = "dancer"}).act, {}).process(signal);
+  Engine(load_program({.rig = "dancer"}).program, {}).process(signal);
 
   fmt::print("ms a picture at {0}x{0}: median (99th percentile); the target is {1:.1f}\n", size,
              target_ms);
   fmt::print("{:22}{:16}{}\n", "", "plain", "with graticule");
   bool met = true;
-  for (std::size_t coating = 0; coating < coating_names.size(); ++coating) {
-    fmt::print("{:22}", coating_names[coating]);
+  for (std::size_t phosphor_type = 0; phosphor_type < phosphor_names.size(); ++phosphor_type) {
+    fmt::print("{:22}", phosphor_names[phosphor_type]);
     for (const bool graticule : {false, true}) {
       const auto times_ms =
-          sorted_times_ms(signal, size, {static_cast<Coating>(coating), graticule});
+          sorted_times_ms(signal, size, {static_cast<PhosphorType>(phosphor_type), graticule});
       const double slow_ms = times_ms[pictures * 99 / 100];
       fmt::print("{:16}", fmt::format("{:.2f} ({:.2f})", times_ms[pictures / 2], slow_ms));
       met = met && times_ms[pictures / 2] < target_ms;

@@ -26,11 +26,11 @@ long microseconds(clockid_t clock) {
 }
 
 // A wait is the thread's giving the processor up, as opposed to having it taken away.
-struct Stumbles {
+struct StallCounts {
   long waits, faults;
 };
 
-Stumbles stumbles() {
+StallCounts stall_counts() {
   rusage usage{};
   getrusage(RUSAGE_THREAD, &usage);
   return {usage.ru_nvcsw + usage.ru_majflt, usage.ru_minflt};
@@ -49,14 +49,14 @@ std::atomic<std::size_t> clients{0};
 
 int timed(jack_nframes_t frames, void* data) {
   Watched& client = *static_cast<Watched*>(data);
-  const Stumbles before = stumbles();
+  const StallCounts before = stall_counts();
   const long began_us = microseconds(CLOCK_MONOTONIC);
   const long used_us = microseconds(CLOCK_THREAD_CPUTIME_ID);
   const int result = client.callback(frames, client.data);
   ++client.by_us[std::min(microseconds(CLOCK_THREAD_CPUTIME_ID) - used_us,
                           std::ssize(client.by_us) - 1)];
   client.longest_us = std::max(client.longest_us, microseconds(CLOCK_MONOTONIC) - began_us);
-  const Stumbles after = stumbles();
+  const StallCounts after = stall_counts();
   client.waited += after.waits != before.waits ? 1 : 0;
   client.faulted += after.faults != before.faults ? 1 : 0;
   ++client.calls;

@@ -9,27 +9,28 @@
 namespace animac::fuzz {
 namespace {
 
-void require_sound_lines(const LineArt& art) {
+void require_valid_lines(const LineArt& art) {
   for (const LineArt::Level& level : art.levels) {
     for (const glm::vec3& point : level.points)
       require(std::isfinite(point.x + point.y + point.z), "a point is not finite");
-    for (const LineArt::Grip& grip : level.grips) {
-      const auto [a, b, c, d] = grip.weights;
+    for (const LineArt::SkinWeights& skin_weight : level.skin_weights) {
+      const auto [a, b, c, d] = skin_weight.weights;
       require(std::abs(a + b + c + d - 1) < 0.001F, "weights do not add up to 1");
     }
   }
 }
 
-void draw_art(Act act) {
-  for (const Artwork& artwork : act.rig.artwork()) {
-    if (artwork.lines) require_sound_lines(*artwork.lines);
+void draw_art(Program program) {
+  for (const Artwork& artwork : program.rig.artwork()) {
+    if (artwork.lines) require_valid_lines(*artwork.lines);
   }
-  play(std::move(act), 1);
+  play(std::move(program), 1);
 }
 
 // A file that an act holds is not read again.
-void hold_wedge() {
-  static const Act holder = act_of("bone = [{ name = 'a', length = 1, art = 'wedge.obj' }]");
+void keep_wedge_cached() {
+  static const Program holder =
+      load_program_text("bone = [{ name = 'a', length = 1, art = 'wedge.obj' }]");
 }
 
 void import_and_draw(RigImportRequest request) {
@@ -37,9 +38,9 @@ void import_and_draw(RigImportRequest request) {
   request.overwrite = true;
   import_rig(request);
   const std::string rig = read_file(request.output);
-  keep_in_sandbox(rig);
+  check_sandboxed(rig);
   try {
-    draw_art(act_of(rig));
+    draw_art(load_program_text(rig));
   } catch (const Error& error) {
     require(false, error.what());
   }
@@ -49,26 +50,26 @@ void import_and_draw(RigImportRequest request) {
 
 void fuzz_bvh(std::string_view bytes) {
   import_and_draw({.file = sandbox().write("input.bvh", bytes), .in_place = bytes.size() % 2 == 0});
-  play(act_of("use = [{ file = 'puppet.toml' }]\nclip = [{ file = 'input.bvh' }]"), 1);
+  play(load_program_text("use = [{ file = 'puppet.toml' }]\nclip = [{ file = 'input.bvh' }]"), 1);
 }
 
 void fuzz_svg(std::string_view bytes) {
   sandbox().write("input.svg", bytes);
-  draw_art(act_of("bone = [{ name = 'a', length = 1, art = 'input.svg' }]"));
+  draw_art(load_program_text("bone = [{ name = 'a', length = 1, art = 'input.svg' }]"));
 }
 
 void fuzz_obj(std::string_view bytes) {
-  hold_wedge();
+  keep_wedge_cached();
   import_and_draw({.file = sandbox().write("input.obj", bytes)});
-  draw_art(act_of(R"(
+  draw_art(load_program_text(R"(
     bone = [{ name = 'a', length = 1 }, { name = 'b', length = 1, art = 'input.obj', weights = 'auto' }]
     blend = [{ bone = 'b', art = 'wedge.obj', weight = 0.5 }])"));
 }
 
 void fuzz_weights(std::string_view bytes) {
-  hold_wedge();
+  keep_wedge_cached();
   sandbox().write("input.csv", bytes);
-  draw_art(act_of(R"(bone = [{ name = 'a', length = 1 }, { name = 'b', length = 0 },
+  draw_art(load_program_text(R"(bone = [{ name = 'a', length = 1 }, { name = 'b', length = 0 },
     { name = 'c', length = 1, art = 'wedge.obj', weights = 'input.csv' }])"));
 }
 

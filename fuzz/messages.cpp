@@ -3,36 +3,39 @@
 #include <cmath>
 #include <vector>
 
-#include "devices/midi/serial_decoder.hpp"
+#include "app/live/input/osc_dispatcher.hpp"
+#include "core/deck/mtc_decoder.hpp"
 #include "devices/midi/bytes.hpp"
+#include "devices/midi/serial_decoder.hpp"
 #include "devices/osc/packet.hpp"
 #include "devices/osc/pattern.hpp"
-#include "app/live/input/osc_dispatcher.hpp"
 #include "sandbox.hpp"
-#include "core/deck/mtc_decoder.hpp"
 #include "targets.hpp"
 
 namespace animac::fuzz {
 namespace {
 
 // The rules of OSC 1.0, by plain backtracking.
-bool fits_slowly(std::string_view pattern, std::string_view part) {
+bool reference_match(std::string_view pattern, std::string_view part) {
   if (pattern.empty()) return part.empty();
   const char first = pattern[0];
   std::string_view rest = pattern.substr(1);
   if (first == '*')
-    return fits_slowly(rest, part) || (!part.empty() && fits_slowly(pattern, part.substr(1)));
+    return reference_match(rest, part) ||
+           (!part.empty() && reference_match(pattern, part.substr(1)));
   if (first == '{') {
     if (rest.find('}') == std::string_view::npos) return false;
     const std::string list = std::string(take_until(rest, "}")) + ',';
     for (std::string_view choices = list; !choices.empty();) {
       const std::string_view choice = take_until(choices, ",");
-      if (part.starts_with(choice) && fits_slowly(rest, part.substr(choice.size()))) return true;
+      if (part.starts_with(choice) && reference_match(rest, part.substr(choice.size())))
+        return true;
     }
     return false;
   }
   if (part.empty()) return false;
-  if (first != '[') return (first == '?' || first == part[0]) && fits_slowly(rest, part.substr(1));
+  if (first != '[')
+    return (first == '?' || first == part[0]) && reference_match(rest, part.substr(1));
   if (rest.find(']') == std::string_view::npos) return false;
   const std::string_view set = take_until(rest, "]");
   const bool negated = set.starts_with('!');
@@ -42,28 +45,29 @@ bool fits_slowly(std::string_view pattern, std::string_view part) {
     if (i + 2 < set.size() && set[i + 1] == '-') i += 2;
     found = found || (part[0] >= low && part[0] <= set[i]);
   }
-  return found != negated && fits_slowly(rest, part.substr(1));
+  return found != negated && reference_match(rest, part.substr(1));
 }
 
 }  // namespace
 
 // Messages, each after a byte that has its size and, in its top bit, whether a frame goes by.
 void fuzz_midi(std::string_view bytes) {
-  Engine engine(puppet(), cheap_output());
+  Engine engine(puppet(), low_rate_output());
   EventQueue& events = engine.add_sender();
-  TimeCode code;
-  const auto hear = [&](const MidiMessage& message) {
+  MtcDecoder code;
+  const auto receive = [&](const MidiMessage& message) {
     events.push(Event{engine.now(), message});
     if (message.status != midi::time_code) return;
-    const double time_s = code.hear(message.data1, message.data2 == 0).value_or(0);
+    const double time_s = code.receive(message.data1, message.data2 == 0).value_or(0);
     require(time_s >= 0 && time_s < 34 * 3600, "a time code is out of range");
   };
   for (int frames = 0; !bytes.empty();) {
     const unsigned head = take_bytes(bytes, 1);
     std::vector<std::uint8_t> sent(head % 16);
     for (std::uint8_t& byte : sent) byte = take_bytes(bytes, 1);
-    if (const auto pieces = read_full_frame(sent)) std::ranges::for_each(*pieces, hear);
-    if (const auto message = read_midi(sent); message && !is_chatter(sent)) hear(*message);
+    if (const auto pieces = read_full_frame(sent)) std::ranges::for_each(*pieces, receive);
+    if (const auto message = read_midi(sent); message && !is_ignorable_midi(sent))
+      receive(*message);
     if (head >= 128 && ++frames < 4) play(engine, 1);
   }
   play(engine, 1);
@@ -84,11 +88,11 @@ void fuzz_serial(std::string_view bytes) {
 void fuzz_osc(std::string_view bytes) {
   std::vector<char> packet(bytes.begin(), bytes.end());
   std::optional<Engine> engine;
-  std::optional<OscDesk> desk;
+  std::optional<OscDispatcher> dispatcher;
   bool is_heard = false;
   read_osc_packet(packet, [&](const OscMessage& message) {
-    if (!desk) desk.emplace(engine.emplace(puppet(), cheap_output()), true);
-    is_heard |= desk->hear(message);
+    if (!dispatcher) dispatcher.emplace(engine.emplace(puppet(), low_rate_output()), true);
+    is_heard |= dispatcher->receive(message);
   });
   if (!engine || !is_heard) throw Error("nothing in this was heard", "");
   play(*engine, 1);
@@ -99,7 +103,7 @@ void fuzz_pattern(std::string_view bytes) {
   const std::string_view pattern = take_until(bytes, "/");
   const bool fits = osc_matches(pattern, bytes);
   if (pattern.size() <= 12 && bytes.size() <= 8)
-    require(fits == fits_slowly(pattern, bytes), "a pattern was misjudged");
+    require(fits == reference_match(pattern, bytes), "a pattern was misjudged");
 }
 
 }  // namespace animac::fuzz

@@ -9,9 +9,9 @@
 #include <filesystem>
 
 #include "load/formats/rig/rig_file.hpp"
+#include "load/program/asset_loader.hpp"
 #include "load/text/text_file.hpp"
 #include "load/text/toml/tree.hpp"
-#include "load/program/asset_loader.hpp"
 
 // cairo loses a little memory for each mask that it writes as SVG.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
@@ -21,18 +21,18 @@ namespace animac::fuzz {
 namespace {
 
 // A text may be a rig in its turn, so no escape gets through either.
-bool could_leave(const TomlNode& node) {
+bool could_escape(const TomlNode& node) {
   const std::string& text = node.text;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const bool follows_name = i > 0 && std::isalnum(static_cast<unsigned char>(text[i - 1])) != 0;
     if (text[i] == '\\' || (text[i] == '/' && !follows_name)) return true;
   }
-  return text.find("..") != std::string::npos || std::ranges::any_of(node.items, could_leave);
+  return text.find("..") != std::string::npos || std::ranges::any_of(node.items, could_escape);
 }
 
 bool needs_ffmpeg(const Bone& bone) {
-  const Wardrobe& worn = bone.wardrobe;
-  return worn.camera || (worn.raster && !worn.raster.text.ends_with(".png"));
+  const ArtworkSpec& artwork = bone.artwork_spec;
+  return artwork.camera || (artwork.raster && !artwork.raster.text.ends_with(".png"));
 }
 
 }  // namespace
@@ -65,33 +65,34 @@ const TempDir& sandbox() {
   return folder;
 }
 
-void keep_in_sandbox(std::string_view toml) {
-  if (could_leave(parse_toml(plain_text(toml, "input"), "input")))
+void check_sandboxed(std::string_view toml) {
+  if (could_escape(parse_toml(decode_text(toml, "input"), "input")))
     throw Error("this could name a file elsewhere", "");
 }
 
-Act act_of(std::string_view rig) {
-  keep_in_sandbox(rig);
+Program load_program_text(std::string_view rig) {
+  check_sandboxed(rig);
   TomlFile file(rig, "rig.toml");
   RigFile read = read_rig(file, {sandbox().path(), sandbox().path()});
-  LoadedAct loaded{.act = {.rig = std::move(read.rig),
-                           .oscillators = std::move(read.oscillators),
-                           .controls = std::move(read.controls),
-                           .followers = std::move(read.followers),
-                           .scenes = std::move(read.scenes),
-                           .moves = std::move(read.moves),
-                           .name = "rig",
-                           .source = enclosing(file.text(), read.enclosures)}};
-  if (std::ranges::none_of(loaded.act.rig.bones(), needs_ffmpeg)) dress(loaded, {sandbox().path()});
-  return std::move(loaded.act);
+  LoadedProgram loaded{.program = {.rig = std::move(read.rig),
+                                   .oscillators = std::move(read.oscillators),
+                                   .controls = std::move(read.controls),
+                                   .followers = std::move(read.followers),
+                                   .scenes = std::move(read.scenes),
+                                   .motion = std::move(read.motion),
+                                   .name = "rig",
+                                   .source = embed_files(file.text(), read.embedded_files)}};
+  if (std::ranges::none_of(loaded.program.rig.bones(), needs_ffmpeg))
+    load_assets(loaded, {sandbox().path()});
+  return std::move(loaded.program);
 }
 
-const Act& puppet() {
-  static const Act act = act_of(read_file(sandbox() / "puppet.toml"));
-  return act;
+const Program& puppet() {
+  static const Program program = load_program_text(read_file(sandbox() / "puppet.toml"));
+  return program;
 }
 
-OutputSetup cheap_output() { return {.rate_hz = min_rate_hz}; }
+OutputSetup low_rate_output() { return {.rate_hz = min_rate_hz}; }
 
 void play(Engine& engine, int frames) {
   std::vector<float> samples;
@@ -104,8 +105,8 @@ void play(Engine& engine, int frames) {
   }
 }
 
-void play(Act act, int frames) {
-  Engine engine(std::move(act), cheap_output());
+void play(Program program, int frames) {
+  Engine engine(std::move(program), low_rate_output());
   play(engine, frames);
 }
 

@@ -25,17 +25,17 @@ unsigned take_bytes(std::string_view& bytes, unsigned count);
 // puppet.toml, and a small file of each kind that a rig may name.
 const TempDir& sandbox();
 // Refuses TOML with a text that could be a path out of that folder.
-void keep_in_sandbox(std::string_view toml);
+void check_sandboxed(std::string_view toml);
 
 // With its artwork read, unless that would start ffmpeg. Throws Error.
-Act act_of(std::string_view rig);
+Program load_program_text(std::string_view rig);
 // A small rig with one of most things, and a control of every kind.
-const Act& puppet();
+const Program& puppet();
 
 // At the lowest rate, since samples are what drawing costs.
-OutputSetup cheap_output();
+OutputSetup low_rate_output();
 // Requires that every sample of the next frames is within ±1.
 void play(Engine& engine, int frames);
-void play(Act act, int frames = 2);
+void play(Program program, int frames = 2);
 
 }  // namespace animac::fuzz

@@ -6,39 +6,39 @@
 #include <bit>
 #include <cmath>
 
-#include "media/midi_file.hpp"
-#include "tape/file/tape_reader.hpp"
-#include "media/wav_file.hpp"
+#include "app/render/offline_host.hpp"
 #include "app/tape_tools/import.hpp"
 #include "app/tape_tools/lane_stats.hpp"
-#include "app/render/offline_host.hpp"
+#include "media/midi_file.hpp"
+#include "media/wav_file.hpp"
 #include "sandbox.hpp"
 #include "tape/codec/clock_track.hpp"
 #include "tape/codec/crc.hpp"
 #include "tape/codec/directory.hpp"
 #include "tape/codec/levels.hpp"
+#include "tape/file/tape_reader.hpp"
 #include "targets.hpp"
 
 namespace animac::fuzz {
 namespace {
 
 // A few bytes may ask for a day of tape, so the work is stopped part of the way.
-struct Enough {};
+struct StepLimitReached {};
 
-void within_reason(const std::function<void(const LaneWatch&)>& work) {
+void run_bounded(const std::function<void(const JobReporter&)>& work) {
   try {
     work({.progress = [steps = 0](double) mutable {
-      if (++steps > 40) throw Enough{};
+      if (++steps > 40) throw StepLimitReached{};
     }});
-  } catch (const Enough&) {
+  } catch (const StepLimitReached&) {
     return;
   }
 }
 
-void require_sound_lanes(LaneTape& tape) {
-  LaneTape::Cursor cursor(tape);
+void require_valid_lanes(LaneTable& tape) {
+  LaneTable::Cursor cursor(tape);
   for (int row = 0; row < 8; ++row, cursor.advance()) {
-    require(cursor.tile().end > cursor.tile().start, "a frame takes no time");
+    require(cursor.frame_span().end > cursor.frame_span().start, "a frame takes no time");
     for (const ParamId lane : tape.lanes()) {
       require(tape.params().spec(lane).limits.holds(cursor.lanes()[lane]),
               "a lane is beyond its limits");
@@ -51,11 +51,11 @@ void import_as(const char* name, std::string_view bytes) {
                                   .rig = sandbox() / "puppet.toml",
                                   .output = sandbox() / "made.wav",
                                   .overwrite = true};
-  within_reason([&](const LaneWatch& watch) {
+  run_bounded([&](const JobReporter& watch) {
     import_lanes(request, watch);
     try {
-      LaneTape made(request.output, std::nullopt, {});
-      require_sound_lanes(made);
+      LaneTable made(request.output, std::nullopt, {});
+      require_valid_lanes(made);
     } catch (const Error& error) {
       require(false, error.what());
     }
@@ -110,7 +110,7 @@ const RawTape& short_take() {
 }
 
 // Random samples would never pass the checks on a tape, so the bytes say what befalls a good one.
-void spoil(RawTape& tape, std::string_view& bytes) {
+void corrupt(RawTape& tape, std::string_view& bytes) {
   std::vector<float>& samples = tape.samples;
   const std::size_t width = tape.width;
   const std::size_t length = samples.size() / width;
@@ -150,22 +150,22 @@ void spoil(RawTape& tape, std::string_view& bytes) {
     if (!pulse) return;
     constexpr std::array fields{&ClockWord::version, &ClockWord::early, &ClockWord::count,
                                 &ClockWord::gates,   &ClockWord::bones, &ClockWord::sound_tracks};
-    ClockWord lie = pulse->word;
-    lie.*fields[(word >> 16U) % fields.size()] = static_cast<int>(word & 0xffffU);
-    write_clock(lie, {at(std::max(std::lround(pulse->place), 0L)), samples.end()}, width);
+    ClockWord forged = pulse->word;
+    forged.*fields[(word >> 16U) % fields.size()] = static_cast<int>(word & 0xffffU);
+    write_clock(forged, {at(std::max(std::lround(pulse->place), 0L)), samples.end()}, width);
   }
 }
 
 // Lists it, and plays it on the puppet.
 void use_tape(const RawTape& raw) {
   const std::string path = raw.write();
-  LaneTape tape(path, std::nullopt, {});
-  require_sound_lanes(tape);
-  within_reason([&](const LaneWatch& watch) { survey_lanes(tape, watch); });
-  Bulletin bulletin;
-  const TapeRequest request{.act = {.rig = sandbox() / "puppet.toml", .tape = {path}}};
-  Studio studio(puppet(), cheap_output(), {}, request, 0, std::nullopt, bulletin);
-  studio.run(
+  LaneTable tape(path, std::nullopt, {});
+  require_valid_lanes(tape);
+  run_bounded([&](const JobReporter& watch) { measure_lanes(tape, watch); });
+  MessageQueue messages;
+  const TapeRequest request{.program = {.rig = sandbox() / "puppet.toml", .tape = {path}}};
+  OfflineHost host(puppet(), low_rate_output(), {}, request, 0, std::nullopt, messages);
+  host.run(
       1500, [](double) {},
       [](std::span<const float> samples) {
         for (const float sample : samples)
@@ -178,7 +178,7 @@ void use_tape(const RawTape& raw) {
 // Ten bytes for each mishap.
 void fuzz_tape(std::string_view bytes) {
   RawTape tape = short_take();
-  for (bytes = bytes.substr(0, 80); !bytes.empty();) spoil(tape, bytes);
+  for (bytes = bytes.substr(0, 80); !bytes.empty();) corrupt(tape, bytes);
   use_tape(tape);
 }
 
@@ -186,7 +186,7 @@ void fuzz_tape(std::string_view bytes) {
 void fuzz_label(std::string_view bytes) {
   std::string text(take_until(bytes, "%%\n"));
   text += '\0' + std::string(bytes);
-  keep_in_sandbox(bytes);
+  check_sandboxed(bytes);
   RawTape tape = short_take();
   uLongf size = compressBound(text.size());
   tape.label.resize(size);
@@ -200,23 +200,23 @@ void fuzz_label(std::string_view bytes) {
 // Bones, gates, and then the digits of the entries and the names. The count and the CRC are mended.
 void fuzz_directory(std::string_view bytes) {
   const std::size_t bones = take_bytes(bytes, 2) % (max_bones + 1);
-  const int gates = std::clamp(static_cast<int>(take_bytes(bytes, 2)), least_gates, most_gates);
+  const int gates = std::clamp(static_cast<int>(take_bytes(bytes, 2)), min_gates, max_gates);
   const int entries = static_cast<int>(std::min<std::size_t>(bytes.size() / 9, 255));
   std::vector<int> digits{entries / 16, entries % 16};
-  while (digits.size() + 4 < Directory::length(digits))
+  while (digits.size() + 4 < TapeDirectory::length(digits))
     digits.push_back(static_cast<int>(take_bytes(bytes, 1) % 16));
   TapeCrc crc;
   for (const int digit : digits) crc.add_bits(digit, 4);
   for (const unsigned shift : {12, 8, 4, 0})
     digits.push_back(static_cast<int>(crc.value >> shift & 15U));
 
-  const std::optional<Directory> directory = Directory::parse(digits);
+  const std::optional<TapeDirectory> directory = TapeDirectory::parse(digits);
   require(directory.has_value(), "a sound directory was refused");
   const std::optional<LaneList> lanes = directory ? directory->lanes(bones) : std::nullopt;
   if (!directory || !lanes) throw Error("its entries disagree", "");
   require(entries == 0 || directory->digits() == digits, "a directory does not read back");
 
-  const Layout layout(*lanes, *directory, gates);
+  const TapeLayout layout(*lanes, *directory, gates);
   const auto width = static_cast<std::size_t>(layout.tracks());
   if (width > 32) return;
   std::vector<float> samples(layout.samples() * width);
@@ -230,15 +230,16 @@ void fuzz_csv(std::string_view bytes) { import_as("lanes.csv", bytes); }
 
 void fuzz_smf(std::string_view bytes) {
   import_as("lanes.mid", bytes);
-  const Score score = read_midi_file(sandbox() / "lanes.mid");
-  require(std::ranges::is_sorted(score.cues, {}, &Cue::time_s), "cues are out of order");
-  require(score.cues.empty() || score.cues.back().time_s <= score.length_s,
+  const MidiSequence sequence = read_midi_file(sandbox() / "lanes.mid");
+  require(std::ranges::is_sorted(sequence.messages, {}, &TimedMidiMessage::time_s),
+          "cues are out of order");
+  require(sequence.messages.empty() || sequence.messages.back().time_s <= sequence.length_s,
           "a cue is past the end");
 }
 
 void fuzz_wav(std::string_view bytes) {
-  const std::shared_ptr<Tracks> sound =
-      repeatably_resampled(open_sound(sandbox().write("lanes.wav", bytes)), tape_rate_hz);
+  const std::shared_ptr<AudioReader> sound =
+      deterministically_resampled(open_sound(sandbox().write("lanes.wav", bytes)), tape_rate_hz);
   std::vector<float> samples(std::size_t{64} * sound->channels());
   sound->read(0, samples);
   import_as("lanes.wav", bytes);

@@ -6,15 +6,19 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "app/film/picture_plan.hpp"
+#include "app/harness/fit_moves.hpp"
+#include "app/script/script_jobs.hpp"
+#include "app/tape_tools/lane_table.hpp"
+#include "core/base/message_format.hpp"
+#include "core/base/parse_number.hpp"
+#include "core/base/text.hpp"
+#include "devices/device_names.hpp"
+#include "devices/midi/port_names.hpp"
 #include "load/adl/explain.hpp"
 #include "load/adl/pov_scene.hpp"
 #include "load/adl/rig_scene.hpp"
 #include "load/adl/solve/solver.hpp"
-#include "core/base/parse_number.hpp"
-#include "core/base/text.hpp"
-#include "core/base/message_format.hpp"
-#include "devices/midi/port_names.hpp"
-#include "devices/device_names.hpp"
 #include "load/formats/controls/map_file.hpp"
 #include "load/formats/controls/scene_file.hpp"
 #include "load/formats/profile_file.hpp"
@@ -22,35 +26,31 @@
 #include "load/formats/rig/setting.hpp"
 #include "load/formats/setup_file.hpp"
 #include "load/formats/show_file.hpp"
-#include "tape/file/reel_files.hpp"
 #include "load/text/text_file.hpp"
 #include "media/toml_append.hpp"
-#include "app/film/picture_plan.hpp"
-#include "app/harness/fit_moves.hpp"
-#include "app/tape_tools/lane_table.hpp"
-#include "app/script/script_jobs.hpp"
-#include "tape/file/match_to_tape.hpp"
-#include "tape/stream/tape_request.hpp"
 #include "sandbox.hpp"
+#include "tape/file/match_to_tape.hpp"
+#include "tape/file/reel_files.hpp"
+#include "tape/stream/tape_request.hpp"
 #include "targets.hpp"
 
 namespace animac::fuzz {
 namespace {
 
 // One change of the patch panel's: a letter for its kind, and a digit for what it acts on.
-void edit(RigText& rig, char kind, std::size_t number) {
+void edit(RigEditor& rig, char kind, std::size_t number) {
   const std::size_t bones = rig.rig().bones().size();
   const std::vector<double> times = rig.key_times();
   const double time = times.empty() ? 1 : times[number % times.size()];
   const auto id = static_cast<ParamId>(number * 37 % rig.rig().params().size());
-  const std::array settings{Setting{id, rig.rig().params().spec(id).admit(1)}};
+  const std::array settings{ParamValue{id, rig.rig().params().spec(id).constrain(1)}};
   if (kind == 's') rig.set(settings);
   if (kind == 'k') rig.set_key(time, settings);
   if (kind == 'K') rig.set_key(time + 0.25, {});
   if (kind == 'x') rig.remove_keys(time);
   if (kind == 't') rig.move_keys(time, time + 0.5);
   if (kind == 'e') rig.ease_keys(time, "sine");
-  if (kind == 'h') rig.hold_still();
+  if (kind == 'h') rig.remove_animation();
   if (kind == 'a') {
     rig.add_bone(static_cast<int>(number % (bones + 1)) - 1);
     require(rig.rig().bones().size() == bones + 1, "no bone was added");
@@ -109,11 +109,11 @@ void fuzz_text(std::string_view bytes) {
         "a numeral was misread");
   }
 
-  const std::string text = plain_text(bytes, "input");
+  const std::string text = decode_text(bytes, "input");
   require(text.find_first_of(std::string_view("\r\0", 2)) == std::string::npos,
           "plain text has a return or a zero");
   const std::string line = "a = 'é𝄞'\n";
-  require(plain_text(encoded_like(bytes, line), "input") == line, "an encoding was not kept");
+  require(decode_text(encode_like(bytes, line), "input") == line, "an encoding was not kept");
   if (text.size() < 1000) {
     TomlFile file("a = " + toml_quoted(text), "input");
     require(file.root()["a"].text() == text, "quoted text does not read back");
@@ -134,8 +134,8 @@ void fuzz_flags(std::string_view bytes) {
     require(parse_routing(to_string(routing)) == routing, "a routing does not read back");
     check_sent_values(routing, rig);
   } else if (flag == "loop") {
-    const Passage passage = parse_passage("--loop", value, {0, 10 * flicks_per_s});
-    require(passage.from < passage.to, "a passage is empty");
+    const TapeRange range = parse_passage("--loop", value, {0, 10 * flicks_per_s});
+    require(range.from < range.to, "a passage is empty");
   } else if (flag == "joint") {
     parse_fit_move(value, rig.params());
   } else if (flag == "lanes") {
@@ -148,12 +148,12 @@ void fuzz_flags(std::string_view bytes) {
     plan_pictures("film.gif", {.eye = value});
   } else if (flag == "output") {
     plan_pictures(value, {});
-    require(next_numbered(value) != value, "the next take has the same name");
+    require(next_numbered_path(value) != value, "the next take has the same name");
   } else if (flag == "midi") {
     const std::array<std::string, 2> ports{stable_name(value), "Keys:Keys MIDI 1 24:0"};
-    is_offered(value, true);
+    is_selectable_port(value, true);
     is_hardware(value, "ALSA");
-    way_back(value, ports);
+    feedback_port(value, ports);
     match_name(value, ports);
   } else {
     throw UsageError("there is no such flag", "");
@@ -161,18 +161,18 @@ void fuzz_flags(std::string_view bytes) {
 }
 
 void fuzz_rig(std::string_view bytes) {
-  Act act = act_of(bytes);
-  TomlFile taped(act.source, "tape");
-  require(read_rig(taped, {sandbox().path(), sandbox().path()}).rig.rest() == act.rig.rest(),
+  Program program = load_program_text(bytes);
+  TomlFile taped(program.source, "tape");
+  require(read_rig(taped, {sandbox().path(), sandbox().path()}).rig.rest() == program.rig.rest(),
           "a tape would carry another rig");
-  play(std::move(act));
+  play(std::move(program));
 }
 
 // A line of edits, and then a rig.
 void fuzz_splice(std::string_view bytes) {
   const std::string_view edits = take_until(bytes, "\n").substr(0, 8);
-  keep_in_sandbox(bytes);
-  RigText rig(plain_text(bytes, "input"), "input", {sandbox().path(), sandbox().path()});
+  check_sandboxed(bytes);
+  RigEditor rig(decode_text(bytes, "input"), "input", {sandbox().path(), sandbox().path()});
   try {
     for (std::size_t i = 0; i + 1 < edits.size(); i += 2) edit(rig, edits[i], edits[i + 1] & 15);
   } catch (const Error& error) {
@@ -194,10 +194,10 @@ void fuzz_map(std::string_view bytes) {
   TomlFile file(bytes, "input");
   read_controllers(file);
   const MapFile map = read_map(file, puppet().rig);
-  Act act = puppet();
-  act.controls = overlay({}, map.controls);
-  act.scenes = map.scenes;
-  Engine engine(std::move(act), cheap_output());
+  Program program = puppet();
+  program.controls = overlay({}, map.controls);
+  program.scenes = map.scenes;
+  Engine engine(std::move(program), low_rate_output());
   turn_every_knob(engine, map.controls);
 }
 
@@ -256,7 +256,7 @@ void fuzz_show(std::string_view bytes) {
 
 // Whatever file a scene names, it gets the puppet.
 void fuzz_adl(std::string_view bytes) {
-  adl::Script script = adl::read_script(plain_text(bytes, "input"), "input");
+  adl::Script script = adl::read_script(decode_text(bytes, "input"), "input");
   std::vector<adl::RigScene> scenes;
   for (std::size_t scene = 0; scene < script.scenes.size(); ++scene) {
     if (script.scenes[scene].is_rig) scenes.emplace_back(script, scene, puppet().rig);
@@ -266,9 +266,9 @@ void fuzz_adl(std::string_view bytes) {
   adl::explain(script);
   script_csv(script, 1);
   if (scenes.empty()) return;
-  Act act = puppet();
-  act.moves.director = scenes.front().director(script);
-  play(std::move(act), 1);
+  Program program = puppet();
+  program.motion.script_player = scenes.front().script_player(script);
+  play(std::move(program), 1);
 }
 
 void fuzz_pov(std::string_view bytes) {

@@ -7,7 +7,7 @@ namespace animac {
 
 // Stands between a driver's thread and what its callback uses. A driver that has hung cannot be
 // stopped and may yet wake, so its callback is shut out instead.
-class Gate {
+class CallbackGate {
  public:
   // [control] What was written before this is seen by whoever then passes.
   void open() noexcept { open_ = true; }
@@ -20,7 +20,7 @@ class Gate {
 
   // [driver] Does the work if the gate is open, and says whether it was. Never waits.
   template <class Work>
-  bool pass(const Work& work) {
+  bool run_if_open(const Work& work) {
     inside_ = true;
     const bool is_open = open_;
     if (is_open) work();

@@ -40,9 +40,9 @@ std::vector<std::size_t> match_name(std::string_view wanted, std::span<const std
 
 std::string stable_name(std::string_view name) {
   if (drop_number_pair(name, " ", ':') || !name.ends_with(')')) return std::string(name);
-  std::string_view card = name.substr(0, name.size() - 1);
-  if (!drop_number_pair(card, " (hw:", ',')) return std::string(name);
-  return std::string(card) + " (hw:" + std::string(name.substr(name.rfind(',')));
+  std::string_view device = name.substr(0, name.size() - 1);
+  if (!drop_number_pair(device, " (hw:", ',')) return std::string(name);
+  return std::string(device) + " (hw:" + std::string(name.substr(name.rfind(',')));
 }
 
 std::string quoted_choices(std::span<const std::string> names) {

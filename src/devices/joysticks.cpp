@@ -31,7 +31,9 @@ Joysticks::~Joysticks() {
 
 bool Joysticks::are_supported() noexcept { return false; }
 
-void Joysticks::run() { hooks_.tell("joysticks need SDL2, and this animac was built without it"); }
+void Joysticks::run() {
+  hooks_.on_status("joysticks need SDL2, and this animac was built without it");
+}
 
 #else
 
@@ -55,7 +57,9 @@ class Stick {
   }
   Stick(const Stick&) = delete;
 
-  bool is_there() const { return stick_ != nullptr && SDL_JoystickGetAttached(stick_) == SDL_TRUE; }
+  bool is_attached() const {
+    return stick_ != nullptr && SDL_JoystickGetAttached(stick_) == SDL_TRUE;
+  }
   SDL_JoystickID id() const { return SDL_JoystickInstanceID(stick_); }
   std::string name() const {
     const char* name = SDL_JoystickName(stick_);
@@ -63,13 +67,13 @@ class Stick {
   }
 
   // How things stand at first is no move. One that has gone lets go of everything.
-  void poll(int number, const std::function<void(const JoystickMove&)>& hear) {
-    const std::array now = is_there() ? std::array{axes(), buttons()} : rest_;
+  void poll(int number, const std::function<void(const JoystickEvent&)>& on_event) {
+    const std::array now = is_attached() ? std::array{axes(), buttons()} : rest_;
     if (++polls_ < settling_polls) rest_ = last_ = now;
     for (const bool is_button : {false, true}) {
       for (std::size_t i = 0; i < std::min(now[is_button].size(), last_[is_button].size()); ++i) {
         if (now[is_button][i] != last_[is_button][i])
-          hear({number, is_button, static_cast<int>(i) + 1, now[is_button][i]});
+          on_event({number, is_button, static_cast<int>(i) + 1, now[is_button][i]});
       }
     }
     last_ = now;
@@ -129,7 +133,7 @@ void open_new_sticks(Sticks& sticks) {
     const auto free = std::ranges::find(sticks, std::unique_ptr<Stick>());
     if (free == sticks.end() || std::ranges::any_of(sticks, is_it)) continue;
     *free = std::make_unique<Stick>(index);
-    if (!(*free)->is_there()) free->reset();
+    if (!(*free)->is_attached()) free->reset();
   }
 }
 
@@ -144,7 +148,7 @@ void Joysticks::run() {
   SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
   SDL_SetHint(SDL_HINT_AUTO_UPDATE_JOYSTICKS, "0");
   if (SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) != 0)
-    return hooks_.tell(fmt::format("joysticks cannot be read ({})", SDL_GetError()));
+    return hooks_.on_status(fmt::format("joysticks cannot be read ({})", SDL_GetError()));
   SDL_JoystickEventState(SDL_IGNORE);
   SDL_GameControllerEventState(SDL_IGNORE);
   lock.unlock();
@@ -157,11 +161,11 @@ void Joysticks::run() {
     for (int number = 1; number <= max_joysticks; ++number) {
       std::unique_ptr<Stick>& stick = sticks[number - 1];
       if (!stick) continue;
-      stick->poll(number, hooks_.hear);
+      stick->poll(number, hooks_.on_event);
       if (stick->has_just_settled())
-        hooks_.tell(fmt::format("joystick {} is {}", number, stick->name()));
-      if (stick->is_there()) continue;
-      hooks_.tell(fmt::format("joystick {} has gone; plug it in again to go on", number));
+        hooks_.on_status(fmt::format("joystick {} is {}", number, stick->name()));
+      if (stick->is_attached()) continue;
+      hooks_.on_status(fmt::format("joystick {} has gone; plug it in again to go on", number));
       stick.reset();
     }
     SDL_UnlockJoysticks();

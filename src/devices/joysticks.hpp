@@ -11,7 +11,7 @@ namespace animac {
 inline constexpr int max_joysticks = 16;
 
 // One change of a stick or a button. All count from 1.
-struct JoystickMove {
+struct JoystickEvent {
   int joystick = 1;
   bool is_button = false;
   int number = 1;
@@ -23,8 +23,8 @@ struct JoystickMove {
 class Joysticks {
  public:
   struct Hooks {
-    std::function<void(const JoystickMove&)> hear;
-    std::function<void(const std::string& news)> tell;
+    std::function<void(const JoystickEvent&)> on_event;
+    std::function<void(const std::string& message)> on_status;
   };
 
   static bool are_supported() noexcept;

@@ -9,17 +9,17 @@
 namespace animac {
 
 // What lanes can be taken out as, and brought back from.
-enum class LaneForm { csv, midi, wav };
+enum class LaneFormat { csv, midi, wav };
 
-inline std::string file_ending(const std::string& name) {
+inline std::string file_extension(const std::string& name) {
   return lower_case(std::filesystem::path(name).extension().string());
 }
 
-inline std::optional<LaneForm> lane_form_of(const std::string& name) {
-  const std::string ending = file_ending(name);
-  if (name == "-" || ending == ".csv") return LaneForm::csv;
-  if (ending == ".mid" || ending == ".midi") return LaneForm::midi;
-  if (ending == ".wav") return LaneForm::wav;
+inline std::optional<LaneFormat> lane_format_of(const std::string& name) {
+  const std::string ending = file_extension(name);
+  if (name == "-" || ending == ".csv") return LaneFormat::csv;
+  if (ending == ".mid" || ending == ".midi") return LaneFormat::midi;
+  if (ending == ".wav") return LaneFormat::wav;
   return std::nullopt;
 }
 

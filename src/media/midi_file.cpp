@@ -45,18 +45,18 @@ constexpr int data_bytes(std::uint8_t status) {
 }
 
 // Walks through one part of a file, and throws rather than leave it.
-class Reader {
+class ByteReader {
  public:
-  Reader(std::string_view bytes, std::string_view file, std::size_t offset = 0)
+  ByteReader(std::string_view bytes, std::string_view file, std::size_t offset = 0)
       : rest_(bytes), file_(file), offset_(offset) {}
 
   std::string_view rest() const { return rest_; }
   bool done() const { return rest_.empty(); }
 
   // Passes over so many bytes, and gives a reader of them alone.
-  Reader take(std::size_t count, std::string_view name = "event") {
+  ByteReader take(std::size_t count, std::string_view name = "event") {
     need(count);
-    Reader part = *this;
+    ByteReader part = *this;
     part.rest_ = rest_.substr(0, count);
     part.name_ = name;
     rest_.remove_prefix(count);
@@ -80,8 +80,8 @@ class Reader {
   }
 
   // Seven bits to a byte, and the eighth says that more follow.
-  std::uint32_t quantity() {
-    const Reader start = *this;
+  std::uint32_t variable_length() {
+    const ByteReader start = *this;
     std::uint32_t value = 0;
     for (int i = 0; i < 4; ++i) {
       const std::uint8_t next = byte();
@@ -100,7 +100,7 @@ class Reader {
  private:
   void need(std::size_t count) const {
     if (count <= rest_.size()) return;
-    Reader end = *this;
+    ByteReader end = *this;
     end.offset_ += rest_.size();
     end.fail(fmt::format("the {} is cut short", name_));
   }
@@ -112,41 +112,41 @@ class Reader {
 };
 
 // Passes over any chunks that other programs have added, and the one with this tag.
-Reader next_chunk(Reader& in, std::string_view tag, std::string_view name,
-                  std::endian order = std::endian::big) {
+ByteReader next_chunk(ByteReader& in, std::string_view tag, std::string_view name,
+                      std::endian order = std::endian::big) {
   for (;;) {
     const bool wanted = in.take(4).rest() == tag;
-    const Reader chunk = in.take(in.number(4, order), name);
+    const ByteReader chunk = in.take(in.number(4, order), name);
     if (wanted) return chunk;
     if (order == std::endian::little) in.take(chunk.rest().size() % 2);  // RIFF pads to even
   }
 }
 
-Reader unwrapped(Reader file) {
+ByteReader unwrap_rmid(ByteReader file) {
   const std::string_view bytes = file.rest();
   if (bytes.size() < 12 || !bytes.starts_with("RIFF") || bytes.substr(8, 4) != "RMID") return file;
   file.take(12);
   return next_chunk(file, "data", "MIDI data", std::endian::little);
 }
 
-struct Header {
-  bool tracks_in_turn = false;
+struct MidiFileHeader {
+  bool sequential_tracks = false;
   std::uint32_t tracks = 0;
   double ticks_per_beat = 0;  // 0 where ticks count time code, which has no tempo
   double first_tick_s = 0;
 };
 
-Header read_header(Reader& file) {
+MidiFileHeader read_header(ByteReader& file) {
   if (!file.rest().starts_with("MThd")) {
     file.fail("there is no MIDI header", "name a Standard MIDI File (.mid or .rmi)");
   }
-  Reader in = next_chunk(file, "MThd", "header");
-  const std::uint32_t format = Reader(in).number(2);
+  ByteReader in = next_chunk(file, "MThd", "header");
+  const std::uint32_t format = ByteReader(in).number(2);
   if (format > 2) in.fail(fmt::format("the format is {}", format), "export it as format 0 or 1");
   in.take(2);
-  Header header{.tracks_in_turn = format == 2, .tracks = in.number(2)};
+  MidiFileHeader header{.sequential_tracks = format == 2, .tracks = in.number(2)};
 
-  const std::uint32_t division = Reader(in).number(2);
+  const std::uint32_t division = ByteReader(in).number(2);
   const bool time_code = division >= 0x8000;
   const std::uint32_t ticks = time_code ? division & 0xffU : division;
   if (ticks == 0) in.fail("the header gives time no ticks");
@@ -161,14 +161,14 @@ Header read_header(Reader& file) {
 }
 
 // A message, a change of tempo or, with neither, the end of a track.
-struct Event {
+struct MidiFileEvent {
   std::int64_t tick = 0;
   MidiMessage message{};
   std::uint32_t beat_us = 0;
   std::size_t order = 0;  // breaks ties, since Clang 22 warns inside libstdc++ 12's stable_sort
 };
 
-MidiMessage read_message(Reader& in, std::uint8_t status) {
+MidiMessage read_message(ByteReader& in, std::uint8_t status) {
   const auto data = [&](int nth) -> std::uint8_t {
     if (nth > data_bytes(status)) return 0;
     if (is_status(in.peek())) in.fail("a message holds a number over 127");
@@ -178,58 +178,58 @@ MidiMessage read_message(Reader& in, std::uint8_t status) {
 }
 
 // An escape holds raw bytes for the wire, so it may be a piece of anything.
-void read_escape(Reader in, std::int64_t tick, const auto& take) {
+void read_escape(ByteReader in, std::int64_t tick, const auto& take) {
   while (!in.done()) {
     const std::uint8_t status = in.byte();
     const std::string_view data = in.rest().substr(0, data_bytes(status));
     const bool whole =
         std::ssize(data) == data_bytes(status) && std::ranges::none_of(data, is_status);
-    if (is_transport(status) && whole) take(Event{tick, read_message(in, status)});
+    if (is_transport(status) && whole) take(MidiFileEvent{tick, read_message(in, status)});
   }
 }
 
 // Like other players, it forgives what sequencers write against the standard: running status
 // across a meta event, system messages outside an escape, and no End of Track.
-void read_track(Reader in, const auto& take, MidiTrack* words = nullptr) {
+void read_track(ByteReader in, const auto& take, MidiTrack* words = nullptr) {
   std::int64_t tick = 0;
   std::uint8_t running_status = 0;
   while (!in.done()) {
-    tick += in.quantity();
+    tick += in.variable_length();
     const std::uint8_t status = is_status(in.peek()) ? in.byte() : running_status;
     if (status == 0) in.fail("a message has no status");
 
     if (status == meta) {
       const std::uint8_t type = in.byte();
       if (type == meta_end_of_track) break;
-      Reader body = in.take(in.quantity());
+      ByteReader body = in.take(in.variable_length());
       if (words != nullptr && type == meta_name) words->name = body.rest();
       if (words != nullptr && type == meta_text) words->texts.emplace_back(body.rest());
-      if (type == meta_tempo) take(Event{.tick = tick, .beat_us = body.number(3)});
+      if (type == meta_tempo) take(MidiFileEvent{.tick = tick, .beat_us = body.number(3)});
     } else if (status == system_exclusive) {
-      in.take(in.quantity());
+      in.take(in.variable_length());
     } else if (status == escape) {
-      read_escape(in.take(in.quantity()), tick, take);
+      read_escape(in.take(in.variable_length()), tick, take);
     } else {
       const MidiMessage message = read_message(in, status);
       if (is_channel_status(status)) running_status = status;
-      if (is_channel_status(status) || is_transport(status)) take(Event{tick, message});
+      if (is_channel_status(status) || is_transport(status)) take(MidiFileEvent{tick, message});
     }
   }
-  take(Event{tick});
+  take(MidiFileEvent{tick});
 }
 
 // Gives events their times, in order, after all that a score has so far.
-class Conductor {
+class TickConverter {
  public:
-  Conductor(Score& score, const Header& header)
-      : score_(score),
+  TickConverter(MidiSequence& sequence, const MidiFileHeader& header)
+      : score_(sequence),
         ticks_per_beat_(header.ticks_per_beat),
-        since_s_(score.length_s),
+        since_s_(sequence.length_s),
         tick_s_(header.first_tick_s) {}
 
-  void play(const Event& event) {
+  void add_event(const MidiFileEvent& event) {
     const double time_s = since_s_ + static_cast<double>(event.tick - since_tick_) * tick_s_;
-    if (event.message.status != 0) score_.cues.push_back({time_s, event.message});
+    if (event.message.status != 0) score_.messages.push_back({time_s, event.message});
     if (event.beat_us > 0 && ticks_per_beat_ > 0) {
       since_tick_ = event.tick;
       since_s_ = time_s;
@@ -239,7 +239,7 @@ class Conductor {
   }
 
  private:
-  Score& score_;
+  MidiSequence& score_;
   double ticks_per_beat_;
   // Times count from the last change of tempo, so that rounding does not pile up.
   std::int64_t since_tick_ = 0;
@@ -248,33 +248,35 @@ class Conductor {
 };
 
 // Plays tracks together.
-void append(Score& score, std::vector<Event> events, const Header& header) {
+void append(MidiSequence& sequence, std::vector<MidiFileEvent> events,
+            const MidiFileHeader& header) {
   for (std::size_t i = 0; i < events.size(); ++i) events[i].order = i;
   std::ranges::sort(events, {},
-                    [](const Event& event) { return std::pair(event.tick, event.order); });
-  Conductor conductor(score, header);
-  for (const Event& event : events) conductor.play(event);
+                    [](const MidiFileEvent& event) { return std::pair(event.tick, event.order); });
+  TickConverter converter(sequence, header);
+  for (const MidiFileEvent& event : events) converter.add_event(event);
 }
 
 // By another track's tempos, and with no list of events, since it may be vast. Its own tempos go
 // into `found`, if that is given.
-MidiTrack track_in_time(Reader in, const Header& header, std::span<const Event> tempos,
-                        std::vector<Event>* found) {
+MidiTrack read_timed_track(ByteReader in, const MidiFileHeader& header,
+                           std::span<const MidiFileEvent> tempos,
+                           std::vector<MidiFileEvent>* found) {
   MidiTrack track;
-  Conductor conductor(track.score, header);
-  const auto take = [&](const Event& event) {
+  TickConverter converter(track.sequence, header);
+  const auto take = [&](const MidiFileEvent& event) {
     for (; !tempos.empty() && tempos.front().tick <= event.tick; tempos = tempos.subspan(1))
-      conductor.play(tempos.front());
-    conductor.play(event);
+      converter.add_event(tempos.front());
+    converter.add_event(event);
     if (found != nullptr && event.beat_us > 0) found->push_back(event);
   };
   read_track(in, take, &track);
-  for (const Event& tempo : tempos) conductor.play(tempo);
+  for (const MidiFileEvent& tempo : tempos) converter.add_event(tempo);
   return track;
 }
 
-void check_hours(const Score& score, const std::string& name) {
-  if (score.length_s <= max_hours * 3600.0) return;
+void check_duration(const MidiSequence& sequence, const std::string& name) {
+  if (sequence.length_s <= max_hours * 3600.0) return;
   throw Error({name}, fmt::format("it lasts over the limit of {} hours", max_hours),
               "check its tempo and export it again");
 }
@@ -291,7 +293,7 @@ std::string load_chunk(std::istream& file, const std::string& name) {
   };
   load(lead);
   if (bytes.size() < lead) return bytes;
-  const std::size_t size = Reader(std::string_view(bytes).substr(4), name).number(4);
+  const std::size_t size = ByteReader(std::string_view(bytes).substr(4), name).number(4);
   load(std::min(size, max_track_bytes));
   if (size <= max_track_bytes || !file) return bytes;
   throw Error({name}, fmt::format("a track is over the limit of {} MB", max_track_bytes >> 20U),
@@ -300,23 +302,23 @@ std::string load_chunk(std::istream& file, const std::string& name) {
 
 }  // namespace
 
-Score read_midi_file(const std::filesystem::path& path) {
+MidiSequence read_midi_file(const std::filesystem::path& path) {
   const std::string name = path.string();
   const std::string bytes = read_text_bytes(path);
-  Reader file = unwrapped({bytes, name});
-  const Header header = read_header(file);
+  ByteReader file = unwrap_rmid({bytes, name});
+  const MidiFileHeader header = read_header(file);
 
-  Score score;
-  std::vector<Event> events;
+  MidiSequence sequence;
+  std::vector<MidiFileEvent> events;
   for (std::uint32_t track = 1; track <= header.tracks; ++track) {
     read_track(next_chunk(file, "MTrk", "track"),
-               [&](const Event& event) { events.push_back(event); });
-    if (header.tracks_in_turn || track == header.tracks) {
-      append(score, std::exchange(events, {}), header);
+               [&](const MidiFileEvent& event) { events.push_back(event); });
+    if (header.sequential_tracks || track == header.tracks) {
+      append(sequence, std::exchange(events, {}), header);
     }
   }
-  check_hours(score, name);
-  return score;
+  check_duration(sequence, name);
+  return sequence;
 }
 
 bool read_midi_tracks(const std::filesystem::path& path,
@@ -326,19 +328,19 @@ bool read_midi_tracks(const std::filesystem::path& path,
   std::string bytes(4, '\0');
   if (!file.read(bytes.data(), 4).seekg(0) || bytes != "MThd") return false;
   bytes = load_chunk(file, name);
-  Reader top(bytes, name);
-  const Header header = read_header(top);
-  if (header.tracks_in_turn) return false;
+  ByteReader top(bytes, name);
+  const MidiFileHeader header = read_header(top);
+  if (header.sequential_tracks) return false;
 
-  std::vector<Event> tempos;
+  std::vector<MidiFileEvent> tempos;
   for (std::size_t done = 0, offset = 0; done < header.tracks;) {
     offset += bytes.size();
     bytes = load_chunk(file, name);
     if (file && !bytes.starts_with("MTrk")) continue;
-    Reader chunk(bytes, name, offset);
-    const MidiTrack track = track_in_time(next_chunk(chunk, "MTrk", "track"), header, tempos,
-                                          done++ == 0 ? &tempos : nullptr);
-    check_hours(track.score, name);
+    ByteReader chunk(bytes, name, offset);
+    const MidiTrack track = read_timed_track(next_chunk(chunk, "MTrk", "track"), header, tempos,
+                                             done++ == 0 ? &tempos : nullptr);
+    check_duration(track.sequence, name);
     take(track, static_cast<double>(done) / header.tracks);
   }
   return true;

@@ -12,12 +12,12 @@ namespace animac {
 // Reads a Standard MIDI File, bare or in an RMID wrapper. Its cues are the channel messages, and
 // any clock, start, stop, continue or song position. Throws Error if it is not MIDI, is cut short
 // or damaged, is longer than `max_text_bytes`, or lasts over 1,000 hours.
-Score read_midi_file(const std::filesystem::path& path);
+MidiSequence read_midi_file(const std::filesystem::path& path);
 
 struct MidiTrack {
   std::string name;
   std::vector<std::string> texts;
-  Score score;
+  MidiSequence sequence;
 };
 
 // Gives the tracks one by one, with the share of them that is done, and so reads a file that is too

@@ -34,17 +34,17 @@ class MidiWriter {
   void commit(std::int64_t end_tick);
 
  private:
-  struct Pen {
+  struct TrackState {
     std::int64_t tick = 0;
     std::uint8_t running_status = 0;
   };
 
   void add(std::size_t track, std::int64_t tick, MidiMeta kind, std::string_view bytes);
-  void wait(std::size_t track, std::int64_t tick);
+  void write_delta_time(std::size_t track, std::int64_t tick);
 
   OutputFile file_;
   ScratchStreams scratch_;
-  std::vector<Pen> pens_;
+  std::vector<TrackState> track_states_;
 };
 
 }  // namespace animac

@@ -24,7 +24,7 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 }  // namespace
 
 // Renaming over a link would replace the link and not its file, which need not exist yet.
-fs::path through_links(fs::path path) {
+fs::path resolve_symlinks(fs::path path) {
   constexpr int most_links = 40;
   std::error_code failure;
   for (int i = 0; i < most_links; ++i) {
@@ -35,7 +35,7 @@ fs::path through_links(fs::path path) {
   return path;
 }
 
-Error unwritable(std::string name, std::error_code cause) {
+Error write_failure(std::string name, std::error_code cause) {
   const char* remedy = "choose another name or place";
   if (cause == std::errc::no_such_file_or_directory) remedy = "make its folder first";
   if (cause == std::errc::no_space_on_device) remedy = "free some space or use another disk";
@@ -59,9 +59,9 @@ OutputFile::OutputFile(fs::path path, Replace replace)
   } else if (fs::exists(old) && !fs::is_regular_file(old)) {
     stream_ = open(path_, "wb");
   } else {
-    open_draft();
+    open_temp_file();
     if (fs::exists(old))
-      fs::permissions(draft_, old.permissions() | fs::perms::owner_write, failure);
+      fs::permissions(temp_path_, old.permissions() | fs::perms::owner_write, failure);
   }
   std::setvbuf(stream_.get(), buffer_.data(), _IOFBF, buffer_.size());
 }
@@ -69,7 +69,7 @@ OutputFile::OutputFile(fs::path path, Replace replace)
 OutputFile::~OutputFile() {
   stream_.reset();
   std::error_code ignored;
-  if (!draft_.empty()) fs::remove(draft_, ignored);
+  if (!temp_path_.empty()) fs::remove(temp_path_, ignored);
 }
 
 OutputFile::Stream OutputFile::open(const fs::path& path, const char* mode) const {
@@ -79,18 +79,18 @@ OutputFile::Stream OutputFile::open(const fs::path& path, const char* mode) cons
 }
 
 // In the target's own folder, because a rename is atomic only within one file system.
-void OutputFile::open_draft() {
-  target_ = through_links(path_);
-  fs::path draft = target_;
-  draft.replace_filename(fmt::format(".animac-{:08x}.part", std::random_device()()));
-  stream_ = open(draft, "wbx");
-  draft_ = std::move(draft);
+void OutputFile::open_temp_file() {
+  target_ = resolve_symlinks(path_);
+  fs::path temp_path = target_;
+  temp_path.replace_filename(fmt::format(".animac-{:08x}.part", std::random_device()()));
+  stream_ = open(temp_path, "wbx");
+  temp_path_ = std::move(temp_path);
 }
 
-void OutputFile::expect(std::int64_t bytes) const {
-  if (draft_.empty()) return;
+void OutputFile::require_space(std::int64_t bytes) const {
+  if (temp_path_.empty()) return;
   std::error_code failure;
-  const fs::space_info space = fs::space(draft_, failure);
+  const fs::space_info space = fs::space(temp_path_, failure);
   // Some network file systems claim to have no size at all.
   if (failure || space.capacity == 0 || std::cmp_less_equal(bytes, space.available)) return;
   throw Error({path_.string()},
@@ -116,17 +116,17 @@ void OutputFile::seek(std::int64_t position) {
 }
 
 void OutputFile::commit() {
-  if (fifo_) pour_into_fifo();
+  if (fifo_) copy_to_fifo();
   if (std::fclose(stream_.release()) != 0) fail(last_error());
-  if (draft_.empty()) return;
+  if (temp_path_.empty()) return;
   check_replaceable(path_, replace_);
   std::error_code failure;
-  fs::rename(draft_, target_, failure);
+  fs::rename(temp_path_, target_, failure);
   if (failure) fail(failure);
-  draft_.clear();
+  temp_path_.clear();
 }
 
-void OutputFile::pour_into_fifo() {
+void OutputFile::copy_to_fifo() {
   seek(0);
   const Stream waiting = std::exchange(stream_, open(path_, "wb"));
   std::vector<char> block(buffer_bytes);
@@ -137,7 +137,7 @@ void OutputFile::pour_into_fifo() {
   }
 }
 
-void OutputFile::fail(std::error_code cause) const { throw unwritable(path_.string(), cause); }
+void OutputFile::fail(std::error_code cause) const { throw write_failure(path_.string(), cause); }
 
 void write_file(const fs::path& path, std::string_view bytes, Replace replace) {
   OutputFile file(path, replace);
@@ -149,7 +149,7 @@ void write_stdout(std::string_view bytes) {
   if (bytes.empty()) return;
   if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) < bytes.size() ||
       std::fflush(stdout) != 0) {
-    throw unwritable("standard output", last_error());
+    throw write_failure("standard output", last_error());
   }
 }
 

@@ -13,10 +13,10 @@
 namespace animac {
 
 // Why a file cannot be written, and what to do about it.
-Error unwritable(std::string name, std::error_code cause);
+Error write_failure(std::string name, std::error_code cause);
 
 // Where a file lies, or will, if `path` is a symbolic link.
-std::filesystem::path through_links(std::filesystem::path path);
+std::filesystem::path resolve_symlinks(std::filesystem::path path);
 
 // A file that appears whole or not at all. It grows under another name and takes its own in
 // `commit`; if that never comes, it is removed and any older file stays. A device or a FIFO is
@@ -31,10 +31,10 @@ class OutputFile {
 
   const std::filesystem::path& path() const noexcept { return path_; }
   // Where it grows, for another program to write. Empty for a device or a FIFO.
-  const std::filesystem::path& draft() const noexcept { return draft_; }
+  const std::filesystem::path& temp_path() const noexcept { return temp_path_; }
 
   // Fails now if the disk lacks room for so many bytes, rather than once it is full.
-  void expect(std::int64_t bytes) const;
+  void require_space(std::int64_t bytes) const;
 
   void write(std::string_view bytes);
   // Goes back to mend a header, or on to the end again.
@@ -51,15 +51,15 @@ class OutputFile {
   using Stream = std::unique_ptr<std::FILE, Close>;
 
   Stream open(const std::filesystem::path& path, const char* mode) const;
-  void open_draft();
-  void pour_into_fifo();
+  void open_temp_file();
+  void copy_to_fifo();
   [[noreturn]] void fail(std::error_code cause) const;
 
   std::filesystem::path path_;
   Replace replace_;
-  std::filesystem::path target_;  // what `path_` leads to
-  std::filesystem::path draft_;   // empty if there is none to remove
-  std::vector<char> buffer_;      // outlives the stream
+  std::filesystem::path target_;     // what `path_` leads to
+  std::filesystem::path temp_path_;  // empty if there is none to remove
+  std::vector<char> buffer_;         // outlives the stream
   Stream stream_;
   bool fifo_ = false;
   std::int64_t position_ = 0;

@@ -18,19 +18,19 @@ std::string FileSeries::name(std::int64_t number) const {
 OutputFolder::OutputFolder(std::filesystem::path folder, const std::string& name,
                            std::vector<FileSeries> series, std::int64_t count, Replace replace)
     : folder_(std::move(folder)),
-      drafts_(folder_ / fmt::format(".animac-{:08x}.part", std::random_device()())),
+      temp_folder_(folder_ / fmt::format(".animac-{:08x}.part", std::random_device()())),
       series_(std::move(series)),
       count_(count),
       replace_(replace) {
   check_names();
   std::error_code failure;
-  if (!std::filesystem::create_directory(drafts_, failure))
-    throw unwritable(name, failure ? failure : std::make_error_code(std::errc::file_exists));
+  if (!std::filesystem::create_directory(temp_folder_, failure))
+    throw write_failure(name, failure ? failure : std::make_error_code(std::errc::file_exists));
 }
 
 OutputFolder::~OutputFolder() {
   std::error_code ignored;
-  std::filesystem::remove_all(drafts_, ignored);
+  std::filesystem::remove_all(temp_folder_, ignored);
 }
 
 // It goes by what is there, since there may be millions to come. Only the number is taken from each
@@ -56,7 +56,7 @@ void OutputFolder::check_names() const {
 }
 
 void OutputFolder::write(std::size_t series, std::int64_t number, std::string_view bytes) {
-  write_file(drafts_ / series_[series].name(number), bytes);
+  write_file(temp_folder_ / series_[series].name(number), bytes);
 }
 
 void OutputFolder::remove_leftovers(const FileSeries& series) const {
@@ -79,8 +79,8 @@ void OutputFolder::commit() {
     for (std::int64_t number = 0; number < count_; ++number) {
       const std::string name = series.name(number);
       std::error_code failure;
-      std::filesystem::rename(drafts_ / name, folder_ / name, failure);
-      if (failure) throw unwritable((folder_ / name).string(), failure);
+      std::filesystem::rename(temp_folder_ / name, folder_ / name, failure);
+      if (failure) throw write_failure((folder_ / name).string(), failure);
     }
     remove_leftovers(series);
   }

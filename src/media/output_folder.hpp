@@ -39,7 +39,7 @@ class OutputFolder {
   void remove_leftovers(const FileSeries& series) const;
 
   std::filesystem::path folder_;
-  std::filesystem::path drafts_;
+  std::filesystem::path temp_folder_;
   std::vector<FileSeries> series_;
   std::int64_t count_;
   Replace replace_;

@@ -58,7 +58,7 @@ void note_input(const fs::path& path) {
   if (place == inputs.paths->end() || *place != whole) inputs.paths->insert(place, whole);
 }
 
-void refuse_own_input(const fs::path& output, std::span<const fs::path> inputs) {
+void reject_overwriting_input(const fs::path& output, std::span<const fs::path> inputs) {
   for (const fs::path& input : inputs) {
     if (std::error_code unknown; equivalent(output, input, unknown))
       throw Error({output.string()}, "this is one of the files being read or recorded",
@@ -79,7 +79,7 @@ bool is_read_only(const fs::path& path) {
 
 void check_replaceable(const fs::path& path, Replace replace) {
   if (path == "-") throw UsageError("this cannot go to standard output", "name a file");
-  const Place place{path.string()};
+  const SourceLocation place{path.string()};
   constexpr const char* remedy = "choose another name, or add --overwrite";
   std::error_code unknown;
   if (!exists(symlink_status(path, unknown))) return;
@@ -87,7 +87,7 @@ void check_replaceable(const fs::path& path, Replace replace) {
   // These keep nothing that is written to them, and opening a folder fails by itself.
   if (is_fifo(old) || is_character_file(old) || is_directory(old)) return;
 
-  if (replace != Replace::update) refuse_own_input(path, inputs_so_far());
+  if (replace != Replace::update) reject_overwriting_input(path, inputs_so_far());
   if (replace == Replace::anything) return;
   if (replace == Replace::nothing) throw Error(place, "this already exists", remedy);
   if (!exists(old)) return;

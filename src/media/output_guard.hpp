@@ -22,8 +22,8 @@ inline Replace unless_overwriting(Replace usual, bool overwrite) {
 void check_replaceable(const std::filesystem::path& path, Replace replace);
 
 // Throws Error if `output` is one of these, by whatever name or link.
-void refuse_own_input(const std::filesystem::path& output,
-                      std::span<const std::filesystem::path> inputs);
+void reject_overwriting_input(const std::filesystem::path& output,
+                              std::span<const std::filesystem::path> inputs);
 
 // Of a file that exists. Its permissions count even for a user whom they would not stop.
 bool is_read_only(const std::filesystem::path& path);

@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::size_t scratch_memory_bytes = std::size_t{2} << 20U;
 
-void expect_of_scratch(bool done) {
-  if (!done) throw unwritable("a temporary file", {errno, std::generic_category()});
+void check_scratch_io(bool done) {
+  if (!done) throw write_failure("a temporary file", {errno, std::generic_category()});
 }
 
 }  // namespace
@@ -48,12 +48,12 @@ std::int64_t ScratchStreams::reserve() noexcept {
 
 void ScratchStreams::store(Chain& chain) {
   if (!file_) file_.reset(std::tmpfile());
-  expect_of_scratch(file_ != nullptr);
-  if (chain.blocks++ == 0) chain.read_place = chain.write_place = reserve();
-  go_to(std::exchange(chain.write_place, reserve()));
-  expect_of_scratch(std::fwrite(&chain.write_place, sizeof chain.write_place, 1, file_.get()) ==
-                        1 &&
-                    std::fwrite(chain.tail.data(), block_bytes_, 1, file_.get()) == 1);
+  check_scratch_io(file_ != nullptr);
+  if (chain.blocks++ == 0) chain.read_offset = chain.write_offset = reserve();
+  seek(std::exchange(chain.write_offset, reserve()));
+  check_scratch_io(std::fwrite(&chain.write_offset, sizeof chain.write_offset, 1, file_.get()) ==
+                       1 &&
+                   std::fwrite(chain.tail.data(), block_bytes_, 1, file_.get()) == 1);
   chain.tail.erase(0, block_bytes_);
 }
 
@@ -65,17 +65,17 @@ void ScratchStreams::fetch(Chain& chain) {
   }
   --chain.blocks;
   chain.head.resize(block_bytes_);
-  go_to(chain.read_place);
-  expect_of_scratch(std::fread(&chain.read_place, sizeof chain.read_place, 1, file_.get()) == 1 &&
-                    std::fread(chain.head.data(), block_bytes_, 1, file_.get()) == 1);
+  seek(chain.read_offset);
+  check_scratch_io(std::fread(&chain.read_offset, sizeof chain.read_offset, 1, file_.get()) == 1 &&
+                   std::fread(chain.head.data(), block_bytes_, 1, file_.get()) == 1);
 }
 
 // In strides, because a long has only 32 bits on Windows.
-void ScratchStreams::go_to(std::int64_t place) {
+void ScratchStreams::seek(std::int64_t offset) {
   constexpr std::int64_t stride = 1 << 30U;
-  expect_of_scratch(std::fseek(file_.get(), static_cast<long>(place % stride), SEEK_SET) == 0);
-  for (; place >= stride; place -= stride)
-    expect_of_scratch(std::fseek(file_.get(), stride, SEEK_CUR) == 0);
+  check_scratch_io(std::fseek(file_.get(), static_cast<long>(offset % stride), SEEK_SET) == 0);
+  for (; offset >= stride; offset -= stride)
+    check_scratch_io(std::fseek(file_.get(), stride, SEEK_CUR) == 0);
 }
 
 }  // namespace animac

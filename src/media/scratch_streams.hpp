@@ -29,8 +29,8 @@ class ScratchStreams {
     std::size_t taken = 0;   // of the head
     std::int64_t size = 0;
     std::int64_t blocks = 0;
-    std::int64_t read_place = 0;
-    std::int64_t write_place = 0;
+    std::int64_t read_offset = 0;
+    std::int64_t write_offset = 0;
   };
   struct Close {
     void operator()(std::FILE* file) const noexcept { std::fclose(file); }
@@ -39,7 +39,7 @@ class ScratchStreams {
   std::int64_t reserve() noexcept;
   void store(Chain& chain);
   void fetch(Chain& chain);
-  void go_to(std::int64_t place);
+  void seek(std::int64_t offset);
 
   std::vector<Chain> chains_;
   std::size_t block_bytes_;

@@ -7,19 +7,19 @@
 
 #include "core/base/diagnostic.hpp"
 #include "core/base/text.hpp"
-#include "media/output_file.hpp"
 #include "load/text/text_file.hpp"
 #include "load/text/toml/tree.hpp"
+#include "media/output_file.hpp"
 
 namespace animac {
 namespace {
 
 // A file's code units, whether of UTF-8 or UTF-16. Either way, ASCII stands for itself.
-using Units = std::u16string;
-using UnitsView = std::u16string_view;
+using CodeUnits = std::u16string;
+using CodeUnitsView = std::u16string_view;
 
-Units to_utf16(std::string_view utf8) {
-  Units units;
+CodeUnits to_utf16(std::string_view utf8) {
+  CodeUnits units;
   for (std::size_t at = 0; at < utf8.size();) {
     const auto lead = static_cast<unsigned char>(utf8[at++]);
     char32_t code = lead & 0x7fU >> std::countl_one(lead);
@@ -39,16 +39,17 @@ class Encoding {
   explicit Encoding(std::string_view bytes)
       : big_endian_(bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')),
         utf16_(big_endian_ || bytes.starts_with("\xff\xfe") || bytes.find('\0') == 1) {
-    const Units units = units_of(bytes);
+    const CodeUnits units = units_of(bytes);
     const std::size_t at = units.find_first_of(u"\r\n");
-    if (at != Units::npos && units[at] == '\r') line_end_ = units[at + 1] == '\n' ? "\r\n" : "\r";
+    if (at != CodeUnits::npos && units[at] == '\r')
+      line_end_ = units[at + 1] == '\n' ? "\r\n" : "\r";
   }
 
   std::size_t unit_bytes() const { return utf16_ ? 2 : 1; }
-  UnitsView mark() const { return utf16_ ? u"\xfeff" : u"\xef\xbb\xbf"; }
+  CodeUnitsView bom() const { return utf16_ ? u"\xfeff" : u"\xef\xbb\xbf"; }
 
-  Units units_of(std::string_view bytes) const {
-    Units units;
+  CodeUnits units_of(std::string_view bytes) const {
+    CodeUnits units;
     for (std::size_t at = 0; at + unit_bytes() <= bytes.size(); at += unit_bytes()) {
       const auto byte = [&](bool second) { return static_cast<unsigned char>(bytes[at + second]); };
       units += static_cast<char16_t>(utf16_ ? byte(!big_endian_) << 8U | byte(big_endian_)
@@ -76,14 +77,14 @@ class Encoding {
 };
 
 // The offset of the line after the one that holds `at`.
-std::size_t next_line(UnitsView units, std::size_t at) {
+std::size_t next_line(CodeUnitsView units, std::size_t at) {
   const std::size_t end = units.find_first_of(u"\r\n", at);
-  if (end == Units::npos) return units.size();
+  if (end == CodeUnits::npos) return units.size();
   return end + (units.substr(end).starts_with(u"\r\n") ? 2 : 1);
 }
 
 // The offset past the first run of comment lines, if only white space comes before it.
-std::size_t past_opening_comment(UnitsView units, std::size_t start) {
+std::size_t header_comment_end(CodeUnitsView units, std::size_t start) {
   const auto is_comment = [&](std::size_t at) { return at < units.size() && units[at] == '#'; };
   std::size_t past = start;
   for (std::size_t at = units.find_first_not_of(u" \t\r\n", start); is_comment(at);) {
@@ -108,24 +109,24 @@ std::string_view gap_after(std::string_view text) {
 std::string spliced(std::string_view bytes, std::string_view tables, std::string_view top_keys,
                     const std::string& file) {
   const Encoding encoding(bytes);
-  Units units = encoding.units_of(bytes);
+  CodeUnits units = encoding.units_of(bytes);
   if (units.ends_with(u'\x1a')) units.pop_back();  // DOS's end of file, which stays last
   std::size_t start = 0;
-  while (UnitsView(units).substr(start).starts_with(encoding.mark())) {
-    start += encoding.mark().size();
+  while (CodeUnitsView(units).substr(start).starts_with(encoding.bom())) {
+    start += encoding.bom().size();
   }
-  const std::size_t top = past_opening_comment(units, start) * encoding.unit_bytes();
+  const std::size_t top = header_comment_end(units, start) * encoding.unit_bytes();
   const std::size_t end = units.size() * encoding.unit_bytes();
 
   std::string result(bytes.substr(0, top));
   if (!top_keys.empty()) {
-    const std::string comment = plain_text(result, file);
+    const std::string comment = decode_text(result, file);
     if (comment != whole_lines(comment)) result += encoding.bytes_of("\n");
     result += encoding.bytes_of(whole_lines(top_keys));
   }
   result += bytes.substr(top, end - top);
   if (!tables.empty()) {
-    result += encoding.bytes_of(gap_after(plain_text(result, file)));
+    result += encoding.bytes_of(gap_after(decode_text(result, file)));
     result += encoding.bytes_of(whole_lines(tables));
   }
   return result.append(bytes.substr(end));
@@ -133,10 +134,10 @@ std::string spliced(std::string_view bytes, std::string_view tables, std::string
 
 }  // namespace
 
-std::string encoded_like(std::string_view bytes, std::string_view plain) {
+std::string encode_like(std::string_view bytes, std::string_view plain) {
   const Encoding encoding(bytes);
-  const bool has_mark = encoding.units_of(bytes).starts_with(encoding.mark());
-  return encoding.bytes_of(has_mark ? "\xef\xbb\xbf" : "") + encoding.bytes_of(plain);
+  const bool has_bom = encoding.units_of(bytes).starts_with(encoding.bom());
+  return encoding.bytes_of(has_bom ? "\xef\xbb\xbf" : "") + encoding.bytes_of(plain);
 }
 
 void append_to_toml(const std::filesystem::path& path, std::string_view tables,
@@ -146,7 +147,7 @@ void append_to_toml(const std::filesystem::path& path, std::string_view tables,
   const bool absent = status(path, ignored).type() == std::filesystem::file_type::not_found;
   const std::string before = absent ? "" : read_text_bytes(path);
   // First alone, so that a fault of its own is reported where the user will find it.
-  parse_toml(plain_text(before, file), file);
+  parse_toml(decode_text(before, file), file);
 
   const std::string after = spliced(before, tables, top_keys, file);
   if (after.size() > max_text_bytes) {
@@ -155,7 +156,7 @@ void append_to_toml(const std::filesystem::path& path, std::string_view tables,
                 "save to another one");
   }
   try {
-    parse_toml(plain_text(after, file), file);
+    parse_toml(decode_text(after, file), file);
   } catch (const Error&) {
     throw Error(
         {file}, "nothing was added because it would no longer be valid TOML",

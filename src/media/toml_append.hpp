@@ -14,6 +14,6 @@ void append_to_toml(const std::filesystem::path& path, std::string_view tables,
                     std::string_view top_keys = {});
 
 // Plain text in the encoding and line ends of these bytes.
-std::string encoded_like(std::string_view bytes, std::string_view plain);
+std::string encode_like(std::string_view bytes, std::string_view plain);
 
 }  // namespace animac

@@ -13,12 +13,12 @@
 namespace animac {
 namespace {
 
-struct CloseSound {
+struct SndfileCloser {
   void operator()(SNDFILE* sound) const noexcept { sf_close(sound); }
 };
-using Sound = std::unique_ptr<SNDFILE, CloseSound>;
+using SndfilePtr = std::unique_ptr<SNDFILE, SndfileCloser>;
 
-std::string complaint(SNDFILE* sound) {
+std::string sndfile_error(SNDFILE* sound) {
   std::string_view text = sf_strerror(sound);
   if (text.ends_with('.')) text.remove_suffix(1);
   if (const std::size_t colon = text.find(" : "); colon != std::string_view::npos) {
@@ -28,7 +28,7 @@ std::string complaint(SNDFILE* sound) {
 }
 
 // Plain WAV counts its bytes in 32 bits, and wraps without a word. This leaves room for a header.
-constexpr std::int64_t most_plain_bytes = 0xffffffffLL - 65536;
+constexpr std::int64_t max_riff_bytes = 0xffffffffLL - 65536;
 
 }  // namespace
 
@@ -63,21 +63,22 @@ struct WavWriter::State {
   void check(bool done) const {
     if (failure) std::rethrow_exception(failure);
     if (done) return;
-    throw Error({file.path().string()}, fmt::format("cannot write it ({})", complaint(sound.get())),
+    throw Error({file.path().string()},
+                fmt::format("cannot write it ({})", sndfile_error(sound.get())),
                 "try another rate or fewer channels");
   }
 
   OutputFile file;
   std::exception_ptr failure;
-  Sound sound;  // last, because closing it writes
+  SndfilePtr sound;  // last, because closing it writes
 };
 
 WavWriter::WavWriter(const std::filesystem::path& path, const WavFormat& format,
                      std::optional<std::int64_t> frames, Replace replace)
     : state_(std::make_unique<State>(path, replace)) {
   const std::int64_t bytes = frames.value_or(0) * format.channels * (format.bits / 8);
-  state_->file.expect(bytes);
-  const bool plain = frames && bytes <= most_plain_bytes;
+  state_->file.require_space(bytes);
+  const bool plain = frames && bytes <= max_riff_bytes;
   const int encoding = format.bits == 16   ? SF_FORMAT_PCM_16
                        : format.bits == 24 ? SF_FORMAT_PCM_24
                                            : SF_FORMAT_FLOAT;
@@ -116,13 +117,13 @@ void WavWriter::commit() {
 
 struct WavReader::State {
   [[noreturn]] void fail() const {
-    throw Error(place, fmt::format("cannot read it as sound ({})", complaint(sound.get())),
+    throw Error(place, fmt::format("cannot read it as sound ({})", sndfile_error(sound.get())),
                 "name a whole WAV file");
   }
 
-  Place place;
+  SourceLocation place;
   SF_INFO info{};
-  Sound sound;
+  SndfilePtr sound;
 };
 
 WavReader::WavReader(const std::filesystem::path& path) : state_(std::make_unique<State>()) {

@@ -2,7 +2,7 @@
 
 namespace animac {
 
-std::vector<std::string> camera_input(const std::string& device) {
+std::vector<std::string> ffmpeg_camera_args(const std::string& device) {
 #if defined(_WIN32)
   return {"-f", "dshow", "-i", "video=" + device};
 #elif defined(__APPLE__)

@@ -64,9 +64,9 @@ class ChildLog {
 #ifdef _WIN32
 
 // As the C runtime splits a command line: backslashes are special only before a quote.
-std::string command_line_of(const std::vector<std::string>& words) {
+std::string command_line_of(const std::vector<std::string>& args) {
   std::string line;
-  for (const std::string& word : words) {
+  for (const std::string& word : args) {
     line += line.empty() ? "\"" : " \"";
     std::size_t backslashes = 0;
     for (const char letter : word) {
@@ -101,7 +101,7 @@ struct ChildProcess::State {
   }
 };
 
-ChildProcess::ChildProcess(const std::vector<std::string>& words, Output output)
+ChildProcess::ChildProcess(const std::vector<std::string>& args, Output output)
     : state_(std::make_unique<State>()) {
   const std::scoped_lock lock(child_starting);
   HANDLE theirs = nullptr;
@@ -125,7 +125,7 @@ ChildProcess::ChildProcess(const std::vector<std::string>& words, Output output)
   startup.hStdOutput = printed;
   startup.hStdError = log;
   PROCESS_INFORMATION child{};
-  std::string line = command_line_of(words);
+  std::string line = command_line_of(args);
   const bool started = CreateProcessA(nullptr, line.data(), nullptr, nullptr, TRUE,
                                       CREATE_NEW_PROCESS_GROUP, nullptr, nullptr, &startup, &child);
   const auto failure = static_cast<int>(GetLastError());
@@ -142,21 +142,21 @@ ChildProcess::~ChildProcess() {
   CloseHandle(state_->process);
 }
 
-bool ChildProcess::write(std::string_view bytes, const Waiting& waiting) {
+bool ChildProcess::write(std::string_view bytes, const WaitCallback& on_wait) {
   for (DWORD sent = 0; !bytes.empty(); bytes.remove_prefix(sent)) {
-    waiting();
+    on_wait();
     const auto size = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), 1 << 20));
     if (!WriteFile(state_->input, bytes.data(), size, &sent, nullptr)) return false;
   }
   return true;
 }
 
-bool ChildProcess::read(std::span<char> bytes, const Waiting& waiting) {
+bool ChildProcess::read(std::span<char> bytes, const WaitCallback& on_wait) {
   while (!bytes.empty()) {
     DWORD ready = 0;
     if (!PeekNamedPipe(state_->output, nullptr, 0, nullptr, &ready, nullptr)) return false;
     if (ready == 0) {
-      waiting();
+      on_wait();
       Sleep(1);
       continue;
     }
@@ -167,9 +167,9 @@ bool ChildProcess::read(std::span<char> bytes, const Waiting& waiting) {
   return true;
 }
 
-int ChildProcess::finish(const Waiting& waiting) {
+int ChildProcess::finish(const WaitCallback& on_wait) {
   state_->close_input();
-  while (WaitForSingleObject(state_->process, child_poll_ms) == WAIT_TIMEOUT) waiting();
+  while (WaitForSingleObject(state_->process, child_poll_ms) == WAIT_TIMEOUT) on_wait();
   DWORD status = 1;
   GetExitCodeProcess(state_->process, &status);
   return static_cast<int>(status);
@@ -188,10 +188,10 @@ struct ChildProcess::State {
   }
 };
 
-ChildProcess::ChildProcess(const std::vector<std::string>& words, Output output)
+ChildProcess::ChildProcess(const std::vector<std::string>& args, Output output)
     : state_(std::make_unique<State>()) {
   const std::scoped_lock lock(child_starting);
-  std::vector<std::string> copies = words;
+  std::vector<std::string> copies = args;
   std::vector<char*> arguments(copies.size() + 1);
   std::ranges::transform(copies, arguments.begin(), [](std::string& word) { return word.data(); });
 
@@ -238,7 +238,7 @@ ChildProcess::~ChildProcess() {
   state_->close_input();
 }
 
-bool ChildProcess::write(std::string_view bytes, const Waiting& waiting) {
+bool ChildProcess::write(std::string_view bytes, const WaitCallback& on_wait) {
 #ifdef MSG_NOSIGNAL
   constexpr int quietly = MSG_NOSIGNAL;
 #else
@@ -251,14 +251,14 @@ bool ChildProcess::write(std::string_view bytes, const Waiting& waiting) {
       continue;
     }
     if (errno != EAGAIN && errno != EINTR) return false;
-    waiting();
+    on_wait();
     pollfd room{.fd = state_->input, .events = POLLOUT, .revents = 0};
     poll(&room, 1, child_poll_ms);
   }
   return true;
 }
 
-bool ChildProcess::read(std::span<char> bytes, const Waiting& waiting) {
+bool ChildProcess::read(std::span<char> bytes, const WaitCallback& on_wait) {
   while (!bytes.empty()) {
     const ssize_t got = recv(state_->input, bytes.data(), bytes.size(), 0);
     if (got > 0) {
@@ -266,20 +266,20 @@ bool ChildProcess::read(std::span<char> bytes, const Waiting& waiting) {
       continue;
     }
     if (got == 0 || (errno != EAGAIN && errno != EINTR)) return false;
-    waiting();
+    on_wait();
     pollfd news{.fd = state_->input, .events = POLLIN, .revents = 0};
     poll(&news, 1, child_poll_ms);
   }
   return true;
 }
 
-int ChildProcess::finish(const Waiting& waiting) {
+int ChildProcess::finish(const WaitCallback& on_wait) {
   state_->close_input();
   while (state_->id > 0) {
     int status = 0;
     const pid_t ended = waitpid(state_->id, &status, WNOHANG);
     if (ended == 0) {
-      waiting();
+      on_wait();
       poll(nullptr, 0, child_poll_ms);
       continue;
     }
@@ -294,7 +294,7 @@ int ChildProcess::finish(const Waiting& waiting) {
 
 #endif
 
-std::string ChildProcess::last_words(std::size_t most_bytes) {
+std::string ChildProcess::output_tail(std::size_t most_bytes) {
   return state_->log.tail(most_bytes);
 }
 

@@ -14,28 +14,28 @@ namespace animac {
 class ChildProcess {
  public:
   // Called now and then during a wait. It may throw to give up.
-  using Waiting = std::function<void()>;
+  using WaitCallback = std::function<void()>;
 
   // What becomes of its standard output: it joins its last words, or is there to be read.
   enum class Output { logged, read };
 
   // The first word is looked for on the PATH. Throws std::system_error.
-  explicit ChildProcess(const std::vector<std::string>& words, Output output = Output::logged);
+  explicit ChildProcess(const std::vector<std::string>& args, Output output = Output::logged);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
 
   // To its standard input. False if it has stopped reading.
-  bool write(std::string_view bytes, const Waiting& waiting);
+  bool write(std::string_view bytes, const WaitCallback& on_wait);
 
   // Fills `bytes` from its standard output. False if that ends first.
-  bool read(std::span<char> bytes, const Waiting& waiting);
+  bool read(std::span<char> bytes, const WaitCallback& on_wait);
 
   // Ends its input, and gives its exit status as a shell would: 128 + n after signal n.
-  int finish(const Waiting& waiting);
+  int finish(const WaitCallback& on_wait);
 
   // The last of what it printed. Call after `finish`.
-  std::string last_words(std::size_t most_bytes);
+  std::string output_tail(std::size_t most_bytes);
 
  private:
   struct State;

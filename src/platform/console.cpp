@@ -25,25 +25,23 @@ namespace {
 void write_error(std::string_view text);
 void restore_terminal();
 
-std::atomic<bool> left_terminal{false};
+std::atomic<bool> terminal_abandoned{false};
 
 }  // namespace
 
-bool has_left_terminal() noexcept { return left_terminal; }
+bool is_terminal_abandoned() noexcept { return terminal_abandoned; }
 
-void leave_terminal(std::string last_words) {
-  left_terminal = true;
+void abandon_terminal(std::string message) {
+  terminal_abandoned = true;
   restore_terminal();
-  std::thread([words = std::move(last_words)] {
-    write_error(words);
-  }).detach();  // this may stick too
+  std::thread([words = std::move(message)] { write_error(words); }).detach();  // this may stick too
   std::this_thread::sleep_for(std::chrono::milliseconds(200));
 }
 
-void exit_within(std::chrono::milliseconds grace, int status, std::string last_words) {
-  std::thread([grace, status, words = std::move(last_words)] {
+void exit_within(std::chrono::milliseconds grace, int status, std::string message) {
+  std::thread([grace, status, words = std::move(message)] {
     std::this_thread::sleep_for(grace);
-    leave_terminal(words);
+    abandon_terminal(words);
     std::_Exit(status);
   }).detach();
 }
@@ -62,8 +60,8 @@ void restore_terminal() {}
 bool has_terminal() { return _isatty(0) != 0 && _isatty(1) != 0; }
 bool adopt_user_charset() { return std::setlocale(LC_CTYPE, ".UTF-8") != nullptr; }
 int character_width(wchar_t /*character*/) { return 1; }
-void remember_terminal() {}
-void forget_terminal() {}
+void save_terminal_state() {}
+void discard_terminal_state() {}
 void disable_flow_control() {}
 
 #else
@@ -116,7 +114,7 @@ bool adopt_user_charset() {
 
 int character_width(wchar_t character) { return wcwidth(character); }
 
-void remember_terminal() {
+void save_terminal_state() {
   ttyname_r(STDOUT_FILENO, remembered_path.data(), remembered_path.size());
   remembered = tcgetattr(STDIN_FILENO, &remembered_modes) == 0;
   for (const int number : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV}) {
@@ -126,7 +124,7 @@ void remember_terminal() {
   }
 }
 
-void forget_terminal() { remembered = false; }
+void discard_terminal_state() { remembered = false; }
 
 void disable_flow_control() {
   termios modes{};

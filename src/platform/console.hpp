@@ -15,19 +15,19 @@ bool adopt_user_charset();
 int character_width(wchar_t character);
 
 // Between these two, a crash or `leave_terminal` puts the terminal back as it was at the first.
-void remember_terminal();
-void forget_terminal();
+void save_terminal_state();
+void discard_terminal_state();
 
 // Makes Ctrl-S an ordinary key, so that it cannot freeze the picture.
 void disable_flow_control();
 
 // For a process that is about to end abruptly: tries to restore the terminal and print
 // `last_words`, but waits only a moment.
-void leave_terminal(std::string last_words);
-bool has_left_terminal() noexcept;  // so that nothing more is drawn
+void abandon_terminal(std::string message);
+bool is_terminal_abandoned() noexcept;  // so that nothing more is drawn
 
 // Ends the process with `status` if it has not ended by then, as when it is stuck writing to a
 // terminal that no one reads. It leaves the terminal first.
-void exit_within(std::chrono::milliseconds grace, int status, std::string last_words);
+void exit_within(std::chrono::milliseconds grace, int status, std::string message);
 
 }  // namespace animac

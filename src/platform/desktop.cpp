@@ -25,7 +25,7 @@ bool is_remote() { return is_in_environment("SSH_CONNECTION"); }
 
 bool has_desktop() { return is_in_environment("DISPLAY") || is_in_environment("WAYLAND_DISPLAY"); }
 
-void outlive_display_server() {
+void survive_display_loss() {
   using Handler = int (*)(void*);
   void* xlib = dlopen("libX11.so.6", RTLD_LAZY | RTLD_NOLOAD);
   void* set_handler = xlib != nullptr ? dlsym(xlib, "XSetIOErrorHandler") : nullptr;
@@ -39,7 +39,7 @@ void outlive_display_server() {
 #else
 
 bool has_desktop() { return true; }
-void outlive_display_server() {}
+void survive_display_loss() {}
 
 #endif
 

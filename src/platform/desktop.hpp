@@ -9,7 +9,7 @@ bool has_desktop();
 bool is_remote();
 
 // Xlib ends the process when its server goes. After this, only the thread that finds out is lost.
-void outlive_display_server();
+void survive_display_loss();
 
 // A good typeface for a window, or nothing.
 std::filesystem::path interface_font();

@@ -15,7 +15,7 @@
 
 namespace animac {
 
-std::filesystem::path this_program() {
+std::filesystem::path executable_path() {
   std::error_code unknown;
 #ifdef _WIN32
   std::wstring path(32768, L'\0');
@@ -32,7 +32,7 @@ std::filesystem::path this_program() {
 #endif
 }
 
-std::vector<std::filesystem::path> programs_named(const std::filesystem::path& word) {
+std::vector<std::filesystem::path> find_executables(const std::filesystem::path& word) {
 #ifdef _WIN32
   constexpr char separator = ';';
   const char* ending = word.has_extension() ? "" : ".exe";

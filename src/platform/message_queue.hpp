@@ -9,19 +9,19 @@
 namespace animac {
 
 // What the performer should be told during a show. Any thread but the audio one may use it.
-class Bulletin {
+class MessageQueue {
  public:
   struct Item {
     std::string text;
-    bool is_trouble = false;
+    bool is_warning = false;
     bool is_report = false;
   };
 
-  void tell(std::string text) { post({std::move(text)}); }
+  void info(std::string text) { post({std::move(text)}); }
   void warn(std::string text) { post({std::move(text), true}); }
   // What became of a recording, which must still be there to read once the show is over.
-  void report(std::string text, bool is_trouble = false) {
-    post({std::move(text), is_trouble, true});
+  void report(std::string text, bool is_warning = false) {
+    post({std::move(text), is_warning, true});
   }
 
   // The oldest that has not been taken.

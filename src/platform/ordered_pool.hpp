@@ -18,19 +18,19 @@ namespace animac {
 //
 // One thread owns the line. It is hand 0, and works whenever it would otherwise wait.
 template <class Job>
-class AssemblyLine {
+class OrderedPool {
  public:
-  using Work = std::function<void(Job&, std::size_t hand)>;
+  using Work = std::function<void(Job&, std::size_t thread_index)>;
 
   // The `room` jobs are made from `arguments`, and are used again and again.
   template <class... Arguments>
-  AssemblyLine(std::size_t hands, std::size_t room, Work work, const Arguments&... arguments)
+  OrderedPool(std::size_t thread_count, std::size_t room, Work work, const Arguments&... arguments)
       : work_(std::move(work)) {
-    for (std::size_t i = 0; i < room; ++i) places_.emplace_back(arguments...);
-    threads_.reserve(hands);
-    for (std::size_t hand = 1; hand < hands; ++hand) {
+    for (std::size_t i = 0; i < room; ++i) slots_.emplace_back(arguments...);
+    threads_.reserve(thread_count);
+    for (std::size_t thread_index = 1; thread_index < thread_count; ++thread_index) {
       try {
-        threads_.emplace_back([this, hand] { serve(hand); });
+        threads_.emplace_back([this, thread_index] { serve(thread_index); });
       } catch (const std::system_error&) {
         break;  // fewer hands are only slower
       }
@@ -38,7 +38,7 @@ class AssemblyLine {
   }
 
   // Jobs that have not begun are dropped.
-  ~AssemblyLine() {
+  ~OrderedPool() {
     {
       const std::scoped_lock lock(mutex_);
       closing_ = true;
@@ -48,52 +48,53 @@ class AssemblyLine {
   }
 
   bool is_empty() const noexcept { return submitted_ == retired_; }
-  bool is_full() const noexcept { return submitted_ - retired_ == places_.size(); }
+  bool is_full() const noexcept { return submitted_ - retired_ == slots_.size(); }
 
   // The job to fill in and then `submit`. The line must not be full.
-  Job& next() noexcept { return place(submitted_).job; }
+  Job& next() noexcept { return slot(submitted_).job; }
 
   void submit() {
     {
       const std::scoped_lock lock(mutex_);
-      place(submitted_++).done = false;
+      slot(submitted_++).done = false;
     }
     submitted_more_.notify_one();
   }
 
   // The oldest job, once it is done, or what its work threw. Valid until the next call of `next`.
   Job& retire() {
-    Place& oldest = place(retired_++);
+    Slot& oldest = slot(retired_++);
     std::unique_lock lock(mutex_);
     while (!oldest.done) begun_ < submitted_ ? work_on_one(lock, 0) : finished_more_.wait(lock);
-    if (oldest.fault) std::rethrow_exception(std::exchange(oldest.fault, nullptr));
+    if (oldest.error) std::rethrow_exception(std::exchange(oldest.error, nullptr));
     return oldest.job;
   }
 
  private:
-  struct Place {
+  struct Slot {
     template <class... Arguments>
-    explicit Place(const Arguments&... arguments) : job(arguments...) {}
+    explicit Slot(const Arguments&... arguments) : job(arguments...) {}
 
     Job job;
     bool done = false;
-    std::exception_ptr fault;
+    std::exception_ptr error;
   };
 
-  Place& place(std::size_t number) noexcept { return places_[number % places_.size()]; }
+  Slot& slot(std::size_t number) noexcept { return slots_[number % slots_.size()]; }
 
-  void serve(std::size_t hand) {
+  void serve(std::size_t thread_index) {
     std::unique_lock lock(mutex_);
-    while (!closing_) begun_ < submitted_ ? work_on_one(lock, hand) : submitted_more_.wait(lock);
+    while (!closing_)
+      begun_ < submitted_ ? work_on_one(lock, thread_index) : submitted_more_.wait(lock);
   }
 
-  void work_on_one(std::unique_lock<std::mutex>& lock, std::size_t hand) {
-    Place& mine = place(begun_++);
+  void work_on_one(std::unique_lock<std::mutex>& lock, std::size_t thread_index) {
+    Slot& mine = slot(begun_++);
     lock.unlock();
     try {
-      work_(mine.job, hand);
+      work_(mine.job, thread_index);
     } catch (...) {
-      mine.fault = std::current_exception();
+      mine.error = std::current_exception();
     }
     lock.lock();
     mine.done = true;
@@ -101,7 +102,7 @@ class AssemblyLine {
   }
 
   Work work_;
-  std::deque<Place> places_;
+  std::deque<Slot> slots_;
   std::mutex mutex_;
   std::condition_variable submitted_more_, finished_more_;
   std::size_t submitted_ = 0, begun_ = 0, retired_ = 0;

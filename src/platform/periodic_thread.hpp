@@ -9,14 +9,14 @@
 namespace animac {
 
 // A thread that does a chore every few milliseconds, until it is stopped.
-class Keeper {
+class PeriodicThread {
  public:
-  explicit Keeper(std::function<void()> chore,
-                  std::chrono::milliseconds pause = std::chrono::milliseconds(4))
-      : thread_([this, pause, chore = std::move(chore)] {
-          for (; !stopping_; std::this_thread::sleep_for(pause)) chore();
+  explicit PeriodicThread(std::function<void()> task,
+                          std::chrono::milliseconds pause = std::chrono::milliseconds(4))
+      : thread_([this, pause, task = std::move(task)] {
+          for (; !stopping_; std::this_thread::sleep_for(pause)) task();
         }) {}
-  ~Keeper() { stop(); }
+  ~PeriodicThread() { stop(); }
 
   void stop() {
     stopping_ = true;

@@ -26,7 +26,7 @@ rlim_t raised_limit(decltype(RLIMIT_MEMLOCK) resource) {
 
 // With MCL_FUTURE, an allocation that passed a limit would fail in the middle of the show. Asking
 // under a limit of 0 succeeds only for one whom no limit binds.
-bool lock_for_good() {
+bool lock_all_future_memory() {
   const rlim_t most = raised_limit(RLIMIT_MEMLOCK);
   const rlimit none{0, most};
   if (most != RLIM_INFINITY && setrlimit(RLIMIT_MEMLOCK, &none) != 0) return false;
@@ -44,15 +44,15 @@ bool lock_for_good() {
 // Not MCL_ONFAULT: the audio thread would be the first to touch some of a new act's pages, and a
 // page fault can wait for any thread that is mapping memory.
 bool lock_memory() {
-  static const bool is_locked_for_good = lock_for_good();
-  return is_locked_for_good || mlockall(MCL_CURRENT) == 0;
+  static const bool is_future_locked = lock_all_future_memory();
+  return is_future_locked || mlockall(MCL_CURRENT) == 0;
 }
 
-void DriversThread::note_caller() noexcept {
+void CallbackThreadHandle::capture_current() noexcept {
   handle_.store(std::bit_cast<std::uintptr_t>(pthread_self()), std::memory_order_relaxed);
 }
 
-bool DriversThread::raise_priority() const {
+bool CallbackThreadHandle::raise_priority() const {
   constexpr rlim_t wanted = 40;  // below the kernel's threads for interrupts, which serve the card
   if (handle_ == 0) return false;
   const auto thread = std::bit_cast<pthread_t>(handle_.load());
@@ -70,8 +70,10 @@ bool DriversThread::raise_priority() const {
 // Core Audio and Windows's drivers raise their own threads, and neither system can lock a whole
 // program.
 bool lock_memory() { return true; }
-void DriversThread::note_caller() noexcept { handle_.store(1, std::memory_order_relaxed); }
-bool DriversThread::raise_priority() const { return handle_ != 0; }
+void CallbackThreadHandle::capture_current() noexcept {
+  handle_.store(1, std::memory_order_relaxed);
+}
+bool CallbackThreadHandle::raise_priority() const { return handle_ != 0; }
 
 #endif
 

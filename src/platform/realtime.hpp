@@ -10,10 +10,10 @@ namespace animac {
 bool lock_memory();
 
 // A thread that a driver has started, and that cannot ask the system for anything itself.
-class DriversThread {
+class CallbackThreadHandle {
  public:
   // [audio]
-  void note_caller() noexcept;
+  void capture_current() noexcept;
 
   // [control] While it runs. Gives it real-time priority, unless it has that, and says whether
   // nothing was refused.

@@ -22,87 +22,87 @@ extern "C" char** environ;  // not every system's headers declare it
 namespace animac {
 namespace {
 
-constexpr const char* note_variable = "ANIMAC_RESTART_NOTE";  // holds the note's descriptor
+constexpr const char* state_variable = "ANIMAC_RESTART_NOTE";  // holds the note's descriptor
 
 // In memory where that can be, so that a full disk is no hindrance.
-std::FILE* nameless_file() {
+std::FILE* anonymous_file() {
 #ifdef MFD_CLOEXEC
   if (const int memory = memfd_create("animac", 0); memory >= 0) return fdopen(memory, "w+b");
 #endif
   return std::tmpfile();
 }
 
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+std::vector<char*> pointers_to(std::vector<std::string>& args) {
+  std::vector<char*> pointers(args.size() + 1);
+  std::ranges::transform(args, pointers.begin(), [](std::string& word) { return word.data(); });
   return pointers;
 }
 
 #ifdef _WIN32
 
-void become(std::vector<std::string> words, int note) {
-  _putenv_s(note_variable, std::to_string(note).c_str());
-  const std::string program = words.front();
-  words.front() = '"' + program + '"';
-  _execv(program.c_str(), pointers_to(words).data());
+void exec_self(std::vector<std::string> args, int state) {
+  _putenv_s(state_variable, std::to_string(state).c_str());
+  const std::string program = args.front();
+  args.front() = '"' + program + '"';
+  _execv(program.c_str(), pointers_to(args).data());
 }
 
-void forget_note() { _putenv_s(note_variable, ""); }
+void clear_state_variable() { _putenv_s(state_variable, ""); }
 
 #else
 
-void become(std::vector<std::string> words, int note) {
+void exec_self(std::vector<std::string> args, int state) {
   // A driver's sockets and devices would otherwise stay open for good.
   const int most_files = static_cast<int>(std::clamp(sysconf(_SC_OPEN_MAX), 256L, 65536L));
   for (int file = STDERR_FILENO + 1; file < most_files; ++file)
-    fcntl(file, F_SETFD, file == note ? 0 : FD_CLOEXEC);
+    fcntl(file, F_SETFD, file == state ? 0 : FD_CLOEXEC);
 
-  std::vector<std::string> environment{std::string(note_variable) + '=' + std::to_string(note)};
+  std::vector<std::string> environment{std::string(state_variable) + '=' + std::to_string(state)};
   for (char** entry = environ; *entry != nullptr; ++entry) environment.emplace_back(*entry);
-  execve(words.front().c_str(), pointers_to(words).data(), pointers_to(environment).data());
+  execve(args.front().c_str(), pointers_to(args).data(), pointers_to(environment).data());
 }
 
-void forget_note() { unsetenv(note_variable); }
+void clear_state_variable() { unsetenv(state_variable); }
 
 #endif
 
 }  // namespace
 
 // On Linux the link still leads to it after an upgrade has taken its name.
-std::filesystem::path program_to_run() {
-  std::filesystem::path path = this_program();
+std::filesystem::path restart_executable() {
+  std::filesystem::path path = executable_path();
   std::error_code gone;
   return exists(path, gone) ? path : "/proc/self/exe";
 }
 
-void restart(std::vector<std::string> arguments, std::string_view note) {
-  std::FILE* file = nameless_file();
+void restart(std::vector<std::string> arguments, std::string_view state) {
+  std::FILE* file = anonymous_file();
   if (file == nullptr) return;
-  arguments.insert(arguments.begin(), program_to_run().string());
-  if (std::fwrite(note.data(), 1, note.size(), file) == note.size() && std::fflush(file) == 0)
-    become(std::move(arguments), fileno(file));
+  arguments.insert(arguments.begin(), restart_executable().string());
+  if (std::fwrite(state.data(), 1, state.size(), file) == state.size() && std::fflush(file) == 0)
+    exec_self(std::move(arguments), fileno(file));
   std::fclose(file);
 }
 
-std::optional<std::string> take_restart_note() {
-  const char* found = std::getenv(note_variable);
+std::optional<std::string> take_restart_state() {
+  const char* found = std::getenv(state_variable);
   if (found == nullptr) return std::nullopt;
   const std::string number = found;
-  forget_note();
+  clear_state_variable();
   int descriptor = -1;
   std::from_chars(number.data(), number.data() + number.size(), descriptor);
   std::FILE* file = descriptor > 2 ? fdopen(descriptor, "rb") : nullptr;
   if (file == nullptr) return std::nullopt;
 
-  std::string note;
+  std::string state;
   std::array<char, 4096> block{};
   for (bool has_more = std::fseek(file, 0, SEEK_SET) == 0; has_more;) {
     const std::size_t size = std::fread(block.data(), 1, block.size(), file);
-    note.append(block.data(), size);
+    state.append(block.data(), size);
     has_more = size == block.size();
   }
   std::fclose(file);
-  return note;
+  return state;
 }
 
 }  // namespace animac

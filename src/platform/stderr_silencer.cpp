@@ -28,7 +28,7 @@ void set_hook(const char* setter, Hook* hook) {
 
 }  // namespace
 
-void hush_audio_libraries() {
+void silence_audio_libraries() {
   if (wants_driver_log()) return;
 #ifndef _WIN32
   set_hook<int>("snd_lib_error_set_handler", drop_alsa_line);
@@ -37,7 +37,7 @@ void hush_audio_libraries() {
 #endif
 }
 
-Hushed::Hushed() : cerr_(std::cerr.rdbuf()), stderr_(stderr) {
+StderrSilencer::StderrSilencer() : cerr_(std::cerr.rdbuf()), stderr_(stderr) {
   if (wants_driver_log()) return;
   std::cerr.rdbuf(nullptr);
 #ifdef __GLIBC__  // where `stderr` is a variable, and PortAudio's talkative ALSA code runs
@@ -46,7 +46,7 @@ Hushed::Hushed() : cerr_(std::cerr.rdbuf()), stderr_(stderr) {
 #endif
 }
 
-Hushed::~Hushed() {
+StderrSilencer::~StderrSilencer() {
   std::cerr.rdbuf(cerr_);
 #ifdef __GLIBC__
   stderr = stderr_;

@@ -7,17 +7,17 @@ namespace animac {
 
 // Stops ALSA and JACK printing a line for everything that they try and do not find. With
 // ANIMAC_DRIVER_LOG set in the environment, every library is left to speak.
-void hush_audio_libraries();
+void silence_audio_libraries();
 
 // PortAudio and RtMidi have no such hook, so this points `stderr` and `std::cerr` at nothing while
 // they probe. The descriptor beneath stays open for crash and sanitizer reports. Use it only while
 // no other thread prints.
-class Hushed {
+class StderrSilencer {
  public:
-  Hushed();
-  ~Hushed();
-  Hushed(const Hushed&) = delete;
-  Hushed& operator=(const Hushed&) = delete;
+  StderrSilencer();
+  ~StderrSilencer();
+  StderrSilencer(const StderrSilencer&) = delete;
+  StderrSilencer& operator=(const StderrSilencer&) = delete;
 
  private:
   std::streambuf* cerr_;

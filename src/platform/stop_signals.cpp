@@ -28,7 +28,7 @@ void catch_stop_signals() {
 }
 void ignore_suspension() {}
 void ignore_hangup() {}
-void shield_this_thread() {}
+void block_signals_in_this_thread() {}
 
 #else
 
@@ -49,7 +49,7 @@ void ignore_suspension() {
 
 void ignore_hangup() { std::signal(SIGHUP, SIG_IGN); }
 
-void shield_this_thread() {
+void block_signals_in_this_thread() {
   sigset_t signals;
   sigemptyset(&signals);
   for (const int number : {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGWINCH}) sigaddset(&signals, number);

@@ -27,6 +27,6 @@ void ignore_hangup();
 
 // Has those signals, and a window's change of size, go to other threads than the caller and any
 // that it starts.
-void shield_this_thread();
+void block_signals_in_this_thread();
 
 }  // namespace animac

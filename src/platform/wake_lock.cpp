@@ -27,13 +27,13 @@ bool WakeLock::is_held() { return true; }
 // Each helper holds its lock while `cat` runs, and `cat` ends with its input, which is ours.
 WakeLock::WakeLock() {
 #ifdef __APPLE__
-  const std::vector<std::string> words{"caffeinate", "-dis", "cat"};
+  const std::vector<std::string> args{"caffeinate", "-dis", "cat"};
 #else
-  const std::vector<std::string> words{"systemd-inhibit", "--what=idle:sleep", "--who=animac",
-                                       "--why=A show is playing", "cat"};
+  const std::vector<std::string> args{"systemd-inhibit", "--what=idle:sleep", "--who=animac",
+                                      "--why=A show is playing", "cat"};
 #endif
   try {
-    helper_ = std::make_unique<ChildProcess>(words);
+    helper_ = std::make_unique<ChildProcess>(args);
   } catch (const std::system_error&) {
     helper_.reset();
   }

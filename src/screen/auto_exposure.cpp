@@ -21,7 +21,7 @@ float rough_log2(float x) noexcept {
 
 // The lit area is taken from the entropy of the light, which neither a few hot spots nor a faint
 // haze can sway.
-float Meter::exposure_for(const GlowMap& glow, float peak, bool adapts) noexcept {
+float AutoExposure::exposure_for(const GlowMap& glow, float peak, bool adapts) noexcept {
   constexpr std::size_t lanes = 16;  // separate sums, which the compiler may keep in vectors
   std::array<float, lanes> lights{};
   std::array<float, lanes> logs{};
@@ -50,7 +50,7 @@ float Meter::exposure_for(const GlowMap& glow, float peak, bool adapts) noexcept
   return lit_px * std::pow(std::max(sparseness, 1.0F), 0.35F) * lift;
 }
 
-void Meter::adapt(const Reading& reading) noexcept {
+void AutoExposure::adapt(const Reading& reading) noexcept {
   const auto [wanted, elapsed_s] = reading;
   if ((metered_s_ && elapsed_s <= 0) || !(wanted > 0)) return;
   if (!metered_s_) {

@@ -9,7 +9,7 @@ namespace animac {
 // Sets the exposure by the area that the light is spread over, as an operator's hand on the
 // intensity knob would, so it suits a stick figure and a dense skin at any size. It ignores how
 // much light there is: a fade still fades.
-class Meter {
+class AutoExposure {
  public:
   struct Reading {
     float exposure;    // that would suit; 0 in the dark
@@ -22,7 +22,7 @@ class Meter {
 
   // At once the first time, and then gently.
   void adapt(const Reading& reading) noexcept;
-  void forget() noexcept { metered_s_.reset(); }
+  void reset() noexcept { metered_s_.reset(); }
 
   float exposure() const noexcept { return exposure_; }
 

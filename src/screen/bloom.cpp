@@ -27,8 +27,8 @@ std::vector<float> halo_of(float cell_units) {
 }
 
 // Blurs the columns of a square and turns them into rows, so that twice over it blurs both ways.
-void blur_and_turn(std::span<const float> in, std::span<const float> weights, std::span<float> row,
-                   std::span<float> out) noexcept {
+void blur_and_transpose(std::span<const float> in, std::span<const float> weights,
+                        std::span<float> row, std::span<float> out) noexcept {
   const std::size_t side = row.size();
   const auto is_lit = [](float light) { return light > 0; };
   const auto dark = static_cast<std::size_t>(std::ranges::find_if(in, is_lit) - in.begin());
@@ -85,8 +85,8 @@ void Bloom::scatter(const GlowMap& glow, float share, float faintest) noexcept {
       cells[x] = share * std::accumulate(&row_[x * cell_], &row_[(x + 1) * cell_], 0.0F);
     }
   }
-  blur_and_turn(grid_, halo_, std::span(row_).first(cells_), spare_);
-  blur_and_turn(spare_, halo_, std::span(row_).first(cells_), grid_);
+  blur_and_transpose(grid_, halo_, std::span(row_).first(cells_), spare_);
+  blur_and_transpose(spare_, halo_, std::span(row_).first(cells_), grid_);
   stretch(faintest);
 }
 

@@ -36,7 +36,7 @@ std::uint32_t packed(std::uint32_t red, std::uint32_t green, std::uint32_t blue)
 
 }  // namespace
 
-ColourTable::ColourTable(const CoatingSpec& spec)
+ColourTable::ColourTable(const PhosphorSpec& spec)
     : spec_(spec), shades_(last_shade - first_shade + 1, spec_.has_trail() ? 0 : opaque_black) {
   const auto [red, green, blue] = spec_.tint;
   for (std::uint32_t shade = 1; shade < shades_.size(); ++shade) {

@@ -15,8 +15,8 @@ class ColourTable {
  public:
   static constexpr float faintest = 1.0F / 4096;  // that is not black
 
-  explicit ColourTable(const CoatingSpec& spec);
-  explicit ColourTable(Coating coating) : ColourTable(spec_of(coating)) {}
+  explicit ColourTable(const PhosphorSpec& spec);
+  explicit ColourTable(PhosphorType phosphor_type) : ColourTable(spec_of(phosphor_type)) {}
 
   // `trail` is the second layer's light, and is read only if the coating has one.
   void colour(std::span<const float> light, std::span<const float> trail,
@@ -26,7 +26,7 @@ class ColourTable {
   std::vector<std::uint32_t> swatches() const;
 
  private:
-  CoatingSpec spec_;
+  PhosphorSpec spec_;
   std::vector<std::uint32_t> shades_;  // whole colours or, with two layers, one primary's levels
 };
 

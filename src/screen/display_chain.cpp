@@ -8,7 +8,7 @@
 namespace animac {
 namespace {
 
-constexpr std::size_t oversampling = Reconstruction::oversampling;
+constexpr std::size_t oversampling = ReconstructionFilter::oversampling;
 
 // Below this share of its drive a gun gives no light, which hides the converter's faint ripple.
 constexpr float cutoff = 0.02F;
@@ -20,20 +20,21 @@ double approach(double corner_hz, double step_s) {
 
 }  // namespace
 
-Gun::Gun(double rate_hz, const Cables& cables, const Display& display)
+DisplayChain::DisplayChain(double rate_hz, const ChannelMap& channel_map,
+                           const DisplayModel& display)
     : display_(display),
-      channels_(static_cast<std::size_t>(cables.channels)),
+      channels_(static_cast<std::size_t>(channel_map.channels)),
       step_s_(1 / (rate_hz * oversampling)),
-      x_{cables.x, approach(display.x_coupling_hz, 1 / rate_hz)},
-      y_{cables.y, approach(display.y_coupling_hz, 1 / rate_hz)},
-      z_{cables.z, approach(display.z_coupling_hz, 1 / rate_hz)},
+      x_{channel_map.x, approach(display.x_coupling_hz, 1 / rate_hz)},
+      y_{channel_map.y, approach(display.y_coupling_hz, 1 / rate_hz)},
+      z_{channel_map.z, approach(display.z_coupling_hz, 1 / rate_hz)},
       follow_(display.bandwidth_hz > 0 ? static_cast<float>(approach(display.bandwidth_hz, step_s_))
                                        : 1),
       most_step_(display.slew_per_ms > 0 ? static_cast<float>(display.slew_per_ms * 1000 * step_s_)
                                          : std::numeric_limits<float>::max()),
       z_scale_(display.z_full != display.z_dark ? 1 / (display.z_full - display.z_dark) : 0),
       z_bias_(display.z_coupling_hz > 0 ? 0.5F : -display.z_dark * z_scale_) {
-  if (cables.z == Cables::none) {
+  if (channel_map.z == ChannelMap::none) {
     z_scale_ = 0;
     z_bias_ = 1;
   }
@@ -44,41 +45,42 @@ Gun::Gun(double rate_hz, const Cables& cables, const Display& display)
   light_fraction_ = static_cast<float>(wait + skew - std::floor(wait + skew));
   past_.resize(std::bit_ceil(std::max(place_lag_, light_lag_) + 2));
   latency_samples_ =
-      Reconstruction::latency_samples + (place_lag_ + oversampling - 1) / oversampling;
+      ReconstructionFilter::latency_samples + (place_lag_ + oversampling - 1) / oversampling;
 }
 
-Reconstruction::Points Gun::Channel::process(const float* frame, bool first) noexcept {
-  if (cable == Cables::none) return {};
-  float level = std::isnan(frame[cable]) ? 0 : std::clamp(frame[cable], -1.0F, 1.0F);
+ReconstructionFilter::Points DisplayChain::Channel::process(const float* frame,
+                                                            bool first) noexcept {
+  if (channel == ChannelMap::none) return {};
+  float level = std::isnan(frame[channel]) ? 0 : std::clamp(frame[channel], -1.0F, 1.0F);
   if (leak > 0) {
     const double gained = leak * (level - charge) + 1e-20;  // never decays to a slow denormal
     level = static_cast<float>(level - charge - gained / 2);
     charge += gained;
   }
   if (std::abs(level) < 1e-12F) level = 0;
-  if (first) filter.settle(level);
+  if (first) filter.reset(level);
   return filter.process(level);
 }
 
-std::span<const Spot> Gun::trace(std::span<const float> samples) {
+std::span<const BeamPoint> DisplayChain::trace(std::span<const float> samples) {
   path_.clear();
   for (; samples.size() >= channels_; samples = samples.subspan(channels_)) {
     const bool first = steps_ == 0;
     const auto x = x_.process(samples.data(), first);
     const auto y = y_.process(samples.data(), first);
     const auto z = z_.process(samples.data(), first);
-    for (std::size_t i = 0; i < oversampling; ++i) steer(x[i], y[i], z[i]);
+    for (std::size_t i = 0; i < oversampling; ++i) step_beam(x[i], y[i], z[i]);
   }
   return path_;
 }
 
-float Gun::amplified(float from, float to) const noexcept {
+float DisplayChain::amplified(float from, float to) const noexcept {
   if (std::abs(to - from) < 1e-9F) return to;
   return from + std::clamp((to - from) * follow_, -most_step_, most_step_);
 }
 
-void Gun::steer(float x, float y, float z) {
-  const auto ago = [this](std::size_t steps) -> Spot& {
+void DisplayChain::step_beam(float x, float y, float z) {
+  const auto ago = [this](std::size_t steps) -> BeamPoint& {
     return past_[(steps_ - steps) & (past_.size() - 1)];
   };
   const auto is_masked = [this](std::size_t axis, float level) {
@@ -88,7 +90,7 @@ void Gun::steer(float x, float y, float z) {
   const auto& [xx, xy, yx, yy] = display_.matrix;
   x -= display_.centre[0];
   y -= display_.centre[1];
-  Spot now{xx * x + xy * y, yx * x + yy * y, hidden ? 0 : z * z_scale_ + z_bias_};
+  BeamPoint now{xx * x + xy * y, yx * x + yy * y, hidden ? 0 : z * z_scale_ + z_bias_};
   if (steps_ > 0 && (display_.bandwidth_hz > 0 || display_.slew_per_ms > 0)) {
     now.x = amplified(ago(1).x, now.x);
     now.y = amplified(ago(1).y, now.y);

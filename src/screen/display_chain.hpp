@@ -10,13 +10,13 @@ namespace animac {
 
 // Everything between the samples and the phosphor: the card's converters, the cables, and the
 // display's amplifiers and electron gun.
-class Gun {
+class DisplayChain {
  public:
-  Gun(double rate_hz, const Cables& cables, const Display& display);
+  DisplayChain(double rate_hz, const ChannelMap& channel_map, const DisplayModel& display);
 
   // Takes whole interleaved sample frames, of any values, and gives the beam's path: a spot every
   // `step_s`, valid until the next call. The path runs `latency_samples` behind.
-  std::span<const Spot> trace(std::span<const float> samples);
+  std::span<const BeamPoint> trace(std::span<const float> samples);
 
   double step_s() const noexcept { return step_s_; }
   std::size_t latency_samples() const noexcept { return latency_samples_; }
@@ -24,18 +24,18 @@ class Gun {
  private:
   // One output of the card, up to the display's socket.
   struct Channel {
-    int cable;
+    int channel;
     double leak;  // the share of its charge that a coupling capacitor gains in a sample
     double charge = 0;
-    Reconstruction filter;
+    ReconstructionFilter filter;
 
-    Reconstruction::Points process(const float* frame, bool first) noexcept;
+    ReconstructionFilter::Points process(const float* frame, bool first) noexcept;
   };
 
-  void steer(float x, float y, float z);
+  void step_beam(float x, float y, float z);
   float amplified(float from, float to) const noexcept;
 
-  Display display_;
+  DisplayModel display_;
   std::size_t channels_;
   double step_s_;
   Channel x_, y_, z_;
@@ -45,14 +45,14 @@ class Gun {
   float z_bias_;
 
   // Z is skewed against X and Y by reading them from different places in the recent past.
-  std::vector<Spot> past_;
+  std::vector<BeamPoint> past_;
   std::size_t steps_ = 0;
   std::size_t place_lag_;
   std::size_t light_lag_;
   float light_fraction_;
   std::size_t latency_samples_;
 
-  std::vector<Spot> path_;
+  std::vector<BeamPoint> path_;
 };
 
 }  // namespace animac

@@ -5,7 +5,7 @@
 namespace animac {
 
 // Which of the interleaved channels are cabled to the display, counted from 0.
-struct Cables {
+struct ChannelMap {
   static constexpr int none = -1;
 
   int channels = 3;
@@ -21,7 +21,7 @@ struct Cables {
 };
 
 // What one card and display do to the voltages on their way to the beam. The defaults do nothing.
-struct Display {
+struct DisplayModel {
   // The corners of any AC coupling, which loses a signal's mean and makes its levels sag. With Z so
   // coupled, the intensity knob is taken to put the mean halfway between dark and full.
   float x_coupling_hz = 0;
@@ -47,13 +47,13 @@ struct Display {
 };
 
 // How long a display takes to forget how the signal began.
-constexpr double settling_s(const Display& display) noexcept {
+constexpr double settling_s(const DisplayModel& display) noexcept {
   const bool coupled = display.x_coupling_hz + display.y_coupling_hz + display.z_coupling_hz > 0;
   return coupled ? 2 : 0.01;
 }
 
 // Where the beam is at one instant, and how bright.
-struct Spot {
+struct BeamPoint {
   float x = 0;
   float y = 0;
   float light = 0;  // 1 is full

@@ -25,28 +25,28 @@ void clip(float from, float to, float& enter, float& leave) noexcept {
 }
 
 // Cuts a step down to what is on the screen, and gives the share that is left.
-float keep_on_screen(Spot& from, Spot& to) noexcept {
+float keep_on_screen(BeamPoint& from, BeamPoint& to) noexcept {
   float enter = 0;
   float leave = 1;
   clip(from.x, to.x, enter, leave);
   clip(from.y, to.y, enter, leave);
   if (!(enter < leave)) return 0;
   const auto at = [start = from, end = to](float share) {  // clamped against rounding
-    return Spot{std::clamp(mix(start.x, end.x, share), -1.0F, 1.0F),
-                std::clamp(mix(start.y, end.y, share), -1.0F, 1.0F)};
+    return BeamPoint{std::clamp(mix(start.x, end.x, share), -1.0F, 1.0F),
+                     std::clamp(mix(start.y, end.y, share), -1.0F, 1.0F)};
   };
   from = at(enter);
   to = at(leave);
   return leave - enter;
 }
 
-bool is_on_screen(const Spot& spot) noexcept {
+bool is_on_screen(const BeamPoint& spot) noexcept {
   return std::abs(spot.x) <= 1 && std::abs(spot.y) <= 1;
 }
 
 }  // namespace
 
-Plate::Plate(std::size_t size, std::size_t margin)
+EnergyBuffer::EnergyBuffer(std::size_t size, std::size_t margin)
     : stride_(size + 2 * margin),
       tiles_(stride_ / tile + 2),
       half_px_(static_cast<float>(size) / 2),
@@ -56,17 +56,17 @@ Plate::Plate(std::size_t size, std::size_t margin)
 
 // Every step gets as many deposits as the longest needs. Loops of one length can be vector code,
 // and cost less than guessing where each step's own would end.
-void Plate::trace(Spot from, std::span<const Spot> path, float first_weight,
-                  float last_weight) noexcept {
+void EnergyBuffer::trace(BeamPoint from, std::span<const BeamPoint> path, float first_weight,
+                         float last_weight) noexcept {
   using Floats = std::array<float, most_spots>;
   Floats x, y, dx, dy, energy;
   std::size_t steps = 0;
   float longest = 0;
   const float slope = (last_weight - first_weight) / static_cast<float>(path.size());
   float weight = first_weight - slope / 2;
-  for (const Spot& spot : path) {
-    Spot a = std::exchange(from, spot);
-    Spot b = spot;
+  for (const BeamPoint& spot : path) {
+    BeamPoint a = std::exchange(from, spot);
+    BeamPoint b = spot;
     weight += slope;
     float light = (a.light + b.light) / 2 * weight;
     if (light > 0 && !(is_on_screen(a) && is_on_screen(b))) light *= keep_on_screen(a, b);
@@ -115,7 +115,7 @@ void Plate::trace(Spot from, std::span<const Spot> path, float first_weight,
 }
 
 // A deposit reaches one pixel to the right of its tile, and one below.
-PixelRun Plate::lit_in(std::size_t band) const noexcept {
+PixelRun EnergyBuffer::lit_in(std::size_t band) const noexcept {
   const std::uint16_t* own = &touched_[band * tiles_];
   const std::uint16_t* above = band > 0 ? own - tiles_ : own;
   std::size_t first = 0;
@@ -125,12 +125,12 @@ PixelRun Plate::lit_in(std::size_t band) const noexcept {
   return first < end ? PixelRun{first * tile, std::min(end * tile + 1, stride_)} : PixelRun{};
 }
 
-void Plate::clear() noexcept {
+void EnergyBuffer::clear() noexcept {
   std::ranges::fill(energy_, 0.0F);
   std::ranges::fill(touched_, 0);
 }
 
-void Plate::fade(float share) noexcept {
+void EnergyBuffer::fade(float share) noexcept {
   // From the bottom up, since what is lit in a band depends on the band above.
   for (std::size_t band = tiles_; band-- > 0;) {
     const PixelRun lit = lit_in(band);
@@ -152,7 +152,7 @@ void Plate::fade(float share) noexcept {
   }
 }
 
-void Plate::copy(const Plate& other, float scale) noexcept {
+void EnergyBuffer::copy(const EnergyBuffer& other, float scale) noexcept {
   for (std::size_t band = 0; band < tiles_; ++band) {
     PixelRun part = lit_in(band);
     part.cover(other.lit_in(band));

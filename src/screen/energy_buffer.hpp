@@ -11,20 +11,21 @@ namespace animac {
 
 // The hairline that a beam leaves on a square of pixels, which has a margin round the screen. It
 // knows which of its tiles are lit, so that the rest cost nothing.
-class Plate {
+class EnergyBuffer {
  public:
   static constexpr std::size_t tile = 16;        // pixels along a side; a row of them is a band
   static constexpr std::size_t most_spots = 64;  // in one call of `trace`
 
-  Plate(std::size_t size, std::size_t margin);
+  EnergyBuffer(std::size_t size, std::size_t margin);
 
   // Joins up the spots. Each step leaves its mean light times a weight, which runs evenly from
   // `first_weight` at `from` to `last_weight` at the path's end.
-  void trace(Spot from, std::span<const Spot> path, float first_weight, float last_weight) noexcept;
+  void trace(BeamPoint from, std::span<const BeamPoint> path, float first_weight,
+             float last_weight) noexcept;
 
   void clear() noexcept;
   void fade(float share) noexcept;
-  void copy(const Plate& other, float scale) noexcept;  // of the same size
+  void copy(const EnergyBuffer& other, float scale) noexcept;  // of the same size
 
   PixelRun lit_in(std::size_t band) const noexcept;
   std::size_t stride() const noexcept { return stride_; }

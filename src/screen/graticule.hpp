@@ -12,17 +12,17 @@ class Graticule {
   explicit Graticule(std::size_t size);
 
   // Calls `etch` once with each column that is marked in a row.
-  template <class Etch>
-  void for_each_mark(std::size_t y, Etch etch) const {
+  template <class Visit>
+  void for_each_mark(std::size_t y, Visit visit) const {
     if (marks_[y] == Mark::line) {
-      for (std::size_t x = 0; x < marks_.size(); ++x) etch(x);
+      for (std::size_t x = 0; x < marks_.size(); ++x) visit(x);
       return;
     }
-    std::ranges::for_each(lines_, etch);
-    if (y >= band_first_ && y < band_end_) std::ranges::for_each(ticks_, etch);
+    std::ranges::for_each(lines_, visit);
+    if (y >= band_first_ && y < band_end_) std::ranges::for_each(ticks_, visit);
     if (marks_[y] != Mark::tick) return;
     for (std::size_t x = band_first_; x < band_end_; ++x) {
-      if (marks_[x] != Mark::line) etch(x);
+      if (marks_[x] != Mark::line) visit(x);
     }
   }
 

@@ -13,7 +13,7 @@ class PeriodFinder {
   // The path will have a spot every `step_s`.
   explicit PeriodFinder(double step_s);
 
-  void follow(std::span<const Spot> path) noexcept;
+  void follow(std::span<const BeamPoint> path) noexcept;
 
   // The last that was found, or else the usual refresh's.
   double period_s() const noexcept { return period_s_; }
@@ -28,7 +28,7 @@ class PeriodFinder {
   double cell_s_;
   double period_s_ = 1.0 / 48;
 
-  Spot sum_;
+  BeamPoint sum_;
   std::size_t steps_ = 0;
   std::array<float, 2 * lags> x_{};  // the beam's mean place in each cell of time
   std::array<float, 2 * lags> y_{};

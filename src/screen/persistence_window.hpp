@@ -9,7 +9,7 @@ namespace animac {
 // over the time that the shutter is open, and again over one period of the figure. That last
 // average has a null at every harmonic of the refresh, so each stroke of a still figure counts the
 // same whenever the picture is taken.
-struct Fading {
+struct PersistenceWindow {
   double afterglow_s;  // above 0
   double period_s;     // above 0
   double shutter_s = 0;

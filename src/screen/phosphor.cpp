@@ -42,7 +42,7 @@ void blur(const float* in, std::size_t stride, std::span<const float> weights, f
 
 // How many steps are traced at once. So short a time, a weight may be taken to change evenly.
 std::size_t steps_at_once(double step_s) noexcept {
-  return static_cast<std::size_t>(std::clamp(1e-4 / step_s, 1.0, double{Plate::most_spots}));
+  return static_cast<std::size_t>(std::clamp(1e-4 / step_s, 1.0, double{EnergyBuffer::most_spots}));
 }
 
 }  // namespace
@@ -63,14 +63,14 @@ void Phosphor::clear() noexcept {
   total_weight_ = 0;
 }
 
-void Phosphor::match(const Phosphor& other) noexcept {
+void Phosphor::copy_from(const Phosphor& other) noexcept {
   energy_.copy(other.energy_, 1);
   last_ = other.last_;
   weight_ = other.weight_;
   total_weight_ = other.total_weight_;
 }
 
-void Phosphor::excite(std::span<const Spot> path, double step_s) noexcept {
+void Phosphor::excite(std::span<const BeamPoint> path, double step_s) noexcept {
   const double growth = afterglow_s_ > 0 ? std::min(step_s / afterglow_s_, 10.0) : 0;
   while (!path.empty()) {
     const auto part = path.first(std::min(steps_at_once(step_s), path.size()));
@@ -90,16 +90,17 @@ void Phosphor::excite(std::span<const Spot> path, double step_s) noexcept {
 
 GlowMap Phosphor::glow() noexcept { return spread(energy_, total_weight_); }
 
-GlowMap Phosphor::glow(std::span<const Spot> recent, double step_s, const Fading& fading) {
-  const auto weight_before = [&](std::span<const Spot> rest) {
-    return fading.weight(static_cast<double>(rest.size()) * step_s);
+GlowMap Phosphor::glow(std::span<const BeamPoint> recent, double step_s,
+                       const PersistenceWindow& window) {
+  const auto weight_before = [&](std::span<const BeamPoint> rest) {
+    return window.weight(static_cast<double>(rest.size()) * step_s);
   };
   double weight = weight_before(recent);
-  Plate& canvas = canvas_ ? *canvas_ : canvas_.emplace(size_, margin_);
+  EnergyBuffer& canvas = canvas_ ? *canvas_ : canvas_.emplace(size_, margin_);
   canvas.copy(energy_, static_cast<float>(weight / weight_));
   double total = total_weight_ * weight / weight_;
 
-  Spot from = last_.value_or(recent.empty() ? Spot{} : recent.front());
+  BeamPoint from = last_.value_or(recent.empty() ? BeamPoint{} : recent.front());
   while (!recent.empty()) {
     const auto part = recent.first(std::min(steps_at_once(step_s), recent.size()));
     recent = recent.subspan(part.size());
@@ -112,8 +113,8 @@ GlowMap Phosphor::glow(std::span<const Spot> recent, double step_s, const Fading
   return spread(canvas, total);
 }
 
-GlowMap Phosphor::spread(const Plate& plate, double total) noexcept {
-  constexpr std::size_t tile = Plate::tile;
+GlowMap Phosphor::spread(const EnergyBuffer& buffer, double total) noexcept {
+  constexpr std::size_t tile = EnergyBuffer::tile;
   const float scale = total > 1e-30 ? static_cast<float>(1 / total) : 0;
   const std::size_t radius = spot_.size() - 1;
   PixelRun nearby;
@@ -123,7 +124,7 @@ GlowMap Phosphor::spread(const Plate& plate, double total) noexcept {
     if (bands != near_bands) {
       nearby = {};
       for (std::size_t band = bands.first; band <= bands.second; ++band) {
-        nearby.cover(plate.lit_in(band));
+        nearby.cover(buffer.lit_in(band));
       }
       near_bands = bands;
     }
@@ -142,7 +143,7 @@ GlowMap Phosphor::spread(const Plate& plate, double total) noexcept {
     }
     lit_[y] = lit;
     if (lit.empty()) continue;
-    blur(plate.row(y + margin_) + lit.first + margin_ - radius, plate.stride(), spot_, scale,
+    blur(buffer.row(y + margin_) + lit.first + margin_ - radius, buffer.stride(), spot_, scale,
          row_.data(), lit.size() + 2 * radius);
     blur(&row_[radius], 1, spot_, 1, glow + lit.first, lit.size());
   }

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "screen/display_model.hpp"
-#include "screen/persistence_window.hpp"
 #include "screen/energy_buffer.hpp"
+#include "screen/persistence_window.hpp"
 
 namespace animac {
 
@@ -21,9 +21,9 @@ class Phosphor {
   Phosphor(int size, double afterglow_s);
 
   // Carries on from the last path, with a spot every `step_s`.
-  void excite(std::span<const Spot> path, double step_s) noexcept;
+  void excite(std::span<const BeamPoint> path, double step_s) noexcept;
   void clear() noexcept;
-  void match(const Phosphor& other) noexcept;  // takes on the light of one of the same size
+  void copy_from(const Phosphor& other) noexcept;  // takes on the light of one of the same size
   void set_afterglow(double afterglow_s) noexcept { afterglow_s_ = afterglow_s; }
   double afterglow_s() const noexcept { return afterglow_s_; }
 
@@ -32,23 +32,23 @@ class Phosphor {
   GlowMap glow() noexcept;
 
   // The same, with a path that carries on from the last but is not kept, all weighed by its age.
-  GlowMap glow(std::span<const Spot> recent, double step_s, const Fading& fading);
+  GlowMap glow(std::span<const BeamPoint> recent, double step_s, const PersistenceWindow& window);
 
   int size() const noexcept { return static_cast<int>(size_); }
 
  private:
-  GlowMap spread(const Plate& plate, double total) noexcept;
+  GlowMap spread(const EnergyBuffer& buffer, double total) noexcept;
 
   std::size_t size_;
   double afterglow_s_;
   std::vector<float> spot_;  // a Gaussian, from its centre out
   std::size_t margin_;       // pixels round `energy_`, so that the spot needs no tests at the edge
-  Plate energy_;
-  std::optional<Plate> canvas_;  // `energy_` and the recent path
+  EnergyBuffer energy_;
+  std::optional<EnergyBuffer> canvas_;  // `energy_` and the recent path
   std::vector<float> row_;
   std::vector<float> glow_;
   std::vector<PixelRun> lit_;
-  std::optional<Spot> last_;
+  std::optional<BeamPoint> last_;
 
   // Rather than old light fading, new light weighs ever more.
   double weight_ = 1;

@@ -34,7 +34,7 @@ void unrolled(Step step) noexcept {
 
 }  // namespace
 
-const Reconstruction::Kernel& Reconstruction::kernel() noexcept {
+const ReconstructionFilter::Kernel& ReconstructionFilter::kernel() noexcept {
   static const Kernel weights = [] {
     Kernel made{};
     for (std::size_t point = 0; point < oversampling; ++point) {
@@ -52,7 +52,7 @@ const Reconstruction::Kernel& Reconstruction::kernel() noexcept {
   return weights;
 }
 
-Reconstruction::Points Reconstruction::process(float sample) noexcept {
+ReconstructionFilter::Points ReconstructionFilter::process(float sample) noexcept {
   newest_ = (newest_ == 0 ? taps : newest_) - 1;
   history_[newest_] = history_[newest_ + taps] = sample;
 

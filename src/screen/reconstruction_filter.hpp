@@ -5,14 +5,14 @@
 namespace animac {
 
 // A sound card's output filter: joins samples with the band-limited curve through them.
-class Reconstruction {
+class ReconstructionFilter {
  public:
   static constexpr std::size_t oversampling = 8;
   static constexpr std::size_t latency_samples = 10;
   using Points = std::array<float, oversampling>;
 
   // As if the signal had stood at this level for ever.
-  void settle(float level) noexcept { history_.fill(level); }
+  void reset(float level) noexcept { history_.fill(level); }
 
   // Evenly spaced points of the curve, starting at the sample `latency_samples` before this one.
   Points process(float sample) noexcept;

@@ -9,36 +9,37 @@ namespace {
 constexpr double least_afterglow_s = 0.001;
 
 // NaN gives `low`.
-float knob_within(float amount, float low, float high) noexcept {
+float clamp_setting(float amount, float low, float high) noexcept {
   return amount > low ? std::min(amount, high) : low;
 }
 
 }  // namespace
 
 Screen::Screen(const ScreenSetup& setup, int size, double afterglow_s)
-    : channels_(static_cast<std::size_t>(setup.cables.channels)),
+    : channels_(static_cast<std::size_t>(setup.channel_map.channels)),
       afterglow_s_(afterglow_s),
-      has_colour_(setup.cables.has_colour()),
+      has_colour_(setup.channel_map.has_colour()),
       adapts_(setup.eye.sees_moving_part()),
       layers_(layers_for(setup, size, afterglow_s)),
       finder_(step_s()),
-      film_(size, has_colour_) {}
+      tone_mapper_(size, has_colour_) {}
 
 std::vector<Screen::Layer> Screen::layers_for(const ScreenSetup& setup, int size,
                                               double afterglow_s) {
   std::vector<Layer> layers;
-  const auto add = [&](std::size_t colour, int cable) {
-    Cables cables = setup.cables;
-    cables.z = cable;
-    const Gun gun(setup.rate_hz, cables, setup.display);
-    layers.push_back({colour, gun,
-                      Viewpoint(setup.eye, setup.rate_hz, cables, gun.latency_samples()),
+  const auto add = [&](std::size_t colour, int channel) {
+    ChannelMap channel_map = setup.channel_map;
+    channel_map.z = channel;
+    const DisplayChain chain(setup.rate_hz, channel_map, setup.display);
+    layers.push_back({colour, chain,
+                      Viewpoint(setup.eye, setup.rate_hz, channel_map, chain.latency_samples()),
                       Phosphor(size, afterglow_s)});
   };
-  for (std::size_t colour = 0; colour < setup.cables.colours.size(); ++colour) {
-    if (setup.cables.colours[colour] != Cables::none) add(colour, setup.cables.colours[colour]);
+  for (std::size_t colour = 0; colour < setup.channel_map.colours.size(); ++colour) {
+    if (setup.channel_map.colours[colour] != ChannelMap::none)
+      add(colour, setup.channel_map.colours[colour]);
   }
-  if (layers.empty()) add(0, setup.cables.z);
+  if (layers.empty()) add(0, setup.channel_map.z);
   return layers;
 }
 
@@ -48,9 +49,9 @@ void Screen::feed(std::span<const float> samples) {
     const auto run = samples.first(std::min(samples.size(), run_frames * channels_));
     samples = samples.subspan(run.size());
     for (Layer& layer : layers_) {
-      const std::span<const Spot> path = layer.viewpoint.watch(run, layer.gun.trace(run));
+      const std::span<const BeamPoint> path = layer.viewpoint.process(run, layer.chain.trace(run));
       for (std::size_t i = 0; i < path.size(); i += 8) peak_ = std::max(peak_, path[i].light);
-      if (!moves()) {
+      if (!is_animated()) {
         layer.phosphor.excite(path, step_s());
         continue;
       }
@@ -73,7 +74,7 @@ std::size_t Screen::recent_steps() const noexcept {
 }
 
 void Screen::age_path(Layer& layer) {
-  std::vector<Spot>& recent = layer.recent;
+  std::vector<BeamPoint>& recent = layer.recent;
   const auto path =
       std::span(recent).first(recent.size() - std::min(recent.size(), recent_steps()));
   layer.phosphor.excite(path, step_s());
@@ -93,7 +94,7 @@ void Screen::clear() noexcept {
     layer.recent.clear();
   }
   peak_ = 0;
-  meter_.forget();
+  auto_exposure_.reset();
 }
 
 void Screen::resize(int size) {
@@ -103,20 +104,20 @@ void Screen::resize(int size) {
   primaries_.clear();
   strongest_.clear();
   any_lit_.clear();
-  film_ = Film(size, has_colour_);
-  meter_ = {};
+  tone_mapper_ = ToneMapper(size, has_colour_);
+  auto_exposure_ = {};
   set_look(look_);
 }
 
-void Screen::set_look(const Look& look) {
+void Screen::set_look(const ScreenLook& look) {
   look_ = look;
-  look_.afterglow = knob_within(look.afterglow, 0, 8);
-  look_.bloom = knob_within(look.bloom, 0, 3);
-  look_.intensity = knob_within(look.intensity, 0.25F, 4);
-  film_.set_look(look_);
-  if (!moves()) return;
+  look_.afterglow = clamp_setting(look.afterglow, 0, 8);
+  look_.bloom = clamp_setting(look.bloom, 0, 3);
+  look_.intensity = clamp_setting(look.intensity, 0.25F, 4);
+  tone_mapper_.set_look(look_);
+  if (!is_animated()) return;
 
-  const CoatingSpec& spec = has_colour_ ? monitor_spec : spec_of(look_.coating);
+  const PhosphorSpec& spec = has_colour_ ? monitor_spec : spec_of(look_.phosphor_type);
   const auto scaled = [this](double own_s) {
     return std::max(own_s * look_.afterglow, least_afterglow_s);
   };
@@ -127,12 +128,12 @@ void Screen::set_look(const Look& look) {
 }
 
 GlowMap Screen::glow_of(Layer& layer, Phosphor& phosphor) {
-  if (!moves()) return phosphor.glow();
+  if (!is_animated()) return phosphor.glow();
   age_path(layer);
   return phosphor.glow(layer.recent, step_s(), {phosphor.afterglow_s(), period_s(), shutter_s_});
 }
 
-GlowMap Screen::whole_glow() {
+GlowMap Screen::combined_glow() {
   if (!has_colour_) return glow_of(layers_[0], layers_[0].phosphor);
   primaries_.resize(layers_.size());
   std::ranges::transform(layers_, primaries_.begin(), [this](Layer& layer) {
@@ -164,46 +165,47 @@ Tint Screen::tint_at(std::size_t pixel) const noexcept {
   return tint;
 }
 
-void Screen::hand_over(Screen& twin) {
+void Screen::snapshot_into(Screen& copy) {
   for (std::size_t i = 0; i < layers_.size(); ++i) {
     age_path(layers_[i]);
-    twin.layers_[i].phosphor.match(layers_[i].phosphor);
-    twin.layers_[i].recent = layers_[i].recent;
+    copy.layers_[i].phosphor.copy_from(layers_[i].phosphor);
+    copy.layers_[i].recent = layers_[i].recent;
   }
-  if (trail_ && twin.trail_) twin.trail_->match(*trail_);
-  twin.period_s_ = period_s();
-  twin.peak_ = std::exchange(peak_, 0);
-  twin.unseen_s_ = std::exchange(unseen_s_, 0);
+  if (trail_ && copy.trail_) copy.trail_->copy_from(*trail_);
+  copy.period_s_ = period_s();
+  copy.peak_ = std::exchange(peak_, 0);
+  copy.unseen_s_ = std::exchange(unseen_s_, 0);
 }
 
-GlowMap Screen::metered_glow(const Metering& metering) {
+GlowMap Screen::metered_glow(const ExposureCallback& metering) {
   constexpr float monitor_boost = 1.5F;  // a colour at full strength looks dimmer than a white core
-  const GlowMap glow = whole_glow();
-  const Meter::Reading reading{
-      Meter::exposure_for(glow, peak_, adapts_) * (has_colour_ ? monitor_boost : 1), unseen_s_};
-  if (!moves()) meter_.forget();
+  const GlowMap glow = combined_glow();
+  const AutoExposure::Reading reading{
+      AutoExposure::exposure_for(glow, peak_, adapts_) * (has_colour_ ? monitor_boost : 1),
+      unseen_s_};
+  if (!is_animated()) auto_exposure_.reset();
   if (metering) {
-    meter_ = metering(reading);
+    auto_exposure_ = metering(reading);
   } else {
-    meter_.adapt(reading);
+    auto_exposure_.adapt(reading);
   }
-  film_.set_exposure(meter_.exposure());
-  if (moves()) peak_ = 0;
+  tone_mapper_.set_exposure(auto_exposure_.exposure());
+  if (is_animated()) peak_ = 0;
   unseen_s_ = 0;
   return glow;
 }
 
 // On a photograph, both layers have gathered the same light.
-const Picture& Screen::picture(const Metering& metering) {
+const Picture& Screen::picture(const ExposureCallback& metering) {
   const GlowMap glow = metered_glow(metering);
-  if (has_colour_) return film_.picture(primaries_);
-  return film_.picture(glow, trail_ ? glow_of(layers_[0], *trail_) : glow);
+  if (has_colour_) return tone_mapper_.picture(primaries_);
+  return tone_mapper_.picture(glow, trail_ ? glow_of(layers_[0], *trail_) : glow);
 }
 
 void Screen::paint(std::span<std::uint32_t> pixels) {
   const GlowMap glow = metered_glow();
-  if (has_colour_) return film_.paint(primaries_, pixels);
-  film_.paint(glow, trail_ ? glow_of(layers_[0], *trail_) : glow, pixels);
+  if (has_colour_) return tone_mapper_.paint(primaries_, pixels);
+  tone_mapper_.paint(glow, trail_ ? glow_of(layers_[0], *trail_) : glow, pixels);
 }
 
 }  // namespace animac

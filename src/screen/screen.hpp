@@ -5,12 +5,12 @@
 #include <span>
 #include <vector>
 
-#include "screen/tone_mapper.hpp"
-#include "screen/display_chain.hpp"
-#include "screen/screen_look.hpp"
 #include "screen/auto_exposure.hpp"
+#include "screen/display_chain.hpp"
 #include "screen/period_finder.hpp"
 #include "screen/phosphor.hpp"
+#include "screen/screen_look.hpp"
+#include "screen/tone_mapper.hpp"
 #include "screen/viewpoint.hpp"
 
 namespace animac {
@@ -23,8 +23,8 @@ inline constexpr double live_afterglow_s = 0.012;
 
 struct ScreenSetup {
   double rate_hz = 192000;
-  Cables cables;
-  Display display;
+  ChannelMap channel_map;
+  DisplayModel display;
   Eye eye;
 };
 
@@ -36,7 +36,7 @@ struct ScreenSetup {
 class Screen {
  public:
   // Gives the meter as a reading leaves it, for screens that share one.
-  using Metering = std::function<Meter(const Meter::Reading&)>;
+  using ExposureCallback = std::function<AutoExposure(const AutoExposure::Reading&)>;
 
   // `size` is the side of the square picture, in pixels or dots. The afterglow is P31's, and the
   // other coatings' follow from it.
@@ -50,8 +50,8 @@ class Screen {
   void resize(int size);
 
   // Amounts are held within their limits.
-  void set_look(const Look& look);
-  const Look& look() const noexcept { return look_; }
+  void set_look(const ScreenLook& look);
+  const ScreenLook& look() const noexcept { return look_; }
 
   // A moving picture is averaged over the time in which the figure repeats, so that it does not
   // flicker: see Fading. Untold, the screen finds that time, but takes two interlaced frames for
@@ -71,20 +71,20 @@ class Screen {
   bool has_colour() const noexcept { return has_colour_; }
 
   // The last so many samples that were fed have yet to reach the phosphor.
-  std::size_t latency_samples() const noexcept { return layers_[0].gun.latency_samples(); }
+  std::size_t latency_samples() const noexcept { return layers_[0].chain.latency_samples(); }
 
   // Each is in rows from the top, and valid until the next call. See Phosphor and Film. On a
   // monitor, the first two go by each pixel's strongest colour.
-  std::span<const float> glow() { return whole_glow().light; }
-  std::span<const float> brightness() { return film_.brightness(metered_glow()); }
-  const Picture& picture(const Metering& metering = {});
+  std::span<const float> glow() { return combined_glow().light; }
+  std::span<const float> brightness() { return tone_mapper_.brightness(metered_glow()); }
+  const Picture& picture(const ExposureCallback& metering = {});
 
   // The same picture, as size() * size() opaque pixels of 0xAARRGGBB.
   void paint(std::span<std::uint32_t> pixels);
 
   // In place of looking at a moving picture, readies a copy of this screen to be looked at, which
   // another thread may then do while this one is fed.
-  void hand_over(Screen& twin);
+  void snapshot_into(Screen& copy);
 
   // On a monitor, the light of each colour at a pixel, as of the last of those calls.
   Tint tint_at(std::size_t pixel) const noexcept;
@@ -93,21 +93,21 @@ class Screen {
   // A gun, and the phosphor that it alone lights.
   struct Layer {
     std::size_t colour;
-    Gun gun;
+    DisplayChain chain;
     Viewpoint viewpoint;
     Phosphor phosphor;
-    std::vector<Spot> recent;  // the path that is too young simply to decay
+    std::vector<BeamPoint> recent;  // the path that is too young simply to decay
   };
 
   static std::vector<Layer> layers_for(const ScreenSetup& setup, int size, double afterglow_s);
 
-  double step_s() const noexcept { return layers_[0].gun.step_s(); }
-  bool moves() const noexcept { return afterglow_s_ > 0; }
+  double step_s() const noexcept { return layers_[0].chain.step_s(); }
+  bool is_animated() const noexcept { return afterglow_s_ > 0; }
   std::size_t recent_steps() const noexcept;
   void age_path(Layer& layer);
   GlowMap glow_of(Layer& layer, Phosphor& phosphor);
-  GlowMap whole_glow();
-  GlowMap metered_glow(const Metering& metering = {});
+  GlowMap combined_glow();
+  GlowMap metered_glow(const ExposureCallback& metering = {});
 
   std::size_t channels_;
   double afterglow_s_;
@@ -117,9 +117,9 @@ class Screen {
   std::vector<Layer> layers_;
   PeriodFinder finder_;
   std::optional<Phosphor> trail_;  // a cascade coating's second layer
-  Meter meter_;
-  Film film_;
-  Look look_;
+  AutoExposure auto_exposure_;
+  ToneMapper tone_mapper_;
+  ScreenLook look_;
   std::optional<double> period_s_;
   double shutter_s_ = 0;
   std::vector<Primary> primaries_;  // one for each layer

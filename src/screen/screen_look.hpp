@@ -6,22 +6,22 @@
 namespace animac {
 
 // The phosphors, by their JEDEC numbers.
-enum class Coating { p31, p1, p7, p11, p4, p3 };
+enum class PhosphorType { p31, p1, p7, p11, p4, p3 };
 
-inline constexpr auto coating_words =
+inline constexpr auto phosphor_words =
     std::to_array<std::string_view>({"p31", "p1", "p7", "p11", "p4", "p3"});
-inline constexpr auto coating_names = std::to_array<std::string_view>(
+inline constexpr auto phosphor_names = std::to_array<std::string_view>(
     {"P31, green", "P1, deep green", "P7, blue and yellow", "P11, blue", "P4, white", "P3, amber"});
 
 // The tube, and the knobs on its front.
-struct Look {
-  Coating coating = Coating::p31;
+struct ScreenLook {
+  PhosphorType phosphor_type = PhosphorType::p31;
   bool graticule = false;
   float afterglow = 1;  // times the coating's own, 0 to 8
   float bloom = 1;      // 0 to 3
   float intensity = 1;  // 0.25 to 4
 
-  bool operator==(const Look&) const = default;
+  bool operator==(const ScreenLook&) const = default;
 };
 
 }  // namespace animac

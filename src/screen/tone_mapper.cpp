@@ -7,7 +7,7 @@ namespace {
 
 // Light is counted here in typical lit lines.
 constexpr float bloom_share = 0.17F;
-constexpr float graticule_lamp = 0.09F;
+constexpr float graticule_light = 0.09F;
 constexpr float graticule_shade = 0.6F;  // of the trace behind a line, what gets through
 
 std::uint8_t* unpack(std::span<const std::uint32_t> pixels, std::uint8_t* rgb) noexcept {
@@ -19,7 +19,7 @@ std::uint8_t* unpack(std::span<const std::uint32_t> pixels, std::uint8_t* rgb) n
 
 }  // namespace
 
-Film::Film(int size, bool monitor)
+ToneMapper::ToneMapper(int size, bool monitor)
     : size_(static_cast<std::size_t>(std::max(size, 1))),
       monitor_(monitor),
       colours_(spec()),
@@ -29,14 +29,15 @@ Film::Film(int size, bool monitor)
       trail_row_(size_),
       pixel_row_(size_) {}
 
-void Film::set_look(const Look& look) {
-  if (look.coating != look_.coating && !monitor_) colours_ = ColourTable(look.coating);
+void ToneMapper::set_look(const ScreenLook& look) {
+  if (look.phosphor_type != look_.phosphor_type && !monitor_)
+    colours_ = ColourTable(look.phosphor_type);
   look_ = look;
-  const float flash = spec().has_trail() ? 0 : graticule_lamp;
-  colours_.colour({&flash, 1}, {&graticule_lamp, 1}, {&lamp_colour_, 1});
+  const float flash = spec().has_trail() ? 0 : graticule_light;
+  colours_.colour({&flash, 1}, {&graticule_light, 1}, {&graticule_colour_, 1});
 }
 
-std::span<const float> Film::brightness(const GlowMap& glow) {
+std::span<const float> ToneMapper::brightness(const GlowMap& glow) {
   brightness_.resize(glow.light.size());
   std::ranges::transform(glow.light, brightness_.begin(), [gain = gain()](float light) {
     return light * gain / (light * gain + 0.35F);
@@ -45,13 +46,13 @@ std::span<const float> Film::brightness(const GlowMap& glow) {
 }
 
 // A trail is too faint and too diffuse for its own bloom to show.
-void Film::scatter(const GlowMap& glow) noexcept {
+void ToneMapper::scatter(const GlowMap& glow) noexcept {
   const float faintest = ColourTable::faintest / std::max(gain(), 1e-9F);
   bloom_.scatter(glow, bloom_share * look_.bloom, faintest);
 }
 
-void Film::paint_row(const GlowMap& glow, const GlowMap& trail, std::size_t y,
-                     std::span<std::uint32_t> pixels) noexcept {
+void ToneMapper::paint_row(const GlowMap& glow, const GlowMap& trail, std::size_t y,
+                           std::span<std::uint32_t> pixels) noexcept {
   const bool has_trail = spec().has_trail();
   PixelRun part = bloom_.reach(y);
   part.cover(glow.lit[y]);
@@ -69,8 +70,8 @@ void Film::paint_row(const GlowMap& glow, const GlowMap& trail, std::size_t y,
   if (look_.graticule) {
     float* light = has_trail ? trail_row_.data() : row_.data();
     graticule_.for_each_mark(y, [&](std::size_t x) {
-      pixels[x] = lamp_colour_;
-      if (x >= part.first && x < part.end) light[x] = graticule_shade * light[x] + graticule_lamp;
+      pixels[x] = graticule_colour_;
+      if (x >= part.first && x < part.end) light[x] = graticule_shade * light[x] + graticule_light;
     });
   }
   colours_.colour(std::span(row_).subspan(part.first, part.size()),
@@ -78,15 +79,15 @@ void Film::paint_row(const GlowMap& glow, const GlowMap& trail, std::size_t y,
                   pixels.subspan(part.first, part.size()));
 }
 
-void Film::paint(const GlowMap& glow, const GlowMap& trail,
-                 std::span<std::uint32_t> pixels) noexcept {
+void ToneMapper::paint(const GlowMap& glow, const GlowMap& trail,
+                       std::span<std::uint32_t> pixels) noexcept {
   scatter(glow);
   for (std::size_t y = 0; y < std::min(size_, pixels.size() / size_); ++y) {
     paint_row(glow, trail, y, pixels.subspan(y * size_, size_));
   }
 }
 
-const Picture& Film::picture(const GlowMap& glow, const GlowMap& trail) {
+const Picture& ToneMapper::picture(const GlowMap& glow, const GlowMap& trail) {
   picture_.width = picture_.height = static_cast<int>(size_);
   picture_.rgb.resize(3 * size_ * size_);
   scatter(glow);
@@ -99,7 +100,8 @@ const Picture& Film::picture(const GlowMap& glow, const GlowMap& trail) {
 }
 
 // Each primary is developed as a white picture, of which its own bits are kept.
-void Film::paint(std::span<const Primary> primaries, std::span<std::uint32_t> pixels) noexcept {
+void ToneMapper::paint(std::span<const Primary> primaries,
+                       std::span<std::uint32_t> pixels) noexcept {
   const std::size_t rows = std::min(size_, pixels.size() / size_);
   std::ranges::fill(pixels.first(rows * size_), opaque_black);
   for (const Primary& primary : primaries) {
@@ -114,7 +116,7 @@ void Film::paint(std::span<const Primary> primaries, std::span<std::uint32_t> pi
   }
 }
 
-const Picture& Film::picture(std::span<const Primary> primaries) {
+const Picture& ToneMapper::picture(std::span<const Primary> primaries) {
   picture_.width = picture_.height = static_cast<int>(size_);
   picture_.rgb.resize(3 * size_ * size_);
   pixels_.resize(size_ * size_);

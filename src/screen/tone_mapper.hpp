@@ -23,12 +23,12 @@ struct Primary {
 };
 
 // Develops a phosphor's glow into what a camera would see.
-class Film {
+class ToneMapper {
  public:
   // For a monitor, the look's coating is ignored.
-  explicit Film(int size, bool monitor = false);
+  explicit ToneMapper(int size, bool monitor = false);
 
-  void set_look(const Look& look);
+  void set_look(const ScreenLook& look);
   void set_exposure(float exposure) noexcept { exposure_ = exposure; }
 
   // From 0 to 1 for each pixel, with no bloom; a typical lit line is about 0.7. Valid until the
@@ -48,8 +48,8 @@ class Film {
 
  private:
   float gain() const noexcept { return exposure_ * look_.intensity; }
-  const CoatingSpec& spec() const noexcept {
-    return monitor_ ? monitor_spec : spec_of(look_.coating);
+  const PhosphorSpec& spec() const noexcept {
+    return monitor_ ? monitor_spec : spec_of(look_.phosphor_type);
   }
   void scatter(const GlowMap& glow) noexcept;
   void paint_row(const GlowMap& glow, const GlowMap& trail, std::size_t y,
@@ -57,11 +57,11 @@ class Film {
 
   std::size_t size_;
   bool monitor_;
-  Look look_;
+  ScreenLook look_;
   ColourTable colours_;
   Graticule graticule_;
   Bloom bloom_;
-  std::uint32_t lamp_colour_ = 0;  // of the graticule, where no other light falls
+  std::uint32_t graticule_colour_ = 0;  // of the graticule, where no other light falls
   float exposure_ = 0;
   std::vector<float> row_;
   std::vector<float> trail_row_;

@@ -9,9 +9,9 @@ namespace animac {
 
 // An eye, and what stands between it and the tube. Lengths are in screen units.
 struct Eye {
-  enum class Through { air, stereoscope, slit, mirror };
+  enum class Optics { air, stereoscope, slit, mirror };
 
-  Through through = Through::air;
+  Optics optics = Optics::air;
   float x = 0;  // to the right of the screen's middle
   float distance = 12;
   float swing = 0;   // of the slit or the mirror's image, at a full-scale drive
@@ -19,7 +19,7 @@ struct Eye {
   double lag_s = 0;  // of either behind its drive
 
   bool sees_moving_part() const noexcept {
-    return through == Through::slit || through == Through::mirror;
+    return optics == Optics::slit || optics == Optics::mirror;
   }
 };
 
@@ -30,20 +30,22 @@ class Viewpoint {
   static constexpr float slit_width = 0.08F;
 
   // The path runs `latency_samples` behind the samples.
-  Viewpoint(const Eye& eye, double rate_hz, const Cables& cables, std::size_t latency_samples);
+  Viewpoint(const Eye& eye, double rate_hz, const ChannelMap& channel_map,
+            std::size_t latency_samples);
 
   // Takes whole interleaved sample frames and the gun's path for them. The result is valid until
   // the next call.
-  std::span<const Spot> watch(std::span<const float> samples, std::span<const Spot> path);
+  std::span<const BeamPoint> process(std::span<const float> samples,
+                                     std::span<const BeamPoint> path);
 
  private:
-  Spot seen(Spot spot, float place) const noexcept;
+  BeamPoint seen(BeamPoint spot, float place) const noexcept;
 
   Eye eye_;
-  Cables cables_;
+  ChannelMap channel_map_;
   std::vector<float> drives_;  // a ring, as long as the lag
   std::size_t oldest_ = 0;
-  std::vector<Spot> path_;
+  std::vector<BeamPoint> path_;
 };
 
 }  // namespace animac

@@ -4,9 +4,9 @@
 
 #include "core/base/diagnostic.hpp"
 #include "devices/device_names.hpp"
-#include "devices/sound/output_callback.hpp"
-#include "devices/sound/driver_thread.hpp"
 #include "devices/sound/audio_system.hpp"
+#include "devices/sound/driver_thread.hpp"
+#include "devices/sound/output_callback.hpp"
 
 using namespace animac;
 using Catch::Contains;
@@ -30,7 +30,7 @@ class Loop final : public AudioSource {
   std::size_t given_ = 0;
 };
 
-std::vector<float> fill(CardFeed& feed, std::size_t frames, std::size_t channels,
+std::vector<float> fill(OutputCallback& feed, std::size_t frames, std::size_t channels,
                         bool after_dropout = false) {
   std::vector<float> buffer(frames * channels, 9);
   feed.fill(buffer.data(), frames, after_dropout);
@@ -42,7 +42,7 @@ std::vector<float> fill(CardFeed& feed, std::size_t frames, std::size_t channels
 TEST_CASE("A card gets every sample in order, and zero on a spare channel, at any buffer size") {
   const std::vector<float> samples{0.1F, 0.2F, 0.3F, 0.4F, 0.5F, 0.6F, 0.7F};
   Loop source(3, samples);
-  CardFeed feed(source, 4);
+  OutputCallback feed(source, 4);
   std::size_t given = 0;
   for (const std::size_t frames : {1, 0, 1024, 5000}) {
     std::vector<float> expected(frames * 4);
@@ -57,20 +57,20 @@ TEST_CASE("A card gets every sample in order, and zero on a spare channel, at an
 TEST_CASE("Nothing beyond full scale, and no NaN, reaches a card") {
   using Limits = std::numeric_limits<float>;
   Loop source(2, {Limits::quiet_NaN(), Limits::infinity(), 1.5F, -1e30F});
-  CardFeed feed(source, 2);
+  OutputCallback feed(source, 2);
   CHECK(fill(feed, 2, 2) == std::vector<float>{0, 0, 1, -1});
 }
 
 TEST_CASE("Dropouts are counted from the second buffer on") {
   Loop source(2, {0.5F});
-  CardFeed feed(source, 2);
+  OutputCallback feed(source, 2);
   for (const bool dropped : {true, false, true, true}) fill(feed, 16, 2, dropped);
   CHECK(feed.counts().dropouts == 2);
 }
 
 TEST_CASE("A driver that calls on after the source has gone gets silence") {
   auto source = std::make_unique<Loop>(2, std::vector{0.5F});
-  CardFeed feed(*source, 2);
+  OutputCallback feed(*source, 2);
   auto driver = std::async(std::launch::async, [&] {
     while (fill(feed, 64, 2) != std::vector<float>(128)) std::this_thread::yield();
   });
@@ -103,24 +103,24 @@ TEST_CASE("A device is found by part of its name, whatever order things were plu
   CHECK(match_name("MIDImix", ports).empty());
   CHECK(match_name(" ", ports).empty());
 
-  const std::vector<std::string> cards{"ES-9: USB Audio (hw:2,0)", "ES-9: USB Audio (hw:2,1)"};
-  CHECK(match_name(stable_name("ES-9: USB Audio (hw:0,1)"), cards) == Found{1});
+  const std::vector<std::string> devices{"ES-9: USB Audio (hw:2,0)", "ES-9: USB Audio (hw:2,1)"};
+  CHECK(match_name(stable_name("ES-9: USB Audio (hw:0,1)"), devices) == Found{1});
 }
 
 TEST_CASE("A name that fits several cards opens none of them") {
-  const std::vector<SoundCard> cards{{.name = "MOTU 828", .driver = "WASAPI", .index = 0},
-                                     {.name = "MOTU 828", .driver = "ASIO", .index = 1},
-                                     {.name = "USB", .driver = "ALSA", .index = 2},
-                                     {.name = "USB speakers", .driver = "ALSA", .index = 3}};
-  CHECK_THROWS_WITH(find_card(cards, "motu"),
+  const std::vector<AudioDevice> devices{{.name = "MOTU 828", .driver = "WASAPI", .index = 0},
+                                         {.name = "MOTU 828", .driver = "ASIO", .index = 1},
+                                         {.name = "USB", .driver = "ALSA", .index = 2},
+                                         {.name = "USB speakers", .driver = "ALSA", .index = 3}};
+  CHECK_THROWS_WITH(find_device(devices, "motu"),
                     Contains(R"(choose "MOTU 828 [WASAPI]" or "MOTU 828 [ASIO]")"));
-  CHECK(find_card(cards, "828 [asio").index == 1);
-  CHECK(find_card(cards, "usb").index == 2);
-  CHECK_THROWS_WITH(find_card(cards, ""), Contains("no sound card"));
+  CHECK(find_device(devices, "828 [asio").index == 1);
+  CHECK(find_device(devices, "usb").index == 2);
+  CHECK_THROWS_WITH(find_device(devices, ""), Contains("no sound card"));
 }
 
 TEST_CASE("A card wins over a server's way to it, and if it is busy says so under its usual name") {
-  std::vector<SoundCard> cards{
+  std::vector<AudioDevice> devices{
       {.name = "sysdefault", .driver = "ALSA"},
       {.name = "USB Audio CODEC: USB Audio (hw:2,0)", .driver = "ALSA", .hardware = "hw:2,0"},
       {.name = "CODEC Stereo",
@@ -128,11 +128,11 @@ TEST_CASE("A card wins over a server's way to it, and if it is busy says so unde
        .hardware = "hw:2,0",
        .sink = "usb-codec",
        .aliases = {"default"}}};
-  CHECK(&find_card(cards, "codec") == &cards[1]);
+  CHECK(&find_device(devices, "codec") == &devices[1]);
   for (const char* name : {"codec stereo", "usb-codec", "default", "default [ALSA]"})
-    CHECK(&find_card(cards, name) == &cards[2]);
+    CHECK(&find_device(devices, name) == &devices[2]);
 
-  cards[1].fault = "busy";
+  devices[1].error = "busy";
   for (const char* name : {"codec", "USB Audio CODEC: - (hw:,0)"})
-    CHECK_THROWS_WITH(find_card(cards, name), Contains("is busy"));
+    CHECK_THROWS_WITH(find_device(devices, name), Contains("is busy"));
 }

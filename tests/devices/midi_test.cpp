@@ -2,8 +2,8 @@
 
 #include <catch2/catch.hpp>
 
-#include "devices/midi/port_names.hpp"
 #include "devices/midi/port_manager.hpp"
+#include "devices/midi/port_names.hpp"
 
 using namespace animac;
 
@@ -12,73 +12,74 @@ namespace {
 using Names = std::vector<std::string>;
 
 // What a test can see and change of a MIDI system.
-struct Bench {
+struct FakeBackendState {
   std::string driver;
   Names sources;
   bool busy = false;
   int tries = 0;
-  MidiSystem::Hear hear;
+  MidiBackend::ReceiveCallback receive;
 };
 
-class FakeSystem final : public MidiSystem {
+class FakeBackend final : public MidiBackend {
  public:
-  explicit FakeSystem(Bench& bench) : bench_(bench) {}
+  explicit FakeBackend(FakeBackendState& state) : state_(state) {}
 
-  std::string driver() const override { return bench_.driver; }
-  Names sources() override { return bench_.sources; }
+  std::string driver() const override { return state_.driver; }
+  Names sources() override { return state_.sources; }
   Names destinations() override { return {}; }
   bool open_own_ports(int /*slot*/) override { return true; }
-  bool listen(int /*slot*/, const std::string& /*source*/, int /*nth*/) override {
-    ++bench_.tries;
-    return !bench_.busy;
+  bool connect_input(int /*slot*/, const std::string& /*source*/, int /*nth*/) override {
+    ++state_.tries;
+    return !state_.busy;
   }
-  bool speak(int /*slot*/, const std::string& /*destination*/, int /*nth*/) override {
+  bool connect_output(int /*slot*/, const std::string& /*destination*/, int /*nth*/) override {
     return false;
   }
   void send(int /*slot*/, MidiMessage /*message*/) override {}
-  void hang_up(int /*slot*/) override {}
+  void disconnect(int /*slot*/) override {}
 
  private:
-  Bench& bench_;
+  FakeBackendState& state_;
 };
 
-MidiOpener opener(Bench& bench) {
-  return [&bench](const std::string& /*client*/, MidiSystem::Hear hear) {
-    bench.hear = std::move(hear);
-    return std::make_unique<FakeSystem>(bench);
+MidiBackendFactory factory(FakeBackendState& state) {
+  return [&state](const std::string& /*client*/, MidiBackend::ReceiveCallback receive) {
+    state.receive = std::move(receive);
+    return std::make_unique<FakeBackend>(state);
   };
 }
 
-struct Machine {
+struct MidiFixture {
   // What the hooks were told since last time.
   Names scan() {
-    switchboard.scan();
-    return std::exchange(told, {});
+    port_manager.scan();
+    return std::exchange(events, {});
   }
 
-  Bench alsa{"ALSA"};
-  Bench jack{"JACK"};
-  Names told;
-  MidiReception reception{
+  FakeBackendState alsa{"ALSA"};
+  FakeBackendState jack{"JACK"};
+  Names events;
+  MidiDispatcher dispatcher{
       {[](const MidiPort&) { return true; },
-       [this](int slot, const std::string& name) { told.push_back(name + std::to_string(slot)); },
-       [this](const std::string& name) { told.push_back(name + " gone"); }}};
-  MidiSwitchboard switchboard{reception, {opener(alsa), opener(jack)}};
+       [this](int slot, const std::string& name) { events.push_back(name + std::to_string(slot)); },
+       [this](const std::string& name) { events.push_back(name + " gone"); }}};
+  MidiPortManager port_manager{dispatcher, {factory(alsa), factory(jack)}};
 };
 
 }  // namespace
 
-TEST_CASE_METHOD(Machine, "A controller is heard once, though JACK mirrors it, and animac never") {
+TEST_CASE_METHOD(MidiFixture,
+                 "A controller is heard once, though JACK mirrors it, and animac never") {
   alsa.sources = {"nano:MIDI 24:0", "animac:out 129:0"};
   jack.sources = {"system:midi_capture_2", "a2j:nano [24] (capture): MIDI", "daw:out", "animac:out",
                   "animac-01:to_2"};
   CHECK(scan() == Names{"animac:in0", "animac:in1", "nano:MIDI2", "daw:out3"});
-  CHECK(reception.names() == Names{"animac:in", "nano:MIDI", "daw:out"});
+  CHECK(dispatcher.names() == Names{"animac:in", "nano:MIDI", "daw:out"});
   CHECK(scan().empty());
-  CHECK(is_offered("system:midi_capture_2", false));
+  CHECK(is_selectable_port("system:midi_capture_2", false));
 }
 
-TEST_CASE_METHOD(Machine, "Two controllers of one name have a slot each, and get it back") {
+TEST_CASE_METHOD(MidiFixture, "Two controllers of one name have a slot each, and get it back") {
   scan();
   alsa.sources = {"nano:A 24:0", "nano:A 28:0"};
   CHECK(scan() == Names{"nano:A2", "nano:A3"});
@@ -91,19 +92,19 @@ TEST_CASE_METHOD(Machine, "Two controllers of one name have a slot each, and get
 
   alsa.sources = {"twin", "twin"};  // as on macOS
   scan();
-  CHECK(reception.names() == Names{"animac:in", "twin", "twin"});
+  CHECK(dispatcher.names() == Names{"animac:in", "twin", "twin"});
   alsa.sources = {"twin"};
   CHECK(scan() == Names{"twin gone", "twin gone", "twin5"});
 }
 
-TEST_CASE_METHOD(Machine, "When every slot is taken, a port waits for one to be freed") {
+TEST_CASE_METHOD(MidiFixture, "When every slot is taken, a port waits for one to be freed") {
   for (char name = 'a'; name <= 'o'; ++name) alsa.sources.emplace_back(1, name);
   CHECK(scan().back() == "n15");
   std::erase(alsa.sources, "c");
   CHECK(scan() == Names{"c gone", "o4"});
 }
 
-TEST_CASE_METHOD(Machine, "A port that will not open is tried ever less often, until it does") {
+TEST_CASE_METHOD(MidiFixture, "A port that will not open is tried ever less often, until it does") {
   scan();
   alsa.sources = {"nano"};
   alsa.busy = true;
@@ -113,17 +114,17 @@ TEST_CASE_METHOD(Machine, "A port that will not open is tried ever less often, u
   CHECK(scan() == Names{"nano2"});
 }
 
-TEST_CASE_METHOD(Machine, "A slot is heard only while it has a port, and not after closing") {
+TEST_CASE_METHOD(MidiFixture, "A slot is heard only while it has a port, and not after closing") {
   const auto counted = [this] {
-    const std::int64_t before = reception.received();
-    alsa.hear(2, std::array<std::uint8_t, 1>{0xf8});
-    return reception.received() > before;
+    const std::int64_t before = dispatcher.received();
+    alsa.receive(2, std::array<std::uint8_t, 1>{0xf8});
+    return dispatcher.received() > before;
   };
   CHECK_FALSE(counted());
   alsa.sources = {"nano"};
   scan();
   CHECK(counted());
-  reception.close();
+  dispatcher.close();
   alsa.sources = {"mix"};
   CHECK(scan().empty());
   CHECK_FALSE(counted());
@@ -151,7 +152,9 @@ TEST_CASE("Values go back to the device that they came from, and never round a l
                            "a2j:mix [24] (playback): MIDI 1",
                            "desk:lights",
                            "nanoKONTROL2 CTRL"};
-  const auto back = [&](const char* source) { return way_back(source, destinations).value_or(""); };
+  const auto back = [&](const char* source) {
+    return feedback_port(source, destinations).value_or("");
+  };
   CHECK(back("nano:MIDI 1 28:0") == "nano:MIDI 1 28:0");
   CHECK(back("nano:MIDI 1 32:0").empty());
   CHECK(back("pd:Midi-Out 2 128:3") == "pd:Midi-In 2 128:1");

@@ -57,9 +57,9 @@ std::string describe(const OscMessage& heard) {
 Lines read(const std::string& packet) {
   std::vector<char> bytes(packet.begin(), packet.end());  // with no spare byte to hide an overrun
   Lines lines;
-  const int faults =
+  const int errors =
       read_osc_packet(bytes, [&](const OscMessage& heard) { lines.push_back(describe(heard)); });
-  lines.insert(lines.end(), faults, "?");
+  lines.insert(lines.end(), errors, "?");
   return lines;
 }
 
@@ -82,7 +82,7 @@ bool send_to(const char* host, const std::string& port, const std::string& packe
   return sent;
 }
 
-bool heed(const OscMessage& /*message*/) { return true; }
+bool accept_all(const OscMessage& /*message*/) { return true; }
 
 }  // namespace
 
@@ -108,22 +108,22 @@ TEST_CASE("OSC comes through a loopback socket, and what is malformed or refused
 }
 
 TEST_CASE("An OSC port that is taken or misspelt is refused, and closing frees it") {
-  OscInput first("localhost:0", heed);
+  OscInput first("localhost:0", accept_all);
   const std::string port = port_of(first);
-  CHECK_THROWS_WITH(OscInput(port, heed), Contains("cannot listen on 127.0.0.1:" + port));
+  CHECK_THROWS_WITH(OscInput(port, accept_all), Contains("cannot listen on 127.0.0.1:" + port));
   first.close();
-  CHECK(OscInput("127.0.0.1:" + port, heed).address() == first.address());
+  CHECK(OscInput("127.0.0.1:" + port, accept_all).address() == first.address());
 
   for (const char* where : {"", "osc", "-1", "65536", "90 00", ":9000", "localhost:", "::1:9000",
                             "[]:9000", "osc.udp://localhost:9000"}) {
     CAPTURE(where);
-    CHECK_THROWS_AS(OscInput(where, heed), UsageError);
+    CHECK_THROWS_AS(OscInput(where, accept_all), UsageError);
   }
 }
 
 TEST_CASE("Bundles nest up to a limit, and a bad part does not spoil its neighbours") {
   std::string nest = message("/a");
-  for (int depth = 0; depth < deepest_osc_bundle; ++depth) nest = bundle({nest});
+  for (int depth = 0; depth < max_osc_bundle_depth; ++depth) nest = bundle({nest});
   CHECK(read(nest) == Lines{"/a"});
   CHECK(read(bundle({nest})) == Lines{"?"});
   CHECK(read(bundle({})).empty());
@@ -131,7 +131,7 @@ TEST_CASE("Bundles nest up to a limit, and a bad part does not spoil its neighbo
         Lines{"/a", "/c", "?", "?"});
   for (const std::string& bad :
        {message("a"), message("/a", "N"), message("/a", "s"), message("/a", "", "more"),
-        padded("/a"), message("/" + std::string(longest_osc_address, '*'))}) {
+        padded("/a"), message("/" + std::string(max_osc_address_bytes, '*'))}) {
     CHECK(read(bad) == Lines{"?"});
   }
 }

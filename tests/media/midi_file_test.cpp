@@ -48,20 +48,20 @@ std::string rmid(const std::string& file) {
   return riff_chunk("RIFF", "RMID" + riff_chunk("DISP", "odd") + '\0' + riff_chunk("data", file));
 }
 
-Score score_of(std::string_view bytes) {
+MidiSequence score_of(std::string_view bytes) {
   const test::TempDir folder;
   return read_midi_file(folder.write("song.mid", bytes));
 }
 
 // Each cue, and then the length.
 Lines played(std::string_view bytes) {
-  const Score score = score_of(bytes);
+  const MidiSequence sequence = score_of(bytes);
   Lines lines;
-  for (const auto& [time_s, message] : score.cues) {
+  for (const auto& [time_s, message] : sequence.messages) {
     lines.push_back(fmt::format("{:g}: {:02x} {:02x} {:02x}", time_s, message.status, message.data1,
                                 message.data2));
   }
-  lines.push_back(fmt::format("{:g}", score.length_s));
+  lines.push_back(fmt::format("{:g}", sequence.length_s));
   return lines;
 }
 
@@ -112,7 +112,7 @@ TEST_CASE("Wrappers, unknown chunks and padding change nothing", "[midi]") {
 }
 
 TEST_CASE("A faulty MIDI file is refused by name, with the byte and a remedy", "[midi]") {
-  const auto [bytes, fault] = GENERATE(table<std::string, std::string>({
+  const auto [bytes, error] = GENERATE(table<std::string, std::string>({
       {"", "at byte 0 there is no MIDI header, name a Standard MIDI File"},
       {riff_chunk("RIFF", "WAVEfmt "), "at byte 0 there is no MIDI header"},
       {medley.substr(0, 30), "at byte 30 the file is cut short, copy or export the file again"},
@@ -125,7 +125,7 @@ TEST_CASE("A faulty MIDI file is refused by name, with the byte and a remedy", "
       {midi(0, {"80 80 80 80 00"}), "at byte 22 a time or length runs on past four bytes"},
       {midi(0, {"ff ff ff 7f c0 01"}), "it lasts over the limit of 1000 hours"},
   }));
-  CHECK_THROWS_WITH(score_of(bytes), Contains("song.mid: " + fault));
+  CHECK_THROWS_WITH(score_of(bytes), Contains("song.mid: " + error));
 }
 
 TEST_CASE("A MIDI file that is too large, or cut short anywhere, is refused", "[midi]") {
@@ -150,12 +150,12 @@ TEST_CASE("A damaged MIDI file is either refused or fit to play", "[midi]") {
       byte = static_cast<char>(random());
     }
     try {
-      const Score score = read_midi_file(folder.write("song.mid", bytes));
-      REQUIRE(std::ranges::is_sorted(score.cues, {}, &Cue::time_s));
-      REQUIRE(std::ranges::all_of(score.cues, [&](const Cue& cue) {
+      const MidiSequence sequence = read_midi_file(folder.write("song.mid", bytes));
+      REQUIRE(std::ranges::is_sorted(sequence.messages, {}, &TimedMidiMessage::time_s));
+      REQUIRE(std::ranges::all_of(sequence.messages, [&](const TimedMidiMessage& cue) {
         const auto [status, data1, data2, port] = cue.message;
-        return cue.time_s >= 0 && cue.time_s <= score.length_s && status >= 0x80 && data1 < 0x80 &&
-               data2 < 0x80;
+        return cue.time_s >= 0 && cue.time_s <= sequence.length_s && status >= 0x80 &&
+               data1 < 0x80 && data2 < 0x80;
       }));
     } catch (const Error&) {
       ++refused;
@@ -182,12 +182,13 @@ TEST_CASE("Every MIDI file of the corpus agrees with its facts", "[midi]") {
     fields >> name;
     const std::vector<double> expected(std::istream_iterator<double>(fields), {});
 
-    Score score = read_midi_file(corpus / name);
-    std::erase_if(score.cues,
-                  [](const Cue& cue) { return cue.message.kind() != midi::control_change; });
-    std::vector<double> found{score.length_s, static_cast<double>(score.cues.size())};
-    if (!score.cues.empty()) {
-      const auto [time_s, last] = score.cues.back();
+    MidiSequence sequence = read_midi_file(corpus / name);
+    std::erase_if(sequence.messages, [](const TimedMidiMessage& cue) {
+      return cue.message.kind() != midi::control_change;
+    });
+    std::vector<double> found{sequence.length_s, static_cast<double>(sequence.messages.size())};
+    if (!sequence.messages.empty()) {
+      const auto [time_s, last] = sequence.messages.back();
       found.insert(found.end(), {time_s, 1.0 * last.channel(), 1.0 * last.data1, 1.0 * last.data2});
     }
     CHECK_THAT(found, Catch::Approx(expected).epsilon(0).margin(1e-6));

@@ -76,7 +76,7 @@ TEST_CASE("Appending makes a missing file, and keeps a link and permissions", "[
 }
 
 TEST_CASE("A file that could not be read afterward is left alone", "[formats]") {
-  const auto [text, fault] = GENERATE(table<std::string, std::string>({
+  const auto [text, error] = GENERATE(table<std::string, std::string>({
       {"control = [{cc = 1}]\n", "map.toml: nothing was added"},
       {"[control]\n", "map.toml: nothing was added"},
       {"k = 2\n", "map.toml: nothing was added"},
@@ -86,7 +86,7 @@ TEST_CASE("A file that could not be read afterward is left alone", "[formats]") 
   }));
   const test::TempDir folder;
   const std::string path = folder.write("map.toml", text);
-  CHECK_THROWS_WITH(append_to_toml(path, "[[control]]\ncc = 2\n", "k = 1\n"), Contains(fault));
+  CHECK_THROWS_WITH(append_to_toml(path, "[[control]]\ncc = 2\n", "k = 1\n"), Contains(error));
   CHECK((read_file(path) == text));
   CHECK(folder.names().size() == 1);
 }

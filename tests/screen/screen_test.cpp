@@ -14,25 +14,26 @@ namespace {
 constexpr double turn = 2 * std::numbers::pi;
 
 // Gives the beam at a share of the way through a frame.
-using Figure = std::function<Spot(double)>;
+using Figure = std::function<BeamPoint(double)>;
 
-Spot at(double x, double y, double light = 1) {
+BeamPoint at(double x, double y, double light = 1) {
   return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(light)};
 }
 
-Spot ring(double t) { return at(0.5 * std::cos(turn * t), 0.5 * std::sin(turn * t)); }
+BeamPoint ring(double t) { return at(0.5 * std::cos(turn * t), 0.5 * std::sin(turn * t)); }
 
 std::vector<float> frame_of(const Figure& figure, int samples) {
   std::vector<float> frame;
   for (int i = 0; i < samples; ++i) {
-    const Spot spot = figure(static_cast<double>(i) / samples);
+    const BeamPoint spot = figure(static_cast<double>(i) / samples);
     frame.insert(frame.end(), {spot.x, spot.y, spot.light});
   }
   return frame;
 }
 
-Screen still(const Figure& figure, int size, int samples = 1000, const Cables& cables = {}) {
-  Screen screen({48.0 * samples, cables}, size);
+Screen still(const Figure& figure, int size, int samples = 1000,
+             const ChannelMap& channel_map = {}) {
+  Screen screen({48.0 * samples, channel_map}, size);
   const std::vector<float> frame = frame_of(figure, samples);
   screen.feed(frame);
   screen.clear();
@@ -67,7 +68,7 @@ Figure hatching(double gap) {
 
 TEST_CASE("The reconstruction filter follows a sine between its samples", "[screen]") {
   const auto sine = [](double sample) { return std::sin(turn * sample / 4.3); };
-  Reconstruction filter;
+  ReconstructionFilter filter;
   for (int i = 0; i < 100; ++i) {
     const auto points = filter.process(static_cast<float>(sine(i)));
     for (std::size_t k = 0; i > 20 && k < points.size(); ++k) {
@@ -110,7 +111,7 @@ TEST_CASE("A resting beam makes a Gaussian spot in the right place", "[screen]")
 TEST_CASE("With no Z cable the beam is always on", "[screen]") {
   const Figure dark = [](double t) { return at(ring(t).x, ring(t).y, 0); };
   Screen cabled = still(dark, 64);
-  Screen loose = still(dark, 64, 1000, {.z = Cables::none});
+  Screen loose = still(dark, 64, 1000, {.z = ChannelMap::none});
   CHECK(std::ranges::max(cabled.picture().rgb) == 0);
   CHECK(all_light(loose) == Approx(1).margin(0.001));
 }
@@ -206,9 +207,9 @@ std::array<int, 3> colour_at(Screen& screen, double x, double y) {
 }
 
 // How much the light of a quarter of a still ring changes from picture to picture.
-double flicker(double refresh_hz, Coating coating, std::optional<double> told_s) {
+double flicker(double refresh_hz, PhosphorType phosphor_type, std::optional<double> told_s) {
   Screen screen({live_rate_hz}, 64, live_afterglow_s);
-  screen.set_look({.coating = coating});
+  screen.set_look({.phosphor_type = phosphor_type});
   screen.set_period(told_s);
   std::vector<double> lights;
   for (int i = 0; i < 45; ++i) {
@@ -224,9 +225,9 @@ double flicker(double refresh_hz, Coating coating, std::optional<double> told_s)
 TEST_CASE("A still figure does not flicker at 60 pictures a second, whatever its refresh",
           "[screen]") {
   const double refresh_hz = GENERATE(12.5, 25.0, 48.0, 50.3, 110.0);
-  CHECK(flicker(refresh_hz, Coating::p31, std::nullopt) < 0.01);
-  CHECK(flicker(refresh_hz, Coating::p11, std::nullopt) < 0.01);
-  CHECK(flicker(refresh_hz, Coating::p31, 0.5 / refresh_hz) > 0.1);
+  CHECK(flicker(refresh_hz, PhosphorType::p31, std::nullopt) < 0.01);
+  CHECK(flicker(refresh_hz, PhosphorType::p11, std::nullopt) < 0.01);
+  CHECK(flicker(refresh_hz, PhosphorType::p31, 0.5 / refresh_hz) > 0.1);
 }
 
 TEST_CASE("The exposure follows a change of figure gently", "[screen]") {
@@ -246,23 +247,23 @@ TEST_CASE("The exposure follows a change of figure gently", "[screen]") {
 
 TEST_CASE("Each coating has its own colour", "[screen]") {
   Screen screen = still(ring, 255);
-  const auto colour_of = [&](Coating coating) {
-    screen.set_look({.coating = coating});
+  const auto colour_of = [&](PhosphorType phosphor_type) {
+    screen.set_look({.phosphor_type = phosphor_type});
     return colour_at(screen, 0.5, 0);
   };
-  const auto p1 = colour_of(Coating::p1);
-  const auto p11 = colour_of(Coating::p11);
-  const auto p4 = colour_of(Coating::p4);
-  const auto p3 = colour_of(Coating::p3);
+  const auto p1 = colour_of(PhosphorType::p1);
+  const auto p11 = colour_of(PhosphorType::p11);
+  const auto p4 = colour_of(PhosphorType::p4);
+  const auto p3 = colour_of(PhosphorType::p3);
   CHECK(p1[1] > std::max(p1[0], p1[2]) + 60);
-  CHECK(p1[2] < colour_of(Coating::p31)[2] - 40);
+  CHECK(p1[2] < colour_of(PhosphorType::p31)[2] - 40);
   CHECK((p11[2] > p11[1] + 40 && p11[1] > p11[0] + 40));
   CHECK(std::ranges::min(p4) > std::ranges::max(p4) - 30);
   CHECK((p3[0] > p3[1] + 30 && p3[1] > p3[2] + 60));
 }
 
 TEST_CASE("P7 is blue where the beam is and yellow where it was", "[screen]") {
-  const auto colours = [](const Look& look) {
+  const auto colours = [](const ScreenLook& look) {
     Screen screen({live_rate_hz}, 101, live_afterglow_s);
     screen.set_look(look);
     for (int i = 0; i < 48; ++i) {
@@ -271,10 +272,10 @@ TEST_CASE("P7 is blue where the beam is and yellow where it was", "[screen]") {
     }
     return std::pair(colour_at(screen, 0.495, 0), colour_at(screen, -0.495, 0));
   };
-  const auto [now, before] = colours({.coating = Coating::p7});
+  const auto [now, before] = colours({.phosphor_type = PhosphorType::p7});
   CHECK(now[2] > now[0] + 40);
   CHECK(std::min(before[0], before[1]) > before[2] + 60);
-  CHECK(colours({.coating = Coating::p7, .afterglow = 0}).second[1] == 0);
+  CHECK(colours({.phosphor_type = PhosphorType::p7, .afterglow = 0}).second[1] == 0);
   CHECK(colours({}).second[1] == 0);
 }
 
@@ -302,7 +303,7 @@ TEST_CASE("The graticule has ten divisions, and the knobs change halo and trace"
 TEST_CASE("Painting gives the picture, and a moving figure leaves nothing behind", "[screen]") {
   const int size = GENERATE(16, 131);
   Screen screen({live_rate_hz}, 50, live_afterglow_s);
-  screen.set_look({.coating = GENERATE(Coating::p31, Coating::p7),
+  screen.set_look({.phosphor_type = GENERATE(PhosphorType::p31, PhosphorType::p7),
                    .graticule = GENERATE(false, true),
                    .afterglow = 0.05F});
   screen.resize(size);
@@ -328,7 +329,7 @@ TEST_CASE("A monitor shows each colour that is cabled, and white is neutral", "[
   // The ring's right half is white, and its left half has red alone.
   std::vector<float> frame;
   for (int i = 0; i < 1000; ++i) {
-    const Spot spot = ring(i / 1000.0);
+    const BeamPoint spot = ring(i / 1000.0);
     const float others = spot.x > 0 ? 1 : 0;
     frame.insert(frame.end(), {spot.x, spot.y, 1, others, others});
   }
@@ -336,7 +337,7 @@ TEST_CASE("A monitor shows each colour that is cabled, and white is neutral", "[
   const auto sides = [&](const std::array<int, 3>& colours) {
     Screen screen({48000, {.channels = 5, .colours = colours}}, 32, afterglow_s);
     screen.resize(62);
-    screen.set_look({.coating = Coating::p7, .bloom = 0});
+    screen.set_look({.phosphor_type = PhosphorType::p7, .bloom = 0});
     for (int i = 0; i < 4; ++i) screen.feed(frame);
     const std::uint8_t* row = &screen.picture().rgb[std::size_t{3} * 62 * 31];
     return std::array{std::vector<int>(row + 45, row + 48), std::vector<int>(row + 138, row + 141)};
@@ -347,7 +348,7 @@ TEST_CASE("A monitor shows each colour that is cabled, and white is neutral", "[
   CHECK(right == std::vector{full, full, full});
   CHECK(left[0] == Approx(full).margin(3));
   CHECK(left[1] + left[2] == 0);
-  CHECK(sides({2, Cables::none, 4})[1] == std::vector{full, 0, full});
+  CHECK(sides({2, ChannelMap::none, 4})[1] == std::vector{full, 0, full});
 }
 
 TEST_CASE("An eye sees the screen through a slit, or in a mirror, that follows its drive late",
@@ -358,8 +359,8 @@ TEST_CASE("An eye sees the screen through a slit, or in a mirror, that follows i
     samples.insert(samples.end(), {static_cast<float>(-0.8 * std::cos(turn * i / 4000)), 0.2F, 1,
                                    i < 1000 ? 0 : 0.5F});
   }
-  const auto seen = [&](Eye::Through through) {
-    const Eye eye{through, 2, 10, 0.8F, 2, 1000 / 48000.0};
+  const auto seen = [&](Eye::Optics optics) {
+    const Eye eye{optics, 2, 10, 0.8F, 2, 1000 / 48000.0};
     return Screen({48000, {.channels = 4, .drive = 3}, {}, eye}, 200);
   };
   const auto share_near = [](Screen& screen, double x, double y, double wide, double high) {
@@ -371,14 +372,14 @@ TEST_CASE("An eye sees the screen through a slit, or in a mirror, that follows i
   };
 
   // From 2 aside and 10 away, slits at 0 and 0.4 lie before -0.5 and 0.
-  Screen slit = seen(Eye::Through::slit);
+  Screen slit = seen(Eye::Optics::slit);
   slit.feed(samples);
   CHECK(share_near(slit, -0.5, 0.2, 0.1, 0.02) > 0.4);
   CHECK(share_near(slit, -0.5, 0.2, 0.1, 0.02) + share_near(slit, 0, 0.2, 0.1, 0.02) > 0.99);
   CHECK(share_near(slit, 0, 0.2, 0.1, 0.02) > 0.4);
 
   // An image 0.4 nearer is larger by 10 / 9.6, so that -0.8 is seen at -0.917.
-  Screen mirror = seen(Eye::Through::mirror);
+  Screen mirror = seen(Eye::Optics::mirror);
   mirror.feed(samples);
   CHECK(share_near(mirror, -0.9, 0.21, 0.03, 0.02) > 0.05);
   CHECK(share_near(mirror, -1, 0.21, 0.07, 0.02) == 0);

@@ -38,7 +38,7 @@ std::vector<char*> pointers(std::vector<std::string>& strings) {
 
 }  // namespace
 
-Process::Process(std::vector<std::string> words, const std::vector<std::string>& environment) {
+Process::Process(std::vector<std::string> args, const std::vector<std::string>& environment) {
   std::vector<std::string> changes{"HOME=" + folder_.path().string(),
                                    "XDG_CONFIG_HOME=" + folder_ / "config",
                                    "DBUS_SYSTEM_BUS_ADDRESS=unix:path=" + folder_ / "no-bus",
@@ -64,11 +64,11 @@ Process::Process(std::vector<std::string> words, const std::vector<std::string>&
   posix_spawnattr_setsigdefault(&attributes, &signals);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
 
-  const int failure = posix_spawnp(&id_, words.at(0).c_str(), &files, &attributes,
-                                   pointers(words).data(), pointers(entries).data());
+  const int failure = posix_spawnp(&id_, args.at(0).c_str(), &files, &attributes,
+                                   pointers(args).data(), pointers(entries).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
-  if (failure != 0) throw std::system_error(failure, std::generic_category(), words[0]);
+  if (failure != 0) throw std::system_error(failure, std::generic_category(), args[0]);
 }
 
 Process::~Process() {
@@ -84,7 +84,7 @@ void Process::signal(int number) const {
 std::string Process::out() const { return read_file(folder_ / "out"); }
 std::string Process::err() const { return read_file(folder_ / "err"); }
 
-Outcome Process::wait(double timeout_s) {
+ProcessResult Process::wait(double timeout_s) {
   if (id_ == 0) throw std::logic_error("the process has ended already");
   int status = 0;
   if (!eventually([&] { return waitpid(id_, &status, WNOHANG) == id_; }, timeout_s)) {
@@ -94,11 +94,11 @@ Outcome Process::wait(double timeout_s) {
   return {WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status), out(), err()};
 }
 
-std::string program() { return ANIMAC_PROGRAM; }
+std::string animac_path() { return ANIMAC_PROGRAM; }
 
-Outcome run_animac(std::vector<std::string> arguments,
-                   const std::vector<std::string>& environment) {
-  arguments.insert(arguments.begin(), program());
+ProcessResult run_animac(std::vector<std::string> arguments,
+                         const std::vector<std::string>& environment) {
+  arguments.insert(arguments.begin(), animac_path());
   return Process(std::move(arguments), environment).wait();
 }
 

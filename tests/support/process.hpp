@@ -10,7 +10,7 @@
 
 namespace animac::test {
 
-struct Outcome {
+struct ProcessResult {
   int status;  // as a shell gives it: 128 + n after signal n
   std::string out;
   std::string err;
@@ -22,8 +22,7 @@ struct Outcome {
 class Process {
  public:
   // The first word is looked for on the PATH. `environment` has NAME=VALUE entries, which win.
-  explicit Process(std::vector<std::string> words,
-                   const std::vector<std::string>& environment = {});
+  explicit Process(std::vector<std::string> args, const std::vector<std::string>& environment = {});
   ~Process();
 
   void signal(int number) const;
@@ -31,7 +30,7 @@ class Process {
   std::string err() const;
 
   // Throws if the time runs out.
-  Outcome wait(double timeout_s = 120);
+  ProcessResult wait(double timeout_s = 120);
 
  private:
   TempDir folder_;
@@ -39,10 +38,10 @@ class Process {
 };
 
 // The path of the animac that was built with these tests.
-std::string program();
+std::string animac_path();
 
-Outcome run_animac(std::vector<std::string> arguments,
-                   const std::vector<std::string>& environment = {});
+ProcessResult run_animac(std::vector<std::string> arguments,
+                         const std::vector<std::string>& environment = {});
 
 // Polls until `happened` or the time runs out, and says which.
 bool eventually(const std::function<bool()>& happened, double timeout_s = 60);

@@ -18,7 +18,7 @@ Words operator+(Words a, const Words& b) {
 }
 
 std::vector<float> rendered(const Words& arguments) {
-  const std::string bytes = ran(Words{"render", "-o", "-"} + arguments);
+  const std::string bytes = run_ok(Words{"render", "-o", "-"} + arguments);
   std::vector<float> samples(bytes.size() / sizeof(float));
   std::memcpy(samples.data(), bytes.data(), bytes.size());
   return samples;
@@ -71,7 +71,7 @@ TEST_CASE("A tape gives the take's beam bit for bit, whatever moved it") {
 
 TEST_CASE("A tape plays from anywhere, and at another rate, as the rig itself would") {
   const TempDir folder;
-  ran({"render", "walker", "--seconds", "3", "--record", folder / "take.wav"});
+  run_ok({"render", "walker", "--seconds", "3", "--record", folder / "take.wav"});
   const Words signal{"--rate", "88200", "--start", "1.777", "--seconds", "1"};
   CHECK(rendered(Words{"--tape", folder / "take.wav"} + signal) ==
         rendered(Words{"walker"} + signal));
@@ -86,7 +86,7 @@ TEST_CASE("A large rig's take runs on to a wider tape when its refresh outgrows 
   CHECK(folder.names() == Words{"rig.toml", "take-2.wav", "take.wav"});
   CHECK(take == rendered({"--tape", folder / "take.wav", "--seconds", "0.5"}));
 
-  ran({"render", "stick", "--seconds", "1", "--record", folder / "take.wav", "--overwrite"});
+  run_ok({"render", "stick", "--seconds", "1", "--record", folder / "take.wav", "--overwrite"});
   CHECK(find_reels(Words{folder / "take.wav"}).size() == 1);
 }
 
@@ -96,8 +96,8 @@ TEST_CASE("At another refresh the in-betweens take the short way round") {
       "rig.toml",
       limbs +
           "[[oscillator]]\ntarget = 'bone.arm.theta'\nshape = 'saw'\nrate = 0.9\ndepth = 180\n");
-  ran({"render", rig, "--seconds", "2", "--set", "clock.refresh=12", "--record",
-       folder / "take.wav"});
+  run_ok({"render", rig, "--seconds", "2", "--set", "clock.refresh=12", "--record",
+          folder / "take.wav"});
   for (const int frame : {7, 110, 111, 112, 113}) {
     const double theta = param({"--tape", folder / "take.wav", "--set", "clock.refresh=100"},
                                frame / 100.0, "bone.arm.theta");
@@ -107,8 +107,8 @@ TEST_CASE("At another refresh the in-betweens take the short way round") {
 
 TEST_CASE("On another rig a tape finds its bones by name, and the rest are the rig's own") {
   const TempDir folder;
-  ran({"render", folder.write("rig.toml", limbs + arm_swing), "--seconds", "2", "--record",
-       folder / "take.wav"});
+  run_ok({"render", folder.write("rig.toml", limbs + arm_swing), "--seconds", "2", "--record",
+          folder / "take.wav"});
   const std::string other = folder.write("other.toml", R"(
 bone = [{name = "tail", length = 0.2}, {name = "arm", length = 0.7}]
 oscillator = [{target = "bone.tail.phi", rate = 0.25, depth = 10}])");
@@ -130,8 +130,8 @@ TEST_CASE("Sound comes off the tape on its own sides, at the sample where it wen
   WavWriter wav(folder / "clicks.wav", {44100, 2});
   wav.write(clicks);
   wav.commit();
-  ran({"render", "stick", "--sound", folder / "clicks.wav", "--record", folder / "a.wav"});
-  ran({"render", "--tape", folder / "a.wav", "--record", folder / "b.wav", "--start", "1"});
+  run_ok({"render", "stick", "--sound", folder / "clicks.wav", "--record", folder / "a.wav"});
+  run_ok({"render", "--tape", folder / "a.wav", "--record", folder / "b.wav", "--start", "1"});
 
   const int rate_hz = GENERATE(48000, 192000);
   const auto out = rendered({"--tape", folder / "b.wav", "--rate", std::to_string(rate_hz),
@@ -150,8 +150,8 @@ TEST_CASE(
   const std::string a = folder / "a.wav";
   const std::string b = folder / "b.wav";
   const std::string rig = folder.write("still.toml", limbs);
-  ran({"render", folder.write("swing.toml", limbs + timekeeper + arm_swing), "--seconds", "3",
-       "--record", a});
+  run_ok({"render", folder.write("swing.toml", limbs + clock_ramp + arm_swing), "--seconds", "3",
+          "--record", a});
   const std::string before = read_file(a);
   const std::string midi = folder.write("moves.mid", midi_of({{0, 17, 0}}));
   const auto heard = rendered({rig, "--tape", a, "--record", b, "--arm", "bone.arm.*", "--punch",
@@ -173,12 +173,13 @@ TEST_CASE(
 
 TEST_CASE("Nothing outside a punch changes, however the pass moves or ends") {
   const TempDir folder;
-  ran({"render", folder.write("rig.toml", limbs), "--seconds", "3", "--record", folder / "a.wav"});
+  run_ok(
+      {"render", folder.write("rig.toml", limbs), "--seconds", "3", "--record", folder / "a.wav"});
   const Words pass =
       GENERATE(Words{"--speed", "3"}, Words{"--seconds", "1.95"}, Words{"--loop", "0:1.95"});
-  ran(Words{"render", "--tape", folder / "a.wav", "--record", folder / "b.wav", "--arm",
-            "camera.roll", "--set", "camera.roll=30", "--punch", "1.05:2"} +
-      pass);
+  run_ok(Words{"render", "--tape", folder / "a.wav", "--record", folder / "b.wav", "--arm",
+               "camera.roll", "--set", "camera.roll=30", "--punch", "1.05:2"} +
+         pass);
   const std::vector<float> roll = lane_of(folder / "b.wav", "camera.roll");
   CHECK(roll[72] == 30);
   for (int frame = 0; frame < 144; ++frame) {
@@ -194,11 +195,12 @@ TEST_CASE("An armed follower hears the tape's own sound") {
   WavWriter wav(folder / "tone.wav", {48000, 1});
   wav.write(tone);
   wav.commit();
-  ran({"render", folder.write("still.toml", limbs), "--sound", folder / "tone.wav", "--record",
-       folder / "a.wav"});
+  run_ok({"render", folder.write("still.toml", limbs), "--sound", folder / "tone.wav", "--record",
+          folder / "a.wav"});
   const std::string rig =
       folder.write("rig.toml", limbs + "[[follower]]\ntarget = 'bone.hand.phi'\ndepth = 90\n");
-  ran({"render", rig, "--tape", folder / "a.wav", "--arm", "hand", "--record", folder / "b.wav"});
+  run_ok(
+      {"render", rig, "--tape", folder / "a.wav", "--arm", "hand", "--record", folder / "b.wav"});
   const std::vector<float> phi = lane_of(folder / "b.wav", "bone.hand.phi");
   CHECK(phi[47] == 0);
   CHECK(phi[72] ==
@@ -222,9 +224,9 @@ TEST_CASE(
   const Words hands{
       "--arm=*", "--arm=camera.yaw", "--midi-file",
       folder.write("m.mid", midi_of({{1, 1, 127}, {1, 2, 64}, {1, 3, 127}, {1, 4, 127}}))};
-  ran({"render", show, "--map", map, "--seconds=1", "--record", folder / "a.wav"});
+  run_ok({"render", show, "--map", map, "--seconds=1", "--record", folder / "a.wav"});
   folder.write("set/map.toml", knob(2, "leg") + knob(4, "hand"));  // since the take
-  ran({"render", "--tape", folder / "a.wav", "--record", folder / "b.wav"});
+  run_ok({"render", "--tape", folder / "a.wav", "--record", folder / "b.wav"});
 
   const std::string fate = GENERATE("kept", "gone", "broken");
   if (fate == "gone") std::filesystem::remove_all(folder / "set");
@@ -251,8 +253,8 @@ TEST_CASE("With a show, a tape plays on its own piece, and to its own sound") {
     wav.commit();
   }
   const std::string tape = folder / "a.wav";
-  ran({"render", folder.write("limbs.toml", limbs + arm_swing), "--sound", folder / "own.wav",
-       "--record", tape});
+  run_ok({"render", folder.write("limbs.toml", limbs + arm_swing), "--sound", folder / "own.wav",
+          "--record", tape});
   const std::string show = folder.write(
       "tonight.toml", "sound = 'song.wav'\nrig = [{file = 'vase'}, {file = 'limbs.toml'}]");
   const Words signal{"--tape", tape, "--rate=48000", "--channels=x,y,sound"};
@@ -274,7 +276,7 @@ TEST_CASE("What is armed over a tape gives the same frames from --start as in a 
       {"flock", "--arm=flock.*"}};
   const Words& over = cases.at(GENERATE(range(0, 5)));
   CAPTURE(over);
-  ran({"render", over.front(), "--seconds=2", "--record", folder / "a.wav"});
+  run_ok({"render", over.front(), "--seconds=2", "--record", folder / "a.wav"});
   const Words played = over + Words{"--tape", folder / "a.wav", "--rate=48000", "--channels=x,y"};
   const std::vector<float> whole = rendered(played);
   const std::vector<float> part = rendered(played + Words{"--start=1.26"});
@@ -288,9 +290,9 @@ TEST_CASE("A spring that is overdubbed at half speed swings at its own rate on t
   const std::string rig = folder.write(
       "r.toml", limbs + arm_swing +
                     "[[spring]]\nname = 's'\ntarget = 'bone.arm.phi'\nrate = 1\ndamping = 0\n");
-  ran({"render", folder.write("plain.toml", limbs + arm_swing), "--seconds=1", "--record",
-       folder / "a.wav"});
-  ran({"render", rig, "--tape", folder / "a.wav", "--speed=0.5", "--record", folder / "b.wav"});
+  run_ok({"render", folder.write("plain.toml", limbs + arm_swing), "--seconds=1", "--record",
+          folder / "a.wav"});
+  run_ok({"render", rig, "--tape", folder / "a.wav", "--speed=0.5", "--record", folder / "b.wav"});
   // An undamped mass of 1 Hz, driven from rest by a sine of a quarter of that.
   constexpr double pi = std::numbers::pi;
   for (const double time_s : {0.25, 0.75}) {
@@ -307,10 +309,10 @@ TEST_CASE("A plain take of a tape has the sound that went with each frame, at an
   WavWriter wav(folder / "click.wav", {48000, 1});
   wav.write(click);
   wav.commit();
-  ran({"render", "stick", "--sound", folder / "click.wav", "--record", folder / "a.wav"});
+  run_ok({"render", "stick", "--sound", folder / "click.wav", "--record", folder / "a.wav"});
   const auto [speed, heard_s] = GENERATE(table<std::string, double>({{"2", 0.75}, {"-0.5", 1}}));
-  ran({"render", "--tape", folder / "a.wav", "--set=clock.refresh=60", "--speed=" + speed,
-       "--record", folder / "b.wav"});
+  run_ok({"render", "--tape", folder / "a.wav", "--set=clock.refresh=60", "--speed=" + speed,
+          "--record", folder / "b.wav"});
   const auto out = rendered({"--tape", folder / "b.wav", "--rate=48000", "--channels=sound"});
   CHECK(std::ranges::max_element(out) - out.begin() == Approx(48000 * heard_s).margin(1));
 }
@@ -331,8 +333,8 @@ TEST_CASE("A stop signal ends the wait for a far --start") {
 
 TEST_CASE("A slowed frame has as many times the samples and the turns, and one shutter pulse") {
   const TempDir folder;
-  ran({"render", folder.write("rig.toml", "[[bone]]\nname = 'post'\nlength = 0.8\nr = 0.2\n"),
-       "--seconds", "0.25", "--record", folder / "take.wav"});
+  run_ok({"render", folder.write("rig.toml", "[[bone]]\nname = 'post'\nlength = 0.8\nr = 0.2\n"),
+          "--seconds", "0.25", "--record", folder / "take.wav"});
   const std::string turns = GENERATE("clock.turns=auto", "clock.turns=40");
   const auto counts = [&](int slow) {
     const auto out =
@@ -355,7 +357,7 @@ TEST_CASE("No take is replaced unasked, and misuse of a tape is explained") {
   const TempDir folder;
   const std::string a = folder / "a.wav";
   const std::string b = folder / "b.wav";
-  ran({"render", "stick", "--seconds", "1", "--record", a});
+  run_ok({"render", "stick", "--seconds", "1", "--record", a});
   const std::string take = read_file(a);
   const Words live{"play", "--virtual", "--headless", "--seconds", "0.1"};
   const std::vector<std::tuple<Words, int, std::string>> refusals{
@@ -376,14 +378,14 @@ TEST_CASE("No take is replaced unasked, and misuse of a tape is explained") {
       {{"pose", "vase", "--tape", a}, 1, "for other bones"},
       {{"pose"}, 2, "RIG is required"}};
   for (const auto& [words, status, text] : refusals) {
-    const Outcome outcome = run_animac(words);
+    const ProcessResult outcome = run_animac(words);
     CHECK_THAT(outcome.err, Contains(text));
     CHECK(outcome.status == status);
   }
   CHECK(read_file(a) == take);
   CHECK(folder.names() == Words{"a.wav"});
 
-  ran({"render", "stick", "--seconds", "0.5", "--record", a, "--overwrite"});
+  run_ok({"render", "stick", "--seconds", "0.5", "--record", a, "--overwrite"});
   CHECK(lane_of(a, "navel.x").size() == 24);
 }
 

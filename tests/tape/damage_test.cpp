@@ -2,13 +2,13 @@
 #include <random>
 
 #include "core/base/maths.hpp"
-#include "tape/file/reel_reader.hpp"
 #include "tape/codec/levels.hpp"
+#include "tape/file/reel_reader.hpp"
 
 namespace animac::test {
 namespace {
 
-class MemoryTracks final : public Tracks {
+class MemoryTracks final : public AudioReader {
  public:
   int rate_hz() const noexcept override { return rate; }
   int channels() const noexcept override { return static_cast<int>(width); }
@@ -28,9 +28,9 @@ class MemoryTracks final : public Tracks {
 };
 
 LaneList lanes_for(std::size_t bones) {
-  Roster roster;
-  roster[spec::Family::bone] = numbered_names(bones);
-  return LaneList(std::move(roster));
+  MemberNames member_names;
+  member_names[spec::Family::bone] = numbered_names(bones);
+  return LaneList(std::move(member_names));
 }
 
 // A tape of random poses, and random ways to spoil it.
@@ -40,7 +40,7 @@ class RandomTape {
   static constexpr std::size_t period = 1000;
 
   explicit RandomTape(unsigned seed)
-      : random_(seed), layout_(Layout::planned(lanes_for(seed % 4 == 0 ? 50 : 5), 48)) {
+      : random_(seed), layout_(TapeLayout::planned(lanes_for(seed % 4 == 0 ? 50 : 5), 48)) {
     tracks_->width = layout_.tracks();
     tracks_->samples.resize(frames * period * tracks_->width);
     for (int frame = 0; frame < frames; ++frame) {
@@ -48,7 +48,7 @@ class RandomTape {
       for (std::size_t lane = 0; lane < layout_.lanes().size(); ++lane) {
         const ParamSpec& row = layout_.lanes().spec(lane);
         pose.push_back(chance(0.3) ? row.default_value
-                                   : row.admit(evenly(row.travel.min, row.travel.max)));
+                                   : row.constrain(evenly(row.travel.min, row.travel.max)));
       }
       pose[param_id("clock.refresh")] = 48;
       const auto samples = std::span(tracks_->samples).subspan(frame * period * tracks_->width);
@@ -120,7 +120,7 @@ class RandomTape {
   }
 
   void resample(int rate_hz) {
-    const std::shared_ptr<Tracks> source = resampled(tracks_, rate_hz);
+    const std::shared_ptr<AudioReader> source = resampled(tracks_, rate_hz);
     const auto result = std::make_shared<MemoryTracks>();
     result->rate = rate_hz;
     result->width = tracks_->width;
@@ -164,7 +164,7 @@ class RandomTape {
 
  private:
   std::mt19937 random_;
-  Layout layout_;
+  TapeLayout layout_;
   std::vector<Values> poses_;
   std::shared_ptr<MemoryTracks> tracks_ = std::make_shared<MemoryTracks>();
 };

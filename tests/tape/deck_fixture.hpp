@@ -27,7 +27,7 @@ phi = 170
 )";
 
 // navel.x is a tenth of the time, for the first five seconds.
-inline const std::string timekeeper =
+inline const std::string clock_ramp =
     "[[oscillator]]\ntarget = 'navel.x'\nshape = 'saw'\nrate = 0.1\ndepth = 0.5\n";
 
 inline const std::string arm_swing =
@@ -35,8 +35,8 @@ inline const std::string arm_swing =
 inline double swung_phi(double time_s) { return 30 + 40 * std::sin(std::numbers::pi / 2 * time_s); }
 
 // What a command that must succeed, with no warning, prints.
-inline std::string ran(const std::vector<std::string>& arguments) {
-  const Outcome outcome = run_animac(arguments);
+inline std::string run_ok(const std::vector<std::string>& arguments) {
+  const ProcessResult outcome = run_animac(arguments);
   REQUIRE(outcome.err.empty());
   REQUIRE(outcome.status == 0);
   return outcome.out;
@@ -46,9 +46,9 @@ inline std::string ran(const std::vector<std::string>& arguments) {
 inline std::vector<float> lane_of(const std::string& tape, const std::string& path) {
   TapeReader reader(find_reels(std::vector{tape}));
   std::vector<float> values;
-  for (const TapeFrame& frame : reader.within(-flicks_per_s, reader.end())) {
+  for (const TapeFrame& frame : reader.frames_within(-flicks_per_s, reader.end())) {
     const LaneList& lanes = reader.reels()[frame.reel].lanes;
-    const ParamTable params(lanes.roster());
+    const ParamTable params(lanes.member_names());
     Values all(params.size());
     LaneMap(lanes, LaneList(params)).copy(frame.lanes, all, NAN);
     values.push_back(all[params.match(path).at(0)]);
@@ -58,31 +58,34 @@ inline std::vector<float> lane_of(const std::string& tape, const std::string& pa
 
 // The tape machine as it is in `play`, with this thread for the audio's and the disk's by turns. It
 // has a.wav on: four seconds of the limbs, with the arm swinging, on a rig that is still.
-class Booth {
+class DeckFixture {
  public:
   static constexpr int frame_samples = 1000;
 
-  explicit Booth(const std::function<void(TapeRequest&)>& set = {}, double start_s = 0,
-                 const std::string& more_rig = "") {
-    ran({"render", folder.write("swing.toml", limbs + timekeeper + arm_swing), "--seconds", "4",
-         "--record", a});
-    TapeRequest request{.act = {.rig = folder.write("still.toml", more_rig + limbs), .tape = {a}},
-                        .record = b,
-                        .count_in = 0};
+  explicit DeckFixture(const std::function<void(TapeRequest&)>& set = {}, double start_s = 0,
+                       const std::string& more_rig = "") {
+    run_ok({"render", folder.write("swing.toml", limbs + clock_ramp + arm_swing), "--seconds", "4",
+            "--record", a});
+    TapeRequest request{
+        .program = {.rig = folder.write("still.toml", more_rig + limbs), .tape = {a}},
+        .record = b,
+        .count_in = 0};
     if (set) set(request);
-    const Act act = load_act(request.act).act;
+    const Program program = load_program(request.program).program;
     machine = std::make_unique<TapeMachine>(
-        request, act, TapeMachine::Setup{.start_s = start_s, .heard_at_hz = 48000, .live = true},
-        bulletin);
-    engine = std::make_unique<Engine>(act, OutputSetup{48000, parse_routing("x,y,z,sound")},
-                                      start_s, machine->joined({}));
+        request, program,
+        TapeMachine::Setup{.start_s = start_s, .playback_rate_hz = 48000, .live = true}, messages);
+    engine = std::make_unique<Engine>(program, OutputSetup{48000, parse_routing("x,y,z,sound")},
+                                      start_s, machine->add_ports({}));
     events = &engine->add_sender();
   }
 
   void send(const Action& action) {
-    events->push({engine->now(), action, engine->cast()->edition()});
+    events->push({engine->now(), action, engine->instance()->generation()});
   }
-  void send(Verb verb, float amount = 0) { send(Order{.verb = verb, .amount = amount}); }
+  void send(CommandType type, float amount = 0) {
+    send(ControlCommand{.type = type, .amount = amount});
+  }
   // The default map's phi, of the arm unless told otherwise: 64 is the rig's own.
   void turn(int position, int bone = 1) { send(message(0xaf + bone, 17, position)); }
 
@@ -97,10 +100,10 @@ class Booth {
       for (std::size_t sample = 3; sample < block.size(); sample += 4)
         sound.push_back(block[sample]);
     }
-    return engine->cast()->watch();
+    return engine->instance()->latest_frame();
   }
   double value(const std::string& path, int frames = 1) {
-    return play(frames).values[engine->cast()->act().rig.params().match(path).at(0)];
+    return play(frames).values[engine->instance()->program().rig.params().match(path).at(0)];
   }
   // The tape's time, as the picture shows it, in frames.
   double frame(int frames = 1) { return value("navel.x", frames) * 480; }
@@ -113,7 +116,7 @@ class Booth {
   TempDir folder;
   const std::string a = folder / "a.wav";
   const std::string b = folder / "b.wav";
-  Bulletin bulletin;
+  MessageQueue messages;
   std::unique_ptr<TapeMachine> machine;
   std::unique_ptr<Engine> engine;
   EventQueue* events = nullptr;

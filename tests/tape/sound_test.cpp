@@ -35,7 +35,7 @@ double peak_of(std::span<const float> sound) {
 
 std::vector<float> sound_of(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), {"render", "--rate=48000", "--channels=sound", "-o", "-"});
-  const std::string bytes = ran(arguments);
+  const std::string bytes = run_ok(arguments);
   std::vector<float> sound(bytes.size() / sizeof(float));
   std::memcpy(sound.data(), bytes.data(), bytes.size());
   return sound;
@@ -45,7 +45,7 @@ TEST_CASE("A rendered song or tape has no step where it starts, loops or ends, a
   const TempDir folder;
   const std::string song = write_bass(folder, 0.5, 0.1);
   const std::string tape = folder / "take.wav";
-  ran({"render", "stick", "--sound", song, "--record", tape});
+  run_ok({"render", "stick", "--sound", song, "--record", tape});
   using Words = std::vector<std::string>;
   for (const Words& words : {Words{"stick", "--sound", song, "--seconds=0.7"},
                              Words{"stick", "--sound", song, "--start=0.1", "--seconds=0.2"},
@@ -67,34 +67,35 @@ TEST_CASE("A rendered song or tape has no step where it starts, loops or ends, a
 TEST_CASE("Sound has no step as the transport is worked, the disk falls behind or the show ends") {
   const TempDir folder;
   const std::string tape = folder / "take.wav";
-  ran({"render", "stick", "--sound", write_bass(folder, 6), "--record", tape});
-  Booth booth([&](TapeRequest& request) { request = {.act = {.tape = {tape}}}; });
-  booth.play(3);
-  for (const auto& [verb, amount] : std::vector<std::pair<Verb, float>>{{Verb::seek, 0.5F},
-                                                                        {Verb::stop, 0},
-                                                                        {Verb::resume, 0},
-                                                                        {Verb::speed, 0.05F},
-                                                                        {Verb::speed, 1},
-                                                                        {Verb::speed, -1},
-                                                                        {Verb::speed, 1},
-                                                                        {Verb::next_frame, 0},
-                                                                        {Verb::resume, 0}}) {
-    booth.send(verb, amount);
-    booth.play(5);
+  run_ok({"render", "stick", "--sound", write_bass(folder, 6), "--record", tape});
+  DeckFixture fixture([&](TapeRequest& request) { request = {.program = {.tape = {tape}}}; });
+  fixture.play(3);
+  for (const auto& [type, amount] :
+       std::vector<std::pair<CommandType, float>>{{CommandType::seek, 0.5F},
+                                                  {CommandType::stop, 0},
+                                                  {CommandType::resume, 0},
+                                                  {CommandType::speed, 0.05F},
+                                                  {CommandType::speed, 1},
+                                                  {CommandType::speed, -1},
+                                                  {CommandType::speed, 1},
+                                                  {CommandType::next_frame, 0},
+                                                  {CommandType::resume, 0}}) {
+    fixture.send(type, amount);
+    fixture.play(5);
   }
-  booth.disk_works = false;
-  booth.send(Verb::seek, 5);
-  booth.play(4);
-  CHECK(std::abs(booth.sound.back()) < 0.05);
-  booth.disk_works = true;
-  booth.play(4);
-  CHECK(peak_of(std::span(booth.sound).last(1000)) > 0.7);
-  for (booth.engine->fade_out(); !booth.engine->is_dark();) booth.play();
-  CHECK(largest_step(booth.sound) < smooth_step);
+  fixture.disk_works = false;
+  fixture.send(CommandType::seek, 5);
+  fixture.play(4);
+  CHECK(std::abs(fixture.sound.back()) < 0.05);
+  fixture.disk_works = true;
+  fixture.play(4);
+  CHECK(peak_of(std::span(fixture.sound).last(1000)) > 0.7);
+  for (fixture.engine->fade_out(); !fixture.engine->is_dark();) fixture.play();
+  CHECK(largest_step(fixture.sound) < smooth_step);
 }
 
 TEST_CASE("A bridge fades out when it runs dry, and in again") {
-  Bridge bridge(48000, 48000);
+  DriftResampler bridge(48000, 48000);
   const std::vector<float> in(9600, 0.8F);
   std::vector<float> out(14400), left;
   for (int burst = 0; burst < 2; ++burst) {
@@ -110,9 +111,9 @@ TEST_CASE("A bridge fades out when it runs dry, and in again") {
 TEST_CASE("A control tape is refused as sound, even padded and without its label") {
   const TempDir folder;
   const std::string tape = folder / "take.wav";
-  ran({"render", "stick", "--seconds=0.5", "--record", tape});
-  const std::shared_ptr<Tracks> tracks =
-      resampled(open_tracks(std::array{std::filesystem::path(tape)}), 44100);
+  run_ok({"render", "stick", "--seconds=0.5", "--record", tape});
+  const std::shared_ptr<AudioReader> tracks =
+      resampled(open_audio_files(std::array{std::filesystem::path(tape)}), 44100);
   std::vector<float> samples(std::size_t{66150} * tracks->channels());
   tracks->read(-44100, samples);
   WavWriter wav(folder / "padded.wav", {44100, tracks->channels(), 16});
@@ -126,7 +127,7 @@ TEST_CASE("A control tape is refused as sound, even padded and without its label
         Words{"render", "stick", "--sound", folder / "padded.wav", "-o", "-"},
         Words{"tape", "new", "stick", "--sound", tape, "-o", folder / "new.wav"},
         Words{"check", show}}) {
-    const Outcome outcome = run_animac(words);
+    const ProcessResult outcome = run_animac(words);
     CHECK(outcome.status == 1);
     CHECK_THAT(outcome.err, Catch::Contains("control tape") && Catch::Contains("--tape"));
   }

@@ -1,5 +1,5 @@
-#include "core/base/maths.hpp"
 #include "app/tape_tools/lane_table.hpp"
+#include "core/base/maths.hpp"
 #include "tape/deck_fixture.hpp"
 
 namespace animac::test {
@@ -21,21 +21,21 @@ void check_thinning(const std::string& rig,
   std::vector<std::string> words{"render", folder.write("rig.toml", rig), "--rate=44100",
                                  "--record", take};
   words.insert(words.end(), flags.begin(), flags.end());
-  ran(words);
-  const Outcome outcome = run_animac({"tape", "thin", take, "-o", keyed});
+  run_ok(words);
+  const ProcessResult outcome = run_animac({"tape", "thin", take, "-o", keyed});
   REQUIRE_THAT(outcome.err, Catch::Contains("wrote"));
 
-  const Act act = load_act({.rig = keyed}).act;
-  Animator animator(act, {});
-  LaneTape tape(take, std::nullopt, {});
+  const Program program = load_program({.rig = keyed}).program;
+  Animator animator(program, {});
+  LaneTable tape(take, std::nullopt, {});
   std::string strays;
-  tape.walk({}, [&](const LaneTape::Cursor& row) {
+  tape.walk({}, [&](const LaneTable::Cursor& row) {
     animator.advance();
     for (const ParamId lane : tape.lanes()) {
       const ParamSpec& spec = tape.params().spec(lane);
       if (spec.group() == "keys") continue;
       const std::string path = tape.params().path(lane);
-      const double played = animator.frame().values[act.rig.params().match(path).at(0)];
+      const double played = animator.frame().values[program.rig.params().match(path).at(0)];
       const double error = played - row.lanes()[lane];
       const double share = std::abs(spec.wrap == Wrap::none ? error : centred_deg(error)) /
                            (spec.travel.max - spec.travel.min);

@@ -4,10 +4,10 @@
 
 #include <utility>
 
-#include "platform/stop_signals.hpp"
-#include "media/output_file.hpp"
 #include "app/calibrate/save.hpp"
 #include "app/playback/saved_setup.hpp"
+#include "media/output_file.hpp"
+#include "platform/stop_signals.hpp"
 
 namespace animac {
 namespace {
@@ -30,28 +30,31 @@ CalibrateRequest checked(CalibrateRequest request) {
 
 }  // namespace
 
-Calibration::Show::Show(const Outlet& outlet, const OutputSetup& output, Ended ended)
+Calibration::PatternPlayer::PatternPlayer(const OutputTarget& output_target,
+                                          const OutputSetup& output, Ended ended)
     : steps(output.profile, output.routing.can_blank()),
       signal({output.rate_hz, output.routing, steps.playing_profile()}),
-      playback(signal, outlet,
+      playback(signal, output_target,
                {[this] { return signal.darken(); },
-                [ended = std::move(ended)](const std::string& fault) {
-                  if (ended && (stop_requested() || !fault.empty())) ended(fault);
+                [ended = std::move(ended)](const std::string& error) {
+                  if (ended && (stop_requested() || !error.empty())) ended(error);
                 }}) {}
 
 Calibration::Calibration(CalibrateRequest request, Ended ended)
     : request_(checked(std::move(request))),
       ended_(std::move(ended)),
-      imitation_(request_.imitate ? std::optional(parse_imitation(*request_.imitate))
-                                  : std::nullopt),
-      sound_(request_.virtual_only ? nullptr : std::make_unique<SoundSystem>()),
-      cabling_(
-          sound_ ? sound_->cards() : std::vector<SoundCard>{},
-          [this](const SoundCard& card, int channels) { return sound_->rates_hz(card, channels); },
+      scope_faults_(request_.imitate ? std::optional(parse_scope_faults(*request_.imitate))
+                                     : std::nullopt),
+      sound_(request_.virtual_only ? nullptr : std::make_unique<AudioSystem>()),
+      wizard_(
+          sound_ ? sound_->devices() : std::vector<AudioDevice>{},
+          [this](const AudioDevice& device, int channels) {
+            return sound_->rates_hz(device, channels);
+          },
           request_.play, earlier_setup()) {
   // The saved set-up and its profile have been read by now.
   if (request_.output) check_replaceable(*request_.output, Replace::anything);
-  if (sound_ && sound_->cards().empty()) {
+  if (sound_ && sound_->devices().empty()) {
     notice_ = "No sound card was found, so this is practice on the virtual scope.";
   }
 }
@@ -60,7 +63,7 @@ Calibration::Calibration(CalibrateRequest request, Ended ended)
 SavedSetup Calibration::earlier_setup() {
   try {
     const SavedSetup saved = load_saved_setup();
-    card_was_saved_ = saved.device.has_value();
+    device_was_saved_ = saved.device.has_value();
     if (request_.fresh) return {};
     plan_play({}, saved);
     return saved;
@@ -71,85 +74,88 @@ SavedSetup Calibration::earlier_setup() {
 }
 
 bool Calibration::running() const noexcept {
-  return !left_ && (show_ ? show_->playback.playing() : !stop_requested());
+  return !has_quit_ && (player_ ? player_->playback.playing() : !stop_requested());
 }
 
-void Calibration::press(Press press) {
+void Calibration::press(CalibrationKey press) {
   notice_.clear();
-  if (leaving_) {
-    left_ = press == Press::accept || press == Press::quit;
-    if (press == Press::back) leaving_ = false;
-  } else if (!show_) {
-    left_ = press == Press::quit;
-    cabling_.press(press);
-    if (cabling_.step() == CalibrationCabling::Step::done) start();
-  } else if (press == Press::quit) {
-    leaving_ = true;
-  } else if (show_->steps.step() == CalibrationSteps::Step::done && press != Press::back) {
+  if (confirming_quit_) {
+    has_quit_ = press == CalibrationKey::accept || press == CalibrationKey::quit;
+    if (press == CalibrationKey::back) confirming_quit_ = false;
+  } else if (!player_) {
+    has_quit_ = press == CalibrationKey::quit;
+    wizard_.press(press);
+    if (wizard_.step() == OutputWizard::Step::done) start();
+  } else if (press == CalibrationKey::quit) {
+    confirming_quit_ = true;
+  } else if (player_->steps.step() == CalibrationSteps::Step::done &&
+             press != CalibrationKey::back) {
     choice_ = moved(choice_, 2, press);
-    if (press == Press::accept) save(adopts(choice_));
-  } else if (show_->steps.press(press)) {
+    if (press == CalibrationKey::accept) save(adopts(choice_));
+  } else if (player_->steps.press(press)) {
     saved_ = false;
   } else {
-    show_.reset();
-    cabling_.press(Press::back);
-    if (cabling_.outlet().card) notice_ = "The signal has stopped: turn the intensity down.";
+    player_.reset();
+    wizard_.press(CalibrationKey::back);
+    if (wizard_.output_target().device)
+      notice_ = "The signal has stopped: turn the intensity down.";
   }
-  if (show_) show_->signal.show(show_->steps.pattern(), show_->steps.playing_profile());
+  if (player_) player_->signal.show(player_->steps.pattern(), player_->steps.playing_profile());
 }
 
 void Calibration::start() {
   try {
-    show_ = std::make_unique<Show>(cabling_.outlet(), cabling_.output(), ended_);
+    player_ = std::make_unique<PatternPlayer>(wizard_.output_target(), wizard_.output(), ended_);
   } catch (const Error& error) {
-    cabling_.press(Press::back);
+    wizard_.press(CalibrationKey::back);
     notice_ = error.what();
   }
 }
 
 void Calibration::finish() {
-  if (show_) show_->playback.finish();
+  if (player_) player_->playback.finish();
 }
 
 Routing Calibration::routing() const {
-  Routing routing = cabling_.output().routing;
-  if (show_->steps.blanks()) return routing;
+  Routing routing = wizard_.output().routing;
+  if (player_->steps.blanks()) return routing;
   std::ranges::replace_if(routing.outputs, is_light, Signal::silence);
   return trimmed(routing);
 }
 
 // Practice should not displace a real scope's set-up, so then that way comes second.
 bool Calibration::adopts(std::size_t choice) const noexcept {
-  return choice == (card_was_saved_ && !cabling_.outlet().card ? 1 : 0);
+  return choice == (device_was_saved_ && !wizard_.output_target().device ? 1 : 0);
 }
 
 void Calibration::save(bool adopt) {
-  const Outlet& outlet = cabling_.outlet();
-  const ProfileFile file{show_->steps.profile(), routing()};
+  const OutputTarget& output_target = wizard_.output_target();
+  const ProfileFile file{player_->steps.profile(), routing()};
   try {
     if (request_.output) write_profile_file(*request_.output, file);
     const auto path =
-        request_.output ? std::filesystem::path(*request_.output) : keep_profile(file);
+        request_.output ? std::filesystem::path(*request_.output) : save_new_profile(file);
     outcome_ = {"The profile is in " + path.string(), "To use it, give that to --scope."};
     if (adopt) {
-      adopt_setup({.device = cabling_.lasting_name(),
-                   .rate_hz = outlet.rate_hz,
-                   .buffer_frames = outlet.buffer_frames > 0 ? std::optional(outlet.buffer_frames)
-                                                             : std::nullopt,
-                   .channels = to_string(routing())},
-                  path);
-      outcome_.back() = fmt::format("animac play now uses it, on {}.", outlet.name());
+      make_default_setup({.device = wizard_.stable_device_name(),
+                          .rate_hz = output_target.rate_hz,
+                          .buffer_frames = output_target.buffer_frames > 0
+                                               ? std::optional(output_target.buffer_frames)
+                                               : std::nullopt,
+                          .channels = to_string(routing())},
+                         path);
+      outcome_.back() = fmt::format("animac play now uses it, on {}.", output_target.name());
     }
-    saved_ = leaving_ = true;
+    saved_ = confirming_quit_ = true;
   } catch (const Error& error) {
     notice_ = error.what();
   }
 }
 
 CalibrationPage Calibration::page() const {
-  if (leaving_) return leaving_page();
-  const bool saving = show_ && show_->steps.step() == CalibrationSteps::Step::done;
-  CalibrationPage page = !show_ ? cabling_.page() : saving ? saving_page() : show_->steps.page();
+  if (confirming_quit_) return quit_page();
+  const bool saving = player_ && player_->steps.step() == CalibrationSteps::Step::done;
+  CalibrationPage page = !player_ ? wizard_.page() : saving ? saving_page() : player_->steps.page();
   page.keys.insert(page.keys.end(),
                    {{"enter", saving ? "save" : "go on"}, {"b", "back"}, {"q", "quit"}});
   if (!notice_.empty()) page.notice = notice_;
@@ -157,11 +163,11 @@ CalibrationPage Calibration::page() const {
 }
 
 CalibrationPage Calibration::saving_page() const {
-  const Outlet& outlet = cabling_.outlet();
+  const OutputTarget& output_target = wizard_.output_target();
   CalibrationPage page{
       .title = "Save",
-      .paragraphs = {fmt::format("For {}: {} at {} Hz.", outlet.name(), to_string(routing()),
-                                 outlet.rate_hz),
+      .paragraphs = {fmt::format("For {}: {} at {} Hz.", output_target.name(), to_string(routing()),
+                                 output_target.rate_hz),
                      request_.output ? "The profile goes to " + *request_.output
                                      : "The profile gets a new file, and earlier ones stay."},
       .chosen = choice_,
@@ -173,29 +179,30 @@ CalibrationPage Calibration::saving_page() const {
   return page;
 }
 
-CalibrationPage Calibration::leaving_page() const {
+CalibrationPage Calibration::quit_page() const {
   return {.title = saved_ ? "Saved" : "Quit without saving?",
           .paragraphs = saved_ ? outcome_ : std::vector<std::string>{},
           .keys = {{"enter", "quit"}, {"b", "back"}},
-          .notice = cabling_.outlet().card
+          .notice = wizard_.output_target().device
                         ? "Turn the intensity down first. Once the signal stops the beam stands "
                           "still, and can burn the tube."
                         : ""};
 }
 
 ScreenSetup Calibration::picture_setup() const {
-  const OutputSetup& output = cabling_.output();
+  const OutputSetup& output = wizard_.output();
   if (picture_is_ideal()) return {.rate_hz = output.rate_hz};
   // Left to itself the virtual scope would undo the profile, and no key would show.
-  return virtual_scope(output, imitation_.value_or(Imitation{}));
+  return virtual_scope(output, scope_faults_.value_or(ScopeFaults{}));
 }
 
 std::span<const float> Calibration::take_samples() {
-  if (!show_) return {};
-  const std::span<const float> played = show_->playback.take_samples();
+  if (!player_) return {};
+  const std::span<const float> played = player_->playback.take_samples();
   if (!picture_is_ideal()) return played;
   ideal_.clear();
-  for (const Spot& spot : draw_test_pattern(show_->steps.pattern(), cabling_.output().rate_hz)) {
+  for (const BeamPoint& spot :
+       draw_test_pattern(player_->steps.pattern(), wizard_.output().rate_hz)) {
     ideal_.insert(ideal_.end(), {spot.x, spot.y, spot.light});
   }
   return ideal_;

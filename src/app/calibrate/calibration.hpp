@@ -27,19 +27,21 @@ struct CalibrateRequest {
 class Calibration {
  public:
   // Hears, on another thread, that a stop signal or a failing card has closed the stream.
-  using Ended = std::function<void(const std::string& fault)>;
+  using Ended = std::function<void(const std::string& error)>;
 
   // Throws Error or UsageError.
   explicit Calibration(CalibrateRequest request, Ended ended = {});
 
   bool running() const noexcept;
-  void press(Press press);
+  void press(CalibrationKey press);
   CalibrationPage page() const;
 
   // The picture beside the page, while a pattern plays: the virtual scope, or else what a real one
   // should show. The samples are those since the last call, and valid until the next.
-  bool has_picture() const noexcept { return show_ != nullptr; }
-  bool picture_is_ideal() const noexcept { return cabling_.outlet().card && !imitation_; }
+  bool has_picture() const noexcept { return player_ != nullptr; }
+  bool picture_is_ideal() const noexcept {
+    return wizard_.output_target().device && !scope_faults_;
+  }
   ScreenSetup picture_setup() const;
   std::span<const float> take_samples();
 
@@ -52,8 +54,8 @@ class Calibration {
 
  private:
   // The patterns, playing.
-  struct Show {
-    Show(const Outlet& outlet, const OutputSetup& output, Ended ended);
+  struct PatternPlayer {
+    PatternPlayer(const OutputTarget& output_target, const OutputSetup& output, Ended ended);
 
     CalibrationSteps steps;
     CalibrationSignal signal;
@@ -66,21 +68,21 @@ class Calibration {
   bool adopts(std::size_t choice) const noexcept;
   Routing routing() const;
   CalibrationPage saving_page() const;
-  CalibrationPage leaving_page() const;
+  CalibrationPage quit_page() const;
 
   CalibrateRequest request_;
   Ended ended_;
-  std::optional<Imitation> imitation_;
+  std::optional<ScopeFaults> scope_faults_;
   std::string notice_;
-  bool card_was_saved_ = false;
-  std::unique_ptr<SoundSystem> sound_;
-  CalibrationCabling cabling_;
-  std::unique_ptr<Show> show_;
+  bool device_was_saved_ = false;
+  std::unique_ptr<AudioSystem> sound_;
+  OutputWizard wizard_;
+  std::unique_ptr<PatternPlayer> player_;
 
   std::size_t choice_ = 0;  // of ways to save
   bool saved_ = false;
-  bool leaving_ = false;
-  bool left_ = false;
+  bool confirming_quit_ = false;
+  bool has_quit_ = false;
   std::vector<std::string> outcome_{"Nothing was saved."};
   std::vector<float> ideal_;
 };

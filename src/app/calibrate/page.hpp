@@ -6,7 +6,7 @@
 namespace animac {
 
 // What a person can do while calibrating.
-enum class Press { left, right, up, down, less, more, fine, accept, back, quit };
+enum class CalibrationKey { left, right, up, down, less, more, fine, accept, back, quit };
 
 // What they are shown: one question, and the keys that answer it.
 struct CalibrationPage {
@@ -24,9 +24,9 @@ struct CalibrationPage {
 };
 
 // Up and down move through a list of choices, and stop at its ends.
-constexpr std::size_t moved(std::size_t chosen, std::size_t count, Press press) noexcept {
-  if (press == Press::up && chosen > 0) return chosen - 1;
-  if (press == Press::down && chosen + 1 < count) return chosen + 1;
+constexpr std::size_t moved(std::size_t chosen, std::size_t count, CalibrationKey press) noexcept {
+  if (press == CalibrationKey::up && chosen > 0) return chosen - 1;
+  if (press == CalibrationKey::down && chosen + 1 < count) return chosen + 1;
   return chosen;
 }
 

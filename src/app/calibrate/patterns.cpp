@@ -17,7 +17,7 @@ struct Corner {
 float fraction(float t) { return t - std::floor(t); }
 
 // Round a closed outline at a steady speed.
-Spot along(std::span<const Corner> outline, float t, float light = 1) {
+BeamPoint along(std::span<const Corner> outline, float t, float light = 1) {
   const auto next = [&](std::size_t i) { return outline[(i + 1) % outline.size()]; };
   const auto side = [&](std::size_t i) {
     return std::hypot(next(i).x - outline[i].x, next(i).y - outline[i].y);
@@ -31,19 +31,19 @@ Spot along(std::span<const Corner> outline, float t, float light = 1) {
 }
 
 // Anticlockwise from its top.
-Spot on_circle(float radius, float t) {
+BeamPoint on_circle(float radius, float t) {
   return {-radius * std::sin(two_pi * t), radius * std::cos(two_pi * t), 1};
 }
 
 // From the middle of its top, so that it joins a circle.
-Spot on_square(float half, float t, float light = 1) {
+BeamPoint on_square(float half, float t, float light = 1) {
   const auto outline = std::to_array<Corner>(
       {{0, half}, {-half, half}, {-half, -half}, {half, -half}, {half, half}});
   return along(outline, t, light);
 }
 
 // Four arms from the centre, starting at the top.
-Spot on_cross(float arm, float t) {
+BeamPoint on_cross(float arm, float t) {
   const auto outline = std::to_array<Corner>(
       {{0, arm}, {0, 0}, {-arm, 0}, {0, 0}, {0, -arm}, {0, 0}, {arm, 0}, {0, 0}});
   return along(outline, t);
@@ -55,26 +55,26 @@ float window(float t, float from, float to, float edge) {
 }
 
 // Ring and cross take equal turns, and often, so that an AC-coupled Z still tells them apart.
-Spot ring(float t) {
+BeamPoint ring(float t) {
   constexpr float radius = 0.6F;
   t = fraction(4 * t);
-  Spot spot = t < 0.5F ? on_circle(radius, 2 * t) : on_cross(radius, 2 * t);
+  BeamPoint spot = t < 0.5F ? on_circle(radius, 2 * t) : on_cross(radius, 2 * t);
   spot.light = window(fraction(t + 0.25F), 0.24F, 0.76F, 0.02F);
   return spot;
 }
 
 // The beam sweeps each side seven times. Meanwhile the other axis holds a level, and if that sags
 // the sweeps fan out.
-Spot thin_sides(float t) {
+BeamPoint thin_sides(float t) {
   constexpr float half = 0.6F;
   const float sweep = -half * std::cos(7 * pi * fraction(4 * t));
-  const auto sides = std::to_array<Spot>(
+  const auto sides = std::to_array<BeamPoint>(
       {{sweep, half, 1}, {half, -sweep, 1}, {-sweep, -half, 1}, {-half, sweep, 1}});
   return sides[static_cast<std::size_t>(4 * t)];
 }
 
 // Left to right, and back behind itself in the dark. It is lit for about as long as a figure is.
-Spot band(float t) {
+BeamPoint band(float t) {
   constexpr float lit = 0.75F;
   const float across = std::min(t / lit, (1 - t) / (1 - lit));
   return {mix(-0.8F, 0.8F, across), 0.2F * std::sin(two_pi * 80 * t), window(t, 0, lit, 0.005F)};
@@ -82,7 +82,7 @@ Spot band(float t) {
 
 // X swings to and fro as Y falls. Each block is lit only as the beam crosses the middle one way, so
 // a delay moves neighbours apart. The lower two swing slower: no delay but none lines up all four.
-Spot column(float t) {
+BeamPoint column(float t) {
   constexpr auto swings = std::to_array<float>({8, 8, 3, 3, 1});  // the last is the way back up
   const auto block = static_cast<std::size_t>(5 * t);
   const float within = fraction(5 * t);
@@ -93,7 +93,7 @@ Spot column(float t) {
   return {x, 0.8F - 2 * t, its_way ? window(x, -0.4F, 0.4F, 0.3F) : 0};
 }
 
-Spot letter(float t) {
+BeamPoint letter(float t) {
   constexpr auto outline = std::to_array<Corner>({{-0.3F, -0.75F},
                                                   {-0.3F, 0.6F},
                                                   {0.5F, 0.6F},
@@ -107,14 +107,14 @@ Spot letter(float t) {
   return along(outline, 2 * t);
 }
 
-Spot circle(float t) {
+BeamPoint circle(float t) {
   constexpr float radius = 0.9F;
   constexpr float share = pi / (pi + 4);  // of the path's length
   t = fraction(2 * t);
   return t < share ? on_circle(radius, t / share) : on_square(radius, (t - share) / (1 - share));
 }
 
-Spot spot_of(TestPattern pattern, float t) {
+BeamPoint spot_of(TestPattern pattern, float t) {
   // clang-format off
   switch (pattern) {
     case TestPattern::ring:       return ring(t);
@@ -133,8 +133,8 @@ Spot spot_of(TestPattern pattern, float t) {
 
 }  // namespace
 
-std::vector<Spot> draw_test_pattern(TestPattern pattern, double rate_hz) {
-  std::vector<Spot> frame(static_cast<std::size_t>(std::lround(rate_hz / test_pattern_hz)));
+std::vector<BeamPoint> draw_test_pattern(TestPattern pattern, double rate_hz) {
+  std::vector<BeamPoint> frame(static_cast<std::size_t>(std::lround(rate_hz / test_pattern_hz)));
   for (std::size_t i = 0; i < frame.size(); ++i) {
     frame[i] = spot_of(pattern, static_cast<float>(i) / static_cast<float>(frame.size()));
   }

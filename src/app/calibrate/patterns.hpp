@@ -23,6 +23,6 @@ inline constexpr std::size_t test_pattern_count = 9;
 inline constexpr double test_pattern_hz = 48;
 
 // One frame of ideal samples.
-std::vector<Spot> draw_test_pattern(TestPattern pattern, double rate_hz);
+std::vector<BeamPoint> draw_test_pattern(TestPattern pattern, double rate_hz);
 
 }  // namespace animac

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "media/output_file.hpp"
-#include "load/text/text_file.hpp"
 #include "app/playback/saved_setup.hpp"
+#include "load/text/text_file.hpp"
+#include "media/output_file.hpp"
 
 namespace animac {
 namespace {
@@ -18,7 +18,7 @@ bool holds(const fs::path& path, const std::string& text) {
 
 }  // namespace
 
-fs::path keep_profile(const ProfileFile& profile) {
+fs::path save_new_profile(const ProfileFile& profile) {
   const fs::path folder = saved_setup_path().parent_path();
   std::error_code ignored;  // writing will fail too, and say why
   fs::create_directories(folder, ignored);
@@ -29,7 +29,7 @@ fs::path keep_profile(const ProfileFile& profile) {
   }
 }
 
-void adopt_setup(SavedSetup setup, const fs::path& profile) {
+void make_default_setup(SavedSetup setup, const fs::path& profile) {
   const fs::path path = saved_setup_path();
   std::error_code unreachable;
   if (fs::is_regular_file(path, unreachable)) {

@@ -9,10 +9,10 @@ namespace animac {
 
 // Writes the profile among the user's settings, as the first of scope-1.toml, scope-2.toml ... that
 // is free or holds the same already, and gives its path. Throws Error.
-std::filesystem::path keep_profile(const ProfileFile& profile);
+std::filesystem::path save_new_profile(const ProfileFile& profile);
 
 // Makes this the set-up that `play` uses, with the profile at that path. Any set-up that it
 // replaces is kept beside it as setup.old.toml. Throws Error.
-void adopt_setup(SavedSetup setup, const std::filesystem::path& profile);
+void make_default_setup(SavedSetup setup, const std::filesystem::path& profile);
 
 }  // namespace animac

@@ -5,9 +5,9 @@ namespace animac {
 CalibrationSignal::CalibrationSignal(const OutputSetup& setup)
     : channels_(setup.routing.channels()),
       output_(setup),
-      wish_({TestPattern::border, setup.profile}) {
+      config_({TestPattern::border, setup.profile}) {
   for (std::size_t i = 0; i < frames_.size(); ++i) {
-    for (const Spot& spot : draw_test_pattern(static_cast<TestPattern>(i), setup.rate_hz)) {
+    for (const BeamPoint& spot : draw_test_pattern(static_cast<TestPattern>(i), setup.rate_hz)) {
       frames_[i].x.push_back(spot.x);
       frames_[i].y.push_back(spot.y);
       frames_[i].z.push_back(spot.light);
@@ -17,8 +17,8 @@ CalibrationSignal::CalibrationSignal(const OutputSetup& setup)
 }
 
 void CalibrationSignal::show(TestPattern pattern, const ScopeProfile& profile) noexcept {
-  wish_.draft() = {pattern, profile};
-  wish_.publish();
+  config_.draft() = {pattern, profile};
+  config_.publish();
 }
 
 bool CalibrationSignal::darken() noexcept {
@@ -42,10 +42,10 @@ void CalibrationSignal::process(std::span<float> out) noexcept ANIMAC_NONBLOCKIN
 
 void CalibrationSignal::next_frame() noexcept {
   position_ = 0;
-  if (wish_.changed()) {
-    const Wish& wish = wish_.latest();
-    pattern_ = wish.pattern;
-    output_.set_profile(wish.profile);
+  if (config_.changed()) {
+    const Config& config = config_.latest();
+    pattern_ = config.pattern;
+    output_.set_profile(config.profile);
   }
   if (stopping_) {
     pattern_ = TestPattern::border;

@@ -4,10 +4,10 @@
 #include <atomic>
 #include <vector>
 
+#include "app/calibrate/patterns.hpp"
 #include "core/base/audio_source.hpp"
 #include "core/base/triple_buffer.hpp"
 #include "core/scope/output.hpp"
-#include "app/calibrate/patterns.hpp"
 
 namespace animac {
 
@@ -34,7 +34,7 @@ class CalibrationSignal final : public AudioSource {
   struct Frame {
     std::vector<float> x, y, z;
   };
-  struct Wish {
+  struct Config {
     TestPattern pattern;
     ScopeProfile profile;
   };
@@ -48,7 +48,7 @@ class CalibrationSignal final : public AudioSource {
   TestPattern pattern_ = TestPattern::border;
   std::size_t position_ = 0;
 
-  Snapshot<Wish> wish_;
+  TripleBuffer<Config> config_;
   std::atomic<bool> stopping_{false};
   std::atomic<int> dark_frames_{0};  // begun since then
 };

@@ -14,11 +14,11 @@ using Step = CalibrationSteps::Step;
 using Deflection = ScopeProfile::Deflection;
 
 constexpr float least_gain = 0.1F;  // keeps the light spread, whatever keys are held down
-constexpr float least_z_level = 0.05F;
-constexpr float most_offset = 0.5F;
+constexpr float min_z_level = 0.05F;
+constexpr float max_offset = 0.5F;
 constexpr float gain_with_droop = 0.7F;  // leaves the card room to add the cure
 
-constexpr std::size_t sights = 3;
+constexpr std::size_t answer_count = 3;
 
 // Rounded, so that steps there and back cancel and the file reads well.
 float tidy(double value) { return static_cast<float>(std::round(value * 1e4) / 1e4 + 0.0); }
@@ -48,7 +48,7 @@ CalibrationSteps::CalibrationSteps(const ScopeProfile& start, bool has_z)
   for (Deflection* axis : {&wanted_.x, &wanted_.y}) {
     axis->invert = axis->invert != (axis->gain < 0);
     axis->gain = std::abs(axis->gain);
-    axis->offset = std::clamp(axis->offset, -most_offset, most_offset);
+    axis->offset = std::clamp(axis->offset, -max_offset, max_offset);
   }
   if (!applies(step_)) go(1);
 }
@@ -113,21 +113,21 @@ bool CalibrationSteps::go(int direction) noexcept {
        i += direction) {
     if (!applies(static_cast<Step>(i))) continue;
     step_ = static_cast<Step>(i);
-    news_.clear();
+    message_.clear();
     if (step_ == Step::z && std::exchange(z_failed_, false)) wanted_.z = first_z_;
     return true;
   }
   return false;
 }
 
-bool CalibrationSteps::press(Press press) {
-  if (press == Press::back) return go(-1);
-  if (press == Press::fine) {
+bool CalibrationSteps::press(CalibrationKey press) {
+  if (press == CalibrationKey::back) return go(-1);
+  if (press == CalibrationKey::fine) {
     fine_ = !fine_;
-  } else if (press != Press::accept) {
+  } else if (press != CalibrationKey::accept) {
     adjust(press);
   } else if (step_ == Step::z) {
-    answer(static_cast<Sight>(std::exchange(sight_, 0)));
+    answer(static_cast<ZAnswer>(std::exchange(answer_, 0)));
   } else {
     if (step_ == Step::rest) resize_track(0, 0);  // so that it stays there as the picture shrinks
     go(1);
@@ -135,32 +135,32 @@ bool CalibrationSteps::press(Press press) {
   return true;
 }
 
-void CalibrationSteps::answer(Sight sight) {
+void CalibrationSteps::answer(ZAnswer seen) {
   ScopeProfile::Intensity& z = wanted_.z;
-  if (sight == Sight::ring) {
+  if (seen == ZAnswer::ring) {
     go(1);
-  } else if (sight == Sight::cross) {
+  } else if (seen == ZAnswer::cross) {
     std::swap(z.dark, z.full);
-    news_ = "Z is now the other way up. Look again.";
+    message_ = "Z is now the other way up. Look again.";
   } else if (z.dark * z.full >= 0) {
     // Some tubes blank only below 0 V.
     z.full = std::copysign(z_level(z), z.full - z.dark);
     z.dark = -z.full;
-    news_ = "Z now swings to both sides of 0 V. Look again.";
+    message_ = "Z now swings to both sides of 0 V. Look again.";
   } else {
     z_failed_ = true;
     go(1);
-    news_ = "Z does not blank this tube, so figures will take the route that needs no Z.";
+    message_ = "Z does not blank this tube, so figures will take the route that needs no Z.";
   }
 }
 
-void CalibrationSteps::adjust(Press press) noexcept {
-  const auto notch = [&](Press less, Press more) {
+void CalibrationSteps::adjust(CalibrationKey press) noexcept {
+  const auto notch = [&](CalibrationKey less, CalibrationKey more) {
     return (press == more ? 1.0F : press == less ? -1.0F : 0.0F) * (fine_ ? 0.2F : 1);
   };
-  const float across = notch(Press::left, Press::right);
-  const float upward = notch(Press::down, Press::up);
-  const float more = notch(Press::less, Press::more);
+  const float across = notch(CalibrationKey::left, CalibrationKey::right);
+  const float upward = notch(CalibrationKey::down, CalibrationKey::up);
+  const float more = notch(CalibrationKey::less, CalibrationKey::more);
   Deflection& x = wanted_.x;
   Deflection& y = wanted_.y;
   ScopeProfile::Intensity& z = wanted_.z;
@@ -169,7 +169,7 @@ void CalibrationSteps::adjust(Press press) noexcept {
 
   switch (step_) {
     case Step::z:
-      sight_ = moved(sight_, sights, press);
+      answer_ = moved(answer_, answer_count, press);
       if (more != 0) scale_z(0.05F * more);
       break;
     case Step::droop:
@@ -189,8 +189,8 @@ void CalibrationSteps::adjust(Press press) noexcept {
       break;
     case Step::centre:
       // An axis that had to be inverted also moves the other way.
-      nudge(x.offset, 0.025F * (x.invert ? -across : across), -most_offset, most_offset);
-      nudge(y.offset, 0.025F * (y.invert ? -upward : upward), -most_offset, most_offset);
+      nudge(x.offset, 0.025F * (x.invert ? -across : across), -max_offset, max_offset);
+      nudge(y.offset, 0.025F * (y.invert ? -upward : upward), -max_offset, max_offset);
       break;
     case Step::rest:
       resize_track(0.025F * (across + more), 0.025F * (upward + more));
@@ -225,7 +225,7 @@ void CalibrationSteps::scale_z(float change) noexcept {
   ScopeProfile::Intensity& z = wanted_.z;
   const float level = z_level(z);
   if (level == 0) return;
-  const float scale = std::clamp(level + change, least_z_level, 1.0F) / level;
+  const float scale = std::clamp(level + change, min_z_level, 1.0F) / level;
   const float dark = tidy(z.dark * scale);
   const float full = tidy(z.full * scale);
   if (std::abs(full - dark) < 2 * profile_limits::least_swing) return;
@@ -244,7 +244,7 @@ CalibrationPage CalibrationSteps::page() const {
   }
   page.title = fmt::format("{} of {}: {}", number, count, page.title);
   if (step_ != Step::z) page.keys.push_back({"f", fine_ ? "fine steps: on" : "fine steps: off"});
-  if (!news_.empty()) page.notice = news_;
+  if (!message_.empty()) page.notice = message_;
   return page;
 }
 
@@ -261,7 +261,7 @@ CalibrationPage CalibrationSteps::instructions() const {
           .paragraphs = {"Turn the intensity up until something shows. If one shape is fainter, "
                          "turn it down until that one goes. What is left?"},
           .choices = {"Only a ring", "Only a cross", "Both, whatever I do"},
-          .chosen = sight_,
+          .chosen = answer_,
           .keys = {{"up down", "choose"},
                    {"- +", fmt::format("Z swing: {:g} to {:g}", z.dark, z.full)}}};
     case Step::droop:

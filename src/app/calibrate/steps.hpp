@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/scope/profile.hpp"
 #include "app/calibrate/page.hpp"
 #include "app/calibrate/patterns.hpp"
+#include "core/scope/profile.hpp"
 
 namespace animac {
 
@@ -15,7 +15,7 @@ class CalibrationSteps {
   CalibrationSteps(const ScopeProfile& start, bool has_z);
 
   // False for a step back from the first.
-  bool press(Press press);
+  bool press(CalibrationKey press);
 
   Step step() const noexcept { return step_; }
   CalibrationPage page() const;
@@ -32,12 +32,12 @@ class CalibrationSteps {
   ScopeProfile playing_profile() const noexcept;
 
  private:
-  enum class Sight { ring, cross, both };
+  enum class ZAnswer { ring, cross, both };
 
   bool applies(Step step) const noexcept;
   bool go(int direction) noexcept;
-  void answer(Sight sight);
-  void adjust(Press press) noexcept;
+  void answer(ZAnswer seen);
+  void adjust(CalibrationKey press) noexcept;
   void resize_track(float wider, float taller) noexcept;
   void scale_z(float change) noexcept;
 
@@ -48,8 +48,8 @@ class CalibrationSteps {
   bool has_z_;
   bool z_failed_ = false;
   Step step_ = Step::z;
-  std::size_t sight_ = 0;
-  std::string news_;  // what the last answer led to
+  std::size_t answer_ = 0;
+  std::string message_;  // what the last answer led to
   bool fine_ = false;
 };
 

@@ -5,25 +5,25 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "app/script/script_jobs.hpp"
+#include "app/tape_tools/info.hpp"
+#include "app/video/video_info.hpp"
 #include "core/base/message_format.hpp"
 #include "core/beam/beam.hpp"
 #include "load/formats/controls/map_file.hpp"
-#include "media/midi_file.hpp"
 #include "load/formats/profile_file.hpp"
 #include "load/formats/rig/rig_file.hpp"
 #include "load/formats/setup_file.hpp"
 #include "load/import/bvh_file.hpp"
 #include "load/import/line_file.hpp"
 #include "load/import/picture_file.hpp"
-#include "load/program/detail_warnings.hpp"
 #include "load/program/asset_loader.hpp"
-#include "app/video/video_info.hpp"
-#include "media/lane_format.hpp"
-#include "app/tape_tools/info.hpp"
+#include "load/program/detail_warnings.hpp"
 #include "load/program/load.hpp"
-#include "tape/stream/backing_tracks.hpp"
-#include "app/script/script_jobs.hpp"
 #include "load/program/shipped_files.hpp"
+#include "media/lane_format.hpp"
+#include "media/midi_file.hpp"
+#include "tape/stream/backing_tracks.hpp"
 
 namespace animac {
 namespace {
@@ -32,7 +32,7 @@ std::string controls_in(TomlFile& file) {
   return counted(file.root()["control"].tables().size(), "control");
 }
 
-std::optional<Diagnostic> judge_bones(TomlFile& file, const Rig& rig, double rate_hz) {
+std::optional<Diagnostic> check_bone_count(TomlFile& file, const Rig& rig, double rate_hz) {
   std::size_t bones = 0;  // that take the beam's time
   for (std::size_t bone = 0; bone < rig.bones().size(); ++bone)
     bones += stretched_length(rig.rest(), bone) + stretched_r(rig.rest(), bone) > 0 ? 1 : 0;
@@ -41,7 +41,7 @@ std::optional<Diagnostic> judge_bones(TomlFile& file, const Rig& rig, double rat
                       "add a [[bone]] to see anything"};
   }
   const float refresh_hz = rig.rest()[param_id("clock.refresh")];
-  const std::size_t most = comfortable_bones(rate_hz, refresh_hz);
+  const std::size_t most = max_skinned_bones(rate_hz, refresh_hz);
   if (bones <= most) return std::nullopt;
   const std::vector<TomlValue> tables = file.root()["bone"].tables();
   return Diagnostic{
@@ -53,23 +53,24 @@ std::optional<Diagnostic> judge_bones(TomlFile& file, const Rig& rig, double rat
                   rate_hz < max_rate_hz ? ", raise the rate" : "")};
 }
 
-Findings check_rig(TomlFile& file, const std::filesystem::path& path, double rate_hz) {
+CheckResult check_rig(TomlFile& file, const std::filesystem::path& path, double rate_hz) {
   RigFile read = read_rig(file, {path.parent_path(), shipped_folder()});
-  LoadedAct loaded{.act = {.rig = std::move(read.rig), .moves = std::move(read.moves)},
-                   .warnings = std::move(read.warnings)};
-  dress(loaded, {path.parent_path()});
-  const Rig& rig = loaded.act.rig;
-  if (const auto warning = judge_bones(file, rig, rate_hz)) loaded.warnings.push_back(*warning);
+  LoadedProgram loaded{.program = {.rig = std::move(read.rig), .motion = std::move(read.motion)},
+                       .warnings = std::move(read.warnings)};
+  load_assets(loaded, {path.parent_path()});
+  const Rig& rig = loaded.program.rig;
+  if (const auto warning = check_bone_count(file, rig, rate_hz))
+    loaded.warnings.push_back(*warning);
   std::ranges::copy(detail_warnings(rig, rate_hz), std::back_inserter(loaded.warnings));
 
   std::string parts = counted(rig.bones().size(), "bone");
   for (const auto& [count, thing] :
-       {std::pair(loaded.act.cited.size(), "artwork file"),
+       {std::pair(loaded.program.asset_digests.size(), "artwork file"),
         std::pair(rig.warped_bones().size(), "warp"),
         std::pair(rig.params().names(spec::Family::tone).size(), "tone"),
         std::pair(rig.modulators().size(), "modulator"),
-        std::pair(loaded.act.moves.keys.tracks().size(), "keyed value"),
-        std::pair(loaded.act.moves.clips.size(), "clip")}) {
+        std::pair(loaded.program.motion.keys.tracks().size(), "keyed value"),
+        std::pair(loaded.program.motion.clips.size(), "clip")}) {
     if (count > 0) parts += ", " + counted(count, thing);
   }
   return {fmt::format("a rig with {}, {} and {}", parts,
@@ -77,69 +78,68 @@ Findings check_rig(TomlFile& file, const std::filesystem::path& path, double rat
           std::move(loaded.warnings)};
 }
 
-Findings check_artwork(const std::string& name, FileKind kind) {
+CheckResult check_artwork(const std::string& name, FileKind kind) {
   if (std::error_code unknown; std::filesystem::is_other(name, unknown))
     throw Error({name}, "this is not a plain file", "name a file on a disk");
-  Findings findings;
+  CheckResult result;
   if (kind == FileKind::drawing) {
-    const LineArt art = read_line_art(name, findings.warnings);
-    findings.summary = "line art with " + counted(art.levels.front().ends.size(), "path");
+    const LineArt art = read_line_art(name, result.warnings);
+    result.summary = "line art with " + counted(art.levels.front().ends.size(), "path");
   } else if (kind == FileKind::capture) {
-    const Capture capture = read_bvh(name, findings.warnings);
-    findings.summary =
+    const Capture capture = read_bvh(name, result.warnings);
+    result.summary =
         fmt::format("motion capture with {} and {}", counted(capture.joints.size(), "joint"),
                     counted(capture.frames, "frame"));
   } else if (kind == FileKind::picture) {
     const Image image = read_picture(name);
-    findings.summary = fmt::format("a picture of {} by {}", image.width, image.height);
+    result.summary = fmt::format("a picture of {} by {}", image.width, image.height);
   } else {
-    const VideoSource video = file_footage(name)->source;
-    findings.summary = fmt::format(
+    const VideoSource video = file_video_info(name)->source;
+    result.summary = fmt::format(
         "a video of {:.2f} s", static_cast<double>(video.length) * video.seconds / video.pictures);
   }
-  return findings;
+  return result;
 }
 
 // Every rig and map that it names, together.
-Findings check_show(const std::filesystem::path& path) {
-  Findings findings;
-  ActRequest request{path.string()};
+CheckResult check_show(const std::filesystem::path& path) {
+  CheckResult result;
+  ProgramRequest request{path.string()};
   for (std::size_t entries = 1; request.entry < entries; ++request.entry) {
-    const LoadedAct loaded = load_act(request);
+    const LoadedProgram loaded = load_program(request);
     entries = loaded.entries();
-    findings.warnings.insert(findings.warnings.end(), loaded.warnings.begin(),
-                             loaded.warnings.end());
+    result.warnings.insert(result.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
     if (!loaded.show || request.entry > 0) continue;
     const SavedSetup& setup = loaded.show->setup;
     const OutputSetup output = load_output({.channels = setup.channels, .scope = setup.scope});
     if (loaded.show->sound && !loaded.show->monitor && !output.routing.carries_sound()) {
-      findings.warnings.push_back({{path.string()},
-                                   "this show gives its sound no output",
-                                   "name a monitor, or add sound to its channels"});
+      result.warnings.push_back({{path.string()},
+                                 "this show gives its sound no output",
+                                 "name a monitor, or add sound to its channels"});
     }
-    const Accompaniment opens({loaded.show->midi_file, loaded.show->sound});
+    const BackingTracks opens({loaded.show->midi_file, loaded.show->sound});
   }
-  findings.summary = "a show with " + counted(request.entry, "rig");
-  return findings;
+  result.summary = "a show with " + counted(request.entry, "rig");
+  return result;
 }
 
-Findings check_profile(TomlFile& file) {
+CheckResult check_profile(TomlFile& file) {
   const ScopeProfile profile = read_profile(file).profile;
-  Findings findings{"a scope profile"};
+  CheckResult result{"a scope profile"};
   for (const auto& [name, axis] : {std::pair("x", profile.x), std::pair("y", profile.y)}) {
     if (std::abs(axis.gain) + std::abs(axis.offset) <= 1.001F) continue;
-    findings.warnings.push_back(
+    result.warnings.push_back(
         {file.root()[name].place(),
          fmt::format("gain and offset take {} past the card's full scale, where the picture is "
                      "lost, or with no Z lies along the edge",
                      name),
          "lower the gain, and make it up with the scope's volts/div"});
   }
-  return findings;
+  return result;
 }
 
-std::optional<FileKind> kind_by_ending(const std::string& name) {
-  const std::string ending = file_ending(name);
+std::optional<FileKind> kind_by_extension(const std::string& name) {
+  const std::string ending = file_extension(name);
   if (ending == ".wav" || ending == ".flac" || ending == ".aiff" || ending == ".aif")
     return FileKind::tape;
   if (ending == ".mid" || ending == ".midi" || ending == ".rmi") return FileKind::midi;
@@ -170,18 +170,18 @@ FileKind kind_by_keys(TomlFile& file) {
 }  // namespace
 
 FileKind kind_of_file(const std::string& name) {
-  if (const std::optional<FileKind> kind = kind_by_ending(name)) return *kind;
+  if (const std::optional<FileKind> kind = kind_by_extension(name)) return *kind;
   TomlFile file = TomlFile::read(find_any(name));
   return kind_by_keys(file);
 }
 
 // It may be a pipe, which can be read only once.
-Findings check_file(const std::string& name, double rate_hz) {
-  if (kind_by_ending(name) == FileKind::tape) return check_tape_file(name);
-  if (kind_by_ending(name) == FileKind::script) return check_script(name);
-  if (kind_by_ending(name) == FileKind::midi)
-    return {"a MIDI file with " + counted(read_midi_file(name).cues.size(), "message")};
-  if (const std::optional<FileKind> artwork = kind_by_ending(name))
+CheckResult check_file(const std::string& name, double rate_hz) {
+  if (kind_by_extension(name) == FileKind::tape) return check_tape_file(name);
+  if (kind_by_extension(name) == FileKind::script) return check_script(name);
+  if (kind_by_extension(name) == FileKind::midi)
+    return {"a MIDI file with " + counted(read_midi_file(name).messages.size(), "message")};
+  if (const std::optional<FileKind> artwork = kind_by_extension(name))
     return check_artwork(name, *artwork);
   const std::filesystem::path path = find_any(name);
   TomlFile file = TomlFile::read(path);

@@ -7,14 +7,14 @@
 
 namespace animac {
 
-struct Findings {
+struct CheckResult {
   std::string summary;  // "a rig with 14 bones"
   std::vector<Diagnostic> warnings;
 };
 
 // Reads a rig, a map, a scope profile or a saved set-up, telling which by its keys, or a tape or
 // artwork. A rig is judged for drawing at `rate_hz`. Throws Error with the file's faults.
-Findings check_file(const std::string& name, double rate_hz);
+CheckResult check_file(const std::string& name, double rate_hz);
 
 enum class FileKind {
   rig,

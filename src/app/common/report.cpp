@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "media/csv.hpp"
 #include "core/rig/pose.hpp"
+#include "media/csv.hpp"
 
 namespace animac {
 namespace {

@@ -7,11 +7,11 @@
 
 namespace animac {
 
-Silhouette::Silhouette(const Rig& rig, const Values& values, std::size_t bone)
-    : Silhouette(rig, values, bone, pose(rig, values).at(bone)) {}
+BoneOutline::BoneOutline(const Rig& rig, const Values& values, std::size_t bone)
+    : BoneOutline(rig, values, bone, pose(rig, values).at(bone)) {}
 
-Silhouette::Silhouette(const Rig& rig, const Values& values, std::size_t bone,
-                       const PosedBone& posed) {
+BoneOutline::BoneOutline(const Rig& rig, const Values& values, std::size_t bone,
+                         const PosedBone& posed) {
   const Camera camera(values);
   const glm::vec3 start = camera.to_view(posed.start.position);
   const glm::vec3 end = camera.to_view(posed.end.position);
@@ -24,7 +24,7 @@ Silhouette::Silhouette(const Rig& rig, const Values& values, std::size_t bone,
       std::abs(values[param_id("camera.zoom")]) * camera.lens.magnification((start.z + end.z) / 2);
 }
 
-float Silhouette::depth_at(glm::vec2 point) const noexcept {
+float BoneOutline::depth_at(glm::vec2 point) const noexcept {
   const glm::vec2 axis = end_ - start_;
   const float share = saturate(glm::dot(point - start_, axis) / glm::dot(axis, axis));
   const float across = glm::distance(point, start_ + share * axis);
@@ -32,7 +32,7 @@ float Silhouette::depth_at(glm::vec2 point) const noexcept {
          std::sqrt(positive_part(radius_ * radius_ - across * across));
 }
 
-bool Silhouette::covers(glm::vec2 point, float margin) const noexcept {
+bool BoneOutline::covers(glm::vec2 point, float margin) const noexcept {
   const glm::vec2 axis = end_ - start_;
   const float length = glm::length(axis);
   const float reach = radius_ + margin;

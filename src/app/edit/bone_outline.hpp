@@ -8,10 +8,10 @@
 namespace animac {
 
 // Roughly where one bone lies on the screen, so that a view can point it out.
-class Silhouette {
+class BoneOutline {
  public:
-  Silhouette(const Rig& rig, const Values& values, std::size_t bone);
-  Silhouette(const Rig& rig, const Values& values, std::size_t bone, const PosedBone& posed);
+  BoneOutline(const Rig& rig, const Values& values, std::size_t bone);
+  BoneOutline(const Rig& rig, const Values& values, std::size_t bone, const PosedBone& posed);
 
   glm::vec2 start() const noexcept { return start_; }
   glm::vec2 end() const noexcept { return end_; }

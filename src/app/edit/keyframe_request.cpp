@@ -4,22 +4,22 @@
 
 namespace animac {
 
-void KeyPress::write(RigText& text) const {
-  std::vector<Setting> own;
+void KeyframeRequest::write(RigEditor& text) const {
+  std::vector<ParamValue> own;
   for (const auto [id, value] : settings) {
-    for (const ParamId namesake : text.rig().params().match(act->rig.params().path(id)))
-      own.push_back({namesake, value});
+    for (const ParamId same_path : text.rig().params().match(program->rig.params().path(id)))
+      own.push_back({same_path, value});
   }
   if (own.empty() && text.keys().tracks().empty())
     throw Error("nothing has been moved, so no key was set", "move something first");
-  text.set_key(order.amount, own);
+  text.set_key(command.amount, own);
 }
 
-std::vector<Action> KeyPress::sequel() const {
+std::vector<Action> KeyframeRequest::follow_up_actions() const {
   std::vector<Action> actions;
   actions.reserve(settings.size() + 1);
-  for (const Setting& setting : settings) actions.emplace_back(Release{setting.id});
-  if (!order.switches(false)) actions.emplace_back(Order{Verb::keys_on});
+  for (const ParamValue& setting : settings) actions.emplace_back(Release{setting.id});
+  if (!command.switch_state(false)) actions.emplace_back(ControlCommand{CommandType::keys_on});
   return actions;
 }
 

@@ -9,16 +9,16 @@
 namespace animac {
 
 // A key that the performer has asked for, on its way from the audio thread into the rig's text.
-struct KeyPress {
-  std::shared_ptr<const Act> act;
-  std::uint32_t edition;
-  Order order;  // its amount is the time, and it switches on if the keys are running
-  std::vector<Setting> settings;
+struct KeyframeRequest {
+  std::shared_ptr<const Program> program;
+  std::uint32_t generation;
+  ControlCommand command;  // its amount is the time, and it switches on if the keys are running
+  std::vector<ParamValue> settings;
 
   // Throws Error.
-  void write(RigText& text) const;
+  void write(RigEditor& text) const;
   // Once it is written, the hands come off, and keys that stand still move on.
-  std::vector<Action> sequel() const;
+  std::vector<Action> follow_up_actions() const;
 };
 
 }  // namespace animac

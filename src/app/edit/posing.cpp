@@ -17,7 +17,7 @@ std::optional<std::size_t> bone_at(const Rig& rig, const Values& values, glm::ve
     std::optional<std::size_t> found;
     float nearest = -INFINITY;
     for (std::size_t bone = 0; bone < posed.size(); ++bone) {
-      const Silhouette shape(rig, values, bone, posed[bone]);
+      const BoneOutline shape(rig, values, bone, posed[bone]);
       if (!shape.covers(point, reach) || !(shape.depth_at(point) > nearest)) continue;
       nearest = shape.depth_at(point);
       found = bone;
@@ -35,7 +35,7 @@ BoneDrag::BoneDrag(const Rig& rig, const Values& values, std::size_t bone, glm::
       carries_children_(false) {
   const std::vector<PosedBone> posed = pose(rig, values);
   const Camera camera(values);
-  joint_ = Silhouette(rig, values, bone, posed[bone]).start();
+  joint_ = BoneOutline(rig, values, bone, posed[bone]).start();
   view_ = camera.turn * joint_axes(rig, values, posed, bone);
   // As if it were straight, since a bend is added to these angles.
   axes_ = view_ * rotation(Axis::y, -start_.theta_deg) * rotation(Axis::z, -start_.phi_deg) *
@@ -46,7 +46,7 @@ BoneDrag::BoneDrag(const Rig& rig, const Values& values, std::size_t bone, glm::
   }
 }
 
-std::vector<Setting> BoneDrag::changes(glm::vec2 to, bool in_depth) {
+std::vector<ParamValue> BoneDrag::changes(glm::vec2 to, bool in_depth) {
   const auto bearing = [this](glm::vec2 point) {
     return double{std::atan2(point.y - joint_.y, point.x - joint_.x)};
   };
@@ -56,16 +56,16 @@ std::vector<Setting> BoneDrag::changes(glm::vec2 to, bool in_depth) {
                                    : glm::angleAxis(bearing(to) - side, glm::dvec3(0, 0, 1));
   last_ = angles_for(glm::transpose(view_) * glm::mat3_cast(turn) * axes_, last_);
   const auto change = [this](BoneParam param, double degrees) {
-    return Setting{param_id(param, bone_), static_cast<float>(centred_deg(degrees))};
+    return ParamValue{param_id(param, bone_), static_cast<float>(centred_deg(degrees))};
   };
-  std::vector<Setting> changes{change("bone.*.theta", last_.theta_deg - start_.theta_deg),
-                               change("bone.*.phi", last_.phi_deg - start_.phi_deg)};
+  std::vector<ParamValue> changes{change("bone.*.theta", last_.theta_deg - start_.theta_deg),
+                                  change("bone.*.phi", last_.phi_deg - start_.phi_deg)};
   if (carries_children_)
     changes.push_back(change("bone.*.twist", last_.twist_deg - start_.twist_deg));
   return changes;
 }
 
-HandDrag::HandDrag(const Rig& rig, const Values& values, std::vector<std::size_t> bones,
+LimbDrag::LimbDrag(const Rig& rig, const Values& values, std::vector<std::size_t> bones,
                    glm::vec2 from)
     : rig_(rig), start_(values), bones_(std::move(bones)), from_(from) {
   const Camera camera(values);
@@ -74,12 +74,12 @@ HandDrag::HandDrag(const Rig& rig, const Values& values, std::vector<std::size_t
   to_world_ = glm::transpose(camera.turn) * (scale != 0 ? 1 / scale : 0);
 }
 
-std::optional<HandDrag> HandDrag::of(const Act& act, const Values& values, std::size_t bone,
+std::optional<LimbDrag> LimbDrag::of(const Program& program, const Values& values, std::size_t bone,
                                      glm::vec2 from) {
-  const Rig& rig = act.rig;
+  const Rig& rig = program.rig;
   const int parent = rig.bones()[bone].parent;
-  for (std::size_t i = 0; i < act.moves.reaches.size(); ++i) {
-    const Reach& reach = act.moves.reaches[i];
+  for (std::size_t i = 0; i < program.motion.reaches.size(); ++i) {
+    const Reach& reach = program.motion.reaches[i];
     const auto ids = rig.params().ids<spec::reach_rows>(i);
     const auto last_long =
         std::find_if(reach.bones.rbegin(), reach.bones.rend(),
@@ -87,7 +87,7 @@ std::optional<HandDrag> HandDrag::of(const Act& act, const Values& values, std::
     const bool is_its_end = std::cmp_equal(parent, reach.bones.back()) ||
                             (last_long != reach.bones.rend() && *last_long == bone);
     if (!is_its_end || values[ids["reach.*.weight"]] == 0) continue;
-    HandDrag drag(rig, values, reach.bones, from);
+    LimbDrag drag(rig, values, reach.bones, from);
     drag.target_ = ids["reach.*.x"];
     if (reach.to)
       drag.to_world_ = glm::transpose(pose(rig, values)[*reach.to].end.axes) * drag.to_world_;
@@ -97,14 +97,14 @@ std::optional<HandDrag> HandDrag::of(const Act& act, const Values& values, std::
   if (parent == navel || rig.limb(bone).size() > 1) return std::nullopt;
   std::vector<std::size_t> bones = JointChain::bones_to(rig, parent, 2);
   const bool is_limb = bones.size() >= 2 && rig.limb(bones.front()).size() == bones.size() + 1;
-  return is_limb ? std::optional(HandDrag(rig, values, std::move(bones), from)) : std::nullopt;
+  return is_limb ? std::optional(LimbDrag(rig, values, std::move(bones), from)) : std::nullopt;
 }
 
-std::vector<Setting> HandDrag::changes(glm::vec2 to, bool in_depth) const {
+std::vector<ParamValue> LimbDrag::changes(glm::vec2 to, bool in_depth) const {
   const glm::dvec2 moved = to - from_;
   const glm::dvec3 way =
       to_world_ * (in_depth ? glm::dvec3(moved.x, 0, -moved.y) : glm::dvec3(moved, 0));
-  std::vector<Setting> changes;
+  std::vector<ParamValue> changes;
   for (int i = 0; i < 3 && target_; ++i)
     changes.push_back({*target_ + i, static_cast<float>(way[i])});
   if (target_) return changes;
@@ -112,11 +112,11 @@ std::vector<Setting> HandDrag::changes(glm::vec2 to, bool in_depth) const {
   Values values = start_;
   std::vector<PosedBone> posed = pose(rig_, values);
   Skeleton skeleton(rig_, values, posed);
-  int effort = 10000;
+  int step_budget = 10000;
   JointChain(skeleton, bones_)
-      .reach(posed[bones_.back()].end.position + way, glm::dvec3(0), effort);
+      .reach(posed[bones_.back()].end.position + way, glm::dvec3(0), step_budget);
   for (const std::size_t bone : bones_) {
-    for (std::size_t row = 0; row < Skeleton::Stance().size(); ++row) {
+    for (std::size_t row = 0; row < Skeleton::BoneState().size(); ++row) {
       const ParamId id = row_id(bone, row);
       const double change = double{values[id]} - start_[id];
       changes.push_back(

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/engine/program.hpp"
 #include "app/edit/bone_outline.hpp"
+#include "core/engine/program.hpp"
 
 namespace animac {
 
@@ -19,7 +19,7 @@ class BoneDrag {
 
   // How far its values are then from where they were. `in_depth` swings it toward the eye as the
   // pointer goes down, and away as it goes up.
-  std::vector<Setting> changes(glm::vec2 to, bool in_depth);
+  std::vector<ParamValue> changes(glm::vec2 to, bool in_depth);
 
  private:
   std::size_t bone_;
@@ -32,17 +32,17 @@ class BoneDrag {
 
 // A hand or a foot that is being dragged, with its limb following. If a reach holds it, the reach's
 // target is moved; if not, the two bones before it are solved for.
-class HandDrag {
+class LimbDrag {
  public:
   // Nothing, unless a reach ends at the bone or its parent, or it is the last of a limb.
-  static std::optional<HandDrag> of(const Act& act, const Values& values, std::size_t bone,
+  static std::optional<LimbDrag> of(const Program& program, const Values& values, std::size_t bone,
                                     glm::vec2 from);
 
   // As for a bone. `in_depth` takes it toward the eye as the pointer goes down.
-  std::vector<Setting> changes(glm::vec2 to, bool in_depth) const;
+  std::vector<ParamValue> changes(glm::vec2 to, bool in_depth) const;
 
  private:
-  HandDrag(const Rig& rig, const Values& values, std::vector<std::size_t> bones, glm::vec2 from);
+  LimbDrag(const Rig& rig, const Values& values, std::vector<std::size_t> bones, glm::vec2 from);
 
   Rig rig_;
   Values start_;

@@ -16,7 +16,7 @@ DepthDisplay depth_display_in(const Values& values) {
   return as_choice<DepthDisplay>(values[param_id("depth.display")]);
 }
 
-float eye_place(const std::string& text, const Values& values) {
+float eye_position(const std::string& text, const Values& values) {
   constexpr float farthest = 100;
   const float half = std::abs(values[param_id("depth.eyes")]) / 2;
   if (text == "left") return -half;
@@ -31,7 +31,7 @@ float eye_place(const std::string& text, const Values& values) {
   return place;
 }
 
-int cable_for_eye(const Routing& routing, Signal signal) {
+int channel_for_eye(const Routing& routing, Signal signal) {
   const auto found = std::ranges::find(routing.outputs, signal);
   if (found == routing.outputs.end()) {
     throw UsageError(fmt::format("that eye needs the {} channel", to_string(Routing{{signal}})),
@@ -44,7 +44,7 @@ void check_moving_part(const Eye& eye, float rate_hz) {
   if (rate_hz < 1) {
     throw UsageError("an eye cannot join up what moves so slowly", "set depth.rate to 1 or more");
   }
-  const bool is_slit = eye.through == Eye::Through::slit;
+  const bool is_slit = eye.optics == Eye::Optics::slit;
   if ((is_slit ? eye.gap : eye.swing) >= eye.distance) {
     throw UsageError("the eye would be inside the display",
                      fmt::format("set depth.distance above depth.{}", is_slit ? "gap" : "swing"));
@@ -71,33 +71,34 @@ Routing routing_for_eye(const Values& values, Routing usual) {
 
 ScreenSetup seen_by_eye(ScreenSetup scope, const std::string& place, const Values& values,
                         const OutputSetup& output) {
-  Eye& eye = scope.eye = {.x = eye_place(place, values),
+  Eye& eye = scope.eye = {.x = eye_position(place, values),
                           .distance = values[param_id("depth.distance")],
                           .swing = values[param_id("depth.swing")],
                           .gap = values[param_id("depth.gap")]};
   const bool is_left = std::signbit(eye.x);
-  const auto cable = [&](Signal signal) { return cable_for_eye(output.routing, signal); };
+  const auto channel = [&](Signal signal) { return channel_for_eye(output.routing, signal); };
   const DepthDisplay display = depth_display_in(values);
   switch (display) {
     case DepthDisplay::flat:
-      scope.cables.x = cable(is_left ? Signal::x_left : Signal::x_right);
+      scope.channel_map.x = channel(is_left ? Signal::x_left : Signal::x_right);
       break;
     case DepthDisplay::side_by_side:
-      eye.through = Eye::Through::stereoscope;
+      eye.optics = Eye::Optics::stereoscope;
       eye.x = is_left ? -1 : 1;
       break;
     case DepthDisplay::red_cyan:
-      scope.cables.colours =
-          is_left ? std::array{cable(Signal::red), Cables::none, Cables::none}
-                  : std::array{Cables::none, cable(Signal::green), scope.cables.colours[2]};
+      scope.channel_map.colours =
+          is_left
+              ? std::array{channel(Signal::red), ChannelMap::none, ChannelMap::none}
+              : std::array{ChannelMap::none, channel(Signal::green), scope.channel_map.colours[2]};
       break;
     case DepthDisplay::slit:
     case DepthDisplay::sweep: {
       const float rate_hz = values[param_id("depth.rate")];
-      eye.through = display == DepthDisplay::slit ? Eye::Through::slit : Eye::Through::mirror;
+      eye.optics = display == DepthDisplay::slit ? Eye::Optics::slit : Eye::Optics::mirror;
       check_moving_part(eye, rate_hz);
       eye.lag_s = positive_deg(values[param_id("depth.phase")]) / 360 / rate_hz * output.slow;
-      scope.cables.drive = cable(Signal::slit);
+      scope.channel_map.drive = channel(Signal::slit);
     }
   }
   return scope;
@@ -105,7 +106,7 @@ ScreenSetup seen_by_eye(ScreenSetup scope, const std::string& place, const Value
 
 // A slit shows an eye a few strips on each pass, and others on the next.
 std::optional<double> exposure_s(const Eye& eye, const Values& values) {
-  if (eye.through == Eye::Through::slit) return 1;
+  if (eye.optics == Eye::Optics::slit) return 1;
   if (depth_display_in(values) != DepthDisplay::sweep) return std::nullopt;
   return 4 / std::max<double>(values[param_id("depth.rate")], 1);
 }

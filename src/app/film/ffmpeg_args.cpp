@@ -22,7 +22,7 @@ std::string gif_palette_uri(const PicturePlan& plan) {
   constexpr std::string_view base64 =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::vector<std::uint32_t> colours =
-      plan.in_colour ? monitor_swatches() : ColourTable(plan.look.coating).swatches();
+      plan.in_colour ? monitor_swatches() : ColourTable(plan.look.phosphor_type).swatches();
   colours.resize(256, colours.back());
   std::string uri = "data:application/octet-stream;base64,";
   for (const std::uint32_t colour : colours) {
@@ -33,21 +33,21 @@ std::string gif_palette_uri(const PicturePlan& plan) {
 
 }  // namespace
 
-std::vector<std::string> ffmpeg_words(const PicturePlan& plan, const std::filesystem::path& file) {
-  std::vector<std::string> words{"ffmpeg"};
+std::vector<std::string> ffmpeg_args(const PicturePlan& plan, const std::filesystem::path& file) {
+  std::vector<std::string> args{"ffmpeg"};
   const auto add = [&](std::string_view line) {
     for (std::size_t first = 0; first < line.size();) {
       const std::size_t end = std::min(line.find(' ', first), line.size());
-      words.emplace_back(line.substr(first, end - first));
+      args.emplace_back(line.substr(first, end - first));
       first = end + 1;
     }
   };
   // The header says all, and probing would only pile pictures up.
   add("-nostdin -v error -xerror -y -probesize 32 -f matroska -i pipe:0");
 
-  if (plan.form == PictureForm::gif) {
+  if (plan.form == PictureFormat::gif) {
     add("-f rawvideo -pixel_format rgb24 -video_size 16x16 -i");
-    words.push_back(gif_palette_uri(plan));
+    args.push_back(gif_palette_uri(plan));
     add(fmt::format("-filter_complex [0:v][1:v]paletteuse=dither={} -gifflags -transdiff -f gif",
                     plan.in_colour ? "bayer:bayer_scale=2" : "none"));
   } else {
@@ -55,7 +55,7 @@ std::vector<std::string> ffmpeg_words(const PicturePlan& plan, const std::filesy
     add("-vf scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd+full_chroma_inp,"
         "format=yuv420p");
     add("-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv -ar 48000");
-    add(plan.form == PictureForm::mp4
+    add(plan.form == PictureFormat::mp4
             ? "-c:v libx264 -preset fast -crf 16 -aq-mode 3 -c:a aac -b:a 256k "
               "-movflags +faststart -f mp4"
             : "-c:v libvpx-vp9 -crf 22 -b:v 0 -cpu-used 4 -row-mt 1 -c:a libopus -b:a 192k -f "
@@ -64,8 +64,8 @@ std::vector<std::string> ffmpeg_words(const PicturePlan& plan, const std::filesy
     add("-threads 12 -fflags +bitexact");
   }
   add(fmt::format("-r {}/{}", plan.rate.pictures, plan.rate.seconds));
-  words.push_back("file:" + file.string());  // so that no dash or colon in it means anything
-  return words;
+  args.push_back("file:" + file.string());  // so that no dash or colon in it means anything
+  return args;
 }
 
 }  // namespace animac

@@ -9,6 +9,6 @@
 namespace animac {
 
 // The command that encodes Matroska from its standard input into `file`, whatever that is called.
-std::vector<std::string> ffmpeg_words(const PicturePlan& plan, const std::filesystem::path& file);
+std::vector<std::string> ffmpeg_args(const PicturePlan& plan, const std::filesystem::path& file);
 
 }  // namespace animac

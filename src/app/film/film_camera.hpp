@@ -2,48 +2,49 @@
 
 #include <functional>
 
-#include "screen/screen.hpp"
 #include "app/film/picture_plan.hpp"
+#include "screen/screen.hpp"
 
 namespace animac {
 
 // Films a signal on the virtual scope. Each picture's exposure is centred on the time for which it
 // will be shown, so that the sound needs no shifting.
-class CineCamera {
+class FilmCamera {
  public:
-  using Take = std::function<void(Screen&)>;
+  using PictureCallback = std::function<void(Screen&)>;
 
   // The signal will last so many sample frames. `take` is to look at the screen for each picture.
-  CineCamera(const ScreenSetup& scope, const PicturePlan& plan, std::int64_t samples, Take take);
+  FilmCamera(const ScreenSetup& scope, const PicturePlan& plan, std::int64_t samples,
+             PictureCallback on_picture);
 
   // The time in which the figure repeats, if it is known. It may change.
   void set_period(std::optional<double> period_s) noexcept { screen_.set_period(period_s); }
 
   // Call first. A signal begins with a fade, on a dark tube and a display that has not settled.
   // This opens the film as though the first whole figure had stood there for ever.
-  void open_on_figure(double period_s);
+  void set_preroll(double period_s);
 
   // Whole interleaved sample frames. The last picture comes with the last of them.
   void feed(std::span<const float> samples);
 
  private:
   std::int64_t samples_in(double seconds) const noexcept;
-  std::int64_t next_look() const noexcept;
-  std::span<const float> rehearse(std::span<const float> samples);
+  std::int64_t next_capture() const noexcept;
+  std::span<const float> feed_preroll(std::span<const float> samples);
 
   ScreenSetup scope_;
   double interval_s_;
   double shutter_s_;
   std::int64_t samples_;
   std::int64_t pictures_;
-  Take take_;
+  PictureCallback on_picture_;
   Screen screen_;
 
   std::int64_t fed_ = 0;
   std::int64_t taken_ = 0;
-  std::int64_t opening_first_ = 0;  // the first whole figure
-  std::int64_t opening_end_ = 0;
-  std::vector<float> opening_;
+  std::int64_t preroll_first_ = 0;  // the first whole figure
+  std::int64_t preroll_end_ = 0;
+  std::vector<float> preroll_;
 };
 
 }  // namespace animac

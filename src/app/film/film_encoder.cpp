@@ -8,17 +8,17 @@
 #include <system_error>
 #include <utility>
 
+#include "app/film/ffmpeg_args.hpp"
+#include "app/film/matroska.hpp"
 #include "core/base/maths.hpp"
 #include "core/base/text.hpp"
 #include "media/output_mark.hpp"
-#include "app/film/ffmpeg_args.hpp"
-#include "app/film/matroska.hpp"
 
 namespace animac {
 namespace {
 
 // An MP4 is read back and rearranged at the end, and whole-or-nothing needs a file to rename.
-std::string plain_film_file(const std::string& name) {
+std::string require_regular_file(const std::string& name) {
   std::error_code ignored;
   if (std::filesystem::is_other(name, ignored)) {
     throw Error({name}, "a film cannot go to a pipe or a device", "name a file");
@@ -53,31 +53,31 @@ void lengthen_webm_segment(std::fstream& file, unsigned more) {
 }
 
 // In each form's padding, at the end. A tag would be copied into whatever is made of the film.
-void mark_film(const OutputFile& film, PictureForm form) {
+void mark_film(const OutputFile& film, PictureFormat form) {
   using namespace std::string_literals;
   static_assert(output_mark.size() == 0x10);
   const std::string mark(output_mark);
-  const bool is_gif = form == PictureForm::gif;
-  std::fstream file(film.draft(), std::ios::in | std::ios::out | std::ios::binary);
-  if (form == PictureForm::webm) lengthen_webm_segment(file, 2 + output_mark.size());
+  const bool is_gif = form == PictureFormat::gif;
+  std::fstream file(film.temp_path(), std::ios::in | std::ios::out | std::ios::binary);
+  if (form == PictureFormat::webm) lengthen_webm_segment(file, 2 + output_mark.size());
   file.seekp(is_gif ? -1 : 0, std::ios::end);  // a GIF's semicolon must stay last
-  file << (is_gif                     ? "\x21\xfe\x10" + mark + "\0;"s
-           : form == PictureForm::mp4 ? "\0\0\0\x18"s + "free" + mark
-                                      : "\xec\x90" + mark);
+  file << (is_gif                       ? "\x21\xfe\x10" + mark + "\0;"s
+           : form == PictureFormat::mp4 ? "\0\0\0\x18"s + "free" + mark
+                                        : "\xec\x90" + mark);
   file.close();
-  if (!file) throw unwritable(film.path().string(), {errno, std::generic_category()});
+  if (!file) throw write_failure(film.path().string(), {errno, std::generic_category()});
 }
 
 }  // namespace
 
 FilmEncoder::FilmEncoder(const PicturePlan& plan, std::optional<double> sound_rate_hz,
-                         ChildProcess::Waiting waiting)
+                         ChildProcess::WaitCallback on_wait)
     : form_(plan.form),
       interval_s_(plan.rate.interval_s()),
       sound_rate_hz_(sound_rate_hz),
-      waiting_(std::move(waiting)),
-      file_(plain_film_file(plan.output), plan.replace),
-      ffmpeg_(start_ffmpeg(ffmpeg_words(plan, file_.draft()))) {
+      on_wait_(std::move(on_wait)),
+      file_(require_regular_file(plan.output), plan.replace),
+      ffmpeg_(start_ffmpeg(ffmpeg_args(plan, file_.temp_path()))) {
   send(matroska::header(plan, sound_rate_hz));
 }
 
@@ -105,29 +105,30 @@ void FilmEncoder::add_sound(std::span<const float> stereo) {
 
 void FilmEncoder::commit() {
   std::error_code ignored;
-  if (ffmpeg_->finish(waiting_) != 0 || std::filesystem::is_empty(file_.draft(), ignored)) fail();
+  if (ffmpeg_->finish(on_wait_) != 0 || std::filesystem::is_empty(file_.temp_path(), ignored))
+    fail();
   // Some versions of ffmpeg end with status 0 though the disk filled as they closed the file.
-  if (ffmpeg_->last_words(4096).find("Error writing trailer") != std::string::npos) fail();
-  waiting_();
+  if (ffmpeg_->output_tail(4096).find("Error writing trailer") != std::string::npos) fail();
+  on_wait_();
   mark_film(file_, form_);
   file_.commit();
 }
 
 void FilmEncoder::send(std::string_view bytes) {
-  if (!ffmpeg_->write(bytes, waiting_)) fail();
+  if (!ffmpeg_->write(bytes, on_wait_)) fail();
 }
 
 void FilmEncoder::fail() {
-  const int status = ffmpeg_->finish(waiting_);
+  const int status = ffmpeg_->finish(on_wait_);
   std::vector<Diagnostic> lines;
-  lines.push_back({Place{file_.path().string()},
+  lines.push_back({SourceLocation{file_.path().string()},
                    fmt::format("ffmpeg did not finish it (status {})", status),
                    "numbered pictures (-o NAME%04d.png) need no ffmpeg"});
-  const std::string words = ffmpeg_->last_words(800);
+  const std::string words = ffmpeg_->output_tail(800);
   for (std::size_t first = 0; first < words.size();) {
     const std::size_t end = std::min(words.find('\n', first), words.size());
     const std::string_view line = trimmed(std::string_view(words).substr(first, end - first));
-    if (!line.empty()) lines.push_back({Place{"ffmpeg"}, std::string(line)});
+    if (!line.empty()) lines.push_back({SourceLocation{"ffmpeg"}, std::string(line)});
     first = end + 1;
   }
   throw Error(lines);

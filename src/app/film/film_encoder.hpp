@@ -1,9 +1,9 @@
 #pragma once
 
-#include "platform/child_process.hpp"
-#include "media/output_file.hpp"
-#include "app/film/picture_plan.hpp"
 #include "app/film/film_sink.hpp"
+#include "app/film/picture_plan.hpp"
+#include "media/output_file.hpp"
+#include "platform/child_process.hpp"
 
 namespace animac {
 
@@ -12,7 +12,7 @@ class FilmEncoder final : public FilmSink {
  public:
   // With no rate the film is silent. `waiting` is called while ffmpeg is busy, and may throw.
   FilmEncoder(const PicturePlan& plan, std::optional<double> sound_rate_hz,
-              ChildProcess::Waiting waiting);
+              ChildProcess::WaitCallback on_wait);
 
   void encode(const Picture& picture, std::string& bytes) const override;
   void add_picture(std::string_view bytes) override;
@@ -23,10 +23,10 @@ class FilmEncoder final : public FilmSink {
   void send(std::string_view bytes);
   [[noreturn]] void fail();
 
-  PictureForm form_;
+  PictureFormat form_;
   double interval_s_;
   std::optional<double> sound_rate_hz_;
-  ChildProcess::Waiting waiting_;
+  ChildProcess::WaitCallback on_wait_;
   OutputFile file_;
   std::unique_ptr<ChildProcess> ffmpeg_;  // dies before the file's draft is removed
   std::int64_t pictures_ = 0;

@@ -6,67 +6,68 @@ namespace animac {
 namespace {
 
 // Each hand needs a screen of its own, so huge pictures get few.
-std::size_t developers_for(const PicturePlan& plan, const ScreenSetup& scope, int cores) {
+std::size_t film_thread_count(const PicturePlan& plan, const ScreenSetup& scope, int cores) {
   constexpr double most_bytes = 2e9;
-  const double bytes = (scope.cables.has_colour() ? 64.0 : 32.0) * plan.width * plan.height;
+  const double bytes = (scope.channel_map.has_colour() ? 64.0 : 32.0) * plan.width * plan.height;
   return static_cast<std::size_t>(std::clamp<double>(most_bytes / bytes - 2, 1, cores));
 }
 
 // With two to spare, no hand waits while the caller takes a picture or writes one.
-std::size_t prints_for(std::size_t hands) { return hands > 1 ? hands + 2 : 1; }
+std::size_t film_job_count(std::size_t threads) { return threads > 1 ? threads + 2 : 1; }
 
 }  // namespace
 
-Darkroom::Darkroom(const PicturePlan& plan, const ScreenSetup& scope, int cores, FilmSink& sink,
-                   std::function<void()> delivered)
+FilmRenderer::FilmRenderer(const PicturePlan& plan, const ScreenSetup& scope, int cores,
+                           FilmSink& sink, std::function<void()> delivered)
     : sink_(sink),
       delivered_(std::move(delivered)),
-      line_(
-          developers_for(plan, scope, cores), prints_for(developers_for(plan, scope, cores)),
-          [this](Print& print, std::size_t /*hand*/) { develop(print); }, plan) {
-  std::promise<Meter> fresh;
+      pool_(
+          film_thread_count(plan, scope, cores),
+          film_job_count(film_thread_count(plan, scope, cores)),
+          [this](Job& job, std::size_t /*hand*/) { render_job(job); }, plan) {
+  std::promise<AutoExposure> fresh;
   fresh.set_value({});
-  meter_ = fresh.get_future();
+  auto_exposure_ = fresh.get_future();
 }
 
-void Darkroom::add_sound(std::span<const float> stereo) {
+void FilmRenderer::add_sound(std::span<const float> stereo) {
   sound_.insert(sound_.end(), stereo.begin(), stereo.end());
 }
 
-void Darkroom::add_picture(Screen& screen) {
-  if (line_.is_full()) deliver();
-  Print& print = line_.next();
-  print.sound = std::exchange(sound_, {});
-  screen.hand_over(print.screen ? *print.screen : print.screen.emplace(screen));
-  print.next_meter = {};
-  print.meter = std::exchange(meter_, print.next_meter.get_future());
-  line_.submit();
+void FilmRenderer::add_picture(Screen& screen) {
+  if (pool_.is_full()) deliver();
+  Job& job = pool_.next();
+  job.sound = std::exchange(sound_, {});
+  screen.snapshot_into(job.screen ? *job.screen : job.screen.emplace(screen));
+  job.next_meter = {};
+  job.meter = std::exchange(auto_exposure_, job.next_meter.get_future());
+  pool_.submit();
 }
 
-void Darkroom::develop(Print& print) const {
-  if (!print.screen) return;
+void FilmRenderer::render_job(Job& job) const {
+  if (!job.screen) return;
   // If this throws the promise is broken, and the next picture does not wait for ever.
-  std::promise<Meter> next = std::move(print.next_meter);
-  const Picture& picture = print.screen->picture([&](const Meter::Reading& reading) {
-    Meter meter = print.meter.get();
+  std::promise<AutoExposure> next = std::move(job.next_meter);
+  const Picture& picture = job.screen->picture([&](const AutoExposure::Reading& reading) {
+    AutoExposure meter = job.meter.get();
     meter.adapt(reading);
     next.set_value(meter);
     return meter;
   });
-  print.is_lit = std::ranges::any_of(picture.rgb, [](std::uint8_t level) { return level > 0; });
-  sink_.encode(print.mount.around(picture), print.bytes);
+  job.is_lit = std::ranges::any_of(picture.rgb, [](std::uint8_t level) { return level > 0; });
+  sink_.encode(job.letterbox.around(picture), job.bytes);
 }
 
-void Darkroom::deliver() {
-  const Print& print = line_.retire();
-  saw_light_ = saw_light_ || print.is_lit;
-  sink_.add_sound(print.sound);
-  sink_.add_picture(print.bytes);
+void FilmRenderer::deliver() {
+  const Job& job = pool_.retire();
+  saw_light_ = saw_light_ || job.is_lit;
+  sink_.add_sound(job.sound);
+  sink_.add_picture(job.bytes);
   delivered_();
 }
 
-void Darkroom::finish() {
-  while (!line_.is_empty()) deliver();
+void FilmRenderer::finish() {
+  while (!pool_.is_empty()) deliver();
   sink_.add_sound(std::exchange(sound_, {}));
 }
 

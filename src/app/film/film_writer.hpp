@@ -11,23 +11,23 @@ namespace animac {
 
 // Makes the planned film of a signal, whole or not at all, in constant memory. Everything throws
 // Error.
-class Shoot {
+class FilmWriter {
  public:
   // The signal will last so many sample frames. `progress` hears the share that is done, and may
   // throw to stop.
-  Shoot(const PicturePlan& plan, const ScreenSetup& scope, std::int64_t samples,
-        std::optional<Soundtrack> soundtrack, std::optional<int> cores,
-        std::function<void(double)> progress);
-  Shoot(const Shoot&) = delete;
-  Shoot& operator=(const Shoot&) = delete;
+  FilmWriter(const PicturePlan& plan, const ScreenSetup& scope, std::int64_t samples,
+             std::optional<SoundtrackChannels> soundtrack, std::optional<int> cores,
+             std::function<void(double)> progress);
+  FilmWriter(const FilmWriter&) = delete;
+  FilmWriter& operator=(const FilmWriter&) = delete;
 
-  CineCamera& camera() noexcept { return camera_; }
+  FilmCamera& camera() noexcept { return camera_; }
 
   // The same sample frames twice: as the scope gets them, and with the soundtrack's channels.
   void feed(std::span<const float> shown, std::span<const float> heard);
   void commit();
 
-  bool saw_light() const noexcept { return darkroom_.saw_light(); }
+  bool saw_light() const noexcept { return renderer_.saw_light(); }
 
  private:
   void report() const;
@@ -35,11 +35,11 @@ class Shoot {
   std::size_t channels_;
   std::int64_t samples_;
   std::int64_t done_ = 0;
-  std::optional<Soundtrack> soundtrack_;
+  std::optional<SoundtrackChannels> soundtrack_;
   std::function<void(double)> progress_;
   std::unique_ptr<FilmSink> sink_;
-  Darkroom darkroom_;
-  CineCamera camera_;
+  FilmRenderer renderer_;
+  FilmCamera camera_;
   std::vector<float> stereo_;
 };
 

@@ -1,20 +1,21 @@
 #pragma once
 
-#include "screen/tone_mapper.hpp"
 #include "app/film/picture_plan.hpp"
+#include "screen/tone_mapper.hpp"
 
 namespace animac {
 
 // Centres the scope's square picture on a black one of the planned shape.
-class Mount {
+class Letterbox {
  public:
-  explicit Mount(const PicturePlan& plan) : mounted_{.width = plan.width, .height = plan.height} {}
+  explicit Letterbox(const PicturePlan& plan)
+      : padded_{.width = plan.width, .height = plan.height} {}
 
   // Valid until the next call.
   const Picture& around(const Picture& square);
 
  private:
-  Picture mounted_;
+  Picture padded_;
 };
 
 }  // namespace animac

@@ -6,25 +6,25 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/base/diagnostic.hpp"
-#include "core/base/text.hpp"
-#include "core/base/message_format.hpp"
-#include "screen/screen.hpp"
 #include "app/film/png_sequence.hpp"
+#include "core/base/diagnostic.hpp"
+#include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
+#include "screen/screen.hpp"
 
 namespace animac {
 namespace {
 
 // A GIF counts in hundredths of a second, and browsers slow down a picture that lasts only one.
-constexpr double most_gif_fps = 50;
+constexpr double max_gif_fps = 50;
 
-std::optional<PictureForm> picture_form_of(const std::string& output) {
+std::optional<PictureFormat> picture_format_of(const std::string& output) {
   const std::string name = lower_case(output);
   if (name.ends_with(".png"))
-    return is_numbered(output) ? PictureForm::numbered : PictureForm::still;
-  if (name.ends_with(".mp4")) return PictureForm::mp4;
-  if (name.ends_with(".webm")) return PictureForm::webm;
-  if (name.ends_with(".gif")) return PictureForm::gif;
+    return is_numbered(output) ? PictureFormat::numbered : PictureFormat::still;
+  if (name.ends_with(".mp4")) return PictureFormat::mp4;
+  if (name.ends_with(".webm")) return PictureFormat::webm;
+  if (name.ends_with(".gif")) return PictureFormat::gif;
   return std::nullopt;
 }
 
@@ -32,8 +32,8 @@ void read_picture_size(const std::string& text, PicturePlan& plan) {
   const auto pixels_in = [&](std::string_view part) {
     int pixels = 0;
     const char* const begin = std::to_address(part.begin());
-    const auto [end, fault] = std::from_chars(begin, begin + part.size(), pixels);
-    if (fault != std::errc() || end != begin + part.size() || pixels < min_picture_size ||
+    const auto [end, error] = std::from_chars(begin, begin + part.size(), pixels);
+    if (error != std::errc() || end != begin + part.size() || pixels < min_picture_size ||
         pixels > max_picture_size) {
       throw UsageError("--size cannot be " + in_quotes(text),
                        fmt::format("give N or WxH, from {} to {} pixels, as in 1920x1080",
@@ -46,21 +46,21 @@ void read_picture_size(const std::string& text, PicturePlan& plan) {
   plan.height =
       cross == std::string::npos ? plan.width : pixels_in(std::string_view(text).substr(cross + 1));
 
-  const bool halves_colour = plan.form == PictureForm::mp4;
-  if (halves_colour && (plan.width % 2 != 0 || plan.height % 2 != 0)) {
+  const bool subsamples_chroma = plan.form == PictureFormat::mp4;
+  if (subsamples_chroma && (plan.width % 2 != 0 || plan.height % 2 != 0)) {
     throw UsageError("an MP4 that every player can show has an even width and height",
                      fmt::format("try --size {}x{}, or write a .webm", plan.width + plan.width % 2,
                                  plan.height + plan.height % 2));
   }
 }
 
-Coating coating_called(const std::string& word) {
-  const auto found = std::ranges::find(coating_words, lower_case(word));
-  if (found == coating_words.end()) {
+PhosphorType parse_phosphor(const std::string& word) {
+  const auto found = std::ranges::find(phosphor_words, lower_case(word));
+  if (found == phosphor_words.end()) {
     throw UsageError("no phosphor is named " + in_quotes(word),
-                     fmt::format("choose from {}", fmt::join(coating_words, ", ")));
+                     fmt::format("choose from {}", fmt::join(phosphor_words, ", ")));
   }
-  return static_cast<Coating>(found - coating_words.begin());
+  return static_cast<PhosphorType>(found - phosphor_words.begin());
 }
 
 // 29.97 and its kin are short for television's rates, which are 1000/1001 of a whole one.
@@ -86,8 +86,8 @@ std::int64_t PicturePlan::pictures_in(std::int64_t samples, double rate_hz) cons
       std::llround(static_cast<double>(samples) / rate_hz / rate.interval_s()), 1);
 }
 
-Look look_of(const PictureRequest& request) {
-  return {.coating = coating_called(request.phosphor.value_or("p31")),
+ScreenLook look_of(const PictureRequest& request) {
+  return {.phosphor_type = parse_phosphor(request.phosphor.value_or("p31")),
           .graticule = request.graticule,
           .afterglow = static_cast<float>(request.afterglow.value_or(1)),
           .bloom = static_cast<float>(request.bloom.value_or(1)),
@@ -96,32 +96,32 @@ Look look_of(const PictureRequest& request) {
 
 std::optional<PicturePlan> plan_pictures(const std::string& output, const PictureRequest& request,
                                          bool overwrite) {
-  const std::optional<PictureForm> form = picture_form_of(output);
+  const std::optional<PictureFormat> form = picture_format_of(output);
   if (!form) return std::nullopt;
   PicturePlan plan{
       .output = output, .replace = unless_overwriting(Replace::render, overwrite), .form = *form};
-  if (const char* flag = first_film_flag(request); flag != nullptr && !plan.moves()) {
+  if (const char* flag = first_film_flag(request); flag != nullptr && !plan.is_film()) {
     throw UsageError(fmt::format("{} is for films", flag),
                      "leave it out, or write a .mp4, .webm, .gif or NAME%04d.png");
   }
 
-  const bool is_gif = plan.form == PictureForm::gif;
+  const bool is_gif = plan.form == PictureFormat::gif;
   if (is_gif) plan.width = plan.height = default_gif_size;
   if (request.size) read_picture_size(*request.size, plan);
 
   plan.look = look_of(request);
 
   const double fps = request.fps.value_or(is_gif ? default_gif_fps : default_fps);
-  if (is_gif && fps > most_gif_fps) {
+  if (is_gif && fps > max_gif_fps) {
     throw UsageError(fmt::format("a GIF cannot show {} pictures a second", fps),
-                     fmt::format("give --fps {} or less, or write a .mp4", most_gif_fps));
+                     fmt::format("give --fps {} or less, or write a .mp4", max_gif_fps));
   }
   plan.rate = picture_rate_of(fps);
   plan.shutter_s = plan.rate.interval_s() * request.shutter_deg.value_or(default_shutter_deg) / 360;
   return plan;
 }
 
-void refuse_picture_flags(const PictureRequest& request, const std::string& remedy) {
+void reject_picture_flags(const PictureRequest& request, const std::string& remedy) {
   const char* flag = first_film_flag(request);
   if (request.intensity) flag = "--intensity";
   if (request.bloom) flag = "--bloom";

@@ -29,7 +29,7 @@ struct PictureRequest {
   std::optional<std::string> eye;  // left, right or a place
 };
 
-enum class PictureForm { still, numbered, mp4, webm, gif };
+enum class PictureFormat { still, numbered, mp4, webm, gif };
 
 // Pictures a second, as an exact fraction.
 struct PictureRate {
@@ -45,10 +45,10 @@ struct PictureRate {
 struct PicturePlan {
   std::string output;
   Replace replace = Replace::render;
-  PictureForm form = PictureForm::still;
+  PictureFormat form = PictureFormat::still;
   int width = default_picture_size;
   int height = default_picture_size;
-  Look look;
+  ScreenLook look;
   bool in_colour = false;  // of a monitor, whatever the look's coating
   PictureRate rate;
   double shutter_s = 0;
@@ -56,20 +56,20 @@ struct PicturePlan {
   // In so long a signal.
   std::int64_t pictures_in(std::int64_t samples, double rate_hz) const noexcept;
   int side() const noexcept { return width < height ? width : height; }  // of the scope
-  bool moves() const noexcept { return form != PictureForm::still; }
+  bool is_film() const noexcept { return form != PictureFormat::still; }
   bool holds_sound() const noexcept {
-    return form == PictureForm::mp4 || form == PictureForm::webm;
+    return form == PictureFormat::mp4 || form == PictureFormat::webm;
   }
 };
 
 // Throws UsageError.
-Look look_of(const PictureRequest& request);
+ScreenLook look_of(const PictureRequest& request);
 
 // None if the name is not that of a picture or a film. Throws UsageError.
 std::optional<PicturePlan> plan_pictures(const std::string& output, const PictureRequest& request,
                                          bool overwrite = false);
 
 // Throws UsageError, with that remedy, if the request has any flag at all.
-void refuse_picture_flags(const PictureRequest& request, const std::string& remedy);
+void reject_picture_flags(const PictureRequest& request, const std::string& remedy);
 
 }  // namespace animac

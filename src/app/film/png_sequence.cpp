@@ -25,15 +25,15 @@ std::optional<FileSeries> series_named(const std::filesystem::path& pattern) {
 
 bool is_numbered(const std::string& path) { return series_named(path).has_value(); }
 
-NumberedPngs::NumberedPngs(const std::filesystem::path& pattern, std::int64_t pictures,
-                           Replace replace)
+PngSequence::PngSequence(const std::filesystem::path& pattern, std::int64_t pictures,
+                         Replace replace)
     : folder_(pattern.parent_path(), pattern.string(),
               {series_named(pattern).value_or(FileSeries{})}, pictures, replace) {}
 
-void NumberedPngs::encode(const Picture& picture, std::string& bytes) const {
+void PngSequence::encode(const Picture& picture, std::string& bytes) const {
   bytes = encode_png(picture.width, picture.height, picture.rgb);
 }
 
-void NumberedPngs::add_picture(std::string_view bytes) { folder_.write(0, count_++, bytes); }
+void PngSequence::add_picture(std::string_view bytes) { folder_.write(0, count_++, bytes); }
 
 }  // namespace animac

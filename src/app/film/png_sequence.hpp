@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <string>
 
-#include "media/output_folder.hpp"
 #include "app/film/film_sink.hpp"
+#include "media/output_folder.hpp"
 
 namespace animac {
 
@@ -13,9 +13,9 @@ namespace animac {
 bool is_numbered(const std::string& path);
 
 // A film as a PNG file for each picture, counted from 0.
-class NumberedPngs final : public FilmSink {
+class PngSequence final : public FilmSink {
  public:
-  NumberedPngs(const std::filesystem::path& pattern, std::int64_t pictures, Replace replace);
+  PngSequence(const std::filesystem::path& pattern, std::int64_t pictures, Replace replace);
 
   void encode(const Picture& picture, std::string& bytes) const override;
   void add_picture(std::string_view bytes) override;

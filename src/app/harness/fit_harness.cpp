@@ -7,22 +7,22 @@
 #include <thread>
 #include <utility>
 
-#include "core/base/queue.hpp"
+#include "app/harness/harness_fitter.hpp"
+#include "app/playback/controller_maps.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/queue.hpp"
 #include "core/control/midi_decoder.hpp"
 #include "devices/midi/hub.hpp"
-#include "platform/stop_signals.hpp"
 #include "media/output_file.hpp"
-#include "app/playback/controller_maps.hpp"
-#include "app/harness/harness_fitter.hpp"
 #include "platform/message_queue.hpp"
+#include "platform/stop_signals.hpp"
 
 namespace animac {
 namespace {
 
 std::vector<FitMove> moves_for(const FitRequest& request, const ParamTable& params) {
   std::vector<FitMove> moves =
-      request.joints.empty() ? usual_fit_moves(params) : std::vector<FitMove>();
+      request.joints.empty() ? default_fit_moves(params) : std::vector<FitMove>();
   for (const std::string& joint : request.joints) moves.push_back(parse_fit_move(joint, params));
   if (moves.empty())
     throw UsageError("this rig has none of the dancer's joints", "name its own with --joint");
@@ -33,27 +33,27 @@ std::vector<FitMove> moves_for(const FitRequest& request, const ParamTable& para
 
 void fit_harness(const FitRequest& request, const std::function<void(const std::string&)>& say) {
   using namespace std::chrono_literals;
-  const Act act = load_act({request.rig}).act;
-  std::vector<FitMove> moves = moves_for(request, act.rig.params());
+  const Program program = load_program({request.rig}).program;
+  std::vector<FitMove> moves = moves_for(request, program.rig.params());
   OutputFile file(request.output, unless_overwriting(Replace::nothing, request.overwrite));
 
   std::deque<Queue<MidiMessage>> queues;
   for (int slot = 0; slot < MidiHub::slots; ++slot) queues.emplace_back(4096);
-  Bulletin bulletin;
+  MessageQueue messages;
   std::atomic<bool> has_gone{false};
   catch_stop_signals();
   const MidiHub hub(
-      {.wanted = [&](const MidiPort& port) { return is_asked_for(port, request.midi); },
-       .gone =
+      {.wanted = [&](const MidiPort& port) { return is_port_wanted(port, request.midi); },
+       .on_disconnect =
            [&](const std::string& name) {
-             bulletin.warn(name + " has gone; plug it in again to go on");
+             messages.warn(name + " has gone; plug it in again to go on");
              has_gone = true;
            },
-       .hear = [&](int slot, MidiMessage message) { return queues[slot].push(message); },
+       .receive = [&](int slot, MidiMessage message) { return queues[slot].push(message); },
        .serial = request.serial,
-       .complain = [&](const std::string& trouble) { bulletin.warn(trouble); }});
+       .on_error = [&](const std::string& trouble) { messages.warn(trouble); }});
 
-  HarnessFit fit(std::move(moves), say);
+  HarnessFitter fit(std::move(moves), say);
   MidiDecoder decoder;
   bool is_heard = false;
   for (const auto start = std::chrono::steady_clock::now(); !fit.is_done() && !stop_requested();
@@ -63,22 +63,22 @@ void fit_harness(const FitRequest& request, const std::function<void(const std::
     const bool is_lost = has_gone.exchange(false);  // first, since its last values may be waiting
     for (Queue<MidiMessage>& queue : queues) {
       for (MidiMessage message; queue.pop({&message, 1}) == 1;) {
-        for (const Gesture& gesture : decoder.decode(message, time_s)) {
-          if (gesture.source == Source::cc_pair)
-            fit.hear({gesture.channel, gesture.number}, gesture.position, time_s);
+        for (const ControlInput& input : decoder.decode(message, time_s)) {
+          if (input.source == Source::cc_pair)
+            fit.receive({input.channel, input.number}, input.position, time_s);
         }
       }
     }
-    if (is_lost) fit.lose_touch();
+    if (is_lost) fit.on_link_lost();
     if (time_s > 5 && !std::exchange(is_heard, true) && hub.received() == 0)
-      bulletin.warn("no sensor has been heard yet; check --serial or --midi, and the wiring");
-    while (const auto item = bulletin.take()) say(item->text);
-    fit.tend(time_s);
+      messages.warn("no sensor has been heard yet; check --serial or --midi, and the wiring");
+    while (const auto item = messages.take()) say(item->text);
+    fit.service(time_s);
   }
   if (fit.found() == 0)
     throw Error("no joint was found, so nothing is written",
                 "calibrate the harness, and try again");
-  file.write(fit.map_text(act));
+  file.write(fit.map_text(program));
   file.commit();
   say(fmt::format("Wrote {} to {}. Give that to play with --map.", counted(fit.found(), "joint"),
                   request.output));

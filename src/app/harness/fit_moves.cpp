@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 #include "load/formats/rig/param_reader.hpp"
 #include "load/formats/rig/setting.hpp"
 
 namespace animac {
 
 // Each move needs at most one joint that has not been found yet.
-std::vector<FitMove> usual_fit_moves(const ParamTable& params) {
+std::vector<FitMove> default_fit_moves(const ParamTable& params) {
   std::vector<FitMove> moves{
       {"bone.torso.phi", 0, 25, "Lean to your left, as far as is easy"},
       {"bone.torso.twist", 0, -45, "Turn your shoulders half way to the left"},
@@ -48,7 +48,7 @@ FitMove parse_fit_move(const std::string& text, const ParamTable& params) {
                      "give a value and two numbers for it, like bone.arm.phi=170:90");
   const std::string target(trimmed(std::string_view(text).substr(0, equals)));
   if (params.match(target).empty())
-    throw UsageError(std::vector{no_match(params, target, {"--joint"})});
+    throw UsageError(std::vector{no_match_error(params, target, {"--joint"})});
   return {target, *straight, *posed,
           fmt::format("Make the move that takes {} to {}", target, *posed)};
 }

@@ -15,7 +15,7 @@ struct FitMove {
 };
 
 // Those of the dancer's body and of the face that this rig has the values for.
-std::vector<FitMove> usual_fit_moves(const ParamTable& params);
+std::vector<FitMove> default_fit_moves(const ParamTable& params);
 
 // TARGET=STRAIGHT:POSED. Throws UsageError.
 FitMove parse_fit_move(const std::string& text, const ParamTable& params);

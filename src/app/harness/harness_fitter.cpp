@@ -2,45 +2,46 @@
 
 #include <fmt/format.h>
 
-#include "media/toml_append.hpp"
 #include "load/text/toml/file.hpp"
+#include "media/toml_append.hpp"
 
 namespace animac {
 namespace {
 
 constexpr int top_position = 16383;
-constexpr int tremble = top_position / 50;     // nobody holds a limb quite still
+constexpr int jitter = top_position / 50;      // nobody holds a limb quite still
 constexpr int least_move = top_position / 12;  // of a sensor that follows the joint
 constexpr double hold_s = 0.8;
-constexpr double census_s = 1.5;  // in which every sensor has been heard from
+constexpr double discovery_s = 1.5;  // in which every sensor has been heard from
 constexpr double give_up_s = 8;
 
 }  // namespace
 
-HarnessFit::HarnessFit(std::vector<FitMove> moves, std::function<void(const std::string&)> say)
+HarnessFitter::HarnessFitter(std::vector<FitMove> moves,
+                             std::function<void(const std::string&)> say)
     : moves_(std::move(moves)), say_(std::move(say)) {
   ask_to_stand();
 }
 
-void HarnessFit::ask_to_stand() {
+void HarnessFitter::ask_to_stand() {
   step_ = Step::stand;
   say_("Stand straight, with your arms down, and hold still.");
 }
 
-void HarnessFit::hear(Knob knob, int position, double time_s) {
+void HarnessFitter::receive(Knob knob, int position, double time_s) {
   if (step_ == Step::wait) {
-    stirred_s_ = time_s;
+    last_move_s_ = time_s;
     ask_to_stand();
   }
   const auto [entry, is_new] = sensors_.emplace(knob, Sensor{position, position, position});
   Sensor& sensor = entry->second;
   sensor.position = position;
-  if (!is_new && std::abs(position - sensor.anchor) <= tremble) return;
+  if (!is_new && std::abs(position - sensor.anchor) <= jitter) return;
   sensor.anchor = position;
-  stirred_s_ = time_s;
+  last_move_s_ = time_s;
 }
 
-void HarnessFit::ask(double time_s) {
+void HarnessFitter::ask(double time_s) {
   step_ = Step::pose;
   asked_s_ = time_s;
   if (!is_done())
@@ -48,18 +49,18 @@ void HarnessFit::ask(double time_s) {
         fmt::format("{} of {}: {}, and hold it.", next_ + 1, moves_.size(), moves_[next_].request));
 }
 
-void HarnessFit::judge_pose(double time_s) {
-  const auto way_of = [](const auto& entry) {
+void HarnessFitter::evaluate_pose(double time_s) {
+  const auto travel_of = [](const auto& entry) {
     return entry.second.is_taken ? 0 : std::abs(entry.second.position - entry.second.straight);
   };
-  auto& [knob, sensor] = *std::ranges::max_element(sensors_, {}, way_of);
-  const int way = way_of(std::pair(knob, sensor));
+  auto& [knob, sensor] = *std::ranges::max_element(sensors_, {}, travel_of);
+  const int way = travel_of(std::pair(knob, sensor));
   if (way < least_move) {
     if (time_s - asked_s_ < give_up_s) return;
     say_("No new sensor moved, so that joint is left out. Stand straight.");
     ++next_;
   } else if (std::ranges::count_if(
-                 sensors_, [&](const auto& entry) { return 3 * way_of(entry) > 2 * way; }) > 1) {
+                 sensors_, [&](const auto& entry) { return 3 * travel_of(entry) > 2 * way; }) > 1) {
     say_("Two sensors moved about as far. Stand straight, and then move only that joint.");
   } else {
     say_(fmt::format("That is sensor {}. Stand straight.", knob.number));
@@ -68,14 +69,14 @@ void HarnessFit::judge_pose(double time_s) {
   }
   step_ = Step::come_back;
   asked_s_ = time_s;
-  stirred_s_ = time_s + hold_s;  // it takes a moment to read that
+  last_move_s_ = time_s + hold_s;  // it takes a moment to read that
 }
 
-void HarnessFit::tend(double time_s) {
+void HarnessFitter::service(double time_s) {
   if (is_done() || step_ == Step::wait || sensors_.empty()) return;
-  const bool is_held = time_s - stirred_s_ >= (step_ == Step::stand ? census_s : hold_s);
+  const bool is_held = time_s - last_move_s_ >= (step_ == Step::stand ? discovery_s : hold_s);
   if (step_ == Step::pose) {
-    if (is_held) judge_pose(time_s);
+    if (is_held) evaluate_pose(time_s);
     return;
   }
   const bool is_straight = std::ranges::all_of(sensors_, [](const auto& entry) {
@@ -88,8 +89,8 @@ void HarnessFit::tend(double time_s) {
   ask(time_s);
 }
 
-std::string HarnessFit::map_text(const Act& act) const {
-  const ParamTable& params = act.rig.params();
+std::string HarnessFitter::map_text(const Program& program) const {
+  const ParamTable& params = program.rig.params();
   std::string text =
       fmt::format("# A harness, as fitted to its wearer.\nformat = {}\n", newest_format);
   for (const auto& [move, knob, straight, posed] : joints_) {
@@ -99,7 +100,7 @@ std::string HarnessFit::map_text(const Act& act) const {
     // A plain range must end within the value's limits, and cutting it short would tilt the line.
     const Range limits = params.spec(ids.front()).limits;
     const bool adds = std::min(first, last) < limits.min || std::max(first, last) > limits.max;
-    const double base = adds ? act.rig.rest()[ids.front()] : 0;
+    const double base = adds ? program.rig.rest()[ids.front()] : 0;
     const std::string head =
         fmt::format("\n[[control]]\ncc = {}\nbits = 14\nchannel = {}\n", knob.number, knob.channel);
     text +=
@@ -107,9 +108,9 @@ std::string HarnessFit::map_text(const Act& act) const {
                     first - base, last - base, adds ? "add = true\n" : "");
 
     std::vector<std::string> depths;
-    for (std::size_t i = 0; i < act.oscillators.size(); ++i) {
-      if (std::ranges::find_first_of(act.oscillators[i].targets, ids) !=
-          act.oscillators[i].targets.end())
+    for (std::size_t i = 0; i < program.oscillators.size(); ++i) {
+      if (std::ranges::find_first_of(program.oscillators[i].targets, ids) !=
+          program.oscillators[i].targets.end())
         depths.push_back(toml_quoted(params.path(params.id("oscillator.*.depth", i))));
     }
     if (!depths.empty())

@@ -3,32 +3,32 @@
 #include <functional>
 #include <map>
 
-#include "core/engine/program.hpp"
 #include "app/harness/fit_moves.hpp"
+#include "core/engine/program.hpp"
 
 namespace animac {
 
 // Asks for one move after another, and finds which sensor follows each, which way and how far. It
 // needs no key to be pressed, since both hands are busy: a pose counts once it is held.
-class HarnessFit {
+class HarnessFitter {
  public:
   struct Knob {
     int channel, number;
     auto operator<=>(const Knob&) const = default;
   };
 
-  HarnessFit(std::vector<FitMove> moves, std::function<void(const std::string&)> say);
+  HarnessFitter(std::vector<FitMove> moves, std::function<void(const std::string&)> say);
 
-  void hear(Knob knob, int position, double time_s);
-  void tend(double time_s);
+  void receive(Knob knob, int position, double time_s);
+  void service(double time_s);
   // Waits for the sensors to come back, and then starts the move afresh.
-  void lose_touch() noexcept { step_ = Step::wait; }
+  void on_link_lost() noexcept { step_ = Step::wait; }
 
   bool is_done() const noexcept { return next_ == moves_.size(); }
   std::size_t found() const noexcept { return joints_.size(); }
 
   // A map for that act, whose oscillators leave those joints alone.
-  std::string map_text(const Act& act) const;
+  std::string map_text(const Program& program) const;
 
  private:
   enum class Step { wait, stand, pose, come_back };
@@ -45,7 +45,7 @@ class HarnessFit {
 
   void ask_to_stand();
   void ask(double time_s);
-  void judge_pose(double time_s);
+  void evaluate_pose(double time_s);
 
   std::vector<FitMove> moves_;
   std::function<void(const std::string&)> say_;
@@ -53,7 +53,7 @@ class HarnessFit {
   std::vector<Joint> joints_;
   std::size_t next_ = 0;
   Step step_ = Step::stand;
-  double asked_s_ = 0, stirred_s_ = 0;
+  double asked_s_ = 0, last_move_s_ = 0;
 };
 
 }  // namespace animac

@@ -7,20 +7,21 @@
 namespace animac {
 namespace {
 
-const SoundCard& planned_card(const SoundSystem& sound, const PlayPlan& plan) {
+const AudioDevice& planned_device(const AudioSystem& sound, const PlayPlan& plan) {
   try {
-    return find_card(sound.cards(), plan.device.value_or(""));
+    return find_device(sound.devices(), plan.device.value_or(""));
   } catch (const Error& error) {
     if (plan.device_named_in.empty()) throw;
-    throw Error(Place{plan.device_named_in}, error.what(), "or play with --virtual");
+    throw Error(SourceLocation{plan.device_named_in}, error.what(), "or play with --virtual");
   }
 }
 
 }  // namespace
 
-bool pin_card(PlayRequest& request, const PlayPlan& plan, const Outlet& outlet) {
-  if (!plan.device || !outlet.card || !outlet.card->has_alias(*plan.device)) return false;
-  request.device = outlet.card->full_name();
+bool pin_card(PlayRequest& request, const PlayPlan& plan, const OutputTarget& output_target) {
+  if (!plan.device || !output_target.device || !output_target.device->has_alias(*plan.device))
+    return false;
+  request.device = output_target.device->full_name();
   request.signal.rate_hz = plan.rate_hz;
   request.signal.scope = plan.scope;
   if (plan.routing) request.signal.channels = to_string(*plan.routing);
@@ -28,84 +29,90 @@ bool pin_card(PlayRequest& request, const PlayPlan& plan, const Outlet& outlet) 
   return true;
 }
 
-Venue::Venue(const PlayPlan& plan, const Act& act) {
+AudioDevices::AudioDevices(const PlayPlan& plan, const Program& program) {
   output_.profile = plan.profile;
   // A recording of the beam keeps x,y,z, as every WAV file does.
-  output_.routing = plan.routing.value_or(plan.record_beam ? Routing{} : virtual_routing(act));
+  output_.routing = plan.routing.value_or(plan.record_beam ? Routing{} : virtual_routing(program));
   output_.slow = plan.slow;
-  outlet_.buffer_frames = plan.buffer_frames;
-  outlet_.rate_hz = plan.rate_hz.value_or(max_rate_hz);
+  output_target_.buffer_frames = plan.buffer_frames;
+  output_target_.rate_hz = plan.rate_hz.value_or(max_rate_hz);
   if (plan.device || plan.input_device || plan.monitor) {
-    const SoundSystem& sound = sound_.emplace();
+    const AudioSystem& sound = sound_.emplace();
     if (plan.device) {
-      const SoundCard& card = outlet_.card.emplace(planned_card(sound, plan));
-      output_.routing = plan.routing.value_or(default_routing(card.outputs));
+      const AudioDevice& device = output_target_.device.emplace(planned_device(sound, plan));
+      output_.routing = plan.routing.value_or(default_routing(device.outputs));
       // A show that is under way takes the card as it now is.
       const int channels = output_.routing.channels();
-      const bool yields = plan.bookmark && plan.rate_hz && channels <= card.outputs &&
-                          !sound.accepts(card, channels, *plan.rate_hz);
-      outlet_.rate_hz = sound.choose_rate_hz(card, channels, yields ? std::nullopt : plan.rate_hz);
+      const bool yields = plan.saved_state && plan.rate_hz && channels <= device.outputs &&
+                          !sound.accepts(device, channels, *plan.rate_hz);
+      output_target_.rate_hz =
+          sound.choose_rate_hz(device, channels, yields ? std::nullopt : plan.rate_hz);
     }
     if (plan.monitor) find_loudspeakers(sound, *plan.monitor);
-    if (!plan.accompaniment.sound || plan.tape.input) find_inputs(sound, plan);
+    if (!plan.backing.sound || plan.tape.input) find_inputs(sound, plan);
   }
-  output_.rate_hz = outlet_.rate_hz;
+  output_.rate_hz = output_target_.rate_hz;
 }
 
-void Venue::find_loudspeakers(const SoundSystem& sound, const std::string& name) {
-  SoundCard card = find_card(sound.cards(), name);
-  if (card.is_behind_server() && outlet_.card && card.sink == outlet_.card->sink) {
+void AudioDevices::find_loudspeakers(const AudioSystem& sound, const std::string& name) {
+  AudioDevice device = find_device(sound.devices(), name);
+  if (device.is_behind_server() && output_target_.device &&
+      device.sink == output_target_.device->sink) {
     throw Error(
         fmt::format("\"{}\" is the scope's card, so the sound would be mixed into X and Y",
-                    card.name),
+                    device.name),
         "give --monitor another card, or route sound_left and sound_right to spare outputs");
   }
-  card.is_for_listening = true;
-  const bool takes_usual =
-      card.outputs >= 2 && (card.is_behind_server() || sound.accepts(card, 2, card.usual_rate_hz));
+  device.is_for_listening = true;
+  const bool accepts_default =
+      device.outputs >= 2 &&
+      (device.is_behind_server() || sound.accepts(device, 2, device.default_rate_hz));
   const int rate_hz =
-      takes_usual ? card.usual_rate_hz : sound.choose_rate_hz(card, 2, std::nullopt);
-  loudspeakers_ = std::make_unique<Loudspeakers>(card, rate_hz, outlet_.rate_hz);
+      accepts_default ? device.default_rate_hz : sound.choose_rate_hz(device, 2, std::nullopt);
+  monitor_output_ = std::make_unique<MonitorOutput>(device, rate_hz, output_target_.rate_hz);
 }
 
-void Venue::find_inputs(const SoundSystem& sound, const PlayPlan& plan) {
-  input_card_ = plan.input_device ? find_card(sound.input_cards(), *plan.input_device)
-                                  : outlet_.card.value_or(SoundCard{});
-  const int channels = input_card_.inputs = std::min(input_card_.inputs, max_inputs);
+void AudioDevices::find_inputs(const AudioSystem& sound, const PlayPlan& plan) {
+  input_device_ = plan.input_device ? find_device(sound.input_devices(), *plan.input_device)
+                                    : output_target_.device.value_or(AudioDevice{});
+  const int channels = input_device_.inputs = std::min(input_device_.inputs, max_inputs);
   if (channels == 0) return;
-  input_rate_hz_ = plan.input_device ? sound.input_rate_hz(input_card_, channels, outlet_.rate_hz)
-                                     : outlet_.rate_hz;
-  feed_ = std::make_unique<SoundFeed>(SoundFeed::Pace::card, input_rate_hz_, channels);
+  input_rate_hz_ = plan.input_device
+                       ? sound.input_rate_hz(input_device_, channels, output_target_.rate_hz)
+                       : output_target_.rate_hz;
+  feed_ = std::make_unique<AudioFeed>(AudioFeed::Pace::device, input_rate_hz_, channels);
 }
 
-Bridge* Venue::pass_inputs_on() {
-  if (feed_) bridge_ = std::make_unique<Bridge>(input_rate_hz_, outlet_.rate_hz);
-  return bridge_.get();
+DriftResampler* AudioDevices::monitor_inputs() {
+  if (feed_) resampler_ = std::make_unique<DriftResampler>(input_rate_hz_, output_target_.rate_hz);
+  return resampler_.get();
 }
 
-void Venue::open_inputs(Listener listener) {
+void AudioDevices::open_inputs(Listener listener) {
   if (!feed_)
     throw Error("there are no inputs to listen to", "give --sound FILE or --input-device NAME");
-  const auto hear = [this, listener = std::move(listener)](std::span<const float> samples) {
+  const auto receive = [this, listener = std::move(listener)](std::span<const float> samples) {
     feed_->queue().push(samples);
     listener(samples);
-    input_heartbeat_.beat();
-    const std::size_t width = input_card_.inputs;
-    for (std::size_t i = 0; bridge_ && i < samples.size(); i += width)
-      bridge_->push(std::array{samples[i], samples[i + (width > 1 ? 1 : 0)]});
+    input_watchdog_.beat();
+    const std::size_t width = input_device_.inputs;
+    for (std::size_t i = 0; resampler_ && i < samples.size(); i += width)
+      resampler_->push(std::array{samples[i], samples[i + (width > 1 ? 1 : 0)]});
   };
-  input_.emplace(input_card_, input_card_.inputs, input_rate_hz_, outlet_.buffer_frames, hear);
+  input_.emplace(input_device_, input_device_.inputs, input_rate_hz_, output_target_.buffer_frames,
+                 receive);
 }
 
-std::optional<std::string> Venue::take_loss() {
-  if (loudspeakers_ && loudspeakers_->heartbeat().has_just_stopped()) return loudspeakers_->name();
-  if (input_heartbeat_.has_just_stopped()) return input_card_.name;
+std::optional<std::string> AudioDevices::take_stopped_device() {
+  if (monitor_output_ && monitor_output_->watchdog().has_just_stopped())
+    return monitor_output_->name();
+  if (input_watchdog_.has_just_stopped()) return input_device_.name;
   return std::nullopt;
 }
 
-void Venue::close() noexcept {
+void AudioDevices::close() noexcept {
   input_.reset();
-  if (loudspeakers_) loudspeakers_->close();
+  if (monitor_output_) monitor_output_->close();
   sound_.reset();
 }
 

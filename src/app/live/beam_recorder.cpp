@@ -15,15 +15,15 @@ std::filesystem::path recordable(std::filesystem::path path, bool overwrite) {
 }  // namespace
 
 BeamRecorder::BeamRecorder(AudioSource& source, std::filesystem::path path, RecordingFormat format,
-                           bool overwrite, Bulletin& bulletin)
+                           bool overwrite, MessageQueue& messages)
     : source_(source),
       path_(recordable(std::move(path), overwrite)),
       format_(std::move(format)),
       overwrite_(overwrite),
-      bulletin_(bulletin),
+      messages_(messages),
       queue_(std::min(std::size_t{3} * format_.rate_hz * format_.channels, std::size_t{1} << 23U)),
       block_(std::size_t{8192} * format_.channels),
-      keeper_([this] { write(false); }) {}
+      thread_([this] { write(false); }) {}
 
 void BeamRecorder::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
   source_.process(out);
@@ -36,14 +36,14 @@ void BeamRecorder::drain() {
     file_->append(std::span(block_).first(count));
   if (has_gap) {
     std::size_t lost = lost_.exchange(0);
-    bulletin_.warn(fmt::format("the disk is too slow, so {} has {:.1f} s of silence",
+    messages_.warn(fmt::format("the disk is too slow, so {} has {:.1f} s of silence",
                                path_.string(),
                                static_cast<double>(lost) / format_.channels / format_.rate_hz));
     std::ranges::fill(block_, 0.0F);
     for (; lost > 0; lost -= std::min(lost, block_.size()))
       file_->append(std::span(block_).first(std::min(lost, block_.size())));
   }
-  file_->secure();
+  file_->flush_header();
 }
 
 void BeamRecorder::write(bool closing) {
@@ -56,17 +56,17 @@ void BeamRecorder::write(bool closing) {
     }
     if (ended_ || !closing || !file_) return;
     file_->close();
-    bulletin_.report(
+    messages_.report(
         fmt::format("recorded {:.1f} s of the beam in {}", file_->length_s(), path_.string()));
   } catch (const std::exception& error) {
     ended_ = true;
-    bulletin_.warn(
+    messages_.warn(
         fmt::format("{}; recording has stopped, and what was written is whole", error.what()));
   }
 }
 
 void BeamRecorder::finish() {
-  keeper_.stop();
+  thread_.stop();
   write(true);
 }
 

@@ -5,9 +5,9 @@
 
 #include "core/base/audio_source.hpp"
 #include "core/base/queue.hpp"
-#include "tape/file/recording_file.hpp"
 #include "platform/message_queue.hpp"
 #include "platform/periodic_thread.hpp"
+#include "tape/file/recording_file.hpp"
 
 namespace animac {
 
@@ -17,7 +17,7 @@ class BeamRecorder final : public AudioSource {
  public:
   // [stopped] The file is made when the first samples come. Throws Error if it could not be.
   BeamRecorder(AudioSource& source, std::filesystem::path path, RecordingFormat format,
-               bool overwrite, Bulletin& bulletin);
+               bool overwrite, MessageQueue& messages);
 
   // [any]
   int channels() const noexcept override { return format_.channels; }
@@ -36,14 +36,14 @@ class BeamRecorder final : public AudioSource {
   const std::filesystem::path path_;
   const RecordingFormat format_;
   const bool overwrite_;
-  Bulletin& bulletin_;
+  MessageQueue& messages_;
   Queue<float> queue_;
   std::atomic<std::size_t> lost_{0};  // floats, which come after all that is queued
 
   std::unique_ptr<RecordingFile> file_;
   std::vector<float> block_;
   bool ended_ = false;
-  Keeper keeper_;
+  PeriodicThread thread_;
 };
 
 }  // namespace animac

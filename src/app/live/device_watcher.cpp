@@ -11,43 +11,45 @@
 
 namespace animac {
 
-std::string probe_card(const PlayPlan& plan) {
+std::string probe_device(const PlayPlan& plan) {
   if (!plan.device) throw UsageError("--probe needs a card", "give --device NAME");
-  const SoundSystem sound;
-  const SoundCard& card = find_card(sound.cards(), *plan.device);
-  const int channels = plan.routing.value_or(default_routing(card.outputs)).channels();
-  return fmt::format("{} is there, with {} outputs at up to {} Hz", card.full_name(), card.outputs,
-                     sound.choose_rate_hz(card, channels, std::nullopt));
+  const AudioSystem sound;
+  const AudioDevice& device = find_device(sound.devices(), *plan.device);
+  const int channels = plan.routing.value_or(default_routing(device.outputs)).channels();
+  return fmt::format("{} is there, with {} outputs at up to {} Hz", device.full_name(),
+                     device.outputs, sound.choose_rate_hz(device, channels, std::nullopt));
 }
 
-Lookout::Lookout(const PlayPlan& plan, Bulletin& bulletin, std::chrono::milliseconds delay)
-    : command_{program_to_run().string(), "play", "--probe", "--device=" + plan.device.value_or(""),
+DeviceWatcher::DeviceWatcher(const PlayPlan& plan, MessageQueue& messages,
+                             std::chrono::milliseconds delay)
+    : command_{restart_executable().string(), "play", "--probe",
+               "--device=" + plan.device.value_or(""),
                "--channels=" + to_string(plan.routing.value_or(default_routing(2)))},
-      bulletin_(bulletin),
+      messages_(messages),
       due_(std::chrono::steady_clock::now() + delay),
-      keeper_([this] { look(); }) {}
+      thread_([this] { poll(); }) {}
 
-void Lookout::look() {
+void DeviceWatcher::poll() {
   constexpr std::chrono::milliseconds pause{400};
   if (found_ || std::chrono::steady_clock::now() < due_) return;
   std::string reason;
   try {
     ChildProcess probe(command_);
     const int status = probe.finish([this] {
-      if (leaving_) throw std::runtime_error("");
+      if (stopping_) throw std::runtime_error("");
     });
     if (status == 0) {
       found_ = true;
       return;
     }
-    const std::string said = probe.last_words(1000);
+    const std::string said = probe.output_tail(1000);
     const std::string_view lines = trimmed(said);  // any warnings come first
     reason = lines.substr(lines.rfind('\n') + 1);
   } catch (const std::exception& error) {
     reason = error.what();
   }
   due_ = std::chrono::steady_clock::now() + pause;
-  if (!reason.empty() && std::exchange(reason_, reason) != reason) bulletin_.warn(reason);
+  if (!reason.empty() && std::exchange(reason_, reason) != reason) messages_.warn(reason);
 }
 
 }  // namespace animac

@@ -9,7 +9,7 @@ namespace animac {
 
 // Notices when files are saved, by looking at them. That is the same on every system, and survives
 // the editors that save by renaming.
-class FileWatch {
+class FileWatcher {
  public:
   // Those that it already watches keep their last look, so no save is missed.
   void watch(const std::vector<std::filesystem::path>& paths);
@@ -19,10 +19,10 @@ class FileWatch {
   bool was_saved();
 
  private:
-  using Look = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
-  static Look look_at(const std::filesystem::path& path);
+  using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+  static Stamp stamp_of(const std::filesystem::path& path);
 
-  std::vector<std::pair<std::filesystem::path, Look>> files_;
+  std::vector<std::pair<std::filesystem::path, Stamp>> files_;
   bool changing_ = false;
 };
 

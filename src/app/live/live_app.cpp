@@ -4,10 +4,10 @@
 
 #include <utility>
 
-#include "devices/sound/driver_thread.hpp"
-#include "platform/stop_signals.hpp"
-#include "media/midi_file.hpp"
 #include "app/check/check.hpp"
+#include "devices/sound/driver_thread.hpp"
+#include "media/midi_file.hpp"
+#include "platform/stop_signals.hpp"
 
 namespace animac {
 namespace {
@@ -22,196 +22,200 @@ void drop_lost_files(PlayPlan& plan, std::vector<std::string>& troubles) {
       file.reset();
     }
   };
-  drop_unless(plan.accompaniment.sound, [](const std::string& file) { open_sound(file); });
-  drop_unless(plan.accompaniment.midi_file, [](const std::string& file) { read_midi_file(file); });
+  drop_unless(plan.backing.sound, [](const std::string& file) { open_sound(file); });
+  drop_unless(plan.backing.midi_file, [](const std::string& file) { read_midi_file(file); });
   const auto check_writable = [&](const std::string& file) {
     check_recordable(file, plan.tape.overwrite);
   };
   drop_unless(plan.record_beam, check_writable);
   const bool had_take = plan.tape.record.has_value();
   drop_unless(plan.tape.record, check_writable);
-  if (had_take && !plan.tape.record && plan.bookmark) plan.bookmark->clock.recording = false;
+  if (had_take && !plan.tape.record && plan.saved_state) plan.saved_state->clock.recording = false;
 }
 
 }  // namespace
 
-Evening::Evening(Wish wish, std::function<void(std::span<const Diagnostic>)> warn,
-                 Performance::Ended ended, Insurance insurance)
-    : warn_(std::move(warn)), ended_(std::move(ended)), insurance_(std::move(insurance)) {
-  const Start start = wish.start;
-  Ready ready = prepare(std::move(wish), start != Start::without_card);
-  if (insurance_.keep) footing_.emplace(start != Start::without_card);
-  if (start == Start::fresh || !ready.plan.device) {
-    open(std::move(ready));
+LiveApp::LiveApp(LiveConfig config, std::function<void(std::span<const Diagnostic>)> warn,
+                 LiveHost::Ended ended, RecoveryHooks recovery)
+    : warn_(std::move(warn)), ended_(std::move(ended)), recovery_(std::move(recovery)) {
+  const Start start = config.start;
+  Prepared prepared = prepare(std::move(config), start != Start::without_device);
+  if (recovery_.save) realtime_.emplace(start != Start::without_device);
+  if (start == Start::fresh || !prepared.plan.device) {
+    open(std::move(prepared));
     return;
   }
-  const Outage outage{*ready.plan.device, ready.plan.start_s,
-                      ready.plan.bookmark.value_or(Bookmark{}).clock};
-  std::string refusal;
+  const Outage outage{*prepared.plan.device, prepared.plan.start_s,
+                      prepared.plan.saved_state.value_or(SavedState{}).clock};
+  std::string open_error;
   try {
-    if (start == Start::resumed) open_card(ready);
+    if (start == Start::resumed) open_device(prepared);
   } catch (const Error& error) {
-    refusal = error.what();
+    open_error = error.what();
   }
-  if (performance_) return;
+  if (host_) return;
   outage_ = outage;
-  stand_in(std::move(ready));
-  if (!refusal.empty()) performance_->bulletin().warn(refusal);
-  performance_->bulletin().warn(fmt::format(
+  open_fallback(std::move(prepared));
+  if (!open_error.empty()) host_->messages().warn(open_error);
+  host_->messages().warn(fmt::format(
       "waiting for \"{}\"; until it is back, this is the virtual scope", outage.device));
 }
 
-Evening::~Evening() {
-  lookout_.reset();
-  if (!performance_) return;
-  performance_->playback().request_stop();
-  performance_->playback().wait();
+LiveApp::~LiveApp() {
+  watcher_.reset();
+  if (!host_) return;
+  host_->playback().request_stop();
+  host_->playback().wait();
 }
 
 // A fault in the last rig of the evening should be heard of before the first.
-Evening::Ready Evening::prepare(Wish wish, bool warns) const {
-  const bool is_first = openings_ == 0 && std::exchange(wish.start, Start::fresh) == Start::fresh;
-  Ready ready;
-  PlayRequest& play = wish.play;
-  ActRequest& act = play.tape.act;
-  act.remembers = true;
-  act.time_s = play.signal.start_s;
-  load_last_good(act, true, ready.first);
-  const LoadedAct& first = ready.first;
+LiveApp::Prepared LiveApp::prepare(LiveConfig config, bool warns) const {
+  const bool is_first =
+      open_count_ == 0 && std::exchange(config.start, Start::fresh) == Start::fresh;
+  Prepared prepared;
+  PlayRequest& play = config.play;
+  ProgramRequest& program = play.tape.program;
+  program.use_sidecars = true;
+  program.time_s = play.signal.start_s;
+  load_last_good(program, true, prepared.first);
+  const LoadedProgram& first = prepared.first;
   if (warns) warn_(first.warnings);
   for (std::size_t entry = 0; is_first && entry < first.entries(); ++entry) {
     if (entry == first.entry) continue;
-    ActRequest other = act;
+    ProgramRequest other = program;
     other.entry = entry;
     other.tape.clear();
-    const LoadedAct loaded = load_act(other);
+    const LoadedProgram loaded = load_program(other);
     warn_(loaded.warnings);
-    act.remember(loaded.texts);
+    program.remember(loaded.texts);
   }
 
   play.signal.start_s = std::max(play.signal.start_s, first.begin_s);
   if (first.show && is_first) play = with_show(play, *first.show);
-  if (std::exchange(wish.is_virtual, false)) {
+  if (std::exchange(config.is_virtual, false)) {
     play.device.reset();
-    wish.ignores_saved = true;
+    config.ignores_saved = true;
   }
-  check_distinct({play.tape.record, play.record_beam}, play.accompaniment.sound);
-  ready.plan = plan_with_last_good(play, wish.ignores_saved);
-  if (!ready.plan.fault.empty()) ready.troubles.push_back(with_last_good(ready.plan.fault));
-  if (play.bookmark) drop_lost_files(ready.plan, ready.troubles);
-  ready.plan.is_followed = insurance_.keep != nullptr;
-  if (warns) warn_(ready.plan.warnings);
-  if (ready.plan.routing && !first.show) check_sent_values(*ready.plan.routing, first.act.rig);
-  ready.wish = std::move(wish);
-  return ready;
+  check_distinct_files({play.tape.record, play.record_beam}, play.backing.sound);
+  prepared.plan = plan_with_last_good(play, config.ignores_saved);
+  if (!prepared.plan.error.empty())
+    prepared.troubles.push_back(with_last_good(prepared.plan.error));
+  if (play.saved_state) drop_lost_files(prepared.plan, prepared.troubles);
+  prepared.plan.tracks_state = recovery_.save != nullptr;
+  if (warns) warn_(prepared.plan.warnings);
+  if (prepared.plan.routing && !first.show)
+    check_sent_values(*prepared.plan.routing, first.program.rig);
+  prepared.config = std::move(config);
+  return prepared;
 }
 
-void Evening::open(Ready ready) {
+void LiveApp::open(Prepared prepared) {
   catch_stop_signals();
   ignore_suspension();
   // A dropped connection must not park a real beam.
-  if (ready.plan.device || outage_) ignore_hangup();
-  const std::scoped_lock lock(door_);
-  performance_ = std::make_unique<Performance>(ready.wish.play.tape.act, ready.first, ready.plan,
-                                               [this](const std::string& fault) { end(fault); });
-  Bulletin& bulletin = performance_->bulletin();
-  for (Bulletin::Item& item : std::exchange(reports_, {}))
-    bulletin.report(std::move(item.text), item.is_trouble);
-  for (std::string& trouble : ready.troubles) bulletin.warn(std::move(trouble));
-  if (performance_->has_unheard_sound() && !outage_) {
-    bulletin.warn(
+  if (prepared.plan.device || outage_) ignore_hangup();
+  const std::scoped_lock lock(open_mutex_);
+  host_ =
+      std::make_unique<LiveHost>(prepared.config.play.tape.program, prepared.first, prepared.plan,
+                                 [this](const std::string& error) { end(error); });
+  MessageQueue& messages = host_->messages();
+  for (MessageQueue::Item& item : std::exchange(reports_, {}))
+    messages.report(std::move(item.text), item.is_warning);
+  for (std::string& trouble : prepared.troubles) messages.warn(std::move(trouble));
+  if (host_->has_unheard_sound() && !outage_) {
+    messages.warn(
         fmt::format("{} has no output, give --monitor DEVICE or add sound to the channels",
-                    ready.plan.accompaniment.sound.value_or("the tape's sound")));
+                    prepared.plan.backing.sound.value_or("the tape's sound")));
   }
-  wish_ = std::move(ready.wish);
-  plan_ = std::move(ready.plan);
-  if (pin_card(wish_.play, plan_, performance_->playback().outlet())) wish_.ignores_saved = true;
-  ++openings_;
+  config_ = std::move(prepared.config);
+  plan_ = std::move(prepared.plan);
+  if (pin_card(config_.play, plan_, host_->playback().output_target()))
+    config_.ignores_saved = true;
+  ++open_count_;
   is_open_ = true;
-  if (!insurance_.keep) return;
-  const auto chore = [this, rounds = 0U]() mutable {
+  if (!recovery_.save) return;
+  const auto task = [this, rounds = 0U]() mutable {
     if (rounds++ % 25 != 0) return;
-    keep_place();
-    if (footing_) footing_->tend(*performance_);
+    save_state();
+    if (realtime_) realtime_->service(*host_);
   };
-  scribe_ = std::make_unique<Keeper>(chore, std::chrono::milliseconds(20));
+  autosave_thread_ = std::make_unique<PeriodicThread>(task, std::chrono::milliseconds(20));
 }
 
 // It touches no card, so that PortAudio starts afresh when the right one is back.
-void Evening::stand_in(Ready ready, std::chrono::milliseconds first_look) {
-  const PlayPlan wanted = ready.plan;
-  PlayPlan& plan = ready.plan;
+void LiveApp::open_fallback(Prepared prepared, std::chrono::milliseconds first_poll) {
+  const PlayPlan wanted = prepared.plan;
+  PlayPlan& plan = prepared.plan;
   plan.device = plan.monitor = plan.input_device = plan.record_beam = std::nullopt;
   plan.tape.input.reset();
-  if (plan.bookmark) plan.bookmark->clock.recording = false;
-  open(std::move(ready));
-  lookout_ = std::make_unique<Lookout>(wanted, performance_->bulletin(), first_look);
+  if (plan.saved_state) plan.saved_state->clock.recording = false;
+  open(std::move(prepared));
+  watcher_ = std::make_unique<DeviceWatcher>(wanted, host_->messages(), first_poll);
 }
 
 // The picture does not wait for the sound's cards.
-void Evening::open_card(Ready ready) {
+void LiveApp::open_device(Prepared prepared) {
   try {
-    open(ready);
+    open(prepared);
   } catch (const Error& error) {
-    PlayPlan& plan = ready.plan;
+    PlayPlan& plan = prepared.plan;
     if (!plan.monitor && !plan.input_device) throw;
     if (plan.input_device) plan.tape.input.reset();
     plan.monitor = plan.input_device = std::nullopt;
-    open(std::move(ready));
-    performance_->bulletin().warn(std::string(error.what()) + "; playing without the other cards");
+    open(std::move(prepared));
+    host_->messages().warn(std::string(error.what()) + "; playing without the other cards");
   }
 }
 
-void Evening::close() {
-  lookout_.reset();
+void LiveApp::close() {
+  watcher_.reset();
   {
-    const std::scoped_lock lock(door_);
+    const std::scoped_lock lock(open_mutex_);
     is_open_ = false;
-    scribe_.reset();
+    autosave_thread_.reset();
   }
-  if (!performance_) return;
-  performance_->playback().request_stop();
-  performance_->playback().wait();
-  while (auto item = performance_->bulletin().take()) {
+  if (!host_) return;
+  host_->playback().request_stop();
+  host_->playback().wait();
+  while (auto item = host_->messages().take()) {
     if (item->is_report) reports_.push_back(std::move(*item));
   }
-  performance_.reset();
+  host_.reset();
 }
 
-void Evening::end(const std::string& fault) {
-  const std::scoped_lock lock(door_);
+void LiveApp::end(const std::string& error) {
+  const std::scoped_lock lock(open_mutex_);
   if (!is_open_) return;
-  scribe_.reset();
-  if (insurance_.keep) keep_place();
-  if (!fault.empty() && !performance_->playback().was_stopped()) restart(fault);
-  if (ended_) ended_(fault);
+  autosave_thread_.reset();
+  if (recovery_.save) save_state();
+  if (!error.empty() && !host_->playback().was_stopped()) restart(error);
+  if (ended_) ended_(error);
 }
 
-void Evening::restart(const std::string& fault) {
-  if (!insurance_.restart) return;
-  footing_.reset();  // the new process could not wait for its helper
-  std::vector<std::string> news;
-  while (auto item = performance_->bulletin().take()) news.push_back(std::move(item->text));
-  insurance_.restart(moment(), fault, std::move(news));
+void LiveApp::restart(const std::string& error) {
+  if (!recovery_.restart) return;
+  realtime_.reset();  // the new process could not wait for its helper
+  std::vector<std::string> pending_messages;
+  while (auto item = host_->messages().take()) pending_messages.push_back(std::move(item->text));
+  recovery_.restart(snapshot(), error, std::move(pending_messages));
 }
 
-void Evening::keep_place() {
+void LiveApp::save_state() {
   try {
-    insurance_.keep(moment());
-    keeps_failing_ = false;
+    recovery_.save(snapshot());
+    save_is_failing_ = false;
   } catch (const std::exception& error) {
-    if (!std::exchange(keeps_failing_, true))
-      performance_->bulletin().tell(
-          fmt::format("{}; --resume will not find this show", error.what()));
+    if (!std::exchange(save_is_failing_, true))
+      host_->messages().info(fmt::format("{}; --resume will not find this show", error.what()));
   }
 }
 
 // The wish to go on from here, with the hands as they are and the clock as the audience last saw
 // it.
-Evening::Wish Evening::moment() const {
-  Wish next = wish();
+LiveApp::LiveConfig LiveApp::snapshot() const {
+  LiveConfig next = config();
   PlayRequest& play = next.play;
-  Bookmark::Clock& clock = play.bookmark.emplace(performance_->bookmark()).clock;
+  SavedState::Clock& clock = play.saved_state.emplace(host_->saved_state()).clock;
   play.blackout = false;  // it is among the hands
   play.tape.count_in.reset();
   if (play.signal.seconds == 0.0) play.signal.seconds.reset();
@@ -224,105 +228,105 @@ Evening::Wish Evening::moment() const {
   return next;
 }
 
-std::string Evening::absence() const {
+std::string LiveApp::outage_message() const {
   if (!outage_) return "";
   return fmt::format("turn the intensity down: waiting for \"{}\" to come back", outage_->device);
 }
 
-bool Evening::card_is_back() const noexcept {
-  return lookout_ && lookout_->has_found() && !is_over() && !performance_->playback().was_stopped();
+bool LiveApp::device_is_back() const noexcept {
+  return watcher_ && watcher_->has_found() && !is_over() && !host_->playback().was_stopped();
 }
 
-void Evening::come_back() {
-  constexpr std::chrono::seconds after_refusal{3};
-  if (!card_is_back()) return;
+void LiveApp::reconnect() {
+  constexpr std::chrono::seconds retry_delay{3};
+  if (!device_is_back()) return;
   if (driver_is_lost()) {
-    const std::scoped_lock lock(door_);
-    scribe_.reset();
+    const std::scoped_lock lock(open_mutex_);
+    autosave_thread_.reset();
     restart("the sound system has stopped answering, so animac starts afresh");
   }
-  std::optional<Ready> ready;
+  std::optional<Prepared> prepared;
   std::optional<Outage> outage = outage_;
   try {
-    ready = prepare(moment(), false);
+    prepared = prepare(snapshot(), false);
     close();
     outage_.reset();
-    open_card(*ready);
-    const Outlet& outlet = performance_->playback().outlet();
-    performance_->bulletin().tell(
-        fmt::format("back on {} at {} Hz", outlet.name(), outlet.rate_hz));
+    open_device(*prepared);
+    const OutputTarget& output_target = host_->playback().output_target();
+    host_->messages().info(
+        fmt::format("back on {} at {} Hz", output_target.name(), output_target.rate_hz));
   } catch (const Error& error) {
-    if (ready) {
+    if (prepared) {
       outage_ = std::move(outage);
-      stand_in(std::move(*ready), after_refusal);
+      open_fallback(std::move(*prepared), retry_delay);
     } else {
-      lookout_->look_again(after_refusal);
+      watcher_->poll_again(retry_delay);
     }
-    performance_->bulletin().warn(error.what());
+    host_->messages().warn(error.what());
   }
 }
 
-bool Evening::is_over() const noexcept {
-  return performance_ ? !performance_->playback().playing() : !calibration_ || stop_requested();
+bool LiveApp::is_over() const noexcept {
+  return host_ ? !host_->playback().playing() : !calibration_ || stop_requested();
 }
 
-bool Evening::outlives_its_view() const {
+bool LiveApp::runs_without_view() const {
   return plan_.device || outage_ || plan_.monitor || plan_.record_beam || plan_.seconds ||
-         (performance_ && performance_->frame_of(*performance_->cast()).recording);
+         (host_ && host_->frame_of(*host_->instance()).recording);
 }
 
 // No later performance writes over this one's files, or starts a take unasked.
-Evening::Wish Evening::wish() const {
-  Wish wish = wish_;
-  PlayRequest& play = wish.play;
+LiveApp::LiveConfig LiveApp::config() const {
+  LiveConfig config = config_;
+  PlayRequest& play = config.play;
   play.learn.clear();
-  play.bookmark.reset();
+  play.saved_state.reset();
   play.tape.overwrite = false;
   play.tape.standby = play.tape.record.has_value();
   for (std::optional<std::string>* file : {&play.tape.record, &play.record_beam}) {
-    if (*file) *file = first_free(**file).string();
+    if (*file) *file = first_unused_path(**file).string();
   }
-  if (!performance_) return wish;
-  play.tape.act = performance_->repertoire().request();
-  const Frame frame = performance_->frame_of(*performance_->cast());
+  if (!host_) return config;
+  play.tape.program = host_->programs().request();
+  const Frame frame = host_->frame_of(*host_->instance());
   play.blackout = frame.values[param_id("beam.blackout")] != 0;
   play.signal.start_s =
       std::clamp(frame.tape.present ? frame.tape.time_s : frame.start_s, 0.0, max_time_s);
   if (play.signal.seconds)
-    play.signal.seconds =
-        std::max(*play.signal.seconds - performance_->playback().status().played_s, 0.0);
-  return wish;
+    play.signal.seconds = std::max(*play.signal.seconds - host_->playback().status().played_s, 0.0);
+  return config;
 }
 
-void Evening::reopen(Wish wish) {
-  if (outage_) return stand_in(prepare(std::move(wish)));
+void LiveApp::reopen(LiveConfig config) {
+  if (outage_) return open_fallback(prepare(std::move(config)));
   try {
-    open(prepare(wish));
+    open(prepare(config));
   } catch (const Error& error) {
-    wish.is_virtual = true;
-    wish.play.monitor.reset();
-    wish.play.input_device.reset();
-    wish.play.tape.input.reset();
-    open(prepare(std::move(wish)));
-    performance_->bulletin().warn(std::string(error.what()) + "; this is the virtual scope");
+    config.is_virtual = true;
+    config.play.monitor.reset();
+    config.play.input_device.reset();
+    config.play.tape.input.reset();
+    open(prepare(std::move(config)));
+    host_->messages().warn(std::string(error.what()) + "; this is the virtual scope");
   }
 }
 
-void Evening::change(Wish wish) {
-  Ready ready = prepare(std::move(wish));
-  if (ready.plan.tape.plays())
-    TapeReader(find_reels(ready.plan.tape.act.tape)).name_bones(ready.first.act.rig);
-  const Accompaniment opens(ready.plan.accompaniment);
-  Wish before = this->wish();
+void LiveApp::change(LiveConfig config) {
+  Prepared prepared = prepare(std::move(config));
+  if (prepared.plan.tape.plays())
+    TapeReader(find_reels(prepared.plan.tape.program.tape))
+        .assign_bone_names(prepared.first.program.rig);
+  const BackingTracks opens(prepared.plan.backing);
+  LiveConfig before = this->config();
   close();
   std::optional<Outage> outage = outage_;
   try {
-    if (outage_ && ready.plan.device == outage_->device) {
+    if (outage_ && prepared.plan.device == outage_->device) {
       outage_->clock.reset();
-      return stand_in(std::move(ready));
+      return open_fallback(std::move(prepared));
     }
     outage_.reset();
-    open(std::move(ready));
+    open(std::move(prepared));
   } catch (const Error&) {
     outage_ = std::move(outage);
     reopen(std::move(before));
@@ -331,65 +335,65 @@ void Evening::change(Wish wish) {
 }
 
 // The rig that is playing stays if the tape fits it, and so does a show that has the tape's.
-void Evening::put_on_tape(const std::string& path, PlayRequest& play) const {
+void LiveApp::put_on_tape(const std::string& path, PlayRequest& play) const {
   const TapeReader reader(find_reels({&path, 1}));
   const TapeReader::Reel& reel = reader.reels().front();
   const std::optional<TapeLabel>& label = reel.source.label;
-  ActRequest act = play.tape.act;
-  act.tape = {path};
-  act.settings.clear();
-  act.arm.clear();
-  act.still = false;
-  ActRequest listed = act;
+  ProgramRequest program = play.tape.program;
+  program.tape = {path};
+  program.settings.clear();
+  program.arm.clear();
+  program.still = false;
+  ProgramRequest listed = program;
   listed.entry_name.clear();
   listed.time_s = 0;
-  LoadedAct piece;
-  if (label && performance_->repertoire().status().is_show) load_last_good(listed, true, piece);
+  LoadedProgram piece;
+  if (label && host_->programs().status().is_show) load_last_good(listed, true, piece);
   if (label && piece.name == label->name) {
-    act = std::move(listed);
-  } else if (label && reel.lanes.bones() != performance_->cast()->act().rig.bone_names()) {
-    act = {.maps = act.maps, .tape = act.tape, .last_good = act.last_good};
+    program = std::move(listed);
+  } else if (label && reel.lanes.bones() != host_->instance()->program().rig.bone_names()) {
+    program = {.maps = program.maps, .tape = program.tape, .last_good = program.last_good};
   }
-  play.tape = {.act = std::move(act),
+  play.tape = {.program = std::move(program),
                .record = play.tape.record,
                .standby = play.tape.standby,
                .latency_ms = play.tape.latency_ms};
   // The tape has them where they were, and they would start again from 0.
-  if (reader.sound_tracks() > 0) play.accompaniment.sound.reset();
-  if (reader.stamp() != 0) play.accompaniment.midi_file.reset();
+  if (reader.sound_tracks() > 0) play.backing.sound.reset();
+  if (reader.stamp() != 0) play.backing.midi_file.reset();
 }
 
-void Evening::take_file(const std::string& path) {
-  Wish next = wish();
+void LiveApp::open_file(const std::string& path) {
+  LiveConfig next = config();
   TapeRequest& tape = next.play.tape;
   const FileKind kind = kind_of_file(path);
   if (kind == FileKind::rig || kind == FileKind::show || kind == FileKind::map) {
     if (kind == FileKind::map) {
-      tape.act.maps.push_back(path);
+      tape.program.maps.push_back(path);
     } else {
-      tape.act = {.rig = path,
-                  .maps = tape.act.maps,
-                  .remembers = true,
-                  .tape = tape.act.tape,
-                  .draft = tape.act.draft,
-                  .still = tape.act.still};
+      tape.program = {.rig = path,
+                      .maps = tape.program.maps,
+                      .use_sidecars = true,
+                      .tape = tape.program.tape,
+                      .draft = tape.program.draft,
+                      .still = tape.program.still};
     }
-    return performance_->repertoire().replace(tape.act);
+    return host_->programs().replace(tape.program);
   }
   if (kind == FileKind::script) {
-    tape.act.script = path;
-    if (tape.act.tape.empty()) tape.act.rig.clear();
-    return performance_->repertoire().replace(tape.act);
+    tape.program.script = path;
+    if (tape.program.tape.empty()) tape.program.rig.clear();
+    return host_->programs().replace(tape.program);
   }
   if (kind == FileKind::setup)
     throw Error({path}, "this is a saved set-up", "choose its card under Set-up");
   if (kind >= FileKind::drawing)
     throw Error({path}, "this is artwork or motion capture",
                 "make a rig of it with `animac import`, and open that");
-  if (performance_->frame_of(*performance_->cast()).recording)
+  if (host_->frame_of(*host_->instance()).recording)
     throw Error({path}, "opening this would end the recording", "stop that first");
   if (kind == FileKind::profile) next.play.signal.scope = path;
-  if (kind == FileKind::midi) next.play.accompaniment.midi_file = path;
+  if (kind == FileKind::midi) next.play.backing.midi_file = path;
   std::optional<PlayRequest> before = tape.plays() ? before_tape_ : std::optional(next.play);
   if (kind == FileKind::tape) put_on_tape(path, next.play);
   if (kind != FileKind::profile) next.play.signal.start_s = 0;
@@ -397,69 +401,70 @@ void Evening::take_file(const std::string& path) {
   if (kind == FileKind::tape) before_tape_ = std::move(before);
 }
 
-void Evening::eject() {
-  Wish next = wish();
+void LiveApp::eject() {
+  LiveConfig next = config();
   PlayRequest& play = next.play;
-  ActRequest act = play.tape.act;
-  if (before_tape_ && (act.rig.empty() || act.rig == before_tape_->tape.act.rig)) {
-    const ActRequest& before = before_tape_->tape.act;
-    if (act.rig.empty()) act.entry_name = before.entry_name;
-    if (!act.draft) act.draft = before.draft;
-    if (!act.script) act.script = before.script;
-    act.rig = before.rig;
-    act.settings = before.settings;
-  } else if (act.rig.empty() && !act.script) {
-    const Provenance made_by = performance_->cast()->act().provenance;
+  ProgramRequest program = play.tape.program;
+  if (before_tape_ && (program.rig.empty() || program.rig == before_tape_->tape.program.rig)) {
+    const ProgramRequest& before = before_tape_->tape.program;
+    if (program.rig.empty()) program.entry_name = before.entry_name;
+    if (!program.draft) program.draft = before.draft;
+    if (!program.script) program.script = before.script;
+    program.rig = before.rig;
+    program.settings = before.settings;
+  } else if (program.rig.empty() && !program.script) {
+    const Provenance made_by = host_->instance()->program().provenance;
     const std::filesystem::path rig = made_by.show.empty() ? made_by.rig : made_by.show;
     std::error_code gone;
-    act = {.rig = !rig.has_parent_path() || exists(rig, gone) ? rig.string() : "dancer",
-           .maps = act.maps,
-           .entry_name = act.entry_name};
+    program = {.rig = !rig.has_parent_path() || exists(rig, gone) ? rig.string() : "dancer",
+               .maps = program.maps,
+               .entry_name = program.entry_name};
   }
-  act.tape.clear();
-  act.arm.clear();
+  program.tape.clear();
+  program.arm.clear();
 
   ShowFile replaced;
   if (before_tape_) {
-    replaced.sound = before_tape_->accompaniment.sound;
-    replaced.midi_file = before_tape_->accompaniment.midi_file;
+    replaced.sound = before_tape_->backing.sound;
+    replaced.midi_file = before_tape_->backing.midi_file;
   } else {
-    LoadedAct loaded;
-    load_last_good(act, true, loaded);
+    LoadedProgram loaded;
+    load_last_good(program, true, loaded);
     replaced = loaded.show.value_or(ShowFile{});
   }
-  play.accompaniment = with_show(play.accompaniment, replaced);
-  play.tape = {.act = std::move(act), .record = play.tape.record, .standby = play.tape.standby};
+  play.backing = with_show(play.backing, replaced);
+  play.tape = {
+      .program = std::move(program), .record = play.tape.record, .standby = play.tape.standby};
   play.signal.start_s = 0;
   change(std::move(next));
   before_tape_.reset();
 }
 
-void Evening::calibrate() {
-  Wish before = wish();
+void LiveApp::calibrate() {
+  LiveConfig before = config();
   close();
-  wish_ = std::move(before);
+  config_ = std::move(before);
   try {
     CalibrateRequest request;
-    request.play.device = wish_.play.device;
+    request.play.device = config_.play.device;
     calibration_ = std::make_unique<Calibration>(std::move(request), ended_);
   } catch (const Error&) {
-    reopen(wish_);
+    reopen(config_);
     throw;
   }
 }
 
 // What was saved is then what plays.
-void Evening::end_calibration(bool plays_on) {
+void LiveApp::end_calibration(bool resume_playing) {
   const std::unique_ptr<Calibration> calibration = std::move(calibration_);
-  std::vector<std::string> news = calibration->outcome();
+  std::vector<std::string> pending_messages = calibration->outcome();
   try {
     calibration->finish();
   } catch (const Error& error) {
-    news.emplace_back(error.what());
+    pending_messages.emplace_back(error.what());
   }
-  if (!plays_on) return;
-  Wish next = wish();
+  if (!resume_playing) return;
+  LiveConfig next = config();
   if (calibration->has_saved()) {
     PlayRequest& play = next.play;
     play.device.reset();
@@ -471,7 +476,7 @@ void Evening::end_calibration(bool plays_on) {
     outage_.reset();
   }
   reopen(std::move(next));
-  for (std::string& line : news) performance_->bulletin().tell(std::move(line));
+  for (std::string& line : pending_messages) host_->messages().info(std::move(line));
 }
 
 }  // namespace animac

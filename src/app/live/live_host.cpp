@@ -12,232 +12,244 @@ namespace animac {
 namespace {
 
 // For the one frame that an engine may draw before it hears any event.
-Act darkened(Act act) {
-  act.rig.set_rest(param_id("beam.blackout"), 1);
-  act.pinned.push_back(param_id("beam.blackout"));
-  return act;
+Program blacked_out(Program program) {
+  program.rig.set_rest(param_id("beam.blackout"), 1);
+  program.pinned.push_back(param_id("beam.blackout"));
+  return program;
 }
 
-Act first_act(const Act& act, const PlayPlan& plan) {
-  if (plan.bookmark) return darkened(opening_act(act, *plan.bookmark));
-  return plan.blackout ? darkened(act) : act;
+Program first_program(const Program& program, const PlayPlan& plan) {
+  if (plan.saved_state) return blacked_out(restore_program(program, *plan.saved_state));
+  return plan.blackout ? blacked_out(program) : program;
 }
 
 }  // namespace
 
 static_assert(MidiHub::slots == max_midi_ports);
 
-Performance::Performance(const ActRequest& request, const LoadedAct& first, const PlayPlan& plan,
-                         Ended ended)
-    : accompaniment_(beside(plan.tape, plan.accompaniment)),
-      venue_(plan, first.act),
-      machine_(plan.tape, first.act, machine_setup(plan, first.act), bulletin_),
-      engine_(first_act(first.act, plan), venue_.output(), machine_.start_s(), feeds(plan)),
-      prompter_(open_prompter(plan, first.act)),
-      hand_(add_sender()),
-      thumbs_(add_sender()),
-      keeper_hand_(add_sender()),
-      repertoire_(request, first, engine_, bulletin_),
-      learner_(engine_, repertoire_, bulletin_, add_copies()),
-      osc_desk_(engine_, plan.tape.record.has_value(), add_copies()),
+LiveHost::LiveHost(const ProgramRequest& request, const LoadedProgram& first, const PlayPlan& plan,
+                   Ended ended)
+    : backing_(backing_for(plan.tape, plan.backing)),
+      devices_(plan, first.program),
+      machine_(plan.tape, first.program, machine_setup(plan, first.program), messages_),
+      engine_(first_program(first.program, plan), devices_.output(), machine_.start_s(),
+              engine_ports(plan)),
+      tracker_(make_tracker(plan, first.program)),
+      ui_sender_(add_sender()),
+      joystick_sender_(add_sender()),
+      periodic_sender_(add_sender()),
+      programs_(request, first, engine_, messages_),
+      midi_learn_(engine_, programs_, messages_, add_copies()),
+      osc_dispatcher_(engine_, plan.tape.record.has_value(), add_copies()),
       osc_(open_osc(plan)),
       midi_(midi_hooks(plan)),
       beam_(record_beam(plan)),
-      has_unheard_sound_((plan.accompaniment.sound || machine_.has_sound()) && plan.slow == 1 &&
-                         !venue_.heard_at_hz()),
-      inputs_settled_(plan.accompaniment.sound || machine_.has_sound()),
-      keeper_(prepare(plan)),
-      disk_([this] { tend_disk(); }),
-      follower_([this] { follow(); }, std::chrono::milliseconds(10)),
+      has_unheard_sound_((plan.backing.sound || machine_.has_sound()) && plan.slow == 1 &&
+                         !devices_.playback_rate_hz()),
+      inputs_decided_(plan.backing.sound || machine_.has_sound()),
+      periodic_thread_(prepare(plan)),
+      disk_thread_([this] { service_disk(); }),
+      tracker_thread_([this] { follow(); }, std::chrono::milliseconds(10)),
       playback_(
-          beam_ ? static_cast<AudioSource&>(*beam_) : engine_, venue_.outlet(),
+          beam_ ? static_cast<AudioSource&>(*beam_) : engine_, devices_.output_target(),
           hooks(std::move(ended)),
           plan.seconds ? std::optional(*plan.seconds + machine_.count_in_s()) : std::nullopt) {
   // A move waits half a frame, on average, for the next to start.
-  const double wait_s = 0.5 / first.act.rig.rest()[param_id("clock.refresh")];
-  machine_.set_latency(std::max(playback_.latency_s(), loudspeakers_s_) + wait_s);
+  const double wait_s = 0.5 / first.program.rig.rest()[param_id("clock.refresh")];
+  machine_.set_latency(std::max(playback_.latency_s(), monitor_latency_s_) + wait_s);
   started_ = true;
 }
 
-TapeMachine::Setup Performance::machine_setup(const PlayPlan& plan, const Act& act) const {
-  const int wanted = plan.tape.input ? 0 : std::max(inputs_heard(act), 2);
+TapeMachine::Setup LiveHost::machine_setup(const PlayPlan& plan, const Program& program) const {
+  const int wanted = plan.tape.input ? 0 : std::max(inputs_used(program), 2);
   return {.start_s = plan.start_s,
           .seconds = plan.seconds ? std::optional(*plan.seconds / plan.slow) : std::nullopt,
-          .sound = plan.accompaniment.sound,
-          .heard_at_hz = venue_.heard_at_hz(),
+          .sound = plan.backing.sound,
+          .playback_rate_hz = devices_.playback_rate_hz(),
           .live = true,
-          .inputs = venue_.input_count(),
-          .input_rate_hz = venue_.input_rate_hz(),
-          .sound_inputs = plan.slow > 1 ? 0 : std::min(wanted, venue_.input_count())};
+          .inputs = devices_.input_count(),
+          .input_rate_hz = devices_.input_rate_hz(),
+          .sound_inputs = plan.slow > 1 ? 0 : std::min(wanted, devices_.input_count())};
 }
 
-Feeds Performance::feeds(const PlayPlan& plan) {
-  Feeds feeds = machine_.joined(accompaniment_.feeds(venue_.heard_at_hz(), plan.start_s));
-  if (feeds.sound == nullptr && !machine_.has_sound()) {
-    feeds.sound = venue_.inputs();
-    if (venue_.heard_at_hz() && !plan.tape.input) feeds.live_sound = venue_.pass_inputs_on();
+EnginePorts LiveHost::engine_ports(const PlayPlan& plan) {
+  EnginePorts engine_ports =
+      machine_.add_ports(backing_.engine_ports(devices_.playback_rate_hz(), plan.start_s));
+  if (engine_ports.sound == nullptr && !machine_.has_sound()) {
+    engine_ports.sound = devices_.inputs();
+    if (devices_.playback_rate_hz() && !plan.tape.input)
+      engine_ports.live_sound = devices_.monitor_inputs();
   }
-  if (Loudspeakers* loudspeakers = venue_.loudspeakers())
-    feeds.loudspeakers = &loudspeakers->bridge();
-  feeds.notices = &notices_;
-  return feeds;
+  if (MonitorOutput* monitor_output = devices_.monitor_output())
+    engine_ports.monitor_output = &monitor_output->resampler();
+  engine_ports.notifications = &notifications_;
+  return engine_ports;
 }
 
-std::unique_ptr<Prompter> Performance::open_prompter(const PlayPlan& plan, const Act& act) {
-  if (!plan.is_followed && !plan.bookmark) return nullptr;
-  auto prompter = std::make_unique<Prompter>(engine_);
-  if (plan.bookmark) prompter->open_at(*plan.bookmark, act);
-  return prompter;
+std::unique_ptr<StateTracker> LiveHost::make_tracker(const PlayPlan& plan, const Program& program) {
+  if (!plan.tracks_state && !plan.saved_state) return nullptr;
+  auto tracker = std::make_unique<StateTracker>(engine_);
+  if (plan.saved_state) tracker->restore(*plan.saved_state, program);
+  return tracker;
 }
 
-Frame Performance::frame_of(Cast& cast) {
+Frame LiveHost::frame_of(ProgramInstance& instance) {
   const std::scoped_lock lock(frames_mutex_);
-  return cast.watch();
+  return instance.latest_frame();
 }
 
-void Performance::follow() {
-  if (!prompter_) return;
+void LiveHost::follow() {
+  if (!tracker_) return;
   try {
-    const std::shared_ptr<Cast> playing = cast();
-    prompter_->follow(playing, frame_of(*playing));
+    const std::shared_ptr<ProgramInstance> playing = instance();
+    tracker_->follow(playing, frame_of(*playing));
   } catch (const std::exception& error) {
-    bulletin_.warn(error.what());
+    messages_.warn(error.what());
   }
 }
 
-Bookmark Performance::bookmark() {
+SavedState LiveHost::saved_state() {
   follow();
-  return prompter_->bookmark();
+  return tracker_->saved_state();
 }
 
-std::unique_ptr<BeamRecorder> Performance::record_beam(const PlayPlan& plan) {
+std::unique_ptr<BeamRecorder> LiveHost::record_beam(const PlayPlan& plan) {
   if (!plan.record_beam) return nullptr;
-  const RecordingFormat format{venue_.outlet().rate_hz, engine_.channels(), machine_.start_s(),
-                               "animac beam: " + to_string(setup().routing)};
+  const RecordingFormat format{devices_.output_target().rate_hz, engine_.channels(),
+                               machine_.start_s(), "animac beam: " + to_string(setup().routing)};
   return std::make_unique<BeamRecorder>(engine_, *plan.record_beam, format, plan.tape.overwrite,
-                                        bulletin_);
+                                        messages_);
 }
 
-std::unique_ptr<OscInput> Performance::open_osc(const PlayPlan& plan) {
+std::unique_ptr<OscInput> LiveHost::open_osc(const PlayPlan& plan) {
   if (!plan.osc) return nullptr;
   return std::make_unique<OscInput>(
-      *plan.osc, [this](const OscMessage& message) { return osc_desk_.hear(message); });
+      *plan.osc, [this](const OscMessage& message) { return osc_dispatcher_.receive(message); });
 }
 
-MidiHub::Hooks Performance::midi_hooks(const PlayPlan& plan) {
-  std::vector<Sender> senders;
+MidiHub::Hooks LiveHost::midi_hooks(const PlayPlan& plan) {
+  std::vector<EventSender> senders;
   std::generate_n(std::back_inserter(senders), MidiHub::slots, [this] { return add_sender(); });
-  return {
-      .wanted =
-          [this, named = plan.midi](const MidiPort& port) {
-            return repertoire_.knows(port.name) || is_asked_for(port, named);
-          },
-      .arriving = [this](int slot, const std::string& name) { repertoire_.plug_in(slot, name); },
-      .gone =
-          [this](const std::string& name) {
-            bulletin_.warn(name == "animac:in"
-                               ? "JACK has gone; its MIDI is joined again when it returns"
-                               : name + " has gone; plug it in again to go on");
-          },
-      .hear =
-          [this, senders](int slot, MidiMessage message) {
-            message.port = static_cast<std::uint8_t>(slot);
-            return senders[slot].push(Event{engine_.now(), message});
-          },
-      .serial = plan.serial,
-      .complain = [this](const std::string& trouble) { bulletin_.warn(trouble); }};
+  return {.wanted =
+              [this, named = plan.midi](const MidiPort& port) {
+                return programs_.knows(port.name) || is_port_wanted(port, named);
+              },
+          .on_connect = [this](int slot,
+                               const std::string& name) { programs_.connect_port(slot, name); },
+          .on_disconnect =
+              [this](const std::string& name) {
+                messages_.warn(name == "animac:in"
+                                   ? "JACK has gone; its MIDI is joined again when it returns"
+                                   : name + " has gone; plug it in again to go on");
+              },
+          .receive =
+              [this, senders](int slot, MidiMessage message) {
+                message.port = static_cast<std::uint8_t>(slot);
+                return senders[slot].push(Event{engine_.now(), message});
+              },
+          .serial = plan.serial,
+          .on_error = [this](const std::string& trouble) { messages_.warn(trouble); }};
 }
 
 // The last steps before the card opens. Gives the keeper's chore.
-std::function<void()> Performance::prepare(const PlayPlan& plan) {
+std::function<void()> LiveHost::prepare(const PlayPlan& plan) {
   const std::vector<std::string> open = midi_.names();
   for (const std::string& part : plan.midi) {
-    const auto fits = [&](const std::string& name) { return port_fits(stable_name(part), name); };
+    const auto fits = [&](const std::string& name) {
+      return port_matches(stable_name(part), name);
+    };
     if (open.empty() || std::ranges::any_of(open, fits)) continue;
     std::vector<std::string> others;
     std::ranges::transform(midi_ports(), std::back_inserter(others), &MidiPort::name);
-    bulletin_.warn(fmt::format("no MIDI port has {} in its name yet, plug it in{}", in_quotes(part),
+    messages_.warn(fmt::format("no MIDI port has {} in its name yet, plug it in{}", in_quotes(part),
                                others.empty() ? "" : ", or choose " + quoted_choices(others)));
   }
-  for (const std::string& wish : plan.learn) {
-    if (!learner_.can_learn(wish))
-      throw UsageError(std::vector{no_match(cast()->act().rig.params(), wish, {"--learn"})});
+  for (const std::string& learn_target : plan.learn) {
+    if (!midi_learn_.can_learn(learn_target))
+      throw UsageError(std::vector{
+          no_match_error(instance()->program().rig.params(), learn_target, {"--learn"})});
   }
-  learner_.want(plan.learn);
-  if (plan.blackout) hand_.push(Event{0, Order{Verb::blackout, 0, 1}});
-  const bool uses_inputs = venue_.input_count() > 0 && (venue_.heard_at_hz() || plan.tape.record);
-  if (plan.tape.input || (!inputs_settled_ && (plan.input_device || uses_inputs))) open_inputs();
-  if (Loudspeakers* loudspeakers = venue_.loudspeakers()) loudspeakers_s_ = loudspeakers->open();
-  keep_house();
-  return [this] { keep_house(); };
+  midi_learn_.set_targets(plan.learn);
+  if (plan.blackout) ui_sender_.push(Event{0, ControlCommand{CommandType::blackout, 0, 1}});
+  const bool uses_inputs =
+      devices_.input_count() > 0 && (devices_.playback_rate_hz() || plan.tape.record);
+  if (plan.tape.input || (!inputs_decided_ && (plan.input_device || uses_inputs))) open_inputs();
+  if (MonitorOutput* monitor_output = devices_.monitor_output())
+    monitor_latency_s_ = monitor_output->open();
+  housekeeping();
+  return [this] { housekeeping(); };
 }
 
-void Performance::open_inputs() {
-  inputs_settled_ = true;
-  venue_.open_inputs([this](std::span<const float> samples) { machine_.hear(samples); });
+void LiveHost::open_inputs() {
+  inputs_decided_ = true;
+  devices_.open_inputs([this](std::span<const float> samples) { machine_.receive(samples); });
 }
 
-void Performance::open_joysticks() {
-  const auto hear = [this](const JoystickMove& move) {
+void LiveHost::open_joysticks() {
+  const auto receive = [this](const JoystickEvent& move) {
     const Source source = move.is_button ? Source::button : Source::axis;
     const std::int64_t now = engine_.now();
-    thumbs_.push(Event{
-        now,
-        Gesture{.source = source,
-                .channel = static_cast<std::uint8_t>(move.joystick),
-                .number = move.number,
-                .position = position_at(move.is_button ? move.level : (move.level + 1) / 2, source),
-                .time_s = static_cast<double>(now) / setup().rate_hz / setup().slow}});
+    joystick_sender_.push(Event{
+        now, ControlInput{.source = source,
+                          .channel = static_cast<std::uint8_t>(move.joystick),
+                          .number = move.number,
+                          .position = position_at(
+                              move.is_button ? move.level : (move.level + 1) / 2, source),
+                          .time_s = static_cast<double>(now) / setup().rate_hz / setup().slow}});
   };
   joysticks_ = std::make_unique<Joysticks>(
-      Joysticks::Hooks{hear, [this](const std::string& news) { bulletin_.tell(news); }});
+      Joysticks::Hooks{receive, [this](const std::string& payload) { messages_.info(payload); }});
 }
 
-void Performance::tend_disk() {
+void LiveHost::service_disk() {
   try {
-    accompaniment_.top_up();
+    backing_.prefetch();
     machine_.feed_deck();
     if (const std::optional<double> time_s = machine_.next_rig_time())
-      repertoire_.follow_tape(*time_s);
+      programs_.follow_tape(*time_s);
     if (started_) machine_.record(engine_);
   } catch (const std::exception& error) {
-    bulletin_.warn(error.what());
+    messages_.warn(error.what());
   }
 }
 
-void Performance::keep_house() {
+void LiveHost::housekeeping() {
   try {
-    take_notices();
-    learner_.tend();
+    handle_notifications();
+    midi_learn_.service();
     if (rounds_++ % 8 != 0) return;
-    if (const std::optional<std::string> card = venue_.take_loss())
-      bulletin_.warn(fmt::format(
+    if (const std::optional<std::string> device = devices_.take_stopped_device())
+      messages_.warn(fmt::format(
           "the sound on \"{}\" has stopped; to take it again, quit and `animac play --resume`",
-          *card));
-    repertoire_.reload_if_saved();
-    const Repertoire::Status status = repertoire_.status();
-    if (!joysticks_ && (status.has_joystick || (Joysticks::are_supported() && learner_.waiting())))
+          *device));
+    programs_.reload_if_saved();
+    const ProgramManager::Status status = programs_.status();
+    if (!joysticks_ &&
+        (status.has_joystick || (Joysticks::are_supported() && midi_learn_.waiting())))
       open_joysticks();
-    if (!inputs_settled_ && (status.listens || machine_.wants_inputs())) open_inputs();
+    if (!inputs_decided_ && (status.listens || machine_.wants_inputs())) open_inputs();
   } catch (const std::exception& error) {
-    bulletin_.warn(error.what());
+    messages_.warn(error.what());
   }
 }
 
-void Performance::take_notices() {
-  for (Notice notice; notices_.pop({&notice, 1}) == 1;) {
-    if (const auto* gesture = std::get_if<Gesture>(&notice.news)) learner_.hear(*gesture);
-    if (const auto* setting = std::get_if<Setting>(&notice.news)) stored_.push_back(*setting);
-    if (const auto* order = std::get_if<Order>(&notice.news);
-        order != nullptr && order->verb == Verb::store) {
-      repertoire_.keep_scene(notice.edition, order->number, std::exchange(stored_, {}));
-    } else if (order != nullptr && order->verb == Verb::key) {
-      keep_key(
-          {engine_.act_of(notice.edition), notice.edition, *order, std::exchange(stored_, {})});
-    } else if (order != nullptr) {
-      repertoire_.obey(*order);
+void LiveHost::handle_notifications() {
+  for (Notification notification; notifications_.pop({&notification, 1}) == 1;) {
+    if (const auto* control_input = std::get_if<ControlInput>(&notification.payload))
+      midi_learn_.receive(*control_input);
+    if (const auto* setting = std::get_if<ParamValue>(&notification.payload))
+      stored_.push_back(*setting);
+    if (const auto* command = std::get_if<ControlCommand>(&notification.payload);
+        command != nullptr && command->type == CommandType::store) {
+      programs_.save_stored_scene(notification.generation, command->number,
+                                  std::exchange(stored_, {}));
+    } else if (command != nullptr && command->type == CommandType::key) {
+      save_keyframe({engine_.program_of(notification.generation), notification.generation, *command,
+                     std::exchange(stored_, {})});
+    } else if (command != nullptr) {
+      programs_.handle_command(*command);
     }
-    if (const auto* feedback = std::get_if<Feedback>(&notice.news)) {
+    if (const auto* feedback = std::get_if<Feedback>(&notification.payload)) {
       for (int slot = 0; slot < MidiHub::slots; ++slot) {
         if (PortSet(feedback->ports)[slot]) midi_.send(slot, feedback->message);
       }
@@ -245,39 +257,40 @@ void Performance::take_notices() {
   }
 }
 
-void Performance::keep_key(KeyPress press) {
-  if (!press.act) return;
-  if (const std::scoped_lock lock(keys_mutex_); key_presses_)
-    return key_presses_->push_back(std::move(press));
-  repertoire_.keep_key(press);
-  for (const Action& action : press.sequel())
-    keeper_hand_.push(Event{engine_.now(), action, press.edition});
+void LiveHost::save_keyframe(KeyframeRequest press) {
+  if (!press.program) return;
+  if (const std::scoped_lock lock(keys_mutex_); keyframe_requests_)
+    return keyframe_requests_->push_back(std::move(press));
+  programs_.save_keyframe(press);
+  for (const Action& action : press.follow_up_actions())
+    periodic_sender_.push(Event{engine_.now(), action, press.generation});
 }
 
-std::vector<KeyPress> Performance::take_key_presses() {
+std::vector<KeyframeRequest> LiveHost::take_keyframe_requests() {
   const std::scoped_lock lock(keys_mutex_);
-  return std::exchange(key_presses_, std::vector<KeyPress>()).value_or(std::vector<KeyPress>());
+  return std::exchange(keyframe_requests_, std::vector<KeyframeRequest>())
+      .value_or(std::vector<KeyframeRequest>());
 }
 
-Playback::Hooks Performance::hooks(Ended ended) {
+Playback::Hooks LiveHost::hooks(Ended ended) {
   const auto darken = [this] {
     engine_.fade_out();
     return engine_.is_dark();
   };
   // Not left to the destructor, which a stuck view may never reach: a JACK client that ends
   // without closing stalls the server for everyone else.
-  const auto close = [this, ended = std::move(ended)](const std::string& fault) {
-    keeper_.stop();
-    follower_.stop();
-    take_notices();  // a scene may have been stored at the last moment
+  const auto close = [this, ended = std::move(ended)](const std::string& error) {
+    periodic_thread_.stop();
+    tracker_thread_.stop();
+    handle_notifications();  // a scene may have been stored at the last moment
     joysticks_.reset();
-    disk_.stop();
+    disk_thread_.stop();
     if (beam_) beam_->finish();
     machine_.finish(engine_);
     midi_.close();
-    venue_.close();
-    repertoire_.close_videos();
-    if (ended) ended(fault);
+    devices_.close();
+    programs_.close_videos();
+    if (ended) ended(error);
   };
   return {darken, close};
 }

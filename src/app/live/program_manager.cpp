@@ -4,189 +4,195 @@
 
 #include <utility>
 
+#include "app/edit/rig_document.hpp"
 #include "devices/midi/hub.hpp"
 #include "load/formats/controls/scene_file.hpp"
 #include "load/program/detail_warnings.hpp"
-#include "app/edit/rig_document.hpp"
 
 namespace animac {
 
-Repertoire::Repertoire(ActRequest request, LoadedAct first, Engine& engine, Bulletin& bulletin)
+ProgramManager::ProgramManager(ProgramRequest request, LoadedProgram first, Engine& engine,
+                               MessageQueue& messages)
     : engine_(engine),
-      bulletin_(bulletin),
+      messages_(messages),
       request_(std::move(request)),
       loaded_(std::move(first)) {
-  watch_.watch(loaded_.files);
-  for (Diagnostic& warning : detail_warnings(loaded_.act.rig, engine_.setup().rate_hz)) {
-    bulletin_.warn(to_string(warning));
+  watcher_.watch(loaded_.files);
+  for (Diagnostic& warning : detail_warnings(loaded_.program.rig, engine_.setup().rate_hz)) {
+    messages_.warn(to_string(warning));
     loaded_.warnings.push_back(std::move(warning));
   }
-  offer(loaded_, Change::edit);  // so that a control for one port hears no other
-  if (!loaded_.fault.empty()) bulletin_.warn(with_last_good(loaded_.fault));
+  offer(loaded_, ProgramChangeKind::edit);  // so that a control for one port hears no other
+  if (!loaded_.error.empty()) messages_.warn(with_last_good(loaded_.error));
   request_.remember(loaded_.texts);
-  publish(loaded_.fault);
+  publish(loaded_.error);
 }
 
-void Repertoire::offer(const LoadedAct& loaded, Change change) {
-  constexpr std::size_t editions_kept = 4;
-  const auto cast = engine_.offer(videos_.opened(controllers_.wire_up(loaded.act, ports_)), change);
-  editions_.push_back({cast->edition(), loaded.act.rig.params(), loaded.scenes_file});
-  if (editions_.size() > editions_kept) editions_.pop_front();
+void ProgramManager::offer(const LoadedProgram& loaded, ProgramChangeKind change) {
+  constexpr std::size_t generations_kept = 4;
+  const auto instance =
+      engine_.offer(videos_.opened(controller_maps_.apply_maps(loaded.program, ports_)), change);
+  generations_.push_back({instance->generation(), loaded.program.rig.params(), loaded.scenes_file});
+  if (generations_.size() > generations_kept) generations_.pop_front();
 }
 
-void Repertoire::plug_in(int slot, const std::string& name) {
+void ProgramManager::connect_port(int slot, const std::string& name) {
   const std::scoped_lock lock(mutex_);
   ports_.at(slot) = name;
-  const std::filesystem::path map = controllers_.map_for(name);
+  const std::filesystem::path map = controller_maps_.map_for(name);
   try {
-    offer(loaded_, Change::edit);
+    offer(loaded_, ProgramChangeKind::edit);
     if (slot < MidiHub::own_slots) return;
-    bulletin_.tell(fmt::format("MIDI from {}{}{}", name, map.empty() ? "" : ", by the map ",
+    messages_.info(fmt::format("MIDI from {}{}{}", name, map.empty() ? "" : ", by the map ",
                                map.stem().string()));
   } catch (const std::exception& error) {
-    bulletin_.warn(error.what());
+    messages_.warn(error.what());
   }
 }
 
-std::string Repertoire::port_name(int slot) const {
+std::string ProgramManager::port_name(int slot) const {
   const std::scoped_lock lock(mutex_);
   return ports_.at(slot);
 }
 
 // The name counts first, wherever in the list it now stands. False if the act stays as it was.
-bool Repertoire::load(std::size_t entry, std::string name) {
+bool ProgramManager::load(std::size_t entry, std::string name) {
   const bool stays = name == loaded_.name;
   request_.entry = entry;
   request_.entry_name = std::move(name);
-  LoadedAct loaded;
+  LoadedProgram loaded;
   try {
     load_last_good(request_, !stays, loaded);
-    if (!loaded.fault.empty()) bulletin_.warn(with_last_good(loaded.fault));
-    if (!stays || loaded.fault.empty() || loaded.texts != loaded_.texts) {
-      offer(loaded, loaded.name == loaded_.name ? Change::edit : Change::next_figure);
+    if (!loaded.error.empty()) messages_.warn(with_last_good(loaded.error));
+    if (!stays || loaded.error.empty() || loaded.texts != loaded_.texts) {
+      offer(loaded,
+            loaded.name == loaded_.name ? ProgramChangeKind::edit : ProgramChangeKind::next_figure);
       adopt(std::move(loaded));
       return true;
     }
   } catch (const std::exception& error) {
-    bulletin_.warn(loaded.fault = error.what());
+    messages_.warn(loaded.error = error.what());
     if (!stays) return false;
   }
   loaded.files.insert(loaded.files.end(), loaded_.files.begin(), loaded_.files.end());
-  watch_.watch(loaded.files);  // the fault may be in one that is new
-  publish(loaded.fault);
+  watcher_.watch(loaded.files);  // the fault may be in one that is new
+  publish(loaded.error);
   return false;
 }
 
-ActRequest Repertoire::request() const {
+ProgramRequest ProgramManager::request() const {
   const std::scoped_lock lock(mutex_);
-  ActRequest request = request_;
+  ProgramRequest request = request_;
   request.entry = loaded_.entry;
   request.entry_name = loaded_.name;
   return request;
 }
 
-void Repertoire::replace(ActRequest request) {
+void ProgramManager::replace(ProgramRequest request) {
   const std::scoped_lock lock(mutex_);
-  LoadedAct loaded = load_act(request);
-  offer(loaded, loaded.name == loaded_.name ? Change::edit : Change::next_figure);
+  LoadedProgram loaded = load_program(request);
+  offer(loaded,
+        loaded.name == loaded_.name ? ProgramChangeKind::edit : ProgramChangeKind::next_figure);
   request.last_good.merge(request_.last_good);
   request_ = std::move(request);
-  watch_ = {};  // all that has been written so far has just been read
+  watcher_ = {};  // all that has been written so far has just been read
   adopt(std::move(loaded));
 }
 
-void Repertoire::adopt(LoadedAct loaded) {
-  std::ranges::copy(detail_warnings(loaded.act.rig, engine_.setup().rate_hz),
+void ProgramManager::adopt(LoadedProgram loaded) {
+  std::ranges::copy(detail_warnings(loaded.program.rig, engine_.setup().rate_hz),
                     std::back_inserter(loaded.warnings));
   for (const Diagnostic& warning : loaded.warnings) {
     const auto is_same = [&](const Diagnostic& old) { return old.what == warning.what; };
-    if (std::ranges::none_of(loaded_.warnings, is_same)) bulletin_.warn(to_string(warning));
+    if (std::ranges::none_of(loaded_.warnings, is_same)) messages_.warn(to_string(warning));
   }
   loaded_ = std::move(loaded);
-  watch_.watch(loaded_.files);
+  watcher_.watch(loaded_.files);
   request_.remember(loaded_.texts);
-  publish(loaded_.fault);
+  publish(loaded_.error);
 }
 
-void Repertoire::reload() {
+void ProgramManager::reload() {
   const std::scoped_lock lock(mutex_);
-  watch_ = {};  // what the program has just written is no news
-  watch_.watch(loaded_.files);
+  watcher_ = {};  // what the program has just written is no news
+  watcher_.watch(loaded_.files);
   load_again();
 }
 
-void Repertoire::reload_if_saved() {
+void ProgramManager::reload_if_saved() {
   const std::scoped_lock lock(mutex_);
-  if (watch_.was_saved() && load_again() && loaded_.fault.empty())
-    bulletin_.tell("reloaded " + loaded_.name);
+  if (watcher_.was_saved() && load_again() && loaded_.error.empty())
+    messages_.info("reloaded " + loaded_.name);
 }
 
 // The list stops at its ends, and a rig that has never been good is stepped over.
-void Repertoire::obey(const Order& order) {
+void ProgramManager::handle_command(const ControlCommand& command) {
   const std::scoped_lock lock(mutex_);
-  const int step = order.verb == Verb::next_rig ? 1 : order.verb == Verb::previous_rig ? -1 : 0;
+  const int step = command.type == CommandType::next_rig       ? 1
+                   : command.type == CommandType::previous_rig ? -1
+                                                               : 0;
   const auto entries = static_cast<int>(loaded_.entries());
-  int entry = step == 0 ? order.number - 1 : static_cast<int>(loaded_.entry) + step;
+  int entry = step == 0 ? command.number - 1 : static_cast<int>(loaded_.entry) + step;
   for (; entry >= 0 && entry < entries && std::cmp_not_equal(entry, loaded_.entry); entry += step) {
     if (loaded_.show && load(entry, loaded_.show->set_list[entry].name))
-      return bulletin_.tell(fmt::format("rig {} of {}: {}", entry + 1, entries, loaded_.name));
+      return messages_.info(fmt::format("rig {} of {}: {}", entry + 1, entries, loaded_.name));
     if (step == 0) return;
   }
 }
 
-void Repertoire::follow_tape(double time_s) {
+void ProgramManager::follow_tape(double time_s) {
   const std::scoped_lock lock(mutex_);
   request_.time_s = time_s;
   load(loaded_.entry, "");
 }
 
-void Repertoire::close_videos() {
+void ProgramManager::close_videos() {
   const std::scoped_lock lock(mutex_);
   videos_.close();
 }
 
-void Repertoire::keep_scene(std::uint32_t edition, int number,
-                            const std::vector<Setting>& settings) {
+void ProgramManager::save_stored_scene(std::uint32_t generation, int number,
+                                       const std::vector<ParamValue>& settings) {
   try {
     const std::scoped_lock lock(mutex_);
-    const auto found = std::ranges::find(editions_, edition, &Edition::number);
-    if (found == editions_.end()) return;
+    const auto found = std::ranges::find(generations_, generation, &Generation::number);
+    if (found == generations_.end()) return;
     std::error_code ignored;  // writing will fail too, and say why
     create_directories(found->scenes_file.parent_path(), ignored);
     save_scene(found->scenes_file, number, settings, found->params);
-    bulletin_.tell(fmt::format("stored scene {} in {}", number, found->scenes_file.string()));
+    messages_.info(fmt::format("stored scene {} in {}", number, found->scenes_file.string()));
   } catch (const std::exception& error) {
-    return bulletin_.warn(
+    return messages_.warn(
         fmt::format("scene {} will last only until the next reload: {}", number, error.what()));
   }
   reload();
 }
 
-void Repertoire::keep_key(const KeyPress& press) {
+void ProgramManager::save_keyframe(const KeyframeRequest& press) {
   const Status now = status();
-  Workbench bench(now.rig_file, now.rig_text);
-  if (!bench.has_home() || !request().tape.empty())
+  RigDocument doc(now.rig_file, now.rig_text);
+  if (!doc.has_own_file() || !request().tape.empty())
     throw Error("keys go into the rig's own file", "play a copy of the rig, with no tape");
-  bench.check_untouched();
-  bench.edit([&](RigText& text) { press.write(text); });
-  bench.save_as(now.rig_file);
-  bulletin_.tell(
-      fmt::format("set a key at {:.3g} in {}", press.order.amount, now.rig_file.string()));
+  doc.check_file_unchanged();
+  doc.edit([&](RigEditor& text) { press.write(text); });
+  doc.save_as(now.rig_file);
+  messages_.info(
+      fmt::format("set a key at {:.3g} in {}", press.command.amount, now.rig_file.string()));
   reload();
 }
 
-void Repertoire::publish(std::string fault) {
-  const Act& act = loaded_.act;
+void ProgramManager::publish(std::string error) {
+  const Program& program = loaded_.program;
   const bool has_joystick = std::ranges::any_of(
-      act.controls, [](const Control& control) { return is_joystick(control.knob.source); });
-  const bool listens = inputs_heard(act) > 0;
+      program.controls, [](const Control& control) { return is_joystick(control.knob.source); });
+  const bool listens = inputs_used(program) > 0;
   const std::scoped_lock lock(status_mutex_);
   status_ = {loaded_.name,     loaded_.entry,   loaded_.entries(), loaded_.learned_file,
-             std::move(fault), listens,         has_joystick,      loaded_.show.has_value(),
+             std::move(error), listens,         has_joystick,      loaded_.show.has_value(),
              loaded_.rig_file, loaded_.rig_text};
 }
 
-Repertoire::Status Repertoire::status() const {
+ProgramManager::Status ProgramManager::status() const {
   const std::scoped_lock lock(status_mutex_);
   return status_;
 }

@@ -3,52 +3,54 @@
 #include <deque>
 #include <mutex>
 
-#include "core/engine/engine.hpp"
-#include "app/video/live_videos.hpp"
-#include "app/playback/controller_maps.hpp"
 #include "app/edit/keyframe_request.hpp"
+#include "app/live/file_watcher.hpp"
+#include "app/playback/controller_maps.hpp"
+#include "app/video/live_videos.hpp"
+#include "core/engine/engine.hpp"
 #include "load/program/load.hpp"
 #include "platform/message_queue.hpp"
-#include "app/live/file_watcher.hpp"
 
 namespace animac {
 
 // Keeps the engine playing the right act: the chosen one of the set list, as its files now stand,
 // wired to the controllers that are plugged in. A file with a fault plays as it last was good. Any
 // thread but the audio one may use it.
-class Repertoire {
+class ProgramManager {
  public:
   // The engine was made with `first`. It and the bulletin outlive this.
-  Repertoire(ActRequest request, LoadedAct first, Engine& engine, Bulletin& bulletin);
+  ProgramManager(ProgramRequest request, LoadedProgram first, Engine& engine,
+                 MessageQueue& messages);
 
-  bool knows(std::string_view port) const { return !controllers_.map_for(port).empty(); }
-  void plug_in(int slot, const std::string& name);
+  bool knows(std::string_view port) const { return !controller_maps_.map_for(port).empty(); }
+  void connect_port(int slot, const std::string& name);
   std::string port_name(int slot) const;
 
   // Call it a few times in each tenth of a second.
   void reload_if_saved();
   void reload();
-  void obey(const Order& order);  // `rig`, `next_rig` or `previous_rig`
+  void handle_command(const ControlCommand& command);  // `rig`, `next_rig` or `previous_rig`
 
   void follow_tape(double time_s);  // to the rig that it has there
 
   void close_videos();  // as the show ends
 
   // What is playing, and something else in its place. That throws Error, and then changes nothing.
-  ActRequest request() const;
-  void replace(ActRequest request);
+  ProgramRequest request() const;
+  void replace(ProgramRequest request);
 
   // Writes a scene that was stored in that edition to its rig's file.
-  void keep_scene(std::uint32_t edition, int number, const std::vector<Setting>& settings);
+  void save_stored_scene(std::uint32_t generation, int number,
+                         const std::vector<ParamValue>& settings);
 
   // Writes a key into the rig's file. Throws Error.
-  void keep_key(const KeyPress& press);
+  void save_keyframe(const KeyframeRequest& press);
 
   struct Status {
     std::string name;
     std::size_t entry, entries;
     std::filesystem::path learned_file;
-    std::string fault;  // why the files as they stand are not playing
+    std::string error;  // why the files as they stand are not playing
     bool listens;       // to sound or voltages
     bool has_joystick;
     bool is_show;
@@ -58,7 +60,7 @@ class Repertoire {
   Status status() const;
 
  private:
-  struct Edition {
+  struct Generation {
     std::uint32_t number;
     ParamTable params;
     std::filesystem::path scenes_file;
@@ -66,21 +68,22 @@ class Repertoire {
 
   bool load(std::size_t entry, std::string name);
   bool load_again() { return load(loaded_.entry, loaded_.name); }
-  void adopt(LoadedAct loaded);
-  void publish(std::string fault);
-  void offer(const LoadedAct& loaded, Change change);
+  void adopt(LoadedProgram loaded);
+  void publish(std::string error);
+  void offer(const LoadedProgram& loaded, ProgramChangeKind change);
 
   Engine& engine_;
-  Bulletin& bulletin_;
-  const Controllers controllers_;
+  MessageQueue& messages_;
+  const ControllerMaps controller_maps_;
 
   mutable std::mutex mutex_;
-  ActRequest request_;
-  LoadedAct loaded_;
+  ProgramRequest request_;
+  LoadedProgram loaded_;
   PortNames ports_;
-  FileWatch watch_;
-  LiveVideos videos_{bulletin_};
-  std::deque<Edition> editions_;  // the last few, since notices from one may still be on their way
+  FileWatcher watcher_;
+  LiveVideos videos_{messages_};
+  std::deque<Generation>
+      generations_;  // the last few, since notices from one may still be on their way
 
   mutable std::mutex status_mutex_;  // of its own, so that a view does not wait for a load
   Status status_{};

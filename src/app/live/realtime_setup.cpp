@@ -8,14 +8,15 @@
 
 namespace animac {
 
-void Footing::tend(Performance& performance) {
-  const Playback& playback = performance.playback();
-  if (!playback.outlet().card) return;
-  if (const std::shared_ptr<Cast> cast = performance.cast(); cast != locked_.lock()) {
-    locked_ = cast;
+void RealtimeSetup::service(LiveHost& host) {
+  const Playback& playback = host.playback();
+  if (!playback.output_target().device) return;
+  if (const std::shared_ptr<ProgramInstance> instance = host.instance();
+      instance != locked_.lock()) {
+    locked_ = instance;
     has_memory_ = lock_memory();
   }
-  if (playback.status().played_s < 1 || !std::exchange(tells_, false)) return;
+  if (playback.status().played_s < 1 || !std::exchange(reports_, false)) return;
 
   std::vector<std::string_view> refused;
   std::vector<std::string_view> limits;
@@ -34,7 +35,7 @@ void Footing::tend(Performance& performance) {
   }
   if (!wake_lock_.is_held())
     lines.emplace_back("the computer could not be kept awake, turn its sleep off for the show");
-  if (!lines.empty()) performance.bulletin().tell(fmt::format("{}", fmt::join(lines, "\n")));
+  if (!lines.empty()) host.messages().info(fmt::format("{}", fmt::join(lines, "\n")));
 }
 
 }  // namespace animac

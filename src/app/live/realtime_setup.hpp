@@ -1,25 +1,25 @@
 #pragma once
 
-#include "platform/wake_lock.hpp"
 #include "app/live/live_host.hpp"
+#include "platform/wake_lock.hpp"
 
 namespace animac {
 
 // What a show asks of the computer: to stay awake and, once a card plays, real-time priority and
 // locked memory. The show goes on without any of them.
-class Footing {
+class RealtimeSetup {
  public:
-  explicit Footing(bool tells) : tells_(tells) {}
+  explicit RealtimeSetup(bool reports) : reports_(reports) {}
 
   // Call it now and then. The first time that a card has played for a second, it tells what was
   // refused.
-  void tend(Performance& performance);
+  void service(LiveHost& host);
 
  private:
   WakeLock wake_lock_;
-  std::weak_ptr<Cast> locked_;  // the last that memory was locked for
+  std::weak_ptr<ProgramInstance> locked_;  // the last that memory was locked for
   bool has_memory_ = false;
-  bool tells_;
+  bool reports_;
 };
 
 }  // namespace animac

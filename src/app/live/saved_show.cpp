@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "core/engine/animator.hpp"
-#include "media/output_file.hpp"
-#include "load/text/text_file.hpp"
 #include "app/playback/saved_setup.hpp"
+#include "core/engine/animator.hpp"
+#include "load/text/text_file.hpp"
+#include "media/output_file.hpp"
 
 namespace animac {
 namespace {
 
-constexpr double most_saved = 1e12;
+constexpr double max_saved = 1e12;
 
 std::string toml_texts(const std::vector<std::string>& texts) {
   std::string list;
@@ -20,17 +20,17 @@ std::string toml_texts(const std::vector<std::string>& texts) {
 
 // With an exponent, since TOML would take a large whole number for an integer.
 std::string toml_real(double number) {
-  return std::abs(number) < most_saved ? fmt::format("{}", number) : fmt::format("{:e}", number);
+  return std::abs(number) < max_saved ? fmt::format("{}", number) : fmt::format("{:e}", number);
 }
 
-std::string tape_table(const Bookmark& bookmark) {
-  const TapeStatus& tape = bookmark.clock.tape;
+std::string tape_table(const SavedState& saved_state) {
+  const TapeStatus& tape = saved_state.clock.tape;
   if (!tape.present) return "";
   return fmt::format(
       "\n[tape]\ntime = {}\nspeed = {}\nrolling = {}\nlooping = {}\nloop_from = {}\nloop_to = {}\n"
       "touch = {}\ncamera_armed = {}\narmed = {}\n",
       tape.time_s, tape.speed, tape.rolling, tape.looping, tape.loop_from_s, tape.loop_to_s,
-      tape.touch, tape.camera_armed, toml_texts(bookmark.armed));
+      tape.touch, tape.camera_armed, toml_texts(saved_state.armed));
 }
 
 // As many as leave the file readable.
@@ -60,7 +60,7 @@ std::string last_saved_rig() {
 }
 
 double saved_number(const TomlValue& table, std::string_view key) {
-  return table.required(key, "0").number(-most_saved, most_saved).value_or(0);
+  return table.required(key, "0").number(-max_saved, max_saved).value_or(0);
 }
 
 bool saved_switch(const TomlValue& table, std::string_view key) {
@@ -79,31 +79,31 @@ TapeStatus read_tape_table(const TomlValue& tape) {
           .camera_armed = saved_switch(tape, "camera_armed")};
 }
 
-Bookmark read_bookmark(const TomlValue& root) {
-  constexpr int most_chosen = 1 << 20;
-  Bookmark bookmark;
-  for (const TomlValue& hand : root["hand"].tables()) {
-    const bool adds = hand.has("add");
-    bookmark.hands.push_back(
-        {hand.required("path", "\"camera.yaw\"").text().value_or(""),
-         hand.required(adds ? "add" : "value", "0").number(-1e30, 1e30).value_or(0), adds});
+SavedState read_saved_state(const TomlValue& root) {
+  constexpr int max_chosen = 1 << 20;
+  SavedState saved_state;
+  for (const TomlValue& item : root["hand"].tables()) {
+    const bool adds = item.has("add");
+    saved_state.overridden.push_back(
+        {item.required("path", "\"camera.yaw\"").text().value_or(""),
+         item.required(adds ? "add" : "value", "0").number(-1e30, 1e30).value_or(0), adds});
   }
   if (const TomlValue tape = root["tape"]) {
-    bookmark.clock.tape = read_tape_table(tape);
-    bookmark.armed = tape["armed"].texts();
+    saved_state.clock.tape = read_tape_table(tape);
+    saved_state.armed = tape["armed"].texts();
   }
   // It is written last, so a file that was cut short lacks some of it.
   const TomlValue place = root.required("place", "{ bone = 1 }");
-  if (!place) return bookmark;
-  bookmark.cursor.bank = place.required("bank", "1").integer(1, most_chosen).value_or(1);
-  bookmark.cursor.bone = place.required("bone", "1").integer(1, most_chosen).value_or(1);
-  bookmark.cursor.scene = place.required("scene", "0").integer(0, max_scenes).value_or(0);
-  bookmark.clock.beats = saved_number(place, "beats");
-  bookmark.clock.beats_run = saved_switch(place, "beats_run");
-  bookmark.clock.key_time = saved_number(place, "key_time");
-  bookmark.clock.keys_run = saved_switch(place, "keys_run");
-  bookmark.clock.recording = saved_switch(place, "recording");
-  return bookmark;
+  if (!place) return saved_state;
+  saved_state.selection.bank = place.required("bank", "1").integer(1, max_chosen).value_or(1);
+  saved_state.selection.bone = place.required("bone", "1").integer(1, max_chosen).value_or(1);
+  saved_state.selection.scene = place.required("scene", "0").integer(0, max_scenes).value_or(0);
+  saved_state.clock.beats = saved_number(place, "beats");
+  saved_state.clock.beats_run = saved_switch(place, "beats_run");
+  saved_state.clock.key_time = saved_number(place, "key_time");
+  saved_state.clock.keys_run = saved_switch(place, "keys_run");
+  saved_state.clock.recording = saved_switch(place, "recording");
+  return saved_state;
 }
 
 }  // namespace
@@ -118,23 +118,24 @@ std::string to_toml(const SavedShow& show) {
       "folder = {}\nrig = {}\nentry = {}\nsaved_setup = {}\nflags = {}\n",
       newest_format, toml_quoted(show.folder.string()), toml_quoted(show.rig),
       toml_quoted(show.entry), !show.ignores_saved_setup, toml_texts(show.flags));
-  if (!show.news.empty()) text += fmt::format("news = {}\n", toml_texts(show.news));
+  if (!show.pending_messages.empty())
+    text += fmt::format("news = {}\n", toml_texts(show.pending_messages));
   if (show.draft) {
     text += fmt::format("\n[draft]\nfile = {}\ntext = {}\n", toml_quoted(show.draft->file.string()),
                         toml_quoted(show.draft->text));
   }
   text += last_good_tables(show.last_good, text.size());
-  const auto& [hands, cursor, armed, clock] = show.bookmark;
-  for (const Bookmark::Hand& hand : hands) {
-    text += fmt::format("\n[[hand]]\npath = {}\n{} = {}\n", toml_quoted(hand.path),
-                        hand.adds ? "add" : "value", toml_real(hand.value));
+  const auto& [overridden, selection, armed, clock] = show.saved_state;
+  for (const SavedState::Override& item : overridden) {
+    text += fmt::format("\n[[hand]]\npath = {}\n{} = {}\n", toml_quoted(item.path),
+                        item.adds ? "add" : "value", toml_real(item.value));
   }
-  return text + tape_table(show.bookmark) +
+  return text + tape_table(show.saved_state) +
          fmt::format(
              "\n[place]\nbank = {}\nbone = {}\nscene = {}\nbeats = {}\nbeats_run = {}\n"
              "key_time = {}\nkeys_run = {}\nrecording = {}\n",
-             cursor.bank, cursor.bone, cursor.scene, clock.beats, clock.beats_run,
-             std::clamp(clock.key_time, -most_saved, most_saved), clock.keys_run, clock.recording);
+             selection.bank, selection.bone, selection.scene, clock.beats, clock.beats_run,
+             std::clamp(clock.key_time, -max_saved, max_saved), clock.keys_run, clock.recording);
 }
 
 SavedShow read_saved_show(TomlFile file) {
@@ -144,8 +145,8 @@ SavedShow read_saved_show(TomlFile file) {
                  .flags = root.required("flags", "[]").texts(),
                  .entry = root["entry"].text().value_or(""),
                  .ignores_saved_setup = !root["saved_setup"].boolean().value_or(true),
-                 .bookmark = read_bookmark(root),
-                 .news = root["news"].texts()};
+                 .saved_state = read_saved_state(root),
+                 .pending_messages = root["news"].texts()};
   if (const TomlValue draft = root["draft"]) {
     show.draft = {draft.required("file", "\"rig.toml\"").text().value_or(""),
                   draft.required("text", "\"\"").text().value_or("")};

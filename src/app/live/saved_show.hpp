@@ -1,8 +1,8 @@
 #pragma once
 
-#include "load/text/toml/file.hpp"
-#include "load/program/load.hpp"
 #include "app/playback/saved_state.hpp"
+#include "load/program/load.hpp"
+#include "load/text/toml/file.hpp"
 
 namespace animac {
 
@@ -15,8 +15,8 @@ struct SavedShow {
   std::optional<RigDraft> draft;
   FileTexts last_good;
   bool ignores_saved_setup = false;
-  Bookmark bookmark;
-  std::vector<std::string> news;  // that the performer has yet to be told
+  SavedState saved_state;
+  std::vector<std::string> pending_messages;  // that the performer has yet to be told
 };
 
 // resume.toml in the user's folder of settings. Throws Error if they have no home.

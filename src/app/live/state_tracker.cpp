@@ -7,106 +7,113 @@
 namespace animac {
 namespace {
 
-constexpr std::size_t copies_kept = 4096;  // a fifth of a second of the densest flood
+constexpr std::size_t copy_queue_size = 4096;  // a fifth of a second of the densest flood
 
-std::unique_ptr<Desk> desk_for(const Act& act) {
-  return std::make_unique<Desk>(act.rig, act.controls, act.scenes);
+std::unique_ptr<ControlEngine> control_engine_for(const Program& program) {
+  return std::make_unique<ControlEngine>(program.rig, program.controls, program.scenes);
 }
 
 }  // namespace
 
-Prompter::Prompter(Engine& engine)
+StateTracker::StateTracker(Engine& engine)
     : engine_(engine),
       clock_hz_(engine.setup().rate_hz * engine.setup().slow),
       sender_(engine.add_sender(), &add_queue()),
-      cast_(engine.cast()),
-      desk_(desk_for(cast_->act())),
-      frame_(cast_->watch()) {}
+      instance_(engine.instance()),
+      control_engine_(control_engine_for(instance_->program())),
+      frame_(instance_->latest_frame()) {}
 
-EventQueue& Prompter::add_queue() {
-  return queues_.emplace_back(std::max(copies_kept, engine_.cast()->act().rig.params().size()));
+EventQueue& StateTracker::add_queue() {
+  return queues_.emplace_back(
+      std::max(copy_queue_size, engine_.instance()->program().rig.params().size()));
 }
 
-void Prompter::open_at(const Bookmark& bookmark, const Act& act) {
+void StateTracker::restore(const SavedState& saved_state, const Program& program) {
   const auto draw_next_frame = [this] {
-    std::vector<float> unheard(engine_.samples_left() * engine_.channels());
-    engine_.process(unheard);
+    std::vector<float> discarded(engine_.samples_left() * engine_.channels());
+    engine_.process(discarded);
     engine_.begin_frame();
-    follow(cast_, cast_->watch());
+    follow(instance_, instance_->latest_frame());
   };
   if (frame_.number < 0) draw_next_frame();
-  const OpeningActions actions = opening_actions(act, bookmark, frame_);
+  const RestoreActions actions = restore_actions(program, saved_state, frame_);
   for (const Action& action : actions.first) sender_.push(Event{engine_.now(), action});
   draw_next_frame();
   for (const Action& action : actions.first) {
-    if (const auto* nudge = std::get_if<Nudge>(&action)) lend(*nudge);
+    if (const auto* nudge = std::get_if<Nudge>(&action)) track_offset(*nudge);
   }
   for (const Action& action : actions.second) sender_.push(Event{engine_.now(), action});
 }
 
-void Prompter::lend(const Nudge& nudge) {
+void StateTracker::track_offset(const Nudge& nudge) {
   const auto adds_its_position = [&](const Control& control) {
-    return !control.order && control.target == nudge.id && control.blend == Blend::add &&
+    return !control.command && control.target == nudge.id && control.blend == Blend::add &&
            !control.is_encoder();
   };
-  if (std::ranges::none_of(cast_->act().controls, adds_its_position)) return;
-  const Strips& strips = desk_->strips();
-  loans_.push_back({nudge.id, nudge.amount, strips.moves(nudge.id), strips.clearings(nudge.id)});
+  if (std::ranges::none_of(instance_->program().controls, adds_its_position)) return;
+  const ParamOverrides& overrides = control_engine_->overrides();
+  offsets_.push_back(
+      {nudge.id, nudge.amount, overrides.change_count(nudge.id), overrides.clear_count(nudge.id)});
 }
 
-void Prompter::settle_loans(bool by_knob) {
-  const Strips& strips = desk_->strips();
-  for (Loan& loan : loans_) {
-    const bool moved = std::exchange(loan.moves, strips.moves(loan.id)) != strips.moves(loan.id);
-    if (strips.clearings(loan.id) != loan.clearings) {
-      loan.amount = 0;
+void StateTracker::cancel_offsets(bool by_knob) {
+  const ParamOverrides& overrides = control_engine_->overrides();
+  for (RestoredOffset& offset : offsets_) {
+    const bool moved = std::exchange(offset.change_count, overrides.change_count(offset.id)) !=
+                       overrides.change_count(offset.id);
+    if (overrides.clear_count(offset.id) != offset.clear_count) {
+      offset.amount = 0;
     } else if (moved && by_knob) {
-      sender_.push(
-          Event{engine_.now(), Nudge{loan.id, -std::exchange(loan.amount, 0)}, cast_->edition()});
+      sender_.push(Event{engine_.now(), Nudge{offset.id, -std::exchange(offset.amount, 0)},
+                         instance_->generation()});
     }
   }
-  std::erase_if(loans_, [](const Loan& loan) { return loan.amount == 0; });
+  std::erase_if(offsets_, [](const RestoredOffset& offset) { return offset.amount == 0; });
 }
 
 // As the engine's own desk is handed down.
-void Prompter::change_cast(std::shared_ptr<Cast> cast) {
-  const Act& act = cast->act();
-  const bool is_same_figure = act.name == cast_->act().name;
-  Legacy legacy(act, cast_->act(), is_same_figure ? Change::edit : Change::next_figure);
-  std::unique_ptr<Desk> desk = desk_for(act);
-  desk->take_place_of(*desk_, is_same_figure);
-  for (ParamId id = 0; id < legacy.new_ids.size(); ++id) {
-    if (const auto heir = legacy.new_ids[id]) desk->strips().inherit(*heir, desk_->strips(), id);
+void StateTracker::change_instance(std::shared_ptr<ProgramInstance> instance) {
+  const Program& program = instance->program();
+  const bool is_same_figure = program.name == instance_->program().name;
+  StateMigration migration(
+      program, instance_->program(),
+      is_same_figure ? ProgramChangeKind::edit : ProgramChangeKind::next_figure);
+  std::unique_ptr<ControlEngine> control_engine = control_engine_for(program);
+  control_engine->take_state_from(*control_engine_, is_same_figure);
+  for (ParamId id = 0; id < migration.new_ids.size(); ++id) {
+    if (const auto new_index = migration.new_ids[id])
+      control_engine->overrides().migrate_from(*new_index, control_engine_->overrides(), id);
   }
-  for (const auto& [heir, i] : legacy.controls)
-    desk->patch().wire(heir).inherit(desk_->patch().wire(i));
-  std::erase_if(loans_, [&](const Loan& loan) { return !legacy.new_ids[loan.id]; });
-  for (Loan& loan : loans_) loan.id = legacy.new_ids[loan.id].value_or(0);
+  for (const auto& [new_index, i] : migration.controls)
+    control_engine->patch().binding(new_index).migrate_from(control_engine_->patch().binding(i));
+  std::erase_if(offsets_,
+                [&](const RestoredOffset& offset) { return !migration.new_ids[offset.id]; });
+  for (RestoredOffset& offset : offsets_) offset.id = migration.new_ids[offset.id].value_or(0);
 
-  new_ids_ = std::move(legacy.new_ids);
-  desk_ = std::move(desk);
-  last_edition_ = std::exchange(cast_, std::move(cast))->edition();
+  new_ids_ = std::move(migration.new_ids);
+  control_engine_ = std::move(control_engine);
+  last_generation_ = std::exchange(instance_, std::move(instance))->generation();
 }
 
-void Prompter::play(Event event) {
+void StateTracker::play(Event event) {
   const auto renumber = [&](auto& action) {
     if constexpr (requires { action.id; }) {
-      if (event.edition == cast_->edition()) return;
-      const bool is_known = event.edition == last_edition_ && action.id < new_ids_.size();
-      const auto none = static_cast<ParamId>(cast_->act().rig.params().size());
+      if (event.generation == instance_->generation()) return;
+      const bool is_known = event.generation == last_generation_ && action.id < new_ids_.size();
+      const auto none = static_cast<ParamId>(instance_->program().rig.params().size());
       action.id = is_known ? new_ids_[action.id].value_or(none) : none;
     }
   };
   std::visit(renumber, event.action);
-  desk_->receive(event.action, static_cast<double>(event.sample) / clock_hz_);
-  settle_loans(std::holds_alternative<MidiMessage>(event.action) ||
-               std::holds_alternative<Gesture>(event.action));
+  control_engine_->receive(event.action, static_cast<double>(event.sample) / clock_hz_);
+  cancel_offsets(std::holds_alternative<MidiMessage>(event.action) ||
+                 std::holds_alternative<ControlInput>(event.action));
 }
 
-void Prompter::follow(std::shared_ptr<Cast> cast, Frame frame) {
+void StateTracker::follow(std::shared_ptr<ProgramInstance> instance, Frame frame) {
   const std::scoped_lock lock(mutex_);
-  if (cast->edition() < cast_->edition()) return;
-  if (cast != cast_) change_cast(std::move(cast));
+  if (instance->generation() < instance_->generation()) return;
+  if (instance != instance_) change_instance(std::move(instance));
   const auto due = static_cast<std::int64_t>(std::ceil(frame.start_s * clock_hz_));
   for (;;) {
     const auto sample_of = [](EventQueue& queue) {
@@ -119,53 +126,55 @@ void Prompter::follow(std::shared_ptr<Cast> cast, Frame frame) {
     earliest.pop();
   }
   // Jacks and MIDI files choose these too, and their doings are not copied.
-  desk_->receive(Order{Verb::bank, frame.cursor.bank}, frame.start_s);
-  desk_->receive(Order{Verb::bone, frame.cursor.bone}, frame.start_s);
-  values_ = cast_->act().rig.rest();
-  desk_->apply(values_, frame.start_s, std::max(frame.start_s - frame_.start_s, 0.0));
-  desk_->transport().clear();
+  control_engine_->receive(ControlCommand{CommandType::bank, frame.selection.bank}, frame.start_s);
+  control_engine_->receive(ControlCommand{CommandType::bone, frame.selection.bone}, frame.start_s);
+  values_ = instance_->program().rig.rest();
+  control_engine_->apply(values_, frame.start_s, std::max(frame.start_s - frame_.start_s, 0.0));
+  control_engine_->transport().clear();
   frame_ = std::move(frame);
 }
 
-std::vector<Bookmark::Hand> Prompter::hands() const {
+std::vector<SavedState::Override> StateTracker::overridden() const {
   constexpr ParamId bpm = param_id("tempo.bpm");
-  const Act& act = cast_->act();
-  const ParamTable& params = act.rig.params();
-  const Values& rest = act.rig.rest();
-  const Strips& strips = desk_->strips();
-  std::vector<ParamId> led = led_ids(act.rig, act.moves);
-  std::ranges::sort(led);
+  const Program& program = instance_->program();
+  const ParamTable& params = program.rig.params();
+  const Values& rest = program.rig.rest();
+  const ParamOverrides& overrides = control_engine_->overrides();
+  std::vector<ParamId> animated = animated_ids(program.rig, program.motion);
+  std::ranges::sort(animated);
 
   // A tapped or clocked tempo never passes the desk.
-  const bool has_steady_tempo = std::ranges::count(moved_by_itself(act), bpm) == 0;
-  std::vector<Bookmark::Hand> hands;
-  if (has_steady_tempo && frame_.bar.bpm > 0 && std::abs(frame_.bar.bpm - rest[bpm]) > 1e-4)
-    hands.push_back({params.path(bpm), frame_.bar.bpm});
-  for (const ParamId id : strips.touched()) {
-    const double total = std::clamp<double>(strips.total(id), -spec::vast, spec::vast);
+  const bool has_steady_tempo = std::ranges::count(automated_ids(program), bpm) == 0;
+  std::vector<SavedState::Override> overridden;
+  if (has_steady_tempo && frame_.beat_position.bpm > 0 &&
+      std::abs(frame_.beat_position.bpm - rest[bpm]) > 1e-4)
+    overridden.push_back({params.path(bpm), frame_.beat_position.bpm});
+  for (const ParamId id : overrides.touched()) {
+    const double total = std::clamp<double>(overrides.total(id), -spec::vast, spec::vast);
     const bool is_kept_apart =
         (id == bpm && has_steady_tempo) || id == param_id("keys.run") || id == param_id("keys.at");
     if (is_kept_apart || total == rest[id]) continue;
-    const bool adds = std::ranges::binary_search(led, id) && strips.base(id) == rest[id];
-    hands.push_back({params.path(id), adds ? total - rest[id] : total, adds});
+    const bool adds = std::ranges::binary_search(animated, id) && overrides.base(id) == rest[id];
+    overridden.push_back({params.path(id), adds ? total - rest[id] : total, adds});
   }
-  return hands;
+  return overridden;
 }
 
-Bookmark Prompter::bookmark() const {
+SavedState StateTracker::saved_state() const {
   const std::scoped_lock lock(mutex_);
-  Bookmark bookmark{.hands = hands(),
-                    .cursor = frame_.cursor,
-                    .clock = {.beats = frame_.bar.beats,
-                              .beats_run = frame_.bar.running,
-                              .key_time = frame_.key_time,
-                              .keys_run = frame_.values[param_id("keys.run")] != 0,
-                              .tape = frame_.tape,
-                              .recording = frame_.recording}};
+  SavedState saved_state{.overridden = overridden(),
+                         .selection = frame_.selection,
+                         .clock = {.beats = frame_.beat_position.beats,
+                                   .beats_run = frame_.beat_position.running,
+                                   .key_time = frame_.key_time,
+                                   .keys_run = frame_.values[param_id("keys.run")] != 0,
+                                   .tape = frame_.tape,
+                                   .recording = frame_.recording}};
   for (std::size_t bone = 0; bone < frame_.armed.size(); ++bone) {
-    if (frame_.armed[bone] != 0) bookmark.armed.push_back(cast_->act().rig.bones()[bone].name);
+    if (frame_.armed[bone] != 0)
+      saved_state.armed.push_back(instance_->program().rig.bones()[bone].name);
   }
-  return bookmark;
+  return saved_state;
 }
 
 }  // namespace animac

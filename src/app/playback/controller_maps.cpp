@@ -8,7 +8,7 @@
 
 namespace animac {
 
-bool port_fits(std::string_view part, std::string_view name) {
+bool port_matches(std::string_view part, std::string_view name) {
   // JACK's bridges and Windows change the spaces and dashes in a name.
   const auto bare = [](std::string_view text) {
     std::string letters = lower_case(text);
@@ -19,47 +19,47 @@ bool port_fits(std::string_view part, std::string_view name) {
 }
 
 // A program's port is never taken unasked: it may be playing something else, or animac:in as well.
-bool is_asked_for(const MidiPort& port, std::span<const std::string> named) {
+bool is_port_wanted(const MidiPort& port, std::span<const std::string> named) {
   const auto fits = [&](const std::string& part) {
-    return port_fits(stable_name(part), port.name);
+    return port_matches(stable_name(part), port.name);
   };
   return named.empty() ? port.hardware : std::ranges::any_of(named, fits);
 }
 
-Controllers::Controllers() {
+ControllerMaps::ControllerMaps() {
   for (const std::filesystem::path& path : shipped_maps()) {
     TomlFile file = TomlFile::read(path);
     for (std::string& name : read_controllers(file)) known_.emplace_back(std::move(name), path);
   }
 }
 
-std::filesystem::path Controllers::map_for(std::string_view port) const {
-  const auto found =
-      std::ranges::find_if(known_, [&](const auto& known) { return port_fits(known.first, port); });
+std::filesystem::path ControllerMaps::map_for(std::string_view port) const {
+  const auto found = std::ranges::find_if(
+      known_, [&](const auto& known) { return port_matches(known.first, port); });
   return found == known_.end() ? std::filesystem::path() : found->second;
 }
 
-Act Controllers::wire_up(Act act, const PortNames& ports) const {
+Program ControllerMaps::apply_maps(Program program, const PortNames& ports) const {
   PortSet mapped;
   for (std::size_t slot = 0; slot < ports.size(); ++slot) {
     const std::filesystem::path path = map_for(ports[slot]);
     if (path.empty()) continue;
     mapped.set(slot);
     TomlFile file = TomlFile::read(path);
-    for (Control& control : read_map(file, act.rig).controls) {
+    for (Control& control : read_map(file, program.rig).controls) {
       control.layer = controller_layer;
       control.port = ports[slot];
       control.knob.ports = PortSet().set(slot);
-      act.controls.push_back(std::move(control));
+      program.controls.push_back(std::move(control));
     }
   }
-  for (Control& control : act.controls) {
+  for (Control& control : program.controls) {
     if (control.layer == default_layer) control.knob.ports = ~mapped;
     if (control.layer == controller_layer || control.port.empty()) continue;
     for (std::size_t slot = 0; slot < ports.size(); ++slot)
-      control.knob.ports[slot] = port_fits(control.port, ports[slot]);
+      control.knob.ports[slot] = port_matches(control.port, ports[slot]);
   }
-  return act;
+  return program;
 }
 
 }  // namespace animac

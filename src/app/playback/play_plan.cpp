@@ -1,15 +1,15 @@
 #include "app/playback/play_plan.hpp"
 
+#include "app/playback/saved_setup.hpp"
 #include "devices/device_names.hpp"
 #include "devices/sound/audio_system.hpp"
-#include "app/playback/saved_setup.hpp"
 #include "load/program/shipped_files.hpp"
 
 namespace animac {
 namespace {
 
 // One card's outputs and levels could be wrong, and loud, on another.
-bool is_for_another_card(const SavedSetup& saved, const PlayRequest& request) {
+bool is_for_another_device(const SavedSetup& saved, const PlayRequest& request) {
   if (!request.device) return false;
   if (!saved.device) return saved.scope || saved.channels || saved.rate_hz || saved.buffer_frames;
   return match_name(*request.device, {&*saved.device, 1}).empty() &&
@@ -32,7 +32,7 @@ PlayRequest with_show(PlayRequest request, const ShowFile& show) {
   fill(request.osc, show.osc);
   fill(request.monitor, show.monitor);
   fill(request.input_device, show.input_device);
-  request.accompaniment = with_show(request.accompaniment, show);
+  request.backing = with_show(request.backing, show);
   request.midi.insert(request.midi.end(), show.midi.begin(), show.midi.end());
   request.serial.insert(request.serial.end(), show.serial.begin(), show.serial.end());
   return request;
@@ -43,7 +43,7 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved, const FileTexts
   const auto warn = [&](std::string what, std::string remedy) {
     warnings.push_back({.what = std::move(what), .remedy = std::move(remedy)});
   };
-  if (is_for_another_card(saved, request)) {
+  if (is_for_another_device(saved, request)) {
     warn("the saved set-up is left out, as it is for " + saved.device.value_or("the virtual scope"),
          "run animac calibrate for this card");
     saved = {};
@@ -77,7 +77,7 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved, const FileTexts
       .seconds = signal.seconds,
       .osc = request.osc,
       .input_device = request.input_device,
-      .accompaniment = request.accompaniment,
+      .backing = request.backing,
       .learn = request.learn,
       .tape = request.tape,
       .monitor = request.monitor,
@@ -86,13 +86,13 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved, const FileTexts
       .slow = signal.slow,
       .device_named_in = !request.device && saved.device ? saved_setup_path().string() : "",
       .warnings = std::move(warnings),
-      .bookmark = request.bookmark};
+      .saved_state = request.saved_state};
   if (routing.channels() > 0) plan.routing = routing;
   return plan;
 }
 
 PlayPlan plan_with_last_good(PlayRequest& request, bool ignores_saved) {
-  FileTexts& last_good = request.tape.act.last_good;
+  FileTexts& last_good = request.tape.program.last_good;
   const auto plan_with = [&](const FileTexts& substitutes) {
     FileTexts texts;
     PlayPlan plan = plan_play(
@@ -106,17 +106,17 @@ PlayPlan plan_with_last_good(PlayRequest& request, bool ignores_saved) {
   };
   try {
     auto [plan, texts] = plan_with({});
-    request.tape.act.remember(texts);
+    request.tape.program.remember(texts);
     return std::move(plan);
   } catch (const Error& error) {
     PlayPlan plan = plan_with(last_good).first;
-    plan.fault = error.what();
+    plan.error = error.what();
     return plan;
   }
 }
 
-Routing default_routing(int card_outputs) {
-  return card_outputs >= 3 ? Routing{} : Routing{{Signal::x, Signal::y}};
+Routing default_routing(int device_outputs) {
+  return device_outputs >= 3 ? Routing{} : Routing{{Signal::x, Signal::y}};
 }
 
 }  // namespace animac

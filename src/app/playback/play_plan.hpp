@@ -1,7 +1,7 @@
 #pragma once
 
-#include "load/formats/setup_file.hpp"
 #include "app/playback/saved_state.hpp"
+#include "load/formats/setup_file.hpp"
 #include "tape/stream/tape_request.hpp"
 
 namespace animac {
@@ -14,14 +14,14 @@ struct PlayRequest {
   std::vector<std::string> midi;
   std::optional<std::string> osc;
   std::optional<std::string> input_device;
-  AccompanimentRequest accompaniment;
+  BackingRequest backing;
   std::vector<std::string> learn;
   TapeRequest tape;
   std::optional<std::string> monitor;
   std::optional<std::string> record_beam;
   bool blackout = false;  // at the start
   std::vector<std::string> serial;
-  std::optional<Bookmark> bookmark;  // to go on from
+  std::optional<SavedState> saved_state;  // to go on from
 };
 
 // The request, with what it leaves unsaid taken from a show.
@@ -42,7 +42,7 @@ struct PlayPlan {
   std::optional<double> seconds;
   std::optional<std::string> osc;
   std::optional<std::string> input_device;
-  AccompanimentRequest accompaniment;
+  BackingRequest backing;
   std::vector<std::string> learn;
   TapeRequest tape;
   std::optional<std::string> monitor;
@@ -51,9 +51,9 @@ struct PlayPlan {
   int slow = 1;
   std::string device_named_in;  // the file, if it was not a flag
   std::vector<Diagnostic> warnings;
-  std::optional<Bookmark> bookmark;
-  std::string fault;         // why it is not made from its files as they stand
-  bool is_followed = false;  // so that it can give a bookmark
+  std::optional<SavedState> saved_state;
+  std::string error;          // why it is not made from its files as they stand
+  bool tracks_state = false;  // so that it can give a bookmark
 };
 
 // Flags win over the saved set-up, and in each `channels` wins over a profile's routing. A
@@ -66,6 +66,6 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved, const FileTexts
 PlayPlan plan_with_last_good(PlayRequest& request, bool ignores_saved);
 
 // x,y,z, or x,y on a card that has no third output.
-Routing default_routing(int card_outputs);
+Routing default_routing(int device_outputs);
 
 }  // namespace animac

@@ -22,21 +22,24 @@ std::size_t tap_frames(const AudioSource& source, int rate_hz) {
   return std::min(rate_hz / 4, (1 << 21) / source.channels());
 }
 
-std::unique_ptr<Stream> open(AudioSource& source, const Outlet& outlet) {
-  if (!outlet.card) {
-    return std::make_unique<ClockStream>(source, outlet.rate_hz, outlet.buffer_frames);
+std::unique_ptr<OutputStream> open(AudioSource& source, const OutputTarget& output_target) {
+  if (!output_target.device) {
+    return std::make_unique<NullOutputStream>(source, output_target.rate_hz,
+                                              output_target.buffer_frames);
   }
-  return std::make_unique<CardStream>(source, *outlet.card, outlet.rate_hz, outlet.buffer_frames);
+  return std::make_unique<DeviceOutputStream>(source, *output_target.device, output_target.rate_hz,
+                                              output_target.buffer_frames);
 }
 
 }  // namespace
 
-Playback::Playback(AudioSource& source, Outlet outlet, Hooks hooks, std::optional<double> seconds)
-    : outlet_(std::move(outlet)),
+Playback::Playback(AudioSource& source, OutputTarget output_target, Hooks hooks,
+                   std::optional<double> seconds)
+    : output_target_(std::move(output_target)),
       hooks_(std::move(hooks)),
       seconds_(seconds),
-      tap_(source, tap_frames(source, outlet_.rate_hz)),
-      stream_(open(tap_, outlet_)),
+      tap_(source, tap_frames(source, output_target_.rate_hz)),
+      stream_(open(tap_, output_target_)),
       latency_s_(stream_->latency_s()),
       supervisor_([this] { supervise(); }) {}
 
@@ -52,7 +55,7 @@ void Playback::wait() {
 void Playback::finish() {
   request_stop();
   wait();
-  if (!fault_.empty()) throw Error(fault_, "");
+  if (!error_.empty()) throw Error(error_, "");
 }
 
 bool Playback::was_stopped() const noexcept { return stopping_ || stop_requested(); }
@@ -71,10 +74,10 @@ void Playback::supervise() {
     if (hooks_.darken) watch_until(hooks_.darken);
     stream_->stop();
   } catch (const std::exception& error) {
-    fault_ = error.what();
+    error_ = error.what();
   }
   stream_.reset();
-  if (hooks_.ended) hooks_.ended(fault_);
+  if (hooks_.ended) hooks_.ended(error_);
   playing_ = false;
 }
 
@@ -83,20 +86,20 @@ void Playback::watch_until(const std::function<bool()>& done) {
   std::chrono::milliseconds stalled{0};
   for (std::int64_t frames = -1; !done();) {
     std::this_thread::sleep_for(poll_period);
-    const StreamCounts counts = stream_->counts();
+    const StreamStats counts = stream_->counts();
     publish(counts);
     stalled += poll_period;
     if (std::exchange(frames, counts.frames) != counts.frames) {
       stalled = {};
-    } else if (outlet_.card && (stalled > longest_stall || !stream_->alive())) {
-      throw Error(fmt::format("the sound card \"{}\" has stopped or gone", outlet_.name()),
+    } else if (output_target_.device && (stalled > longest_stall || !stream_->alive())) {
+      throw Error(fmt::format("the sound card \"{}\" has stopped or gone", output_target_.name()),
                   "turn the scope's intensity down, then check the card's cable and its server");
     }
   }
 }
 
-void Playback::publish(const StreamCounts& counts) {
-  const double rate_hz = outlet_.rate_hz;
+void Playback::publish(const StreamStats& counts) {
+  const double rate_hz = output_target_.rate_hz;
   played_s_ = static_cast<double>(counts.frames) / rate_hz;
   busy_s_ = counts.busy_s;
   dropouts_ = counts.dropouts;

@@ -7,19 +7,19 @@
 #include <string>
 #include <thread>
 
+#include "app/playback/tap.hpp"
 #include "devices/sound/audio_system.hpp"
 #include "devices/sound/output_stream.hpp"
-#include "app/playback/tap.hpp"
 
 namespace animac {
 
 // Where samples go.
-struct Outlet {
-  std::optional<SoundCard> card;  // none: the virtual scope, paced by a clock
+struct OutputTarget {
+  std::optional<AudioDevice> device;  // none: the virtual scope, paced by a clock
   int rate_hz = 0;
   int buffer_frames = 0;  // 0 lets the driver choose
 
-  std::string name() const { return card ? card->name : "the virtual scope"; }
+  std::string name() const { return device ? device->name : "the virtual scope"; }
 };
 
 struct PlaybackStatus {
@@ -39,16 +39,17 @@ class Playback {
     // Asks the source to go dark, again and again until it answers that it is.
     std::function<bool()> darken;
     // The stream has closed. The fault is empty after a clean end.
-    std::function<void(const std::string& fault)> ended;
+    std::function<void(const std::string& error)> ended;
   };
 
   // [control] Opens the outlet and starts. The source, and the SoundSystem that gave any card,
   // last until the end. Throws Error.
-  Playback(AudioSource& source, Outlet outlet, Hooks hooks, std::optional<double> seconds = {});
+  Playback(AudioSource& source, OutputTarget output_target, Hooks hooks,
+           std::optional<double> seconds = {});
   ~Playback();
 
   // [any]
-  const Outlet& outlet() const noexcept { return outlet_; }
+  const OutputTarget& output_target() const noexcept { return output_target_; }
   double latency_s() const noexcept { return latency_s_; }
   PlaybackStatus status() const noexcept;
   bool playing() const noexcept { return playing_; }
@@ -68,15 +69,15 @@ class Playback {
  private:
   void supervise();
   void watch_until(const std::function<bool()>& done);
-  void publish(const StreamCounts& counts);
+  void publish(const StreamStats& counts);
 
-  const Outlet outlet_;
+  const OutputTarget output_target_;
   const Hooks hooks_;
   const std::optional<double> seconds_;
   Tap tap_;
-  std::unique_ptr<Stream> stream_;  // the supervisor's, once it runs
-  StreamCounts load_since_;         // likewise
-  std::string fault_;               // likewise
+  std::unique_ptr<OutputStream> stream_;  // the supervisor's, once it runs
+  StreamStats load_since_;                // likewise
+  std::string error_;                     // likewise
   const double latency_s_;
 
   std::atomic<double> played_s_{0};

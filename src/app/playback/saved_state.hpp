@@ -5,15 +5,15 @@
 #include <vector>
 
 #include "core/control/event.hpp"
-#include "core/engine/program.hpp"
 #include "core/engine/frame.hpp"
+#include "core/engine/program.hpp"
 
 namespace animac {
 
 // Where a performance has got to, beyond what its flags say. It goes by names, so it still holds
 // after the rig has been edited.
-struct Bookmark {
-  struct Hand {
+struct SavedState {
+  struct Override {
     std::string path;
     double value = 0;
     bool adds = false;  // to what keys, a clip or a script give, rather than replacing it
@@ -29,8 +29,8 @@ struct Bookmark {
     bool recording = false;
   };
 
-  std::vector<Hand> hands;
-  Cursor cursor;
+  std::vector<Override> overridden;
+  Selection selection;
   std::vector<std::string> armed;  // bones
   Clock clock;
 };
@@ -39,13 +39,14 @@ struct Bookmark {
 //
 // This is the act for the first. It has the hands as a scene, since knobs know how to take over
 // from one of those, and nothing that would have to be played from the show's start.
-Act opening_act(Act act, const Bookmark& bookmark);
+Program restore_program(Program program, const SavedState& saved_state);
 
-struct OpeningActions {
+struct RestoreActions {
   std::vector<Action> first, second;
 };
 
 // `act` is the real one, and `now` the engine's frame before these.
-OpeningActions opening_actions(const Act& act, const Bookmark& bookmark, const Frame& now);
+RestoreActions restore_actions(const Program& program, const SavedState& saved_state,
+                               const Frame& now);
 
 }  // namespace animac

@@ -12,40 +12,41 @@ constexpr std::int64_t block_floats = 49152;
 
 }  // namespace
 
-Studio::Studio(Act act, const OutputSetup& output, const AccompanimentRequest& accompaniment,
-               const TapeRequest& tape, double start_s, std::optional<double> seconds,
-               Bulletin& bulletin)
-    : request_(tape.act),
-      moves_s_(animac::length_s(act.rig, act.moves)),
-      machine_(tape, act, {start_s, seconds, accompaniment.sound, heard_at(output)}, bulletin),
-      accompaniment_(beside(tape, accompaniment)),
-      engine_(videos_.opened(std::move(act)), output, machine_.start_s(),
-              machine_.joined(accompaniment_.feeds(heard_at(output), start_s))) {
+OfflineHost::OfflineHost(Program program, const OutputSetup& output, const BackingRequest& backing,
+                         const TapeRequest& tape, double start_s, std::optional<double> seconds,
+                         MessageQueue& messages)
+    : request_(tape.program),
+      motion_s_(animac::length_s(program.rig, program.motion)),
+      machine_(tape, program, {start_s, seconds, backing.sound, sound_output_rate(output)},
+               messages),
+      backing_(backing_for(tape, backing)),
+      engine_(videos_.opened(std::move(program)), output, machine_.start_s(),
+              machine_.add_ports(backing_.engine_ports(sound_output_rate(output), start_s))) {
   videos_.check();
 }
 
-std::optional<double> Studio::length_s() const {
+std::optional<double> OfflineHost::length_s() const {
   if (const std::optional<double> length_s = machine_.length_s()) return length_s;
   const std::optional<double> end_s =
-      std::max(accompaniment_.length_s(), moves_s_ > machine_.start_s() ? moves_s_ : std::nullopt);
+      std::max(backing_.length_s(), motion_s_ > machine_.start_s() ? motion_s_ : std::nullopt);
   return end_s ? std::optional(std::max(*end_s - machine_.start_s(), 0.0)) : std::nullopt;
 }
 
 // Before every frame, so that nothing depends on the size of the blocks.
-void Studio::tend() {
+void OfflineHost::service() {
   if (machine_.is_idle()) return;
   machine_.record(engine_);
   machine_.feed_deck();
   if (const std::optional<double> time_s = machine_.next_rig_time()) {
     request_.time_s = *time_s;
-    engine_.offer(videos_.opened(load_act(request_).act), Change::next_figure);
+    engine_.offer(videos_.opened(load_program(request_).program), ProgramChangeKind::next_figure);
   }
 }
 
-void Studio::process(std::span<float> block) {
+void OfflineHost::process(std::span<float> block) {
   if (machine_.is_idle() && !videos_.any()) return engine_.process(block);
   while (!block.empty()) {
-    if (engine_.samples_left() == 0) tend();
+    if (engine_.samples_left() == 0) service();
     if (videos_.any()) engine_.begin_frame();
     videos_.check();
     const std::size_t size = std::min<std::size_t>(
@@ -55,63 +56,63 @@ void Studio::process(std::span<float> block) {
   }
 }
 
-void Studio::run_alone(std::int64_t samples, const Take& take) {
+void OfflineHost::run_serial(std::int64_t samples, const BlockSink& sink) {
   const std::int64_t channels = engine_.channels();
   const std::int64_t block_samples = block_floats / std::max<std::int64_t>(channels, 3);
   std::vector<float> buffer(block_floats);
   for (; samples > 0; samples -= block_samples) {
     const auto block = std::span(buffer).first(
         static_cast<std::size_t>(std::min(block_samples, samples) * channels));
-    accompaniment_.top_up();
+    backing_.prefetch();
     process(block);
-    take(block);
+    sink(block);
   }
 }
 
 // As many whole frames as are sure to fit.
-void Studio::run_together(std::int64_t most_samples, const Take& take) {
+void OfflineHost::run_parallel(std::int64_t max_samples, const BlockSink& sink) {
   const auto channels = static_cast<std::size_t>(engine_.channels());
   const std::size_t longest = longest_frame(engine_.setup().rate_hz * engine_.setup().slow);
-  const auto has_more = [&] { return std::cmp_greater_equal(most_samples, longest); };
+  const auto has_more = [&] { return std::cmp_greater_equal(max_samples, longest); };
   if (!has_more()) return;
 
-  DrawingOffice office(engine_, cores_);
+  ParallelRenderer renderer(engine_, cores_);
   std::vector<float> buffer(block_floats + longest * channels);
   std::size_t filled = 0;
-  while (has_more() || !office.is_empty()) {
-    while (has_more() && !office.is_full()) {
-      accompaniment_.top_up();
-      tend();
-      most_samples -= static_cast<std::int64_t>(office.order());
+  while (has_more() || !renderer.is_empty()) {
+    while (has_more() && !renderer.is_full()) {
+      backing_.prefetch();
+      service();
+      max_samples -= static_cast<std::int64_t>(renderer.submit());
       videos_.check();
     }
-    filled += channels * office.deliver(std::span(buffer).subspan(filled));
-    if (filled >= block_floats) take(std::span(buffer).first(std::exchange(filled, 0)));
+    filled += channels * renderer.deliver(std::span(buffer).subspan(filled));
+    if (filled >= block_floats) sink(std::span(buffer).first(std::exchange(filled, 0)));
   }
-  if (filled > 0) take(std::span(buffer).first(filled));
+  if (filled > 0) sink(std::span(buffer).first(filled));
 }
 
-void Studio::run(std::int64_t samples, const std::function<void(double)>& progress,
-                 const Take& take) {
+void OfflineHost::run(std::int64_t samples, const std::function<void(double)>& progress,
+                      const BlockSink& sink) {
   std::int64_t left = samples;
-  const Take count = [&](std::span<const float> block) {
-    take(block);
+  const BlockSink count = [&](std::span<const float> block) {
+    sink(block);
     left -= std::ssize(block) / engine_.channels();
     progress(static_cast<double>(samples - left) / static_cast<double>(samples));
   };
-  if (DrawingOffice::hands_for(engine_.setup(), cores_) > 1) {
-    while (left > 0 && !engine_.can_sketch())
-      run_alone(std::clamp<std::int64_t>(engine_.samples_left(), 1, left), count);
-    run_together(left, count);
+  if (ParallelRenderer::thread_count(engine_.setup(), cores_) > 1) {
+    while (left > 0 && !engine_.can_latch())
+      run_serial(std::clamp<std::int64_t>(engine_.samples_left(), 1, left), count);
+    run_parallel(left, count);
   }
-  run_alone(left, count);
+  run_serial(left, count);
 }
 
-Values values_at(const Act& act, const AccompanimentRequest& accompaniment, double time_s,
-                 const TapeRequest& tape, Bulletin& bulletin) {
-  TapeMachine machine(tape, act, {.start_s = time_s}, bulletin);
-  Accompaniment files(beside(tape, accompaniment));
-  return frame_at(act, time_s, machine.joined(files.feeds())).values;
+Values values_at(const Program& program, const BackingRequest& backing, double time_s,
+                 const TapeRequest& tape, MessageQueue& messages) {
+  TapeMachine machine(tape, program, {.start_s = time_s}, messages);
+  BackingTracks files(backing_for(tape, backing));
+  return frame_at(program, time_s, machine.add_ports(files.engine_ports())).values;
 }
 
 }  // namespace animac

@@ -10,14 +10,14 @@ namespace animac {
 
 // An engine off line, with the files that play along and the tapes that it plays and records.
 // Everything throws Error.
-class Studio {
+class OfflineHost {
  public:
-  using Take = std::function<void(std::span<const float>)>;
+  using BlockSink = std::function<void(std::span<const float>)>;
 
   // `seconds` is of the show's time. The bulletin outlives the studio.
-  Studio(Act act, const OutputSetup& output, const AccompanimentRequest& accompaniment,
-         const TapeRequest& tape, double start_s, std::optional<double> seconds,
-         Bulletin& bulletin);
+  OfflineHost(Program program, const OutputSetup& output, const BackingRequest& backing,
+              const TapeRequest& tape, double start_s, std::optional<double> seconds,
+              MessageQueue& messages);
 
   Engine& engine() noexcept { return engine_; }
   bool has_tape_sound() const noexcept { return machine_.has_sound(); }
@@ -30,28 +30,29 @@ class Studio {
   void use_cores(int cores) noexcept { cores_ = cores; }
 
   // Hands the next samples to `take`, a block at a time. `progress` hears the share that is done.
-  void run(std::int64_t samples, const std::function<void(double)>& progress, const Take& take);
+  void run(std::int64_t samples, const std::function<void(double)>& progress,
+           const BlockSink& sink);
 
   // Closes any recording. Gives the reason if one ended early.
   std::string finish() { return machine_.finish(engine_); }
 
  private:
-  void tend();
+  void service();
   void process(std::span<float> block);
-  void run_alone(std::int64_t samples, const Take& take);
-  void run_together(std::int64_t most_samples, const Take& take);
+  void run_serial(std::int64_t samples, const BlockSink& sink);
+  void run_parallel(std::int64_t max_samples, const BlockSink& sink);
 
-  ActRequest request_;
-  std::optional<double> moves_s_;
+  ProgramRequest request_;
+  std::optional<double> motion_s_;
   TapeMachine machine_;
-  Accompaniment accompaniment_;
+  BackingTracks backing_;
   OfflineVideos videos_;
   Engine engine_;
   int cores_ = 1;
 };
 
 // The values in the frame that holds that time.
-Values values_at(const Act& act, const AccompanimentRequest& accompaniment, double time_s,
-                 const TapeRequest& tape, Bulletin& bulletin);
+Values values_at(const Program& program, const BackingRequest& backing, double time_s,
+                 const TapeRequest& tape, MessageQueue& messages);
 
 }  // namespace animac

@@ -3,46 +3,46 @@
 namespace animac {
 namespace {
 
-constexpr std::size_t frames_in_hand = 4;  // so that no hand runs out while the caller is writing
+constexpr std::size_t jobs_per_thread = 4;  // so that no hand runs out while the caller is writing
 
 }  // namespace
 
-std::size_t DrawingOffice::hands_for(const OutputSetup& setup, int cores) noexcept {
+std::size_t ParallelRenderer::thread_count(const OutputSetup& setup, int cores) noexcept {
   constexpr int most = 32;
   return static_cast<std::size_t>(std::clamp(most / setup.slow, 1, cores));
 }
 
-DrawingOffice::DrawingOffice(Engine& engine, int cores)
+ParallelRenderer::ParallelRenderer(Engine& engine, int cores)
     : engine_(engine),
-      boards_(hands_for(engine.setup(), cores)),
-      line_(boards_.size(), frames_in_hand * boards_.size(),
-            [this](Job& job, std::size_t hand) { draw(job, boards_[hand]); }) {}
+      workers_(thread_count(engine.setup(), cores)),
+      pool_(workers_.size(), jobs_per_thread * workers_.size(),
+            [this](Job& job, std::size_t index) { draw(job, workers_[index]); }) {}
 
-std::size_t DrawingOffice::order() {
-  Sketch& sketch = line_.next().sketch;
-  engine_.sketch(sketch);
-  holds_video_ = !sketch.live.videos.empty();
-  line_.submit();
-  return sketch.timing.samples;
+std::size_t ParallelRenderer::submit() {
+  LatchedFrame& latched = pool_.next().latched;
+  engine_.latch(latched);
+  holds_video_ = !latched.live.videos.empty();
+  pool_.submit();
+  return latched.timing.samples;
 }
 
-void DrawingOffice::draw(Job& job, Board& board) const {
-  const Sketch& sketch = job.sketch;
-  if (board.act != sketch.act || !board.beam) {
-    board.beam.reset();
-    board.act = sketch.act;
-    board.beam.emplace(board.act->rig, engine_.setup());
+void ParallelRenderer::draw(Job& job, Worker& worker) const {
+  const LatchedFrame& latched = job.latched;
+  if (worker.program != latched.program || !worker.beam) {
+    worker.beam.reset();
+    worker.program = latched.program;
+    worker.beam.emplace(worker.program->rig, engine_.setup());
   }
-  GuardedBeam& beam = board.beam.value();
+  GuardedBeam& beam = worker.beam.value();
   if (!job.samples) job.samples = beam.samples();
-  beam.draw(sketch.values, sketch.timing, sketch.live);
+  beam.draw(latched.values, latched.timing, latched.live);
   std::swap(beam.samples(), *job.samples);
 }
 
-std::size_t DrawingOffice::deliver(std::span<float> out) {
-  const Job& job = line_.retire();
-  if (job.samples) engine_.complete(job.sketch, *job.samples, out);
-  return job.sketch.timing.samples;
+std::size_t ParallelRenderer::deliver(std::span<float> out) {
+  const Job& job = pool_.retire();
+  if (job.samples) engine_.complete(job.latched, *job.samples, out);
+  return job.latched.timing.samples;
 }
 
 }  // namespace animac

@@ -9,19 +9,19 @@
 #include <utility>
 #include <vector>
 
-#include "core/base/text.hpp"
-#include "core/base/message_format.hpp"
-#include "platform/cores.hpp"
-#include "platform/standard_streams.hpp"
-#include "media/output_file.hpp"
-#include "media/png_file.hpp"
-#include "media/wav_file.hpp"
-#include "load/program/detail_warnings.hpp"
-#include "app/video/offline_videos.hpp"
 #include "app/film/eye.hpp"
 #include "app/film/film_writer.hpp"
 #include "app/render/offline_host.hpp"
+#include "app/video/offline_videos.hpp"
 #include "app/view/virtual_scope.hpp"
+#include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
+#include "load/program/detail_warnings.hpp"
+#include "media/output_file.hpp"
+#include "media/png_file.hpp"
+#include "media/wav_file.hpp"
+#include "platform/cores.hpp"
+#include "platform/standard_streams.hpp"
 
 namespace animac {
 namespace {
@@ -29,36 +29,36 @@ namespace {
 using Progress = std::function<void(double)>;
 using Block = std::span<const float>;
 
-enum class Medium { none, raw, wav, png, film };
+enum class OutputKind { none, raw, wav, png, film };
 
-Medium medium_of(const std::string& output, const std::optional<PicturePlan>& plan) {
-  if (plan) return plan->moves() ? Medium::film : Medium::png;
-  if (output.empty()) return Medium::none;
-  if (output == "-") return Medium::raw;
+OutputKind output_kind_of(const std::string& output, const std::optional<PicturePlan>& plan) {
+  if (plan) return plan->is_film() ? OutputKind::film : OutputKind::png;
+  if (output.empty()) return OutputKind::none;
+  if (output == "-") return OutputKind::raw;
   const std::string ending = lower_case(std::filesystem::path(output).extension().string());
-  if (ending == ".wav") return Medium::wav;
+  if (ending == ".wav") return OutputKind::wav;
   throw UsageError(
       "cannot tell what to write to " + in_quotes(output),
       "end its name in .wav or .png, in .mp4, .webm or .gif for a film, or give - for raw samples");
 }
 
-void refuse_idle_options(const RenderRequest& request, Medium medium) {
+void reject_unused_options(const RenderRequest& request, OutputKind kind) {
   const int bits = request.bits.value_or(32);
   if (bits != 16 && bits != 24 && bits != 32) {
     throw UsageError(fmt::format("--bits cannot be {}", bits), "use 16, 24 or 32");
   }
-  if (bits != 32 && medium != Medium::wav) {
+  if (bits != 32 && kind != OutputKind::wav) {
     throw UsageError("--bits is for WAV files", "leave it out, or write a .wav");
   }
-  if (medium == Medium::none && !request.tape.record) {
+  if (kind == OutputKind::none && !request.tape.record) {
     throw UsageError("--output is required", "give -o OUT, or --record TAPE to make only a tape");
   }
-  if (medium == Medium::png && request.tape.record) {
+  if (kind == OutputKind::png && request.tape.record) {
     throw UsageError("--record does not go with a picture", "leave out one or the other");
   }
-  if (medium >= Medium::png) return;
+  if (kind >= OutputKind::png) return;
   const std::string remedy = "leave it out, or write a .png or .mp4";
-  refuse_picture_flags(request.picture, remedy);
+  reject_picture_flags(request.picture, remedy);
   if (request.imitate) throw UsageError("--imitate is for pictures and films", remedy);
 }
 
@@ -71,59 +71,61 @@ Replace replace_for(const RenderRequest& request) {
 }
 
 // Throws UsageError rather than put an empty file in place of a good one.
-std::int64_t samples_to_render(const SignalRequest& signal, Studio& studio) {
+std::int64_t samples_to_render(const SignalRequest& signal, OfflineHost& host) {
   const std::int64_t samples =
-      samples_in(signal.seconds.value_or(studio.length_s().value_or(default_render_s) *
-                                         studio.engine().setup().slow),
-                 studio.engine());
+      samples_in(signal.seconds.value_or(host.length_s().value_or(default_render_s) *
+                                         host.engine().setup().slow),
+                 host.engine());
   if (samples > 0) return samples;
   if (signal.seconds) throw UsageError("the render would have no length", "give more --seconds");
   throw UsageError(fmt::format("there is nothing left to play at {:.6g} s", signal.start_s),
                    "give an earlier --start, or --seconds to go on past the end");
 }
 
-void write_raw(Studio& studio, std::int64_t samples, const Progress& progress) {
+void write_raw(OfflineHost& host, std::int64_t samples, const Progress& progress) {
   if (is_terminal(stdout)) {
     throw UsageError("raw samples would garble this terminal", "send them to a pipe or a file");
   }
   make_stdout_raw();
-  studio.run(samples, progress, [](Block block) {
+  host.run(samples, progress, [](Block block) {
     write_stdout({reinterpret_cast<const char*>(block.data()), block.size_bytes()});
   });
 }
 
-void write_wav(Studio& studio, std::int64_t samples, const RenderRequest& request,
+void write_wav(OfflineHost& host, std::int64_t samples, const RenderRequest& request,
                const Progress& progress) {
-  const Engine& engine = studio.engine();
+  const Engine& engine = host.engine();
   const WavFormat format{.rate_hz = static_cast<int>(engine.setup().rate_hz),
                          .channels = engine.channels(),
                          .bits = request.bits.value_or(32)};
   WavWriter wav(request.output, format, samples, replace_for(request));
-  studio.run(samples, progress, [&](Block block) { wav.write(block); });
+  host.run(samples, progress, [&](Block block) { wav.write(block); });
   wav.commit();
 }
 
 // The figure held still as it is at that time, so that the display can settle on it.
-Act frozen(Act act, const RenderRequest& request, Bulletin& bulletin) {
+Program frozen(Program program, const RenderRequest& request, MessageQueue& messages) {
   const Values values =
-      values_at(act, request.accompaniment, request.signal.start_s, request.tape, bulletin);
-  for (ParamId id = 0; id < values.size(); ++id) act.rig.set_rest(id, values[id]);
-  hold_still(act);
-  freeze_videos(act, request.signal.start_s);
-  return act;
+      values_at(program, request.backing, request.signal.start_s, request.tape, messages);
+  for (ParamId id = 0; id < values.size(); ++id) program.rig.set_rest(id, values[id]);
+  remove_animation(program);
+  freeze_videos(program, request.signal.start_s);
+  return program;
 }
 
 // Modulators work within a frame, so for them the sound plays on, from `start_s`. It moves nothing
 // else, and nor does a tape that it comes from.
-Studio still_studio(Act act, const OutputSetup& output, const RenderRequest& request,
-                    double start_s, Bulletin& bulletin) {
-  act = frozen(std::move(act), request, bulletin);
-  if (act.rig.modulators().empty()) return {std::move(act), output, {}, {}, 0, {}, bulletin};
-  act.controls.clear();
-  act.pinned.resize(act.rig.params().size());
-  std::iota(act.pinned.begin(), act.pinned.end(), ParamId{0});
-  const AccompanimentRequest sound{.sound = request.accompaniment.sound};
-  return {std::move(act), output, sound, {.act = request.tape.act}, start_s, {}, bulletin};
+OfflineHost still_host(Program program, const OutputSetup& output, const RenderRequest& request,
+                       double start_s, MessageQueue& messages) {
+  program = frozen(std::move(program), request, messages);
+  if (program.rig.modulators().empty())
+    return {std::move(program), output, {}, {}, 0, {}, messages};
+  program.controls.clear();
+  program.pinned.resize(program.rig.params().size());
+  std::iota(program.pinned.begin(), program.pinned.end(), ParamId{0});
+  const BackingRequest sound{.sound = request.backing.sound};
+  return {
+      std::move(program), output, sound, {.program = request.tape.program}, start_s, {}, messages};
 }
 
 // One whole picture: two frames if they interlace.
@@ -141,46 +143,48 @@ double repeat_s(const Values& values) {
 ScreenSetup scope_for(const OutputSetup& output, const RenderRequest& request,
                       const Values& values) {
   const ScreenSetup scope = virtual_scope(
-      output, request.imitate ? std::optional(parse_imitation(*request.imitate)) : std::nullopt);
-  if (scope.cables.x == Cables::none || scope.cables.y == Cables::none) {
+      output, request.imitate ? std::optional(parse_scope_faults(*request.imitate)) : std::nullopt);
+  if (scope.channel_map.x == ChannelMap::none || scope.channel_map.y == ChannelMap::none) {
     throw UsageError("a picture needs both x and y", "add them to the channels");
   }
   return request.picture.eye ? seen_by_eye(scope, *request.picture.eye, values, output) : scope;
 }
 
 // The last two channels have the sound.
-void write_film(Studio& studio, std::int64_t samples, const RenderRequest& request,
+void write_film(OfflineHost& host, std::int64_t samples, const RenderRequest& request,
                 const PicturePlan& plan, const Progress& progress) {
-  Engine& engine = studio.engine();
+  Engine& engine = host.engine();
   const int slow = engine.setup().slow;
   const auto channels = static_cast<std::size_t>(engine.channels());
-  const bool has_sound = slow == 1 && (request.accompaniment.sound || studio.has_tape_sound());
-  const ScreenSetup scope = scope_for(engine.setup(), request, engine.cast()->act().rig.rest());
-  Shoot shoot(plan, scope, samples,
-              has_sound ? std::optional(Soundtrack{channels - 2, channels - 1}) : std::nullopt,
-              request.cores, progress);
+  const bool has_sound = slow == 1 && (request.backing.sound || host.has_tape_sound());
+  const ScreenSetup scope =
+      scope_for(engine.setup(), request, engine.instance()->program().rig.rest());
+  FilmWriter writer(
+      plan, scope, samples,
+      has_sound ? std::optional(SoundtrackChannels{channels - 2, channels - 1}) : std::nullopt,
+      request.cores, progress);
 
   bool opened = false;
   const auto feed = [&](Block block) {
     // A frame that is slowed past the slowest refresh is meant to be seen as the beam draws it.
-    const std::shared_ptr<Cast> cast = engine.cast();
-    const Values& values = cast->watch().values;
+    const std::shared_ptr<ProgramInstance> instance = engine.instance();
+    const Values& values = instance->latest_frame().values;
     const double refresh_hz = values[param_id("clock.refresh")];
     const bool is_steady = refresh_hz >= 12.0 * slow;
     const double period_s = is_steady ? repeat_s(values) * slow : plan.rate.interval_s();
-    shoot.camera().set_period(period_s);
+    writer.camera().set_period(period_s);
     if (!std::exchange(opened, true) && is_steady && !scope.eye.sees_moving_part())
-      shoot.camera().open_on_figure(period_s);
-    shoot.feed(block, block);
+      writer.camera().set_preroll(period_s);
+    writer.feed(block, block);
   };
-  studio.run(samples, [](double) {}, feed);
-  shoot.commit();
+  host.run(samples, [](double) {}, feed);
+  writer.commit();
 }
 
 // With no length asked for it shows one frame, and otherwise it is a time exposure.
-void write_picture(Act act, const OutputSetup& output, const RenderRequest& request,
-                   const PicturePlan& plan, const Progress& progress, Bulletin& bulletin) {
-  const ScreenSetup scope = scope_for(output, request, act.rig.rest());
+void write_picture(Program program, const OutputSetup& output, const RenderRequest& request,
+                   const PicturePlan& plan, const Progress& progress, MessageQueue& messages) {
+  const ScreenSetup scope = scope_for(output, request, program.rig.rest());
   OutputFile file(request.output, plan.replace);  // first, so that a bad name costs no waiting
 
   const SignalRequest& signal = request.signal;
@@ -188,11 +192,11 @@ void write_picture(Act act, const OutputSetup& output, const RenderRequest& requ
   const double settled_s = Engine::fade_s + settling_s(scope.display) + scope.eye.lag_s;
   const double lead_in_s = still ? settled_s : std::min(settled_s, signal.start_s * output.slow);
   const double early_s = std::max(signal.start_s - lead_in_s / output.slow, 0.0);
-  Studio studio = still ? still_studio(std::move(act), output, request, early_s, bulletin)
-                        : Studio(std::move(act), output, request.accompaniment, request.tape,
-                                 early_s, {}, bulletin);
-  Engine& engine = studio.engine();
-  const Values values = engine.cast()->act().rig.rest();
+  OfflineHost host = still ? still_host(std::move(program), output, request, early_s, messages)
+                           : OfflineHost(std::move(program), output, request.backing, request.tape,
+                                         early_s, {}, messages);
+  Engine& engine = host.engine();
+  const Values values = engine.instance()->program().rig.rest();
   const double open_s = signal.seconds.value_or(
       exposure_s(scope.eye, values).value_or(picture_s(values)) * output.slow);
 
@@ -200,12 +204,12 @@ void write_picture(Act act, const OutputSetup& output, const RenderRequest& requ
   screen.set_look(plan.look);
   const auto feed = [&](Block block) { screen.feed(block); };
   const auto latency = static_cast<std::int64_t>(screen.latency_samples());
-  studio.run(samples_in(lead_in_s, engine) + latency, [&](double) { progress(0); }, feed);
+  host.run(samples_in(lead_in_s, engine) + latency, [&](double) { progress(0); }, feed);
   screen.clear();
-  studio.run(samples_in(open_s, engine), progress, feed);
+  host.run(samples_in(open_s, engine), progress, feed);
 
-  Mount mount(plan);
-  const Picture& picture = mount.around(screen.picture());
+  Letterbox letterbox(plan);
+  const Picture& picture = letterbox.around(screen.picture());
   file.write(encode_png(picture.width, picture.height, picture.rgb));
   progress(1);
   file.commit();
@@ -213,42 +217,44 @@ void write_picture(Act act, const OutputSetup& output, const RenderRequest& requ
 
 }  // namespace
 
-void render(Act act, const RenderRequest& request, const Progress& progress, Bulletin& bulletin) {
+void render(Program program, const RenderRequest& request, const Progress& progress,
+            MessageQueue& messages) {
   const std::optional<PicturePlan> plan =
       plan_pictures(request.output, request.picture, request.tape.overwrite);
-  const Medium medium = medium_of(request.output, plan);
-  refuse_idle_options(request, medium);
-  check_distinct(
-      {request.tape.record, medium >= Medium::wav ? std::optional(request.output) : std::nullopt},
-      request.accompaniment.sound);
-  if (request.accompaniment.midi_file) note_input(*request.accompaniment.midi_file);
+  const OutputKind kind = output_kind_of(request.output, plan);
+  reject_unused_options(request, kind);
+  check_distinct_files(
+      {request.tape.record, kind >= OutputKind::wav ? std::optional(request.output) : std::nullopt},
+      request.backing.sound);
+  if (request.backing.midi_file) note_input(*request.backing.midi_file);
   // To name a phosphor is to ask for a plain tube.
-  Routing usual = plan && !request.picture.phosphor ? virtual_routing(act) : Routing{};
-  if (request.picture.eye) usual = routing_for_eye(act.rig.rest(), usual);
+  Routing usual = plan && !request.picture.phosphor ? virtual_routing(program) : Routing{};
+  if (request.picture.eye) usual = routing_for_eye(program.rig.rest(), usual);
   OutputSetup output = load_output(request.signal, {.routing = usual});
-  if (medium >= Medium::wav) check_replaceable(request.output, replace_for(request));
-  check_sent_values(output.routing, act.rig);
-  for (const Diagnostic& warning : detail_warnings(act.rig, output.rate_hz * output.slow))
-    bulletin.warn(to_string(warning));
-  if (plan && !plan->moves())
-    return write_picture(std::move(act), output, request, *plan, progress, bulletin);
+  if (kind >= OutputKind::wav) check_replaceable(request.output, replace_for(request));
+  check_sent_values(output.routing, program.rig);
+  for (const Diagnostic& warning : detail_warnings(program.rig, output.rate_hz * output.slow))
+    messages.warn(to_string(warning));
+  if (plan && !plan->is_film())
+    return write_picture(std::move(program), output, request, *plan, progress, messages);
   if (plan) {
     output.routing.outputs.push_back(Signal::sound_left);
     output.routing.outputs.push_back(Signal::sound_right);
   }
 
   const std::optional<double> seconds = request.signal.seconds;
-  Studio studio(std::move(act), output, request.accompaniment, request.tape, request.signal.start_s,
-                seconds ? std::optional(*seconds / output.slow) : std::nullopt, bulletin);
-  const std::int64_t samples = samples_to_render(request.signal, studio);
-  studio.engine().end_sound_after(samples);
+  OfflineHost host(std::move(program), output, request.backing, request.tape,
+                   request.signal.start_s,
+                   seconds ? std::optional(*seconds / output.slow) : std::nullopt, messages);
+  const std::int64_t samples = samples_to_render(request.signal, host);
+  host.engine().end_sound_after(samples);
   if (!plan)
-    studio.use_cores(request.cores.value_or(usable_cores()));  // a film has other use for them
-  if (medium == Medium::none) studio.run(samples, progress, [](Block /*block*/) {});
-  if (medium == Medium::raw) write_raw(studio, samples, progress);
-  if (medium == Medium::wav) write_wav(studio, samples, request, progress);
-  if (plan) write_film(studio, samples, request, *plan, progress);
-  if (const std::string fault = studio.finish(); !fault.empty()) throw Error(fault, "");
+    host.use_cores(request.cores.value_or(usable_cores()));  // a film has other use for them
+  if (kind == OutputKind::none) host.run(samples, progress, [](Block /*block*/) {});
+  if (kind == OutputKind::raw) write_raw(host, samples, progress);
+  if (kind == OutputKind::wav) write_wav(host, samples, request, progress);
+  if (plan) write_film(host, samples, request, *plan, progress);
+  if (const std::string error = host.finish(); !error.empty()) throw Error(error, "");
 }
 
 }  // namespace animac

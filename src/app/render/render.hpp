@@ -19,14 +19,14 @@ struct RenderRequest {
   std::optional<int> bits;
   PictureRequest picture;
   std::optional<std::string> imitate;
-  AccompanimentRequest accompaniment;
+  BackingRequest backing;
   TapeRequest tape;
   std::optional<int> cores;
 };
 
 // Runs the engine off line, in constant memory. `progress` hears the share that is done, and may
 // throw to stop; no file is then left but a recording. Throws Error or UsageError.
-void render(Act act, const RenderRequest& request, const std::function<void(double)>& progress,
-            Bulletin& bulletin);
+void render(Program program, const RenderRequest& request,
+            const std::function<void(double)>& progress, MessageQueue& messages);
 
 }  // namespace animac

@@ -19,26 +19,26 @@ std::string scene_label(const adl::Script& script, std::size_t scene) {
   return is_plain ? name : fmt::format("scene{}", scene + 1);
 }
 
-struct PovReel {
+struct PovSequence {
   adl::PovScene scene;
   std::string stem;
 };
 
-std::vector<PovReel> pov_reels(const Staging& staging) {
-  const adl::Script& script = staging.script();
+std::vector<PovSequence> pov_sequences(const LoadedScript& loaded_script) {
+  const adl::Script& script = loaded_script.script();
   const auto count = std::ranges::count(script.scenes, false, &adl::Scene::is_rig);
   if (count == 0)
     throw Error({*script.file}, "this script has no povscene",
                 "film a rig with \"animac render --script\"");
-  std::vector<PovReel> reels;
+  std::vector<PovSequence> reels;
   for (std::size_t scene = 0; scene < script.scenes.size(); ++scene) {
     if (script.scenes[scene].is_rig) continue;
     std::string stem =
-        count > 1 ? scene_label(script, scene) + '_' : staging.file_of(scene).stem().string();
-    if (std::ranges::count(reels, stem, &PovReel::stem) > 0)
-      script.scenes[scene].spot.fail("another scene has this one's name",
-                                     "rename one, since their frames go by it");
-    reels.push_back({staging.pov_scene(scene), std::move(stem)});
+        count > 1 ? scene_label(script, scene) + '_' : loaded_script.file_of(scene).stem().string();
+    if (std::ranges::count(reels, stem, &PovSequence::stem) > 0)
+      script.scenes[scene].location.fail("another scene has this one's name",
+                                         "rename one, since their frames go by it");
+    reels.push_back({loaded_script.pov_scene(scene), std::move(stem)});
   }
   return reels;
 }
@@ -61,25 +61,25 @@ std::string script_csv(const adl::Script& script, double time_s) {
   return csv;
 }
 
-void write_pov_frames(const Staging& staging, const std::filesystem::path& folder, bool overwrite,
-                      double fps, std::optional<double> seconds,
+void write_pov_frames(const LoadedScript& loaded_script, const std::filesystem::path& folder,
+                      bool overwrite, double fps, std::optional<double> seconds,
                       const std::function<void(double)>& progress) {
-  const std::vector<PovReel> reels = pov_reels(staging);
-  const double wanted = std::ceil(fps * seconds.value_or(staging.script().length_s()) - 1e-6);
+  const std::vector<PovSequence> reels = pov_sequences(loaded_script);
+  const double wanted = std::ceil(fps * seconds.value_or(loaded_script.script().length_s()) - 1e-6);
   if (wanted < 1)
     throw UsageError("there would be no frames", "say how long it lasts with --seconds");
-  if (wanted * static_cast<double>(reels.size()) > most_pov_frames)
-    throw UsageError(fmt::format("there would be over {:.0f} frames", most_pov_frames),
+  if (wanted * static_cast<double>(reels.size()) > max_pov_frames)
+    throw UsageError(fmt::format("there would be over {:.0f} frames", max_pov_frames),
                      "lower --seconds or --fps");
   const auto frames = static_cast<int>(wanted);
   const int digits = std::max(static_cast<int>(std::to_string(frames - 1).size()), 4);
   std::vector<FileSeries> series;
   series.reserve(reels.size());
-  for (const PovReel& reel : reels) series.push_back({reel.stem, digits, ".pov"});
+  for (const PovSequence& reel : reels) series.push_back({reel.stem, digits, ".pov"});
 
   std::error_code failure;
   create_directories(folder, failure);
-  if (failure) throw unwritable(folder.string(), failure);
+  if (failure) throw write_failure(folder.string(), failure);
   OutputFolder output(folder, folder.string(), series, frames,
                       unless_overwriting(Replace::render, overwrite));
   for (int frame = 0; frame < frames; ++frame) {
@@ -90,13 +90,13 @@ void write_pov_frames(const Staging& staging, const std::filesystem::path& folde
   output.commit();
 }
 
-Findings check_script(const std::filesystem::path& path) {
-  Staging staging(path);
-  staging.solve(std::nullopt);
-  const adl::Script& script = staging.script();
+CheckResult check_script(const std::filesystem::path& path) {
+  LoadedScript loaded_script(path);
+  loaded_script.solve(std::nullopt);
+  const adl::Script& script = loaded_script.script();
   for (std::size_t scene = 0; scene < script.scenes.size(); ++scene) {
-    staging.check_is_there(scene);
-    if (!script.scenes[scene].is_rig) staging.pov_scene(scene);
+    loaded_script.check_exists(scene);
+    if (!script.scenes[scene].is_rig) loaded_script.pov_scene(scene);
   }
   return {fmt::format("a script of {:.6g} s with {} and {}", script.length_s(),
                       counted(script.components.size(), "component"),

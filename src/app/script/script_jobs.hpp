@@ -8,16 +8,16 @@
 // What can be made of a solved script, besides playing it. Each throws Error.
 namespace animac {
 
-inline constexpr double most_pov_frames = 1e6;
+inline constexpr double max_pov_frames = 1e6;
 
 // component,x,y,z
 std::string script_csv(const adl::Script& script, double time_s);
 
 // A file for each frame of each povscene, all or none. With no `seconds`, until the script ends.
-void write_pov_frames(const Staging& staging, const std::filesystem::path& folder, bool overwrite,
-                      double fps, std::optional<double> seconds,
+void write_pov_frames(const LoadedScript& loaded_script, const std::filesystem::path& folder,
+                      bool overwrite, double fps, std::optional<double> seconds,
                       const std::function<void(double)>& progress);
 
-Findings check_script(const std::filesystem::path& path);
+CheckResult check_script(const std::filesystem::path& path);
 
 }  // namespace animac

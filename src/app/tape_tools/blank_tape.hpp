@@ -20,6 +20,6 @@ struct BlankTapeRequest {
 
 // The clock, the rig at rest and the music: what the Animac's Mode II laid down, for later passes
 // to be recorded against. Throws Error or UsageError.
-void make_blank_tape(const BlankTapeRequest& request, const LaneWatch& watch);
+void make_blank_tape(const BlankTapeRequest& request, const JobReporter& reporter);
 
 }  // namespace animac

@@ -18,6 +18,6 @@ struct LaneExportRequest {
 };
 
 // In constant memory. Gives lines to tell the user, if any. Throws Error or UsageError.
-std::string export_lanes(const LaneExportRequest& request, const LaneWatch& watch);
+std::string export_lanes(const LaneExportRequest& request, const JobReporter& reporter);
 
 }  // namespace animac

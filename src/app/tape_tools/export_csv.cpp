@@ -4,10 +4,10 @@
 #include <map>
 #include <utility>
 
+#include "app/tape_tools/export_formats.hpp"
+#include "load/text/text_file.hpp"
 #include "media/csv.hpp"
 #include "media/output_file.hpp"
-#include "load/text/text_file.hpp"
-#include "app/tape_tools/export_formats.hpp"
 
 namespace animac {
 namespace {
@@ -20,7 +20,7 @@ std::string csv_time(Flicks time) {
   return text;
 }
 
-void emit_lane_csv(LaneTape& tape, std::span<const ParamId> lanes, const LaneWatch& watch,
+void emit_lane_csv(LaneTable& tape, std::span<const ParamId> lanes, const JobReporter& reporter,
                    const std::function<void(std::string_view)>& emit) {
   std::string text = "time";
   const auto flush = [&] {
@@ -33,8 +33,8 @@ void emit_lane_csv(LaneTape& tape, std::span<const ParamId> lanes, const LaneWat
   // Most lanes are still, and formatting is most of the work.
   Values values(lanes.size(), NAN);
   std::vector<std::string> cells(lanes.size());
-  tape.walk(watch, [&](const LaneTape::Cursor& row) {
-    text += csv_time(row.tile().start);
+  tape.walk(reporter, [&](const LaneTable::Cursor& row) {
+    text += csv_time(row.frame_span().start);
     for (std::size_t i = 0; i < lanes.size(); ++i) {
       const float value = row.lanes()[lanes[i]];
       if (std::exchange(values[i], value) != value)
@@ -49,7 +49,7 @@ void emit_lane_csv(LaneTape& tape, std::span<const ParamId> lanes, const LaneWat
 }
 
 // Those whose paths make up the heading, in its order.
-std::vector<ParamId> lanes_headed(const LaneTape& tape, std::string heading) {
+std::vector<ParamId> lanes_headed(const LaneTable& tape, std::string heading) {
   std::map<std::size_t, ParamId> places;
   heading += ',';
   for (const ParamId lane : tape.lanes())
@@ -63,22 +63,22 @@ std::vector<ParamId> lanes_headed(const LaneTape& tape, std::string heading) {
 
 }  // namespace
 
-void export_lane_csv(LaneTape& tape, std::span<const ParamId> lanes, const std::string& output,
-                     Replace replace, const LaneWatch& watch) {
-  if (output == "-") return emit_lane_csv(tape, lanes, watch, write_stdout);
+void export_lane_csv(LaneTable& tape, std::span<const ParamId> lanes, const std::string& output,
+                     Replace replace, const JobReporter& reporter) {
+  if (output == "-") return emit_lane_csv(tape, lanes, reporter, write_stdout);
   OutputFile file(output, replace);
-  emit_lane_csv(tape, lanes, watch, [&](std::string_view text) { file.write(text); });
+  emit_lane_csv(tape, lanes, reporter, [&](std::string_view text) { file.write(text); });
   file.commit();
 }
 
-bool is_csv_of(LaneTape& tape, const std::string& file, const LaneWatch& watch) {
+bool is_csv_of(LaneTable& tape, const std::string& file, const JobReporter& reporter) {
   struct Differs : std::exception {};
   std::ifstream old(file, std::ios::binary);
   std::string bytes(max_text_bytes, '\0');
   if (!old.getline(bytes.data(), std::ssize(bytes)).seekg(0)) return false;
   bytes.resize(bytes.find('\0'));
   try {
-    emit_lane_csv(tape, lanes_headed(tape, bytes), watch, [&](std::string_view text) {
+    emit_lane_csv(tape, lanes_headed(tape, bytes), reporter, [&](std::string_view text) {
       bytes.resize(text.size());
       if (!old.read(bytes.data(), std::ssize(bytes)) || bytes != text) throw Differs();
     });

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "media/midi_writer.hpp"
 #include "app/tape_tools/export_formats.hpp"
 #include "app/tape_tools/legend.hpp"
+#include "media/midi_writer.hpp"
 
 namespace animac {
 namespace {
@@ -18,7 +18,7 @@ struct MidiLane {
   ParamId id;
   int channel;  // from 0
   int cc;
-  LaneSpan range;
+  LaneRange range;
   int position = -1;
 };
 
@@ -29,8 +29,8 @@ MidiMessage lane_byte(const MidiLane& lane, int cc, int byte) {
 
 }  // namespace
 
-void export_lane_midi(LaneTape& tape, const LaneSurvey& survey, std::span<const ParamId> lanes,
-                      const std::string& output, Replace replace, const LaneWatch& watch) {
+void export_lane_midi(LaneTable& tape, const LaneStats& stats, std::span<const ParamId> lanes,
+                      const std::string& output, Replace replace, const JobReporter& reporter) {
   if (constexpr int most = max_midi_ports * lanes_per_port; std::ssize(lanes) > most) {
     throw UsageError(fmt::format("{} lanes are too many for a MIDI file", lanes.size()),
                      fmt::format("pick at most {} with --lanes", most));
@@ -38,13 +38,13 @@ void export_lane_midi(LaneTape& tape, const LaneSurvey& survey, std::span<const 
   MidiWriter file(output, lanes.size() + 1, replace);
   const std::optional<TapeLabel>& label = tape.label();
   file.add(0, MidiMeta::name, label ? label->name : "animac");
-  file.add(0, MidiMeta::text, opening_legend(tape, survey));
+  file.add(0, MidiMeta::text, file_legend(tape, stats));
 
   std::vector<MidiLane> tracks;
   for (const ParamId id : lanes) {
     const auto number = static_cast<int>(tracks.size());
     MidiLane lane{id, number % lanes_per_port / lanes_per_channel,
-                  first_lane_cc + number % lanes_per_channel, survey.lanes[id].span};
+                  first_lane_cc + number % lanes_per_channel, stats.lanes[id].span};
     lane.range.add(tape.params().spec(id).travel.min);
     lane.range.add(tape.params().spec(id).travel.max);
     tracks.push_back(lane);
@@ -61,8 +61,8 @@ void export_lane_midi(LaneTape& tape, const LaneSurvey& survey, std::span<const 
   const auto tick_at = [&](Flicks time) {
     return (time - tape.first()) / (flicks_per_s / MidiWriter::ticks_per_s);
   };
-  tape.walk(watch, [&](const LaneTape::Cursor& row) {
-    const std::int64_t tick = tick_at(row.tile().start);
+  tape.walk(reporter, [&](const LaneTable::Cursor& row) {
+    const std::int64_t tick = tick_at(row.frame_span().start);
     for (std::size_t i = 0; i < tracks.size(); ++i) {
       MidiLane& lane = tracks[i];
       const double value = row.lanes()[lane.id];
@@ -74,7 +74,7 @@ void export_lane_midi(LaneTape& tape, const LaneSurvey& survey, std::span<const 
       file.add(i + 1, tick, lane_byte(lane, lane.cc + legend_low_byte, position % 128));
     }
   });
-  file.commit(tick_at(survey.end));
+  file.commit(tick_at(stats.end));
 }
 
 }  // namespace animac

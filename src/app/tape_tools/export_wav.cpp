@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "core/base/text.hpp"
 #include "app/tape_tools/export_formats.hpp"
 #include "app/tape_tools/legend.hpp"
+#include "core/base/text.hpp"
 #include "tape/file/safe_output.hpp"
 
 namespace animac {
@@ -17,8 +17,8 @@ struct VoltageLane {
 };
 
 // A frame's own value is on its first sample. A choice keeps a clean edge, for a gate.
-void slope_voltage(const VoltageLane& lane, float from, float to, std::span<float> out,
-                   std::size_t width, std::size_t samples) {
+void ramp_voltage(const VoltageLane& lane, float from, float to, std::span<float> out,
+                  std::size_t width, std::size_t samples) {
   const ParamSpec& row = *lane.row;
   if (std::isnan(from)) from = to = 0;
   if (std::isnan(to) || row.kind == Kind::choice) to = from;
@@ -29,34 +29,34 @@ void slope_voltage(const VoltageLane& lane, float from, float to, std::span<floa
   }
 }
 
-void record_voltages(LaneTape& tape, std::span<const VoltageLane> lanes, RecordingFile& file,
-                     const LaneWatch& watch) {
+void record_voltages(LaneTable& tape, std::span<const VoltageLane> lanes, RecordingFile& file,
+                     const JobReporter& reporter) {
   Values earlier;
   std::vector<float> block;
-  const auto slope_to = [&](Flicks time, const Values& later) {
+  const auto ramp_to = [&](Flicks time, const Values& later) {
     const std::size_t samples = ceil_div(time - tape.first(), tape_sample) - file.frames();
     if (samples == 0) return;
     block.resize(samples * lanes.size());
     for (std::size_t i = 0; i < lanes.size(); ++i) {
-      slope_voltage(lanes[i], earlier[lanes[i].id], later[lanes[i].id], std::span(block).subspan(i),
-                    lanes.size(), samples);
+      ramp_voltage(lanes[i], earlier[lanes[i].id], later[lanes[i].id], std::span(block).subspan(i),
+                   lanes.size(), samples);
     }
     file.append(block);
   };
   Flicks end = 0;
-  tape.walk(watch, [&](const LaneTape::Cursor& row) {
-    slope_to(row.tile().start, row.lanes());
+  tape.walk(reporter, [&](const LaneTable::Cursor& row) {
+    ramp_to(row.frame_span().start, row.lanes());
     earlier = row.lanes();
-    end = row.tile().end;
+    end = row.frame_span().end;
   });
-  slope_to(end, earlier);
+  ramp_to(end, earlier);
 }
 
 }  // namespace
 
-std::string export_lane_wav(LaneTape& tape, const LaneSurvey& survey,
-                            std::span<const ParamId> lanes, const std::string& output,
-                            Replace replace, const LaneWatch& watch) {
+std::string export_lane_wav(LaneTable& tape, const LaneStats& stats, std::span<const ParamId> lanes,
+                            const std::string& output, Replace replace,
+                            const JobReporter& reporter) {
   if (lanes.size() > max_voltage_lanes) {
     throw UsageError(fmt::format("{} lanes are too many for a WAV file", lanes.size()),
                      fmt::format("pick at most {} with --lanes", max_voltage_lanes));
@@ -66,12 +66,12 @@ std::string export_lane_wav(LaneTape& tape, const LaneSurvey& survey,
                          .stamp_s = std::max(to_seconds(tape.reader().stamp() + tape.first()), 0.0),
                          .description = "animac lanes",
                          .chunk_id = legend_chunk,
-                         .chunk = opening_legend(tape, survey) + '\n'};
+                         .chunk = file_legend(tape, stats) + '\n'};
   std::vector<VoltageLane> voltages;
   std::string told;
   for (const ParamId id : lanes) {
     const double usual = live_full_scale(tape.params().spec(id));
-    const double reach = survey.lanes[id].span.magnitude();
+    const double reach = stats.lanes[id].span.magnitude();
     double full = usual;
     while (reach > 1.005 * full) full *= 2;  // but not for a worn tape's noise
     voltages.push_back({id, &tape.params().spec(id), full});
@@ -84,14 +84,14 @@ std::string export_lane_wav(LaneTape& tape, const LaneSurvey& survey,
   }
   if (format.chunk.size() > max_chunk_bytes) {
     format.chunk_id.clear();
-    watch.warn({output}, "the list of lanes is too long to go in this file",
-               "give --lanes again to import it");
+    reporter.warn({output}, "the list of lanes is too long to go in this file",
+                  "give --lanes again to import it");
   }
 
-  const double bytes = to_seconds(survey.end - tape.first()) * tape_rate_hz * format.channels * 4;
-  record_whole(output, replace, bytes, [&](const std::filesystem::path& draft) {
+  const double bytes = to_seconds(stats.end - tape.first()) * tape_rate_hz * format.channels * 4;
+  record_atomically(output, replace, bytes, [&](const std::filesystem::path& draft) {
     RecordingFile file(draft, format, false);
-    record_voltages(tape, voltages, file, watch);
+    record_voltages(tape, voltages, file, reporter);
     file.close();
   });
   return told;

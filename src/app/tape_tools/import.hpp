@@ -22,6 +22,6 @@ struct LaneImportRequest {
 };
 
 // Makes a tape of it. Throws Error or UsageError.
-void import_lanes(const LaneImportRequest& request, const LaneWatch& watch);
+void import_lanes(const LaneImportRequest& request, const JobReporter& reporter);
 
 }  // namespace animac

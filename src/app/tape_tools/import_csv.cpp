@@ -2,12 +2,12 @@
 
 #include <utility>
 
-#include "core/base/text.hpp"
-#include "core/base/message_format.hpp"
-#include "core/engine/animator.hpp"
-#include "load/text/csv_reader.hpp"
 #include "app/tape_tools/import_formats.hpp"
 #include "app/tape_tools/keyed_lanes.hpp"
+#include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
+#include "core/engine/animator.hpp"
+#include "load/text/csv_reader.hpp"
 
 namespace animac {
 namespace {
@@ -21,17 +21,16 @@ bool is_time_heading(std::string_view cell) {
 
 // Judges whether the rows are a tape's own frames. Most of those lie one period apart, and the
 // rest, at a splice or a change of reel, not far from it.
-class RowRhythm {
+class RowTiming {
  public:
   void add(Flicks step, double refresh_hz) {
     const Flicks period = to_flicks(1 / refresh_hz);
     balance_ += std::abs(step - period) <= 2 ? 1 : -1;
     shortest_ = std::min(shortest_, step);
-    fits_ =
-        fits_ && step <= period * 3 / 2 && step >= (least_gates * gate_samples - 1) * tape_sample;
+    fits_ = fits_ && step <= period * 3 / 2 && step >= (min_gates * gate_samples - 1) * tape_sample;
   }
 
-  bool is_of_frames() const { return fits_ && balance_ > 0; }
+  bool is_frame_aligned() const { return fits_ && balance_ > 0; }
   double fastest_hz() const { return flicks_per_s / static_cast<double>(shortest_); }
 
  private:
@@ -40,28 +39,28 @@ class RowRhythm {
   bool fits_ = true;
 };
 
-class LaneCsv {
+class LaneCsvImporter {
  public:
-  LaneCsv(const LaneImportJob& job, const LaneWatch& watch)
+  LaneCsvImporter(const LaneImportJob& job, const JobReporter& reporter)
       : job_(job),
-        watch_(watch),
+        reporter_(reporter),
         csv_(job.request.file),
-        keys_(std::make_unique<KeyedLanes>(job.params, KeyedLanes::Between::glide)),
-        refresh_hz_(job.ground.act.rig.rest()[param_id("clock.refresh")]) {}
+        keys_(std::make_unique<KeyedLanes>(job.params, KeyedLanes::Interpolation::glide)),
+        refresh_hz_(job.defaults.program.rig.rest()[param_id("clock.refresh")]) {}
 
   std::unique_ptr<LaneInput> read() {
     read_heading();
-    const Place heading = csv_.place(0);
+    const SourceLocation heading = csv_.place(0);
     while (csv_.next_row()) {
       read_row();
-      watch_.progress(csv_.share_read());
+      reporter_.progress(csv_.fraction_read());
     }
     if (keys_->empty())
       throw Error(heading, "there are no values under this header", "add a row like 0,90");
     keys_->reach = time_ - flicks_per_s / 1000;  // lest a rounded time add a frame
-    if (rhythm_.is_of_frames()) {
+    if (timing_.is_frame_aligned()) {
       keys_->keep_frames();
-      keys_->fastest_hz = std::max(keys_->fastest_hz, rhythm_.fastest_hz());
+      keys_->fastest_hz = std::max(keys_->fastest_hz, timing_.fastest_hz());
     }
     return std::move(keys_);
   }
@@ -73,7 +72,7 @@ class LaneCsv {
   };
 
   // "Notes", say, which is not even a path misspelt.
-  bool is_remark(std::string_view heading) const {
+  bool is_comment_column(std::string_view heading) const {
     return heading.find_first_of(".*") == std::string_view::npos && !job_.params.suggest(heading);
   }
 
@@ -92,16 +91,16 @@ class LaneCsv {
     const std::vector<bool> wanted = job_.wanted();
     std::vector<std::size_t> owners(wanted.size());  // columns, counted from 1
     columns_.resize(csv_.size());
-    Place place = csv_.place(0);
+    SourceLocation place = csv_.place(0);
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       // A data frame's row numbers come first, with no name.
       columns_[i].is_named = i == 0 || !csv_[i].empty();
       if (i == time_column_ || csv_[i].empty()) continue;
       // Finding a place takes a pass over the line, so it waits for a likely fault.
       if (job_.request.lanes.empty() && job_.params.match(csv_[i]).empty()) place = csv_.place(i);
-      if (job_.request.lanes.empty() && is_remark(csv_[i])) {
-        watch_.warn(place, in_quotes(csv_[i]) + " is not a lane's path",
-                    "so its column is left out");
+      if (job_.request.lanes.empty() && is_comment_column(csv_[i])) {
+        reporter_.warn(place, in_quotes(csv_[i]) + " is not a lane's path",
+                       "so its column is left out");
         continue;
       }
       columns_[i].lanes = job_.lanes_named(csv_[i], wanted, place);
@@ -134,40 +133,40 @@ class LaneCsv {
         const ParamSpec& row = job_.params.spec(lane);
         const double value = read_value(i, lane);
         if (row.kind == Kind::angle) turn_as_written(i, lane, value);
-        keys_->add(lane, time_, row.admit(value));
-        if (lane == param_id("clock.refresh")) refresh_hz_ = row.admit(value);
+        keys_->add(lane, time_, row.constrain(value));
+        if (lane == param_id("clock.refresh")) refresh_hz_ = row.constrain(value);
       }
     }
   }
 
   void read_time() {
-    const auto fault = [&](const std::string& remedy) {
+    const auto error = [&](const std::string& remedy) {
       const std::string_view text = csv_[time_column_];
       return Error(csv_.place(time_column_),
                    text.empty() ? "this row has no time" : "the time cannot be " + in_quotes(text),
                    remedy);
     };
     const std::optional<double> time_s = csv_.number(time_column_);
-    if (!time_s) throw fault("give seconds as a number like 1.5");
+    if (!time_s) throw error("give seconds as a number like 1.5");
     if (*time_s < earliest_lane_s || *time_s > max_time_s)
-      throw fault(fmt::format("it must be from 0 to {:.0f} seconds", max_time_s));
+      throw error(fmt::format("it must be from 0 to {:.0f} seconds", max_time_s));
     const Flicks time = to_flicks(*time_s);
     if (!first_s_) {
       first_s_ = time_s;
     } else if (time < time_) {
-      throw fault(
+      throw error(
           fmt::format("as the row before is at {:.9g}; sort the rows by time", to_seconds(time_)));
-    } else if (*time_s - *first_s_ > max_laid_s) {
-      throw fault(fmt::format("keep the tape to {} hours", max_laid_s / 3600));
+    } else if (*time_s - *first_s_ > max_built_tape_s) {
+      throw error(fmt::format("keep the tape to {} hours", max_built_tape_s / 3600));
     } else {
-      rhythm_.add(time - time_, refresh_hz_);
+      timing_.add(time - time_, refresh_hz_);
     }
     keys_->add_start(time_ = time);
   }
 
   double read_value(std::size_t cell, ParamId lane) {
     const ParamSpec& row = job_.params.spec(lane);
-    const auto fault = [&](const std::string& remedy) {
+    const auto error = [&](const std::string& remedy) {
       return Error(csv_.place(cell),
                    fmt::format("{} cannot be {}", job_.params.path(lane), in_quotes(csv_[cell])),
                    remedy);
@@ -176,12 +175,12 @@ class LaneCsv {
       // Nine digits may fall just outside a limit that is a float.
       const auto value = static_cast<float>(std::clamp(*number, -1e38, 1e38));
       if (value >= row.limits.min && value <= row.limits.max) return *number;
-      throw fault("it must be " + within(*number, row.limits.min, row.limits.max));
+      throw error("it must be " + within(*number, row.limits.min, row.limits.max));
     }
     const std::string word = lower_case(csv_[cell]);
     if (const auto value = row.value_of(word == "true" ? "on" : word == "false" ? "off" : word))
       return *value;
-    throw fault(row.words.empty() ? "give a number like 0.5, or leave it empty"
+    throw error(row.words.empty() ? "give a number like 0.5, or leave it empty"
                                   : "give a number, or " + one_of(row.words));
   }
 
@@ -193,10 +192,12 @@ class LaneCsv {
     const auto [since, from] = *last;
     if (std::abs(degrees - from) < 180) return;
     const ParamSpec& row = job_.params.spec(lane);
-    const auto is_wrapped = [&](double angle) { return std::abs(row.admit(angle) - angle) < 1; };
+    const auto is_wrapped = [&](double angle) {
+      return std::abs(row.constrain(angle) - angle) < 1;
+    };
     if (is_wrapped(from) && is_wrapped(degrees) && std::abs(degrees - from) < 360) {
-      if (std::abs(degrees - from) == 180 || std::exchange(told_of_turn_, true)) return;
-      return watch_.warn(
+      if (std::abs(degrees - from) == 180 || std::exchange(warned_of_turn_, true)) return;
+      return reporter_.warn(
           csv_.place(cell),
           fmt::format("from {:.7g} to {:.7g} degrees goes the short way round", from, degrees),
           "for the long way add rows less than 180 degrees apart");
@@ -211,12 +212,12 @@ class LaneCsv {
     }
     for (int step = 1; step < steps; ++step) {
       keys_->add(lane, since + to_flicks(gap_s * step / steps),
-                 row.admit(std::lerp(from, degrees, step / steps)));
+                 row.constrain(std::lerp(from, degrees, step / steps)));
     }
   }
 
   const LaneImportJob& job_;
-  const LaneWatch& watch_;
+  const JobReporter& reporter_;
   CsvReader csv_;
   std::unique_ptr<KeyedLanes> keys_;
   std::vector<Column> columns_;
@@ -224,16 +225,16 @@ class LaneCsv {
   std::optional<double> first_s_;
   Flicks time_ = 0;
   double refresh_hz_;
-  RowRhythm rhythm_;
-  bool told_of_turn_ = false;
+  RowTiming timing_;
+  bool warned_of_turn_ = false;
   // By lane, as each was written.
   std::vector<std::optional<std::pair<Flicks, double>>> last_angles_{job_.params.size()};
 };
 
 }  // namespace
 
-std::unique_ptr<LaneInput> read_lane_csv(const LaneImportJob& job, const LaneWatch& watch) {
-  return LaneCsv(job, watch).read();
+std::unique_ptr<LaneInput> read_lane_csv(const LaneImportJob& job, const JobReporter& reporter) {
+  return LaneCsvImporter(job, reporter).read();
 }
 
 }  // namespace animac

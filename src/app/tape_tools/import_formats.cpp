@@ -7,7 +7,7 @@ namespace animac {
 namespace {
 
 // With the fixed words in small letters and, if only one bone fits, its name as the rig has it.
-std::string in_rigs_case(const ParamTable& params, std::string_view path) {
+std::string normalise_case(const ParamTable& params, std::string_view path) {
   std::string mended = lower_case(path);
   const std::size_t first = path.find('.') + 1;
   const std::size_t last = path.rfind('.');
@@ -33,20 +33,20 @@ std::vector<bool> LaneImportJob::wanted() const {
 
 std::vector<ParamId> LaneImportJob::lanes_named(std::string_view path,
                                                 const std::vector<bool>& wanted,
-                                                const Place& place) const {
+                                                const SourceLocation& place) const {
   std::vector<ParamId> lanes = match_lanes(params, path);
-  if (lanes.empty()) lanes = match_lanes(params, in_rigs_case(params, path));
+  if (lanes.empty()) lanes = match_lanes(params, normalise_case(params, path));
   if (lanes.empty() && request.lanes.empty()) {
-    Diagnostic fault = no_lane(params, path, place);
-    if (!fault.remedy.ends_with('?')) fault.remedy += "; or pick the others with --lanes";
-    if (printable(path) != path) fault.remedy = "save the file as UTF-8 text";
-    throw Error(std::vector{fault});
+    Diagnostic error = no_lane(params, path, place);
+    if (!error.remedy.ends_with('?')) error.remedy += "; or pick the others with --lanes";
+    if (printable(path) != path) error.remedy = "save the file as UTF-8 text";
+    throw Error(std::vector{error});
   }
   std::erase_if(lanes, [&](ParamId lane) { return !wanted[lane]; });
   return lanes;
 }
 
-void heed_opening(const LaneLegend& legend, LaneInput& input) {
+void apply_file_legend(const LaneLegend& legend, LaneInput& input) {
   const Range limits = rig_row("clock.refresh").limits;
   if (const auto start_s = legend.number("start", earliest_lane_s, max_time_s))
     input.begin = to_flicks(*start_s);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/tape_tools/import.hpp"
-#include "app/tape_tools/write_tape.hpp"
 #include "app/tape_tools/legend.hpp"
+#include "app/tape_tools/write_tape.hpp"
 
 namespace animac {
 
@@ -11,7 +11,7 @@ inline constexpr double earliest_lane_s = -0.001;  // an editor may cut just ins
 // What the reader of each form is given.
 struct LaneImportJob {
   const LaneImportRequest& request;
-  const LaneGround& ground;
+  const TapeDefaults& defaults;
   ParamTable params;  // the rig's lanes alone
 
   // Whether each lane is among --lanes, or all of them if that is not given. Throws UsageError.
@@ -20,17 +20,17 @@ struct LaneImportJob {
   // The wanted lanes that a file means by this path. Throws Error if the rig has none of that name,
   // unless --lanes has said which to take.
   std::vector<ParamId> lanes_named(std::string_view path, const std::vector<bool>& wanted,
-                                   const Place& place) const;
+                                   const SourceLocation& place) const;
 };
 
 // Takes in the line about the whole file.
-void heed_opening(const LaneLegend& legend, LaneInput& input);
+void apply_file_legend(const LaneLegend& legend, LaneInput& input);
 
 // Each throws Error or UsageError. The job outlives what it gives.
-std::unique_ptr<LaneInput> read_lane_csv(const LaneImportJob& job, const LaneWatch& watch);
+std::unique_ptr<LaneInput> read_lane_csv(const LaneImportJob& job, const JobReporter& reporter);
 // Null if it names no lanes, and so is only to be played.
-std::unique_ptr<LaneInput> read_lane_midi(const LaneImportJob& job, const LaneWatch& watch);
-std::unique_ptr<LaneInput> read_played_midi(const LaneImportJob& job, const LaneWatch& watch);
-std::unique_ptr<LaneInput> read_lane_wav(const LaneImportJob& job, const LaneWatch& watch);
+std::unique_ptr<LaneInput> read_lane_midi(const LaneImportJob& job, const JobReporter& reporter);
+std::unique_ptr<LaneInput> read_played_midi(const LaneImportJob& job, const JobReporter& reporter);
+std::unique_ptr<LaneInput> read_lane_wav(const LaneImportJob& job, const JobReporter& reporter);
 
 }  // namespace animac

@@ -1,47 +1,47 @@
 #include <fmt/core.h>
 
-#include "core/engine/animator.hpp"
 #include "app/tape_tools/import_formats.hpp"
+#include "core/engine/animator.hpp"
 #include "tape/stream/backing_tracks.hpp"
 
 namespace animac {
 namespace {
 
 // The act, played from time 0 with or without the MIDI file.
-struct MidiRehearsal {
-  MidiRehearsal(const LaneGround& ground, const std::optional<std::string>& midi_file)
-      : accompaniment({.midi_file = midi_file, .sound = ground.sound_file}),
-        animator(ground.act, accompaniment.feeds()) {}
+struct MidiSimulation {
+  MidiSimulation(const TapeDefaults& defaults, const std::optional<std::string>& midi_file)
+      : backing({.midi_file = midi_file, .sound = defaults.sound_file}),
+        animator(defaults.program, backing.engine_ports()) {}
 
   const Frame& at(Flicks time) {
     animator.seek(std::clamp(to_seconds(time + 1), 0.0, max_time_s));
     return animator.frame();
   }
 
-  Accompaniment accompaniment;
+  BackingTracks backing;
   Animator animator;
 };
 
 // A MIDI file as the rig's controls hear it.
 class PlayedLanes final : public LaneInput {
  public:
-  PlayedLanes(const LaneImportJob& job, const LaneWatch& watch)
-      : played_(job.ground, job.request.file) {
-    const double length_s = played_.accompaniment.length_s().value_or(0);
-    if (length_s > max_laid_s) {
+  PlayedLanes(const LaneImportJob& job, const JobReporter& reporter)
+      : played_(job.defaults, job.request.file) {
+    const double length_s = played_.backing.length_s().value_or(0);
+    if (length_s > max_built_tape_s) {
       throw Error({job.request.file}, fmt::format("this lasts {:.1f} hours", length_s / 3600),
-                  fmt::format("keep to {}", max_laid_s / 3600));
+                  fmt::format("keep to {}", max_built_tape_s / 3600));
     }
     end = to_flicks(length_s);
-    const std::vector<bool> touched = rehearse(job, watch);
+    const std::vector<bool> touched = dry_run(job, reporter);
     if (std::ranges::count(touched, true) == 0) {
-      watch.warn({job.request.file}, "nothing in this moves the rig",
-                 "give --map a file of controls that listen to it");
+      reporter.warn({job.request.file}, "nothing in this moves the rig",
+                    "give --map a file of controls that listen to it");
     }
     // Over a base, the rig's oscillators must not wipe out lanes that the file has no part in.
     const std::vector<bool> wanted = job.wanted();
     for (ParamId lane = 0; lane < wanted.size(); ++lane) {
-      if (!wanted[lane] || (job.ground.base && !touched[lane])) continue;
+      if (!wanted[lane] || (job.defaults.base && !touched[lane])) continue;
       lanes_.push_back(lane);
       has_refresh = has_refresh || lane == param_id("clock.refresh");
     }
@@ -59,9 +59,9 @@ class PlayedLanes final : public LaneInput {
 
  private:
   // Finds the fastest refresh, and which lanes the file makes any difference to.
-  std::vector<bool> rehearse(const LaneImportJob& job, const LaneWatch& watch) {
-    MidiRehearsal with(job.ground, job.request.file);
-    MidiRehearsal without(job.ground, std::nullopt);
+  std::vector<bool> dry_run(const LaneImportJob& job, const JobReporter& reporter) {
+    MidiSimulation with(job.defaults, job.request.file);
+    MidiSimulation without(job.defaults, std::nullopt);
     std::vector<bool> touched(job.params.size());
     for (Flicks time = 0; time <= end;) {
       const Frame& frame = with.at(time);
@@ -70,19 +70,19 @@ class PlayedLanes final : public LaneInput {
         touched[lane] = touched[lane] || frame.values[lane] != unplayed[lane];
       fastest_hz = std::max<double>(fastest_hz, frame.values[param_id("clock.refresh")]);
       time = to_flicks(frame.end_s);
-      watch.progress(to_seconds(time) / to_seconds(std::max(end, time)));
+      reporter.progress(to_seconds(time) / to_seconds(std::max(end, time)));
     }
     return touched;
   }
 
-  MidiRehearsal played_;
+  MidiSimulation played_;
   std::vector<ParamId> lanes_;
 };
 
 }  // namespace
 
-std::unique_ptr<LaneInput> read_played_midi(const LaneImportJob& job, const LaneWatch& watch) {
-  return std::make_unique<PlayedLanes>(job, watch);
+std::unique_ptr<LaneInput> read_played_midi(const LaneImportJob& job, const JobReporter& reporter) {
+  return std::make_unique<PlayedLanes>(job, reporter);
 }
 
 }  // namespace animac

@@ -4,15 +4,15 @@
 
 #include <utility>
 
-#include "core/base/message_format.hpp"
-#include "media/output_file.hpp"
-#include "media/lane_format.hpp"
 #include "app/tape_tools/plot.hpp"
+#include "core/base/message_format.hpp"
+#include "media/lane_format.hpp"
+#include "media/output_file.hpp"
 
 namespace animac {
 namespace {
 
-constexpr std::size_t most_damage_told = 20;
+constexpr std::size_t max_damage_listed = 20;
 
 double played_length_s(const TapeReader& reader) {
   return to_seconds(reader.end() - reader.begin());
@@ -25,7 +25,7 @@ std::string as_time_code(Flicks time) {
 }
 
 // Facts in two columns, the second folded to fit a terminal.
-class InfoSheet {
+class InfoTable {
  public:
   void add(std::string_view title, std::string_view fact) {
     text += printable(fmt::format("{:<10} {}", title, fact)) + '\n';
@@ -47,12 +47,12 @@ class InfoSheet {
 };
 
 // The rows that a track holds, and for which bones if not for all.
-std::vector<std::string> track_contents(const Layout& layout, int track) {
+std::vector<std::string> track_contents(const TapeLayout& layout, int track) {
   std::vector<std::string> names;
-  const std::span<const Layout::Slot> slots = layout.slots(track);
-  for (int number = 0; const Layout::Run& run : layout.runs()) {
-    LaneSpan members;
-    for (const Layout::Slot& slot : slots) {
+  const std::span<const TapeLayout::Slot> slots = layout.slots(track);
+  for (int number = 0; const TapeLayout::Run& run : layout.runs()) {
+    LaneRange members;
+    for (const TapeLayout::Slot& slot : slots) {
       if (slot.run == number && slot.member >= 0) members.add(static_cast<float>(slot.member + 1));
     }
     ++number;
@@ -62,19 +62,19 @@ std::vector<std::string> track_contents(const Layout& layout, int track) {
     name += members.width() == 0 ? fmt::format(" (#{})", members.least)
                                  : fmt::format(" (#{} to #{})", members.least, members.greatest);
   }
-  if (std::ranges::count(slots, Layout::Slot::digit, &Layout::Slot::run) > 0)
+  if (std::ranges::count(slots, TapeLayout::Slot::digit, &TapeLayout::Slot::run) > 0)
     names.emplace_back("directory");
   if (names.empty()) names.emplace_back("spare");
   return names;
 }
 
-void tell_of_reel(InfoSheet& sheet, const TapeReader::Reel& reel) {
+void describe_reel(InfoTable& sheet, const TapeReader::Reel& reel) {
   const std::optional<TapeLabel>& label = reel.source.label;
-  const Layout& layout = reel.reader.layout();
-  const Tracks& tracks = *reel.reader.tracks();
+  const TapeLayout& layout = reel.reader.layout();
+  const AudioReader& tracks = *reel.reader.tracks();
   sheet.add("rig", label ? label->name : "not on this tape, which has lost its label");
   for (std::size_t family = 0; family < taped_families; ++family) {
-    const std::vector<std::string>& names = reel.lanes.roster().names[family];
+    const std::vector<std::string>& names = reel.lanes.member_names().names[family];
     if (family > 0 && names.empty()) continue;
     sheet.add_list(fmt::format("{}s", spec::families[family].front().group()),
                    fmt::format("{}{}", names.size(), names.empty() ? "" : ":"), names);
@@ -105,27 +105,27 @@ void tell_of_reel(InfoSheet& sheet, const TapeReader::Reel& reel) {
   }
 }
 
-void tell_of_damage(InfoSheet& sheet, const LaneSurvey& survey) {
-  if (survey.damaged == 0) return sheet.add("damaged", "0 frames");
-  sheet.add("damaged", fmt::format("{}, in {}", counted(survey.damaged, "frame"),
-                                   counted(survey.damaged_places, "place")));
-  const std::size_t told = std::min(survey.damage.size(), most_damage_told);
-  for (const auto& [from, to] : std::span(survey.damage).first(told))
+void describe_damage(InfoTable& sheet, const LaneStats& stats) {
+  if (stats.damaged == 0) return sheet.add("damaged", "0 frames");
+  sheet.add("damaged", fmt::format("{}, in {}", counted(stats.damaged, "frame"),
+                                   counted(stats.damaged_places, "place")));
+  const std::size_t told = std::min(stats.damage.size(), max_damage_listed);
+  for (const auto& [from, to] : std::span(stats.damage).first(told))
     sheet.add("", fmt::format("{:.3f} to {:.3f} s", to_seconds(from), to_seconds(to)));
-  if (const std::size_t more = survey.damaged_places - told; more > 0)
+  if (const std::size_t more = stats.damaged_places - told; more > 0)
     sheet.add("", fmt::format("and {} more", more));
 }
 
-void tell_of_lanes(InfoSheet& sheet, const LaneTape& tape, const LaneSurvey& survey,
-                   std::span<const ParamId> lanes) {
+void describe_lanes(InfoTable& sheet, const LaneTable& tape, const LaneStats& stats,
+                    std::span<const ParamId> lanes) {
   const ParamTable& params = tape.params();
-  sheet.add("moving", fmt::format("{} of {} lanes", survey.moving.size(), tape.lanes().size()));
+  sheet.add("moving", fmt::format("{} of {} lanes", stats.moving.size(), tape.lanes().size()));
   if (lanes.empty()) return;
   std::size_t width = 0;
   for (const ParamId id : lanes) width = std::max(width, params.path(id).size());
   sheet.text += fmt::format("\n{:<{}} {:>12} {:>12}\n", "lane", width, "least", "greatest");
   for (const ParamId id : lanes) {
-    const LaneSurvey::Lane& lane = survey.lanes[id];
+    const LaneStats::Lane& lane = stats.lanes[id];
     std::string note = lane.moves ? "" : "  still";
     if (lane.moves && lane.straddles_seam())
       note = fmt::format("  wraps: {:.6g} to {:.6g}", lane.across.least, lane.across.greatest);
@@ -134,13 +134,13 @@ void tell_of_lanes(InfoSheet& sheet, const LaneTape& tape, const LaneSurvey& sur
   }
 }
 
-std::string tape_facts(LaneTape& tape, const LaneSurvey& survey, std::span<const ParamId> lanes) {
+std::string describe_tape(LaneTable& tape, const LaneStats& stats, std::span<const ParamId> lanes) {
   const TapeReader& reader = tape.reader();
-  InfoSheet sheet;
+  InfoTable sheet;
   sheet.add("tape", reader.name());
   sheet.add("length",
-            fmt::format("{:.3f} s, {}", played_length_s(reader), counted(survey.frames, "frame")));
-  const LaneSurvey::Lane& refresh = survey.lanes[param_id("clock.refresh")];
+            fmt::format("{:.3f} s, {}", played_length_s(reader), counted(stats.frames, "frame")));
+  const LaneStats::Lane& refresh = stats.lanes[param_id("clock.refresh")];
   sheet.add("refresh",
             refresh.moves
                 ? fmt::format("{:.4g} to {:.4g} Hz", refresh.span.least, refresh.span.greatest)
@@ -157,47 +157,47 @@ std::string tape_facts(LaneTape& tape, const LaneSurvey& survey, std::span<const
                             to_seconds(reel.source.label ? reel.source.label->begin : 0),
                             to_seconds(reel.reader.end())));
     }
-    tell_of_reel(sheet, reel);
+    describe_reel(sheet, reel);
   }
   if (has_several) sheet.text += '\n';
-  tell_of_damage(sheet, survey);
-  tell_of_lanes(sheet, tape, survey, lanes);
+  describe_damage(sheet, stats);
+  describe_lanes(sheet, tape, stats, lanes);
   return sheet.text;
 }
 
 }  // namespace
 
-std::string tape_info(const TapeInfoRequest& request, const LaneWatch& watch) {
-  if (request.plot && file_ending(*request.plot) != ".png")
+std::string tape_info(const TapeInfoRequest& request, const JobReporter& reporter) {
+  if (request.plot && file_extension(*request.plot) != ".png")
     throw UsageError("cannot write a plot to " + in_quotes(*request.plot), "end its name in .png");
-  LaneTape tape(request.tape, request.rig, watch);
+  LaneTable tape(request.tape, request.rig, reporter);
   std::vector<ParamId> lanes = tape.pick(request.lanes);
   std::optional<OutputFile> plot;  // first, so that a bad name costs no waiting
   if (request.plot)
     plot.emplace(*request.plot, unless_overwriting(Replace::render, request.overwrite));
-  const LaneSurvey survey = survey_lanes(tape, watch.part(0, plot ? 0.4 : 1));
-  if (lanes.empty()) lanes = survey.moving;
+  const LaneStats stats = measure_lanes(tape, reporter.part(0, plot ? 0.4 : 1));
+  if (lanes.empty()) lanes = stats.moving;
   if (plot) {
-    plot->write(plot_lanes(tape, survey, lanes, watch.part(0.4, 1)));
+    plot->write(plot_lanes(tape, stats, lanes, reporter.part(0.4, 1)));
     plot->commit();
   }
-  return tape_facts(tape, survey, lanes);
+  return describe_tape(tape, stats, lanes);
 }
 
-Findings check_tape_file(const std::string& name) {
-  Findings findings;
-  LaneWatch watch;
-  watch.hear = [&](const Diagnostic& warning) { findings.warnings.push_back(warning); };
-  LaneTape tape(name, std::nullopt, watch);
-  const LaneSurvey survey = survey_lanes(tape, watch);
+CheckResult check_tape_file(const std::string& name) {
+  CheckResult result;
+  JobReporter reporter;
+  reporter.on_warning = [&](const Diagnostic& warning) { result.warnings.push_back(warning); };
+  LaneTable tape(name, std::nullopt, reporter);
+  const LaneStats stats = measure_lanes(tape, reporter);
   const std::size_t reels = tape.reader().reels().size();
-  findings.summary =
+  result.summary =
       fmt::format("a tape of {:.3f} s{} with {}, {} and {}", played_length_s(tape.reader()),
                   reels > 1 ? " on " + counted(reels, "reel") : "",
                   counted(tape.params().bone_names().size(), "bone"),
-                  counted(survey.moving.size(), "moving lane"),
-                  survey.damaged > 0 ? counted(survey.damaged, "damaged frame") : "no damage");
-  return findings;
+                  counted(stats.moving.size(), "moving lane"),
+                  stats.damaged > 0 ? counted(stats.damaged, "damaged frame") : "no damage");
+  return result;
 }
 
 }  // namespace animac

@@ -20,9 +20,9 @@ struct TapeInfoRequest {
 
 // Reads the whole tape, draws any plot, and gives lines that are safe to print. Throws Error or
 // UsageError.
-std::string tape_info(const TapeInfoRequest& request, const LaneWatch& watch);
+std::string tape_info(const TapeInfoRequest& request, const JobReporter& reporter);
 
 // The same in one line. Throws Error.
-Findings check_tape_file(const std::string& name);
+CheckResult check_tape_file(const std::string& name);
 
 }  // namespace animac

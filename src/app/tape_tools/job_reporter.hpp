@@ -9,22 +9,22 @@
 namespace animac {
 
 // How long work on a tape reports to whoever asked for it.
-struct LaneWatch {
+struct JobReporter {
   // Hears the share that is done, and may throw to stop; no file is then left.
   std::function<void(double)> progress = [](double) {};
-  std::function<void(const Diagnostic&)> hear = [](const Diagnostic&) {};  // each warning
+  std::function<void(const Diagnostic&)> on_warning = [](const Diagnostic&) {};  // each warning
 
-  void warn(Place place, std::string what, std::string remedy) const {
-    hear({std::move(place), std::move(what), std::move(remedy)});
+  void warn(SourceLocation place, std::string what, std::string remedy) const {
+    on_warning({std::move(place), std::move(what), std::move(remedy)});
   }
 
-  void warn_of(std::span<const Diagnostic> warnings) const {
-    for (const Diagnostic& warning : warnings) hear(warning);
+  void warn_all(std::span<const Diagnostic> warnings) const {
+    for (const Diagnostic& warning : warnings) on_warning(warning);
   }
 
   // For the step that takes the work from one share to the other. This outlives it.
-  LaneWatch part(double from, double to) const {
-    return {[this, from, to](double done) { progress(from + done * (to - from)); }, hear};
+  JobReporter part(double from, double to) const {
+    return {[this, from, to](double done) { progress(from + done * (to - from)); }, on_warning};
   }
 };
 

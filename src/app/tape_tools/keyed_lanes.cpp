@@ -2,8 +2,8 @@
 
 namespace animac {
 
-KeyedLanes::KeyedLanes(const ParamTable& params, Between manner)
-    : params_(params), manner_(manner), pens_(params.size()), scratch_(params.size() + 1) {}
+KeyedLanes::KeyedLanes(const ParamTable& params, Interpolation mode)
+    : params_(params), mode_(mode), writers_(params.size()), scratch_(params.size() + 1) {}
 
 void KeyedLanes::put(std::size_t stream, const Key& key) {
   scratch_.append(stream, {reinterpret_cast<const char*>(&key), sizeof key});
@@ -16,24 +16,25 @@ std::optional<KeyedLanes::Key> KeyedLanes::take(std::size_t stream) {
 }
 
 void KeyedLanes::add(ParamId lane, Flicks time, float value) {
-  Pen& pen = pens_[lane];
-  if (!pen.last) rows.insert(&params_.spec(lane));
-  const bool repeats = pen.last && pen.last->value == value;
-  if (pen.last && pen.is_put_off && !repeats) put(lane, *pen.last);
+  LaneWriter& writer = writers_[lane];
+  if (!writer.last) rows.insert(&params_.spec(lane));
+  const bool repeats = writer.last && writer.last->value == value;
+  if (writer.last && writer.is_deferred && !repeats) put(lane, *writer.last);
   const Key key{time, value};
   if (!repeats) put(lane, key);
-  pen.last = key;
-  pen.is_put_off = repeats;
+  writer.last = key;
+  writer.is_deferred = repeats;
   if (lane != param_id("clock.refresh")) return;
   has_refresh = true;
   fastest_hz = std::max<double>(fastest_hz, value);
 }
 
 bool KeyedLanes::empty() const {
-  return std::ranges::none_of(pens_, [](const Pen& pen) { return pen.last.has_value(); });
+  return std::ranges::none_of(writers_,
+                              [](const LaneWriter& writer) { return writer.last.has_value(); });
 }
 
-void KeyedLanes::add_start(Flicks time) { put(pens_.size(), {time, 0}); }
+void KeyedLanes::add_start(Flicks time) { put(writers_.size(), {time, 0}); }
 
 void KeyedLanes::keep_frames() {
   has_frames_ = true;
@@ -41,26 +42,26 @@ void KeyedLanes::keep_frames() {
 }
 
 std::optional<Flicks> KeyedLanes::frame_end() {
-  const std::optional<Key> key = has_frames_ ? take(pens_.size()) : std::nullopt;
+  const std::optional<Key> key = has_frames_ ? take(writers_.size()) : std::nullopt;
   return key ? std::optional(key->time) : std::nullopt;
 }
 
 void KeyedLanes::read(Flicks start, Values& lanes) {
   constexpr Flicks near = flicks_per_s / 1'000'000;  // a time that was written to six places
   constexpr Flicks never = Flicks{1} << 62U;
-  if (strides_.empty()) {
-    for (ParamId lane = 0; lane < pens_.size(); ++lane) {
+  if (segments_.empty()) {
+    for (ParamId lane = 0; lane < writers_.size(); ++lane) {
       if (const std::optional<Key> first = take(lane))
-        strides_.emplace_back() = {lane, *first, *first};
+        segments_.emplace_back() = {lane, *first, *first};
     }
   }
-  for (auto& [lane, from, to] : strides_) {
+  for (auto& [lane, from, to] : segments_) {
     while (to.time <= start + near) {
       from = to;
       to = take(lane).value_or(Key{never, from.value});
     }
     lanes[lane] = static_cast<float>(from.value);
-    if (manner_ == Between::hold || start <= from.time + near) continue;
+    if (mode_ == Interpolation::hold || start <= from.time + near) continue;
     lanes[lane] = between(params_.spec(lane), lanes[lane], static_cast<float>(to.value),
                           to_seconds(start - from.time) / to_seconds(to.time - from.time));
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "media/scratch_streams.hpp"
 #include "app/tape_tools/write_tape.hpp"
+#include "media/scratch_streams.hpp"
 
 namespace animac {
 
@@ -9,10 +9,10 @@ namespace animac {
 // lane holds.
 class KeyedLanes final : public LaneInput {
  public:
-  enum class Between { glide, hold };
+  enum class Interpolation { glide, hold };
 
   // The table outlives it.
-  KeyedLanes(const ParamTable& params, Between manner);
+  KeyedLanes(const ParamTable& params, Interpolation mode);
 
   // A lane's keys come in order of time, and of two at one time the later wins.
   void add(ParamId lane, Flicks time, float value);
@@ -30,11 +30,11 @@ class KeyedLanes final : public LaneInput {
     Flicks time = 0;
     double value = 0;  // as wide as the time, so that no padding goes to the file
   };
-  struct Pen {
+  struct LaneWriter {
     std::optional<Key> last;
-    bool is_put_off = false;  // of a run of equal values, only the ends are stored
+    bool is_deferred = false;  // of a run of equal values, only the ends are stored
   };
-  struct Stride {
+  struct Segment {
     ParamId lane;
     Key from, to;  // after the last key, `to` never comes
   };
@@ -43,10 +43,10 @@ class KeyedLanes final : public LaneInput {
   std::optional<Key> take(std::size_t stream);
 
   const ParamTable& params_;
-  Between manner_;
-  std::vector<Pen> pens_;
+  Interpolation mode_;
+  std::vector<LaneWriter> writers_;
   ScratchStreams scratch_;  // a stream for each lane, and then one of starts
-  std::vector<Stride> strides_;
+  std::vector<Segment> segments_;
   bool has_frames_ = false;
 };
 

@@ -8,10 +8,10 @@ namespace {
 
 // How far a still level may wander, as a share of full scale. As it was recorded a gate is quite
 // flat, and then the least movement is real.
-double level_noise(LaneTape& tape) {
-  const TapeFrame frame = tape.reader().around(tape.first(), tape.first()).front();
+double level_noise(LaneTable& tape) {
+  const TapeFrame frame = tape.reader().frames_around(tape.first(), tape.first()).front();
   const ReelReader& reel = tape.reader().reels()[frame.reel].reader;
-  Tracks& tracks = *reel.tracks();
+  AudioReader& tracks = *reel.tracks();
   constexpr double resampled_noise = 0.004;
   if (tracks.rate_hz() != tape_rate_hz) return resampled_noise;
 
@@ -29,31 +29,31 @@ double level_noise(LaneTape& tape) {
   return ripple == 0 ? 0 : std::min(4 * ripple / gain, resampled_noise);
 }
 
-void find_moving(LaneSurvey& survey, const LaneTape& tape, double noise) {
+void find_moving(LaneStats& stats, const LaneTable& tape, double noise) {
   std::map<const ParamSpec*, float> largest;  // the lanes of one row share a scale
   for (const ParamId id : tape.lanes()) {
     const ParamSpec& row = tape.params().spec(id);
     largest[&row] = std::max(
-        {largest[&row], -row.travel.min, row.travel.max, survey.lanes[id].span.magnitude()});
+        {largest[&row], -row.travel.min, row.travel.max, stats.lanes[id].span.magnitude()});
   }
   for (const ParamId id : tape.lanes()) {
-    LaneSurvey::Lane& lane = survey.lanes[id];
+    LaneStats::Lane& lane = stats.lanes[id];
     const double width = (lane.straddles_seam() ? lane.across : lane.span).width();
     const ParamSpec& row = tape.params().spec(id);
     lane.moves = width > std::ldexp(noise, exponent_for(largest[&row], scale_of(row).exponent));
-    if (lane.moves) survey.moving.push_back(id);
+    if (lane.moves) stats.moving.push_back(id);
   }
 }
 
-class DamageTally {
+class DamageCounter {
  public:
-  explicit DamageTally(LaneSurvey& survey) : survey_(survey) {}
+  explicit DamageCounter(LaneStats& stats) : stats_(stats) {}
 
   void add(Flicks from, Flicks to, std::int64_t frames) {
     if (frames == 0) return;
-    survey_.damaged += frames;
-    ++survey_.damaged_places;
-    if (survey_.damage.size() < LaneSurvey::most_damage_kept) survey_.damage.push_back({from, to});
+    stats_.damaged += frames;
+    ++stats_.damaged_places;
+    if (stats_.damage.size() < LaneStats::max_damage_kept) stats_.damage.push_back({from, to});
   }
 
   // At either end of a tape, silence is only padding.
@@ -66,7 +66,7 @@ class DamageTally {
   }
 
  private:
-  LaneSurvey& survey_;
+  LaneStats& stats_;
 };
 
 }  // namespace
@@ -76,40 +76,41 @@ float across_seam(const ParamSpec& row, float value) noexcept {
   return row.wrap == Wrap::centred && value < 0 ? value + 360 : value;
 }
 
-LaneSurvey survey_lanes(LaneTape& tape, const LaneWatch& watch) {
+LaneStats measure_lanes(LaneTable& tape, const JobReporter& reporter) {
   const TapeReader& reader = tape.reader();
-  LaneSurvey survey;
-  survey.lanes.resize(tape.params().size());
-  DamageTally tally(survey);
+  LaneStats stats;
+  stats.lanes.resize(tape.params().size());
+  DamageCounter tally(stats);
   Flicks good_until = tape.first();
   Flicks period = 0;
   std::int64_t good = 0;
   std::int64_t held = 0;
-  tape.walk(watch, [&](const LaneTape::Cursor& row) {
-    const Tile& tile = row.tile();
+  tape.walk(reporter, [&](const LaneTable::Cursor& row) {
+    const FrameSpan& frame_span = row.frame_span();
     if (period == 0) {
-      period = tile.end - tile.start;
-      tally.add_unless_blank(reader.reels().front().reader, reader.begin(), tile.start, period);
+      period = frame_span.end - frame_span.start;
+      tally.add_unless_blank(reader.reels().front().reader, reader.begin(), frame_span.start,
+                             period);
     }
-    period = tile.end - tile.start;
-    survey.end = tile.end;
-    survey.fastest_hz = std::max(survey.fastest_hz, flicks_per_s / static_cast<double>(period));
+    period = frame_span.end - frame_span.start;
+    stats.end = frame_span.end;
+    stats.fastest_hz = std::max(stats.fastest_hz, flicks_per_s / static_cast<double>(period));
     for (const ParamId id : tape.lanes()) {
-      survey.lanes[id].span.add(row.lanes()[id]);
-      survey.lanes[id].across.add(across_seam(tape.params().spec(id), row.lanes()[id]));
+      stats.lanes[id].span.add(row.lanes()[id]);
+      stats.lanes[id].across.add(across_seam(tape.params().spec(id), row.lanes()[id]));
     }
     if (row.is_held()) {
       ++held;
       return;
     }
     ++good;
-    tally.add(good_until, tile.start, std::exchange(held, 0));
-    good_until = tile.end;
+    tally.add(good_until, frame_span.start, std::exchange(held, 0));
+    good_until = frame_span.end;
   });
   tally.add_unless_blank(reader.reels().back().reader, good_until, reader.end(), period);
-  survey.frames = good + survey.damaged;
-  find_moving(survey, tape, level_noise(tape));
-  return survey;
+  stats.frames = good + stats.damaged;
+  find_moving(stats, tape, level_noise(tape));
+  return stats;
 }
 
 }  // namespace animac

@@ -7,7 +7,7 @@
 namespace animac {
 
 // The least and the greatest of some values. NaN is passed over.
-struct LaneSpan {
+struct LaneRange {
   float least = INFINITY;
   float greatest = -INFINITY;
 
@@ -24,10 +24,10 @@ struct LaneSpan {
 float across_seam(const ParamSpec& row, float value) noexcept;
 
 // What one pass over a tape finds.
-struct LaneSurvey {
+struct LaneStats {
   struct Lane {
-    LaneSpan span;
-    LaneSpan across;  // of `across_seam`
+    LaneRange span;
+    LaneRange across;  // of `across_seam`
     bool moves = false;
 
     // As when theta swings from 350 through 0 to 10.
@@ -36,7 +36,7 @@ struct LaneSurvey {
   struct Damage {
     Flicks from, to;
   };
-  static constexpr std::size_t most_damage_kept = 1000;
+  static constexpr std::size_t max_damage_kept = 1000;
 
   std::vector<Lane> lanes;
   std::vector<ParamId> moving;
@@ -48,6 +48,6 @@ struct LaneSurvey {
   double fastest_hz = 0;       // by the shortest row
 };
 
-LaneSurvey survey_lanes(LaneTape& tape, const LaneWatch& watch);
+LaneStats measure_lanes(LaneTable& tape, const JobReporter& reporter);
 
 }  // namespace animac

@@ -5,29 +5,29 @@
 #include <limits>
 #include <set>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 #include "load/formats/rig/param_reader.hpp"
 #include "load/program/load.hpp"
 
 namespace animac {
 
-LaneTape::LaneTape(const std::string& name, const std::optional<std::string>& rig,
-                   const LaneWatch& watch)
+LaneTable::LaneTable(const std::string& name, const std::optional<std::string>& rig,
+                     const JobReporter& reporter)
     : reader_(find_reels({&name, 1})) {
-  if (rig) reader_.name_bones(load_act({.rig = *rig}).act.rig);
-  Roster roster;
+  if (rig) reader_.assign_bone_names(load_program({.rig = *rig}).program.rig);
+  MemberNames member_names;
   std::set<std::pair<std::size_t, std::string>> seen;
   for (const TapeReader::Reel& reel : reader_.reels()) {
     const ReelFiles& source = reel.source;
-    if (!source.label_fault.empty() && !rig) watch.warn({}, source.label_fault, "");
+    if (!source.label_error.empty() && !rig) reporter.warn({}, source.label_error, "");
     for (std::size_t family = 0; family < taped_families; ++family) {
-      for (const std::string& member : reel.lanes.roster().names[family]) {
-        if (seen.emplace(family, member).second) roster.names[family].push_back(member);
+      for (const std::string& member : reel.lanes.member_names().names[family]) {
+        if (seen.emplace(family, member).second) member_names.names[family].push_back(member);
       }
     }
   }
-  params_ = ParamTable(std::move(roster));
+  params_ = ParamTable(std::move(member_names));
   const LaneList all(params_);
   std::set<ParamId> held;
   for (const TapeReader::Reel& reel : reader_.reels()) {
@@ -38,55 +38,55 @@ LaneTape::LaneTape(const std::string& name, const std::optional<std::string>& ri
 
   // A blank leader has no rows, and nor has a frame that was all but over when playing began.
   const Flicks begin = reader_.begin();
-  const Flicks recorded = reader_.around(begin, begin).front().start;
-  first_ = TapeWalker(reader_, std::max(begin + tape_sample, recorded)).tile().start;
-  watch.warn_of(reader_.take_warnings());
+  const Flicks recorded = reader_.frames_around(begin, begin).front().start;
+  first_ = TapeCursor(reader_, std::max(begin + tape_sample, recorded)).frame_span().start;
+  reporter.warn_all(reader_.take_warnings());
 }
 
-RowSet LaneTape::rows() const {
+RowSet LaneTable::rows() const {
   RowSet rows;
   for (const TapeReader::Reel& reel : reader_.reels()) rows.merge(reel.lanes.rows());
   return rows;
 }
 
-std::vector<ParamId> LaneTape::pick(std::span<const std::string> targets) const {
-  const auto is_lacked = [this](ParamId id) { return !std::ranges::binary_search(lanes_, id); };
+std::vector<ParamId> LaneTable::pick(std::span<const std::string> targets) const {
+  const auto is_missing = [this](ParamId id) { return !std::ranges::binary_search(lanes_, id); };
   std::vector<ParamId> picked = pick_lanes(params_, targets, match_every_lane);
   for (const std::string& target : targets) {
-    if (!std::ranges::all_of(match_every_lane(params_, trimmed(target)), is_lacked)) continue;
+    if (!std::ranges::all_of(match_every_lane(params_, trimmed(target)), is_missing)) continue;
     throw UsageError({"--lanes"}, "this tape has no lane for " + in_quotes(target),
                      "as its take did not use that; `animac tape info` lists what it holds");
   }
-  std::erase_if(picked, is_lacked);
+  std::erase_if(picked, is_missing);
   return picked;
 }
 
-LaneTape::Cursor::Cursor(LaneTape& tape)
+LaneTable::Cursor::Cursor(LaneTable& tape)
     : tape_(tape), walker_(tape.reader_, tape.first_), lanes_(tape.params_.size()) {
   take_lanes();
 }
 
-void LaneTape::Cursor::advance() {
+void LaneTable::Cursor::advance() {
   walker_.advance();
   take_lanes();
 }
 
-void LaneTape::Cursor::take_lanes() {
+void LaneTable::Cursor::take_lanes() {
   const TapeFrame& frame = walker_.frame();
   tape_.maps_[frame.reel].copy(frame.lanes, lanes_, std::numeric_limits<float>::quiet_NaN());
 }
 
-void LaneTape::walk(const LaneWatch& watch, const std::function<void(const Cursor&)>& visit) {
+void LaneTable::walk(const JobReporter& reporter, const std::function<void(const Cursor&)>& visit) {
   const double length_s = to_seconds(std::max<Flicks>(reader_.end() - first_, 1));
   Cursor cursor(*this);
   do {
     visit(cursor);
-    watch.progress(std::min(to_seconds(cursor.tile().end - first_) / length_s, 1.0));
+    reporter.progress(std::min(to_seconds(cursor.frame_span().end - first_) / length_s, 1.0));
     cursor.advance();
-    watch.warn_of(reader_.take_warnings());
+    reporter.warn_all(reader_.take_warnings());
     // The file ends on a whole sample, a little after its last frame.
-  } while ((cursor.is_held() ? (cursor.tile().start + cursor.tile().end) / 2
-                             : cursor.tile().start) < reader_.end());
+  } while ((cursor.is_held() ? (cursor.frame_span().start + cursor.frame_span().end) / 2
+                             : cursor.frame_span().start) < reader_.end());
 }
 
 std::vector<ParamId> match_lanes(const ParamTable& params, std::string_view target) {
@@ -116,14 +116,14 @@ std::vector<ParamId> match_every_lane(const ParamTable& params, std::string_view
   return lanes;
 }
 
-Diagnostic no_lane(const ParamTable& params, std::string_view target, Place place) {
-  Diagnostic fault = no_match(params, target, std::move(place));
-  fault.what = "there is no lane " + in_quotes(target);
+Diagnostic no_lane(const ParamTable& params, std::string_view target, SourceLocation place) {
+  Diagnostic error = no_match_error(params, target, std::move(place));
+  error.what = "there is no lane " + in_quotes(target);
   if (target.starts_with("oscillator.") || target.starts_with("follower."))
-    fault.remedy = "name what it moves, since a tape holds only that";
+    error.remedy = "name what it moves, since a tape holds only that";
   else if (!params.bone_names().empty() && params.bone_names().front() == "#1")
-    fault.remedy = "name the rig, or write a bone as in bone.#1.phi";
-  return fault;
+    error.remedy = "name the rig, or write a bone as in bone.#1.phi";
+  return error;
 }
 
 std::vector<ParamId> pick_lanes(const ParamTable& params, std::span<const std::string> targets,

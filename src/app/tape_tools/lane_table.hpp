@@ -1,17 +1,18 @@
 #pragma once
 
-#include "tape/file/tape_reader.hpp"
 #include "app/tape_tools/job_reporter.hpp"
+#include "tape/file/tape_reader.hpp"
 
 namespace animac {
 
 // A take as one table: a column for each lane of any of its reels, and a row for each frame.
-class LaneTape {
+class LaneTable {
  public:
   // `rig` names the bones if the tape has lost its own; with none they are #1, #2. Throws Error.
-  LaneTape(const std::string& name, const std::optional<std::string>& rig, const LaneWatch& watch);
-  LaneTape(const LaneTape&) = delete;
-  LaneTape& operator=(const LaneTape&) = delete;
+  LaneTable(const std::string& name, const std::optional<std::string>& rig,
+            const JobReporter& reporter);
+  LaneTable(const LaneTable&) = delete;
+  LaneTable& operator=(const LaneTable&) = delete;
 
   TapeReader& reader() noexcept { return reader_; }
   const std::optional<TapeLabel>& label() const { return reader_.reels().front().source.label; }
@@ -26,23 +27,23 @@ class LaneTape {
   // Goes through the rows. The tape outlives it.
   class Cursor {
    public:
-    explicit Cursor(LaneTape& tape);
+    explicit Cursor(LaneTable& tape);
 
-    const Tile& tile() const noexcept { return walker_.tile(); }
+    const FrameSpan& frame_span() const noexcept { return walker_.frame_span(); }
     const Values& lanes() const noexcept { return lanes_; }  // NaN where its reel has none
-    bool is_held() const noexcept { return tile().start != walker_.frame().start; }
+    bool is_held() const noexcept { return frame_span().start != walker_.frame().start; }
     void advance();  // even past the end
 
    private:
     void take_lanes();
 
-    LaneTape& tape_;
-    TapeWalker walker_;
+    LaneTable& tape_;
+    TapeCursor walker_;
     Values lanes_;
   };
 
   // Visits every row.
-  void walk(const LaneWatch& watch, const std::function<void(const Cursor&)>& visit);
+  void walk(const JobReporter& reporter, const std::function<void(const Cursor&)>& visit);
 
  private:
   TapeReader reader_;
@@ -59,7 +60,7 @@ std::vector<ParamId> match_lanes(const ParamTable& params, std::string_view targ
 std::vector<ParamId> match_every_lane(const ParamTable& params, std::string_view target);
 
 // Why it names none, and what to try.
-Diagnostic no_lane(const ParamTable& params, std::string_view target, Place place);
+Diagnostic no_lane(const ParamTable& params, std::string_view target, SourceLocation place);
 
 // Those of --lanes, of all that a rig could have. Throws UsageError.
 std::vector<ParamId> pick_lanes(const ParamTable& params, std::span<const std::string> targets,

@@ -31,8 +31,8 @@ std::optional<double> LaneLegend::number(std::string_view key, double min, doubl
   return found->second;
 }
 
-std::string opening_legend(const LaneTape& tape, const LaneSurvey& survey) {
-  const LaneSurvey::Lane& refresh = survey.lanes[param_id("clock.refresh")];
+std::string file_legend(const LaneTable& tape, const LaneStats& stats) {
+  const LaneStats::Lane& refresh = stats.lanes[param_id("clock.refresh")];
   const float middle_hz = (refresh.span.least + refresh.span.greatest) / 2;
   return fmt::format("animac: start={}{}", to_seconds(tape.first()),
                      refresh.moves ? "" : fmt::format(" refresh={}", middle_hz));

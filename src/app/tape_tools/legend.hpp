@@ -27,7 +27,7 @@ struct LaneLegend {
 };
 
 // The line about the whole file: the time of its start, and the refresh if that is steady.
-std::string opening_legend(const LaneTape& tape, const LaneSurvey& survey);
+std::string file_legend(const LaneTable& tape, const LaneStats& stats);
 
 // The value that is full scale on a live output.
 inline double live_full_scale(const ParamSpec& row) {

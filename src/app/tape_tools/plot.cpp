@@ -19,13 +19,13 @@ constexpr int axis_height = 32;
 constexpr int sound_height = 72;
 constexpr int longest_name = 420;
 
-constexpr PlotInk paper{14, 18, 20};
-constexpr PlotInk white{226, 232, 230};
-constexpr PlotInk grey{136, 148, 148};
-constexpr PlotInk red{255, 84, 72};
-constexpr PlotInk sound_ink{150, 170, 196};
+constexpr PlotColour paper{14, 18, 20};
+constexpr PlotColour white{226, 232, 230};
+constexpr PlotColour grey{136, 148, 148};
+constexpr PlotColour red{255, 84, 72};
+constexpr PlotColour sound_ink{150, 170, 196};
 // A bone's lanes share one.
-constexpr auto inks = std::to_array<PlotInk>(
+constexpr auto inks = std::to_array<PlotColour>(
     {{96, 232, 140}, {255, 196, 88}, {96, 200, 255}, {240, 140, 210}, {190, 170, 255}});
 
 // Times as columns of pixels.
@@ -65,8 +65,8 @@ struct Trace {
   ParamId id = 0;
   const ParamSpec* spec = nullptr;
   bool is_across = false;  // drawn with its seam moved out of the way
-  LaneSpan range;
-  std::vector<LaneSpan> spans = std::vector<LaneSpan>(columns);
+  LaneRange range;
+  std::vector<LaneRange> spans = std::vector<LaneRange>(columns);
   float last = NAN;
   std::string name, least, greatest;
 
@@ -79,7 +79,7 @@ struct Trace {
   }
 
   // A choice steps, and an angle that wraps is not drawn back across.
-  void go_on(double left, double right, float value) {
+  void append(double left, double right, float value) {
     const ParamSpec& row = *spec;
     if (is_across) value = across_seam(row, value);
     const float from = std::exchange(last, value);
@@ -90,12 +90,12 @@ struct Trace {
   }
 };
 
-std::vector<Trace> trace_lanes(LaneTape& tape, const LaneSurvey& survey,
+std::vector<Trace> trace_lanes(LaneTable& tape, const LaneStats& stats,
                                std::span<const ParamId> lanes, const TimeScale& scale,
-                               const LaneWatch& watch) {
+                               const JobReporter& reporter) {
   std::vector<Trace> traces;
   for (const ParamId id : lanes) {
-    const LaneSurvey::Lane& lane = survey.lanes[id];
+    const LaneStats::Lane& lane = stats.lanes[id];
     Trace& trace = traces.emplace_back();
     trace.id = id;
     trace.spec = &tape.params().spec(id);
@@ -107,9 +107,9 @@ std::vector<Trace> trace_lanes(LaneTape& tape, const LaneSurvey& survey,
     if (lane.moves) trace.greatest = fmt::format("{:.4g}", trace.range.greatest);
   }
   double left = 0;
-  tape.walk(watch, [&](const LaneTape::Cursor& row) {
-    const double right = scale.column(row.tile().start);
-    for (Trace& trace : traces) trace.go_on(left, right, row.lanes()[trace.id]);
+  tape.walk(reporter, [&](const LaneTable::Cursor& row) {
+    const double right = scale.column(row.frame_span().start);
+    for (Trace& trace : traces) trace.append(left, right, row.lanes()[trace.id]);
     left = right;
   });
   for (Trace& trace : traces) trace.line(left, columns, trace.last, trace.last);
@@ -121,7 +121,8 @@ struct Loudness {
   double rms = 0;
 };
 
-std::vector<Loudness> trace_sound(Tracks& sound, const TimeScale& scale, const LaneWatch& watch) {
+std::vector<Loudness> trace_sound(AudioReader& sound, const TimeScale& scale,
+                                  const JobReporter& reporter) {
   const std::int64_t first = scale.from / tape_sample;
   const std::int64_t count = (scale.to - scale.from) / tape_sample;
   std::vector<Loudness> envelope(columns);
@@ -139,7 +140,7 @@ std::vector<Loudness> trace_sound(Tracks& sound, const TimeScale& scale, const L
       }
     }
     envelope[x].rms = std::sqrt(energy / static_cast<double>((to - from) * sound.channels()));
-    watch.progress((x + 1.0) / columns);
+    reporter.progress((x + 1.0) / columns);
   }
   return envelope;
 }
@@ -172,11 +173,11 @@ struct Page {
 class Painter {
  public:
   Painter(const Page& page, const TimeScale& scale, const TapeReader& reader,
-          const LaneSurvey& survey)
+          const LaneStats& stats)
       : page_(page),
         scale_(scale),
         reader_(reader),
-        survey_(survey),
+        stats_(stats),
         canvas_(page.width, page.height, paper) {}
 
   void title(const std::string& name, const std::string& facts) {
@@ -184,8 +185,8 @@ class Painter {
     canvas_.write(margin, margin, shown, white);
     int x = 2 * margin + PlotCanvas::width_of(shown);
     canvas_.write(x, margin, PlotCanvas::shortened(facts, columns / 2), grey);
-    if (survey_.damaged == 0) return;
-    const std::string damage = fmt::format("damaged frames: {}", survey_.damaged);
+    if (stats_.damaged == 0) return;
+    const std::string damage = fmt::format("damaged frames: {}", stats_.damaged);
     x = page_.width - margin - PlotCanvas::width_of(damage);
     canvas_.write(x, margin, damage, red);
   }
@@ -198,7 +199,7 @@ class Painter {
     top_ += axis_height;
   }
 
-  void strip(const Trace& trace, PlotInk ink) {
+  void strip(const Trace& trace, PlotColour ink) {
     const int height = page_.strip_height;
     const bool moves = !trace.greatest.empty();
     backdrop(height, trace.name, ink);
@@ -214,7 +215,7 @@ class Painter {
       const double share = moves ? (value - trace.range.least) / trace.range.width() : 0.5;
       return floor - share * (height - 2 - 2 * pad);
     };
-    for (int x = page_.left; const LaneSpan& span : trace.spans) {
+    for (int x = page_.left; const LaneRange& span : trace.spans) {
       if (!span.empty()) {
         canvas_.fill(x, y_of(span.least), x + 1, top_ + height - 2, ink, 0.08);
         canvas_.fill(x - 0.2, y_of(span.greatest) - 0.8, x + 1.2, y_of(span.least) + 0.8, ink);
@@ -254,15 +255,15 @@ class Painter {
     canvas_.write(page_.left + columns + margin * 3 / 4, y, text, grey);
   }
 
-  void backdrop(int height, const std::string& name, PlotInk ink) {
-    const auto band = [&](double from, double to, PlotInk colour, double opacity) {
+  void backdrop(int height, const std::string& name, PlotColour ink) {
+    const auto band = [&](double from, double to, PlotColour colour, double opacity) {
       from = std::clamp<double>(from, 0, columns - 1);
       to = std::clamp<double>(to, from + 1, columns);
       canvas_.fill(page_.left + from, top_, page_.left + to, top_ + height - 2, colour, opacity);
     };
     band(0, columns, white, 0.045);
     scale_.each_tick([&](int x, double /*time_s*/) { band(x, x, white, 0.1); });
-    for (const auto& [from, to] : survey_.damage)
+    for (const auto& [from, to] : stats_.damage)
       band(scale_.column(from), scale_.column(to), red, 0.45);
     for (std::size_t reel = 1; reel < reader_.reels().size(); ++reel) {
       const double x = std::floor(scale_.column(reader_.reels()[reel].reader.origin()));
@@ -275,27 +276,27 @@ class Painter {
   const Page& page_;
   const TimeScale& scale_;
   const TapeReader& reader_;
-  const LaneSurvey& survey_;
+  const LaneStats& stats_;
   PlotCanvas canvas_;
   int top_ = title_height;
 };
 
-std::string draw(LaneTape& tape, const LaneSurvey& survey, std::span<const ParamId> lanes,
-                 const LaneWatch& watch) {
+std::string draw(LaneTable& tape, const LaneStats& stats, std::span<const ParamId> lanes,
+                 const JobReporter& reporter) {
   TapeReader& reader = tape.reader();
-  const TimeScale scale{std::min(reader.begin(), tape.first()), survey.end};
-  const std::shared_ptr<Tracks> sound = reader.sound();
+  const TimeScale scale{std::min(reader.begin(), tape.first()), stats.end};
+  const std::shared_ptr<AudioReader> sound = reader.sound();
   const std::vector<Trace> traces =
-      trace_lanes(tape, survey, lanes, scale, watch.part(0, sound ? 0.6 : 1));
+      trace_lanes(tape, stats, lanes, scale, reporter.part(0, sound ? 0.6 : 1));
 
   const Page page(traces, sound != nullptr);
-  Painter painter(page, scale, reader, survey);
+  Painter painter(page, scale, reader, stats);
   const std::optional<TapeLabel>& label = tape.label();
   painter.title(std::filesystem::path(reader.name()).filename().string(),
                 fmt::format("{}{:.2f} s, {} of {} lanes", label ? label->name + ", " : "",
-                            to_seconds(scale.to - scale.from), lanes.size(), survey.lanes.size()));
+                            to_seconds(scale.to - scale.from), lanes.size(), stats.lanes.size()));
   painter.axis();
-  if (sound) painter.sound(trace_sound(*sound, scale, watch.part(0.6, 1)));
+  if (sound) painter.sound(trace_sound(*sound, scale, reporter.part(0.6, 1)));
   if (traces.empty()) painter.empty_strip();
   std::size_t ink = 0;
   for (std::size_t i = 0; i < traces.size(); ++i) {
@@ -310,16 +311,16 @@ std::string draw(LaneTape& tape, const LaneSurvey& survey, std::span<const Param
 }  // namespace lane_plot
 }  // namespace
 
-std::string plot_lanes(LaneTape& tape, const LaneSurvey& survey, std::span<const ParamId> lanes,
-                       const LaneWatch& watch) {
+std::string plot_lanes(LaneTable& tape, const LaneStats& stats, std::span<const ParamId> lanes,
+                       const JobReporter& reporter) {
   if (lanes.size() > lane_plot::most_lanes) {
-    watch.warn({},
-               fmt::format("the plot has only the first {} of {} lanes", lane_plot::most_lanes,
-                           lanes.size()),
-               "pick others with --lanes");
+    reporter.warn({},
+                  fmt::format("the plot has only the first {} of {} lanes", lane_plot::most_lanes,
+                              lanes.size()),
+                  "pick others with --lanes");
     lanes = lanes.first(lane_plot::most_lanes);
   }
-  return lane_plot::draw(tape, survey, lanes, watch);
+  return lane_plot::draw(tape, stats, lanes, reporter);
 }
 
 }  // namespace animac

@@ -6,7 +6,7 @@ namespace animac {
 
 // These lanes and the sound against time, as the bytes of a PNG file. Memory does not grow with the
 // tape's length. Throws Error.
-std::string plot_lanes(LaneTape& tape, const LaneSurvey& survey, std::span<const ParamId> lanes,
-                       const LaneWatch& watch);
+std::string plot_lanes(LaneTable& tape, const LaneStats& stats, std::span<const ParamId> lanes,
+                       const JobReporter& reporter);
 
 }  // namespace animac

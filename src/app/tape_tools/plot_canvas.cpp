@@ -22,12 +22,12 @@ std::string in_plot_font(std::string_view text) {
 
 }  // namespace
 
-PlotCanvas::PlotCanvas(int width, int height, PlotInk paper)
+PlotCanvas::PlotCanvas(int width, int height, PlotColour paper)
     : width_(width), height_(height), rgb_(paper.size() * width * height) {
   for (std::size_t i = 0; i < rgb_.size(); ++i) rgb_[i] = paper[i % paper.size()];
 }
 
-void PlotCanvas::fill(double left, double top, double right, double bottom, PlotInk ink,
+void PlotCanvas::fill(double left, double top, double right, double bottom, PlotColour ink,
                       double opacity) {
   const auto inside = [](double edge, int size) {
     return static_cast<int>(std::clamp<double>(edge, 0, size));
@@ -46,15 +46,15 @@ void PlotCanvas::fill(double left, double top, double right, double bottom, Plot
   }
 }
 
-void PlotCanvas::write(int left, int top, std::string_view text, PlotInk ink) {
+void PlotCanvas::write(int left, int top, std::string_view text, PlotColour ink) {
   struct Corner {
     float x, y, z;
     std::uint32_t colour;
   };
   using Quad = std::array<Corner, 4>;
-  constexpr std::size_t most_quads_in_letter = 16;
+  constexpr std::size_t max_quads_in_letter = 16;
   std::string plain = in_plot_font(text);
-  std::vector<Quad> quads(most_quads_in_letter * plain.size());
+  std::vector<Quad> quads(max_quads_in_letter * plain.size());
   quads.resize(stb_easy_font_print(0, 0, plain.data(), nullptr, quads.data(),
                                    static_cast<int>(quads.size() * sizeof(Quad))));
   constexpr double scale = plot_font_scale;

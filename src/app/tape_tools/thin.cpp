@@ -4,17 +4,17 @@
 
 #include <set>
 
-#include "media/output_file.hpp"
-#include "load/formats/rig/rig_editor.hpp"
 #include "app/edit/rig_document.hpp"
 #include "app/tape_tools/lane_stats.hpp"
 #include "app/tape_tools/thin_keys.hpp"
+#include "load/formats/rig/rig_editor.hpp"
 #include "load/program/load.hpp"
+#include "media/output_file.hpp"
 
 namespace animac {
 namespace {
 
-constexpr std::size_t most_thinned = 48000;  // a rig may hold no more tables than about this
+constexpr std::size_t max_thinned_keys = 48000;  // a rig may hold no more tables than about this
 
 // Their work is in the lanes, and must not be done twice.
 void silence_movers(const ParamTable& params, ThinnedKeys& keys) {
@@ -29,16 +29,16 @@ void silence_movers(const ParamTable& params, ThinnedKeys& keys) {
 // them.
 struct PartBlend {
   ParamId weight;
-  std::span<const Setting> pose;
+  std::span<const ParamValue> pose;
 };
 
-std::vector<PartBlend> part_blends(const Act& act) {
-  const ParamTable& params = act.rig.params();
+std::vector<PartBlend> part_blends(const Program& program) {
+  const ParamTable& params = program.rig.params();
   std::vector<PartBlend> blends;
-  for (std::size_t i = 0; i < act.moves.poses.size(); ++i) {
+  for (std::size_t i = 0; i < program.motion.poses.size(); ++i) {
     if (params.names(spec::Family::blend)[i].find('.') != std::string::npos &&
-        !act.moves.poses[i].empty())
-      blends.push_back({params.ids<spec::blend_rows>(i).first, act.moves.poses[i]});
+        !program.motion.poses[i].empty())
+      blends.push_back({params.ids<spec::blend_rows>(i).first, program.motion.poses[i]});
   }
   return blends;
 }
@@ -62,7 +62,7 @@ double tolerance_part(const ParamTable& params, std::span<const PartBlend> blend
 // It, or all three angles if it is one of a bone that takes the shortest arc.
 std::vector<ParamId> keyed_with(const Rig& rig, ParamId id) {
   const std::optional<std::size_t> bone = rig.params().bone_of(id);
-  if (!bone || !rig.bones()[*bone].freedom.arcs) return {id};
+  if (!bone || !rig.bones()[*bone].constraints.arcs) return {id};
   const std::vector angles{param_id("bone.*.theta", *bone), param_id("bone.*.phi", *bone),
                            param_id("bone.*.twist", *bone)};
   return std::ranges::count(angles, id) > 0 ? angles : std::vector{id};
@@ -70,24 +70,25 @@ std::vector<ParamId> keyed_with(const Rig& rig, ParamId id) {
 
 }  // namespace
 
-std::string thin_tape(const ThinningRequest& request, const LaneWatch& watch) {
-  LaneTape tape(request.tape, request.rig, watch);
-  const LoadedAct loaded = load_act({.rig = request.rig.value_or(""), .tape = {request.tape}});
+std::string thin_tape(const ThinningRequest& request, const JobReporter& reporter) {
+  LaneTable tape(request.tape, request.rig, reporter);
+  const LoadedProgram loaded =
+      load_program({.rig = request.rig.value_or(""), .tape = {request.tape}});
   const bool is_printed = request.output == "-";
   const Replace replace = unless_overwriting(Replace::nothing, request.overwrite);
   if (!is_printed) const OutputFile trial(request.output, replace);
-  RigText rig(loaded.act.source, loaded.rig_file.string());
-  rig.hold_still();
+  RigEditor rig(loaded.program.source, loaded.rig_file.string());
+  rig.remove_animation();
   const ParamTable& params = rig.rig().params();
   if (!params.names(spec::Family::steer).empty())
     throw Error({request.tape}, "a part of this rig steers itself, and keys cannot stop it",
                 "name a rig without that");
   const double share = request.tolerance.value_or(0.25) / 100;
   const std::vector<ParamId> picked = tape.pick(request.lanes);
-  const LaneSurvey survey = picked.empty() ? survey_lanes(tape, watch.part(0, 0.5)) : LaneSurvey{};
-  const std::vector<PartBlend> blends = part_blends(loaded.act);
+  const LaneStats stats = picked.empty() ? measure_lanes(tape, reporter.part(0, 0.5)) : LaneStats{};
+  const std::vector<PartBlend> blends = part_blends(loaded.program);
   std::set<ParamId> moved_by_parts;
-  for (const PartKeys& part : loaded.act.moves.part_keys) {
+  for (const PartKeys& part : loaded.program.motion.part_keys) {
     for (const ParamId id : part.keys.ids()) moved_by_parts.insert(id);
   }
 
@@ -102,14 +103,14 @@ std::string thin_tape(const ThinningRequest& request, const LaneWatch& watch) {
     // Their work is in the other lanes.
     if (params.spec(id).group() == "keys" || params.spec(id).group() == "motion") continue;
     links.push_back({lane, id});
-    const LaneSpan span = picked.empty() ? survey.lanes[lane].span : LaneSpan{};
+    const LaneRange span = picked.empty() ? stats.lanes[lane].span : LaneRange{};
     const Range travel = params.spec(id).travel;
     const double rest = rig.rig().rest()[id];
-    const bool moves = !picked.empty() || survey.lanes[lane].moves;
+    const bool motion = !picked.empty() || stats.lanes[lane].moves;
     const bool strays =
         std::max(span.greatest - rest, rest - span.least) > share * (travel.max - travel.min);
-    moving += moves ? 1 : 0;
-    if (moves || strays || (span.width() == 0 && span.least != rest) ||
+    moving += motion ? 1 : 0;
+    if (motion || strays || (span.width() == 0 && span.least != rest) ||
         moved_by_parts.contains(id) || tolerance_part(params, blends, id) < 1)
       groups.insert(keyed_with(rig.rig(), id));
   }
@@ -125,21 +126,21 @@ std::string thin_tape(const ThinningRequest& request, const LaneWatch& watch) {
     thinners.emplace_back(params, ids, share * part, keys);
   }
   const auto check_size = [&] {
-    if (keys.size() <= most_thinned) return;
-    throw Error({request.tape}, fmt::format("this would need over {} keys", most_thinned),
+    if (keys.size() <= max_thinned_keys) return;
+    throw Error({request.tape}, fmt::format("this would need over {} keys", max_thinned_keys),
                 "raise --tolerance, or pick fewer --lanes");
   };
   Values values;
-  tape.walk(watch.part(0.5, 1), [&](const LaneTape::Cursor& row) {
+  tape.walk(reporter.part(0.5, 1), [&](const LaneTable::Cursor& row) {
     values = rig.rig().rest();
     for (const auto [lane, id] : links) values[id] = row.lanes()[lane];
     for (const auto& [weight, pose] :
          picked.empty() ? std::span(blends) : std::span<const PartBlend>()) {
       for (const auto [id, way] : std::isnan(values[weight]) ? pose.first(0) : pose)
-        values[id] = params.spec(id).admit(values[id] - values[weight] * way);
+        values[id] = params.spec(id).constrain(values[id] - values[weight] * way);
     }
     for (LaneThinner& thinner : thinners)
-      thinner.add(to_seconds(row.tile().start - tape.first()), values);
+      thinner.add(to_seconds(row.frame_span().start - tape.first()), values);
     check_size();
   });
   std::ranges::for_each(thinners, &LaneThinner::flush);
@@ -149,9 +150,9 @@ std::string thin_tape(const ThinningRequest& request, const LaneWatch& watch) {
     return weakly_canonical(absolute(file)).parent_path();
   };
   std::string text = rig.text();
-  if (!loaded.act.folder.empty())
-    text = moved_rig(text, weakly_canonical(std::filesystem::path(loaded.act.folder)),
-                     folder_of(request.output));
+  if (!loaded.program.folder.empty())
+    text = relocate_rig_paths(text, weakly_canonical(std::filesystem::path(loaded.program.folder)),
+                              folder_of(request.output));
   text += keys.text(params);
   TomlFile(text, request.output).root();  // throws if it is past any limit of a file
   is_printed ? write_stdout(text) : write_file(request.output, text, replace);

@@ -20,6 +20,6 @@ struct ThinningRequest {
 
 // Writes the tape's rig with keys in place of all else that moved it. Gives a line that tells of
 // it. Throws Error or UsageError.
-std::string thin_tape(const ThinningRequest& request, const LaneWatch& watch);
+std::string thin_tape(const ThinningRequest& request, const JobReporter& reporter);
 
 }  // namespace animac

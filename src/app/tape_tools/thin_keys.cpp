@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "core/base/maths.hpp"
-#include "load/text/toml/file.hpp"
 #include "core/motion/keys/thinning.hpp"
 #include "core/rig/angles.hpp"
+#include "load/text/toml/file.hpp"
 
 namespace animac {
 
@@ -72,12 +72,12 @@ bool LaneThinner::arc_fits(std::size_t from, std::size_t to) const {
   const auto angles = [this](std::size_t i) {
     return Angles{values_[0][i], values_[1][i], values_[2][i]};
   };
-  const glm::dquat first = turn_of(angles(from));
-  const glm::dquat last = turn_of(angles(to));
+  const glm::dquat first = quaternion_of(angles(from));
+  const glm::dquat last = quaternion_of(angles(to));
   if (std::abs(glm::dot(first, last)) < 0.1) return false;  // half a turn could go either way
   for (std::size_t i = from + 1; i < to; ++i) {
     const double share = (times_[i] - times_[from]) / (times_[to] - times_[from]);
-    const glm::dquat turn = arc_between(first, last, share);
+    const glm::dquat turn = slerp_unclamped(first, last, share);
     // Half way, rounding decides which key says how the turn is written.
     for (const double margin : {-1e-6, 1e-6}) {
       const Angles played = angles_for(turn, angles(share + margin < 0.5 ? from : to));

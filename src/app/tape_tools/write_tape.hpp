@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/engine/program.hpp"
 #include "app/tape_tools/lane_table.hpp"
+#include "core/engine/program.hpp"
 
 namespace animac {
 
-inline constexpr double max_laid_s = 24 * 3600;  // the length of a tape that is not performed
+inline constexpr double max_built_tape_s = 24 * 3600;  // the length of a tape that is not performed
 
 // What is to go on a new tape. By itself it has no lanes, and only a length.
 struct LaneInput {
@@ -26,11 +26,11 @@ struct LaneInput {
 };
 
 // All else that a new tape is made of.
-struct LaneGround {
-  Act act;                         // its rest pose fills the lanes that nothing else has
-  std::unique_ptr<LaneTape> base;  // or this does
-  std::vector<ParamId> pinned;     // by --set, and so not taken from the base
-  std::shared_ptr<Tracks> sound;
+struct TapeDefaults {
+  Program program;                  // its rest pose fills the lanes that nothing else has
+  std::unique_ptr<LaneTable> base;  // or this does
+  std::vector<ParamId> pinned;      // by --set, and so not taken from the base
+  std::shared_ptr<AudioReader> sound;
   std::optional<std::string> sound_file;  // unless it is the base's
   Flicks end = 0;                         // the last frame ends no sooner than this
 
@@ -39,7 +39,7 @@ struct LaneGround {
 };
 
 // Writes the tape, whole or not at all. Throws Error.
-void lay_tape(const LaneGround& ground, LaneInput& input, const std::string& output, bool overwrite,
-              const LaneWatch& watch);
+void write_tape(const TapeDefaults& defaults, LaneInput& input, const std::string& output,
+                bool overwrite, const JobReporter& reporter);
 
 }  // namespace animac

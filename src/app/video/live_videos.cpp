@@ -8,22 +8,22 @@
 #include <cmath>
 #include <thread>
 
+#include "app/video/video_file_reader.hpp"
 #include "core/base/triple_buffer.hpp"
 #include "platform/stop_signals.hpp"
-#include "app/video/video_file_reader.hpp"
 
 namespace animac {
 
 class LiveVideos::Feed final : public VideoFeed {
  public:
-  Feed(std::shared_ptr<const Footage> footage, Bulletin& bulletin)
-      : footage_(std::move(footage)),
-        source_(footage_->source),
-        bulletin_(bulletin),
+  Feed(std::shared_ptr<const VideoInfo> video_info, MessageQueue& messages)
+      : video_info_(std::move(video_info)),
+        source_(video_info_->source),
+        messages_(messages),
         thread_([this] { run(); }) {}
   ~Feed() override { stop(); }
 
-  bool plays(const UnopenedVideo& video) const noexcept { return video.footage == footage_; }
+  bool plays(const UnopenedVideo& video) const noexcept { return video.video_info == video_info_; }
 
   // [audio] Asks for the picture that the next frame will want, if time goes on as it has.
   const Texture* picture_at(double time_s) noexcept override {
@@ -31,7 +31,7 @@ class LiveVideos::Feed final : public VideoFeed {
     const double step_s = time_s - std::exchange(time_s_, time_s);
     wanted_s_.store(time_s + (std::abs(step_s) < longest_step_s ? step_s : 0),
                     std::memory_order_relaxed);
-    return slides_.latest().texture();
+    return textures_.latest().texture();
   }
 
   // [any but audio]
@@ -51,31 +51,31 @@ class LiveVideos::Feed final : public VideoFeed {
   static constexpr std::chrono::seconds retry{1};
 
   void run() noexcept {
-    shield_this_thread();
+    block_signals_in_this_thread();
     for (Clock::time_point start; !stopping_;) {
       try {
-        rest_until(start);
+        wait_until(start);
         start = Clock::now() + retry;
         source_.kind == Kind::file ? play_file() : play_stream();
       } catch (const Stopped&) {
         return;
       } catch (const std::exception& error) {
-        complain(error.what());
+        warn_once(error.what());
       }
     }
   }
 
   void play_file() {
-    Projector projector(source_);
+    VideoFileReader reader(source_);
     for (std::optional<std::int64_t> shown;;) {
       const double wanted_s = wanted_s_.load(std::memory_order_relaxed);
       const std::int64_t number = source_.number_at(wanted_s);
       if (std::exchange(shown, number) == number) {
-        rest_until(Clock::now() + std::chrono::milliseconds(2));
+        wait_until(Clock::now() + std::chrono::milliseconds(2));
         continue;
       }
       waiting_since_ = Clock::now();
-      if (const VideoPicture* picture = projector.picture(number, waiting_)) show(*picture);
+      if (const VideoPicture* picture = reader.picture(number, on_wait_)) show(*picture);
     }
   }
 
@@ -84,26 +84,26 @@ class LiveVideos::Feed final : public VideoFeed {
     constexpr auto period =
         std::chrono::nanoseconds(std::chrono::seconds(1)) / VideoSource::stream_rate;
     const bool is_paced = source_.kind == Kind::pipe || source_.path == test_camera;
-    Decoder decoder(source_, 0);
+    VideoDecoder decoder(source_, 0);
     Clock::time_point due = waiting_since_ = Clock::now();
-    for (VideoPicture picture; decoder.read(picture, waiting_); waiting_since_ = Clock::now()) {
+    for (VideoPicture picture; decoder.read(picture, on_wait_); waiting_since_ = Clock::now()) {
       show(picture);
       due = std::max<Clock::time_point>(due + period, Clock::now() - retry);
-      rest_until(is_paced ? due : Clock::now());
+      wait_until(is_paced ? due : Clock::now());
     }
-    throw Error(std::vector{decoder.fault(waiting_)});
+    throw Error(std::vector{decoder.error(on_wait_)});
   }
 
   void show(const VideoPicture& picture) {
-    slides_.draft().show(picture);
-    slides_.publish();
+    textures_.draft().show(picture);
+    textures_.publish();
     // A file's fault would come round again with every loop.
-    if (source_.kind != Kind::file && std::exchange(has_complained_, false))
-      bulletin_.tell("pictures are coming from " + source_.name);
+    if (source_.kind != Kind::file && std::exchange(has_warned_, false))
+      messages_.info("pictures are coming from " + source_.name);
   }
 
-  void complain(const std::string& text) {
-    if (!std::exchange(has_complained_, true)) bulletin_.warn(text);
+  void warn_once(const std::string& text) {
+    if (!std::exchange(has_warned_, true)) messages_.warn(text);
   }
 
   // Only a camera is opened afresh: to close a pipe would end whatever writes to it.
@@ -111,57 +111,57 @@ class LiveVideos::Feed final : public VideoFeed {
     if (stopping_) throw Stopped{};
     const Clock::duration waited = Clock::now() - waiting_since_;
     if (waited < late) return;
-    const Diagnostic silence{Place{source_.name},
+    const Diagnostic silence{SourceLocation{source_.name},
                              fmt::format("no picture has come for {} s", late.count()),
                              "so the last is held until one does"};
     if (waited > lost && source_.kind == Kind::camera) throw Error(std::vector{silence});
-    complain(to_string(silence));
+    warn_once(to_string(silence));
   }
 
-  void rest_until(Clock::time_point time) const {
+  void wait_until(Clock::time_point time) const {
     for (; !stopping_; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
       if (Clock::now() >= time) return;
     }
     throw Stopped{};
   }
 
-  const std::shared_ptr<const Footage> footage_;
+  const std::shared_ptr<const VideoInfo> video_info_;
   const VideoSource& source_;
-  Bulletin& bulletin_;
+  MessageQueue& messages_;
 
-  Snapshot<Slide> slides_{Slide{}};
+  TripleBuffer<VideoTexture> textures_{VideoTexture{}};
   std::atomic<double> wanted_s_{0};
   std::atomic<bool> stopping_{false};
   double time_s_ = 0;  // the audio thread's
 
   // The thread's own.
-  const Decoder::Waiting waiting_ = [this] { wait(); };
+  const VideoDecoder::WaitCallback on_wait_ = [this] { wait(); };
   Clock::time_point waiting_since_;
-  bool has_complained_ = false;
+  bool has_warned_ = false;
   std::thread thread_;
 };
 
-Act LiveVideos::opened(Act act) {
+Program LiveVideos::opened(Program program) {
   const auto unopened = [](const auto& video) {
     return std::dynamic_pointer_cast<UnopenedVideo>(video);
   };
   std::erase_if(feeds_, [&](const std::shared_ptr<Feed>& feed) {
-    const bool stays = std::ranges::any_of(act.videos, [&](const auto& video) {
+    const bool stays = std::ranges::any_of(program.videos, [&](const auto& video) {
       return unopened(video) && feed->plays(*unopened(video));
     });
     if (!stays) feed->stop();
     return !stays;
   });
-  for (std::shared_ptr<VideoFeed>& video : act.videos) {
+  for (std::shared_ptr<VideoFeed>& video : program.videos) {
     const auto wanted = unopened(video);
     if (!wanted) continue;
     const auto known =
         std::ranges::find_if(feeds_, [&](const auto& feed) { return feed->plays(*wanted); });
     video = known != feeds_.end()
                 ? *known
-                : feeds_.emplace_back(std::make_shared<Feed>(wanted->footage, bulletin_));
+                : feeds_.emplace_back(std::make_shared<Feed>(wanted->video_info, messages_));
   }
-  return act;
+  return program;
 }
 
 void LiveVideos::close() noexcept {

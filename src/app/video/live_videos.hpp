@@ -14,14 +14,14 @@ namespace animac {
 class LiveVideos {
  public:
   // The bulletin outlives this.
-  explicit LiveVideos(Bulletin& bulletin) : bulletin_(bulletin) {}
+  explicit LiveVideos(MessageQueue& messages) : messages_(messages) {}
   LiveVideos(const LiveVideos&) = delete;
   LiveVideos& operator=(const LiveVideos&) = delete;
   ~LiveVideos() { close(); }
 
   // The act with its videos open. Those of the act before play on if it has them too, and
   // otherwise stop, so that a camera is let go of.
-  Act opened(Act act);
+  Program opened(Program program);
 
   // Stops them all. Their last pictures stay for as long as any act has them.
   void close() noexcept;
@@ -29,7 +29,7 @@ class LiveVideos {
  private:
   class Feed;
 
-  Bulletin& bulletin_;
+  MessageQueue& messages_;
   std::vector<std::shared_ptr<Feed>> feeds_;
 };
 

@@ -12,7 +12,7 @@ namespace animac {
 class OfflineVideos {
  public:
   // The act with its videos open. One that an earlier act had plays on.
-  Act opened(Act act);
+  Program opened(Program program);
 
   bool any() const noexcept { return !feeds_.empty(); }
 
@@ -25,6 +25,6 @@ class OfflineVideos {
 };
 
 // Puts the pictures that its videos have at that time in their place. Throws Error.
-void freeze_videos(Act& act, double time_s);
+void freeze_videos(Program& program, double time_s);
 
 }  // namespace animac

@@ -9,23 +9,23 @@
 #include <system_error>
 
 #include "core/base/text.hpp"
-#include "platform/cameras.hpp"
 #include "load/formats/rig/setting.hpp"
+#include "platform/cameras.hpp"
 
 namespace animac {
 namespace {
 
-using Words = std::vector<std::string>;
+using Args = std::vector<std::string>;
 
-void add_words(Words& words, const std::string& line) {
+void add_args(Args& args, const std::string& line) {
   std::istringstream stream(line);
-  for (std::string word; stream >> word;) words.push_back(word);
+  for (std::string word; stream >> word;) args.push_back(word);
 }
 
 // With "file:", no dash or colon in a name means anything. With the list, no playlist fetches.
-void add_file(Words& words, const VideoSource& source) {
-  add_words(words, "-protocol_whitelist file,pipe -i");
-  words.push_back("file:" + source.path);
+void add_file(Args& args, const VideoSource& source) {
+  add_args(args, "-protocol_whitelist file,pipe -i");
+  args.push_back("file:" + source.path);
 }
 
 // A file keeps its shape. A stream's is not known when the rig is laid out, so it gets margins.
@@ -43,48 +43,48 @@ std::string sizing_filter(const VideoSource& source) {
          fmt::format(",format=rgba,pad={}:{}:-1:-1", side, side * 3 / 4);
 }
 
-Words decoder_words(const VideoSource& source, std::int64_t first) {
-  Words words;
-  add_words(words, "ffmpeg -nostdin -v error");
+Args decoder_args(const VideoSource& source, std::int64_t first) {
+  Args args;
+  add_args(args, "ffmpeg -nostdin -v error");
   std::string pace = fmt::format("fps={}/{}", source.pictures, source.seconds);
   if (source.kind == VideoSource::Kind::file) {
     // The file's own times are kept, so that a picture has one number however it is reached. The
     // seek falls short, since not every format lands where it is told to.
     const double start_s = static_cast<double>(first) * source.seconds / source.pictures;
-    add_words(words, "-copyts -start_at_zero");
-    if (start_s > 1) add_words(words, fmt::format("-noaccurate_seek -ss {:.6f}", start_s - 1));
+    add_args(args, "-copyts -start_at_zero");
+    if (start_s > 1) add_args(args, fmt::format("-noaccurate_seek -ss {:.6f}", start_s - 1));
     pace += fmt::format(":start_time={:.6f}", start_s);
-    add_file(words, source);
+    add_file(args, source);
   } else if (source.kind == VideoSource::Kind::pipe) {
-    add_words(words, "-analyzeduration 200000");  // microseconds, by which it would start late
-    add_file(words, source);
+    add_args(args, "-analyzeduration 200000");  // microseconds, by which it would start late
+    add_file(args, source);
   } else if (source.path == test_camera) {
-    add_words(words, "-f lavfi -i testsrc=size=320x240:rate=30");
+    add_args(args, "-f lavfi -i testsrc=size=320x240:rate=30");
   } else {
-    std::ranges::copy(camera_input(source.path), std::back_inserter(words));
+    std::ranges::copy(ffmpeg_camera_args(source.path), std::back_inserter(args));
   }
-  add_words(words, "-map 0:v:0 -vf " + pace + ',' + sizing_filter(source));
-  add_words(words, "-pix_fmt rgba -c:v pam -threads 1 -flush_packets 1 -f image2pipe pipe:1");
-  return words;
+  add_args(args, "-map 0:v:0 -vf " + pace + ',' + sizing_filter(source));
+  add_args(args, "-pix_fmt rgba -c:v pam -threads 1 -flush_packets 1 -f image2pipe pipe:1");
+  return args;
 }
 
-std::unique_ptr<ChildProcess> start_reading(const Words& words) {
+std::unique_ptr<ChildProcess> start_reading(const Args& args) {
   try {
-    return std::make_unique<ChildProcess>(words, ChildProcess::Output::read);
+    return std::make_unique<ChildProcess>(args, ChildProcess::Output::read);
   } catch (const std::system_error& error) {
     throw Error(
         error.code() == std::errc::no_such_file_or_directory
-            ? fmt::format("a video or a camera needs {}, which is not on the PATH", words.front())
-            : fmt::format("cannot run {} ({})", words.front(), lower_case(error.code().message())),
+            ? fmt::format("a video or a camera needs {}, which is not on the PATH", args.front())
+            : fmt::format("cannot run {} ({})", args.front(), lower_case(error.code().message())),
         "install ffmpeg (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg)");
   }
 }
 
 // Empty at the end.
-std::string line_from(ChildProcess& child, const Decoder::Waiting& waiting) {
+std::string line_from(ChildProcess& child, const VideoDecoder::WaitCallback& on_wait) {
   constexpr std::size_t longest = 200;
   std::string line;
-  for (char letter = 0; line.size() < longest && child.read({&letter, 1}, waiting);) {
+  for (char letter = 0; line.size() < longest && child.read({&letter, 1}, on_wait);) {
     if (letter == '\n') break;
     if (letter != '\r') line += letter;
   }
@@ -92,11 +92,11 @@ std::string line_from(ChildProcess& child, const Decoder::Waiting& waiting) {
 }
 
 // Its last line, less the name that leads it: " (invalid data found when processing input)".
-std::string reason_from(ChildProcess& child, const Decoder::Waiting& waiting) {
-  child.finish(waiting);
-  const std::string words = child.last_words(400);
+std::string error_reason(ChildProcess& child, const VideoDecoder::WaitCallback& on_wait) {
+  child.finish(on_wait);
+  const std::string args = child.output_tail(400);
   std::string_view line =
-      trimmed(std::string_view(words).substr(0, words.find_last_not_of("\r\n") + 1));
+      trimmed(std::string_view(args).substr(0, args.find_last_not_of("\r\n") + 1));
   line.remove_prefix(line.rfind('\n') + 1);
   if (const std::size_t colon = line.rfind(": "); colon != std::string_view::npos)
     line.remove_prefix(colon + 2);
@@ -110,35 +110,36 @@ Diagnostic no_video(const VideoSource& source, const std::string& reason) {
 }
 
 // What ffprobe says of a file's first video. It is 0 where that is unknown.
-struct Measures {
+struct ProbeResult {
   int pictures = 0, seconds = 0;
   double length_s = 0;
   double packets = 0;
 };
 
-Measures probed(const VideoSource& file, bool counts, const Decoder::Waiting& waiting) {
-  Words words;
-  add_words(words,
-            "ffprobe -v error -select_streams v:0 -of default=noprint_wrappers=1 -show_entries "
-            "stream=r_frame_rate,duration,nb_read_packets:format=duration");
-  if (counts) words.emplace_back("-count_packets");
-  add_file(words, file);
-  const auto ffprobe = start_reading(words);
+ProbeResult probe_file(const VideoSource& file, bool counts,
+                       const VideoDecoder::WaitCallback& on_wait) {
+  Args args;
+  add_args(args,
+           "ffprobe -v error -select_streams v:0 -of default=noprint_wrappers=1 -show_entries "
+           "stream=r_frame_rate,duration,nb_read_packets:format=duration");
+  if (counts) args.emplace_back("-count_packets");
+  add_file(args, file);
+  const auto ffprobe = start_reading(args);
 
-  Measures measures;
+  ProbeResult result;
   bool has_video = false;
-  for (std::string line; !(line = line_from(*ffprobe, waiting)).empty();) {
+  for (std::string line; !(line = line_from(*ffprobe, on_wait)).empty();) {
     const std::string value = line.substr(line.find('=') + 1);
     const double number = parse_number(value).value_or(0);
-    if (line.starts_with("duration=") && measures.length_s <= 0) measures.length_s = number;
-    if (line.starts_with("nb_read_packets=")) measures.packets = number;
+    if (line.starts_with("duration=") && result.length_s <= 0) result.length_s = number;
+    if (line.starts_with("nb_read_packets=")) result.packets = number;
     if (!line.starts_with("r_frame_rate=")) continue;
     has_video = true;
     char stroke = 0;
-    std::istringstream(value) >> measures.pictures >> stroke >> measures.seconds;
+    std::istringstream(value) >> result.pictures >> stroke >> result.seconds;
   }
-  if (!has_video) throw Error(std::vector{no_video(file, reason_from(*ffprobe, waiting))});
-  return measures;
+  if (!has_video) throw Error(std::vector{no_video(file, error_reason(*ffprobe, on_wait))});
+  return result;
 }
 
 }  // namespace
@@ -151,13 +152,13 @@ Image VideoPicture::image() const {
   return wide;
 }
 
-Decoder::Decoder(const VideoSource& source, std::int64_t first)
-    : source_(source), next_(first), ffmpeg_(start_reading(decoder_words(source, first))) {}
+VideoDecoder::VideoDecoder(const VideoSource& source, std::int64_t first)
+    : source_(source), next_(first), ffmpeg_(start_reading(decoder_args(source, first))) {}
 
 // Each is a PAM file.
-bool Decoder::read(VideoPicture& picture, const Waiting& waiting) {
+bool VideoDecoder::read(VideoPicture& picture, const WaitCallback& on_wait) {
   picture.width = picture.height = 0;
-  for (std::string line; (line = line_from(*ffmpeg_, waiting)) != "ENDHDR";) {
+  for (std::string line; (line = line_from(*ffmpeg_, on_wait)) != "ENDHDR";) {
     if (line.empty()) return false;
     std::istringstream fields(line);
     std::string key;
@@ -169,13 +170,13 @@ bool Decoder::read(VideoPicture& picture, const Waiting& waiting) {
       std::max(picture.width, picture.height) > VideoSource::most_side)
     return false;
   picture.rgba.resize(std::size_t{4} * picture.width * picture.height);
-  if (!ffmpeg_->read(picture.rgba, waiting)) return false;
+  if (!ffmpeg_->read(picture.rgba, on_wait)) return false;
   ++next_;
   return true;
 }
 
-Diagnostic Decoder::fault(const Waiting& waiting) {
-  const std::string reason = reason_from(*ffmpeg_, waiting);
+Diagnostic VideoDecoder::error(const WaitCallback& on_wait) {
+  const std::string reason = error_reason(*ffmpeg_, on_wait);
   if (source_.kind == VideoSource::Kind::camera) {
     return {{source_.name},
             "this camera gives no picture" + reason,
@@ -188,21 +189,21 @@ Diagnostic Decoder::fault(const Waiting& waiting) {
 
 void check_for_ffmpeg() { start_reading({"ffmpeg", "-version"}); }
 
-void measure_video(VideoSource& file, const Decoder::Waiting& waiting) {
+void probe_video(VideoSource& file, const VideoDecoder::WaitCallback& on_wait) {
   check_for_ffmpeg();
-  Measures measures = probed(file, false, waiting);
-  if (measures.length_s <= 0) measures = probed(file, true, waiting);  // a bare stream has none
+  ProbeResult result = probe_file(file, false, on_wait);
+  if (result.length_s <= 0) result = probe_file(file, true, on_wait);  // a bare stream has none
 
   // One that is too quick keeps every second or third picture, so that it moves evenly.
-  const double rate_hz = static_cast<double>(measures.pictures) / std::max(measures.seconds, 1);
-  if (rate_hz >= 1 && rate_hz <= 240 && measures.seconds > 0 && measures.seconds < 1'000'000) {
-    file.pictures = measures.pictures;
+  const double rate_hz = static_cast<double>(result.pictures) / std::max(result.seconds, 1);
+  if (rate_hz >= 1 && rate_hz <= 240 && result.seconds > 0 && result.seconds < 1'000'000) {
+    file.pictures = result.pictures;
     file.seconds =
-        measures.seconds * static_cast<int>(std::ceil(rate_hz / (VideoSource::stream_rate + 1)));
+        result.seconds * static_cast<int>(std::ceil(rate_hz / (VideoSource::stream_rate + 1)));
   }
   constexpr double longest_s = 1e7;
   const double length_s =
-      measures.length_s > 0 ? measures.length_s : measures.packets / std::max(rate_hz, 1e-3);
+      result.length_s > 0 ? result.length_s : result.packets / std::max(rate_hz, 1e-3);
   file.length = std::max<std::int64_t>(
       std::llround(std::min(length_s, longest_s) * file.pictures / file.seconds), 1);
 }

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "platform/child_process.hpp"
 #include "app/video/video_info.hpp"
+#include "platform/child_process.hpp"
 
 namespace animac {
 
@@ -22,22 +22,22 @@ struct VideoPicture {
 };
 
 // An ffmpeg that gives a video's pictures one by one, small and at a steady rate.
-class Decoder {
+class VideoDecoder {
  public:
-  using Waiting = ChildProcess::Waiting;
+  using WaitCallback = ChildProcess::WaitCallback;
 
   // Only a file can start past its first picture. Throws Error if ffmpeg cannot be run.
-  Decoder(const VideoSource& source, std::int64_t first);
+  VideoDecoder(const VideoSource& source, std::int64_t first);
 
   // The number of the picture that is to be read.
   std::int64_t next() const noexcept { return next_; }
 
   // False once there are no more.
-  bool read(VideoPicture& picture, const Waiting& waiting);
+  bool read(VideoPicture& picture, const WaitCallback& on_wait);
 
   // After that: whether ffmpeg met a fault, and what to tell a user who hoped for more.
-  bool has_failed(const Waiting& waiting) { return ffmpeg_->finish(waiting) != 0; }
-  Diagnostic fault(const Waiting& waiting);
+  bool has_failed(const WaitCallback& on_wait) { return ffmpeg_->finish(on_wait) != 0; }
+  Diagnostic error(const WaitCallback& on_wait);
 
  private:
   VideoSource source_;
@@ -47,6 +47,7 @@ class Decoder {
 
 // These throw Error.
 void check_for_ffmpeg();
-void measure_video(VideoSource& file, const Decoder::Waiting& waiting);  // its rate and length
+void probe_video(VideoSource& file,
+                 const VideoDecoder::WaitCallback& on_wait);  // its rate and length
 
 }  // namespace animac

@@ -5,28 +5,29 @@
 
 namespace animac {
 
-std::int64_t Projector::pictures_in(int seconds) const noexcept {
+std::int64_t VideoFileReader::pictures_in(int seconds) const noexcept {
   return std::int64_t{seconds} * file_.pictures / file_.seconds + 1;
 }
 
-const VideoPicture* Projector::picture(std::int64_t number, const Decoder::Waiting& waiting) {
+const VideoPicture* VideoFileReader::picture(std::int64_t number,
+                                             const VideoDecoder::WaitCallback& on_wait) {
   const std::int64_t step = number - std::exchange(last_, number);
   const bool goes_back = step < 0 && -step < pictures_in(1);
   if (number >= end_) return nullptr;
-  if (!kept_.contains(number))
-    cue(goes_back ? std::max<std::int64_t>(number - pictures_in(2), 0) : number);
+  if (!cache_.contains(number))
+    seek(goes_back ? std::max<std::int64_t>(number - pictures_in(2), 0) : number);
 
-  while (decoder_ && !kept_.contains(number)) {
+  while (decoder_ && !cache_.contains(number)) {
     const std::int64_t next = decoder_->next();
-    if (VideoPicture read; decoder_->read(read, waiting)) {
+    if (VideoPicture read; decoder_->read(read, on_wait)) {
       make_room(number);
-      kept_.insert_or_assign(next, std::move(read));
+      cache_.insert_or_assign(next, std::move(read));
       continue;
     }
-    const auto fault =
-        decoder_->has_failed(waiting) ? std::optional(decoder_->fault(waiting)) : std::nullopt;
+    const auto error =
+        decoder_->has_failed(on_wait) ? std::optional(decoder_->error(on_wait)) : std::nullopt;
     decoder_.reset();
-    if (fault) throw Error(std::vector{*fault});
+    if (error) throw Error(std::vector{*error});
     end_ = next;
     return nullptr;
   }
@@ -34,26 +35,26 @@ const VideoPicture* Projector::picture(std::int64_t number, const Decoder::Waiti
   // ffmpeg is slow to start, so it is started while there are still pictures in hand.
   for (std::int64_t ahead = number; !goes_back && ahead < std::min(number + pictures_in(1), end_);
        ++ahead) {
-    if (kept_.contains(ahead)) continue;
-    cue(ahead);
+    if (cache_.contains(ahead)) continue;
+    seek(ahead);
     break;
   }
-  return &kept_.at(number);
+  return &cache_.at(number);
 }
 
 // Reading on is quicker than seeking, for a short way.
-void Projector::cue(std::int64_t number) {
+void VideoFileReader::seek(std::int64_t number) {
   if (decoder_ && decoder_->next() <= number && number < decoder_->next() + pictures_in(4)) return;
   decoder_.emplace(file_, number);
 }
 
 // The opening stays, for when the video goes round. Of the rest, the farthest goes.
-void Projector::make_room(std::int64_t number) {
-  constexpr std::size_t most_kept = 400;  // 50 MB at worst
-  if (kept_.size() < most_kept) return;
-  const auto first = kept_.lower_bound(pictures_in(1));
-  const auto last = std::prev(kept_.end());
-  kept_.erase(number - first->first > last->first - number ? first : last);
+void VideoFileReader::make_room(std::int64_t number) {
+  constexpr std::size_t max_cached = 400;  // 50 MB at worst
+  if (cache_.size() < max_cached) return;
+  const auto first = cache_.lower_bound(pictures_in(1));
+  const auto last = std::prev(cache_.end());
+  cache_.erase(number - first->first > last->first - number ? first : last);
 }
 
 }  // namespace animac

@@ -9,27 +9,27 @@ namespace animac {
 
 // Finds any picture of a video file. It keeps those that it has met, so that a short one is decoded
 // once, and a long one goes round or backward without a pause at every picture.
-class Projector {
+class VideoFileReader {
  public:
-  explicit Projector(VideoSource file) : file_(std::move(file)), end_(file_.length) {}
+  explicit VideoFileReader(VideoSource file) : file_(std::move(file)), end_(file_.length) {}
 
   // Null if the file ends sooner than it claims to. Valid until the next call. Throws Error.
-  const VideoPicture* picture(std::int64_t number, const Decoder::Waiting& waiting);
+  const VideoPicture* picture(std::int64_t number, const VideoDecoder::WaitCallback& on_wait);
 
  private:
-  void cue(std::int64_t number);
+  void seek(std::int64_t number);
   void make_room(std::int64_t number);
   std::int64_t pictures_in(int seconds) const noexcept;
 
   VideoSource file_;
   std::int64_t end_;
   std::int64_t last_ = 0;  // to be asked for
-  std::optional<Decoder> decoder_;
-  std::map<std::int64_t, VideoPicture> kept_;
+  std::optional<VideoDecoder> decoder_;
+  std::map<std::int64_t, VideoPicture> cache_;
 };
 
 // A video's picture, ready for the beam.
-class Slide {
+class VideoTexture {
  public:
   void show(const VideoPicture& picture) {
     if (texture_ && size_ == std::pair(picture.width, picture.height))

@@ -31,7 +31,7 @@ struct VideoSource {
 };
 
 // All that is known of a video before it plays. Each source has one at a time.
-struct Footage {
+struct VideoInfo {
   VideoSource source;
   Texture first;  // for a pipe or a camera, black and 4 by 3
   std::uint32_t hash = 0;
@@ -41,19 +41,19 @@ struct Footage {
 bool is_still(const std::filesystem::path& path);
 
 // These throw Error if ffmpeg is missing, or a file is no video. Only a file is opened.
-std::shared_ptr<const Footage> file_footage(const std::filesystem::path& path);
-std::shared_ptr<const Footage> pipe_footage(const std::filesystem::path& path);
-std::shared_ptr<const Footage> camera_footage(const std::string& device);
+std::shared_ptr<const VideoInfo> file_video_info(const std::filesystem::path& path);
+std::shared_ptr<const VideoInfo> pipe_video_info(const std::filesystem::path& path);
+std::shared_ptr<const VideoInfo> camera_video_info(const std::string& device);
 
 // An act's video as it is loaded. Whoever plays the act puts a feed in its place: see
 // `OfflineVideos` and `LiveVideos`.
 struct UnopenedVideo final : VideoFeed {
-  UnopenedVideo(std::shared_ptr<const Footage> of, Place at)
-      : footage(std::move(of)), place(std::move(at)) {}
+  UnopenedVideo(std::shared_ptr<const VideoInfo> of, SourceLocation at)
+      : video_info(std::move(of)), place(std::move(at)) {}
   const Texture* picture_at(double /*time_s*/) noexcept override { return nullptr; }
 
-  std::shared_ptr<const Footage> footage;
-  Place place;  // in the rig
+  std::shared_ptr<const VideoInfo> video_info;
+  SourceLocation place;  // in the rig
 };
 
 }  // namespace animac

@@ -4,10 +4,10 @@
 
 #include <limits>
 
+#include "app/film/film_writer.hpp"
 #include "core/base/message_format.hpp"
 #include "media/output_file.hpp"
 #include "media/png_file.hpp"
-#include "app/film/film_writer.hpp"
 
 namespace animac {
 namespace {
@@ -26,40 +26,40 @@ std::int64_t first_frame(const ViewSource& source, const ViewRequest& request) {
 }
 
 // Each says whether it saw any light.
-bool write_photograph(ViewSource& source, const ViewRequest& request, const PicturePlan& plan,
+bool write_view_still(ViewSource& source, const ViewRequest& request, const PicturePlan& plan,
                       const std::function<void(double)>& progress) {
   OutputFile file(plan.output, plan.replace);  // first, so that a bad name costs no waiting
-  Screen screen = photograph(source, request, plan.side(), progress);
+  Screen screen = render_still(source, request, plan.side(), progress);
   screen.set_look(plan.look);
-  Mount mount(plan);
-  const Picture& picture = mount.around(screen.picture());
+  Letterbox letterbox(plan);
+  const Picture& picture = letterbox.around(screen.picture());
   file.write(encode_png(picture.width, picture.height, picture.rgb));
   progress(1);
   file.commit();
   return std::ranges::max(screen.glow()) > 0 && std::ranges::max(picture.rgb) > 0;
 }
 
-bool write_footage(ViewSource& source, const ViewRequest& request, const PicturePlan& plan,
-                   const std::function<void(double)>& progress) {
+bool write_view_film(ViewSource& source, const ViewRequest& request, const PicturePlan& plan,
+                     const std::function<void(double)>& progress) {
   const std::int64_t first = first_frame(source, request);
   const std::int64_t left = source.frames() - first;
   const std::int64_t count =
       request.seconds ? std::min(source.frames_in(*request.seconds), left) : left;
-  Shoot shoot(plan, source.setup(), count, source.soundtrack(), request.cores, progress);
+  FilmWriter writer(plan, source.setup(), count, source.soundtrack(), request.cores, progress);
   if (const std::optional<std::int64_t> period = source.period_at(first)) {
-    shoot.camera().open_on_figure(static_cast<double>(*period) / source.rate_hz());
+    writer.camera().set_preroll(static_cast<double>(*period) / source.rate_hz());
   }
   source.play(first, first + count, [&](std::span<const float> shown, std::span<const float> raw) {
-    shoot.feed(shown, raw);
+    writer.feed(shown, raw);
   });
-  shoot.commit();
-  return shoot.saw_light();
+  writer.commit();
+  return writer.saw_light();
 }
 
 }  // namespace
 
-Screen photograph(ViewSource& source, const ViewRequest& request, int size,
-                  const std::function<void(double)>& progress) {
+Screen render_still(ViewSource& source, const ViewRequest& request, int size,
+                    const std::function<void(double)>& progress) {
   constexpr double usual_s = 1.0 / 12;  // the longest frame
   std::int64_t first = first_frame(source, request);
   std::int64_t count = source.frames_in(request.seconds.value_or(usual_s));
@@ -93,13 +93,13 @@ std::vector<Diagnostic> write_view(ViewSource& source, const ViewRequest& reques
     throw UsageError("cannot write a picture to " + in_quotes(output),
                      "end its name in .png, or in .mp4, .webm or .gif for a film");
   }
-  const bool is_lit = plan->moves() ? write_footage(source, request, *plan, progress)
-                                    : write_photograph(source, request, *plan, progress);
+  const bool is_lit = plan->is_film() ? write_view_film(source, request, *plan, progress)
+                                      : write_view_still(source, request, *plan, progress);
 
   std::vector<Diagnostic> warnings;
-  if (!source.note().empty()) warnings.push_back({Place{request.file}, source.note()});
+  if (!source.note().empty()) warnings.push_back({SourceLocation{request.file}, source.note()});
   if (!is_lit) {
-    warnings.push_back({Place{request.file}, "the beam is dark there",
+    warnings.push_back({SourceLocation{request.file}, "the beam is dark there",
                         "try another --start, or --channels x,y to ignore Z"});
   }
   return warnings;

@@ -2,17 +2,17 @@
 
 #include <functional>
 
-#include "core/base/diagnostic.hpp"
 #include "app/film/picture_plan.hpp"
 #include "app/view/view_source.hpp"
+#include "core/base/diagnostic.hpp"
 
 namespace animac {
 
 // A still picture of a file. Unless the request says otherwise it shows one frame from the middle,
 // or all of a very short file. `progress` hears the share that is done, and may throw to stop.
 // Throws UsageError if the request starts past the end.
-Screen photograph(ViewSource& source, const ViewRequest& request, int size,
-                  const std::function<void(double)>& progress = {});
+Screen render_still(ViewSource& source, const ViewRequest& request, int size,
+                    const std::function<void(double)>& progress = {});
 
 // Writes that picture or a film, as the name says, whole or not at all. Gives what the user should
 // know about it. Throws Error or UsageError.

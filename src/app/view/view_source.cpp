@@ -15,16 +15,17 @@ namespace {
 constexpr std::int64_t view_frames = 1024;
 constexpr int highest_rate_hz = 1536000;
 
-std::optional<Soundtrack> soundtrack_in(const std::vector<Signal>& signals) {
+std::optional<SoundtrackChannels> soundtrack_in(const std::vector<Signal>& signals) {
   const auto any = std::ranges::find_if(signals, is_sound);
   if (any == signals.end()) {
-    return signals.size() > 2 ? std::nullopt : std::optional(Soundtrack{0, signals.size() - 1});
+    return signals.size() > 2 ? std::nullopt
+                              : std::optional(SoundtrackChannels{0, signals.size() - 1});
   }
   const auto channel_of = [&](Signal side) {
     const auto found = std::ranges::find(signals, side);
     return static_cast<std::size_t>((found == signals.end() ? any : found) - signals.begin());
   };
-  return Soundtrack{channel_of(Signal::sound_left), channel_of(Signal::sound_right)};
+  return SoundtrackChannels{channel_of(Signal::sound_left), channel_of(Signal::sound_right)};
 }
 
 }  // namespace
@@ -32,7 +33,7 @@ std::optional<Soundtrack> soundtrack_in(const std::vector<Signal>& signals) {
 Timebase::Timebase(double rate_hz)
     : sweep_samples_(std::max(static_cast<int>(0.02 * rate_hz), 64)) {}
 
-Spot Timebase::process(float level) noexcept {
+BeamPoint Timebase::process(float level) noexcept {
   constexpr int flyback_samples = 24;
   constexpr int settle_samples = 8;  // in the dark at each end of the flyback
   const bool rising = last_level_ <= 0 && level > 0;
@@ -53,14 +54,14 @@ ViewSource::ViewSource(const ViewRequest& request)
     : reader_(request.file),
       channels_(static_cast<std::size_t>(reader_.channels())),
       block_(view_frames * channels_) {
-  const Place place{request.file};
+  const SourceLocation place{request.file};
   if (frames() <= 0) throw Error(place, "this file holds no samples", "there is nothing to show");
   if (reader_.rate_hz() > highest_rate_hz) {
     throw Error(place, fmt::format("its sample rate of {} Hz is too high", reader_.rate_hz()),
                 fmt::format("resample it to {} Hz or less", highest_rate_hz));
   }
 
-  const Routing usual = usual_routing(request.scope.has_value());
+  const Routing usual = guess_routing(request.scope.has_value());
   OutputSetup output =
       load_output({.channels = request.channels, .scope = request.scope}, {.routing = usual});
   output.rate_hz = reader_.rate_hz();
@@ -74,21 +75,21 @@ ViewSource::ViewSource(const ViewRequest& request)
   output.routing.outputs.resize(channels_, Signal::silence);
   soundtrack_ = soundtrack_in(output.routing.outputs);
   setup_ = virtual_scope(
-      output, request.imitate ? std::optional(parse_imitation(*request.imitate)) : std::nullopt);
+      output, request.imitate ? std::optional(parse_scope_faults(*request.imitate)) : std::nullopt);
 
-  const Cables cables = setup_.cables;
-  if (cables.x == Cables::none && cables.y == Cables::none) {
+  const ChannelMap channel_map = setup_.channel_map;
+  if (channel_map.x == ChannelMap::none && channel_map.y == ChannelMap::none) {
     throw UsageError("the channels include neither x nor y", "name at least one of them");
   }
-  if (cables.x == Cables::none || cables.y == Cables::none) {
+  if (channel_map.x == ChannelMap::none || channel_map.y == ChannelMap::none) {
     timebase_.emplace(rate_hz());
-    swept_channel_ = static_cast<std::size_t>(std::max(cables.x, cables.y));
+    swept_channel_ = static_cast<std::size_t>(std::max(channel_map.x, channel_map.y));
     setup_ = {.rate_hz = rate_hz()};
     note_ = "one signal, shown against time";
   }
 }
 
-Routing ViewSource::usual_routing(bool has_profile) {
+Routing ViewSource::guess_routing(bool has_profile) {
   if (channels_ == 1) return {{Signal::y}};
   if (channels_ == 2) return {{Signal::x, Signal::y}};
   if (has_profile) return {};
@@ -145,20 +146,20 @@ void ViewSource::feed(Screen& screen, std::int64_t first, std::int64_t end) {
        [&](std::span<const float> shown, std::span<const float> /*raw*/) { screen.feed(shown); });
 }
 
-void ViewSource::play(std::int64_t first, std::int64_t end, const Take& take) {
+void ViewSource::play(std::int64_t first, std::int64_t end, const BlockSink& sink) {
   while (first < end) {
     const std::span<const float> block = read(first, end - first);
     first += static_cast<std::int64_t>(block.size() / channels_);
     if (!timebase_) {
-      take(block, block);
+      sink(block, block);
       continue;
     }
     swept_.clear();
     for (std::size_t i = swept_channel_; i < block.size(); i += channels_) {
-      const Spot spot = timebase_->process(safe_sample(block[i]));
+      const BeamPoint spot = timebase_->process(safe_sample(block[i]));
       swept_.insert(swept_.end(), {spot.x, spot.y, spot.light});
     }
-    take(swept_, block);
+    sink(swept_, block);
   }
 }
 
@@ -167,12 +168,13 @@ std::optional<std::int64_t> ViewSource::period_at(std::int64_t first) {
   const std::int64_t longest = frames_in(1.0 / 12);
   if (timebase_ || shortest < 2 || first + 2 * longest >= frames()) return std::nullopt;
 
-  std::vector<Spot> path;
+  std::vector<BeamPoint> path;
   while (std::ssize(path) <= 2 * longest) {
     const std::span<const float> block = read(first + std::ssize(path), view_frames);
     for (const float* frame = block.data(); frame < block.data() + block.size();
          frame += channels_) {
-      path.push_back({safe_sample(frame[setup_.cables.x]), safe_sample(frame[setup_.cables.y])});
+      path.push_back(
+          {safe_sample(frame[setup_.channel_map.x]), safe_sample(frame[setup_.channel_map.y])});
     }
   }
 

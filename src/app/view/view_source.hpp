@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "media/wav_file.hpp"
 #include "app/film/soundtrack.hpp"
 #include "app/view/virtual_scope.hpp"
+#include "media/wav_file.hpp"
 
 namespace animac {
 
@@ -27,7 +27,7 @@ struct ViewRequest {
 class Timebase {
  public:
   explicit Timebase(double rate_hz);
-  Spot process(float level) noexcept;
+  BeamPoint process(float level) noexcept;
 
  private:
   int sweep_samples_;
@@ -55,11 +55,11 @@ class ViewSource {
   void feed(Screen& screen, std::int64_t first, std::int64_t end);
 
   // The same, but hands over each block as the scope should get it, and as the file has it.
-  using Take = std::function<void(std::span<const float> shown, std::span<const float> raw)>;
-  void play(std::int64_t first, std::int64_t end, const Take& take);
+  using BlockSink = std::function<void(std::span<const float> shown, std::span<const float> raw)>;
+  void play(std::int64_t first, std::int64_t end, const BlockSink& sink);
 
   // Any channels that are named as sound. A file of one or two is its own, as scope music is.
-  std::optional<Soundtrack> soundtrack() const noexcept { return soundtrack_; }
+  std::optional<SoundtrackChannels> soundtrack() const noexcept { return soundtrack_; }
 
   // How many samples the picture at `first` takes to repeat, if it does so at a rate of 12 to
   // 120 Hz or a multiple.
@@ -72,7 +72,7 @@ class ViewSource {
     double above = 0;
   };
   Swing swing_of(std::size_t channel);
-  Routing usual_routing(bool has_profile);
+  Routing guess_routing(bool has_profile);
 
   WavReader reader_;
   std::size_t channels_;
@@ -80,7 +80,7 @@ class ViewSource {
   std::int64_t next_ = 0;
   ScreenSetup setup_;
   std::string note_;
-  std::optional<Soundtrack> soundtrack_;
+  std::optional<SoundtrackChannels> soundtrack_;
 
   std::optional<Timebase> timebase_;
   std::size_t swept_channel_ = 0;

@@ -11,24 +11,24 @@
 namespace animac {
 
 // A faulty card and scope for the virtual one to act like.
-struct Imitation {
-  Display display;
+struct ScopeFaults {
+  DisplayModel display;
   bool ignores_z = false;
 };
 
 // Reads a list such as "ac=5,z-delay=20,invert-z". Throws UsageError.
-Imitation parse_imitation(std::string_view text);
+ScopeFaults parse_scope_faults(std::string_view text);
 
 // The faults that can be named, for a command's help.
-std::string imitation_help();
+std::string scope_faults_help();
 
 // What the virtual scope is sent if nobody says: x,y,z, or x,y,red,green,blue for an act in colour.
-Routing virtual_routing(const Act& act);
+Routing virtual_routing(const Program& program);
 
 // The virtual scope on these outputs. Left to itself it is the display that the profile was made
 // for, so it undoes the profile. An imitation takes that display's place, and shows whether the
 // profile cures its faults.
 ScreenSetup virtual_scope(const OutputSetup& output,
-                          const std::optional<Imitation>& imitation = std::nullopt);
+                          const std::optional<ScopeFaults>& scope_faults = std::nullopt);
 
 }  // namespace animac

@@ -12,7 +12,7 @@ namespace animac {
 inline constexpr int max_inputs = 32;
 
 // Interleaved samples that have come in.
-struct SoundBlock {
+struct AudioBlock {
   std::span<const float> samples;
   std::size_t channels;
   double rate_hz;
@@ -30,18 +30,18 @@ struct SoundBlock {
 };
 
 // Carries sound to the engine, at the sound's own rate.
-class SoundFeed {
+class AudioFeed {
  public:
   // A file is heard in step with the engine's time. A card is heard as it comes, so that its clock
   // may drift from the engine's.
-  enum class Pace { file, card };
+  enum class Pace { file, device };
 
   // [stopped] `top_up` fills a file's feed. It is called only where waiting does no harm.
-  SoundFeed(Pace pace, double rate_hz, int channels, std::function<void()> top_up = {})
+  AudioFeed(Pace pace, double rate_hz, int channels, std::function<void()> prefetch = {})
       : pace_(pace),
         rate_hz_(rate_hz),
         channels_(static_cast<std::size_t>(channels)),
-        top_up_(std::move(top_up)),
+        prefetch_(std::move(prefetch)),
         queue_(static_cast<std::size_t>(rate_hz * (pace == Pace::file ? 1 : 0.25)) * channels_),
         block_(block_frames * channels_) {}
 
@@ -52,21 +52,21 @@ class SoundFeed {
 
   // [sender] Whole frames.
   Queue<float>& queue() noexcept { return queue_; }
-  void top_up() const {
-    if (top_up_) top_up_();
+  void prefetch() const {
+    if (prefetch_) prefetch_();
   }
 
   // [audio] Hands on all that came before this time.
   template <class Hear>
-  void hear_until(double time_s, const Hear& hear) noexcept {
+  void consume_until(double time_s, const Hear& process_audio) noexcept {
     const auto waiting = static_cast<std::int64_t>(queue_.waiting() / channels_);
     const auto due = static_cast<std::int64_t>(time_s * rate_hz_);
-    if (pace_ == Pace::card) heard_ = due - waiting;
+    if (pace_ == Pace::device) heard_ = due - waiting;
     for (const std::int64_t end = std::min(due, heard_ + waiting); heard_ < end;) {
       const auto frames = std::min(static_cast<std::size_t>(end - heard_), block_frames);
       const auto block = std::span(block_).first(frames * channels_);
       queue_.pop(block);
-      hear(SoundBlock{block, channels_, rate_hz_, static_cast<double>(heard_) / rate_hz_});
+      process_audio(AudioBlock{block, channels_, rate_hz_, static_cast<double>(heard_) / rate_hz_});
       heard_ += static_cast<std::int64_t>(frames);
     }
   }
@@ -77,7 +77,7 @@ class SoundFeed {
   Pace pace_;
   double rate_hz_;
   std::size_t channels_;
-  std::function<void()> top_up_;
+  std::function<void()> prefetch_;
   Queue<float> queue_;
   std::vector<float> block_;
   std::int64_t heard_ = 0;

@@ -9,11 +9,11 @@
 namespace animac {
 namespace {
 
-std::string as_lines(const std::vector<Diagnostic>& faults) {
+std::string as_lines(const std::vector<Diagnostic>& errors) {
   std::string lines;
-  for (const Diagnostic& fault : faults) {
+  for (const Diagnostic& error : errors) {
     if (!lines.empty()) lines += '\n';
-    lines += to_string(fault);
+    lines += to_string(error);
   }
   return lines;
 }
@@ -21,7 +21,7 @@ std::string as_lines(const std::vector<Diagnostic>& faults) {
 }  // namespace
 
 std::string to_string(const Diagnostic& diagnostic) {
-  const Place& place = diagnostic.place;
+  const SourceLocation& place = diagnostic.place;
   std::string text = place.file;
   if (place.line > 0) text += fmt::format(":{}:{}", place.line, place.column);
   if (!text.empty()) text += ": ";
@@ -31,11 +31,11 @@ std::string to_string(const Diagnostic& diagnostic) {
 }
 
 Error::Error(std::string what, std::string remedy)
-    : Error(Place{}, std::move(what), std::move(remedy)) {}
+    : Error(SourceLocation{}, std::move(what), std::move(remedy)) {}
 
-Error::Error(Place place, std::string what, std::string remedy)
+Error::Error(SourceLocation place, std::string what, std::string remedy)
     : std::runtime_error(to_string({std::move(place), std::move(what), std::move(remedy)})) {}
 
-Error::Error(const std::vector<Diagnostic>& faults) : std::runtime_error(as_lines(faults)) {}
+Error::Error(const std::vector<Diagnostic>& errors) : std::runtime_error(as_lines(errors)) {}
 
 }  // namespace animac

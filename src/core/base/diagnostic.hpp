@@ -7,7 +7,7 @@
 namespace animac {
 
 // Where a fault lies. Lines and columns count from 1, as editors do; 0 is unknown.
-struct Place {
+struct SourceLocation {
   std::string file;
   int line = 0;
   int column = 0;
@@ -15,7 +15,7 @@ struct Place {
 
 // Something to tell the user, in their words and units.
 struct Diagnostic {
-  Place place;
+  SourceLocation place;
   std::string what;
   std::string remedy;
 };
@@ -27,9 +27,9 @@ std::string to_string(const Diagnostic& diagnostic);
 class Error : public std::runtime_error {
  public:
   Error(std::string what, std::string remedy);
-  Error(Place place, std::string what, std::string remedy);
+  Error(SourceLocation place, std::string what, std::string remedy);
   // Several faults at once: `what()` has a line for each.
-  explicit Error(const std::vector<Diagnostic>& faults);
+  explicit Error(const std::vector<Diagnostic>& errors);
 };
 
 // Misuse of a command. The program exits with status 2.

@@ -5,8 +5,8 @@
 namespace animac {
 namespace {
 
-constexpr double longest_delay_s = 0.4;
-constexpr double most_drift = 0.002;  // three cents
+constexpr double max_delay_s = 0.4;
+constexpr double max_drift = 0.002;  // three cents
 
 // Catmull and Rom's cubic, from `b` to `c`.
 float curve(float a, float b, float c, float d, float t) noexcept {
@@ -15,13 +15,13 @@ float curve(float a, float b, float c, float d, float t) noexcept {
 
 }  // namespace
 
-Bridge::Bridge(double from_hz, double to_hz)
+DriftResampler::DriftResampler(double from_hz, double to_hz)
     : from_hz_(from_hz),
       to_hz_(to_hz),
       queue_(static_cast<std::size_t>(2 * from_hz)),
       declicker_(to_hz) {}
 
-void Bridge::advance(double step) noexcept {
+void DriftResampler::advance(double step) noexcept {
   for (place_ += step; place_ >= 1; --place_) {
     std::shift_left(points_.begin(), points_.end(), 1);
     if (queue_.pop(points_.back()) > 0) {
@@ -29,14 +29,14 @@ void Bridge::advance(double step) noexcept {
       for (float& side : points_.back()) side = safe_sample(side);
       continue;
     }
-    delay_s_ = std::min(1.5 * delay_s_, longest_delay_s);
+    delay_s_ = std::min(1.5 * delay_s_, max_delay_s);
     flowing_ = false;
     place_ = 0;
     return;
   }
 }
 
-void Bridge::pull(std::span<float> stereo) noexcept ANIMAC_NONBLOCKING {
+void DriftResampler::pull(std::span<float> stereo) noexcept ANIMAC_NONBLOCKING {
   const auto backlog_s = [this] { return static_cast<double>(queue_.waiting()) / 2 / from_hz_; };
   flowing_ = flowing_ || backlog_s() >= delay_s_;
   if (backlog_s() > 3 * delay_s_ + 0.1) {
@@ -45,7 +45,7 @@ void Bridge::pull(std::span<float> stereo) noexcept ANIMAC_NONBLOCKING {
   }
   const double length_s = static_cast<double>(stereo.size()) / 2 / to_hz_;
   if (flowing_) excess_s_ = std::lerp(backlog_s() - delay_s_, excess_s_, decay(length_s, 1));
-  const double step = from_hz_ / to_hz_ * (1 + std::clamp(excess_s_ / 10, -most_drift, most_drift));
+  const double step = from_hz_ / to_hz_ * (1 + std::clamp(excess_s_ / 10, -max_drift, max_drift));
 
   for (std::size_t i = 0; i < stereo.size(); i += 2) {
     if (flowing_) advance(step);

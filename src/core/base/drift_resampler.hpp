@@ -11,12 +11,12 @@ namespace animac {
 // Carries stereo from one audio thread to another whose card has its own clock, and perhaps its own
 // rate. It plays a shade faster or slower to keep a steady backlog, and keeps more after a gap.
 // It fades out into a gap, and in again.
-class Bridge {
+class DriftResampler {
  public:
-  static constexpr double usual_delay_s = 0.03;
+  static constexpr double default_delay_s = 0.03;
 
   // [stopped]
-  Bridge(double from_hz, double to_hz);
+  DriftResampler(double from_hz, double to_hz);
 
   // [sender] Left, right, left and so on.
   void push(std::span<const float> stereo) noexcept ANIMAC_NONBLOCKING { queue_.push(stereo); }
@@ -32,7 +32,7 @@ class Bridge {
   double from_hz_;
   double to_hz_;
   Queue<float> queue_;
-  double delay_s_ = usual_delay_s;
+  double delay_s_ = default_delay_s;
   double excess_s_ = 0;  // of the backlog over that, lately
   bool flowing_ = false;
   std::array<StereoSample, 4> points_{};

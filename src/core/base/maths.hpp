@@ -26,7 +26,7 @@ inline double positive_deg(double degrees) noexcept {
 }
 
 // Good to 7e-5 (Abramowitz and Stegun, 4.4.45), for x from -1 to 1.
-inline float quick_acos(float x) noexcept {
+inline float fast_acos(float x) noexcept {
   const float a = std::abs(x);
   const float acute =
       std::sqrt(1 - a) * (1.5707288F + a * (-0.2121144F + a * (0.074261F - a * 0.0187293F)));

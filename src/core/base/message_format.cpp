@@ -59,7 +59,7 @@ std::string did_you_mean(std::string_view word) {
   return fmt::format("did you mean {}?", in_quotes(word));
 }
 
-std::string remedy_among(std::string_view word, std::span<const std::string> known) {
+std::string suggest_among(std::string_view word, std::span<const std::string> known) {
   if (const auto meant = closest(word, known)) return did_you_mean(*meant);
   if (known.empty()) return "remove it";
   return "use " + one_of(std::vector<std::string_view>(known.begin(), known.end()));

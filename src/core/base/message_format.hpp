@@ -21,7 +21,7 @@ std::string counted(std::size_t count, std::string_view thing);
 std::string did_you_mean(std::string_view word);
 
 // The remedy for a word that is not one of `known`: the nearest of them, or else all of them.
-std::string remedy_among(std::string_view word, std::span<const std::string> known);
+std::string suggest_among(std::string_view word, std::span<const std::string> known);
 
 // "from 0 to 1", "at least 0" or "at most 1": whichever best explains why `value` is out.
 std::string within(double value, double min, double max);

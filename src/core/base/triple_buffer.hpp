@@ -9,10 +9,10 @@ namespace animac {
 
 // Shows one thread the latest whole state of another: a triple buffer, so neither side waits.
 template <class T>
-class Snapshot {
+class TripleBuffer {
  public:
   // [stopped]
-  explicit Snapshot(const T& first) : slots_{first, first, first} {}
+  explicit TripleBuffer(const T& first) : slots_{first, first, first} {}
 
   // [writer] The slot to fill. It holds some older state, so fill all of it.
   T& draft() noexcept ANIMAC_NONBLOCKING { return slots_[writing_]; }

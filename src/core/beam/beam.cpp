@@ -1,9 +1,9 @@
 #include "core/beam/beam.hpp"
 
-#include "core/beam/figure_renderer.hpp"
 #include "core/beam/depth/common.hpp"
 #include "core/beam/depth/stereo.hpp"
 #include "core/beam/depth/sweep.hpp"
+#include "core/beam/figure_renderer.hpp"
 #include "core/beam/spacing.hpp"
 
 namespace animac {
@@ -24,7 +24,8 @@ std::size_t longest_frame(double rate_hz) noexcept {
 Beam::Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour, DepthChannels depth)
     : rate_hz_(rate_hz),
       samples_(longest_frame(rate_hz)),
-      artist_(std::make_unique<Artist>(rig, longest_frame(rate_hz), can_blank, has_colour)),
+      renderer_(
+          std::make_unique<FigureRenderer>(rig, longest_frame(rate_hz), can_blank, has_colour)),
       sweep_(std::make_unique<Sweep>(longest_frame(rate_hz), can_blank)) {
   std::fill_n(samples_.sync.begin(), std::lround(sync_pulse_s * rate_hz), 1.0F);
   if (depth.eyes) samples_.x_left = samples_.x_right = samples_.x;
@@ -33,7 +34,7 @@ Beam::Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour, Dept
 
 Beam::~Beam() = default;
 
-void Beam::draw(const Values& values, const FrameTiming& timing, const Live& live) noexcept
+void Beam::draw(const Values& values, const FrameTiming& timing, const LiveInputs& live) noexcept
     ANIMAC_NONBLOCKING {
   const auto display = as_choice<DepthDisplay>(values[param_id("depth.display")]);
   samples_.driving = (display == DepthDisplay::slit || display == DepthDisplay::sweep) &&
@@ -42,7 +43,7 @@ void Beam::draw(const Values& values, const FrameTiming& timing, const Live& liv
   if (!draw_figure(values, timing, live)) draw_idle(timing);
 }
 
-bool Beam::draw_briefly(const Values& values, const FrameTiming& timing, const Live& live,
+bool Beam::draw_briefly(const Values& values, const FrameTiming& timing, const LiveInputs& live,
                         float share) noexcept ANIMAC_NONBLOCKING {
   constexpr float least_rest = 16;  // samples, to get to the track and back
   constexpr std::size_t least_kept = 16;
@@ -55,16 +56,17 @@ bool Beam::draw_briefly(const Values& values, const FrameTiming& timing, const L
 }
 
 // Returns false if there is nothing to draw.
-bool Beam::draw_figure(const Values& values, const FrameTiming& timing, const Live& live) noexcept {
+bool Beam::draw_figure(const Values& values, const FrameTiming& timing,
+                       const LiveInputs& live) noexcept {
   samples_.paired = false;
   samples_.resting_pace = 0;
   const auto draw_in_part = [&](const FrameTiming& part) {
-    return part.samples >= least_figure_samples && artist_->draw(values, part, live, samples_);
+    return part.samples >= min_figure_samples && renderer_->draw(values, part, live, samples_);
   };
-  const Swing swing(values, live.drive_turns, rate_hz_);
+  const DisplayMotion swing(values, live.drive_turns, rate_hz_);
   switch (as_choice<DepthDisplay>(values[param_id("depth.display")])) {
     case DepthDisplay::flat:
-      if (!artist_->draw(values, timing, live, samples_)) return false;
+      if (!renderer_->draw(values, timing, live, samples_)) return false;
       if (!samples_.x_left.empty()) split_eyes(values, timing.samples, samples_);
       return true;
     case DepthDisplay::side_by_side:
@@ -73,7 +75,7 @@ bool Beam::draw_figure(const Values& values, const FrameTiming& timing, const Li
       draw_twice(values, timing, samples_);
       return true;
     case DepthDisplay::slit:
-      if (!artist_->draw(values, timing, live, samples_)) return false;
+      if (!renderer_->draw(values, timing, live, samples_)) return false;
       aim_through_slit(swing, values[param_id("depth.gap")], timing, samples_);
       return true;
     case DepthDisplay::sweep:
@@ -92,7 +94,7 @@ void Beam::draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {
   samples_.resting_pace = trace_track(track_, timing, rate_hz_, samples_);
 }
 
-std::size_t comfortable_bones(double rate_hz, double refresh_hz) noexcept {
+std::size_t max_skinned_bones(double rate_hz, double refresh_hz) noexcept {
   constexpr double eight_lines = 38;  // samples: the least that looks like skin
   return static_cast<std::size_t>(rate_hz / refresh_hz / (overhead_samples + eight_lines));
 }

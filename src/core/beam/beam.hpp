@@ -10,7 +10,7 @@
 
 namespace animac {
 
-class Artist;
+class FigureRenderer;
 class Sweep;
 
 // Which signals for depth displays some channel carries.
@@ -28,12 +28,12 @@ class Beam {
        DepthChannels depth = {});
   ~Beam();
 
-  void draw(const Values& values, const FrameTiming& timing, const Live& live = {}) noexcept
+  void draw(const Values& values, const FrameTiming& timing, const LiveInputs& live = {}) noexcept
       ANIMAC_NONBLOCKING;
 
   // Draws that frame again in about this share of its time, and rests for the remainder. Returns
   // false, and leaves the frame unfinished, if that is too little.
-  bool draw_briefly(const Values& values, const FrameTiming& timing, const Live& live,
+  bool draw_briefly(const Values& values, const FrameTiming& timing, const LiveInputs& live,
                     float share) noexcept ANIMAC_NONBLOCKING;
 
   // A frame with nothing in it: the dark beam follows the resting track. The drive is left as it
@@ -45,12 +45,13 @@ class Beam {
   Samples& samples() noexcept { return samples_; }
 
  private:
-  bool draw_figure(const Values& values, const FrameTiming& timing, const Live& live) noexcept;
+  bool draw_figure(const Values& values, const FrameTiming& timing,
+                   const LiveInputs& live) noexcept;
 
   double rate_hz_;
   RestingTrack track_;
   Samples samples_;
-  std::unique_ptr<Artist> artist_;
+  std::unique_ptr<FigureRenderer> renderer_;
   std::unique_ptr<Sweep> sweep_;
 };
 
@@ -59,6 +60,6 @@ std::size_t longest_frame(double rate_hz) noexcept;
 
 // How many bones a frame can skin at this sample rate and refresh. With more, the smallest bones
 // become plain lines, and then the corners soften.
-std::size_t comfortable_bones(double rate_hz, double refresh_hz) noexcept;
+std::size_t max_skinned_bones(double rate_hz, double refresh_hz) noexcept;
 
 }  // namespace animac

@@ -9,9 +9,9 @@
 namespace animac {
 
 // How one frame is to be drawn: the clock and beam values, with every "auto" settled.
-struct Style {
-  Style(const Values& values, const FrameTiming& timing, bool beam_can_blank,
-        bool is_painted) noexcept
+struct DrawStyle {
+  DrawStyle(const Values& values, const FrameTiming& timing, bool beam_can_blank,
+            bool is_painted) noexcept
       : hide(as_choice<Hide>(values[param_id("beam.hide")])),
         can_blank(beam_can_blank),
         written_order(as_choice<Route>(values[param_id("beam.route")]) == Route::written),
@@ -37,7 +37,7 @@ struct Style {
   }
 
   // The skin turns at one steady rate all through the frame, as it did on the 1960s machine.
-  bool clockwork() const noexcept { return spin && can_blank && turns > 0; }
+  bool has_fixed_spin() const noexcept { return spin && can_blank && turns > 0; }
 
   // Each part is drawn out and back, so that the beam can pass from one to the next unseen.
   bool tours() const noexcept { return !can_blank && !written_order; }

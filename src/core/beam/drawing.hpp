@@ -20,13 +20,13 @@ struct Jump {
 };
 
 // What a chain draws.
-enum class Ink : std::uint8_t { skin, wire, outline, art, raster };
+enum class StrokeKind : std::uint8_t { skin, wire, outline, art, raster };
 
 // A run of strokes on one bone, each starting where the last one ended, and the jump to it.
 struct Chain {
   const Solid* solid;
   std::uint32_t first, end;
-  Ink ink;
+  StrokeKind stroke_kind;
   bool backward;  // the beam takes them last first, each from its end
   Jump jump;
 
@@ -35,15 +35,15 @@ struct Chain {
 };
 
 // When a stroke is drawn, and how brightly.
-struct Slot {
+struct StrokeTiming {
   float start, duration, level;
 };
 
 // Light that starts and ends within strokes. `from` may be the later time.
-struct Flash {
+struct LitInterval {
   float from, to, level;
 
-  Flash part(float first, float last) const noexcept {
+  LitInterval part(float first, float last) const noexcept {
     return {mix(from, to, first), mix(from, to, last), level};
   }
 };
@@ -51,19 +51,20 @@ struct Flash {
 // Everything about a frame but its samples. The chains are in the beam's order. The first one's
 // jump straddles the frame's start, and so runs again at its end.
 struct Drawing {
-  explicit Drawing(std::size_t most_strokes)
-      : strokes(most_strokes), slots(most_strokes), chains(most_strokes), flashes(most_strokes) {}
+  explicit Drawing(std::size_t max_strokes)
+      : strokes(max_strokes), slots(max_strokes), chains(max_strokes), lit_intervals(max_strokes) {}
 
   void clear() noexcept {
     strokes.clear();
     chains.clear();
-    flashes.clear();
+    lit_intervals.clear();
   }
 
   // Makes a chain of the strokes added since there were `first`, if any were.
-  void end_chain(const Solid& solid, std::size_t first, Ink ink) noexcept {
+  void end_chain(const Solid& solid, std::size_t first, StrokeKind stroke_kind) noexcept {
     const auto end = static_cast<std::uint32_t>(strokes.size());
-    if (end > first) chains.push_back({&solid, static_cast<std::uint32_t>(first), end, ink});
+    if (end > first)
+      chains.push_back({&solid, static_cast<std::uint32_t>(first), end, stroke_kind});
   }
 
   Jump closing_jump(float frame_samples) const noexcept {
@@ -77,11 +78,11 @@ struct Drawing {
   }
 
   Strokes strokes;
-  std::vector<Slot> slots;  // one for each stroke
+  std::vector<StrokeTiming> slots;  // one for each stroke
   BoundedVector<Chain> chains;
-  BoundedVector<Flash> flashes;
-  bool is_dressed = false;  // its solids have forms, and a Finisher must complete its samples
-  float spacing = 0;        // of the lines on skin
+  BoundedVector<LitInterval> lit_intervals;
+  bool is_shaded = false;  // its solids have forms, and a Finisher must complete its samples
+  float spacing = 0;       // of the lines on skin
   float jump_level = 0;
 };
 

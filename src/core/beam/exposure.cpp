@@ -9,23 +9,23 @@ namespace {
 constexpr float fading_area = 3.2e-3F;
 constexpr float speck_area = 2.5e-4F;
 
-float brightness_of(const Chain& chain, const Style& style) noexcept {
-  return chain.solid->brightness * (chain.ink == Ink::skin      ? style.skin
-                                    : chain.ink == Ink::outline ? style.outline
-                                                                : 1);
+float brightness_of(const Chain& chain, const DrawStyle& style) noexcept {
+  return chain.solid->brightness * (chain.stroke_kind == StrokeKind::skin      ? style.skin
+                                    : chain.stroke_kind == StrokeKind::outline ? style.outline
+                                                                               : 1);
 }
 
 // How much a bone's area counts. With no Z, time is the only way to dim it. With Z, it gives up
 // its time only as it goes out.
-float claim(const Chain& chain, const Style& style) noexcept {
+float claim(const Chain& chain, const DrawStyle& style) noexcept {
   const float brightness = brightness_of(chain, style);
-  if (style.clockwork()) return 1;
+  if (style.has_fixed_spin()) return 1;
   return style.can_blank ? std::min(20 * brightness, 1.0F) : brightness;
 }
 
 }  // namespace
 
-ANIMAC_HOT bool expose(Drawing& drawing, const Style& style, float frame_samples) noexcept {
+ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_samples) noexcept {
   const Stroke* const strokes = drawing.strokes.begin();
   float area = 0;
   float least = 0;
@@ -35,7 +35,7 @@ ANIMAC_HOT bool expose(Drawing& drawing, const Style& style, float frame_samples
     float chain_least = 0;
     for (std::uint32_t i = chain.first; i < chain.end; ++i) {
       chain_area += strokes[i].area;
-      chain_least += strokes[i].least_samples;
+      chain_least += strokes[i].min_samples;
     }
     area += claim(chain, style) * chain_area;
     least += chain_least;
@@ -46,39 +46,39 @@ ANIMAC_HOT bool expose(Drawing& drawing, const Style& style, float frame_samples
   // Each stroke has its least time. What remains goes to those whose due is more than that. If
   // even the least is too much, all are hurried alike and the picture softens. Jumps are hurried
   // sooner, since a ghost of them is better than a dark screen.
-  const float jump_haste = std::min(0.4F * frame_samples / std::max(jumps, 1.0F), 1.0F);
-  const float stroke_samples = frame_samples - jump_haste * jumps;
-  const float haste =
+  const float jump_speedup = std::min(0.4F * frame_samples / std::max(jumps, 1.0F), 1.0F);
+  const float stroke_samples = frame_samples - jump_speedup * jumps;
+  const float speedup =
       std::min((stroke_samples - 0.1F * frame_samples) / std::max(least, 1.0F), 1.0F);
   const auto due_per_area = [&](const Chain& c) { return claim(c, style) * frame_samples / area; };
-  Slot* const slots = drawing.slots.data();
+  StrokeTiming* const slots = drawing.slots.data();
   float wanted = 0;
   for (const Chain& chain : drawing.chains) {
     const float per_area = due_per_area(chain);
     float chain_wanted = 0;
     for (std::uint32_t i = chain.first; i < chain.end; ++i) {
-      const float beyond = per_area * strokes[i].area - haste * strokes[i].least_samples;
+      const float beyond = per_area * strokes[i].area - speedup * strokes[i].min_samples;
       chain_wanted += slots[i].duration = positive_part(beyond);
     }
     wanted += chain_wanted;
   }
-  const float granted = (stroke_samples - haste * least) / wanted;
+  const float granted = (stroke_samples - speedup * least) / wanted;
 
   const float fade = saturate((area - speck_area) / (fading_area - speck_area));
   const float brightness = style.brightness * fade;
   drawing.jump_level = style.flyback * brightness;
   const Jump& opening = drawing.chains[0].jump;
-  float time = -jump_haste * (opening.move / 2 + opening.wait);
+  float time = -jump_speedup * (opening.move / 2 + opening.wait);
   for (Chain& chain : drawing.chains) {
-    chain.jump = {chain.jump.from, chain.jump.to, time, jump_haste * chain.jump.wait,
-                  jump_haste * chain.jump.move};
+    chain.jump = {chain.jump.from, chain.jump.to, time, jump_speedup * chain.jump.wait,
+                  jump_speedup * chain.jump.move};
     const float start = chain.jump.end();
     const float per_area = due_per_area(chain);
     const float level = brightness * brightness_of(chain, style);
     float elapsed = 0;  // kept small, so that rounding does not build up over a long frame
     for (std::uint32_t n = 0; n < chain.size(); ++n) {
       const std::uint32_t i = chain.nth(n);
-      const float duration = haste * strokes[i].least_samples + granted * slots[i].duration + 1e-5F;
+      const float duration = speedup * strokes[i].min_samples + granted * slots[i].duration + 1e-5F;
       const float due = per_area * strokes[i].area;
       slots[i] = {start + elapsed, duration, level * (due < duration ? due : duration) / duration};
       elapsed += duration;

@@ -14,9 +14,9 @@ struct Facing {
   float breadth;     // of the near side on the screen, for a radius of 1
   float centre = 0;  // the angle that all of these are measured from; 0 unless the solid is shaped
 
-  static Facing at(Station station, const Facet& facet, const Solid& solid,
+  static Facing at(ProfilePoint profile_point, const Facet& facet, const Solid& solid,
                    const Lens& lens) noexcept {
-    return solid.shaped ? of_shaped(station, facet.heading, solid, lens)
+    return solid.shaped ? of_shaped(profile_point, facet.heading, solid, lens)
                         : of_plain(facet, solid, lens);
   }
 
@@ -42,7 +42,7 @@ struct Facing {
     return least_of(facet.heading.along * solid.eye_away, lean_of(facet, solid, lens));
   }
 
-  static Facing of_shaped(Station station, Station heading, const Solid& solid,
+  static Facing of_shaped(ProfilePoint profile_point, ProfilePoint heading, const Solid& solid,
                           const Lens& lens) noexcept;
 
   static Facing from(float swing, float lean) noexcept {
@@ -50,7 +50,7 @@ struct Facing {
     if (lean + swing <= least) return {swing, lean, 0, 0};
     if (lean - swing >= least) return {swing, lean, pi, two_pi * lean};
     const float cos = std::clamp((least - lean) / swing, -1.0F, 1.0F);
-    const float half_arc = quick_acos(cos);
+    const float half_arc = fast_acos(cos);
     return {swing, lean, half_arc, 2 * (swing * std::sqrt(1 - cos * cos) + lean * half_arc)};
   }
 
@@ -59,11 +59,11 @@ struct Facing {
 
   // Rises to 1 as the facet turns into view. Edge on, its lines lie on top of each other. With no
   // Z to dim them, they would appear with a flash if each took its usual time.
-  float dawn() const noexcept { return std::min((swing + lean) * 16, 1.0F); }
+  float edge_on_fade() const noexcept { return std::min((swing + lean) * 16, 1.0F); }
 
   // Lines that are given less time must also be shorter, or the card's filter would fling them
   // wide.
-  Facing trimmed_at_dawn() const noexcept {
+  Facing trimmed_when_edge_on() const noexcept {
     const float share = (swing + lean) * 12;
     if (share >= 1 || half_arc == 0) return *this;
     return {swing, lean, share * half_arc, breadth_between(-share * half_arc, share * half_arc),

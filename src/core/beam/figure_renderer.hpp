@@ -8,13 +8,13 @@
 namespace animac {
 
 // Draws the figure once, as one eye sees it on a flat screen, in however many samples it is given.
-class Artist {
+class FigureRenderer {
  public:
   // `rig` outlives the artist.
-  Artist(const Rig& rig, std::size_t most_samples, bool can_blank, bool has_colour);
+  FigureRenderer(const Rig& rig, std::size_t max_samples, bool can_blank, bool has_colour);
 
   // Writes all but `sync`. Returns false, and writes nothing, if there is nothing to draw.
-  bool draw(const Values& values, const FrameTiming& timing, const Live& live,
+  bool draw(const Values& values, const FrameTiming& timing, const LiveInputs& live,
             Samples& samples) noexcept;
 
  private:
@@ -22,7 +22,7 @@ class Artist {
   bool is_painted_;
   Planner planner_;
   Tracer tracer_;
-  Finisher finisher_;
+  ShadePass shade_pass_;
 };
 
 }  // namespace animac

@@ -11,7 +11,7 @@ class OutlineWalk {
   explicit OutlineWalk(std::span<const Facet> facets) noexcept
       : facet_(facets.data()), last_(&facets.back()) {}
 
-  Station go_to(float distance) noexcept {
+  ProfilePoint go_to(float distance) noexcept {
     while (distance - passed_ > facet_->length && facet_ != last_) passed_ += (facet_++)->length;
     return facet_->at(distance - passed_);
   }
@@ -29,14 +29,14 @@ struct RingCutter {
   const Solid& solid;
   const Lens& lens;
   float spacing;
-  const Style& style;
+  const DrawStyle& style;
   BoundedVector<Ring>& rings;
 
-  Facing facing_of(Station station, const Facet& facet) const noexcept {
+  Facing facing_of(ProfilePoint profile_point, const Facet& facet) const noexcept {
     if (style.spin) return Facing::see_through();
-    const Facing facing = IsShaped ? Facing::of_shaped(station, facet.heading, solid, lens)
+    const Facing facing = IsShaped ? Facing::of_shaped(profile_point, facet.heading, solid, lens)
                                    : Facing::of_plain(facet, solid, lens);
-    return style.can_blank ? facing : facing.trimmed_at_dawn();
+    return style.can_blank ? facing : facing.trimmed_when_edge_on();
   }
 
   // Cuts a cap or the side into rings. The first is `first_width` wide and the last takes what is
@@ -46,7 +46,7 @@ struct RingCutter {
     const float sliver = 1e-3F * spacing;  // what rounding may leave over
     const auto most = static_cast<int>(rings.room());
     OutlineWalk walk(facets);
-    Station near_edge = walk.go_to(0);
+    ProfilePoint near_edge = walk.go_to(0);
     float from = 0;
     int done = 0;
     while (from < length - sliver && done < most) {
@@ -54,7 +54,7 @@ struct RingCutter {
         return first_width + static_cast<float>(ring) * spacing;
       };
       const float width = std::min(end_of(done), length) - from;
-      const Station middle = walk.go_to(from + width / 2);
+      const ProfilePoint middle = walk.go_to(from + width / 2);
       const Facet& facet = walk.facet();
       const Facing facing = facing_of(middle, facet);
 
@@ -65,7 +65,7 @@ struct RingCutter {
         count += static_cast<int>(std::clamp(room / spacing, 0.0F, static_cast<float>(most)));
       }
       from = std::min(end_of(done + count - 1), length);
-      const Station far_edge = walk.go_to(from);
+      const ProfilePoint far_edge = walk.go_to(from);
       if (facing.half_arc > 0) {
         rings.push_back({near_edge, middle, far_edge, facet.heading * spacing, count,
                          first_row + done, width, facing});
@@ -110,17 +110,17 @@ std::size_t best_match(const Line& line, std::span<const Line> others) noexcept 
 
 }  // namespace
 
-Hatch::Hatch(std::size_t most_rings)
-    : runs_(most_rings),
-      rings_(most_rings),
-      arcs_(most_rings),
-      arc_rows_(most_rings),
-      lines_(most_rings) {}
+Hatch::Hatch(std::size_t max_rings)
+    : runs_(max_rings),
+      rings_(max_rings),
+      arcs_(max_rings),
+      arc_rows_(max_rings),
+      lines_(max_rings) {}
 
-ANIMAC_HOT void Hatch::cover(const Solid& solid, const Lens& lens, Sight& sight, const Style& style,
-                             float spacing) noexcept {
-  const bool obstructed =
-      sight.look_at(solid, style.spin ? Hide::none : style.hide, Sight::Itself::faced);
+ANIMAC_HOT void Hatch::cover(const Solid& solid, const Lens& lens, Visibility& visibility,
+                             const DrawStyle& style, float spacing) noexcept {
+  const bool obstructed = visibility.select_solid(solid, style.spin ? Hide::none : style.hide,
+                                                  Visibility::SelfOcclusion::faced);
   rings_.clear();
   runs_.clear();
   BoundedVector<Ring>& cut = obstructed || style.tours() ? runs_ : rings_;
@@ -129,7 +129,7 @@ ANIMAC_HOT void Hatch::cover(const Solid& solid, const Lens& lens, Sight& sight,
 
   lines_.clear();
   if (obstructed) {
-    keep_visible(look_over(sight), style.tours());
+    keep_visible(probe_rings(visibility), style.tours());
     return link_patches();
   }
   for (const Ring& run : runs_) {
@@ -149,11 +149,11 @@ void Hatch::keep_all() noexcept {
 }
 
 // Only the rings that something may hide are probed.
-std::span<const Glimpse> Hatch::look_over(Sight& sight) noexcept {
+std::span<const VisibleSpan> Hatch::probe_rings(Visibility& visibility) noexcept {
   arcs_.clear();
   arc_rows_.clear();
   for (const Ring& run : runs_) {
-    const Extent risk = sight.at_risk({run.middle.along, run.last_middle().along});
+    const Extent risk = visibility.occludable({run.middle.along, run.last_middle().along});
     if (risk.empty()) continue;
     int first = 0;
     int end = run.count;
@@ -166,18 +166,18 @@ std::span<const Glimpse> Hatch::look_over(Sight& sight) noexcept {
       end = std::max(rings_before(risk.to), first + 1);
     }
     const Facing& facing = run.facing;
-    for (end = std::min(end, run.count); first < end; first += Arc::most_copies) {
-      const Station middle = run.middle + run.step * static_cast<float>(first);
+    for (end = std::min(end, run.count); first < end; first += Arc::max_copies) {
+      const ProfilePoint middle = run.middle + run.step * static_cast<float>(first);
       arcs_.push_back({middle, middle, facing.centre - facing.half_arc,
                        facing.centre + facing.half_arc, run.step,
-                       std::min(end - first, Arc::most_copies) - 1});
+                       std::min(end - first, Arc::max_copies) - 1});
       arc_rows_.push_back(run.row + first);
     }
   }
-  return sight.glimpses(arcs_);
+  return visibility.visible_spans(arcs_);
 }
 
-void Hatch::keep_visible(std::span<const Glimpse> glimpses, bool singly) noexcept {
+void Hatch::keep_visible(std::span<const VisibleSpan> visible_spans, bool singly) noexcept {
   std::uint32_t arc = 0;
   for (const Ring& run : runs_) {
     // The rings that show whole, and have yet to be kept.
@@ -191,19 +191,20 @@ void Hatch::keep_visible(std::span<const Glimpse> glimpses, bool singly) noexcep
     for (; arc < arcs_.size() && arc_rows_[arc] < run.row + run.count; ++arc) {
       const int first = arc_rows_[arc] - run.row;
       add_clear(std::exchange(probed_to, first + arcs_[arc].repeats + 1), first);
-      for (std::size_t count = 1; !glimpses.empty() && glimpses[0].arc == arc; count = 1) {
-        const Glimpse& glimpse = glimpses[0];
-        const int ring = first + glimpse.copy;
-        if (glimpse.to - glimpse.from == 1) {
-          add_clear(ring, ring + glimpse.repeats + 1);
+      for (std::size_t count = 1; !visible_spans.empty() && visible_spans[0].arc == arc;
+           count = 1) {
+        const VisibleSpan& visible = visible_spans[0];
+        const int ring = first + visible.copy;
+        if (visible.to - visible.from == 1) {
+          add_clear(ring, ring + visible.repeats + 1);
         } else {
-          while (count < glimpses.size() && glimpses[count].copy == glimpse.copy &&
-                 glimpses[count].arc == arc)
+          while (count < visible_spans.size() && visible_spans[count].copy == visible.copy &&
+                 visible_spans[count].arc == arc)
             ++count;
           add_clear(ring + 1, ring + 1);
-          keep_glimpses(run.part(ring, 1), glimpses.first(count));
+          keep_spans(run.part(ring, 1), visible_spans.first(count));
         }
-        glimpses = glimpses.subspan(count);
+        visible_spans = visible_spans.subspan(count);
       }
     }
     add_clear(probed_to, run.count);
@@ -225,17 +226,17 @@ void Hatch::keep_clear(const Ring& run, int first, int end, bool singly) noexcep
   }
 }
 
-void Hatch::keep_glimpses(const Ring& ring, std::span<const Glimpse> glimpses) noexcept {
-  if (rings_.room() == 0 || lines_.room() < glimpses.size()) return;
+void Hatch::keep_spans(const Ring& ring, std::span<const VisibleSpan> visible_spans) noexcept {
+  if (rings_.room() == 0 || lines_.room() < visible_spans.size()) return;
   const auto index = static_cast<std::uint32_t>(rings_.size());
   rings_.push_back(ring);
   const Facing& facing = ring.facing;
   Line* const first = lines_.end();
-  for (const Glimpse& glimpse : glimpses) {
-    const float from = facing.half_arc * (2 * glimpse.from - 1);
-    const float to = facing.half_arc * (2 * glimpse.to - 1);
+  for (const VisibleSpan& visible : visible_spans) {
+    const float from = facing.half_arc * (2 * visible.from - 1);
+    const float to = facing.half_arc * (2 * visible.to - 1);
     const float breadth = facing.breadth_between(from, to);
-    if (to == pi && glimpses[0].from == 0 && first != lines_.end()) {
+    if (to == pi && visible_spans[0].from == 0 && first != lines_.end()) {
       first->from = facing.centre + from - two_pi;  // one line, across the back of the ring
       first->breadth += breadth;
     } else {

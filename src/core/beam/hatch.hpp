@@ -3,28 +3,30 @@
 #include <cstdint>
 
 #include "core/base/bounded_vector.hpp"
+#include "core/beam/draw_style.hpp"
 #include "core/beam/facing.hpp"
 #include "core/beam/visibility.hpp"
-#include "core/beam/draw_style.hpp"
 
 namespace animac {
 
 // A band of skin one spacing wide, to be drawn by a line round its middle. Where nothing cuts
 // them, the rings of one facet go as a single entry, which saves most of the cost of a frame.
 struct Ring {
-  Station near_edge, middle;  // of the first
-  Station far_edge;           // of the last
-  Station step;               // from one to the next
+  ProfilePoint near_edge, middle;  // of the first
+  ProfilePoint far_edge;           // of the last
+  ProfilePoint step;               // from one to the next
   int count;
   int row;  // of the first. It counts from the start of the side, and sets which way a line runs.
   float width;
   Facing facing;
 
-  Station last_middle() const noexcept { return middle + step * static_cast<float>(count - 1); }
+  ProfilePoint last_middle() const noexcept {
+    return middle + step * static_cast<float>(count - 1);
+  }
   bool leads_to(const Ring& other) const noexcept { return row + count == other.row; }
 
   Ring part(int first, int size) const noexcept {
-    const Station centre = middle + step * static_cast<float>(first);
+    const ProfilePoint centre = middle + step * static_cast<float>(first);
     return {first == 0 ? near_edge : centre - step * 0.5F,
             centre,
             first + size == count ? far_edge : centre + step * (static_cast<float>(size) - 0.5F),
@@ -54,9 +56,9 @@ struct Line {
 // neighbouring rings, which the beam can draw without leaving the skin.
 class Hatch {
  public:
-  explicit Hatch(std::size_t most_rings);
+  explicit Hatch(std::size_t max_rings);
 
-  void cover(const Solid& solid, const Lens& lens, Sight& sight, const Style& style,
+  void cover(const Solid& solid, const Lens& lens, Visibility& visibility, const DrawStyle& style,
              float spacing) noexcept;
 
   std::span<const Ring> rings() const noexcept { return rings_; }
@@ -64,10 +66,10 @@ class Hatch {
 
  private:
   void keep_all() noexcept;
-  std::span<const Glimpse> look_over(Sight& sight) noexcept;
-  void keep_visible(std::span<const Glimpse> glimpses, bool singly) noexcept;
+  std::span<const VisibleSpan> probe_rings(Visibility& visibility) noexcept;
+  void keep_visible(std::span<const VisibleSpan> visible_spans, bool singly) noexcept;
   void keep_clear(const Ring& run, int first, int end, bool singly) noexcept;
-  void keep_glimpses(const Ring& ring, std::span<const Glimpse> glimpses) noexcept;
+  void keep_spans(const Ring& ring, std::span<const VisibleSpan> visible_spans) noexcept;
   void link_patches() noexcept;
 
   BoundedVector<Ring> runs_;  // as cut, if they are still to be divided

@@ -8,7 +8,7 @@ namespace animac {
 
 // What reaches the beam from outside during one frame. Anything may be missing or null, which is
 // silence, or the rig's own picture.
-struct Live {
+struct LiveInputs {
   // For each of the rig's modulators, its input at each of the frame's samples.
   std::span<const float* const> sounds;
   // For each of the act's videos, its picture.

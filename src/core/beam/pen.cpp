@@ -10,7 +10,7 @@ namespace {
 constexpr float fastest = 0.05F;  // screen units in a sample
 
 Pen::Place between(const Pen::Place& from, const Pen::Place& to, float share) noexcept {
-  return {mix(from.station, to.station, share), mix(from.angle, to.angle, share)};
+  return {mix(from.profile_point, to.profile_point, share), mix(from.angle, to.angle, share)};
 }
 
 void retrace(Strokes& strokes, std::size_t first) noexcept {
@@ -19,14 +19,14 @@ void retrace(Strokes& strokes, std::size_t first) noexcept {
     Stroke& out = strokes[i];
     out.area /= 2;
     strokes.push_back({reversed(out.along), reversed(out.radius), reversed(out.angle), out.area,
-                       out.least_samples});
+                       out.min_samples});
   }
 }
 
 }  // namespace
 
-Pen::Pen(const Tableau& tableau, Sight& sight, std::size_t most_arcs)
-    : tableau_(tableau), sight_(sight), arcs_(most_arcs), carries_on_(most_arcs) {}
+Pen::Pen(const ViewScene& scene, Visibility& visibility, std::size_t max_arcs)
+    : scene_(scene), visibility_(visibility), arcs_(max_arcs), carries_on_(max_arcs) {}
 
 void Pen::start(const Solid& solid) noexcept {
   solid_ = &solid;
@@ -43,60 +43,63 @@ void Pen::move_to(const Place& place) noexcept {
 void Pen::line_to(const Place& place) noexcept {
   constexpr float pieces_in_bend = 48;
   constexpr float pieces_in_radian = 2.5F;
-  const Form* form = solid_->shaped ? solid_->form : nullptr;
-  float wanted = form != nullptr && form->is_sheet
+  const Surface* surface = solid_->shaped ? solid_->surface : nullptr;
+  float wanted = surface != nullptr && surface->is_sheet
                      ? 0
                      : pieces_in_radian * std::abs(place.angle - place_.angle);
-  if (form != nullptr) {
-    const float share = std::abs(place.station.along - place_.station.along) * form->per_length;
-    wanted +=
-        share * (form->ribs.empty() ? pieces_in_radian * std::abs(form->wring) : pieces_in_bend);
+  if (surface != nullptr) {
+    const float share =
+        std::abs(place.profile_point.along - place_.profile_point.along) * surface->per_length;
+    wanted += share * (surface->ribs.empty() ? pieces_in_radian * std::abs(surface->wring)
+                                             : pieces_in_bend);
   }
   const int pieces = 1 + static_cast<int>(pieces_in_bend * saturate(wanted / pieces_in_bend));
   const Place from = place_;
   for (int i = 1; i <= pieces; ++i) {
     const Place next = between(from, place, static_cast<float>(i) / static_cast<float>(pieces));
-    arcs_.push_back({place_.station, next.station, place_.angle, next.angle});
+    arcs_.push_back({place_.profile_point, next.profile_point, place_.angle, next.angle});
     carries_on_.push_back(!std::exchange(lifted_, false));
     place_ = next;
   }
 }
 
-void Pen::finish(Ink ink, float width, Hide hide, bool looped, Drawing& drawing) noexcept {
+void Pen::finish(StrokeKind stroke_kind, float width, Hide hide, bool looped,
+                 Drawing& drawing) noexcept {
   const auto spot_of = [&](const Place& place) {
-    return tableau_.lens().project(solid_->point(place.station, place.angle));
+    return scene_.lens().project(solid_->point(place.profile_point, place.angle));
   };
   std::size_t first = drawing.strokes.size();
   const auto end_chain = [&] {
     if (looped) retrace(drawing.strokes, first);
-    drawing.end_chain(*solid_, first, ink);
+    drawing.end_chain(*solid_, first, stroke_kind);
     first = drawing.strokes.size();
   };
 
   glm::vec2 spot{0};
   std::size_t reached = arcs_.size();  // the arc at whose start the beam stands, if any
-  const auto draw = [&](const Glimpse& glimpse) {
-    const Arc& arc = arcs_[glimpse.arc];
-    const Place from = between({arc.from, arc.from_angle}, {arc.to, arc.to_angle}, glimpse.from);
-    const Place to = between({arc.from, arc.from_angle}, {arc.to, arc.to_angle}, glimpse.to);
-    if (reached != glimpse.arc || glimpse.from > 0 || !carries_on_[glimpse.arc]) {
+  const auto draw = [&](const VisibleSpan& visible) {
+    const Arc& arc = arcs_[visible.arc];
+    const Place from = between({arc.from, arc.from_angle}, {arc.to, arc.to_angle}, visible.from);
+    const Place to = between({arc.from, arc.from_angle}, {arc.to, arc.to_angle}, visible.to);
+    if (reached != visible.arc || visible.from > 0 || !carries_on_[visible.arc]) {
       end_chain();
       spot = spot_of(from);
     }
-    reached = glimpse.to == 1 ? glimpse.arc + 1 : arcs_.size();
+    reached = visible.to == 1 ? visible.arc + 1 : arcs_.size();
     const glm::vec2 last_spot = std::exchange(spot, spot_of(to));
     const float length = std::min(glm::distance(last_spot, spot), 3.0F);
-    drawing.strokes.push_back({Cubic::line(from.station.along, to.station.along),
-                               Cubic::line(from.station.radius, to.station.radius),
+    drawing.strokes.push_back({Cubic::line(from.profile_point.along, to.profile_point.along),
+                               Cubic::line(from.profile_point.radius, to.profile_point.radius),
                                Cubic::line(from.angle, to.angle), length * width,
                                length / fastest});
   };
 
-  if (sight_.look_at(*solid_, hide,
-                     ink == Ink::wire      ? Sight::Itself::ignored
-                     : ink == Ink::outline ? Sight::Itself::grazed
-                                           : Sight::Itself::counted)) {
-    for (const Glimpse& glimpse : sight_.glimpses(arcs_)) draw(glimpse);
+  if (visibility_.select_solid(*solid_, hide,
+                               stroke_kind == StrokeKind::wire ? Visibility::SelfOcclusion::ignored
+                               : stroke_kind == StrokeKind::outline
+                                   ? Visibility::SelfOcclusion::grazed
+                                   : Visibility::SelfOcclusion::counted)) {
+    for (const VisibleSpan& visible : visibility_.visible_spans(arcs_)) draw(visible);
   } else {
     for (std::uint32_t arc = 0; arc < arcs_.size(); ++arc) draw({arc, 0, 1});
   }

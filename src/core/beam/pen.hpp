@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/beam/draw_style.hpp"
 #include "core/beam/drawing.hpp"
 #include "core/beam/visibility.hpp"
-#include "core/beam/draw_style.hpp"
 
 namespace animac {
 
@@ -11,12 +11,12 @@ class Pen {
  public:
   // A stroke's three coordinates.
   struct Place {
-    Station station;
+    ProfilePoint profile_point;
     float angle;
   };
 
   // `tableau` and `sight` outlive the pen.
-  Pen(const Tableau& tableau, Sight& sight, std::size_t most_arcs);
+  Pen(const ViewScene& scene, Visibility& visibility, std::size_t max_arcs);
 
   void start(const Solid& solid) noexcept;
   void move_to(const Place& place) noexcept;
@@ -24,11 +24,12 @@ class Pen {
 
   // Adds a chain for each unbroken stretch that shows, with the light of skin `width` wide. With
   // `looped`, each comes back the way it went, as a tour needs.
-  void finish(Ink ink, float width, Hide hide, bool looped, Drawing& drawing) noexcept;
+  void finish(StrokeKind stroke_kind, float width, Hide hide, bool looped,
+              Drawing& drawing) noexcept;
 
  private:
-  const Tableau& tableau_;
-  Sight& sight_;
+  const ViewScene& scene_;
+  Visibility& visibility_;
   const Solid* solid_ = nullptr;
   Place place_{};
   bool lifted_ = true;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/beam/sample_budget.hpp"
 #include "core/beam/hatch.hpp"
 #include "core/beam/live_inputs.hpp"
 #include "core/beam/route.hpp"
+#include "core/beam/sample_budget.hpp"
 #include "core/beam/scan.hpp"
 #include "core/beam/shade/outline.hpp"
 #include "core/beam/skin/surface_builder.hpp"
@@ -16,26 +16,26 @@ namespace animac {
 class Planner {
  public:
   // `rig` outlives the planner.
-  Planner(const Rig& rig, std::size_t most_samples, bool can_blank);
+  Planner(const Rig& rig, std::size_t max_samples, bool can_blank);
 
   // Null if there is nothing to draw. Valid until the next call.
-  const Drawing* plan(const Values& values, const Style& style, float frame_samples,
-                      const Live& live) noexcept;
+  const Drawing* plan(const Values& values, const DrawStyle& style, float frame_samples,
+                      const LiveInputs& live) noexcept;
 
-  const Tableau& tableau() const noexcept { return tableau_; }
+  const ViewScene& scene() const noexcept { return scene_; }
 
  private:
-  void draw_bone(std::size_t bone, const Style& style, float spacing) noexcept;
-  void draw_line(const Solid& solid, const Style& style) noexcept;
+  void draw_bone(std::size_t bone, const DrawStyle& style, float spacing) noexcept;
+  void draw_line(const Solid& solid, const DrawStyle& style) noexcept;
 
   const Rig& rig_;
   std::vector<Visit> written_order_;
   std::vector<Visit> limb_order_;
-  Tableau tableau_;
-  Sculptor sculptor_;
-  Budget budget_;
-  std::size_t most_strokes_;
-  Sight sight_;
+  ViewScene scene_;
+  SurfaceBuilder surface_builder_;
+  SampleBudget budget_;
+  std::size_t max_strokes_;
+  Visibility visibility_;
   Hatch hatch_;
   Scanner scanner_;
   Spinner spinner_;

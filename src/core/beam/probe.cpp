@@ -27,7 +27,7 @@ HWY_INLINE Mask mask_of(unsigned bits) {
   return hn::LoadMaskBits(Tag(), bytes.data());
 }
 
-HWY_INLINE Mask is_within(const Shadow& shadow, Floats x, Floats y, Floats z) {
+HWY_INLINE Mask is_within(const ShadowVolume& shadow, Floats x, Floats y, Floats z) {
   const auto outside = [&](std::size_t i) HWY_ATTR {
     return MulAdd(z, all(shadow.z[i]),
                   MulAdd(y, all(shadow.y[i]), polynomial(x, shadow.w[i], shadow.x[i])));
@@ -38,9 +38,9 @@ HWY_INLINE Mask is_within(const Shadow& shadow, Floats x, Floats y, Floats z) {
 }
 
 // It works in the solid's own axes, where the eye has no part along v.
-HWY_INLINE Mask rays_meet(const Obstacle& obstacle, Floats x, Floats y, Floats z, float convergence,
+HWY_INLINE Mask rays_meet(const Occluder& occluder, Floats x, Floats y, Floats z, float convergence,
                           Floats longest) {
-  const Solid& solid = *obstacle.solid;
+  const Solid& solid = *occluder.solid;
   x = Sub(x, all(solid.start.x));
   y = Sub(y, all(solid.start.y));
   z = Sub(z, all(solid.start.z));
@@ -55,11 +55,11 @@ HWY_INLINE Mask rays_meet(const Obstacle& obstacle, Floats x, Floats y, Floats z
   const Floats c2 = MulAdd(ray_u, ray_u, Mul(ray_v, ray_v));
 
   // Skipping a cone is quicker only among many, since the branch is hard to foresee.
-  const bool has_many = obstacle.cones.size() > 8;
+  const bool has_many = occluder.cones.size() > 8;
   const Floats pace = Div(all(1), hn::CopySign(Max(hn::Abs(climb), all(1e-7F)), climb));
   Mask met = hn::FirstN(Tag(), 0);
-  Floats at_from = Mul(Sub(all(obstacle.cones.front().from), along), pace);
-  for (const Cone& cone : obstacle.cones) {
+  Floats at_from = Mul(Sub(all(occluder.cones.front().from), along), pace);
+  for (const Cone& cone : occluder.cones) {
     const Floats at_to = Mul(Sub(all(cone.to), along), pace);
     const Floats enter = Max(Min(at_from, at_to), all(ray_lift));
     const Floats leave = Min(Max(at_from, at_to), longest);
@@ -112,7 +112,7 @@ HWY_NOINLINE void locate(Probes& probes, std::size_t count, const Solid& solid, 
 }
 
 // Finds which vectors of so many places are level with an obstacle.
-HWY_INLINE void narrow(Obstacle& obstacle, const float* along, std::size_t count, bool in_order) {
+HWY_INLINE void narrow(Occluder& occluder, const float* along, std::size_t count, bool in_order) {
   const std::size_t lanes = hn::Lanes(Tag());
   std::size_t first = 0;
   std::size_t end = (count - 1) / lanes + 1;
@@ -125,77 +125,77 @@ HWY_INLINE void narrow(Obstacle& obstacle, const float* along, std::size_t count
       }
       return found;
     };
-    first = std::max<std::size_t>(vectors_from_before(obstacle.extent.from), 1) - 1;
-    end = vectors_from_before(obstacle.extent.to + 1e-6F);
+    first = std::max<std::size_t>(vectors_from_before(occluder.extent.from), 1) - 1;
+    end = vectors_from_before(occluder.extent.to + 1e-6F);
   }
-  obstacle.first_vector = first;
-  obstacle.end_vector = end;
+  occluder.first_vector = first;
+  occluder.end_vector = end;
 }
 
 // The same for gaps, which may lie anywhere along the bone.
-HWY_INLINE void narrow(Obstacle& obstacle, const GapAxis& along, std::size_t count,
+HWY_INLINE void narrow(Occluder& occluder, const GapAxis& along, std::size_t count,
                        bool is_shaped) {
-  obstacle.first_vector = obstacle.end_vector = 0;
+  occluder.first_vector = occluder.end_vector = 0;
   for (std::size_t n = 0, i = 0; i < count; ++n, i += hn::Lanes(Tag())) {
     const Floats seen = load(&along.seen[i]);
     const Floats unseen = Add(seen, load(&along.step[i]));
-    const Mask level = hn::And(hn::Le(Min(seen, unseen), all(obstacle.extent.to)),
-                               hn::Ge(Max(seen, unseen), all(obstacle.extent.from)));
+    const Mask level = hn::And(hn::Le(Min(seen, unseen), all(occluder.extent.to)),
+                               hn::Ge(Max(seen, unseen), all(occluder.extent.from)));
     if (!is_shaped && hn::AllFalse(Tag(), hn::And(level, hn::FirstN(Tag(), count - i)))) continue;
-    if (obstacle.end_vector == 0) obstacle.first_vector = n;
-    obstacle.end_vector = n + 1;
+    if (occluder.end_vector == 0) occluder.first_vector = n;
+    occluder.end_vector = n + 1;
   }
 }
 
 // Takes the lanes that an obstacle hides out of one vector.
 template <bool IsShaped>
-HWY_INLINE void cast(Probes& probes, std::size_t n, const Obstacle& obstacle, float margin,
-                     Floats longest, const Lens& lens) {
+HWY_INLINE void cast_rays(Probes& probes, std::size_t n, const Occluder& occluder, float margin,
+                          Floats longest, const Lens& lens) {
   const std::size_t i = n * hn::Lanes(Tag());
   const Floats x = load(&probes.x[i]), y = load(&probes.y[i]), z = load(&probes.z[i]);
   unsigned hidden = 0;
   if constexpr (IsShaped) {
     const Mask wanted =
-        hn::And(mask_of(probes.lanes_seen[n]), is_within(*obstacle.shadow, x, y, z));
+        hn::And(mask_of(probes.lanes_seen[n]), is_within(*occluder.shadow, x, y, z));
     if (hn::AllFalse(Tag(), wanted)) return;
-    hidden = bits_of(rays_meet_shaped(*obstacle.solid, margin, x, y, z, lens, wanted));
+    hidden = bits_of(rays_meet_shaped(*occluder.solid, margin, x, y, z, lens, wanted));
   } else {
-    hidden = bits_of(rays_meet(obstacle, x, y, z, lens.convergence, longest));
+    hidden = bits_of(rays_meet(occluder, x, y, z, lens.convergence, longest));
   }
   probes.lanes_seen[n] &= ~hidden;
 }
 
 // Marks the vectors that reach into the shadow, and then casts their rays. Neither loop branches on
 // what it finds, so one turn overlaps the next.
-HWY_NOINLINE void darken_plain(Probes& probes, const Obstacle& obstacle, const Lens lens) {
-  const Shadow& shadow = *obstacle.shadow;
+HWY_NOINLINE void occlude_plain(Probes& probes, const Occluder& occluder, const Lens lens) {
+  const ShadowVolume& shadow = *occluder.shadow;
   const Floats longest = all(ray_length(lens));
-  for (std::size_t first = obstacle.first_vector; first < obstacle.end_vector; first += 64) {
+  for (std::size_t first = occluder.first_vector; first < occluder.end_vector; first += 64) {
     std::uint64_t suspects = 0;
-    for (std::size_t n = std::min(first + 64, obstacle.end_vector); n-- > first;) {
+    for (std::size_t n = std::min(first + 64, occluder.end_vector); n-- > first;) {
       const std::size_t i = n * hn::Lanes(Tag());
       const Mask within =
           is_within(shadow, load(&probes.x[i]), load(&probes.y[i]), load(&probes.z[i]));
       suspects = 2 * suspects + ((bits_of(within) & probes.lanes_seen[n]) != 0 ? 1 : 0);
     }
     for (; suspects != 0; suspects &= suspects - 1) {
-      cast<false>(probes, first + static_cast<std::size_t>(std::countr_zero(suspects)), obstacle, 0,
-                  longest, lens);
+      cast_rays<false>(probes, first + static_cast<std::size_t>(std::countr_zero(suspects)),
+                       occluder, 0, longest, lens);
     }
   }
 }
 
 // Casts every ray that is level with the obstacle. Among few, that is quicker than to choose.
 template <bool IsShaped>
-HWY_NOINLINE void darken_all(Probes& probes, const Obstacle& obstacle, float margin,
-                             const Lens lens) {
+HWY_NOINLINE void occlude_all(Probes& probes, const Occluder& occluder, float margin,
+                              const Lens lens) {
   const Floats longest = all(ray_length(lens));
-  for (std::size_t n = obstacle.first_vector; n < obstacle.end_vector; ++n)
-    cast<IsShaped>(probes, n, obstacle, margin, longest, lens);
+  for (std::size_t n = occluder.first_vector; n < occluder.end_vector; ++n)
+    cast_rays<IsShaped>(probes, n, occluder, margin, longest, lens);
 }
 
-HWY_INLINE float margin_for(const Probes& probes, const Solid& solid, const Obstacle& obstacle) {
-  return obstacle.solid == &solid ? probes.own_margin : 0;
+HWY_INLINE float margin_for(const Probes& probes, const Solid& solid, const Occluder& occluder) {
+  return occluder.solid == &solid ? probes.own_margin : 0;
 }
 
 }  // namespace
@@ -224,14 +224,14 @@ void spread_lanes(Probes& probes, std::span<const Arc> arcs, const int* counts) 
 }
 
 void probe_lanes(Probes& probes, std::size_t count, const Solid& solid,
-                 std::span<Obstacle> obstacles, const Lens& lens) {
+                 std::span<Occluder> occluders, const Lens& lens) {
   (solid.shaped ? locate<true> : locate<false>)(probes, count, solid, lens);
-  for (Obstacle& obstacle : obstacles) {
-    narrow(obstacle, probes.along.data(), count, probes.in_order);
-    if (obstacle.solid->shaped) {
-      darken_all<true>(probes, obstacle, margin_for(probes, solid, obstacle), lens);
+  for (Occluder& occluder : occluders) {
+    narrow(occluder, probes.along.data(), count, probes.in_order);
+    if (occluder.solid->shaped) {
+      occlude_all<true>(probes, occluder, margin_for(probes, solid, occluder), lens);
     } else {
-      darken_plain(probes, obstacle, lens);
+      occlude_plain(probes, occluder, lens);
     }
   }
   const std::size_t lanes = hn::Lanes(Tag());
@@ -245,7 +245,7 @@ void probe_lanes(Probes& probes, std::size_t count, const Solid& solid,
 }
 
 void bisect_lanes(Probes& probes, const Gaps& gaps, std::size_t count, int halvings,
-                  const Solid& solid, std::span<Obstacle> obstacles, const Lens& lens,
+                  const Solid& solid, std::span<Occluder> occluders, const Lens& lens,
                   float* reached) {
   const std::size_t lanes = hn::Lanes(Tag());
   const auto aim = [&](std::size_t i, Floats known, float stride) HWY_ATTR {
@@ -255,16 +255,16 @@ void bisect_lanes(Probes& probes, const Gaps& gaps, std::size_t count, int halvi
     store(MulAdd(share, load(&gaps[1].step[i]), load(&gaps[1].seen[i])), &probes.radius[i]);
     store(MulAdd(share, load(&gaps[2].step[i]), load(&gaps[2].seen[i])), &probes.angle[i]);
   };
-  for (Obstacle& obstacle : obstacles) narrow(obstacle, gaps[0], count, solid.shaped);
+  for (Occluder& occluder : occluders) narrow(occluder, gaps[0], count, solid.shaped);
   float stride = 0.5F;
   for (std::size_t i = 0; i < count; i += lanes) aim(i, all(0), stride);
   for (int round = 0; round < halvings; ++round, stride /= 2) {
     (solid.shaped ? locate<true> : locate<false>)(probes, count, solid, lens);
-    for (const Obstacle& obstacle : obstacles) {
-      if (obstacle.end_vector == 0) continue;
-      (obstacle.solid->shaped
-           ? darken_all<true>
-           : darken_all<false>)(probes, obstacle, margin_for(probes, solid, obstacle), lens);
+    for (const Occluder& occluder : occluders) {
+      if (occluder.end_vector == 0) continue;
+      (occluder.solid->shaped
+           ? occlude_all<true>
+           : occlude_all<false>)(probes, occluder, margin_for(probes, solid, occluder), lens);
     }
     for (std::size_t n = 0, i = 0; i < count; ++n, i += lanes) {
       const Floats gain = hn::IfThenElseZero(mask_of(probes.lanes_seen[n]), all(stride));
@@ -273,9 +273,9 @@ void bisect_lanes(Probes& probes, const Gaps& gaps, std::size_t count, int halvi
   }
 }
 
-void point_lanes(const Solid& solid, Station station, float angle, glm::vec3& point) {
+void point_lanes(const Solid& solid, ProfilePoint profile_point, float angle, glm::vec3& point) {
   Floats x, y, z;
-  shaped_point(solid, all(station.along), all(station.radius), all(angle), x, y, z);
+  shaped_point(solid, all(profile_point.along), all(profile_point.radius), all(angle), x, y, z);
   point = {hn::GetLane(x), hn::GetLane(y), hn::GetLane(z)};
 }
 
@@ -291,9 +291,9 @@ HWY_EXPORT(bisect_lanes);
 HWY_EXPORT(point_lanes);
 
 // By the same sums as the samples, so that a jump lands exactly where its chain begins.
-glm::vec3 Solid::shaped_point(Station station, float angle) const noexcept {
+glm::vec3 Solid::shaped_point(ProfilePoint profile_point, float angle) const noexcept {
   glm::vec3 point;
-  HWY_DYNAMIC_DISPATCH(point_lanes)(*this, station, angle, point);
+  HWY_DYNAMIC_DISPATCH(point_lanes)(*this, profile_point, angle, point);
   return point;
 }
 
@@ -301,15 +301,15 @@ void spread(Probes& probes, std::span<const Arc> arcs, std::span<const int> coun
   HWY_DYNAMIC_DISPATCH(spread_lanes)(probes, arcs, counts.data());
 }
 
-void probe(Probes& probes, std::size_t count, const Solid& solid, std::span<Obstacle> obstacles,
+void probe(Probes& probes, std::size_t count, const Solid& solid, std::span<Occluder> occluders,
            const Lens& lens) noexcept {
-  HWY_DYNAMIC_DISPATCH(probe_lanes)(probes, count, solid, obstacles, lens);
+  HWY_DYNAMIC_DISPATCH(probe_lanes)(probes, count, solid, occluders, lens);
 }
 
 void bisect(Probes& probes, const Gaps& gaps, std::size_t count, int halvings, const Solid& solid,
-            std::span<Obstacle> obstacles, const Lens& lens, Probes::Column& reached) noexcept {
+            std::span<Occluder> occluders, const Lens& lens, Probes::Column& reached) noexcept {
   HWY_DYNAMIC_DISPATCH(bisect_lanes)
-  (probes, gaps, count, halvings, solid, obstacles, lens, reached.data());
+  (probes, gaps, count, halvings, solid, occluders, lens, reached.data());
 }
 
 }  // namespace animac

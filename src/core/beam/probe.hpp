@@ -10,12 +10,12 @@ namespace animac {
 
 // A straight path over a bone's skin: round it, along it, or both.
 struct Arc {
-  static constexpr int most_copies = 15;  // so that their probes fit at once
+  static constexpr int max_copies = 15;  // so that their probes fit at once
 
-  Station from, to;
+  ProfilePoint from, to;
   float from_angle, to_angle;
-  Station step;  // from one copy to the next: a ring may stand for its neighbours too
-  int repeats;   // copies after the first
+  ProfilePoint step;  // from one copy to the next: a ring may stand for its neighbours too
+  int repeats;        // copies after the first
 };
 
 // Points on one bone's skin, and whether each can be seen.
@@ -41,9 +41,9 @@ struct GapAxis {
 using Gaps = std::array<GapAxis, 3>;
 
 // A solid that may be in the way.
-struct Obstacle {
+struct Occluder {
   const Solid* solid;
-  const Shadow* shadow;
+  const ShadowVolume* shadow;
   Extent extent;                // of the probed bone, that it may hide
   std::span<const Cone> cones;  // that may do so, unless it is shaped
 
@@ -59,16 +59,16 @@ void spread(Probes& probes, std::span<const Arc> arcs, std::span<const int> coun
 
 // Fills in `seen` for the first `count` probes, which is at least 1. A point is seen if it is on
 // the screen and its ray to the eye meets no obstacle.
-void probe(Probes& probes, std::size_t count, const Solid& solid, std::span<Obstacle> obstacles,
+void probe(Probes& probes, std::size_t count, const Solid& solid, std::span<Occluder> occluders,
            const Lens& lens) noexcept;
 
 // Finds, by so many halvings, the share of each of `count` gaps that is seen. It spoils `probes`.
 void bisect(Probes& probes, const Gaps& gaps, std::size_t count, int halvings, const Solid& solid,
-            std::span<Obstacle> obstacles, const Lens& lens, Probes::Column& reached) noexcept;
+            std::span<Occluder> occluders, const Lens& lens, Probes::Column& reached) noexcept;
 
 // `probe` without vectors or shadows, for solids that are not shaped, to check it by.
 void probe_scalar(Probes& probes, std::size_t count, const Solid& solid,
-                  std::span<const Obstacle> obstacles, const Lens& lens) noexcept;
+                  std::span<const Occluder> occluders, const Lens& lens) noexcept;
 
 // Whether the ray from a point in view space to the eye passes through a solid.
 bool meets(const Solid& solid, const glm::vec3& point, const Lens& lens) noexcept;

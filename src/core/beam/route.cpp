@@ -10,7 +10,7 @@ namespace {
 
 // A step rings in proportion to its size and less the longer it takes, so a jump across the screen
 // needs only a few times as long as one across a joint.
-void pace(Jump& jump, float distance, const Style& style, bool closes_frame) noexcept {
+void pace(Jump& jump, float distance, const DrawStyle& style, bool closes_frame) noexcept {
   constexpr float dark_samples = 6;  // for a jump of one screen unit
   constexpr float lit_samples = 3;
   constexpr float wait_samples = 1;  // at each end, for Z to close and the beam to settle
@@ -23,8 +23,8 @@ void pace(Jump& jump, float distance, const Style& style, bool closes_frame) noe
     jump.wait = 0;
     return;
   }
-  jump.move = dark_samples * (style.clockwork() ? 1 : effort);
-  jump.wait = wait_samples * (style.clockwork() ? 1 : saturate(distance / on_skin));
+  jump.move = dark_samples * (style.has_fixed_spin() ? 1 : effort);
+  jump.wait = wait_samples * (style.has_fixed_spin() ? 1 : saturate(distance / on_skin));
   // The figure moves on between frames, which is a step that must fall well inside the dark.
   if (closes_frame) jump.wait = std::max(jump.wait, (1.5F * gentle_edge - jump.move) / 2);
 }
@@ -71,7 +71,7 @@ void aim_jumps(Drawing& drawing) noexcept {
   }
 }
 
-void pace_jumps(std::span<Chain> chains, const Lens& lens, const Style& style) noexcept {
+void pace_jumps(std::span<Chain> chains, const Lens& lens, const DrawStyle& style) noexcept {
   for (Chain& chain : chains) {
     Jump& jump = chain.jump;
     const glm::vec3 way(lens.project(jump.to) - lens.project(jump.from), jump.to.z - jump.from.z);

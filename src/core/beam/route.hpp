@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/beam/drawing.hpp"
 #include "core/beam/draw_style.hpp"
+#include "core/beam/drawing.hpp"
 
 namespace animac {
 
@@ -26,6 +26,6 @@ void reverse(std::span<Chain> chains) noexcept;
 void aim_jumps(Drawing& drawing) noexcept;
 
 // Gives each jump the time that its length needs.
-void pace_jumps(std::span<Chain> chains, const Lens& lens, const Style& style) noexcept;
+void pace_jumps(std::span<Chain> chains, const Lens& lens, const DrawStyle& style) noexcept;
 
 }  // namespace animac

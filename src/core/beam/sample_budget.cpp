@@ -23,7 +23,7 @@ float length_on_screen(const Rig& rig, std::size_t bone) {
 
 }  // namespace
 
-Budget::Budget(const Rig& rig) {
+SampleBudget::SampleBudget(const Rig& rig) {
   const float zoom = std::abs(rig.rest()[param_id("camera.zoom")]);
   for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
     const Artwork& artwork = rig.artwork()[bone];
@@ -44,7 +44,7 @@ Budget::Budget(const Rig& rig) {
   }
 }
 
-void Budget::share_out(const Values& values, float frame_samples) noexcept {
+void SampleBudget::allocate(const Values& values, float frame_samples) noexcept {
   // No one may want more than the whole, or it would starve the rest.
   const auto counted = [&](float wanted, float brightness) {
     return std::min(wanted, frame_samples) * saturate(20 * brightness);
@@ -60,11 +60,11 @@ void Budget::share_out(const Values& values, float frame_samples) noexcept {
 }
 
 std::vector<std::size_t> simplified_bones(const Rig& rig, double rate_hz) {
-  Budget budget(rig);
+  SampleBudget budget(rig);
   const Values& lit = rig.rest();
-  budget.share_out(lit, static_cast<float>(rate_hz) / lit[param_id("clock.refresh")]);
+  budget.allocate(lit, static_cast<float>(rate_hz) / lit[param_id("clock.refresh")]);
   std::vector<std::size_t> bones;
-  for (const Budget::Claim& claim : budget.claims_) {
+  for (const SampleBudget::Claim& claim : budget.claims_) {
     const auto& lines = rig.artwork()[claim.bone].lines;
     const float size = ArtLayout(rig, claim.bone, length_on_screen(rig, claim.bone)).scale();
     if (lines && claim.samples > 0 && lines->level_for(claim.samples, size) > 0)

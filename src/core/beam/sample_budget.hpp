@@ -8,13 +8,13 @@ namespace animac {
 
 // How much of a frame the skin and each piece of artwork may count on, which settles their detail.
 // It goes by their sizes in the rig and not by the pose, so detail does not come and go.
-class Budget {
+class SampleBudget {
  public:
   // `rig` outlives the budget.
-  explicit Budget(const Rig& rig);
+  explicit SampleBudget(const Rig& rig);
 
   // What has been turned right down leaves its share to the rest.
-  void share_out(const Values& values, float frame_samples) noexcept;
+  void allocate(const Values& values, float frame_samples) noexcept;
 
   float for_skin() const noexcept { return for_skin_; }
   // Counting only the bones that carry artwork.

@@ -21,21 +21,21 @@ struct LinePass {
 
 // One end of a stroke.
 struct End {
-  Station station;
+  ProfilePoint profile_point;
   float angle;
   float speed;  // round the bone, as a share of the stroke's mean
 };
 
 // Plain rigs get a painter of their own, since this is where much of their time goes.
-template <bool IsBrisk>
+template <bool TurnsAtSpeed>
 class PatchPainter {
  public:
-  PatchPainter(const Hatch& hatch, const Solid& solid, float spacing, const Style& style,
+  PatchPainter(const Hatch& hatch, const Solid& solid, float spacing, const DrawStyle& style,
                Strokes& strokes) noexcept
       : rings_(hatch.rings()),
         solid_(solid),
         can_blank_(style.can_blank),
-        briskness_(0.8F * style.evenness),
+        turn_speed_(0.8F * style.evenness),
         row_shift_(style.tours() ? 1 : 0),
         per_spacing_(1 / spacing),
         slack_(style.tours() ? 2 * spacing : spacing),
@@ -98,7 +98,7 @@ class PatchPainter {
 
     const Ring* lower = std::min(a.ring, b.ring);
     const std::ptrdiff_t apart = std::max(a.ring, b.ring) - lower;
-    const Station corner = apart == 1 ? lower->far_edge : lower[apart / 2].middle;
+    const ProfilePoint corner = apart == 1 ? lower->far_edge : lower[apart / 2].middle;
     const float distance = std::abs(gap) * corner.radius;
     if (distance <= slack_) {
       const bool spirals = a.whole && b.whole && a.from_angle == b.from_angle;
@@ -114,9 +114,9 @@ class PatchPainter {
   // At the silhouette the beam turns round on the screen without slowing on the skin. Evened light
   // has no use for a pause there, and the time is better spent on the middle.
   float turning_speed(const Facing& facing, float angle) const noexcept {
-    if constexpr (!IsBrisk) return 0;
+    if constexpr (!TurnsAtSpeed) return 0;
     if (facing.half_arc >= pi) return 0;
-    return briskness_ *
+    return turn_speed_ *
            saturate(1 - 2 * (facing.swing * std::cos(angle - facing.centre) + facing.lean) /
                             (facing.swing + 1e-6F));
   }
@@ -128,8 +128,9 @@ class PatchPainter {
       // The link keeps to whichever line reaches farther, since only that skin is surely in view.
       const bool ran_up = now.last_angle() > now.line->centre();
       const bool doubles_back = ran_up == (between.link_angle < 0);
-      const Station via = doubles_back ? between.stop.station : between.resume.station;
-      const End to{between.resume.station, between.stop.angle + between.link_angle, 0};
+      const ProfilePoint via =
+          doubles_back ? between.stop.profile_point : between.resume.profile_point;
+      const End to{between.resume.profile_point, between.stop.angle + between.link_angle, 0};
       const Facing& facing = (doubles_back ? now : next).ring->facing;
       strokes_.push_back(stroke(between.stop, via, to, 1, 0, facing));
     }
@@ -139,16 +140,16 @@ class PatchPainter {
   void sweep(const LinePass& pass, const End& from, const End& to) noexcept {
     const Ring& ring = *pass.ring;
     const float area_per_radius = pass.line->breadth * area_scale_ * ring.width;
-    const auto area = [&](Station at) {
+    const auto area = [&](ProfilePoint at) {
       return positive_part(area_per_radius * at.radius + extra_width_ * ring.width);
     };
-    const auto line = [&](const End& start, Station middle, const End& end) {
+    const auto line = [&](const End& start, ProfilePoint middle, const End& end) {
       return stroke(start, middle, end, pass.dwell, area(middle), ring.facing);
     };
     if (ring.count == 1) return strokes_.push_back(line(from, ring.middle, to));
 
-    const Station step = ring.step;
-    const Station last = ring.last_middle();
+    const ProfilePoint step = ring.step;
+    const ProfilePoint last = ring.last_middle();
     const float speed = pass.whole ? 1 : turning_speed(ring.facing, pass.to_angle);
     const Stroke opening =
         line(from, ring.middle, {ring.middle + step * 0.5F, pass.to_angle, speed});
@@ -163,7 +164,7 @@ class PatchPainter {
     const float turn_round = pass.whole ? 1 : -1;
     const float share_step = 1 / static_cast<float>(ring.count - 1);
     float share = 0;
-    const auto least_at = [&](Station middle) {
+    const auto least_at = [&](ProfilePoint middle) {
       return least_for(pass.to_angle - pass.from_angle, middle, ring.facing);
     };
     const float first_least = least_at(ring.middle);
@@ -181,23 +182,23 @@ class PatchPainter {
     strokes_.push_back(closing);
   }
 
-  Stroke stroke(const End& from, Station via, const End& to, float dwell, float area,
+  Stroke stroke(const End& from, ProfilePoint via, const End& to, float dwell, float area,
                 const Facing& facing) const noexcept {
-    return {Cubic::through(from.station.along, via.along, to.station.along, dwell),
-            Cubic::through(from.station.radius, via.radius, to.station.radius, dwell),
+    return {Cubic::through(from.profile_point.along, via.along, to.profile_point.along, dwell),
+            Cubic::through(from.profile_point.radius, via.radius, to.profile_point.radius, dwell),
             Cubic::eased(from.angle, to.angle, from.speed, to.speed), area,
             least_for(to.angle - from.angle, via, facing)};
   }
 
-  float least_for(float angle, Station via, const Facing& facing) const noexcept {
-    const float least = least_samples_to_sweep(angle, std::abs(via.radius) * solid_.scale);
-    return can_blank_ ? least : least * facing.dawn();
+  float least_for(float angle, ProfilePoint via, const Facing& facing) const noexcept {
+    const float least = min_samples_to_sweep(angle, std::abs(via.radius) * solid_.scale);
+    return can_blank_ ? least : least * facing.edge_on_fade();
   }
 
   std::span<const Ring> rings_;
   const Solid& solid_;
   bool can_blank_;
-  float briskness_;
+  float turn_speed_;
   int row_shift_;  // a loop takes every second row
   float per_spacing_;
   float slack_;  // how far apart two ends may be and still meet
@@ -209,7 +210,7 @@ class PatchPainter {
 }  // namespace
 
 ANIMAC_HOT void Scanner::scan(const Hatch& hatch, const Solid& solid, float spacing,
-                              const Style& style, Drawing& drawing) noexcept {
+                              const DrawStyle& style, Drawing& drawing) noexcept {
   if (style.evenness > 0) {
     paint(PatchPainter<true>(hatch, solid, spacing, style, drawing.strokes), hatch, solid, style,
           drawing);
@@ -220,7 +221,7 @@ ANIMAC_HOT void Scanner::scan(const Hatch& hatch, const Solid& solid, float spac
 }
 
 template <class Painter>
-void Scanner::paint(Painter painter, const Hatch& hatch, const Solid& solid, const Style& style,
+void Scanner::paint(Painter painter, const Hatch& hatch, const Solid& solid, const DrawStyle& style,
                     Drawing& drawing) noexcept {
   const std::span<const Line> lines = hatch.lines();
   const auto is_even = [&](const Line* line) { return (hatch.rings()[line->ring].row & 1) == 0; };
@@ -234,7 +235,7 @@ void Scanner::paint(Painter painter, const Hatch& hatch, const Solid& solid, con
     const std::size_t first_stroke = drawing.strokes.size();
     if (!style.tours()) {
       painter.paint_open(patch_);
-      drawing.end_chain(solid, first_stroke, Ink::skin);
+      drawing.end_chain(solid, first_stroke, StrokeKind::skin);
       continue;
     }
     order_.clear();
@@ -245,7 +246,7 @@ void Scanner::paint(Painter painter, const Hatch& hatch, const Solid& solid, con
       if (!is_even(patch_[i])) order_.push_back(patch_[i]);
     }
     painter.paint_loop(order_);
-    drawing.end_chain(solid, first_stroke, Ink::skin);
+    drawing.end_chain(solid, first_stroke, StrokeKind::skin);
   }
 }
 

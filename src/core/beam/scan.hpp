@@ -13,12 +13,12 @@ class Scanner {
 
   // On a tour, a patch goes out on its even rows and back on its odd ones, and so ends where
   // it began with no return line to show: the turn-around bone.
-  void scan(const Hatch& hatch, const Solid& solid, float spacing, const Style& style,
+  void scan(const Hatch& hatch, const Solid& solid, float spacing, const DrawStyle& style,
             Drawing& drawing) noexcept;
 
  private:
   template <class Painter>
-  void paint(Painter painter, const Hatch& hatch, const Solid& solid, const Style& style,
+  void paint(Painter painter, const Hatch& hatch, const Solid& solid, const DrawStyle& style,
              Drawing& drawing) noexcept;
 
   BoundedVector<const Line*> order_;

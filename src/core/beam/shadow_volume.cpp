@@ -12,7 +12,7 @@ namespace {
 constexpr float leeway = 1e-4F;  // for rounding
 constexpr float endless = 1e9F;
 
-void surround_box(Shadow& shadow, const Box& box, const Lens& lens) noexcept {
+void surround_box(ShadowVolume& shadow, const Box& box, const Lens& lens) noexcept {
   const glm::vec2 low = glm::vec2(box.low) - lens.pan;
   const glm::vec2 high = glm::vec2(box.high) - lens.pan;
   shadow.set(0, {1, 0, high.x * lens.convergence}, -high.x);
@@ -23,7 +23,7 @@ void surround_box(Shadow& shadow, const Box& box, const Lens& lens) noexcept {
 }
 
 // Four planes through the eye touch the cylinder's sides and ends, and two more lie against it.
-void surround_cylinder(Shadow& shadow, const Solid& solid, float radius,
+void surround_cylinder(ShadowVolume& shadow, const Solid& solid, float radius,
                        const Lens& lens) noexcept {
   const auto touch = [&](std::size_t side, const glm::vec3& outward, float beyond_start) {
     shadow.set(side, outward, -glm::dot(outward, solid.start) - beyond_start - leeway);
@@ -47,16 +47,16 @@ void surround_cylinder(Shadow& shadow, const Solid& solid, float radius,
 
 }  // namespace
 
-void Shadow::set(std::size_t side, const glm::vec3& outward, float offset) noexcept {
+void ShadowVolume::set(std::size_t side, const glm::vec3& outward, float offset) noexcept {
   x[side] = outward.x;
   y[side] = outward.y;
   z[side] = outward.z;
   w[side] = offset;
 }
 
-Shadow::Shadow(const Solid& solid, const Lens& lens) noexcept {
+ShadowVolume::ShadowVolume(const Solid& solid, const Lens& lens) noexcept {
   const float radius = 1.001F * solid.widest;
-  const bool is_bent = solid.shaped && !solid.form->ribs.empty();
+  const bool is_bent = solid.shaped && !solid.surface->ribs.empty();
   const bool is_end_on = 0.9F * solid.eye_away < lens.convergence * radius + 1e-3F;
   if (is_bent || is_end_on) {
     surround_box(*this, solid.box, lens);
@@ -65,14 +65,14 @@ Shadow::Shadow(const Solid& solid, const Lens& lens) noexcept {
   }
 }
 
-Shadow::Shadow(const Solid& solid, Extent level) noexcept {
+ShadowVolume::ShadowVolume(const Solid& solid, Extent level) noexcept {
   const float start = glm::dot(solid.start, solid.d);
   set(0, -solid.d, start + level.from - leeway);
   set(1, solid.d, -start - level.to - leeway);
 }
 
 // A ring's innermost point is linear in its place on the axis, so each plane cuts the axis once.
-ANIMAC_HOT Extent Shadow::part_within(const Solid& solid, std::size_t planes) const noexcept {
+ANIMAC_HOT Extent ShadowVolume::part_within(const Solid& solid, std::size_t planes) const noexcept {
   const glm::vec3 d = solid.d;
   const glm::vec3 start = solid.start;
   Column from, to;

@@ -15,15 +15,15 @@ struct Extent {
 
 // The part of view space that a solid may hide, as a box of planes round its shadow from the eye.
 // A point is inside if x·X + y·Y + z·Z + w is negative for each.
-struct Shadow {
+struct ShadowVolume {
   static constexpr std::size_t sides = 6;  // of which the first four pass through the eye
   using Column = std::array<float, 8>;     // a whole number of vectors
 
-  Shadow() = default;  // is everywhere
-  Shadow(const Solid& solid, const Lens& lens) noexcept;
+  ShadowVolume() = default;  // is everywhere
+  ShadowVolume(const Solid& solid, const Lens& lens) noexcept;
 
   // All that is level with part of a straight bone.
-  Shadow(const Solid& solid, Extent level) noexcept;
+  ShadowVolume(const Solid& solid, Extent level) noexcept;
 
   // The part of a bone that is not shaped whose skin may be inside.
   Extent falls_on(const Solid& solid) const noexcept { return part_within(solid, sides); }

@@ -1,10 +1,10 @@
 // Vector arithmetic for the kernels. Highway compiles it once for each instruction set, so it has
 // a guard that toggles in place of `#pragma once`.
-#if defined(ANIMAC_BEAM_LANES_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef ANIMAC_BEAM_LANES_INL
-#undef ANIMAC_BEAM_LANES_INL
+#if defined(ANIMAC_BEAM_SIMD_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ANIMAC_BEAM_SIMD_INL
+#undef ANIMAC_BEAM_SIMD_INL
 #else
-#define ANIMAC_BEAM_LANES_INL
+#define ANIMAC_BEAM_SIMD_INL
 #endif
 
 #include <hwy/highway.h>

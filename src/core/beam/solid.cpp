@@ -30,9 +30,9 @@ void shape(Solid& solid, std::span<Facet> facets, std::span<Cone> cones,
   facets.back() = {{solid.length, radius(last)}, {0, -1}, radius(last)};
   solid.side_length = 0;
   for (std::size_t i = 0; i < last; ++i) {
-    const Station rise{step, radius(i + 1) - radius(i)};
+    const ProfilePoint rise{step, radius(i + 1) - radius(i)};
     const float length = std::sqrt(rise.along * rise.along + rise.radius * rise.radius);
-    const Station heading = length > 1e-12F ? rise * (1 / length) : Station{1, 0};
+    const ProfilePoint heading = length > 1e-12F ? rise * (1 / length) : ProfilePoint{1, 0};
     facets[i + 1] = {{step * static_cast<float>(i), radius(i)}, heading, length};
     solid.side_length += length;
 
@@ -82,7 +82,7 @@ void Solid::bound(const Box& space, const Lens& lens) noexcept {
             !lens.sees(box.low.z) || !lens.sees(box.high.z);
 }
 
-Tableau::Tableau(const Rig& rig)
+ViewScene::ViewScene(const Rig& rig)
     : rig_(rig),
       profiles_(rig),
       posed_(rig.bones().size()),
@@ -96,7 +96,7 @@ Tableau::Tableau(const Rig& rig)
   cones_.resize(facets_.size());
 }
 
-ANIMAC_HOT void Tableau::set(const Values& values) noexcept {
+ANIMAC_HOT void ViewScene::set(const Values& values) noexcept {
   pose(rig_, values, posed_);
   profiles_.blend(values);
   for (const std::size_t bone : profiles_.blended())
@@ -121,7 +121,7 @@ ANIMAC_HOT void Tableau::set(const Values& values) noexcept {
 
     Solid& solid = solids_[i];
     solid.exists = glm::length(start) + length + widest + pan < farthest;
-    solid.form = nullptr;
+    solid.surface = nullptr;
     solid.shaped = solid.folds_over = false;
     if (!solid.exists) continue;
     solid.start = start;
@@ -134,14 +134,14 @@ ANIMAC_HOT void Tableau::set(const Values& values) noexcept {
   }
 }
 
-void Tableau::set_radius(std::size_t bone, float r) noexcept {
+void ViewScene::set_radius(std::size_t bone, float r) noexcept {
   Solid& solid = solids_[bone];
   const auto first = static_cast<std::size_t>(solid.facets.data() - facets_.data());
   shape(solid, std::span(facets_).subspan(first, solid.facets.size()),
         std::span(cones_).subspan(first, solid.facets.size()), profiles_[bone], r);
 }
 
-void Tableau::index() noexcept {
+void ViewScene::index() noexcept {
   index_.clear();
   for (std::size_t i = 0; i < solids_.size(); ++i) {
     const Solid& solid = solids_[i];

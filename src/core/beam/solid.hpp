@@ -18,25 +18,25 @@ namespace animac {
 inline constexpr float screen_edge = 0.99F;
 
 // A place on a bone's outline: the curve that spins into its skin.
-struct Station {
+struct ProfilePoint {
   float along, radius;
 
-  friend Station operator+(Station a, Station b) {
+  friend ProfilePoint operator+(ProfilePoint a, ProfilePoint b) {
     return {a.along + b.along, a.radius + b.radius};
   }
-  friend Station operator-(Station a, Station b) {
+  friend ProfilePoint operator-(ProfilePoint a, ProfilePoint b) {
     return {a.along - b.along, a.radius - b.radius};
   }
-  friend Station operator*(Station a, float k) { return {a.along * k, a.radius * k}; }
+  friend ProfilePoint operator*(ProfilePoint a, float k) { return {a.along * k, a.radius * k}; }
 };
 
 // A straight piece of the outline. It spins into a cap, a cylinder or a cone.
 struct Facet {
-  Station from;
-  Station heading;  // of unit length
+  ProfilePoint from;
+  ProfilePoint heading;  // of unit length
   float length;
 
-  Station at(float distance) const noexcept { return from + heading * distance; }
+  ProfilePoint at(float distance) const noexcept { return from + heading * distance; }
 };
 
 // A facet of the side as radius = base + slope · along, between two places on the axis.
@@ -53,7 +53,7 @@ struct Box {
 // Round all that a box in view space covers.
 Box on_screen(const Box& space, const Lens& lens) noexcept;
 
-struct Form;
+struct Surface;
 
 // A bone with its skin, in view space. Angles round it are radians from u toward v.
 struct Solid {
@@ -76,9 +76,9 @@ struct Solid {
   bool concave;  // so that it can hide some of its own near side
   bool clipped;  // by the edge of the screen or by the eye
 
-  const Form* form;  // null in a frame that is not dressed
-  bool shaped;       // by its form: bent, rough or not round
-  bool folds_over;   // so that only rays can tell its near side from its far side
+  const Surface* surface;  // null in a frame that is not dressed
+  bool shaped;             // by its form: bent, rough or not round
+  bool folds_over;         // so that only rays can tell its near side from its far side
 
   float twist() const noexcept { return std::atan2(own_u.y, own_u.x); }
 
@@ -88,11 +88,12 @@ struct Solid {
     return exists && box.low.x < 1 && box.low.y < 1 && box.high.x > -1 && box.high.y > -1;
   }
 
-  glm::vec3 point(Station station, float angle) const noexcept {
-    if (shaped) return shaped_point(station, angle);
-    return start + station.along * d + station.radius * (std::cos(angle) * u + std::sin(angle) * v);
+  glm::vec3 point(ProfilePoint profile_point, float angle) const noexcept {
+    if (shaped) return shaped_point(profile_point, angle);
+    return start + profile_point.along * d +
+           profile_point.radius * (std::cos(angle) * u + std::sin(angle) * v);
   }
-  glm::vec3 shaped_point(Station station, float angle) const noexcept;
+  glm::vec3 shaped_point(ProfilePoint profile_point, float angle) const noexcept;
 
   // Sets `box`, `scale` and `clipped`: for a straight bone with this radius, or from view space.
   void bound(float girth, const Lens& lens) noexcept;
@@ -100,10 +101,10 @@ struct Solid {
 };
 
 // The figure as the camera sees it in one frame.
-class Tableau {
+class ViewScene {
  public:
   // `rig` outlives the tableau.
-  explicit Tableau(const Rig& rig);
+  explicit ViewScene(const Rig& rig);
 
   void set(const Values& values) noexcept;
   void set_radius(std::size_t bone, float r) noexcept;  // a smaller one, after `set`

@@ -31,7 +31,7 @@ float presence(const Solid& solid) noexcept {
 
 }  // namespace
 
-float line_spacing(std::span<const Solid> solids, const Style& style,
+float line_spacing(std::span<const Solid> solids, const DrawStyle& style,
                    float frame_samples) noexcept {
   float outline = 0;
   float overhead = 0;

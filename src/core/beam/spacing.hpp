@@ -1,14 +1,15 @@
 #pragma once
 
-#include "core/beam/solid.hpp"
 #include "core/beam/draw_style.hpp"
+#include "core/beam/solid.hpp"
 
 namespace animac {
 
 // The distance between the lines that draw the skin, measured along it. It is the same on every
 // bone, and follows the figure's size but not its pose, so the lines ride on the skin like a
 // texture and do not crawl over it.
-float line_spacing(std::span<const Solid> solids, const Style& style, float frame_samples) noexcept;
+float line_spacing(std::span<const Solid> solids, const DrawStyle& style,
+                   float frame_samples) noexcept;
 
 // About how far the beam goes in a sample across the middle of a bone. It too ignores the pose.
 float sample_stride(std::span<const Solid> solids, float spacing, float frame_samples) noexcept;

@@ -7,11 +7,11 @@
 
 namespace animac {
 
-Spinner::Spinner(const Tableau& tableau, std::size_t most_strokes)
-    : tableau_(tableau), arcs_(most_strokes), spells_(most_strokes) {}
+Spinner::Spinner(const ViewScene& scene, std::size_t max_strokes)
+    : scene_(scene), arcs_(max_strokes), arc_intervals_(max_strokes) {}
 
-void Spinner::wind(const Solid& solid, const Style& style, float spacing,
-                   Drawing& drawing) const noexcept {
+void Spinner::add_helix(const Solid& solid, const DrawStyle& style, float spacing,
+                        Drawing& drawing) const noexcept {
   Strokes& strokes = drawing.strokes;
   const float per_length = two_pi / spacing;
   // Measured from the first rim, so that the side's lines stay put as the cap grows.
@@ -22,40 +22,41 @@ void Spinner::wind(const Solid& solid, const Style& style, float spacing,
   for (const Facet& facet : solid.facets) {
     const float first_angle = std::remainder(angle, two_pi);
     angle = first_angle + per_length * facet.length;
-    const Facing facing = style.hide == Hide::none ? Facing::see_through()
-                                                   : Facing::at(facet.at(facet.length / 2), facet,
-                                                                solid, tableau_.lens());
+    const Facing facing = style.hide == Hide::none
+                              ? Facing::see_through()
+                              : Facing::at(facet.at(facet.length / 2), facet, solid, scene_.lens());
     const bool is_cap = &facet == &solid.facets.front() || &facet == &solid.facets.back();
-    if (is_cap && facing.half_arc == 0 && !style.clockwork()) continue;
+    if (is_cap && facing.half_arc == 0 && !style.has_fixed_spin()) continue;
 
     const float pieces =
         std::min(std::ceil(facet.length / spacing), static_cast<float>(strokes.room()));
     for (int i = 0; i < static_cast<int>(pieces); ++i) {
       const float step = facet.length / pieces;
       const float distance = static_cast<float>(i) * step;
-      const Station from = facet.at(distance);
-      const Station to = facet.at(distance + step);
+      const ProfilePoint from = facet.at(distance);
+      const ProfilePoint to = facet.at(distance + step);
       const float from_angle = first_angle + per_length * distance;
       const float radius = std::abs(from.radius + to.radius) / 2 * solid.scale;
       const float width = std::max(facing.breadth * radius, wire_width - 2 * solid.widest);
-      const float least_samples = least_samples_to_sweep(two_pi, radius) * step / spacing;
+      const float min_samples = min_samples_to_sweep(two_pi, radius) * step / spacing;
       // By the clock, time goes by length alone, whatever the pose.
       strokes.push_back({Cubic::line(from.along, to.along), Cubic::line(from.radius, to.radius),
                          Cubic::line(from_angle, from_angle + per_length * step),
-                         step * (style.clockwork() ? wire_width : width),
-                         style.clockwork() ? 0 : least_samples});
+                         step * (style.has_fixed_spin() ? wire_width : width),
+                         style.has_fixed_spin() ? 0 : min_samples});
     }
   }
-  drawing.end_chain(solid, first, Ink::skin);
+  drawing.end_chain(solid, first, StrokeKind::skin);
 }
 
-void Spinner::turn_by_clock(Drawing& drawing, const Style& style, float frame_samples) noexcept {
+void Spinner::apply_fixed_spin(Drawing& drawing, const DrawStyle& style,
+                               float frame_samples) noexcept {
   const double turns_per_sample = double{style.turns} / frame_samples;
   for (const Chain& chain : drawing.chains) {
-    if (chain.ink != Ink::skin) continue;
+    if (chain.stroke_kind != StrokeKind::skin) continue;
     const float twist = chain.solid->twist() + (style.between_lines ? pi : 0);
     for (std::uint32_t i = chain.first; i < chain.end; ++i) {
-      const Slot& slot = drawing.slots[i];
+      const StrokeTiming& slot = drawing.slots[i];
       const double turns = turns_per_sample * (slot.start + slot.duration / 2);
       const float middle = twist + two_pi * static_cast<float>(turns - std::floor(turns));
       const float half = pi * static_cast<float>(turns_per_sample * slot.duration);
@@ -65,21 +66,21 @@ void Spinner::turn_by_clock(Drawing& drawing, const Style& style, float frame_sa
 }
 
 // Adds an arc for each time that the stroke crosses the near side.
-void Spinner::add_near_side(const Solid& solid, const Stroke& stroke, const Flash& all,
+void Spinner::add_near_side(const Solid& solid, const Stroke& stroke, const LitInterval& all,
                             Hide hide) noexcept {
   const auto add = [&](float first, float last) {
     const float from = 2 * first - 1;
     const float to = 2 * last - 1;
-    arcs_.push_back(
-        {stroke.station(from), stroke.station(to), stroke.angle.at(from), stroke.angle.at(to)});
-    spells_.push_back(all.part(first, last));
+    arcs_.push_back({stroke.profile_point(from), stroke.profile_point(to), stroke.angle.at(from),
+                     stroke.angle.at(to)});
+    arc_intervals_.push_back(all.part(first, last));
   };
 
-  const Station rise = stroke.station(1) - stroke.station(-1);
+  const ProfilePoint rise = stroke.profile_point(1) - stroke.profile_point(-1);
   const float length = std::hypot(rise.along, rise.radius);
   if (hide == Hide::none || solid.widest < thinnest_skin || length == 0) return add(0, 1);
-  const Facet facet{stroke.station(-1), rise * (1 / length), length};
-  const Facing facing = Facing::at(stroke.station(0), facet, solid, tableau_.lens());
+  const Facet facet{stroke.profile_point(-1), rise * (1 / length), length};
+  const Facing facing = Facing::at(stroke.profile_point(0), facet, solid, scene_.lens());
   const float half_arc = facing.half_arc;
   // The near side is symmetrical, so a backward turn can be worked out in the mirror.
   const float from = (stroke.angle.at(-1) - facing.centre) * std::copysign(1.0F, stroke.angle.c1);
@@ -95,22 +96,23 @@ void Spinner::add_near_side(const Solid& solid, const Stroke& stroke, const Flas
   }
 }
 
-void Spinner::light(const Chain& chain, Sight& sight, Hide hide, Drawing& drawing) noexcept {
+void Spinner::light(const Chain& chain, Visibility& visibility, Hide hide,
+                    Drawing& drawing) noexcept {
   arcs_.clear();
-  spells_.clear();
+  arc_intervals_.clear();
   for (std::uint32_t i = chain.first; i < chain.end; ++i) {
-    Slot& slot = drawing.slots[i];
-    const Flash forward{slot.start, slot.start + slot.duration, std::exchange(slot.level, 0)};
+    StrokeTiming& slot = drawing.slots[i];
+    const LitInterval forward{slot.start, slot.start + slot.duration, std::exchange(slot.level, 0)};
     add_near_side(*chain.solid, drawing.strokes[i], chain.backward ? forward.part(1, 0) : forward,
                   hide);
   }
 
-  if (sight.look_at(*chain.solid, hide)) {
-    for (const Glimpse& seen : sight.glimpses(arcs_)) {
-      drawing.flashes.push_back(spells_[seen.arc].part(seen.from, seen.to));
+  if (visibility.select_solid(*chain.solid, hide)) {
+    for (const VisibleSpan& seen : visibility.visible_spans(arcs_)) {
+      drawing.lit_intervals.push_back(arc_intervals_[seen.arc].part(seen.from, seen.to));
     }
   } else {
-    for (const Flash& spell : spells_) drawing.flashes.push_back(spell);
+    for (const LitInterval& interval : arc_intervals_) drawing.lit_intervals.push_back(interval);
   }
 }
 

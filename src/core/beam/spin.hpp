@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/beam/draw_style.hpp"
 #include "core/beam/drawing.hpp"
 #include "core/beam/visibility.hpp"
-#include "core/beam/draw_style.hpp"
 
 namespace animac {
 
@@ -11,24 +11,26 @@ namespace animac {
 class Spinner {
  public:
   // `tableau` outlives the spinner.
-  Spinner(const Tableau& tableau, std::size_t most_strokes);
+  Spinner(const ViewScene& scene, std::size_t max_strokes);
 
   // One chain: a helix over the caps and the side, in strokes of at most a turn.
-  void wind(const Solid& solid, const Style& style, float spacing, Drawing& drawing) const noexcept;
+  void add_helix(const Solid& solid, const DrawStyle& style, float spacing,
+                 Drawing& drawing) const noexcept;
 
   // Once time is shared out, sets each angle by the frame's clock.
-  static void turn_by_clock(Drawing& drawing, const Style& style, float frame_samples) noexcept;
+  static void apply_fixed_spin(Drawing& drawing, const DrawStyle& style,
+                               float frame_samples) noexcept;
 
   // Puts a chain's own light out, and adds a flash for each part of it that can be seen.
-  void light(const Chain& chain, Sight& sight, Hide hide, Drawing& drawing) noexcept;
+  void light(const Chain& chain, Visibility& visibility, Hide hide, Drawing& drawing) noexcept;
 
  private:
-  void add_near_side(const Solid& solid, const Stroke& stroke, const Flash& all,
+  void add_near_side(const Solid& solid, const Stroke& stroke, const LitInterval& all,
                      Hide hide) noexcept;
 
-  const Tableau& tableau_;
+  const ViewScene& scene_;
   BoundedVector<Arc> arcs_;
-  BoundedVector<Flash> spells_;  // when each arc is drawn
+  BoundedVector<LitInterval> arc_intervals_;  // when each arc is drawn
 };
 
 }  // namespace animac

@@ -36,14 +36,14 @@ struct Cubic {
 // One movement of the beam over a bone.
 struct Stroke {
   Cubic along, radius, angle;
-  float area;           // of the screen that it is to light: its claim on the frame's time
-  float least_samples;  // any quicker, and the card's filter would bend it
+  float area;         // of the screen that it is to light: its claim on the frame's time
+  float min_samples;  // any quicker, and the card's filter would bend it
 
-  Station station(float w) const noexcept { return {along.at(w), radius.at(w)}; }
+  ProfilePoint profile_point(float w) const noexcept { return {along.at(w), radius.at(w)}; }
 
   // Where it is in view space.
   glm::vec3 point(float w, const Solid& solid) const noexcept {
-    return solid.point(station(w), angle.at(w));
+    return solid.point(profile_point(w), angle.at(w));
   }
 };
 
@@ -51,7 +51,7 @@ using Strokes = BoundedVector<Stroke>;
 
 // The least time for a sweep from rest to rest. Its harmonics must stay below half the sample
 // rate, and the wider the sweep, the more of them are big enough to see.
-inline float least_samples_to_sweep(float angle, float screen_radius) noexcept {
+inline float min_samples_to_sweep(float angle, float screen_radius) noexcept {
   constexpr float unseen = 0.012F;  // aliasing on a sweep this short is lost in the spot
   const float sweep = std::abs(angle);
   return (1.6F + sweep * (0.5F + std::sqrt(screen_radius))) *

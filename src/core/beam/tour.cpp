@@ -53,14 +53,14 @@ std::size_t place_of_least(std::span<const float> values) noexcept {
 
 }  // namespace
 
-Tour::Tour(const Tableau& tableau, std::size_t most_strokes)
-    : tableau_(tableau),
-      loops_(most_strokes),
-      bounds_(most_strokes),
-      gaps_(most_strokes),
-      stops_(most_strokes),
-      branches_(most_strokes),
-      laps_(most_strokes) {
+Tour::Tour(const ViewScene& scene, std::size_t max_strokes)
+    : scene_(scene),
+      loops_(max_strokes),
+      bounds_(max_strokes),
+      gaps_(max_strokes),
+      stops_(max_strokes),
+      branches_(max_strokes),
+      laps_(max_strokes) {
   sides_.fill(bounds_);
 }
 
@@ -76,12 +76,12 @@ void Tour::find_loops(const Drawing& drawing) noexcept {
     Box box{glm::vec3(unreached), glm::vec3(-unreached)};
     for (Index i = chain.first; i < chain.end; ++i) {
       const glm::vec3 point = drawing.strokes[i].point(-1, *chain.solid);
-      stops_[i] = {tableau_.lens().project(point), depth_weight * point.z};
+      stops_[i] = {scene_.lens().project(point), depth_weight * point.z};
       branches_[i] = none;
       box = {glm::min(box.low, stops_[i]), glm::max(box.high, stops_[i])};
     }
-    loops_.push_back({chain.solid, chain.ink, chain.first, chain.end, box, unreached, chain.first,
-                      chain.first, none, 0, false});
+    loops_.push_back({chain.solid, chain.stroke_kind, chain.first, chain.end, box, unreached,
+                      chain.first, chain.first, none, 0, false});
     list(loops_.size() - 1, unreached);
   }
 }
@@ -143,8 +143,8 @@ bool Tour::is_settled(std::size_t index, Index joined) noexcept {
     }
     bounds_[index] = loop.gap_squared;
     if (loop.gap_squared > bound) return false;
-    if (loop.wary || !leaves_figure(loop.exit, loop.entry)) return true;
-    loop.wary = true;
+    if (loop.needs_check || !leaves_figure(loop.exit, loop.entry)) return true;
+    loop.needs_check = true;
     loop.gap_squared = squared_over_background(stops_[loop.entry] - stops_[loop.exit]);
     loop.tried = 0;
   }
@@ -157,7 +157,7 @@ void Tour::approach(const Loop& joined, Loop& other) noexcept {
     for (Index entry = other.first; entry < other.end; ++entry) {
       float gap = squared(stops_[entry] - stop);
       if (gap >= other.gap_squared) continue;
-      if (other.wary && (checks_left_ == 0 || leaves_figure(exit, entry))) {
+      if (other.needs_check && (checks_left_ == 0 || leaves_figure(exit, entry))) {
         gap = squared_over_background(stops_[entry] - stop);
       }
       if (gap >= other.gap_squared) continue;
@@ -179,8 +179,8 @@ bool Tour::leaves_figure(Index exit, Index entry) noexcept {
   for (int i = 1; i < static_cast<int>(strides); ++i) {
     const glm::vec2 spot = glm::mix(from, to, static_cast<float>(i) / strides);
     bool covered = false;
-    tableau_.near(spot, spot, [&](const Solid& solid) {
-      covered = covered || covers(solid, spot, tableau_.lens());
+    scene_.near(spot, spot, [&](const Solid& solid) {
+      covered = covered || covers(solid, spot, scene_.lens());
     });
     if (!covered) return true;
   }
@@ -207,7 +207,7 @@ void Tour::walk(BoundedVector<Chain>& chains) noexcept {
       ++lap.stroke;
       --lap.left;
     }
-    chains.push_back({loop.solid, first, lap.stroke, loop.ink});
+    chains.push_back({loop.solid, first, lap.stroke, loop.stroke_kind});
     if (lap.stroke == loop.end) {
       lap.stroke = loop.first;
     } else if (const Index branch = branches_[lap.stroke]; branch != none) {

@@ -13,7 +13,7 @@ namespace animac {
 class Tour {
  public:
   // `tableau` outlives the tour.
-  Tour(const Tableau& tableau, std::size_t most_strokes);
+  Tour(const ViewScene& scene, std::size_t max_strokes);
 
   // Rewrites a drawing's chains, each a loop, as the pieces of one closed path.
   void join(Drawing& drawing) noexcept;
@@ -24,15 +24,15 @@ class Tour {
 
   struct Loop {
     const Solid* solid;
-    Ink ink;
+    StrokeKind stroke_kind;
     Index first, end;  // its strokes
     Box box;           // round their stops
     // The shortest step to it from the tree so far, between the starts of two strokes.
     float gap_squared;
     Index exit, entry;
-    Index sibling;  // the next loop that has the same exit
-    Index tried;    // how many of the tree's loops that step takes account of
-    bool wary;      // its shortest step left the figure, so each is now checked
+    Index sibling;     // the next loop that has the same exit
+    Index tried;       // how many of the tree's loops that step takes account of
+    bool needs_check;  // its shortest step left the figure, so each is now checked
   };
 
   // How far the beam has got round a loop.
@@ -49,7 +49,7 @@ class Tour {
   bool leaves_figure(Index exit, Index entry) noexcept;
   void walk(BoundedVector<Chain>& chains) noexcept;
 
-  const Tableau& tableau_;
+  const ViewScene& scene_;
   int checks_left_ = 0;
   BoundedVector<Loop> loops_;                // in the order that they join the tree
   std::array<std::vector<float>, 6> sides_;  // of their boxes again, for vector loops

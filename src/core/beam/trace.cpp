@@ -28,8 +28,8 @@ HWY_INLINE Floats at(const Cubic& cubic, Floats w) {
 }
 
 // The samples from one time to another.
-struct Stretch {
-  Stretch(Samples& all, const FrameTiming& timing, std::size_t first, std::size_t end)
+struct SampleRange {
+  SampleRange(Samples& all, const FrameTiming& timing, std::size_t first, std::size_t end)
       : x(&all.x[first]),
         y(&all.y[first]),
         z(&all.z[first]),
@@ -50,7 +50,8 @@ struct Stretch {
   float time;  // of the first
 };
 
-HWY_INLINE void leap(const Jump& jump, float level, const Lens& lens, const Stretch& out) {
+HWY_INLINE void trace_jump(const Jump& jump, float level, const Lens& lens,
+                           const SampleRange& out) {
   const glm::vec3 way = jump.to - jump.from;
   const float moving_for = out.time - jump.start - jump.wait;
   for (Index i = 0; i < out.size; i += lanes()) {
@@ -64,18 +65,18 @@ HWY_INLINE void leap(const Jump& jump, float level, const Lens& lens, const Stre
 }
 
 // Writes where the beam is on its bone, and its level.
-template <bool IsDressed>
-HWY_NOINLINE void follow(const Chain& chain, const Drawing& drawing, const Stretch out,
-                         const Tracer::Places places) {
+template <bool IsShaded>
+HWY_NOINLINE void trace_chain(const Chain& chain, const Drawing& drawing, const SampleRange out,
+                              const Tracer::Places places) {
   const Index stride = chain.backward ? -1 : 1;
   const float span = chain.backward ? -2 : 2;
   const Stroke* const strokes = drawing.strokes.begin();
-  const Slot* const slots = drawing.slots.data();
+  const StrokeTiming* const slots = drawing.slots.data();
   Index first = 0;
   Index n = chain.nth(0);
   for (std::uint32_t left = chain.size(); left > 0; --left, n += stride) {
     const Stroke& stroke = strokes[n];
-    const Slot& slot = slots[n];
+    const StrokeTiming& slot = slots[n];
     const Index end =
         left == 1
             ? out.size
@@ -89,7 +90,7 @@ HWY_NOINLINE void follow(const Chain& chain, const Drawing& drawing, const Stret
       store(at(stroke.radius, w), places.radius + i);
       store(at(stroke.angle, w), places.angle + i);
       store(all(slot.level), out.z + i);
-      if constexpr (IsDressed) {
+      if constexpr (IsShaded) {
         const Cubic& angle = stroke.angle;
         const float per_area = stroke.area > 1e-12F ? even_gain * 2 * drawing.spacing *
                                                           chain.solid->scale / stroke.area
@@ -107,7 +108,7 @@ HWY_NOINLINE void follow(const Chain& chain, const Drawing& drawing, const Stret
 
 // Takes copies, which the stores cannot alias. Two short loops overlap better than one long one.
 HWY_NOINLINE void project(const Solid solid, const Lens lens, const Tracer::Places places,
-                          const Stretch out) {
+                          const SampleRange out) {
   for (Index i = 0; i < out.size; i += lanes()) {
     Floats on_u, on_v;
     resolve(load(places.radius + i), load(places.angle + i), on_u, on_v);
@@ -123,7 +124,7 @@ HWY_NOINLINE void project(const Solid solid, const Lens lens, const Tracer::Plac
 }
 
 // Darkens what is off the screen, and holds it at the edge.
-void crop(const Stretch out) {
+void crop(const SampleRange out) {
   for (Index i = 0; i < out.size; i += lanes()) {
     const Floats x = load(out.x + i);
     const Floats y = load(out.y + i);
@@ -138,34 +139,35 @@ void crop(const Stretch out) {
 }  // namespace
 
 void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
-                 const Tracer::Places& places, Samples& samples, Finisher* finisher) {
-  bool clipped = finisher != nullptr;
+                 const Tracer::Places& places, Samples& samples, ShadePass* shade_pass) {
+  bool clipped = shade_pass != nullptr;
   std::size_t done = 0;
   const auto up_to = [&](std::size_t end) {
     const std::size_t first = std::exchange(done, std::max(done, end));
-    return Stretch(samples, timing, first, done);
+    return SampleRange(samples, timing, first, done);
   };
   for (const Chain& chain : drawing.chains) {
-    leap(chain.jump, drawing.jump_level, lens, up_to(timing.sample_from(chain.jump.end())));
+    trace_jump(chain.jump, drawing.jump_level, lens, up_to(timing.sample_from(chain.jump.end())));
     const std::size_t first = done;
-    const Stretch out = up_to(timing.sample_from(drawing.jump_after(chain, timing.length).start));
-    if (finisher != nullptr) {
-      follow<true>(chain, drawing, out, places);
-      finisher->finish(chain, places, first, done, samples);
+    const SampleRange out =
+        up_to(timing.sample_from(drawing.jump_after(chain, timing.length).start));
+    if (shade_pass != nullptr) {
+      trace_chain<true>(chain, drawing, out, places);
+      shade_pass->finish(chain, places, first, done, samples);
     } else {
-      follow<false>(chain, drawing, out, places);
+      trace_chain<false>(chain, drawing, out, places);
       project(*chain.solid, lens, places, out);
     }
     clipped = clipped || chain.solid->clipped;
   }
-  leap(drawing.closing_jump(timing.length), drawing.jump_level, lens, up_to(timing.samples));
+  trace_jump(drawing.closing_jump(timing.length), drawing.jump_level, lens, up_to(timing.samples));
 
   soften_edges(drawing, timing, samples.z);
-  const Stretch frame(samples, timing, 0, timing.samples);
+  const SampleRange frame(samples, timing, 0, timing.samples);
   for (Index i = 0; i < frame.size; i += lanes()) {
     store(clamp(load(frame.z + i), all(0), all(1)), frame.z + i);
   }
-  if (finisher != nullptr) finisher->conclude(timing.samples, samples);
+  if (shade_pass != nullptr) shade_pass->finish_frame(timing.samples, samples);
   if (clipped) crop(frame);
 }
 
@@ -177,8 +179,8 @@ namespace animac {
 
 HWY_EXPORT(trace_lanes);
 
-Tracer::Tracer(std::size_t most_samples)
-    : along_(most_samples + Samples::slack),
+Tracer::Tracer(std::size_t max_samples)
+    : along_(max_samples + Samples::slack),
       radius_(along_),
       angle_(along_),
       pace_(along_),
@@ -188,9 +190,9 @@ Tracer::Tracer(std::size_t most_samples)
 }
 
 void Tracer::trace(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
-                   Samples& samples, Finisher* finisher) noexcept {
+                   Samples& samples, ShadePass* shade_pass) noexcept {
   const Places places{along_.data(), radius_.data(), angle_.data(), pace_.data(), trust_.data()};
-  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, timing, places, samples, finisher);
+  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, timing, places, samples, shade_pass);
 }
 
 }  // namespace animac

@@ -10,7 +10,7 @@ namespace animac {
 // Z falls to nothing between the screen's edge and here.
 inline constexpr float dark_edge = 0.998F;
 
-class Finisher;
+class ShadePass;
 
 // Turns a drawing into samples. Where the beam is off the screen it is dark, and held at the edge.
 class Tracer {
@@ -22,11 +22,11 @@ class Tracer {
   };
 
   // Also picks the instruction set, so that the audio thread need not ask the system.
-  explicit Tracer(std::size_t most_samples);
+  explicit Tracer(std::size_t max_samples);
 
   // A drawing that is dressed needs a finisher.
   void trace(const Drawing& drawing, const Lens& lens, const FrameTiming& timing, Samples& samples,
-             Finisher* finisher = nullptr) noexcept;
+             ShadePass* shade_pass = nullptr) noexcept;
 
  private:
   std::vector<float> along_, radius_, angle_, pace_, trust_;

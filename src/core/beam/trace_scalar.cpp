@@ -13,7 +13,7 @@ void trace_scalar(const Drawing& drawing, const Lens& lens, const FrameTiming& t
     samples.z[i] = level;
     samples.depth[i] = point.z;
   };
-  const auto leap = [&](const Jump& jump, std::size_t end) {
+  const auto trace_jump = [&](const Jump& jump, std::size_t end) {
     for (; i < end; ++i) {
       const float moved = (timing.time_of(i) - jump.start - jump.wait) / std::max(jump.move, 1e-3F);
       put(jump.from + smoothstep(moved) * (jump.to - jump.from), drawing.jump_level);
@@ -21,10 +21,10 @@ void trace_scalar(const Drawing& drawing, const Lens& lens, const FrameTiming& t
   };
 
   for (const Chain& chain : drawing.chains) {
-    leap(chain.jump, timing.sample_from(chain.jump.end()));
+    trace_jump(chain.jump, timing.sample_from(chain.jump.end()));
     const float chain_end = drawing.jump_after(chain, timing.length).start;
     for (std::uint32_t n = 0; n < chain.size(); ++n) {
-      const Slot& slot = drawing.slots[chain.nth(n)];
+      const StrokeTiming& slot = drawing.slots[chain.nth(n)];
       const float end = n + 1 < chain.size() ? drawing.slots[chain.nth(n + 1)].start : chain_end;
       for (; i < timing.sample_from(end); ++i) {
         const float w =
@@ -33,7 +33,7 @@ void trace_scalar(const Drawing& drawing, const Lens& lens, const FrameTiming& t
       }
     }
   }
-  leap(drawing.closing_jump(timing.length), timing.samples);
+  trace_jump(drawing.closing_jump(timing.length), timing.samples);
 
   soften_edges(drawing, timing, samples.z);
   for (i = 0; i < timing.samples; ++i) {

@@ -14,7 +14,7 @@ constexpr float widest_step = 0.018F;
 constexpr float finest_step = 0.006F;
 constexpr float most_steps_round = 64;
 constexpr float most_steps_along = 512;
-static_assert(Arc::most_copies * (most_steps_round + 3) <= Probes::capacity);
+static_assert(Arc::max_copies * (most_steps_round + 3) <= Probes::capacity);
 
 // Halvings of the gap between two probes. Five place an edge to a sixth of the spot's width.
 // Marched rays are coarser than that, and get one fewer.
@@ -38,60 +38,63 @@ int next_probe(const Probes& probes, bool seen, int first, int end) noexcept {
 
 }  // namespace
 
-Sight::Sight(const Tableau& tableau, std::size_t most_glimpses)
-    : tableau_(tableau),
-      shadows_(tableau.solids().size()),
-      obstacles_(shadows_.size()),
+Visibility::Visibility(const ViewScene& scene, std::size_t max_spans)
+    : scene_(scene),
+      shadows_(scene.solids().size()),
+      occluders_(shadows_.size()),
       counts_(Probes::capacity),
       edges_(Probes::capacity),
-      glimpses_(most_glimpses) {}
+      visible_spans_(max_spans) {}
 
-void Sight::cast_shadows() noexcept {
+void Visibility::build_shadow_volumes() noexcept {
   for (std::size_t i = 0; i < shadows_.size(); ++i) {
-    const Solid& solid = tableau_.solids()[i];
-    if (solid.exists) shadows_[i] = Shadow(solid, tableau_.lens());
+    const Solid& solid = scene_.solids()[i];
+    if (solid.exists) shadows_[i] = ShadowVolume(solid, scene_.lens());
   }
 }
 
-bool Sight::look_at(const Solid& solid, Hide hide, Itself itself) noexcept {
+bool Visibility::select_solid(const Solid& solid, Hide hide,
+                              SelfOcclusion self_occlusion) noexcept {
   solid_ = &solid;
-  obstacles_.clear();
-  probes_.in_order = itself == Itself::faced && !solid.shaped;
+  occluders_.clear();
+  probes_.in_order = self_occlusion == SelfOcclusion::faced && !solid.shaped;
   // Without this, rounding would hide all of a shaped bone. An outline only grazes it, and is
   // placed roughly, so that gets more.
   if (solid.shaped) {
-    probes_.own_margin = ray_lift / 2 + (solid.form->ribs.empty() ? 0 : 0.04F * solid.form->r);
-    if (itself == Itself::grazed)
-      probes_.own_margin += (0.04F + 0.3F * solid.form->roughness) * solid.form->r;
+    probes_.own_margin =
+        ray_lift / 2 + (solid.surface->ribs.empty() ? 0 : 0.04F * solid.surface->r);
+    if (self_occlusion == SelfOcclusion::grazed)
+      probes_.own_margin += (0.04F + 0.3F * solid.surface->roughness) * solid.surface->r;
   }
-  const bool hides_itself = (solid.concave || solid.folds_over) && itself != Itself::ignored;
-  if (hide == Hide::back && hides_itself && solid.folds_over) heed_itself(itself);
+  const bool hides_itself =
+      (solid.concave || solid.folds_over) && self_occlusion != SelfOcclusion::ignored;
+  if (hide == Hide::back && hides_itself && solid.folds_over) add_self_occluder(self_occlusion);
 
   float step = widest_step;
   if (hide == Hide::all) {
-    tableau_.near(solid.box.low, solid.box.high, [&](const Solid& other) {
+    scene_.near(solid.box.low, solid.box.high, [&](const Solid& other) {
       if (!boxes_may_hide(other, solid) || (&other == &solid && !hides_itself)) return;
       step = std::clamp(other.widest * other.scale, finest_step, step);
-      if (&other == &solid) return heed_itself(itself);
-      heed(other, shadow_of(other));
+      if (&other == &solid) return add_self_occluder(self_occlusion);
+      add_occluder(other, shadow_of(other));
     });
   }
   probe_density_ = solid.scale / step;
-  return solid.clipped || !obstacles_.empty();
+  return solid.clipped || !occluders_.empty();
 }
 
-Extent Sight::at_risk(Extent part) const noexcept {
+Extent Visibility::occludable(Extent part) const noexcept {
   if (solid_->clipped || solid_->shaped) return part;
   Extent risk{part.to + 1, part.from - 1};
-  for (const Obstacle& obstacle : obstacles_) {
-    const auto [from, to] = obstacle.extent;
+  for (const Occluder& occluder : occluders_) {
+    const auto [from, to] = occluder.extent;
     if (from <= part.to && to >= part.from)
       risk = {std::min(risk.from, from), std::max(risk.to, to)};
   }
   return risk;
 }
 
-void Sight::heed(const Solid& other, const Shadow& shadow) noexcept {
+void Visibility::add_occluder(const Solid& other, const ShadowVolume& shadow) noexcept {
   const Extent extent = solid_->shaped ? Extent{0, solid_->length} : shadow.falls_on(*solid_);
   if (extent.empty()) return;
   std::span<const Cone> cones = other.cones;
@@ -101,37 +104,38 @@ void Sight::heed(const Solid& other, const Shadow& shadow) noexcept {
     while (!cones.empty() && cones.back().from > to) cones = cones.first(cones.size() - 1);
     if (cones.empty()) return;
   }
-  obstacles_.push_back({&other, &shadow, extent, cones});
+  occluders_.push_back({&other, &shadow, extent, cones});
 }
 
-void Sight::heed_itself(Itself itself) noexcept {
-  if (itself == Itself::faced && !solid_->shaped) {
-    const Extent extent = own_shadow(*solid_, tableau_.lens());
+void Visibility::add_self_occluder(SelfOcclusion self_occlusion) noexcept {
+  if (self_occlusion == SelfOcclusion::faced && !solid_->shaped) {
+    const Extent extent = own_shadow(*solid_, scene_.lens());
     if (extent.empty()) return;
-    own_shadow_ = Shadow(*solid_, extent);
+    own_shadow_ = ShadowVolume(*solid_, extent);
   } else {
     own_shadow_ = {};
   }
-  heed(*solid_, own_shadow_);
+  add_occluder(*solid_, own_shadow_);
 }
 
-ANIMAC_HOT std::span<const Glimpse> Sight::glimpses(std::span<const Arc> arcs) noexcept {
-  glimpses_.clear();
+ANIMAC_HOT std::span<const VisibleSpan> Visibility::visible_spans(
+    std::span<const Arc> arcs) noexcept {
+  visible_spans_.clear();
   for (std::size_t first = 0; first < arcs.size();) {
     first = survey(arcs, first);
     sharpen_edges();
   }
   drop_slivers(arcs);
-  return glimpses_;
+  return visible_spans_;
 }
 
 // How many steps an arc needs. It gets the next whole number.
-float Sight::steps_on(const Arc& arc, int copy) const noexcept {
+float Visibility::steps_on(const Arc& arc, int copy) const noexcept {
   const float density = probe_density_;
-  if (solid_->shaped && solid_->form->is_sheet) {
-    const Station way = arc.to - arc.from;
-    const float across = std::abs(way.radius) * solid_->form->wide +
-                         std::abs(arc.to_angle - arc.from_angle) * solid_->form->deep;
+  if (solid_->shaped && solid_->surface->is_sheet) {
+    const ProfilePoint way = arc.to - arc.from;
+    const float across = std::abs(way.radius) * solid_->surface->wide +
+                         std::abs(arc.to_angle - arc.from_angle) * solid_->surface->deep;
     return 1 + std::min((std::abs(way.along) + across) * density, most_steps_along);
   }
   const float radius = arc.from.radius + static_cast<float>(copy) * arc.step.radius;
@@ -142,25 +146,25 @@ float Sight::steps_on(const Arc& arc, int copy) const noexcept {
 
 // A gap or a glimpse that is shorter than a step may be found in one frame and missed in the next,
 // and would flicker. So it never counts.
-void Sight::drop_slivers(std::span<const Arc> arcs) noexcept {
-  const auto is_sliver = [&](const Glimpse& on, float share) {
+void Visibility::drop_slivers(std::span<const Arc> arcs) noexcept {
+  const auto is_sliver = [&](const VisibleSpan& on, float share) {
     return share * steps_on(arcs[on.arc], on.copy) < 1;
   };
   std::size_t kept = 0;
-  for (const Glimpse& next : glimpses_) {
-    Glimpse* last = kept > 0 ? &glimpses_[kept - 1] : nullptr;
+  for (const VisibleSpan& next : visible_spans_) {
+    VisibleSpan* last = kept > 0 ? &visible_spans_[kept - 1] : nullptr;
     if (last != nullptr && last->copy == next.copy && last->arc == next.arc &&
         is_sliver(next, next.from - last->to)) {
       last->to = next.to;
     } else if (next.from == 0 || next.to == 1 || !is_sliver(next, next.to - next.from)) {
-      glimpses_[kept++] = next;
+      visible_spans_[kept++] = next;
     }
   }
-  glimpses_.truncate(kept);
+  visible_spans_.truncate(kept);
 }
 
 // Probes as many arcs as fit at once, and returns the first that did not.
-std::size_t Sight::survey(std::span<const Arc> arcs, std::size_t first) noexcept {
+std::size_t Visibility::survey(std::span<const Arc> arcs, std::size_t first) noexcept {
   counts_.clear();
   std::size_t placed = 0;
   for (const Arc& arc : arcs.subspan(first)) {
@@ -171,7 +175,7 @@ std::size_t Sight::survey(std::span<const Arc> arcs, std::size_t first) noexcept
     placed += all;
   }
   spread(probes_, arcs.subspan(first, counts_.size()), counts_);
-  probe(probes_, placed, *solid_, obstacles_, tableau_.lens());
+  probe(probes_, placed, *solid_, occluders_, scene_.lens());
 
   edges_.clear();
   int end = 0;
@@ -183,7 +187,7 @@ std::size_t Sight::survey(std::span<const Arc> arcs, std::size_t first) noexcept
 }
 
 // Makes a glimpse of each run of probes that were seen, within one copy or over several whole ones.
-void Sight::read(std::uint32_t arc, int first, int end, int in_copy) noexcept {
+void Visibility::read(std::uint32_t arc, int first, int end, int in_copy) noexcept {
   const float step = 1 / static_cast<float>(in_copy - 1);
   int copy = 0;
   int start = first;  // of that copy
@@ -195,23 +199,23 @@ void Sight::read(std::uint32_t arc, int first, int end, int in_copy) noexcept {
   for (int from = next_probe(probes_, true, first, end); from < end;) {
     for (; start + in_copy <= from; start += in_copy) ++copy;
     int to = next_probe(probes_, false, from, end);
-    Glimpse& glimpse = glimpses_.append() = {arc, 0, 1, copy, 0};
+    VisibleSpan& visible = visible_spans_.append() = {arc, 0, 1, copy, 0};
     if (from != start) {
-      add_edge(glimpse.from, from, -1);
+      add_edge(visible.from, from, -1);
     } else if (to >= start + 2 * in_copy) {
-      glimpse.repeats = (to - start) / in_copy - 1;
+      visible.repeats = (to - start) / in_copy - 1;
     }
     if (to < start + in_copy) {
-      add_edge(glimpse.to, to - 1, 1);
+      add_edge(visible.to, to - 1, 1);
     } else {
-      to = start + (glimpse.repeats + 1) * in_copy;
+      to = start + (visible.repeats + 1) * in_copy;
     }
     from = next_probe(probes_, true, to, end);
   }
 }
 
 // Bisects all of the edges together, which keeps the vector lanes full.
-void Sight::sharpen_edges() noexcept {
+void Visibility::sharpen_edges() noexcept {
   const std::size_t count = edges_.size();
   if (count == 0) return;
   const std::array places{&probes_.along, &probes_.radius, &probes_.angle};
@@ -222,8 +226,8 @@ void Sight::sharpen_edges() noexcept {
       gaps_[axis].step[i] = place[edges_[i].unseen] - place[edges_[i].seen];
     }
   }
-  bisect(probes_, gaps_, count, halvings - (solid_->folds_over ? 1 : 0), *solid_, obstacles_,
-         tableau_.lens(), reached_);
+  bisect(probes_, gaps_, count, halvings - (solid_->folds_over ? 1 : 0), *solid_, occluders_,
+         scene_.lens(), reached_);
   for (std::size_t i = 0; i < count; ++i) *edges_[i].share += reached_[i] * edges_[i].step;
 }
 

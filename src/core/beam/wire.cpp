@@ -13,7 +13,7 @@ constexpr float most_pieces = 32;
 
 }  // namespace
 
-void draw_wire(const Solid& solid, const Lens& lens, Sight& sight, const Style& style,
+void draw_wire(const Solid& solid, const Lens& lens, Visibility& visibility, const DrawStyle& style,
                Drawing& drawing) noexcept {
   // A bone that has skin but no time for it is drawn down the front of that skin.
   const std::span<const Facet> side = solid.side();
@@ -25,11 +25,13 @@ void draw_wire(const Solid& solid, const Lens& lens, Sight& sight, const Style& 
   };
 
   const Arc arc{{0, radius}, {solid.length, radius}, 0, 0};
-  const Glimpse whole{0, 0, 1};
-  const bool obstructed = sight.look_at(solid, style.hide, Sight::Itself::ignored);
-  for (const Glimpse& glimpse : obstructed ? sight.glimpses({&arc, 1}) : std::span(&whole, 1)) {
-    const float from = glimpse.from * solid.length;
-    const float to = glimpse.to * solid.length;
+  const VisibleSpan whole{0, 0, 1};
+  const bool obstructed =
+      visibility.select_solid(solid, style.hide, Visibility::SelfOcclusion::ignored);
+  for (const VisibleSpan& visible :
+       obstructed ? visibility.visible_spans({&arc, 1}) : std::span(&whole, 1)) {
+    const float from = visible.from * solid.length;
+    const float to = visible.to * solid.length;
     const float seen_length = glm::distance(spot(from), spot(to));
     const float area = seen_length * std::max(wire_width, 2 * radius * solid.scale);
     if (area <= 0) continue;
@@ -46,7 +48,7 @@ void draw_wire(const Solid& solid, const Lens& lens, Sight& sight, const Style& 
     } else {
       ramp(from, to, area);
     }
-    drawing.end_chain(solid, first, Ink::wire);
+    drawing.end_chain(solid, first, StrokeKind::wire);
   }
 }
 

@@ -4,118 +4,122 @@
 
 namespace animac {
 
-double Wire::share_of(const Gesture& gesture) const noexcept {
-  if (gesture.source != Source::voltage) return gesture.share();
+double Binding::normalized_input(const ControlInput& input) const noexcept {
+  if (input.source != Source::voltage) return input.normalized();
   const auto [low, high] = control_->span;
-  return std::clamp((double{gesture.level} - low) / (double{high} - low), 0.0, 1.0);
+  return std::clamp((double{input.level} - low) / (double{high} - low), 0.0, 1.0);
 }
 
-int Wire::ticks_of(const Gesture& gesture) const noexcept {
-  const int code = gesture.position;
-  if (control_->feel == Feel::offset) return code - 64;
+int Binding::ticks_of(const ControlInput& input) const noexcept {
+  const int code = input.position;
+  if (control_->knob_mode == KnobMode::offset) return code - 64;
   if (code < 64) return code;
-  return control_->feel == Feel::twos ? code - 128 : 64 - code;
+  return control_->knob_mode == KnobMode::twos ? code - 128 : 64 - code;
 }
 
 // Some buttons send nothing when they are let go, so a repeat is a press too.
-bool Wire::is_press(const Gesture& gesture) const noexcept {
-  const std::optional<Gesture>& last = state_.last;
-  return gesture.is_down() && (!last || !last->is_down() || last->position == gesture.position ||
-                               gesture.source == Source::note);
+bool Binding::is_press(const ControlInput& input) const noexcept {
+  const std::optional<ControlInput>& last = state_.last;
+  return input.is_down() && (!last || !last->is_down() || last->position == input.position ||
+                             input.source == Source::note);
 }
 
-double Wire::output(const Strips& strips) const noexcept {
+double Binding::output(const ParamOverrides& overrides) const noexcept {
   const Control& control = *control_;
   if (control.blend == Blend::multiply)
-    return strips.factor(control.target) * strips.posed_factor(control.target);
+    return overrides.factor(control.target) * overrides.scene_factor(control.target);
   if (control.blend == Blend::add)
-    return state_.clearings == strips.clearings(control.target)
+    return state_.clear_count == overrides.clear_count(control.target)
                ? state_.added
-               : strips.posed_offset(control.target);
-  const double base = strips.base(control.target);
+               : overrides.scene_offset(control.target);
+  const double base = overrides.base(control.target);
   const auto [low, high] = std::minmax(control.first, control.last);
-  if (strips.spec(control.target).kind != Kind::angle || (base >= low && base <= high)) return base;
+  if (overrides.spec(control.target).kind != Kind::angle || (base >= low && base <= high))
+    return base;
   const double middle = (double{low} + high) / 2;
   return middle + centred_deg(base - middle);
 }
 
-void Wire::write(double new_output, double smooth_s, Strips& strips) noexcept {
+void Binding::write(double new_output, double smooth_s, ParamOverrides& overrides) noexcept {
   const ParamId id = control_->target;
   switch (control_->blend) {
     case Blend::replace:
-      strips.replace(id, new_output, smooth_s);
+      overrides.replace(id, new_output, smooth_s);
       break;
     case Blend::add:
-      strips.shift(id, new_output - output(strips), smooth_s);
-      strips.adopt_as_offset(id);
+      overrides.shift(id, new_output - output(overrides), smooth_s);
+      overrides.adopt_as_offset(id);
       state_.added = new_output;
-      state_.clearings = strips.clearings(id);
+      state_.clear_count = overrides.clear_count(id);
       break;
     case Blend::multiply:
-      strips.adopt_as_factor(id);
-      strips.multiply(id, new_output, smooth_s);
+      overrides.adopt_as_factor(id);
+      overrides.multiply(id, new_output, smooth_s);
       break;
   }
-  state_.written = output(strips);
+  state_.written = output(overrides);
 }
 
 // The share that the value is to have, if it is to move.
-std::optional<double> Wire::take_over(double share, const Strips& strips) noexcept {
-  const bool must_pick_up = strips.guarded && stays_put(control_->knob.source);
-  if (control_->takeover == Takeover::jump && !must_pick_up) return share;
-  const double value = this->share(strips);
-  const double before = state_.last ? share_of(*state_.last) : share;
-  const bool meets =
-      control_->takeover == Takeover::scale
-          ? std::abs(before - value) <= pickup_reach
-          : std::abs(share - value) <= pickup_reach || (before - value) * (share - value) < 0;
-  state_.in_step = meets || (state_.in_step && output(strips) == state_.written);
-  if (state_.in_step) return share;
-  if (control_->takeover != Takeover::scale || share == before) return std::nullopt;
+std::optional<double> Binding::take_over(double normalized,
+                                         const ParamOverrides& overrides) noexcept {
+  const bool must_pick_up = overrides.force_pickup && holds_position(control_->knob.source);
+  if (control_->takeover == Takeover::jump && !must_pick_up) return normalized;
+  const double value = this->normalized(overrides);
+  const double before = state_.last ? normalized_input(*state_.last) : normalized;
+  const bool meets = control_->takeover == Takeover::scale
+                         ? std::abs(before - value) <= pickup_tolerance
+                         : std::abs(normalized - value) <= pickup_tolerance ||
+                               (before - value) * (normalized - value) < 0;
+  state_.in_sync = meets || (state_.in_sync && output(overrides) == state_.written);
+  if (state_.in_sync) return normalized;
+  if (control_->takeover != Takeover::scale || normalized == before) return std::nullopt;
 
   // Both will reach the end that the knob is heading for together, unless that would be a leap.
   constexpr double steepest = 8;
-  const double end = share > before ? 1 : 0;
-  return value + (share - before) * std::min((end - value) / (end - before), steepest);
+  const double end = normalized > before ? 1 : 0;
+  return value + (normalized - before) * std::min((end - value) / (end - before), steepest);
 }
 
 // A knob that creeps sends single ticks far apart. Spreading each over the wait for it turns the
 // staircase into a slope, and costs a quick move nothing.
-double Wire::smoothing_for(const Gesture& gesture) const noexcept {
+double Binding::smoothing_for(const ControlInput& input) const noexcept {
   constexpr double slowest_tick_s = 0.2;
   const double usual_s = control_->smooth_s;
-  if (usual_s == 0 || !state_.last || gesture.source != Source::cc) return usual_s;
+  if (usual_s == 0 || !state_.last || input.source != Source::cc) return usual_s;
   const int ticks =
-      control_->is_encoder() ? ticks_of(gesture) : gesture.position - state_.last->position;
-  const double wait_s = gesture.time_s - state_.last->time_s;
+      control_->is_encoder() ? ticks_of(input) : input.position - state_.last->position;
+  const double wait_s = input.time_s - state_.last->time_s;
   return std::abs(ticks) == 1 && wait_s <= slowest_tick_s ? std::max(usual_s, 0.75 * wait_s)
                                                           : usual_s;
 }
 
-void Wire::play(const Gesture& gesture, Strips& strips) noexcept {
+void Binding::play(const ControlInput& input, ParamOverrides& overrides) noexcept {
   const Control& control = *control_;
   if (control.is_encoder()) {
-    const double now = output(strips);
-    const double turned = now + ticks_of(gesture) * double{control.step};
+    const double now = output(overrides);
+    const double turned = now + ticks_of(input) * double{control.step};
     const auto [low, high] = std::minmax<double>({control.first, control.last, now});
-    write(control.endless ? turned : std::clamp(turned, low, high), smoothing_for(gesture), strips);
-  } else if (control.feel == Feel::hold) {
-    write(gesture.is_down() ? control.last : control.first, control.smooth_s, strips);
-  } else if (control.feel == Feel::toggle) {
-    if (is_press(gesture))
-      write(share(strips) > 0.5 ? control.first : control.last, control.smooth_s, strips);
-  } else if (const auto share = take_over(share_of(gesture), strips)) {
-    write(control.output_at(*share), smoothing_for(gesture), strips);
+    write(control.endless ? turned : std::clamp(turned, low, high), smoothing_for(input),
+          overrides);
+  } else if (control.knob_mode == KnobMode::hold) {
+    write(input.is_down() ? control.last : control.first, control.smooth_s, overrides);
+  } else if (control.knob_mode == KnobMode::toggle) {
+    if (is_press(input))
+      write(normalized(overrides) > 0.5 ? control.first : control.last, control.smooth_s,
+            overrides);
+  } else if (const auto normalized = take_over(normalized_input(input), overrides)) {
+    write(control.output_at(*normalized), smoothing_for(input), overrides);
   }
-  state_.last = gesture;
+  state_.last = input;
   state_.held =
-      !gesture.is_at_rest() && (control.feel == Feel::hold || gesture.source == Source::note ||
-                                gesture.source == Source::axis);
+      !input.is_at_rest() && (control.knob_mode == KnobMode::hold || input.source == Source::note ||
+                              input.source == Source::axis);
 }
 
-void Wire::overhear(const Gesture& gesture) noexcept {
-  state_.last = gesture;
-  state_.in_step = false;
+void Binding::observe(const ControlInput& input) noexcept {
+  state_.last = input;
+  state_.in_sync = false;
 }
 
 }  // namespace animac

@@ -6,44 +6,46 @@
 namespace animac {
 
 // A control at work: turns its knob's gestures into moves of one strip.
-class Wire {
+class Binding {
  public:
   // `control` outlives the wire.
-  explicit Wire(const Control& control) noexcept : control_(&control) {}
+  explicit Binding(const Control& control) noexcept : control_(&control) {}
 
   const Control& control() const noexcept { return *control_; }
 
-  void play(const Gesture& gesture, Strips& strips) noexcept;
+  void play(const ControlInput& input, ParamOverrides& overrides) noexcept;
   // The knob has moved while it plays something else.
-  void overhear(const Gesture& gesture) noexcept;
+  void observe(const ControlInput& input) noexcept;
 
   // Where the knob would have to be to give the value as it stands.
-  double share(const Strips& strips) const noexcept { return control_->share_at(output(strips)); }
-
-  double share_of(const Gesture& gesture) const noexcept;
-  int ticks_of(const Gesture& gesture) const noexcept;
-  bool is_press(const Gesture& gesture) const noexcept;
-
-  // A key or a stick must let go of what it took, even if the bank has changed since.
-  bool lets_go(const Gesture& gesture) const noexcept {
-    return state_.held && gesture.is_at_rest();
+  double normalized(const ParamOverrides& overrides) const noexcept {
+    return control_->normalized_at(output(overrides));
   }
 
-  void inherit(const Wire& old) noexcept { state_ = old.state_; }
+  double normalized_input(const ControlInput& input) const noexcept;
+  int ticks_of(const ControlInput& input) const noexcept;
+  bool is_press(const ControlInput& input) const noexcept;
+
+  // A key or a stick must let go of what it took, even if the bank has changed since.
+  bool is_release(const ControlInput& input) const noexcept {
+    return state_.held && input.is_at_rest();
+  }
+
+  void migrate_from(const Binding& old) noexcept { state_ = old.state_; }
 
  private:
-  double output(const Strips& strips) const noexcept;
-  void write(double output, double smooth_s, Strips& strips) noexcept;
-  std::optional<double> take_over(double share, const Strips& strips) noexcept;
-  double smoothing_for(const Gesture& gesture) const noexcept;
+  double output(const ParamOverrides& overrides) const noexcept;
+  void write(double output, double smooth_s, ParamOverrides& overrides) noexcept;
+  std::optional<double> take_over(double normalized, const ParamOverrides& overrides) noexcept;
+  double smoothing_for(const ControlInput& input) const noexcept;
 
   struct State {
-    std::optional<Gesture> last;  // what the knob did last, for this wire or another
+    std::optional<ControlInput> last;  // what the knob did last, for this wire or another
     bool held = false;
-    bool in_step = false;    // knob and value agreed then,
-    double written = 0;      // at this output
-    double added = 0;        // its part of the strip's offset,
-    unsigned clearings = 0;  // unless that has been cleared since
+    bool in_sync = false;      // knob and value agreed then,
+    double written = 0;        // at this output
+    double added = 0;          // its part of the strip's offset,
+    unsigned clear_count = 0;  // unless that has been cleared since
   };
 
   const Control* control_;

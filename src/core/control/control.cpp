@@ -6,19 +6,19 @@
 namespace animac {
 namespace {
 
-double curved(double share, double power, bool centred) noexcept {
-  if (power == 1) return share;
-  if (!centred) return std::pow(share, power);
-  return 0.5 + std::copysign(std::pow(std::abs(2 * share - 1), power), share - 0.5) / 2;
+double curved(double normalized, double power, bool centred) noexcept {
+  if (power == 1) return normalized;
+  if (!centred) return std::pow(normalized, power);
+  return 0.5 + std::copysign(std::pow(std::abs(2 * normalized - 1), power), normalized - 0.5) / 2;
 }
 
 }  // namespace
 
-double Control::output_at(double share) const noexcept {
-  return std::lerp(double{first}, double{last}, curved(share, curve, first == -last));
+double Control::output_at(double normalized) const noexcept {
+  return std::lerp(double{first}, double{last}, curved(normalized, curve, first == -last));
 }
 
-double Control::share_at(double output) const noexcept {
+double Control::normalized_at(double output) const noexcept {
   if (first == last) return 0.5;
   const double along = std::clamp((output - first) / (double{last} - first), 0.0, 1.0);
   return curved(along, 1.0 / curve, first == -last);

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/base/midi_message.hpp"
-#include "core/control/control_input.hpp"
 #include "core/control/control_command.hpp"
+#include "core/control/control_input.hpp"
 #include "core/rig/rig.hpp"
 
 namespace animac {
@@ -35,10 +35,10 @@ enum class Blend { replace, add, multiply };
 
 // What a knob does when it and its value stand in different places.
 enum class Takeover { jump, pickup, scale };
-inline constexpr double pickup_reach = 3.0 / 128;  // of a knob's travel
+inline constexpr double pickup_tolerance = 3.0 / 128;  // of a knob's travel
 
 // How a knob's messages are read. The last three are endless encoders.
-enum class Feel { position, hold, toggle, twos, offset, sign };
+enum class KnobMode { position, hold, toggle, twos, offset, sign };
 
 // A knob wired to one value, or to an order. A target that matches many values makes a control for
 // each, and so does one that follows the bank or the selected bone.
@@ -53,7 +53,7 @@ struct Control {
   float smooth_s = default_smooth_s;
 
   Takeover takeover = Takeover::jump;
-  Feel feel = Feel::position;
+  KnobMode knob_mode = KnobMode::position;
   float curve = 1;       // a power; above 1 is finer near the start, or round a centre of 0
   float step = 0;        // of an encoder's tick
   bool endless = false;  // whether an encoder may leave the range
@@ -62,15 +62,15 @@ struct Control {
 
   int bank = 0;  // it acts only in this bank, and only while this bone is selected; 0 is always
   int bone = 0;
-  int layer = 0;               // a knob plays only the highest layer that has it
-  std::string port;            // part of a name, from which `knob.ports` is worked out
-  std::optional<Order> order;  // in place of the target
+  int layer = 0;                          // a knob plays only the highest layer that has it
+  std::string port;                       // part of a name, from which `knob.ports` is worked out
+  std::optional<ControlCommand> command;  // in place of the target
 
-  bool is_encoder() const noexcept { return feel >= Feel::twos; }
+  bool is_encoder() const noexcept { return knob_mode >= KnobMode::twos; }
 
   // From a share of the knob's travel to the output, and back.
-  double output_at(double share) const noexcept;
-  double share_at(double output) const noexcept;
+  double output_at(double normalized) const noexcept;
+  double normalized_at(double output) const noexcept;
 };
 
 // For a rig with no controls: channel n plays bone n, and at 64 the bone is as the rig has it.

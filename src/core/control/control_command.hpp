@@ -6,7 +6,7 @@
 
 namespace animac {
 
-enum class Verb : std::uint8_t {
+enum class CommandType : std::uint8_t {
   scene,
   store,
   morph,
@@ -59,7 +59,7 @@ enum class Verb : std::uint8_t {
 };
 
 // What a control's `action` may be, in the order of Verb.
-inline constexpr auto verb_words = std::to_array<std::string_view>(
+inline constexpr auto command_words = std::to_array<std::string_view>(
     {"scene",     "store",         "morph",      "neutral",        "blackout",      "bank",
      "next_bank", "previous_bank", "bone",       "next_bone",      "previous_bone", "rig",
      "next_rig",  "previous_rig",  "tap",        "clock",          "start",         "stop",
@@ -67,17 +67,17 @@ inline constexpr auto verb_words = std::to_array<std::string_view>(
      "speed",     "scrub",         "next_frame", "previous_frame", "loop",          "loop_start",
      "loop_end",  "record",        "arm",        "disarm",         "touch",         "undo",
      "key",       "run_keys",      "keys_on",    "keys_back"});
-static_assert(verb_words.size() == static_cast<std::size_t>(Verb::key_seek));
+static_assert(command_words.size() == static_cast<std::size_t>(CommandType::key_seek));
 
 // Whether it picks one of several by `number`.
-constexpr bool picks(Verb verb) noexcept {
-  return verb == Verb::scene || verb == Verb::store || verb == Verb::bank || verb == Verb::bone ||
-         verb == Verb::rig;
+constexpr bool takes_number(CommandType type) noexcept {
+  return type == CommandType::scene || type == CommandType::store || type == CommandType::bank ||
+         type == CommandType::bone || type == CommandType::rig;
 }
 
 // Something to be done, rather than a value to be set.
-struct Order {
-  Verb verb = Verb::neutral;
+struct ControlCommand {
+  CommandType type = CommandType::neutral;
   // Counts from 1. For `clock` it is pulses in a beat, for `learn` 1 or 0, for `next_frame` how
   // many on or back, and for `time_code` its byte.
   int number = 0;
@@ -87,7 +87,7 @@ struct Order {
   // For `morph` and `scrub`, the share of the way; for `locate`, beats; otherwise seconds or speed.
   float amount = 0;
 
-  constexpr bool switches(bool is_on) const noexcept { return other == 0 ? !is_on : other > 0; }
+  constexpr bool switch_state(bool is_on) const noexcept { return other == 0 ? !is_on : other > 0; }
 };
 
 }  // namespace animac

@@ -28,15 +28,15 @@ constexpr bool has_14_bits(Source source) noexcept {
 }
 
 // A knob or a fader, rather than something that springs back.
-constexpr bool stays_put(Source source) noexcept { return source <= Source::nrpn_coarse; }
+constexpr bool holds_position(Source source) noexcept { return source <= Source::nrpn_coarse; }
 
 constexpr bool is_joystick(Source source) noexcept {
   return source == Source::axis || source == Source::button;
 }
-constexpr bool is_jack(Source source) noexcept { return source >= Source::voltage; }
+constexpr bool is_cv_input(Source source) noexcept { return source >= Source::voltage; }
 
 // One movement of one knob, key or jack.
-struct Gesture {
+struct ControlInput {
   Source source = Source::cc;
   std::uint8_t port = 0;
   std::uint8_t channel = 1;
@@ -46,26 +46,26 @@ struct Gesture {
   double time_s = 0;
 
   // From 0 to 1. Whole numbers have no middle, so each half has its own scale and 64 is exact.
-  constexpr double share() const noexcept {
+  constexpr double normalized() const noexcept {
     const double middle = has_14_bits(source) ? 8192 : 64;
     return position <= middle ? position / (2 * middle)
                               : 0.5 + (position - middle) / (2 * middle - 2);
   }
 
   constexpr bool is_down() const noexcept {
-    return source == Source::note ? position > 0 : share() >= 0.5;
+    return source == Source::note ? position > 0 : normalized() >= 0.5;
   }
   // Of something that springs back.
   constexpr bool is_at_rest() const noexcept {
-    return source == Source::axis ? share() == 0.5 : !is_down();
+    return source == Source::axis ? normalized() == 0.5 : !is_down();
   }
 };
 
 // The inverse of Gesture::share.
-constexpr int position_at(double share, Source source) noexcept {
+constexpr int position_at(double normalized, Source source) noexcept {
   const double middle = has_14_bits(source) ? 8192 : 64;
   const double exact =
-      share <= 0.5 ? share * 2 * middle : middle + (share - 0.5) * (2 * middle - 2);
+      normalized <= 0.5 ? normalized * 2 * middle : middle + (normalized - 0.5) * (2 * middle - 2);
   return static_cast<int>(2 * exact + 1) / 2;
 }
 

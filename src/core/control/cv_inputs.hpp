@@ -3,39 +3,39 @@
 #include <array>
 #include <bitset>
 
-#include "core/base/bounded_vector.hpp"
 #include "core/base/audio_feed.hpp"
+#include "core/base/bounded_vector.hpp"
 #include "core/control/control_input.hpp"
 
 namespace animac {
 
-using JackSet = std::bitset<max_inputs>;
+using CvInputSet = std::bitset<max_inputs>;
 
 // Reads a sound card's inputs as control voltages and as gates.
-class Jacks {
+class CvInputs {
  public:
   // The gates' edges, each at its own sample. Both are valid until the next call.
-  std::span<const Gesture> hear(const SoundBlock& block, JackSet wired) noexcept;
+  std::span<const ControlInput> process_audio(const AudioBlock& block, CvInputSet wired) noexcept;
   // The voltages that have moved since the last call.
-  std::span<const Gesture> moves(double time_s) noexcept;
+  std::span<const ControlInput> changes(double time_s) noexcept;
 
   // Gates stay as they are. A new figure is told the voltages afresh.
-  void inherit(const Jacks& old, bool same_figure) noexcept {
-    jacks_ = old.jacks_;
+  void migrate_from(const CvInputs& old, bool same_figure) noexcept {
+    cv_inputs_ = old.cv_inputs_;
     if (same_figure) return;
-    for (Jack& jack : jacks_) jack = {.level = jack.level, .open = jack.open};
+    for (CvInput& jack : cv_inputs_) jack = {.level = jack.level, .open = jack.open};
   }
 
  private:
-  struct Jack {
+  struct CvInput {
     double level = 0;
-    double told = 0;
+    double last_reported = 0;
     bool awake = false;
     bool open = false;
   };
 
-  std::array<Jack, max_inputs> jacks_;
-  BoundedVector<Gesture> gestures_{std::size_t{4} * max_inputs};
+  std::array<CvInput, max_inputs> cv_inputs_;
+  BoundedVector<ControlInput> inputs_{std::size_t{4} * max_inputs};
 };
 
 }  // namespace animac

@@ -5,8 +5,8 @@
 
 #include "core/base/midi_message.hpp"
 #include "core/base/queue.hpp"
-#include "core/control/control_input.hpp"
 #include "core/control/control_command.hpp"
+#include "core/control/control_input.hpp"
 #include "core/rig/param_table.hpp"
 
 namespace animac {
@@ -35,14 +35,14 @@ struct Arm {
   bool on = true;
 };
 
-using Action = std::variant<MidiMessage, SetValue, Nudge, Release, Order, Arm,
-                            Gesture>;  // a Gesture is a joystick's
+using Action = std::variant<MidiMessage, SetValue, Nudge, Release, ControlCommand, Arm,
+                            ControlInput>;  // a Gesture is a joystick's
 
 // Takes effect in the first frame that starts at or after `sample`.
 struct Event {
   std::int64_t sample = 0;
   Action action;
-  std::uint32_t edition = 0;  // of the act whose values it numbers
+  std::uint32_t generation = 0;  // of the act whose values it numbers
 };
 
 using EventQueue = Queue<Event>;

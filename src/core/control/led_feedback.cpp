@@ -4,16 +4,16 @@
 
 namespace animac {
 
-void Lamp::show(double share, const Mailbox& mailbox) noexcept {
-  const int position = position_at(share, knob_.source);
-  if (position == shown_ || !mailbox.has_room(4)) return;
+void LedFeedback::show(double normalized, const NotificationSender& notifier) noexcept {
+  const int position = position_at(normalized, knob_.source);
+  if (position == shown_ || !notifier.has_room(4)) return;
   shown_ = position;
 
   const int channel = std::countr_zero(knob_.channels.to_ulong());
   const auto send = [&](int kind, int first, int second) {
     const auto byte = [](int value) { return static_cast<std::uint8_t>(value); };
-    mailbox.post(Feedback{{byte(kind + channel), byte(first), byte(second)},
-                          static_cast<std::uint16_t>(knob_.ports.to_ulong())});
+    notifier.post(Feedback{{byte(kind + channel), byte(first), byte(second)},
+                           static_cast<std::uint16_t>(knob_.ports.to_ulong())});
   };
   const auto send_pair = [&](int cc) {
     send(midi::control_change, cc, position / 128);

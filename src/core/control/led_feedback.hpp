@@ -6,18 +6,18 @@
 namespace animac {
 
 // A light ring, a motor or a lit button, and what it shows.
-class Lamp {
+class LedFeedback {
  public:
-  explicit Lamp(const Knob& knob) noexcept : knob_(knob) {}
+  explicit LedFeedback(const Knob& knob) noexcept : knob_(knob) {}
 
   // Sends a message if that is news.
-  void show(double share, const Mailbox& mailbox) noexcept;
+  void show(double normalized, const NotificationSender& notifier) noexcept;
 
   // A knob that the hand has moved needs no echo, which would fight a motor. A button may have lit
   // itself, and needs one.
-  void hear(const Gesture& gesture, const Control& control) noexcept {
+  void on_input(const ControlInput& input, const Control& control) noexcept {
     if (control.is_encoder()) return;
-    shown_ = control.feel == Feel::position && !control.order ? gesture.position : -1;
+    shown_ = control.knob_mode == KnobMode::position && !control.command ? input.position : -1;
   }
 
  private:

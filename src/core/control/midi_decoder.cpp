@@ -18,27 +18,28 @@ constexpr int nrpn_high = 99;
 constexpr int rpn_high = 101;
 }  // namespace cc
 
-Gesture as(Source source, Gesture gesture, int number, int position) noexcept {
-  gesture.source = source;
-  gesture.number = number;
-  gesture.position = position;
-  return gesture;
+ControlInput as(Source source, ControlInput input, int number, int position) noexcept {
+  input.source = source;
+  input.number = number;
+  input.position = position;
+  return input;
 }
 
 }  // namespace
 
-MidiDecoder::MidiDecoder() : channels_(all_channels), waiting_(all_pairs), gestures_(all_pairs) {}
+MidiDecoder::MidiDecoder() : channels_(all_channels), waiting_(all_pairs), inputs_(all_pairs) {}
 
-std::span<const Gesture> MidiDecoder::decode(const MidiMessage& message, double time_s) noexcept {
-  gestures_.clear();
+std::span<const ControlInput> MidiDecoder::decode(const MidiMessage& message,
+                                                  double time_s) noexcept {
+  inputs_.clear();
   if (message.data1 > 127 || message.data2 > 127 || message.port >= max_midi_ports) return {};
-  const Gesture plain{.port = message.port,
-                      .channel = static_cast<std::uint8_t>(message.channel()),
-                      .number = message.data1,
-                      .position = message.data2,
-                      .time_s = time_s};
+  const ControlInput plain{.port = message.port,
+                           .channel = static_cast<std::uint8_t>(message.channel()),
+                           .number = message.data1,
+                           .position = message.data2,
+                           .time_s = time_s};
   const auto read = [&](Source source, int number, int position) {
-    gestures_.push_back(as(source, plain, number, position));
+    inputs_.push_back(as(source, plain, number, position));
   };
   switch (message.kind()) {
     case midi::control_change:
@@ -66,80 +67,80 @@ std::span<const Gesture> MidiDecoder::decode(const MidiMessage& message, double 
     default:
       break;
   }
-  return gestures_;
+  return inputs_;
 }
 
-void MidiDecoder::control_change(Channel& channel, Gesture gesture) noexcept {
-  gestures_.push_back(gesture);
-  const int number = gesture.number;
+void MidiDecoder::control_change(Channel& channel, ControlInput input) noexcept {
+  inputs_.push_back(input);
+  const int number = input.number;
   if (number < 32) {
-    high_byte(channel.pairs[number], as(Source::cc_pair, gesture, number, gesture.position));
+    high_byte(channel.pairs[number], as(Source::cc_pair, input, number, input.position));
   } else if (number < 64) {
-    low_byte(channel.pairs[number - 32], gesture);
+    low_byte(channel.pairs[number - 32], input);
   }
 
   if (number >= cc::nrpn_low && number <= cc::rpn_high) {
-    give_up(channel.entry);
+    flush_pair(channel.entry);
     channel.nrpn_chosen = number <= cc::nrpn_high;
-    if (number == cc::nrpn_high) channel.nrpn_high = gesture.position;
-    if (number == cc::nrpn_low) channel.nrpn_low = gesture.position;
+    if (number == cc::nrpn_high) channel.nrpn_high = input.position;
+    if (number == cc::nrpn_low) channel.nrpn_low = input.position;
   } else if (channel.nrpn_chosen) {
-    data_entry(channel, gesture);
+    data_entry(channel, input);
   }
 }
 
-void MidiDecoder::data_entry(Channel& channel, Gesture gesture) noexcept {
+void MidiDecoder::data_entry(Channel& channel, ControlInput input) noexcept {
   const int nrpn = 128 * channel.nrpn_high + channel.nrpn_low;
-  Gesture& whole = channel.entry.whole;
-  if (gesture.number == cc::data_high) {
-    gestures_.push_back(as(Source::nrpn_coarse, gesture, nrpn, gesture.position));
-    high_byte(channel.entry, as(Source::nrpn, gesture, nrpn, gesture.position));
+  ControlInput& whole = channel.entry.whole;
+  if (input.number == cc::data_high) {
+    inputs_.push_back(as(Source::nrpn_coarse, input, nrpn, input.position));
+    high_byte(channel.entry, as(Source::nrpn, input, nrpn, input.position));
   } else if (whole.number != nrpn || whole.position < 0) {
     return;
-  } else if (gesture.number == cc::data_low) {
-    low_byte(channel.entry, gesture);
-  } else if (gesture.number == cc::increment || gesture.number == cc::decrement) {
+  } else if (input.number == cc::data_low) {
+    low_byte(channel.entry, input);
+  } else if (input.number == cc::increment || input.number == cc::decrement) {
     whole.position =
-        std::clamp(whole.position + (gesture.number == cc::increment ? 1 : -1), 0, 16383);
-    gestures_.push_back(as(Source::nrpn, gesture, nrpn, whole.position));
+        std::clamp(whole.position + (input.number == cc::increment ? 1 : -1), 0, 16383);
+    inputs_.push_back(as(Source::nrpn, input, nrpn, whole.position));
   }
 }
 
 // Alone it would be up to 127 steps out, so it is held back.
-void MidiDecoder::high_byte(Pair& pair, Gesture gesture) noexcept {
-  give_up(pair);
-  gesture.position *= 128;
-  pair.whole = gesture;
+void MidiDecoder::high_byte(Pair& pair, ControlInput input) noexcept {
+  flush_pair(pair);
+  input.position *= 128;
+  pair.whole = input;
   pair.waiting = true;
   if (!std::exchange(pair.listed, true)) waiting_.push_back(&pair);
 }
 
-void MidiDecoder::low_byte(Pair& pair, const Gesture& gesture) noexcept {
+void MidiDecoder::low_byte(Pair& pair, const ControlInput& input) noexcept {
   if (pair.whole.position < 0) return;
-  pair.whole.position = pair.whole.position / 128 * 128 + gesture.position;
-  pair.whole.time_s = gesture.time_s;
+  pair.whole.position = pair.whole.position / 128 * 128 + input.position;
+  pair.whole.time_s = input.time_s;
   pair.waiting = false;
   pair.has_low = true;
-  gestures_.push_back(pair.whole);
+  inputs_.push_back(pair.whole);
 }
 
-void MidiDecoder::give_up(Pair& pair) noexcept {
+void MidiDecoder::flush_pair(Pair& pair) noexcept {
   if (!std::exchange(pair.waiting, false)) return;
   // A sender that has no low bytes must still reach the top.
   if (!pair.has_low && pair.whole.position == 127 * 128) pair.whole.position = 16383;
-  gestures_.push_back(pair.whole);
+  inputs_.push_back(pair.whole);
 }
 
-std::span<const Gesture> MidiDecoder::overdue(double time_s) noexcept {
-  gestures_.clear();
+std::span<const ControlInput> MidiDecoder::flush_expired(double time_s) noexcept {
+  inputs_.clear();
   std::size_t kept = 0;
   for (Pair* pair : waiting_) {
-    if (time_s - pair->whole.time_s >= patience_s) give_up(*pair);
+    if (time_s - pair->whole.time_s >= low_byte_timeout_s) flush_pair(*pair);
     pair->listed = pair->waiting;
     if (pair->listed) waiting_[kept++] = pair;
   }
   waiting_.truncate(kept);
-  return gestures_;
+  return inputs_;
 }
 
 }  // namespace animac

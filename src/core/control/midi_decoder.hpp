@@ -14,20 +14,20 @@ namespace animac {
 class MidiDecoder {
  public:
   // A high byte waits this long for its low byte, which senders may leave out.
-  static constexpr double patience_s = 0.05;
+  static constexpr double low_byte_timeout_s = 0.05;
 
   MidiDecoder();
 
   // These are valid until the next call.
-  std::span<const Gesture> decode(const MidiMessage& message, double time_s) noexcept;
-  std::span<const Gesture> overdue(double time_s) noexcept;
+  std::span<const ControlInput> decode(const MidiMessage& message, double time_s) noexcept;
+  std::span<const ControlInput> flush_expired(double time_s) noexcept;
 
   bool waiting() const noexcept { return !waiting_.empty(); }
 
  private:
   // Two halves of 14 bits.
   struct Pair {
-    Gesture whole{.position = -1};  // as of the last high byte, if there has been one
+    ControlInput whole{.position = -1};  // as of the last high byte, if there has been one
     bool waiting = false;
     bool listed = false;
     bool has_low = false;
@@ -41,15 +41,15 @@ class MidiDecoder {
     bool nrpn_chosen = false;
   };
 
-  void control_change(Channel& channel, Gesture gesture) noexcept;
-  void data_entry(Channel& channel, Gesture gesture) noexcept;
-  void high_byte(Pair& pair, Gesture gesture) noexcept;
-  void low_byte(Pair& pair, const Gesture& gesture) noexcept;
-  void give_up(Pair& pair) noexcept;
+  void control_change(Channel& channel, ControlInput input) noexcept;
+  void data_entry(Channel& channel, ControlInput input) noexcept;
+  void high_byte(Pair& pair, ControlInput input) noexcept;
+  void low_byte(Pair& pair, const ControlInput& input) noexcept;
+  void flush_pair(Pair& pair) noexcept;
 
   std::vector<Channel> channels_;  // of every port
   BoundedVector<Pair*> waiting_;
-  BoundedVector<Gesture> gestures_;
+  BoundedVector<ControlInput> inputs_;
 };
 
 }  // namespace animac

@@ -13,10 +13,10 @@ namespace animac {
 //   value = (the rig's own, or what replaces it) * factor + offset
 //
 // A `smooth_s` is a time constant. Angles take the short way round, and choices do not glide.
-class Strips {
+class ParamOverrides {
  public:
   // `rig` outlives the strips.
-  explicit Strips(const Rig& rig);
+  explicit ParamOverrides(const Rig& rig);
 
   void replace(ParamId id, double goal, double smooth_s) noexcept;
   void multiply(ParamId id, double factor, double smooth_s) noexcept;
@@ -29,42 +29,42 @@ class Strips {
 
   // Puts it there at once, as a tape does. This is no move.
   void follow(ParamId id, double value) noexcept;
-  unsigned moves(ParamId id) const noexcept { return strips_[id].moves; }
+  unsigned change_count(ParamId id) const noexcept { return overrides_[id].change_count; }
 
   bool is_released(ParamId id) const noexcept {
-    const Strip& strip = strips_[id];
-    return strip.posed && strip.hold != Hold::held && strip.offset.goal == 0;
+    const Override& entry = overrides_[id];
+    return entry.posed && entry.base_source != BaseSource::held && entry.offset.goal == 0;
   }
 
   // While set, every knob that has a position must pick its value up.
-  bool guarded = false;
+  bool force_pickup = false;
 
   // What a scene has done to a value, seen as an offset or as a factor. The first knob of that kind
   // to move adopts it, so that the knob's middle is still the rig's own value.
-  double posed_offset(ParamId id) const noexcept;
-  double posed_factor(ParamId id) const noexcept;
+  double scene_offset(ParamId id) const noexcept;
+  double scene_factor(ParamId id) const noexcept;
   void adopt_as_offset(ParamId id) noexcept;
   void adopt_as_factor(ParamId id) noexcept;
 
   // For values that keys or clips move: the rig's own is now this, for a knob to pick up from.
-  void underlie(std::span<const ParamId> ids, const Values& values) noexcept;
+  void set_underlying(std::span<const ParamId> ids, const Values& values) noexcept;
 
   // `values` comes in as the rig's own. `step_s` is the time since the last call.
   void apply(Values& values, double step_s) noexcept;
 
   // Where things are heading.
   double base(ParamId id) const noexcept;
-  double factor(ParamId id) const noexcept { return strips_[id].factor.goal; }
+  double factor(ParamId id) const noexcept { return overrides_[id].factor.goal; }
   double total(ParamId id) const noexcept {
-    return base(id) * factor(id) + strips_[id].offset.goal;
+    return base(id) * factor(id) + overrides_[id].offset.goal;
   }
   // Goes up whenever the offset is cleared.
-  unsigned clearings(ParamId id) const noexcept { return strips_[id].clearings; }
+  unsigned clear_count(ParamId id) const noexcept { return overrides_[id].clear_count; }
 
   const ParamSpec& spec(ParamId id) const noexcept { return params_.spec(id); }
   std::span<const ParamId> touched() const noexcept { return touched_; }
 
-  void inherit(ParamId id, const Strips& old, ParamId old_id) noexcept;
+  void migrate_from(ParamId id, const ParamOverrides& old, ParamId old_id) noexcept;
 
  private:
   // A number on its way to a goal.
@@ -83,27 +83,27 @@ class Strips {
     double length_s = 0;
   };
 
-  enum class Hold { rig, held, returning };
+  enum class BaseSource { rig, held, returning };
 
-  struct Strip {
-    Hold hold = Hold::rig;
+  struct Override {
+    BaseSource base_source = BaseSource::rig;
     Glide base;
     Morph morph;
     Glide factor{1, 1};
     Glide offset;
-    unsigned clearings = 0;
-    unsigned moves = 0;
+    unsigned clear_count = 0;
+    unsigned change_count = 0;
     bool posed = false;  // its base is a scene's
     bool touched = false;
   };
 
-  Strip& touch(ParamId id) noexcept;
-  void unpose(ParamId id) noexcept;
+  Override& touch(ParamId id) noexcept;
+  void clear_scene_base(ParamId id) noexcept;
   double blend(ParamId id, double own, double step_s) noexcept;
 
   const ParamTable& params_;
   const Values& rest_;
-  std::vector<Strip> strips_;
+  std::vector<Override> overrides_;
   std::vector<ParamId> touched_;  // has room for every value
 };
 

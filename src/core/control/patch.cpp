@@ -7,17 +7,17 @@
 namespace animac {
 
 Patch::Patch(std::vector<Control> controls)
-    : controls_(std::move(controls)), wires_(controls_.begin(), controls_.end()) {
-  lay_leads();
-  wire_lamps();
+    : controls_(std::move(controls)), bindings_(controls_.begin(), controls_.end()) {
+  build_connections();
+  bind_leds();
   for (const Control& control : controls_) {
     banks_ = std::max(banks_, control.bank);
-    if (is_jack(control.knob.source)) jacks_.set(control.knob.number - 1);
+    if (is_cv_input(control.knob.source)) cv_inputs_.set(control.knob.number - 1);
   }
 }
 
 // What lower layers lose to a knob. The first is what stands for the knob itself.
-std::vector<int> Patch::keys_taken(const Knob& knob) {
+std::vector<int> Patch::keys_shadowed(const Knob& knob) {
   const auto cc = [](int number) { return key(Source::cc, number); };
   switch (knob.source) {
     case Source::cc_pair:
@@ -32,40 +32,42 @@ std::vector<int> Patch::keys_taken(const Knob& knob) {
   }
 }
 
-void Patch::lay_leads() {
+void Patch::build_connections() {
   std::map<int, std::vector<std::size_t>, std::greater<>> layers;
   for (std::size_t i = 0; i < controls_.size(); ++i) layers[controls_[i].layer].push_back(i);
 
-  std::map<int, Reach> taken;
+  std::map<int, ChannelMask> taken;
   for (const auto& [layer, members] : layers) {
-    std::map<int, Reach> taking;
+    std::map<int, ChannelMask> taking;
     for (const std::size_t i : members) {
       const Knob& knob = controls_[i].knob;
-      Reach reach;
+      ChannelMask mask;
       for (std::size_t port = 0; port < knob.ports.size(); ++port) {
-        if (knob.ports[port]) reach |= Reach(knob.channels.to_ulong()) << 16 * port;
+        if (knob.ports[port]) mask |= ChannelMask(knob.channels.to_ulong()) << 16 * port;
       }
-      const std::vector<int> keys = keys_taken(knob);
-      for (const int each : keys) taking[each] |= reach;
-      reach &= ~taken[keys.front()];
-      if (reach.any()) leads_.push_back({key(knob.source, knob.number), i, reach});
+      const std::vector<int> keys = keys_shadowed(knob);
+      for (const int each : keys) taking[each] |= mask;
+      mask &= ~taken[keys.front()];
+      if (mask.any()) connections_.push_back({key(knob.source, knob.number), i, mask});
     }
-    for (const auto& [each, reach] : taking) taken[each] |= reach;
+    for (const auto& [each, mask] : taking) taken[each] |= mask;
   }
-  std::ranges::sort(leads_, {}, [](const Lead& lead) { return std::pair(lead.key, lead.wire); });
+  std::ranges::sort(connections_, {}, [](const Connection& connection) {
+    return std::pair(connection.key, connection.binding);
+  });
 }
 
-void Patch::wire_lamps() {
+void Patch::bind_leds() {
   std::map<std::tuple<int, unsigned long, unsigned long>, int> known;
-  for (Lead& lead : leads_) {
-    if (!controls_[lead.wire].feedback) continue;
-    const Knob& knob = controls_[lead.wire].knob;
+  for (Connection& connection : connections_) {
+    if (!controls_[connection.binding].feedback) continue;
+    const Knob& knob = controls_[connection.binding].knob;
     const auto [place, is_new] =
-        known.try_emplace({lead.key, knob.channels.to_ulong(), knob.ports.to_ulong()},
-                          static_cast<int>(lamps_.size()));
-    if (is_new) lamps_.push_back({Lamp(knob)});
-    lead.lamp = place->second;
-    lamps_[lead.lamp].wires.push_back(lead.wire);
+        known.try_emplace({connection.key, knob.channels.to_ulong(), knob.ports.to_ulong()},
+                          static_cast<int>(leds_.size()));
+    if (is_new) leds_.push_back({LedFeedback(knob)});
+    connection.led = place->second;
+    leds_[connection.led].bindings.push_back(connection.binding);
   }
 }
 

@@ -3,28 +3,28 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/control/binding.hpp"
 #include "core/control/cv_inputs.hpp"
 #include "core/control/led_feedback.hpp"
-#include "core/control/binding.hpp"
 
 namespace animac {
 
 // What the performer has picked. Each counts from 1.
-struct Cursor {
+struct Selection {
   int bank = 1;
   int banks = 1;
   int bone = 1;
   int scene = 0;  // none
 
-  bool admits(const Control& control) const noexcept {
+  bool enables(const Control& control) const noexcept {
     return (control.bank == 0 || control.bank == bank) &&
            (control.bone == 0 || control.bone == bone);
   }
 
-  int number_of(Verb verb) const noexcept {
-    if (verb == Verb::bank) return bank;
-    if (verb == Verb::bone) return bone;
-    return verb == Verb::scene ? scene : 0;
+  int number_of(CommandType type) const noexcept {
+    if (type == CommandType::bank) return bank;
+    if (type == CommandType::bone) return bone;
+    return type == CommandType::scene ? scene : 0;
   }
 };
 
@@ -35,57 +35,58 @@ class Patch {
   Patch(const Patch&) = delete;
 
   template <class Visit>
-  void each_wire(const Gesture& gesture, const Visit& visit) noexcept {
-    for (const Lead& lead :
-         std::ranges::equal_range(leads_, key(gesture.source, gesture.number), {}, &Lead::key)) {
-      if (!lead.reach[16U * gesture.port + gesture.channel - 1]) continue;
-      Wire& wire = wires_[lead.wire];
-      if (lead.lamp >= 0) lamps_[lead.lamp].lamp.hear(gesture, wire.control());
-      visit(wire);
+  void for_each_binding(const ControlInput& input, const Visit& visit) noexcept {
+    for (const Connection& connection : std::ranges::equal_range(
+             connections_, key(input.source, input.number), {}, &Connection::key)) {
+      if (!connection.mask[16U * input.port + input.channel - 1]) continue;
+      Binding& binding = bindings_[connection.binding];
+      if (connection.led >= 0) leds_[connection.led].led.on_input(input, binding.control());
+      visit(binding);
     }
   }
 
   // Each lamp shows the first of its wires that is in play, or else goes out.
   template <class ShareOf>
-  void light_lamps(const Cursor& cursor, const Mailbox& mailbox, const ShareOf& share_of) noexcept {
-    for (auto& [lamp, wires] : lamps_) {
-      const auto shown =
-          std::ranges::find_if(wires, [&](std::size_t i) { return cursor.admits(controls_[i]); });
-      lamp.show(shown == wires.end() ? 0 : share_of(wires_[*shown]), mailbox);
+  void update_leds(const Selection& selection, const NotificationSender& notifier,
+                   const ShareOf& normalized_input) noexcept {
+    for (auto& [led, bindings] : leds_) {
+      const auto shown = std::ranges::find_if(
+          bindings, [&](std::size_t i) { return selection.enables(controls_[i]); });
+      led.show(shown == bindings.end() ? 0 : normalized_input(bindings_[*shown]), notifier);
     }
   }
 
-  Wire& wire(std::size_t control) noexcept { return wires_[control]; }
-  JackSet jacks() const noexcept { return jacks_; }
+  Binding& binding(std::size_t control) noexcept { return bindings_[control]; }
+  CvInputSet cv_inputs() const noexcept { return cv_inputs_; }
   int banks() const noexcept { return banks_; }
 
  private:
-  using Reach = std::bitset<std::size_t{16} * max_midi_ports>;  // each channel of each port
+  using ChannelMask = std::bitset<std::size_t{16} * max_midi_ports>;  // each channel of each port
 
-  struct Lead {
+  struct Connection {
     int key;
-    std::size_t wire;
-    Reach reach;
-    int lamp = -1;
+    std::size_t binding;
+    ChannelMask mask;
+    int led = -1;
   };
 
-  struct WiredLamp {
-    Lamp lamp;
-    std::vector<std::size_t> wires;
+  struct BoundLed {
+    LedFeedback led;
+    std::vector<std::size_t> bindings;
   };
 
   static constexpr int key(Source source, int number) noexcept {
     return 16384 * static_cast<int>(source) + number;
   }
-  static std::vector<int> keys_taken(const Knob& knob);
-  void lay_leads();
-  void wire_lamps();
+  static std::vector<int> keys_shadowed(const Knob& knob);
+  void build_connections();
+  void bind_leds();
 
   std::vector<Control> controls_;
-  std::vector<Wire> wires_;  // one for each control
-  std::vector<Lead> leads_;  // in order of key
-  std::vector<WiredLamp> lamps_;
-  JackSet jacks_;
+  std::vector<Binding> bindings_;        // one for each control
+  std::vector<Connection> connections_;  // in order of key
+  std::vector<BoundLed> leds_;
+  CvInputSet cv_inputs_;
   int banks_ = 1;
 };
 

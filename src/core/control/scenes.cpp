@@ -5,75 +5,78 @@
 
 namespace animac {
 
-SceneBook::SceneBook(const Rig& rig, const std::vector<Scene>& scenes)
+SceneStore::SceneStore(const Rig& rig, const std::vector<Scene>& scenes)
     : rig_(rig), from_(rig.rest()), to_(rig.rest()) {
   pages_.reserve(max_scenes);
   for (int i = 0; i < max_scenes; ++i)
-    pages_.push_back({BoundedVector<Setting>(rig.params().size())});
+    pages_.push_back({BoundedVector<ParamValue>(rig.params().size())});
   for (const Scene& scene : scenes) {
     Page& page = pages_.at(scene.number - 1);
     page.settings.clear();
-    for (const Setting& setting : scene.settings) page.settings.push_back(setting);
+    for (const ParamValue& setting : scene.settings) page.settings.push_back(setting);
     page.written = true;
     page.whole = scene.whole;
     if (scene.time_s) page.time_s = scene.time_s;
   }
 }
 
-int SceneBook::highest() const noexcept {
+int SceneStore::highest() const noexcept {
   int number = max_scenes;
   while (number > 0 && !has(number)) --number;
   return number;
 }
 
 // Only what differs from the rig is kept, so a scene follows later edits to the rest.
-void SceneBook::store(int number, const Strips& strips, const Mailbox& mailbox) noexcept {
+void SceneStore::store(int number, const ParamOverrides& overrides,
+                       const NotificationSender& notifier) noexcept {
   if (number < 1 || number > max_scenes) return;
   Page& page = pages_[number - 1];
   page.settings.clear();
   page.written = page.whole = true;
-  for (const ParamId id : strips.touched()) {
-    const float value = strips.spec(id).admit(strips.total(id));
-    if (strips.spec(id).is_pose() && value != rig_.rest()[id]) page.settings.push_back({id, value});
+  for (const ParamId id : overrides.touched()) {
+    const float value = overrides.spec(id).constrain(overrides.total(id));
+    if (overrides.spec(id).is_pose() && value != rig_.rest()[id])
+      page.settings.push_back({id, value});
   }
-  if (!mailbox.has_room(page.settings.size() + 1)) return;
-  for (const Setting& setting : page.settings) mailbox.post(setting);
-  mailbox.post(Order{Verb::store, number});
+  if (!notifier.has_room(page.settings.size() + 1)) return;
+  for (const ParamValue& setting : page.settings) notifier.post(setting);
+  notifier.post(ControlCommand{CommandType::store, number});
 }
 
-void SceneBook::neutral(double time_s, Strips& strips) const noexcept {
-  for (const ParamId id : strips.touched()) {
-    if (rig_.params().spec(id).is_pose()) strips.morph(id, std::nullopt, time_s);
+void SceneStore::neutral(double time_s, ParamOverrides& overrides) const noexcept {
+  for (const ParamId id : overrides.touched()) {
+    if (rig_.params().spec(id).is_pose()) overrides.morph(id, std::nullopt, time_s);
   }
 }
 
-void SceneBook::recall(int number, double usual_time_s, Strips& strips) const noexcept {
+void SceneStore::recall(int number, double usual_time_s, ParamOverrides& overrides) const noexcept {
   if (!has(number)) return;
   const Page& page = pages_[number - 1];
   const double time_s = page.time_s.value_or(usual_time_s);
-  if (page.whole) neutral(time_s, strips);
-  for (const auto [id, value] : page.settings) strips.morph(id, value, time_s);
+  if (page.whole) neutral(time_s, overrides);
+  for (const auto [id, value] : page.settings) overrides.morph(id, value, time_s);
 }
 
-void SceneBook::blend(int from, int to, double share, Strips& strips) noexcept {
+void SceneStore::blend(int from, int to, double share, ParamOverrides& overrides) noexcept {
   if (!has(from) || !has(to)) return;
   const Page& first = pages_[from - 1];
   const Page& second = pages_[to - 1];
   if (first.whole || second.whole) {
-    for (const ParamId id : strips.touched()) {
-      if (strips.spec(id).is_pose()) strips.glide(id, std::nullopt, Control::default_smooth_s);
+    for (const ParamId id : overrides.touched()) {
+      if (overrides.spec(id).is_pose())
+        overrides.glide(id, std::nullopt, Control::default_smooth_s);
     }
   }
   for (const auto [id, value] : first.settings) from_[id] = value;
   for (const auto [id, value] : second.settings) to_[id] = value;
   for (const Page* page : {&first, &second}) {
-    for (const Setting& setting : page->settings) {
+    for (const ParamValue& setting : page->settings) {
       const ParamId id = setting.id;
       const double way = double{to_[id]} - from_[id];
-      const Kind kind = strips.spec(id).kind;
+      const Kind kind = overrides.spec(id).kind;
       const double part = kind == Kind::choice ? std::round(share) : share;
-      strips.glide(id, from_[id] + part * (kind == Kind::angle ? centred_deg(way) : way),
-                   Control::default_smooth_s);
+      overrides.glide(id, from_[id] + part * (kind == Kind::angle ? centred_deg(way) : way),
+                      Control::default_smooth_s);
     }
   }
   from_ = to_ = rig_.rest();  // the same size, so this does not allocate

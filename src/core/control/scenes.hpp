@@ -16,31 +16,32 @@ inline constexpr int max_scenes = 128;
 struct Scene {
   int number = 1;
   std::string name;
-  std::vector<Setting> settings;
+  std::vector<ParamValue> settings;
   bool whole = false;  // the rest of the pose goes back to the rig's own, rather than staying
   std::optional<double> time_s;
 };
 
 // Stores scenes, and takes the strips to them. Numbers that hold no scene are ignored.
-class SceneBook {
+class SceneStore {
  public:
   // `rig` outlives the book. Of two scenes with one number, the later counts.
-  SceneBook(const Rig& rig, const std::vector<Scene>& scenes);
+  SceneStore(const Rig& rig, const std::vector<Scene>& scenes);
 
   bool has(int number) const noexcept {
     return number >= 1 && number <= max_scenes && pages_[number - 1].written;
   }
   int highest() const noexcept;
 
-  void store(int number, const Strips& strips, const Mailbox& mailbox) noexcept;
-  void recall(int number, double usual_time_s, Strips& strips) const noexcept;
-  void neutral(double time_s, Strips& strips) const noexcept;
+  void store(int number, const ParamOverrides& overrides,
+             const NotificationSender& notifier) noexcept;
+  void recall(int number, double usual_time_s, ParamOverrides& overrides) const noexcept;
+  void neutral(double time_s, ParamOverrides& overrides) const noexcept;
   // Glides to a share of the way from one to the other.
-  void blend(int from, int to, double share, Strips& strips) noexcept;
+  void blend(int from, int to, double share, ParamOverrides& overrides) noexcept;
 
  private:
   struct Page {
-    BoundedVector<Setting> settings;
+    BoundedVector<ParamValue> settings;
     bool written = false;
     bool whole = false;
     std::optional<double> time_s;

@@ -6,11 +6,11 @@
 namespace animac {
 
 // A picture, mesh, font or video that a rig names. A tape carries this in place of the file.
-struct CitedFile {
+struct AssetDigest {
   std::string path;        // as the rig writes it
   std::uint32_t hash = 0;  // of its contents
 
-  bool operator==(const CitedFile&) const = default;
+  bool operator==(const AssetDigest&) const = default;
 };
 
 }  // namespace animac

@@ -17,7 +17,7 @@ std::size_t most_lanes(const DeckSetup& setup) {
 }  // namespace
 
 // The blends lie inside the punch, so that all outside it is the tape's exactly.
-float DeckSetup::punch_share(Flicks time) const noexcept {
+float DeckSetup::punch_weight(Flicks time) const noexcept {
   if (!punch) return 1;
   const double in_s = punch->from > tape.from ? to_seconds(time - punch->from) : blend_s;
   const double out_s = punch->to < tape.to ? to_seconds(punch->to - time) : blend_s;
@@ -28,29 +28,29 @@ Deck::Deck(DeckSetup setup)
     : setup_(std::move(setup)),
       transport_(setup_.tape, setup_.start - setup_.count_in * setup_.beat),
       lanes_(most_lanes(setup_), std::numeric_limits<float>::quiet_NaN()),
-      line_(setup_.wired ? 16 * lanes_.size() : 1),
+      line_(setup_.from_input ? 16 * lanes_.size() : 1),
       counting_(setup_.count_in > 0) {
-  moments_.fill({transport_.position()});
+  positions_.fill({transport_.position()});
   look_ahead();
 }
 
-std::optional<Deck::Spot> Deck::spot() const noexcept {
+std::optional<Deck::FrameLocation> Deck::spot() const noexcept {
   const Flicks time = std::min(transport_.position() + rounding, setup_.tape.to - 1);
-  const Page* page = spool_.find(Page::holding(time));
+  const Page* page = page_cache_.find(Page::holding(time));
   if (page == nullptr) return std::nullopt;
   const std::size_t index = frame_index(page->frames, time);
-  return Spot{page->frames, index, tile_at(time, page->frames, index)};
+  return FrameLocation{page->frames, index, frame_span_at(time, page->frames, index)};
 }
 
 Flicks Deck::cue(std::optional<double> refresh_hz) noexcept {
-  spool_.collect();
+  page_cache_.collect();
   const Flicks position = transport_.position();
-  moments_.fill({position, 0, transport_.leaps()});
-  const std::optional<Spot> here = spot();
+  positions_.fill({position, 0, transport_.jump_count()});
+  const std::optional<FrameLocation> here = spot();
   if (!here) return 0;
-  if (!refresh_hz && transport_.speed() == 1) return position - here->tile.start;
+  if (!refresh_hz && transport_.speed() == 1) return position - here->frame_span.start;
   if (!refresh_hz || transport_.speed() != 1) return 0;
-  transport_.move_on(
+  transport_.advance(
       to_flicks(std::floor(to_seconds(position + rounding) * *refresh_hz) / *refresh_hz));
   return position - transport_.position();
 }
@@ -61,38 +61,39 @@ void Deck::step(int frames) noexcept {
 }
 
 void Deck::take_step() noexcept {
-  for (std::optional<Spot> here; steps_ != 0 && (here = spot()); steps_ += steps_ > 0 ? -1 : 1)
-    transport_.locate(steps_ > 0 ? here->tile.end : here->tile.start - 2 * rounding);
+  for (std::optional<FrameLocation> here; steps_ != 0 && (here = spot());
+       steps_ += steps_ > 0 ? -1 : 1)
+    transport_.locate(steps_ > 0 ? here->frame_span.end : here->frame_span.start - 2 * rounding);
 }
 
 // A code that is whole hours past the tape is taken to mean it, since many DAWs start at one hour.
-void Deck::hear_time_code(int data, bool running, Flicks now) noexcept {
+void Deck::receive_time_code(int data, bool running, Flicks now) noexcept {
   constexpr Flicks hour = 3600 * flicks_per_s;
-  if (running && code_heard_) code_heard_ = now;
-  const std::optional<double> code_s = time_code_.hear(data, running);
+  if (running && code_received_at_) code_received_at_ = now;
+  const std::optional<double> code_s = time_code_.receive(data, running);
   if (!code_s) return;
   Flicks time = to_flicks(*code_s) - setup_.stamp;
   if (time >= setup_.tape.to && time >= hour) time %= hour;
   if (!running) {
-    code_heard_.reset();
+    code_received_at_.reset();
     transport_.roll(false);
     return transport_.locate(time);
   }
-  code_wanted_ = time + latency_ - now;
-  code_heard_ = now;
+  code_offset_ = time + latency_ - now;
+  code_received_at_ = now;
 }
 
 // It keeps the tape's own frames, and slips by whole ones. A message's time is only as good as the
 // card's buffer is short, so a small error must last before it counts.
 void Deck::chase(Flicks now) noexcept {
-  if (!code_heard_) return;
-  if (now - *code_heard_ > flicks_per_s / 4) {
-    code_heard_.reset();
+  if (!code_received_at_) return;
+  if (now - *code_received_at_ > flicks_per_s / 4) {
+    code_received_at_.reset();
     return transport_.roll(false);
   }
-  if (!code_wanted_) return;
-  const Flicks time = now + *code_wanted_;
-  code_wanted_.reset();
+  if (!code_offset_) return;
+  const Flicks time = now + *code_offset_;
+  code_offset_.reset();
   const double error_s = to_seconds(time - transport_.position());
   const bool is_on_tape = time >= setup_.tape.from && time < setup_.tape.to;
   code_error_s_ += (error_s - code_error_s_) / 8;
@@ -102,7 +103,7 @@ void Deck::chase(Flicks now) noexcept {
     transport_.roll(is_on_tape);
     code_error_s_ = 0;
   } else if (std::abs(code_error_s_) > 0.75 * to_seconds(length_)) {
-    transport_.move_on(transport_.position() + (code_error_s_ > 0 ? length_ : -length_));
+    transport_.advance(transport_.position() + (code_error_s_ > 0 ? length_ : -length_));
     code_error_s_ = 0;
   }
 }
@@ -113,7 +114,7 @@ void Deck::take_from_line() noexcept {
   while (line_.waiting() > 2 * lanes_.size()) line_.pop(lanes_);
 }
 
-void Deck::show(const Spot& spot, Flicks time) noexcept {
+void Deck::show(const FrameLocation& spot, Flicks time) noexcept {
   const TapeFrame& frame = spot.frames[spot.index];
   reel_ = frame.reel;
   std::ranges::copy(frame.lanes, lanes_.begin());
@@ -129,50 +130,54 @@ void Deck::show(const Spot& spot, Flicks time) noexcept {
 }
 
 // If its page has not come, the pose is held, but the tape keeps time.
-std::optional<Tile> Deck::turn(Flicks now, bool keeps_own_refresh) noexcept ANIMAC_NONBLOCKING {
-  if (setup_.wired) {
+std::optional<FrameSpan> Deck::begin_frame(Flicks now, bool keeps_own_refresh) noexcept
+    ANIMAC_NONBLOCKING {
+  if (setup_.from_input) {
     take_from_line();
     return std::nullopt;
   }
-  spool_.collect();
+  page_cache_.collect();
   chase(now);
   take_step();
 
-  Moment moment{transport_.position(), transport_.rolling() ? transport_.speed() : 0,
-                transport_.leaps()};
-  std::optional<Tile> tile;
-  if (const std::optional<Spot> here = spot()) {
-    if (moment.speed == 1 && !keeps_own_refresh) tile = here->tile;
-    if (tile || moment.speed == 0) moment.time = here->tile.start;
-    show(*here, moment.time);
+  TapePosition tape_position{transport_.position(), transport_.rolling() ? transport_.speed() : 0,
+                             transport_.jump_count()};
+  std::optional<FrameSpan> frame_span;
+  if (const std::optional<FrameLocation> here = spot()) {
+    if (tape_position.speed == 1 && !keeps_own_refresh) frame_span = here->frame_span;
+    if (frame_span || tape_position.speed == 0) tape_position.time = here->frame_span.start;
+    show(*here, tape_position.time);
   }
-  const Flicks end = moment.time + (tile ? tile->end - tile->start : length_);
-  counting_ = counting_ && end <= setup_.start + rounding && moment.pass == shown().pass;
+  const Flicks end =
+      tape_position.time + (frame_span ? frame_span->end - frame_span->start : length_);
+  counting_ = counting_ && end <= setup_.start + rounding && tape_position.pass == current().pass;
   if (counting_)
-    moment.beats_left = static_cast<int>(ceil_div(setup_.start - moment.time, setup_.beat));
+    tape_position.beats_left =
+        static_cast<int>(ceil_div(setup_.start - tape_position.time, setup_.beat));
 
-  moments_[++turns_ % moments_.size()] = moment;
+  positions_[++frame_count_ % positions_.size()] = tape_position;
   const auto lag = static_cast<std::size_t>((latency_ + length_ / 2) / length_);
-  lag_ = std::min(lag, moments_.size() - 1);
-  return tile;
+  lag_ = std::min(lag, positions_.size() - 1);
+  return frame_span;
 }
 
-void Deck::move_on(Flicks length) noexcept ANIMAC_NONBLOCKING {
+void Deck::advance(Flicks length) noexcept ANIMAC_NONBLOCKING {
   length_ = length;
-  const Moment& moment = shown();
-  if (moment.speed != 0)
-    transport_.move_on(moment.time + std::llround(moment.speed * static_cast<double>(length)));
-  if (const std::optional<Spot> next = spot()) coming_reel_ = next->frames[next->index].reel;
+  const TapePosition& tape_position = current();
+  if (tape_position.speed != 0)
+    transport_.advance(tape_position.time +
+                       std::llround(tape_position.speed * static_cast<double>(length)));
+  if (const std::optional<FrameLocation> next = spot()) next_reel_ = next->frames[next->index].reel;
   look_ahead();
 }
 
 void Deck::look_ahead() noexcept {
-  if (setup_.wired) return;
+  if (setup_.from_input) return;
   const int way = transport_.speed() > 0 ? 1 : -1;
-  const Passage loop = transport_.loop();
+  const TapeRange loop = transport_.loop();
   std::int64_t page = Page::holding(std::min(transport_.position() + rounding, setup_.tape.to - 1));
-  std::array<std::int64_t, Spool::most_wanted> wanted{page, page - way, page + way,
-                                                      Page::holding(shown().time)};
+  std::array<std::int64_t, PageCache::max_requested> wanted{page, page - way, page + way,
+                                                            Page::holding(current().time)};
   for (std::int64_t& next : std::span(wanted).subspan(4)) {
     next = page += way;
     if (transport_.looping() && way > 0 && page > Page::holding(loop.to))
@@ -180,7 +185,7 @@ void Deck::look_ahead() noexcept {
     if (transport_.looping() && way < 0 && page < Page::holding(loop.from))
       next = page = Page::holding(loop.to);
   }
-  spool_.want(wanted);
+  page_cache_.request_pages(wanted);
 }
 
 }  // namespace animac

@@ -11,13 +11,14 @@ std::size_t frame_index(std::span<const TapeFrame> frames, Flicks time) noexcept
 
 // A pose is held in whole periods. The last tile before the next frame takes up what is left over,
 // so that none is too short to record. If that makes it too long for a beam, it is halved.
-Tile tile_at(Flicks time, std::span<const TapeFrame> frames, std::size_t index) noexcept {
+FrameSpan frame_span_at(Flicks time, std::span<const TapeFrame> frames,
+                        std::size_t index) noexcept {
   constexpr Flicks longest = flicks_per_s / 12 + tape_sample / 4;
   const TapeFrame& frame = frames[index];
   const Flicks period = frame.period();
   const auto held = [&](std::int64_t periods) {
     const Flicks start = frame.start + periods * period;
-    return Tile{start, start + period, frame.count + periods};
+    return FrameSpan{start, start + period, frame.count + periods};
   };
   const std::int64_t periods = floor_div(time - frame.start, period);
   if (index + 1 == frames.size()) return held(periods);
@@ -26,11 +27,12 @@ Tile tile_at(Flicks time, std::span<const TapeFrame> frames, std::size_t index) 
   const std::int64_t last =
       std::max<std::int64_t>((next - frame.start + period / 256) / period - 1, 0);
   if (periods < last) return held(periods);
-  Tile tile = held(last);
-  tile.end = next;
-  const Flicks middle = (tile.start + tile.end) / 2;
-  if (tile.end - tile.start > longest) (time < middle ? tile.end : tile.start) = middle;
-  return tile;
+  FrameSpan frame_span = held(last);
+  frame_span.end = next;
+  const Flicks middle = (frame_span.start + frame_span.end) / 2;
+  if (frame_span.end - frame_span.start > longest)
+    (time < middle ? frame_span.end : frame_span.start) = middle;
+  return frame_span;
 }
 
 bool follows(const TapeFrame& next, const TapeFrame& frame) noexcept {
@@ -45,7 +47,7 @@ float between(const ParamSpec& row, float from, float to, double share) noexcept
   const bool has_word = !row.words.empty() && (row.kind == Kind::choice || from == 0 || to == 0);
   if (has_word) return share < 0.5 ? from : to;
   const double gap = double{to} - from;
-  return row.admit(from + share * (row.kind == Kind::angle ? centred_deg(gap) : gap));
+  return row.constrain(from + share * (row.kind == Kind::angle ? centred_deg(gap) : gap));
 }
 
 }  // namespace animac

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "core/base/flicks.hpp"
-#include "core/rig/rig.hpp"
 #include "core/deck/lanes.hpp"
+#include "core/rig/rig.hpp"
 
 namespace animac {
 
@@ -25,7 +25,7 @@ struct TapeFrame {
 };
 
 // A frame as it is played. Where frames are missing, several of these hold one pose.
-struct Tile {
+struct FrameSpan {
   Flicks start = 0;
   Flicks end = 0;
   std::int64_t count = 0;
@@ -35,7 +35,7 @@ struct Tile {
 std::size_t frame_index(std::span<const TapeFrame> frames, Flicks time) noexcept;
 
 // The one that holds `time`, given its `frame_index`.
-Tile tile_at(Flicks time, std::span<const TapeFrame> frames, std::size_t index) noexcept;
+FrameSpan frame_span_at(Flicks time, std::span<const TapeFrame> frames, std::size_t index) noexcept;
 
 // Whether one was recorded straight after the other, so that there are poses between them.
 bool follows(const TapeFrame& next, const TapeFrame& frame) noexcept;

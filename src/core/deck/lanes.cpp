@@ -35,16 +35,16 @@ std::vector<LaneMap::Link> shared_names(std::span<const std::string> from,
 
 }  // namespace
 
-LaneList::LaneList(Roster roster, const RowSet& rows) {
+LaneList::LaneList(MemberNames member_names, const RowSet& rows) {
   add(spec::rig_rows, rows, -1, 1);
   for (std::size_t family = 0; family < taped_families; ++family) {
     const std::size_t before = size();
-    add(spec::families[family], rows, static_cast<int>(family), roster.names[family].size());
-    if (size() > before) roster_.names[family] = std::move(roster.names[family]);
+    add(spec::families[family], rows, static_cast<int>(family), member_names.names[family].size());
+    if (size() > before) member_names_.names[family] = std::move(member_names.names[family]);
   }
 }
 
-LaneList::LaneList(const ParamTable& params) : LaneList(params.roster(), every_row()) {}
+LaneList::LaneList(const ParamTable& params) : LaneList(params.member_names(), every_row()) {}
 
 void LaneList::add(std::span<const ParamSpec> rows, const RowSet& wanted, int family,
                    std::size_t count) {
@@ -79,7 +79,7 @@ LaneMap::LaneMap(const LaneList& from, const LaneList& to) : size_(to.size()) {
   std::map<int, std::vector<Link>> members{{-1, {{0, 0}}}};
   for (std::size_t family = 0; family < taped_families; ++family) {
     members[static_cast<int>(family)] =
-        shared_names(from.roster().names[family], to.roster().names[family]);
+        shared_names(from.member_names().names[family], to.member_names().names[family]);
   }
   for (const LaneList::Run& run : to.runs()) {
     const LaneList::Run* source = from.find(run.row);

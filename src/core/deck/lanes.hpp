@@ -44,7 +44,7 @@ class LaneList {
     std::size_t lane(std::size_t member) const noexcept { return first + member * stride; }
   };
 
-  explicit LaneList(Roster roster = {}, const RowSet& rows = {});
+  explicit LaneList(MemberNames member_names = {}, const RowSet& rows = {});
   // With every row, and so numbered as the table is.
   explicit LaneList(const ParamTable& params);
 
@@ -54,14 +54,16 @@ class LaneList {
   const Run* find(const ParamSpec* row) const noexcept;
 
   // Only of families that have lanes.
-  const Roster& roster() const noexcept { return roster_; }
-  const std::vector<std::string>& bones() const noexcept { return roster_[spec::Family::bone]; }
+  const MemberNames& member_names() const noexcept { return member_names_; }
+  const std::vector<std::string>& bones() const noexcept {
+    return member_names_[spec::Family::bone];
+  }
   RowSet rows() const;
 
  private:
   void add(std::span<const ParamSpec> rows, const RowSet& wanted, int family, std::size_t count);
 
-  Roster roster_;
+  MemberNames member_names_;
   std::vector<Run> runs_;
   std::vector<const ParamSpec*> specs_;
 };

@@ -2,7 +2,7 @@
 
 namespace animac {
 
-std::optional<double> TimeCode::hear(int data, bool running) noexcept {
+std::optional<double> MtcDecoder::receive(int data, bool running) noexcept {
   const int piece = data / 16 % 8;
   expected_ = piece == expected_ || piece == 0 ? piece + 1 : 0;
   nibbles_[piece] = data % 16;

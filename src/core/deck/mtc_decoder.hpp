@@ -6,10 +6,10 @@
 namespace animac {
 
 // Puts MIDI time code together from its quarter frames.
-class TimeCode {
+class MtcDecoder {
  public:
   // The seconds that eight pieces spell, as the last comes. Running code has gone on meanwhile.
-  std::optional<double> hear(int data, bool running) noexcept;
+  std::optional<double> receive(int data, bool running) noexcept;
 
  private:
   std::array<int, 8> nibbles_{};

@@ -2,7 +2,7 @@
 
 namespace animac {
 
-void Spool::collect() noexcept ANIMAC_NONBLOCKING {
+void PageCache::collect() noexcept ANIMAC_NONBLOCKING {
   for (Message answer{}; answers_.pop({&answer, 1}) == 1;) {
     for (Slot& slot : slots_) {
       if (slot.number != answer.number || slot.state < State::ready) continue;
@@ -12,7 +12,7 @@ void Spool::collect() noexcept ANIMAC_NONBLOCKING {
   }
 }
 
-void Spool::want(std::span<const std::int64_t> numbers) noexcept ANIMAC_NONBLOCKING {
+void PageCache::request_pages(std::span<const std::int64_t> numbers) noexcept ANIMAC_NONBLOCKING {
   constexpr int most_asked = 4;  // so that a leap does not wait behind pages that it has left
   auto asked = std::ranges::count(slots_, State::asked, &Slot::state);
   for (const std::int64_t number : numbers) {
@@ -31,14 +31,14 @@ void Spool::want(std::span<const std::int64_t> numbers) noexcept ANIMAC_NONBLOCK
   }
 }
 
-const Page* Spool::find(std::int64_t number) const noexcept {
+const Page* PageCache::find(std::int64_t number) const noexcept {
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     if (slots_[i].number == number && slots_[i].state >= State::ready) return &pages_[i];
   }
   return nullptr;
 }
 
-void Spool::serve(const std::function<void(Page&)>& fill) {
+void PageCache::serve(const std::function<void(Page&)>& fill) {
   for (const Message* request = nullptr; answers_.room() > 0 && (request = requests_.front());) {
     pages_[request->slot].number = request->number;
     fill(pages_[request->slot]);

@@ -22,12 +22,12 @@ struct Page {
 
 // Brings pages from the disk thread to the audio thread, which may ask for any. Each page belongs
 // to one thread at a time, so neither waits.
-class Spool {
+class PageCache {
  public:
-  static constexpr std::size_t most_wanted = 12;
+  static constexpr std::size_t max_requested = 12;
 
   // [audio] The most urgent first. No other page is safe from being reused.
-  void want(std::span<const std::int64_t> numbers) noexcept ANIMAC_NONBLOCKING;
+  void request_pages(std::span<const std::int64_t> numbers) noexcept ANIMAC_NONBLOCKING;
   // [audio] Takes in what has come. Pages that were found before are then no longer valid.
   void collect() noexcept ANIMAC_NONBLOCKING;
   // [audio]
@@ -36,7 +36,7 @@ class Spool {
   // [disk] Fills every page that has been asked for.
   void serve(const std::function<void(Page&)>& fill);
   // [disk] The tape has changed there. False if the audio thread is too far behind to be told.
-  bool outdate(std::int64_t number) noexcept { return answers_.push({none, number}); }
+  bool invalidate(std::int64_t number) noexcept { return answers_.push({none, number}); }
 
  private:
   static constexpr std::size_t none = 16;

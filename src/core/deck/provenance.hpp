@@ -19,7 +19,7 @@ struct Provenance {
   // Each is a whole path or a shipped name. The show is empty if there was none.
   std::string rig, show;
   std::vector<std::string> maps;  // as --map gave them
-  bool remembers = false;         // what was learned and stored counted too
+  bool use_sidecars = false;      // what was learned and stored counted too
   std::vector<Copy> copies;       // a later one wins
 };
 

@@ -11,23 +11,23 @@ RecordFeed::RecordFeed(const Setup& setup)
                                           setup.sound_tracks)),
       on_(setup.on) {}
 
-void RecordFeed::turn(bool on) noexcept {
+void RecordFeed::set_on(bool on) noexcept {
   if (on && !on_) ++starts_;
   on_ = on;
 }
 
-void RecordFeed::send(Mark mark, std::span<const float> lanes,
+void RecordFeed::send(RecordedFrame recorded, std::span<const float> lanes,
                       std::span<const float> weights) noexcept ANIMAC_NONBLOCKING {
-  mark.values = lanes.size() + weights.size();
-  if (marks_.room() == 0 || values_.room() < mark.values) return static_cast<void>(++lost_);
-  mark.sound = std::exchange(heard_, 0);
-  mark.own_tracks = own_tracks_;
+  recorded.values = lanes.size() + weights.size();
+  if (frames_.room() == 0 || values_.room() < recorded.values) return static_cast<void>(++lost_);
+  recorded.sound = std::exchange(heard_, 0);
+  recorded.own_tracks = own_tracks_;
   values_.push(lanes);
   values_.push(weights);
-  marks_.push(mark);
+  frames_.push(recorded);
 }
 
-void RecordFeed::keep(const SoundBlock& block, std::size_t tracks) noexcept {
+void RecordFeed::keep(const AudioBlock& block, std::size_t tracks) noexcept {
   if (sound_.room() < block.frames() * tracks) return;
   for (std::size_t i = 0; i < block.frames(); ++i) {
     for (std::size_t track = 0; track < tracks; ++track) sound_.push(block.at(i, track));
@@ -35,25 +35,25 @@ void RecordFeed::keep(const SoundBlock& block, std::size_t tracks) noexcept {
   heard_ += block.frames() * tracks;
 }
 
-void RecordFeed::hear(const SoundBlock& block) noexcept ANIMAC_NONBLOCKING {
+void RecordFeed::process_audio(const AudioBlock& block) noexcept ANIMAC_NONBLOCKING {
   if (on_ && setup_.sound_tracks > 0) keep(block, setup_.sound_tracks);
 }
 
-void RecordFeed::hear_under_frame(const SoundBlock& block, std::size_t tracks) noexcept
+void RecordFeed::push_frame_audio(const AudioBlock& block, std::size_t tracks) noexcept
     ANIMAC_NONBLOCKING {
   if (setup_.sound_tracks == 0) return;
   own_tracks_ = static_cast<int>(tracks);
   keep(block, tracks);
 }
 
-Mark RecordFeed::pop(std::vector<float>& values, std::vector<float>& sound) {
-  Mark mark;
-  marks_.pop({&mark, 1});
-  values.resize(mark.values);
-  sound.resize(mark.sound);
+RecordedFrame RecordFeed::pop(std::vector<float>& values, std::vector<float>& sound) {
+  RecordedFrame recorded;
+  frames_.pop({&recorded, 1});
+  values.resize(recorded.values);
+  sound.resize(recorded.sound);
   values_.pop(values);
   sound_.pop(sound);
-  return mark;
+  return recorded;
 }
 
 }  // namespace animac

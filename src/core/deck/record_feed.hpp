@@ -10,14 +10,14 @@
 namespace animac {
 
 // One frame on its way to the disk.
-struct Mark {
-  Tile tile;                  // in the engine's time or, for an overdub, the tape's
-  unsigned pass = 0;          // the same all through one take, or one layer of an overdub
-  std::uint32_t edition = 0;  // of the act whose lanes it has
-  bool is_undo = false;       // and no frame
-  std::size_t values = 0;     // its lanes, and for an overdub then their weights
-  std::size_t sound = 0;      // of the samples heard since the mark before
-  int own_tracks = 0;         // if the last of those lie under this very frame, at the tape's rate
+struct RecordedFrame {
+  FrameSpan frame_span;          // in the engine's time or, for an overdub, the tape's
+  unsigned pass = 0;             // the same all through one take, or one layer of an overdub
+  std::uint32_t generation = 0;  // of the act whose lanes it has
+  bool is_undo = false;          // and no frame
+  std::size_t values = 0;        // its lanes, and for an overdub then their weights
+  std::size_t sound = 0;         // of the samples heard since the mark before
+  int own_tracks = 0;  // if the last of those lie under this very frame, at the tape's rate
 
   // For a plain take of a tape that is playing: where that was, and so its sound.
   std::optional<Flicks> played_time;
@@ -41,29 +41,29 @@ class RecordFeed {
   // [any]
   const Setup& setup() const noexcept { return setup_; }
   bool is_on() const noexcept { return on_; }
-  void turn(bool on) noexcept;
+  void set_on(bool on) noexcept;
   unsigned starts() const noexcept { return starts_; }  // how often it has been turned on
 
   // [audio] If there is no room, the frame is lost and counted.
-  void send(Mark mark, std::span<const float> lanes = {},
+  void send(RecordedFrame recorded, std::span<const float> lanes = {},
             std::span<const float> weights = {}) noexcept ANIMAC_NONBLOCKING;
-  void hear(const SoundBlock& block) noexcept ANIMAC_NONBLOCKING;
+  void process_audio(const AudioBlock& block) noexcept ANIMAC_NONBLOCKING;
   // [audio] In place of that: the first channels of what the beam hears during the next frame.
-  void hear_under_frame(const SoundBlock& block, std::size_t tracks) noexcept ANIMAC_NONBLOCKING;
+  void push_frame_audio(const AudioBlock& block, std::size_t tracks) noexcept ANIMAC_NONBLOCKING;
   // [audio] The pass that is under way, or none.
   void set_pass(std::optional<unsigned> pass) noexcept { pass_ = pass ? std::int64_t{*pass} : -1; }
 
   // [disk] Ask before taking the marks: then none of a pass that is over is still to come.
   bool is_over(unsigned pass) const noexcept { return pass_ != pass; }
-  const Mark* front() noexcept { return marks_.front(); }
-  Mark pop(std::vector<float>& values, std::vector<float>& sound);
+  const RecordedFrame* front() noexcept { return frames_.front(); }
+  RecordedFrame pop(std::vector<float>& values, std::vector<float>& sound);
   std::int64_t take_lost() noexcept { return lost_.exchange(0); }
 
  private:
-  void keep(const SoundBlock& block, std::size_t tracks) noexcept;
+  void keep(const AudioBlock& block, std::size_t tracks) noexcept;
 
   const Setup setup_;
-  Queue<Mark> marks_{8192};
+  Queue<RecordedFrame> frames_{8192};
   Queue<float> values_;
   Queue<float> sound_;
   std::size_t heard_ = 0;

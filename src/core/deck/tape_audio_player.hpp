@@ -2,17 +2,17 @@
 
 #include <optional>
 
-#include "core/base/declicker.hpp"
 #include "core/base/audio_feed.hpp"
+#include "core/base/declicker.hpp"
 #include "core/deck/deck.hpp"
 
 namespace animac {
 
 // Plays a deck's sound tracks, at whatever speed it goes, and clicks through a count-in.
-class SoundHead {
+class TapeAudioPlayer {
  public:
   // `deck` outlives the head.
-  SoundHead(const Deck& deck, double rate_hz) noexcept
+  TapeAudioPlayer(const Deck& deck, double rate_hz) noexcept
       : deck_(deck), rate_hz_(rate_hz), declicker_(rate_hz) {}
 
   // Adds to `stereo`, which starts so many samples after the start of the deck's frame.
@@ -32,18 +32,19 @@ class SoundHead {
 
 // Hands on the sound between two times of the tape, as far as it is at hand. `start_s` is the
 // engine's time at the first.
-void hear_tape(const Deck& deck, Passage passage, double start_s, const auto& hear) noexcept {
+void read_tape_audio(const Deck& deck, TapeRange range, double start_s,
+                     const auto& process_audio) noexcept {
   const std::int64_t tracks = deck.setup().sound_tracks;
   constexpr std::int64_t page_samples = Page::length / tape_sample;
-  const std::int64_t end = ceil_div(passage.to, tape_sample);
-  for (std::int64_t sample = ceil_div(passage.from, tape_sample); tracks > 0 && sample < end;) {
-    const Page* page = deck.spool().find(floor_div(sample, page_samples));
+  const std::int64_t end = ceil_div(range.to, tape_sample);
+  for (std::int64_t sample = ceil_div(range.from, tape_sample); tracks > 0 && sample < end;) {
+    const Page* page = deck.page_cache().find(floor_div(sample, page_samples));
     if (page == nullptr) return;
     const std::int64_t first = sample - page->number * page_samples;
     const std::int64_t count = std::min({end - sample, page_samples - first, std::int64_t{256}});
-    hear(SoundBlock{std::span(page->sound).subspan(first * tracks, count * tracks),
-                    static_cast<std::size_t>(tracks), tape_rate_hz,
-                    start_s + to_seconds(sample * tape_sample - passage.from)});
+    process_audio(AudioBlock{std::span(page->sound).subspan(first * tracks, count * tracks),
+                             static_cast<std::size_t>(tracks), tape_rate_hz,
+                             start_s + to_seconds(sample * tape_sample - range.from)});
     sample += count;
   }
 }

@@ -11,18 +11,18 @@ void Transport::play() noexcept {
 }
 
 void Transport::roll(bool rolling) noexcept {
-  if (std::exchange(rolling_, rolling) != rolling) ++leaps_;
+  if (std::exchange(rolling_, rolling) != rolling) ++jump_count_;
 }
 
 void Transport::locate(Flicks time) noexcept {
   position_ = std::max(std::min(time, tape_.to - 1), tape_.from);
-  ++leaps_;
+  ++jump_count_;
 }
 
 void Transport::set_speed(double speed) noexcept {
   if (std::isnan(speed)) return;
   speed = std::copysign(std::clamp(std::abs(speed), slowest, fastest), speed);
-  if (std::exchange(speed_, speed) * speed < 0) ++leaps_;
+  if (std::exchange(speed_, speed) * speed < 0) ++jump_count_;
 }
 
 void Transport::mark_loop_start(Flicks time) noexcept {
@@ -35,9 +35,9 @@ void Transport::mark_loop_end(Flicks time) noexcept {
   if (loop_.from >= loop_.to) loop_.from = tape_.from;
 }
 
-void Transport::move_on(Flicks time) noexcept {
+void Transport::advance(Flicks time) noexcept {
   position_ = time;
-  const Passage bounds = looping_ ? loop_ : tape_;
+  const TapeRange bounds = looping_ ? loop_ : tape_;
   if (speed_ > 0 ? time < bounds.to : time >= bounds.from) return;
   if (looping_) return locate(speed_ > 0 ? bounds.from : bounds.to - 1);
   locate(time);

@@ -7,7 +7,7 @@
 namespace animac {
 
 // A stretch of tape, up to but not including its end.
-struct Passage {
+struct TapeRange {
   Flicks from = 0;
   Flicks to = 0;
 };
@@ -19,17 +19,17 @@ class Transport {
   static constexpr double fastest = 8;
 
   // It may start before the tape does, for a count-in.
-  Transport(Passage tape, Flicks position) noexcept
+  Transport(TapeRange tape, Flicks position) noexcept
       : tape_(tape), loop_(tape), position_(position) {}
 
-  Passage tape() const noexcept { return tape_; }
-  Passage loop() const noexcept { return loop_; }
+  TapeRange tape() const noexcept { return tape_; }
+  TapeRange loop() const noexcept { return loop_; }
   Flicks position() const noexcept { return position_; }
   double speed() const noexcept { return speed_; }  // below 0 in reverse
   bool rolling() const noexcept { return rolling_; }
   bool looping() const noexcept { return looping_; }
   // Goes up whenever it does anything but move on.
-  unsigned leaps() const noexcept { return leaps_; }
+  unsigned jump_count() const noexcept { return jump_count_; }
 
   void play() noexcept;  // from the other end, if it has run out
   void roll(bool rolling) noexcept;
@@ -41,16 +41,16 @@ class Transport {
   void mark_loop_end(Flicks time) noexcept;
 
   // Goes round the loop, or stops at the tape's end.
-  void move_on(Flicks time) noexcept;
+  void advance(Flicks time) noexcept;
 
  private:
-  Passage tape_;
-  Passage loop_;
+  TapeRange tape_;
+  TapeRange loop_;
   Flicks position_;
   double speed_ = 1;
   bool rolling_ = true;
   bool looping_ = false;
-  unsigned leaps_ = 0;
+  unsigned jump_count_ = 0;
 };
 
 }  // namespace animac

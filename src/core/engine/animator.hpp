@@ -18,13 +18,14 @@ inline constexpr double max_time_s = 1e6;  // how far one may seek: eleven days
 class Animator {
  public:
   // `act` outlives the animator.
-  explicit Animator(const Act& act, const Feeds& feeds = {}, std::uint32_t edition = 0);
+  explicit Animator(const Program& program, const EnginePorts& engine_ports = {},
+                    std::uint32_t generation = 0);
 
   // Counts from the next frame on.
   void receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING;
 
   // Goes on from where another has got to, which is of no use afterwards.
-  void take_place_of(Animator& old, const Legacy& legacy) noexcept ANIMAC_NONBLOCKING;
+  void take_state_from(Animator& old, const StateMigration& migration) noexcept ANIMAC_NONBLOCKING;
 
   // Latches the next frame's values.
   void advance() noexcept ANIMAC_NONBLOCKING;
@@ -41,7 +42,7 @@ class Animator {
 
  private:
   // Frames are counted from the last change of refresh, so that no rounding builds up.
-  struct Pace {
+  struct RefreshClock {
     std::int64_t since_frame = 0;
     double since_s = 0;
     double refresh_hz = 0;
@@ -51,35 +52,35 @@ class Animator {
     }
   };
 
-  void inherit_motion(Animator& old, const Legacy& legacy) noexcept;
+  void inherit_motion(Animator& old, const StateMigration& migration) noexcept;
   bool needs_preroll() const noexcept;
   void preroll();
-  void take_cues() noexcept;
-  void listen(double step_s) noexcept;
-  void keep_time() noexcept;
-  void work_keys(const Order& order) noexcept;
+  void play_sequence() noexcept;
+  void read_audio(double step_s) noexcept;
+  void handle_transport() noexcept;
+  void handle_key_command(const ControlCommand& command) noexcept;
   void latch(double step_s) noexcept;
-  void end_frame(const std::optional<Tile>& tile) noexcept;
+  void end_frame(const std::optional<FrameSpan>& frame_span) noexcept;
 
-  const Act& act_;
+  const Program& program_;
   const Rig& rig_;
-  Feeds feeds_;
-  std::size_t next_cue_ = 0;
-  Desk desk_;
+  EnginePorts engine_ports_;
+  std::size_t next_message_ = 0;
+  ControlEngine control_engine_;
   Tempo tempo_;
   FollowerBank followers_;
   OscillatorBank oscillators_;
   std::optional<TapePlayer> tape_;
-  std::vector<ParamId> self_moving_;  // by anything but a hand
-  Mover mover_;
-  Mailbox mailbox_;
+  std::vector<ParamId> automated_;  // by anything but a hand
+  MotionStack motion_stack_;
+  NotificationSender notifier_;
   bool has_keys_;
-  Values hands_;
-  Pace pace_;
+  Values controller_values_;
+  RefreshClock refresh_clock_;
   Frame frame_;
 };
 
 // The frame that holds `time_s` when only the feeds touch the controls.
-Frame frame_at(const Act& act, double time_s, const Feeds& feeds = {});
+Frame frame_at(const Program& program, double time_s, const EnginePorts& engine_ports = {});
 
 }  // namespace animac

@@ -5,15 +5,14 @@
 
 namespace animac {
 
-ValueOutputs::ValueOutputs(const Routing& routing) : width_(routing.outputs.size()) {
+CvOutputs::CvOutputs(const Routing& routing) : width_(routing.outputs.size()) {
   for (std::size_t channel = 0; channel < width_; ++channel) {
     if (routing.outputs[channel] == Signal::value) voltages_.push_back({channel});
   }
 }
 
-void ValueOutputs::start_frame(std::span<const std::optional<ParamId>> ids,
-                               const ParamTable& params, const Values& values,
-                               std::size_t samples) noexcept {
+void CvOutputs::start_frame(std::span<const std::optional<ParamId>> ids, const ParamTable& params,
+                            const Values& values, std::size_t samples) noexcept {
   frame_samples_ = samples;
   for (std::size_t i = 0; i < voltages_.size(); ++i) {
     Voltage& voltage = voltages_[i];
@@ -26,7 +25,7 @@ void ValueOutputs::start_frame(std::span<const std::optional<ParamId>> ids,
   }
 }
 
-void ValueOutputs::write(std::size_t first, std::span<float> out) noexcept {
+void CvOutputs::write(std::size_t first, std::span<float> out) noexcept {
   const std::size_t samples = out.size() / width_;
   for (const Voltage& voltage : voltages_) {
     for (std::size_t i = 0; i < samples; ++i) {

@@ -10,9 +10,9 @@
 namespace animac {
 
 // The channels that carry values, as control voltages.
-class ValueOutputs {
+class CvOutputs {
  public:
-  explicit ValueOutputs(const Routing& routing);
+  explicit CvOutputs(const Routing& routing);
 
   // Each voltage slopes to its new value over the frame. A value that the rig lacks gives 0.
   void start_frame(std::span<const std::optional<ParamId>> ids, const ParamTable& params,

@@ -8,7 +8,7 @@ namespace animac {
 
 // The phase of the wave that swings a slit or a mirror. Turning its rate never makes it jump,
 // which would knock the mechanism.
-class Drive {
+class DrivePhase {
  public:
   // From 0 up to 1, at a frame's start. The rate holds from then on.
   double turns_at(Flicks time, double rate_hz) noexcept {

@@ -14,7 +14,7 @@ namespace {
 // Over half a second of the densest flood that USB MIDI can carry, and the longest frame is 83 ms.
 constexpr std::size_t queue_events = 16384;
 
-constexpr std::size_t acts_kept = 32;  // for a recording that lags behind
+constexpr std::size_t programs_kept = 32;  // for a recording that lags behind
 
 OutputSetup checked(const OutputSetup& setup) {
   if (!(setup.rate_hz >= min_rate_hz && setup.rate_hz <= max_rate_hz)) {
@@ -36,9 +36,9 @@ double length_in_samples(const Frame& frame, double rate_hz) noexcept {
   return std::abs(length_s - 1 / refresh_hz) < 1e-8 ? rate_hz / refresh_hz : rate_hz * length_s;
 }
 
-Feeds with_ear(Feeds feeds, Ear& ear) noexcept {
-  feeds.ear = &ear;
-  return feeds;
+EnginePorts with_sidechain(EnginePorts engine_ports, Sidechain& sidechain) noexcept {
+  engine_ports.sidechain = &sidechain;
+  return engine_ports;
 }
 
 ParamId* value_of(Action& action) noexcept {
@@ -51,27 +51,28 @@ ParamId* value_of(Action& action) noexcept {
 
 }  // namespace
 
-Engine::Engine(Act act, const OutputSetup& setup, double start_s, const Feeds& feeds)
+Engine::Engine(Program program, const OutputSetup& setup, double start_s,
+               const EnginePorts& engine_ports)
     : setup_(checked(setup)),
       clock_hz_(setup_.rate_hz * setup_.slow),
-      ear_(feeds),
-      feeds_(with_ear(feeds, ear_)),
+      sidechain_(engine_ports),
+      engine_ports_(with_sidechain(engine_ports, sidechain_)),
       output_(setup_),
       voltages_(setup_.routing),
-      sound_(setup_.routing, feeds, clock_hz_),
-      playing_(std::make_shared<Cast>(std::move(act), setup_, feeds_, 0)),
-      acts_{playing_->act_},
-      cast_(playing_.get()),
+      sound_(setup_.routing, engine_ports, clock_hz_),
+      playing_(std::make_shared<ProgramInstance>(std::move(program), setup_, engine_ports_, 0)),
+      programs_{playing_->program_},
+      instance_(playing_.get()),
       fade_samples_(std::llround(fade_s * setup_.rate_hz)),
       profile_(setup_.profile) {
-  ear_.open_for(cast_->act().rig);
+  sidechain_.open_for(instance_->program().rig);
   // From time 0 the first frame waits for `process`, so that it hears events sent before then.
   if (start_s == 0) {
-    cast_->animator_.cue(0);
-    ear_.cue(0);
+    instance_->animator_.cue(0);
+    sidechain_.cue(0);
   } else {
-    cast_->animator_.seek(start_s);
-    ear_.cue(to_flicks(cast_->animator_.frame().start_s));
+    instance_->animator_.seek(start_s);
+    sidechain_.cue(to_flicks(instance_->animator_.frame().start_s));
     draw_frame();
     now_ = std::max(first_sample_from(start_s, clock_hz_), frame_first_);
     published_now_ = now_;
@@ -79,43 +80,44 @@ Engine::Engine(Act act, const OutputSetup& setup, double start_s, const Feeds& f
 }
 
 EventQueue& Engine::add_sender() {
-  return senders_.emplace_back(std::max(queue_events, playing_->act().rig.params().size()));
+  return senders_.emplace_back(std::max(queue_events, playing_->program().rig.params().size()));
 }
 
 // With the lock held. An offer that the audio thread has picked up is as good as drawn.
-void Engine::settle(bool withdraw) {
+void Engine::collect_offer(bool withdraw) {
   if (!next_) return;
   if (withdraw && offered_.exchange(nullptr) != nullptr) return next_.reset();
   while (withdraw && drawn_ != next_.get()) std::this_thread::yield();
   if (drawn_ != next_.get()) return;
   playing_ = std::move(next_);
-  change_ = Change::edit;
+  change_ = ProgramChangeKind::edit;
 }
 
-std::shared_ptr<Cast> Engine::cast() {
-  const std::scoped_lock lock(casts_mutex_);
-  settle(false);
+std::shared_ptr<ProgramInstance> Engine::instance() {
+  const std::scoped_lock lock(instances_mutex_);
+  collect_offer(false);
   return playing_;
 }
 
-std::shared_ptr<const Act> Engine::act_of(std::uint32_t edition) {
-  const std::scoped_lock lock(casts_mutex_);
-  const std::size_t age = editions_ - edition;
-  return age < acts_.size() ? acts_[age] : nullptr;
+std::shared_ptr<const Program> Engine::program_of(std::uint32_t generation) {
+  const std::scoped_lock lock(instances_mutex_);
+  const std::size_t age = generations_ - generation;
+  return age < programs_.size() ? programs_[age] : nullptr;
 }
 
-std::shared_ptr<Cast> Engine::offer(Act act, Change change) {
-  const std::scoped_lock lock(casts_mutex_);
-  settle(true);
+std::shared_ptr<ProgramInstance> Engine::offer(Program program, ProgramChangeKind change) {
+  const std::scoped_lock lock(instances_mutex_);
+  collect_offer(true);
   change_ = std::max(change_, change);
-  auto cast = std::make_shared<Cast>(std::move(act), setup_, feeds_, editions_ + 1);
-  ++editions_;
-  acts_.push_front(cast->act_);
-  acts_.resize(std::min(acts_.size(), acts_kept));
-  cast->legacy_ = Legacy(cast->act(), playing_->act(), change_);
-  next_ = cast;
-  offered_ = cast.get();
-  return cast;
+  auto instance = std::make_shared<ProgramInstance>(std::move(program), setup_, engine_ports_,
+                                                    generations_ + 1);
+  ++generations_;
+  programs_.push_front(instance->program_);
+  programs_.resize(std::min(programs_.size(), programs_kept));
+  instance->migration_ = StateMigration(instance->program(), playing_->program(), change_);
+  next_ = instance;
+  offered_ = instance.get();
+  return instance;
 }
 
 void Engine::set_profile(const ScopeProfile& profile) noexcept {
@@ -130,7 +132,7 @@ void Engine::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
     const auto first = static_cast<std::size_t>(now_ - frame_first_);
     const auto size = std::min(out.size() / width, static_cast<std::size_t>(frame_end_ - now_));
 
-    Samples& samples = cast_->beam_.samples();
+    Samples& samples = instance_->beam_.samples();
     fade(std::span(samples.z).subspan(first, size));
     output_.process(samples.block(first, size), out.first(size * width));
     voltages_.write(first, out.first(size * width));
@@ -142,24 +144,24 @@ void Engine::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
 }
 
 void Engine::take_offer() noexcept {
-  if (Cast* next = offered_.exchange(nullptr)) {
-    next->animator_.take_place_of(cast_->animator_, next->legacy_);
-    last_edition_ = std::exchange(cast_, next)->edition();
-    ear_.open_for(cast_->act().rig);
+  if (ProgramInstance* next = offered_.exchange(nullptr)) {
+    next->animator_.take_state_from(instance_->animator_, next->migration_);
+    last_generation_ = std::exchange(instance_, next)->generation();
+    sidechain_.open_for(instance_->program().rig);
   }
 }
 
 // An event may have been on its way as the act changed, and number its value in the old way.
 void Engine::deliver(Event event) noexcept {
   ParamId* id = value_of(event.action);
-  if (id != nullptr && event.edition != cast_->edition()) {
-    const auto& new_ids = cast_->legacy_.new_ids;
-    const auto heir =
-        event.edition == last_edition_ && *id < new_ids.size() ? new_ids[*id] : std::nullopt;
-    if (!heir) return;
-    *id = *heir;
+  if (id != nullptr && event.generation != instance_->generation()) {
+    const auto& new_ids = instance_->migration_.new_ids;
+    const auto new_index =
+        event.generation == last_generation_ && *id < new_ids.size() ? new_ids[*id] : std::nullopt;
+    if (!new_index) return;
+    *id = *new_index;
   }
-  cast_->animator_.receive(event.action, static_cast<double>(event.sample) / clock_hz_);
+  instance_->animator_.receive(event.action, static_cast<double>(event.sample) / clock_hz_);
 }
 
 // In order of time, whoever sent them.
@@ -183,21 +185,21 @@ void Engine::take_events() noexcept {
 }
 
 void Engine::advance() noexcept {
-  const Cast* const before = cast_;
+  const ProgramInstance* const before = instance_;
   take_offer();
   take_events();
-  if (profile_.changed() || cast_ != before) {
+  if (profile_.changed() || instance_ != before) {
     const ScopeProfile& profile = profile_.latest();
     output_.set_profile(profile);
-    cast_->beam_.set_profile(profile);
+    instance_->beam_.set_profile(profile);
   }
-  cast_->animator_.advance();
+  instance_->animator_.advance();
 }
 
 void Engine::next_frame() noexcept {
   advance();
   draw_frame();
-  drawn_ = cast_;
+  drawn_ = instance_;
 }
 
 FrameTiming Engine::place(const Frame& frame) noexcept {
@@ -213,85 +215,89 @@ FrameTiming Engine::place(const Frame& frame) noexcept {
 }
 
 void Engine::draw_frame() noexcept {
-  const Frame& frame = cast_->animator_.frame();
+  const Frame& frame = instance_->animator_.frame();
   const FrameTiming timing = place(frame);
   fading_ = stopping_.load(std::memory_order_relaxed);
   if (fading_) sound_.fade_out();
   if (fading_ && fade_position_ == 0) {
     // Dark only once a whole idle frame has gone out, which also flushes any delay on Z.
     dark_.store(std::exchange(idle_, true), std::memory_order_relaxed);
-    cast_->beam_.draw_idle(timing);
+    instance_->beam_.draw_idle(timing);
   } else {
-    const Live live = live_in(frame, timing);
+    const LiveInputs live = gather_live_inputs(frame, timing);
     if (!fading_) record(frame);
-    cast_->beam_.draw(frame.values, timing, live);
+    instance_->beam_.draw(frame.values, timing, live);
   }
-  if (fading_) cast_->beam_.samples().driving = false;
+  if (fading_) instance_->beam_.samples().driving = false;
   publish(frame, timing);
 }
 
-void Engine::sketch(Sketch& sketch) {
+void Engine::latch(LatchedFrame& latched) {
   advance();
-  const Frame& frame = cast_->animator_.frame();
-  sketch.act = cast_->act_;
-  sketch.values = frame.values;
-  sketch.timing = place(frame);
-  sketch.keep(live_in(frame, sketch.timing));
+  const Frame& frame = instance_->animator_.frame();
+  latched.program = instance_->program_;
+  latched.values = frame.values;
+  latched.timing = place(frame);
+  latched.keep(gather_live_inputs(frame, latched.timing));
   record(frame);
-  publish(frame, sketch.timing);
-  drawn_ = cast_;
+  publish(frame, latched.timing);
+  drawn_ = instance_;
 
   const bool has_others = setup_.routing.carries_sound() || !setup_.routing.values.empty();
-  sketch.beside.assign(has_others ? sketch.timing.samples * channels() : 0, 0);
-  voltages_.write(0, sketch.beside);
-  sound_.write(frame_lead_, sketch.beside);
+  latched.beside.assign(has_others ? latched.timing.samples * channels() : 0, 0);
+  voltages_.write(0, latched.beside);
+  sound_.write(frame_lead_, latched.beside);
   published_now_ = now_ = frame_end_;
 }
 
-void Engine::complete(const Sketch& sketch, const Samples& samples, std::span<float> out) noexcept {
+void Engine::complete(const LatchedFrame& latched, const Samples& samples,
+                      std::span<float> out) noexcept {
   const std::vector<Signal>& signals = setup_.routing.outputs;
-  output_.process(samples.block(0, sketch.timing.samples),
-                  out.first(sketch.timing.samples * signals.size()));
+  output_.process(samples.block(0, latched.timing.samples),
+                  out.first(latched.timing.samples * signals.size()));
   for (std::size_t channel = 0; channel < signals.size(); ++channel) {
     if (!is_sound(signals[channel]) && signals[channel] != Signal::value) continue;
-    for (std::size_t i = channel; i < sketch.beside.size(); i += signals.size())
-      out[i] = sketch.beside[i];
+    for (std::size_t i = channel; i < latched.beside.size(); i += signals.size())
+      out[i] = latched.beside[i];
   }
 }
 
 void Engine::publish(const Frame& frame, const FrameTiming& timing) noexcept {
-  voltages_.start_frame(cast_->sent_values_, cast_->act().rig.params(), frame.values,
+  voltages_.start_frame(instance_->cv_params_, instance_->program().rig.params(), frame.values,
                         timing.samples);
-  cast_->watched_.draft() = frame;  // the same size every time, so this does not allocate
-  cast_->watched_.publish();
+  instance_->published_frame_.draft() =
+      frame;  // the same size every time, so this does not allocate
+  instance_->published_frame_.publish();
 }
 
 // Videos go by the tape's time, so that each pass finds them in the same place.
-Live Engine::live_in(const Frame& frame, const FrameTiming& timing) noexcept {
-  const double time_s = frame.tape.present && !frame.tape.wired ? frame.tape.time_s : frame.start_s;
-  for (std::size_t i = 0; i < cast_->pictures_.size(); ++i)
-    cast_->pictures_[i] = cast_->act().videos[i]->picture_at(time_s);
-  const FrameSound sound = ear_.listen(to_flicks(frame.start_s), to_flicks(frame.end_s));
-  return {.sounds = cast_->inputs_.at_samples(sound, timing),
-          .videos = cast_->pictures_,
+LiveInputs Engine::gather_live_inputs(const Frame& frame, const FrameTiming& timing) noexcept {
+  const double time_s =
+      frame.tape.present && !frame.tape.from_input ? frame.tape.time_s : frame.start_s;
+  for (std::size_t i = 0; i < instance_->pictures_.size(); ++i)
+    instance_->pictures_[i] = instance_->program().videos[i]->picture_at(time_s);
+  const FrameAudio sound = sidechain_.read_frame(to_flicks(frame.start_s), to_flicks(frame.end_s));
+  return {.sounds = instance_->inputs_.at_samples(sound, timing),
+          .videos = instance_->pictures_,
           .drive_turns =
               drive_.turns_at(to_flicks(frame.start_s), frame.values[param_id("depth.rate")])};
 }
 
 // An overdub goes by the tape's time instead, and so from the tape player.
 void Engine::record(const Frame& frame) noexcept {
-  RecordFeed* feed = feeds_.record;
+  RecordFeed* feed = engine_ports_.record;
   if (feed == nullptr || feed->setup().overdubs) return;
   feed->set_pass(frame.recording ? std::optional(feed->starts()) : std::nullopt);
   if (!frame.recording) return;
-  ear_.pass_on(*feed);
-  const Tile tile{to_flicks(frame.start_s), to_flicks(frame.end_s), frame.number};
-  Mark mark{tile, feed->starts(), cast_->edition()};
-  if (feeds_.deck != nullptr && !feeds_.deck->setup().wired) {
-    mark.played_time = feeds_.deck->shown().time;
-    mark.played_speed = feeds_.deck->shown().speed;
+  sidechain_.send_to_recorder(*feed);
+  const FrameSpan frame_span{to_flicks(frame.start_s), to_flicks(frame.end_s), frame.number};
+  RecordedFrame recorded{frame_span, feed->starts(), instance_->generation()};
+  if (engine_ports_.deck != nullptr && !engine_ports_.deck->setup().from_input) {
+    recorded.played_time = engine_ports_.deck->current().time;
+    recorded.played_speed = engine_ports_.deck->current().speed;
   }
-  feed->send(mark, std::span(frame.values).first(lane_count(cast_->act().rig.params())));
+  feed->send(recorded,
+             std::span(frame.values).first(lane_count(instance_->program().rig.params())));
 }
 
 // Only Z fades. Shrinking X and Y too would gather the light into a spot.

@@ -7,11 +7,11 @@
 #include <mutex>
 
 #include "core/base/audio_source.hpp"
-#include "core/engine/program_instance.hpp"
+#include "core/engine/cv_outputs.hpp"
 #include "core/engine/drive_phase.hpp"
 #include "core/engine/latched_frame.hpp"
+#include "core/engine/program_instance.hpp"
 #include "core/engine/sound_outputs.hpp"
-#include "core/engine/cv_outputs.hpp"
 
 namespace animac {
 
@@ -23,7 +23,8 @@ class Engine final : public AudioSource {
 
   // [stopped] Starts at `start_s`, and fades in from there. Throws UsageError if the rate or the
   // time is out of range.
-  Engine(Act act, const OutputSetup& setup, double start_s = 0, const Feeds& feeds = {});
+  Engine(Program program, const OutputSetup& setup, double start_s = 0,
+         const EnginePorts& engine_ports = {});
 
   // [stopped] A queue for one thread's events, in order of time. It has room to set every value
   // at once, and lives as long as the engine.
@@ -49,11 +50,11 @@ class Engine final : public AudioSource {
 
   // [stopped] `process` for one whole frame, in two halves, so that off line it can be drawn
   // elsewhere. Sketches may run ahead, but all are completed in order before `process` goes on.
-  bool can_sketch() const noexcept {
+  bool can_latch() const noexcept {
     return now_ == frame_end_ && fade_position_ == fade_samples_ && !stopping_;
   }
-  void sketch(Sketch& sketch);
-  void complete(const Sketch& sketch, const Samples& samples, std::span<float> out) noexcept;
+  void latch(LatchedFrame& latched);
+  void complete(const LatchedFrame& latched, const Samples& samples, std::span<float> out) noexcept;
 
   // [stopped] Fades the sound out so that it ends after so many more samples.
   void end_sound_after(std::int64_t samples) noexcept { sound_.end_after(samples); }
@@ -64,19 +65,19 @@ class Engine final : public AudioSource {
   bool is_dark() const noexcept { return dark_.load(std::memory_order_relaxed); }
 
   // [any but audio] The act that is playing.
-  std::shared_ptr<Cast> cast();
+  std::shared_ptr<ProgramInstance> instance();
 
   // [any but audio] Null unless it is one of the last few.
-  std::shared_ptr<const Act> act_of(std::uint32_t edition);
+  std::shared_ptr<const Program> program_of(std::uint32_t generation);
 
   // [any but audio] Plays this act from the next frame on, in place of any offer not yet taken.
-  std::shared_ptr<Cast> offer(Act act, Change change);
+  std::shared_ptr<ProgramInstance> offer(Program program, ProgramChangeKind change);
 
   // [control] Takes effect at the next frame.
   void set_profile(const ScopeProfile& profile) noexcept;
 
  private:
-  void settle(bool withdraw);
+  void collect_offer(bool withdraw);
   void take_offer() noexcept;
   void deliver(Event event) noexcept;
   void take_events() noexcept;
@@ -85,31 +86,32 @@ class Engine final : public AudioSource {
   FrameTiming place(const Frame& frame) noexcept;
   void draw_frame() noexcept;
   void publish(const Frame& frame, const FrameTiming& timing) noexcept;
-  Live live_in(const Frame& frame, const FrameTiming& timing) noexcept;
+  LiveInputs gather_live_inputs(const Frame& frame, const FrameTiming& timing) noexcept;
   void record(const Frame& frame) noexcept;
   void fade(std::span<float> z) noexcept;
 
   const OutputSetup setup_;
   const double clock_hz_;  // samples in a second of the show, which may be slowed
-  Ear ear_;
-  const Feeds feeds_;
+  Sidechain sidechain_;
+  const EnginePorts engine_ports_;
   std::deque<EventQueue> senders_;
   Output output_;
-  ValueOutputs voltages_;
+  CvOutputs voltages_;
   SoundOutputs sound_;
-  Drive drive_;
+  DrivePhase drive_;
 
   // The audio thread only borrows a cast, so it never frees one, and never takes this lock.
-  std::mutex casts_mutex_;
-  std::shared_ptr<Cast> playing_;
-  std::shared_ptr<Cast> next_;
-  std::deque<std::shared_ptr<const Act>> acts_;  // of the last few editions
-  std::uint32_t editions_ = 0;
-  Change change_ = Change::edit;  // from `playing_` to `next_`
-  std::atomic<Cast*> offered_{nullptr};
-  std::atomic<Cast*> drawn_{nullptr};  // once the audio thread is done with the one before
-  Cast* cast_;
-  std::uint32_t last_edition_ = 0;  // of the one before
+  std::mutex instances_mutex_;
+  std::shared_ptr<ProgramInstance> playing_;
+  std::shared_ptr<ProgramInstance> next_;
+  std::deque<std::shared_ptr<const Program>> programs_;  // of the last few editions
+  std::uint32_t generations_ = 0;
+  ProgramChangeKind change_ = ProgramChangeKind::edit;  // from `playing_` to `next_`
+  std::atomic<ProgramInstance*> offered_{nullptr};
+  std::atomic<ProgramInstance*> drawn_{
+      nullptr};  // once the audio thread is done with the one before
+  ProgramInstance* instance_;
+  std::uint32_t last_generation_ = 0;  // of the one before
 
   std::int64_t now_ = 0;
   std::int64_t frame_first_ = 0;  // the current frame's first sample
@@ -123,7 +125,7 @@ class Engine final : public AudioSource {
   std::atomic<std::int64_t> published_now_{0};
   std::atomic<bool> stopping_{false};
   std::atomic<bool> dark_{false};
-  Snapshot<ScopeProfile> profile_;
+  TripleBuffer<ScopeProfile> profile_;
 };
 
 }  // namespace animac

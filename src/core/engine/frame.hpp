@@ -11,7 +11,7 @@ namespace animac {
 // What a view shows of the tape.
 struct TapeStatus {
   bool present = false;
-  bool wired = false;  // it arrives on the card's inputs
+  bool from_input = false;  // it arrives on the card's inputs
   double time_s = 0;
   double begin_s = 0;
   double end_s = 0;
@@ -31,8 +31,8 @@ struct Frame {
   double start_s = 0;
   double end_s = 0;
   Values values;
-  Cursor cursor;
-  Bar bar;
+  Selection selection;
+  BeatPosition beat_position;
   double key_time = 0;
   TapeStatus tape;
   std::vector<std::uint8_t> armed;  // 1 for each bone that is

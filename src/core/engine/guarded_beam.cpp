@@ -77,7 +77,8 @@ float GuardedBeam::peak_load(std::size_t size) noexcept {
   return peak;
 }
 
-void GuardedBeam::draw(const Values& values, const FrameTiming& timing, const Live& live) noexcept {
+void GuardedBeam::draw(const Values& values, const FrameTiming& timing,
+                       const LiveInputs& live) noexcept {
   beam_.draw(values, timing, live);
   if (samples().resting_pace > 0) return;
   const bool stands = darken_standstills(samples(), timing.samples);
@@ -88,7 +89,7 @@ void GuardedBeam::draw(const Values& values, const FrameTiming& timing, const Li
 }
 
 void GuardedBeam::shorten(const Values& values, const FrameTiming& timing,
-                          const Live& live) noexcept {
+                          const LiveInputs& live) noexcept {
   constexpr int most_tries = 3;
   float load = peak_load(timing.samples);
   if (load <= aimed_load) return;

@@ -16,7 +16,7 @@ class GuardedBeam {
 
   void set_profile(const ScopeProfile& profile) noexcept;
 
-  void draw(const Values& values, const FrameTiming& timing, const Live& live) noexcept;
+  void draw(const Values& values, const FrameTiming& timing, const LiveInputs& live) noexcept;
   void draw_idle(const FrameTiming& timing) noexcept { beam_.draw_idle(timing); }
   Samples& samples() noexcept { return beam_.samples(); }
 
@@ -24,7 +24,7 @@ class GuardedBeam {
   template <class Visit>
   void measure(std::size_t size, Visit visit) noexcept;
   float peak_load(std::size_t size) noexcept;
-  void shorten(const Values& values, const FrameTiming& timing, const Live& live) noexcept;
+  void shorten(const Values& values, const FrameTiming& timing, const LiveInputs& live) noexcept;
 
   bool can_blank_;
   bool z_dims_ = false;

@@ -7,9 +7,9 @@
 namespace animac {
 namespace {
 
-constexpr double longest_reserve_s = 0.2;
-constexpr double card_room_s = 0.75;
-constexpr double most_card_drift = 0.002;  // three cents
+constexpr double max_reserve_s = 0.2;
+constexpr double input_buffer_s = 0.75;
+constexpr double max_input_drift = 0.002;  // three cents
 
 SincKernel kernel_from(double rate_hz) {
   const double ratio = std::max(rate_hz / tape_rate_hz, 1.0);
@@ -18,16 +18,17 @@ SincKernel kernel_from(double rate_hz) {
 
 }  // namespace
 
-CardSound::CardSound(double rate_hz, std::size_t channels)
+InputResampler::InputResampler(double rate_hz, std::size_t channels)
     : rate_hz_(rate_hz),
       kernel_(kernel_from(rate_hz)),
-      channels_(channels, {std::vector<float>(static_cast<std::size_t>(card_room_s * rate_hz))}) {}
+      channels_(channels,
+                {std::vector<float>(static_cast<std::size_t>(input_buffer_s * rate_hz))}) {}
 
-void CardSound::widen(std::size_t channels) noexcept {
+void InputResampler::widen(std::size_t channels) noexcept {
   width_ = std::clamp(channels, width_, channels_.size());
 }
 
-void CardSound::forget(std::size_t frames) noexcept {
+void InputResampler::forget(std::size_t frames) noexcept {
   for (Channel& channel : std::span(channels_).first(width_)) {
     const std::span<float> filled = std::span(channel.samples).first(filled_);
     std::shift_left(filled.begin(), filled.end(), static_cast<std::ptrdiff_t>(frames));
@@ -35,7 +36,7 @@ void CardSound::forget(std::size_t frames) noexcept {
   filled_ -= frames;
 }
 
-void CardSound::hear(const SoundBlock& block) noexcept {
+void InputResampler::process_audio(const AudioBlock& block) noexcept {
   if (filled_ + block.frames() > channels_.front().samples.size()) forget(filled_ / 2);
   for (std::size_t number = 0; number < width_; ++number) {
     for (std::size_t i = 0; i < block.frames(); ++i)
@@ -45,15 +46,15 @@ void CardSound::hear(const SoundBlock& block) noexcept {
 }
 
 // Settles where these frames are read from, and how fast. True if the sound breaks before them.
-bool CardSound::pace(std::size_t frames) noexcept {
+bool InputResampler::pace(std::size_t frames) noexcept {
   const double length_s = static_cast<double>(frames) / tape_rate_hz;
   stride_ =
-      rate_hz_ / tape_rate_hz * (1 + std::clamp(excess_s_ / 4, -most_card_drift, most_card_drift));
+      rate_hz_ / tape_rate_hz * (1 + std::clamp(excess_s_ / 4, -max_input_drift, max_input_drift));
   const double needed =
       place_ + stride_ * static_cast<double>(frames) + static_cast<double>(kernel_.taps());
   const double spare_s = (static_cast<double>(filled_) - needed) / rate_hz_;
   if (flowing_ && spare_s < 0) {
-    reserve_s_ = std::min(1.5 * reserve_s_, longest_reserve_s);
+    reserve_s_ = std::min(1.5 * reserve_s_, max_reserve_s);
     forget(filled_);  // what comes next may not follow on from it
     flowing_ = false;
     return true;
@@ -68,7 +69,7 @@ bool CardSound::pace(std::size_t frames) noexcept {
   return false;
 }
 
-void CardSound::pull(std::span<float> out) noexcept {
+void InputResampler::pull(std::span<float> out) noexcept {
   const std::size_t frames = out.size() / channels_.size();
   if (frames == 0) return;
   const bool breaks = pace(frames);

@@ -10,17 +10,17 @@ namespace animac {
 
 // Brings a card's inputs onto the engine's clock, at the tape's rate. It plays a shade faster or
 // slower to keep a steady reserve, and keeps more after running dry.
-class CardSound {
+class InputResampler {
  public:
-  static constexpr double usual_reserve_s = 0.015;
+  static constexpr double default_reserve_s = 0.015;
 
-  CardSound(double rate_hz, std::size_t channels);
+  InputResampler(double rate_hz, std::size_t channels);
 
   // It works on only the first so many channels, and never again on fewer.
   void widen(std::size_t channels) noexcept;
   std::size_t width() const noexcept { return width_; }
 
-  void hear(const SoundBlock& block) noexcept;
+  void process_audio(const AudioBlock& block) noexcept;
 
   // Fills the next frames, which have room for all of the card's channels.
   void pull(std::span<float> out) noexcept;
@@ -42,8 +42,8 @@ class CardSound {
   std::size_t filled_ = 0;
   double place_ = 0;  // of the kernel's first tap
   double stride_ = 0;
-  double reserve_s_ = usual_reserve_s;  // wanted, once a frame has had its sound
-  double excess_s_ = 0;                 // over that, lately
+  double reserve_s_ = default_reserve_s;  // wanted, once a frame has had its sound
+  double excess_s_ = 0;                   // over that, lately
   bool flowing_ = false;
 };
 

@@ -11,9 +11,9 @@ namespace animac {
 
 // A frame whose values are settled but which has yet to be drawn. Drawing has no memory, so off
 // line any thread can do it.
-struct Sketch {
+struct LatchedFrame {
   // Takes a copy of the sounds. The videos' pictures last only until the next frame is sketched.
-  void keep(const Live& heard) {
+  void keep(const LiveInputs& heard) {
     live = heard;
     sounds.resize(heard.sounds.size());
     sound_starts.clear();
@@ -25,10 +25,10 @@ struct Sketch {
     live.sounds = sound_starts;
   }
 
-  std::shared_ptr<const Act> act;
+  std::shared_ptr<const Program> program;
   Values values;
   FrameTiming timing;
-  Live live;
+  LiveInputs live;
   std::vector<std::vector<float>> sounds;
   std::vector<const float*> sound_starts;
   std::vector<float> beside;  // interleaved, with only the sound and the voltages written

@@ -13,13 +13,13 @@ namespace animac {
 // late, a sixth of a millisecond, so that no frame needs the sound of the next.
 class ModulatorInputs {
  public:
-  static constexpr double delay_s = FrameSound::history / 2.0 / tape_rate_hz;
+  static constexpr double delay_s = FrameAudio::history / 2.0 / tape_rate_hz;
 
   // `rate_hz` is of samples in a second of the show.
   ModulatorInputs(const Rig& rig, double rate_hz);
 
   // One for each modulator, or none at all if there is no sound. Valid until the next call.
-  std::span<const float* const> at_samples(const FrameSound& sound,
+  std::span<const float* const> at_samples(const FrameAudio& sound,
                                            const FrameTiming& timing) noexcept;
 
  private:
@@ -28,7 +28,7 @@ class ModulatorInputs {
     std::vector<float> samples;
   };
 
-  void pick(const FrameSound& sound, int input) noexcept;
+  void pick(const FrameAudio& sound, int input) noexcept;
 
   double stride_;
   std::optional<SincKernel> kernel_;

@@ -6,31 +6,31 @@
 
 #include "core/control/control.hpp"
 #include "core/control/scenes.hpp"
+#include "core/deck/asset_digest.hpp"
+#include "core/deck/provenance.hpp"
 #include "core/engine/video_feed.hpp"
 #include "core/motion/follower.hpp"
 #include "core/motion/motion_spec.hpp"
 #include "core/motion/oscillator.hpp"
 #include "core/rig/rig.hpp"
-#include "core/deck/asset_digest.hpp"
-#include "core/deck/provenance.hpp"
 
 namespace animac {
 
 // A figure and all that moves it.
-struct Act {
+struct Program {
   Rig rig;
   std::vector<Oscillator> oscillators;
   std::vector<Control> controls;
   std::vector<Follower> followers;
   std::vector<Scene> scenes;
-  Moves moves;
+  MotionSpec motion;
   std::vector<std::shared_ptr<VideoFeed>> videos;  // as the rig's artwork numbers them
 
   // For a tape to carry.
   std::string name;
   std::string source;  // the text of the rig's file
   std::string folder;  // which the paths of its artwork start from
-  std::vector<CitedFile> cited;
+  std::vector<AssetDigest> asset_digests;
   Provenance provenance;
 
   // While a tape plays.
@@ -38,22 +38,22 @@ struct Act {
   std::vector<ParamId> pinned;  // never taken from it
 };
 
-inline void hold_still(Act& act) {
-  for (Oscillator& oscillator : act.oscillators) oscillator.targets.clear();
-  for (Follower& follower : act.followers) follower.targets.clear();
-  act.moves = {};
-  act.rig.set_rest(param_id("motion.exaggerate"), 1);
+inline void remove_animation(Program& program) {
+  for (Oscillator& oscillator : program.oscillators) oscillator.targets.clear();
+  for (Follower& follower : program.followers) follower.targets.clear();
+  program.motion = {};
+  program.rig.set_rest(param_id("motion.exaggerate"), 1);
 }
 
 // How many of a card's inputs it listens to, counting from the first.
-inline int inputs_heard(const Act& act) {
+inline int inputs_used(const Program& program) {
   int inputs = 0;
-  for (const Follower& follower : act.followers)
+  for (const Follower& follower : program.followers)
     inputs = std::max(inputs, follower.input > 0 ? follower.input : 2);
-  for (const Modulator& modulator : act.rig.modulators())
+  for (const Modulator& modulator : program.rig.modulators())
     inputs = std::max(inputs, modulator.input > 0 ? modulator.input : 2);
-  for (const Control& control : act.controls) {
-    if (is_jack(control.knob.source)) inputs = std::max(inputs, control.knob.number);
+  for (const Control& control : program.controls) {
+    if (is_cv_input(control.knob.source)) inputs = std::max(inputs, control.knob.number);
   }
   return inputs;
 }

@@ -13,29 +13,30 @@
 namespace animac {
 
 // An act with all that it needs to be played. It is built and freed off the audio thread.
-class Cast {
+class ProgramInstance {
  public:
-  Cast(Act act, const OutputSetup& setup, const Feeds& feeds, std::uint32_t edition);
+  ProgramInstance(Program program, const OutputSetup& setup, const EnginePorts& engine_ports,
+                  std::uint32_t generation);
 
   // [any] These never change.
-  const Act& act() const noexcept { return *act_; }
-  std::uint32_t edition() const noexcept { return edition_; }
+  const Program& program() const noexcept { return *program_; }
+  std::uint32_t generation() const noexcept { return generation_; }
 
   // [view] The frame being drawn. Valid until the next call.
-  const Frame& watch() noexcept { return watched_.latest(); }
+  const Frame& latest_frame() noexcept { return published_frame_.latest(); }
 
  private:
   friend class Engine;
 
-  const std::shared_ptr<const Act> act_;
-  const std::uint32_t edition_;
-  Legacy legacy_;
+  const std::shared_ptr<const Program> program_;
+  const std::uint32_t generation_;
+  StateMigration migration_;
   ModulatorInputs inputs_;
   Animator animator_;
   GuardedBeam beam_;
-  std::vector<std::optional<ParamId>> sent_values_;  // for each of the routing's
-  std::vector<const Texture*> pictures_;             // for each of the act's videos
-  Snapshot<Frame> watched_;
+  std::vector<std::optional<ParamId>> cv_params_;  // for each of the routing's
+  std::vector<const Texture*> pictures_;           // for each of the act's videos
+  TripleBuffer<Frame> published_frame_;
 };
 
 }  // namespace animac

@@ -5,7 +5,7 @@
 namespace animac {
 namespace {
 
-constexpr std::size_t most_ear_frames = tape_rate_hz / 12 + 2;  // at the slowest refresh
+constexpr std::size_t max_sidechain_frames = tape_rate_hz / 12 + 2;  // at the slowest refresh
 
 // A deck's sound, a sample at a time, as far as it is at hand.
 class DeckSound {
@@ -15,7 +15,7 @@ class DeckSound {
   float at(std::int64_t sample, std::size_t channel) noexcept {
     constexpr std::int64_t page_samples = Page::length / tape_sample;
     const std::int64_t number = floor_div(sample, page_samples);
-    if (page_ == nullptr || page_->number != number) page_ = deck_.spool().find(number);
+    if (page_ == nullptr || page_->number != number) page_ = deck_.page_cache().find(number);
     if (page_ == nullptr) return 0;
     return page_->sound[(sample - number * page_samples) * deck_.setup().sound_tracks + channel];
   }
@@ -27,51 +27,54 @@ class DeckSound {
 
 }  // namespace
 
-Ear::Ear(const Feeds& feeds)
-    : file_(feeds.taped_sound),
-      deck_(feeds.deck),
-      taped_channels_(feeds.record != nullptr ? feeds.record->setup().sound_tracks : 0) {
+Sidechain::Sidechain(const EnginePorts& engine_ports)
+    : file_(engine_ports.sidechain_file),
+      deck_(engine_ports.deck),
+      taped_channels_(engine_ports.record != nullptr ? engine_ports.record->setup().sound_tracks
+                                                     : 0) {
   if (file_ != nullptr) {
     channels_ = file_->channels();
-  } else if (feeds.sound != nullptr && feeds.sound->pace() == SoundFeed::Pace::card) {
-    channels_ = feeds.sound->channels();
-    card_.emplace(feeds.sound->rate_hz(), channels_);
+  } else if (engine_ports.sound != nullptr &&
+             engine_ports.sound->pace() == AudioFeed::Pace::device) {
+    channels_ = engine_ports.sound->channels();
+    resampler_.emplace(engine_ports.sound->rate_hz(), channels_);
   } else if (deck_ != nullptr) {
     channels_ = deck_->setup().sound_tracks;
   }
-  samples_.resize((FrameSound::history + most_ear_frames) * channels_);
+  samples_.resize((FrameAudio::history + max_sidechain_frames) * channels_);
 }
 
 // It never shuts again, since the delay of a take's live sound would then jump.
-void Ear::open_for(const Rig& rig) noexcept {
+void Sidechain::open_for(const Rig& rig) noexcept {
   for (const Modulator& modulator : rig.modulators()) {
     is_open_ = channels_ > 0;
     const std::size_t inputs = modulator.input > 0 ? modulator.input : 2;
-    if (card_) card_->widen(std::max(inputs, taped_channels_));
+    if (resampler_) resampler_->widen(std::max(inputs, taped_channels_));
   }
 }
 
-void Ear::cue(Flicks time) {
+void Sidechain::cue(Flicks time) {
   if (!is_open_ || file_ == nullptr) return;
   file_->ask_from(ceil_div(time, tape_sample));
-  file_->top_up();
+  file_->prefetch();
 }
 
-bool Ear::hear(const SoundBlock& block) noexcept {
-  if (!is_open_ || !card_) return false;
-  card_->hear(block);
+bool Sidechain::process_audio(const AudioBlock& block) noexcept {
+  if (!is_open_ || !resampler_) return false;
+  resampler_->process_audio(block);
   return true;
 }
 
 // At the usual speed these are the tape's own samples.
-void Ear::read_tape(double early, std::span<float> out) const noexcept {
-  const Moment& moment = deck_->shown();
-  if (moment.speed == 0) return;
-  double first = static_cast<double>(moment.time) / tape_sample + early * moment.speed;
-  if (moment.speed == 1) first = std::round(first);
+void Sidechain::read_tape(double early, std::span<float> out) const noexcept {
+  const TapePosition& tape_position = deck_->current();
+  if (tape_position.speed == 0) return;
+  double first =
+      static_cast<double>(tape_position.time) / tape_sample + early * tape_position.speed;
+  if (tape_position.speed == 1) first = std::round(first);
   DeckSound sound(*deck_);
   for (std::size_t i = 0; i < frames_; ++i) {
-    const double place = first + static_cast<double>(i) * moment.speed;
+    const double place = first + static_cast<double>(i) * tape_position.speed;
     const auto sample = static_cast<std::int64_t>(std::floor(place));
     const auto share = static_cast<float>(place - std::floor(place));
     for (std::size_t channel = 0; channel < channels_; ++channel) {
@@ -82,20 +85,20 @@ void Ear::read_tape(double early, std::span<float> out) const noexcept {
   }
 }
 
-FrameSound Ear::listen(Flicks start, Flicks end) noexcept {
+FrameAudio Sidechain::read_frame(Flicks start, Flicks end) noexcept {
   if (!is_open_) return {};
-  const std::size_t kept = FrameSound::history * channels_;
+  const std::size_t kept = FrameAudio::history * channels_;
   if (frames_ > 0) std::copy_n(&samples_[frames_ * channels_], kept, samples_.begin());
 
   const std::int64_t first = ceil_div(start, tape_sample);
   const double early = static_cast<double>(first * tape_sample - start) / tape_sample;
-  frames_ = std::min<std::size_t>(ceil_div(end, tape_sample) - first, most_ear_frames);
+  frames_ = std::min<std::size_t>(ceil_div(end, tape_sample) - first, max_sidechain_frames);
   const std::span<float> own = std::span(samples_).subspan(kept, frames_ * channels_);
   std::ranges::fill(own, 0.0F);
   if (file_ != nullptr) {
     file_->read(first, own);
-  } else if (card_) {
-    card_->pull(own);
+  } else if (resampler_) {
+    resampler_->pull(own);
   } else {
     read_tape(early, own);
   }
@@ -103,11 +106,11 @@ FrameSound Ear::listen(Flicks start, Flicks end) noexcept {
   return {std::span(samples_).first(kept + own.size()), channels_, early};
 }
 
-void Ear::pass_on(RecordFeed& record) const noexcept {
-  if (!is_open_ || !card_) return;
+void Sidechain::send_to_recorder(RecordFeed& record) const noexcept {
+  if (!is_open_ || !resampler_) return;
   const auto own =
-      std::span(samples_).subspan(FrameSound::history * channels_, frames_ * channels_);
-  record.hear_under_frame({own, channels_, tape_rate_hz, 0}, card_->width());
+      std::span(samples_).subspan(FrameAudio::history * channels_, frames_ * channels_);
+  record.push_frame_audio({own, channels_, tape_rate_hz, 0}, resampler_->width());
 }
 
 }  // namespace animac

@@ -11,12 +11,12 @@ namespace animac {
 
 // Carries a sound file to the beam's ear, as a tape would hold it. It flows only once it is asked
 // for, so that a rig with no modulators pays nothing for it.
-class EarFeed {
+class SidechainFeed {
  public:
   // [stopped] `top_up` fills it. It is called only where waiting does no harm.
-  EarFeed(int channels, std::function<void()> top_up)
+  SidechainFeed(int channels, std::function<void()> prefetch)
       : channels_(static_cast<std::size_t>(channels)),
-        top_up_(std::move(top_up)),
+        prefetch_(std::move(prefetch)),
         queue_(tape_rate_hz * channels_) {}
 
   // [any]
@@ -28,7 +28,7 @@ class EarFeed {
     return first < 0 ? std::nullopt : std::optional(first);
   }
   Queue<float>& queue() noexcept { return queue_; }
-  void top_up() const { top_up_(); }
+  void prefetch() const { prefetch_(); }
 
   // [audio] Only the first call counts.
   void ask_from(std::int64_t sample) noexcept {
@@ -46,7 +46,7 @@ class EarFeed {
 
  private:
   std::size_t channels_;
-  std::function<void()> top_up_;
+  std::function<void()> prefetch_;
   Queue<float> queue_;
   std::atomic<std::int64_t> first_{-1};
   std::int64_t next_ = 0;

@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
+#include "core/deck/tape_audio_player.hpp"
 #include "core/engine/engine_ports.hpp"
 #include "core/scope/routing.hpp"
-#include "core/deck/tape_audio_player.hpp"
 
 namespace animac {
 
@@ -16,7 +16,7 @@ namespace animac {
 // source fades where it starts, leaps or stops.
 class SoundOutputs {
  public:
-  SoundOutputs(const Routing& routing, const Feeds& feeds, double rate_hz);
+  SoundOutputs(const Routing& routing, const EnginePorts& engine_ports, double rate_hz);
 
   // `out` is interleaved, and starts so many samples after the frame does.
   void write(double first, std::span<float> out) noexcept;
@@ -45,8 +45,8 @@ class SoundOutputs {
 
   std::size_t width_;
   std::vector<Channel> channels_;
-  Feeds feeds_;
-  std::optional<SoundHead> tape_;
+  EnginePorts engine_ports_;
+  std::optional<TapeAudioPlayer> tape_;
   Declicker file_declicker_;
   std::array<DcBlocker, 2> dc_blockers_{};
   double dc_share_;

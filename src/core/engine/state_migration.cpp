@@ -13,37 +13,38 @@ auto identity(const Control& control, ParamId target) {
                     control.blend, control.bank, control.bone);
 }
 
-Legacy::Heirs same_controls(const Act& act, const Act& old,
-                            const std::vector<std::optional<ParamId>>& new_ids) {
+StateMigration::IndexPairs same_controls(const Program& program, const Program& old,
+                                         const std::vector<std::optional<ParamId>>& new_ids) {
   std::multimap<decltype(identity({}, 0)), std::size_t> before;
   for (std::size_t i = 0; i < old.controls.size(); ++i) {
     const Control& control = old.controls[i];
-    if (control.order) continue;
+    if (control.command) continue;
     if (const auto target = new_ids[control.target]) before.emplace(identity(control, *target), i);
   }
-  Legacy::Heirs heirs;
-  for (std::size_t i = 0; i < act.controls.size(); ++i) {
-    const auto key = identity(act.controls[i], act.controls[i].target);
+  StateMigration::IndexPairs index_pairs;
+  for (std::size_t i = 0; i < program.controls.size(); ++i) {
+    const auto key = identity(program.controls[i], program.controls[i].target);
     const auto found = before.lower_bound(key);
-    if (act.controls[i].order || found == before.end() || found->first != key) continue;
-    heirs.emplace_back(i, found->second);
+    if (program.controls[i].command || found == before.end() || found->first != key) continue;
+    index_pairs.emplace_back(i, found->second);
     before.erase(found);
   }
-  return heirs;
+  return index_pairs;
 }
 
 }  // namespace
 
-Legacy::Legacy(const Act& act, const Act& old, Change how)
-    : change(how), new_ids(old.rig.params().size()), namesakes(new_ids) {
-  const ParamTable& params = act.rig.params();
+StateMigration::StateMigration(const Program& program, const Program& old, ProgramChangeKind how)
+    : change(how), new_ids(old.rig.params().size()), ids_by_name(new_ids) {
+  const ParamTable& params = program.rig.params();
   const ParamTable& old_params = old.rig.params();
   for (ParamId id = 0; id < old_params.size(); ++id) {
     const std::vector<ParamId> found = params.match(old_params.path(id));
-    if (!found.empty()) namesakes[id] = found.front();
-    if (change == Change::edit || !old_params.spec(id).is_pose()) new_ids[id] = namesakes[id];
+    if (!found.empty()) ids_by_name[id] = found.front();
+    if (change == ProgramChangeKind::edit || !old_params.spec(id).is_pose())
+      new_ids[id] = ids_by_name[id];
   }
-  controls = same_controls(act, old, new_ids);
+  controls = same_controls(program, old, new_ids);
 
   for (std::size_t i = 0; i < old.oscillators.size(); ++i) {
     const auto id = new_ids[old_params.id("oscillator.*.rate", i)];

@@ -11,12 +11,12 @@ namespace animac {
 
 // Where a tape meets the hands. Each value is the tape's unless it is armed, and passes from one to
 // the other in a short blend.
-class TapeHead {
+class TapeMixer {
  public:
   // `act` and `deck` outlive the head.
-  TapeHead(const Act& act, Deck& deck);
+  TapeMixer(const Program& program, Deck& deck);
 
-  void inherit(const TapeHead& old, const Legacy& legacy) noexcept;
+  void migrate_from(const TapeMixer& old, const StateMigration& migration) noexcept;
 
   void arm(ParamId id, bool on) noexcept;
   void arm_limb(std::size_t bone, bool on) noexcept;  // with all its descendants
@@ -25,16 +25,17 @@ class TapeHead {
   bool& touch() noexcept { return touch_; }  // whether moving a value arms it
 
   // Gives every armed value back to the tape, until a hand moves it again.
-  void let_go() noexcept;
+  void release_armed() noexcept;
 
   bool keeps_own_refresh() const noexcept;
 
   // `values` comes in as if there were no tape. `hands` is what they were before the oscillators
   // and followers. Call once the deck has turned.
-  void play(Values& values, const Values& hands, Strips& strips, double step_s) noexcept;
+  void play(Values& values, const Values& controller_values, ParamOverrides& overrides,
+            double step_s) noexcept;
 
   // After that, for the solvers; and then what they have made of the values.
-  Leave leave() const noexcept { return {weights_, live_}; }
+  SolverWeights solver_weights() const noexcept { return {weights_, live_}; }
   void accept(const Values& solved) noexcept;
 
   // For an overdub: each lane as if there were no tape, and how far that counted.
@@ -50,14 +51,14 @@ class TapeHead {
     bool owned = false;    // by the hands, so that its strip no longer follows the tape
     bool follows = false;  // whether its strip does so at all
     bool pinned = false;
-    bool lacked = false;  // by the tape that is being overdubbed, so that any move arms it
+    bool missing = false;  // by the tape that is being overdubbed, so that any move arms it
     float ramp = 0;
-    unsigned moves = 0;  // its strip's
+    unsigned change_count = 0;  // its strip's
   };
 
   ParamId lane_of(ParamId id) const noexcept;
-  void arm_solvers(const Strips& strips, float step, float punch) noexcept;
-  void shadow(ParamId id, float added, bool is_taken, Strips& strips) noexcept;
+  void arm_solvers(const ParamOverrides& overrides, float step, float punch) noexcept;
+  void follow_tape(ParamId id, float added, bool is_taken, ParamOverrides& overrides) noexcept;
 
   const Rig& rig_;
   Deck& deck_;

@@ -9,38 +9,38 @@ namespace animac {
 class TapePlayer {
  public:
   // The feeds have a deck. They and the act outlive the player.
-  TapePlayer(const Act& act, const Feeds& feeds, std::uint32_t edition);
+  TapePlayer(const Program& program, const EnginePorts& engine_ports, std::uint32_t generation);
 
-  void inherit(const TapePlayer& old, const Legacy& legacy) noexcept;
+  void migrate_from(const TapePlayer& old, const StateMigration& migration) noexcept;
 
   // Ignores an order that is not for a tape. `frame` is the last one.
-  void obey(const Order& order, double time_s, const Frame& frame, int bone) noexcept;
-  TapeHead& head() noexcept { return head_; }
+  void execute(const ControlCommand& command, double time_s, const Frame& frame, int bone) noexcept;
+  TapeMixer& mixer() noexcept { return mixer_; }
 
   // [stopped] How long before the deck's start its first frame begins.
   double cue() noexcept;
   // [stopped] After that. The other has played the same tape, on a deck of its own, up to there.
-  void continue_from(const TapePlayer& earlier, const Legacy& legacy) noexcept;
+  void continue_from(const TapePlayer& earlier, const StateMigration& migration) noexcept;
 
   // The steps of a frame, in order. `turn` gives the frame's length and number if the tape sets
   // them.
-  std::optional<Tile> turn(double time_s) noexcept;
-  bool has_leapt() const noexcept { return heard_.pass != before_.pass; }
+  std::optional<FrameSpan> begin_frame(double time_s) noexcept;
+  bool has_jumped() const noexcept { return heard_.pass != before_.pass; }
   // The tape's time that the hands are answering, and what has been heard since the last frame.
   double time_s() const noexcept { return to_seconds(heard_.time); }
-  Passage heard() const noexcept;
-  void finish(Frame& frame, Desk& desk) noexcept;
+  TapeRange heard() const noexcept;
+  void finish(Frame& frame, ControlEngine& control_engine) noexcept;
 
  private:
-  void move(const Order& order, const Frame& frame) noexcept;
+  void move(const ControlCommand& command, const Frame& frame) noexcept;
   void record() noexcept;
 
   const Rig& rig_;
   Deck& deck_;
   RecordFeed* overdub_;
-  std::uint32_t edition_;
-  TapeHead head_;
-  Moment heard_, before_;
+  std::uint32_t generation_;
+  TapeMixer mixer_;
+  TapePosition heard_, before_;
   unsigned undos_ = 0;
   std::optional<Flicks> written_;  // last, since the tape went back
 };

@@ -19,7 +19,7 @@ constexpr double closest_onsets_s = 0.07;
 }  // namespace
 
 FollowerBank::FollowerBank(const ParamTable& params, std::vector<Follower> followers)
-    : params_(params), followers_(std::move(followers)), ears_(followers_.size()) {}
+    : params_(params), followers_(std::move(followers)), detectors_(followers_.size()) {}
 
 FollowerBank::Filter::Outputs FollowerBank::Filter::process(double in, double tuning) noexcept {
   const double damping = std::numbers::sqrt2 + tuning;
@@ -31,7 +31,7 @@ FollowerBank::Filter::Outputs FollowerBank::Filter::process(double in, double tu
   return {passed_low, high};
 }
 
-void FollowerBank::Ear::listen(const Follower& follower, const SoundBlock& block) noexcept {
+void FollowerBank::Detector::process(const Follower& follower, const AudioBlock& block) noexcept {
   const auto tuning = [&](double hz) {
     return std::tan(std::numbers::pi * std::min(hz / block.rate_hz, 0.49));
   };
@@ -53,7 +53,7 @@ void FollowerBank::Ear::listen(const Follower& follower, const SoundBlock& block
   }
 }
 
-void FollowerBank::Ear::hop(bool onsets, double step_s) noexcept {
+void FollowerBank::Detector::hop(bool onsets, double step_s) noexcept {
   const double level = std::min(std::sqrt(2 * power), 1.0);  // a sine's amplitude
   const double goal = onsets ? 0 : level;
   envelope = goal + (envelope - goal) * decay(step_s, goal > envelope ? attack_s : release_s);
@@ -62,7 +62,7 @@ void FollowerBank::Ear::hop(bool onsets, double step_s) noexcept {
   const bool was_rising =
       std::exchange(rising, power > onset_rise * usual_power && level > quietest_onset);
   if (onsets && rising && !was_rising && since_onset_s > closest_onsets_s) {
-    envelope = struck = 1;
+    envelope = onset = 1;
     since_onset_s = 0;
   }
   usual_power = power + (usual_power - power) * decay(step_s, usual_s);
@@ -76,22 +76,22 @@ void FollowerBank::Ear::hop(bool onsets, double step_s) noexcept {
   }
 }
 
-void FollowerBank::hear(const SoundBlock& block) noexcept ANIMAC_NONBLOCKING {
-  for (std::size_t i = 0; i < ears_.size(); ++i) ears_[i].listen(followers_[i], block);
+void FollowerBank::process_audio(const AudioBlock& block) noexcept ANIMAC_NONBLOCKING {
+  for (std::size_t i = 0; i < detectors_.size(); ++i) detectors_[i].process(followers_[i], block);
 }
 
 void FollowerBank::add_to(Values& values) noexcept ANIMAC_NONBLOCKING {
-  for (std::size_t i = 0; i < ears_.size(); ++i) {
+  for (std::size_t i = 0; i < detectors_.size(); ++i) {
     const auto value = [&](FollowerParam param) -> double {
       const ParamId id = params_.follower_id(param, i);
-      return params_.spec(id).admit(values[id]);
+      return params_.spec(id).constrain(values[id]);
     };
-    Ear& ear = ears_[i];
+    Detector& ear = detectors_[i];
     ear.gain = value("follower.*.gain");
     ear.attack_s = value("follower.*.attack");
     ear.release_s = value("follower.*.release");
     const double swing =
-        value("follower.*.depth") * std::max(ear.envelope, std::exchange(ear.struck, 0));
+        value("follower.*.depth") * std::max(ear.envelope, std::exchange(ear.onset, 0));
     const Follower& follower = followers_[i];
     for (std::size_t n = 0; n < follower.targets.size(); ++n) {
       float& target = values[follower.targets[n]];

@@ -25,13 +25,14 @@ class FollowerBank {
   // `params` outlives the bank.
   FollowerBank(const ParamTable& params, std::vector<Follower> followers);
 
-  void hear(const SoundBlock& block) noexcept ANIMAC_NONBLOCKING;
+  void process_audio(const AudioBlock& block) noexcept ANIMAC_NONBLOCKING;
 
   // Also takes the gains and times for what it hears next.
   void add_to(Values& values) noexcept ANIMAC_NONBLOCKING;
 
-  void inherit(std::size_t follower, const FollowerBank& old, std::size_t old_follower) noexcept {
-    ears_[follower] = old.ears_[old_follower];
+  void migrate_from(std::size_t follower, const FollowerBank& old,
+                    std::size_t old_follower) noexcept {
+    detectors_[follower] = old.detectors_[old_follower];
   }
 
  private:
@@ -46,7 +47,7 @@ class FollowerBank {
     Outputs process(double in, double tuning) noexcept;
   };
 
-  struct Ear {
+  struct Detector {
     std::array<Filter, 4> filters;  // two for each end of the band
     double power = 0;
     double usual_power = 0;
@@ -54,18 +55,18 @@ class FollowerBank {
     bool rising = false;
     int hop_samples = 0;
     double envelope = 0;
-    double struck = 0;  // 1 if there has been an onset since the last frame
+    double onset = 0;  // 1 if there has been an onset since the last frame
     double gain = 1;
     double attack_s = 0;
     double release_s = 0;
 
-    void listen(const Follower& follower, const SoundBlock& block) noexcept;
+    void process(const Follower& follower, const AudioBlock& block) noexcept;
     void hop(bool onsets, double step_s) noexcept;
   };
 
   const ParamTable& params_;
   std::vector<Follower> followers_;
-  std::vector<Ear> ears_;
+  std::vector<Detector> detectors_;
 };
 
 }  // namespace animac

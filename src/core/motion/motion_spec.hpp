@@ -17,29 +17,29 @@ struct PartKeys {
 };
 
 // All that moves a figure, besides hands, oscillators and followers.
-struct Moves {
+struct MotionSpec {
   Keyframes keys;
   std::vector<PartKeys> part_keys;
-  std::vector<std::vector<Setting>> poses;  // for each blend, what it adds at a weight of 1
+  std::vector<std::vector<ParamValue>> poses;  // for each blend, what it adds at a weight of 1
   std::vector<Clip> clips;
   std::vector<Steer> steers;
   std::vector<Reach> reaches;
-  std::vector<Gaze> looks;
+  std::vector<LookAt> looks;
   std::vector<Spring> springs;
   std::vector<Flock> flocks;
-  std::shared_ptr<const Director> director;
+  std::shared_ptr<const ScriptPlayer> script_player;
 };
 
 // How the rig's own keys repeat.
 Cycle cycle_of(const Keyframes& keys, const Values& values) noexcept;
 
 // How long its keys, its clips or its script take to play once, if it has any.
-std::optional<double> length_s(const Rig& rig, const Moves& moves);
+std::optional<double> length_s(const Rig& rig, const MotionSpec& motion);
 
 // The values that keys, gaits, clips and a script set before any hand does.
-std::vector<ParamId> led_ids(const Rig& rig, const Moves& moves);
+std::vector<ParamId> animated_ids(const Rig& rig, const MotionSpec& motion);
 
 // Those, and all that blends and springs may move.
-std::vector<ParamId> moved_ids(const Rig& rig, const Moves& moves);
+std::vector<ParamId> moved_ids(const Rig& rig, const MotionSpec& motion);
 
 }  // namespace animac

@@ -12,18 +12,18 @@ OscillatorBank::OscillatorBank(const ParamTable& params, std::vector<Oscillator>
   for (const Oscillator& oscillator : oscillators_) {
     for (const ParamId target : oscillator.targets) {
       const std::string_view path = params.spec(target).path;
-      bends_time_ |=
+      affects_timing_ |=
           path == "clock.refresh" || path == "oscillator.*.rate" || path == "oscillator.*.beats";
     }
   }
 }
 
-void OscillatorBank::add_to(Values& values, double time_s, const Bar& bar) noexcept
-    ANIMAC_NONBLOCKING {
+void OscillatorBank::add_to(Values& values, double time_s,
+                            const BeatPosition& beat_position) noexcept ANIMAC_NONBLOCKING {
   for (std::size_t i = 0; i < oscillators_.size(); ++i) {
     const auto value = [&](OscillatorParam param) -> double {
       const ParamId id = params_.id(param, i);
-      return params_.spec(id).admit(values[id]);
+      return params_.spec(id).constrain(values[id]);
     };
     const auto turns = [&](OscillatorParam param) {
       return std::clamp(value(param) / 360, -1e9, 1e9);
@@ -35,7 +35,8 @@ void OscillatorBank::add_to(Values& values, double time_s, const Bar& bar) noexc
     const double beats = value("oscillator.*.beats");
     const double rate =
         beats > 0 ? 1 / std::max(beats, shortest_beats) : value("oscillator.*.rate");
-    double cycles = turns("oscillator.*.phase") + phases_[i].advance(time_s, bar, beats > 0, rate);
+    double cycles =
+        turns("oscillator.*.phase") + phases_[i].advance(time_s, beat_position, beats > 0, rate);
     const auto& [targets, seed, gains] = oscillators_[i];
     for (std::size_t n = 0; n < targets.size(); ++n) {
       const double swing = depth * wave(shape, cycles, seed) * (gains.empty() ? 1 : gains[n]);

@@ -26,22 +26,23 @@ class OscillatorBank {
 
   // Adds each one's swing at this time, which never goes back. One may move another if it comes
   // before it.
-  void add_to(Values& values, double time_s, const Bar& bar = {}) noexcept ANIMAC_NONBLOCKING;
+  void add_to(Values& values, double time_s, const BeatPosition& beat_position = {}) noexcept
+      ANIMAC_NONBLOCKING;
 
   // Has one go on from where one of another bank's has got to.
-  void inherit(std::size_t oscillator, const OscillatorBank& old,
-               std::size_t old_oscillator) noexcept {
+  void migrate_from(std::size_t oscillator, const OscillatorBank& old,
+                    std::size_t old_oscillator) noexcept {
     phases_[oscillator] = old.phases_[old_oscillator];
   }
 
   // Whether one moves the refresh or an oscillator, so that no frame can be skipped in seeking.
-  bool bends_time() const noexcept { return bends_time_; }
+  bool affects_timing() const noexcept { return affects_timing_; }
 
  private:
   const ParamTable& params_;
   std::vector<Oscillator> oscillators_;
   std::vector<Playhead> phases_;
-  bool bends_time_ = false;
+  bool affects_timing_ = false;
 };
 
 }  // namespace animac

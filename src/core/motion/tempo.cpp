@@ -13,16 +13,16 @@ double longest_wait_s(int per_beat) noexcept { return 0.25 + 2.5 / per_beat; }
 }  // namespace
 
 double Tempo::beats_at(double time_s) const noexcept {
-  if (!bar_.running) return bar_.beats;
+  if (!beat_position_.running) return beat_position_.beats;
   const double since_s = time_s - line_s_;
   const double beats =
       line_beats_ + beats_per_s_ * since_s - gap_beats_ * decay(std::max(since_s, 0.0), catch_up_s);
-  return std::max(beats, bar_.beats);
+  return std::max(beats, beat_position_.beats);
 }
 
-void Tempo::go_on_from(double time_s, double beats) noexcept {
+void Tempo::rebase(double time_s, double beats) noexcept {
   line_s_ = time_s;
-  line_beats_ = bar_.beats = beats;
+  line_beats_ = beat_position_.beats = beats;
   gap_beats_ = 0;
 }
 
@@ -40,7 +40,7 @@ double Tempo::fit(double time_s) noexcept {
   }
   const double period_s = 12 * moment / (count * (count * count - 1));
   beats_per_s_ = std::clamp(1 / (period_s * per_beat_), 10 / 60.0, 1000 / 60.0);
-  bar_.measured = true;
+  beat_position_.measured = true;
   return time_s - mean_age_s + middle * period_s;
 }
 
@@ -52,7 +52,7 @@ void Tempo::pulse(double time_s, int per_beat) noexcept {
   pulses_s_[0] = time_s;
   pulses_ = std::min(pulses_ + 1, static_cast<int>(pulses_s_.size()));
   const double due_s = fit(time_s);
-  if (!bar_.running) return;  // a clock that ticks on while stopped still gives the tempo
+  if (!beat_position_.running) return;  // a clock that ticks on while stopped still gives the tempo
 
   if (time_s - expected_s_ > longest_wait_s(per_beat)) next_beats_ = before;
   next_beats_ = std::round(next_beats_ * per_beat) / per_beat;
@@ -64,39 +64,40 @@ void Tempo::pulse(double time_s, int per_beat) noexcept {
 }
 
 void Tempo::locate(double time_s, double beats) noexcept {
-  go_on_from(time_s, beats);
+  rebase(time_s, beats);
   next_beats_ = beats;
   expected_s_ = time_s;
-  ++bar_.leaps;
+  ++beat_position_.jump_count;
 }
 
 void Tempo::stop(double time_s) noexcept {
-  if (!bar_.running) return;
-  bar_.beats = beats_at(time_s);
-  if (time_s - expected_s_ > longest_wait_s(std::max(per_beat_, 1))) next_beats_ = bar_.beats;
-  bar_.running = false;
+  if (!beat_position_.running) return;
+  beat_position_.beats = beats_at(time_s);
+  if (time_s - expected_s_ > longest_wait_s(std::max(per_beat_, 1)))
+    next_beats_ = beat_position_.beats;
+  beat_position_.running = false;
 }
 
 void Tempo::resume(double time_s) noexcept {
-  if (bar_.running) return;
-  bar_.running = true;
-  go_on_from(time_s, bar_.beats);
+  if (beat_position_.running) return;
+  beat_position_.running = true;
+  rebase(time_s, beat_position_.beats);
   expected_s_ = time_s;
 }
 
-Bar Tempo::advance(double time_s, double asked_bpm) noexcept {
-  bar_.beats = beats_at(time_s);
-  if (bar_.measured) {
+BeatPosition Tempo::advance(double time_s, double asked_bpm) noexcept {
+  beat_position_.beats = beats_at(time_s);
+  if (beat_position_.measured) {
     asked_bpm_ = static_cast<float>(60 * beats_per_s_);  // as a value will hold it
   } else if (asked_bpm != asked_bpm_) {
     asked_bpm_ = asked_bpm;
-    go_on_from(time_s, bar_.beats);
+    rebase(time_s, beat_position_.beats);
     beats_per_s_ = asked_bpm / 60;
   }
-  bar_.bpm = 60 * beats_per_s_;
-  const Bar bar = bar_;
-  bar_.measured = false;
-  return bar;
+  beat_position_.bpm = 60 * beats_per_s_;
+  const BeatPosition beat_position = beat_position_;
+  beat_position_.measured = false;
+  return beat_position;
 }
 
 }  // namespace animac

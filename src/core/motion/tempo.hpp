@@ -6,12 +6,12 @@
 namespace animac {
 
 // Where the music is.
-struct Bar {
+struct BeatPosition {
   double beats = 0;
   double bpm = 0;
   bool running = true;
   bool measured = false;  // pulses have set `bpm` since the last frame
-  int leaps = 0;          // counts starts and song positions, the only times that `beats` jumps
+  int jump_count = 0;     // counts starts and song positions, the only times that `beats` jumps
 };
 
 // Counts beats: by itself, or after a MIDI clock, a gate or a tapping finger, which are all pulses.
@@ -26,18 +26,20 @@ class Tempo {
   void resume(double time_s) noexcept;
 
   // A change of `asked_bpm` sets the tempo. A measured one should be asked for from then on.
-  Bar advance(double time_s, double asked_bpm) noexcept;
+  BeatPosition advance(double time_s, double asked_bpm) noexcept;
 
   // What that would give, if nothing is asked of it.
-  Bar bar_at(double time_s) const noexcept { return Tempo(*this).advance(time_s, asked_bpm_); }
+  BeatPosition beat_position_at(double time_s) const noexcept {
+    return Tempo(*this).advance(time_s, asked_bpm_);
+  }
 
  private:
   double beats_at(double time_s) const noexcept;
-  void go_on_from(double time_s, double beats) noexcept;
+  void rebase(double time_s, double beats) noexcept;
   double fit(double time_s) noexcept;
 
   double asked_bpm_;
-  Bar bar_;
+  BeatPosition beat_position_;
 
   // The beats follow a line. When a pulse moves it, they close the gap gently.
   double line_s_ = 0;

@@ -25,7 +25,7 @@ Angles angles_for(const glm::dmat3& axes, const Angles& near) noexcept {
 }
 
 // The three turns multiplied out.
-glm::dquat turn_of(const Angles& angles) noexcept {
+glm::dquat quaternion_of(const Angles& angles) noexcept {
   const double sum = radians(angles.theta_deg + angles.twist_deg) / 2;
   const double gap = radians(angles.theta_deg - angles.twist_deg) / 2;
   const double cos = std::cos(radians(angles.phi_deg) / 2);
@@ -53,15 +53,15 @@ Angles angles_for(const glm::dquat& turn, const Angles& near) noexcept {
 
 void set_angles(Values& values, std::size_t bone, const Angles& angles) noexcept {
   const auto set = [&](BoneParam param, double degrees) {
-    values[param_id(param, bone)] = spec::bone_rows[param.index].admit(degrees);
+    values[param_id(param, bone)] = spec::bone_rows[param.index].constrain(degrees);
   };
   set("bone.*.theta", angles.theta_deg);
   set("bone.*.phi", angles.phi_deg);
   set("bone.*.twist", angles.twist_deg);
 }
 
-glm::dquat turn_between(const glm::dvec3& from, const glm::dvec3& to,
-                        const glm::dvec3& spare) noexcept {
+glm::dquat rotation_between(const glm::dvec3& from, const glm::dvec3& to,
+                            const glm::dvec3& spare) noexcept {
   const double lengths = std::sqrt(glm::dot(from, from) * glm::dot(to, to));
   if (!(lengths > 1e-24)) return {1, 0, 0, 0};
   const double agreement = lengths + glm::dot(from, to);
@@ -71,7 +71,7 @@ glm::dquat turn_between(const glm::dvec3& from, const glm::dvec3& to,
   return {0, glm::normalize(axis)};
 }
 
-glm::dquat part_of(const glm::dquat& turn, double share) noexcept {
+glm::dquat partial_rotation(const glm::dquat& turn, double share) noexcept {
   const glm::dvec3 axis(turn.x, turn.y, turn.z);
   const double sin = glm::length(axis);
   if (sin < 1e-12) return {1, 0, 0, 0};

@@ -18,7 +18,7 @@ Angles angles_of(const Values& values, std::size_t bone) noexcept;
 Angles angles_for(const glm::dmat3& axes, const Angles& near) noexcept;
 
 // The same two, for the turn that gives those axes.
-glm::dquat turn_of(const Angles& angles) noexcept;
+glm::dquat quaternion_of(const Angles& angles) noexcept;
 Angles angles_for(const glm::dquat& turn, const Angles& near) noexcept;
 
 // Wraps them.
@@ -26,15 +26,16 @@ void set_angles(Values& values, std::size_t bone, const Angles& angles) noexcept
 
 // The least turn from one direction to another. Between opposites it is about `spare`, or as near
 // to that as can be. It is no turn if either has no length.
-glm::dquat turn_between(const glm::dvec3& from, const glm::dvec3& to,
-                        const glm::dvec3& spare = {0.01, 0.02, 1}) noexcept;
+glm::dquat rotation_between(const glm::dvec3& from, const glm::dvec3& to,
+                            const glm::dvec3& spare = {0.01, 0.02, 1}) noexcept;
 
 // So much of a turn, taken the short way round.
-glm::dquat part_of(const glm::dquat& turn, double share) noexcept;
+glm::dquat partial_rotation(const glm::dquat& turn, double share) noexcept;
 
 // Spherical interpolation, which may go on past either end.
-inline glm::dquat arc_between(const glm::dquat& from, const glm::dquat& to, double share) noexcept {
-  return from * part_of(glm::conjugate(from) * to, share);
+inline glm::dquat slerp_unclamped(const glm::dquat& from, const glm::dquat& to,
+                                  double share) noexcept {
+  return from * partial_rotation(glm::conjugate(from) * to, share);
 }
 
 // The axes in which a bone's angles and offset are measured.

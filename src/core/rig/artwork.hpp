@@ -11,12 +11,12 @@
 namespace animac {
 
 // A file's name, or some text, as a rig has it, and where.
-struct Citation {
+struct AssetRef {
   std::string text;
-  Place place;
+  SourceLocation place;
 
   explicit operator bool() const noexcept { return !text.empty(); }
-  bool operator==(const Citation& other) const { return text == other.text; }
+  bool operator==(const AssetRef& other) const { return text == other.text; }
 };
 
 // Which way of the artwork runs along the bone.
@@ -31,17 +31,17 @@ struct Crop {
 
 // What a rig says that a bone wears and carries. It carries at most one of art, text, a raster and
 // a camera.
-struct Wardrobe {
-  Citation thickness, paint;  // pictures round its skin
-  Citation art;               // an SVG or OBJ file
-  Citation weights;           // which bones move each point of that: "auto", or a CSV file
-  Citation text, font;
-  Citation raster;  // a picture or a video
-  Citation camera;  // a device, as ffmpeg names it
+struct ArtworkSpec {
+  AssetRef thickness, paint;  // pictures round its skin
+  AssetRef art;               // an SVG or OBJ file
+  AssetRef weights;           // which bones move each point of that: "auto", or a CSV file
+  AssetRef text, font;
+  AssetRef raster;  // a picture or a video
+  AssetRef camera;  // a device, as ffmpeg names it
   Crop crop;        // of the raster or the camera's picture
   Along along = Along::up;
 
-  bool operator==(const Wardrobe&) const = default;
+  bool operator==(const ArtworkSpec&) const = default;
 };
 
 // The same, once its files have been read. Bones that name one file share it.

@@ -25,7 +25,7 @@ struct Limit {
 };
 
 // How a bone may move on its joint.
-struct Freedom {
+struct JointConstraints {
   enum class Type { ball, revolute, prismatic, fixed };
 
   Type type = Type::ball;
@@ -40,7 +40,7 @@ struct Freedom {
     return found != limits.end() ? &*found : nullptr;
   }
 
-  bool operator==(const Freedom&) const = default;
+  bool operator==(const JointConstraints&) const = default;
 };
 
 inline constexpr std::size_t theta_row = BoneParam("bone.*.theta").index;

@@ -11,7 +11,7 @@ namespace animac {
 // Lines for a bone to carry, at several levels of detail. X is right, Y up and Z toward the eye.
 // The whole is centred on the origin, and its greatest extent is 1.
 struct LineArt {
-  static constexpr std::size_t most_binds = 256;
+  static constexpr std::size_t max_binds = 256;
 
   // A bone that moves some of it.
   struct Bind {
@@ -21,7 +21,7 @@ struct LineArt {
   };
 
   // How one point hangs on the binds. The weights add up to 1.
-  struct Grip {
+  struct SkinWeights {
     std::array<std::uint8_t, 4> binds{};
     std::array<float, 4> weights{};
   };
@@ -32,7 +32,7 @@ struct LineArt {
     std::vector<std::uint32_t> ends;  // of each path in `points`. A path has two points or more.
     float length = 0;                 // of all the paths
     std::vector<std::vector<glm::vec3>> shifts;  // of each point, for each of `blends`
-    std::vector<Grip> grips;                     // for each point, if there are binds
+    std::vector<SkinWeights> skin_weights;       // for each point, if there are binds
 
     // How many samples draw it cleanly, if its greatest extent is `size` on the screen.
     float samples(float size) const noexcept {

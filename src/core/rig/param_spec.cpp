@@ -7,7 +7,7 @@
 
 namespace animac {
 
-float ParamSpec::admit(double value) const noexcept {
+float ParamSpec::constrain(double value) const noexcept {
   if (std::isnan(value)) return default_value;
   value = std::clamp<double>(value, limits.min, limits.max);
   if (kind == Kind::choice) value = std::round(value);

@@ -48,7 +48,7 @@ struct ParamSpec {
 
   // The nearest value that it can have: wrapped, limited, and whole for a choice. NaN gives the
   // default.
-  float admit(double value) const noexcept;
+  float constrain(double value) const noexcept;
 
   // The value of one of `words`, in any letter case.
   std::optional<float> value_of(std::string_view word) const;

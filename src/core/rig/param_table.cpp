@@ -29,7 +29,8 @@ struct PathParts {
 };
 
 // The word itself if it fits one of the candidates, or else the nearest of them.
-std::optional<std::string> mended(std::string_view word, std::span<const std::string> candidates) {
+std::optional<std::string> corrected_word(std::string_view word,
+                                          std::span<const std::string> candidates) {
   const auto fits = [&](const std::string& candidate) { return glob_matches(word, candidate); };
   return std::ranges::any_of(candidates, fits) ? std::string(word) : closest(word, candidates);
 }
@@ -40,13 +41,13 @@ std::vector<std::string> each(std::span<const ParamSpec> rows, auto&& part) {
   return parts;
 }
 
-Roster roster_of(std::vector<std::string> bones, std::vector<std::string> oscillators,
-                 std::vector<std::string> followers) {
-  Roster roster;
-  roster[spec::Family::bone] = std::move(bones);
-  roster[spec::Family::oscillator] = std::move(oscillators);
-  roster[spec::Family::follower] = std::move(followers);
-  return roster;
+MemberNames member_names_of(std::vector<std::string> bones, std::vector<std::string> oscillators,
+                            std::vector<std::string> followers) {
+  MemberNames member_names;
+  member_names[spec::Family::bone] = std::move(bones);
+  member_names[spec::Family::oscillator] = std::move(oscillators);
+  member_names[spec::Family::follower] = std::move(followers);
+  return member_names;
 }
 
 }  // namespace
@@ -74,12 +75,12 @@ std::vector<std::size_t> ParamTable::Family::members(std::string_view pattern) c
   return found;
 }
 
-ParamTable::ParamTable(Roster roster) {
+ParamTable::ParamTable(MemberNames member_names) {
   for (const ParamSpec& row : spec::rig_rows) specs_.push_back(&row);
   families_.reserve(spec::families.size());
   for (std::size_t kind = 0; kind < spec::families.size(); ++kind) {
-    const Family& added =
-        families_.emplace_back(spec::families[kind], std::move(roster.names[kind]), specs_.size());
+    const Family& added = families_.emplace_back(
+        spec::families[kind], std::move(member_names.names[kind]), specs_.size());
     for (std::size_t i = 0; i < added.names.size(); ++i) {
       for (const ParamSpec& row : added.rows) specs_.push_back(&row);
     }
@@ -89,13 +90,13 @@ ParamTable::ParamTable(Roster roster) {
 ParamTable::ParamTable(std::vector<std::string> bone_names,
                        std::vector<std::string> oscillator_names,
                        std::vector<std::string> follower_names)
-    : ParamTable(roster_of(std::move(bone_names), std::move(oscillator_names),
-                           std::move(follower_names))) {}
+    : ParamTable(member_names_of(std::move(bone_names), std::move(oscillator_names),
+                                 std::move(follower_names))) {}
 
-Roster ParamTable::roster() const {
-  Roster roster;
-  std::ranges::transform(families_, roster.names.begin(), &Family::names);
-  return roster;
+MemberNames ParamTable::member_names() const {
+  MemberNames member_names;
+  std::ranges::transform(families_, member_names.names.begin(), &Family::names);
+  return member_names;
 }
 
 const ParamTable::Family* ParamTable::family(std::string_view group) const {
@@ -157,7 +158,7 @@ std::optional<std::string> ParamTable::suggest(std::string_view target) const {
   if (owner == nullptr) return std::nullopt;
   const auto name = owner->members(*parts.name).empty() ? closest(*parts.name, owner->names)
                                                         : std::string(*parts.name);
-  const auto field = mended(parts.field, each(owner->rows, &ParamSpec::field));
+  const auto field = corrected_word(parts.field, each(owner->rows, &ParamSpec::field));
   if (!name || !field) return std::nullopt;
   return fmt::format("{}.{}.{}", owner->rows.front().group(), *name, *field);
 }

@@ -20,7 +20,7 @@ constexpr ParamId param_id(BoneParam param, std::size_t bone) noexcept {
   return static_cast<ParamId>(spec::rig_rows.size() + bone * spec::bone_rows.size() + param.index);
 }
 
-struct Setting {
+struct ParamValue {
   ParamId id;
   float value;
 };
@@ -41,7 +41,7 @@ struct MemberIds {
 };
 
 // The names of each family's members.
-struct Roster {
+struct MemberNames {
   std::array<std::vector<std::string>, spec::families.size()> names;
 
   std::vector<std::string>& operator[](spec::Family family) {
@@ -50,13 +50,13 @@ struct Roster {
   const std::vector<std::string>& operator[](spec::Family family) const {
     return names[static_cast<std::size_t>(family)];
   }
-  bool operator==(const Roster&) const = default;
+  bool operator==(const MemberNames&) const = default;
 };
 
 // The parameter rows laid out for one rig: every value's path, spec and place.
 class ParamTable {
  public:
-  explicit ParamTable(Roster roster = {});
+  explicit ParamTable(MemberNames member_names = {});
   ParamTable(std::vector<std::string> bone_names, std::vector<std::string> oscillator_names,
              std::vector<std::string> follower_names = {});
 
@@ -67,7 +67,7 @@ class ParamTable {
 
   const std::vector<std::string>& names(spec::Family kind) const noexcept { return of(kind).names; }
   const std::vector<std::string>& bone_names() const noexcept { return names(spec::Family::bone); }
-  Roster roster() const;
+  MemberNames member_names() const;
   ParamId first_of(spec::Family kind) const noexcept { return of(kind).id(0, 0); }
 
   template <const auto& Rows>

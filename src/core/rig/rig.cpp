@@ -8,11 +8,11 @@
 namespace animac {
 namespace {
 
-Roster with_bones(Roster roster, const std::vector<Bone>& bones) {
-  std::vector<std::string>& names = roster[spec::Family::bone];
+MemberNames with_bones(MemberNames member_names, const std::vector<Bone>& bones) {
+  std::vector<std::string>& names = member_names[spec::Family::bone];
   names.resize(bones.size());
   std::ranges::transform(bones, names.begin(), &Bone::name);
-  return roster;
+  return member_names;
 }
 
 // Leaves out any bone that does not lead back to the navel.
@@ -38,10 +38,10 @@ std::vector<std::size_t> depth_first(const std::vector<Bone>& bones) {
 
 Rig::Rig(std::vector<Bone> bones, std::vector<std::string> oscillator_names,
          std::vector<std::string> follower_names)
-    : Rig(ParamTable({}, std::move(oscillator_names), std::move(follower_names)).roster(),
+    : Rig(ParamTable({}, std::move(oscillator_names), std::move(follower_names)).member_names(),
           std::move(bones)) {}
 
-Rig::Rig(Roster others, std::vector<Bone> bones)
+Rig::Rig(MemberNames others, std::vector<Bone> bones)
     : bones_(std::move(bones)),
       parents_first_(depth_first(bones_)),
       limbs_(bones_.size()),
@@ -50,7 +50,7 @@ Rig::Rig(Roster others, std::vector<Bone> bones)
       artwork_(bones_.size()),
       warped_bones_(params_.names(spec::Family::warp).size()),
       modulators_(params_.names(spec::Family::modulator).size()),
-      likenesses_(params_.names(spec::Family::blend).size()) {
+      blend_shapes_(params_.names(spec::Family::blend).size()) {
   if (parents_first_.size() != bones_.size()) {
     throw Error("a bone does not lead back to the navel", "check where each bone is from");
   }

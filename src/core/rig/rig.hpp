@@ -24,8 +24,8 @@ struct Bone {
   std::string name;
   int parent = navel;             // an index into the rig's bones, earlier or later
   std::vector<float> profile{1};  // evenly spaced multipliers of r, none negative
-  Wardrobe wardrobe;
-  Freedom freedom;
+  ArtworkSpec artwork_spec;
+  JointConstraints constraints;
 
   bool operator==(const Bone&) const = default;
 };
@@ -37,12 +37,12 @@ struct Modulator {
 };
 
 // Another shape for one bone, which it takes as far as a weight says.
-struct Likeness {
+struct BlendShape {
   std::size_t bone = 0;
   std::vector<float> profile;  // or none
-  Citation art;                // or none
+  AssetRef art;                // or none
 
-  bool operator==(const Likeness&) const = default;
+  bool operator==(const BlendShape&) const = default;
 };
 
 // The figure as data.
@@ -53,7 +53,7 @@ class Rig {
   explicit Rig(std::vector<Bone> bones, std::vector<std::string> oscillator_names = {},
                std::vector<std::string> follower_names = {});
   // The roster's bones are ignored.
-  Rig(Roster others, std::vector<Bone> bones);
+  Rig(MemberNames others, std::vector<Bone> bones);
 
   // In the order they were written. Each profile has two points or more.
   const std::vector<Bone>& bones() const noexcept { return bones_; }
@@ -72,7 +72,7 @@ class Rig {
 
   // One for each bone. Reading the files is left to whoever knows where they lie.
   const std::vector<Artwork>& artwork() const noexcept { return artwork_; }
-  void dress(std::size_t bone, Artwork artwork) { artwork_[bone] = std::move(artwork); }
+  void set_artwork(std::size_t bone, Artwork artwork) { artwork_[bone] = std::move(artwork); }
 
   // The bone whose pictures each warp moves.
   const std::vector<std::size_t>& warped_bones() const noexcept { return warped_bones_; }
@@ -82,12 +82,14 @@ class Rig {
   void set_modulator(std::size_t i, Modulator modulator) { modulators_[i] = std::move(modulator); }
 
   // One for each blend.
-  const std::vector<Likeness>& likenesses() const noexcept { return likenesses_; }
-  void set_likeness(std::size_t blend, Likeness shape) { likenesses_[blend] = std::move(shape); }
+  const std::vector<BlendShape>& blend_shapes() const noexcept { return blend_shapes_; }
+  void set_blend_shape(std::size_t blend, BlendShape shape) {
+    blend_shapes_[blend] = std::move(shape);
+  }
 
   // The rig's own values, before anything moves them.
   const Values& rest() const noexcept { return rest_; }
-  void set_rest(ParamId id, double value) { rest_[id] = params_.spec(id).admit(value); }
+  void set_rest(ParamId id, double value) { rest_[id] = params_.spec(id).constrain(value); }
 
  private:
   struct Limb {
@@ -102,7 +104,7 @@ class Rig {
   std::vector<Artwork> artwork_;
   std::vector<std::size_t> warped_bones_;
   std::vector<Modulator> modulators_;
-  std::vector<Likeness> likenesses_;
+  std::vector<BlendShape> blend_shapes_;
 };
 
 }  // namespace animac

@@ -36,7 +36,7 @@ Grid decoded(const Image& image, Texture::Use use) {
   static const std::vector<float> linear = [] {
     std::vector<float> table(4096);
     for (std::size_t i = 0; i < table.size(); ++i)
-      table[i] = light_of_grey(static_cast<float>(i) / 4095);
+      table[i] = srgb_to_linear(static_cast<float>(i) / 4095);
     return table;
   }();
   Grid grid(image.width, image.height);
@@ -54,7 +54,7 @@ Grid decoded(const Image& image, Texture::Use use) {
 }
 
 // Shrinks the rows under a tent, and turns them into columns: twice does a whole picture.
-Grid shrunk_and_turned(const Grid& grid, int width) {
+Grid downsample_transposed(const Grid& grid, int width) {
   Grid out(grid.height, width);
   const float step = static_cast<float>(grid.width) / static_cast<float>(width);
   for (int x = 0; x < width; ++x) {
@@ -99,11 +99,11 @@ std::size_t first_within(const std::vector<int>& sizes, float most) noexcept {
 
 }  // namespace
 
-Texture::Texture(const Image& image, Use use, int most_side)
+Texture::Texture(const Image& image, Use use, int max_side)
     : use_(use),
       aspect_(static_cast<float>(image.width) / static_cast<float>(image.height)),
-      widths_(sizes_from(std::min(image.width, most_side))),
-      heights_(sizes_from(std::min(image.height, most_side))) {
+      widths_(sizes_from(std::min(image.width, max_side))),
+      heights_(sizes_from(std::min(image.height, max_side))) {
   std::size_t size = 0;
   for (const int height : heights_) {
     for (const int width : widths_) {
@@ -118,12 +118,12 @@ Texture::Texture(const Image& image, Use use, int most_side)
 
 void Texture::refill(const Image& image) {
   const Grid finest =
-      shrunk_and_turned(shrunk_and_turned(decoded(image, use_), widths_[0]), heights_[0]);
+      downsample_transposed(downsample_transposed(decoded(image, use_), widths_[0]), heights_[0]);
   for (std::size_t column = 0; column < widths_.size(); ++column) {
-    const Grid narrowed = shrunk_and_turned(finest, widths_[column]);
+    const Grid narrowed = downsample_transposed(finest, widths_[column]);
     for (std::size_t row = 0; row < heights_.size(); ++row) {
       const std::size_t level = row * widths_.size() + column;
-      const Grid grid = shrunk_and_turned(narrowed, heights_[row]);
+      const Grid grid = downsample_transposed(narrowed, heights_[row]);
       pack(grid, use_, &texels_[starts_[level]]);
       if (use_ != Use::thickness) continue;
       const auto grey = [](const glm::vec3& cell) { return saturate(luminance(cell)); };

@@ -21,7 +21,7 @@ class Texture {
     thickness,  // a texel is its grey in the low 16 bits, and its right-hand neighbour's above
     light,      // a texel is linear red, green and blue, 10 bits each from the lowest up
   };
-  static constexpr int usual_side = 362;
+  static constexpr int default_max_side = 362;
   static constexpr int light_bits = 10;
 
   // One size of it, the bottom row first. Each row ends with a copy of its first texel, and the
@@ -35,7 +35,7 @@ class Texture {
   };
 
   // What is transparent counts as black.
-  Texture(const Image& image, Use use, int most_side = usual_side);
+  Texture(const Image& image, Use use, int max_side = default_max_side);
 
   // Makes it anew, from an image of the same size, in the same memory.
   void refill(const Image& image);

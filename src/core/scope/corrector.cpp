@@ -15,18 +15,18 @@ std::size_t longest_delay(double rate_hz) {
 
 Corrector::Corrector(double rate_hz, const Routing& routing)
     : rate_hz_(rate_hz), can_blank_(routing.can_blank()), corner_guard_(rate_hz) {
-  const DelayLine line(longest_delay(rate_hz), most_samples);
-  across_.push_back({&BeamBlock::x});
-  if (routing.carries(Signal::x_left)) across_.push_back({&BeamBlock::x_left});
-  if (routing.carries(Signal::x_right)) across_.push_back({&BeamBlock::x_right});
+  const DelayLine line(longest_delay(rate_hz), max_samples);
+  x_channels_.push_back({&BeamBlock::x});
+  if (routing.carries(Signal::x_left)) x_channels_.push_back({&BeamBlock::x_left});
+  if (routing.carries(Signal::x_right)) x_channels_.push_back({&BeamBlock::x_right});
 
   lights_.push_back({&BeamBlock::z, line});
   if (routing.carries(Signal::red)) lights_.push_back({&BeamBlock::red, line});
   if (routing.carries(Signal::green)) lights_.push_back({&BeamBlock::green, line});
   if (routing.carries(Signal::blue)) lights_.push_back({&BeamBlock::blue, line});
 
-  waiting_.reserve(across_.size() + 4);
-  for (const Across& x : across_) waiting_.push_back({x.signal, line});
+  waiting_.reserve(x_channels_.size() + 4);
+  for (const XChannel& x : x_channels_) waiting_.push_back({x.signal, line});
   for (const Member signal : {&BeamBlock::y, &BeamBlock::depth, &BeamBlock::sync}) {
     waiting_.push_back({signal, line});
   }
@@ -40,14 +40,14 @@ void Corrector::set_profile(const ScopeProfile& profile) noexcept {
     light.droop.set_corner(profile.z.droop_hz, rate_hz_);
   }
   if (others_delay_ == 0) {
-    for (Waiting& other : waiting_) other.line.clear();
+    for (WaitCallback& other : waiting_) other.line.clear();
   }
 
   profile_ = profile;
   matrix_ = deflection_matrix(profile);
   const auto [xx, xy, yx, yy] = inverted(matrix_);
   farthest_ = 2 * std::max({std::abs(xx) + std::abs(xy), std::abs(yx) + std::abs(yy), 0.5F});
-  for (Across& x : across_) {
+  for (XChannel& x : x_channels_) {
     x.slew.set_step(static_cast<float>(profile.slew_per_ms * 1000 / rate_hz_));
     x.droop.set_corner(profile.x.droop_hz, rate_hz_);
   }
@@ -72,7 +72,7 @@ BeamBlock Corrector::process(const BeamBlock& beam) noexcept {
   const auto finite = [most = farthest_](float place) {
     return std::min(std::max(std::isnan(place) ? 0 : place, -most), most);
   };
-  for (Across& x : across_) {
+  for (XChannel& x : x_channels_) {
     const float* wanted = std::exchange(out.*x.signal, x.run.data());
     for (std::size_t i = 0; i < size; ++i) x.run[i] = finite(wanted[i]);
   }
@@ -80,7 +80,7 @@ BeamBlock Corrector::process(const BeamBlock& beam) noexcept {
   out.y = y_.data();
   if (profile_.slew_per_ms > 0) limit_slew(size);
   deflect(size);
-  find_reach(size);
+  find_outermost(size);
 
   for (Light& light : lights_) {
     expose(std::exchange(out.*light.signal, light.run.data()), std::span(light.run).first(size));
@@ -91,7 +91,7 @@ BeamBlock Corrector::process(const BeamBlock& beam) noexcept {
   scale_to_ranges(size);
   if (others_delay_ == 0) return out;
 
-  for (Waiting& other : waiting_) {
+  for (WaitCallback& other : waiting_) {
     out.*other.signal = other.line.push(out.*other.signal, size) - others_delay_;
   }
   return out;
@@ -100,13 +100,13 @@ BeamBlock Corrector::process(const BeamBlock& beam) noexcept {
 // The light is shared, so it waits for whichever scope lags most.
 void Corrector::limit_slew(std::size_t size) noexcept {
   std::fill_n(on_time_.begin(), size, 1.0F);
-  for (Across& eye : std::span(across_).subspan(1)) {
+  for (XChannel& eye : std::span(x_channels_).subspan(1)) {
     for (std::size_t i = 0; i < size; ++i) {
       float y = y_[i];
       on_time_[i] = std::min(on_time_[i], eye.slew.process(eye.run[i], y));
     }
   }
-  Across& x = across_.front();
+  XChannel& x = x_channels_.front();
   for (std::size_t i = 0; i < size; ++i) {
     on_time_[i] = std::min(on_time_[i], x.slew.process(x.run[i], y_[i]));
   }
@@ -115,10 +115,10 @@ void Corrector::limit_slew(std::size_t size) noexcept {
 // Takes X and Y to the outputs' scale.
 void Corrector::deflect(std::size_t size) noexcept {
   const auto [xx, xy, yx, yy] = matrix_;
-  for (Across& eye : std::span(across_).subspan(1)) {
+  for (XChannel& eye : std::span(x_channels_).subspan(1)) {
     for (std::size_t i = 0; i < size; ++i) eye.run[i] = xx * eye.run[i] + xy * y_[i];
   }
-  Run& xs = across_.front().run;
+  Run& xs = x_channels_.front().run;
   for (std::size_t i = 0; i < size; ++i) {
     const float x = xs[i];
     xs[i] = xx * x + xy * y_[i];
@@ -129,13 +129,13 @@ void Corrector::deflect(std::size_t size) noexcept {
     droop.process({run.data(), size});
     for (std::size_t i = 0; i < size; ++i) run[i] += offset;
   };
-  for (Across& x : across_) finish(x.run, x.droop, profile_.x.offset);
+  for (XChannel& x : x_channels_) finish(x.run, x.droop, profile_.x.offset);
   finish(y_, y_droop_, profile_.y.offset);
 }
 
-void Corrector::find_reach(std::size_t size) noexcept {
-  std::copy_n(across_.front().run.begin(), size, outermost_.begin());
-  for (const Across& eye : std::span(across_).subspan(1)) {
+void Corrector::find_outermost(std::size_t size) noexcept {
+  std::copy_n(x_channels_.front().run.begin(), size, outermost_.begin());
+  for (const XChannel& eye : std::span(x_channels_).subspan(1)) {
     for (std::size_t i = 0; i < size; ++i) {
       if (std::abs(eye.run[i]) > std::abs(outermost_[i])) outermost_[i] = eye.run[i];
     }
@@ -145,7 +145,7 @@ void Corrector::find_reach(std::size_t size) noexcept {
 void Corrector::guard_corners(std::size_t size) noexcept {
   for (std::size_t i = 0; i < size; ++i) {
     if (!corner_guard_.process(outermost_[i], y_[i])) continue;
-    for (Across& x : across_) x.run[i] = outermost_[i];
+    for (XChannel& x : x_channels_) x.run[i] = outermost_[i];
   }
 }
 
@@ -188,7 +188,7 @@ void Corrector::scale_to_ranges(std::size_t size) noexcept {
     if (range == 1) return;
     for (std::size_t i = 0; i < size; ++i) run[i] = range * safe_sample(run[i]);
   };
-  for (Across& x : across_) scale(x.run, deflection_range(profile_));
+  for (XChannel& x : x_channels_) scale(x.run, deflection_range(profile_));
   scale(y_, deflection_range(profile_));
   for (Light& light : lights_) scale(light.run, z_range(profile_));
 }

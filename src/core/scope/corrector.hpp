@@ -16,7 +16,7 @@ namespace animac {
 // and nothing that the routing carries is null.
 class Corrector {
  public:
-  static constexpr std::size_t most_samples = 256;
+  static constexpr std::size_t max_samples = 256;
 
   // Colours, eyes and the drive are corrected only if the routing carries them.
   Corrector(double rate_hz, const Routing& routing);
@@ -28,7 +28,7 @@ class Corrector {
   BeamBlock process(const BeamBlock& beam) noexcept;
 
  private:
-  using Run = std::array<float, most_samples>;
+  using Run = std::array<float, max_samples>;
   using Member = const float* BeamBlock::*;
 
   // Z, or a colour.
@@ -41,7 +41,7 @@ class Corrector {
   };
 
   // X, or one eye's. All share Y.
-  struct Across {
+  struct XChannel {
     Member signal;
     SlewLimiter slew;
     DroopCompensator droop;
@@ -49,7 +49,7 @@ class Corrector {
   };
 
   // A signal that is held back while Z goes ahead.
-  struct Waiting {
+  struct WaitCallback {
     Member signal;
     DelayLine line;
   };
@@ -60,7 +60,7 @@ class Corrector {
 
   void limit_slew(std::size_t size) noexcept;
   void deflect(std::size_t size) noexcept;
-  void find_reach(std::size_t size) noexcept;
+  void find_outermost(std::size_t size) noexcept;
   void guard_corners(std::size_t size) noexcept;
   void expose(const float* wanted, std::span<float> run) const noexcept;
   void delay(Light& light, std::size_t size) const noexcept;
@@ -76,9 +76,9 @@ class Corrector {
   std::size_t z_delay_ = 0;
   float z_fraction_ = 0;
 
-  std::vector<Across> across_;  // X comes first
+  std::vector<XChannel> x_channels_;  // X comes first
   std::vector<Light> lights_;
-  std::vector<Waiting> waiting_;
+  std::vector<WaitCallback> waiting_;
   CornerGuard corner_guard_;
   DroopCompensator y_droop_;
 

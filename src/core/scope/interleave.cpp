@@ -21,7 +21,7 @@ HWY_INLINE hn::Vec<Tag> load_safe(const float* source, std::size_t i) {
 
 // Two to four channels, and at least one whole vector.
 template <std::size_t Channels>
-HWY_INLINE void weave(const float* const* sources, std::size_t size, float* out) {
+HWY_INLINE void interleave_channels(const float* const* sources, std::size_t size, float* out) {
   const Tag tag;
   const float* a = sources[0];
   const float* b = sources[1];
@@ -45,11 +45,11 @@ HWY_INLINE void weave(const float* const* sources, std::size_t size, float* out)
 void interleave_lanes(std::span<const float* const> sources, std::size_t size, float* out) {
   switch (size < hn::Lanes(Tag()) ? 0 : sources.size()) {
     case 2:
-      return weave<2>(sources.data(), size, out);
+      return interleave_channels<2>(sources.data(), size, out);
     case 3:
-      return weave<3>(sources.data(), size, out);
+      return interleave_channels<3>(sources.data(), size, out);
     case 4:
-      return weave<4>(sources.data(), size, out);
+      return interleave_channels<4>(sources.data(), size, out);
     default:
       return interleave_scalar(sources, size, out);
   }

@@ -63,8 +63,8 @@ void Output::process(const BeamBlock& beam, std::span<float> out) noexcept ANIMA
 
 void Output::send(const BeamBlock& beam, float* out) noexcept {
   if (plain_ && !derives_) return route(beam, out);
-  for (std::size_t i = 0; i < beam.size; i += Corrector::most_samples) {
-    BeamBlock part = beam.part(i, std::min(beam.size - i, Corrector::most_samples));
+  for (std::size_t i = 0; i < beam.size; i += Corrector::max_samples) {
+    BeamBlock part = beam.part(i, std::min(beam.size - i, Corrector::max_samples));
     if (derives_) complete(part);
     route(plain_ ? part : corrector_.process(part), &out[i * sources_.size()]);
   }

@@ -40,7 +40,7 @@ class Output {
   void process(const BeamBlock& beam, std::span<float> out) noexcept ANIMAC_NONBLOCKING;
 
  private:
-  using Run = std::array<float, Corrector::most_samples>;
+  using Run = std::array<float, Corrector::max_samples>;
 
   void send(const BeamBlock& beam, float* out) noexcept;
   void complete(BeamBlock& beam) noexcept;

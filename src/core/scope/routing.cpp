@@ -55,8 +55,8 @@ Signal signal_named(std::string_view name) {
 
 std::size_t output_numbered(std::string_view digits) {
   int number = 0;
-  const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  if (fault != std::errc() || end != digits.data() + digits.size() || number < 1 ||
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  if (error != std::errc() || end != digits.data() + digits.size() || number < 1 ||
       number > max_channels) {
     throw UsageError(fmt::format("\"{:.40}\" is not the number of an output", digits),
                      fmt::format("count them from 1 to {}", max_channels));

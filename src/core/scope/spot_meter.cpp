@@ -28,15 +28,15 @@ struct Footprint {
 
 }  // namespace
 
-SpotMeter::SpotMeter(double rate_hz, std::size_t most_samples)
+SpotMeter::SpotMeter(double rate_hz, std::size_t max_samples)
     : rate_hz_(rate_hz),
-      slewed_x_(most_samples + spot_grid::slack),
+      slewed_x_(max_samples + spot_grid::slack),
       slewed_y_(slewed_x_.size()),
       column_(slewed_x_.size()),
       row_(slewed_x_.size()),
       light_(slewed_x_.size()),
       tile_(slewed_x_.size()),
-      loads_(most_samples),
+      loads_(max_samples),
       tiles_(spot_grid::tile_count + 2 * tiles_margin),
       squares_(spot_grid::side * spot_grid::side) {
   spot_grid::most_light(tiles_.data());  // picks the instruction set now, off the audio thread

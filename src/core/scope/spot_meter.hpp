@@ -27,7 +27,7 @@ class SpotMeter {
     std::size_t size;
   };
 
-  SpotMeter(double rate_hz, std::size_t most_samples);
+  SpotMeter(double rate_hz, std::size_t max_samples);
 
   // The profile is within its limits.
   void set_profile(const ScopeProfile& profile) noexcept { profile_ = profile; }

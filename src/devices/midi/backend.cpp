@@ -5,19 +5,19 @@
 
 namespace animac {
 
-std::vector<MidiOpener> native_midi_openers() {
+std::vector<MidiBackendFactory> native_midi_factories() {
   // RtMidi's own choice gives up at the first that throws, so each is tried by name.
   std::vector<RtMidi::Api> apis;
   RtMidi::getCompiledApi(apis);
-  std::vector<MidiOpener> openers;
+  std::vector<MidiBackendFactory> factories;
   for (const RtMidi::Api api : apis) {
     if (api == RtMidi::RTMIDI_DUMMY || api == RtMidi::UNIX_JACK) continue;
-    openers.emplace_back(std::bind_front(open_rt_midi, api));
+    factories.emplace_back(std::bind_front(open_rt_midi, api));
   }
-  return openers;
+  return factories;
 }
 
-MidiOpener midi_server_opener() {
+MidiBackendFactory jack_midi_factory() {
 #ifdef ANIMAC_HAS_JACK
   return open_jack_midi;
 #else
@@ -25,10 +25,10 @@ MidiOpener midi_server_opener() {
 #endif
 }
 
-std::vector<MidiOpener> midi_openers() {
-  std::vector<MidiOpener> openers = native_midi_openers();
-  if (MidiOpener server = midi_server_opener()) openers.push_back(std::move(server));
-  return openers;
+std::vector<MidiBackendFactory> midi_factories() {
+  std::vector<MidiBackendFactory> factories = native_midi_factories();
+  if (MidiBackendFactory server = jack_midi_factory()) factories.push_back(std::move(server));
+  return factories;
 }
 
 }  // namespace animac

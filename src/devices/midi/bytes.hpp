@@ -21,7 +21,7 @@ constexpr std::size_t midi_size(std::uint8_t status) noexcept {
 }
 
 // SysEx, the last piece of one, or active sensing: no fault, but nothing to play.
-inline bool is_chatter(MidiBytes bytes) noexcept {
+inline bool is_ignorable_midi(MidiBytes bytes) noexcept {
   if (bytes.empty()) return false;
   const bool ends_sysex = bytes.back() == 0xf7 && (bytes.size() == 1 || bytes.front() < 0x80);
   return bytes.front() == 0xf0 || bytes.front() == 0xfe || ends_sysex;

@@ -7,7 +7,7 @@ namespace {
 
 // Says whether the hook ran to its end. One that throws must not take the controllers with it.
 template <class Hook, class... Arguments>
-bool tell(const Hook& hook, const Arguments&... arguments) {
+bool invoke_safely(const Hook& hook, const Arguments&... arguments) {
   try {
     if (hook) hook(arguments...);
     return true;
@@ -18,7 +18,7 @@ bool tell(const Hook& hook, const Arguments&... arguments) {
 
 }  // namespace
 
-bool MidiReception::wants(const MidiPort& port) {
+bool MidiDispatcher::wants(const MidiPort& port) {
   const std::scoped_lock lock(hooks_mutex_);
   try {
     return !closed_ && hooks_.wanted && hooks_.wanted(port);
@@ -27,49 +27,49 @@ bool MidiReception::wants(const MidiPort& port) {
   }
 }
 
-void MidiReception::admit(int system, int slot, const std::string& name) {
+void MidiDispatcher::activate_slot(int backend, int slot, const std::string& name) {
   const std::scoped_lock lock(hooks_mutex_);
   if (closed_) return;
-  tell(hooks_.arriving, slot, name);
-  gates_[system][slot].open();
+  invoke_safely(hooks_.on_connect, slot, name);
+  gates_[backend][slot].open();
   rename(slot, name);
 }
 
-void MidiReception::dismiss(int system, int slot) {
+void MidiDispatcher::deactivate_slot(int backend, int slot) {
   const std::scoped_lock lock(hooks_mutex_);
   if (closed_) return;
-  gates_[system][slot].close();
-  tell(hooks_.gone, rename(slot, ""));
+  gates_[backend][slot].close();
+  invoke_safely(hooks_.on_disconnect, rename(slot, ""));
 }
 
-void MidiReception::complain(const std::string& trouble) {
+void MidiDispatcher::on_error(const std::string& message) {
   const std::scoped_lock lock(hooks_mutex_);
-  if (!closed_) tell(hooks_.complain, trouble);
+  if (!closed_) invoke_safely(hooks_.on_error, message);
 }
 
-void MidiReception::hear(int system, int slot, MidiBytes bytes) noexcept ANIMAC_NONBLOCKING {
-  if (const auto pieces = read_full_frame(bytes); pieces && hooks_.hear) {
-    gates_[system][slot].pass([&] {
-      for (const MidiMessage& piece : *pieces) hooks_.hear(slot, piece);
+void MidiDispatcher::receive(int backend, int slot, MidiBytes bytes) noexcept ANIMAC_NONBLOCKING {
+  if (const auto pieces = read_full_frame(bytes); pieces && hooks_.receive) {
+    gates_[backend][slot].run_if_open([&] {
+      for (const MidiMessage& piece : *pieces) hooks_.receive(slot, piece);
     });
   }
-  if (is_chatter(bytes)) return;
-  gates_[system][slot].pass([&] {
+  if (is_ignorable_midi(bytes)) return;
+  gates_[backend][slot].run_if_open([&] {
     const std::optional<MidiMessage> message = read_midi(bytes);
-    if (!message || (hooks_.hear && !hooks_.hear(slot, *message))) ++dropped_;
+    if (!message || (hooks_.receive && !hooks_.receive(slot, *message))) ++dropped_;
     ++received_;
   });
 }
 
-void MidiReception::close() noexcept {
+void MidiDispatcher::close() noexcept {
   const std::scoped_lock lock(hooks_mutex_);
   closed_ = true;
   for (auto& gates : gates_) {
-    for (Gate& gate : gates) gate.close();
+    for (CallbackGate& gate : gates) gate.close();
   }
 }
 
-std::vector<std::string> MidiReception::names() const {
+std::vector<std::string> MidiDispatcher::names() const {
   const std::scoped_lock lock(names_mutex_);
   std::vector<std::string> names;
   for (int slot = 0; slot < MidiSlots::count; ++slot) {
@@ -80,7 +80,7 @@ std::vector<std::string> MidiReception::names() const {
 }
 
 // Gives back the old name.
-std::string MidiReception::rename(int slot, std::string name) {
+std::string MidiDispatcher::rename(int slot, std::string name) {
   const std::scoped_lock lock(names_mutex_);
   return std::exchange(names_[slot], std::move(name));
 }

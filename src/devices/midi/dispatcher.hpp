@@ -8,29 +8,29 @@
 
 #include "core/base/realtime.hpp"
 #include "devices/callback_gate.hpp"
+#include "devices/midi/bytes.hpp"
 #include "devices/midi/hooks.hpp"
 #include "devices/midi/slots.hpp"
-#include "devices/midi/bytes.hpp"
 
 namespace animac {
 
 // The side of a MidiHub that faces the program: it runs the hooks and keeps the names and counts.
 // It never calls a driver, so it can be closed however stuck one is.
-class MidiReception {
+class MidiDispatcher {
  public:
-  static constexpr int systems = MidiSlots::own + 1;  // serial ports have no animac:in
+  static constexpr int backends = MidiSlots::own + 1;  // serial ports have no animac:in
 
-  explicit MidiReception(MidiHooks hooks) : hooks_(std::move(hooks)) {}
+  explicit MidiDispatcher(MidiHooks hooks) : hooks_(std::move(hooks)) {}
 
   // [hub] A slot is heard from `admit` until `dismiss`.
   bool wants(const MidiPort& port);
-  void admit(int system, int slot, const std::string& name);
-  void dismiss(int system, int slot);
-  void complain(const std::string& trouble);
-  const std::vector<std::string>& serial_wishes() const noexcept { return hooks_.serial; }
+  void activate_slot(int backend, int slot, const std::string& name);
+  void deactivate_slot(int backend, int slot);
+  void on_error(const std::string& message);
+  const std::vector<std::string>& serial_patterns() const noexcept { return hooks_.serial; }
 
   // [port]
-  void hear(int system, int slot, MidiBytes bytes) noexcept ANIMAC_NONBLOCKING;
+  void receive(int backend, int slot, MidiBytes bytes) noexcept ANIMAC_NONBLOCKING;
 
   // [control] On return no hook is running, and none will be.
   void close() noexcept;
@@ -47,7 +47,7 @@ class MidiReception {
   std::mutex hooks_mutex_;  // held around the hub's hooks, and the opening of a gate
   bool closed_ = false;
   // A gate takes one thread, and a slot may pass from one system's to another's.
-  std::array<std::array<Gate, MidiSlots::count>, systems> gates_;
+  std::array<std::array<CallbackGate, MidiSlots::count>, backends> gates_;
 
   mutable std::mutex names_mutex_;
   std::array<std::string, MidiSlots::count> names_;

@@ -22,23 +22,23 @@ struct Outgoing {
 
 }  // namespace
 
-struct MidiHub::Workings {
-  explicit Workings(Hooks hooks) : reception(std::move(hooks)) {}
+struct MidiHub::Impl {
+  explicit Impl(Hooks hooks) : dispatcher(std::move(hooks)) {}
 
   // [hub] It polls, so that `send` need not call the system to wake it.
   void run(std::promise<void>& scanned) {
     using Clock = std::chrono::steady_clock;
-    MidiSwitchboard switchboard(reception, native_midi_openers(), midi_server_opener());
-    switchboard.scan();
+    MidiPortManager port_manager(dispatcher, native_midi_factories(), jack_midi_factory());
+    port_manager.scan();
     scanned.set_value();
 
     std::vector<Outgoing> batch(outgoing.capacity());
     for (auto scan_due = Clock::now() + scan_period; !closing;) {
       for (const Outgoing& each : std::span(batch).first(outgoing.pop(batch))) {
-        switchboard.send(each.slot, each.message);
+        port_manager.send(each.slot, each.message);
       }
       if (Clock::now() >= scan_due) {
-        switchboard.scan();
+        port_manager.scan();
         scan_due = Clock::now() + scan_period;
       }
       std::this_thread::sleep_for(send_period);
@@ -46,22 +46,23 @@ struct MidiHub::Workings {
   }
 
   Queue<Outgoing> outgoing{waiting_messages};
-  MidiReception reception;
+  MidiDispatcher dispatcher;
   std::atomic<bool> closing{false};
   std::promise<void> ended;
 };
 
-MidiHub::MidiHub(Hooks hooks) : workings_(std::make_shared<Workings>(std::move(hooks))) {
-  hush_audio_libraries();
-  const Hushed hushed;
+MidiHub::MidiHub(Hooks hooks) : impl_(std::make_shared<Impl>(std::move(hooks))) {
+  silence_audio_libraries();
+  const StderrSilencer silencer;
   std::promise<void> scanned;
   const std::future<void> first_scan = scanned.get_future();
-  thread_ = std::thread([workings = workings_, scanned = std::move(scanned)]() mutable {
-    shield_this_thread();  // and so the drivers' threads, which do not expect interruption
-    workings->run(scanned);
-    workings->ended.set_value();
+  thread_ = std::thread([impl = impl_, scanned = std::move(scanned)]() mutable {
+    block_signals_in_this_thread();  // and so the drivers' threads, which do not expect
+                                     // interruption
+    impl->run(scanned);
+    impl->ended.set_value();
   });
-  first_scan.wait_for(driver_patience);  // if a server is stuck, its ports come when it wakes
+  first_scan.wait_for(driver_timeout);  // if a server is stuck, its ports come when it wakes
 }
 
 MidiHub::~MidiHub() { close(); }
@@ -69,9 +70,9 @@ MidiHub::~MidiHub() { close(); }
 // It waits for the ports to close: a JACK client that ends without closing stalls its server.
 void MidiHub::close() noexcept {
   if (!thread_.joinable()) return;
-  workings_->reception.close();
-  workings_->closing = true;
-  if (workings_->ended.get_future().wait_for(driver_patience) == std::future_status::ready) {
+  impl_->dispatcher.close();
+  impl_->closing = true;
+  if (impl_->ended.get_future().wait_for(driver_timeout) == std::future_status::ready) {
     thread_.join();
   } else {
     thread_.detach();
@@ -81,11 +82,11 @@ void MidiHub::close() noexcept {
 void MidiHub::send(int slot, MidiMessage message) noexcept {
   const auto bytes = midi_bytes(message);
   const bool well_formed = read_midi(std::span(bytes).first(midi_size(message.status))).has_value();
-  if (well_formed && slot >= 0 && slot < slots) workings_->outgoing.push({slot, message});
+  if (well_formed && slot >= 0 && slot < slots) impl_->outgoing.push({slot, message});
 }
 
-std::vector<std::string> MidiHub::names() const { return workings_->reception.names(); }
-std::int64_t MidiHub::received() const noexcept { return workings_->reception.received(); }
-std::int64_t MidiHub::dropped() const noexcept { return workings_->reception.dropped(); }
+std::vector<std::string> MidiHub::names() const { return impl_->dispatcher.names(); }
+std::int64_t MidiHub::received() const noexcept { return impl_->dispatcher.received(); }
+std::int64_t MidiHub::dropped() const noexcept { return impl_->dispatcher.dropped(); }
 
 }  // namespace animac

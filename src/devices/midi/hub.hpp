@@ -44,8 +44,8 @@ class MidiHub {
   std::int64_t dropped() const noexcept;  // of those: malformed, or met by no room
 
  private:
-  struct Workings;
-  std::shared_ptr<Workings> workings_;  // shared with a thread that may never return
+  struct Impl;
+  std::shared_ptr<Impl> impl_;  // shared with a thread that may never return
   std::thread thread_;
 };
 

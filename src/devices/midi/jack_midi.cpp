@@ -17,23 +17,23 @@ namespace {
 constexpr std::size_t ring_messages = 4096;
 
 // One of our ports. It lasts as long as the client, so the server's thread never sees one go.
-struct End {
+struct OwnPort {
   std::atomic<jack_port_t*> port{nullptr};
   std::string peer;  // empty unless we made a connection
 };
 
-struct Line {
-  End in;
-  End out;
+struct Connection {
+  OwnPort in;
+  OwnPort out;
   Queue<MidiMessage> waiting{ring_messages};
 };
 
-class JackMidi final : public MidiSystem {
+class JackMidiBackend final : public MidiBackend {
  public:
-  explicit JackMidi(Hear hear) : hear_(std::move(hear)) {}
-  JackMidi(const JackMidi&) = delete;
-  JackMidi& operator=(const JackMidi&) = delete;
-  ~JackMidi() override {
+  explicit JackMidiBackend(ReceiveCallback receive) : receive_(std::move(receive)) {}
+  JackMidiBackend(const JackMidiBackend&) = delete;
+  JackMidiBackend& operator=(const JackMidiBackend&) = delete;
+  ~JackMidiBackend() override {
     if (!alive_) note_jack_death();
     if (client_ != nullptr) jack_client_close(client_);
   }
@@ -42,7 +42,7 @@ class JackMidi final : public MidiSystem {
     client_ = jack_client_open(name.c_str(), JackNoStartServer, nullptr);
     if (client_ == nullptr) return false;
     jack_on_shutdown(
-        client_, [](void* self) { static_cast<JackMidi*>(self)->alive_ = false; }, this);
+        client_, [](void* self) { static_cast<JackMidiBackend*>(self)->alive_ = false; }, this);
     jack_set_process_callback(client_, process, this);
     return jack_activate(client_) == 0;
   }
@@ -53,28 +53,29 @@ class JackMidi final : public MidiSystem {
   std::vector<std::string> destinations() override { return port_names(JackPortIsInput); }
 
   bool open_own_ports(int slot) override {
-    return offer(lines_[slot].out, "out", JackPortIsOutput) &&
-           offer(lines_[slot].in, "in", JackPortIsInput);
+    return register_port(connections_[slot].out, "out", JackPortIsOutput) &&
+           register_port(connections_[slot].in, "in", JackPortIsInput);
   }
 
-  bool listen(int slot, const std::string& source, int /*nth*/) override {
-    return join(lines_[slot].in, "from_" + std::to_string(slot), JackPortIsInput, source);
+  bool connect_input(int slot, const std::string& source, int /*nth*/) override {
+    return connect(connections_[slot].in, "from_" + std::to_string(slot), JackPortIsInput, source);
   }
 
-  bool speak(int slot, const std::string& destination, int /*nth*/) override {
-    return join(lines_[slot].out, "to_" + std::to_string(slot), JackPortIsOutput, destination);
+  bool connect_output(int slot, const std::string& destination, int /*nth*/) override {
+    return connect(connections_[slot].out, "to_" + std::to_string(slot), JackPortIsOutput,
+                   destination);
   }
 
-  bool is_listening(int slot) override { return is_joined(lines_[slot].in); }
-  bool is_speaking(int slot) override { return is_joined(lines_[slot].out); }
+  bool is_input_connected(int slot) override { return is_connected(connections_[slot].in); }
+  bool is_output_connected(int slot) override { return is_connected(connections_[slot].out); }
 
   void send(int slot, MidiMessage message) override {
-    if (lines_[slot].out.port != nullptr) lines_[slot].waiting.push(message);
+    if (connections_[slot].out.port != nullptr) connections_[slot].waiting.push(message);
   }
 
-  void hang_up(int slot) override {
-    part(lines_[slot].in);
-    part(lines_[slot].out);
+  void disconnect(int slot) override {
+    disconnect_port(connections_[slot].in);
+    disconnect_port(connections_[slot].out);
   }
 
  private:
@@ -87,30 +88,32 @@ class JackMidi final : public MidiSystem {
     return names;
   }
 
-  bool offer(End& end, const std::string& name, JackPortFlags direction) {
+  bool register_port(OwnPort& end, const std::string& name, JackPortFlags direction) {
     if (end.port == nullptr) {
       end.port = jack_port_register(client_, name.c_str(), JACK_DEFAULT_MIDI_TYPE, direction, 0);
     }
     return end.port != nullptr;
   }
 
-  bool join(End& end, const std::string& name, JackPortFlags direction, const std::string& peer) {
-    if (!offer(end, name, direction)) return false;
+  bool connect(OwnPort& end, const std::string& name, JackPortFlags direction,
+               const std::string& peer) {
+    if (!register_port(end, name, direction)) return false;
     end.peer = peer;
     const char* ours = jack_port_name(end.port);
     const int error = direction == JackPortIsInput ? jack_connect(client_, peer.c_str(), ours)
                                                    : jack_connect(client_, ours, peer.c_str());
     // It takes effect with the server's next cycle, and what is sent before that is lost.
-    if ((error == 0 || error == EEXIST) && wait_until([&] { return is_joined(end); })) return true;
-    part(end);
+    if ((error == 0 || error == EEXIST) && wait_until([&] { return is_connected(end); }))
+      return true;
+    disconnect_port(end);
     return false;
   }
 
-  static bool is_joined(const End& end) {
+  static bool is_connected(const OwnPort& end) {
     return !end.peer.empty() && jack_port_connected_to(end.port, end.peer.c_str()) != 0;
   }
 
-  void part(End& end) {
+  void disconnect_port(OwnPort& end) {
     if (!end.peer.empty() && alive_) jack_port_disconnect(client_, end.port);
     end.peer.clear();
   }
@@ -126,11 +129,13 @@ class JackMidi final : public MidiSystem {
   }
 
   // [port]
-  static int process(jack_nframes_t frames, void* system) {
-    auto& self = *static_cast<JackMidi*>(system);
-    for (int slot = 0; Line& line : self.lines_) {
-      if (jack_port_t* port = line.in.port) self.read(jack_port_get_buffer(port, frames), slot);
-      if (jack_port_t* port = line.out.port) write(jack_port_get_buffer(port, frames), line);
+  static int process(jack_nframes_t frames, void* backend) {
+    auto& self = *static_cast<JackMidiBackend*>(backend);
+    for (int slot = 0; Connection& connection : self.connections_) {
+      if (jack_port_t* port = connection.in.port)
+        self.read(jack_port_get_buffer(port, frames), slot);
+      if (jack_port_t* port = connection.out.port)
+        write(jack_port_get_buffer(port, frames), connection);
       ++slot;
     }
     return 0;
@@ -140,33 +145,34 @@ class JackMidi final : public MidiSystem {
     const std::uint32_t count = jack_midi_get_event_count(buffer);
     for (std::uint32_t i = 0; i < count; ++i) {
       jack_midi_event_t event;
-      if (jack_midi_event_get(&event, buffer, i) == 0) hear_(slot, {event.buffer, event.size});
+      if (jack_midi_event_get(&event, buffer, i) == 0) receive_(slot, {event.buffer, event.size});
     }
   }
 
   // What does not fit waits for the next cycle.
-  static void write(void* buffer, Line& line) {
+  static void write(void* buffer, Connection& connection) {
     jack_midi_clear_buffer(buffer);
-    while (const MidiMessage* message = line.waiting.front()) {
+    while (const MidiMessage* message = connection.waiting.front()) {
       const std::size_t size = midi_size(message->status);
       if (jack_midi_max_event_size(buffer) < size) return;
       jack_midi_event_write(buffer, 0, midi_bytes(*message).data(), size);
-      line.waiting.pop();
+      connection.waiting.pop();
     }
   }
 
-  std::array<Line, MidiSlots::count> lines_;
-  Hear hear_;
+  std::array<Connection, MidiSlots::count> connections_;
+  ReceiveCallback receive_;
   jack_client_t* client_ = nullptr;
   std::atomic<bool> alive_{true};
 };
 
 }  // namespace
 
-std::unique_ptr<MidiSystem> open_jack_midi(const std::string& client, MidiSystem::Hear hear) {
-  auto system = std::make_unique<JackMidi>(std::move(hear));
-  if (!system->start(client)) return nullptr;
-  return system;
+std::unique_ptr<MidiBackend> open_jack_midi(const std::string& client,
+                                            MidiBackend::ReceiveCallback receive) {
+  auto backend = std::make_unique<JackMidiBackend>(std::move(receive));
+  if (!backend->start(client)) return nullptr;
+  return backend;
 }
 
 }  // namespace animac

@@ -57,7 +57,7 @@ bool is_loop(std::string_view name) {
 }
 
 // What is alike in the names of a device's two directions.
-Words undirected(std::string_view name) {
+Words direction_free_words(std::string_view name) {
   Words words = words_of(stable_name(name));
   std::erase_if(words, [](const std::string& word) {
     return is_among(word, {"in", "out", "input", "output", "capture", "playback", "midiin",
@@ -68,9 +68,9 @@ Words undirected(std::string_view name) {
 
 }  // namespace
 
-bool is_offered(std::string_view name, bool has_native_system) {
+bool is_selectable_port(std::string_view name, bool has_native_backend) {
   if (name.empty() || name.starts_with("animac:") || name.starts_with("animac-")) return false;
-  return !has_native_system || !is_bridged(name);
+  return !has_native_backend || !is_bridged(name);
 }
 
 bool is_hardware(std::string_view name, std::string_view driver) {
@@ -80,13 +80,14 @@ bool is_hardware(std::string_view name, std::string_view driver) {
   return driver != "JACK" || is_bridged(name);
 }
 
-std::optional<std::string> way_back(std::string_view source,
-                                    std::span<const std::string> destinations) {
+std::optional<std::string> feedback_port(std::string_view source,
+                                         std::span<const std::string> destinations) {
   if (is_loop(source)) return std::nullopt;
   if (std::ranges::find(destinations, source) != destinations.end()) return std::string(source);
   std::vector<std::string> of_its_client;
   for (const std::string& name : destinations) {
-    if (alsa_client(name) == alsa_client(source) && undirected(name) == undirected(source)) {
+    if (alsa_client(name) == alsa_client(source) &&
+        direction_free_words(name) == direction_free_words(source)) {
       return name;
     }
     if (client_of(name) == client_of(source)) of_its_client.push_back(name);

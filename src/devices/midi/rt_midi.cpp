@@ -9,13 +9,13 @@ namespace {
 
 // An RtMidi client, which has one port. Its faults are noted, since it would print them.
 template <class Client>
-struct Quiet {
-  Quiet(RtMidi::Api api, const std::string& name) : client(api, name) {
-    client.setErrorCallback(note_fault, this);
+struct QuietClient {
+  QuietClient(RtMidi::Api api, const std::string& name) : client(api, name) {
+    client.setErrorCallback(note_error, this);
   }
 
-  static void note_fault(RtMidiError::Type /*type*/, const std::string& /*text*/, void* self) {
-    static_cast<Quiet*>(self)->failed = true;
+  static void note_error(RtMidiError::Type /*type*/, const std::string& /*text*/, void* self) {
+    static_cast<QuietClient*>(self)->failed = true;
   }
 
   std::vector<std::string> port_names() {
@@ -25,7 +25,7 @@ struct Quiet {
   }
 
   // Looks the port up afresh, since its number changes as others come and go.
-  bool join(const std::string& theirs, int nth, const std::string& ours) {
+  bool connect(const std::string& theirs, int nth, const std::string& ours) {
     const std::vector<std::string> names = port_names();
     for (unsigned i = 0; i < names.size(); ++i) {
       if (names[i] != theirs || nth-- > 0) continue;
@@ -36,7 +36,7 @@ struct Quiet {
     return false;
   }
 
-  bool offer(const std::string& port) {
+  bool register_port(const std::string& port) {
     // Core MIDI lists a port without its client.
     const bool bare = client.getCurrentApi() == RtMidi::MACOSX_CORE;
     client.openVirtualPort(bare ? "animac:" + port : port);
@@ -47,15 +47,15 @@ struct Quiet {
   Client client;
 };
 
-class RtMidiSystem final : public MidiSystem {
+class RtMidiBackend final : public MidiBackend {
  public:
-  RtMidiSystem(RtMidi::Api api, const std::string& client, Hear hear)
+  RtMidiBackend(RtMidi::Api api, const std::string& client, ReceiveCallback receive)
       : api_(api),
         client_(client),
-        hear_(std::move(hear)),
+        receive_(std::move(receive)),
         sources_(api, client + "-probe"),
         destinations_(api, client + "-probe") {
-    for (int slot = 0; Line& line : lines_) line = {&hear_, slot++};
+    for (int slot = 0; Connection& connection : connections_) connection = {&receive_, slot++};
   }
 
   std::string driver() const override {
@@ -67,42 +67,44 @@ class RtMidiSystem final : public MidiSystem {
 
   bool open_own_ports(int slot) override {
     if (api_ == RtMidi::WINDOWS_MM) return false;  // it has no virtual ports
-    Line& line = lines_[slot];
-    if (!open(line.in, client_, [&](auto& in) { return attend(in, line).offer("in"); })) {
+    Connection& connection = connections_[slot];
+    if (!open(connection.in, client_,
+              [&](auto& in) { return set_callback(in, connection).register_port("in"); })) {
       return false;
     }
-    open(line.out, client_, [](auto& out) { return out.offer("out"); });
+    open(connection.out, client_, [](auto& out) { return out.register_port("out"); });
     return true;
   }
 
-  bool listen(int slot, const std::string& source, int nth) override {
-    Line& line = lines_[slot];
-    return open(line.in, client_ + "-link",
-                [&](auto& in) { return attend(in, line).join(source, nth, "from"); });
+  bool connect_input(int slot, const std::string& source, int nth) override {
+    Connection& connection = connections_[slot];
+    return open(connection.in, client_ + "-link", [&](auto& in) {
+      return set_callback(in, connection).connect(source, nth, "from");
+    });
   }
 
-  bool speak(int slot, const std::string& destination, int nth) override {
-    return open(lines_[slot].out, client_ + "-link",
-                [&](auto& out) { return out.join(destination, nth, "to"); });
+  bool connect_output(int slot, const std::string& destination, int nth) override {
+    return open(connections_[slot].out, client_ + "-link",
+                [&](auto& out) { return out.connect(destination, nth, "to"); });
   }
 
   void send(int slot, MidiMessage message) override {
-    if (const auto& out = lines_[slot].out) {
+    if (const auto& out = connections_[slot].out) {
       out->client.sendMessage(midi_bytes(message).data(), midi_size(message.status));
     }
   }
 
-  void hang_up(int slot) override {
-    lines_[slot].in.reset();
-    lines_[slot].out.reset();
+  void disconnect(int slot) override {
+    connections_[slot].in.reset();
+    connections_[slot].out.reset();
   }
 
  private:
-  struct Line {
-    const Hear* hear = nullptr;
+  struct Connection {
+    const ReceiveCallback* receive = nullptr;
     int slot = 0;
-    std::unique_ptr<Quiet<RtMidiIn>> in;
-    std::unique_ptr<Quiet<RtMidiOut>> out;
+    std::unique_ptr<QuietClient<RtMidiIn>> in;
+    std::unique_ptr<QuietClient<RtMidiOut>> out;
   };
 
   // Makes a client, and keeps it if its port opens.
@@ -117,32 +119,32 @@ class RtMidiSystem final : public MidiSystem {
     return client != nullptr;
   }
 
-  static Quiet<RtMidiIn>& attend(Quiet<RtMidiIn>& in, Line& line) {
+  static QuietClient<RtMidiIn>& set_callback(QuietClient<RtMidiIn>& in, Connection& connection) {
     in.client.ignoreTypes(/*midiSysex=*/false, /*midiTime=*/false, /*midiSense=*/true);
-    in.client.setCallback(deliver, &line);
+    in.client.setCallback(deliver, &connection);
     return in;
   }
 
   // [port]
-  static void deliver(double /*delay_s*/, std::vector<unsigned char>* bytes, void* line) {
-    const Line& from = *static_cast<Line*>(line);
-    (*from.hear)(from.slot, *bytes);
+  static void deliver(double /*delay_s*/, std::vector<unsigned char>* bytes, void* connection) {
+    const Connection& from = *static_cast<Connection*>(connection);
+    (*from.receive)(from.slot, *bytes);
   }
 
   RtMidi::Api api_;
   std::string client_;
-  Hear hear_;
-  Quiet<RtMidiIn> sources_;
-  Quiet<RtMidiOut> destinations_;
-  std::array<Line, MidiSlots::count> lines_;
+  ReceiveCallback receive_;
+  QuietClient<RtMidiIn> sources_;
+  QuietClient<RtMidiOut> destinations_;
+  std::array<Connection, MidiSlots::count> connections_;
 };
 
 }  // namespace
 
-std::unique_ptr<MidiSystem> open_rt_midi(RtMidi::Api api, const std::string& client,
-                                         MidiSystem::Hear hear) {
+std::unique_ptr<MidiBackend> open_rt_midi(RtMidi::Api api, const std::string& client,
+                                          MidiBackend::ReceiveCallback receive) {
   try {
-    return std::make_unique<RtMidiSystem>(api, client, std::move(hear));
+    return std::make_unique<RtMidiBackend>(api, client, std::move(receive));
   } catch (const RtMidiError&) {
     return nullptr;
   }

@@ -7,7 +7,7 @@
 namespace animac {
 
 // One of RtMidi's systems, or null if it does not work here.
-std::unique_ptr<MidiSystem> open_rt_midi(RtMidi::Api api, const std::string& client,
-                                         MidiSystem::Hear hear);
+std::unique_ptr<MidiBackend> open_rt_midi(RtMidi::Api api, const std::string& client,
+                                          MidiBackend::ReceiveCallback receive);
 
 }  // namespace animac

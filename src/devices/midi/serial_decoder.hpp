@@ -31,7 +31,7 @@ class SerialDecoder {
     const auto [number, high, low_number, low] = data_;
     if (number >= 32 || low_number != number + 32)
       status_ = 0;  // out of step, until the next status
-    if (status_ == 0 || !sensors_.at(32 * (status_ & 15U) + number).believes(128 * high + low))
+    if (status_ == 0 || !sensors_.at(32 * (status_ & 15U) + number).accepts(128 * high + low))
       return std::nullopt;
     return Pair{{{status_, number, high}, {status_, low_number, low}}};
   }
@@ -39,18 +39,19 @@ class SerialDecoder {
  private:
   // A leap or a new sensor may be a spoilt byte, so it waits for the next value to bear it out.
   struct Sensor {
-    static constexpr int leap = 2048;
+    static constexpr int max_step = 2048;
 
-    bool believes(int value) noexcept {
+    bool accepts(int value) noexcept {
       const int step = last < 0 ? 16384 : std::abs(value - last);
-      const bool is_believed = step < leap || (doubted >= 0 && std::abs(value - doubted) < step);
-      doubted = is_believed ? -1 : value;
-      if (is_believed) last = value;
-      return is_believed;
+      const bool is_accepted =
+          step < max_step || (unconfirmed >= 0 && std::abs(value - unconfirmed) < step);
+      unconfirmed = is_accepted ? -1 : value;
+      if (is_accepted) last = value;
+      return is_accepted;
     }
 
     int last = -1;
-    int doubted = -1;
+    int unconfirmed = -1;
   };
 
   std::uint8_t status_ = 0;

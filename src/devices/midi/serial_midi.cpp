@@ -15,16 +15,16 @@ namespace {
 constexpr std::string_view serial_prefix = "serial harness ";
 
 // An open port, and the thread that reads it.
-class SerialLine {
+class SerialReader {
  public:
-  SerialLine(std::string source, const std::string& path, std::function<void(MidiBytes)> hear)
+  SerialReader(std::string source, const std::string& path, std::function<void(MidiBytes)> receive)
       : source_(std::move(source)),
         port_(SerialPort::open(path)),
-        hear_(std::move(hear)),
+        receive_(std::move(receive)),
         thread_([this] { run(); }) {}
-  SerialLine(const SerialLine&) = delete;
-  SerialLine& operator=(const SerialLine&) = delete;
-  ~SerialLine() {
+  SerialReader(const SerialReader&) = delete;
+  SerialReader& operator=(const SerialReader&) = delete;
+  ~SerialReader() {
     is_open_ = false;
     thread_.join();
   }
@@ -41,7 +41,7 @@ class SerialLine {
       if (!count) is_open_ = false;
       for (const std::uint8_t byte : std::span(bytes).first(count.value_or(0))) {
         if (const auto pair = decoder.take(byte)) {
-          for (const MidiMessage& message : *pair) hear_(midi_bytes(message));
+          for (const MidiMessage& message : *pair) receive_(midi_bytes(message));
         }
       }
     }
@@ -49,73 +49,75 @@ class SerialLine {
 
   std::string source_;
   std::unique_ptr<SerialPort> port_;
-  std::function<void(MidiBytes)> hear_;
+  std::function<void(MidiBytes)> receive_;
   std::atomic<bool> is_open_{true};
   std::thread thread_;
 };
 
-class SerialMidi final : public MidiSystem {
+class SerialMidiBackend final : public MidiBackend {
  public:
-  SerialMidi(std::vector<std::string> wishes, Hear hear,
-             std::function<void(const std::string&)> complain)
-      : hear_(std::move(hear)), complain_(std::move(complain)) {
-    for (std::string& wish : wishes) complaints_[std::move(wish)];
+  SerialMidiBackend(std::vector<std::string> patterns, ReceiveCallback receive,
+                    std::function<void(const std::string&)> on_error)
+      : receive_(std::move(receive)), on_error_(std::move(on_error)) {
+    for (std::string& pattern : patterns) reported_errors_[std::move(pattern)];
   }
 
   std::string driver() const override { return std::string(serial_driver); }
 
   std::vector<std::string> sources() override {
     std::vector<std::string> names;
-    for (const auto& entry : complaints_) {
+    for (const auto& entry : reported_errors_) {
       std::string name = std::string(serial_prefix) + entry.first;
       const auto has_it = [&](const auto& line) { return line.second.source() == name; };
-      if (std::ranges::any_of(lines_, has_it) || find_serial_port(entry.first)) {
+      if (std::ranges::any_of(connections_, has_it) || find_serial_port(entry.first)) {
         names.push_back(std::move(name));
       } else {
-        complain(entry.first, Error({entry.first}, "there is no such serial port yet",
+        on_error(entry.first, Error({entry.first}, "there is no such serial port yet",
                                     "plug the board in, or see \"animac devices\""));
       }
     }
     return names;
   }
 
-  bool listen(int slot, const std::string& source, int /*nth*/) override {
-    const std::string wish = source.substr(serial_prefix.size());
-    const std::optional<std::string> path = find_serial_port(wish);
+  bool connect_input(int slot, const std::string& source, int /*nth*/) override {
+    const std::string pattern = source.substr(serial_prefix.size());
+    const std::optional<std::string> path = find_serial_port(pattern);
     try {
-      if (path) lines_.try_emplace(slot, source, *path, std::bind_front(hear_, slot));
+      if (path) connections_.try_emplace(slot, source, *path, std::bind_front(receive_, slot));
     } catch (const Error& error) {
-      complain(wish, error);
+      on_error(pattern, error);
     }
-    return lines_.contains(slot);
+    return connections_.contains(slot);
   }
 
-  bool is_listening(int slot) override { return lines_.at(slot).is_open(); }
-  void hang_up(int slot) override { lines_.erase(slot); }
+  bool is_input_connected(int slot) override { return connections_.at(slot).is_open(); }
+  void disconnect(int slot) override { connections_.erase(slot); }
 
   std::vector<std::string> destinations() override { return {}; }
   bool open_own_ports(int /*slot*/) override { return false; }
-  bool speak(int /*slot*/, const std::string& /*destination*/, int /*nth*/) override {
+  bool connect_output(int /*slot*/, const std::string& /*destination*/, int /*nth*/) override {
     return false;
   }
   void send(int /*slot*/, MidiMessage /*message*/) override {}
 
  private:
-  void complain(const std::string& wish, const Error& error) {
-    if (complaints_[wish].insert(error.what()).second) complain_(error.what());
+  void on_error(const std::string& pattern, const Error& error) {
+    if (reported_errors_[pattern].insert(error.what()).second) on_error_(error.what());
   }
 
-  Hear hear_;
-  std::function<void(const std::string&)> complain_;
-  std::map<std::string, std::set<std::string>> complaints_;  // for each wish
-  std::map<int, SerialLine> lines_;
+  ReceiveCallback receive_;
+  std::function<void(const std::string&)> on_error_;
+  std::map<std::string, std::set<std::string>> reported_errors_;  // for each wish
+  std::map<int, SerialReader> connections_;
 };
 
 }  // namespace
 
-std::unique_ptr<MidiSystem> open_serial_midi(std::vector<std::string> wishes, MidiSystem::Hear hear,
-                                             std::function<void(const std::string&)> complain) {
-  return std::make_unique<SerialMidi>(std::move(wishes), std::move(hear), std::move(complain));
+std::unique_ptr<MidiBackend> open_serial_midi(std::vector<std::string> patterns,
+                                              MidiBackend::ReceiveCallback receive,
+                                              std::function<void(const std::string&)> on_error) {
+  return std::make_unique<SerialMidiBackend>(std::move(patterns), std::move(receive),
+                                             std::move(on_error));
 }
 
 }  // namespace animac

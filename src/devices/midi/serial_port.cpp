@@ -19,9 +19,9 @@ namespace animac {
 namespace {
 
 constexpr int midi_baud = 31250;
-constexpr int read_patience_ms = 100;
+constexpr int read_timeout_ms = 100;
 
-Error unopenable(const std::string& path, int code) {
+Error serial_open_error(const std::string& path, int code) {
   const std::error_code cause(code, std::system_category());
   return {{path},
           fmt::format("cannot open this serial port ({})", lower_case(cause.message())),
@@ -30,22 +30,22 @@ Error unopenable(const std::string& path, int code) {
               : "check its name, and close any other program that has it"};
 }
 
-class BoardPort final : public SerialPort {
+class HardwarePort final : public SerialPort {
  public:
-  BoardPort(sp_port* port, const std::string& path) : port_(port) {
+  HardwarePort(sp_port* port, const std::string& path) : port_(port) {
     // The rate comes last: on macOS an odd one is set by an ioctl, and tcsetattr then refuses it.
     if (sp_open(port, SP_MODE_READ) != SP_OK || sp_set_bits(port, 8) != SP_OK ||
         sp_set_parity(port, SP_PARITY_NONE) != SP_OK || sp_set_stopbits(port, 1) != SP_OK ||
         sp_set_flowcontrol(port, SP_FLOWCONTROL_NONE) != SP_OK ||
         sp_set_baudrate(port, midi_baud) != SP_OK)
-      throw unopenable(path, sp_last_error_code());
+      throw serial_open_error(path, sp_last_error_code());
     sp_flush(port, SP_BUF_INPUT);  // whatever waits there came at another rate
   }
 
   // A port that was pulled out reads as empty, but cannot say how much is waiting.
   std::optional<std::size_t> read(std::span<std::uint8_t> bytes) override {
     const int count =
-        sp_blocking_read_next(port_.get(), bytes.data(), bytes.size(), read_patience_ms);
+        sp_blocking_read_next(port_.get(), bytes.data(), bytes.size(), read_timeout_ms);
     if (count < 0 || (count == 0 && sp_input_waiting(port_.get()) < 0)) return std::nullopt;
     return count;
   }
@@ -63,27 +63,27 @@ class BoardPort final : public SerialPort {
 #ifndef _WIN32
 // A terminal with no hardware behind it, such as socat's end of a radio or a network link.
 // libserialport does not take those.
-class BridgedPort final : public SerialPort {
+class PseudoTerminalPort final : public SerialPort {
  public:
-  explicit BridgedPort(const std::string& path)
+  explicit PseudoTerminalPort(const std::string& path)
       : file_(::open(path.c_str(), O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)) {
     termios mode{};
     if (file_ < 0 || tcgetattr(file_, &mode) != 0) {
       const int code = errno;
       if (file_ >= 0) close(file_);
       throw code == ENOTTY ? Error({path}, "this is not a serial port", "see \"animac devices\"")
-                           : unopenable(path, code);
+                           : serial_open_error(path, code);
     }
     cfmakeraw(&mode);
     tcsetattr(file_, TCSAFLUSH, &mode);
   }
-  BridgedPort(const BridgedPort&) = delete;
-  BridgedPort& operator=(const BridgedPort&) = delete;
-  ~BridgedPort() override { close(file_); }
+  PseudoTerminalPort(const PseudoTerminalPort&) = delete;
+  PseudoTerminalPort& operator=(const PseudoTerminalPort&) = delete;
+  ~PseudoTerminalPort() override { close(file_); }
 
   std::optional<std::size_t> read(std::span<std::uint8_t> bytes) override {
     pollfd watch{file_, POLLIN, 0};
-    if (poll(&watch, 1, read_patience_ms) <= 0) return 0;
+    if (poll(&watch, 1, read_timeout_ms) <= 0) return 0;
     const ssize_t count = ::read(file_, bytes.data(), bytes.size());
     if (count > 0) return count;
     return count < 0 && (errno == EAGAIN || errno == EINTR) ? std::optional<std::size_t>(0)
@@ -110,14 +110,14 @@ std::vector<SerialPortName> usb_serial_ports() {
   return names;
 }
 
-std::optional<std::string> find_serial_port(const std::string& wish) {
-  if (wish.find('/') != std::string::npos) {
+std::optional<std::string> find_serial_port(const std::string& pattern) {
+  if (pattern.find('/') != std::string::npos) {
     std::error_code absent;
-    const std::filesystem::path path = std::filesystem::canonical(wish, absent);
+    const std::filesystem::path path = std::filesystem::canonical(pattern, absent);
     return absent ? std::nullopt : std::optional(path.string());
   }
   for (const auto& [path, description] : usb_serial_ports()) {
-    if (lower_case(fmt::format("usb {} {}", path, description)).find(lower_case(wish)) !=
+    if (lower_case(fmt::format("usb {} {}", path, description)).find(lower_case(pattern)) !=
         std::string::npos)
       return path;
   }
@@ -126,11 +126,11 @@ std::optional<std::string> find_serial_port(const std::string& wish) {
 
 std::unique_ptr<SerialPort> SerialPort::open(const std::string& path) {
   if (sp_port* port = nullptr; sp_get_port_by_name(path.c_str(), &port) == SP_OK)
-    return std::make_unique<BoardPort>(port, path);
+    return std::make_unique<HardwarePort>(port, path);
 #ifdef _WIN32
-  throw unopenable(path, sp_last_error_code());
+  throw serial_open_error(path, sp_last_error_code());
 #else
-  return std::make_unique<BridgedPort>(path);
+  return std::make_unique<PseudoTerminalPort>(path);
 #endif
 }
 

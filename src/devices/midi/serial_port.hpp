@@ -18,7 +18,7 @@ struct SerialPortName {
 std::vector<SerialPortName> usb_serial_ports();
 
 // The port that is meant by a path, by part of a description, or by "usb" for any, if it is there.
-std::optional<std::string> find_serial_port(const std::string& wish);
+std::optional<std::string> find_serial_port(const std::string& pattern);
 
 // A serial port, open for reading at MIDI's 31,250 baud.
 class SerialPort {

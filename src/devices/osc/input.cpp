@@ -16,13 +16,13 @@ namespace {
 
 constexpr std::chrono::milliseconds longest_wait{20};  // for a packet, and so for `close`
 
-struct Where {
+struct Endpoint {
   std::string host;  // empty for this machine alone
   std::uint16_t port = 0;
 };
 
-std::optional<Where> parse_where(std::string_view text) {
-  Where where;
+std::optional<Endpoint> parse_endpoint(std::string_view text) {
+  Endpoint where;
   if (const std::size_t colon = text.rfind(':'); colon != std::string_view::npos) {
     std::string_view host = text.substr(0, colon);
     const bool bracketed = host.starts_with('[') && host.ends_with(']');  // as IPv6 must be
@@ -42,27 +42,30 @@ std::optional<Where> parse_where(std::string_view text) {
 
 struct OscInput::Listener {
   // [osc]
-  void listen(const std::function<bool(const OscMessage&)>& hear) {
-    shield_this_thread();
-    const auto take_message = [&](const OscMessage& message) { count(heeds(hear, message)); };
+  void listen(const std::function<bool(const OscMessage&)>& on_message) {
+    block_signals_in_this_thread();
+    const auto take_message = [&](const OscMessage& message) {
+      count(dispatch(on_message, message));
+    };
     const auto take_packet = [&](std::span<char> packet) {
-      for (int faults = read_osc_packet(packet, take_message); faults > 0; --faults) count(false);
+      for (int errors = read_osc_packet(packet, take_message); errors > 0; --errors) count(false);
     };
     while (!closing) port->receive(longest_wait, take_packet);
   }
 
   // Nothing that comes off the network may end the show.
-  static bool heeds(const std::function<bool(const OscMessage&)>& hear, const OscMessage& message) {
+  static bool dispatch(const std::function<bool(const OscMessage&)>& on_message,
+                       const OscMessage& message) {
     try {
-      return hear(message);
+      return on_message(message);
     } catch (const std::exception&) {
       return false;
     }
   }
 
   // `received` moves last, so that whoever sees it move sees the rest.
-  void count(bool heeded) noexcept {
-    if (!heeded) ++ignored;
+  void count(bool handled) noexcept {
+    if (!handled) ++ignored;
     ++received;
   }
 
@@ -74,16 +77,16 @@ struct OscInput::Listener {
   std::thread thread;
 };
 
-OscInput::OscInput(const std::string& where, std::function<bool(const OscMessage&)> hear)
+OscInput::OscInput(const std::string& where, std::function<bool(const OscMessage&)> on_message)
     : listener_(std::make_unique<Listener>()) {
-  const std::optional<Where> parsed = parse_where(where);
+  const std::optional<Endpoint> parsed = parse_endpoint(where);
   if (!parsed) {
     throw UsageError(fmt::format("\"{}\" is no place to listen for OSC", where),
                      "give a port up to 65535, such as 9000, or HOST:PORT, such as 0.0.0.0:9000");
   }
   listener_->port = std::make_unique<UdpPort>(parsed->host, parsed->port);
   listener_->address = listener_->port->address();
-  listener_->thread = std::thread(&Listener::listen, listener_.get(), std::move(hear));
+  listener_->thread = std::thread(&Listener::listen, listener_.get(), std::move(on_message));
 }
 
 OscInput::~OscInput() { close(); }

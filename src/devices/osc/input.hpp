@@ -16,7 +16,7 @@ class OscInput {
   // `where` is "PORT", for this machine alone, or "HOST:PORT". Port 0 picks a free one. Throws
   // UsageError for any other form, and Error if it cannot listen.
   // `hear` runs on that thread, and returns false if it ignored the message.
-  OscInput(const std::string& where, std::function<bool(const OscMessage&)> hear);
+  OscInput(const std::string& where, std::function<bool(const OscMessage&)> on_message);
   ~OscInput();
   OscInput(const OscInput&) = delete;
   OscInput& operator=(const OscInput&) = delete;

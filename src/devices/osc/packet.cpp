@@ -60,7 +60,7 @@ bool read_message(std::span<char> bytes, const Take& take) {
   std::string_view rest(bytes.data(), bytes.size());
   const std::string_view address = take_string(rest);
   std::string_view types = take_string(rest);
-  if (!address.starts_with('/') || address.size() > longest_osc_address) return false;
+  if (!address.starts_with('/') || address.size() > max_osc_address_bytes) return false;
   if (!types.starts_with(',')) return false;
   types.remove_prefix(1);
   if (types.find_first_not_of("ihfdTFsS") != std::string_view::npos) return false;
@@ -87,16 +87,16 @@ int read_part(std::span<char> bytes, const Take& take, int depth) {
     return read_message(bytes, take) ? 0 : 1;
   }
   constexpr std::size_t head_size = bundle_mark.size() + time_tag_size;
-  if (depth == deepest_osc_bundle || bytes.size() < head_size) return 1;
-  int faults = 0;
+  if (depth == max_osc_bundle_depth || bytes.size() < head_size) return 1;
+  int errors = 0;
   for (bytes = bytes.subspan(head_size); !bytes.empty();) {
-    if (bytes.size() < word) return faults + 1;
+    if (bytes.size() < word) return errors + 1;
     const std::size_t size = big_endian(bytes.first(word));
-    if (size > bytes.size() - word) return faults + 1;
-    faults += read_part(bytes.subspan(word, size), take, depth + 1);
+    if (size > bytes.size() - word) return errors + 1;
+    errors += read_part(bytes.subspan(word, size), take, depth + 1);
     bytes = bytes.subspan(word + size);
   }
-  return faults;
+  return errors;
 }
 
 }  // namespace

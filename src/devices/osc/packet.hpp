@@ -16,8 +16,8 @@ struct OscMessage {
   std::span<const OscArgument> arguments;
 };
 
-inline constexpr int deepest_osc_bundle = 8;
-inline constexpr std::size_t longest_osc_address = 1024;  // which bounds the work of matching it
+inline constexpr int max_osc_bundle_depth = 8;
+inline constexpr std::size_t max_osc_address_bytes = 1024;  // which bounds the work of matching it
 
 // Hands over a packet's messages in order, whatever their bundles' time tags say. Returns how many
 // parts were passed over as malformed, beyond those limits, or holding another type.

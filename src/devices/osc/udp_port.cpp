@@ -58,7 +58,7 @@ void prepare(Handle handle) {
 constexpr std::size_t largest_packet = 65536;
 constexpr int backlog_bytes = 1 << 22;  // for a burst; the system may grant less
 
-std::string joined(const std::string& host, int port) {
+std::string format_address(const std::string& host, int port) {
   const bool is_ipv6 = host.find(':') != std::string::npos;
   return is_ipv6 ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
 }
@@ -79,10 +79,10 @@ class UdpPort::Socket {
     handle = socket(family, SOCK_DGRAM, 0);
     if (handle == no_handle ||
         bind(handle, found->ai_addr, static_cast<socklen_t>(found->ai_addrlen)) != 0) {
-      fault = std::system_category().message(last_error());
+      error = std::system_category().message(last_error());
       return;
     }
-    fault.clear();
+    error.clear();
     prepare(handle);
     setsockopt(handle, SOL_SOCKET, SO_RCVBUF, reinterpret_cast<const char*>(&backlog_bytes),
                sizeof backlog_bytes);
@@ -93,7 +93,7 @@ class UdpPort::Socket {
   }
 
   // The host and port that it was given, as numbers.
-  std::pair<std::string, int> place() const {
+  std::pair<std::string, int> local_address() const {
     sockaddr_storage storage{};
     auto* const address = reinterpret_cast<sockaddr*>(&storage);
     socklen_t size = sizeof storage;
@@ -107,38 +107,38 @@ class UdpPort::Socket {
 
   Handle handle = no_handle;
   bool known = false;
-  std::string fault = "no such host";
+  std::string error = "no such host";
 };
 
 UdpPort::UdpPort(const std::string& host, int port) : packet_(largest_packet) {
   start_network();
   // IPv4 comes first, and where the host has that too, IPv6 is a bonus.
-  std::string fault;
+  std::string error;
   for (const auto& [family, loopback] : {std::pair{AF_INET, "127.0.0.1"}, {AF_INET6, "::1"}}) {
     Socket socket(host.empty() ? loopback : host, port, family);
-    fault = socket.fault;
+    error = socket.error;
     if (!socket.known) continue;
-    if (!fault.empty()) break;
-    const auto [bound_host, bound_port] = socket.place();
+    if (!error.empty()) break;
+    const auto [bound_host, bound_port] = socket.local_address();
     port = bound_port;
-    if (sockets_.empty()) address_ = joined(bound_host, port);
+    if (sockets_.empty()) address_ = format_address(bound_host, port);
     sockets_.push_back(std::move(socket));
   }
   if (sockets_.empty()) {
     throw Error(fmt::format("cannot listen on {} ({})",
-                            joined(host.empty() ? "127.0.0.1" : host, port), fault),
+                            format_address(host.empty() ? "127.0.0.1" : host, port), error),
                 "choose a port that no other program has, at an address of this machine");
   }
 }
 
 UdpPort::~UdpPort() = default;
 
-void UdpPort::receive(std::chrono::milliseconds patience,
+void UdpPort::receive(std::chrono::milliseconds timeout,
                       const std::function<void(std::span<char>)>& take) {
   std::array<pollfd, 2> waiting{};
   const auto count = static_cast<unsigned>(sockets_.size());
   for (unsigned i = 0; i < count; ++i) waiting[i] = {sockets_[i].handle, POLLIN, 0};
-  if (poll(waiting.data(), count, static_cast<int>(patience.count())) <= 0) return;
+  if (poll(waiting.data(), count, static_cast<int>(timeout.count())) <= 0) return;
   for (const pollfd& each : waiting) {
     if (each.revents == 0) continue;
     const auto size = recv(each.fd, packet_.data(), largest_packet, 0);

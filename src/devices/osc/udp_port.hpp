@@ -21,8 +21,7 @@ class UdpPort {
   const std::string& address() const noexcept { return address_; }
 
   // Hands over the next packet on each address, waiting no longer than this for one.
-  void receive(std::chrono::milliseconds patience,
-               const std::function<void(std::span<char>)>& take);
+  void receive(std::chrono::milliseconds timeout, const std::function<void(std::span<char>)>& take);
 
  private:
   class Socket;

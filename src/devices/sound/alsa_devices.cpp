@@ -94,12 +94,12 @@ AlsaPlugin inspect_alsa_plugin(const std::string& name, bool is_input) {
   return plugin;
 }
 
-std::vector<SoundCard> busy_alsa_cards(bool is_input) {
+std::vector<AudioDevice> busy_alsa_cards(bool is_input) {
   snd_ctl_card_info_t* card_info = nullptr;
   snd_ctl_card_info_alloca(&card_info);
   snd_pcm_info_t* info = nullptr;
   snd_pcm_info_alloca(&info);
-  std::vector<SoundCard> cards;
+  std::vector<AudioDevice> devices;
   for (int card = -1; snd_card_next(&card) == 0 && card >= 0;) {
     snd_ctl_t* control = nullptr;
     if (snd_ctl_open(&control, fmt::format("hw:{}", card).c_str(), 0) < 0) continue;
@@ -112,17 +112,17 @@ std::vector<SoundCard> busy_alsa_cards(bool is_input) {
       if (snd_ctl_pcm_info(control, info) < 0 || snd_pcm_info_get_subdevices_avail(info) > 0)
         continue;
       const std::string hardware = fmt::format("hw:{},{}", card, device);
-      cards.push_back(
+      devices.push_back(
           {.name = fmt::format("{}: {} ({})", snd_ctl_card_info_get_name(card_info),
                                snd_pcm_info_get_name(info), hardware),
            .driver = "ALSA",
            .hardware = hardware,
-           .fault = "busy",
+           .error = "busy",
            .remedy = fmt::format("quit the program that `fuser -v /dev/snd/pcmC{}D{}{}` names",
                                  card, device, is_input ? 'c' : 'p')});
     }
   }
-  return cards;
+  return devices;
 }
 
 }  // namespace animac

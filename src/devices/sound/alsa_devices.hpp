@@ -18,6 +18,6 @@ struct AlsaPlugin {
 AlsaPlugin inspect_alsa_plugin(const std::string& name, bool is_input);
 
 // The hardware that some program has open.
-std::vector<SoundCard> busy_alsa_cards(bool is_input);
+std::vector<AudioDevice> busy_alsa_cards(bool is_input);
 
 }  // namespace animac

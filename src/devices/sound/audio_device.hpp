@@ -11,18 +11,18 @@ namespace animac {
 
 inline constexpr std::array common_rates_hz{44100, 48000, 88200, 96000, 176400, 192000};
 
-struct SoundCard {
+struct AudioDevice {
   std::string name;
   std::string driver;  // "ALSA", "JACK", "PipeWire", "Core Audio" ...
   int outputs = 0;
   int inputs = 0;
-  int usual_rate_hz = 0;
+  int default_rate_hz = 0;
   bool resamples = false;  // software that takes any rate, and hides the hardware's
   int index = 0;           // PortAudio's, good for as long as the SoundSystem that gave it
   std::optional<std::vector<int>> native_rates_hz;  // if the driver would convert from others
   std::string hardware;                             // "hw:2,0", where ALSA is beneath it
 
-  std::string fault;  // why it cannot be opened, such as "busy"; or empty
+  std::string error;  // why it cannot be opened, such as "busy"; or empty
   std::string remedy = "check that no other program has it";
 
   // Behind a sound server.
@@ -43,12 +43,12 @@ struct SoundCard {
 };
 
 struct SoundCards {
-  std::vector<SoundCard> outputs;
-  std::vector<SoundCard> inputs;
+  std::vector<AudioDevice> outputs;
+  std::vector<AudioDevice> inputs;
 };
 
 // The one card that has `wanted` in its name. A whole name or an alias wins, and a card wins over a
 // server's way to it. Throws Error, with the choices, and if that card has a fault.
-const SoundCard& find_card(std::span<const SoundCard> cards, std::string_view wanted);
+const AudioDevice& find_device(std::span<const AudioDevice> devices, std::string_view wanted);
 
 }  // namespace animac

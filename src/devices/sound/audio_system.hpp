@@ -10,36 +10,36 @@ namespace animac {
 // The cards of PortAudio and of any sound server. PortAudio runs for as long as this lives, and
 // sees the cards that were there when the first of these was made. Any function may throw Error if
 // the driver hangs, or the card has a fault.
-class SoundSystem {
+class AudioSystem {
  public:
-  SoundSystem();
-  ~SoundSystem();
-  SoundSystem(const SoundSystem&) = delete;
-  SoundSystem& operator=(const SoundSystem&) = delete;
+  AudioSystem();
+  ~AudioSystem();
+  AudioSystem(const AudioSystem&) = delete;
+  AudioSystem& operator=(const AudioSystem&) = delete;
 
   // Those that have outputs.
-  const std::vector<SoundCard>& cards() const noexcept { return cards_.outputs; }
+  const std::vector<AudioDevice>& devices() const noexcept { return devices_.outputs; }
   // Those that have inputs.
-  const std::vector<SoundCard>& input_cards() const noexcept { return cards_.inputs; }
+  const std::vector<AudioDevice>& input_devices() const noexcept { return devices_.inputs; }
 
   // These three play a moment of silence on a card behind a server, and may change its rate.
 
   // Whether the card runs this rate; or, if it `resamples`, takes it.
-  bool accepts(const SoundCard& card, int channels, int rate_hz) const;
+  bool accepts(const AudioDevice& device, int channels, int rate_hz) const;
 
   // The rates from 44.1 to 192 kHz that the card really runs, rising.
-  std::vector<int> rates_hz(const SoundCard& card, int channels) const;
+  std::vector<int> rates_hz(const AudioDevice& device, int channels) const;
 
   // The rate asked for, or else the card's highest. Throws Error if it cannot run that rate, or
   // has too few outputs.
-  int choose_rate_hz(const SoundCard& card, int channels, std::optional<int> wanted_hz) const;
+  int choose_rate_hz(const AudioDevice& device, int channels, std::optional<int> wanted_hz) const;
 
   // The rate at which to open its first so many inputs: the preferred one, if it can. Throws Error
   // if it has too few, or they will not open.
-  int input_rate_hz(const SoundCard& card, int channels, int preferred_hz) const;
+  int input_rate_hz(const AudioDevice& device, int channels, int preferred_hz) const;
 
  private:
-  SoundCards cards_;
+  SoundCards devices_;
 };
 
 // Whether `alias` is ALSA's "default", "pulse" or "pipewire", and leads to this card now. For any

@@ -8,15 +8,16 @@
 namespace animac {
 
 // A card's outputs. The SoundSystem that gave the card outlives it.
-class CardStream final : public Stream {
+class DeviceOutputStream final : public OutputStream {
  public:
   // With `buffer_frames` 0 the driver chooses. Throws Error.
-  CardStream(AudioSource& source, const SoundCard& card, int rate_hz, int buffer_frames = 0);
-  ~CardStream() override;
-  CardStream(const CardStream&) = delete;
-  CardStream& operator=(const CardStream&) = delete;
+  DeviceOutputStream(AudioSource& source, const AudioDevice& device, int rate_hz,
+                     int buffer_frames = 0);
+  ~DeviceOutputStream() override;
+  DeviceOutputStream(const DeviceOutputStream&) = delete;
+  DeviceOutputStream& operator=(const DeviceOutputStream&) = delete;
 
-  StreamCounts counts() const noexcept override;
+  StreamStats counts() const noexcept override;
   double latency_s() const noexcept override;
   bool raise_priority() override;
   bool alive() override;

@@ -7,18 +7,18 @@
 
 namespace animac {
 
-std::unique_ptr<DriverStream> make_driver_stream(const SoundCard& card) {
+std::unique_ptr<DriverStream> make_driver_stream(const AudioDevice& device) {
   if constexpr (has_sound_servers) {
-    if (card.is_behind_server()) return make_server_stream();
+    if (device.is_behind_server()) return make_server_stream();
   }
   return make_port_audio_stream();
 }
 
-int channels_to_open(const SoundCard& card, int channels) {
+int channels_to_open(const AudioDevice& device, int channels) {
   // With the card's own layout, a server has nothing to mix.
-  if (card.is_behind_server()) return card.outputs;
+  if (device.is_behind_server()) return device.outputs;
   // ALSA pads an odd count by copying the last channel, which would put Z on a fourth output.
-  return std::min(channels + channels % 2, card.outputs);
+  return std::min(channels + channels % 2, device.outputs);
 }
 
 }  // namespace animac

@@ -26,7 +26,7 @@ class DriverStream {
   virtual ~DriverStream() = default;
 
   // [driver] Throws Error, and may still need closing.
-  virtual void start(const SoundCard& card, const StreamRequest& request) = 0;
+  virtual void start(const AudioDevice& device, const StreamRequest& request) = 0;
 
   // [any] Of an output, once it has started.
   virtual double latency_s() const noexcept = 0;
@@ -37,9 +37,9 @@ class DriverStream {
   virtual void close() = 0;            // aborts a stream that still runs
 };
 
-std::unique_ptr<DriverStream> make_driver_stream(const SoundCard& card);
+std::unique_ptr<DriverStream> make_driver_stream(const AudioDevice& device);
 
 // How many outputs to open for so many signals.
-int channels_to_open(const SoundCard& card, int channels);
+int channels_to_open(const AudioDevice& device, int channels);
 
 }  // namespace animac

@@ -18,12 +18,12 @@ std::atomic<bool> driver_lost{false};
 class DriverThread {
  public:
   DriverThread() {
-    hush_audio_libraries();
+    silence_audio_libraries();
     std::thread([this] { serve(); }).detach();
   }
 
   // Says whether the job finished.
-  bool run(std::function<void()> job, std::chrono::milliseconds patience) {
+  bool run(std::function<void()> job, std::chrono::milliseconds timeout) {
     const std::scoped_lock one_at_a_time(callers_);
     std::unique_lock lock(mutex_);
     if (job_) return false;  // an earlier one never came back
@@ -32,7 +32,7 @@ class DriverThread {
 
     // In slices, so that time spent with the whole machine asleep does not count.
     constexpr std::chrono::milliseconds slice{50};
-    for (; patience.count() > 0; patience -= slice) {
+    for (; timeout.count() > 0; timeout -= slice) {
       if (changed_.wait_for(lock, slice, [this] { return !job_; })) return true;
     }
     return false;
@@ -40,7 +40,8 @@ class DriverThread {
 
  private:
   [[noreturn]] void serve() {
-    shield_this_thread();  // and so the libraries' threads, which do not expect interruption
+    block_signals_in_this_thread();  // and so the libraries' threads, which do not expect
+                                     // interruption
     std::unique_lock lock(mutex_);
     for (;;) {
       changed_.wait(lock, [this] { return job_ != nullptr; });
@@ -60,18 +61,18 @@ class DriverThread {
 
 }  // namespace
 
-void run_on_driver_thread(std::function<void()> job, std::chrono::milliseconds patience) {
+void run_on_driver_thread(std::function<void()> job, std::chrono::milliseconds timeout) {
   static auto* const driver = new DriverThread;  // never destroyed, since it may be stuck
-  if (!driver->run(std::move(job), patience)) {
-    give_driver_up();
+  if (!driver->run(std::move(job), timeout)) {
+    mark_driver_lost();
     throw Error("the sound system has stopped answering",
                 "check the card and its server, then start again");
   }
 }
 
-bool try_driver(std::function<void()> job, std::chrono::milliseconds patience) noexcept {
+bool try_driver(std::function<void()> job, std::chrono::milliseconds timeout) noexcept {
   try {
-    call_driver(std::move(job), patience);
+    call_driver(std::move(job), timeout);
     return true;
   } catch (const std::exception&) {
     return false;
@@ -79,9 +80,9 @@ bool try_driver(std::function<void()> job, std::chrono::milliseconds patience) n
 }
 
 bool driver_is_lost() noexcept { return driver_lost; }
-void give_driver_up() noexcept { driver_lost = true; }
+void mark_driver_lost() noexcept { driver_lost = true; }
 
-void keep_for_ever(std::shared_ptr<void> thing) {
+void leak_intentionally(std::shared_ptr<void> thing) {
   static std::mutex mutex;
   static auto* const kept = new std::vector<std::shared_ptr<void>>;
   const std::scoped_lock lock(mutex);

@@ -9,34 +9,34 @@
 namespace animac {
 
 // Longer than the 5 s for which a JACK server waits on another client that has crashed.
-inline constexpr std::chrono::milliseconds driver_patience{7000};
+inline constexpr std::chrono::milliseconds driver_timeout{7000};
 
 // Every call into an audio library goes through one thread, because such a call can block for
 // ever: all of PortAudio's do once a JACK server has died. Only that thread is then lost.
 //
 // Throws Error if the job takes longer than `patience`, and at once ever after. The job may
 // outlive its caller, so it must own what it uses.
-void run_on_driver_thread(std::function<void()> job, std::chrono::milliseconds patience);
+void run_on_driver_thread(std::function<void()> job, std::chrono::milliseconds timeout);
 
 // The same, handing back what the job returns or throws.
 template <class Job>
-auto call_driver(Job job, std::chrono::milliseconds patience = driver_patience) {
+auto call_driver(Job job, std::chrono::milliseconds timeout = driver_timeout) {
   auto task = std::make_shared<std::packaged_task<decltype(job())()>>(std::move(job));
   auto result = task->get_future();
-  run_on_driver_thread([task] { (*task)(); }, patience);
+  run_on_driver_thread([task] { (*task)(); }, timeout);
   return result.get();
 }
 
 // For destructors: says whether the job was done.
 bool try_driver(std::function<void()> job,
-                std::chrono::milliseconds patience = driver_patience) noexcept;
+                std::chrono::milliseconds timeout = driver_timeout) noexcept;
 
 // Whether a job has ever outlasted its patience, or a library has been left in a state that
 // cannot be trusted. Only a new process is then sure to reach a card.
 bool driver_is_lost() noexcept;
-void give_driver_up() noexcept;
+void mark_driver_lost() noexcept;
 
 // For what a driver that could not be closed may still call into.
-void keep_for_ever(std::shared_ptr<void> thing);
+void leak_intentionally(std::shared_ptr<void> thing);
 
 }  // namespace animac

@@ -4,17 +4,17 @@
 
 namespace animac {
 
-ClockStream::ClockStream(AudioSource& source, int rate_hz, int buffer_frames)
+NullOutputStream::NullOutputStream(AudioSource& source, int rate_hz, int buffer_frames)
     : thread_([this, &source, rate_hz, buffer_frames] {
         run(source, rate_hz, buffer_frames > 0 ? buffer_frames : rate_hz / 200);
       }) {}
 
-void ClockStream::stop() {
+void NullOutputStream::stop() {
   stopping_ = true;
   if (thread_.joinable()) thread_.join();
 }
 
-void ClockStream::run(AudioSource& source, int rate_hz, int buffer_frames) {
+void NullOutputStream::run(AudioSource& source, int rate_hz, int buffer_frames) {
   using Clock = std::chrono::steady_clock;
   // A short delay is made up, and no one sees it. After a long one, racing would be worse.
   constexpr std::chrono::milliseconds longest_catch_up{100};

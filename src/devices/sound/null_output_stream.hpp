@@ -7,13 +7,13 @@
 namespace animac {
 
 // Stands in for a sound card: a thread that pulls at the same pace and throws the samples away.
-class ClockStream final : public Stream {
+class NullOutputStream final : public OutputStream {
  public:
   // With `buffer_frames` 0 it takes 5 ms at a time.
-  ClockStream(AudioSource& source, int rate_hz, int buffer_frames = 0);
-  ~ClockStream() override { stop(); }
+  NullOutputStream(AudioSource& source, int rate_hz, int buffer_frames = 0);
+  ~NullOutputStream() override { stop(); }
 
-  StreamCounts counts() const noexcept override { return meter_.counts(); }
+  StreamStats counts() const noexcept override { return meter_.counts(); }
   bool alive() override { return !stopping_; }
   void stop() override;
 

@@ -15,29 +15,29 @@ float safe(float sample) noexcept {
 
 }  // namespace
 
-CardFeed::CardFeed(AudioSource& source, int card_channels)
+OutputCallback::OutputCallback(AudioSource& source, int device_channels)
     : source_(source),
       source_channels_(source.channels()),
-      card_channels_(card_channels),
+      device_channels_(device_channels),
       block_(block_frames * source_channels_) {
   gate_.open();
 }
 
-void CardFeed::fill(float* out, std::size_t frames, bool after_dropout) noexcept
+void OutputCallback::fill(float* out, std::size_t frames, bool after_dropout) noexcept
     ANIMAC_NONBLOCKING {
-  thread_.note_caller();
+  thread_.capture_current();
   // Some drivers flag the first buffer, when nothing can have been missed.
   if (after_dropout && counts().frames > 0) meter_.count_dropout();
-  std::fill_n(out, frames * card_channels_, 0.0F);
-  gate_.pass([&] { meter_.measure(frames, [&] { pull(out, frames); }); });
+  std::fill_n(out, frames * device_channels_, 0.0F);
+  gate_.run_if_open([&] { meter_.measure(frames, [&] { pull(out, frames); }); });
 }
 
-void CardFeed::pull(float* out, std::size_t frames) noexcept {
+void OutputCallback::pull(float* out, std::size_t frames) noexcept {
   while (frames > 0) {
     const std::size_t count = std::min(frames, block_frames);
     source_.process(std::span(block_).first(count * source_channels_));
     const float* in = block_.data();
-    for (std::size_t i = 0; i < count; ++i, in += source_channels_, out += card_channels_) {
+    for (std::size_t i = 0; i < count; ++i, in += source_channels_, out += device_channels_) {
       std::transform(in, in + source_channels_, out, safe);
     }
     frames -= count;

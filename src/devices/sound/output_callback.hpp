@@ -10,10 +10,10 @@ namespace animac {
 
 // What a card's callback does: fills the card's buffer, of any length, from a source that may
 // have fewer channels.
-class CardFeed {
+class OutputCallback {
  public:
   // [stopped]
-  CardFeed(AudioSource& source, int card_channels);
+  OutputCallback(AudioSource& source, int device_channels);
 
   // [audio] Spare channels are zero, and every sample is finite and within ±1.
   void fill(float* out, std::size_t frames, bool after_dropout) noexcept ANIMAC_NONBLOCKING;
@@ -22,19 +22,19 @@ class CardFeed {
   void disconnect() noexcept { gate_.close(); }
 
   // [any]
-  StreamCounts counts() const noexcept { return meter_.counts(); }
-  const DriversThread& thread() const noexcept { return thread_; }
+  StreamStats counts() const noexcept { return meter_.counts(); }
+  const CallbackThreadHandle& thread() const noexcept { return thread_; }
 
  private:
   void pull(float* out, std::size_t frames) noexcept;
 
   AudioSource& source_;
   std::size_t source_channels_;
-  std::size_t card_channels_;
+  std::size_t device_channels_;
   std::vector<float> block_;
   StreamMeter meter_;
-  DriversThread thread_;
-  Gate gate_;
+  CallbackThreadHandle thread_;
+  CallbackGate gate_;
 };
 
 }  // namespace animac

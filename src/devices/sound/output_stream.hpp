@@ -9,7 +9,7 @@
 namespace animac {
 
 // Totals since a stream began.
-struct StreamCounts {
+struct StreamStats {
   std::int64_t frames = 0;
   double busy_s = 0;  // spent computing them
   std::int64_t dropouts = 0;
@@ -18,12 +18,12 @@ struct StreamCounts {
 
 // Pulls samples from a source in real time, from its construction until `stop` or its
 // destruction. The source outlives it.
-class Stream {
+class OutputStream {
  public:
-  virtual ~Stream() = default;
+  virtual ~OutputStream() = default;
 
   // [any]
-  virtual StreamCounts counts() const noexcept = 0;
+  virtual StreamStats counts() const noexcept = 0;
 
   // [any] From a sample's computing to its leaving the card, as far as the driver knows.
   virtual double latency_s() const noexcept { return 0; }
@@ -59,7 +59,7 @@ class StreamMeter {
   void count_dropout() noexcept ANIMAC_NONBLOCKING { ++dropouts_; }
 
   // [any]
-  StreamCounts counts() const noexcept {
+  StreamStats counts() const noexcept {
     return {frames_, static_cast<double>(busy_ns_) * 1e-9, dropouts_,
             static_cast<double>(slowest_ns_) * 1e-9};
   }

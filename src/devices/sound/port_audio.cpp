@@ -22,7 +22,7 @@
 namespace animac {
 namespace {
 
-SoundCard describe_device(PaDeviceIndex index) {
+AudioDevice describe_device(PaDeviceIndex index) {
   const PaDeviceInfo& info = *Pa_GetDeviceInfo(index);
   const PaHostApiInfo& api = *Pa_GetHostApiInfo(info.hostApi);
   const std::string name = info.name;
@@ -32,33 +32,33 @@ SoundCard describe_device(PaDeviceIndex index) {
           .driver = api.type == paJACK ? "JACK" : api.name,
           .outputs = info.maxOutputChannels,
           .inputs = info.maxInputChannels,
-          .usual_rate_hz = static_cast<int>(std::lround(info.defaultSampleRate)),
+          .default_rate_hz = static_cast<int>(std::lround(info.defaultSampleRate)),
           .resamples = (api.type == paALSA && !is_hardware) || api.type == paMME ||
                        api.type == paDirectSound,
           .index = index,
           .hardware = is_hardware ? name.substr(at + 1, name.size() - at - 2) : ""};
 }
 
-PaStreamParameters stream_parameters(const SoundCard& card, bool is_input, int channels) {
-  const PaDeviceInfo& info = *Pa_GetDeviceInfo(card.index);
+PaStreamParameters stream_parameters(const AudioDevice& device, bool is_input, int channels) {
+  const PaDeviceInfo& info = *Pa_GetDeviceInfo(device.index);
   return {
-      .device = card.index,
+      .device = device.index,
       .channelCount = channels,
       .sampleFormat = paFloat32,
       .suggestedLatency = is_input ? info.defaultLowInputLatency : info.defaultLowOutputLatency};
 }
 
 #ifdef __APPLE__
-bool is_core_audio(const SoundCard& card) {
-  return Pa_GetHostApiInfo(Pa_GetDeviceInfo(card.index)->hostApi)->type == paCoreAudio;
+bool is_core_audio(const AudioDevice& device) {
+  return Pa_GetHostApiInfo(Pa_GetDeviceInfo(device.index)->hostApi)->type == paCoreAudio;
 }
 
 // PortAudio can only try a rate by setting it, so Core Audio is asked for the list. A stream that
 // never starts, at the card's present rate, tells which of its devices this is.
-bool core_audio_has_rate(const SoundCard& card, const PaStreamParameters* input,
+bool core_audio_has_rate(const AudioDevice& device, const PaStreamParameters* input,
                          const PaStreamParameters* output, int rate_hz) {
   PaStream* stream = nullptr;
-  if (Pa_OpenStream(&stream, input, output, card.usual_rate_hz, paFramesPerBufferUnspecified,
+  if (Pa_OpenStream(&stream, input, output, device.default_rate_hz, paFramesPerBufferUnspecified,
                     paNoFlag, nullptr, nullptr) != paNoError) {
     return false;
   }
@@ -79,10 +79,10 @@ bool core_audio_has_rate(const SoundCard& card, const PaStreamParameters* input,
 
 class PortAudioStream final : public DriverStream {
  public:
-  void start(const SoundCard& card, const StreamRequest& request) override {
+  void start(const AudioDevice& device, const StreamRequest& request) override {
     request_ = request;
     const bool is_input = request.take != nullptr;
-    PaStreamParameters asked = stream_parameters(card, is_input, request.channels);
+    PaStreamParameters asked = stream_parameters(device, is_input, request.channels);
     // A whole picture is computed in one callback, so the driver's lowest latency is too tight.
     constexpr double least_latency_s = 0.02;
     if (!is_input) asked.suggestedLatency = std::max(asked.suggestedLatency, least_latency_s);
@@ -93,24 +93,24 @@ class PortAudioStream final : public DriverStream {
     PaMacCoreStreamInfo exact_rate;
     PaMacCore_SetupStreamInfo(&exact_rate,
                               paMacCoreChangeDeviceParameters | paMacCoreFailIfConversionRequired);
-    if (is_core_audio(card)) asked.hostApiSpecificStreamInfo = &exact_rate;
+    if (is_core_audio(device)) asked.hostApiSpecificStreamInfo = &exact_rate;
 #endif
 
     PaStream* opened = nullptr;
     check(Pa_OpenStream(&opened, is_input ? &asked : nullptr, is_input ? nullptr : &asked,
                         request.rate_hz, request.buffer_frames, paDitherOff, call, &request_),
-          card);
+          device);
     stream_ = opened;
     // ALSA settles for a rate that is merely near.
     if (std::abs(Pa_GetStreamInfo(stream_)->sampleRate / request.rate_hz - 1) > 1e-3) {
-      check(paInvalidSampleRate, card);
+      check(paInvalidSampleRate, device);
     }
     latency_s_ = Pa_GetStreamInfo(stream_)->outputLatency;
 #ifdef ANIMAC_HAS_ALSA
     // The other drivers give their thread a high priority unasked.
-    if (card.driver == "ALSA") PaAlsa_EnableRealtimeScheduling(stream_, 1);
+    if (device.driver == "ALSA") PaAlsa_EnableRealtimeScheduling(stream_, 1);
 #endif
-    check(Pa_StartStream(stream_), card);
+    check(Pa_StartStream(stream_), device);
   }
 
   double latency_s() const noexcept override { return latency_s_; }
@@ -138,14 +138,14 @@ class PortAudioStream final : public DriverStream {
     return paContinue;
   }
 
-  static void check(PaError error, const SoundCard& card) {
+  static void check(PaError error, const AudioDevice& device) {
     if (error == paNoError) return;
     if (error == paDeviceUnavailable)
-      throw Error(fmt::format("\"{}\" is busy, or has gone", card.name), card.remedy);
+      throw Error(fmt::format("\"{}\" is busy, or has gone", device.name), device.remedy);
     const char* reason = error == paUnanticipatedHostError ? Pa_GetLastHostErrorInfo()->errorText
                                                            : Pa_GetErrorText(error);
-    throw Error(fmt::format("\"{}\" would not start ({})", card.name, reason),
-                "try another --rate or --buffer, or " + card.remedy);
+    throw Error(fmt::format("\"{}\" would not start ({})", device.name, reason),
+                "try another --rate or --buffer, or " + device.remedy);
   }
 
   StreamRequest request_;
@@ -155,24 +155,24 @@ class PortAudioStream final : public DriverStream {
 
 }  // namespace
 
-std::vector<SoundCard> start_port_audio() {
+std::vector<AudioDevice> start_port_audio() {
   if (const PaError error = Pa_Initialize(); error != paNoError) {
     throw Error(fmt::format("the sound system did not start ({})", Pa_GetErrorText(error)),
                 "set ANIMAC_DRIVER_LOG=1 to see why");
   }
-  std::vector<SoundCard> cards(std::max(Pa_GetDeviceCount(), 0));
-  for (PaDeviceIndex index = 0; SoundCard& card : cards) card = describe_device(index++);
-  return cards;
+  std::vector<AudioDevice> devices(std::max(Pa_GetDeviceCount(), 0));
+  for (PaDeviceIndex index = 0; AudioDevice& device : devices) device = describe_device(index++);
+  return devices;
 }
 
 void stop_port_audio() { Pa_Terminate(); }
 
-bool port_audio_accepts(const SoundCard& card, bool is_input, int channels, int rate_hz) {
-  const PaStreamParameters asked = stream_parameters(card, is_input, channels);
+bool port_audio_accepts(const AudioDevice& device, bool is_input, int channels, int rate_hz) {
+  const PaStreamParameters asked = stream_parameters(device, is_input, channels);
   const PaStreamParameters* input = is_input ? &asked : nullptr;
   const PaStreamParameters* output = is_input ? nullptr : &asked;
 #ifdef __APPLE__
-  if (is_core_audio(card)) return core_audio_has_rate(card, input, output, rate_hz);
+  if (is_core_audio(device)) return core_audio_has_rate(device, input, output, rate_hz);
 #endif
   return Pa_IsFormatSupported(input, output, rate_hz) == paFormatIsSupported;
 }

@@ -6,11 +6,11 @@
 namespace animac {
 
 // [driver] Starts PortAudio, and gives its devices. Throws Error.
-std::vector<SoundCard> start_port_audio();
+std::vector<AudioDevice> start_port_audio();
 void stop_port_audio();
 
 // [driver] Whether so many inputs or outputs would open at this rate. It changes no card's rate.
-bool port_audio_accepts(const SoundCard& card, bool is_input, int channels, int rate_hz);
+bool port_audio_accepts(const AudioDevice& device, bool is_input, int channels, int rate_hz);
 
 std::unique_ptr<DriverStream> make_port_audio_stream();
 

@@ -27,7 +27,7 @@ class ServerStream final : public DriverStream {
  public:
   ~ServerStream() override { end_thread(); }
 
-  void start(const SoundCard& card, const StreamRequest& request) override {
+  void start(const AudioDevice& card, const StreamRequest& request) override {
     open(card, request);
     if (is_exact()) {
       const ServerRates rates = settle();
@@ -45,7 +45,7 @@ class ServerStream final : public DriverStream {
   }
 
   // It plays silence, or drops what it hears, until it runs.
-  void open(const SoundCard& card, const StreamRequest& request) {
+  void open(const AudioDevice& card, const StreamRequest& request) {
     card_ = card;
     request_ = request;
     server_ = std::make_unique<ServerConnection>();
@@ -249,7 +249,7 @@ class ServerStream final : public DriverStream {
     }
   }
 
-  SoundCard card_;
+  AudioDevice card_;
   StreamRequest request_;
   pa_channel_map layout_{};
   double latency_s_ = 0;
@@ -264,13 +264,13 @@ class ServerStream final : public DriverStream {
 
 }  // namespace
 
-ServerRates try_server_rate(const SoundCard& card, int rate_hz) {
+ServerRates try_server_rate(const AudioDevice& card, int rate_hz) {
   ServerStream stream;
   stream.open(card, {.channels = card.outputs, .rate_hz = rate_hz});
   return stream.settle();
 }
 
-std::string server_rate_remedy(const SoundCard& card) {
+std::string server_rate_remedy(const AudioDevice& card) {
   return card.driver == "PipeWire"
              ? "let PipeWire follow the card with `pw-metadata -n settings 0 clock.force-rate 0`"
              : "stop other programs' sound on it, and set `avoid-resampling = yes` in PulseAudio's "

@@ -56,20 +56,20 @@ std::array<ServerSide, 2> ask_server() {
   }
 }
 
-SoundCard card_of(const ServerDevice& device, const ServerSide& side) {
-  const bool has_namesake =
+AudioDevice card_of(const ServerDevice& device, const ServerSide& side) {
+  const bool has_named_joint =
       std::ranges::count(side.devices, device.description, &ServerDevice::description) > 1;
-  SoundCard card{.name = has_namesake ? device.name : device.description,
-                 .driver = side.driver,
-                 .usual_rate_hz = device.rate_hz,
-                 .hardware = device.hardware,
-                 .volume_percent = device.volume_percent};
+  AudioDevice card{.name = has_named_joint ? device.name : device.description,
+                   .driver = side.driver,
+                   .default_rate_hz = device.rate_hz,
+                   .hardware = device.hardware,
+                   .volume_percent = device.volume_percent};
   (side.is_input ? card.inputs : card.outputs) = device.channels.channels;
   (side.is_input ? card.source : card.sink) = device.name;
   return card;
 }
 
-void add_own_inputs(SoundCard& card, const ServerDevice& sink, const ServerSide& sources) {
+void add_own_inputs(AudioDevice& card, const ServerDevice& sink, const ServerSide& sources) {
   for (const ServerDevice& source : sources.devices) {
     const bool is_same_device = !sink.hardware.empty() && source.hardware == sink.hardware;
     const bool is_same_card = sink.card != PA_INVALID_INDEX && source.card == sink.card;
@@ -82,7 +82,7 @@ void add_own_inputs(SoundCard& card, const ServerDevice& sink, const ServerSide&
 
 // Says whether the plug-in has become an alias of one of `served`, which has a card for each
 // device.
-bool resolve_plugin(SoundCard& card, const ServerSide& side, std::vector<SoundCard>& served) {
+bool resolve_plugin(AudioDevice& card, const ServerSide& side, std::vector<AudioDevice>& served) {
   const AlsaPlugin plugin = inspect_alsa_plugin(card.name, side.is_input);
   if (plugin.channels > 0) {
     int& channels = side.is_input ? card.inputs : card.outputs;
@@ -107,7 +107,7 @@ bool resolve_plugin(SoundCard& card, const ServerSide& side, std::vector<SoundCa
       return true;
     }
   }
-  card.fault = fmt::format("a way into {} that leads to no known card", plugin.server);
+  card.error = fmt::format("a way into {} that leads to no known card", plugin.server);
   card.remedy = answers || plugin.server != "PipeWire"
                     ? "choose a card by its own name"
                     : "install and start pipewire-pulse, or choose a card by its own name";
@@ -115,11 +115,11 @@ bool resolve_plugin(SoundCard& card, const ServerSide& side, std::vector<SoundCa
 }
 
 // PortAudio leaves out what it cannot open.
-void add_busy_cards(std::vector<SoundCard>& cards, const ServerSide& side) {
+void add_busy_cards(std::vector<AudioDevice>& cards, const ServerSide& side) {
   const auto find = [&](const std::string& hardware) {
-    return std::ranges::find(cards, hardware, &SoundCard::hardware);
+    return std::ranges::find(cards, hardware, &AudioDevice::hardware);
   };
-  for (SoundCard& card : busy_alsa_cards(side.is_input)) {
+  for (AudioDevice& card : busy_alsa_cards(side.is_input)) {
     if (find(card.hardware) == cards.end()) cards.push_back(std::move(card));
   }
   for (std::size_t i = 0; i < side.devices.size(); ++i) {
@@ -129,12 +129,12 @@ void add_busy_cards(std::vector<SoundCard>& cards, const ServerSide& side) {
       cards.push_back({.name = device.hardware_name,
                        .driver = "ALSA",
                        .hardware = device.hardware,
-                       .fault = "busy"});
+                       .error = "busy"});
     }
-    SoundCard& card = *find(device.hardware);
-    const bool is_busy = !card.fault.empty();
+    AudioDevice& card = *find(device.hardware);
+    const bool is_busy = !card.error.empty();
     if (is_busy && device.is_suspended) continue;  // so the server is not what holds it
-    if (is_busy) card.fault = "busy: " + side.driver + " has it";
+    if (is_busy) card.error = "busy: " + side.driver + " has it";
     card.remedy = fmt::format("free it with `{}`, or choose \"{}\"", side.release_commands[i],
                               card_of(device, side).full_name());
   }
@@ -145,14 +145,14 @@ void add_busy_cards(std::vector<SoundCard>& cards, const ServerSide& side) {
 void correct_alsa_cards(SoundCards& cards) {
   const std::array<ServerSide, 2> sides = ask_server();
   for (const ServerSide& side : sides) {
-    std::vector<SoundCard> served;
+    std::vector<AudioDevice> served;
     for (const ServerDevice& device : side.devices) {
       served.push_back(card_of(device, side));
       if (!side.is_input) add_own_inputs(served.back(), device, sides[1]);
     }
 
-    std::vector<SoundCard>& list = side.is_input ? cards.inputs : cards.outputs;
-    for (SoundCard& card : std::exchange(list, {})) {
+    std::vector<AudioDevice>& list = side.is_input ? cards.inputs : cards.outputs;
+    for (AudioDevice& card : std::exchange(list, {})) {
       const bool is_plugin = card.driver == "ALSA" && card.hardware.empty();
       // Later PortAudios have a driver for the server, with the faults of ALSA's plug-ins.
       if (card.driver == "PulseAudio" || (is_plugin && resolve_plugin(card, side, served)))

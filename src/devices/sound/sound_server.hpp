@@ -15,7 +15,7 @@ inline constexpr bool has_sound_servers = false;
 
 // [driver] Puts the server's cards in place of ALSA's plug-ins for it, adds the cards that are
 // busy, and gives other plug-ins the channels and rates of what lies beneath them.
-void correct_alsa_cards(SoundCards& cards);
+void correct_alsa_cards(SoundCards& devices);
 
 // The rates that samples pass through on their way out.
 struct ServerRates {
@@ -27,10 +27,10 @@ struct ServerRates {
 
 // Plays a moment of silence at this rate, which is the only way to learn whether the server and the
 // card will follow. Throws Error.
-ServerRates try_server_rate(const SoundCard& card, int rate_hz);
+ServerRates try_server_rate(const AudioDevice& card, int rate_hz);
 
 // What to do about a server that keeps a card from a rate.
-std::string server_rate_remedy(const SoundCard& card);
+std::string server_rate_remedy(const AudioDevice& card);
 
 std::unique_ptr<DriverStream> make_server_stream();
 

@@ -6,17 +6,17 @@
 #include <utility>
 
 #include "animac/animac.hpp"
+#include "app/video/live_videos.hpp"
 #include "core/base/message_format.hpp"
 #include "core/engine/engine.hpp"
 #include "load/formats/rig/param_reader.hpp"
-#include "app/video/live_videos.hpp"
 #include "load/program/load.hpp"
 #include "load/program/shipped_files.hpp"
 
 namespace animac {
 namespace {
 
-[[noreturn]] void refuse(const std::string& what, const std::string& remedy) {
+[[noreturn]] void throw_invalid(const std::string& what, const std::string& remedy) {
   throw std::invalid_argument(Error(what, remedy).what());
 }
 
@@ -28,15 +28,15 @@ bool detail::note_rigs(const char* folder) noexcept {
 }
 
 struct Instrument::Parts {
-  Parts(LoadedAct loaded, const OutputSetup& setup, double start_s)
+  Parts(LoadedProgram loaded, const OutputSetup& setup, double start_s)
       : warnings(std::move(loaded.warnings)),
-        engine(videos.opened(std::move(loaded.act)), setup, start_s) {}
+        engine(videos.opened(std::move(loaded.program)), setup, start_s) {}
 
-  const ParamTable& params() const noexcept { return cast->act().rig.params(); }
+  const ParamTable& params() const noexcept { return instance->program().rig.params(); }
 
   std::vector<ParamId> match(std::string_view target) const {
     std::vector<ParamId> ids = params().match(target);
-    if (ids.empty()) throw std::invalid_argument(to_string(no_match(params(), target)));
+    if (ids.empty()) throw std::invalid_argument(to_string(no_match_error(params(), target)));
     return ids;
   }
 
@@ -49,17 +49,17 @@ struct Instrument::Parts {
   }
 
   std::vector<Diagnostic> warnings;
-  Bulletin unheard;
-  LiveVideos videos{unheard};
+  MessageQueue discarded;
+  LiveVideos videos{discarded};
   Engine engine;
-  std::shared_ptr<Cast> cast = engine.cast();
+  std::shared_ptr<ProgramInstance> instance = engine.instance();
   EventQueue& control = engine.add_sender();
   EventQueue& midi = engine.add_sender();
 };
 
 Instrument::Instrument(const std::string& rig, const InstrumentOptions& options) {
   try {
-    LoadedAct loaded = load_act(
+    LoadedProgram loaded = load_program(
         {.rig = rig, .settings = options.settings, .maps = options.maps, .script = options.script});
     const OutputSetup setup = load_output({options.rate_hz, options.channels, options.scope});
     parts_ = std::make_unique<Parts>(std::move(loaded), setup, options.start_s);
@@ -102,10 +102,11 @@ bool Instrument::send_midi(std::uint8_t status, std::uint8_t data1, std::uint8_t
 
 bool Instrument::set(std::string_view target, double number) {
   if (!std::isfinite(number)) {
-    refuse(fmt::format("{} cannot be {}", target, number), "give a finite number");
+    throw_invalid(fmt::format("{} cannot be {}", target, number), "give a finite number");
   }
-  return parts_->send(
-      target, [&](ParamId id) { return SetValue{id, parts_->params().spec(id).admit(number)}; });
+  return parts_->send(target, [&](ParamId id) {
+    return SetValue{id, parts_->params().spec(id).constrain(number)};
+  });
 }
 
 bool Instrument::set(std::string_view target, std::string_view word) {
@@ -113,8 +114,8 @@ bool Instrument::set(std::string_view target, std::string_view word) {
     const ParamSpec& row = parts_->params().spec(id);
     const std::optional<float> value = row.value_of(word);
     if (!value) {
-      refuse(fmt::format("{} cannot be {}", parts_->params().path(id), in_quotes(word)),
-             row.words.empty() ? "give a number" : "use " + one_of(row.words));
+      throw_invalid(fmt::format("{} cannot be {}", parts_->params().path(id), in_quotes(word)),
+                    row.words.empty() ? "give a number" : "use " + one_of(row.words));
     }
     return SetValue{id, *value};
   });
@@ -127,9 +128,9 @@ bool Instrument::release(std::string_view target) {
 double Instrument::get(std::string_view path) {
   const std::vector<ParamId> ids = parts_->match(path);
   if (ids.size() > 1) {
-    refuse(fmt::format("{} names {} values", path, ids.size()), "ask for one at a time");
+    throw_invalid(fmt::format("{} names {} values", path, ids.size()), "ask for one at a time");
   }
-  return parts_->cast->watch().values[ids[0]];
+  return parts_->instance->latest_frame().values[ids[0]];
 }
 
 void Instrument::fade_out() noexcept { parts_->engine.fade_out(); }

@@ -6,7 +6,7 @@
 
 namespace animac::adl {
 
-bool is_along(const Vector& a, const Vector& b) noexcept {
+bool is_parallel(const Vector& a, const Vector& b) noexcept {
   return !(glm::length(glm::cross(a, b)) > 1e-9 * glm::length(a) * glm::length(b));
 }
 
@@ -16,87 +16,88 @@ glm::dmat3 axes_for(const Vector& front, const Vector& up) noexcept {
   return {ahead, left, glm::cross(ahead, left)};
 }
 
-Vector turned(const Vector& vector, const Vector& axis, double degrees) noexcept {
+Vector rotate_about(const Vector& vector, const Vector& axis, double degrees) noexcept {
   return glm::angleAxis(radians(degrees), axis) * vector;
 }
 
-Curve::Curve(std::span<const Segment> solved, const Bearing& bearing)
-    : bearing_(bearing), is_path_(is_path(solved.front().kind)) {
+Curve::Curve(std::span<const Segment> solved, const RestPose& rest_pose)
+    : rest_pose_(rest_pose), is_path_(is_path(solved.front().kind)) {
   using namespace prop;
-  legs_.reserve(solved.size());
+  pieces_.reserve(solved.size());
   for (const Segment& s : solved) {
-    const auto course = [&](const Ramp& ramp) {
-      return Course{s(ramp.start), s(ramp.start_rate), s(ramp.acceleration), s(ramp.difference)};
+    const auto ramp_state = [&](const Ramp& ramp) {
+      return RampState{s(ramp.start), s(ramp.start_rate), s(ramp.acceleration), s(ramp.difference)};
     };
-    legs_.push_back({s(starttime),
-                     s.knows(duration) ? s(duration) : HUGE_VAL,
-                     course(travel),
-                     {course(rotations[0]), course(rotations[1]), course(rotations[2])},
-                     s[startpos],
-                     s[startdir],
-                     s[startup],
-                     s[normal],
-                     s(radius),
-                     s(up_roll)});
+    pieces_.push_back(
+        {s(starttime),
+         s.knows(duration) ? s(duration) : HUGE_VAL,
+         ramp_state(travel),
+         {ramp_state(rotations[0]), ramp_state(rotations[1]), ramp_state(rotations[2])},
+         s[startpos],
+         s[startdir],
+         s[startup],
+         s[normal],
+         s(radius),
+         s(up_roll)});
   }
 }
 
-const Curve::Leg& Curve::leg_at(double time_s) const noexcept {
+const Curve::Piece& Curve::piece_at(double time_s) const noexcept {
   constexpr double rounding_s = 1e-9;  // a cut that is meant to be on a frame must not miss it
-  const auto next = std::ranges::upper_bound(legs_, time_s + rounding_s, {}, &Leg::start_s);
-  return next == legs_.begin() ? *next : next[-1];
+  const auto next = std::ranges::upper_bound(pieces_, time_s + rounding_s, {}, &Piece::start_s);
+  return next == pieces_.begin() ? *next : next[-1];
 }
 
-double Curve::Leg::gone(const Course& course, double time_s) const noexcept {
+double Curve::Piece::travelled(const RampState& ramp_state, double time_s) const noexcept {
   const double since_s = time_s - start_s;
-  if (since_s >= duration_s) return course.difference;
-  return since_s > 0 ? since_s * (course.rate + course.acceleration * since_s / 2) : 0;
+  if (since_s >= duration_s) return ramp_state.difference;
+  return since_s > 0 ? since_s * (ramp_state.rate + ramp_state.acceleration * since_s / 2) : 0;
 }
 
-Vector Curve::Leg::position(double distance) const noexcept {
+Vector Curve::Piece::position(double distance) const noexcept {
   if (radius == 0) return from + distance * ahead;
   const double angle = distance / radius;
   return from + radius * (std::sin(angle) * ahead + (1 - std::cos(angle)) * cross(normal, ahead));
 }
 
 Vector Curve::at(double time_s) const noexcept {
-  const Leg& leg = leg_at(time_s);
-  const double gone = leg.gone(leg.travel, time_s);
-  return is_path_ ? leg.position(gone) : Vector(leg.travel.start + gone, 0, 0);
+  const Piece& piece = piece_at(time_s);
+  const double travelled = piece.travelled(piece.travel, time_s);
+  return is_path_ ? piece.position(travelled) : Vector(piece.travel.start + travelled, 0, 0);
 }
 
 Placement Curve::placement_at(double time_s) const noexcept {
-  const Leg& leg = leg_at(time_s);
-  const double distance = leg.gone(leg.travel, time_s);
-  glm::dmat3 axes = bearing_.axes;
-  if (bearing_.follows_path) {
-    const double share =
-        leg.travel.difference != 0
-            ? distance / leg.travel.difference
-            : leg.gone({0, 1 / leg.duration_s, 0, 1}, time_s);  // on the spot it goes by time
-    axes = axes_for(leg.ahead, leg.up) * rotation(Axis::x, share * leg.up_roll_deg);
-    if (leg.radius != 0)
-      axes = glm::mat3_cast(glm::angleAxis(distance / leg.radius, leg.normal)) * axes;
+  const Piece& piece = piece_at(time_s);
+  const double distance = piece.travelled(piece.travel, time_s);
+  glm::dmat3 axes = rest_pose_.axes;
+  if (rest_pose_.follows_path) {
+    const double share = piece.travel.difference != 0
+                             ? distance / piece.travel.difference
+                             : piece.travelled({0, 1 / piece.duration_s, 0, 1},
+                                               time_s);  // on the spot it goes by time
+    axes = axes_for(piece.ahead, piece.up) * rotation(Axis::x, share * piece.up_roll_deg);
+    if (piece.radius != 0)
+      axes = glm::mat3_cast(glm::angleAxis(distance / piece.radius, piece.normal)) * axes;
   }
   Vector degrees;
-  for (int axis = 0; const Course& course : leg.rotations)
-    degrees[axis++] = course.start + leg.gone(course, time_s);
+  for (int axis = 0; const RampState& ramp_state : piece.rotations)
+    degrees[axis++] = ramp_state.start + piece.travelled(ramp_state, time_s);
   const glm::dmat3 turn = axes * rotation(Axis::x, degrees[0]) * rotation(Axis::z, degrees[1]) *
-                          rotation(Axis::y, -degrees[2]) * glm::transpose(bearing_.axes);
-  const Vector position = leg.position(distance);
-  return {position, turn, position - turn * bearing_.center, degrees};
+                          rotation(Axis::y, -degrees[2]) * glm::transpose(rest_pose_.axes);
+  const Vector position = piece.position(distance);
+  return {position, turn, position - turn * rest_pose_.center, degrees};
 }
 
 double Curve::end_s() const noexcept {
-  const Leg& last = legs_.back();
+  const Piece& last = pieces_.back();
   return last.start_s + (std::isfinite(last.duration_s) ? last.duration_s : 0);
 }
 
 bool Curve::rotates() const noexcept {
-  return std::ranges::any_of(legs_, [](const Leg& leg) {
-    return std::ranges::any_of(leg.rotations, [](const Course& course) {
-      return course.start != 0 || course.rate != 0 || course.acceleration != 0 ||
-             course.difference != 0;
+  return std::ranges::any_of(pieces_, [](const Piece& piece) {
+    return std::ranges::any_of(piece.rotations, [](const RampState& ramp_state) {
+      return ramp_state.start != 0 || ramp_state.rate != 0 || ramp_state.acceleration != 0 ||
+             ramp_state.difference != 0;
     });
   });
 }

@@ -6,19 +6,19 @@
 
 namespace animac::adl {
 
-inline constexpr double greatest_value = 1e12;
+inline constexpr double max_magnitude = 1e12;
 
 // Whether two vectors lie on one line, as they do if either is nothing.
-bool is_along(const Vector& a, const Vector& b) noexcept;
+bool is_parallel(const Vector& a, const Vector& b) noexcept;
 
 // The columns front, left and up, with `up` made square to `front`.
 glm::dmat3 axes_for(const Vector& front, const Vector& up) noexcept;
 
 // By the right-hand rule, about an axis of length 1.
-Vector turned(const Vector& vector, const Vector& axis, double degrees) noexcept;
+Vector rotate_about(const Vector& vector, const Vector& axis, double degrees) noexcept;
 
 // How an object stands in its scene.
-struct Bearing {
+struct RestPose {
   Vector center{0};
   glm::dmat3 axes{1};
   bool follows_path = true;
@@ -35,7 +35,7 @@ struct Placement {
 // A solved component, as a function of time. It holds still before, between and after its segments.
 class Curve {
  public:
-  Curve(std::span<const Segment> solved, const Bearing& bearing);
+  Curve(std::span<const Segment> solved, const RestPose& rest_pose);
 
   // A value is in x.
   Vector at(double time_s) const noexcept;
@@ -45,25 +45,25 @@ class Curve {
   bool rotates() const noexcept;  // by any of the three rotations
 
  private:
-  struct Course {
+  struct RampState {
     double start, rate, acceleration, difference;
   };
-  struct Leg {
+  struct Piece {
     double start_s, duration_s;
-    Course travel;
-    std::array<Course, 3> rotations;
+    RampState travel;
+    std::array<RampState, 3> rotations;
     Vector from, ahead, up, normal;
     double radius;  // 0 for a straight
     double up_roll_deg;
 
-    double gone(const Course& course, double time_s) const noexcept;
+    double travelled(const RampState& ramp_state, double time_s) const noexcept;
     Vector position(double distance) const noexcept;
   };
 
-  const Leg& leg_at(double time_s) const noexcept;
+  const Piece& piece_at(double time_s) const noexcept;
 
-  std::vector<Leg> legs_;
-  Bearing bearing_;
+  std::vector<Piece> pieces_;
+  RestPose rest_pose_;
   bool is_path_;
 };
 

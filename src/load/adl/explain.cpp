@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "load/adl/solve/rules.hpp"
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
+#include "load/adl/solve/rules.hpp"
 
 namespace animac::adl {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 std::string origin_text(const Script& script, std::size_t index, Property property) {
   const Segment& segment = script.segments[index];
   const auto [kind, source] = segment.origins.at(property);
-  if (kind == Origin::Kind::usual) return "default";
+  if (kind == Origin::Kind::defaulted) return "default";
   if (kind == Origin::Kind::written) {
     const Formula& formula = script.formulas[source];
     std::vector<std::string> references;
@@ -20,24 +20,24 @@ std::string origin_text(const Script& script, std::size_t index, Property proper
       if (const auto* reference = std::get_if<Reference>(&step.action))
         references.push_back(printable(reference->text()));
     }
-    return fmt::format("given on line {}{}{}", formula.spot.line,
+    return fmt::format("given on line {}{}{}", formula.location.line,
                        references.empty() ? "" : ", by reference to ", listed(references, "and"));
   }
-  if (kind == Origin::Kind::law) {
-    const Law& law = laws_of(segment.kind).laws[source];
-    Mask needs = law.needs;
+  if (kind == Origin::Kind::rule) {
+    const Rule& rule = rules_of(segment.kind).rules[source];
+    Mask needs = rule.needs;
     if (segment.kind == SegmentKind::linear && (needs & mask_of(prop::travel.end_rate)) != 0)
       needs |= mask_of(prop::travel.start_rate);
     const std::vector<std::string> names = names_of(segment.kind, needs & ~mask_of(property));
     if (names.empty())
       return origin_text(script, index, prop::travel.end_rate);  // a slope, by its other name
     return fmt::format("worked out from {}{}", listed(names, "and"),
-                       law.rank == Law::Rank::assumption ? ", the shorter way" : "");
+                       rule.rank == Rule::Rank::assumption ? ", the shorter way" : "");
   }
-  const Segment& giver = script.segments[kind == Origin::Kind::before ? index - 1 : index + 1];
-  const std::string& name = name_of(giver.kind, static_cast<Property>(source));
+  const Segment& donor = script.segments[kind == Origin::Kind::before ? index - 1 : index + 1];
+  const std::string& name = name_of(donor.kind, static_cast<Property>(source));
   return fmt::format("neighbour: {} of the {} segment, on line {}", name.empty() ? "slope" : name,
-                     kind == Origin::Kind::before ? "previous" : "next", giver.spot.line);
+                     kind == Origin::Kind::before ? "previous" : "next", donor.location.line);
 }
 
 }  // namespace
@@ -48,10 +48,10 @@ std::string explain(const Script& script) {
     const Segment& segment = script.segments[index];
     text += printable(fmt::format(
         "{}: {}{}{}, line {}{}", script.components[segment.component].name(),
-        word_for(segment.kind), segment.name.empty() ? "" : " ", segment.name, segment.spot.line,
-        segment.knows(prop::duration) ? "" : ", which runs on for ever"));
+        word_for(segment.kind), segment.name.empty() ? "" : " ", segment.name,
+        segment.location.line, segment.knows(prop::duration) ? "" : ", which runs on for ever"));
     text += '\n';
-    each_in(segment.known, [&](Property property) {
+    for_each_property(segment.known, [&](Property property) {
       if (const std::string& name = name_of(segment.kind, property); !name.empty())
         text += fmt::format("  {:<26} {:<30} {}\n", name, value_text(property, segment[property]),
                             origin_text(script, index, property));

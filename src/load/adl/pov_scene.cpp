@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 
 namespace animac::adl {
 namespace {
@@ -43,7 +43,7 @@ class PovScanner {
              splice.kind != best[splice.component];
     });
     for (const auto& entry : wanted_) {
-      if (!best.contains(entry.second)) refuse_absent(*entry.second);
+      if (!best.contains(entry.second)) fail_not_found(*entry.second);
     }
     return std::move(splices_);
   }
@@ -63,11 +63,11 @@ class PovScanner {
     throw Error({file_, static_cast<int>(line), 1}, std::move(what), std::move(remedy));
   }
 
-  [[noreturn]] void refuse_absent(const Component& component) const {
+  [[noreturn]] void fail_not_found(const Component& component) const {
     const std::string& name = component.path.front();
     const std::optional<std::string> meant =
         closest(name, component.moves ? object_names_ : variable_names_);
-    component.spot.fail(
+    component.location.fail(
         fmt::format("{} has no {} named {}", file_, component.moves ? "object" : "variable",
                     in_quotes(name)),
         meant ? did_you_mean(*meant)
@@ -149,8 +149,8 @@ class PovScanner {
     go(1);
     const std::string colour = colour_words();
     if (!component->moves && colour.empty() && rest().starts_with('<'))
-      component->spot.fail(in_quotes(component->name()) + " is a vector in the scene",
-                           "animate it with move");
+      component->location.fail(in_quotes(component->name()) + " is a vector in the scene",
+                               "animate it with move");
     while (skip_blanks() && std::string_view(";#{}").find(rest().front()) == std::string_view::npos)
       pass();
     if (!rest().starts_with(';')) {

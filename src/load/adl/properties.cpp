@@ -61,7 +61,7 @@ std::optional<Property> find_property(SegmentKind kind, std::string_view name) {
 
 std::vector<std::string> names_of(SegmentKind kind, Mask mask) {
   std::vector<std::string> names;
-  each_in(mask & (mask_of(prop::count) - 1), [&](Property property) {
+  for_each_property(mask & (mask_of(prop::count) - 1), [&](Property property) {
     if (!name_of(kind, property).empty()) names.push_back(name_of(kind, property));
   });
   return names;

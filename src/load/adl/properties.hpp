@@ -53,7 +53,7 @@ using Mask = std::uint64_t;
 
 constexpr Mask mask_of(auto... properties) noexcept { return ((Mask{1} << properties) | ...); }
 
-void each_in(Mask mask, const auto& visit) {
+void for_each_property(Mask mask, const auto& visit) {
   for (; mask != 0; mask &= mask - 1) visit(Property{std::countr_zero(mask)});
 }
 
@@ -64,9 +64,9 @@ std::vector<std::string> names_of(SegmentKind kind, Mask mask = ~Mask{0});
 
 // Where a property's value came from.
 struct Origin {
-  enum class Kind : std::uint8_t { written, law, before, after, usual };
+  enum class Kind : std::uint8_t { written, rule, before, after, defaulted };
 
-  Kind kind = Kind::usual;
+  Kind kind = Kind::defaulted;
   std::uint32_t index = 0;  // of the formula, the law, or the neighbour's property
 };
 
@@ -75,11 +75,11 @@ struct Segment {
   SegmentKind kind;
   std::size_t component;
   std::string name;
-  Spot spot;
+  ScriptLocation location;
 
   Mask known = 0;
   Mask used = 0;                             // of those, the ones that the laws have seen
-  Mask awaited = 0;                          // written, but with a reference that has no value yet
+  Mask pending = 0;                          // written, but with a reference that has no value yet
   std::array<Vector, prop::count> values{};  // a scalar is in x
   std::array<Origin, prop::count> origins{};
 

@@ -2,24 +2,24 @@
 
 #include <fmt/core.h>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 #include "core/rig/angles.hpp"
 #include "core/rig/rotation.hpp"
 
 namespace animac::adl {
 namespace {
 
-using Role = RigScene::Role;
+using RigTarget = RigScene::RigTarget;
 
-constexpr double usual_eye_distance = 4;  // for a rig that has no perspective
+constexpr double default_eye_distance = 4;  // for a rig that has no perspective
 
 Vector vector_at(const Values& values, ParamId x) noexcept {
   return {values[x], values[x + 1], values[x + 2]};
 }
 
 glm::dmat3 axes_at(const Values& values, std::size_t bone) noexcept {
-  return glm::mat3_cast(turn_of(angles_of(values, bone)));
+  return glm::mat3_cast(quaternion_of(angles_of(values, bone)));
 }
 
 // The family may be left out of a path: "arm.phi" is "bone.arm.phi".
@@ -31,7 +31,7 @@ std::vector<ParamId> match_loosely(const ParamTable& params, const std::string& 
   return ids;
 }
 
-[[noreturn]] void refuse_unknown(const ParamTable& params, const Component& component) {
+[[noreturn]] void fail_unknown(const ParamTable& params, const Component& component) {
   std::vector<std::string> known;
   if (component.moves) known = {"navel", "camera"};
   for (ParamId id = 0; id < params.size(); ++id) {
@@ -42,7 +42,7 @@ std::vector<ParamId> match_loosely(const ParamTable& params, const std::string& 
     known.push_back(path);
   }
   const std::optional<std::string> meant = closest(component.name(), known);
-  component.spot.fail(
+  component.location.fail(
       fmt::format("the rig has {} {}",
                   component.moves ? "nothing to move that is named" : "no value",
                   in_quotes(component.name())),
@@ -52,48 +52,49 @@ std::vector<ParamId> match_loosely(const ParamTable& params, const std::string& 
           : "name one that \"animac params\" lists, as in arm { phi { change { ... } } }");
 }
 
-Role cast_camera(Component& component, std::size_t index, const Values& rest) {
+RigTarget resolve_camera(Component& component, std::size_t index, const Values& rest) {
   if (component.center || component.front || component.up)
-    component.spot.fail("the camera always looks at the origin", "leave out center, front and up");
+    component.location.fail("the camera always looks at the origin",
+                            "leave out center, front and up");
   const double perspective = rest[param_id("camera.perspective")];
   component.rest = rotation(Axis::y, -rest[param_id("camera.yaw")]) *
                    rotation(Axis::x, -rest[param_id("camera.pitch")]) *
-                   Vector(0, 0, perspective > 0 ? 1 / perspective : usual_eye_distance);
+                   Vector(0, 0, perspective > 0 ? 1 / perspective : default_eye_distance);
   return {index,
-          Role::Kind::camera,
+          RigTarget::Kind::camera,
           {param_id("camera.yaw"), param_id("camera.pitch"), param_id("camera.zoom"),
            param_id("camera.perspective")}};
 }
 
-Role cast(Component& component, std::size_t index, const Rig& rig) {
+RigTarget resolve_target(Component& component, std::size_t index, const Rig& rig) {
   const ParamTable& params = rig.params();
   if (component.moves && component.name() == "camera")
-    return cast_camera(component, index, rig.rest());
+    return resolve_camera(component, index, rig.rest());
   const std::vector<ParamId> ids =
       match_loosely(params, component.name() + (component.moves ? ".x" : ""));
-  if (ids.empty()) refuse_unknown(params, component);
+  if (ids.empty()) fail_unknown(params, component);
   const ParamId first = ids.front();
   if (!component.moves) {
     component.rest.x = rig.rest()[first];
-    return {index, Role::Kind::value, ids};
+    return {index, RigTarget::Kind::value, ids};
   }
   if (ids.size() > 1)
-    component.spot.fail("this names several things", "give each a move of its own");
+    component.location.fail("this names several things", "give each a move of its own");
   if (first + 2 >= params.size() || params.spec(first + 2).field() != "z")
-    refuse_unknown(params, component);
+    fail_unknown(params, component);
 
-  Role role{index, Role::Kind::point, {first, first + 1, first + 2}};
+  RigTarget target{index, RigTarget::Kind::point, {first, first + 1, first + 2}};
   component.rest = vector_at(rig.rest(), first) + component.center.value_or(Vector(0));
   if (const std::optional<std::size_t> bone = params.bone_of(first)) {
-    role.kind = Role::Kind::bone;
+    target.kind = RigTarget::Kind::bone;
     if (!component.front) component.front = axes_at(rig.rest(), *bone)[1];
   } else if (first == param_id("navel.x")) {
-    role.kind = Role::Kind::navel;
+    target.kind = RigTarget::Kind::navel;
     component.autorotate = component.autorotate.value_or(component.front.has_value());
     if (!component.front) component.front = Vector(0, 0, 1);
-    if (!component.up && !is_along(*component.front, {0, 1, 0})) component.up = Vector(0, 1, 0);
+    if (!component.up && !is_parallel(*component.front, {0, 1, 0})) component.up = Vector(0, 1, 0);
   }
-  return role;
+  return target;
 }
 
 std::array<ParamId, 3> angle_ids(std::size_t bone) noexcept {
@@ -101,19 +102,19 @@ std::array<ParamId, 3> angle_ids(std::size_t bone) noexcept {
           param_id("bone.*.twist", bone)};
 }
 
-class ScriptDirector final : public Director {
+class RigScriptPlayer final : public ScriptPlayer {
  public:
-  ScriptDirector(const Script& script, const Scene& scene, const Rig& rig,
-                 std::span<const Role> roles)
+  RigScriptPlayer(const Script& script, const Scene& scene, const Rig& rig,
+                  std::span<const RigTarget> targets)
       : params_(rig.params()),
         rest_(rig.rest()),
         loop_s_(scene.loop_s),
         follows_keys_(scene.follows_keys) {
     // A change to one value wins over a move that sets it too.
     for (const bool moves : {true, false}) {
-      for (const Role& role : roles) {
-        if (script.components[role.component].moves == moves)
-          add(role, script.components[role.component], rig);
+      for (const RigTarget& target : targets) {
+        if (script.components[target.component].moves == moves)
+          add(target, script.components[target.component], rig);
       }
     }
     length_s = loop_s_ > 0 ? loop_s_ : length_s;
@@ -123,28 +124,28 @@ class ScriptDirector final : public Director {
     return looped(follows_keys_ ? keys_s : show_s, loop_s_);
   }
 
-  void lead(double time_s, Values& values) const noexcept override {
+  void animate(double time_s, Values& values) const noexcept override {
     for (const Part& part : parts_) {
-      if (part.role.kind == Role::Kind::value) {
+      if (part.target.kind == RigTarget::Kind::value) {
         const double value = part.curve.at(time_s).x;
-        for (const ParamId id : part.role.ids) set(values, id, value);
+        for (const ParamId id : part.target.ids) set(values, id, value);
         continue;
       }
       const Placement placed = part.curve.placement_at(time_s);
-      if (part.role.kind == Role::Kind::camera) {
+      if (part.target.kind == RigTarget::Kind::camera) {
         aim_camera(part, placed, values);
         continue;
       }
-      place(values, part.role.ids.front(), placed.shift);
-      if (part.role.kind == Role::Kind::bone && part.turns) {
-        const std::size_t bone = params_.member_of(part.role.ids.front());
+      place(values, part.target.ids.front(), placed.shift);
+      if (part.target.kind == RigTarget::Kind::bone && part.turns) {
+        const std::size_t bone = params_.member_of(part.target.ids.front());
         set_angles(values, bone,
                    angles_for(placed.turn * axes_at(rest_, bone), angles_of(rest_, bone)));
       }
     }
   }
 
-  void carry(double time_s, Values& values) const noexcept override {
+  void apply_root_motion(double time_s, Values& values) const noexcept override {
     if (!figure_) return;
     const glm::dmat3 turn = parts_[*figure_].curve.placement_at(time_s).turn;
     for (std::size_t bone = 0; bone < is_root_.size(); ++bone) {
@@ -159,36 +160,37 @@ class ScriptDirector final : public Director {
 
  private:
   struct Part {
-    Role role;
+    RigTarget target;
     Curve curve;
     bool turns;
   };
 
-  void add(const Role& role, const Component& component, const Rig& rig) {
+  void add(const RigTarget& target, const Component& component, const Rig& rig) {
     const Curve& curve = component.solved();
-    const bool turns =
-        curve.rotates() || (role.kind != Role::Kind::camera && component.autorotate.value_or(true));
+    const bool turns = curve.rotates() || (target.kind != RigTarget::Kind::camera &&
+                                           component.autorotate.value_or(true));
     length_s = std::max(length_s, curve.end_s());
-    led.insert(led.end(), role.ids.begin(), role.ids.end());
-    if (turns && role.kind == Role::Kind::bone)
-      std::ranges::copy(angle_ids(params_.member_of(role.ids.front())), std::back_inserter(led));
-    if (turns && role.kind == Role::Kind::camera)
-      led.insert(led.end(),
-                 {param_id("camera.roll"), param_id("camera.pan_x"), param_id("camera.pan_y")});
-    if (turns && role.kind == Role::Kind::navel) {
+    animated.insert(animated.end(), target.ids.begin(), target.ids.end());
+    if (turns && target.kind == RigTarget::Kind::bone)
+      std::ranges::copy(angle_ids(params_.member_of(target.ids.front())),
+                        std::back_inserter(animated));
+    if (turns && target.kind == RigTarget::Kind::camera)
+      animated.insert(animated.end(), {param_id("camera.roll"), param_id("camera.pan_x"),
+                                       param_id("camera.pan_y")});
+    if (turns && target.kind == RigTarget::Kind::navel) {
       figure_ = parts_.size();
       for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
         is_root_.push_back(rig.bones()[bone].parent == navel);
-        std::ranges::copy(angle_ids(bone), std::back_inserter(carried));
+        std::ranges::copy(angle_ids(bone), std::back_inserter(root_motion_ids));
         for (ParamId axis = 0; axis < 3; ++axis)
-          carried.push_back(param_id("bone.*.x", bone) + axis);
+          root_motion_ids.push_back(param_id("bone.*.x", bone) + axis);
       }
     }
-    parts_.push_back({role, curve, turns});
+    parts_.push_back({target, curve, turns});
   }
 
   void set(Values& values, ParamId id, double value) const noexcept {
-    values[id] = params_.spec(id).admit(value);
+    values[id] = params_.spec(id).constrain(value);
   }
 
   void place(Values& values, ParamId x, const Vector& position) const noexcept {
@@ -232,18 +234,19 @@ RigScene::RigScene(Script& script, std::size_t scene, const Rig& rig) : scene_(s
   for (std::size_t index = 0; index < script.components.size(); ++index) {
     Component& component = script.components[index];
     if (component.scene != scene) continue;
-    for (const ParamId id : roles_.emplace_back(cast(component, index, rig)).ids) {
+    for (const ParamId id : targets_.emplace_back(resolve_target(component, index, rig)).ids) {
       const auto [entry, is_new] = taken.emplace(std::pair(id, component.moves), &component);
       if (is_new) continue;
-      component.spot.fail(fmt::format("{} is animated twice, here and on line {}",
-                                      in_quotes(rig.params().path(id)), entry->second->spot.line),
-                          "put all its segments in one function");
+      component.location.fail(
+          fmt::format("{} is animated twice, here and on line {}", in_quotes(rig.params().path(id)),
+                      entry->second->location.line),
+          "put all its segments in one function");
     }
   }
 }
 
-std::shared_ptr<const Director> RigScene::director(const Script& script) const {
-  return std::make_shared<ScriptDirector>(script, script.scenes[scene_], rig_, roles_);
+std::shared_ptr<const ScriptPlayer> RigScene::script_player(const Script& script) const {
+  return std::make_shared<RigScriptPlayer>(script, script.scenes[scene_], rig_, targets_);
 }
 
 }  // namespace animac::adl

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "load/adl/script.hpp"
 #include "core/motion/script_player.hpp"
+#include "load/adl/script.hpp"
 
 namespace animac::adl {
 
@@ -13,9 +13,9 @@ class RigScene {
   RigScene(Script& script, std::size_t scene, const Rig& rig);
 
   // Once it is solved.
-  std::shared_ptr<const Director> director(const Script& script) const;
+  std::shared_ptr<const ScriptPlayer> script_player(const Script& script) const;
 
-  struct Role {
+  struct RigTarget {
     enum class Kind { value, point, navel, bone, camera };
 
     std::size_t component;
@@ -26,7 +26,7 @@ class RigScene {
  private:
   std::size_t scene_;
   Rig rig_;
-  std::vector<Role> roles_;
+  std::vector<RigTarget> targets_;
 };
 
 }  // namespace animac::adl

@@ -8,13 +8,13 @@
 
 namespace animac::adl {
 
-inline constexpr std::size_t most_segments = 100'000;
+inline constexpr std::size_t max_segments = 100'000;
 
 struct Scene {
   bool is_rig = false;  // or else POV-Ray's
   std::string name;
   std::string filename;
-  Spot spot;
+  ScriptLocation location;
   double loop_s = 0;     // 0 plays it once
   bool repeats = false;  // that is to be the whole script's length
   bool follows_keys = false;
@@ -28,7 +28,7 @@ inline double looped(double time_s, double loop_s) noexcept {
 struct Component {
   std::size_t scene;
   std::vector<std::string> path;  // the words of its blocks
-  Spot spot;
+  ScriptLocation location;
   bool moves = false;
   std::size_t first = 0, end = 0;  // its segments
 
@@ -40,7 +40,7 @@ struct Component {
   std::optional<Curve> curve;  // once solved
 
   std::string name() const;
-  Bearing bearing() const;                               // throws Error
+  RestPose rest_pose() const;                            // throws Error
   const Curve& solved() const { return curve.value(); }  // NOLINT(*-unchecked-optional-access)
 };
 
@@ -54,7 +54,7 @@ struct Source {
 struct Formula {
   std::size_t segment;
   Property property;
-  Spot spot;
+  ScriptLocation location;
   Expression value;
   std::vector<Source> sources;  // one for each reference in it
 };

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "media/output_file.hpp"
 #include "load/text/toml/file.hpp"
+#include "media/output_file.hpp"
 
 namespace animac {
 namespace {
@@ -26,7 +26,7 @@ void read_volts(const TomlValue& value, float& volts) {
 void read(const TomlValue& table, ScopeProfile::Deflection& axis) {
   read(table["gain"], -limit::most_gain, limit::most_gain, axis.gain);
   if (std::abs(axis.gain) < limit::least_gain) {
-    table["gain"].fault("so small a gain would gather the picture's light and burn the tube",
+    table["gain"].error("so small a gain would gather the picture's light and burn the tube",
                         fmt::format("use at least {}", limit::least_gain));
   }
   read(table["offset"], -1, 1, axis.offset);
@@ -42,7 +42,7 @@ void read(const TomlValue& table, ScopeProfile::Intensity& z) {
   z.full = static_cast<float>(full.value_or(z.full));
   const bool both_fit = (dark || !table["dark"]) && (full || !table["full"]);
   if (both_fit && std::abs(z.full - z.dark) < limit::least_swing) {
-    table[full ? "full" : "dark"].fault(
+    table[full ? "full" : "dark"].error(
         fmt::format("dark and full are both {}, so the beam would never blank", z.dark),
         "set them apart; where a positive voltage dims, use dark = 1 and full = 0");
   }
@@ -59,7 +59,7 @@ void read_deflection(const TomlValue& table, ScopeProfile& profile) {
   read_volts(table["volts"], profile.deflection_volts);
   read(table["slew"], 0, limit::most_slew_per_ms, profile.slew_per_ms);
   if (profile.slew_per_ms > 0 && profile.slew_per_ms < limit::least_slew_per_ms) {
-    table["slew"].fault("so low a slew limit would all but stop the beam",
+    table["slew"].error("so low a slew limit would all but stop the beam",
                         fmt::format("use at least {} screen unit a millisecond, or 0 for no limit",
                                     limit::least_slew_per_ms));
   }
@@ -71,7 +71,7 @@ std::optional<Routing> read_routing(const TomlValue& value) {
   try {
     return parse_routing(*text);
   } catch (const UsageError& error) {
-    value.fault(error.what(), "");
+    value.error(error.what(), "");
     return std::nullopt;
   }
 }

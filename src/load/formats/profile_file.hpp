@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "load/text/toml/file.hpp"
 #include "core/scope/profile.hpp"
 #include "core/scope/routing.hpp"
+#include "load/text/toml/file.hpp"
 
 namespace animac {
 

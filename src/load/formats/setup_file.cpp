@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "media/output_file.hpp"
 #include "core/scope/output.hpp"
+#include "media/output_file.hpp"
 
 namespace animac {
 namespace {
@@ -13,7 +13,7 @@ std::optional<std::string> read_channels(const TomlValue& value) {
   try {
     if (text) parse_routing(*text);
   } catch (const Error& error) {
-    value.fault(error.what(), "");
+    value.error(error.what(), "");
   }
   return text;
 }

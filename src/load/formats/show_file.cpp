@@ -11,7 +11,7 @@ namespace animac {
 namespace {
 
 MapFile read_entry(const TomlValue& root, const TomlValue& entry, const Rig& rig,
-                   std::vector<Setting>& settings) {
+                   std::vector<ParamValue>& settings) {
   MapFile map;
   TargetReader targets(rig.params(), &map.warnings);
   settings = read_settings(entry["set"], rig.params(), targets);
@@ -61,7 +61,7 @@ ShowFile read_show(TomlFile& file) {
       for (const std::string& map : parent["maps"].texts())
         entry.maps.push_back(path_or_name(map, folder));
     }
-    std::vector<Setting> unused;
+    std::vector<ParamValue> unused;
     read_entry(root, table, any_rig(), unused);
   }
   file.finish();
@@ -69,7 +69,7 @@ ShowFile read_show(TomlFile& file) {
 }
 
 MapFile read_show_entry(TomlFile& file, std::size_t entry, Rig& rig) {
-  std::vector<Setting> settings;
+  std::vector<ParamValue> settings;
   MapFile map = read_entry(file.root(), file.root()["rig"].tables().at(entry), rig, settings);
   file.finish();
   for (const auto [id, value] : settings) rig.set_rest(id, value);

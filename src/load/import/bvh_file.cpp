@@ -61,7 +61,7 @@ class BvhCursor {
         rest_.empty() || is_gap(rest_[0]) || ends_line(rest_[0]) || rest_[0] == '}';
     if (number && is_whole && std::abs(*number) < largest_number) return *number;
     if (number && rest_.starts_with(','))
-      throw fault("there is a comma in this number",
+      throw error("there is a comma in this number",
                   "use a decimal point, and blanks between numbers");
     rest_ = {mark_, rest_.data() + rest_.size()};
     throw unexpected(word(), "a number");
@@ -70,18 +70,18 @@ class BvhCursor {
   bool is_on_last_line() const { return rest_.find_first_of("\r\n") == std::string_view::npos; }
   std::size_t bytes_left() const { return rest_.size(); }
 
-  Place place() const {
+  SourceLocation place() const {
     const bool is_known = mark_ != nullptr && line_start_ != nullptr && mark_ >= line_start_;
     return {file_, line_, is_known ? static_cast<int>(mark_ - line_start_) + 1 : 1};
   }
-  Error fault(std::string what, std::string remedy) const {
+  Error error(std::string what, std::string remedy) const {
     return {place(), std::move(what), std::move(remedy)};
   }
   Error unexpected(const std::string& found, std::string_view wanted) const {
-    if (found.empty()) return fault("the file ends too soon", "export or copy it again");
+    if (found.empty()) return error("the file ends too soon", "export or copy it again");
     if (found.find("\xc2\xa0") != std::string::npos)
-      return fault("there is a no-break space here", "replace all such with plain ones");
-    return fault(fmt::format("\"{}\" does not belong here", found),
+      return error("there is a no-break space here", "replace all such with plain ones");
+    return error(fmt::format("\"{}\" does not belong here", found),
                  fmt::format("a BVH file has {} here", wanted));
   }
 
@@ -103,9 +103,9 @@ class BvhCursor {
   const char* mark_ = nullptr;  // the last word
 };
 
-std::string fit_name(std::string_view wish, std::set<std::string>& taken) {
+std::string make_bone_name(std::string_view preferred, std::set<std::string>& taken) {
   constexpr std::size_t longest = 100;
-  std::string name(wish.substr(0, longest));
+  std::string name(preferred.substr(0, longest));
   if (printable(name) != name)
     std::ranges::replace_if(name, [](char c) { return c < ' ' || c > '~'; }, '_');
   std::ranges::replace(name, '*', '_');
@@ -120,16 +120,16 @@ void read_channels(BvhCursor& cursor, Capture::Joint& joint, std::size_t& column
   constexpr auto words = std::to_array<std::string_view>(
       {"xposition", "yposition", "zposition", "xrotation", "yrotation", "zrotation"});
   const double count = cursor.number();
-  const Place place = cursor.place();
+  const SourceLocation place = cursor.place();
   if (!joint.channels.empty())
-    throw cursor.fault("this joint has its CHANNELS already", "keep one line");
+    throw cursor.error("this joint has its CHANNELS already", "keep one line");
   joint.first = columns;
   for (;;) {
     BvhCursor ahead = cursor;
     const std::string word = ahead.word();
     const auto found = std::ranges::find(words, word);
     if (found == words.end() && word.ends_with("scale"))
-      throw ahead.fault("a channel cannot be " + word, "export only positions and rotations");
+      throw ahead.error("a channel cannot be " + word, "export only positions and rotations");
     if (found == words.end()) break;
     joint.channels.push_back(static_cast<Capture::Channel>(found - words.begin()));
     cursor = ahead;
@@ -144,7 +144,7 @@ void read_channels(BvhCursor& cursor, Capture::Joint& joint, std::size_t& column
 
 void read_hierarchy(BvhCursor& cursor, Capture& capture) {
   if (cursor.word() != "hierarchy")
-    throw cursor.fault("this is not a BVH file", "one starts with the word HIERARCHY");
+    throw cursor.error("this is not a BVH file", "one starts with the word HIERARCHY");
   std::vector<Capture::Joint>& joints = capture.joints;
   std::set<std::string> taken;
   for (int open = -1;;) {
@@ -152,9 +152,10 @@ void read_hierarchy(BvhCursor& cursor, Capture& capture) {
     if (open < 0 && word == "motion" && !joints.empty()) return;
     if (open < 0 ? word == "root" : word == "joint" || word == "end") {
       if (joints.size() == max_bvh_joints)
-        throw cursor.fault("there are too many joints", fmt::format("keep to {}", max_bvh_joints));
+        throw cursor.error("there are too many joints", fmt::format("keep to {}", max_bvh_joints));
       const std::string_view name = cursor.name();
-      joints.push_back({fit_name(word == "end" ? joints[open].name + "_end" : name, taken), open});
+      joints.push_back(
+          {make_bone_name(word == "end" ? joints[open].name + "_end" : name, taken), open});
       open = static_cast<int>(joints.size()) - 1;
       cursor.expect("{");
     } else if (open >= 0 && word == "offset") {
@@ -185,7 +186,7 @@ bool read_row(BvhCursor& cursor, Capture& capture, bool is_last) {
   if (BvhCursor ahead = cursor;
       count < capture.columns && !ahead.skip_blanks() && capture.frames > 0)
     return false;
-  Place place = cursor.place();
+  SourceLocation place = cursor.place();
   place.column = 1;
   throw Error(place,
               fmt::format("this frame has {} numbers, and the joints have {} channels", count,
@@ -204,17 +205,17 @@ Capture parse_bvh(std::string_view text, const std::string& file,
   Capture capture;
   read_hierarchy(cursor, capture);
   if (capture.columns == 0)
-    throw cursor.fault("no joint has any CHANNELS", "export it with its motion");
+    throw cursor.error("no joint has any CHANNELS", "export it with its motion");
 
   for (const char* word : {"Frames", ":"}) cursor.expect(word);
   const double declared = cursor.number();
   if (declared < 1 || declared != std::floor(declared))
-    throw cursor.fault(fmt::format("a clip cannot have {} frames", declared),
+    throw cursor.error(fmt::format("a clip cannot have {} frames", declared),
                        "export it with its motion");
   for (const char* word : {"Frame", "Time", ":"}) cursor.expect(word);
   capture.frame_s = cursor.number();
   if (capture.frame_s < 1e-5 || capture.frame_s > 3600)
-    throw cursor.fault(fmt::format("a frame cannot last {} s", capture.frame_s),
+    throw cursor.error(fmt::format("a frame cannot last {} s", capture.frame_s),
                        "give a time like 0.0333333");
 
   const auto frames = static_cast<std::size_t>(declared);
@@ -223,7 +224,7 @@ Capture parse_bvh(std::string_view text, const std::string& file,
          read_row(cursor, capture, capture.frames + 1 == frames))
     ++capture.frames;
   if (capture.frames == 0)
-    throw cursor.fault("the file ends before one whole frame", "export or copy it again");
+    throw cursor.error("the file ends before one whole frame", "export or copy it again");
   if (capture.frames < frames) {
     warnings.push_back(
         {cursor.place(),
@@ -235,7 +236,7 @@ Capture parse_bvh(std::string_view text, const std::string& file,
 }
 
 Capture read_bvh(const std::filesystem::path& path, std::vector<Diagnostic>& warnings) {
-  return parse_bvh(read_foreign_file(path, max_bvh_megabytes), path.string(), warnings);
+  return parse_bvh(read_import_file(path, max_bvh_megabytes), path.string(), warnings);
 }
 
 }  // namespace animac

@@ -5,21 +5,21 @@
 #include <numbers>
 #include <utility>
 
-#include "load/import/line_order.hpp"
 #include "load/import/join_lines.hpp"
+#include "load/import/line_order.hpp"
 
 namespace animac {
 namespace {
 
 // Costs are in samples, for artwork of this size on the screen.
-constexpr float usual_size = 1.5F;
-constexpr float most_cost = 100'000;  // several times the longest frame
-constexpr float least_cost = 150;
+constexpr float typical_size = 1.5F;
+constexpr float max_cost = 100'000;  // several times the longest frame
+constexpr float min_cost = 150;
 constexpr float short_frame = 900;  // what 48 kHz leaves for drawing
 constexpr float cost_step = 0.84F;  // a level costs at most this share of the last
 
 constexpr float tolerance_step = 1.2F;
-constexpr float worth_a_jump = 0.06F;  // a length that takes about as long as one
+constexpr float jump_equivalent_length = 0.06F;  // a length that takes about as long as one
 
 LineArt::Level level_of(const Polylines& lines) {
   LineArt::Level level{.length = length_of(lines)};
@@ -31,10 +31,10 @@ LineArt::Level level_of(const Polylines& lines) {
   return level;
 }
 
-float cost_of(const Polylines& lines) { return level_of(lines).samples(usual_size); }
+float cost_of(const Polylines& lines) { return level_of(lines).samples(typical_size); }
 
 // A small line is held closer, so that it keeps its shape for as long as it is drawn.
-Polylines smoothed(Polylines lines, float tolerance) {
+Polylines simplify_all(Polylines lines, float tolerance) {
   for (Polyline& line : lines) {
     line = simplified(line, std::min(tolerance, bounds_of(line).greatest() / 10));
   }
@@ -42,14 +42,15 @@ Polylines smoothed(Polylines lines, float tolerance) {
 }
 
 // Trails with no doubled stretch and no needless point.
-Polylines tidied(const Polylines& lines, float reach, float tolerance, float least_saving) {
+Polylines clean_up(const Polylines& lines, float reach, float tolerance, float least_saving) {
   constexpr float most_pieces = 500'000;  // which bounds the time that a tangle takes
   const float apart = std::max(reach, length_of(lines) / (2 * most_pieces));
-  return smoothed(joined(undoubled(lines, apart, least_saving), 2 * reach), tolerance);
+  return simplify_all(join_lines(remove_overlaps(lines, apart, least_saving), 2 * reach),
+                      tolerance);
 }
 
 // Largest first. Lines of one size are shuffled, so that a field of them thins evenly.
-Polylines by_size(Polylines lines) {
+Polylines sort_by_size(Polylines lines) {
   std::vector<std::pair<float, std::size_t>> order;
   order.reserve(lines.size());
   for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -64,51 +65,52 @@ Polylines by_size(Polylines lines) {
 }
 
 // Collects the levels, from ever simpler offers.
-class Ladder {
+class LevelBuilder {
  public:
-  explicit Ladder(const glm::vec3& extent) : art_{.extent = extent} {}
+  explicit LevelBuilder(const glm::vec3& extent) : art_{.extent = extent} {}
 
   float goal() const { return goal_; }
-  bool is_done() const { return goal_ < least_cost * cost_step; }
+  bool is_done() const { return goal_ < min_cost * cost_step; }
 
   // Takes the trails as the next level, if they meet the goal.
-  bool offer(const Polylines& trails) {
-    const float cost = cost_of(trails);
-    if (trails.empty() || cost > goal_) return false;
-    art_.levels.push_back(level_of(routed(trails)));
+  bool try_add(const Polylines& strokes) {
+    const float cost = cost_of(strokes);
+    if (strokes.empty() || cost > goal_) return false;
+    art_.levels.push_back(level_of(order_lines(strokes)));
     goal_ = cost * cost_step;
     return true;
   }
 
   // Makes levels by dropping the last of `trails`, for as long as those smaller than `speck`
   // suffice.
-  void offer_without_specks(Polylines& trails, float speck, float down_to = least_cost) {
-    float cost = cost_of(trails);
-    std::size_t count = trails.size();
+  void add_levels_dropping_small(Polylines& strokes, float min_size, float down_to = min_cost) {
+    float cost = cost_of(strokes);
+    std::size_t count = strokes.size();
     while (count > 1 && goal_ >= down_to * cost_step &&
-           bounds_of(trails[count - 1]).greatest() < speck) {
-      cost -= cost_of({trails[--count]});
+           bounds_of(strokes[count - 1]).greatest() < min_size) {
+      cost -= cost_of({strokes[--count]});
       if (cost > goal_) continue;
-      trails.resize(count);
-      offer(trails);
+      strokes.resize(count);
+      try_add(strokes);
     }
   }
 
   // The last resort, when nothing can be merged any more. Main lines are given up only to fit a
   // short frame: below that, a cube that is drawn too fast reads better than half a cube.
-  LineArt finish(Polylines trails) && {
+  LineArt finish(Polylines strokes) && {
     constexpr float main_line = 0.4F;
-    trails = by_size(std::move(trails));
-    offer_without_specks(trails, main_line);
+    strokes = sort_by_size(std::move(strokes));
+    add_levels_dropping_small(strokes, main_line);
     if (goal_ >= short_frame * cost_step) {
       Polylines segments;
-      for (const Polyline& trail : trails) {
-        for (std::size_t i = 1; i < trail.size(); ++i) segments.push_back({trail[i - 1], trail[i]});
+      for (const Polyline& stroke : strokes) {
+        for (std::size_t i = 1; i < stroke.size(); ++i)
+          segments.push_back({stroke[i - 1], stroke[i]});
       }
-      segments = by_size(std::move(segments));
+      segments = sort_by_size(std::move(segments));
       while (segments.size() > 1 && goal_ >= short_frame * cost_step) {
         segments.resize(segments.size() * 19 / 20);
-        offer(joined(segments, finest_tolerance));
+        try_add(join_lines(segments, finest_tolerance));
       }
     }
     return std::move(art_);
@@ -116,74 +118,76 @@ class Ladder {
 
  private:
   LineArt art_;
-  float goal_ = most_cost;
+  float goal_ = max_cost;
 };
 
 }  // namespace
 
-LineArt levels_of(Polylines lines, float grain) {
+LineArt build_detail_levels(Polylines lines, float grain) {
   constexpr float coarsest_tolerance = 0.02F;
   const Bounds bounds = bounds_of(lines);
-  reframe(lines, bounds.centre(), glm::vec3(1 / bounds.greatest()));
-  Ladder ladder(bounds.extent() / bounds.greatest());
+  recentre_and_scale(lines, bounds.centre(), glm::vec3(1 / bounds.greatest()));
+  LevelBuilder builder(bounds.extent() / bounds.greatest());
 
   float tolerance = std::min(finest_tolerance, grain / bounds.greatest());
-  Polylines trails = by_size(tidied(lines, 2.5F * tolerance, tolerance, 20 * tolerance));
-  ladder.offer(trails);
+  Polylines strokes = sort_by_size(clean_up(lines, 2.5F * tolerance, tolerance, 20 * tolerance));
+  builder.try_add(strokes);
   // Each try starts from the last level and not the last try, so that errors do not pile up.
-  while (!ladder.is_done() && tolerance < coarsest_tolerance) {
-    const bool far_off = cost_of(trails) > most_cost;
+  while (!builder.is_done() && tolerance < coarsest_tolerance) {
+    const bool far_off = cost_of(strokes) > max_cost;
     tolerance *= far_off ? 2 : tolerance_step;
-    Polylines simpler = smoothed(trails, tolerance);
-    if (cost_of(simpler) > ladder.goal()) {
-      simpler = by_size(tidied(simpler, 2 * tolerance, tolerance / 4, worth_a_jump));
+    Polylines simpler = simplify_all(strokes, tolerance);
+    if (cost_of(simpler) > builder.goal()) {
+      simpler =
+          sort_by_size(clean_up(simpler, 2 * tolerance, tolerance / 4, jump_equivalent_length));
     }
-    const float goal = ladder.goal();
-    ladder.offer(simpler);
-    ladder.offer_without_specks(simpler, 6 * tolerance);
-    if (far_off || ladder.goal() < goal) trails = std::move(simpler);
+    const float goal = builder.goal();
+    builder.try_add(simpler);
+    builder.add_levels_dropping_small(simpler, 6 * tolerance);
+    if (far_off || builder.goal() < goal) strokes = std::move(simpler);
   }
-  return std::move(ladder).finish(smoothed(std::move(trails), finest_tolerance));
+  return std::move(builder).finish(simplify_all(std::move(strokes), finest_tolerance));
 }
 
-LineArt levels_of(Mesh mesh) {
+LineArt build_detail_levels(Mesh mesh) {
   const Bounds bounds = bounds_of(mesh.points);
   for (glm::vec3& point : mesh.points) point = (point - bounds.centre()) / bounds.greatest();
-  Ladder ladder(bounds.extent() / bounds.greatest());
+  LevelBuilder builder(bounds.extent() / bounds.greatest());
 
-  Polylines trails;  // of the last level
+  Polylines strokes;  // of the last level
   // Says whether the edges were few enough to be worth tidying.
-  const auto offer = [&](const Polylines& edges, float reach) {
-    if (cost_of(edges) > 8 * most_cost) return false;
+  const auto try_add = [&](const Polylines& edges, float reach) {
+    if (cost_of(edges) > 8 * max_cost) return false;
     Polylines next =
-        smoothed(joined(undoubled(edges, std::max(reach, length_of(edges) / 1e6F), worth_a_jump),
-                        finest_tolerance / 2),
-                 finest_tolerance / 2);
-    if (ladder.offer(next) || trails.empty()) trails = std::move(next);
+        simplify_all(join_lines(remove_overlaps(edges, std::max(reach, length_of(edges) / 1e6F),
+                                                jump_equivalent_length),
+                                finest_tolerance / 2),
+                     finest_tolerance / 2);
+    if (builder.try_add(next) || strokes.empty()) strokes = std::move(next);
     return true;
   };
-  const bool is_light = offer(edges_of(mesh), finest_tolerance);
+  const bool is_light = try_add(edges_of(mesh), finest_tolerance);
 
   // Merging points would crumple a smooth body, but it keeps corners and thin limbs.
   if (is_rounded(mesh)) {
-    mesh = clustered(mesh, 8 * finest_tolerance);
+    mesh = merge_close_points(mesh, 8 * finest_tolerance);
     // The outermost planes lie half a spacing within the ends, where they do not graze.
     for (const int planes : {41, 31, 23, 17, 13, 11, 9, 7, 5, 3, 1}) {
       const float spacing = 1.0F / static_cast<float>(planes);
-      trails = smoothed(contours_of(mesh, spacing), 4 * finest_tolerance);
-      ladder.offer(trails);
+      strokes = simplify_all(contours_of(mesh, spacing), 4 * finest_tolerance);
+      builder.try_add(strokes);
     }
-    return std::move(ladder).finish(std::move(trails));
+    return std::move(builder).finish(std::move(strokes));
   }
 
   constexpr float coarsest_reach = 0.3F;
   constexpr float flat = 0.01F;
-  if (is_light) offer(creases_of(mesh, flat), finest_tolerance);
-  for (float reach = 8 * finest_tolerance; !ladder.is_done() && reach < coarsest_reach;) {
-    mesh = clustered(mesh, reach);
-    reach *= offer(creases_of(mesh, std::min(4 * reach, 0.5F)), reach / 3) ? 1.1F : 1.6F;
+  if (is_light) try_add(creases_of(mesh, flat), finest_tolerance);
+  for (float reach = 8 * finest_tolerance; !builder.is_done() && reach < coarsest_reach;) {
+    mesh = merge_close_points(mesh, reach);
+    reach *= try_add(creases_of(mesh, std::min(4 * reach, 0.5F)), reach / 3) ? 1.1F : 1.6F;
   }
-  return std::move(ladder).finish(std::move(trails));
+  return std::move(builder).finish(std::move(strokes));
 }
 
 }  // namespace animac

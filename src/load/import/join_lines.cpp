@@ -39,7 +39,7 @@ class DrawnPieces {
   }
 
  private:
-  static constexpr std::uint32_t none = PointTree::none;
+  static constexpr std::uint32_t none = KdTree::none;
   struct Piece {
     glm::vec3 middle, way;
     float half_length;
@@ -80,7 +80,7 @@ class DrawnPieces {
 void pair_odd_junctions(std::vector<std::uint32_t>& junctions, const Polyline& places) {
   std::vector<bool> odd(places.size());
   for (const std::uint32_t junction : junctions) odd[junction].flip();
-  PointTree unpaired(places);
+  KdTree unpaired(places);
   for (std::uint32_t i = 0; i < places.size(); ++i) {
     if (!odd[i]) unpaired.remove(i);
   }
@@ -95,7 +95,7 @@ void pair_odd_junctions(std::vector<std::uint32_t>& junctions, const Polyline& p
 
 // Euler circuits that take every edge once, as the ends by which they leave (Hierholzer).
 std::vector<std::vector<std::uint32_t>> circuits_of(const std::vector<std::uint32_t>& junctions) {
-  constexpr std::uint32_t none = PointTree::none;
+  constexpr std::uint32_t none = KdTree::none;
   std::vector<std::uint32_t> first_at(junctions.size(), none);
   std::vector<std::uint32_t> next(junctions.size());
   for (std::uint32_t end = 0; end < junctions.size(); ++end) {
@@ -127,49 +127,50 @@ std::vector<std::vector<std::uint32_t>> circuits_of(const std::vector<std::uint3
 
 }  // namespace
 
-Polylines undoubled(const Polylines& lines, float reach, float least_saving) {
+Polylines remove_overlaps(const Polylines& lines, float reach, float least_saving) {
   DrawnPieces drawn(reach);
-  const Sieve sieve{.step = drawn.longest(), .least_gap = least_saving, .least_run = 3 * reach};
-  const Sieve::Test is_new = [&](const auto& from, const auto& to) {
+  const LineFilter filter{
+      .step = drawn.longest(), .least_gap = least_saving, .least_run = 3 * reach};
+  const LineFilter::Test is_new = [&](const auto& from, const auto& to) {
     return drawn.add_if_new(from, to);
   };
   Polylines kept;
-  for (const Polyline& line : lines) sieve.sift(line, is_new, kept);
+  for (const Polyline& line : lines) filter.apply(line, is_new, kept);
   return kept;
 }
 
-Polylines joined(const Polylines& lines, float reach) {
+Polylines join_lines(const Polylines& lines, float reach) {
   Polyline ends;
   ends.reserve(2 * lines.size());
   for (const Polyline& line : lines) ends.insert(ends.end(), {line.front(), line.back()});
-  std::vector<std::uint32_t> junctions = leaders_of(ends, reach);
+  std::vector<std::uint32_t> junctions = cluster_points(ends, reach);
   pair_odd_junctions(junctions, ends);
 
-  Polylines trails;
+  Polylines strokes;
   const auto is_jump = [&](std::uint32_t end) { return end >= ends.size(); };
   for (std::vector<std::uint32_t>& circuit : circuits_of(junctions)) {
     const auto jump = std::ranges::find_if(circuit, is_jump);
     const bool unbroken = jump == circuit.end();
     std::ranges::rotate(circuit, jump);
-    if (unbroken) trails.emplace_back();
+    if (unbroken) strokes.emplace_back();
     for (const std::uint32_t end : circuit) {
       if (is_jump(end)) {
-        trails.emplace_back();
+        strokes.emplace_back();
         continue;
       }
-      Polyline& trail = trails.back();
+      Polyline& stroke = strokes.back();
       const Polyline& line = lines[end / 2];
-      if (!trail.empty() && trail.back() == ends[end]) trail.pop_back();
+      if (!stroke.empty() && stroke.back() == ends[end]) stroke.pop_back();
       if (end % 2 == 0) {
-        trail.insert(trail.end(), line.begin(), line.end());
+        stroke.insert(stroke.end(), line.begin(), line.end());
       } else {
-        trail.insert(trail.end(), line.rbegin(), line.rend());
+        stroke.insert(stroke.end(), line.rbegin(), line.rend());
       }
     }
-    Polyline& last = trails.back();
+    Polyline& last = strokes.back();
     if (unbroken && last.size() > 2 && !is_closed(last)) last.push_back(last.front());
   }
-  return trails;
+  return strokes;
 }
 
 }  // namespace animac

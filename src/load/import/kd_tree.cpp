@@ -6,7 +6,7 @@
 
 namespace animac {
 
-struct PointTree::Search {
+struct KdTree::Search {
   glm::vec3 to;
   float square;  // of the distance to beat
   std::uint32_t index = none;
@@ -15,13 +15,13 @@ struct PointTree::Search {
   float square_to(const Bounds& box) const { return square_to(glm::clamp(to, box.low, box.high)); }
 };
 
-PointTree::PointTree(std::span<const glm::vec3> points) : places_(points.size()) {
+KdTree::KdTree(std::span<const glm::vec3> points) : places_(points.size()) {
   nodes_.reserve(points.size());
   for (std::uint32_t i = 0; i < points.size(); ++i) nodes_.push_back({points[i], i});
   build(0, nodes_.size());
 }
 
-void PointTree::build(std::size_t first, std::size_t last) {
+void KdTree::build(std::size_t first, std::size_t last) {
   if (first == last) return;
   Bounds bounds;
   for (std::size_t i = first; i < last; ++i) bounds.add(nodes_[i].point);
@@ -39,7 +39,7 @@ void PointTree::build(std::size_t first, std::size_t last) {
   build(middle + 1, last);
 }
 
-void PointTree::search(std::size_t first, std::size_t last, Search& best) const {
+void KdTree::search(std::size_t first, std::size_t last, Search& best) const {
   if (first == last) return;
   const std::size_t middle = std::midpoint(first, last);
   const Node& node = nodes_[middle];
@@ -56,13 +56,13 @@ void PointTree::search(std::size_t first, std::size_t last, Search& best) const 
   if (!lower_first) search(first, middle, best);
 }
 
-std::uint32_t PointTree::nearest(const glm::vec3& to, float reach) const {
+std::uint32_t KdTree::nearest(const glm::vec3& to, float reach) const {
   Search best{to, reach * reach};
   search(0, nodes_.size(), best);
   return best.index;
 }
 
-void PointTree::remove(std::uint32_t index) {
+void KdTree::remove(std::uint32_t index) {
   const std::size_t place = places_[index];
   nodes_[place].present = false;
   for (std::size_t first = 0, last = nodes_.size();;) {
@@ -77,21 +77,23 @@ void PointTree::remove(std::uint32_t index) {
   }
 }
 
-std::vector<std::uint32_t> leaders_of(std::span<const glm::vec3> points, float reach) {
-  std::vector<std::uint32_t> leaders;
+std::vector<std::uint32_t> cluster_points(std::span<const glm::vec3> points, float reach) {
+  std::vector<std::uint32_t> centres;
   Polyline places;
-  PointTree unled(points);
+  KdTree unassigned(points);
   for (std::uint32_t i = 0; i < points.size(); ++i) {
-    if (!unled.has(i)) continue;
-    leaders.push_back(i);
+    if (!unassigned.has(i)) continue;
+    centres.push_back(i);
     places.push_back(points[i]);
-    for (std::uint32_t near = i; near != PointTree::none; near = unled.nearest(points[i], reach)) {
-      unled.remove(near);
+    for (std::uint32_t near = i; near != KdTree::none;
+         near = unassigned.nearest(points[i], reach)) {
+      unassigned.remove(near);
     }
   }
-  const PointTree leading(places);
+  const KdTree centre_tree(places);
   std::vector<std::uint32_t> nearest(points.size());
-  for (std::size_t i = 0; i < points.size(); ++i) nearest[i] = leaders[leading.nearest(points[i])];
+  for (std::size_t i = 0; i < points.size(); ++i)
+    nearest[i] = centres[centre_tree.nearest(points[i])];
   return nearest;
 }
 

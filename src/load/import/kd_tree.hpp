@@ -10,11 +10,11 @@
 namespace animac {
 
 // A k-d tree that finds the nearest of some points, as they are taken away one by one.
-class PointTree {
+class KdTree {
  public:
   static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
 
-  explicit PointTree(std::span<const glm::vec3> points);
+  explicit KdTree(std::span<const glm::vec3> points);
 
   // The index of the nearest point that is left and is within `reach`, or else `none`.
   std::uint32_t nearest(const glm::vec3& to, float reach = 1e18F) const;
@@ -42,6 +42,6 @@ class PointTree {
 
 // Gathers points round leaders, which are more than `reach` apart. Earlier points lead first. Gives
 // the index of each point's nearest leader.
-std::vector<std::uint32_t> leaders_of(std::span<const glm::vec3> points, float reach);
+std::vector<std::uint32_t> cluster_points(std::span<const glm::vec3> points, float reach);
 
 }  // namespace animac

@@ -1,8 +1,8 @@
 #include "load/import/line_file.hpp"
 
 #include "core/base/text.hpp"
-#include "load/import/import_file.hpp"
 #include "load/import/detail_levels.hpp"
+#include "load/import/import_file.hpp"
 #include "load/import/obj_file.hpp"
 #include "load/import/svg/file.hpp"
 
@@ -13,7 +13,7 @@ constexpr std::size_t max_obj_megabytes = 64;
 
 Mesh read_mesh(const std::filesystem::path& path) {
   std::vector<Diagnostic> told_already;
-  return read_obj(read_foreign_file(path, max_obj_megabytes), path.string(), told_already);
+  return read_obj(read_import_file(path, max_obj_megabytes), path.string(), told_already);
 }
 
 LineArt read_line_art(const std::filesystem::path& path, std::vector<Diagnostic>& warnings) {
@@ -25,8 +25,10 @@ LineArt read_line_art(const std::filesystem::path& path, std::vector<Diagnostic>
                 "name a .svg or .obj file");
   }
   LineArt art =
-      is_svg ? levels_of(read_svg(read_foreign_file(path, max_svg_megabytes), file, warnings))
-             : levels_of(read_obj(read_foreign_file(path, max_obj_megabytes), file, warnings));
+      is_svg
+          ? build_detail_levels(read_svg(read_import_file(path, max_svg_megabytes), file, warnings))
+          : build_detail_levels(
+                read_obj(read_import_file(path, max_obj_megabytes), file, warnings));
   if (art.levels.empty()) {
     throw Error({file}, "this is too tangled or too fine for any frame to hold", "simplify it");
   }

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/base/diagnostic.hpp"
-#include "load/import/mesh.hpp"
 #include "core/rig/line_art.hpp"
+#include "load/import/mesh.hpp"
 
 namespace animac {
 

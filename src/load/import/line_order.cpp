@@ -11,38 +11,38 @@ namespace animac {
 namespace {
 
 // One line's place in the route.
-struct Call {
+struct RouteStop {
   std::size_t line;
   std::size_t start;  // the point at which the beam enters
   glm::vec3 in, out;
 };
 
-class Itinerary {
+class RouteOptimizer {
  public:
-  explicit Itinerary(const Polylines& lines) : lines_(lines) {
-    constexpr std::size_t trials_a_pass = 150'000;
+  explicit RouteOptimizer(const Polylines& lines) : lines_(lines) {
+    constexpr std::size_t trials_per_pass = 150'000;
     constexpr int most_passes = 8;
     take_nearest_first();
     // Every pair is tried in a route that a frame could hold, and near pairs in a longer one.
-    window_ = std::max<std::size_t>(8, trials_a_pass / calls_.size());
+    window_ = std::max<std::size_t>(8, trials_per_pass / stops_.size());
     for (int pass = 0; pass < most_passes && improved_; ++pass) {
       improved_ = false;
       reverse_stretches();
-      move_single_calls();
+      move_single_stops();
       choose_starts();
     }
   }
 
   Polylines lines() const {
     Polylines ordered;
-    ordered.reserve(calls_.size());
-    for (const Call& call : calls_) {
-      Polyline& line = ordered.emplace_back(lines_[call.line]);
+    ordered.reserve(stops_.size());
+    for (const RouteStop& stop : stops_) {
+      Polyline& line = ordered.emplace_back(lines_[stop.line]);
       if (is_closed(line)) {
         line.pop_back();
-        std::ranges::rotate(line, line.begin() + static_cast<std::ptrdiff_t>(call.start));
+        std::ranges::rotate(line, line.begin() + static_cast<std::ptrdiff_t>(stop.start));
         line.push_back(line.front());
-      } else if (call.start > 0) {
+      } else if (stop.start > 0) {
         std::ranges::reverse(line);
       }
     }
@@ -52,17 +52,17 @@ class Itinerary {
  private:
   static float jump(const glm::vec3& from, const glm::vec3& to) { return glm::distance(from, to); }
 
-  Call call_at(std::size_t index, std::size_t start) const {
+  RouteStop stop_at(std::size_t index, std::size_t start) const {
     const Polyline& line = lines_[index];
     return {index, start, line[start], line[is_closed(line) ? start : line.size() - 1 - start]};
   }
-  void turn(Call& call) const {
-    const Polyline& line = lines_[call.line];
-    if (!is_closed(line)) call = call_at(call.line, line.size() - 1 - call.start);
+  void turn(RouteStop& stop) const {
+    const Polyline& line = lines_[stop.line];
+    if (!is_closed(line)) stop = stop_at(stop.line, line.size() - 1 - stop.start);
   }
-  const Call& before(std::size_t i) const { return i > 0 ? calls_[i - 1] : calls_.back(); }
-  const Call& after(std::size_t i) const {
-    return i + 1 < calls_.size() ? calls_[i + 1] : calls_[0];
+  const RouteStop& before(std::size_t i) const { return i > 0 ? stops_[i - 1] : stops_.back(); }
+  const RouteStop& after(std::size_t i) const {
+    return i + 1 < stops_.size() ? stops_[i + 1] : stops_[0];
   }
 
   bool is_better(float changed, float present) {
@@ -72,62 +72,62 @@ class Itinerary {
   }
 
   void take_nearest_first() {
-    constexpr std::size_t doors_of_a_loop = 8;
-    std::vector<Call> doors;
+    constexpr std::size_t entries_per_loop = 8;
+    std::vector<RouteStop> entries;
     Polyline places;
-    std::vector<std::uint32_t> first_door;
+    std::vector<std::uint32_t> first_entry;
     for (std::size_t i = 0; i < lines_.size(); ++i) {
-      first_door.push_back(static_cast<std::uint32_t>(doors.size()));
+      first_entry.push_back(static_cast<std::uint32_t>(entries.size()));
       const std::size_t size = lines_[i].size();
-      const std::size_t stride = is_closed(lines_[i]) ? 1 + size / doors_of_a_loop : size - 1;
+      const std::size_t stride = is_closed(lines_[i]) ? 1 + size / entries_per_loop : size - 1;
       for (std::size_t start = 0; start < size; start += stride) {
-        doors.push_back(call_at(i, start));
-        places.push_back(doors.back().in);
+        entries.push_back(stop_at(i, start));
+        places.push_back(entries.back().in);
       }
     }
-    PointTree open(places);
-    for (std::uint32_t door = 0; door != PointTree::none; door = open.nearest(calls_.back().out)) {
-      const std::size_t line = calls_.emplace_back(doors[door]).line;
-      for (auto i = first_door[line]; i < doors.size() && doors[i].line == line; ++i)
+    KdTree open(places);
+    for (std::uint32_t entry = 0; entry != KdTree::none; entry = open.nearest(stops_.back().out)) {
+      const std::size_t line = stops_.emplace_back(entries[entry]).line;
+      for (auto i = first_entry[line]; i < entries.size() && entries[i].line == line; ++i)
         open.remove(i);
     }
   }
 
   // 2-opt
   void reverse_stretches() {
-    for (std::size_t i = 1; i < calls_.size(); ++i) {
-      for (std::size_t j = i; j < std::min(i + window_, calls_.size()); ++j) {
+    for (std::size_t i = 1; i < stops_.size(); ++i) {
+      for (std::size_t j = i; j < std::min(i + window_, stops_.size()); ++j) {
         const glm::vec3& from = before(i).out;
         const glm::vec3& to = after(j).in;
-        if (is_better(jump(from, calls_[j].out) + jump(calls_[i].in, to),
-                      jump(from, calls_[i].in) + jump(calls_[j].out, to))) {
-          const std::span stretch = std::span(calls_).subspan(i, j + 1 - i);
+        if (is_better(jump(from, stops_[j].out) + jump(stops_[i].in, to),
+                      jump(from, stops_[i].in) + jump(stops_[j].out, to))) {
+          const std::span stretch = std::span(stops_).subspan(i, j + 1 - i);
           std::ranges::reverse(stretch);
-          for (Call& call : stretch) turn(call);
+          for (RouteStop& stop : stretch) turn(stop);
         }
       }
     }
   }
 
   // Or-opt, which picks up what nearest-first left behind.
-  void move_single_calls() {
-    const std::size_t count = calls_.size();
-    Call* const calls = calls_.data();
+  void move_single_stops() {
+    const std::size_t count = stops_.size();
+    RouteStop* const stops = stops_.data();
     for (std::size_t i = 0; i < count; ++i) {
-      const float saved = jump(before(i).out, calls[i].in) + jump(calls[i].out, after(i).in) -
+      const float saved = jump(before(i).out, stops[i].in) + jump(stops[i].out, after(i).in) -
                           jump(before(i).out, after(i).in);
       for (std::size_t j = i - std::min(i, window_); j < std::min(i + window_, count); ++j) {
-        if (j == i || &after(j) == &calls[i]) continue;
-        const glm::vec3& from = calls[j].out;
+        if (j == i || &after(j) == &stops[i]) continue;
+        const glm::vec3& from = stops[j].out;
         const glm::vec3& to = after(j).in;
-        const float forward = jump(from, calls[i].in) + jump(calls[i].out, to);
-        const float backward = jump(from, calls[i].out) + jump(calls[i].in, to);
+        const float forward = jump(from, stops[i].in) + jump(stops[i].out, to);
+        const float backward = jump(from, stops[i].out) + jump(stops[i].in, to);
         if (!is_better(std::min(forward, backward) - jump(from, to), saved)) continue;
-        if (backward < forward) turn(calls[i]);
+        if (backward < forward) turn(stops[i]);
         if (j > i) {
-          std::rotate(calls + i, calls + i + 1, calls + j + 1);
+          std::rotate(stops + i, stops + i + 1, stops + j + 1);
         } else {
-          std::rotate(calls + j + 1, calls + i, calls + i + 1);
+          std::rotate(stops + j + 1, stops + i, stops + i + 1);
         }
         break;
       }
@@ -135,30 +135,30 @@ class Itinerary {
   }
 
   void choose_starts() {
-    for (std::size_t i = 0; i < calls_.size(); ++i) {
-      const Polyline& line = lines_[calls_[i].line];
+    for (std::size_t i = 0; i < stops_.size(); ++i) {
+      const Polyline& line = lines_[stops_[i].line];
       if (!is_closed(line)) continue;
       const auto by_way_of = [&](const glm::vec3& point) {
         return jump(before(i).out, point) + jump(point, after(i).in);
       };
       for (std::size_t start = 0; start + 1 < line.size(); ++start) {
-        if (is_better(by_way_of(line[start]), by_way_of(calls_[i].in))) {
-          calls_[i] = call_at(calls_[i].line, start);
+        if (is_better(by_way_of(line[start]), by_way_of(stops_[i].in))) {
+          stops_[i] = stop_at(stops_[i].line, start);
         }
       }
     }
   }
 
   const Polylines& lines_;
-  std::vector<Call> calls_;
+  std::vector<RouteStop> stops_;
   std::size_t window_ = 0;
   bool improved_ = true;
 };
 
 }  // namespace
 
-Polylines routed(const Polylines& lines) {
-  return lines.size() < 2 ? lines : Itinerary(lines).lines();
+Polylines order_lines(const Polylines& lines) {
+  return lines.size() < 2 ? lines : RouteOptimizer(lines).lines();
 }
 
 }  // namespace animac

@@ -8,8 +8,8 @@
 #include <span>
 
 #include "core/base/maths.hpp"
-#include "load/import/kd_tree.hpp"
 #include "load/import/join_lines.hpp"
+#include "load/import/kd_tree.hpp"
 
 namespace animac {
 namespace {
@@ -138,29 +138,29 @@ Polylines contours_of(const Mesh& mesh, float spacing) {
       for (std::size_t i = 2; i < face.size(); ++i)
         cut({mesh.points[face[0]], mesh.points[face[i - 1]], mesh.points[face[i]]});
     });
-    std::ranges::move(joined(cuts, aside / 100), std::back_inserter(contours));
+    std::ranges::move(join_lines(cuts, aside / 100), std::back_inserter(contours));
   }
   return contours;
 }
 
-Mesh clustered(const Mesh& mesh, float reach) {
+Mesh merge_close_points(const Mesh& mesh, float reach) {
   std::vector<std::uint32_t> order(mesh.points.size());
   std::iota(order.begin(), order.end(), 0U);
   std::ranges::sort(order, std::greater(),
                     [&](auto i) { return glm::dot(mesh.points[i], mesh.points[i]); });
   Polyline places(order.size());
   for (std::size_t i = 0; i < order.size(); ++i) places[i] = mesh.points[order[i]];
-  const std::vector<std::uint32_t> leaders = leaders_of(places, reach);
-  std::vector<std::uint32_t> leader_of(order.size());
-  for (std::size_t i = 0; i < order.size(); ++i) leader_of[order[i]] = leaders[i];
+  const std::vector<std::uint32_t> centres = cluster_points(places, reach);
+  std::vector<std::uint32_t> centre_of(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) centre_of[order[i]] = centres[i];
 
   Mesh merged;
-  std::vector<std::uint32_t> numbers(order.size(), PointTree::none);
+  std::vector<std::uint32_t> numbers(order.size(), KdTree::none);
   const auto renumbered = [&](std::uint32_t point) {
-    std::uint32_t& number = numbers[leader_of[point]];
-    if (number == PointTree::none) {
+    std::uint32_t& number = numbers[centre_of[point]];
+    if (number == KdTree::none) {
       number = static_cast<std::uint32_t>(merged.points.size());
-      merged.points.push_back(places[leader_of[point]]);
+      merged.points.push_back(places[centre_of[point]]);
     }
     return number;
   };
@@ -193,7 +193,7 @@ Mesh clustered(const Mesh& mesh, float reach) {
     if (!std::ranges::binary_search(bounding, line)) merged.wires.push_back(line);
   }
   for (const auto& [a, b] : mesh.wires) {
-    if (leader_of[a] != leader_of[b]) merged.wires.push_back(wire(renumbered(a), renumbered(b)));
+    if (centre_of[a] != centre_of[b]) merged.wires.push_back(wire(renumbered(a), renumbered(b)));
   }
   std::ranges::sort(merged.wires);
   merged.wires.erase(std::unique(merged.wires.begin(), merged.wires.end()), merged.wires.end());

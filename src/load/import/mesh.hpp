@@ -34,6 +34,6 @@ Polylines contours_of(const Mesh& mesh, float spacing);
 
 // With points nearer than `reach` merged, and those that nothing uses gone. Outermost points stay
 // where they are, and a limb that is thinner than `reach` becomes a wire.
-Mesh clustered(const Mesh& mesh, float reach);
+Mesh merge_close_points(const Mesh& mesh, float reach);
 
 }  // namespace animac

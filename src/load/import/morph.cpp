@@ -10,8 +10,8 @@ namespace animac {
 namespace {
 
 // A line, and how far along it each of its points is, from 0 to 1.
-struct Measured {
-  explicit Measured(Polyline line) : points(std::move(line)), shares(points.size()) {
+struct ArcLengthPath {
+  explicit ArcLengthPath(Polyline line) : points(std::move(line)), shares(points.size()) {
     for (std::size_t i = 1; i < points.size(); ++i)
       shares[i] = shares[i - 1] + glm::distance(points[i - 1], points[i]) + 1e-7F;
     const float length = shares.back();
@@ -43,13 +43,13 @@ Polylines paths_in(const LineArt::Level& level) {
 }
 
 // Halves the longest, again and again.
-void cut_into(Polylines& paths, std::size_t count) {
+void split_to_count(Polylines& paths, std::size_t count) {
   std::vector<float> lengths(paths.size());
   std::ranges::transform(paths, lengths.begin(),
                          [](const Polyline& path) { return length_of(path); });
   while (paths.size() < count) {
     const auto longest = std::ranges::max_element(lengths) - lengths.begin();
-    const Measured whole(paths[longest]);
+    const ArcLengthPath whole(paths[longest]);
     const auto cut = whole.points.begin() + static_cast<std::ptrdiff_t>(whole.next_after(0.5F));
     Polyline second{whole.at(0.5F)};
     second.insert(second.end(), cut, whole.points.end());
@@ -63,7 +63,7 @@ void cut_into(Polylines& paths, std::size_t count) {
 
 // A loop that was cut would gape. So loops gain points instead, where the smallest of the fullest
 // shape's paths are to grow.
-void seed_loops(Polylines& paths, Polylines fullest) {
+void pad_with_point_loops(Polylines& paths, Polylines fullest) {
   if (!std::ranges::all_of(paths, is_closed)) return;
   std::ranges::sort(fullest, {}, [](const Polyline& path) { return -length_of(path); });
   while (paths.size() < fullest.size())
@@ -71,14 +71,14 @@ void seed_loops(Polylines& paths, Polylines fullest) {
 }
 
 // Near in place and in size.
-glm::vec3 likeness_of(const Polyline& path) {
+glm::vec3 match_key(const Polyline& path) {
   const Bounds bounds = bounds_of(path);
   return bounds.centre() + glm::vec3(0, 0, 2 * bounds.greatest());
 }
 
 // Turned round, or for a loop begun elsewhere, so that its points have the least way to go.
-Measured aligned(Polyline path, const Measured& base) {
-  const auto cost_of = [&](const Measured& other) {
+ArcLengthPath aligned(Polyline path, const ArcLengthPath& base) {
+  const auto cost_of = [&](const ArcLengthPath& other) {
     float cost = 0;
     for (int i = 0; i <= 16; ++i) {
       const glm::vec3 way =
@@ -89,10 +89,10 @@ Measured aligned(Polyline path, const Measured& base) {
   };
   const std::size_t starts = is_closed(path) ? path.size() - 1 : 1;
   const std::size_t stride = 1 + starts / 32;
-  Measured best(path);
+  ArcLengthPath best(path);
   for (std::size_t start = 0; start < starts; start += stride) {
     for (int way = 0; way < 2; ++way, std::ranges::reverse(path)) {
-      if (Measured tried(path); cost_of(tried) < cost_of(best)) best = std::move(tried);
+      if (ArcLengthPath tried(path); cost_of(tried) < cost_of(best)) best = std::move(tried);
     }
     if (starts == 1) break;
     std::rotate(path.begin(), path.begin() + static_cast<std::ptrdiff_t>(stride), path.end() - 1);
@@ -102,30 +102,30 @@ Measured aligned(Polyline path, const Measured& base) {
 }
 
 // Each of the base's paths, the longest first, takes the nearest of the other's that is left.
-std::vector<Measured> paired(const Polylines& paths, const std::vector<Measured>& base) {
+std::vector<ArcLengthPath> paired(const Polylines& paths, const std::vector<ArcLengthPath>& base) {
   Polyline middles(paths.size());
-  std::ranges::transform(paths, middles.begin(), likeness_of);
-  PointTree tree(middles);
+  std::ranges::transform(paths, middles.begin(), match_key);
+  KdTree tree(middles);
   std::vector<std::size_t> order(base.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {},
                     [&](std::size_t i) { return std::pair(-length_of(base[i].points), i); });
-  std::vector<Measured> pairs = base;
+  std::vector<ArcLengthPath> pairs = base;
   for (const std::size_t i : order) {
-    const std::uint32_t nearest = tree.nearest(likeness_of(base[i].points));
+    const std::uint32_t nearest = tree.nearest(match_key(base[i].points));
     tree.remove(nearest);
     pairs[i] = aligned(paths[nearest], base[i]);
   }
   return pairs;
 }
 
-LineArt::Level morphing_level(std::vector<Polylines> shapes, std::size_t count) {
+LineArt::Level build_morph_level(std::vector<Polylines> shapes, std::size_t count) {
   const Polylines fullest = *std::ranges::max_element(shapes, {}, &Polylines::size);
   for (Polylines& shape : shapes) {
-    seed_loops(shape, fullest);
-    cut_into(shape, count);
+    pad_with_point_loops(shape, fullest);
+    split_to_count(shape, count);
   }
-  std::vector<std::vector<Measured>> all{{shapes[0].begin(), shapes[0].end()}};
+  std::vector<std::vector<ArcLengthPath>> all{{shapes[0].begin(), shapes[0].end()}};
   all.reserve(shapes.size());
   for (const Polylines& shape : std::span(shapes).subspan(1)) all.push_back(paired(shape, all[0]));
 
@@ -134,7 +134,7 @@ LineArt::Level morphing_level(std::vector<Polylines> shapes, std::size_t count) 
   for (const Polylines& shape : shapes) level.length = std::max(level.length, length_of(shape));
   for (std::size_t path = 0; path < count; ++path) {
     std::vector<float> shares;
-    for (const std::vector<Measured>& shape : all)
+    for (const std::vector<ArcLengthPath>& shape : all)
       shares.insert(shares.end(), shape[path].shares.begin(), shape[path].shares.end());
     std::ranges::sort(shares);
     shares.erase(std::unique(shares.begin(), shares.end()), shares.end());
@@ -150,7 +150,7 @@ LineArt::Level morphing_level(std::vector<Polylines> shapes, std::size_t count) 
 
 }  // namespace
 
-LineArt morphing(const LineArt& base, std::span<const LineArt* const> others) {
+LineArt build_morph(const LineArt& base, std::span<const LineArt* const> others) {
   constexpr std::size_t most_paths = 2000;  // no frame could hold more
   constexpr std::size_t most_points = 30000;
   std::vector<const LineArt*> all{&base};
@@ -170,7 +170,7 @@ LineArt morphing(const LineArt& base, std::span<const LineArt* const> others) {
       points += level.points.size();
     }
     if (paths <= most_paths && points <= most_points)
-      morph.levels.push_back(morphing_level(std::move(shapes), paths));
+      morph.levels.push_back(build_morph_level(std::move(shapes), paths));
   }
   return morph;
 }

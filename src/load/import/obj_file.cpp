@@ -146,7 +146,7 @@ class ObjChecker {
     if (warned_.insert(what).second) warnings_.push_back({place_, what, remedy});
   }
 
-  Place place_;
+  SourceLocation place_;
   std::vector<Diagnostic>& warnings_;
   std::set<std::string_view> warned_;
   std::size_t corners_ = 0;
@@ -215,7 +215,7 @@ Mesh read_obj(std::string_view text, const std::string& file, std::vector<Diagno
     for (const glm::dvec3& vertex : contents.vertices) {
       mesh.points.emplace_back((glm::clamp(vertex, low, high) - (low + high) / 2.0) / size);
     }
-    mesh = clustered(mesh, 1e-5F);  // many exporters repeat a vertex for each face
+    mesh = merge_close_points(mesh, 1e-5F);  // many exporters repeat a vertex for each face
     mesh.vertices = contents.vertices;
     mesh.centre = (low + high) / 2.0;
     mesh.size = size;

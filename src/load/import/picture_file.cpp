@@ -66,28 +66,28 @@ class JpegTables {
  public:
   // Whether all is well with this segment.
   bool read(std::uint32_t marker, std::string_view body) {
-    if (marker == 0xc4) return read_codes(body);
+    if (marker == 0xc4) return read_huffman_tables(body);
     if (marker == 0xda) return has_all_for(body);
     for (std::size_t at = 0; marker == 0xdb && at < body.size();) {
       const std::uint32_t kind = number_at(body, at, 1);
-      has_steps_[kind % 16] = true;
+      quant_tables_[kind % 16] = true;
       at += kind < 16 ? 1 + 64 : 1 + 128;
     }
     if (marker >= 0xc0 && marker <= 0xc2) {
       is_progressive_ = marker == 0xc2;
       for (std::size_t at = 6; at < body.size(); at += 3)
-        needs_steps_[number_at(body, at + 2, 1)] = true;
+        needed_quant_tables_[number_at(body, at + 2, 1)] = true;
     }
     return true;
   }
 
   // A progressive picture needs them only once all its scans are in.
-  bool has_steps() const { return (needs_steps_ & ~has_steps_).none(); }
+  bool has_quant_tables() const { return (needed_quant_tables_ & ~quant_tables_).none(); }
 
  private:
-  bool read_codes(std::string_view body) {
+  bool read_huffman_tables(std::string_view body) {
     for (std::size_t at = 0; at < body.size();) {
-      has_codes_[number_at(body, at++, 1)] = true;
+      huffman_tables_[number_at(body, at++, 1)] = true;
       std::size_t count = 0;
       for (int length = 1; length <= 16; ++length) count += number_at(body, at++, 1);
       at += count;
@@ -98,19 +98,21 @@ class JpegTables {
 
   bool has_all_for(std::string_view scan) const {
     const std::size_t end = 1 + 2 * std::size_t{number_at(scan, 0, 1)};
-    const bool is_of_means = number_at(scan, end, 1) == 0;
+    const bool is_dc_scan = number_at(scan, end, 1) == 0;
     const bool refines = number_at(scan, end + 2, 1) >= 16;
-    const bool needs_dc = !is_progressive_ || (is_of_means && !refines);
-    const bool needs_ac = !is_progressive_ || !is_of_means;
+    const bool needs_dc = !is_progressive_ || (is_dc_scan && !refines);
+    const bool needs_ac = !is_progressive_ || !is_dc_scan;
     for (std::size_t at = 2; at < end; at += 2) {
       const std::uint32_t both = number_at(scan, at, 1);
-      if ((needs_dc && !has_codes_[both / 16]) || (needs_ac && !has_codes_[16 + both % 16]))
+      if ((needs_dc && !huffman_tables_[both / 16]) ||
+          (needs_ac && !huffman_tables_[16 + both % 16]))
         return false;
     }
-    return is_progressive_ || has_steps();
+    return is_progressive_ || has_quant_tables();
   }
 
-  std::bitset<256> has_codes_, has_steps_, needs_steps_;  // Huffman's, and of quantisation
+  std::bitset<256> huffman_tables_, quant_tables_,
+      needed_quant_tables_;  // Huffman's, and of quantisation
   bool is_progressive_ = false;
 };
 
@@ -141,7 +143,7 @@ PictureHeader jpeg_header(std::string_view bytes) {
     header.has_tables &= tables.read(marker, body);
     at += 2 + size;
   }
-  header.has_tables &= tables.has_steps();
+  header.has_tables &= tables.has_quant_tables();
   return header;
 }
 
@@ -154,7 +156,7 @@ PictureHeader png_header(std::string_view bytes) {
 // Each new pixel is the mean of the old ones that fall in it. Colours count by their alpha, so
 // that what is transparent leaves no fringe.
 template <class Channel>
-Image shrunk(const Channel* rgba, int width, int height) {
+Image downscale(const Channel* rgba, int width, int height) {
   const double scale = std::min(1.0, double{max_picture_side} / std::max(width, height));
   const auto side = [&](int old) {
     return std::max(1, static_cast<int>(std::lround(old * scale)));
@@ -186,7 +188,7 @@ Image shrunk(const Channel* rgba, int width, int height) {
   return image;
 }
 
-Image upright(Image stored, std::uint32_t orientation) {
+Image apply_orientation(Image stored, std::uint32_t orientation) {
   if (orientation < 2 || orientation > 8) return stored;
   const bool transposed = orientation >= 5;
   const bool from_right = orientation == 2 || orientation == 3 || orientation >= 7;
@@ -211,13 +213,13 @@ Image upright(Image stored, std::uint32_t orientation) {
 }  // namespace
 
 bool is_picture(const std::filesystem::path& path) {
-  const std::string start = first_bytes(path, png_signature.size());
+  const std::string start = read_file_head(path, png_signature.size());
   return start == png_signature || start.starts_with(jpeg_signature);
 }
 
 Image read_picture(const std::filesystem::path& path) {
-  const Place place{path.string()};
-  const std::string bytes = read_foreign_file(path, max_picture_megabytes);
+  const SourceLocation place{path.string()};
+  const std::string bytes = read_import_file(path, max_picture_megabytes);
   const bool png = bytes.starts_with(png_signature);
   if (!png && !bytes.starts_with(jpeg_signature)) {
     throw Error(place, "this is not a PNG or JPEG picture", "save it as one");
@@ -253,7 +255,7 @@ Image read_picture(const std::filesystem::path& path) {
           const char* why = stbi_failure_reason();
           throw broken(why != nullptr && *why != 0 ? why : "bad data");
         }
-        return upright(shrunk(rgba.get(), width, height), header.orientation);
+        return apply_orientation(downscale(rgba.get(), width, height), header.orientation);
       };
   return stbi_is_16_bit_from_memory(data, size) != 0 ? decoded_by(stbi_load_16_from_memory)
                                                      : decoded_by(stbi_load_from_memory);

@@ -17,15 +17,15 @@ float distance_to_segment(const glm::vec3& point, const glm::vec3& from, const g
   return glm::distance(point, from + share * along);
 }
 
-struct SiftedPiece {
+struct FilteredPiece {
   glm::vec3 from, to;
   bool at_corner;  // `to` is one of the line's own points
   bool kept;
 };
 
 // Reverses the verdict on each run of pieces that has `verdict` and is shorter than `least`.
-void overrule_short_runs(std::vector<SiftedPiece>& pieces, bool verdict, float least,
-                         bool at_ends) {
+void invert_short_runs(std::vector<FilteredPiece>& pieces, bool verdict, float least,
+                       bool at_ends) {
   for (auto first = pieces.begin(), last = first; first != pieces.end(); first = last) {
     float length = 0;
     for (; last != pieces.end() && last->kept == first->kept; ++last) {
@@ -38,9 +38,9 @@ void overrule_short_runs(std::vector<SiftedPiece>& pieces, bool verdict, float l
 }
 
 // Makes a closed line begin where the verdict changes, so that no run is cut in two.
-void begin_at_a_change(std::vector<SiftedPiece>& pieces) {
+void rotate_to_run_boundary(std::vector<FilteredPiece>& pieces) {
   const bool last = pieces.back().kept;
-  std::ranges::rotate(pieces, std::ranges::find(pieces, !last, &SiftedPiece::kept));
+  std::ranges::rotate(pieces, std::ranges::find(pieces, !last, &FilteredPiece::kept));
 }
 
 }  // namespace
@@ -71,7 +71,7 @@ float length_of(const Polylines& lines) {
   return static_cast<float>(length);
 }
 
-void reframe(Polylines& lines, const glm::vec3& centre, const glm::vec3& scale) {
+void recentre_and_scale(Polylines& lines, const glm::vec3& centre, const glm::vec3& scale) {
   for (Polyline& line : lines) {
     for (glm::vec3& point : line) point = (point - centre) * scale;
   }
@@ -134,8 +134,8 @@ Polyline simplified(const Polyline& line, float tolerance) {
   return kept;
 }
 
-void Sieve::sift(const Polyline& line, const Test& passes, Polylines& kept) const {
-  std::vector<SiftedPiece> pieces;
+void LineFilter::apply(const Polyline& line, const Test& passes, Polylines& kept) const {
+  std::vector<FilteredPiece> pieces;
   for (std::size_t i = 1; i < line.size(); ++i) {
     const float count = std::ceil(glm::distance(line[i - 1], line[i]) / step);
     glm::vec3 from = line[i - 1];
@@ -149,10 +149,10 @@ void Sieve::sift(const Polyline& line, const Test& passes, Polylines& kept) cons
   if (pieces.empty()) return;
 
   const bool closed = is_closed(line);
-  if (closed) begin_at_a_change(pieces);
-  overrule_short_runs(pieces, false, least_gap, closed);
-  if (closed) begin_at_a_change(pieces);
-  overrule_short_runs(pieces, true, least_run, true);
+  if (closed) rotate_to_run_boundary(pieces);
+  invert_short_runs(pieces, false, least_gap, closed);
+  if (closed) rotate_to_run_boundary(pieces);
+  invert_short_runs(pieces, true, least_run, true);
 
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     if (!pieces[i].kept) continue;

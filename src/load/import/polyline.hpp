@@ -34,7 +34,7 @@ float length_of(const Polyline& line);
 float length_of(const Polylines& lines);
 
 // Moves `centre` to the origin, and then scales.
-void reframe(Polylines& lines, const glm::vec3& centre, const glm::vec3& scale);
+void recentre_and_scale(Polylines& lines, const glm::vec3& centre, const glm::vec3& scale);
 
 // The parts of the lines whose X and Y lie in the box (Liang and Barsky).
 Polylines cropped(const Polylines& lines, const Bounds& box);
@@ -43,7 +43,7 @@ Polylines cropped(const Polylines& lines, const Bounds& box);
 Polyline simplified(const Polyline& line, float tolerance);
 
 // Cuts lines into short pieces, and keeps those that pass a test.
-struct Sieve {
+struct LineFilter {
   using Test = std::function<bool(const glm::vec3& from, const glm::vec3& to)>;
 
   float step;           // the longest piece
@@ -51,7 +51,7 @@ struct Sieve {
   float least_run = 0;  // a shorter run of passes is dropped, unless it is the whole line
 
   // Tests the pieces in order, and adds what is left of the line to `kept`.
-  void sift(const Polyline& line, const Test& passes, Polylines& kept) const;
+  void apply(const Polyline& line, const Test& passes, Polylines& kept) const;
 };
 
 }  // namespace animac

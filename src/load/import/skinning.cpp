@@ -19,7 +19,7 @@ Polyline vertices_of(const Mesh& mesh) {
 }
 
 // `offer` is given places this far apart along each line, and the points so far to add to.
-void go_along(LineArt& art, float step, const auto& offer) {
+void walk_lines(LineArt& art, float step, const auto& offer) {
   for (LineArt::Level& level : art.levels) {
     Polyline points;
     for (std::uint32_t next = 0; std::uint32_t& end : level.ends) {
@@ -41,24 +41,24 @@ void go_along(LineArt& art, float step, const auto& offer) {
 void restore_vertices(LineArt& art, const Mesh& mesh) {
   constexpr float reach = 0.003F;
   const Polyline vertices = vertices_of(mesh);
-  const PointTree tree(vertices);
-  go_along(art, reach, [&](const glm::vec3& place, const glm::vec3& end, Polyline& points) {
+  const KdTree tree(vertices);
+  walk_lines(art, reach, [&](const glm::vec3& place, const glm::vec3& end, Polyline& points) {
     const std::uint32_t found = tree.nearest(place, reach);
-    if (found == PointTree::none) return;
+    if (found == KdTree::none) return;
     const glm::vec3& vertex = vertices[found];
     if (std::min(glm::distance(vertex, points.back()), glm::distance(vertex, end)) > 2 * reach)
       points.push_back(vertex);
   });
 }
 
-void cut_short(LineArt& art) {
-  go_along(art, 0.04F, [](const glm::vec3& place, const glm::vec3& /*end*/, Polyline& points) {
+void subdivide_lines(LineArt& art) {
+  walk_lines(art, 0.04F, [](const glm::vec3& place, const glm::vec3& /*end*/, Polyline& points) {
     points.push_back(place);
   });
 }
 
-std::vector<std::vector<std::uint32_t>> vertices_under(const LineArt& art, const Mesh& mesh) {
-  const PointTree tree(vertices_of(mesh));
+std::vector<std::vector<std::uint32_t>> nearest_vertices(const LineArt& art, const Mesh& mesh) {
+  const KdTree tree(vertices_of(mesh));
   std::vector<std::vector<std::uint32_t>> all;
   for (const LineArt::Level& level : art.levels) {
     std::ranges::transform(level.points, std::back_inserter(all.emplace_back()),
@@ -67,8 +67,8 @@ std::vector<std::vector<std::uint32_t>> vertices_under(const LineArt& art, const
   return all;
 }
 
-void add_shifts(LineArt& art, const Mesh& mesh, const Mesh& other) {
-  const auto under = vertices_under(art, mesh);
+void add_morph_offsets(LineArt& art, const Mesh& mesh, const Mesh& other) {
+  const auto under = nearest_vertices(art, mesh);
   for (std::size_t i = 0; i < under.size(); ++i) {
     std::ranges::transform(
         under[i], std::back_inserter(art.levels[i].shifts.emplace_back()),
@@ -79,22 +79,22 @@ void add_shifts(LineArt& art, const Mesh& mesh, const Mesh& other) {
   }
 }
 
-LineArt::Grip grip_of(std::span<const float> weights) {
+LineArt::SkinWeights normalize_skin_weights(std::span<const float> weights) {
   std::vector<std::size_t> order(weights.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(-weights[i], i); });
-  LineArt::Grip grip;
-  order.resize(std::min(order.size(), grip.binds.size()));
+  LineArt::SkinWeights skin_weight;
+  order.resize(std::min(order.size(), skin_weight.binds.size()));
   float sum = 0;
   for (const std::size_t i : order) sum += weights[i];
   for (std::size_t n = 0; n < order.size(); ++n) {
-    grip.binds[n] = static_cast<std::uint8_t>(order[n]);
-    grip.weights[n] = weights[order[n]] / sum;
+    skin_weight.binds[n] = static_cast<std::uint8_t>(order[n]);
+    skin_weight.weights[n] = weights[order[n]] / sum;
   }
-  return grip;
+  return skin_weight;
 }
 
-LineArt::Grip nearest_grip(const LineArt& art, const glm::vec3& point) {
+LineArt::SkinWeights auto_skin_weights(const LineArt& art, const glm::vec3& point) {
   std::vector<float> weights(art.binds.size());
   std::ranges::transform(art.binds, weights.begin(), [&](const LineArt::Bind& bind) {
     glm::vec3 own = bind.to_bone * glm::vec4(point, 1);
@@ -103,7 +103,7 @@ LineArt::Grip nearest_grip(const LineArt& art, const glm::vec3& point) {
   });
   const float nearest = std::ranges::min(weights);
   for (float& weight : weights) weight = std::pow(nearest / weight, 6.0F);
-  return grip_of(weights);
+  return normalize_skin_weights(weights);
 }
 
 }  // namespace animac

@@ -48,7 +48,7 @@ constexpr auto typefaces = std::to_array<Typeface>({
     {"cyrillic", "cyrillic"},
 });
 
-const Typeface& typeface_named(const Citation& font) {
+const Typeface& typeface_named(const AssetRef& font) {
   if (!font) return typefaces[0];
   std::string name = lower_case(trimmed(font.text));
   std::ranges::replace_if(name, [](char c) { return c == ' ' || c == '_'; }, '-');
@@ -70,7 +70,7 @@ using Glyphs = std::array<Glyph, 128>;  // by their codes in ASCII
 
 #ifdef ANIMAC_HAS_HERSHEY
 
-Glyphs glyphs_of(const Typeface& face, const Place& place) {
+Glyphs glyphs_of(const Typeface& face, const SourceLocation& place) {
   const std::unique_ptr<hershey_font, void (*)(hershey_font*)> font(hershey_font_load(face.file),
                                                                     hershey_font_free);
   if (!font) {
@@ -93,7 +93,7 @@ Glyphs glyphs_of(const Typeface& face, const Place& place) {
 
 #else
 
-Glyphs glyphs_of(const Typeface& /*face*/, const Place& place) {
+Glyphs glyphs_of(const Typeface& /*face*/, const SourceLocation& place) {
   throw Error(place, "this build has no stroke fonts",
               "install libhersheyfont and build again, or draw the text in an SVG file");
 }
@@ -111,11 +111,11 @@ std::string_view take_character(std::string_view& text) {
 }
 
 // What stands for a character in ASCII, or "?" if nothing does.
-std::string_view in_ascii(std::string_view character) {
-  struct Likeness {
+std::string_view to_ascii(std::string_view character) {
+  struct Transliteration {
     std::string_view characters, ascii;
   };
-  static constexpr auto likenesses = std::to_array<Likeness>({
+  static constexpr auto transliterations = std::to_array<Transliteration>({
       {"\t\u00a0\u2009\u202f", " "},
       {"\r\u00ad\u200b\ufeff", ""},
       {"‘’‚′´", "'"},
@@ -146,8 +146,8 @@ std::string_view in_ascii(std::string_view character) {
   const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(character[i]); };
   if (byte(0) >= ' ' && byte(0) <= '~') return character;
   if (byte(0) < 0x80 || character.size() > 1) {
-    for (const Likeness& likeness : likenesses) {
-      if (likeness.characters.find(character) != std::string_view::npos) return likeness.ascii;
+    for (const Transliteration& entry : transliterations) {
+      if (entry.characters.find(character) != std::string_view::npos) return entry.ascii;
     }
   }
   if (character.size() == 2) {
@@ -159,7 +159,7 @@ std::string_view in_ascii(std::string_view character) {
 }
 
 // The text in the characters that the fonts have.
-std::string spelt_plainly(const Citation& text, std::vector<Diagnostic>& warnings) {
+std::string transliterate(const AssetRef& text, std::vector<Diagnostic>& warnings) {
   constexpr std::size_t most_named = 8;
   std::string plain;
   std::set<std::string_view> missing;
@@ -172,7 +172,7 @@ std::string spelt_plainly(const Citation& text, std::vector<Diagnostic>& warning
                   "shorten it");
     }
     const std::string_view character = take_character(rest);
-    const std::string_view ascii = character == "\n" ? character : in_ascii(character);
+    const std::string_view ascii = character == "\n" ? character : to_ascii(character);
     plain += ascii;
     if (ascii == "?" && character != "?" && missing.insert(character).second &&
         missing.size() <= most_named) {
@@ -190,9 +190,10 @@ std::string spelt_plainly(const Citation& text, std::vector<Diagnostic>& warning
 
 }  // namespace
 
-LineArt letter(const Citation& text, const Citation& font, std::vector<Diagnostic>& warnings) {
+LineArt text_to_line_art(const AssetRef& text, const AssetRef& font,
+                         std::vector<Diagnostic>& warnings) {
   const Glyphs glyphs = glyphs_of(typeface_named(font), text.place);
-  const std::string plain = spelt_plainly(text, warnings);
+  const std::string plain = transliterate(text, warnings);
 
   Polylines strokes;
   glm::vec3 pen{0};
@@ -212,7 +213,7 @@ LineArt letter(const Citation& text, const Citation& font, std::vector<Diagnosti
   if (strokes.empty())
     throw Error(text.place, "the text has nothing to draw", "write some letters");
   constexpr float grain = 0.05F;  // a bold face's strokes lie one unit apart, and must stay so
-  return levels_of(std::move(strokes), grain);
+  return build_detail_levels(std::move(strokes), grain);
 }
 
 }  // namespace animac

@@ -10,6 +10,7 @@ namespace animac {
 
 // UTF-8 text in a Hershey stroke font, each line centred. An empty `font` is the simplex face.
 // Warns of characters that the font lacks. Throws Error.
-LineArt letter(const Citation& text, const Citation& font, std::vector<Diagnostic>& warnings);
+LineArt text_to_line_art(const AssetRef& text, const AssetRef& font,
+                         std::vector<Diagnostic>& warnings);
 
 }  // namespace animac

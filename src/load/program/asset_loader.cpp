@@ -9,65 +9,65 @@
 #include <sstream>
 #include <tuple>
 
-#include "core/base/text.hpp"
+#include "app/video/video_info.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 #include "load/import/bvh_file.hpp"
-#include "load/import/stroke_font.hpp"
 #include "load/import/line_file.hpp"
 #include "load/import/picture_file.hpp"
-#include "load/program/deformable_art.hpp"
+#include "load/import/stroke_font.hpp"
 #include "load/program/asset_cache.hpp"
-#include "app/video/video_info.hpp"
+#include "load/program/deformable_art.hpp"
 
 namespace animac {
 namespace {
 
 namespace fs = std::filesystem;
 
-enum class Role { thickness, paint, raster, art, text, camera };
+enum class AssetRole { thickness, paint, raster, art, text, camera };
 
 // One line of a rig that names something.
-struct Garment {
-  const Citation* citation;
-  Role role;
+struct AssetUse {
+  const AssetRef* ref;
+  AssetRole role;
   std::size_t bone;
 
-  bool is_file() const noexcept { return role < Role::text; }
+  bool is_file() const noexcept { return role < AssetRole::text; }
 };
 
 // In order of their names, so that those who want one file come together.
-std::vector<Garment> garments_of(const Rig& rig) {
-  std::vector<Garment> all;
+std::vector<AssetUse> asset_uses(const Rig& rig) {
+  std::vector<AssetUse> all;
   for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
-    const Wardrobe& wants = rig.bones()[bone].wardrobe;
-    for (const Garment& garment : {Garment{&wants.thickness, Role::thickness, bone},
-                                   {&wants.paint, Role::paint, bone},
-                                   {&wants.raster, Role::raster, bone},
-                                   {&wants.art, Role::art, bone},
-                                   {&wants.text, Role::text, bone},
-                                   {&wants.camera, Role::camera, bone}}) {
-      if (*garment.citation) all.push_back(garment);
+    const ArtworkSpec& spec = rig.bones()[bone].artwork_spec;
+    for (const AssetUse& asset : {AssetUse{&spec.thickness, AssetRole::thickness, bone},
+                                  {&spec.paint, AssetRole::paint, bone},
+                                  {&spec.raster, AssetRole::raster, bone},
+                                  {&spec.art, AssetRole::art, bone},
+                                  {&spec.text, AssetRole::text, bone},
+                                  {&spec.camera, AssetRole::camera, bone}}) {
+      if (*asset.ref) all.push_back(asset);
     }
   }
-  std::ranges::sort(all, {}, [](const Garment& garment) {
-    return std::tie(garment.citation->text, garment.bone, garment.role);
+  std::ranges::sort(all, {}, [](const AssetUse& asset) {
+    return std::tie(asset.ref->text, asset.bone, asset.role);
   });
   return all;
 }
 
-struct ReadPicture {
+struct CachedPicture {
   Texture texture;
   std::uint32_t hash;
 };
 
-struct ReadLines {
+struct CachedLines {
   LineArt art;
   std::vector<Diagnostic> warnings;
   std::uint32_t hash = 0;
 };
 
-struct ReadCapture {
-  Study study;
+struct CachedCapture {
+  CaptureAnalysis analysis;
   std::vector<Diagnostic> warnings;
   std::uint32_t hash = 0;
 };
@@ -85,128 +85,130 @@ std::size_t bytes_in(const LineArt& art) {
   return bytes;
 }
 
-class Dresser {
+class AssetLoader {
  public:
-  Dresser(LoadedAct& loaded, const std::vector<fs::path>& folders)
-      : loaded_(loaded), act_(loaded.act), folders_(folders) {}
+  AssetLoader(LoadedProgram& loaded, const std::vector<fs::path>& folders)
+      : loaded_(loaded), program_(loaded.program), folders_(folders) {}
 
-  void dress(const std::vector<Garment>& garments) {
-    for (const Garment& garment : garments) {
+  void load_assets(const std::vector<AssetUse>& assets) {
+    for (const AssetUse& asset : assets) {
       if (is_full()) break;
-      if (faulty_.contains({garment.citation->text, garment.role})) continue;
+      if (failed_.contains({asset.ref->text, asset.role})) continue;
       try {
-        Artwork artwork = act_.rig.artwork()[garment.bone];
-        put_on(garment, artwork);
-        act_.rig.dress(garment.bone, std::move(artwork));
+        Artwork artwork = program_.rig.artwork()[asset.bone];
+        load_asset(asset, artwork);
+        program_.rig.set_artwork(asset.bone, std::move(artwork));
       } catch (const Error& error) {
-        if (garment.is_file()) faulty_.emplace(garment.citation->text, garment.role);
-        note(error, garment.citation->place);
+        if (asset.is_file()) failed_.emplace(asset.ref->text, asset.role);
+        add_error(error, asset.ref->place);
       }
     }
   }
 
-  void deform(std::size_t bone) {
-    const Rig& rig = act_.rig;
-    const Wardrobe& worn = rig.bones()[bone].wardrobe;
+  void load_deformation(std::size_t bone) {
+    const Rig& rig = program_.rig;
+    const ArtworkSpec& spec = rig.bones()[bone].artwork_spec;
     Artwork artwork = rig.artwork()[bone];
     if (!artwork.lines) return;
-    const auto mesh_in = [this](const Citation& name) {
+    const auto mesh_in = [this](const AssetRef& name) {
       const bool is_mesh = name && lower_case(fs::path(name.text).extension().string()) == ".obj";
       return is_mesh ? std::optional(find(name.text).path) : std::nullopt;
     };
-    const Citation* asking = worn.weights ? &worn.weights : nullptr;
+    const AssetRef* blamed = spec.weights ? &spec.weights : nullptr;
     try {
-      std::vector<DrawnShape> others;
-      for (std::size_t blend = 0; blend < rig.likenesses().size(); ++blend) {
-        const Likeness& likeness = rig.likenesses()[blend];
-        if (likeness.bone != bone || !likeness.art) continue;
-        asking = &likeness.art;
-        others.push_back({lines_in(find(asking->text), *asking), mesh_in(*asking), blend});
+      std::vector<SourceShape> others;
+      for (std::size_t blend = 0; blend < rig.blend_shapes().size(); ++blend) {
+        const BlendShape& blend_shape = rig.blend_shapes()[blend];
+        if (blend_shape.bone != bone || !blend_shape.art) continue;
+        blamed = &blend_shape.art;
+        others.push_back({lines_in(find(blamed->text), *blamed), mesh_in(*blamed), blend});
       }
-      if (asking == nullptr) return;
+      if (blamed == nullptr) return;
       std::optional<fs::path> weights;
-      if (worn.weights && worn.weights.text != "auto") {
-        asking = &worn.weights;
-        const File& file = find(asking->text);
+      if (spec.weights && spec.weights.text != "auto") {
+        blamed = &spec.weights;
+        const File& file = find(blamed->text);
         if (file.is_pipe)
           throw Error({file.path.string()}, "this is a pipe", "name a file on a disk");
-        cite(*asking, hash_of_file(file.stamp));
+        cite(*blamed, hash_of_file(file.stamp));
         weights = file.path;
       }
-      artwork.lines = deformable(rig, bone, {artwork.lines, mesh_in(worn.art)}, others, weights);
+      artwork.lines = deformable(rig, bone, {artwork.lines, mesh_in(spec.art)}, others, weights);
       count(artwork.lines, bytes_in(*artwork.lines) * (2 + others.size()));
-      act_.rig.dress(bone, std::move(artwork));
+      program_.rig.set_artwork(bone, std::move(artwork));
     } catch (const Error& error) {
-      note(error, asking != nullptr ? asking->place : worn.art.place);
+      add_error(error, blamed != nullptr ? blamed->place : spec.art.place);
     }
   }
 
-  void fit(Clip& clip, bool is_taped) {
-    static Shelf<std::pair<FileStamp, std::optional<int>>, ReadCapture> shelf;
+  void fit(Clip& clip, bool from_tape) {
+    static AssetCache<std::pair<FileStamp, std::optional<int>>, CachedCapture> cache;
     try {
       const File& file = find(clip.file.text);
-      const auto read = shelf.find({file.stamp, clip.up}, [&] {
+      const auto read = cache.find({file.stamp, clip.up}, [&] {
         std::vector<Diagnostic> warnings;
-        Study study(std::make_shared<const Capture>(read_bvh(file.path, warnings)), clip.up);
-        return ReadCapture{std::move(study), warnings, hash_of_file(file.stamp)};
+        CaptureAnalysis analysis(std::make_shared<const Capture>(read_bvh(file.path, warnings)),
+                                 clip.up);
+        return CachedCapture{std::move(analysis), warnings, hash_of_file(file.stamp)};
       });
       cite(clip.file, read->hash);
       if (captures_.insert(read).second)
         loaded_.warnings.insert(loaded_.warnings.end(), read->warnings.begin(),
                                 read->warnings.end());
-      clip.fit = fit_of(act_.rig, clip, {read, &read->study});
+      clip.fit = retarget_clip(program_.rig, clip, {read, &read->analysis});
     } catch (const Error& error) {
-      if (!is_taped) return note(error, clip.file.place);
+      if (!from_tape) return add_error(error, clip.file.place);
       loaded_.warnings.push_back(
           {clip.file.place, "this clip cannot be read", "so only the tape moves the figure"});
     }
   }
 
   bool is_full() const noexcept {
-    return things_.size() > max_artworks || bytes_ > max_artwork_bytes ||
-           act_.videos.size() > max_videos;
+    return assets_.size() > max_artworks || bytes_ > max_artwork_bytes ||
+           program_.videos.size() > max_videos;
   }
 
   void finish() const {
-    std::vector<Diagnostic> faults;
-    std::ranges::copy(std::views::values(faults_), std::back_inserter(faults));
-    if (!faults.empty()) throw Error(faults);
+    std::vector<Diagnostic> errors;
+    std::ranges::copy(std::views::values(errors_), std::back_inserter(errors));
+    if (!errors.empty()) throw Error(errors);
   }
 
  private:
   // Lettering names the rig's line by itself.
-  void note(const Error& error, const Place& place) {
+  void add_error(const Error& error, const SourceLocation& place) {
     std::istringstream lines(error.what());
     for (std::string line; std::getline(lines, line);) {
       const bool is_placed = line.starts_with(printable(place.file) + ':');
-      faults_.emplace(place.line, Diagnostic{is_placed ? Place{} : place, line});
+      errors_.emplace(place.line, Diagnostic{is_placed ? SourceLocation{} : place, line});
     }
   }
 
-  void put_on(const Garment& garment, Artwork& artwork) {
-    const Citation& citation = *garment.citation;
-    if (garment.role == Role::camera) return show(camera_footage(citation.text), citation, artwork);
-    if (garment.role == Role::text) {
-      artwork.lines = lettered(citation, act_.rig.bones()[garment.bone].wardrobe.font);
+  void load_asset(const AssetUse& asset, Artwork& artwork) {
+    const AssetRef& ref = *asset.ref;
+    if (asset.role == AssetRole::camera)
+      return attach_video(camera_video_info(ref.text), ref, artwork);
+    if (asset.role == AssetRole::text) {
+      artwork.lines = lettered(ref, program_.rig.bones()[asset.bone].artwork_spec.font);
       return;
     }
-    const File& file = find(citation.text);
-    if (garment.role == Role::raster && file.is_pipe)
-      return show(pipe_footage(file.path), citation, artwork);
+    const File& file = find(ref.text);
+    if (asset.role == AssetRole::raster && file.is_pipe)
+      return attach_video(pipe_video_info(file.path), ref, artwork);
     if (file.is_pipe) throw Error({file.path.string()}, "this is a pipe", "name a file on a disk");
 
-    if (garment.role == Role::art) {
-      artwork.lines = lines_in(file, citation);
-    } else if (garment.role == Role::thickness) {
-      artwork.thickness = picture_in(file, citation, Texture::Use::thickness);
-    } else if (garment.role == Role::paint) {
-      artwork.paint = picture_in(file, citation, Texture::Use::light);
+    if (asset.role == AssetRole::art) {
+      artwork.lines = lines_in(file, ref);
+    } else if (asset.role == AssetRole::thickness) {
+      artwork.thickness = picture_in(file, ref, Texture::Use::thickness);
+    } else if (asset.role == AssetRole::paint) {
+      artwork.paint = picture_in(file, ref, Texture::Use::light);
     } else if (is_still(file.path)) {
-      artwork.raster = picture_in(file, citation, Texture::Use::light);
+      artwork.raster = picture_in(file, ref, Texture::Use::light);
     } else {
-      const std::shared_ptr<const Footage> footage = file_footage(file.path);
-      cite(citation, footage->hash);
-      show(footage, citation, artwork);
+      const std::shared_ptr<const VideoInfo> video_info = file_video_info(file.path);
+      cite(ref, video_info->hash);
+      attach_video(video_info, ref, artwork);
     }
   }
 
@@ -228,7 +230,7 @@ class Dresser {
     const fs::file_status kind = status(path, unknown);
     if (!is_fifo(kind)) loaded_.files.push_back(path);
 
-    const Place place{path.string()};
+    const SourceLocation place{path.string()};
     if (unknown) {
       throw Error(place, fmt::format("cannot read it ({})", lower_case(unknown.message())),
                   "check its name, which starts from the rig's folder");
@@ -236,77 +238,78 @@ class Dresser {
     if (is_directory(kind)) throw Error(place, "this is a folder", "name a file inside it");
     if (!is_regular_file(kind) && !is_fifo(kind))
       throw Error(place, "this is a device", "name a file, or write camera = \"DEVICE\"");
-    if (act_.folder.empty()) act_.folder = absolute(folder / ".").lexically_normal().string();
+    if (program_.folder.empty())
+      program_.folder = absolute(folder / ".").lexically_normal().string();
     return file_.emplace(File{name, path, FileStamp(path), is_fifo(kind)});
   }
 
-  std::shared_ptr<const Texture> picture_in(const File& file, const Citation& citation,
+  std::shared_ptr<const Texture> picture_in(const File& file, const AssetRef& ref,
                                             Texture::Use use) {
-    static Shelf<std::pair<FileStamp, Texture::Use>, ReadPicture> shelf;
-    const auto read = shelf.find({file.stamp, use}, [&] {
+    static AssetCache<std::pair<FileStamp, Texture::Use>, CachedPicture> cache;
+    const auto read = cache.find({file.stamp, use}, [&] {
       if (!image_) image_ = read_picture(file.path);
-      return ReadPicture{Texture(*image_, use), hash_of_file(file.stamp)};
+      return CachedPicture{Texture(*image_, use), hash_of_file(file.stamp)};
     });
-    cite(citation, read->hash);
+    cite(ref, read->hash);
     count(read, bytes_in(read->texture));
     return {read, &read->texture};
   }
 
-  std::shared_ptr<const LineArt> lines_in(const File& file, const Citation& citation) {
-    static Shelf<FileStamp, ReadLines> shelf;
-    const auto read = shelf.find(file.stamp, [&] {
-      ReadLines lines{.hash = hash_of_file(file.stamp)};
+  std::shared_ptr<const LineArt> lines_in(const File& file, const AssetRef& ref) {
+    static AssetCache<FileStamp, CachedLines> cache;
+    const auto read = cache.find(file.stamp, [&] {
+      CachedLines lines{.hash = hash_of_file(file.stamp)};
       lines.art = read_line_art(file.path, lines.warnings);
       return lines;
     });
-    cite(citation, read->hash);
-    return taken(read, citation);
+    cite(ref, read->hash);
+    return use_lines(read, ref);
   }
 
-  std::shared_ptr<const LineArt> lettered(const Citation& text, const Citation& font) {
-    static Shelf<std::pair<std::string, std::string>, ReadLines> shelf;
+  std::shared_ptr<const LineArt> lettered(const AssetRef& text, const AssetRef& font) {
+    static AssetCache<std::pair<std::string, std::string>, CachedLines> cache;
     const auto make = [&] {
-      ReadLines lines;
-      lines.art = letter(text, font, lines.warnings);
+      CachedLines lines;
+      lines.art = text_to_line_art(text, font, lines.warnings);
       for (Diagnostic& warning : lines.warnings) warning.place = {};  // its line may move
       return lines;
     };
-    return taken(shelf.find({text.text, font.text}, make), text);
+    return use_lines(cache.find({text.text, font.text}, make), text);
   }
 
-  std::shared_ptr<const LineArt> taken(const std::shared_ptr<const ReadLines>& read,
-                                       const Citation& citation) {
+  std::shared_ptr<const LineArt> use_lines(const std::shared_ptr<const CachedLines>& read,
+                                           const AssetRef& ref) {
     if (count(read, bytes_in(read->art))) {
       for (const Diagnostic& warning : read->warnings)
-        loaded_.warnings.push_back({citation.place, to_string(warning)});
+        loaded_.warnings.push_back({ref.place, to_string(warning)});
     }
     return {read, &read->art};
   }
 
-  void show(const std::shared_ptr<const Footage>& footage, const Citation& citation,
-            Artwork& artwork) {
-    if (count(footage, bytes_in(footage->first))) {
-      video_numbers_[footage.get()] = static_cast<int>(act_.videos.size());
-      act_.videos.push_back(std::make_shared<UnopenedVideo>(footage, citation.place));
+  void attach_video(const std::shared_ptr<const VideoInfo>& video_info, const AssetRef& ref,
+                    Artwork& artwork) {
+    if (count(video_info, bytes_in(video_info->first))) {
+      video_numbers_[video_info.get()] = static_cast<int>(program_.videos.size());
+      program_.videos.push_back(std::make_shared<UnopenedVideo>(video_info, ref.place));
     }
-    if (act_.videos.size() > max_videos) {
+    if (program_.videos.size() > max_videos) {
       throw Error("the rig has too many videos and cameras",
                   fmt::format("keep to at most {}", max_videos));
     }
-    artwork.raster = {footage, &footage->first};
-    artwork.video = video_numbers_.at(footage.get());
+    artwork.raster = {video_info, &video_info->first};
+    artwork.video = video_numbers_.at(video_info.get());
   }
 
-  void cite(const Citation& citation, std::uint32_t hash) {
-    if (act_.cited.empty() || act_.cited.back().path != citation.text)
-      act_.cited.push_back({citation.text, hash});
+  void cite(const AssetRef& ref, std::uint32_t hash) {
+    if (program_.asset_digests.empty() || program_.asset_digests.back().path != ref.text)
+      program_.asset_digests.push_back({ref.text, hash});
   }
 
   // Whether it is new to this rig.
   bool count(std::shared_ptr<const void> thing, std::size_t bytes) {
-    if (!things_.insert(std::move(thing)).second) return false;
+    if (!assets_.insert(std::move(thing)).second) return false;
     bytes_ += bytes;
-    if (things_.size() > max_artworks) {
+    if (assets_.size() > max_artworks) {
       throw Error("the rig has too many pictures, drawings and texts",
                   fmt::format("keep to at most {} different ones", max_artworks));
     }
@@ -317,33 +320,34 @@ class Dresser {
     return true;
   }
 
-  LoadedAct& loaded_;
-  Act& act_;
+  LoadedProgram& loaded_;
+  Program& program_;
   const std::vector<fs::path>& folders_;
 
   std::optional<File> file_;    // the last to be found
   std::optional<Image> image_;  // its picture, which may have two uses
-  std::set<std::shared_ptr<const void>> things_, captures_;
+  std::set<std::shared_ptr<const void>> assets_, captures_;
   std::size_t bytes_ = 0;
-  std::map<const Footage*, int> video_numbers_;
-  std::set<std::pair<std::string, Role>> faulty_;  // each is told of once
-  std::multimap<int, Diagnostic> faults_;          // by line
+  std::map<const VideoInfo*, int> video_numbers_;
+  std::set<std::pair<std::string, AssetRole>> failed_;  // each is told of once
+  std::multimap<int, Diagnostic> errors_;               // by line
 };
 
 }  // namespace
 
-void dress(LoadedAct& loaded, const std::vector<fs::path>& folders, bool is_taped) {
-  Dresser dresser(loaded, folders);
-  dresser.dress(garments_of(loaded.act.rig));
-  for (std::size_t bone = 0; bone < loaded.act.rig.bones().size() && !dresser.is_full(); ++bone)
-    dresser.deform(bone);
-  for (Clip& clip : loaded.act.moves.clips) dresser.fit(clip, is_taped);
-  dresser.finish();
+void load_assets(LoadedProgram& loaded, const std::vector<fs::path>& folders, bool from_tape) {
+  AssetLoader loader(loaded, folders);
+  loader.load_assets(asset_uses(loaded.program.rig));
+  for (std::size_t bone = 0; bone < loaded.program.rig.bones().size() && !loader.is_full(); ++bone)
+    loader.load_deformation(bone);
+  for (Clip& clip : loaded.program.motion.clips) loader.fit(clip, from_tape);
+  loader.finish();
 }
 
-void compare_artwork(LoadedAct& loaded, const std::vector<CitedFile>& taped, const Place& tape) {
-  for (const CitedFile& file : loaded.act.cited) {
-    const auto then = std::ranges::find(taped, file.path, &CitedFile::path);
+void compare_artwork(LoadedProgram& loaded, const std::vector<AssetDigest>& taped,
+                     const SourceLocation& tape) {
+  for (const AssetDigest& file : loaded.program.asset_digests) {
+    const auto then = std::ranges::find(taped, file.path, &AssetDigest::path);
     if (then == taped.end() || then->hash == file.hash) continue;
     loaded.warnings.push_back({tape, in_quotes(file.path) + " has changed since this was recorded",
                                "so the picture may differ"});

@@ -16,10 +16,11 @@ inline constexpr std::size_t max_videos = 8;  // and cameras
 // `warnings`. No pipe or camera is opened. Throws Error with every fault, at the rig's lines.
 // Clips are read too. A tape has their work already, so for its own rig a lost one is only a
 // warning.
-void dress(LoadedAct& loaded, const std::vector<std::filesystem::path>& folders,
-           bool is_taped = false);
+void load_assets(LoadedProgram& loaded, const std::vector<std::filesystem::path>& folders,
+                 bool from_tape = false);
 
 // Warns of each file that is not the one that a tape was recorded with.
-void compare_artwork(LoadedAct& loaded, const std::vector<CitedFile>& taped, const Place& tape);
+void compare_artwork(LoadedProgram& loaded, const std::vector<AssetDigest>& taped,
+                     const SourceLocation& tape);
 
 }  // namespace animac

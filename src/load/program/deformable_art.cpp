@@ -6,13 +6,13 @@
 #include <glm/matrix.hpp>
 #include <map>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 #include "core/beam/art/layout.hpp"
-#include "load/text/csv_reader.hpp"
 #include "load/import/line_file.hpp"
 #include "load/import/morph.hpp"
 #include "load/import/skinning.hpp"
+#include "load/text/csv_reader.hpp"
 
 namespace animac {
 namespace {
@@ -20,17 +20,17 @@ namespace {
 // The bones of a part share the start of their names.
 std::string scope_of(const std::string& name) { return name.substr(0, name.rfind('.') + 1); }
 
-void hang_on(LineArt& art, const Rig& rig, std::size_t carrier,
-             std::span<const std::size_t> bones) {
-  if (bones.empty() || bones.size() > LineArt::most_binds) {
+void bind_to_bones(LineArt& art, const Rig& rig, std::size_t carrier,
+                   std::span<const std::size_t> bones) {
+  if (bones.empty() || bones.size() > LineArt::max_binds) {
     throw Error(fmt::format("a mesh cannot hang on {} bones", bones.size()),
                 fmt::format("give it from 1 to {}, as the rig's others that have a length",
-                            LineArt::most_binds));
+                            LineArt::max_binds));
   }
   const std::vector<PosedBone> posed = pose(rig, rig.rest());
   const ArtLayout layout(rig, carrier, static_cast<float>(stretched_length(rig.rest(), carrier)));
   const auto in_world = [&](const glm::vec3& point) {
-    const SheetMark mark = layout.mark(point * layout.scale());
+    const SheetPoint mark = layout.mark(point * layout.scale());
     return posed[carrier].start.position +
            posed[carrier].start.axes * glm::dvec3(mark.u, mark.along, mark.v);
   };
@@ -50,14 +50,15 @@ void bind_to_nearest(LineArt& art, const Rig& rig, std::size_t carrier) {
   std::vector<std::size_t> bones;
   const std::string scope = scope_of(rig.bones()[carrier].name);
   for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
-    const Wardrobe& worn = rig.bones()[bone].wardrobe;
-    if (stretched_length(rig.rest(), bone) > 0 && !worn.art && !worn.text && !worn.raster &&
-        !worn.camera && rig.bones()[bone].name.starts_with(scope))
+    const ArtworkSpec& spec = rig.bones()[bone].artwork_spec;
+    if (stretched_length(rig.rest(), bone) > 0 && !spec.art && !spec.text && !spec.raster &&
+        !spec.camera && rig.bones()[bone].name.starts_with(scope))
       bones.push_back(bone);
   }
-  hang_on(art, rig, carrier, bones);
+  bind_to_bones(art, rig, carrier, bones);
   for (LineArt::Level& level : art.levels) {
-    for (const glm::vec3& point : level.points) level.grips.push_back(nearest_grip(art, point));
+    for (const glm::vec3& point : level.points)
+      level.skin_weights.push_back(auto_skin_weights(art, point));
   }
 }
 
@@ -85,7 +86,7 @@ GivenWeights read_weights(const std::filesystem::path& path, const Rig& rig, std
                           std::size_t vertices) {
   CsvReader csv(path.string());
   const auto [of_vertex, of_bone, of_weight] = weight_columns(csv);
-  const Place heading = csv.place(0);
+  const SourceLocation heading = csv.place(0);
   const std::string scope = scope_of(rig.bones()[carrier].name);
   std::map<std::string, std::size_t> columns;
   GivenWeights given;
@@ -108,11 +109,11 @@ GivenWeights read_weights(const std::filesystem::path& path, const Rig& rig, std
       if (found == rig.bone_names().end())
         throw Error(csv.place(of_bone), "no bone is named " + in_quotes(csv[of_bone]),
                     printable(csv[of_bone]) == csv[of_bone]
-                        ? remedy_among(csv[of_bone], rig.bone_names())
+                        ? suggest_among(csv[of_bone], rig.bone_names())
                         : "save the file as UTF-8 text");
-      if (given.bones.size() == LineArt::most_binds)
+      if (given.bones.size() == LineArt::max_binds)
         throw Error(csv.place(of_bone), "the weights name too many bones",
-                    fmt::format("keep to {}", LineArt::most_binds));
+                    fmt::format("keep to {}", LineArt::max_binds));
       given.bones.push_back(found - rig.bone_names().begin());
     }
     if (weight < 1e-9) continue;
@@ -129,28 +130,28 @@ GivenWeights read_weights(const std::filesystem::path& path, const Rig& rig, std
 void bind_as_given(LineArt& art, const Rig& rig, std::size_t carrier, const Mesh& mesh,
                    const std::filesystem::path& path) {
   const GivenWeights given = read_weights(path, rig, carrier, mesh.vertices.size());
-  hang_on(art, rig, carrier, given.bones);
-  const auto under = vertices_under(art, mesh);
+  bind_to_bones(art, rig, carrier, given.bones);
+  const auto under = nearest_vertices(art, mesh);
   for (std::size_t i = 0; i < under.size(); ++i) {
     LineArt::Level& level = art.levels[i];
     for (std::size_t point = 0; point < under[i].size(); ++point) {
       const auto found = given.of_vertices.find(under[i][point]);
-      level.grips.push_back(found != given.of_vertices.end()
-                                ? grip_of(found->second)
-                                : nearest_grip(art, level.points[point]));
+      level.skin_weights.push_back(found != given.of_vertices.end()
+                                       ? normalize_skin_weights(found->second)
+                                       : auto_skin_weights(art, level.points[point]));
     }
   }
 }
 
 }  // namespace
 
-std::shared_ptr<const LineArt> deformable(const Rig& rig, std::size_t bone, const DrawnShape& own,
-                                          std::span<const DrawnShape> others,
+std::shared_ptr<const LineArt> deformable(const Rig& rig, std::size_t bone, const SourceShape& own,
+                                          std::span<const SourceShape> others,
                                           const std::optional<std::filesystem::path>& weights) {
-  const bool is_skinned = static_cast<bool>(rig.bones()[bone].wardrobe.weights);
+  const bool is_skinned = static_cast<bool>(rig.bones()[bone].artwork_spec.weights);
   const std::optional<Mesh> mesh = own.mesh ? std::optional(read_mesh(*own.mesh)) : std::nullopt;
   std::vector<Mesh> alike;
-  for (const DrawnShape& other : others) {
+  for (const SourceShape& other : others) {
     if (!mesh || !other.mesh) break;
     if (Mesh read = read_mesh(*other.mesh); read.vertices.size() == mesh->vertices.size())
       alike.push_back(std::move(read));
@@ -159,20 +160,20 @@ std::shared_ptr<const LineArt> deformable(const Rig& rig, std::size_t bone, cons
   LineArt art = *own.lines;
   if (mesh && alike.size() == others.size()) {
     restore_vertices(art, *mesh);
-    for (const Mesh& other : alike) add_shifts(art, *mesh, other);
+    for (const Mesh& other : alike) add_morph_offsets(art, *mesh, other);
   } else if (weights) {
     throw Error("weights go by a mesh's vertices",
                 "use an OBJ file, and blends with the same vertices, or weights = \"auto\"");
   } else {
-    if (is_skinned) cut_short(art);
+    if (is_skinned) subdivide_lines(art);
     std::vector<const LineArt*> shapes(others.size());
     std::ranges::transform(others, shapes.begin(),
-                           [](const DrawnShape& other) { return other.lines.get(); });
-    if (!shapes.empty()) art = morphing(art, shapes);
+                           [](const SourceShape& other) { return other.lines.get(); });
+    if (!shapes.empty()) art = build_morph(art, shapes);
     if (art.levels.empty())
       throw Error("these drawings are too detailed to morph", "simplify them");
   }
-  std::ranges::transform(others, std::back_inserter(art.blends), &DrawnShape::blend);
+  std::ranges::transform(others, std::back_inserter(art.blends), &SourceShape::blend);
   if (weights && mesh) bind_as_given(art, rig, bone, *mesh, *weights);
   if (!weights && is_skinned) bind_to_nearest(art, rig, bone);
   return std::make_shared<const LineArt>(std::move(art));

@@ -9,7 +9,7 @@
 namespace animac {
 
 // Line art as it was read, and from where if that was a mesh.
-struct DrawnShape {
+struct SourceShape {
   std::shared_ptr<const LineArt> lines;
   std::optional<std::filesystem::path> mesh;
   std::size_t blend = 0;
@@ -17,8 +17,8 @@ struct DrawnShape {
 
 // A bone's line art, made ready for its blends and its weights. `weights` is their file, if they
 // are not automatic. Throws Error.
-std::shared_ptr<const LineArt> deformable(const Rig& rig, std::size_t bone, const DrawnShape& own,
-                                          std::span<const DrawnShape> others,
+std::shared_ptr<const LineArt> deformable(const Rig& rig, std::size_t bone, const SourceShape& own,
+                                          std::span<const SourceShape> others,
                                           const std::optional<std::filesystem::path>& weights);
 
 }  // namespace animac

@@ -7,11 +7,11 @@
 #include "load/formats/profile_file.hpp"
 #include "load/formats/rig/rig_file.hpp"
 #include "load/formats/rig/setting.hpp"
-#include "load/text/text_file.hpp"
 #include "load/program/asset_loader.hpp"
-#include "load/program/map_stack.hpp"
 #include "load/program/loaded_script.hpp"
+#include "load/program/map_stack.hpp"
 #include "load/program/shipped_files.hpp"
+#include "load/text/text_file.hpp"
 #include "tape/file/match_to_tape.hpp"
 
 namespace animac {
@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 std::string text_of(const fs::path& path, const FileTexts& substitutes) {
   const auto found = substitutes.find(path.string());
   return found != substitutes.end() ? found->second
-                                    : plain_text(read_text_bytes(path), path.string());
+                                    : decode_text(read_text_bytes(path), path.string());
 }
 
 bool has_text(const fs::path& path, const std::string& text) {
@@ -34,7 +34,7 @@ bool has_text(const fs::path& path, const std::string& text) {
   }
 }
 
-std::size_t entry_in(const ShowFile& show, const ActRequest& request,
+std::size_t entry_in(const ShowFile& show, const ProgramRequest& request,
                      std::span<const ReelFiles> reels) {
   const ReelFiles* reel = reels.empty() ? nullptr : &reel_at(reels, request.time_s);
   const std::string& name = request.entry_name.empty() && reel != nullptr && reel->label
@@ -46,28 +46,30 @@ std::size_t entry_in(const ShowFile& show, const ActRequest& request,
 }
 
 // A tape's artwork is where it was, or has travelled with it, or came with the program.
-void dress_from_tape(LoadedAct& loaded, const TapeLabel& label, const fs::path& tape) {
-  if (label.folder.empty() && label.cited.empty()) return dress(loaded, {tape.parent_path()}, true);
-  dress(loaded, {label.folder, tape.parent_path(), shipped_folder()}, true);
-  compare_artwork(loaded, label.cited, {tape.string()});
+void load_tape_assets(LoadedProgram& loaded, const TapeLabel& label, const fs::path& tape) {
+  if (label.folder.empty() && label.asset_digests.empty())
+    return load_assets(loaded, {tape.parent_path()}, true);
+  load_assets(loaded, {label.folder, tape.parent_path(), shipped_folder()}, true);
+  compare_artwork(loaded, label.asset_digests, {tape.string()});
 }
 
 // If it throws, `loaded.files` has those that it got to.
-void load_into(const ActRequest& request, const FileTexts& substitutes, bool may_lack_artwork,
-               LoadedAct& loaded) {
+void load_into(const ProgramRequest& request, const FileTexts& substitutes, bool may_lack_artwork,
+               LoadedProgram& loaded) {
   const auto reels = request.tape.empty() ? std::vector<ReelFiles>{} : find_reels(request.tape);
   const ReelFiles* reel =
       request.rig.empty() && !reels.empty() ? &labelled_reel(reels, request.time_s) : nullptr;
   const TapeLabel* label = reel != nullptr && reel->label ? &*reel->label : nullptr;
-  std::optional<Staging> staging;
+  std::optional<LoadedScript> loaded_script;
   if (request.script) {
     const fs::path script = loaded.files.emplace_back(find_script(*request.script));
-    staging.emplace(script, loaded.texts[script.string()] = text_of(script, substitutes));
+    loaded_script.emplace(script, loaded.texts[script.string()] = text_of(script, substitutes));
   }
-  const fs::path path = label != nullptr ? reel->files.front()
-                                         : loaded.files.emplace_back(request.rig.empty() && staging
-                                                                         ? staging->first_rig()
-                                                                         : find_rig(request.rig));
+  const fs::path path = label != nullptr
+                            ? reel->files.front()
+                            : loaded.files.emplace_back(request.rig.empty() && loaded_script
+                                                            ? loaded_script->first_rig()
+                                                            : find_rig(request.rig));
   TomlFile named = label != nullptr ? TomlFile(label->rig, "the rig in " + path.string())
                                     : read_toml(path, substitutes);
   std::optional<TomlFile> listed;
@@ -94,37 +96,37 @@ void load_into(const ActRequest& request, const FileTexts& substitutes, bool may
   loaded.files.insert(loaded.files.end(), rig.files.begin(), rig.files.end());
   loaded.rig_file = rig_path;
   loaded.rig_text = (listed ? *listed : named).text();
-  loaded.act.name = loaded.name;
-  loaded.act.source = enclosing(source.text(), rig.enclosures);
-  loaded.act.rig = std::move(rig.rig);
-  loaded.act.oscillators = std::move(rig.oscillators);
-  loaded.act.followers = std::move(rig.followers);
-  loaded.act.moves = std::move(rig.moves);
-  if (label == nullptr) loaded.texts[rig_path.string()] = loaded.act.source;
+  loaded.program.name = loaded.name;
+  loaded.program.source = embed_files(source.text(), rig.embedded_files);
+  loaded.program.rig = std::move(rig.rig);
+  loaded.program.oscillators = std::move(rig.oscillators);
+  loaded.program.followers = std::move(rig.followers);
+  loaded.program.motion = std::move(rig.motion);
+  if (label == nullptr) loaded.texts[rig_path.string()] = loaded.program.source;
 
   try {
-    label != nullptr ? dress_from_tape(loaded, *label, path)
-                     : dress(loaded, {rig_path.parent_path()});
+    label != nullptr ? load_tape_assets(loaded, *label, path)
+                     : load_assets(loaded, {rig_path.parent_path()});
   } catch (const Error&) {
     if (!may_lack_artwork) throw;
   }
 
-  ActRequest own = request;
-  own.remembers &= !is_new;
+  ProgramRequest own = request;
+  own.use_sidecars &= !is_new;
   MapStack maps(loaded, own, substitutes, rig);
   label != nullptr ? maps.begin(*label, path) : maps.begin(listed && !is_new ? &named : nullptr);
   for (const std::string& setting : request.settings) {
     try {
-      apply_setting(loaded.act.rig, setting);
+      apply_setting(loaded.program.rig, setting);
     } catch (const UsageError&) {
       if (!drafted) throw;  // or else its bone may have been removed
     }
   }
-  if (staging && !is_new) staging->direct(loaded, request.script_end_s);
-  if (request.still) hold_still(loaded.act);
+  if (loaded_script && !is_new) loaded_script->apply_to(loaded, request.script_end_s);
+  if (request.still) remove_animation(loaded.program);
   maps.finish();
   if (is_new) loaded.warnings = rig.warnings;  // maps may name any bones
-  fit_to_tape(loaded, request, reels);
+  match_to_tape(loaded, request, reels);
 }
 
 }  // namespace
@@ -133,14 +135,14 @@ TomlFile read_toml(const fs::path& path, const FileTexts& substitutes) {
   return {text_of(path, substitutes), path.string()};
 }
 
-LoadedAct load_act(const ActRequest& request) {
-  LoadedAct loaded;
+LoadedProgram load_program(const ProgramRequest& request) {
+  LoadedProgram loaded;
   load_into(request, {}, false, loaded);
   return loaded;
 }
 
 // One file gives way at a time, the last to be read first, so that the others' edits still play.
-void load_last_good(const ActRequest& request, bool may_lack_artwork, LoadedAct& loaded) {
+void load_last_good(const ProgramRequest& request, bool may_lack_artwork, LoadedProgram& loaded) {
   FileTexts substitutes;
   std::exception_ptr first_error;
   const auto has_changed = [&](const fs::path& path) {
@@ -150,13 +152,13 @@ void load_last_good(const ActRequest& request, bool may_lack_artwork, LoadedAct&
   };
   for (bool lacks_artwork = false;;) {
     // The files are kept, since the fault may lie in one that the last good rig does not name.
-    loaded = {.files = std::move(loaded.files), .fault = std::move(loaded.fault)};
+    loaded = {.files = std::move(loaded.files), .error = std::move(loaded.error)};
     try {
       return load_into(request, substitutes, lacks_artwork, loaded);
     } catch (const Error& error) {
       if (!first_error) {
         first_error = std::current_exception();
-        loaded.fault = error.what();
+        loaded.error = error.what();
       }
     }
     const auto files = std::views::reverse(loaded.files);
@@ -191,7 +193,8 @@ OutputSetup load_output(const SignalRequest& request, OutputSetup setup,
 void check_sent_values(const Routing& routing, const Rig& rig) {
   for (const std::string& path : routing.values) {
     const std::size_t count = rig.params().match(path).size();
-    if (count == 0) throw UsageError(std::vector{no_match(rig.params(), path, {"--channels"})});
+    if (count == 0)
+      throw UsageError(std::vector{no_match_error(rig.params(), path, {"--channels"})});
     if (count > 1)
       throw UsageError({"--channels"}, in_quotes(path) + " names several values",
                        "send one on each channel");

@@ -8,8 +8,8 @@
 
 #include "core/base/diagnostic.hpp"
 #include "core/engine/program.hpp"
-#include "load/formats/show_file.hpp"
 #include "core/scope/output.hpp"
+#include "load/formats/show_file.hpp"
 
 namespace animac {
 
@@ -33,13 +33,13 @@ using FileTexts = std::map<std::string, std::string>;
 TomlFile read_toml(const std::filesystem::path& path, const FileTexts& substitutes);
 
 // What the user asked to play, as they typed it.
-struct ActRequest {
+struct ProgramRequest {
   std::string rig;                    // a file, the name of a shipped rig, or a show
   std::vector<std::string> settings;  // PATH=VALUE; a later one wins
   std::vector<std::string> maps;      // files of controls; a later one wins
   std::size_t entry = 0;              // of a show's set list
   std::string entry_name;             // wins over `entry`; left out, a tape's own does
-  bool remembers = false;             // adds what was learned and stored while playing that rig
+  bool use_sidecars = false;          // adds what was learned and stored while playing that rig
   std::vector<std::string> tape;      // to fit it to; with no `rig`, that is the tape's own
   std::vector<std::string> arm;
   double time_s = 0;  // on the tape, which may have several rigs
@@ -54,8 +54,8 @@ struct ActRequest {
   }
 };
 
-struct LoadedAct {
-  Act act;
+struct LoadedProgram {
+  Program program;
   std::vector<Diagnostic> warnings;
   std::string name;
   std::optional<ShowFile> show;
@@ -68,21 +68,21 @@ struct LoadedAct {
   std::string rig_text;  // as that has it, whatever any draft says
   double begin_s = 0;    // of the tape
   FileTexts texts;       // of the show, the script, the maps, and the rig with its parts
-  std::string fault;     // why it is not made from its files as they stand
+  std::string error;     // why it is not made from its files as they stand
 
   std::size_t entries() const noexcept { return show ? show->set_list.size() : 1; }
 };
 
 // Throws Error for a faulty file, and UsageError for a faulty setting.
-LoadedAct load_act(const ActRequest& request);
+LoadedProgram load_program(const ProgramRequest& request);
 
 // The same, but a file that has become faulty gives way to its text in `request.last_good`. If that
 // is not enough and `may_lack_artwork`, a rig that once was good goes without the artwork that
 // cannot be read. If it throws, `loaded.files` has those that it got to.
-void load_last_good(const ActRequest& request, bool may_lack_artwork, LoadedAct& loaded);
+void load_last_good(const ProgramRequest& request, bool may_lack_artwork, LoadedProgram& loaded);
 
-inline std::string with_last_good(const std::string& fault) {
-  return fault + "; until then, what was last good plays";
+inline std::string with_last_good(const std::string& error) {
+  return error + "; until then, what was last good plays";
 }
 
 // What signal the user asked for, as they typed it.

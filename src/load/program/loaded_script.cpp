@@ -1,10 +1,10 @@
 #include "load/program/loaded_script.hpp"
 
-#include "load/adl/solve/solver.hpp"
 #include "core/base/message_format.hpp"
+#include "load/adl/solve/solver.hpp"
 #include "load/formats/rig/rig_file.hpp"
-#include "load/text/text_file.hpp"
 #include "load/program/shipped_files.hpp"
+#include "load/text/text_file.hpp"
 
 namespace animac {
 namespace {
@@ -16,13 +16,13 @@ bool is_there(const std::filesystem::path& path) {
 
 }  // namespace
 
-Staging::Staging(const std::filesystem::path& path)
-    : Staging(path, plain_text(read_text_bytes(path), path.string())) {}
+LoadedScript::LoadedScript(const std::filesystem::path& path)
+    : LoadedScript(path, decode_text(read_text_bytes(path), path.string())) {}
 
-Staging::Staging(const std::filesystem::path& path, const std::string& text)
+LoadedScript::LoadedScript(const std::filesystem::path& path, const std::string& text)
     : path_(path), script_(adl::read_script(text, path.string())) {}
 
-std::filesystem::path Staging::file_of(std::size_t scene) const {
+std::filesystem::path LoadedScript::file_of(std::size_t scene) const {
   std::string name = script_.scenes[scene].filename;
   std::ranges::replace(name, '\\', '/');
   std::filesystem::path beside = path_.parent_path() / name;
@@ -34,13 +34,13 @@ std::filesystem::path Staging::file_of(std::size_t scene) const {
   return beside;
 }
 
-void Staging::check_is_there(std::size_t scene) const {
+void LoadedScript::check_exists(std::size_t scene) const {
   if (is_there(file_of(scene))) return;
-  script_.scenes[scene].spot.fail("there is no file " + in_quotes(file_of(scene).string()),
-                                  "give its path from the script's folder");
+  script_.scenes[scene].location.fail("there is no file " + in_quotes(file_of(scene).string()),
+                                      "give its path from the script's folder");
 }
 
-std::size_t Staging::first_rig_scene() const {
+std::size_t LoadedScript::first_rig_scene() const {
   const auto found = std::ranges::find_if(script_.scenes, &adl::Scene::is_rig);
   if (found == script_.scenes.end())
     throw Error({path_.string()}, "this script has no rigscene",
@@ -48,18 +48,18 @@ std::size_t Staging::first_rig_scene() const {
   return found - script_.scenes.begin();
 }
 
-std::filesystem::path Staging::first_rig() const {
-  check_is_there(first_rig_scene());
+std::filesystem::path LoadedScript::first_rig() const {
+  check_exists(first_rig_scene());
   return file_of(first_rig_scene());
 }
 
-Rig Staging::rig_of(std::size_t scene) const {
+Rig LoadedScript::rig_of(std::size_t scene) const {
   const std::filesystem::path path = file_of(scene);
   TomlFile file = TomlFile::read(path);
   return read_rig(file, {path.parent_path(), shipped_folder()}).rig;
 }
 
-void Staging::direct(LoadedAct& loaded, std::optional<double> end_s) {
+void LoadedScript::apply_to(LoadedProgram& loaded, std::optional<double> end_s) {
   std::optional<std::size_t> own;
   for (std::size_t scene = script_.scenes.size(); scene-- > 0;) {
     const std::filesystem::path stem = file_of(scene).stem();
@@ -72,33 +72,33 @@ void Staging::direct(LoadedAct& loaded, std::optional<double> end_s) {
     throw Error({path_.string()}, "none of its scenes is for the rig " + in_quotes(loaded.name),
                 "name that in a scene's filename");
   }
-  const adl::RigScene scene(script_, own.value_or(first), loaded.act.rig);
+  const adl::RigScene scene(script_, own.value_or(first), loaded.program.rig);
   // The others may be referred to, so they need their own defaults too.
   for (std::size_t other = 0; other < script_.scenes.size(); ++other) {
     if (other != own.value_or(first) && script_.scenes[other].is_rig && is_there(file_of(other)))
-      const adl::RigScene lender(script_, other, rig_of(other));
+      const adl::RigScene defaults(script_, other, rig_of(other));
   }
   adl::solve(script_, end_s);
-  loaded.act.moves.director = scene.director(script_);
+  loaded.program.motion.script_player = scene.script_player(script_);
 }
 
-std::vector<Diagnostic> Staging::solve(std::optional<double> end_s) {
+std::vector<Diagnostic> LoadedScript::solve(std::optional<double> end_s) {
   std::vector<Diagnostic> warnings;
   for (std::size_t scene = 0; scene < script_.scenes.size(); ++scene) {
     if (!is_there(file_of(scene))) {
-      warnings.push_back({script_.scenes[scene].spot.place(),
+      warnings.push_back({script_.scenes[scene].location.place(),
                           "there is no file " + in_quotes(file_of(scene).string()),
                           "so the names in this scene are not checked"});
     } else if (script_.scenes[scene].is_rig) {
-      const adl::RigScene lender(script_, scene, rig_of(scene));
+      const adl::RigScene defaults(script_, scene, rig_of(scene));
     }
   }
   adl::solve(script_, end_s);
   return warnings;
 }
 
-adl::PovScene Staging::pov_scene(std::size_t scene) const {
-  check_is_there(scene);
+adl::PovScene LoadedScript::pov_scene(std::size_t scene) const {
+  check_exists(scene);
   return {script_, scene, read_text_bytes(file_of(scene)), file_of(scene).string()};
 }
 

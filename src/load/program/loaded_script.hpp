@@ -9,19 +9,19 @@
 namespace animac {
 
 // A script's file, and the scenes that it names. Everything throws Error.
-class Staging {
+class LoadedScript {
  public:
-  explicit Staging(const std::filesystem::path& path);
-  Staging(const std::filesystem::path& path, const std::string& text);
+  explicit LoadedScript(const std::filesystem::path& path);
+  LoadedScript(const std::filesystem::path& path, const std::string& text);
 
   const adl::Script& script() const noexcept { return script_; }
   // Beside the script. A rig that is not there may be a shipped one.
   std::filesystem::path file_of(std::size_t scene) const;
-  void check_is_there(std::size_t scene) const;
+  void check_exists(std::size_t scene) const;
   std::filesystem::path first_rig() const;
 
   // Solves it, and has it move this act: by the scene that names its rig, or else the only one.
-  void direct(LoadedAct& loaded, std::optional<double> end_s);
+  void apply_to(LoadedProgram& loaded, std::optional<double> end_s);
   // Solves it, with each scene on its own rig. One whose file is missing gives a warning.
   std::vector<Diagnostic> solve(std::optional<double> end_s);
   adl::PovScene pov_scene(std::size_t scene) const;  // once it is solved

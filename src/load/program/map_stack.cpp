@@ -1,7 +1,7 @@
 #include "load/program/map_stack.hpp"
 
-#include "platform/folders.hpp"
 #include "load/program/shipped_files.hpp"
+#include "platform/folders.hpp"
 
 namespace animac {
 namespace {
@@ -14,7 +14,7 @@ bool is_plain_file(const fs::path& path) {
 }
 
 // Beside the rig or show, so that it travels with it. Empty if there is nowhere to keep it.
-fs::path memory_of(const fs::path& rig, const std::string& ending) {
+fs::path sidecar_path(const fs::path& rig, const std::string& ending) {
   const fs::path folder = is_shipped(rig) ? config_folder() : absolute(rig).parent_path();
   return folder.empty() ? folder : folder / (rig.stem().string() + ending);
 }
@@ -46,20 +46,20 @@ fs::path taped_rig_path(const TapeLabel& label, const fs::path& tape) {
 
 }  // namespace
 
-MapStack::MapStack(LoadedAct& loaded, const ActRequest& request, const FileTexts& substitutes,
-                   const RigFile& rig)
+MapStack::MapStack(LoadedProgram& loaded, const ProgramRequest& request,
+                   const FileTexts& substitutes, const RigFile& rig)
     : loaded_(loaded),
       request_(request),
       substitutes_(substitutes),
-      provenance_(loaded.act.provenance) {
-  provenance_.remembers = request.remembers;
+      provenance_(loaded.program.provenance) {
+  provenance_.use_sidecars = request.use_sidecars;
   add({rig.controls, rig.scenes, rig.replaces_default, rig.warnings});
 }
 
 void MapStack::add(const MapFile& map) {
-  Act& act = loaded_.act;
-  act.controls = overlay(std::move(act.controls), map.controls);
-  act.scenes.insert(act.scenes.end(), map.scenes.begin(), map.scenes.end());
+  Program& program = loaded_.program;
+  program.controls = overlay(std::move(program.controls), map.controls);
+  program.scenes.insert(program.scenes.end(), map.scenes.begin(), map.scenes.end());
   loaded_.warnings.insert(loaded_.warnings.end(), map.warnings.begin(), map.warnings.end());
   replaces_default_ |= map.replaces_default;
 }
@@ -71,7 +71,7 @@ void MapStack::keep(Provenance::Copy copy) {
 
 void MapStack::add_file(const fs::path& path) {
   TomlFile file = read_toml(loaded_.files.emplace_back(path), substitutes_);
-  add(read_map(file, loaded_.act.rig));
+  add(read_map(file, loaded_.program.rig));
   loaded_.texts[path.string()] = file.text();
   keep({file.text()});
 }
@@ -85,7 +85,8 @@ void MapStack::add_if_there(const fs::path& path) {
 }
 
 void MapStack::add_memories(const fs::path& rig) {
-  for (const char* ending : {".learned.toml", ".scenes.toml"}) add_if_there(memory_of(rig, ending));
+  for (const char* ending : {".learned.toml", ".scenes.toml"})
+    add_if_there(sidecar_path(rig, ending));
 }
 
 void MapStack::add_entry(TomlFile& show, std::size_t entry, Rig& rig) {
@@ -109,8 +110,9 @@ void MapStack::begin(TomlFile* show) {
   provenance_.rig = provenance_name(home_ = loaded_.rig_file);
   if (show == nullptr || !loaded_.show) return;
   provenance_.show = provenance_name(home_ = show->name());
-  if (provenance_.remembers) add_memories(loaded_.rig_file);  // from rehearsing that rig by itself
-  add_entry(*show, loaded_.entry, loaded_.act.rig);
+  if (provenance_.use_sidecars)
+    add_memories(loaded_.rig_file);  // from rehearsing that rig by itself
+  add_entry(*show, loaded_.entry, loaded_.program.rig);
   std::ranges::transform(loaded_.show->set_list[loaded_.entry].maps, std::back_inserter(maps_),
                          find_map);
 }
@@ -118,24 +120,24 @@ void MapStack::begin(TomlFile* show) {
 void MapStack::begin(const TapeLabel& label, const fs::path& tape) {
   const Provenance& taped = label.provenance;
   is_taped_ = true;
-  provenance_.remembers |= taped.remembers;
-  Rig unused = loaded_.act.rig;  // the label has the values that the show gave it
+  provenance_.use_sidecars |= taped.use_sidecars;
+  Rig unused = loaded_.program.rig;  // the label has the values that the show gave it
   for (const Provenance::Copy& copy : taped.copies) {
     add_taped([&] {
       TomlFile file(copy.text, "a map in " + tape.string());
       if (copy.entry == 0) {
-        add(read_map(file, loaded_.act.rig));
+        add(read_map(file, loaded_.program.rig));
         keep(copy);
       } else if (std::cmp_less_equal(copy.entry, read_show(file).set_list.size())) {
         add_entry(file, copy.entry - 1, unused);
       }
     });
   }
-  if (request_.remembers) add_memories(tape);  // where earlier releases kept them
+  if (request_.use_sidecars) add_memories(tape);  // where earlier releases kept them
 
   provenance_.rig = provenance_name(home_ = taped_rig_path(label, tape));
   if (!taped.show.empty()) {
-    if (provenance_.remembers) add_memories(home_);
+    if (provenance_.use_sidecars) add_memories(home_);
     provenance_.show = provenance_name(home_ = provenance_path(taped.show, tape));
     add_taped([&] {
       if (!is_plain_file(home_)) return;
@@ -164,27 +166,27 @@ void MapStack::finish() {
   };
 
   // What is learned must end up on top: in the user's own last map, or else in a file of its own.
-  const bool ends_with_own = !maps_.empty() && !is_shipped(maps_.back());
+  const bool ends_with_user_map = !maps_.empty() && !is_shipped(maps_.back());
   const bool is_show = !provenance_.show.empty();
-  for (std::size_t i = 0; i + (ends_with_own ? 1 : 0) < maps_.size(); ++i) add_map(i);
-  if (provenance_.remembers) {
+  for (std::size_t i = 0; i + (ends_with_user_map ? 1 : 0) < maps_.size(); ++i) add_map(i);
+  if (provenance_.use_sidecars) {
     const std::size_t warnings = loaded_.warnings.size();
-    add_if_there(loaded_.learned_file = memory_of(home_, ".learned.toml"));
+    add_if_there(loaded_.learned_file = sidecar_path(home_, ".learned.toml"));
     if (loaded_.show) loaded_.warnings.resize(warnings);  // some were learned for its other rigs
   }
-  if (ends_with_own) {
+  if (ends_with_user_map) {
     loaded_.learned_file = maps_.back();
     add_map(maps_.size() - 1);
   }
-  if (provenance_.remembers) {
+  if (provenance_.use_sidecars) {
     const std::string entry = is_show ? '.' + fs::path(loaded_.name).filename().string() : "";
-    add_if_there(loaded_.scenes_file = memory_of(home_, entry + ".scenes.toml"));
+    add_if_there(loaded_.scenes_file = sidecar_path(home_, entry + ".scenes.toml"));
   }
 
-  std::vector<Control>& controls = loaded_.act.controls;
+  std::vector<Control>& controls = loaded_.program.controls;
   for (Control& control : controls) control.layer += controller_layer + 1;
   if (replaces_default_) return;
-  const std::vector<Control> usual = default_controls(loaded_.act.rig);
+  const std::vector<Control> usual = default_controls(loaded_.program.rig);
   controls.insert(controls.begin(), usual.begin(), usual.end());
 }
 

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "tape/file/tape_label.hpp"
 #include "load/program/load.hpp"
+#include "tape/file/tape_label.hpp"
 
 namespace animac {
 
@@ -12,7 +12,7 @@ namespace animac {
 class MapStack {
  public:
   // `loaded` has its rig and its name. All three outlive the stack.
-  MapStack(LoadedAct& loaded, const ActRequest& request, const FileTexts& substitutes,
+  MapStack(LoadedProgram& loaded, const ProgramRequest& request, const FileTexts& substitutes,
            const RigFile& rig);
 
   // For a rig from a file. A show also gives the rig its entry's values.
@@ -33,8 +33,8 @@ class MapStack {
   void keep(Provenance::Copy copy);
   void add_taped(const std::function<void()>& work);
 
-  LoadedAct& loaded_;
-  const ActRequest& request_;
+  LoadedProgram& loaded_;
+  const ProgramRequest& request_;
   const FileTexts& substitutes_;
   Provenance& provenance_;
   std::filesystem::path home_;  // the rig or show that keeps what is learned and stored

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "core/base/diagnostic.hpp"
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 #include "platform/executables.hpp"
 
 namespace animac {
@@ -21,20 +21,20 @@ namespace {
 namespace fs = std::filesystem;
 
 // These need no constructor, since a user's own globals may look for rigs before ours are made.
-constinit std::atomic<const char*> program_name = nullptr;
+constinit std::atomic<const char*> executable_name = nullptr;
 constinit std::atomic<const char*> library_rigs = nullptr;
 
-bool holds_rigs(const fs::path& folder) {
+bool contains_rigs(const fs::path& folder) {
   std::error_code ignored;
   return fs::is_directory(folder / "scopes", ignored);
 }
 
 // As they lie when it is installed, or unpacked from an archive.
-std::optional<fs::path> rigs_near(const fs::path& program) {
-  if (program.empty()) return std::nullopt;
+std::optional<fs::path> rigs_near(const fs::path& executable) {
+  if (executable.empty()) return std::nullopt;
   for (const char* relative : {ANIMAC_RIGS_FROM_PROGRAM, "rigs"}) {
-    fs::path folder = (program.parent_path() / relative).lexically_normal();
-    if (holds_rigs(folder)) return folder;
+    fs::path folder = (executable.parent_path() / relative).lexically_normal();
+    if (contains_rigs(folder)) return folder;
   }
   return std::nullopt;
 }
@@ -65,7 +65,7 @@ fs::path locate(const std::string& name, std::initializer_list<std::string_view>
   }
   if (fs::exists(path, ignored)) return path;
 
-  if (!holds_rigs(shipped_folder())) {
+  if (!contains_rigs(shipped_folder())) {
     throw Error(
         fmt::format("no file is named {}, and the shipped rigs are missing", in_quotes(name)),
         "install animac again, or put an installed one on the PATH");
@@ -78,21 +78,22 @@ fs::path locate(const std::string& name, std::initializer_list<std::string_view>
 
 }  // namespace
 
-void set_program_name(const char* argv0) noexcept { program_name = argv0; }
+void set_executable_name(const char* argv0) noexcept { executable_name = argv0; }
 void set_library_rigs(const char* folder) noexcept { library_rigs = folder; }
 
 fs::path shipped_folder() {
-  fs::path program = this_program();
-  if (program.empty() && program_name != nullptr) {
-    if (const auto named = programs_named(program_name.load()); !named.empty()) program = named[0];
+  fs::path executable = executable_path();
+  if (executable.empty() && executable_name != nullptr) {
+    if (const auto named = find_executables(executable_name.load()); !named.empty())
+      executable = named[0];
   }
-  if (const auto folder = rigs_near(program)) return *folder;
+  if (const auto folder = rigs_near(executable)) return *folder;
 
   fs::path home = library_rigs != nullptr ? library_rigs.load() : ANIMAC_SOURCE_RIGS;
-  if (holds_rigs(home)) return home;
+  if (contains_rigs(home)) return home;
 
   // They have moved since this program was built, or it has come to another machine.
-  for (const fs::path& other : programs_named("animac")) {
+  for (const fs::path& other : find_executables("animac")) {
     if (const auto folder = rigs_near(other)) return *folder;
   }
   return home;

@@ -8,7 +8,7 @@ namespace animac {
 
 // Both keep the pointer. The first says how the program was started, for a system that does not.
 // The second says where an installed library's rigs were when this program was built with it.
-void set_program_name(const char* argv0) noexcept;
+void set_executable_name(const char* argv0) noexcept;
 void set_library_rigs(const char* folder) noexcept;
 
 // A bare name that is no file, like "dancer", leads to the shipped file of that name, or throws an

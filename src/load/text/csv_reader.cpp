@@ -9,25 +9,25 @@
 #include <filesystem>
 #include <utility>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
-#include "media/output_guard.hpp"
+#include "core/base/text.hpp"
 #include "load/formats/rig/setting.hpp"
 #include "load/text/text_file.hpp"
+#include "media/output_guard.hpp"
 
 namespace animac {
 namespace {
 
-constexpr std::string_view utf16_little_mark = "\xff\xfe";
-constexpr std::string_view utf16_big_mark = "\xfe\xff";
+constexpr std::string_view utf16_le_bom = "\xff\xfe";
+constexpr std::string_view utf16_be_bom = "\xfe\xff";
 
-Error unreadable_csv(const std::string& name) {
+Error csv_read_error(const std::string& name) {
   const std::string cause = lower_case(std::generic_category().message(errno));
   return {{name}, fmt::format("cannot read it ({})", cause), "check its name and folder"};
 }
 
 // What pasting leaves around a cell: spaces of both kinds, zero-width ones and byte order marks.
-std::string_view without_blanks(std::string_view text) {
+std::string_view trim_unicode_spaces(std::string_view text) {
   for (std::size_t before = 0; before != text.size();) {
     text = trimmed(text);
     before = text.size();
@@ -41,7 +41,7 @@ std::string_view without_blanks(std::string_view text) {
 }
 
 // An hour has thirty million cells, and a stream is ten times slower.
-std::optional<double> quick_number(std::string_view text) {
+std::optional<double> parse_number_fast(std::string_view text) {
 #ifdef __cpp_lib_to_chars
   double number = 0;
   const char* end = std::to_address(text.end());
@@ -52,7 +52,7 @@ std::optional<double> quick_number(std::string_view text) {
 }
 
 // Like 1,234.5 or 1 234: some digits, a mark, and three more.
-bool has_thousands(std::string_view text) {
+bool has_thousands_separator(std::string_view text) {
   constexpr std::string_view digits = "0123456789";
   constexpr std::string_view marks = ".,' \xc2\xa0\xe2\x80\xaf";  // and two no-break spaces
   const auto take = [&](std::string_view any_of) {
@@ -70,7 +70,7 @@ bool has_thousands(std::string_view text) {
 CsvReader::CsvReader(const std::string& path)
     : name_(path == "-" ? "standard input" : path),
       file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb")) {
-  if (!file_) throw unreadable_csv(name_);
+  if (!file_) throw csv_read_error(name_);
   note_input(path == "-" ? "/dev/stdin" : path);
   std::error_code unknown;
   const auto size = std::filesystem::file_size(path, unknown);
@@ -79,10 +79,10 @@ CsvReader::CsvReader(const std::string& path)
   fill();
   const bool is_long = bytes_.size() >= 4;
   const auto only_zero = [&](std::size_t at) { return bytes_[at] == 0 && bytes_[at ^ 1U] != 0; };
-  if (bytes_.starts_with(utf16_little_mark) || (is_long && only_zero(1) && only_zero(3)))
-    utf16_mark_ = utf16_little_mark;
-  if (bytes_.starts_with(utf16_big_mark) || (is_long && only_zero(0) && only_zero(2)))
-    utf16_mark_ = utf16_big_mark;
+  if (bytes_.starts_with(utf16_le_bom) || (is_long && only_zero(1) && only_zero(3)))
+    utf16_bom_ = utf16_le_bom;
+  if (bytes_.starts_with(utf16_be_bom) || (is_long && only_zero(0) && only_zero(2)))
+    utf16_bom_ = utf16_be_bom;
 }
 
 bool CsvReader::fill() {
@@ -91,7 +91,7 @@ bool CsvReader::fill() {
   const std::size_t kept = bytes_.size();
   bytes_.resize(kept + block_bytes);
   const std::size_t count = std::fread(&bytes_[kept], 1, block_bytes, file_.get());
-  if (std::ferror(file_.get()) != 0) throw unreadable_csv(name_);
+  if (std::ferror(file_.get()) != 0) throw csv_read_error(name_);
   bytes_.resize(kept + count);
   bytes_read_ += static_cast<double>(count);
   return count > 0;
@@ -99,9 +99,9 @@ bool CsvReader::fill() {
 
 // The byte that is the next return or line feed, or else the size.
 std::size_t CsvReader::line_end(std::size_t from) const noexcept {
-  const bool wide = !utf16_mark_.empty();
+  const bool wide = !utf16_bom_.empty();
   const std::size_t step = wide ? 2 : 1;
-  for (std::size_t at = from + (utf16_mark_ == utf16_big_mark ? 1 : 0); at < bytes_.size();
+  for (std::size_t at = from + (utf16_bom_ == utf16_be_bom ? 1 : 0); at < bytes_.size();
        at += step) {
     if ((bytes_[at] == '\n' || bytes_[at] == '\r') && (!wide || bytes_[at ^ 1U] == 0)) return at;
   }
@@ -109,7 +109,7 @@ std::size_t CsvReader::line_end(std::size_t from) const noexcept {
 }
 
 bool CsvReader::next_line() {
-  const std::size_t unit = utf16_mark_.empty() ? 1 : 2;
+  const std::size_t unit = utf16_bom_.empty() ? 1 : 2;
   for (bool is_rest_of_break = true; is_rest_of_break;) {
     std::size_t end = line_end(taken_);
     const auto is_too_long = [&] { return (end - taken_) / unit > max_csv_line_bytes; };
@@ -128,14 +128,14 @@ bool CsvReader::next_line() {
     end = end / unit * unit;
     line_.assign(bytes_, taken_, end - taken_);
     taken_ = ending == 0 ? bytes_.size() : std::min(end + unit, bytes_.size());
-    is_rest_of_break = after_return_ && ending == '\n' && line_.empty();
-    after_return_ = ending == '\r';
+    is_rest_of_break = after_cr_ && ending == '\n' && line_.empty();
+    after_cr_ = ending == '\r';
   }
   if (++line_number_ > max_csv_lines) {
     throw Error({name_, line_number_, 1},
                 fmt::format("the file is over the limit of {} lines", max_csv_lines), "split it");
   }
-  if (unit == 2) line_ = plain_text(std::string(utf16_mark_) + line_, name_);
+  if (unit == 2) line_ = decode_text(std::string(utf16_bom_) + line_, name_);
   if (line_.starts_with("\xef\xbb\xbf")) line_.erase(0, 3);
   if (line_.ends_with('\x1a')) line_.pop_back();  // DOS's end of file
   if (line_.find('\0') != std::string::npos) {
@@ -167,7 +167,8 @@ bool CsvReader::split() {
     }
     const std::size_t end = std::min(line.find(separator_, at), line.size());
     cell.text += line.substr(at, end - at);
-    if (const std::string_view bare = without_blanks(cell.text); bare.size() != cell.text.size())
+    if (const std::string_view bare = trim_unicode_spaces(cell.text);
+        bare.size() != cell.text.size())
       cell.text = std::string(bare);
     at = end;
   }
@@ -213,17 +214,17 @@ bool CsvReader::next_row() {
 
 std::optional<double> CsvReader::number(std::size_t cell) {
   const std::string_view text = (*this)[cell];
-  std::optional<double> number = quick_number(text);
+  std::optional<double> number = parse_number_fast(text);
   if (number) {
-    if (text.find('.') != std::string_view::npos) note_decimal_mark(cell, '.');
+    if (text.find('.') != std::string_view::npos) check_decimal_mark(cell, '.');
     return number;
   }
   std::string plain(text);
   if (plain.starts_with("\xe2\x88\x92")) plain.replace(0, 3, 1, '-');  // a typeset minus
   const std::size_t mark = plain.find_first_of(".,");
   const char written = mark == std::string::npos ? '\0' : std::exchange(plain[mark], '.');
-  number = quick_number(plain);
-  if (!number && has_thousands(plain)) {
+  number = parse_number_fast(plain);
+  if (!number && has_thousands_separator(plain)) {
     throw Error(place(cell), in_quotes(text) + " has a mark between its thousands",
                 "write numbers like 1234.5");
   }
@@ -234,11 +235,11 @@ std::optional<double> CsvReader::number(std::size_t cell) {
     throw Error(place(cell), fmt::format("the comma in {} could mark thousands", in_quotes(text)),
                 "write numbers like 1234.5");
   }
-  note_decimal_mark(cell, written);
+  check_decimal_mark(cell, written);
   return number;
 }
 
-void CsvReader::note_decimal_mark(std::size_t cell, char mark) {
+void CsvReader::check_decimal_mark(std::size_t cell, char mark) {
   if (decimal_mark_ == mark) return;
   if (decimal_mark_ != 0) {
     throw Error(place(cell),
@@ -251,12 +252,12 @@ void CsvReader::note_decimal_mark(std::size_t cell, char mark) {
   decimal_line_ = line_number_;
 }
 
-Place CsvReader::place(std::size_t cell) const {
+SourceLocation CsvReader::place(std::size_t cell) const {
   const std::size_t offset = cell < size() ? cells_[cell].offset : line_.size();
   return {name_, line_number_, place_in(line_, offset, name_).column};
 }
 
-double CsvReader::share_read() const noexcept {
+double CsvReader::fraction_read() const noexcept {
   return file_bytes_ > 0 ? std::min(bytes_read_ / file_bytes_, 1.0) : 0;
 }
 

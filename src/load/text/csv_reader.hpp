@@ -43,8 +43,8 @@ class CsvReader {
 
   const std::string& name() const noexcept { return name_; }
   char separator() const noexcept { return separator_; }
-  Place place(std::size_t cell) const;
-  double share_read() const noexcept;
+  SourceLocation place(std::size_t cell) const;
+  double fraction_read() const noexcept;
 
  private:
   struct Cell {
@@ -61,7 +61,7 @@ class CsvReader {
   std::size_t line_end(std::size_t from) const noexcept;
   bool next_line();
   bool split();
-  void note_decimal_mark(std::size_t cell, char mark);
+  void check_decimal_mark(std::size_t cell, char mark);
 
   std::string name_;
   std::unique_ptr<std::FILE, Close> file_;
@@ -69,8 +69,8 @@ class CsvReader {
   double bytes_read_ = 0;
   std::string bytes_;
   std::size_t taken_ = 0;
-  std::string_view utf16_mark_;  // empty for UTF-8
-  bool after_return_ = false;
+  std::string_view utf16_bom_;  // empty for UTF-8
+  bool after_cr_ = false;
 
   std::string line_;
   int line_number_ = 0;

@@ -31,7 +31,7 @@ std::size_t valid_utf8_bytes(std::string_view text) {
   return at;
 }
 
-std::string with_plain_line_ends(std::string_view text) {
+std::string normalize_line_ends(std::string_view text) {
   std::string plain;
   plain.reserve(text.size());
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -47,7 +47,7 @@ std::string with_plain_line_ends(std::string_view text) {
 }  // namespace
 
 std::string read_text_bytes(const std::filesystem::path& path) {
-  const Place place{path.string()};
+  const SourceLocation place{path.string()};
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) {
     throw Error(place, "this is a folder", "name a file inside it");
@@ -75,7 +75,7 @@ std::string read_text_bytes(const std::filesystem::path& path) {
   return bytes;
 }
 
-std::string plain_text(std::string_view bytes, const std::string& file) {
+std::string decode_text(std::string_view bytes, const std::string& file) {
   const std::optional<std::string> decoded = from_utf16(bytes);
   if (decoded) bytes = *decoded;
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
@@ -86,7 +86,7 @@ std::string plain_text(std::string_view bytes, const std::string& file) {
     throw Error({file, 1, 1}, "this is binary data and not text",
                 "check that it is the file you meant, saved as UTF-8");
   }
-  std::string text = with_plain_line_ends(bytes);
+  std::string text = normalize_line_ends(bytes);
   if (const std::size_t valid = valid_utf8_bytes(text); valid < text.size()) {
     throw Error(place_in(text, valid, file), "this character is not in UTF-8",
                 "save the file as UTF-8 text");
@@ -94,8 +94,8 @@ std::string plain_text(std::string_view bytes, const std::string& file) {
   return text;
 }
 
-Place place_in(std::string_view text, std::size_t offset, const std::string& file) {
-  Place place{file, 1, 1};
+SourceLocation place_in(std::string_view text, std::size_t offset, const std::string& file) {
+  SourceLocation place{file, 1, 1};
   for (const char byte : text.substr(0, offset)) {
     if ((byte & 0xc0) != 0x80) ++place.column;
     if (byte == '\n') {

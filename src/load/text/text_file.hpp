@@ -16,9 +16,9 @@ std::string read_text_bytes(const std::filesystem::path& path);
 
 // Text as editors save it, made plain: UTF-8, no byte order mark, lines that end in \n. Throws
 // Error, naming `file`, if it is binary or in an encoding that cannot be told.
-std::string plain_text(std::string_view bytes, const std::string& file);
+std::string decode_text(std::string_view bytes, const std::string& file);
 
 // The line and column of a byte of plain text.
-Place place_in(std::string_view text, std::size_t offset, const std::string& file);
+SourceLocation place_in(std::string_view text, std::size_t offset, const std::string& file);
 
 }  // namespace animac

@@ -66,7 +66,7 @@ std::optional<ClockWord> read_word(const GateReader& gates) noexcept {
     word.*member = 0;
     for (int i = 0; i < count; ++i) word.*member = 2 * (word.*member) + (bits[next++] ? 1 : 0);
   }
-  const bool fits = word.gates >= least_gates && word.gates <= most_gates &&
+  const bool fits = word.gates >= min_gates && word.gates <= max_gates &&
                     word.bones <= static_cast<int>(max_bones) && word.early < tape_sample;
   return word.version > tape_version || (word.version > 0 && fits) ? std::optional(word)
                                                                    : std::nullopt;
@@ -106,22 +106,22 @@ std::vector<double> clock_levels(const GateReader& gates, int count) {
 }
 
 // Either way up, since some recorders invert.
-std::optional<Pulse> find_pulse(const Stretch& stretch, std::ptrdiff_t from,
+std::optional<Pulse> find_pulse(const TapeSamples& tape_samples, std::ptrdiff_t from,
                                 std::ptrdiff_t to) noexcept {
-  const double gate = stretch.gate_length();
+  const double gate = tape_samples.gate_length();
   const double to_crossing = gate * (gate_samples - 0.5) / gate_samples;
   const auto half = static_cast<std::ptrdiff_t>(gate / 2);
   const auto lead = static_cast<std::ptrdiff_t>(to_crossing);
   for (std::ptrdiff_t i = from + lead; i < to + lead; ++i) {
-    const float before = stretch.at(i, 0);
-    const float after = stretch.at(i + 1, 0);
+    const float before = tape_samples.at(i, 0);
+    const float after = tape_samples.at(i + 1, 0);
     if ((before > 0) == (after > 0)) continue;
-    const float up = stretch.at(i + 1 - half, 0);
-    const float down = stretch.at(i + half, 0);
+    const float up = tape_samples.at(i + 1 - half, 0);
+    const float down = tape_samples.at(i + half, 0);
     if (!(std::abs(up) > faintest_pulse && std::abs(up + down) < std::abs(up) / 2)) continue;
     const double place = static_cast<double>(i) + before / (double{before} - after) - to_crossing;
     if (!std::isfinite(place)) continue;
-    if (const auto word = read_word({stretch, place})) return Pulse{place, *word};
+    if (const auto word = read_word({tape_samples, place})) return Pulse{place, *word};
   }
   return std::nullopt;
 }

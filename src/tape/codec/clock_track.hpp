@@ -15,7 +15,7 @@ struct ClockWord {
   int version = tape_version;
   int early = 0;  // how many flicks before its pulse the frame starts
   int count = 0;
-  int gates = least_gates;
+  int gates = min_gates;
   int bones = 0;
   int sound_tracks = 0;
   int names = 0;  // see `hash_of_names`
@@ -40,7 +40,7 @@ struct Pulse {
 };
 
 // The first whose word is sound, among those that start from about one sample up to the other.
-std::optional<Pulse> find_pulse(const Stretch& stretch, std::ptrdiff_t from,
+std::optional<Pulse> find_pulse(const TapeSamples& tape_samples, std::ptrdiff_t from,
                                 std::ptrdiff_t to) noexcept;
 
 }  // namespace animac

@@ -67,27 +67,27 @@ int exponent_for(float magnitude, int exponent) noexcept {
   return exponent;
 }
 
-Scale scale_of(const ParamSpec& row) noexcept {
+LevelScale scale_of(const ParamSpec& row) noexcept {
   const int least = row.since > 1 && magnitude(row.limits) <= 1 ? lowest_exponent : 0;
   const int exponent = exponent_for(magnitude(row.travel), least);
   return {exponent,
           row.wrap == Wrap::none && exponent_for(magnitude(row.limits), least) > exponent};
 }
 
-Directory Directory::of(const LaneList& lanes) {
-  Directory directory;
+TapeDirectory TapeDirectory::of(const LaneList& lanes) {
+  TapeDirectory directory;
   for (const LaneList::Run& run : lanes.runs()) {
     if (run.row->since > 1) directory.entries.push_back({run.row, run.count, scale_of(*run.row)});
   }
   TapeCrc crc;
-  for (const std::vector<std::string>& names : std::span(lanes.roster().names).subspan(1)) {
+  for (const std::vector<std::string>& names : std::span(lanes.member_names().names).subspan(1)) {
     for (const std::string& name : names) crc.add_name(name);
   }
   directory.names = crc.value;
   return directory;
 }
 
-std::vector<int> Directory::digits() const {
+std::vector<int> TapeDirectory::digits() const {
   std::vector<int> digits;
   if (entries.empty()) return digits;
   const auto put = [&](std::size_t number, std::size_t count) {
@@ -104,15 +104,15 @@ std::vector<int> Directory::digits() const {
   return digits;
 }
 
-std::size_t Directory::length(std::span<const int> digits) noexcept {
+std::size_t TapeDirectory::length(std::span<const int> digits) noexcept {
   const std::size_t entries = take_digits(digits, opening_digits);
   return opening_digits + entries * (crc_digits + count_digits + scale_digits) + crc_digits +
          crc_digits;
 }
 
-std::optional<Directory> Directory::parse(std::span<const int> digits) {
+std::optional<TapeDirectory> TapeDirectory::parse(std::span<const int> digits) {
   if (digits.size() != length(digits) || crc_of_digits(digits) != 0) return std::nullopt;
-  Directory directory;
+  TapeDirectory directory;
   directory.entries.resize(take_digits(digits, opening_digits));
   for (Entry& entry : directory.entries) {
     const unsigned tag = take_digits(digits, crc_digits);
@@ -127,17 +127,17 @@ std::optional<Directory> Directory::parse(std::span<const int> digits) {
   return directory;
 }
 
-std::optional<LaneList> Directory::lanes(std::size_t bones) const {
-  Roster roster;
+std::optional<LaneList> TapeDirectory::lanes(std::size_t bones) const {
+  MemberNames member_names;
   RowSet rows;
   each_later_row([&](const ParamSpec& row, int family) {
     const auto entry = std::ranges::find(entries, &row, &Entry::row);
     if (entry == entries.end()) return;
     rows.insert(&row);
-    if (family > 0) roster.names[family] = numbered_names(entry->count);
+    if (family > 0) member_names.names[family] = numbered_names(entry->count);
   });
-  roster[spec::Family::bone] = numbered_names(bones);
-  LaneList list(std::move(roster), rows);
+  member_names[spec::Family::bone] = numbered_names(bones);
+  LaneList list(std::move(member_names), rows);
   const auto fits = [&](const Entry& entry) {
     const LaneList::Run* run = list.find(entry.row);
     return run != nullptr && run->count == entry.count;

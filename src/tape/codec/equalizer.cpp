@@ -65,7 +65,7 @@ double weighted(const std::array<double, Size>& terms,
 // A bell so wide that it is deaf above 13 kHz, where resamplers and converters differ.
 double smoothed(const GateReader& gates, double pace, int track, int gate,
                 double samples_late) noexcept {
-  const double step = pace * gates.stretch.gate_length() / gate_samples;
+  const double step = pace * gates.tape_samples.gate_length() / gate_samples;
   const double middle = gates.pulse + (gate * gate_samples + 3.5 + samples_late) * step;
   const double reach = 8 * step;
   double sum = 0;
@@ -74,7 +74,7 @@ double smoothed(const GateReader& gates, double pace, int track, int gate,
     const double away = (static_cast<double>(i) - middle) / reach;
     if (away >= 1) return sum / weights;
     const double bell = (1 - away * away) * (1 - away * away) * (1 - away * away);
-    sum += bell * bell * bell * gates.stretch.at(i, track);
+    sum += bell * bell * bell * gates.tape_samples.at(i, track);
     weights += bell * bell * bell;
   }
 }
@@ -120,13 +120,13 @@ double lag_in(std::span<const GateShape> shapes, double deviations) noexcept {
   };
   const auto bend_of = [&](int gate) { return shapes[gate].early + shapes[gate].late; };
   Regression<7, 1> bends;
-  for (int gate = first_fitted; gate < least_gates - 2; ++gate)
+  for (int gate = first_fitted; gate < min_gates - 2; ++gate)
     bends.add(terms_of(gate), {bend_of(gate)});
   const auto [weights] = bends.solve();
   double squares = 0;
-  for (int gate = first_fitted; gate < least_gates - 2; ++gate)
+  for (int gate = first_fitted; gate < min_gates - 2; ++gate)
     squares += std::pow(bend_of(gate) - weighted(terms_of(gate), weights), 2);
-  const double noise = std::sqrt(squares / (least_gates - 2 - first_fitted - std::ssize(weights)));
+  const double noise = std::sqrt(squares / (min_gates - 2 - first_fitted - std::ssize(weights)));
   const bool is_real = std::abs(weights.back()) > deviations * bends.last_deviation(noise);
   return is_real ? weights.back() / bend_per_sample / gate_samples : 0;
 }

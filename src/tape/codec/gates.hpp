@@ -19,7 +19,7 @@ inline void hold_gate(std::span<float> samples, std::size_t width, int track, in
 inline constexpr int margin_gates = 3;
 
 // Some of a tape's samples, interleaved, at whatever rate it has come to have.
-struct Stretch {
+struct TapeSamples {
   std::span<const float> samples;
   std::size_t width = 1;
   double rate_hz = tape_rate_hz;
@@ -44,7 +44,7 @@ struct GateReading {
 // Reads the gates of one frame, whose pulse starts at `pulse`: a place in samples, not always
 // whole.
 struct GateReader {
-  const Stretch& stretch;
+  const TapeSamples& tape_samples;
   double pulse;
 
   struct Extent {
@@ -61,7 +61,7 @@ struct GateReader {
   // A bell of weights, since a resampler rings near half the sample rate and a bell is deaf there.
   // Equal samples give their own value back, once that is rounded to a float.
   GateReading read(int track, int gate) const noexcept {
-    const double step = stretch.gate_length() / gate_samples;
+    const double step = tape_samples.gate_length() / gate_samples;
     const double middle = pulse + (gate * gate_samples + 3.5) * step;
     const double reach = 3.4 * step;
     double sum = 0;
@@ -71,7 +71,7 @@ struct GateReader {
       const double away = (static_cast<double>(i) - middle) / reach;
       if (away >= 1) return {sum / weights, all.size()};
       const double bell = (1 - away * away) * (1 - away * away);
-      const float sample = stretch.at(i, track);
+      const float sample = tape_samples.at(i, track);
       sum += bell * bell * sample;
       weights += bell * bell;
       all.add(sample);

@@ -3,21 +3,21 @@
 #include <span>
 #include <vector>
 
-#include "tape/codec/directory.hpp"
 #include "core/deck/frame.hpp"
+#include "tape/codec/directory.hpp"
 
 namespace animac {
 
 inline constexpr int tape_version = 2;  // the latest
 inline constexpr int gate_samples = 8;
-inline constexpr int least_gates = 50;  // fill a frame at the fastest refresh
-inline constexpr int most_gates = 500;  // and at the slowest
-inline constexpr int spare_gates = 4;   // of each track: two pilots, a check and a 0
+inline constexpr int min_gates = 50;   // fill a frame at the fastest refresh
+inline constexpr int max_gates = 500;  // and at the slowest
+inline constexpr int spare_gates = 4;  // of each track: two pilots, a check and a 0
 
 // Which gate of which track holds what. docs/tape.md has the rules.
-class Layout {
+class TapeLayout {
  public:
-  struct Run : LaneList::Run, Scale {};
+  struct Run : LaneList::Run, LevelScale {};
 
   // What one gate holds: a member of a run, the run's gear, a digit of the directory, or nothing.
   struct Slot {
@@ -29,15 +29,15 @@ class Layout {
   };
 
   // The directory is of those lanes.
-  Layout(LaneList lanes, const Directory& directory, int gates);
+  TapeLayout(LaneList lanes, const TapeDirectory& directory, int gates);
 
   // As few gates as keep it to eight tracks, if a frame at this refresh has room for them.
-  static Layout planned(const LaneList& lanes, double refresh_hz);
+  static TapeLayout planned(const LaneList& lanes, double refresh_hz);
 
   // Those of a layout that was read from a signal are only numbered.
   const LaneList& lanes() const noexcept { return lanes_; }
   // Nothing if it was made for other warps, tones or the like. The bones are the clock's to judge.
-  std::optional<LaneList> lanes_named(Roster roster) const;
+  std::optional<LaneList> lanes_named(MemberNames member_names) const;
 
   std::size_t bones() const noexcept { return lanes_.bones().size(); }
   int gates() const noexcept { return gates_; }
@@ -61,7 +61,7 @@ class Layout {
   int width() const noexcept { return gates_ - spare_gates; }
   std::size_t place_of(std::size_t listed) const noexcept;
   void list(const Slot& slot);
-  void add_run(const LaneList::Run& run, const Scale& scale);
+  void add_run(const LaneList::Run& run, const LevelScale& scale);
 
   LaneList lanes_;
   unsigned names_;

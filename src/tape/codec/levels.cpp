@@ -117,22 +117,23 @@ double widest_error(const TrackReading& track) noexcept {
 }
 
 // What a slot that can hold only some levels must have held.
-std::optional<double> known_level(const Layout& layout, const Layout::Slot& slot,
+std::optional<double> known_level(const TapeLayout& layout, const TapeLayout::Slot& slot,
                                   double level) noexcept {
-  if (slot.run < 0) return slot.run == Layout::Slot::digit ? digit_level(slot.member) : 0;
-  if (slot.member == Layout::Slot::gear) return gear_level(gear_at(level));
-  const Layout::Run& run = layout.runs()[slot.run];
+  if (slot.run < 0) return slot.run == TapeLayout::Slot::digit ? digit_level(slot.member) : 0;
+  if (slot.member == TapeLayout::Slot::gear) return gear_level(gear_at(level));
+  const TapeLayout::Run& run = layout.runs()[slot.run];
   if (run.row->kind != Kind::choice) return std::nullopt;
-  return std::ldexp(run.row->admit(std::ldexp(level, run.exponent)), -run.exponent);
+  return std::ldexp(run.row->constrain(std::ldexp(level, run.exponent)), -run.exponent);
 }
 
 // Reads the first so many of a directory's digits.
-std::optional<LayoutFault> read_digits(const Layout& plain, const GateReader& gates,
+std::optional<LayoutError> read_digits(const TapeLayout& plain, const GateReader& gates,
                                        std::size_t count, std::vector<int>& digits) {
   const int last_track = plain.place_of_digit(count - 1).first;
-  if (std::cmp_greater_equal(last_track, gates.stretch.width)) return LayoutFault::too_few_tracks;
+  if (std::cmp_greater_equal(last_track, gates.tape_samples.width))
+    return LayoutError::too_few_tracks;
   const std::vector<TrackReading> tracks = restored_tracks(gates, last_track, plain.gates());
-  if (tracks.empty()) return LayoutFault::damaged;
+  if (tracks.empty()) return LayoutError::damaged;
   digits.resize(count);
   for (std::size_t i = 0; i < count; ++i) {
     const auto [track, slot] = plain.place_of_digit(i);
@@ -143,20 +144,20 @@ std::optional<LayoutFault> read_digits(const Layout& plain, const GateReader& ga
 
 }  // namespace
 
-void write_levels(const Layout& layout, std::span<const float> lanes, std::span<float> samples,
+void write_levels(const TapeLayout& layout, std::span<const float> lanes, std::span<float> samples,
                   std::size_t width) {
   std::vector<int> exponents;
-  for (int number = 0; const Layout::Run& run : layout.runs()) {
+  for (int number = 0; const TapeLayout::Run& run : layout.runs()) {
     float largest = 0;
     for (int member = 0; run.geared && member < static_cast<int>(run.count); ++member)
       largest = std::max(largest, std::abs(lanes[layout.lane({number, member})]));
     exponents.push_back(exponent_for(largest, run.exponent));
     ++number;
   }
-  const auto level_of = [&](const Layout::Slot& slot) {
-    if (slot.run < 0) return slot.run == Layout::Slot::digit ? digit_level(slot.member) : 0.0F;
+  const auto level_of = [&](const TapeLayout::Slot& slot) {
+    if (slot.run < 0) return slot.run == TapeLayout::Slot::digit ? digit_level(slot.member) : 0.0F;
     const int exponent = exponents[slot.run];
-    return slot.member == Layout::Slot::gear
+    return slot.member == TapeLayout::Slot::gear
                ? gear_level(exponent - layout.runs()[slot.run].exponent)
                : std::ldexp(lanes[layout.lane(slot)], -exponent);
   };
@@ -169,12 +170,12 @@ void write_levels(const Layout& layout, std::span<const float> lanes, std::span<
     };
     hold(pilot);
     hold(-pilot);
-    for (const Layout::Slot& slot : layout.slots(track)) hold(level_of(slot));
+    for (const TapeLayout::Slot& slot : layout.slots(track)) hold(level_of(slot));
     hold(static_cast<float>(-check_sign(gate) * std::remainder(sum, 1.0)));
   }
 }
 
-bool read_levels(const Layout& layout, const GateReader& gates, Values& lanes) {
+bool read_levels(const TapeLayout& layout, const GateReader& gates, Values& lanes) {
   const std::vector<TrackReading> tracks =
       restored_tracks(gates, layout.tracks() - 1, layout.gates());
   if (tracks.empty()) return false;
@@ -182,49 +183,50 @@ bool read_levels(const Layout& layout, const GateReader& gates, Values& lanes) {
   const auto each_slot = [&](const auto& visit) {
     for (int number = 1; const TrackReading& track : tracks) {
       auto level = track.levels.begin() + pilot_gates;
-      for (const Layout::Slot& slot : layout.slots(number++)) visit(slot, *level++, track);
+      for (const TapeLayout::Slot& slot : layout.slots(number++)) visit(slot, *level++, track);
     }
   };
   std::vector<int> gears(layout.runs().size());
   bool is_sound = true;
-  each_slot([&](const Layout::Slot& slot, double level, const TrackReading& track) {
-    if (slot.member == Layout::Slot::gear) gears[slot.run] = gear_at(level);
+  each_slot([&](const TapeLayout::Slot& slot, double level, const TrackReading& track) {
+    if (slot.member == TapeLayout::Slot::gear) gears[slot.run] = gear_at(level);
     if (const std::optional<double> known = known_level(layout, slot, level))
       is_sound &= std::abs(level - *known) <= widest_error(track);
   });
   if (!is_sound) return false;
   lanes.resize(layout.lanes().size());
-  each_slot([&](const Layout::Slot& slot, double level, const TrackReading& track) {
-    if (slot.run < 0 || slot.member == Layout::Slot::gear) return;
-    const Layout::Run& run = layout.runs()[slot.run];
+  each_slot([&](const TapeLayout::Slot& slot, double level, const TrackReading& track) {
+    if (slot.run < 0 || slot.member == TapeLayout::Slot::gear) return;
+    const TapeLayout::Run& run = layout.runs()[slot.run];
     // Noise must not give a line a skin, or turn "auto" into a number.
     const double zero = run.row->words.empty() || track.zero == 0 ? std::min(track.zero, most_zero)
                                                                   : widest_error(track);
     if (run.row->kind == Kind::number && std::abs(level) < zero) level = 0;
-    lanes[layout.lane(slot)] = run.row->admit(std::ldexp(level, run.exponent + gears[slot.run]));
+    lanes[layout.lane(slot)] =
+        run.row->constrain(std::ldexp(level, run.exponent + gears[slot.run]));
   });
   return true;
 }
 
-std::variant<Layout, LayoutFault> read_layout(const ClockWord& word, const GateReader& gates) {
-  Roster roster;
-  roster[spec::Family::bone] = numbered_names(word.bones);
-  const LaneList first_lanes(std::move(roster));
-  Layout plain(first_lanes, Directory::of(first_lanes), word.gates);
+std::variant<TapeLayout, LayoutError> read_layout(const ClockWord& word, const GateReader& gates) {
+  MemberNames member_names;
+  member_names[spec::Family::bone] = numbered_names(word.bones);
+  const LaneList first_lanes(std::move(member_names));
+  TapeLayout plain(first_lanes, TapeDirectory::of(first_lanes), word.gates);
   if (word.version == 1) return plain;
 
   std::vector<int> digits;
-  if (const auto fault = read_digits(plain, gates, Directory::opening_digits, digits))
-    return *fault;
-  if (const auto fault = read_digits(plain, gates, Directory::length(digits), digits))
-    return *fault;
-  const std::optional<Directory> directory = Directory::parse(digits);
-  if (!directory) return LayoutFault::damaged;
-  if (std::ranges::count(directory->entries, nullptr, &Directory::Entry::row) > 0)
-    return LayoutFault::unknown_row;
+  if (const auto error = read_digits(plain, gates, TapeDirectory::opening_digits, digits))
+    return *error;
+  if (const auto error = read_digits(plain, gates, TapeDirectory::length(digits), digits))
+    return *error;
+  const std::optional<TapeDirectory> directory = TapeDirectory::parse(digits);
+  if (!directory) return LayoutError::damaged;
+  if (std::ranges::count(directory->entries, nullptr, &TapeDirectory::Entry::row) > 0)
+    return LayoutError::unknown_row;
   std::optional<LaneList> lanes = directory->lanes(word.bones);
-  if (!lanes) return LayoutFault::damaged;
-  return Layout(std::move(*lanes), *directory, word.gates);
+  if (!lanes) return LayoutError::damaged;
+  return TapeLayout(std::move(*lanes), *directory, word.gates);
 }
 
 }  // namespace animac

@@ -9,15 +9,15 @@ namespace animac {
 
 // Puts a frame's lanes on the tracks after the clock. `samples` starts at the pulse. The closing
 // gate is left as it is, which must be 0.
-void write_levels(const Layout& layout, std::span<const float> lanes, std::span<float> samples,
+void write_levels(const TapeLayout& layout, std::span<const float> lanes, std::span<float> samples,
                   std::size_t width);
 
 // Takes them off again: exactly, unless the samples have been changed. False if they are damaged.
-bool read_levels(const Layout& layout, const GateReader& gates, Values& lanes);
+bool read_levels(const TapeLayout& layout, const GateReader& gates, Values& lanes);
 
-enum class LayoutFault { damaged, too_few_tracks, unknown_row };
+enum class LayoutError { damaged, too_few_tracks, unknown_row };
 
 // From a frame's clock word and, after version 1, its directory.
-std::variant<Layout, LayoutFault> read_layout(const ClockWord& word, const GateReader& gates);
+std::variant<TapeLayout, LayoutError> read_layout(const ClockWord& word, const GateReader& gates);
 
 }  // namespace animac

@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/audio_feed.hpp"
 #include "core/base/declicker.hpp"
 #include "core/base/diagnostic.hpp"
 #include "core/base/flicks.hpp"
-#include "core/base/audio_feed.hpp"
 #include "media/resampler.hpp"
 #include "media/wav_file.hpp"
 #include "tape/codec/clock_track.hpp"
@@ -18,9 +18,9 @@
 namespace animac {
 namespace {
 
-class FileTracks final : public Tracks {
+class FileAudioReader final : public AudioReader {
  public:
-  explicit FileTracks(const std::filesystem::path& path) : reader_(path) {}
+  explicit FileAudioReader(const std::filesystem::path& path) : reader_(path) {}
 
   int rate_hz() const noexcept override { return reader_.rate_hz(); }
   int channels() const noexcept override { return reader_.channels(); }
@@ -54,11 +54,11 @@ class FileTracks final : public Tracks {
   std::int64_t next_ = 0;
 };
 
-class SideBySide final : public Tracks {
+class MultiFileReader final : public AudioReader {
  public:
-  explicit SideBySide(std::span<const std::filesystem::path> files) {
+  explicit MultiFileReader(std::span<const std::filesystem::path> files) {
     for (const std::filesystem::path& file : files) {
-      const Tracks& part = *parts_.emplace_back(std::make_unique<FileTracks>(file));
+      const AudioReader& part = *parts_.emplace_back(std::make_unique<FileAudioReader>(file));
       channels_ += part.channels();
       frames_ = std::max(frames_, part.frames());
       if (part.rate_hz() == parts_.front()->rate_hz()) continue;
@@ -90,15 +90,15 @@ class SideBySide final : public Tracks {
   }
 
  private:
-  std::vector<std::unique_ptr<Tracks>> parts_;
+  std::vector<std::unique_ptr<AudioReader>> parts_;
   int channels_ = 0;
   std::int64_t frames_ = 0;
   std::vector<float> block_;
 };
 
-class SomeTracks final : public Tracks {
+class ChannelSelector final : public AudioReader {
  public:
-  SomeTracks(std::shared_ptr<Tracks> source, int first, int count)
+  ChannelSelector(std::shared_ptr<AudioReader> source, int first, int count)
       : source_(std::move(source)), first_(first), count_(count) {}
 
   int rate_hz() const noexcept override { return source_->rate_hz(); }
@@ -118,15 +118,15 @@ class SomeTracks final : public Tracks {
   }
 
  private:
-  std::shared_ptr<Tracks> source_;
+  std::shared_ptr<AudioReader> source_;
   std::size_t first_;
   std::size_t count_;
   std::vector<float> block_;
 };
 
-class Faded final : public Tracks {
+class Faded final : public AudioReader {
  public:
-  explicit Faded(std::shared_ptr<Tracks> source) : source_(std::move(source)) {}
+  explicit Faded(std::shared_ptr<AudioReader> source) : source_(std::move(source)) {}
 
   int rate_hz() const noexcept override { return source_->rate_hz(); }
   int channels() const noexcept override { return source_->channels(); }
@@ -145,12 +145,12 @@ class Faded final : public Tracks {
   }
 
  private:
-  std::shared_ptr<Tracks> source_;
+  std::shared_ptr<AudioReader> source_;
 };
 
-class Resampled final : public Tracks {
+class ResamplingReader final : public AudioReader {
  public:
-  Resampled(std::shared_ptr<Tracks> source, int rate_hz)
+  ResamplingReader(std::shared_ptr<AudioReader> source, int rate_hz)
       : source_(std::move(source)), rate_hz_(rate_hz) {}
 
   int rate_hz() const noexcept override { return rate_hz_; }
@@ -185,7 +185,7 @@ class Resampled final : public Tracks {
   }
 
  private:
-  std::shared_ptr<Tracks> source_;
+  std::shared_ptr<AudioReader> source_;
   int rate_hz_;
   std::unique_ptr<Resampler> resampler_;
   std::vector<float> ready_;
@@ -194,10 +194,10 @@ class Resampled final : public Tracks {
 };
 
 // A resampler's rounding depends on where it began, so this begins anew at fixed places.
-class Repeatable final : public Tracks {
+class DeterministicResamplingReader final : public AudioReader {
  public:
-  Repeatable(std::shared_ptr<Tracks> source, int rate_hz)
-      : resampled_(std::move(source), rate_hz), stretch_(std::int64_t{4} * rate_hz) {}
+  DeterministicResamplingReader(std::shared_ptr<AudioReader> source, int rate_hz)
+      : resampled_(std::move(source), rate_hz), segment_frames_(std::int64_t{4} * rate_hz) {}
 
   int rate_hz() const noexcept override { return resampled_.rate_hz(); }
   int channels() const noexcept override { return resampled_.channels(); }
@@ -205,10 +205,10 @@ class Repeatable final : public Tracks {
 
   void read(std::int64_t first, std::span<float> out) override {
     while (!out.empty()) {
-      const std::int64_t begin = floor_div(first, stretch_) * stretch_;
+      const std::int64_t begin = floor_div(first, segment_frames_) * segment_frames_;
       if (next_ <= begin || next_ > first) resampled_.start_before(next_ = begin);
       // What lies before `first` is read too, and then written over.
-      const std::int64_t until = next_ < first ? first : begin + stretch_;
+      const std::int64_t until = next_ < first ? first : begin + segment_frames_;
       const std::int64_t count =
           std::min<std::int64_t>(std::ssize(out) / channels(), until - next_);
       resampled_.read(next_, out.first(count * channels()));
@@ -220,8 +220,8 @@ class Repeatable final : public Tracks {
   }
 
  private:
-  Resampled resampled_;
-  std::int64_t stretch_;
+  ResamplingReader resampled_;
+  std::int64_t segment_frames_;
   std::int64_t next_ = std::numeric_limits<std::int64_t>::min();
 };
 
@@ -229,11 +229,11 @@ class Repeatable final : public Tracks {
 // word by chance, but not for two in a row.
 bool is_control_tape(const std::filesystem::path& file) {
   constexpr int places = 8;
-  FileTracks tracks(file);
+  FileAudioReader tracks(file);
   if (tracks.rate_hz() < tape_rate_hz / 3) return false;  // a gate would have too few samples
   const std::size_t width = tracks.channels();
   std::vector<float> block(tracks.rate_hz() / 5 * width);
-  const Stretch stretch{block, width, static_cast<double>(tracks.rate_hz())};
+  const TapeSamples stretch{block, width, static_cast<double>(tracks.rate_hz())};
   for (int place = 0; place < places; ++place) {
     tracks.read(tracks.frames() * place / places, block);
     std::optional<Pulse> last;
@@ -248,13 +248,13 @@ bool is_control_tape(const std::filesystem::path& file) {
 
 }  // namespace
 
-std::shared_ptr<Tracks> open_tracks(std::span<const std::filesystem::path> files) {
-  if (files.size() == 1) return std::make_shared<FileTracks>(files.front());
-  return std::make_shared<SideBySide>(files);
+std::shared_ptr<AudioReader> open_audio_files(std::span<const std::filesystem::path> files) {
+  if (files.size() == 1) return std::make_shared<FileAudioReader>(files.front());
+  return std::make_shared<MultiFileReader>(files);
 }
 
-std::shared_ptr<Tracks> open_sound(const std::filesystem::path& file) {
-  auto sound = std::make_shared<FileTracks>(file);
+std::shared_ptr<AudioReader> open_sound(const std::filesystem::path& file) {
+  auto sound = std::make_shared<FileAudioReader>(file);
   if (sound->channels() > max_inputs || sound->rate_hz() < 1000 || sound->rate_hz() > 384000) {
     throw Error({file.string()},
                 fmt::format("this has {} channels at {} Hz", sound->channels(), sound->rate_hz()),
@@ -265,25 +265,27 @@ std::shared_ptr<Tracks> open_sound(const std::filesystem::path& file) {
                 "this is a control tape, whose signals could harm ears and loudspeakers",
                 "play it with --tape, which also plays its sound, or name the song itself");
   }
-  return some_tracks(sound, 0, sound->channels());
+  return select_channels(sound, 0, sound->channels());
 }
 
-std::shared_ptr<Tracks> some_tracks(std::shared_ptr<Tracks> source, int first, int count) {
-  return std::make_shared<SomeTracks>(std::move(source), first, count);
+std::shared_ptr<AudioReader> select_channels(std::shared_ptr<AudioReader> source, int first,
+                                             int count) {
+  return std::make_shared<ChannelSelector>(std::move(source), first, count);
 }
 
-std::shared_ptr<Tracks> for_loudspeakers(std::shared_ptr<Tracks> source, int rate_hz) {
-  return resampled(std::make_shared<Faded>(some_tracks(std::move(source), 0, 2)), rate_hz);
+std::shared_ptr<AudioReader> for_loudspeakers(std::shared_ptr<AudioReader> source, int rate_hz) {
+  return resampled(std::make_shared<Faded>(select_channels(std::move(source), 0, 2)), rate_hz);
 }
 
-std::shared_ptr<Tracks> repeatably_resampled(std::shared_ptr<Tracks> source, int rate_hz) {
+std::shared_ptr<AudioReader> deterministically_resampled(std::shared_ptr<AudioReader> source,
+                                                         int rate_hz) {
   if (source->rate_hz() == rate_hz) return source;
-  return std::make_shared<Repeatable>(std::move(source), rate_hz);
+  return std::make_shared<DeterministicResamplingReader>(std::move(source), rate_hz);
 }
 
-std::shared_ptr<Tracks> resampled(std::shared_ptr<Tracks> source, int rate_hz) {
+std::shared_ptr<AudioReader> resampled(std::shared_ptr<AudioReader> source, int rate_hz) {
   if (source->rate_hz() == rate_hz) return source;
-  return std::make_shared<Resampled>(std::move(source), rate_hz);
+  return std::make_shared<ResamplingReader>(std::move(source), rate_hz);
 }
 
 }  // namespace animac

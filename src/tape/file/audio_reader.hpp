@@ -8,9 +8,9 @@
 namespace animac {
 
 // Sound or signal that can be read from anywhere.
-class Tracks {
+class AudioReader {
  public:
-  virtual ~Tracks() = default;
+  virtual ~AudioReader() = default;
 
   virtual int rate_hz() const noexcept = 0;
   virtual int channels() const noexcept = 0;
@@ -24,21 +24,23 @@ class Tracks {
 };
 
 // The channels of several files side by side. Throws Error.
-std::shared_ptr<Tracks> open_tracks(std::span<const std::filesystem::path> files);
+std::shared_ptr<AudioReader> open_audio_files(std::span<const std::filesystem::path> files);
 
 // A file of sound, within the limits that a show sets. Throws Error, also for a control tape.
-std::shared_ptr<Tracks> open_sound(const std::filesystem::path& file);
+std::shared_ptr<AudioReader> open_sound(const std::filesystem::path& file);
 
 // Some channels, each held within ±1. One that the source lacks repeats its last.
-std::shared_ptr<Tracks> some_tracks(std::shared_ptr<Tracks> source, int first, int count);
+std::shared_ptr<AudioReader> select_channels(std::shared_ptr<AudioReader> source, int first,
+                                             int count);
 
 // With no delay. Reading straight on is quickest.
-std::shared_ptr<Tracks> resampled(std::shared_ptr<Tracks> source, int rate_hz);
+std::shared_ptr<AudioReader> resampled(std::shared_ptr<AudioReader> source, int rate_hz);
 
 // In stereo at this rate, fading in and out at its ends.
-std::shared_ptr<Tracks> for_loudspeakers(std::shared_ptr<Tracks> source, int rate_hz);
+std::shared_ptr<AudioReader> for_loudspeakers(std::shared_ptr<AudioReader> source, int rate_hz);
 
 // As `resampled`, and bit for bit the same wherever reading begins. A leap costs more.
-std::shared_ptr<Tracks> repeatably_resampled(std::shared_ptr<Tracks> source, int rate_hz);
+std::shared_ptr<AudioReader> deterministically_resampled(std::shared_ptr<AudioReader> source,
+                                                         int rate_hz);
 
 }  // namespace animac

@@ -11,16 +11,16 @@
 namespace animac {
 namespace {
 
-std::string some_of(const std::vector<std::string>& names) {
+std::string short_list(const std::vector<std::string>& names) {
   const std::size_t shown = std::min<std::size_t>(names.size(), 4);
   return fmt::format("{}{}", fmt::join(std::span(names).first(shown), ", "),
                      shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : "");
 }
 
 // The other families' members that a tape's rig had, and this one lacks.
-void fit_others(LoadedAct& loaded, const Rig& taped, const Place& tape) {
-  const Roster ours = loaded.act.rig.params().roster();
-  const Roster theirs = taped.params().roster();
+void match_other_families(LoadedProgram& loaded, const Rig& taped, const SourceLocation& tape) {
+  const MemberNames ours = loaded.program.rig.params().member_names();
+  const MemberNames theirs = taped.params().member_names();
   std::vector<std::string> unused;
   for (std::size_t family = 1; family < taped_families; ++family) {
     for (const std::string& name : theirs.names[family]) {
@@ -30,65 +30,66 @@ void fit_others(LoadedAct& loaded, const Rig& taped, const Place& tape) {
   }
   if (!unused.empty())
     loaded.warnings.push_back(
-        {tape, "the rig lacks this tape's " + some_of(unused), "so those are left out"});
+        {tape, "the rig lacks this tape's " + short_list(unused), "so those are left out"});
 }
 
 // A solver that the tape's rig lacked works on it from the start. A spring that it had has left its
 // work on the tape.
-void fit_solvers(Act& act, const Rig& taped) {
-  const ParamTable& params = act.rig.params();
+void match_solvers(Program& program, const Rig& taped) {
+  const ParamTable& params = program.rig.params();
   for (ParamId id = params.first_of(spec::Family::reach); id < params.size();
        id += params.member_span(id).second) {
     const bool was_there = !taped.params().match(params.path(id)).empty();
-    if (!was_there) act.pinned.push_back(id);
-    if (params.spec(id).group() == "spring" && params.member_of(id) < act.moves.springs.size())
-      act.moves.springs[params.member_of(id)].is_on_tape = was_there;
+    if (!was_there) program.pinned.push_back(id);
+    if (params.spec(id).group() == "spring" && params.member_of(id) < program.motion.springs.size())
+      program.motion.springs[params.member_of(id)].is_on_tape = was_there;
   }
 }
 
 // A bone that is on no reel plays as if there were no tape.
-void fit_bones(LoadedAct& loaded, std::span<const ReelFiles> reels, const ReelFiles& own) {
+void match_bones(LoadedProgram& loaded, std::span<const ReelFiles> reels, const ReelFiles& own) {
   std::set<std::string> taped;
   for (const ReelFiles& reel : reels) {
     if (!reel.label) return;
     const Rig rig = rig_of(*reel.label, reel.files.front()).rig;
     taped.insert(rig.bone_names().begin(), rig.bone_names().end());
-    if (&reel == &own) fit_solvers(loaded.act, rig);
-    if (reels.size() == 1) fit_others(loaded, rig, {reel.files.front().string()});
+    if (&reel == &own) match_solvers(loaded.program, rig);
+    if (reels.size() == 1) match_other_families(loaded, rig, {reel.files.front().string()});
   }
-  const std::vector<std::string>& names = loaded.act.rig.bone_names();
+  const std::vector<std::string>& names = loaded.program.rig.bone_names();
   std::vector<std::string> untaped;
   for (std::size_t bone = 0; bone < names.size(); ++bone) {
     if (taped.erase(names[bone]) > 0) continue;
     untaped.push_back(names[bone]);
-    for (const ParamId id : values_of_bone(bone)) loaded.act.pinned.push_back(id);
+    for (const ParamId id : values_of_bone(bone)) loaded.program.pinned.push_back(id);
   }
-  const Place tape{reels.front().files.front().string()};
+  const SourceLocation tape{reels.front().files.front().string()};
   const std::vector<std::string> unused(taped.begin(), taped.end());
   if (untaped.size() == names.size() && !unused.empty() && !loaded.show) {
     throw Error(tape,
                 fmt::format("this tape is for other bones ({}), and {} has none of them",
-                            some_of(unused), loaded.name),
+                            short_list(unused), loaded.name),
                 "name a rig whose bones have those names, or name none");
   }
   if (!untaped.empty())
     loaded.warnings.push_back(
-        {tape, "this tape has nothing for " + some_of(untaped), "so the rig moves them"});
+        {tape, "this tape has nothing for " + short_list(untaped), "so the rig moves them"});
   if (!unused.empty() && reels.size() == 1)
     loaded.warnings.push_back(
-        {tape, "the rig lacks this tape's " + some_of(unused), "so those are left out"});
+        {tape, "the rig lacks this tape's " + short_list(unused), "so those are left out"});
 }
 
 // What the take was itself made with is no change.
-void pin_settings(Act& act, const ActRequest& request, const std::optional<TapeLabel>& label) {
+void pin_settings(Program& program, const ProgramRequest& request,
+                  const std::optional<TapeLabel>& label) {
   std::set<std::string> takes;
   if (label) takes.insert(label->settings.begin(), label->settings.end());
-  const ParamTable& params = act.rig.params();
+  const ParamTable& params = program.rig.params();
   for (const std::string& setting : request.settings) {
     for (const ParamId id :
          params.match(trimmed(std::string_view(setting).substr(0, setting.rfind('='))))) {
-      if (!takes.contains(params.path(id) + '=' + params.spec(id).format(act.rig.rest()[id])))
-        act.pinned.push_back(id);
+      if (!takes.contains(params.path(id) + '=' + params.spec(id).format(program.rig.rest()[id])))
+        program.pinned.push_back(id);
     }
   }
 }
@@ -107,25 +108,26 @@ const ReelFiles& labelled_reel(std::span<const ReelFiles> reels, double time_s) 
   const ReelFiles& reel = reel_at(reels, time_s);
   if (reel.label) return reel;
   const TapeReader may_be_no_tape({reel});
-  if (!reel.label_fault.empty()) throw Error(reel.label_fault, "");
+  if (!reel.label_error.empty()) throw Error(reel.label_error, "");
   throw Error({reel.files.front().string()}, "this tape has lost its rig, as editors strip that",
               "name the rig that it was recorded with");
 }
 
-void fit_to_tape(LoadedAct& loaded, const ActRequest& request, std::span<const ReelFiles> reels) {
-  Act& act = loaded.act;
+void match_to_tape(LoadedProgram& loaded, const ProgramRequest& request,
+                   std::span<const ReelFiles> reels) {
+  Program& program = loaded.program;
   for (const std::string& target : request.arm) {
-    const std::vector<ParamId> ids = values_to_arm(act.rig, target);
+    const std::vector<ParamId> ids = values_to_arm(program.rig, target);
     if (ids.empty() && !loaded.show && (!request.rig.empty() || reels.size() == 1))
-      throw UsageError(std::vector{no_match(act.rig.params(), target, {"--arm"})});
-    act.armed.insert(act.armed.end(), ids.begin(), ids.end());
+      throw UsageError(std::vector{no_match_error(program.rig.params(), target, {"--arm"})});
+    program.armed.insert(program.armed.end(), ids.begin(), ids.end());
   }
   if (reels.empty()) return;
   const std::optional<TapeLabel>& label = reels.front().label;
   loaded.begin_s = label ? std::max(to_seconds(label->begin), 0.0) : 0;
   const bool follows_reels = request.rig.empty() || loaded.show;
-  fit_bones(loaded, reels, follows_reels ? reel_at(reels, request.time_s) : reels.front());
-  pin_settings(act, request, label);
+  match_bones(loaded, reels, follows_reels ? reel_at(reels, request.time_s) : reels.front());
+  pin_settings(program, request, label);
   if (!loaded.show) return;
   // These would start from 0, wherever in the show the take began.
   const TapeReader tape({reels.begin(), reels.end()});

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "tape/file/reel_files.hpp"
 #include "load/program/load.hpp"
+#include "tape/file/reel_files.hpp"
 
 namespace animac {
 
@@ -16,7 +16,8 @@ const ReelFiles& labelled_reel(std::span<const ReelFiles> reels, double time_s);
 // Says which of an act's values are armed and which are never the tape's, and warns of bones that
 // the two do not share. A show's sound and MIDI file give way to the tape. Throws Error if they
 // share none, and UsageError for a faulty target.
-void fit_to_tape(LoadedAct& loaded, const ActRequest& request, std::span<const ReelFiles> reels);
+void match_to_tape(LoadedProgram& loaded, const ProgramRequest& request,
+                   std::span<const ReelFiles> reels);
 
 // Those that a target names or, if it names bones, all of theirs and their descendants'.
 std::vector<ParamId> values_to_arm(const Rig& rig, std::string_view target);

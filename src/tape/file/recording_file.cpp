@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 static_assert(std::endian::native == std::endian::little, "samples are reread as they lie");
 
-void stamp(SNDFILE* sound, const RecordingFormat& format) {
+void write_metadata(SNDFILE* sound, const RecordingFormat& format) {
   SF_BROADCAST_INFO info{};
   format.description.copy(info.description, sizeof info.description - 1);
   std::string_view("animac").copy(info.originator, sizeof info.originator);
@@ -74,8 +74,8 @@ struct RecordingFile::State {
     return false;
   }
 
-  std::int64_t place_of(std::int64_t frame) const {
-    return data_place + frame * info.channels * std::int64_t{sizeof(float)};
+  std::int64_t offset_of(std::int64_t frame) const {
+    return data_offset + frame * info.channels * std::int64_t{sizeof(float)};
   }
 
   void close() noexcept {
@@ -88,7 +88,7 @@ struct RecordingFile::State {
   void check() {
     if (!failure) return;
     close();
-    throw unwritable(path.string(), failure);
+    throw write_failure(path.string(), failure);
   }
 
   ~State() { close(); }
@@ -99,7 +99,7 @@ struct RecordingFile::State {
   SNDFILE* sound = nullptr;
   std::int64_t position = 0;
   std::int64_t size = 0;
-  std::int64_t data_place = 0;
+  std::int64_t data_offset = 0;
   std::int64_t frames = 0;
   std::error_code failure;
 };
@@ -110,7 +110,7 @@ RecordingFile::RecordingFile(const fs::path& path, const RecordingFormat& format
   State& state = *state_;
   state.path = path;
   // An older file is unlinked and not emptied, which would empty its other names too.
-  const fs::path target = through_links(path);
+  const fs::path target = resolve_symlinks(path);
   std::error_code absent;
   const fs::file_status old = status(target, absent);
   if (overwrite) remove(target, absent);
@@ -120,7 +120,7 @@ RecordingFile::RecordingFile(const fs::path& path, const RecordingFormat& format
     permissions(target, old.permissions() | fs::perms::owner_write, absent);
   state.file.pubsetbuf(nullptr, 0);
   if (claim == nullptr || !state.file.open(path, std::ios::in | std::ios::out | std::ios::binary))
-    throw unwritable(path.string(), {errno, std::generic_category()});
+    throw write_failure(path.string(), {errno, std::generic_category()});
   note_input(path);  // so that no other output of this command takes its place
 
   state.info = {.samplerate = format.rate_hz,
@@ -135,9 +135,9 @@ RecordingFile::RecordingFile(const fs::path& path, const RecordingFormat& format
   if (state.sound == nullptr)
     throw Error({path.string()}, sf_strerror(nullptr), "use fewer tracks");
   sf_command(state.sound, SFC_RF64_AUTO_DOWNGRADE, nullptr, SF_TRUE);
-  stamp(state.sound, format);
-  secure();
-  state.data_place = state.size = state.position;
+  write_metadata(state.sound, format);
+  flush_header();
+  state.data_offset = state.size = state.position;
 }
 
 RecordingFile::~RecordingFile() = default;
@@ -152,9 +152,9 @@ void RecordingFile::read(std::int64_t first, std::span<float> out) {
   const std::int64_t from = std::max<std::int64_t>(first, 0);
   const std::int64_t to = std::min(first + std::ssize(out) / channels(), frames());
   if (from >= to) return;
-  state_->file.pubseekpos(state_->place_of(from));
+  state_->file.pubseekpos(state_->offset_of(from));
   state_->file.sgetn(reinterpret_cast<char*>(&out[(from - first) * channels()]),
-                     state_->place_of(to) - state_->place_of(from));
+                     state_->offset_of(to) - state_->offset_of(from));
 }
 
 void RecordingFile::append(std::span<const float> interleaved) {
@@ -166,12 +166,12 @@ void RecordingFile::append(std::span<const float> interleaved) {
 }
 
 void RecordingFile::rewrite(std::int64_t first, std::span<const float> interleaved) {
-  state_->put(state_->place_of(first), interleaved.data(),
+  state_->put(state_->offset_of(first), interleaved.data(),
               static_cast<std::int64_t>(interleaved.size_bytes()));
   state_->check();
 }
 
-void RecordingFile::secure() {
+void RecordingFile::flush_header() {
   if (state_->sound != nullptr) sf_command(state_->sound, SFC_UPDATE_HEADER_NOW, nullptr, 0);
   state_->check();
 }

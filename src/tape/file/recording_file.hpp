@@ -26,7 +26,7 @@ void check_recordable(const std::filesystem::path& path, bool overwrite);
 
 // A float WAV, or RF64 once it is large, that keeps what it has whatever happens. Everything but
 // reading throws Error.
-class RecordingFile final : public Tracks {
+class RecordingFile final : public AudioReader {
  public:
   RecordingFile(const std::filesystem::path& path, const RecordingFormat& format, bool overwrite);
   ~RecordingFile() override;
@@ -43,7 +43,7 @@ class RecordingFile final : public Tracks {
   void rewrite(std::int64_t first, std::span<const float> interleaved);
 
   // Brings the header up to date, so that a crash loses nothing that came before.
-  void secure();
+  void flush_header();
   void close();
 
  private:

@@ -72,7 +72,7 @@ ReelFiles with_label(std::vector<fs::path> files) {
   try {
     reel.label = read_label(reel.files.front());
   } catch (const Error& error) {
-    reel.label_fault = error.what();
+    reel.label_error = error.what();
   }
   return reel;
 }
@@ -90,8 +90,8 @@ std::optional<ReelFiles> reel_after(const ReelFiles& reel) {
                           : next.origin >= reel.label->origin;
   };
   std::error_code unknown;
-  for (fs::path path = next_numbered(reel.files.front()); exists(path, unknown);
-       path = next_numbered(path)) {
+  for (fs::path path = next_numbered_path(reel.files.front()); exists(path, unknown);
+       path = next_numbered_path(path)) {
     try {
       ReelFiles next = with_label({path});
       if (next.label && next.label->take == reel.label->take &&
@@ -108,7 +108,7 @@ std::optional<ReelFiles> reel_after(const ReelFiles& reel) {
 void note_reel(const ReelFiles& reel) {
   std::ranges::for_each(reel.files, note_input);
   if (!reel.label) return;
-  for (const CitedFile& file : reel.label->cited) {
+  for (const AssetDigest& file : reel.label->asset_digests) {
     const fs::path path = fs::path(reel.label->folder) / file.path;
     std::error_code unknown;
     note_input(exists(path, unknown) ? path : reel.files.front().parent_path() / file.path);
@@ -130,7 +130,7 @@ std::vector<ReelFiles> find_reels(std::span<const std::string> names) {
   return reels;
 }
 
-fs::path next_numbered(const fs::path& path) {
+fs::path next_numbered_path(const fs::path& path) {
   const NumberedName name(path);
   const std::string ending = path.extension().string();
   const bool counts = name.number >= 0 && name.after == ending && name.before.ends_with('-');
@@ -138,8 +138,9 @@ fs::path next_numbered(const fs::path& path) {
                                       : path.stem().string() + "-2" + ending);
 }
 
-fs::path first_free(fs::path path) {
-  for (std::error_code unknown; exists(symlink_status(path, unknown));) path = next_numbered(path);
+fs::path first_unused_path(fs::path path) {
+  for (std::error_code unknown; exists(symlink_status(path, unknown));)
+    path = next_numbered_path(path);
   return path;
 }
 

@@ -14,7 +14,7 @@ namespace animac {
 struct ReelFiles {
   std::vector<std::filesystem::path> files;  // several, if an editor has split its tracks
   std::optional<TapeLabel> label;
-  std::string label_fault;  // why there is none, if it is damaged
+  std::string label_error;  // why there is none, if it is damaged
 };
 
 // The reel that the user named, and those that run on from it. The names are one file, or the files
@@ -22,9 +22,9 @@ struct ReelFiles {
 std::vector<ReelFiles> find_reels(std::span<const std::string> names);
 
 // take.wav, take-2.wav, take-3.wav: the one after this.
-std::filesystem::path next_numbered(const std::filesystem::path& path);
+std::filesystem::path next_numbered_path(const std::filesystem::path& path);
 
 // The first from this one on that does not exist.
-std::filesystem::path first_free(std::filesystem::path path);
+std::filesystem::path first_unused_path(std::filesystem::path path);
 
 }  // namespace animac

@@ -17,8 +17,8 @@ constexpr const char* save_all_tracks =
 
 }  // namespace
 
-ReelReader::ReelReader(std::shared_ptr<Tracks> tracks, Flicks origin, std::size_t reel,
-                       const Place& place)
+ReelReader::ReelReader(std::shared_ptr<AudioReader> tracks, Flicks origin, std::size_t reel,
+                       const SourceLocation& place)
     : tracks_(std::move(tracks)), origin_(origin), reel_(reel), layout_(first_layout(place)) {
   if (tracks_->channels() >= layout_.tracks()) return;
   throw Error(place,
@@ -28,7 +28,7 @@ ReelReader::ReelReader(std::shared_ptr<Tracks> tracks, Flicks origin, std::size_
 }
 
 // Sets the word and the gain too.
-Layout ReelReader::first_layout(const Place& place) {
+TapeLayout ReelReader::first_layout(const SourceLocation& place) {
   const std::int64_t rate_hz = tracks_->rate_hz();
   if (rate_hz < 32000 || rate_hz > 384000) {
     throw Error(
@@ -43,11 +43,11 @@ Layout ReelReader::first_layout(const Place& place) {
   // With so few tracks it cannot play, and the search is only for the sake of the message.
   const int leader_s = tracks_->channels() < least_tracks ? 10 : longest_leader_s;
   const std::int64_t end = std::min(tracks_->frames(), leader_s * rate_hz);
-  std::optional<LayoutFault> fault;
+  std::optional<LayoutError> error;
   for (std::int64_t first = -2, step = 1024; first < end; first += step) {
     step = std::min(2 * step, std::max<std::int64_t>(scan_floats / tracks_->channels(), 2048));
     const std::int64_t lead = samples_in(margin_gates);
-    const Stretch stretch = read(first - lead, step + samples_in(most_gates) + 2 * lead);
+    const TapeSamples stretch = read(first - lead, step + samples_in(max_gates) + 2 * lead);
     for (std::ptrdiff_t from = lead; const auto pulse = find_pulse(stretch, from, lead + step);) {
       word_ = pulse->word;
       if (word_.version > tape_version) {
@@ -59,22 +59,22 @@ Layout ReelReader::first_layout(const Place& place) {
       const GateReader gates{stretch, pulse->place};
       gain_ = std::abs(gates.read(0, 0).level - gates.read(0, 1).level) / (2 * highest_level);
       auto layout = read_layout(word_, gates);
-      if (auto* found = std::get_if<Layout>(&layout)) return std::move(*found);
-      fault = std::get<LayoutFault>(layout);
-      if (fault == LayoutFault::unknown_row)
+      if (auto* found = std::get_if<TapeLayout>(&layout)) return std::move(*found);
+      error = std::get<LayoutError>(layout);
+      if (error == LayoutError::unknown_row)
         throw Error(place, "this tape holds values that this animac does not know",
                     "use a later animac");
       from = static_cast<std::ptrdiff_t>(pulse->place) + samples_in(1);
     }
   }
-  if (fault == LayoutFault::too_few_tracks)
+  if (error == LayoutError::too_few_tracks)
     throw Error(place, fmt::format("this has only {} of the tape's tracks", tracks_->channels()),
                 save_all_tracks);
-  if (fault) {
+  if (error) {
     throw Error(place, "every frame of this tape is damaged or cut off",
                 "save it with all of its tracks in order, and with no effects");
   }
-  if (tracks_->channels() >= least_tracks && tracks_->frames() < samples_in(least_gates)) {
+  if (tracks_->channels() >= least_tracks && tracks_->frames() < samples_in(min_gates)) {
     throw Error(place, "this is cut off in mid-frame, before a tape's first frame could end",
                 "use a longer piece of the tape");
   }
@@ -82,7 +82,7 @@ Layout ReelReader::first_layout(const Place& place) {
               "make one with --record; a recording of the beam opens with `animac view`");
 }
 
-Stretch ReelReader::read(std::int64_t first, std::int64_t count) {
+TapeSamples ReelReader::read(std::int64_t first, std::int64_t count) {
   block_.resize(count * tracks_->channels());
   tracks_->read(first, block_);
   return {block_, static_cast<std::size_t>(tracks_->channels()),
@@ -106,7 +106,7 @@ void ReelReader::scan(Flicks from, Flicks to, std::vector<TapeFrame>& frames) {
   const std::vector<TapeFrame> found = all_frames(from, to);
   // One frame in several hundred passes its checks by chance, so one that is alone among damaged
   // ones is not believed.
-  const auto is_believed = [&](std::size_t i) {
+  const auto is_accepted = [&](std::size_t i) {
     const Flicks reach = 5 * found[i].period() / 2;
     const auto backs_it = [&](const TapeFrame& other) {
       const Flicks away = std::abs(other.start - found[i].start);
@@ -118,7 +118,7 @@ void ReelReader::scan(Flicks from, Flicks to, std::vector<TapeFrame>& frames) {
     return near.size() <= 2 || std::ranges::any_of(near, backs_it);
   };
   for (std::size_t i = 0; i < found.size(); ++i) {
-    if (!found[i].lanes.empty() && is_believed(i)) frames.push_back(found[i]);
+    if (!found[i].lanes.empty() && is_accepted(i)) frames.push_back(found[i]);
   }
 }
 
@@ -131,7 +131,7 @@ std::vector<TapeFrame> ReelReader::all_frames(Flicks from, Flicks to) {
   const std::int64_t most = std::max(scan_floats / tracks_->channels(), 4 * length);
   for (std::int64_t first = std::max(sample_at(from), std::int64_t{0}) - margin; first < end;) {
     const std::int64_t count = std::min(end - first, most);
-    const Stretch stretch = read(first - lead, count + length + 2 * lead);
+    const TapeSamples stretch = read(first - lead, count + length + 2 * lead);
     std::int64_t next = lead;
     while (const std::optional<Pulse> pulse = find_pulse(stretch, next, lead + count)) {
       next = static_cast<std::int64_t>(pulse->place) + margin;
@@ -149,7 +149,7 @@ std::vector<TapeFrame> ReelReader::all_frames(Flicks from, Flicks to) {
 bool ReelReader::has_signal(Flicks from, Flicks to) {
   const std::int64_t first = std::max<std::int64_t>(sample_at(from), 0);
   const std::int64_t end = std::min(sample_at(to), tracks_->frames());
-  const Stretch stretch = read(first, std::max<std::int64_t>(end - first, 0));
+  const TapeSamples stretch = read(first, std::max<std::int64_t>(end - first, 0));
   const double least_step = std::clamp(0.02 * gain_, 0.001, 0.02);
   const std::ptrdiff_t rise = samples_in(1) / 2;
   for (std::ptrdiff_t i = rise; i < stretch.size(); ++i) {

@@ -5,8 +5,8 @@
 namespace animac {
 
 ReelWriter::ReelWriter(const std::filesystem::path& path, const TapeLabel& label,
-                       const Shape& shape, bool overwrite)
-    : layout_(Layout::planned(shape.lanes, shape.refresh_hz)),
+                       const Format& shape, bool overwrite)
+    : layout_(TapeLayout::planned(shape.lanes, shape.refresh_hz)),
       word_{.version = layout_.version(),
             .gates = layout_.gates(),
             .bones = static_cast<int>(shape.lanes.bones().size()),
@@ -16,12 +16,12 @@ ReelWriter::ReelWriter(const std::filesystem::path& path, const TapeLabel& label
       end_(origin_) {
   check_recordable(path, overwrite);  // before anything is put beside it
   RecordingFormat format{tape_rate_hz, layout_.tracks() + shape.sound_tracks};
-  attach(label, path, format);
+  attach_label(label, path, format);
   file_ = std::make_shared<RecordingFile>(path, format, overwrite);
 }
 
 // Makes `block_` the next so many samples, with only the sound in them.
-void ReelWriter::lay_blank(std::int64_t count, const SoundSupply& sound) {
+void ReelWriter::prepare_block(std::int64_t count, const SoundCallback& sound) {
   const std::int64_t width = file_->channels();
   const std::int64_t tracks = word_.sound_tracks;
   block_.assign(count * width, 0.0F);
@@ -32,13 +32,13 @@ void ReelWriter::lay_blank(std::int64_t count, const SoundSupply& sound) {
     std::copy_n(&sound_[i * tracks], tracks, &block_[i * width + layout_.tracks()]);
 }
 
-void ReelWriter::append(const TapeFrame& frame, Flicks end, const SoundSupply& sound) {
+void ReelWriter::append(const TapeFrame& frame, Flicks end, const SoundCallback& sound) {
   const std::int64_t pulse = sample_from(frame.start);
   while (file_->frames() < pulse) {
-    lay_blank(std::min<std::int64_t>(pulse - file_->frames(), 4096), sound);
+    prepare_block(std::min<std::int64_t>(pulse - file_->frames(), 4096), sound);
     file_->append(block_);
   }
-  lay_blank(sample_from(end) - pulse, sound);
+  prepare_block(sample_from(end) - pulse, sound);
   word_.early = static_cast<int>(origin_ + pulse * tape_sample - frame.start);
   word_.count = static_cast<int>(frame.count % (1 << 20U));
   write_clock(word_, block_, file_->channels());
@@ -46,9 +46,9 @@ void ReelWriter::append(const TapeFrame& frame, Flicks end, const SoundSupply& s
   file_->append(block_);
   end_ = end;
 
-  if (file_->frames() - secured_ < tape_rate_hz / 8) return;
-  file_->secure();
-  secured_ = file_->frames();
+  if (file_->frames() - flushed_frames_ < tape_rate_hz / 8) return;
+  file_->flush_header();
+  flushed_frames_ = file_->frames();
 }
 
 void ReelWriter::rewrite(const TapeFrame& frame) {

@@ -12,36 +12,36 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path with_label_ending(fs::path tape) { return tape += ".label"; }
+fs::path label_path(fs::path tape) { return tape += ".label"; }
 
 // In the target's own folder, because a rename is atomic only within one file system.
-struct RecordingDraft {
-  explicit RecordingDraft(const fs::path& target)
+struct TempRecording {
+  explicit TempRecording(const fs::path& target)
       : path(target.parent_path() / fmt::format(".animac-{:08x}.part", std::random_device()())) {}
-  RecordingDraft(const RecordingDraft&) = delete;
-  RecordingDraft& operator=(const RecordingDraft&) = delete;
+  TempRecording(const TempRecording&) = delete;
+  TempRecording& operator=(const TempRecording&) = delete;
 
-  ~RecordingDraft() {
+  ~TempRecording() {
     std::error_code ignored;
     fs::remove(path, ignored);
     fs::remove(label, ignored);
   }
 
   fs::path path;
-  fs::path label = with_label_ending(path);
+  fs::path label = label_path(path);
 };
 
 }  // namespace
 
-void record_whole(const fs::path& path, Replace replace, double bytes,
-                  const std::function<void(const fs::path&)>& record) {
+void record_atomically(const fs::path& path, Replace replace, double bytes,
+                       const std::function<void(const fs::path&)>& record) {
   if (std::error_code unknown; is_other(path, unknown))
     throw Error({path.string()}, "this is not a plain file", "name a file on a disk");
-  OutputFile(path, replace).expect(static_cast<std::int64_t>(bytes));
+  OutputFile(path, replace).require_space(static_cast<std::int64_t>(bytes));
   std::error_code failure;
-  const fs::path target = through_links(path);
+  const fs::path target = resolve_symlinks(path);
 
-  const RecordingDraft draft(target);
+  const TempRecording draft(target);
   try {
     record(draft.path);
   } catch (const Error& error) {
@@ -55,11 +55,11 @@ void record_whole(const fs::path& path, Replace replace, double bytes,
   if (const fs::file_status old = status(target, absent); exists(old))
     permissions(draft.path, old.permissions() | fs::perms::owner_write, absent);
   if (exists(draft.label, absent)) {
-    check_replaceable(with_label_ending(path), replace);
-    rename(draft.label, with_label_ending(path), failure);
+    check_replaceable(label_path(path), replace);
+    rename(draft.label, label_path(path), failure);
   }
   if (!failure) rename(draft.path, target, failure);
-  if (failure) throw unwritable(path.string(), failure);
+  if (failure) throw write_failure(path.string(), failure);
 }
 
 }  // namespace animac

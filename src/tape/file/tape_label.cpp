@@ -6,23 +6,23 @@
 #include <ranges>
 #include <utility>
 
-#include "media/output_file.hpp"
 #include "load/formats/rig/setting.hpp"
 #include "load/formats/setup_file.hpp"
 #include "load/text/text_file.hpp"
+#include "media/output_file.hpp"
 #include "media/wav_file.hpp"
 
 namespace animac {
 namespace {
 
 constexpr const char* label_chunk = "anim";
-constexpr std::string_view lies_beside = "beside";
+constexpr std::string_view sidecar_marker = "beside";
 constexpr std::size_t max_label_bytes = 2 * max_text_bytes;
 
-std::filesystem::path label_beside(std::filesystem::path tape) { return tape += ".label"; }
+std::filesystem::path label_sidecar_path(std::filesystem::path tape) { return tape += ".label"; }
 
 // Links are followed, so that a way with .. in it leads where it seems to.
-std::filesystem::path whole_path(const std::filesystem::path& path) {
+std::filesystem::path absolute_path(const std::filesystem::path& path) {
   std::error_code unknown;
   const std::filesystem::path whole = absolute(path.empty() ? "." : path, unknown);
   const std::filesystem::path real = weakly_canonical(whole, unknown);
@@ -30,13 +30,15 @@ std::filesystem::path whole_path(const std::filesystem::path& path) {
 }
 
 std::string way_from(const std::filesystem::path& tape, const std::filesystem::path& path) {
-  return whole_path(path).lexically_proximate(whole_path(tape).parent_path()).generic_string();
+  return absolute_path(path)
+      .lexically_proximate(absolute_path(tape).parent_path())
+      .generic_string();
 }
 
 std::string artwork_lines(const TapeLabel& label, const std::filesystem::path& tape) {
-  if (label.cited.empty()) return "";
+  if (label.asset_digests.empty()) return "";
   std::string text = fmt::format("folder = {}\n", toml_quoted(way_from(tape, label.folder)));
-  for (const CitedFile& file : label.cited)
+  for (const AssetDigest& file : label.asset_digests)
     text += fmt::format("[[file]]\npath = {}\nhash = {}\n", toml_quoted(file.path), file.hash);
   return text;
 }
@@ -48,8 +50,8 @@ std::string provenance_lines(const Provenance& provenance, const std::filesystem
     if (!path.has_parent_path()) return toml_quoted(path.string());
     return toml_quoted(way_from(tape, path.parent_path()) + '/' + path.filename().string());
   };
-  std::string text =
-      fmt::format("[source]\nrig = {}\nlive = {}\n", named(provenance.rig), provenance.remembers);
+  std::string text = fmt::format("[source]\nrig = {}\nlive = {}\n", named(provenance.rig),
+                                 provenance.use_sidecars);
   if (!provenance.show.empty()) text += fmt::format("show = {}\n", named(provenance.show));
   text += "maps = [\n";
   for (const std::string& map : provenance.maps) text += named(map) + ",\n";
@@ -65,13 +67,13 @@ std::string provenance_lines(const Provenance& provenance, const std::filesystem
 
 Provenance read_provenance(const TomlValue& table, const std::filesystem::path& tape) {
   const auto path = [&](const std::string& way) {
-    return std::filesystem::path(path_or_name(way, whole_path(tape).parent_path()))
+    return std::filesystem::path(path_or_name(way, absolute_path(tape).parent_path()))
         .lexically_normal()
         .string();
   };
   Provenance provenance{.rig = path(table["rig"].text().value_or("")),
                         .show = path(table["show"].text().value_or("")),
-                        .remembers = table["live"].boolean().value_or(false)};
+                        .use_sidecars = table["live"].boolean().value_or(false)};
   std::ranges::transform(table["maps"].texts(), std::back_inserter(provenance.maps), path);
   for (const TomlValue& copy : table["copy"].tables()) {
     provenance.copies.push_back(
@@ -104,7 +106,7 @@ std::optional<std::string> inflated(std::string_view bytes) {
 
 }  // namespace
 
-TapeLabel label_for(std::string name, std::string text, const Rig& rig) {
+TapeLabel make_label(std::string name, std::string text, const Rig& rig) {
   TapeLabel label{std::move(name), std::move(text)};
   const Values written = rig_of(label, label.name).rig.rest();
   for (ParamId id = 0; id < written.size(); ++id) {
@@ -126,7 +128,8 @@ RigFile rig_of(const TapeLabel& label, const std::filesystem::path& tape) {
   return read;
 }
 
-void attach(const TapeLabel& label, const std::filesystem::path& tape, RecordingFormat& format) {
+void attach_label(const TapeLabel& label, const std::filesystem::path& tape,
+                  RecordingFormat& format) {
   std::string text = fmt::format(
       "format = {}\nname = {}\ntake = {}\nreel = {}\norigin = {}\nbegin = {}\nstamp = {}\nset = "
       "[\n",
@@ -141,15 +144,15 @@ void attach(const TapeLabel& label, const std::filesystem::path& tape, Recording
   format.chunk_id = label_chunk;
   format.chunk = deflated(text);
   if (format.chunk.size() > max_chunk_bytes)
-    write_file(label_beside(tape), std::exchange(format.chunk, lies_beside));
+    write_file(label_sidecar_path(tape), std::exchange(format.chunk, sidecar_marker));
 }
 
 std::optional<TapeLabel> read_label(const std::filesystem::path& tape) {
   std::optional<std::string> bytes = WavReader(tape).chunk(label_chunk, max_text_bytes);
-  if (bytes && bytes->starts_with(lies_beside)) {
+  if (bytes && bytes->starts_with(sidecar_marker)) {
     std::error_code unknown;
-    if (!exists(label_beside(tape), unknown)) return std::nullopt;
-    bytes = read_text_bytes(label_beside(tape));
+    if (!exists(label_sidecar_path(tape), unknown)) return std::nullopt;
+    bytes = read_text_bytes(label_sidecar_path(tape));
   }
   if (!bytes) return std::nullopt;
   const std::optional<std::string> text = inflated(*bytes);
@@ -173,11 +176,12 @@ std::optional<TapeLabel> read_label(const std::filesystem::path& tape) {
   label.begin = time("begin");
   label.stamp = time("stamp");
   if (const std::optional<std::string> way = root["folder"].text())
-    label.folder = (whole_path(tape).parent_path() / *way).lexically_normal().string();
-  for (const TomlValue& cited : root["file"].tables()) {
+    label.folder = (absolute_path(tape).parent_path() / *way).lexically_normal().string();
+  for (const TomlValue& asset_digests : root["file"].tables()) {
     const double hash =
-        cited["hash"].number(0, std::numeric_limits<std::uint32_t>::max()).value_or(0);
-    label.cited.push_back({cited["path"].text().value_or(""), static_cast<std::uint32_t>(hash)});
+        asset_digests["hash"].number(0, std::numeric_limits<std::uint32_t>::max()).value_or(0);
+    label.asset_digests.push_back(
+        {asset_digests["path"].text().value_or(""), static_cast<std::uint32_t>(hash)});
   }
   label.provenance = read_provenance(root["source"], tape);
   file.finish();

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "core/base/flicks.hpp"
-#include "tape/file/recording_file.hpp"
-#include "load/formats/rig/rig_file.hpp"
 #include "core/deck/asset_digest.hpp"
 #include "core/deck/provenance.hpp"
+#include "load/formats/rig/rig_file.hpp"
+#include "tape/file/recording_file.hpp"
 
 namespace animac {
 
@@ -27,19 +27,20 @@ struct TapeLabel {
   // Only for a rig with artwork. The file holds the way from the tape to the folder, so that the
   // two can be moved together; here it is a path that can be opened as it stands.
   std::string folder;
-  std::vector<CitedFile> cited;
+  std::vector<AssetDigest> asset_digests;
 
   Provenance provenance;  // with paths likewise; empty on an older tape
 };
 
 // Of a rig that was read from `text`, and may have been changed since.
-TapeLabel label_for(std::string name, std::string text, const Rig& rig);
+TapeLabel make_label(std::string name, std::string text, const Rig& rig);
 
 // `tape` names the place in any Error.
 RigFile rig_of(const TapeLabel& label, const std::filesystem::path& tape);
 
 // Puts it in `format` or, if it is too large, in a file beside the tape. Throws Error.
-void attach(const TapeLabel& label, const std::filesystem::path& tape, RecordingFormat& format);
+void attach_label(const TapeLabel& label, const std::filesystem::path& tape,
+                  RecordingFormat& format);
 
 // Nothing if it has been stripped. Throws Error if it is damaged.
 std::optional<TapeLabel> read_label(const std::filesystem::path& tape);

@@ -10,16 +10,16 @@ namespace {
 constexpr Flicks longest_period = flicks_per_s / 12;
 constexpr Flicks search_step = flicks_per_s / 4;
 constexpr Flicks ringing = tape_sample * 4 * gate_samples;  // of a resampler, each side of a step
-constexpr std::size_t most_gaps_told = 20;
+constexpr std::size_t max_gap_warnings = 20;
 
 bool is_a_frame_long(Flicks length, const TapeFrame& like) noexcept {
   return length >= like.period() - like.period() / 50;
 }
 
 // The sound of each reel in turn. A track that one lacks is silent there.
-class TapeSound final : public Tracks {
+class TapeAudioReader final : public AudioReader {
  public:
-  explicit TapeSound(const TapeReader& tape) : tape_(tape), channels_(tape.sound_tracks()) {}
+  explicit TapeAudioReader(const TapeReader& tape) : tape_(tape), channels_(tape.sound_tracks()) {}
 
   int rate_hz() const noexcept override { return tape_rate_hz; }
   int channels() const noexcept override { return channels_; }
@@ -54,7 +54,7 @@ class TapeSound final : public Tracks {
 TapeReader::TapeReader(std::vector<ReelFiles> reels) {
   for (ReelFiles& files : reels) {
     try {
-      std::shared_ptr<Tracks> tracks = open_tracks(files.files);
+      std::shared_ptr<AudioReader> tracks = open_audio_files(files.files);
       add(std::move(files), std::move(tracks), reels_.size());
     } catch (const Error& error) {
       if (reels_.empty()) throw;
@@ -63,20 +63,21 @@ TapeReader::TapeReader(std::vector<ReelFiles> reels) {
     }
   }
   find_first();
-  inspect_end();
+  check_end();
 }
 
-TapeReader::TapeReader(std::shared_ptr<Tracks> tracks, const TapeLabel& label, std::size_t number) {
+TapeReader::TapeReader(std::shared_ptr<AudioReader> tracks, const TapeLabel& label,
+                       std::size_t number) {
   add({{label.name}, label}, std::move(tracks), number);
   find_first();
 }
 
-void TapeReader::add(ReelFiles source, std::shared_ptr<Tracks> tracks, std::size_t number) {
+void TapeReader::add(ReelFiles source, std::shared_ptr<AudioReader> tracks, std::size_t number) {
   const std::filesystem::path path = source.files.front();
   ReelReader reader(tracks, source.label ? source.label->origin : 0, number, {path.string()});
   std::optional<LaneList> lanes = reader.layout().lanes();
   if (source.label)
-    lanes = reader.layout().lanes_named(rig_of(*source.label, path).rig.params().roster());
+    lanes = reader.layout().lanes_named(rig_of(*source.label, path).rig.params().member_names());
   if (!lanes || (source.label && hash_of_names(lanes->bones()) != reader.word().names))
     throw Error({path.string()}, "the rig in this tape is for other bones than its tracks",
                 "save it again without its chunks, and name the rig");
@@ -84,9 +85,10 @@ void TapeReader::add(ReelFiles source, std::shared_ptr<Tracks> tracks, std::size
   const int control_tracks = reader.layout().tracks();
   const int sound_tracks =
       std::min(reader.word().sound_tracks, tracks->channels() - control_tracks);
-  std::shared_ptr<Tracks> sound;
+  std::shared_ptr<AudioReader> sound;
   if (sound_tracks > 0)
-    sound = resampled(some_tracks(std::move(tracks), control_tracks, sound_tracks), tape_rate_hz);
+    sound =
+        resampled(select_channels(std::move(tracks), control_tracks, sound_tracks), tape_rate_hz);
   reels_.push_back(
       {std::move(source), std::move(reader), std::move(*lanes), sound_tracks, std::move(sound)});
 }
@@ -119,7 +121,7 @@ void TapeReader::find_first() {
 }
 
 // Silence after the last good frame is only padding.
-bool TapeReader::goes_on_after(const TapeFrame& last) {
+bool TapeReader::has_signal_after(const TapeFrame& last) {
   const Flicks next = last.start + last.period();
   ReelReader& reel = reels_.back().reader;
   const Flicks settled = last.start + reel.layout().samples() * tape_sample + ringing;
@@ -127,18 +129,19 @@ bool TapeReader::goes_on_after(const TapeFrame& last) {
 }
 
 // Anything worse is damage, which is told when it is reached.
-void TapeReader::inspect_end() {
-  const std::vector<TapeFrame> frames = within(end() - 3 * longest_period, end());
+void TapeReader::check_end() {
+  const std::vector<TapeFrame> frames = frames_within(end() - 3 * longest_period, end());
   if (frames.empty()) return;
   const TapeFrame& last = frames.back();
   const Flicks over = end() - last.start - last.period();
-  if (over >= -last.period() / 50 && (is_a_frame_long(over, last) || !goes_on_after(last))) return;
+  if (over >= -last.period() / 50 && (is_a_frame_long(over, last) || !has_signal_after(last)))
+    return;
   warn(reels_.back().source.files.front().string(),
        fmt::format("this tape is cut off in mid-frame at {:.3f} s", to_seconds(end())),
        "so its last whole frame is held");
 }
 
-void TapeReader::name_bones(const Rig& rig) {
+void TapeReader::assign_bone_names(const Rig& rig) {
   Reel& reel = reels_.front();
   if (reel.source.label) return;
   const ClockWord& word = reel.reader.word();
@@ -153,7 +156,7 @@ void TapeReader::name_bones(const Rig& rig) {
   if (hash_of_names(bones) != word.names)
     throw Error({name()}, "this tape is for other bones, or for the same ones in another order",
                 remedy);
-  std::optional<LaneList> lanes = reel.reader.layout().lanes_named(rig.params().roster());
+  std::optional<LaneList> lanes = reel.reader.layout().lanes_named(rig.params().member_names());
   if (!lanes)
     throw Error({name()}, "this tape is for other warps, tones, modulators or blends", remedy);
   reel.lanes = std::move(*lanes);
@@ -168,8 +171,8 @@ int TapeReader::sound_tracks() const noexcept {
   return std::ranges::max_element(reels_, {}, &Reel::sound_tracks)->sound_tracks;
 }
 
-std::shared_ptr<Tracks> TapeReader::sound() {
-  return sound_tracks() > 0 ? std::make_shared<TapeSound>(*this) : nullptr;
+std::shared_ptr<AudioReader> TapeReader::sound() {
+  return sound_tracks() > 0 ? std::make_shared<TapeAudioReader>(*this) : nullptr;
 }
 
 void TapeReader::scan(Flicks from, Flicks to, std::vector<TapeFrame>& frames) {
@@ -199,32 +202,32 @@ TapeFrame TapeReader::last_before(Flicks time) {
   return held_ = frames.empty() ? first_ : frames.back();
 }
 
-std::vector<TapeFrame> TapeReader::within(Flicks from, Flicks to) {
+std::vector<TapeFrame> TapeReader::frames_within(Flicks from, Flicks to) {
   std::vector<TapeFrame> frames;
   scan(from, to, frames);
   return frames;
 }
 
-std::vector<TapeFrame> TapeReader::around(Flicks from, Flicks to) {
+std::vector<TapeFrame> TapeReader::frames_around(Flicks from, Flicks to) {
   std::vector<TapeFrame> frames;
   if (from > first_.start) frames.push_back(last_before(from));
   scan(std::max(from, first_.start), std::max(to, first_.start) + 2 * longest_period, frames);
   if (frames.empty()) frames.push_back(first_);
   const auto after = std::ranges::lower_bound(frames, to, {}, &TapeFrame::start);
   if (after != frames.end()) frames.erase(after + 1, frames.end());
-  for (std::size_t i = 1; i < frames.size(); ++i) note_gap(frames[i - 1], frames[i].start);
+  for (std::size_t i = 1; i < frames.size(); ++i) report_gap(frames[i - 1], frames[i].start);
   const TapeFrame& last = frames.back();
   if (to >= end() && is_a_frame_long(end() - last.start - last.period(), last) &&
-      goes_on_after(last))
-    note_gap(last, end());
+      has_signal_after(last))
+    report_gap(last, end());
   return frames;
 }
 
-void TapeReader::note_gap(const TapeFrame& frame, Flicks next) {
+void TapeReader::report_gap(const TapeFrame& frame, Flicks next) {
   const Flicks from = frame.start + frame.period();
-  if (next - from < frame.period() / 8 || gaps_.size() > most_gaps_told) return;
+  if (next - from < frame.period() / 8 || gaps_.size() > max_gap_warnings) return;
   if (!gaps_.emplace(from, next).second) return;
-  if (gaps_.size() > most_gaps_told)
+  if (gaps_.size() > max_gap_warnings)
     return warn(name(), "more frames are damaged", "`animac tape info` counts them");
   warn(name(),
        fmt::format("the frames from {:.3f} to {:.3f} s are damaged or missing", to_seconds(from),
@@ -233,23 +236,23 @@ void TapeReader::note_gap(const TapeFrame& frame, Flicks next) {
 }
 
 void TapeReader::warn(std::string file, std::string what, std::string remedy) {
-  Place place{std::move(file)};
+  SourceLocation place{std::move(file)};
   warnings_.push_back({std::move(place), std::move(what), std::move(remedy)});
 }
 
 std::vector<Diagnostic> TapeReader::take_warnings() { return std::exchange(warnings_, {}); }
 
-TapeWalker::TapeWalker(TapeReader& reader, Flicks time) : reader_(reader), until_(time) {
-  go_to(time);
+TapeCursor::TapeCursor(TapeReader& reader, Flicks time) : reader_(reader), until_(time) {
+  seek(time);
 }
 
-void TapeWalker::go_to(Flicks time) {
+void TapeCursor::seek(Flicks time) {
   if (time >= until_) {
     until_ = time + flicks_per_s / 2;
-    frames_ = reader_.around(time, until_);
+    frames_ = reader_.frames_around(time, until_);
   }
   index_ = frame_index(frames_, time);
-  tile_ = tile_at(time, frames_, index_);
+  tile_ = frame_span_at(time, frames_, index_);
 }
 
 }  // namespace animac

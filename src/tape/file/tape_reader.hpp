@@ -16,16 +16,16 @@ class TapeReader {
     ReelReader reader;
     LaneList lanes;  // only numbered if it has lost its label, until `name_bones`
     int sound_tracks = 0;
-    std::shared_ptr<Tracks> sound;  // at the tape's own rate
+    std::shared_ptr<AudioReader> sound;  // at the tape's own rate
   };
 
   // Throws Error if it is no tape, or has not one whole frame.
   explicit TapeReader(std::vector<ReelFiles> reels);
   // A reel that is still being written, and has a frame. It ends wherever it has got to.
-  TapeReader(std::shared_ptr<Tracks> tracks, const TapeLabel& label, std::size_t number);
+  TapeReader(std::shared_ptr<AudioReader> tracks, const TapeLabel& label, std::size_t number);
 
   // Gives a tape that has lost its label this rig's names. Throws Error if it is for others.
-  void name_bones(const Rig& rig);
+  void assign_bone_names(const Rig& rig);
 
   const std::deque<Reel>& reels() const noexcept { return reels_; }
   std::string name() const { return reels_.front().source.files.front().string(); }
@@ -35,25 +35,25 @@ class TapeReader {
   int sound_tracks() const noexcept;
 
   // The good frames that start from one time up to the other.
-  std::vector<TapeFrame> within(Flicks from, Flicks to);
+  std::vector<TapeFrame> frames_within(Flicks from, Flicks to);
   // Those, with the last before them and the next, if that is near. Never empty.
-  std::vector<TapeFrame> around(Flicks from, Flicks to);
+  std::vector<TapeFrame> frames_around(Flicks from, Flicks to);
 
   // At the tape's rate, from time 0. Null if it has none. The reader outlives it.
-  std::shared_ptr<Tracks> sound();
+  std::shared_ptr<AudioReader> sound();
 
   // The damage that has come to light since the last call.
   std::vector<Diagnostic> take_warnings();
 
  private:
-  void add(ReelFiles source, std::shared_ptr<Tracks> tracks, std::size_t number);
+  void add(ReelFiles source, std::shared_ptr<AudioReader> tracks, std::size_t number);
   void find_first();
-  bool goes_on_after(const TapeFrame& last);
-  void inspect_end();
+  bool has_signal_after(const TapeFrame& last);
+  void check_end();
   void scan(Flicks from, Flicks to, std::vector<TapeFrame>& frames);
   TapeFrame last_before(Flicks time);
   void warn(std::string file, std::string what, std::string remedy);
-  void note_gap(const TapeFrame& frame, Flicks next);
+  void report_gap(const TapeFrame& frame, Flicks next);
 
   std::deque<Reel> reels_;
   Flicks begin_ = 0;
@@ -65,23 +65,23 @@ class TapeReader {
 };
 
 // Goes through a tape frame by frame as it is played: where frames are missing, a pose is held.
-class TapeWalker {
+class TapeCursor {
  public:
   // Starts at the frame that holds this time. The reader outlives the walker.
-  TapeWalker(TapeReader& reader, Flicks time);
+  TapeCursor(TapeReader& reader, Flicks time);
 
-  const Tile& tile() const noexcept { return tile_; }
+  const FrameSpan& frame_span() const noexcept { return tile_; }
   const TapeFrame& frame() const noexcept { return frames_[index_]; }  // whose pose it is
-  void advance() { go_to(tile_.end); }                                 // even past the end
+  void advance() { seek(tile_.end); }                                  // even past the end
 
  private:
-  void go_to(Flicks time);
+  void seek(Flicks time);
 
   TapeReader& reader_;
   std::vector<TapeFrame> frames_;
   Flicks until_;
   std::size_t index_ = 0;
-  Tile tile_;
+  FrameSpan tile_;
 };
 
 }  // namespace animac

@@ -7,12 +7,12 @@
 namespace animac {
 
 // Reads sound ahead into a queue, and then silence for ever.
-class Accompaniment::Pump {
+class BackingTracks::Prefetcher {
  public:
-  Pump(std::shared_ptr<Tracks> sound, std::int64_t first)
+  Prefetcher(std::shared_ptr<AudioReader> sound, std::int64_t first)
       : sound_(std::move(sound)), next_(first), block_(std::size_t{1024} * sound_->channels()) {}
 
-  void top_up(Queue<float>& queue) {
+  void prefetch(Queue<float>& queue) {
     for (; queue.room() >= block_.size(); next_ += std::ssize(block_) / sound_->channels()) {
       sound_->read(next_, block_);
       queue.push(block_);
@@ -20,44 +20,47 @@ class Accompaniment::Pump {
   }
 
  private:
-  std::shared_ptr<Tracks> sound_;
+  std::shared_ptr<AudioReader> sound_;
   std::int64_t next_;
   std::vector<float> block_;
 };
 
-Accompaniment::Accompaniment(const AccompanimentRequest& request) : sound_path_(request.sound) {
+BackingTracks::BackingTracks(const BackingRequest& request) : sound_path_(request.sound) {
   if (request.midi_file) length_s_ = score_.emplace(read_midi_file(*request.midi_file)).length_s;
   if (!request.sound) return;
-  const std::shared_ptr<Tracks> sound = open_sound(*request.sound);
+  const std::shared_ptr<AudioReader> sound = open_sound(*request.sound);
   length_s_ = std::max(length_s_.value_or(0), sound->length_s());
-  listener_ = std::make_unique<Pump>(sound, 0);
-  heard_ = std::make_unique<SoundFeed>(SoundFeed::Pace::file, sound->rate_hz(), sound->channels(),
-                                       [this] { top_up(); });
-  taped_ = std::make_unique<EarFeed>(sound->channels(), [this] { top_up(); });
+  analysis_reader_ = std::make_unique<Prefetcher>(sound, 0);
+  analysis_feed_ = std::make_unique<AudioFeed>(AudioFeed::Pace::file, sound->rate_hz(),
+                                               sound->channels(), [this] { prefetch(); });
+  sidechain_feed_ = std::make_unique<SidechainFeed>(sound->channels(), [this] { prefetch(); });
 }
 
-Accompaniment::~Accompaniment() = default;
+BackingTracks::~BackingTracks() = default;
 
-Feeds Accompaniment::feeds(std::optional<int> heard_at_hz, double start_s) {
-  if (sound_path_ && heard_at_hz) {
-    monitor_ = std::make_unique<Pump>(for_loudspeakers(open_sound(*sound_path_), *heard_at_hz),
-                                      std::llround(start_s * *heard_at_hz));
-    stereo_ = std::make_unique<Queue<float>>(std::size_t{3} * *heard_at_hz);
+EnginePorts BackingTracks::engine_ports(std::optional<int> playback_rate_hz, double start_s) {
+  if (sound_path_ && playback_rate_hz) {
+    monitor_reader_ =
+        std::make_unique<Prefetcher>(for_loudspeakers(open_sound(*sound_path_), *playback_rate_hz),
+                                     std::llround(start_s * *playback_rate_hz));
+    stereo_ = std::make_unique<Queue<float>>(std::size_t{3} * *playback_rate_hz);
   }
-  top_up();
-  return {.score = score_ ? &*score_ : nullptr,
-          .sound = heard_.get(),
+  prefetch();
+  return {.sequence = score_ ? &*score_ : nullptr,
+          .sound = analysis_feed_.get(),
           .monitor = stereo_.get(),
-          .taped_sound = taped_.get()};
+          .sidechain_file = sidechain_feed_.get()};
 }
 
-void Accompaniment::top_up() {
-  if (listener_) listener_->top_up(heard_->queue());
-  if (monitor_) monitor_->top_up(*stereo_);
-  if (const auto first = taped_ && !taper_ ? taped_->first() : std::nullopt; first && sound_path_)
-    taper_ = std::make_unique<Pump>(repeatably_resampled(open_sound(*sound_path_), tape_rate_hz),
-                                    *first);
-  if (taper_) taper_->top_up(taped_->queue());
+void BackingTracks::prefetch() {
+  if (analysis_reader_) analysis_reader_->prefetch(analysis_feed_->queue());
+  if (monitor_reader_) monitor_reader_->prefetch(*stereo_);
+  if (const auto first =
+          sidechain_feed_ && !sidechain_reader_ ? sidechain_feed_->first() : std::nullopt;
+      first && sound_path_)
+    sidechain_reader_ = std::make_unique<Prefetcher>(
+        deterministically_resampled(open_sound(*sound_path_), tape_rate_hz), *first);
+  if (sidechain_reader_) sidechain_reader_->prefetch(sidechain_feed_->queue());
 }
 
 }  // namespace animac

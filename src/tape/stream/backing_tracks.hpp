@@ -4,58 +4,58 @@
 #include <optional>
 #include <string>
 
-#include "core/engine/program.hpp"
 #include "core/engine/engine_ports.hpp"
-#include "load/formats/show_file.hpp"
+#include "core/engine/program.hpp"
 #include "core/scope/output.hpp"
+#include "load/formats/show_file.hpp"
 
 namespace animac {
 
 // The files that are to play along, as the user typed them.
-struct AccompanimentRequest {
+struct BackingRequest {
   std::optional<std::string> midi_file;
   std::optional<std::string> sound;
 };
 
-inline AccompanimentRequest with_show(const AccompanimentRequest& request, const ShowFile& show) {
+inline BackingRequest with_show(const BackingRequest& request, const ShowFile& show) {
   return {request.midi_file ? request.midi_file : show.midi_file,
           request.sound ? request.sound : show.sound};
 }
 
 // The engine's rate, if its sound goes anywhere. Slowed frames are silent.
-inline std::optional<int> heard_at(const OutputSetup& output, bool has_loudspeakers = false) {
-  const bool is_heard = output.slow == 1 && (has_loudspeakers || output.routing.carries_sound());
+inline std::optional<int> sound_output_rate(const OutputSetup& output, bool has_monitor = false) {
+  const bool is_heard = output.slow == 1 && (has_monitor || output.routing.carries_sound());
   return is_heard ? std::optional(static_cast<int>(output.rate_hz)) : std::nullopt;
 }
 
 // Feeds one engine a MIDI file and a sound file. The sound is read as it goes, so it may be of any
 // length, and is followed by silence. Everything throws Error.
-class Accompaniment {
+class BackingTracks {
  public:
-  explicit Accompaniment(const AccompanimentRequest& request);
-  ~Accompaniment();
-  Accompaniment(const Accompaniment&) = delete;
-  Accompaniment& operator=(const Accompaniment&) = delete;
+  explicit BackingTracks(const BackingRequest& request);
+  ~BackingTracks();
+  BackingTracks(const BackingTracks&) = delete;
+  BackingTracks& operator=(const BackingTracks&) = delete;
 
   // [stopped] With the sound itself too, from that time on, if it will be heard.
-  Feeds feeds(std::optional<int> heard_at_hz = {}, double start_s = 0);
+  EnginePorts engine_ports(std::optional<int> playback_rate_hz = {}, double start_s = 0);
 
   // Of the longer file.
   std::optional<double> length_s() const noexcept { return length_s_; }
 
   // Reads a second ahead. Call it from one thread, at least twice in each second of play.
-  void top_up();
+  void prefetch();
 
  private:
-  class Pump;
+  class Prefetcher;
 
   std::optional<std::string> sound_path_;
-  std::optional<Score> score_;
+  std::optional<MidiSequence> score_;
   std::optional<double> length_s_;
-  std::unique_ptr<Pump> listener_, monitor_, taper_;
-  std::unique_ptr<SoundFeed> heard_;      // by followers and jacks
-  std::unique_ptr<Queue<float>> stereo_;  // by the audience
-  std::unique_ptr<EarFeed> taped_;        // by modulators
+  std::unique_ptr<Prefetcher> analysis_reader_, monitor_reader_, sidechain_reader_;
+  std::unique_ptr<AudioFeed> analysis_feed_;       // by followers and jacks
+  std::unique_ptr<Queue<float>> stereo_;           // by the audience
+  std::unique_ptr<SidechainFeed> sidechain_feed_;  // by modulators
 };
 
 }  // namespace animac

@@ -2,14 +2,14 @@
 
 namespace animac {
 
-LiveSound::LiveSound(const RecordFeed::Setup& setup, Flicks start)
+InputSoundBuffer::InputSoundBuffer(const RecordFeed::Setup& setup, Flicks start)
     : tracks_(setup.sound_tracks),
       rate_hz_(setup.sound_rate_hz),
       start_(start),
       resampler_(rate_hz_, tape_rate_hz, setup.sound_tracks),
       first_(ceil_div(start, tape_sample)) {}
 
-void LiveSound::add(std::span<const float> block, Flicks time) {
+void InputSoundBuffer::add(std::span<const float> block, Flicks time) {
   const double block_s =
       static_cast<double>(block.size()) / static_cast<double>(tracks_) / rate_hz_;
   longest_block_s_ = std::clamp(block_s, longest_block_s_, 0.25);
@@ -21,17 +21,17 @@ void LiveSound::add(std::span<const float> block, Flicks time) {
   heard_s_ += block_s;
 }
 
-void LiveSound::add_silence(double length_s) {
+void InputSoundBuffer::add_silence(double length_s) {
   const auto frames = static_cast<std::size_t>(length_s * rate_hz_);
   resampler_.process(std::vector<float>(frames * tracks_), ready_);
   heard_s_ += static_cast<double>(frames) / rate_hz_;
 }
 
-bool LiveSound::reaches(Flicks time) const noexcept {
+bool InputSoundBuffer::reaches(Flicks time) const noexcept {
   return first_ + static_cast<std::int64_t>(ready_.size() / tracks_) >= ceil_div(time, tape_sample);
 }
 
-void LiveSound::read(std::int64_t first, std::span<float> out) {
+void InputSoundBuffer::read(std::int64_t first, std::span<float> out) {
   const auto tracks = static_cast<std::int64_t>(tracks_);
   const std::int64_t past =
       std::clamp<std::int64_t>((first - first_) * tracks, 0, std::ssize(ready_));

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "media/resampler.hpp"
 #include "core/deck/record_feed.hpp"
+#include "media/resampler.hpp"
 
 namespace animac {
 
 // Sound that came in live, kept at the tape's rate and in step with the frames until they are
 // written.
-class LiveSound {
+class InputSoundBuffer {
  public:
   // Its first sample stands for this time.
-  LiveSound(const RecordFeed::Setup& setup, Flicks start);
+  InputSoundBuffer(const RecordFeed::Setup& setup, Flicks start);
 
   // What came before a frame that starts at `time`. If the input has stalled or drifted, silence
   // is put in or the block left out.

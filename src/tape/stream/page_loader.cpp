@@ -2,14 +2,14 @@
 
 namespace animac {
 
-Pager::Pager(const std::shared_ptr<Tracks>& sound, std::optional<int> rate_hz) {
+PageLoader::PageLoader(const std::shared_ptr<AudioReader>& sound, std::optional<int> rate_hz) {
   if (!sound) return;
-  sound_ = repeatably_resampled(sound, tape_rate_hz);
+  sound_ = deterministically_resampled(sound, tape_rate_hz);
   if (rate_hz) stereo_ = for_loudspeakers(sound, *rate_hz);
 }
 
-void Pager::fill(Page& page, TapeReader& tape) {
-  page.frames = tape.around(page.number * Page::length, (page.number + 1) * Page::length);
+void PageLoader::fill(Page& page, TapeReader& tape) {
+  page.frames = tape.frames_around(page.number * Page::length, (page.number + 1) * Page::length);
   if (!sound_) return;
   constexpr std::int64_t samples = Page::length / tape_sample;
   page.sound.resize(samples * sound_->channels());

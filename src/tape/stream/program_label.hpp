@@ -6,11 +6,11 @@
 namespace animac {
 
 // All that a tape's label says of the act that it was made with.
-inline TapeLabel label_for(const Act& act) {
-  TapeLabel label = label_for(act.name, act.source, act.rig);
-  label.folder = act.folder;
-  label.cited = act.cited;
-  label.provenance = act.provenance;
+inline TapeLabel make_label(const Program& program) {
+  TapeLabel label = make_label(program.name, program.source, program.rig);
+  label.folder = program.folder;
+  label.asset_digests = program.asset_digests;
+  label.provenance = program.provenance;
   return label;
 }
 

@@ -12,24 +12,25 @@ namespace animac {
 
 // The disk thread's end of recording: starts and ends takes, or the layers of an overdub, as the
 // engine's marks come. A fault ends the recording and is told, and never thrown.
-class RecordDesk {
+class RecordController {
  public:
   struct Setup {
     RecordFeed::Setup feed;
-    Recorder::Setup take;             // the first; later ones are numbered on, and count from 0
+    TakeRecorder::Setup take;         // the first; later ones are numbered on, and count from 0
     const DeckSetup* deck = nullptr;  // of an overdub
     bool live = false;                // so that copying must not hold the thread up
   };
 
   // `original` and `spool` are for an overdub. They and the bulletin outlive the desk.
-  RecordDesk(Setup setup, Act act, TapeReader* original, Spool* spool, Bulletin& bulletin);
+  RecordController(Setup setup, Program program, TapeReader* original, PageCache* page_cache,
+                   MessageQueue& messages);
 
   RecordFeed& feed() noexcept { return feed_; }
 
   // Null unless one is under way.
-  Dub* dub() noexcept { return dub_.get(); }
+  OverdubWriter* overdub() noexcept { return overdub_.get(); }
 
-  void tend(Engine& engine);
+  void service(Engine& engine);
   void finish(Engine& engine);
 
   // [any] The first file of the latest plain take, or nothing.
@@ -39,37 +40,37 @@ class RecordDesk {
   }
 
   // Why a recording ended early, if one did.
-  const std::string& fault() const noexcept { return fault_; }
+  const std::string& error() const noexcept { return error_; }
 
  private:
-  void guarded(const std::function<void()>& work);
-  void tend_take(Engine& engine);
+  void catch_errors(const std::function<void()>& work);
+  void service_take(Engine& engine);
   void end_take();
-  void tend_dub(Engine& engine, bool may_wait);
-  void start_dub();
-  void patch(const Mark& mark, Engine& engine);
+  void service_overdub(Engine& engine, bool may_wait);
+  void start_overdub();
+  void patch(const RecordedFrame& recorded, Engine& engine);
   void end_layer();
   void undo();
-  void outdate(Flicks time);
+  void invalidate(Flicks time);
 
   Setup setup_;
-  const Act act_;
+  const Program program_;
   TapeReader* original_;
-  Spool* spool_;
-  Bulletin& bulletin_;
+  PageCache* page_cache_;
+  MessageQueue& messages_;
   RecordFeed feed_;
   std::vector<float> values_, sound_;
-  std::string fault_;
+  std::string error_;
 
   mutable std::mutex last_take_mutex_;
   std::filesystem::path last_take_;
-  std::unique_ptr<Recorder> recorder_;
+  std::unique_ptr<TakeRecorder> recorder_;
   std::optional<unsigned> take_;  // that is under way, or was given up
 
-  std::unique_ptr<Dub> dub_;
-  std::optional<std::uint32_t> edition_;
+  std::unique_ptr<OverdubWriter> overdub_;
+  std::optional<std::uint32_t> generation_;
   std::optional<LaneMap> map_;  // from that edition to the dub
-  std::size_t layers_told_ = 0;
+  std::size_t layers_reported_ = 0;
   std::set<std::int64_t> outdated_;  // pages
 };
 

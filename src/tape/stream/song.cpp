@@ -5,9 +5,9 @@
 namespace animac {
 namespace {
 
-class TrimmedTracks final : public Tracks {
+class TrimmedTracks final : public AudioReader {
  public:
-  TrimmedTracks(std::shared_ptr<Tracks> source, double from_s)
+  TrimmedTracks(std::shared_ptr<AudioReader> source, double from_s)
       : source_(std::move(source)), first_(std::llround(from_s * source_->rate_hz())) {}
 
   int rate_hz() const noexcept override { return source_->rate_hz(); }
@@ -20,12 +20,12 @@ class TrimmedTracks final : public Tracks {
   }
 
  private:
-  std::shared_ptr<Tracks> source_;
+  std::shared_ptr<AudioReader> source_;
   std::int64_t first_;
 };
 
 // Within 20 dB, in the first second in which the tape is not silent.
-bool sounds_alike(Tracks& taped, Tracks& song) {
+bool sounds_alike(AudioReader& taped, AudioReader& song) {
   if (taped.channels() != song.channels()) return false;
   std::vector<float> ours, theirs;
   for (std::int64_t first = 0; first < taped.frames(); first += tape_rate_hz) {
@@ -47,11 +47,13 @@ bool sounds_alike(Tracks& taped, Tracks& song) {
 
 }  // namespace
 
-std::shared_ptr<Tracks> aligned_with_tape(std::shared_ptr<Tracks> song, TapeReader& tape) {
-  const std::shared_ptr<Tracks> taped = tape.stamp() > 0 ? tape.sound() : nullptr;
+std::shared_ptr<AudioReader> aligned_with_tape(std::shared_ptr<AudioReader> song,
+                                               TapeReader& tape) {
+  const std::shared_ptr<AudioReader> taped = tape.stamp() > 0 ? tape.sound() : nullptr;
   if (!taped) return song;
-  std::shared_ptr<Tracks> rest = std::make_shared<TrimmedTracks>(song, to_seconds(tape.stamp()));
-  return sounds_alike(*taped, *repeatably_resampled(rest, tape_rate_hz)) ? rest : song;
+  std::shared_ptr<AudioReader> rest =
+      std::make_shared<TrimmedTracks>(song, to_seconds(tape.stamp()));
+  return sounds_alike(*taped, *deterministically_resampled(rest, tape_rate_hz)) ? rest : song;
 }
 
 }  // namespace animac

@@ -17,17 +17,17 @@ bool has_same_parts(const Rig& a, const Rig& b) {
   const auto same_wiring = [](const Modulator& one, const Modulator& other) {
     return one.input == other.input && one.targets == other.targets;
   };
-  const Roster ours = a.params().roster();
-  const Roster theirs = b.params().roster();
+  const MemberNames ours = a.params().member_names();
+  const MemberNames theirs = b.params().member_names();
   return a.bones() == b.bones() && a.warped_bones() == b.warped_bones() &&
          std::ranges::equal(a.modulators(), b.modulators(), same_wiring) &&
-         a.likenesses() == b.likenesses() &&
+         a.blend_shapes() == b.blend_shapes() &&
          std::ranges::equal(std::span(ours.names).first(taped_families),
                             std::span(theirs.names).first(taped_families));
 }
 
 // As a tape gives it at that speed, from a place that may lie between samples.
-void read_at_speed(Tracks& sound, double place, double speed, std::span<float> out) {
+void read_at_speed(AudioReader& sound, double place, double speed, std::span<float> out) {
   if (speed == 1) return sound.read(std::llround(place), out);
   if (speed == 0) return void(std::ranges::fill(out, 0.0F));
   const std::size_t width = sound.channels();
@@ -47,95 +47,99 @@ void read_at_speed(Tracks& sound, double place, double speed, std::span<float> o
 
 }  // namespace
 
-Recorder::Recorder(Setup setup, const RecordFeed::Setup& feed, Engine& engine, Bulletin& bulletin)
-    : setup_(std::move(setup)), feed_(feed), engine_(engine), bulletin_(bulletin) {}
+TakeRecorder::TakeRecorder(Setup setup, const RecordFeed::Setup& feed, Engine& engine,
+                           MessageQueue& messages)
+    : setup_(std::move(setup)), feed_(feed), engine_(engine), messages_(messages) {}
 
-void Recorder::take(const Mark& mark, Values lanes, std::span<const float> sound) {
-  std::shared_ptr<const Act> act = engine_.act_of(mark.edition);
-  if (!act) return;
-  if (mark.own_tracks > 0) {
+void TakeRecorder::take(const RecordedFrame& recorded, Values lanes, std::span<const float> sound) {
+  std::shared_ptr<const Program> program = engine_.program_of(recorded.generation);
+  if (!program) return;
+  if (recorded.own_tracks > 0) {
     write_all();
-    const std::size_t size = mark.own_tracks * (ceil_div(mark.tile.end, tape_sample) -
-                                                ceil_div(mark.tile.start, tape_sample));
+    const std::size_t size =
+        recorded.own_tracks * (ceil_div(recorded.frame_span.end, tape_sample) -
+                               ceil_div(recorded.frame_span.start, tape_sample));
     sound = sound.last(sound.size() >= size ? size : 0);
-    return write({mark.tile,
+    return write({recorded.frame_span,
                   std::move(lanes),
-                  std::move(act),
-                  mark.own_tracks,
+                  std::move(program),
+                  recorded.own_tracks,
                   {sound.begin(), sound.end()}});
   }
-  if (live_) live_->add(sound, mark.tile.start);
-  if (!live_ && feed_.sound_tracks > 0) live_.emplace(feed_, mark.tile.start);
-  waiting_.push_back({mark.tile,
+  if (live_) live_->add(sound, recorded.frame_span.start);
+  if (!live_ && feed_.sound_tracks > 0) live_.emplace(feed_, recorded.frame_span.start);
+  pending_.push_back({recorded.frame_span,
                       std::move(lanes),
-                      std::move(act),
+                      std::move(program),
                       setup_.sound ? setup_.sound->channels() : feed_.sound_tracks,
                       {},
-                      mark.played_time,
-                      mark.played_speed});
-  for (; !waiting_.empty() && (!live_ || live_->reaches(waiting_.front().tile.end));
-       waiting_.pop_front())
-    write(std::move(waiting_.front()));
+                      recorded.played_time,
+                      recorded.played_speed});
+  for (; !pending_.empty() && (!live_ || live_->reaches(pending_.front().frame_span.end));
+       pending_.pop_front())
+    write(std::move(pending_.front()));
 }
 
-void Recorder::write_all() {
+void TakeRecorder::write_all() {
   if (live_) live_->add_silence(1);
-  for (; !waiting_.empty(); waiting_.pop_front()) write(std::move(waiting_.front()));
+  for (; !pending_.empty(); pending_.pop_front()) write(std::move(pending_.front()));
   live_.reset();
 }
 
-void Recorder::finish() {
+void TakeRecorder::finish() {
   write_all();
   close_reel();
 }
 
-bool Recorder::suits_reel(const Waiting& frame) const {
+bool TakeRecorder::fits_reel(const PendingFrame& frame) const {
   return reel_ && frame.sound_tracks == sound_tracks_ &&
-         (frame.act == act_ ||
-          (frame.act->name == act_->name && has_same_parts(frame.act->rig, act_->rig))) &&
-         std::ranges::all_of(untaped_,
-                             [&](Setting usual) { return frame.lanes[usual.id] == usual.value; });
+         (frame.program == program_ || (frame.program->name == program_->name &&
+                                        has_same_parts(frame.program->rig, program_->rig))) &&
+         std::ranges::all_of(
+             untaped_, [&](ParamValue usual) { return frame.lanes[usual.id] == usual.value; });
 }
 
-void Recorder::write(Waiting frame) {
-  if (reels_ == 0 && !setup_.begin) shift_ = origin_for(frame.tile.start);
-  frame.tile.start -= shift_;
-  frame.tile.end -= shift_;
-  if (frame.tile.end - frame.tile.start < tape_sample * least_gates * gate_samples - 4)
+void TakeRecorder::write(PendingFrame frame) {
+  if (reels_ == 0 && !setup_.begin) shift_ = origin_for(frame.frame_span.start);
+  frame.frame_span.start -= shift_;
+  frame.frame_span.end -= shift_;
+  if (frame.frame_span.end - frame.frame_span.start < tape_sample * min_gates * gate_samples - 4)
     return;  // a splice's stub
 
-  if (!suits_reel(frame)) {
+  if (!fits_reel(frame)) {
     start_reel(frame, frame.lanes[param_id("clock.refresh")]);
-  } else if (!reel_->has_room(frame.tile.start, frame.tile.end)) {
+  } else if (!reel_->has_room(frame.frame_span.start, frame.frame_span.end)) {
     start_reel(frame, rig_row("clock.refresh").limits.max);
   }
-  act_ = frame.act;
+  program_ = frame.program;
   const auto sound = [&](std::int64_t first, std::span<float> out) {
     if (live_) return live_->read(first + shift_ / tape_sample, out);
     if (setup_.sound && frame.played_time) {
-      const double since = static_cast<double>(first * tape_sample - frame.tile.start);
+      const double since = static_cast<double>(first * tape_sample - frame.frame_span.start);
       const double time = static_cast<double>(*frame.played_time) + since * frame.played_speed;
       return read_at_speed(*setup_.sound, time / tape_sample, frame.played_speed, out);
     }
     if (setup_.sound) return setup_.sound->read(first + shift_ / tape_sample, out);
     std::ranges::fill(out, 0.0F);
-    if (first == ceil_div(frame.tile.start, tape_sample) && out.size() == frame.sound.size())
+    if (first == ceil_div(frame.frame_span.start, tape_sample) && out.size() == frame.sound.size())
       std::ranges::copy(frame.sound, out.begin());
   };
-  TapeFrame taped{frame.tile.start, frame.tile.count, 0, Values(reel_->layout().lanes().size())};
+  TapeFrame taped{frame.frame_span.start, frame.frame_span.count, 0,
+                  Values(reel_->layout().lanes().size())};
   to_reel_.copy(frame.lanes, taped.lanes);
-  reel_->append(taped, frame.tile.end, sound);
+  reel_->append(taped, frame.frame_span.end, sound);
 }
 
-void Recorder::start_reel(const Waiting& frame, double refresh_hz) {
-  const Act& act = *frame.act;
-  const ParamTable& params = act.rig.params();
-  RowSet rows = rows_in_use(act);
-  if (reel_ && has_same_parts(act.rig, act_->rig)) rows.merge(reel_->layout().lanes().rows());
+void TakeRecorder::start_reel(const PendingFrame& frame, double refresh_hz) {
+  const Program& program = *frame.program;
+  const ParamTable& params = program.rig.params();
+  RowSet rows = rows_in_use(program);
+  if (reel_ && has_same_parts(program.rig, program_->rig))
+    rows.merge(reel_->layout().lanes().rows());
   for (ParamId id = 0; id < frame.lanes.size(); ++id) {
     if (frame.lanes[id] != params.spec(id).default_value) rows.insert(&params.spec(id));
   }
-  const LaneList lanes(params.roster(), rows);
+  const LaneList lanes(params.member_names(), rows);
   to_reel_ = LaneMap(LaneList(params), lanes);
   untaped_.clear();
   for (ParamId id = 0; id < frame.lanes.size(); ++id) {
@@ -144,34 +148,34 @@ void Recorder::start_reel(const Waiting& frame, double refresh_hz) {
   }
 
   close_reel();
-  TapeLabel label = label_for(act);
+  TapeLabel label = make_label(program);
   label.take = setup_.take;
   label.reel = ++reels_;
-  label.origin = origin_for(frame.tile.start);
+  label.origin = origin_for(frame.frame_span.start);
   label.begin = reel_begin_ =
-      reels_ == 1 ? setup_.begin.value_or(frame.tile.start) : frame.tile.start;
+      reels_ == 1 ? setup_.begin.value_or(frame.frame_span.start) : frame.frame_span.start;
   label.stamp = label.origin + shift_;
-  if (reels_ > 1) setup_.path = first_free(next_numbered(setup_.path));
+  if (reels_ > 1) setup_.path = first_unused_path(next_numbered_path(setup_.path));
   sound_tracks_ = frame.sound_tracks;
-  const ReelWriter::Shape shape{lanes, refresh_hz, sound_tracks_};
+  const ReelWriter::Format shape{lanes, refresh_hz, sound_tracks_};
   reel_ = std::make_unique<ReelWriter>(setup_.path, label, shape, setup_.overwrite && reels_ == 1);
-  announce_recording(*reel_->file(), bulletin_);
+  announce_recording(*reel_->file(), messages_);
 }
 
-void Recorder::close_reel() {
+void TakeRecorder::close_reel() {
   const std::unique_ptr<ReelWriter> reel = std::move(reel_);
   if (!reel) return;
   reel->file()->close();
-  bulletin_.report(fmt::format("recorded {:.1f} s in {}", to_seconds(reel->end() - reel_begin_),
+  messages_.report(fmt::format("recorded {:.1f} s in {}", to_seconds(reel->end() - reel_begin_),
                                setup_.path.string()));
 }
 
-void announce_recording(const RecordingFile& file, Bulletin& bulletin) {
-  constexpr int most_in_editors = 32;
-  bulletin.tell("recording to " + file.path().string());
-  if (file.channels() <= most_in_editors) return;
-  bulletin.warn(fmt::format("{} has {} tracks, and some editors can save only {}",
-                            file.path().string(), file.channels(), most_in_editors));
+void announce_recording(const RecordingFile& file, MessageQueue& messages) {
+  constexpr int max_in_editors = 32;
+  messages.info("recording to " + file.path().string());
+  if (file.channels() <= max_in_editors) return;
+  messages.warn(fmt::format("{} has {} tracks, and some editors can save only {}",
+                            file.path().string(), file.channels(), max_in_editors));
 }
 
 }  // namespace animac

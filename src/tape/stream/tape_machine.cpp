@@ -11,8 +11,8 @@
 namespace animac {
 namespace {
 
-constexpr int usual_count_in = 4;
-constexpr const char* usual_take = "take.wav";
+constexpr int default_count_in = 4;
+constexpr const char* default_take = "take.wav";
 
 // A reel may also have been begun for a faster refresh, or for more lanes.
 bool has_several_rigs(const TapeReader& tape) {
@@ -27,44 +27,45 @@ bool has_several_rigs(const TapeReader& tape) {
 
 }  // namespace
 
-TapeMachine::TapeMachine(const TapeRequest& request, const Act& act, const Setup& setup,
-                         Bulletin& bulletin)
-    : bulletin_(bulletin), start_s_(setup.start_s) {
+TapeMachine::TapeMachine(const TapeRequest& request, const Program& program, const Setup& setup,
+                         MessageQueue& messages)
+    : messages_(messages), start_s_(setup.start_s) {
   if (request.record) check_recordable(*request.record, request.overwrite);
   const bool records = request.record || setup.live;
   if (setup.sound && (records || request.plays())) sound_ = open_sound(*setup.sound);
   bool overdubs = false;
   if (request.plays()) {
-    reader_ = std::make_unique<TapeReader>(find_reels(request.act.tape));
-    reader_->name_bones(act.rig);
+    reader_ = std::make_unique<TapeReader>(find_reels(request.program.tape));
+    reader_->assign_bone_names(program.rig);
     sound_ = sound_ ? aligned_with_tape(sound_, *reader_) : reader_->sound();
-    if ((request.act.rig.empty() || !act.provenance.show.empty()) && has_several_rigs(*reader_))
-      staged_reel_ = reader_->reels().size();
+    if ((request.program.rig.empty() || !program.provenance.show.empty()) &&
+        has_several_rigs(*reader_))
+      active_reel_ = reader_->reels().size();
     // Frames can be changed where they lie only if there is one rig, and they keep their lengths.
-    overdubs =
-        records && !staged_reel_ && std::ranges::count(act.pinned, param_id("clock.refresh")) == 0;
-    load_tape(request, act, setup, overdubs);
+    overdubs = records && !active_reel_ &&
+               std::ranges::count(program.pinned, param_id("clock.refresh")) == 0;
+    load_tape(request, program, setup, overdubs);
     if (request.record && !overdubs && setup.live) {
-      bulletin.warn(fmt::format(
+      messages.warn(fmt::format(
           "{} will hold only what is played, with no count-in or layers, as {}", *request.record,
-          staged_reel_ ? "the tape has several rigs; name one to overdub it"
+          active_reel_ ? "the tape has several rigs; name one to overdub it"
                        : "the refresh is changed"));
     }
   } else if (request.input) {
-    deck_ = std::make_unique<Deck>(DeckSetup{.reels = {LaneList(act.rig.params())},
-                                             .wired = true,
+    deck_ = std::make_unique<Deck>(DeckSetup{.reels = {LaneList(program.rig.params())},
+                                             .from_input = true,
                                              .live = true,
                                              .touch = request.touch});
-    line_ = std::make_unique<LineIn>(*request.input, setup.inputs, setup.input_rate_hz, *deck_,
-                                     bulletin);
+    tape_input_ = std::make_unique<TapeInput>(*request.input, setup.inputs, setup.input_rate_hz,
+                                              *deck_, messages);
   }
-  if (records) set_up_desk(request, act, setup, overdubs);
+  if (records) set_up_recording(request, program, setup, overdubs);
   if (deck_ && request.latency_ms) deck_->set_latency(*request.latency_ms / 1000);
   measures_latency_ = overdubs && !request.latency_ms;
   feed_deck();
 }
 
-void TapeMachine::load_tape(const TapeRequest& request, const Act& act, const Setup& setup,
+void TapeMachine::load_tape(const TapeRequest& request, const Program& program, const Setup& setup,
                             bool overdubs) {
   const double speed = request.speed.value_or(1);
   DeckSetup deck{.overdubs = overdubs,
@@ -75,14 +76,15 @@ void TapeMachine::load_tape(const TapeRequest& request, const Act& act, const Se
                  .live = setup.live,
                  .touch = request.touch};
   for (const TapeReader::Reel& reel : reader_->reels()) deck.reels.push_back(reel.lanes);
-  if (overdubs) deck.reels.emplace_back(act.rig.params());
+  if (overdubs) deck.reels.emplace_back(program.rig.params());
 
   // Past its end the last pose is held, under the music or the hands.
   if (setup.sound) deck.tape.to = std::max(deck.tape.to, to_flicks(sound_->length_s()));
   if (setup.seconds && speed > 0 && !request.loop && (request.record || !setup.live))
     deck.tape.to = std::max(deck.tape.to, to_flicks(setup.start_s + *setup.seconds * speed));
   deck.tape.to = std::max(deck.tape.to, deck.tape.from + 1);
-  const Passage loop = request.loop ? parse_passage("--loop", *request.loop, deck.tape) : deck.tape;
+  const TapeRange loop =
+      request.loop ? parse_passage("--loop", *request.loop, deck.tape) : deck.tape;
   if (request.punch) deck.punch = parse_passage("--punch", *request.punch, deck.tape);
   if (deck.start == deck.tape.from)
     deck.start = std::max(speed > 0 ? loop.from : std::min(loop.to, deck.tape.to) - 1, deck.start);
@@ -90,9 +92,10 @@ void TapeMachine::load_tape(const TapeRequest& request, const Act& act, const Se
 
   deck.blends_in = overdubs && deck.start > deck.tape.from;
   const bool is_due = setup.live && overdubs && request.record && !request.standby;
-  deck.count_in = speed > 0 ? request.count_in.value_or(is_due ? usual_count_in : 0) : 0;
+  deck.count_in = speed > 0 ? request.count_in.value_or(is_due ? default_count_in : 0) : 0;
   const Flicks time = std::min(deck.start, reader_->end());
-  deck.beat = to_flicks(60 / reader_->around(time, time).front().lanes[param_id("tempo.bpm")]);
+  deck.beat =
+      to_flicks(60 / reader_->frames_around(time, time).front().lanes[param_id("tempo.bpm")]);
 
   deck_ = std::make_unique<Deck>(std::move(deck));
   Transport& transport = deck_->transport();
@@ -100,7 +103,7 @@ void TapeMachine::load_tape(const TapeRequest& request, const Act& act, const Se
   transport.mark_loop_start(loop.from);
   transport.mark_loop_end(loop.to);
   transport.set_looping(request.loop.has_value());
-  pager_ = std::make_unique<Pager>(sound_, setup.heard_at_hz);
+  page_loader_ = std::make_unique<PageLoader>(sound_, setup.playback_rate_hz);
   if (speed > 0) load_preroll();
 }
 
@@ -110,44 +113,45 @@ void TapeMachine::load_preroll() {
   const Flicks start = std::exchange(deck.start, deck.tape.from);
   for (const TapeReader::Reel& reel : reader_->reels()) {
     const std::optional<TapeLabel>& label = reel.source.label;
-    if (staged_reel_ && label && label->begin <= start) deck.start = label->begin;
+    if (active_reel_ && label && label->begin <= start) deck.start = label->begin;
   }
   if (deck.start >= deck_->transport().position()) return;
   deck.live = deck.blends_in = false;
   deck.count_in = 0;
   preroll_ = std::make_unique<Deck>(std::move(deck));
-  preroll_pager_ = std::make_unique<Pager>(sound_, std::nullopt);
+  preroll_pager_ = std::make_unique<PageLoader>(sound_, std::nullopt);
 }
 
-void TapeMachine::set_up_desk(const TapeRequest& request, const Act& act, const Setup& setup,
-                              bool overdubs) {
+void TapeMachine::set_up_recording(const TapeRequest& request, const Program& program,
+                                   const Setup& setup, bool overdubs) {
   const bool starts = request.record && !request.standby;
-  RecordDesk::Setup desk{.deck = deck_ ? &deck_->setup() : nullptr, .live = setup.live};
-  desk.feed = {.lanes = lane_count(act.rig.params()),
-               .on = starts,
-               .overdubs = overdubs,
-               .sound_tracks = sound_ || overdubs ? 0 : setup.sound_inputs,
-               .sound_rate_hz = static_cast<double>(setup.input_rate_hz)};
-  desk.take.path = request.record.value_or(usual_take);
-  desk.take.overwrite = request.overwrite && request.record;
+  RecordController::Setup recording{.deck = deck_ ? &deck_->setup() : nullptr, .live = setup.live};
+  recording.feed = {.lanes = lane_count(program.rig.params()),
+                    .on = starts,
+                    .overdubs = overdubs,
+                    .sound_tracks = sound_ || overdubs ? 0 : setup.sound_inputs,
+                    .sound_rate_hz = static_cast<double>(setup.input_rate_hz)};
+  recording.take.path = request.record.value_or(default_take);
+  recording.take.overwrite = request.overwrite && request.record;
   // Off line, the same command gives the same bytes.
-  desk.take.take = setup.live ? static_cast<int>(std::random_device()() % 1'000'000'000) : 0;
-  if (starts) desk.take.begin = to_flicks(start_s_);
-  if (sound_) desk.take.sound = repeatably_resampled(sound_, tape_rate_hz);
-  desk_ = std::make_unique<RecordDesk>(std::move(desk), act, reader_.get(),
-                                       deck_ ? &deck_->spool() : nullptr, bulletin_);
+  recording.take.take = setup.live ? static_cast<int>(std::random_device()() % 1'000'000'000) : 0;
+  if (starts) recording.take.begin = to_flicks(start_s_);
+  if (sound_) recording.take.sound = deterministically_resampled(sound_, tape_rate_hz);
+  recording_ =
+      std::make_unique<RecordController>(std::move(recording), program, reader_.get(),
+                                         deck_ ? &deck_->page_cache() : nullptr, messages_);
 }
 
-Feeds TapeMachine::joined(Feeds feeds) {
-  feeds.deck = deck_.get();
-  feeds.record = desk_ ? &desk_->feed() : nullptr;
-  feeds.preroll = preroll_.get();
-  feeds.while_seeking = [this] {
+EnginePorts TapeMachine::add_ports(EnginePorts engine_ports) {
+  engine_ports.deck = deck_.get();
+  engine_ports.record = recording_ ? &recording_->feed() : nullptr;
+  engine_ports.preroll = preroll_.get();
+  engine_ports.while_seeking = [this] {
     throw_if_stopped();
     if (preroll_)
-      preroll_->spool().serve([this](Page& page) { preroll_pager_->fill(page, *reader_); });
+      preroll_->page_cache().serve([this](Page& page) { preroll_pager_->fill(page, *reader_); });
   };
-  return feeds;
+  return engine_ports;
 }
 
 double TapeMachine::count_in_s() const noexcept {
@@ -167,35 +171,36 @@ void TapeMachine::set_latency(double latency_s) noexcept {
 }
 
 void TapeMachine::feed_deck() {
-  if (line_) line_->tend();
+  if (tape_input_) tape_input_->service();
   if (!reader_) return;
-  deck_->spool().serve([this](Page& page) {
-    Dub* dub = desk_ ? desk_->dub() : nullptr;
-    TapeReader* dubbed = dub != nullptr
-                             ? dub->reader_reaching(page.number * Page::length - flicks_per_s / 12)
-                             : nullptr;
-    pager_->fill(page, dubbed != nullptr ? *dubbed : *reader_);
-    if (dubbed == nullptr) return;
-    for (TapeFrame& frame : page.frames) dub->spread(frame);
+  deck_->page_cache().serve([this](Page& page) {
+    OverdubWriter* overdub = recording_ ? recording_->overdub() : nullptr;
+    TapeReader* overdub_reader =
+        overdub != nullptr
+            ? overdub->reader_reaching(page.number * Page::length - flicks_per_s / 12)
+            : nullptr;
+    page_loader_->fill(page, overdub_reader != nullptr ? *overdub_reader : *reader_);
+    if (overdub_reader == nullptr) return;
+    for (TapeFrame& frame : page.frames) overdub->expand_lanes(frame);
   });
-  for (const Diagnostic& warning : reader_->take_warnings()) bulletin_.warn(to_string(warning));
+  for (const Diagnostic& warning : reader_->take_warnings()) messages_.warn(to_string(warning));
 }
 
 void TapeMachine::record(Engine& engine) {
-  if (desk_) desk_->tend(engine);
+  if (recording_) recording_->service(engine);
 }
 
 std::optional<double> TapeMachine::next_rig_time() {
-  const std::size_t reel = staged_reel_ ? deck_->coming_reel() : 0;
-  if (!staged_reel_ || std::exchange(staged_reel_, reel) == reel) return std::nullopt;
+  const std::size_t reel = active_reel_ ? deck_->next_reel() : 0;
+  if (!active_reel_ || std::exchange(active_reel_, reel) == reel) return std::nullopt;
   const std::optional<TapeLabel>& label = reader_->reels()[reel].source.label;
   return label ? std::optional(to_seconds(label->begin)) : std::nullopt;
 }
 
 std::string TapeMachine::finish(Engine& engine) {
-  if (desk_) desk_->finish(engine);
+  if (recording_) recording_->finish(engine);
   feed_deck();
-  return desk_ ? desk_->fault() : "";
+  return recording_ ? recording_->error() : "";
 }
 
 }  // namespace animac

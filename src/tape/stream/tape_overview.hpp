@@ -13,14 +13,14 @@ namespace animac {
 
 // A tape at a glance, for a timeline: each lane and the sound's level at evenly spaced times. It is
 // read on a thread of its own.
-class Overview {
+class TapeOverview {
  public:
   static constexpr std::size_t columns = 512;
 
   // In the lanes of this rig.
-  Overview(std::vector<std::string> tape, std::optional<std::string> sound, Rig rig,
-           Passage passage);
-  ~Overview();
+  TapeOverview(std::vector<std::string> tape, std::optional<std::string> sound, Rig rig,
+               TapeRange range);
+  ~TapeOverview();
 
   // Empty until it has been read, or if it cannot be.
   std::span<const float> lane(std::size_t lane);
@@ -39,10 +39,10 @@ class Overview {
              const Rig& rig) const;
   void collect();
 
-  const Passage passage_;
+  const TapeRange passage_;
   Table table_;
   std::size_t last_column_ = 0;
-  std::atomic<bool> unwanted_{false};
+  std::atomic<bool> cancelled_{false};
   std::future<Table> reading_;
 };
 

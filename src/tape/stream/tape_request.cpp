@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 #include "core/engine/animator.hpp"
-#include "media/output_guard.hpp"
 #include "load/formats/rig/setting.hpp"
+#include "media/output_guard.hpp"
 
 namespace animac {
 namespace {
@@ -26,12 +26,12 @@ void check_tape_flags(const TapeRequest& request) {
       throw UsageError(fmt::format("{} needs {}", flag, other), "add that, or leave it out");
   };
   const bool has_tape = request.plays() || request.input;
-  needs(!request.act.arm.empty(), "--arm", has_tape, "--tape");
+  needs(!request.program.arm.empty(), "--arm", has_tape, "--tape");
   needs(request.touch, "--touch", has_tape, "--tape");
   needs(request.loop.has_value(), "--loop", request.plays(), "--tape");
   needs(request.speed.has_value(), "--speed", request.plays(), "--tape");
   needs(request.punch.has_value(), "--punch", request.plays(), "--tape");
-  needs(request.punch.has_value(), "--punch", !request.act.arm.empty() || request.touch,
+  needs(request.punch.has_value(), "--punch", !request.program.arm.empty() || request.touch,
         "--arm or --touch");
   needs(request.count_in.has_value(), "--count-in", request.plays(), "--tape");
   needs(request.latency_ms.has_value(), "--latency", request.plays(), "--tape");
@@ -45,7 +45,7 @@ void check_tape_flags(const TapeRequest& request) {
   }
 }
 
-Passage parse_passage(const std::string& flag, const std::string& text, Passage tape) {
+TapeRange parse_passage(const std::string& flag, const std::string& text, TapeRange tape) {
   const auto refusal = [&](const std::string& remedy) {
     return UsageError(fmt::format("{} cannot be {}", flag, in_quotes(text)), remedy);
   };
@@ -58,23 +58,23 @@ Passage parse_passage(const std::string& flag, const std::string& text, Passage 
   };
   const std::size_t colon = text.find(':');
   if (colon == std::string::npos) throw refusal("give FROM:TO in seconds, like 2:4.5");
-  const Passage passage{time(text.substr(0, colon), tape.from),
+  const TapeRange range{time(text.substr(0, colon), tape.from),
                         time(text.substr(colon + 1), tape.to)};
-  if (passage.from >= tape.to || passage.to <= tape.from) {
+  if (range.from >= tape.to || range.to <= tape.from) {
     throw refusal(fmt::format("the tape runs from {:.6g} to {:.6g} s", to_seconds(tape.from),
                               to_seconds(tape.to)));
   }
-  if (passage.to <= passage.from) throw refusal("TO must come after FROM");
-  return passage;
+  if (range.to <= range.from) throw refusal("TO must come after FROM");
+  return range;
 }
 
-void check_distinct(const std::vector<std::optional<std::string>>& written,
-                    const std::optional<std::string>& sound) {
+void check_distinct_files(const std::vector<std::optional<std::string>>& written,
+                          const std::optional<std::string>& sound) {
   if (sound) note_input(*sound);
   std::vector<std::filesystem::path> others;
-  for (const std::optional<std::string>& wish : written) {
-    if (!wish) continue;
-    const std::string name = wish.value_or("");
+  for (const std::optional<std::string>& file : written) {
+    if (!file) continue;
+    const std::string name = file.value_or("");
     for (const std::filesystem::path& other : others) {
       if (is_same_file(name, other))
         throw UsageError({name}, "two things would be written here", "choose another name");

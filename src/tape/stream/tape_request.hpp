@@ -4,15 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "core/deck/transport.hpp"
 #include "load/program/load.hpp"
 #include "tape/stream/backing_tracks.hpp"
-#include "core/deck/transport.hpp"
 
 namespace animac {
 
 // What the user asked of the tape machine, as they typed it.
 struct TapeRequest {
-  ActRequest act;            // which names the tape to play, and what is armed
+  ProgramRequest program;    // which names the tape to play, and what is armed
   std::optional<int> input;  // or the card's input that has a tape's clock
   std::optional<std::string> loop;
   std::optional<double> speed;
@@ -25,24 +25,24 @@ struct TapeRequest {
   std::optional<int> count_in;
   std::optional<double> latency_ms;
 
-  bool plays() const noexcept { return !act.tape.empty(); }
+  bool plays() const noexcept { return !program.tape.empty(); }
 };
 
 // With a tape, the sound is the tape machine's, and goes wherever its transport does.
-inline AccompanimentRequest beside(const TapeRequest& tape, AccompanimentRequest accompaniment) {
-  if (tape.plays()) accompaniment.sound.reset();
-  return accompaniment;
+inline BackingRequest backing_for(const TapeRequest& tape, BackingRequest backing) {
+  if (tape.plays()) backing.sound.reset();
+  return backing;
 }
 
 // Throws UsageError for flags that cannot go together, or mean nothing without another.
 void check_tape_flags(const TapeRequest& request);
 
 // FROM:TO in seconds, where either may be left out. Throws UsageError.
-Passage parse_passage(const std::string& flag, const std::string& text, Passage tape);
+TapeRange parse_passage(const std::string& flag, const std::string& text, TapeRange tape);
 
 // Throws UsageError if a file that is to be written is named twice. The sound is noted as an
 // input, since a tape machine opens it only after checking where it will record.
-void check_distinct(const std::vector<std::optional<std::string>>& written,
-                    const std::optional<std::string>& sound);
+void check_distinct_files(const std::vector<std::optional<std::string>>& written,
+                          const std::optional<std::string>& sound);
 
 }  // namespace animac

@@ -1,8 +1,8 @@
 #include "core/base/text.hpp"
+#include "platform/stop_signals.hpp"
 #include "ui/cli/imitate_option.hpp"
 #include "ui/cli/schedule_exit.hpp"
 #include "ui/cli/shared_options.hpp"
-#include "platform/stop_signals.hpp"
 #include "ui/terminal/calibration_view.hpp"
 
 namespace animac {
@@ -38,7 +38,7 @@ class Calibrate final : public Command {
   int run() override {
     catch_stop_signals();
     ignore_suspension();
-    Calibration calibration(request_, leave_soon);
+    Calibration calibration(request_, schedule_exit);
     if (const auto terminal = Terminal::open()) {
       show_calibration(*terminal, calibration);
     } else {

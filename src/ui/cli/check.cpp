@@ -27,9 +27,9 @@ class Check final : public Command {
     int status = 0;
     for (const std::string& file : files_) {
       try {
-        const Findings findings = check_file(file, rate_hz_);
-        print_warnings(findings.warnings);
-        print(printable(file + ": ok, " + findings.summary) + '\n');
+        const CheckResult result = check_file(file, rate_hz_);
+        print_warnings(result.warnings);
+        print(printable(file + ": ok, " + result.summary) + '\n');
       } catch (const Error& error) {
         std::fprintf(stderr, "%s\n", error.what());
         status = 1;

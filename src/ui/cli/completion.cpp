@@ -10,9 +10,9 @@ namespace animac {
 namespace {
 
 // A command line, read word by word. It passes over mistakes, which are the parser's to report.
-class HalfLine {
+class PartialCommandLine {
  public:
-  explicit HalfLine(Command::Description program) : command_(std::move(program)) {}
+  explicit PartialCommandLine(Command::Description program) : command_(std::move(program)) {}
 
   void read(const std::string& word) {
     if (awaited_) {
@@ -121,7 +121,7 @@ std::string complete(const Command::Description& program, std::vector<std::strin
   if (words.empty()) words.emplace_back();
   const std::string typed = words.back();
   words.pop_back();
-  HalfLine line(program);
+  PartialCommandLine line(program);
   for (const std::string& word : words) line.read(word);
 
   const Choices choices = line.choices(typed);

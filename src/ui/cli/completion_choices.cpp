@@ -7,10 +7,10 @@
 #include <sstream>
 #include <string_view>
 
-#include "screen/screen_look.hpp"
+#include "app/view/virtual_scope.hpp"
 #include "load/program/load.hpp"
 #include "load/program/shipped_files.hpp"
-#include "app/view/virtual_scope.hpp"
+#include "screen/screen_look.hpp"
 
 namespace animac {
 namespace {
@@ -43,7 +43,7 @@ Names signal_words() {
 
 // From "ac=HZ, no-z, none".
 Names fault_words() {
-  Names names = words_in(imitation_help());
+  Names names = words_in(scope_faults_help());
   for (std::string& name : names) name = name.substr(0, name.find_first_of("=,"));
   return names;
 }
@@ -68,7 +68,7 @@ Names names_for(const std::string& command, const std::string& name, const std::
   if (name == "--map") return map_names();
   if (name == "--channels") return continuing(typed, signal_words());
   if (name == "--imitate") return continuing(typed, fault_words());
-  if (name == "--phosphor") return {coating_words.begin(), coating_words.end()};
+  if (name == "--phosphor") return {phosphor_words.begin(), phosphor_words.end()};
   if (name == "--rate") return words_in("44100 48000 88200 96000 176400 192000");
   if (name == "--bits") return words_in("16 24 32");
   if (name == "--eye") return words_in("left right");
@@ -86,7 +86,7 @@ Names names_for(const std::string& command, const std::string& name, const std::
 ParamTable params_of(const std::string& rig) {
   try {
     // Not a pipe, which would keep the shell waiting.
-    if (is_regular_file(find_rig(rig))) return load_act({.rig = rig}).act.rig.params();
+    if (is_regular_file(find_rig(rig))) return load_program({.rig = rig}).program.rig.params();
   } catch (const std::exception&) {
     return ParamTable();  // with the values that every rig has
   }

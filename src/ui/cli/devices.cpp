@@ -1,5 +1,5 @@
-#include "ui/cli/shared_options.hpp"
 #include "app/playback/device_list.hpp"
+#include "ui/cli/shared_options.hpp"
 
 namespace animac {
 namespace {

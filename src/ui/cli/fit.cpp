@@ -1,6 +1,6 @@
+#include "app/harness/fit_harness.hpp"
 #include "ui/cli/play_log.hpp"
 #include "ui/cli/shared_options.hpp"
-#include "app/harness/fit_harness.hpp"
 
 namespace animac {
 namespace {
@@ -28,7 +28,7 @@ class FitCommand final : public Command {
   }
 
   int run() override {
-    fit_harness(request_, [](const std::string& line) { say(stdout, line); });
+    fit_harness(request_, [](const std::string& line) { print_line(stdout, line); });
     return 0;
   }
 

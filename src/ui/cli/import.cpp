@@ -1,5 +1,5 @@
-#include "ui/cli/shared_options.hpp"
 #include "app/edit/import/import_rig.hpp"
+#include "ui/cli/shared_options.hpp"
 
 namespace animac {
 namespace {

@@ -4,16 +4,16 @@
 #include <new>
 
 #include "core/base/diagnostic.hpp"
+#include "load/program/shipped_files.hpp"
+#include "media/output_guard.hpp"
 #include "ui/cli/parser.hpp"
 #include "ui/cli/progress.hpp"
-#include "media/output_guard.hpp"
-#include "load/program/shipped_files.hpp"
 
 namespace animac {
 namespace {
 
 int run(int argc, const char* const* argv) {
-  if (argc > 0) set_program_name(argv[0]);
+  if (argc > 0) set_executable_name(argv[0]);
   const InputLog inputs;
   const std::unique_ptr<Command> commands[] = {
       play_command(),  render_command(),  pose_command(),      params_command(),

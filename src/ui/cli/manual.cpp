@@ -9,7 +9,7 @@
 namespace animac {
 namespace {
 
-constexpr std::string_view manual_opening = R"(.SH DESCRIPTION
+constexpr std::string_view manual_header = R"(.SH DESCRIPTION
 .B animac
 computes X, Y and Z (brightness) for a moving figure of bones and skin,
 and sends them through a sound card to an oscilloscope in XY mode.
@@ -22,7 +22,7 @@ When
 is not running, the beam stands still, and that can burn the phosphor.
 )";
 
-constexpr std::string_view manual_closing = R"(.SH ENVIRONMENT
+constexpr std::string_view manual_footer = R"(.SH ENVIRONMENT
 .TP
 .B ANIMAC_DRIVER_LOG
 If it is set, ALSA, JACK and PortAudio may write to standard error.
@@ -144,7 +144,7 @@ std::string manual_page(const Command::Description& program, const std::string& 
       ".TH ANIMAC 1 \"\" \"{0} {1}\"\n.nh\n.ad l\n.SH NAME\n{0} \\- {2}\n"
       ".SH SYNOPSIS\n{3}\\fB{0}\\fR {4}\n{5}.SH OPTIONS\n{6}.SH COMMANDS\n{7}{8}",
       program.name, version, roff(lower_case(program.summary)), sections.synopsis, flags,
-      manual_opening, options, sections.commands, manual_closing);
+      manual_header, options, sections.commands, manual_footer);
 }
 
 }  // namespace animac

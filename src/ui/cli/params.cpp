@@ -1,6 +1,6 @@
-#include "ui/cli/shared_options.hpp"
 #include "app/common/report.hpp"
 #include "app/render/offline_host.hpp"
+#include "ui/cli/shared_options.hpp"
 
 namespace animac {
 namespace {
@@ -10,8 +10,8 @@ class Params final : public Command {
   Description describe() override {
     const Option reference{"--reference", "", &reference_,
                            "Instead, explain every value that a rig can have"};
-    const std::vector<Option> options = joined({figure_options(tape_.act),
-                                                accompaniment_options(accompaniment_),
+    const std::vector<Option> options = joined({source_options(tape_.program),
+                                                backing_options(backing_),
                                                 {time_option(time_s_), reference}});
     return {.name = "params",
             .summary = "Print every value of a rig, as CSV",
@@ -24,16 +24,16 @@ class Params final : public Command {
       print(params_reference());
       return 0;
     }
-    const Act act = load_and_warn(tape_, accompaniment_, time_s_);
-    Bulletin bulletin;
-    print(params_csv(act.rig, values_at(act, accompaniment_, time_s_, tape_, bulletin)));
-    print_trouble(bulletin);
+    const Program program = load_and_warn(tape_, backing_, time_s_);
+    MessageQueue messages;
+    print(params_csv(program.rig, values_at(program, backing_, time_s_, tape_, messages)));
+    print_queued_warnings(messages);
     return 0;
   }
 
  private:
   TapeRequest tape_;
-  AccompanimentRequest accompaniment_;
+  BackingRequest backing_;
   double time_s_ = 0;
   bool reference_ = false;
 };

@@ -9,12 +9,12 @@
 #include <limits>
 #include <type_traits>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
+#include "load/formats/rig/setting.hpp"
 #include "ui/cli/completion.hpp"
 #include "ui/cli/manual.hpp"
 #include "ui/cli/shared_options.hpp"
-#include "load/formats/rig/setting.hpp"
 
 namespace animac {
 namespace {
@@ -106,7 +106,7 @@ struct ParsedCommand {
     if (commands.empty()) {
       const std::string help = fmt::format("see `{} --help`", words);
       for (const std::string& word : app->remaining()) {
-        if (word != "--") throw left_over(word, help);
+        if (word != "--") throw unexpected_word(word, help);
       }
       if (complaint) throw UsageError(*complaint, help);
       return command;
@@ -127,7 +127,7 @@ struct ParsedCommand {
     throw UsageError(complaint.value_or("a command is needed"), all_commands);
   }
 
-  UsageError left_over(const std::string& word, const std::string& help) const {
+  UsageError unexpected_word(const std::string& word, const std::string& help) const {
     if (!word.starts_with('-')) return {in_quotes(word) + " is one word too many", help};
     std::vector<std::string> known{"--help"};
     for (const Option& option : options) known.push_back(option.long_name());

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "ui/cli/shared_options.hpp"
 #include "app/film/picture_plan.hpp"
+#include "ui/cli/shared_options.hpp"
 
 namespace animac {
 
@@ -12,7 +12,7 @@ inline std::vector<Option> look_options(PictureRequest& request) {
   using Limits = Option::Limits;
   return {
       {"--phosphor", "NAME", &request.phosphor,
-       fmt::format("The tube's coating: {}", fmt::join(coating_words, ", "))},
+       fmt::format("The tube's coating: {}", fmt::join(phosphor_words, ", "))},
       {"--graticule", "", &request.graticule, "Show the scope's grid"},
       {"--intensity", "TIMES", &request.intensity, "Brighten or dim the trace", Limits{0.25, 4}},
       {"--bloom", "TIMES", &request.bloom, "More or less of a halo", Limits{0, 3}},

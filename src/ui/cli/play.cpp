@@ -1,14 +1,14 @@
 #include <atomic>
 
-#include "ui/cli/schedule_exit.hpp"
-#include "ui/cli/play_log.hpp"
-#include "ui/cli/play_flags.hpp"
-#include "ui/cli/shared_options.hpp"
+#include "app/playback/saved_setup.hpp"
+#include "app/view/virtual_scope.hpp"
 #include "platform/desktop.hpp"
 #include "platform/restart.hpp"
 #include "platform/stop_signals.hpp"
-#include "app/playback/saved_setup.hpp"
-#include "app/view/virtual_scope.hpp"
+#include "ui/cli/play_flags.hpp"
+#include "ui/cli/play_log.hpp"
+#include "ui/cli/schedule_exit.hpp"
+#include "ui/cli/shared_options.hpp"
 #include "ui/terminal/play_view.hpp"
 
 #ifdef ANIMAC_HAS_PANEL
@@ -41,37 +41,38 @@ class Play final : public Command {
  private:
   int play() {
     if (flags_.probes) {
-      say(stdout, probe_card(plan_play(flags_.request, load_saved_setup())));
+      print_line(stdout, probe_device(plan_play(flags_.request, load_saved_setup())));
       return 0;
     }
-    Evening::Wish wish;
-    const std::vector<std::string> news =
-        flags_.resumes ? resume(wish) : std::vector<std::string>();
+    LiveApp::LiveConfig config;
+    const std::vector<std::string> pending_messages =
+        flags_.resumes ? resume(config) : std::vector<std::string>();
     check_flags();
-    wish.play = flags_.request;
-    wish.is_virtual = flags_.is_virtual;
+    config.play = flags_.request;
+    config.is_virtual = flags_.is_virtual;
     projector_ = flags_.projector.value_or(0);
 
-    Evening evening(std::move(wish), print_warnings, leave_soon, insurance());
-    for (const std::string& line : news) evening.performance()->bulletin().report(line);
-    const bool had_midi = !evening.performance()->midi().names().empty();
-    show(evening);
-    if (evening.performance() == nullptr) return 0;  // it was stopped while calibrating
+    LiveApp app(std::move(config), print_warnings, schedule_exit, recovery());
+    for (const std::string& line : pending_messages) app.host()->messages().report(line);
+    const bool had_midi = !app.host()->midi().names().empty();
+    show(app);
+    if (app.host() == nullptr) return 0;  // it was stopped while calibrating
 
-    Performance& performance = *evening.performance();
-    performance.playback().wait();
-    say_summary(performance, had_midi || performance.midi().received() > 0);
-    if (!evening.absence().empty() && !performance.playback().was_stopped())
+    LiveHost& host = *app.host();
+    host.playback().wait();
+    print_summary(host, had_midi || host.midi().received() > 0);
+    if (!app.outage_message().empty() && !host.playback().was_stopped())
       throw Error("the time ran out before the sound card came back", "check its cable and server");
-    performance.playback().finish();
+    host.playback().finish();
     return 0;
   }
 
   // Takes up the saved show's folder and flags. Gives what the performer has yet to be told.
-  std::vector<std::string> resume(Evening::Wish& wish) {
-    const std::optional<std::string> note = take_restart_note();
+  std::vector<std::string> resume(LiveApp::LiveConfig& config) {
+    const std::optional<std::string> note = take_restart_state();
     const std::string file =
-        note ? "the show's state" : absolute(find_saved_show(flags_.request.tape.act.rig)).string();
+        note ? "the show's state"
+             : absolute(find_saved_show(flags_.request.tape.program.rig)).string();
     const SavedShow show = note ? read_saved_show(TomlFile(*note, file)) : load_saved_show(file);
     std::error_code failure;
     if (!note) current_path(show.folder, failure);
@@ -79,20 +80,20 @@ class Play final : public Command {
       throw Error({show.folder.string()}, "the show's folder cannot be entered",
                   "put it back, or start the show afresh without --resume");
     flags_ = resumed_flags(show, file, flags_);
-    wish.ignores_saved = show.ignores_saved_setup;
-    wish.start = note ? Evening::Start::without_card : Evening::Start::resumed;
-    return show.news;
+    config.ignores_saved = show.ignores_saved_setup;
+    config.start = note ? LiveApp::Start::without_device : LiveApp::Start::resumed;
+    return show.pending_messages;
   }
 
   void check_flags() {
     PlayRequest& request = flags_.request;
     if (flags_.is_virtual && request.device)
       throw UsageError("--virtual opens no sound card", "leave out either it or --device");
-    if (flags_.imitate) imitation_ = parse_imitation(*flags_.imitate);
-    ActRequest& act = request.tape.act;
-    if (act.rig.empty() && act.tape.empty() && !act.script) act.rig = "dancer";
-    act.script_end_s = request.signal.end_s();
-    check_figure(request.tape);
+    if (flags_.imitate) scope_faults_ = parse_scope_faults(*flags_.imitate);
+    ProgramRequest& program = request.tape.program;
+    if (program.rig.empty() && program.tape.empty() && !program.script) program.rig = "dancer";
+    program.script_end_s = request.signal.end_s();
+    check_source(request.tape);
     if (int{flags_.headless} + int{flags_.in_terminal} + int{asks_for_panel()} > 1)
       throw UsageError("there can be only one kind of view",
                        "give one of --panel, --terminal and --headless");
@@ -101,84 +102,84 @@ class Play final : public Command {
 
   bool asks_for_panel() const { return flags_.in_panel || flags_.projector; }
 
-  Evening::Insurance insurance() {
-    const auto saved = [this](const Evening::Wish& wish) {
+  LiveApp::RecoveryHooks recovery() {
+    const auto saved = [this](const LiveApp::LiveConfig& config) {
       PlayFlags flags = flags_;
       flags.in_panel = asks_for_panel();
       flags.projector = projector_ > 0 ? std::optional(projector_.load()) : std::nullopt;
-      return saved_show(std::move(flags), wish);
+      return saved_show(std::move(flags), config);
     };
-    return {.keep =
-                [this, saved](const Evening::Wish& wish) {
+    return {.save =
+                [this, saved](const LiveApp::LiveConfig& config) {
                   if (!has_saved_.exchange(true)) set_saved_show_aside();
-                  save_show(saved(wish));
+                  save_show(saved(config));
                 },
             .restart =
-                [=](const Evening::Wish& wish, const std::string& fault,
-                    std::vector<std::string> news) {
-                  SavedShow show = saved(wish);
+                [=](const LiveApp::LiveConfig& config, const std::string& error,
+                    std::vector<std::string> pending_messages) {
+                  SavedShow show = saved(config);
                   show.folder.clear();  // the process stays where it is
-                  show.news = std::move(news);
-                  leave_terminal(fault + '\n');
+                  show.pending_messages = std::move(pending_messages);
+                  abandon_terminal(error + '\n');
                   if (!stop_requested()) restart({"play", "--resume"}, to_toml(show));
                 }};
   }
 
   // Returns once the evening is over.
-  void show(Evening& evening) {
+  void show(LiveApp& app) {
     const bool wants_panel = asks_for_panel() || (!flags_.headless && !flags_.in_terminal &&
                                                   has_desktop() && !is_remote());
-    const bool had_panel = wants_panel && show_panel(evening);
-    if (evening.performance() == nullptr) return;
+    const bool had_panel = wants_panel && show_panel(app);
+    if (app.host() == nullptr) return;
 
-    const bool needs_view = !flags_.headless && !evening.is_over();
+    const bool needs_view = !flags_.headless && !app.is_over();
     const auto terminal = needs_view ? Terminal::open() : nullptr;
     if (needs_view && !terminal)
-      say(stderr, "there is no terminal to draw on, so playing on without a picture");
-    if (!terminal && !had_panel) say_started(*evening.performance());
-    const auto card_is_back = [&] { return evening.card_is_back(); };
-    for (; !evening.is_over(); evening.come_back()) {
-      Performance& performance = *evening.performance();
+      print_line(stderr, "there is no terminal to draw on, so playing on without a picture");
+    if (!terminal && !had_panel) print_started(*app.host());
+    const auto device_is_back = [&] { return app.device_is_back(); };
+    for (; !app.is_over(); app.reconnect()) {
+      LiveHost& host = *app.host();
       if (terminal) {
-        PlayView(*terminal, performance, virtual_scope(performance.setup(), imitation_))
-            .run(evening.absence(), card_is_back);
+        PlayView(*terminal, host, virtual_scope(host.setup(), scope_faults_))
+            .run(app.outage_message(), device_is_back);
       } else {
-        narrate(performance, card_is_back);
+        log_progress(host, device_is_back);
       }
     }
   }
 
   // False if there could be none.
-  bool show_panel([[maybe_unused]] Evening& evening) {
+  bool show_panel([[maybe_unused]] LiveApp& app) {
 #ifdef ANIMAC_HAS_PANEL
     try {
-      Panel panel(evening,
-                  {imitation_, look_,
+      Panel panel(app,
+                  {scope_faults_, look_,
                    flags_.projector ? std::optional(*flags_.projector - 1) : std::nullopt,
                    [this](std::optional<int> display) { projector_ = display.value_or(-1) + 1; }});
-      say_started(*evening.performance());
-      panel.board().echo = [](const Bulletin::Item& item) { say(item); };
+      print_started(*app.host());
+      panel.model().echo = [](const MessageQueue::Item& item) { print_line(item); };
       panel.run();
     } catch (const std::exception& error) {
-      say(stderr, error.what());
+      print_line(stderr, error.what());
       return false;
     }
-    if (Performance* performance = evening.performance();
-        performance != nullptr && !evening.is_over() && !evening.outlives_its_view()) {
-      performance->playback().request_stop();
-      performance->playback().wait();
+    if (LiveHost* host = app.host();
+        host != nullptr && !app.is_over() && !app.runs_without_view()) {
+      host->playback().request_stop();
+      host->playback().wait();
     }
     return true;
 #else
     if (asks_for_panel())
-      say(stderr, "this animac has no panel, build it with SDL2 and Dear ImGui");
+      print_line(stderr, "this animac has no panel, build it with SDL2 and Dear ImGui");
     return false;
 #endif
   }
 
   PlayFlags flags_;
-  std::optional<Imitation> imitation_;
-  Look look_;
+  std::optional<ScopeFaults> scope_faults_;
+  ScreenLook look_;
   std::atomic<bool> has_saved_{false};
   std::atomic<int> projector_{0};  // as the window has it now; 0 is none
 };

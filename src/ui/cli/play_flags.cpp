@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "tape/file/reel_files.hpp"
 #include "ui/cli/imitate_option.hpp"
 #include "ui/cli/parser.hpp"
 #include "ui/cli/picture_options.hpp"
 #include "ui/cli/shared_options.hpp"
-#include "tape/file/reel_files.hpp"
 
 namespace animac {
 namespace {
@@ -31,9 +31,9 @@ std::vector<std::string> words_for(const Option& option) {
 }
 
 // Going by the table of options, so that a new flag is saved with no more ado.
-std::vector<std::string> flag_words(PlayFlags flags) {
-  PlayFlags unsaid;
-  const std::vector<Option> usual = unsaid.options();
+std::vector<std::string> flag_args(PlayFlags flags) {
+  PlayFlags defaults;
+  const std::vector<Option> usual = defaults.options();
   std::vector<std::string> all;
   for (std::size_t i = 0; const Option& option : flags.options()) {
     const std::vector<std::string> words = words_for(option);
@@ -44,7 +44,7 @@ std::vector<std::string> flag_words(PlayFlags flags) {
 }
 
 // Reads them over what the flags hold already.
-void read_flag_words(const std::vector<std::string>& words, PlayFlags& flags) {
+void read_flag_args(const std::vector<std::string>& words, PlayFlags& flags) {
   struct Reader final : Command {
     explicit Reader(PlayFlags& into) : options(into.options()) {}
     Description describe() override { return {.name = "play", .options = options}; }
@@ -94,60 +94,59 @@ std::vector<Option> PlayFlags::options() {
        Option::Limits{1, max_inputs}},
       {"--record-beam", "FILE", &request.record_beam, "Record the output itself, as WAV"},
       {"--monitor", "DEVICE", &request.monitor, "Send the sound to this card, for loudspeakers"}};
-  std::vector<Option> figure = figure_options(tape.act);
+  std::vector<Option> figure = source_options(tape.program);
   figure.front().help += " (default: dancer)";
-  return joined({figure, own, accompaniment_options(request.accompaniment),
-                 signal_options(request.signal), tape_options(tape), live_tape,
-                 look_options(picture)});
+  return joined({figure, own, backing_options(request.backing), signal_options(request.signal),
+                 tape_options(tape), live_tape, look_options(picture)});
 }
 
-SavedShow saved_show(PlayFlags flags, const Evening::Wish& wish) {
-  const ActRequest& act = wish.play.tape.act;
-  flags.request = wish.play;
+SavedShow saved_show(PlayFlags flags, const LiveApp::LiveConfig& config) {
+  const ProgramRequest& program = config.play.tape.program;
+  flags.request = config.play;
   flags.is_virtual = flags.resumes = false;
   std::error_code gone;
   return {.folder = std::filesystem::current_path(gone),
-          .rig = act.rig,
-          .flags = flag_words(std::move(flags)),
-          .entry = act.entry_name,
-          .draft = act.draft,
-          .last_good = act.last_good,
-          .ignores_saved_setup = wish.ignores_saved,
-          .bookmark = wish.play.bookmark.value_or(Bookmark{})};
+          .rig = program.rig,
+          .flags = flag_args(std::move(flags)),
+          .entry = program.entry_name,
+          .draft = program.draft,
+          .last_good = program.last_good,
+          .ignores_saved_setup = config.ignores_saved,
+          .saved_state = config.play.saved_state.value_or(SavedState{})};
 }
 
 PlayFlags resumed_flags(const SavedShow& show, const std::string& file, PlayFlags typed) {
-  const ActRequest& asked = typed.request.tape.act;
+  const ProgramRequest& asked = typed.request.tape.program;
   if (!asked.tape.empty() || asked.script)
     throw UsageError("--resume plays what was playing", "leave out --tape and --script");
   PlayFlags flags;
   try {
-    read_flag_words(show.flags, flags);
+    read_flag_args(show.flags, flags);
   } catch (const UsageError& error) {
     throw Error({file}, error.what(), "or start the show afresh without --resume");
   }
   TapeRequest& tape = flags.request.tape;
-  tape.act.rig = show.rig;
-  tape.act.entry_name = show.entry;
-  tape.act.draft = show.draft;
-  tape.act.last_good = show.last_good;
-  flags.request.bookmark = show.bookmark;
+  tape.program.rig = show.rig;
+  tape.program.entry_name = show.entry;
+  tape.program.draft = show.draft;
+  tape.program.last_good = show.last_good;
+  flags.request.saved_state = show.saved_state;
 
   // A take may have begun since this was saved.
   tape.overwrite = false;
   for (std::optional<std::string>* name : {&tape.record, &flags.request.record_beam}) {
-    if (*name) *name = first_free(**name).string();
+    if (*name) *name = first_unused_path(**name).string();
   }
   if (typed.headless || typed.in_terminal || typed.in_panel || typed.projector)
     flags.headless = flags.in_terminal = flags.in_panel = false;
   if (typed.headless || typed.in_terminal) flags.projector.reset();
   if (typed.is_virtual) flags.request.device.reset();
   if (typed.request.signal.start_s > 0)
-    flags.request.bookmark->clock.tape.time_s = typed.request.signal.start_s;
+    flags.request.saved_state->clock.tape.time_s = typed.request.signal.start_s;
   const bool wants_take = typed.request.tape.record && !typed.request.tape.standby;
-  read_flag_words(flag_words(std::move(typed)), flags);
+  read_flag_args(flag_args(std::move(typed)), flags);
   tape.standby = tape.record.has_value();  // the bookmark starts it, once the pose is there
-  flags.request.bookmark->clock.recording |= wants_take;
+  flags.request.saved_state->clock.recording |= wants_take;
   return flags;
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "ui/cli/commands.hpp"
 #include "app/film/picture_plan.hpp"
 #include "app/live/live_app.hpp"
 #include "app/live/saved_show.hpp"
+#include "ui/cli/commands.hpp"
 
 namespace animac {
 
@@ -25,7 +25,7 @@ struct PlayFlags {
 };
 
 // The show as it stands, in the view that these flags ask for.
-SavedShow saved_show(PlayFlags flags, const Evening::Wish& wish);
+SavedShow saved_show(PlayFlags flags, const LiveApp::LiveConfig& config);
 
 // That show's flags, under any that are typed now. `file` is where it was saved. Throws Error and
 // UsageError.

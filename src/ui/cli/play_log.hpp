@@ -6,12 +6,12 @@ namespace animac {
 
 // What `play` says in lines of text. Unlike `print` these cannot fail: losing a line is no reason
 // to stop a show.
-void say(std::FILE* stream, std::string_view line);
-void say(const Bulletin::Item& item);
-void say_started(Performance& performance);
-void say_summary(Performance& performance, bool has_midi);
+void print_line(std::FILE* stream, std::string_view line);
+void print_line(const MessageQueue::Item& item);
+void print_started(LiveHost& host);
+void print_summary(LiveHost& host, bool has_midi);
 
 // Until the end, or until it is interrupted.
-void narrate(Performance& performance, const std::function<bool()>& is_interrupted);
+void log_progress(LiveHost& host, const std::function<bool()>& is_interrupted);
 
 }  // namespace animac

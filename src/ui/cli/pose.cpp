@@ -1,6 +1,6 @@
-#include "ui/cli/shared_options.hpp"
 #include "app/common/report.hpp"
 #include "app/render/offline_host.hpp"
+#include "ui/cli/shared_options.hpp"
 
 namespace animac {
 namespace {
@@ -10,23 +10,22 @@ class Pose final : public Command {
   Description describe() override {
     return {.name = "pose",
             .summary = "Print where each bone starts and ends, as CSV",
-            .options = joined({figure_options(tape_.act),
-                               accompaniment_options(accompaniment_),
-                               {time_option(time_s_)}}),
+            .options = joined(
+                {source_options(tape_.program), backing_options(backing_), {time_option(time_s_)}}),
             .examples = {"animac pose dancer --time 1.5"}};
   }
 
   int run() override {
-    const Act act = load_and_warn(tape_, accompaniment_, time_s_);
-    Bulletin bulletin;
-    print(pose_csv(act.rig, values_at(act, accompaniment_, time_s_, tape_, bulletin)));
-    print_trouble(bulletin);
+    const Program program = load_and_warn(tape_, backing_, time_s_);
+    MessageQueue messages;
+    print(pose_csv(program.rig, values_at(program, backing_, time_s_, tape_, messages)));
+    print_queued_warnings(messages);
     return 0;
   }
 
  private:
   TapeRequest tape_;
-  AccompanimentRequest accompaniment_;
+  BackingRequest backing_;
   double time_s_ = 0;
 };
 

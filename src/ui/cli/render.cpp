@@ -1,11 +1,11 @@
 #include "app/render/render.hpp"
 
+#include "app/view/virtual_scope.hpp"
 #include "ui/cli/cores_option.hpp"
 #include "ui/cli/imitate_option.hpp"
 #include "ui/cli/picture_options.hpp"
 #include "ui/cli/progress.hpp"
 #include "ui/cli/shared_options.hpp"
-#include "app/view/virtual_scope.hpp"
 
 namespace animac {
 namespace {
@@ -25,29 +25,29 @@ class Render final : public Command {
          "Show the depth display as an eye sees it: left, right, or so far to the right"},
         imitate_option(request_.imitate),
         cores_option(request_.cores)};
-    return {.name = "render",
-            .summary = "Write the signal as WAV or raw samples, or a picture or film of it",
-            .options = joined({output, figure_options(request_.tape.act),
-                               accompaniment_options(request_.accompaniment),
-                               signal_options(request_.signal), tape_options(request_.tape), form,
-                               picture_options(request_.picture)}),
-            .examples = {"animac render dancer -o dancer.png --start 2",
-                         "animac render dancer -o dancer.wav --seconds 60 --rate 96000 --bits 24",
-                         "animac render my.toml -o - --channels x,y --set camera.yaw=30 > xy.f32",
-                         "animac render dancer -o dancer.mp4 --sound song.wav --size 1920x1080",
-                         "animac render --tape take.wav -o take-beam.wav"}};
+    return {
+        .name = "render",
+        .summary = "Write the signal as WAV or raw samples, or a picture or film of it",
+        .options = joined({output, source_options(request_.tape.program),
+                           backing_options(request_.backing), signal_options(request_.signal),
+                           tape_options(request_.tape), form, picture_options(request_.picture)}),
+        .examples = {"animac render dancer -o dancer.png --start 2",
+                     "animac render dancer -o dancer.wav --seconds 60 --rate 96000 --bits 24",
+                     "animac render my.toml -o - --channels x,y --set camera.yaw=30 > xy.f32",
+                     "animac render dancer -o dancer.mp4 --sound song.wav --size 1920x1080",
+                     "animac render --tape take.wav -o take-beam.wav"}};
   }
 
   int run() override {
-    request_.tape.act.script_end_s = request_.signal.end_s();
-    Act act = load_and_warn(request_.tape, request_.accompaniment, request_.signal.start_s);
-    Bulletin bulletin;
+    request_.tape.program.script_end_s = request_.signal.end_s();
+    Program program = load_and_warn(request_.tape, request_.backing, request_.signal.start_s);
+    MessageQueue messages;
     {
       Progress progress(request_.output.empty() ? request_.tape.record.value_or("")
                                                 : request_.output);
-      render(std::move(act), request_, std::ref(progress), bulletin);
+      render(std::move(program), request_, std::ref(progress), messages);
     }
-    print_trouble(bulletin);
+    print_queued_warnings(messages);
     return 0;
   }
 

@@ -1,9 +1,9 @@
+#include "app/script/script_jobs.hpp"
+#include "core/engine/animator.hpp"
 #include "load/adl/explain.hpp"
+#include "load/program/shipped_files.hpp"
 #include "ui/cli/progress.hpp"
 #include "ui/cli/shared_options.hpp"
-#include "core/engine/animator.hpp"
-#include "app/script/script_jobs.hpp"
-#include "load/program/shipped_files.hpp"
 
 namespace animac {
 namespace {
@@ -37,16 +37,16 @@ class ScriptCommand final : public Command {
       throw UsageError("nothing is asked of the script", "give --time, --explain or -o");
     if (folder_ == "") throw UsageError("-o is empty", "name a folder");
     if (folder_ == "-") throw UsageError("frames cannot go to standard output", "name a folder");
-    Staging staging(find_script(file_));
-    const std::vector<Diagnostic> warnings = staging.solve(seconds_);
+    LoadedScript loaded_script(find_script(file_));
+    const std::vector<Diagnostic> warnings = loaded_script.solve(seconds_);
     if (folder_) {
       Progress progress(*folder_);
-      write_pov_frames(staging, *folder_, overwrite_, fps_, seconds_, std::ref(progress));
+      write_pov_frames(loaded_script, *folder_, overwrite_, fps_, seconds_, std::ref(progress));
     }
     print_warnings(warnings);
-    if (time_s_) print(script_csv(staging.script(), *time_s_));
+    if (time_s_) print(script_csv(loaded_script.script(), *time_s_));
     if (time_s_ && explains_) print("\n");
-    if (explains_) print(adl::explain(staging.script()));
+    if (explains_) print(adl::explain(loaded_script.script()));
     return 0;
   }
 

@@ -8,7 +8,7 @@
 
 namespace animac {
 
-std::vector<Option> act_options(ActRequest& request) {
+std::vector<Option> program_options(ProgramRequest& request) {
   const std::string usual = request.rig.empty() ? "" : " (default: " + request.rig + ")";
   return {{.names = "RIG",
            .target = &request.rig,
@@ -18,8 +18,8 @@ std::vector<Option> act_options(ActRequest& request) {
           {"--map", "FILE", &request.maps, "Add a file of controls, or a shipped map; repeatable"}};
 }
 
-std::vector<Option> figure_options(ActRequest& request) {
-  std::vector<Option> options = act_options(request);
+std::vector<Option> source_options(ProgramRequest& request) {
+  std::vector<Option> options = program_options(request);
   options.front().required = false;
   options.front().help += "; a tape or a script brings its own";
   return joined(
@@ -31,8 +31,8 @@ std::vector<Option> figure_options(ActRequest& request) {
          "Take these values, or this limb, from the controls and not the tape; repeatable"}}});
 }
 
-void check_figure(const TapeRequest& request) {
-  if (request.act.rig.empty() && !request.plays() && !request.act.script)
+void check_source(const TapeRequest& request) {
+  if (request.program.rig.empty() && !request.plays() && !request.program.script)
     throw UsageError("RIG is required", "name one, or give --tape or --script");
   check_tape_flags(request);
 }
@@ -81,25 +81,25 @@ std::vector<Option> joined(std::initializer_list<std::vector<Option>> groups) {
   return all;
 }
 
-std::vector<Option> accompaniment_options(AccompanimentRequest& request) {
+std::vector<Option> backing_options(BackingRequest& request) {
   return {
       {"--midi-file", "FILE", &request.midi_file, "Play a Standard MIDI File into the controls"},
       {"--sound", "FILE", &request.sound, "Listen to a sound file, in place of a card's inputs"}};
 }
 
-Act load_and_warn(TapeRequest& request, AccompanimentRequest& accompaniment, double& time_s) {
-  check_figure(request);
-  request.act.time_s = time_s;
-  LoadedAct loaded = load_act(request.act);
+Program load_and_warn(TapeRequest& request, BackingRequest& backing, double& time_s) {
+  check_source(request);
+  request.program.time_s = time_s;
+  LoadedProgram loaded = load_program(request.program);
   print_warnings(loaded.warnings);
-  if (loaded.show) accompaniment = with_show(accompaniment, *loaded.show);
+  if (loaded.show) backing = with_show(backing, *loaded.show);
   time_s = std::max(time_s, loaded.begin_s);
-  return std::move(loaded.act);
+  return std::move(loaded.program);
 }
 
-void print_trouble(Bulletin& bulletin) {
-  while (const auto item = bulletin.take()) {
-    if (item->is_trouble) std::fputs(("warning: " + printable(item->text) + '\n').c_str(), stderr);
+void print_queued_warnings(MessageQueue& messages) {
+  while (const auto item = messages.take()) {
+    if (item->is_warning) std::fputs(("warning: " + printable(item->text) + '\n').c_str(), stderr);
   }
 }
 

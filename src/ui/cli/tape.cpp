@@ -1,23 +1,23 @@
 #include <cstdio>
 
-#include "core/base/text.hpp"
-#include "ui/cli/progress.hpp"
-#include "ui/cli/shared_options.hpp"
 #include "app/tape_tools/blank_tape.hpp"
 #include "app/tape_tools/export.hpp"
 #include "app/tape_tools/import.hpp"
-#include "app/tape_tools/write_tape.hpp"
 #include "app/tape_tools/info.hpp"
 #include "app/tape_tools/thin.hpp"
+#include "app/tape_tools/write_tape.hpp"
+#include "core/base/text.hpp"
+#include "ui/cli/progress.hpp"
+#include "ui/cli/shared_options.hpp"
 
 namespace animac {
 namespace {
 
 // The bar is gone by the time that this returns what the work gives.
-auto watched(const std::string& output, const auto& work, const auto& request) {
+auto run_with_progress(const std::string& output, const auto& job, const auto& request) {
   Progress progress(output);
   const auto warn = [](const Diagnostic& warning) { print_warnings({&warning, 1}); };
-  return work(request, LaneWatch{std::ref(progress), warn});
+  return job(request, JobReporter{std::ref(progress), warn});
 }
 
 Option required_option(Option option) {
@@ -29,7 +29,7 @@ Option tape_to_read(std::string& tape) {
   return required_option({"TAPE", "", &tape, "A control tape, or a folder of its tracks"});
 }
 
-std::vector<Option> rig_either_way(std::optional<std::string>& rig, const std::string& help) {
+std::vector<Option> rig_options(std::optional<std::string>& rig, const std::string& help) {
   return {{"RIG", "", &rig, help}, {"--rig", "RIG", &rig, "The same as RIG"}};
 }
 
@@ -57,7 +57,7 @@ class TapeNew final : public Command {
         tape_settings_option(request_.settings),
         {"--sound", "FILE", &request_.sound, "The music (default: a show's)"},
         {"--seconds", "S", &request_.seconds, "Its length (default: the sound's, or else 5)",
-         Option::Limits{0, max_laid_s}}};
+         Option::Limits{0, max_built_tape_s}}};
     return {.name = "new",
             .summary = "Lay down the clock, the rig at rest and the music",
             .options = joined({rig, tape_to_write(request_.output, request_.overwrite)}),
@@ -65,7 +65,7 @@ class TapeNew final : public Command {
   }
 
   int run() override {
-    watched(request_.output, make_blank_tape, request_);
+    run_with_progress(request_.output, make_blank_tape, request_);
     return 0;
   }
 
@@ -84,13 +84,13 @@ class TapeInfo final : public Command {
     return {.name = "info",
             .summary = "Tell what is on a tape, what moves and what is damaged",
             .options = joined(
-                {{tape_to_read(request_.tape)}, rig_either_way(request_.rig, rig_for_names), plot}),
+                {{tape_to_read(request_.tape)}, rig_options(request_.rig, rig_for_names), plot}),
             .examples = {"animac tape info take.wav",
                          "animac tape info take.wav -o lanes.png --lanes 'bone.*.phi'"}};
   }
 
   int run() override {
-    print(watched(request_.plot.value_or("-"), tape_info, request_));
+    print(run_with_progress(request_.plot.value_or("-"), tape_info, request_));
     return 0;
   }
 
@@ -106,17 +106,16 @@ class TapeExport final : public Command {
                          "A .csv, .mid or .wav file, or - for CSV on standard output"}),
         lanes_option(request_.lanes, "Only these (default: all for CSV, or else those that move)"),
         overwrite_option(request_.overwrite)};
-    return {
-        .name = "export",
-        .summary = "Write a tape's lanes as CSV, a MIDI file or control voltages",
-        .options = joined(
-            {{tape_to_read(request_.tape)}, rig_either_way(request_.rig, rig_for_names), output}),
-        .examples = {"animac tape export take.wav -o take.csv",
-                     "animac tape export take.wav -o cv.wav --lanes 'bone.*.phi'"}};
+    return {.name = "export",
+            .summary = "Write a tape's lanes as CSV, a MIDI file or control voltages",
+            .options = joined(
+                {{tape_to_read(request_.tape)}, rig_options(request_.rig, rig_for_names), output}),
+            .examples = {"animac tape export take.wav -o take.csv",
+                         "animac tape export take.wav -o cv.wav --lanes 'bone.*.phi'"}};
   }
 
   int run() override {
-    std::fputs(watched(request_.output, export_lanes, request_).c_str(), stderr);
+    std::fputs(run_with_progress(request_.output, export_lanes, request_).c_str(), stderr);
     return 0;
   }
 
@@ -139,7 +138,7 @@ class TapeImport final : public Command {
     return {.name = "import",
             .summary = "Make a tape of CSV, a MIDI file or control voltages",
             .options = joined({{file},
-                               rig_either_way(request_.rig, "The rig (default: BASE's)"),
+                               rig_options(request_.rig, "The rig (default: BASE's)"),
                                tape_to_write(request_.output, request_.overwrite),
                                sources}),
             .examples = {"animac tape import take.csv dancer -o take.wav",
@@ -147,7 +146,7 @@ class TapeImport final : public Command {
   }
 
   int run() override {
-    watched(request_.output, import_lanes, request_);
+    run_with_progress(request_.output, import_lanes, request_);
     return 0;
   }
 
@@ -169,13 +168,13 @@ class TapeThin final : public Command {
     return {.name = "thin",
             .summary = "Turn a tape into a rig with as few key frames as will do",
             .options = joined({{tape_to_read(request_.tape)},
-                               rig_either_way(request_.rig, "The rig (default: the tape's)"),
+                               rig_options(request_.rig, "The rig (default: the tape's)"),
                                output}),
             .examples = {"animac tape thin take.wav -o keyed.toml --tolerance 1"}};
   }
 
   int run() override {
-    std::fputs(printable(watched(request_.output, thin_tape, request_)).c_str(), stderr);
+    std::fputs(printable(run_with_progress(request_.output, thin_tape, request_)).c_str(), stderr);
     std::fputc('\n', stderr);
     return 0;
   }

@@ -2,13 +2,13 @@
 
 #include <filesystem>
 
+#include "core/engine/animator.hpp"
+#include "platform/stop_signals.hpp"
 #include "ui/cli/cores_option.hpp"
 #include "ui/cli/imitate_option.hpp"
 #include "ui/cli/picture_options.hpp"
 #include "ui/cli/progress.hpp"
 #include "ui/cli/shared_options.hpp"
-#include "platform/stop_signals.hpp"
-#include "core/engine/animator.hpp"
 #include "ui/terminal/file_view.hpp"
 
 namespace animac {
@@ -38,7 +38,7 @@ class View final : public Command {
   }
 
   int run() override {
-    if (!output_) refuse_picture_flags(picture_, "add -o OUT.png or -o OUT.mp4");
+    if (!output_) reject_picture_flags(picture_, "add -o OUT.png or -o OUT.mp4");
     ViewSource source(request_);
     if (output_) {
       Progress progress(*output_);

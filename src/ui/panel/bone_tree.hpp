@@ -5,6 +5,6 @@
 namespace animac {
 
 // Every bone under its parent, with knobs for its theta, phi and R.
-void draw_bone_tree(Board& board);
+void draw_bone_tree(PanelModel& model);
 
 }  // namespace animac

@@ -18,9 +18,9 @@ std::vector<float> refined(const std::vector<float>& profile) {
   return points;
 }
 
-void draw_parent(Board& board) {
-  const Rig& rig = board.rig();
-  const std::size_t bone = board.bone();
+void draw_parent(PanelModel& model) {
+  const Rig& rig = model.rig();
+  const std::size_t bone = model.bone();
   std::vector<std::string> names{"navel"};
   std::vector<int> parents{navel};
   for (std::size_t other = 0; other < rig.bones().size(); ++other) {
@@ -30,73 +30,73 @@ void draw_parent(Board& board) {
   }
   const int parent = rig.bones()[bone].parent;
   if (const auto chosen =
-          picker(board, "Parent", parent == navel ? "navel" : rig.bones()[parent].name, names))
-    board.later([&board, bone, to = parents[*chosen]] {
-      board.edit([&](RigText& text) { text.set_parent(bone, to); });
+          picker(model, "Parent", parent == navel ? "navel" : rig.bones()[parent].name, names))
+    model.defer([&model, bone, to = parents[*chosen]] {
+      model.edit([&](RigEditor& text) { text.set_parent(bone, to); });
     });
 }
 
 }  // namespace
 
 // Edits wait for the picture's end, so that no pane finds the rig changed under it.
-void PatchPane::draw_tools(Board& board) {
-  const int bone = board.has_bones() ? static_cast<int>(board.bone()) : navel;
+void BuildPane::draw_tools(PanelModel& model) {
+  const int bone = model.has_bones() ? static_cast<int>(model.bone()) : navel;
   const auto tool = [&](const char* label, bool enabled, const char* help,
-                        const std::function<void(RigText&)>& change, std::size_t then) {
-    if (button(board, label, {.enabled = enabled && board.may_edit()})) {
-      board.later([&board, change, then] {
-        if (board.edit(change)) board.choose(then);
+                        const std::function<void(RigEditor&)>& change, std::size_t then) {
+    if (button(model, label, {.enabled = enabled && model.may_edit()})) {
+      model.defer([&model, change, then] {
+        if (model.edit(change)) model.choose(then);
       });
     }
-    hint(help);
+    tooltip(help);
     ImGui::SameLine(0, px(4));
   };
-  const std::size_t count = board.rig().bones().size();
-  const int parent = bone == navel ? navel : board.rig().bones()[bone].parent;
+  const std::size_t count = model.rig().bones().size();
+  const int parent = bone == navel ? navel : model.rig().bones()[bone].parent;
   tool(
       "Add", true, "A new bone, at the end of the chosen one",
-      [bone](RigText& text) { text.add_bone(bone); }, count);
+      [bone](RigEditor& text) { text.add_bone(bone); }, count);
   tool(
       "Mirror", count > 0, "A twin of the chosen bone and all that hangs from it",
-      [bone](RigText& text) { text.mirror(bone); }, count);
+      [bone](RigEditor& text) { text.mirror(bone); }, count);
   tool(
       "Remove", count > 1, "The chosen bone; its children hang from its parent",
-      [bone](RigText& text) { text.remove(bone); },
+      [bone](RigEditor& text) { text.remove(bone); },
       std::max(parent > bone ? parent - 1 : parent, 0));
   align_right(px(112));
-  if (button(board, "Undo", {.enabled = board.workbench().can_undo(), .width = px(54)}))
-    board.later([&board] { board.undo(false); });
+  if (button(model, "Undo", {.enabled = model.document().can_undo(), .width = px(54)}))
+    model.defer([&model] { model.undo(false); });
   ImGui::SameLine(0, px(4));
-  if (button(board, "Redo", {.enabled = board.workbench().can_redo(), .width = px(54)}))
-    board.later([&board] { board.undo(true); });
+  if (button(model, "Redo", {.enabled = model.document().can_redo(), .width = px(54)}))
+    model.defer([&model] { model.undo(true); });
 }
 
-void PatchPane::draw_name(Board& board) {
-  if (!is_naming_) name_ = board.rig().bones()[named_ = board.bone()].name;
-  if (text_field(board, "Name", name_))
-    board.later([&board, bone = named_, name = name_] {
-      board.edit([&](RigText& text) { text.rename(bone, name); });
+void BuildPane::draw_name(PanelModel& model) {
+  if (!is_naming_) name_ = model.rig().bones()[named_ = model.bone()].name;
+  if (text_field(model, "Name", name_))
+    model.defer([&model, bone = named_, name = name_] {
+      model.edit([&](RigEditor& text) { text.rename(bone, name); });
     });
   is_naming_ = ImGui::IsItemActive();
 }
 
-void PatchPane::draw_bone(Board& board) {
+void BuildPane::draw_bone(PanelModel& model) {
   const auto label = [](const char* text) {
     ImGui::AlignTextToFramePadding();
-    write(text, ink::faint);
+    write(text, palette::faint);
     ImGui::SameLine(px(72));
     ImGui::SetNextItemWidth(-FLT_MIN);
   };
   label("name");
-  draw_name(board);
+  draw_name(model);
   label("from");
-  draw_parent(board);
-  draw_profile(board);
+  draw_parent(model);
+  draw_profile(model);
 }
 
 // Every point that the pointer has passed since the last picture, so that a quick stroke leaves no
 // gap.
-void PatchPane::paint_profile(const ScreenBox& box) {
+void BuildPane::paint_profile(const ScreenBox& box) {
   const auto last = static_cast<float>(profile_.size() - 1);
   const auto in_box = [&](ImVec2 point) {
     return ImVec2(saturate((point.x - box.low.x) / box.size().x) * last,
@@ -112,44 +112,45 @@ void PatchPane::paint_profile(const ScreenBox& box) {
             : std::lerp(from.y, to.y, saturate((static_cast<float>(i) - from.x) / (to.x - from.x)));
 }
 
-void PatchPane::draw_profile(Board& board) {
+void BuildPane::draw_profile(PanelModel& model) {
   ImGui::InvisibleButton("profile", {ImGui::GetContentRegionAvail().x, px(112)});
-  const ScreenBox frame = note_place(board, "Profile");
+  const ScreenBox frame = record_place(model, "Profile");
   const ScreenBox box{frame.low + ImVec2(px(10), px(6)), frame.high - ImVec2(px(10), px(6))};
-  hint("Draw the bone's outline, from its joint on the left to its end.\nR scales it.");
-  const std::size_t bone = board.bone();
+  tooltip("Draw the bone's outline, from its joint on the left to its end.\nR scales it.");
+  const std::size_t bone = model.bone();
   if (!ImGui::IsItemActive() || ImGui::IsItemActivated()) {
-    profile_ = board.rig().bones()[bone].profile;
+    profile_ = model.rig().bones()[bone].profile;
     tallest_ = std::max(1.5F, std::ranges::max(profile_));
   }
   if (ImGui::IsItemActivated()) profile_ = refined(profile_);
-  if (ImGui::IsItemActive() && board.may_edit()) {
+  if (ImGui::IsItemActive() && model.may_edit()) {
     paint_profile(box);
-    board.later([&board, bone, points = profile_] {
-      board.edit([&](RigText& text) { text.set_profile(bone, points); });
+    model.defer([&model, bone, points = profile_] {
+      model.edit([&](RigEditor& text) { text.set_profile(bone, points); });
     });
   }
 
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(frame.low, frame.high, ink::well, px(4));
+  list.AddRectFilled(frame.low, frame.high, palette::well, px(4));
   const auto point = [&](std::size_t i, float side) {
     return ImVec2(
         box.low.x + box.size().x * static_cast<float>(i) / static_cast<float>(profile_.size() - 1),
         box.middle().y + side * profile_[i] / tallest_ * box.size().y / 2);
   };
   for (std::size_t i = 0; i < profile_.size(); ++i)
-    list.AddLine(point(i, -1), point(i, 1), ink::thinned(ink::green, 50), px(1));
-  list.AddLine({frame.low.x, box.middle().y}, {frame.high.x, box.middle().y}, ink::hovered, px(1));
+    list.AddLine(point(i, -1), point(i, 1), palette::with_alpha(palette::green, 50), px(1));
+  list.AddLine({frame.low.x, box.middle().y}, {frame.high.x, box.middle().y}, palette::hovered,
+               px(1));
   for (const float side : {-1.0F, 1.0F}) {
     for (std::size_t i = 0; i < profile_.size(); ++i) list.PathLineTo(point(i, side));
-    list.PathStroke(ink::green, 0, px(1.6F));
+    list.PathStroke(palette::green, 0, px(1.6F));
   }
   for (std::size_t i = 0; i < profile_.size() && profile_.size() < 40; ++i)
-    list.AddCircleFilled(point(i, -1), px(2.4F), ink::text);
-  const bool is_line = board.value(param_id("bone.*.r", bone)) == 0;
+    list.AddCircleFilled(point(i, -1), px(2.4F), palette::text);
+  const bool is_line = model.value(param_id("bone.*.r", bone)) == 0;
   write_at(box.middle() - ImVec2(0, px(8)),
            is_line ? "R is 0: turn it up to see this" : "draw the outline",
-           is_line ? ink::amber : ink::faint, 0.5F, small_font());
+           is_line ? palette::amber : palette::faint, 0.5F, small_font());
 }
 
 }  // namespace animac

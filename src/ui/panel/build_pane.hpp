@@ -5,14 +5,14 @@
 namespace animac {
 
 // Mode I: the figure's bones, and the outline of the chosen one.
-class PatchPane {
+class BuildPane {
  public:
-  static void draw_tools(Board& board);
-  void draw_bone(Board& board);
+  static void draw_tools(PanelModel& model);
+  void draw_bone(PanelModel& model);
 
  private:
-  void draw_name(Board& board);
-  void draw_profile(Board& board);
+  void draw_name(PanelModel& model);
+  void draw_profile(PanelModel& model);
   void paint_profile(const ScreenBox& box);
 
   std::string name_;

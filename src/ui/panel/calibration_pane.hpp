@@ -5,6 +5,6 @@
 namespace animac {
 
 // A step of the calibration, with a button for each key that answers it.
-void draw_calibration_page(Board& board, Calibration& calibration);
+void draw_calibration_page(PanelModel& model, Calibration& calibration);
 
 }  // namespace animac

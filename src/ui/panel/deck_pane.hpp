@@ -2,27 +2,27 @@
 
 #include <memory>
 
-#include "ui/panel/panel_model.hpp"
 #include "tape/stream/tape_overview.hpp"
+#include "ui/panel/panel_model.hpp"
 
 namespace animac {
 
 // The scenes, the transport, and while a tape plays its timeline.
 class DeckPane {
  public:
-  static float height(const Board& board);
-  void draw(Board& board);
+  static float height(const PanelModel& model);
+  void draw(PanelModel& model);
 
  private:
-  void draw_scenes(Board& board);
-  void draw_timeline(Board& board);
-  void draw_row(Board& board, int row, float left);
-  void draw_ruler(Board& board, float left);
-  void survey(Board& board);
+  void draw_scenes(PanelModel& model);
+  void draw_timeline(PanelModel& model);
+  void draw_row(PanelModel& model, int row, float left);
+  void draw_ruler(PanelModel& model, float left);
+  void update_overview(PanelModel& model);
 
   bool is_storing_ = false;
-  std::unique_ptr<Overview> overview_;
-  unsigned opening_ = 0;  // that it is of, with these bones
+  std::unique_ptr<TapeOverview> overview_;
+  unsigned open_count_ = 0;  // that it is of, with these bones
   std::vector<std::string> bones_;
 };
 

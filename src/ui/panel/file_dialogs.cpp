@@ -3,15 +3,15 @@
 #include <utility>
 
 #include "core/base/text.hpp"
+#include "load/program/shipped_files.hpp"
 #include "media/output_file.hpp"
 #include "ui/panel/widgets.hpp"
-#include "load/program/shipped_files.hpp"
 
 namespace animac {
 namespace {
 
-std::vector<std::filesystem::path> files_of(const ActRequest& request) {
-  LoadedAct loaded;
+std::vector<std::filesystem::path> files_of(const ProgramRequest& request) {
+  LoadedProgram loaded;
   try {
     load_last_good(request, false, loaded);
   } catch (const Error&) {
@@ -21,28 +21,28 @@ std::vector<std::filesystem::path> files_of(const ActRequest& request) {
 }
 
 // A rig that has found a home of its own is played from there.
-void save_under(Board& board, const std::filesystem::path& path) {
-  ActRequest request = board.performance().repertoire().request();
+void save_under(PanelModel& model, const std::filesystem::path& path) {
+  ProgramRequest request = model.host().programs().request();
   // Its parts and maps, and its show, are no less needed for the user's having pressed Replace.
   if (std::error_code unknown;
-      exists(path, unknown) && !equivalent(path, board.workbench().file(), unknown))
-    refuse_own_input(path, files_of(request));
-  const bool is_in_show = board.playing().is_show;
-  if (is_in_show && path != board.workbench().file()) {
-    write_file(path, board.workbench().text_for(path));
-    return board.tell({"saved a copy in " + path.string()});
+      exists(path, unknown) && !equivalent(path, model.document().file(), unknown))
+    reject_overwriting_input(path, files_of(request));
+  const bool is_in_show = model.playing().is_show;
+  if (is_in_show && path != model.document().file()) {
+    write_file(path, model.document().text_for(path));
+    return model.show_message({"saved a copy in " + path.string()});
   }
-  board.workbench().save_as(path);
+  model.document().save_as(path);
   if (!is_in_show) request.rig = path.string();
   request.draft.reset();
-  board.performance().repertoire().replace(std::move(request));
-  board.tell({"saved " + path.string()});
+  model.host().programs().replace(std::move(request));
+  model.show_message({"saved " + path.string()});
 }
 
 }  // namespace
 
 void FileDialogs::browse(const std::filesystem::path& folder) {
-  constexpr std::size_t most_entries = 2000;
+  constexpr std::size_t max_entries = 2000;
   std::error_code unreadable;
   folder_ = weakly_canonical(absolute(folder, unreadable), unreadable);
   entries_.clear();
@@ -54,7 +54,7 @@ void FileDialogs::browse(const std::filesystem::path& folder) {
     const bool is_folder = entry.is_directory(unreadable);
     if (!name.starts_with('.') && (fits || is_folder))
       entries_.push_back(is_folder ? name + '/' : name);
-    if (entries_.size() == most_entries) break;
+    if (entries_.size() == max_entries) break;
   }
   std::ranges::sort(entries_, {}, [](const std::string& name) {
     return std::pair(!name.ends_with('/'), lower_case(name));
@@ -69,26 +69,26 @@ void FileDialogs::open() {
   browse(folder_.empty() ? "." : folder_);
 }
 
-void FileDialogs::save(Board& board) {
-  if (!board.workbench().has_home()) return save_as(board);
-  board.later([&board] {
-    board.workbench().check_untouched();
-    save_under(board, board.workbench().file());
+void FileDialogs::save(PanelModel& model) {
+  if (!model.document().has_own_file()) return save_as(model);
+  model.defer([&model] {
+    model.document().check_file_unchanged();
+    save_under(model, model.document().file());
   });
 }
 
-void FileDialogs::save_as(Board& board) {
-  const Workbench& bench = board.workbench();
+void FileDialogs::save_as(PanelModel& model) {
+  const RigDocument& doc = model.document();
   job_ = Job::save;
   is_fresh_ = true;
-  doomed_.clear();
-  name_ = bench.has_home() ? bench.file().filename().string()
-          : bench.is_new() ? "creature.toml"
-                           : "my-" + bench.file().stem().string() + ".toml";
-  browse(bench.has_home() ? absolute(bench.file()).parent_path() : folder_.empty() ? "." : folder_);
+  overwrite_candidate_.clear();
+  name_ = doc.has_own_file() ? doc.file().filename().string()
+          : doc.is_new()     ? "creature.toml"
+                             : "my-" + doc.file().stem().string() + ".toml";
+  browse(doc.has_own_file() ? absolute(doc.file()).parent_path() : folder_.empty() ? "." : folder_);
 }
 
-void FileDialogs::accept(Board& board) {
+void FileDialogs::accept(PanelModel& model) {
   if (trimmed(name_).empty()) return;
   std::filesystem::path path = folder_ / trimmed(name_);
   std::error_code unknown;
@@ -97,35 +97,35 @@ void FileDialogs::accept(Board& board) {
     return browse(path);
   }
   if (job_ == Job::open) {
-    board.later([&board, path] { board.evening.take_file(path.string()); });
+    model.defer([&model, path] { model.app.open_file(path.string()); });
   } else {
     if (lower_case(path.extension().string()) != ".toml") path += ".toml";
-    if (exists(path, unknown) && std::exchange(doomed_, name_) != name_) return;
-    board.later([&board, path] { save_under(board, path); });
+    if (exists(path, unknown) && std::exchange(overwrite_candidate_, name_) != name_) return;
+    model.defer([&model, path] { save_under(model, path); });
   }
   job_ = Job::none;
 }
 
-void FileDialogs::draw_folder(Board& board) {
+void FileDialogs::draw_folder(PanelModel& model) {
   std::optional<std::string> chosen;
   pane("folder", {px(520), px(230)}, [&] {
     for (int i = 0; const std::string& entry : entries_) {
       ImGui::PushID(i++);
       if (ImGui::Selectable("##entry", entry == name_, ImGuiSelectableFlags_DontClosePopups))
         chosen = entry;
-      const ScreenBox box = note_place(board, entry);
+      const ScreenBox box = record_place(model, entry);
       write_at({box.low.x + px(4), box.middle().y}, entry,
-               entry.ends_with('/') ? ink::blue : ink::text);
+               entry.ends_with('/') ? palette::blue : palette::text);
       ImGui::PopID();
     }
   });
   if (!chosen) return;
   if (chosen->ends_with('/')) return browse(folder_ / *chosen);
   name_ = *chosen;
-  if (job_ == Job::open) accept(board);
+  if (job_ == Job::open) accept(model);
 }
 
-void FileDialogs::draw(Board& board) {
+void FileDialogs::draw(PanelModel& model) {
   const bool is_fresh = std::exchange(is_fresh_, false);
   if (is_fresh) ImGui::OpenPopup("file");
   ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});
@@ -133,31 +133,31 @@ void FileDialogs::draw(Board& board) {
   write(job_ == Job::open ? "Open a rig, a show, a map, a scope profile, a tape or a MIDI file"
                           : "Save the rig as");
   for (const std::string& rig : job_ == Job::open ? shipped_rigs() : std::vector<std::string>{}) {
-    if (button(board, rig)) {
-      board.later([&board, rig] { board.evening.take_file(find_rig(rig).string()); });
+    if (button(model, rig)) {
+      model.defer([&model, rig] { model.app.open_file(find_rig(rig).string()); });
       job_ = Job::none;
     }
     ImGui::SameLine();
   }
   if (job_ == Job::open) ImGui::NewLine();
-  write(printable(folder_.string()), ink::faint);
-  draw_folder(board);
+  write(printable(folder_.string()), palette::faint);
+  draw_folder(model);
 
   if (is_fresh) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(px(520 - 2 * 86));
-  text_field(board, "File name", name_, "a name or a path");
+  text_field(model, "File name", name_, "a name or a path");
   const bool is_entered =
       ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
-  const bool would_replace = job_ == Job::save && doomed_ == name_ && !name_.empty();
+  const bool would_replace = job_ == Job::save && overwrite_candidate_ == name_ && !name_.empty();
   ImGui::SameLine();
-  if (button(board, "Cancel", {.width = px(80)}) ||
+  if (button(model, "Cancel", {.width = px(80)}) ||
       ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)))
     job_ = Job::none;
   ImGui::SameLine();
-  const bool is_pressed = button(board, would_replace ? "Replace" : "OK",
-                                 {would_replace ? ink::red : ink::green, true, px(80)});
-  if (would_replace) write("That file is there already.", ink::red);
-  if (job_ != Job::none && (is_pressed || (is_entered && !would_replace))) accept(board);
+  const bool is_pressed = button(model, would_replace ? "Replace" : "OK",
+                                 {would_replace ? palette::red : palette::green, true, px(80)});
+  if (would_replace) write("That file is there already.", palette::red);
+  if (job_ != Job::none && (is_pressed || (is_entered && !would_replace))) accept(model);
   if (job_ == Job::none) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }

@@ -8,24 +8,24 @@ namespace animac {
 class FileDialogs {
  public:
   void open();
-  void save(Board& board);  // asks for a name if the rig has none of its own
-  void save_as(Board& board);
+  void save(PanelModel& model);  // asks for a name if the rig has none of its own
+  void save_as(PanelModel& model);
 
-  void draw(Board& board);
+  void draw(PanelModel& model);
 
  private:
   enum class Job { none, open, save };
 
   void browse(const std::filesystem::path& folder);
-  void draw_folder(Board& board);
-  void accept(Board& board);
+  void draw_folder(PanelModel& model);
+  void accept(PanelModel& model);
 
   Job job_ = Job::none;
   bool is_fresh_ = false;
   std::filesystem::path folder_;
   std::vector<std::string> entries_;  // a folder's ends in a slash
   std::string name_;
-  std::string doomed_;  // a file that the user has been asked about replacing
+  std::string overwrite_candidate_;  // a file that the user has been asked about replacing
 };
 
 }  // namespace animac

@@ -73,7 +73,7 @@ Gui::~Gui() {
 
 bool Gui::is_typing() const { return ImGui::GetIO().WantTextInput; }
 
-bool Gui::hear(const SDL_Event& event) {
+bool Gui::handle_event(const SDL_Event& event) {
   ImGuiIO& io = ImGui::GetIO();
   const auto point_at = [&](int x, int y) {
     const float scale = window_.pointer_scale();
@@ -145,7 +145,7 @@ void Gui::begin_frame() {
 
 void Gui::end_frame() {
   ImGui::Render();
-  window_.wipe();
+  window_.clear_frame();
   const ImDrawData& data = *ImGui::GetDrawData();
   for (const ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount))
     draw_list(window_.renderer(), *list);

@@ -19,7 +19,7 @@ class Gui {
   Gui& operator=(const Gui&) = delete;
 
   // True if a frame must be drawn before the next event, for this one to be seen.
-  bool hear(const SDL_Event& event);
+  bool handle_event(const SDL_Event& event);
   bool is_typing() const;
 
   void begin_frame();

@@ -1,56 +1,59 @@
 #include "ui/panel/inspector.hpp"
 
-#include "ui/panel/widgets.hpp"
 #include "core/deck/lanes.hpp"
+#include "ui/panel/widgets.hpp"
 
 namespace animac {
 namespace {
 
 // A bone's later rows are folded away. Each fold runs from its row up to the next one's.
-struct BoneFold {
+struct BoneSection {
   const char* name;
   BoneParam first;
 };
-constexpr std::array bone_folds{BoneFold{"section", "bone.*.wide"},
-                                BoneFold{"bend", "bone.*.bend_theta"},
-                                BoneFold{"skin", "bone.*.relief"}, BoneFold{"paint", "bone.*.red"}};
+constexpr std::array bone_sections{
+    BoneSection{"section", "bone.*.wide"}, BoneSection{"bend", "bone.*.bend_theta"},
+    BoneSection{"skin", "bone.*.relief"}, BoneSection{"paint", "bone.*.red"}};
 
 // A mark on its bar says that something within is not at its default.
-void draw_fold(Board& board, const std::string& name, std::span<const ParamId> ids, bool is_faint) {
-  const ParamTable& params = board.rig().params();
+void draw_section(PanelModel& model, const std::string& name, std::span<const ParamId> ids,
+                  bool is_faint) {
+  const ParamTable& params = model.rig().params();
   ImGui::PushID(name.c_str());
   const bool is_open =
       ImGui::CollapsingHeader("##group", name == "camera" ? ImGuiTreeNodeFlags_DefaultOpen : 0);
-  const ScreenBox box = note_place(board, name);
+  const ScreenBox box = record_place(model, name);
   std::string title = name;
   if (const std::size_t dot = title.find('.'); dot != std::string::npos) title[dot] = ' ';
-  write_at({box.low.x + px(32), box.middle().y}, title, is_faint ? ink::faint : ink::text);
-  const auto is_used = [&](ParamId id) { return board.value(id) != params.spec(id).default_value; };
+  write_at({box.low.x + px(32), box.middle().y}, title, is_faint ? palette::faint : palette::text);
+  const auto is_used = [&](ParamId id) { return model.value(id) != params.spec(id).default_value; };
   if (!is_open && std::ranges::any_of(ids, is_used)) {
     ImGui::GetWindowDrawList()->AddCircleFilled({box.high.x - px(14), box.middle().y}, px(2.5F),
-                                                ink::faint);
+                                                palette::faint);
   }
-  if (is_open) controls_for(board, ids);
+  if (is_open) controls_for(model, ids);
   ImGui::PopID();
 }
 
 }  // namespace
 
-void draw_bone_values(Board& board) {
-  const std::array all = values_of_bone(board.bone());
+void draw_bone_values(PanelModel& model) {
+  const std::array all = values_of_bone(model.bone());
   const std::span<const ParamId> ids = all;
   ImGui::PushID("bone");
-  controls_for(board, ids.first(bone_folds.front().first.index));
-  for (std::size_t i = 0; i < bone_folds.size(); ++i) {
-    const std::size_t end = i + 1 < bone_folds.size() ? bone_folds[i + 1].first.index : ids.size();
-    draw_fold(board, bone_folds[i].name, ids.first(end).subspan(bone_folds[i].first.index), true);
+  controls_for(model, ids.first(bone_sections.front().first.index));
+  for (std::size_t i = 0; i < bone_sections.size(); ++i) {
+    const std::size_t end =
+        i + 1 < bone_sections.size() ? bone_sections[i + 1].first.index : ids.size();
+    draw_section(model, bone_sections[i].name, ids.first(end).subspan(bone_sections[i].first.index),
+                 true);
   }
   ImGui::PopID();
 }
 
 // A group is all that has one path up to its field: "camera", or "oscillator.sway".
-void draw_other_values(Board& board) {
-  const ParamTable& params = board.rig().params();
+void draw_other_values(PanelModel& model) {
+  const ParamTable& params = model.rig().params();
   std::vector<std::pair<std::string, std::vector<ParamId>>> groups;
   for (ParamId id = 0; id < params.size(); ++id) {
     if (params.bone_of(id)) continue;
@@ -64,7 +67,7 @@ void draw_other_values(Board& board) {
     return std::pair(group.first != "camera", group.second.front());
   });
   for (const auto& [name, ids] : groups)
-    draw_fold(board, name, ids, ids.front() >= spec::rig_rows.size());
+    draw_section(model, name, ids, ids.front() >= spec::rig_rows.size());
 }
 
 }  // namespace animac

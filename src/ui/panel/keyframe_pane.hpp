@@ -5,17 +5,17 @@
 namespace animac {
 
 // The rig's keys along a ruler: to set, move, ease and delete.
-class Timeline {
+class KeyframePane {
  public:
-  static bool shows(Board& board);
+  static bool shows(PanelModel& model);
   static float height();
 
-  void draw(Board& board);
+  void draw(PanelModel& model);
 
  private:
-  void draw_tools(Board& board);
-  void draw_ruler(Board& board);
-  void drag(Board& board, double time, std::span<const double> times);
+  void draw_tools(PanelModel& model);
+  void draw_ruler(PanelModel& model);
+  void drag(PanelModel& model, double time, std::span<const double> times);
 
   std::optional<double> chosen_;  // a key's time
   bool holds_key_ = false;

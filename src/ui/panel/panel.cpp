@@ -35,21 +35,22 @@ int key_of(const SDL_Keysym& pressed) {
 }
 
 // A held key that switches something would make it flicker.
-bool may_repeat(Verb verb) {
-  return verb == Verb::bone || verb == Verb::next_frame || verb == Verb::previous_frame ||
-         verb == Verb::skip || verb == Verb::keys_on || verb == Verb::keys_back;
+bool may_repeat(CommandType type) {
+  return type == CommandType::bone || type == CommandType::next_frame ||
+         type == CommandType::previous_frame || type == CommandType::skip ||
+         type == CommandType::keys_on || type == CommandType::keys_back;
 }
 
 }  // namespace
 
-Panel::Panel(Evening& evening, const PanelOptions& options)
-    : imitation_(options.imitation),
+Panel::Panel(LiveApp& app, const PanelOptions& options)
+    : scope_faults_(options.scope_faults),
       projector_moved_(options.projector_moved),
       window_("animac", {1280, 720}),
       gui_(window_),
-      board_(evening),
+      model_(app),
       display_(options.projector) {
-  tube_.look = options.look;
+  scope_view_.look = options.look;
 }
 
 void Panel::run() {
@@ -62,29 +63,29 @@ void Panel::run() {
 }
 
 bool Panel::step() {
-  Evening& evening = board_.evening;
-  if (evening.is_over() || (is_closed_ && !display_)) return false;
-  evening.come_back();
-  if (evening.performance() != nullptr) board_.catch_up();
-  for (SDL_Event event; SDL_PollEvent(&event) != 0 && !hear(event);) {
+  LiveApp& app = model_.app;
+  if (app.is_over() || (is_closed_ && !display_)) return false;
+  app.reconnect();
+  if (app.host() != nullptr) model_.sync();
+  for (SDL_Event event; SDL_PollEvent(&event) != 0 && !handle_event(event);) {
   }
-  update_tube();
+  update_scope_view();
   update_projector();
 
-  if (evening.calibration() != nullptr) {
+  if (app.calibration() != nullptr) {
     draw([this](ImTextureID picture) { draw_calibration(picture); });
   } else if (!is_closed_) {
     draw([this](ImTextureID picture) { draw_show(picture); });
   }
-  board_.do_chores();
-  if (Calibration* calibration = evening.calibration();
+  model_.run_deferred();
+  if (Calibration* calibration = app.calibration();
       calibration != nullptr && (!calibration->running() || is_closed_ || is_quitting_))
-    board_.attempt([&] { evening.end_calibration(!is_quitting_); });
-  if (evening.performance() != nullptr) board_.pass_on();
+    model_.attempt([&] { app.end_calibration(!is_quitting_); });
+  if (app.host() != nullptr) model_.commit();
   return true;
 }
 
-bool Panel::hear(const SDL_Event& event) {
+bool Panel::handle_event(const SDL_Event& event) {
   const bool is_projectors = projector_ && event.window.windowID == projector_->id();
   const bool is_key = event.type == SDL_KEYDOWN;
   const bool is_close =
@@ -102,75 +103,76 @@ bool Panel::hear(const SDL_Event& event) {
   } else if (event.type == SDL_DROPFILE) {
     const std::string path = event.drop.file;
     SDL_free(event.drop.file);
-    if (board_.evening.performance() != nullptr)
-      board_.later([this, path] { board_.evening.take_file(path); });
+    if (model_.app.host() != nullptr) model_.defer([this, path] { model_.app.open_file(path); });
     return true;
   } else if (is_key && (event.key.keysym.mod & (KMOD_CTRL | KMOD_GUI)) != 0) {
     if (!is_busy || event.key.keysym.sym == SDLK_q)
-      command(event.key.keysym.sym, (event.key.keysym.mod & KMOD_SHIFT) != 0);
+      shortcut(event.key.keysym.sym, (event.key.keysym.mod & KMOD_SHIFT) != 0);
   } else if (!is_busy && (is_key || event.type == SDL_TEXTINPUT)) {
     if (is_key) is_repeat_ = event.key.repeat != 0;
     press(is_key ? key_of(event.key.keysym) : unshifted(event.text.text[0]));
   }
-  return !is_projectors && gui_.hear(event);
+  return !is_projectors && gui_.handle_event(event);
 }
 
-void Panel::command(int letter, bool is_shifted) {
-  if (board_.evening.performance() == nullptr) {
+void Panel::shortcut(int letter, bool is_shifted) {
+  if (model_.app.host() == nullptr) {
     is_quitting_ |= letter == SDLK_q;
     return;
   }
-  if (letter == SDLK_q) board_.performance().playback().request_stop();
-  if (letter == SDLK_z || letter == SDLK_y) board_.undo(letter == SDLK_y || is_shifted);
+  if (letter == SDLK_q) model_.host().playback().request_stop();
+  if (letter == SDLK_z || letter == SDLK_y) model_.undo(letter == SDLK_y || is_shifted);
   if (letter == SDLK_o) files_.open();
-  if (letter == SDLK_s) is_shifted ? files_.save_as(board_) : files_.save(board_);
+  if (letter == SDLK_s) is_shifted ? files_.save_as(model_) : files_.save(model_);
 }
 
 void Panel::press(int pressed) {
   if (pressed <= 0) return;
-  if (Calibration* calibration = board_.evening.calibration()) {
-    if (const std::optional<Press> press = calibration_press(pressed))
-      board_.later([=] { calibration->press(*press); });
+  if (Calibration* calibration = model_.app.calibration()) {
+    if (const std::optional<CalibrationKey> press = calibration_key(pressed))
+      model_.defer([=] { calibration->press(*press); });
     return;
   }
-  Hands hands(board_.act().rig);
-  hands.choose(board_.bone());
-  const Keyboard::Effect effect = keyboard_.press(pressed, hands, board_.frame().values);
+  KeyControls key_controls(model_.program().rig);
+  key_controls.choose(model_.bone());
+  const Keyboard::Effect effect = keyboard_.press(pressed, key_controls, model_.frame().values);
   for (const Action& action : effect.actions) {
-    const auto* order = std::get_if<Order>(&action);
+    const auto* command = std::get_if<ControlCommand>(&action);
     const auto* nudge = std::get_if<Nudge>(&action);
-    if (is_repeat_ && order != nullptr && !may_repeat(order->verb)) continue;
-    if (nudge != nullptr && board_.is_building() && nudge->id < board_.rig().params().size()) {
-      board_.set(nudge->id, board_.value(nudge->id) + nudge->amount);
+    if (is_repeat_ && command != nullptr && !may_repeat(command->type)) continue;
+    if (nudge != nullptr && model_.is_building() && nudge->id < model_.rig().params().size()) {
+      model_.set(nudge->id, model_.value(nudge->id) + nudge->amount);
     } else {
-      board_.send(action);
+      model_.send(action);
     }
   }
-  if (effect.touches_bone && board_.has_bones()) board_.choose(hands.bone());
-  if (pressed == key::escape) board_.learn(board_.learning());
-  if (pressed == key::enter && board_.has_bones())
-    board_.learn(board_.rig().params().path(param_id("bone.*.phi", board_.bone())));
+  if (effect.touches_bone && model_.has_bones()) model_.choose(key_controls.bone());
+  if (pressed == key::escape) model_.learn(model_.learning());
+  if (pressed == key::enter && model_.has_bones())
+    model_.learn(model_.rig().params().path(param_id("bone.*.phi", model_.bone())));
 }
 
-void Panel::update_tube() {
-  Evening& evening = board_.evening;
+void Panel::update_scope_view() {
+  LiveApp& app = model_.app;
   std::span<const float> samples;
-  tube_.period_s.reset();
-  if (Calibration* calibration = evening.calibration()) {
-    if (std::exchange(tube_opening_, 0) != 0 || !calibration->has_picture()) tube_.rewire({});
-    if (calibration->has_picture() && tube_.size() == 0) tube_.rewire(calibration->picture_setup());
+  scope_view_.period_s.reset();
+  if (Calibration* calibration = app.calibration()) {
+    if (std::exchange(scope_open_count_, 0) != 0 || !calibration->has_picture())
+      scope_view_.configure({});
+    if (calibration->has_picture() && scope_view_.size() == 0)
+      scope_view_.configure(calibration->picture_setup());
     if (calibration->has_picture()) samples = calibration->take_samples();
   } else {
-    if (std::exchange(tube_opening_, evening.openings()) != evening.openings())
-      tube_.rewire(virtual_scope(board_.performance().setup(), imitation_));
-    const Values& values = board_.frame().values;
-    if (board_.performance().setup().slow == 1)
-      tube_.period_s =
+    if (std::exchange(scope_open_count_, app.open_count()) != app.open_count())
+      scope_view_.configure(virtual_scope(model_.host().setup(), scope_faults_));
+    const Values& values = model_.frame().values;
+    if (model_.host().setup().slow == 1)
+      scope_view_.period_s =
           (1.0 + values[param_id("clock.interlace")]) / values[param_id("clock.refresh")];
-    samples = board_.performance().playback().take_samples();
+    samples = model_.host().playback().take_samples();
   }
   const PixelSize wall = projector_ ? projector_->pixels() : PixelSize{};
-  tube_.update(samples, std::max(picture_size_, std::min(wall.width, wall.height)));
+  scope_view_.update(samples, std::max(picture_size_, std::min(wall.width, wall.height)));
 }
 
 // The audience sees only the figure: no pointer, no pattern and no message.
@@ -180,17 +182,18 @@ void Panel::update_projector() {
     const auto open = [this] {
       projector_ = std::make_unique<Window>("animac projector", PixelSize{}, display_);
     };
-    if (display_ && !board_.attempt(open)) display_ = projector_display_ = std::nullopt;
+    if (display_ && !model_.attempt(open)) display_ = projector_display_ = std::nullopt;
     if (projector_moved_) projector_moved_(display_);
   }
   SDL_ShowCursor(projector_ && SDL_GetMouseFocus() != window_.handle() ? SDL_DISABLE : SDL_ENABLE);
   if (projector_)
-    projector_->show_alone(tube_opening_ != 0 ? tube_.picture() : std::span<const std::uint32_t>{},
-                           tube_.size());
+    projector_->show_picture_only(
+        scope_open_count_ != 0 ? scope_view_.picture() : std::span<const std::uint32_t>{},
+        scope_view_.size());
 }
 
 void Panel::draw(const std::function<void(ImTextureID)>& contents) {
-  board_.places.clear();
+  model_.places.clear();
   gui_.begin_frame();
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
@@ -199,41 +202,43 @@ void Panel::draw(const std::function<void(ImTextureID)>& contents) {
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
                    ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PopStyleVar();
-  contents(tube_.picture().empty() ? nullptr : window_.upload(tube_.picture(), tube_.size()));
+  contents(scope_view_.picture().empty()
+               ? nullptr
+               : window_.upload(scope_view_.picture(), scope_view_.size()));
   ImGui::End();
   gui_.end_frame();
   window_.present();
 }
 
 void Panel::draw_left_pane() {
-  if (board_.page == PanelPage::set_up) return setup_.draw(board_);
-  if (board_.is_building()) {
-    PatchPane::draw_tools(board_);
-    check_box(board_, "Hold the figure still", board_.holds_still);
-    if (const char* reason = board_.hindrance()) write_wrapped(reason, ink::amber);
+  if (model_.page == PanelPage::set_up) return setup_.draw(model_);
+  if (model_.is_building()) {
+    BuildPane::draw_tools(model_);
+    check_box(model_, "Hold the figure still", model_.holds_still);
+    if (const char* reason = model_.edit_blocker()) write_wrapped(reason, palette::amber);
     ImGui::Spacing();
   }
-  draw_bone_tree(board_);
+  draw_bone_tree(model_);
 }
 
 void Panel::draw_right_pane() {
-  if (board_.has_bones()) {
-    board_.is_building() ? patch_.draw_bone(board_)
-                         : write(board_.rig().bones()[board_.bone()].name, ink::amber);
-    draw_bone_values(board_);
+  if (model_.has_bones()) {
+    model_.is_building() ? build_.draw_bone(model_)
+                         : write(model_.rig().bones()[model_.bone()].name, palette::amber);
+    draw_bone_values(model_);
     ImGui::Spacing();
   }
-  draw_other_values(board_);
+  draw_other_values(model_);
 }
 
 void Panel::draw_show(ImTextureID picture) {
-  draw_top_bar(board_, files_, tube_.look, display_);
+  draw_top_bar(model_, files_, scope_view_.look, display_);
   const float gap = ImGui::GetStyle().ItemSpacing.y;
-  const float deck_height = DeckPane::height(board_);
-  const float keys_height = Timeline::shows(board_) ? Timeline::height() + gap : 0;
+  const float deck_height = DeckPane::height(model_);
+  const float keys_height = KeyframePane::shows(model_) ? KeyframePane::height() + gap : 0;
   const float height = std::max(
       ImGui::GetContentRegionAvail().y - keys_height - deck_height - px(16) - 2 * gap, px(60));
-  const bool sets_up = board_.page == PanelPage::set_up;
+  const bool sets_up = model_.page == PanelPage::set_up;
   const float right_width = px(284);
 
   pane(sets_up ? "set-up" : "bones", {px(sets_up ? 440 : 344), height},
@@ -241,30 +246,31 @@ void Panel::draw_show(ImTextureID picture) {
   ImGui::SameLine();
   if (ImGui::BeginChild("picture", {sets_up ? 0 : -right_width - gap, height}, false,
                         ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse))
-    picture_size_ = static_cast<int>(picture_.draw(board_, picture).size().x);
+    picture_size_ = static_cast<int>(picture_.draw(model_, picture).size().x);
   ImGui::EndChild();
   const ScreenBox stage{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
   if (!sets_up) {
     ImGui::SameLine();
     pane("values", {right_width, height}, [this] { draw_right_pane(); });
   }
-  if (keys_height > 0) pane("keys", {0, Timeline::height()}, [this] { timeline_.draw(board_); });
-  pane("deck", {0, deck_height}, [this] { deck_.draw(board_); });
-  status_.draw(board_);
-  files_.draw(board_);
-  draw_notices(board_, stage);
+  if (keys_height > 0)
+    pane("keys", {0, KeyframePane::height()}, [this] { keyframes_.draw(model_); });
+  pane("deck", {0, deck_height}, [this] { deck_.draw(model_); });
+  status_.draw(model_);
+  files_.draw(model_);
+  draw_banners(model_, stage);
 }
 
 void Panel::draw_calibration(ImTextureID picture) {
-  Calibration& calibration = *board_.evening.calibration();
-  pane("calibration", {px(440), 0}, [&] { draw_calibration_page(board_, calibration); });
+  Calibration& calibration = *model_.app.calibration();
+  pane("calibration", {px(440), 0}, [&] { draw_calibration_page(model_, calibration); });
   ImGui::SameLine();
   const ScreenBox box = draw_picture(picture);
   picture_size_ = static_cast<int>(box.size().x);
   if (!calibration.has_picture()) return;
   write_at({box.middle().x, box.high.y - px(14)},
            calibration.picture_is_ideal() ? "What the scope should show" : "The virtual scope",
-           ink::faint, 0.5F);
+           palette::faint, 0.5F);
 }
 
 }  // namespace animac

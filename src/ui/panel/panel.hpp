@@ -2,23 +2,23 @@
 
 #include <memory>
 
+#include "app/live/input/keyboard.hpp"
+#include "app/view/virtual_scope.hpp"
+#include "ui/panel/build_pane.hpp"
 #include "ui/panel/deck_pane.hpp"
 #include "ui/panel/file_dialogs.hpp"
 #include "ui/panel/gui.hpp"
-#include "ui/panel/build_pane.hpp"
+#include "ui/panel/keyframe_pane.hpp"
 #include "ui/panel/picture_pane.hpp"
+#include "ui/panel/scope_view.hpp"
 #include "ui/panel/setup_pane.hpp"
 #include "ui/panel/status_line.hpp"
-#include "ui/panel/keyframe_pane.hpp"
-#include "ui/panel/scope_view.hpp"
-#include "app/live/input/keyboard.hpp"
-#include "app/view/virtual_scope.hpp"
 
 namespace animac {
 
 struct PanelOptions {
-  std::optional<Imitation> imitation;
-  Look look;
+  std::optional<ScopeFaults> scope_faults;
+  ScreenLook look;
   std::optional<int> projector;  // its display, counted from 0
   std::function<void(std::optional<int>)> projector_moved;
 };
@@ -28,7 +28,7 @@ struct PanelOptions {
 class Panel {
  public:
   // The evening outlives it. Throws Error if no window can be opened.
-  Panel(Evening& evening, const PanelOptions& options);
+  Panel(LiveApp& app, const PanelOptions& options);
 
   // Until the evening is over or the last window is closed.
   void run();
@@ -36,15 +36,15 @@ class Panel {
   // One picture. False once there will be no more.
   bool step();
 
-  Board& board() noexcept { return board_; }
+  PanelModel& model() noexcept { return model_; }
   const Window& window() const noexcept { return window_; }
   const Window* projector() const noexcept { return projector_.get(); }
 
  private:
-  bool hear(const SDL_Event& event);
+  bool handle_event(const SDL_Event& event);
   void press(int pressed);
-  void command(int letter, bool is_shifted);
-  void update_tube();
+  void shortcut(int letter, bool is_shifted);
+  void update_scope_view();
   void update_projector();
   void draw(const std::function<void(ImTextureID)>& contents);
   void draw_show(ImTextureID picture);
@@ -52,25 +52,25 @@ class Panel {
   void draw_right_pane();
   void draw_calibration(ImTextureID picture);
 
-  std::optional<Imitation> imitation_;
+  std::optional<ScopeFaults> scope_faults_;
   std::function<void(std::optional<int>)> projector_moved_;
   Window window_;
   Gui gui_;
-  Board board_;
+  PanelModel model_;
   Keyboard keyboard_;
   bool is_repeat_ = false;  // the last key to go down
   bool is_closed_ = false;
   bool is_quitting_ = false;  // from a calibration
 
-  Tube tube_;
-  unsigned tube_opening_ = 0;  // that it is wired to; 0 for a calibration or nothing
+  ScopeView scope_view_;
+  unsigned scope_open_count_ = 0;  // that it is wired to; 0 for a calibration or nothing
   int picture_size_ = 512;
   std::optional<int> display_, projector_display_;  // wanted, and had
   std::unique_ptr<Window> projector_;
 
   PicturePane picture_;
-  PatchPane patch_;
-  Timeline timeline_;
+  BuildPane build_;
+  KeyframePane keyframes_;
   DeckPane deck_;
   SetupPane setup_;
   StatusLine status_;

@@ -4,116 +4,117 @@
 
 namespace animac {
 
-Board::Board(Evening& night) : evening(night) { catch_up(); }
+PanelModel::PanelModel(LiveApp& live_app) : app(live_app) { sync(); }
 
-void Board::catch_up() {
-  std::shared_ptr<Cast> cast = performance().cast();
-  const int chosen = frame_.cursor.bone;
-  frame_ = performance().frame_of(*cast);
-  if (frame_.cursor.bone != chosen) bone_ = frame_.cursor.bone - 1;
-  playing_ = performance().repertoire().status();
-  if (cast != cast_ && !is_building()) grips_.clear();
-  cast_ = std::move(cast);
-  workbench_ ? void(attempt([this] { follow_rig(); })) : follow_rig();
+void PanelModel::sync() {
+  std::shared_ptr<ProgramInstance> instance = host().instance();
+  const int chosen = frame_.selection.bone;
+  frame_ = host().frame_of(*instance);
+  if (frame_.selection.bone != chosen) bone_ = frame_.selection.bone - 1;
+  playing_ = host().programs().status();
+  if (instance != instance_ && !is_building()) drags_.clear();
+  instance_ = std::move(instance);
+  document_ ? void(attempt([this] { follow_rig(); })) : follow_rig();
 
-  for (const KeyPress& press : performance().take_key_presses()) {
-    ++gesture_;
-    if (!edit([&](RigText& text) { press.write(text); })) continue;
-    for (const Action& action :
-         press.edition == cast_->edition() ? press.sequel() : std::vector<Action>())
+  for (const KeyframeRequest& press : host().take_keyframe_requests()) {
+    ++undo_group_;
+    if (!edit([&](RigEditor& text) { press.write(text); })) continue;
+    for (const Action& action : press.generation == instance_->generation()
+                                    ? press.follow_up_actions()
+                                    : std::vector<Action>())
       send(action);
   }
-  if (!performance().learner().waiting()) learning_.clear();
-  for (bool troubled = false; auto item = performance().bulletin().take();) {
+  if (!host().midi_learn().waiting()) learning_.clear();
+  for (bool has_warning = false; auto item = host().messages().take();) {
     if (echo) echo(*item);
-    if (troubled && !item->is_trouble) continue;
-    troubled = item->is_trouble;
-    tell(std::move(*item));
+    if (has_warning && !item->is_warning) continue;
+    has_warning = item->is_warning;
+    show_message(std::move(*item));
   }
 }
 
 // Work that is unsaved holds the bench against a change of its file. Another rig takes the bench
 // over, and the work is then among what is kept.
-void Board::follow_rig() {
-  const bool is_same_file = workbench_ && workbench_->file() == playing_.rig_file;
-  if (is_same_file && (workbench_->is_changed() || workbench_->saved_text() == playing_.rig_text))
+void PanelModel::follow_rig() {
+  const bool is_same_file = document_ && document_->file() == playing_.rig_file;
+  if (is_same_file && (document_->is_changed() || document_->saved_text() == playing_.rig_text))
     return;
-  if (workbench_) attempt([this] { workbench_->keep(); });
-  workbench_ = std::make_unique<Workbench>(playing_.rig_file, playing_.rig_text);
-  grips_.clear();
+  if (document_) attempt([this] { document_->autosave(); });
+  document_ = std::make_unique<RigDocument>(playing_.rig_file, playing_.rig_text);
+  drags_.clear();
 }
 
-void Board::pass_on() {
-  if (!pulled_.empty()) edit([this](RigText& text) { text.set(pulled_); });
-  pulled_.clear();
+void PanelModel::commit() {
+  if (!pending_.empty()) edit([this](RigEditor& text) { text.set(pending_); });
+  pending_.clear();
   if (!ImGui::IsMouseDown(0)) {
-    grips_.clear();
-    ++gesture_;
-    attempt([this] { workbench_->keep(); });
+    drags_.clear();
+    ++undo_group_;
+    attempt([this] { document_->autosave(); });
   }
 
   const bool still = holds_still && is_building();
-  std::optional<RigDraft> draft = workbench_->draft();
+  std::optional<RigDraft> draft = document_->draft();
   if (draft == offered_ && still == offered_still_) return;
   offered_ = std::move(draft);
   offered_still_ = still;
-  ActRequest request = performance().repertoire().request();
+  ProgramRequest request = host().programs().request();
   request.draft = offered_;
   request.still = still;
-  attempt([&] { performance().repertoire().replace(std::move(request)); });
+  attempt([&] { host().programs().replace(std::move(request)); });
 }
 
-void Board::choose(std::size_t bone) {
+void PanelModel::choose(std::size_t bone) {
   bone_ = bone;
-  later([this] {
-    send(Order{Verb::bone, static_cast<int>(bone_) + 1});
+  defer([this] {
+    send(ControlCommand{CommandType::bone, static_cast<int>(bone_) + 1});
   });  // once any new bone is there
 }
 
 // Scenes and learned knobs go beside the rig's file.
-bool Board::has_nowhere_to_keep() {
-  if (workbench_->is_new())
-    tell({"a new creature has nowhere to keep scenes or knobs, save it first", true});
-  return workbench_->is_new();
+bool PanelModel::reject_if_unsaved() {
+  if (document_->is_new())
+    show_message({"a new creature has nowhere to keep scenes or knobs, save it first", true});
+  return document_->is_new();
 }
 
-void Board::send(const Action& action) {
-  const auto* order = std::get_if<Order>(&action);
-  if (order != nullptr && order->verb == Verb::store && has_nowhere_to_keep()) return;
-  performance().send(action, *cast_);
+void PanelModel::send(const Action& action) {
+  const auto* command = std::get_if<ControlCommand>(&action);
+  if (command != nullptr && command->type == CommandType::store && reject_if_unsaved()) return;
+  host().send(action, *instance_);
 }
 
-const char* Board::hindrance() const noexcept {
+const char* PanelModel::edit_blocker() const noexcept {
   if (frame_.recording) return "the rig cannot be changed while recording, stop that first";
   if (frame_.tape.present) return "the rig cannot be changed under a tape, eject that first";
-  return workbench_->has_leftover()
+  return document_->has_autosave()
              ? "there is unsaved work from before, restore or discard it first"
              : nullptr;
 }
 
-void Board::pull(ParamId id, double distance, bool in_text) {
+void PanelModel::drag_param(ParamId id, double distance, bool in_text) {
   const auto [place, is_new] =
-      grips_.try_emplace(id, Grip{in_text ? value(id) : frame_.values[id]});
-  Grip& grip = place->second;
+      drags_.try_emplace(id, DragState{in_text ? value(id) : frame_.values[id]});
+  DragState& drag = place->second;
   const ParamSpec& row = rig().params().spec(id);
-  distance = std::clamp<double>(grip.start + distance, row.limits.min, row.limits.max) - grip.start;
-  if (distance == grip.sent) return;
+  distance = std::clamp<double>(drag.start + distance, row.limits.min, row.limits.max) - drag.start;
+  if (distance == drag.sent) return;
   if (in_text) {
-    if (grip.sent == 0) send(Release{id});
-    pulled_.push_back({id, row.admit(grip.start + distance)});
+    if (drag.sent == 0) send(Release{id});
+    pending_.push_back({id, row.constrain(drag.start + distance)});
   } else {
-    send(Nudge{id, static_cast<float>(distance - grip.sent)});
+    send(Nudge{id, static_cast<float>(distance - drag.sent)});
   }
-  grip.sent = distance;
+  drag.sent = distance;
 }
 
 // Other hands may be on it, so it goes by the difference, but for a choice.
-void Board::set(ParamId id, double value) {
+void PanelModel::set(ParamId id, double value) {
   const ParamSpec& row = rig().params().spec(id);
-  const float goal = row.admit(value);
+  const float goal = row.constrain(value);
   if (is_building()) {
     send(Release{id});
-    pulled_.push_back({id, goal});
+    pending_.push_back({id, goal});
   } else if (row.kind == Kind::choice) {
     send(SetValue{id, goal});
   } else {
@@ -121,57 +122,59 @@ void Board::set(ParamId id, double value) {
   }
 }
 
-void Board::reset(ParamId id) {
+void PanelModel::reset(ParamId id) {
   if (!is_building()) return send(Release{id});
   if (const ParamSpec& row = rig().params().spec(id); row.path != "bone.*.length")
     set(id, row.default_value);
 }
 
-bool Board::edit(const std::function<void(RigText&)>& change) {
+bool PanelModel::edit(const std::function<void(RigEditor&)>& change) {
   return attempt([&] {
-    if (const char* reason = hindrance()) throw Error(reason, "");
-    workbench_->edit(change, gesture_);
+    if (const char* reason = edit_blocker()) throw Error(reason, "");
+    document_->edit(change, undo_group_);
   });
 }
 
-void Board::undo(bool again) {
+void PanelModel::undo(bool again) {
   if (!is_building() &&
-      (frame_.tape.present || !(again ? workbench_->can_redo() : workbench_->can_undo())))
-    return tell(
+      (frame_.tape.present || !(again ? document_->can_redo() : document_->can_undo())))
+    return show_message(
         {"Ctrl-Z is for the Build page and for keys; Backspace takes a layer off an overdub"});
-  if (const char* reason = hindrance()) return tell({reason, true});
-  again ? workbench_->redo() : workbench_->undo();
-  grips_.clear();
+  if (const char* reason = edit_blocker()) return show_message({reason, true});
+  again ? document_->redo() : document_->undo();
+  drags_.clear();
 }
 
-void Board::learn(const std::string& wish) {
-  if (!wish.empty() && has_nowhere_to_keep()) return;
-  learning_ = wish == learning_ || !performance().learner().can_learn(wish) ? "" : wish;
-  performance().learner().want(learning_.empty() ? std::vector<std::string>{}
-                                                 : std::vector{learning_});
+void PanelModel::learn(const std::string& learn_target) {
+  if (!learn_target.empty() && reject_if_unsaved()) return;
+  learning_ =
+      learn_target == learning_ || !host().midi_learn().can_learn(learn_target) ? "" : learn_target;
+  host().midi_learn().set_targets(learning_.empty() ? std::vector<std::string>{}
+                                                    : std::vector{learning_});
 }
 
-void Board::do_chores() {
-  for (const std::function<void()>& work : std::exchange(chores_, {})) attempt(work);
+void PanelModel::run_deferred() {
+  for (const std::function<void()>& work : std::exchange(deferred_, {})) attempt(work);
 }
 
-bool Board::attempt(const std::function<void()>& work) {
+bool PanelModel::attempt(const std::function<void()>& work) {
   try {
     work();
     return true;
   } catch (const std::exception& error) {
-    tell({error.what(), true});
+    show_message({error.what(), true});
     return false;
   }
 }
 
-void Board::tell(Bulletin::Item item) {
-  news_ = std::move(item);
-  news_until_ = std::chrono::steady_clock::now() + std::chrono::seconds(news_.is_trouble ? 12 : 5);
+void PanelModel::show_message(MessageQueue::Item item) {
+  message_ = std::move(item);
+  message_until_ =
+      std::chrono::steady_clock::now() + std::chrono::seconds(message_.is_warning ? 12 : 5);
 }
 
-const Bulletin::Item* Board::news() const noexcept {
-  return std::chrono::steady_clock::now() < news_until_ ? &news_ : nullptr;
+const MessageQueue::Item* PanelModel::current_message() const noexcept {
+  return std::chrono::steady_clock::now() < message_until_ ? &message_ : nullptr;
 }
 
 }  // namespace animac

@@ -3,10 +3,10 @@
 #include <chrono>
 #include <map>
 
-#include "ui/panel/theme.hpp"
 #include "app/edit/rig_document.hpp"
 #include "app/live/input/key_controls.hpp"
 #include "app/live/live_app.hpp"
+#include "ui/panel/theme.hpp"
 
 namespace animac {
 
@@ -21,32 +21,32 @@ struct ScreenBox {
 
 // What the panel's panes share: the show as it stands in this picture, and the ways to change it.
 // On the Build page a value is changed in the rig's text, and elsewhere by a hand on it.
-class Board {
+class PanelModel {
  public:
   // The evening outlives the board.
-  explicit Board(Evening& night);
+  explicit PanelModel(LiveApp& live_app);
 
-  Evening& evening;
+  LiveApp& app;
   PanelPage page = PanelPage::perform;
   bool holds_still = false;  // while building
   bool shows_keys = false;
 
   // Before and after each picture, while there is a performance.
-  void catch_up();
-  void pass_on();
+  void sync();
+  void commit();
 
-  Performance& performance() const noexcept { return *evening.performance(); }
-  const Repertoire::Status& playing() const noexcept { return playing_; }
-  const Act& act() const noexcept { return cast_->act(); }
+  LiveHost& host() const noexcept { return *app.host(); }
+  const ProgramManager::Status& playing() const noexcept { return playing_; }
+  const Program& program() const noexcept { return instance_->program(); }
   const Frame& frame() const noexcept { return frame_; }  // of that act
-  Workbench& workbench() noexcept { return *workbench_; }
+  RigDocument& document() noexcept { return *document_; }
   bool is_building() const noexcept { return page == PanelPage::build; }
   // Why the rig cannot be changed just now, or null.
-  const char* hindrance() const noexcept;
-  bool may_edit() const noexcept { return hindrance() == nullptr; }
+  const char* edit_blocker() const noexcept;
+  bool may_edit() const noexcept { return edit_blocker() == nullptr; }
 
   // The one whose values the knobs show. While building it may be a moment ahead of the act's.
-  const Rig& rig() const noexcept { return is_building() ? workbench_->rig() : act().rig; }
+  const Rig& rig() const noexcept { return is_building() ? document_->rig() : program().rig; }
   float value(ParamId id) const noexcept {
     return is_building() ? rig().rest()[id] : frame_.values[id];
   }
@@ -56,54 +56,54 @@ class Board {
 
   void send(const Action& action);
   // Has a value this far from where it was when the mouse went down.
-  void pull(ParamId id, double distance) { pull(id, distance, is_building()); }
-  void pull(ParamId id, double distance, bool in_text);
+  void drag_param(ParamId id, double distance) { drag_param(id, distance, is_building()); }
+  void drag_param(ParamId id, double distance, bool in_text);
   void set(ParamId id, double value);
   void reset(ParamId id);
   // All that is done while the mouse stays down is undone together. Says whether it worked.
-  bool edit(const std::function<void(RigText&)>& change);
+  bool edit(const std::function<void(RigEditor&)>& change);
   void undo(bool again);
 
   // Asking again calls it off.
-  void learn(const std::string& wish);
+  void learn(const std::string& learn_target);
   const std::string& learning() const noexcept { return learning_; }
 
   // For what may close the performance, and so must wait for the picture's end. A fault is told.
-  void later(std::function<void()> work) { chores_.push_back(std::move(work)); }
-  void do_chores();
+  void defer(std::function<void()> work) { deferred_.push_back(std::move(work)); }
+  void run_deferred();
   bool attempt(const std::function<void()>& work);
 
-  void tell(Bulletin::Item item);
-  const Bulletin::Item* news() const noexcept;  // while it is fresh
-  std::function<void(const Bulletin::Item&)> echo;
+  void show_message(MessageQueue::Item item);
+  const MessageQueue::Item* current_message() const noexcept;  // while it is fresh
+  std::function<void(const MessageQueue::Item&)> echo;
 
   // Where each control was last drawn, by its name or its value's path.
   std::map<std::string, ScreenBox, std::less<>> places;
 
  private:
-  struct Grip {
+  struct DragState {
     float start;
     double sent = 0;
   };
 
   void follow_rig();
-  bool has_nowhere_to_keep();
+  bool reject_if_unsaved();
 
-  std::shared_ptr<Cast> cast_;
+  std::shared_ptr<ProgramInstance> instance_;
   Frame frame_;
-  Repertoire::Status playing_;
-  std::unique_ptr<Workbench> workbench_;
+  ProgramManager::Status playing_;
+  std::unique_ptr<RigDocument> document_;
   std::optional<RigDraft> offered_;
   bool offered_still_ = false;
 
   std::size_t bone_ = 0;
-  std::map<ParamId, Grip> grips_;
-  std::vector<Setting> pulled_;  // in this picture, while building
-  unsigned gesture_ = 1;
+  std::map<ParamId, DragState> drags_;
+  std::vector<ParamValue> pending_;  // in this picture, while building
+  unsigned undo_group_ = 1;
   std::string learning_;
-  std::vector<std::function<void()>> chores_;
-  Bulletin::Item news_;
-  std::chrono::steady_clock::time_point news_until_;
+  std::vector<std::function<void()>> deferred_;
+  MessageQueue::Item message_;
+  std::chrono::steady_clock::time_point message_until_;
 };
 
 }  // namespace animac

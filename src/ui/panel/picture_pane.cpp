@@ -5,9 +5,9 @@
 namespace animac {
 namespace {
 
-void mark_bone(const Board& board, std::size_t bone, const ScreenBox& box, ImU32 colour) {
-  if (bone >= board.act().rig.bones().size()) return;
-  const Silhouette shape(board.act().rig, board.frame().values, bone);
+void mark_bone(const PanelModel& model, std::size_t bone, const ScreenBox& box, ImU32 colour) {
+  if (bone >= model.program().rig.bones().size()) return;
+  const BoneOutline shape(model.program().rig, model.frame().values, bone);
   const auto at = [&](glm::vec2 point) {
     point = glm::clamp(point, -4.0F, 4.0F);
     return box.middle() + ImVec2(point.x, -point.y) * (box.size().x / 2);
@@ -18,21 +18,21 @@ void mark_bone(const Board& board, std::size_t bone, const ScreenBox& box, ImU32
   list.AddCircleFilled(at(shape.end()), px(3.5F), colour);
 }
 
-void draw_captions(const Board& board, const ScreenBox& area) {
-  const Frame& frame = board.frame();
+void draw_captions(const PanelModel& model, const ScreenBox& area) {
+  const Frame& frame = model.frame();
   const ImVec2 top{area.middle().x, area.low.y + px(18)};
-  if (!board.learning().empty()) {
-    write_at(top, "Move a knob, key or stick for " + board.learning() + ". Esc cancels.",
-             ink::amber, 0.5F);
+  if (!model.learning().empty()) {
+    write_at(top, "Move a knob, key or stick for " + model.learning() + ". Esc cancels.",
+             palette::amber, 0.5F);
   } else if (frame.tape.beats_left > 0) {
-    write_at(top, "Count-in  " + std::to_string(frame.tape.beats_left), ink::red, 0.5F);
+    write_at(top, "Count-in  " + std::to_string(frame.tape.beats_left), palette::red, 0.5F);
   } else if (frame.values[param_id("beam.blackout")] != 0) {
-    write_at(area.middle(), "BLACKOUT", ink::red, 0.5F);
+    write_at(area.middle(), "BLACKOUT", palette::red, 0.5F);
   }
   if (!ImGui::IsItemHovered() || ImGui::IsItemActive()) return;
   write_at({area.middle().x, area.high.y - px(12)},
            "Drag a bone or a hand, with Shift in depth. Drag the background to turn it.",
-           ink::faint, 0.5F, small_font());
+           palette::faint, 0.5F, small_font());
 }
 
 }  // namespace
@@ -49,64 +49,64 @@ ScreenBox draw_picture(ImTextureID picture) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(corner, corner + room, IM_COL32_BLACK);
   if (picture != nullptr) list.AddImage(picture, box.low, box.high);
-  list.AddRect(box.low, box.high, ink::pane);
+  list.AddRect(box.low, box.high, palette::pane);
   return box;
 }
 
-void PicturePane::grab(Board& board, glm::vec2 point, float margin) {
+void PicturePane::grab(PanelModel& model, glm::vec2 point, float margin) {
   from_ = point;
   bone_.reset();
-  hand_.reset();
+  limb_.reset();
   const std::optional<std::size_t> bone =
-      bone_at(board.act().rig, board.frame().values, point, margin);
+      bone_at(model.program().rig, model.frame().values, point, margin);
   is_bone_held_ = bone.has_value();
-  if (!bone || *bone >= board.rig().bones().size()) return;
-  board.choose(*bone);
+  if (!bone || *bone >= model.rig().bones().size()) return;
+  model.choose(*bone);
   if (!ImGui::GetIO().KeyCtrl)
-    hand_ = HandDrag::of(board.act(), board.frame().values, *bone, point);
-  bone_.emplace(board.act().rig, board.frame().values, *bone, point);
+    limb_ = LimbDrag::of(model.program(), model.frame().values, *bone, point);
+  bone_.emplace(model.program().rig, model.frame().values, *bone, point);
 }
 
 // Looking round never changes the rig.
-void PicturePane::drag(Board& board, glm::vec2 point) {
+void PicturePane::drag(PanelModel& model, glm::vec2 point) {
   const bool is_shifted = ImGui::GetIO().KeyShift;
   const glm::vec2 moved = point - from_;
   if (bone_) {
     for (const auto [id, change] :
-         hand_ ? hand_->changes(point, is_shifted) : bone_->changes(point, is_shifted)) {
-      if (id < board.rig().params().size()) board.pull(id, change);
+         limb_ ? limb_->changes(point, is_shifted) : bone_->changes(point, is_shifted)) {
+      if (id < model.rig().params().size()) model.drag_param(id, change);
     }
   } else if (is_shifted) {
-    board.pull(param_id("camera.pan_x"), moved.x, false);
-    board.pull(param_id("camera.pan_y"), moved.y, false);
+    model.drag_param(param_id("camera.pan_x"), moved.x, false);
+    model.drag_param(param_id("camera.pan_y"), moved.y, false);
   } else if (!is_bone_held_) {
-    board.pull(param_id("camera.yaw"), 100 * moved.x, false);
-    board.pull(param_id("camera.pitch"), -100 * moved.y, false);
+    model.drag_param(param_id("camera.yaw"), 100 * moved.x, false);
+    model.drag_param(param_id("camera.pitch"), -100 * moved.y, false);
   }
 }
 
-ScreenBox PicturePane::draw(Board& board, ImTextureID picture) {
+ScreenBox PicturePane::draw(PanelModel& model, ImTextureID picture) {
   const ScreenBox box = draw_picture(picture);
   const ScreenBox area{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
-  board.places["Picture"] = box;
+  model.places["Picture"] = box;
   const ImGuiIO& io = ImGui::GetIO();
   const float scale = 2 / box.size().x;
   const glm::vec2 point =
       scale * glm::vec2(io.MousePos.x - box.middle().x, box.middle().y - io.MousePos.y);
   const float margin = scale * px(7);
 
-  if (ImGui::IsItemActivated()) grab(board, point, margin);
-  if (ImGui::IsItemActive() && ImGui::IsMouseDragging(0, px(3))) drag(board, point);
+  if (ImGui::IsItemActivated()) grab(model, point, margin);
+  if (ImGui::IsItemActive() && ImGui::IsMouseDragging(0, px(3))) drag(model, point);
   if (constexpr ParamId zoom = param_id("camera.zoom");
       ImGui::IsItemHovered() && io.MouseWheel != 0)
-    board.send(Nudge{zoom, board.frame().values[zoom] * (std::pow(1.06F, io.MouseWheel) - 1)});
+    model.send(Nudge{zoom, model.frame().values[zoom] * (std::pow(1.06F, io.MouseWheel) - 1)});
 
   if (ImGui::IsItemHovered() && !ImGui::IsItemActive()) {
-    if (const auto bone = bone_at(board.act().rig, board.frame().values, point, margin))
-      mark_bone(board, *bone, box, ink::thinned(ink::text, 150));
+    if (const auto bone = bone_at(model.program().rig, model.frame().values, point, margin))
+      mark_bone(model, *bone, box, palette::with_alpha(palette::text, 150));
   }
-  if (board.has_bones()) mark_bone(board, board.bone(), box, ink::amber);
-  draw_captions(board, area);
+  if (model.has_bones()) mark_bone(model, model.bone(), box, palette::amber);
+  draw_captions(model, area);
   return box;
 }
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "ui/panel/panel_model.hpp"
 #include "app/edit/posing.hpp"
+#include "ui/panel/panel_model.hpp"
 
 namespace animac {
 
@@ -14,15 +14,15 @@ ScreenBox draw_picture(ImTextureID picture);
 class PicturePane {
  public:
   // Says where the picture went.
-  ScreenBox draw(Board& board, ImTextureID picture);
+  ScreenBox draw(PanelModel& model, ImTextureID picture);
 
  private:
-  void grab(Board& board, glm::vec2 point, float margin);
-  void drag(Board& board, glm::vec2 point);
+  void grab(PanelModel& model, glm::vec2 point, float margin);
+  void drag(PanelModel& model, glm::vec2 point);
 
   glm::vec2 from_{0};
   std::optional<BoneDrag> bone_;
-  std::optional<HandDrag> hand_;
+  std::optional<LimbDrag> limb_;
   bool is_bone_held_ = false;
 };
 

@@ -4,14 +4,14 @@
 
 namespace animac {
 
-void Tube::rewire(const std::optional<ScreenSetup>& setup) {
+void ScopeView::configure(const std::optional<ScreenSetup>& setup) {
   screen_.reset();
   shown_.reset();
   picture_.clear();
   if (setup) screen_.emplace(*setup, min_picture_size, live_afterglow_s);
 }
 
-void Tube::update(std::span<const float> samples, int wanted_size) {
+void ScopeView::update(std::span<const float> samples, int wanted_size) {
   constexpr int finest =
       1080;  // the spot is then two pixels wide, and a larger window stretches it
   if (!screen_) return;

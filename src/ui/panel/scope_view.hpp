@@ -10,13 +10,13 @@
 namespace animac {
 
 // The virtual scope's moving picture, for any number of windows.
-class Tube {
+class ScopeView {
  public:
-  Look look;
+  ScreenLook look;
   std::optional<double> period_s;  // in which the figure repeats, if that is known
 
   // For samples of another kind, or for none.
-  void rewire(const std::optional<ScreenSetup>& setup);
+  void configure(const std::optional<ScreenSetup>& setup);
 
   // Makes the next picture, about this many pixels across.
   void update(std::span<const float> samples, int wanted_size);
@@ -27,7 +27,7 @@ class Tube {
 
  private:
   std::optional<Screen> screen_;
-  std::optional<Look> shown_;
+  std::optional<ScreenLook> shown_;
   std::vector<std::uint32_t> picture_;
 };
 

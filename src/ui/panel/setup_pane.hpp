@@ -7,16 +7,16 @@ namespace animac {
 // The card, its cables and the controllers. Nothing changes until it is applied.
 class SetupPane {
  public:
-  void draw(Board& board);
+  void draw(PanelModel& model);
 
  private:
-  void look_around(Board& board);
-  void draw_card(Board& board);
-  void draw_midi(Board& board);
-  void apply(Board& board) const;
+  void refresh(PanelModel& model);
+  void draw_device(PanelModel& model);
+  void draw_midi(PanelModel& model);
+  void apply(PanelModel& model) const;
 
-  unsigned opening_ = 0;  // from which these were taken
-  std::vector<SoundCard> cards_;
+  unsigned open_count_ = 0;  // from which these were taken
+  std::vector<AudioDevice> devices_;
   std::vector<std::string> ports_;
   std::vector<std::string> scopes_;
   SavedSetup choice_;

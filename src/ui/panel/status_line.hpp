@@ -7,14 +7,14 @@ namespace animac {
 // How the show is doing, and the latest news.
 class StatusLine {
  public:
-  void draw(Board& board);
+  void draw(PanelModel& model);
 
  private:
-  void look_at_disk(const Board& board);
+  void poll_disk(const PanelModel& model);
 
   std::int64_t messages_ = 0;
-  double heard_s_ = -1;
-  double disk_seen_s_ = -1e9;
+  double last_input_s_ = -1;
+  double disk_polled_s_ = -1e9;
   double free_gb_ = 0;
 };
 

@@ -9,7 +9,7 @@
 namespace animac {
 namespace {
 
-constexpr float usual_font = 16;
+constexpr float base_font_size = 16;
 
 void load_fonts(float density) {
   static constexpr auto letters =
@@ -17,7 +17,7 @@ void load_fonts(float density) {
   ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
   fonts.Clear();
   const std::filesystem::path file = interface_font();
-  for (const float size : {usual_font, 13.5F}) {
+  for (const float size : {base_font_size, 13.5F}) {
     ImFontConfig config;
     config.SizePixels = std::round(size * density);
     config.OversampleH = 2;
@@ -37,21 +37,21 @@ void set_theme(float density) {
   const auto paint = [&](ImU32 colour, std::initializer_list<ImGuiCol> parts) {
     for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
   };
-  paint(ink::ground, {ImGuiCol_WindowBg});
-  paint(ink::pane, {ImGuiCol_ChildBg});
+  paint(palette::ground, {ImGuiCol_WindowBg});
+  paint(palette::pane, {ImGuiCol_ChildBg});
   paint(IM_COL32(29, 33, 36, 255), {ImGuiCol_PopupBg});
-  paint(ink::well, {ImGuiCol_FrameBg});
+  paint(palette::well, {ImGuiCol_FrameBg});
   paint(0, {ImGuiCol_ScrollbarBg});
-  paint(ink::raised, {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered,
-                      ImGuiCol_FrameBgActive, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab});
-  paint(ink::hovered, {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_HeaderHovered,
-                       ImGuiCol_HeaderActive, ImGuiCol_Border, ImGuiCol_ScrollbarGrabHovered});
-  paint(ink::text, {ImGuiCol_Text});
-  paint(ink::faint, {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabActive});
-  paint(ink::green, {ImGuiCol_CheckMark});
-  paint(ink::thinned(ink::green, 110),
+  paint(palette::raised, {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered,
+                          ImGuiCol_FrameBgActive, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab});
+  paint(palette::hovered, {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_HeaderHovered,
+                           ImGuiCol_HeaderActive, ImGuiCol_Border, ImGuiCol_ScrollbarGrabHovered});
+  paint(palette::text, {ImGuiCol_Text});
+  paint(palette::faint, {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabActive});
+  paint(palette::green, {ImGuiCol_CheckMark});
+  paint(palette::with_alpha(palette::green, 110),
         {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_TextSelectedBg});
-  paint(ink::amber, {ImGuiCol_DragDropTarget});
+  paint(palette::amber, {ImGuiCol_DragDropTarget});
   style.WindowPadding = {10, 8};
   style.FramePadding = {9, 4};
   style.ItemSpacing = {6, 6};
@@ -63,7 +63,9 @@ void set_theme(float density) {
   style.ScaleAllSizes(density);
 }
 
-float px(float length) { return length * ImGui::GetIO().Fonts->Fonts[0]->FontSize / usual_font; }
+float px(float length) {
+  return length * ImGui::GetIO().Fonts->Fonts[0]->FontSize / base_font_size;
+}
 ImFont* small_font() { return ImGui::GetIO().Fonts->Fonts[1]; }
 
 }  // namespace animac

@@ -5,7 +5,7 @@
 namespace animac {
 
 // Dark enough for a stage. Green is the tube's, amber is what is chosen, and red is what records.
-namespace ink {
+namespace palette {
 inline constexpr ImU32 ground = IM_COL32(11, 13, 14, 255);
 inline constexpr ImU32 pane = IM_COL32(21, 24, 26, 255);
 inline constexpr ImU32 well = IM_COL32(13, 15, 17, 255);
@@ -18,10 +18,10 @@ inline constexpr ImU32 amber = IM_COL32(255, 190, 84, 255);
 inline constexpr ImU32 blue = IM_COL32(104, 190, 245, 255);
 inline constexpr ImU32 red = IM_COL32(255, 99, 92, 255);
 
-constexpr ImU32 thinned(ImU32 colour, unsigned alpha) {
+constexpr ImU32 with_alpha(ImU32 colour, unsigned alpha) {
   return (colour & 0xffffffU) | alpha << 24U;
 }
-}  // namespace ink
+}  // namespace palette
 
 // Loads the fonts too. `density` is pixels for each of an ordinary screen's.
 void set_theme(float density);

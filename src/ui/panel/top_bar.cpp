@@ -2,16 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "app/live/input/key_bindings.hpp"
 #include "ui/panel/widgets.hpp"
 #include "ui/panel/window.hpp"
-#include "app/live/input/key_bindings.hpp"
 
 namespace animac {
 namespace {
 
-void menu(Board& board, const char* name, const ButtonStyle& style,
+void menu(PanelModel& model, const char* name, const ButtonStyle& style,
           const std::function<void()>& draw) {
-  if (button(board, name, style)) ImGui::OpenPopup(name);
+  if (button(model, name, style)) ImGui::OpenPopup(name);
   ImGui::SetNextWindowPos(ImGui::GetItemRectMax() + ImVec2(0, px(4)), ImGuiCond_Always, {1, 0});
   if (ImGui::BeginPopup(name)) {
     draw();
@@ -21,28 +21,28 @@ void menu(Board& board, const char* name, const ButtonStyle& style,
   ImGui::SameLine(0, px(4));
 }
 
-void draw_look(Board& board, Look& look) {
-  const std::vector<std::string> names(coating_names.begin(), coating_names.end());
+void draw_look(PanelModel& model, ScreenLook& look) {
+  const std::vector<std::string> names(phosphor_names.begin(), phosphor_names.end());
   ImGui::PushItemWidth(px(230));
   if (const auto chosen =
-          picker(board, "Phosphor", names[static_cast<std::size_t>(look.coating)], names))
-    look.coating = static_cast<Coating>(*chosen);
+          picker(model, "Phosphor", names[static_cast<std::size_t>(look.phosphor_type)], names))
+    look.phosphor_type = static_cast<PhosphorType>(*chosen);
   constexpr ImGuiSliderFlags bounded = ImGuiSliderFlags_AlwaysClamp;
   ImGui::SliderFloat("##intensity", &look.intensity, 0.25F, 4, "intensity %.2f",
                      bounded | ImGuiSliderFlags_Logarithmic);
   ImGui::SliderFloat("##afterglow", &look.afterglow, 0, 8, "afterglow %.2f", bounded);
   ImGui::SliderFloat("##bloom", &look.bloom, 0, 3, "bloom %.2f", bounded);
   ImGui::PopItemWidth();
-  check_box(board, "Graticule", look.graticule);
+  check_box(model, "Graticule", look.graticule);
 }
 
-void draw_displays(Board& board, std::optional<int>& projector) {
+void draw_displays(PanelModel& model, std::optional<int>& projector) {
   if (ImGui::Selectable("Off", !projector)) projector.reset();
   for (int display = 0; const std::string& name : display_names()) {
     if (ImGui::Selectable(name.c_str(), projector == display)) projector = display;
-    note_place(board, fmt::format("Display {}", ++display));
+    record_place(model, fmt::format("Display {}", ++display));
   }
-  write("The picture alone, full screen. Esc there ends it.", ink::faint);
+  write("The picture alone, full screen. Esc there ends it.", palette::faint);
 }
 
 void draw_key_list() {
@@ -57,93 +57,97 @@ void draw_key_list() {
     for (std::size_t i = row; i < hints.size(); i += rows) {
       const float left = px(i < rows ? 10 : 260);
       if (i >= rows) ImGui::SameLine(left);
-      write(hints[i].keys, ink::green);
+      write(hints[i].keys, palette::green);
       ImGui::SameLine(left + px(96));
       write(hints[i].effect);
     }
   }
 }
 
-void draw_rig_name(Board& board) {
-  const Repertoire::Status& playing = board.playing();
+void draw_rig_name(PanelModel& model) {
+  const ProgramManager::Status& playing = model.playing();
   if (playing.entries > 1) {
-    if (icon_button(board, "Previous rig", Icon::previous, {.wish = "previous_rig"}))
-      board.send(Order{Verb::previous_rig});
+    if (icon_button(model, "Previous rig", Icon::previous, {.learn_target = "previous_rig"}))
+      model.send(ControlCommand{CommandType::previous_rig});
     ImGui::SameLine(0, px(3));
-    if (icon_button(board, "Next rig", Icon::next, {.wish = "next_rig"}))
-      board.send(Order{Verb::next_rig});
+    if (icon_button(model, "Next rig", Icon::next, {.learn_target = "next_rig"}))
+      model.send(ControlCommand{CommandType::next_rig});
     ImGui::SameLine();
   }
   ImGui::AlignTextToFramePadding();
   const std::string place =
       playing.entries > 1 ? fmt::format("{}/{}  ", playing.entry + 1, playing.entries) : "";
-  write(fmt::format("{}{:.24}", place, board.workbench().is_new() ? "new creature" : playing.name));
-  if (!board.workbench().is_changed()) return;
+  write(fmt::format("{}{:.24}", place, model.document().is_new() ? "new creature" : playing.name));
+  if (!model.document().is_changed()) return;
   ImGui::SameLine();
-  write("unsaved", ink::amber);
+  write("unsaved", palette::amber);
 }
 
 }  // namespace
 
-void draw_top_bar(Board& board, FileDialogs& files, Look& look, std::optional<int>& projector) {
+void draw_top_bar(PanelModel& model, FileDialogs& files, ScreenLook& look,
+                  std::optional<int>& projector) {
   ImGui::AlignTextToFramePadding();
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(6));
-  write("animac", ink::green);
+  write("animac", palette::green);
   ImGui::SameLine(0, px(16));
   for (const auto& [name, page] : {std::pair("Perform", PanelPage::perform),
                                    {"Build", PanelPage::build},
                                    {"Set-up", PanelPage::set_up}}) {
-    if (button(board, name, {board.page == page ? ink::amber : 0, true, px(76)}))
-      board.later([&board, to = page] { board.page = to; });
+    if (button(model, name, {model.page == page ? palette::amber : 0, true, px(76)}))
+      model.defer([&model, to = page] { model.page = to; });
     ImGui::SameLine(0, px(3));
   }
   ImGui::SameLine(0, px(22));
-  if (button(board, "Open…")) files.open();
-  if (!board.is_building()) {
+  if (button(model, "Open…")) files.open();
+  if (!model.is_building()) {
     ImGui::SameLine();
-    if (button(board, "Keys", {board.shows_keys ? ink::amber : 0}))
-      board.shows_keys = !board.shows_keys;
-    hint("Shows the timeline, even with no keys on it");
-    if (board.workbench().is_changed()) {
+    if (button(model, "Keys", {model.shows_keys ? palette::amber : 0}))
+      model.shows_keys = !model.shows_keys;
+    tooltip("Shows the timeline, even with no keys on it");
+    if (model.document().is_changed()) {
       ImGui::SameLine();
-      if (button(board, "Save", {ink::green})) files.save(board);
+      if (button(model, "Save", {palette::green})) files.save(model);
     }
   }
-  if (board.is_building() || board.workbench().is_changed()) {
+  if (model.is_building() || model.document().is_changed()) {
     ImGui::SameLine(0, px(3));
-    if (button(board, "New", {.enabled = board.may_edit()})) {
-      board.later([&board] {
-        board.workbench().start_afresh();
-        board.page = PanelPage::build;
-        board.choose(0);
+    if (button(model, "New", {.enabled = model.may_edit()})) {
+      model.defer([&model] {
+        model.document().start_new();
+        model.page = PanelPage::build;
+        model.choose(0);
       });
     }
-    hint("Start a creature from one bone. Undo brings this one back.");
+    tooltip("Start a creature from one bone. Undo brings this one back.");
     ImGui::SameLine(0, px(3));
-    if (button(board, "Save", {board.workbench().is_changed() ? ink::green : 0})) files.save(board);
+    if (button(model, "Save", {model.document().is_changed() ? palette::green : 0}))
+      files.save(model);
     ImGui::SameLine(0, px(3));
-    if (button(board, "Save as…")) files.save_as(board);
+    if (button(model, "Save as…")) files.save_as(model);
   }
   ImGui::SameLine(0, px(14));
-  draw_rig_name(board);
+  draw_rig_name(model);
 
   align_right(px(56 + 56 + 84 + 84 + 12));
-  menu(board, "Help", {.width = px(56)}, draw_key_list);
-  menu(board, "Tube", {.width = px(56)}, [&] { draw_look(board, look); });
-  menu(board, "Projector", {projector ? ink::green : 0, true, px(84)},
-       [&] { draw_displays(board, projector); });
-  const bool is_dark = board.frame().values[param_id("beam.blackout")] != 0;
-  if (button(board, "Blackout", {is_dark ? ink::red : 0, true, px(84), "blackout"}))
-    board.send(Order{Verb::blackout});
+  menu(model, "Help", {.width = px(56)}, draw_key_list);
+  menu(model, "Tube", {.width = px(56)}, [&] { draw_look(model, look); });
+  menu(model, "Projector", {projector ? palette::green : 0, true, px(84)},
+       [&] { draw_displays(model, projector); });
+  const bool is_dark = model.frame().values[param_id("beam.blackout")] != 0;
+  if (button(model, "Blackout", {is_dark ? palette::red : 0, true, px(84), "blackout"}))
+    model.send(ControlCommand{CommandType::blackout});
 }
 
-void draw_notices(Board& board, const ScreenBox& area) {
-  const Bulletin::Item* news = board.news();
-  std::string trouble = news != nullptr && news->is_trouble ? news->text : board.playing().fault;
-  if (const std::string absence = board.evening.absence(); !absence.empty())
-    trouble = trouble.empty() ? absence : absence + '\n' + trouble;
-  const bool has_leftover = board.workbench().has_leftover();
-  if (trouble.empty() && !has_leftover) return;
+void draw_banners(PanelModel& model, const ScreenBox& area) {
+  const MessageQueue::Item* current_message = model.current_message();
+  std::string trouble = current_message != nullptr && current_message->is_warning
+                            ? current_message->text
+                            : model.playing().error;
+  if (const std::string outage_message = model.app.outage_message(); !outage_message.empty())
+    trouble = trouble.empty() ? outage_message : outage_message + '\n' + trouble;
+  const bool has_autosave = model.document().has_autosave();
+  if (trouble.empty() && !has_autosave) return;
   ImGui::SetNextWindowPos(area.low + ImVec2(px(8), px(8)));
   ImGui::SetNextWindowSizeConstraints({area.size().x - px(16), 0},
                                       {area.size().x - px(16), px(220)});
@@ -154,20 +158,20 @@ void draw_notices(Board& board, const ScreenBox& area) {
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
   if (!trouble.empty()) {
-    write_wrapped(std::string_view(trouble).substr(0, 1000), ink::text);
-    note_place(board, "Trouble");
-    if (ImGui::IsItemClicked()) board.tell({});
+    write_wrapped(std::string_view(trouble).substr(0, 1000), palette::text);
+    record_place(model, "Trouble");
+    if (ImGui::IsItemClicked()) model.show_message({});
   }
-  if (has_leftover) {
-    write_wrapped("This rig has work from before that was never saved.", ink::text);
-    if (button(board, "Restore it", {ink::amber})) {
-      board.later([&board] {
-        board.workbench().restore_leftover();
-        board.page = PanelPage::build;
+  if (has_autosave) {
+    write_wrapped("This rig has work from before that was never saved.", palette::text);
+    if (button(model, "Restore it", {palette::amber})) {
+      model.defer([&model] {
+        model.document().restore_autosave();
+        model.page = PanelPage::build;
       });
     }
     ImGui::SameLine();
-    if (button(board, "Discard it")) board.workbench().discard_leftover();
+    if (button(model, "Discard it")) model.document().discard_autosave();
   }
   ImGui::End();
   ImGui::PopStyleVar();

@@ -12,16 +12,17 @@
 namespace animac {
 namespace {
 
-ImU32 learning_ink() {
-  return ink::thinned(ink::amber, 150 + static_cast<int>(100 * std::sin(8 * ImGui::GetTime())));
+ImU32 learning_colour() {
+  return palette::with_alpha(palette::amber,
+                             150 + static_cast<int>(100 * std::sin(8 * ImGui::GetTime())));
 }
 
-void offer_learning(Board& board, const std::string& wish) {
-  if (wish.empty()) return;
-  if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) board.learn(wish);
-  if (board.learning() != wish) return;
+void offer_learning(PanelModel& model, const std::string& learn_target) {
+  if (learn_target.empty()) return;
+  if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) model.learn(learn_target);
+  if (model.learning() != learn_target) return;
   ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
-                                      learning_ink(), px(4), 0, px(1.5F));
+                                      learning_colour(), px(4), 0, px(1.5F));
 }
 
 // An angle is a full circle with a pointer. Anything else fills an arc from its zero.
@@ -39,27 +40,28 @@ void draw_dial(const ParamSpec& row, float value, ImVec2 centre, float radius, I
     list.PathStroke(arc_colour, 0, std::max(radius / 6, px(2)));
   };
   const float now = bearing(value);
-  arc(is_round ? 0 : 0.75F * pi, is_round ? two_pi : 2.25F * pi, ink::hovered);
+  arc(is_round ? 0 : 0.75F * pi, is_round ? two_pi : 2.25F * pi, palette::hovered);
   arc(bearing(0), now, colour);
   const ImVec2 way{std::cos(now), std::sin(now)};
   list.AddCircleFilled(
       centre, 0.68F * radius,
-      ImGui::IsItemHovered() || ImGui::IsItemActive() ? ink::hovered : ink::raised);
-  list.AddLine(centre + way * (0.15F * radius), centre + way * (0.75F * radius), ink::text,
+      ImGui::IsItemHovered() || ImGui::IsItemActive() ? palette::hovered : palette::raised);
+  list.AddLine(centre + way * (0.15F * radius), centre + way * (0.75F * radius), palette::text,
                px(1.6F));
 }
 
-void ask_for_number(Board& board, ParamId id) {
+void ask_for_number(PanelModel& model, ParamId id) {
   if (!ImGui::BeginPopup("number")) return;
-  const ParamSpec& row = board.rig().params().spec(id);
-  std::string text = fmt::format("{:.5g}", board.value(id));
+  const ParamSpec& row = model.rig().params().spec(id);
+  std::string text = fmt::format("{:.5g}", model.value(id));
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(px(110));
   if (ImGui::InputText("##number", &text,
                        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
     const std::optional<float> word = row.value_of(text);
     const std::optional<double> number = word ? std::optional<double>(*word) : parse_number(text);
-    number ? board.set(id, *number) : board.tell({"that is no number, write one like 0.5", true});
+    number ? model.set(id, *number)
+           : model.show_message({"that is no number, write one like 0.5", true});
     ImGui::CloseCurrentPopup();
   }
   close_on_escape();
@@ -67,39 +69,39 @@ void ask_for_number(Board& board, ParamId id) {
 }
 
 // Up or to the right turns it up. Gives where it lies.
-ScreenBox knob_area(Board& board, ParamId id, ImVec2 size) {
+ScreenBox knob_area(PanelModel& model, ParamId id, ImVec2 size) {
   static float pulled = 0;  // of the one knob that is held
-  const ParamSpec& row = board.rig().params().spec(id);
-  const std::string path = board.rig().params().path(id);
+  const ParamSpec& row = model.rig().params().spec(id);
+  const std::string path = model.rig().params().path(id);
   const ImGuiIO& io = ImGui::GetIO();
   ImGui::PushID(static_cast<int>(id));
   ImGui::InvisibleButton("knob", size);
-  const ScreenBox box = note_place(board, path);
-  offer_learning(board, path);
-  hint(
+  const ScreenBox box = record_place(model, path);
+  offer_learning(model, path);
+  tooltip(
       fmt::format("{}\n{}\n\nDrag to turn, with Shift finely. Ctrl-click to type.\nDouble-click to "
                   "reset. Right-click to learn.",
                   path, row.about));
   if (ImGui::IsItemActivated()) {
     pulled = 0;
-    if (ImGui::IsMouseDoubleClicked(0)) board.reset(id);
+    if (ImGui::IsMouseDoubleClicked(0)) model.reset(id);
     if (io.KeyCtrl || io.KeySuper) ImGui::OpenPopup("number");
   } else if (ImGui::IsItemActive()) {
     pulled += (io.MouseDelta.x - io.MouseDelta.y) / px(io.KeyShift ? 3000 : 300);
-    board.pull(id, pulled * (row.travel.max - row.travel.min));
+    model.drag_param(id, pulled * (row.travel.max - row.travel.min));
   }
-  ask_for_number(board, id);
+  ask_for_number(model, id);
   ImGui::PopID();
   return box;
 }
 
 // Grey while the tape has it, since a hand would then do nothing.
-ImU32 knob_ink(const Board& board, ParamId id) {
-  const std::optional<std::size_t> bone = board.rig().params().bone_of(id);
-  const Frame& frame = board.frame();
-  const bool is_taped = frame.tape.present && !frame.tape.touch && !board.is_building() && bone &&
-                        frame.armed[*bone] == 0;
-  return is_taped ? ink::faint : colour_of(board.rig().params().spec(id));
+ImU32 knob_colour(const PanelModel& model, ParamId id) {
+  const std::optional<std::size_t> bone = model.rig().params().bone_of(id);
+  const Frame& frame = model.frame();
+  const bool from_tape = frame.tape.present && !frame.tape.touch && !model.is_building() && bone &&
+                         frame.armed[*bone] == 0;
+  return from_tape ? palette::faint : colour_of(model.rig().params().spec(id));
 }
 
 std::string label_of(const ParamSpec& row) {
@@ -108,33 +110,33 @@ std::string label_of(const ParamSpec& row) {
   return label;
 }
 
-void large_knob(Board& board, ParamId id, float width) {
-  const ParamSpec& row = board.rig().params().spec(id);
-  const ScreenBox box = knob_area(board, id, {width, px(68)});
+void large_knob(PanelModel& model, ParamId id, float width) {
+  const ParamSpec& row = model.rig().params().spec(id);
+  const ScreenBox box = knob_area(model, id, {width, px(68)});
   const float x = box.middle().x;
-  write_at({x, box.low.y + px(7)}, label_of(row), ink::faint, 0.5F, small_font());
-  draw_dial(row, board.value(id), {x, box.low.y + px(34)}, px(15), knob_ink(board, id));
-  write_at({x, box.high.y - px(8)}, value_text(row, board.value(id)), ink::text, 0.5F,
+  write_at({x, box.low.y + px(7)}, label_of(row), palette::faint, 0.5F, small_font());
+  draw_dial(row, model.value(id), {x, box.low.y + px(34)}, px(15), knob_colour(model, id));
+  write_at({x, box.high.y - px(8)}, value_text(row, model.value(id)), palette::text, 0.5F,
            small_font());
 }
 
-void choice_row(Board& board, ParamId id) {
-  const ParamSpec& row = board.rig().params().spec(id);
-  const std::string path = board.rig().params().path(id);
+void choice_row(PanelModel& model, ParamId id) {
+  const ParamSpec& row = model.rig().params().spec(id);
+  const std::string path = model.rig().params().path(id);
   ImGui::PushID(static_cast<int>(id));
   ImGui::PushFont(small_font());
   ImGui::AlignTextToFramePadding();
-  write(label_of(row), ink::faint);
+  write(label_of(row), palette::faint);
   ImGui::SameLine(px(72));
   const auto across = static_cast<float>(std::min<std::size_t>(row.words.size(), 3));
   const float width = (ImGui::GetContentRegionAvail().x - (across - 1) * px(2)) / across;
   for (std::size_t i = 0; i < row.words.size(); ++i) {
     if (i > 0) i % 3 == 0 ? ImGui::SetCursorPosX(px(72)) : ImGui::SameLine(0, px(2));
-    const bool is_it = board.value(id) == static_cast<float>(i);
-    if (button(board, std::string(row.words[i]), {is_it ? ink::green : 0, true, width, path}))
-      board.set(id, static_cast<double>(i));
-    note_place(board, fmt::format("{}={}", path, row.words[i]));
-    hint(row.about);
+    const bool is_it = model.value(id) == static_cast<float>(i);
+    if (button(model, std::string(row.words[i]), {is_it ? palette::green : 0, true, width, path}))
+      model.set(id, static_cast<double>(i));
+    record_place(model, fmt::format("{}={}", path, row.words[i]));
+    tooltip(row.about);
   }
   ImGui::PopFont();
   ImGui::PopID();
@@ -189,11 +191,11 @@ void heading(std::string_view text) {
   std::string capitals(text);
   for (char& c : capitals) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
   ImGui::PushFont(small_font());
-  write(capitals, ink::faint);
+  write(capitals, palette::faint);
   ImGui::PopFont();
 }
 
-void hint(std::string_view text) {
+void tooltip(std::string_view text) {
   static double still_since_s = 0;
   const ImGuiIO& io = ImGui::GetIO();
   if (io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || ImGui::IsAnyMouseDown())
@@ -204,9 +206,9 @@ void hint(std::string_view text) {
   ImGui::EndTooltip();
 }
 
-ScreenBox note_place(Board& board, std::string name) {
+ScreenBox record_place(PanelModel& model, std::string name) {
   const ScreenBox box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
-  board.places.try_emplace(std::move(name), box);
+  model.places.try_emplace(std::move(name), box);
   return box;
 }
 
@@ -225,54 +227,54 @@ void align_right(float width) {
       std::max(ImGui::GetCursorPosX(), ImGui::GetWindowContentRegionMax().x - width));
 }
 
-bool button(Board& board, const std::string& label, const ButtonStyle& style) {
+bool button(PanelModel& model, const std::string& label, const ButtonStyle& style) {
   if (style.lit != 0) {
     ImGui::PushStyleColor(ImGuiCol_Text, style.lit);
-    ImGui::PushStyleColor(ImGuiCol_Button, ink::thinned(style.lit, 48));
-    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ink::thinned(style.lit, 72));
+    ImGui::PushStyleColor(ImGuiCol_Button, palette::with_alpha(style.lit, 48));
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, palette::with_alpha(style.lit, 72));
   }
   ImGui::BeginDisabled(!style.enabled);
   const bool pressed = ImGui::Button(label.c_str(), {style.width, 0});
   ImGui::EndDisabled();
   ImGui::PopStyleColor(style.lit != 0 ? 3 : 0);
-  note_place(board, label.substr(label.find_first_not_of('#')));
-  offer_learning(board, style.wish);
+  record_place(model, label.substr(label.find_first_not_of('#')));
+  offer_learning(model, style.learn_target);
   return pressed;
 }
 
-bool check_box(Board& board, const std::string& label, bool& is_on) {
+bool check_box(PanelModel& model, const std::string& label, bool& is_on) {
   ImGui::PushID(label.c_str());
-  ImGui::PushStyleColor(ImGuiCol_FrameBg, ink::raised);
-  ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, ink::hovered);
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, palette::raised);
+  ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, palette::hovered);
   const bool changed = ImGui::Checkbox("##box", &is_on);
   ImGui::PopStyleColor(2);
   ImGui::PopID();
-  note_place(board, label);
+  record_place(model, label);
   ImGui::SameLine();
   write(label);
   return changed;
 }
 
-bool icon_button(Board& board, const std::string& name, Icon icon, const ButtonStyle& style) {
+bool icon_button(PanelModel& model, const std::string& name, Icon icon, const ButtonStyle& style) {
   ButtonStyle sized = style;
   if (sized.width == 0) sized.width = px(34);
-  const bool pressed = button(board, "##" + name, sized);
-  const ImU32 unlit = icon == Icon::arm      ? ink::faint
-                      : icon == Icon::record ? ink::thinned(ink::red, 190)
-                                             : ink::text;
+  const bool pressed = button(model, "##" + name, sized);
+  const ImU32 unlit = icon == Icon::arm      ? palette::faint
+                      : icon == Icon::record ? palette::with_alpha(palette::red, 190)
+                                             : palette::text;
   draw_icon(icon, (ImGui::GetItemRectMin() + ImGui::GetItemRectMax()) * 0.5F,
             style.lit != 0  ? style.lit
             : style.enabled ? unlit
-                            : ink::hovered);
-  hint(name);
+                            : palette::hovered);
+  tooltip(name);
   return pressed;
 }
 
-std::optional<std::size_t> picker(Board& board, const std::string& name, std::string_view shown,
-                                  std::span<const std::string> choices) {
+std::optional<std::size_t> picker(PanelModel& model, const std::string& name,
+                                  std::string_view shown, std::span<const std::string> choices) {
   std::optional<std::size_t> chosen;
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  board.places.try_emplace(
+  model.places.try_emplace(
       name, ScreenBox{corner, corner + ImVec2(ImGui::CalcItemWidth(), ImGui::GetFrameHeight())});
   if (!ImGui::BeginCombo(("##" + name).c_str(), std::string(shown).c_str(),
                          ImGuiComboFlags_HeightLarge))
@@ -280,8 +282,8 @@ std::optional<std::size_t> picker(Board& board, const std::string& name, std::st
   for (std::size_t i = 0; i < choices.size(); ++i) {
     ImGui::PushID(static_cast<int>(i));
     if (ImGui::Selectable("##choice", choices[i] == shown)) chosen = i;
-    const ScreenBox box = note_place(board, name + '=' + choices[i]);
-    write_at({box.low.x + px(4), box.middle().y}, choices[i], ink::text);
+    const ScreenBox box = record_place(model, name + '=' + choices[i]);
+    write_at({box.low.x + px(4), box.middle().y}, choices[i], palette::text);
     ImGui::PopID();
   }
   close_on_escape();
@@ -289,10 +291,11 @@ std::optional<std::size_t> picker(Board& board, const std::string& name, std::st
   return chosen;
 }
 
-bool text_field(Board& board, const std::string& name, std::string& text, const char* placeholder) {
+bool text_field(PanelModel& model, const std::string& name, std::string& text,
+                const char* placeholder) {
   ImGui::InputTextWithHint(("##" + name).c_str(), placeholder, &text,
                            ImGuiInputTextFlags_AutoSelectAll);
-  note_place(board, name);
+  record_place(model, name);
   return ImGui::IsItemDeactivatedAfterEdit();
 }
 
@@ -310,30 +313,33 @@ std::string value_text(const ParamSpec& row, float value) {
 }
 
 ImU32 colour_of(const ParamSpec& row) {
-  return row.field() == "theta" ? ink::blue : row.field() == "r" ? ink::amber : ink::green;
+  return row.field() == "theta" ? palette::blue
+         : row.field() == "r"   ? palette::amber
+                                : palette::green;
 }
 
-void small_knob(Board& board, ParamId id, ImVec2 size) {
-  const ParamSpec& row = board.rig().params().spec(id);
-  const ScreenBox box = knob_area(board, id, size);
-  draw_dial(row, board.value(id), {box.low.x + px(12), box.middle().y}, px(9), knob_ink(board, id));
-  write_at({box.low.x + px(26), box.middle().y}, value_text(row, board.value(id)), ink::text, 0,
+void small_knob(PanelModel& model, ParamId id, ImVec2 size) {
+  const ParamSpec& row = model.rig().params().spec(id);
+  const ScreenBox box = knob_area(model, id, size);
+  draw_dial(row, model.value(id), {box.low.x + px(12), box.middle().y}, px(9),
+            knob_colour(model, id));
+  write_at({box.low.x + px(26), box.middle().y}, value_text(row, model.value(id)), palette::text, 0,
            small_font());
 }
 
-void controls_for(Board& board, std::span<const ParamId> ids) {
+void controls_for(PanelModel& model, std::span<const ParamId> ids) {
   constexpr int across = 4;
   const auto is_choice = [&](ParamId id) {
-    return board.rig().params().spec(id).kind == Kind::choice;
+    return model.rig().params().spec(id).kind == Kind::choice;
   };
   const float width = ImGui::GetContentRegionAvail().x / across;
   for (int count = 0; const ParamId id : ids) {
     if (is_choice(id)) continue;
     if (count++ % across != 0) ImGui::SameLine(0, 0);
-    large_knob(board, id, width);
+    large_knob(model, id, width);
   }
   for (const ParamId id : ids) {
-    if (is_choice(id)) choice_row(board, id);
+    if (is_choice(id)) choice_row(model, id);
   }
 }
 

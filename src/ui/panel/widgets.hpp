@@ -9,16 +9,16 @@
 namespace animac {
 
 // Text from a user goes through these, so that no % or ## in it means anything.
-void write(std::string_view text, ImU32 colour = ink::text);
-void write_wrapped(std::string_view text, ImU32 colour = ink::faint);
+void write(std::string_view text, ImU32 colour = palette::text);
+void write_wrapped(std::string_view text, ImU32 colour = palette::faint);
 // `align` is 0 for the left edge at `place`, 1 for the right. It is centred from top to bottom.
 void write_at(ImVec2 place, std::string_view text, ImU32 colour, float align = 0,
               ImFont* font = nullptr);
 void heading(std::string_view text);
-void hint(std::string_view text);  // for the last item, while the pointer rests on it
+void tooltip(std::string_view text);  // for the last item, while the pointer rests on it
 
 // Of the last item, which is then known by this name.
-ScreenBox note_place(Board& board, std::string name);
+ScreenBox record_place(PanelModel& model, std::string name);
 
 void close_on_escape();  // the pop-up that is being drawn
 
@@ -30,31 +30,31 @@ struct ButtonStyle {
   ImU32 lit = 0;  // its colour, if it is on
   bool enabled = true;
   float width = 0;
-  std::string wish;  // what a right click learns
+  std::string learn_target;  // what a right click learns
 };
-bool button(Board& board, const std::string& label, const ButtonStyle& style = {});
+bool button(PanelModel& model, const std::string& label, const ButtonStyle& style = {});
 
 // True as it changes.
-bool check_box(Board& board, const std::string& label, bool& is_on);
+bool check_box(PanelModel& model, const std::string& label, bool& is_on);
 
 enum class Icon { rewind, previous, play, pause, next, record, arm };
-bool icon_button(Board& board, const std::string& name, Icon icon, const ButtonStyle& style);
+bool icon_button(PanelModel& model, const std::string& name, Icon icon, const ButtonStyle& style);
 
 // A list that drops down. Gives the choice that was just made, if any.
-std::optional<std::size_t> picker(Board& board, const std::string& name, std::string_view shown,
-                                  std::span<const std::string> choices);
+std::optional<std::size_t> picker(PanelModel& model, const std::string& name,
+                                  std::string_view shown, std::span<const std::string> choices);
 
 // A line of text, which follows `text` until it is typed in. True once Enter has been pressed or
 // the field left.
-bool text_field(Board& board, const std::string& name, std::string& text,
+bool text_field(PanelModel& model, const std::string& name, std::string& text,
                 const char* placeholder = "");
 
 std::string value_text(const ParamSpec& row, float value);
 ImU32 colour_of(const ParamSpec& row);
 
 // A knob with its value beside it, for a row of a table.
-void small_knob(Board& board, ParamId id, ImVec2 size);
+void small_knob(PanelModel& model, ParamId id, ImVec2 size);
 // A knob with its name and value, or for a choice a row of its words.
-void controls_for(Board& board, std::span<const ParamId> ids);
+void controls_for(PanelModel& model, std::span<const ParamId> ids);
 
 }  // namespace animac

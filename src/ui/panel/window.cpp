@@ -32,7 +32,7 @@ void start_video() {
     SDL_SetError("no display answers");
     throw no_window();
   }
-  outlive_display_server();
+  survive_display_loss();
 }
 
 void stop_video() {
@@ -116,7 +116,7 @@ SDL_Texture* Window::upload(std::span<const std::uint32_t> picture, int size) {
   return texture_;
 }
 
-void Window::wipe() {
+void Window::clear_frame() {
   SDL_RenderSetClipRect(renderer_, nullptr);
   SDL_SetRenderDrawColor(renderer_, 0, 0, 0, 255);
   SDL_RenderClear(renderer_);
@@ -124,8 +124,8 @@ void Window::wipe() {
 
 void Window::present() { SDL_RenderPresent(renderer_); }
 
-void Window::show_alone(std::span<const std::uint32_t> picture, int size) {
-  wipe();
+void Window::show_picture_only(std::span<const std::uint32_t> picture, int size) {
+  clear_frame();
   const auto [width, height] = pixels();
   const int side = std::min(width, height);
   const SDL_Rect place{(width - side) / 2, (height - side) / 2, side, side};

@@ -36,10 +36,10 @@ class Window {
   float density() const noexcept;
 
   SDL_Texture* upload(std::span<const std::uint32_t> picture, int size);
-  void wipe();
+  void clear_frame();
   void present();
   // Only that, on black.
-  void show_alone(std::span<const std::uint32_t> picture, int size);
+  void show_picture_only(std::span<const std::uint32_t> picture, int size);
 
  private:
   SDL_Window* window_ = nullptr;

@@ -16,7 +16,7 @@ constexpr std::array<std::uint8_t, dots_in_cell> dot_bits{0x01, 0x08, 0x02, 0x10
 constexpr float faintest = 0.1F;
 // A dot is on or off. Leaving out those far dimmer than their neighbours keeps lines thin, and
 // lets the grain of a skin show.
-constexpr float least_share_of_peak = 0.6F;
+constexpr float min_share_of_peak = 0.6F;
 
 // A skin is hatched finer than the dots, and would be a flat blot. So where a cell is all but
 // full, each dot needs a brightness of its own: rims stay solid, and the faces between are
@@ -25,7 +25,7 @@ constexpr int area_dots = 7;
 constexpr Dots stipple{0, 0.72F, 0.76F, 0.58F, 0.4F, 0.74F, 0.78F, 0.63F};
 
 BrailleCell to_cell(const Dots& dots) {
-  const float least = std::max(faintest, least_share_of_peak * std::ranges::max(dots));
+  const float least = std::max(faintest, min_share_of_peak * std::ranges::max(dots));
   const auto is_lit = [&](float dot) { return dot >= least; };
   const bool is_area = std::ranges::count_if(dots, is_lit) >= area_dots;
   BrailleCell cell;

@@ -15,21 +15,21 @@ constexpr int wide_page = 76;
 
 struct Line {
   std::string text;
-  Emphasis ink = Emphasis::plain;
+  Emphasis emphasis = Emphasis::plain;
   std::string keys;  // stand before the text
 };
 
 // Breaks at spaces, or inside a word that is longer than a line. A blank line follows.
-void add_paragraph(std::vector<Line>& lines, std::string_view text, Emphasis ink,
+void add_paragraph(std::vector<Line>& lines, std::string_view text, Emphasis emphasis,
                    std::size_t width) {
   if (text.empty()) return;
   while (text.size() > width) {
     const std::size_t space = text.rfind(' ', width);
     const bool has_space = space != std::string_view::npos;
-    lines.push_back({std::string(text.substr(0, has_space ? space : width)), ink});
+    lines.push_back({std::string(text.substr(0, has_space ? space : width)), emphasis});
     text.remove_prefix(has_space ? space + 1 : width);
   }
-  lines.push_back({std::string(text), ink});
+  lines.push_back({std::string(text), emphasis});
   lines.emplace_back();
 }
 
@@ -63,14 +63,14 @@ void draw_page(Terminal& terminal, const CalibrationPage& page, const TextBox& b
   for (int row = box.row; const Line& line : lay_out(page, width, box.height)) {
     const int indent = line.keys.empty() ? 0 : keys_width;
     terminal.write(row, box.column, line.keys, Emphasis::accent);
-    terminal.write(row++, box.column + indent, line.text, line.ink, box.width - indent);
+    terminal.write(row++, box.column + indent, line.text, line.emphasis, box.width - indent);
   }
 }
 
 void draw(Terminal& terminal, const Calibration& calibration, std::optional<ScopePane>& scope) {
   const int rows = terminal.rows();
   const int columns = terminal.columns();
-  terminal.wipe();
+  terminal.clear_frame();
   int left = 1;
   if (scope) {
     const int width = std::clamp(columns - narrow_page - 2, 0, 2 * std::max(rows - 1, 0));
@@ -91,7 +91,8 @@ void show_calibration(Terminal& terminal, Calibration& calibration) {
   while (calibration.running()) {
     const auto next = std::chrono::steady_clock::now() + picture_period;
     while (const std::optional<int> pressed = terminal.read_key()) {
-      if (const std::optional<Press> press = calibration_press(*pressed)) calibration.press(*press);
+      if (const std::optional<CalibrationKey> press = calibration_key(*pressed))
+        calibration.press(*press);
       if (!calibration.running()) return;
       if (!calibration.has_picture()) scope.reset();  // the next may have other channels
     }

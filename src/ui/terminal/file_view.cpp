@@ -13,7 +13,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr int most_file_dots = 1024;
+constexpr int max_file_dots = 1024;
 
 // False to quit.
 bool press(ViewPlayer& player, int pressed) {
@@ -37,7 +37,7 @@ std::string clock_text(double seconds) {
 }
 
 void draw_picture(Terminal& terminal, ViewPlayer& player, int rows) {
-  const int dots = std::min(square_dots(terminal.columns(), rows), most_file_dots);
+  const int dots = std::min(square_dots(terminal.columns(), rows), max_file_dots);
   if (dots < min_picture_size) return;
   player.resize(dots);
   const BraillePicture picture = to_braille(player.screen());
@@ -50,7 +50,7 @@ void draw_picture(Terminal& terminal, ViewPlayer& player, int rows) {
 void draw(Terminal& terminal, ViewPlayer& player, const std::string& title) {
   const ViewSource& source = player.source();
   int row = terminal.rows() - 1;
-  terminal.wipe();
+  terminal.clear_frame();
 
   const std::string time =
       player.repeats() ? "looping"

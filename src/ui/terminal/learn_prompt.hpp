@@ -12,21 +12,21 @@ namespace animac {
 class LearnPrompt {
  public:
   // Both outlive the prompt.
-  LearnPrompt(Learner& learner, const ParamTable& params, ParamId first);
-  ~LearnPrompt() { learner_.want({}); }
+  LearnPrompt(MidiLearn& midi_learn, const ParamTable& params, ParamId first);
+  ~LearnPrompt() { midi_learn_.set_targets({}); }
 
   void press(int pressed);
   bool is_typing() const noexcept { return typed_; }
-  bool finished() const { return armed_ && !learner_.waiting(); }
+  bool finished() const { return armed_ && !midi_learn_.waiting(); }
   void draw(Terminal& terminal, int row) const;
 
  private:
-  void show(std::string wish);
+  void show(std::string learn_target);
 
-  Learner& learner_;
+  MidiLearn& midi_learn_;
   std::vector<std::string> choices_;
   std::size_t choice_;
-  std::string wish_;
+  std::string learn_target_;
   bool typed_ = false;
   bool armed_ = false;
 };

@@ -12,7 +12,7 @@
 namespace animac {
 namespace {
 
-constexpr std::chrono::milliseconds moment{1500};
+constexpr std::chrono::milliseconds highlight_time{1500};
 
 constexpr int gutter = 2;
 constexpr int values_width = 34;
@@ -37,18 +37,18 @@ std::string number(float value, int width, int places) {
 
 }  // namespace
 
-PlayView::PlayView(Terminal& terminal, Performance& performance, const ScreenSetup& scope)
+PlayView::PlayView(Terminal& terminal, LiveHost& host, const ScreenSetup& scope)
     : terminal_(terminal),
-      performance_(performance),
-      cast_(performance.cast()),
-      hands_(rig()),
+      host_(host),
+      instance_(host.instance()),
+      key_controls_(rig()),
       scope_(scope) {}
 
-void PlayView::run(std::string absence, const std::function<bool()>& is_interrupted) {
-  absence_ = std::move(absence);
-  while (performance_.playback().playing() && !is_interrupted()) {
+void PlayView::run(std::string outage_message, const std::function<bool()>& is_interrupted) {
+  outage_message_ = std::move(outage_message);
+  while (host_.playback().playing() && !is_interrupted()) {
     const auto next = Clock::now() + picture_period;
-    catch_up();
+    sync();
     while (const std::optional<int> pressed = terminal_.read_key()) {
       if (!prompt_ || (*pressed == ' ' && !prompt_->is_typing())) {
         press(unshifted(*pressed));
@@ -58,37 +58,39 @@ void PlayView::run(std::string absence, const std::function<bool()>& is_interrup
         prompt_->press(*pressed);
       }
     }
-    scope_.feed(performance_.playback().take_samples());
+    scope_.feed(host_.playback().take_samples());
     draw();
     std::this_thread::sleep_until(next);
   }
 }
 
 // With all that has happened by other hands than the keys.
-void PlayView::catch_up() {
-  if (std::shared_ptr<Cast> cast = performance_.cast(); cast != cast_) {
-    cast_ = std::move(cast);
-    hands_ = Hands(rig());
-    hands_.choose(performance_.frame_of(*cast_).cursor.bone - 1);
+void PlayView::sync() {
+  if (std::shared_ptr<ProgramInstance> instance = host_.instance(); instance != instance_) {
+    instance_ = std::move(instance);
+    key_controls_ = KeyControls(rig());
+    key_controls_.choose(host_.frame_of(*instance_).selection.bone - 1);
     turned_.reset();
   }
-  frame_ = performance_.frame_of(*cast_);
-  if (const Cursor cursor = frame_.cursor; std::exchange(cursor_, cursor).bone != cursor.bone) {
-    hands_.choose(cursor.bone - 1);
-    point_out_bone();
+  frame_ = host_.frame_of(*instance_);
+  if (const Selection selection = frame_.selection;
+      std::exchange(selection_, selection).bone != selection.bone) {
+    key_controls_.choose(selection.bone - 1);
+    highlight_bone();
   }
-  playing_ = performance_.repertoire().status();
+  playing_ = host_.programs().status();
   if (prompt_ && prompt_->finished()) prompt_.reset();
 
   // Of several things at once, trouble is the one to show, and each trouble has its turn.
   constexpr std::size_t most_waiting = 4;
-  const bool is_free = !news_.is_trouble || Clock::now() >= show_news_until_ - 2 * moment;
-  const auto show = [this](Bulletin::Item item) {
-    news_ = std::move(item);
-    show_news_until_ = Clock::now() + (news_.is_trouble ? 4 : 2) * moment;
+  const bool is_free =
+      !message_.is_warning || Clock::now() >= show_message_until_ - 2 * highlight_time;
+  const auto show = [this](MessageQueue::Item item) {
+    message_ = std::move(item);
+    show_message_until_ = Clock::now() + (message_.is_warning ? 4 : 2) * highlight_time;
   };
-  while (auto item = performance_.bulletin().preview()) {
-    if (item->is_trouble) {
+  while (auto item = host_.messages().preview()) {
+    if (item->is_warning) {
       troubles_.push_back(std::move(*item));
       if (troubles_.size() > most_waiting) troubles_.pop_front();
     } else if (troubles_.empty()) {
@@ -101,27 +103,27 @@ void PlayView::catch_up() {
 }
 
 void PlayView::press(int pressed) {
-  const Keyboard::Effect effect = keyboard_.press(pressed, hands_, frame_.values);
+  const Keyboard::Effect effect = keyboard_.press(pressed, key_controls_, frame_.values);
   send(effect.actions);
   if (effect.turned || effect.touches_bone) turned_ = effect.turned;
-  if (effect.turned) show_turned_until_ = Clock::now() + moment;
-  if (effect.touches_bone) point_out_bone();
+  if (effect.turned) show_turned_until_ = Clock::now() + highlight_time;
+  if (effect.touches_bone) highlight_bone();
   if (pressed == key::enter) {
-    const ParamId phi = hands_.target({BoneParam("bone.*.phi")}).value_or(0);
-    prompt_ = std::make_unique<LearnPrompt>(performance_.learner(), rig().params(),
-                                            turned_.value_or(phi));
+    const ParamId phi = key_controls_.target({BoneParam("bone.*.phi")}).value_or(0);
+    prompt_ =
+        std::make_unique<LearnPrompt>(host_.midi_learn(), rig().params(), turned_.value_or(phi));
   }
   if (pressed == 'p') showing_values_ = !showing_values_;
   if (pressed == '?' || pressed == key::escape) showing_keys_ = pressed == '?' && !showing_keys_;
-  if (pressed == 'q') performance_.playback().request_stop();
+  if (pressed == 'q') host_.playback().request_stop();
 }
 
-void PlayView::point_out_bone() {
-  if (!rig().bones().empty()) show_bone_until_ = Clock::now() + moment;
+void PlayView::highlight_bone() {
+  if (!rig().bones().empty()) show_bone_until_ = Clock::now() + highlight_time;
 }
 
 void PlayView::send(const std::vector<Action>& actions) {
-  for (const Action& action : actions) performance_.send(action, *cast_);
+  for (const Action& action : actions) host_.send(action, *instance_);
 }
 
 // From the bottom up, giving each line only where there is room for it and a picture too.
@@ -129,10 +131,11 @@ void PlayView::draw() {
   const Values& values = frame_.values;
   const int columns = terminal_.columns();
   int rows = terminal_.rows();
-  terminal_.wipe();
-  if (rows >= 12 || prompt_) draw_news(--rows, values);
+  terminal_.clear_frame();
+  if (rows >= 12 || prompt_) draw_message(--rows, values);
   draw_status(--rows);
-  if (!absence_.empty() && rows > 0) terminal_.write(--rows, 0, absence_, Emphasis::alarm);
+  if (!outage_message_.empty() && rows > 0)
+    terminal_.write(--rows, 0, outage_message_, Emphasis::alarm);
   if (frame_.tape.present && rows > 1) draw_tape_line(terminal_, --rows, frame_);
   if (rows <= 0) return terminal_.show();
 
@@ -142,7 +145,7 @@ void PlayView::draw() {
   } else if (showing_values_ && columns >= 2 * values_width && rows >= 12) {
     panel_width = values_width;
   } else if (showing_values_ && rows >= 8 && !rig().bones().empty()) {
-    draw_bone(--rows, std::max(0, (columns - values_width) / 2), hands_.bone(), values);
+    draw_bone(--rows, std::max(0, (columns - values_width) / 2), key_controls_.bone(), values);
   }
 
   // The picture and the panel stand side by side, in the middle.
@@ -161,7 +164,7 @@ void PlayView::draw() {
 
 void PlayView::draw_scope(const TextBox& box, const Values& values) {
   if (Clock::now() >= show_bone_until_) return scope_.draw(terminal_, box);
-  const Silhouette bone(rig(), values, hands_.bone());
+  const BoneOutline bone(rig(), values, key_controls_.bone());
   scope_.draw(terminal_, box,
               [&](float x, float y, float margin) { return bone.covers({x, y}, margin); });
 }
@@ -169,12 +172,12 @@ void PlayView::draw_scope(const TextBox& box, const Values& values) {
 void PlayView::draw_values(const TextBox& box, const Values& values) {
   constexpr int other_rows = 7;
   const auto bones = static_cast<int>(rig().bones().size());
-  const auto chosen = static_cast<int>(hands_.bone());
+  const auto chosen = static_cast<int>(key_controls_.bone());
   const int shown = std::min(bones, box.height - other_rows);
   const int first = std::clamp(chosen - shown / 2, 0, bones - shown);
   int row = box.row + (box.height - shown - other_rows) / 2;
-  const auto line = [&](const std::string& text, Emphasis ink) {
-    terminal_.write(row++, box.column, text, ink, box.width);
+  const auto line = [&](const std::string& text, Emphasis emphasis) {
+    terminal_.write(row++, box.column, text, emphasis, box.width);
   };
   const auto value = [&](RigParam param) { return values[param_id(param)]; };
   const auto word = [&](RigParam param) {
@@ -197,17 +200,17 @@ void PlayView::draw_values(const TextBox& box, const Values& values) {
 }
 
 void PlayView::draw_bone(int row, int column, std::size_t bone, const Values& values) {
-  const bool chosen = bone == hands_.bone();
-  const Emphasis ink = chosen ? Emphasis::chosen : Emphasis::plain;
+  const bool chosen = bone == key_controls_.bone();
+  const Emphasis emphasis = chosen ? Emphasis::chosen : Emphasis::plain;
   terminal_.write(row, column,
                   fmt::format("{}{:13}{}{}{} ", chosen ? '>' : ' ', "",
                               number(values[param_id("bone.*.theta", bone)], 6, 1),
                               number(values[param_id("bone.*.phi", bone)], 7, 1),
                               number(values[param_id("bone.*.r", bone)], 6, 3)),
-                  ink, values_width);
+                  emphasis, values_width);
   const bool armed = frame_.armed[bone] != 0;
   if (armed && !chosen) terminal_.write(row, column, "*", Emphasis::alarm);
-  terminal_.write(row, column + 1, rig().bones()[bone].name, armed ? Emphasis::alarm : ink,
+  terminal_.write(row, column + 1, rig().bones()[bone].name, armed ? Emphasis::alarm : emphasis,
                   name_width);
 }
 
@@ -232,16 +235,17 @@ void PlayView::draw_keys(const TextBox& box) {
 }
 
 void PlayView::draw_status(int row) {
-  const Outlet& outlet = performance_.playback().outlet();
-  const PlaybackStatus status = performance_.playback().status();
-  const MidiHub& midi = performance_.midi();
+  const OutputTarget& output_target = host_.playback().output_target();
+  const PlaybackStatus status = host_.playback().status();
+  const MidiHub& midi = host_.midi();
   const auto seconds = static_cast<std::int64_t>(status.played_s);
 
-  int column = terminal_.write(row, 0, outlet.card ? outlet.card->name : "virtual scope",
-                               Emphasis::accent, std::max(13, terminal_.columns() / 4));
-  const auto add = [&](std::string_view text, Emphasis ink = Emphasis::plain) {
+  int column =
+      terminal_.write(row, 0, output_target.device ? output_target.device->name : "virtual scope",
+                      Emphasis::accent, std::max(13, terminal_.columns() / 4));
+  const auto add = [&](std::string_view text, Emphasis emphasis = Emphasis::plain) {
     const bool fits = column + gutter + std::ssize(text) <= terminal_.columns();
-    if (fits) column = terminal_.write(row, column + gutter, text, ink);
+    if (fits) column = terminal_.write(row, column + gutter, text, emphasis);
   };
   if (frame_.recording) add("REC", Emphasis::alarm);
   if (frame_.values[param_id("beam.blackout")] != 0) add("BLACKOUT", Emphasis::alarm);
@@ -251,39 +255,39 @@ void PlayView::draw_status(int row) {
       status.dropouts > 0 ? Emphasis::alarm : Emphasis::plain);
   add(midi.names().empty() ? "no MIDI" : fmt::format("MIDI {}", midi.received()));
   if (midi.dropped() > 0) add(fmt::format("{} dropped", midi.dropped()), Emphasis::alarm);
-  if (const OscInput* osc = performance_.osc()) {
+  if (const OscInput* osc = host_.osc()) {
     add(fmt::format("OSC {}", osc->received()));
     if (osc->ignored() > 0) add(fmt::format("{} ignored", osc->ignored()), Emphasis::alarm);
   }
   if (playing_.entries > 1)
     add(fmt::format("{}/{} {}", playing_.entry + 1, playing_.entries, playing_.name),
         Emphasis::chosen);
-  if (cursor_.banks > 1)
-    add(fmt::format("bank {}/{}", cursor_.bank, cursor_.banks), Emphasis::chosen);
-  if (cursor_.scene > 0) add(fmt::format("scene {}", cursor_.scene), Emphasis::chosen);
-  if (!frame_.bar.running) add("stopped", Emphasis::chosen);
+  if (selection_.banks > 1)
+    add(fmt::format("bank {}/{}", selection_.bank, selection_.banks), Emphasis::chosen);
+  if (selection_.scene > 0) add(fmt::format("scene {}", selection_.scene), Emphasis::chosen);
+  if (!frame_.beat_position.running) add("stopped", Emphasis::chosen);
   if (keyboard_.is_fine()) add("fine", Emphasis::chosen);
   add(fmt::format("{}:{:02}", seconds / 60, seconds % 60), Emphasis::faint);
-  add(fmt::format("{:.0f} bpm", frame_.bar.bpm),
-      std::fmod(frame_.bar.beats, 1) < 0.25 ? Emphasis::plain : Emphasis::faint);
-  add(fmt::format("{:g} kHz", outlet.rate_hz / 1000.0), Emphasis::faint);
-  add(to_string(performance_.setup().routing), Emphasis::faint);
+  add(fmt::format("{:.0f} bpm", frame_.beat_position.bpm),
+      std::fmod(frame_.beat_position.beats, 1) < 0.25 ? Emphasis::plain : Emphasis::faint);
+  add(fmt::format("{:g} kHz", output_target.rate_hz / 1000.0), Emphasis::faint);
+  add(to_string(host_.setup().routing), Emphasis::faint);
 }
 
 // The bottom line shows whatever is most pressing.
-void PlayView::draw_news(int row, const Values& values) {
-  const auto first_line = [&](const std::string& text, Emphasis ink) {
-    terminal_.write(row, 0, brief(text, terminal_.columns()), ink);
+void PlayView::draw_message(int row, const Values& values) {
+  const auto first_line = [&](const std::string& text, Emphasis emphasis) {
+    terminal_.write(row, 0, brief(text, terminal_.columns()), emphasis);
   };
   if (prompt_) return prompt_->draw(terminal_, row);
   if (keyboard_.scene_verb())
-    return first_line(
-        keyboard_.scene_verb() == Verb::store ? "store in scene: 1-9, F1-12" : "recall scene: 1-9",
-        Emphasis::chosen);
+    return first_line(keyboard_.scene_verb() == CommandType::store ? "store in scene: 1-9, F1-12"
+                                                                   : "recall scene: 1-9",
+                      Emphasis::chosen);
   if (turned_ && Clock::now() < show_turned_until_) return draw_turned(row, *turned_, values);
-  if (Clock::now() < show_news_until_)
-    return first_line(news_.text, news_.is_trouble ? Emphasis::alarm : Emphasis::accent);
-  if (!playing_.fault.empty()) return first_line(playing_.fault, Emphasis::alarm);
+  if (Clock::now() < show_message_until_)
+    return first_line(message_.text, message_.is_warning ? Emphasis::alarm : Emphasis::accent);
+  if (!playing_.error.empty()) return first_line(playing_.error, Emphasis::alarm);
   draw_hints(row);
 }
 

@@ -14,19 +14,19 @@ namespace animac {
 // A performance in the terminal: the virtual scope, the values, and the keys that turn them.
 class PlayView {
  public:
-  PlayView(Terminal& terminal, Performance& performance, const ScreenSetup& scope);
+  PlayView(Terminal& terminal, LiveHost& host, const ScreenSetup& scope);
 
   // Returns once the performance has ended, or it is interrupted. Any `absence` stays in sight.
-  void run(std::string absence, const std::function<bool()>& is_interrupted);
+  void run(std::string outage_message, const std::function<bool()>& is_interrupted);
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  const Rig& rig() const noexcept { return cast_->act().rig; }
+  const Rig& rig() const noexcept { return instance_->program().rig; }
 
-  void catch_up();
+  void sync();
   void press(int pressed);
-  void point_out_bone();
+  void highlight_bone();
   void send(const std::vector<Action>& actions);
 
   std::vector<Hint> hints();
@@ -37,18 +37,18 @@ class PlayView {
   void draw_bone(int row, int column, std::size_t bone, const Values& values);
   void draw_keys(const TextBox& box);
   void draw_status(int row);
-  void draw_news(int row, const Values& values);
+  void draw_message(int row, const Values& values);
   void draw_hints(int row);
   void draw_turned(int row, ParamId turned, const Values& values);
 
   Terminal& terminal_;
-  Performance& performance_;
-  std::shared_ptr<Cast> cast_;
+  LiveHost& host_;
+  std::shared_ptr<ProgramInstance> instance_;
   Frame frame_;  // of that cast
-  std::string absence_;
-  Cursor cursor_;  // as last seen
-  Repertoire::Status playing_;
-  Hands hands_;
+  std::string outage_message_;
+  Selection selection_;  // as last seen
+  ProgramManager::Status playing_;
+  KeyControls key_controls_;
   std::unique_ptr<LearnPrompt> prompt_;
   Keyboard keyboard_;
   ScopePane scope_;
@@ -56,9 +56,9 @@ class PlayView {
   bool showing_keys_ = false;
 
   // For a moment after a key, the view shows what it touched.
-  Bulletin::Item news_;
-  std::deque<Bulletin::Item> troubles_;  // that wait their turn
-  Clock::time_point show_news_until_;
+  MessageQueue::Item message_;
+  std::deque<MessageQueue::Item> troubles_;  // that wait their turn
+  Clock::time_point show_message_until_;
   std::optional<ParamId> turned_;
   Clock::time_point show_turned_until_;
   Clock::time_point show_bone_until_;

@@ -6,7 +6,7 @@ namespace animac {
 namespace {
 
 constexpr double longest_feed_s = 0.1;
-constexpr int most_dots = 1024;
+constexpr int max_dots = 1024;
 
 void mark_cells(BraillePicture& picture, int dots, const ScopePane::Mark& mark) {
   const float dot = 2 / static_cast<float>(dots);  // in screen units
@@ -39,16 +39,16 @@ BraillePicture to_braille(Screen& screen) {
 }
 
 ScopePane::ScopePane(const ScreenSetup& setup)
-    : most_samples_(static_cast<std::size_t>(longest_feed_s * setup.rate_hz) *
-                    setup.cables.channels),
+    : max_samples_(static_cast<std::size_t>(longest_feed_s * setup.rate_hz) *
+                   setup.channel_map.channels),
       screen_(setup, min_picture_size, live_afterglow_s) {}
 
 void ScopePane::feed(std::span<const float> samples) {
-  screen_.feed(samples.last(std::min(samples.size(), most_samples_)));
+  screen_.feed(samples.last(std::min(samples.size(), max_samples_)));
 }
 
 void ScopePane::draw(Terminal& terminal, const TextBox& box, const Mark& mark) {
-  const int dots = std::min(square_dots(box.width, box.height), most_dots);
+  const int dots = std::min(square_dots(box.width, box.height), max_dots);
   if (dots < min_picture_size) {
     terminal.write(box.row, box.column, "too small to draw", Emphasis::faint, box.width);
     return;

@@ -32,7 +32,7 @@ class ScopePane {
   void draw(Terminal& terminal, const TextBox& box, const Mark& mark = {});
 
  private:
-  std::size_t most_samples_;
+  std::size_t max_samples_;
   Screen screen_;
 };
 

@@ -16,17 +16,18 @@ std::string tape_clock(double time_s) {
 void draw_tape_line(Terminal& terminal, int row, const Frame& frame) {
   const TapeStatus& tape = frame.tape;
   int column = 0;
-  const auto add = [&](std::string_view text, Emphasis ink) {
-    column = terminal.write(row, column, text, ink) + 2;
+  const auto add = [&](std::string_view text, Emphasis emphasis) {
+    column = terminal.write(row, column, text, emphasis) + 2;
   };
-  if (tape.wired) {
+  if (tape.from_input) {
     add("tape on the inputs", Emphasis::accent);
   } else if (tape.beats_left > 0) {
     add(fmt::format("count {}", tape.beats_left), Emphasis::alarm);
   } else {
     add(!tape.rolling ? "paused " : tape.speed < 0 ? "reverse" : "playing", Emphasis::accent);
   }
-  if (!tape.wired) add(tape_clock(tape.time_s) + " of " + tape_clock(tape.end_s), Emphasis::plain);
+  if (!tape.from_input)
+    add(tape_clock(tape.time_s) + " of " + tape_clock(tape.end_s), Emphasis::plain);
   if (std::abs(tape.speed) != 1)
     add(fmt::format("x{:.2g}", std::abs(tape.speed)), Emphasis::chosen);
   if (tape.looping) add("loop", Emphasis::chosen);
@@ -35,7 +36,7 @@ void draw_tape_line(Terminal& terminal, int row, const Frame& frame) {
     add(fmt::format("{} armed", armed), Emphasis::alarm);
 
   const int width = terminal.columns() - column - 1;
-  if (tape.wired || width < 8) return;
+  if (tape.from_input || width < 8) return;
   const auto place = [&](double time_s) {
     const double share = (time_s - tape.begin_s) / (tape.end_s - tape.begin_s);
     return static_cast<int>(std::clamp(share * width, 0.0, width - 1.0));

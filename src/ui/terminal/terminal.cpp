@@ -34,16 +34,16 @@ class Palette {
       for (const int green : {22, 28, 28, 34, 40, 46, 83, 120, 157, 194})
         glow_.push_back(pen(green));
       for (const int amber : {130, 172, 214, 221}) marked_.push_back(pen(amber));
-      inks_ = {Pen{}, pen(244), pen(83, A_BOLD), pen(214, A_REVERSE), pen(203, A_BOLD)};
+      emphases_ = {Pen{}, pen(244), pen(83, A_BOLD), pen(214, A_REVERSE), pen(203, A_BOLD)};
       return;
     }
     for (const attr_t weight : {A_DIM, A_NORMAL, A_BOLD}) glow_.push_back(pen(COLOR_GREEN, weight));
     marked_ = {pen(COLOR_YELLOW, A_BOLD)};
-    inks_ = {Pen{}, Pen{A_DIM}, pen(COLOR_GREEN, A_BOLD), pen(COLOR_YELLOW, A_REVERSE),
-             pen(COLOR_RED, A_BOLD)};
+    emphases_ = {Pen{}, Pen{A_DIM}, pen(COLOR_GREEN, A_BOLD), pen(COLOR_YELLOW, A_REVERSE),
+                 pen(COLOR_RED, A_BOLD)};
   }
 
-  Pen ink(Emphasis ink) const { return inks_[static_cast<std::size_t>(ink)]; }
+  Pen emphasis(Emphasis emphasis) const { return emphases_[static_cast<std::size_t>(emphasis)]; }
   Pen glow(const BrailleCell& cell) {
     if (colours_ == 256 && !cell.marked && std::ranges::max(cell.tint) > 0) return tinted(cell);
     const std::vector<Pen>& pens = cell.marked ? marked_ : glow_;
@@ -78,7 +78,7 @@ class Palette {
   short pairs_ = 0;
   std::vector<Pen> glow_;
   std::vector<Pen> marked_;
-  std::array<Pen, 5> inks_;
+  std::array<Pen, 5> emphases_;
   std::array<Pen, 216> cube_;
 };
 
@@ -130,10 +130,10 @@ struct Terminal::State {
 std::unique_ptr<Terminal> Terminal::open() {
   if (!has_terminal()) return nullptr;
   const bool unicode = adopt_user_charset();
-  remember_terminal();
+  save_terminal_state();
   SCREEN* screen = newterm(nullptr, stdout, stdin);
   if (screen == nullptr) {
-    forget_terminal();
+    discard_terminal_state();
     return nullptr;
   }
 
@@ -155,14 +155,14 @@ Terminal::~Terminal() {
   flushinp();  // or a key that is still repeating would spill into the shell
   endwin();
   delscreen(state_->screen);
-  forget_terminal();
+  discard_terminal_state();
 }
 
 int Terminal::rows() const noexcept { return getmaxy(stdscr); }
 int Terminal::columns() const noexcept { return getmaxx(stdscr); }
 
 std::optional<int> Terminal::read_key() {
-  if (has_left_terminal()) return std::nullopt;  // curses paints as it reads
+  if (is_terminal_abandoned()) return std::nullopt;  // curses paints as it reads
   for (int code = getch(); code != ERR; code = getch()) {
     if (code == '\f') clearok(curscr, true);  // Ctrl-L repaints, as everywhere
     if (const int press = translate(code)) return press;
@@ -170,12 +170,12 @@ std::optional<int> Terminal::read_key() {
   return std::nullopt;
 }
 
-void Terminal::wipe() { erase(); }
+void Terminal::clear_frame() { erase(); }
 void Terminal::show() {
-  if (!has_left_terminal()) refresh();
+  if (!is_terminal_abandoned()) refresh();
 }
 
-int Terminal::write(int row, int column, std::string_view text, Emphasis ink, int width) {
+int Terminal::write(int row, int column, std::string_view text, Emphasis emphasis, int width) {
   const int end = std::min(columns(), column + width);
   const std::string safe = printable(text);
   for (std::string_view rest = safe; !rest.empty();) {
@@ -183,7 +183,7 @@ int Terminal::write(int row, int column, std::string_view text, Emphasis ink, in
     if (character > 127 && (!state_->unicode || character_width(character) < 0)) character = L'?';
     const int size = character_width(character);
     if (column + size > end) break;
-    if (size > 0) put(row, column, character, state_->palette.ink(ink));
+    if (size > 0) put(row, column, character, state_->palette.emphasis(emphasis));
     column += size;
   }
   return column;
@@ -204,7 +204,7 @@ void Terminal::mark_corners(int row, int column, int height, int width) {
   const std::wstring_view marks = state_->unicode ? L"\u250c\u2510\u2514\u2518" : L"++++";
   for (int i = 0; i < 4; ++i) {
     put(row + i / 2 * (height - 1), column + i % 2 * (width - 1), marks[i],
-        state_->palette.ink(Emphasis::faint));
+        state_->palette.emphasis(Emphasis::faint));
   }
 }
 

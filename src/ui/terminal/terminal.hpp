@@ -31,9 +31,9 @@ class Terminal {
   // The next press, if one is waiting.
   std::optional<int> read_key();
 
-  void wipe();
+  void clear_frame();
   // Any bytes are safe. Uses at most `width` columns, and returns the one after the text.
-  int write(int row, int column, std::string_view text, Emphasis ink = Emphasis::plain,
+  int write(int row, int column, std::string_view text, Emphasis emphasis = Emphasis::plain,
             int width = 1 << 15);
   void draw(int row, int column, const BraillePicture& picture);
   // Corner marks just inside a box, as on a graticule.

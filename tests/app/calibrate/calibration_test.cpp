@@ -5,26 +5,26 @@
 #include <catch2/catch.hpp>
 #include <cstdlib>
 
+#include "app/playback/saved_setup.hpp"
 #include "core/engine/engine_fixture.hpp"
 #include "load/formats/profile_file.hpp"
-#include "app/playback/saved_setup.hpp"
 #include "support/process.hpp"
 
 using namespace animac;
 using Catch::Contains;
-using enum Press;
+using enum CalibrationKey;
 
 namespace {
 
-using Step = CalibrationCabling::Step;
+using Step = OutputWizard::Step;
 
-void press(auto& dialogue, std::initializer_list<Press> presses) {
-  for (const Press one : presses) dialogue.press(one);
+void press(auto& dialogue, std::initializer_list<CalibrationKey> presses) {
+  for (const CalibrationKey one : presses) dialogue.press(one);
 }
 
-CalibrationCabling cabling(const PlayRequest& given = {}, const SavedSetup& saved = {}) {
-  const auto rates = [](const SoundCard& card, int) {
-    return card.outputs > 2 ? std::vector{48000, 96000} : std::vector{44100};
+OutputWizard make_wizard(const PlayRequest& given = {}, const SavedSetup& saved = {}) {
+  const auto rates = [](const AudioDevice& device, int) {
+    return device.outputs > 2 ? std::vector{48000, 96000} : std::vector{44100};
   };
   return {{{"Laptop (hw:0,0)", "ALSA", 2}, {"ES-9 (hw:2,0)", "ALSA", 16}, {"Buzzer", "ALSA", 1}},
           rates,
@@ -33,8 +33,8 @@ CalibrationCabling cabling(const PlayRequest& given = {}, const SavedSetup& save
 }
 
 // Gives this process an empty folder of settings.
-struct Home {
-  Home() { setenv("XDG_CONFIG_HOME", folder.path().c_str(), 1); }
+struct ConfigDir {
+  ConfigDir() { setenv("XDG_CONFIG_HOME", folder.path().c_str(), 1); }
 
   std::string read(const std::string& name) const {
     return test::read_file(folder / ("animac/" + name));
@@ -52,7 +52,7 @@ void go_to(Calibration& calibration, const std::string& title) {
 }
 
 // Calibrates the virtual scope, with these presses on the page for size.
-void calibrate(std::initializer_list<Press> presses, CalibrateRequest request = {}) {
+void calibrate(std::initializer_list<CalibrationKey> presses, CalibrateRequest request = {}) {
   request.virtual_only = true;
   Calibration calibration(request);
   go_to(calibration, "Size");
@@ -63,12 +63,12 @@ void calibrate(std::initializer_list<Press> presses, CalibrateRequest request = 
   calibration.finish();
 }
 
-PlayPlan tomorrow() { return plan_play({}, load_saved_setup()); }
+PlayPlan saved_plan() { return plan_play({}, load_saved_setup()); }
 
 }  // namespace
 
 TEST_CASE("Calibration asks for the card, its outputs and its rate", "[calibrate]") {
-  CalibrationCabling asked = cabling();
+  OutputWizard asked = make_wizard();
   press(asked, {down, accept, right, right, right, down, down, right, right, accept});
   CHECK(asked.page().choices == std::vector<std::string>{"96000 Hz", "48000 Hz"});
   press(asked, {down, accept});
@@ -76,13 +76,13 @@ TEST_CASE("Calibration asks for the card, its outputs and its rate", "[calibrate
   asked.press(accept);
   CHECK(asked.step() == Step::done);
   CHECK(to_string(asked.output().routing) == "-,y,-,x,z");
-  CHECK(asked.outlet().rate_hz == 48000);
-  CHECK(asked.lasting_name() != "ES-9 (hw:2,0)");  // the 2 changes from day to day
-  CHECK_THAT(asked.lasting_name().value_or(""), Contains("ES-9"));
+  CHECK(asked.output_target().rate_hz == 48000);
+  CHECK(asked.stable_device_name() != "ES-9 (hw:2,0)");  // the 2 changes from day to day
+  CHECK_THAT(asked.stable_device_name().value_or(""), Contains("ES-9"));
 }
 
 TEST_CASE("A card with two outputs has no Z, and its only rate is not asked for", "[calibrate]") {
-  CalibrationCabling asked = cabling();
+  OutputWizard asked = make_wizard();
   press(asked, {accept, accept});
   CHECK(asked.step() == Step::ready);
   CHECK(to_string(asked.output().routing) == "x,y");
@@ -91,9 +91,9 @@ TEST_CASE("A card with two outputs has no Z, and its only rate is not asked for"
 }
 
 TEST_CASE("An answer that cannot work is refused, with the reason", "[calibrate]") {
-  CalibrationCabling asked = cabling();
+  OutputWizard asked = make_wizard();
   press(asked, {down, down, accept});
-  CHECK(asked.step() == Step::card);
+  CHECK(asked.step() == Step::device);
   CHECK_THAT(asked.page().notice, Contains("only one output"));
   press(asked, {up, accept, right, accept});
   CHECK(asked.step() == Step::outputs);
@@ -102,62 +102,62 @@ TEST_CASE("An answer that cannot work is refused, with the reason", "[calibrate]
 
 TEST_CASE("Flags answer the questions, but never the last before the signal", "[calibrate]") {
   const auto given = [](int rate_hz, const char* channels) {
-    return cabling({.signal = {rate_hz, channels}, .device = "es-9"});
+    return make_wizard({.signal = {rate_hz, channels}, .device = "es-9"});
   };
   CHECK(given(48000, "x=9,y=10,z=11,sync=12").step() == Step::ready);
   CHECK_THROWS_WITH(given(44100, "x,y"), Contains("does not run at 44100"));
   CHECK_THROWS_WITH(given(48000, "x=16,y=17"), Contains("has 16 outputs"));
   CHECK_THROWS_WITH(given(48000, "x,z"), Contains("both x and y"));
-  CHECK_THROWS_WITH(cabling({.device = "MOTU"}), Contains("no sound card"));
+  CHECK_THROWS_WITH(make_wizard({.device = "MOTU"}), Contains("no sound card"));
 }
 
 TEST_CASE("The saved set-up gives the first answers, for its own card only", "[calibrate]") {
   const SavedSetup saved{"ES-9", 48000, 256, "x=9,y=10,z=11,sync=12", "vectrex"};
-  CalibrationCabling same = cabling({}, saved);
+  OutputWizard same = make_wizard({}, saved);
   press(same, {accept, accept, accept});
   CHECK(to_string(same.output().routing) == "x=9,y=10,z=11,sync=12");
-  CHECK(same.outlet().rate_hz == 48000);
-  CHECK(same.outlet().buffer_frames == 256);
+  CHECK(same.output_target().rate_hz == 48000);
+  CHECK(same.output_target().buffer_frames == 256);
   CHECK(same.output().profile.z.volts == 4.5F);
 
-  CalibrationCabling other = cabling({}, saved);
+  OutputWizard other = make_wizard({}, saved);
   press(other, {up, accept, accept});
   CHECK(other.output().profile == ScopeProfile{});
 }
 
 TEST_CASE("What is saved today is what play uses tomorrow", "[calibrate]") {
-  const Home home;
+  const ConfigDir home;
   calibrate({left, left}, {.play = {.signal = {96000, "y,x,-,z"}}});
-  const PlayPlan plan = tomorrow();
+  const PlayPlan plan = saved_plan();
   CHECK(plan.profile == ScopeProfile{.x = {0.95F}});
   CHECK(plan.routing == parse_routing("y,x,-,z"));
   CHECK(plan.rate_hz == 96000);
 }
 
 TEST_CASE("If Z does not blank, the route without Z is saved", "[calibrate]") {
-  const Home home;
+  const ConfigDir home;
   Calibration calibration({.virtual_only = true});
   go_to(calibration, "Blanking");
   press(calibration, {down, down, accept, down, down, accept});
   go_to(calibration, "Saved");
-  CHECK(tomorrow().routing == parse_routing("x,y"));
+  CHECK(saved_plan().routing == parse_routing("x,y"));
 }
 
 TEST_CASE("Calibrating again starts from the last profile, and keeps its file", "[calibrate]") {
-  const Home home;
+  const ConfigDir home;
   calibrate({left});
   const std::string profile = home.read("scope-1.toml");
   const std::string setup = home.read("setup.toml");
   calibrate({down});
-  CHECK(tomorrow().profile == ScopeProfile{.x = {0.975F}, .y = {0.975F}});
+  CHECK(saved_plan().profile == ScopeProfile{.x = {0.975F}, .y = {0.975F}});
   CHECK(home.read("scope-1.toml") == profile);
   CHECK(home.read("setup.old.toml") == setup);
   calibrate({}, {.fresh = true});
-  CHECK(tomorrow().profile == ScopeProfile{});
+  CHECK(saved_plan().profile == ScopeProfile{});
 }
 
 TEST_CASE("Practice does not displace a real scope's set-up", "[calibrate]") {
-  const Home home;
+  const ConfigDir home;
   save_setup({.device = "ES-9"});
   calibrate({left});
   CHECK(load_saved_setup() == SavedSetup{.device = "ES-9"});
@@ -165,17 +165,17 @@ TEST_CASE("Practice does not displace a real scope's set-up", "[calibrate]") {
 }
 
 TEST_CASE("A faulty set-up does not stand in the way of a new one", "[calibrate]") {
-  const Home home;
+  const ConfigDir home;
   const std::string broken = GENERATE("rate = \"fast\"\n", "scope = \"gone.toml\"\n");
   home.folder.write("animac/setup.toml", broken);
   CHECK_THAT(Calibration({.virtual_only = true}).page().notice, Contains("Starting afresh"));
   calibrate({left});
-  CHECK(tomorrow().profile.x.gain == 0.975F);
+  CHECK(saved_plan().profile.x.gain == 0.975F);
   CHECK(home.read("setup.old.toml") == broken);
 }
 
 TEST_CASE("A named file is replaced only with --overwrite", "[calibrate]") {
-  const Home home;
+  const ConfigDir home;
   const std::string path = home.folder.write("mine.toml", "format = 1\n");
   CHECK_THROWS_WITH(calibrate({left}, {.output = path}), Contains("--overwrite"));
   CHECK(test::read_file(path) == "format = 1\n");
@@ -185,7 +185,7 @@ TEST_CASE("A named file is replaced only with --overwrite", "[calibrate]") {
 }
 
 TEST_CASE("A failure to save loses no work, and quitting asks first", "[calibrate]") {
-  const Home home;
+  const ConfigDir home;
   const std::string obstacle = home.folder.write("animac", "not a folder");
   Calibration calibration({.virtual_only = true});
   go_to(calibration, "Size");
@@ -198,11 +198,11 @@ TEST_CASE("A failure to save loses no work, and quitting asks first", "[calibrat
   calibration.press(back);
   std::filesystem::remove(obstacle);
   calibration.press(accept);
-  CHECK(tomorrow().profile.x.gain == 0.975F);
+  CHECK(saved_plan().profile.x.gain == 0.975F);
 }
 
 TEST_CASE("Patterns play only from the last question on", "[calibrate]") {
-  const Home home;
+  const ConfigDir home;
   Calibration calibration({.virtual_only = true});
   go_to(calibration, "Before the signal starts");
   CHECK_FALSE(calibration.has_picture());
@@ -216,7 +216,7 @@ TEST_CASE("Patterns play only from the last question on", "[calibrate]") {
 }
 
 TEST_CASE("With no terminal, calibrate says so", "[calibrate]") {
-  const test::Outcome outcome = test::run_animac({"calibrate", "--virtual"});
+  const test::ProcessResult outcome = test::run_animac({"calibrate", "--virtual"});
   CHECK(outcome.status == 2);
   CHECK_THAT(outcome.err, Contains("needs a terminal"));
 }
@@ -259,7 +259,7 @@ TEST_CASE("No card gives a display more than its volts, and each pair is right",
       most[i % 3 / 2] = std::max(most[i % 3 / 2], card_volts * std::abs(out[i]));
     return most;
   };
-  const auto [card, volts] =
+  const auto [device, volts] =
       GENERATE(table<std::string, float>({{"es-9", 10}, {"es-8", 10}, {"motu-828", 2.88F}}));
   const auto [display, most_xy, most_z] =
       GENERATE(table<std::string, float, float>({{"vectrex", 2.5F, 4.5F},
@@ -267,24 +267,24 @@ TEST_CASE("No card gives a display more than its volts, and each pair is right",
                                                  {"tektronix-2245a", 10, 10},
                                                  {"tektronix-2230", 10, 10},
                                                  {"oscilloscope-player", 10, 5}}));
-  CAPTURE(card, display);
-  CHECK(peaks(card, volts)[1] <= 5);
+  CAPTURE(device, display);
+  CHECK(peaks(device, volts)[1] <= 5);
   if (display != "oscilloscope-player") {
     CHECK(peaks(display, volts)[0] <= most_xy);
     CHECK(peaks(display, volts)[1] <= most_z);
   }
 
-  const std::string pair = card + '+' + display;
+  const std::string pair = device + '+' + display;
   if (pair == "motu-828+vectrex") {
     CHECK_THROWS_WITH(load_output({.scope = pair}), Contains("3.5 V"));
     return;
   }
   CHECK(peaks(pair, volts)[0] == Approx(std::min(most_xy, volts)).epsilon(0.02));
   CHECK(peaks(pair, volts)[1] == Approx(std::min(most_z, volts)).epsilon(0.02));
-  CHECK(peaks(display + '+' + card, volts) == peaks(pair, volts));
+  CHECK(peaks(display + '+' + device, volts) == peaks(pair, volts));
   const Routing routing = load_output({.scope = pair}).routing;
   CHECK(routing.can_blank() == (volts > 3.8F || !display.starts_with("tektronix-22")));
-  if (card == "es-9") CHECK(routing == parse_routing("x=9,y=10,z=11"));
+  if (device == "es-9") CHECK(routing == parse_routing("x=9,y=10,z=11"));
 }
 
 TEST_CASE("Two cards or two displays are no pair", "[profile]") {
@@ -294,12 +294,12 @@ TEST_CASE("Two cards or two displays are no pair", "[profile]") {
 
 TEST_CASE("With no Z, the resting track stays where it was put as the picture shrinks",
           "[calibrate]") {
-  const Home home;
+  const ConfigDir home;
   Calibration calibration({.play = {.signal = {.channels = "x,y"}}, .virtual_only = true});
   go_to(calibration, "Resting track");
   press(calibration, {left, accept, less, less, less, less});
   go_to(calibration, "Saved");
-  CHECK(tomorrow().profile ==
+  CHECK(saved_plan().profile ==
         ScopeProfile{.x = {.gain = 0.875F, .rest = 0.975F}, .y = {.gain = 0.9F, .rest = 1}});
 }
 
@@ -339,7 +339,7 @@ TEST_CASE("A faulty profile is refused, with its place, before a card is sought"
   }));
   const test::TempDir folder;
   const std::string path = folder.write("p.toml", text);
-  const test::Outcome outcome = test::run_animac(
+  const test::ProcessResult outcome = test::run_animac(
       {GENERATE("play", "calibrate"), "--device", "no such card", "--scope", path});
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err, Contains(path + place) && Contains(words));

@@ -13,7 +13,7 @@ using namespace animac;
 namespace {
 
 using Stage = CalibrationSteps::Step;
-using Path = std::vector<Spot>;
+using Path = std::vector<BeamPoint>;
 using Measure = std::function<float(const Path&)>;
 
 constexpr double rate_hz = 48000;
@@ -23,7 +23,7 @@ constexpr std::size_t frame = 1000;
 float mean_of(const Path& path, auto inside, auto value) {
   float light = 1e-9F;
   float sum = 0;
-  for (const Spot& spot : path) {
+  for (const BeamPoint& spot : path) {
     if (!inside(spot)) continue;
     light += spot.light;
     sum += spot.light * value(spot);
@@ -32,18 +32,18 @@ float mean_of(const Path& path, auto inside, auto value) {
 }
 
 float brightness_of(const Path& path, auto inside) {
-  return mean_of(path, inside, [](const Spot& spot) { return spot.light; });
+  return mean_of(path, inside, [](const BeamPoint& spot) { return spot.light; });
 }
 
 float thickness_of_top(const Path& path) {
-  const auto top = [](const Spot& spot) { return spot.y > 0 && std::abs(spot.x) < 0.2F; };
-  const float middle = mean_of(path, top, [](const Spot& spot) { return spot.y; });
-  return mean_of(path, top, [&](const Spot& spot) { return std::abs(spot.y - middle); });
+  const auto top = [](const BeamPoint& spot) { return spot.y > 0 && std::abs(spot.x) < 0.2F; };
+  const float middle = mean_of(path, top, [](const BeamPoint& spot) { return spot.y; });
+  return mean_of(path, top, [&](const BeamPoint& spot) { return std::abs(spot.y - middle); });
 }
 
 float fading_of_band(const Path& path) {
   const auto near = [&](float x) {
-    return brightness_of(path, [&](const Spot& s) { return std::abs(s.x - x) < 0.1F; });
+    return brightness_of(path, [&](const BeamPoint& s) { return std::abs(s.x - x) < 0.1F; });
   };
   return std::abs(near(-0.3F) - near(0.3F));
 }
@@ -51,15 +51,15 @@ float fading_of_band(const Path& path) {
 float crookedness_of_column(const Path& path) {
   float sum = 0;
   for (const float y : {0.6F, 0.2F, -0.2F, -0.6F}) {
-    const auto block = [&](const Spot& spot) { return std::abs(spot.y - y) < 0.15F; };
-    sum += std::abs(mean_of(path, block, [](const Spot& spot) { return spot.x; }));
+    const auto block = [&](const BeamPoint& spot) { return std::abs(spot.y - y) < 0.15F; };
+    sum += std::abs(mean_of(path, block, [](const BeamPoint& spot) { return spot.x; }));
   }
   return sum;
 }
 
 class User {
  public:
-  explicit User(std::string_view faults) : imitation_(parse_imitation(faults)) {}
+  explicit User(std::string_view faults) : scope_faults_(parse_scope_faults(faults)) {}
 
   CalibrationSteps steps{{}, true};
 
@@ -67,37 +67,37 @@ class User {
   Path look() const {
     CalibrationSignal signal({rate_hz, {}, steps.playing_profile()});
     signal.show(steps.pattern(), steps.playing_profile());
-    const ScreenSetup scope = virtual_scope({rate_hz}, imitation_);
-    Gun gun(rate_hz, scope.cables, scope.display);
+    const ScreenSetup scope = virtual_scope({rate_hz}, scope_faults_);
+    DisplayChain chain(rate_hz, scope.channel_map, scope.display);
     std::vector<float> samples(3 * frame);
-    std::span<const Spot> path;
+    std::span<const BeamPoint> path;
     for (int i = 0; i < 3 + 20 * settling_s(scope.display); ++i) {
       signal.process(samples);
-      path = gun.trace(samples);
+      path = chain.trace(samples);
     }
     return {path.begin(), path.end()};
   }
 
-  void say_what_shows() {
+  void answer_z_question() {
     while (steps.step() == Stage::z) {
       const Path path = look();
       const float cross =
-          brightness_of(path, [](const Spot& s) { return std::hypot(s.x, s.y) < 0.3F; });
+          brightness_of(path, [](const BeamPoint& s) { return std::hypot(s.x, s.y) < 0.3F; });
       const float ring = brightness_of(
-          path, [](const Spot& s) { return std::min(std::abs(s.x), std::abs(s.y)) > 0.3F; });
-      if (ring < 2 * cross) steps.press(Press::down);
-      if (ring < 2 * cross && cross < 2 * ring) steps.press(Press::down);
-      steps.press(Press::accept);
+          path, [](const BeamPoint& s) { return std::min(std::abs(s.x), std::abs(s.y)) > 0.3F; });
+      if (ring < 2 * cross) steps.press(CalibrationKey::down);
+      if (ring < 2 * cross && cross < 2 * ring) steps.press(CalibrationKey::down);
+      steps.press(CalibrationKey::accept);
     }
   }
 
   void go_to(Stage step) {
-    say_what_shows();
-    while (steps.step() < step) steps.press(Press::accept);
+    answer_z_question();
+    while (steps.step() < step) steps.press(CalibrationKey::accept);
   }
 
   // Presses each key for as long as the picture gets better.
-  void improve(const Measure& fault, Press one_way, Press other_way) {
+  void improve(const Measure& fault, CalibrationKey one_way, CalibrationKey other_way) {
     for (int way = 0; way < 2; ++way, std::swap(one_way, other_way)) {
       for (float best = fault(look());;) {
         const CalibrationSteps before = steps;
@@ -113,7 +113,7 @@ class User {
   }
 
  private:
-  Imitation imitation_;
+  ScopeFaults scope_faults_;
 };
 
 }  // namespace
@@ -122,30 +122,31 @@ TEST_CASE("The ring and the cross tell which way up Z is", "[calibrate]") {
   const auto [faults, dark, full] = GENERATE(table<std::string, float, float>(
       {{"none", 0, 1}, {"invert-z", 1, 0}, {"invert-z,z-ac=20,ac=5,z-delay=40", 1, 0}}));
   User user(faults);
-  user.say_what_shows();
+  user.answer_z_question();
   CHECK(user.steps.blanks());
   CHECK(user.steps.profile().z == ScopeProfile::Intensity{dark, full});
 }
 
 TEST_CASE("A Z that does not blank is given up, along with its steps", "[calibrate]") {
   User user("no-z");
-  user.say_what_shows();
+  user.answer_z_question();
   CalibrationSteps& steps = user.steps;
   CHECK_FALSE(steps.blanks());
   CHECK_THAT(steps.page().notice, Catch::Contains("needs no Z"));
   CHECK(steps.playing_profile().z == ScopeProfile::Intensity{0, 0});
-  steps.press(Press::accept);
+  steps.press(CalibrationKey::accept);
   CHECK(steps.step() == Stage::way_up);
 
   // Having found the loose cable.
-  while (steps.press(Press::back)) continue;
+  while (steps.press(CalibrationKey::back)) continue;
   CHECK(steps.step() == Stage::z);
   CHECK(steps.playing_profile() == ScopeProfile{});
 }
 
 TEST_CASE("Before it is given up, Z is tried below 0 V", "[calibrate]") {
   CalibrationSteps steps({.z = {0, 0.5F}}, true);
-  for (const Press press : {Press::down, Press::down, Press::accept, Press::accept})
+  for (const CalibrationKey press :
+       {CalibrationKey::down, CalibrationKey::down, CalibrationKey::accept, CalibrationKey::accept})
     steps.press(press);
   CHECK(steps.blanks());
   CHECK(steps.profile().z == ScopeProfile::Intensity{-0.5F, 0.5F});
@@ -155,7 +156,7 @@ TEST_CASE("The square's sides are thinnest at the corner of the AC coupling", "[
   User user("ac=3");
   user.go_to(Stage::droop);
   CHECK(thickness_of_top(user.look()) > 0.01F);
-  user.improve(thickness_of_top, Press::right, Press::left);
+  user.improve(thickness_of_top, CalibrationKey::right, CalibrationKey::left);
   CHECK(thickness_of_top(user.look()) < 0.001F);
   CHECK(user.steps.profile().x.droop_hz == 3);
   CHECK(user.steps.profile().y.droop_hz == 3);
@@ -165,7 +166,7 @@ TEST_CASE("The band is most even near the corner of Z's coupling", "[calibrate]"
   User user("z-ac=12");
   user.go_to(Stage::z_droop);
   CHECK(fading_of_band(user.look()) > 0.08F);
-  user.improve(fading_of_band, Press::right, Press::left);
+  user.improve(fading_of_band, CalibrationKey::right, CalibrationKey::left);
   CHECK(user.steps.profile().z.droop_hz == Approx(12).margin(2));
 }
 
@@ -173,10 +174,10 @@ TEST_CASE("The column is straight when the delay cancels the scope's", "[calibra
   const int skew_us = GENERATE(-63, 0, 7, 90);
   User user("z-delay=" + std::to_string(skew_us));
   user.go_to(Stage::z_delay);
-  user.improve(crookedness_of_column, Press::up, Press::down);
-  user.improve(crookedness_of_column, Press::right, Press::left);
-  user.steps.press(Press::fine);
-  user.improve(crookedness_of_column, Press::right, Press::left);
+  user.improve(crookedness_of_column, CalibrationKey::up, CalibrationKey::down);
+  user.improve(crookedness_of_column, CalibrationKey::right, CalibrationKey::left);
+  user.steps.press(CalibrationKey::fine);
+  user.improve(crookedness_of_column, CalibrationKey::right, CalibrationKey::left);
   CHECK(user.steps.profile().z.delay_us == Approx(-skew_us).margin(1));  // 1/20 of a sample
 }
 
@@ -185,20 +186,22 @@ TEST_CASE("Arrows move the cross their own way, even on a mirrored scope", "[cal
   User user(mirrored ? "invert-x,invert-y" : "none");
   const auto middle = [&] {
     const Path path = user.look();
-    const auto all = [](const Spot&) { return true; };
-    return Spot{mean_of(path, all, [](const Spot& spot) { return spot.x; }),
-                mean_of(path, all, [](const Spot& spot) { return spot.y; })};
+    const auto all = [](const BeamPoint&) { return true; };
+    return BeamPoint{mean_of(path, all, [](const BeamPoint& spot) { return spot.x; }),
+                     mean_of(path, all, [](const BeamPoint& spot) { return spot.y; })};
   };
   user.go_to(Stage::way_up);
   CHECK((middle().y > 0) != mirrored);  // an F is top-heavy
   if (mirrored) {
-    user.steps.press(Press::left);
-    user.steps.press(Press::up);
+    user.steps.press(CalibrationKey::left);
+    user.steps.press(CalibrationKey::up);
   }
   CHECK(middle().y > 0);
 
   user.go_to(Stage::centre);
-  for (const Press press : {Press::right, Press::right, Press::down}) user.steps.press(press);
+  for (const CalibrationKey press :
+       {CalibrationKey::right, CalibrationKey::right, CalibrationKey::down})
+    user.steps.press(press);
   CHECK(middle().x == Approx(0.05).margin(0.002));
   CHECK(middle().y == Approx(-0.025).margin(0.002));
 }
@@ -206,7 +209,9 @@ TEST_CASE("Arrows move the cross their own way, even on a mirrored scope", "[cal
 TEST_CASE("Size goes by axis, and stops at what the card can draw", "[calibrate]") {
   User user("none");
   user.go_to(Stage::size);
-  for (const Press press : {Press::more, Press::less, Press::less, Press::left, Press::up}) {
+  for (const CalibrationKey press :
+       {CalibrationKey::more, CalibrationKey::less, CalibrationKey::less, CalibrationKey::left,
+        CalibrationKey::up}) {
     user.steps.press(press);
   }
   CHECK(user.steps.profile() == ScopeProfile{.x = {0.925F}, .y = {0.975F}});
@@ -224,10 +229,11 @@ TEST_CASE("No run of keys parks the beam or makes a profile that cannot be used"
   std::mt19937 random(3);
 
   for (int trial = 0; trial < 150; ++trial) {
-    const auto press = static_cast<Press>(random() % static_cast<unsigned>(Press::quit));
-    const bool held = press < Press::fine && random() % 2 == 0;
+    const auto press =
+        static_cast<CalibrationKey>(random() % static_cast<unsigned>(CalibrationKey::quit));
+    const bool held = press < CalibrationKey::fine && random() % 2 == 0;
     for (int i = held ? 60 : 1; i > 0; --i) steps.press(press);
-    if (trial % 12 == 0) steps.press(Press::accept);
+    if (trial % 12 == 0) steps.press(CalibrationKey::accept);
     const ScopeProfile profile = steps.profile();
     REQUIRE(within_limits(profile) == profile);
     REQUIRE(std::abs(profile.z.full - profile.z.dark) > profile_limits::least_swing);

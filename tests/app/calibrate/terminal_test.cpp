@@ -13,19 +13,19 @@ namespace {
 using Words = std::vector<std::string>;
 
 // animac in a tmux server of its own, which keeps its settings in `folder`.
-class Window {
+class TmuxWindow {
  public:
-  Window(const TempDir& folder, Words environment, const Words& arguments)
+  TmuxWindow(const TempDir& folder, Words environment, const Words& arguments)
       : socket_(folder / "socket"), environment_(std::move(environment)) {
     environment_.push_back("XDG_CONFIG_HOME=" + folder.path().string());
     Words words{"new-session", "-d", "-x",
                 "80",          "-y", "24",
                 "sh",          "-c", "trap : INT; \"$0\" \"$@\"; echo ended with $?; read line",
-                program()};
+                animac_path()};
     words.insert(words.end(), arguments.begin(), arguments.end());
     tmux(words);
   }
-  ~Window() {
+  ~TmuxWindow() {
     try {
       tmux({"kill-session"});
     } catch (const std::exception& error) {
@@ -58,7 +58,8 @@ TEST_CASE("After calibrating a card, a bare play uses it and its profile", "[cal
   if (!can_run("tmux") || !can_run("jackd")) return;
   const JackServer server;
   const TempDir home;
-  const Window window(home, server.environment(), {"calibrate", "--device", JackServer::card});
+  const TmuxWindow window(home, server.environment(),
+                          {"calibrate", "--device", JackServer::device});
   window.after({}, "Z: output 3");
   window.after({"Down", "Down", "Right", "Enter"}, "x,y,-,z at 48000 Hz");
   window.after({"Enter"}, "Only a cross");
@@ -69,7 +70,7 @@ TEST_CASE("After calibrating a card, a bare play uses it and its profile", "[cal
 
   Words environment = server.environment();
   environment.push_back("XDG_CONFIG_HOME=" + home.path().string());
-  const Client play({program(), "play", "--headless"}, environment);
+  const Client play({animac_path(), "play", "--headless"}, environment);
   REQUIRE(play.says("playing on system"));
   Probe probe(server, 4);
   probe.record(10000);
@@ -81,8 +82,8 @@ TEST_CASE("After calibrating a card, a bare play uses it and its profile", "[cal
 TEST_CASE("Ctrl-C ends a calibration, and saves nothing", "[calibrate]") {
   if (!can_run("tmux")) return;
   const TempDir home;
-  const Window window(home, no_server,
-                      {"calibrate", "--channels", "x,y", "--rate", "48000", "--virtual"});
+  const TmuxWindow window(home, no_server,
+                          {"calibrate", "--channels", "x,y", "--rate", "48000", "--virtual"});
   window.after({}, "Before the signal starts");
   window.after({"Enter"}, "1 of 5: Droop");
   window.after({"C-c"}, "Nothing was saved");
@@ -94,7 +95,7 @@ TEST_CASE("view plays a file in the terminal", "[view]") {
   if (!can_run("tmux")) return;
   const TempDir home;
   REQUIRE(run_animac({"render", "stick", "-o", home / "s.wav", "--seconds", "0.25"}).status == 0);
-  const Window window(home, no_server, {"view", home / "s.wav"});
+  const TmuxWindow window(home, no_server, {"view", home / "s.wav"});
   window.after({}, "s.wav  looping");
   window.after({"q"}, "ended with 0");
 }

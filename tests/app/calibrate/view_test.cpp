@@ -52,7 +52,7 @@ double weighed(Screen& screen, const std::function<double(double x, double y)>& 
 
 double weighed(const ViewRequest& request, const std::function<double(double, double)>& value) {
   ViewSource source(request);
-  Screen screen = photograph(source, request, size);
+  Screen screen = render_still(source, request, size);
   return weighed(screen, value);
 }
 
@@ -92,8 +92,8 @@ TEST_CASE("Silent channels at the start are skipped", "[view]") {
   const std::string file = write_wav(folder, 0.2, [](float angle, float) {
     return std::vector<float>{0, 0, 0, 0, std::cos(angle), std::sin(angle), 1};
   });
-  const Cables cables = ViewSource({.file = file}).setup().cables;
-  CHECK(std::tuple(cables.x, cables.y, cables.z) == std::tuple(4, 5, 6));
+  const ChannelMap channel_map = ViewSource({.file = file}).setup().channel_map;
+  CHECK(std::tuple(channel_map.x, channel_map.y, channel_map.z) == std::tuple(4, 5, 6));
 }
 
 TEST_CASE("One channel is shown against time", "[view]") {
@@ -168,8 +168,8 @@ TEST_CASE("A fault that cannot be imitated is misuse", "[view]") {
       {"ac=5Hz", "as in ac=5"},
       {"no-z=1", "takes no amount"},
   }));
-  CHECK_THROWS_AS(parse_imitation(text), UsageError);
-  CHECK_THROWS_WITH(parse_imitation(text), Contains(words));
+  CHECK_THROWS_AS(parse_scope_faults(text), UsageError);
+  CHECK_THROWS_WITH(parse_scope_faults(text), Contains(words));
 }
 
 TEST_CASE("What view cannot show gets a clear error, and leaves no picture", "[view]") {
@@ -179,7 +179,7 @@ TEST_CASE("What view cannot show gets a clear error, and leaves no picture", "[v
   const std::string out = folder / "out.png";
   const auto refused = [&](std::vector<std::string> words, int status, const std::string& why) {
     words.insert(words.begin(), "view");
-    const test::Outcome outcome = test::run_animac(words);
+    const test::ProcessResult outcome = test::run_animac(words);
     CHECK(outcome.status == status);
     CHECK_THAT(outcome.err, Contains(why));
     CHECK_FALSE(std::filesystem::exists(out));

@@ -4,11 +4,11 @@
 #include <random>
 #include <sstream>
 
-#include "load/formats/rig/rig_file.hpp"
-#include "app/live/player.hpp"
+#include "app/edit/keyframe_request.hpp"
 #include "app/edit/posing.hpp"
 #include "app/edit/rig_document.hpp"
-#include "app/edit/keyframe_request.hpp"
+#include "app/live/player.hpp"
+#include "load/formats/rig/rig_file.hpp"
 
 namespace animac::test {
 namespace {
@@ -25,12 +25,12 @@ std::size_t bone_named(const Rig& rig, const std::string& name) {
   return found - rig.bone_names().begin();
 }
 
-void set_value(RigText& text, const std::string& path, float value) {
-  text.set(std::array{Setting{text.rig().params().match(path).at(0), value}});
+void set_value(RigEditor& text, const std::string& path, float value) {
+  text.set(std::array{ParamValue{text.rig().params().match(path).at(0), value}});
 }
 
 TEST_CASE("A change touches only its own characters") {
-  RigText text(
+  RigEditor text(
       "# Mine\nnavel.x = 1 # here\n\n[[bone]]\n  name = 'é'   # odd\n  length = 0.5\n  profile = "
       "[\n    1, # root\n    2,\n  ]\n\n# The end\n",
       "rig");
@@ -84,23 +84,23 @@ target = "oscillator.one.rate"
 cc = 2
 target = "bone.#selected.phi"
 )");
-  RigText text(written + scenes, "rig");
+  RigEditor text(written + scenes, "rig");
   text.rename(1, "left \"wing\"");
-  const Act renamed = act_from(text.text());
+  const Program renamed = act_from(text.text());
   CHECK(renamed.oscillators[0].targets == renamed.rig.params().match("bone.left*.phi"));
   CHECK(renamed.scenes[0].settings.size() == 3);
 
   text.remove(1);
-  const Act act = act_from(text.text());
-  CHECK(act.rig.bones()[1].parent == 0);
-  REQUIRE(act.oscillators.size() == 1);
-  CHECK(act.oscillators[0].targets.size() == 1);
-  CHECK(act.controls.size() == 2);
-  CHECK((act.scenes[0].settings.size() == 1 && act.scenes[1].settings.size() == 1));
+  const Program program = act_from(text.text());
+  CHECK(program.rig.bones()[1].parent == 0);
+  REQUIRE(program.oscillators.size() == 1);
+  CHECK(program.oscillators[0].targets.size() == 1);
+  CHECK(program.controls.size() == 2);
+  CHECK((program.scenes[0].settings.size() == 1 && program.scenes[1].settings.size() == 1));
 }
 
 TEST_CASE("A mirrored limb is the reflection of the first, joint by joint") {
-  RigText text(shipped_text("dancer"), "dancer");
+  RigEditor text(shipped_text("dancer"), "dancer");
   for (const char* name : {"hand_r", "forearm_r", "arm_r"})
     text.remove(bone_named(text.rig(), name));
   set_value(text, "bone.forearm_l.twist", 35);
@@ -118,12 +118,12 @@ TEST_CASE("A mirrored limb is the reflection of the first, joint by joint") {
 }
 
 TEST_CASE("A mirrored limb keeps what it wears, and bends and wrings the other way") {
-  RigText text(R"(bone = [
+  RigEditor text(R"(bone = [
   {name = "trunk", length = 0.4},
   {name = "arm_l", length = 0.4, x = 0.1, theta = 20, twist = 15, bend_theta = 50, bend_phi = 70, wave = "ramp", wring = 40, wide = 2, paint = "a \"b\".png"},
   {name = "sign_l", length = 0.2, joint = "relative", phi = 60, bend_phi = 30, bend_theta = -20, phase = 50, raster = "c.png", crop = [0, 0.25, 1, 1], along = "right"},
   {name = "tip_l", length = 0.2, joint = "relative", phi = 40}])",
-               "rig");
+                 "rig");
   set_value(text, "bone.arm_l.phi", GENERATE(0.0F, 75.0F, -130.0F));
   set_value(text, "bone.arm_l.joint", GENERATE(0.0F, 1.0F));
   text.mirror(1);
@@ -133,15 +133,15 @@ TEST_CASE("A mirrored limb keeps what it wears, and bends and wrings the other w
   for (const std::size_t left : {1, 2, 3}) {
     CHECK(glm::distance(posed[left].end.position * glm::dvec3(-1, 1, 1),
                         posed[left + 3].end.position) < 2e-3);
-    CHECK(rig.bones()[left].wardrobe == rig.bones()[left + 3].wardrobe);
+    CHECK(rig.bones()[left].artwork_spec == rig.bones()[left + 3].artwork_spec);
   }
-  CHECK(rig.bones()[4].wardrobe.paint.text == "a \"b\".png");
+  CHECK(rig.bones()[4].artwork_spec.paint.text == "a \"b\".png");
   CHECK(rig.rest()[param_id("bone.*.wring", 4)] == -40);
   CHECK(rig.rest()[param_id("bone.*.wide", 4)] == 2);
 }
 
 TEST_CASE("Warps and modulators follow a bone that is renamed, and go with one that is removed") {
-  RigText text(
+  RigEditor text(
       R"(bone = [{name = "a", length = 1}, {name = "b", length = 1}]
 warp = [{bone = "a"}, {bone = "b", x = 0.25}]
 modulator = [{name = "voice", target = "bone.a.r"}, {name = "all", target = ["bone.a.phi", "bone.b.phi"]}]
@@ -153,17 +153,17 @@ control = [{cc = 1, target = "warp.warp1.x"}, {cc = 2, target = "warp.warp2.x"},
   CHECK(text.rig().modulators()[0].targets == std::vector{param_id("bone.*.r", 0)});
 
   text.remove(0);
-  const Act act = act_from(text.text());
-  REQUIRE(act.rig.modulators().size() == 1);
-  CHECK(act.rig.modulators()[0].targets == std::vector{param_id("bone.*.phi", 0)});
-  REQUIRE(act.controls.size() == 1);
-  CHECK(act.controls[0].knob.number == 2);
-  CHECK(act.rig.rest()[act.controls[0].target] == 0.25F);
+  const Program program = act_from(text.text());
+  REQUIRE(program.rig.modulators().size() == 1);
+  CHECK(program.rig.modulators()[0].targets == std::vector{param_id("bone.*.phi", 0)});
+  REQUIRE(program.controls.size() == 1);
+  CHECK(program.controls[0].knob.number == 2);
+  CHECK(program.rig.rest()[program.controls[0].target] == 0.25F);
 }
 
 TEST_CASE("Any run of edits leaves a sound rig with every comment") {
   const std::string before = shipped_text(GENERATE("dancer", "walker", "original", "vase"));
-  RigText text(before, "rig");
+  RigEditor text(before, "rig");
   std::mt19937 random(7);
   for (int step = 0; step < 40; ++step) {
     const std::size_t count = text.rig().bones().size();
@@ -175,7 +175,8 @@ TEST_CASE("Any run of edits leaves a sound rig with every comment") {
     if (kind >= 2 && kind <= 3 && count > 1) text.remove(bone);
     if (kind == 4 && !text.rig().is_in_limb(other, bone)) text.set_parent(bone, other);
     if (kind == 5)
-      text.set(std::array{Setting{static_cast<ParamId>(random() % text.rig().params().size()), 1}});
+      text.set(
+          std::array{ParamValue{static_cast<ParamId>(random() % text.rig().params().size()), 1}});
     REQUIRE((kind != 0 || text.rig().bones().back().parent == other));
   }
   CHECK(act_from(text.text()).rig.rest() == text.rig().rest());
@@ -194,33 +195,33 @@ TEST_CASE(
       folder.write("mine.toml", "\xef\xbb\xbf# Mine\r\n[[bone]]\r\nname = 'a'\r\nlength = 1\r\n");
   const std::string text = TomlFile::read(path).text();
   {
-    Workbench bench(path, text);
+    RigDocument doc(path, text);
     for (const float phi : {10.0F, 20.0F})
-      bench.edit([&](RigText& rig) { set_value(rig, "bone.a.phi", phi); }, 1);
-    bench.edit([](RigText& rig) { rig.add_bone(0); }, 2);
-    CHECK_THROWS_WITH(bench.edit([](RigText& rig) { rig.set_parent(0, 1); }),
+      doc.edit([&](RigEditor& rig) { set_value(rig, "bone.a.phi", phi); }, 1);
+    doc.edit([](RigEditor& rig) { rig.add_bone(0); }, 2);
+    CHECK_THROWS_WITH(doc.edit([](RigEditor& rig) { rig.set_parent(0, 1); }),
                       Contains("its own limb"));
-    CHECK_THROWS_WITH(bench.edit([](RigText& rig) { rig.rename(0, "navel"); }),
+    CHECK_THROWS_WITH(doc.edit([](RigEditor& rig) { rig.rename(0, "navel"); }),
                       Contains("may not"));
-    bench.undo();
-    bench.undo();
-    CHECK_FALSE(bench.is_changed());
-    bench.redo();
-    bench.keep();
+    doc.undo();
+    doc.undo();
+    CHECK_FALSE(doc.is_changed());
+    doc.redo();
+    doc.autosave();
   }
-  Workbench bench(path, text);
-  REQUIRE(bench.has_leftover());
-  bench.restore_leftover();
-  bench.check_untouched();
-  bench.save_as(path);
+  RigDocument doc(path, text);
+  REQUIRE(doc.has_autosave());
+  doc.restore_autosave();
+  doc.check_file_unchanged();
+  doc.save_as(path);
   CHECK(read_file(path) ==
         "\xef\xbb\xbf# Mine\r\n[[bone]]\r\nname = 'a'\r\nlength = 1\r\nphi = 20\r\n");
-  CHECK_FALSE(Workbench(path, bench.text()).has_leftover());
+  CHECK_FALSE(RigDocument(path, doc.text()).has_autosave());
 
   folder.write("mine.toml", one_bone);
-  CHECK_THROWS_WITH(bench.check_untouched(), Contains("another program"));
-  bench.start_afresh();
-  CHECK_FALSE(bench.has_home());
+  CHECK_THROWS_WITH(doc.check_file_unchanged(), Contains("another program"));
+  doc.start_new();
+  CHECK_FALSE(doc.has_own_file());
 }
 
 TEST_CASE("A new creature has none of the last rig's scenes, knobs or warnings") {
@@ -230,23 +231,24 @@ TEST_CASE("A new creature has none of the last rig's scenes, knobs or warnings")
   const std::string knob = "control = [{ cc = 1, target = 'bone.arm.r' }]\n";
   folder.write("mine.scenes.toml", scene);
   folder.write("mine.learned.toml", knob);
-  Workbench bench(path, one_bone);
-  bench.start_afresh();
-  const LoadedAct loaded = load_act({.rig = path,
-                                     .maps = {folder.write("map.toml", knob)},
-                                     .remembers = true,
-                                     .draft = bench.draft()});
+  RigDocument doc(path, one_bone);
+  doc.start_new();
+  const LoadedProgram loaded = load_program({.rig = path,
+                                             .maps = {folder.write("map.toml", knob)},
+                                             .use_sidecars = true,
+                                             .draft = doc.draft()});
   CHECK(loaded.warnings.empty());
-  CHECK(loaded.act.scenes.empty());
+  CHECK(loaded.program.scenes.empty());
   CHECK(loaded.scenes_file.empty());
 }
 
 TEST_CASE("A key press that has nothing to set says so") {
-  RigText text(one_bone, "rig.toml");
-  const KeyPress press{std::make_shared<const Act>(act_from(one_bone))};
+  RigEditor text(one_bone, "rig.toml");
+  const KeyframeRequest press{std::make_shared<const Program>(act_from(one_bone))};
   CHECK_THROWS_WITH(press.write(text), Contains("no key was set"));
-  text.set_key(0, std::array{Setting{param_id("camera.yaw"), 9}});
-  KeyPress{.act = press.act, .order = {.verb = Verb::key, .amount = 2}}.write(text);
+  text.set_key(0, std::array{ParamValue{param_id("camera.yaw"), 9}});
+  KeyframeRequest{.program = press.program, .command = {.type = CommandType::key, .amount = 2}}
+      .write(text);
   CHECK(text.key_times() == std::vector{0.0, 2.0});
 }
 
@@ -255,29 +257,29 @@ TEST_CASE("No order of New, crash, restore, undo and save loses a rig") {
   setenv("XDG_CONFIG_HOME", (folder / "settings").c_str(), 1);
   const std::string path = folder.write("mine.toml", one_bone);
   {
-    Workbench bench(path, one_bone);
-    bench.edit([](RigText& rig) { rig.add_bone(0); });
-    bench.keep();
-    bench.start_afresh();
-    bench.keep();
+    RigDocument doc(path, one_bone);
+    doc.edit([](RigEditor& rig) { rig.add_bone(0); });
+    doc.autosave();
+    doc.start_new();
+    doc.autosave();
   }
   const std::string edited = one_bone + "# by another hand\n";
   folder.write("mine.toml", edited);
-  Workbench bench(path, edited);
-  CHECK_THROWS_WITH(bench.save_as(path), Contains("restore or discard"));
-  bench.restore_leftover();
-  bench.undo();
-  CHECK(bench.rig().bones().size() == 2);
-  CHECK_THROWS_WITH(bench.check_untouched(), Contains("another program"));
+  RigDocument doc(path, edited);
+  CHECK_THROWS_WITH(doc.save_as(path), Contains("restore or discard"));
+  doc.restore_autosave();
+  doc.undo();
+  CHECK(doc.rig().bones().size() == 2);
+  CHECK_THROWS_WITH(doc.check_file_unchanged(), Contains("another program"));
 
-  bench.redo();
-  bench.save_as(folder / "egg.toml");
-  CHECK_FALSE(bench.can_undo());
-  CHECK(Workbench(path, edited).has_leftover());
+  doc.redo();
+  doc.save_as(folder / "egg.toml");
+  CHECK_FALSE(doc.can_undo());
+  CHECK(RigDocument(path, edited).has_autosave());
 }
 
 TEST_CASE("A renamed bone keeps its oscillators, and a twin never hides behind its limb") {
-  RigText text(one_bone + "[[oscillator]]\ntarget = 'bone.a*.phi'\n", "rig");
+  RigEditor text(one_bone + "[[oscillator]]\ntarget = 'bone.a*.phi'\n", "rig");
   text.rename(0, "back");
   CHECK(act_from(text.text()).oscillators[0].targets == std::vector{param_id("bone.*.phi", 0)});
   set_value(text, "bone.back.phi", 90);
@@ -294,12 +296,12 @@ TEST_CASE("A dragged bone points at the pointer, from any view, and the nearest 
   rig.set_rest(param_id("camera.yaw"), GENERATE(0, 35, 160));
   const std::size_t bone = bone_named(rig, GENERATE("arm_l", "forearm_r", "shin_l", "head"));
   Values values = rig.rest();
-  const Silhouette before(rig, values, bone);
+  const BoneOutline before(rig, values, bone);
   const glm::vec2 way = glm::normalize(glm::vec2(0.3F, -1));
   BoneDrag drag(rig, values, bone, before.end());
   for (const auto [id, change] : drag.changes(before.start() + way, false)) values[id] += change;
 
-  const Silhouette after(rig, values, bone);
+  const BoneOutline after(rig, values, bone);
   CHECK(glm::distance(after.end(),
                       before.start() + way * glm::distance(before.start(), before.end())) < 1e-4);
 

@@ -4,9 +4,9 @@
 #include <iostream>
 #include <numeric>
 
+#include "app/film/film_camera.hpp"
 #include "core/base/maths.hpp"
 #include "media/wav_file.hpp"
-#include "app/film/film_camera.hpp"
 #include "support/process.hpp"
 
 using namespace animac;
@@ -44,11 +44,11 @@ std::vector<Picture> filmed(const PictureRequest& request, double period_s, doub
                             const Voltages& voltages) {
   const std::vector<float> samples = sampled(seconds, voltages);
   std::vector<Picture> pictures;
-  CineCamera camera({rate_hz}, plan_pictures("a.mp4", request).value_or(PicturePlan{}),
+  FilmCamera camera({rate_hz}, plan_pictures("a.mp4", request).value_or(PicturePlan{}),
                     std::ssize(samples) / 3,
                     [&](Screen& screen) { pictures.push_back(screen.picture()); });
   camera.set_period(period_s);
-  camera.open_on_figure(period_s);
+  camera.set_preroll(period_s);
   camera.feed(samples);
   return pictures;
 }
@@ -72,7 +72,7 @@ bool lacks_ffmpeg() {
 }
 
 void succeed(const Words& words, const Words& environment = {}) {
-  const Outcome outcome = run_animac(words, environment);
+  const ProcessResult outcome = run_animac(words, environment);
   INFO(outcome.err);
   REQUIRE(outcome.status == 0);
 }
@@ -273,9 +273,9 @@ TEST_CASE("Any name of a film is only a name", "[film]") {
   const TempDir folder;
   std::filesystem::create_directory(folder / "-a:b %d");
   const std::string name = "-a:b %d/-c:'d' \"e\" %04d;.mp4";
-  const Outcome outcome =
-      Process({"sh", "-c", R"(cd "$0" && exec "$@")", folder.path().string(), program(), "render",
-               "dancer", "--output=" + name, "--size", "32", "--seconds", "0.1"})
+  const ProcessResult outcome =
+      Process({"sh", "-c", R"(cd "$0" && exec "$@")", folder.path().string(), animac_path(),
+               "render", "dancer", "--output=" + name, "--size", "32", "--seconds", "0.1"})
           .wait();
   CHECK(outcome.err.empty());
   CHECK_THAT(read_file(folder / name), Contains("moov"));
@@ -284,7 +284,7 @@ TEST_CASE("Any name of a film is only a name", "[film]") {
 TEST_CASE("Without ffmpeg a film says what to install, and numbered pictures still work",
           "[film]") {
   const TempDir folder;
-  const Outcome outcome = run_animac({"render", "dancer", "-o", folder / "a.mp4"}, {"PATH="});
+  const ProcessResult outcome = run_animac({"render", "dancer", "-o", folder / "a.mp4"}, {"PATH="});
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err, Contains("apt install ffmpeg"));
   CHECK(folder.names().empty());
@@ -300,7 +300,7 @@ TEST_CASE("A failing ffmpeg's last words are shown, and an older film is kept", 
   const TempDir folder;
   const std::string file = folder.write("a.mp4", "older");
   const std::string reading = GENERATE("", "cat >/dev/null\n");
-  const Outcome outcome = run_animac(
+  const ProcessResult outcome = run_animac(
       {"render", "dancer", "-o", file, "--size", "256", "--seconds", "0.3", "--overwrite"},
       fake_ffmpeg(tools, reading + "for last; do :; done; echo half >\"${last#file:}\"\n"
                                    "seq 50000 >&2; echo out of film >&2; exit 3\n"));
@@ -313,7 +313,7 @@ TEST_CASE("A failing ffmpeg's last words are shown, and an older film is kept", 
 TEST_CASE("Ctrl-C leaves nothing, even while ffmpeg is stuck", "[film]") {
   const TempDir tools;
   const TempDir folder;
-  Process process({program(), "render", "dancer", "-o", folder / GENERATE("a.mp4", "%d.png"),
+  Process process({animac_path(), "render", "dancer", "-o", folder / GENERATE("a.mp4", "%d.png"),
                    "--seconds", "900"},
                   fake_ffmpeg(tools, "exec sleep 600\n"));
   REQUIRE(eventually([&] { return !folder.names().empty(); }));
@@ -325,7 +325,7 @@ TEST_CASE("Ctrl-C leaves nothing, even while ffmpeg is stuck", "[film]") {
 TEST_CASE("Flags that cannot work are explained", "[film]") {
   const TempDir folder;
   const auto refusal = [&](const std::string& name, const std::string& flag) {
-    const Outcome outcome = run_animac({"render", "dancer", "-o", folder / name, flag});
+    const ProcessResult outcome = run_animac({"render", "dancer", "-o", folder / name, flag});
     CHECK(outcome.status == 2);
     return outcome.err;
   };
@@ -346,7 +346,7 @@ namespace {
 std::string rendered_on(int cores, Words words, const std::string& name) {
   const TempDir folder;
   words.insert(words.begin(), {"render", "-o", folder / name, "--cores", std::to_string(cores)});
-  const Outcome outcome = run_animac(words);
+  const ProcessResult outcome = run_animac(words);
   INFO(outcome.err);
   REQUIRE(outcome.status == 0);
   std::string bytes;

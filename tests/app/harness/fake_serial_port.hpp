@@ -11,9 +11,9 @@
 namespace animac::test {
 
 // The board's end of a serial cable: a pseudo-terminal, which is at `path` until it is pulled out.
-class Cable {
+class FakeSerialPort {
  public:
-  explicit Cable(std::filesystem::path path)
+  explicit FakeSerialPort(std::filesystem::path path)
       : path_(std::move(path)), file_(posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)) {
     termios mode{};
     if (file_ < 0 || grantpt(file_) != 0 || unlockpt(file_) != 0 || tcgetattr(file_, &mode) != 0)
@@ -22,9 +22,9 @@ class Cable {
     tcsetattr(file_, TCSANOW, &mode);
     std::filesystem::create_symlink(ptsname(file_), path_);
   }
-  Cable(const Cable&) = delete;
-  Cable& operator=(const Cable&) = delete;
-  ~Cable() {
+  FakeSerialPort(const FakeSerialPort&) = delete;
+  FakeSerialPort& operator=(const FakeSerialPort&) = delete;
+  ~FakeSerialPort() {
     unlink(path_.c_str());
     close(file_);
   }

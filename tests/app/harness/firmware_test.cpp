@@ -196,9 +196,9 @@ TEST_CASE("Calibration outlives a power cut at any byte of its writing, and a sp
   }
   CHECK(position_after_restart(states.back()) == third);
 
-  Simulator::Eeprom spoilt = states.back();
-  spoilt.at(std::ranges::mismatch(states[0], states[1]).in1 - states[0].begin() + 40) ^= 1U;
-  CHECK(position_after_restart(spoilt) == second);
+  Simulator::Eeprom corrupted = states.back();
+  corrupted.at(std::ranges::mismatch(states[0], states[1]).in1 - states[0].begin() + 40) ^= 1U;
+  CHECK(position_after_restart(corrupted) == second);
 
   chip.press(6);
   chip.run(1);
@@ -211,8 +211,8 @@ TEST_CASE("A simulated elbow bends, and the bone in play follows, across noise a
   CAPTURE(is_usb);
   const TempDir folder;
   const std::string tape = folder / "take.wav";
-  std::optional<Cable> cable(folder / "port");
-  Process show({program(), "play", "dancer", "--virtual", "--headless", "--rate", "48000",
+  std::optional<FakeSerialPort> cable(folder / "port");
+  Process show({animac_path(), "play", "dancer", "--virtual", "--headless", "--rate", "48000",
                 "--serial", folder / "port", "--record", tape},
                {is_usb ? "LD_PRELOAD=" FAKE_UART : "LD_PRELOAD="});
 

@@ -2,10 +2,10 @@
 #include <csignal>
 #include <random>
 
-#include "devices/midi/serial_decoder.hpp"
-#include "core/engine/animator.hpp"
 #include "app/harness/fake_serial_port.hpp"
 #include "app/harness/harness_fitter.hpp"
+#include "core/engine/animator.hpp"
+#include "devices/midi/serial_decoder.hpp"
 #include "load/program/load.hpp"
 #include "support/process.hpp"
 
@@ -44,9 +44,9 @@ TEST_CASE("No spoilt byte throws a joint far, and a true leap gets through", "[h
     for (int byte = 0; byte < 256; ++byte) {
       SerialDecoder decoder;
       for (int i = 0; i < 2; ++i) positions_in(decoder, pair_of(3, 8000));
-      Bytes spoilt = pair_of(3, 8000);
-      spoilt[at] = static_cast<std::uint8_t>(byte);
-      for (const int position : positions_in(decoder, spoilt))
+      Bytes corrupted = pair_of(3, 8000);
+      corrupted[at] = static_cast<std::uint8_t>(byte);
+      for (const int position : positions_in(decoder, corrupted))
         REQUIRE(std::abs(position - 8000) < 2048);
       REQUIRE(positions_in(decoder, pair_of(3, 8001)) == std::vector{8001});
     }
@@ -59,8 +59,8 @@ TEST_CASE("No spoilt byte throws a joint far, and a true leap gets through", "[h
 
 TEST_CASE("The fit finds each joint's sensor, direction and range, however they are wired",
           "[harness]") {
-  const Act dancer = load_act({"dancer"}).act;
-  const std::vector<FitMove> moves = usual_fit_moves(dancer.rig.params());
+  const Program dancer = load_program({"dancer"}).program;
+  const std::vector<FitMove> moves = default_fit_moves(dancer.rig.params());
   REQUIRE(moves.size() == 16);
   std::mt19937 random(5);
   std::vector<int> wiring(moves.size());
@@ -75,7 +75,7 @@ TEST_CASE("The fit finds each joint's sensor, direction and range, however they 
   // The wearer is slow, trembles, and drags the next joint along: once nearly as far.
   std::optional<std::size_t> asked;
   bool has_fumbled = false;
-  HarnessFit fit(moves, [&](const std::string& line) {
+  HarnessFitter fit(moves, [&](const std::string& line) {
     has_fumbled |= line.starts_with("Two sensors");
     asked = std::isdigit(line.front()) != 0 ? std::optional(std::stoul(line) - 1) : std::nullopt;
   });
@@ -86,18 +86,19 @@ TEST_CASE("The fit finds each joint's sensor, direction and range, however they 
       const double goal = asked == joint ? 1 : asked == joint - 1 ? drag : 0;
       shares[joint] += std::clamp(goal - shares[joint], -0.02, 0.02);
       if (joint != unwired)
-        fit.hear({16, wiring[joint]},
-                 position(joint, shares[joint]) + static_cast<int>(random() % 41) - 20,
-                 tick / 50.0);
+        fit.receive({16, wiring[joint]},
+                    position(joint, shares[joint]) + static_cast<int>(random() % 41) - 20,
+                    tick / 50.0);
     }
-    fit.tend(tick / 50.0);
+    fit.service(tick / 50.0);
   }
   CHECK(has_fumbled);
   REQUIRE(fit.found() == 15);
 
   const TempDir folder;
-  const Act fitted =
-      load_act({.rig = "dancer", .maps = {folder.write("me.toml", fit.map_text(dancer))}}).act;
+  const Program fitted =
+      load_program({.rig = "dancer", .maps = {folder.write("me.toml", fit.map_text(dancer))}})
+          .program;
   Animator animator(fitted);
   for (std::size_t joint = 0; joint < moves.size(); ++joint) {
     const Bytes bytes = pair_of(wiring[joint], position(joint, 0.5));
@@ -115,24 +116,24 @@ TEST_CASE("The fit finds each joint's sensor, direction and range, however they 
 }
 
 // Holds sensor 0 at a position, and sends that fifty times a second.
-void hold(HarnessFit& fit, int position, double from_s, double to_s) {
+void hold(HarnessFitter& fit, int position, double from_s, double to_s) {
   for (int tick = 0; from_s + tick / 50.0 < to_s; ++tick) {
-    fit.hear({16, 0}, position, from_s + tick / 50.0);
-    fit.tend(from_s + tick / 50.0);
+    fit.receive({16, 0}, position, from_s + tick / 50.0);
+    fit.service(from_s + tick / 50.0);
   }
 }
 
 TEST_CASE("A fitted mouth is shut at rest, though its sensor can go where a mouth cannot",
           "[harness]") {
-  const Act face = load_act({"face"}).act;
-  HarnessFit fit({{"warp.mouth.stretch_y", 1, 12, "Open"}}, [](const std::string&) {});
+  const Program face = load_program({"face"}).program;
+  HarnessFitter fit({{"warp.mouth.stretch_y", 1, 12, "Open"}}, [](const std::string&) {});
   hold(fit, 8000, 0, 2);
   hold(fit, 11000, 2, 4);
   REQUIRE(fit.found() == 1);
 
   const TempDir folder;
-  const Act fitted =
-      load_act({.rig = "face", .maps = {folder.write("me.toml", fit.map_text(face))}}).act;
+  const Program fitted =
+      load_program({.rig = "face", .maps = {folder.write("me.toml", fit.map_text(face))}}).program;
   const auto [position, stretch] =
       GENERATE(table<int, double>({{8000, 1}, {11000, 12}, {0, 0.25}}));
   Animator animator(fitted);
@@ -146,26 +147,27 @@ TEST_CASE("A fitted mouth is shut at rest, though its sensor can go where a mout
 
 TEST_CASE("A fit skips no joint while its cable is out, and asks for that move again",
           "[harness]") {
-  int askings = 0;
-  HarnessFit fit({{"camera.yaw", 0, 90, "Turn"}},
-                 [&](const std::string& line) { askings += line.starts_with("1 of 1") ? 1 : 0; });
+  int prompts = 0;
+  HarnessFitter fit({{"camera.yaw", 0, 90, "Turn"}}, [&](const std::string& line) {
+    prompts += line.starts_with("1 of 1") ? 1 : 0;
+  });
   hold(fit, 8000, 0, 2);
-  fit.lose_touch();
-  for (int second = 2; second < 60; ++second) fit.tend(second);
+  fit.on_link_lost();
+  for (int second = 2; second < 60; ++second) fit.service(second);
   CHECK_FALSE(fit.is_done());
   hold(fit, 8000, 60, 62);
   hold(fit, 11000, 62, 64);
-  CHECK(askings == 2);
+  CHECK(prompts == 2);
   CHECK(fit.found() == 1);
 }
 
 TEST_CASE("fit waits for its port, speaks to the wearer and writes a map", "[harness]") {
   const TempDir folder;
-  Process fit({program(), "fit", "--serial", folder / "port", "--joint", "camera.yaw=0:90", "-o",
-               folder / "box.toml"});
+  Process fit({animac_path(), "fit", "--serial", folder / "port", "--joint", "camera.yaw=0:90",
+               "-o", folder / "box.toml"});
   const auto says = [&](const char* words) { return fit.out().find(words) != std::string::npos; };
   REQUIRE(eventually([&] { return says("no such serial port yet"); }));
-  const Cable cable(folder / "port");
+  const FakeSerialPort cable(folder / "port");
   REQUIRE(eventually([&] {
     cable.send(pair_of(9, says("1 of 1") ? 0 : 16383));
     return says("Wrote 1 joint");
@@ -176,7 +178,7 @@ TEST_CASE("fit waits for its port, speaks to the wearer and writes a map", "[har
 
   CHECK(run_animac({"fit", "-o", folder / "box.toml"}).status == 1);
   CHECK(run_animac({"fit", "-o", folder / "new.toml", "--joint", "camera.yaw=5"}).status == 2);
-  const Outcome played = run_animac(
+  const ProcessResult played = run_animac(
       {"play", "--virtual", "--headless", "--seconds", "0.5", "--serial", folder / "box.toml"});
   CHECK(played.status == 0);
   CHECK_THAT(played.err, Catch::Contains("not a serial port"));

@@ -5,17 +5,17 @@
 
 #include <filesystem>
 
-#include "media/png_file.hpp"
-#include "load/import/import_file.hpp"
-#include "load/import/picture_file.hpp"
-#include "app/live/player.hpp"
-#include "core/rig/colour.hpp"
-#include "core/rig/pose.hpp"
-#include "app/video/live_videos.hpp"
-#include "app/video/offline_videos.hpp"
 #include "app/check/check.hpp"
 #include "app/edit/rig_document.hpp"
+#include "app/live/player.hpp"
 #include "app/live/program_manager.hpp"
+#include "app/video/live_videos.hpp"
+#include "app/video/offline_videos.hpp"
+#include "core/rig/colour.hpp"
+#include "core/rig/pose.hpp"
+#include "load/import/import_file.hpp"
+#include "load/import/picture_file.hpp"
+#include "media/png_file.hpp"
 
 using namespace animac;
 using namespace animac::test;
@@ -43,7 +43,7 @@ int grey_of(const Texture* texture) {
   if (texture == nullptr) return -1;
   const float light = static_cast<float>(texture->level(1, 1).texels[0] & 1023) / 1023;
   int grey = 0;
-  while (light_of_grey((static_cast<float>(grey) + 0.5F) / 255) < light) ++grey;
+  while (srgb_to_linear((static_cast<float>(grey) + 0.5F) / 255) < light) ++grey;
   return grey;
 }
 
@@ -66,9 +66,9 @@ bool has_ffmpeg() {
   return found;
 }
 
-std::string all_news(Bulletin& bulletin) {
+std::string all_messages(MessageQueue& messages) {
   std::string all;
-  while (const auto item = bulletin.take()) all += item->text + '\n';
+  while (const auto item = messages.take()) all += item->text + '\n';
   return all;
 }
 
@@ -77,28 +77,28 @@ std::string all_news(Bulletin& bulletin) {
 TEST_CASE("A file is found from the rig's folder, read once, and read again when saved", "[art]") {
   const TempDir folder;
   folder.write("rigs/art/a.png", grey_png(200));
-  const ActRequest request{
+  const ProgramRequest request{
       folder.write("rigs/r.toml", bone_with("paint = 'art/a.png'\nthickness = 'art/a.png'") +
                                       bone_with("raster = '../rigs/art/a.png'", "c"))};
-  const LoadedAct first = load_act(request);
-  const std::vector<Artwork>& worn = first.act.rig.artwork();
+  const LoadedProgram first = load_program(request);
+  const std::vector<Artwork>& worn = first.program.rig.artwork();
   CHECK(grey_of(worn[0].paint.get()) == 200);
   CHECK((worn[0].thickness->level(1, 1).texels[0] & 0xffff) == Approx(200 * 257).margin(2));
   CHECK(worn[0].paint == worn[1].raster);
-  CHECK(load_act(request).act.rig.artwork()[0].paint == worn[0].paint);
+  CHECK(load_program(request).program.rig.artwork()[0].paint == worn[0].paint);
 
-  Bulletin bulletin;
-  Engine engine(first.act, {48000});
-  Repertoire repertoire(request, first, engine, bulletin);
+  MessageQueue messages;
+  Engine engine(first.program, {48000});
+  ProgramManager programs(request, first, engine, messages);
   const auto after_saving = [&](const std::string& bytes) {
     folder.write("rigs/art/a.png", bytes);
-    for (int look = 0; look < 2; ++look) repertoire.reload_if_saved();
+    for (int look = 0; look < 2; ++look) programs.reload_if_saved();
     std::vector<float> out(6000);
     engine.process(out);
-    return grey_of(engine.cast()->act().rig.artwork()[0].paint.get());
+    return grey_of(engine.instance()->program().rig.artwork()[0].paint.get());
   };
   CHECK(after_saving("half a picture") == 200);
-  CHECK_THAT(all_news(bulletin), Contains("r.toml:4:") && Contains("a.png"));
+  CHECK_THAT(all_messages(messages), Contains("r.toml:4:") && Contains("a.png"));
   CHECK(after_saving(grey_png(100, 9)) == 100);
 }
 
@@ -110,7 +110,7 @@ TEST_CASE("Every fault in a rig's artwork is told at once, in order, at its line
       "r.toml", bone_with("paint = 'missing.png'") + bone_with("art = 'broken.svg'", "c") +
                     bone_with("thickness = 'pipe.png'", "d") + bone_with("raster = '.'", "e") +
                     bone_with("paint = 'missing.png'", "f"));
-  const Outcome checked = run_animac({"check", rig});
+  const ProcessResult checked = run_animac({"check", rig});
   CHECK(checked.status == 1);
   CHECK_THAT(checked.err, Catch::Matches(".*r.toml:4:9: .*missing.png: cannot read it.*\n"
                                          ".*r.toml:8:7: .*broken.svg.*\n"
@@ -130,7 +130,7 @@ TEST_CASE("Each command warns once of line art that it simplifies", "[art]") {
     CAPTURE(words);
     const auto said = [&](const char* rate) {
       words.emplace_back(rate);
-      const Outcome outcome = run_animac(words);
+      const ProcessResult outcome = run_animac(words);
       words.pop_back();
       return outcome.out + outcome.err;
     };
@@ -156,7 +156,7 @@ TEST_CASE("A JPEG is read, and turned as its camera was held", "[art]") {
   const std::string exif =
       "\xff\xe1\0\x22"s + "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0\6\0\0\0\0\0\0"s;
   const Image turned =
-      read_picture(folder.write("b.jpg", read_foreign_file(folder / "a.jpg", 1).insert(2, exif)));
+      read_picture(folder.write("b.jpg", read_import_file(folder / "a.jpg", 1).insert(2, exif)));
   REQUIRE((turned.width == 16 && turned.height == 32));
   CHECK((turned.rgba[60] > 60000 && turned.rgba[turned.rgba.size() - 4] < 5000));
 }
@@ -165,7 +165,7 @@ TEST_CASE("A picture is never rendered over the rig's own artwork", "[art]") {
   const TempDir folder;
   const std::string picture =
       folder.write("a.png", read_file(ANIMAC_SOURCE_DIR "/rigs/art/title.png"));
-  const Outcome outcome =
+  const ProcessResult outcome =
       run_animac({"render", folder.write("r.toml", bone_with("raster = 'a.png'")), "-o", picture});
   CHECK_THAT(outcome.err, Contains("one of the files being read"));
 }
@@ -182,8 +182,8 @@ TEST_CASE("A rig that is saved in another folder keeps its artwork", "[art]") {
   const TempDir folder;
   folder.write("old/art/a.png", grey_png(200));
   const std::string text = bone_with("paint = 'art/a.png'");
-  Workbench(folder.write("old/r.toml", text), text).save_as(folder / "r.toml");
-  CHECK(grey_of(load_act({folder / "r.toml"}).act.rig.artwork()[0].paint.get()) == 200);
+  RigDocument(folder.write("old/r.toml", text), text).save_as(folder / "r.toml");
+  CHECK(grey_of(load_program({folder / "r.toml"}).program.rig.artwork()[0].paint.get()) == 200);
 }
 
 TEST_CASE("A tape finds its artwork where it was or beside itself, and notices a change", "[art]") {
@@ -192,15 +192,15 @@ TEST_CASE("A tape finds its artwork where it was or beside itself, and notices a
   const std::string rig = folder.write("home/r.toml", bone_with("raster = 'a.png'"));
   const std::string tape = folder / "t.wav";
   REQUIRE(run_animac({"render", rig, "--record", tape, "--seconds", "0.1"}).status == 0);
-  const LoadedAct at_home = load_act({.tape = {tape}});
-  CHECK(grey_of(at_home.act.rig.artwork()[0].raster.get()) == 200);
+  const LoadedProgram at_home = load_program({.tape = {tape}});
+  CHECK(grey_of(at_home.program.rig.artwork()[0].raster.get()) == 200);
   CHECK(at_home.warnings.empty());
 
   fs::remove_all(folder / "home");
-  CHECK_THROWS_WITH(load_act({.tape = {tape}}), Contains("a.png: cannot read it"));
+  CHECK_THROWS_WITH(load_program({.tape = {tape}}), Contains("a.png: cannot read it"));
   folder.write("a.png", grey_png(100));
-  const LoadedAct away = load_act({.tape = {tape}});
-  CHECK(grey_of(away.act.rig.artwork()[0].raster.get()) == 100);
+  const LoadedProgram away = load_program({.tape = {tape}});
+  CHECK(grey_of(away.program.rig.artwork()[0].raster.get()) == 100);
   REQUIRE(away.warnings.size() == 1);
   CHECK_THAT(away.warnings[0].what, Contains("has changed"));
 }
@@ -210,31 +210,31 @@ TEST_CASE("A video file goes by the time, whichever way that goes", "[art][video
   const TempDir folder;
   const std::string name = "-i http:$(x) %d.mkv";
   REQUIRE(Process(counting_video(folder / name, "matroska")).wait().status == 0);
-  const ActRequest request{folder.write("r.toml", bone_with("raster = '" + name + "'"))};
-  const Act act = load_act(request).act;
-  CHECK(act.rig.artwork()[0].raster->aspect() == Approx(4.0 / 3));
-  CHECK(grey_of(act.rig.artwork()[0].raster.get()) == first_grey);
+  const ProgramRequest request{folder.write("r.toml", bone_with("raster = '" + name + "'"))};
+  const Program program = load_program(request).program;
+  CHECK(program.rig.artwork()[0].raster->aspect() == Approx(4.0 / 3));
+  CHECK(grey_of(program.rig.artwork()[0].raster.get()) == first_grey);
 
   SECTION("off line, exactly") {
     OfflineVideos videos;
-    const auto feed = videos.opened(act).videos.at(0);
+    const auto feed = videos.opened(program).videos.at(0);
     for (const int picture : {153, 154, 152, 199, 200, 201, 30, 29, 28, 100'077}) {
       CHECK(grey_of(feed->picture_at(picture / 25.0)) == first_grey + picture % 200);
       CHECK(grey_of(feed->picture_at((picture + 0.99) / 25)) == first_grey + picture % 200);
     }
     videos.check();
-    Act still = act;
+    Program still = program;
     freeze_videos(still, 3);
     CHECK(grey_of(still.rig.artwork()[0].raster.get()) == first_grey + 75);
   }
   SECTION("live, and through a reload") {
-    Bulletin bulletin;
-    LiveVideos videos(bulletin);
-    const auto feed = videos.opened(act).videos.at(0);
+    MessageQueue messages;
+    LiveVideos videos(messages);
+    const auto feed = videos.opened(program).videos.at(0);
     CHECK(eventually([&] { return grey_of(feed->picture_at(6)) == first_grey + 150; }));
-    CHECK(videos.opened(load_act(request).act).videos.at(0) == feed);
+    CHECK(videos.opened(load_program(request).program).videos.at(0) == feed);
     CHECK(eventually([&] { return grey_of(feed->picture_at(9)) == first_grey + 25; }));
-    CHECK(all_news(bulletin).empty());
+    CHECK(all_messages(messages).empty());
   }
 }
 
@@ -244,20 +244,20 @@ TEST_CASE("A pipe is read only by what plays it, and holds its last picture", "[
   const std::string pipe = folder / "pipe";
   REQUIRE(mkfifo(pipe.c_str(), 0600) == 0);
   const std::string rig = folder.write("r.toml", bone_with("raster = 'pipe'"));
-  const Act act = load_act({rig}).act;
+  const Program program = load_program({rig}).program;
 
   SECTION("off line") {
     const Process writer(counting_video(pipe, "nut"));
     OfflineVideos videos;
-    const auto feed = videos.opened(act).videos.at(0);
+    const auto feed = videos.opened(program).videos.at(0);
     CHECK(grey_of(feed->picture_at(2)) == first_grey + 50);
     CHECK(grey_of(feed->picture_at(20)) == first_grey + 199);
     videos.check();
   }
   SECTION("live, from one writer after another") {
-    Bulletin bulletin;
-    LiveVideos videos(bulletin);
-    const auto feed = videos.opened(act).videos.at(0);
+    MessageQueue messages;
+    LiveVideos videos(messages);
+    const auto feed = videos.opened(program).videos.at(0);
     std::string news;
     for (const int grey : {100, 200}) {
       Process({"ffmpeg", "-y", "-f", "lavfi", "-i",
@@ -265,7 +265,7 @@ TEST_CASE("A pipe is read only by what plays it, and holds its last picture", "[
                "rawvideo", "-f", "nut", pipe})
           .wait();
       CHECK(eventually([&] {
-        news += all_news(bulletin);
+        news += all_messages(messages);
         return news.ends_with("has ended, send it a video\n");
       }));
       CHECK(grey_of(feed->picture_at(0)) == Approx(grey).margin(2));
@@ -273,7 +273,7 @@ TEST_CASE("A pipe is read only by what plays it, and holds its last picture", "[
     }
   }
   SECTION("with no writer, it holds up neither the show nor its end") {
-    const Outcome played = run_animac({"play", rig, "--headless", "--seconds", "0.3"});
+    const ProcessResult played = run_animac({"play", rig, "--headless", "--seconds", "0.3"});
     CHECK(played.status == 0);
     CHECK_THAT(played.out, Contains("played 0."));
   }
@@ -285,19 +285,19 @@ TEST_CASE("The test camera moves, and a missing one is told of", "[art][video]")
   const std::string rig =
       folder.write("r.toml", bone_with("camera = 'test'") +
                                  bone_with("camera = '" + folder / "none" + "'", "c"));
-  Bulletin bulletin;
-  LiveVideos videos(bulletin);
-  const Act act = videos.opened(load_act({rig}).act);
-  VideoFeed& test = *act.videos.at(act.rig.artwork()[0].video);
+  MessageQueue messages;
+  LiveVideos videos(messages);
+  const Program program = videos.opened(load_program({rig}).program);
+  VideoFeed& test = *program.videos.at(program.rig.artwork()[0].video);
   REQUIRE(eventually([&] { return test.picture_at(0) != nullptr; }));
   const auto texels = [&] {
     const Texture::Level level = test.picture_at(0)->level(16, 16);
     return std::vector(level.texels, level.texels + std::ptrdiff_t{level.pitch()} * level.height);
   };
   CHECK(eventually([&, first = texels()] { return texels() != first; }));
-  CHECK(eventually([&] { return all_news(bulletin).find("none: ") != std::string::npos; }));
+  CHECK(eventually([&] { return all_messages(messages).find("none: ") != std::string::npos; }));
 
-  const Outcome rendered = run_animac({"render", rig, "-o", folder / "o.wav"});
+  const ProcessResult rendered = run_animac({"render", rig, "-o", folder / "o.wav"});
   CHECK(rendered.status == 1);
   CHECK_THAT(rendered.err, Contains("r.toml:8:10: ") && Contains("this camera gives no picture"));
   CHECK(!fs::exists(folder / "o.wav"));
@@ -310,7 +310,7 @@ TEST_CASE("A broken video, or no ffmpeg, is a fault at the rig's line", "[art][v
   CHECK_THAT(run_animac({"check", rig}, {"PATH=" + folder.path().string()}).err,
              Contains("r.toml:4:10: ") && Contains("needs ffmpeg"));
   if (has_ffmpeg())
-    CHECK_THROWS_WITH(load_act({rig}), Contains("r.toml:4:10: ") && Contains("nor a video"));
+    CHECK_THROWS_WITH(load_program({rig}), Contains("r.toml:4:10: ") && Contains("nor a video"));
 }
 
 TEST_CASE("An imported picture's sections tile the middle of the screen", "[art][import]") {
@@ -322,17 +322,17 @@ TEST_CASE("An imported picture's sections tile the middle of the screen", "[art]
   REQUIRE(run_animac({"import", picture, "-o", path, "--sections", "7"}).status == 0);
   CHECK_THAT(read_file(path), Contains("\"../art/"));
 
-  const Rig rig = load_act({path}).act.rig;
+  const Rig rig = load_program({path}).program.rig;
   const std::vector<PosedBone> posed = pose(rig, rig.rest());
   REQUIRE(posed.size() == 7);
   const glm::dvec2 size = glm::dvec2(width, height) * (1.7 / 30);
   double area = 0;
   for (std::size_t bone = 0; bone < posed.size(); ++bone) {
-    const Wardrobe& wardrobe = rig.bones()[bone].wardrobe;
-    const glm::dvec2 low = (glm::dvec2(wardrobe.crop.low) - 0.5) * size;
-    const glm::dvec2 high = (glm::dvec2(wardrobe.crop.high) - 0.5) * size;
+    const ArtworkSpec& artwork_spec = rig.bones()[bone].artwork_spec;
+    const glm::dvec2 low = (glm::dvec2(artwork_spec.crop.low) - 0.5) * size;
+    const glm::dvec2 high = (glm::dvec2(artwork_spec.crop.high) - 0.5) * size;
     const glm::dvec2 half =
-        (high - low) * (wardrobe.along == Along::up ? glm::dvec2(0, 0.5) : glm::dvec2(0.5, 0));
+        (high - low) * (artwork_spec.along == Along::up ? glm::dvec2(0, 0.5) : glm::dvec2(0.5, 0));
     CHECK(glm::distance(glm::dvec2(posed[bone].start.position), (low + high) / 2.0 - half) < 1e-5);
     CHECK(glm::distance(glm::dvec2(posed[bone].end.position), (low + high) / 2.0 + half) < 1e-5);
     area += (high.x - low.x) * (high.y - low.y);
@@ -361,9 +361,9 @@ TEST_CASE("Import writes a sound rig of each kind of thing, or nothing", "[art][
 
   const std::string words = "\"Two\"\n[[lines]] \\";
   REQUIRE(imported({"--text", words, "--overwrite"}).status == 0);
-  CHECK(load_act({rig}).act.rig.bones().at(0).wardrobe.text.text == words);
+  CHECK(load_program({rig}).program.rig.bones().at(0).artwork_spec.text.text == words);
 
   REQUIRE(imported({png, "--as", "skin", "--overwrite"}).status == 0);
-  CHECK(grey_of(load_act({rig}).act.rig.artwork().at(0).paint.get()) == 200);
+  CHECK(grey_of(load_program({rig}).program.rig.artwork().at(0).paint.get()) == 200);
   CHECK_THAT(imported({folder.write("b.png", grey_png(5)), "--overwrite"}).err, Contains("dark"));
 }

@@ -4,8 +4,8 @@
 #include <random>
 
 #include "app/live/player.hpp"
-#include "core/rig/pose.hpp"
 #include "app/playback/controller_maps.hpp"
+#include "core/rig/pose.hpp"
 #include "load/program/shipped_files.hpp"
 
 using namespace animac;
@@ -124,9 +124,10 @@ TEST_CASE("A mirrored control keeps a figure symmetric, however its twins are wr
                 blend);
   player.cc(1, 100);
   player.settled("navel.x");
-  const std::vector<PosedBone> posed = pose(player.act.rig, player.animator.frame().values);
+  const std::vector<PosedBone> posed = pose(player.program.rig, player.animator.frame().values);
   const glm::dvec3 left = posed[0].end.position;
-  CHECK(glm::distance(left, pose(player.act.rig, player.act.rig.rest())[0].end.position) > 0.05);
+  CHECK(glm::distance(left, pose(player.program.rig, player.program.rig.rest())[0].end.position) >
+        0.05);
   CHECK(glm::distance(left * glm::dvec3(-1, 1, 1), posed[1].end.position) < 1e-5);
 }
 
@@ -157,7 +158,7 @@ TEST_CASE("Scale moves at once, by what is left, and meets the knob at the end")
 TEST_CASE("Eight strips play thirty bones, and no move or change of bank throws one") {
   PortNames ports;
   ports[2] = "nanoKONTROL2:nanoKONTROL2 MIDI 1";
-  Player player(Controllers().wire_up(act_from(bones(30)), ports));
+  Player player(ControllerMaps().apply_maps(act_from(bones(30)), ports));
   std::mt19937 random(7);
   std::array<int, 8> faders{0, 127, 3, 90, 64, 20, 110, 50};
   std::vector<bool> moved(30);
@@ -180,7 +181,7 @@ TEST_CASE("Eight strips play thirty bones, and no move or change of bank throws 
     }
   }
   CHECK(std::ranges::count(moved, true) >= 24);
-  CHECK(player.animator.frame().cursor.banks == 4);
+  CHECK(player.animator.frame().selection.banks == 4);
 }
 
 TEST_CASE("A knob can play the selected bone, and another select it") {
@@ -200,7 +201,7 @@ TEST_CASE("A knob can play the selected bone, and another select it") {
 TEST_CASE("Two controllers that send the same CC each keep their own map") {
   PortNames ports{"animac:in", "", "nanoKONTROL2 MIDI 1", "MIDI_Mix:out", "Keystep"};
   const std::string own = "default_map = true\n" + bones(2) + to_x("cc = 70\nport = 'keystep'");
-  Player player(Controllers().wire_up(act_from(own), ports));
+  Player player(ControllerMaps().apply_maps(act_from(own), ports));
   player.sweep(17, 64, 0, 2);
   CHECK(player.settled("bone.b2.theta") == 180);
   CHECK(player.now("bone.b1.phi") == 0);
@@ -219,7 +220,7 @@ TEST_CASE("Every shipped map fits every shipped rig") {
   for (const auto& map : shipped_maps()) {
     for (const std::string rig : {"dancer", "vase", "walker"}) {
       if (map.stem() == "harness" && rig != "dancer") continue;  // it names her bones
-      CHECK(load_act({.rig = rig, .maps = {map.stem().string()}}).warnings.empty());
+      CHECK(load_program({.rig = rig, .maps = {map.stem().string()}}).warnings.empty());
     }
   }
 }
@@ -236,7 +237,7 @@ TEST_CASE("Feedback tells a controller of every change but its own") {
   CHECK(player.feedback().empty());
   player.tap(9);
   CHECK(player.feedback() == Sent{{0xb2, 5, 64}, {0x90, 9, 127}});
-  player.send(Order{Verb::previous_bank});
+  player.send(ControlCommand{CommandType::previous_bank});
   CHECK(player.feedback() == Sent{{0xb2, 5, 100}, {0x90, 9, 0}});
   player.send(SetValue{param_id("navel.x"), 1000 / 16384.0F});
   CHECK(player.feedback() == Sent{{0xb0, 1, 7}, {0xb0, 33, 104}});
@@ -272,12 +273,12 @@ TEST_CASE(
   Player player(one_bone,
                 {"default_map = true\n[[control]]\ncc = 1\naction = 'morph'\nscenes = [1, 2]\n"});
   player.cc(17, 0);
-  player.send(Order{Verb::store, 1});
+  player.send(ControlCommand{CommandType::store, 1});
   player.cc(17, 64);
   player.cc(18, 127);
-  player.send(Order{Verb::store, 2});
-  player.send(Order{Verb::blackout});
-  player.send(Order{Verb::scene, 1});
+  player.send(ControlCommand{CommandType::store, 2});
+  player.send(ControlCommand{CommandType::blackout});
+  player.send(ControlCommand{CommandType::scene, 1});
   CHECK(player.settled("bone.arm.phi") == -105);
   CHECK(player.now("bone.arm.r") == 0.1F);
 
@@ -285,11 +286,11 @@ TEST_CASE(
   CHECK(player.settled("bone.arm.phi") == Approx(-37.5));
   CHECK(player.now("bone.arm.r") == Approx(0.15));
 
-  player.send(Order{Verb::neutral});
+  player.send(ControlCommand{CommandType::neutral});
   CHECK(player.settled("beam.blackout") == 1);
-  player.send(Order{Verb::blackout});
+  player.send(ControlCommand{CommandType::blackout});
   player.animator.advance();
-  CHECK(player.animator.frame().values == player.act.rig.rest());
+  CHECK(player.animator.frame().values == player.program.rig.rest());
 }
 
 TEST_CASE("After a scene, a knob that adds or multiplies still gives what its position says") {
@@ -299,8 +300,8 @@ TEST_CASE("After a scene, a knob that adds or multiplies still gives what its po
                 "cc = 1\nadd = true\nrange = [-64, 64]\ntarget = 'bone.arm.phi'\n" + knob +
                 "cc = 1\nmultiply = true\ntarget = 'bone.arm.r'\n");
   player.sweep(1, 64, 33);
-  player.send(Order{Verb::store, 1});
-  player.send(Order{Verb::scene, 1});
+  player.send(ControlCommand{CommandType::store, 1});
+  player.send(ControlCommand{CommandType::scene, 1});
   CHECK(player.settled("bone.arm.phi") == -1);
   player.cc(1, 32);
   CHECK(player.after(1, "bone.arm.phi") == Approx(-1.5).margin(0.5));
@@ -312,7 +313,7 @@ TEST_CASE("A held note lets go of its bone, though another has been selected") {
   Player player(bones(2) +
                 "[[control]]\nnote = 1\ntarget = 'bone.#selected.phi'\nrange = [0, 90]\n");
   player.send(message(0x90, 1, 100));
-  player.send(Order{Verb::next_bone});
+  player.send(ControlCommand{CommandType::next_bone});
   CHECK(player.settled("bone.b1.phi") == 90);
   player.send(message(0x80, 1));
   CHECK(player.settled("bone.b1.phi") == 0);
@@ -324,7 +325,7 @@ TEST_CASE("Neither a scaling knob at its end nor a morph fader that picks up thr
                 "[[control]]\ncc = 2\naction = 'morph'\nscenes = [1, 2]\ntakeover = 'pickup'\n");
   player.sweep(1, 126, 127);
   CHECK(player.settled("navel.x") < 0.1);
-  player.send(Order{Verb::scene, 1});
+  player.send(ControlCommand{CommandType::scene, 1});
   player.sweep(2, 127, 64);
   CHECK(player.settled("navel.y") == 0);
   for (const int position : {0, 64}) player.cc(2, position);
@@ -355,7 +356,7 @@ TEST_CASE("No stream of bytes makes a value that is not finite") {
     player.feedback();
     REQUIRE(std::ranges::all_of(player.animator.frame().values,
                                 [](float value) { return std::isfinite(value); }));
-    REQUIRE(std::isfinite(player.animator.frame().bar.beats));
+    REQUIRE(std::isfinite(player.animator.frame().beat_position.beats));
   }
 }
 

@@ -5,10 +5,10 @@
 #include <cstring>
 #include <random>
 
-#include "core/base/maths.hpp"
-#include "media/wav_file.hpp"
-#include "core/motion/wave.hpp"
 #include "app/live/player.hpp"
+#include "core/base/maths.hpp"
+#include "core/motion/wave.hpp"
+#include "media/wav_file.hpp"
 #include "tape/stream/backing_tracks.hpp"
 
 using namespace animac;
@@ -34,13 +34,13 @@ std::string write_sound(const TempDir& folder, double seconds,
 }
 
 Frame heard_at(const std::string& rig, const std::string& sound, double time_s) {
-  Accompaniment accompaniment({.sound = sound});
-  return frame_at(act_from(one_bone + rig), time_s, accompaniment.feeds());
+  BackingTracks backing({.sound = sound});
+  return frame_at(act_from(one_bone + rig), time_s, backing.engine_ports());
 }
 
 std::vector<float> rendered(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), {"render", "-o", "-", "--rate", "48000"});
-  const Outcome outcome = run_animac(arguments);
+  const ProcessResult outcome = run_animac(arguments);
   REQUIRE(outcome.err.empty());
   std::vector<float> samples(outcome.out.size() / sizeof(float));
   std::memcpy(samples.data(), outcome.out.data(), outcome.out.size());
@@ -48,14 +48,14 @@ std::vector<float> rendered(std::vector<std::string> arguments) {
 }
 
 // Plays a score up to a time.
-Bar bar_at(const Score& score, double time_s) {
-  return frame_at(act_from(one_bone), time_s, {.score = &score}).bar;
+BeatPosition beat_position_at(const MidiSequence& sequence, double time_s) {
+  return frame_at(act_from(one_bone), time_s, {.sequence = &sequence}).beat_position;
 }
 
-void add_clock(Score& score, double from_s, double to_s, double bpm, double grain_s = 0) {
+void add_clock(MidiSequence& sequence, double from_s, double to_s, double bpm, double grain_s = 0) {
   for (int tick = 0; from_s + tick * 2.5 / bpm < to_s - 1e-9; ++tick) {
     const double time_s = from_s + tick * 2.5 / bpm;
-    score.cues.push_back(
+    sequence.messages.push_back(
         {grain_s > 0 ? std::floor(time_s / grain_s) * grain_s : time_s, message(0xf8)});
   }
 }
@@ -92,10 +92,11 @@ TEST_CASE("Noise forgets after a cycle, and a walk strays as the root of the tim
 }
 
 TEST_CASE("A phase spreads along the targets in the order that they are written") {
-  const Act act = act_from(one_bone +
-                           "[[oscillator]]\ntarget = ['navel.z', 'navel.x', 'navel.y']\nrate = "
-                           "1\ndepth = 1\nspread = 30\n");
-  const Values values = frame_at(act, 2).values;
+  const Program program =
+      act_from(one_bone +
+               "[[oscillator]]\ntarget = ['navel.z', 'navel.x', 'navel.y']\nrate = "
+               "1\ndepth = 1\nspread = 30\n");
+  const Values values = frame_at(program, 2).values;
   CHECK(values[x] == Approx(0.5));
   CHECK(values[y] == Approx(std::sqrt(0.75)));
 }
@@ -111,54 +112,58 @@ TEST_CASE("Turning a rate, the beats or the tempo never jumps the phase") {
                                                                      {"tempo.bpm", 180}});
   for (int frame = 0; frame < 2000; ++frame) {
     const auto& [path, value] = choices[random() % choices.size()];
-    player.send(SetValue{player.act.rig.params().match(path).at(0), value});
+    player.send(SetValue{player.program.rig.params().match(path).at(0), value});
     const double before = player.now("navel.x");
     REQUIRE(std::abs(player.after(1, "navel.x") - before) <= two_pi / 48);  // at most 1 Hz
   }
 }
 
 TEST_CASE("The beat follows a MIDI clock through start, stop, song position and continue") {
-  Score score;
-  add_clock(score, 0, 1, 100);
-  score.cues.push_back({1, message(0xfa)});
-  add_clock(score, 1, 7, 100);
-  score.cues.push_back({7, message(0xfc)});
-  score.cues.push_back({8, message(0xf2, 0, 1)});
-  score.cues.push_back({9, message(0xfb)});
-  add_clock(score, 9, 15, 150);
-  CHECK(bar_at(score, 4).beats == Approx(5).margin(1e-3));
-  CHECK(bar_at(score, 4).bpm == Approx(100));
-  CHECK(bar_at(score, 7.5).beats == Approx(10).margin(1e-3));
-  CHECK(bar_at(score, 8.5).beats == 32);
-  CHECK(bar_at(score, 13).beats == Approx(42).margin(1e-3));
-  CHECK(bar_at(score, 19).beats ==
+  MidiSequence sequence;
+  add_clock(sequence, 0, 1, 100);
+  sequence.messages.push_back({1, message(0xfa)});
+  add_clock(sequence, 1, 7, 100);
+  sequence.messages.push_back({7, message(0xfc)});
+  sequence.messages.push_back({8, message(0xf2, 0, 1)});
+  sequence.messages.push_back({9, message(0xfb)});
+  add_clock(sequence, 9, 15, 150);
+  CHECK(beat_position_at(sequence, 4).beats == Approx(5).margin(1e-3));
+  CHECK(beat_position_at(sequence, 4).bpm == Approx(100));
+  CHECK(beat_position_at(sequence, 7.5).beats == Approx(10).margin(1e-3));
+  CHECK(beat_position_at(sequence, 8.5).beats == 32);
+  CHECK(beat_position_at(sequence, 13).beats == Approx(42).margin(1e-3));
+  CHECK(beat_position_at(sequence, 19).beats ==
         Approx(57).margin(1e-3));  // the clock has gone, and the figure dances on
 
-  const Act act = act_from(one_bone + "[[oscillator]]\ntarget = 'navel.x'\nbeats = 8\ndepth = 1\n");
-  CHECK(frame_at(act, 13, {.score = &score}).values[x] == Approx(sine(42.0 / 8)).margin(1e-3));
+  const Program program =
+      act_from(one_bone + "[[oscillator]]\ntarget = 'navel.x'\nbeats = 8\ndepth = 1\n");
+  CHECK(frame_at(program, 13, {.sequence = &sequence}).values[x] ==
+        Approx(sine(42.0 / 8)).margin(1e-3));
 }
 
 TEST_CASE("A clock that comes in whole buffers still gives a steady beat") {
-  Score score{{{0, message(0xfa)}}};
-  add_clock(score, 0, 20, 133, 1024 / 48000.0);
-  const Act act = act_from(one_bone);
-  Animator animator(act, {.score = &score});
+  MidiSequence sequence{{{0, message(0xfa)}}};
+  add_clock(sequence, 0, 20, 133, 1024 / 48000.0);
+  const Program program = act_from(one_bone);
+  Animator animator(program, {.sequence = &sequence});
   animator.seek(3);
   while (animator.frame().start_s < 19) {
-    const double before = animator.frame().bar.beats;
+    const double before = animator.frame().beat_position.beats;
     animator.advance();
-    REQUIRE(animator.frame().bar.beats - before == Approx(133.0 / 60 / 48).epsilon(0.03));
+    REQUIRE(animator.frame().beat_position.beats - before == Approx(133.0 / 60 / 48).epsilon(0.03));
   }
-  CHECK(animator.frame().bar.beats == Approx(19 * 133.0 / 60).margin(0.04));
+  CHECK(animator.frame().beat_position.beats == Approx(19 * 133.0 / 60).margin(0.04));
 }
 
 TEST_CASE("Taps set the tempo, and fall on the beat") {
-  Score score;
-  for (int tap = 0; tap < 4; ++tap) score.cues.push_back({1.2 + 0.7 * tap, message(0x90, 1, 100)});
-  const Act act = act_from(one_bone + "[[control]]\nnote = 1\naction = 'tap'\n");
-  const Bar bar = frame_at(act, 11, {.score = &score}).bar;
-  CHECK(bar.bpm == Approx(60 / 0.7));
-  CHECK(std::remainder(bar.beats, 1) == Approx(0).margin(1e-3));  // 11 s is 14 taps after the first
+  MidiSequence sequence;
+  for (int tap = 0; tap < 4; ++tap)
+    sequence.messages.push_back({1.2 + 0.7 * tap, message(0x90, 1, 100)});
+  const Program program = act_from(one_bone + "[[control]]\nnote = 1\naction = 'tap'\n");
+  const BeatPosition beat_position = frame_at(program, 11, {.sequence = &sequence}).beat_position;
+  CHECK(beat_position.bpm == Approx(60 / 0.7));
+  CHECK(std::remainder(beat_position.beats, 1) ==
+        Approx(0).margin(1e-3));  // 11 s is 14 taps after the first
 }
 
 TEST_CASE("A level follower gives a sine's amplitude, and a band hears only its own") {
@@ -186,10 +191,10 @@ TEST_CASE("An onset follower strikes once for each drum, over a held note") {
     const double since = std::fmod(t, 0.4);
     return std::vector{0.1 * sine(220 * t) + 0.7 * std::exp(-since / 0.04) * sine(70 * since)};
   });
-  Accompaniment accompaniment({.sound = sound});
-  const Act act =
+  BackingTracks backing({.sound = sound});
+  const Program program =
       act_from(one_bone + "[[follower]]\nkind = 'onset'\ntarget = 'navel.x'\ndepth = 1\n");
-  Animator animator(act, accompaniment.feeds());
+  Animator animator(program, backing.engine_ports());
   int strikes = 0;
   for (int frame = 0; frame < 5 * 48; ++frame) {
     animator.seek(frame / 48.0);
@@ -225,7 +230,7 @@ TEST_CASE("A voltage turns a value, and gates clock the beat and recall a scene"
   const Frame late = heard_at(rig, sound, 3.9);
   CHECK(late.values[x] == Approx(15).margin(0.01));
   CHECK(late.values[y] == 7);
-  CHECK(late.bar.bpm == Approx(75).margin(0.01));
+  CHECK(late.beat_position.bpm == Approx(75).margin(0.01));
 }
 
 TEST_CASE("Spare channels carry a value and the sound, for as long as the sound lasts") {

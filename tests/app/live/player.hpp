@@ -18,12 +18,12 @@ inline std::string bones(int count) {
   return text;
 }
 
-inline Act act_from(const std::string& rig, const std::vector<std::string>& maps = {}) {
+inline Program act_from(const std::string& rig, const std::vector<std::string>& maps = {}) {
   const TempDir folder;
-  ActRequest request{folder.write("rig.toml", rig)};
+  ProgramRequest request{folder.write("rig.toml", rig)};
   for (const std::string& map : maps)
     request.maps.push_back(folder.write(std::to_string(request.maps.size()) + ".toml", map));
-  return load_act(request).act;
+  return load_program(request).program;
 }
 
 inline MidiMessage message(int status, int first = 0, int second = 0, int port = 0) {
@@ -34,7 +34,8 @@ inline MidiMessage message(int status, int first = 0, int second = 0, int port =
 // An act, and a clock to play it by.
 class Player {
  public:
-  explicit Player(Act figure) : act(std::move(figure)), animator(act, {.notices = &notices}) {
+  explicit Player(Program figure)
+      : program(std::move(figure)), animator(program, {.notifications = &notifications}) {
     animator.advance();
   }
   explicit Player(const std::string& rig, const std::vector<std::string>& maps = {})
@@ -52,7 +53,7 @@ class Player {
   }
 
   double now(const std::string& path) const {
-    return animator.frame().values[act.rig.params().match(path).at(0)];
+    return animator.frame().values[program.rig.params().match(path).at(0)];
   }
   double after(int frames, const std::string& path) {
     for (int i = 0; i < frames; ++i) animator.advance();
@@ -64,15 +65,15 @@ class Player {
   std::vector<std::array<int, 3>> feedback() {
     animator.advance();
     std::vector<std::array<int, 3>> sent;
-    for (Notice notice; notices.pop({&notice, 1}) == 1;) {
-      if (const auto* each = std::get_if<Feedback>(&notice.news))
+    for (Notification notification; notifications.pop({&notification, 1}) == 1;) {
+      if (const auto* each = std::get_if<Feedback>(&notification.payload))
         sent.push_back({each->message.status, each->message.data1, each->message.data2});
     }
     return sent;
   }
 
-  Queue<Notice> notices{4096};
-  const Act act;
+  Queue<Notification> notifications{4096};
+  const Program program;
   Animator animator;
 };
 

@@ -3,11 +3,11 @@
 #include <csignal>
 #include <numbers>
 
-#include "media/wav_file.hpp"
-#include "app/live/player.hpp"
 #include "app/live/live_app.hpp"
-#include "app/live/state_tracker.hpp"
+#include "app/live/player.hpp"
 #include "app/live/saved_show.hpp"
+#include "app/live/state_tracker.hpp"
+#include "media/wav_file.hpp"
 
 using namespace animac;
 using namespace animac::test;
@@ -18,37 +18,39 @@ namespace {
 constexpr double week_s = 7 * 24 * 3600;
 
 // An engine and its prompter, with the test in place of their threads.
-class Prompted {
+class TrackedEngine {
  public:
-  explicit Prompted(const Act& act) : engine_(act, {48000}) {}
-  Prompted(const Act& act, const Bookmark& bookmark, double time_s)
-      : engine_(opening_act(act, bookmark), {48000}, time_s) {
-    prompter_.open_at(bookmark, act);
-    engine_.offer(act, Change::edit);
+  explicit TrackedEngine(const Program& program) : engine_(program, {48000}) {}
+  TrackedEngine(const Program& program, const SavedState& saved_state, double time_s)
+      : engine_(restore_program(program, saved_state), {48000}, time_s) {
+    tracker_.restore(saved_state, program);
+    engine_.offer(program, ProgramChangeKind::edit);
   }
 
   void send(const Action& action) {
-    sender_.push(Event{engine_.now(), action, engine_.cast()->edition()});
+    sender_.push(Event{engine_.now(), action, engine_.instance()->generation()});
   }
-  void reload(const Act& act) { engine_.offer(act, Change::edit); }
+  void reload(const Program& program) { engine_.offer(program, ProgramChangeKind::edit); }
 
   Frame play_until(double time_s) {
-    for (std::vector<float> out(3000); engine_.cast()->watch().start_s < time_s - 1e-6;) {
+    for (std::vector<float> out(3000);
+         engine_.instance()->latest_frame().start_s < time_s - 1e-6;) {
       engine_.process(out);
-      prompter_.follow(engine_.cast(), engine_.cast()->watch());
+      tracker_.follow(engine_.instance(), engine_.instance()->latest_frame());
     }
-    return engine_.cast()->watch();
+    return engine_.instance()->latest_frame();
   }
 
   // By way of its file.
-  Bookmark bookmark() const {
-    return read_saved_show(TomlFile(to_toml({.bookmark = prompter_.bookmark()}), "saved")).bookmark;
+  SavedState saved_state() const {
+    return read_saved_show(TomlFile(to_toml({.saved_state = tracker_.saved_state()}), "saved"))
+        .saved_state;
   }
 
  private:
   Engine engine_;
-  Prompter prompter_{engine_};
-  Sender sender_{engine_.add_sender(), &prompter_.add_queue()};
+  StateTracker tracker_{engine_};
+  EventSender sender_{engine_.add_sender(), &tracker_.add_queue()};
 };
 
 // The first bone swings by an oscillator, the second by keys, and the third to the beat.
@@ -62,11 +64,11 @@ const std::string lively =
     "[[control]]\ncc = 1\ntarget = ['bone.b1.phi', 'bone.b2.phi']\nadd = true\nrange = [-60, 60]\n"
     "[[control]]\ncc = 2\ntarget = 'bone.b1.r'\nmultiply = true\nrange = [0.5, 2]\n";
 
-void check_alike(const Act& act, const Frame& frame, const Frame& wanted) {
+void check_alike(const Program& program, const Frame& frame, const Frame& wanted) {
   REQUIRE(frame.start_s == Approx(wanted.start_s));
   for (ParamId id = 0; id < frame.values.size(); ++id) {
     if (id == param_id("keys.at") || frame.values[id] == wanted.values[id]) continue;
-    CAPTURE(act.rig.params().path(id));
+    CAPTURE(program.rig.params().path(id));
     // The beat has the rig's own tempo for the frame that is not shown.
     const double margin = id == param_id("bone.*.phi", 2) ? 1 : 1e-4;
     CHECK(frame.values[id] == Approx(wanted.values[id]).epsilon(0).margin(margin));
@@ -84,15 +86,15 @@ std::vector<float> beam_in(const std::string& path) {
 class Playing {
  public:
   explicit Playing(PlayRequest request)
-      : evening({at_48_khz(std::move(request)), true}, [](auto /*warnings*/) {}, {}) {}
+      : app({at_48_khz(std::move(request)), true}, [](auto /*warnings*/) {}, {}) {}
 
-  Performance& show() { return *evening.performance(); }
-  Frame frame() { return show().frame_of(*show().cast()); }
-  void send(const Action& action) { show().send(action, *show().cast()); }
+  LiveHost& show() { return *app.host(); }
+  Frame frame() { return show().frame_of(*show().instance()); }
+  void send(const Action& action) { show().send(action, *show().instance()); }
   bool says(const std::string& text) {
     return eventually(
         [&] {
-          while (const auto item = show().bulletin().take()) said_ += item->text + '\n';
+          while (const auto item = show().messages().take()) said_ += item->text + '\n';
           return said_.find(text) != std::string::npos;
         },
         20);
@@ -100,24 +102,24 @@ class Playing {
   bool reaches(const std::string& path, double value) {
     return eventually(
         [&] {
-          const std::shared_ptr<Cast> cast = show().cast();
-          const std::vector<ParamId> ids = cast->act().rig.params().match(path);
-          return !ids.empty() && std::abs(show().frame_of(*cast).values[ids[0]] - value) < 1e-3;
+          const std::shared_ptr<ProgramInstance> instance = show().instance();
+          const std::vector<ParamId> ids = instance->program().rig.params().match(path);
+          return !ids.empty() && std::abs(show().frame_of(*instance).values[ids[0]] - value) < 1e-3;
         },
         20);
   }
   // Gives the take's file.
   std::string record(double seconds) {
-    send(Order{Verb::record});
+    send(ControlCommand{CommandType::record});
     REQUIRE(eventually([&] { return frame().recording; }));
     const double end_s = frame().start_s + seconds;
     REQUIRE(eventually([&] { return frame().start_s > end_s; }));
-    send(Order{Verb::record});
+    send(ControlCommand{CommandType::record});
     REQUIRE(eventually([&] { return !show().last_take().empty(); }));
     return show().last_take().string();
   }
 
-  Evening evening;
+  LiveApp app;
 
  private:
   static PlayRequest at_48_khz(PlayRequest request) {
@@ -145,39 +147,39 @@ std::string write_song(const std::string& path) {
 
 TEST_CASE(
     "From a bookmark a figure moves on as if it had never stopped, and its knobs do not jump") {
-  const Act act = act_from(lively);
-  Prompted show(act);
+  const Program program = act_from(lively);
+  TrackedEngine show(program);
   show.send(message(0xb0, 1, 100));
   show.send(message(0xb0, 2, 20));
   show.send(SetValue{param_id("camera.zoom"), 1.5});
   show.send(Nudge{param_id("camera.yaw"), 30});
-  show.send(Order{Verb::bone, 3});
-  show.send(Order{Verb::run_keys, 0, -1});
+  show.send(ControlCommand{CommandType::bone, 3});
+  show.send(ControlCommand{CommandType::run_keys, 0, -1});
   for (const double tap_s : {0.0, 0.375, 0.75, 1.125}) {
     show.play_until(tap_s);
-    show.send(Order{Verb::tap});
+    show.send(ControlCommand{CommandType::tap});
   }
-  show.reload(act);
-  show.send(Order{Verb::run_keys, 0, 1});
-  show.send(Order{Verb::blackout});
+  show.reload(program);
+  show.send(ControlCommand{CommandType::run_keys, 0, 1});
+  show.send(ControlCommand{CommandType::blackout});
   show.play_until(2);
 
-  Prompted resumed(act, show.bookmark(), 2);
+  TrackedEngine resumed(program, show.saved_state(), 2);
   const Frame frame = resumed.play_until(3);
-  check_alike(act, frame, show.play_until(3));
-  CHECK(frame.bar.bpm == Approx(160).margin(5));
+  check_alike(program, frame, show.play_until(3));
+  CHECK(frame.beat_position.bpm == Approx(160).margin(5));
   CHECK(frame.values[param_id("camera.yaw")] == Approx(30));
   CHECK(frame.values[param_id("beam.blackout")] == 1);
-  CHECK(frame.cursor.bone == 3);
-  CHECK(frame.cursor.scene == 0);
+  CHECK(frame.selection.bone == 3);
+  CHECK(frame.selection.scene == 0);
 
-  for (Prompted* each : {&show, &resumed}) {
+  for (TrackedEngine* each : {&show, &resumed}) {
     each->send(message(0xb0, 1, 101));
     each->send(message(0xb0, 2, 21));
   }
-  check_alike(act, resumed.play_until(4), show.play_until(4));
-  Prompted again(act, resumed.bookmark(), 4);
-  check_alike(act, again.play_until(5), show.play_until(5));
+  check_alike(program, resumed.play_until(4), show.play_until(4));
+  TrackedEngine again(program, resumed.saved_state(), 4);
+  check_alike(program, again.play_until(5), show.play_until(5));
 }
 
 TEST_CASE(
@@ -193,12 +195,12 @@ TEST_CASE(
   const auto saved_time_s = [&] {
     const std::string path = folder / "home/animac/resume.toml";
     return std::filesystem::exists(path)
-               ? read_saved_show(TomlFile::read(path)).bookmark.clock.tape.time_s
+               ? read_saved_show(TomlFile::read(path)).saved_state.clock.tape.time_s
                : 0;
   };
   {
     const Process show(
-        {"sh", "-c", "cd \"$0\" && exec \"$@\"", folder.path().string(), program(), "play",
+        {"sh", "-c", "cd \"$0\" && exec \"$@\"", folder.path().string(), animac_path(), "play",
          "--headless", "--rate=48000", "--tape=tape.wav", "--start=4", "--speed=0.5",
          "--channels=x,y,z,navel.x", "--record-beam=beam.wav", "--overwrite"},
         home);
@@ -207,7 +209,7 @@ TEST_CASE(
   const double killed_s = saved_time_s();
   const std::string before = read_file(folder / "beam.wav");
 
-  const Outcome outcome = run_animac({"play", "--resume", "--seconds=0.3"}, home);
+  const ProcessResult outcome = run_animac({"play", "--resume", "--seconds=0.3"}, home);
   CAPTURE(outcome.out, outcome.err);
   REQUIRE(outcome.status == 0);
   CHECK((read_file(folder / "beam.wav") == before));
@@ -218,7 +220,8 @@ TEST_CASE(
 TEST_CASE("A knob that is learned during a take plays in its overdub") {
   const TempDir folder;
   PlayRequest request{.learn = {"bone.arm.r"}};
-  request.tape = {.act = {folder.write("rig.toml", one_bone)}, .record = folder / "takes/a.wav"};
+  request.tape = {.program = {folder.write("rig.toml", one_bone)},
+                  .record = folder / "takes/a.wav"};
   std::filesystem::create_directory(folder / "takes");
   const auto sweep = [](Playing& playing) {
     for (int position = 127; position >= 0; --position) playing.send(message(0xb0, 70, position));
@@ -228,17 +231,17 @@ TEST_CASE("A knob that is learned during a take plays in its overdub") {
     REQUIRE(take.says("recording to"));
     REQUIRE(eventually([&] {
       sweep(take);
-      return !take.show().learner().waiting();
+      return !take.show().midi_learn().waiting();
     }));
     take.send(SetValue{param_id("bone.*.r", 0), 0.1F});
   }
   PlayRequest again;
-  again.tape = {.act = {.tape = {folder / "takes/a.wav"}, .arm = {"arm"}}};
+  again.tape = {.program = {.tape = {folder / "takes/a.wav"}, .arm = {"arm"}}};
   Playing overdub(again);
   REQUIRE(overdub.reaches("bone.arm.r", 0.1));
   sweep(overdub);
   CHECK(overdub.reaches("bone.arm.r", 0));
-  overdub.send(Order{Verb::store, 1});
+  overdub.send(ControlCommand{CommandType::store, 1});
   CHECK(
       overdub.says("stored scene 1 in " + (canonical(folder.path()) / "rig.scenes.toml").string()));
 }
@@ -246,20 +249,20 @@ TEST_CASE("A knob that is learned during a take plays in its overdub") {
 TEST_CASE("A take from the middle of a song keeps its place and its length in an overdub") {
   const TempDir folder;
   PlayRequest request{.signal = {.start_s = 3.4},
-                      .accompaniment = {.sound = write_song(folder / "song.wav")}};
+                      .backing = {.sound = write_song(folder / "song.wav")}};
   request.tape = {
-      .act = {folder.write("rig.toml", one_bone)}, .record = folder / "a.wav", .standby = true};
+      .program = {folder.write("rig.toml", one_bone)}, .record = folder / "a.wav", .standby = true};
   Playing playing(request);
   CHECK(playing.says("song.wav has no output"));
   const std::string take = playing.record(0.3);
-  playing.evening.take_file(take);
-  playing.send(Order{Verb::rewind});
-  playing.send(Order{Verb::play, 0, 1});
-  playing.send(Order{Verb::record});
+  playing.app.open_file(take);
+  playing.send(ControlCommand{CommandType::rewind});
+  playing.send(ControlCommand{CommandType::play, 0, 1});
+  playing.send(ControlCommand{CommandType::record});
   REQUIRE(playing.says("recording to " + folder / "a-2.wav"));
-  playing.evening.eject();
+  playing.app.eject();
   CHECK(playing.says("in " + folder / "a-2.wav"));
-  CHECK(playing.evening.plan().accompaniment.sound == folder / "song.wav");
+  CHECK(playing.app.plan().backing.sound == folder / "song.wav");
 
   const auto heard = [&](std::vector<std::string> words) {
     const TempDir out;
@@ -281,38 +284,38 @@ TEST_CASE("A take of a show's second piece plays on that piece, which stays afte
   write_song(folder / "song.wav");
   PlayRequest request;
   request.tape = {
-      .act = {folder.write("tonight.toml",
-                           "sound = 'song.wav'\nrig = [{file = 'vase'}, {file = 'arm.toml'}]")},
+      .program = {folder.write("tonight.toml",
+                               "sound = 'song.wav'\nrig = [{file = 'vase'}, {file = 'arm.toml'}]")},
       .record = folder / "a.wav",
       .standby = true};
   {
     Playing first(request);
-    first.send(Order{Verb::next_rig});
+    first.send(ControlCommand{CommandType::next_rig});
     REQUIRE(first.reaches("bone.arm.phi", 30));
-    request.tape.act.tape = {first.record(0.1)};
-    first.send(Order{Verb::previous_rig});
+    request.tape.program.tape = {first.record(0.1)};
+    first.send(ControlCommand{CommandType::previous_rig});
     REQUIRE(first.says("rig 1 of 2"));
-    first.evening.take_file(folder / "a.wav");
-    CHECK(first.show().repertoire().status().entry == 1);
+    first.app.open_file(folder / "a.wav");
+    CHECK(first.show().programs().status().entry == 1);
   }
   request.tape.record.reset();
   Playing again(request);
-  CHECK(again.show().repertoire().status().entry == 1);
-  CHECK_FALSE(again.evening.plan().accompaniment.sound);
-  again.evening.eject();
-  CHECK(again.show().repertoire().status().entry == 1);
-  CHECK(again.evening.plan().accompaniment.sound == folder / "song.wav");
+  CHECK(again.show().programs().status().entry == 1);
+  CHECK_FALSE(again.app.plan().backing.sound);
+  again.app.eject();
+  CHECK(again.show().programs().status().entry == 1);
+  CHECK(again.app.plan().backing.sound == folder / "song.wav");
 }
 
 TEST_CASE("A piece that has been broken since the show began plays as it was, until it is mended") {
   const TempDir folder;
   folder.write("arm.toml", one_bone);
   PlayRequest request;
-  request.tape.act.rig =
+  request.tape.program.rig =
       folder.write("tonight.toml", "rig = [{file = 'vase'}, {file = 'arm.toml'}]");
   Playing playing(request);
   folder.write("arm.toml", one_bone + "art = 'lost.svg'\n");
-  playing.send(Order{Verb::next_rig});
+  playing.send(ControlCommand{CommandType::next_rig});
   CHECK(playing.reaches("bone.arm.phi", 30));
   CHECK(playing.says("arm.toml:6"));
   folder.write("arm.toml", one_bone + "twist = 5\n");
@@ -340,7 +343,7 @@ TEST_CASE("A show is resumed as it was last good, whichever of its files has bee
        "'rig.toml'\n"}};
   for (const auto& [name, text] : files) folder.write(name, text);
   write_song(folder / "song.wav");
-  const Outcome first =
+  const ProcessResult first =
       run_animac({"play", folder / "tonight.toml", "--script", folder / "moves.adl", "--headless",
                   "--seconds=0.05", "--channels=x,y,z,navel.x"},
                  home);
@@ -354,7 +357,7 @@ TEST_CASE("A show is resumed as it was last good, whichever of its files has bee
                "home/animac/setup.toml", "tonight.toml", "song.wav");
   folder.write(broken, "[[");
   if (broken == "map.toml") std::filesystem::remove(folder / broken);
-  const Outcome resumed = run_animac(
+  const ProcessResult resumed = run_animac(
       {"play", "tonight.toml", "--resume", "--seconds=0.1", "--record-beam", folder / "beam.wav"},
       home);
   CAPTURE(broken, resumed.err);
@@ -364,7 +367,8 @@ TEST_CASE("A show is resumed as it was last good, whichever of its files has bee
 }
 
 TEST_CASE("Channels that would burn a line are refused before a card is opened") {
-  const Outcome outcome = run_animac({"play", "--device=none", "--headless", "--channels=x,z"});
+  const ProcessResult outcome =
+      run_animac({"play", "--device=none", "--headless", "--channels=x,z"});
   CHECK(outcome.status == 2);
   CHECK_THAT(outcome.err, Contains("lack x or y"));
 }
@@ -374,7 +378,8 @@ TEST_CASE("A saved show that is missing, cut short, newer or mangled is refused 
   const std::vector<std::string> home{"XDG_CONFIG_HOME=" + folder.path().string()};
   const auto refusal = [&](const std::string& text) {
     if (!text.empty()) folder.write("animac/resume.toml", text);
-    const Outcome outcome = run_animac({"play", "--resume", "--headless", "--seconds=0"}, home);
+    const ProcessResult outcome =
+        run_animac({"play", "--resume", "--headless", "--seconds=0"}, home);
     CHECK(outcome.status == 1);
     return outcome.err;
   };
@@ -404,7 +409,7 @@ TEST_CASE("The computer is kept awake for as long as a show lasts, even one that
                              folder / "released" + "'\n";
   for (const char* name : {"systemd-inhibit", "caffeinate"})
     std::filesystem::permissions(folder.write(name, helper), std::filesystem::perms::owner_all);
-  Process show({program(), "play", "stick", "--headless", "--rate=48000"},
+  Process show({animac_path(), "play", "stick", "--headless", "--rate=48000"},
                {"PATH=" + folder.path().string() + ":/bin:/usr/bin",
                 "JACK_DEFAULT_SERVER=animac-test-none"});
   REQUIRE(eventually([&] { return show.out().find("playing on") != std::string::npos; }));
@@ -441,11 +446,11 @@ TEST_CASE("A week into a show, the samples are those of its first seconds") {
         "rigscene { filename \"rig.toml\"; repeat true;\n"
         "arm { phi { change { linear { endvalue 170; endtime 4; } } } } }"}}));
   CAPTURE(name);
-  ActRequest request{folder.write("rig.toml", one_bone + moves)};
+  ProgramRequest request{folder.write("rig.toml", one_bone + moves)};
   if (!script.empty()) request.script = folder.write("moves.adl", script);
-  const Act act = load_act(request).act;
+  const Program program = load_program(request).program;
   const auto samples_from = [&](double start_s) {
-    Engine engine(act, {44100}, start_s);  // at which a frame is no whole number of samples
+    Engine engine(program, {44100}, start_s);  // at which a frame is no whole number of samples
     std::vector<float> out(std::size_t{3} * 44100 / 2);
     engine.process(out);
     return out;
@@ -461,14 +466,15 @@ TEST_CASE("A week into a show, the samples are those of its first seconds") {
 }
 
 TEST_CASE("A week into a show, waves of awkward rates are still where the maths has them") {
-  const Act act = act_from(bones(2) +
-                           "[clock]\nrefresh = 47.3\n[tempo]\nbpm = 133.3\n"
-                           "[[oscillator]]\ntarget = 'bone.b1.phi'\nrate = 1.37\ndepth = 90\n"
-                           "[[oscillator]]\ntarget = 'bone.b2.phi'\nbeats = 0.7\ndepth = 90\n");
+  const Program program =
+      act_from(bones(2) +
+               "[clock]\nrefresh = 47.3\n[tempo]\nbpm = 133.3\n"
+               "[[oscillator]]\ntarget = 'bone.b1.phi'\nrate = 1.37\ndepth = 90\n"
+               "[[oscillator]]\ntarget = 'bone.b2.phi'\nbeats = 0.7\ndepth = 90\n");
   const auto swing = [](long double cycles) {
     return static_cast<double>(90 * std::sin(2 * std::numbers::pi_v<long double> * cycles));
   };
-  Animator animator(act);
+  Animator animator(program);
   animator.seek(GENERATE(0.0, +week_s));
   for (int i = 0; i < 48; ++i, animator.advance()) {
     const Frame& frame = animator.frame();

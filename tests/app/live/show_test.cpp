@@ -2,10 +2,10 @@
 
 #include <thread>
 
-#include "app/live/player.hpp"
 #include "app/live/input/knob_guess.hpp"
 #include "app/live/input/midi_learn.hpp"
 #include "app/live/input/osc_dispatcher.hpp"
+#include "app/live/player.hpp"
 
 using namespace animac;
 using namespace animac::test;
@@ -13,11 +13,11 @@ using Catch::Contains;
 
 namespace {
 
-class Rehearsal {
+class ShowFixture {
  public:
-  explicit Rehearsal(const ActRequest& request)
-      : engine(load_act(request).act, {48000}, 0, {.notices = &notices}),
-        repertoire(request, load_act(request), engine, bulletin) {}
+  explicit ShowFixture(const ProgramRequest& request)
+      : engine(load_program(request).program, {48000}, 0, {.notifications = &notifications}),
+        programs(request, load_program(request), engine, messages) {}
 
   std::vector<float> play(int frames) {
     std::vector<float> out(std::size_t{3000} * frames);
@@ -25,47 +25,48 @@ class Rehearsal {
     return out;
   }
   void send(const Action& action) {
-    events.push(Event{engine.now(), action, engine.cast()->edition()});
+    events.push(Event{engine.now(), action, engine.instance()->generation()});
   }
 
   double settled(const std::string& path) {
     play(60);
-    const std::shared_ptr<Cast> cast = engine.cast();
-    return cast->watch().values[cast->act().rig.params().match(path).at(0)];
+    const std::shared_ptr<ProgramInstance> instance = engine.instance();
+    return instance->latest_frame().values[instance->program().rig.params().match(path).at(0)];
   }
 
-  std::string news() {
+  std::string take_messages() {
     std::string all;
-    while (const auto item = bulletin.take()) all += item->text + '\n';
+    while (const auto item = messages.take()) all += item->text + '\n';
     return all;
   }
 
-  void notice_saves() {
-    for (int look = 0; look < 2; ++look) repertoire.reload_if_saved();
+  void poll_files() {
+    for (int look = 0; look < 2; ++look) programs.reload_if_saved();
   }
 
-  Queue<Notice> notices{4096};
-  Bulletin bulletin;
+  Queue<Notification> notifications{4096};
+  MessageQueue messages;
   Engine engine;
-  Repertoire repertoire;
+  ProgramManager programs;
   EventQueue& events = engine.add_sender();
 };
 
 const std::string swaying =
     "[[oscillator]]\nname = 'o'\ntarget = 'camera.roll'\nrate = 0.37\ndepth = 20\n";
 
-void learn(Rehearsal& show, const std::string& wish, const std::vector<MidiMessage>& moves) {
-  Learner learner(show.engine, show.repertoire, show.bulletin);
-  learner.want({wish});
-  learner.tend();
+void learn(ShowFixture& show, const std::string& learn_target,
+           const std::vector<MidiMessage>& moves) {
+  MidiLearn midi_learn(show.engine, show.programs, show.messages);
+  midi_learn.set_targets({learn_target});
+  midi_learn.service();
   show.play(1);
   for (const MidiMessage& move : moves) show.send(move);
   show.play(1);
-  for (Notice notice; show.notices.pop({&notice, 1}) == 1;)
-    learner.hear(std::get<Gesture>(notice.news));
+  for (Notification notification; show.notifications.pop({&notification, 1}) == 1;)
+    midi_learn.receive(std::get<ControlInput>(notification.payload));
   REQUIRE(eventually([&] {
-    learner.tend();
-    return !learner.waiting();
+    midi_learn.service();
+    return !midi_learn.waiting();
   }));
   show.play(1);
 }
@@ -74,34 +75,35 @@ void learn(Rehearsal& show, const std::string& wish, const std::vector<MidiMessa
 
 TEST_CASE("Reloading a rig that has not changed leaves every sample as it was") {
   const TempDir folder;
-  const ActRequest request{
+  const ProgramRequest request{
       folder.write("rig.toml", one_bone + swaying + "[[scene]]\nset.camera.zoom = 0.5\n")};
-  Rehearsal steady(request);
-  Rehearsal reloaded(request);
+  ShowFixture steady(request);
+  ShowFixture reloaded(request);
   for (int step = 0; step < 30; ++step) {
-    for (Rehearsal* show : {&steady, &reloaded}) {
+    for (ShowFixture* show : {&steady, &reloaded}) {
       show->send(message(0xb0, 17, 4 * step));
-      if (step == 5) show->send(Order{Verb::scene, 1});
+      if (step == 5) show->send(ControlCommand{CommandType::scene, 1});
       if (step == 9)
-        show->send(SetValue{show->engine.cast()->act().rig.params().id("oscillator.*.rate", 0), 2});
+        show->send(SetValue{
+            show->engine.instance()->program().rig.params().id("oscillator.*.rate", 0), 2});
     }
-    reloaded.repertoire.reload();
+    reloaded.programs.reload();
     REQUIRE(steady.play(1) == reloaded.play(1));
   }
-  CHECK(reloaded.engine.cast()->edition() > 30);
+  CHECK(reloaded.engine.instance()->generation() > 30);
 }
 
 TEST_CASE("A saved rig keeps the knobs' values by name, and a broken one leaves the old playing") {
   const TempDir folder;
   const std::string knob =
       "[[control]]\ncc = 1\ntarget = 'bone.arm.phi'\nrange = [0, 100]\nadd = true\n";
-  Rehearsal show({folder.write("rig.toml", one_bone + knob)});
+  ShowFixture show({folder.write("rig.toml", one_bone + knob)});
   show.send(message(0xb0, 1, 64));
   CHECK(show.settled("bone.arm.phi") == 80);
 
   const ParamId old_r = param_id("bone.*.r", 0);
   folder.write("rig.toml", bones(2) + one_bone + "theta = 5\n" + knob);
-  show.notice_saves();
+  show.poll_files();
   show.send(SetValue{old_r, 0.25});  // on its way as the rig changes
   CHECK(show.settled("bone.arm.phi") == 80);
   CHECK(show.settled("bone.arm.theta") == 5);
@@ -109,31 +111,31 @@ TEST_CASE("A saved rig keeps the knobs' values by name, and a broken one leaves 
   CHECK(show.settled("bone.b1.r") == 0.01F);
 
   folder.write("rig.toml", one_bone + "lenght = 2\n");
-  show.notice_saves();
-  CHECK_THAT(show.news(), Contains("rig.toml:6:1: "));
-  CHECK_THAT(show.repertoire.status().fault, Contains("did you mean \"length\""));
-  show.repertoire.plug_in(2, "Keystep");
+  show.poll_files();
+  CHECK_THAT(show.take_messages(), Contains("rig.toml:6:1: "));
+  CHECK_THAT(show.programs.status().error, Contains("did you mean \"length\""));
+  show.programs.connect_port(2, "Keystep");
   show.send(message(0xb0, 1, 127));
   CHECK(show.settled("bone.arm.phi") == 130);
 
   folder.write("rig.toml", one_bone);
-  show.notice_saves();
-  CHECK(show.repertoire.status().fault.empty());
+  show.poll_files();
+  CHECK(show.programs.status().error.empty());
 }
 
 TEST_CASE("Acts may be offered from one thread as another plays them") {
-  const Act act = act_from(one_bone);
-  Engine engine(act, {48000});
+  const Program program = act_from(one_bone);
+  Engine engine(program, {48000});
   std::atomic<bool> done{false};
   std::thread audio([&] {
     for (std::vector<float> out(3000); !done;) engine.process(out);
   });
   std::uint32_t last = 0;
   for (int i = 0; i < 100; ++i) {
-    last = engine.offer(act, Change::edit)->edition();
-    CHECK(engine.cast()->watch().values == act.rig.rest());
+    last = engine.offer(program, ProgramChangeKind::edit)->generation();
+    CHECK(engine.instance()->latest_frame().values == program.rig.rest());
   }
-  CHECK(eventually([&] { return engine.cast()->edition() == last; }));
+  CHECK(eventually([&] { return engine.instance()->generation() == last; }));
   done = true;
   audio.join();
 }
@@ -152,22 +154,22 @@ TEST_CASE("A show steps through its set list with no dark frame, and keeps the t
     [[rig]]
     file = "vase")");
   CHECK_THAT(run_animac({"check", path}).out, Contains("a show with 2 rigs"));
-  Rehearsal show({path});
+  ShowFixture show({path});
   CHECK(show.settled("bone.arm.phi") == 45);
-  show.send(Order{Verb::scene, 1});
+  show.send(ControlCommand{CommandType::scene, 1});
   show.send(message(0xb0, 1, 32));
   show.send(SetValue{param_id("tempo.bpm"), 90});
   CHECK(show.settled("bone.arm.phi") == 90);
   CHECK(show.settled("camera.zoom") == 0.5);
 
-  for (int press = 0; press < 3; ++press) show.repertoire.obey({Verb::next_rig});
+  for (int press = 0; press < 3; ++press) show.programs.handle_command({CommandType::next_rig});
   for (int frame = 0; frame < 4; ++frame) {
     const std::vector<float> out = show.play(1);
     double light = 0;
     for (std::size_t i = 2; i < out.size(); i += 3) light += out[i];
     CHECK(light > 200);
   }
-  CHECK(show.repertoire.status().name == "vase");
+  CHECK(show.programs.status().name == "vase");
   CHECK(show.settled("tempo.bpm") == 90);
   CHECK(show.settled("camera.zoom") != 0.5);
 
@@ -180,36 +182,36 @@ TEST_CASE("A broken map or show does not block the set list, and other edits sti
   const TempDir folder;
   folder.write("arm.toml", one_bone);
   folder.write("knobs.toml", "[[control]]\ncc = 1\ntarget = 'camera.zoom'\n");
-  Rehearsal show({.rig = folder.write("tonight.toml",
-                                      "maps = ['knobs.toml']\n"
-                                      "rig = [{file = 'arm.toml'}, {file = 'vase'}]"),
-                  .remembers = true});
+  ShowFixture show({.rig = folder.write("tonight.toml",
+                                        "maps = ['knobs.toml']\n"
+                                        "rig = [{file = 'arm.toml'}, {file = 'vase'}]"),
+                    .use_sidecars = true});
   const std::string broken = GENERATE("knobs.toml", "tonight.toml", "tonight.learned.toml");
   folder.write(broken, "[[control");
-  show.notice_saves();
-  show.repertoire.obey({Verb::next_rig});
-  CHECK(show.repertoire.status().name == "vase");
-  CHECK_THAT(show.repertoire.status().fault, Contains(broken + ":1"));
+  show.poll_files();
+  show.programs.handle_command({CommandType::next_rig});
+  CHECK(show.programs.status().name == "vase");
+  CHECK_THAT(show.programs.status().error, Contains(broken + ":1"));
   show.send(message(0xb0, 1, 32));
   CHECK(show.settled("camera.zoom") == 0.5);
 
   folder.write("arm.toml", one_bone + "twist = 5\n");
-  show.repertoire.obey({Verb::previous_rig});
+  show.programs.handle_command({CommandType::previous_rig});
   CHECK(show.settled("bone.arm.twist") == 5);
 }
 
 TEST_CASE("A tapped tempo outlasts its rig, and gives way to a number that was set before") {
   const TempDir folder;
-  Rehearsal show(
+  ShowFixture show(
       {folder.write("tonight.toml", "[[rig]]\nfile = 'vase'\n[[rig]]\nfile = 'walker'\n")});
   const auto tap_180 = [&] {
     for (int tap = 0; tap < 4; ++tap) {
-      show.send(Order{Verb::tap});
+      show.send(ControlCommand{CommandType::tap});
       show.play(16);
     }
   };
   tap_180();
-  show.repertoire.obey({Verb::next_rig});
+  show.programs.handle_command({CommandType::next_rig});
   CHECK(show.settled("tempo.bpm") == Approx(180));
   for (int round = 0; round < 2; ++round) {
     show.send(SetValue{param_id("tempo.bpm"), 100});
@@ -221,16 +223,16 @@ TEST_CASE("A tapped tempo outlasts its rig, and gives way to a number that was s
 TEST_CASE("Editing a show keeps its rig on stage, and a new map that is mended is noticed") {
   const TempDir folder;
   const std::string list = "[[rig]]\nfile = 'vase'\n[[rig]]\nfile = 'stick'\n";
-  Rehearsal show({folder.write("tonight.toml", list)});
-  show.repertoire.obey({Verb::next_rig});
+  ShowFixture show({folder.write("tonight.toml", list)});
+  show.programs.handle_command({CommandType::next_rig});
   folder.write("new.toml", "[[control]]\ncc = 1\ntarget = 'navel.zz'\n");
   folder.write("tonight.toml", "maps = ['new.toml']\n[[rig]]\nfile = 'boxer'\n" + list);
-  show.notice_saves();
-  CHECK_THAT(show.repertoire.status().fault, Contains("new.toml:3"));
+  show.poll_files();
+  CHECK_THAT(show.programs.status().error, Contains("new.toml:3"));
   folder.write("new.toml", "[[control]]\ncc = 1\ntarget = 'navel.z'\n");
-  show.notice_saves();
-  const Repertoire::Status status = show.repertoire.status();
-  CHECK(std::tuple(status.name, status.entry, status.fault) == std::tuple("stick", 2U, ""));
+  show.poll_files();
+  const ProgramManager::Status status = show.programs.status();
+  CHECK(std::tuple(status.name, status.entry, status.error) == std::tuple("stick", 2U, ""));
 }
 
 TEST_CASE(
@@ -238,33 +240,34 @@ TEST_CASE(
   const TempDir folder;
   folder.write("rig.toml", one_bone);
   const std::string entry = "[[rig]]\nfile = 'rig.toml'\n[[rig.scene]]\nset.navel.y = 1\n";
-  Rehearsal show({.rig = folder.write("tonight.toml", entry + entry), .remembers = true});
+  ShowFixture show({.rig = folder.write("tonight.toml", entry + entry), .use_sidecars = true});
   learn(show, "scene 1", {message(0xb0, 0, 0), message(0xb0, 32, 0), message(0xc0, 9)});
-  show.repertoire.keep_scene(show.engine.cast()->edition(), 1, {{param_id("navel.y"), 2}});
+  show.programs.save_stored_scene(show.engine.instance()->generation(), 1,
+                                  {{param_id("navel.y"), 2}});
   show.send(message(0xc0, 9));
   CHECK(show.settled("navel.y") == 2);
-  show.repertoire.obey({Verb::next_rig});
+  show.programs.handle_command({CommandType::next_rig});
   show.send(message(0xc0, 9));
   CHECK(show.settled("navel.y") == 1);
 }
 
 TEST_CASE("Stored scenes are there tomorrow") {
   const TempDir folder;
-  const ActRequest request{
+  const ProgramRequest request{
       .rig = folder.write("rig.toml", "[[bone]]\nname = 'a \"b\".c'\nlength = 1\n"),
-      .remembers = true};
+      .use_sidecars = true};
   {
-    Rehearsal today(request);
+    ShowFixture today(request);
     today.play(1);
-    const std::uint32_t edition = today.engine.cast()->edition();
-    today.repertoire.keep_scene(
-        edition, 3, {{param_id("bone.*.phi", 0), 0.1F}, {param_id("bone.*.joint", 0), 1}});
-    today.repertoire.keep_scene(edition, 1, {{param_id("camera.yaw"), 5}});
+    const std::uint32_t generation = today.engine.instance()->generation();
+    today.programs.save_stored_scene(
+        generation, 3, {{param_id("bone.*.phi", 0), 0.1F}, {param_id("bone.*.joint", 0), 1}});
+    today.programs.save_stored_scene(generation, 1, {{param_id("camera.yaw"), 5}});
   }
-  Rehearsal tomorrow(request);
-  tomorrow.send(Order{Verb::scene, 1});
+  ShowFixture tomorrow(request);
+  tomorrow.send(ControlCommand{CommandType::scene, 1});
   CHECK(tomorrow.settled("camera.yaw") == 5);
-  tomorrow.send(Order{Verb::scene, 3});
+  tomorrow.send(ControlCommand{CommandType::scene, 3});
   CHECK(tomorrow.settled("bone.#1.phi") == 0.1F);
   CHECK(tomorrow.settled("bone.#1.joint") == 1);
   CHECK(tomorrow.settled("camera.yaw") == 0);
@@ -275,7 +278,8 @@ TEST_CASE(
   const TempDir folder;
   const std::string written = "# Mine.\r\n\r\n[[control]]   # zoom\r\ncc=7\r\ntarget='camera.zoom'";
   const std::string map = folder.write("map.toml", written);
-  Rehearsal show({.rig = folder.write("rig.toml", one_bone), .maps = {map}, .remembers = true});
+  ShowFixture show(
+      {.rig = folder.write("rig.toml", one_bone), .maps = {map}, .use_sidecars = true});
   learn(show, "bone.arm.phi", {message(0xb0, 7, 10), message(0xb0, 7, 11)});
   CHECK_THAT(read_file(map), Catch::StartsWith(written));
   CHECK(show.settled("bone.arm.phi") == 30);
@@ -286,14 +290,14 @@ TEST_CASE(
 
 TEST_CASE("With no map, learning keeps the default one, and is there tomorrow") {
   const TempDir folder;
-  const ActRequest request{.rig = folder.write("rig.toml", one_bone), .remembers = true};
+  const ProgramRequest request{.rig = folder.write("rig.toml", one_bone), .use_sidecars = true};
   {
-    Rehearsal today(request);
+    ShowFixture today(request);
     learn(today, "blackout", {message(0x90, 40, 100), message(0x80, 40)});
-    CHECK_THAT(today.news(),
+    CHECK_THAT(today.take_messages(),
                Contains("learned note = 40 for blackout, in " + folder / "rig.learned.toml"));
   }
-  Rehearsal tomorrow(request);
+  ShowFixture tomorrow(request);
   tomorrow.send(message(0x90, 40, 1));
   tomorrow.send(message(0xb0, 17, 0));
   CHECK(tomorrow.settled("beam.blackout") == 1);
@@ -303,34 +307,34 @@ TEST_CASE("With no map, learning keeps the default one, and is there tomorrow") 
 }
 
 TEST_CASE("Learning tells the kinds of knob apart") {
-  using Moves = std::vector<std::pair<int, int>>;
-  const auto [moves, source, number, feel] = GENERATE(table<Moves, Source, int, Feel>({
-      {{{40, 63}, {40, 64}, {40, 65}}, Source::cc, 40, Feel::position},
-      {{{9, 1}, {9, 2}, {9, 2}, {9, 3}, {9, 4}, {9, 5}}, Source::cc, 9, Feel::position},
-      {{{1, 5}, {33, 9}}, Source::cc_pair, 1, Feel::position},
-      {{{99, 1}, {98, 2}, {6, 5}, {38, 9}}, Source::nrpn, 130, Feel::position},
-      {{{9, 1}, {9, 1}, {9, 127}}, Source::cc, 9, Feel::twos},
-      {{{9, 65}, {9, 65}, {9, 62}}, Source::cc, 9, Feel::offset},
-      {{{9, 1}, {9, 65}, {9, 65}}, Source::cc, 9, Feel::sign},
-      {{{9, 127}, {9, 0}}, Source::cc, 9, Feel::hold},
+  using CcMoves = std::vector<std::pair<int, int>>;
+  const auto [moves, source, number, knob_mode] = GENERATE(table<CcMoves, Source, int, KnobMode>({
+      {{{40, 63}, {40, 64}, {40, 65}}, Source::cc, 40, KnobMode::position},
+      {{{9, 1}, {9, 2}, {9, 2}, {9, 3}, {9, 4}, {9, 5}}, Source::cc, 9, KnobMode::position},
+      {{{1, 5}, {33, 9}}, Source::cc_pair, 1, KnobMode::position},
+      {{{99, 1}, {98, 2}, {6, 5}, {38, 9}}, Source::nrpn, 130, KnobMode::position},
+      {{{9, 1}, {9, 1}, {9, 127}}, Source::cc, 9, KnobMode::twos},
+      {{{9, 65}, {9, 65}, {9, 62}}, Source::cc, 9, KnobMode::offset},
+      {{{9, 1}, {9, 65}, {9, 65}}, Source::cc, 9, KnobMode::sign},
+      {{{9, 127}, {9, 0}}, Source::cc, 9, KnobMode::hold},
   }));
   MidiDecoder decoder;
-  std::vector<Gesture> gestures;
+  std::vector<ControlInput> inputs;
   for (const auto& [cc, position] : moves)
-    std::ranges::copy(decoder.decode(message(0xb0, cc, position), 0), std::back_inserter(gestures));
-  const Control guess = guess_knob(gestures).value_or(Control{});
-  CHECK(std::tuple(guess.knob.source, guess.knob.number, guess.feel) ==
-        std::tuple(source, number, feel));
+    std::ranges::copy(decoder.decode(message(0xb0, cc, position), 0), std::back_inserter(inputs));
+  const Control guess = guess_knob(inputs).value_or(Control{});
+  CHECK(std::tuple(guess.knob.source, guess.knob.number, guess.knob_mode) ==
+        std::tuple(source, number, knob_mode));
 }
 
 TEST_CASE("Every path is an OSC address, patterns work, and nonsense is refused") {
   const TempDir folder;
-  Rehearsal show({folder.write("rig.toml",
-                               bones(3) + "[[bone]]\nname = 'left hand.1'\nlength = "
-                                          "1\n[[scene]]\nname = 'far'\nset.camera.zoom = 0.25\n")});
-  OscDesk desk(show.engine);
+  ShowFixture show({folder.write(
+      "rig.toml", bones(3) + "[[bone]]\nname = 'left hand.1'\nlength = "
+                             "1\n[[scene]]\nname = 'far'\nset.camera.zoom = 0.25\n")});
+  OscDispatcher dispatcher(show.engine);
   const auto send = [&](std::string_view address, const std::vector<OscArgument>& arguments) {
-    return desk.hear({address, arguments});
+    return dispatcher.receive({address, arguments});
   };
   CHECK(send("/bone/b[12]/{phi,theta}", {20.0}));
   CHECK(send("/bone/left_hand.1/r", {0.5}));

@@ -8,17 +8,17 @@
 
 #include "media/midi_file.hpp"
 #include "media/midi_writer.hpp"
-#include "tape/file/tape_reader.hpp"
-#include "tape/file/reel_writer.hpp"
 #include "media/wav_file.hpp"
 #include "support/process.hpp"
+#include "tape/file/reel_writer.hpp"
+#include "tape/file/tape_reader.hpp"
 
 namespace animac {
 namespace {
 
 using Catch::Contains;
 using Catch::StartsWith;
-using test::Outcome;
+using test::ProcessResult;
 using test::read_file;
 using test::run_animac;
 using Words = std::vector<std::string>;
@@ -53,14 +53,14 @@ constexpr ParamId arm_phi = 32;
 
 double wave(double time_s) { return std::sin(2 * std::numbers::pi * time_s); }
 
-Outcome tape(Words words) {
+ProcessResult tape(Words words) {
   words.insert(words.begin(), "tape");
   return run_animac(words);
 }
 
 // What a command that must succeed without a warning prints.
 std::string quietly(const Words& words) {
-  const Outcome outcome = tape(words);
+  const ProcessResult outcome = tape(words);
   CAPTURE(outcome.err);
   REQUIRE(outcome.err.empty());
   REQUIRE(outcome.status == 0);
@@ -69,7 +69,7 @@ std::string quietly(const Words& words) {
 
 Frames frames_of(const std::string& path) {
   TapeReader reader(find_reels({&path, 1}));
-  return reader.around(reader.begin(), reader.end());
+  return reader.frames_around(reader.begin(), reader.end());
 }
 
 // The largest difference in any lane, where the frames start together.
@@ -104,18 +104,18 @@ struct Samples {
   std::vector<float> all;
 };
 
-struct Bench {
+struct LanesFixture {
   // A second in which the yaw and the arm's theta swing about 0, and beam.hide steps half way.
   Frames record(const std::string& path, double start_s = 0, bool hurries = false,
                 std::string_view text = two_bones, int reel = 1) const {
     TomlFile file{std::string(text), rig};
     const Rig read = read_rig(file).rig;
-    TapeLabel label = label_for("pair", std::string(text), read);
+    TapeLabel label = make_label("pair", std::string(text), read);
     label.take = 7;
     label.reel = reel;
     label.begin = to_flicks(start_s);
     label.stamp = label.origin = origin_for(label.begin);
-    const LaneList lanes(read.params().roster());
+    const LaneList lanes(read.params().member_names());
     ReelWriter writer(path, label, {lanes, 100}, false);
     Frames frames;
     for (double time_s = 0; time_s < 0.999;) {
@@ -123,7 +123,7 @@ struct Bench {
       LaneMap(LaneList(read.params()), lanes).copy(read.rest(), frame.lanes);
       if (hurries) frame.lanes[refresh] = static_cast<float>(47 + 50 * time_s);
       frame.lanes[yaw] = static_cast<float>(45 * wave(time_s));
-      frame.lanes[arm_theta] = lanes.spec(arm_theta).admit(30 * wave(time_s));
+      frame.lanes[arm_theta] = lanes.spec(arm_theta).constrain(30 * wave(time_s));
       frame.lanes[hide] = time_s < 0.499 ? 0 : 2;
       time_s += 1.0 / frame.lanes[refresh];
       writer.append(frame, to_flicks(start_s + time_s));
@@ -143,7 +143,7 @@ struct Bench {
     return dir / "tone.wav";
   }
 
-  Outcome import_text(std::string_view csv) const {
+  ProcessResult import_text(std::string_view csv) const {
     return tape({"import", dir.write("in.csv", csv), rig, "-o", made, "--overwrite"});
   }
 
@@ -153,7 +153,7 @@ struct Bench {
   std::string made = dir / "made.wav";
 };
 
-TEST_CASE_METHOD(Bench, "A new tape has the rest pose on exact frames", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "A new tape has the rest pose on exact frames", "[lanes]") {
   quietly({"new", rig, "--set", "clock.refresh=47", "--seconds", "1", "-o", made});
   const Frames frames = frames_of(made);
   REQUIRE(frames.size() == 47);
@@ -167,7 +167,8 @@ TEST_CASE_METHOD(Bench, "A new tape has the rest pose on exact frames", "[lanes]
   CHECK(frames_of(take).size() == 240);
 }
 
-TEST_CASE_METHOD(Bench, "A new tape has every channel of a show's music, in time", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "A new tape has every channel of a show's music, in time",
+                 "[lanes]") {
   tone();
   quietly({"new", dir.write("show.toml", "sound = 'tone.wav'\n[[rig]]\nfile = 'pair.toml'\n"), "-o",
            made});
@@ -181,13 +182,13 @@ TEST_CASE_METHOD(Bench, "A new tape has every channel of a show's music, in time
   }
 }
 
-TEST_CASE_METHOD(Bench, "No tape or input is lost unasked, or to a failure", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "No tape or input is lost unasked, or to a failure", "[lanes]") {
   record(take);
   quietly({"new", rig, "--seconds", "0.1", "-o", made});
   const std::string csv = dir.write("bad.csv", "time,camera.yaw\n0,1\n1,oops\n");
   const std::string before = read_file(take);
   const Words names = dir.names();
-  const auto refused = [&](const Outcome& outcome, const std::string& why) {
+  const auto refused = [&](const ProcessResult& outcome, const std::string& why) {
     CHECK(outcome.status == 1);
     CHECK_THAT(outcome.err, Contains(why));
     CHECK((read_file(take) == before));
@@ -198,13 +199,13 @@ TEST_CASE_METHOD(Bench, "No tape or input is lost unasked, or to a failure", "[l
   refused(tape({"export", take, "-o", take, "--overwrite"}), "being read");
   refused(tape({"import", csv, "--tape", take, "-o", take, "--overwrite"}), "being read");
   refused(tape({"import", csv, rig, "-o", take, "--overwrite"}), "oops");
-  refused(test::Process({"sh", "-c", "ulimit -f 200; exec \"$@\"", "sh", test::program(), "tape",
-                         "new", rig, "-o", take, "--overwrite"})
+  refused(test::Process({"sh", "-c", "ulimit -f 200; exec \"$@\"", "sh", test::animac_path(),
+                         "tape", "new", rig, "-o", take, "--overwrite"})
               .wait(),
           take + ": cannot write it");
 
   test::Process slow(
-      {test::program(), "tape", "new", rig, "--seconds", "600", "-o", take, "--overwrite"});
+      {test::animac_path(), "tape", "new", rig, "--seconds", "600", "-o", take, "--overwrite"});
   REQUIRE(test::eventually([&] { return dir.names() != names; }));
   slow.signal(SIGINT);
   CHECK(slow.wait().status == 128 + SIGINT);
@@ -212,7 +213,7 @@ TEST_CASE_METHOD(Bench, "No tape or input is lost unasked, or to a failure", "[l
   CHECK(dir.names() == names);
 }
 
-TEST_CASE_METHOD(Bench, "Info tells what a tape is, and what moves", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "Info tells what a tape is, and what moves", "[lanes]") {
   record(take, 3661.5);
   const std::string told = quietly({"info", take});
   for (const char* fact :
@@ -224,7 +225,7 @@ TEST_CASE_METHOD(Bench, "Info tells what a tape is, and what moves", "[lanes]") 
   CHECK(run_animac({"check", tone()}).status == 1);
 }
 
-TEST_CASE_METHOD(Bench, "Info sees through dither, and counts damaged frames", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "Info sees through dither, and counts damaged frames", "[lanes]") {
   record(take);
   Samples samples(take);
   std::mt19937 random(1);
@@ -233,17 +234,17 @@ TEST_CASE_METHOD(Bench, "Info sees through dither, and counts damaged frames", "
   std::fill_n(&samples.all[24000 * samples.channels], 3000 * samples.channels, 0.0F);
   samples.save(made, 16);
 
-  const Outcome told = tape({"info", made});
+  const ProcessResult told = tape({"info", made});
   for (const char* fact :
        {"48 frames", "3 frames, in 1 place", "0.500 to 0.562 s", "3 of 41 lanes", "bone.#2.theta"})
     CHECK_THAT(told.out, Contains(fact));
   CHECK_THAT(tape({"info", made, "--rig", rig}).out, Contains("bone.arm, left.theta"));
-  const Outcome checked = run_animac({"check", made});
+  const ProcessResult checked = run_animac({"check", made});
   CHECK(checked.status == 0);
   CHECK_THAT(checked.err, Contains("warning: the frames from 0.500"));
 }
 
-TEST_CASE_METHOD(Bench, "A plot grows a strip for each lane", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "A plot grows a strip for each lane", "[lanes]") {
   record(take);
   const auto height_with = [&](const std::string& target) {
     quietly({"info", take, "--plot", dir / "plot.png", "--lanes", target});
@@ -255,7 +256,7 @@ TEST_CASE_METHOD(Bench, "A plot grows a strip for each lane", "[lanes]") {
   CHECK(height_with("camera.yaw") < 300);
 }
 
-TEST_CASE_METHOD(Bench, "CSV gives back every value and frame start exactly", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "CSV gives back every value and frame start exactly", "[lanes]") {
   const Frames frames = record(take, GENERATE(0.0, 98765.4321), GENERATE(false, true));
   quietly({"export", take, "-o", dir / "take.csv"});
   quietly({"import", dir / "take.csv", rig, "-o", made});
@@ -263,7 +264,7 @@ TEST_CASE_METHOD(Bench, "CSV gives back every value and frame start exactly", "[
   CHECK(quietly({"export", made, "-o", "-"}) == read_file(dir / "take.csv"));
 }
 
-TEST_CASE_METHOD(Bench, "Columns come as asked, and are empty where a reel lacks the bone",
+TEST_CASE_METHOD(LanesFixture, "Columns come as asked, and are empty where a reel lacks the bone",
                  "[lanes]") {
   record(take);
   std::string other(two_bones);
@@ -277,8 +278,9 @@ TEST_CASE_METHOD(Bench, "Columns come as asked, and are empty where a reel lacks
   CHECK_THAT(quietly({"info", take}), Contains("take-2.wav, 1.000 to 2.000 s"));
 }
 
-TEST_CASE_METHOD(Bench, "Sparse rows and empty cells are interpolated onto the frames", "[lanes]") {
-  const Outcome outcome = import_text(
+TEST_CASE_METHOD(LanesFixture, "Sparse rows and empty cells are interpolated onto the frames",
+                 "[lanes]") {
+  const ProcessResult outcome = import_text(
       "time,camera.yaw,bone.*.theta,beam.hide\n0,0,350,all\n0.3,,,\n0.5,,10,\n1,96,,None\n");
   CHECK_THAT(outcome.err, Contains("in.csv:4:6: warning: from 350 to 10 degrees goes the short"));
   const Frames frames = frames_of(made);
@@ -292,14 +294,16 @@ TEST_CASE_METHOD(Bench, "Sparse rows and empty cells are interpolated onto the f
   CHECK(frames[9].lanes[arm_phi] == 90);
 }
 
-TEST_CASE_METHOD(Bench, "Whole turns in a CSV file are made as they are written", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "Whole turns in a CSV file are made as they are written",
+                 "[lanes]") {
   CHECK(import_text("time,bone.*.theta\n0,0\n1,720\n").err.empty());
   const Frames frames = frames_of(made);
   for (int k = 0; k < 48; ++k)
     CHECK(std::remainder(frames.at(k).lanes[arm_theta] - 15 * k, 360) == Approx(0).margin(1e-3));
 }
 
-TEST_CASE_METHOD(Bench, "An empty cell finds its next value however far off that is", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "An empty cell finds its next value however far off that is",
+                 "[lanes]") {
   std::string csv = "time,camera.yaw,camera.roll,camera.pitch\r\n";
   for (int ms = 0; ms <= 5000; ++ms) {
     csv += fmt::format("{},{},{},{}\r\n", ms / 1000.0,
@@ -314,7 +318,7 @@ TEST_CASE_METHOD(Bench, "An empty cell finds its next value however far off that
   }
 }
 
-TEST_CASE_METHOD(Bench, "CSV means the same however it was saved", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "CSV means the same however it was saved", "[lanes]") {
   const std::string plain = "time,camera.yaw,\"bone.arm, left.phi\"\n0,1.5,-2\n0.25,3,4.5\n";
   REQUIRE(import_text(plain).status == 0);
   const Frames wanted = frames_of(made);
@@ -336,9 +340,9 @@ TEST_CASE_METHOD(Bench, "CSV means the same however it was saved", "[lanes]") {
   }
 }
 
-TEST_CASE_METHOD(Bench, "A fault in CSV is told with its place and a remedy", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "A fault in CSV is told with its place and a remedy", "[lanes]") {
   const auto fails = [&](const std::string& csv, const std::string& message) {
-    const Outcome outcome = import_text(csv);
+    const ProcessResult outcome = import_text(csv);
     CHECK(outcome.status == 1);
     CHECK_THAT(outcome.err, Contains("in.csv:" + message));
     CHECK_FALSE(std::filesystem::exists(made));
@@ -384,7 +388,7 @@ TEST_CASE("A mesh's weights may have their columns in any order", "[lanes]") {
   CHECK_THAT(drawn("vertex,bone,weight\n").err, Contains("1:1: there are no weights"));
 }
 
-TEST_CASE_METHOD(Bench, "A base gives its frames, its sound and the lanes that a file lacks",
+TEST_CASE_METHOD(LanesFixture, "A base gives its frames, its sound and the lanes that a file lacks",
                  "[lanes]") {
   Frames frames = record(take, 2, true);
   const std::string csv = dir.write("in.csv", "time,bone.torso.phi\n0,12\n");
@@ -402,25 +406,27 @@ TEST_CASE_METHOD(Bench, "A base gives its frames, its sound and the lanes that a
   CHECK(laid.all[sample] != 0);
 }
 
-TEST_CASE_METHOD(Bench, "MIDI has 14-bit changes alone, and comes back to half a step", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "MIDI has 14-bit changes alone, and comes back to half a step",
+                 "[lanes]") {
   const Frames frames = record(take, 10);
   quietly({"export", take, "-o", dir / "take.mid"});
-  const Score score = read_midi_file(dir / "take.mid");
-  CHECK(score.length_s == Approx(1));
+  const MidiSequence sequence = read_midi_file(dir / "take.mid");
+  CHECK(sequence.length_s == Approx(1));
   const auto sent = [&](int cc) {
-    return std::ranges::count(score.cues, cc, [](const Cue& cue) { return cue.message.data1; });
+    return std::ranges::count(sequence.messages, cc,
+                              [](const TimedMidiMessage& cue) { return cue.message.data1; });
   };
   CHECK(sent(20) == 48);  // the yaw
   CHECK(sent(21) == 2);   // beam.hide
   CHECK(sent(53) == 2);
   CHECK(sent(23) == 0);
-  CHECK(128 * score.cues[0].message.data2 + score.cues[1].message.data2 == 8192);
+  CHECK(128 * sequence.messages[0].message.data2 + sequence.messages[1].message.data2 == 8192);
 
   quietly({"import", dir / "take.mid", "--rig", rig, "-o", made});
   CHECK(worst_error(frames_of(made), frames) <= 0.501 * 360 / 16383);
 }
 
-TEST_CASE_METHOD(Bench, "Another program's MIDI is played through the controls", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "Another program's MIDI is played through the controls", "[lanes]") {
   MidiWriter midi(dir / "song.mid", 1);
   midi.add(0, 0, {0xb0, 17, 64});
   midi.add(0, MidiWriter::ticks_per_s / 4, {0xb0, 17, 127});
@@ -440,9 +446,9 @@ TEST_CASE_METHOD(Bench, "Another program's MIDI is played through the controls",
   CHECK(frames[12].lanes[yaw] == 45);
 }
 
-TEST_CASE_METHOD(Bench, "Voltages slope between frames, and come back", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "Voltages slope between frames, and come back", "[lanes]") {
   const Frames frames = record(take);
-  const Outcome outcome = tape({"export", take, "-o", dir / "cv.wav"});
+  const ProcessResult outcome = tape({"export", take, "-o", dir / "cv.wav"});
   CHECK_THAT(outcome.err, StartsWith("channel 1: camera.yaw, full scale is 180\n"));
   const Samples samples(dir / "cv.wav");
   REQUIRE(samples.all.size() == std::size_t{3} * 48000);
@@ -464,10 +470,11 @@ TEST_CASE_METHOD(Bench, "Voltages slope between frames, and come back", "[lanes]
   CHECK(frames_of(made)[12].lanes[arm_theta] == Approx(30));
 }
 
-TEST_CASE_METHOD(Bench, "Misuse of a tape command exits with 2, and says what to do", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "Misuse of a tape command exits with 2, and says what to do",
+                 "[lanes]") {
   record(take);
   const auto misused = [](const Words& words, const std::string& remedy) {
-    const Outcome outcome = tape(words);
+    const ProcessResult outcome = tape(words);
     CHECK(outcome.status == 2);
     CHECK_THAT(outcome.err, Contains(remedy));
   };

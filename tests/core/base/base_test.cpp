@@ -3,13 +3,13 @@
 #include <numeric>
 #include <thread>
 
-#include "platform/ordered_pool.hpp"
 #include "core/base/bounded_vector.hpp"
 #include "core/base/diagnostic.hpp"
 #include "core/base/maths.hpp"
 #include "core/base/queue.hpp"
-#include "core/base/triple_buffer.hpp"
 #include "core/base/text.hpp"
+#include "core/base/triple_buffer.hpp"
+#include "platform/ordered_pool.hpp"
 
 namespace animac {
 
@@ -59,7 +59,7 @@ TEST_CASE("A queue between threads loses, repeats and reorders nothing", "[base]
 TEST_CASE("A snapshot is never torn or older than the last, and ends on the newest", "[base]") {
   constexpr int newest = 200000;
   using State = std::array<int, 32>;
-  Snapshot<State> snapshot(State{});
+  TripleBuffer<State> snapshot(State{});
   CHECK_FALSE(snapshot.changed());
   std::thread writer([&] {
     for (int i = 1; i <= newest; ++i) {
@@ -102,7 +102,7 @@ TEST_CASE("The quick arc cosine is good to 7e-5", "[base]") {
   double worst = 0;
   for (int i = -1000; i <= 1000; ++i) {
     const float x = static_cast<float>(i) / 1000;
-    worst = std::max(worst, std::abs(quick_acos(x) - std::acos(double{x})));
+    worst = std::max(worst, std::abs(fast_acos(x) - std::acos(double{x})));
   }
   CHECK(worst < 7e-5);
 }
@@ -146,8 +146,8 @@ TEST_CASE("An error gives its place, its fault and its remedy, a line for each",
 }  // namespace animac
 
 TEST_CASE("An assembly line gives its jobs back in order, faults too", "[base]") {
-  const std::size_t hands = GENERATE(1, 4);
-  animac::AssemblyLine<int> line(hands, 6, [](int& job, std::size_t /*hand*/) {
+  const std::size_t thread_count = GENERATE(1, 4);
+  animac::OrderedPool<int> line(thread_count, 6, [](int& job, std::size_t /*hand*/) {
     if (job % 100 == 99) throw std::runtime_error("spoilt");
     if (job % 7 == 0) std::this_thread::yield();
     job *= 2;

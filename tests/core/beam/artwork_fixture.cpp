@@ -19,15 +19,15 @@ std::shared_ptr<const Texture> painted(Texture::Use use, const Painter& painter)
 
 Rig pillar(const Settings& settings, const Artwork& artwork) {
   Rig rig = with(Rig({{"a"}}), {{"navel.y", -0.6}, {"bone.a.length", 1.2}, {"bone.a.r", 0.3}});
-  rig.dress(0, artwork);
+  rig.set_artwork(0, artwork);
   return with(rig, settings);
 }
 
-Trace lit_spots(Easel& easel, const Values& values) {
-  const Samples& drawn = easel.samples(values);
+Trace lit_spots(BeamFixture& fixture, const Values& values) {
+  const Samples& drawn = fixture.samples(values);
   Trace spots;
   // Z's soft edges reach a little way into each jump.
-  for (std::size_t i = 2; i + 2 < easel.length(values); ++i) {
+  for (std::size_t i = 2; i + 2 < fixture.length(values); ++i) {
     if (drawn.z[i - 2] > 0 && drawn.z[i] > 0 && drawn.z[i + 2] > 0)
       spots.push_back({drawn.x[i], drawn.y[i], drawn.z[i], drawn.depth[i]});
   }
@@ -35,8 +35,8 @@ Trace lit_spots(Easel& easel, const Values& values) {
 }
 
 Trace lit_spots(const Rig& rig) {
-  Easel easel(rig);
-  return lit_spots(easel, rig.rest());
+  BeamFixture fixture(rig);
+  return lit_spots(fixture, rig.rest());
 }
 
 double light_near(const Trace& trace, double x, double y, double half_side) {
@@ -45,7 +45,7 @@ double light_near(const Trace& trace, double x, double y, double half_side) {
     return std::max(1 - std::abs(away) / (2 * half_side), 0.0);
   };
   double sum = 0;
-  for (const Spot& spot : trace) sum += spot.light * weight(spot.x - x) * weight(spot.y - y);
+  for (const BeamPoint& spot : trace) sum += spot.light * weight(spot.x - x) * weight(spot.y - y);
   return sum / static_cast<double>(trace.size());
 }
 

@@ -17,7 +17,7 @@ std::shared_ptr<const Texture> painted(Texture::Use use, const Painter& painter)
 Rig pillar(const Settings& settings, const Artwork& artwork = {});
 
 // The samples of one frame that have some light, as they leave the beam.
-Trace lit_spots(Easel& easel, const Values& values);
+Trace lit_spots(BeamFixture& fixture, const Values& values);
 Trace lit_spots(const Rig& rig);
 
 // The light within a square round a place.

@@ -19,34 +19,35 @@ Rig with(Rig rig, const Settings& settings) {
   return rig;
 }
 
-Act shipped(const std::string& name) {
+Program shipped(const std::string& name) {
   TomlFile file = TomlFile::read(ANIMAC_SOURCE_DIR "/rigs/" + name + ".toml");
   RigFile read = read_rig(file);
   return {std::move(read.rig), std::move(read.oscillators), {}};
 }
 
-Easel::Easel(Rig figure, double rate_hz, bool can_blank, bool has_colour)
+BeamFixture::BeamFixture(Rig figure, double rate_hz, bool can_blank, bool has_colour)
     : rig(std::move(figure)),
       rate_hz_(rate_hz),
       can_blank_(can_blank),
       beam_(rig, rate_hz, can_blank, has_colour) {}
 
-std::size_t Easel::length(const Values& values) const {
+std::size_t BeamFixture::length(const Values& values) const {
   return static_cast<std::size_t>(rate_hz_ / values[param_id("clock.refresh")]);
 }
 
-const Samples& Easel::samples(const Values& values, FrameTiming timing, const Live& live) {
+const Samples& BeamFixture::samples(const Values& values, FrameTiming timing,
+                                    const LiveInputs& live) {
   timing.samples = length(values);
   timing.length = static_cast<float>(timing.samples);
   beam_.draw(values, timing, live);
   return beam_.samples();
 }
 
-Trace Easel::trace(const Values& values, FrameTiming timing) {
+Trace BeamFixture::trace(const Values& values, FrameTiming timing) {
   const Samples& drawn = samples(values, timing);
   const std::size_t count = length(values);
-  constexpr std::size_t lead = Reconstruction::latency_samples;
-  std::array<Reconstruction, 4> filters;
+  constexpr std::size_t lead = ReconstructionFilter::latency_samples;
+  std::array<ReconstructionFilter, 4> filters;
   Trace trace;
   for (std::size_t n = 0; n < count + 2 * lead; ++n) {
     const std::size_t i = (n + count - lead) % count;
@@ -61,14 +62,14 @@ Trace Easel::trace(const Values& values, FrameTiming timing) {
   return trace;
 }
 
-double light(const Trace& trace, const std::function<bool(const Spot&)>& where) {
+double light(const Trace& trace, const std::function<bool(const BeamPoint&)>& where) {
   double sum = 0;
-  for (const Spot& spot : trace) sum += where(spot) ? spot.light : 0;
+  for (const BeamPoint& spot : trace) sum += where(spot) ? spot.light : 0;
   return sum / static_cast<double>(trace.size());
 }
 
 double light(const Trace& trace) {
-  return light(trace, [](const Spot&) { return true; });
+  return light(trace, [](const BeamPoint&) { return true; });
 }
 
 Glow::Glow(const Trace& trace) {
@@ -82,7 +83,7 @@ Glow::Glow(const Trace& trace) {
     return std::pair(static_cast<std::size_t>(at),
                      std::array{(1 - f) * (1 - f) / 2, 0.5F + f * (1 - f), f * f / 2});
   };
-  for (const Spot& spot : trace) {
+  for (const BeamPoint& spot : trace) {
     const auto [column, across] = spread(spot.x);
     const auto [row, up] = spread(spot.y);
     for (std::size_t j = 0; j < 3; ++j) {

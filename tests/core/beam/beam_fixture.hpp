@@ -15,22 +15,23 @@ using Settings = std::vector<std::pair<std::string, double>>;
 Rig with(Rig rig, const Settings& settings);
 
 // A file in rigs/, by its bare name.
-Act shipped(const std::string& name);
+Program shipped(const std::string& name);
 
 // A point of the beam's path after the card's filter.
-struct Spot {
+struct BeamPoint {
   float x, y, light, depth;
 };
 
-using Trace = std::vector<Spot>;
+using Trace = std::vector<BeamPoint>;
 
 // Draws single frames, each as it would be if it went round and round.
-class Easel {
+class BeamFixture {
  public:
-  explicit Easel(Rig figure, double rate_hz = 192000, bool can_blank = true,
-                 bool has_colour = false);
+  explicit BeamFixture(Rig figure, double rate_hz = 192000, bool can_blank = true,
+                       bool has_colour = false);
 
-  const Samples& samples(const Values& values, FrameTiming timing = {}, const Live& live = {});
+  const Samples& samples(const Values& values, FrameTiming timing = {},
+                         const LiveInputs& live = {});
   Trace trace(const Values& values, FrameTiming timing = {});
   Trace trace() { return trace(rig.rest()); }
   std::size_t length(const Values& values) const;
@@ -44,7 +45,7 @@ class Easel {
 };
 
 // The mean of Z over the frame, counting only the spots that pass.
-double light(const Trace& trace, const std::function<bool(const Spot&)>& where);
+double light(const Trace& trace, const std::function<bool(const BeamPoint&)>& where);
 double light(const Trace& trace);
 
 // What an eye at arm's length makes of a trace: its light, spread by about a hundredth of the

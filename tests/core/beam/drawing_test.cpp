@@ -27,7 +27,7 @@ float widest_hole(const Trace& trace, float left, float right, float bottom, flo
     const float x = mix(left, right, static_cast<float>(i % 10) / 9);
     const float y = mix(bottom, top, static_cast<float>(row) / 9);
     float nearest = 9;
-    for (const Spot& spot : trace) {
+    for (const BeamPoint& spot : trace) {
       const float squared = (spot.x - x) * (spot.x - x) + (spot.y - y) * (spot.y - y);
       if (spot.light > 0.1F) nearest = std::min(nearest, squared);
     }
@@ -40,8 +40,8 @@ float widest_hole(const Trace& trace, float left, float right, float bottom, flo
 double turns(const Trace& trace) {
   double sum = 0;
   for (std::size_t i = 1; i < trace.size(); ++i) {
-    const Spot& a = trace[i - 1];
-    const Spot& b = trace[i];
+    const BeamPoint& a = trace[i - 1];
+    const BeamPoint& b = trace[i];
     sum += std::atan2(a.x * b.depth - a.depth * b.x, a.x * b.x + a.depth * b.depth);
   }
   return sum / (2 * std::numbers::pi);
@@ -51,8 +51,8 @@ double turns(const Trace& trace) {
 
 TEST_CASE("A bone's far side is dark, unless nothing is hidden", "[beam]") {
   const auto far_share = [](const Settings& settings) {
-    const Trace trace = Easel(posts(1, settings)).trace();
-    return light(trace, [](const Spot& spot) { return spot.depth < -0.05F; }) / light(trace);
+    const Trace trace = BeamFixture(posts(1, settings)).trace();
+    return light(trace, [](const BeamPoint& spot) { return spot.depth < -0.05F; }) / light(trace);
   };
   CHECK(far_share({{"beam.hide", back}}) < 1e-4);
   CHECK(far_share({{"beam.hide", back}, {"beam.scan", spin}}) < 0.01);
@@ -60,35 +60,36 @@ TEST_CASE("A bone's far side is dark, unless nothing is hidden", "[beam]") {
 }
 
 TEST_CASE("Scanning the near side gives far more light than spinning", "[beam]") {
-  CHECK(light(Easel(posts(1, {})).trace()) > 0.97);
-  CHECK(light(Easel(posts(1, {{"beam.scan", spin}})).trace()) < 0.5);
+  CHECK(light(BeamFixture(posts(1, {})).trace()) > 0.97);
+  CHECK(light(BeamFixture(posts(1, {{"beam.scan", spin}})).trace()) < 0.5);
 }
 
 TEST_CASE("What is behind another part is dark, and its time goes to what shows", "[beam]") {
   const Settings one_behind{{"bone.b.x", 0.2}, {"bone.b.z", -0.6}};
-  const auto covered = [](const Spot& s) { return s.depth < -0.3F && s.x < 0.19F; };
+  const auto covered = [](const BeamPoint& s) { return s.depth < -0.3F && s.x < 0.19F; };
   for (const bool can_blank : {true, false}) {
     CAPTURE(can_blank);
-    const Trace trace = Easel(posts(2, one_behind), 192000, can_blank).trace();
+    const Trace trace = BeamFixture(posts(2, one_behind), 192000, can_blank).trace();
     CHECK(light(trace, covered) < 1e-3);
     CHECK(light(trace) > 0.95);
     CHECK(widest_hole(trace, -0.18F, 0.38F, -0.38F, 0.38F) < 0.02F);
     // It shows half as much as the one in front.
-    CHECK(light(trace, [](const Spot& s) { return s.depth < -0.3F; }) ==
+    CHECK(light(trace, [](const BeamPoint& s) { return s.depth < -0.3F; }) ==
           Approx(1.0 / 3).margin(0.03));
   }
-  CHECK(light(Easel(with(posts(2, one_behind), {{"beam.hide", back}})).trace(), covered) > 0.2);
+  CHECK(light(BeamFixture(with(posts(2, one_behind), {{"beam.hide", back}})).trace(), covered) >
+        0.2);
 }
 
 TEST_CASE("A dark bone still hides, and a skinless one is hidden", "[beam]") {
-  const Trace trace = Easel(posts(2, {{"bone.a.brightness", 0},
-                                      {"bone.b.r", 0},
-                                      {"bone.b.phi", 90},
-                                      {"bone.b.x", -0.4},
-                                      {"bone.b.y", 0.4},
-                                      {"bone.b.z", -0.5}}))
+  const Trace trace = BeamFixture(posts(2, {{"bone.a.brightness", 0},
+                                            {"bone.b.r", 0},
+                                            {"bone.b.phi", 90},
+                                            {"bone.b.x", -0.4},
+                                            {"bone.b.y", 0.4},
+                                            {"bone.b.z", -0.5}}))
                           .trace();
-  CHECK(light(trace, [](const Spot& s) { return std::abs(s.x) < 0.195F; }) < 1e-3);
+  CHECK(light(trace, [](const BeamPoint& s) { return std::abs(s.x) < 0.195F; }) < 1e-3);
   CHECK(widest_hole(trace, -0.39F, -0.21F, 0, 0) < 0.003F);
   CHECK(widest_hole(trace, 0.21F, 0.39F, 0, 0) < 0.003F);
 }
@@ -96,9 +97,9 @@ TEST_CASE("A dark bone still hides, and a skinless one is hidden", "[beam]") {
 TEST_CASE("Light is shared by area on the screen, and scaled by brightness", "[beam]") {
   const Settings apart{{"bone.a.x", -0.5}, {"bone.b.x", 0.5}, {"bone.b.r", 0.1}};
   const auto ratio = [&](const Settings& more, bool can_blank = true) {
-    const Trace trace = Easel(with(posts(2, apart), more), 192000, can_blank).trace();
-    return light(trace, [](const Spot& s) { return s.x > 0; }) /
-           light(trace, [](const Spot& s) { return s.x < 0; });
+    const Trace trace = BeamFixture(with(posts(2, apart), more), 192000, can_blank).trace();
+    return light(trace, [](const BeamPoint& s) { return s.x > 0; }) /
+           light(trace, [](const BeamPoint& s) { return s.x < 0; });
   };
   CHECK(ratio({}) == Approx(0.5).epsilon(0.05));
   CHECK(ratio({{"bone.b.length", 0.4}}) == Approx(0.25).epsilon(0.05));
@@ -109,17 +110,18 @@ TEST_CASE("Light is shared by area on the screen, and scaled by brightness", "[b
 TEST_CASE("A bone seen end-on shows its whole cap, in whole turns", "[beam]") {
   for (const double pitch : {90, -90}) {
     CAPTURE(pitch);
-    Trace trace = Easel(posts(1, {{"camera.pitch", pitch}})).trace();
+    Trace trace = BeamFixture(posts(1, {{"camera.pitch", pitch}})).trace();
     CHECK(widest_hole(trace, -0.14F, 0.14F, -0.14F, 0.14F) < 0.012F);
-    CHECK(light(trace, [](const Spot& s) { return s.depth < 0.39F; }) < 1e-3);
-    for (Spot& spot : trace) spot.depth = spot.y;
+    CHECK(light(trace, [](const BeamPoint& s) { return s.depth < 0.39F; }) < 1e-3);
+    for (BeamPoint& spot : trace) spot.depth = spot.y;
     CHECK(std::abs(turns(trace)) > 15);
   }
 }
 
 TEST_CASE("Fixed turns spin the skin that often in a frame", "[beam]") {
   for (const double count : {64, 512}) {
-    const Trace trace = Easel(posts(1, {{"clock.refresh", 24}, {"clock.turns", count}})).trace();
+    const Trace trace =
+        BeamFixture(posts(1, {{"clock.refresh", 24}, {"clock.turns", count}})).trace();
     const auto quarter =
         std::ssize(trace) / 4;  // the middle half of the frame is clear of the caps
     CHECK(turns({trace.begin() + quarter, trace.end() - quarter}) ==
@@ -128,8 +130,8 @@ TEST_CASE("Fixed turns spin the skin that often in a frame", "[beam]") {
 }
 
 TEST_CASE("Twist turns a spinning skin's lines about the bone", "[beam]") {
-  Easel plain(posts(1, {{"clock.turns", 32}}));
-  Easel twisted(with(plain.rig, {{"bone.a.twist", 90}}));
+  BeamFixture plain(posts(1, {{"clock.turns", 32}}));
+  BeamFixture twisted(with(plain.rig, {{"bone.a.twist", 90}}));
   const Samples& before = plain.samples(plain.rig.rest());
   const Samples& after = twisted.samples(twisted.rig.rest());
   for (std::size_t i = 100; i < 3900; i += 97) {
@@ -141,17 +143,17 @@ TEST_CASE("Twist turns a spinning skin's lines about the bone", "[beam]") {
 TEST_CASE("The written route keeps the file's order, and can show its flyback", "[beam]") {
   const Rig rig =
       posts(3, {{"bone.*.r", 0}, {"bone.a.x", 0.5}, {"bone.b.x", -0.5}, {"beam.route", 1}});
-  const Trace trace = Easel(rig).trace();
+  const Trace trace = BeamFixture(rig).trace();
   for (const auto& [third, x] : {std::pair{0U, 0.5}, {1U, -0.5}, {2U, 0.0}}) {
-    const Spot& early = trace[trace.size() * (4 * third + 1) / 12];
-    const Spot& late = trace[trace.size() * (4 * third + 3) / 12];
+    const BeamPoint& early = trace[trace.size() * (4 * third + 1) / 12];
+    const BeamPoint& late = trace[trace.size() * (4 * third + 3) / 12];
     CHECK(early.x == Approx(x).margin(1e-3));
     CHECK(early.y == Approx(-0.2).margin(0.01));
     CHECK(late.y == Approx(0.2).margin(0.01));
   }
 
-  const auto between = [](const Spot& s) { return std::abs(std::abs(s.x) - 0.25F) < 0.2F; };
-  const double shown = light(Easel(with(rig, {{"beam.flyback", 1}})).trace(), between);
+  const auto between = [](const BeamPoint& s) { return std::abs(std::abs(s.x) - 0.25F) < 0.2F; };
+  const double shown = light(BeamFixture(with(rig, {{"beam.flyback", 1}})).trace(), between);
   CHECK(shown > 1e-3);
   CHECK(light(trace, between) < shown / 50);
 }
@@ -160,12 +162,12 @@ TEST_CASE("With no Z, parts that do not touch are joined by the shortest jump", 
   // The right one stands higher, so only their corners are near: (-0.2, 0.4) and (0.2, 0.5).
   const Rig rig =
       posts(2, {{"bone.a.x", -0.4}, {"bone.b.x", 0.4}, {"bone.b.y", 0.9}, {"bone.b.length", 0.4}});
-  const Trace trace = Easel(rig, 192000, false).trace();
-  const auto in_gap = [](const Spot& s) { return std::abs(s.x) < 0.17F; };
+  const Trace trace = BeamFixture(rig, 192000, false).trace();
+  const auto in_gap = [](const BeamPoint& s) { return std::abs(s.x) < 0.17F; };
   CHECK(light(trace, in_gap) > 0);
   CHECK(light(trace, in_gap) * 4000 < 4);  // samples, there and back
-  CHECK(light(trace, [&](const Spot& s) { return in_gap(s) && std::abs(s.y - 0.45F) > 0.09F; }) ==
-        0);
+  CHECK(light(trace,
+              [&](const BeamPoint& s) { return in_gap(s) && std::abs(s.y - 0.45F) > 0.09F; }) == 0);
 }
 
 TEST_CASE("Interlace draws the odd frame between the lines of the even one", "[beam]") {
@@ -177,9 +179,9 @@ TEST_CASE("Interlace draws the odd frame between the lines of the even one", "[b
     }
     return found;
   };
-  Easel easel(posts(1, {{"clock.turns", 20}, {"beam.scan", 2}, {"clock.interlace", 1}}));
-  const std::vector<float> even = heights(easel.trace());
-  const std::vector<float> odd = heights(easel.trace(easel.rig.rest(), {.odd = true}));
+  BeamFixture fixture(posts(1, {{"clock.turns", 20}, {"beam.scan", 2}, {"clock.interlace", 1}}));
+  const std::vector<float> even = heights(fixture.trace());
+  const std::vector<float> odd = heights(fixture.trace(fixture.rig.rest(), {.odd = true}));
   REQUIRE(even.size() > 10);
   const float spacing = even[1] - even[0];
   for (const float height : odd) {
@@ -201,7 +203,7 @@ TEST_CASE("With too many bones the picture coarsens, but every bone is there", "
   }
 
   std::vector<double> lights(bones.size());
-  for (const Spot& spot : Easel(rig, 96000).trace()) {
+  for (const BeamPoint& spot : BeamFixture(rig, 96000).trace()) {
     const auto index = [&](float at) {
       return std::min(static_cast<std::size_t>(std::max(at + 0.8F, 0.0F) / cell), side - 1);
     };
@@ -213,11 +215,11 @@ TEST_CASE("With too many bones the picture coarsens, but every bone is there", "
 TEST_CASE("The shipped figures stay on the screen all through their dance", "[beam]") {
   const std::string name = GENERATE("boxer", "dancer", "original", "stick", "vase", "walker");
   CAPTURE(name);
-  const Act act = shipped(name);
-  Easel easel(act.rig, 48000);
+  const Program program = shipped(name);
+  BeamFixture fixture(program.rig, 48000);
   float farthest = 0;
   for (int i = 0; i < 400; ++i) {
-    const Samples& samples = easel.samples(frame_at(act, 0.613 * i).values);
+    const Samples& samples = fixture.samples(frame_at(program, 0.613 * i).values);
     for (std::size_t k = 0; k < 1000; ++k) {
       farthest = std::max({farthest, std::abs(samples.x[k]), std::abs(samples.y[k])});
     }

@@ -55,15 +55,15 @@ TEST_CASE("The vector tracer agrees with its scalar twin", "[beam]") {
       with(tumbled(seed), {{"beam.hide", seed % 3}, {"beam.flyback", 0.1 * (seed % 2)}});
   const FrameTiming timing{.length = 1837.5F, .first_sample = 0.3F, .samples = 1838};
   Planner planner(rig, timing.samples, seed % 4 != 3);
-  const Drawing* drawing =
-      planner.plan(rig.rest(), Style(rig.rest(), timing, seed % 4 != 3, false), timing.length, {});
+  const Drawing* drawing = planner.plan(
+      rig.rest(), DrawStyle(rig.rest(), timing, seed % 4 != 3, false), timing.length, {});
   REQUIRE(drawing != nullptr);
   Samples plain(timing.samples);
-  trace_scalar(*drawing, planner.tableau().lens(), timing, plain);
+  trace_scalar(*drawing, planner.scene().lens(), timing, plain);
 
   on_every_instruction_set([&] {
     Samples wide(timing.samples);
-    Tracer(timing.samples).trace(*drawing, planner.tableau().lens(), timing, wide);
+    Tracer(timing.samples).trace(*drawing, planner.scene().lens(), timing, wide);
     CHECK(farthest_apart(wide.x, plain.x, timing.samples) < 3e-4F);
     CHECK(farthest_apart(wide.y, plain.y, timing.samples) < 3e-4F);
     CHECK(farthest_apart(wide.depth, plain.depth, timing.samples) < 3e-4F);
@@ -80,27 +80,27 @@ TEST_CASE("The vector probe agrees with its scalar twin", "[beam]") {
     int differing = 0;
     for (unsigned seed = 0; seed < 3; ++seed) {
       const Rig rig = tumbled(seed);
-      Tableau tableau(rig);
-      tableau.set(rig.rest());
-      std::deque<Shadow> shadows;
-      std::vector<Obstacle> screens;
-      for (const Solid& solid : tableau.solids())
-        screens.push_back({&solid, &shadows.emplace_back(solid, tableau.lens()), {}, solid.cones});
+      ViewScene scene(rig);
+      scene.set(rig.rest());
+      std::deque<ShadowVolume> shadows;
+      std::vector<Occluder> screens;
+      for (const Solid& solid : scene.solids())
+        screens.push_back({&solid, &shadows.emplace_back(solid, scene.lens()), {}, solid.cones});
 
       std::mt19937 random(seed);
       std::uniform_real_distribution<float> share;
-      for (const Solid& solid : tableau.solids()) {
+      for (const Solid& solid : scene.solids()) {
         Probes wide;
         for (std::size_t i = 0; i < count; ++i) {
           const Facet& facet = solid.facets[random() % solid.facets.size()];
-          const Station station = facet.at(share(random) * facet.length);
-          wide.along[i] = station.along;
-          wide.radius[i] = station.radius;
+          const ProfilePoint profile_point = facet.at(share(random) * facet.length);
+          wide.along[i] = profile_point.along;
+          wide.radius[i] = profile_point.radius;
           wide.angle[i] = 20 * share(random) - 10;
         }
         Probes plain = wide;
-        probe(wide, count, solid, screens, tableau.lens());
-        probe_scalar(plain, count, solid, screens, tableau.lens());
+        probe(wide, count, solid, screens, scene.lens());
+        probe_scalar(plain, count, solid, screens, scene.lens());
         for (std::size_t i = 0; i < count; ++i, ++probed) {
           hidden += plain.is_seen(i) ? 0 : 1;
           differing += plain.is_seen(i) != wide.is_seen(i) ? 1 : 0;
@@ -119,30 +119,32 @@ TEST_CASE("Shadows rule out only rays that would have met nothing", "[beam]") {
   int differing = 0;
   for (unsigned seed = 0; seed < 40; ++seed) {
     const Rig rig = with(tumbled(seed), {{"camera.zoom", 0.5}});
-    Tableau tableau(rig);
-    tableau.set(rig.rest());
-    tableau.index();
-    Sight sight(tableau, 8);
-    sight.cast_shadows();
+    ViewScene scene(rig);
+    scene.set(rig.rest());
+    scene.index();
+    Visibility visibility(scene, 8);
+    visibility.build_shadow_volumes();
     std::mt19937 random(seed);
     std::uniform_real_distribution<float> share;
-    for (const Solid& solid : tableau.solids()) {
+    for (const Solid& solid : scene.solids()) {
       if (solid.clipped) continue;
-      const bool obstructed = sight.look_at(solid, Hide::all, Sight::Itself::faced);
+      const bool obstructed =
+          visibility.select_solid(solid, Hide::all, Visibility::SelfOcclusion::faced);
       for (int i = 0; i < 150; ++i) {
         const Facet& facet = solid.facets[random() % solid.facets.size()];
-        const float half_arc = Facing::of_plain(facet, solid, tableau.lens()).half_arc;
+        const float half_arc = Facing::of_plain(facet, solid, scene.lens()).half_arc;
         if (half_arc == 0) continue;
-        const Station station = facet.at(share(random) * facet.length);
+        const ProfilePoint profile_point = facet.at(share(random) * facet.length);
         const float angle = half_arc * (2 * share(random) - 1);
         const auto hides = [&](const Solid& other) {
-          return meets(other, solid.point(station, angle), tableau.lens());
+          return meets(other, solid.point(profile_point, angle), scene.lens());
         };
-        const bool is_hidden = std::ranges::any_of(tableau.solids(), hides);
-        const Arc spot{station, station, angle, angle};
-        const bool is_found = obstructed &&
-                              !sight.at_risk({station.along, station.along}).empty() &&
-                              sight.glimpses({&spot, 1}).empty();
+        const bool is_hidden = std::ranges::any_of(scene.solids(), hides);
+        const Arc spot{profile_point, profile_point, angle, angle};
+        const bool is_found =
+            obstructed &&
+            !visibility.occludable({profile_point.along, profile_point.along}).empty() &&
+            visibility.visible_spans({&spot, 1}).empty();
         hidden += is_hidden ? 1 : 0;
         by_itself += hides(solid) ? 1 : 0;
         differing += is_found != is_hidden ? 1 : 0;

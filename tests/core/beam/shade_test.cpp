@@ -7,15 +7,15 @@ namespace animac::test {
 namespace {
 
 Trace lit_pillar(const Settings& settings, const Artwork& artwork = {}) {
-  return Easel(pillar(settings, artwork)).trace();
+  return BeamFixture(pillar(settings, artwork)).trace();
 }
 
 // Red, green and blue, summed over the samples between two heights.
 glm::dvec3 colour_between(const Rig& rig, double low, double high) {
-  Easel easel(rig, 192000, true, true);
-  const Samples& drawn = easel.samples(rig.rest());
+  BeamFixture fixture(rig, 192000, true, true);
+  const Samples& drawn = fixture.samples(rig.rest());
   glm::dvec3 sum(0);
-  for (std::size_t i = 0; i < easel.length(rig.rest()); ++i) {
+  for (std::size_t i = 0; i < fixture.length(rig.rest()); ++i) {
     if (drawn.y[i] < low || drawn.y[i] > high) continue;
     sum += double{drawn.z[i]} *
            (drawn.tinted ? glm::dvec3(drawn.red[i], drawn.green[i], drawn.blue[i]) : glm::dvec3(1));
@@ -24,9 +24,9 @@ glm::dvec3 colour_between(const Rig& rig, double low, double high) {
 }
 
 Rig with_modulator(const Rig& plain, const std::string& target, double depth) {
-  Roster roster;
-  roster[spec::Family::modulator] = {"m"};
-  Rig rig(roster, {plain.bones().begin(), plain.bones().end()});
+  MemberNames member_names;
+  member_names[spec::Family::modulator] = {"m"};
+  Rig rig(member_names, {plain.bones().begin(), plain.bones().end()});
   for (ParamId id = 0; id < plain.params().size(); ++id) rig.set_rest(id, plain.rest()[id]);
   rig.set_modulator(0, {1, rig.params().match(target)});
   return with(rig, {{"modulator.m.depth", depth}});
@@ -78,7 +78,7 @@ TEST_CASE("With no skin only the outline is drawn, and wobble thickens it", "[sh
   const Trace spots =
       lit_spots(pillar({{"shade.skin", 0}, {"shade.outline", 1}, {"shade.wobble", wobble}}));
   double farthest = 0;
-  for (const Spot& spot : spots) {
+  for (const BeamPoint& spot : spots) {
     const double outside = std::max(std::abs(spot.x) - 0.3, std::abs(spot.y) - 0.6);
     farthest = std::max(farthest, std::abs(outside));
   }
@@ -92,7 +92,7 @@ TEST_CASE("A shaped bone does not hide its own outline", "[shade]") {
   for (int i = -11; i <= 11; ++i) {
     for (const double side : {-1, 1}) {
       CAPTURE(i, side);
-      CHECK(std::ranges::any_of(spots, [&](const Spot& spot) {
+      CHECK(std::ranges::any_of(spots, [&](const BeamPoint& spot) {
         return side * spot.x > 0.15 && std::abs(spot.y - 0.05 * i) < 0.005;
       }));
     }
@@ -101,7 +101,8 @@ TEST_CASE("A shaped bone does not hide its own outline", "[shade]") {
 
 TEST_CASE("With no Z, the beam shades by lingering", "[shade]") {
   const Trace trace =
-      Easel(pillar({{"shade.light", 1}, {"shade.theta", 170}, {"shade.phi", 90}}), 192000, false)
+      BeamFixture(pillar({{"shade.light", 1}, {"shade.theta", 170}, {"shade.phi", 90}}), 192000,
+                  false)
           .trace();
   CHECK(light_near(trace, -0.17, 0) > 2 * light_near(trace, 0.17, 0));
 }
@@ -118,18 +119,18 @@ TEST_CASE("Colour is the bone's times the picture's, and a pass shows one alone"
   CHECK(bottom.r / bottom.b < 0.01);
 
   for (int pass = 0; pass < 3; ++pass) {
-    Easel one_tube(with(rig, {{"colour.pass", pass + 1}}));
+    BeamFixture one_tube(with(rig, {{"colour.pass", pass + 1}}));
     const double upper =
-        light(one_tube.trace(), [](const Spot& s) { return s.y > 0.1 && s.y < 0.5; });
+        light(one_tube.trace(), [](const BeamPoint& s) { return s.y > 0.1 && s.y < 0.5; });
     CHECK(upper * 4000 == Approx(top[pass]).margin(0.03 * top.r));
   }
 }
 
 TEST_CASE("The colouriser gives each band of grey its tone", "[shade]") {
-  Roster roster;
-  roster[spec::Family::tone] = {"light", "dark"};
-  Rig rig(roster, {{"a"}});
-  rig.dress(
+  MemberNames member_names;
+  member_names[spec::Family::tone] = {"light", "dark"};
+  Rig rig(member_names, {{"a"}});
+  rig.set_artwork(
       0, {.raster = painted(Texture::Use::light, [](double, double y) { return glm::dvec3(y); })});
   rig = with(rig, {{"navel.y", -0.5},
                    {"bone.a.length", 1},
@@ -167,9 +168,9 @@ TEST_CASE("A modulator moves each sample as that value would, by the sound at th
           return glm::dvec3(c * p.x - s * p.z, p.y, c * p.z + s * p.x);
         }}}));
   CAPTURE(target);
-  Easel easel(with_modulator(pillar({}), target, depth));
-  const Samples still = easel.samples(easel.rig.rest());
-  const Samples& moved = easel.samples(easel.rig.rest(), {}, {.sounds = sounds});
+  BeamFixture fixture(with_modulator(pillar({}), target, depth));
+  const Samples still = fixture.samples(fixture.rig.rest());
+  const Samples& moved = fixture.samples(fixture.rig.rest(), {}, {.sounds = sounds});
   const auto point = [](const Samples& s, std::size_t i) {
     return glm::dvec3(s.x[i], s.y[i] + 0.6, s.depth[i]);
   };

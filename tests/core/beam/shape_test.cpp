@@ -80,7 +80,7 @@ void check_drawn_as(const Rig& rig, const Shape& shape) {
   REQUIRE(spots.size() > 1000);
   int tried = 0, astray = 0, hidden = 0;
   for (std::size_t i = 0; i < spots.size(); i += 7, ++tried) {
-    const Spot& spot = spots[i];
+    const BeamPoint& spot = spots[i];
     astray += std::abs(shape({spot.x, spot.y, spot.depth})) > margin ? 1 : 0;
     hidden += front(shape, spot.x, spot.y, margin).value_or(-9) > spot.depth + margin ? 1 : 0;
   }
@@ -94,7 +94,7 @@ void check_drawn_as(const Rig& rig, const Shape& shape) {
       if (!front(shape, x, y, margin)) continue;
       ++covered;
       dark += std::ranges::none_of(
-          spots, [&](const Spot& spot) { return std::hypot(spot.x - x, spot.y - y) < 0.04; });
+          spots, [&](const BeamPoint& spot) { return std::hypot(spot.x - x, spot.y - y) < 0.04; });
     }
   }
   CHECK(covered > 20);
@@ -103,7 +103,7 @@ void check_drawn_as(const Rig& rig, const Shape& shape) {
 
 double widest_between(const Trace& spots, double low, double high) {
   double widest = 0;
-  for (const Spot& spot : spots) {
+  for (const BeamPoint& spot : spots) {
     if (spot.y > low && spot.y < high) widest = std::max<double>(widest, std::abs(spot.x));
   }
   return widest;
@@ -135,7 +135,7 @@ TEST_CASE("A ramp of one turn makes a circle", "[shape]") {
                                         {"bone.a.bend_phi", 360}}));
   REQUIRE(spots.size() > 1000);
   double worst = 0;
-  for (const Spot& spot : spots)
+  for (const BeamPoint& spot : spots)
     worst = std::max(worst, std::abs(std::hypot(spot.x, spot.y) - 0.6));
   CHECK(worst < 1e-3);
 }
@@ -193,7 +193,7 @@ TEST_CASE("A shaped bone hides a line by its real shape", "[shape]") {
   // At the middle the ellipse has turned edge on.
   const auto [y, half_width] = GENERATE(std::pair(-0.59, 0.4), std::pair(0.0, 0.2));
   double nearest = 1;
-  for (const Spot& spot : lit_spots(with(rig, {{"bone.b.y", y}})))
+  for (const BeamPoint& spot : lit_spots(with(rig, {{"bone.b.y", y}})))
     nearest = std::min<double>(nearest, std::abs(spot.x));
   CHECK(nearest == Approx(half_width).margin(0.01));
 }
@@ -204,7 +204,8 @@ TEST_CASE("Detail finer than the lines gives its mean, and does not alias", "[sh
                  0.25 * std::sin(radians(100 * 360 * x)));
   });
   double worst = 0;
-  for (const Spot& spot : lit_spots(pillar({{"clock.refresh", 100}}, {.thickness = stripes}))) {
+  for (const BeamPoint& spot :
+       lit_spots(pillar({{"clock.refresh", 100}}, {.thickness = stripes}))) {
     if (std::abs(spot.y) < 0.5)
       worst = std::max(worst, std::abs(std::hypot(spot.x, spot.depth) - 0.15));
   }
@@ -213,13 +214,13 @@ TEST_CASE("Detail finer than the lines gives its mean, and does not alias", "[sh
 
 TEST_CASE("A warp moves and stretches what is at its centre, and nothing beyond its reach",
           "[shape]") {
-  Roster roster;
-  roster[spec::Family::warp] = {"lips"};
-  Rig rig(roster, {{"a"}});
+  MemberNames member_names;
+  member_names[spec::Family::warp] = {"lips"};
+  Rig rig(member_names, {{"a"}});
   rig.set_warped_bone(0, 0);
-  rig.dress(0, {.paint = painted(Texture::Use::light, [](double, double y) {
-                  return Point(std::abs(y - 0.5) < 0.03 || std::abs(y - 0.92) < 0.03 ? 1 : 0);
-                })});
+  rig.set_artwork(0, {.paint = painted(Texture::Use::light, [](double, double y) {
+                        return Point(std::abs(y - 0.5) < 0.03 || std::abs(y - 0.92) < 0.03 ? 1 : 0);
+                      })});
   rig = with(rig, {{"navel.y", -0.6},
                    {"bone.a.length", 1.2},
                    {"bone.a.r", 0.3},
@@ -230,7 +231,7 @@ TEST_CASE("A warp moves and stretches what is at its centre, and nothing beyond 
   };
   const auto band = [&](const Settings& settings, double low, double high) {
     double light = 0, moment = 0;
-    for (const Spot& spot : Easel(with(rig, settings)).trace()) {
+    for (const BeamPoint& spot : BeamFixture(with(rig, settings)).trace()) {
       if (spot.y < low || spot.y > high || std::abs(spot.x) > 0.15) continue;
       light += spot.light;
       moment += spot.light * spot.y;
@@ -254,7 +255,7 @@ TEST_CASE("Wrinkles deepen with a joint's angle, most on its inside", "[shape]")
                                                   {"bone.b.brightness", 0},
                                                   {"bone.b.phi", bend_deg}});
     double thinnest = 1;
-    for (const Spot& spot : lit_spots(rig)) {
+    for (const BeamPoint& spot : lit_spots(rig)) {
       const double radius = std::hypot(spot.x, spot.depth);
       if (side * spot.x > 0.9 * radius && std::abs(spot.y) < 0.58)
         thinnest = std::min(thinnest, radius);
@@ -275,11 +276,11 @@ TEST_CASE("Wide stretches the skin", "[shape]") {
 TEST_CASE("Whatever the values of skin, shade and shape, the beam stays on the screen", "[shape]") {
   const auto noise = [](double x, double y) { return Point(std::fmod(97 * x * y, 1.0)); };
   Rig rig({{"a"}, {"b", 0}, {"c", 1}});
-  rig.dress(0, {.thickness = painted(Texture::Use::thickness, noise),
-                .paint = painted(Texture::Use::light, noise)});
-  rig.dress(2, {.raster = rig.artwork()[0].paint});
+  rig.set_artwork(0, {.thickness = painted(Texture::Use::thickness, noise),
+                      .paint = painted(Texture::Use::light, noise)});
+  rig.set_artwork(2, {.raster = rig.artwork()[0].paint});
   for (const bool can_blank : {true, false}) {
-    Easel easel(rig, 48000, can_blank, can_blank);
+    BeamFixture fixture(rig, 48000, can_blank, can_blank);
     for (unsigned seed = 0; seed < 150; ++seed) {
       std::mt19937 random(seed);
       std::uniform_real_distribution<double> share;
@@ -292,9 +293,9 @@ TEST_CASE("Whatever the values of skin, shade and shape, the beam stays on the s
         tried.set_rest(
             id, random() % 8 ? std::lerp(spec.travel.min, spec.travel.max, share(random)) : far);
       }
-      const Samples& drawn = easel.samples(tried.rest());
+      const Samples& drawn = fixture.samples(tried.rest());
       std::size_t wild = 0;
-      for (std::size_t i = 0; i < easel.length(tried.rest()); ++i) {
+      for (std::size_t i = 0; i < fixture.length(tried.rest()); ++i) {
         const bool is_tame = std::abs(drawn.x[i]) <= 1 && std::abs(drawn.y[i]) <= 1 &&
                              drawn.z[i] >= 0 && drawn.z[i] <= 1 && std::isfinite(drawn.depth[i]) &&
                              (!drawn.tinted || (drawn.red[i] >= 0 && drawn.red[i] <= 1));

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
-#include "core/beam/sample_budget.hpp"
 #include "core/beam/artwork_fixture.hpp"
+#include "core/beam/sample_budget.hpp"
 
 namespace animac::test {
 namespace {
@@ -27,7 +27,7 @@ Artwork drawing_of(std::vector<LineArt::Level> levels) {
 
 TEST_CASE("Line art is as tall as its bone, and long and short lines are equally bright",
           "[sheet]") {
-  const Trace trace = Easel(pillar({{"bone.a.r", 0}}, drawing_of({rungs(3)}))).trace();
+  const Trace trace = BeamFixture(pillar({{"bone.a.r", 0}}, drawing_of({rungs(3)}))).trace();
   const double usual = light_near(trace, 0, 0);
   CHECK(usual > 0.01);
   for (const double x : {-0.4, 0.0, 0.4}) {
@@ -39,7 +39,7 @@ TEST_CASE("Line art is as tall as its bone, and long and short lines are equally
 
 TEST_CASE("Solids hide line art, and a backdrop ignores the camera", "[sheet]") {
   Rig rig({{"a"}, {"b"}});
-  rig.dress(0, drawing_of({rungs(3)}));
+  rig.set_artwork(0, drawing_of({rungs(3)}));
   rig = with(rig, {{"navel.y", -0.6},
                    {"bone.*.length", 1.2},
                    {"bone.b.r", 0.1},
@@ -47,7 +47,7 @@ TEST_CASE("Solids hide line art, and a backdrop ignores the camera", "[sheet]") 
                    {"bone.b.brightness", 0}});
   const auto middle_rung = [&](const Settings& settings) {
     std::pair<float, float> reach(1, 0);
-    for (const Spot& spot : lit_spots(with(rig, settings))) {
+    for (const BeamPoint& spot : lit_spots(with(rig, settings))) {
       if (std::abs(spot.y) > 0.01) continue;
       reach = {std::min(reach.first, std::abs(spot.x)), std::max(reach.second, std::abs(spot.x))};
     }
@@ -65,9 +65,9 @@ TEST_CASE("Solids hide line art, and a backdrop ignores the camera", "[sheet]") 
 TEST_CASE("Line art that a frame cannot hold is drawn simpler, and named", "[sheet]") {
   const Rig rig = pillar({{"bone.a.r", 0}}, drawing_of({rungs(41), rungs(3)}));
   CHECK(simplified_bones(rig, 192000).empty());
-  CHECK(light_near(Easel(rig).trace(), 0, 0.3) > 1e-3);
+  CHECK(light_near(BeamFixture(rig).trace(), 0, 0.3) > 1e-3);
   CHECK(simplified_bones(rig, 44100) == std::vector<std::size_t>{0});
-  CHECK(light_near(Easel(rig, 44100).trace(), 0, 0.3) < 1e-4);
+  CHECK(light_near(BeamFixture(rig, 44100).trace(), 0, 0.3) < 1e-4);
 }
 
 TEST_CASE("A raster shows its picture the right way round, and sections join with no seam",
@@ -79,14 +79,14 @@ TEST_CASE("A raster shows its picture the right way round, and sections join wit
   for (std::size_t i = 0; i < bones.size(); ++i) {
     bones[i].name = std::to_string(i);
     const float left = 0.2F * static_cast<float>(i);
-    bones[i].wardrobe.crop = {{left, 0}, {left + 0.2F, 1}};
+    bones[i].artwork_spec.crop = {{left, 0}, {left + 0.2F, 1}};
   }
   Rig rig = with(Rig(bones), {{"navel.y", -0.75}, {"bone.*.length", 1.5}});
   for (std::size_t i = 0; i < bones.size(); ++i) {
-    rig.dress(i, {.raster = picture});
+    rig.set_artwork(i, {.raster = picture});
     rig.set_rest(param_id("bone.*.x", i), 0.3 * static_cast<double>(i) - 0.6);
   }
-  const Trace trace = Easel(rig).trace();
+  const Trace trace = BeamFixture(rig).trace();
   const double white = light_near(trace, 0, -0.3, 0.04);
   CHECK(light_near(trace, -0.55, 0.55, 0.04) < 0.01 * white);
   CHECK(light_near(trace, 0.55, 0.55, 0.04) == Approx(white).epsilon(0.1));

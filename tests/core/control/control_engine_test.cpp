@@ -24,9 +24,9 @@ const Rig rig = [] {
 // A desk with a clock.
 class Player {
  public:
-  explicit Player(const std::vector<Control>& controls = {}) : desk_(rig, controls) {}
+  explicit Player(const std::vector<Control>& controls = {}) : control_engine_(rig, controls) {}
 
-  void send(const Action& action) { desk_.receive(action, time_s_); }
+  void send(const Action& action) { control_engine_.receive(action, time_s_); }
   void turn(int cc, int position, int channel = 2) {
     send(MidiMessage{static_cast<std::uint8_t>(0xaf + channel), static_cast<std::uint8_t>(cc),
                      static_cast<std::uint8_t>(position)});
@@ -36,7 +36,7 @@ class Player {
     Values values;
     for (int i = 0; i < frames; ++i) {
       values = rig.rest();
-      desk_.apply(values, time_s_, frame_s);
+      control_engine_.apply(values, time_s_, frame_s);
       time_s_ += frame_s;
     }
     return values;
@@ -44,7 +44,7 @@ class Player {
   Values settled() { return after(200); }
 
  private:
-  Desk desk_;
+  ControlEngine control_engine_;
   double time_s_ = 0;
 };
 

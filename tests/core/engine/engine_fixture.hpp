@@ -12,7 +12,7 @@ using Settings = std::vector<std::pair<std::string, double>>;
 
 // A small skinned figure that stands still, under the default map. Its one oscillator, "sway", is
 // wired to the arm's phi and has no depth.
-inline Act figure(const Settings& changes = {}) {
+inline Program figure(const Settings& changes = {}) {
   Rig rig({{"torso", navel, {0.6F, 1, 0.7F}}, {"arm", 0}, {"hand", 1}, {"leg"}}, {"sway"});
   const Settings shape{{"bone.*.length", 0.3}, {"bone.*.r", 0.05},         {"bone.torso.r", 0.12},
                        {"bone.arm.phi", 100},  {"bone.arm.theta", 20},     {"bone.hand.phi", 60},
@@ -41,17 +41,17 @@ struct Sample {
 
 using Take = std::vector<Sample>;
 
-struct Card {
+struct DeviceSpec {
   double rate_hz = 48000;
   bool has_z = true;
   ScopeProfile profile;
 };
 
 // An engine with one sender, and a recorder on its outputs.
-class Stage {
+class EngineFixture {
  public:
-  explicit Stage(Act act, const Card& card = {}, double start_s = 0)
-      : engine(std::move(act), setup(card), start_s), events(engine.add_sender()) {}
+  explicit EngineFixture(Program program, const DeviceSpec& device = {}, double start_s = 0)
+      : engine(std::move(program), setup(device), start_s), events(engine.add_sender()) {}
 
   Take play(std::size_t samples, std::size_t block = 512) {
     const auto width = static_cast<std::size_t>(engine.channels());
@@ -71,9 +71,9 @@ class Stage {
   EventQueue& events;
 
  private:
-  static OutputSetup setup(const Card& card) {
-    return {card.rate_hz, parse_routing(card.has_z ? "x,y,depth,sync,z" : "x,y,depth,sync"),
-            card.profile};
+  static OutputSetup setup(const DeviceSpec& device) {
+    return {device.rate_hz, parse_routing(device.has_z ? "x,y,depth,sync,z" : "x,y,depth,sync"),
+            device.profile};
   }
 };
 

@@ -14,7 +14,7 @@ constexpr ParamId arm_phi = param_id("bone.*.phi", 1);
 constexpr ParamId refresh = param_id("clock.refresh");
 constexpr MidiMessage raise_arm{0xb1, 17, 30};
 
-Act swaying(Settings changes = {}) {
+Program swaying(Settings changes = {}) {
   changes.insert(changes.end(), {{"oscillator.sway.rate", 1.5}, {"oscillator.sway.depth", 40}});
   return figure(changes);
 }
@@ -42,19 +42,20 @@ TEST_CASE("The same samples come out at block sizes 1, 64 and 1,000", "[engine]"
   corrected.x.droop_hz = 5;
   corrected.z.delay_us = 33;
   corrected.slew_per_ms = 20;
-  const Card card = GENERATE_COPY(Card{192000}, Card{44100, false}, Card{96000, true, corrected});
+  const DeviceSpec device = GENERATE_COPY(DeviceSpec{192000}, DeviceSpec{44100, false},
+                                          DeviceSpec{96000, true, corrected});
   const bool played = GENERATE(false, true);
-  CAPTURE(card.rate_hz, played);
+  CAPTURE(device.rate_hz, played);
 
   const auto take = [&](std::size_t block) {
-    Stage stage(swaying({{"clock.refresh", 50.3}}), card);
+    EngineFixture fixture(swaying({{"clock.refresh", 50.3}}), device);
     const std::vector<Event> events{{0, SetValue{param_id("camera.yaw"), 30}},
                                     {1234, raise_arm},
                                     {4001, SetValue{refresh, 117.7F}},
                                     {9000, Nudge{arm_phi, 20}},
                                     {15000, Release{refresh}}};
-    if (played) REQUIRE(stage.events.push(events));
-    return stage.play(30000, block);
+    if (played) REQUIRE(fixture.events.push(events));
+    return fixture.play(30000, block);
   };
   const Take one_by_one = take(1);
   CHECK(brightest(one_by_one) > 0.5);
@@ -63,19 +64,19 @@ TEST_CASE("The same samples come out at block sizes 1, 64 and 1,000", "[engine]"
 }
 
 TEST_CASE("A still figure's frames repeat bit for bit", "[engine]") {
-  Stage stage(figure());
-  stage.play(2 * frame);
-  const Take first = stage.play(frame);
-  stage.play(50 * frame);
-  CHECK(same_bits(stage.play(frame), first));
+  EngineFixture fixture(figure());
+  fixture.play(2 * frame);
+  const Take first = fixture.play(frame);
+  fixture.play(50 * frame);
+  CHECK(same_bits(fixture.play(frame), first));
 }
 
 TEST_CASE("The beam follows a knob in the very next frame, and not before", "[engine]") {
   const std::size_t moved = GENERATE(2001, 2500, 3000);
-  const Take untouched = Stage(figure()).play(4 * frame);
-  Stage stage(figure());
-  stage.events.push({static_cast<std::int64_t>(moved), raise_arm});
-  const Take played = stage.play(4 * frame);
+  const Take untouched = EngineFixture(figure()).play(4 * frame);
+  EngineFixture fixture(figure());
+  fixture.events.push({static_cast<std::int64_t>(moved), raise_arm});
+  const Take played = fixture.play(4 * frame);
   CHECK(same_bits(std::span(played).first(3 * frame), std::span(untouched).first(3 * frame)));
 
   // The arm starts at a height of 0.3 and droops. Raised, it lifts the top of the picture.
@@ -86,45 +87,45 @@ TEST_CASE("The beam follows a knob in the very next frame, and not before", "[en
 }
 
 TEST_CASE("An event whose time has passed takes effect in the next frame", "[engine]") {
-  Stage stage(figure());
-  stage.play(5 * frame);
-  CHECK(stage.engine.now() == 5 * frame);
-  stage.events.push({0, SetValue{arm_phi, 370}});
-  stage.play(1);
-  CHECK(stage.engine.cast()->watch().values[arm_phi] == 10);
+  EngineFixture fixture(figure());
+  fixture.play(5 * frame);
+  CHECK(fixture.engine.now() == 5 * frame);
+  fixture.events.push({0, SetValue{arm_phi, 370}});
+  fixture.play(1);
+  CHECK(fixture.engine.instance()->latest_frame().values[arm_phi] == 10);
 }
 
 TEST_CASE("Of two senders' events for one value in one frame, the later wins", "[engine]") {
-  Stage stage(figure());
-  stage.events.push({600, SetValue{arm_phi, 60}});
-  stage.engine.add_sender().push({300, SetValue{arm_phi, 30}});
-  stage.play(2 * frame);
-  CHECK(stage.engine.cast()->watch().values[arm_phi] == 60);
+  EngineFixture fixture(figure());
+  fixture.events.push({600, SetValue{arm_phi, 60}});
+  fixture.engine.add_sender().push({300, SetValue{arm_phi, 30}});
+  fixture.play(2 * frame);
+  CHECK(fixture.engine.instance()->latest_frame().values[arm_phi] == 60);
 }
 
 TEST_CASE("Sync pulses once a frame, though a frame is not whole samples", "[engine]") {
   const double rate_hz = GENERATE(44100, 192000);
   const double refresh_hz = GENERATE(12, 47.5, 120);
-  Stage stage(figure({{"clock.refresh", refresh_hz}}), {rate_hz});
+  EngineFixture fixture(figure({{"clock.refresh", refresh_hz}}), {rate_hz});
   std::vector<std::size_t> starts(static_cast<std::size_t>(std::ceil(refresh_hz)));
   for (std::size_t i = 0; i < starts.size(); ++i) {
     starts[i] = static_cast<std::size_t>(std::ceil(static_cast<double>(i) * rate_hz / refresh_hz));
   }
-  CHECK(rising_edges_of_sync(stage.play(static_cast<std::size_t>(rate_hz))) == starts);
+  CHECK(rising_edges_of_sync(fixture.play(static_cast<std::size_t>(rate_hz))) == starts);
 }
 
 TEST_CASE("Turning refresh from 12 to 120 while drawing never jolts the motion", "[engine]") {
-  Act act = swaying({{"clock.refresh", 12}});
-  act.controls = {{{1}, refresh, 12, 120}};
-  Stage stage(act);
+  Program program = swaying({{"clock.refresh", 12}});
+  program.controls = {{{1}, refresh, 12, 120}};
+  EngineFixture fixture(program);
   for (std::uint8_t position = 0; position < 128; ++position) {
-    stage.events.push({std::int64_t{500} * position, MidiMessage{0xb0, 1, position}});
+    fixture.events.push({std::int64_t{500} * position, MidiMessage{0xb0, 1, position}});
   }
 
   Frame before;
-  while (stage.engine.now() < 96000) {
-    stage.play(100);  // less than the shortest frame
-    const Frame& now = stage.engine.cast()->watch();
+  while (fixture.engine.now() < 96000) {
+    fixture.play(100);  // less than the shortest frame
+    const Frame& now = fixture.engine.instance()->latest_frame();
     if (now.number == before.number) continue;
     CHECK(now.start_s == before.end_s);
     CHECK(now.end_s - now.start_s == Approx(1 / now.values[refresh]));
@@ -135,7 +136,7 @@ TEST_CASE("Turning refresh from 12 to 120 while drawing never jolts the motion",
 }
 
 TEST_CASE("The beam fades in over 20 ms, and only its light does", "[engine]") {
-  const Take take = Stage(figure()).play(2 * frame);
+  const Take take = EngineFixture(figure()).play(2 * frame);
   CHECK(take[0].z == 0);
   float before = 0;
   for (std::size_t i = 0; i < frame; ++i) {
@@ -155,25 +156,25 @@ TEST_CASE("The beam fades out, and says that it is dark only once it is", "[engi
   ScopeProfile late;
   late.z.delay_us = 5000;
   const ScopeProfile profile = GENERATE_COPY(ScopeProfile{}, late);
-  const Act act = figure({{"clock.refresh", 120}});
-  Stage stage(act, {.profile = profile});
-  Stage steady(act, {.profile = profile});
-  stage.play(2345);
+  const Program program = figure({{"clock.refresh", 120}});
+  EngineFixture fixture(program, {.profile = profile});
+  EngineFixture steady(program, {.profile = profile});
+  fixture.play(2345);
   steady.play(2345);
-  CHECK_FALSE(stage.engine.is_dark());
+  CHECK_FALSE(fixture.engine.is_dark());
 
-  stage.engine.fade_out();
-  CHECK(brightest(stage.play(96)) > 0.9 * brightest(steady.play(96)));
-  for (int i = 0; i < 2000 && !stage.engine.is_dark(); ++i) stage.play(1);
-  REQUIRE(stage.engine.is_dark());
-  CHECK(brightest(stage.play(5 * frame)) < 1e-6);
+  fixture.engine.fade_out();
+  CHECK(brightest(fixture.play(96)) > 0.9 * brightest(steady.play(96)));
+  for (int i = 0; i < 2000 && !fixture.engine.is_dark(); ++i) fixture.play(1);
+  REQUIRE(fixture.engine.is_dark());
+  CHECK(brightest(fixture.play(5 * frame)) < 1e-6);
 }
 
 TEST_CASE("Starting late gives the samples that playing from the start would", "[engine]") {
-  Act act = swaying({{"clock.refresh", 47}, {"clock.interlace", 1}});
-  if (GENERATE(false, true)) act.oscillators[0].targets.push_back(refresh);
-  Stage whole(act);
-  Stage late(act, {}, 1.2345);
+  Program program = swaying({{"clock.refresh", 47}, {"clock.interlace", 1}});
+  if (GENERATE(false, true)) program.oscillators[0].targets.push_back(refresh);
+  EngineFixture whole(program);
+  EngineFixture late(program, {}, 1.2345);
   CHECK(late.engine.now() == 59256);
   whole.play(59256 + frame);
   CHECK(late.play(frame)[0].z == 0);  // it fades in
@@ -182,7 +183,9 @@ TEST_CASE("Starting late gives the samples that playing from the start would", "
 
 TEST_CASE("A week into a show, the picture is that of the first seconds", "[engine]") {
   // The sway repeats every two seconds.
-  const auto take = [](double start_s) { return Stage(swaying(), {}, start_s).play(10 * frame); };
+  const auto take = [](double start_s) {
+    return EngineFixture(swaying(), {}, start_s).play(10 * frame);
+  };
   const Take early = take(2.25);
   const Take late = take(604800.25);
   float worst = 0;
@@ -204,30 +207,30 @@ TEST_CASE("The frame for a time is the one that holds it", "[engine]") {
 TEST_CASE("A rate or a start that is out of range is refused", "[engine]") {
   constexpr double nan = std::numeric_limits<double>::quiet_NaN();
   for (const double rate_hz : {44099.0, 192001.0, nan}) {
-    CHECK_THROWS_AS(Stage(figure(), {rate_hz}), UsageError);
+    CHECK_THROWS_AS(EngineFixture(figure(), {rate_hz}), UsageError);
   }
   for (const double start_s : {-1.0, max_time_s + 1, nan}) {
-    CHECK_THROWS_AS(Stage(figure(), {}, start_s), UsageError);
+    CHECK_THROWS_AS(EngineFixture(figure(), {}, start_s), UsageError);
   }
 }
 
 TEST_CASE("A view and a sender can work while another thread draws", "[engine]") {
-  Stage stage(swaying());
+  EngineFixture fixture(swaying());
   std::thread audio([&] {
-    while (!stage.engine.is_dark()) stage.play(256);
+    while (!fixture.engine.is_dark()) fixture.play(256);
   });
 
   constexpr ParamId yaw = param_id("camera.yaw");
   constexpr int turns = 20000;  // more than the queue holds
   int torn = 0;
-  for (int sent = 0; stage.engine.cast()->watch().values[yaw] < turns;) {
-    const Event next{stage.engine.now(), SetValue{yaw, static_cast<float>(sent + 1)}};
-    if (sent < turns && stage.events.push(next)) ++sent;
-    stage.engine.set_profile({.rotation_deg = static_cast<float>(sent % 90)});
-    const Frame& seen = stage.engine.cast()->watch();
+  for (int sent = 0; fixture.engine.instance()->latest_frame().values[yaw] < turns;) {
+    const Event next{fixture.engine.now(), SetValue{yaw, static_cast<float>(sent + 1)}};
+    if (sent < turns && fixture.events.push(next)) ++sent;
+    fixture.engine.set_profile({.rotation_deg = static_cast<float>(sent % 90)});
+    const Frame& seen = fixture.engine.instance()->latest_frame();
     torn += std::abs(seen.values[arm_phi] - swayed_phi(seen.start_s)) > 1e-3 ? 1 : 0;
   }
-  stage.engine.fade_out();
+  fixture.engine.fade_out();
   audio.join();
   CHECK(torn == 0);
 }

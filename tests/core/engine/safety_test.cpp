@@ -6,8 +6,8 @@
 #include <random>
 
 #include "core/base/maths.hpp"
-#include "core/engine/light.hpp"
 #include "core/engine/engine_fixture.hpp"
+#include "core/engine/light.hpp"
 
 namespace animac::test {
 namespace {
@@ -80,7 +80,7 @@ float longest_step(std::span<const Sample> take) {
 }
 
 // A ring 0.01 across, facing the eye.
-Act end_on(double r = 0.005) {
+Program end_on(double r = 0.005) {
   return figure({{"bone.*.length", 0},
                  {"bone.*.r", 0},
                  {"bone.leg.length", 1},
@@ -149,9 +149,9 @@ TEST_CASE("No square 0.02 wide gets over a tenth of the beam, whatever the value
       return static_cast<float>(between(low, high));
     };
     const auto one_in = [&](unsigned n) { return random() % n == 0; };
-    Act act = one_in(3) ? end_on(std::exp(between(-7, -3))) : figure();
+    Program program = one_in(3) ? end_on(std::exp(between(-7, -3))) : figure();
     const auto set = [&](const char* target, double value) {
-      for (const ParamId id : act.rig.params().match(target)) act.rig.set_rest(id, value);
+      for (const ParamId id : program.rig.params().match(target)) program.rig.set_rest(id, value);
     };
     const int refresh_hz = std::array{12, 48, 48, 120}[random() % 4];
     set("clock.refresh", refresh_hz);
@@ -166,20 +166,20 @@ TEST_CASE("No square 0.02 wide gets over a tenth of the beam, whatever the value
     if (one_in(4)) set("beam.flyback", 1);
     if (one_in(4)) set("shade.outline", 1);
 
-    Card card{seed % 8 == 0 ? 192000.0 : 48000.0, one_in(2)};
+    DeviceSpec device{seed % 8 == 0 ? 192000.0 : 48000.0, one_in(2)};
     if (one_in(2)) {
-      for (ScopeProfile::Deflection* axis : {&card.profile.x, &card.profile.y})
+      for (ScopeProfile::Deflection* axis : {&device.profile.x, &device.profile.y})
         *axis = {std::exp(level(-4.6, 2)), one_in(2) ? level(-1, 1) : 0, one_in(2)};
-      if (one_in(2)) card.profile.rotation_deg = level(-180, 180);
-      if (one_in(3)) card.profile.slew_per_ms = level(20, 100);
+      if (one_in(2)) device.profile.rotation_deg = level(-180, 180);
+      if (one_in(3)) device.profile.slew_per_ms = level(20, 100);
     }
 
-    Stage stage(act, card);
-    const auto frame = static_cast<std::size_t>(card.rate_hz / refresh_hz);
-    stage.play(frame * (1 + refresh_hz / 40));  // the fade
-    const Take first = stage.play(frame);
+    EngineFixture fixture(program, device);
+    const auto frame = static_cast<std::size_t>(device.rate_hz / refresh_hz);
+    fixture.play(frame * (1 + refresh_hz / 40));  // the fade
+    const Take first = fixture.play(frame);
     const double worst = std::max(
-        {worst_square(first), worst_square(joined(first)), worst_square(stage.play(frame))});
+        {worst_square(first), worst_square(joined(first)), worst_square(fixture.play(frame))});
     CAPTURE(seed);
     CHECK(worst <= 0.1);
     near_limit += worst > 0.04 ? 1 : 0;
@@ -188,14 +188,14 @@ TEST_CASE("No square 0.02 wide gets over a tenth of the beam, whatever the value
 }
 
 TEST_CASE("A shrinking figure loses its light by degrees, and stays in sight", "[engine]") {
-  const Card card{192000, GENERATE(true, false)};
+  const DeviceSpec device{192000, GENERATE(true, false)};
   std::vector<double> lights;
   for (int step = 0; step <= 60; ++step) {
-    Stage stage(end_on(0.15 * std::pow(0.95, step)), card);
-    stage.play(4000);
+    EngineFixture fixture(end_on(0.15 * std::pow(0.95, step)), device);
+    fixture.play(4000);
     double& light = lights.emplace_back();
-    for (const Sample& at : stage.play(4000)) light += from_centre(at) < 0.5 ? at.z / 4000 : 0;
-    CAPTURE(card.has_z, step);
+    for (const Sample& at : fixture.play(4000)) light += from_centre(at) < 0.5 ? at.z / 4000 : 0;
+    CAPTURE(device.has_z, step);
     if (step > 0) CHECK(light == Approx(lights[step - 1]).epsilon(0.3));
   }
   CHECK(lights.front() > 0.8);
@@ -206,39 +206,39 @@ TEST_CASE("A Z that is AC-coupled or too weak is not trusted to dim a spot", "[e
   const ScopeProfile profile =
       GENERATE(ScopeProfile{.z = {.droop_hz = 20}},
                ScopeProfile{.z = {.least_volts = 3.8F}, .card_volts = 2.88F});
-  Take take = Stage(end_on(), {.profile = profile}).play(1000);
+  Take take = EngineFixture(end_on(), {.profile = profile}).play(1000);
   for (Sample& sample : take) sample.z = 1;
   CHECK(worst_square(take) <= 0.1);
 }
 
 TEST_CASE("The spot killer follows a change of profile", "[engine]") {
-  Stage stage(figure());
-  stage.play(1000);
-  stage.engine.set_profile({.x = {0.02F}, .y = {0.02F}});
-  CHECK(worst_square(stage.play(1000)) <= 0.1);
-  stage.engine.offer(figure(), Change::edit);
-  CHECK(worst_square(stage.play(1000)) <= 0.1);
+  EngineFixture fixture(figure());
+  fixture.play(1000);
+  fixture.engine.set_profile({.x = {0.02F}, .y = {0.02F}});
+  CHECK(worst_square(fixture.play(1000)) <= 0.1);
+  fixture.engine.offer(figure(), ProgramChangeKind::edit);
+  CHECK(worst_square(fixture.play(1000)) <= 0.1);
 }
 
 TEST_CASE("A blackout is over 10 dB(A) quieter than a figure", "[engine]") {
   const double rate_hz = GENERATE(48000, 192000);
   const auto loudness = [&](double blackout) {
-    Stage stage(figure({{"beam.blackout", blackout}}), {rate_hz, false});
-    return loudness_db(stage.play(static_cast<std::size_t>(rate_hz / 24)), rate_hz, blackout > 0);
+    EngineFixture fixture(figure({{"beam.blackout", blackout}}), {rate_hz, false});
+    return loudness_db(fixture.play(static_cast<std::size_t>(rate_hz / 24)), rate_hz, blackout > 0);
   };
   CHECK(loudness(1) < loudness(0) - 10);
 }
 
 TEST_CASE("A blackout begins, goes on and ends with no step and no spot", "[engine]") {
   const double refresh_hz = GENERATE(12, 48, 53.7, 120);
-  Stage stage(figure({{"clock.refresh", refresh_hz}}), {.has_z = false});
+  EngineFixture fixture(figure({{"clock.refresh", refresh_hz}}), {.has_z = false});
   const auto frames = [&](double count) {
     return static_cast<std::size_t>(std::ceil(count * 48000 / refresh_hz));
   };
-  stage.events.push({1, SetValue{param_id("beam.blackout"), 1}});
-  stage.events.push(
+  fixture.events.push({1, SetValue{param_id("beam.blackout"), 1}});
+  fixture.events.push(
       {static_cast<std::int64_t>(frames(19.5)), SetValue{param_id("beam.blackout"), 0}});
-  const Take take = stage.play(frames(21));
+  const Take take = fixture.play(frames(21));
   const std::span<const Sample> all(take);
   CHECK(from_centre(take[frames(2)]) > 0.99);
   CHECK(from_centre(take.back()) < 0.9);
@@ -251,13 +251,13 @@ TEST_CASE("A blackout begins, goes on and ends with no step and no spot", "[engi
 TEST_CASE("The resting track can lie outside the picture", "[engine]") {
   const ScopeProfile profile{.x = {.gain = 0.3F, .offset = 0.1F, .rest = 0.8F},
                              .y = {.gain = 0.5F}};
-  const Take take = Stage(Act{}, {48000, false, profile}).play(2000);
+  const Take take = EngineFixture(Program{}, {48000, false, profile}).play(2000);
   for (const Sample& at : take)
     REQUIRE(std::max(std::abs(at.x - 0.1) / 0.8, std::abs(at.y) / 0.5) == Approx(1));
 }
 
 TEST_CASE("A lit beam never rests, from the start to the stop", "[engine]") {
-  const Card card{GENERATE(48000.0, 192000.0), GENERATE(true, false)};
+  const DeviceSpec device{GENERATE(48000.0, 192000.0), GENERATE(true, false)};
   const std::vector<Settings> cases{
       {},
       {{"camera.zoom", 0.05}},
@@ -278,29 +278,29 @@ TEST_CASE("A lit beam never rests, from the start to the stop", "[engine]") {
       {{"camera.perspective", -1e30}, {"bone.torso.z", 180}, {"bone.arm.r", 180}},
       {{"clock.refresh", 12}, {"clock.turns", 1}, {"beam.route", 1}, {"beam.flyback", 1}}};
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    CAPTURE(card.rate_hz, card.has_z, i);
-    Stage stage(figure(cases[i]), card);
-    const auto tenth = static_cast<std::size_t>(card.rate_hz / 10);
-    CHECK(longest_rest_s(stage.play(tenth), card.rate_hz) < longest_safe_rest_s);
-    stage.engine.fade_out();
-    CHECK(longest_rest_s(stage.play(2 * tenth), card.rate_hz) < longest_safe_rest_s);
+    CAPTURE(device.rate_hz, device.has_z, i);
+    EngineFixture fixture(figure(cases[i]), device);
+    const auto tenth = static_cast<std::size_t>(device.rate_hz / 10);
+    CHECK(longest_rest_s(fixture.play(tenth), device.rate_hz) < longest_safe_rest_s);
+    fixture.engine.fade_out();
+    CHECK(longest_rest_s(fixture.play(2 * tenth), device.rate_hz) < longest_safe_rest_s);
   }
 }
 
 TEST_CASE("With nothing to show the beam is dark, or rests on the edge", "[engine]") {
-  const Card card{.has_z = GENERATE(true, false)};
-  const std::vector<Act> acts{Act{},
-                              figure({{"camera.zoom", 0}}),
-                              figure({{"bone.*.r", 0}, {"bone.*.length", 0}}),
-                              figure({{"camera.pan_x", 3}}),
-                              figure({{"navel.y", -1e30}}),
-                              figure({{"navel.z", 20}}),  // behind the eye
-                              figure({{"beam.brightness", 0}})};
-  for (std::size_t i = 0; i < acts.size(); ++i) {
-    CAPTURE(card.has_z, i);
-    const Take take = Stage(acts[i], card).play(3000);
-    CHECK(longest_rest_s(take, card.rate_hz) < longest_safe_rest_s);
-    if (card.has_z) {
+  const DeviceSpec device{.has_z = GENERATE(true, false)};
+  const std::vector<Program> programs{Program{},
+                                      figure({{"camera.zoom", 0}}),
+                                      figure({{"bone.*.r", 0}, {"bone.*.length", 0}}),
+                                      figure({{"camera.pan_x", 3}}),
+                                      figure({{"navel.y", -1e30}}),
+                                      figure({{"navel.z", 20}}),  // behind the eye
+                                      figure({{"beam.brightness", 0}})};
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    CAPTURE(device.has_z, i);
+    const Take take = EngineFixture(programs[i], device).play(3000);
+    CHECK(longest_rest_s(take, device.rate_hz) < longest_safe_rest_s);
+    if (device.has_z) {
       CHECK(std::ranges::all_of(take, is_dark));
     } else {
       check_rests_on_the_edge(take);
@@ -309,12 +309,12 @@ TEST_CASE("With nothing to show the beam is dark, or rests on the edge", "[engin
 }
 
 TEST_CASE("Once stopped, a beam with no Z rests on the edge", "[engine]") {
-  Stage stage(figure(), {.has_z = false});
-  stage.play(1500);
-  stage.engine.fade_out();
-  stage.play(4000);
-  REQUIRE(stage.engine.is_dark());
-  check_rests_on_the_edge(stage.play(2000));
+  EngineFixture fixture(figure(), {.has_z = false});
+  fixture.play(1500);
+  fixture.engine.fade_out();
+  fixture.play(4000);
+  REQUIRE(fixture.engine.is_dark());
+  check_rests_on_the_edge(fixture.play(2000));
 }
 
 TEST_CASE("What lies off the screen is dark, not smeared along its edge", "[engine]") {
@@ -323,7 +323,7 @@ TEST_CASE("What lies off the screen is dark, not smeared along its edge", "[engi
   CAPTURE(hide, pan);
   const Settings settings{
       {"beam.hide", hide}, {"camera.zoom", 3}, {"camera.pan_x", pan}, {"beam.flyback", 0.5}};
-  const Take take = Stage(figure(settings), {192000}).play(12000);
+  const Take take = EngineFixture(figure(settings), {192000}).play(12000);
   const float edge = from_centre(std::ranges::max(take, {}, from_centre));
   double light = 0;
   double on_edge = 0;
@@ -340,36 +340,36 @@ TEST_CASE("No value, however extreme, gives NaN, a sample beyond 1 or a spot", "
   unsigned lit = 0;
   for (unsigned seed = 0; seed < seeds; ++seed) {
     std::mt19937 random(seed);
-    Act act = figure();
-    const ParamTable params = act.rig.params();
+    Program program = figure();
+    const ParamTable params = program.rig.params();
     const auto wild_setting = [&] {
       const auto id = static_cast<ParamId>(random() % params.size());
       return SetValue{id, wild_value(params.spec(id), random)};
     };
-    act.oscillators[0].targets.push_back(wild_setting().id);
+    program.oscillators[0].targets.push_back(wild_setting().id);
     for (const RigParam choice :
          std::to_array<RigParam>({"beam.hide", "beam.scan", "beam.route"})) {
-      act.rig.set_rest(param_id(choice), static_cast<double>(random() % 3));
+      program.rig.set_rest(param_id(choice), static_cast<double>(random() % 3));
     }
     for (unsigned i = 0; i < seed % 20; ++i) {
       const SetValue setting = wild_setting();
-      act.rig.set_rest(setting.id, setting.value);
+      program.rig.set_rest(setting.id, setting.value);
     }
 
-    const Card card{.has_z = seed % 3 != 0};
-    Stage stage(act, card);
+    const DeviceSpec device{.has_z = seed % 3 != 0};
+    EngineFixture fixture(program, device);
     for (std::int64_t sample = 500; sample < 5000; sample += 500) {
       const SetValue setting = wild_setting();
       const Nudge nudge{setting.id, setting.value};
-      stage.events.push({sample, random() % 2 == 0 ? Action(setting) : Action(nudge)});
+      fixture.events.push({sample, random() % 2 == 0 ? Action(setting) : Action(nudge)});
     }
-    const Take take = stage.play(6000);
+    const Take take = fixture.play(6000);
     CAPTURE(seed);
     CHECK(std::ranges::all_of(take, is_valid));
-    CHECK(longest_rest_s(take, card.rate_hz) < 0.25 / 12);  // refresh may be at its least
-    CHECK(std::ranges::all_of(stage.engine.cast()->watch().values,
+    CHECK(longest_rest_s(take, device.rate_hz) < 0.25 / 12);  // refresh may be at its least
+    CHECK(std::ranges::all_of(fixture.engine.instance()->latest_frame().values,
                               [](float v) { return std::isfinite(v); }));
-    lit += card.has_z && !std::ranges::all_of(take, is_dark) ? 1 : 0;
+    lit += device.has_z && !std::ranges::all_of(take, is_dark) ? 1 : 0;
   }
   CHECK(lit > seeds / 4);
 }

@@ -5,9 +5,9 @@
 #include <map>
 #include <sstream>
 
-#include "load/import/bvh_file.hpp"
-#include "core/motion/rig_player.hpp"
 #include "app/edit/import/import_rig.hpp"
+#include "core/motion/rig_player.hpp"
+#include "load/import/bvh_file.hpp"
 
 namespace animac::test {
 namespace {
@@ -79,8 +79,8 @@ TEST_CASE("Every capture of the corpus, once imported, matches its joints and fi
   for (fs::path file : captures()) {
     CAPTURE(file);
     const TempDir folder;
-    Puppet puppet(imported(folder, file.string()), {"clip.clip.run=off", "clip.clip.loop=off"});
-    const double frame_s = puppet.loaded.act.moves.clips[0].fit.study->capture->frame_s;
+    RigPlayer player(imported(folder, file.string()), {"clip.clip.run=off", "clip.clip.loop=off"});
+    const double frame_s = player.loaded.program.motion.clips[0].fit.analysis->capture->frame_s;
     std::istringstream rows(read_file(file.replace_extension(".joints.csv")));
     std::vector<Point> ours, theirs;
     double size = 0, farthest = 0;
@@ -91,12 +91,12 @@ TEST_CASE("Every capture of the corpus, once imported, matches its joints and fi
       std::string joint;
       Point& place = theirs.emplace_back();
       cells >> frame >> joint >> place.x >> place.y >> place.z;
-      puppet.set("clip.clip.at", frame * frame_s);
-      ours.push_back(puppet.step().step().end(joint));
+      player.set("clip.clip.at", frame * frame_s);
+      ours.push_back(player.step().step().end(joint));
       if (frame == 0)
         size = std::max(
             size, distance(place, theirs.back() == place ? theirs[theirs.size() / 2] : place));
-      if (puppet["bone." + joint + ".brightness"] > 0 && puppet["bone." + joint + ".length"] > 0)
+      if (player["bone." + joint + ".brightness"] > 0 && player["bone." + joint + ".length"] > 0)
         farthest = std::max({farthest, std::abs(ours.back().x), std::abs(ours.back().y)});
     }
     CHECK(worst_miss(ours, theirs, size) < 1e-4);
@@ -109,12 +109,12 @@ TEST_CASE("The dancer copies each capture's limbs, at her own size", "[clip]") {
     CAPTURE(file);
     if (file.stem() == "rotation_first_root") continue;  // it is no person
     const TempDir folder;
-    Puppet own(imported(folder, file.string()), {"clock.refresh=48"});
-    Puppet dancer(
+    RigPlayer own(imported(folder, file.string()), {"clock.refresh=48"});
+    RigPlayer dancer(
         fmt::format("use = [{{ file = 'dancer' }}]\nclip = [{{ figure = 'dancer', file = '{}' }}]",
                     file.string()),
         {"oscillator.*.depth=0"});
-    const Body& body = own.loaded.act.moves.clips[0].fit.study->body;
+    const Body& body = own.loaded.program.motion.clips[0].fit.analysis->body;
     REQUIRE((body.has_legs() && body.has_arms()));
     own.play_to(0.4);
     dancer.play_to(0.4);
@@ -140,13 +140,13 @@ TEST_CASE("A clip plays in its own time, loops, changes speed, and stays in plac
           "[clip]") {
   const TempDir folder;
   const std::string rig = imported(folder, folder.write("a.bvh", stalk_bvh()));
-  const auto tip_deg = [](const Puppet& puppet) {
-    const Point way = puppet.end("Top") - puppet.end("Base");
+  const auto tip_deg = [](const RigPlayer& player) {
+    const Point way = player.end("Top") - player.end("Base");
     return std::atan2(way.x, way.y) / radians(1);
   };
   const auto at = [&](double time_s, std::vector<std::string> settings = {}) {
     settings.emplace_back("clock.refresh=48");
-    return tip_deg(Puppet(rig, settings).play_to(time_s));
+    return tip_deg(RigPlayer(rig, settings).play_to(time_s));
   };
   CHECK(at(0.375) == Approx(30));
   CHECK(at(0.4375) == Approx(35));
@@ -158,17 +158,17 @@ TEST_CASE("A clip plays in its own time, loops, changes speed, and stays in plac
   CHECK(at(0.875, {"clip.clip.seam=0.25"}) == Approx(40));
 
   for (const double travel : {0.0, 1.0}) {
-    Puppet puppet(rig, {fmt::format("clip.clip.travel={}", travel)});
-    const double start = puppet.end("Base").x;
-    CHECK(puppet.play_to(0.5).end("Base").x - start ==
-          Approx(travel * puppet["bone.Top.length"] / 4).margin(1e-4));
+    RigPlayer player(rig, {fmt::format("clip.clip.travel={}", travel)});
+    const double start = player.end("Base").x;
+    CHECK(player.play_to(0.5).end("Base").x - start ==
+          Approx(travel * player["bone.Top.length"] / 4).margin(1e-4));
   }
 
   folder.write("b.bvh", stalk_bvh(-10));
   const std::string both =
       folder.write("both.toml", read_file(rig) + "[[clip]]\nname = 'b'\nfile = 'b.bvh'\n");
-  CHECK(tip_deg(Puppet(both).play_to(0.5)) == Approx(0).margin(1e-3));
-  CHECK(tip_deg(Puppet(both, {"clip.clip.weight=0.25", "clip.b.weight=0.75"}).play_to(0.25)) ==
+  CHECK(tip_deg(RigPlayer(both).play_to(0.5)) == Approx(0).margin(1e-3));
+  CHECK(tip_deg(RigPlayer(both, {"clip.clip.weight=0.25", "clip.b.weight=0.75"}).play_to(0.25)) ==
         Approx(-10).margin(0.1));
 }
 
@@ -177,11 +177,11 @@ TEST_CASE("A knob bends a captured limb the same way as that swings through stra
   std::string bvh = replaced(stalk_bvh(0), "1 Xrotation", "2 Xrotation Zrotation");
   bvh.resize(bvh.find("0.125\n") + 6);
   for (int i = 0; i < 8; ++i) bvh += fmt::format("0 0 0 0 {} -0.5\n", i - 3.5);
-  Puppet puppet(imported(folder, folder.write("a.bvh", bvh)));
-  puppet.send(Nudge{puppet.id("bone.Top_end.phi"), 60});
-  for (puppet.play_to(1.05); puppet.time_s() < 1.8;) {
-    const Point before = puppet.end("Top_end");
-    REQUIRE(distance(puppet.step().end("Top_end"), before) < 0.01 * puppet["bone.Top_end.length"]);
+  RigPlayer player(imported(folder, folder.write("a.bvh", bvh)));
+  player.send(Nudge{player.id("bone.Top_end.phi"), 60});
+  for (player.play_to(1.05); player.time_s() < 1.8;) {
+    const Point before = player.end("Top_end");
+    REQUIRE(distance(player.step().end("Top_end"), before) < 0.01 * player["bone.Top_end.length"]);
   }
 }
 

@@ -8,9 +8,9 @@ namespace {
 
 // Where the beam is lit, in the rig's first frame.
 std::vector<Point> drawn(const std::string& rig, std::vector<std::string> settings = {}) {
-  const Puppet puppet(rig, std::move(settings));
-  Beam beam(puppet.loaded.act.rig, 192000, true);
-  beam.draw(puppet.animator.frame().values, {.length = 4000, .samples = 4000});
+  const RigPlayer player(rig, std::move(settings));
+  Beam beam(player.loaded.program.rig, 192000, true);
+  beam.draw(player.animator.frame().values, {.length = 4000, .samples = 4000});
   const Samples& samples = beam.samples();
   std::vector<Point> points;
   for (std::size_t i = 0; i < 4000; ++i) {
@@ -40,7 +40,7 @@ TEST_CASE("Squash and stretch keep the volume, and move the children", "[deform]
   const double stretch = GENERATE(0.5, 1.5);
   const std::string rig =
       fmt::format("bone = [{{ name = 'a', length = 0.6, r = 0.2, stretch = {} }}]", stretch);
-  const double length = Puppet(rig).end("a").y;
+  const double length = RigPlayer(rig).end("a").y;
   CHECK(length == Approx(0.6 * stretch));
   CHECK(std::pow(radius_at(drawn(rig), length / 2), 2) * length ==
         Approx(0.2 * 0.2 * 0.6).epsilon(1e-3));
@@ -51,7 +51,7 @@ TEST_CASE("Blends of poses and of profiles add up by their weights", "[deform]")
 bone = [{ name = 'a', length = 0.9, r = 0.2, theta = 350 }]
 blend = [{ name = 'belly', weight = 0.5, bone = 'a', profile = [1, 2, 1], set = { 'bone.a.theta' = 30 } },
          { name = 'waist', weight = 0.25, bone = 'a', profile = [1, 0, 0, 1], set = { 'bone.a.theta' = 310 } }])";
-  CHECK(Puppet(rig)["bone.a.theta"] == Approx(0).margin(1e-4));
+  CHECK(RigPlayer(rig)["bone.a.theta"] == Approx(0).margin(1e-4));
   CHECK(radius_at(drawn(rig), 0.45) == Approx(0.2 * (1 + 0.5 - 0.25)).epsilon(0.01));
   CHECK(radius_at(drawn(rig), 0.15) == Approx(0.2 * (1 + 0.5 / 3 - 0.25 / 2)).epsilon(0.01));
 }

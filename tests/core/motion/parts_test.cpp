@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "load/formats/rig/rig_editor.hpp"
 #include "core/motion/rig_player.hpp"
+#include "load/formats/rig/rig_editor.hpp"
 
 namespace animac::test {
 namespace {
@@ -19,15 +19,15 @@ spring = [{ bone = 'finger' }]
 )";
 
 TEST_CASE("A mirrored part is the reflection of the plain one, in all that it does", "[parts]") {
-  Puppet puppet(
+  RigPlayer player(
       "use = [{ part = 'arm', name = 'l' }, { part = 'arm', name = 'r', mirror = true },"
       "{ part = 'arm', name = 'big', scale = 2, y = 1 }]" +
       busy_arm);
-  for (; puppet.time_s() < 1; puppet.step()) {
+  for (; player.time_s() < 1; player.step()) {
     for (const std::string bone : {"upper", "fore", "hand", "finger"}) {
-      const Point own = puppet.end("l." + bone);
-      REQUIRE(distance(puppet.end("r." + bone), own * Point(-1, 1, 1)) < 1e-4);
-      REQUIRE(distance(puppet.end("big." + bone), 2.0 * own + Point(0, 1, 0)) < 1e-4);
+      const Point own = player.end("l." + bone);
+      REQUIRE(distance(player.end("r." + bone), own * Point(-1, 1, 1)) < 1e-4);
+      REQUIRE(distance(player.end("big." + bone), 2.0 * own + Point(0, 1, 0)) < 1e-4);
     }
   }
 }
@@ -36,15 +36,15 @@ TEST_CASE("Figures from other files share the stage, and each moves as it does a
   const TempDir folder;
   folder.write("lib/limbs.toml", busy_arm);
   folder.write("lib/crab.toml", "use = [{ file = 'limbs.toml', part = 'arm' }]\n[navel]\ny = 0.5");
-  Puppet stage(folder.write(
+  RigPlayer stage(folder.write(
       "stage.toml",
       "use = [{ file = 'dancer', x = -0.5, scale = 0.5 }, { file = 'lib/crab.toml', count = 2 }]"));
   CHECK(distance(stage.play_to(1).end("dancer.hand_l"),
-                 0.5 * Puppet("dancer").play_to(1).end("hand_l") - Point(0.5, 0, 0)) < 1e-5);
+                 0.5 * RigPlayer("dancer").play_to(1).end("hand_l") - Point(0.5, 0, 0)) < 1e-5);
   CHECK(distance(stage.end("crab1.arm.hand"),
-                 Puppet(folder / "lib/crab.toml").play_to(1).end("arm.hand")) < 0.2);
+                 RigPlayer(folder / "lib/crab.toml").play_to(1).end("arm.hand")) < 0.2);
   CHECK(distance(stage.end("crab1.arm.fore"),
-                 Puppet(folder / "lib/crab.toml").play_to(1).end("arm.fore")) < 1e-5);
+                 RigPlayer(folder / "lib/crab.toml").play_to(1).end("arm.fore")) < 1e-5);
   CHECK(distance(stage.end("crab2.arm.fore"), stage.end("crab1.arm.fore")) > 0.01);
 }
 
@@ -56,27 +56,27 @@ TEST_CASE("A tape carries the files of its parts", "[parts]") {
   const std::string live = run_animac({"pose", rig, "--time=0.7"}).out;
   std::filesystem::remove(folder / "limbs.toml");
   CHECK(run_animac({"pose", "--tape", folder / "t.wav", "--time=0.7"}).out == live);
-  CHECK_THAT(fault_in(rig), Contains("r.toml:1:17: there is no file \"limbs.toml\""));
+  CHECK_THAT(load_error(rig), Contains("r.toml:1:17: there is no file \"limbs.toml\""));
 }
 
 TEST_CASE("Parts that go in circles, clash or swell without end are refused", "[parts]") {
-  CHECK_THAT(fault_in("[[part]]\nname = 'a'\nuse = [{ part = 'a' }]"),
+  CHECK_THAT(load_error("[[part]]\nname = 'a'\nuse = [{ part = 'a' }]"),
              Contains("rig.toml:3:") && Contains("circle"));
-  CHECK_THAT(fault_in("use = [{ file = 'rig.toml' }]"), Contains("circle"));
-  CHECK_THAT(fault_in("use = [{ part = 'arm' }, { part = 'arm' }]" + busy_arm),
+  CHECK_THAT(load_error("use = [{ file = 'rig.toml' }]"), Contains("circle"));
+  CHECK_THAT(load_error("use = [{ part = 'arm' }, { part = 'arm' }]" + busy_arm),
              Contains("already named \"arm\""));
-  CHECK_THAT(fault_in("use = [{ part = 'amr' }]" + busy_arm), Contains("did you mean \"arm\""));
-  CHECK_THAT(fault_in("[[part]]\nname = 'unused'\nbone = [{ name = 'a', lenght = 1 }]"),
+  CHECK_THAT(load_error("use = [{ part = 'amr' }]" + busy_arm), Contains("did you mean \"arm\""));
+  CHECK_THAT(load_error("[[part]]\nname = 'unused'\nbone = [{ name = 'a', lenght = 1 }]"),
              Contains("lenght"));
   std::string bomb = "[[part]]\nname = 'p0'\n";
   for (int i = 1; i < 7; ++i)
     bomb +=
         fmt::format("[[part]]\nname = 'p{}'\nuse = [{{ part = 'p{}', count = 500 }}]\n", i, i - 1);
-  CHECK_THAT(fault_in(bomb), Contains("too much"));
+  CHECK_THAT(load_error(bomb), Contains("too much"));
 }
 
 TEST_CASE("The panel's edits reach keys and solvers, and leave parts alone", "[parts]") {
-  RigText text(
+  RigEditor text(
       "bone = [{ name = 'a', length = 1 }, { name = 'b', length = 1 }, { name = 'upper', length = "
       "1 }]\n"
       "reach = [{ bone = 'b' }]\nspring = [{ bone = ['a', 'b'] }]\nuse = [{ part = 'arm', from = "
@@ -87,9 +87,9 @@ TEST_CASE("The panel's edits reach keys and solvers, and leave parts alone", "[p
       "rig");
   text.rename(1, "c");
   text.remove(2);
-  const Puppet puppet(text.text(), {"reach.*.weight=0"});
-  CHECK(puppet["bone.c.phi"] == 9);
-  CHECK(puppet["bone.arm.hand.x"] == 7);
+  const RigPlayer player(text.text(), {"reach.*.weight=0"});
+  CHECK(player["bone.c.phi"] == 9);
+  CHECK(player["bone.arm.hand.x"] == 7);
   CHECK_THAT(text.text(), Contains(busy_arm));
   CHECK_THROWS_WITH(text.set_profile(4, std::vector{1.0F}), Contains("comes from a part"));
 }

@@ -3,39 +3,39 @@
 namespace animac::test {
 namespace {
 
-LoadedAct loaded_from(const std::string& rig, std::vector<std::string> settings) {
+LoadedProgram loaded_from(const std::string& rig, std::vector<std::string> settings) {
   const TempDir folder;
   const bool is_text = rig.find('=') != std::string::npos;
-  return load_act({is_text ? folder.write("rig.toml", rig) : rig, std::move(settings)});
+  return load_program({is_text ? folder.write("rig.toml", rig) : rig, std::move(settings)});
 }
 
 }  // namespace
 
-Puppet::Puppet(const std::string& rig, std::vector<std::string> settings)
-    : loaded(loaded_from(rig, std::move(settings))), animator(loaded.act) {
+RigPlayer::RigPlayer(const std::string& rig, std::vector<std::string> settings)
+    : loaded(loaded_from(rig, std::move(settings))), animator(loaded.program) {
   step();
 }
 
-Puppet& Puppet::step() {
+RigPlayer& RigPlayer::step() {
   animator.advance();
-  posed = pose(loaded.act.rig, animator.frame().values);
+  posed = pose(loaded.program.rig, animator.frame().values);
   return *this;
 }
 
-Puppet& Puppet::play_to(double time_s) {
+RigPlayer& RigPlayer::play_to(double time_s) {
   while (animator.frame().end_s <= time_s + 1e-9) step();
   return *this;
 }
 
-ParamId Puppet::id(const std::string& path) const {
-  return loaded.act.rig.params().match(path).at(0);
+ParamId RigPlayer::id(const std::string& path) const {
+  return loaded.program.rig.params().match(path).at(0);
 }
 
-const PosedBone& Puppet::bone(const std::string& name) const {
-  return posed.at(loaded.act.rig.params().member_of(id("bone." + name + ".phi")));
+const PosedBone& RigPlayer::bone(const std::string& name) const {
+  return posed.at(loaded.program.rig.params().member_of(id("bone." + name + ".phi")));
 }
 
-std::string fault_in(const std::string& rig) {
+std::string load_error(const std::string& rig) {
   try {
     loaded_from(rig, {});
     return "";

@@ -14,14 +14,14 @@ using Catch::Contains;
 using Point = glm::dvec3;
 
 // A rig, played a frame at a time.
-class Puppet {
+class RigPlayer {
  public:
   // `rig` is its text, or the name of a file or of a shipped rig. Throws Error.
-  explicit Puppet(const std::string& rig, std::vector<std::string> settings = {});
+  explicit RigPlayer(const std::string& rig, std::vector<std::string> settings = {});
 
   // Through every frame, up to the one that holds this time.
-  Puppet& play_to(double time_s);
-  Puppet& step();
+  RigPlayer& play_to(double time_s);
+  RigPlayer& step();
 
   ParamId id(const std::string& path) const;
   double operator[](const std::string& path) const { return animator.frame().values[id(path)]; }
@@ -33,12 +33,12 @@ class Puppet {
     send(SetValue{id(path), static_cast<float>(value)});
   }
 
-  const LoadedAct loaded;
+  const LoadedProgram loaded;
   Animator animator;
   std::vector<PosedBone> posed;
 };
 
 // What loading it throws, or nothing.
-std::string fault_in(const std::string& rig);
+std::string load_error(const std::string& rig);
 
 }  // namespace animac::test

@@ -1,7 +1,7 @@
 #include <sstream>
 
-#include "core/motion/rig_player.hpp"
 #include "app/render/offline_host.hpp"
+#include "core/motion/rig_player.hpp"
 
 namespace animac::test {
 namespace {
@@ -21,7 +21,7 @@ struct Session {
   std::string record(const std::string& name, std::vector<std::string> words) const {
     words.insert(words.begin(), "render");
     words.insert(words.end(), {"--seconds=2", "--record", folder / name});
-    const Outcome outcome = run_animac(words);
+    const ProcessResult outcome = run_animac(words);
     INFO(outcome.err);
     REQUIRE(outcome.status == 0);
     return folder / name;
@@ -59,16 +59,16 @@ TEST_CASE("Arming a reach or a spring solves it afresh over the taped moves", "[
   std::string changed = swaying +
                         "reach = [{ name = 'hand', bone = 'fore', x = -0.2, y = 0.7 }]\nspring = "
                         "[{ name = 'tail', bone = 'tail', rate = 1.2 }]\n";
-  const Point tail = Puppet(changed).play_to(1.5).end("tail");
+  const Point tail = RigPlayer(changed).play_to(1.5).end("tail");
   const std::string over = session.folder.write(
       "over.toml", changed.replace(changed.find("depth = 25"), 10, "depth = 0"));
 
   CHECK(distance(Session::end_of("fore", {over, "--tape", tape}), Point(0.3, 0.5, 0)) < 1e-4);
   CHECK(distance(Session::end_of("tail", {over, "--tape", tape}), tail) > 0.05);
-  const std::string dub = session.record(
+  const std::string overdub = session.record(
       "dub.wav", {over, "--tape", tape, "--arm", "reach.hand", "--arm", "spring.tail"});
-  CHECK(distance(Session::end_of("fore", {"--tape", dub}), Point(-0.2, 0.7, 0)) < 1e-4);
-  CHECK(distance(Session::end_of("tail", {"--tape", dub}), tail) < 1e-4);
+  CHECK(distance(Session::end_of("fore", {"--tape", overdub}), Point(-0.2, 0.7, 0)) < 1e-4);
+  CHECK(distance(Session::end_of("tail", {"--tape", overdub}), tail) < 1e-4);
 }
 
 TEST_CASE("Solvers that a take lacked work on it at once", "[taping]") {
@@ -77,7 +77,7 @@ TEST_CASE("Solvers that a take lacked work on it at once", "[taping]") {
   const std::string rig = session.folder.write("r.toml", swaying + solvers);
   const std::string copy = session.record("copy.wav", {rig, "--tape", tape});
   for (const char* bone : {"fore", "tail"})
-    CHECK(distance(Session::end_of(bone, {"--tape", copy}), Puppet(rig).play_to(1.5).end(bone)) <
+    CHECK(distance(Session::end_of(bone, {"--tape", copy}), RigPlayer(rig).play_to(1.5).end(bone)) <
           1e-4);
 }
 
@@ -90,10 +90,10 @@ TEST_CASE("A thinned tape plays as the tape does, and for as long", "[taping]") 
                        : session.folder.write(
                              "r.toml", swaying + "key = [{ time = 0, set = { 'navel.x' = 1 } }]");
   const std::string keyed = session.folder / "keyed.toml";
-  const Outcome outcome =
+  const ProcessResult outcome =
       run_animac({"tape", "thin", session.record("t.wav", {rig}), "-o", keyed, "--tolerance=0.05"});
   REQUIRE_THAT(outcome.err, Contains("wrote"));
-  Puppet own(rig), thin(keyed);
+  RigPlayer own(rig), thin(keyed);
   double worst = 0;
   for (; own.time_s() < 1.97; own.step(), thin.step()) {
     for (std::size_t bone = 0; bone < own.posed.size(); ++bone)

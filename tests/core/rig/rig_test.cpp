@@ -113,7 +113,7 @@ TEST_CASE("Every value's path names that value alone", "[rig]") {
   for (ParamId id = 0; id < table.size(); ++id) {
     CAPTURE(table.path(id));
     CHECK(table.match(table.path(id)) == std::vector{id});
-    CHECK(table.spec(id).admit(table.defaults()[id]) == table.defaults()[id]);
+    CHECK(table.spec(id).constrain(table.defaults()[id]) == table.defaults()[id]);
   }
 }
 
@@ -136,14 +136,14 @@ TEST_CASE("A misspelt target is mended in whichever part is wrong", "[rig]") {
 }
 
 TEST_CASE("Any number is admitted as one that the value can have", "[rig]") {
-  CHECK(row("bone.#1.theta").admit(-90) == 270);
-  CHECK(row("bone.#1.theta").admit(-1e-9) == 0);
-  CHECK(row("bone.#1.phi").admit(190) == -170);
-  CHECK(row("bone.#1.phi").admit(-179.9999999999) == 180);
-  CHECK(row("bone.#1.r").admit(-1) == 0);
-  CHECK(row("beam.hide").admit(1.4) == 1);
-  CHECK(row("clock.refresh").admit(std::numeric_limits<double>::infinity()) == 120);
-  CHECK(row("clock.refresh").admit(std::numeric_limits<double>::quiet_NaN()) == 48);
+  CHECK(row("bone.#1.theta").constrain(-90) == 270);
+  CHECK(row("bone.#1.theta").constrain(-1e-9) == 0);
+  CHECK(row("bone.#1.phi").constrain(190) == -170);
+  CHECK(row("bone.#1.phi").constrain(-179.9999999999) == 180);
+  CHECK(row("bone.#1.r").constrain(-1) == 0);
+  CHECK(row("beam.hide").constrain(1.4) == 1);
+  CHECK(row("clock.refresh").constrain(std::numeric_limits<double>::infinity()) == 120);
+  CHECK(row("clock.refresh").constrain(std::numeric_limits<double>::quiet_NaN()) == 48);
 }
 
 TEST_CASE("Values are written and read as words where they have them", "[rig]") {

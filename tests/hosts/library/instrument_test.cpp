@@ -43,7 +43,7 @@ TEST_CASE("The library gives the samples that `animac render` does", "[api]") {
   Instrument instrument(
       "boxer",
       {.rate_hz = 48000, .channels = "y,-,x,z", .settings = {"camera.yaw=30"}, .start_s = 2});
-  const animac::test::Outcome rendered = animac::test::run_animac(
+  const animac::test::ProcessResult rendered = animac::test::run_animac(
       {"render", "boxer", "--rate", "48000", "--channels", "y,-,x,z", "--set", "camera.yaw=30",
        "--start", "2", "--seconds", "0.25", "-o", "-"});
   const std::vector<float> out = play(instrument, 0.25);

@@ -2,10 +2,10 @@
 
 #include <csignal>
 
-#include "load/adl/scripts.hpp"
 #include "core/engine/animator.hpp"
-#include "load/import/picture_file.hpp"
 #include "core/rig/camera.hpp"
+#include "load/adl/scripts.hpp"
+#include "load/import/picture_file.hpp"
 #include "load/program/load.hpp"
 #include "support/process.hpp"
 
@@ -40,20 +40,20 @@ struct ScriptedRig {
   explicit ScriptedRig(const std::string& components) {
     folder.write("arm.toml", two_bones);
     script = folder.write("s.adl", "rigscene { filename \"arm.toml\";\n" + components + "}");
-    act = load_act({.script = script}).act;
+    program = load_program({.script = script}).program;
   }
 
-  Values at(double time_s) const { return frame_at(act, time_s).values; }
+  Values at(double time_s) const { return frame_at(program, time_s).values; }
   double value(const std::string& path, double time_s) const {
-    return at(time_s)[act.rig.params().match(path).at(0)];
+    return at(time_s)[program.rig.params().match(path).at(0)];
   }
   PosedBone bone(std::size_t index, double time_s) const {
-    return pose(act.rig, at(time_s))[index];
+    return pose(program.rig, at(time_s))[index];
   }
 
   TempDir folder;
   std::string script;
-  Act act;
+  Program program;
 };
 
 TEST_CASE("A script changes any value of a rig, from where the rig has it", "[adl]") {
@@ -63,7 +63,7 @@ TEST_CASE("A script changes any value of a rig, from where the rig has it", "[ad
   CHECK(rig.value("bone.arm.phi", 1) == Approx(40));
   CHECK(rig.value("camera.yaw", 1) == Approx(30));
   CHECK(rig.value("bone.left hand.twist", 9) == Approx(60));
-  CHECK(length_s(rig.act.rig, rig.act.moves) == 2);
+  CHECK(length_s(rig.program.rig, rig.program.motion) == 2);
   CHECK(run_animac({"script", rig.script, "--time", "0.01"}).out ==
         "component,x,y,z\narm.phi,20.2,0,0\ncamera.yaw,0.3,0,0\nbone.left hand.twist,0.3,0,0\n");
 
@@ -76,8 +76,8 @@ TEST_CASE("A script changes any value of a rig, from where the rig has it", "[ad
 
 TEST_CASE("A knob rides on top of a script, which can go by the keys' clock", "[adl]") {
   ScriptedRig rig("clock \"keys\"; arm { phi { change { linear { startvalue 0; slope 10; } } } }");
-  rig.act.rig.set_rest(param_id("keys.speed"), 2);
-  Animator animator(rig.act);
+  rig.program.rig.set_rest(param_id("keys.speed"), 2);
+  Animator animator(rig.program);
   animator.receive(MidiMessage{0xb0, 1, 127}, 0);
   animator.seek(2);
   CHECK(animator.frame().values[param_id("bone.*.phi", 0)] == Approx(50));
@@ -108,16 +108,17 @@ TEST_CASE("A script's moves go on tape, and play back without it", "[adl]") {
       "navel { front x; move { circle { normal y; radius 1; angle 90; duration 1; } } }");
   const std::string tape = rig.folder / "take.wav";
   REQUIRE(run_animac({"render", "--script", rig.script, "--record", tape}).status == 0);
-  const Outcome played = run_animac({"render", "--tape", tape, "-o", "-", "--seconds", "0.5"});
-  const Outcome live = run_animac({"render", "--script", rig.script, "-o", "-", "--seconds", "0.5",
-                                   "--record", tape, "--overwrite"});
+  const ProcessResult played =
+      run_animac({"render", "--tape", tape, "-o", "-", "--seconds", "0.5"});
+  const ProcessResult live = run_animac({"render", "--script", rig.script, "-o", "-", "--seconds",
+                                         "0.5", "--record", tape, "--overwrite"});
   CHECK((played.out == live.out && played.out.size() == std::size_t{96'000} * 12));
 }
 
 TEST_CASE("A script reloads on saving, and a faulty one does not stop the show", "[adl]") {
   const ScriptedRig rig("");
-  Process show(
-      {program(), "play", "--script", rig.script, "--headless", "--virtual", "--rate", "48000"});
+  Process show({animac_path(), "play", "--script", rig.script, "--headless", "--virtual", "--rate",
+                "48000"});
   const auto hears = [&](const std::string& words) {
     return eventually([&] { return (show.out() + show.err()).find(words) != std::string::npos; });
   };
@@ -134,14 +135,15 @@ TEST_CASE("A script reloads on saving, and a faulty one does not stop the show",
 }
 
 TEST_CASE("In the shipped piece the rocket meets the aeroplane", "[adl]") {
-  const Act act = load_act({.script = "flight"}).act;
+  const Program program = load_program({.script = "flight"}).program;
   const auto place = [&](const std::vector<PosedBone>& posed, const std::string& name) {
-    return posed[std::ranges::find(act.rig.bone_names(), name) - act.rig.bone_names().begin()]
+    return posed[std::ranges::find(program.rig.bone_names(), name) -
+                 program.rig.bone_names().begin()]
         .end.position;
   };
   double nearest = HUGE_VAL;
   for (int frame = 0; frame < 48 * 14; ++frame) {
-    const std::vector<PosedBone> posed = pose(act.rig, frame_at(act, frame / 48.0).values);
+    const std::vector<PosedBone> posed = pose(program.rig, frame_at(program, frame / 48.0).values);
     nearest = std::min(nearest, glm::distance(place(posed, "plane"), place(posed, "rocket")));
   }
   CHECK(nearest < 0.3);
@@ -170,7 +172,8 @@ TEST_CASE("POV-Ray frames differ from their scene only where it is animated", "[
             " matrix <0, 1, 0, -1, 0, 0, 0, 0, 1, 0, 1, 0> }\r\n");
 
   folder.write("s.pov", "#declare Size = 1; sphere { // ball\n 0, 1 }");
-  const Outcome refused = run_animac({"script", script, "-o", folder / "none", "--seconds", "2"});
+  const ProcessResult refused =
+      run_animac({"script", script, "-o", folder / "none", "--seconds", "2"});
   CHECK(refused.status == 1);
   CHECK_THAT(refused.err, Contains("s.adl:3:5") && Contains("did you mean \"ball\"?"));
   CHECK_FALSE(std::filesystem::exists(folder / "none"));
@@ -201,7 +204,7 @@ TEST_CASE("POV-Ray draws an animated object where it belongs, and as bright", "[
        {std::tuple(1, Vector(0, 0, 0), Vector(1, 0, 0)),
         std::tuple(3, Vector(1 + 2 * std::sin(turn), 0, 2 * std::cos(turn) - 2),
                    Vector(std::cos(turn), 0, -std::sin(turn)))}) {
-    const Outcome drawn =
+    const ProcessResult drawn =
         Process({"sh", "-c",
                  fmt::format(
                      "cd \"$0\" && povray -D +W200 +H200 +WT1 File_Gamma=1 +Is000{}.pov +Of.png",

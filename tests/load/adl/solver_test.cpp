@@ -209,24 +209,24 @@ class RandomFlight {
   explicit RandomFlight(unsigned seed) : random_(seed) {
     State state{between(-3, 3), between(1, 3), 3.0 * direction(), direction()};
     for (unsigned count = 1 + random_() % 6; count > 0; --count) {
-      Leg leg{state, between(0.5, 3)};
-      leg.acceleration = (between(1, 3) - state.speed) / leg.duration_s;
-      leg.length = leg.duration_s * (state.speed + leg.acceleration * leg.duration_s / 2);
+      Piece piece{state, between(0.5, 3)};
+      piece.acceleration = (between(1, 3) - state.speed) / piece.duration_s;
+      piece.length = piece.duration_s * (state.speed + piece.acceleration * piece.duration_s / 2);
       if (random_() % 3 != 0) {
-        leg.normal = glm::normalize(glm::cross(state.ahead, direction()));
-        leg.radius = leg.length / between(0.2, 6);
+        piece.normal = glm::normalize(glm::cross(state.ahead, direction()));
+        piece.radius = piece.length / between(0.2, 6);
       }
-      state = legs_.emplace_back(leg).after(leg.duration_s);
+      state = pieces_.emplace_back(piece).after(piece.duration_s);
     }
   }
 
   // One segment stands by itself. The others lean on the neighbour toward it.
   std::string script(bool whole) {
-    const std::size_t anchor = random_() % legs_.size();
+    const std::size_t anchor = random_() % pieces_.size();
     std::string text;
-    for (std::size_t i = 0; i < legs_.size(); ++i) {
-      const bool bends = legs_[i].radius > 0;
-      const auto facts = facts_of(legs_[i]);
+    for (std::size_t i = 0; i < pieces_.size(); ++i) {
+      const bool bends = pieces_[i].radius > 0;
+      const auto facts = facts_of(pieces_[i]);
       std::string wanted =
           i == anchor ? stand_alone(bends) : lean(bends, i > anchor ? "end" : "start");
       text += bends ? "circle {" : "straight {";
@@ -240,9 +240,9 @@ class RandomFlight {
   }
 
   void check(const adl::Curve& curve) const {
-    for (const Leg& leg : legs_) {
+    for (const Piece& piece : pieces_) {
       for (const double share : {0.0, 0.3, 0.8, 1.0}) {
-        const State state = leg.after(share * leg.duration_s);
+        const State state = piece.after(share * piece.duration_s);
         REQUIRE_THAT(curve.at(state.time_s), near(state.place, 1e-6));
       }
     }
@@ -253,7 +253,7 @@ class RandomFlight {
     double time_s, speed;
     Vector place, ahead;
   };
-  struct Leg {
+  struct Piece {
     State start;
     double duration_s, acceleration = 0, length = 0, radius = 0;
     Vector normal{0};
@@ -271,26 +271,26 @@ class RandomFlight {
     }
   };
 
-  static std::map<std::string, std::string> facts_of(const Leg& leg) {
+  static std::map<std::string, std::string> facts_of(const Piece& piece) {
     std::map<std::string, std::string> facts;
     const auto put = [&](const std::string& name, const auto& value) {
       facts[name] = adl::to_text(value, 17);
     };
     for (const auto& [end, state] :
-         {std::pair("start", leg.start), std::pair("end", leg.after(leg.duration_s))}) {
+         {std::pair("start", piece.start), std::pair("end", piece.after(piece.duration_s))}) {
       put(end + std::string("time"), state.time_s);
       put(end + std::string("speed"), state.speed);
       put(end + std::string("pos"), state.place);
       put(end + std::string("dir"), state.ahead);
     }
-    put("duration", leg.duration_s);
-    put("acceleration", leg.acceleration);
-    put("length", leg.length);
-    if (leg.radius == 0) return facts;
-    put("normal", leg.normal);
-    put("radius", leg.radius);
-    put("angle", leg.length / leg.radius * 180 / std::numbers::pi);
-    put("center", leg.start.place + leg.radius * leg.inward());
+    put("duration", piece.duration_s);
+    put("acceleration", piece.acceleration);
+    put("length", piece.length);
+    if (piece.radius == 0) return facts;
+    put("normal", piece.normal);
+    put("radius", piece.radius);
+    put("angle", piece.length / piece.radius * 180 / std::numbers::pi);
+    put("center", piece.start.place + piece.radius * piece.inward());
     return facts;
   }
 
@@ -332,7 +332,7 @@ class RandomFlight {
   }
 
   std::mt19937 random_;
-  std::vector<Leg> legs_;
+  std::vector<Piece> pieces_;
 };
 
 TEST_CASE("A random path comes back from any sufficient set of its properties", "[adl]") {

@@ -30,7 +30,7 @@ MapFile map_from(std::string_view text, const Rig& rig) {
   return read_map(file, rig);
 }
 
-std::string faults_in(std::string_view text) {
+std::string errors_in(std::string_view text) {
   try {
     rig_from(text);
   } catch (const Error& error) {
@@ -178,32 +178,32 @@ TEST_CASE("A fault is told with its place, what is wrong and what to do", "[form
   };
   for (const auto& [text, message] : cases) {
     CAPTURE(printable(text));
-    const std::string faults = faults_in(text);
-    CHECK_THAT(faults, StartsWith("rig.toml:" + message) && !Contains("\n"));
+    const std::string errors = errors_in(text);
+    CHECK_THAT(errors, StartsWith("rig.toml:" + message) && !Contains("\n"));
   }
 }
 
 TEST_CASE("Two names that only look alike are told apart", "[formats]") {
-  CHECK_THAT(faults_in("bone = [{ name = 'épaule', length = 1, from = 'navel' },\n"
+  CHECK_THAT(errors_in("bone = [{ name = 'épaule', length = 1, from = 'navel' },\n"
                        "{ name = 'b', length = 1, from = 'e\u0301paule' }]"),
              Contains(R"(no bone is named "e\u0301paule", did you mean "épaule"?)"));
 }
 
 TEST_CASE("Slips of typing that are not TOML get their own remedies", "[formats]") {
-  CHECK_THAT(faults_in(arm + "from = “navel”"), Contains("use straight quotes"));
-  CHECK_THAT(faults_in(arm + "phi = −5"), Contains("type a minus as a plain -"));
-  CHECK_THAT(faults_in(arm + "r = .5"), Contains("like 0.5"));
-  CHECK_THAT(faults_in("```toml\n" + arm + "```"), Contains("remove the ``` lines"));
-  CHECK_THAT(faults_in(arm + "phi =\u00a05"), Contains("no-break spaces"));
-  CHECK_THAT(faults_in(arm + "// note"), Contains("start a comment with #"));
-  CHECK_THAT(faults_in(arm + "length = 1"), Contains("give each key once"));
+  CHECK_THAT(errors_in(arm + "from = “navel”"), Contains("use straight quotes"));
+  CHECK_THAT(errors_in(arm + "phi = −5"), Contains("type a minus as a plain -"));
+  CHECK_THAT(errors_in(arm + "r = .5"), Contains("like 0.5"));
+  CHECK_THAT(errors_in("```toml\n" + arm + "```"), Contains("remove the ``` lines"));
+  CHECK_THAT(errors_in(arm + "phi =\u00a05"), Contains("no-break spaces"));
+  CHECK_THAT(errors_in(arm + "// note"), Contains("start a comment with #"));
+  CHECK_THAT(errors_in(arm + "length = 1"), Contains("give each key once"));
 }
 
 TEST_CASE("All faults are told at once, in the order of the file, up to a screenful", "[formats]") {
-  const std::string few = faults_in(arm + "colour = 1\nr = true\n[camera]\nyaw = 'left'");
+  const std::string few = errors_in(arm + "colour = 1\nr = true\n[camera]\nyaw = 'left'");
   CHECK_THAT(few, Catch::Matches("rig.toml:4:1: .*\nrig.toml:5:5: .*\nrig.toml:7:7: .*"));
 
-  const std::string many = faults_in(repeated("[[bone]]\nname = 'b{}'\nlength = nan\n", 500));
+  const std::string many = errors_in(repeated("[[bone]]\nname = 'b{}'\nlength = nan\n", 500));
   CHECK(std::ranges::count(many, '\n') == 20);
   CHECK_THAT(many, Catch::EndsWith("there are more faults, mend these first"));
 }
@@ -213,17 +213,17 @@ TEST_CASE("A rig loads at its limits, and is refused past them", "[formats]") {
     return repeated("[[bone]]\nname = 'b{}'\nlength = 1\n", count);
   };
   CHECK(rig_from(bones(4096)).rig.bones().size() == 4096);
-  CHECK_THAT(faults_in(bones(4097)), Contains("4097 bones, keep to at most 4096"));
-  CHECK_THAT(faults_in(arm + "profile = [" + repeated("{},", 1025) + "]"), Contains("1025 points"));
-  CHECK_THAT(faults_in("a = " + std::string(100000, '[')), Contains("nests over 16 deep"));
-  CHECK_THAT(faults_in(repeated("a{}.", 100000) + "b = 1"), Contains("nests over 16 deep"));
-  CHECK_THAT(faults_in(repeated("[t{}]\n", 50001)), Contains("over 50000 tables"));
-  CHECK_THAT(faults_in(bones(1000) + repeated("[[control]]\ncc = 1\ntarget = 'bone.*.*'\n", 7)),
+  CHECK_THAT(errors_in(bones(4097)), Contains("4097 bones, keep to at most 4096"));
+  CHECK_THAT(errors_in(arm + "profile = [" + repeated("{},", 1025) + "]"), Contains("1025 points"));
+  CHECK_THAT(errors_in("a = " + std::string(100000, '[')), Contains("nests over 16 deep"));
+  CHECK_THAT(errors_in(repeated("a{}.", 100000) + "b = 1"), Contains("nests over 16 deep"));
+  CHECK_THAT(errors_in(repeated("[t{}]\n", 50001)), Contains("over 50000 tables"));
+  CHECK_THAT(errors_in(bones(1000) + repeated("[[control]]\ncc = 1\ntarget = 'bone.*.*'\n", 7)),
              Contains("65536 values"));
-  CHECK_THAT(faults_in("a = [" + repeated("{},", 250000) + "]"), Contains("over 250000 values"));
-  CHECK_THAT(faults_in(arm + repeated("[[control]]\ncc = 1\ntarget = 'bone.*.r'\n", 1025)),
+  CHECK_THAT(errors_in("a = [" + repeated("{},", 250000) + "]"), Contains("over 250000 values"));
+  CHECK_THAT(errors_in(arm + repeated("[[control]]\ncc = 1\ntarget = 'bone.*.r'\n", 1025)),
              Contains("over 1024 targets with *"));
-  CHECK(faults_in(arm + "# " + std::string(100, '[')) == "none");
+  CHECK(errors_in(arm + "# " + std::string(100, '[')) == "none");
 
   const test::TempDir folder;
   CHECK_THROWS_WITH(TomlFile::read(folder.write("big.toml", std::string(max_text_bytes + 1, '#'))),
@@ -241,9 +241,9 @@ TEST_CASE("A damaged rig either loads or is refused with a place", "[formats]") 
     std::string text = whole;
     text[random() % text.size()] = strays[random() % strays.size()];
     text.erase(random() % text.size(), random() % 4);
-    const std::string faults = faults_in(text);
-    CAPTURE(text, faults);
-    REQUIRE((faults == "none" || (faults.starts_with("rig.toml:") && faults.at(9) != ' ')));
+    const std::string errors = errors_in(text);
+    CAPTURE(text, errors);
+    REQUIRE((errors == "none" || (errors.starts_with("rig.toml:") && errors.at(9) != ' ')));
   }
 }
 

@@ -4,8 +4,8 @@
 
 #include "core/base/maths.hpp"
 #include "load/import/detail_levels.hpp"
-#include "load/import/line_order.hpp"
 #include "load/import/join_lines.hpp"
+#include "load/import/line_order.hpp"
 
 namespace animac::test {
 namespace {
@@ -34,19 +34,19 @@ TEST_CASE("Shuffled dashes round a circle are taken in order", "[route]") {
     dashes.push_back({ring[at + i % 2], ring[at + 1 - i % 2]});
   }
   CHECK(jumps_of(dashes) > 50);
-  CHECK(jumps_of(routed(dashes)) == Approx(pi).epsilon(0.001));
-  CHECK(length_of(routed(dashes)) == Approx(length_of(dashes)));
+  CHECK(jumps_of(order_lines(dashes)) == Approx(pi).epsilon(0.001));
+  CHECK(length_of(order_lines(dashes)) == Approx(length_of(dashes)));
 }
 
 TEST_CASE("Two loops are entered where they are nearest", "[route]") {
-  CHECK(jumps_of(routed({ring_at({0, 0, 0}, 1, 40), ring_at({0, 3, 0}, 1, 40)})) == Approx(2));
+  CHECK(jumps_of(order_lines({ring_at({0, 0, 0}, 1, 40), ring_at({0, 3, 0}, 1, 40)})) == Approx(2));
 }
 
 TEST_CASE("A stretch that two lines share is drawn once, but a crossing is kept", "[trails]") {
   const Polyline across{{0, 0, 0}, {2, 0, 0}};
-  CHECK(length_of(undoubled({across, {{3, 0, 0}, {1, 0, 0}}}, 0.005F, 0.05F)) ==
+  CHECK(length_of(remove_overlaps({across, {{3, 0, 0}, {1, 0, 0}}}, 0.005F, 0.05F)) ==
         Approx(3).margin(0.02));
-  CHECK(length_of(undoubled({across, {{1, -1, 0}, {1, 1, 0}}}, 0.005F, 0.05F)) == Approx(4));
+  CHECK(length_of(remove_overlaps({across, {{1, -1, 0}, {1, 1, 0}}}, 0.005F, 0.05F)) == Approx(4));
 }
 
 TEST_CASE("Cropping keeps only what is in the box, wherever a line begins", "[polyline]") {
@@ -62,7 +62,7 @@ TEST_CASE("A crowded drawing comes down by steps to a short frame, and keeps its
   for (int x = -10; x < 10; ++x) {
     for (int y = -10; y < 10; ++y) lines.push_back(ring_at({2 * x + 1, 2 * y + 1, 0}, 0.5F, 24));
   }
-  const LineArt art = levels_of(lines);
+  const LineArt art = build_detail_levels(lines);
   CHECK(art.levels.at(0).length == Approx(pi * (1 + 400.0 / 60)).epsilon(0.02));
   for (std::size_t i = 1; i < art.levels.size(); ++i) {
     CHECK(art.levels[i].samples(1.5F) < art.levels[i - 1].samples(1.5F));

@@ -59,9 +59,9 @@ TEST_CASE("A JPEG is refused unless it has the tables that its scans use", "[pic
   };
   CHECK(picture_of(jpeg(steps + codes(0) + codes(0x10))).rgba.at(0) == 0x8080);
   const std::string too_long = segment('\xc4', '\1' + std::string(16 + 16 * 127, '\x7f'));
-  const std::vector faulty{steps + codes(0), steps + codes(0x10), codes(0) + codes(0x10),
-                           steps + codes(0) + codes(0x10) + too_long};
-  for (const std::string& tables : faulty)
+  const std::vector invalid{steps + codes(0), steps + codes(0x10), codes(0) + codes(0x10),
+                            steps + codes(0) + codes(0x10) + too_long};
+  for (const std::string& tables : invalid)
     CHECK_THROWS_WITH(picture_of(jpeg(tables)), Contains("a table is missing or damaged"));
 }
 

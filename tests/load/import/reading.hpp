@@ -26,7 +26,7 @@ struct LineFile {
 
 // Whether an optional library is missing, as `attempt` shows by a fault that holds `words`.
 template <class Attempt>
-bool skipped_for(std::string_view words, Attempt attempt) {
+bool skip_if_unavailable(std::string_view words, Attempt attempt) {
   try {
     attempt();
   } catch (const Error& error) {
@@ -38,8 +38,8 @@ bool skipped_for(std::string_view words, Attempt attempt) {
 }
 
 inline bool lacks_librsvg() {
-  return skipped_for("needs librsvg",
-                     [] { return LineFile("a.svg", "<svg><circle r='1'/></svg>"); });
+  return skip_if_unavailable("needs librsvg",
+                             [] { return LineFile("a.svg", "<svg><circle r='1'/></svg>"); });
 }
 
 }  // namespace animac::test

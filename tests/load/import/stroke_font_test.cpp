@@ -9,13 +9,13 @@ using Catch::Contains;
 
 LineArt lettered(const std::string& text, const std::string& font = "", std::size_t warned = 0) {
   std::vector<Diagnostic> warnings;
-  LineArt art = letter({text, {}}, {font, {}}, warnings);
+  LineArt art = text_to_line_art({text, {}}, {font, {}}, warnings);
   CHECK(warnings.size() == warned);
   return art;
 }
 
 bool lacks_fonts() {
-  return skipped_for("hershey", [] { return lettered("A"); });
+  return skip_if_unavailable("hershey", [] { return lettered("A"); });
 }
 
 TEST_CASE("Hershey's L is 21 high, with a foot of 12 at the bottom right", "[lettering]") {

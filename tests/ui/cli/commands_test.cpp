@@ -7,10 +7,10 @@
 #include <cstring>
 #include <sstream>
 
-#include "core/engine/engine.hpp"
-#include "media/wav_file.hpp"
-#include "load/program/load.hpp"
 #include "app/view/virtual_scope.hpp"
+#include "core/engine/engine.hpp"
+#include "load/program/load.hpp"
+#include "media/wav_file.hpp"
 #include "support/process.hpp"
 
 namespace animac {
@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 using Catch::Contains;
 using Catch::StartsWith;
-using test::Outcome;
+using test::ProcessResult;
 using test::read_file;
 using test::run_animac;
 using test::TempDir;
@@ -49,15 +49,15 @@ depth = 90
 
 // What a command that must succeed prints.
 std::string output_of(const Words& arguments) {
-  const Outcome outcome = run_animac(arguments);
+  const ProcessResult outcome = run_animac(arguments);
   REQUIRE(outcome.err.empty());
   REQUIRE(outcome.status == 0);
   return outcome.out;
 }
 
 // `script` runs in a shell, where "$@" is animac with the arguments.
-Outcome in_shell(const std::string& script, const Words& arguments) {
-  Words words{"sh", "-c", script, "sh", test::program()};
+ProcessResult in_shell(const std::string& script, const Words& arguments) {
+  Words words{"sh", "-c", script, "sh", test::animac_path()};
   words.insert(words.end(), arguments.begin(), arguments.end());
   return test::Process(words).wait();
 }
@@ -114,16 +114,16 @@ TEST_CASE("A map wins over the rig for the same knob, and replaces the default m
   const auto knob = [](int cc, std::string_view target) {
     return fmt::format("[[control]]\ncc = {}\ntarget = '{}'\n", cc, target);
   };
-  const auto wiring = [](const ActRequest& request) {
-    const Act act = load_act(request).act;
+  const auto wiring = [](const ProgramRequest& request) {
+    const Program program = load_program(request).program;
     Words wires;
     for (const std::uint8_t cc : {1, 2, 16, 17, 18}) {
-      Animator animator(act);
+      Animator animator(program);
       animator.receive(MidiMessage{0xb0, cc, 100}, 0);
       animator.seek(1);
-      for (ParamId id = 0; id < act.rig.rest().size(); ++id) {
-        if (animator.frame().values[id] != act.rig.rest()[id])
-          wires.push_back(fmt::format("{} {}", cc, act.rig.params().path(id)));
+      for (ParamId id = 0; id < program.rig.rest().size(); ++id) {
+        if (animator.frame().values[id] != program.rig.rest()[id])
+          wires.push_back(fmt::format("{} {}", cc, program.rig.params().path(id)));
       }
     }
     return wires;
@@ -138,7 +138,7 @@ TEST_CASE("A map wins over the rig for the same knob, and replaces the default m
   CHECK(wiring({.rig = bare, .maps = {yaw}}) == Words{"2 camera.yaw"});
   CHECK(wiring({.rig = wired, .maps = {yaw, roll}}) == Words{"1 navel.x", "2 camera.roll"});
 
-  const Outcome warned =
+  const ProcessResult warned =
       run_animac({"pose", bare, "--map", folder.write("tail.toml", knob(1, "bone.tail.r"))});
   CHECK(warned.status == 0);
   CHECK_THAT(warned.err, Contains("tail.toml:3:10: warning: this rig has no value"));
@@ -155,7 +155,7 @@ TEST_CASE("render gives the engine's own samples, raw or as WAV, the same each t
   OutputSetup setup{.rate_hz = 48000, .routing = parse_routing("-,x,y,z,sync")};
   setup.profile.x.gain = 0.5F;
   std::vector<float> expected(std::size_t{24000} * 5);
-  Engine(load_act({rig}).act, setup, 0.3).process(expected);
+  Engine(load_program({rig}).program, setup, 0.3).process(expected);
   CHECK((floats_in(render("-")) == expected));
 
   render(folder / "a.wav");
@@ -212,7 +212,7 @@ TEST_CASE("A rig of 1,024 bones renders, and check says that they are too many",
   CHECK(samples.size() == 28800);
   CHECK(std::ranges::all_of(samples, [](float sample) { return std::abs(sample) <= 1; }));
 
-  const Outcome checked = run_animac({"check", rig});
+  const ProcessResult checked = run_animac({"check", rig});
   CHECK(checked.status == 0);
   CHECK_THAT(checked.err, Contains("warning: 1024 bones are too many"));
 
@@ -224,7 +224,7 @@ TEST_CASE("A rig of 1,024 bones renders, and check says that they are too many",
 TEST_CASE("check tells each kind of file, and goes on past a faulty one", "[cli]") {
   const TempDir folder;
   const std::string map = "[[control]]\ncc = 1\ntarget = 'bone.tail.r'\n";
-  const Outcome outcome = run_animac(
+  const ProcessResult outcome = run_animac(
       {"check", folder.write("bad-scope.toml", "[x]\ngian = 2"), folder.write("map.toml", map),
        folder.write("bad-map.toml", map + "range = [-1, 1]"), folder / "missing.toml",
        folder.write("scope.toml", "[z]\ndelay = 5"), folder.write("rig.toml", swinging)});
@@ -241,7 +241,7 @@ TEST_CASE("A set-up that would harm the picture or the tube gets a warning", "[c
   const TempDir folder;
   const std::string profile = folder.write("p.toml", "[y]\ngain = 0.8\noffset = -0.3\n");
   CHECK_THAT(run_animac({"check", profile}).err, Contains("take y past the card's full scale"));
-  const Outcome played =
+  const ProcessResult played =
       run_animac({"play", "--virtual", "--headless", "--seconds", "0", "--channels", "z"});
   CHECK_THAT(played.err, Contains("the channels lack x or y"));
 }
@@ -286,7 +286,7 @@ TEST_CASE("Misuse exits with 2 and a faulty file with 1, and neither leaves a fi
   };
   for (const auto& [words, status, message] : cases) {
     CAPTURE(words);
-    const Outcome outcome = run_animac(words);
+    const ProcessResult outcome = run_animac(words);
     CHECK(outcome.status == status);
     CHECK_THAT(outcome.err, Contains(message));
     CHECK(outcome.out.empty());
@@ -299,7 +299,7 @@ TEST_CASE("A render that is stopped leaves the old file and nothing else", "[cli
   const TempDir folder;
   const std::string path = folder.write("a.png", "old");
   test::Process render(
-      {test::program(), "render", "boxer", "-o", path, "--seconds", "100000", "--overwrite"});
+      {test::animac_path(), "render", "boxer", "-o", path, "--seconds", "100000", "--overwrite"});
   REQUIRE(test::eventually([&] { return folder.names().size() == 2; }));
   render.signal(signal);
   CHECK(render.wait().status == 128 + signal);
@@ -311,19 +311,19 @@ TEST_CASE("A disk that fills up is an error, and leaves the old file", "[cli]") 
   const TempDir folder;
   const std::string path = folder.write("a.wav", "old");
   const std::string limited = "ulimit -f 500; exec \"$@\"";
-  const Outcome outcome = in_shell(limited, {"render", "boxer", "-o", path, "--overwrite"});
+  const ProcessResult outcome = in_shell(limited, {"render", "boxer", "-o", path, "--overwrite"});
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err, Contains("a.wav: cannot write it"));
   CHECK(folder.names() == Words{"a.wav"});
   CHECK(read_file(path) == "old");
 
-  const Outcome raw = in_shell(limited, {"render", "boxer", "-o", "-"});
+  const ProcessResult raw = in_shell(limited, {"render", "boxer", "-o", "-"});
   CHECK(raw.status == 1);
   CHECK_THAT(raw.err, StartsWith("standard output: cannot write it"));
 }
 
 TEST_CASE("Pipes work at both ends", "[cli]") {
-  const Outcome endless =
+  const ProcessResult endless =
       in_shell("\"$@\" | head -c 1200", {"render", "boxer", "-o", "-", "--seconds", "100000"});
   CHECK(endless.out.size() == 1200);
   CHECK(endless.err.empty());
@@ -383,7 +383,8 @@ TEST_CASE("The program takes every word that completion offers", "[cli]") {
       CHECK_THAT(complaint(flag, word), Contains("/nowhere"));
   }
   for (const std::string& word : offered("play", "--channels")) CHECK_NOTHROW(parse_routing(word));
-  for (const std::string& word : offered("play", "--imitate")) CHECK_NOTHROW(parse_imitation(word));
+  for (const std::string& word : offered("play", "--imitate"))
+    CHECK_NOTHROW(parse_scope_faults(word));
 
   const auto listed = [&](const std::string& flag) {
     Words words = offered("import", flag);

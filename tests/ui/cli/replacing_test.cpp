@@ -39,14 +39,14 @@ struct Project {
   }
 
   // A shell's line, in the folder.
-  test::Outcome run(const std::string& line) const {
+  test::ProcessResult run(const std::string& line) const {
     return test::Process({"sh", "-c", R"(cd "$0" && exec "$1" )" + line, dir.path().string(),
-                          test::program()})
+                          test::animac_path()})
         .wait();
   }
 
   void works(const std::string& line) const {
-    const test::Outcome outcome = run(line);
+    const test::ProcessResult outcome = run(line);
     INFO(line << '\n' << outcome.err);
     REQUIRE(outcome.status == 0);
   }
@@ -61,7 +61,7 @@ struct Project {
   void refuses(const std::string& line, const std::string& why) const {
     INFO(line);
     const auto before = contents();
-    const test::Outcome outcome = run(line);
+    const test::ProcessResult outcome = run(line);
     CHECK(outcome.status != 0);
     CHECK_THAT(outcome.err, Contains(why));
     CHECK((contents() == before));

@@ -52,18 +52,16 @@ std::string Desktop::xdotool(std::vector<std::string> words) const {
   return Process(std::move(words), environment_).wait().out;
 }
 
-Sitting::Sitting(const Desktop& desktop, const PlayRequest& request)
-    : evening({request, true}, [](auto /*warnings*/) {}, {}),
-      panel(evening, {}),
-      desktop_(desktop) {
+PanelFixture::PanelFixture(const Desktop& desktop, const PlayRequest& request)
+    : app({request, true}, [](auto /*warnings*/) {}, {}), panel(app, {}), desktop_(desktop) {
   point_at({5, 5});
 }
 
-void Sitting::draw(int pictures) {
+void PanelFixture::draw(int pictures) {
   for (int i = 0; i < pictures; ++i) panel.step();
 }
 
-bool Sitting::sees(const std::function<bool()>& is_so) {
+bool PanelFixture::step_until(const std::function<bool()>& is_so) {
   return eventually(
       [&] {
         panel.step();
@@ -72,40 +70,40 @@ bool Sitting::sees(const std::function<bool()>& is_so) {
       30);
 }
 
-ScreenBox Sitting::place(const std::string& name) {
-  if (!sees([&] { return board().places.contains(name); }))
+ScreenBox PanelFixture::place(const std::string& name) {
+  if (!step_until([&] { return model().places.contains(name); }))
     throw std::runtime_error("nothing is named " + name);
   draw(2);  // a pop-up takes a picture to find its place
-  return board().places.at(name);
+  return model().places.at(name);
 }
 
-ImVec2 Sitting::in_picture(float x, float y) {
+ImVec2 PanelFixture::in_picture(float x, float y) {
   const ScreenBox box = place("Picture");
   return box.middle() + ImVec2(x, -y) * (box.size().x / 2);
 }
 
-void Sitting::point_at(ImVec2 point) {
+void PanelFixture::point_at(ImVec2 point) {
   point = {std::round(point.x), std::round(point.y)};
   desktop_.xdotool(
       {"mousemove", std::to_string(std::lround(point.x)), std::to_string(std::lround(point.y))});
-  sees(
+  step_until(
       [&] { return ImGui::GetIO().MousePos.x == point.x && ImGui::GetIO().MousePos.y == point.y; });
   draw(1);
 }
 
-void Sitting::set_button(int button, bool is_down) {
+void PanelFixture::set_button(int button, bool is_down) {
   desktop_.xdotool({is_down ? "mousedown" : "mouseup", std::to_string(button)});
-  sees([&] { return ImGui::GetIO().MouseDown[button == 1 ? 0 : 1] == is_down; });
+  step_until([&] { return ImGui::GetIO().MouseDown[button == 1 ? 0 : 1] == is_down; });
   draw(1);
 }
 
-void Sitting::click(const std::string& name, int button) {
+void PanelFixture::click(const std::string& name, int button) {
   point_at(place(name).middle());
   set_button(button, true);
   set_button(button, false);
 }
 
-void Sitting::drag(ImVec2 from, ImVec2 to) {
+void PanelFixture::drag(ImVec2 from, ImVec2 to) {
   point_at(from);
   set_button(1, true);
   point_at((from + to) * 0.5F);
@@ -113,20 +111,20 @@ void Sitting::drag(ImVec2 from, ImVec2 to) {
   set_button(1, false);
 }
 
-void Sitting::keys(std::vector<std::string> words) {
+void PanelFixture::keys(std::vector<std::string> words) {
   desktop_.xdotool(std::move(words));
   draw(8);
 }
 
-void Sitting::enter(const std::string& text) {
-  sees([] { return ImGui::GetIO().WantTextInput; });
+void PanelFixture::enter(const std::string& text) {
+  step_until([] { return ImGui::GetIO().WantTextInput; });
   keys({"type", text});
   keys({"key", "Return"});
-  sees([] { return !ImGui::GetIO().WantTextInput; });
+  step_until([] { return !ImGui::GetIO().WantTextInput; });
 }
 
 // A file manager would do this by XDND, which SDL turns into the same event.
-void Sitting::drop(const std::string& path) {
+void PanelFixture::drop(const std::string& path) {
   SDL_Event event{};
   event.drop = {
       .type = SDL_DROPFILE, .file = SDL_strdup(path.c_str()), .windowID = panel.window().id()};
@@ -134,13 +132,13 @@ void Sitting::drop(const std::string& path) {
   draw(3);
 }
 
-double Sitting::value(const std::string& path) {
-  const std::vector<ParamId> ids = board().act().rig.params().match(path);
-  return ids.empty() ? NAN : board().frame().values[ids.front()];
+double PanelFixture::value(const std::string& path) {
+  const std::vector<ParamId> ids = model().program().rig.params().match(path);
+  return ids.empty() ? NAN : model().frame().values[ids.front()];
 }
 
-bool Sitting::shows(const std::string& path, double wanted, double margin) {
-  const bool does = sees([&] { return std::abs(value(path) - wanted) <= margin; });
+bool PanelFixture::shows(const std::string& path, double wanted, double margin) {
+  const bool does = step_until([&] { return std::abs(value(path) - wanted) <= margin; });
   if (!does) std::cout << path << " is " << value(path) << '\n';
   return does;
 }

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "ui/panel/panel.hpp"
 #include "support/process.hpp"
+#include "ui/panel/panel.hpp"
 
 namespace animac::test {
 
@@ -29,13 +29,13 @@ class Desktop {
 };
 
 // The real panel on that desktop, worked by a real pointer and keyboard.
-class Sitting {
+class PanelFixture {
  public:
-  Sitting(const Desktop& desktop, const PlayRequest& request);
+  PanelFixture(const Desktop& desktop, const PlayRequest& request);
 
-  Board& board() { return panel.board(); }
+  PanelModel& model() { return panel.model(); }
   // Draws pictures until that is so, and says whether it came to be.
-  bool sees(const std::function<bool()>& is_so);
+  bool step_until(const std::function<bool()>& is_so);
   ScreenBox place(const std::string& name);
   ImVec2 in_picture(float x, float y);
 
@@ -49,7 +49,7 @@ class Sitting {
   double value(const std::string& path);
   bool shows(const std::string& path, double wanted, double margin = 0.01);
 
-  Evening evening;
+  LiveApp app;
   Panel panel;
 
  private:

@@ -1,7 +1,7 @@
 #include <SDL.h>
 
-#include "app/live/player.hpp"
 #include "app/live/live_app.hpp"
+#include "app/live/player.hpp"
 
 namespace animac::test {
 namespace {
@@ -40,21 +40,23 @@ TEST_CASE(
   }
   PlayRequest request;
   request.signal.rate_hz = 48000;
-  request.tape.act.rig = folder.write("rig.toml", R"(
+  request.tape.program.rig = folder.write("rig.toml", R"(
 control = [{axis = 1, target = "navel.x"}, {axis = 2, joystick = 1, target = "navel.y"}, {axis = 1, joystick = 2, target = "navel.z"},
            {button = 1, target = "camera.roll", range = [0, 30]}, {button = 2, action = "blackout"}]
 )" + one_bone);
   {
-    Evening evening({request, true}, [](auto /*warnings*/) {}, {});
-    Performance& show = *evening.performance();
-    const auto value = [&](RigParam param) { return show.cast()->watch().values[param_id(param)]; };
+    LiveApp app({request, true}, [](auto /*warnings*/) {}, {});
+    LiveHost& show = *app.host();
+    const auto value = [&](RigParam param) {
+      return show.instance()->latest_frame().values[param_id(param)];
+    };
     const auto reaches = [&](RigParam param, float level) {
       return eventually([&] { return std::abs(value(param) - level) < 2e-3; }, 20);
     };
     const auto says = [&](const std::string& text) {
       return eventually(
           [&] {
-            return show.bulletin().take().value_or(Bulletin::Item{}).text.find(text) !=
+            return show.messages().take().value_or(MessageQueue::Item{}).text.find(text) !=
                    std::string::npos;
           },
           20);
@@ -73,12 +75,12 @@ control = [{axis = 1, target = "navel.x"}, {axis = 2, joystick = 1, target = "na
       CHECK((reaches("navel.x", -1) && reaches("camera.roll", 30) && reaches("beam.blackout", 1)));
       CHECK(value("navel.z") == 0);
 
-      show.learner().want({"camera.yaw"});
+      show.midi_learn().set_targets({"camera.yaw"});
       CHECK(eventually(
           [&] {
             SDL_JoystickSetVirtualAxis(*stick, 2,
                                        static_cast<Sint16>(8000 + SDL_GetTicks() % 200 * 100));
-            return !show.learner().waiting();
+            return !show.midi_learn().waiting();
           },
           20));
       CHECK_THAT(read_file(folder / "rig.learned.toml"),

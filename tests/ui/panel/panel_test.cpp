@@ -4,9 +4,9 @@
 
 #include <csignal>
 
+#include "app/live/player.hpp"
 #include "media/wav_file.hpp"
 #include "ui/panel/desktop.hpp"
-#include "app/live/player.hpp"
 
 namespace animac::test {
 namespace {
@@ -28,7 +28,7 @@ r = 0.05
 
 PlayRequest playing(const std::string& rig) {
   PlayRequest request;
-  request.tape.act.rig = rig;
+  request.tape.program.rig = rig;
   request.signal.rate_hz = 48000;
   return request;
 }
@@ -36,10 +36,10 @@ PlayRequest playing(const std::string& rig) {
 TEST_CASE("A bone is chosen and posed in the picture, and the background turns the camera") {
   if (!Desktop::is_possible()) return;
   const Desktop desktop;
-  Sitting user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));
+  PanelFixture user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));
   user.drag(user.in_picture(0.3F, 0.5F), user.in_picture(0.3F, 0.8F));
   CHECK(user.shows("bone.beam.phi", 45, 1));
-  CHECK(user.sees([&] { return user.board().frame().cursor.bone == 2; }));
+  CHECK(user.step_until([&] { return user.model().frame().selection.bone == 2; }));
   CHECK(user.value("bone.post.phi") == 0);
 
   user.drag(user.in_picture(-0.6F, -0.5F), user.in_picture(-0.3F, -0.7F));
@@ -58,9 +58,9 @@ TEST_CASE("A bone is chosen and posed in the picture, and the background turns t
 TEST_CASE("Keys are set from the hands, moved on the timeline, undone and saved") {
   if (!Desktop::is_possible()) return;
   const Desktop desktop;
-  Sitting user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));
+  PanelFixture user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));
   const auto has_keys_at = [&](const std::vector<double>& times) {
-    return user.sees([&] { return user.board().workbench().key_times() == times; });
+    return user.step_until([&] { return user.model().document().key_times() == times; });
   };
   user.click("Keys");
   user.drag(user.in_picture(0.3F, 0.5F), user.in_picture(0.3F, 0.8F));
@@ -68,7 +68,7 @@ TEST_CASE("Keys are set from the hands, moved on the timeline, undone and saved"
   user.click("Set key");
   CHECK(has_keys_at({0}));
   CHECK(user.shows("keys.at", 0.5));
-  user.board().send(Nudge{param_id("bone.*.phi", 1), 30});
+  user.model().send(Nudge{param_id("bone.*.phi", 1), 30});
   user.keys({"key", "exclam"});
   CHECK(has_keys_at({0, 0.5}));
 
@@ -83,25 +83,25 @@ TEST_CASE("Keys are set from the hands, moved on the timeline, undone and saved"
   user.keys({"key", "ctrl+z"});
   CHECK(has_keys_at({0, 0.5}));
   user.click("Save");
-  CHECK(user.sees(
+  CHECK(user.step_until(
       [&] { return read_file(desktop.folder / "rig.toml").find("[[key]]") != std::string::npos; }));
 }
 
 TEST_CASE("A right click learns a knob, which the picture's knob then follows") {
   if (!Desktop::is_possible()) return;
   const Desktop desktop;
-  Sitting user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));
+  PanelFixture user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));
   user.click("bone.beam.phi", 3);
-  REQUIRE(user.board().learning() == "bone.beam.phi");
-  CHECK(user.sees([&] {
-    user.board().send(message(0xb0, 70, 20 + static_cast<int>(SDL_GetTicks() / 10 % 30)));
-    return user.board().learning().empty();
+  REQUIRE(user.model().learning() == "bone.beam.phi");
+  CHECK(user.step_until([&] {
+    user.model().send(message(0xb0, 70, 20 + static_cast<int>(SDL_GetTicks() / 10 % 30)));
+    return user.model().learning().empty();
   }));
   CHECK_THAT(read_file(desktop.folder / "rig.learned.toml"),
              Contains("cc = 70") && Contains("bone.beam.phi"));
-  CHECK(user.sees([&] {
-    for (const int position : {64, 48}) user.board().send(message(0xb0, 70, position));
-    return std::abs(user.board().value(param_id("bone.*.phi", 1)) - 45) < 0.5;
+  CHECK(user.step_until([&] {
+    for (const int position : {64, 48}) user.model().send(message(0xb0, 70, position));
+    return std::abs(user.model().value(param_id("bone.*.phi", 1)) - 45) < 0.5;
   }));
 }
 
@@ -109,9 +109,9 @@ TEST_CASE("A creature is built, undone, saved with its comments, and opened agai
   if (!Desktop::is_possible()) return;
   const Desktop desktop;
   const std::string path = desktop.folder.write("rig.toml", post_and_beam);
-  Sitting user(desktop, playing(path));
+  PanelFixture user(desktop, playing(path));
   const auto plays_bones = [&](std::size_t count) {
-    return user.sees([&] { return user.board().act().rig.bones().size() == count; });
+    return user.step_until([&] { return user.model().program().rig.bones().size() == count; });
   };
   user.click("Build");
   user.click("bone beam");
@@ -135,7 +135,7 @@ TEST_CASE("A creature is built, undone, saved with its comments, and opened agai
   CHECK(read_file(path) == post_and_beam);
   user.click("Save");
 
-  const Rig saved = load_act({path}).act.rig;
+  const Rig saved = load_program({path}).program.rig;
   CHECK(saved.bone_names() ==
         std::vector<std::string>{"post", "beam", "claw_l", "beam_twin", "claw_r"});
   CHECK(saved.bones()[4].parent == 0);
@@ -147,25 +147,26 @@ TEST_CASE("A creature is built, undone, saved with its comments, and opened agai
   const std::string scene = "[[scene]]\nset = { 'bone.post.phi' = 1 }\n";
   const std::string map = desktop.folder.write("map.toml", scene);
   user.drop(map);
-  CHECK(user.sees([&] { return !user.board().act().scenes.empty(); }));
+  CHECK(user.step_until([&] { return !user.model().program().scenes.empty(); }));
   user.click("New");
   CHECK(plays_bones(1));
   user.keys({"key", "ctrl+s"});
   user.place("File name");
   user.enter(map);
   user.click("Replace");
-  CHECK(user.sees([&] {
-    const Bulletin::Item* news = user.board().news();
-    return news != nullptr && news->text.find("being read") != std::string::npos;
+  CHECK(user.step_until([&] {
+    const MessageQueue::Item* current_message = user.model().current_message();
+    return current_message != nullptr &&
+           current_message->text.find("being read") != std::string::npos;
   }));
   CHECK(read_file(map) == scene);
   user.keys({"key", "ctrl+s"});
   user.place("File name");
   user.enter(desktop.folder / "egg");
-  CHECK(user.sees([&] { return user.board().playing().name == "egg"; }));
+  CHECK(user.step_until([&] { return user.model().playing().name == "egg"; }));
   user.drop(path);
   CHECK(plays_bones(5));
-  CHECK(user.board().act().rig.bones() == saved.bones());
+  CHECK(user.model().program().rig.bones() == saved.bones());
 }
 
 TEST_CASE("Unsaved work outlives a crash") {
@@ -174,7 +175,7 @@ TEST_CASE("Unsaved work outlives a crash") {
   const PlayRequest request = playing(desktop.folder.write("rig.toml", post_and_beam));
   const TempDir before_crash;
   {
-    Sitting user(desktop, request);
+    PanelFixture user(desktop, request);
     user.click("Build");
     user.click("Add");
     // As the disk is now, with no chance to tidy up.
@@ -182,16 +183,16 @@ TEST_CASE("Unsaved work outlives a crash") {
                           std::filesystem::copy_options::recursive);
   }
   setenv("XDG_CONFIG_HOME", before_crash.path().c_str(), 1);
-  Sitting user(desktop, request);
-  CHECK(user.board().act().rig.bones().size() == 2);
+  PanelFixture user(desktop, request);
+  CHECK(user.model().program().rig.bones().size() == 2);
   user.click("Restore it");
-  CHECK(user.sees([&] { return user.board().act().rig.bones().size() == 3; }));
+  CHECK(user.step_until([&] { return user.model().program().rig.bones().size() == 3; }));
 }
 
 TEST_CASE("A wrong file that is dropped shows its error, and the figure plays on") {
   if (!Desktop::is_possible()) return;
   const Desktop desktop;
-  Sitting user(desktop, playing("stick"));
+  PanelFixture user(desktop, playing("stick"));
   WavWriter song(desktop.folder / "song.wav", {48000, 2});
   song.write(std::vector<float>(2000));
   song.commit();
@@ -205,12 +206,12 @@ TEST_CASE("A wrong file that is dropped shows its error, and the figure plays on
         {desktop.folder.path().string(), "folder"}}) {
     user.drop(path);
     user.place("Trouble");
-    CHECK_THAT(user.board().news()->text, Contains(complaint));
+    CHECK_THAT(user.model().current_message()->text, Contains(complaint));
   }
-  CHECK(user.evening.openings() == 1);
-  CHECK(user.board().playing().name == "stick");
-  CHECK(user.sees(
-      [&, then = user.board().frame().number] { return user.board().frame().number > then; }));
+  CHECK(user.app.open_count() == 1);
+  CHECK(user.model().playing().name == "stick");
+  CHECK(user.step_until(
+      [&, then = user.model().frame().number] { return user.model().frame().number > then; }));
 }
 
 TEST_CASE("The deck records a take, plays it, arms a limb and scrubs, and stores a scene") {
@@ -219,29 +220,30 @@ TEST_CASE("The deck records a take, plays it, arms a limb and scrubs, and stores
   PlayRequest request = playing(desktop.folder.write("rig.toml", post_and_beam));
   request.tape.record = desktop.folder / "take.wav";
   request.tape.standby = true;
-  Sitting user(desktop, request);
+  PanelFixture user(desktop, request);
   user.keys({"key", "l"});
   REQUIRE(user.shows("camera.yaw", 5));
   user.click("Store");
   user.click("2");
   user.click("Record");
-  REQUIRE(user.sees([&, then = user.board().frame().start_s] {
-    return user.board().frame().start_s > then + 1;
+  REQUIRE(user.step_until([&, then = user.model().frame().start_s] {
+    return user.model().frame().start_s > then + 1;
   }));
   user.click("Record");
   user.click("Play the take");
-  REQUIRE(user.sees(
-      [&] { return user.board().frame().tape.present && !user.board().frame().tape.rolling; }));
+  REQUIRE(user.step_until(
+      [&] { return user.model().frame().tape.present && !user.model().frame().tape.rolling; }));
   CHECK(user.shows("camera.yaw", 5));
-  CHECK(user.board().act().scenes.at(0).number == 2);
+  CHECK(user.model().program().scenes.at(0).number == 2);
 
   user.click("Arm beam");
-  CHECK(user.sees([&] { return user.board().frame().armed == std::vector<std::uint8_t>{0, 1}; }));
+  CHECK(user.step_until(
+      [&] { return user.model().frame().armed == std::vector<std::uint8_t>{0, 1}; }));
   user.click("Ruler");
-  const TapeStatus& tape = user.board().frame().tape;
-  CHECK(user.sees([&] { return std::abs(tape.time_s - tape.end_s / 2) < 0.03; }));
+  const TapeStatus& tape = user.model().frame().tape;
+  CHECK(user.step_until([&] { return std::abs(tape.time_s - tape.end_s / 2) < 0.03; }));
   user.click("Eject");
-  CHECK(user.sees([&] { return !user.board().frame().tape.present; }));
+  CHECK(user.step_until([&] { return !user.model().frame().tape.present; }));
 }
 
 TEST_CASE(
@@ -249,7 +251,7 @@ TEST_CASE(
     "show") {
   if (!Desktop::is_possible()) return;
   const Desktop desktop;
-  Sitting user(desktop, playing("stick"));
+  PanelFixture user(desktop, playing("stick"));
   user.click("Help");
   user.keys({"key", "space", "Escape"});
   CHECK(user.shows("beam.blackout", 1));
@@ -259,44 +261,44 @@ TEST_CASE(
   user.click("Scope profile");
   user.click("Scope profile=vectrex");
   user.click("Apply");
-  CHECK(user.board().performance().setup().rate_hz == 96000);
-  CHECK(user.board().performance().cast()->watch().values[param_id("beam.blackout")] == 1);
-  CHECK(user.sees([&, then = user.board().frame().start_s] {
-    return user.board().frame().start_s > then + 0.3;
+  CHECK(user.model().host().setup().rate_hz == 96000);
+  CHECK(user.model().host().instance()->latest_frame().values[param_id("beam.blackout")] == 1);
+  CHECK(user.step_until([&, then = user.model().frame().start_s] {
+    return user.model().frame().start_s > then + 0.3;
   }));
   CHECK(user.value("beam.blackout") == 1);
-  CHECK(user.board().performance().setup().profile != ScopeProfile{});
+  CHECK(user.model().host().setup().profile != ScopeProfile{});
 
   user.click("Channels");
   user.enter("x,why");
   user.click("Apply");
   user.place("Trouble");
-  CHECK(user.evening.openings() == 2);
+  CHECK(user.app.open_count() == 2);
 
   user.click("Calibrate…");
-  REQUIRE(user.evening.calibration() != nullptr);
-  for (int step = 0; step < 8 && !user.evening.calibration()->has_picture(); ++step) {
-    for (const std::string& choice : user.evening.calibration()->page().choices) {
+  REQUIRE(user.app.calibration() != nullptr);
+  for (int step = 0; step < 8 && !user.app.calibration()->has_picture(); ++step) {
+    for (const std::string& choice : user.app.calibration()->page().choices) {
       if (choice.find("virtual") != std::string::npos) user.click(choice);
     }
     user.click("Next");
   }
-  CHECK(user.evening.calibration()->has_picture());
-  for (int i = 0; i < 2 && user.evening.calibration() != nullptr; ++i) user.click("Leave");
-  REQUIRE(user.evening.performance() != nullptr);
-  CHECK(user.board().performance().setup().rate_hz == 96000);
+  CHECK(user.app.calibration()->has_picture());
+  for (int i = 0; i < 2 && user.app.calibration() != nullptr; ++i) user.click("Leave");
+  REQUIRE(user.app.host() != nullptr);
+  CHECK(user.model().host().setup().rate_hz == 96000);
 }
 
 TEST_CASE("The projector fills its display with the tube's light alone, and outlives the panel") {
   if (!Desktop::is_possible()) return;
   const Desktop desktop;
-  Sitting user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));
+  PanelFixture user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));
   user.drop(desktop.folder / "none.toml");
   user.click("Projector");
   user.click("Display 1");
-  REQUIRE(user.sees([&] { return user.panel.projector() != nullptr; }));
+  REQUIRE(user.step_until([&] { return user.panel.projector() != nullptr; }));
   desktop.xdotool({"mousemove", "600", "300"});
-  CHECK(user.sees([] { return SDL_ShowCursor(SDL_QUERY) == SDL_DISABLE; }));
+  CHECK(user.step_until([] { return SDL_ShowCursor(SDL_QUERY) == SDL_DISABLE; }));
 
   SDL_Event close{};
   close.window = {.type = SDL_WINDOWEVENT,
@@ -305,7 +307,7 @@ TEST_CASE("The projector fills its display with the tube's light alone, and outl
   SDL_PushEvent(&close);
   std::vector<std::uint8_t> pixels(std::size_t{3} * 1280 * 720);
   const auto green = [&](int x, int y) { return pixels[3 * (1280 * y + x) + 1]; };
-  CHECK(user.sees([&] {
+  CHECK(user.step_until([&] {
     SDL_RenderReadPixels(user.panel.projector()->renderer(), nullptr, SDL_PIXELFORMAT_RGB24,
                          pixels.data(), 3 * 1280);
     return green(640, 270) + green(640, 271) + green(640, 272) > 100;
@@ -323,8 +325,9 @@ TEST_CASE("play opens the window by itself, and the beam goes on untouched when 
   if (!Desktop::is_possible()) return;
   Desktop desktop;
   const std::string beam = desktop.folder / "beam.wav";
-  Process play({program(), "play", "walker", "--virtual", "--rate", "48000", "--record-beam", beam},
-               desktop.environment());
+  Process play(
+      {animac_path(), "play", "walker", "--virtual", "--rate", "48000", "--record-beam", beam},
+      desktop.environment());
   REQUIRE(eventually(
       [&] { return !desktop.xdotool({"search", "--onlyvisible", "--name", "^animac$"}).empty(); }));
   REQUIRE(eventually([&] { return play.out().find("playing on") != std::string::npos; }));
@@ -346,7 +349,7 @@ TEST_CASE("play opens the window by itself, and the beam goes on untouched when 
   CHECK(ideal.starts_with(
       std::string_view(reinterpret_cast<const char*>(heard.data()), 4 * heard.size())));
 
-  const Outcome blind =
+  const ProcessResult blind =
       run_animac({"play", "--virtual", "--seconds", "0.1"}, desktop.environment());
   CHECK(blind.status == 0);
   CHECK_THAT(blind.err, Contains("no window can be opened"));

@@ -2,9 +2,9 @@
 #include <catch2/catch.hpp>
 #include <set>
 
-#include "core/engine/animator.hpp"
 #include "app/edit/bone_outline.hpp"
 #include "app/live/input/keyboard.hpp"
+#include "core/engine/animator.hpp"
 #include "ui/terminal/braille.hpp"
 
 using namespace animac;
@@ -13,14 +13,14 @@ namespace {
 
 BrailleCell cell_of(const std::vector<float>& dots) { return to_braille(dots, 2, 4).cells.at(0); }
 
-Act two_bones() {
-  Act act{.rig = Rig({{.name = "arm"}, {.name = "hand", .parent = 0}})};
-  act.rig.set_rest(param_id("bone.*.length", 0), 0.4);
-  act.rig.set_rest(param_id("bone.*.length", 1), 0.3);
-  act.rig.set_rest(param_id("bone.*.phi", 1), 90);
-  act.rig.set_rest(param_id("bone.*.r", 1), 0.05);
-  act.controls = default_controls(act.rig);
-  return act;
+Program two_bones() {
+  Program program{.rig = Rig({{.name = "arm"}, {.name = "hand", .parent = 0}})};
+  program.rig.set_rest(param_id("bone.*.length", 0), 0.4);
+  program.rig.set_rest(param_id("bone.*.length", 1), 0.3);
+  program.rig.set_rest(param_id("bone.*.phi", 1), 90);
+  program.rig.set_rest(param_id("bone.*.r", 1), 0.05);
+  program.controls = default_controls(program.rig);
+  return program;
 }
 
 // The values once every glide is over.
@@ -64,47 +64,47 @@ TEST_CASE("A picture that ends within a character is padded with darkness") {
 
 TEST_CASE("No key turns two dials") {
   std::multiset<int> keys;
-  for (const DialKeys& dial : dial_keys) keys.insert({dial.less, dial.more});
+  for (const ParamKeys& key_param : param_keys) keys.insert({key_param.less, key_param.more});
   for (const int key : keys) CHECK((key == 0 || keys.count(key) == 1));
 }
 
 TEST_CASE("Keys turn the chosen bone alone, and a reset lets go of keys and knobs") {
-  const Act act = two_bones();
-  Animator animator(act);
-  Hands hands(act.rig);
-  const Dial phi{BoneParam("bone.*.phi"), 5};
+  const Program program = two_bones();
+  Animator animator(program);
+  KeyControls key_controls(program.rig);
+  const KeyParam phi{BoneParam("bone.*.phi"), 5};
   const Values& values = settled(animator, {MidiMessage{0xb0, 17, 127}});
 
-  hands.step(-1);  // round the end
-  settled(animator, hands.turn(phi, 2, values));
+  key_controls.step(-1);  // round the end
+  settled(animator, key_controls.turn(phi, 2, values));
   CHECK(values[param_id("bone.*.phi", 0)] == Approx(135));
   CHECK(values[param_id("bone.*.phi", 1)] == Approx(100));
 
-  settled(animator, hands.release_bone());
+  settled(animator, key_controls.release_bone());
   CHECK(values[param_id("bone.*.phi", 0)] == Approx(135));
   CHECK(values[param_id("bone.*.phi", 1)] == Approx(90));
 
   for (const Hide next : {Hide::back, Hide::none, Hide::all, Hide::back}) {
-    settled(animator, hands.turn({RigParam("beam.hide")}, 1, values));
+    settled(animator, key_controls.turn({RigParam("beam.hide")}, 1, values));
     CHECK(as_choice<Hide>(values[param_id("beam.hide")]) == next);
   }
-  CHECK(settled(animator, hands.release_all()) == act.rig.rest());
+  CHECK(settled(animator, key_controls.release_all()) == program.rig.rest());
 }
 
 TEST_CASE("With no bones, a bone's keys do nothing") {
-  const Act act;
-  Hands hands(act.rig);
-  hands.step(1);
-  hands.choose(3);
-  CHECK(hands.turn({BoneParam("bone.*.r")}, 1, act.rig.rest()).empty());
-  CHECK(hands.release_bone().empty());
+  const Program program;
+  KeyControls key_controls(program.rig);
+  key_controls.step(1);
+  key_controls.choose(3);
+  CHECK(key_controls.turn({BoneParam("bone.*.r")}, 1, program.rig.rest()).empty());
+  CHECK(key_controls.release_bone().empty());
 }
 
 TEST_CASE("The bone that is pointed out is where the camera puts it") {
-  Act act = two_bones();
-  act.rig.set_rest(param_id("camera.zoom"), 2);
+  Program program = two_bones();
+  program.rig.set_rest(param_id("camera.zoom"), 2);
   // It runs from (0, 0.8) to (0.6, 0.8), and is 0.1 to each side.
-  const Silhouette hand(act.rig, act.rig.rest(), 1);
+  const BoneOutline hand(program.rig, program.rig.rest(), 1);
   CHECK(hand.covers({0.55F, 0.88F}, 0));
   CHECK_FALSE(hand.covers({0.3F, 0.65F}, 0));
   CHECK(hand.covers({0.3F, 0.65F}, 0.1F));

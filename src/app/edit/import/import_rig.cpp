@@ -4,30 +4,30 @@
 
 #include <filesystem>
 
-#include "core/base/text.hpp"
-#include "core/base/message_format.hpp"
-#include "media/output_file.hpp"
-#include "load/formats/rig/rig_file.hpp"
-#include "load/import/bvh_file.hpp"
-#include "load/import/stroke_font.hpp"
-#include "load/import/line_file.hpp"
-#include "load/import/picture_file.hpp"
 #include "app/edit/import/rig_from_capture.hpp"
 #include "app/edit/import/starter_rigs.hpp"
 #include "app/video/video_info.hpp"
+#include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
+#include "load/formats/rig/rig_file.hpp"
+#include "load/import/bvh_file.hpp"
+#include "load/import/line_file.hpp"
+#include "load/import/picture_file.hpp"
+#include "load/import/stroke_font.hpp"
 #include "media/lane_format.hpp"
+#include "media/output_file.hpp"
 
 namespace animac {
 namespace {
 
 namespace fs = std::filesystem;
 
-enum class Subject { text, drawing, mesh, picture, video, capture };
+enum class ImportKind { text, drawing, mesh, picture, video, capture };
 
-Subject subject_of(const RigImportRequest& request) {
+ImportKind import_kind_of(const RigImportRequest& request) {
   if (request.file.has_value() == request.text.has_value())
     throw UsageError("one thing to import is needed", "name a FILE, or give --text WORDS");
-  if (!request.file) return Subject::text;
+  if (!request.file) return ImportKind::text;
 
   const std::string& file = *request.file;
   std::error_code unknown;
@@ -38,30 +38,31 @@ Subject subject_of(const RigImportRequest& request) {
   }
   if (!is_regular_file(kind))
     throw Error({file}, "this is not a plain file", "name a file on a disk");
-  const std::string ending = file_ending(file);
-  if (ending == ".svg" || ending == ".svgz") return Subject::drawing;
-  if (ending == ".obj") return Subject::mesh;
-  if (ending == ".bvh") return Subject::capture;
-  return is_still(file) ? Subject::picture : Subject::video;
+  const std::string ending = file_extension(file);
+  if (ending == ".svg" || ending == ".svgz") return ImportKind::drawing;
+  if (ending == ".obj") return ImportKind::mesh;
+  if (ending == ".bvh") return ImportKind::capture;
+  return is_still(file) ? ImportKind::picture : ImportKind::video;
 }
 
-void refuse_idle_import_options(const RigImportRequest& request, Subject subject) {
-  if (request.in_place && subject != Subject::capture)
+void reject_unused_import_options(const RigImportRequest& request, ImportKind import_kind) {
+  if (request.in_place && import_kind != ImportKind::capture)
     throw UsageError("--in-place is for motion capture", "leave it out");
-  if (request.font && subject != Subject::text)
+  if (request.font && import_kind != ImportKind::text)
     throw UsageError("--font is for --text", "leave it out");
   if (request.as && *request.as != "raster" && *request.as != "skin")
     throw UsageError("--as cannot be " + in_quotes(*request.as), "use raster or skin");
-  if (request.as == "skin" && subject != Subject::picture)
+  if (request.as == "skin" && import_kind != ImportKind::picture)
     throw UsageError("--as skin is for a PNG or JPEG picture", "leave it out");
-  if ((request.as || request.sections) && subject != Subject::picture && subject != Subject::video)
+  if ((request.as || request.sections) && import_kind != ImportKind::picture &&
+      import_kind != ImportKind::video)
     throw UsageError("--as and --sections are for pictures and videos", "leave them out");
   if (request.as == "skin" && request.sections)
     throw UsageError("--sections does not go with --as skin", "leave out one or the other");
 }
 
 // The line by which a rig in that folder names the file. A link to the file stays a link.
-std::string citing(std::string_view key, const fs::path& file, const fs::path& folder) {
+std::string file_key_line(std::string_view key, const fs::path& file, const fs::path& folder) {
   const fs::path whole = canonical(absolute(file).parent_path()) / file.filename();
   const fs::path path = whole.lexically_proximate(weakly_canonical(folder));
   return fmt::format("{} = {}\n", key, toml_quoted(path.generic_string()));
@@ -79,7 +80,7 @@ void warn_if_dark(const Image& image, const std::string& file, std::vector<Diagn
   }
   const bool has_ground = ink > 0.98 * image.width * image.height;
   if (bright_ink > (has_ground ? 0 : 0.1 * ink)) return;
-  warnings.push_back({Place{file},
+  warnings.push_back({SourceLocation{file},
                       has_ground
                           ? "this is all dark, so little will show"
                           : "this is dark on a transparent ground, which counts as black, so "
@@ -90,25 +91,28 @@ void warn_if_dark(const Image& image, const std::string& file, std::vector<Diagn
 std::string rig_of_text(const std::string& text, const std::string& font,
                         std::vector<Diagnostic>& warnings) {
   if (trimmed(text).empty()) throw UsageError("--text is empty", "give some words");
-  const LineArt art = letter({text, {"--text"}}, {font, {"--font"}}, warnings);
+  const LineArt art = text_to_line_art({text, {"--text"}}, {font, {"--font"}}, warnings);
   return flat_art_rig(art, "text",
                       "text = " + toml_quoted(text) + '\n' +
                           (font.empty() ? "" : "font = " + toml_quoted(font) + '\n'));
 }
 
-std::string rig_of_file(const RigImportRequest& request, Subject subject, const std::string& file,
-                        const fs::path& folder, std::vector<Diagnostic>& warnings) {
-  const auto line = [&](std::string_view key) { return citing(key, file, folder); };
-  const int sections = request.sections.value_or(usual_sections);
-  if (subject == Subject::drawing)
+std::string rig_of_file(const RigImportRequest& request, ImportKind import_kind,
+                        const std::string& file, const fs::path& folder,
+                        std::vector<Diagnostic>& warnings) {
+  const auto line = [&](std::string_view key) { return file_key_line(key, file, folder); };
+  const int sections = request.sections.value_or(default_sections);
+  if (import_kind == ImportKind::drawing)
     return flat_art_rig(read_line_art(file, warnings), "art", line("art"));
-  if (subject == Subject::capture) {
+  if (import_kind == ImportKind::capture) {
     const auto capture = std::make_shared<const Capture>(read_bvh(file, warnings));
-    return captured_rig(std::make_shared<const Study>(capture), line("file"), request.in_place);
+    return rig_from_capture(std::make_shared<const CaptureAnalysis>(capture), line("file"),
+                            request.in_place);
   }
-  if (subject == Subject::mesh) return wireframe_rig(read_line_art(file, warnings), line("art"));
-  if (subject == Subject::video)
-    return raster_rig(file_footage(file)->first.aspect(), sections, line("raster"));
+  if (import_kind == ImportKind::mesh)
+    return wireframe_rig(read_line_art(file, warnings), line("art"));
+  if (import_kind == ImportKind::video)
+    return raster_rig(file_video_info(file)->first.aspect(), sections, line("raster"));
 
   const Image image = read_picture(file);
   warn_if_dark(image, file, warnings);
@@ -120,8 +124,8 @@ std::string rig_of_file(const RigImportRequest& request, Subject subject, const 
 }  // namespace
 
 std::vector<Diagnostic> import_rig(const RigImportRequest& request) {
-  const Subject subject = subject_of(request);
-  refuse_idle_import_options(request, subject);
+  const ImportKind import_kind = import_kind_of(request);
+  reject_unused_import_options(request, import_kind);
   const bool is_printed = request.output == "-";
   if (request.file) note_input(*request.file);
   const Replace replace = unless_overwriting(Replace::nothing, request.overwrite);
@@ -129,7 +133,7 @@ std::vector<Diagnostic> import_rig(const RigImportRequest& request) {
 
   std::vector<Diagnostic> warnings;
   const std::string text =
-      request.file ? rig_of_file(request, subject, *request.file,
+      request.file ? rig_of_file(request, import_kind, *request.file,
                                  fs::absolute(request.output).parent_path(), warnings)
                    : rig_of_text(request.text.value_or(""), request.font.value_or(""), warnings);
   try {

@@ -8,7 +8,7 @@
 
 namespace animac {
 
-inline constexpr int usual_sections = 5;
+inline constexpr int default_sections = 5;
 inline constexpr int max_sections = 64;
 
 // What the user asked to make a rig of, as they typed it.

@@ -2,52 +2,52 @@
 
 #include <fmt/core.h>
 
-#include "load/formats/rig/rig_file.hpp"
 #include "core/motion/clips/clip_player.hpp"
+#include "load/formats/rig/rig_file.hpp"
 
 namespace animac {
 namespace {
 
-struct Flesh {
+struct BoneSkin {
   double r = 0;  // in the file's units
   const char* profile = "[0.7, 1, 0.95, 0.7]";
   bool shows = true;
 };
 
-class Anatomy {
+class SkinLayout {
  public:
-  explicit Anatomy(const Study& study)
-      : study_(study), joints_(study.capture->joints), flesh_(joints_.size()) {
-    const Body& body = study.body;
+  explicit SkinLayout(const CaptureAnalysis& analysis)
+      : analysis_(analysis), joints_(analysis.capture->joints), skins_(joints_.size()) {
+    const Body& body = analysis.body;
     std::vector<double> reach(joints_.size());
     for (std::size_t i = std::max(body.pelvis, 0) + 1; i < joints_.size(); ++i) {
-      if (joints_[i].parent >= 0) reach[i] = reach[joints_[i].parent] + study.lengths[i];
+      if (joints_[i].parent >= 0) reach[i] = reach[joints_[i].parent] + analysis.lengths[i];
     }
     height_ = 1.7 * std::max(std::ranges::max(reach), 1e-9);
     for (std::size_t i = 0; i < joints_.size(); ++i)
-      flesh_[i].r = std::min(0.16 * study.lengths[i], 0.03 * height_);
+      skins_[i].r = std::min(0.16 * analysis.lengths[i], 0.03 * height_);
     if (!body.has_legs() || !body.has_arms() || body.legs[0][2] == Body::none) return;
 
     height_ = 2.05 * (reach[body.legs[0][2]] - reach[body.legs[0][0]]);
-    for (int i = body.pelvis; i > 0; i = joints_[i].parent) flesh_[i] = {.shows = false};
-    clothe_trunk();
+    for (int i = body.pelvis; i > 0; i = joints_[i].parent) skins_[i] = {.shows = false};
+    skin_trunk();
     for (const Body::Limb& leg : body.legs) {
-      cover(body.pelvis, leg[0], 0.04, "[1, 1, 0.8]");
-      cover(leg[0], leg[1], 0.046, "[0.8, 1, 0.98, 0.86, 0.72, 0.6]");
-      cover(leg[1], leg[2], 0.033, "[0.8, 0.96, 1, 0.8, 0.6, 0.5]");
-      strip(leg[2], 0.014);
-      cover(leg[2], leg[3], 0.023, "[0.75, 1, 0.9, 0.65]");
+      skin_chain(body.pelvis, leg[0], 0.04, "[1, 1, 0.8]");
+      skin_chain(leg[0], leg[1], 0.046, "[0.8, 1, 0.98, 0.86, 0.72, 0.6]");
+      skin_chain(leg[1], leg[2], 0.033, "[0.8, 0.96, 1, 0.8, 0.6, 0.5]");
+      cap_radius(leg[2], 0.014);
+      skin_chain(leg[2], leg[3], 0.023, "[0.75, 1, 0.9, 0.65]");
     }
     for (const Body::Limb& arm : body.arms) {
-      cover(body.chest, arm[0], 0.03, "[1, 1, 0.85]");
-      cover(arm[0], arm[1], 0.028, "[0.8, 1, 1, 0.88, 0.72]");
-      cover(arm[1], arm[2], 0.023, "[0.82, 1, 0.88, 0.66, 0.52]");
-      strip(arm[2], 0);
-      cover(arm[2], arm[3], 0.016, "[0.7, 1, 0.9, 0.6]");
+      skin_chain(body.chest, arm[0], 0.03, "[1, 1, 0.85]");
+      skin_chain(arm[0], arm[1], 0.028, "[0.8, 1, 1, 0.88, 0.72]");
+      skin_chain(arm[1], arm[2], 0.023, "[0.82, 1, 0.88, 0.66, 0.52]");
+      cap_radius(arm[2], 0);
+      skin_chain(arm[2], arm[3], 0.016, "[0.7, 1, 0.9, 0.6]");
     }
   }
 
-  const Flesh& operator[](std::size_t joint) const { return flesh_[joint]; }
+  const BoneSkin& operator[](std::size_t joint) const { return skins_[joint]; }
   double height() const { return height_; }
   // Many captures end too soon to have a head.
   bool lacks_skull() const { return lacks_skull_; }
@@ -55,48 +55,49 @@ class Anatomy {
   static constexpr const char* skull = "[0.45, 0.75, 0.94, 1, 0.96, 0.76, 0.2]";
 
  private:
-  void cover(int from, int to, double share, const char* profile) {
+  void skin_chain(int from, int to, double share, const char* profile) {
     for (int i = to; from != Body::none && i > from; i = joints_[i].parent)
-      flesh_[i] = {study_.lengths[i] > 0 ? share * height_ : 0, profile};
+      skins_[i] = {analysis_.lengths[i] > 0 ? share * height_ : 0, profile};
   }
 
   // All that hangs from a joint.
-  void strip(int root, double share) {
+  void cap_radius(int root, double share) {
     for (std::size_t i = root + 1;
          root != Body::none && i < joints_.size() && joints_[i].parent >= root; ++i)
-      flesh_[i].r = std::min(flesh_[i].r, share * height_);
+      skins_[i].r = std::min(skins_[i].r, share * height_);
   }
 
-  void clothe_trunk() {
-    const Body& body = study_.body;
-    if (body.head == Body::none) return cover(body.pelvis, body.chest, 0.065, "[0.9, 1, 1, 0.9]");
+  void skin_trunk() {
+    const Body& body = analysis_.body;
+    if (body.head == Body::none)
+      return skin_chain(body.pelvis, body.chest, 0.065, "[0.9, 1, 1, 0.9]");
     const int neck = std::max(joints_[body.head].parent, body.chest);
-    cover(body.pelvis, neck, 0.062, "[0.95, 1, 0.95]");
-    cover(joints_[neck].parent, neck, 0.068, "[0.9, 1, 0.9, 0.4]");
-    cover(neck, body.head, 0.025, "[1]");
-    strip(body.head, 0);
-    lacks_skull_ = body.crown == Body::none || study_.lengths[body.crown] < 0.09 * height_;
-    if (!lacks_skull_) cover(body.head, body.crown, 0.053, skull);
+    skin_chain(body.pelvis, neck, 0.062, "[0.95, 1, 0.95]");
+    skin_chain(joints_[neck].parent, neck, 0.068, "[0.9, 1, 0.9, 0.4]");
+    skin_chain(neck, body.head, 0.025, "[1]");
+    cap_radius(body.head, 0);
+    lacks_skull_ = body.crown == Body::none || analysis_.lengths[body.crown] < 0.09 * height_;
+    if (!lacks_skull_) skin_chain(body.head, body.crown, 0.053, skull);
   }
 
-  const Study& study_;
+  const CaptureAnalysis& analysis_;
   const std::vector<Capture::Joint>& joints_;
-  std::vector<Flesh> flesh_;
+  std::vector<BoneSkin> skins_;
   double height_;
   bool lacks_skull_ = false;
 };
 
 // Each bone's mean, which is what knobs and exaggeration then work from.
-std::vector<Angles> usual_angles(const Study& study) {
-  const std::vector<Capture::Joint>& joints = study.capture->joints;
+std::vector<Angles> mean_angles(const CaptureAnalysis& analysis) {
+  const std::vector<Capture::Joint>& joints = analysis.capture->joints;
   std::vector<Capture::Placed> placed(joints.size());
   std::vector<glm::dquat> turns(joints.size());
   std::vector<glm::dquat> sums(joints.size(), {0, 0, 0, 0});
-  for (const double frame : study.sampled_frames()) {
-    study.sample(frame, placed);
+  for (const double frame : analysis.sampled_frames()) {
+    analysis.sample(frame, placed);
     for (std::size_t i = 0; i < joints.size(); ++i) {
       const int parent = joints[i].parent;
-      turns[i] = placed[parent >= 0 ? parent : i].turn * study.basis(i);
+      turns[i] = placed[parent >= 0 ? parent : i].turn * analysis.basis(i);
       const glm::dquat own = parent >= 0 ? glm::conjugate(turns[parent]) * turns[i] : turns[i];
       sums[i] += own * std::copysign(1.0, glm::dot(sums[i], own));
     }
@@ -107,54 +108,54 @@ std::vector<Angles> usual_angles(const Study& study) {
   return angles;
 }
 
-std::string bone_tables(const Study& study, const Anatomy& anatomy, double scale) {
-  const std::vector<Capture::Joint>& joints = study.capture->joints;
-  const std::vector<Angles> angles = usual_angles(study);
+std::string bone_tables(const CaptureAnalysis& analysis, const SkinLayout& skins, double scale) {
+  const std::vector<Capture::Joint>& joints = analysis.capture->joints;
+  const std::vector<Angles> angles = mean_angles(analysis);
   std::string text;
   for (std::size_t i = 0; i < joints.size(); ++i) {
     const int parent = joints[i].parent;
     text += fmt::format("\n[[bone]]\nname = {}\nfrom = {}\njoint = \"relative\"\nlength = {:.7g}\n",
                         toml_quoted(joints[i].name),
                         toml_quoted(parent >= 0 ? joints[parent].name : "navel"),
-                        scale * study.lengths[i]);
+                        scale * analysis.lengths[i]);
     for (const auto& [key, degrees] :
          {std::pair("theta", angles[i].theta_deg), std::pair("phi", angles[i].phi_deg),
           std::pair("twist", angles[i].twist_deg)}) {
       if (std::abs(centred_deg(degrees)) >= 0.05)
         text += fmt::format("{} = {:.1f}\n", key, centred_deg(degrees));
     }
-    if (anatomy[i].r > 0)
-      text += fmt::format("r = {:.3g}\nprofile = {}\n", scale * anatomy[i].r, anatomy[i].profile);
-    if (!anatomy[i].shows) text += "brightness = 0\n";
+    if (skins[i].r > 0)
+      text += fmt::format("r = {:.3g}\nprofile = {}\n", scale * skins[i].r, skins[i].profile);
+    if (!skins[i].shows) text += "brightness = 0\n";
   }
-  if (!anatomy.lacks_skull()) return text;
-  const Body& body = study.body;
-  const bool has_crown = body.crown != Body::none && study.lengths[body.crown] > 0;
-  const double size = scale * anatomy.height();
+  if (!skins.lacks_skull()) return text;
+  const Body& body = analysis.body;
+  const bool has_crown = body.crown != Body::none && analysis.lengths[body.crown] > 0;
+  const double size = scale * skins.height();
   return text + fmt::format(
                     "\n[[bone]]\nname = {}\nfrom = {}\njoint = \"relative\"\ny = {:.3g}\nlength = "
                     "{:.3g}\nr = {:.3g}\nprofile = {}\n",
                     toml_quoted(joints[body.head].name + " skull"),
                     toml_quoted(joints[has_crown ? body.crown : body.head].name),
-                    has_crown ? -scale * study.lengths[body.crown] - 0.02 * size : -0.01 * size,
-                    0.135 * size, 0.053 * size, Anatomy::skull);
+                    has_crown ? -scale * analysis.lengths[body.crown] - 0.02 * size : -0.01 * size,
+                    0.135 * size, 0.053 * size, SkinLayout::skull);
 }
 
 // Round all that the rig covers as it plays.
-std::pair<glm::dvec3, glm::dvec3> bounds_of_play(const std::string& text,
-                                                 const std::shared_ptr<const Study>& study) {
+std::pair<glm::dvec3, glm::dvec3> clip_bounds(
+    const std::string& text, const std::shared_ptr<const CaptureAnalysis>& analysis) {
   TomlFile file(text, "");
   RigFile read = read_rig(file);
   const Rig& rig = read.rig;
-  Clip& clip = read.moves.clips.front();
-  clip.fit = fit_of(rig, clip, study);
-  ClipPlayer player(rig, read.moves.clips);
+  Clip& clip = read.motion.clips.front();
+  clip.fit = retarget_clip(rig, clip, analysis);
+  ClipPlayer player(rig, read.motion.clips);
 
   glm::dvec3 low(HUGE_VAL), high(-HUGE_VAL);
-  const std::size_t frames = study->capture->frames;
+  const std::size_t frames = analysis->capture->frames;
   for (std::size_t frame = 0; frame < frames; frame += 1 + frames * rig.bones().size() / 500'000) {
     Values values = rig.rest();
-    player.play(rig.rest(), {static_cast<double>(frame) * study->capture->frame_s}, values);
+    player.play(rig.rest(), {static_cast<double>(frame) * analysis->capture->frame_s}, values);
     const auto bones = pose(rig, values);
     for (std::size_t bone = 1; bone < bones.size(); ++bone) {
       if (values[param_id("bone.*.brightness", bone)] == 0) continue;
@@ -177,19 +178,19 @@ double refresh_for(double frame_s) {
 
 }  // namespace
 
-std::string captured_rig(const std::shared_ptr<const Study>& study, const std::string& file_line,
-                         bool in_place) {
+std::string rig_from_capture(const std::shared_ptr<const CaptureAnalysis>& analysis,
+                             const std::string& file_line, bool in_place) {
   constexpr double screen_span = 1.76;
-  const Anatomy anatomy(*study);
+  const SkinLayout skins(*analysis);
   const auto text = [&](double scale, const glm::dvec3& place) {
     return fmt::format(
         "format = 1\n\n[clock]\nrefresh = {}\n\n[navel]\nx = {:.3f}\ny = {:.3f}\nz = "
         "{:.3f}\n\n[[clip]]\nname = \"clip\"\n{}travel = {}\n{}",
-        refresh_for(study->capture->frame_s), place.x, place.y, place.z, file_line,
-        in_place ? 0 : 1, bone_tables(*study, anatomy, scale));
+        refresh_for(analysis->capture->frame_s), place.x, place.y, place.z, file_line,
+        in_place ? 0 : 1, bone_tables(*analysis, skins, scale));
   };
-  const double trial = 1 / anatomy.height();
-  const auto [low, high] = bounds_of_play(text(trial, glm::dvec3(0)), study);
+  const double trial = 1 / skins.height();
+  const auto [low, high] = clip_bounds(text(trial, glm::dvec3(0)), analysis);
   const double fit = screen_span / std::max({high.x - low.x, high.y - low.y, 1e-3});
   return text(trial * fit, (low + high) * (-fit / 2));
 }

@@ -12,7 +12,7 @@ namespace {
 
 constexpr double filled_span = 1.7;  // of the screen's 2
 
-std::string rig_heading(std::string_view comment) {
+std::string rig_header(std::string_view comment) {
   return fmt::format("# {}\nformat = 1\n", comment);
 }
 
@@ -28,24 +28,25 @@ std::string centred_bone(const LineArt& art, double size, std::string_view name,
       length, is_wide ? "width" : "height");
 }
 
-std::string idle_oscillator(std::string_view effect, std::string_view target,
-                            std::string_view lines) {
+std::string commented_oscillator(std::string_view effect, std::string_view target,
+                                 std::string_view lines) {
   return fmt::format(
       "\n# To {}, take the # from these lines.\n# [[oscillator]]\n# name = \"move\"\n"
       "# target = \"{}\"\n{}",
       effect, target, lines);
 }
 
-std::string idle_turntable(std::string_view target) {
-  return idle_oscillator("turn it", target, "# shape = \"saw\"\n# rate = 0.1\n# depth = 180\n");
+std::string commented_turntable(std::string_view target) {
+  return commented_oscillator("turn it", target,
+                              "# shape = \"saw\"\n# rate = 0.1\n# depth = 180\n");
 }
 
 }  // namespace
 
 std::string flat_art_rig(const LineArt& art, std::string_view bone, std::string_view lines) {
-  return rig_heading("Line art on a bone, which moves, turns and bends it.") +
+  return rig_header("Line art on a bone, which moves, turns and bends it.") +
          centred_bone(art, filled_span, bone, lines) +
-         idle_oscillator("swing it", "camera.yaw", "# rate = 0.2\n# depth = 40\n");
+         commented_oscillator("swing it", "camera.yaw", "# rate = 0.2\n# depth = 40\n");
 }
 
 // However it is turned it stays within a ball, and perspective p shows a ball of radius r with a
@@ -57,10 +58,9 @@ std::string wireframe_rig(const LineArt& art, std::string_view lines) {
   for (const glm::vec3& point : art.levels.front().points)
     reach = std::max(reach, glm::length(point));
   const double radius = seen_radius / std::hypot(1, perspective * seen_radius);
-  return rig_heading(
-             "A wireframe on a bone, small enough to stay on the screen however it turns.") +
+  return rig_header("A wireframe on a bone, small enough to stay on the screen however it turns.") +
          fmt::format("\n[camera]\nyaw = -32\npitch = 22\nperspective = {}\n", perspective) +
-         centred_bone(art, radius / reach, "model", lines) + idle_turntable("camera.yaw");
+         centred_bone(art, radius / reach, "model", lines) + commented_turntable("camera.yaw");
 }
 
 // Each section lies along its bone, so that it can be bent along its length.
@@ -68,7 +68,7 @@ std::string raster_rig(double aspect, int sections, std::string_view lines) {
   const bool is_wide = aspect > 1;
   const double long_side = filled_span;
   const double short_side = filled_span * std::min(aspect, 1 / aspect);
-  std::string rig = rig_heading(
+  std::string rig = rig_header(
       fmt::format("A raster in {}, each on a bone that moves, turns, scales and bends it.\n"
                   "# A crop is [left, bottom, right, top], in shares of the picture.",
                   is_wide ? "columns from left to right" : "bands from top to bottom"));
@@ -85,21 +85,21 @@ std::string raster_rig(double aspect, int sections, std::string_view lines) {
                          from, to, -short_side / 2, middle);
     rig += fmt::format("length = {:.6g}\n", short_side);
   }
-  return rig + idle_oscillator("send a wave through it", is_wide ? "bone.*.y" : "bone.*.x",
-                               "# rate = 0.4\n# depth = 0.1\n# spread = 50\n");
+  return rig + commented_oscillator("send a wave through it", is_wide ? "bone.*.y" : "bone.*.x",
+                                    "# rate = 0.4\n# depth = 0.1\n# spread = 50\n");
 }
 
 // Its girth keeps the picture's shape, unless that would make a wire or a drum of it.
 std::string skin_rig(double aspect, std::string_view lines) {
   constexpr double length = 1.55;
   const double r = std::clamp(aspect * length / (2 * std::numbers::pi), 0.35, 0.7);
-  return rig_heading("A picture wrapped round a bone, as its brightness and its thickness.") +
+  return rig_header("A picture wrapped round a bone, as its brightness and its thickness.") +
          fmt::format(
              "\n[navel]\ny = {:.4g}\n\n[camera]\npitch = 10\n\n[[bone]]\nname = \"body\"\n{}"
              "relief = 0.12  # how far black lies below r, as a share of r\n"
              "length = {:.4g}\nr = {:.3g}\n",
              -length / 2, lines, length, r) +
-         idle_turntable("bone.body.twist");
+         commented_turntable("bone.body.twist");
 }
 
 }  // namespace animac

@@ -5,10 +5,11 @@
 namespace animac {
 
 // One thread's way to the engine, with a copy of all that it takes for whoever follows the hands.
-class Sender {
+class EventSender {
  public:
   // Both outlive it. `copies` may be null.
-  Sender(EventQueue& engine, EventQueue* copies) noexcept : engine_(&engine), copies_(copies) {}
+  EventSender(EventQueue& engine, EventQueue* copies) noexcept
+      : engine_(&engine), copies_(copies) {}
 
   // All of them or, if they do not fit, none.
   bool push(std::span<const Event> events) const noexcept ANIMAC_NONBLOCKING {

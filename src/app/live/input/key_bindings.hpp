@@ -3,8 +3,8 @@
 #include <array>
 #include <string_view>
 
-#include "app/live/input/key_controls.hpp"
 #include "app/live/input/key.hpp"
+#include "app/live/input/key_controls.hpp"
 
 namespace animac {
 
@@ -14,15 +14,15 @@ struct Hint {
 };
 
 // The keys that turn one dial. A choice needs only `more`.
-struct DialKeys {
+struct ParamKeys {
   int less, more;
-  Dial dial;
+  KeyParam key_param;
   Hint hint;
 };
 
 // None lies beside q, which ends the show.
 // clang-format off
-inline constexpr auto dial_keys = std::to_array<DialKeys>({
+inline constexpr auto param_keys = std::to_array<ParamKeys>({
     {key::left, key::right, {BoneParam("bone.*.theta"), 5},          {"left right", "its theta"}},
     {key::up, key::down,    {BoneParam("bone.*.phi"), 5},            {"up down", "its phi"}},
     {'-', '+',              {BoneParam("bone.*.r"), 0.005F},         {"- +", "its R"}},
@@ -40,48 +40,48 @@ inline constexpr auto dial_keys = std::to_array<DialKeys>({
 });
 // clang-format on
 
-struct OrderKey {
+struct CommandKey {
   int key;
-  Verb verb;
+  CommandType type;
 };
 
-inline constexpr auto order_keys = std::to_array<OrderKey>({
-    {' ', Verb::blackout},
-    {'e', Verb::tap},
-    {';', Verb::previous_bank},
-    {'\'', Verb::next_bank},
-    {key::page_up, Verb::previous_rig},
-    {key::page_down, Verb::next_rig},
-    {'*', Verb::record},
-    {'!', Verb::key},
-    {'~', Verb::run_keys},
-    {':', Verb::keys_back},
-    {'"', Verb::keys_on},
+inline constexpr auto command_keys = std::to_array<CommandKey>({
+    {' ', CommandType::blackout},
+    {'e', CommandType::tap},
+    {';', CommandType::previous_bank},
+    {'\'', CommandType::next_bank},
+    {key::page_up, CommandType::previous_rig},
+    {key::page_down, CommandType::next_rig},
+    {'*', CommandType::record},
+    {'!', CommandType::key},
+    {'~', CommandType::run_keys},
+    {':', CommandType::keys_back},
+    {'"', CommandType::keys_on},
 });
 
 // While there is a tape.
 struct TapeKey {
   int key;
-  Order order;
+  ControlCommand command;
 };
 
 inline constexpr auto tape_keys = std::to_array<TapeKey>({
-    {'/', {Verb::play}},
-    {'\\', {Verb::reverse}},
-    {'|', {Verb::rewind}},
-    {'<', {Verb::previous_frame}},
-    {'>', {Verb::next_frame}},
-    {'{', {.verb = Verb::skip, .amount = -1}},
-    {'}', {.verb = Verb::skip, .amount = 1}},
-    {'$', {Verb::slower}},
-    {'%', {Verb::faster}},
-    {'(', {Verb::loop_start}},
-    {')', {Verb::loop_end}},
-    {'@', {Verb::loop}},
-    {'&', {Verb::arm}},
-    {'#', {Verb::disarm}},
-    {'^', {Verb::touch}},
-    {key::backspace, {Verb::undo}},
+    {'/', {CommandType::play}},
+    {'\\', {CommandType::reverse}},
+    {'|', {CommandType::rewind}},
+    {'<', {CommandType::previous_frame}},
+    {'>', {CommandType::next_frame}},
+    {'{', {.type = CommandType::skip, .amount = -1}},
+    {'}', {.type = CommandType::skip, .amount = 1}},
+    {'$', {CommandType::slower}},
+    {'%', {CommandType::faster}},
+    {'(', {CommandType::loop_start}},
+    {')', {CommandType::loop_end}},
+    {'@', {CommandType::loop}},
+    {'&', {CommandType::arm}},
+    {'#', {CommandType::disarm}},
+    {'^', {CommandType::touch}},
+    {key::backspace, {CommandType::undo}},
 });
 
 inline constexpr auto tape_hints = std::to_array<Hint>({
@@ -117,9 +117,9 @@ inline constexpr auto all_hints = [] {
       {"?", "these keys"},
       {"q", "fade out and quit"},
   });
-  std::array<Hint, 1 + dial_keys.size() + others.size()> hints{{{"tab [ ] 1-9", "choose a bone"}}};
+  std::array<Hint, 1 + param_keys.size() + others.size()> hints{{{"tab [ ] 1-9", "choose a bone"}}};
   std::size_t next = 1;
-  for (const DialKeys& keys : dial_keys) hints[next++] = keys.hint;
+  for (const ParamKeys& keys : param_keys) hints[next++] = keys.hint;
   for (const Hint& hint : others) hints[next++] = hint;
   return hints;
 }();

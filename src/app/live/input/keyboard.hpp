@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/calibrate/page.hpp"
-#include "app/live/input/key_controls.hpp"
 #include "app/live/input/key_bindings.hpp"
+#include "app/live/input/key_controls.hpp"
 
 namespace animac {
 
@@ -15,23 +15,23 @@ class Keyboard {
     bool touches_bone = false;
   };
 
-  Effect press(int pressed, Hands& hands, const Values& values);
+  Effect press(int pressed, KeyControls& key_controls, const Values& values);
 
   bool is_fine() const noexcept { return fine_; }
-  std::optional<Verb> scene_verb() const noexcept {
+  std::optional<CommandType> scene_verb() const noexcept {
     return scene_verb_;
   }  // that waits for its number
 
  private:
-  std::optional<Order> scene_order(int pressed);
+  std::optional<ControlCommand> scene_command(int pressed);
 
-  std::optional<Verb> scene_verb_;
+  std::optional<CommandType> scene_verb_;
   bool fine_ = false;
 };
 
 // So that neither Shift nor Caps Lock matters.
 int unshifted(int pressed) noexcept;
 
-std::optional<Press> calibration_press(int pressed) noexcept;
+std::optional<CalibrationKey> calibration_key(int pressed) noexcept;
 
 }  // namespace animac

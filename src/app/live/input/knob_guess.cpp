@@ -7,27 +7,29 @@ namespace animac {
 namespace {
 
 // An encoder keeps repeating itself, which a knob with a position seldom does.
-Feel guess_feel(const std::vector<int>& codes) {
+KnobMode guess_mode(const std::vector<int>& codes) {
   const auto all = [&](auto fits) { return std::ranges::all_of(codes, fits); };
   constexpr int fastest = 15;  // ticks in one message
   const auto is_small = [](int code) { return code >= 1 && code <= fastest; };
   std::size_t repeats = 0;
   for (std::size_t i = 1; i < codes.size(); ++i) repeats += codes[i] == codes[i - 1] ? 1 : 0;
   if (4 * repeats >= codes.size()) {
-    if (all([&](int code) { return is_small(code) || is_small(128 - code); })) return Feel::twos;
-    if (all([&](int code) { return is_small(std::abs(code - 64)); })) return Feel::offset;
-    if (all([&](int code) { return is_small(code % 64); })) return Feel::sign;
+    if (all([&](int code) { return is_small(code) || is_small(128 - code); }))
+      return KnobMode::twos;
+    if (all([&](int code) { return is_small(std::abs(code - 64)); })) return KnobMode::offset;
+    if (all([&](int code) { return is_small(code % 64); })) return KnobMode::sign;
   }
-  return all([](int code) { return code == 0 || code == 127; }) ? Feel::hold : Feel::position;
+  return all([](int code) { return code == 0 || code == 127; }) ? KnobMode::hold
+                                                                : KnobMode::position;
 }
 
 }  // namespace
 
-std::optional<Control> guess_knob(std::span<const Gesture> gestures) {
+std::optional<Control> guess_knob(std::span<const ControlInput> inputs) {
   const auto codes_of = [&](int cc) {
     std::vector<int> codes;
-    for (const Gesture& gesture : gestures) {
-      if (gesture.source == Source::cc && gesture.number == cc) codes.push_back(gesture.position);
+    for (const ControlInput& input : inputs) {
+      if (input.source == Source::cc && input.number == cc) codes.push_back(input.position);
     }
     return codes;
   };
@@ -35,15 +37,17 @@ std::optional<Control> guess_knob(std::span<const Gesture> gestures) {
   // program change may follow a bank select.
   for (const Source source : {Source::program, Source::nrpn_coarse, Source::bend, Source::cc,
                               Source::note, Source::pressure, Source::button, Source::axis}) {
-    const auto found = std::ranges::find(gestures, source, &Gesture::source);
-    if (found == gestures.end()) continue;
+    const auto found = std::ranges::find(inputs, source, &ControlInput::source);
+    if (found == inputs.end()) continue;
     Control control{.knob = {found->number, only_channel(found->channel), source}};
     Knob& knob = control.knob;
     if (source == Source::axis) {  // a thumb moves two at once, and the farther was meant
-      const auto reach = [](const Gesture& gesture) { return std::abs(gesture.share() - 0.5); };
-      knob.number = std::ranges::max(gestures, {}, reach).number;
+      const auto reach = [](const ControlInput& input) {
+        return std::abs(input.normalized() - 0.5);
+      };
+      knob.number = std::ranges::max(inputs, {}, reach).number;
     }
-    if (source == Source::note || source == Source::button) control.feel = Feel::hold;
+    if (source == Source::note || source == Source::button) control.knob_mode = KnobMode::hold;
     if (source == Source::nrpn_coarse && !codes_of(38).empty()) knob.source = Source::nrpn;
     if (source != Source::cc) return control;
 
@@ -52,7 +56,7 @@ std::optional<Control> guess_knob(std::span<const Gesture> gestures) {
       knob.source = Source::cc_pair;
       knob.number = high;
     } else {
-      control.feel = guess_feel(codes_of(knob.number));
+      control.knob_mode = guess_mode(codes_of(knob.number));
     }
     return control;
   }

@@ -4,12 +4,12 @@
 
 #include <utility>
 
+#include "app/live/input/knob_guess.hpp"
 #include "core/base/text.hpp"
 #include "devices/midi/hub.hpp"
 #include "load/formats/controls/knob_reader.hpp"
 #include "load/formats/rig/setting.hpp"
 #include "media/toml_append.hpp"
-#include "app/live/input/knob_guess.hpp"
 
 namespace animac {
 namespace {
@@ -17,13 +17,14 @@ namespace {
 using namespace std::chrono_literals;
 
 // The lines for "tap" or "scene 3".
-std::optional<std::string> action_text(std::string_view wish) {
-  const std::string_view word = wish.substr(0, wish.find(' '));
-  const auto verb = static_cast<Verb>(std::ranges::find(verb_words, word) - verb_words.begin());
-  if (verb >= Verb::key_seek || verb == Verb::morph) return std::nullopt;
+std::optional<std::string> action_text(std::string_view learn_target) {
+  const std::string_view word = learn_target.substr(0, learn_target.find(' '));
+  const auto type =
+      static_cast<CommandType>(std::ranges::find(command_words, word) - command_words.begin());
+  if (type >= CommandType::key_seek || type == CommandType::morph) return std::nullopt;
   const std::string action = fmt::format("action = \"{}\"\n", word);
-  if (!picks(verb)) return word == wish ? std::optional(action) : std::nullopt;
-  const double number = parse_number(wish.substr(word.size())).value_or(0);
+  if (!takes_number(type)) return word == learn_target ? std::optional(action) : std::nullopt;
+  const double number = parse_number(learn_target.substr(word.size())).value_or(0);
   if (number < 1 || number > max_scenes || number != std::floor(number)) return std::nullopt;
   return action + fmt::format("number = {}\n", number);
 }
@@ -35,105 +36,108 @@ std::string target_text(const std::string& target, const ParamSpec& row, const C
   const Source source = control.knob.source;
   const bool springs_back = source == Source::bend || source == Source::axis ||
                             source == Source::pressure || source == Source::program;
-  if (control.feel == Feel::position && !springs_back) text += "takeover = \"pickup\"\n";
+  if (control.knob_mode == KnobMode::position && !springs_back) text += "takeover = \"pickup\"\n";
   return text;
 }
 
-bool is_same_knob(const Gesture& a, const Gesture& b) {
+bool is_same_knob(const ControlInput& a, const ControlInput& b) {
   return a.port == b.port && a.channel == b.channel && a.number % 32 == b.number % 32;
 }
 
 }  // namespace
 
-Learner::Learner(Engine& engine, Repertoire& repertoire, Bulletin& bulletin, EventQueue* copies)
+MidiLearn::MidiLearn(Engine& engine, ProgramManager& programs, MessageQueue& messages,
+                     EventQueue* copies)
     : engine_(engine),
-      repertoire_(repertoire),
-      bulletin_(bulletin),
-      orders_(engine.add_sender(), copies) {}
+      programs_(programs),
+      messages_(messages),
+      sender_(engine.add_sender(), copies) {}
 
-bool Learner::can_learn(const std::string& wish) const {
-  return action_text(wish) || !engine_.cast()->act().rig.params().match(wish).empty();
+bool MidiLearn::can_learn(const std::string& learn_target) const {
+  return action_text(learn_target) ||
+         !engine_.instance()->program().rig.params().match(learn_target).empty();
 }
 
-void Learner::want(const std::vector<std::string>& wishes) {
+void MidiLearn::set_targets(const std::vector<std::string>& targets) {
   const std::scoped_lock lock(mutex_);
-  wishes_.assign(wishes.begin(), wishes.end());
-  heard_.clear();
+  targets_.assign(targets.begin(), targets.end());
+  inputs_.clear();
 }
 
-bool Learner::waiting() const {
+bool MidiLearn::waiting() const {
   const std::scoped_lock lock(mutex_);
-  return !wishes_.empty();
+  return !targets_.empty();
 }
 
-void Learner::hear(const Gesture& gesture) {
-  constexpr std::size_t most_heard = 1024;
+void MidiLearn::receive(const ControlInput& input) {
+  constexpr std::size_t max_learn_inputs = 1024;
   const std::scoped_lock lock(mutex_);
   const Clock::time_point now = Clock::now();
-  if (just_learned_ && now - last_heard_ < 400ms && is_same_knob(gesture, *just_learned_)) {
-    last_heard_ = now;
+  if (just_learned_ && now - last_input_time_ < 400ms && is_same_knob(input, *just_learned_)) {
+    last_input_time_ = now;
     return;
   }
-  if (wishes_.empty() || heard_.size() == most_heard) return;
-  if (heard_.empty()) {
-    if ((gesture.source == Source::note || gesture.source == Source::button) && !gesture.is_down())
+  if (targets_.empty() || inputs_.size() == max_learn_inputs) return;
+  if (inputs_.empty()) {
+    if ((input.source == Source::note || input.source == Source::button) && !input.is_down())
       return;
-    first_heard_ = now;
+    first_input_time_ = now;
     just_learned_.reset();
-  } else if (gesture.port != heard_.front().port || gesture.channel != heard_.front().channel) {
+  } else if (input.port != inputs_.front().port || input.channel != inputs_.front().channel) {
     return;
   }
-  heard_.push_back(gesture);
-  last_heard_ = now;
+  inputs_.push_back(input);
+  last_input_time_ = now;
 }
 
 // Nothing until enough has been heard. An encoder is given time to be turned both ways, which tells
 // its encoding.
-std::optional<Control> Learner::settled_guess() const {
+std::optional<Control> MidiLearn::settled_guess() const {
   const Clock::time_point now = Clock::now();
-  const std::optional<Control> guess = guess_knob(heard_);
+  const std::optional<Control> guess = guess_knob(inputs_);
   if (!guess) return std::nullopt;
-  const bool is_enough =
-      guess->is_encoder()
-          ? now - last_heard_ > 700ms || now - first_heard_ > 3s
-          : now - last_heard_ > 400ms || (now - first_heard_ > 250ms && heard_.size() >= 8);
+  const bool is_enough = guess->is_encoder()
+                             ? now - last_input_time_ > 700ms || now - first_input_time_ > 3s
+                             : now - last_input_time_ > 400ms ||
+                                   (now - first_input_time_ > 250ms && inputs_.size() >= 8);
   return is_enough ? guess : std::nullopt;
 }
 
-void Learner::tend() {
+void MidiLearn::service() {
   const std::scoped_lock lock(mutex_);
-  if (const auto guess = wishes_.empty() ? std::nullopt : settled_guess()) {
-    just_learned_ = std::exchange(heard_, {}).back();
+  if (const auto guess = targets_.empty() ? std::nullopt : settled_guess()) {
+    just_learned_ = std::exchange(inputs_, {}).back();
     try {
-      write(*guess, wishes_.front(), just_learned_->port);
+      write(*guess, targets_.front(), just_learned_->port);
     } catch (const std::exception& error) {
-      bulletin_.warn(fmt::format("nothing was learned: {}", error.what()));
+      messages_.warn(fmt::format("nothing was learned: {}", error.what()));
     }
-    wishes_.pop_front();
+    targets_.pop_front();
   }
-  if (listening_ == wishes_.empty()) {
+  if (listening_ == targets_.empty()) {
     listening_ = !listening_;
-    orders_.push(Event{engine_.now(), Order{Verb::learn, listening_ ? 1 : 0}});
+    sender_.push(Event{engine_.now(), ControlCommand{CommandType::learn, listening_ ? 1 : 0}});
   }
 }
 
-void Learner::write(Control control, const std::string& wish, int port) {
-  if (port >= MidiHub::own_slots) control.port = repertoire_.port_name(port);
-  std::optional<std::string> text = action_text(wish);
+void MidiLearn::write(Control control, const std::string& learn_target, int port) {
+  if (port >= MidiHub::own_slots) control.port = programs_.port_name(port);
+  std::optional<std::string> text = action_text(learn_target);
   if (text) {
-    control.feel = Feel::position;
+    control.knob_mode = KnobMode::position;
   } else {
-    const std::shared_ptr<Cast> cast = engine_.cast();
-    const ParamTable& params = cast->act().rig.params();
-    const std::vector<ParamId> ids = params.match(wish);
-    if (ids.empty()) throw Error(std::vector{no_match(params, wish)});
+    const std::shared_ptr<ProgramInstance> instance = engine_.instance();
+    const ParamTable& params = instance->program().rig.params();
+    const std::vector<ParamId> ids = params.match(learn_target);
+    if (ids.empty()) throw Error(std::vector{no_match_error(params, learn_target)});
     const ParamSpec& row = params.spec(ids.front());
-    if (control.feel == Feel::hold && row.kind == Kind::choice) control.feel = Feel::toggle;
-    text = target_text(wish, row, control);
+    if (control.knob_mode == KnobMode::hold && row.kind == Kind::choice)
+      control.knob_mode = KnobMode::toggle;
+    text = target_text(learn_target, row, control);
   }
 
   // A first control would otherwise put the default map out of use.
-  const std::filesystem::path path = repertoire_.status().learned_file;
+  const std::filesystem::path path = programs_.status().learned_file;
   std::string top = fmt::format("format = {}\ndefault_map = true\n", newest_format);
   if (std::error_code ignored; exists(path)) {
     TomlFile file = TomlFile::read(path);
@@ -144,9 +148,9 @@ void Learner::write(Control control, const std::string& wish, int port) {
   }
   const std::string knob = knob_text(control);
   append_to_toml(path, "[[control]]\n" + knob + *text + "alone = true\n", top);
-  repertoire_.reload();
-  bulletin_.tell(fmt::format("learned {} for {}, in {}", knob.substr(0, knob.find('\n')), wish,
-                             path.string()));
+  programs_.reload();
+  messages_.info(fmt::format("learned {} for {}, in {}", knob.substr(0, knob.find('\n')),
+                             learn_target, path.string()));
 }
 
 }  // namespace animac

@@ -10,38 +10,39 @@
 namespace animac {
 
 // Wires the next knob that moves to a value or an action, and writes that into the map in use.
-class Learner {
+class MidiLearn {
  public:
   // All outlive the learner. `copies` gets its events too.
-  Learner(Engine& engine, Repertoire& repertoire, Bulletin& bulletin, EventQueue* copies = nullptr);
+  MidiLearn(Engine& engine, ProgramManager& programs, MessageQueue& messages,
+            EventQueue* copies = nullptr);
 
   // [any] Whether it is a target of the rig that is playing, or an action like "scene 3".
-  bool can_learn(const std::string& wish) const;
+  bool can_learn(const std::string& learn_target) const;
 
   // [any] Each in turn, in place of any that were waiting.
-  void want(const std::vector<std::string>& wishes);
+  void set_targets(const std::vector<std::string>& targets);
   bool waiting() const;
 
   // [keeper]
-  void hear(const Gesture& gesture);
-  void tend();
+  void receive(const ControlInput& input);
+  void service();
 
  private:
   using Clock = std::chrono::steady_clock;
 
   std::optional<Control> settled_guess() const;
-  void write(Control control, const std::string& wish, int port);
+  void write(Control control, const std::string& learn_target, int port);
 
   Engine& engine_;
-  Repertoire& repertoire_;
-  Bulletin& bulletin_;
-  Sender orders_;
+  ProgramManager& programs_;
+  MessageQueue& messages_;
+  EventSender sender_;
 
   mutable std::mutex mutex_;
-  std::deque<std::string> wishes_;
-  std::vector<Gesture> heard_;
-  Clock::time_point first_heard_, last_heard_;
-  std::optional<Gesture> just_learned_;  // it may still be turning as the next wish comes up
+  std::deque<std::string> targets_;
+  std::vector<ControlInput> inputs_;
+  Clock::time_point first_input_time_, last_input_time_;
+  std::optional<ControlInput> just_learned_;  // it may still be turning as the next wish comes up
   bool listening_ = false;
 };
 

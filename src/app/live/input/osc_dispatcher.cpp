@@ -10,41 +10,41 @@ namespace {
 
 struct Trigger {
   std::string_view address;
-  Verb verb;
+  CommandType type;
 };
 
 constexpr auto triggers = std::to_array<Trigger>({
-    {"/transport/start", Verb::start},
-    {"/transport/stop", Verb::stop},
-    {"/transport/continue", Verb::resume},
-    {"/transport/tap", Verb::tap},
-    {"/keys/set", Verb::key},
-    {"/keys/on", Verb::keys_on},
-    {"/keys/back", Verb::keys_back},
-    {"/neutral", Verb::neutral},
-    {"/rig/next", Verb::next_rig},
-    {"/rig/previous", Verb::previous_rig},
-    {"/tape/pause", Verb::stop},
-    {"/tape/rewind", Verb::rewind},
-    {"/tape/undo", Verb::undo},
-    {"/tape/disarm", Verb::disarm},
+    {"/transport/start", CommandType::start},
+    {"/transport/stop", CommandType::stop},
+    {"/transport/continue", CommandType::resume},
+    {"/transport/tap", CommandType::tap},
+    {"/keys/set", CommandType::key},
+    {"/keys/on", CommandType::keys_on},
+    {"/keys/back", CommandType::keys_back},
+    {"/neutral", CommandType::neutral},
+    {"/rig/next", CommandType::next_rig},
+    {"/rig/previous", CommandType::previous_rig},
+    {"/tape/pause", CommandType::stop},
+    {"/tape/rewind", CommandType::rewind},
+    {"/tape/undo", CommandType::undo},
+    {"/tape/disarm", CommandType::disarm},
 });
 
 // With a number they go on or off. With none, play goes on and the rest go the other way.
 constexpr auto tape_switches = std::to_array<Trigger>({
-    {"/tape/play", Verb::play},
-    {"/tape/reverse", Verb::reverse},
-    {"/tape/loop", Verb::loop},
-    {"/tape/record", Verb::record},
-    {"/tape/touch", Verb::touch},
+    {"/tape/play", CommandType::play},
+    {"/tape/reverse", CommandType::reverse},
+    {"/tape/loop", CommandType::loop},
+    {"/tape/record", CommandType::record},
+    {"/tape/touch", CommandType::touch},
 });
 
-constexpr auto tape_dials = std::to_array<Trigger>({
-    {"/tape/seek", Verb::seek},
-    {"/tape/skip", Verb::skip},
-    {"/tape/scrub", Verb::scrub},
-    {"/tape/speed", Verb::speed},
-    {"/tape/step", Verb::next_frame},
+constexpr auto tape_amounts = std::to_array<Trigger>({
+    {"/tape/seek", CommandType::seek},
+    {"/tape/skip", CommandType::skip},
+    {"/tape/scrub", CommandType::scrub},
+    {"/tape/speed", CommandType::speed},
+    {"/tape/step", CommandType::next_frame},
 });
 
 std::optional<double> number_in(const OscMessage& message, std::size_t index) {
@@ -78,7 +78,7 @@ bool fits(std::string_view pattern, std::string_view address) {
 
 std::optional<Action> action_for(ParamId id, const ParamSpec& row, const OscMessage& message) {
   if (const auto number = number_in(message, 0))
-    return SetValue{id, row.admit(*number), Control::default_smooth_s};
+    return SetValue{id, row.constrain(*number), Control::default_smooth_s};
   const auto* word = std::get_if<std::string_view>(message.arguments.data());
   if (word == nullptr) return std::nullopt;
   if (*word == "release") return Release{id};
@@ -88,12 +88,12 @@ std::optional<Action> action_for(ParamId id, const ParamSpec& row, const OscMess
 
 }  // namespace
 
-const std::vector<ParamId>& OscDesk::values_at(std::string_view address) {
-  constexpr std::size_t most_known = 4096;
+const std::vector<ParamId>& OscDispatcher::params_at(std::string_view address) {
+  constexpr std::size_t max_known = 4096;
   if (const auto found = known_.find(address); found != known_.end()) return found->second;
-  if (known_.size() == most_known) known_.clear();
+  if (known_.size() == max_known) known_.clear();
 
-  const ParamTable& params = cast_->act().rig.params();
+  const ParamTable& params = instance_->program().rig.params();
   std::string path(address.substr(1));
   std::ranges::replace(path, '/', '.');
   std::vector<ParamId> ids;
@@ -106,25 +106,26 @@ const std::vector<ParamId>& OscDesk::values_at(std::string_view address) {
   return known_[std::string(address)] = std::move(ids);
 }
 
-std::optional<Order> OscDesk::order_in(const OscMessage& message) const {
+std::optional<ControlCommand> OscDispatcher::command_in(const OscMessage& message) const {
   const auto whole = [&](std::size_t index) {
     return static_cast<int>(std::clamp(number_in(message, index).value_or(0), 0.0, 1e6));
   };
   const std::size_t count = message.arguments.size();
-  if (message.address == "/rig" && whole(0) > 0) return Order{Verb::rig, whole(0)};
+  if (message.address == "/rig" && whole(0) > 0) return ControlCommand{CommandType::rig, whole(0)};
   if (const auto share = number_in(message, 2); share && message.address == "/morph") {
-    return Order{Verb::morph, whole(0), whole(1), static_cast<float>(std::clamp(*share, 0.0, 1.0))};
+    return ControlCommand{CommandType::morph, whole(0), whole(1),
+                          static_cast<float>(std::clamp(*share, 0.0, 1.0))};
   }
   if (message.address != "/scene" || count != 1) return std::nullopt;
   const auto* name = std::get_if<std::string_view>(message.arguments.data());
-  for (const Scene& scene : cast_->act().scenes) {
+  for (const Scene& scene : instance_->program().scenes) {
     if (name != nullptr ? scene.name == *name : scene.number == whole(0))
-      return Order{Verb::scene, scene.number};
+      return ControlCommand{CommandType::scene, scene.number};
   }
   return std::nullopt;
 }
 
-std::vector<Action> OscDesk::tape_actions(const OscMessage& message) const {
+std::vector<Action> OscDispatcher::tape_actions(const OscMessage& message) const {
   const std::size_t count = message.arguments.size();
   const std::optional<double> number = number_in(message, 0);
   const auto amount = [&](std::size_t index) {
@@ -135,49 +136,50 @@ std::vector<Action> OscDesk::tape_actions(const OscMessage& message) const {
   if (const auto* target =
           count > 0 ? std::get_if<std::string_view>(message.arguments.data()) : nullptr) {
     if (message.address != "/tape/arm") return {};
-    for (const ParamId id : values_to_arm(cast_->act().rig, *target))
+    for (const ParamId id : values_to_arm(instance_->program().rig, *target))
       actions.emplace_back(Arm{id, number_in(message, 1) != 0.0});
     return actions;
   }
   if (count > 0 && !number) return {};
   if (message.address == "/tape/loop" && number_in(message, 1))
-    return {Order{Verb::loop_start, 0, 1, amount(0)}, Order{Verb::loop_end, 0, 1, amount(1)}};
-  for (const auto& [address, verb] : tape_switches) {
-    if (address != message.address || (verb == Verb::record && !may_record_)) continue;
-    const int usual = verb == Verb::play ? 1 : 0;
-    actions.emplace_back(Order{verb, 0, count == 0 ? usual : number != 0.0 ? 1 : -1});
+    return {ControlCommand{CommandType::loop_start, 0, 1, amount(0)},
+            ControlCommand{CommandType::loop_end, 0, 1, amount(1)}};
+  for (const auto& [address, type] : tape_switches) {
+    if (address != message.address || (type == CommandType::record && !may_record_)) continue;
+    const int usual = type == CommandType::play ? 1 : 0;
+    actions.emplace_back(ControlCommand{type, 0, count == 0 ? usual : number != 0.0 ? 1 : -1});
   }
-  for (const auto& [address, verb] : tape_dials) {
+  for (const auto& [address, type] : tape_amounts) {
     if (address == message.address && number)
-      actions.emplace_back(Order{verb, static_cast<int>(amount(0)), 0, amount(0)});
+      actions.emplace_back(ControlCommand{type, static_cast<int>(amount(0)), 0, amount(0)});
   }
   return actions;
 }
 
-bool OscDesk::hear(const OscMessage& message) {
-  if (std::shared_ptr<Cast> cast = engine_.cast(); cast != cast_) {
-    cast_ = std::move(cast);
+bool OscDispatcher::receive(const OscMessage& message) {
+  if (std::shared_ptr<ProgramInstance> instance = engine_.instance(); instance != instance_) {
+    instance_ = std::move(instance);
     known_.clear();
   }
   const std::int64_t now = engine_.now();
   if (const auto trigger = std::ranges::find(triggers, message.address, &Trigger::address);
       trigger != triggers.end()) {
-    if (message.arguments.empty()) return events_.push(Event{now, Order{trigger->verb}});
+    if (message.arguments.empty()) return events_.push(Event{now, ControlCommand{trigger->type}});
     const auto pressed = number_in(message, 0);  // a button sends 1, and 0 when it is let go
-    return pressed && (*pressed == 0 || events_.push(Event{now, Order{trigger->verb}}));
+    return pressed && (*pressed == 0 || events_.push(Event{now, ControlCommand{trigger->type}}));
   }
-  if (const auto order = order_in(message)) return events_.push(Event{now, *order});
+  if (const auto command = command_in(message)) return events_.push(Event{now, *command});
 
   std::vector<Event> events;
   if (message.address.starts_with("/tape/")) {
     for (const Action& action : tape_actions(message))
-      events.push_back({now, action, cast_->edition()});
+      events.push_back({now, action, instance_->generation()});
     return !events.empty() && events_.push(events);
   }
   if (message.arguments.size() != 1) return false;
-  for (const ParamId id : values_at(message.address)) {
-    if (const auto action = action_for(id, cast_->act().rig.params().spec(id), message))
-      events.push_back({now, *action, cast_->edition()});
+  for (const ParamId id : params_at(message.address)) {
+    if (const auto action = action_for(id, instance_->program().rig.params().spec(id), message))
+      events.push_back({now, *action, instance_->generation()});
   }
   return !events.empty() && events_.push(events);
 }

@@ -2,32 +2,32 @@
 
 #include <map>
 
-#include "devices/osc/input.hpp"
-#include "core/engine/engine.hpp"
 #include "app/live/input/event_sender.hpp"
+#include "core/engine/engine.hpp"
+#include "devices/osc/input.hpp"
 
 namespace animac {
 
 // Turns OSC messages into events. All that they can do is set values and give orders. They write no
 // file, unless the user has named a tape to record.
-class OscDesk {
+class OscDispatcher {
  public:
   // [stopped] `engine` outlives it, and so does any queue for copies of its events.
-  explicit OscDesk(Engine& engine, bool may_record = false, EventQueue* copies = nullptr)
+  explicit OscDispatcher(Engine& engine, bool may_record = false, EventQueue* copies = nullptr)
       : engine_(engine), events_(engine.add_sender(), copies), may_record_(may_record) {}
 
   // [osc] False if the message meant nothing here.
-  bool hear(const OscMessage& message);
+  bool receive(const OscMessage& message);
 
  private:
-  std::optional<Order> order_in(const OscMessage& message) const;
+  std::optional<ControlCommand> command_in(const OscMessage& message) const;
   std::vector<Action> tape_actions(const OscMessage& message) const;
-  const std::vector<ParamId>& values_at(std::string_view address);
+  const std::vector<ParamId>& params_at(std::string_view address);
 
   Engine& engine_;
-  Sender events_;
+  EventSender events_;
   bool may_record_;
-  std::shared_ptr<Cast> cast_;
+  std::shared_ptr<ProgramInstance> instance_;
   std::map<std::string, std::vector<ParamId>, std::less<>> known_;  // addresses, for that cast
 };
 

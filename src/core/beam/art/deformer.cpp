@@ -5,16 +5,16 @@
 namespace animac {
 
 Deformer::Deformer(const Rig& rig, std::size_t bone, const ArtLayout& layout, const Values& values,
-                   const Tableau& tableau) noexcept
+                   const ViewScene& scene) noexcept
     : art_(*rig.artwork()[bone].lines), layout_(layout) {
   for (std::size_t i = 0; i < art_.blends.size(); ++i)
     weights_[i] = values[rig.params().ids<spec::blend_rows>(art_.blends[i]).first];
 
-  const BoneEnd& carrier = tableau.posed()[bone].start;
-  const glm::dmat3 from_world = tableau.zoom() * glm::transpose(carrier.axes);
+  const BoneEnd& carrier = scene.posed()[bone].start;
+  const glm::dmat3 from_world = scene.zoom() * glm::transpose(carrier.axes);
   for (std::size_t i = 0; i < art_.binds.size(); ++i) {
     const LineArt::Bind& bind = art_.binds[i];
-    const BoneEnd& start = tableau.posed()[bind.bone].start;
+    const BoneEnd& start = scene.posed()[bind.bone].start;
     const double girth = 1 / std::sqrt(double{values[param_id("bone.*.stretch", bind.bone)]});
     glm::dmat3 axes = from_world * start.axes * girth;
     axes[1] *= stretched_length(values, bind.bone) / bind.length / girth;
@@ -23,17 +23,17 @@ Deformer::Deformer(const Rig& rig, std::size_t bone, const ArtLayout& layout, co
   }
 }
 
-SheetMark Deformer::mark(const LineArt::Level& level, std::size_t point) const noexcept {
+SheetPoint Deformer::mark(const LineArt::Level& level, std::size_t point) const noexcept {
   glm::vec3 at = level.points[point];
   for (std::size_t i = 0; i < level.shifts.size(); ++i) at += weights_[i] * level.shifts[i][point];
-  if (level.grips.empty()) return layout_.mark(at * layout_.scale());
+  if (level.skin_weights.empty()) return layout_.mark(at * layout_.scale());
 
-  const LineArt::Grip& grip = level.grips[point];
+  const LineArt::SkinWeights& skin_weight = level.skin_weights[point];
   glm::vec3 sum(0);
-  for (std::size_t i = 0; i < grip.binds.size(); ++i)
-    sum += grip.weights[i] * (to_sheet_[grip.binds[i]] * glm::vec4(at, 1));
+  for (std::size_t i = 0; i < skin_weight.binds.size(); ++i)
+    sum += skin_weight.weights[i] * (to_sheet_[skin_weight.binds[i]] * glm::vec4(at, 1));
   constexpr float farthest = 1e4F;
-  return glm::length(sum) < farthest ? SheetMark{sum.y, sum.x, sum.z} : SheetMark{};
+  return glm::length(sum) < farthest ? SheetPoint{sum.y, sum.x, sum.z} : SheetPoint{};
 }
 
 }  // namespace animac

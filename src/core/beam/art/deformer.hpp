@@ -9,15 +9,15 @@ namespace animac {
 class Deformer {
  public:
   Deformer(const Rig& rig, std::size_t bone, const ArtLayout& layout, const Values& values,
-           const Tableau& tableau) noexcept;
+           const ViewScene& scene) noexcept;
 
-  SheetMark mark(const LineArt::Level& level, std::size_t point) const noexcept;
+  SheetPoint mark(const LineArt::Level& level, std::size_t point) const noexcept;
 
  private:
   const LineArt& art_;
   const ArtLayout& layout_;
   std::array<float, max_blends> weights_;
-  std::array<glm::mat4x3, LineArt::most_binds> to_sheet_;  // as u, along and v
+  std::array<glm::mat4x3, LineArt::max_binds> to_sheet_;  // as u, along and v
 };
 
 }  // namespace animac

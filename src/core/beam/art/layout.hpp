@@ -7,7 +7,7 @@ namespace animac {
 inline bool carries(const Artwork& artwork) noexcept { return artwork.lines || artwork.raster; }
 
 // A place on a sheet: along its bone, and across it on u and v.
-struct SheetMark {
+struct SheetPoint {
   float along, u, v;
 };
 
@@ -15,9 +15,9 @@ struct SheetMark {
 class ArtLayout {
  public:
   ArtLayout(const Rig& rig, std::size_t bone, float length) noexcept
-      : is_upright_(rig.bones()[bone].wardrobe.along == Along::up), middle_(length / 2) {
+      : is_upright_(rig.bones()[bone].artwork_spec.along == Along::up), middle_(length / 2) {
     const Artwork& artwork = rig.artwork()[bone];
-    const Crop& crop = rig.bones()[bone].wardrobe.crop;
+    const Crop& crop = rig.bones()[bone].artwork_spec.crop;
     const glm::vec2 part = crop.high - crop.low;
     extent_ = artwork.lines ? artwork.lines->extent
                             : glm::vec3(part.x * artwork.raster->aspect(), part.y, 0);
@@ -36,9 +36,9 @@ class ArtLayout {
   }
 
   // From the artwork's middle, in the sheet's units.
-  SheetMark mark(const glm::vec3& at) const noexcept {
-    return is_upright_ ? SheetMark{middle_ + at.y, at.x, at.z}
-                       : SheetMark{middle_ + at.x, -at.y, at.z};
+  SheetPoint mark(const glm::vec3& at) const noexcept {
+    return is_upright_ ? SheetPoint{middle_ + at.y, at.x, at.z}
+                       : SheetPoint{middle_ + at.x, -at.y, at.z};
   }
 
  private:

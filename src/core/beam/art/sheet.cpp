@@ -8,7 +8,7 @@
 namespace animac {
 namespace {
 
-Pen::Place place_of(const SheetMark& mark) noexcept { return {{mark.along, mark.u}, mark.v}; }
+Pen::Place place_of(const SheetPoint& mark) noexcept { return {{mark.along, mark.u}, mark.v}; }
 
 void trace_lines(const LineArt& art, const ArtLayout& layout, const Deformer& deformer,
                  float samples, Pen& pen) noexcept {
@@ -53,8 +53,8 @@ struct Raster {
   float spacing, stride;
 };
 
-Form::Framing framing_of(const Crop& crop, const Raster& raster, bool is_upright,
-                         float length) noexcept {
+Surface::Framing framing_of(const Crop& crop, const Raster& raster, bool is_upright,
+                            float length) noexcept {
   const glm::vec2 part = crop.high - crop.low;
   const glm::vec2 middle = crop.low + part / 2.0F;
   const glm::vec2 right(part.x / raster.size.x, 0);
@@ -68,9 +68,11 @@ Form::Framing framing_of(const Crop& crop, const Raster& raster, bool is_upright
 // How far apart the lines are on the screen, as a share of their spacing.
 float line_opening(const Solid& sheet, bool is_upright) noexcept {
   constexpr float edge_on = 0.15F;
-  const Form& form = *sheet.form;
-  if (form.is_backdrop || !form.ribs.empty() || form.wring != 0) return is_upright ? 1 : form.wide;
-  const glm::vec2 across = form.wide * glm::vec2(sheet.own_u.x * sheet.u + sheet.own_u.y * sheet.v);
+  const Surface& surface = *sheet.surface;
+  if (surface.is_backdrop || !surface.ribs.empty() || surface.wring != 0)
+    return is_upright ? 1 : surface.wide;
+  const glm::vec2 across =
+      surface.wide * glm::vec2(sheet.own_u.x * sheet.u + sheet.own_u.y * sheet.v);
   const glm::vec2 along = sheet.d;
   const float area = std::abs(across.x * along.y - across.y * along.x);
   return std::max(area / std::max(glm::length(is_upright ? across : along), 1e-3F), edge_on);
@@ -78,32 +80,34 @@ float line_opening(const Solid& sheet, bool is_upright) noexcept {
 
 }  // namespace
 
-void draw_sheet(const Rig& rig, const Solid& sheet, Form& form, float samples, const Style& style,
-                const Circumstances& now, Pen& pen, Drawing& drawing) noexcept {
+void draw_sheet(const Rig& rig, const Solid& sheet, Surface& surface, float samples,
+                const DrawStyle& style, const FrameContext& now, Pen& pen,
+                Drawing& drawing) noexcept {
   if (!sheet.on_screen() || sheet.brightness == 0 || sheet.length < 1e-4F) return;
-  const Artwork& artwork = rig.artwork()[form.bone];
-  const ArtLayout layout(rig, form.bone, sheet.length);
+  const Artwork& artwork = rig.artwork()[surface.bone];
+  const ArtLayout layout(rig, surface.bone, sheet.length);
   pen.start(sheet);
   if (artwork.lines) {
-    const Deformer deformer(rig, form.bone, layout, now.values, now.tableau);
+    const Deformer deformer(rig, surface.bone, layout, now.values, now.scene);
     trace_lines(*artwork.lines, layout, deformer, samples, pen);
-    return pen.finish(Ink::art, wire_width, style.hide, false, drawing);
+    return pen.finish(StrokeKind::art, wire_width, style.hide, false, drawing);
   }
 
   constexpr float sharpness = 1.4F;  // texels for each line or sample
-  const Live& live = now.live;
+  const LiveInputs& live = now.live;
   const auto video = static_cast<std::size_t>(artwork.video);
   const Texture& picture = video < live.videos.size() && live.videos[video] != nullptr
                                ? *live.videos[video]
                                : *artwork.raster;
-  const Crop& crop = rig.bones()[form.bone].wardrobe.crop;
+  const Crop& crop = rig.bones()[surface.bone].artwork_spec.crop;
   const Raster raster(layout.size(), samples);
   const glm::vec2 whole = sharpness * raster.size / (crop.high - crop.low);
-  form.paint = picture.level(whole.x / raster.stride, whole.y / raster.spacing);
-  form.framing = framing_of(crop, raster, layout.is_upright(), sheet.length);
+  surface.paint = picture.level(whole.x / raster.stride, whole.y / raster.spacing);
+  surface.framing = framing_of(crop, raster, layout.is_upright(), sheet.length);
   raster.trace(layout, !style.interlaced ? 0.5F : style.between_lines ? 0.75F : 0.25F, pen);
-  pen.finish(Ink::raster, raster.spacing * sheet.scale * line_opening(sheet, layout.is_upright()),
-             style.hide, false, drawing);
+  pen.finish(StrokeKind::raster,
+             raster.spacing * sheet.scale * line_opening(sheet, layout.is_upright()), style.hide,
+             false, drawing);
 }
 
 }  // namespace animac

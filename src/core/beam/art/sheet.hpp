@@ -6,15 +6,16 @@
 
 namespace animac {
 
-struct Circumstances {
+struct FrameContext {
   const Values& values;
-  const Tableau& tableau;
-  const Live& live;
+  const ViewScene& scene;
+  const LiveInputs& live;
 };
 
 // Draws what a bone carries, in as much detail as so many samples hold. `form` is the sheet's, and
 // learns how a raster lies in its picture.
-void draw_sheet(const Rig& rig, const Solid& sheet, Form& form, float samples, const Style& style,
-                const Circumstances& now, Pen& pen, Drawing& drawing) noexcept;
+void draw_sheet(const Rig& rig, const Solid& sheet, Surface& surface, float samples,
+                const DrawStyle& style, const FrameContext& now, Pen& pen,
+                Drawing& drawing) noexcept;
 
 }  // namespace animac

@@ -7,7 +7,7 @@
 namespace animac {
 
 // With fewer samples than this the figure is not drawn.
-inline constexpr std::size_t least_figure_samples = 32;
+inline constexpr std::size_t min_figure_samples = 32;
 
 // How many samples a frame is sure to have, wherever it starts.
 inline std::size_t whole_samples(const FrameTiming& frame) noexcept {
@@ -24,7 +24,7 @@ inline FrameTiming shortened(const FrameTiming& frame, std::size_t samples) noex
 // Moves a point to where it must be drawn, to be seen at `depth` through a place that lies `aside`
 // of it and `distance` before the screen. Returns the share of its light that it may keep: none off
 // the screen, where it is held at the edge, nor as it nears that place.
-inline float cast_on_screen(float& x, float depth, float aside, float distance) noexcept {
+inline float project_to_screen(float& x, float depth, float aside, float distance) noexcept {
   constexpr float nearest = 0.1F;  // of the distance
   constexpr float fringe = 0.01F;
   const float clearance = distance - depth;

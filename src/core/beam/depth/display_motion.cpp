@@ -7,9 +7,9 @@ namespace {
 
 // A sine at each of a frame's samples in turn. It is a point that is turned a step at a time, which
 // in double precision drifts by far less than a float can show.
-class Rotor {
+class SineGenerator {
  public:
-  Rotor(double turns, const Swing& swing, const FrameTiming& timing) noexcept {
+  SineGenerator(double turns, const DisplayMotion& swing, const FrameTiming& timing) noexcept {
     const double step = radians(360 * swing.turns_per_sample);
     const double angle = radians(360 * turns) + step * timing.first_sample;
     cos_ = std::cos(angle);
@@ -31,24 +31,24 @@ class Rotor {
 
 }  // namespace
 
-Swing::Swing(const Values& values, double turns, double rate_hz) noexcept
+DisplayMotion::DisplayMotion(const Values& values, double turns, double rate_hz) noexcept
     : drive_turns(turns),
       own_turns(turns - values[param_id("depth.phase")] / 360.0),
       turns_per_sample(values[param_id("depth.rate")] / rate_hz),
       reach(values[param_id("depth.swing")]) {}
 
-void write_drive(const Swing& swing, const FrameTiming& timing, Samples& samples) noexcept {
-  Rotor drive(swing.drive_turns, swing, timing);
+void write_drive(const DisplayMotion& swing, const FrameTiming& timing, Samples& samples) noexcept {
+  SineGenerator drive(swing.drive_turns, swing, timing);
   for (std::size_t i = 0; i < timing.samples; ++i) samples.drive[i] = drive.next();
 }
 
 // With the slit at s, this comes to (x * gap - s * depth) / (gap - depth).
-void aim_through_slit(const Swing& swing, float gap, const FrameTiming& timing,
+void aim_through_slit(const DisplayMotion& swing, float gap, const FrameTiming& timing,
                       Samples& samples) noexcept {
-  Rotor slit(swing.own_turns, swing, timing);
+  SineGenerator slit(swing.own_turns, swing, timing);
   for (std::size_t i = 0; i < timing.samples; ++i) {
     const float aside = swing.reach * slit.next() - samples.x[i];
-    samples.z[i] *= cast_on_screen(samples.x[i], samples.depth[i], aside, gap);
+    samples.z[i] *= project_to_screen(samples.x[i], samples.depth[i], aside, gap);
   }
 }
 

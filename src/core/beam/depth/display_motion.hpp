@@ -6,9 +6,9 @@
 namespace animac {
 
 // How a slit or a mirror moves during one frame.
-struct Swing {
+struct DisplayMotion {
   // `drive_turns` is the drive's phase at the frame's start.
-  Swing(const Values& values, double drive_turns, double rate_hz) noexcept;
+  DisplayMotion(const Values& values, double drive_turns, double rate_hz) noexcept;
 
   double drive_turns;
   double own_turns;  // of the moving part, which lags
@@ -17,11 +17,11 @@ struct Swing {
 };
 
 // Fills `drive`.
-void write_drive(const Swing& swing, const FrameTiming& timing, Samples& samples) noexcept;
+void write_drive(const DisplayMotion& swing, const FrameTiming& timing, Samples& samples) noexcept;
 
 // Moves each sample's X, so that any eye which sees it through the slit sees it along a line
 // through its true place. The slit is `gap` before the screen.
-void aim_through_slit(const Swing& swing, float gap, const FrameTiming& timing,
+void aim_through_slit(const DisplayMotion& swing, float gap, const FrameTiming& timing,
                       Samples& samples) noexcept;
 
 }  // namespace animac

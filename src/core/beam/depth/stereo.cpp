@@ -10,9 +10,9 @@ constexpr std::size_t crossing_samples = 10;  // from one eye's picture to the o
 
 enum class Side { left = -1, right = 1 };
 
-float cast_for_eye(const Values& values, Side side, float& x, float depth) noexcept {
+float project_for_eye(const Values& values, Side side, float& x, float depth) noexcept {
   const float aside = static_cast<float>(side) * values[param_id("depth.eyes")] / 2;
-  return cast_on_screen(x, depth, aside, values[param_id("depth.distance")]);
+  return project_to_screen(x, depth, aside, values[param_id("depth.distance")]);
 }
 
 void shrink_aside(Side side, std::size_t first, std::size_t end, Samples& samples) noexcept {
@@ -50,8 +50,8 @@ void split_eyes(const Values& values, std::size_t count, Samples& samples) noexc
   for (std::size_t i = 0; i < count; ++i) {
     samples.x_left[i] = samples.x_right[i] = samples.x[i];
     samples.z[i] *=
-        std::min(cast_for_eye(values, Side::left, samples.x_left[i], samples.depth[i]),
-                 cast_for_eye(values, Side::right, samples.x_right[i], samples.depth[i]));
+        std::min(project_for_eye(values, Side::left, samples.x_left[i], samples.depth[i]),
+                 project_for_eye(values, Side::right, samples.x_right[i], samples.depth[i]));
   }
   samples.paired = true;
 }
@@ -75,7 +75,7 @@ void draw_twice(const Values& values, const FrameTiming& frame, Samples& samples
     const std::size_t first = side == Side::left ? 0 : second;
     const std::size_t end = first + size;
     for (std::size_t i = first; i < end; ++i) {
-      samples.z[i] *= cast_for_eye(values, side, samples.x[i], samples.depth[i]);
+      samples.z[i] *= project_for_eye(values, side, samples.x[i], samples.depth[i]);
     }
     if (beside) {
       shrink_aside(side, first, end, samples);

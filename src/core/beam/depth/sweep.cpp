@@ -5,7 +5,7 @@
 namespace animac {
 namespace {
 
-static_assert(spec::rig_rows[param_id("depth.layers")].limits.max <= Pass::most_layers);
+static_assert(spec::rig_rows[param_id("depth.layers")].limits.max <= SweepPass::max_layers);
 
 // A figure seldom fills the volume, so most of a pass is spent where there is little to draw.
 constexpr double figure_share = 0.3;  // of a pass's samples
@@ -16,7 +16,7 @@ constexpr double longest_pass_frames = 48;  // any slower, and the mirror is tak
 // one. The rest of the frame runs a little fast, and nothing is lost.
 constexpr float seam_samples = 1.5F;
 
-double pass_length(const Swing& swing) noexcept { return 0.5 / swing.turns_per_sample; }
+double pass_length(const DisplayMotion& swing) noexcept { return 0.5 / swing.turns_per_sample; }
 
 // No more than leave the middle one, which passes quickest, time to draw something.
 std::size_t layer_count(const Values& values, double length) noexcept {
@@ -33,21 +33,21 @@ float overlap_with(double time, double start, double end) noexcept {
 
 }  // namespace
 
-Sweep::Sweep(std::size_t most_samples, bool can_blank)
-    : can_blank_(can_blank), pass_(most_samples, can_blank) {}
+Sweep::Sweep(std::size_t max_samples, bool can_blank)
+    : can_blank_(can_blank), pass_(max_samples, can_blank) {}
 
-FrameTiming Sweep::figure_timing(const Swing& swing, const FrameTiming& frame) noexcept {
+FrameTiming Sweep::figure_timing(const DisplayMotion& swing, const FrameTiming& frame) noexcept {
   if (!(swing.reach > 0 && 2 * swing.turns_per_sample * longest_pass_frames * frame.length >= 1)) {
     return {};
   }
   const auto share = static_cast<std::size_t>(figure_share * pass_length(swing));
   FrameTiming figure =
-      shortened(frame, std::min(std::max(share, least_figure_samples), whole_samples(frame)));
+      shortened(frame, std::min(std::max(share, min_figure_samples), whole_samples(frame)));
   figure.odd = false;  // a pass may lie in two frames, which must cut the figure alike
   return figure;
 }
 
-bool Sweep::arrange(const Values& values, const Swing& swing, const FrameTiming& frame,
+bool Sweep::arrange(const Values& values, const DisplayMotion& swing, const FrameTiming& frame,
                     const Samples& figure) noexcept {
   const double length = pass_length(swing);
   pass_.arrange(figure, figure_timing(swing, frame).samples, layer_count(values, length),
@@ -55,20 +55,21 @@ bool Sweep::arrange(const Values& values, const Swing& swing, const FrameTiming&
   return !pass_.runs().empty();
 }
 
-void Sweep::replay(const Swing& swing, const FrameTiming& frame, Samples& samples) const noexcept {
+void Sweep::replay(const DisplayMotion& swing, const FrameTiming& frame,
+                   Samples& samples) const noexcept {
   const double length = pass_length(swing);
-  const std::span<const Pass::Run> runs = pass_.runs();
+  const std::span<const SweepPass::Run> runs = pass_.runs();
   const float seam = can_blank_ ? seam_samples : 0;
-  const double haste = frame.length / (frame.length - 2.0 * seam);
+  const double speedup = frame.length / (frame.length - 2.0 * seam);
   std::size_t next = 0;  // the first run that is yet to end
   for (std::size_t i = 0; i < frame.samples; ++i) {
-    const double elapsed = std::clamp<double>((frame.time_of(i) - seam) * haste, 0, frame.length);
+    const double elapsed = std::clamp<double>((frame.time_of(i) - seam) * speedup, 0, frame.length);
     const double turns = swing.own_turns + 0.25 + elapsed * swing.turns_per_sample;
     const double time = 2 * length * std::abs(turns - std::round(turns));
     while (next > 0 && runs[next - 1].end > time) --next;
     while (next < runs.size() && runs[next].end <= time) ++next;
 
-    const Pass::Point point = beam_at(time, next, length, samples.x[i], samples.y[i]);
+    const SweepPass::Point point = beam_at(time, next, length, samples.x[i], samples.y[i]);
     samples.x[i] = point.x;
     samples.y[i] = point.y;
     samples.z[i] = point.z * overlap_with(frame.time_of(i), seam, frame.length - seam);
@@ -79,18 +80,18 @@ void Sweep::replay(const Swing& swing, const FrameTiming& frame, Samples& sample
   }
 }
 
-Pass::Point Sweep::beam_at(double time, std::size_t next, double length, float resting_x,
-                           float resting_y) const noexcept {
-  const std::span<const Pass::Run> runs = pass_.runs();
+SweepPass::Point Sweep::beam_at(double time, std::size_t next, double length, float resting_x,
+                                float resting_y) const noexcept {
+  const std::span<const SweepPass::Run> runs = pass_.runs();
   // Light opens and closes between samples, so that a run's ends do not jitter.
   float open = 0;
-  for (const Pass::Run& run : runs.subspan(next - std::min<std::size_t>(next, 2))) {
+  for (const SweepPass::Run& run : runs.subspan(next - std::min<std::size_t>(next, 2))) {
     if (run.start > time + 0.5) break;
     open += overlap_with(time, run.start, run.end);
   }
   if (next < runs.size() && time >= runs[next].start) {
-    const Pass::Run& run = runs[next];
-    Pass::Point point =
+    const SweepPass::Run& run = runs[next];
+    SweepPass::Point point =
         pass_.point(run, static_cast<float>((time - run.start) / (run.end - run.start)));
     point.z *= open;
     return point;
@@ -99,8 +100,8 @@ Pass::Point Sweep::beam_at(double time, std::size_t next, double length, float r
   // Before the first run and after the last, the mirror turns and the beam comes back the same way.
   const bool at_back = next == 0;
   const bool at_front = next == runs.size();
-  const Pass::Point from = at_back ? pass_.point(runs[0], 0) : pass_.point(runs[next - 1], 1);
-  const Pass::Point to = at_front ? from : pass_.point(runs[next], 0);
+  const SweepPass::Point from = at_back ? pass_.point(runs[0], 0) : pass_.point(runs[next - 1], 1);
+  const SweepPass::Point to = at_front ? from : pass_.point(runs[next], 0);
   const double left = at_back ? -runs[0].start : runs[next - 1].end;
   const double due = at_front ? 2 * length - left : runs[next].start;
   const auto gap = static_cast<float>(due - left);
@@ -113,7 +114,7 @@ Pass::Point Sweep::beam_at(double time, std::size_t next, double length, float r
   const bool idles = gap > (can_blank_ ? 256 : 2 * trip_samples);
   const float away = idles ? smoothstep((std::min(since, gap - since) - wait) / trip_samples) : 0;
 
-  Pass::Point point = moved < 0.5F ? from : to;
+  SweepPass::Point point = moved < 0.5F ? from : to;
   point.x = mix(mix(from.x, to.x, moved), resting_x, away);
   point.y = mix(mix(from.y, to.y, moved), resting_y, away);
   point.z *= open;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/beam/depth/sweep_pass.hpp"
 #include "core/beam/depth/display_motion.hpp"
+#include "core/beam/depth/sweep_pass.hpp"
 
 namespace animac {
 
@@ -9,24 +9,25 @@ namespace animac {
 // point shows at the same depth both ways. A frame is whatever stretch of that it falls on.
 class Sweep {
  public:
-  Sweep(std::size_t most_samples, bool can_blank);
+  Sweep(std::size_t max_samples, bool can_blank);
 
   // What to draw the figure with. It has no samples if the mirror all but stands still.
-  static FrameTiming figure_timing(const Swing& swing, const FrameTiming& frame) noexcept;
+  static FrameTiming figure_timing(const DisplayMotion& swing, const FrameTiming& frame) noexcept;
 
   // Takes that drawing. Returns false if none of it lies in the volume.
-  bool arrange(const Values& values, const Swing& swing, const FrameTiming& frame,
+  bool arrange(const Values& values, const DisplayMotion& swing, const FrameTiming& frame,
                const Samples& figure) noexcept;
 
   // Plays it over a frame that holds the resting track, where the beam spends any spare time.
-  void replay(const Swing& swing, const FrameTiming& frame, Samples& samples) const noexcept;
+  void replay(const DisplayMotion& swing, const FrameTiming& frame,
+              Samples& samples) const noexcept;
 
  private:
-  Pass::Point beam_at(double time, std::size_t next, double length, float resting_x,
-                      float resting_y) const noexcept;
+  SweepPass::Point beam_at(double time, std::size_t next, double length, float resting_x,
+                           float resting_y) const noexcept;
 
   bool can_blank_;
-  Pass pass_;
+  SweepPass pass_;
 };
 
 }  // namespace animac

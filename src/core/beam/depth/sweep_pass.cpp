@@ -12,29 +12,32 @@ float spline_between(float a, float b, float c, float d, float t) noexcept {
 
 }  // namespace
 
-Pass::Pass(std::size_t most_samples, bool can_blank)
-    : can_blank_(can_blank), points_(most_samples), cuttings_(most_samples), runs_(most_samples) {}
+SweepPass::SweepPass(std::size_t max_samples, bool can_blank)
+    : can_blank_(can_blank),
+      points_(max_samples),
+      unsorted_runs_(max_samples),
+      runs_(max_samples) {}
 
-void Pass::arrange(const Samples& figure, std::size_t count, std::size_t layers, float reach,
-                   double length) noexcept {
+void SweepPass::arrange(const Samples& figure, std::size_t count, std::size_t layers, float reach,
+                        double length) noexcept {
   points_.clear();
   for (std::size_t i = 0; i < count; ++i) {
     points_.push_back({figure.x[i], figure.y[i], figure.z[i], figure.depth[i], figure.red[i],
                        figure.green[i], figure.blue[i]});
   }
-  std::array<Layer, most_layers> stack{};
+  std::array<Layer, max_layers> stack{};
   cut(layers, reach);
   sort(std::span(stack).first(layers));
   schedule(std::span(stack).first(layers), length);
 }
 
-void Pass::cut(std::size_t layers, float reach) noexcept {
+void SweepPass::cut(std::size_t layers, float reach) noexcept {
   // A run may stray this far from its layer's middle, in layers. Were it cut at the very edge, skin
   // that lies along the edge would fall into shreds, and each costs a jump.
   constexpr float stray = 0.75F;
   constexpr float faintest = 1e-3F;
 
-  cuttings_.clear();
+  unsorted_runs_.clear();
   const auto count = static_cast<float>(layers);
   bool running = false;
   for (std::uint32_t i = 0; i < points_.size(); ++i) {
@@ -42,26 +45,26 @@ void Pass::cut(std::size_t layers, float reach) noexcept {
     if (!(points_[i].z > faintest && place >= 0 && place < count)) {
       running = false;
     } else if (running &&
-               std::abs(place - 0.5F - static_cast<float>(cuttings_.back().layer)) < stray) {
-      ++cuttings_.back().count;
+               std::abs(place - 0.5F - static_cast<float>(unsorted_runs_.back().layer)) < stray) {
+      ++unsorted_runs_.back().count;
     } else {
-      cuttings_.push_back({i, 1, static_cast<std::uint32_t>(place)});
+      unsorted_runs_.push_back({i, 1, static_cast<std::uint32_t>(place)});
       running = true;
     }
   }
 }
 
 // By layer, and within each in the figure's order, where neighbours lie close together.
-void Pass::sort(std::span<Layer> layers) noexcept {
-  for (const Run& run : cuttings_) ++layers[run.layer].end;
+void SweepPass::sort(std::span<Layer> layers) noexcept {
+  for (const Run& run : unsorted_runs_) ++layers[run.layer].end;
   std::size_t before = 0;
   for (Layer& layer : layers) {
     layer.first = before;
     before += std::exchange(layer.end, before);
   }
   runs_.clear();
-  runs_.append(cuttings_.size());
-  for (const Run& run : cuttings_) {
+  runs_.append(unsorted_runs_.size());
+  for (const Run& run : unsorted_runs_) {
     Layer& layer = layers[run.layer];
     if (layer.end > layer.first) layer.jumps += jump_time(runs_[layer.end - 1], run);
     layer.samples += run.count;
@@ -71,7 +74,7 @@ void Pass::sort(std::span<Layer> layers) noexcept {
 
 // The fullest layer sets the pace at full light. The others may take longer, for a cleaner line,
 // and are dimmed to match; with no Z they must keep its pace.
-void Pass::schedule(std::span<Layer> layers, double length) noexcept {
+void SweepPass::schedule(std::span<Layer> layers, double length) noexcept {
   constexpr double changeover = 6;      // samples, for the jump from one layer to the next
   constexpr double slowest = 0.5;       // of the figure's own pace
   constexpr double most_dimming = 4;    // a tube's faintest levels are unreliable
@@ -110,7 +113,7 @@ void Pass::schedule(std::span<Layer> layers, double length) noexcept {
 }
 
 // A step rings less the longer it takes, and one that stays on the skin need hardly be hidden.
-double Pass::jump_time(const Run& from, const Run& to) const noexcept {
+double SweepPass::jump_time(const Run& from, const Run& to) const noexcept {
   const Point& a = points_[from.first + from.count - 1];
   const Point& b = points_[to.first];
   const float distance = std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
@@ -119,7 +122,7 @@ double Pass::jump_time(const Run& from, const Run& to) const noexcept {
 }
 
 // Each of the figure's samples stands for half a sample each way.
-Pass::Point Pass::point(const Run& run, float share) const noexcept {
+SweepPass::Point SweepPass::point(const Run& run, float share) const noexcept {
   const float along = share * static_cast<float>(run.count) - 0.5F;
   const float whole = std::floor(along);
   const auto first = static_cast<std::ptrdiff_t>(run.first);

@@ -11,9 +11,9 @@ namespace animac {
 // The figure, rearranged for one pass of a mirror from back to front. It is cut into layers of
 // equal depth, and each layer's lit runs are fitted into the time that the mirror spends there.
 // Times are in samples from the mirror's turn at the back.
-class Pass {
+class SweepPass {
  public:
-  static constexpr std::size_t most_layers = 64;
+  static constexpr std::size_t max_layers = 64;
 
   struct Point {
     float x, y, z, depth, red, green, blue;
@@ -26,7 +26,7 @@ class Pass {
     double start, end;
   };
 
-  Pass(std::size_t most_samples, bool can_blank);
+  SweepPass(std::size_t max_samples, bool can_blank);
 
   // The figure is the first `count` samples. The mirror's image goes from -`reach` to `reach`, as
   // a cosine, in `length` samples; what lies beyond is left out.
@@ -56,7 +56,7 @@ class Pass {
 
   bool can_blank_;
   BoundedVector<Point> points_;
-  BoundedVector<Run> cuttings_;  // in the figure's order
+  BoundedVector<Run> unsorted_runs_;  // in the figure's order
   BoundedVector<Run> runs_;
 };
 

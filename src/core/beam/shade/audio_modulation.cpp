@@ -8,11 +8,11 @@
 
 namespace animac {
 
-Sway::Sway(const Rig& rig, std::size_t most_samples) : rig_(rig) {
+AudioModulation::AudioModulation(const Rig& rig, std::size_t max_samples) : rig_(rig) {
   if (rig.modulators().empty()) return;
   joints_.resize(rig.bones().size());
-  sum_.resize(most_samples);
-  points_.resize(most_samples);
+  sum_.resize(max_samples);
+  points_.resize(max_samples);
   for (std::size_t i = 0; i < rig.modulators().size(); ++i) {
     for (const ParamId id : rig.modulators()[i].targets) {
       const std::optional<std::size_t> bone = rig.params().bone_of(id);
@@ -27,28 +27,28 @@ Sway::Sway(const Rig& rig, std::size_t most_samples) : rig_(rig) {
   }
 }
 
-void Sway::set(const Values& values, const Tableau& tableau,
-               std::span<const float* const> sounds) noexcept {
+void AudioModulation::set(const Values& values, const ViewScene& scene,
+                          std::span<const float* const> sounds) noexcept {
   constexpr float deepest = 1e4F;  // keeps every sum finite
   sounds_ = sounds;
-  sounding_ = 0;
+  active_ = 0;
   for (std::size_t i = 0; i < std::min(sounds.size(), rig_.modulators().size()); ++i) {
     depths_[i] =
         std::clamp(values[rig_.params().modulator_id("modulator.*.depth", i)], -deepest, deepest);
-    if (sounds[i] != nullptr && depths_[i] != 0) sounding_ |= Set{1} << i;
+    if (sounds[i] != nullptr && depths_[i] != 0) active_ |= Set{1} << i;
   }
   if (!is_on()) return;
 
-  zoom_ = static_cast<float>(tableau.zoom());
-  navel_.axes = tableau.turn();
-  const std::span<const PosedBone> posed = tableau.posed();
+  zoom_ = static_cast<float>(scene.zoom());
+  navel_.axes = scene.turn();
+  const std::span<const PosedBone> posed = scene.posed();
   const auto in_view = [&](const BoneEnd& end) {
-    return glm::vec3(tableau.zoom() * (tableau.turn() * end.position));
+    return glm::vec3(scene.zoom() * (scene.turn() * end.position));
   };
   for (const std::size_t bone : rig_.parents_first()) {
     Hinge& joint = joints_[bone];
     joint.pivot = in_view(posed[bone].start);
-    joint.axes = tableau.turn() * joint_axes(rig_, values, posed, bone);
+    joint.axes = scene.turn() * joint_axes(rig_, values, posed, bone);
     joint.phi_axis =
         joint.axes * glm::vec3(rotation(Axis::y, -values[param_id("bone.*.theta", bone)])[2]);
 
@@ -64,8 +64,8 @@ void Sway::set(const Values& values, const Tableau& tableau,
 }
 
 // Empty if none of them is sounding.
-std::span<const float> Sway::sum(Set set, std::size_t first, std::size_t size) noexcept {
-  set &= sounding_;
+std::span<const float> AudioModulation::sum(Set set, std::size_t first, std::size_t size) noexcept {
+  set &= active_;
   if (set == 0) return {};
   std::fill_n(sum_.begin(), size, 0.0F);
   for (; set != 0; set &= set - 1) {
@@ -76,28 +76,28 @@ std::span<const float> Sway::sum(Set set, std::size_t first, std::size_t size) n
   return std::span(sum_).first(size);
 }
 
-void Sway::swell(const Chain& chain, std::size_t first, std::size_t size, float* radius,
-                 float* angle) noexcept {
-  const Form& form = *chain.solid->form;
-  if (!is_on() || form.is_sheet) return;
-  const std::span<const float> added = sum(joints_[form.bone].r, first, size);
-  const bool is_line = chain.ink == Ink::wire || form.r == 0;
+void AudioModulation::modulate_radius(const Chain& chain, std::size_t first, std::size_t size,
+                                      float* radius, float* angle) noexcept {
+  const Surface& surface = *chain.solid->surface;
+  if (!is_on() || surface.is_sheet) return;
+  const std::span<const float> added = sum(joints_[surface.bone].r, first, size);
+  const bool is_line = chain.stroke_kind == StrokeKind::wire || surface.r == 0;
   for (std::size_t i = 0; i < added.size(); ++i) {
     if (!is_line) {
       radius[i] *= positive_part(
-          1 +
-          zoom_ * added[i] * (form.relief > 0 ? 1 / (form.at_black + form.by_grey) : 1) / form.r);
+          1 + zoom_ * added[i] *
+                  (surface.relief > 0 ? 1 / (surface.at_black + surface.by_grey) : 1) / surface.r);
       continue;
     }
     // A line has no skin to swell, so it shows the wave instead.
     radius[i] = zoom_ * added[i];
-    if (chain.ink == Ink::wire) angle[i] = pi / 2;
+    if (chain.stroke_kind == StrokeKind::wire) angle[i] = pi / 2;
   }
 }
 
 // Both angles turn a bone the negative way about their axes.
-void Sway::turn(Set set, const glm::vec3& pivot, const glm::vec3& axis, std::size_t first,
-                std::span<glm::vec3> points) noexcept {
+void AudioModulation::turn(Set set, const glm::vec3& pivot, const glm::vec3& axis,
+                           std::size_t first, std::span<glm::vec3> points) noexcept {
   const float handed = glm::dot(glm::cross(navel_.axes[0], navel_.axes[1]), navel_.axes[2]);
   const std::span<const float> degrees = sum(set, first, points.size());
   for (std::size_t i = 0; i < degrees.size(); ++i) {
@@ -107,7 +107,8 @@ void Sway::turn(Set set, const glm::vec3& pivot, const glm::vec3& axis, std::siz
   }
 }
 
-void Sway::slide(const Hinge& joint, std::size_t first, std::span<glm::vec3> points) noexcept {
+void AudioModulation::slide(const Hinge& joint, std::size_t first,
+                            std::span<glm::vec3> points) noexcept {
   for (int axis = 0; axis < 3; ++axis) {
     const std::span<const float> added = sum(joint.offset.at(axis), first, points.size());
     for (std::size_t i = 0; i < added.size(); ++i) points[i] += zoom_ * added[i] * joint.axes[axis];
@@ -116,9 +117,9 @@ void Sway::slide(const Hinge& joint, std::size_t first, std::span<glm::vec3> poi
 
 // From the bone up to the navel. Each sample is split into a point, which the next joint moves, and
 // the rest, which rides on that.
-void Sway::swing(const Form& form, std::size_t first, std::size_t size, float* x, float* y,
-                 float* z) noexcept {
-  if (!is_on() || form.is_backdrop) return;
+void AudioModulation::modulate_points(const Surface& surface, std::size_t first, std::size_t size,
+                                      float* x, float* y, float* z) noexcept {
+  if (!is_on() || surface.is_backdrop) return;
   const std::span<glm::vec3> points = std::span(points_).first(size);
   const auto hook_to = [&](const glm::vec3& hook) {
     for (std::size_t i = 0; i < size; ++i) {
@@ -131,7 +132,7 @@ void Sway::swing(const Form& form, std::size_t first, std::size_t size, float* x
   for (std::size_t i = 0; i < size; ++i)
     points[i] = {std::exchange(x[i], 0), std::exchange(y[i], 0), std::exchange(z[i], 0)};
 
-  int bone = static_cast<int>(form.bone);
+  int bone = static_cast<int>(surface.bone);
   for (int level = 0; level <= most_inherited && bone != none; ++level) {
     const Hinge& joint = joints_[bone];
     turn(joint.phi, joint.pivot, joint.phi_axis, first, points);

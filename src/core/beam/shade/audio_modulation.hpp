@@ -12,23 +12,23 @@ namespace animac {
 
 // The modulators: moves each sample to where it would be if the sound at that instant were added to
 // the values. What is hidden was settled before, on the figure at rest.
-class Sway {
+class AudioModulation {
  public:
   static constexpr int most_inherited = 16;  // modulated bones above one that can move it
 
   // `rig` outlives the sway.
-  Sway(const Rig& rig, std::size_t most_samples);
+  AudioModulation(const Rig& rig, std::size_t max_samples);
 
-  void set(const Values& values, const Tableau& tableau,
+  void set(const Values& values, const ViewScene& scene,
            std::span<const float* const> sounds) noexcept;
-  bool is_on() const noexcept { return sounding_ != 0; }
+  bool is_on() const noexcept { return active_ != 0; }
 
   // Each takes the samples of one chain, from `first` in the frame. R changes places on the bone,
   // and the rest change points in view space.
-  void swell(const Chain& chain, std::size_t first, std::size_t size, float* radius,
-             float* angle) noexcept;
-  void swing(const Form& form, std::size_t first, std::size_t size, float* x, float* y,
-             float* z) noexcept;
+  void modulate_radius(const Chain& chain, std::size_t first, std::size_t size, float* radius,
+                       float* angle) noexcept;
+  void modulate_points(const Surface& surface, std::size_t first, std::size_t size, float* x,
+                       float* y, float* z) noexcept;
 
  private:
   using Set = std::uint32_t;  // of modulators
@@ -57,7 +57,7 @@ class Sway {
   const Rig& rig_;
   std::vector<Hinge> joints_;  // none without modulators
   Hinge navel_;
-  Set sounding_ = 0;
+  Set active_ = 0;
   float zoom_ = 1;
   std::array<float, max_modulators> depths_{};
   std::span<const float* const> sounds_;

@@ -9,13 +9,13 @@ class Outliner {
  public:
   Outliner();
 
-  void draw(const Solid& solid, const Lens& lens, const Style& style, Pen& pen,
+  void draw(const Solid& solid, const Lens& lens, const DrawStyle& style, Pen& pen,
             Drawing& drawing) noexcept;
 
  private:
   // Where the near side begins and ends, at one place along the bone.
   struct Post {
-    Station station;
+    ProfilePoint profile_point;
     std::array<float, 2> angles;
     bool is_edge;  // if not, the skin there shows all round or not at all
   };

@@ -6,7 +6,7 @@
 
 namespace animac {
 
-bool plan_lingering(std::span<float> gains, std::span<float> sources) noexcept {
+bool plan_retiming(std::span<float> gains, std::span<float> sources) noexcept {
   constexpr float black = 0.15F;  // of white's time: any quicker, and lines would leave their paths
   const auto [dimmest, brightest] = std::ranges::minmax(gains);
   if (gains.size() < 4 || !(brightest - dimmest > 1e-3F)) return false;

@@ -4,40 +4,40 @@
 
 namespace animac {
 
-Finisher::Finisher(const Rig& rig, std::size_t most_samples, bool has_colour)
+ShadePass::ShadePass(const Rig& rig, std::size_t max_samples, bool has_colour)
     : rig_(rig),
       has_colour_(has_colour),
-      sway_(rig, most_samples),
-      gaps_(most_samples + 2),
-      gain_(most_samples + Samples::slack),
+      modulation_(rig, max_samples),
+      gaps_(max_samples + 2),
+      gain_(max_samples + Samples::slack),
       spare_(gain_),
       source_(gain_) {}
 
-void Finisher::prepare(const Values& values, const Tableau& tableau, const Style& style,
-                       const Live& live) noexcept {
+void ShadePass::prepare(const Values& values, const ViewScene& scene, const DrawStyle& style,
+                        const LiveInputs& live) noexcept {
   can_blank_ = style.can_blank;
   evenness_ = style.evenness;
-  lens_ = tableau.lens();
+  lens_ = scene.lens();
   shading_.set(rig_, values, style.can_blank, has_colour_);
-  sway_.set(values, tableau, live.sounds);
+  modulation_.set(values, scene, live.sounds);
   gaps_.clear();
   done_ = 0;
 }
 
-void Finisher::finish(const Chain& chain, const Tracer::Places& places, std::size_t first,
-                      std::size_t end, Samples& samples) noexcept {
+void ShadePass::finish(const Chain& chain, const Tracer::Places& places, std::size_t first,
+                       std::size_t end, Samples& samples) noexcept {
   if (first == end) return;
   if (first > done_) gaps_.push_back({done_, first});
   done_ = end;
 
   const ShaderRun run{
-      chain.solid,   chain.ink,           end - first,           places.along,
+      chain.solid,   chain.stroke_kind,   end - first,           places.along,
       places.radius, places.angle,        places.pace,           places.trust,
       evenness_,     &samples.x[first],   &samples.y[first],     &samples.depth[first],
       &gain_[first], &samples.red[first], &samples.green[first], &samples.blue[first]};
-  sway_.swell(chain, first, run.size, places.radius, places.angle);
+  modulation_.modulate_radius(chain, first, run.size, places.radius, places.angle);
   shade(run, shading_, lens_);
-  sway_.swing(*chain.solid->form, first, run.size, run.x, run.y, run.depth);
+  modulation_.modulate_points(*chain.solid->surface, first, run.size, run.x, run.y, run.depth);
 
   const Lens lens = lens_;
   for (std::size_t i = 0; i < run.size; ++i) {
@@ -45,11 +45,11 @@ void Finisher::finish(const Chain& chain, const Tracer::Places& places, std::siz
     run.x[i] = run.x[i] * scale + lens.pan.x;
     run.y[i] = run.y[i] * scale + lens.pan.y;
   }
-  if (chain.ink == Ink::outline && shading_.wobble > 0) wobble(first, end, samples);
+  if (chain.stroke_kind == StrokeKind::outline && shading_.wobble > 0) wobble(first, end, samples);
 }
 
 // A small circle, as fast as the card's filter lets through. It opens and closes with the line.
-void Finisher::wobble(std::size_t first, std::size_t end, Samples& samples) const noexcept {
+void ShadePass::wobble(std::size_t first, std::size_t end, Samples& samples) const noexcept {
   constexpr float samples_in_turn = 3.7F;
   for (std::size_t i = first; i < end; ++i) {
     const float radius =
@@ -60,7 +60,7 @@ void Finisher::wobble(std::size_t first, std::size_t end, Samples& samples) cons
   }
 }
 
-void Finisher::conclude(std::size_t count, Samples& samples) noexcept {
+void ShadePass::finish_frame(std::size_t count, Samples& samples) noexcept {
   if (done_ == 0) return;
   if (done_ < count) gaps_.push_back({done_, count});
   samples.tinted = shading_.keeps_colour;
@@ -84,18 +84,18 @@ void Finisher::conclude(std::size_t count, Samples& samples) noexcept {
     }
     // Sound has moved the ends that a jump was aimed at. The frame's own ends stay, to meet the
     // next.
-    if (!sway_.is_on()) continue;
+    if (!modulation_.is_on()) continue;
     for (std::vector<float>* axis : {&samples.x, &samples.y, &samples.depth})
       bridge(*axis, first > 0 ? first - 1 : 0, std::min(end, count - 1));
   }
 
-  if (!can_blank_) return linger(count, samples);
+  if (!can_blank_) return shade_by_speed(count, samples);
   for (std::size_t i = 0; i < count; ++i) samples.z[i] *= gain_[i];
 }
 
-void Finisher::linger(std::size_t count, Samples& samples) noexcept {
+void ShadePass::shade_by_speed(std::size_t count, Samples& samples) noexcept {
   const auto frame = [count](std::vector<float>& signal) { return std::span(signal).first(count); };
-  if (!plan_lingering(frame(gain_), frame(source_))) return;
+  if (!plan_retiming(frame(gain_), frame(source_))) return;
   for (std::vector<float>* axis : {&samples.x, &samples.y, &samples.depth}) {
     std::ranges::copy(frame(*axis), spare_.begin());
     retime(frame(spare_), frame(source_), frame(*axis));

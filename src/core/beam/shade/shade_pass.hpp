@@ -1,30 +1,30 @@
 #pragma once
 
-#include "core/beam/live_inputs.hpp"
-#include "core/beam/shade/shader.hpp"
-#include "core/beam/shade/audio_modulation.hpp"
 #include "core/beam/draw_style.hpp"
+#include "core/beam/live_inputs.hpp"
+#include "core/beam/shade/audio_modulation.hpp"
+#include "core/beam/shade/shader.hpp"
 #include "core/beam/trace.hpp"
 
 namespace animac {
 
 // Takes over from the tracer in a frame that has shapes, shading, colour or modulation: gives each
 // sample its own place, brightness and colour.
-class Finisher {
+class ShadePass {
  public:
   // `rig` outlives the finisher.
-  Finisher(const Rig& rig, std::size_t most_samples, bool has_colour);
+  ShadePass(const Rig& rig, std::size_t max_samples, bool has_colour);
 
   // Before each tracing.
-  void prepare(const Values& values, const Tableau& tableau, const Style& style,
-               const Live& live) noexcept;
+  void prepare(const Values& values, const ViewScene& scene, const DrawStyle& style,
+               const LiveInputs& live) noexcept;
 
   // The samples of one chain, from `first` up to `end`, whose places on the bone are known.
   void finish(const Chain& chain, const Tracer::Places& places, std::size_t first, std::size_t end,
               Samples& samples) noexcept;
 
   // Once all chains are done, and Z has its edges.
-  void conclude(std::size_t count, Samples& samples) noexcept;
+  void finish_frame(std::size_t count, Samples& samples) noexcept;
 
  private:
   struct Gap {
@@ -32,7 +32,7 @@ class Finisher {
   };
 
   void wobble(std::size_t first, std::size_t end, Samples& samples) const noexcept;
-  void linger(std::size_t count, Samples& samples) noexcept;
+  void shade_by_speed(std::size_t count, Samples& samples) noexcept;
 
   const Rig& rig_;
   bool has_colour_;
@@ -40,7 +40,7 @@ class Finisher {
   float evenness_ = 0;
   Lens lens_;
   Shading shading_{};
-  Sway sway_;
+  AudioModulation modulation_;
   std::size_t done_ = 0;
   BoundedVector<Gap> gaps_;  // between the chains
   std::vector<float> gain_, spare_, source_;

@@ -26,7 +26,7 @@ HWY_NOINLINE void place_samples(const ShaderRun& run) {
   const Solid& solid = *run.solid;
   for (std::size_t i = 0; i < run.size; i += hn::Lanes(Tag())) {
     Floats x, y, z;
-    if (solid.shaped || solid.form->relief > 0) {
+    if (solid.shaped || solid.surface->relief > 0) {
       shaped_point(solid, load(run.along + i), load(run.radius + i), load(run.angle + i), x, y, z);
     } else {
       skin_point(solid, load(run.along + i), load(run.radius + i), load(run.angle + i), x, y, z);
@@ -39,19 +39,19 @@ HWY_NOINLINE void place_samples(const ShaderRun& run) {
 }
 
 // The skin's thickness, and how that changes in a radian round the bone and from end to end.
-HWY_INLINE void feel(const Form& form, Floats s, Floats own_angle, Floats& level, Floats& round,
-                     Floats& along) {
+HWY_INLINE void thickness_gradient(const Surface& surface, Floats s, Floats own_angle,
+                                   Floats& level, Floats& round, Floats& along) {
   level = all(1);
   round = along = all(0);
-  if (!form.is_rough()) return;
-  const bool is_mapped = form.relief > 0;
-  const float turn = is_mapped ? pi / static_cast<float>(form.thickness.width) : 0.1F;
-  float step = is_mapped ? 0.5F / static_cast<float>(form.thickness.height) : 1;
-  if (form.is_creased()) step = std::min(step, form.fold_length / 6);
+  if (!surface.is_rough()) return;
+  const bool is_mapped = surface.relief > 0;
+  const float turn = is_mapped ? pi / static_cast<float>(surface.thickness.width) : 0.1F;
+  float step = is_mapped ? 0.5F / static_cast<float>(surface.thickness.height) : 1;
+  if (surface.is_creased()) step = std::min(step, surface.fold_length / 6);
   // Three corners of a triangle round the place.
-  const Floats ahead = thickness(form, Add(s, all(step)), own_angle);
-  const Floats left = thickness(form, Sub(s, all(step / 2)), Sub(own_angle, all(turn)));
-  const Floats right = thickness(form, Sub(s, all(step / 2)), Add(own_angle, all(turn)));
+  const Floats ahead = thickness(surface, Add(s, all(step)), own_angle);
+  const Floats left = thickness(surface, Sub(s, all(step / 2)), Sub(own_angle, all(turn)));
+  const Floats right = thickness(surface, Sub(s, all(step / 2)), Add(own_angle, all(turn)));
   level = Mul(Add(ahead, Add(left, right)), all(1.0F / 3));
   round = Mul(Sub(right, left), all(0.5F / turn));
   along = Mul(Sub(ahead, level), all(1 / step));
@@ -61,22 +61,22 @@ HWY_INLINE void feel(const Form& form, Floats s, Floats own_angle, Floats& level
 // `steepness` is the tangent of the skin's slope against its profile.
 HWY_INLINE void normal_at(const Solid& solid, Floats along, Floats radius, Floats angle, Floats& x,
                           Floats& y, Floats& z, Floats& steepness) {
-  const Form& form = *solid.form;
-  const Floats s = Mul(along, all(form.per_length));
-  const Floats own_angle = Sub(angle, turn_at(form, s));
+  const Surface& surface = *solid.surface;
+  const Floats s = Mul(along, all(surface.per_length));
+  const Floats own_angle = Sub(angle, turn_at(surface, s));
   Floats level, round, rise, cos, sin;
-  feel(form, s, own_angle, level, round, rise);
+  thickness_gradient(surface, s, own_angle, level, round, rise);
   resolve(all(1), own_angle, cos, sin);
-  const Floats flare = Mul(look_up(form.slopes, s), all(form.r * form.per_length));
-  rise = Mul(Mul(radius, rise), all(form.per_length));
+  const Floats flare = Mul(look_up(surface.slopes, s), all(surface.r * surface.per_length));
+  rise = Mul(Mul(radius, rise), all(surface.per_length));
   steepness = hn::Sqrt(MulAdd(rise, rise, squared(Div(round, Max(level, all(1e-3F))))));
   rise = MulAdd(flare, level, rise);
 
-  Floats on_u = Mul(all(form.deep), MulAdd(round, sin, Mul(level, cos)));
-  Floats on_v = Mul(all(form.wide), NegMulAdd(round, cos, Mul(level, sin)));
-  const Floats across_u = Mul(all(form.wide), cos);
-  const Floats across_v = Mul(all(form.deep), sin);
-  const Floats screw = Mul(Mul(radius, level), all(form.wring * form.per_length));
+  Floats on_u = Mul(all(surface.deep), MulAdd(round, sin, Mul(level, cos)));
+  Floats on_v = Mul(all(surface.wide), NegMulAdd(round, cos, Mul(level, sin)));
+  const Floats across_u = Mul(all(surface.wide), cos);
+  const Floats across_v = Mul(all(surface.deep), sin);
+  const Floats screw = Mul(Mul(radius, level), all(surface.wring * surface.per_length));
   Floats on_d = hn::Neg(MulAdd(rise, MulAdd(on_u, across_u, Mul(on_v, across_v)),
                                Mul(screw, NegMulAdd(on_u, across_v, Mul(on_v, across_u)))));
 
@@ -90,7 +90,7 @@ HWY_INLINE void normal_at(const Solid& solid, Floats along, Floats radius, Float
   const Floats outline =
       hn::IfThenZeroElse(on_cap, Div(all(1), hn::Sqrt(MulAdd(flare, flare, all(1)))));
   const Floats flat =
-      hn::CopySign(Mul(squared(level), all(form.wide * form.deep)), Sub(s, all(0.5F)));
+      hn::CopySign(Mul(squared(level), all(surface.wide * surface.deep)), Sub(s, all(0.5F)));
   on_u = Mul(on_u, outline);
   on_v = Mul(on_v, outline);
   on_d = hn::IfThenElse(on_cap, flat, Mul(on_d, outline));
@@ -181,25 +181,25 @@ HWY_INLINE void colourise(const Shading& shading, Floats& red, Floats& green, Fl
 }
 
 // Gives how much of the sample lies within the raster's sides.
-HWY_INLINE Floats raster_at(const Form& form, Floats along, Floats across, Floats& red,
+HWY_INLINE Floats raster_at(const Surface& surface, Floats along, Floats across, Floats& red,
                             Floats& green, Floats& blue) {
-  const Form::Framing& framing = form.framing;
+  const Surface::Framing& framing = surface.framing;
   Floats x = MulAdd(across, all(framing.by_across.x),
                     polynomial(along, framing.origin.x, framing.by_along.x));
   Floats y = MulAdd(across, all(framing.by_across.y),
                     polynomial(along, framing.origin.y, framing.by_along.y));
   const Floats within = Sub(all(framing.half_width), hn::Abs(Sub(x, all(framing.middle))));
-  unwarp(form.warps, x, y);
-  const float margin = 0.501F / static_cast<float>(form.paint.width);  // a raster does not wrap
-  colour_at(form.paint, clamp(x, all(margin), all(1 - margin)), y, red, green, blue);
+  unwarp(surface.warps, x, y);
+  const float margin = 0.501F / static_cast<float>(surface.paint.width);  // a raster does not wrap
+  colour_at(surface.paint, clamp(x, all(margin), all(1 - margin)), y, red, green, blue);
   return share(polynomial(within, 0.5F, 0.5F / framing.edge));
 }
 
 HWY_NOINLINE void colour_samples(const ShaderRun& run, const Shading& shading) {
-  const Form& form = *run.solid->form;
-  const bool is_painted = run.ink == Ink::skin && form.paint.texels != nullptr;
+  const Surface& surface = *run.solid->surface;
+  const bool is_painted = run.stroke_kind == StrokeKind::skin && surface.paint.texels != nullptr;
   const bool is_grey = !shading.keeps_colour && shading.pass == ColourPass::all;
-  glm::vec3 filter = form.colour;
+  glm::vec3 filter = surface.colour;
   for (int i = 0; i < 3 && shading.pass != ColourPass::all; ++i) {
     if (i + 1 != static_cast<int>(shading.pass)) filter[i] = 0;
   }
@@ -209,15 +209,15 @@ HWY_NOINLINE void colour_samples(const ShaderRun& run, const Shading& shading) {
   for (std::size_t i = 0; i < run.size; i += hn::Lanes(Tag())) {
     Floats red = all(1), green = all(1), blue = all(1);
     Floats gain = load(run.gain + i);
-    if (run.ink == Ink::raster) {
-      gain =
-          Mul(gain, raster_at(form, load(run.along + i), load(run.radius + i), red, green, blue));
+    if (run.stroke_kind == StrokeKind::raster) {
+      gain = Mul(gain,
+                 raster_at(surface, load(run.along + i), load(run.radius + i), red, green, blue));
       if (shading.colouriser > 0) colourise(shading, red, green, blue);
     } else if (is_painted) {
-      const Floats s = Mul(load(run.along + i), all(form.per_length));
+      const Floats s = Mul(load(run.along + i), all(surface.per_length));
       Floats x, y;
-      place_in_picture(form, s, Sub(load(run.angle + i), turn_at(form, s)), x, y);
-      colour_at(form.paint, x, y, red, green, blue);
+      place_in_picture(surface, s, Sub(load(run.angle + i), turn_at(surface, s)), x, y);
+      colour_at(surface.paint, x, y, red, green, blue);
     }
     if (is_grey) {
       store(Mul(gain, dot(red, green, blue, to_grey)), run.gain + i);
@@ -239,8 +239,8 @@ HWY_NOINLINE void colour_samples(const ShaderRun& run, const Shading& shading) {
 
 void shade_lanes(const ShaderRun& run, const Shading& shading, const Lens& lens) {
   place_samples(run);
-  if (run.ink == Ink::skin && run.solid->widest > 0) light_skin(run, shading, lens);
-  if (shading.fog > 0 && !run.solid->form->is_backdrop) fog_samples(run, shading);
+  if (run.stroke_kind == StrokeKind::skin && run.solid->widest > 0) light_skin(run, shading, lens);
+  if (shading.fog > 0 && !run.solid->surface->is_backdrop) fog_samples(run, shading);
   colour_samples(run, shading);
 }
 

@@ -8,7 +8,7 @@ namespace animac {
 // One chain's samples. Each array has room for a last vector to run on.
 struct ShaderRun {
   const Solid* solid;
-  Ink ink;
+  StrokeKind stroke_kind;
   std::size_t size;
   const float *along, *radius, *angle;
   // The beam slows at the ends of a line and where the skin turns away, which would outshine any

@@ -29,17 +29,18 @@ HWY_INLINE Floats angle_of(Floats x, Floats y) {
 // Whether a place in a cross-section lies under the skin by more than `margin`.
 HWY_INLINE Mask is_inside(const Solid& solid, Floats s, Floats on_u, Floats on_v, float margin,
                           Mask wanted) {
-  const Form& form = *solid.form;
+  const Surface& surface = *solid.surface;
   Floats cos, sin;
   resolve_turn(solid, s, cos, sin);
   rotate(cos, hn::Neg(sin), on_u, on_v);
-  on_u = hn::Mul(on_u, all(1 / form.wide));
-  on_v = hn::Mul(on_v, all(1 / form.deep));
+  on_u = hn::Mul(on_u, all(1 / surface.wide));
+  on_v = hn::Mul(on_v, all(1 / surface.deep));
   const Floats away = hn::Add(hn::Sqrt(hn::MulAdd(on_u, on_u, hn::Mul(on_v, on_v))), all(margin));
-  const Floats radius = hn::Mul(look_up(form.profile, s), all(form.r));
+  const Floats radius = hn::Mul(look_up(surface.profile, s), all(surface.r));
   wanted = hn::And(wanted, hn::Lt(away, radius));
-  if (!form.is_rough() || hn::AllFalse(Tag(), wanted)) return wanted;
-  return hn::And(wanted, hn::Lt(away, hn::Mul(radius, thickness(form, s, angle_of(on_u, on_v)))));
+  if (!surface.is_rough() || hn::AllFalse(Tag(), wanted)) return wanted;
+  return hn::And(wanted,
+                 hn::Lt(away, hn::Mul(radius, thickness(surface, s, angle_of(on_u, on_v)))));
 }
 
 // Keeps the part of each ray where `at_0 + t·rate` is positive.
@@ -95,8 +96,8 @@ HWY_INLINE Mask rays_meet_cell(const Solid& solid, const Cell& cell, Floats x, F
   // A ray's steps are its own, so what it finds does not depend on its neighbours.
   const Floats middle = hn::Mul(hn::Add(enter, leave), all(0.5F));
   const Floats reach = hn::Sub(leave, middle);
-  const Floats step = hn::Max(all(solid.form->grain), hn::Mul(reach, all(2 / most_steps)));
-  const bool is_straight = solid.form->ribs.empty();
+  const Floats step = hn::Max(all(solid.surface->grain), hn::Mul(reach, all(2 / most_steps)));
+  const bool is_straight = solid.surface->ribs.empty();
   // From the middle outward, since a ray that meets the solid at all most likely does so there.
   for (int i = 0;; i = i > 0 ? -i : 1 - i) {
     const Floats aside = hn::Mul(step, all(static_cast<float>(i)));
@@ -121,8 +122,8 @@ HWY_INLINE Mask rays_meet_cell(const Solid& solid, const Cell& cell, Floats x, F
 // A ray must go `margin` under the skin to count.
 HWY_INLINE Mask rays_meet_shaped(const Solid& solid, float margin, Floats x, Floats y, Floats z,
                                  const Lens& lens, Mask wanted) {
-  const Form& form = *solid.form;
-  if (form.ribs.empty()) {
+  const Surface& surface = *solid.surface;
+  if (surface.ribs.empty()) {
     const Rib start{solid.start, solid.u, solid.d, solid.v};
     const Rib end{solid.start + std::max(solid.length, 1e-4F) * solid.d, solid.u, solid.d, solid.v};
     return rays_meet_cell(solid, {start, end, 0, 1, solid.widest}, x, y, z, lens, margin, wanted);
@@ -131,15 +132,15 @@ HWY_INLINE Mask rays_meet_shaped(const Solid& solid, float margin, Floats x, Flo
   const Floats scale = magnification(lens, z);
   const Floats spot_x = hn::MulAdd(x, scale, all(lens.pan.x));
   const Floats spot_y = hn::MulAdd(y, scale, all(lens.pan.y));
-  const float span_s = 1 / static_cast<float>(form.ribs.size() - 1);
+  const float span_s = 1 / static_cast<float>(surface.ribs.size() - 1);
   const float radius = solid.widest + span_s * solid.length;
   Mask met = hn::FirstN(Tag(), 0);
-  for (std::size_t box = 0; box < form.boxes.size(); ++box) {
-    const Mask at_risk = hn::And(wanted, behind(form.boxes[box], spot_x, spot_y, z));
-    for (std::size_t i = box * Form::cells_in_box; i < (box + 1) * Form::cells_in_box; ++i) {
-      const Mask open = hn::AndNot(met, at_risk);
+  for (std::size_t box = 0; box < surface.boxes.size(); ++box) {
+    const Mask occludable = hn::And(wanted, behind(surface.boxes[box], spot_x, spot_y, z));
+    for (std::size_t i = box * Surface::cells_in_box; i < (box + 1) * Surface::cells_in_box; ++i) {
+      const Mask open = hn::AndNot(met, occludable);
       if (hn::AllFalse(Tag(), open)) break;
-      const Cell cell{form.ribs[i], form.ribs[i + 1], span_s * static_cast<float>(i), span_s,
+      const Cell cell{surface.ribs[i], surface.ribs[i + 1], span_s * static_cast<float>(i), span_s,
                       radius};
       met = hn::Or(met, rays_meet_cell(solid, cell, x, y, z, lens, margin, open));
     }

@@ -31,8 +31,8 @@ void carry(const Rib& last, const glm::vec3& heading, Rib& rib) noexcept {
 
 }  // namespace
 
-void lay_ribs(const Spine& spine, const glm::dmat3& to_view, const Solid& solid,
-              std::span<Rib> ribs) noexcept {
+void build_ribs(const Spine& spine, const glm::dmat3& to_view, const Solid& solid,
+                std::span<Rib> ribs) noexcept {
   const glm::dmat3 scale = double{solid.length} * to_view * glm::transpose(spine.start_axes());
   const Spine::Points points = spine.points();
   for (std::size_t i = 0; i < ribs.size(); ++i)
@@ -52,7 +52,7 @@ void lay_ribs(const Spine& spine, const glm::dmat3& to_view, const Solid& solid,
 }
 
 Rib rib_at(const Solid& solid, float s) noexcept {
-  const std::span<const Rib> ribs = solid.form->ribs;
+  const std::span<const Rib> ribs = solid.surface->ribs;
   if (ribs.empty()) return {solid.start + s * solid.length * solid.d, solid.u, solid.d, solid.v};
   const std::size_t cell = cell_at(s * last_rib);
   const float share = s * last_rib - static_cast<float>(cell);

@@ -6,8 +6,8 @@
 namespace animac {
 
 // Fills in a rib at each of a spine's points. `to_view` has the bone's axes at its start.
-void lay_ribs(const Spine& spine, const glm::dmat3& to_view, const Solid& solid,
-              std::span<Rib> ribs) noexcept;
+void build_ribs(const Spine& spine, const glm::dmat3& to_view, const Solid& solid,
+                std::span<Rib> ribs) noexcept;
 
 // The rib at any share of the way along.
 Rib rib_at(const Solid& solid, float s) noexcept;

@@ -1,9 +1,9 @@
 // Where a Form's skin lies, for the kernels. Like lanes-inl.hpp, it has a guard that toggles.
-#if defined(ANIMAC_BEAM_FORM_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef ANIMAC_BEAM_FORM_INL
-#undef ANIMAC_BEAM_FORM_INL
+#if defined(ANIMAC_BEAM_SURFACE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ANIMAC_BEAM_SURFACE_INL
+#undef ANIMAC_BEAM_SURFACE_INL
 #else
-#define ANIMAC_BEAM_FORM_INL
+#define ANIMAC_BEAM_SURFACE_INL
 #endif
 
 #include "core/beam/simd-inl.hpp"
@@ -46,12 +46,12 @@ HWY_INLINE void unwarp(std::span<const Warp> warps, Floats& x, Floats& y) {
 }
 
 // A picture's middle lies on the bone's own v, and it reads the right way round from outside.
-HWY_INLINE void place_in_picture(const Form& form, Floats s, Floats own_angle, Floats& x,
+HWY_INLINE void place_in_picture(const Surface& surface, Floats s, Floats own_angle, Floats& x,
                                  Floats& y) {
   x = polynomial(own_angle, 0.75F, -1 / two_pi);
   x = hn::Sub(x, hn::Floor(x));
   y = s;
-  unwarp(form.warps, x, y);
+  unwarp(surface.warps, x, y);
 }
 
 // The texel below and to the left of a place, which wraps sideways.
@@ -82,12 +82,12 @@ HWY_INLINE Floats grey_at(const Texture::Level& map, Floats x, Floats y) {
 }
 
 // How much of the radius the folds take away.
-HWY_INLINE Floats folded(const Form& form, Floats s, Floats own_angle) {
+HWY_INLINE Floats folded(const Surface& surface, Floats s, Floats own_angle) {
   constexpr float all_round = 0.35F;  // the rest of a fold's depth is on the inside of the bend
   const Mask at_start = hn::Lt(s, all(0.5F));
   const auto nearer = [&](float start, float end)
                           HWY_ATTR { return hn::IfThenElse(at_start, all(start), all(end)); };
-  const auto& [start, end] = form.creases;
+  const auto& [start, end] = surface.creases;
   Floats cos, sin;
   resolve(all(1 - all_round), own_angle, cos, sin);
   const Floats depth =
@@ -96,31 +96,31 @@ HWY_INLINE Floats folded(const Form& form, Floats s, Floats own_angle) {
                             nearer(all_round * start.depth, all_round * end.depth)));
 
   const Floats from_joint = hn::Min(s, hn::Sub(all(1), s));
-  const Floats far = hn::Mul(from_joint, all(1 / form.folds_reach));
-  resolve(all(0.5F), hn::Mul(from_joint, all(two_pi / form.fold_length)), cos, sin);
+  const Floats far = hn::Mul(from_joint, all(1 / surface.folds_reach));
+  resolve(all(0.5F), hn::Mul(from_joint, all(two_pi / surface.fold_length)), cos, sin);
   return hn::Mul(hn::Mul(hn::Max(depth, all(0)), hn::Sub(all(0.5F), cos)),
                  hn::Max(hn::NegMulAdd(far, far, all(1)), all(0)));
 }
 
 // The skin's distance from the bone, as a share of the profile's. If it is shaped, never over 1.
-HWY_INLINE Floats thickness(const Form& form, Floats s, Floats own_angle) {
+HWY_INLINE Floats thickness(const Surface& surface, Floats s, Floats own_angle) {
   Floats share = all(1);
-  if (form.relief > 0) {
+  if (surface.relief > 0) {
     Floats x, y;
-    place_in_picture(form, s, own_angle, x, y);
-    share = polynomial(grey_at(form.thickness, x, y), form.at_black, form.by_grey);
+    place_in_picture(surface, s, own_angle, x, y);
+    share = polynomial(grey_at(surface.thickness, x, y), surface.at_black, surface.by_grey);
   }
-  if (form.is_creased()) share = hn::NegMulAdd(share, folded(form, s, own_angle), share);
+  if (surface.is_creased()) share = hn::NegMulAdd(share, folded(surface, s, own_angle), share);
   return share;
 }
 
-HWY_INLINE Floats turn_at(const Form& form, Floats s) {
-  return polynomial(s, form.turn, form.wring);
+HWY_INLINE Floats turn_at(const Surface& surface, Floats s) {
+  return polynomial(s, surface.turn, surface.wring);
 }
 
 // The cosine and sine of that.
 HWY_INLINE void resolve_turn(const Solid& solid, Floats s, Floats& cos, Floats& sin) {
-  if (solid.form->wring != 0) return resolve(all(1), turn_at(*solid.form, s), cos, sin);
+  if (solid.surface->wring != 0) return resolve(all(1), turn_at(*solid.surface, s), cos, sin);
   cos = all(solid.own_u.x);
   sin = all(solid.own_u.y);
 }
@@ -136,7 +136,7 @@ HWY_INLINE void rotate(Floats cos, Floats sin, Floats& x, Floats& y) {
 template <bool IsPoint>
 HWY_INLINE void from_rib(const Solid& solid, Floats s, Floats on_u, Floats on_d, Floats on_v,
                          Floats& x, Floats& y, Floats& z) {
-  const std::span<const Rib> ribs = solid.form->ribs;
+  const std::span<const Rib> ribs = solid.surface->ribs;
   if (ribs.empty()) {
     if constexpr (IsPoint) return to_view(solid, on_d, on_u, on_v, x, y, z);
     x = dot(on_u, on_d, on_v, {solid.u.x, solid.d.x, solid.v.x});
@@ -164,16 +164,16 @@ HWY_INLINE void from_rib(const Solid& solid, Floats s, Floats on_u, Floats on_d,
 // Solid::point, for one that is shaped.
 HWY_INLINE void shaped_point(const Solid& solid, Floats along, Floats radius, Floats angle,
                              Floats& x, Floats& y, Floats& z) {
-  const Form& form = *solid.form;
-  const Floats s = hn::Mul(along, all(form.per_length));
+  const Surface& surface = *solid.surface;
+  const Floats s = hn::Mul(along, all(surface.per_length));
   Floats on_u = radius;
   Floats on_v = angle;
-  if (!form.is_sheet) {
-    const Floats own_angle = hn::Sub(angle, turn_at(form, s));
-    resolve(hn::Mul(radius, thickness(form, s, own_angle)), own_angle, on_u, on_v);
+  if (!surface.is_sheet) {
+    const Floats own_angle = hn::Sub(angle, turn_at(surface, s));
+    resolve(hn::Mul(radius, thickness(surface, s, own_angle)), own_angle, on_u, on_v);
   }
-  on_u = hn::Mul(on_u, all(form.wide));
-  on_v = hn::Mul(on_v, all(form.deep));
+  on_u = hn::Mul(on_u, all(surface.wide));
+  on_v = hn::Mul(on_v, all(surface.deep));
   Floats cos, sin;
   resolve_turn(solid, s, cos, sin);
   rotate(cos, sin, on_u, on_v);

@@ -38,7 +38,7 @@ struct Crease {
 // turn, so that a round bone is scanned in the same way however it is twisted.
 //
 // On a *sheet*, which holds artwork, a stroke's radius and angle are plain distances along u and v.
-struct Form {
+struct Surface {
   static constexpr std::size_t cells_in_box = 8;
 
   std::size_t bone;

@@ -8,44 +8,45 @@
 namespace animac {
 
 // Gives each solid its Form for a frame, and sets up the sheets that bones carry.
-class Sculptor {
+class SurfaceBuilder {
  public:
   // Both outlive the sculptor.
-  Sculptor(const Rig& rig, const Profiles& profiles);
+  SurfaceBuilder(const Rig& rig, const Profiles& profiles);
 
   // Whether any bone is more than a white run of cones.
-  bool has_work(const Values& values) const noexcept;
+  bool is_needed(const Values& values) const noexcept;
 
   // After the tableau is set, and before it is indexed.
-  void shape(const Values& values, Tableau& tableau) noexcept;
+  void shape(const Values& values, ViewScene& scene) noexcept;
 
   // Leaves out the detail that lines `spacing` apart, and samples `stride` apart, would alias.
-  void filter(Tableau& tableau, float spacing, float stride) noexcept;
+  void filter(ViewScene& scene, float spacing, float stride) noexcept;
 
   // One for each bone that carries artwork, in the rig's order. None hides anything.
   std::span<const Solid> sheets() const noexcept { return sheets_; }
-  Form& sheet_form(std::size_t sheet) noexcept { return sheet_forms_[sheet]; }
+  Surface& sheet_surface(std::size_t sheet) noexcept { return sheet_surfaces_[sheet]; }
 
  private:
   void read_warps(const Values& values) noexcept;
-  void read_form(const Values& values, std::size_t bone, Solid& solid) noexcept;
-  void crease(const Values& values, std::size_t bone, const Tableau& tableau) noexcept;
-  void bend(const Values& values, const glm::dmat3& to_view, Solid& solid, Form& form) noexcept;
-  void bound_cells(Solid& solid, Form& form, float girth, const Lens& lens) noexcept;
-  void fit_cones(Tableau& tableau, std::size_t bone) noexcept;
-  void hang_sheet(const Values& values, std::size_t sheet, const Tableau& tableau,
-                  float back) noexcept;
+  void read_surface(const Values& values, std::size_t bone, Solid& solid) noexcept;
+  void crease(const Values& values, std::size_t bone, const ViewScene& scene) noexcept;
+  void bend(const Values& values, const glm::dmat3& to_view, Solid& solid,
+            Surface& surface) noexcept;
+  void bound_cells(Solid& solid, Surface& surface, float girth, const Lens& lens) noexcept;
+  void fit_cones(ViewScene& scene, std::size_t bone) noexcept;
+  void place_sheet(const Values& values, std::size_t sheet, const ViewScene& scene,
+                   float back) noexcept;
 
   const Rig& rig_;
   bool has_artwork_ = false;
-  std::vector<Form> forms_;
+  std::vector<Surface> surfaces_;
   std::vector<std::vector<float>> slopes_;
   std::vector<int> first_children_;
   std::vector<std::size_t> warp_order_;  // bone by bone
   std::vector<Warp> warps_;              // in that order
   std::vector<std::size_t> carriers_;
   std::vector<Solid> sheets_;
-  std::vector<Form> sheet_forms_;
+  std::vector<Surface> sheet_surfaces_;
   BoundedVector<Rib> ribs_;
   BoundedVector<Box> boxes_;
 };

@@ -4,13 +4,13 @@
 
 namespace animac {
 
-Study::Study(std::shared_ptr<const Capture> motion, std::optional<int> up)
+CaptureAnalysis::CaptureAnalysis(std::shared_ptr<const Capture> motion, std::optional<int> up)
     : capture(std::move(motion)), body(measure()) {
-  stand_up(up);
+  find_up_axis(up);
   trace_path();
 }
 
-std::vector<double> Study::sampled_frames() const {
+std::vector<double> CaptureAnalysis::sampled_frames() const {
   const std::size_t count = std::min<std::size_t>(capture->frames, 400);
   std::vector<double> frames(count);
   for (std::size_t i = 1; i < count; ++i) {
@@ -20,7 +20,7 @@ std::vector<double> Study::sampled_frames() const {
   return frames;
 }
 
-void Study::sample(double frame, std::span<Capture::Placed> placed) const noexcept {
+void CaptureAnalysis::sample(double frame, std::span<Capture::Placed> placed) const noexcept {
   capture->sample(frame, placed);
   for (auto& [place, turn] : placed.first(capture->joints.size())) {
     place = stand * place;
@@ -28,7 +28,7 @@ void Study::sample(double frame, std::span<Capture::Placed> placed) const noexce
   }
 }
 
-std::vector<Body::Node> Study::measure() {
+std::vector<Body::Node> CaptureAnalysis::measure() {
   const std::vector<Capture::Joint>& joints = capture->joints;
   offsets.assign(joints.size(), glm::dvec3(0));
   lengths.resize(joints.size());
@@ -55,7 +55,7 @@ std::vector<Body::Node> Study::measure() {
 
 // Up is the axis along which a person's chest is most above the feet, or else the one of Y and Z
 // that the figure spans more of.
-void Study::stand_up(std::optional<int> up) {
+void CaptureAnalysis::find_up_axis(std::optional<int> up) {
   std::vector<Capture::Placed> placed(capture->joints.size());
   const int foot = body.has_legs() && body.chest != Body::none ? body.legs[0][2] : Body::none;
   glm::dvec3 rise(0), spread(0), left(0);
@@ -69,8 +69,8 @@ void Study::stand_up(std::optional<int> up) {
   if (foot == Body::none) rise = {0, 1.5 * spread.y, spread.z};
   const int axis = up.value_or(std::abs(rise.z) > std::abs(rise.y) ? 2 : 1);
   constexpr glm::dvec3 vertical(0, 1, 0);
-  stand = turn_between(glm::dmat3(rise[axis] < 0 && !up ? -1 : 1)[axis], vertical);
-  stand = turn_between(square_to(stand * left, vertical), {1, 0, 0}, vertical) * stand;
+  stand = rotation_between(glm::dmat3(rise[axis] < 0 && !up ? -1 : 1)[axis], vertical);
+  stand = rotation_between(perpendicular_part(stand * left, vertical), {1, 0, 0}, vertical) * stand;
 
   // A root that lies on the ground under the pelvis is no part of the figure.
   const auto first = static_cast<std::size_t>(std::max(body.pelvis, 0));
@@ -88,7 +88,7 @@ void Study::stand_up(std::optional<int> up) {
 
 // Each knot is the mean over about a stride. The ends are reflected through themselves, so that a
 // steady walk is followed right up to them.
-void Study::trace_path() {
+void CaptureAnalysis::trace_path() {
   constexpr double knot_s = 0.1;
   constexpr std::ptrdiff_t reach = 7;
   const auto last_frame = static_cast<double>(capture->frames - 1);
@@ -114,15 +114,15 @@ void Study::trace_path() {
   }
 }
 
-glm::dvec3 Study::path_at(double frame) const noexcept {
+glm::dvec3 CaptureAnalysis::path_at(double frame) const noexcept {
   const double knot = std::clamp(frame / knot_frames_, 0.0, static_cast<double>(path_.size() - 1));
   const std::size_t before = std::min(static_cast<std::size_t>(knot), path_.size() - 2);
   return glm::mix(path_[before], path_[before + 1], knot - static_cast<double>(before));
 }
 
-glm::dquat Study::basis(std::size_t joint) const {
+glm::dquat CaptureAnalysis::basis(std::size_t joint) const {
   const glm::dvec3 along = lengths[joint] > 0 ? offsets[joint] : glm::dvec3(0);
-  return glm::conjugate(stand) * turn_between({0, 1, 0}, stand * along);
+  return glm::conjugate(stand) * rotation_between({0, 1, 0}, stand * along);
 }
 
 }  // namespace animac

@@ -9,9 +9,9 @@
 namespace animac {
 
 // What is worked out once about a capture. Its places are in the file's units, and in our axes.
-struct Study {
+struct CaptureAnalysis {
   // `up` is 0, 1 or 2 for the file's X, Y or Z; with none it is guessed.
-  explicit Study(std::shared_ptr<const Capture> motion, std::optional<int> up = {});
+  explicit CaptureAnalysis(std::shared_ptr<const Capture> motion, std::optional<int> up = {});
 
   // Some frames, spread evenly through it.
   std::vector<double> sampled_frames() const;
@@ -33,7 +33,7 @@ struct Study {
 
  private:
   std::vector<Body::Node> measure();
-  void stand_up(std::optional<int> up);
+  void find_up_axis(std::optional<int> up);
   void trace_path();
 
   std::vector<glm::dvec3> path_;

@@ -14,8 +14,8 @@ class ClipPlayer {
   ClipPlayer(const Rig& rig, std::span<const Clip> clips);
 
   // For the next `play`, in place of that clip's own time. Its weight scales the clip's.
-  void cue(const Walker::ClipCue& cue) noexcept { cues_[cue.clip] = cue; }
-  void play(const Values& dials, const Instant& now, Values& values) noexcept;
+  void cue(const SteerSolver::ClipCue& cue) noexcept { cues_[cue.clip] = cue; }
+  void play(const Values& playback_params, const MotionTime& now, Values& values) noexcept;
 
   // All that it may move.
   std::vector<ParamId> ids() const;
@@ -37,7 +37,7 @@ class ClipPlayer {
   const Rig& rig_;
   std::span<const Clip> clips_;
   std::vector<Playhead> playheads_;
-  std::vector<std::optional<Walker::ClipCue>> cues_;
+  std::vector<std::optional<SteerSolver::ClipCue>> cues_;
   std::vector<std::size_t> order_;  // the bones of every figure that has a clip, parents first
   std::vector<Capture::Placed> placed_;
   std::vector<Mix> mixes_;

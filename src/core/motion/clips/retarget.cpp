@@ -10,27 +10,27 @@
 namespace animac {
 namespace {
 
-constexpr int nobody = Body::none;
+constexpr int no_joint = Body::none;
 
 // Which way some hips or shoulders face. A slight lean is taken to be how the person is built.
 glm::dquat bearing(const glm::dvec3& leftward, const glm::dvec3& upward) {
   const glm::dvec3 up = unit_or_zero(upward).y > 0.94 ? glm::dvec3(0, 1, 0) : unit_or_zero(upward);
-  const glm::dvec3 left = unit_or_zero(square_to(leftward, up));
+  const glm::dvec3 left = unit_or_zero(perpendicular_part(leftward, up));
   if (up == glm::dvec3(0) || left == glm::dvec3(0)) return {1, 0, 0, 0};
   return glm::quat_cast(glm::dmat3(left, up, glm::cross(left, up)));
 }
 
-class Fitter {
+class Retargeter {
  public:
-  Fitter(const Rig& rig, const Clip& clip, std::shared_ptr<const Study> study)
+  Retargeter(const Rig& rig, const Clip& clip, std::shared_ptr<const CaptureAnalysis> analysis)
       : rig_(rig),
         clip_(clip),
-        study_(*study),
-        joints_(study->capture->joints),
+        analysis_(*analysis),
+        joints_(analysis->capture->joints),
         start_(joints_.size()),
         rest_(rig.bones().size()),
-        fit_{std::move(study)} {
-    study_.sample(0, start_);
+        fit_{std::move(analysis)} {
+    analysis_.sample(0, start_);
     for (std::size_t i = 0; i < joints_.size(); ++i) numbers_.emplace(joints_[i].name, i);
     for (const std::size_t bone : rig.parents_first()) {
       if (!is_ours(static_cast<int>(bone))) continue;
@@ -43,16 +43,18 @@ class Fitter {
     pose(rig, rig.rest(), order_, rest_);
   }
 
-  Fit fit() && {
-    const auto has_namesake = [this](std::size_t bone) { return namesake_of(bone) != nobody; };
-    const auto namesakes = static_cast<std::size_t>(std::ranges::count_if(order_, has_namesake));
-    4 * namesakes > 3 * std::min(order_.size(), joints_.size()) ? by_names() : by_likeness();
+  Retarget fit() && {
+    const auto has_named_joint = [this](std::size_t bone) {
+      return joint_named_like(bone) != no_joint;
+    };
+    const auto namesakes = static_cast<std::size_t>(std::ranges::count_if(order_, has_named_joint));
+    4 * namesakes > 3 * std::min(order_.size(), joints_.size()) ? by_names() : by_body_parts();
     for (const auto& [bone, joint] : clip_.map) by_map(bone, joint);
-    if (leads_.empty()) {
+    if (bone_maps_.empty()) {
       throw Error(clip_.file.place, "no bone of the rig answers to any joint of this clip",
                   "name them like thigh_l and forearm_r, or add map = { BONE = \"JOINT\" }");
     }
-    for (const auto& [bone, lead] : leads_) fit_.leads.push_back(lead);
+    for (const auto& [bone, map_bone] : bone_maps_) fit_.bone_maps.push_back(map_bone);
     return std::move(fit_);
   }
 
@@ -66,14 +68,14 @@ class Fitter {
   double length_of(std::size_t bone) const { return rig_.rest()[param_id("bone.*.length", bone)]; }
 
   // The joint that has its name, if their parents agree too.
-  int namesake_of(std::size_t bone) const {
+  int joint_named_like(std::size_t bone) const {
     const auto found = numbers_.find(name_of(bone));
-    if (found == numbers_.end()) return nobody;
+    if (found == numbers_.end()) return no_joint;
     const int ours = rig_.bones()[bone].parent;
     const int theirs = joints_[found->second].parent;
     const bool agree =
         is_ours(ours) ? theirs >= 0 && joints_[theirs].name == name_of(ours) : theirs < 0;
-    return agree ? static_cast<int>(found->second) : nobody;
+    return agree ? static_cast<int>(found->second) : no_joint;
   }
 
   void stand_on_floor(const glm::dvec3& anchor, std::size_t first_counted) {
@@ -89,44 +91,45 @@ class Fitter {
     std::size_t pelvis = 0;
     for (std::size_t i = 0; i < order_.size(); ++i) {
       const std::size_t bone = order_[i];
-      const int found = namesake_of(bone);
-      if (found == nobody) continue;
-      if (found == study_.body.pelvis) pelvis = i;
+      const int found = joint_named_like(bone);
+      if (found == no_joint) continue;
+      if (found == analysis_.body.pelvis) pelvis = i;
       const auto joint = static_cast<std::size_t>(found);
       const std::size_t from = joints_[joint].parent >= 0 ? joints_[joint].parent : joint;
-      const double usual = study_.lengths[joint];
+      const double usual = analysis_.lengths[joint];
       const bool slides =
           usual > 0 && std::ranges::any_of(joints_[joint].channels, [](auto channel) {
             return channel < Capture::Channel::about_x;
           });
-      leads_[bone] = {bone,
-                      from,
-                      slides ? from : joint,
-                      joint,
-                      study_.basis(joint),
-                      slides ? length_of(bone) / usual : 0};
+      bone_maps_[bone] = {bone,
+                          from,
+                          slides ? from : joint,
+                          joint,
+                          analysis_.basis(joint),
+                          slides ? length_of(bone) / usual : 0};
       ours += length_of(bone);
       theirs += usual;
     }
     fit_.scale = theirs > 0 ? ours / theirs : 1;
     // Any further root keeps its place beside the first.
     const std::size_t root = fit_.roots.front();
-    fit_.anchor.fill(std::max(namesake_of(root), 0));
+    fit_.anchor.fill(std::max(joint_named_like(root), 0));
     stand_on_floor(rest_[root].end.position, pelvis);
   }
 
   // Turns the bone's rest as the body is turned in the first frame, and then the least way that
   // makes it point right.
-  void lead(std::size_t bone, int frame, int from, int to, const glm::dquat& body) {
-    if (frame == nobody) return;
-    if (from == nobody || to == nobody) from = to = frame;
+  void map_bone(std::size_t bone, int frame, int from, int to, const glm::dquat& body) {
+    if (frame == no_joint) return;
+    if (from == no_joint || to == no_joint) from = to = frame;
     glm::dquat turn = body * glm::quat_cast(rest_[bone].start.axes);
-    turn = turn_between(turn * glm::dvec3(0, 1, 0), start_[to].place - start_[from].place) * turn;
-    leads_[bone] = {bone, static_cast<std::size_t>(frame), static_cast<std::size_t>(from),
-                    static_cast<std::size_t>(to), glm::conjugate(start_[frame].turn) * turn};
+    turn =
+        rotation_between(turn * glm::dvec3(0, 1, 0), start_[to].place - start_[from].place) * turn;
+    bone_maps_[bone] = {bone, static_cast<std::size_t>(frame), static_cast<std::size_t>(from),
+                        static_cast<std::size_t>(to), glm::conjugate(start_[frame].turn) * turn};
   }
 
-  void by_map(std::size_t bone, const Citation& name) {
+  void by_map(std::size_t bone, const AssetRef& name) {
     const auto found = numbers_.find(name.text);
     if (found == numbers_.end()) {
       std::vector<std::string> names(joints_.size());
@@ -137,31 +140,31 @@ class Fitter {
     }
     const auto joint = static_cast<int>(found->second);
     const int parent = joints_[joint].parent;
-    lead(bone, parent >= 0 ? parent : joint, parent, joint, {1, 0, 0, 0});
+    map_bone(bone, parent >= 0 ? parent : joint, parent, joint, {1, 0, 0, 0});
   }
 
-  void by_likeness();
-  void lead_trunk(const std::vector<std::size_t>& trunk, const glm::dquat& hips,
-                  const glm::dquat& chest);
+  void by_body_parts();
+  void map_trunk(const std::vector<std::size_t>& trunk, const glm::dquat& hips,
+                 const glm::dquat& chest);
 
   const Rig& rig_;
   const Clip& clip_;
-  const Study& study_;
+  const CaptureAnalysis& analysis_;
   const std::vector<Capture::Joint>& joints_;
   std::map<std::string, std::size_t> numbers_;
   std::vector<Capture::Placed> start_;
   std::vector<std::size_t> order_;  // of the figure's bones
   std::vector<PosedBone> rest_;
-  std::map<std::size_t, Fit::Lead> leads_;
-  Fit fit_;
+  std::map<std::size_t, Retarget::BoneMap> bone_maps_;
+  Retarget fit_;
 };
 
 // The figure's trunk, from the bottom up, shares out the capture's spine.
-void Fitter::lead_trunk(const std::vector<std::size_t>& trunk, const glm::dquat& hips,
-                        const glm::dquat& chest) {
-  const Body& body = study_.body;
-  if (body.chest == nobody) return;
-  const int neck = body.head != nobody ? joints_[body.head].parent : body.chest;
+void Retargeter::map_trunk(const std::vector<std::size_t>& trunk, const glm::dquat& hips,
+                           const glm::dquat& chest) {
+  const Body& body = analysis_.body;
+  if (body.chest == no_joint) return;
+  const int neck = body.head != no_joint ? joints_[body.head].parent : body.chest;
   std::vector<int> spine;
   for (int joint = std::max(neck, body.chest); joint >= std::max(body.pelvis, 0);
        joint = joints_[joint].parent)
@@ -170,11 +173,11 @@ void Fitter::lead_trunk(const std::vector<std::size_t>& trunk, const glm::dquat&
     const int from = spine[i * (spine.size() - 1) / trunk.size()];
     const int to = spine[(i + 1) * (spine.size() - 1) / trunk.size()];
     const bool is_top = i + 1 == trunk.size();
-    lead(trunk[i], is_top ? body.chest : from, from, to, is_top ? chest : hips);
+    map_bone(trunk[i], is_top ? body.chest : from, from, to, is_top ? chest : hips);
   }
 }
 
-void Fitter::by_likeness() {
+void Retargeter::by_body_parts() {
   // An imported figure's bones are named for where they end, and any other's for what they are.
   const bool is_imported = std::ranges::any_of(
       order_, [this](std::size_t bone) { return name_of(bone).ends_with("_end"); });
@@ -183,11 +186,11 @@ void Fitter::by_likeness() {
   for (const std::size_t bone : order_) {
     const auto parent = node_of.find(rig_.bones()[bone].parent);
     nodes.push_back(
-        {name_of(bone), parent != node_of.end() ? parent->second : nobody, length_of(bone)});
+        {name_of(bone), parent != node_of.end() ? parent->second : no_joint, length_of(bone)});
     node_of[static_cast<int>(bone)] = static_cast<int>(nodes.size()) - 1;
   }
   const Body ours(nodes);
-  const Body& theirs = study_.body;
+  const Body& theirs = analysis_.body;
   const auto our_place = [&](int node) {
     return (is_imported ? rest_[order_[node]].end : rest_[order_[node]].start).position;
   };
@@ -206,15 +209,15 @@ void Fitter::by_likeness() {
   const glm::dquat hips = turn_of_girdle(&Body::legs);
   const glm::dquat chest = turn_of_girdle(&Body::arms);
 
-  for (int node = ours.pelvis; node != nobody; node = nodes[node].parent)
-    lead(order_[node], theirs.pelvis, nobody, nobody, hips);
+  for (int node = ours.pelvis; node != no_joint; node = nodes[node].parent)
+    map_bone(order_[node], theirs.pelvis, no_joint, no_joint, hips);
   std::vector<std::size_t> trunk;
-  const int waist = ours.pelvis != nobody && ours.chest != ours.pelvis ? ours.pelvis : nobody;
-  for (int node = ours.chest; node != nobody && node != waist; node = nodes[node].parent)
+  const int waist = ours.pelvis != no_joint && ours.chest != ours.pelvis ? ours.pelvis : no_joint;
+  for (int node = ours.chest; node != no_joint && node != waist; node = nodes[node].parent)
     trunk.insert(trunk.begin(), order_[node]);
-  lead_trunk(trunk, hips, chest);
-  if (const int head = is_imported ? ours.crown : ours.head; head != nobody)
-    lead(order_[head], theirs.head, nobody, nobody, chest);
+  map_trunk(trunk, hips, chest);
+  if (const int head = is_imported ? ours.crown : ours.head; head != no_joint)
+    map_bone(order_[head], theirs.head, no_joint, no_joint, chest);
 
   double our_legs = 0;
   double their_legs = 0;
@@ -223,9 +226,9 @@ void Fitter::by_likeness() {
       const Body::Limb& limb = (theirs.*limbs)[i / 3];
       const std::size_t part = i % 3;
       const int node = (ours.*limbs)[i / 3][part + (is_imported ? 1 : 0)];
-      if (node == nobody || limb[part] == nobody || limb[part + 1] == nobody) continue;
-      lead(order_[node], limb[part], limb[part], limb[part + 1],
-           limbs == &Body::arms ? chest : hips);
+      if (node == no_joint || limb[part] == no_joint || limb[part + 1] == no_joint) continue;
+      map_bone(order_[node], limb[part], limb[part], limb[part + 1],
+               limbs == &Body::arms ? chest : hips);
       if (limbs == &Body::arms || part == 2) continue;
       our_legs += length_of(order_[node]);
       their_legs += glm::distance(their_place(limb[part]), their_place(limb[part + 1]));
@@ -242,14 +245,16 @@ void Fitter::by_likeness() {
 
 }  // namespace
 
-Fit fit_of(const Rig& rig, const Clip& clip, std::shared_ptr<const Study> study) {
-  const double length_s = static_cast<double>(study->capture->frames) * study->capture->frame_s;
+Retarget retarget_clip(const Rig& rig, const Clip& clip,
+                       std::shared_ptr<const CaptureAnalysis> analysis) {
+  const double length_s =
+      static_cast<double>(analysis->capture->frames) * analysis->capture->frame_s;
   if (clip.from_s >= length_s) {
     throw Error(clip.file.place, fmt::format("this clip is over by {:.3g} s", length_s),
                 "make `from` earlier");
   }
   if (clip.bones == 0) throw Error(clip.file.place, "there is no bone to move", "add a [[bone]]");
-  return Fitter(rig, clip, std::move(study)).fit();
+  return Retargeter(rig, clip, std::move(analysis)).fit();
 }
 
 }  // namespace animac

@@ -15,7 +15,7 @@ Keyframes::Keyframes(const Rig& rig, std::vector<Track> tracks) : tracks_(std::m
     }
     const std::optional<std::size_t> bone = rig.params().bone_of(track.id);
     const bool is_arc =
-        bone && rig.bones()[*bone].freedom.arcs &&
+        bone && rig.bones()[*bone].constraints.arcs &&
         std::ranges::count(angle_rows, track.id - param_id("bone.*.theta", *bone)) > 0;
     if (!is_arc) {
       plain_.push_back(i);
@@ -45,8 +45,8 @@ Keyframes::Arcs Keyframes::arcs_of(const Rig& rig, std::size_t bone) const {
     const Angles angles{tracks[0].value_at(time), tracks[1].value_at(time),
                         tracks[2].value_at(time)};
     if (!arcs.angles.empty())
-      turned +=
-          std::acos(std::min(std::abs(dot(turn_of(arcs.angles.back()), turn_of(angles))), 1.0));
+      turned += std::acos(
+          std::min(std::abs(dot(quaternion_of(arcs.angles.back()), quaternion_of(angles))), 1.0));
     arcs.angles.push_back(angles);
     arcs.turned.keys.push_back({time, turned, ease});
   }
@@ -74,9 +74,10 @@ void Keyframes::apply(const ParamTable& params, double time, const Cycle& cycle,
         static_cast<float>((1 - share) * values[track.id] + share * track.value_at(time, cycle));
   }
   for (const auto& [bone, turned, angles] : arcs_) {
-    const auto [from, to, share] = turned.stretch_at(time, cycle);
-    glm::dquat turn = arc_between(turn_of(angles[from]), turn_of(angles[to]), share);
-    if (weight < 1) turn = arc_between(turn_of(angles_of(values, bone)), turn, weight);
+    const auto [from, to, share] = turned.segment_at(time, cycle);
+    glm::dquat turn =
+        slerp_unclamped(quaternion_of(angles[from]), quaternion_of(angles[to]), share);
+    if (weight < 1) turn = slerp_unclamped(quaternion_of(angles_of(values, bone)), turn, weight);
     set_angles(values, bone, angles_for(turn, angles[share < 0.5 ? from : to]));
   }
 }

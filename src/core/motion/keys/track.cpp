@@ -8,9 +8,9 @@ namespace {
 constexpr double same_time = 1e-9;  // a frame that is meant to start on a key may fall beside it
 
 // The keys, going on past each end if they repeat.
-class EndlessKeys {
+class CyclicKeys {
  public:
-  EndlessKeys(const std::vector<Key>& keys, const Cycle& cycle) noexcept
+  CyclicKeys(const std::vector<Key>& keys, const Cycle& cycle) noexcept
       : keys_(keys), count_(std::ssize(keys)), length_(cycle.length) {
     const double span = keys.back().time - keys.front().time;
     const bool meets_itself = length_ > 0 && count_ > 1 && std::abs(span - length_) < 1e-6;
@@ -61,8 +61,8 @@ class EndlessKeys {
 
 }  // namespace
 
-Track::Stretch Track::stretch_at(double time, const Cycle& cycle) const noexcept {
-  const EndlessKeys all(keys, cycle);
+Track::Segment Track::segment_at(double time, const Cycle& cycle) const noexcept {
+  const CyclicKeys all(keys, cycle);
   const std::ptrdiff_t next =
       std::ranges::upper_bound(keys, time + same_time, {}, &Key::time) - keys.begin();
   if (!all.has(next - 1)) return {0, 0, 0};
@@ -78,7 +78,7 @@ Track::Stretch Track::stretch_at(double time, const Cycle& cycle) const noexcept
 }
 
 double Track::value_at(double time, const Cycle& cycle) const noexcept {
-  const auto [from, to, share] = stretch_at(time, cycle);
+  const auto [from, to, share] = segment_at(time, cycle);
   return keys[from].value + share * (keys[to].value - keys[from].value);
 }
 

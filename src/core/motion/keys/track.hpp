@@ -21,7 +21,7 @@ struct Cycle {
 
 // One value's keys, in order of time. There is one at least.
 struct Track {
-  struct Stretch {
+  struct Segment {
     std::size_t from, to;
     double share;  // of the way, once it has been eased
   };
@@ -30,7 +30,7 @@ struct Track {
   std::vector<Key> keys;
 
   // In a cycle, `time` is from 0 to its length.
-  Stretch stretch_at(double time, const Cycle& cycle) const noexcept;
+  Segment segment_at(double time, const Cycle& cycle) const noexcept;
   double value_at(double time, const Cycle& cycle = {}) const noexcept;
 };
 

@@ -8,10 +8,11 @@ std::vector<std::size_t> JointChain::bones_to(const Rig& rig, std::size_t last,
                                               std::size_t moving) {
   std::vector<std::size_t> bones;
   std::size_t needed = 1;
-  for (int bone = static_cast<int>(last); bone != navel && moving > 0 && bones.size() < most_bones;
+  for (int bone = static_cast<int>(last);
+       bone != navel && moving > 0 && bones.size() < max_chain_bones;
        bone = rig.bones()[bone].parent) {
     bones.push_back(bone);
-    if (rig.bones()[bone].freedom.type == Freedom::Type::fixed) continue;
+    if (rig.bones()[bone].constraints.type == JointConstraints::Type::fixed) continue;
     --moving;
     needed = bones.size();
   }
@@ -28,12 +29,12 @@ double JointChain::span() const noexcept {
   double span = 0;
   glm::dvec3 joint = root();
   for (const std::size_t bone : bones_) {
-    const Freedom& may = skeleton_.freedom(bone);
-    if (may.type == Freedom::Type::prismatic) {
-      const Limit* limit = may.limit(may.axis);
+    const JointConstraints& dof = skeleton_.constraints(bone);
+    if (dof.type == JointConstraints::Type::prismatic) {
+      const Limit* limit = dof.limit(dof.axis);
       span += limit != nullptr ? limit->max - limit->min : 1e6;
     }
-    if (may.type == Freedom::Type::fixed && skeleton_.is_relative(bone)) continue;
+    if (dof.type == JointConstraints::Type::fixed && skeleton_.is_relative(bone)) continue;
     if (!skeleton_.is_relative(bone) && bone != bones_.front()) {
       span += glm::distance(joint, skeleton_.joint(bone).position);
       joint = skeleton_.joint(bone).position;
@@ -44,16 +45,16 @@ double JointChain::span() const noexcept {
   return span + glm::distance(joint, tip());
 }
 
-void JointChain::save(Stances& stances) const noexcept {
-  for (std::size_t i = 0; i < bones_.size(); ++i) stances[i] = skeleton_.stance(bones_[i]);
+void JointChain::save(BoneStates& states) const noexcept {
+  for (std::size_t i = 0; i < bones_.size(); ++i) states[i] = skeleton_.bone_state(bones_[i]);
 }
 
-void JointChain::load(const Stances& stances) noexcept {
-  for (std::size_t i = 0; i < bones_.size(); ++i) skeleton_.restore(bones_[i], stances[i]);
+void JointChain::load(const BoneStates& states) noexcept {
+  for (std::size_t i = 0; i < bones_.size(); ++i) skeleton_.restore(bones_[i], states[i]);
   skeleton_.place(bones_);
 }
 
-void JointChain::turn_whole(const glm::dquat& by) noexcept {
+void JointChain::rotate_chain(const glm::dquat& by) noexcept {
   for (const std::size_t bone : bones_) {
     if (bone == bones_.front() || !skeleton_.is_relative(bone)) skeleton_.turn(bone, by);
   }
@@ -64,7 +65,7 @@ void JointChain::turn_whole(const glm::dquat& by) noexcept {
 glm::dvec3 JointChain::bulge() const noexcept {
   glm::dvec3 sum(0);
   for (const std::size_t bone : bones_) sum += skeleton_[bone].start.position - root();
-  return square_to(sum, unit_or_zero(tip() - root()));
+  return perpendicular_part(sum, unit_or_zero(tip() - root()));
 }
 
 // A first guess that moves smoothly with the target: it is aimed, and bent as an arc would be for
@@ -75,18 +76,19 @@ void JointChain::curl(const glm::dvec3& target, const glm::dvec3& pole) noexcept
     return std::sqrt(24 * std::max(1 - glm::distance(end, root()) / longest, 0.0));
   };
   const auto hinge_of = [this](std::size_t bone) {
-    const Freedom& may = skeleton_.freedom(bone);
-    return skeleton_.axis_of(bone, may.type == Freedom::Type::revolute ? may.axis : phi_row);
+    const JointConstraints& dof = skeleton_.constraints(bone);
+    return skeleton_.axis_of(bone,
+                             dof.type == JointConstraints::Type::revolute ? dof.axis : phi_row);
   };
   const auto bends = [this](std::size_t bone) {
-    return skeleton_.freedom(bone).type <= Freedom::Type::revolute;
+    return skeleton_.constraints(bone).type <= JointConstraints::Type::revolute;
   };
   const auto joints = bones_.subspan(1);
   const auto knee = std::ranges::find_if(joints, bends);
   if (knee == joints.end() || longest < 1e-9) return;
 
   const glm::dvec3 way = target - root();
-  turn_whole(turn_between(tip() - root(), way, hinge_of(*knee)));
+  rotate_chain(rotation_between(tip() - root(), way, hinge_of(*knee)));
   const glm::dvec3 own =
       unit_or_zero(glm::cross(bulge(), way) + 1e-4 * longest * longest * hinge_of(*knee));
   const bool heeds_pole = !can_swivel() && glm::length(glm::cross(pole, way)) > 1e-9;
@@ -100,21 +102,21 @@ void JointChain::curl(const glm::dvec3& target, const glm::dvec3& pole) noexcept
     skeleton_.turn(bone, glm::angleAxis(skeleton_.is_relative(bone) ? step : turned, about));
   }
   skeleton_.place(bones_);
-  turn_whole(turn_between(tip() - root(), way, about));
+  rotate_chain(rotation_between(tip() - root(), way, about));
 }
 
 // Another pose to start from: first a small bend, and then poses at random within the limits.
 void JointChain::scatter(unsigned attempt) noexcept {
   for (const std::size_t bone : bones_) {
-    const Freedom& may = skeleton_.freedom(bone);
-    for (std::size_t row = 0; row < Skeleton::Stance().size(); ++row) {
+    const JointConstraints& dof = skeleton_.constraints(bone);
+    for (std::size_t row = 0; row < Skeleton::BoneState().size(); ++row) {
       const bool is_angle = std::ranges::count(angle_rows, row) > 0;
-      const Limit* limit = may.limit(row);
-      if (!is_angle && (may.type != Freedom::Type::prismatic || row != may.axis)) continue;
+      const Limit* limit = dof.limit(row);
+      if (!is_angle && (dof.type != JointConstraints::Type::prismatic || row != dof.axis)) continue;
       const double own = skeleton_.values[row_id(bone, row)];
       const double chance = wave(Shape::noise, static_cast<double>(8 * bone + row), attempt);
       if (attempt == 0) {
-        if (row == phi_row || (is_angle && !may.is_free())) skeleton_.set(bone, row, own + 15);
+        if (row == phi_row || (is_angle && !dof.is_free())) skeleton_.set(bone, row, own + 15);
       } else if (limit != nullptr) {
         skeleton_.set(bone, row,
                       (limit->min + limit->max + chance * (limit->max - limit->min)) / 2);
@@ -126,10 +128,11 @@ void JointChain::scatter(unsigned attempt) noexcept {
   skeleton_.place(bones_);
 }
 
-void JointChain::reach(const glm::dvec3& target, const glm::dvec3& pole, int& effort) noexcept {
+void JointChain::reach(const glm::dvec3& target, const glm::dvec3& pole,
+                       int& step_budget) noexcept {
   constexpr unsigned most_attempts = 40;
   const auto moves = [this](std::size_t bone) {
-    return skeleton_.freedom(bone).type != Freedom::Type::fixed;
+    return skeleton_.constraints(bone).type != JointConstraints::Type::fixed;
   };
   const auto moving = std::ranges::count_if(bones_, moves);
   // A far target would only shake a straight chain, so it is brought to within its span.
@@ -139,22 +142,23 @@ void JointChain::reach(const glm::dvec3& target, const glm::dvec3& pole, int& ef
   const glm::dvec3 goal =
       distance > longest ? root() + (target - root()) * (longest / distance) : target;
 
-  Stances plain;
+  BoneStates plain;
   save(plain);
   const std::size_t knee = moving == 2 ? *std::ranges::find_if(bones_.subspan(1), moves) : 0;
-  const Freedom::Type type = moving == 2 ? skeleton_.freedom(knee).type : Freedom::Type::fixed;
-  if (type == Freedom::Type::ball) fold_freely(knee, goal, pole);
-  if (type == Freedom::Type::revolute) fold_hinge(knee, goal, pole);
+  const JointConstraints::Type type =
+      moving == 2 ? skeleton_.constraints(knee).type : JointConstraints::Type::fixed;
+  if (type == JointConstraints::Type::ball) solve_two_bone_ball(knee, goal, pole);
+  if (type == JointConstraints::Type::revolute) solve_two_bone_hinge(knee, goal, pole);
   const bool is_free = std::ranges::all_of(
-      bones_, [this](std::size_t bone) { return skeleton_.freedom(bone).is_free(); });
+      bones_, [this](std::size_t bone) { return skeleton_.constraints(bone).is_free(); });
   if (is_free && (moving == 1 || distance >= longest)) {
     for (std::size_t i = 0; i < bones_.size(); ++i) {
       const std::size_t next = bones_[std::min(i + 1, bones_.size() - 1)];
-      const bool is_carried = next != bones_[i] && skeleton_.is_relative(next);
+      const bool follows_rigidly = next != bones_[i] && skeleton_.is_relative(next);
       const PosedBone& bone = skeleton_[bones_[i]];
-      const glm::dvec3 end = is_carried ? skeleton_[next].start.position : bone.end.position;
+      const glm::dvec3 end = follows_rigidly ? skeleton_[next].start.position : bone.end.position;
       skeleton_.turn(bones_[i],
-                     turn_between(end - bone.start.position, target - bone.start.position));
+                     rotation_between(end - bone.start.position, target - bone.start.position));
       skeleton_.place(bones_.subspan(i));
     }
     return;
@@ -162,14 +166,14 @@ void JointChain::reach(const glm::dvec3& target, const glm::dvec3& pole, int& ef
 
   if (moving > 2) curl(goal, pole);
   // A fresh start counts only if it gets there, so a target that none can meet gives no jitter.
-  if (descend(goal, effort) > 10 * tolerance && distance < longest) {
-    Stances first;
+  if (descend(goal, step_budget) > 10 * tolerance && distance < longest) {
+    BoneStates first;
     save(first);
     bool is_met = false;
-    for (unsigned attempt = 0; attempt < most_attempts && effort > 0 && !is_met; ++attempt) {
+    for (unsigned attempt = 0; attempt < most_attempts && step_budget > 0 && !is_met; ++attempt) {
       load(plain);
       scatter(attempt);
-      is_met = descend(goal, effort) <= 10 * tolerance;
+      is_met = descend(goal, step_budget) <= 10 * tolerance;
     }
     if (!is_met) load(first);
   }

@@ -15,25 +15,25 @@ struct Flock {
   std::uint32_t seed = 0;
 };
 
-class Flight {
+class FlockSolver {
  public:
   // `flock` outlives it.
-  Flight(const Rig& rig, const Flock& flock, std::size_t number);
+  FlockSolver(const Rig& rig, const Flock& flock, std::size_t number);
 
   // A step of 0 starts it afresh.
-  void fly(Skeleton& skeleton, double step_s, const Leave& leave) noexcept;
+  void fly(Skeleton& skeleton, double step_s, const SolverWeights& solver_weights) noexcept;
 
-  void inherit(const Flight& old) noexcept;
+  void migrate_from(const FlockSolver& old) noexcept;
 
  private:
   struct Bird {
     glm::dvec3 place;
-    glm::dvec3 heading;  // of unit length
-    glm::dvec3 urge{0};  // how fast that is turning
+    glm::dvec3 heading;       // of unit length
+    glm::dvec3 turn_rate{0};  // how fast that is turning
   };
 
   void scatter(const Values& values) noexcept;
-  glm::dvec3 wish_of(std::size_t bird, const Values& values) const noexcept;
+  glm::dvec3 steering_of(std::size_t bird, const Values& values) const noexcept;
 
   const Flock& flock_;
   MemberIds<spec::flock_rows> ids_;

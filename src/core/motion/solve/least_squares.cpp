@@ -8,7 +8,7 @@
 namespace animac {
 
 // One way that a joint can move: a column of the Jacobian.
-struct JointChain::Lever {
+struct JointChain::JacobianColumn {
   static constexpr std::size_t about_axis = spec::bone_rows.size();  // in place of a row
 
   std::size_t bone, row;
@@ -17,7 +17,7 @@ struct JointChain::Lever {
   double step;
 };
 
-std::size_t JointChain::find_levers(std::span<Lever> levers) const noexcept {
+std::size_t JointChain::build_jacobian(std::span<JacobianColumn> jacobian) const noexcept {
   std::size_t count = 0;
   glm::dvec3 carried = tip();  // the farthest place that turns with this bone
   for (std::size_t i = bones_.size(); i-- > 0;) {
@@ -26,83 +26,87 @@ std::size_t JointChain::find_levers(std::span<Lever> levers) const noexcept {
       carried = skeleton_[bone].end.position;
     const glm::dvec3 arm = carried - skeleton_[bone].start.position;
     const auto add_turn = [&](std::size_t row, const glm::dvec3& axis) {
-      levers[count++] = {bone, row, axis, glm::cross(axis, arm)};
+      jacobian[count++] = {bone, row, axis, glm::cross(axis, arm)};
     };
-    const Freedom& may = skeleton_.freedom(bone);
-    if (may.is_free()) {  // its angles would lock along the vertical
-      for (int axis = 0; axis < 3; ++axis) add_turn(Lever::about_axis, glm::dmat3(1)[axis]);
-    } else if (may.type == Freedom::Type::ball) {
+    const JointConstraints& dof = skeleton_.constraints(bone);
+    if (dof.is_free()) {  // its angles would lock along the vertical
+      for (int axis = 0; axis < 3; ++axis)
+        add_turn(JacobianColumn::about_axis, glm::dmat3(1)[axis]);
+    } else if (dof.type == JointConstraints::Type::ball) {
       for (const std::size_t row : angle_rows) add_turn(row, skeleton_.axis_of(bone, row));
-    } else if (may.type == Freedom::Type::revolute) {
-      add_turn(may.axis, skeleton_.axis_of(bone, may.axis));
-    } else if (may.type == Freedom::Type::prismatic) {
-      levers[count++] = {bone, may.axis, {}, skeleton_.axis_of(bone, may.axis)};
+    } else if (dof.type == JointConstraints::Type::revolute) {
+      add_turn(dof.axis, skeleton_.axis_of(bone, dof.axis));
+    } else if (dof.type == JointConstraints::Type::prismatic) {
+      jacobian[count++] = {bone, dof.axis, {}, skeleton_.axis_of(bone, dof.axis)};
     }
   }
   return count;
 }
 
-void JointChain::pull(std::span<Lever> levers, const glm::dvec3& miss, double damping) noexcept {
+void JointChain::pull(std::span<JacobianColumn> jacobian, const glm::dvec3& miss,
+                      double damping) noexcept {
   // A joint that is pressed against a limit is left out, and the rest make up for it.
-  const auto is_stopped = [this](const Lever& lever) {
-    const Limit* limit = skeleton_.freedom(lever.bone).limit(lever.row);
-    if (limit == nullptr || lever.step == 0) return false;
-    const double value = limit->near(skeleton_.values[row_id(lever.bone, lever.row)]);
-    return (lever.step > 0 ? limit->max - value : value - limit->min) < 1e-4;
+  const auto is_stopped = [this](const JacobianColumn& column) {
+    const Limit* limit = skeleton_.constraints(column.bone).limit(column.row);
+    if (limit == nullptr || column.step == 0) return false;
+    const double value = limit->near(skeleton_.values[row_id(column.bone, column.row)]);
+    return (column.step > 0 ? limit->max - value : value - limit->min) < 1e-4;
   };
   for (bool is_settled = false; !is_settled;) {
     glm::dmat3 normal(damping * damping);
-    for (const Lever& lever : levers) normal += glm::outerProduct(lever.effect, lever.effect);
+    for (const JacobianColumn& column : jacobian)
+      normal += glm::outerProduct(column.effect, column.effect);
     const glm::dvec3 force = glm::inverse(normal) * miss;
     is_settled = true;
-    for (Lever& lever : levers) {
-      lever.step = glm::dot(lever.effect, force);
-      if (!is_stopped(lever)) continue;
-      lever.effect = glm::dvec3(0);
+    for (JacobianColumn& column : jacobian) {
+      column.step = glm::dot(column.effect, force);
+      if (!is_stopped(column)) continue;
+      column.effect = glm::dvec3(0);
       is_settled = false;
     }
   }
 
   // From the tip back, so that each joint's axes are still those that its levers were found in.
-  for (std::size_t i = 0; i < levers.size(); ++i) {
-    const Lever& lever = levers[i];
-    if (lever.row == Lever::about_axis) {
-      const glm::dvec3 turn(lever.step, levers[i + 1].step, levers[i + 2].step);
-      skeleton_.turn(lever.bone, glm::normalize(glm::dquat(1, turn / 2.0)));
+  for (std::size_t i = 0; i < jacobian.size(); ++i) {
+    const JacobianColumn& column = jacobian[i];
+    if (column.row == JacobianColumn::about_axis) {
+      const glm::dvec3 turn(column.step, jacobian[i + 1].step, jacobian[i + 2].step);
+      skeleton_.turn(column.bone, glm::normalize(glm::dquat(1, turn / 2.0)));
       i += 2;
       continue;
     }
-    const double unit = spec::bone_rows[lever.row].unit == Unit::degrees ? radians(1) : 1;
-    const Limit* limit = skeleton_.freedom(lever.bone).limit(lever.row);
-    const double value = skeleton_.values[row_id(lever.bone, lever.row)];
-    skeleton_.set(lever.bone, lever.row,
+    const double unit = spec::bone_rows[column.row].unit == Unit::degrees ? radians(1) : 1;
+    const Limit* limit = skeleton_.constraints(column.bone).limit(column.row);
+    const double value = skeleton_.values[row_id(column.bone, column.row)];
+    skeleton_.set(column.bone, column.row,
                   limit != nullptr
-                      ? std::clamp(limit->near(value) + lever.step / unit, limit->min, limit->max)
-                      : value + lever.step / unit);
+                      ? std::clamp(limit->near(value) + column.step / unit, limit->min, limit->max)
+                      : value + column.step / unit);
   }
   skeleton_.place(bones_);
 }
 
 // Gives how far it is left from the target.
-double JointChain::descend(const glm::dvec3& target, int& effort) noexcept {
+double JointChain::descend(const glm::dvec3& target, int& step_budget) noexcept {
   constexpr int most_steps = 80;
-  std::array<Lever, 3 * most_bones> levers;
-  Stances before;
+  std::array<JacobianColumn, 3 * max_chain_bones> jacobian;
+  BoneStates before;
   double miss = glm::distance(target, tip());
-  double caution = 1;
-  for (int step = 0; step < most_steps && miss > tolerance && caution < 1e4; ++step) {
-    effort -= static_cast<int>(bones_.size());
+  double damping_factor = 1;
+  for (int step = 0; step < most_steps && miss > tolerance && damping_factor < 1e4; ++step) {
+    step_budget -= static_cast<int>(bones_.size());
     save(before);
     // Damping by the miss keeps each step under half a radian, and so near to the plain pose.
-    pull(std::span(levers).first(find_levers(levers)), target - tip(), caution * miss + 1e-5);
+    pull(std::span(jacobian).first(build_jacobian(jacobian)), target - tip(),
+         damping_factor * miss + 1e-5);
     const double left = glm::distance(target, tip());
     if (!(left < miss)) {
       load(before);
-      caution *= 3;
+      damping_factor *= 3;
       continue;
     }
     const bool has_stalled = miss - left < 1e-7 * miss;
-    if (left > 0.7 * miss && step >= 8) caution = std::max(caution * 0.7, 0.05);
+    if (left > 0.7 * miss && step >= 8) damping_factor = std::max(damping_factor * 0.7, 0.05);
     miss = left;
     if (has_stalled) break;
   }

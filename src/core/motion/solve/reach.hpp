@@ -14,34 +14,36 @@ struct Reach {
 };
 
 // Turns a bone to face a place.
-struct Gaze {
+struct LookAt {
   std::size_t bone;
   std::optional<std::size_t> to;
   int axis = 2;  // which of u, d and v faces it
 };
 
-class Reacher {
+class ReachSolver {
  public:
   // `reach` outlives it.
-  Reacher(const Rig& rig, const Reach& reach, std::size_t number);
+  ReachSolver(const Rig& rig, const Reach& reach, std::size_t number);
 
   // Sends it here for one frame, whatever its values say.
-  void plant(const glm::dvec3& place, double leave) noexcept { planted_ = {place, leave}; }
-  void solve(Skeleton& skeleton, const Leave& leave, int& effort) noexcept;
+  void plant(const glm::dvec3& place, double solver_weights) noexcept {
+    planted_ = {place, solver_weights};
+  }
+  void solve(Skeleton& skeleton, const SolverWeights& solver_weights, int& step_budget) noexcept;
 
-  void inherit(const Reacher& old) noexcept { pinned_ = old.pinned_; }
+  void migrate_from(const ReachSolver& old) noexcept { pinned_ = old.pinned_; }
   const Reach& reach() const noexcept { return reach_; }
 
  private:
   const Reach& reach_;
   MemberIds<spec::reach_rows> ids_;
   std::vector<std::pair<std::size_t, glm::dmat3>> children_;  // with their axes in the plain pose
-  std::vector<Skeleton::Stance> plain_;
+  std::vector<Skeleton::BoneState> plain_;
   std::optional<glm::dvec3> pinned_;
   std::optional<std::pair<glm::dvec3, double>> planted_;
 };
 
-void solve_look(const Gaze& look, std::size_t number, Skeleton& skeleton,
-                const Leave& leave) noexcept;
+void solve_look(const LookAt& look, std::size_t number, Skeleton& skeleton,
+                const SolverWeights& solver_weights) noexcept;
 
 }  // namespace animac

@@ -4,10 +4,10 @@
 
 namespace animac {
 
-void keep_limits(const Rig& rig, std::size_t bone, Values& values) noexcept {
-  for (const Limit& limit : rig.bones()[bone].freedom.limits) {
+void apply_limits(const Rig& rig, std::size_t bone, Values& values) noexcept {
+  for (const Limit& limit : rig.bones()[bone].constraints.limits) {
     float& value = values[row_id(bone, limit.row)];
-    if (limit.excess(value) > 0) value = spec::bone_rows[limit.row].admit(limit.hold(value));
+    if (limit.excess(value) > 0) value = spec::bone_rows[limit.row].constrain(limit.hold(value));
   }
 }
 
@@ -17,8 +17,8 @@ BoneEnd Skeleton::joint(std::size_t bone) const noexcept {
           joint_axes(rig, values, posed_, bone)};
 }
 
-glm::dvec3 Skeleton::seen_from(std::optional<std::size_t> bone,
-                               const glm::dvec3& point) const noexcept {
+glm::dvec3 Skeleton::to_world(std::optional<std::size_t> bone,
+                              const glm::dvec3& point) const noexcept {
   return bone ? posed_[*bone].end.position + posed_[*bone].end.axes * point : point;
 }
 
@@ -32,9 +32,9 @@ glm::dvec3 Skeleton::axis_of(std::size_t bone, std::size_t row) const noexcept {
 }
 
 void Skeleton::set(std::size_t bone, std::size_t row, double value) noexcept {
-  const Limit* limit = freedom(bone).limit(row);
+  const Limit* limit = constraints(bone).limit(row);
   values[row_id(bone, row)] =
-      spec::bone_rows[row].admit(limit != nullptr ? limit->hold(value) : value);
+      spec::bone_rows[row].constrain(limit != nullptr ? limit->hold(value) : value);
 }
 
 // Of the two ways to write a turn, it takes the one that the limits cut less.
@@ -44,7 +44,7 @@ void Skeleton::set_turn(std::size_t bone, const glm::dquat& turn) noexcept {
   const std::array far{angles.theta_deg + 180, -angles.phi_deg, angles.twist_deg + 180};
   double lead = 0;
   for (std::size_t i = 0; i < angle_rows.size(); ++i) {
-    if (const Limit* limit = freedom(bone).limit(angle_rows[i]))
+    if (const Limit* limit = constraints(bone).limit(angle_rows[i]))
       lead += limit->excess(near[i]) - limit->excess(far[i]);
   }
   for (std::size_t i = 0; i < angle_rows.size(); ++i)
@@ -53,11 +53,13 @@ void Skeleton::set_turn(std::size_t bone, const glm::dquat& turn) noexcept {
 
 void Skeleton::turn(std::size_t bone, const glm::dquat& by) noexcept {
   const glm::dvec3 about(by.x, by.y, by.z);
-  if (const Freedom& may = freedom(bone); may.type == Freedom::Type::revolute) {
-    const double half = std::atan2(glm::dot(about, axis_of(bone, may.axis)), by.w);
-    set(bone, may.axis, values[row_id(bone, may.axis)] + 2 * half / radians(1));
-  } else if (may.type == Freedom::Type::ball) {
-    set_turn(bone, glm::dquat(by.w, about * joint(bone).axes) * turn_of(angles_of(values, bone)));
+  if (const JointConstraints& dof = constraints(bone);
+      dof.type == JointConstraints::Type::revolute) {
+    const double half = std::atan2(glm::dot(about, axis_of(bone, dof.axis)), by.w);
+    set(bone, dof.axis, values[row_id(bone, dof.axis)] + 2 * half / radians(1));
+  } else if (dof.type == JointConstraints::Type::ball) {
+    set_turn(bone,
+             glm::dquat(by.w, about * joint(bone).axes) * quaternion_of(angles_of(values, bone)));
   }
 }
 
@@ -76,32 +78,32 @@ void Skeleton::shift(std::size_t bone, const glm::dvec3& by) noexcept {
   for (int i = 0; i < 3; ++i) set(bone, x_row + i, offset[i]);
 }
 
-Skeleton::Stance Skeleton::stance(std::size_t bone) const noexcept {
-  Stance stance;
-  std::copy_n(&values[row_id(bone, 0)], stance.size(), stance.begin());
-  return stance;
+Skeleton::BoneState Skeleton::bone_state(std::size_t bone) const noexcept {
+  BoneState bone_state;
+  std::copy_n(&values[row_id(bone, 0)], bone_state.size(), bone_state.begin());
+  return bone_state;
 }
 
-void Skeleton::restore(std::size_t bone, const Stance& stance) noexcept {
-  std::ranges::copy(stance, &values[row_id(bone, 0)]);
+void Skeleton::restore(std::size_t bone, const BoneState& bone_state) noexcept {
+  std::ranges::copy(bone_state, &values[row_id(bone, 0)]);
 }
 
-void Skeleton::temper(std::size_t bone, const Stance& from, double share) noexcept {
+void Skeleton::blend_from(std::size_t bone, const BoneState& from, double share) noexcept {
   if (share >= 1) return;
-  const glm::dquat solved = turn_of(angles_of(values, bone));
+  const glm::dquat solved = quaternion_of(angles_of(values, bone));
   for (std::size_t row = 0; row < from.size(); ++row) {
     const double now = values[row_id(bone, row)];
     double way = now - from[row];
-    if (const Limit* limit = freedom(bone).limit(row)) {
+    if (const Limit* limit = constraints(bone).limit(row)) {
       way = limit->near(now) - limit->near(from[row]);
     } else if (spec::bone_rows[row].wrap != Wrap::none) {
       way = centred_deg(way);
     }
     set(bone, row, from[row] + share * way);
   }
-  if (!freedom(bone).is_free()) return;
-  set_turn(bone,
-           arc_between(turn_of({from[theta_row], from[phi_row], from[twist_row]}), solved, share));
+  if (!constraints(bone).is_free()) return;
+  set_turn(bone, slerp_unclamped(quaternion_of({from[theta_row], from[phi_row], from[twist_row]}),
+                                 solved, share));
 }
 
 }  // namespace animac

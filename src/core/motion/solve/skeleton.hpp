@@ -19,18 +19,18 @@ inline glm::dvec3 unit_or_zero(const glm::dvec3& vector) noexcept {
 }
 
 // The part of a vector that lies square to a unit axis.
-inline glm::dvec3 square_to(const glm::dvec3& vector, const glm::dvec3& axis) noexcept {
+inline glm::dvec3 perpendicular_part(const glm::dvec3& vector, const glm::dvec3& axis) noexcept {
   return vector - glm::dot(vector, axis) * axis;
 }
 
-void keep_limits(const Rig& rig, std::size_t bone, Values& values) noexcept;
+void apply_limits(const Rig& rig, std::size_t bone, Values& values) noexcept;
 
 // Lets a solver think in the world's places and turns, and writes its answers back as values,
 // within each joint's limits. A change shows in the pose only once the bone has been placed again.
 class Skeleton {
  public:
   // All of a bone's values that a solver may move.
-  using Stance = std::array<float, x_row + 3>;
+  using BoneState = std::array<float, x_row + 3>;
 
   // Both outlive it.
   Skeleton(const Rig& figure, Values& now, std::span<PosedBone> posed) noexcept
@@ -40,14 +40,16 @@ class Skeleton {
   Values& values;
 
   const PosedBone& operator[](std::size_t bone) const noexcept { return posed_[bone]; }
-  const Freedom& freedom(std::size_t bone) const noexcept { return rig.bones()[bone].freedom; }
+  const JointConstraints& constraints(std::size_t bone) const noexcept {
+    return rig.bones()[bone].constraints;
+  }
   bool is_relative(std::size_t bone) const noexcept {
     return as_choice<Joint>(values[param_id("bone.*.joint", bone)]) == Joint::relative;
   }
   // Where its offset starts, and the axes that it and its angles are measured in.
   BoneEnd joint(std::size_t bone) const noexcept;
   // A point in the world, or else in the axes at some bone's end.
-  glm::dvec3 seen_from(std::optional<std::size_t> bone, const glm::dvec3& point) const noexcept;
+  glm::dvec3 to_world(std::optional<std::size_t> bone, const glm::dvec3& point) const noexcept;
   // What raising an angle turns about, or the way that raising a length or an offset goes.
   glm::dvec3 axis_of(std::size_t bone, std::size_t row) const noexcept;
 
@@ -62,10 +64,10 @@ class Skeleton {
   void turn_limb(std::size_t bone, const glm::dquat& by) noexcept;
   void shift(std::size_t bone, const glm::dvec3& by) noexcept;
 
-  Stance stance(std::size_t bone) const noexcept;
-  void restore(std::size_t bone, const Stance& stance) noexcept;
+  BoneState bone_state(std::size_t bone) const noexcept;
+  void restore(std::size_t bone, const BoneState& bone_state) noexcept;
   // Keeps only so much of the way that it has come from a stance.
-  void temper(std::size_t bone, const Stance& from, double share) noexcept;
+  void blend_from(std::size_t bone, const BoneState& from, double share) noexcept;
 
  private:
   void set_turn(std::size_t bone, const glm::dquat& turn) noexcept;

@@ -5,11 +5,11 @@
 namespace animac {
 
 // A spring's values in one frame, which is taken in steps so short that the refresh does not show.
-struct Springs::Tuning {
+struct SpringSolver::Coefficients {
   static constexpr double longest_step_s = 1.0 / 960;
 
-  Tuning(const Values& values, MemberIds<spec::spring_rows> ids, double frame_s) noexcept
-      : pulsation(2 * std::numbers::pi * values[ids["spring.*.rate"]]),
+  Coefficients(const Values& values, MemberIds<spec::spring_rows> ids, double frame_s) noexcept
+      : omega(2 * std::numbers::pi * values[ids["spring.*.rate"]]),
         damping(values[ids["spring.*.damping"]]),
         gravity(0, -values[ids["spring.*.gravity"]], 0),
         floor(values[ids["spring.*.floor"]]),
@@ -37,18 +37,19 @@ struct Springs::Tuning {
   // Toward a goal, with this much drag.
   void chase(Mass& mass, const glm::dvec3& goal, const glm::dvec3& pull,
              double drag) const noexcept {
-    const double stiffness = pulsation * pulsation;
+    const double stiffness = omega * omega;
     advance(mass, stiffness * (goal - mass.place) + pull, glm::dvec3(stiffness), glm::dvec3(drag));
   }
 
-  double pulsation, damping;
+  double omega, damping;
   glm::dvec3 gravity;
   double floor, bounce, squash, weight;
   int steps;
   double step_s;
 };
 
-bool Springs::Mass::is_carried(const glm::dvec3& new_goal, double step_s, double weight) noexcept {
+bool SpringSolver::Mass::follows_rigidly(const glm::dvec3& new_goal, double step_s,
+                                         double weight) noexcept {
   const bool is_sound = is_moving && step_s > 0 && glm::length(place) + glm::length(velocity) < 1e9;
   if (is_sound && weight > 0) return false;
   velocity = is_sound ? (new_goal - goal) / step_s : glm::dvec3(0);  // so that it can be thrown
@@ -57,23 +58,26 @@ bool Springs::Mass::is_carried(const glm::dvec3& new_goal, double step_s, double
   return true;
 }
 
-Springs::Springs(const Rig& rig, const Spring& spring, std::size_t number)
+SpringSolver::SpringSolver(const Rig& rig, const Spring& spring, std::size_t number)
     : spring_(spring),
       ids_(rig.params().ids<spec::spring_rows>(number)),
       values_(spring.targets.size()),
       balls_(spring.balls.size()),
       ends_(spring.swinging.size()) {}
 
-void Springs::inherit(const Springs& old) noexcept {
-  for (const auto masses : {&Springs::values_, &Springs::balls_, &Springs::ends_}) {
+void SpringSolver::migrate_from(const SpringSolver& old) noexcept {
+  for (const auto masses : {&SpringSolver::values_, &SpringSolver::balls_, &SpringSolver::ends_}) {
     if ((this->*masses).size() == (old.*masses).size())
       std::ranges::copy(old.*masses, (this->*masses).begin());
   }
 }
 
-void Springs::trail(const Rig& rig, Values& values, double step_s, const Leave& leave) noexcept {
-  if (const double armed = leave.of_value(ids_.first); spring_.is_on_tape && armed > 0) {
-    const auto undo = [&](ParamId id) { leave.take_back(rig.params(), id, armed, values); };
+void SpringSolver::trail(const Rig& rig, Values& values, double step_s,
+                         const SolverWeights& solver_weights) noexcept {
+  if (const double armed = solver_weights.of_param(ids_.first); spring_.is_on_tape && armed > 0) {
+    const auto undo = [&](ParamId id) {
+      solver_weights.blend_to_live(rig.params(), id, armed, values);
+    };
     std::ranges::for_each(spring_.targets, undo);
     for (const std::size_t bone : spring_.balls) {
       for (std::size_t i = 0; i < 3; ++i) undo(row_id(bone, x_row + i));
@@ -84,40 +88,41 @@ void Springs::trail(const Rig& rig, Values& values, double step_s, const Leave& 
     }
   }
 
-  const Tuning tuning(values, ids_, step_s);
+  const Coefficients tuning(values, ids_, step_s);
   for (std::size_t i = 0; i < values_.size(); ++i) {
     const ParamId id = spring_.targets[i];
     const ParamSpec& row = rig.params().spec(id);
-    const double weight = tuning.weight * std::max(leave.of_value(id), leave.of_value(ids_.first));
+    const double weight =
+        tuning.weight * std::max(solver_weights.of_param(id), solver_weights.of_param(ids_.first));
     Mass& mass = values_[i];
     const double way = values[id] - mass.goal.x;
     const glm::dvec3 goal(mass.goal.x + (row.kind == Kind::angle ? centred_deg(way) : way), 0, 0);
-    if (mass.is_carried(goal, step_s, weight)) continue;
+    if (mass.follows_rigidly(goal, step_s, weight)) continue;
     for (int step = 0; step < tuning.steps; ++step) {
       tuning.chase(mass, tuning.partway(mass.goal, goal, step + 0.5), {},
-                   2 * tuning.damping * tuning.pulsation);
+                   2 * tuning.damping * tuning.omega);
     }
     mass.goal = goal;
-    values[id] = row.admit(values[id] + weight * (mass.place.x - goal.x));
-    if (const auto bone = rig.params().bone_of(id)) keep_limits(rig, *bone, values);
+    values[id] = row.constrain(values[id] + weight * (mass.place.x - goal.x));
+    if (const auto bone = rig.params().bone_of(id)) apply_limits(rig, *bone, values);
   }
 }
 
 // A soft ball sinks into the floor as onto a second spring, damped to give the bounce asked for. A
 // hard one is reflected, at the speed that it had on arriving.
-void Springs::bounce(Mass& ball, const Tuning& tuning, const glm::dvec3& goal, double lowest,
-                     double height) noexcept {
+void SpringSolver::bounce(Mass& ball, const Coefficients& tuning, const glm::dvec3& goal,
+                          double lowest, double height) noexcept {
   constexpr double softest_contact_s = 0.16;
   const double contact_s = softest_contact_s * tuning.squash;
-  const bool is_soft = contact_s > 8 * Tuning::longest_step_s;
+  const bool is_soft = contact_s > 8 * Coefficients::longest_step_s;
   const double give = is_soft ? 0.8 * height : 0;
   const double loss = -std::log(std::max(tuning.bounce, 1e-3));
-  const double tether = tuning.pulsation * tuning.pulsation;
+  const double tether = tuning.omega * tuning.omega;
 
   for (int step = 0; step < tuning.steps; ++step) {
     glm::dvec3 force = tether * (tuning.partway(ball.goal, goal, step + 0.5) - ball.place);
     glm::dvec3 stiffness(tether);
-    glm::dvec3 drag(2 * tuning.damping * tuning.pulsation);
+    glm::dvec3 drag(2 * tuning.damping * tuning.omega);
     const double sunk = lowest - ball.place.y;
     if (sunk > -1e-6) drag += 6 * tuning.damping * glm::dvec3(1, 0, 1);
     if (is_soft && sunk > ball.velocity.y * tuning.step_s / 2) {
@@ -137,15 +142,16 @@ void Springs::bounce(Mass& ball, const Tuning& tuning, const glm::dvec3& goal, d
   }
 }
 
-void Springs::drop(Skeleton& skeleton, double step_s, const Leave& leave) noexcept {
-  const Tuning tuning(skeleton.values, ids_, step_s);
+void SpringSolver::drop(Skeleton& skeleton, double step_s,
+                        const SolverWeights& solver_weights) noexcept {
+  const Coefficients tuning(skeleton.values, ids_, step_s);
   for (std::size_t i = 0; i < balls_.size(); ++i) {
     const std::size_t bone = spring_.balls[i];
-    const double weight = tuning.weight * leave.of(ids_, {&bone, 1}, x_row + 1);
+    const double weight = tuning.weight * solver_weights.of(ids_, {&bone, 1}, x_row + 1);
     const glm::dvec3 goal = skeleton[bone].start.position;
     const glm::dvec3 along = skeleton[bone].end.position - goal;
     Mass& ball = balls_[i];
-    if (ball.is_carried(goal, step_s, weight)) continue;
+    if (ball.follows_rigidly(goal, step_s, weight)) continue;
 
     const double length = std::max(glm::length(along), 1e-9);
     const double upright = std::abs(along.y) / length;
@@ -171,21 +177,22 @@ void Springs::drop(Skeleton& skeleton, double step_s, const Leave& leave) noexce
 
 // Each end is a mass on a rod, and follows its parent without pulling on it, so no chain can feed
 // energy back into itself.
-void Springs::swing(Skeleton& skeleton, double step_s, const Leave& leave) noexcept {
-  const Tuning tuning(skeleton.values, ids_, step_s);
+void SpringSolver::swing(Skeleton& skeleton, double step_s,
+                         const SolverWeights& solver_weights) noexcept {
+  const Coefficients tuning(skeleton.values, ids_, step_s);
   const std::size_t* limb_end = skeleton.rig.parents_first().data();
   for (std::size_t i = 0; i < ends_.size(); ++i) {
     const std::size_t bone = spring_.swinging[i];
-    const double weight = tuning.weight * leave.of(ids_, {&bone, 1});
+    const double weight = tuning.weight * solver_weights.of(ids_, {&bone, 1});
     const glm::dvec3 start = skeleton[bone].start.position;
     const glm::dvec3 goal = skeleton[bone].end.position;
     const double length = glm::distance(start, goal);
     Mass& end = ends_[i];
     const glm::dvec3 last_start = std::exchange(end.anchor, start);
 
-    if (!end.is_carried(goal, step_s, length > 1e-9 ? weight : 0)) {
+    if (!end.follows_rigidly(goal, step_s, length > 1e-9 ? weight : 0)) {
       const double pendulum = std::sqrt(std::abs(tuning.gravity.y) / length);
-      const double drag = 2 * tuning.damping * std::max(tuning.pulsation, pendulum);
+      const double drag = 2 * tuning.damping * std::max(tuning.omega, pendulum);
       const glm::dvec3 carrying = (start - last_start) / step_s;
       const double lowest = tuning.floor + stretched_r(skeleton.values, bone) *
                                                skeleton.rig.bones()[bone].profile.back();
@@ -201,10 +208,11 @@ void Springs::swing(Skeleton& skeleton, double step_s, const Leave& leave) noexc
           end.velocity *= 1 - 8 * tuning.step_s;  // it scrapes along
         }
         end.place = joint + length * rod;
-        end.velocity = carrying + square_to(end.velocity - carrying, rod);
+        end.velocity = carrying + perpendicular_part(end.velocity - carrying, rod);
       }
       end.goal = goal;
-      skeleton.turn(bone, part_of(turn_between(goal - start, end.place - start), weight));
+      skeleton.turn(bone,
+                    partial_rotation(rotation_between(goal - start, end.place - start), weight));
     }
 
     // Each bone is placed once: as far as the next that swings, or else to the end of the limb.

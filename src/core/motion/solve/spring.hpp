@@ -15,17 +15,18 @@ struct Spring {
   bool is_on_tape = false;            // so the tape has its work already, which is done afresh
 };
 
-class Springs {
+class SpringSolver {
  public:
   // `spring` outlives it.
-  Springs(const Rig& rig, const Spring& spring, std::size_t number);
+  SpringSolver(const Rig& rig, const Spring& spring, std::size_t number);
 
   // In this order. A step of 0 puts everything at rest in the plain pose.
-  void trail(const Rig& rig, Values& values, double step_s, const Leave& leave) noexcept;
-  void drop(Skeleton& skeleton, double step_s, const Leave& leave) noexcept;
-  void swing(Skeleton& skeleton, double step_s, const Leave& leave) noexcept;
+  void trail(const Rig& rig, Values& values, double step_s,
+             const SolverWeights& solver_weights) noexcept;
+  void drop(Skeleton& skeleton, double step_s, const SolverWeights& solver_weights) noexcept;
+  void swing(Skeleton& skeleton, double step_s, const SolverWeights& solver_weights) noexcept;
 
-  void inherit(const Springs& old) noexcept;
+  void migrate_from(const SpringSolver& old) noexcept;
 
  private:
   struct Mass {
@@ -34,11 +35,11 @@ class Springs {
     glm::dvec3 goal{0}, anchor{0};  // in the last frame
 
     // Whether it only keeps up with its goal in this frame.
-    bool is_carried(const glm::dvec3& new_goal, double step_s, double weight) noexcept;
+    bool follows_rigidly(const glm::dvec3& new_goal, double step_s, double weight) noexcept;
   };
-  struct Tuning;
+  struct Coefficients;
 
-  static void bounce(Mass& ball, const Tuning& tuning, const glm::dvec3& goal, double lowest,
+  static void bounce(Mass& ball, const Coefficients& tuning, const glm::dvec3& goal, double lowest,
                      double height) noexcept;
 
   const Spring& spring_;

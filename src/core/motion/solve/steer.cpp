@@ -4,8 +4,8 @@
 
 namespace animac {
 
-Walker::Walker(const Rig& rig, const Steer& steer, std::size_t number,
-               std::span<const Reach> reaches)
+SteerSolver::SteerSolver(const Rig& rig, const Steer& steer, std::size_t number,
+                         std::span<const Reach> reaches)
     : rig_(rig),
       steer_(steer),
       ids_(rig.params().ids<spec::steer_rows>(number)),
@@ -25,7 +25,7 @@ Walker::Walker(const Rig& rig, const Steer& steer, std::size_t number,
   keyed_.erase(std::unique(keyed_.begin(), keyed_.end()), keyed_.end());
 }
 
-void Walker::inherit(const Walker& old) noexcept {
+void SteerSolver::migrate_from(const SteerSolver& old) noexcept {
   if (old.feet_.size() != feet_.size()) return;
   body_ = old.body_;
   for (std::size_t i = 0; i < feet_.size(); ++i) {
@@ -34,20 +34,20 @@ void Walker::inherit(const Walker& old) noexcept {
   }
 }
 
-glm::dquat Walker::facing() const noexcept {
+glm::dquat SteerSolver::facing() const noexcept {
   return glm::angleAxis(radians(body_.heading_deg), glm::dvec3(0, 1, 0));
 }
 
-void Walker::answer(const Values& dials, double step_s) noexcept {
+void SteerSolver::update_velocity(const Values& playback_params, double step_s) noexcept {
   constexpr double fastest_turn_deg = 240;  // in a second: the feet can keep up with no more
   const double fastest = steer_.gaits.back().speed;
-  double speed = std::min<double>(dials[ids_["steer.*.speed"]], fastest);
-  const double asked_deg = dials[ids_["steer.*.heading"]];
+  double speed = std::min<double>(playback_params[ids_["steer.*.speed"]], fastest);
+  const double asked_deg = playback_params[ids_["steer.*.heading"]];
   if (!body_.has_begun) body_ = {.aim_deg = asked_deg};
   // A stick that is let go leaves it facing that way, until the heading is turned.
   if (std::exchange(body_.asked_deg, asked_deg) != asked_deg) body_.aim_deg = asked_deg;
-  const double x = dials[ids_["steer.*.x"]];
-  const double z = dials[ids_["steer.*.z"]];
+  const double x = playback_params[ids_["steer.*.x"]];
+  const double z = playback_params[ids_["steer.*.z"]];
   if (const double push = std::hypot(x, z); push > 0.05) {
     speed = fastest * std::min(push * push, 1.0);
     body_.aim_deg = std::atan2(x, z) / radians(1);
@@ -57,15 +57,15 @@ void Walker::answer(const Values& dials, double step_s) noexcept {
     body_.heading_deg = body_.aim_deg;
   }
 
-  const double share = 1 - decay(step_s, dials[ids_["steer.*.lag"]]);
+  const double share = 1 - decay(step_s, playback_params[ids_["steer.*.lag"]]);
   body_.speed += share * (speed - body_.speed);
   const double turn_deg = share * centred_deg(body_.aim_deg - body_.heading_deg);
   body_.heading_deg += std::clamp(turn_deg, -fastest_turn_deg * step_s, fastest_turn_deg * step_s);
   body_.velocity = facing() * glm::dvec3(0, 0, body_.speed);
 
   // It slows as it nears the edge of its range, and may then go along that.
-  const double travel = dials[ids_["steer.*.travel"]];
-  if (const double range = dials[ids_["steer.*.range"]]; range > 0 && travel > 0) {
+  const double travel = playback_params[ids_["steer.*.travel"]];
+  if (const double range = playback_params[ids_["steer.*.range"]]; range > 0 && travel > 0) {
     const glm::dvec3 outward = unit_or_zero(body_.shown);
     const double most = 3 * (range - glm::length(body_.shown));
     body_.velocity -=
@@ -77,7 +77,7 @@ void Walker::answer(const Values& dials, double step_s) noexcept {
 
 // A foot that is down stays where it is. One in the air aims for where its home will be halfway
 // through its next stance, so a figure that stands still steps no more.
-void Walker::step(Foot& foot, double phase, const Gait& gait) noexcept {
+void SteerSolver::step(Foot& foot, double phase, const Gait& gait) noexcept {
   const double cycle = phase - std::floor(phase);
   const auto home_after = [&](double cycles) {
     return body_.place + body_.velocity * (cycles / gait.rate_hz) + facing() * foot.home;
@@ -103,9 +103,9 @@ void Walker::step(Foot& foot, double phase, const Gait& gait) noexcept {
   foot.place.y += lift * std::sin(std::numbers::pi * share * (1.4 - 0.4 * share));
 }
 
-void Walker::stride(const Values& dials, double step_s, Values& values) noexcept {
+void SteerSolver::stride(const Values& playback_params, double step_s, Values& values) noexcept {
   if (step_s <= 0) body_.has_begun = false;
-  answer(dials, step_s);
+  update_velocity(playback_params, step_s);
 
   const double speed = glm::length(body_.velocity);
   const std::span<const Gait> gaits = steer_.gaits;
@@ -138,16 +138,17 @@ void Walker::stride(const Values& dials, double step_s, Values& values) noexcept
   }
 }
 
-void Walker::carry(Skeleton& skeleton, std::span<Reacher> reachers, const Leave& leave) noexcept {
+void SteerSolver::apply_root_motion(Skeleton& skeleton, std::span<ReachSolver> reach_solvers,
+                                    const SolverWeights& solver_weights) noexcept {
   const std::size_t root = steer_.bone;
   // Only arming its bones frees it from a tape, which has it moved already.
-  const double share = leave.of_value(row_id(root, x_row));
+  const double share = solver_weights.of_param(row_id(root, x_row));
   if (share == 0) return;
 
   const BoneEnd ground = skeleton.joint(root);
   const glm::dvec3 rest = point_at(rig_.rest(), row_id(root, x_row));
   const glm::dvec3 sway = point_at(skeleton.values, row_id(root, x_row)) - rest;
-  const glm::dquat turn = part_of(facing(), share);
+  const glm::dquat turn = partial_rotation(facing(), share);
   skeleton.turn_limb(root, glm::dquat(turn.w, ground.axes * glm::dvec3(turn.x, turn.y, turn.z)));
   skeleton.shift(root, ground.axes * (share * body_.shown + turn * sway - sway));
   skeleton.place_limb(root);
@@ -156,18 +157,18 @@ void Walker::carry(Skeleton& skeleton, std::span<Reacher> reachers, const Leave&
   const glm::dvec3 up = ground.axes[1];
   double sink = 0;
   for (std::size_t i = 0; i < feet_.size(); ++i) {
-    Reacher& reacher = reachers[steer_.feet[i]];
-    const std::span<const std::size_t> leg = reacher.reach().bones;
+    ReachSolver& reach_solver = reach_solvers[steer_.feet[i]];
+    const std::span<const std::size_t> leg = reach_solver.reach().bones;
     const glm::dvec3 place =
         ground.position + ground.axes * (rest + feet_[i].place - body_.place + body_.shown);
-    reacher.plant(place, share);
+    reach_solver.plant(place, share);
 
     double length =
         glm::distance(skeleton[leg.back()].start.position, skeleton[leg.back()].end.position);
     for (std::size_t n = 1; n < leg.size(); ++n)
       length += glm::distance(skeleton[leg[n - 1]].start.position, skeleton[leg[n]].start.position);
     const glm::dvec3 span = skeleton[leg.front()].start.position - place;
-    const glm::dvec3 aside = square_to(span, up);
+    const glm::dvec3 aside = perpendicular_part(span, up);
     const double tallest =
         std::sqrt(std::max(0.995 * length * length - glm::dot(aside, aside), 0.0));
     sink = std::max(sink, std::min(glm::dot(span, up) - tallest, length / 2));

@@ -25,7 +25,7 @@ struct Steer {
   std::vector<Gait> gaits;        // the slowest first
 };
 
-class Walker {
+class SteerSolver {
  public:
   // A clip's part in this frame.
   struct ClipCue {
@@ -34,17 +34,19 @@ class Walker {
   };
 
   // Both outlive it.
-  Walker(const Rig& rig, const Steer& steer, std::size_t number, std::span<const Reach> reaches);
+  SteerSolver(const Rig& rig, const Steer& steer, std::size_t number,
+              std::span<const Reach> reaches);
 
   // Goes on by a step, as the dials say, and poses the figure by its gaits. A step of 0 starts it
   // afresh.
-  void stride(const Values& dials, double step_s, Values& values) noexcept;
+  void stride(const Values& playback_params, double step_s, Values& values) noexcept;
   std::span<const ClipCue> cues() const noexcept { return cues_; }
 
   // Turns the figure, moves it, and tells its feet where to be.
-  void carry(Skeleton& skeleton, std::span<Reacher> reachers, const Leave& leave) noexcept;
+  void apply_root_motion(Skeleton& skeleton, std::span<ReachSolver> reach_solvers,
+                         const SolverWeights& solver_weights) noexcept;
 
-  void inherit(const Walker& old) noexcept;
+  void migrate_from(const SteerSolver& old) noexcept;
 
  private:
   // Places are on the ground, from where the figure started.
@@ -62,7 +64,7 @@ class Walker {
     glm::dvec3 shown{0};  // the same, as far as it travels on the stage
   };
 
-  void answer(const Values& dials, double step_s) noexcept;
+  void update_velocity(const Values& playback_params, double step_s) noexcept;
   void step(Foot& foot, double phase, const Gait& gait) noexcept;
   glm::dquat facing() const noexcept;
 

@@ -5,10 +5,10 @@
 #include <glm/gtc/quaternion.hpp>
 #include <map>
 
-#include "load/adl/language/expression.hpp"
 #include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "core/rig/rotation.hpp"
+#include "load/adl/language/expression.hpp"
 
 namespace animac::adl {
 namespace {
@@ -24,14 +24,14 @@ bool is_string(const Operand& operand) {
   return std::holds_alternative<std::string>(operand.value);
 }
 
-int whole(const Operand& operand, int least, int most) {
+int to_int(const Operand& operand, int least, int most) {
   const double number = std::trunc(operand.number());
   if (!(number >= least && number <= most))
-    operand.spot.fail("this is out of range", fmt::format("give from {} to {}", least, most));
+    operand.location.fail("this is out of range", fmt::format("give from {} to {}", least, most));
   return static_cast<int>(number);
 }
 
-Value each_part(Operands in, double (*apply)(double, double)) {
+Value componentwise(Operands in, double (*apply)(double, double)) {
   if (is_scalar(in.front()) && is_scalar(in.back()))
     return apply(in.front().number(), in.back().number());
   const Vector a = in.front().vector();
@@ -41,9 +41,9 @@ Value each_part(Operands in, double (*apply)(double, double)) {
 
 void add_operators(Table& table) {
   using Apply = double (*)(double, double);
-  const auto add = [&](const char* sign, std::size_t operands, Apply apply) {
+  const auto add = [&](const char* symbol, std::size_t operands, Apply apply) {
     table.push_back(
-        {sign, operands, operands, [apply](Operands in) { return each_part(in, apply); }});
+        {symbol, operands, operands, [apply](Operands in) { return componentwise(in, apply); }});
   };
   add("neg", 1, [](double a, double) { return -a; });
   add("!", 1, [](double a, double) { return is_true(a) ? 0.0 : 1.0; });
@@ -54,11 +54,11 @@ void add_operators(Table& table) {
   add("&", 2, [](double a, double b) { return is_true(a) && is_true(b) ? 1.0 : 0.0; });
   add("|", 2, [](double a, double b) { return is_true(a) || is_true(b) ? 1.0 : 0.0; });
 
-  const auto compare = [&](const char* sign, Apply apply) {
-    table.push_back({sign, 2, 2, [apply](Operands in) -> Value {
+  const auto compare = [&](const char* symbol, Apply apply) {
+    table.push_back({symbol, 2, 2, [apply](Operands in) -> Value {
                        if (is_string(in[0]))
                          return apply(in[0].string().compare(in[1].string()), 0);
-                       return each_part(in, apply);
+                       return componentwise(in, apply);
                      }});
   };
   compare("<", [](double a, double b) { return a < b ? 1.0 : 0.0; });
@@ -122,9 +122,9 @@ void add_scalar_functions(Table& table) {
 
   const auto bitwise = [&](const char* name, auto apply) {
     table.push_back({name, 2, any_count, [apply](Operands in) -> double {
-                       int result = whole(in[0], INT32_MIN, INT32_MAX);
+                       int result = to_int(in[0], INT32_MIN, INT32_MAX);
                        for (const Operand& next : in.subspan(1))
-                         result = apply(result, whole(next, INT32_MIN, INT32_MAX));
+                         result = apply(result, to_int(next, INT32_MIN, INT32_MAX));
                        return result;
                      }});
   };
@@ -157,16 +157,17 @@ void add_vector_functions(Table& table) {
 
 // A width below 0 pads with zeros, and a precision below 0 means six places.
 std::string padded(double number, const Operand& width, const Operand& precision) {
-  const int columns = whole(width, -100, 100);
-  const int places = whole(precision, -100, 100) < 0 ? 6 : whole(precision, 0, 100);
+  const int columns = to_int(width, -100, 100);
+  const int places = to_int(precision, -100, 100) < 0 ? 6 : to_int(precision, 0, 100);
   return columns < 0 ? fmt::format("{:0{}.{}f}", number, -columns, places)
                      : fmt::format("{:{}.{}f}", number, columns, places);
 }
 
-void lengthen(std::string& text, const std::string& more, const Spot& spot) {
+void append_checked(std::string& text, const std::string& more, const ScriptLocation& location) {
   text += more;
-  if (text.size() > longest_string)
-    spot.fail("this makes too long a string", fmt::format("keep to {} bytes", longest_string));
+  if (text.size() > max_string_length)
+    location.fail("this makes too long a string",
+                  fmt::format("keep to {} bytes", max_string_length));
 }
 
 void add_string_functions(Table& table) {
@@ -176,7 +177,7 @@ void add_string_functions(Table& table) {
   add("asc", 1,
       [](Operands in) -> double { return static_cast<unsigned char>(in[0].string()[0]); });
   add("chr", 1,
-      [](Operands in) { return std::string(1, static_cast<char>(whole(in[0], 1, 127))); });
+      [](Operands in) { return std::string(1, static_cast<char>(to_int(in[0], 1, 127))); });
   add("str", 3, [](Operands in) { return padded(in[0].number(), in[1], in[2]); });
   add("strlen", 1, [](Operands in) { return static_cast<double>(in[0].string().size()); });
   add("strlwr", 1, [](Operands in) { return lower_case(in[0].string()); });
@@ -190,8 +191,8 @@ void add_string_functions(Table& table) {
   });
   add("substr", 3, [](Operands in) {
     const auto size = static_cast<int>(in[0].string().size());
-    const int first = whole(in[1], 1, size + 1) - 1;
-    return in[0].string().substr(first, whole(in[2], 0, size - first));
+    const int first = to_int(in[1], 1, size + 1) - 1;
+    return in[0].string().substr(first, to_int(in[2], 0, size - first));
   });
   add("val", 1, [](Operands in) {
     std::string_view text = trimmed(in[0].string());
@@ -199,15 +200,17 @@ void add_string_functions(Table& table) {
   });
   add("vstr", 5, [](Operands in) {
     std::string text;
-    for (int part = 0; part < whole(in[0], 2, 3); ++part) {
-      lengthen(text, (part > 0 ? in[2].string() : "") + padded(in[1].vector()[part], in[3], in[4]),
-               in[2].spot);
+    for (int part = 0; part < to_int(in[0], 2, 3); ++part) {
+      append_checked(text,
+                     (part > 0 ? in[2].string() : "") + padded(in[1].vector()[part], in[3], in[4]),
+                     in[2].location);
     }
     return text;
   });
   table.push_back({"concat", 1, any_count, [](Operands in) {
                      std::string text;
-                     for (const Operand& part : in) lengthen(text, part.string(), part.spot);
+                     for (const Operand& part : in)
+                       append_checked(text, part.string(), part.location);
                      return text;
                    }});
 }

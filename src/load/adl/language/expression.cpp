@@ -8,9 +8,10 @@
 namespace animac::adl {
 namespace {
 
-[[noreturn]] void refuse_type(const Operand& operand, std::string_view wanted, std::string remedy) {
+[[noreturn]] void fail_wrong_type(const Operand& operand, std::string_view wanted,
+                                  std::string remedy) {
   constexpr std::array types{"a scalar", "a vector", "a string"};
-  operand.spot.fail(
+  operand.location.fail(
       fmt::format("this is {} where {} is needed", types.at(operand.value.index()), wanted),
       std::move(remedy));
 }
@@ -23,20 +24,21 @@ bool is_constant(const Expression::Step& step) {
 
 double Operand::number() const {
   if (const auto* number = std::get_if<double>(&value)) return *number;
-  refuse_type(*this, "a scalar",
-              std::holds_alternative<Vector>(value) ? "take its .x, .y, .z or vlength()"
-                                                    : "leave out the quotes");
+  fail_wrong_type(*this, "a scalar",
+                  std::holds_alternative<Vector>(value) ? "take its .x, .y, .z or vlength()"
+                                                        : "leave out the quotes");
 }
 
 Vector Operand::vector() const {
   if (const auto* vector = std::get_if<Vector>(&value)) return *vector;
   if (const auto* number = std::get_if<double>(&value)) return Vector(*number);
-  refuse_type(*this, "a scalar or a vector", "leave out the quotes, or join strings with concat()");
+  fail_wrong_type(*this, "a scalar or a vector",
+                  "leave out the quotes, or join strings with concat()");
 }
 
 const std::string& Operand::string() const {
   if (const auto* string = std::get_if<std::string>(&value)) return *string;
-  refuse_type(*this, "a string", "put it in quotes, or use str()");
+  fail_wrong_type(*this, "a string", "put it in quotes, or use str()");
 }
 
 std::string Reference::text() const { return fmt::format("{}", fmt::join(names, ".")); }
@@ -56,12 +58,12 @@ Operand Expression::take_constant() {
     const auto last = std::find_if(steps_.rbegin(), steps_.rend(), [](const Step& step) {
       return std::holds_alternative<Reference>(step.action);
     });
-    last->spot.fail(
+    last->location.fail(
         fmt::format("\"{}\" is not a constant, and only a segment's properties can refer to others",
                     std::get<Reference>(last->action).text()),
         "write a value, or #declare it above");
   }
-  Operand operand{std::get<Value>(std::move(steps_.back().action)), steps_.back().spot};
+  Operand operand{std::get<Value>(std::move(steps_.back().action)), steps_.back().location};
   steps_.pop_back();
   return operand;
 }
@@ -82,7 +84,7 @@ Operand Expression::evaluate(const Lookup& lookup) const {
       value = std::get<Value>(step.action);
     }
     stack.resize(stack.size() - used);
-    stack.push_back({std::move(value), step.spot});
+    stack.push_back({std::move(value), step.location});
   }
   return std::move(stack.back());
 }

@@ -17,7 +17,7 @@ using Value = std::variant<double, Vector, std::string>;
 // A value that is to be used at some place. Each of these throws Error for the wrong type.
 struct Operand {
   Value value;
-  Spot spot;
+  ScriptLocation location;
 
   double number() const;
   Vector vector() const;  // a scalar stands for three of itself
@@ -53,7 +53,7 @@ class Expression {
   };
   struct Step {
     std::variant<Value, Call, Reference> action;
-    Spot spot;
+    ScriptLocation location;
   };
   // The value of the nth reference. The time is that of a call.
   using Lookup = std::function<Value(std::size_t nth, double time_s)>;

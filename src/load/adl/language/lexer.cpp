@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/parse_number.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/parse_number.hpp"
 
 namespace animac::adl {
 
@@ -26,12 +26,12 @@ std::size_t comment_size(std::string_view text) noexcept {
   return std::string_view::npos;
 }
 
-std::string Token::described() const {
+std::string Token::describe() const {
   return kind == Kind::end ? "the end of the file" : in_quotes(text);
 }
 
-Lexer::Lexer(std::string_view text, const std::string& file) : rest_(text), spot_{&file, 1, 1} {
-  ends_.fill(spot_);
+Lexer::Lexer(std::string_view text, const std::string& file) : rest_(text), location_{&file, 1, 1} {
+  ends_.fill(location_);
   for (std::size_t i = 0; i < ahead_.size(); ++i) take();
 }
 
@@ -40,12 +40,12 @@ Token Lexer::take() {
   std::shift_left(ahead_.begin(), ahead_.end(), 1);
   std::shift_left(ends_.begin(), ends_.end(), 1);
   ahead_.back() = scan();
-  ends_.back() = spot_;
+  ends_.back() = location_;
   return taken;
 }
 
-bool Lexer::accept(std::string_view sign) {
-  if (!peek().is(sign)) return false;
+bool Lexer::accept(std::string_view symbol) {
+  if (!peek().is(symbol)) return false;
   take();
   return true;
 }
@@ -53,15 +53,15 @@ bool Lexer::accept(std::string_view sign) {
 void Lexer::advance(std::size_t bytes) noexcept {
   const std::string_view passed = rest_.substr(0, bytes);
   for (const char byte : passed) {
-    if ((byte & 0xc0) != 0x80) ++spot_.column;
-    if (byte == '\n') spot_ = {spot_.file, spot_.line + 1, 1};
+    if ((byte & 0xc0) != 0x80) ++location_.column;
+    if (byte == '\n') location_ = {location_.file, location_.line + 1, 1};
   }
   rest_.remove_prefix(passed.size());
 }
 
 void Lexer::skip_comment() {
   const std::size_t size = comment_size(rest_);
-  if (size == std::string_view::npos) spot_.fail("this comment never ends", "close it with */");
+  if (size == std::string_view::npos) location_.fail("this comment never ends", "close it with */");
   advance(size);
 }
 
@@ -87,11 +87,11 @@ void Lexer::scan_number(Token& token) {
   const std::size_t size = rest_.size() - after.size();
   token.text = rest_.substr(0, size + leading_name(after).size());
   if (token.text.size() > size || after.starts_with('.')) {
-    spot_.fail(in_quotes(token.text) + " is neither a number nor a name",
-               "leave out any unit, and start a name with a letter");
+    location_.fail(in_quotes(token.text) + " is neither a number nor a name",
+                   "leave out any unit, and start a name with a letter");
   }
   if (!number || !std::isfinite(*number))
-    spot_.fail("this number is too large", "use a lesser one");
+    location_.fail("this number is too large", "use a lesser one");
   token.number = *number;
   advance(size);
 }
@@ -104,15 +104,15 @@ void Lexer::scan_string(Token& token) {
     token.text += rest_[at];
   }
   if (at == rest_.size() || rest_[at] != '"')
-    spot_.fail("this string never ends", "close it with \" on the same line");
-  if (token.text.size() > longest_string)
-    spot_.fail("this string is too long", fmt::format("keep to {} bytes", longest_string));
+    location_.fail("this string never ends", "close it with \" on the same line");
+  if (token.text.size() > max_string_length)
+    location_.fail("this string is too long", fmt::format("keep to {} bytes", max_string_length));
   advance(at + 1);
 }
 
 Token Lexer::scan() {
   skip_blanks();
-  Token token{.spot = spot_};
+  Token token{.location = location_};
   if (rest_.empty()) return token;
 
   const char first = rest_.front();
@@ -125,21 +125,22 @@ Token Lexer::scan() {
   } else if (is_in_name(first)) {
     token.kind = Token::Kind::word;
     token.text = leading_name(rest_);
-    if (first == '_') spot_.fail("a name cannot start with _", "start it with a letter");
-    if (token.text.size() > longest_name)
-      spot_.fail("this name is too long", fmt::format("keep to {} characters", longest_name));
+    if (first == '_') location_.fail("a name cannot start with _", "start it with a letter");
+    if (token.text.size() > max_name_length)
+      location_.fail("this name is too long",
+                     fmt::format("keep to {} characters", max_name_length));
     advance(token.text.size());
   } else if (std::string_view("{}()<>;,.+-*/!=&|?:#").find(first) != std::string_view::npos) {
     constexpr auto pairs = std::to_array<std::string_view>({"<=", ">=", "!=", "==", "&&", "||"});
-    token.kind = Token::Kind::sign;
+    token.kind = Token::Kind::symbol;
     token.text = rest_.substr(0, std::ranges::count(pairs, rest_.substr(0, 2)) + 1);
     advance(token.text.size());
     if (token.text.back() == first) token.text = first;  // POV-Ray spells these three singly
   } else {
     std::size_t size = 1;
     while (size < rest_.size() && (rest_[size] & 0xc0) == 0x80) ++size;
-    spot_.fail(in_quotes(rest_.substr(0, size)) + " has no meaning here",
-               "use plain signs and quotes, and put an unusual name in \"quotes\"");
+    location_.fail(in_quotes(rest_.substr(0, size)) + " has no meaning here",
+                   "use plain signs and quotes, and put an unusual name in \"quotes\"");
   }
   return token;
 }

@@ -9,32 +9,32 @@
 namespace animac::adl {
 
 // A place in a script. It is small, because every word has one.
-struct Spot {
+struct ScriptLocation {
   const std::string* file = nullptr;
   int line = 0;
   int column = 0;
 
-  Place place() const { return {*file, line, column}; }
+  SourceLocation place() const { return {*file, line, column}; }
   [[noreturn]] void fail(std::string what, std::string remedy) const {
     throw Error(place(), std::move(what), std::move(remedy));
   }
 };
 
 struct Token {
-  enum class Kind { end, word, number, string, sign };
+  enum class Kind { end, word, number, string, symbol };
 
   Kind kind = Kind::end;
   std::string text;  // a string's has no quotes or escapes
   double number = 0;
-  Spot spot;
+  ScriptLocation location;
 
-  bool is(std::string_view sign) const noexcept { return kind == Kind::sign && text == sign; }
+  bool is(std::string_view symbol) const noexcept { return kind == Kind::symbol && text == symbol; }
   bool is_name() const noexcept { return kind == Kind::word || kind == Kind::string; }
-  std::string described() const;
+  std::string describe() const;
 };
 
-inline constexpr std::size_t longest_name = 100;
-inline constexpr std::size_t longest_string = 4096;
+inline constexpr std::size_t max_name_length = 100;
+inline constexpr std::size_t max_string_length = 4096;
 
 // Cuts plain text into tokens, and lets its reader look two past the next. Throws Error.
 class Lexer {
@@ -43,9 +43,9 @@ class Lexer {
 
   const Token& peek(std::size_t ahead = 0) const { return ahead_.at(ahead); }
   Token take();
-  bool accept(std::string_view sign);
+  bool accept(std::string_view symbol);
   // Where the last token that was taken ends, which is where a missing one belongs.
-  Spot behind() const noexcept { return ends_.front(); }
+  ScriptLocation previous_end() const noexcept { return ends_.front(); }
 
  private:
   void advance(std::size_t bytes) noexcept;
@@ -56,9 +56,9 @@ class Lexer {
   void scan_string(Token& token);
 
   std::string_view rest_;
-  Spot spot_;
+  ScriptLocation location_;
   std::array<Token, 3> ahead_;
-  std::array<Spot, 4> ends_;
+  std::array<ScriptLocation, 4> ends_;
 };
 
 constexpr bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }

@@ -6,18 +6,18 @@
 #include <cmath>
 #include <map>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 
 namespace animac::adl {
 namespace {
 
 // How tightly a sign holds its operands, or 0 if it is not between two.
-int strength_of(const Token& token) {
+int precedence_of(const Token& token) {
   if (token.is("*") || token.is("/")) return 4;
   if (token.is("+") || token.is("-")) return 3;
   if (std::ranges::any_of(std::array{"<", "<=", "=", "!=", ">=", ">"},
-                          [&](const char* sign) { return token.is(sign); }))
+                          [&](const char* symbol) { return token.is(symbol); }))
     return 2;
   return token.is("&") || token.is("|") ? 1 : 0;
 }
@@ -26,20 +26,21 @@ int strength_of(const Token& token) {
 class Parser {
  public:
   Parser(std::string_view text, const std::string& file) : lexer_(text, file) {
-    blocks_.push_back({.spot = {&file, 1, 1}});
+    blocks_.push_back({.location = {&file, 1, 1}});
   }
 
   std::vector<Block> read() && {
     body(0, 0);
-    if (lexer_.peek().is("}")) lexer_.peek().spot.fail("this } closes nothing", "remove it");
+    if (lexer_.peek().is("}")) lexer_.peek().location.fail("this } closes nothing", "remove it");
     return std::move(blocks_);
   }
 
  private:
-  void expect(std::string_view sign, std::string remedy) {
-    if (lexer_.accept(sign)) return;
-    lexer_.behind().fail(fmt::format("expected \"{}\" before {}", sign, lexer_.peek().described()),
-                         std::move(remedy));
+  void expect(std::string_view symbol, std::string remedy) {
+    if (lexer_.accept(symbol)) return;
+    lexer_.previous_end().fail(
+        fmt::format("expected \"{}\" before {}", symbol, lexer_.peek().describe()),
+        std::move(remedy));
   }
 
   void body(std::size_t index, int depth) {
@@ -48,13 +49,14 @@ class Parser {
       if (lexer_.accept("#")) {
         declaration();
       } else if (!lexer_.peek().is_name()) {
-        lexer_.peek().spot.fail("expected a property or a block, not " + lexer_.peek().described(),
-                                "start with its name");
+        lexer_.peek().location.fail(
+            "expected a property or a block, not " + lexer_.peek().describe(),
+            "start with its name");
       } else if (lexer_.peek(1).is("{") || (lexer_.peek(1).is_name() && lexer_.peek(2).is("{"))) {
         block(index, depth + 1);
       } else {
         Token word = lexer_.take();
-        blocks_[index].statements.push_back({std::move(word.text), word.spot, value()});
+        blocks_[index].statements.push_back({std::move(word.text), word.location, value()});
       }
     }
     blocks_[index].end = blocks_.size();
@@ -62,142 +64,143 @@ class Parser {
 
   void block(std::size_t parent, int depth) {
     const Token word = lexer_.take();
-    if (depth > deepest_block)
-      word.spot.fail("blocks are nested too deeply here",
-                     fmt::format("keep to {} levels", deepest_block));
-    if (blocks_.size() > most_blocks)
-      word.spot.fail(fmt::format("the script has over {} blocks", most_blocks), "split it");
+    if (depth > max_block_depth)
+      word.location.fail("blocks are nested too deeply here",
+                         fmt::format("keep to {} levels", max_block_depth));
+    if (blocks_.size() > max_blocks)
+      word.location.fail(fmt::format("the script has over {} blocks", max_blocks), "split it");
     const std::size_t index = blocks_.size();
     blocks_[parent].children.push_back(index);
     blocks_.push_back(
-        {word.text, lexer_.peek().is("{") ? "" : lexer_.take().text, word.spot, parent});
+        {word.text, lexer_.peek().is("{") ? "" : lexer_.take().text, word.location, parent});
     lexer_.take();
     body(index, depth);
     if (!lexer_.accept("}"))
-      word.spot.fail(fmt::format("the block {} never ends", in_quotes(word.text)),
-                     "close it with }");
+      word.location.fail(fmt::format("the block {} never ends", in_quotes(word.text)),
+                         "close it with }");
   }
 
   void declaration() {
     const Token directive = lexer_.take();
     const std::string word = lower_case(directive.text);
     if (word != "declare" && word != "local")
-      directive.spot.fail("there is no directive " + directive.described(),
-                          "there is only #declare");
+      directive.location.fail("there is no directive " + directive.describe(),
+                              "there is only #declare");
     const Token name = lexer_.take();
     if (name.kind != Token::Kind::word || find_constant(name.text))
-      name.spot.fail(name.described() + " cannot be declared", "choose another name");
+      name.location.fail(name.describe() + " cannot be declared", "choose another name");
     expect("=", "write #declare NAME = VALUE;");
     declared_[name.text] = value().take_constant().value;
   }
 
   Expression value() {
     expression_ = {};
-    choice();
+    conditional();
     const bool is_comma = lexer_.peek().is(",");
     expect(";", is_comma ? "write decimals with a point, and vectors as <1, 2, 3>"
                          : "end each property with one");
     return std::move(expression_);
   }
 
-  void call(std::string_view name, std::size_t operands, const Spot& spot) {
-    add({Expression::Call{find_builtin(name), operands}, spot});
+  void call(std::string_view name, std::size_t operands, const ScriptLocation& location) {
+    add({Expression::Call{find_builtin(name), operands}, location});
   }
 
   // A short name may stand for a long string, and each use of it is a copy.
   void add(Expression::Step step) {
-    const Spot spot = step.spot;
+    const ScriptLocation location = step.location;
     expression_.add(std::move(step));
     const Value* value = std::get_if<Value>(&expression_.steps().back().action);
     if (const auto* string = std::get_if<std::string>(value)) string_bytes_ += string->size();
-    if (string_bytes_ > most_string_bytes)
-      spot.fail(fmt::format("the script's strings come to over {} MB", most_string_bytes >> 20U),
-                "use fewer or shorter ones");
-    if (++terms_ > most_terms)
-      spot.fail(
-          fmt::format("the script has over {} numbers, names and signs in its values", most_terms),
+    if (string_bytes_ > max_total_string_bytes)
+      location.fail(
+          fmt::format("the script's strings come to over {} MB", max_total_string_bytes >> 20U),
+          "use fewer or shorter ones");
+    if (++terms_ > max_terms)
+      location.fail(
+          fmt::format("the script has over {} numbers, names and signs in its values", max_terms),
           "split it");
   }
 
-  void deepen(const auto& read) {
-    if (++depth_ > deepest_expression) {
-      lexer_.peek().spot.fail("this expression is nested too deeply",
-                              fmt::format("keep to {} levels", deepest_expression));
+  void nested(const auto& read) {
+    if (++depth_ > max_expression_depth) {
+      lexer_.peek().location.fail("this expression is nested too deeply",
+                                  fmt::format("keep to {} levels", max_expression_depth));
     }
     read();
     --depth_;
   }
 
-  void choice() {
-    const Spot spot = lexer_.peek().spot;
-    chain(1);
+  void conditional() {
+    const ScriptLocation location = lexer_.peek().location;
+    binary(1);
     if (!lexer_.accept("?")) return;
-    deepen([this] {
-      choice();
+    nested([this] {
+      conditional();
       expect(":", "write TEST ? THIS : THAT");
-      choice();
+      conditional();
     });
-    call("?", 3, spot);
+    call("?", 3, location);
   }
 
-  void chain(int weakest) {
-    const Spot spot = lexer_.peek().spot;
-    signed_term();
-    for (int strength = strength_of(lexer_.peek()); strength >= weakest;
-         strength = strength_of(lexer_.peek())) {
-      const Token sign = lexer_.take();
-      chain(strength + 1);
-      call(sign.text, 2, spot);
+  void binary(int min_precedence) {
+    const ScriptLocation location = lexer_.peek().location;
+    unary();
+    for (int precedence = precedence_of(lexer_.peek()); precedence >= min_precedence;
+         precedence = precedence_of(lexer_.peek())) {
+      const Token symbol = lexer_.take();
+      binary(precedence + 1);
+      call(symbol.text, 2, location);
     }
   }
 
-  void signed_term() {
-    const Spot spot = lexer_.peek().spot;
+  void unary() {
+    const ScriptLocation location = lexer_.peek().location;
     if (lexer_.peek().is("-") || lexer_.peek().is("+") || lexer_.peek().is("!")) {
-      const Token sign = lexer_.take();
-      deepen([this] { signed_term(); });
-      if (!sign.is("+")) call(sign.is("-") ? "neg" : "!", 1, spot);
+      const Token symbol = lexer_.take();
+      nested([this] { unary(); });
+      if (!symbol.is("+")) call(symbol.is("-") ? "neg" : "!", 1, location);
       return;
     }
-    deepen([this] { term(); });
+    nested([this] { primary(); });
     while (lexer_.accept(".")) {
       const Token part = lexer_.take();
       if (find_builtin('.' + lower_case(part.text)) == nullptr)
-        part.spot.fail("a vector has no part " + part.described(), "use .x, .y or .z");
-      call('.' + lower_case(part.text), 1, spot);
+        part.location.fail("a vector has no part " + part.describe(), "use .x, .y or .z");
+      call('.' + lower_case(part.text), 1, location);
     }
   }
 
-  void term() {
-    const Spot before = lexer_.behind();
+  void primary() {
+    const ScriptLocation before = lexer_.previous_end();
     Token token = lexer_.take();
-    if (token.kind == Token::Kind::number) return add({Value(token.number), token.spot});
+    if (token.kind == Token::Kind::number) return add({Value(token.number), token.location});
     if (token.kind == Token::Kind::string && !lexer_.peek().is("."))
-      return add({Value(std::move(token.text)), token.spot});
-    if (token.is_name()) return lexer_.peek().is("(") ? function(token) : named(token);
-    if (token.is("<")) return vector(token.spot);
+      return add({Value(std::move(token.text)), token.location});
+    if (token.is_name()) return lexer_.peek().is("(") ? function(token) : identifier(token);
+    if (token.is("<")) return vector(token.location);
     if (!token.is("("))
-      before.fail("expected a value before " + token.described(),
+      before.fail("expected a value before " + token.describe(),
                   "give a number, a vector or a string");
-    choice();
+    conditional();
     expect(")", "close each bracket");
   }
 
   // A comparison in here needs brackets, as in POV-Ray, since > ends the vector.
-  void vector(const Spot& spot) {
+  void vector(const ScriptLocation& location) {
     std::size_t parts = 0;
-    for (; parts == 0 || lexer_.accept(","); ++parts) chain(3);
+    for (; parts == 0 || lexer_.accept(","); ++parts) binary(3);
     expect(">", "write a vector as <1, 2, 3>");
     if (parts < 2 || parts > 3)
-      spot.fail(fmt::format("this vector has {} parts", parts),
-                "give three, and write decimals with a point");
-    call("<>", parts, spot);
+      location.fail(fmt::format("this vector has {} parts", parts),
+                    "give three, and write decimals with a point");
+    call("<>", parts, location);
   }
 
   std::size_t operands() {
     lexer_.take();
     std::size_t count = 0;
-    for (; count == 0 ? !lexer_.peek().is(")") : lexer_.accept(","); ++count) choice();
+    for (; count == 0 ? !lexer_.peek().is(")") : lexer_.accept(","); ++count) conditional();
     expect(")", "put commas between the arguments, and close the bracket");
     return count;
   }
@@ -205,8 +208,9 @@ class Parser {
   static void check_count(const Token& name, std::size_t count, std::size_t least,
                           std::size_t most) {
     if (count >= least && count <= most) return;
-    name.spot.fail(fmt::format("{} cannot take {}", name.described(), counted(count, "argument")),
-                   fmt::format("give it {}", count < least ? least : most));
+    name.location.fail(
+        fmt::format("{} cannot take {}", name.describe(), counted(count, "argument")),
+        fmt::format("give it {}", count < least ? least : most));
   }
 
   void function(const Token& name) {
@@ -214,55 +218,55 @@ class Parser {
     if (word == "seed" || word == "rand") {
       check_count(name, operands(), 1, 1);
       const Operand operand = expression_.take_constant();
-      return add({Value(word == "seed" ? seed(operand) : draw(operand)), name.spot});
+      return add({Value(word == "seed" ? seed(operand) : next_random(operand)), name.location});
     }
     const Builtin* builtin = name.kind == Token::Kind::word ? find_builtin(word) : nullptr;
     if (builtin == nullptr)
-      name.spot.fail("there is no function " + name.described(),
-                     remedy_among(word, builtin_names()));
+      name.location.fail("there is no function " + name.describe(),
+                         suggest_among(word, builtin_names()));
     const std::size_t count = operands();
     check_count(name, count, builtin->least, builtin->most);
-    call(word, count, name.spot);
+    call(word, count, name.location);
   }
 
   // Numbers are drawn in the order in which they are written, and are those that POV-Ray draws.
   double seed(const Operand& operand) {
     if (!(std::abs(operand.number()) <= INT32_MAX))
-      operand.spot.fail("this seed is too large", "use a lesser one");
+      operand.location.fail("this seed is too large", "use a lesser one");
     streams_.push_back(static_cast<std::uint32_t>(static_cast<std::int32_t>(operand.number())));
     return static_cast<double>(streams_.size() - 1);
   }
 
-  double draw(const Operand& stream) {
+  double next_random(const Operand& stream) {
     if (!(stream.number() >= 0 && stream.number() < static_cast<double>(streams_.size())))
-      stream.spot.fail("this is no stream of random numbers",
-                       "start one with #declare R = seed(1);");
+      stream.location.fail("this is no stream of random numbers",
+                           "start one with #declare R = seed(1);");
     std::uint32_t& state = streams_[static_cast<std::size_t>(stream.number())];
     state = state * 1812433253U + 12345U;
     return state / double{UINT32_MAX};
   }
 
   // In "navel.x.endvalue.x", only the last x is a part of a vector.
-  bool path_goes_on() const {
+  bool path_continues() const {
     if (!lexer_.peek().is(".") || !lexer_.peek(1).is_name()) return false;
     return find_builtin('.' + lower_case(lexer_.peek(1).text)) == nullptr || lexer_.peek(2).is(".");
   }
 
-  void named(const Token& first) {
+  void identifier(const Token& first) {
     Reference reference{{first.text}};
-    while (path_goes_on()) {
+    while (path_continues()) {
       lexer_.take();
       reference.names.push_back(lexer_.take().text);
     }
     if (reference.names.size() == 1) {
       if (const auto found = declared_.find(first.text); found != declared_.end())
-        return add({found->second, first.spot});
+        return add({found->second, first.location});
       if (auto constant = find_constant(lower_case(first.text)))
-        return add({std::move(*constant), first.spot});
+        return add({std::move(*constant), first.location});
     }
     reference.is_call = lexer_.peek().is("(");
     if (reference.is_call) check_count(first, operands(), 1, 1);
-    add({std::move(reference), first.spot});
+    add({std::move(reference), first.location});
   }
 
   Lexer lexer_;

@@ -4,16 +4,16 @@
 
 namespace animac::adl {
 
-inline constexpr int deepest_block = 16;
-inline constexpr int deepest_expression = 100;
-inline constexpr std::size_t most_blocks = 320'000;
-inline constexpr std::size_t most_terms = 2'000'000;
-inline constexpr std::size_t most_string_bytes = std::size_t{64} << 20U;
+inline constexpr int max_block_depth = 16;
+inline constexpr int max_expression_depth = 100;
+inline constexpr std::size_t max_blocks = 320'000;
+inline constexpr std::size_t max_terms = 2'000'000;
+inline constexpr std::size_t max_total_string_bytes = std::size_t{64} << 20U;
 
 // `word value;`
 struct Statement {
   std::string word;
-  Spot spot;
+  ScriptLocation location;
   Expression value;
 };
 
@@ -21,7 +21,7 @@ struct Statement {
 struct Block {
   std::string word;
   std::string name;
-  Spot spot;
+  ScriptLocation location;
   std::size_t parent = 0;
   std::size_t end = 0;  // the first after it that is not inside it
   std::vector<std::size_t> children;

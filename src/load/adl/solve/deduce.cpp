@@ -18,45 +18,45 @@ double tolerance_for(const Segment& segment, Property property) {
   return 1e-3 + 1e-4 * size + 1e-9 * glm::length(segment[property]);
 }
 
-bool can_be(Property property, const Vector& value) {
-  if (!(glm::length(value) <= greatest_value)) return false;
+bool is_valid_value(Property property, const Vector& value) {
+  if (!(glm::length(value) <= max_magnitude)) return false;
   if (is_direction(property)) return glm::length(value) > negligible;
   if (property == prop::radius) return value.x > negligible;
   return (property != prop::duration && property != prop::angle) || value.x > -1e-9;
 }
 
-std::optional<Clash> obey(Segment& segment, const LawBook& book, std::uint32_t index) {
-  const Law& law = book.laws[index];
-  if (segment.knows(law.gives) && law.rank != Law::Rank::binding) return std::nullopt;
-  const Answer answer = law.answer(segment);
+std::optional<Conflict> apply_rule(Segment& segment, const RuleSet& rule_set, std::uint32_t index) {
+  const Rule& rule = rule_set.rules[index];
+  if (segment.knows(rule.gives) && rule.rank != Rule::Rank::constraint) return std::nullopt;
+  const RuleResult answer = rule.answer(segment);
   if (!answer.value) return std::nullopt;
-  return settle(segment, law.gives, *answer.value, {Origin::Kind::law, index});
+  return assign(segment, rule.gives, *answer.value, {Origin::Kind::rule, index});
 }
 
 // Each law is tried once, as the last that it needs comes up.
-std::optional<Clash> follow_sure_laws(Segment& segment, const LawBook& book) {
-  std::optional<Clash> clash;
-  while (!clash && segment.known != segment.used) {
-    each_in(segment.known & ~segment.used, [&](Property fresh) {
+std::optional<Conflict> apply_exact_rules(Segment& segment, const RuleSet& rule_set) {
+  std::optional<Conflict> conflict;
+  while (!conflict && segment.known != segment.used) {
+    for_each_property(segment.known & ~segment.used, [&](Property fresh) {
       segment.used |= mask_of(fresh);
-      for (const std::uint32_t index : book.needing.at(fresh)) {
-        if (!clash && (book.laws[index].needs & ~segment.used) == 0)
-          clash = obey(segment, book, index);
+      for (const std::uint32_t index : rule_set.by_input.at(fresh)) {
+        if (!conflict && (rule_set.rules[index].needs & ~segment.used) == 0)
+          conflict = apply_rule(segment, rule_set, index);
       }
     });
   }
-  return clash;
+  return conflict;
 }
 
 }  // namespace
 
-std::optional<Clash> settle(Segment& segment, Property property, Vector value, Origin origin) {
-  if (!can_be(property, value)) return Clash{property, value, origin};
+std::optional<Conflict> assign(Segment& segment, Property property, Vector value, Origin origin) {
+  if (!is_valid_value(property, value)) return Conflict{property, value, origin};
   if (is_direction(property)) value = glm::normalize(value);
   if (segment.knows(property)) {
     if (glm::distance(segment[property], value) <= tolerance_for(segment, property))
       return std::nullopt;
-    return Clash{property, value, origin};
+    return Conflict{property, value, origin};
   }
   segment.known |= mask_of(property);
   segment.values.at(property) = value;
@@ -64,28 +64,29 @@ std::optional<Clash> settle(Segment& segment, Property property, Vector value, O
   return std::nullopt;
 }
 
-std::optional<Clash> deduce(Segment& segment, Law::Rank boldest) {
-  const LawBook& book = laws_of(segment.kind);
+std::optional<Conflict> deduce(Segment& segment, Rule::Rank max_rank) {
+  const RuleSet& rule_set = rules_of(segment.kind);
   do {  // NOLINT(*-avoid-do-while)
-    if (auto clash = follow_sure_laws(segment, book)) return clash;
-    const Mask taken = promised(segment);
-    for (const std::uint32_t index : book.guesses) {
-      const Law& law = book.laws[index];
-      if (law.rank > boldest || (law.needs & ~segment.known) != 0 ||
-          (taken & mask_of(law.gives)) != 0)
+    if (auto conflict = apply_exact_rules(segment, rule_set)) return conflict;
+    const Mask taken = known_or_pending(segment);
+    for (const std::uint32_t index : rule_set.guesses) {
+      const Rule& rule = rule_set.rules[index];
+      if (rule.rank > max_rank || (rule.needs & ~segment.known) != 0 ||
+          (taken & mask_of(rule.gives)) != 0)
         continue;
-      if (auto clash = obey(segment, book, index)) return clash;
+      if (auto conflict = apply_rule(segment, rule_set, index)) return conflict;
       if (segment.known != segment.used) break;
     }
   } while (segment.known != segment.used);
   return std::nullopt;
 }
 
-Mask following_from(SegmentKind kind, Mask given) {
+Mask derivable_from(SegmentKind kind, Mask given) {
   for (Mask before = 0; before != given;) {
     before = given;
-    for (const Law& law : laws_of(kind).laws) {
-      if (law.rank <= Law::Rank::inverse && (law.needs & ~given) == 0) given |= mask_of(law.gives);
+    for (const Rule& rule : rules_of(kind).rules) {
+      if (rule.rank <= Rule::Rank::inverse && (rule.needs & ~given) == 0)
+        given |= mask_of(rule.gives);
     }
   }
   return given;

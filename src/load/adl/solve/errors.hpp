@@ -6,10 +6,10 @@
 // Why a script cannot be solved, in its writer's words. Each throws Error.
 namespace animac::adl {
 
-[[noreturn]] void refuse_clash(const Script& script, std::size_t index, const Clash& clash);
+[[noreturn]] void fail_conflict(const Script& script, std::size_t index, const Conflict& conflict);
 
 // A formula's references never got their values.
-[[noreturn]] void refuse_waiting(const Script& script, std::size_t formula);
+[[noreturn]] void fail_unresolved(const Script& script, std::size_t formula);
 
 // Unless enough is known of each segment to play it, and each starts after the one before.
 void check_playable(const Script& script, const Component& component);

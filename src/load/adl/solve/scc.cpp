@@ -5,7 +5,7 @@
 
 namespace animac::adl {
 
-std::vector<std::vector<std::size_t>> groups_in_order(
+std::vector<std::vector<std::size_t>> strongly_connected_components(
     std::span<const std::vector<std::size_t>> needs) {
   constexpr std::size_t unseen = 0, grouped = SIZE_MAX;
   struct Visit {

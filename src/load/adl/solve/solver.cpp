@@ -3,9 +3,9 @@
 #include <map>
 #include <queue>
 
+#include "core/rig/angles.hpp"
 #include "load/adl/solve/errors.hpp"
 #include "load/adl/solve/scc.hpp"
-#include "core/rig/angles.hpp"
 
 namespace animac::adl {
 namespace {
@@ -33,7 +33,7 @@ constexpr auto links = std::to_array<Link>({
 // A straight with no length that is aimed at a point will have a direction of its own.
 bool is_aimed(const Segment& segment) {
   return segment.kind == SegmentKind::straight && !segment.knows(length) &&
-         (promised(segment) & mask_of(endpos)) != 0;
+         (known_or_pending(segment) & mask_of(endpos)) != 0;
 }
 
 bool is_written(const Segment& segment, Property property) {
@@ -52,7 +52,7 @@ class Solver {
       : script_(script),
         segments_(script.segments),
         end_s_(end_s),
-        lacks_(script.formulas.size()),
+        missing_sources_(script.formulas.size()),
         formulas_(script.components.size()) {}
 
   void run() {
@@ -63,7 +63,8 @@ class Solver {
       for (const Source& source : formula.sources)
         needs[component].push_back(segments_[source.segment].component);
     }
-    for (const std::vector<std::size_t>& group : groups_in_order(needs)) solve_group(group);
+    for (const std::vector<std::size_t>& group : strongly_connected_components(needs))
+      solve_group(group);
     const double length_s = script_.length_s();
     for (Scene& scene : script_.scenes) {
       if (scene.repeats && scene.loop_s == 0) scene.loop_s = length_s;
@@ -71,7 +72,7 @@ class Solver {
   }
 
  private:
-  enum class Patience { stop, skip, none };
+  enum class PendingPolicy { stop, skip, none };
 
   void solve_group(std::span<const std::size_t> group) {
     for (const std::size_t index : group) begin(index);
@@ -80,21 +81,22 @@ class Solver {
       anchor(index);
       anchor_first_key(script_.components[index]);
     }
-    spread();
+    propagate();
     const auto each = [&](auto stage, auto... how) {
       for (const std::size_t index : group) (this->*stage)(script_.components[index], how...);
     };
     // Those that wait for a reference are the last to be presumed upon.
-    for (const Patience patience : {Patience::stop, Patience::skip, Patience::none}) {
-      each(&Solver::assume_steady, patience);
-      if (patience != Patience::stop) each(&Solver::assume_start, patience);
+    for (const PendingPolicy policy :
+         {PendingPolicy::stop, PendingPolicy::skip, PendingPolicy::none}) {
+      each(&Solver::assume_steady, policy);
+      if (policy != PendingPolicy::stop) each(&Solver::assume_start, policy);
     }
     each(&Solver::assume_no_rotation);
     each(&Solver::assume_end);
     each(&Solver::assume_upright);
     for (const std::size_t index : group) {
       for (const std::size_t formula : formulas_[index]) {
-        if (lacks_[formula] > 0) refuse_waiting(script_, formula);
+        if (missing_sources_[formula] > 0) fail_unresolved(script_, formula);
       }
     }
     for (const std::size_t index : group) {
@@ -102,7 +104,7 @@ class Solver {
       check_playable(script_, component);
       component.curve.emplace(
           std::span(segments_).subspan(component.first, component.end - component.first),
-          component.bearing());
+          component.rest_pose());
     }
   }
 
@@ -115,11 +117,11 @@ class Solver {
         if (property ? segments_[segment].knows(*property)
                      : script_.components[segments_[segment].component].curve.has_value())
           continue;
-        ++lacks_[index];
+        ++missing_sources_[index];
         waiting_[{segment, property.value_or(count)}].push_back(index);
       }
-      segments_[formula.segment].awaited |= mask_of(formula.property);
-      if (lacks_[index] == 0) write(index);
+      segments_[formula.segment].pending |= mask_of(formula.property);
+      if (missing_sources_[index] == 0) write(index);
     }
   }
 
@@ -137,26 +139,26 @@ class Solver {
     if (is_path(segment.kind) &&
         (formula.property == length || formula.property == travel.start_rate) &&
         value.x < -negligible)
-      formula.spot.fail(name_of(segment.kind, formula.property) + " cannot be negative",
-                        "turn the direction round instead");
-    segment.awaited &= ~mask_of(formula.property);
+      formula.location.fail(name_of(segment.kind, formula.property) + " cannot be negative",
+                            "turn the direction round instead");
+    segment.pending &= ~mask_of(formula.property);
     const Origin origin{Origin::Kind::written, static_cast<std::uint32_t>(index)};
-    if (const auto clash = settle(segment, formula.property, value, origin))
-      refuse_clash(script_, formula.segment, *clash);
+    if (const auto conflict = assign(segment, formula.property, value, origin))
+      fail_conflict(script_, formula.segment, *conflict);
   }
 
   void deduce_all(const Component& component) {
     for (std::size_t index = component.first; index < component.end; ++index) {
       if (segments_[index].kind == SegmentKind::linear)
-        settle(segments_[index], travel.acceleration, Vector(0), {});
-      conclude(index, 0);
+        assign(segments_[index], travel.acceleration, Vector(0), {});
+      propagate_from(index, 0);
     }
   }
 
   // Follows up all that a segment has come to know, beyond `before`.
-  void conclude(std::size_t index, Mask before, Law::Rank boldest = Law::Rank::least) {
+  void propagate_from(std::size_t index, Mask before, Rule::Rank max_rank = Rule::Rank::least) {
     Segment& segment = segments_[index];
-    if (const auto clash = deduce(segment, boldest)) refuse_clash(script_, index, *clash);
+    if (const auto conflict = deduce(segment, max_rank)) fail_conflict(script_, index, *conflict);
     const Mask fresh = segment.known & ~before;
     const Component& component = script_.components[segment.component];
     for (std::size_t level = 0; const Link& link : links) {
@@ -173,33 +175,33 @@ class Solver {
         continue;
       }
       for (const std::size_t formula : entry->second) {
-        if (--lacks_[formula] == 0) ready_.push(formula);
+        if (--missing_sources_[formula] == 0) ready_.push(formula);
       }
       entry = waiting_.erase(entry);
     }
   }
 
   // Takes a value for a property that is still open. If `may_decline`, only if it fits.
-  void offer(std::size_t index, Property property, const Vector& value, Origin origin,
-             bool may_decline) {
+  void propose(std::size_t index, Property property, const Vector& value, Origin origin,
+               bool may_decline) {
     Segment& segment = segments_[index];
-    if ((promised(segment) & mask_of(property)) != 0) return;
+    if ((known_or_pending(segment) & mask_of(property)) != 0) return;
     const Mask before = segment.known;
-    std::optional<Clash> clash = settle(segment, property, value, origin);
-    if (!clash) clash = deduce(segment);
-    if (clash && !may_decline) refuse_clash(script_, index, *clash);
-    if (!clash &&
+    std::optional<Conflict> conflict = assign(segment, property, value, origin);
+    if (!conflict) conflict = deduce(segment);
+    if (conflict && !may_decline) fail_conflict(script_, index, *conflict);
+    if (!conflict &&
         !(property == travel.start_rate || property == travel.end_rate ? overshoots(segment)
                                                                        : false))
-      return conclude(index, before);
-    each_in(segment.known & ~before,
-            [&](Property undone) { segment.values.at(undone) = Vector(0); });
+      return propagate_from(index, before);
+    for_each_property(segment.known & ~before,
+                      [&](Property undone) { segment.values.at(undone) = Vector(0); });
     segment.known = segment.used = before;
   }
 
   // What the neighbours give ------------------------------------------------------------------
 
-  void spread() {
+  void propagate() {
     while (!ready_.empty() || !seams_.empty()) {
       if (ready_.empty()) {
         const auto [level, seam] = seams_.top();
@@ -209,16 +211,16 @@ class Solver {
         const std::size_t formula = ready_.front();
         ready_.pop();
         write(formula);
-        conclude(script_.formulas[formula].segment,
-                 0);  // what it had promised may be open after all
+        propagate_from(script_.formulas[formula].segment,
+                       0);  // what it had promised may be open after all
       }
     }
   }
 
   // Whether it has a reference to come that does not depend on what it is given.
-  bool awaits_others(std::size_t index) const {
+  bool has_external_reference(std::size_t index) const {
     const auto entry = waiting_.lower_bound({index, 0});
-    return segments_[index].awaited != 0 &&
+    return segments_[index].pending != 0 &&
            (entry == waiting_.end() || entry->first.first != index);
   }
 
@@ -226,36 +228,38 @@ class Solver {
     const bool forward = segments_[seam].knows(link.end);
     if (forward == segments_[seam + 1].knows(link.start)) return;
     const std::size_t to = forward ? seam + 1 : seam;
-    const Segment& giver = segments_[forward ? seam : seam + 1];
-    const Segment& taker = segments_[to];
+    const Segment& donor = segments_[forward ? seam : seam + 1];
+    const Segment& recipient = segments_[to];
     const auto near = [&](Property start, Property end) { return forward ? start : end; };
     const auto far = [&](Property start, Property end) { return forward ? end : start; };
 
     const Property given = far(link.start, link.end);
-    Vector value = giver[given];
-    if (link.start == startdir && is_aimed(taker)) return;
-    if (link.start == travel.start_rate && awaits_others(to)) return;
+    Vector value = donor[given];
+    if (link.start == startdir && is_aimed(recipient)) return;
+    if (link.start == travel.start_rate && has_external_reference(to)) return;
     if (link.start == startup) {  // round a sharp corner, it takes the least turn
-      if (!giver.knows(far(startdir, enddir)) || !taker.knows(near(startdir, enddir))) return;
+      if (!donor.knows(far(startdir, enddir)) || !recipient.knows(near(startdir, enddir))) return;
       value =
-          turn_between(giver[far(startdir, enddir)], taker[near(startdir, enddir)], value) * value;
+          rotation_between(donor[far(startdir, enddir)], recipient[near(startdir, enddir)], value) *
+          value;
     }
-    offer(to, near(link.start, link.end), value,
-          {forward ? Origin::Kind::before : Origin::Kind::after, static_cast<std::uint32_t>(given)},
-          link.start == travel.start_rate);
+    propose(
+        to, near(link.start, link.end), value,
+        {forward ? Origin::Kind::before : Origin::Kind::after, static_cast<std::uint32_t>(given)},
+        link.start == travel.start_rate);
   }
 
   // What is assumed ---------------------------------------------------------------------------
 
   void assume(std::size_t index, Property property, const Vector& value = Vector(0)) {
-    offer(index, property, value, {}, true);
-    spread();
+    propose(index, property, value, {}, true);
+    propagate();
   }
 
   void assume_shorter_way(std::size_t index) {
     if (segments_[index].kind != SegmentKind::circle) return;
-    conclude(index, segments_[index].known, Law::Rank::assumption);
-    spread();
+    propagate_from(index, segments_[index].known, Rule::Rank::assumption);
+    propagate();
   }
 
   // A component that is tied to no time or no place has its default at once, since no neighbour
@@ -268,25 +272,25 @@ class Solver {
       const auto is_own = [&](const Source& source) {
         return segments_[source.segment].component == index;
       };
-      if (lacks_[each] == 0 || !std::ranges::all_of(formula.sources, is_own))
+      if (missing_sources_[each] == 0 || !std::ranges::all_of(formula.sources, is_own))
         tied |= mask_of(formula.property);
     }
     if ((tied & mask_of(starttime, endtime)) == 0)
-      offer(component.first, starttime, Vector(0), {}, true);
+      propose(component.first, starttime, Vector(0), {}, true);
     if ((tied & mask_of(startpos, endpos, center, travel.start, travel.end)) == 0)
-      offer(component.first, component.moves ? startpos : travel.start, component.rest, {}, true);
+      propose(component.first, component.moves ? startpos : travel.start, component.rest, {}, true);
   }
 
   // "Be at 10 at four seconds" starts from the defaults, whatever slope the next key comes to.
   void anchor_first_key(const Component& component) {
     const std::size_t index = component.first;
     const Segment& first = segments_[index];
-    if (component.moves || first.awaited != 0 || first.knows(travel.start_rate) ||
+    if (component.moves || first.pending != 0 || first.knows(travel.start_rate) ||
         first.knows(travel.end_rate))
       return;
     if (index + 1 < component.end && is_written(segments_[index + 1], travel.start_rate)) return;
-    if (is_written(first, travel.end)) offer(index, travel.start, component.rest, {}, true);
-    if (is_written(first, endtime)) offer(index, starttime, Vector(0), {}, true);
+    if (is_written(first, travel.end)) propose(index, travel.start, component.rest, {}, true);
+    if (is_written(first, endtime)) propose(index, starttime, Vector(0), {}, true);
   }
 
   void assume_place(const Component& component) {
@@ -308,25 +312,25 @@ class Solver {
       assume(index, travel.start_rate);
   }
 
-  void assume_steady(const Component& component, Patience patience) {
+  void assume_steady(const Component& component, PendingPolicy policy) {
     for (std::size_t index = component.first; index < component.end; ++index) {
       const Segment& segment = segments_[index];
-      if (segment.awaited != 0 && patience == Patience::stop) return;
-      if (segment.awaited != 0 && patience == Patience::skip) continue;
+      if (segment.pending != 0 && policy == PendingPolicy::stop) return;
+      if (segment.pending != 0 && policy == PendingPolicy::skip) continue;
       assume_shorter_way(index);
       if (index == component.first) assume_first_steady(component);
       // Its shape hangs on where it starts, so that is settled before its pace.
-      const bool has_bearing = segment.knows(startdir) &&
-                               (segment.kind == SegmentKind::straight || segment.knows(normal));
+      const bool has_orientation = segment.knows(startdir) &&
+                                   (segment.kind == SegmentKind::straight || segment.knows(normal));
       if ((segment.knows(endpos) || segment.knows(center)) && !segment.knows(startpos) &&
-          !has_bearing)
+          !has_orientation)
         assume_place(component);
       assume(index, travel.acceleration);
     }
   }
 
-  void assume_start(const Component& component, Patience patience) {
-    if (segments_[component.first].awaited != 0 && patience != Patience::none) return;
+  void assume_start(const Component& component, PendingPolicy policy) {
+    if (segments_[component.first].pending != 0 && policy != PendingPolicy::none) return;
     assume_place(component);
     for (std::size_t index = component.first; index < component.end; ++index)
       assume_shorter_way(index);
@@ -350,19 +354,19 @@ class Solver {
     const Segment& last = segments_[component.end - 1];
     if (!end_s_ || last.knows(endtime)) return;
     if (last(starttime) > *end_s_ && last.knows(travel.difference))
-      last.spot.fail("this has no end, and starts after the animation is over",
-                     "give it a duration, or raise --seconds");
+      last.location.fail("this has no end, and starts after the animation is over",
+                         "give it a duration, or raise --seconds");
     assume(component.end - 1, endtime, {*end_s_, 0, 0});
   }
 
   void assume_upright(const Component& component) {
     const Segment& first = segments_[component.first];
     if (!first.knows(startdir)) return;
-    const glm::dmat3 own = component.bearing().axes;
+    const glm::dmat3 own = component.rest_pose().axes;
     const Vector& ahead = first[startdir];
     assume(component.first, startup,
-           is_along(ahead, own[2]) ? turn_between(own[0], ahead) * own[2]
-                                   : axes_for(ahead, own[2])[2]);
+           is_parallel(ahead, own[2]) ? rotation_between(own[0], ahead) * own[2]
+                                      : axes_for(ahead, own[2])[2]);
     for (std::size_t index = component.first; index < component.end; ++index)
       assume(index, up_roll);
   }
@@ -372,7 +376,7 @@ class Solver {
   Script& script_;
   std::vector<Segment>& segments_;
   std::optional<double> end_s_;
-  std::vector<std::size_t> lacks_;                  // how many sources each formula waits for
+  std::vector<std::size_t> missing_sources_;        // how many sources each formula waits for
   std::vector<std::vector<std::size_t>> formulas_;  // of each component
   std::map<std::pair<std::size_t, Property>, std::vector<std::size_t>> waiting_;
   std::queue<std::size_t> ready_;

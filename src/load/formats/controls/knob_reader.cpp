@@ -21,7 +21,7 @@ void read_source(const TomlValue& table, Knob& knob) {
   std::string_view named;
   const auto take = [&](std::string_view key, Source source, std::optional<int> number) {
     if (!named.empty()) {
-      table[key].fault(fmt::format("this control has both {} and {}", named, key),
+      table[key].error(fmt::format("this control has both {} and {}", named, key),
                        "give each a [[control]] of its own");
     }
     named = key;
@@ -54,28 +54,28 @@ void read_bits(const TomlValue& bits, Knob& knob) {
   const auto count = bits.number();
   if (!count) return;
   if (count != 7 && count != 14)
-    return bits.fault(fmt::format("bits cannot be {}", *count), "use 7 or 14");
+    return bits.error(fmt::format("bits cannot be {}", *count), "use 7 or 14");
   if (count == 7 && knob.source == Source::nrpn) knob.source = Source::nrpn_coarse;
   if (count == 7 || has_14_bits(knob.source)) return;
   if (knob.source == Source::cc && knob.number < 32) {
     knob.source = Source::cc_pair;
   } else {
-    bits.fault("only cc 0 to 31 and nrpn can have 14 bits",
+    bits.error("only cc 0 to 31 and nrpn can have 14 bits",
                "name the first of the pair, or remove bits");
   }
 }
 
-Feel read_feel(const TomlValue& table, Source source) {
+KnobMode read_response(const TomlValue& table, Source source) {
   const TomlValue encoder = table["encoder"];
   const auto mode = table["mode"].choice(modes);
   if (const auto encoding = encoder.choice(encodings)) {
     if (source != Source::cc && source != Source::nrpn_coarse)
-      encoder.fault("an encoder sends a cc of 7 bits", "give its cc, and no bits");
-    if (mode) encoder.fault("an encoder has no mode", "remove one or the other");
-    return static_cast<Feel>(static_cast<std::size_t>(Feel::twos) + *encoding);
+      encoder.error("an encoder sends a cc of 7 bits", "give its cc, and no bits");
+    if (mode) encoder.error("an encoder has no mode", "remove one or the other");
+    return static_cast<KnobMode>(static_cast<std::size_t>(KnobMode::twos) + *encoding);
   }
-  if (mode) return static_cast<Feel>(*mode);
-  return source == Source::note || source == Source::button ? Feel::hold : Feel::position;
+  if (mode) return static_cast<KnobMode>(*mode);
+  return source == Source::note || source == Source::button ? KnobMode::hold : KnobMode::position;
 }
 
 void read_span(const TomlValue& value, Control& control) {
@@ -85,9 +85,9 @@ void read_span(const TomlValue& value, Control& control) {
     return static_cast<float>(ends[i].number(-1, 1).value_or(i));
   };
   if (control.knob.source != Source::voltage) {
-    value.fault("span is for an input", "use range for the values that a knob gives");
+    value.error("span is for an input", "use range for the values that a knob gives");
   } else if (ends.size() != 2 || end(0) == end(1)) {
-    value.fault("a span has two different ends", "write it like [0, 0.5], in shares of full scale");
+    value.error("a span has two different ends", "write it like [0, 0.5], in shares of full scale");
   } else {
     control.span = {end(0), end(1)};
   }
@@ -101,19 +101,19 @@ Control read_knob(const TomlValue& table) {
   read_source(table, knob);
   read_bits(table["bits"], knob);
   read_span(table["span"], control);
-  control.feel = read_feel(table, knob.source);
+  control.knob_mode = read_response(table, knob.source);
   if (knob.source == Source::voltage) {
-    if (control.feel != Feel::position) knob.source = Source::gate;
+    if (control.knob_mode != KnobMode::position) knob.source = Source::gate;
     for (const char* key : {"channel", "port"})
-      table.refuse(key, fmt::format("an input has no MIDI {}", key), "remove it");
+      table.reject_key(key, fmt::format("an input has no MIDI {}", key), "remove it");
     return control;
   }
   if (is_joystick(knob.source)) {
     if (const auto joystick = table["joystick"].integer(1, 16))
       knob.channels = only_channel(*joystick);
     for (const char* key : {"channel", "port"})
-      table.refuse(key, fmt::format("a joystick has no MIDI {}", key),
-                   "use joystick = 1 for the first");
+      table.reject_key(key, fmt::format("a joystick has no MIDI {}", key),
+                       "use joystick = 1 for the first");
     return control;
   }
   if (const auto channel = table["channel"].integer(1, 16)) knob.channels = only_channel(*channel);
@@ -135,11 +135,12 @@ std::string knob_text(const Control& control) {
     text += fmt::format("{} = {}\n", is_joystick(knob.source) ? "joystick" : "channel",
                         std::countr_zero(knob.channels.to_ulong()) + 1);
   if (!control.port.empty()) text += fmt::format("port = {}\n", toml_quoted(control.port));
-  const auto feel = static_cast<std::size_t>(control.feel);
+  const auto knob_mode = static_cast<std::size_t>(control.knob_mode);
   if (control.is_encoder())
-    return text + fmt::format("encoder = \"{}\"\n", encodings.at(feel - modes.size()));
-  return control.feel == Feel::position ? text
-                                        : text + fmt::format("mode = \"{}\"\n", modes.at(feel));
+    return text + fmt::format("encoder = \"{}\"\n", encodings.at(knob_mode - modes.size()));
+  return control.knob_mode == KnobMode::position
+             ? text
+             : text + fmt::format("mode = \"{}\"\n", modes.at(knob_mode));
 }
 
 }  // namespace animac

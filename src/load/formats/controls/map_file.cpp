@@ -7,8 +7,8 @@ namespace animac {
 
 MapFile read_map(TomlFile& file, const Rig& rig) {
   const TomlValue root = file.root();
-  root.refuse("bone", "a map holds only controls and scenes, and this has bones",
-              "give it as the rig");
+  root.reject_key("bone", "a map holds only controls and scenes, and this has bones",
+                  "give it as the rig");
   read_controllers(file);
   MapFile map;
   TargetReader targets(rig.params(), &map.warnings);

@@ -21,7 +21,7 @@ std::string line(std::string_view key, std::string_view value) {
   return fmt::format("{} = {}\n", key, value);
 }
 
-std::string as_written(const TomlValue& value) {
+std::string toml_literal(const TomlValue& value) {
   if (value.type() == TomlValue::Type::text) return toml_quoted(value.text().value_or(""));
   if (value.type() == TomlValue::Type::boolean) return value.boolean() == true ? "true" : "false";
   return fmt::format("{}", value.number().value_or(0));
@@ -29,7 +29,8 @@ std::string as_written(const TomlValue& value) {
 
 std::map<int, StoredScene> read_stored(const std::filesystem::path& path) {
   TomlFile file = TomlFile::read(path);
-  file.root().refuse("control", "storing a scene would erase these controls", "move them to a map");
+  file.root().reject_key("control", "storing a scene would erase these controls",
+                         "move them to a map");
   check_map(file);
   std::map<int, StoredScene> scenes;
   int number = 0;
@@ -37,29 +38,29 @@ std::map<int, StoredScene> read_stored(const std::filesystem::path& path) {
     number = table["number"].integer(1, max_scenes).value_or(number + 1);
     StoredScene& scene = scenes[number] = {.whole = table["whole"].boolean().value_or(false)};
     for (const char* key : {"name", "time"}) {
-      if (table.has(key)) scene.head += line(key, as_written(table[key]));
+      if (table.has(key)) scene.head += line(key, toml_literal(table[key]));
     }
     for (const auto& [target, value] : table["set"].entries())
-      scene.values += line(toml_quoted(target), as_written(value));
+      scene.values += line(toml_quoted(target), toml_literal(value));
   }
   return scenes;
 }
 
 }  // namespace
 
-std::vector<Setting> read_settings(const TomlValue& table, const ParamTable& params,
-                                   TargetReader& targets) {
+std::vector<ParamValue> read_settings(const TomlValue& table, const ParamTable& params,
+                                      TargetReader& targets) {
   std::map<ParamId, float> values;
   const auto entries = table.entries();
   for (const bool patterns : {true, false}) {
     for (const auto& [target, value] : entries) {
       if ((target.find('*') != std::string::npos) != patterns) continue;
       for (const ParamId id : targets.match(target, value)) {
-        values[id] = params.spec(id).admit(read_param(value, params.spec(id)).value_or(0));
+        values[id] = params.spec(id).constrain(read_param(value, params.spec(id)).value_or(0));
       }
     }
   }
-  std::vector<Setting> settings;
+  std::vector<ParamValue> settings;
   settings.reserve(values.size());
   for (const auto& [id, value] : values) settings.push_back({id, value});
   return settings;
@@ -84,8 +85,8 @@ std::vector<Scene> read_scenes(const TomlValue& parent, const ParamTable& params
   return scenes;
 }
 
-void save_scene(const std::filesystem::path& path, int number, const std::vector<Setting>& settings,
-                const ParamTable& params) {
+void save_scene(const std::filesystem::path& path, int number,
+                const std::vector<ParamValue>& settings, const ParamTable& params) {
   std::map<int, StoredScene> scenes =
       exists(path) ? read_stored(path) : std::map<int, StoredScene>{};
   StoredScene& scene = scenes[number];

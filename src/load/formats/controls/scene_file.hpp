@@ -9,8 +9,8 @@
 namespace animac {
 
 // A table from targets to values, like { "bone.arm.phi" = 90 }. A path wins over a pattern.
-std::vector<Setting> read_settings(const TomlValue& table, const ParamTable& params,
-                                   TargetReader& targets);
+std::vector<ParamValue> read_settings(const TomlValue& table, const ParamTable& params,
+                                      TargetReader& targets);
 
 // The [[scene]] tables under `parent`.
 std::vector<Scene> read_scenes(const TomlValue& parent, const ParamTable& params,
@@ -18,7 +18,7 @@ std::vector<Scene> read_scenes(const TomlValue& parent, const ParamTable& params
 
 // Puts a scene into a file that holds only those stored while playing, or makes the file. The other
 // scenes keep their names, their times, and even the values that today's rig lacks. Throws Error.
-void save_scene(const std::filesystem::path& path, int number, const std::vector<Setting>& settings,
-                const ParamTable& params);
+void save_scene(const std::filesystem::path& path, int number,
+                const std::vector<ParamValue>& settings, const ParamTable& params);
 
 }  // namespace animac

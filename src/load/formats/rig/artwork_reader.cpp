@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/base/audio_feed.hpp"
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 
 namespace animac {
 namespace {
@@ -20,7 +20,7 @@ Crop read_crop(const TomlValue& value) {
     constexpr float least = 1e-3F;
     if (crop.high.x - crop.low.x >= least && crop.high.y - crop.low.y >= least) return crop;
   }
-  value.fault("this is not a part of a picture",
+  value.error("this is not a part of a picture",
               "give its left, bottom, right and top from 0 to 1, like [0, 0, 0.5, 1]");
   return {};
 }
@@ -33,50 +33,50 @@ bool can_be_modulated(const ParamSpec& row) {
 
 }  // namespace
 
-Citation read_citation(const TomlValue& value) {
+AssetRef read_asset_ref(const TomlValue& value) {
   const auto text = value.text();
   if (!text) return {};
   if (trimmed(*text).empty()) {
-    value.fault("this is empty", "fill it in, or take the line out");
-  } else if (text->size() > max_citation_bytes) {
-    value.fault(fmt::format("this is over {} bytes long", max_citation_bytes), "shorten it");
+    value.error("this is empty", "fill it in, or take the line out");
+  } else if (text->size() > max_asset_ref_bytes) {
+    value.error(fmt::format("this is over {} bytes long", max_asset_ref_bytes), "shorten it");
   } else if (text->find('\0') != std::string::npos) {
-    value.fault("this holds a zero byte", "take it out");
+    value.error("this holds a zero byte", "take it out");
   } else {
     return {*text, value.place()};
   }
   return {};
 }
 
-Wardrobe read_wardrobe(const TomlValue& bone) {
+ArtworkSpec read_artwork_spec(const TomlValue& bone) {
   constexpr auto ways = std::to_array<std::string_view>({"up", "right"});
-  Wardrobe wardrobe{.thickness = read_citation(bone["thickness"]),
-                    .paint = read_citation(bone["paint"]),
-                    .art = read_citation(bone["art"]),
-                    .weights = read_citation(bone["weights"]),
-                    .text = read_citation(bone["text"]),
-                    .font = read_citation(bone["font"]),
-                    .raster = read_citation(bone["raster"]),
-                    .camera = read_citation(bone["camera"]),
-                    .crop = read_crop(bone["crop"]),
-                    .along = static_cast<Along>(bone["along"].choice(ways).value_or(0))};
+  ArtworkSpec artwork_spec{.thickness = read_asset_ref(bone["thickness"]),
+                           .paint = read_asset_ref(bone["paint"]),
+                           .art = read_asset_ref(bone["art"]),
+                           .weights = read_asset_ref(bone["weights"]),
+                           .text = read_asset_ref(bone["text"]),
+                           .font = read_asset_ref(bone["font"]),
+                           .raster = read_asset_ref(bone["raster"]),
+                           .camera = read_asset_ref(bone["camera"]),
+                           .crop = read_crop(bone["crop"]),
+                           .along = static_cast<Along>(bone["along"].choice(ways).value_or(0))};
 
   std::string_view carried;
   for (const std::string_view key : {"art", "text", "raster", "camera"}) {
     if (!bone.has(key)) continue;
     if (!carried.empty()) {
-      bone[key].fault(fmt::format("a bone cannot carry both {} and {}", carried, key),
+      bone[key].error(fmt::format("a bone cannot carry both {} and {}", carried, key),
                       "give each a bone of its own");
     }
     carried = key;
   }
   if (!bone.has("text"))
-    bone.refuse("font", "the bone has no text for this font", "add text = \"...\"");
+    bone.reject_key("font", "the bone has no text for this font", "add text = \"...\"");
   if (!bone.has("art") && !bone.has("text"))
-    bone.refuse("weights", "the bone has no line art for these to move", "add art = \"FILE\"");
+    bone.reject_key("weights", "the bone has no line art for these to move", "add art = \"FILE\"");
   if (!bone.has("raster") && !bone.has("camera"))
-    bone.refuse("crop", "the bone has no picture to crop", "add raster = \"FILE\"");
-  return wardrobe;
+    bone.reject_key("crop", "the bone has no picture to crop", "add raster = \"FILE\"");
+  return artwork_spec;
 }
 
 void read_warps(Rig& rig, const std::vector<TomlValue>& tables) {
@@ -89,10 +89,10 @@ void read_warps(Rig& rig, const std::vector<TomlValue>& tables) {
     const auto bone = static_cast<std::size_t>(std::ranges::find(names, *name) - names.begin());
     if (bone == names.size()) {
       const auto meant = closest(*name, names);
-      value.fault("no bone is named " + in_quotes(*name),
+      value.error("no bone is named " + in_quotes(*name),
                   meant ? did_you_mean(*meant) : "name the bone that wears the picture");
     } else if (++counts[bone] > max_warps_on_bone) {
-      value.fault(fmt::format("{} has too many warps", in_quotes(*name)),
+      value.error(fmt::format("{} has too many warps", in_quotes(*name)),
                   fmt::format("keep to at most {} on a bone", max_warps_on_bone));
     } else {
       rig.set_warped_bone(warp, bone);
@@ -106,10 +106,10 @@ void read_modulators(Rig& rig, const std::vector<TomlValue>& tables, TargetReade
     const TomlValue target = tables[i].required("target", "\"bone.*.r\"");
     Modulator modulator{tables[i]["input"].integer(1, max_inputs).value_or(0),
                         targets.read(target)};
-    const auto unfit = std::ranges::find_if(
+    const auto invalid = std::ranges::find_if(
         modulator.targets, [&](ParamId id) { return !can_be_modulated(params.spec(id)); });
-    if (unfit != modulator.targets.end()) {
-      target.fault(in_quotes(params.path(*unfit)) + " cannot change within a frame",
+    if (invalid != modulator.targets.end()) {
+      target.error(in_quotes(params.path(*invalid)) + " cannot change within a frame",
                    "name a bone's r, theta, phi, x, y or z, or the navel, or use a [[follower]]");
     }
     rig.set_modulator(i, std::move(modulator));

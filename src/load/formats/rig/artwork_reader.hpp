@@ -6,13 +6,13 @@
 
 namespace animac {
 
-inline constexpr std::size_t max_citation_bytes = 4096;
+inline constexpr std::size_t max_asset_ref_bytes = 4096;
 
 // A file's name, or some words.
-Citation read_citation(const TomlValue& value);
+AssetRef read_asset_ref(const TomlValue& value);
 
 // What a [[bone]] wears and carries. No file is opened.
-Wardrobe read_wardrobe(const TomlValue& bone);
+ArtworkSpec read_artwork_spec(const TomlValue& bone);
 
 // What is not a value in each [[warp]] and each [[modulator]].
 void read_warps(Rig& rig, const std::vector<TomlValue>& tables);

@@ -14,7 +14,7 @@ namespace {
 constexpr auto type_words =
     std::to_array<std::string_view>({"ball", "revolute", "prismatic", "fixed"});
 
-void read_limit(const TomlValue& value, std::size_t row, Freedom& freedom) {
+void read_limit(const TomlValue& value, std::size_t row, JointConstraints& constraints) {
   const std::vector<TomlValue> ends = value.list();
   if (value.type() != TomlValue::Type::list) return;
   const ParamSpec& field = spec::bone_rows[row];
@@ -22,20 +22,20 @@ void read_limit(const TomlValue& value, std::size_t row, Freedom& freedom) {
     return ends[i].number(std::max(field.limits.min, -1e6F), 1e6).value_or(0);
   };
   if (ends.size() != 2 || end(0) > end(1)) {
-    value.fault("these are not limits", "give the least and then the most, like [0, 150]");
+    value.error("these are not limits", "give the least and then the most, like [0, 150]");
   } else if (field.wrap == Wrap::none || end(1) - end(0) < 360) {
-    freedom.limits.push_back({row, end(0), end(1)});
+    constraints.limits.push_back({row, end(0), end(1)});
   }
 }
 
 // Holds each angle that is not its axis as it is.
-void lock_angles(Freedom& freedom, const Angles& angles) {
-  if (freedom.type == Freedom::Type::ball) return;
+void lock_angles(JointConstraints& constraints, const Angles& angles) {
+  if (constraints.type == JointConstraints::Type::ball) return;
   const std::array degrees{angles.theta_deg, angles.phi_deg, angles.twist_deg};
   for (std::size_t i = 0; i < angle_rows.size(); ++i) {
-    const double locked = spec::bone_rows[angle_rows[i]].admit(degrees[i]);
-    if (freedom.type != Freedom::Type::revolute || angle_rows[i] != freedom.axis)
-      freedom.limits.push_back({angle_rows[i], locked, locked});
+    const double locked = spec::bone_rows[angle_rows[i]].constrain(degrees[i]);
+    if (constraints.type != JointConstraints::Type::revolute || angle_rows[i] != constraints.axis)
+      constraints.limits.push_back({angle_rows[i], locked, locked});
   }
 }
 
@@ -53,12 +53,13 @@ class ChainBuilder {
 
   // Theta turns the negative way about its parent's d. So the parent points along -z, and the
   // joint's own theta is the table's.
-  void add_joint(const std::string& name, double theta_deg, double d, Freedom freedom) {
+  void add_joint(const std::string& name, double theta_deg, double d,
+                 JointConstraints constraints) {
     const glm::dmat3 down = rotation(Axis::x, -90);
     add_fixed(name + ".axis", down, 0, 0);
     const Angles angles{theta_deg, d < 0 ? 0.0 : 180.0, 0};
-    lock_angles(freedom, angles);
-    parts_.push_back({name, std::move(freedom), angles, std::abs(d), 1.25 * r_});
+    lock_angles(constraints, angles);
+    parts_.push_back({name, std::move(constraints), angles, std::abs(d), 1.25 * r_});
     frame_ = glm::transpose(bone_axes(0, angles.phi_deg, 0)) * glm::transpose(down);
   }
 
@@ -66,8 +67,9 @@ class ChainBuilder {
     add_fixed("tip", rotation(Axis::x, 90), 0, 0);
     std::vector<Bone> bones(parts_.size());
     for (std::size_t i = 0; i < bones.size(); ++i)
-      bones[i] = {
-          .name = parts_[i].name, .parent = static_cast<int>(i) - 1, .freedom = parts_[i].freedom};
+      bones[i] = {.name = parts_[i].name,
+                  .parent = static_cast<int>(i) - 1,
+                  .constraints = parts_[i].constraints};
     Rig rig(std::move(bones));
     for (std::size_t i = 0; i < parts_.size(); ++i) {
       const auto set = [&](BoneParam param, double value) {
@@ -78,9 +80,10 @@ class ChainBuilder {
       set("bone.*.phi", parts_[i].angles.phi_deg);
       set("bone.*.twist", parts_[i].angles.twist_deg);
       set("bone.*.length", parts_[i].length);
-      set("bone.*.r", parts_[i].length > 0 || parts_[i].freedom.type == Freedom::Type::prismatic
-                          ? parts_[i].r
-                          : 0);
+      set("bone.*.r",
+          parts_[i].length > 0 || parts_[i].constraints.type == JointConstraints::Type::prismatic
+              ? parts_[i].r
+              : 0);
     }
     return rig;
   }
@@ -88,7 +91,7 @@ class ChainBuilder {
  private:
   struct Part {
     std::string name;
-    Freedom freedom;
+    JointConstraints constraints;
     Angles angles;
     double length, r;
   };
@@ -96,9 +99,9 @@ class ChainBuilder {
   // `axes` are in the frame's.
   void add_fixed(const std::string& name, const glm::dmat3& axes, double length, double r) {
     const Angles angles = angles_for(glm::quat_cast(frame_ * axes), {});
-    Freedom freedom{Freedom::Type::fixed};
-    lock_angles(freedom, angles);
-    parts_.push_back({name, std::move(freedom), angles, length, r});
+    JointConstraints constraints{JointConstraints::Type::fixed};
+    lock_angles(constraints, angles);
+    parts_.push_back({name, std::move(constraints), angles, length, r});
     frame_ = glm::transpose(axes);
   }
 
@@ -113,7 +116,7 @@ std::vector<float> read_radii(const TomlValue& value) {
   const std::vector<TomlValue> points = value.list();
   if (value.type() != TomlValue::Type::list) return {1};
   if (points.empty() || points.size() > max_profile_points) {
-    value.fault(fmt::format("a profile cannot have {} points", points.size()),
+    value.error(fmt::format("a profile cannot have {} points", points.size()),
                 fmt::format("give it from 1 to {}", max_profile_points));
     return {1};
   }
@@ -125,8 +128,8 @@ std::vector<float> read_radii(const TomlValue& value) {
   return profile;
 }
 
-Freedom read_freedom(const TomlValue& bone) {
-  using Type = Freedom::Type;
+JointConstraints read_joint_constraints(const TomlValue& bone) {
+  using Type = JointConstraints::Type;
   constexpr auto tweens = std::to_array<std::string_view>({"angles", "arc"});
   constexpr auto turns = std::to_array<std::string_view>({"phi", "theta", "twist"});
   constexpr auto slides = std::to_array<std::string_view>({"length", "x", "y", "z"});
@@ -134,32 +137,34 @@ Freedom read_freedom(const TomlValue& bone) {
     return std::ranges::find(spec::bone_rows, field, &ParamSpec::field) - spec::bone_rows.begin();
   };
 
-  Freedom freedom{.type = static_cast<Type>(bone["type"].choice(type_words).value_or(0)),
-                  .arcs = bone["tween"].choice(tweens) == 1};
+  JointConstraints constraints{
+      .type = static_cast<Type>(bone["type"].choice(type_words).value_or(0)),
+      .arcs = bone["tween"].choice(tweens) == 1};
   const TomlValue limits = bone["limits"];
-  if (freedom.type == Type::revolute || freedom.type == Type::prismatic) {
+  if (constraints.type == Type::revolute || constraints.type == Type::prismatic) {
     const auto axes =
-        freedom.type == Type::revolute ? std::span<const std::string_view>(turns) : slides;
-    freedom.axis = row_of(axes[bone["axis"].choice(axes).value_or(0)]);
-    read_limit(limits, freedom.axis, freedom);
+        constraints.type == Type::revolute ? std::span<const std::string_view>(turns) : slides;
+    constraints.axis = row_of(axes[bone["axis"].choice(axes).value_or(0)]);
+    read_limit(limits, constraints.axis, constraints);
   } else {
-    bone.refuse("axis", "only a joint that has one way to move has an axis",
-                R"(add type = "revolute" or "prismatic")");
-    if (freedom.type == Type::fixed) {
-      bone.refuse("limits", "a fixed joint has no travel to limit", "take this out");
+    bone.reject_key("axis", "only a joint that has one way to move has an axis",
+                    R"(add type = "revolute" or "prismatic")");
+    if (constraints.type == Type::fixed) {
+      bone.reject_key("limits", "a fixed joint has no travel to limit", "take this out");
     } else if (limits.type() == TomlValue::Type::list) {
-      limits.fault("a ball joint has three angles to limit",
+      limits.error("a ball joint has three angles to limit",
                    R"(write limits = { phi = [0, 150] }, or add type = "revolute")");
     } else if (limits) {
-      for (const std::string_view field : turns) read_limit(limits[field], row_of(field), freedom);
+      for (const std::string_view field : turns)
+        read_limit(limits[field], row_of(field), constraints);
     }
   }
   const auto written = [&](const char* key) {
     return bone[key].type() == TomlValue::Type::number ? bone[key].number().value_or(0) : 0;
   };
-  if (freedom.type != Type::ball)
-    lock_angles(freedom, {written("theta"), written("phi"), written("twist")});
-  return freedom;
+  if (constraints.type != Type::ball)
+    lock_angles(constraints, {written("theta"), written("phi"), written("twist")});
+  return constraints;
 }
 
 Rig read_chain(const TomlValue& chain) {
@@ -180,15 +185,16 @@ Rig read_chain(const TomlValue& chain) {
     };
     const std::string name = std::to_string(i + 1);
     const bool slides = links[i]["type"].choice(std::span(type_words).subspan(1, 2)) == 1;
-    Freedom freedom{slides ? Freedom::Type::prismatic : Freedom::Type::revolute,
-                    slides ? length_row : theta_row};
-    read_limit(links[i]["limits"], freedom.axis, freedom);
+    JointConstraints constraints{
+        slides ? JointConstraints::Type::prismatic : JointConstraints::Type::revolute,
+        slides ? length_row : theta_row};
+    read_limit(links[i]["limits"], constraints.axis, constraints);
     const double d = slides ? links[i]["d"].number(0, 1e6).value_or(0) : number("d");
 
-    if (!is_modified) builder.add_joint(name, number("theta"), d, freedom);
+    if (!is_modified) builder.add_joint(name, number("theta"), d, constraints);
     builder.add_link(name + ".link", number("a"));
     builder.turn(Axis::x, number("alpha"));
-    if (is_modified) builder.add_joint(name, number("theta"), d, freedom);
+    if (is_modified) builder.add_joint(name, number("theta"), d, constraints);
   }
   return builder.finish();
 }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "load/text/toml/file.hpp"
 #include "core/rig/rig.hpp"
+#include "load/text/toml/file.hpp"
 
 namespace animac {
 
 // A [[bone]]'s `type`, `axis`, `limits` and `tween`.
-Freedom read_freedom(const TomlValue& bone);
+JointConstraints read_joint_constraints(const TomlValue& bone);
 
 // The bones of a [[chain]], which is a Denavit-Hartenberg table.
 Rig read_chain(const TomlValue& chain);

@@ -20,7 +20,7 @@ Ease read_ease(const TomlValue& value) {
   const std::vector<TomlValue> numbers = value.list();
   Ease ease{Ease::Kind::bezier};
   if (numbers.size() != ease.handles.size()) {
-    value.fault("a curve has two handles", "give x1, y1, x2 and y2, like [0.4, 0, 0.2, 1]");
+    value.error("a curve has two handles", "give x1, y1, x2 and y2, like [0.4, 0, 0.2, 1]");
     return {};
   }
   for (std::size_t i = 0; i < numbers.size(); ++i)
@@ -40,7 +40,7 @@ std::map<ParamId, std::pair<double, TomlValue>> read_set(const TomlValue& set,
       if ((target.find('*') != std::string::npos) != patterns) continue;
       for (const ParamId id : targets.match(target, value)) {
         if (params.spec(id).group() == "keys") {
-          value.fault("a key cannot move the keys' own " + in_quotes(target),
+          value.error("a key cannot move the keys' own " + in_quotes(target),
                       "set it under [keys]");
         } else if (const auto number = read_param(value, params.spec(id))) {
           values.insert_or_assign(id, std::pair(*number, value));
@@ -68,7 +68,7 @@ Keyframes read_keys(const TomlValue& parent, const Rig& rig, TargetReader& targe
       if (other == keys.end() || other->first > *time + same_time) {
         keys.emplace(*time, WrittenKey{{*time, value, ease}, where});
       } else if (other->second.key.value != value) {
-        where.fault(
+        where.error(
             fmt::format("this clashes with the key on line {}, which also sets {} at {}",
                         other->second.where.place().line, in_quotes(rig.params().path(id)), *time),
             "move one of them; for a jump, give the later ease = \"hold\"");

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "load/formats/rig/param_reader.hpp"
 #include "core/motion/keys/keyframes.hpp"
+#include "load/formats/rig/param_reader.hpp"
 
 namespace animac {
 

@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
+#include "core/motion/solve/chain.hpp"
 #include "load/formats/controls/scene_file.hpp"
 #include "load/formats/rig/artwork_reader.hpp"
 #include "load/formats/rig/joint_reader.hpp"
 #include "load/formats/rig/keyframe_reader.hpp"
 #include "load/formats/rig/name_table.hpp"
-#include "core/motion/solve/chain.hpp"
 
 namespace animac {
 namespace {
@@ -23,23 +23,23 @@ std::vector<std::size_t> topmost(const std::vector<std::size_t>& bones, const Ri
   return tops;
 }
 
-std::vector<Setting> read_blend(const TomlValue& table, std::size_t number, Rig& rig,
-                                TargetReader& targets) {
+std::vector<ParamValue> read_blend(const TomlValue& table, std::size_t number, Rig& rig,
+                                   TargetReader& targets) {
   if (table.has("profile") || table.has("art")) {
     const auto bone = bone_named(table.required("bone", "\"head\""), rig);
-    Likeness likeness{bone.value_or(0), {}, read_citation(table["art"])};
-    if (table.has("profile")) likeness.profile = read_radii(table["profile"]);
-    const Wardrobe worn = bone ? rig.bones()[*bone].wardrobe : Wardrobe{};
-    if (bone && likeness.art && !worn.art && !worn.text) {
-      table["art"].fault("that bone has no line art to change", "give it art = \"FILE\" or text");
+    BlendShape blend_shape{bone.value_or(0), {}, read_asset_ref(table["art"])};
+    if (table.has("profile")) blend_shape.profile = read_radii(table["profile"]);
+    const ArtworkSpec artwork = bone ? rig.bones()[*bone].artwork_spec : ArtworkSpec{};
+    if (bone && blend_shape.art && !artwork.art && !artwork.text) {
+      table["art"].error("that bone has no line art to change", "give it art = \"FILE\" or text");
     } else if (bone) {
-      rig.set_likeness(number, std::move(likeness));
+      rig.set_blend_shape(number, std::move(blend_shape));
     }
   } else {
     table.required("set", "{ \"bone.arm.phi\" = 90 }");
   }
 
-  std::vector<Setting> pose = read_settings(table["set"], rig.params(), targets);
+  std::vector<ParamValue> pose = read_settings(table["set"], rig.params(), targets);
   for (auto& [id, value] : pose) {
     const double way = double{value} - rig.rest()[id];
     value = static_cast<float>(rig.params().spec(id).wrap == Wrap::none ? way : centred_deg(way));
@@ -49,13 +49,13 @@ std::vector<Setting> read_blend(const TomlValue& table, std::size_t number, Rig&
 
 Clip read_clip(const TomlValue& table, const Rig& rig) {
   constexpr auto ups = std::to_array<std::string_view>({"x", "y", "z"});
-  Clip clip{.file = read_citation(table.required("file", "\"walk.bvh\"")),
+  Clip clip{.file = read_asset_ref(table.required("file", "\"walk.bvh\"")),
             .up = table["up"].choice(ups),
             .from_s = table["from"].number(0, 1e6).value_or(0),
             .to_s = table["to"].number(0, 1e6).value_or(HUGE_VAL),
             .bones = rig.bones().size()};
   if (clip.to_s < clip.from_s + 1e-3)
-    table["to"].fault("this is not after `from`", "make it later");
+    table["to"].error("this is not after `from`", "make it later");
 
   std::string prefix;
   if (const auto root = bone_named(table["figure"], rig)) {
@@ -65,14 +65,14 @@ Clip read_clip(const TomlValue& table, const Rig& rig) {
     clip.first_bone = first - rig.bones().begin();
     clip.bones = std::find_if_not(first, rig.bones().end(), is_in_it) - first;
     clip.prefix = prefix.size();
-    if (clip.bones == 0) table["figure"].fault("this is only a bone", "give the name of a [[use]]");
+    if (clip.bones == 0) table["figure"].error("this is only a bone", "give the name of a [[use]]");
   }
   for (const auto& [name, joint] : table["map"].entries()) {
     const auto found = std::ranges::find(rig.bone_names(), prefix + name);
     if (found == rig.bone_names().end()) {
-      joint.fault("no bone is named " + in_quotes(prefix + name), "write BONE = \"JOINT\"");
-    } else if (const Citation cited = read_citation(joint)) {
-      clip.map.emplace_back(found - rig.bone_names().begin(), cited);
+      joint.error("no bone is named " + in_quotes(prefix + name), "write BONE = \"JOINT\"");
+    } else if (const AssetRef ref = read_asset_ref(joint)) {
+      clip.map.emplace_back(found - rig.bone_names().begin(), ref);
     }
   }
   return clip;
@@ -80,26 +80,26 @@ Clip read_clip(const TomlValue& table, const Rig& rig) {
 
 Reach read_reach(const TomlValue& table, const Rig& rig) {
   const auto bone = bone_named(table.required("bone", "\"forearm\""), rig);
-  const auto wanted = table["chain"].integer(1, JointChain::most_bones);
+  const auto wanted = table["chain"].integer(1, JointChain::max_chain_bones);
   Reach reach{{}, bone_named(table["to"], rig), table["level"].boolean().value_or(false)};
   if (!bone) return reach;
 
   reach.bones = JointChain::bones_to(rig, *bone, wanted.value_or(2));
   const auto moving = std::ranges::count_if(reach.bones, [&](std::size_t each) {
-    return rig.bones()[each].freedom.type != Freedom::Type::fixed;
+    return rig.bones()[each].constraints.type != JointConstraints::Type::fixed;
   });
   if (moving < wanted.value_or(1)) {
-    table[wanted ? "chain" : "bone"].fault(fmt::format("only {} bones that can move lead to {}",
+    table[wanted ? "chain" : "bone"].error(fmt::format("only {} bones that can move lead to {}",
                                                        moving, in_quotes(rig.bones()[*bone].name)),
                                            "shorten the chain, or name a bone farther out");
   }
   if (reach.to && rig.is_in_limb(*reach.to, reach.bones.front()))
-    table["to"].fault("this moves with the reach, and so can never be met",
+    table["to"].error("this moves with the reach, and so can never be met",
                       "name a bone outside it");
   return reach;
 }
 
-Gaze read_look(const TomlValue& table, const Rig& rig) {
+LookAt read_look(const TomlValue& table, const Rig& rig) {
   constexpr auto axes = std::to_array<std::string_view>({"u", "d", "v"});
   return {bone_named(table.required("bone", "\"head\""), rig).value_or(0),
           bone_named(table["to"], rig), static_cast<int>(table["axis"].choice(axes).value_or(2))};
@@ -129,7 +129,7 @@ Steer read_steer(const TomlValue& table, const Rig& rig, std::span<const Reach> 
     if (reach && *reach < reaches.size() && !reaches[*reach].bones.empty() &&
         (reaches[*reach].bones.front() == steer.bone ||
          !rig.is_in_limb(reaches[*reach].bones.front(), steer.bone)))
-      foot.fault("this leg does not hang from the steer's bone",
+      foot.error("this leg does not hang from the steer's bone",
                  "steer a bone that all of the figure hangs from");
     if (reach && std::ranges::count(steer.feet, *reach) == 0) steer.feet.push_back(*reach);
   }
@@ -138,7 +138,7 @@ Steer read_steer(const TomlValue& table, const Rig& rig, std::span<const Reach> 
     if (steer.gaits.size() == max_gaits)
       throw Error(gait.place(), "there are too many gaits", fmt::format("keep to {}", max_gaits));
     if (!steer.gaits.empty() && speed <= steer.gaits.back().speed)
-      gait["speed"].fault("this is no faster than the gait before", "put the slowest first");
+      gait["speed"].error("this is no faster than the gait before", "put the slowest first");
     steer.gaits.push_back({.speed = speed,
                            .rate_hz = gait["rate"].number(0.01, 5).value_or(1),
                            .stance = gait["stance"].number(0.05, 0.9).value_or(0.6),
@@ -147,28 +147,30 @@ Steer read_steer(const TomlValue& table, const Rig& rig, std::span<const Reach> 
                            .clip = member_named(gait["clip"], rig.params(), spec::Family::clip)});
   }
   if (table.has("gait") && steer.gaits.empty())
-    table["gait"].fault("there is no gait", "add a [[steer.gait]]");
+    table["gait"].error("there is no gait", "add a [[steer.gait]]");
   return steer;
 }
 
 }  // namespace
 
-Moves read_moves(const TomlValue& root, Rig& rig, TargetReader& targets) {
-  Moves moves{read_keys(root, rig, targets)};
+MotionSpec read_motion(const TomlValue& root, Rig& rig, TargetReader& targets) {
+  MotionSpec motion{read_keys(root, rig, targets)};
   for (const TomlValue& table : root["blend"].tables())
-    moves.poses.push_back(read_blend(table, moves.poses.size(), rig, targets));
-  for (const TomlValue& table : root["clip"].tables()) moves.clips.push_back(read_clip(table, rig));
+    motion.poses.push_back(read_blend(table, motion.poses.size(), rig, targets));
+  for (const TomlValue& table : root["clip"].tables())
+    motion.clips.push_back(read_clip(table, rig));
   for (const TomlValue& table : root["reach"].tables())
-    moves.reaches.push_back(read_reach(table, rig));
+    motion.reaches.push_back(read_reach(table, rig));
   for (const TomlValue& table : root["steer"].tables())
-    moves.steers.push_back(read_steer(table, rig, moves.reaches, targets));
-  for (const TomlValue& table : root["look"].tables()) moves.looks.push_back(read_look(table, rig));
+    motion.steers.push_back(read_steer(table, rig, motion.reaches, targets));
+  for (const TomlValue& table : root["look"].tables())
+    motion.looks.push_back(read_look(table, rig));
   for (const TomlValue& table : root["spring"].tables())
-    moves.springs.push_back(read_spring(table, rig, targets));
+    motion.springs.push_back(read_spring(table, rig, targets));
   for (const TomlValue& table : root["flock"].tables())
-    moves.flocks.push_back(
-        read_flock(table, rig.params().names(spec::Family::flock)[moves.flocks.size()], rig));
-  return moves;
+    motion.flocks.push_back(
+        read_flock(table, rig.params().names(spec::Family::flock)[motion.flocks.size()], rig));
+  return motion;
 }
 
 }  // namespace animac

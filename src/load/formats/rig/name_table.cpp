@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 
 namespace animac {
 namespace {
@@ -12,13 +12,13 @@ void report_unknown(const TomlValue& value, const std::string& name, const Param
                     spec::Family family) {
   const std::string_view kind = spec::families[static_cast<std::size_t>(family)].front().group();
   const auto meant = closest(name, params.names(family));
-  value.fault(fmt::format("no {} is named {}", kind, in_quotes(name)),
+  value.error(fmt::format("no {} is named {}", kind, in_quotes(name)),
               meant ? did_you_mean(*meant) : fmt::format("name a [[{}]] of this rig", kind));
 }
 
 }  // namespace
 
-std::string unfit_name(const std::string& name) {
+std::string name_error(const std::string& name) {
   if (trimmed(name).empty()) return "be empty";
   if (name.size() > max_name_bytes) return fmt::format("be over {} bytes long", max_name_bytes);
   if (name == "navel") return "be \"navel\"";
@@ -27,43 +27,43 @@ std::string unfit_name(const std::string& name) {
   return printable(name) == name ? "" : "hold control characters";
 }
 
-Names::Names(const std::vector<TomlValue>& tables, std::string_view kind)
+NameTable::NameTable(const std::vector<TomlValue>& tables, std::string_view kind)
     : kind_(kind), in_order_(tables.size()) {
   for (std::size_t i = 0; i < tables.size(); ++i) {
     const TomlValue value = tables[i]["name"];
     const auto name = value.text();
     if (!name) continue;
-    if (const std::string unfit = unfit_name(*name); !unfit.empty()) {
-      value.fault("a name may not " + unfit, "choose another");
-    } else if (!claim(*name, i)) {
-      value.fault(fmt::format("the {} on line {} is already named {}", kind,
+    if (const std::string invalid = name_error(*name); !invalid.empty()) {
+      value.error("a name may not " + invalid, "choose another");
+    } else if (!try_insert(*name, i)) {
+      value.error(fmt::format("the {} on line {} is already named {}", kind,
                               tables[index_.at(*name)].place().line, in_quotes(*name)),
                   "give each its own name");
     }
   }
   for (std::size_t i = 0; i < tables.size(); ++i) {
     for (auto name = fmt::format("{}{}", kind, i + 1); in_order_[i].empty(); name += '_') {
-      claim(name, i);
+      try_insert(name, i);
     }
   }
 }
 
-void Names::add(const std::string& name, const TomlValue& where) {
-  if (const std::string unfit = unfit_name(name); !unfit.empty())
-    throw Error(where.place(), fmt::format("the name {} may not {}", in_quotes(name), unfit),
+void NameTable::add(const std::string& name, const TomlValue& where) {
+  if (const std::string invalid = name_error(name); !invalid.empty())
+    throw Error(where.place(), fmt::format("the name {} may not {}", in_quotes(name), invalid),
                 "choose another");
   in_order_.emplace_back();
-  if (claim(name, in_order_.size() - 1)) return;
+  if (try_insert(name, in_order_.size() - 1)) return;
   throw Error(where.place(), fmt::format("a {} is already named {}", kind_, in_quotes(name)),
               "give this a name of its own");
 }
 
-std::optional<int> Names::find(const std::string& name) const {
+std::optional<int> NameTable::find(const std::string& name) const {
   const auto found = index_.find(name);
   return found == index_.end() ? std::nullopt : std::optional(static_cast<int>(found->second));
 }
 
-bool Names::claim(const std::string& name, std::size_t index) {
+bool NameTable::try_insert(const std::string& name, std::size_t index) {
   const bool free = index_.emplace(name, index).second;
   if (free) in_order_[index] = name;
   return free;
@@ -85,7 +85,7 @@ std::vector<std::size_t> bones_named(const TomlValue& value, const Rig& rig) {
   const std::vector<TomlValue> items =
       value.type() == TomlValue::Type::list ? value.list() : std::vector{value};
   if (items.empty() || items.size() > most_names) {
-    value.fault(fmt::format("this cannot list {} bones", items.size()),
+    value.error(fmt::format("this cannot list {} bones", items.size()),
                 fmt::format("give from 1 to {} names", most_names));
     return {};
   }

@@ -2,20 +2,20 @@
 
 #include <map>
 
-#include "load/text/toml/file.hpp"
 #include "core/rig/rig.hpp"
+#include "load/text/toml/file.hpp"
 
 namespace animac {
 
 inline constexpr std::size_t max_name_bytes = 128;
 
 // What would keep a path from naming it, if anything.
-std::string unfit_name(const std::string& name);
+std::string name_error(const std::string& name);
 
 // The names of one family: one for each table, then any from parts, and no two alike.
-class Names {
+class NameTable {
  public:
-  Names(const std::vector<TomlValue>& tables, std::string_view kind);
+  NameTable(const std::vector<TomlValue>& tables, std::string_view kind);
 
   // `where` brought it. Throws Error if it is taken.
   void add(const std::string& name, const TomlValue& where);
@@ -24,7 +24,7 @@ class Names {
   std::optional<int> find(const std::string& name) const;
 
  private:
-  bool claim(const std::string& name, std::size_t index);
+  bool try_insert(const std::string& name, std::size_t index);
 
   std::string_view kind_;
   std::vector<std::string> in_order_;

@@ -41,9 +41,9 @@ bool fits_some_rig(std::string_view target) {
 
 const Rig& any_rig() {
   static const Rig rig = [] {
-    Roster roster;
-    roster.names.fill({"any"});
-    return Rig(roster, {Bone{"any"}});
+    MemberNames member_names;
+    member_names.names.fill({"any"});
+    return Rig(member_names, {Bone{"any"}});
   }();
   return rig;
 }
@@ -60,7 +60,7 @@ std::optional<double> read_param(const TomlValue& value, const ParamSpec& row) {
                                               : value.number(row.limits.min, row.limits.max);
 }
 
-Diagnostic no_match(const ParamTable& params, std::string_view target, Place place) {
+Diagnostic no_match_error(const ParamTable& params, std::string_view target, SourceLocation place) {
   std::string remedy = "`animac params RIG` lists paths like bone.NAME.phi and camera.yaw";
   if (const auto meant = params.suggest(target)) {
     remedy = did_you_mean(*meant);
@@ -73,7 +73,7 @@ Diagnostic no_match(const ParamTable& params, std::string_view target, Place pla
 
 std::vector<ParamId> TargetReader::match(std::string_view target, const TomlValue& where) {
   if (target.size() > max_target_bytes) {
-    where.fault(fmt::format("this target is over {} bytes long", max_target_bytes), "shorten it");
+    where.error(fmt::format("this target is over {} bytes long", max_target_bytes), "shorten it");
     return {};
   }
   std::vector<ParamId> found =
@@ -92,8 +92,8 @@ std::vector<ParamId> TargetReader::match(std::string_view target, const TomlValu
   return found;
 }
 
-std::vector<Target> TargetReader::spell_out(const std::string& target, const TomlValue& where,
-                                            int strips) {
+std::vector<Target> TargetReader::expand_target(const std::string& target, const TomlValue& where,
+                                                int strips) {
   const std::string_view name = strips > 0 && target.starts_with("bone.") ? name_in(target) : "";
   const bool selected = name == "#selected";
   int strip = 0;
@@ -101,7 +101,7 @@ std::vector<Target> TargetReader::spell_out(const std::string& target, const Tom
     const char* last = name.data() + name.size();
     if (std::from_chars(name.data() + word.size(), last, strip).ptr != last || strip < 1 ||
         strip > strips) {
-      where.fault(
+      where.error(
           "there is no " + in_quotes(name),
           fmt::format("count from #strip1 to #strip{}, or set strips at the top of the file",
                       strips));
@@ -124,14 +124,14 @@ std::vector<Target> TargetReader::spell_out(const std::string& target, const Tom
 std::vector<Target> TargetReader::read_with_strips(const TomlValue& targets, int strips) {
   const std::vector<TomlValue> list =
       targets.type() == Type::list ? targets.list() : std::vector{targets};
-  if (list.empty()) targets.fault("the list of targets is empty", "name one, like \"camera.yaw\"");
+  if (list.empty()) targets.error("the list of targets is empty", "name one, like \"camera.yaw\"");
 
   std::vector<Target> all;
   std::set<Target> seen;
   for (const TomlValue& item : list) {
     const auto text = item.text();
     if (!text) continue;
-    for (const Target& target : spell_out(*text, item, strips)) {
+    for (const Target& target : expand_target(*text, item, strips)) {
       if (seen.insert(target).second) all.push_back(target);
     }
   }
@@ -147,15 +147,15 @@ std::vector<ParamId> TargetReader::read(const TomlValue& targets) {
 
 void TargetReader::report_unmatched(const TomlValue& where, std::string_view target) {
   if (warnings_ == nullptr) {
-    Diagnostic fault = no_match(params_, target);
-    where.fault(std::move(fault.what), std::move(fault.remedy));
+    Diagnostic error = no_match_error(params_, target);
+    where.error(std::move(error.what), std::move(error.remedy));
   } else if (!fits_some_rig(target)) {
     const auto meant = any_rig().params().suggest(renamed(target, "*"));
-    where.fault("no rig has a value " + in_quotes(target),
+    where.error("no rig has a value " + in_quotes(target),
                 meant ? did_you_mean(renamed(*meant, name_in(target)))
                       : "`animac params --reference` lists the paths");
   } else if (++unmatched_ <= most_warnings) {
-    warnings_->push_back(no_match(params_, target, where.place()));
+    warnings_->push_back(no_match_error(params_, target, where.place()));
   } else if (unmatched_ == most_warnings + 1) {
     warnings_->push_back({where.place(), "more targets from here on are not in this rig",
                           "check that the map is meant for it"});

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "load/text/toml/file.hpp"
 #include "core/rig/rig.hpp"
+#include "load/text/toml/file.hpp"
 
 namespace animac {
 
@@ -14,7 +14,8 @@ namespace animac {
 std::optional<double> read_param(const TomlValue& value, const ParamSpec& row);
 
 // Why a target matches nothing among `params`, and what to try.
-Diagnostic no_match(const ParamTable& params, std::string_view target, Place place = {});
+Diagnostic no_match_error(const ParamTable& params, std::string_view target,
+                          SourceLocation place = {});
 
 // Stands for every rig: to a TargetReader, its one of each kind answers to any name.
 const Rig& any_rig();
@@ -44,7 +45,7 @@ class TargetReader {
   std::vector<ParamId> match(std::string_view target, const TomlValue& where);
 
  private:
-  std::vector<Target> spell_out(const std::string& target, const TomlValue& where, int strips);
+  std::vector<Target> expand_target(const std::string& target, const TomlValue& where, int strips);
   void report_unmatched(const TomlValue& where, std::string_view target);
 
   const ParamTable& params_;

@@ -9,9 +9,9 @@ namespace animac {
 
 // One copy of a part, on its way into a rig. It hangs from a bone of no length that has its name,
 // and everything in it is renamed NAME.THING. The steps come in this order.
-class Graft {
+class PartInstance {
  public:
-  struct Placing {
+  struct Options {
     TomlValue table;  // which has that bone's `from` and its values
     std::string name;
     std::filesystem::path folder;  // of the part's file, from the rig's
@@ -20,42 +20,44 @@ class Graft {
     int copy = 0;
   };
 
-  Graft(std::shared_ptr<const RigFile> part, Placing placing);
+  PartInstance(std::shared_ptr<const RigFile> part, Options options);
 
-  const TomlValue& table() const noexcept { return placing_.table; }
+  const TomlValue& table() const noexcept { return options_.table; }
   std::size_t anchor() const noexcept { return anchor_; }
 
   // `names` has one for each family. Throws Error.
-  void enrol(std::span<Names> names);
+  void register_names(std::span<NameTable> names);
   void add_bones(std::vector<Bone>& bones) const;
   void set_values(Rig& rig);
-  void add_moves(RigFile& into) const;
+  void add_motion(RigFile& into) const;
 
  private:
   // Where one of the part's values goes, and what becomes of it.
-  struct Image {
+  struct ParamMapping {
     std::optional<ParamId> id;
     double gain = 1;
     double offset = 0;
 
-    double of(double value) const noexcept { return gain * value + offset; }
+    double apply(double value) const noexcept { return gain * value + offset; }
   };
 
-  Image image_of(const ParamSpec& row) const;
-  std::size_t first(spec::Family family) const { return firsts_[static_cast<std::size_t>(family)]; }
+  ParamMapping mapping_for(const ParamSpec& row) const;
+  std::size_t first(spec::Family family) const {
+    return first_indices_[static_cast<std::size_t>(family)];
+  }
   std::size_t bone(std::size_t own) const { return first(spec::Family::bone) + own; }
   std::vector<std::size_t> bones(std::vector<std::size_t> own) const;
-  Citation moved(Citation file) const;
+  AssetRef remap(AssetRef file) const;
   void retarget(std::vector<ParamId>& targets, std::vector<float>* gains = nullptr) const;
-  Keyframes moved(const Keyframes& keys, const Rig& rig) const;
-  void add_solvers(const Rig& rig, Moves& moves) const;
+  Keyframes remap(const Keyframes& keys, const Rig& rig) const;
+  void add_solvers(const Rig& rig, MotionSpec& motion) const;
 
   std::shared_ptr<const RigFile> part_;
-  Placing placing_;
+  Options options_;
   bool has_navel_;  // a second bone, for a part whose navel is used
   std::size_t anchor_ = 0;
-  std::array<std::size_t, spec::families.size()> firsts_{};
-  std::vector<Image> images_;
+  std::array<std::size_t, spec::families.size()> first_indices_{};
+  std::vector<ParamMapping> mappings_;
 };
 
 }  // namespace animac

@@ -2,17 +2,17 @@
 
 #include <fmt/core.h>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 #include "load/formats/rig/joint_reader.hpp"
 #include "load/text/text_file.hpp"
 
 namespace animac {
 namespace {
 
-constexpr int deepest_part = 8;
-constexpr std::size_t most_part_files = 64;
-constexpr std::size_t most_copied = 2'000'000;  // values, targets, keys and points of profiles
+constexpr int max_part_depth = 8;
+constexpr std::size_t max_part_files = 64;
+constexpr std::size_t max_copied_items = 2'000'000;  // values, targets, keys and points of profiles
 
 std::size_t size_of(const RigFile& part) {
   std::size_t size = part.rig.params().size();
@@ -22,35 +22,35 @@ std::size_t size_of(const RigFile& part) {
   for (const Bone& bone : part.rig.bones()) size += bone.profile.size();
   for (const Oscillator& oscillator : part.oscillators) size += oscillator.targets.size();
   for (const Follower& follower : part.followers) size += follower.targets.size();
-  for (const std::vector<Setting>& pose : part.moves.poses) size += pose.size();
-  for (const Steer& steer : part.moves.steers)
+  for (const std::vector<ParamValue>& pose : part.motion.poses) size += pose.size();
+  for (const Steer& steer : part.motion.steers)
     std::ranges::for_each(steer.gaits, add_keys, &Gait::keys);
-  std::ranges::for_each(part.moves.part_keys, add_keys, &PartKeys::keys);
-  add_keys(part.moves.keys);
+  std::ranges::for_each(part.motion.part_keys, add_keys, &PartKeys::keys);
+  add_keys(part.motion.keys);
   return size;
 }
 
 }  // namespace
 
-PartStore::PartStore(const TomlValue& root, RigHome home, Reader reader)
-    : home_(std::move(home)), reader_(std::move(reader)) {
+PartLoader::PartLoader(const TomlValue& root, PartSearchPaths search_paths, Reader reader)
+    : search_paths_(std::move(search_paths)), reader_(std::move(reader)) {
   if (!root.has("enclosed")) return;
   for (const TomlValue& table : root["enclosed"].tables()) {
     const auto text = [&](const char* key) { return table[key].text().value_or(""); };
-    enclosed_[text("file")] = {text("file"), text("folder"), text("text")};
+    embedded_[text("file")] = {text("file"), text("folder"), text("text")};
   }
 }
 
-RigFile PartStore::descend(const TomlValue& asker, const std::function<RigFile()>& read) {
-  if (++depth_ > deepest_part)
-    throw Error(asker.place(), "parts lie too deep within parts",
-                fmt::format("keep to {} levels", deepest_part));
+RigFile PartLoader::read_nested(const TomlValue& referrer, const std::function<RigFile()>& read) {
+  if (++depth_ > max_part_depth)
+    throw Error(referrer.place(), "parts lie too deep within parts",
+                fmt::format("keep to {} levels", max_part_depth));
   RigFile part = read();
   --depth_;
   return part;
 }
 
-PartStore::File& PartStore::open(const TomlValue& name, const Source& from) {
+PartLoader::File& PartLoader::open(const TomlValue& name, const Source& from) {
   namespace fs = std::filesystem;
   const fs::path written = name.text().value_or("");
   const bool is_bare = !written.has_parent_path() && !written.has_extension();
@@ -60,18 +60,18 @@ PartStore::File& PartStore::open(const TomlValue& name, const Source& from) {
     throw Error(name.place(), "this file leads back to itself in a circle",
                 "use a [[part]] of it instead");
   }
-  if (files_.size() == most_part_files)
+  if (files_.size() == max_part_files)
     throw Error(name.place(), "the rig uses too many files",
-                fmt::format("keep to {}", most_part_files));
+                fmt::format("keep to {}", max_part_files));
 
-  Enclosure found{key.generic_string(), key.parent_path().generic_string(), ""};
-  fs::path path = home_.folder / key;
-  if (const auto enclosed = enclosed_.find(found.file); enclosed != enclosed_.end()) {
-    found = enclosed->second;
+  EmbeddedFile found{key.generic_string(), key.parent_path().generic_string(), ""};
+  fs::path path = search_paths_.folder / key;
+  if (const auto embedded = embedded_.find(found.file); embedded != embedded_.end()) {
+    found = embedded->second;
   } else {
     if (is_bare) {
-      found.folder = home_.shipped.generic_string();
-      path = home_.shipped / (lower_case(written.string()) + ".toml");
+      found.folder = search_paths_.shipped.generic_string();
+      path = search_paths_.shipped / (lower_case(written.string()) + ".toml");
     }
     paths_.push_back(path);
     if (std::error_code unknown; !is_regular_file(path, unknown)) {
@@ -94,24 +94,24 @@ PartStore::File& PartStore::open(const TomlValue& name, const Source& from) {
   File& file = files_.emplace(found.file, File{TomlFile(found.text, path.string()), found.folder})
                    .first->second;
   const Source source{file.toml.root(), file.folder};
-  RigFile whole = descend(name, [&] { return reader_(source.root, source, true, *this); });
+  RigFile whole = read_nested(name, [&] { return reader_(source.root, source, true, *this); });
   file.toml.finish();
   file.whole = std::make_shared<const RigFile>(std::move(whole));
   return file;
 }
 
-std::shared_ptr<const RigFile> PartStore::read_part(const TomlValue& table, const Source& source,
-                                                    const TomlValue& asker) {
-  const Place place = table.place();
+std::shared_ptr<const RigFile> PartLoader::read_part(const TomlValue& table, const Source& source,
+                                                     const TomlValue& referrer) {
+  const SourceLocation place = table.place();
   const auto [known, is_new] = parts_.try_emplace({place.file, place.line, place.column});
   if (known->second) return known->second;
   if (!is_new)
-    throw Error(asker.place(), "this part uses itself, which makes a circle", "name another");
+    throw Error(referrer.place(), "this part uses itself, which makes a circle", "name another");
   return known->second = std::make_shared<const RigFile>(
-             descend(asker, [&] { return reader_(table, source, false, *this); }));
+             read_nested(referrer, [&] { return reader_(table, source, false, *this); }));
 }
 
-std::shared_ptr<const RigFile> PartStore::part_named(const TomlValue& name, const Source& source) {
+std::shared_ptr<const RigFile> PartLoader::part_named(const TomlValue& name, const Source& source) {
   const auto wanted = name.text();
   if (!wanted) return nullptr;
   std::vector<std::string> names;
@@ -120,38 +120,38 @@ std::shared_ptr<const RigFile> PartStore::part_named(const TomlValue& name, cons
       return read_part(table, source, name);
   }
   throw Error(name.place(), "no part is named " + in_quotes(*wanted),
-              names.empty() ? "add a [[part]], or name its file" : remedy_among(*wanted, names));
+              names.empty() ? "add a [[part]], or name its file" : suggest_among(*wanted, names));
 }
 
-void PartStore::read_all(const Source& source) {
+void PartLoader::read_all(const Source& source) {
   constexpr std::size_t most_parts = 256;
   const std::vector<TomlValue> tables = source.root["part"].tables();
   if (tables.size() > most_parts)
     throw Error(tables[most_parts].place(), "there are too many parts",
                 fmt::format("keep to {}", most_parts));
-  const Names distinct(tables, "part");
+  const NameTable distinct(tables, "part");
   for (const TomlValue& table : tables) {
     table.required("name", "\"arm\"");
     read_part(table, source, table);
   }
 }
 
-std::vector<Graft> PartStore::grafts_in(const TomlValue& table, const Source& source) {
-  std::vector<Graft> grafts;
-  const auto add = [&](const std::shared_ptr<const RigFile>& part, Graft::Placing placing) {
-    const TomlValue& use = placing.table;
-    const std::string name = use["name"].text().value_or(placing.name);
-    placing.mirror = use["mirror"].boolean().value_or(false);
-    placing.scale = use["scale"].number(1e-6, 1e6).value_or(1);
-    if (placing.mirror && !part->moves.clips.empty())
-      use["mirror"].fault("a part with a clip cannot be mirrored", "take this out");
+std::vector<PartInstance> PartLoader::instances_in(const TomlValue& table, const Source& source) {
+  std::vector<PartInstance> instances;
+  const auto add = [&](const std::shared_ptr<const RigFile>& part, PartInstance::Options options) {
+    const TomlValue& use = options.table;
+    const std::string name = use["name"].text().value_or(options.name);
+    options.mirror = use["mirror"].boolean().value_or(false);
+    options.scale = use["scale"].number(1e-6, 1e6).value_or(1);
+    if (options.mirror && !part->motion.clips.empty())
+      use["mirror"].error("a part with a clip cannot be mirrored", "take this out");
     const auto count = use["count"].integer(1, max_birds);
-    for (; placing.copy < count.value_or(1); ++placing.copy) {
+    for (; options.copy < count.value_or(1); ++options.copy) {
       size_ += size_of(*part);
-      if (size_ > most_copied || grafts.size() > max_bones)
+      if (size_ > max_copied_items || instances.size() > max_bones)
         throw Error(use.place(), "the rig's parts come to too much", "use fewer or smaller ones");
-      placing.name = count ? name + std::to_string(placing.copy + 1) : name;
-      grafts.emplace_back(part, placing);
+      options.name = count ? name + std::to_string(options.copy + 1) : name;
+      instances.emplace_back(part, options);
     }
   };
 
@@ -172,11 +172,11 @@ std::vector<Graft> PartStore::grafts_in(const TomlValue& table, const Source& so
     add(part ? part : file.whole,
         {use, use["part"].text().value_or(stem), file.folder.lexically_proximate(source.folder)});
   }
-  return grafts;
+  return instances;
 }
 
-void PartStore::report(RigFile& rig) {
-  rig.enclosures = std::move(from_disk_);
+void PartLoader::export_files(RigFile& rig) {
+  rig.embedded_files = std::move(from_disk_);
   rig.files = std::move(paths_);
 }
 

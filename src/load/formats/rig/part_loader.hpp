@@ -7,7 +7,7 @@
 namespace animac {
 
 // Finds and reads the parts that one rig uses, at any depth, each once.
-class PartStore {
+class PartLoader {
  public:
   // A file that is being read.
   struct Source {
@@ -16,17 +16,17 @@ class PartStore {
   };
   // Reads a whole file's figure, or one [[part]] of it.
   using Reader =
-      std::function<RigFile(const TomlValue& table, const Source&, bool is_whole, PartStore&)>;
+      std::function<RigFile(const TomlValue& table, const Source&, bool is_top_level, PartLoader&)>;
 
-  PartStore(const TomlValue& root, RigHome home, Reader reader);
+  PartLoader(const TomlValue& root, PartSearchPaths search_paths, Reader reader);
 
   // One for each copy that the [[chain]] and [[use]] tables under `table` ask for. Throws Error.
-  std::vector<Graft> grafts_in(const TomlValue& table, const Source& source);
+  std::vector<PartInstance> instances_in(const TomlValue& table, const Source& source);
   // So that faults in those that nothing uses are found too.
   void read_all(const Source& source);
 
   // Gives the rig's file the list of the others.
-  void report(RigFile& rig);
+  void export_files(RigFile& rig);
 
  private:
   struct File {
@@ -38,15 +38,15 @@ class PartStore {
   File& open(const TomlValue& name, const Source& from);
   std::shared_ptr<const RigFile> part_named(const TomlValue& name, const Source& source);
   std::shared_ptr<const RigFile> read_part(const TomlValue& table, const Source& source,
-                                           const TomlValue& asker);
-  RigFile descend(const TomlValue& asker, const std::function<RigFile()>& read);
+                                           const TomlValue& referrer);
+  RigFile read_nested(const TomlValue& referrer, const std::function<RigFile()>& read);
 
-  RigHome home_;
+  PartSearchPaths search_paths_;
   Reader reader_;
-  std::map<std::string, Enclosure> enclosed_;  // by the rig itself
+  std::map<std::string, EmbeddedFile> embedded_;  // by the rig itself
   std::map<std::string, File> files_;
   std::map<std::tuple<std::string, int, int>, std::shared_ptr<const RigFile>> parts_;  // by place
-  std::vector<Enclosure> from_disk_;
+  std::vector<EmbeddedFile> from_disk_;
   std::vector<std::filesystem::path> paths_;
   int depth_ = 0;
   std::size_t text_bytes_ = 0;

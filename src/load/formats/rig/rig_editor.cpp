@@ -10,38 +10,38 @@
 #include <set>
 #include <utility>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 #include "core/control/mirror.hpp"
-#include "load/formats/rig/rig_file.hpp"
 #include "core/rig/angles.hpp"
 #include "core/rig/rotation.hpp"
+#include "load/formats/rig/rig_file.hpp"
 
 namespace animac {
 namespace {
 
 using NodeType = TomlValue::Type;
 
-std::string tidy_number(double value, double steps) {
+std::string format_rounded(double value, double steps) {
   return fmt::format("{:.7g}", std::round(value * steps) / steps + 0.0);
 }
 
-std::string written_value(const ParamSpec& row, float value) {
+std::string format_value(const ParamSpec& row, float value) {
   const std::string word = row.format(value);
   if (row.value_of(word)) return toml_quoted(word);
-  return tidy_number(value, row.unit == Unit::degrees ? 10 : 1000);
+  return format_rounded(value, row.unit == Unit::degrees ? 10 : 1000);
 }
 
-std::string written_profile(std::span<const float> profile) {
+std::string format_profile(std::span<const float> profile) {
   std::vector<std::string> points;
-  for (const float point : profile) points.push_back(tidy_number(point, 100));
+  for (const float point : profile) points.push_back(format_rounded(point, 100));
   return fmt::format("[{}]", fmt::join(points, ", "));
 }
 
-std::string unused_name(const std::string& wish, std::set<std::string>& taken) {
-  std::string name = wish;
+std::string unused_name(const std::string& preferred, std::set<std::string>& taken) {
+  std::string name = preferred;
   for (int number = 2; !taken.insert(name).second; ++number)
-    name = fmt::format("{}{}", wish, number);
+    name = fmt::format("{}{}", preferred, number);
   return name;
 }
 
@@ -66,7 +66,7 @@ std::vector<const TomlNode*> lists_in(const TomlNode& root) {
 }
 
 // Where a rig names a value: a `target`, or in a `set`.
-struct Mention {
+struct ParamRef {
   std::string path;
   const TomlNode* node;
   const TomlNode* parent;           // the list or table that it stands in
@@ -74,13 +74,13 @@ struct Mention {
   const TomlNode* list = nullptr;
 };
 
-std::vector<Mention> mentions_in(const TomlNode& root) {
-  std::vector<Mention> mentions;
+std::vector<ParamRef> param_refs_in(const TomlNode& root) {
+  std::vector<ParamRef> refs;
   const std::function<void(const TomlNode&, const TomlNode&, const std::string&)> add_keys =
       [&](const TomlNode& set, const TomlNode& table, const std::string& before) {
         for (const TomlNode& item : table.items) {
           if (item.type == NodeType::table) add_keys(set, item, before + item.key + '.');
-          if (item.type != NodeType::table) mentions.push_back({before + item.key, &item, &set});
+          if (item.type != NodeType::table) refs.push_back({before + item.key, &item, &set});
         }
       };
   for (const TomlNode* each : lists_in(root)) {
@@ -93,27 +93,27 @@ std::vector<Mention> mentions_in(const TomlNode& root) {
           table.type == NodeType::table ? TomlText::find(table, "target") : nullptr;
       if (target == nullptr) continue;
       if (target->type == NodeType::text)
-        mentions.push_back({target->text, target, &table, &table, &list});
+        refs.push_back({target->text, target, &table, &table, &list});
       for (const TomlNode& item : target->items)
-        mentions.push_back({item.text, &item, target, &table, &list});
+        refs.push_back({item.text, &item, target, &table, &list});
     }
   }
-  return mentions;
+  return refs;
 }
 
 // Those that it brings from its parts.
-Roster parts_of(const Rig& rig, const TomlNode& root) {
-  Roster roster = rig.params().roster();
+MemberNames parts_of(const Rig& rig, const TomlNode& root) {
+  MemberNames member_names = rig.params().member_names();
   for (std::size_t kind = 0; kind < spec::families.size(); ++kind) {
-    std::vector<std::string>& names = roster.names[kind];
+    std::vector<std::string>& names = member_names.names[kind];
     names.erase(names.begin(),
                 names.begin() + std::ssize(items_of(root, spec::families[kind].front().group())));
   }
-  return roster;
+  return member_names;
 }
 
 // As the rig's reader would name them.
-ParamTable params_in(const TomlNode& root, Roster parts) {
+ParamTable params_in(const TomlNode& root, MemberNames parts) {
   for (std::size_t kind = 0; kind < spec::families.size(); ++kind) {
     const std::string_view group = spec::families[kind].front().group();
     for (std::size_t i = 0; const TomlNode& table : items_of(root, group)) {
@@ -126,29 +126,29 @@ ParamTable params_in(const TomlNode& root, Roster parts) {
   return ParamTable(std::move(parts));
 }
 
-std::string written_node(const TomlNode& node) {
+std::string format_node(const TomlNode& node) {
   if (node.type == NodeType::text) return toml_quoted(node.text);
   if (node.type == NodeType::boolean) return node.number != 0 ? "true" : "false";
   if (node.type == NodeType::table) {
     std::string text;
     for (const TomlNode& item : node.items)
-      text += fmt::format("{} {} = {}", text.empty() ? "" : ",", item.key, written_node(item));
+      text += fmt::format("{} {} = {}", text.empty() ? "" : ",", item.key, format_node(item));
     return '{' + text + " }";
   }
   if (node.type != NodeType::list) return fmt::format("{}", node.number);
   std::vector<std::string> items(node.items.size());
-  std::ranges::transform(node.items, items.begin(), written_node);
+  std::ranges::transform(node.items, items.begin(), format_node);
   return fmt::format("[{}]", fmt::join(items, ", "));
 }
 
 // What a bone's table says beyond its place, its values and its outline.
-std::vector<std::string> wardrobe_lines(const TomlNode& table) {
+std::vector<std::string> artwork_spec_lines(const TomlNode& table) {
   std::vector<std::string> lines;
   for (const TomlNode& item : table.items) {
     if (item.key == "name" || item.key == "from" || item.key == "profile" ||
         std::ranges::count(spec::bone_rows, item.key, &ParamSpec::field) > 0)
       continue;
-    lines.push_back(fmt::format("{} = {}", item.key, written_node(item)));
+    lines.push_back(fmt::format("{} = {}", item.key, format_node(item)));
   }
   return lines;
 }
@@ -164,86 +164,88 @@ glm::dvec3 mirror_normal(const glm::dmat3& axes) {
 
 }  // namespace
 
-RigText::RigText(std::string text, std::string file, RigHome home)
-    : file_(std::move(file)), home_(std::move(home)), toml_(std::move(text), file_) {
-  reread();
+RigEditor::RigEditor(std::string text, std::string file, PartSearchPaths search_paths)
+    : file_(std::move(file)),
+      search_paths_(std::move(search_paths)),
+      toml_(std::move(text), file_) {
+  reparse();
 }
 
-void RigText::reread() {
+void RigEditor::reparse() {
   TomlFile file(text(), file_);
-  RigFile read = read_rig(file, home_);
+  RigFile read = read_rig(file, search_paths_);
   rig_ = std::move(read.rig);
-  keys_ = std::move(read.moves.keys);
+  keys_ = std::move(read.motion.keys);
 }
 
-const TomlNode& RigText::table_of(std::string_view kind, std::size_t index) const {
+const TomlNode& RigEditor::table_of(std::string_view kind, std::size_t index) const {
   const std::span<const TomlNode> tables = items_of(toml_.root(), kind);
   if (index >= tables.size())
     throw Error(fmt::format("this {} comes from a part", kind), "change the part in a text editor");
   return tables[index];
 }
 
-std::string RigText::name_of(int bone) const {
+std::string RigEditor::name_of(int bone) const {
   return bone == navel ? "navel" : rig_.bones().at(bone).name;
 }
 
-void RigText::set(std::span<const Setting> settings) {
+void RigEditor::set(std::span<const ParamValue> settings) {
   for (const auto [id, value] : settings) {
     const ParamSpec& row = rig_.params().spec(id);
-    const std::string text = written_value(row, row.admit(value));
-    if (text == written_value(row, rig_.rest()[id])) continue;
+    const std::string text = format_value(row, row.constrain(value));
+    if (text == format_value(row, rig_.rest()[id])) continue;
     if (id < spec::rig_rows.size()) {
       toml_.set_in(row.group(), row.field(), text);
     } else {
       toml_.set(table_of(row.group(), rig_.params().member_of(id)), row.field(), text);
     }
   }
-  reread();
+  reparse();
 }
 
-void RigText::set_profile(std::size_t bone, std::span<const float> profile) {
-  toml_.set(table_of("bone", bone), "profile", written_profile(profile));
-  reread();
+void RigEditor::set_profile(std::size_t bone, std::span<const float> profile) {
+  toml_.set(table_of("bone", bone), "profile", format_profile(profile));
+  reparse();
 }
 
-void RigText::set_parent(std::size_t bone, int parent) {
+void RigEditor::set_parent(std::size_t bone, int parent) {
   if (parent != navel && rig_.is_in_limb(parent, bone)) {
     throw Error(fmt::format("{} cannot hang from its own limb", in_quotes(rig_.bones()[bone].name)),
                 "choose a bone outside it");
   }
   toml_.set(table_of("bone", bone), "from", toml_quoted(name_of(parent)));
-  reread();
+  reparse();
 }
 
 // A pattern that the bone's new name would not fit becomes a list of all that it names.
-bool RigText::spell_out_a_target(std::size_t bone, const std::string& name) {
+bool RigEditor::expand_next_pattern(std::size_t bone, const std::string& name) {
   const ParamTable& params = rig_.params();
-  for (const Mention& mention : mentions_in(toml_.root())) {
-    const std::string pattern = mention.path.substr(0, mention.path.rfind('.'));
-    if (mention.table == nullptr || pattern.find('*') == std::string::npos ||
+  for (const ParamRef& ref : param_refs_in(toml_.root())) {
+    const std::string pattern = ref.path.substr(0, ref.path.rfind('.'));
+    if (ref.table == nullptr || pattern.find('*') == std::string::npos ||
         glob_matches(pattern, "bone." + name))
       continue;
-    const std::vector<ParamId> ids = params.match(mention.path);
+    const std::vector<ParamId> ids = params.match(ref.path);
     if (std::ranges::none_of(ids, [&](ParamId id) { return params.bone_of(id) == bone; })) continue;
     std::string list;
     for (const ParamId id : ids) list += (list.empty() ? "" : ", ") + toml_quoted(params.path(id));
-    toml_.replace(*mention.node, mention.parent == mention.table ? '[' + list + ']' : list);
+    toml_.replace(*ref.node, ref.parent == ref.table ? '[' + list + ']' : list);
     return true;
   }
   return false;
 }
 
-bool RigText::rename_a_target(const std::string& old_name, const std::string& name) {
-  for (const Mention& mention : mentions_in(toml_.root())) {
-    const std::size_t dot = mention.path.rfind('.');
-    if (mention.path.substr(0, dot) != "bone." + old_name) continue;
-    const std::string path = "bone." + name + mention.path.substr(dot);
-    if (mention.table != nullptr) {
-      toml_.replace(*mention.node, toml_quoted(path));
-    } else if (mention.node->key == mention.path) {
-      toml_.rename(*mention.node, path);
+bool RigEditor::rename_next_target(const std::string& old_name, const std::string& name) {
+  for (const ParamRef& ref : param_refs_in(toml_.root())) {
+    const std::size_t dot = ref.path.rfind('.');
+    if (ref.path.substr(0, dot) != "bone." + old_name) continue;
+    const std::string path = "bone." + name + ref.path.substr(dot);
+    if (ref.table != nullptr) {
+      toml_.replace(*ref.node, toml_quoted(path));
+    } else if (ref.node->key == ref.path) {
+      toml_.rename(*ref.node, path);
     } else {
-      const TomlNode* bones = TomlText::find(*mention.parent, "bone");
+      const TomlNode* bones = TomlText::find(*ref.parent, "bone");
       const TomlNode* named = bones != nullptr ? TomlText::find(*bones, old_name) : nullptr;
       if (named == nullptr) continue;
       toml_.rename(*named, name);
@@ -254,7 +256,7 @@ bool RigText::rename_a_target(const std::string& old_name, const std::string& na
 }
 
 // Wherever a table names a bone, alone or in a list.
-void RigText::rename_in_tables(const std::string& old_name, const std::string& name) {
+void RigEditor::rename_in_tables(const std::string& old_name, const std::string& name) {
   const auto find_one = [&]() -> const TomlNode* {
     for (const TomlNode& list : toml_.root().items) {
       for (const TomlNode& table :
@@ -273,41 +275,41 @@ void RigText::rename_in_tables(const std::string& old_name, const std::string& n
   while (const TomlNode* node = find_one()) toml_.replace(*node, toml_quoted(name));
 }
 
-void RigText::rename(std::size_t bone, const std::string& name) {
+void RigEditor::rename(std::size_t bone, const std::string& name) {
   const std::string old_name = rig_.bones().at(bone).name;
   if (name == old_name) return;
   if (std::ranges::count(rig_.bone_names(), name) > 0)
     throw Error("a bone is already named " + in_quotes(name), "choose another name");
   toml_.set(table_of("bone", bone), "name", toml_quoted(name));
   rename_in_tables(old_name, name);
-  while (spell_out_a_target(bone, name) || rename_a_target(old_name, name)) {
+  while (expand_next_pattern(bone, name) || rename_next_target(old_name, name)) {
   }
-  reread();
+  reparse();
 }
 
-void RigText::append(const std::vector<Draft>& bones) {
+void RigEditor::append(const std::vector<NewBone>& bones) {
   std::vector<std::vector<std::string>> tables;
-  for (const Draft& bone : bones) {
+  for (const NewBone& bone : bones) {
     std::vector<std::string> lines{"name = " + toml_quoted(bone.name),
                                    "from = " + toml_quoted(bone.from)};
     for (std::size_t i = 0; const ParamSpec& row : spec::bone_rows) {
-      const std::string text = written_value(row, row.admit(bone.values[i++]));
-      if (row.field() == "length" || text != written_value(row, row.default_value))
+      const std::string text = format_value(row, row.constrain(bone.values[i++]));
+      if (row.field() == "length" || text != format_value(row, row.default_value))
         lines.push_back(fmt::format("{} = {}", row.field(), text));
     }
     if (bone.profile != std::vector<float>{1, 1})
-      lines.push_back("profile = " + written_profile(bone.profile));
-    lines.insert(lines.end(), bone.wardrobe.begin(), bone.wardrobe.end());
+      lines.push_back("profile = " + format_profile(bone.profile));
+    lines.insert(lines.end(), bone.artwork_spec.begin(), bone.artwork_spec.end());
     tables.push_back(std::move(lines));
   }
   toml_.append("bone", tables);
-  reread();
+  reparse();
 }
 
 // It takes after its parent, and leans a different way from each of its siblings.
-void RigText::add_bone(int parent) {
+void RigEditor::add_bone(int parent) {
   std::set<std::string> taken(rig_.bone_names().begin(), rig_.bone_names().end());
-  Draft bone{unused_name("limb", taken), name_of(parent), {}, {0.8F, 1, 0.9F, 0.6F}};
+  NewBone bone{unused_name("limb", taken), name_of(parent), {}, {0.8F, 1, 0.9F, 0.6F}};
   for (const ParamSpec& row : spec::bone_rows) bone.values.push_back(row.default_value);
   const auto value = [&](BoneParam param) -> float& { return bone.values[param.index]; };
   const auto of_parent = [&](BoneParam param, float otherwise) {
@@ -323,7 +325,7 @@ void RigText::add_bone(int parent) {
 }
 
 // A limb that lies in the mirror would hide its twin, so it moves to the side of its parent.
-void RigText::step_aside(std::size_t root, const glm::dvec3& normal) {
+void RigEditor::offset_from_mirror_plane(std::size_t root, const glm::dvec3& normal) {
   const Values& rest = rig_.rest();
   const std::vector<PosedBone> posed = pose(rig_, rest);
   const int trunk = rig_.bones()[root].parent;
@@ -340,16 +342,16 @@ void RigText::step_aside(std::size_t root, const glm::dvec3& normal) {
                                  trunk == navel ? 0 : 0.6 * rest[param_id("bone.*.r", trunk)]});
   const glm::vec3 step = glm::transpose(joint_axes(rig_, rest, posed, root)) * normal * width;
   const auto moved = [&](BoneParam param, float by) {
-    return Setting{param_id(param, root), rest[param_id(param, root)] + by};
+    return ParamValue{param_id(param, root), rest[param_id(param, root)] + by};
   };
   set(std::array{moved("bone.*.x", step.x), moved("bone.*.y", step.y), moved("bone.*.z", step.z)});
 }
 
-void RigText::mirror(std::size_t root) {
+void RigEditor::mirror(std::size_t root) {
   const int trunk = rig_.bones().at(root).parent;
   const glm::dvec3 normal =
       mirror_normal(trunk == navel ? glm::dmat3(1) : pose(rig_, rig_.rest())[trunk].end.axes);
-  step_aside(root, normal);
+  offset_from_mirror_plane(root, normal);
   const Values& rest = rig_.rest();
   const std::vector<PosedBone> posed = pose(rig_, rest);
   const glm::dmat3 reflection = glm::dmat3(1) - 2.0 * glm::outerProduct(normal, normal);
@@ -360,17 +362,17 @@ void RigText::mirror(std::size_t root) {
 
   std::set<std::string> taken(rig_.bone_names().begin(), rig_.bone_names().end());
   std::map<int, std::string> names{{trunk, name_of(trunk)}};
-  std::vector<Draft> twins;
+  std::vector<NewBone> twins;
   for (const std::size_t bone : rig_.parents_first()) {
     if (!rig_.is_in_limb(bone, root)) continue;
     const Bone& old = rig_.bones()[bone];
-    const std::vector<std::string> wishes = twin_names(old.name);
-    Draft& twin = twins.emplace_back();
+    const std::vector<std::string> candidates = twin_names(old.name);
+    NewBone& twin = twins.emplace_back();
     twin.name = names[static_cast<int>(bone)] =
-        unused_name(wishes.empty() ? old.name + "_twin" : wishes.front(), taken);
+        unused_name(candidates.empty() ? old.name + "_twin" : candidates.front(), taken);
     twin.from = names.at(old.parent);
     twin.profile = old.profile;
-    twin.wardrobe = wardrobe_lines(table_of("bone", bone));
+    twin.artwork_spec = artwork_spec_lines(table_of("bone", bone));
     const auto first = rest.begin() + param_id("bone.*.theta", bone);
     twin.values.assign(first, first + spec::bone_rows.size());
     const auto value = [&](BoneParam param) -> float& { return twin.values[param.index]; };
@@ -407,7 +409,7 @@ void RigText::mirror(std::size_t root) {
 }
 
 // A warp that is named only by its number keeps that name, since targets may use it.
-void RigText::drop_warps(std::size_t bone) {
+void RigEditor::remove_warps(std::size_t bone) {
   const std::vector<std::size_t>& bones = rig_.warped_bones();
   const std::size_t first = std::ranges::find(bones, bone) - bones.begin();
   for (std::size_t warp = items_of(toml_.root(), "warp").size(); warp-- > first;) {
@@ -420,13 +422,13 @@ void RigText::drop_warps(std::size_t bone) {
   }
 }
 
-bool RigText::drop_a_target(const ParamTable& params) {
-  for (const Mention& mention : mentions_in(toml_.root())) {
-    const bool is_of_any_bone = mention.path.starts_with("bone.#s");  // a strip's, or the selected
-    if (is_of_any_bone || !params.match(mention.path).empty()) continue;
-    const bool is_last = mention.parent == mention.table || mention.parent->items.size() == 1;
-    mention.table != nullptr&& is_last ? toml_.remove(*mention.list, *mention.table)
-                                       : toml_.remove(*mention.parent, *mention.node);
+bool RigEditor::remove_next_dangling_target(const ParamTable& params) {
+  for (const ParamRef& ref : param_refs_in(toml_.root())) {
+    const bool is_of_any_bone = ref.path.starts_with("bone.#s");  // a strip's, or the selected
+    if (is_of_any_bone || !params.match(ref.path).empty()) continue;
+    const bool is_last = ref.parent == ref.table || ref.parent->items.size() == 1;
+    ref.table != nullptr&& is_last ? toml_.remove(*ref.list, *ref.table)
+                                   : toml_.remove(*ref.parent, *ref.node);
     return true;
   }
   // A `set` that is written with dotted keys goes with the last of them.
@@ -443,9 +445,9 @@ bool RigText::drop_a_target(const ParamTable& params) {
   return false;
 }
 
-void RigText::remove(std::size_t bone) {
+void RigEditor::remove(std::size_t bone) {
   if (rig_.bones().size() == 1) throw Error("this is the only bone", "add another first");
-  const Roster parts = parts_of(rig_, toml_.root());
+  const MemberNames parts = parts_of(rig_, toml_.root());
   for (std::size_t other = 0; other < items_of(toml_.root(), "bone").size(); ++other) {
     const bool is_child = std::cmp_equal(rig_.bones()[other].parent, bone);
     if (is_child)
@@ -453,14 +455,14 @@ void RigText::remove(std::size_t bone) {
   }
   const TomlNode& table = table_of("bone", bone);
   toml_.remove(*TomlText::find(toml_.root(), "bone"), table);
-  drop_warps(bone);
-  while (drop_a_target(params_in(toml_.root(), parts))) {
+  remove_warps(bone);
+  while (remove_next_dangling_target(params_in(toml_.root(), parts))) {
   }
-  reread();
+  reparse();
 }
 
-void RigText::hold_still() {
-  const Roster parts = parts_of(rig_, toml_.root());
+void RigEditor::remove_animation() {
+  const MemberNames parts = parts_of(rig_, toml_.root());
   for (const std::string_view kind : {"key", "steer"}) {
     while (!items_of(toml_.root(), kind).empty())
       toml_.remove(*TomlText::find(toml_.root(), kind), items_of(toml_.root(), kind).back());
@@ -475,9 +477,9 @@ void RigText::hold_still() {
     toml_.remove(table_of("blend", i), *set);
     toml_.set(table_of("blend", i), "set", "{}");
   }
-  while (drop_a_target(params_in(toml_.root(), parts))) {
+  while (remove_next_dangling_target(params_in(toml_.root(), parts))) {
   }
-  reread();
+  reparse();
 }
 
 }  // namespace animac

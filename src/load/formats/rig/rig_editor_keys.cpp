@@ -9,15 +9,15 @@
 namespace animac {
 namespace {
 
-constexpr double key_grain = 5e-4;  // times are written to a thousandth
+constexpr double key_time_tolerance = 5e-4;  // times are written to a thousandth
 
-std::string written_time(double time) {
+std::string format_key_time(double time) {
   return fmt::format("{}", std::round(std::max(time, 0.0) * 1000) / 1000);
 }
 
 bool is_at(const TomlNode& table, double time) {
   const TomlNode* own = TomlText::find(table, "time");
-  return own != nullptr && std::abs(own->number - time) <= key_grain;
+  return own != nullptr && std::abs(own->number - time) <= key_time_tolerance;
 }
 
 const Track* track_of(const Keyframes& keys, ParamId id) {
@@ -28,7 +28,7 @@ const Track* track_of(const Keyframes& keys, ParamId id) {
 }  // namespace
 
 std::vector<std::string> key_lines(const ParamTable& params, double time,
-                                   std::span<const Setting> settings) {
+                                   std::span<const ParamValue> settings) {
   std::vector<std::string> lines{fmt::format("time = {:.9g}", time)};
   for (const auto [id, value] : settings) {
     const std::string word = params.spec(id).format(value);
@@ -39,12 +39,12 @@ std::vector<std::string> key_lines(const ParamTable& params, double time,
   return lines;
 }
 
-std::span<const TomlNode> RigText::key_tables() const {
+std::span<const TomlNode> RigEditor::key_tables() const {
   const TomlNode* list = TomlText::find(toml_.root(), "key");
   return list != nullptr ? std::span(list->items) : std::span<const TomlNode>();
 }
 
-std::vector<double> RigText::key_times() const {
+std::vector<double> RigEditor::key_times() const {
   std::vector<double> times;
   for (const Track& track : keys_.tracks())
     std::ranges::transform(track.keys, std::back_inserter(times), &Key::time);
@@ -55,9 +55,9 @@ std::vector<double> RigText::key_times() const {
 
 // The keys at that time are written afresh, a table for each ease, since a pattern in one of them
 // may name a value that is to change.
-void RigText::rewrite_keys(double time, std::span<const Setting> settings,
-                           std::span<const ParamId> dropped) {
-  std::map<std::string, std::vector<Setting>> by_ease;
+void RigEditor::rewrite_keys(double time, std::span<const ParamValue> settings,
+                             std::span<const ParamId> dropped) {
+  std::map<std::string, std::vector<ParamValue>> by_ease;
   const auto ease_of = [](const Ease& ease) {
     return ease.kind == Ease::Kind::bezier
                ? fmt::format("[{}]", fmt::join(ease.handles, ", "))
@@ -66,15 +66,15 @@ void RigText::rewrite_keys(double time, std::span<const Setting> settings,
   std::map<ParamId, Ease> eases;
   for (const Track& track : keys_.tracks()) {
     for (const Key& key : track.keys) {
-      if (std::abs(key.time - time) > key_grain) continue;
+      if (std::abs(key.time - time) > key_time_tolerance) continue;
       eases[track.id] = key.ease;
-      if (std::ranges::count(settings, track.id, &Setting::id) +
+      if (std::ranges::count(settings, track.id, &ParamValue::id) +
               std::ranges::count(dropped, track.id) ==
           0)
         by_ease[ease_of(key.ease)].push_back({track.id, static_cast<float>(key.value)});
     }
   }
-  for (const Setting& setting : settings) {
+  for (const ParamValue& setting : settings) {
     const auto old = eases.find(setting.id);
     by_ease[ease_of(old != eases.end() ? old->second : Ease{Ease::Kind::spline})].push_back(
         setting);
@@ -90,47 +90,49 @@ void RigText::rewrite_keys(double time, std::span<const Setting> settings,
     lines.insert(lines.begin() + 1, "ease = " + ease);
   }
   if (!tables.empty()) toml_.append("key", tables);
-  reread();
+  reparse();
 }
 
 // A value that has stood still up to the key before is held there, and so starts to move only then.
-void RigText::set_key(double time, std::span<const Setting> settings) {
+void RigEditor::set_key(double time, std::span<const ParamValue> settings) {
   time = std::round(std::max(time, 0.0) * 1000) / 1000;
   const std::vector<double> times = key_times();
-  const auto next = std::ranges::lower_bound(times, time - key_grain);
+  const auto next = std::ranges::lower_bound(times, time - key_time_tolerance);
   const double before = next != times.begin() ? next[-1] : 0;
-  std::vector<Setting> held;
+  std::vector<ParamValue> held;
   for (const auto [id, value] : settings) {
     const Track* track = track_of(keys_, id);
     if (track == nullptr) held.push_back({id, rig_.rest()[id]});
-    if (track != nullptr && track->keys.back().time < before - key_grain)
+    if (track != nullptr && track->keys.back().time < before - key_time_tolerance)
       held.push_back({id, static_cast<float>(track->keys.back().value)});
   }
-  if (!held.empty() && time > before + key_grain) rewrite_keys(before, held, {});
+  if (!held.empty() && time > before + key_time_tolerance) rewrite_keys(before, held, {});
 
   // With no hand on anything, the pose is held as it is.
-  std::vector<Setting> all(settings.begin(), settings.end());
+  std::vector<ParamValue> all(settings.begin(), settings.end());
   for (const Track& track : settings.empty() ? std::span(keys_.tracks()) : std::span<const Track>())
     all.push_back({track.id, static_cast<float>(track.value_at(time))});
   rewrite_keys(time, all, {});
 }
 
-void RigText::remove_keys(double time) {
+void RigEditor::remove_keys(double time) {
   std::vector<ParamId> all(keys_.tracks().size());
   std::ranges::transform(keys_.tracks(), all.begin(), &Track::id);
   rewrite_keys(time, {}, all);
 }
 
-void RigText::set_in_keys(double time, std::string_view field, const std::string& value) {
+void RigEditor::set_in_keys(double time, std::string_view field, const std::string& value) {
   for (std::size_t i = 0; i < key_tables().size(); ++i) {
     if (is_at(key_tables()[i], time)) toml_.set(key_tables()[i], field, value);
   }
-  reread();
+  reparse();
 }
 
-void RigText::move_keys(double time, double to) { set_in_keys(time, "time", written_time(to)); }
+void RigEditor::move_keys(double time, double to) {
+  set_in_keys(time, "time", format_key_time(to));
+}
 
-void RigText::ease_keys(double time, std::string_view ease) {
+void RigEditor::ease_keys(double time, std::string_view ease) {
   set_in_keys(time, "ease", toml_quoted(ease));
 }
 

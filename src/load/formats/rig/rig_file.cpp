@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 #include "load/formats/controls/control_reader.hpp"
 #include "load/formats/controls/scene_file.hpp"
 #include "load/formats/rig/artwork_reader.hpp"
@@ -21,11 +21,11 @@ namespace {
 using Tables = std::vector<TomlValue>;
 
 // In the order of the families.
-constexpr std::array<std::size_t, spec::families.size()> most_members{
+constexpr std::array<std::size_t, spec::families.size()> max_members{
     max_bones, max_warps,  max_tones,   max_modulators, max_blends,  max_oscillators, max_followers,
     max_clips, max_steers, max_reaches, max_reaches,    max_springs, max_flocks};
 
-void keep_within(std::size_t count, std::size_t most, std::string_view kind,
+void check_count(std::size_t count, std::size_t most, std::string_view kind,
                  const TomlValue& where) {
   if (count <= most) return;
   throw Error(where.place(),
@@ -33,25 +33,25 @@ void keep_within(std::size_t count, std::size_t most, std::string_view kind,
               fmt::format("keep to at most {}", most));
 }
 
-std::vector<Names> read_names(const TomlValue& root, std::span<Graft> grafts) {
+std::vector<NameTable> read_names(const TomlValue& root, std::span<PartInstance> instances) {
   const auto kind = [](std::size_t family) { return spec::families[family].front().group(); };
-  std::vector<Names> names;
-  for (std::size_t family = 0; family < most_members.size(); ++family) {
+  std::vector<NameTable> names;
+  for (std::size_t family = 0; family < max_members.size(); ++family) {
     const Tables tables = root[kind(family)].tables();
-    if (const std::size_t most = most_members[family]; tables.size() > most)
-      keep_within(tables.size(), most, kind(family), tables[most]);
+    if (const std::size_t most = max_members[family]; tables.size() > most)
+      check_count(tables.size(), most, kind(family), tables[most]);
     names.emplace_back(tables, kind(family));
   }
-  for (Graft& graft : grafts) {
-    graft.enrol(names);
-    for (std::size_t family = 0; family < most_members.size(); ++family)
-      keep_within(names[family].in_order().size(), most_members[family], kind(family),
-                  graft.table());
+  for (PartInstance& instance : instances) {
+    instance.register_names(names);
+    for (std::size_t family = 0; family < max_members.size(); ++family)
+      check_count(names[family].in_order().size(), max_members[family], kind(family),
+                  instance.table());
   }
   return names;
 }
 
-int read_parent(const TomlValue& from, int bone, const Names& names) {
+int read_parent(const TomlValue& from, int bone, const NameTable& names) {
   if (!from) return bone > 0 ? bone - 1 : navel;
   const auto name = from.text();
   if (!name || name == "navel") return navel;
@@ -60,13 +60,13 @@ int read_parent(const TomlValue& from, int bone, const Names& names) {
   std::vector<std::string> others = names.in_order();
   others[bone] = "navel";
   const auto meant = closest(*name, others);
-  from.fault("no bone is named " + in_quotes(*name),
+  from.error("no bone is named " + in_quotes(*name),
              meant ? did_you_mean(*meant) : "name another bone, or \"navel\"");
   return navel;
 }
 
 // Reports each circle of parents once, and cuts it so that the reading can go on.
-void cut_circles(std::vector<Bone>& bones, const Tables& tables) {
+void break_parent_cycles(std::vector<Bone>& bones, const Tables& tables) {
   constexpr int nobody = -1;
   std::vector<int> reached_from(bones.size(), nobody);
   for (int start = 0; start < std::ssize(bones); ++start) {
@@ -80,7 +80,7 @@ void cut_circles(std::vector<Bone>& bones, const Tables& tables) {
     // Some link of a circle does not point backward, and that one must have been written.
     while (bones[bone].parent < bone) bone = bones[bone].parent;
     const int parent = std::exchange(bones[bone].parent, navel);
-    tables[bone]["from"].fault(
+    tables[bone]["from"].error(
         parent == bone
             ? fmt::format("{} is from itself, which makes a circle", in_quotes(bones[bone].name))
             : fmt::format("{0} is from {1}, which leads back to {0} in a circle",
@@ -89,22 +89,25 @@ void cut_circles(std::vector<Bone>& bones, const Tables& tables) {
   }
 }
 
-std::vector<Bone> read_bones(Tables tables, const Names& names, std::span<const Graft> grafts) {
+std::vector<Bone> read_bones(Tables tables, const NameTable& names,
+                             std::span<const PartInstance> instances) {
   std::vector<Bone> bones;
   for (int i = 0; i < std::ssize(tables); ++i) {
     const TomlValue& table = tables[i];
     table.required("name", "\"arm\"");
     table.required("length", "0.3");
     bones.push_back({names.in_order()[i], read_parent(table["from"], i, names),
-                     read_radii(table["profile"]), read_wardrobe(table), read_freedom(table)});
+                     read_radii(table["profile"]), read_artwork_spec(table),
+                     read_joint_constraints(table)});
   }
-  for (const Graft& graft : grafts) {
-    graft.add_bones(bones);
-    if (const TomlValue from = graft.table()["from"])
-      bones[graft.anchor()].parent = read_parent(from, static_cast<int>(graft.anchor()), names);
-    tables.resize(bones.size(), graft.table());
+  for (const PartInstance& instance : instances) {
+    instance.add_bones(bones);
+    if (const TomlValue from = instance.table()["from"])
+      bones[instance.anchor()].parent =
+          read_parent(from, static_cast<int>(instance.anchor()), names);
+    tables.resize(bones.size(), instance.table());
   }
-  cut_circles(bones, tables);
+  break_parent_cycles(bones, tables);
   return bones;
 }
 
@@ -116,10 +119,11 @@ void read_values(Rig& rig, const TomlValue& table, std::span<const ParamSpec> ro
 }
 
 // A part has no camera or light of its own.
-void read_values(Rig& rig, const TomlValue& root, bool is_whole) {
+void read_values(Rig& rig, const TomlValue& root, bool is_top_level) {
   for (ParamId id = 0; id < spec::rig_rows.size(); ++id) {
     const std::string_view group = spec::rig_rows[id].group();
-    if (is_whole || group == "keys") read_values(rig, root[group], {&spec::rig_rows[id], 1}, id);
+    if (is_top_level || group == "keys")
+      read_values(rig, root[group], {&spec::rig_rows[id], 1}, id);
   }
   for (const std::span<const ParamSpec> rows : spec::families) {
     ParamId id = rig.params().first_of(spec::family_of(rows));
@@ -128,14 +132,14 @@ void read_values(Rig& rig, const TomlValue& root, bool is_whole) {
   }
 }
 
-void place(Graft& graft, Rig& rig) {
-  const std::size_t anchor = graft.anchor();
+void place_instance(PartInstance& instance, Rig& rig) {
+  const std::size_t anchor = instance.anchor();
   rig.set_rest(param_id("bone.*.joint", anchor), static_cast<double>(Joint::relative));
   for (const BoneParam param :
        std::to_array<BoneParam>({"bone.*.theta", "bone.*.phi", "bone.*.twist", "bone.*.x",
                                  "bone.*.y", "bone.*.z", "bone.*.joint"}))
-    read_values(rig, graft.table(), {&spec::bone_rows[param.index], 1}, param_id(param, anchor));
-  graft.set_values(rig);
+    read_values(rig, instance.table(), {&spec::bone_rows[param.index], 1}, param_id(param, anchor));
+  instance.set_values(rig);
 }
 
 void read_oscillators(RigFile& into, const Tables& tables, TargetReader& targets) {
@@ -171,33 +175,34 @@ Follower read_follower(const TomlValue& table, TargetReader& targets) {
                     .onsets = kind == "onset"};
   if (kind == "band" && !table.has("low")) table.required("high", "150");
   if (follower.high_hz > 0 && follower.high_hz <= follower.low_hz) {
-    table["high"].fault("high is not above low, so nothing would be heard", "swap them");
+    table["high"].error("high is not above low, so nothing would be heard", "swap them");
   }
   return follower;
 }
 
 // Springs and flocks cost time for each thing that they move.
-void limit_moves(const Moves& moves, const TomlValue& root) {
+void check_motion_limits(const MotionSpec& motion, const TomlValue& root) {
   std::size_t sprung = 0;
   std::size_t birds = 0;
-  for (const Spring& spring : moves.springs)
+  for (const Spring& spring : motion.springs)
     sprung += spring.targets.size() + spring.balls.size() + spring.swinging.size();
-  for (const Flock& flock : moves.flocks) birds += flock.bones.size();
-  keep_within(sprung, max_sprung, "sprung part", root["spring"]);
-  keep_within(birds, max_birds, "bird", root["flock"]);
+  for (const Flock& flock : motion.flocks) birds += flock.bones.size();
+  check_count(sprung, max_sprung, "sprung part", root["spring"]);
+  check_count(birds, max_birds, "bird", root["flock"]);
 }
 
 // Its own members come before its parts', so that they are numbered as its tables are.
-RigFile read_figure(const TomlValue& root, const PartStore::Source& source, bool is_whole,
-                    PartStore& parts) {
-  if (is_whole) parts.read_all(source);
-  std::vector<Graft> grafts = parts.grafts_in(root, source);
-  const std::vector<Names> names = read_names(root, grafts);
-  Roster roster;
-  std::ranges::transform(names, roster.names.begin(), &Names::in_order);
-  RigFile read{Rig(std::move(roster), read_bones(root["bone"].tables(), names.front(), grafts))};
-  read_values(read.rig, root, is_whole);
-  for (Graft& graft : grafts) place(graft, read.rig);
+RigFile read_figure(const TomlValue& root, const PartLoader::Source& source, bool is_top_level,
+                    PartLoader& parts) {
+  if (is_top_level) parts.read_all(source);
+  std::vector<PartInstance> instances = parts.instances_in(root, source);
+  const std::vector<NameTable> names = read_names(root, instances);
+  MemberNames member_names;
+  std::ranges::transform(names, member_names.names.begin(), &NameTable::in_order);
+  RigFile read{
+      Rig(std::move(member_names), read_bones(root["bone"].tables(), names.front(), instances))};
+  read_values(read.rig, root, is_top_level);
+  for (PartInstance& instance : instances) place_instance(instance, read.rig);
 
   TargetReader targets(read.rig.params());
   read_warps(read.rig, root["warp"].tables());
@@ -205,10 +210,10 @@ RigFile read_figure(const TomlValue& root, const PartStore::Source& source, bool
   read_oscillators(read, root["oscillator"].tables(), targets);
   for (const TomlValue& table : root["follower"].tables())
     read.followers.push_back(read_follower(table, targets));
-  read.moves = read_moves(root, read.rig, targets);
-  for (const Graft& graft : grafts) graft.add_moves(read);
-  limit_moves(read.moves, root);
-  if (!is_whole) return read;
+  read.motion = read_motion(root, read.rig, targets);
+  for (const PartInstance& instance : instances) instance.add_motion(read);
+  check_motion_limits(read.motion, root);
+  if (!is_top_level) return read;
 
   read.controls = read_controls(root, read.rig, targets);
   read.scenes = read_scenes(root, read.rig.params(), targets);
@@ -218,18 +223,18 @@ RigFile read_figure(const TomlValue& root, const PartStore::Source& source, bool
 
 }  // namespace
 
-RigFile read_rig(TomlFile& file, const RigHome& home) {
-  PartStore parts(file.root(), home, read_figure);
+RigFile read_rig(TomlFile& file, const PartSearchPaths& search_paths) {
+  PartLoader parts(file.root(), search_paths, read_figure);
   RigFile read = read_figure(file.root(), {file.root()}, true, parts);
   file.finish();
-  parts.report(read);
+  parts.export_files(read);
   return read;
 }
 
-std::string enclosing(std::string text, std::span<const Enclosure> enclosures) {
-  for (const auto& [file, folder, enclosed] : enclosures) {
+std::string embed_files(std::string text, std::span<const EmbeddedFile> embedded_files) {
+  for (const auto& [file, folder, embedded] : embedded_files) {
     text += fmt::format("\n[[enclosed]]\nfile = {}\nfolder = {}\ntext = {}\n", toml_quoted(file),
-                        toml_quoted(folder), toml_quoted(enclosed));
+                        toml_quoted(folder), toml_quoted(embedded));
   }
   return text;
 }

@@ -6,8 +6,8 @@
 #include <locale>
 #include <sstream>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 #include "load/formats/rig/param_reader.hpp"
 
 namespace animac {
@@ -22,13 +22,14 @@ std::string bare_word(std::string_view text) {
   return word == "true" ? "on" : word == "false" ? "off" : word;
 }
 
-double parse_value(std::string_view text, const ParamSpec& row, const Place& place) {
+double parse_value(std::string_view text, const ParamSpec& row, const SourceLocation& place) {
   if (const auto value = row.value_of(bare_word(text))) return *value;
   const auto refusal = [&](const std::string& remedy) {
     return UsageError(place, fmt::format("{} cannot be {}", row.field(), in_quotes(text)), remedy);
   };
   if (row.kind == Kind::choice) {
-    throw refusal(remedy_among(text, std::vector<std::string>(row.words.begin(), row.words.end())));
+    throw refusal(
+        suggest_among(text, std::vector<std::string>(row.words.begin(), row.words.end())));
   }
   const auto number = parse_number(text);
   if (!number) {
@@ -52,14 +53,14 @@ std::optional<double> parse_number(std::string_view text) {
 }
 
 void apply_setting(Rig& rig, std::string_view setting) {
-  const Place place{fmt::format("--set {}", setting)};
+  const SourceLocation place{fmt::format("--set {}", setting)};
   const std::size_t equals = setting.rfind('=');  // a name may hold one, and a value never does
   if (equals == std::string_view::npos) {
     throw UsageError(place, "this has no value", "write PATH=VALUE, like camera.yaw=30");
   }
   const std::string_view target = trimmed(setting.substr(0, equals));
   const std::vector<ParamId> ids = rig.params().match(target);
-  if (ids.empty()) throw UsageError(std::vector{no_match(rig.params(), target, place)});
+  if (ids.empty()) throw UsageError(std::vector{no_match_error(rig.params(), target, place)});
 
   const std::string_view value = trimmed(setting.substr(equals + 1));
   for (const ParamId id : ids) rig.set_rest(id, parse_value(value, rig.params().spec(id), place));

@@ -61,21 +61,21 @@ std::vector<Chord> chords_of(std::string_view data) {
 
 }  // namespace
 
-double crossings_in(const Node& node) {
-  constexpr std::size_t trials_a_chord = 8;
+double estimate_self_crossings(const Node& node) {
+  constexpr std::size_t trials_per_chord = 8;
   const std::vector<Chord> chords = chords_of(node.attribute(node.name == "path" ? "d" : "points"));
   const auto count = static_cast<double>(chords.size());
   double hits = 0;
   double share = 0;  // steps by the golden ratio, to spread the trials evenly
   for (const Chord& chord : chords) {
-    for (std::size_t trial = 0; trial < trials_a_chord; ++trial) {
+    for (std::size_t trial = 0; trial < trials_per_chord; ++trial) {
       share += std::numbers::phi;
       share -= std::floor(share);
       const Chord& other = chords[static_cast<std::size_t>(share * count)];
       if (chord.parts(other) && other.parts(chord)) ++hits;
     }
   }
-  return hits * count / (2 * trials_a_chord);
+  return hits * count / (2 * trials_per_chord);
 }
 
 }  // namespace animac::svg

@@ -6,6 +6,6 @@ namespace animac::svg {
 
 // Roughly how often a path, a polyline or a polygon crosses itself, with its curves taken as
 // chords. Cairo works out every crossing, and cannot be stopped once it has begun.
-double crossings_in(const Node& node);
+double estimate_self_crossings(const Node& node);
 
 }  // namespace animac::svg

@@ -65,14 +65,14 @@ Polyline dot_at(const glm::vec3& centre, float radius) {
   return ring;
 }
 
-class MarkReader {
+class DisplayListReader {
  public:
-  MarkReader(const Node& root, float tolerance, const std::string& file)
+  DisplayListReader(const Node& root, float tolerance, const std::string& file)
       : ids_(root), tolerance_(tolerance), file_(file) {
     for (const Node& child : root.children) read(child, {});
   }
 
-  Painting painting;
+  DisplayList display_list;
 
  private:
   struct Context {
@@ -96,8 +96,8 @@ class MarkReader {
   }
 
   void add_clip(Shape shape, Context& context) {
-    painting.clips.push_back({std::move(shape), context.clip});
-    context.clip = static_cast<int>(painting.clips.size()) - 1;
+    display_list.clips.push_back({std::move(shape), context.clip});
+    context.clip = static_cast<int>(display_list.clips.size()) - 1;
   }
 
   void apply_clip(const Node& clip, const Node& user, Context& context) {
@@ -118,7 +118,7 @@ class MarkReader {
     if (node.name == "image") {
       TracedMask mask = trace_mask(node.attribute("href"));
       for (Polyline& line : mask.outlines) {
-        spend(line.size());
+        charge_budget(line.size());
         for (glm::vec3& point : line) point = placed(transform, point.x, point.y);
       }
       context.alpha *= mask.alpha;
@@ -130,11 +130,11 @@ class MarkReader {
 
   void read_shape(const Node& node, const Context& context) {
     Polylines lines = lines_of(node, context.transform);
-    if (Mark fill = mark_in(node, "fill", context); fill.colour.a > 0) {
+    if (PaintOp fill = paint_op_of(node, "fill", context); fill.colour.a > 0) {
       fill.shape = {as_outlines(lines), node.property("fill-rule") == "evenodd"};
-      if (!fill.shape.lines.empty()) painting.marks.push_back(std::move(fill));
+      if (!fill.shape.lines.empty()) display_list.ops.push_back(std::move(fill));
     }
-    if (Mark stroke = mark_in(node, "stroke", context); stroke.colour.a > 0) {
+    if (PaintOp stroke = paint_op_of(node, "stroke", context); stroke.colour.a > 0) {
       const auto scale =
           static_cast<float>(std::sqrt(std::abs(glm::determinant(context.transform))));
       stroke.stroke_width = std::max(scale * number_or(node.property("stroke-width"), 1), 1e-6F);
@@ -147,12 +147,12 @@ class MarkReader {
           line = dot_at(line[0], stroke.stroke_width / 4);
       }
       stroke.shape.lines = std::move(lines);
-      painting.marks.push_back(std::move(stroke));
+      display_list.ops.push_back(std::move(stroke));
     }
   }
 
   // With no colour if it is too faint to see.
-  Mark mark_in(const Node& node, const std::string& paint, const Context& context) const {
+  PaintOp paint_op_of(const Node& node, const std::string& paint, const Context& context) const {
     constexpr float faintest = 0.03F;
     constexpr float hiding = 0.95F;
     const auto colour_of = [](std::string_view text, std::string_view opacity) {
@@ -161,7 +161,7 @@ class MarkReader {
       return glm::vec4(percents[0] / 100, percents[1] / 100, percents[2] / 100,
                        number_or(opacity, 1));
     };
-    Mark mark{.clip = context.clip};
+    PaintOp op{.clip = context.clip};
     float least_alpha = 1;
     if (const Node* gradient = ids_.find(node.property(paint))) {
       float stops = 0;
@@ -169,20 +169,20 @@ class MarkReader {
         if (stop.name != "stop") continue;
         const glm::vec4 colour =
             colour_of(stop.property("stop-color"), stop.property("stop-opacity"));
-        mark.colour += (colour - mark.colour) / ++stops;
+        op.colour += (colour - op.colour) / ++stops;
         least_alpha = std::min(least_alpha, colour.a);
       }
       // One gradient laid in two ways leaves an edge between them, so each way gets its own tint.
       const std::uint32_t way = hash_of(gradient->attribute("gradientTransform"));
       const glm::vec3 tint = glm::vec3(way & 0xffU, way >> 8U & 0xffU, way >> 16U & 0xffU) / 255.0F;
-      mark.colour = {glm::mix(glm::vec3(mark.colour), tint, 0.5F), mark.colour.a};
+      op.colour = {glm::mix(glm::vec3(op.colour), tint, 0.5F), op.colour.a};
     } else {
-      mark.colour = colour_of(node.property(paint), node.property(paint + "-opacity"));
+      op.colour = colour_of(node.property(paint), node.property(paint + "-opacity"));
     }
-    mark.colour.a *= context.alpha;
-    mark.opaque = std::min(least_alpha, mark.colour.a) >= hiding;
-    if (mark.colour.a < faintest) mark.colour.a = 0;
-    return mark;
+    op.colour.a *= context.alpha;
+    op.opaque = std::min(least_alpha, op.colour.a) >= hiding;
+    if (op.colour.a < faintest) op.colour.a = 0;
+    return op;
   }
 
   Polylines lines_of(const Node& node, const glm::dmat3& transform) {
@@ -213,7 +213,7 @@ class MarkReader {
       if (command == 'L') line.push_back(take_point());
       if (command == 'Z') line.push_back(line.front());
       if (command == 'C') add_curve(line, {line.back(), take_point(), take_point(), take_point()});
-      spend(1);
+      charge_budget(1);
     }
     std::erase_if(lines, [](const Polyline& line) { return line.size() < 2; });
     return lines;
@@ -224,7 +224,7 @@ class MarkReader {
     const float bend =
         std::max(glm::length(p[0] - 2.0F * p[1] + p[2]), glm::length(p[1] - 2.0F * p[2] + p[3]));
     const int steps = 1 + static_cast<int>(std::min(std::sqrt(0.75F * bend / tolerance_), 1000.0F));
-    spend(static_cast<std::size_t>(steps));
+    charge_budget(static_cast<std::size_t>(steps));
     for (int i = 1; i < steps; ++i) {
       const float t = static_cast<float>(i) / static_cast<float>(steps);
       const float s = 1 - t;
@@ -233,7 +233,7 @@ class MarkReader {
     line.push_back(p[3]);
   }
 
-  void spend(std::size_t points) {
+  void charge_budget(std::size_t points) {
     points_ += points;
     if (points_ > max_points) {
       throw Error(
@@ -243,7 +243,7 @@ class MarkReader {
     }
   }
 
-  Ids ids_;
+  IdIndex ids_;
   float tolerance_;
   const std::string& file_;
   std::size_t points_ = 0;
@@ -251,8 +251,8 @@ class MarkReader {
 
 }  // namespace
 
-Painting read_marks(const Node& root, float tolerance, const std::string& file) {
-  return std::move(MarkReader(root, tolerance, file).painting);
+DisplayList read_display_list(const Node& root, float tolerance, const std::string& file) {
+  return std::move(DisplayListReader(root, tolerance, file).display_list);
 }
 
 }  // namespace animac::svg

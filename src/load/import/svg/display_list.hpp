@@ -22,7 +22,7 @@ struct Clip {
 };
 
 // One fill or one stroke.
-struct Mark {
+struct PaintOp {
   Shape shape;
   glm::vec4 colour{0};  // red, green, blue and alpha. A gradient has one colour that stands for it.
   bool opaque = false;
@@ -33,13 +33,13 @@ struct Mark {
 };
 
 // A drawing on its page, in the order of painting. Y is down.
-struct Painting {
-  std::vector<Mark> marks;
+struct DisplayList {
+  std::vector<PaintOp> ops;
   std::vector<Clip> clips;
 };
 
 // Reads the plain SVG that cairo writes, and no other. Curves are followed to within `tolerance`.
 // Throws Error, naming `file`, if they need too many points.
-Painting read_marks(const Node& root, float tolerance, const std::string& file);
+DisplayList read_display_list(const Node& root, float tolerance, const std::string& file);
 
 }  // namespace animac::svg

@@ -54,29 +54,30 @@ Rectangle page_round(const Rectangle& ink) {
   return {ink.x - rim, ink.y - rim, ink.width + 2 * rim, ink.height + 2 * rim};
 }
 
-Polylines lines_on(const Rectangle& box, const Screened& screened, const std::string& file) {
+Polylines lines_on(const Rectangle& box, const Sanitized& sanitized, const std::string& file) {
   if (!has_area(box)) return {};
   // Each mask is a picture of the whole page, so many of them get a smaller one.
-  const double side = std::clamp(2048 / std::sqrt(screened.masks + 1), 192.0, 1024.0);
+  const double side = std::clamp(2048 / std::sqrt(sanitized.masks + 1), 192.0, 1024.0);
   const glm::vec2 page =
       glm::dvec2(box.width, box.height) * (side / std::max(box.width, box.height));
   const std::string document =
-      screened.document(fmt::format("{} {} {} {}", box.x, box.y, box.width, box.height));
-  const Node plain = parse_xml(flattened(document, page.x, page.y, file), file, flattened_limits);
+      sanitized.document(fmt::format("{} {} {} {}", box.x, box.y, box.width, box.height));
+  const Node plain = parse_xml(flatten_svg(document, page.x, page.y, file), file, flattened_limits);
 
   constexpr float precision = finest_tolerance / 4;
-  Painting painting = read_marks(plain, precision * static_cast<float>(side), file);
-  if (const float used = marked_part(painting, page).greatest(); used > 0 && used < side / 2) {
-    painting = read_marks(plain, precision * used, file);
+  DisplayList display_list = read_display_list(plain, precision * static_cast<float>(side), file);
+  if (const float used = painted_bounds(display_list, page).greatest();
+      used > 0 && used < side / 2) {
+    display_list = read_display_list(plain, precision * used, file);
   }
-  return visible_lines(std::move(painting), page, file);
+  return visible_lines(std::move(display_list), page, file);
 }
 
 // Editors show what lies beside the page, and some drawings lie wholly there.
-Polylines lines_in(const Node& root, const Screened& screened, const std::string& file) {
-  Polylines lines = lines_on(page_of(root), screened, file);
+Polylines lines_in(const Node& root, const Sanitized& sanitized, const std::string& file) {
+  Polylines lines = lines_on(page_of(root), sanitized, file);
   if (!lines.empty()) return lines;
-  return lines_on(page_round(ink_of(screened.document({}), file)), screened, file);
+  return lines_on(page_round(ink_bounds(sanitized.document({}), file)), sanitized, file);
 }
 
 // Some programs write <svg:path>.
@@ -101,11 +102,11 @@ Polylines read_svg(std::string_view text, const std::string& file,
   }
 
   std::vector<Diagnostic> left_out;
-  const svg::Screened screened = svg::screen(root, svg::Blurs::leave_out, file, left_out);
-  Polylines lines = svg::lines_in(root, screened, file);
-  if (lines.empty() && screened.blurs_left_out) {
+  const svg::Sanitized sanitized = svg::sanitize(root, svg::Blurs::leave_out, file, left_out);
+  Polylines lines = svg::lines_in(root, sanitized, file);
+  if (lines.empty() && sanitized.blurs_left_out) {
     left_out.clear();
-    lines = svg::lines_in(root, svg::screen(root, svg::Blurs::sharpen, file, left_out), file);
+    lines = svg::lines_in(root, svg::sanitize(root, svg::Blurs::sharpen, file, left_out), file);
   }
   if (lines.empty()) {
     if (left_out.empty())
@@ -114,7 +115,7 @@ Polylines read_svg(std::string_view text, const std::string& file,
                 left_out[0].remedy);
   }
   warnings.insert(warnings.end(), left_out.begin(), left_out.end());
-  reframe(lines, glm::vec3(0), {1, -1, 1});
+  recentre_and_scale(lines, glm::vec3(0), {1, -1, 1});
   return lines;
 }
 

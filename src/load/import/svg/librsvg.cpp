@@ -108,8 +108,8 @@ Owned handle_of(const std::string& document, const std::string& file) {
 
 }  // namespace
 
-std::string flattened(const std::string& document, double width, double height,
-                      const std::string& file) {
+std::string flatten_svg(const std::string& document, double width, double height,
+                        const std::string& file) {
   const Rsvg& api = loaded_rsvg(file);
   const Owned handle = handle_of(document, file);
   const CairoWriter append = [](void* text, const unsigned char* data, unsigned size) {
@@ -126,7 +126,7 @@ std::string flattened(const std::string& document, double width, double height,
   return text;
 }
 
-Rectangle ink_of(const std::string& document, const std::string& file) {
+Rectangle ink_bounds(const std::string& document, const std::string& file) {
   const Rectangle window{0, 0, 300, 150};  // as in a browser
   Rectangle ink;
   Rectangle logical;

@@ -12,10 +12,10 @@ struct Rectangle {
 
 // The document as cairo writes it out again, on a page of this size: styles, units, copies, markers
 // and text are all resolved, and only paths, clips and masks are left.
-std::string flattened(const std::string& document, double width, double height,
-                      const std::string& file);
+std::string flatten_svg(const std::string& document, double width, double height,
+                        const std::string& file);
 
 // What a document that has no size of its own covers.
-Rectangle ink_of(const std::string& document, const std::string& file);
+Rectangle ink_bounds(const std::string& document, const std::string& file);
 
 }  // namespace animac::svg

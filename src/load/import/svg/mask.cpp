@@ -67,7 +67,7 @@ TracedMask trace_mask(std::string_view address) {
       }
     }
   }
-  TracedMask mask{joined(segments, 1e-4F), most / 255};
+  TracedMask mask{join_lines(segments, 1e-4F), most / 255};
   for (Polyline& line : mask.outlines) line = simplified(line, 0.2F);
   return mask;
 }

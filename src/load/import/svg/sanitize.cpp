@@ -39,17 +39,17 @@ void append_escaped(std::string& xml, std::string_view text) {
   }
 }
 
-class Screener {
+class Sanitizer {
  public:
-  Screener(const Node& root, Blurs blurs, const std::string& file,
-           std::vector<Diagnostic>& warnings)
+  Sanitizer(const Node& root, Blurs blurs, const std::string& file,
+            std::vector<Diagnostic>& warnings)
       : root_(root), references_(root), blurs_(blurs), file_(file), warnings_(warnings) {}
 
-  Screened run() {
-    screened_.masks = check_workload(root_, references_, drawing_limits, file_).masks;
-    write_attributes(root_, screened_.attributes);
+  Sanitized run() {
+    sanitized_.masks = check_workload(root_, references_, drawing_limits, file_).masks;
+    write_attributes(root_, sanitized_.attributes);
     for (const Node& child : root_.children) write(child, false);
-    return std::move(screened_);
+    return std::move(sanitized_);
   }
 
  private:
@@ -108,7 +108,7 @@ class Screener {
   }
 
   void write(const Node& node, bool in_text) {
-    std::string& xml = screened_.content;
+    std::string& xml = sanitized_.content;
     const std::string& name = node.name;
     if (name.empty()) {
       if (in_text) append_escaped(xml, node.text);
@@ -123,7 +123,7 @@ class Screener {
       xml += R"("><stop stop-color="#765"/><stop offset="1" stop-color="#89a"/></linearGradient>)";
       warn_once(node, "patterns are drawn as plain fills", "convert them to paths");
     } else if (blurs_ == Blurs::leave_out && is_blurred(node)) {
-      screened_.blurs_left_out = true;
+      sanitized_.blurs_left_out = true;
       warn_once(node, "blurred shapes have no edge and are left out",
                 "remove the blur to have them drawn");
     } else if (name.find(':') == std::string::npos &&
@@ -144,20 +144,20 @@ class Screener {
   std::vector<Diagnostic>& warnings_;
   std::set<std::string_view> warned_;
   std::unordered_map<const Node*, bool> blurring_;
-  Screened screened_;
+  Sanitized sanitized_;
 };
 
 }  // namespace
 
-std::string Screened::document(std::string_view view_box) const {
+std::string Sanitized::document(std::string_view view_box) const {
   return fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg"{}{}>{}</svg>)",
                      view_box.empty() ? "" : fmt::format(R"( viewBox="{}")", view_box), attributes,
                      content);
 }
 
-Screened screen(const Node& root, Blurs blurs, const std::string& file,
-                std::vector<Diagnostic>& warnings) {
-  return Screener(root, blurs, file, warnings).run();
+Sanitized sanitize(const Node& root, Blurs blurs, const std::string& file,
+                   std::vector<Diagnostic>& warnings) {
+  return Sanitizer(root, blurs, file, warnings).run();
 }
 
 }  // namespace animac::svg

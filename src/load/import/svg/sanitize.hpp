@@ -13,7 +13,7 @@ inline constexpr XmlLimits drawing_limits{
 
 // A drawing that is safe and quick to render: it refers to nothing outside itself, and holds
 // nothing that would turn its lines into pixels.
-struct Screened {
+struct Sanitized {
   std::string attributes;  // of the root, less its size and its viewBox
   std::string content;
   double masks = 0;  // how many times one is used
@@ -26,7 +26,7 @@ enum class Blurs { leave_out, sharpen };
 
 // Warns of what it leaves out. Throws Error for a coordinate that is not finite, and for references
 // that multiply beyond the limits.
-Screened screen(const Node& root, Blurs blurs, const std::string& file,
-                std::vector<Diagnostic>& warnings);
+Sanitized sanitize(const Node& root, Blurs blurs, const std::string& file,
+                   std::vector<Diagnostic>& warnings);
 
 }  // namespace animac::svg

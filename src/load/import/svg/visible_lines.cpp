@@ -18,16 +18,16 @@ constexpr float most_side = 2048;
 constexpr float least_side = 256;
 constexpr int margin = 6;
 constexpr float probe = 1.5F;  // how far to either side of a line its colours are looked at
-constexpr Sieve edge_sieve{.step = 1, .least_gap = 8, .least_run = 10};
+constexpr LineFilter edge_filter{.step = 1, .least_gap = 8, .least_run = 10};
 
-using Ink = glm::u8vec4;  // with the colours multiplied by alpha
+using Rgba8 = glm::u8vec4;  // with the colours multiplied by alpha
 
-Ink ink_of(const glm::vec4& colour) {
+Rgba8 to_rgba8(const glm::vec4& colour) {
   return glm::round(255.0F *
                     glm::clamp(glm::vec4(glm::vec3(colour) * colour.a, colour.a), 0.0F, 1.0F));
 }
 
-bool look_alike(const Ink& a, const Ink& b) {
+bool look_alike(const Rgba8& a, const Rgba8& b) {
   const glm::ivec4 apart = glm::abs(glm::ivec4(a) - glm::ivec4(b));
   return std::max({apart.r, apart.g, apart.b, apart.a}) <= 5;
 }
@@ -37,12 +37,12 @@ Shape page_shape(const glm::vec2& page) {
 }
 
 // Whether it is a fill that covers all of the page, or all but a rim that no one would see.
-bool is_background(const Mark& mark, const Painting& painting, const glm::vec2& page) {
+bool is_background(const PaintOp& op, const DisplayList& display_list, const glm::vec2& page) {
   constexpr int cells = 100;
   const auto fills_page = [&](const Shape& shape) {
     if (bounds_of(shape.lines).extent().x < 0.98F * page.x) return false;
     Shape scaled = shape;
-    reframe(scaled.lines, glm::vec3(0), glm::vec3(float{cells} / page, 1));
+    recentre_and_scale(scaled.lines, glm::vec3(0), glm::vec3(float{cells} / page, 1));
     const Region region(scaled, {0, 0, cells, cells});
     int covered = 0;
     for (int y = 0; y < cells; ++y) {
@@ -51,9 +51,9 @@ bool is_background(const Mark& mark, const Painting& painting, const glm::vec2& 
     // A hole may be smaller than a cell.
     return covered == cells * cells && shape.lines.size() == 1;
   };
-  if (mark.stroke_width > 0 || !fills_page(mark.shape)) return false;
-  for (int clip = mark.clip; clip != unclipped; clip = painting.clips[clip].within) {
-    if (!fills_page(painting.clips[clip].shape)) return false;
+  if (op.stroke_width > 0 || !fills_page(op.shape)) return false;
+  for (int clip = op.clip; clip != unclipped; clip = display_list.clips[clip].within) {
+    if (!fills_page(display_list.clips[clip].shape)) return false;
   }
   return true;
 }
@@ -61,15 +61,15 @@ bool is_background(const Mark& mark, const Painting& painting, const glm::vec2& 
 Bounds overlap(const Bounds& a, const Bounds& b) {
   return {glm::max(a.low, b.low), glm::min(a.high, b.high)};
 }
-bool is_void(const Bounds& bounds) {
+bool is_empty(const Bounds& bounds) {
   return bounds.low.x > bounds.high.x || bounds.low.y > bounds.high.y;
 }
 
 // The middle of a piece of line, and a point to each side of it.
-struct Straddle {
+struct SideSamples {
   glm::vec3 middle, left, right;
 
-  Straddle(const glm::vec3& from, const glm::vec3& to) : middle((from + to) / 2.0F) {
+  SideSamples(const glm::vec3& from, const glm::vec3& to) : middle((from + to) / 2.0F) {
     const glm::vec3 across = probe * glm::normalize(glm::vec3(to.y - from.y, from.x - to.x, 0));
     left = middle + across;
     right = middle - across;
@@ -80,15 +80,15 @@ struct Straddle {
 };
 
 // The area that a stroke covers, with square ends and bevelled corners.
-Shape swept_by(const Mark& stroke) {
+Shape stroke_outline(const PaintOp& stroke) {
   Shape shape;
   for (Polyline line : stroke.shape.lines) {
     Polyline outline;
     for (int side = 0; side < 2; ++side, std::ranges::reverse(line)) {
       for (std::size_t i = 1; i < line.size(); ++i) {
         if (line[i - 1] == line[i]) continue;
-        const Straddle straddle(line[i - 1], line[i]);
-        const glm::vec3 out = (straddle.left - straddle.middle) * (stroke.stroke_width / 2 / probe);
+        const SideSamples sides(line[i - 1], line[i]);
+        const glm::vec3 out = (sides.left - sides.middle) * (stroke.stroke_width / 2 / probe);
         outline.insert(outline.end(), {line[i - 1] + out, line[i] + out});
       }
     }
@@ -100,7 +100,7 @@ Shape swept_by(const Mark& stroke) {
 }
 
 // Dashes too fine to tell apart are drawn as a solid line.
-Polylines dashed(Polylines lines, const Mark& stroke) {
+Polylines dashed(Polylines lines, const PaintOp& stroke) {
   constexpr float least_period = 16;
   constexpr float least_dash = 3;
   std::vector<float> ends = stroke.dashes;
@@ -111,14 +111,14 @@ Polylines dashed(Polylines lines, const Mark& stroke) {
   const double period = ends.back();
   Polylines dashes;
   for (const Polyline& line : lines) {
-    double gone = std::fmod(stroke.dash_offset, period) + period;
+    double travelled = std::fmod(stroke.dash_offset, period) + period;
     const auto is_lit = [&](const glm::vec3& from, const glm::vec3& to) {
-      gone += glm::distance(from, to);
-      const double phase = std::fmod(gone, period);
+      travelled += glm::distance(from, to);
+      const double phase = std::fmod(travelled, period);
       const auto part = std::ranges::upper_bound(ends, phase) - ends.begin();
       return part % 2 == 0 || phase - (part > 1 ? ends[part - 2] : 0) < least_dash;
     };
-    Sieve{.step = 1}.sift(line, is_lit, dashes);
+    LineFilter{.step = 1}.apply(line, is_lit, dashes);
   }
   return dashes;
 }
@@ -133,20 +133,20 @@ class Canvas {
         height_(static_cast<int>(size.y) + 2 * margin),
         pixels_(static_cast<std::size_t>(width_) * height_) {}
 
-  void paint_background(const Mark& mark) {
-    ++marks_;
-    paint_run(mark, pixels_);
-    if (mark.opaque) paper_ = ink_of(mark.colour);
+  void paint_background(const PaintOp& op) {
+    ++op_count_;
+    paint_run(op, pixels_);
+    if (op.opaque) background_ = to_rgba8(op.colour);
   }
 
-  void paint(const Mark& mark) {
-    ++marks_;
-    if (mark.stroke_width == 0) {
-      fill(mark, mark.shape);
-    } else if (is_eraser(mark)) {
-      fill(mark, swept_by(mark));
+  void paint(const PaintOp& op) {
+    ++op_count_;
+    if (op.stroke_width == 0) {
+      fill(op, op.shape);
+    } else if (is_eraser(op)) {
+      fill(op, stroke_outline(op));
     } else {
-      stroke(mark);
+      stroke(op);
     }
   }
 
@@ -154,30 +154,30 @@ class Canvas {
     Polylines lines;
     for (std::size_t i = candidates_.size(); i-- > 0;) {
       const Candidate& candidate = candidates_[i];
-      const Sieve::Test shows = [&](const glm::vec3& from, const glm::vec3& to) {
-        const Straddle at(from, to);
+      const LineFilter::Test shows = [&](const glm::vec3& from, const glm::vec3& to) {
+        const SideSamples at(from, to);
         const Pixel& left = pixel(at.left);
         const Pixel& middle = pixel(at.middle);
         const Pixel& right = pixel(at.right);
-        if (std::min({left.cover, middle.cover, right.cover}) > candidate.mark) return false;
-        const Ink& ink = candidate.is_stroke ? candidate.ink : middle.ink;
-        return !look_alike(left.ink, ink) || !look_alike(right.ink, ink);
+        if (std::min({left.cover, middle.cover, right.cover}) > candidate.op) return false;
+        const Rgba8& rgba = candidate.is_stroke ? candidate.rgba : middle.rgba;
+        return !look_alike(left.rgba, rgba) || !look_alike(right.rgba, rgba);
       };
-      for (const Polyline& line : candidate.lines) edge_sieve.sift(line, shows, lines);
+      for (const Polyline& line : candidate.lines) edge_filter.apply(line, shows, lines);
     }
     return lines;
   }
 
  private:
   struct Pixel {
-    Ink ink{0};
+    Rgba8 rgba{0};
     std::uint32_t cover = 0;  // the last mark to hide what was here, counting from 1
   };
   struct Candidate {
     Polylines lines;
-    std::uint32_t mark;
+    std::uint32_t op;
     bool is_stroke;
-    Ink ink;
+    Rgba8 rgba;
   };
   struct Clipping {
     const Shape* shape;
@@ -203,9 +203,9 @@ class Canvas {
     const glm::ivec3 high = glm::ceil(box.high);
     return {shape, {low.x, low.y, high.x, high.y}};
   }
-  std::vector<Clipping> clippings_of(const Mark& mark, const Bounds& box) const {
+  std::vector<Clipping> clippings_of(const PaintOp& op, const Bounds& box) const {
     std::vector<Clipping> clippings;
-    for (int clip = mark.clip; clip != unclipped; clip = clips_[clip].within) {
+    for (int clip = op.clip; clip != unclipped; clip = clips_[clip].within) {
       clippings.push_back({&clips_[clip].shape, region_of(clips_[clip].shape, box)});
     }
     return clippings;
@@ -214,32 +214,32 @@ class Canvas {
   // The parts of the lines that no clip cuts off and, if `cut` is given, that run through it.
   static Polylines unclipped_parts(const Polylines& lines, const std::vector<Clipping>& clippings,
                                    const Region* cut = nullptr) {
-    const Sieve::Test passes = [&](const glm::vec3& from, const glm::vec3& to) {
-      const Straddle at(from, to);
+    const LineFilter::Test passes = [&](const glm::vec3& from, const glm::vec3& to) {
+      const SideSamples at(from, to);
       if (cut != nullptr && !(cut->contains(at.left) && cut->contains(at.right))) return false;
       return std::ranges::all_of(clippings,
                                  [&](const Clipping& clip) { return at.touches(clip.region); });
     };
     Polylines parts;
     for (const Polyline& line : lines)
-      Sieve{.step = 1, .least_gap = edge_sieve.least_gap}.sift(line, passes, parts);
+      LineFilter{.step = 1, .least_gap = edge_filter.least_gap}.apply(line, passes, parts);
     return parts;
   }
 
-  void paint_run(const Mark& mark, std::span<Pixel> run) const {
-    const Ink ink = ink_of(mark.colour);
-    if (mark.opaque) {
-      std::ranges::fill(run, Pixel{ink, marks_});
+  void paint_run(const PaintOp& op, std::span<Pixel> run) const {
+    const Rgba8 rgba = to_rgba8(op.colour);
+    if (op.opaque) {
+      std::ranges::fill(run, Pixel{rgba, op_count_});
       return;
     }
     for (Pixel& under : run)
-      under.ink = glm::ivec4(ink) + glm::ivec4(under.ink) * (255 - ink.a) / 255;
+      under.rgba = glm::ivec4(rgba) + glm::ivec4(under.rgba) * (255 - rgba.a) / 255;
   }
 
-  void fill(const Mark& mark, const Shape& shape) {
+  void fill(const PaintOp& op, const Shape& shape) {
     const Bounds box = surroundings(shape);
-    if (is_void(box)) return;
-    const std::vector<Clipping> clippings = clippings_of(mark, box);
+    if (is_empty(box)) return;
+    const std::vector<Clipping> clippings = clippings_of(op, box);
     Region region = region_of(shape, box);
     Polylines edges = unclipped_parts(cropped(shape.lines, box), clippings);
     for (const Clipping& clip : clippings) {
@@ -249,55 +249,55 @@ class Canvas {
     for (const Clipping& clip : clippings) region.intersect(clip.region);
     for (int y = region.top(); y < region.bottom(); ++y) {
       Pixel* const row = &pixels_[static_cast<std::size_t>(y) * width_];
-      for (const Region::Run& run : region.row(y))
-        paint_run(mark, {row + run.left, row + run.right});
+      for (const Region::Run& run : region.row(y)) paint_run(op, {row + run.left, row + run.right});
     }
-    if (mark.opaque) paint_edges(mark, edges);
-    candidates_.push_back({std::move(edges), marks_, false, {}});
+    if (op.opaque) paint_edges(op, edges);
+    candidates_.push_back({std::move(edges), op_count_, false, {}});
   }
 
   // So that a sliver shows, and a crack between two shapes of one colour does not.
-  void paint_edges(const Mark& mark, const Polylines& edges) {
-    const Pixel painted{ink_of(mark.colour), marks_};
-    const Sieve::Test dab = [&](const glm::vec3& from, const glm::vec3& to) {
+  void paint_edges(const PaintOp& op, const Polylines& edges) {
+    const Pixel painted{to_rgba8(op.colour), op_count_};
+    const LineFilter::Test dab = [&](const glm::vec3& from, const glm::vec3& to) {
       pixels_[index_of((from + to) / 2.0F)] = painted;
       return false;
     };
     Polylines none;
-    for (const Polyline& edge : edges) edge_sieve.sift(edge, dab, none);
+    for (const Polyline& edge : edges) edge_filter.apply(edge, dab, none);
   }
 
-  void stroke(const Mark& mark) {
-    const Bounds box = surroundings(mark.shape);
-    if (is_void(box)) return;
-    const Polylines lines = dashed(cropped(mark.shape.lines, box), mark);
+  void stroke(const PaintOp& op) {
+    const Bounds box = surroundings(op.shape);
+    if (is_empty(box)) return;
+    const Polylines lines = dashed(cropped(op.shape.lines, box), op);
     candidates_.push_back(
-        {unclipped_parts(lines, clippings_of(mark, box)), marks_, true, ink_of(mark.colour)});
+        {unclipped_parts(lines, clippings_of(op, box)), op_count_, true, to_rgba8(op.colour)});
   }
 
   // A stroke in the paper's colour that runs partly over bare paper is there to cut a gap.
-  bool is_eraser(const Mark& mark) const {
-    if (paper_.a == 0 || !look_alike(ink_of(mark.colour), paper_)) return false;
-    const Sieve::Test is_bare = [&](const glm::vec3& from, const glm::vec3& to) {
-      const Straddle at(from, to);
-      return look_alike(pixel(at.left).ink, paper_) && look_alike(pixel(at.right).ink, paper_);
+  bool is_eraser(const PaintOp& op) const {
+    if (background_.a == 0 || !look_alike(to_rgba8(op.colour), background_)) return false;
+    const LineFilter::Test is_bare = [&](const glm::vec3& from, const glm::vec3& to) {
+      const SideSamples at(from, to);
+      return look_alike(pixel(at.left).rgba, background_) &&
+             look_alike(pixel(at.right).rgba, background_);
     };
-    const Polylines lines = cropped(mark.shape.lines, surroundings(mark.shape));
+    const Polylines lines = cropped(op.shape.lines, surroundings(op.shape));
     Polylines bare;
-    for (const Polyline& line : lines) edge_sieve.sift(line, is_bare, bare);
+    for (const Polyline& line : lines) edge_filter.apply(line, is_bare, bare);
     return length_of(bare) > length_of(lines) / 10;
   }
 
   const std::vector<Clip>& clips_;
   int width_, height_;
   std::vector<Pixel> pixels_;
-  Ink paper_{0};
-  std::uint32_t marks_ = 0;
+  Rgba8 background_{0};
+  std::uint32_t op_count_ = 0;
   std::vector<Candidate> candidates_;
 };
 
 // As large a canvas as can be painted in a few seconds.
-float affordable_side(const Painting& painting, const Bounds& part) {
+float max_canvas_side(const DisplayList& display_list, const Bounds& part) {
   constexpr double most_pixels = 1e9;
   constexpr double most_steps = 1e7;
   const auto steps_along = [&](const Shape& shape) {
@@ -305,12 +305,12 @@ float affordable_side(const Painting& painting, const Bounds& part) {
   };
   double area = 0;
   double length = 0;
-  for (const Mark& mark : painting.marks) {
-    const glm::vec3 extent = overlap(bounds_of(mark.shape.lines), part).extent() / part.greatest();
-    if (mark.stroke_width == 0) area += (mark.opaque ? 1.0 : 4.0) * extent.x * extent.y;
-    const double own = steps_along(mark.shape);
+  for (const PaintOp& op : display_list.ops) {
+    const glm::vec3 extent = overlap(bounds_of(op.shape.lines), part).extent() / part.greatest();
+    if (op.stroke_width == 0) area += (op.opaque ? 1.0 : 4.0) * extent.x * extent.y;
+    const double own = steps_along(op.shape);
     length += own;
-    for (int clip = mark.clip; clip != unclipped; clip = painting.clips[clip].within)
+    for (int clip = op.clip; clip != unclipped; clip = display_list.clips[clip].within)
       length += own / 2;
   }
   return static_cast<float>(std::min(
@@ -319,50 +319,51 @@ float affordable_side(const Painting& painting, const Bounds& part) {
 
 }  // namespace
 
-Bounds marked_part(const Painting& painting, const glm::vec2& page) {
+Bounds painted_bounds(const DisplayList& display_list, const glm::vec2& page) {
   Bounds part;
-  for (const Mark& mark : painting.marks) {
-    const Bounds shown = overlap(bounds_of(mark.shape.lines), {glm::vec3(0), glm::vec3(page, 0)});
-    if (is_void(shown) || is_background(mark, painting, page)) continue;
+  for (const PaintOp& op : display_list.ops) {
+    const Bounds shown = overlap(bounds_of(op.shape.lines), {glm::vec3(0), glm::vec3(page, 0)});
+    if (is_empty(shown) || is_background(op, display_list, page)) continue;
     part.add(shown.low);
     part.add(shown.high);
   }
   return part;
 }
 
-Polylines visible_lines(Painting painting, const glm::vec2& page, const std::string& file) {
-  std::vector<bool> backgrounds(painting.marks.size());
+Polylines visible_lines(DisplayList display_list, const glm::vec2& page, const std::string& file) {
+  std::vector<bool> backgrounds(display_list.ops.size());
   for (std::size_t i = 0; i < backgrounds.size(); ++i)
-    backgrounds[i] = is_background(painting.marks[i], painting, page);
-  const Bounds part = marked_part(painting, page);
+    backgrounds[i] = is_background(display_list.ops[i], display_list, page);
+  const Bounds part = painted_bounds(display_list, page);
   if (!(part.greatest() > 0)) {  // then a background is the drawing
     return std::ranges::count(backgrounds, true) > 0 ? page_shape(page).lines : Polylines{};
   }
-  const float side = affordable_side(painting, part);
+  const float side = max_canvas_side(display_list, part);
   if (side < least_side)
     throw Error({file}, "the drawing has too many large shapes and long lines", "simplify it");
 
-  const auto page_clip = static_cast<int>(painting.clips.size());
+  const auto page_clip = static_cast<int>(display_list.clips.size());
   const float scale = side / part.greatest();
   const glm::vec3 origin = part.low - glm::vec3(margin, margin, 0) / scale;
-  for (Clip& clip : painting.clips) {
+  for (Clip& clip : display_list.clips) {
     if (clip.within == unclipped) clip.within = page_clip;
   }
-  painting.clips.push_back({page_shape(page)});
-  for (Clip& clip : painting.clips) reframe(clip.shape.lines, origin, glm::vec3(scale));
+  display_list.clips.push_back({page_shape(page)});
+  for (Clip& clip : display_list.clips)
+    recentre_and_scale(clip.shape.lines, origin, glm::vec3(scale));
 
-  Canvas canvas(painting.clips, part.extent() * scale);
-  for (std::size_t i = 0; i < painting.marks.size(); ++i) {
-    Mark& mark = painting.marks[i];
-    if (mark.clip == unclipped) mark.clip = page_clip;
-    reframe(mark.shape.lines, origin, glm::vec3(scale));
-    mark.stroke_width *= scale;
-    mark.dash_offset *= scale;
-    for (float& dash : mark.dashes) dash *= scale;
+  Canvas canvas(display_list.clips, part.extent() * scale);
+  for (std::size_t i = 0; i < display_list.ops.size(); ++i) {
+    PaintOp& op = display_list.ops[i];
+    if (op.clip == unclipped) op.clip = page_clip;
+    recentre_and_scale(op.shape.lines, origin, glm::vec3(scale));
+    op.stroke_width *= scale;
+    op.dash_offset *= scale;
+    for (float& dash : op.dashes) dash *= scale;
     if (backgrounds[i]) {
-      canvas.paint_background(mark);
+      canvas.paint_background(op);
     } else {
-      canvas.paint(mark);
+      canvas.paint(op);
     }
   }
   return canvas.visible_lines();

@@ -31,22 +31,22 @@ class Estimator {
 
   Workload of(const Node& node, std::size_t depth) {
     if (node.name.empty())
-      return {.bytes = bytes_a_letter * static_cast<double>(trimmed(node.text).size())};
+      return {.bytes = bytes_per_letter * static_cast<double>(trimmed(node.text).size())};
     Known& known = known_[&node];
     if (known.begun) return known.work;  // which is nothing in a ring, as librsvg will have it
     known.begun = true;
-    if (depth > limits_.depth) refuse_depth(node);
+    if (depth > limits_.depth) fail_too_deep(node);
 
     Workload work{
         .elements = 1,
         .bytes = static_cast<double>(node.attribute("d").size() + node.attribute("points").size()),
-        .crossings = crossings_in(node)};
+        .crossings = estimate_self_crossings(node)};
     for (const Node& child : node.children) {
-      if (!is_unseen(child)) add(work, of(child, depth + 1), 1);
+      if (!is_definition(child)) add(work, of(child, depth + 1), 1);
     }
     if (const Node* used = node.name == "use" ? references_.target(node, "href") : nullptr) {
       if (known_[used].begun && !known_[used].done)
-        refuse(node, "this copies itself", "refer to another element");
+        fail(node, "this copies itself", "refer to another element");
       add(work, of(*used, depth + 1), 1);
     }
 
@@ -60,39 +60,38 @@ class Estimator {
       if (property == "clip-path") each.elements /= own.elements;
       const bool at_corners = property == "marker" || property == "marker-mid";
       add(work, each,
-          property == "mask" ? 1 : own.elements + (at_corners ? own.bytes / bytes_a_corner : 0));
+          property == "mask" ? 1 : own.elements + (at_corners ? own.bytes / bytes_per_corner : 0));
     }
 
-    if (work.depth > limits_.depth) refuse_depth(node);
+    if (work.depth > limits_.depth) fail_too_deep(node);
     if (work.elements > static_cast<double>(limits_.elements) ||
         work.bytes > static_cast<double>(limits_.bytes)) {
-      refuse(
-          node,
-          fmt::format(
-              "with its copies, clips and markers this is over the limit of {} elements or {} MB",
-              limits_.elements, limits_.bytes >> 20U),
-          "simplify it");
+      fail(node,
+           fmt::format(
+               "with its copies, clips and markers this is over the limit of {} elements or {} MB",
+               limits_.elements, limits_.bytes >> 20U),
+           "simplify it");
     }
     if (work.masks > max_masks)
-      refuse(node, fmt::format("this is over the limit of {} masks", max_masks), "use clip paths");
+      fail(node, fmt::format("this is over the limit of {} masks", max_masks), "use clip paths");
     if (work.crossings > max_crossings) {
-      refuse(node, "paths cross themselves over the limit of a million times",
-             "break them into shorter ones");
+      fail(node, "paths cross themselves over the limit of a million times",
+           "break them into shorter ones");
     }
     known.done = true;
     return known.work = work;
   }
 
  private:
-  static constexpr double bytes_a_letter = 600;  // once it is an outline
-  static constexpr double bytes_a_corner = 6;
+  static constexpr double bytes_per_letter = 600;  // once it is an outline
+  static constexpr double bytes_per_corner = 6;
   struct Known {
     Workload work;
     bool begun = false, done = false;
   };
 
   // It is drawn only where it is referred to, if at all.
-  static bool is_unseen(const Node& node) {
+  static bool is_definition(const Node& node) {
     constexpr auto names = std::to_array<std::string_view>(
         {"defs", "symbol", "clipPath", "mask", "marker", "pattern", "filter", "style", "script",
          "metadata", "title", "desc", "foreignObject"});
@@ -108,12 +107,12 @@ class Estimator {
     sum.depth = std::max(sum.depth, part.depth + 1);
   }
 
-  [[noreturn]] void refuse(const Node& node, const std::string& what, const char* remedy) const {
+  [[noreturn]] void fail(const Node& node, const std::string& what, const char* remedy) const {
     throw Error({file_, node.line, node.column}, what, remedy);
   }
-  [[noreturn]] void refuse_depth(const Node& node) const {
-    refuse(node, fmt::format("copies are nested over the limit of {} deep", limits_.depth),
-           "unlink them");
+  [[noreturn]] void fail_too_deep(const Node& node) const {
+    fail(node, fmt::format("copies are nested over the limit of {} deep", limits_.depth),
+         "unlink them");
   }
 
   const References& references_;
@@ -140,14 +139,14 @@ void References::read_sheets(const Node& node) {
 void References::read_rule(std::string_view selectors, std::string_view declarations) {
   selectors_ += 1 + static_cast<std::size_t>(std::ranges::count(selectors, ','));
   for (const std::string_view property : referring_properties) {
-    const Node* target = ids_.find(declared(declarations, property));
+    const Node* target = ids_.find(css_property(declarations, property));
     for (std::string_view rest = selectors; target != nullptr && !rest.empty();) {
       std::string_view last = trimmed(take_until(rest, ","));
       last.remove_prefix(last.find_last_of(" \t\n>+~/") + 1);
       if (const std::size_t mark = last.find_last_of(".#"); mark < last.size())
         last.remove_prefix(mark);
       if (last.find_first_of(":[]()\\") < last.size()) last = "*";
-      ruled_[fmt::format("{} {}", property, last)] = target;
+      rules_[fmt::format("{} {}", property, last)] = target;
     }
   }
 }
@@ -155,10 +154,10 @@ void References::read_rule(std::string_view selectors, std::string_view declarat
 const Node* References::target(const Node& node, std::string_view property) const {
   if (property == "href") return ids_.find(node.attribute(property));
   const Node* found = ids_.find(node.property(property));
-  if (ruled_.empty()) return found;
+  if (rules_.empty()) return found;
   const auto try_selector = [&](std::string_view mark, std::string_view name) {
-    const auto rule = ruled_.find(fmt::format("{} {}{}", property, mark, name));
-    if (found == nullptr && rule != ruled_.end()) found = rule->second;
+    const auto rule = rules_.find(fmt::format("{} {}{}", property, mark, name));
+    if (found == nullptr && rule != rules_.end()) found = rule->second;
   };
   try_selector("#", node.attribute("id"));
   for (std::string_view classes = node.attribute("class"); !classes.empty();)

@@ -21,8 +21,8 @@ class References {
   void read_sheets(const Node& node);
   void read_rule(std::string_view selectors, std::string_view declarations);
 
-  Ids ids_;
-  std::unordered_map<std::string, const Node*> ruled_;  // by property, a space and a selector
+  IdIndex ids_;
+  std::unordered_map<std::string, const Node*> rules_;  // by property, a space and a selector
   std::size_t selectors_ = 0;
 };
 

@@ -28,11 +28,11 @@ class TreeBuilder {
 
   Node parse(std::string_view text) {
     if (XML_Parse(parser_.get(), text.data(), static_cast<int>(text.size()), 1) != XML_STATUS_OK) {
-      refuse(fmt::format("this is not well-formed SVG ({})",
-                         XML_ErrorString(XML_GetErrorCode(parser_.get()))),
-             "save it again as plain SVG");
+      fail(fmt::format("this is not well-formed SVG ({})",
+                       XML_ErrorString(XML_GetErrorCode(parser_.get()))),
+           "save it again as plain SVG");
     }
-    if (!faults_.empty()) throw Error(faults_);
+    if (!errors_.empty()) throw Error(errors_);
     return std::move(document_.children.at(0));
   }
 
@@ -43,21 +43,21 @@ class TreeBuilder {
     TreeBuilder& builder = self(data);
     Node& node = builder.open_.back()->children.emplace_back();
     builder.open_.push_back(&node);
-    const Place place = builder.here({});
+    const SourceLocation place = builder.here({});
     node = {.name = name, .line = place.line, .column = place.column};
     for (; *attributes != nullptr; attributes += 2) {
       const std::string_view key = attributes[0];
-      builder.spend(
+      builder.charge_budget(
           node.attributes.emplace_back(key.ends_with(":href") ? "href" : key, attributes[1])
               .second.size() +
           key.size());
     }
     if (builder.open_.size() > builder.limits_.depth + 1) {
-      builder.refuse(
+      builder.fail(
           fmt::format("elements are nested over the limit of {} deep", builder.limits_.depth),
           "ungroup them");
     } else if (++builder.elements_ > builder.limits_.elements) {
-      builder.refuse(
+      builder.fail(
           fmt::format("the drawing is over the limit of {} elements", builder.limits_.elements),
           "simplify it");
     }
@@ -69,7 +69,7 @@ class TreeBuilder {
     std::vector<Node>& nodes = self(data).open_.back()->children;
     if (nodes.empty() || !nodes.back().name.empty()) nodes.emplace_back();
     nodes.back().text.append(text, static_cast<std::size_t>(size));
-    self(data).spend(static_cast<std::size_t>(size));
+    self(data).charge_budget(static_cast<std::size_t>(size));
   }
 
   // Illustrator names its namespaces and styles with short entities, and no editor needs more.
@@ -79,11 +79,11 @@ class TreeBuilder {
                                 const char* /*notation*/) {
     constexpr int longest = 1024;
     if (value == nullptr) {
-      self(data).refuse("this entity is in another file, which is never fetched",
-                        "write its text in place");
+      self(data).fail("this entity is in another file, which is never fetched",
+                      "write its text in place");
     } else if (size > longest ||
                std::memchr(value, '&', static_cast<std::size_t>(size)) != nullptr) {
-      self(data).refuse("this entity is too long or holds others", "write its text in place");
+      self(data).fail("this entity is too long or holds others", "write its text in place");
     }
   }
 
@@ -94,21 +94,21 @@ class TreeBuilder {
     return XML_STATUS_OK;
   }
 
-  Place here(const std::string& file) const {
+  SourceLocation here(const std::string& file) const {
     return {file, static_cast<int>(XML_GetCurrentLineNumber(parser_.get())),
             static_cast<int>(XML_GetCurrentColumnNumber(parser_.get())) + 1};
   }
 
-  void spend(std::size_t bytes) {
+  void charge_budget(std::size_t bytes) {
     bytes_ += bytes;
     if (bytes_ > limits_.bytes) {
-      refuse(fmt::format("the drawing swells to over {} MB", limits_.bytes >> 20U), "simplify it");
+      fail(fmt::format("the drawing swells to over {} MB", limits_.bytes >> 20U), "simplify it");
     }
   }
 
-  void refuse(std::string what, std::string remedy) {
-    if (!faults_.empty()) return;
-    faults_.push_back({here(file_), std::move(what), std::move(remedy)});
+  void fail(std::string what, std::string remedy) {
+    if (!errors_.empty()) return;
+    errors_.push_back({here(file_), std::move(what), std::move(remedy)});
     XML_StopParser(parser_.get(), XML_FALSE);
   }
 
@@ -119,7 +119,7 @@ class TreeBuilder {
   Node document_;
   std::vector<Node*> open_{&document_};
   std::size_t bytes_ = 0, elements_ = 0;
-  std::vector<Diagnostic> faults_;
+  std::vector<Diagnostic> errors_;
 };
 
 }  // namespace
@@ -132,7 +132,7 @@ std::string_view Node::attribute(std::string_view key) const {
 }
 
 std::string_view Node::property(std::string_view key) const {
-  const std::string_view styled = declared(attribute("style"), key);
+  const std::string_view styled = css_property(attribute("style"), key);
   return styled.empty() ? attribute(key) : styled;
 }
 
@@ -140,7 +140,7 @@ Node parse_xml(std::string_view text, const std::string& file, const XmlLimits& 
   return TreeBuilder(file, limits).parse(text);
 }
 
-std::string_view declared(std::string_view declarations, std::string_view key) {
+std::string_view css_property(std::string_view declarations, std::string_view key) {
   std::string_view value;
   while (!declarations.empty()) {
     const std::string_view one = declarations.substr(0, declarations.find(';'));
@@ -152,7 +152,7 @@ std::string_view declared(std::string_view declarations, std::string_view key) {
   return value;
 }
 
-const Node* Ids::find(std::string_view reference) const {
+const Node* IdIndex::find(std::string_view reference) const {
   const std::size_t mark = reference.find('#');
   if (mark == std::string_view::npos || (mark > 0 && reference.find('(') > mark)) return nullptr;
   reference.remove_prefix(mark + 1);
@@ -161,7 +161,7 @@ const Node* Ids::find(std::string_view reference) const {
   return found == nodes_.end() ? nullptr : found->second;
 }
 
-void Ids::add(const Node& node) {
+void IdIndex::add(const Node& node) {
   if (const std::string_view id = node.attribute("id"); !id.empty()) nodes_.emplace(id, &node);
   for (const Node& child : node.children) add(child);
 }

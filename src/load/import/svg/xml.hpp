@@ -31,12 +31,12 @@ struct XmlLimits {
 Node parse_xml(std::string_view text, const std::string& file, const XmlLimits& limits);
 
 // The value of a property among CSS declarations, or nothing.
-std::string_view declared(std::string_view declarations, std::string_view key);
+std::string_view css_property(std::string_view declarations, std::string_view key);
 
 // Finds the elements that "#id" and "url(#id)" refer to.
-class Ids {
+class IdIndex {
  public:
-  explicit Ids(const Node& root) { add(root); }
+  explicit IdIndex(const Node& root) { add(root); }
   const Node* find(std::string_view reference) const;
 
  private:

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <utility>
 
-#include "core/base/text.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
 #include "load/text/text_file.hpp"
 #include "load/text/toml/tree.hpp"
 
@@ -16,7 +16,7 @@ namespace {
 
 using Type = TomlValue::Type;
 
-constexpr std::size_t most_faults = 20;
+constexpr std::size_t max_errors = 20;
 
 TomlNode* find(TomlNode* table, std::string_view key) {
   if (table == nullptr || table->type != Type::table) return nullptr;
@@ -24,7 +24,7 @@ TomlNode* find(TomlNode* table, std::string_view key) {
   return found != table->items.end() && found->key == key ? &*found : nullptr;
 }
 
-std::string described(const TomlNode& node) {
+std::string describe(const TomlNode& node) {
   if (node.type == Type::number) return fmt::format("the number {}", node.number);
   if (node.type == Type::text) return "the text " + in_quotes(node.text);
   if (node.type == Type::boolean) return node.number != 0 ? "true" : "false";
@@ -37,64 +37,67 @@ struct TomlValue::Document {
   std::string name;
   std::string text;
   TomlNode root;
-  std::vector<Diagnostic> faults;
+  std::vector<Diagnostic> errors;
 
-  void note(TomlNode::Spot spot, std::string what, std::string remedy) {
+  void add_error(TomlNode::Position position, std::string what, std::string remedy) {
     const auto same = [&](const Diagnostic& old) {
-      return old.place.line == spot.line && old.place.column == spot.column && old.what == what;
+      return old.place.line == position.line && old.place.column == position.column &&
+             old.what == what;
     };
-    if (std::ranges::any_of(faults, same)) return;
-    if (faults.size() == most_faults) give_up(true);
-    Place place{name, spot.line, spot.column};
-    const auto order = [](const Place& at) { return std::pair(at.line, at.column); };
+    if (std::ranges::any_of(errors, same)) return;
+    if (errors.size() == max_errors) throw_errors(true);
+    SourceLocation place{name, position.line, position.column};
+    const auto order = [](const SourceLocation& at) { return std::pair(at.line, at.column); };
     const auto later = std::ranges::upper_bound(
-        faults, order(place), {}, [&](const Diagnostic& fault) { return order(fault.place); });
-    faults.insert(later, {std::move(place), std::move(what), std::move(remedy)});
+        errors, order(place), {}, [&](const Diagnostic& error) { return order(error.place); });
+    errors.insert(later, {std::move(place), std::move(what), std::move(remedy)});
   }
 
-  [[noreturn]] void give_up(bool there_are_more) {
-    const Place file{name};
-    if (there_are_more) faults.push_back({file, "there are more faults", "mend these first"});
-    throw Error(faults);
+  [[noreturn]] void throw_errors(bool there_are_more) {
+    const SourceLocation file{name};
+    if (there_are_more) errors.push_back({file, "there are more faults", "mend these first"});
+    throw Error(errors);
   }
 
-  void note_unknown_and_missing(TomlNode& node) {
-    if (node.faulty) return;
+  void check_keys(TomlNode& node) {
+    if (node.has_error) return;
     for (TomlNode& item : node.items) {
       if (node.type == Type::list || node.any_key ||
           std::ranges::count(node.known_keys, item.key) > 0) {
-        note_unknown_and_missing(item);
+        check_keys(item);
         continue;
       }
       // A misspelt key is one fault, even if it leaves a needed one missing.
       const auto meant = closest(item.key, node.known_keys);
       std::erase_if(node.missing_keys, [&](const auto& missing) { return missing.key == meant; });
       const std::string where = node.key.empty() ? "at the top of this file" : "in " + node.key;
-      note(item.key_spot, fmt::format("there is no key {} {}", in_quotes(item.key), where),
-           remedy_among(item.key, node.known_keys));
+      add_error(item.key_position, fmt::format("there is no key {} {}", in_quotes(item.key), where),
+                suggest_among(item.key, node.known_keys));
     }
     for (const auto& [key, example] : node.missing_keys) {
-      note(node.spot, fmt::format("this {} has no {}", node.key.empty() ? "file" : node.key, key),
-           fmt::format("add a line like {} = {}", key, example));
+      add_error(node.position,
+                fmt::format("this {} has no {}", node.key.empty() ? "file" : node.key, key),
+                fmt::format("add a line like {} = {}", key, example));
     }
   }
 };
 
 TomlValue::Type TomlValue::type() const noexcept { return *this ? node_->type : Type::absent; }
 
-Place TomlValue::place() const {
+SourceLocation TomlValue::place() const {
   if (!*this) return {document_->name};
-  return {document_->name, node_->spot.line, node_->spot.column};
+  return {document_->name, node_->position.line, node_->position.column};
 }
 
-void TomlValue::fault(std::string what, std::string remedy) const {
-  if (*this) node_->faulty = true;
-  document_->note(*this ? node_->spot : TomlNode::Spot{}, std::move(what), std::move(remedy));
+void TomlValue::error(std::string what, std::string remedy) const {
+  if (*this) node_->has_error = true;
+  document_->add_error(*this ? node_->position : TomlNode::Position{}, std::move(what),
+                       std::move(remedy));
 }
 
 bool TomlValue::is(Type wanted, std::string_view description) const {
-  if (*this && type() != wanted && !node_->faulty) {
-    fault(fmt::format("{} cannot be {}", node_->key, described(*node_)),
+  if (*this && type() != wanted && !node_->has_error) {
+    error(fmt::format("{} cannot be {}", node_->key, describe(*node_)),
           fmt::format("write {}", description));
   }
   return type() == wanted;
@@ -118,15 +121,15 @@ TomlValue TomlValue::required(std::string_view key, std::string_view example) co
 
 bool TomlValue::has(std::string_view key) const { return find(node_, key) != nullptr; }
 
-void TomlValue::refuse(std::string_view key, std::string what, std::string remedy) const {
-  if (has(key)) (*this)[key].fault(std::move(what), std::move(remedy));
+void TomlValue::reject_key(std::string_view key, std::string what, std::string remedy) const {
+  if (has(key)) (*this)[key].error(std::move(what), std::move(remedy));
 }
 
 std::optional<double> TomlValue::number(double min, double max) const {
   if (!is(Type::number, "a number, with no quotes")) return std::nullopt;
   const double value = node_->number;
   if (value >= min && value <= max) return value;
-  fault(fmt::format("{} cannot be {}", node_->key, value),
+  error(fmt::format("{} cannot be {}", node_->key, value),
         std::isfinite(value) ? "it must be " + within(value, min, max) : "write a finite number");
   return std::nullopt;
 }
@@ -135,7 +138,7 @@ std::optional<int> TomlValue::integer(int min, int max) const {
   const auto value = number(min, max);
   if (!value) return std::nullopt;
   if (*value == std::floor(*value)) return static_cast<int>(*value);
-  fault(fmt::format("{} cannot be {}", node_->key, *value), "write a whole number");
+  error(fmt::format("{} cannot be {}", node_->key, *value), "write a whole number");
   return std::nullopt;
 }
 
@@ -153,8 +156,8 @@ std::optional<std::size_t> TomlValue::choice(std::span<const std::string_view> w
   if (!*this || !is(Type::text, one_of(words))) return std::nullopt;
   const auto found = std::ranges::find(words, lower_case(trimmed(node_->text)));
   if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
-  fault(fmt::format("{} cannot be {}", node_->key, in_quotes(node_->text)),
-        remedy_among(node_->text, std::vector<std::string>(words.begin(), words.end())));
+  error(fmt::format("{} cannot be {}", node_->key, in_quotes(node_->text)),
+        suggest_among(node_->text, std::vector<std::string>(words.begin(), words.end())));
   return std::nullopt;
 }
 
@@ -205,7 +208,7 @@ TomlFile TomlFile::read(const std::filesystem::path& path) {
 
 TomlFile::TomlFile(std::string_view bytes, std::string name)
     : document_(std::make_unique<TomlValue::Document>()) {
-  document_->text = plain_text(bytes, name);
+  document_->text = decode_text(bytes, name);
   document_->root = parse_toml(document_->text, name);
   document_->name = std::move(name);
   if (document_->root.items.empty()) {
@@ -228,8 +231,8 @@ const std::string& TomlFile::text() const noexcept { return document_->text; }
 TomlValue TomlFile::root() { return {document_.get(), &document_->root}; }
 
 void TomlFile::finish() {
-  document_->note_unknown_and_missing(document_->root);
-  if (!document_->faults.empty()) document_->give_up(false);
+  document_->check_keys(document_->root);
+  if (!document_->errors.empty()) document_->throw_errors(false);
 }
 
 std::string toml_quoted(std::string_view text) {

@@ -33,7 +33,7 @@ class TomlValue {
 
   Type type() const noexcept;
   explicit operator bool() const noexcept { return node_ != nullptr; }
-  Place place() const;
+  SourceLocation place() const;
 
   // The value under a key of this table. Asking for a key is what makes it a known one.
   TomlValue operator[](std::string_view key) const;
@@ -57,9 +57,9 @@ class TomlValue {
 
   // Notes a fault here. Nothing inside a faulty value is reported as unknown. Once there are a
   // screenful of faults, this throws them as `TomlFile::finish` would.
-  void fault(std::string what, std::string remedy) const;
+  void error(std::string what, std::string remedy) const;
   // Notes a fault if this table has the key.
-  void refuse(std::string_view key, std::string what, std::string remedy) const;
+  void reject_key(std::string_view key, std::string what, std::string remedy) const;
 
  private:
   friend class TomlFile;

@@ -16,9 +16,10 @@ const TomlNode& last_heading_in(const TomlNode& table, const std::string& text,
   const TomlNode* last = &table;
   for (const TomlNode& item : table.items) {
     const TomlNode& inner = last_heading_in(item, text, lines);
-    const bool has_heading = inner.type == TomlValue::Type::table &&
-                             text[text.find_first_not_of(" \t", lines[inner.spot.line - 1])] == '[';
-    if (has_heading && inner.spot.line >= last->spot.line) last = &inner;
+    const bool has_heading =
+        inner.type == TomlValue::Type::table &&
+        text[text.find_first_not_of(" \t", lines[inner.position.line - 1])] == '[';
+    if (has_heading && inner.position.line >= last->position.line) last = &inner;
   }
   return *last;
 }
@@ -34,7 +35,7 @@ TomlText::TomlText(std::string text, std::string file)
 void TomlText::parse() {
   root_ = parse_toml(text_, file_);
   lines_.assign(1, 0);
-  while (lines_.back() < text_.size()) lines_.push_back(past_line(lines_.back()));
+  while (lines_.back() < text_.size()) lines_.push_back(line_end(lines_.back()));
 }
 
 void TomlText::splice(std::size_t from, std::size_t to, std::string_view with) {
@@ -48,16 +49,16 @@ const TomlNode* TomlText::find(const TomlNode& table, std::string_view key) {
 }
 
 // Columns count code points.
-std::size_t TomlText::offset(TomlNode::Spot spot) const {
-  std::size_t at = lines_.at(spot.line - 1);
-  for (int column = 1; column < spot.column && at < text_.size(); ++column) {
+std::size_t TomlText::offset(TomlNode::Position position) const {
+  std::size_t at = lines_.at(position.line - 1);
+  for (int column = 1; column < position.column && at < text_.size(); ++column) {
     do ++at;
     while ((text_[at] & 0xc0) == 0x80);
   }
   return at;
 }
 
-std::size_t TomlText::past_line(std::size_t at) const {
+std::size_t TomlText::line_end(std::size_t at) const {
   return std::min(text_.find('\n', at), text_.size() - 1) + 1;
 }
 
@@ -65,25 +66,25 @@ std::size_t TomlText::line_start(std::size_t at) const {
   return *(std::ranges::upper_bound(lines_, at) - 1);
 }
 
-std::size_t TomlText::past_value(std::size_t at) const {
-  if (text_[at] == '"' || text_[at] == '\'') return past_toml_string(text_, at);
+std::size_t TomlText::value_end(std::size_t at) const {
+  if (text_[at] == '"' || text_[at] == '\'') return toml_string_end(text_, at);
   if (text_[at] != '[' && text_[at] != '{') return text_.find_first_of(" \t\n,]}#", at);
   for (++at; text_[at] != ']' && text_[at] != '}';) {
     const char c = text_[at];
-    at = c == '#'                                                      ? past_line(at)
-         : std::string_view("\"'[{").find(c) != std::string_view::npos ? past_value(at)
+    at = c == '#'                                                      ? line_end(at)
+         : std::string_view("\"'[{").find(c) != std::string_view::npos ? value_end(at)
                                                                        : at + 1;
   }
   return at + 1;
 }
 
 // The end of the last line of a table that has a heading or dotted keys.
-std::size_t TomlText::past_table(const TomlNode& table) const {
-  std::size_t end = past_line(offset(table.spot));
+std::size_t TomlText::table_end(const TomlNode& table) const {
+  std::size_t end = line_end(offset(table.position));
   for (const TomlNode& item : table.items) {
-    if (item.type == TomlValue::Type::table && opener(item) == '[') continue;
-    const bool is_dotted = item.type == TomlValue::Type::table && opener(item) != '{';
-    end = std::max(end, is_dotted ? past_table(item) : past_line(past_value(offset(item.spot))));
+    if (item.type == TomlValue::Type::table && first_char(item) == '[') continue;
+    const bool is_dotted = item.type == TomlValue::Type::table && first_char(item) != '{';
+    end = std::max(end, is_dotted ? table_end(item) : line_end(value_end(offset(item.position))));
   }
   return end;
 }
@@ -92,8 +93,8 @@ std::string TomlText::comments_in(std::size_t from, std::size_t to) const {
   std::string comments;
   while (from < to) {
     const char c = text_[from];
-    const std::size_t next = c == '#'                ? past_line(from)
-                             : c == '"' || c == '\'' ? past_value(from)
+    const std::size_t next = c == '#'                ? line_end(from)
+                             : c == '"' || c == '\'' ? value_end(from)
                                                      : from + 1;
     if (c == '#') comments += text_.substr(from, next - from);
     from = next;
@@ -102,28 +103,28 @@ std::string TomlText::comments_in(std::size_t from, std::size_t to) const {
 }
 
 void TomlText::replace(const TomlNode& node, std::string_view value) {
-  const std::size_t from = offset(node.spot);
-  const std::size_t to = past_value(from);
+  const std::size_t from = offset(node.position);
+  const std::size_t to = value_end(from);
   const std::size_t line = line_start(from);
   const std::string comments = comments_in(from, to);
   splice(line, to, comments + text_.substr(line, from - line) + std::string(value));
 }
 
 void TomlText::rename(const TomlNode& node, std::string_view key) {
-  const std::size_t from = offset(node.key_spot);
+  const std::size_t from = offset(node.key_position);
   const bool is_quoted = text_[from] == '"' || text_[from] == '\'';
-  splice(from, is_quoted ? past_value(from) : from + node.key.size(), toml_quoted(key));
+  splice(from, is_quoted ? value_end(from) : from + node.key.size(), toml_quoted(key));
 }
 
 void TomlText::set(const TomlNode& table, std::string_view key, std::string_view value) {
   if (const TomlNode* old = find(table, key)) return replace(*old, value);
   const std::string pair = fmt::format("{} = {}", key, value);
-  if (opener(table) == '{') {
-    const std::size_t at = text_.find_last_not_of(" \t", past_value(offset(table.spot)) - 2) + 1;
+  if (first_char(table) == '{') {
+    const std::size_t at = text_.find_last_not_of(" \t", value_end(offset(table.position)) - 2) + 1;
     return splice(at, at, (table.items.empty() ? "" : ", ") + pair);
   }
-  const std::size_t end = past_table(table);
-  splice(end, end, (opener(table) == '[' ? "" : table.key + '.') + pair + '\n');
+  const std::size_t end = table_end(table);
+  splice(end, end, (first_char(table) == '[' ? "" : table.key + '.') + pair + '\n');
 }
 
 void TomlText::set_in(std::string_view table, std::string_view key, std::string_view value) {
@@ -133,24 +134,24 @@ void TomlText::set_in(std::string_view table, std::string_view key, std::string_
 
 void TomlText::remove(const TomlNode& parent, const TomlNode& node) {
   const bool is_item = parent.type == TomlValue::Type::list;
-  const bool has_heading = node.type == TomlValue::Type::table && opener(node) == '[';
-  std::size_t from = offset(is_item || has_heading ? node.spot : node.key_spot);
-  std::size_t to = has_heading ? past_table(last_heading_in(node, text_, lines_))
-                               : past_value(offset(node.spot));
+  const bool has_heading = node.type == TomlValue::Type::table && first_char(node) == '[';
+  std::size_t from = offset(is_item || has_heading ? node.position : node.key_position);
+  std::size_t to = has_heading ? table_end(last_heading_in(node, text_, lines_))
+                               : value_end(offset(node.position));
   const std::size_t after = text_.find_first_not_of(" \t", to);
 
-  if (has_heading || (!is_item && opener(parent) != '{')) {
+  if (has_heading || (!is_item && first_char(parent) != '{')) {
     from = line_start(from);
-    to = has_heading ? to : past_line(to);
+    to = has_heading ? to : line_end(to);
     const std::string comments = comments_in(from, to);
     const bool leaves_gap = has_heading && comments.empty() && from >= 2 && text_[from - 2] == '\n';
     return splice(from - (leaves_gap ? 1 : 0), to, comments);
   }
   if (!is_item) {  // back over any dotted keys
-    from = offset(parent.spot) + 1;
-    for (std::size_t at = from; at < offset(node.key_spot);) {
+    from = offset(parent.position) + 1;
+    for (std::size_t at = from; at < offset(node.key_position);) {
       if (text_[at] == ',') from = at + 1;
-      at = std::string_view("\"'[{").find(text_[at]) != std::string_view::npos ? past_value(at)
+      at = std::string_view("\"'[{").find(text_[at]) != std::string_view::npos ? value_end(at)
                                                                                : at + 1;
     }
   }
@@ -166,7 +167,7 @@ void TomlText::remove(const TomlNode& parent, const TomlNode& node) {
 void TomlText::append(std::string_view list, const std::vector<std::vector<std::string>>& tables) {
   const TomlNode* old = find(root_, list);
   const bool has_items = old != nullptr && !old->items.empty();
-  const bool is_inline = old != nullptr && (!has_items || opener(old->items.back()) == '{');
+  const bool is_inline = old != nullptr && (!has_items || first_char(old->items.back()) == '{');
   std::string text;
   for (const std::vector<std::string>& lines : tables) {
     text += is_inline ? fmt::format(",\n  {{ {} }}", fmt::join(lines, ", "))
@@ -174,9 +175,9 @@ void TomlText::append(std::string_view list, const std::vector<std::vector<std::
   }
   std::size_t at = text_.size();
   if (has_items)
-    at = is_inline ? past_value(offset(old->items.back().spot))
-                   : past_table(last_heading_in(old->items.back(), text_, lines_));
-  if (is_inline && !has_items) at = offset(old->spot) + 1;
+    at = is_inline ? value_end(offset(old->items.back().position))
+                   : table_end(last_heading_in(old->items.back(), text_, lines_));
+  if (is_inline && !has_items) at = offset(old->position) + 1;
   splice(at, at, std::string_view(text).substr(is_inline && !has_items ? 1 : 0));
 }
 

@@ -35,12 +35,12 @@ class TomlText {
  private:
   void parse();
   void splice(std::size_t from, std::size_t to, std::string_view with);
-  std::size_t offset(TomlNode::Spot spot) const;
-  std::size_t past_value(std::size_t at) const;
-  std::size_t past_line(std::size_t at) const;
+  std::size_t offset(TomlNode::Position position) const;
+  std::size_t value_end(std::size_t at) const;
+  std::size_t line_end(std::size_t at) const;
   std::size_t line_start(std::size_t at) const;
-  std::size_t past_table(const TomlNode& table) const;
-  char opener(const TomlNode& node) const { return text_[offset(node.spot)]; }
+  std::size_t table_end(const TomlNode& table) const;
+  char first_char(const TomlNode& node) const { return text_[offset(node.position)]; }
   std::string comments_in(std::size_t from, std::size_t to) const;
 
   std::string text_;

@@ -37,7 +37,7 @@ void check_limits(std::string_view text, const std::string& file) {
   for (std::size_t at = 0; at < text.size();) {
     const char c = text[at];
     if (c == '"' || c == '\'' || c == '#') {
-      at = c == '#' ? text.find('\n', at) : past_toml_string(text, at);
+      at = c == '#' ? text.find('\n', at) : toml_string_end(text, at);
       continue;
     }
     if (c == '[' || c == '{') ++depth;
@@ -67,9 +67,9 @@ std::string_view line_of(std::string_view text, int line) {
 }
 
 // The slips that people make most, which the parser can only describe in its own terms.
-std::string remedy_for(std::string_view line, std::string_view complaint) {
+std::string remedy_for(std::string_view line, std::string_view parser_message) {
   const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
-  if (complaint.find("redefine") != std::string_view::npos) {
+  if (parser_message.find("redefine") != std::string_view::npos) {
     return "give each key once, and head each of several tables with [[double brackets]]";
   }
   if (has("“") || has("”") || has("‘") || has("’")) return "use straight quotes, like \"this\"";
@@ -89,18 +89,20 @@ std::string remedy_for(std::string_view line, std::string_view complaint) {
   return "write a value like 0.5, true or \"a word in quotes\"";
 }
 
-TomlNode::Spot spot_of(const toml::source_region& region) {
+TomlNode::Position position_of(const toml::source_region& region) {
   return {std::max(static_cast<int>(region.begin.line), 1),
           std::max(static_cast<int>(region.begin.column), 1)};
 }
 
-TomlNode convert(const toml::node& from, std::string_view key, TomlNode::Spot key_spot) {
+TomlNode convert(const toml::node& from, std::string_view key, TomlNode::Position key_position) {
   using Type = TomlValue::Type;
-  TomlNode node{.spot = spot_of(from.source()), .key = std::string(key), .key_spot = key_spot};
+  TomlNode node{.position = position_of(from.source()),
+                .key = std::string(key),
+                .key_position = key_position};
   if (const toml::table* table = from.as_table()) {
     node.items.reserve(table->size());
     for (const auto& [name, value] : *table) {
-      node.items.push_back(convert(value, name.str(), spot_of(name.source())));
+      node.items.push_back(convert(value, name.str(), position_of(name.source())));
     }
   } else if (const toml::array* array = from.as_array()) {
     // Each item has a copy of the key for its messages, so a vast one is cut short.
@@ -108,7 +110,7 @@ TomlNode convert(const toml::node& from, std::string_view key, TomlNode::Spot ke
     node.type = Type::list;
     node.items.reserve(array->size());
     for (const toml::node& item : *array) {
-      node.items.push_back(convert(item, key.substr(0, longest_key), key_spot));
+      node.items.push_back(convert(item, key.substr(0, longest_key), key_position));
     }
   } else if (const auto* text = from.as_string()) {
     node.type = Type::text;
@@ -130,7 +132,7 @@ TomlNode convert(const toml::node& from, std::string_view key, TomlNode::Spot ke
 
 }  // namespace
 
-std::size_t past_toml_string(std::string_view text, std::size_t at) {
+std::size_t toml_string_end(std::string_view text, std::size_t at) {
   const char quote = text[at];
   const std::string triple(3, quote);
   const bool multi_line = text.substr(at).starts_with(triple);
@@ -151,13 +153,13 @@ TomlNode parse_toml(std::string_view text, const std::string& file) {
   try {
     return convert(toml::parse(text), "", {});
   } catch (const toml::parse_error& error) {
-    const auto [line, column] = spot_of(error.source());
-    std::string_view complaint = error.description();
-    if (complaint.starts_with("Error while parsing")) {
-      complaint = trimmed(complaint.substr(complaint.find(':') + 1));
+    const auto [line, column] = position_of(error.source());
+    std::string_view parser_message = error.description();
+    if (parser_message.starts_with("Error while parsing")) {
+      parser_message = trimmed(parser_message.substr(parser_message.find(':') + 1));
     }
-    throw Error({file, line, column}, fmt::format("this is not valid TOML ({})", complaint),
-                remedy_for(line_of(text, line), complaint));
+    throw Error({file, line, column}, fmt::format("this is not valid TOML ({})", parser_message),
+                remedy_for(line_of(text, line), parser_message));
   }
 }
 

@@ -11,7 +11,7 @@ namespace animac {
 // A parsed value, and what its reader has made of it. Only TomlFile, TomlValue and those that
 // change a text see these.
 struct TomlNode {
-  struct Spot {
+  struct Position {
     int line = 1;
     int column = 1;
   };
@@ -21,9 +21,9 @@ struct TomlNode {
   };
 
   TomlValue::Type type = TomlValue::Type::table;
-  Spot spot;
+  Position position;
   std::string key;  // in a list, the list's own
-  Spot key_spot;
+  Position key_position;
 
   double number = 0;  // or a boolean's 0 or 1
   std::string text;
@@ -32,11 +32,11 @@ struct TomlNode {
   std::vector<std::string> known_keys;
   bool any_key = false;
   std::vector<Missing> missing_keys;
-  bool faulty = false;
+  bool has_error = false;
 };
 
 // The offset just past the string that opens at `at`.
-std::size_t past_toml_string(std::string_view text, std::size_t at);
+std::size_t toml_string_end(std::string_view text, std::size_t at);
 
 // Parses plain text. Throws Error, naming `file`, if it is not TOML or is past a limit.
 TomlNode parse_toml(std::string_view text, const std::string& file);

@@ -58,10 +58,10 @@ int start(snd_pcm_ioplug_t* io) {
 }
 
 int prepare(snd_pcm_ioplug_t* io) {
-  TestCard& card = card_of(io);
+  TestCard& device = card_of(io);
   if (io->stream == SND_PCM_STREAM_PLAYBACK)
-    card.file =
-        std::ofstream(card.path + "." + std::to_string(io->rate), std::ios::binary | std::ios::app);
+    device.file = std::ofstream(device.path + "." + std::to_string(io->rate),
+                                std::ios::binary | std::ios::app);
   return 0;
 }
 
@@ -102,15 +102,15 @@ SND_PCM_PLUGIN_DEFINE_FUNC(test_card) {
       snd_config_get_string(entry, &path) < 0) {
     return -EINVAL;
   }
-  auto* card = new TestCard{.path = path};
-  snd_pcm_ioplug_t* io = &card->io;
+  auto* device = new TestCard{.path = path};
+  snd_pcm_ioplug_t* io = &device->io;
   *io = {.version = SND_PCM_IOPLUG_VERSION,
          .name = "Test card",
          .flags = SND_PCM_IOPLUG_FLAG_BOUNDARY_WA | SND_PCM_IOPLUG_FLAG_MONOTONIC,
          .poll_fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC),
          .poll_events = POLLIN,
          .callback = &callbacks,
-         .private_data = card};
+         .private_data = device};
   const itimerspec tick{{0, 5'000'000}, {0, 5'000'000}};
   timerfd_settime(io->poll_fd, 0, &tick, nullptr);
   if (const int error = snd_pcm_ioplug_create(io, name, stream, mode); error < 0) {

@@ -16,7 +16,7 @@ using Catch::Contains;
 
 namespace {
 
-constexpr const char* card = JackServer::card;
+constexpr const char* device = JackServer::device;
 constexpr std::size_t frame = 1000;  // samples, at 48 kHz and the default refresh
 
 bool is_silent(const std::vector<float>& channel) {
@@ -44,7 +44,7 @@ TEST_CASE("A knob in another program bends the bone within two frames and two bu
   const TempDir folder;
   const JackServer server(rate_hz);
   Probe probe(server, 3, by_name ? "" : "animac:in");
-  std::vector<std::string> arguments{folder.write("rig.toml", pointer_rig), "--device", card};
+  std::vector<std::string> arguments{folder.write("rig.toml", pointer_rig), "--device", device};
   if (by_name) arguments.insert(arguments.end(), {"--midi", "KNOB"});
   const auto play = server.play(arguments);
   REQUIRE(play->says("playing on system at " + std::to_string(rate_hz) + " Hz"));
@@ -69,7 +69,7 @@ TEST_CASE("A knob in another program bends the bone within two frames and two bu
   CHECK(pointer_phi_deg(out, moved, 1) < turned_phi_deg - 5);  // it glides
 
   play->signal(SIGTERM);
-  const Outcome outcome = play->wait();
+  const ProcessResult outcome = play->wait();
   CHECK(outcome.status == 0);
   CHECK_THAT(outcome.out, Contains("MIDI messages 1 (0 dropped)"));
   CHECK((outcome.err.empty() || (by_name && outcome.err.starts_with("probe:knobs has gone"))));
@@ -83,7 +83,7 @@ TEST_CASE("The outputs carry what render computes, where the routing says, and n
   const JackServer server;
   Probe probe(server, 8);  // seven are routed, and an even count is opened
   const auto play =
-      server.play({rig, "--device", card, "--channels", "x=5,y=2,z=7", "--buffer", "100"});
+      server.play({rig, "--device", device, "--channels", "x=5,y=2,z=7", "--buffer", "100"});
   probe.record(10 * frame);
   const Recording out = probe.finish();
 
@@ -109,10 +109,10 @@ TEST_CASE("A stop signal fades the beam out, keeps it moving until it is dark, a
   const TempDir folder;
   const JackServer server;
   Probe probe(server, 3);
-  const auto play = server.play({folder.write("rig.toml", pointer_rig), "--device", card});
+  const auto play = server.play({folder.write("rig.toml", pointer_rig), "--device", device});
   probe.record(6 * frame);
   play->signal(signal);
-  const Outcome outcome = play->wait();
+  const ProcessResult outcome = play->wait();
   const Recording out = probe.finish();
 
   CHECK(outcome.status == 0);
@@ -134,7 +134,7 @@ TEST_CASE(
   JackServer server;
   auto probe = std::make_unique<Probe>(server, 3);
   const auto play =
-      server.play({folder.write("rig.toml", pointer_rig), "--device", card, "--rate=48000",
+      server.play({folder.write("rig.toml", pointer_rig), "--device", device, "--rate=48000",
                    "--midi=knobs", "--record", folder / "take.wav", "--overwrite"});
   REQUIRE(play->says("recording to"));
   probe->record(5 * frame);
@@ -149,7 +149,7 @@ TEST_CASE(
     REQUIRE(play->warns("\"system\" has stopped or gone, turn the scope's intensity", ++deaths));
     REQUIRE(play->warns("waiting for \"system [JACK]\"", deaths));
     if (deaths == 1) first_take = read_file(folder / "take.wav");
-    server.come_back(rate_hz, 512 * deaths);
+    server.restart(rate_hz, 512 * deaths);
     REQUIRE(play->says("back on system at " + std::to_string(rate_hz) + " Hz"));
     REQUIRE(play->says("recording to " + folder / "take-" + std::to_string(deaths + 1) + ".wav"));
 
@@ -172,7 +172,7 @@ TEST_CASE(
   for (const char* take : {"take.wav", "take-2.wav", "take-3.wav"}) {
     CAPTURE(take);
     CHECK_THAT(play->out(), Contains(" s in " + folder / take));
-    const Outcome played =
+    const ProcessResult played =
         run_animac({"render", "--tape", folder / take, "--rate=48000", "-o", "-"});
     CHECK(played.err.empty());
     CHECK(played.out.size() > 20 * frame * 3 * sizeof(float));
@@ -189,7 +189,7 @@ TEST_CASE("The window opens again when the server dies, and goes back to the car
                      {"DISPLAY=:" + std::to_string(std::stoi(desktop.out())), "SDL_VIDEODRIVER=x11",
                       "SDL_RENDER_DRIVER=software", "SDL_FRAMEBUFFER_ACCELERATION=0",
                       "DBUS_SESSION_BUS_ADDRESS=disabled:"});
-  Client play({program(), "play", "stick", "--panel", "--device", card}, environment);
+  Client play({animac_path(), "play", "stick", "--panel", "--device", device}, environment);
   REQUIRE(play.says("playing on system"));
   if (play.err().find("has no panel") != std::string::npos) {
     std::cout << "SKIPPED: this animac has no panel\n";
@@ -197,7 +197,7 @@ TEST_CASE("The window opens again when the server dies, and goes back to the car
   }
   server.crash();
   REQUIRE(play.says("playing on the virtual scope"));
-  server.come_back(44100);
+  server.restart(44100);
   CHECK(play.says("back on system at 44100 Hz"));
   CHECK(Process({"xdotool", "search", "--name", "^animac$"}, environment).wait().status == 0);
   play.signal(SIGTERM);
@@ -208,7 +208,7 @@ TEST_CASE("A server that freezes is given up, and taken again when it thaws") {
   if (!can_run("jackd")) return;
   const TempDir folder;
   const JackServer server;
-  const auto play = server.play({folder.write("rig.toml", pointer_rig), "--device", card});
+  const auto play = server.play({folder.write("rig.toml", pointer_rig), "--device", device});
   REQUIRE(play->says("playing on system"));
   server.signal(SIGSTOP);
   CHECK(play->warns("\"system\" has stopped or gone"));
@@ -219,10 +219,10 @@ TEST_CASE("A server that freezes is given up, and taken again when it thaws") {
 TEST_CASE("A show of a set length ends with 1 if its card is still away") {
   if (!can_run("jackd")) return;
   JackServer server;
-  const auto play = server.play({"stick", "--device", card, "--seconds=2"});
+  const auto play = server.play({"stick", "--device", device, "--seconds=2"});
   REQUIRE(play->says("playing on system"));
   server.crash();
-  const Outcome outcome = play->wait();
+  const ProcessResult outcome = play->wait();
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err, Contains("the time ran out before the sound card came back"));
 }
@@ -230,8 +230,8 @@ TEST_CASE("A show of a set length ends with 1 if its card is still away") {
 TEST_CASE("Refused real-time priority, play says what to do and plays on") {
   if (!can_run("jackd") || !can_run("prlimit") || !can_run("setpriv")) return;
   const JackServer server;
-  std::vector<std::string> words{"prlimit", "--rtprio=0", "--memlock=65536", program(), "play",
-                                 "stick",   "--headless", "--device",        card};
+  std::vector<std::string> words{"prlimit", "--rtprio=0", "--memlock=65536", animac_path(), "play",
+                                 "stick",   "--headless", "--device",        device};
   if (geteuid() == 0)
     words.insert(words.begin(), {"setpriv", "--bounding-set=-sys_nice,-ipc_lock"});
   Client play(words, server.environment());
@@ -249,7 +249,7 @@ TEST_CASE("What the card or the MIDI system lacks is told in one line, with the 
   const Probe probe(server, 0);
   const auto refusal = [&](std::vector<std::string> arguments) {
     arguments.push_back(rig);
-    const Outcome outcome = server.play(arguments)->wait();
+    const ProcessResult outcome = server.play(arguments)->wait();
     CHECK(outcome.status == 1);
     CHECK(outcome.out.empty());
     CHECK(std::ranges::count(outcome.err, '\n') == 1);
@@ -258,14 +258,14 @@ TEST_CASE("What the card or the MIDI system lacks is told in one line, with the 
 
   CHECK_THAT(refusal({"--device", "theremin"}),
              Contains("no sound card has \"theremin\" in its name") && Contains("\"system\""));
-  CHECK_THAT(refusal({"--device", card, "--rate", "48000"}),
+  CHECK_THAT(refusal({"--device", device, "--rate", "48000"}),
              Contains("cannot run at 48000 Hz, use --rate 96000"));
-  CHECK_THAT(refusal({"--device", card, "--channels", "x,y,z"}),
+  CHECK_THAT(refusal({"--device", device, "--channels", "x,y,z"}),
              Contains("has 2 outputs and the routing needs 3"));
   CHECK_THAT(server.play({rig, "--midi", "theremin", "--headless", "--seconds", "0"})->wait().err,
              Contains("no MIDI port has \"theremin\" in its name") && Contains("\"probe:knobs\""));
 
-  const Outcome listed = run_animac({"devices"}, server.environment());
+  const ProcessResult listed = run_animac({"devices"}, server.environment());
   CHECK(listed.status == 0);
   CHECK_THAT(listed.out,
              Contains("system [JACK]\n      2 outputs, 96000 Hz\n") && Contains("probe:knobs"));
@@ -281,13 +281,13 @@ TEST_CASE("A card is opened only by --device or a saved set-up") {
   environment.push_back("XDG_CONFIG_HOME=" + folder.path().string());
   const auto play = [&](std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), {"play", rig, "--headless", "--seconds", "0.05"});
-    const Outcome outcome = run_animac(arguments, environment);
+    const ProcessResult outcome = run_animac(arguments, environment);
     return outcome.status == 0 ? outcome.out : "failed: " + outcome.err;
   };
 
   CHECK_THAT(play({}),
              Contains("on the virtual scope at 192000 Hz, channels x,y,z, MIDI from animac:in"));
-  CHECK_THAT(play({"--device", card}), Contains("on system at 48000 Hz, channels x,y, MIDI"));
+  CHECK_THAT(play({"--device", device}), Contains("on system at 48000 Hz, channels x,y, MIDI"));
 
   folder.write("animac/setup.toml", "device = \"system [JACK]\"\nchannels = \"y,x\"\n");
   CHECK_THAT(play({}), Contains("on system at 48000 Hz, channels y,x, MIDI"));
@@ -296,11 +296,11 @@ TEST_CASE("A card is opened only by --device or a saved set-up") {
   folder.write("animac/setup.toml", "device = \"theremin\"\nchannels = \"x=9,y=10\"\n");
   CHECK_THAT(play({}),
              Contains("failed: " + folder / "animac/setup.toml") && Contains("--virtual"));
-  CHECK_THAT(play({"--device", card}), Contains("on system at 48000 Hz, channels x,y, MIDI"));
+  CHECK_THAT(play({"--device", device}), Contains("on system at 48000 Hz, channels x,y, MIDI"));
 
   folder.write("animac/setup.toml", "rate = 96000\nchannels = \"y,x\"\n");  // from practice
   CHECK_THAT(play({}), Contains("on the virtual scope at 96000 Hz, channels y,x"));
-  CHECK_THAT(play({"--device", card}), Contains("on system at 48000 Hz, channels x,y, MIDI"));
+  CHECK_THAT(play({"--device", device}), Contains("on system at 48000 Hz, channels x,y, MIDI"));
 }
 
 TEST_CASE("With no MIDI system, play says so and plays on") {
@@ -309,9 +309,10 @@ TEST_CASE("With no MIDI system, play says so and plays on") {
     return;
   }
   const TempDir folder;
-  const Outcome outcome = run_animac({"play", folder.write("rig.toml", pointer_rig), "--headless",
-                                      "--seconds", "0.1", "--midi", "nanoKONTROL"},
-                                     no_server);
+  const ProcessResult outcome =
+      run_animac({"play", folder.write("rig.toml", pointer_rig), "--headless", "--seconds", "0.1",
+                  "--midi", "nanoKONTROL"},
+                 no_server);
   CHECK(outcome.status == 0);
   CHECK(outcome.err == "no MIDI system was found, so playing on without MIDI\n");
   CHECK_THAT(outcome.out, Contains("\nplayed 0."));

@@ -4,12 +4,12 @@
 #include <csignal>
 #include <mutex>
 
+#include "app/live/jack/jack_peer.hpp"
 #include "devices/midi/hub.hpp"
-#include "devices/midi/rt_midi.hpp"
 #include "devices/midi/port_manager.hpp"
+#include "devices/midi/rt_midi.hpp"
 #include "devices/sound/device_input_stream.hpp"
 #include "devices/sound/device_output_stream.hpp"
-#include "app/live/jack/jack_peer.hpp"
 
 using namespace animac;
 using namespace animac::test;
@@ -71,7 +71,7 @@ class Log {
   Lines lines_;
 };
 
-bool comes_to_have(const MidiHub& hub, const Lines& names) {
+bool eventually_has(const MidiHub& hub, const Lines& names) {
   return eventually([&] { return hub.names() == names; });
 }
 
@@ -147,17 +147,17 @@ TEST_CASE("Controllers come and go mid-show, keep their slots, and get their own
   CHECK(heard_by(*knobs, 1) == std::vector<Bytes>{{0xb0, 1, 10}});
 
   knobs.reset();
-  REQUIRE(comes_to_have(hub, {"animac:in"}));
+  REQUIRE(eventually_has(hub, {"animac:in"}));
   Peer pads("pads");
-  REQUIRE(comes_to_have(hub, {"animac:in", "pads:out"}));
+  REQUIRE(eventually_has(hub, {"animac:in", "pads:out"}));
   knobs = std::make_unique<Peer>("knobs");
-  REQUIRE(comes_to_have(hub, {"animac:in", "knobs:out", "pads:out"}));
+  REQUIRE(eventually_has(hub, {"animac:in", "knobs:out", "pads:out"}));
   CHECK(log.lines() ==
         Lines{"knobs:out in 2", "knobs:out gone", "pads:out in 3", "knobs:out in 2"});
 
   knobs->replug();  // quicker than a scan
   CHECK(log.lines(6).back() == "knobs:out in 2");
-  REQUIRE(comes_to_have(hub, {"animac:in", "knobs:out", "pads:out"}));
+  REQUIRE(eventually_has(hub, {"animac:in", "knobs:out", "pads:out"}));
   knobs->send({0xb0, 1, 2});
   log.heard(1);
   pads.send({0x90, 3, 4});
@@ -212,9 +212,9 @@ TEST_CASE("The hub outlives its server, lets go of its ports, and joins the next
   CHECK(log.lines(3) == Lines{"probe:knobs in 2", "animac:in gone", "probe:knobs gone"});
   hub.send(2, {0xb0, 1, 2});
 
-  server.come_back(44100);
+  server.restart(44100);
   const Probe next(server, 0);
-  REQUIRE(comes_to_have(hub, {"animac:in", "probe:knobs"}));
+  REQUIRE(eventually_has(hub, {"animac:in", "probe:knobs"}));
   next.turn_knob();
   CHECK(log.heard(1) == Heard{{2, 0xb0, 17, 96}});
   hub.close();
@@ -225,9 +225,9 @@ TEST_CASE("A hub that waits on a stalled server does not hold up the watch on th
   const JackServer server;
   join(server);
   Peer knobs("knobs");
-  const SoundSystem sound;
+  const AudioSystem sound;
   Silence silence;
-  CardStream stream(silence, find_card(sound.cards(), JackServer::card), 48000);
+  DeviceOutputStream stream(silence, find_device(sound.devices(), JackServer::device), 48000);
   std::atomic<bool> stalled{false};
   std::atomic<bool> joining{false};
   MidiHub hub({.wanted = [&](const MidiPort& port) {
@@ -240,7 +240,7 @@ TEST_CASE("A hub that waits on a stalled server does not hold up the watch on th
   CHECK(eventually([&] { return joining.load(); }));
   for (int i = 0; i < 100; ++i) CHECK(stream.alive());
   server.signal(SIGCONT);
-  CHECK(comes_to_have(hub, {"animac:in", "knobs:out"}));
+  CHECK(eventually_has(hub, {"animac:in", "knobs:out"}));
 }
 
 TEST_CASE("A controller's program may crash, and the other controllers play on") {
@@ -253,10 +253,10 @@ TEST_CASE("A controller's program may crash, and the other controllers play on")
   REQUIRE(doomed.says("ready"));
   Log log;
   const MidiHub hub(log.hooks());
-  REQUIRE(comes_to_have(hub, {"animac:in", "knobs:out", "probe:knobs"}));
+  REQUIRE(eventually_has(hub, {"animac:in", "knobs:out", "probe:knobs"}));
 
   doomed.signal(SIGKILL);  // which stalls the server for 5 s
-  CHECK(comes_to_have(hub, {"animac:in", "knobs:out"}));
+  CHECK(eventually_has(hub, {"animac:in", "knobs:out"}));
   knobs.send({0xf8});
   CHECK(log.heard(1) == Heard{{2, 0xf8, 0, 0}});
   CHECK(log.lines().size() == 3);
@@ -268,9 +268,9 @@ TEST_CASE("RtMidi's ports are heard, answered and joined again") {
   const JackServer server;
   join(server);
   Log log;
-  MidiReception reception(log.hooks());
-  MidiSwitchboard switchboard(reception, {std::bind_front(open_rt_midi, RtMidi::UNIX_JACK)});
-  const auto comes_to_list = [&](const Lines& names) {
+  MidiDispatcher reception(log.hooks());
+  MidiPortManager switchboard(reception, {std::bind_front(open_rt_midi, RtMidi::UNIX_JACK)});
+  const auto eventually_lists = [&](const Lines& names) {
     return eventually([&] {
       switchboard.scan();
       return reception.names() == names;
@@ -278,10 +278,10 @@ TEST_CASE("RtMidi's ports are heard, answered and joined again") {
   };
 
   for (const std::size_t round : {1, 2}) {
-    REQUIRE(comes_to_list({"animac:in"}));
+    REQUIRE(eventually_lists({"animac:in"}));
     Peer knobs("knobs");
     REQUIRE(knobs.connect("knobs:level", "system:playback_1"));  // so it is running
-    REQUIRE(comes_to_list({"animac:in", "knobs:out"}));
+    REQUIRE(eventually_lists({"animac:in", "knobs:out"}));
     CHECK(eventually([&] {
       switchboard.send(2, {0xc0, 7});
       return !knobs.heard().empty();
@@ -299,21 +299,21 @@ TEST_CASE("A card's inputs are heard beside its outputs, whichever closes first"
   CAPTURE(input_closes_first);
   const JackServer server;
   join(server);
-  const SoundSystem sound;
-  const SoundCard& card = find_card(sound.input_cards(), JackServer::card);
-  CHECK(card.inputs == 2);
-  CHECK(sound.input_rate_hz(card, 2, 192000) == 48000);
-  CHECK_THROWS_WITH(sound.input_rate_hz(card, 3, 48000), Contains("has 2 inputs and input 3"));
-  CHECK_THROWS_WITH(CardInput(card, 2, 44100, 0, {}), Contains("would not start"));
+  const AudioSystem sound;
+  const AudioDevice& device = find_device(sound.input_devices(), JackServer::device);
+  CHECK(device.inputs == 2);
+  CHECK(sound.input_rate_hz(device, 2, 192000) == 48000);
+  CHECK_THROWS_WITH(sound.input_rate_hz(device, 3, 48000), Contains("has 2 inputs and input 3"));
+  CHECK_THROWS_WITH(DeviceInputStream(device, 2, 44100, 0, {}), Contains("would not start"));
 
   std::atomic<bool> whole{true};
   std::array<std::atomic<float>, 2> last{};
-  CardInput input(card, 2, 48000, buffer_frames, [&](std::span<const float> samples) {
+  DeviceInputStream input(device, 2, 48000, buffer_frames, [&](std::span<const float> samples) {
     if (samples.size() % 2 != 0) whole = false;
     for (std::size_t i = 0; i < samples.size(); ++i) last[i % 2] = samples[i];
   });
   Silence silence;
-  CardStream output(silence, card, 48000, buffer_frames);
+  DeviceOutputStream output(silence, device, 48000, buffer_frames);
   Peer synth("synth");
   REQUIRE(synth.connect("synth:level", synth.ports("^PortAudio:in_").at(1)));
   if (input_closes_first) {

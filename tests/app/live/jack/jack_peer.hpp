@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "core/base/queue.hpp"
 #include "app/live/jack/jack_server.hpp"
+#include "core/base/queue.hpp"
 
 namespace animac::test {
 

@@ -104,7 +104,7 @@ void JackServer::crash() {
   server_->wait();
 }
 
-void JackServer::come_back(int rate_hz, int period_frames) {
+void JackServer::restart(int rate_hz, int period_frames) {
   rate_hz_ = rate_hz;
   period_frames_ = period_frames;
   start();
@@ -115,7 +115,7 @@ std::vector<std::string> JackServer::environment() const {
 }
 
 std::unique_ptr<Client> JackServer::play(std::vector<std::string> arguments) const {
-  arguments.insert(arguments.begin(), {program(), "play", "--headless"});
+  arguments.insert(arguments.begin(), {animac_path(), "play", "--headless"});
   return std::make_unique<Client>(std::move(arguments), environment());
 }
 

@@ -32,7 +32,7 @@ class Client : public Process {
 class JackServer {
  public:
   static constexpr int buffer_frames = 1024;
-  static constexpr const char* card = "system [JACK]";
+  static constexpr const char* device = "system [JACK]";
 
   explicit JackServer(int rate_hz = 48000, int outputs = 8, int inputs = 2);
   ~JackServer();
@@ -46,7 +46,7 @@ class JackServer {
   void signal(int number) const { server_->signal(number); }
   // Kills it, and later starts another of the same name.
   void crash();
-  void come_back(int rate_hz, int period_frames = buffer_frames);
+  void restart(int rate_hz, int period_frames = buffer_frames);
 
  private:
   void start();

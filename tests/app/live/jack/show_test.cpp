@@ -11,13 +11,13 @@ using Catch::Contains;
 
 namespace {
 
-class Show {
+class LiveFixture {
  public:
-  Show(const std::string& rest_of_rig, std::vector<std::string> arguments,
-       const std::string& value = "navel.x") {
+  LiveFixture(const std::string& rest_of_rig, std::vector<std::string> arguments,
+              const std::string& value = "navel.x") {
     arguments.insert(arguments.end(),
                      {folder.write("rig.toml", pointer_rig + rest_of_rig), "--device",
-                      JackServer::card, "--channels", "x,y,z," + value});
+                      JackServer::device, "--channels", "x,y,z," + value});
     join(server);
     play = server.play(arguments);
     REQUIRE(play->says("playing on system"));
@@ -32,7 +32,7 @@ class Show {
 
   std::string summary() const {
     play->signal(SIGTERM);
-    const Outcome outcome = play->wait();
+    const ProcessResult outcome = play->wait();
     CHECK(outcome.status == 0);
     return outcome.out;
   }
@@ -53,7 +53,7 @@ TEST_CASE(
     "A 14-bit knob that is first plugged in mid-show plays, is told its value, and can be "
     "replugged") {
   if (!can_run("jackd")) return;
-  const Show show(to_x("cc = 1\nbits = 14\nfeedback = true"), {"--midi", "pad"});
+  const LiveFixture show(to_x("cc = 1\nbits = 14\nfeedback = true"), {"--midi", "pad"});
   CHECK(show.warns("no MIDI port has \"pad\" in its name yet"));
   const auto turn = [&](Peer& pad, std::uint8_t high, std::uint8_t low) {
     return eventually([&] {
@@ -74,7 +74,7 @@ TEST_CASE(
 
 TEST_CASE("A known controller gets its map with no flag, and its first touch throws nothing") {
   if (!can_run("jackd")) return;
-  const Show show("", {}, "bone.pointer.phi");
+  const LiveFixture show("", {}, "bone.pointer.phi");
   Peer korg("nanoKONTROL2");
   REQUIRE(show.play->says("by the map nanokontrol2"));
   for (int round = 0; round < 10; ++round) {
@@ -90,8 +90,8 @@ TEST_CASE("A known controller gets its map with no flag, and its first touch thr
 
 TEST_CASE("A MIDI clock starts, places and stops the generators") {
   if (!can_run("jackd")) return;
-  const Show show("[[oscillator]]\ntarget = 'navel.x'\nshape = 'saw'\nbeats = 128\ndepth = 1\n",
-                  {});
+  const LiveFixture show(
+      "[[oscillator]]\ntarget = 'navel.x'\nshape = 'saw'\nbeats = 128\ndepth = 1\n", {});
   Peer drums("drums");
   REQUIRE(drums.connect("drums:out", "animac:in"));
   drums.send({0xfc});
@@ -108,7 +108,7 @@ TEST_CASE("A MIDI clock starts, places and stops the generators") {
 
 TEST_CASE("A voltage on the card's input turns a value") {
   if (!can_run("jackd")) return;
-  const Show show(to_x("input = 2\nspan = [0, 0.5]"), {});
+  const LiveFixture show(to_x("input = 2\nspan = [0, 0.5]"), {});
   Peer modular("modular");
   REQUIRE(modular.connect("modular:level", "PortAudio:in_1"));
   CHECK(eventually([&] { return std::abs(show.probe.latest(3) - 2 * Peer::level) < 1e-3; }));
@@ -116,7 +116,7 @@ TEST_CASE("A voltage on the card's input turns a value") {
 
 TEST_CASE("Saving the rig changes the picture with no gap, and a broken one is told and left out") {
   if (!can_run("jackd")) return;
-  Show show("", {});
+  LiveFixture show("", {});
   show.probe.record(5000);
   show.folder.write("rig.toml", std::string("navel.x = 0.25\n") + pointer_rig);
   CHECK(show.reaches(0.25));
@@ -132,7 +132,7 @@ TEST_CASE("Saving the rig changes the picture with no gap, and a broken one is t
 
 TEST_CASE("Learning wires the knob that moves, and a scene that a note stores is saved") {
   if (!can_run("jackd")) return;
-  const Show show("", {"--learn", "navel.x", "--learn", "store 2"});
+  const LiveFixture show("", {"--learn", "navel.x", "--learn", "store 2"});
   Peer pad("pad");
   REQUIRE(pad.connect("pad:out", "animac:in"));
   for (const std::uint8_t position : {60, 61, 62}) pad.send({0xb0, 70, position});
@@ -149,7 +149,7 @@ TEST_CASE("Learning wires the knob that moves, and a scene that a note stores is
 
 TEST_CASE("OSC over a socket sets a value, and what means nothing is counted") {
   if (!can_run("jackd") || !can_run("oscsend")) return;
-  const Show show("", {"--osc", "0"});
+  const LiveFixture show("", {"--osc", "0"});
   const std::string said = show.play->out();
   const std::size_t colon = said.find("OSC on 127.0.0.1:");
   REQUIRE(colon != std::string::npos);
@@ -184,8 +184,8 @@ TEST_CASE("After a kill, --resume waits for the card, and has the same rig, map 
     return eventually([&] { return std::abs(probe.latest(3) - level) < 2e-5; }, 30);
   };
   {
-    Client play({program(), "play", show, "--headless", "--device", JackServer::card, "--map", map,
-                 "--midi=knobs:out"},
+    Client play({animac_path(), "play", show, "--headless", "--device", JackServer::device, "--map",
+                 map, "--midi=knobs:out"},
                 environment);
     {
       Peer knobs("knobs");
@@ -202,9 +202,9 @@ TEST_CASE("After a kill, --resume waits for the card, and has the same rig, map 
     play.signal(SIGKILL);
     server.crash();
   }
-  const Client play({program(), "play", "--resume"}, environment);
+  const Client play({animac_path(), "play", "--resume"}, environment);
   REQUIRE(play.warns("waiting for"));
-  server.come_back(48000);
+  server.restart(48000);
   REQUIRE(play.says("back on system"));
   const Probe probe(server, 4);
   CHECK(reaches(probe, 0.75));

@@ -126,7 +126,7 @@ std::vector<std::string> SoundServer::environment() const {
           "WIREPLUMBER_CONFIG_DIR=" + here + "/policy"};
 }
 
-void SoundServer::plug_in(const std::string& card, bool with_inputs) {
+void SoundServer::connect_port(const std::string& card, bool with_inputs) {
   const bool is_surround = card == "surround";
   const int device = is_surround ? 1 : card == "stereo" ? 0 : 2;
   const std::string hardware =
@@ -183,7 +183,7 @@ std::unique_ptr<Client> SoundServer::start(std::vector<std::string> words) const
 }
 
 std::string SoundServer::run(const std::vector<std::string>& words) const {
-  const Outcome outcome = start(words)->wait();
+  const ProcessResult outcome = start(words)->wait();
   if (outcome.status != 0)
     throw std::runtime_error(words.front() + " said: " + outcome.err + daemons_.front()->err());
   return outcome.out;
@@ -191,7 +191,7 @@ std::string SoundServer::run(const std::vector<std::string>& words) const {
 
 std::unique_ptr<Client> SoundServer::play(std::vector<std::string> arguments,
                                           const std::string& variable) const {
-  arguments.insert(arguments.begin(), {program(), "play", "--headless"});
+  arguments.insert(arguments.begin(), {animac_path(), "play", "--headless"});
   std::vector<std::string> variables = environment();
   if (!variable.empty()) variables.push_back(variable);
   return std::make_unique<Client>(std::move(arguments), variables);

@@ -23,7 +23,7 @@ class SoundServer {
   std::vector<std::string> environment() const;
 
   // It is described as "The NAME card", starts at 48 kHz, and becomes the default.
-  void plug_in(const std::string& card, bool with_inputs = false);
+  void connect_port(const std::string& card, bool with_inputs = false);
   void unplug(const std::string& card);
   // All that the card has played at this rate, interleaved.
   std::vector<float> played(const std::string& card, int rate_hz) const;

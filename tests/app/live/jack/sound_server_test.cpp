@@ -50,7 +50,7 @@ bool has_been_silent(const SoundServer& server, const std::string& card) {
 
 std::string refusal_by(const SoundServer& server, std::vector<std::string> arguments) {
   arguments.insert(arguments.end(), {"stick", "--seconds=0.1"});
-  const Outcome outcome = server.play(arguments)->wait();
+  const ProcessResult outcome = server.play(arguments)->wait();
   CHECK(outcome.status == 1);
   return outcome.err;
 }
@@ -65,7 +65,7 @@ TEST_CASE("Behind a server, a stereo card gets X and Y alone, bit for bit, at it
   const TempDir folder;
   const std::string rig = slanted_rig(folder);
   SoundServer server(kind);
-  server.plug_in("stereo");
+  server.connect_port("stereo");
   const auto play = server.play({rig, "--device", device});
   REQUIRE(play->says("playing on"));
   CHECK_THAT(play->out(),
@@ -82,8 +82,8 @@ TEST_CASE("Behind a server, each signal reaches its own output of six, and the r
   const TempDir folder;
   const std::string rig = slanted_rig(folder);
   SoundServer server(kind);
-  server.plug_in("surround");
-  server.plug_in("speakers");
+  server.connect_port("surround");
+  server.connect_port("speakers");
   const auto play = server.play({rig, "--device=pulse", "--rate=48000"}, "PULSE_SINK=surround");
   std::vector<float> frame;
   for (std::size_t i = 0; const float sample : rendered_frame(rig, 48000, "x,y,z", 3)) {
@@ -99,7 +99,7 @@ TEST_CASE("What a server would mix or resample is refused, and nothing is played
   const std::string kind = GENERATE("PipeWire", "PulseAudio");
   CAPTURE(kind);
   SoundServer server(kind);
-  server.plug_in("stereo");
+  server.connect_port("stereo");
   CHECK_THAT(refusal_by(server, {"--device=default", "--channels=x,y,z"}),
              Contains("has 2 outputs"));
   CHECK_THAT(refusal_by(server, {"--device=default", "--rate=192000"}),
@@ -124,7 +124,7 @@ TEST_CASE("A card that another program is playing on is not resampled either") {
   const TempDir folder;
   const std::string rig = slanted_rig(folder);
   SoundServer server(kind);
-  server.plug_in("stereo");
+  server.connect_port("stereo");
   const auto other = server.start({"pacat", "--rate=48000", "--format=float32ne", "/dev/zero"});
   REQUIRE(eventually([&] {
     return server.run({"pactl", "list", "short", "sinks"}).find("RUNNING") != std::string::npos;
@@ -138,13 +138,13 @@ TEST_CASE("A card that is unplugged or muted is waited for, and the loudspeakers
   const std::string kind = GENERATE("PipeWire", "PulseAudio");
   CAPTURE(kind);
   SoundServer server(kind);
-  server.plug_in("speakers");
-  server.plug_in("stereo");
+  server.connect_port("speakers");
+  server.connect_port("stereo");
   const auto play = server.play({"stick", "--device=default"});
   REQUIRE(play->says("playing on The stereo card"));
   server.unplug("stereo");
   REQUIRE(play->warns("no sound card has \"The stereo card [" + kind));
-  server.plug_in("stereo");
+  server.connect_port("stereo");
   REQUIRE(play->says("back on The stereo card at 96000 Hz"));
 
   server.run({"pactl", "set-sink-mute", "stereo", "1"});
@@ -158,7 +158,7 @@ TEST_CASE(
   if (!SoundServer::can_run()) return;
   const TempDir folder;
   SoundServer server("PulseAudio");
-  server.plug_in("stereo");
+  server.connect_port("stereo");
   folder.write("animac/setup.toml", "device = \"The stereo card\"\nchannels = \"y,x\"\n");
   const auto play = [&] {
     return server
@@ -168,7 +168,7 @@ TEST_CASE(
         .out;
   };
   CHECK_THAT(play(), Contains("channels y,x"));
-  server.plug_in("speakers");
+  server.connect_port("speakers");
   CHECK_THAT(play(), Contains("channels x,y"));
 }
 
@@ -177,8 +177,8 @@ TEST_CASE("devices gives a server's cards as they are, and one that it holds as 
   const std::string kind = GENERATE("PipeWire", "PulseAudio");
   CAPTURE(kind);
   SoundServer server(kind);
-  server.plug_in("surround");
-  server.plug_in("stereo", true);
+  server.connect_port("surround");
+  server.connect_port("stereo", true);
   server.run({"pactl", "set-sink-volume", "surround", "40%"});
   const auto other = server.start({"pacat", "--rate=48000", "--format=float32ne", "/dev/zero"});
   REQUIRE(eventually([&] { return !server.played("stereo", 48000).empty(); }));
@@ -203,7 +203,7 @@ TEST_CASE("Behind a server, a card's own inputs are heard one by one") {
   CAPTURE(kind);
   const TempDir folder;
   SoundServer server(kind);
-  server.plug_in("surround", true);
+  server.connect_port("surround", true);
   const std::string rig = folder.write(
       "rig.toml", std::string(pointer_rig) +
                       "[[control]]\ninput = 5\ntarget = \"camera.pan_x\"\nrange = [-1, 1]\n");

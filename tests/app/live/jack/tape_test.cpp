@@ -4,9 +4,9 @@
 #include <csignal>
 #include <cstring>
 
-#include "media/wav_file.hpp"
 #include "app/live/jack/jack_peer.hpp"
 #include "app/live/jack/pointer_rig.hpp"
+#include "media/wav_file.hpp"
 
 using namespace animac;
 using namespace animac::test;
@@ -22,7 +22,7 @@ std::vector<float> samples_of(const std::string& path) {
 
 void quit(Client& play) {
   play.signal(SIGTERM);
-  const Outcome outcome = play.wait();
+  const ProcessResult outcome = play.wait();
   CHECK(outcome.err.empty());
   CHECK(outcome.status == 0);
 }
@@ -36,7 +36,7 @@ TEST_CASE("A live take, with MIDI from another process, renders to the samples t
   join(server);
   Probe probe(server, 3, "animac:in");
   const auto play =
-      server.play({"dancer", "--device", JackServer::card, "--set", "clock.refresh=47.3",
+      server.play({"dancer", "--device", JackServer::device, "--set", "clock.refresh=47.3",
                    "--record", folder / "take.wav", "--record-beam", folder / "beam.wav"});
   REQUIRE(play->says("recording to"));
   {
@@ -46,14 +46,14 @@ TEST_CASE("A live take, with MIDI from another process, renders to the samples t
     probe.turn_knob();
     probe.record(60000);
   }
-  const Recording card = probe.finish();
+  const Recording device = probe.finish();
   quit(*play);
 
   const auto holds_the_capture = [&](const std::string& path) {
     const std::vector<float> samples = samples_of(path);
     std::vector<float> captured;
-    for (std::size_t i = card.knob_sample - 10000; i < card.knob_sample + 50000; ++i) {
-      for (const std::vector<float>& channel : card.channels) captured.push_back(channel.at(i));
+    for (std::size_t i = device.knob_sample - 10000; i < device.knob_sample + 50000; ++i) {
+      for (const std::vector<float>& channel : device.channels) captured.push_back(channel.at(i));
     }
     return !std::ranges::search(samples, captured).empty();
   };
@@ -83,7 +83,7 @@ TEST_CASE("A tape that arrives on the card's inputs plays, and its pose is held 
   join(server);
   const Probe probe(server, 4);
   const auto play = server.play(
-      {rig, "--device", JackServer::card, "--channels", "x,y,z,navel.x", "--tape-input", "2"});
+      {rig, "--device", JackServer::device, "--channels", "x,y,z,navel.x", "--tape-input", "2"});
   REQUIRE(play->says("has not started"));
   {
     Peer daw("daw", samples_of(folder / "take.wav"), 4);
@@ -111,7 +111,7 @@ TEST_CASE("The tape's sound goes to the monitor's own outputs, while the figure 
   const JackServer server;
   const Probe probe(server, 2);
   const auto play =
-      server.play({"--tape", folder / "take.wav", "--loop", ":", "--monitor", JackServer::card});
+      server.play({"--tape", folder / "take.wav", "--loop", ":", "--monitor", JackServer::device});
   CHECK(eventually([&] {
     return std::abs(std::abs(probe.latest(0)) - 0.25F) +
                std::abs(std::abs(probe.latest(1)) - 0.5F) <

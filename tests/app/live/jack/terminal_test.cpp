@@ -20,17 +20,17 @@ using Catch::Contains;
 namespace {
 
 // `animac play` in a tmux server of the test's own.
-class Window {
+class TmuxWindow {
  public:
-  Window(const std::string& rig, const std::string& locale, const JackServer* server = nullptr)
+  TmuxWindow(const std::string& rig, const std::string& locale, const JackServer* server = nullptr)
       : environment_(server != nullptr ? server->environment() : no_server) {
     environment_.push_back("XDG_CONFIG_HOME=" + folder_.path().string());
     tmux({"new-session", "-d", "-x", "80", "-y", "24", "-c", folder_.path().string(), "sh", "-c",
-          "trap : INT; LC_ALL=$0 \"$@\"; echo ended with $?; read line", locale, program(), "play",
-          folder_.write("rig.toml", rig), "--rate", "48000",
-          server != nullptr ? std::string("--device=") + JackServer::card : "--virtual"});
+          "trap : INT; LC_ALL=$0 \"$@\"; echo ended with $?; read line", locale, animac_path(),
+          "play", folder_.write("rig.toml", rig), "--rate", "48000",
+          server != nullptr ? std::string("--device=") + JackServer::device : "--virtual"});
   }
-  ~Window() {
+  ~TmuxWindow() {
     try {
       tmux({"kill-session"});
     } catch (const std::exception& error) {
@@ -94,7 +94,7 @@ class PseudoTerminal {
   std::vector<std::string> play(std::vector<std::string> arguments) const {
     arguments.insert(arguments.begin(),
                      {"sh", "-c", R"(ulimit -c 0; TERM=xterm-256color exec "$@" <"$0" >"$0")",
-                      path_, program(), "play"});
+                      path_, animac_path(), "play"});
     return arguments;
   }
 
@@ -130,8 +130,8 @@ class PseudoTerminal {
 
 TEST_CASE("The keys choose a bone and turn it, and the picture follows") {
   if (!can_run("tmux")) return;
-  const Window window(std::string("[[bone]]\nname = \"stub\"\nlength = 0\n") + pointer_rig,
-                      "C.UTF-8");
+  const TmuxWindow window(std::string("[[bone]]\nname = \"stub\"\nlength = 0\n") + pointer_rig,
+                          "C.UTF-8");
   REQUIRE(window.shows(">stub"));
   // 0.6 of the 11 rows above the centre.
   CHECK(eventually([&] { return window.lit_rows() >= 6 && window.lit_rows() <= 8; }));
@@ -157,7 +157,7 @@ TEST_CASE("The keys choose a bone and turn it, and the picture follows") {
 
 TEST_CASE("The view lives through any size of window, and Ctrl-C ends it") {
   if (!can_run("tmux")) return;
-  const Window window(pointer_rig, "C.UTF-8");
+  const TmuxWindow window(pointer_rig, "C.UTF-8");
   REQUIRE(window.shows(">pointer"));
   window.resize(20, 3);
   CHECK(window.shows("too"));
@@ -174,7 +174,7 @@ TEST_CASE("The view lives through any size of window, and Ctrl-C ends it") {
 
 TEST_CASE("Quitting names every take, even one that was under way") {
   if (!can_run("tmux")) return;
-  const Window window(pointer_rig, "C.UTF-8");
+  const TmuxWindow window(pointer_rig, "C.UTF-8");
   REQUIRE(window.shows("virtual scope"));
   for (const char* news : {"recording to take.wav", "s in take.wav", "recording to take-2.wav"}) {
     window.press({"*"});
@@ -187,7 +187,7 @@ TEST_CASE("Quitting names every take, even one that was under way") {
 
 TEST_CASE("Without UTF-8 the picture is plain characters") {
   if (!can_run("tmux")) return;
-  const Window window("[[bone]]\nname = \"b\\u00e9b\\u00e9\"\nlength = 0.6\nr = 0.3\n", "C");
+  const TmuxWindow window("[[bone]]\nname = \"b\\u00e9b\\u00e9\"\nlength = 0.6\nr = 0.3\n", "C");
   CHECK(window.shows(">b?b?"));
   CHECK(eventually([&] { return window.screen().find_first_of("#*") != std::string::npos; }));
   CHECK(std::ranges::all_of(window.screen(), [](unsigned char byte) { return byte < 128; }));
@@ -217,8 +217,9 @@ TEST_CASE("A stuck terminal holds up neither the beam, the knobs nor the end") {
   PseudoTerminal terminal;
   const auto before = terminal.modes();
   Probe probe(server, 3, "animac:in");
-  Client play(terminal.play({folder.write("rig.toml", pointer_rig), "--device", JackServer::card}),
-              server.environment());
+  Client play(
+      terminal.play({folder.write("rig.toml", pointer_rig), "--device", JackServer::device}),
+      server.environment());
   REQUIRE(terminal.receives("dropouts"));
 
   terminal.jam();
@@ -237,7 +238,7 @@ TEST_CASE("A stuck terminal holds up neither the beam, the knobs nor the end") {
 TEST_CASE("The terminal says that the card is away, keeps its keys, and goes back to the card") {
   if (!can_run("tmux") || !can_run("jackd")) return;
   JackServer server;
-  const Window window(pointer_rig, "C.UTF-8", &server);
+  const TmuxWindow window(pointer_rig, "C.UTF-8", &server);
   REQUIRE(window.shows("system  load"));
   window.press({"Space"});
   REQUIRE(window.shows("BLACKOUT"));
@@ -247,7 +248,7 @@ TEST_CASE("The terminal says that the card is away, keeps its keys, and goes bac
   window.press({"Space"});
   CHECK(window.shows("virtual scope  load"));
 
-  server.come_back(48000);
+  server.restart(48000);
   CHECK(window.shows("system  load"));
   CHECK_THAT(window.screen(), !Contains("waiting for"));
   window.press({"q"});

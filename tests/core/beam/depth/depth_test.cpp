@@ -39,7 +39,7 @@ Settings showing(DepthDisplay display, Settings more = {}) {
   return more;
 }
 
-Act fence(const Settings& changes) {
+Program fence(const Settings& changes) {
   Rig rig({{"a"}, {"b"}, {"c"}, {"d"}});
   const Settings usual{
       {"bone.*.length", post_length}, {"bone.*.r", 0},      {"bone.*.phi", 0},
@@ -62,8 +62,8 @@ Act fence(const Settings& changes) {
 
 // An engine with a recorder on each output.
 struct Bench {
-  Bench(Act act, std::string_view channels)
-      : engine(std::move(act), {rate_hz, parse_routing(channels)}),
+  Bench(Program program, std::string_view channels)
+      : engine(std::move(program), {rate_hz, parse_routing(channels)}),
         events(engine.add_sender()),
         tracks(static_cast<std::size_t>(engine.channels())) {}
 
@@ -84,8 +84,9 @@ struct Bench {
 };
 
 template <std::size_t Channels>
-std::array<Floats, Channels> recorded(Act act, std::string_view channels, std::size_t samples) {
-  Bench bench(std::move(act), channels);
+std::array<Floats, Channels> recorded(Program program, std::string_view channels,
+                                      std::size_t samples) {
+  Bench bench(std::move(program), channels);
   bench.play(samples);
   std::array<Floats, Channels> tracks;
   std::ranges::move(bench.tracks, tracks.begin());
@@ -335,8 +336,8 @@ TEST_CASE("The drive is a sine that never jumps, and is silent unless a display 
   CHECK(peak_of_next(cycle) == 0);
   bench.set(param_id("depth.display"), static_cast<float>(DepthDisplay::slit));
   bench.play(2 * cycle);
-  for (const Setting idle :
-       {Setting{param_id("beam.blackout"), 1}, Setting{param_id("camera.zoom"), 0}}) {
+  for (const ParamValue idle :
+       {ParamValue{param_id("beam.blackout"), 1}, ParamValue{param_id("camera.zoom"), 0}}) {
     bench.set(idle.id, idle.value);
     bench.play(cycle);
     for (std::size_t i = drive.size() - cycle; i < drive.size(); ++i) {
@@ -366,19 +367,19 @@ TEST_CASE("No display depends on the block size or rests lit, whatever its setti
   constexpr std::string_view channels = "x,x_left,x_right,y,z,red,green,slit";
   std::mt19937 random(7);
   for (int trial = 0; trial < 60; ++trial) {
-    Act act = figure({{"depth.display", trial % 5}, {"oscillator.sway.depth", 30}});
+    Program program = figure({{"depth.display", trial % 5}, {"oscillator.sway.depth", 30}});
     for (const char* target :
          {"depth.eyes", "depth.distance", "depth.rate", "depth.phase", "depth.swing", "depth.gap",
           "depth.layers", "clock.refresh", "camera.zoom"}) {
-      const ParamId id = act.rig.params().match(target).front();
-      const ParamSpec& row = act.rig.params().spec(id);
+      const ParamId id = program.rig.params().match(target).front();
+      const ParamSpec& row = program.rig.params().spec(id);
       const std::array choices{
           row.default_value, row.default_value, row.limits.min, row.limits.max, 1e-30F, 1.37F};
-      act.rig.set_rest(id, choices[random() % choices.size()]);
+      program.rig.set_rest(id, choices[random() % choices.size()]);
     }
-    const float refresh_hz = act.rig.rest()[param_id("clock.refresh")];
-    Bench whole(act, channels);
-    Bench pieces(act, channels);
+    const float refresh_hz = program.rig.rest()[param_id("clock.refresh")];
+    Bench whole(program, channels);
+    Bench pieces(program, channels);
     whole.play(9000, 9000);
     pieces.play(9000, 37);
     INFO("trial " << trial);
