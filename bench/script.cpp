@@ -22,7 +22,7 @@ std::string bend(int i) {
                     : "circle { normal y; radius 1; angle 50; }\n";
 }
 
-// All that is absolute stands at one end, so it has to be handed along the whole path.
+// The absolute values are all at one end, so they must propagate along the whole path.
 std::string from_the_start(int count) {
   return "a { move { straight { length 1; startspeed 2; }" + repeated(count - 1, bend) + "} }";
 }

@@ -1,6 +1,5 @@
-// Preloaded into animac by the soak, to time each of its JACK callbacks from outside. The program
-// cannot do this itself, since asking for a thread's own time is a call to the system.
-//
+// Preloaded into animac by the soak test, to time each of its JACK callbacks from outside. animac
+// cannot do this itself, since reading a thread's own time is a system call.
 // At the end it writes a line for each client to the file that SOAK_WATCH names: its name, its
 // callbacks, how many of them slept or waited for the disk, how many met a page fault, the longest
 // by the clock in microseconds, and then how many took each number of microseconds of processor
@@ -25,7 +24,7 @@ long microseconds(clockid_t clock) {
   return now.tv_sec * 1'000'000 + now.tv_nsec / 1000;
 }
 
-// A wait is the thread's giving the processor up, as opposed to having it taken away.
+// A wait is a voluntary context switch, as opposed to being preempted.
 struct StallCounts {
   long waits, faults;
 };

@@ -1,4 +1,5 @@
-// libFuzzer's way in. ANIMAC_FUZZ_TARGET names the target; without it, they are listed.
+// The libFuzzer entry points. ANIMAC_FUZZ_TARGET names the target; without it, the targets are
+// listed.
 
 #include <fmt/format.h>
 
@@ -18,7 +19,7 @@ namespace {
 
 const animac::fuzz::Target* chosen = nullptr;
 
-// Changed a byte at a time, text seldom parses. These changes keep to its grain.
+// Text seldom parses after byte-level mutations, so these mutate whole numbers, words and lines.
 class TextMutator {
  public:
   TextMutator(std::string text, unsigned seed) : text_(std::move(text)), random_(seed) {}

@@ -1,4 +1,4 @@
-// Other programs' files. Each is made a rig of as `animac import` would, and drawn.
+// Imported file formats. Each input is turned into a rig, as `animac import` would, and drawn.
 
 #include <cmath>
 
@@ -27,7 +27,7 @@ void draw_art(Program program) {
   play(std::move(program), 1);
 }
 
-// A file that an act holds is not read again.
+// A file that a live program holds stays cached, and is not read again.
 void keep_wedge_cached() {
   static const Program holder =
       load_program_text("bone = [{ name = 'a', length = 1, art = 'wedge.obj' }]");

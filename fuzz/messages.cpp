@@ -1,4 +1,4 @@
-// What arrives during a show: MIDI, a harness's serial line and OSC.
+// Live input: MIDI, a harness's serial line and OSC.
 
 #include <cmath>
 #include <vector>
@@ -50,7 +50,7 @@ bool reference_match(std::string_view pattern, std::string_view part) {
 
 }  // namespace
 
-// Messages, each after a byte that has its size and, in its top bit, whether a frame goes by.
+// Messages, each after a byte that holds its size and, in its top bit, whether to render a frame.
 void fuzz_midi(std::string_view bytes) {
   Engine engine(puppet(), low_rate_output());
   EventQueue& events = engine.add_sender();

@@ -1,5 +1,6 @@
-// Runs each target on its files under the folder named, with no fuzzer. A target must take all
-// its seeds, or else it would search from nowhere. What once failed, found-*, may be refused.
+// Runs each target on its files under the given folder, with no fuzzer. A target must accept all
+// its seeds, or fuzzing would have no valid start. Regression inputs, named found-*, may be
+// rejected.
 
 #include <fmt/format.h>
 

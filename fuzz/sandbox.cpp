@@ -20,7 +20,7 @@ extern "C" const char* __lsan_default_suppressions() { return "leak:libcairo.so"
 namespace animac::fuzz {
 namespace {
 
-// A text may be a rig in its turn, so no escape gets through either.
+// A string may itself be an embedded rig, so backslash escapes are rejected too.
 bool could_escape(const TomlNode& node) {
   const std::string& text = node.text;
   for (std::size_t i = 0; i < text.size(); ++i) {

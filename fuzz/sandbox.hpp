@@ -13,26 +13,26 @@ namespace animac::fuzz {
 using test::read_file;
 using test::TempDir;
 
-// Ends the program, as a finding, unless it holds.
+// Aborts, reporting a finding, unless `holds`.
 void require(bool holds, std::string_view otherwise);
 
-// Takes all up to the mark off the front, and the mark too.
+// Consumes up to and including `mark`, and returns what came before it.
 std::string_view take_until(std::string_view& bytes, std::string_view mark);
-// Takes a number of so many bytes off the front, the lowest first. Those that are missing are 0.
+// Consumes a little-endian number of `count` bytes. Missing bytes are 0.
 unsigned take_bytes(std::string_view& bytes, unsigned count);
 
 // The working folder from the first call on, and the only one that an input can reach. It has
 // puppet.toml, and a small file of each kind that a rig may name.
 const TempDir& sandbox();
-// Refuses TOML with a text that could be a path out of that folder.
+// Throws Error if a string in the TOML could be a path out of that folder.
 void check_sandboxed(std::string_view toml);
 
-// With its artwork read, unless that would start ffmpeg. Throws Error.
+// Loads a rig and its assets, skipping the assets if they would start ffmpeg. Throws Error.
 Program load_program_text(std::string_view rig);
 // A small rig with one of most things, and a control of every kind.
 const Program& puppet();
 
-// At the lowest rate, since samples are what drawing costs.
+// Uses the lowest rate, since drawing costs time per sample.
 OutputSetup low_rate_output();
 // Requires that every sample of the next frames is within ±1.
 void play(Engine& engine, int frames);

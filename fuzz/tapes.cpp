@@ -109,7 +109,8 @@ const RawTape& short_take() {
   return take;
 }
 
-// Random samples would never pass the checks on a tape, so the bytes say what befalls a good one.
+// Random samples would never pass a tape's checks, so the bytes describe how to corrupt a valid
+// one.
 void corrupt(RawTape& tape, std::string_view& bytes) {
   std::vector<float>& samples = tape.samples;
   const std::size_t width = tape.width;
@@ -143,7 +144,7 @@ void corrupt(RawTape& tape, std::string_view& bytes) {
       std::copy_n(at(i), std::min(width, tape.width), &other[i * tape.width]);
     samples = std::move(other);
   }
-  if (kind == 8) {  // a clock word tells a lie, with a good CRC
+  if (kind == 8) {  // a wrong clock word, with a valid CRC
     const auto pulse =
         find_pulse({samples, width}, static_cast<std::ptrdiff_t>(from) - 2,
                    static_cast<std::ptrdiff_t>(length) - std::ptrdiff_t{frame_samples});
@@ -175,7 +176,7 @@ void use_tape(const RawTape& raw) {
 
 }  // namespace
 
-// Ten bytes for each mishap.
+// Ten bytes for each corruption.
 void fuzz_tape(std::string_view bytes) {
   RawTape tape = short_take();
   for (bytes = bytes.substr(0, 80); !bytes.empty();) corrupt(tape, bytes);
@@ -197,7 +198,8 @@ void fuzz_label(std::string_view bytes) {
   use_tape(tape);
 }
 
-// Bones, gates, and then the digits of the entries and the names. The count and the CRC are mended.
+// Bones, gates, and then the digits of the entries and the names. The count and the CRC are made
+// valid.
 void fuzz_directory(std::string_view bytes) {
   const std::size_t bones = take_bytes(bytes, 2) % (max_bones + 1);
   const int gates = std::clamp(static_cast<int>(take_bytes(bytes, 2)), min_gates, max_gates);

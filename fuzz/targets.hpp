@@ -5,8 +5,8 @@
 
 namespace animac::fuzz {
 
-// Reads any bytes as one kind of input, and puts what it has read to use. It may refuse them by
-// throwing Error. Any other exception, like a crash, is a finding.
+// Reads any bytes as one kind of input, and uses the result. It may reject them by throwing Error.
+// Any other exception, like a crash, is a finding.
 using Reader = void(std::string_view bytes);
 
 struct Target {
@@ -17,7 +17,7 @@ struct Target {
 
 std::span<const Target> targets();
 
-// Whether the target took the bytes.
+// Returns whether the target accepted the bytes.
 bool run(const Target& target, std::string_view bytes);
 
 // texts.cpp
@@ -27,7 +27,7 @@ Reader fuzz_text, fuzz_flags, fuzz_rig, fuzz_splice, fuzz_append, fuzz_map, fuzz
 Reader fuzz_midi, fuzz_serial, fuzz_osc, fuzz_pattern;
 // tapes.cpp
 Reader fuzz_tape, fuzz_label, fuzz_directory, fuzz_csv, fuzz_smf, fuzz_wav;
-// foreign.cpp
+// imports.cpp
 Reader fuzz_bvh, fuzz_svg, fuzz_obj, fuzz_weights, fuzz_picture, fuzz_font;
 
 }  // namespace animac::fuzz

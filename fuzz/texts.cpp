@@ -37,7 +37,7 @@
 namespace animac::fuzz {
 namespace {
 
-// One change of the patch panel's: a letter for its kind, and a digit for what it acts on.
+// One patch panel edit: a letter for its kind, and a digit for what it acts on.
 void edit(RigEditor& rig, char kind, std::size_t number) {
   const std::size_t bones = rig.rig().bones().size();
   const std::vector<double> times = rig.key_times();
@@ -70,7 +70,7 @@ void edit(RigEditor& rig, char kind, std::size_t number) {
   }
 }
 
-// Each that a control listens to goes from one end to the other.
+// Moves every knob that a control uses from one end to the other.
 void turn_every_knob(Engine& engine, const std::vector<Control>& controls) {
   EventQueue& events = engine.add_sender();
   for (const std::uint8_t position : {0, 127, 1}) {
@@ -210,7 +210,7 @@ void fuzz_scenes(std::string_view bytes) {
     const MapFile map = read_map(file, rig);
     require(std::ranges::count(map.scenes, 2, &Scene::number) == 1, "the scene was not stored");
   } catch (const Error& error) {
-    // A value may be unfit for this rig, but then it was so before.
+    // A value may be invalid for this rig, but only if it already was.
     TomlFile before(bytes, "input");
     read_map(before, rig);
     require(false, error.what());

@@ -5,20 +5,20 @@
 
 namespace animac {
 
-// Stands between a driver's thread and what its callback uses. A driver that has hung cannot be
-// stopped and may yet wake, so its callback is shut out instead.
+// Guards the data that a driver's callback uses. A hung driver cannot be stopped and may wake
+// later, so its callback is locked out instead.
 class CallbackGate {
  public:
-  // [control] What was written before this is seen by whoever then passes.
+  // [control] Earlier writes are visible to any callback that then runs.
   void open() noexcept { open_ = true; }
 
-  // [control] On return no one is inside, and no one will be.
+  // [control] On return no callback is running its work, and none will.
   void close() noexcept {
     open_ = false;
     while (inside_) std::this_thread::yield();
   }
 
-  // [driver] Does the work if the gate is open, and says whether it was. Never waits.
+  // [driver] Runs `work` if the gate is open, and returns whether it did. Never waits.
   template <class Work>
   bool run_if_open(const Work& work) {
     inside_ = true;

@@ -39,7 +39,8 @@ void Joysticks::run() {
 
 namespace {
 
-// A stick does not spring back to quite the middle. Up is made positive, as it is on the screen.
+// Applies a dead zone, since a stick does not centre exactly. Up is made positive, as on the
+// screen.
 float stick_level(int position, int axis) {
   constexpr float dead = 0.06F;
   const float level = std::clamp(static_cast<float>(position) / 32767, -1.0F, 1.0F);
@@ -66,7 +67,7 @@ class Stick {
     return name != nullptr ? name : "a joystick";
   }
 
-  // How things stand at first is no move. One that has gone lets go of everything.
+  // The initial state produces no events. An unplugged joystick returns everything to that state.
   void poll(int number, const std::function<void(const JoystickEvent&)>& on_event) {
     const std::array now = is_attached() ? std::array{axes(), buttons()} : rest_;
     if (++polls_ < settling_polls) rest_ = last_ = now;
@@ -141,7 +142,7 @@ void open_new_sticks(Sticks& sticks) {
 
 bool Joysticks::are_supported() noexcept { return true; }
 
-// By polling, so that a window that stalls, or the lack of one, makes no difference.
+// Polls, so that it works with a stalled window or with none.
 void Joysticks::run() {
   std::unique_lock lock(sdl_mutex());
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");

@@ -10,7 +10,7 @@ namespace animac {
 
 inline constexpr int max_joysticks = 16;
 
-// One change of a stick or a button. All count from 1.
+// One change of an axis or a button. All numbers count from 1.
 struct JoystickEvent {
   int joystick = 1;
   bool is_button = false;
@@ -18,8 +18,8 @@ struct JoystickEvent {
   float level = 0;  // from -1 to 1, or for a button 0 or 1
 };
 
-// Joysticks and game pads, as they are plugged in and out, on a thread of their own. A pad that SDL
-// knows has the same numbers whoever made it. A hat is two more axes.
+// Polls joysticks and game pads on its own thread, with hot-plugging. A pad that SDL knows has the
+// same numbering whoever made it. A hat counts as two more axes.
 class Joysticks {
  public:
   struct Hooks {
@@ -40,7 +40,7 @@ class Joysticks {
   std::thread thread_;
 };
 
-// SDL's parts may be started and stopped by only one thread at a time.
+// Only one thread at a time may start or stop SDL's subsystems.
 std::mutex& sdl_mutex();
 
 }  // namespace animac

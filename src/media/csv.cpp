@@ -13,7 +13,7 @@ std::string csv_text(std::string_view text) {
   return text.find_first_of("\",;\t\r\n") == std::string_view::npos ? field : '"' + field + '"';
 }
 
-// Adding zero clears a minus from it.
+// Adding zero turns -0 into 0.
 std::string csv_number(double number) { return fmt::format("{:.9g}", number + 0.0); }
 
 }  // namespace animac

@@ -5,11 +5,11 @@
 
 namespace animac {
 
-// Text as one field, quoted as RFC 4180 asks. What a spreadsheet would run as a formula gets an
-// apostrophe in front.
+// Text as one field, quoted per RFC 4180. Text that a spreadsheet would run as a formula gets a
+// leading apostrophe.
 std::string csv_text(std::string_view text);
 
-// With nine significant digits, which give any float back exactly.
+// Uses nine significant digits, so any float round-trips exactly.
 std::string csv_number(double number);
 
 }  // namespace animac

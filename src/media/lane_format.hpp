@@ -8,7 +8,7 @@
 
 namespace animac {
 
-// What lanes can be taken out as, and brought back from.
+// The file formats for exporting and importing lanes.
 enum class LaneFormat { csv, midi, wav };
 
 inline std::string file_extension(const std::string& name) {

@@ -44,7 +44,7 @@ constexpr int data_bytes(std::uint8_t status) {
   return status == 0xf1 || status == 0xf3 ? 1 : 0;  // time code, song select
 }
 
-// Walks through one part of a file, and throws rather than leave it.
+// Reads one part of a file, and throws instead of running past its end.
 class ByteReader {
  public:
   ByteReader(std::string_view bytes, std::string_view file, std::size_t offset = 0)
@@ -53,7 +53,7 @@ class ByteReader {
   std::string_view rest() const { return rest_; }
   bool done() const { return rest_.empty(); }
 
-  // Passes over so many bytes, and gives a reader of them alone.
+  // Consumes `count` bytes and returns a reader for just those.
   ByteReader take(std::size_t count, std::string_view name = "event") {
     need(count);
     ByteReader part = *this;
@@ -79,7 +79,7 @@ class ByteReader {
     return value;
   }
 
-  // Seven bits to a byte, and the eighth says that more follow.
+  // A variable-length quantity: seven bits per byte, with the top bit set if more follow.
   std::uint32_t variable_length() {
     const ByteReader start = *this;
     std::uint32_t value = 0;
@@ -111,7 +111,7 @@ class ByteReader {
   std::size_t offset_;
 };
 
-// Passes over any chunks that other programs have added, and the one with this tag.
+// Consumes and returns the next chunk with this tag, skipping unknown chunks before it.
 ByteReader next_chunk(ByteReader& in, std::string_view tag, std::string_view name,
                       std::endian order = std::endian::big) {
   for (;;) {
@@ -132,7 +132,7 @@ ByteReader unwrap_rmid(ByteReader file) {
 struct MidiFileHeader {
   bool sequential_tracks = false;
   std::uint32_t tracks = 0;
-  double ticks_per_beat = 0;  // 0 where ticks count time code, which has no tempo
+  double ticks_per_beat = 0;  // 0 for SMPTE timing, which has no tempo
   double first_tick_s = 0;
 };
 
@@ -160,7 +160,7 @@ MidiFileHeader read_header(ByteReader& file) {
   return header;
 }
 
-// A message, a change of tempo or, with neither, the end of a track.
+// A message, a tempo change or, with neither, the end of a track.
 struct MidiFileEvent {
   std::int64_t tick = 0;
   MidiMessage message{};
@@ -177,7 +177,7 @@ MidiMessage read_message(ByteReader& in, std::uint8_t status) {
   return {status, data(1), data(2)};
 }
 
-// An escape holds raw bytes for the wire, so it may be a piece of anything.
+// An escape event holds raw MIDI bytes, so it may be a fragment of any message.
 void read_escape(ByteReader in, std::int64_t tick, const auto& take) {
   while (!in.done()) {
     const std::uint8_t status = in.byte();
@@ -188,8 +188,8 @@ void read_escape(ByteReader in, std::int64_t tick, const auto& take) {
   }
 }
 
-// Like other players, it forgives what sequencers write against the standard: running status
-// across a meta event, system messages outside an escape, and no End of Track.
+// Like other players, this accepts common violations of the standard: running status across a meta
+// event, system messages outside an escape, and a missing End of Track.
 void read_track(ByteReader in, const auto& take, MidiTrack* words = nullptr) {
   std::int64_t tick = 0;
   std::uint8_t running_status = 0;
@@ -218,7 +218,7 @@ void read_track(ByteReader in, const auto& take, MidiTrack* words = nullptr) {
   take(MidiFileEvent{tick});
 }
 
-// Gives events their times, in order, after all that a score has so far.
+// Converts events' ticks to seconds, in order, and appends them to a sequence.
 class TickConverter {
  public:
   TickConverter(MidiSequence& sequence, const MidiFileHeader& header)
@@ -241,13 +241,13 @@ class TickConverter {
  private:
   MidiSequence& score_;
   double ticks_per_beat_;
-  // Times count from the last change of tempo, so that rounding does not pile up.
+  // Times count from the last tempo change, so that rounding errors do not accumulate.
   std::int64_t since_tick_ = 0;
   double since_s_;
   double tick_s_;
 };
 
-// Plays tracks together.
+// Merges simultaneous tracks and appends them.
 void append(MidiSequence& sequence, std::vector<MidiFileEvent> events,
             const MidiFileHeader& header) {
   for (std::size_t i = 0; i < events.size(); ++i) events[i].order = i;
@@ -257,8 +257,8 @@ void append(MidiSequence& sequence, std::vector<MidiFileEvent> events,
   for (const MidiFileEvent& event : events) converter.add_event(event);
 }
 
-// By another track's tempos, and with no list of events, since it may be vast. Its own tempos go
-// into `found`, if that is given.
+// Times a track by another's tempos, without building an event list, which could be huge. Its own
+// tempo changes go into `found`, if given.
 MidiTrack read_timed_track(ByteReader in, const MidiFileHeader& header,
                            std::span<const MidiFileEvent> tempos,
                            std::vector<MidiFileEvent>* found) {
@@ -281,7 +281,7 @@ void check_duration(const MidiSequence& sequence, const std::string& name) {
               "check its tempo and export it again");
 }
 
-// The next chunk with its tag and length, or as much of it as there is.
+// The next chunk, including its tag and length, or as much of it as the file has.
 std::string load_chunk(std::istream& file, const std::string& name) {
   constexpr std::size_t lead = 8;
   std::string bytes;

@@ -14,7 +14,7 @@ std::string big_endian_bytes(std::uint64_t number, unsigned count) {
   return bytes;
 }
 
-// Seven bits to a byte, and the eighth says that more follow.
+// A variable-length quantity: seven bits per byte, with the top bit set if more follow.
 std::string variable_length_bytes(std::uint64_t number) {
   std::string bytes(1, static_cast<char>(number & 0x7fU));
   for (number >>= 7U; number != 0; number >>= 7U)
@@ -29,7 +29,7 @@ MidiWriter::MidiWriter(const std::filesystem::path& path, std::size_t tracks, Re
   add(0, MidiMeta::tempo, big_endian_bytes(1'000'000 * ticks_per_beat / ticks_per_s, 3));
 }
 
-// A wait has at most four bytes, so a longer one is broken up with empty texts.
+// A delta time has at most four bytes, so a longer one is split with empty text events.
 void MidiWriter::write_delta_time(std::size_t track, std::int64_t tick) {
   constexpr std::int64_t longest = 0x0fffffff;
   TrackState& state = track_states_[track];

@@ -16,8 +16,8 @@ enum class MidiMeta : std::uint8_t {
   tempo = 0x51
 };
 
-// Writes a Standard MIDI File of format 1 in constant memory, whole or not at all. The tracks may
-// grow side by side, each in order of time. Everything throws Error.
+// Writes a format 1 Standard MIDI File atomically, in constant memory. Tracks may be written
+// interleaved, each in time order. Every call may throw Error.
 class MidiWriter {
  public:
   static constexpr int ticks_per_beat = 960;
@@ -26,9 +26,9 @@ class MidiWriter {
   MidiWriter(const std::filesystem::path& path, std::size_t tracks,
              Replace replace = Replace::render);
 
-  // At the time of that track's last message.
+  // Adds a meta event at the time of that track's last message.
   void add(std::size_t track, MidiMeta kind, std::string_view bytes);
-  // One that has two data bytes.
+  // Adds a message that has two data bytes.
   void add(std::size_t track, std::int64_t tick, const MidiMessage& message);
 
   void commit(std::int64_t end_tick);

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Gathers the small pieces in which libsndfile writes integers. Larger ones mostly pass it by.
+// Batches libsndfile's small writes of integer samples. Larger writes mostly bypass it.
 constexpr std::size_t buffer_bytes = 65536;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
@@ -53,7 +53,7 @@ OutputFile::OutputFile(fs::path path, Replace replace)
   if (!fs::status_known(old)) fail(failure);
   fifo_ = fs::is_fifo(old);
   if (fifo_) {
-    // A FIFO cannot seek, so its bytes wait in a nameless file.
+    // A FIFO cannot seek, so the data is buffered in an anonymous file.
     stream_.reset(std::tmpfile());
     if (!stream_) fail(last_error());
   } else if (fs::exists(old) && !fs::is_regular_file(old)) {

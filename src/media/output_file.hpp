@@ -30,14 +30,14 @@ class OutputFile {
   ~OutputFile();
 
   const std::filesystem::path& path() const noexcept { return path_; }
-  // Where it grows, for another program to write. Empty for a device or a FIFO.
+  // The temporary file, for another program to write. Empty for a device or a FIFO.
   const std::filesystem::path& temp_path() const noexcept { return temp_path_; }
 
-  // Fails now if the disk lacks room for so many bytes, rather than once it is full.
+  // Fails now if the disk lacks room for this many bytes, rather than when it fills up.
   void require_space(std::int64_t bytes) const;
 
   void write(std::string_view bytes);
-  // Goes back to mend a header, or on to the end again.
+  // For going back to patch a header, and returning to the end.
   void seek(std::int64_t position);
   std::int64_t position() const noexcept { return position_; }
   std::int64_t size() const noexcept { return size_; }
@@ -57,7 +57,7 @@ class OutputFile {
 
   std::filesystem::path path_;
   Replace replace_;
-  std::filesystem::path target_;     // what `path_` leads to
+  std::filesystem::path target_;     // `path_` with symlinks resolved
   std::filesystem::path temp_path_;  // empty if there is none to remove
   std::vector<char> buffer_;         // outlives the stream
   Stream stream_;

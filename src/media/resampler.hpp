@@ -8,8 +8,8 @@ struct soxr;
 
 namespace animac {
 
-// Changes the rate of a stream of interleaved frames. The first to come out stands at the same time
-// as the first that went in.
+// Changes the rate of a stream of interleaved frames. The first output frame is time-aligned with
+// the first input frame.
 class Resampler {
  public:
   Resampler(double from_hz, double to_hz, int channels);

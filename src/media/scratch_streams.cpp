@@ -70,7 +70,7 @@ void ScratchStreams::fetch(Chain& chain) {
                    std::fread(chain.head.data(), block_bytes_, 1, file_.get()) == 1);
 }
 
-// In strides, because a long has only 32 bits on Windows.
+// Seeks in steps, because a long has only 32 bits on Windows.
 void ScratchStreams::seek(std::int64_t offset) {
   constexpr std::int64_t stride = 1 << 30U;
   check_scratch_io(std::fseek(file_.get(), static_cast<long>(offset % stride), SEEK_SET) == 0);

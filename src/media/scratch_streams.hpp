@@ -10,8 +10,9 @@
 
 namespace animac {
 
-// Streams of bytes that grow side by side, and are then each read once from the start. They wait in
-// a nameless file, so that rows can become columns in constant memory. Everything throws Error.
+// Byte streams that are appended to in any order, then each read once from the start. They are
+// stored in an anonymous file, so that rows can be transposed to columns in constant memory. Every
+// call may throw Error.
 class ScratchStreams {
  public:
   explicit ScratchStreams(std::size_t streams);
@@ -19,14 +20,14 @@ class ScratchStreams {
   void append(std::size_t stream, std::string_view bytes);
   std::int64_t size(std::size_t stream) const noexcept { return chains_[stream].size; }
 
-  // Says how many bytes it gave, which is fewer only at the end.
+  // Returns the number of bytes read, which is short only at the end.
   std::size_t read(std::size_t stream, std::span<char> out);
 
  private:
-  // Each block in the file begins with the place of the next.
+  // Each block in the file begins with the offset of the next.
   struct Chain {
     std::string head, tail;  // before the blocks and after them
-    std::size_t taken = 0;   // of the head
+    std::size_t taken = 0;   // bytes read from the head
     std::int64_t size = 0;
     std::int64_t blocks = 0;
     std::int64_t read_offset = 0;

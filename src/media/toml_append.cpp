@@ -33,7 +33,8 @@ CodeUnits to_utf16(std::string_view utf8) {
   return units;
 }
 
-// How a file that `plain_text` accepts was saved, and so how to write more of it.
+// The encoding and line ends of a file that `decode_text` accepts, for writing more in the same
+// form.
 class Encoding {
  public:
   explicit Encoding(std::string_view bytes)
@@ -98,7 +99,7 @@ std::string whole_lines(std::string_view text) {
   return std::string(text) + (text.empty() || text.ends_with('\n') ? "" : "\n");
 }
 
-// What must follow plain text for a blank line to stand below it.
+// The newlines to append so that the text ends with a blank line.
 std::string_view gap_after(std::string_view text) {
   if (text.empty()) return "";
   if (!text.ends_with('\n')) return "\n\n";
@@ -146,7 +147,7 @@ void append_to_toml(const std::filesystem::path& path, std::string_view tables,
   std::error_code ignored;
   const bool absent = status(path, ignored).type() == std::filesystem::file_type::not_found;
   const std::string before = absent ? "" : read_text_bytes(path);
-  // First alone, so that a fault of its own is reported where the user will find it.
+  // Parsed alone first, so that an existing error is reported at its true location.
   parse_toml(decode_text(before, file), file);
 
   const std::string after = spliced(before, tables, top_keys, file);

@@ -27,7 +27,7 @@ std::string sndfile_error(SNDFILE* sound) {
   return lower_case(text);
 }
 
-// Plain WAV counts its bytes in 32 bits, and wraps without a word. This leaves room for a header.
+// Plain WAV has 32-bit sizes, which overflow silently. This leaves room for a header.
 constexpr std::int64_t max_riff_bytes = 0xffffffffLL - 65536;
 
 }  // namespace

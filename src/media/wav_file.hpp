@@ -21,8 +21,8 @@ struct WavFormat {
 // bytes. Everything throws Error.
 class WavWriter {
  public:
-  // Told how many sample frames will come, it writes plain WAV, which more programs read, unless
-  // they need RF64.
+  // If `frames` is given, this writes plain WAV, which more programs read, unless the size needs
+  // RF64.
   WavWriter(const std::filesystem::path& path, const WavFormat& format,
             std::optional<std::int64_t> frames = std::nullopt, Replace replace = Replace::render);
   ~WavWriter();
@@ -46,12 +46,12 @@ class WavReader {
   std::int64_t frames() const noexcept;
   bool has_8_bits() const noexcept;
 
-  // The bytes of the first chunk with these four letters, unless it is longer than `most_bytes`.
+  // The bytes of the first chunk with this four-letter id, unless it is longer than `most_bytes`.
   std::optional<std::string> chunk(std::string_view id, std::size_t most_bytes);
 
   void seek(std::int64_t frame);
-  // Fills as many whole sample frames as fit or are left, and says how many. Integers are scaled
-  // to ±1; floats come as they are, and so may be anything.
+  // Reads as many whole frames as fit or remain, and returns the count. Integers are scaled to ±1;
+  // floats are passed through, and so may be anything.
   std::size_t read(std::span<float> interleaved);
 
  private:

@@ -5,7 +5,7 @@
 
 namespace animac {
 
-// The words that have ffmpeg read this camera, by this system's own means.
+// The ffmpeg arguments that read this camera through the platform's capture API.
 std::vector<std::string> ffmpeg_camera_args(const std::string& device);
 
 }  // namespace animac

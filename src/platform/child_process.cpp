@@ -32,10 +32,10 @@ namespace {
 
 constexpr int child_poll_ms = 10;
 
-// Held while a child starts, or one that another thread starts might inherit its ends.
+// Held while a child starts, so that a child started by another thread does not inherit its pipes.
 std::mutex child_starting;
 
-// What a child prints goes to a nameless file, which unlike a pipe never fills and blocks it.
+// A child's output goes to an anonymous file, which unlike a pipe never fills and blocks it.
 class ChildLog {
  public:
   ChildLog() : file_(std::tmpfile()) {
@@ -217,7 +217,7 @@ ChildProcess::ChildProcess(const std::vector<std::string>& args, Output output)
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);  // out of the terminal's reach
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);  // avoids terminal signals
   const int failure =
       posix_spawnp(&state_->id, arguments[0], &actions, &attributes, arguments.data(), environ);
   posix_spawnattr_destroy(&attributes);
@@ -231,7 +231,7 @@ ChildProcess::ChildProcess(const std::vector<std::string>& args, Output output)
 
 ChildProcess::~ChildProcess() {
   if (state_->id > 0) {
-    kill(-state_->id, SIGKILL);  // its whole group, in case it is a script round the real thing
+    kill(-state_->id, SIGKILL);  // its whole group, in case it is a wrapper script
     while (waitpid(state_->id, nullptr, 0) < 0 && errno == EINTR) {
     }
   }

@@ -9,23 +9,23 @@
 
 namespace animac {
 
-// Another program, run with no shell, that reads what this one writes. Ctrl-C does not reach it;
-// it is killed if it outlives this object.
+// A child process, run without a shell, with its standard input piped from this one. Ctrl-C does
+// not reach it; it is killed if it outlives this object.
 class ChildProcess {
  public:
-  // Called now and then during a wait. It may throw to give up.
+  // Called periodically during a wait. It may throw to cancel.
   using WaitCallback = std::function<void()>;
 
-  // What becomes of its standard output: it joins its last words, or is there to be read.
+  // Where its standard output goes: to the log that `output_tail` returns, or to `read`.
   enum class Output { logged, read };
 
-  // The first word is looked for on the PATH. Throws std::system_error.
+  // The first argument is looked up on the PATH. Throws system_error.
   explicit ChildProcess(const std::vector<std::string>& args, Output output = Output::logged);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
 
-  // To its standard input. False if it has stopped reading.
+  // Writes to its standard input. Returns false if it has stopped reading.
   bool write(std::string_view bytes, const WaitCallback& on_wait);
 
   // Fills `bytes` from its standard output. False if that ends first.
@@ -34,7 +34,7 @@ class ChildProcess {
   // Ends its input, and gives its exit status as a shell would: 128 + n after signal n.
   int finish(const WaitCallback& on_wait);
 
-  // The last of what it printed. Call after `finish`.
+  // The end of its logged output. Call after `finish`.
   std::string output_tail(std::size_t most_bytes);
 
  private:

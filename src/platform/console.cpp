@@ -21,7 +21,7 @@
 namespace animac {
 namespace {
 
-// Past stdio, whose lock the stuck thread may hold.
+// Bypasses stdio, whose lock the stuck thread may hold.
 void write_error(std::string_view text);
 void restore_terminal();
 
@@ -34,7 +34,7 @@ bool is_terminal_abandoned() noexcept { return terminal_abandoned; }
 void abandon_terminal(std::string message) {
   terminal_abandoned = true;
   restore_terminal();
-  std::thread([words = std::move(message)] { write_error(words); }).detach();  // this may stick too
+  std::thread([words = std::move(message)] { write_error(words); }).detach();  // this may block too
   std::this_thread::sleep_for(std::chrono::milliseconds(200));
 }
 
@@ -82,8 +82,8 @@ void restore_terminal() {
   tcsetattr(STDIN_FILENO, TCSANOW, &remembered_modes);
   tcflush(STDOUT_FILENO, TCOFLUSH);  // makes room for what follows
 
-  // Plain text, a visible cursor and the ordinary screen, in the words of any modern terminal. It
-  // goes by a descriptor of its own, since the shell shares the flags of standard output.
+  // Resets attributes, shows the cursor and leaves the alternate screen, on any modern terminal. It
+  // uses its own descriptor, since the shell shares the flags of standard output.
   constexpr std::string_view reset = "\x18\x1b[m\x1b[?25h\x1b[?1l\x1b>\x1b[?1049l";
   const int terminal = open(remembered_path.data(), O_WRONLY | O_NONBLOCK | O_NOCTTY);
   if (terminal < 0) return;

@@ -5,16 +5,16 @@
 
 namespace animac {
 
-// Whether someone is at a terminal that can show a picture, with this program in the foreground.
+// Whether animac is in the foreground of an interactive terminal that can show a picture.
 bool has_terminal();
 
-// Takes on the user's character set, and says whether that is UTF-8. Numbers keep their points.
+// Adopts the user's character set, and returns whether it is UTF-8. Number formatting is unchanged.
 bool adopt_user_charset();
 
 // How many columns a character takes, or -1 if it cannot be shown.
 int character_width(wchar_t character);
 
-// Between these two, a crash or `leave_terminal` puts the terminal back as it was at the first.
+// Between these two calls, a crash or `abandon_terminal` restores the terminal's saved state.
 void save_terminal_state();
 void discard_terminal_state();
 
@@ -22,7 +22,7 @@ void discard_terminal_state();
 void disable_flow_control();
 
 // For a process that is about to end abruptly: tries to restore the terminal and print
-// `last_words`, but waits only a moment.
+// `message`, but waits only a moment.
 void abandon_terminal(std::string message);
 bool is_terminal_abandoned() noexcept;  // so that nothing more is drawn
 

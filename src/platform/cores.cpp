@@ -11,7 +11,7 @@ namespace animac {
 
 int usable_cores() noexcept {
 #ifdef __linux__
-  // The standard count takes no notice of taskset, or of a container's set of cores.
+  // hardware_concurrency ignores taskset and a container's cpuset.
   if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0)
     return CPU_COUNT(&allowed);
 #endif

@@ -4,11 +4,12 @@
 
 namespace animac {
 
-// Whether there is a desktop to open a window on, and whether it is far away, through SSH.
+// Whether there is a desktop to open a window on, and whether the session is over SSH.
 bool has_desktop();
 bool is_remote();
 
-// Xlib ends the process when its server goes. After this, only the thread that finds out is lost.
+// Xlib exits the process when its server dies. After this call, only the thread that notices is
+// lost.
 void survive_display_loss();
 
 // A good typeface for a window, or nothing.

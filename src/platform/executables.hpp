@@ -5,12 +5,13 @@
 
 namespace animac {
 
-// Both give the files themselves, and never links to them.
+// Both resolve symlinks.
 
-// The running program's file. Empty if the system does not say.
+// The running executable. Empty if the system does not say.
 std::filesystem::path executable_path();
 
-// The files that a shell might run for this word: those on the PATH, unless it has a folder.
+// The files that a shell might run for this command: those on the PATH, unless it includes a
+// folder.
 std::vector<std::filesystem::path> find_executables(const std::filesystem::path& word);
 
 }  // namespace animac

@@ -8,7 +8,7 @@
 
 namespace animac {
 
-// What the performer should be told during a show. Any thread but the audio one may use it.
+// Messages for the performer during a show. Any thread but the audio one may use it.
 class MessageQueue {
  public:
   struct Item {
@@ -24,7 +24,7 @@ class MessageQueue {
     post({std::move(text), is_warning, true});
   }
 
-  // The oldest that has not been taken.
+  // Removes and returns the oldest message.
   std::optional<Item> take() {
     const std::scoped_lock lock(mutex_);
     return pop(previewed_.empty() ? items_ : previewed_);

@@ -13,16 +13,15 @@
 
 namespace animac {
 
-// Has several threads work on jobs, and gives the jobs back in the order in which they came. They
-// are also begun in that order, so one may wait for an earlier one. Not for the audio thread.
-//
-// One thread owns the line. It is hand 0, and works whenever it would otherwise wait.
+// A thread pool that returns jobs in the order they were submitted. Jobs also start in that order,
+// so one may wait for an earlier one. Not for the audio thread.
+// One thread owns the pool. It is thread 0, and runs jobs whenever it would otherwise wait.
 template <class Job>
 class OrderedPool {
  public:
   using Work = std::function<void(Job&, std::size_t thread_index)>;
 
-  // The `room` jobs are made from `arguments`, and are used again and again.
+  // Constructs `room` jobs from `arguments`, and reuses them.
   template <class... Arguments>
   OrderedPool(std::size_t thread_count, std::size_t room, Work work, const Arguments&... arguments)
       : work_(std::move(work)) {
@@ -32,7 +31,7 @@ class OrderedPool {
       try {
         threads_.emplace_back([this, thread_index] { serve(thread_index); });
       } catch (const std::system_error&) {
-        break;  // fewer hands are only slower
+        break;  // fewer threads are only slower
       }
     }
   }
@@ -50,7 +49,7 @@ class OrderedPool {
   bool is_empty() const noexcept { return submitted_ == retired_; }
   bool is_full() const noexcept { return submitted_ - retired_ == slots_.size(); }
 
-  // The job to fill in and then `submit`. The line must not be full.
+  // The job to fill in and then `submit`. The pool must not be full.
   Job& next() noexcept { return slot(submitted_).job; }
 
   void submit() {
@@ -61,7 +60,8 @@ class OrderedPool {
     submitted_more_.notify_one();
   }
 
-  // The oldest job, once it is done, or what its work threw. Valid until the next call of `next`.
+  // Waits for the oldest job and returns it, or rethrows its exception. Valid until the next call
+  // of `next`.
   Job& retire() {
     Slot& oldest = slot(retired_++);
     std::unique_lock lock(mutex_);

@@ -8,7 +8,7 @@
 
 namespace animac {
 
-// A thread that does a chore every few milliseconds, until it is stopped.
+// A thread that runs a task every few milliseconds, until it is stopped.
 class PeriodicThread {
  public:
   explicit PeriodicThread(std::function<void()> task,

@@ -16,7 +16,7 @@ namespace animac {
 
 namespace {
 
-// As far as the user may raise it without asking anyone.
+// Raises the soft limit to the hard limit, and returns the result.
 rlim_t raised_limit(decltype(RLIMIT_MEMLOCK) resource) {
   rlimit limit{};
   if (getrlimit(resource, &limit) != 0) return 0;
@@ -24,8 +24,8 @@ rlim_t raised_limit(decltype(RLIMIT_MEMLOCK) resource) {
   return setrlimit(resource, &raised) == 0 ? limit.rlim_max : limit.rlim_cur;
 }
 
-// With MCL_FUTURE, an allocation that passed a limit would fail in the middle of the show. Asking
-// under a limit of 0 succeeds only for one whom no limit binds.
+// With MCL_FUTURE, an allocation over the limit would fail in the middle of a show. Locking under a
+// limit of 0 succeeds only for a process that no limit applies to.
 bool lock_all_future_memory() {
   const rlim_t most = raised_limit(RLIMIT_MEMLOCK);
   const rlimit none{0, most};
@@ -33,7 +33,7 @@ bool lock_all_future_memory() {
   const bool is_locked = mlockall(MCL_CURRENT | MCL_FUTURE) == 0;
   raised_limit(RLIMIT_MEMLOCK);
 #ifdef __GLIBC__
-  // Holes in a locked heap are never given back, so each reload's buffers are kept out of it.
+  // Holes in a locked heap are never released, so each reload's buffers are kept out of it.
   if (is_locked) mallopt(M_MMAP_THRESHOLD, 128 << 10);
 #endif
   return is_locked;
@@ -41,8 +41,8 @@ bool lock_all_future_memory() {
 
 }  // namespace
 
-// Not MCL_ONFAULT: the audio thread would be the first to touch some of a new act's pages, and a
-// page fault can wait for any thread that is mapping memory.
+// Not MCL_ONFAULT: the audio thread would be the first to touch some of a new program's pages, and
+// a page fault can wait for any thread that is mapping memory.
 bool lock_memory() {
   static const bool is_future_locked = lock_all_future_memory();
   return is_future_locked || mlockall(MCL_CURRENT) == 0;
@@ -53,22 +53,22 @@ void CallbackThreadHandle::capture_current() noexcept {
 }
 
 bool CallbackThreadHandle::raise_priority() const {
-  constexpr rlim_t wanted = 40;  // below the kernel's threads for interrupts, which serve the card
+  constexpr rlim_t wanted = 40;  // below the kernel's IRQ threads, which serve the device
   if (handle_ == 0) return false;
   const auto thread = std::bit_cast<pthread_t>(handle_.load());
   int policy = SCHED_OTHER;
   sched_param level{};
   if (pthread_getschedparam(thread, &policy, &level) != 0) return false;
   if (level.sched_priority > 0) return true;
-  const rlim_t allowed = raised_limit(RLIMIT_RTPRIO);  // 0 may still be root's
+  const rlim_t allowed = raised_limit(RLIMIT_RTPRIO);  // root may exceed a limit of 0
   level.sched_priority = static_cast<int>(allowed > 0 ? std::min(allowed, wanted) : wanted);
   return pthread_setschedparam(thread, SCHED_FIFO, &level) == 0;
 }
 
 #else
 
-// Core Audio and Windows's drivers raise their own threads, and neither system can lock a whole
-// program.
+// Core Audio and Windows's drivers raise their own threads' priority, and neither system can lock a
+// whole process.
 bool lock_memory() { return true; }
 void CallbackThreadHandle::capture_current() noexcept {
   handle_.store(1, std::memory_order_relaxed);

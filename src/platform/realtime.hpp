@@ -5,18 +5,18 @@
 
 namespace animac {
 
-// Keeps the program's memory from being swapped out, and says whether nothing was refused. Under a
-// limit it covers only what is there now, so ask again after taking much more.
+// Locks the process's memory against swapping, and returns false if that was refused. Under a limit
+// it covers only current pages, so call it again after large allocations.
 bool lock_memory();
 
-// A thread that a driver has started, and that cannot ask the system for anything itself.
+// A handle to a driver's callback thread, which must not make system calls itself.
 class CallbackThreadHandle {
  public:
   // [audio]
   void capture_current() noexcept;
 
-  // [control] While it runs. Gives it real-time priority, unless it has that, and says whether
-  // nothing was refused.
+  // [control] Call while the thread runs. Gives it real-time priority, unless it has it, and
+  // returns false if that was refused.
   bool raise_priority() const;
 
  private:

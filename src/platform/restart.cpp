@@ -22,9 +22,9 @@ extern "C" char** environ;  // not every system's headers declare it
 namespace animac {
 namespace {
 
-constexpr const char* state_variable = "ANIMAC_RESTART_NOTE";  // holds the note's descriptor
+constexpr const char* state_variable = "ANIMAC_RESTART_NOTE";  // holds the state's descriptor
 
-// In memory where that can be, so that a full disk is no hindrance.
+// In memory where possible, so that it works on a full disk.
 std::FILE* anonymous_file() {
 #ifdef MFD_CLOEXEC
   if (const int memory = memfd_create("animac", 0); memory >= 0) return fdopen(memory, "w+b");
@@ -68,7 +68,7 @@ void clear_state_variable() { unsetenv(state_variable); }
 
 }  // namespace
 
-// On Linux the link still leads to it after an upgrade has taken its name.
+// On Linux, /proc/self/exe still works after an upgrade has replaced the file.
 std::filesystem::path restart_executable() {
   std::filesystem::path path = executable_path();
   std::error_code gone;

@@ -8,15 +8,14 @@
 
 namespace animac {
 
-// What to run for another animac just like this one.
+// The executable to run for another instance of this animac.
 std::filesystem::path restart_executable();
 
-// [any] Starts this program afresh in the same process, with these arguments, and hands it a note.
-// All other threads end where they are, and only the standard streams stay open. Returns only if
-// it could not.
+// [any] Re-executes animac in the same process with these arguments, and passes it `state`. All
+// other threads end abruptly, and only the standard streams stay open. Returns only on failure.
 void restart(std::vector<std::string> arguments, std::string_view state);
 
-// That note, once, if this is such a start. Call before any thread is started.
+// Returns that state, once, if this process was restarted. Call before starting any thread.
 std::optional<std::string> take_restart_state();
 
 }  // namespace animac

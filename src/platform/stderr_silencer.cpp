@@ -40,7 +40,7 @@ void silence_audio_libraries() {
 StderrSilencer::StderrSilencer() : cerr_(std::cerr.rdbuf()), stderr_(stderr) {
   if (wants_driver_log()) return;
   std::cerr.rdbuf(nullptr);
-#ifdef __GLIBC__  // where `stderr` is a variable, and PortAudio's talkative ALSA code runs
+#ifdef __GLIBC__  // where `stderr` is a variable, and PortAudio's noisy ALSA code runs
   static std::FILE* const nowhere = std::fopen("/dev/null", "we");
   if (nowhere != nullptr) stderr = nowhere;
 #endif

@@ -5,8 +5,8 @@
 
 namespace animac {
 
-// Stops ALSA and JACK printing a line for everything that they try and do not find. With
-// ANIMAC_DRIVER_LOG set in the environment, every library is left to speak.
+// Stops ALSA and JACK printing a line for every failed probe. Setting ANIMAC_DRIVER_LOG in the
+// environment leaves every library's output on.
 void silence_audio_libraries();
 
 // PortAudio and RtMidi have no such hook, so this points `stderr` and `std::cerr` at nothing while

@@ -40,7 +40,7 @@ void catch_stop_signals() {
 
   struct sigaction inherited{};
   sigaction(SIGHUP, nullptr, &inherited);
-  if (inherited.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);  // heeds nohup
+  if (inherited.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);  // respects nohup
 }
 
 void ignore_suspension() {

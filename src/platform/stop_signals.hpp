@@ -25,8 +25,7 @@ void ignore_suspension();
 // Keeps it running when its terminal closes. Call after `catch_stop_signals`.
 void ignore_hangup();
 
-// Has those signals, and a window's change of size, go to other threads than the caller and any
-// that it starts.
+// Blocks those signals and SIGWINCH in the calling thread and any threads that it starts.
 void block_signals_in_this_thread();
 
 }  // namespace animac

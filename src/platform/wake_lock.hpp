@@ -15,7 +15,7 @@ class WakeLock {
   WakeLock(const WakeLock&) = delete;
   WakeLock& operator=(const WakeLock&) = delete;
 
-  // A refusal takes a moment to show.
+  // A refusal takes a moment to be detected.
   bool is_held();
 
  private:

@@ -19,8 +19,8 @@ float rough_log2(float x) noexcept {
 
 }  // namespace
 
-// The lit area is taken from the entropy of the light, which neither a few hot spots nor a faint
-// haze can sway.
+// The lit area is estimated from the entropy of the light, which is robust to a few hot spots and
+// to faint haze.
 float AutoExposure::exposure_for(const GlowMap& glow, float peak, bool adapts) noexcept {
   constexpr std::size_t lanes = 16;  // separate sums, which the compiler may keep in vectors
   std::array<float, lanes> lights{};
@@ -58,7 +58,7 @@ void AutoExposure::adapt(const Reading& reading) noexcept {
     metered_s_ = 0;
     return;
   }
-  // Early on it is the mean so far, so that a poor first look is soon forgotten.
+  // Early on it uses the running mean, so that a poor first reading soon fades.
   *metered_s_ += elapsed_s;
   const double share = std::max(1 - decay(elapsed_s, adaptation_s), elapsed_s / *metered_s_);
   exposure_ *= std::pow(wanted / exposure_, static_cast<float>(share));

@@ -6,21 +6,21 @@
 
 namespace animac {
 
-// Sets the exposure by the area that the light is spread over, as an operator's hand on the
-// intensity knob would, so it suits a stick figure and a dense skin at any size. It ignores how
-// much light there is: a fade still fades.
+// Sets the exposure from the lit area, as an operator would set the intensity knob, so it suits
+// both a stick figure and a dense skin at any size. It ignores the amount of light, so a fade still
+// fades.
 class AutoExposure {
  public:
   struct Reading {
-    float exposure;    // that would suit; 0 in the dark
-    double elapsed_s;  // since the last
+    float exposure;    // the ideal one; 0 in the dark
+    double elapsed_s;  // since the last reading
   };
 
-  // `peak` is the most light that the beam has had. With `adapts` the exposure does follow the
-  // amount of light, for a display that loses most of it.
+  // `peak` is the beam's greatest intensity. With `adapts` the exposure does follow the amount of
+  // light, for a display that loses most of it.
   static float exposure_for(const GlowMap& glow, float peak, bool adapts) noexcept;
 
-  // At once the first time, and then gently.
+  // Jumps to the first reading, and follows later ones smoothly.
   void adapt(const Reading& reading) noexcept;
   void reset() noexcept { metered_s_.reset(); }
 
@@ -28,7 +28,7 @@ class AutoExposure {
 
  private:
   float exposure_ = 0;
-  std::optional<double> metered_s_;  // for how long
+  std::optional<double> metered_s_;  // time since the first reading
 };
 
 }  // namespace animac

@@ -26,7 +26,7 @@ std::vector<float> halo_of(float cell_units) {
   return weights;
 }
 
-// Blurs the columns of a square and turns them into rows, so that twice over it blurs both ways.
+// Blurs the columns of a square and transposes it, so that two calls blur both ways.
 void blur_and_transpose(std::span<const float> in, std::span<const float> weights,
                         std::span<float> row, std::span<float> out) noexcept {
   const std::size_t side = row.size();

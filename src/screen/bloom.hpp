@@ -6,25 +6,25 @@
 
 namespace animac {
 
-// The light that strays in the phosphor and the glass. It is smooth, so a coarse grid holds it.
+// Light scattered in the phosphor and the glass. It is smooth, so it is kept on a coarse grid.
 class Bloom {
  public:
   explicit Bloom(std::size_t size);
 
-  // `share` of the light strays. What is under `faintest` may be dropped.
+  // Scatters `share` of the light. Anything under `faintest` may be dropped.
   void scatter(const GlowMap& glow, float share, float faintest) noexcept;
 
-  // Where on a row there is any.
+  // The part of a row that has any bloom.
   PixelRun reach(std::size_t y) const noexcept;
 
-  // Writes the direct and the stray light of that part of a row, times `gain`.
+  // Writes the direct plus the scattered light of that part of a row, times `gain`.
   void light_row(const GlowMap& glow, std::size_t y, PixelRun part, float gain,
                  std::span<float> row) const noexcept;
 
  private:
   void stretch(float faintest) noexcept;
 
-  // The cell whose centre comes before a pixel, and how far the pixel is toward the next.
+  // The cell whose centre precedes a pixel, and the pixel's fraction of the way to the next.
   struct Between {
     std::size_t cell;
     float share;

@@ -13,7 +13,7 @@ constexpr std::size_t oversampling = ReconstructionFilter::oversampling;
 // Below this share of its drive a gun gives no light, which hides the converter's faint ripple.
 constexpr float cutoff = 0.02F;
 
-// The share of the way to its input that a one-pole low-pass goes in `step_s`.
+// The coefficient of a one-pole low-pass for steps of `step_s`.
 double approach(double corner_hz, double step_s) {
   return -std::expm1(-2 * std::numbers::pi * corner_hz * step_s);
 }

@@ -8,8 +8,8 @@
 
 namespace animac {
 
-// Everything between the samples and the phosphor: the card's converters, the cables, and the
-// display's amplifiers and electron gun.
+// Models everything between the samples and the phosphor: the sound card's converters, the cables,
+// and the display's amplifiers and electron gun.
 class DisplayChain {
  public:
   DisplayChain(double rate_hz, const ChannelMap& channel_map, const DisplayModel& display);
@@ -22,7 +22,7 @@ class DisplayChain {
   std::size_t latency_samples() const noexcept { return latency_samples_; }
 
  private:
-  // One output of the card, up to the display's socket.
+  // One output of the sound card, up to the display's input.
   struct Channel {
     int channel;
     double leak;  // the share of its charge that a coupling capacitor gains in a sample
@@ -39,7 +39,7 @@ class DisplayChain {
   std::size_t channels_;
   double step_s_;
   Channel x_, y_, z_;
-  float follow_;     // the share of the way that a slow amplifier goes in a step
+  float follow_;     // the slow amplifiers' one-pole coefficient
   float most_step_;  // screen units
   float z_scale_;
   float z_bias_;

@@ -4,7 +4,7 @@
 
 namespace animac {
 
-// Which of the interleaved channels are cabled to the display, counted from 0.
+// Which of the interleaved channels drive the display's inputs, counted from 0.
 struct ChannelMap {
   static constexpr int none = -1;
 
@@ -20,7 +20,8 @@ struct ChannelMap {
   constexpr bool has_colour() const noexcept { return colours != std::array{none, none, none}; }
 };
 
-// What one card and display do to the voltages on their way to the beam. The defaults do nothing.
+// A model of how a sound card and a display distort the signal on its way to the beam. The defaults
+// are ideal.
 struct DisplayModel {
   // The corners of any AC coupling, which loses a signal's mean and makes its levels sag. With Z so
   // coupled, the intensity knob is taken to put the mean halfway between dark and full.
@@ -28,7 +29,7 @@ struct DisplayModel {
   float y_coupling_hz = 0;
   float z_coupling_hz = 0;
 
-  // The beam stands at matrix * (sample - centre).
+  // The beam's position is matrix * (sample - centre).
   std::array<float, 2> centre{0, 0};
   std::array<float, 4> matrix{1, 0, 0, 1};  // by rows
 
@@ -36,7 +37,7 @@ struct DisplayModel {
   std::array<float, 2> mask_centre{0, 0};
   std::array<float, 2> mask_half{0, 0};
 
-  // Slow deflection amplifiers; 0 is as fast as need be.
+  // Slow deflection amplifiers; 0 means no limit.
   float bandwidth_hz = 0;
   float slew_per_ms = 0;  // screen units, on each axis
 
@@ -46,7 +47,7 @@ struct DisplayModel {
   float z_gamma = 1;
 };
 
-// How long a display takes to forget how the signal began.
+// How long the display's filters take to settle.
 constexpr double settling_s(const DisplayModel& display) noexcept {
   const bool coupled = display.x_coupling_hz + display.y_coupling_hz + display.z_coupling_hz > 0;
   return coupled ? 2 : 0.01;

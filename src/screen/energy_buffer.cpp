@@ -24,7 +24,7 @@ void clip(float from, float to, float& enter, float& leave) noexcept {
   leave = std::min(leave, std::max(low, high));
 }
 
-// Cuts a step down to what is on the screen, and gives the share that is left.
+// Clips a step to the screen, and returns the fraction that is left.
 float keep_on_screen(BeamPoint& from, BeamPoint& to) noexcept {
   float enter = 0;
   float leave = 1;

@@ -9,8 +9,8 @@
 
 namespace animac {
 
-// The hairline that a beam leaves on a square of pixels, which has a margin round the screen. It
-// knows which of its tiles are lit, so that the rest cost nothing.
+// Accumulates the beam's hairline on a square of pixels, with a margin around the screen. It tracks
+// which tiles are lit, so that the rest cost nothing.
 class EnergyBuffer {
  public:
   static constexpr std::size_t tile = 16;        // pixels along a side; a row of them is a band

@@ -14,7 +14,7 @@ struct PixelRun {
   bool empty() const noexcept { return first >= end; }
   std::size_t size() const noexcept { return empty() ? 0 : end - first; }
 
-  // Grows to hold the other too.
+  // Extends this run to include the other.
   void cover(const PixelRun& other) noexcept {
     if (other.empty()) return;
     *this = empty() ? other : PixelRun{std::min(first, other.first), std::max(end, other.end)};

@@ -11,7 +11,7 @@ class Graticule {
  public:
   explicit Graticule(std::size_t size);
 
-  // Calls `etch` once with each column that is marked in a row.
+  // Calls `visit` once with each column that is marked in a row.
   template <class Visit>
   void for_each_mark(std::size_t y, Visit visit) const {
     if (marks_[y] == Mark::line) {

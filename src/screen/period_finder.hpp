@@ -7,7 +7,7 @@
 
 namespace animac {
 
-// Finds how often the beam comes round, from 12 to 120 times a second, by its path alone.
+// Detects the picture's refresh rate, from 12 to 120 Hz, from the beam's path alone.
 class PeriodFinder {
  public:
   // The path will have a spot every `step_s`.
@@ -15,7 +15,7 @@ class PeriodFinder {
 
   void follow(std::span<const BeamPoint> path) noexcept;
 
-  // The last that was found, or else the usual refresh's.
+  // The last period detected, or else the default refresh's.
   double period_s() const noexcept { return period_s_; }
 
  private:
@@ -30,7 +30,7 @@ class PeriodFinder {
 
   BeamPoint sum_;
   std::size_t steps_ = 0;
-  std::array<float, 2 * lags> x_{};  // the beam's mean place in each cell of time
+  std::array<float, 2 * lags> x_{};  // the beam's mean position in each time cell
   std::array<float, 2 * lags> y_{};
   std::size_t cells_ = 0;
 };

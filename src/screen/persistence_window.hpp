@@ -5,7 +5,7 @@
 
 namespace animac {
 
-// How much the beam's light counts in a moving picture, by its age: the phosphor's decay, averaged
+// The weight of the beam's light in a moving picture, by its age: the phosphor's decay, averaged
 // over the time that the shutter is open, and again over one period of the figure. That last
 // average has a null at every harmonic of the refresh, so each stroke of a still figure counts the
 // same whenever the picture is taken.
@@ -17,7 +17,7 @@ struct PersistenceWindow {
   // Light that is older than this only decays.
   double span_s() const noexcept { return period_s + shutter_s; }
 
-  // Not scaled.
+  // Not normalised.
   double weight(double age_s) const noexcept {
     const auto twice_summed = [this](double s) {
       return s > 0 ? s + afterglow_s * std::expm1(-s / afterglow_s) : 0;

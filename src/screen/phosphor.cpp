@@ -40,7 +40,7 @@ void blur(const float* in, std::size_t stride, std::span<const float> weights, f
   }
 }
 
-// How many steps are traced at once. So short a time, a weight may be taken to change evenly.
+// How many steps are traced at once: few enough for the weight to be treated as linear.
 std::size_t steps_at_once(double step_s) noexcept {
   return static_cast<std::size_t>(std::clamp(1e-4 / step_s, 1.0, double{EnergyBuffer::most_spots}));
 }

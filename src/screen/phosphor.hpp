@@ -10,9 +10,9 @@
 
 namespace animac {
 
-// The coating of a square screen, from -1 to 1 each way. It gathers the beam's energy by time, so a
-// slow beam is brighter. The beam leaves a hairline and the spot's width is added when someone
-// looks, which costs the same however far the beam has run.
+// The phosphor of a square screen, from -1 to 1 each way. It integrates the beam's energy over
+// time, so a slow beam is brighter. The beam is drawn as a hairline and blurred to the spot's width
+// on reading, which costs the same however far the beam has run.
 class Phosphor {
  public:
   static constexpr float spot_sigma = 0.0015F;  // screen units
@@ -23,7 +23,7 @@ class Phosphor {
   // Carries on from the last path, with a spot every `step_s`.
   void excite(std::span<const BeamPoint> path, double step_s) noexcept;
   void clear() noexcept;
-  void copy_from(const Phosphor& other) noexcept;  // takes on the light of one of the same size
+  void copy_from(const Phosphor& other) noexcept;  // the sizes must match
   void set_afterglow(double afterglow_s) noexcept { afterglow_s_ = afterglow_s; }
   double afterglow_s() const noexcept { return afterglow_s_; }
 
@@ -31,7 +31,7 @@ class Phosphor {
   // light of the beam: 1 for one that is always full and on the screen.
   GlowMap glow() noexcept;
 
-  // The same, with a path that carries on from the last but is not kept, all weighed by its age.
+  // The same, plus a path that continues from the last but is not stored, all weighted by age.
   GlowMap glow(std::span<const BeamPoint> recent, double step_s, const PersistenceWindow& window);
 
   int size() const noexcept { return static_cast<int>(size_); }
@@ -50,7 +50,7 @@ class Phosphor {
   std::vector<PixelRun> lit_;
   std::optional<BeamPoint> last_;
 
-  // Rather than old light fading, new light weighs ever more.
+  // Instead of fading old light, new light gets an ever greater weight.
   double weight_ = 1;
   double total_weight_ = 0;
 };

@@ -13,7 +13,7 @@ using Tint = std::array<float, 3>;
 // Plausible, not measured. The times include the eye's own persistence.
 struct PhosphorSpec {
   Tint tint;
-  double afterglow;  // times P31's
+  double afterglow;  // relative to P31
 
   // A cascade screen has a second layer, which the first one's flash excites.
   Tint trail_tint{};

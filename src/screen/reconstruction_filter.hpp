@@ -11,7 +11,7 @@ class ReconstructionFilter {
   static constexpr std::size_t latency_samples = 10;
   using Points = std::array<float, oversampling>;
 
-  // As if the signal had stood at this level for ever.
+  // Sets the state as if the input had always been at this level.
   void reset(float level) noexcept { history_.fill(level); }
 
   // Evenly spaced points of the curve, starting at the sample `latency_samples` before this one.

@@ -84,7 +84,7 @@ void Screen::age_path(Layer& layer) {
 
 void Screen::clear() noexcept {
   for (Layer& layer : layers_) {
-    // The phosphor must still learn where the beam has got to.
+    // The phosphor still needs the beam's latest position.
     const auto last = std::span(layer.recent).last(layer.recent.empty() ? 0 : 1);
     for (Phosphor* phosphor : {&layer.phosphor, trail_ ? &*trail_ : nullptr}) {
       if (phosphor == nullptr) continue;
@@ -195,7 +195,7 @@ GlowMap Screen::metered_glow(const ExposureCallback& metering) {
   return glow;
 }
 
-// On a photograph, both layers have gathered the same light.
+// In a still, both layers have the same light.
 const Picture& Screen::picture(const ExposureCallback& metering) {
   const GlowMap glow = metered_glow(metering);
   if (has_colour_) return tone_mapper_.picture(primaries_);

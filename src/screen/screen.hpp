@@ -29,40 +29,40 @@ struct ScreenSetup {
 };
 
 // A virtual scope: output samples in, the picture that a tube would show out. Not for the audio
-// thread. It is a colour monitor, with a gun for each colour, if the cables have any.
-//
-// For a moving picture, give it an afterglow, and feed and look by turns. For a still one, give it
-// none: feed it what comes before, `clear`, feed it a whole number of frames, and look.
+// thread. If the channel map has colours, it is a colour monitor with a gun for each.
+// For a moving picture, give it an afterglow, and alternately feed it and read it. For a still,
+// give it none: feed it the preceding samples, `clear`, feed it a whole number of frames, and read
+// it.
 class Screen {
  public:
-  // Gives the meter as a reading leaves it, for screens that share one.
+  // Applies a reading and returns the updated auto-exposure, for screens that share one.
   using ExposureCallback = std::function<AutoExposure(const AutoExposure::Reading&)>;
 
   // `size` is the side of the square picture, in pixels or dots. The afterglow is P31's, and the
-  // other coatings' follow from it.
+  // other phosphors' are scaled from it.
   Screen(const ScreenSetup& setup, int size, double afterglow_s = 0);
 
   // Whole interleaved sample frames, of any values.
   void feed(std::span<const float> samples);
 
-  // Wipes the phosphor. The beam carries on.
+  // Clears the phosphor. The beam's state is kept.
   void clear() noexcept;
   void resize(int size);
 
-  // Amounts are held within their limits.
+  // Settings are clamped to their limits.
   void set_look(const ScreenLook& look);
   const ScreenLook& look() const noexcept { return look_; }
 
-  // A moving picture is averaged over the time in which the figure repeats, so that it does not
-  // flicker: see Fading. Untold, the screen finds that time, but takes two interlaced frames for
-  // repeats of each other.
+  // A moving picture is averaged over the figure's period, so that it does not flicker: see
+  // `PersistenceWindow`. If no period is set, the screen detects it, but mistakes two interlaced
+  // frames for repeats of each other.
   void set_period(std::optional<double> period_s) noexcept { period_s_ = period_s; }
   double period_s() const noexcept;
 
-  // How long a camera's shutter has been open at each look.
+  // How long a camera's shutter is open for each picture.
   void set_shutter(double shutter_s) noexcept { shutter_s_ = shutter_s; }
 
-  // Of the coating's slower layer.
+  // Of the phosphor's slower layer.
   double afterglow_s() const noexcept {
     return (trail_ ? *trail_ : layers_[0].phosphor).afterglow_s();
   }
@@ -70,11 +70,11 @@ class Screen {
   int size() const noexcept { return layers_[0].phosphor.size(); }
   bool has_colour() const noexcept { return has_colour_; }
 
-  // The last so many samples that were fed have yet to reach the phosphor.
+  // How many of the samples fed have yet to reach the phosphor.
   std::size_t latency_samples() const noexcept { return layers_[0].chain.latency_samples(); }
 
-  // Each is in rows from the top, and valid until the next call. See Phosphor and Film. On a
-  // monitor, the first two go by each pixel's strongest colour.
+  // Each is in rows from the top, and valid until the next call. See Phosphor and `ToneMapper`. On
+  // a monitor, the first two use each pixel's strongest colour.
   std::span<const float> glow() { return combined_glow().light; }
   std::span<const float> brightness() { return tone_mapper_.brightness(metered_glow()); }
   const Picture& picture(const ExposureCallback& metering = {});
@@ -82,8 +82,8 @@ class Screen {
   // The same picture, as size() * size() opaque pixels of 0xAARRGGBB.
   void paint(std::span<std::uint32_t> pixels);
 
-  // In place of looking at a moving picture, readies a copy of this screen to be looked at, which
-  // another thread may then do while this one is fed.
+  // Instead of reading a moving picture, copies the state into another screen, which another thread
+  // may then read while this one is fed.
   void snapshot_into(Screen& copy);
 
   // On a monitor, the light of each colour at a pixel, as of the last of those calls.
@@ -96,7 +96,7 @@ class Screen {
     DisplayChain chain;
     Viewpoint viewpoint;
     Phosphor phosphor;
-    std::vector<BeamPoint> recent;  // the path that is too young simply to decay
+    std::vector<BeamPoint> recent;  // too recent for plain exponential decay
   };
 
   static std::vector<Layer> layers_for(const ScreenSetup& setup, int size, double afterglow_s);
@@ -113,10 +113,10 @@ class Screen {
   double afterglow_s_;
   bool has_colour_;
   bool adapts_;
-  float peak_ = 0;  // of the light, since the film was metered
+  float peak_ = 0;  // of the light, since the last exposure reading
   std::vector<Layer> layers_;
   PeriodFinder finder_;
-  std::optional<Phosphor> trail_;  // a cascade coating's second layer
+  std::optional<Phosphor> trail_;  // a cascade phosphor's second layer
   AutoExposure auto_exposure_;
   ToneMapper tone_mapper_;
   ScreenLook look_;
@@ -125,7 +125,7 @@ class Screen {
   std::vector<Primary> primaries_;  // one for each layer
   std::vector<float> strongest_;
   std::vector<PixelRun> any_lit_;
-  double unseen_s_ = 0;  // since the last look
+  double unseen_s_ = 0;  // since the last picture
 };
 
 }  // namespace animac

@@ -5,10 +5,10 @@
 namespace animac {
 namespace {
 
-// Light is counted here in typical lit lines.
+// Light is in units of a typical lit line.
 constexpr float bloom_share = 0.17F;
 constexpr float graticule_light = 0.09F;
-constexpr float graticule_shade = 0.6F;  // of the trace behind a line, what gets through
+constexpr float graticule_shade = 0.6F;  // the fraction of a trace that passes through a line
 
 std::uint8_t* unpack(std::span<const std::uint32_t> pixels, std::uint8_t* rgb) noexcept {
   for (const std::uint32_t pixel : pixels) {
@@ -99,7 +99,7 @@ const Picture& ToneMapper::picture(const GlowMap& glow, const GlowMap& trail) {
   return picture_;
 }
 
-// Each primary is developed as a white picture, of which its own bits are kept.
+// Each primary is rendered as a white picture, and masked to its own bits.
 void ToneMapper::paint(std::span<const Primary> primaries,
                        std::span<std::uint32_t> pixels) noexcept {
   const std::size_t rows = std::min(size_, pixels.size() / size_);

@@ -22,10 +22,10 @@ struct Primary {
   std::uint32_t mask;  // its bits of 0xAARRGGBB
 };
 
-// Develops a phosphor's glow into what a camera would see.
+// Converts a phosphor's glow into an image, as a camera would see it.
 class ToneMapper {
  public:
-  // For a monitor, the look's coating is ignored.
+  // For a monitor, the look's phosphor type is ignored.
   explicit ToneMapper(int size, bool monitor = false);
 
   void set_look(const ScreenLook& look);
@@ -35,14 +35,14 @@ class ToneMapper {
   // next call.
   std::span<const float> brightness(const GlowMap& glow);
 
-  // In the coating's colours, with a soft bloom, and pale where it is hot. `trail` is the glow of
-  // a second layer, if the coating has one. Valid until the next call.
+  // In the phosphor's colours, with a soft bloom, and pale where it is hot. `trail` is the glow of
+  // a second layer, if the phosphor has one. Valid until the next call.
   const Picture& picture(const GlowMap& glow, const GlowMap& trail);
 
   // The same as 0xAARRGGBB, into as many whole rows as fit.
   void paint(const GlowMap& glow, const GlowMap& trail, std::span<std::uint32_t> pixels) noexcept;
 
-  // Both again, for a monitor.
+  // The same two, for a colour monitor.
   const Picture& picture(std::span<const Primary> primaries);
   void paint(std::span<const Primary> primaries, std::span<std::uint32_t> pixels) noexcept;
 

@@ -23,7 +23,7 @@ std::span<const BeamPoint> Viewpoint::process(std::span<const float> samples,
                            : safe_sample(samples[static_cast<std::size_t>(channel_map_.drive)]);
     samples = samples.subspan(channels);
     oldest_ = (oldest_ + 1) % drives_.size();
-    if (left * steps > path.size()) continue;  // a gun's first samples give no path
+    if (left * steps > path.size()) continue;  // the first samples give no path
     for (const BeamPoint& spot : path.last(left * steps).first(steps)) {
       path_.push_back(seen(spot, eye_.swing * drives_[oldest_]));
     }

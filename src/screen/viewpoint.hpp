@@ -7,7 +7,7 @@
 
 namespace animac {
 
-// An eye, and what stands between it and the tube. Lengths are in screen units.
+// An eye, and the optics between it and the tube. Lengths are in screen units.
 struct Eye {
   enum class Optics { air, stereoscope, slit, mirror };
 
@@ -23,8 +23,8 @@ struct Eye {
   }
 };
 
-// Moves and masks the beam's path to what one eye sees of it, as though that lay on the screen. The
-// slit or the mirror follows the drive's channel, and knows nothing of how the picture was made.
+// Transforms and masks the beam's path to what one eye sees, projected onto the screen. The slit or
+// the mirror follows the drive channel only, independently of how the picture was made.
 class Viewpoint {
  public:
   static constexpr float slit_width = 0.08F;
@@ -33,7 +33,7 @@ class Viewpoint {
   Viewpoint(const Eye& eye, double rate_hz, const ChannelMap& channel_map,
             std::size_t latency_samples);
 
-  // Takes whole interleaved sample frames and the gun's path for them. The result is valid until
+  // Takes whole interleaved sample frames and the beam's path for them. The result is valid until
   // the next call.
   std::span<const BeamPoint> process(std::span<const float> samples,
                                      std::span<const BeamPoint> path);

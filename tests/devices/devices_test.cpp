@@ -39,7 +39,7 @@ std::vector<float> fill(OutputCallback& feed, std::size_t frames, std::size_t ch
 
 }  // namespace
 
-TEST_CASE("A card gets every sample in order, and zero on a spare channel, at any buffer size") {
+TEST_CASE("A device gets every sample in order, and zero on a spare channel, at any buffer size") {
   const std::vector<float> samples{0.1F, 0.2F, 0.3F, 0.4F, 0.5F, 0.6F, 0.7F};
   Loop source(3, samples);
   OutputCallback feed(source, 4);
@@ -54,7 +54,7 @@ TEST_CASE("A card gets every sample in order, and zero on a spare channel, at an
   CHECK(feed.counts().frames == 6025);
 }
 
-TEST_CASE("Nothing beyond full scale, and no NaN, reaches a card") {
+TEST_CASE("Nothing beyond full scale, and no NaN, reaches a device") {
   using Limits = std::numeric_limits<float>;
   Loop source(2, {Limits::quiet_NaN(), Limits::infinity(), 1.5F, -1e30F});
   OutputCallback feed(source, 2);
@@ -68,7 +68,7 @@ TEST_CASE("Dropouts are counted from the second buffer on") {
   CHECK(feed.counts().dropouts == 2);
 }
 
-TEST_CASE("A driver that calls on after the source has gone gets silence") {
+TEST_CASE("A driver that keeps calling after the source is destroyed gets silence") {
   auto source = std::make_unique<Loop>(2, std::vector{0.5F});
   OutputCallback feed(*source, 2);
   auto driver = std::async(std::launch::async, [&] {
@@ -81,7 +81,7 @@ TEST_CASE("A driver that calls on after the source has gone gets silence") {
   CHECK(fill(feed, 1, 2) == std::vector<float>{0, 0});
 }
 
-TEST_CASE("A driver call that never returns costs its caller an error, not the program") {
+TEST_CASE("A driver call that never returns throws an error instead of hanging") {
   using namespace std::chrono_literals;
   CHECK(call_driver([] { return 7; }) == 7);
   CHECK_THROWS_WITH(call_driver([] { throw Error("busy", ""); }), "busy");
@@ -107,7 +107,7 @@ TEST_CASE("A device is found by part of its name, whatever order things were plu
   CHECK(match_name(stable_name("ES-9: USB Audio (hw:0,1)"), devices) == Found{1});
 }
 
-TEST_CASE("A name that fits several cards opens none of them") {
+TEST_CASE("A name that matches several devices opens none of them") {
   const std::vector<AudioDevice> devices{{.name = "MOTU 828", .driver = "WASAPI", .index = 0},
                                          {.name = "MOTU 828", .driver = "ASIO", .index = 1},
                                          {.name = "USB", .driver = "ALSA", .index = 2},

@@ -1,4 +1,5 @@
-// What JACK cannot show: ALSA's names, namesakes, mirrors and ports that will not open.
+// Cases that JACK cannot reproduce: ALSA's names, duplicate names, mirrors and ports that will not
+// open.
 
 #include <catch2/catch.hpp>
 
@@ -11,7 +12,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-// What a test can see and change of a MIDI system.
+// The state of a fake MIDI backend, for a test to inspect and change.
 struct FakeBackendState {
   std::string driver;
   Names sources;
@@ -50,7 +51,7 @@ MidiBackendFactory factory(FakeBackendState& state) {
 }
 
 struct MidiFixture {
-  // What the hooks were told since last time.
+  // Returns the hook calls since the last scan.
   Names scan() {
     port_manager.scan();
     return std::exchange(events, {});
@@ -130,7 +131,7 @@ TEST_CASE_METHOD(MidiFixture, "A slot is heard only while it has a port, and not
   CHECK_FALSE(counted());
 }
 
-TEST_CASE("Controllers are told from programs and loops by their names") {
+TEST_CASE("Controllers are told from applications and loopbacks by their names") {
   CHECK(is_hardware("nanoKONTROL2:nanoKONTROL2 MIDI 1 24:0", "ALSA"));
   CHECK_FALSE(is_hardware("Midi Through:Midi Through Port-0 14:0", "ALSA"));
   CHECK_FALSE(is_hardware("Pure Data:Midi-Out 1 128:1", "ALSA"));
@@ -142,7 +143,7 @@ TEST_CASE("Controllers are told from programs and loops by their names") {
   CHECK_FALSE(is_hardware("IAC Driver Bus 1", "CoreMidi"));
 }
 
-TEST_CASE("Values go back to the device that they came from, and never round a loop") {
+TEST_CASE("Feedback goes to the device that sent the input, and never to a loopback") {
   const Names destinations{"nano:MIDI 1 24:0",
                            "nano:MIDI 1 28:0",
                            "pd:Midi-In 1 128:0",

@@ -53,7 +53,7 @@ std::string describe(const OscMessage& heard) {
   return line.str();
 }
 
-// The messages, then a "?" for each fault.
+// The messages, then a "?" for each error.
 Lines read(const std::string& packet) {
   std::vector<char> bytes(packet.begin(), packet.end());  // with no spare byte to hide an overrun
   Lines lines;

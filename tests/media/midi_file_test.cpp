@@ -53,7 +53,7 @@ MidiSequence score_of(std::string_view bytes) {
   return read_midi_file(folder.write("song.mid", bytes));
 }
 
-// Each cue, and then the length.
+// Each message, and then the length.
 Lines played(std::string_view bytes) {
   const MidiSequence sequence = score_of(bytes);
   Lines lines;
@@ -88,13 +88,13 @@ TEST_CASE("The tracks of format 2 play in turn, each at its own tempo", "[midi]"
         Lines{"1: c0 01 00", "2.5: c0 02 00", "2.5"});
 }
 
-TEST_CASE("Time code takes no notice of tempo", "[midi]") {
+TEST_CASE("SMPTE timing ignores tempo", "[midi]") {
   const std::string track = "00 ff 51 03 0f 42 40  87 68 ff 2f 00";  // 1,000 ticks
   CHECK(score_of(midi(0, {track}, "e7 28")).length_s == Approx(1000.0 / (25 * 40)));
   CHECK(score_of(midi(0, {track}, "e3 04")).length_s == Approx(1000 * 1.001 / (30 * 4)));
 }
 
-TEST_CASE("Of system messages, only the clock and the transport are cues", "[midi]") {
+TEST_CASE("Of system messages, only clock and transport are kept", "[midi]") {
   CHECK(
       played(midi(0, {"00 f7 05 f2 10 01 fb f8  0a f7 05 f3 01 fe fa fc"})) ==
       Lines{"0: f2 10 01", "0: fb 00 00", "0: f8 00 00", "0.5: fa 00 00", "0.5: fc 00 00", "0.5"});
@@ -111,7 +111,8 @@ TEST_CASE("Wrappers, unknown chunks and padding change nothing", "[midi]") {
         Lines{"0.5: c0 01 00", "0.5"});
 }
 
-TEST_CASE("A faulty MIDI file is refused by name, with the byte and a remedy", "[midi]") {
+TEST_CASE("An invalid MIDI file is rejected with its name, the byte offset and a remedy",
+          "[midi]") {
   const auto [bytes, error] = GENERATE(table<std::string, std::string>({
       {"", "at byte 0 there is no MIDI header, name a Standard MIDI File"},
       {riff_chunk("RIFF", "WAVEfmt "), "at byte 0 there is no MIDI header"},
@@ -137,7 +138,7 @@ TEST_CASE("A MIDI file that is too large, or cut short anywhere, is refused", "[
   }
 }
 
-TEST_CASE("A damaged MIDI file is either refused or fit to play", "[midi]") {
+TEST_CASE("A damaged MIDI file is either rejected or safe to play", "[midi]") {
   const test::TempDir folder;
   constexpr unsigned tries = 3000;
   unsigned refused = 0;
@@ -165,7 +166,7 @@ TEST_CASE("A damaged MIDI file is either refused or fit to play", "[midi]") {
   CHECK(refused < tries - tries / 10);
 }
 
-TEST_CASE("Every MIDI file of the corpus agrees with its facts", "[midi]") {
+TEST_CASE("Every MIDI file in the corpus matches facts.csv", "[midi]") {
   const std::filesystem::path corpus = ANIMAC_SOURCE_DIR "/../shared/corpus/midi";
   if (!exists(corpus)) {
     std::cout << "SKIPPED: there is no corpus\n";

@@ -23,7 +23,7 @@ std::uint32_t field(const std::string& wav, std::string_view chunk, std::size_t 
   return value;
 }
 
-TEST_CASE("An output file appears whole or not at all", "[formats]") {
+TEST_CASE("An output file is written atomically", "[formats]") {
   const test::TempDir folder;
   const std::string path = folder.write("take.wav", "old");
   {

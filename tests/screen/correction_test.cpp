@@ -1,4 +1,4 @@
-// Each of a profile's corrections against a display that has the matching fault.
+// Each of a profile's corrections, against a display with the matching defect.
 
 #include <catch2/catch.hpp>
 
@@ -51,7 +51,7 @@ float max_deviation(const ScopeProfile& profile, const DisplayModel& display) {
     farthest = std::max(farthest, std::hypot(std::max(std::abs(spot.x) - line_end, 0.0F),
                                              std::abs(spot.y) - line_y));
   }
-  return lit > 0.1F ? farthest : 1;  // a dark screen is no cure
+  return lit > 0.1F ? farthest : 1;  // a dark screen must not pass
 }
 
 // The light along the middle of the upper line.
@@ -65,7 +65,7 @@ std::ranges::minmax_result<float> light_range(const std::vector<BeamPoint>& path
 
 }  // namespace
 
-TEST_CASE("A faultless display needs no correction", "[correction]") {
+TEST_CASE("An ideal display needs no correction", "[correction]") {
   CHECK(max_deviation({}, {}) < 0.0002F);
 }
 

@@ -245,7 +245,7 @@ TEST_CASE("The exposure follows a change of figure gently", "[screen]") {
   CHECK(gains.back() > 3 * gains[89]);
 }
 
-TEST_CASE("Each coating has its own colour", "[screen]") {
+TEST_CASE("Each phosphor type has its own colour", "[screen]") {
   Screen screen = still(ring, 255);
   const auto colour_of = [&](PhosphorType phosphor_type) {
     screen.set_look({.phosphor_type = phosphor_type});
@@ -325,7 +325,7 @@ TEST_CASE("Painting gives the picture, and a moving figure leaves nothing behind
   }
 }
 
-TEST_CASE("A monitor shows each colour that is cabled, and white is neutral", "[screen]") {
+TEST_CASE("A monitor shows each connected colour, and white is neutral", "[screen]") {
   // The ring's right half is white, and its left half has red alone.
   std::vector<float> frame;
   for (int i = 0; i < 1000; ++i) {

@@ -21,7 +21,8 @@ struct ProcessResult {
 // outlives this object.
 class Process {
  public:
-  // The first word is looked for on the PATH. `environment` has NAME=VALUE entries, which win.
+  // The first argument is looked up on the PATH. `environment` has NAME=VALUE entries, which
+  // override inherited ones.
   explicit Process(std::vector<std::string> args, const std::vector<std::string>& environment = {});
   ~Process();
 
@@ -43,7 +44,7 @@ std::string animac_path();
 ProcessResult run_animac(std::vector<std::string> arguments,
                          const std::vector<std::string>& environment = {});
 
-// Polls until `happened` or the time runs out, and says which.
+// Polls until `happened` or the timeout, and returns whether it happened.
 bool eventually(const std::function<bool()>& happened, double timeout_s = 60);
 
 }  // namespace animac::test

@@ -20,7 +20,7 @@ class TempDir {
 
   // Makes a file, and any folders on the way. Gives its path.
   std::string write(std::string_view name, std::string_view bytes) const;
-  // What lies directly inside, sorted.
+  // The names of its direct entries, sorted.
   std::vector<std::string> names() const;
 
  private:

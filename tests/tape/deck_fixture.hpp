@@ -7,7 +7,7 @@
 
 namespace animac::test {
 
-// Every value of it is known at every time. The hand is the arm's child, and the leg is not.
+// A rig whose every value is known at every time. The hand is the arm's child, and the leg is not.
 inline const std::string limbs = R"(
 [[bone]]
 name = "arm"
@@ -34,7 +34,7 @@ inline const std::string arm_swing =
     "[[oscillator]]\ntarget = 'bone.arm.phi'\nrate = 0.25\ndepth = 40\n";
 inline double swung_phi(double time_s) { return 30 + 40 * std::sin(std::numbers::pi / 2 * time_s); }
 
-// What a command that must succeed, with no warning, prints.
+// The output of a command that must succeed with no warning.
 inline std::string run_ok(const std::vector<std::string>& arguments) {
   const ProcessResult outcome = run_animac(arguments);
   REQUIRE(outcome.err.empty());
@@ -56,8 +56,8 @@ inline std::vector<float> lane_of(const std::string& tape, const std::string& pa
   return values;
 }
 
-// The tape machine as it is in `play`, with this thread for the audio's and the disk's by turns. It
-// has a.wav on: four seconds of the limbs, with the arm swinging, on a rig that is still.
+// The tape machine as in `play`, with this thread acting as the audio and disk threads in turn. It
+// has a.wav loaded: four seconds of the limbs with the arm swinging, on a rig that is still.
 class DeckFixture {
  public:
   static constexpr int frame_samples = 1000;

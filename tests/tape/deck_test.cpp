@@ -1,4 +1,4 @@
-// The tape machine under a performer's hands, a frame at a time.
+// The tape machine under a performer's control, a frame at a time.
 
 #include "app/live/input/osc_dispatcher.hpp"
 #include "core/base/drift_resampler.hpp"
@@ -16,7 +16,7 @@ void arms_the_arm(TapeRequest& request) { request.program.arm = {"arm"}; }
 // What the default map adds to phi.
 double added_deg(int position) { return 135.0 * (position - 64) / (position > 64 ? 63 : 64); }
 
-// Of running code at 25 frames a second.
+// Sends running MIDI time code at 25 frames a second.
 void send_time_code(DeckFixture& fixture, int frames, int hours = 0) {
   const std::array bytes{frames % 25, frames / 25, 0, 32 + hours};
   for (int piece = 0; piece < 8; ++piece)
@@ -376,7 +376,7 @@ TEST_CASE("Live sound stays in step with the frames, though its input starts lat
   CHECK(std::ranges::max_element(taped) - taped.begin() + 48000 == about(99250, 1500));
 }
 
-TEST_CASE("A bridge keeps a tone smooth between cards whose clocks differ") {
+TEST_CASE("The drift resampler keeps a tone smooth between cards whose clocks differ") {
   const double error = GENERATE(-0.001, 0.001);
   DriftResampler resampler(192000, 44100);
   std::vector<float> in(2048), out(512);

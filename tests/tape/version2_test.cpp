@@ -1,4 +1,4 @@
-// Tapes of version 2: the rows that they hold only when in use, and the sound that the beam hears.
+// Tapes of version 2: the rows that they hold only when in use, and the sidechain audio.
 
 #include "media/wav_file.hpp"
 #include "tape/deck_fixture.hpp"
@@ -67,7 +67,7 @@ struct LiveTake {
 
   void play(int frames) {
     for (int n = 0; n < frames; ++n) {
-      for (int i = 0; i < 919; ++i, ++heard)  // a shade more than a frame's worth
+      for (int i = 0; i < 919; ++i, ++heard)  // slightly more than a frame's worth
         device.queue().push(std::array{std::sin(0.1F * heard) / 2, 0.0F, std::sin(0.03F * heard)});
       beam.resize(beam.size() + 3000);
       engine.process(std::span(beam).last(3000));
@@ -140,7 +140,7 @@ TEST_CASE("The later rows go out to each form of file, and come back") {
                Catch::Approx(lane_of(folder / "a.wav", path)).margin(3e-4));
 }
 
-TEST_CASE("A value that moves and has no lane starts a wider reel, and nothing is lost") {
+TEST_CASE("A parameter that moves and has no lane starts a wider reel, and nothing is lost") {
   LiveTake take(limbs);
   take.play(10);
   take.engine.add_sender().push({take.engine.now(), SetValue{param_id("bone.*.bend_phi", 1), 50}});
@@ -155,7 +155,7 @@ TEST_CASE("A value that moves and has no lane starts a wider reel, and nothing i
   CHECK(find_reels(std::vector{take.folder / "one.wav"}).size() == 1);
 }
 
-TEST_CASE("An overdub widens for a value that is moved, and keeps its layers") {
+TEST_CASE("An overdub widens for a parameter that is moved, and keeps its layers") {
   DeckFixture fixture([](TapeRequest& request) { request.program.arm = {"hand"}; });
   fixture.send(SetValue{param_id("bone.*.phi", 1), 70});
   fixture.play(48);
@@ -194,7 +194,7 @@ TEST_CASE("An overdub of an older tape gains what is armed, and what the rig mov
   CHECK(lane_of(b, "bone.arm.phi") == lane_of(a, "bone.arm.phi"));
 }
 
-TEST_CASE("The beam hears a sound file just as its tape gives it back") {
+TEST_CASE("A sound file modulates the beam just as its tape does") {
   const TempDir folder;
   const auto [rate_hz, start] =
       GENERATE(table<int, std::string>({{48000, "0"}, {44100, "3.8765"}, {96000, "0.5"}}));

@@ -12,7 +12,7 @@
 namespace animac {
 namespace {
 
-// Finds every fault that it can before the user has spent any time, or a card is touched.
+// Finds every error that it can before the user has spent any time, or a device is opened.
 CalibrateRequest checked(CalibrateRequest request) {
   if (request.virtual_only && request.play.device) {
     throw UsageError("--virtual opens no sound card", "leave out either it or --device");
@@ -59,7 +59,7 @@ Calibration::Calibration(CalibrateRequest request, Ended ended)
   }
 }
 
-// A faulty one must not stand in the way of making another.
+// A broken saved set-up must not prevent making a new one.
 SavedSetup Calibration::earlier_setup() {
   try {
     const SavedSetup saved = load_saved_setup();
@@ -123,7 +123,8 @@ Routing Calibration::routing() const {
   return trimmed(routing);
 }
 
-// Practice should not displace a real scope's set-up, so then that way comes second.
+// Practice on the virtual scope should not replace a real scope's set-up, so then that choice comes
+// second.
 bool Calibration::adopts(std::size_t choice) const noexcept {
   return choice == (device_was_saved_ && !wizard_.output_target().device ? 1 : 0);
 }
@@ -192,7 +193,7 @@ CalibrationPage Calibration::quit_page() const {
 ScreenSetup Calibration::picture_setup() const {
   const OutputSetup& output = wizard_.output();
   if (picture_is_ideal()) return {.rate_hz = output.rate_hz};
-  // Left to itself the virtual scope would undo the profile, and no key would show.
+  // By default the virtual scope would undo the profile, and adjustments would be invisible.
   return virtual_scope(output, scope_faults_.value_or(ScopeFaults{}));
 }
 

@@ -21,12 +21,11 @@ struct CalibrateRequest {
   bool fresh = false;  // start from nothing, not from the saved set-up
 };
 
-// Setting a scope up, from the first question to the saved files. No signal leaves until the user
-// says that the scope is ready, and from then on the beam keeps moving. All of it is for one
-// thread.
+// Calibrates a scope, from the first question to the saved files. No signal is output until the
+// user says that the scope is ready, and from then on the beam keeps moving. For one thread.
 class Calibration {
  public:
-  // Hears, on another thread, that a stop signal or a failing card has closed the stream.
+  // Called on another thread when a stop signal or a device failure has closed the stream.
   using Ended = std::function<void(const std::string& error)>;
 
   // Throws Error or UsageError.
@@ -36,7 +35,7 @@ class Calibration {
   void press(CalibrationKey press);
   CalibrationPage page() const;
 
-  // The picture beside the page, while a pattern plays: the virtual scope, or else what a real one
+  // The picture beside the page while a pattern plays: the virtual scope, or else what a real one
   // should show. The samples are those since the last call, and valid until the next.
   bool has_picture() const noexcept { return player_ != nullptr; }
   bool picture_is_ideal() const noexcept {
@@ -45,7 +44,7 @@ class Calibration {
   ScreenSetup picture_setup() const;
   std::span<const float> take_samples();
 
-  // Darkens the beam and closes the stream. Throws Error if the card failed.
+  // Blanks the beam and closes the stream. Throws Error if the device failed.
   void finish();
 
   bool has_saved() const noexcept { return saved_; }
@@ -53,7 +52,7 @@ class Calibration {
   const std::vector<std::string>& outcome() const noexcept { return outcome_; }
 
  private:
-  // The patterns, playing.
+  // Plays the test patterns.
   struct PatternPlayer {
     PatternPlayer(const OutputTarget& output_target, const OutputSetup& output, Ended ended);
 
@@ -79,7 +78,7 @@ class Calibration {
   OutputWizard wizard_;
   std::unique_ptr<PatternPlayer> player_;
 
-  std::size_t choice_ = 0;  // of ways to save
+  std::size_t choice_ = 0;  // on the saving page
   bool saved_ = false;
   bool confirming_quit_ = false;
   bool has_quit_ = false;

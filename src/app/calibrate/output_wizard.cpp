@@ -23,7 +23,7 @@ int output_number(const Routing& routing, Signal signal) {
   return found == routing.outputs.end() ? 0 : static_cast<int>(found - routing.outputs.begin()) + 1;
 }
 
-// With X, Y and Z moved to these sockets. Any other signal stays unless it is in the way.
+// Moves X, Y and Z to these outputs. Other signals stay unless they are in the way.
 Routing rerouted(Routing routing, const std::array<int, 3>& output_numbers) {
   std::vector<Signal>& outputs = routing.outputs;
   for (const Signal signal : xyz_signals) std::ranges::replace(outputs, signal, Signal::silence);
@@ -168,7 +168,7 @@ std::optional<std::string> OutputWizard::stable_device_name() const {
   for (const std::string& name : {stable_name(device.name), stable_name(device.full_name())}) {
     if (index_of(devices_, name) == device_index_) return name;
   }
-  return device.full_name();  // it has a twin
+  return device.full_name();  // another device has the same stable name
 }
 
 CalibrationPage OutputWizard::page() const {

@@ -9,16 +9,17 @@
 
 namespace animac {
 
-// The questions that come before any signal: which card, outputs and rate.
+// The questions asked before any signal plays: which device, outputs and rate.
 class OutputWizard {
  public:
   enum class Step { device, outputs, rate, ready, done };
 
-  // The rates that a card runs with so many channels, rising.
+  // The rates that a device supports with that many channels, ascending.
   using Rates = std::function<std::vector<int>(const AudioDevice& device, int channels)>;
 
-  // What `given` settles is not asked, and with no cards there is only the virtual scope. The saved
-  // set-up offers the first answers for its own card. Throws Error if `given` cannot be done.
+  // Questions that `given` answers are skipped. With no devices, only the virtual scope is offered.
+  // The saved set-up supplies the defaults for its own device. Throws Error if `given` is
+  // impossible.
   OutputWizard(std::vector<AudioDevice> devices, Rates rates, PlayRequest given, SavedSetup saved);
 
   void press(CalibrationKey press);
@@ -26,11 +27,11 @@ class OutputWizard {
   Step step() const noexcept { return step_; }
   CalibrationPage page() const;
 
-  // The answers, once they are `done`.
+  // The answers, once the step is `done`.
   const OutputTarget& output_target() const noexcept { return output_target_; }
   const OutputSetup& output() const noexcept { return output_; }
 
-  // The name that finds the chosen card tomorrow, wherever it is plugged in.
+  // A name that will find the chosen device again, wherever it is plugged in.
   std::optional<std::string> stable_device_name() const;
 
  private:
@@ -47,10 +48,10 @@ class OutputWizard {
   SavedSetup saved_;
 
   Step step_ = Step::device;
-  std::size_t device_index_ = 0;  // past the last is the virtual scope
+  std::size_t device_index_ = 0;  // one past the last means the virtual scope
   std::array<int, 3> outputs_{};  // of X, Y and Z, from 1; Z may have 0 for none
   std::size_t selected_signal_ = 0;
-  std::vector<int> rates_hz_;  // falling
+  std::vector<int> rates_hz_;  // descending
   std::size_t rate_ = 0;
   std::string warning_;
 

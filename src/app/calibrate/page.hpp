@@ -5,10 +5,10 @@
 
 namespace animac {
 
-// What a person can do while calibrating.
+// The keys that calibration responds to.
 enum class CalibrationKey { left, right, up, down, less, more, fine, accept, back, quit };
 
-// What they are shown: one question, and the keys that answer it.
+// One page of the dialogue: a question, and the keys that answer it.
 struct CalibrationPage {
   struct Key {
     std::string keys;
@@ -20,7 +20,7 @@ struct CalibrationPage {
   std::vector<std::string> choices;
   std::size_t chosen = 0;
   std::vector<Key> keys;
-  std::string notice;  // something has gone wrong, or will
+  std::string notice;  // an error or a warning
 };
 
 // Up and down move through a list of choices, and stop at its ends.

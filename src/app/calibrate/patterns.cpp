@@ -16,7 +16,7 @@ struct Corner {
 
 float fraction(float t) { return t - std::floor(t); }
 
-// Round a closed outline at a steady speed.
+// Follows a closed outline at constant speed.
 BeamPoint along(std::span<const Corner> outline, float t, float light = 1) {
   const auto next = [&](std::size_t i) { return outline[(i + 1) % outline.size()]; };
   const auto side = [&](std::size_t i) {
@@ -54,7 +54,8 @@ float window(float t, float from, float to, float edge) {
   return smoothstep((t - from) / edge) * smoothstep((to - t) / edge);
 }
 
-// Ring and cross take equal turns, and often, so that an AC-coupled Z still tells them apart.
+// Ring and cross alternate quickly and for equal times, so that an AC-coupled Z still tells them
+// apart.
 BeamPoint ring(float t) {
   constexpr float radius = 0.6F;
   t = fraction(4 * t);
@@ -73,15 +74,17 @@ BeamPoint thin_sides(float t) {
   return sides[static_cast<std::size_t>(4 * t)];
 }
 
-// Left to right, and back behind itself in the dark. It is lit for about as long as a figure is.
+// Left to right lit, and back blanked. It is lit for about the same fraction of a frame as a
+// figure.
 BeamPoint band(float t) {
   constexpr float lit = 0.75F;
   const float across = std::min(t / lit, (1 - t) / (1 - lit));
   return {mix(-0.8F, 0.8F, across), 0.2F * std::sin(two_pi * 80 * t), window(t, 0, lit, 0.005F)};
 }
 
-// X swings to and fro as Y falls. Each block is lit only as the beam crosses the middle one way, so
-// a delay moves neighbours apart. The lower two swing slower: no delay but none lines up all four.
+// X oscillates as Y falls. Each block is lit only as the beam crosses the middle in one direction,
+// so a delay moves neighbours apart. The lower two oscillate more slowly, so only zero delay lines
+// up all four.
 BeamPoint column(float t) {
   constexpr auto swings = std::to_array<float>({8, 8, 3, 3, 1});  // the last is the way back up
   const auto block = static_cast<std::size_t>(5 * t);

@@ -35,7 +35,7 @@ void make_default_setup(SavedSetup setup, const fs::path& profile) {
   if (fs::is_regular_file(path, unreachable)) {
     write_file(path.parent_path() / "setup.old.toml", read_text_bytes(path));
   }
-  // By its bare name if it can be, so that the folder can be copied to another machine.
+  // Uses the bare file name if possible, so that the folder can be copied to another machine.
   const bool beside = profile.parent_path() == path.parent_path() && profile.has_extension();
   setup.scope = (beside ? profile.filename() : fs::absolute(profile)).string();
   save_setup(setup);

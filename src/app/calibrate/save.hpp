@@ -7,8 +7,8 @@
 
 namespace animac {
 
-// Writes the profile among the user's settings, as the first of scope-1.toml, scope-2.toml ... that
-// is free or holds the same already, and gives its path. Throws Error.
+// Writes the profile in the user's settings folder, as the first of scope-1.toml, scope-2.toml ...
+// that is unused or identical, and returns its path. Throws Error.
 std::filesystem::path save_new_profile(const ProfileFile& profile);
 
 // Makes this the set-up that `play` uses, with the profile at that path. Any set-up that it

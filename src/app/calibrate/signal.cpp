@@ -23,7 +23,7 @@ void CalibrationSignal::show(TestPattern pattern, const ScopeProfile& profile) n
 
 bool CalibrationSignal::darken() noexcept {
   stopping_ = true;
-  return dark_frames_ >= 2;  // a whole one has gone out, which also flushes any delay on Z
+  return dark_frames_ >= 2;  // a whole dark frame is out, which also flushes any Z delay
 }
 
 void CalibrationSignal::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {

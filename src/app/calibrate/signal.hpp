@@ -21,7 +21,7 @@ class CalibrationSignal final : public AudioSource {
   // [control] Takes effect at the next frame.
   void show(TestPattern pattern, const ScopeProfile& profile) noexcept;
 
-  // [any] Darkens the beam for good, and keeps it moving. Stop the stream once this is true.
+  // [any] Blanks the beam permanently, and keeps it moving. Stop the stream once this returns true.
   bool darken() noexcept;
 
   // [any]
@@ -50,7 +50,7 @@ class CalibrationSignal final : public AudioSource {
 
   TripleBuffer<Config> config_;
   std::atomic<bool> stopping_{false};
-  std::atomic<int> dark_frames_{0};  // begun since then
+  std::atomic<int> dark_frames_{0};  // frames begun since stopping
 };
 
 }  // namespace animac

@@ -16,7 +16,7 @@ using Deflection = ScopeProfile::Deflection;
 constexpr float least_gain = 0.1F;  // keeps the light spread, whatever keys are held down
 constexpr float min_z_level = 0.05F;
 constexpr float max_offset = 0.5F;
-constexpr float gain_with_droop = 0.7F;  // leaves the card room to add the cure
+constexpr float gain_with_droop = 0.7F;  // headroom for the droop correction
 
 constexpr std::size_t answer_count = 3;
 
@@ -27,7 +27,7 @@ void nudge(float& value, float change, float low, float high) {
   if (change != 0) value = tidy(std::clamp(value + change, low, high));
 }
 
-// With any more, the card would clip the corners of the screen.
+// With any more gain, the device would clip the corners of the screen.
 float most_gain(const Deflection& axis, float rotation_deg) {
   const double angle = radians(rotation_deg);
   const double reach = std::abs(std::cos(angle)) + std::abs(std::sin(angle));
@@ -60,7 +60,7 @@ ScopeProfile CalibrationSteps::profile() const noexcept {
   ScopeProfile::Intensity& z = profile.z;
   const float rotation_deg = profile.rotation_deg;
   for (Deflection* axis : {&x, &y}) {
-    if (axis->droop_hz > 0) axis->offset = 0;  // it would not get through
+    if (axis->droop_hz > 0) axis->offset = 0;  // AC coupling would block it
   }
   const float shrink =
       std::min({1.0F, most_gain(x, rotation_deg) / x.gain, most_gain(y, rotation_deg) / y.gain});
@@ -70,7 +70,7 @@ ScopeProfile CalibrationSteps::profile() const noexcept {
   }
 
   if (z.droop_hz > 0) {
-    // Only the swing gets through, so it is centred, which leaves room on both sides.
+    // AC coupling passes only the swing, so it is centred, which leaves headroom on both sides.
     z.full = std::clamp(z.full - z.dark, -1.0F, 1.0F) / 2;
     z.dark = -z.full;
   }
@@ -107,7 +107,7 @@ bool CalibrationSteps::applies(Step step) const noexcept {
   return true;
 }
 
-// To the next step that applies, if there is one.
+// Moves to the next step that applies, if there is one.
 bool CalibrationSteps::go(int direction) noexcept {
   for (int i = static_cast<int>(step_) + direction; i >= 0 && i <= static_cast<int>(Step::done);
        i += direction) {
@@ -220,7 +220,7 @@ void CalibrationSteps::resize_track(float wider, float taller) noexcept {
   resize(wanted_.y, shown.y, y.half, taller);
 }
 
-// Both levels together, toward 0 V or away from it.
+// Scales both levels, toward 0 V or away from it.
 void CalibrationSteps::scale_z(float change) noexcept {
   ScopeProfile::Intensity& z = wanted_.z;
   const float level = z_level(z);

@@ -14,17 +14,17 @@ class CalibrationSteps {
 
   CalibrationSteps(const ScopeProfile& start, bool has_z);
 
-  // False for a step back from the first.
+  // Returns false for a step back from the first.
   bool press(CalibrationKey press);
 
   Step step() const noexcept { return step_; }
   CalibrationPage page() const;
   TestPattern pattern() const noexcept;
 
-  // Whether Z is cabled and has not been found useless.
+  // Whether Z is connected and has not failed its test.
   bool blanks() const noexcept { return has_z_ && !z_failed_; }
 
-  // As adjusted so far, and made small enough that the card never clips it.
+  // As adjusted so far, with the gain limited so that the device never clips.
   ScopeProfile profile() const noexcept;
 
   // The same, but with a useless Z held at 0 V, where it will stand once it is not routed. On
@@ -49,7 +49,7 @@ class CalibrationSteps {
   bool z_failed_ = false;
   Step step_ = Step::z;
   std::size_t answer_ = 0;
-  std::string message_;  // what the last answer led to
+  std::string message_;  // the result of the last answer
   bool fine_ = false;
 };
 

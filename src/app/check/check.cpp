@@ -101,7 +101,7 @@ CheckResult check_artwork(const std::string& name, FileKind kind) {
   return result;
 }
 
-// Every rig and map that it names, together.
+// Checks every rig and map that the show names.
 CheckResult check_show(const std::filesystem::path& path) {
   CheckResult result;
   ProgramRequest request{path.string()};
@@ -175,7 +175,7 @@ FileKind kind_of_file(const std::string& name) {
   return kind_by_keys(file);
 }
 
-// It may be a pipe, which can be read only once.
+// The file may be a pipe, which can be read only once.
 CheckResult check_file(const std::string& name, double rate_hz) {
   if (kind_by_extension(name) == FileKind::tape) return check_tape_file(name);
   if (kind_by_extension(name) == FileKind::script) return check_script(name);

@@ -12,8 +12,8 @@ struct CheckResult {
   std::vector<Diagnostic> warnings;
 };
 
-// Reads a rig, a map, a scope profile or a saved set-up, telling which by its keys, or a tape or
-// artwork. A rig is judged for drawing at `rate_hz`. Throws Error with the file's faults.
+// Checks a rig, map, scope profile or saved set-up (told apart by their keys), a tape or artwork. A
+// rig is checked for drawing at `rate_hz`. Throws Error with the file's errors.
 CheckResult check_file(const std::string& name, double rate_hz);
 
 enum class FileKind {
@@ -31,7 +31,7 @@ enum class FileKind {
   capture
 };
 
-// By its ending, or else by its keys. Throws Error if it is not TOML.
+// Decided by the extension, or else by the TOML keys. Throws Error if it is not TOML.
 FileKind kind_of_file(const std::string& name);
 
 }  // namespace animac

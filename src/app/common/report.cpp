@@ -46,7 +46,7 @@ std::string allowed(const ParamSpec& row) {
   return span_of(row.limits) + (row.words.empty() ? "" : ", or " + words);
 }
 
-// A person wants 0.1, where a program is given every digit.
+// The shortest form, such as 0.1, since this is for people to read.
 std::string default_of(const ParamSpec& row) {
   return row.words.empty() ? fmt::format("{}", row.default_value) : row.format(row.default_value);
 }

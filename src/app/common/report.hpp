@@ -9,7 +9,7 @@ namespace animac {
 // CSV of where each bone starts and ends in the world.
 std::string pose_csv(const Rig& rig, const Values& values);
 
-// CSV of every value.
+// CSV of every parameter.
 std::string params_csv(const Rig& rig, const Values& values);
 
 // The parameter table as a page of Markdown.

@@ -7,7 +7,7 @@
 
 namespace animac {
 
-// Roughly where one bone lies on the screen, so that a view can point it out.
+// The approximate outline of one bone on the screen, for picking and highlighting.
 class BoneOutline {
  public:
   BoneOutline(const Rig& rig, const Values& values, std::size_t bone);
@@ -15,7 +15,7 @@ class BoneOutline {
 
   glm::vec2 start() const noexcept { return start_; }
   glm::vec2 end() const noexcept { return end_; }
-  // Of its skin, near a point that it covers.
+  // The depth of the skin near a point that the bone covers.
   float depth_at(glm::vec2 point) const noexcept;
 
   // Whether this point of the screen is on the bone, or within `margin` of it.

@@ -8,16 +8,17 @@
 
 namespace animac {
 
-// A key that the performer has asked for, on its way from the audio thread into the rig's text.
+// A key frame that the performer has set, on its way from the audio thread into the rig's text.
 struct KeyframeRequest {
   std::shared_ptr<const Program> program;
   std::uint32_t generation;
-  ControlCommand command;  // its amount is the time, and it switches on if the keys are running
+  ControlCommand command;  // amount is the time; switched on if the keys are running
   std::vector<ParamValue> settings;
 
   // Throws Error.
   void write(RigEditor& text) const;
-  // Once it is written, the hands come off, and keys that stand still move on.
+  // Actions to send once it is written: release the overrides and, if the keys are stopped, step
+  // forward.
   std::vector<Action> follow_up_actions() const;
 };
 

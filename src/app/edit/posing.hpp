@@ -12,13 +12,13 @@ namespace animac {
 std::optional<std::size_t> bone_at(const Rig& rig, const Values& values, glm::vec2 point,
                                    float margin);
 
-// A bone that is being dragged in the picture: it swings about its joint to follow the pointer.
+// Drags a bone in the picture: it rotates about its joint to follow the pointer.
 class BoneDrag {
  public:
   BoneDrag(const Rig& rig, const Values& values, std::size_t bone, glm::vec2 from);
 
-  // How far its values are then from where they were. `in_depth` swings it toward the eye as the
-  // pointer goes down, and away as it goes up.
+  // Each parameter's change since the drag began. With `in_depth`, the bone swings toward the eye
+  // as the pointer goes down, and away as it goes up.
   std::vector<ParamValue> changes(glm::vec2 to, bool in_depth);
 
  private:
@@ -27,18 +27,18 @@ class BoneDrag {
   glm::dmat3 view_;  // from its joint's axes
   glm::dmat3 axes_;  // its own, in the view
   Angles start_, last_;
-  bool carries_children_;  // which would spin with theta, unless its twist made up for that
+  bool carries_children_;  // they would spin with theta, unless twist compensated
 };
 
-// A hand or a foot that is being dragged, with its limb following. If a reach holds it, the reach's
-// target is moved; if not, the two bones before it are solved for.
+// Drags a hand or a foot, with its limb following. If a reach controls it, the reach's target is
+// moved; if not, the two bones before it are solved by inverse kinematics.
 class LimbDrag {
  public:
-  // Nothing, unless a reach ends at the bone or its parent, or it is the last of a limb.
+  // Empty unless a reach ends at the bone or its parent, or the bone is the last of a limb.
   static std::optional<LimbDrag> of(const Program& program, const Values& values, std::size_t bone,
                                     glm::vec2 from);
 
-  // As for a bone. `in_depth` takes it toward the eye as the pointer goes down.
+  // As in BoneDrag. `in_depth` moves it toward the eye as the pointer goes down.
   std::vector<ParamValue> changes(glm::vec2 to, bool in_depth) const;
 
  private:
@@ -48,7 +48,7 @@ class LimbDrag {
   Values start_;
   std::vector<std::size_t> bones_;
   glm::vec2 from_;
-  glm::dmat3 to_world_;  // from the pointer's moves
+  glm::dmat3 to_world_;  // from pointer movement
   std::optional<ParamId> target_;
 };
 

@@ -48,7 +48,7 @@ std::string relocate_rig_paths(const std::string& text, const std::filesystem::p
                                const std::filesystem::path& to) {
   if (from == to) return text;
   TomlText toml(text, "");
-  // Each change parses it afresh, so they are found by their order.
+  // Each change reparses the text, so the paths are identified by their order.
   const auto files = [&toml] {
     std::vector<const TomlNode*> found;
     const std::function<void(const TomlNode&)> search = [&](const TomlNode& table) {
@@ -67,7 +67,7 @@ std::string relocate_rig_paths(const std::string& text, const std::filesystem::p
     search(toml.root());
     return found;
   };
-  // Each change reads the text afresh, so the names have to be found again.
+  // Each change reparses the text, so the nodes have to be found again.
   for (std::size_t left = files().size(); left > 0; --left) {
     const TomlNode& name = *files()[left - 1];
     const auto path = (from / name.text).lexically_normal().lexically_proximate(to);
@@ -155,7 +155,7 @@ void RigDocument::save_as(const std::filesystem::path& path) {
   current_ = saved;
   for (std::deque<State>* states : {&undo_, &redo_})
     std::ranges::transform(*states, states->begin(), moved);
-  if (current_.is_new) {  // what came before is another rig
+  if (current_.is_new) {  // earlier states belong to another rig
     std::erase_if(undo_, [](const State& state) { return !state.is_new; });
     for (State& state : undo_) state.is_new = false;
     redo_.clear();
@@ -166,7 +166,7 @@ void RigDocument::save_as(const std::filesystem::path& path) {
   autosaved_ = current_.text;
 }
 
-// The hash of its whole path tells apart rigs of one name.
+// The hash of the full path distinguishes rigs with the same name.
 std::filesystem::path RigDocument::autosave_path(bool is_new) const {
   std::error_code unknown;
   const std::uint32_t hash = hash_of(weakly_canonical(absolute(file_, unknown), unknown).string());
@@ -188,7 +188,7 @@ void RigDocument::remove_autosave(bool is_new) const {
   if (std::error_code stuck; autosave_exists(is_new)) remove(autosave_path(is_new), stuck);
 }
 
-// A new creature and the rig that it took the place of are kept apart.
+// A new rig and the rig that it replaced have separate autosaves.
 void RigDocument::autosave() {
   if (has_autosave_ || std::exchange(autosaved_, current_.text) == current_.text) return;
   if (!current_.is_new && std::ranges::none_of(redo_, &State::is_new)) remove_autosave(true);

@@ -9,12 +9,12 @@
 
 namespace animac {
 
-// A rig's text, with its other files still found once it has moved from one folder to another.
+// Rewrites a rig's relative paths for a move from one folder to another.
 std::string relocate_rig_paths(const std::string& text, const std::filesystem::path& from,
                                const std::filesystem::path& to);
 
-// A rig that is being changed, with undo. What has not been saved is kept among the user's settings
-// until it is saved or thrown away, so that neither a crash nor quitting loses it. For one thread.
+// A rig being edited, with undo. Unsaved changes are autosaved in the user's settings folder until
+// they are saved or discarded, so neither a crash nor quitting loses them. For one thread.
 class RigDocument {
  public:
   // `file` is where `text` came from. Throws Error.
@@ -31,8 +31,8 @@ class RigDocument {
   // What the engine should play in place of the file.
   std::optional<RigDraft> draft() const;
 
-  // Changes with one `gesture`, other than 0, are undone together. Throws Error, and changes
-  // nothing.
+  // Edits with the same nonzero `undo_group` are undone together. If it throws Error, nothing
+  // changes.
   void edit(const std::function<void(RigEditor&)>& change, unsigned undo_group = 0);
   void start_new();
 
@@ -41,18 +41,19 @@ class RigDocument {
   void undo() { step(undo_, redo_); }
   void redo() { step(redo_, undo_); }
 
-  // Whether it has a file of the user's own to go back to.
+  // Whether it has a file of the user's own to save to.
   bool has_own_file() const;
-  // Throws Error if that has been changed by another hand.
+  // Throws Error if another application has changed that file.
   void check_file_unchanged() const;
   // Replaces any file that is there. Throws Error.
   void save_as(const std::filesystem::path& path);
-  // The text as it would be saved there, where the way to its artwork may differ.
+  // The text as it would be saved there, with its artwork paths adjusted.
   std::string text_for(const std::filesystem::path& path) const;
 
-  // Brings the kept copy up to date. Throws Error.
+  // Updates the autosave file. Throws Error.
   void autosave();
-  // Work on this file that was left unsaved before. Nothing is kept until it has been settled.
+  // Whether an earlier session left an autosave of this file. Autosaving is off until that is
+  // restored or discarded.
   bool has_autosave() const noexcept { return has_autosave_; }
   void restore_autosave();  // throws Error
   void discard_autosave();
@@ -72,14 +73,14 @@ class RigDocument {
   void remove_autosave(bool is_new) const;
 
   std::filesystem::path file_;
-  std::string saved_;  // as the file has it
-  std::string base_;   // the same, as a RigText has it
+  std::string saved_;  // the file's text
+  std::string base_;   // the same, after a round trip through `RigEditor`
   State current_;
   std::deque<State> undo_, redo_;
   unsigned undo_group_ = 0;
   std::shared_ptr<const RigEditor> autosaved_;
   bool has_autosave_ = false;
-  bool is_outdated_ = false;  // that work began from an older file
+  bool is_outdated_ = false;  // the restored autosave began from an older file
 };
 
 }  // namespace animac

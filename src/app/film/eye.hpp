@@ -8,10 +8,10 @@
 
 namespace animac {
 
-// The channels that an eye needs to see the depth display in these values, in place of `usual`.
+// The channels needed to view the depth display that `values` selects, to replace `usual`.
 Routing routing_for_eye(const Values& values, Routing usual);
 
-// The scope as an eye sees it through that display, which is built as the values say. `place` is
+// The scope as one eye sees it through the depth display that `values` describes. `place` is
 // "left", "right" or a number of screen units to the right. Throws UsageError.
 ScreenSetup seen_by_eye(ScreenSetup scope, const std::string& place, const Values& values,
                         const OutputSetup& output);

@@ -7,7 +7,7 @@
 namespace animac {
 namespace {
 
-// A cube of six levels a side, and greys, which take the rest.
+// A 6 by 6 by 6 colour cube, with greys in the remaining entries.
 std::vector<std::uint32_t> monitor_swatches() {
   std::vector<std::uint32_t> colours(256);
   for (std::uint32_t i = 0; i < colours.size(); ++i) {
@@ -42,7 +42,7 @@ std::vector<std::string> ffmpeg_args(const PicturePlan& plan, const std::filesys
       first = end + 1;
     }
   };
-  // The header says all, and probing would only pile pictures up.
+  // The header describes the stream fully, and probing would only buffer pictures.
   add("-nostdin -v error -xerror -y -probesize 32 -f matroska -i pipe:0");
 
   if (plan.form == PictureFormat::gif) {
@@ -51,7 +51,7 @@ std::vector<std::string> ffmpeg_args(const PicturePlan& plan, const std::filesys
     add(fmt::format("-filter_complex [0:v][1:v]paletteuse=dither={} -gifflags -transdiff -f gif",
                     plan.in_colour ? "bayer:bayer_scale=2" : "none"));
   } else {
-    // Colour has half the resolution, and averaging it keeps a thin line's hue even.
+    // Chroma has half the resolution, and averaging it keeps a thin line's hue even.
     add("-vf scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd+full_chroma_inp,"
         "format=yuv420p");
     add("-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv -ar 48000");
@@ -60,11 +60,11 @@ std::vector<std::string> ffmpeg_args(const PicturePlan& plan, const std::filesys
               "-movflags +faststart -f mp4"
             : "-c:v libvpx-vp9 -crf 22 -b:v 0 -cpu-used 4 -row-mt 1 -c:a libopus -b:a 192k -f "
               "webm");
-    // The encoders' choices depend on their number of threads, which must not follow the machine.
+    // The encoders' output depends on their thread count, so it must not vary with the machine.
     add("-threads 12 -fflags +bitexact");
   }
   add(fmt::format("-r {}/{}", plan.rate.pictures, plan.rate.seconds));
-  args.push_back("file:" + file.string());  // so that no dash or colon in it means anything
+  args.push_back("file:" + file.string());  // so that a dash or colon is not interpreted
   return args;
 }
 

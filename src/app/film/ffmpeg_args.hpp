@@ -8,7 +8,8 @@
 
 namespace animac {
 
-// The command that encodes Matroska from its standard input into `file`, whatever that is called.
+// The ffmpeg command that encodes Matroska from standard input into `file`, which may have any
+// name.
 std::vector<std::string> ffmpeg_args(const PicturePlan& plan, const std::filesystem::path& file);
 
 }  // namespace animac

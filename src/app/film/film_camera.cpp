@@ -43,7 +43,7 @@ std::int64_t FilmCamera::next_capture() const noexcept {
   return std::min(std::max(look, fed_), samples_);
 }
 
-// Takes what belongs to the opening, and gives the rest.
+// Consumes the samples that belong to the preroll, and returns the rest.
 std::span<const float> FilmCamera::feed_preroll(std::span<const float> samples) {
   const auto channels = static_cast<std::size_t>(scope_.channel_map.channels);
   for (; fed_ < preroll_end_ && !samples.empty(); ++fed_, samples = samples.subspan(channels)) {

@@ -13,18 +13,19 @@ class FilmCamera {
  public:
   using PictureCallback = std::function<void(Screen&)>;
 
-  // The signal will last so many sample frames. `take` is to look at the screen for each picture.
+  // `samples` is the signal's length in sample frames. `on_picture` is called with the screen for
+  // each picture.
   FilmCamera(const ScreenSetup& scope, const PicturePlan& plan, std::int64_t samples,
              PictureCallback on_picture);
 
-  // The time in which the figure repeats, if it is known. It may change.
+  // The figure's repeat period, if known. It may change.
   void set_period(std::optional<double> period_s) noexcept { screen_.set_period(period_s); }
 
-  // Call first. A signal begins with a fade, on a dark tube and a display that has not settled.
-  // This opens the film as though the first whole figure had stood there for ever.
+  // Call first. A signal begins with a fade, on a dark tube and an unsettled display. This starts
+  // the film as though the first whole figure had always been there.
   void set_preroll(double period_s);
 
-  // Whole interleaved sample frames. The last picture comes with the last of them.
+  // Takes whole interleaved sample frames. The last picture is produced with the last of them.
   void feed(std::span<const float> samples);
 
  private:
@@ -42,7 +43,7 @@ class FilmCamera {
 
   std::int64_t fed_ = 0;
   std::int64_t taken_ = 0;
-  std::int64_t preroll_first_ = 0;  // the first whole figure
+  std::int64_t preroll_first_ = 0;  // start of the first whole figure
   std::int64_t preroll_end_ = 0;
   std::vector<float> preroll_;
 };

@@ -17,7 +17,7 @@
 namespace animac {
 namespace {
 
-// An MP4 is read back and rearranged at the end, and whole-or-nothing needs a file to rename.
+// An MP4 is read back and rearranged at the end, and an atomic write needs a file to rename.
 std::string require_regular_file(const std::string& name) {
   std::error_code ignored;
   if (std::filesystem::is_other(name, ignored)) {

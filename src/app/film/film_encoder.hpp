@@ -7,10 +7,10 @@
 
 namespace animac {
 
-// A film as one file, which ffmpeg encodes as the pictures come.
+// Writes a film as one file, which ffmpeg encodes as the pictures arrive.
 class FilmEncoder final : public FilmSink {
  public:
-  // With no rate the film is silent. `waiting` is called while ffmpeg is busy, and may throw.
+  // With no rate the film is silent. `on_wait` is called while ffmpeg is busy, and may throw.
   FilmEncoder(const PicturePlan& plan, std::optional<double> sound_rate_hz,
               ChildProcess::WaitCallback on_wait);
 
@@ -28,7 +28,7 @@ class FilmEncoder final : public FilmSink {
   std::optional<double> sound_rate_hz_;
   ChildProcess::WaitCallback on_wait_;
   OutputFile file_;
-  std::unique_ptr<ChildProcess> ffmpeg_;  // dies before the file's draft is removed
+  std::unique_ptr<ChildProcess> ffmpeg_;  // destroyed before the temporary file is removed
   std::int64_t pictures_ = 0;
   std::int64_t sound_frames_ = 0;
   std::string sound_;

@@ -5,14 +5,14 @@
 namespace animac {
 namespace {
 
-// Each hand needs a screen of its own, so huge pictures get few.
+// Each thread needs its own screen, so huge pictures get few threads.
 std::size_t film_thread_count(const PicturePlan& plan, const ScreenSetup& scope, int cores) {
   constexpr double most_bytes = 2e9;
   const double bytes = (scope.channel_map.has_colour() ? 64.0 : 32.0) * plan.width * plan.height;
   return static_cast<std::size_t>(std::clamp<double>(most_bytes / bytes - 2, 1, cores));
 }
 
-// With two to spare, no hand waits while the caller takes a picture or writes one.
+// With two spare jobs, no thread idles while the caller captures or writes a picture.
 std::size_t film_job_count(std::size_t threads) { return threads > 1 ? threads + 2 : 1; }
 
 }  // namespace

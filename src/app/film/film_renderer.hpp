@@ -10,16 +10,17 @@
 
 namespace animac {
 
-// Develops a film's pictures on several cores, and hands them to the sink in order with the sound.
-// Only the exposure passes from one picture to the next, so any number of cores gives the same.
+// Renders a film's pictures on several cores, and passes them to the sink in order with the sound.
+// Only the exposure carries over between pictures, so the output does not depend on the number of
+// cores.
 class FilmRenderer {
  public:
-  // `sink` outlives the darkroom. `delivered` is called after each picture, and may throw.
+  // `sink` must outlive this. `delivered` is called after each picture, and may throw.
   FilmRenderer(const PicturePlan& plan, const ScreenSetup& scope, int cores, FilmSink& sink,
                std::function<void()> delivered);
 
   void add_sound(std::span<const float> stereo);
-  void add_picture(Screen& screen);  // as it stands now
+  void add_picture(Screen& screen);  // copies its current state
 
   // Delivers all that is left.
   void finish();
@@ -30,7 +31,7 @@ class FilmRenderer {
   struct Job {
     explicit Job(const PicturePlan& plan) : letterbox(plan) {}
 
-    std::vector<float> sound;  // that comes before it
+    std::vector<float> sound;  // the sound that precedes this picture
     std::optional<Screen> screen;
     std::future<AutoExposure> meter;
     std::promise<AutoExposure> next_meter;
@@ -45,7 +46,7 @@ class FilmRenderer {
   FilmSink& sink_;
   std::function<void()> delivered_;
   std::vector<float> sound_;
-  std::future<AutoExposure> auto_exposure_;  // as the last picture will leave it
+  std::future<AutoExposure> auto_exposure_;  // its state after the last queued picture
   bool saw_light_ = false;
   OrderedPool<Job> pool_;
 };

@@ -8,12 +8,12 @@
 
 namespace animac {
 
-// Where a film goes. It appears whole in `commit`, or not at all. Everything throws Error.
+// A film's destination. The output appears atomically in `commit`. Everything throws Error.
 class FilmSink {
  public:
   virtual ~FilmSink() = default;
 
-  // [any] Into the form that `add_picture` takes.
+  // [any] Converts a picture to the bytes that `add_picture` takes.
   virtual void encode(const Picture& picture, std::string& bytes) const = 0;
 
   virtual void add_picture(std::string_view bytes) = 0;

@@ -9,12 +9,11 @@
 
 namespace animac {
 
-// Makes the planned film of a signal, whole or not at all, in constant memory. Everything throws
-// Error.
+// Writes the planned film of a signal, atomically and in constant memory. Everything throws Error.
 class FilmWriter {
  public:
-  // The signal will last so many sample frames. `progress` hears the share that is done, and may
-  // throw to stop.
+  // `samples` is the signal's length in sample frames. `progress` receives the fraction done, and
+  // may throw to cancel.
   FilmWriter(const PicturePlan& plan, const ScreenSetup& scope, std::int64_t samples,
              std::optional<SoundtrackChannels> soundtrack, std::optional<int> cores,
              std::function<void(double)> progress);

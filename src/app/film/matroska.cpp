@@ -50,7 +50,7 @@ std::string element(Id id, const std::string& body) { return opening(id, body.si
 std::string number(Id id, std::uint64_t value) { return element(id, big_endian(value, 8)); }
 
 std::string entry(FilmTrack track, const std::string& codec, const std::string& rest) {
-  const auto code = static_cast<std::uint64_t>(track);  // which is also its type's
+  const auto code = static_cast<std::uint64_t>(track);  // also the track type's code
   return element(Id::track_entry, number(Id::track_number, code) + number(Id::track_type, code) +
                                       element(Id::codec, codec) + rest);
 }

@@ -15,7 +15,7 @@ enum class FilmTrack { pictures = 1, sound = 2 };
 // For pictures of RGB bytes and, given a rate, stereo sound as little-endian floats.
 std::string header(const PicturePlan& plan, std::optional<double> sound_rate_hz);
 
-// What goes before so many bytes of a track.
+// The header for a block of `bytes` bytes on a track.
 std::string block_header(FilmTrack track, double time_s, std::size_t bytes);
 
 }  // namespace animac::matroska

@@ -63,7 +63,7 @@ PhosphorType parse_phosphor(const std::string& word) {
   return static_cast<PhosphorType>(found - phosphor_words.begin());
 }
 
-// 29.97 and its kin are short for television's rates, which are 1000/1001 of a whole one.
+// 29.97 and the like stand for television rates, which are 1000/1001 of a whole number.
 PictureRate picture_rate_of(double fps) {
   for (const std::int64_t whole : {24, 30, 48, 60, 120}) {
     if (std::abs(fps - static_cast<double>(whole) / 1.001) < 0.005) return {1000 * whole, 1001};

@@ -26,7 +26,7 @@ struct PictureRequest {
   std::optional<double> intensity;
   std::optional<double> fps;
   std::optional<double> shutter_deg;
-  std::optional<std::string> eye;  // left, right or a place
+  std::optional<std::string> eye;  // left, right or a position
 };
 
 enum class PictureFormat { still, numbered, mp4, webm, gif };
@@ -49,7 +49,7 @@ struct PicturePlan {
   int width = default_picture_size;
   int height = default_picture_size;
   ScreenLook look;
-  bool in_colour = false;  // of a monitor, whatever the look's coating
+  bool in_colour = false;  // a colour monitor, whatever the look's phosphor
   PictureRate rate;
   double shutter_s = 0;
 

@@ -60,7 +60,8 @@ void fit_harness(const FitRequest& request, const std::function<void(const std::
        std::this_thread::sleep_for(20ms)) {
     const double time_s =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    const bool is_lost = has_gone.exchange(false);  // first, since its last values may be waiting
+    const bool is_lost =
+        has_gone.exchange(false);  // read first, since its last values may be queued
     for (Queue<MidiMessage>& queue : queues) {
       for (MidiMessage message; queue.pop({&message, 1}) == 1;) {
         for (const ControlInput& input : decoder.decode(message, time_s)) {

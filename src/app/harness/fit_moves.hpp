@@ -7,17 +7,17 @@
 
 namespace animac {
 
-// Something to ask of whoever wears the harness, and what it means for one value.
+// A move to ask of the harness's wearer, and the values that it means for one parameter.
 struct FitMove {
   std::string target;
   double straight, posed;
   std::string request;
 };
 
-// Those of the dancer's body and of the face that this rig has the values for.
+// The dancer's body moves and the face moves for which this rig has parameters.
 std::vector<FitMove> default_fit_moves(const ParamTable& params);
 
-// TARGET=STRAIGHT:POSED. Throws UsageError.
+// Parses TARGET=STRAIGHT:POSED. Throws UsageError.
 FitMove parse_fit_move(const std::string& text, const ParamTable& params);
 
 }  // namespace animac

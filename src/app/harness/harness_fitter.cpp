@@ -12,7 +12,7 @@ constexpr int top_position = 16383;
 constexpr int jitter = top_position / 50;      // nobody holds a limb quite still
 constexpr int least_move = top_position / 12;  // of a sensor that follows the joint
 constexpr double hold_s = 0.8;
-constexpr double discovery_s = 1.5;  // in which every sensor has been heard from
+constexpr double discovery_s = 1.5;  // long enough for every sensor to report
 constexpr double give_up_s = 8;
 
 }  // namespace
@@ -69,7 +69,7 @@ void HarnessFitter::evaluate_pose(double time_s) {
   }
   step_ = Step::come_back;
   asked_s_ = time_s;
-  last_move_s_ = time_s + hold_s;  // it takes a moment to read that
+  last_move_s_ = time_s + hold_s;  // time to read the prompt
 }
 
 void HarnessFitter::service(double time_s) {
@@ -82,7 +82,8 @@ void HarnessFitter::service(double time_s) {
   const bool is_straight = std::ranges::all_of(sensors_, [](const auto& entry) {
     return std::abs(entry.second.position - entry.second.straight) < least_move;
   });
-  // A strap that has slipped never comes back, so after a while this is taken for straight.
+  // A slipped strap never returns to its position, so after a timeout this pose is taken as
+  // straight.
   if (!is_held || (step_ == Step::come_back && !is_straight && time_s - asked_s_ < give_up_s))
     return;
   for (auto& entry : sensors_) entry.second.straight = entry.second.position;
@@ -97,7 +98,8 @@ std::string HarnessFitter::map_text(const Program& program) const {
     const std::vector<ParamId> ids = params.match(move.target);
     const double slope = (move.posed - move.straight) / (posed - straight);
     const double first = move.straight - slope * straight, last = first + slope * top_position;
-    // A plain range must end within the value's limits, and cutting it short would tilt the line.
+    // An absolute range must lie within the parameter's limits, and clipping it would change the
+    // slope.
     const Range limits = params.spec(ids.front()).limits;
     const bool adds = std::min(first, last) < limits.min || std::max(first, last) > limits.max;
     const double base = adds ? program.rig.rest()[ids.front()] : 0;

@@ -8,8 +8,9 @@
 
 namespace animac {
 
-// Asks for one move after another, and finds which sensor follows each, which way and how far. It
-// needs no key to be pressed, since both hands are busy: a pose counts once it is held.
+// Asks the wearer for one move after another, and finds which sensor follows each, in which
+// direction and how far. It needs no key presses, since both hands are busy: a pose counts once it
+// is held.
 class HarnessFitter {
  public:
   struct Knob {
@@ -21,19 +22,19 @@ class HarnessFitter {
 
   void receive(Knob knob, int position, double time_s);
   void service(double time_s);
-  // Waits for the sensors to come back, and then starts the move afresh.
+  // Waits for the sensors to come back, and then restarts the move.
   void on_link_lost() noexcept { step_ = Step::wait; }
 
   bool is_done() const noexcept { return next_ == moves_.size(); }
   std::size_t found() const noexcept { return joints_.size(); }
 
-  // A map for that act, whose oscillators leave those joints alone.
+  // A map for that program. It also silences the oscillators that move the fitted joints.
   std::string map_text(const Program& program) const;
 
  private:
   enum class Step { wait, stand, pose, come_back };
   struct Sensor {
-    int position, anchor;  // where it is, and where it last stirred
+    int position, anchor;  // now, and at its last real movement
     int straight;
     bool is_taken = false;
   };

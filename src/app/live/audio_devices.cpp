@@ -41,7 +41,7 @@ AudioDevices::AudioDevices(const PlayPlan& plan, const Program& program) {
     if (plan.device) {
       const AudioDevice& device = output_target_.device.emplace(planned_device(sound, plan));
       output_.routing = plan.routing.value_or(default_routing(device.outputs));
-      // A show that is under way takes the card as it now is.
+      // A resumed show accepts another rate if the device no longer supports the old one.
       const int channels = output_.routing.channels();
       const bool yields = plan.saved_state && plan.rate_hz && channels <= device.outputs &&
                           !sound.accepts(device, channels, *plan.rate_hz);

@@ -12,31 +12,33 @@ namespace animac {
 // alias, this gives the request the card's own name and what the saved set-up added, and says so.
 bool pin_card(PlayRequest& request, const PlayPlan& plan, const OutputTarget& output_target);
 
-// The sound cards that a plan comes to, and what will be sent to them. It opens no output itself.
+// The audio devices that a plan resolves to, and their output set-up. It opens no output itself.
 class AudioDevices {
  public:
   using Listener = std::function<void(std::span<const float>)>;
 
-  // The virtual scope's channels suit the act, unless the plan has any. Throws Error.
+  // Unless the plan has a routing, the virtual scope's is chosen to suit the program. Throws Error.
   AudioDevices(const PlayPlan& plan, const Program& program);
 
   const OutputTarget& output_target() const noexcept { return output_target_; }
   const OutputSetup& output() const noexcept { return output_; }
   MonitorOutput* monitor_output() noexcept { return monitor_output_.get(); }  // or null
-  // The engine's rate, if any sound will be heard.
+  // The engine's rate, if sound is routed to any output.
   std::optional<int> playback_rate_hz() const noexcept {
     return sound_output_rate(output_, monitor_output_ != nullptr);
   }
 
   int input_count() const noexcept { return input_device_.inputs; }
   int input_rate_hz() const noexcept { return input_rate_hz_; }
-  // These are null if there are no inputs. Asking for the second passes the first two on to it.
+  // Both return null if there are no inputs. Calling the second starts sending the first two inputs
+  // to the resampler that it returns.
   AudioFeed* inputs() noexcept { return feed_.get(); }
   DriftResampler* monitor_inputs();
-  // Starts them, which is left until something listens. `listener` must not wait. Throws Error.
+  // Starts the inputs; call it only once something needs them. `listener` must not block. Throws
+  // Error.
   void open_inputs(Listener listener);
 
-  // The name of a card for sound, in or out, that has stopped since the last call. Call it often.
+  // The name of a monitor or input device that has stopped since the last call. Call it often.
   std::optional<std::string> take_stopped_device();
 
   void close() noexcept;

@@ -11,11 +11,12 @@
 
 namespace animac {
 
-// Passes a source through, and has a thread of its own write every sample to a file. A fault there
-// is told, and the source never knows.
+// Passes a source through, and writes every sample to a file on its own thread. A write error is
+// reported as a warning, and never affects the source.
 class BeamRecorder final : public AudioSource {
  public:
-  // [stopped] The file is made when the first samples come. Throws Error if it could not be.
+  // [stopped] The file is created when the first samples arrive. Throws Error if it would not be
+  // writable.
   BeamRecorder(AudioSource& source, std::filesystem::path path, RecordingFormat format,
                bool overwrite, MessageQueue& messages);
 
@@ -38,7 +39,7 @@ class BeamRecorder final : public AudioSource {
   const bool overwrite_;
   MessageQueue& messages_;
   Queue<float> queue_;
-  std::atomic<std::size_t> lost_{0};  // floats, which come after all that is queued
+  std::atomic<std::size_t> lost_{0};  // floats dropped after those in the queue
 
   std::unique_ptr<RecordingFile> file_;
   std::vector<float> block_;

@@ -9,15 +9,15 @@
 
 namespace animac {
 
-// Says what the planned card is, if it is there and has the outputs. Throws Error if not.
+// Describes the planned device, if it is present and has enough outputs. Throws Error if not.
 std::string probe_device(const PlayPlan& plan);
 
-// Watches for a card to come back. It asks by `animac play --probe`, since a server that is frozen,
-// or dies at that moment, would take this process's only driver thread with it.
+// Polls for a lost audio device by running `animac play --probe`. In this process, a server that is
+// frozen or dies during the probe would block the only driver thread for ever.
 class DeviceWatcher {
  public:
-  // It first looks after `delay`. Each new reason for the card's absence goes to the bulletin,
-  // which outlives it.
+  // First polls after `delay`. Each new reason for the device's absence goes to `messages`, which
+  // must outlive this.
   DeviceWatcher(const PlayPlan& plan, MessageQueue& messages, std::chrono::milliseconds delay);
   ~DeviceWatcher() { stopping_ = true; }
   DeviceWatcher(const DeviceWatcher&) = delete;
@@ -25,7 +25,7 @@ class DeviceWatcher {
 
   bool has_found() const noexcept { return found_; }
 
-  // Only once it has found the card.
+  // Call only after the device has been found.
   void poll_again(std::chrono::milliseconds delay) {
     due_ = std::chrono::steady_clock::now() + delay;
     found_ = false;

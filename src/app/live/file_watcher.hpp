@@ -7,15 +7,15 @@
 
 namespace animac {
 
-// Notices when files are saved, by looking at them. That is the same on every system, and survives
-// the editors that save by renaming.
+// Detects saved files by polling. That works the same on every system, and with editors that save
+// by renaming.
 class FileWatcher {
  public:
-  // Those that it already watches keep their last look, so no save is missed.
+  // Files that are already watched keep their last stamp, so no save is missed.
   void watch(const std::vector<std::filesystem::path>& paths);
 
-  // True once, when something has changed and then stayed so from one call to the next: a file
-  // that is half written is left alone.
+  // True once, when a file has changed and then stayed the same from one call to the next, so that
+  // a half-written file is not read.
   bool was_saved();
 
  private:

@@ -68,7 +68,8 @@ LiveApp::~LiveApp() {
   host_->playback().wait();
 }
 
-// A fault in the last rig of the evening should be heard of before the first.
+// On first opening this loads the whole set list, so that an error in the last rig is reported
+// before the show starts.
 LiveApp::Prepared LiveApp::prepare(LiveConfig config, bool warns) const {
   const bool is_first =
       open_count_ == 0 && std::exchange(config.start, Start::fresh) == Start::fresh;
@@ -142,7 +143,8 @@ void LiveApp::open(Prepared prepared) {
   autosave_thread_ = std::make_unique<PeriodicThread>(task, std::chrono::milliseconds(20));
 }
 
-// It touches no card, so that PortAudio starts afresh when the right one is back.
+// Plays on the virtual scope. It opens no device, so that PortAudio initialises afresh when the
+// right one is back.
 void LiveApp::open_fallback(Prepared prepared, std::chrono::milliseconds first_poll) {
   const PlayPlan wanted = prepared.plan;
   PlayPlan& plan = prepared.plan;
@@ -153,7 +155,7 @@ void LiveApp::open_fallback(Prepared prepared, std::chrono::milliseconds first_p
   watcher_ = std::make_unique<DeviceWatcher>(wanted, host_->messages(), first_poll);
 }
 
-// The picture does not wait for the sound's cards.
+// If the monitor or input device will not open, plays without them.
 void LiveApp::open_device(Prepared prepared) {
   try {
     open(prepared);
@@ -194,7 +196,7 @@ void LiveApp::end(const std::string& error) {
 
 void LiveApp::restart(const std::string& error) {
   if (!recovery_.restart) return;
-  realtime_.reset();  // the new process could not wait for its helper
+  realtime_.reset();  // the new process could not reap its helper
   std::vector<std::string> pending_messages;
   while (auto item = host_->messages().take()) pending_messages.push_back(std::move(item->text));
   recovery_.restart(snapshot(), error, std::move(pending_messages));
@@ -210,13 +212,13 @@ void LiveApp::save_state() {
   }
 }
 
-// The wish to go on from here, with the hands as they are and the clock as the audience last saw
-// it.
+// The config for resuming from here, with the current overrides and the clock as the audience last
+// saw it.
 LiveApp::LiveConfig LiveApp::snapshot() const {
   LiveConfig next = config();
   PlayRequest& play = next.play;
   SavedState::Clock& clock = play.saved_state.emplace(host_->saved_state()).clock;
-  play.blackout = false;  // it is among the hands
+  play.blackout = false;  // it is saved with the overrides
   play.tape.count_in.reset();
   if (play.signal.seconds == 0.0) play.signal.seconds.reset();
   if (outage_ && outage_->clock) {
@@ -275,7 +277,7 @@ bool LiveApp::runs_without_view() const {
          (host_ && host_->frame_of(*host_->instance()).recording);
 }
 
-// No later performance writes over this one's files, or starts a take unasked.
+// Adjusted so that a later host neither overwrites this one's files nor starts a take unasked.
 LiveApp::LiveConfig LiveApp::config() const {
   LiveConfig config = config_;
   PlayRequest& play = config.play;
@@ -454,7 +456,7 @@ void LiveApp::calibrate() {
   }
 }
 
-// What was saved is then what plays.
+// If the calibration was saved, playing resumes with the new set-up.
 void LiveApp::end_calibration(bool resume_playing) {
   const std::unique_ptr<Calibration> calibration = std::move(calibration_);
   std::vector<std::string> pending_messages = calibration->outcome();

@@ -10,37 +10,38 @@
 
 namespace animac {
 
-// All of one `play`: a performance, which can be closed and opened again with another card, tape or
-// sound, or make way for a calibration. While its card is away, a performance on the virtual scope
-// stands in. For one thread.
+// The whole lifetime of `play`. It owns a LiveHost, which can be closed and reopened with another
+// device, tape or sound, or be replaced by a calibration. While the audio device is missing, a host
+// on the virtual scope plays instead. For one thread.
 class LiveApp {
  public:
   enum class Start {
     fresh,
-    resumed,        // if its card will not open, it is waited for
-    without_device  // which has just gone
+    resumed,        // waits for the device if it will not open
+    without_device  // the device has just been lost
   };
 
   struct LiveConfig {
     PlayRequest play;
-    bool is_virtual = false;  // no card is opened, whatever names one
+    bool is_virtual = false;  // open no audio device, even if one is named
     bool ignores_saved = false;
     Start start = Start::fresh;
   };
 
-  // What lets a show outlive its card or its process. Both are called on other threads, with a wish
-  // that has a bookmark.
+  // Callbacks that let a show survive the loss of its device or its process. Both are called on
+  // other threads, with a config that includes the saved state.
   struct RecoveryHooks {
-    // Twice a second, and at the end. May throw Error.
+    // Called twice a second, and at the end. May throw Error.
     std::function<void(const LiveConfig&)> save;
-    // The card has gone, and taken PortAudio with it. Goes on in a new process, or else returns.
+    // Called when the device is lost, which leaves PortAudio unusable. Continues in a new process,
+    // or else returns.
     std::function<void(const LiveConfig&, const std::string& error,
                        std::vector<std::string> pending_messages)>
         restart;
   };
 
-  // `warn` hears of faults that do not stop it. `ended` hears only of the evening's end. Throws
-  // Error and UsageError.
+  // `warn` receives non-fatal errors. `ended` is called only at the final end, not on reopening.
+  // Throws Error and UsageError.
   LiveApp(LiveConfig config, std::function<void(std::span<const Diagnostic>)> warn,
           LiveHost::Ended ended, RecoveryHooks recovery = {});
   ~LiveApp();
@@ -49,31 +50,32 @@ class LiveApp {
 
   // Null only while calibrating.
   LiveHost* host() noexcept { return host_.get(); }
-  unsigned open_count() const noexcept { return open_count_; }  // goes up with each performance
+  unsigned open_count() const noexcept { return open_count_; }  // increases with each new host
   bool is_over() const noexcept;
 
-  // Whether anything but a view has a use for it: a card, a recording, or a set length.
+  // Whether it has a reason to run without a view: a device, a recording, or a fixed length.
   bool runs_without_view() const;
 
-  // As things stand, with the rig that is playing.
+  // The current config, with the rig that is playing.
   LiveConfig config() const;
   const PlayPlan& plan() const noexcept { return plan_; }
 
-  // Checks all that it can, fades out, and opens anew. Throws Error, and then plays as it did.
+  // Checks all that it can, fades out, and reopens. If it throws Error, the old config keeps
+  // playing.
   void change(LiveConfig config);
-  // Takes a rig, a show, a map, a scope profile, a tape or a MIDI file for what it is. Throws
-  // Error.
+  // Opens a rig, show, map, scope profile, tape or MIDI file according to its kind. Throws Error.
   void open_file(const std::string& path);
   // Takes the tape off, and goes back to the rig and the sound that it replaced.
   void eject();
 
-  // What to show for as long as the card is away, or nothing.
+  // The message to show while the device is missing, or empty.
   std::string outage_message() const;
   bool device_is_back() const noexcept;
-  // Goes back to the card, if it is back, at the time when it went. A view calls this often.
+  // If the device is back, returns to it and resumes from the time when it was lost. A view calls
+  // this often.
   void reconnect();
 
-  // Throws Error, and then plays as it did.
+  // If it throws Error, playing continues as before.
   void calibrate();
   Calibration* calibration() noexcept { return calibration_.get(); }
   void end_calibration(bool resume_playing);
@@ -89,7 +91,8 @@ class LiveApp {
   struct Outage {
     std::string device;
     double time_s = 0;
-    std::optional<SavedState::Clock> clock;  // as it went, until the performer changes what plays
+    std::optional<SavedState::Clock>
+        clock;  // at the loss; cleared if the performer changes what plays
   };
 
   Prepared prepare(LiveConfig config, bool warns = true) const;
@@ -118,7 +121,7 @@ class LiveApp {
   unsigned open_count_ = 0;
   bool save_is_failing_ = false;
 
-  // Other threads look at the evening only while a performance is open, and nothing above changes
+  // Other threads use this object only while a host is open, and the members above do not change
   // then.
   std::mutex open_mutex_;
   bool is_open_ = false;

@@ -11,7 +11,7 @@ namespace animac {
 
 namespace {
 
-// For the one frame that an engine may draw before it hears any event.
+// Blacks out the one frame that an engine may draw before it receives any event.
 Program blacked_out(Program program) {
   program.rig.set_rest(param_id("beam.blackout"), 1);
   program.pinned.push_back(param_id("beam.blackout"));
@@ -54,7 +54,7 @@ LiveHost::LiveHost(const ProgramRequest& request, const LoadedProgram& first, co
           beam_ ? static_cast<AudioSource&>(*beam_) : engine_, devices_.output_target(),
           hooks(std::move(ended)),
           plan.seconds ? std::optional(*plan.seconds + machine_.count_in_s()) : std::nullopt) {
-  // A move waits half a frame, on average, for the next to start.
+  // A control change waits half a frame, on average, for the next frame to start.
   const double wait_s = 0.5 / first.program.rig.rest()[param_id("clock.refresh")];
   machine_.set_latency(std::max(playback_.latency_s(), monitor_latency_s_) + wait_s);
   started_ = true;
@@ -151,7 +151,7 @@ MidiHub::Hooks LiveHost::midi_hooks(const PlayPlan& plan) {
           .on_error = [this](const std::string& trouble) { messages_.warn(trouble); }};
 }
 
-// The last steps before the card opens. Gives the keeper's chore.
+// The last steps before the device opens. Returns the periodic thread's task.
 std::function<void()> LiveHost::prepare(const PlayPlan& plan) {
   const std::vector<std::string> open = midi_.names();
   for (const std::string& part : plan.midi) {

@@ -13,16 +13,16 @@
 
 namespace animac {
 
-// A show, live: the engine, the card or clock that pulls from it, and all that plays it. A thread
-// of its own, the keeper, does the chores that the audio thread may not and a view might not.
-// Another reads and writes the sound and the tapes, so that no reload holds those up.
+// Runs an engine live, with the audio device or clock that drives it and all its controllers. A
+// periodic thread does the housekeeping that the audio thread must not do and a view might not. A
+// disk thread reads and writes sound and tapes, so that a reload never delays them.
 class LiveHost {
  public:
-  // Called on another thread once every device is closed. The fault is empty after a clean end.
+  // Called on another thread once every device is closed. The error is empty after a clean end.
   using Ended = std::function<void(const std::string& error)>;
 
-  // [control] `first` is what `request` loads. Opens the card last, when nothing else can go wrong,
-  // and fades in. Throws Error.
+  // [control] `first` is what `request` loads. Opens the audio device last, when nothing else can
+  // fail, and fades in. Throws Error.
   LiveHost(const ProgramRequest& request, const LoadedProgram& first, const PlayPlan& plan,
            Ended ended = {});
 
@@ -38,19 +38,20 @@ class LiveHost {
   MessageQueue& messages() noexcept { return messages_; }
   Playback& playback() noexcept { return playback_; }
 
-  // [any] The frame that a cast of its is drawing. While it is followed, the cast's own `watch` is
-  // not safe, as that is for one thread.
+  // [any] The frame that one of its instances is drawing. With state tracking on, use this and not
+  // the instance's own `watch`, which is for one thread.
   Frame frame_of(ProgramInstance& instance);
 
-  // [any] Where it has got to. Only if its plan has it followed.
+  // [any] The current state. Only if the plan enables state tracking.
   SavedState saved_state();
 
-  // [control] Takes effect at the next frame. Its value is one of that cast's.
+  // [control] Takes effect at the next frame. Parameter ids are those of `instance`.
   void send(const Action& action, const ProgramInstance& instance) noexcept {
     ui_sender_.push(Event{engine_.now(), action, instance.generation()});
   }
 
-  // [view] For a view that edits the rig itself. Until it first asks, keys go to the rig's file.
+  // [view] For a view that edits the rig itself. Until the first call, key frames are written to
+  // the rig's file.
   std::vector<KeyframeRequest> take_keyframe_requests();
 
  private:
@@ -72,12 +73,13 @@ class LiveHost {
   void handle_notifications();
   void save_keyframe(KeyframeRequest press);
 
-  // In the order in which they must start; each outlives all that feeds on it.
+  // In construction order; each outlives the members that depend on it.
   MessageQueue messages_;
   BackingTracks backing_;
   AudioDevices devices_;
   TapeMachine machine_;
-  // The inputs feed the machine, so they close before it goes, even if the card never opens.
+  // The inputs feed the tape machine, so they must close before it is destroyed, even if the output
+  // never opens.
   std::unique_ptr<AudioDevices, void (*)(AudioDevices*)> close_guard_{
       &devices_, [](AudioDevices* devices) { devices->close(); }};
   Queue<Notification> notifications_{std::size_t{1} << 16U};
@@ -96,16 +98,16 @@ class LiveHost {
 
   const bool has_unheard_sound_;
 
-  // The keeper's own.
-  std::unique_ptr<Joysticks> joysticks_;  // once something wants them
+  // Periodic thread only.
+  std::unique_ptr<Joysticks> joysticks_;  // opened on first use
   std::vector<ParamValue> stored_;
   std::mutex keys_mutex_;
   std::optional<std::vector<KeyframeRequest>> keyframe_requests_;
-  bool inputs_decided_;  // they are open, or are not wanted, or it has said that there are none
+  bool inputs_decided_;  // opened, not needed, or reported missing
   int rounds_ = 0;
 
-  double monitor_latency_s_ = 0;      // their latency
-  std::atomic<bool> started_{false};  // no recording is begun unless the card opens
+  double monitor_latency_s_ = 0;
+  std::atomic<bool> started_{false};  // no recording starts unless the device opens
   PeriodicThread periodic_thread_;
   PeriodicThread disk_thread_;
   PeriodicThread tracker_thread_;

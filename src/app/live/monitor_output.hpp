@@ -10,7 +10,7 @@
 
 namespace animac {
 
-// The audience's sound, on the first two outputs of a card of its own.
+// Plays the audience's sound on the first two outputs of a separate device.
 class MonitorOutput final : public AudioSource {
  public:
   // [stopped]
@@ -21,7 +21,7 @@ class MonitorOutput final : public AudioSource {
   Watchdog& watchdog() noexcept { return watchdog_; }
   const std::string& name() const noexcept { return device_.name; }
 
-  // [control] Gives the time from the engine to the air. Throws Error.
+  // [control] Returns the latency from the engine to the loudspeakers. Throws Error.
   double open() {
     latency_s_ = stream_.emplace(*this, device_, rate_hz_).latency_s();
     return latency_s_ + DriftResampler::default_delay_s;

@@ -22,7 +22,7 @@ ProgramManager::ProgramManager(ProgramRequest request, LoadedProgram first, Engi
     messages_.warn(to_string(warning));
     loaded_.warnings.push_back(std::move(warning));
   }
-  offer(loaded_, ProgramChangeKind::edit);  // so that a control for one port hears no other
+  offer(loaded_, ProgramChangeKind::edit);  // so that a control for one port ignores the others
   if (!loaded_.error.empty()) messages_.warn(with_last_good(loaded_.error));
   request_.remember(loaded_.texts);
   publish(loaded_.error);
@@ -75,7 +75,7 @@ bool ProgramManager::load(std::size_t entry, std::string name) {
     if (!stays) return false;
   }
   loaded.files.insert(loaded.files.end(), loaded_.files.begin(), loaded_.files.end());
-  watcher_.watch(loaded.files);  // the fault may be in one that is new
+  watcher_.watch(loaded.files);  // the error may be in a new file
   publish(loaded.error);
   return false;
 }
@@ -95,7 +95,7 @@ void ProgramManager::replace(ProgramRequest request) {
         loaded.name == loaded_.name ? ProgramChangeKind::edit : ProgramChangeKind::next_figure);
   request.last_good.merge(request_.last_good);
   request_ = std::move(request);
-  watcher_ = {};  // all that has been written so far has just been read
+  watcher_ = {};  // all earlier changes have just been loaded
   adopt(std::move(loaded));
 }
 
@@ -114,7 +114,7 @@ void ProgramManager::adopt(LoadedProgram loaded) {
 
 void ProgramManager::reload() {
   const std::scoped_lock lock(mutex_);
-  watcher_ = {};  // what the program has just written is no news
+  watcher_ = {};  // our own write must not trigger another reload
   watcher_.watch(loaded_.files);
   load_again();
 }

@@ -18,7 +18,7 @@ namespace animac {
 // thread but the audio one may use it.
 class ProgramManager {
  public:
-  // The engine was made with `first`. It and the bulletin outlive this.
+  // The engine was made with `first`. It and `messages` must outlive this.
   ProgramManager(ProgramRequest request, LoadedProgram first, Engine& engine,
                  MessageQueue& messages);
 
@@ -31,27 +31,27 @@ class ProgramManager {
   void reload();
   void handle_command(const ControlCommand& command);  // `rig`, `next_rig` or `previous_rig`
 
-  void follow_tape(double time_s);  // to the rig that it has there
+  void follow_tape(double time_s);  // switches to the tape's rig at that time
 
   void close_videos();  // as the show ends
 
-  // What is playing, and something else in its place. That throws Error, and then changes nothing.
+  // The current request, and a way to replace it. If `replace` throws Error, nothing changes.
   ProgramRequest request() const;
   void replace(ProgramRequest request);
 
-  // Writes a scene that was stored in that edition to its rig's file.
+  // Writes a scene that was stored in that generation to its rig's scenes file.
   void save_stored_scene(std::uint32_t generation, int number,
                          const std::vector<ParamValue>& settings);
 
-  // Writes a key into the rig's file. Throws Error.
+  // Writes a key frame into the rig's file. Throws Error.
   void save_keyframe(const KeyframeRequest& press);
 
   struct Status {
     std::string name;
     std::size_t entry, entries;
     std::filesystem::path learned_file;
-    std::string error;  // why the files as they stand are not playing
-    bool listens;       // to sound or voltages
+    std::string error;  // why the files on disk are not playing
+    bool listens;       // uses audio or CV inputs
     bool has_joystick;
     bool is_show;
     std::filesystem::path rig_file;
@@ -82,10 +82,9 @@ class ProgramManager {
   PortNames ports_;
   FileWatcher watcher_;
   LiveVideos videos_{messages_};
-  std::deque<Generation>
-      generations_;  // the last few, since notices from one may still be on their way
+  std::deque<Generation> generations_;  // the last few, whose notifications may be pending
 
-  mutable std::mutex status_mutex_;  // of its own, so that a view does not wait for a load
+  mutable std::mutex status_mutex_;  // separate, so that a view does not wait for a load
   Status status_{};
 };
 

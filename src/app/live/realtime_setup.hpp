@@ -5,19 +5,19 @@
 
 namespace animac {
 
-// What a show asks of the computer: to stay awake and, once a card plays, real-time priority and
-// locked memory. The show goes on without any of them.
+// Keeps the computer awake and, once a device plays, locks memory and checks for real-time
+// priority. The show continues without any of them.
 class RealtimeSetup {
  public:
   explicit RealtimeSetup(bool reports) : reports_(reports) {}
 
-  // Call it now and then. The first time that a card has played for a second, it tells what was
+  // Call periodically. The first time that a device has played for a second, it reports what was
   // refused.
   void service(LiveHost& host);
 
  private:
   WakeLock wake_lock_;
-  std::weak_ptr<ProgramInstance> locked_;  // the last that memory was locked for
+  std::weak_ptr<ProgramInstance> locked_;  // the last instance for which memory was locked
   bool has_memory_ = false;
   bool reports_;
 };

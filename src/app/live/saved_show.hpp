@@ -6,20 +6,20 @@
 
 namespace animac {
 
-// All that it takes to go on with a show in another process.
+// Everything needed to resume a show in another process.
 struct SavedShow {
-  std::filesystem::path folder;    // that its paths start from
+  std::filesystem::path folder;    // the base for its relative paths
   std::string rig;                 // as RIG would name it
-  std::vector<std::string> flags;  // of `play`, each as one word
+  std::vector<std::string> flags;  // of `play`, one argument each
   std::string entry;               // of the set list
   std::optional<RigDraft> draft;
   FileTexts last_good;
   bool ignores_saved_setup = false;
   SavedState saved_state;
-  std::vector<std::string> pending_messages;  // that the performer has yet to be told
+  std::vector<std::string> pending_messages;  // not yet shown to the performer
 };
 
-// resume.toml in the user's folder of settings. Throws Error if they have no home.
+// resume.toml in the user's settings folder. Throws Error if there is no home folder.
 std::filesystem::path saved_show_path();
 
 std::string to_toml(const SavedShow& show);

@@ -7,7 +7,7 @@
 namespace animac {
 namespace {
 
-constexpr std::size_t copy_queue_size = 4096;  // a fifth of a second of the densest flood
+constexpr std::size_t copy_queue_size = 4096;  // 0.2 s at the highest event rate
 
 std::unique_ptr<ControlEngine> control_engine_for(const Program& program) {
   return std::make_unique<ControlEngine>(program.rig, program.controls, program.scenes);
@@ -71,7 +71,7 @@ void StateTracker::cancel_offsets(bool by_knob) {
   std::erase_if(offsets_, [](const RestoredOffset& offset) { return offset.amount == 0; });
 }
 
-// As the engine's own desk is handed down.
+// Migrates state the same way as the engine does for its own ControlEngine.
 void StateTracker::change_instance(std::shared_ptr<ProgramInstance> instance) {
   const Program& program = instance->program();
   const bool is_same_figure = program.name == instance_->program().name;
@@ -125,7 +125,7 @@ void StateTracker::follow(std::shared_ptr<ProgramInstance> instance, Frame frame
     play(*earliest.front());
     earliest.pop();
   }
-  // Jacks and MIDI files choose these too, and their doings are not copied.
+  // CV inputs and MIDI files also select these, and their events are not copied.
   control_engine_->receive(ControlCommand{CommandType::bank, frame.selection.bank}, frame.start_s);
   control_engine_->receive(ControlCommand{CommandType::bone, frame.selection.bone}, frame.start_s);
   values_ = instance_->program().rig.rest();
@@ -143,7 +143,7 @@ std::vector<SavedState::Override> StateTracker::overridden() const {
   std::vector<ParamId> animated = animated_ids(program.rig, program.motion);
   std::ranges::sort(animated);
 
-  // A tapped or clocked tempo never passes the desk.
+  // A tapped or clocked tempo bypasses the control engine.
   const bool has_steady_tempo = std::ranges::count(automated_ids(program), bpm) == 0;
   std::vector<SavedState::Override> overridden;
   if (has_steady_tempo && frame_.beat_position.bpm > 0 &&

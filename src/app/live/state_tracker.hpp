@@ -9,32 +9,34 @@
 
 namespace animac {
 
-// Follows a performance, so as to say at any moment where it has got to. A frame shows only the sum
-// of all that moves a value, so it plays copies of the events on a desk of its own, which tells the
-// hands from the rest and costs the audio thread nothing.
+// Tracks which parameters controllers override, so that the state can be saved at any time. A frame
+// holds only each parameter's final value, so this replays copies of the events on its own
+// ControlEngine, at no cost to the audio thread.
 class StateTracker {
  public:
-  // [stopped] `engine` outlives it.
+  // [stopped] `engine` must outlive this.
   explicit StateTracker(Engine& engine);
 
-  // [stopped] For the copies of one thread's events.
+  // [stopped] Adds a queue for copies of one thread's events.
   EventQueue& add_queue();
 
-  // [stopped] Takes a new engine, whose act is the opening one, through the bookmark's first frame.
+  // [stopped] Runs a new engine, made with `restore_program`, through the first frame of the
+  // restore.
   void restore(const SavedState& saved_state, const Program& program);
 
-  // [any but audio] Catches up with this frame of that cast. Call it many times a second.
+  // [any but audio] Catches up to this frame of that instance. Call it many times a second.
   void follow(std::shared_ptr<ProgramInstance> instance, Frame frame);
 
-  // [any but audio] As of that frame.
+  // [any but audio] The state as of that frame.
   SavedState saved_state() const;
 
  private:
-  // An offset that was put back by a nudge. It came from a knob, which will now add its own.
+  // An offset restored by a nudge. It came from a knob, so it is cancelled when that knob moves and
+  // adds its own.
   struct RestoredOffset {
     ParamId id;
     float amount;
-    unsigned change_count, clear_count;  // its strip's, as last seen
+    unsigned change_count, clear_count;  // the override's counters, as last seen
   };
 
   void change_instance(std::shared_ptr<ProgramInstance> instance);
@@ -52,7 +54,7 @@ class StateTracker {
   std::shared_ptr<ProgramInstance> instance_;
   std::unique_ptr<ControlEngine> control_engine_;
   std::uint32_t last_generation_ = 0;
-  std::vector<std::optional<ParamId>> new_ids_;  // of that edition's values
+  std::vector<std::optional<ParamId>> new_ids_;  // for that generation's parameters
   Frame frame_;
   Values values_;
   std::vector<RestoredOffset> offsets_;

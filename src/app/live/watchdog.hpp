@@ -6,14 +6,14 @@
 
 namespace animac {
 
-// Tells when a stream that has been running is no longer called.
+// Detects that a running stream's callback is no longer being called.
 class Watchdog {
  public:
   // [audio]
   void beat() noexcept ANIMAC_NONBLOCKING { polls_.store(0, std::memory_order_relaxed); }
 
-  // [keeper] True once for each stop. It counts looks, about 30 a second, so that time spent with
-  // the whole machine asleep is no stop; and enough of them to outlast a stall of JACK's.
+  // [periodic] True once for each stop. It counts polls, about 30 a second, so that system sleep is
+  // not mistaken for a stop. The limit is long enough to outlast a JACK stall.
   bool has_just_stopped() noexcept {
     const int polls = polls_.load(std::memory_order_relaxed);
     return polls < max_polls && polls_.fetch_add(1, std::memory_order_relaxed) == max_polls - 1;

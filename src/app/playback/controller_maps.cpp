@@ -18,7 +18,8 @@ bool port_matches(std::string_view part, std::string_view name) {
   return !name.empty() && bare(name).find(bare(part)) != std::string::npos;
 }
 
-// A program's port is never taken unasked: it may be playing something else, or animac:in as well.
+// A software port is opened only on request: it may be playing something else, or also be connected
+// to animac:in.
 bool is_port_wanted(const MidiPort& port, std::span<const std::string> named) {
   const auto fits = [&](const std::string& part) {
     return port_matches(stable_name(part), port.name);

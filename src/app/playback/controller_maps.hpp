@@ -15,19 +15,19 @@ using PortNames = std::array<std::string, max_midi_ports>;
 
 bool port_matches(std::string_view part, std::string_view name);
 
-// By --midi, or with none of that by being a device.
+// True if --midi names the port or, without --midi, if it is a hardware port.
 bool is_port_wanted(const MidiPort& port, std::span<const std::string> named);
 
-// The shipped maps, which know their controllers by the names of their ports.
+// The shipped controller maps, matched by MIDI port name.
 class ControllerMaps {
  public:
   ControllerMaps();
 
-  // Empty if it is not a known one.
+  // Empty for an unknown controller.
   std::filesystem::path map_for(std::string_view port) const;
 
-  // Gives each known controller its map, in place of the default one, and ties to their slots the
-  // controls that name a port. Throws Error if a shipped map is faulty.
+  // Gives each known controller its map instead of the default one, and binds controls that name a
+  // port to that port's slot. Throws Error if a shipped map is invalid.
   Program apply_maps(Program program, const PortNames& ports) const;
 
  private:

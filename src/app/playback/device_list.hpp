@@ -4,7 +4,7 @@
 
 namespace animac {
 
-// The sound cards and MIDI ports of this machine, as a list for people to read. Throws Error.
+// Lists this machine's sound cards and MIDI ports for the user. Throws Error.
 std::string describe_devices();
 
 }  // namespace animac

@@ -21,20 +21,20 @@ struct PlayRequest {
   std::optional<std::string> record_beam;
   bool blackout = false;  // at the start
   std::vector<std::string> serial;
-  std::optional<SavedState> saved_state;  // to go on from
+  std::optional<SavedState> saved_state;  // to resume from
 };
 
-// The request, with what it leaves unsaid taken from a show.
+// Fills the request's unset options from a show.
 PlayRequest with_show(PlayRequest request, const ShowFile& show);
 
-// The request laid over the saved set-up, with every file read: all that can be settled before
-// the sound system is touched.
+// The request merged over the saved set-up, with every file read: all that can be decided before
+// the audio system is opened.
 struct PlayPlan {
   std::optional<std::string> device;  // none: the virtual scope
-  std::optional<int> rate_hz;         // none: the card's best
-  std::optional<Routing> routing;     // none: the default for the card
+  std::optional<int> rate_hz;         // none: the device's highest
+  std::optional<Routing> routing;     // none: the default for the device
   ScopeProfile profile;
-  std::optional<std::string> scope;  // where that came from
+  std::optional<std::string> scope;  // the profile's file or name
   int buffer_frames = 0;
   std::vector<std::string> midi;
   std::vector<std::string> serial;
@@ -53,11 +53,11 @@ struct PlayPlan {
   std::vector<Diagnostic> warnings;
   std::optional<SavedState> saved_state;
   std::string error;          // why it is not made from its files as they stand
-  bool tracks_state = false;  // so that it can give a bookmark
+  bool tracks_state = false;  // needed to save the state
 };
 
-// Flags win over the saved set-up, and in each `channels` wins over a profile's routing. A
-// set-up that was saved for another card, or for the virtual scope, is left out. Throws Error and
+// Flags win over the saved set-up, and in each `channels` wins over a profile's routing. A set-up
+// that was saved for another device, or for the virtual scope, is ignored. Throws Error and
 // UsageError.
 PlayPlan plan_play(const PlayRequest& request, SavedSetup saved, const FileTexts& substitutes = {});
 

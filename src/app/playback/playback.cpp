@@ -82,7 +82,7 @@ void Playback::supervise() {
 }
 
 void Playback::watch_until(const std::function<bool()>& done) {
-  // Counted in polls, so that time spent with the whole machine asleep is no stall.
+  // Counted in polls, so that system sleep is not mistaken for a stall.
   std::chrono::milliseconds stalled{0};
   for (std::int64_t frames = -1; !done();) {
     std::this_thread::sleep_for(poll_period);

@@ -24,26 +24,26 @@ struct OutputTarget {
 
 struct PlaybackStatus {
   double played_s = 0;
-  double load = 0;       // the share of real time spent computing, lately
-  double mean_load = 0;  // and since the start
+  double load = 0;       // recent fraction of real time spent computing
+  double mean_load = 0;  // the same since the start
   std::int64_t dropouts = 0;
   double slowest_s = 0;  // the longest that one buffer took to compute
 };
 
-// Plays a source until it is told to stop, a stop signal comes, its time is up or the card fails.
-// A thread of its own sees to all of these, so a view that is stuck can hold none of them up.
+// Plays a source until it is stopped, a stop signal comes, its time is up or the device fails. A
+// supervisor thread handles all of these, so a stuck view cannot delay them.
 class Playback {
  public:
-  // These run on that thread.
+  // These run on the supervisor thread.
   struct Hooks {
-    // Asks the source to go dark, again and again until it answers that it is.
+    // Asks the source to go dark. Called repeatedly until it returns true.
     std::function<bool()> darken;
-    // The stream has closed. The fault is empty after a clean end.
+    // The stream has closed. The error is empty after a clean end.
     std::function<void(const std::string& error)> ended;
   };
 
-  // [control] Opens the outlet and starts. The source, and the SoundSystem that gave any card,
-  // last until the end. Throws Error.
+  // [control] Opens the output and starts. The source, and the `AudioSystem` that supplied any
+  // device, must last until the end. Throws Error.
   Playback(AudioSource& source, OutputTarget output_target, Hooks hooks,
            std::optional<double> seconds = {});
   ~Playback();
@@ -53,9 +53,9 @@ class Playback {
   double latency_s() const noexcept { return latency_s_; }
   PlaybackStatus status() const noexcept;
   bool playing() const noexcept { return playing_; }
-  bool has_priority() const noexcept { return has_priority_; }  // or was not refused it
+  bool has_priority() const noexcept { return has_priority_; }  // true unless it was refused
   void request_stop() noexcept { stopping_ = true; }
-  bool was_stopped() const noexcept;  // by that, or by a signal
+  bool was_stopped() const noexcept;  // by request_stop or a signal
 
   // [view] The output samples since the last call, interleaved. Valid until the next.
   std::span<const float> take_samples() noexcept { return tap_.take(); }
@@ -63,7 +63,7 @@ class Playback {
   // [control] Returns once the stream has closed, for whatever reason.
   void wait();
 
-  // [control] Fades out and closes, if that is still to do. Throws Error if the card failed.
+  // [control] Fades out and closes, unless already closed. Throws Error if the device failed.
   void finish();
 
  private:
@@ -75,7 +75,7 @@ class Playback {
   const Hooks hooks_;
   const std::optional<double> seconds_;
   Tap tap_;
-  std::unique_ptr<OutputStream> stream_;  // the supervisor's, once it runs
+  std::unique_ptr<OutputStream> stream_;  // supervisor thread only, once it runs
   StreamStats load_since_;                // likewise
   std::string error_;                     // likewise
   const double latency_s_;

@@ -5,15 +5,15 @@
 
 namespace animac {
 
-// setup.toml in the user's folder of settings. Throws Error if they have no home.
+// setup.toml in the user's settings folder. Throws Error if there is no home folder.
 std::filesystem::path saved_setup_path();
 
-// Empty if none has been saved. Throws Error if it is faulty.
+// Empty if none has been saved. Throws Error if it is invalid.
 SavedSetup load_saved_setup();
 // The same, or its substitute. Adds the text that it read to `texts`.
 SavedSetup load_saved_setup(const FileTexts& substitutes, FileTexts& texts);
 
-// Makes the folder if need be. Save a card by its `stable_name`. Throws Error.
+// Creates the folder if needed. Save a device by its `stable_name`. Throws Error.
 void save_setup(const SavedSetup& setup);
 
 }  // namespace animac

@@ -36,7 +36,7 @@ void set_transport(const TapeStatus& tape, RestoreActions& actions) {
                                              with_amount(CommandType::seek, tape.time_s)});
 }
 
-// Only where it differs, since the flags may have armed just a part of a bone.
+// Changes only the bones whose arming differs, since the flags may have armed just part of a bone.
 void set_arming(const Rig& rig, const SavedState& saved_state, const Frame& now,
                 RestoreActions& actions) {
   for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
@@ -50,11 +50,11 @@ void set_arming(const Rig& rig, const SavedState& saved_state, const Frame& now,
       actions.first.emplace_back(Arm{id, tape.camera_armed});
   }
   actions.first.emplace_back(
-      switched(CommandType::touch, false));  // or the hands would arm their values
+      switched(CommandType::touch, false));  // or the overrides would be armed
   actions.second.emplace_back(switched(CommandType::touch, tape.touch));
 }
 
-// They count from the show's start, unless someone has stopped them or changed the rig.
+// Key time counts from the show's start, unless the keys were stopped or the rig was changed.
 void set_keys(const Program& program, const SavedState::Clock& clock, const Frame& now,
               RestoreActions& actions) {
   constexpr ParamId run = param_id("keys.run");
@@ -88,12 +88,12 @@ RestoreActions restore_actions(const Program& program, const SavedState& saved_s
   RestoreActions actions;
   actions.first.emplace_back(ControlCommand{CommandType::scene, restore_scene(saved_state)});
   if (saved_state.selection.scene == 0)
-    actions.first.emplace_back(ControlCommand{CommandType::morph});  // between none
+    actions.first.emplace_back(ControlCommand{CommandType::morph});  // no scene
   for (const auto [id, amount] : overrides_to_restore(true, saved_state, program.rig))
     actions.first.emplace_back(Nudge{id, amount});
   actions.first.emplace_back(ControlCommand{CommandType::bone, saved_state.selection.bone});
   actions.second.emplace_back(
-      ControlCommand{CommandType::bank, saved_state.selection.bank});  // a controller's, maybe
+      ControlCommand{CommandType::bank, saved_state.selection.bank});  // maybe a controller's
 
   if (!clock.tape.present)
     actions.first.emplace_back(with_amount(CommandType::locate, clock.beats));

@@ -10,16 +10,16 @@
 
 namespace animac {
 
-// Where a performance has got to, beyond what its flags say. It goes by names, so it still holds
-// after the rig has been edited.
+// The state of a performance, beyond what its flags say. It refers to things by name, so it stays
+// valid after the rig is edited.
 struct SavedState {
   struct Override {
     std::string path;
     double value = 0;
-    bool adds = false;  // to what keys, a clip or a script give, rather than replacing it
+    bool adds = false;  // adds to keys, a clip or a script instead of replacing them
   };
 
-  // All that goes on by itself.
+  // The state that advances with time.
   struct Clock {
     double beats = 0;
     bool beats_run = true;
@@ -31,21 +31,20 @@ struct SavedState {
 
   std::vector<Override> overridden;
   Selection selection;
-  std::vector<std::string> armed;  // bones
+  std::vector<std::string> armed;  // bone names
   Clock clock;
 };
 
-// An engine is brought to a bookmark in two frames, of which the first is not shown.
-//
-// This is the act for the first. It has the hands as a scene, since knobs know how to take over
-// from one of those, and nothing that would have to be played from the show's start.
+// An engine is restored in two frames, of which the first is not shown. This returns the program
+// for the first. It holds the overrides as a scene, since knobs can take over from a scene, and
+// omits solvers that would have to be simulated from the show's start.
 Program restore_program(Program program, const SavedState& saved_state);
 
 struct RestoreActions {
   std::vector<Action> first, second;
 };
 
-// `act` is the real one, and `now` the engine's frame before these.
+// `program` is the real program, and `now` the engine's frame before those two.
 RestoreActions restore_actions(const Program& program, const SavedState& saved_state,
                                const Frame& now);
 

@@ -9,7 +9,7 @@
 namespace animac {
 
 // Passes a source through, and keeps a copy of its samples for one view. A view that falls behind
-// misses some; the source never knows.
+// misses some, without affecting the source.
 class Tap final : public AudioSource {
  public:
   // [stopped]

@@ -32,7 +32,7 @@ std::optional<double> OfflineHost::length_s() const {
   return end_s ? std::optional(std::max(*end_s - machine_.start_s(), 0.0)) : std::nullopt;
 }
 
-// Before every frame, so that nothing depends on the size of the blocks.
+// Called before every frame, so that nothing depends on the block size.
 void OfflineHost::service() {
   if (machine_.is_idle()) return;
   machine_.record(engine_);
@@ -69,7 +69,7 @@ void OfflineHost::run_serial(std::int64_t samples, const BlockSink& sink) {
   }
 }
 
-// As many whole frames as are sure to fit.
+// Renders as many whole frames as are sure to fit.
 void OfflineHost::run_parallel(std::int64_t max_samples, const BlockSink& sink) {
   const auto channels = static_cast<std::size_t>(engine_.channels());
   const std::size_t longest = longest_frame(engine_.setup().rate_hz * engine_.setup().slow);

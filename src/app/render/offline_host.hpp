@@ -8,13 +8,13 @@
 
 namespace animac {
 
-// An engine off line, with the files that play along and the tapes that it plays and records.
+// Runs an engine off line, with its backing tracks and the tapes that it plays and records.
 // Everything throws Error.
 class OfflineHost {
  public:
   using BlockSink = std::function<void(std::span<const float>)>;
 
-  // `seconds` is of the show's time. The bulletin outlives the studio.
+  // `seconds` is in show time. `messages` must outlive this.
   OfflineHost(Program program, const OutputSetup& output, const BackingRequest& backing,
               const TapeRequest& tape, double start_s, std::optional<double> seconds,
               MessageQueue& messages);
@@ -22,18 +22,17 @@ class OfflineHost {
   Engine& engine() noexcept { return engine_; }
   bool has_tape_sound() const noexcept { return machine_.has_sound(); }
 
-  // In the show's time, until the tape, or else the sound, the MIDI file, the keys and the clips,
-  // have ended.
+  // In show time, until the tape ends, or else the sound, the MIDI file, the keys and the clips.
   std::optional<double> length_s() const;
 
-  // The samples are the same with any number.
+  // The output does not depend on the number of cores.
   void use_cores(int cores) noexcept { cores_ = cores; }
 
-  // Hands the next samples to `take`, a block at a time. `progress` hears the share that is done.
+  // Passes the next samples to `sink`, a block at a time. `progress` receives the fraction done.
   void run(std::int64_t samples, const std::function<void(double)>& progress,
            const BlockSink& sink);
 
-  // Closes any recording. Gives the reason if one ended early.
+  // Closes any recording. Returns the reason if one ended early.
   std::string finish() { return machine_.finish(engine_); }
 
  private:
@@ -51,7 +50,7 @@ class OfflineHost {
   int cores_ = 1;
 };
 
-// The values in the frame that holds that time.
+// The parameter values of the frame that contains that time.
 Values values_at(const Program& program, const BackingRequest& backing, double time_s,
                  const TapeRequest& tape, MessageQueue& messages);
 

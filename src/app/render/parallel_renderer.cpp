@@ -3,7 +3,7 @@
 namespace animac {
 namespace {
 
-constexpr std::size_t jobs_per_thread = 4;  // so that no hand runs out while the caller is writing
+constexpr std::size_t jobs_per_thread = 4;  // so that no thread idles while the caller is writing
 
 }  // namespace
 

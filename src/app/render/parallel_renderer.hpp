@@ -8,24 +8,24 @@
 
 namespace animac {
 
-// Draws an off-line engine's frames on several cores. Values and a scope's corrections have a
-// memory, so those stay on the caller's thread, and the samples are the same as the engine's own.
+// Draws an off-line engine's frames on several cores. Parameters and scope corrections are
+// stateful, so they stay on the caller's thread. The samples are the same as the engine's own.
 class ParallelRenderer {
  public:
-  // Every hand and every frame takes memory, and more as the beam is slowed.
+  // Limited because each thread and queued frame takes memory, and more when the beam is slowed.
   static std::size_t thread_count(const OutputSetup& setup, int cores) noexcept;
 
-  // `engine` outlives the office.
+  // `engine` must outlive this.
   ParallelRenderer(Engine& engine, int cores);
 
   bool is_empty() const noexcept { return pool_.is_empty(); }
   bool is_full() const noexcept { return pool_.is_full() || (holds_video_ && !is_empty()); }
 
-  // Takes on the engine's next frame, and gives its length in samples. The engine must be ready to
-  // sketch, and the office not full.
+  // Queues the engine's next frame and returns its length in samples. The engine must be ready to
+  // latch, and the queue not full.
   std::size_t submit();
 
-  // Writes the oldest frame's samples at the start of `out`, and gives their number.
+  // Writes the oldest frame's samples at the start of `out`, and returns their number.
   std::size_t deliver(std::span<float> out);
 
  private:
@@ -43,7 +43,7 @@ class ParallelRenderer {
 
   Engine& engine_;
   bool holds_video_ = false;
-  std::vector<Worker> workers_;  // one for each hand
+  std::vector<Worker> workers_;  // one for each thread
   OrderedPool<Job> pool_;
 };
 

@@ -103,7 +103,7 @@ void write_wav(OfflineHost& host, std::int64_t samples, const RenderRequest& req
   wav.commit();
 }
 
-// The figure held still as it is at that time, so that the display can settle on it.
+// The program frozen in its pose at the start time, so that the display can settle on it.
 Program frozen(Program program, const RenderRequest& request, MessageQueue& messages) {
   const Values values =
       values_at(program, request.backing, request.signal.start_s, request.tape, messages);
@@ -113,8 +113,8 @@ Program frozen(Program program, const RenderRequest& request, MessageQueue& mess
   return program;
 }
 
-// Modulators work within a frame, so for them the sound plays on, from `start_s`. It moves nothing
-// else, and nor does a tape that it comes from.
+// Modulators work within a frame, so their sound keeps playing from `start_s`. Nothing else is
+// moved by the sound, or by a tape that it comes from.
 OfflineHost still_host(Program program, const OutputSetup& output, const RenderRequest& request,
                        double start_s, MessageQueue& messages) {
   program = frozen(std::move(program), request, messages);
@@ -128,7 +128,7 @@ OfflineHost still_host(Program program, const OutputSetup& output, const RenderR
       std::move(program), output, sound, {.program = request.tape.program}, start_s, {}, messages};
 }
 
-// One whole picture: two frames if they interlace.
+// The duration of one whole picture: two frames if interlaced.
 double picture_s(const Values& values) {
   return (values[param_id("clock.interlace")] != 0 ? 2.0 : 1.0) / values[param_id("clock.refresh")];
 }
@@ -150,7 +150,7 @@ ScreenSetup scope_for(const OutputSetup& output, const RenderRequest& request,
   return request.picture.eye ? seen_by_eye(scope, *request.picture.eye, values, output) : scope;
 }
 
-// The last two channels have the sound.
+// The last two channels carry the sound.
 void write_film(OfflineHost& host, std::int64_t samples, const RenderRequest& request,
                 const PicturePlan& plan, const Progress& progress) {
   Engine& engine = host.engine();
@@ -166,7 +166,7 @@ void write_film(OfflineHost& host, std::int64_t samples, const RenderRequest& re
 
   bool opened = false;
   const auto feed = [&](Block block) {
-    // A frame that is slowed past the slowest refresh is meant to be seen as the beam draws it.
+    // A frame slowed below the lowest refresh rate is meant to be seen as the beam draws it.
     const std::shared_ptr<ProgramInstance> instance = engine.instance();
     const Values& values = instance->latest_frame().values;
     const double refresh_hz = values[param_id("clock.refresh")];
@@ -181,11 +181,11 @@ void write_film(OfflineHost& host, std::int64_t samples, const RenderRequest& re
   writer.commit();
 }
 
-// With no length asked for it shows one frame, and otherwise it is a time exposure.
+// Without --seconds this shows one frame; with it, a time exposure.
 void write_picture(Program program, const OutputSetup& output, const RenderRequest& request,
                    const PicturePlan& plan, const Progress& progress, MessageQueue& messages) {
   const ScreenSetup scope = scope_for(output, request, program.rig.rest());
-  OutputFile file(request.output, plan.replace);  // first, so that a bad name costs no waiting
+  OutputFile file(request.output, plan.replace);  // opened first, so that a bad name fails early
 
   const SignalRequest& signal = request.signal;
   const bool still = !signal.seconds;
@@ -227,7 +227,7 @@ void render(Program program, const RenderRequest& request, const Progress& progr
       {request.tape.record, kind >= OutputKind::wav ? std::optional(request.output) : std::nullopt},
       request.backing.sound);
   if (request.backing.midi_file) note_input(*request.backing.midi_file);
-  // To name a phosphor is to ask for a plain tube.
+  // --phosphor implies a monochrome tube.
   Routing usual = plan && !request.picture.phosphor ? virtual_routing(program) : Routing{};
   if (request.picture.eye) usual = routing_for_eye(program.rig.rest(), usual);
   OutputSetup output = load_output(request.signal, {.routing = usual});
@@ -249,7 +249,7 @@ void render(Program program, const RenderRequest& request, const Progress& progr
   const std::int64_t samples = samples_to_render(request.signal, host);
   host.engine().end_sound_after(samples);
   if (!plan)
-    host.use_cores(request.cores.value_or(usable_cores()));  // a film has other use for them
+    host.use_cores(request.cores.value_or(usable_cores()));  // a film uses them for its pictures
   if (kind == OutputKind::none) host.run(samples, progress, [](Block /*block*/) {});
   if (kind == OutputKind::raw) write_raw(host, samples, progress);
   if (kind == OutputKind::wav) write_wav(host, samples, request, progress);

@@ -24,8 +24,8 @@ struct RenderRequest {
   std::optional<int> cores;
 };
 
-// Runs the engine off line, in constant memory. `progress` hears the share that is done, and may
-// throw to stop; no file is then left but a recording. Throws Error or UsageError.
+// Runs the engine off line, in constant memory. `progress` receives the fraction done, and may
+// throw to cancel; no file is then left except a recording. Throws Error or UsageError.
 void render(Program program, const RenderRequest& request,
             const std::function<void(double)>& progress, MessageQueue& messages);
 

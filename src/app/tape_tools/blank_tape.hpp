@@ -8,7 +8,7 @@
 
 namespace animac {
 
-// What the user asked to lay down, as they typed it.
+// The arguments of `tape new`, as typed.
 struct BlankTapeRequest {
   std::string rig;
   std::vector<std::string> settings;
@@ -18,8 +18,8 @@ struct BlankTapeRequest {
   bool overwrite = false;
 };
 
-// The clock, the rig at rest and the music: what the Animac's Mode II laid down, for later passes
-// to be recorded against. Throws Error or UsageError.
+// Writes a tape with the clock, the rig at rest and the music, like the Animac's Mode II, for later
+// passes to be recorded against. Throws Error or UsageError.
 void make_blank_tape(const BlankTapeRequest& request, const JobReporter& reporter);
 
 }  // namespace animac

@@ -17,7 +17,7 @@ struct LaneExportRequest {
   bool overwrite = false;
 };
 
-// In constant memory. Gives lines to tell the user, if any. Throws Error or UsageError.
+// Runs in constant memory. Returns any lines to show the user. Throws Error or UsageError.
 std::string export_lanes(const LaneExportRequest& request, const JobReporter& reporter);
 
 }  // namespace animac

@@ -5,7 +5,7 @@
 
 namespace animac {
 
-// Each writes its file whole or not at all, and throws Error or UsageError.
+// Each writes its file atomically, and throws Error or UsageError.
 
 // "-" is standard output.
 void export_lane_csv(LaneTable& tape, std::span<const ParamId> lanes, const std::string& output,
@@ -18,7 +18,7 @@ bool is_csv_of(LaneTable& tape, const std::string& file, const JobReporter& repo
 void export_lane_midi(LaneTable& tape, const LaneStats& stats, std::span<const ParamId> lanes,
                       const std::string& output, Replace replace, const JobReporter& reporter);
 
-// Gives a line for each channel, to tell the user.
+// Returns a line for each channel, to show the user.
 std::string export_lane_wav(LaneTable& tape, const LaneStats& stats, std::span<const ParamId> lanes,
                             const std::string& output, Replace replace,
                             const JobReporter& reporter);

@@ -16,7 +16,8 @@ struct VoltageLane {
   double full_scale;
 };
 
-// A frame's own value is on its first sample. A choice keeps a clean edge, for a gate.
+// Ramps between frames; a frame's own value is on its first sample. A choice steps instead, for use
+// as a gate.
 void ramp_voltage(const VoltageLane& lane, float from, float to, std::span<float> out,
                   std::size_t width, std::size_t samples) {
   const ParamSpec& row = *lane.row;
@@ -73,7 +74,7 @@ std::string export_lane_wav(LaneTable& tape, const LaneStats& stats, std::span<c
     const double usual = live_full_scale(tape.params().spec(id));
     const double reach = stats.lanes[id].span.magnitude();
     double full = usual;
-    while (reach > 1.005 * full) full *= 2;  // but not for a worn tape's noise
+    while (reach > 1.005 * full) full *= 2;  // the margin allows for a noisy tape
     voltages.push_back({id, &tape.params().spec(id), full});
     const std::string path = tape.params().path(id);
     format.chunk +=

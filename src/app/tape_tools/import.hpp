@@ -12,7 +12,7 @@ namespace animac {
 struct LaneImportRequest {
   std::string file;  // CSV, MIDI or WAV, or "-" for CSV on standard input
   std::optional<std::string> rig;
-  std::optional<std::string> base;  // a tape that has all that the file lacks
+  std::optional<std::string> base;  // a tape that supplies whatever the file lacks
   std::vector<std::string> settings;
   std::vector<std::string> maps;
   std::vector<std::string> lanes;
@@ -21,7 +21,7 @@ struct LaneImportRequest {
   bool overwrite = false;
 };
 
-// Makes a tape of it. Throws Error or UsageError.
+// Makes a tape from the file. Throws Error or UsageError.
 void import_lanes(const LaneImportRequest& request, const JobReporter& reporter);
 
 }  // namespace animac

@@ -19,8 +19,8 @@ bool is_time_heading(std::string_view cell) {
   return word == "time" || word == "times" || word == "timeseconds" || word == "seconds";
 }
 
-// Judges whether the rows are a tape's own frames. Most of those lie one period apart, and the
-// rest, at a splice or a change of reel, not far from it.
+// Decides whether the rows are a tape's own frames. Most of those are one period apart, and the
+// rest, at a splice or a change of reel, nearly so.
 class RowTiming {
  public:
   void add(Flicks step, double refresh_hz) {
@@ -57,7 +57,7 @@ class LaneCsvImporter {
     }
     if (keys_->empty())
       throw Error(heading, "there are no values under this header", "add a row like 0,90");
-    keys_->reach = time_ - flicks_per_s / 1000;  // lest a rounded time add a frame
+    keys_->reach = time_ - flicks_per_s / 1000;  // so that a rounded time adds no frame
     if (timing_.is_frame_aligned()) {
       keys_->keep_frames();
       keys_->fastest_hz = std::max(keys_->fastest_hz, timing_.fastest_hz());
@@ -71,7 +71,7 @@ class LaneCsvImporter {
     std::vector<ParamId> lanes;
   };
 
-  // "Notes", say, which is not even a path misspelt.
+  // A column such as "Notes", which is not even a misspelt path.
   bool is_comment_column(std::string_view heading) const {
     return heading.find_first_of(".*") == std::string_view::npos && !job_.params.suggest(heading);
   }
@@ -96,7 +96,7 @@ class LaneCsvImporter {
       // A data frame's row numbers come first, with no name.
       columns_[i].is_named = i == 0 || !csv_[i].empty();
       if (i == time_column_ || csv_[i].empty()) continue;
-      // Finding a place takes a pass over the line, so it waits for a likely fault.
+      // Finding a location scans the line, so it is done only when an error is likely.
       if (job_.request.lanes.empty() && job_.params.match(csv_[i]).empty()) place = csv_.place(i);
       if (job_.request.lanes.empty() && is_comment_column(csv_[i])) {
         reporter_.warn(place, in_quotes(csv_[i]) + " is not a lane's path",

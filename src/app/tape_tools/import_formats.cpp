@@ -6,7 +6,7 @@
 namespace animac {
 namespace {
 
-// With the fixed words in small letters and, if only one bone fits, its name as the rig has it.
+// Lower-cases the fixed words and, if exactly one bone matches, spells its name as the rig does.
 std::string normalise_case(const ParamTable& params, std::string_view path) {
   std::string mended = lower_case(path);
   const std::size_t first = path.find('.') + 1;

@@ -8,27 +8,27 @@ namespace animac {
 
 inline constexpr double earliest_lane_s = -0.001;  // an editor may cut just inside a frame
 
-// What the reader of each form is given.
+// The input to each format's reader.
 struct LaneImportJob {
   const LaneImportRequest& request;
   const TapeDefaults& defaults;
-  ParamTable params;  // the rig's lanes alone
+  ParamTable params;  // only the rig's lanes
 
   // Whether each lane is among --lanes, or all of them if that is not given. Throws UsageError.
   std::vector<bool> wanted() const;
 
-  // The wanted lanes that a file means by this path. Throws Error if the rig has none of that name,
-  // unless --lanes has said which to take.
+  // The wanted lanes that match a path in the file. Throws Error if the rig has none of that name,
+  // unless --lanes was given.
   std::vector<ParamId> lanes_named(std::string_view path, const std::vector<bool>& wanted,
                                    const SourceLocation& place) const;
 };
 
-// Takes in the line about the whole file.
+// Applies the legend line that describes the whole file.
 void apply_file_legend(const LaneLegend& legend, LaneInput& input);
 
-// Each throws Error or UsageError. The job outlives what it gives.
+// Each throws Error or UsageError. The job must outlive the result.
 std::unique_ptr<LaneInput> read_lane_csv(const LaneImportJob& job, const JobReporter& reporter);
-// Null if it names no lanes, and so is only to be played.
+// Null if the file names no lanes, and so must be played through the controls instead.
 std::unique_ptr<LaneInput> read_lane_midi(const LaneImportJob& job, const JobReporter& reporter);
 std::unique_ptr<LaneInput> read_played_midi(const LaneImportJob& job, const JobReporter& reporter);
 std::unique_ptr<LaneInput> read_lane_wav(const LaneImportJob& job, const JobReporter& reporter);

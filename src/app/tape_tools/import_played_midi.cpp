@@ -7,7 +7,7 @@
 namespace animac {
 namespace {
 
-// The act, played from time 0 with or without the MIDI file.
+// Plays the program from time 0, with or without the MIDI file.
 struct MidiSimulation {
   MidiSimulation(const TapeDefaults& defaults, const std::optional<std::string>& midi_file)
       : backing({.midi_file = midi_file, .sound = defaults.sound_file}),
@@ -22,7 +22,7 @@ struct MidiSimulation {
   Animator animator;
 };
 
-// A MIDI file as the rig's controls hear it.
+// The lanes that result from playing a MIDI file through the rig's controls.
 class PlayedLanes final : public LaneInput {
  public:
   PlayedLanes(const LaneImportJob& job, const JobReporter& reporter)
@@ -38,7 +38,8 @@ class PlayedLanes final : public LaneInput {
       reporter.warn({job.request.file}, "nothing in this moves the rig",
                     "give --map a file of controls that listen to it");
     }
-    // Over a base, the rig's oscillators must not wipe out lanes that the file has no part in.
+    // With a base tape, the rig's oscillators must not overwrite lanes that the file does not
+    // affect.
     const std::vector<bool> wanted = job.wanted();
     for (ParamId lane = 0; lane < wanted.size(); ++lane) {
       if (!wanted[lane] || (job.defaults.base && !touched[lane])) continue;

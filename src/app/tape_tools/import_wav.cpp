@@ -10,7 +10,7 @@
 namespace animac {
 namespace {
 
-// One value a channel, sampled at each frame's start.
+// One lane for each channel, sampled at each frame's start.
 class SampledLanes final : public LaneInput {
  public:
   SampledLanes(const LaneImportJob& job, const JobReporter& reporter)

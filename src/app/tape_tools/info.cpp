@@ -24,7 +24,7 @@ std::string as_time_code(Flicks time) {
                      ms % 1000);
 }
 
-// Facts in two columns, the second folded to fit a terminal.
+// Text in two columns, the second wrapped to fit a terminal.
 class InfoTable {
  public:
   void add(std::string_view title, std::string_view fact) {
@@ -172,7 +172,7 @@ std::string tape_info(const TapeInfoRequest& request, const JobReporter& reporte
     throw UsageError("cannot write a plot to " + in_quotes(*request.plot), "end its name in .png");
   LaneTable tape(request.tape, request.rig, reporter);
   std::vector<ParamId> lanes = tape.pick(request.lanes);
-  std::optional<OutputFile> plot;  // first, so that a bad name costs no waiting
+  std::optional<OutputFile> plot;  // opened first, so that a bad name fails early
   if (request.plot)
     plot.emplace(*request.plot, unless_overwriting(Replace::render, request.overwrite));
   const LaneStats stats = measure_lanes(tape, reporter.part(0, plot ? 0.4 : 1));

@@ -9,7 +9,7 @@
 
 namespace animac {
 
-// What the user asked to know, as they typed it.
+// The arguments of `tape info`, as typed.
 struct TapeInfoRequest {
   std::string tape;
   std::optional<std::string> rig;
@@ -18,7 +18,7 @@ struct TapeInfoRequest {
   bool overwrite = false;
 };
 
-// Reads the whole tape, draws any plot, and gives lines that are safe to print. Throws Error or
+// Reads the whole tape, draws any plot, and returns lines that are safe to print. Throws Error or
 // UsageError.
 std::string tape_info(const TapeInfoRequest& request, const JobReporter& reporter);
 

@@ -8,9 +8,9 @@
 
 namespace animac {
 
-// How long work on a tape reports to whoever asked for it.
+// Progress and warning callbacks for a long job on a tape.
 struct JobReporter {
-  // Hears the share that is done, and may throw to stop; no file is then left.
+  // Receives the fraction done, and may throw to cancel; no file is then left.
   std::function<void(double)> progress = [](double) {};
   std::function<void(const Diagnostic&)> on_warning = [](const Diagnostic&) {};  // each warning
 
@@ -22,7 +22,7 @@ struct JobReporter {
     for (const Diagnostic& warning : warnings) on_warning(warning);
   }
 
-  // For the step that takes the work from one share to the other. This outlives it.
+  // A reporter for the step that covers `from` to `to` of the job. This one must outlive it.
   JobReporter part(double from, double to) const {
     return {[this, from, to](double done) { progress(from + done * (to - from)); }, on_warning};
   }

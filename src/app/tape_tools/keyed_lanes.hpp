@@ -5,20 +5,20 @@
 
 namespace animac {
 
-// Lanes given as values at some times, of any number. Before its first key and after its last, a
-// lane holds.
+// Lanes given as any number of timed keys. A lane holds its value before its first key and after
+// its last.
 class KeyedLanes final : public LaneInput {
  public:
   enum class Interpolation { glide, hold };
 
-  // The table outlives it.
+  // `params` must outlive this.
   KeyedLanes(const ParamTable& params, Interpolation mode);
 
   // A lane's keys come in order of time, and of two at one time the later wins.
   void add(ParamId lane, Flicks time, float value);
   bool empty() const;
 
-  // Notes where a frame might start. These count only if `keep_frames` is called.
+  // Records a possible frame start. These are used only if `keep_frames` is called.
   void add_start(Flicks time);
   void keep_frames();
 
@@ -36,7 +36,7 @@ class KeyedLanes final : public LaneInput {
   };
   struct Segment {
     ParamId lane;
-    Key from, to;  // after the last key, `to` never comes
+    Key from, to;  // after the last key, `to` is never reached
   };
 
   void put(std::size_t stream, const Key& key);

@@ -6,8 +6,8 @@
 namespace animac {
 namespace {
 
-// How far a still level may wander, as a share of full scale. As it was recorded a gate is quite
-// flat, and then the least movement is real.
+// The noise on a constant level, as a fraction of full scale. On an unprocessed recording each gate
+// is exactly flat, so any movement is real.
 double level_noise(LaneTable& tape) {
   const TapeFrame frame = tape.reader().frames_around(tape.first(), tape.first()).front();
   const ReelReader& reel = tape.reader().reels()[frame.reel].reader;

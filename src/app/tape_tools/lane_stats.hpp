@@ -6,7 +6,7 @@
 
 namespace animac {
 
-// The least and the greatest of some values. NaN is passed over.
+// The minimum and maximum of some values. NaN is ignored.
 struct LaneRange {
   float least = INFINITY;
   float greatest = -INFINITY;
@@ -20,10 +20,10 @@ struct LaneRange {
   float magnitude() const noexcept { return empty() ? 0 : std::max(-least, greatest); }
 };
 
-// An angle that wraps, written with its seam on the other side of the circle.
+// The same angle, with the wrap point moved to the other side of the circle.
 float across_seam(const ParamSpec& row, float value) noexcept;
 
-// What one pass over a tape finds.
+// Statistics from one pass over a tape.
 struct LaneStats {
   struct Lane {
     LaneRange span;
@@ -43,9 +43,9 @@ struct LaneStats {
   std::int64_t frames = 0;  // with the damaged ones
   std::int64_t damaged = 0;
   std::int64_t damaged_places = 0;
-  std::vector<Damage> damage;  // the first of those
+  std::vector<Damage> damage;  // the first of those places
   Flicks end = 0;              // of the last row
-  double fastest_hz = 0;       // by the shortest row
+  double fastest_hz = 0;       // from the shortest row
 };
 
 LaneStats measure_lanes(LaneTable& tape, const JobReporter& reporter);

@@ -36,7 +36,7 @@ LaneTable::LaneTable(const std::string& name, const std::optional<std::string>& 
   }
   lanes_.assign(held.begin(), held.end());
 
-  // A blank leader has no rows, and nor has a frame that was all but over when playing began.
+  // No row is made for a blank leader, or for a frame that had almost ended when playing began.
   const Flicks begin = reader_.begin();
   const Flicks recorded = reader_.frames_around(begin, begin).front().start;
   first_ = TapeCursor(reader_, std::max(begin + tape_sample, recorded)).frame_span().start;

@@ -17,14 +17,14 @@ class LaneTable {
   TapeReader& reader() noexcept { return reader_; }
   const std::optional<TapeLabel>& label() const { return reader_.reels().front().source.label; }
   const ParamTable& params() const noexcept { return params_; }
-  // Of those values, the ones that are on some reel.
+  // The parameters that have a lane on some reel.
   const std::vector<ParamId>& lanes() const noexcept { return lanes_; }
   RowSet rows() const;
-  // Those of --lanes, in the order given and each once. Throws UsageError.
+  // The lanes that --lanes names, in the order given and each once. Throws UsageError.
   std::vector<ParamId> pick(std::span<const std::string> targets) const;
   Flicks first() const noexcept { return first_; }  // the start of the first row
 
-  // Goes through the rows. The tape outlives it.
+  // Iterates over the rows. The tape must outlive it.
   class Cursor {
    public:
     explicit Cursor(LaneTable& tape);
@@ -53,16 +53,16 @@ class LaneTable {
   Flicks first_ = 0;
 };
 
-// The lanes that one target names. Besides what --set takes, * may span the dots.
+// The lanes that one target names. As with --set, but * may also span dots.
 std::vector<ParamId> match_lanes(const ParamTable& params, std::string_view target);
 
-// The same, but * for a field takes in every row, and not only the first version's.
+// The same, but * as a field matches every row, not only those of version 1.
 std::vector<ParamId> match_every_lane(const ParamTable& params, std::string_view target);
 
-// Why it names none, and what to try.
+// The error for a target that names no lane, with a remedy.
 Diagnostic no_lane(const ParamTable& params, std::string_view target, SourceLocation place);
 
-// Those of --lanes, of all that a rig could have. Throws UsageError.
+// Resolves --lanes among all the lanes that the rig could have. Throws UsageError.
 std::vector<ParamId> pick_lanes(const ParamTable& params, std::span<const std::string> targets,
                                 decltype(match_lanes) match = match_lanes);
 

@@ -11,7 +11,7 @@ namespace animac {
 
 inline constexpr const char* legend_chunk = "lane";  // of a WAV file: a line for each legend
 inline constexpr int legend_steps = 16383;           // of a 14-bit control change
-inline constexpr int legend_low_byte = 32;  // how far its low byte's number is from its own
+inline constexpr int legend_low_byte = 32;           // offset from its CC number to its low byte's
 
 // A line of text by which a MIDI or WAV file says what it holds:
 //   animac: channel=1 cc=20 low=0 high=360 lane=bone.arm.theta
@@ -26,7 +26,7 @@ struct LaneLegend {
   std::optional<double> number(std::string_view key, double min, double max) const;
 };
 
-// The line about the whole file: the time of its start, and the refresh if that is steady.
+// The legend for the whole file: its start time, and the refresh if that is constant.
 std::string file_legend(const LaneTable& tape, const LaneStats& stats);
 
 // The value that is full scale on a live output.

@@ -24,11 +24,11 @@ constexpr PlotColour white{226, 232, 230};
 constexpr PlotColour grey{136, 148, 148};
 constexpr PlotColour red{255, 84, 72};
 constexpr PlotColour sound_ink{150, 170, 196};
-// A bone's lanes share one.
+// A bone's lanes share a colour.
 constexpr auto inks = std::to_array<PlotColour>(
     {{96, 232, 140}, {255, 196, 88}, {96, 200, 255}, {240, 140, 210}, {190, 170, 255}});
 
-// Times as columns of pixels.
+// Maps times to pixel columns.
 struct TimeScale {
   Flicks from, to;
 
@@ -36,7 +36,7 @@ struct TimeScale {
     return columns * to_seconds(time - from) / to_seconds(to - from);
   }
 
-  // Between ticks: a round number of seconds, minutes or hours.
+  // The tick interval: a round number of seconds, minutes or hours.
   double step_s() const {
     const double least_s = to_seconds(to - from) / 10;
     for (const double step : {0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1., 2., 5., 10., 15., 30.,
@@ -64,7 +64,7 @@ struct TimeScale {
 struct Trace {
   ParamId id = 0;
   const ParamSpec* spec = nullptr;
-  bool is_across = false;  // drawn with its seam moved out of the way
+  bool is_across = false;  // drawn with the wrap point moved by 180 degrees
   LaneRange range;
   std::vector<LaneRange> spans = std::vector<LaneRange>(columns);
   float last = NAN;
@@ -78,7 +78,7 @@ struct Trace {
     }
   }
 
-  // A choice steps, and an angle that wraps is not drawn back across.
+  // A choice is drawn as steps, and no line is drawn across an angle's wrap.
   void append(double left, double right, float value) {
     const ParamSpec& row = *spec;
     if (is_across) value = across_seam(row, value);
@@ -145,7 +145,7 @@ std::vector<Loudness> trace_sound(AudioReader& sound, const TimeScale& scale,
   return envelope;
 }
 
-// Where things go: names, then the strips, then each one's range.
+// The layout, left to right: names, strips, and each strip's range.
 struct Page {
   Page(std::span<const Trace> traces, bool has_sound)
       : strip_height(std::clamp(800 / static_cast<int>(traces.size() + 1), 30, 120)) {

@@ -16,7 +16,8 @@ namespace {
 
 constexpr std::size_t max_thinned_keys = 48000;  // a rig may hold no more tables than about this
 
-// Their work is in the lanes, and must not be done twice.
+// Settings that mute the rig's own animation, which is already in the lanes and must not apply
+// twice.
 void silence_movers(const ParamTable& params, ThinnedKeys& keys) {
   for (const char* target :
        {"oscillator.*.depth", "follower.*.depth", "clip.*.weight", "reach.*.weight",

@@ -8,18 +8,18 @@
 
 namespace animac {
 
-// As the user typed it.
+// The arguments of `tape thin`, as typed.
 struct ThinningRequest {
   std::string tape;
   std::optional<std::string> rig;
   std::vector<std::string> lanes;
-  std::optional<double> tolerance;  // in per cent of each value's knob
+  std::optional<double> tolerance;  // in per cent of each parameter's knob range
   std::string output;
   bool overwrite = false;
 };
 
-// Writes the tape's rig with keys in place of all else that moved it. Gives a line that tells of
-// it. Throws Error or UsageError.
+// Writes the tape's rig with key frames replacing all its other animation. Returns a summary line.
+// Throws Error or UsageError.
 std::string thin_tape(const ThinningRequest& request, const JobReporter& reporter);
 
 }  // namespace animac

@@ -34,7 +34,7 @@ class FrameClock {
   Flicks end_ = 0;
 };
 
-// The lanes that the input lacks.
+// Supplies the lanes that the input lacks.
 class FallbackLanes {
  public:
   FallbackLanes(const TapeDefaults& defaults, const LaneInput& input)
@@ -49,7 +49,7 @@ class FallbackLanes {
   bool is_pinned(ParamId lane) const { return std::ranges::count(pinned_, lane) > 0; }
   double rest_hz() const { return rest_[refresh_lane]; }
 
-  // Gives the base's frame at that time, if there is a base.
+  // Returns the base's frame at that time, if there is a base.
   std::optional<FrameSpan> read(Flicks start, Values& lanes) {
     lanes = rest_;
     if (!base_) return std::nullopt;

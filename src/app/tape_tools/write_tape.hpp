@@ -5,9 +5,10 @@
 
 namespace animac {
 
-inline constexpr double max_built_tape_s = 24 * 3600;  // the length of a tape that is not performed
+inline constexpr double max_built_tape_s =
+    24 * 3600;  // the longest tape that is built rather than performed
 
-// What is to go on a new tape. By itself it has no lanes, and only a length.
+// The source of a new tape's lanes. The base class has no lanes, only a length.
 struct LaneInput {
   virtual ~LaneInput() = default;
 
@@ -16,19 +17,19 @@ struct LaneInput {
   // The end of the frame that was just read, if it has frames of its own.
   virtual std::optional<Flicks> frame_end() { return std::nullopt; }
 
-  RowSet rows;  // of its lanes, besides any that the act uses
+  RowSet rows;  // of its lanes, besides any that the program uses
   std::optional<Flicks> begin;
   Flicks reach = -flicks_per_s;    // the last frame starts no sooner than this
   Flicks end = 0;                  // and ends no sooner than this
   bool has_refresh = false;        // among its lanes
   double fastest_hz = 0;           // of those frames
-  std::optional<float> steady_hz;  // the refresh that it was made at
+  std::optional<float> steady_hz;  // the refresh that it was recorded at
 };
 
-// All else that a new tape is made of.
+// Everything else that goes on a new tape.
 struct TapeDefaults {
   Program program;                  // its rest pose fills the lanes that nothing else has
-  std::unique_ptr<LaneTable> base;  // or this does
+  std::unique_ptr<LaneTable> base;  // if set, fills them instead
   std::vector<ParamId> pinned;      // by --set, and so not taken from the base
   std::shared_ptr<AudioReader> sound;
   std::optional<std::string> sound_file;  // unless it is the base's
@@ -38,7 +39,7 @@ struct TapeDefaults {
   void add_sound(const std::string& file);
 };
 
-// Writes the tape, whole or not at all. Throws Error.
+// Writes the tape atomically. Throws Error.
 void write_tape(const TapeDefaults& defaults, LaneInput& input, const std::string& output,
                 bool overwrite, const JobReporter& reporter);
 

@@ -25,7 +25,7 @@ class LiveVideos::Feed final : public VideoFeed {
 
   bool plays(const UnopenedVideo& video) const noexcept { return video.video_info == video_info_; }
 
-  // [audio] Asks for the picture that the next frame will want, if time goes on as it has.
+  // [audio] Also requests the next frame's picture, extrapolating from the last time step.
   const Texture* picture_at(double time_s) noexcept override {
     constexpr double longest_step_s = 0.5;
     const double step_s = time_s - std::exchange(time_s_, time_s);
@@ -79,7 +79,7 @@ class LiveVideos::Feed final : public VideoFeed {
     }
   }
 
-  // A camera keeps its own time. Anything else is held to ours, but may catch up after a delay.
+  // A camera paces itself. Other streams are paced by our clock, but may catch up after a delay.
   void play_stream() {
     constexpr auto period =
         std::chrono::nanoseconds(std::chrono::seconds(1)) / VideoSource::stream_rate;
@@ -97,7 +97,7 @@ class LiveVideos::Feed final : public VideoFeed {
   void show(const VideoPicture& picture) {
     textures_.draft().show(picture);
     textures_.publish();
-    // A file's fault would come round again with every loop.
+    // A file's warning is not re-armed, since it would repeat on every loop.
     if (source_.kind != Kind::file && std::exchange(has_warned_, false))
       messages_.info("pictures are coming from " + source_.name);
   }
@@ -106,7 +106,7 @@ class LiveVideos::Feed final : public VideoFeed {
     if (!std::exchange(has_warned_, true)) messages_.warn(text);
   }
 
-  // Only a camera is opened afresh: to close a pipe would end whatever writes to it.
+  // Only a camera is reopened: closing a pipe would kill its writer.
   void wait() {
     if (stopping_) throw Stopped{};
     const Clock::duration waited = Clock::now() - waiting_since_;
@@ -132,9 +132,9 @@ class LiveVideos::Feed final : public VideoFeed {
   TripleBuffer<VideoTexture> textures_{VideoTexture{}};
   std::atomic<double> wanted_s_{0};
   std::atomic<bool> stopping_{false};
-  double time_s_ = 0;  // the audio thread's
+  double time_s_ = 0;  // audio thread only
 
-  // The thread's own.
+  // Decoding thread only.
   const VideoDecoder::WaitCallback on_wait_ = [this] { wait(); };
   Clock::time_point waiting_since_;
   bool has_warned_ = false;

@@ -9,21 +9,21 @@
 
 namespace animac {
 
-// Plays an act's videos for an engine that never waits. Each has a thread of its own. One that is
-// late or lost holds its last picture, says so once, and is tried again.
+// Plays a program's videos for a real-time engine, each on its own thread. A late or lost video
+// holds its last picture, warns once, and is retried.
 class LiveVideos {
  public:
-  // The bulletin outlives this.
+  // `messages` must outlive this.
   explicit LiveVideos(MessageQueue& messages) : messages_(messages) {}
   LiveVideos(const LiveVideos&) = delete;
   LiveVideos& operator=(const LiveVideos&) = delete;
   ~LiveVideos() { close(); }
 
-  // The act with its videos open. Those of the act before play on if it has them too, and
-  // otherwise stop, so that a camera is let go of.
+  // Returns the program with its videos open. The previous program's videos keep playing if this
+  // one uses them too, and otherwise stop, which releases any camera.
   Program opened(Program program);
 
-  // Stops them all. Their last pictures stay for as long as any act has them.
+  // Stops them all. Their last pictures remain for as long as any program holds them.
   void close() noexcept;
 
  private:

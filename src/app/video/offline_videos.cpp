@@ -19,13 +19,13 @@ class OfflineVideos::Feed final : public VideoFeed {
 
   bool plays(const UnopenedVideo& video) const noexcept { return video.video_info == video_info_; }
 
-  // This waits, so it is called by way of Engine::begin_frame, and never from `process`.
+  // This blocks, so it is called through Engine::begin_frame, and never from `process`.
   const Texture* picture_at(double time_s) noexcept override {
     const std::int64_t number = source_.number_at(time_s);
     try {
       if (!error_ && std::exchange(shown_, number) != number) show(number);
     } catch (const Stopped&) {
-      return nullptr;  // the render hears of that by itself
+      return nullptr;  // the render sees the stop request itself
     } catch (...) {
       error_ = std::current_exception();
     }

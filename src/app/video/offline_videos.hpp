@@ -7,16 +7,16 @@
 
 namespace animac {
 
-// Plays an act's videos for an engine that is off line. Each frame waits for its pictures, so what
-// is drawn never depends on how quickly they came.
+// Plays a program's videos for an off-line engine. Each frame waits for its pictures, so the output
+// never depends on decoding speed.
 class OfflineVideos {
  public:
-  // The act with its videos open. One that an earlier act had plays on.
+  // Returns the program with its videos open. One that an earlier program used keeps playing.
   Program opened(Program program);
 
   bool any() const noexcept { return !feeds_.empty(); }
 
-  // Throws the Error that kept a picture from coming, if one has.
+  // Rethrows any Error that occurred while decoding.
   void check() const;
 
  private:
@@ -24,7 +24,7 @@ class OfflineVideos {
   std::vector<std::shared_ptr<Feed>> feeds_;
 };
 
-// Puts the pictures that its videos have at that time in their place. Throws Error.
+// Replaces each video with its picture at that time. Throws Error.
 void freeze_videos(Program& program, double time_s);
 
 }  // namespace animac

@@ -22,13 +22,15 @@ void add_args(Args& args, const std::string& line) {
   for (std::string word; stream >> word;) args.push_back(word);
 }
 
-// With "file:", no dash or colon in a name means anything. With the list, no playlist fetches.
+// "file:" stops ffmpeg interpreting a dash or colon in the name. The whitelist stops a playlist
+// from fetching anything.
 void add_file(Args& args, const VideoSource& source) {
   add_args(args, "-protocol_whitelist file,pipe -i");
   args.push_back("file:" + source.path);
 }
 
-// A file keeps its shape. A stream's is not known when the rig is laid out, so it gets margins.
+// A file keeps its aspect ratio. A stream's is unknown when the rig is laid out, so it is padded to
+// 4:3.
 std::string sizing_filter(const VideoSource& source) {
   constexpr int side = VideoSource::most_side;
   const auto within = [](const auto& width, const auto& height) {
@@ -48,15 +50,15 @@ Args decoder_args(const VideoSource& source, std::int64_t first) {
   add_args(args, "ffmpeg -nostdin -v error");
   std::string pace = fmt::format("fps={}/{}", source.pictures, source.seconds);
   if (source.kind == VideoSource::Kind::file) {
-    // The file's own times are kept, so that a picture has one number however it is reached. The
-    // seek falls short, since not every format lands where it is told to.
+    // The file's timestamps are kept, so that a picture has the same number however it is reached.
+    // The seek aims early, since not every format seeks accurately.
     const double start_s = static_cast<double>(first) * source.seconds / source.pictures;
     add_args(args, "-copyts -start_at_zero");
     if (start_s > 1) add_args(args, fmt::format("-noaccurate_seek -ss {:.6f}", start_s - 1));
     pace += fmt::format(":start_time={:.6f}", start_s);
     add_file(args, source);
   } else if (source.kind == VideoSource::Kind::pipe) {
-    add_args(args, "-analyzeduration 200000");  // microseconds, by which it would start late
+    add_args(args, "-analyzeduration 200000");  // microseconds; more would delay the start
     add_file(args, source);
   } else if (source.path == test_camera) {
     add_args(args, "-f lavfi -i testsrc=size=320x240:rate=30");
@@ -80,7 +82,7 @@ std::unique_ptr<ChildProcess> start_reading(const Args& args) {
   }
 }
 
-// Empty at the end.
+// Empty at the end of the output.
 std::string line_from(ChildProcess& child, const VideoDecoder::WaitCallback& on_wait) {
   constexpr std::size_t longest = 200;
   std::string line;
@@ -91,7 +93,7 @@ std::string line_from(ChildProcess& child, const VideoDecoder::WaitCallback& on_
   return line;
 }
 
-// Its last line, less the name that leads it: " (invalid data found when processing input)".
+// ffmpeg's last line without its prefix: " (invalid data found when processing input)".
 std::string error_reason(ChildProcess& child, const VideoDecoder::WaitCallback& on_wait) {
   child.finish(on_wait);
   const std::string args = child.output_tail(400);
@@ -109,7 +111,7 @@ Diagnostic no_video(const VideoSource& source, const std::string& reason) {
           "check that it is whole, and the file you meant"};
 }
 
-// What ffprobe says of a file's first video. It is 0 where that is unknown.
+// What ffprobe reports for a file's first video stream. Unknown fields are 0.
 struct ProbeResult {
   int pictures = 0, seconds = 0;
   double length_s = 0;
@@ -155,7 +157,7 @@ Image VideoPicture::image() const {
 VideoDecoder::VideoDecoder(const VideoSource& source, std::int64_t first)
     : source_(source), next_(first), ffmpeg_(start_reading(decoder_args(source, first))) {}
 
-// Each is a PAM file.
+// Each picture arrives as a PAM file.
 bool VideoDecoder::read(VideoPicture& picture, const WaitCallback& on_wait) {
   picture.width = picture.height = 0;
   for (std::string line; (line = line_from(*ffmpeg_, on_wait)) != "ENDHDR";) {
@@ -192,9 +194,10 @@ void check_for_ffmpeg() { start_reading({"ffmpeg", "-version"}); }
 void probe_video(VideoSource& file, const VideoDecoder::WaitCallback& on_wait) {
   check_for_ffmpeg();
   ProbeResult result = probe_file(file, false, on_wait);
-  if (result.length_s <= 0) result = probe_file(file, true, on_wait);  // a bare stream has none
+  if (result.length_s <= 0)
+    result = probe_file(file, true, on_wait);  // a raw stream has no duration
 
-  // One that is too quick keeps every second or third picture, so that it moves evenly.
+  // A video that is too fast keeps every second or third picture, so that it moves evenly.
   const double rate_hz = static_cast<double>(result.pictures) / std::max(result.seconds, 1);
   if (rate_hz >= 1 && rate_hz <= 240 && result.seconds > 0 && result.seconds < 1'000'000) {
     file.pictures = result.pictures;

@@ -9,7 +9,7 @@
 
 namespace animac {
 
-// The camera that needs no hardware.
+// The name of a camera that needs no hardware.
 inline constexpr std::string_view test_camera = "test";
 
 // Red, green, blue and alpha, a byte each, the top row first.
@@ -21,7 +21,7 @@ struct VideoPicture {
   Image image() const;
 };
 
-// An ffmpeg that gives a video's pictures one by one, small and at a steady rate.
+// Runs ffmpeg to read a video's pictures one by one, scaled down and at a constant rate.
 class VideoDecoder {
  public:
   using WaitCallback = ChildProcess::WaitCallback;
@@ -29,13 +29,13 @@ class VideoDecoder {
   // Only a file can start past its first picture. Throws Error if ffmpeg cannot be run.
   VideoDecoder(const VideoSource& source, std::int64_t first);
 
-  // The number of the picture that is to be read.
+  // The number of the next picture to be read.
   std::int64_t next() const noexcept { return next_; }
 
   // False once there are no more.
   bool read(VideoPicture& picture, const WaitCallback& on_wait);
 
-  // After that: whether ffmpeg met a fault, and what to tell a user who hoped for more.
+  // After `read` returns false: whether ffmpeg failed, and the error to show the user.
   bool has_failed(const WaitCallback& on_wait) { return ffmpeg_->finish(on_wait) != 0; }
   Diagnostic error(const WaitCallback& on_wait);
 
@@ -48,6 +48,6 @@ class VideoDecoder {
 // These throw Error.
 void check_for_ffmpeg();
 void probe_video(VideoSource& file,
-                 const VideoDecoder::WaitCallback& on_wait);  // its rate and length
+                 const VideoDecoder::WaitCallback& on_wait);  // fills in its rate and length
 
 }  // namespace animac

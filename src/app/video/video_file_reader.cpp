@@ -32,7 +32,7 @@ const VideoPicture* VideoFileReader::picture(std::int64_t number,
     return nullptr;
   }
 
-  // ffmpeg is slow to start, so it is started while there are still pictures in hand.
+  // ffmpeg is slow to start, so it is started while there are still cached pictures ahead.
   for (std::int64_t ahead = number; !goes_back && ahead < std::min(number + pictures_in(1), end_);
        ++ahead) {
     if (cache_.contains(ahead)) continue;
@@ -42,13 +42,13 @@ const VideoPicture* VideoFileReader::picture(std::int64_t number,
   return &cache_.at(number);
 }
 
-// Reading on is quicker than seeking, for a short way.
+// Over a short distance, decoding forward is quicker than seeking.
 void VideoFileReader::seek(std::int64_t number) {
   if (decoder_ && decoder_->next() <= number && number < decoder_->next() + pictures_in(4)) return;
   decoder_.emplace(file_, number);
 }
 
-// The opening stays, for when the video goes round. Of the rest, the farthest goes.
+// Keeps the first second, for looping. Of the rest, evicts the farthest picture.
 void VideoFileReader::make_room(std::int64_t number) {
   constexpr std::size_t max_cached = 400;  // 50 MB at worst
   if (cache_.size() < max_cached) return;

@@ -7,8 +7,8 @@
 
 namespace animac {
 
-// Finds any picture of a video file. It keeps those that it has met, so that a short one is decoded
-// once, and a long one goes round or backward without a pause at every picture.
+// Random access to a video file's pictures. They are cached, so a short video is decoded once, and
+// a long one can loop or play backward without a pause at every picture.
 class VideoFileReader {
  public:
   explicit VideoFileReader(VideoSource file) : file_(std::move(file)), end_(file_.length) {}
@@ -23,12 +23,12 @@ class VideoFileReader {
 
   VideoSource file_;
   std::int64_t end_;
-  std::int64_t last_ = 0;  // to be asked for
+  std::int64_t last_ = 0;  // the last picture requested
   std::optional<VideoDecoder> decoder_;
   std::map<std::int64_t, VideoPicture> cache_;
 };
 
-// A video's picture, ready for the beam.
+// A video's current picture, as a texture.
 class VideoTexture {
  public:
   void show(const VideoPicture& picture) {

@@ -39,7 +39,7 @@ VideoInfo read_video_info(const std::string& name, const FileStamp& stamp) {
 }  // namespace
 
 std::int64_t VideoSource::number_at(double time_s) const noexcept {
-  constexpr double slack_s = 1e-6;  // frames and pictures often start together, but for rounding
+  constexpr double slack_s = 1e-6;  // frames and pictures often start together, apart from rounding
   const auto number =
       static_cast<std::int64_t>(std::floor((time_s + slack_s) * pictures / seconds));
   return length > 0 ? (number % length + length) % length : number;

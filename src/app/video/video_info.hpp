@@ -19,18 +19,18 @@ struct VideoSource {
 
   Kind kind;
   std::string name;  // as the user knows it
-  std::string path;  // which can be opened from any folder
+  std::string path;  // valid from any working directory
 
-  // So many pictures come in so many seconds.
+  // The frame rate is `pictures` / `seconds`.
   int pictures = stream_rate;
   int seconds = 1;
   std::int64_t length = 0;  // of a file, in pictures
 
-  // The picture that shows at this time. A file goes round.
+  // The number of the picture shown at this time. A file loops.
   std::int64_t number_at(double time_s) const noexcept;
 };
 
-// All that is known of a video before it plays. Each source has one at a time.
+// What is known about a video before it plays. Each source has one at a time.
 struct VideoInfo {
   VideoSource source;
   Texture first;  // for a pipe or a camera, black and 4 by 3
@@ -40,12 +40,12 @@ struct VideoInfo {
 // Whether a plain file is a still picture, or at least is named like one.
 bool is_still(const std::filesystem::path& path);
 
-// These throw Error if ffmpeg is missing, or a file is no video. Only a file is opened.
+// These throw Error if ffmpeg is missing, or a file is not a video. Only a file is opened.
 std::shared_ptr<const VideoInfo> file_video_info(const std::filesystem::path& path);
 std::shared_ptr<const VideoInfo> pipe_video_info(const std::filesystem::path& path);
 std::shared_ptr<const VideoInfo> camera_video_info(const std::string& device);
 
-// An act's video as it is loaded. Whoever plays the act puts a feed in its place: see
+// A placeholder for a video in a loaded program. The host replaces it with a real feed: see
 // `OfflineVideos` and `LiveVideos`.
 struct UnopenedVideo final : VideoFeed {
   UnopenedVideo(std::shared_ptr<const VideoInfo> of, SourceLocation at)

@@ -25,10 +25,10 @@ std::int64_t first_frame(const ViewSource& source, const ViewRequest& request) {
   return first;
 }
 
-// Each says whether it saw any light.
+// These return whether anything was lit.
 bool write_view_still(ViewSource& source, const ViewRequest& request, const PicturePlan& plan,
                       const std::function<void(double)>& progress) {
-  OutputFile file(plan.output, plan.replace);  // first, so that a bad name costs no waiting
+  OutputFile file(plan.output, plan.replace);  // opened first, so that a bad name fails early
   Screen screen = render_still(source, request, plan.side(), progress);
   screen.set_look(plan.look);
   Letterbox letterbox(plan);

@@ -8,21 +8,20 @@
 
 namespace animac {
 
-// A still picture of a file. Unless the request says otherwise it shows one frame from the middle,
-// or all of a very short file. `progress` hears the share that is done, and may throw to stop.
-// Throws UsageError if the request starts past the end.
+// A still picture of a file. By default it shows one frame from the middle, or all of a very short
+// file. `progress` receives the fraction done, and may throw to cancel. Throws UsageError if the
+// request starts past the end.
 Screen render_still(ViewSource& source, const ViewRequest& request, int size,
                     const std::function<void(double)>& progress = {});
 
-// Writes that picture or a film, as the name says, whole or not at all. Gives what the user should
-// know about it. Throws Error or UsageError.
+// Writes that picture or a film, according to the extension, atomically. Returns any warnings.
+// Throws Error or UsageError.
 std::vector<Diagnostic> write_view(ViewSource& source, const ViewRequest& request,
                                    const std::string& output, bool overwrite,
                                    const PictureRequest& picture,
                                    const std::function<void(double)>& progress);
 
-// Plays a file on the virtual scope, by a clock that the caller keeps. A file too short to watch
-// repeats.
+// Plays a file on the virtual scope, timed by the caller. A file too short to watch repeats.
 class ViewPlayer {
  public:
   // `source` outlives the player. Throws UsageError if the request starts past the end.

@@ -113,7 +113,7 @@ Routing ViewSource::guess_routing(bool has_profile) {
   return {};
 }
 
-// Judged from a few places.
+// Estimated from a few blocks across the file.
 ViewSource::Swing ViewSource::swing_of(std::size_t channel) {
   constexpr std::int64_t places = 16;
   Swing swing;

@@ -47,18 +47,20 @@ class ViewSource {
   double length_s() const noexcept { return static_cast<double>(frames()) / rate_hz(); }
   double rate_hz() const noexcept { return setup_.rate_hz; }
 
-  // What the channels were taken for, if the user might be surprised.
+  // How the channels were interpreted, if that might surprise the user.
   const std::string& note() const noexcept { return note_; }
 
   // Feeds the screen from `first` up to `end`, in constant memory. Past the end of the file its
   // last sample is held.
   void feed(Screen& screen, std::int64_t first, std::int64_t end);
 
-  // The same, but hands over each block as the scope should get it, and as the file has it.
+  // The same, but passes each block to a callback, both as the scope should get it and as the file
+  // has it.
   using BlockSink = std::function<void(std::span<const float> shown, std::span<const float> raw)>;
   void play(std::int64_t first, std::int64_t end, const BlockSink& sink);
 
-  // Any channels that are named as sound. A file of one or two is its own, as scope music is.
+  // The channels that are named as sound. A mono or stereo file is its own soundtrack, as in
+  // oscilloscope music.
   std::optional<SoundtrackChannels> soundtrack() const noexcept { return soundtrack_; }
 
   // How many samples the picture at `first` takes to repeat, if it does so at a rate of 12 to

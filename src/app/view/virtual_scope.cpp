@@ -19,7 +19,7 @@ struct FaultSpec {
   void (*apply)(ScopeFaults&, float amount);
 };
 
-// Makes the display put the beam through one more matrix.
+// Multiplies the display's deflection by another matrix.
 void deflect(ScopeFaults& scope, float xx, float xy, float yx, float yy) {
   const auto [a, b, c, d] = scope.display.matrix;
   scope.display.matrix = {xx * a + xy * c, xx * b + xy * d, yx * a + yy * c, yx * b + yy * d};

@@ -10,7 +10,7 @@
 
 namespace animac {
 
-// A faulty card and scope for the virtual one to act like.
+// Defects of a sound card and scope, for the virtual scope to simulate.
 struct ScopeFaults {
   DisplayModel display;
   bool ignores_z = false;
@@ -22,12 +22,12 @@ ScopeFaults parse_scope_faults(std::string_view text);
 // The faults that can be named, for a command's help.
 std::string scope_faults_help();
 
-// What the virtual scope is sent if nobody says: x,y,z, or x,y,red,green,blue for an act in colour.
+// The virtual scope's default routing: x,y,z, or x,y,red,green,blue for a program that uses colour.
 Routing virtual_routing(const Program& program);
 
-// The virtual scope on these outputs. Left to itself it is the display that the profile was made
-// for, so it undoes the profile. An imitation takes that display's place, and shows whether the
-// profile cures its faults.
+// The virtual scope on these outputs. By default it models the display that the profile was made
+// for, so it undoes the profile. Simulated faults replace that model, and show whether the profile
+// corrects them.
 ScreenSetup virtual_scope(const OutputSetup& output,
                           const std::optional<ScopeFaults>& scope_faults = std::nullopt);
 

@@ -11,7 +11,7 @@ namespace animac {
 
 inline constexpr int max_inputs = 32;
 
-// Interleaved samples that have come in.
+// Interleaved input samples.
 struct AudioBlock {
   std::span<const float> samples;
   std::size_t channels;
@@ -23,20 +23,20 @@ struct AudioBlock {
     return start_s + static_cast<double>(frame) / rate_hz;
   }
 
-  // Within ±1, and 0 for a channel that is not there.
+  // Clamped to ±1, and 0 for a missing channel.
   float at(std::size_t frame, std::size_t channel) const noexcept {
     return channel < channels ? safe_sample(samples[frame * channels + channel]) : 0;
   }
 };
 
-// Carries sound to the engine, at the sound's own rate.
+// Carries audio to the engine, at the audio's own rate.
 class AudioFeed {
  public:
-  // A file is heard in step with the engine's time. A card is heard as it comes, so that its clock
-  // may drift from the engine's.
+  // A file is read in step with the engine's time. A device's audio is read as it arrives, so its
+  // clock may drift from the engine's.
   enum class Pace { file, device };
 
-  // [stopped] `top_up` fills a file's feed. It is called only where waiting does no harm.
+  // [stopped] `prefetch` fills a file's feed. It is called only where blocking is allowed.
   AudioFeed(Pace pace, double rate_hz, int channels, std::function<void()> prefetch = {})
       : pace_(pace),
         rate_hz_(rate_hz),
@@ -56,7 +56,7 @@ class AudioFeed {
     if (prefetch_) prefetch_();
   }
 
-  // [audio] Hands on all that came before this time.
+  // [audio] Passes all the audio before this time to the callback.
   template <class Hear>
   void consume_until(double time_s, const Hear& process_audio) noexcept {
     const auto waiting = static_cast<std::int64_t>(queue_.waiting() / channels_);

@@ -6,7 +6,7 @@
 
 namespace animac {
 
-// Whatever a sound card, or a clock that stands in for one, pulls its samples from.
+// What an audio device, or a clock that stands in for one, pulls its samples from.
 class AudioSource {
  public:
   virtual ~AudioSource() = default;

@@ -5,7 +5,7 @@
 
 namespace animac {
 
-// A run of ideal samples, before any scope's quirks. Each pointer leads to `size` of them.
+// A block of ideal samples, before any scope's corrections. Each array has `size` samples.
 struct BeamBlock {
   const float* x;      // -1 to 1
   const float* y;      // -1 to 1
@@ -19,11 +19,11 @@ struct BeamBlock {
   const float* green = nullptr;
   const float* blue = nullptr;
 
-  // X as each eye should see it. Both are null where that is X itself.
+  // X for each eye. Both are null when they would equal X.
   const float* x_left = nullptr;
   const float* x_right = nullptr;
 
-  // The sine that swings a slit or a mirror, or null. It runs on while no display wants it, so
+  // The sine that drives a slit or a mirror, or null. It keeps running while no display uses it, so
   // that it can be faded.
   const float* drive = nullptr;
   bool driving = false;

@@ -8,18 +8,17 @@
 
 namespace animac {
 
-// A list for the audio thread: it takes all of its memory when made, and once full it drops
-// whatever else is added. Room for the worst case is left untouched, and so costs nothing.
+// A vector for the audio thread: it allocates once, on construction, and drops whatever is added
+// when full. Unused capacity is never touched, and so costs nothing.
 template <class T>
 class BoundedVector {
  public:
   explicit BoundedVector(std::size_t capacity)
       : items_(std::make_unique_for_overwrite<T[]>(capacity + 1)), capacity_(capacity) {}
 
-  // The new item, to be filled in: it holds whatever was last there. When the list is full, this
-  // is a spare one that no one reads.
+  // The new item, uninitialised. When the vector is full, this is a spare that nothing reads.
   T& append() noexcept { return items_[size_ < capacity_ ? size_++ : capacity_]; }
-  // Likewise, as many of `count` as fit.
+  // Appends as many of `count` uninitialised items as fit.
   std::span<T> append(std::size_t count) noexcept {
     count = std::min(count, room());
     return {begin() + std::exchange(size_, size_ + count), count};

@@ -8,7 +8,7 @@ namespace {
 constexpr double max_delay_s = 0.4;
 constexpr double max_drift = 0.002;  // three cents
 
-// Catmull and Rom's cubic, from `b` to `c`.
+// Catmull-Rom interpolation from `b` to `c`.
 float curve(float a, float b, float c, float d, float t) noexcept {
   return b + t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a))) / 2;
 }

@@ -18,7 +18,7 @@ class DriftResampler {
   // [stopped]
   DriftResampler(double from_hz, double to_hz);
 
-  // [sender] Left, right, left and so on.
+  // [sender] Interleaved.
   void push(std::span<const float> stereo) noexcept ANIMAC_NONBLOCKING { queue_.push(stereo); }
 
   // [receiver]
@@ -33,10 +33,10 @@ class DriftResampler {
   double to_hz_;
   Queue<float> queue_;
   double delay_s_ = default_delay_s;
-  double excess_s_ = 0;  // of the backlog over that, lately
+  double excess_s_ = 0;  // smoothed backlog beyond `delay_s_`
   bool flowing_ = false;
   std::array<StereoSample, 4> points_{};
-  double place_ = 0;  // between the middle two
+  double place_ = 0;  // between the middle two points
   Declicker declicker_;
 };
 

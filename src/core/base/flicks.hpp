@@ -5,8 +5,8 @@
 
 namespace animac {
 
-// Time as a whole number. Every usual sample rate and frame rate lasts whole flicks, so a frame's
-// place among the samples survives being stored and moved.
+// Time as an integer. Every usual sample period and frame period is a whole number of flicks, so a
+// frame's position among the samples survives being stored and moved.
 using Flicks = std::int64_t;
 inline constexpr Flicks flicks_per_s = 705'600'000;
 
@@ -23,8 +23,9 @@ constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) noexcept {
   return -floor_div(-a, b);
 }
 
-// A time in samples, on a grid coarse enough to absorb the rounding to flicks. Frames that last
-// whole samples then repeat bit for bit, and so does a take that is moved by whole samples.
+// A time in samples, on a grid coarse enough to absorb the rounding to flicks. Frames that last a
+// whole number of samples then repeat bit for bit, and so does a take that is shifted by whole
+// samples.
 inline double in_samples(Flicks time, double rate_hz) noexcept {
   constexpr std::int64_t grid = 1024;
   const std::int64_t rate = std::llround(rate_hz);

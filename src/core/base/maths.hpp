@@ -11,14 +11,14 @@ inline constexpr float two_pi = 2 * pi;
 
 constexpr double radians(double degrees) noexcept { return degrees * (std::numbers::pi / 180); }
 
-// The same direction in (-180, 180]; of a difference, the short way round.
+// Wraps to (-180, 180]. For a difference, this is the short way round.
 inline double centred_deg(double degrees) noexcept {
   if (degrees > -180 && degrees <= 180) return degrees;
   const double wrapped = std::remainder(degrees, 360.0);
   return wrapped <= -180 ? 180 : wrapped;
 }
 
-// The same direction in [0, 360).
+// Wraps to [0, 360).
 inline double positive_deg(double degrees) noexcept {
   if (degrees >= 0 && degrees < 360) return degrees;
   const double wrapped = std::fmod(degrees, 360.0);
@@ -36,21 +36,21 @@ inline float fast_acos(float x) noexcept {
 // The greater of x and 0, in a form that compilers do not turn into a branch.
 inline float positive_part(float x) noexcept { return (x + std::abs(x)) / 2; }
 
-// Held within [0, 1]. NaN gives 0.
+// Clamps to [0, 1]. NaN gives 0.
 constexpr float saturate(float x) noexcept { return x > 0 ? std::min(x, 1.0F) : 0; }
 
-// Within ±1, and 0 for NaN. Sound cards' drivers do not clip floats.
+// Clamps to ±1. NaN gives 0. Audio drivers do not clip floats.
 inline float safe_sample(float value) noexcept {
   return std::min(std::max(std::isnan(value) ? 0 : value, -1.0F), 1.0F);
 }
 
-// Eases from 0 to 1 as x does, starting and ending at rest.
+// Eases from 0 to 1 as x does, with zero slope at both ends.
 constexpr float smoothstep(float x) noexcept {
   const float t = saturate(x);
   return t * t * (3 - 2 * t);
 }
 
-// What is left of a gap after `step_s`, as it closes with this time constant.
+// The fraction that remains after `step_s` of exponential decay with this time constant.
 inline double decay(double step_s, double time_constant_s) noexcept {
   return time_constant_s > 0 ? std::exp(-step_s / time_constant_s) : 0;
 }

@@ -10,7 +10,7 @@
 namespace animac {
 namespace {
 
-// An accent that is stored apart from its letter looks like one that is not, and is another name.
+// Escapes combining accents. They look like precomposed ones, but make a different name.
 std::string with_accents_shown(std::string_view text) {
   std::string shown;
   for (std::size_t i = 0; i < text.size(); ++i) {

@@ -6,7 +6,7 @@
 
 namespace animac {
 
-// The user's text in quotes, cut short if it would swamp a message.
+// The user's text in quotes, truncated if it is long.
 std::string in_quotes(std::string_view text);
 
 // "a", "b" or "c"
@@ -20,10 +20,10 @@ std::string counted(std::size_t count, std::string_view thing);
 
 std::string did_you_mean(std::string_view word);
 
-// The remedy for a word that is not one of `known`: the nearest of them, or else all of them.
+// The remedy for a word that is not one of `known`: suggests the nearest, or else lists them all.
 std::string suggest_among(std::string_view word, std::span<const std::string> known);
 
-// "from 0 to 1", "at least 0" or "at most 1": whichever best explains why `value` is out.
+// "from 0 to 1", "at least 0" or "at most 1": whichever best explains why `value` is out of range.
 std::string within(double value, double min, double max);
 
 }  // namespace animac

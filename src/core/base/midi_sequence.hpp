@@ -11,10 +11,10 @@ struct TimedMidiMessage {
   MidiMessage message;
 };
 
-// A performance written down: what a port would have sent, and when.
+// Timed MIDI messages, as a port would have sent them.
 struct MidiSequence {
   std::vector<TimedMidiMessage> messages;  // in order of time; ties by track, and then as written
-  double length_s = 0;                     // with any silence after the last cue
+  double length_s = 0;                     // including any silence at the end
 };
 
 }  // namespace animac

@@ -12,7 +12,7 @@ double take_sign(std::string_view& text) {
   return negative ? -1 : 1;
 }
 
-// Appends them to `value`, and says how many there were.
+// Appends the digits to `value`, and returns how many there were.
 int take_digits(std::string_view& text, double& value) {
   int count = 0;
   for (; !text.empty() && text[0] >= '0' && text[0] <= '9'; text.remove_prefix(1), ++count) {

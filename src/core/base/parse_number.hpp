@@ -6,7 +6,8 @@
 
 namespace animac {
 
-// Takes a decimal number off the front of `text`, if one is there. No locale affects it.
+// Parses and removes a decimal number from the front of `text`, if there is one. Ignores the
+// locale.
 std::optional<double> take_number(std::string_view& text);
 
 // Every number in `text`, whatever lies between them.

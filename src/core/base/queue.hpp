@@ -12,7 +12,7 @@
 
 namespace animac {
 
-// A bounded queue from one thread to one other. Neither side ever waits.
+// A bounded single-producer, single-consumer queue. Neither side ever waits.
 template <class T>
 class Queue {
   static_assert(std::is_trivially_copyable_v<T>, "copying an item must not allocate");
@@ -50,7 +50,7 @@ class Queue {
     return popped == pushed_.load(std::memory_order_acquire) ? nullptr : &slot(popped);
   }
 
-  // [receiver] Drops the item that `front` showed.
+  // [receiver] Drops the item that `front` returned.
   void pop() noexcept ANIMAC_NONBLOCKING { popped_.fetch_add(1, std::memory_order_release); }
 
   // [receiver] Fills as much of `items` as it can, and returns how many.

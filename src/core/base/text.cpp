@@ -28,8 +28,8 @@ std::size_t printable_bytes(std::string_view text) {
   return code >= least && code <= 0x10ffff && !surrogate ? size : 0;
 }
 
-// Insertions, deletions, changes and swaps of neighbours that turn `a` into `b`, or `enough` once
-// there must be that many.
+// Counts the insertions, deletions, substitutions and swaps of neighbours that turn `a` into `b`.
+// Stops early and returns `enough` once it must be that many.
 std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t enough) {
   const auto [a_rest, b_rest] = std::ranges::mismatch(a, b);
   a = {a_rest, a.end()};

@@ -18,7 +18,7 @@ std::string_view trimmed(std::string_view text);
 // The candidate that `word` is most likely a misspelling of, if any is near enough.
 std::optional<std::string> closest(std::string_view word, std::span<const std::string> candidates);
 
-// FNV-1a, which is the same everywhere.
+// FNV-1a, which is the same on every platform.
 std::uint32_t hash_of(std::string_view text) noexcept;
 
 // Whether `text` fits `pattern`, in which * stands for any run of characters.

@@ -7,7 +7,7 @@
 
 namespace animac {
 
-// Shows one thread the latest whole state of another: a triple buffer, so neither side waits.
+// Passes the latest complete state from one thread to another. Neither side waits.
 template <class T>
 class TripleBuffer {
  public:

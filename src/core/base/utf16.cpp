@@ -13,7 +13,7 @@ void append_utf8(std::string& text, char32_t code) {
   for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3f));
 }
 
-// Told by its mark or, failing that, by two plain characters at the start.
+// Detected from the byte order mark, or else from two ASCII characters at the start.
 std::optional<std::endian> utf16_order(std::string_view bytes) {
   if (bytes.starts_with("\xff\xfe")) return std::endian::little;
   if (bytes.starts_with("\xfe\xff")) return std::endian::big;

@@ -13,17 +13,17 @@ namespace animac {
 class FigureRenderer;
 class Sweep;
 
-// Which signals for depth displays some channel carries.
+// Which depth-display signals are routed to a channel.
 struct DepthChannels {
   bool eyes = false;
   bool drive = false;
 };
 
-// Draws a frame of the figure. The samples are a pure function of the values, the timing and what
-// is live: all that this keeps from frame to frame is room to work in.
+// Draws a frame of the figure. The samples are a pure function of the values, the timing and the
+// live inputs: only scratch buffers persist between frames.
 class Beam {
  public:
-  // `rig` outlives the beam. One that cannot be blanked takes a route that stays on the figure.
+  // `rig` outlives the beam. A beam that cannot be blanked takes a route that stays on the figure.
   Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour = false,
        DepthChannels depth = {});
   ~Beam();

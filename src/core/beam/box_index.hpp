@@ -7,13 +7,14 @@
 
 namespace animac {
 
-// Finds which of many boxes may overlap a part of the screen, 64 boxes at a step. The screen is
-// cut into strips, and each strip knows the boxes that start by it and those that end after it.
+// Finds which of many boxes may overlap a part of the screen, 64 boxes at a time. The screen is cut
+// into strips, and each strip has bit sets of the boxes that start at or before it and of those
+// that end after it.
 class BoxIndex {
  public:
   explicit BoxIndex(std::size_t boxes) : words_(boxes / 64 + 1), bits_(words_ * sides * strips) {}
 
-  // Clear it, add the boxes, and finish, before asking.
+  // Call `clear`, `add` and `finish` before any query.
   void clear() noexcept;
   void add(std::size_t box, glm::vec2 low, glm::vec2 high) noexcept;
   void finish() noexcept;
@@ -31,7 +32,7 @@ class BoxIndex {
   }
 
  private:
-  static constexpr std::size_t sides = 4;  // left and bottom, then right and top in the mirror
+  static constexpr std::size_t sides = 4;  // left and bottom, then right and top negated
   static constexpr std::size_t strips = 64;
 
   std::size_t row(std::size_t side, float place) const noexcept;

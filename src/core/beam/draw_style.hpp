@@ -8,7 +8,7 @@
 
 namespace animac {
 
-// How one frame is to be drawn: the clock and beam values, with every "auto" settled.
+// How one frame is to be drawn: the clock and beam parameters, with every "auto" resolved.
 struct DrawStyle {
   DrawStyle(const Values& values, const FrameTiming& timing, bool beam_can_blank,
             bool is_painted) noexcept
@@ -17,7 +17,7 @@ struct DrawStyle {
         written_order(as_choice<Route>(values[param_id("beam.route")]) == Route::written),
         interlaced(values[param_id("clock.interlace")] != 0),
         between_lines(interlaced && timing.odd),
-        // Any faster, and the card's filter would take the skin away.
+        // Any faster, and the DAC's filter would remove the skin.
         turns(std::min(values[param_id("clock.turns")] * timing.slow, timing.length / 2.5F)),
         slow(timing.slow),
         flyback(values[param_id("beam.flyback")]),
@@ -48,13 +48,13 @@ struct DrawStyle {
   bool interlaced;
   bool between_lines;  // the odd field of an interlaced picture
   bool spin;           // whole turns, rather than to and fro
-  float turns;         // in the frame; 0 leaves it to the beam
+  float turns;         // in the frame; 0 is automatic
   float slow;
   float flyback;
   float brightness;
   float skin, outline;  // how bright each is
   float wobble;
-  float evenness;  // how far Z makes up for the beam's speed along each line, as shading needs
+  float evenness;  // how far Z compensates for the beam's speed, as shading needs
 };
 
 }  // namespace animac

@@ -9,7 +9,7 @@ namespace animac {
 
 // All times here are in samples from the frame's start.
 
-// The way from one chain to the next: straight through view space, eased.
+// The move from one chain to the next: straight through view space, eased.
 struct Jump {
   glm::vec3 from, to;
   float start;
@@ -27,7 +27,7 @@ struct Chain {
   const Solid* solid;
   std::uint32_t first, end;
   StrokeKind stroke_kind;
-  bool backward;  // the beam takes them last first, each from its end
+  bool backward;  // the strokes are drawn in reverse
   Jump jump;
 
   std::uint32_t size() const noexcept { return end - first; }
@@ -39,7 +39,7 @@ struct StrokeTiming {
   float start, duration, level;
 };
 
-// Light that starts and ends within strokes. `from` may be the later time.
+// A lit interval that starts and ends within strokes. `from` may be the later time.
 struct LitInterval {
   float from, to, level;
 
@@ -60,7 +60,7 @@ struct Drawing {
     lit_intervals.clear();
   }
 
-  // Makes a chain of the strokes added since there were `first`, if any were.
+  // Makes a chain of the strokes from index `first` on, if there are any.
   void end_chain(const Solid& solid, std::size_t first, StrokeKind stroke_kind) noexcept {
     const auto end = static_cast<std::uint32_t>(strokes.size());
     if (end > first)
@@ -81,7 +81,7 @@ struct Drawing {
   std::vector<StrokeTiming> slots;  // one for each stroke
   BoundedVector<Chain> chains;
   BoundedVector<LitInterval> lit_intervals;
-  bool is_shaded = false;  // its solids have forms, and a Finisher must complete its samples
+  bool is_shaded = false;  // its solids have surfaces, and it needs the shade pass
   float spacing = 0;       // of the lines on skin
   float jump_level = 0;
 };

@@ -7,8 +7,8 @@ namespace {
 
 constexpr float least_step = 0.15F;  // a smaller one rings too little to see
 
-// Z changes this far inside a chain, as a share of the jump's wait, so that it is dark before the
-// beam moves.
+// Z changes this far inside a chain, as a fraction of the jump's wait, so that it is dark before
+// the beam moves.
 float inset(const Jump& jump) noexcept { return 0.75F * std::min(jump.wait, 1.0F); }
 
 // Turns a step of `rise` at `corner` into a ramp about `centre`. Ramps that overlap simply add.

@@ -11,7 +11,7 @@ namespace animac {
 inline constexpr float gentle_edge = 4;
 inline constexpr float quick_edge = 2.5F;
 
-// Takes Z as each stroke's plain level, rounds its steps off and adds the flashes. A soft edge is
+// Given Z as each stroke's flat level, softens its steps and adds the lit intervals. A soft edge is
 // centred on its exact time, so it does not ring, and it can fall between samples and so does not
 // crawl.
 void soften_edges(const Drawing& drawing, const FrameTiming& timing, std::span<float> z) noexcept;

@@ -15,8 +15,8 @@ float brightness_of(const Chain& chain, const DrawStyle& style) noexcept {
                                                                                : 1);
 }
 
-// How much a bone's area counts. With no Z, time is the only way to dim it. With Z, it gives up
-// its time only as it goes out.
+// The weight of a bone's area. With no Z, time is the only way to dim it. With Z, it gives up its
+// time only when it is nearly dark.
 float claim(const Chain& chain, const DrawStyle& style) noexcept {
   const float brightness = brightness_of(chain, style);
   if (style.has_fixed_spin()) return 1;
@@ -43,9 +43,9 @@ ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_sam
   }
   if (!(area > speck_area)) return false;
 
-  // Each stroke has its least time. What remains goes to those whose due is more than that. If
-  // even the least is too much, all are hurried alike and the picture softens. Jumps are hurried
-  // sooner, since a ghost of them is better than a dark screen.
+  // Each stroke gets its minimum time. What remains goes to those whose share is more than that. If
+  // even the minimum is too much, all are sped up equally and the picture softens. Jumps are sped
+  // up first, since a ghost of them is better than a dark screen.
   const float jump_speedup = std::min(0.4F * frame_samples / std::max(jumps, 1.0F), 1.0F);
   const float stroke_samples = frame_samples - jump_speedup * jumps;
   const float speedup =

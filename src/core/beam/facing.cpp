@@ -6,7 +6,8 @@
 
 namespace animac {
 
-// Squeezed back into a circle, an ellipse faces the same way at each angle, so the same sum serves.
+// Scaled back to a circle, an ellipse faces the same way at each angle, so the same formula
+// applies.
 Facing Facing::of_shaped(ProfilePoint profile_point, ProfilePoint heading, const Solid& solid,
                          const Lens& lens) noexcept {
   const Surface& surface = *solid.surface;

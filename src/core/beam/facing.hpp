@@ -57,12 +57,12 @@ struct Facing {
   // Skin that shows from both sides. A cylinder then counts for its width on the screen.
   static constexpr Facing see_through() noexcept { return {0, 1 / pi, pi, 2}; }
 
-  // Rises to 1 as the facet turns into view. Edge on, its lines lie on top of each other. With no
-  // Z to dim them, they would appear with a flash if each took its usual time.
+  // Rises to 1 as the facet turns into view. Edge on, its lines lie on top of each other. With no Z
+  // to dim them, they would flash on if each took its usual time.
   float edge_on_fade() const noexcept { return std::min((swing + lean) * 16, 1.0F); }
 
-  // Lines that are given less time must also be shorter, or the card's filter would fling them
-  // wide.
+  // Lines that are given less time must also be shorter, or the DAC's filter would make them
+  // overshoot.
   Facing trimmed_when_edge_on() const noexcept {
     const float share = (swing + lean) * 12;
     if (share >= 1 || half_arc == 0) return *this;

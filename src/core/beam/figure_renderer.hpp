@@ -10,7 +10,7 @@ namespace animac {
 // Draws the figure once, as one eye sees it on a flat screen, in however many samples it is given.
 class FigureRenderer {
  public:
-  // `rig` outlives the artist.
+  // `rig` must outlive this.
   FigureRenderer(const Rig& rig, std::size_t max_samples, bool can_blank, bool has_colour);
 
   // Writes all but `sync`. Returns false, and writes nothing, if there is nothing to draw.

@@ -39,8 +39,8 @@ struct RingCutter {
     return style.can_blank ? facing : facing.trimmed_when_edge_on();
   }
 
-  // Cuts a cap or the side into rings. The first is `first_width` wide and the last takes what is
-  // left, so as a bone grows a new ring opens from nothing. Returns the row after the last.
+  // Cuts a cap or the side into rings. The first is `first_width` wide and the last takes the
+  // remainder, so as a bone grows a new ring starts at zero width. Returns the row after the last.
   int cut(std::span<const Facet> facets, float length, int first_row,
           float first_width) const noexcept {
     const float sliver = 1e-3F * spacing;  // what rounding may leave over
@@ -180,7 +180,7 @@ std::span<const VisibleSpan> Hatch::probe_rings(Visibility& visibility) noexcept
 void Hatch::keep_visible(std::span<const VisibleSpan> visible_spans, bool singly) noexcept {
   std::uint32_t arc = 0;
   for (const Ring& run : runs_) {
-    // The rings that show whole, and have yet to be kept.
+    // The fully visible rings that have yet to be added.
     int from = 0;
     int to = 0;
     const auto add_clear = [&](int first, int end) {

@@ -45,7 +45,7 @@ struct Line {
   std::uint32_t ring;
   float from, to;     // angles, in rising order
   float breadth;      // on the screen, for a radius of 1
-  std::int32_t next;  // the line of the next ring that carries its patch on
+  std::int32_t next;  // the line of the next ring that continues its patch
   bool continues;     // a patch that started on an earlier ring
 
   bool whole() const noexcept { return to - from > two_pi - 1e-4F; }

@@ -6,12 +6,12 @@
 
 namespace animac {
 
-// What reaches the beam from outside during one frame. Anything may be missing or null, which is
-// silence, or the rig's own picture.
+// The beam's external inputs for one frame. Anything may be missing or null, which means silence,
+// or the rig's own picture.
 struct LiveInputs {
   // For each of the rig's modulators, its input at each of the frame's samples.
   std::span<const float* const> sounds;
-  // For each of the act's videos, its picture.
+  // For each of the program's videos, its picture.
   std::span<const Texture* const> videos;
   // The phase of the drive for a slit or a mirror at the frame's start, from 0 up to 1.
   double drive_turns = 0;

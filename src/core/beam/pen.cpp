@@ -39,7 +39,8 @@ void Pen::move_to(const Place& place) noexcept {
   lifted_ = true;
 }
 
-// In pieces that are nearly straight on the screen, so that each one's length can be told.
+// Splits the line into pieces that are nearly straight on the screen, so that each one's length can
+// be measured.
 void Pen::line_to(const Place& place) noexcept {
   constexpr float pieces_in_bend = 48;
   constexpr float pieces_in_radian = 2.5F;

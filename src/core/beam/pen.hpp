@@ -6,7 +6,7 @@
 
 namespace animac {
 
-// Draws free paths on a solid or a sheet at an even speed, less whatever is hidden.
+// Draws arbitrary paths on a solid or a sheet at an even speed, omitting what is hidden.
 class Pen {
  public:
   // A stroke's three coordinates.
@@ -15,15 +15,15 @@ class Pen {
     float angle;
   };
 
-  // `tableau` and `sight` outlive the pen.
+  // `scene` and `visibility` must outlive this.
   Pen(const ViewScene& scene, Visibility& visibility, std::size_t max_arcs);
 
   void start(const Solid& solid) noexcept;
   void move_to(const Place& place) noexcept;
   void line_to(const Place& place) noexcept;
 
-  // Adds a chain for each unbroken stretch that shows, with the light of skin `width` wide. With
-  // `looped`, each comes back the way it went, as a tour needs.
+  // Adds a chain for each unbroken visible part, as bright as skin `width` wide. With `looped`,
+  // each retraces itself, as a tour needs.
   void finish(StrokeKind stroke_kind, float width, Hide hide, bool looped,
               Drawing& drawing) noexcept;
 
@@ -34,7 +34,7 @@ class Pen {
   Place place_{};
   bool lifted_ = true;
   BoundedVector<Arc> arcs_;
-  BoundedVector<bool> carries_on_;  // each arc, from the one before
+  BoundedVector<bool> carries_on_;  // whether each arc continues the one before
 };
 
 }  // namespace animac

@@ -81,7 +81,7 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
 
 void Planner::draw_bone(std::size_t bone, const DrawStyle& style, float spacing) noexcept {
   const Solid& solid = scene_.solids()[bone];
-  // By the clock a bone has its time whether it shows or not.
+  // With a fixed spin, a bone gets its time whether it is visible or not.
   if (style.has_fixed_spin() ? !solid.exists : !solid.on_screen() || solid.brightness == 0) return;
   const bool is_bare = solid.widest < thinnest_skin;
   if (is_bare && carries(rig_.artwork()[bone])) return;

@@ -54,7 +54,7 @@ HWY_INLINE Mask rays_meet(const Occluder& occluder, Floats x, Floats y, Floats z
   const Floats c1 = MulAdd(on_u, ray_u, Mul(on_v, ray_v));
   const Floats c2 = MulAdd(ray_u, ray_u, Mul(ray_v, ray_v));
 
-  // Skipping a cone is quicker only among many, since the branch is hard to foresee.
+  // Skipping a cone is quicker only among many, since the branch is hard to predict.
   const bool has_many = occluder.cones.size() > 8;
   const Floats pace = Div(all(1), hn::CopySign(Max(hn::Abs(climb), all(1e-7F)), climb));
   Mask met = hn::FirstN(Tag(), 0);
@@ -111,7 +111,7 @@ HWY_NOINLINE void locate(Probes& probes, std::size_t count, const Solid& solid, 
   probes.lanes_seen[n - 1] &= (1U << (count - (n - 1) * lanes)) - 1;
 }
 
-// Finds which vectors of so many places are level with an obstacle.
+// Finds which vectors of `count` probes overlap an occluder's extent.
 HWY_INLINE void narrow(Occluder& occluder, const float* along, std::size_t count, bool in_order) {
   const std::size_t lanes = hn::Lanes(Tag());
   std::size_t first = 0;
@@ -147,7 +147,7 @@ HWY_INLINE void narrow(Occluder& occluder, const GapAxis& along, std::size_t cou
   }
 }
 
-// Takes the lanes that an obstacle hides out of one vector.
+// Clears the lanes of one vector that an occluder hides.
 template <bool IsShaped>
 HWY_INLINE void cast_rays(Probes& probes, std::size_t n, const Occluder& occluder, float margin,
                           Floats longest, const Lens& lens) {
@@ -165,8 +165,8 @@ HWY_INLINE void cast_rays(Probes& probes, std::size_t n, const Occluder& occlude
   probes.lanes_seen[n] &= ~hidden;
 }
 
-// Marks the vectors that reach into the shadow, and then casts their rays. Neither loop branches on
-// what it finds, so one turn overlaps the next.
+// Marks the vectors that reach into the shadow volume, and then casts their rays. Neither loop
+// branches on its results, so iterations overlap.
 HWY_NOINLINE void occlude_plain(Probes& probes, const Occluder& occluder, const Lens lens) {
   const ShadowVolume& shadow = *occluder.shadow;
   const Floats longest = all(ray_length(lens));
@@ -185,7 +185,7 @@ HWY_NOINLINE void occlude_plain(Probes& probes, const Occluder& occluder, const 
   }
 }
 
-// Casts every ray that is level with the obstacle. Among few, that is quicker than to choose.
+// Casts every ray within the occluder's extent. For a few rays, that is quicker than culling.
 template <bool IsShaped>
 HWY_NOINLINE void occlude_all(Probes& probes, const Occluder& occluder, float margin,
                               const Lens lens) {
@@ -200,7 +200,7 @@ HWY_INLINE float margin_for(const Probes& probes, const Solid& solid, const Occl
 
 }  // namespace
 
-// The last vector of each arc runs on into the next, which is then written over it.
+// The last vector of each arc spills into the next arc, which then overwrites it.
 void spread_lanes(Probes& probes, std::span<const Arc> arcs, const int* counts) {
   std::size_t first = 0;
   for (const Arc arc : arcs) {
@@ -290,7 +290,7 @@ HWY_EXPORT(probe_lanes);
 HWY_EXPORT(bisect_lanes);
 HWY_EXPORT(point_lanes);
 
-// By the same sums as the samples, so that a jump lands exactly where its chain begins.
+// Uses the same arithmetic as the samples, so that a jump lands exactly where its chain begins.
 glm::vec3 Solid::shaped_point(ProfilePoint profile_point, float angle) const noexcept {
   glm::vec3 point;
   HWY_DYNAMIC_DISPATCH(point_lanes)(*this, profile_point, angle, point);

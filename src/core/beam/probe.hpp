@@ -14,11 +14,11 @@ struct Arc {
 
   ProfilePoint from, to;
   float from_angle, to_angle;
-  ProfilePoint step;  // from one copy to the next: a ring may stand for its neighbours too
+  ProfilePoint step;  // from one copy to the next: a ring may represent its neighbours too
   int repeats;        // copies after the first
 };
 
-// Points on one bone's skin, and whether each can be seen.
+// Points on one bone's skin, and whether each is visible.
 struct Probes {
   static constexpr std::size_t capacity = 1024;
   using Column = std::array<float, capacity + 8>;  // with room to fill out the last vector
@@ -30,43 +30,44 @@ struct Probes {
   bool in_order = false;  // of `along`
   float own_margin = 0;   // how far under its own skin a shaped solid may be seen
 
-  Column x{}, y{}, z{};  // for `probe` to work in
+  Column x{}, y{}, z{};  // scratch space for `probe`
   std::array<std::uint8_t, capacity> lanes_seen{};
 };
 
-// The ways from probes that were seen to neighbours that were not: along, radius and angle.
+// Steps from visible probes to hidden neighbours, on one axis: along, radius or angle.
 struct GapAxis {
   Probes::Column seen, step;
 };
 using Gaps = std::array<GapAxis, 3>;
 
-// A solid that may be in the way.
+// A solid that may hide the probed bone.
 struct Occluder {
   const Solid* solid;
   const ShadowVolume* shadow;
-  Extent extent;                // of the probed bone, that it may hide
-  std::span<const Cone> cones;  // that may do so, unless it is shaped
+  Extent extent;                // the part of the probed bone that it may hide
+  std::span<const Cone> cones;  // that may hide it, unless it is shaped
 
-  // For `probe` and `bisect` to work in.
+  // Scratch space for `probe` and `bisect`.
   std::size_t first_vector = 0, end_vector = 0;
 };
 
 // A ray starts this far off the skin, so that no surface hides itself or its twin.
 inline constexpr float ray_lift = 0.002F;
 
-// Places so many probes on each copy of each arc, evenly from end to end. Each count is at least 2.
+// Places `counts[i]` probes on each copy of arc i, evenly from end to end. Each count is at least
+// 2.
 void spread(Probes& probes, std::span<const Arc> arcs, std::span<const int> counts) noexcept;
 
-// Fills in `seen` for the first `count` probes, which is at least 1. A point is seen if it is on
-// the screen and its ray to the eye meets no obstacle.
+// Fills in `seen` for the first `count` probes, which is at least 1. A point is visible if it is on
+// the screen and its ray to the eye meets no occluder.
 void probe(Probes& probes, std::size_t count, const Solid& solid, std::span<Occluder> occluders,
            const Lens& lens) noexcept;
 
-// Finds, by so many halvings, the share of each of `count` gaps that is seen. It spoils `probes`.
+// Finds by bisection the visible fraction of each of `count` gaps. Overwrites `probes`.
 void bisect(Probes& probes, const Gaps& gaps, std::size_t count, int halvings, const Solid& solid,
             std::span<Occluder> occluders, const Lens& lens, Probes::Column& reached) noexcept;
 
-// `probe` without vectors or shadows, for solids that are not shaped, to check it by.
+// The scalar reference for `probe`, without shadow volumes, for solids that are not shaped.
 void probe_scalar(Probes& probes, std::size_t count, const Solid& solid,
                   std::span<const Occluder> occluders, const Lens& lens) noexcept;
 

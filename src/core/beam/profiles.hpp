@@ -10,12 +10,12 @@ namespace animac {
 // Each bone's profile in this frame: its own, moved toward those of its blends.
 class Profiles {
  public:
-  // `rig` outlives them.
+  // `rig` must outlive this.
   explicit Profiles(const Rig& rig);
 
   void blend(const Values& values) noexcept;
 
-  // Always in the same place, and of the same size.
+  // Its address and size never change.
   std::span<const float> operator[](std::size_t bone) const noexcept { return now_[bone]; }
   std::span<const std::size_t> blended() const noexcept { return blended_; }
 

@@ -25,7 +25,7 @@ void pace(Jump& jump, float distance, const DrawStyle& style, bool closes_frame)
   }
   jump.move = dark_samples * (style.has_fixed_spin() ? 1 : effort);
   jump.wait = wait_samples * (style.has_fixed_spin() ? 1 : saturate(distance / on_skin));
-  // The figure moves on between frames, which is a step that must fall well inside the dark.
+  // The figure moves between frames, and that step must fall well inside the blanked time.
   if (closes_frame) jump.wait = std::max(jump.wait, (1.5F * gentle_edge - jump.move) / 2);
 }
 

@@ -12,14 +12,14 @@ struct Visit {
   bool backward;
 };
 
-// The bones as the file has them, each from its start to its end.
+// The bones in file order, each from its start to its end.
 std::vector<Visit> written_order(const Rig& rig);
 
-// Limb by limb, out along one and back along the next, which halves the long jumps. It goes by how
-// the bones are joined and not by the pose: a limb that changed its turn in the frame would blink.
+// Limb by limb, out along one and back along the next, which halves the long jumps. It depends on
+// the hierarchy and not on the pose: a limb that changed its place in the order would blink.
 std::vector<Visit> limb_order(const Rig& rig);
 
-// Has the beam take these chains in the other order, and each in the other direction.
+// Reverses the order of these chains, and the direction of each.
 void reverse(std::span<Chain> chains) noexcept;
 
 // Aims each chain's jump from the end of the one before, round the frame.

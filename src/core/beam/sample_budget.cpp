@@ -9,7 +9,8 @@
 namespace animac {
 namespace {
 
-// What a sample lights when it draws line art. Time goes by area, so the others are valued alike.
+// The area that one sample of line art lights. Time is shared by area, so skin and rasters are
+// costed the same way.
 constexpr float sample_area = 3e-4F;
 
 float length_on_screen(const Rig& rig, std::size_t bone) {
@@ -45,7 +46,7 @@ SampleBudget::SampleBudget(const Rig& rig) {
 }
 
 void SampleBudget::allocate(const Values& values, float frame_samples) noexcept {
-  // No one may want more than the whole, or it would starve the rest.
+  // No claim may exceed the whole frame, or it would starve the rest.
   const auto counted = [&](float wanted, float brightness) {
     return std::min(wanted, frame_samples) * saturate(20 * brightness);
   };

@@ -6,18 +6,18 @@
 
 namespace animac {
 
-// How much of a frame the skin and each piece of artwork may count on, which settles their detail.
-// It goes by their sizes in the rig and not by the pose, so detail does not come and go.
+// Divides a frame's samples between the skin and each piece of artwork, which sets their detail. It
+// uses their sizes at rest and not the pose, so detail does not flicker.
 class SampleBudget {
  public:
   // `rig` outlives the budget.
   explicit SampleBudget(const Rig& rig);
 
-  // What has been turned right down leaves its share to the rest.
+  // Anything dimmed to nothing gives up its samples to the rest.
   void allocate(const Values& values, float frame_samples) noexcept;
 
   float for_skin() const noexcept { return for_skin_; }
-  // Counting only the bones that carry artwork.
+  // `sheet` counts only the bones that have artwork.
   float for_sheet(std::size_t sheet) const noexcept { return claims_[sheet].samples; }
 
  private:

@@ -9,10 +9,10 @@ namespace animac {
 // Where a frame lies among the samples. It need not start or end on one.
 struct FrameTiming {
   float length = 0;        // in samples
-  float first_sample = 0;  // how long after the frame's start that comes: 0 up to 1
+  float first_sample = 0;  // the delay from the frame's start to it: 0 up to 1
   std::size_t samples = 0;
   bool odd = false;     // for interlace
-  float slow = 1;       // it is stretched this many times, for as many times the lines
+  float slow = 1;       // slow-down factor, which also multiplies the lines
   unsigned number = 0;  // the low bits of the frame's
 
   // Times are in samples from the frame's start.
@@ -67,7 +67,7 @@ struct Samples {
   }
 
   std::vector<float> x, y, z, depth, sync;
-  std::vector<float> red, green, blue;  // shares of Z
+  std::vector<float> red, green, blue;  // fractions of Z
   bool tinted = false;                  // if not, those three are stale, and the light is white
 
   // These are empty unless a channel carries them.

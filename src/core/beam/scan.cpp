@@ -6,7 +6,7 @@
 namespace animac {
 namespace {
 
-// A line, or a facet's run of them, in the direction that the beam takes it.
+// A line, or a facet's run of them, in the direction that the beam draws it.
 struct LinePass {
   const Line* line;
   const Ring* ring;
@@ -23,10 +23,10 @@ struct LinePass {
 struct End {
   ProfilePoint profile_point;
   float angle;
-  float speed;  // round the bone, as a share of the stroke's mean
+  float speed;  // round the bone, as a fraction of the stroke's mean
 };
 
-// Plain rigs get a painter of their own, since this is where much of their time goes.
+// Plain rigs get their own instantiation, since much of their time is spent here.
 template <bool TurnsAtSpeed>
 class PatchPainter {
  public:
@@ -41,7 +41,7 @@ class PatchPainter {
         slack_(style.tours() ? 2 * spacing : spacing),
         // In perspective this leaves a line as bright near the eye as far from it.
         area_scale_(solid.scale),
-        // A thin bone is topped up to the light of a wire, so that it shades into one.
+        // A thin bone is brightened to match a wire, so that it fades smoothly into one.
         extra_width_(std::max(wire_width - 2 * solid.widest, 0.0F) * solid.eye_away),
         strokes_(strokes) {}
 
@@ -69,13 +69,15 @@ class PatchPainter {
 
  private:
   // How one line leads into the next. If their ends are near they meet in a U-turn. If not, they
-  // stop short of that and a link runs between them; one shades into the other as the gap grows.
+  // stop short of that and a link runs between them; one case blends into the other as the gap
+  // grows.
   struct Turn {
     End stop, resume;
     float link_angle;  // 0 for none
   };
 
-  // The direction goes by the row alone, so a line keeps its shape when its neighbours come and go.
+  // The direction depends only on the row, so a line keeps its shape when its neighbours come and
+  // go.
   LinePass pass(const Line& line) const noexcept {
     const Ring& ring = rings_[line.ring];
     if (line.whole()) {
@@ -111,8 +113,8 @@ class PatchPainter {
             (1 - met) * gap};
   }
 
-  // At the silhouette the beam turns round on the screen without slowing on the skin. Evened light
-  // has no use for a pause there, and the time is better spent on the middle.
+  // At the silhouette the beam reverses on the screen without slowing on the skin. When Z evens out
+  // the light, a pause there is wasted, and the time is better spent on the middle.
   float turning_speed(const Facing& facing, float angle) const noexcept {
     if constexpr (!TurnsAtSpeed) return 0;
     if (facing.half_arc >= pi) return 0;
@@ -125,7 +127,8 @@ class PatchPainter {
     const Turn between = turn(now, next);
     sweep(now, from, between.stop);
     if (between.link_angle != 0) {
-      // The link keeps to whichever line reaches farther, since only that skin is surely in view.
+      // The link follows whichever line reaches farther, since only that skin is known to be
+      // visible.
       const bool ran_up = now.last_angle() > now.line->centre();
       const bool doubles_back = ran_up == (between.link_angle < 0);
       const ProfilePoint via =

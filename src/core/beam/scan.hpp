@@ -11,8 +11,8 @@ class Scanner {
  public:
   explicit Scanner(std::size_t most_lines) : order_(most_lines), patch_(most_lines) {}
 
-  // On a tour, a patch goes out on its even rows and back on its odd ones, and so ends where
-  // it began with no return line to show: the turn-around bone.
+  // On a tour, a patch goes out on its even rows and back on its odd ones, and so ends where it
+  // began with no visible return line.
   void scan(const Hatch& hatch, const Solid& solid, float spacing, const DrawStyle& style,
             Drawing& drawing) noexcept;
 

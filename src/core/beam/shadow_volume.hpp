@@ -19,13 +19,13 @@ struct ShadowVolume {
   static constexpr std::size_t sides = 6;  // of which the first four pass through the eye
   using Column = std::array<float, 8>;     // a whole number of vectors
 
-  ShadowVolume() = default;  // is everywhere
+  ShadowVolume() = default;  // contains everything
   ShadowVolume(const Solid& solid, const Lens& lens) noexcept;
 
-  // All that is level with part of a straight bone.
+  // The slab across part of a straight bone.
   ShadowVolume(const Solid& solid, Extent level) noexcept;
 
-  // The part of a bone that is not shaped whose skin may be inside.
+  // For a bone that is not shaped, the part whose skin may be inside.
   Extent falls_on(const Solid& solid) const noexcept { return part_within(solid, sides); }
 
   // The part that may be in line with the shadow, before or behind what casts it.
@@ -39,7 +39,7 @@ struct ShadowVolume {
   Extent part_within(const Solid& solid, std::size_t planes) const noexcept;
 };
 
-// The part of a bone that is not shaped where its own bulges may hide skin that faces the eye.
+// For a bone that is not shaped, the part where its own bulges may hide skin that faces the eye.
 Extent own_shadow(const Solid& solid, const Lens& lens) noexcept;
 
 }  // namespace animac

@@ -1,5 +1,5 @@
-// Vector arithmetic for the kernels. Highway compiles it once for each instruction set, so it has
-// a guard that toggles in place of `#pragma once`.
+// SIMD helpers for the kernels. Highway compiles this once for each instruction set, so it has a
+// toggling guard instead of `#pragma once`.
 #if defined(ANIMAC_BEAM_SIMD_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef ANIMAC_BEAM_SIMD_INL
 #undef ANIMAC_BEAM_SIMD_INL
@@ -49,8 +49,8 @@ HWY_INLINE Floats polynomial(Floats x, float constant, Rest... rest) {
   return hn::MulAdd(polynomial(x, rest...), x, all(constant));
 }
 
-// The spinning vector. The sine and cosine are least-squares fits on Chebyshev nodes, good to 7e-6.
-// Their even and odd terms go side by side, which halves the wait for each result.
+// Polar to Cartesian. The sine and cosine are least-squares fits on Chebyshev nodes, good to 7e-6.
+// Their even and odd terms are evaluated in parallel, which halves the latency.
 HWY_INLINE void resolve(Floats radius, Floats angle, Floats& on_u, Floats& on_v) {
   const Floats a = hn::NegMulAdd(hn::Round(hn::Mul(angle, all(1 / two_pi))), all(two_pi), angle);
   const Floats a2 = hn::Mul(a, a);

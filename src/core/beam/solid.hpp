@@ -14,10 +14,10 @@
 
 namespace animac {
 
-// How far from the centre the beam may be lit. The rest is headroom for the card's ringing.
+// How far from the centre the beam may be lit. The rest is headroom for the DAC's ringing.
 inline constexpr float screen_edge = 0.99F;
 
-// A place on a bone's outline: the curve that spins into its skin.
+// A point on a bone's outline: the curve that is revolved to make its skin.
 struct ProfilePoint {
   float along, radius;
 
@@ -30,7 +30,7 @@ struct ProfilePoint {
   friend ProfilePoint operator*(ProfilePoint a, float k) { return {a.along * k, a.radius * k}; }
 };
 
-// A straight piece of the outline. It spins into a cap, a cylinder or a cone.
+// A straight piece of the outline. Revolved, it makes a cap, a cylinder or a cone.
 struct Facet {
   ProfilePoint from;
   ProfilePoint heading;  // of unit length
@@ -50,7 +50,7 @@ struct Box {
   glm::vec3 low, high;
 };
 
-// Round all that a box in view space covers.
+// The screen bounds of a box in view space.
 Box on_screen(const Box& space, const Lens& lens) noexcept;
 
 struct Surface;
@@ -67,7 +67,7 @@ struct Solid {
   std::span<const Cone> cones;    // the side again, for rays
   float side_length;              // of the outline
 
-  // The way to the eye from `start`: its parts along d and along u.
+  // The direction to the eye from `start`: its components along d and along u.
   float eye_along, eye_away;
   float scale;  // the lens's magnification at its middle
   Box box;
@@ -76,8 +76,8 @@ struct Solid {
   bool concave;  // so that it can hide some of its own near side
   bool clipped;  // by the edge of the screen or by the eye
 
-  const Surface* surface;  // null in a frame that is not dressed
-  bool shaped;             // by its form: bent, rough or not round
+  const Surface* surface;  // null in a frame that is not shaded
+  bool shaped;             // by its surface: bent, rough or not round
   bool folds_over;         // so that only rays can tell its near side from its far side
 
   float twist() const noexcept { return std::atan2(own_u.y, own_u.x); }
@@ -103,12 +103,12 @@ struct Solid {
 // The figure as the camera sees it in one frame.
 class ViewScene {
  public:
-  // `rig` outlives the tableau.
+  // `rig` must outlive this.
   explicit ViewScene(const Rig& rig);
 
   void set(const Values& values) noexcept;
   void set_radius(std::size_t bone, float r) noexcept;  // a smaller one, after `set`
-  void index() noexcept;                                // after `set`, if `near` will be asked
+  void index() noexcept;                                // after `set`, if `near` will be called
 
   // One for each bone, in the rig's order.
   std::span<const Solid> solids() const noexcept { return solids_; }

@@ -12,8 +12,8 @@ float outline_to_draw(const Solid& solid) noexcept {
   return solid.side_length + std::max(solid.facets.front().length, solid.facets.back().length);
 }
 
-// How much of a bone to budget for: less as it leaves the screen or thins to a line. It never
-// steps, or every line of the figure would.
+// How much of a bone to budget for: less as it leaves the screen or thins to a line. It must be
+// continuous, or every line of the figure would jump.
 float presence(const Solid& solid) noexcept {
   constexpr float least = 0.25F;  // bounds the lines that are laid out only to be cut away
   constexpr float wings = 0.5F;

@@ -6,7 +6,7 @@
 namespace animac {
 
 // The distance between the lines that draw the skin, measured along it. It is the same on every
-// bone, and follows the figure's size but not its pose, so the lines ride on the skin like a
+// bone, and follows the figure's size but not its pose, so the lines stay fixed on the skin like a
 // texture and do not crawl over it.
 float line_spacing(std::span<const Solid> solids, const DrawStyle& style,
                    float frame_samples) noexcept;
@@ -23,7 +23,7 @@ inline constexpr float thinnest_skin = 0.002F;
 // A line is given the light of skin this wide.
 inline constexpr float wire_width = 0.016F;
 
-// What a bone takes of a frame before it has any lines: a jump, and its part-filled last rows.
+// A bone's fixed cost in a frame: a jump, and its part-filled last rows.
 inline constexpr float overhead_samples = 10;
 
 }  // namespace animac

@@ -39,7 +39,7 @@ void Spinner::add_helix(const Solid& solid, const DrawStyle& style, float spacin
       const float radius = std::abs(from.radius + to.radius) / 2 * solid.scale;
       const float width = std::max(facing.breadth * radius, wire_width - 2 * solid.widest);
       const float min_samples = min_samples_to_sweep(two_pi, radius) * step / spacing;
-      // By the clock, time goes by length alone, whatever the pose.
+      // With a fixed spin, time depends only on length, whatever the pose.
       strokes.push_back({Cubic::line(from.along, to.along), Cubic::line(from.radius, to.radius),
                          Cubic::line(from_angle, from_angle + per_length * step),
                          step * (style.has_fixed_spin() ? wire_width : width),
@@ -82,7 +82,7 @@ void Spinner::add_near_side(const Solid& solid, const Stroke& stroke, const LitI
   const Facet facet{stroke.profile_point(-1), rise * (1 / length), length};
   const Facing facing = Facing::at(stroke.profile_point(0), facet, solid, scene_.lens());
   const float half_arc = facing.half_arc;
-  // The near side is symmetrical, so a backward turn can be worked out in the mirror.
+  // The near side is symmetrical, so a backward turn can be computed mirrored.
   const float from = (stroke.angle.at(-1) - facing.centre) * std::copysign(1.0F, stroke.angle.c1);
   const float sweep = 2 * std::abs(stroke.angle.c1);
   if (half_arc == pi) return add(0, 1);

@@ -6,22 +6,22 @@
 
 namespace animac {
 
-// Draws skin as the 1960s machine did: a vector spins round the ramp, and Z hides what it should
-// not show. That is plainer than scanning, but spends half the frame or more in the dark.
+// Draws skin as the 1960s machine did: a vector spins round the bone's axis, and Z blanks the
+// hidden parts. That is simpler than scanning, but spends half the frame or more in the dark.
 class Spinner {
  public:
-  // `tableau` outlives the spinner.
+  // `scene` must outlive this.
   Spinner(const ViewScene& scene, std::size_t max_strokes);
 
   // One chain: a helix over the caps and the side, in strokes of at most a turn.
   void add_helix(const Solid& solid, const DrawStyle& style, float spacing,
                  Drawing& drawing) const noexcept;
 
-  // Once time is shared out, sets each angle by the frame's clock.
+  // Once time is allocated, sets each stroke's angle from its time in the frame.
   static void apply_fixed_spin(Drawing& drawing, const DrawStyle& style,
                                float frame_samples) noexcept;
 
-  // Puts a chain's own light out, and adds a flash for each part of it that can be seen.
+  // Sets a chain's level to 0, and adds a lit interval for each visible part of it.
   void light(const Chain& chain, Visibility& visibility, Hide hide, Drawing& drawing) noexcept;
 
  private:

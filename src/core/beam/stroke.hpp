@@ -14,7 +14,7 @@ struct Cubic {
     return {(from + to) / 2, (to - from) / 2, 0, 0};
   }
 
-  // Sets off and arrives at these shares of its mean speed.
+  // Starts and ends at these fractions of its mean speed.
   static constexpr Cubic eased(float from, float to, float first_speed = 0,
                                float last_speed = 0) noexcept {
     const float half = (to - from) / 2;
@@ -23,7 +23,7 @@ struct Cubic {
     return {from + half - c2, half - c3, c2, c3};
   }
 
-  // Passes `via` half way. With a `dwell` of 1 it lingers there and hurries at both ends.
+  // Passes `via` half way. With a `dwell` of 1 it is slow there and fast at both ends.
   static constexpr Cubic through(float from, float via, float to, float dwell) noexcept {
     const float half = (to - from) / 2;
     return {via, half * (1 - dwell), from + half - via, half * dwell};
@@ -36,8 +36,8 @@ struct Cubic {
 // One movement of the beam over a bone.
 struct Stroke {
   Cubic along, radius, angle;
-  float area;         // of the screen that it is to light: its claim on the frame's time
-  float min_samples;  // any quicker, and the card's filter would bend it
+  float area;         // on the screen, which sets its share of the frame's time
+  float min_samples;  // any quicker, and the DAC's filter would bend it
 
   ProfilePoint profile_point(float w) const noexcept { return {along.at(w), radius.at(w)}; }
 

@@ -105,8 +105,8 @@ std::span<const float> Tour::gaps_from(const Box box, Index first, Index end) no
   return std::span(gaps_).subspan(first, end - first);
 }
 
-// Prim's algorithm. A loop's box bounds its step from below, and its stops are looked at only once
-// that bound is the least of all.
+// Prim's algorithm. A loop's box gives a lower bound on its step, and its stops are examined only
+// once that bound is the least of all.
 void Tour::grow_tree() noexcept {
   checks_left_ = most_checks;
   const auto count = static_cast<Index>(loops_.size());
@@ -200,8 +200,8 @@ void Tour::walk(BoundedVector<Chain>& chains) noexcept {
       laps_.pop_back();
       continue;
     }
-    // On to the next branch. That may be no way at all, and the empty chain then makes the beam
-    // touch the stop between two steps: a short cut might leave the figure.
+    // Continue to the next branch. The chain may be empty, and then makes the beam touch the stop
+    // between two steps: a short cut might leave the figure.
     const Index first = lap.stroke;
     while (lap.left > 0 && lap.stroke < loop.end && branches_[lap.stroke] == none) {
       ++lap.stroke;

@@ -12,7 +12,7 @@ namespace animac {
 // tree: mostly shorter than the gap between two lines, and never longer than they must be.
 class Tour {
  public:
-  // `tableau` outlives the tour.
+  // `scene` must outlive this.
   Tour(const ViewScene& scene, std::size_t max_strokes);
 
   // Rewrites a drawing's chains, each a loop, as the pieces of one closed path.
@@ -26,12 +26,12 @@ class Tour {
     const Solid* solid;
     StrokeKind stroke_kind;
     Index first, end;  // its strokes
-    Box box;           // round their stops
+    Box box;           // bounds its strokes' starts
     // The shortest step to it from the tree so far, between the starts of two strokes.
     float gap_squared;
     Index exit, entry;
     Index sibling;     // the next loop that has the same exit
-    Index tried;       // how many of the tree's loops that step takes account of
+    Index tried;       // how many of the tree's loops have been tried
     bool needs_check;  // its shortest step left the figure, so each is now checked
   };
 

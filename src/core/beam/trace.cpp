@@ -12,8 +12,8 @@
 #include "core/beam/simd-inl.hpp"
 
 // Strokes are short, so each chain takes two passes. The first goes stroke by stroke and does as
-// little as it can. The second keeps every lane busy. In both, the last vector runs on into
-// samples that are then written again, which is cheaper than masking it.
+// little as it can. The second keeps every lane busy. In both, the last vector spills into samples
+// that are then overwritten, which is cheaper than masking it.
 HWY_BEFORE_NAMESPACE();
 namespace animac::HWY_NAMESPACE {
 namespace {
@@ -123,7 +123,7 @@ HWY_NOINLINE void project(const Solid solid, const Lens lens, const Tracer::Plac
   }
 }
 
-// Darkens what is off the screen, and holds it at the edge.
+// Darkens what is off the screen, and clamps it to the edge.
 void crop(const SampleRange out) {
   for (Index i = 0; i < out.size; i += lanes()) {
     const Floats x = load(out.x + i);

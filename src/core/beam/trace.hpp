@@ -12,19 +12,20 @@ inline constexpr float dark_edge = 0.998F;
 
 class ShadePass;
 
-// Turns a drawing into samples. Where the beam is off the screen it is dark, and held at the edge.
+// Turns a drawing into samples. Where the beam is off the screen it is dark, and clamped to the
+// edge.
 class Tracer {
  public:
   // Where the beam is on its bone, at each sample of one chain.
   struct Places {
     float *along, *radius, *angle;
-    float *pace, *trust;  // as a ShaderRun has them, in a dressed frame
+    float *pace, *trust;  // as in ShaderRun, for a shaded frame
   };
 
   // Also picks the instruction set, so that the audio thread need not ask the system.
   explicit Tracer(std::size_t max_samples);
 
-  // A drawing that is dressed needs a finisher.
+  // A shaded drawing needs a shade pass.
   void trace(const Drawing& drawing, const Lens& lens, const FrameTiming& timing, Samples& samples,
              ShadePass* shade_pass = nullptr) noexcept;
 
@@ -32,7 +33,7 @@ class Tracer {
   std::vector<float> along_, radius_, angle_, pace_, trust_;
 };
 
-// The same without vectors, for a drawing that is not dressed, to check it by.
+// The scalar reference for the tracer, for a drawing that is not shaded.
 void trace_scalar(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
                   Samples& samples) noexcept;
 

@@ -9,7 +9,7 @@
 namespace animac {
 namespace {
 
-// Probes lie close enough that the thinnest solid in the way cannot slip between them.
+// Probes lie close enough that the thinnest occluder cannot fall between them.
 constexpr float widest_step = 0.018F;
 constexpr float finest_step = 0.006F;
 constexpr float most_steps_round = 64;
@@ -26,7 +26,7 @@ bool boxes_may_hide(const Solid& near, const Solid& far) noexcept {
          near.box.low.y < far.box.high.y && near.box.high.y > far.box.low.y && near.widest > 0;
 }
 
-// The first probe from `first` that was seen, or that was not; or else `end`.
+// The first probe from `first` whose visibility equals `seen`, or else `end`.
 int next_probe(const Probes& probes, bool seen, int first, int end) noexcept {
   for (; first < end; first = (first | 63) + 1) {
     const std::uint64_t word = probes.seen[first >> 6];
@@ -58,8 +58,8 @@ bool Visibility::select_solid(const Solid& solid, Hide hide,
   solid_ = &solid;
   occluders_.clear();
   probes_.in_order = self_occlusion == SelfOcclusion::faced && !solid.shaped;
-  // Without this, rounding would hide all of a shaped bone. An outline only grazes it, and is
-  // placed roughly, so that gets more.
+  // Without this margin, rounding would hide all of a shaped bone. An outline only grazes it, and
+  // is placed roughly, so it gets more.
   if (solid.shaped) {
     probes_.own_margin =
         ray_lift / 2 + (solid.surface->ribs.empty() ? 0 : 0.04F * solid.surface->r);
@@ -129,7 +129,7 @@ ANIMAC_HOT std::span<const VisibleSpan> Visibility::visible_spans(
   return visible_spans_;
 }
 
-// How many steps an arc needs. It gets the next whole number.
+// How many steps an arc needs, before rounding up.
 float Visibility::steps_on(const Arc& arc, int copy) const noexcept {
   const float density = probe_density_;
   if (solid_->shaped && solid_->surface->is_sheet) {
@@ -144,8 +144,8 @@ float Visibility::steps_on(const Arc& arc, int copy) const noexcept {
   return 1 + std::min(round, most_steps_round) + std::min(along, most_steps_along);
 }
 
-// A gap or a glimpse that is shorter than a step may be found in one frame and missed in the next,
-// and would flicker. So it never counts.
+// A gap or a visible span that is shorter than a step may be found in one frame and missed in the
+// next, and would flicker. So it is dropped.
 void Visibility::drop_slivers(std::span<const Arc> arcs) noexcept {
   const auto is_sliver = [&](const VisibleSpan& on, float share) {
     return share * steps_on(arcs[on.arc], on.copy) < 1;
@@ -186,7 +186,7 @@ std::size_t Visibility::survey(std::span<const Arc> arcs, std::size_t first) noe
   return first;
 }
 
-// Makes a glimpse of each run of probes that were seen, within one copy or over several whole ones.
+// Makes a visible span of each run of visible probes, within one copy or over several whole ones.
 void Visibility::read(std::uint32_t arc, int first, int end, int in_copy) noexcept {
   const float step = 1 / static_cast<float>(in_copy - 1);
   int copy = 0;

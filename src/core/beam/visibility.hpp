@@ -8,42 +8,43 @@
 
 namespace animac {
 
-// The part of an arc that can be seen, in shares of its length.
+// The visible part of an arc, in fractions of its length.
 struct VisibleSpan {
   std::uint32_t arc;
   float from, to;
   int copy;     // of the arc
-  int repeats;  // the copies after it that are seen too, if it is whole
+  int repeats;  // if it is whole, how many further copies are visible too
 };
 
-// Finds what other solids, and the edge of the screen, leave in view of one bone's near side.
+// Finds the parts of one bone's near side that other solids and the edge of the screen leave
+// visible.
 class Visibility {
  public:
-  // Whether a bone is among the things that may hide it. With `faced`, the arcs are rings, in their
-  // order along the bone, and each lies within its Facing.
+  // Whether a bone may hide itself. With `faced`, the arcs are rings, in their order along the
+  // bone, and each lies within its Facing.
   enum class SelfOcclusion { counted, faced, grazed, ignored };
 
-  // `tableau` outlives the sight.
+  // `scene` must outlive this.
   Visibility(const ViewScene& scene, std::size_t max_spans);
 
-  // Once the frame's solids are final, if any is to be looked at with Hide::all.
+  // Call once the frame's solids are final, if any will be selected with Hide::all.
   void build_shadow_volumes() noexcept;
 
-  // Turns to a bone. Returns whether anything can be in its way: if not, all of it shows.
+  // Selects the bone to test. Returns whether anything can hide it: if not, all of it is visible.
   bool select_solid(const Solid& solid, Hide hide,
                     SelfOcclusion self_occlusion = SelfOcclusion::counted) noexcept;
 
-  // Holds all of this part of the bone that anything can be in the way of.
+  // Bounds the portion of `part` that anything can hide.
   Extent occludable(Extent part) const noexcept;
 
   // In the order of the arcs, and along each. Valid until the next call.
   std::span<const VisibleSpan> visible_spans(std::span<const Arc> arcs) noexcept;
 
  private:
-  // An end of a glimpse. It lies between a probe that was seen and one that was not.
+  // An end of a visible span. It lies between a visible probe and a hidden one.
   struct Edge {
     float* share;
-    float step;  // from the first to the second, in shares
+    float step;  // from the first to the second, as a fraction of the arc
     std::uint16_t seen, unseen;
   };
 
@@ -65,7 +66,7 @@ class Visibility {
 
   const Solid* solid_ = nullptr;
   BoundedVector<Occluder> occluders_;
-  float probe_density_ = 0;  // in a unit of view space
+  float probe_density_ = 0;  // per unit of view space
 
   Probes probes_;
   BoundedVector<int> counts_;  // of the probes on each copy of each arc

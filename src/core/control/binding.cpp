@@ -17,7 +17,7 @@ int Binding::ticks_of(const ControlInput& input) const noexcept {
   return control_->knob_mode == KnobMode::twos ? code - 128 : 64 - code;
 }
 
-// Some buttons send nothing when they are let go, so a repeat is a press too.
+// Some buttons send nothing on release, so a repeat is a press too.
 bool Binding::is_press(const ControlInput& input) const noexcept {
   const std::optional<ControlInput>& last = state_.last;
   return input.is_down() && (!last || !last->is_down() || last->position == input.position ||
@@ -60,7 +60,7 @@ void Binding::write(double new_output, double smooth_s, ParamOverrides& override
   state_.written = output(overrides);
 }
 
-// The share that the value is to have, if it is to move.
+// The new position of the parameter, from 0 to 1, or nothing if it should not move.
 std::optional<double> Binding::take_over(double normalized,
                                          const ParamOverrides& overrides) noexcept {
   const bool must_pick_up = overrides.force_pickup && holds_position(control_->knob.source);
@@ -75,14 +75,15 @@ std::optional<double> Binding::take_over(double normalized,
   if (state_.in_sync) return normalized;
   if (control_->takeover != Takeover::scale || normalized == before) return std::nullopt;
 
-  // Both will reach the end that the knob is heading for together, unless that would be a leap.
+  // Knob and parameter will reach the end of the range together, unless that needs too steep a
+  // gain.
   constexpr double steepest = 8;
   const double end = normalized > before ? 1 : 0;
   return value + (normalized - before) * std::min((end - value) / (end - before), steepest);
 }
 
-// A knob that creeps sends single ticks far apart. Spreading each over the wait for it turns the
-// staircase into a slope, and costs a quick move nothing.
+// A slowly turned knob sends single ticks far apart. Smoothing each over the interval since the
+// last turns the staircase into a slope, and adds no lag to a quick move.
 double Binding::smoothing_for(const ControlInput& input) const noexcept {
   constexpr double slowest_tick_s = 0.2;
   const double usual_s = control_->smooth_s;

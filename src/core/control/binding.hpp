@@ -5,19 +5,19 @@
 
 namespace animac {
 
-// A control at work: turns its knob's gestures into moves of one strip.
+// The run-time state of a control: turns its knob's input into one parameter's override.
 class Binding {
  public:
-  // `control` outlives the wire.
+  // `control` must outlive this.
   explicit Binding(const Control& control) noexcept : control_(&control) {}
 
   const Control& control() const noexcept { return *control_; }
 
   void play(const ControlInput& input, ParamOverrides& overrides) noexcept;
-  // The knob has moved while it plays something else.
+  // Records a movement of the knob that this binding does not act on.
   void observe(const ControlInput& input) noexcept;
 
-  // Where the knob would have to be to give the value as it stands.
+  // The knob position, from 0 to 1, that would give the current value.
   double normalized(const ParamOverrides& overrides) const noexcept {
     return control_->normalized_at(output(overrides));
   }
@@ -26,7 +26,7 @@ class Binding {
   int ticks_of(const ControlInput& input) const noexcept;
   bool is_press(const ControlInput& input) const noexcept;
 
-  // A key or a stick must let go of what it took, even if the bank has changed since.
+  // A key or a stick must release what it holds, even if the bank has changed since.
   bool is_release(const ControlInput& input) const noexcept {
     return state_.held && input.is_at_rest();
   }
@@ -40,11 +40,11 @@ class Binding {
   double smoothing_for(const ControlInput& input) const noexcept;
 
   struct State {
-    std::optional<ControlInput> last;  // what the knob did last, for this wire or another
+    std::optional<ControlInput> last;  // the knob's last input, for any binding
     bool held = false;
-    bool in_sync = false;      // knob and value agreed then,
+    bool in_sync = false;      // knob and parameter agreed then,
     double written = 0;        // at this output
-    double added = 0;          // its part of the strip's offset,
+    double added = 0;          // its part of the override's offset,
     unsigned clear_count = 0;  // unless that has been cleared since
   };
 

@@ -12,7 +12,7 @@
 
 namespace animac {
 
-inline constexpr std::size_t max_controls = 65536;  // once targets are spelt out
+inline constexpr std::size_t max_controls = 65536;  // after targets are expanded
 
 using ChannelSet = std::bitset<16>;
 using PortSet = std::bitset<max_midi_ports>;
@@ -33,15 +33,15 @@ struct Knob {
 // How a control's output meets the value that is already there.
 enum class Blend { replace, add, multiply };
 
-// What a knob does when it and its value stand in different places.
+// What a knob does when its position and the parameter's value disagree.
 enum class Takeover { jump, pickup, scale };
 inline constexpr double pickup_tolerance = 3.0 / 128;  // of a knob's travel
 
 // How a knob's messages are read. The last three are endless encoders.
 enum class KnobMode { position, hold, toggle, twos, offset, sign };
 
-// A knob wired to one value, or to an order. A target that matches many values makes a control for
-// each, and so does one that follows the bank or the selected bone.
+// Binds a knob to one parameter, or to a command. A target that matches many parameters expands to
+// a control for each, and so does one that follows the bank or the selected bone.
 struct Control {
   static constexpr float default_smooth_s = 0.02F;
 
@@ -57,23 +57,23 @@ struct Control {
   float curve = 1;       // a power; above 1 is finer near the start, or round a centre of 0
   float step = 0;        // of an encoder's tick
   bool endless = false;  // whether an encoder may leave the range
-  Range span{-1, 1};     // the voltages, as shares of full scale, that give `first` and `last`
+  Range span{-1, 1};     // the voltages, as fractions of full scale, for `first` and `last`
   bool feedback = false;
 
   int bank = 0;  // it acts only in this bank, and only while this bone is selected; 0 is always
   int bone = 0;
-  int layer = 0;                          // a knob plays only the highest layer that has it
-  std::string port;                       // part of a name, from which `knob.ports` is worked out
-  std::optional<ControlCommand> command;  // in place of the target
+  int layer = 0;                          // a knob drives only the highest layer that binds it
+  std::string port;                       // part of a port name, which determines `knob.ports`
+  std::optional<ControlCommand> command;  // instead of the target
 
   bool is_encoder() const noexcept { return knob_mode >= KnobMode::twos; }
 
-  // From a share of the knob's travel to the output, and back.
+  // From a knob position (0 to 1) to the output, and back.
   double output_at(double normalized) const noexcept;
   double normalized_at(double output) const noexcept;
 };
 
-// For a rig with no controls: channel n plays bone n, and at 64 the bone is as the rig has it.
+// For a rig with no controls: channel n controls bone n, and 64 gives the bone's rest values.
 std::vector<Control> default_controls(const Rig& rig);
 
 // `under` with `over` laid on top: for the same knob, `over` wins.

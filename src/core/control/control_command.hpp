@@ -49,7 +49,7 @@ enum class CommandType : std::uint8_t {
   run_keys,
   keys_on,
   keys_back,
-  // No file can name these.
+  // Internal: no file can name these.
   key_seek,
   seek,
   skip,
@@ -58,7 +58,7 @@ enum class CommandType : std::uint8_t {
   learn,
 };
 
-// What a control's `action` may be, in the order of Verb.
+// The words for a control's `action`, in the order of `CommandType`.
 inline constexpr auto command_words = std::to_array<std::string_view>(
     {"scene",     "store",         "morph",      "neutral",        "blackout",      "bank",
      "next_bank", "previous_bank", "bone",       "next_bone",      "previous_bone", "rig",
@@ -69,22 +69,23 @@ inline constexpr auto command_words = std::to_array<std::string_view>(
      "key",       "run_keys",      "keys_on",    "keys_back"});
 static_assert(command_words.size() == static_cast<std::size_t>(CommandType::key_seek));
 
-// Whether it picks one of several by `number`.
+// Whether it selects one of several by `number`.
 constexpr bool takes_number(CommandType type) noexcept {
   return type == CommandType::scene || type == CommandType::store || type == CommandType::bank ||
          type == CommandType::bone || type == CommandType::rig;
 }
 
-// Something to be done, rather than a value to be set.
+// A control event that does not set a parameter.
 struct ControlCommand {
   CommandType type = CommandType::neutral;
-  // Counts from 1. For `clock` it is pulses in a beat, for `learn` 1 or 0, for `next_frame` how
-  // many on or back, and for `time_code` its byte.
+  // Counts from 1. For `clock` it is pulses per beat, for `learn` 1 or 0, for `next_frame` a signed
+  // number of frames, and for `time_code` the data byte.
   int number = 0;
-  // For `morph`, the second scene. For a switch, 1 is on, -1 off and 0 the other way. For a loop's
-  // mark, 1 says that `amount` is its time.
+  // For `morph`, the second scene. For a switch, 1 is on, -1 is off and 0 toggles. For a loop
+  // point, 1 means that `amount` is its time.
   int other = 0;
-  // For `morph` and `scrub`, the share of the way; for `locate`, beats; otherwise seconds or speed.
+  // For `morph` and `scrub`, a fraction from 0 to 1; for `locate`, beats; otherwise seconds or
+  // speed.
   float amount = 0;
 
   constexpr bool switch_state(bool is_on) const noexcept { return other == 0 ? !is_on : other > 0; }

@@ -9,13 +9,12 @@ namespace {
 constexpr ParamId blackout = param_id("beam.blackout");
 constexpr double release_smooth_s = 0.05;
 
-// Counts from 1, and goes round.
+// Counts from 1, and wraps.
 int stepped(int number, int steps, int count) noexcept {
   return count > 0 ? ((number - 1 + steps) % count + count) % count + 1 : number;
 }
 
-// A jog wheel steps by frames. A speed knob spans twice the usual speed each way, with a notch
-// there.
+// A jog wheel steps by frames. A speed knob spans -2 to 2, with a detent at 1.
 ControlCommand turned(CommandType type, const Binding& binding,
                       const ControlInput& input) noexcept {
   if (binding.control().is_encoder()) {
@@ -70,7 +69,7 @@ void ControlEngine::process_audio(const AudioBlock& block) noexcept ANIMAC_NONBL
 void ControlEngine::handle_midi(const MidiMessage& message, double time_s) noexcept {
   switch (message.kind()) {
     case midi::clock:
-      // Two clocks at once would double the tempo, so the first keeps it until it falls silent.
+      // Two clocks at once would double the tempo, so the first is used until it stops.
       if (message.port != clock_.command.number && time_s - clock_.time_s < 1) return;
       clock_ = {{.number = message.port}, time_s};
       return execute({CommandType::clock, 24}, time_s);
@@ -113,13 +112,13 @@ int ControlEngine::count_of(CommandType type) const noexcept {
   return type == CommandType::bone ? static_cast<int>(rig_.bones().size()) : scenes_.highest();
 }
 
-// An order with no number takes one from its knob.
+// A command with no number takes one from its knob.
 void ControlEngine::press(Binding& binding, ControlCommand command,
                           const ControlInput& input) noexcept {
   if (command.type == CommandType::morph) {
     command.amount =
         static_cast<float>(binding.control().output_at(binding.normalized_input(input)));
-    // After a scene at one end has been recalled, the fader is picked up there.
+    // After the scene at one end has been recalled, the fader must pick up at that end.
     const bool is_at_an_end =
         selection_.scene == command.number || selection_.scene == command.other;
     const float end = selection_.scene == command.other ? 1 : 0;

@@ -16,28 +16,28 @@ struct TimedCommand {
   double time_s;
 };
 
-// Where the performer's hands are: takes actions, and lays their smoothed effect over the rig's
-// values once a frame.
+// Processes controller input: receives actions, and once a frame applies their smoothed overrides
+// to the parameters.
 class ControlEngine {
  public:
-  // `rig` outlives the desk.
+  // `rig` must outlive this.
   ControlEngine(const Rig& rig, std::vector<Control> controls,
                 const std::vector<Scene>& scenes = {}, NotificationSender notifier = {});
 
-  // Actions that mean nothing here are ignored.
+  // Actions that it does not handle are ignored.
   void receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING;
   void process_audio(const AudioBlock& block) noexcept ANIMAC_NONBLOCKING;
 
-  // `values` comes in as the rig's own. `step_s` is the time since the last call.
+  // `values` holds the values before any override. `step_s` is the time since the last call.
   void apply(Values& values, double time_s, double step_s) noexcept ANIMAC_NONBLOCKING;
 
-  // For the lamps of buttons whose work is done elsewhere. `armed` has a flag for each bone.
+  // Sets the LEDs of buttons whose commands run elsewhere. `armed` has a flag for each bone.
   void set_led(CommandType type, bool lit) noexcept {
     led_states_[static_cast<std::size_t>(type)] = lit;
   }
   void show_armed(std::span<const std::uint8_t> armed) noexcept { armed_ = armed; }
 
-  // The orders for the tempo and the tape that have come since this was last cleared.
+  // The commands for the tempo and the tape received since this was last cleared.
   BoundedVector<TimedCommand>& transport() noexcept { return transport_; }
 
   const Selection& selection() const noexcept { return selection_; }
@@ -45,7 +45,7 @@ class ControlEngine {
     return overrides_.touched().empty() && !decoder_.waiting() && !fader_;
   }
 
-  // For carrying on from the desk of an earlier act, which is of no use afterwards.
+  // Takes over the state of the previous program's control engine, which is unusable afterwards.
   void take_state_from(ControlEngine& old, bool same_figure) noexcept;
   ParamOverrides& overrides() noexcept { return overrides_; }
   Patch& patch() noexcept { return patch_; }
@@ -66,9 +66,9 @@ class ControlEngine {
   MidiDecoder decoder_;
   CvInputs cv_inputs_;
   Selection selection_;
-  std::optional<ControlCommand> fader_;  // a morph is worked out only once a frame
+  std::optional<ControlCommand> fader_;  // the pending morph, computed once a frame
   BoundedVector<TimedCommand> transport_{1024};
-  TimedCommand clock_{{}, -1e9};  // the last tick, with its port for a number
+  TimedCommand clock_{{}, -1e9};  // the last tick; its `number` is the port
   std::bitset<64> led_states_;
   std::span<const std::uint8_t> armed_;
   bool learning_ = false;

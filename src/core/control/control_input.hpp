@@ -4,7 +4,7 @@
 
 namespace animac {
 
-// What sort of thing a performer moves. One MIDI message can be read as several of these.
+// The kind of physical control. One MIDI message can be read as several of these.
 enum class Source : std::uint8_t {
   cc,
   cc_pair,      // 14 bits
@@ -14,11 +14,11 @@ enum class Source : std::uint8_t {
   key_pressure,
   pressure,
   bend,
-  program,      // one of them, as a button
-  any_program,  // all of them, as a dial
-  axis,         // of a joystick, which stands in the place of the channel
+  program,      // one program change, as a button
+  any_program,  // all program changes, as a dial
+  axis,         // of a joystick, whose number is the channel
   button,
-  voltage,  // a sound card's input
+  voltage,  // an audio input
   gate,     // the same, as a button
 };
 
@@ -27,7 +27,7 @@ constexpr bool has_14_bits(Source source) noexcept {
          source == Source::axis;
 }
 
-// A knob or a fader, rather than something that springs back.
+// True for a knob or a fader, false for a control that springs back.
 constexpr bool holds_position(Source source) noexcept { return source <= Source::nrpn_coarse; }
 
 constexpr bool is_joystick(Source source) noexcept {
@@ -42,10 +42,10 @@ struct ControlInput {
   std::uint8_t channel = 1;
   int number = 0;
   int position = 0;  // in 7 or 14 bits
-  float level = 0;   // of a voltage, in place of a position
+  float level = 0;   // of a voltage, instead of a position
   double time_s = 0;
 
-  // From 0 to 1. Whole numbers have no middle, so each half has its own scale and 64 is exact.
+  // From 0 to 1. The integer range has no midpoint, so each half has its own scale and 64 is exact.
   constexpr double normalized() const noexcept {
     const double middle = has_14_bits(source) ? 8192 : 64;
     return position <= middle ? position / (2 * middle)
@@ -55,13 +55,13 @@ struct ControlInput {
   constexpr bool is_down() const noexcept {
     return source == Source::note ? position > 0 : normalized() >= 0.5;
   }
-  // Of something that springs back.
+  // For a control that springs back.
   constexpr bool is_at_rest() const noexcept {
     return source == Source::axis ? normalized() == 0.5 : !is_down();
   }
 };
 
-// The inverse of Gesture::share.
+// The inverse of `ControlInput::normalized`.
 constexpr int position_at(double normalized, Source source) noexcept {
   const double middle = has_14_bits(source) ? 8192 : 64;
   const double exact =

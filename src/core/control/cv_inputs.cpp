@@ -5,10 +5,10 @@
 namespace animac {
 namespace {
 
-// As shares of full scale. On a ±10 V input a gate opens at 2 V and closes at 1 V.
+// As fractions of full scale. On a ±10 V input a gate opens at 2 V and closes at 1 V.
 constexpr float opens_at = 0.2F;
 constexpr float closes_at = 0.1F;
-constexpr double noise_floor = 0.005;  // offset and noise stay within this
+constexpr double noise_floor = 0.005;  // an unplugged input stays within this
 constexpr double least_move = 2e-4;
 constexpr double smooth_s = 0.001;
 
@@ -31,7 +31,7 @@ std::span<const ControlInput> CvInputs::process_audio(const AudioBlock& block,
                          .position = jack.open ? 127 : 0,
                          .time_s = block.time_s(i)});
     }
-    if (std::abs(jack.level) < 1e-20) jack.level = 0;  // or it would sink to subnormal numbers
+    if (std::abs(jack.level) < 1e-20) jack.level = 0;  // avoids subnormal numbers
   }
   return inputs_;
 }

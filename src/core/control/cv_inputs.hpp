@@ -11,15 +11,16 @@ namespace animac {
 
 using CvInputSet = std::bitset<max_inputs>;
 
-// Reads a sound card's inputs as control voltages and as gates.
+// Reads audio inputs as control voltages and as gates.
 class CvInputs {
  public:
-  // The gates' edges, each at its own sample. Both are valid until the next call.
+  // Returns the gates' edges, each timed to its sample. This result and the next function's are
+  // valid until either is called again.
   std::span<const ControlInput> process_audio(const AudioBlock& block, CvInputSet wired) noexcept;
-  // The voltages that have moved since the last call.
+  // The voltages that have changed since the last call.
   std::span<const ControlInput> changes(double time_s) noexcept;
 
-  // Gates stay as they are. A new figure is told the voltages afresh.
+  // Gates keep their state. For a new figure, the voltages are reported again.
   void migrate_from(const CvInputs& old, bool same_figure) noexcept {
     cv_inputs_ = old.cv_inputs_;
     if (same_figure) return;

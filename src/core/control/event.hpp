@@ -11,38 +11,38 @@
 
 namespace animac {
 
-// Puts a value in place of the rig's own.
+// Overrides a parameter's value.
 struct SetValue {
   ParamId id;
   float value;
   float smooth_s = 0;
 };
 
-// Turns a value by some amount from wherever it is, with a glide: what a key press does.
+// Moves a parameter by a relative amount, with smoothing, as a key press does.
 struct Nudge {
   ParamId id;
   float amount;
 };
 
-// Takes every hand off a value, so that it glides back to the rig's own.
+// Removes every override from a parameter, so that it glides back to the rig's value.
 struct Release {
   ParamId id;
 };
 
-// Takes a value from the hands rather than the tape, or gives it back.
+// Makes a parameter follow the controllers instead of the tape, or the reverse.
 struct Arm {
   ParamId id;
   bool on = true;
 };
 
 using Action = std::variant<MidiMessage, SetValue, Nudge, Release, ControlCommand, Arm,
-                            ControlInput>;  // a Gesture is a joystick's
+                            ControlInput>;  // from a joystick
 
 // Takes effect in the first frame that starts at or after `sample`.
 struct Event {
   std::int64_t sample = 0;
   Action action;
-  std::uint32_t generation = 0;  // of the act whose values it numbers
+  std::uint32_t generation = 0;  // of the program that its ids refer to
 };
 
 using EventQueue = Queue<Event>;

@@ -5,15 +5,15 @@
 
 namespace animac {
 
-// A light ring, a motor or a lit button, and what it shows.
+// Feedback to one LED ring, motor fader or lit button.
 class LedFeedback {
  public:
   explicit LedFeedback(const Knob& knob) noexcept : knob_(knob) {}
 
-  // Sends a message if that is news.
+  // Sends a message if the position has changed.
   void show(double normalized, const NotificationSender& notifier) noexcept;
 
-  // A knob that the hand has moved needs no echo, which would fight a motor. A button may have lit
+  // A knob that was just moved needs no echo, which would fight a motor. A button may have lit
   // itself, and needs one.
   void on_input(const ControlInput& input, const Control& control) noexcept {
     if (control.is_encoder()) return;

@@ -106,7 +106,7 @@ void MidiDecoder::data_entry(Channel& channel, ControlInput input) noexcept {
   }
 }
 
-// Alone it would be up to 127 steps out, so it is held back.
+// A high byte alone would be up to 127 steps out, so it is held back.
 void MidiDecoder::high_byte(Pair& pair, ControlInput input) noexcept {
   flush_pair(pair);
   input.position *= 128;
@@ -126,7 +126,7 @@ void MidiDecoder::low_byte(Pair& pair, const ControlInput& input) noexcept {
 
 void MidiDecoder::flush_pair(Pair& pair) noexcept {
   if (!std::exchange(pair.waiting, false)) return;
-  // A sender that has no low bytes must still reach the top.
+  // A sender that has no low bytes must still reach the maximum.
   if (!pair.has_low && pair.whole.position == 127 * 128) pair.whole.position = 16383;
   inputs_.push_back(pair.whole);
 }

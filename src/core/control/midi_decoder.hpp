@@ -9,8 +9,8 @@
 
 namespace animac {
 
-// Reads each channel message in every way that it might be meant, and leaves the choice to the
-// controls. So CC 1 and CC 33 are always both two knobs and one.
+// Decodes each channel message in every possible way, and leaves the choice to the controls. So CC
+// 1 and CC 33 are always both two 7-bit knobs and one 14-bit knob.
 class MidiDecoder {
  public:
   // A high byte waits this long for its low byte, which senders may leave out.
@@ -25,7 +25,7 @@ class MidiDecoder {
   bool waiting() const noexcept { return !waiting_.empty(); }
 
  private:
-  // Two halves of 14 bits.
+  // The two bytes of a 14-bit value.
   struct Pair {
     ControlInput whole{.position = -1};  // as of the last high byte, if there has been one
     bool waiting = false;

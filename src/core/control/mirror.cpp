@@ -33,7 +33,7 @@ Mirror::Mirror(const Rig& rig) : rig_(rig), posed_(pose(rig, rig.rest())) {
     by_name_.emplace(lower_case(rig.bones()[i].name), i);
 }
 
-// The way that a value moves its bone at rest.
+// The direction in which a parameter moves its bone at rest.
 glm::dvec3 Mirror::direction(std::string_view field, std::size_t bone) const {
   if (field == "phi") {
     const double twist = radians(rig_.rest()[param_id("bone.*.twist", bone)]);

@@ -9,7 +9,7 @@
 
 namespace animac {
 
-// What a bone's twin might be called, going by the words in lower case.
+// Possible names for a bone's twin on the other side. `name` is in lower case.
 std::vector<std::string> twin_names(const std::string& name);
 
 // Finds the other side of a figure. Twins' names differ by a word: arm_l and arm_r, "Left hand" and

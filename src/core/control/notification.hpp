@@ -10,20 +10,21 @@
 
 namespace animac {
 
-// For the light rings and motors of some ports: a bit for each.
+// A message for LED rings and motor faders. `ports` has a bit for each port.
 struct Feedback {
   MidiMessage message;
   std::uint16_t ports;
 };
 
-// What the audio thread leaves for another to do. A Gesture was made while learning. An Order is
-// a change of rig, or else the storing of a scene or a key, whose Settings came just before it.
+// A message from the audio thread to another thread. A `ControlInput` arrived while learning. An
+// `ControlCommand` changes the rig, or else stores a scene or a key, whose `ParamValue` items came
+// just before it.
 struct Notification {
   std::variant<Feedback, ControlInput, ParamValue, ControlCommand> payload;
-  std::uint32_t generation = 0;  // of the act that it came from
+  std::uint32_t generation = 0;  // of the program that sent it
 };
 
-// Where an act's notices go, if anywhere.
+// Sends a program's notifications, if there is a queue.
 struct NotificationSender {
   Queue<Notification>* queue = nullptr;
   std::uint32_t generation = 0;

@@ -44,9 +44,9 @@ void ParamOverrides::shift(ParamId id, double amount, double smooth_s) noexcept 
   glide = {glide.now, glide.goal + amount, smooth_s};
 }
 
-// Past a limit, turning back would first have to unwind the excess.
+// Clamps, or turning back from a limit would first have to undo the excess.
 void ParamOverrides::nudge(ParamId id, double amount) noexcept {
-  constexpr double key_smooth_s = 0.05;  // bridges a keyboard's repeats
+  constexpr double key_smooth_s = 0.05;  // smooths over a keyboard's repeats
   const Range limits = spec(id).limits;
   const double room_below = std::min(limits.min - total(id), 0.0);
   const double room_above = std::max(limits.max - total(id), 0.0);

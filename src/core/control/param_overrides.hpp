@@ -8,26 +8,24 @@
 
 namespace animac {
 
-// Every hand on every value, and how each glides:
-//
-//   value = (the rig's own, or what replaces it) * factor + offset
-//
-// A `smooth_s` is a time constant. Angles take the short way round, and choices do not glide.
+// The smoothed controller overrides of every parameter:
+//   value = (the rig's value, or what replaces it) * factor + offset
+// `smooth_s` is a time constant. Angles take the short way round, and choices do not glide.
 class ParamOverrides {
  public:
-  // `rig` outlives the strips.
+  // `rig` must outlive this.
   explicit ParamOverrides(const Rig& rig);
 
   void replace(ParamId id, double goal, double smooth_s) noexcept;
   void multiply(ParamId id, double factor, double smooth_s) noexcept;
   void shift(ParamId id, double amount, double smooth_s) noexcept;
-  void nudge(ParamId id, double amount) noexcept;  // a shift that stops at the value's limits
+  void nudge(ParamId id, double amount) noexcept;  // a shift that stops at the parameter's limits
 
-  // These take every other hand off. With no goal, the value goes back to the rig's own.
+  // These clear all other overrides. With no goal, the parameter returns to the rig's value.
   void glide(ParamId id, std::optional<double> goal, double smooth_s) noexcept;
   void morph(ParamId id, std::optional<double> goal, double length_s) noexcept;
 
-  // Puts it there at once, as a tape does. This is no move.
+  // Sets the value at once, to track a tape. Does not count as a change.
   void follow(ParamId id, double value) noexcept;
   unsigned change_count(ParamId id) const noexcept { return overrides_[id].change_count; }
 
@@ -36,29 +34,29 @@ class ParamOverrides {
     return entry.posed && entry.base_source != BaseSource::held && entry.offset.goal == 0;
   }
 
-  // While set, every knob that has a position must pick its value up.
+  // While set, every absolute knob uses pickup takeover.
   bool force_pickup = false;
 
-  // What a scene has done to a value, seen as an offset or as a factor. The first knob of that kind
-  // to move adopts it, so that the knob's middle is still the rig's own value.
+  // A scene's effect on a parameter, as an offset or as a factor. The first knob of that kind to
+  // move adopts it, so that the knob's middle still gives the rig's value.
   double scene_offset(ParamId id) const noexcept;
   double scene_factor(ParamId id) const noexcept;
   void adopt_as_offset(ParamId id) noexcept;
   void adopt_as_factor(ParamId id) noexcept;
 
-  // For values that keys or clips move: the rig's own is now this, for a knob to pick up from.
+  // For parameters that keys or clips animate: sets the underlying value that a knob picks up from.
   void set_underlying(std::span<const ParamId> ids, const Values& values) noexcept;
 
-  // `values` comes in as the rig's own. `step_s` is the time since the last call.
+  // `values` holds the values before any override. `step_s` is the time since the last call.
   void apply(Values& values, double step_s) noexcept;
 
-  // Where things are heading.
+  // The targets, before smoothing.
   double base(ParamId id) const noexcept;
   double factor(ParamId id) const noexcept { return overrides_[id].factor.goal; }
   double total(ParamId id) const noexcept {
     return base(id) * factor(id) + overrides_[id].offset.goal;
   }
-  // Goes up whenever the offset is cleared.
+  // Increments whenever the offset is cleared.
   unsigned clear_count(ParamId id) const noexcept { return overrides_[id].clear_count; }
 
   const ParamSpec& spec(ParamId id) const noexcept { return params_.spec(id); }
@@ -67,7 +65,7 @@ class ParamOverrides {
   void migrate_from(ParamId id, const ParamOverrides& old, ParamId old_id) noexcept;
 
  private:
-  // A number on its way to a goal.
+  // A smoothed value.
   struct Glide {
     double now = 0;
     double goal = 0;
@@ -76,7 +74,7 @@ class ParamOverrides {
     void advance(Kind kind, double step_s) noexcept;
   };
 
-  // A timed move, which eases at both ends.
+  // A timed transition, which eases at both ends.
   struct Morph {
     double from = 0;
     double left_s = 0;
@@ -93,7 +91,7 @@ class ParamOverrides {
     Glide offset;
     unsigned clear_count = 0;
     unsigned change_count = 0;
-    bool posed = false;  // its base is a scene's
+    bool posed = false;  // its base comes from a scene
     bool touched = false;
   };
 
@@ -104,7 +102,7 @@ class ParamOverrides {
   const ParamTable& params_;
   const Values& rest_;
   std::vector<Override> overrides_;
-  std::vector<ParamId> touched_;  // has room for every value
+  std::vector<ParamId> touched_;  // reserved for every parameter
 };
 
 }  // namespace animac

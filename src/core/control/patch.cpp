@@ -16,7 +16,7 @@ Patch::Patch(std::vector<Control> controls)
   }
 }
 
-// What lower layers lose to a knob. The first is what stands for the knob itself.
+// The keys that a knob shadows in lower layers. The first identifies the knob itself.
 std::vector<int> Patch::keys_shadowed(const Knob& knob) {
   const auto cc = [](int number) { return key(Source::cc, number); };
   switch (knob.source) {

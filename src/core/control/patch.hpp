@@ -9,7 +9,7 @@
 
 namespace animac {
 
-// What the performer has picked. Each counts from 1.
+// The selected bank, bone and scene. Each counts from 1.
 struct Selection {
   int bank = 1;
   int banks = 1;
@@ -28,7 +28,7 @@ struct Selection {
   }
 };
 
-// Which knob reaches which wires, once the layers of controls have been laid over each other.
+// Maps each knob to its bindings, with higher layers of controls shadowing lower ones.
 class Patch {
  public:
   explicit Patch(std::vector<Control> controls);
@@ -45,7 +45,7 @@ class Patch {
     }
   }
 
-  // Each lamp shows the first of its wires that is in play, or else goes out.
+  // Each LED shows the first of its bindings that is enabled, or else turns off.
   template <class ShareOf>
   void update_leds(const Selection& selection, const NotificationSender& notifier,
                    const ShareOf& normalized_input) noexcept {

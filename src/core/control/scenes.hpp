@@ -12,19 +12,19 @@ namespace animac {
 
 inline constexpr int max_scenes = 128;
 
-// A pose to come back to.
+// A stored pose.
 struct Scene {
   int number = 1;
   std::string name;
   std::vector<ParamValue> settings;
-  bool whole = false;  // the rest of the pose goes back to the rig's own, rather than staying
+  bool whole = false;  // the rest of the pose returns to its rest values
   std::optional<double> time_s;
 };
 
-// Stores scenes, and takes the strips to them. Numbers that hold no scene are ignored.
+// Stores scenes, and recalls them as overrides. Numbers that hold no scene are ignored.
 class SceneStore {
  public:
-  // `rig` outlives the book. Of two scenes with one number, the later counts.
+  // `rig` must outlive this. Of two scenes with one number, the later counts.
   SceneStore(const Rig& rig, const std::vector<Scene>& scenes);
 
   bool has(int number) const noexcept {
@@ -36,7 +36,7 @@ class SceneStore {
              const NotificationSender& notifier) noexcept;
   void recall(int number, double usual_time_s, ParamOverrides& overrides) const noexcept;
   void neutral(double time_s, ParamOverrides& overrides) const noexcept;
-  // Glides to a share of the way from one to the other.
+  // Glides to a fraction of the way from one scene to the other.
   void blend(int from, int to, double share, ParamOverrides& overrides) noexcept;
 
  private:
@@ -49,7 +49,7 @@ class SceneStore {
 
   const Rig& rig_;
   std::vector<Page> pages_;
-  Values from_, to_;  // room for `blend` to work in
+  Values from_, to_;  // scratch space for `blend`
 };
 
 }  // namespace animac

@@ -5,7 +5,8 @@
 
 namespace animac {
 
-// A picture, mesh, font or video that a rig names. A tape carries this in place of the file.
+// Identifies a picture, mesh, font or video that a rig names. A tape stores this instead of the
+// file.
 struct AssetDigest {
   std::string path;        // as the rig writes it
   std::uint32_t hash = 0;  // of its contents

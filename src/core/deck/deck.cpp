@@ -6,7 +6,7 @@
 namespace animac {
 namespace {
 
-constexpr Flicks rounding = 4;  // a time meant as a frame's start may have come out beside it
+constexpr Flicks rounding = 4;  // absorbs rounding in a frame's start time
 
 std::size_t most_lanes(const DeckSetup& setup) {
   std::size_t most = 0;
@@ -16,7 +16,7 @@ std::size_t most_lanes(const DeckSetup& setup) {
 
 }  // namespace
 
-// The blends lie inside the punch, so that all outside it is the tape's exactly.
+// The crossfades lie inside the punch range, so that everything outside it is exactly the tape's.
 float DeckSetup::punch_weight(Flicks time) const noexcept {
   if (!punch) return 1;
   const double in_s = punch->from > tape.from ? to_seconds(time - punch->from) : blend_s;
@@ -66,7 +66,7 @@ void Deck::take_step() noexcept {
     transport_.locate(steps_ > 0 ? here->frame_span.end : here->frame_span.start - 2 * rounding);
 }
 
-// A code that is whole hours past the tape is taken to mean it, since many DAWs start at one hour.
+// A time code past the tape's end is taken modulo an hour, since many DAWs start at one hour.
 void Deck::receive_time_code(int data, bool running, Flicks now) noexcept {
   constexpr Flicks hour = 3600 * flicks_per_s;
   if (running && code_received_at_) code_received_at_ = now;
@@ -83,8 +83,8 @@ void Deck::receive_time_code(int data, bool running, Flicks now) noexcept {
   code_received_at_ = now;
 }
 
-// It keeps the tape's own frames, and slips by whole ones. A message's time is only as good as the
-// card's buffer is short, so a small error must last before it counts.
+// Follows time code by slipping whole frames, so that the tape's frame timing is kept. A message's
+// timestamp is only accurate to one audio buffer, so a small error must persist before it counts.
 void Deck::chase(Flicks now) noexcept {
   if (!code_received_at_) return;
   if (now - *code_received_at_ > flicks_per_s / 4) {
@@ -108,7 +108,7 @@ void Deck::chase(Flicks now) noexcept {
   }
 }
 
-// Frames come in bursts, so one may wait its turn.
+// Frames arrive in bursts, so a short backlog is allowed.
 void Deck::take_from_line() noexcept {
   line_.pop(lanes_);
   while (line_.waiting() > 2 * lanes_.size()) line_.pop(lanes_);
@@ -129,7 +129,7 @@ void Deck::show(const FrameLocation& spot, Flicks time) noexcept {
   }
 }
 
-// If its page has not come, the pose is held, but the tape keeps time.
+// If the page is late, the pose is held, but the tape keeps time.
 std::optional<FrameSpan> Deck::begin_frame(Flicks now, bool keeps_own_refresh) noexcept
     ANIMAC_NONBLOCKING {
   if (setup_.from_input) {

@@ -8,55 +8,56 @@
 
 namespace animac {
 
-// How long a value takes to pass between the tape and the hands.
+// The crossfade time between a parameter's taped and live values.
 inline constexpr double blend_s = 0.1;
 
 struct DeckSetup {
   std::vector<LaneList> reels;
-  bool overdubs = false;  // the last of those is the new tape, with NaN in the lanes that it lacks
+  bool overdubs = false;  // the last reel is the new tape, with NaN in its missing lanes
   TapeRange tape;
   Flicks start = 0;
   Flicks stamp = 0;  // the time code of time 0
   int sound_tracks = 0;
-  bool from_input = false;  // the frames come down a line, and someone else has the transport
+  bool from_input = false;  // frames arrive on audio inputs; the transport is external
 
-  bool live = false;       // there are real knobs, which stand wherever they were left
-  bool blends_in = false;  // what is armed from the start, since an overdub does there
+  bool live = false;       // physical knobs are in use, at unknown positions
+  bool blends_in = false;  // fade in what starts armed, as an overdub does there
   bool touch = false;
   std::optional<TapeRange> punch;
   int count_in = 0;  // beats
   Flicks beat = flicks_per_s / 2;
 
-  // How far the hands may count at this time.
+  // The greatest weight of the live values at this time.
   float punch_weight(Flicks time) const noexcept;
 };
 
-// Where the tape was during one frame.
+// The tape's position during one frame.
 struct TapePosition {
   Flicks time = 0;
-  double speed = 0;    // 0 if it stood still
-  unsigned pass = 0;   // the same for as long as it simply moves on
+  double speed = 0;    // 0 if stopped
+  unsigned pass = 0;   // unchanged while it plays on without a jump
   int beats_left = 0;  // of the count-in
   bool is_writable() const noexcept { return speed > 0 && beats_left == 0; }
 };
 
-// Plays a tape, a frame at a time. It is the audio thread's, unless marked.
+// Plays a tape, a frame at a time. Functions are [audio] unless marked.
 class Deck {
  public:
-  // [stopped] Serve its spool before the first frame.
+  // [stopped] Serve its page cache before the first frame.
   explicit Deck(DeckSetup setup);
 
   // [any]
   const DeckSetup& setup() const noexcept { return setup_; }
-  // [any] Of the frame after this one.
+  // [any] The reel of the next frame.
   std::size_t next_reel() const noexcept { return next_reel_; }
-  // [any] From a sample's computing to its being heard, and a hand's answer coming back.
+  // [any] The round trip: from computing a sample to receiving the performer's response to it.
   void set_latency(double latency_s) noexcept { latency_ = to_flicks(latency_s); }
 
-  // [any] How far the tape that the hands answer is behind the engine, until the transport is used.
+  // [any] How far the tape position that the performer responds to lags the engine's time. Holds
+  // until the transport is used.
   Flicks delay() const noexcept { return setup_.count_in * setup_.beat + latency_; }
 
-  // [any] For the disk thread to fill: one or the other.
+  // [any] The disk thread fills either the page cache or the input queue.
   PageCache& page_cache() noexcept { return page_cache_; }
   const PageCache& page_cache() const noexcept { return page_cache_; }
   Queue<float>& line() noexcept { return line_; }
@@ -65,23 +66,23 @@ class Deck {
   void step(int frames) noexcept;
   void receive_time_code(int data, bool running, Flicks now) noexcept;
 
-  // [stopped] Backs up to the start of a frame, and says by how much. `refresh_hz` is the engine's,
-  // if it keeps its own.
+  // [stopped] Moves back to the start of a frame, and returns the distance. `refresh_hz` is the
+  // engine's, if it does not follow the tape's.
   Flicks cue(std::optional<double> refresh_hz) noexcept;
 
-  // Takes up the frame for this time of the engine's. If the engine is to keep in step with the
-  // tape's own frames, this gives that frame's length and count.
+  // Loads the frame for this engine time. If the engine should follow the tape's frame timing,
+  // returns that frame's span and count.
   std::optional<FrameSpan> begin_frame(Flicks now, bool keeps_own_refresh) noexcept
       ANIMAC_NONBLOCKING;
-  // That frame lasts so long.
+  // Ends that frame, which lasted `length`.
   void advance(Flicks length) noexcept ANIMAC_NONBLOCKING;
 
-  std::span<const float> lanes() const noexcept { return lanes_; }  // NaN until a frame has come
+  std::span<const float> lanes() const noexcept { return lanes_; }  // NaN until a frame has arrived
   std::size_t reel() const noexcept { return reel_; }
   const TapePosition& current() const noexcept {
     return positions_[frame_count_ % positions_.size()];
   }
-  // The one that the hands are answering.
+  // The position that the performer is responding to: the current one, delayed by the latency.
   const TapePosition& heard() const noexcept {
     return positions_[(frame_count_ - lag_) % positions_.size()];
   }
@@ -115,8 +116,8 @@ class Deck {
   std::size_t lag_ = 0;
 
   MtcDecoder time_code_;
-  std::optional<Flicks> code_received_at_;  // when it last ran
-  std::optional<Flicks> code_offset_;  // the tape's time less the engine's, if it has just said
+  std::optional<Flicks> code_received_at_;  // when running code last arrived
+  std::optional<Flicks> code_offset_;       // tape time minus engine time, if just received
   double code_error_s_ = 0;
 
   std::atomic<Flicks> latency_{0};

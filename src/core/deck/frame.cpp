@@ -9,8 +9,8 @@ std::size_t frame_index(std::span<const TapeFrame> frames, Flicks time) noexcept
   return std::max<std::ptrdiff_t>(after - frames.begin() - 1, 0);
 }
 
-// A pose is held in whole periods. The last tile before the next frame takes up what is left over,
-// so that none is too short to record. If that makes it too long for a beam, it is halved.
+// A pose is held for whole periods. The last span before the next frame absorbs the remainder, so
+// that none is too short to record. If that makes it too long to draw, it is halved.
 FrameSpan frame_span_at(Flicks time, std::span<const TapeFrame> frames,
                         std::size_t index) noexcept {
   constexpr Flicks longest = flicks_per_s / 12 + tape_sample / 4;

@@ -19,7 +19,7 @@ RowSet every_row() {
   return rows;
 }
 
-// Each one's place among the first names, and among the second.
+// For each name in both lists, its index in the first and in the second.
 std::vector<LaneMap::Link> shared_names(std::span<const std::string> from,
                                         std::span<const std::string> to) {
   std::map<std::string_view, std::uint32_t> places;

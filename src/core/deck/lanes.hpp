@@ -10,10 +10,11 @@
 
 namespace animac {
 
-// A lane is one value through time. Oscillators and followers need none: their work is in the rest.
+// A lane is one parameter over time. Oscillators and followers need none: their effect is in the
+// other lanes.
 inline constexpr auto taped_families = static_cast<std::size_t>(spec::Family::oscillator);
 
-// How many of a rig's values a tape can hold. They come first.
+// How many of a rig's parameters a tape can hold. They have the lowest ids.
 inline std::size_t lane_count(const ParamTable& params) noexcept {
   return params.first_of(spec::Family::oscillator);
 }
@@ -29,11 +30,11 @@ constexpr std::array<ParamId, spec::bone_rows.size()> values_of_bone(std::size_t
 // Rows of the parameter table. Those of version 1 are on every tape, whether here or not.
 using RowSet = std::set<const ParamSpec*>;
 
-// The lanes of one reel: a rig's values in their usual order, less the rows that it does not hold.
-// The first version's rig rows so keep their numbers.
+// The lanes of one reel: a rig's parameters in their usual order, omitting the rows that it does
+// not hold. So version 1's rig rows keep their numbers.
 class LaneList {
  public:
-  // One row, for all that have it.
+  // The lanes of one row, for every member that has it.
   struct Run {
     const ParamSpec* row;
     int family;  // -1 for the rig's own
@@ -45,7 +46,7 @@ class LaneList {
   };
 
   explicit LaneList(MemberNames member_names = {}, const RowSet& rows = {});
-  // With every row, and so numbered as the table is.
+  // Has every row, so its lane numbers equal the table's ids.
   explicit LaneList(const ParamTable& params);
 
   std::size_t size() const noexcept { return specs_.size(); }
@@ -71,7 +72,7 @@ class LaneList {
 // #1, #2 and so on, for members whose names are not known.
 std::vector<std::string> numbered_names(std::size_t count);
 
-// Leads from the lanes of one list to those of another, by name.
+// Maps the lanes of one list to those of another, by name.
 class LaneMap {
  public:
   struct Link {

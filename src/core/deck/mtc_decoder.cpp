@@ -16,7 +16,7 @@ std::optional<double> MtcDecoder::receive(int data, bool running) noexcept {
   const int rate = std::array{24, 25, 30, 30}[kind];
   const double count = (60 * minutes + seconds) * rate + frames + (running ? 1.75 : 0);
   if (kind != 2) return count / rate;
-  const int dropped = 2 * (minutes - minutes / 10);  // two numbers a minute, but for every tenth
+  const int dropped = 2 * (minutes - minutes / 10);  // two numbers a minute, except every tenth
   return (count - dropped) * 1.001 / rate;
 }
 

@@ -5,10 +5,11 @@
 
 namespace animac {
 
-// Puts MIDI time code together from its quarter frames.
+// Assembles MIDI time code from its quarter frames.
 class MtcDecoder {
  public:
-  // The seconds that eight pieces spell, as the last comes. Running code has gone on meanwhile.
+  // Returns the time in seconds when the eighth piece arrives. Running code is corrected for the
+  // time that the pieces took.
   std::optional<double> receive(int data, bool running) noexcept;
 
  private:

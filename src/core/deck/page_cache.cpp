@@ -13,7 +13,7 @@ void PageCache::collect() noexcept ANIMAC_NONBLOCKING {
 }
 
 void PageCache::request_pages(std::span<const std::int64_t> numbers) noexcept ANIMAC_NONBLOCKING {
-  constexpr int most_asked = 4;  // so that a leap does not wait behind pages that it has left
+  constexpr int most_asked = 4;  // so that a jump does not wait behind stale requests
   auto asked = std::ranges::count(slots_, State::asked, &Slot::state);
   for (const std::int64_t number : numbers) {
     const auto has_it = [&](const Slot& slot) {

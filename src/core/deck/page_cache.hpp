@@ -15,27 +15,27 @@ struct Page {
 
   std::int64_t number = 0;
   std::vector<TapeFrame> frames;  // with the one before and the one after; never empty
-  std::vector<float> sound;       // every track of it, at the tape's rate
+  std::vector<float> sound;       // every audio track, at the tape's rate
   std::vector<float> stereo;      // at the engine's rate, with a sample to spare at each end
   std::int64_t stereo_first = 0;
 };
 
-// Brings pages from the disk thread to the audio thread, which may ask for any. Each page belongs
+// Brings pages from the disk thread to the audio thread, which may request any. Each page belongs
 // to one thread at a time, so neither waits.
 class PageCache {
  public:
   static constexpr std::size_t max_requested = 12;
 
-  // [audio] The most urgent first. No other page is safe from being reused.
+  // [audio] The most urgent first. Any page not listed may be evicted.
   void request_pages(std::span<const std::int64_t> numbers) noexcept ANIMAC_NONBLOCKING;
-  // [audio] Takes in what has come. Pages that were found before are then no longer valid.
+  // [audio] Takes in the pages that have arrived. Invalidates earlier results of `find`.
   void collect() noexcept ANIMAC_NONBLOCKING;
   // [audio]
   const Page* find(std::int64_t number) const noexcept;
 
-  // [disk] Fills every page that has been asked for.
+  // [disk] Fills every requested page.
   void serve(const std::function<void(Page&)>& fill);
-  // [disk] The tape has changed there. False if the audio thread is too far behind to be told.
+  // [disk] Marks a page as changed on tape. False if the queue to the audio thread is full.
   bool invalidate(std::int64_t number) noexcept { return answers_.push({none, number}); }
 
  private:

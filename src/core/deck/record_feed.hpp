@@ -12,26 +12,26 @@ namespace animac {
 // One frame on its way to the disk.
 struct RecordedFrame {
   FrameSpan frame_span;          // in the engine's time or, for an overdub, the tape's
-  unsigned pass = 0;             // the same all through one take, or one layer of an overdub
-  std::uint32_t generation = 0;  // of the act whose lanes it has
-  bool is_undo = false;          // and no frame
-  std::size_t values = 0;        // its lanes, and for an overdub then their weights
-  std::size_t sound = 0;         // of the samples heard since the mark before
-  int own_tracks = 0;  // if the last of those lie under this very frame, at the tape's rate
+  unsigned pass = 0;             // constant through one take, or one layer of an overdub
+  std::uint32_t generation = 0;  // of the program whose lanes it has
+  bool is_undo = false;          // an undo marker, not a frame
+  std::size_t values = 0;        // count of its lanes, plus their weights for an overdub
+  std::size_t sound = 0;         // count of audio samples since the previous frame
+  int own_tracks = 0;            // nonzero if the last of those are this frame's, at tape rate
 
   // For a plain take of a tape that is playing: where that was, and so its sound.
   std::optional<Flicks> played_time;
   double played_speed = 0;
 };
 
-// Carries a recording from the audio thread to the disk thread, with seconds of room.
+// Carries a recording from the audio thread to the disk thread, with seconds of buffer.
 class RecordFeed {
  public:
   struct Setup {
     std::size_t lanes = 0;
     bool on = false;
     bool overdubs = false;
-    int sound_tracks = 0;  // that are heard live
+    int sound_tracks = 0;  // of live input
     double sound_rate_hz = 0;
   };
 
@@ -48,12 +48,14 @@ class RecordFeed {
   void send(RecordedFrame recorded, std::span<const float> lanes = {},
             std::span<const float> weights = {}) noexcept ANIMAC_NONBLOCKING;
   void process_audio(const AudioBlock& block) noexcept ANIMAC_NONBLOCKING;
-  // [audio] In place of that: the first channels of what the beam hears during the next frame.
+  // [audio] Instead of `process_audio`: the first channels of the sidechain audio for the next
+  // frame.
   void push_frame_audio(const AudioBlock& block, std::size_t tracks) noexcept ANIMAC_NONBLOCKING;
   // [audio] The pass that is under way, or none.
   void set_pass(std::optional<unsigned> pass) noexcept { pass_ = pass ? std::int64_t{*pass} : -1; }
 
-  // [disk] Ask before taking the marks: then none of a pass that is over is still to come.
+  // [disk] Call before popping frames: then, if the pass is over, all its frames are already
+  // queued.
   bool is_over(unsigned pass) const noexcept { return pass_ != pass; }
   const RecordedFrame* front() noexcept { return frames_.front(); }
   RecordedFrame pop(std::vector<float>& values, std::vector<float>& sound);

@@ -15,7 +15,7 @@ std::optional<StereoSample> TapeAudioPlayer::sound_at(double sample) noexcept {
   return StereoSample{mix(pair[0], pair[2], share), mix(pair[1], pair[3], share)};
 }
 
-// The last beat is higher, so that the ear knows what is coming.
+// The last beat has a higher pitch, to signal the start.
 float TapeAudioPlayer::click_at(double sample) const noexcept {
   const double beat_s = to_seconds(deck_.setup().beat);
   const double left_s = to_seconds(deck_.setup().start) - sample / rate_hz_;
@@ -36,7 +36,7 @@ void TapeAudioPlayer::add_to(std::span<float> stereo, double first) noexcept {
   const bool moves = tape_position.speed != 0;
   page_ = nullptr;
   for (std::size_t i = 0; 2 * i < stereo.size(); ++i) {
-    // Counted from the frame's start, so that it rounds alike however the frame is cut up.
+    // Counted from the frame's start, so that the rounding does not depend on the block size.
     double sample = start + (first + static_cast<double>(i)) * tape_position.speed;
     if (tape_position.speed == 1) sample = std::round(sample);
     if (next_ && (!moves || std::abs(sample - *next_) > 1 + std::abs(tape_position.speed)))

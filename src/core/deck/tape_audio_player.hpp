@@ -8,14 +8,14 @@
 
 namespace animac {
 
-// Plays a deck's sound tracks, at whatever speed it goes, and clicks through a count-in.
+// Plays a deck's audio tracks at the deck's speed, and a click during a count-in.
 class TapeAudioPlayer {
  public:
-  // `deck` outlives the head.
+  // `deck` must outlive this.
   TapeAudioPlayer(const Deck& deck, double rate_hz) noexcept
       : deck_(deck), rate_hz_(rate_hz), declicker_(rate_hz) {}
 
-  // Adds to `stereo`, which starts so many samples after the start of the deck's frame.
+  // Adds to `stereo`, which starts `first` samples after the start of the deck's frame.
   void add_to(std::span<float> stereo, double first) noexcept;
 
  private:
@@ -30,8 +30,8 @@ class TapeAudioPlayer {
   Declicker declicker_;
 };
 
-// Hands on the sound between two times of the tape, as far as it is at hand. `start_s` is the
-// engine's time at the first.
+// Passes the tape's audio in a range to a callback, up to the first page that is not cached.
+// `start_s` is the engine's time at the start of the range.
 void read_tape_audio(const Deck& deck, TapeRange range, double start_s,
                      const auto& process_audio) noexcept {
   const std::int64_t tracks = deck.setup().sound_tracks;

@@ -6,7 +6,7 @@
 
 namespace animac {
 
-// A stretch of tape, up to but not including its end.
+// A half-open range of tape time.
 struct TapeRange {
   Flicks from = 0;
   Flicks to = 0;
@@ -28,7 +28,7 @@ class Transport {
   double speed() const noexcept { return speed_; }  // below 0 in reverse
   bool rolling() const noexcept { return rolling_; }
   bool looping() const noexcept { return looping_; }
-  // Goes up whenever it does anything but move on.
+  // Increments on every jump, start, stop or reversal.
   unsigned jump_count() const noexcept { return jump_count_; }
 
   void play() noexcept;  // from the other end, if it has run out
@@ -36,11 +36,11 @@ class Transport {
   void locate(Flicks time) noexcept;
   void set_speed(double speed) noexcept;
   void set_looping(bool looping) noexcept { looping_ = looping; }
-  // A mark that would pass the other one sends it to the tape's end.
+  // A loop point that would pass the other one resets that one to its end of the tape.
   void mark_loop_start(Flicks time) noexcept;
   void mark_loop_end(Flicks time) noexcept;
 
-  // Goes round the loop, or stops at the tape's end.
+  // Wraps round the loop, or stops at the tape's end.
   void advance(Flicks time) noexcept;
 
  private:

@@ -13,7 +13,7 @@ namespace animac {
 namespace {
 
 constexpr ParamId bpm = param_id("tempo.bpm");
-constexpr double rounding_s = 1e-9;  // a time meant as a frame's start may have come out beside it
+constexpr double rounding_s = 1e-9;  // absorbs rounding in a frame's start time
 
 }  // namespace
 
@@ -64,7 +64,7 @@ void Animator::handle_transport() noexcept {
   control_engine_.transport().clear();
 }
 
-// Whoever writes a key into the rig then takes the hands off, and moves on.
+// The thread that writes a key into the rig then releases the overrides, and steps the key time.
 void Animator::handle_key_command(const ControlCommand& command) noexcept {
   constexpr ParamId run = param_id("keys.run");
   constexpr ParamId at = param_id("keys.at");
@@ -94,7 +94,7 @@ void Animator::handle_key_command(const ControlCommand& command) noexcept {
       .type = CommandType::key, .other = runs ? 1 : -1, .amount = static_cast<float>(time)});
 }
 
-// A file has no knob that could be out of place, and no count-in or latency.
+// A MIDI file needs no pickup, and its times do not include the count-in or the latency.
 void Animator::play_sequence() noexcept {
   if (engine_ports_.sequence == nullptr) return;
   const double late_s = engine_ports_.deck != nullptr ? to_seconds(engine_ports_.deck->delay()) : 0;
@@ -168,14 +168,15 @@ void Animator::advance() noexcept ANIMAC_NONBLOCKING {
   control_engine_.set_led(CommandType::record, frame_.recording);
 }
 
-// With a tape the oscillators go by its time, so that each pass finds them in the same place.
+// With a tape the oscillators follow the tape's time, so that their phase is the same on every
+// pass.
 void Animator::latch(double step_s) noexcept {
   Values& values = frame_.values;
   const double time_s =
       tape_ && !engine_ports_.deck->setup().from_input ? tape_->time_s() : frame_.start_s;
   if (tape_ && tape_->has_jumped())
     tempo_.locate(frame_.start_s, time_s * frame_.beat_position.bpm / 60);
-  // A pass that begins part of the way in finds the glides from before it over.
+  // When a pass starts part way in, glides from earlier events should already have finished.
   const double glide_s = tape_ && step_s == 0 ? std::max(frame_.start_s, 0.0) : step_s;
 
   std::ranges::copy(rig_.rest(), values.begin());
@@ -196,7 +197,7 @@ void Animator::latch(double step_s) noexcept {
   followers_.add_to(values);
   oscillators_.add_to(values, time_s, frame_.beat_position);
   values[bpm] = static_cast<float>(frame_.beat_position.bpm);
-  // Most of a rig's values are never moved, and need no look.
+  // Most parameters stay at their rest values, and need no check.
   const auto constrain = [&](ParamId id) {
     if (values[id] != rig_.rest()[id]) values[id] = rig_.params().spec(id).constrain(values[id]);
   };

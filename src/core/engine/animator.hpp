@@ -14,28 +14,28 @@ namespace animac {
 
 inline constexpr double max_time_s = 1e6;  // how far one may seek: eleven days
 
-// The half of the engine that has a memory: takes actions, and gives a frame at a time.
+// The stateful half of the engine: receives actions, and computes each frame's parameter values.
 class Animator {
  public:
-  // `act` outlives the animator.
+  // `program` outlives the animator.
   explicit Animator(const Program& program, const EnginePorts& engine_ports = {},
                     std::uint32_t generation = 0);
 
-  // Counts from the next frame on.
+  // Takes effect from the next frame.
   void receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING;
 
-  // Goes on from where another has got to, which is of no use afterwards.
+  // Takes over another animator's state, and leaves that one unusable.
   void take_state_from(Animator& old, const StateMigration& migration) noexcept ANIMAC_NONBLOCKING;
 
   // Latches the next frame's values.
   void advance() noexcept ANIMAC_NONBLOCKING;
 
   // Goes on to the frame that holds `time_s`, as if every frame before it had been played. Throws
-  // UsageError outside 0 to `max_time_s`, and whatever `Feeds::while_seeking` does. With a tape
-  // this is the deck's start, and comes first.
+  // UsageError outside 0 to `max_time_s`, and whatever `EnginePorts::while_seeking` does. With a
+  // tape this is the deck's start, and comes first.
   void seek(double time_s);
 
-  // Instead of that, has the next frame be the one that holds the deck's start.
+  // Instead of `seek`: makes the next frame the one that contains the deck's start.
   void cue(double time_s) noexcept;
 
   const Frame& frame() const noexcept { return frame_; }
@@ -71,7 +71,7 @@ class Animator {
   FollowerBank followers_;
   OscillatorBank oscillators_;
   std::optional<TapePlayer> tape_;
-  std::vector<ParamId> automated_;  // by anything but a hand
+  std::vector<ParamId> automated_;  // parameters moved by anything but a controller
   MotionStack motion_stack_;
   NotificationSender notifier_;
   bool has_keys_;
@@ -80,7 +80,7 @@ class Animator {
   Frame frame_;
 };
 
-// The frame that holds `time_s` when only the feeds touch the controls.
+// The frame that contains `time_s`, with no control input except from the ports.
 Frame frame_at(const Program& program, double time_s, const EnginePorts& engine_ports = {});
 
 }  // namespace animac

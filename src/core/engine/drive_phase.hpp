@@ -6,11 +6,11 @@
 
 namespace animac {
 
-// The phase of the wave that swings a slit or a mirror. Turning its rate never makes it jump,
-// which would knock the mechanism.
+// The phase of the wave that drives a slit or a mirror. Changing its rate never makes it jump,
+// which would jolt the mechanism.
 class DrivePhase {
  public:
-  // From 0 up to 1, at a frame's start. The rate holds from then on.
+  // The phase at a frame's start, from 0 up to 1. The rate applies from then on.
   double turns_at(Flicks time, double rate_hz) noexcept {
     if (rate_hz_ < 0) rate_hz_ = rate_hz;
     double turns = since_turns_ + rate_hz_ * to_seconds(time - since_);

@@ -66,7 +66,7 @@ Engine::Engine(Program program, const OutputSetup& setup, double start_s,
       fade_samples_(std::llround(fade_s * setup_.rate_hz)),
       profile_(setup_.profile) {
   sidechain_.open_for(instance_->program().rig);
-  // From time 0 the first frame waits for `process`, so that it hears events sent before then.
+  // From time 0 the first frame waits for `process`, so that it sees events sent before then.
   if (start_s == 0) {
     instance_->animator_.cue(0);
     sidechain_.cue(0);
@@ -83,7 +83,8 @@ EventQueue& Engine::add_sender() {
   return senders_.emplace_back(std::max(queue_events, playing_->program().rig.params().size()));
 }
 
-// With the lock held. An offer that the audio thread has picked up is as good as drawn.
+// Call with the lock held. An offer that the audio thread has taken cannot be withdrawn, and is
+// about to be drawn.
 void Engine::collect_offer(bool withdraw) {
   if (!next_) return;
   if (withdraw && offered_.exchange(nullptr) != nullptr) return next_.reset();
@@ -151,7 +152,7 @@ void Engine::take_offer() noexcept {
   }
 }
 
-// An event may have been on its way as the act changed, and number its value in the old way.
+// An event may have been queued before the program changed, and so use the old parameter ids.
 void Engine::deliver(Event event) noexcept {
   ParamId* id = value_of(event.action);
   if (id != nullptr && event.generation != instance_->generation()) {
@@ -164,9 +165,9 @@ void Engine::deliver(Event event) noexcept {
   instance_->animator_.receive(event.action, static_cast<double>(event.sample) / clock_hz_);
 }
 
-// In order of time, whoever sent them.
+// Merges all senders' events in order of time.
 void Engine::take_events() noexcept {
-  // Bounded, so that a sender who never pauses cannot hold the beam up.
+  // Bounded, so that a sender that never pauses cannot stall the beam.
   std::size_t left = 0;
   for (const EventQueue& sender : senders_) left += sender.capacity();
   for (; left > 0; --left) {
@@ -270,7 +271,7 @@ void Engine::publish(const Frame& frame, const FrameTiming& timing) noexcept {
   instance_->published_frame_.publish();
 }
 
-// Videos go by the tape's time, so that each pass finds them in the same place.
+// Videos follow the tape's time, so that they are the same on every pass.
 LiveInputs Engine::gather_live_inputs(const Frame& frame, const FrameTiming& timing) noexcept {
   const double time_s =
       frame.tape.present && !frame.tape.from_input ? frame.tape.time_s : frame.start_s;
@@ -283,7 +284,7 @@ LiveInputs Engine::gather_live_inputs(const Frame& frame, const FrameTiming& tim
               drive_.turns_at(to_flicks(frame.start_s), frame.values[param_id("depth.rate")])};
 }
 
-// An overdub goes by the tape's time instead, and so from the tape player.
+// An overdub uses the tape's time instead, so the tape player records it.
 void Engine::record(const Frame& frame) noexcept {
   RecordFeed* feed = engine_ports_.record;
   if (feed == nullptr || feed->setup().overdubs) return;
@@ -300,7 +301,7 @@ void Engine::record(const Frame& frame) noexcept {
              std::span(frame.values).first(lane_count(instance_->program().rig.params())));
 }
 
-// Only Z fades. Shrinking X and Y too would gather the light into a spot.
+// Only Z fades. Shrinking X and Y too would concentrate the light into a spot.
 void Engine::fade(std::span<float> z) noexcept {
   const std::int64_t step = fading_ ? -1 : 1;
   for (float& sample : z) {

@@ -15,8 +15,8 @@
 
 namespace animac {
 
-// Computes every sample, for playing, rendering and testing alike. What comes out depends on the
-// act, the setup, the feeds and the events alone, never on the size of the blocks.
+// Computes every sample, for playing, rendering and testing alike. The output depends only on the
+// program, the setup, the ports and the events, never on the block size.
 class Engine final : public AudioSource {
  public:
   static constexpr double fade_s = 0.02;
@@ -26,7 +26,7 @@ class Engine final : public AudioSource {
   Engine(Program program, const OutputSetup& setup, double start_s = 0,
          const EnginePorts& engine_ports = {});
 
-  // [stopped] A queue for one thread's events, in order of time. It has room to set every value
+  // [stopped] A queue for one thread's events, in order of time. It has room to set every parameter
   // at once, and lives as long as the engine.
   EventQueue& add_sender();
 
@@ -40,16 +40,18 @@ class Engine final : public AudioSource {
   // [any] The next sample to be computed, counted from time 0: the time to give a live event.
   std::int64_t now() const noexcept { return published_now_.load(std::memory_order_relaxed); }
 
-  // [audio] Until the next frame begins; at 0, the next sample begins it.
+  // [audio] Samples until the next frame begins; at 0, the next sample begins it.
   std::int64_t samples_left() const noexcept { return frame_end_ - now_; }
 
-  // [stopped] Draws that frame now, and not in `process`, so that off line it may wait for videos.
+  // [stopped] Draws that frame now instead of in `process`, so that an offline render may wait for
+  // videos.
   void begin_frame() noexcept {
     if (now_ == frame_end_) next_frame();
   }
 
-  // [stopped] `process` for one whole frame, in two halves, so that off line it can be drawn
-  // elsewhere. Sketches may run ahead, but all are completed in order before `process` goes on.
+  // [stopped] `process` for one whole frame, in two halves, so that an offline render can draw it
+  // on another thread. Latching may run ahead, but every latched frame must be completed, in order,
+  // before the next `process`.
   bool can_latch() const noexcept {
     return now_ == frame_end_ && fade_position_ == fade_samples_ && !stopping_;
   }
@@ -64,13 +66,13 @@ class Engine final : public AudioSource {
   void fade_out() noexcept { stopping_.store(true, std::memory_order_relaxed); }
   bool is_dark() const noexcept { return dark_.load(std::memory_order_relaxed); }
 
-  // [any but audio] The act that is playing.
+  // [any but audio] The instance that is playing.
   std::shared_ptr<ProgramInstance> instance();
 
-  // [any but audio] Null unless it is one of the last few.
+  // [any but audio] Null unless it is one of the last few generations.
   std::shared_ptr<const Program> program_of(std::uint32_t generation);
 
-  // [any but audio] Plays this act from the next frame on, in place of any offer not yet taken.
+  // [any but audio] Plays this program from the next frame on. Replaces any offer not yet taken.
   std::shared_ptr<ProgramInstance> offer(Program program, ProgramChangeKind change);
 
   // [control] Takes effect at the next frame.
@@ -91,7 +93,7 @@ class Engine final : public AudioSource {
   void fade(std::span<float> z) noexcept;
 
   const OutputSetup setup_;
-  const double clock_hz_;  // samples in a second of the show, which may be slowed
+  const double clock_hz_;  // samples per second of show time, which may be slowed
   Sidechain sidechain_;
   const EnginePorts engine_ports_;
   std::deque<EventQueue> senders_;
@@ -100,18 +102,18 @@ class Engine final : public AudioSource {
   SoundOutputs sound_;
   DrivePhase drive_;
 
-  // The audio thread only borrows a cast, so it never frees one, and never takes this lock.
+  // The audio thread only borrows an instance, so it never frees one, and never takes this lock.
   std::mutex instances_mutex_;
   std::shared_ptr<ProgramInstance> playing_;
   std::shared_ptr<ProgramInstance> next_;
-  std::deque<std::shared_ptr<const Program>> programs_;  // of the last few editions
+  std::deque<std::shared_ptr<const Program>> programs_;  // of the last few generations
   std::uint32_t generations_ = 0;
   ProgramChangeKind change_ = ProgramChangeKind::edit;  // from `playing_` to `next_`
   std::atomic<ProgramInstance*> offered_{nullptr};
   std::atomic<ProgramInstance*> drawn_{
-      nullptr};  // once the audio thread is done with the one before
+      nullptr};  // set once the audio thread is done with the previous one
   ProgramInstance* instance_;
-  std::uint32_t last_generation_ = 0;  // of the one before
+  std::uint32_t last_generation_ = 0;  // of the previous instance
 
   std::int64_t now_ = 0;
   std::int64_t frame_first_ = 0;  // the current frame's first sample
@@ -119,7 +121,7 @@ class Engine final : public AudioSource {
   double frame_lead_ = 0;         // from the frame's start to its first sample
   std::int64_t fade_samples_;
   std::int64_t fade_position_ = 0;  // 0 is dark
-  bool fading_ = false;  // from a frame's start, so that a take ends with one that was fully lit
+  bool fading_ = false;             // latched per frame, so that a take ends on a fully lit one
   bool idle_ = false;
 
   std::atomic<std::int64_t> published_now_{0};

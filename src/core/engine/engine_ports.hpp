@@ -14,18 +14,19 @@ namespace animac {
 class Sidechain;
 class SidechainFeed;
 
-// What joins an engine to the world, besides events and samples. Each may be null, and outlives it.
+// An engine's optional connections, besides events and output samples. Each may be null, and must
+// outlive the engine.
 struct EnginePorts {
   const MidiSequence* sequence = nullptr;  // played as if it came from the first port
-  AudioFeed* sound = nullptr;              // for followers and jacks, in place of the tape's
-  Queue<float>* monitor = nullptr;  // a sound file for the audience: stereo, at the engine's rate
+  AudioFeed* sound = nullptr;              // for followers and CV inputs, instead of the tape's
+  Queue<float>* monitor = nullptr;         // a backing track: stereo, at the engine's rate
   Queue<Notification>* notifications = nullptr;
   Deck* deck = nullptr;
   RecordFeed* record = nullptr;
-  DriftResampler* live_sound = nullptr;      // for the audience too
-  DriftResampler* monitor_output = nullptr;  // gets all that the audience hears
-  SidechainFeed* sidechain_file = nullptr;   // a sound file again, for modulators
-  Sidechain* sidechain = nullptr;            // the engine's own, which it fills in
+  DriftResampler* live_sound = nullptr;      // live input for the audience
+  DriftResampler* monitor_output = nullptr;  // receives the audience's mix
+  SidechainFeed* sidechain_file = nullptr;   // the audio file again, for modulators
+  Sidechain* sidechain = nullptr;            // set by the engine itself
   Deck* preroll = nullptr;  // the deck's tape from its beginning, for a seek to play through
   std::function<void()> while_seeking;  // before each frame of a seek: serves that, and may throw
 };

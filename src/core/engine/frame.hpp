@@ -11,7 +11,7 @@ namespace animac {
 // What a view shows of the tape.
 struct TapeStatus {
   bool present = false;
-  bool from_input = false;  // it arrives on the card's inputs
+  bool from_input = false;  // it arrives on the audio inputs
   double time_s = 0;
   double begin_s = 0;
   double end_s = 0;
@@ -25,7 +25,7 @@ struct TapeStatus {
   int beats_left = 0;  // of the count-in
 };
 
-// One drawing of the figure: its place in time, and its values.
+// One drawing of the figure: its time span, and its parameter values.
 struct Frame {
   std::int64_t number = -1;
   double start_s = 0;
@@ -35,7 +35,7 @@ struct Frame {
   BeatPosition beat_position;
   double key_time = 0;
   TapeStatus tape;
-  std::vector<std::uint8_t> armed;  // 1 for each bone that is
+  std::vector<std::uint8_t> armed;  // 1 for each armed bone
   bool recording = false;
 };
 

@@ -45,7 +45,7 @@ void InputResampler::process_audio(const AudioBlock& block) noexcept {
   filled_ += block.frames();
 }
 
-// Settles where these frames are read from, and how fast. True if the sound breaks before them.
+// Sets the read position and speed for these frames. True if there is a discontinuity before them.
 bool InputResampler::pace(std::size_t frames) noexcept {
   const double length_s = static_cast<double>(frames) / tape_rate_hz;
   stride_ =
@@ -55,7 +55,7 @@ bool InputResampler::pace(std::size_t frames) noexcept {
   const double spare_s = (static_cast<double>(filled_) - needed) / rate_hz_;
   if (flowing_ && spare_s < 0) {
     reserve_s_ = std::min(1.5 * reserve_s_, max_reserve_s);
-    forget(filled_);  // what comes next may not follow on from it
+    forget(filled_);  // the next input may not be contiguous
     flowing_ = false;
     return true;
   }

@@ -8,28 +8,28 @@
 
 namespace animac {
 
-// Brings a card's inputs onto the engine's clock, at the tape's rate. It plays a shade faster or
-// slower to keep a steady reserve, and keeps more after running dry.
+// Resamples a device's inputs to the engine's clock, at the tape's rate. It plays slightly faster
+// or slower to keep a steady reserve, and keeps a longer one after an underrun.
 class InputResampler {
  public:
   static constexpr double default_reserve_s = 0.015;
 
   InputResampler(double rate_hz, std::size_t channels);
 
-  // It works on only the first so many channels, and never again on fewer.
+  // Only the first `channels` channels are processed. The number never decreases.
   void widen(std::size_t channels) noexcept;
   std::size_t width() const noexcept { return width_; }
 
   void process_audio(const AudioBlock& block) noexcept;
 
-  // Fills the next frames, which have room for all of the card's channels.
+  // Fills the next frames, interleaved with all of the device's channels.
   void pull(std::span<float> out) noexcept;
 
  private:
   struct Channel {
     std::vector<float> samples;
     float last = 0;
-    float step = 0;  // left by a break, and dying away
+    float step = 0;  // decaying offset that declicks a dropout
   };
 
   bool pace(std::size_t frames) noexcept;
@@ -42,8 +42,8 @@ class InputResampler {
   std::size_t filled_ = 0;
   double place_ = 0;  // of the kernel's first tap
   double stride_ = 0;
-  double reserve_s_ = default_reserve_s;  // wanted, once a frame has had its sound
-  double excess_s_ = 0;                   // over that, lately
+  double reserve_s_ = default_reserve_s;  // target, after a frame has been read
+  double excess_s_ = 0;                   // smoothed excess over that
   bool flowing_ = false;
 };
 

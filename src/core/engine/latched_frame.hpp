@@ -9,10 +9,10 @@
 
 namespace animac {
 
-// A frame whose values are settled but which has yet to be drawn. Drawing has no memory, so off
-// line any thread can do it.
+// A frame whose values are latched but which has yet to be drawn. Drawing is stateless, so offline
+// any thread can do it.
 struct LatchedFrame {
-  // Takes a copy of the sounds. The videos' pictures last only until the next frame is sketched.
+  // Copies the audio. The videos' pictures are valid only until the next frame is latched.
   void keep(const LiveInputs& heard) {
     live = heard;
     sounds.resize(heard.sounds.size());
@@ -31,7 +31,7 @@ struct LatchedFrame {
   LiveInputs live;
   std::vector<std::vector<float>> sounds;
   std::vector<const float*> sound_starts;
-  std::vector<float> beside;  // interleaved, with only the sound and the voltages written
+  std::vector<float> beside;  // interleaved, with only the audio and CV channels written
 };
 
 }  // namespace animac

@@ -18,7 +18,7 @@ ModulatorInputs::ModulatorInputs(const Rig& rig, double rate_hz) : stride_(tape_
   }
 }
 
-// An input that is not there is silent. With no number, a lone channel stands for both.
+// A missing input is silent. For input 0, a mono source counts as both channels.
 void ModulatorInputs::pick(const FrameAudio& sound, int input) noexcept {
   const AudioBlock block{sound.samples, sound.channels, tape_rate_hz, 0};
   const std::size_t left = input > 0 ? input - 1 : 0;
@@ -31,7 +31,7 @@ std::span<const float* const> ModulatorInputs::at_samples(const FrameAudio& soun
                                                           const FrameTiming& timing) noexcept {
   if (!kernel_ || sound.channels == 0) return {};
   const SincKernel& kernel = *kernel_;
-  // The kernel's last tap is on the latest sample that has come by each time.
+  // The kernel's last tap is on the latest sample available at each time.
   const double first = 1 - sound.early + timing.first_sample * stride_;
   const auto last = static_cast<int>(sound.samples.size() / sound.channels - FrameAudio::history);
   for (Input& input : inputs_) {

@@ -9,16 +9,16 @@
 
 namespace animac {
 
-// Each of a rig's modulators' inputs, at every sample of a frame. They are half of the history
-// late, a sixth of a millisecond, so that no frame needs the sound of the next.
+// The input of each of a rig's modulators, at every sample of a frame. They are delayed by half the
+// history, a sixth of a millisecond, so that no frame needs the next one's audio.
 class ModulatorInputs {
  public:
   static constexpr double delay_s = FrameAudio::history / 2.0 / tape_rate_hz;
 
-  // `rate_hz` is of samples in a second of the show.
+  // `rate_hz` is in samples per second of show time.
   ModulatorInputs(const Rig& rig, double rate_hz);
 
-  // One for each modulator, or none at all if there is no sound. Valid until the next call.
+  // One for each modulator, or empty if there is no audio. Valid until the next call.
   std::span<const float* const> at_samples(const FrameAudio& sound,
                                            const FrameTiming& timing) noexcept;
 

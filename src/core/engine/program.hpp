@@ -16,7 +16,7 @@
 
 namespace animac {
 
-// A figure and all that moves it.
+// A rig with its modulation, controls and animation.
 struct Program {
   Rig rig;
   std::vector<Oscillator> oscillators;
@@ -26,16 +26,16 @@ struct Program {
   MotionSpec motion;
   std::vector<std::shared_ptr<VideoFeed>> videos;  // as the rig's artwork numbers them
 
-  // For a tape to carry.
+  // Stored on a tape.
   std::string name;
   std::string source;  // the text of the rig's file
-  std::string folder;  // which the paths of its artwork start from
+  std::string folder;  // the base of its artwork paths
   std::vector<AssetDigest> asset_digests;
   Provenance provenance;
 
   // While a tape plays.
   std::vector<ParamId> armed;
-  std::vector<ParamId> pinned;  // never taken from it
+  std::vector<ParamId> pinned;  // never read from the tape
 };
 
 inline void remove_animation(Program& program) {
@@ -45,7 +45,7 @@ inline void remove_animation(Program& program) {
   program.rig.set_rest(param_id("motion.exaggerate"), 1);
 }
 
-// How many of a card's inputs it listens to, counting from the first.
+// How many audio inputs it uses, counting from the first.
 inline int inputs_used(const Program& program) {
   int inputs = 0;
   for (const Follower& follower : program.followers)

@@ -12,7 +12,7 @@
 
 namespace animac {
 
-// An act with all that it needs to be played. It is built and freed off the audio thread.
+// A program with the buffers and state to play it. It is built and freed off the audio thread.
 class ProgramInstance {
  public:
   ProgramInstance(Program program, const OutputSetup& setup, const EnginePorts& engine_ports,
@@ -34,8 +34,8 @@ class ProgramInstance {
   ModulatorInputs inputs_;
   Animator animator_;
   GuardedBeam beam_;
-  std::vector<std::optional<ParamId>> cv_params_;  // for each of the routing's
-  std::vector<const Texture*> pictures_;           // for each of the act's videos
+  std::vector<std::optional<ParamId>> cv_params_;  // for each CV output of the routing
+  std::vector<const Texture*> pictures_;           // for each of the program's videos
   TripleBuffer<Frame> published_frame_;
 };
 

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t max_sidechain_frames = tape_rate_hz / 12 + 2;  // at the slowest refresh
 
-// A deck's sound, a sample at a time, as far as it is at hand.
+// Reads a deck's audio a sample at a time. Pages that are not cached give silence.
 class DeckSound {
  public:
   explicit DeckSound(const Deck& deck) noexcept : deck_(deck) {}
@@ -44,7 +44,7 @@ Sidechain::Sidechain(const EnginePorts& engine_ports)
   samples_.resize((FrameAudio::history + max_sidechain_frames) * channels_);
 }
 
-// It never shuts again, since the delay of a take's live sound would then jump.
+// It never turns off again, since the delay of a take's live audio would then jump.
 void Sidechain::open_for(const Rig& rig) noexcept {
   for (const Modulator& modulator : rig.modulators()) {
     is_open_ = channels_ > 0;
@@ -65,7 +65,7 @@ bool Sidechain::process_audio(const AudioBlock& block) noexcept {
   return true;
 }
 
-// At the usual speed these are the tape's own samples.
+// At speed 1 these are exactly the tape's samples.
 void Sidechain::read_tape(double early, std::span<float> out) const noexcept {
   const TapePosition& tape_position = deck_->current();
   if (tape_position.speed == 0) return;

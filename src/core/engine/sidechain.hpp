@@ -8,7 +8,7 @@
 
 namespace animac {
 
-// One frame's sound, at the tape's rate.
+// One frame's audio, at the tape's rate.
 struct FrameAudio {
   static constexpr std::size_t history = 16;
 
@@ -17,25 +17,26 @@ struct FrameAudio {
   double early = 0;  // how long before its own first sample the frame starts: 0 up to 1
 };
 
-// What the beam hears: the very samples that a tape of the show would hold under each frame, and
-// so what that tape gives back. They come from a file, a card or the tape that is playing. It stays
-// shut, and costs nothing, until an act has a modulator. It is the audio thread's, unless marked.
+// The modulators' audio input, from a file, a device or the playing tape. These are exactly the
+// samples that a tape would record under each frame, so playback matches. It is off, and costs
+// nothing, until a program has a modulator. Functions are [audio] unless marked.
 class Sidechain {
  public:
-  // [stopped] What the feeds point to outlives the ear.
+  // [stopped] What the ports point to must outlive this.
   explicit Sidechain(const EnginePorts& engine_ports);
 
   void open_for(const Rig& rig) noexcept;
-  // [stopped] Has a file's sound ready for a first frame that starts at this time.
+  // [stopped] Prefetches a file's audio for a first frame that starts at this time.
   void cue(Flicks time);
 
-  // All that a card brings. True if a take gets it from here, and should not have it as it came.
+  // Receives device input. True if a take gets its audio from the sidechain, and so must not record
+  // this block directly.
   bool process_audio(const AudioBlock& block) noexcept;
 
   // Frames come in order, with no gaps. Valid until the next call.
   FrameAudio read_frame(Flicks start, Flicks end) noexcept;
 
-  // Gives a take the last frame's sound, if that came from a card.
+  // Sends the last frame's audio to a take, if it came from a device.
   void send_to_recorder(RecordFeed& record) const noexcept;
 
  private:
@@ -48,7 +49,7 @@ class Sidechain {
   std::size_t taped_channels_;
   bool is_open_ = false;
   std::vector<float> samples_;
-  std::size_t frames_ = 0;  // of the last frame's own
+  std::size_t frames_ = 0;  // in the last frame, without the history
 };
 
 }  // namespace animac

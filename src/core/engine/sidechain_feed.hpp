@@ -9,11 +9,11 @@
 
 namespace animac {
 
-// Carries a sound file to the beam's ear, as a tape would hold it. It flows only once it is asked
-// for, so that a rig with no modulators pays nothing for it.
+// Carries an audio file to the sidechain, at the tape's rate. It starts only on request, so that it
+// costs nothing for a rig with no modulators.
 class SidechainFeed {
  public:
-  // [stopped] `top_up` fills it. It is called only where waiting does no harm.
+  // [stopped] `prefetch` fills it. It is called only where blocking is allowed.
   SidechainFeed(int channels, std::function<void()> prefetch)
       : channels_(static_cast<std::size_t>(channels)),
         prefetch_(std::move(prefetch)),
@@ -22,7 +22,7 @@ class SidechainFeed {
   // [any]
   std::size_t channels() const noexcept { return channels_; }
 
-  // [sender] The sample that the queue is to begin with, once there is one. Then whole frames.
+  // [sender] The sample at which the queue must begin, once it is requested. Push whole frames.
   std::optional<std::int64_t> first() const noexcept {
     const std::int64_t first = first_;
     return first < 0 ? std::nullopt : std::optional(first);
@@ -35,7 +35,7 @@ class SidechainFeed {
     if (first_ < 0) first_ = next_ = std::max<std::int64_t>(sample, 0);
   }
 
-  // [audio] Never goes back. What has not come in time is left as it is, and skipped later.
+  // [audio] `first` must not decrease. Samples that are late are left unwritten, and skipped later.
   void read(std::int64_t first, std::span<float> out) noexcept {
     ask_from(first);
     for (; next_ < first && queue_.waiting() > 0; ++next_) {

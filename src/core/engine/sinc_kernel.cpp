@@ -5,7 +5,7 @@
 
 namespace animac {
 
-// Under Blackman's window. Each row adds up to 1, so that a steady voltage stays steady.
+// Blackman window. Each row adds up to 1, for unity gain at DC.
 SincKernel::SincKernel(std::size_t taps, double cutoff)
     : taps_(taps), weights_((phases + 1) * taps) {
   const double half = static_cast<double>(taps) / 2;

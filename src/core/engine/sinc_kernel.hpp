@@ -7,22 +7,22 @@
 
 namespace animac {
 
-// Finds a band-limited signal between its samples.
+// Interpolates a band-limited signal between its samples.
 class SincKernel {
  public:
-  // `taps` is a multiple of eight. `cutoff` is a share of half the signal's rate.
+  // `taps` is a multiple of eight. `cutoff` is a fraction of the Nyquist frequency.
   SincKernel(std::size_t taps, double cutoff);
 
   std::size_t taps() const noexcept { return taps_; }
 
-  // Of `taps` samples, a share of the way between the middle two: from 0 up to 1.
+  // Reads `taps` samples, and interpolates between the middle two. `share` is from 0 up to 1.
   float at(const float* samples, double share) const noexcept {
     const double place = share * phases;
     const int phase = std::min(static_cast<int>(place), phases - 1);
     const auto past = static_cast<float>(place - phase);
     const float* before = &weights_[static_cast<std::size_t>(phase) * taps_];
     const float* after = before + taps_;
-    std::array<float, 8> sums{};  // side by side, so that they can be one vector
+    std::array<float, 8> sums{};  // independent sums, so that they vectorise
     for (std::size_t first = 0; first < taps_; first += sums.size()) {
       for (std::size_t i = 0; i < sums.size(); ++i)
         sums[i] += samples[first + i] * mix(before[first + i], after[first + i], past);

@@ -18,7 +18,7 @@ class SoundOutputs {
  public:
   SoundOutputs(const Routing& routing, const EnginePorts& engine_ports, double rate_hz);
 
-  // `out` is interleaved, and starts so many samples after the frame does.
+  // `out` is interleaved, and starts `first` samples after the frame does.
   void write(double first, std::span<float> out) noexcept;
 
   // Fades so as to be silent for good after so many more samples,

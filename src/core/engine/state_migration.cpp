@@ -6,7 +6,7 @@
 namespace animac {
 namespace {
 
-// What makes a control the same one, whatever has been done to its range.
+// The fields that identify a control across edits to its range.
 auto identity(const Control& control, ParamId target) {
   const Knob& knob = control.knob;
   return std::tuple(knob.source, knob.number, knob.channels.to_ulong(), control.port, target,

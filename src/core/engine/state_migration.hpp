@@ -8,14 +8,14 @@
 
 namespace animac {
 
-// How one act follows another.
+// How one program replaces another.
 enum class ProgramChangeKind {
-  edit,        // the same figure: every hand and phase stays where it is
-  next_figure  // only what belongs to the evening stays, like the tempo and the blackout
+  edit,        // the same figure: all overrides and phases are kept
+  next_figure  // only session parameters are kept, like tempo and blackout
 };
 
-// What a new act takes over from the one before. It goes by names, which is slow, so it is worked
-// out beforehand and the audio thread only copies.
+// Maps an old program's state to a new one. Matching by name is slow, so it is done beforehand and
+// the audio thread only copies.
 struct StateMigration {
   StateMigration() = default;
   StateMigration(const Program& program, const Program& old, ProgramChangeKind how);
@@ -24,8 +24,8 @@ struct StateMigration {
       std::vector<std::pair<std::size_t, std::size_t>>;  // the new index, then the old
 
   ProgramChangeKind change = ProgramChangeKind::edit;
-  std::vector<std::optional<ParamId>> new_ids;      // of each old value
-  std::vector<std::optional<ParamId>> ids_by_name;  // the same, though no hand carries over
+  std::vector<std::optional<ParamId>> new_ids;      // for each old parameter
+  std::vector<std::optional<ParamId>> ids_by_name;  // the same, even if its state is not kept
   IndexPairs controls, oscillators, followers;
 };
 

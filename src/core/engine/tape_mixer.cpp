@@ -42,7 +42,7 @@ TapeMixer::TapeMixer(const Program& program, Deck& deck)
     if (!missing[id] || setup.overdubs) played_.push_back(id);
   }
 
-  // A knob that is to pick up must find the taped value in its strip. With real knobs all do.
+  // A knob that must pick up needs the taped value in its override. With physical knobs, all do.
   for (const Control& control : program.controls) {
     if (control.command || control.target >= taped_.size()) continue;
     lanes_[control.target].follows |=
@@ -70,7 +70,7 @@ void TapeMixer::migrate_from(const TapeMixer& old, const StateMigration& migrati
     Lane& lane = lanes_[*new_index];
     const Lane own = lane;
     const Lane& before = old.lanes_[id];
-    // On another figure the hands are gone, so what is armed waits for them.
+    // A different figure has no overrides, so armed parameters wait for a controller.
     lane = migration.new_ids[id] ? before : Lane{.armed = before.armed, .waiting = before.armed};
     lane.follows = own.follows;
     lane.pinned = own.pinned;
@@ -88,7 +88,7 @@ ParamId TapeMixer::lane_of(ParamId id) const noexcept {
   return id >= first_solver_ ? rig_.params().member_span(id).first : id;
 }
 
-// A solver has no lane, and so nothing of its own on the tape to wipe: it never waits for a hand.
+// A solver has no lane, and so nothing on the tape to overwrite: it never waits for a controller.
 void TapeMixer::arm_solvers(const ParamOverrides& overrides, float step, float punch) noexcept {
   for (ParamId id = first_solver_; id < lanes_.size(); ++id) {
     const bool moved = std::exchange(lanes_[id].change_count, overrides.change_count(id)) !=
@@ -136,8 +136,9 @@ bool TapeMixer::keeps_own_refresh() const noexcept {
   return lane.pinned || lane.ramp > 0;
 }
 
-// Sets a strip so that, with what the oscillators add, it gives the taped value. But a value that
-// is still at rest as it is taken was never recorded, and its oscillators swing about that rest.
+// Sets an override so that, with what the oscillators add, it gives the taped value. But a
+// parameter that is still at its rest value when it goes live was never recorded, so its
+// oscillators swing about that value.
 void TapeMixer::follow_tape(ParamId id, float added, bool is_taken,
                             ParamOverrides& overrides) noexcept {
   const bool is_blank = is_taken && taped_[id] == rig_.rest()[id];
@@ -161,7 +162,7 @@ void TapeMixer::play(Values& values, const Values& controller_values, ParamOverr
     if (lane.pinned) continue;
     if (std::isnan(taped_[id])) {
       if (!lane.missing) continue;
-      // An overdub takes it as if the rig's own value were on the tape.
+      // An overdub treats it as if its rest value were on the tape.
       weights_[id] = 0;
       if (!moved && !lane.armed && lane.ramp == 0) continue;
       taped_[id] = rig_.rest()[id];
@@ -182,7 +183,7 @@ void TapeMixer::play(Values& values, const Values& controller_values, ParamOverr
     weights_[id] = smoothstep(std::min(lane.ramp, punch));
     values[id] = between(row, taped_[id], live_[id], weights_[id]);
   }
-  // The performer can always put the light out.
+  // The performer's blackout always wins over the tape.
   if (overrides.change_count(blackout_lane) > 0 && controller_values[blackout_lane] >= 0.5F)
     values[blackout_lane] = 1;
   arm_solvers(overrides, step, punch);

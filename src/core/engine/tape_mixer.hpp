@@ -9,36 +9,36 @@
 
 namespace animac {
 
-// Where a tape meets the hands. Each value is the tape's unless it is armed, and passes from one to
-// the other in a short blend.
+// Mixes taped and live values. Each parameter comes from the tape unless it is armed, and
+// crossfades briefly between the two.
 class TapeMixer {
  public:
-  // `act` and `deck` outlive the head.
+  // `program` and `deck` must outlive this.
   TapeMixer(const Program& program, Deck& deck);
 
   void migrate_from(const TapeMixer& old, const StateMigration& migration) noexcept;
 
   void arm(ParamId id, bool on) noexcept;
   void arm_limb(std::size_t bone, bool on) noexcept;  // with all its descendants
-  bool is_armed(std::size_t bone) const noexcept;     // in any of its values
+  bool is_armed(std::size_t bone) const noexcept;     // in any of its parameters
   bool has_armed(ParamId id) const noexcept { return lanes_[lane_of(id)].armed; }
-  bool& touch() noexcept { return touch_; }  // whether moving a value arms it
+  bool& touch() noexcept { return touch_; }  // whether moving a parameter arms it
 
-  // Gives every armed value back to the tape, until a hand moves it again.
+  // Returns every armed parameter to the tape, until a controller moves it again.
   void release_armed() noexcept;
 
   bool keeps_own_refresh() const noexcept;
 
-  // `values` comes in as if there were no tape. `hands` is what they were before the oscillators
-  // and followers. Call once the deck has turned.
+  // `values` comes in as if there were no tape. `controller_values` holds the values before the
+  // oscillators and followers. Call after the deck has begun the frame.
   void play(Values& values, const Values& controller_values, ParamOverrides& overrides,
             double step_s) noexcept;
 
-  // After that, for the solvers; and then what they have made of the values.
+  // After `play`: get the solvers' weights, and then pass back the solved values.
   SolverWeights solver_weights() const noexcept { return {weights_, live_}; }
   void accept(const Values& solved) noexcept;
 
-  // For an overdub: each lane as if there were no tape, and how far that counted.
+  // For an overdub: each lane's live value, and its weight in the mix.
   std::span<const float> live() const noexcept { return live_; }
   std::span<const float> weights() const noexcept {
     return std::span(weights_).first(live_.size());
@@ -47,13 +47,13 @@ class TapeMixer {
  private:
   struct Lane {
     bool armed = false;
-    bool waiting = false;  // for a hand to move it
-    bool owned = false;    // by the hands, so that its strip no longer follows the tape
-    bool follows = false;  // whether its strip does so at all
+    bool waiting = false;  // for a controller to move it
+    bool owned = false;    // by a controller, so its override stops following the tape
+    bool follows = false;  // whether its override follows the tape at all
     bool pinned = false;
-    bool missing = false;  // by the tape that is being overdubbed, so that any move arms it
+    bool missing = false;  // from the overdubbed tape, so any change arms it
     float ramp = 0;
-    unsigned change_count = 0;  // its strip's
+    unsigned change_count = 0;  // last seen on its override
   };
 
   ParamId lane_of(ParamId id) const noexcept;
@@ -64,9 +64,9 @@ class TapeMixer {
   Deck& deck_;
   std::vector<LaneMap> maps_;  // from each reel
   std::size_t reel_ = 0;
-  std::vector<Lane> lanes_;  // for every value. A solver's first says whether that is armed.
+  std::vector<Lane> lanes_;  // per parameter. A solver's first lane holds its armed state.
   ParamId first_solver_;
-  std::vector<ParamId> played_;  // the lanes that a tape or an overdub has any part in
+  std::vector<ParamId> played_;  // the lanes that a tape or an overdub affects
   Values taped_, live_, weights_, played_values_;
   bool touch_;
 };

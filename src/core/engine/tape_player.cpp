@@ -49,7 +49,7 @@ void TapePlayer::move(const ControlCommand& command, const Frame& frame) noexcep
   const TapeRange tape = transport.tape();
   const double amount = std::isnan(command.amount) ? 0 : std::clamp(command.amount, -1e7F, 1e7F);
   const Flicks mark = command.other != 0 ? to_flicks(amount) : deck_.heard().time;
-  // A clock's tempo has been written into the rig's own value. With none, the tape has the song's.
+  // Use a MIDI clock's tempo if there is one. Otherwise the tape has the song's tempo.
   const ParamId bpm = param_id("tempo.bpm");
   const double song_bpm = frame.beat_position.bpm > 0 && frame.beat_position.bpm != rig_.rest()[bpm]
                               ? frame.beat_position.bpm
@@ -101,7 +101,7 @@ std::optional<FrameSpan> TapePlayer::begin_frame(double time_s) noexcept {
   const std::optional<FrameSpan> frame_span =
       deck_.begin_frame(to_flicks(time_s), mixer_.keeps_own_refresh());
   before_ = std::exchange(heard_, deck_.heard());
-  // What was just recorded must not be wiped by a hand that only rests on its knob.
+  // After a jump back, a knob that is not moving must not overwrite what was just recorded.
   if (written_ && heard_.time < *written_ - flicks_per_s / 12) {
     mixer_.release_armed();
     written_.reset();

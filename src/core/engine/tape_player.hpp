@@ -5,15 +5,16 @@
 
 namespace animac {
 
-// An animator's dealings with a tape: its transport, its frames, and an overdub's way to the disk.
+// Connects an animator to a tape: runs the transport, reads frames, and sends an overdub to the
+// disk thread.
 class TapePlayer {
  public:
-  // The feeds have a deck. They and the act outlive the player.
+  // The ports must have a deck. They and the program must outlive this.
   TapePlayer(const Program& program, const EnginePorts& engine_ports, std::uint32_t generation);
 
   void migrate_from(const TapePlayer& old, const StateMigration& migration) noexcept;
 
-  // Ignores an order that is not for a tape. `frame` is the last one.
+  // Ignores a command that is not for a tape. `frame` is the previous frame.
   void execute(const ControlCommand& command, double time_s, const Frame& frame, int bone) noexcept;
   TapeMixer& mixer() noexcept { return mixer_; }
 
@@ -22,11 +23,11 @@ class TapePlayer {
   // [stopped] After that. The other has played the same tape, on a deck of its own, up to there.
   void continue_from(const TapePlayer& earlier, const StateMigration& migration) noexcept;
 
-  // The steps of a frame, in order. `turn` gives the frame's length and number if the tape sets
-  // them.
+  // The steps of a frame, in order. `begin_frame` returns the frame's span and number if the tape
+  // sets them.
   std::optional<FrameSpan> begin_frame(double time_s) noexcept;
   bool has_jumped() const noexcept { return heard_.pass != before_.pass; }
-  // The tape's time that the hands are answering, and what has been heard since the last frame.
+  // The tape time that the performer is responding to, and the range played since the last frame.
   double time_s() const noexcept { return to_seconds(heard_.time); }
   TapeRange heard() const noexcept;
   void finish(Frame& frame, ControlEngine& control_engine) noexcept;
@@ -42,7 +43,7 @@ class TapePlayer {
   TapeMixer mixer_;
   TapePosition heard_, before_;
   unsigned undos_ = 0;
-  std::optional<Flicks> written_;  // last, since the tape went back
+  std::optional<Flicks> written_;  // the last time recorded since the tape jumped back
 };
 
 }  // namespace animac

@@ -10,7 +10,7 @@ namespace {
 constexpr double hop_s = 0.002;
 constexpr double power_s = 0.012;  // long enough to smooth a bass note's ripple
 
-// An onset is a rise to so many times the usual power, above the noise of a quiet input.
+// An onset is a rise to `onset_rise` times the average power, above the noise of a quiet input.
 constexpr double usual_s = 0.15;
 constexpr double onset_rise = 2.5;
 constexpr double quietest_onset = 0.02;
@@ -67,7 +67,7 @@ void FollowerBank::Detector::hop(bool onsets, double step_s) noexcept {
   }
   usual_power = power + (usual_power - power) * decay(step_s, usual_s);
 
-  // In silence these would sink to subnormal numbers, which are slow.
+  // In silence these would decay to subnormal numbers, which are slow.
   const auto flush = [](double& state) { state = std::abs(state) < 1e-20 ? 0 : state; };
   for (double* state : {&power, &usual_power, &envelope}) flush(*state);
   for (Filter& filter : filters) {

@@ -10,14 +10,14 @@ namespace animac {
 
 inline constexpr std::size_t max_followers = 64;
 
-// Measures a sound, from 0 to 1, and adds that to its targets. Its depth and times are in the rig.
+// An envelope follower, from 0 to 1, that adds to its targets. Its depth and times are parameters.
 struct Follower {
   std::vector<ParamId> targets;
   int input = 0;      // from 1; 0 is the mean of the first two
-  double low_hz = 0;  // the band that it listens to; 0 leaves that end open
+  double low_hz = 0;  // its pass band; 0 leaves that end open
   double high_hz = 0;
-  bool onsets = false;       // leaps to 1 at each attack, rather than following the level
-  std::vector<float> gains;  // as an oscillator has
+  bool onsets = false;       // jumps to 1 at each onset, instead of following the level
+  std::vector<float> gains;  // as in `Oscillator`
 };
 
 class FollowerBank {
@@ -27,7 +27,7 @@ class FollowerBank {
 
   void process_audio(const AudioBlock& block) noexcept ANIMAC_NONBLOCKING;
 
-  // Also takes the gains and times for what it hears next.
+  // Also reads the gains and times for the next audio block.
   void add_to(Values& values) noexcept ANIMAC_NONBLOCKING;
 
   void migrate_from(std::size_t follower, const FollowerBank& old,

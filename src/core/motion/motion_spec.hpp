@@ -8,15 +8,15 @@
 
 namespace animac {
 
-// The keys that a part brought with it. They go by the rig's own, but keep their loop.
+// The keys of an included part. They follow the rig's key time, but keep their own loop.
 struct PartKeys {
   Keyframes keys;
   Cycle cycle;
   double speed = 1;
-  double lead = 0;  // of time, so that copies do not move as one
+  double lead = 0;  // a time offset, so that copies are out of step
 };
 
-// All that moves a figure, besides hands, oscillators and followers.
+// All that animates a figure, besides controllers, oscillators and followers.
 struct MotionSpec {
   Keyframes keys;
   std::vector<PartKeys> part_keys;
@@ -36,10 +36,10 @@ Cycle cycle_of(const Keyframes& keys, const Values& values) noexcept;
 // How long its keys, its clips or its script take to play once, if it has any.
 std::optional<double> length_s(const Rig& rig, const MotionSpec& motion);
 
-// The values that keys, gaits, clips and a script set before any hand does.
+// The parameters that keys, gaits, clips and a script set, before controller overrides.
 std::vector<ParamId> animated_ids(const Rig& rig, const MotionSpec& motion);
 
-// Those, and all that blends and springs may move.
+// Those, and all that blends and springs may change.
 std::vector<ParamId> moved_ids(const Rig& rig, const MotionSpec& motion);
 
 }  // namespace animac

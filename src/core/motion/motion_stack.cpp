@@ -15,7 +15,7 @@ void add_poses(const Rig& rig, const MotionSpec& motion, const auto& weight_of,
   }
 }
 
-// Whether a reach or a look turns any of its bones, and so must be solved before they swing.
+// Whether a reach or a look rotates any of the spring's bones, and so must be solved before it.
 bool is_downstream(const Rig& rig, const MotionSpec& motion, const Spring& spring) noexcept {
   return std::ranges::any_of(spring.swinging, [&](std::size_t bone) {
     return std::ranges::any_of(
@@ -75,7 +75,7 @@ MotionStack::MotionStack(const Rig& rig, const MotionSpec& motion,
 
 void MotionStack::migrate_from(MotionStack& old, std::span<const std::optional<ParamId>> new_ids,
                                bool same_figure) noexcept {
-  // Calls `take` with each old member of a family that has an heir, and that heir's number.
+  // Calls `take` with the new and the old index of each member of a family that is in both rigs.
   const auto for_each_match = [&](spec::Family family, std::size_t old_count, std::size_t count,
                                   auto take) {
     const ParamId first = old.rig_.params().first_of(family);
@@ -131,7 +131,7 @@ void MotionStack::play_keys(const MotionTime& now, Values& values) noexcept {
   const double weight = playback("keys.weight");
   for (const auto& [keys, cycle, speed, lead] : motion_.part_keys)
     keys.apply(rig_.params(), speed * time + lead, cycle, weight, values);
-  // Standing still, it can be taken to the loop's end and past it, to set keys there.
+  // While stopped, the time can go to the loop's end and past it, to set keys there.
   const Cycle cycle =
       playback("keys.run") != 0 ? cycle_of(motion_.keys, playback_values_) : Cycle{};
   motion_.keys.apply(rig_.params(), time, cycle, weight, values);
@@ -152,8 +152,8 @@ void MotionStack::animate(const MotionTime& now, Values& values) noexcept ANIMAC
   for (auto& [bone, angles] : turned_) angles = angles_of(values, bone);
 }
 
-// Near the vertical, a turn that hardly moves a bone can spin its theta. So there, what is added to
-// phi bends it toward the rig's own theta instead.
+// Near the vertical, a tiny rotation can spin a bone's theta. So there, an offset to phi bends the
+// bone toward its rest theta instead.
 void MotionStack::stabilise_theta(std::size_t bone, const Angles& animated,
                                   Values& values) const noexcept {
   constexpr double near_vertical = 0.35;  // as a sine
@@ -172,7 +172,7 @@ void MotionStack::stabilise_theta(std::size_t bone, const Angles& animated,
 }
 
 void MotionStack::exaggerate(double times, Values& values) const noexcept {
-  // It does less and less past a right angle, so that a full turn still joins up.
+  // The effect fades past a right angle, so that a full turn stays continuous.
   const auto times_at = [times](double degrees) {
     return times > 1
                ? std::lerp(1.0, times, smoothstep(static_cast<float>(2 - std::abs(degrees) / 90)))
@@ -215,10 +215,11 @@ void MotionStack::shape(Values& values) noexcept ANIMAC_NONBLOCKING {
   if (motion_.script_player) motion_.script_player->apply_root_motion(script_time_, values);
 }
 
-// What places a whole figure comes first, and what hangs from it last.
+// Solvers that position a whole figure run first, and those that depend on it last.
 void MotionStack::solve(double step_s, const SolverWeights& solver_weights, Values& values) noexcept
     ANIMAC_NONBLOCKING {
-  // Blends and dials have been used by now, so what a spring does to them is made up for.
+  // Blend weights and playback parameters have already been used, so a spring's change to them is
+  // applied as a correction.
   for (ParamId id = rig_.params().first_of(spec::Family::blend);
        id < rig_.params().first_of(spec::Family::oscillator); ++id)
     playback_values_[id] = values[id];
@@ -245,7 +246,7 @@ void MotionStack::solve(double step_s, const SolverWeights& solver_weights, Valu
     }
   };
   swing(false);
-  int step_budget = 6000;  // steps of one bone, which is about two milliseconds
+  int step_budget = 6000;  // single-bone steps; about two milliseconds in all
   for (ReachSolver& reach_solver : reach_solvers_)
     reach_solver.solve(skeleton, solver_weights, step_budget);
   for (std::size_t i = 0; i < motion_.looks.size(); ++i)

@@ -5,29 +5,29 @@
 
 namespace animac {
 
-// Plays a figure's moves, in three steps that have the hands and then a tape between them. All are
-// for the audio thread.
+// The animation pipeline, in three steps. Controller overrides apply after the first, and a tape
+// after the second. All are for the audio thread.
 class MotionStack {
  public:
-  // Both outlive it. `swayed` is all that oscillators and followers move.
+  // Both must outlive this. `modulated` lists the parameters that oscillators and followers move.
   MotionStack(const Rig& rig, const MotionSpec& motion, std::span<const ParamId> modulated = {});
 
-  // Keys, gaits, clips and a script. What plays these is itself moved later, so that counts a frame
-  // late.
+  // Applies keys, gaits, clips and a script. Their playback parameters are overridden after this
+  // step, so such changes take effect a frame late.
   void animate(const MotionTime& now, Values& values) noexcept ANIMAC_NONBLOCKING;
-  // Blends, exaggeration, limits, and a script's turn of the whole figure.
+  // Applies blends, exaggeration, limits, and a script's rotation of the whole figure.
   void shape(Values& values) noexcept ANIMAC_NONBLOCKING;
-  // Springs, flocks, steering, reaches and looks. A step of 0 starts them afresh.
+  // Solves springs, flocks, steering, reaches and looks. A step of 0 resets them.
   void solve(double step_s, const SolverWeights& solver_weights, Values& values) noexcept
       ANIMAC_NONBLOCKING;
 
   std::span<const ParamId> animated() const noexcept { return animated_; }
-  // Where the keys have got to, within their loop.
+  // The keys' current time, within their loop.
   double key_time() const noexcept { return key_time_; }
-  // Whether a frame depends on those before it, so that none may be skipped in seeking.
+  // Whether a frame depends on those before it, so that a seek may skip none.
   bool is_stateful() const noexcept { return is_stateful_; }
 
-  // `new_ids` leads from the old rig's values to this one's. What has no heir starts from now.
+  // `new_ids` maps the old rig's parameter ids to this one's. Anything unmatched starts from now.
   void migrate_from(MotionStack& old, std::span<const std::optional<ParamId>> new_ids,
                     bool same_figure) noexcept;
 
@@ -35,7 +35,7 @@ class MotionStack {
   struct PlaybackParam {
     ParamId id;
     float animated = 0;
-    float offset = 0;  // what the hands and the oscillators added in the last frame
+    float offset = 0;  // what overrides and oscillators added in the last frame
   };
 
   void read_playback_params(const Values& values) noexcept;
@@ -57,7 +57,8 @@ class MotionStack {
   std::vector<ParamId> animated_;
   std::vector<PlaybackParam> playback_params_;
   Values playback_values_;
-  std::vector<std::pair<std::size_t, Angles>> turned_;  // bones that are led as whole turns
+  std::vector<std::pair<std::size_t, Angles>>
+      turned_;  // bones that are animated as whole rotations
   std::vector<std::size_t> limited_;
   std::vector<PosedBone> posed_;  // none if nothing is solved
   bool is_stateful_;

@@ -10,32 +10,32 @@ namespace animac {
 
 inline constexpr std::size_t max_oscillators = 4096;
 
-// A wave that adds to its targets. All that can be played about it is in the rig: the nth
-// oscillator has the rig's nth oscillator name.
+// An LFO that adds to its targets. Its settings are parameters: the nth oscillator uses those of
+// the rig's nth oscillator name.
 struct Oscillator {
-  std::vector<ParamId> targets;  // in the order that its phase spreads along
+  std::vector<ParamId> targets;  // in the order that `spread` offsets their phase
   std::uint32_t seed = 0;
   std::vector<float> gains;  // one for each target, or none: for a part that is mirrored or scaled
 };
 
-// Runs a rig's oscillators. Their phases accumulate, so turning a rate never jumps.
+// Runs a rig's oscillators. Their phases accumulate, so changing a rate causes no jump.
 class OscillatorBank {
  public:
   // `params` outlives the bank.
   OscillatorBank(const ParamTable& params, std::vector<Oscillator> oscillators);
 
-  // Adds each one's swing at this time, which never goes back. One may move another if it comes
-  // before it.
+  // Adds each one's output at this time, which must not decrease. An oscillator may modulate a
+  // later one.
   void add_to(Values& values, double time_s, const BeatPosition& beat_position = {}) noexcept
       ANIMAC_NONBLOCKING;
 
-  // Has one go on from where one of another bank's has got to.
+  // Continues an oscillator from the phase of one in another bank.
   void migrate_from(std::size_t oscillator, const OscillatorBank& old,
                     std::size_t old_oscillator) noexcept {
     phases_[oscillator] = old.phases_[old_oscillator];
   }
 
-  // Whether one moves the refresh or an oscillator, so that no frame can be skipped in seeking.
+  // Whether one modulates the refresh or an oscillator's rate, so that a seek may skip no frame.
   bool affects_timing() const noexcept { return affects_timing_; }
 
  private:

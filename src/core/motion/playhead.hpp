@@ -4,18 +4,18 @@
 
 namespace animac {
 
-// When a frame starts, in every way that something may keep time by.
+// A frame's start, in seconds and in beats.
 struct MotionTime {
   double time_s = 0;  // the show's, or a tape's
   double step_s = 0;  // since the last frame
   BeatPosition beat_position;
 };
 
-// Counts at a rate that may change, and never jumps. It counts from the last change, so that no
-// rounding builds up.
+// A position that advances at a variable rate and never jumps. It counts from the last change of
+// rate, so that no rounding builds up.
 class Playhead {
  public:
-  // `rate` is for each beat if `in_beats`, and otherwise for each second.
+  // `rate` is per beat if `in_beats`, and otherwise per second.
   double advance(double time_s, const BeatPosition& beat_position, bool in_beats,
                  double rate) noexcept {
     if (jump_count_ < 0 || (in_beats && jump_count_ != beat_position.jump_count))
@@ -27,7 +27,7 @@ class Playhead {
     return count;
   }
 
-  // The same, but it waits at 0 while it is not to run.
+  // The same, but it stays at 0 while `runs` is false.
   double play(const MotionTime& now, bool runs, bool in_beats, double rate) noexcept {
     if (runs && !waits_) return advance(now.time_s, now.beat_position, in_beats, rate);
     waits_ = !runs;
@@ -36,7 +36,7 @@ class Playhead {
     return 0;
   }
 
-  // Has `play` start from the next frame.
+  // Makes `play` restart from 0 at the next frame.
   void rewind() noexcept { waits_ = true; }
 
  private:
@@ -52,7 +52,7 @@ class Playhead {
   double since_ = 0;
   double then_ = 0;
   double rate_ = 0;
-  int jump_count_ = -1;  // the bar's
+  int jump_count_ = -1;  // copied from the beat position
 };
 
 }  // namespace animac

@@ -4,16 +4,17 @@
 
 namespace animac {
 
-// Moves a figure as a script says. It has no memory, so any time can be asked for.
+// Animates a figure from a script. It is stateless, so any time can be evaluated.
 class ScriptPlayer {
  public:
   virtual ~ScriptPlayer() = default;
 
-  // The script's own time, from the show's and the keys'.
+  // The script's time, given the show's time and the keys' time.
   virtual double time_at(double show_s, double keys_s) const noexcept = 0;
-  // Sets the values in `led`, before the hands have their say.
+  // Sets the parameters in `animated`, before controller overrides.
   virtual void animate(double time_s, Values& values) const noexcept = 0;
-  // Turns the whole figure, as the hands have left it, by way of the values in `carried`.
+  // Rotates the whole figure after controller overrides, through the parameters in
+  // `root_motion_ids`.
   virtual void apply_root_motion(double time_s, Values& values) const noexcept = 0;
 
   std::vector<ParamId> animated, root_motion_ids;

@@ -6,7 +6,7 @@ namespace animac {
 namespace {
 
 constexpr double catch_up_s = 0.1;
-constexpr double least_span_s = 0.15;  // a buffer's jitter would swamp a tempo taken from less
+constexpr double least_span_s = 0.15;  // over less, buffer jitter would swamp the tempo
 
 double longest_wait_s(int per_beat) noexcept { return 0.25 + 2.5 / per_beat; }
 
@@ -26,8 +26,8 @@ void Tempo::rebase(double time_s, double beats) noexcept {
   gap_beats_ = 0;
 }
 
-// Takes the tempo from a least-squares line through the last two beats, or four taps, and says
-// when the latest pulse should have come.
+// Fits the tempo by least squares to the last two beats, or four taps, and returns the fitted time
+// of the latest pulse.
 double Tempo::fit(double time_s) noexcept {
   const int count = std::min(pulses_, std::max(2 * per_beat_, 4));
   if (time_s - pulses_s_[count - 1] < least_span_s) return time_s;
@@ -88,7 +88,7 @@ void Tempo::resume(double time_s) noexcept {
 BeatPosition Tempo::advance(double time_s, double asked_bpm) noexcept {
   beat_position_.beats = beats_at(time_s);
   if (beat_position_.measured) {
-    asked_bpm_ = static_cast<float>(60 * beats_per_s_);  // as a value will hold it
+    asked_bpm_ = static_cast<float>(60 * beats_per_s_);  // rounded as a parameter is
   } else if (asked_bpm != asked_bpm_) {
     asked_bpm_ = asked_bpm;
     rebase(time_s, beat_position_.beats);

@@ -5,7 +5,7 @@
 
 namespace animac {
 
-// Where the music is.
+// The musical position and tempo.
 struct BeatPosition {
   double beats = 0;
   double bpm = 0;
@@ -14,21 +14,21 @@ struct BeatPosition {
   int jump_count = 0;     // counts starts and song positions, the only times that `beats` jumps
 };
 
-// Counts beats: by itself, or after a MIDI clock, a gate or a tapping finger, which are all pulses.
-// When the pulses end it goes on at their tempo.
+// Counts beats, freely or following pulses from a MIDI clock, a gate or tap tempo. When the pulses
+// end it continues at their tempo.
 class Tempo {
  public:
   explicit Tempo(double bpm) noexcept : asked_bpm_(bpm), beats_per_s_(bpm / 60) {}
 
   void pulse(double time_s, int per_beat) noexcept;
-  void locate(double time_s, double beats) noexcept;  // the next pulse stands for these
+  void locate(double time_s, double beats) noexcept;  // the next pulse falls on this beat
   void stop(double time_s) noexcept;
   void resume(double time_s) noexcept;
 
-  // A change of `asked_bpm` sets the tempo. A measured one should be asked for from then on.
+  // A change of `asked_bpm` sets the tempo. After a measured tempo, pass that one in from then on.
   BeatPosition advance(double time_s, double asked_bpm) noexcept;
 
-  // What that would give, if nothing is asked of it.
+  // What `advance` would return with the tempo unchanged.
   BeatPosition beat_position_at(double time_s) const noexcept {
     return Tempo(*this).advance(time_s, asked_bpm_);
   }
@@ -41,7 +41,7 @@ class Tempo {
   double asked_bpm_;
   BeatPosition beat_position_;
 
-  // The beats follow a line. When a pulse moves it, they close the gap gently.
+  // The beat count follows a line. When a pulse moves the line, the count converges on it smoothly.
   double line_s_ = 0;
   double line_beats_ = 0;
   double beats_per_s_;
@@ -50,7 +50,7 @@ class Tempo {
   std::array<double, 48> pulses_s_{};  // the latest first
   int pulses_ = 0;
   int per_beat_ = 0;
-  double next_beats_ = 0;     // what the next pulse stands for,
+  double next_beats_ = 0;     // the beat of the next pulse,
   double expected_s_ = -1e9;  // unless it comes long after this
 };
 

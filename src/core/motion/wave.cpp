@@ -9,7 +9,7 @@ double fraction(double x) noexcept { return x - std::floor(x); }
 
 double triangle(double cycles) noexcept { return 1 - 4 * std::abs(fraction(cycles + 0.25) - 0.5); }
 
-// Evenly spread over ±1, by the finaliser of Steele, Lea and Flood's SplitMix64.
+// Uniform over ±1, from the finaliser of SplitMix64 (Steele, Lea and Flood).
 double random_level(double whole, std::uint64_t stream) noexcept {
   auto bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(whole));
   bits = (bits + (stream << 24U)) * 0x9e3779b97f4a7c15 + stream + 1;
@@ -26,8 +26,8 @@ double noise(double cycles, std::uint64_t stream) noexcept {
                    t * t * (3 - 2 * t));
 }
 
-// Brownian motion as Lévy built it: each octave down is √2 larger. It starts at 0, and the triangle
-// reflects it off both ends of the range.
+// Lévy's construction of Brownian motion: each octave down is √2 larger. It starts at 0, and the
+// triangle reflects it off both ends of the range.
 double walk(double cycles, std::uint64_t stream) noexcept {
   constexpr int octaves = 10;
   double place = 0;

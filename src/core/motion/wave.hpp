@@ -6,8 +6,8 @@
 
 namespace animac {
 
-// A wave's level after so many cycles, within ±1. The regular ones start as a sine does. Even the
-// random ones depend on their arguments alone, so a render repeats and a seek needs no history.
+// A wave's level after `cycles`, within ±1. The periodic ones start as a sine does. Even the random
+// ones depend only on their arguments, so a render repeats and a seek needs no history.
 double wave(Shape shape, double cycles, std::uint32_t seed) noexcept;
 
 }  // namespace animac

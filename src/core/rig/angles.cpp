@@ -24,7 +24,7 @@ Angles angles_for(const glm::dmat3& axes, const Angles& near) noexcept {
   return {positive_deg(theta), centred_deg(phi), std::atan2(u.z, u.x) / degree};
 }
 
-// The three turns multiplied out.
+// The product of the three rotations, expanded.
 glm::dquat quaternion_of(const Angles& angles) noexcept {
   const double sum = radians(angles.theta_deg + angles.twist_deg) / 2;
   const double gap = radians(angles.theta_deg - angles.twist_deg) / 2;

@@ -14,25 +14,25 @@ struct Angles {
 
 Angles angles_of(const Values& values, std::size_t bone) noexcept;
 
-// Those that give a bone these axes. Of the two ways to write them, it is the one nearer to `near`.
+// The angles that give a bone these axes. Of the two solutions, returns the one closer to `near`.
 Angles angles_for(const glm::dmat3& axes, const Angles& near) noexcept;
 
-// The same two, for the turn that gives those axes.
+// The same conversions, for the quaternion that gives those axes.
 glm::dquat quaternion_of(const Angles& angles) noexcept;
 Angles angles_for(const glm::dquat& turn, const Angles& near) noexcept;
 
-// Wraps them.
+// Wraps the angles.
 void set_angles(Values& values, std::size_t bone, const Angles& angles) noexcept;
 
-// The least turn from one direction to another. Between opposites it is about `spare`, or as near
-// to that as can be. It is no turn if either has no length.
+// The shortest rotation from one direction to another. For opposite directions its axis is as close
+// to `spare` as possible. Identity if either vector has zero length.
 glm::dquat rotation_between(const glm::dvec3& from, const glm::dvec3& to,
                             const glm::dvec3& spare = {0.01, 0.02, 1}) noexcept;
 
-// So much of a turn, taken the short way round.
+// A fraction of a rotation, taken the short way round.
 glm::dquat partial_rotation(const glm::dquat& turn, double share) noexcept;
 
-// Spherical interpolation, which may go on past either end.
+// Spherical interpolation, which may extrapolate past either end.
 inline glm::dquat slerp_unclamped(const glm::dquat& from, const glm::dquat& to,
                                   double share) noexcept {
   return from * partial_rotation(glm::conjugate(from) * to, share);

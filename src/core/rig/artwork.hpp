@@ -10,7 +10,7 @@
 
 namespace animac {
 
-// A file's name, or some text, as a rig has it, and where.
+// A file name or text as written in a rig, and where it was written.
 struct AssetRef {
   std::string text;
   SourceLocation place;
@@ -19,22 +19,21 @@ struct AssetRef {
   bool operator==(const AssetRef& other) const { return text == other.text; }
 };
 
-// Which way of the artwork runs along the bone.
+// Which direction of the artwork runs along the bone.
 enum class Along { up, right };
 
-// A part of a picture, in shares of it from its bottom left corner.
+// A part of a picture, in fractions of its size from its bottom left corner.
 struct Crop {
   glm::vec2 low{0}, high{1};
 
   bool operator==(const Crop&) const = default;
 };
 
-// What a rig says that a bone wears and carries. It carries at most one of art, text, a raster and
-// a camera.
+// A bone's artwork, as the rig specifies it. At most one of art, text, raster and camera is set.
 struct ArtworkSpec {
-  AssetRef thickness, paint;  // pictures round its skin
+  AssetRef thickness, paint;  // pictures wrapped round its skin
   AssetRef art;               // an SVG or OBJ file
-  AssetRef weights;           // which bones move each point of that: "auto", or a CSV file
+  AssetRef weights;           // skinning weights for `art`: "auto", or a CSV file
   AssetRef text, font;
   AssetRef raster;  // a picture or a video
   AssetRef camera;  // a device, as ffmpeg names it
@@ -44,14 +43,14 @@ struct ArtworkSpec {
   bool operator==(const ArtworkSpec&) const = default;
 };
 
-// The same, once its files have been read. Bones that name one file share it.
+// A bone's artwork, loaded. Bones that name the same file share its data.
 struct Artwork {
   static constexpr int still = -1;
 
   std::shared_ptr<const Texture> thickness, paint;
   std::shared_ptr<const LineArt> lines;
-  std::shared_ptr<const Texture> raster;  // for a video, what shows until its first picture
-  int video = still;                      // which of the act's videos replaces that
+  std::shared_ptr<const Texture> raster;  // for a video, shown until its first picture
+  int video = still;                      // index of the program's video that replaces it
 };
 
 }  // namespace animac

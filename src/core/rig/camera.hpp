@@ -8,10 +8,10 @@
 
 namespace animac {
 
-// Flattens view space onto the screen. View space is the world turned and zoomed, so its units
-// are the screen's and its z is the depth signal.
+// Projects view space onto the screen. View space is the world rotated and zoomed, so its units are
+// the screen's and its z is the depth signal.
 struct Lens {
-  // Nearer to the eye than this share of its distance, nothing is drawn.
+  // The near plane, as a fraction of the eye's distance.
   static constexpr float nearest = 0.02F;
 
   float convergence = 0;  // one over the eye's depth
@@ -25,13 +25,13 @@ struct Lens {
   glm::vec2 project(const glm::vec3& point) const noexcept {
     return glm::vec2(point) * magnification(point.z) + pan;
   }
-  // Of about unit length: the eye lies 1 / convergence of these away.
+  // Of about unit length: the eye is 1 / convergence times this away.
   glm::vec3 toward_eye(const glm::vec3& point) const noexcept {
     return glm::vec3(0, 0, 1) - convergence * point;
   }
 };
 
-// The camera network: turns the world into view space, and holds the lens.
+// Transforms the world into view space, and holds the lens.
 struct Camera {
   explicit Camera(const Values& values) noexcept;
 

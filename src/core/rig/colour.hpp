@@ -13,7 +13,7 @@ inline float luminance(const glm::vec3& colour) noexcept {
   return glm::dot(colour, luminance_weights);
 }
 
-// The light that a picture's value from 0 to 1 stands for (sRGB).
+// Converts an sRGB value from 0 to 1 to linear light.
 inline float srgb_to_linear(float grey) noexcept {
   return grey <= 0.04045F ? grey / 12.92F : std::pow((grey + 0.055F) / 1.055F, 2.4F);
 }

@@ -8,12 +8,12 @@
 
 namespace animac {
 
-// The travel of one of a bone's values.
+// The allowed range of one of a bone's parameters.
 struct Limit {
   std::size_t row;
   double min, max;
 
-  // An angle is written as near to the travel as it can be.
+  // Wraps an angle to be as close to the range as possible.
   double near(double value) const noexcept {
     const double middle = (min + max) / 2;
     return spec::bone_rows[row].wrap == Wrap::none ? value : middle + centred_deg(value - middle);
@@ -30,8 +30,8 @@ struct JointConstraints {
 
   Type type = Type::ball;
   std::size_t axis = 0;       // the one row that moves, unless it is a ball or fixed
-  std::vector<Limit> limits;  // with no travel for each angle that its type does not let move
-  bool arcs = false;          // keys take it by the shortest arc
+  std::vector<Limit> limits;  // min = max for each angle that the type locks
+  bool arcs = false;          // keys interpolate it by the shortest arc
 
   bool is_free() const noexcept { return type == Type::ball && limits.empty(); }
 

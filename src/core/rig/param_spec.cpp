@@ -11,7 +11,7 @@ float ParamSpec::constrain(double value) const noexcept {
   if (std::isnan(value)) return default_value;
   value = std::clamp<double>(value, limits.min, limits.max);
   if (kind == Kind::choice) value = std::round(value);
-  // Rounding to float can land on the open end of a range. Adding zero clears a minus from it.
+  // Rounding to float can land on the open end of a range. Adding zero turns -0 into 0.
   if (wrap == Wrap::positive) {
     const auto degrees = static_cast<float>(positive_deg(value));
     return degrees == 360 ? 0 : degrees + 0.0F;

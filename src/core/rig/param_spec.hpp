@@ -15,7 +15,7 @@ enum class Wrap { none, positive /* [0, 360) */, centred /* (-180, 180] */ };
 struct Range {
   float min, max;
 
-  // As a float, since a limit like 0.1 is a little off what a user writes for it.
+  // Compares as floats, since a limit like 0.1F differs slightly from the 0.1 that a user writes.
   constexpr bool holds(double value) const noexcept {
     const auto near = static_cast<float>(value < -2e30 ? -2e30 : value > 2e30 ? 2e30 : value);
     return near >= min && near <= max;
@@ -29,8 +29,8 @@ struct ParamSpec {
   Kind kind;
   Unit unit;
   float default_value;
-  Range travel;  // what a knob spans unless told otherwise
-  Range limits;  // what the value can be at all
+  Range travel;  // the default range of a knob
+  Range limits;  // the hard limits
   std::string_view about;
   Wrap wrap = Wrap::none;
   // Words for the values 0, 1, ... A choice has one for each; a number may have some, like "auto".
@@ -40,14 +40,13 @@ struct ParamSpec {
   constexpr std::string_view group() const { return path.substr(0, path.find('.')); }
   constexpr std::string_view field() const { return path.substr(path.rfind('.') + 1); }
 
-  // Whether it is part of a pose, which scenes store. The rest belong to the evening.
+  // Whether it is part of a pose, which scenes store. The others apply to the whole session.
   constexpr bool is_pose() const {
     return group() != "clock" && group() != "beam" && group() != "tempo" && group() != "morph" &&
            group() != "depth" && group() != "keys" && path != "colour.pass";
   }
 
-  // The nearest value that it can have: wrapped, limited, and whole for a choice. NaN gives the
-  // default.
+  // The nearest valid value: wrapped, clamped, and rounded for a choice. NaN gives the default.
   float constrain(double value) const noexcept;
 
   // The value of one of `words`, in any letter case.
@@ -96,7 +95,7 @@ constexpr ParamSpec choice(std::string_view path, std::span<const std::string_vi
   return {path, Kind::choice, Unit::none, 0, all, all, about, Wrap::none, words};
 }
 
-// A row that version 2 of the tape brought.
+// Marks a row as added in version 2 of the tape.
 constexpr ParamSpec v2(ParamSpec row) {
   row.since = 2;
   return row;
@@ -313,8 +312,8 @@ inline constexpr std::array steer_rows{
 };
 // clang-format on
 
-// Things that have a name and the same rows each, in the order of their values. A tape has lanes
-// for those before the oscillators. The work of the rest is in the other values.
+// Kinds of named object that each have the same rows, in parameter order. A tape has lanes for the
+// families before the oscillators. The rest act only through other parameters.
 enum class Family {
   bone,
   warp,
@@ -342,7 +341,7 @@ constexpr Family family_of(std::span<const ParamSpec> rows) noexcept {
 
 }  // namespace spec
 
-// A row's place among its kind, found when compiling: a misspelt path does not build.
+// A row's index within its family, found at compile time: a misspelt path does not build.
 template <const auto& Rows>
 struct RowName {
   consteval RowName(const char* path) {

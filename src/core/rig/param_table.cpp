@@ -28,7 +28,7 @@ struct PathParts {
   std::string_view field;
 };
 
-// The word itself if it fits one of the candidates, or else the nearest of them.
+// The word itself if it matches one of the candidates, or else the nearest of them.
 std::optional<std::string> corrected_word(std::string_view word,
                                           std::span<const std::string> candidates) {
   const auto fits = [&](const std::string& candidate) { return glob_matches(word, candidate); };
@@ -137,8 +137,8 @@ std::vector<ParamId> ParamTable::match(std::string_view target) const {
       }
     }
   }
-  // A field's * that fits a row of the first version leaves out the later rows, so that
-  // "bone.arm.*" in a stored file keeps its meaning.
+  // If a * in the field matches a row of version 1, later rows are left out, so that "bone.arm.*"
+  // in a stored file keeps its meaning.
   const auto is_later = [this](ParamId id) { return spec(id).since > 1; };
   if (!std::ranges::all_of(ids, is_later)) std::erase_if(ids, is_later);
   return ids;

@@ -30,7 +30,7 @@ constexpr Choice as_choice(float value) noexcept {
   return static_cast<Choice>(static_cast<int>(value));
 }
 
-// The values of one member of a family: `ids["reach.*.x"]`.
+// The parameter ids of one member of a family: `ids["reach.*.x"]`.
 template <const auto& Rows>
 struct MemberIds {
   ParamId first;
@@ -53,7 +53,7 @@ struct MemberNames {
   bool operator==(const MemberNames&) const = default;
 };
 
-// The parameter rows laid out for one rig: every value's path, spec and place.
+// The parameters of one rig: each one's path, spec and id.
 class ParamTable {
  public:
   explicit ParamTable(MemberNames member_names = {});
@@ -92,27 +92,27 @@ class ParamTable {
     return of(spec::Family::modulator).id(modulator, param.index);
   }
 
-  // Which member of its family a value is of.
+  // The index, within its family, of the member that owns a parameter.
   std::size_t member_of(ParamId id) const noexcept {
     const Family& owner = owner_of(id);
     return (id - owner.first) / owner.rows.size();
   }
 
-  // The first value of that member, and how many it has.
+  // That member's first parameter, and how many it has.
   std::pair<ParamId, std::size_t> member_span(ParamId id) const noexcept {
     const Family& owner = owner_of(id);
     return {owner.id(member_of(id), 0), owner.rows.size()};
   }
 
-  // The bone that a value belongs to, if any.
+  // The bone that a parameter belongs to, if any.
   std::optional<std::size_t> bone_of(ParamId id) const noexcept {
     if (id < first_of(spec::Family::bone) || id >= first_of(spec::Family::warp))
       return std::nullopt;
     return member_of(id);
   }
 
-  // Every value that a target names, in order. The field follows the last dot; * matches within a
-  // name or a field, and #3 is the third of its kind.
+  // Every parameter that a target names, in order. The field follows the last dot; * matches within
+  // a name or a field, and #3 is the third of its kind.
   std::vector<ParamId> match(std::string_view target) const;
 
   // The target that the user probably meant by one that matches nothing.

@@ -11,13 +11,13 @@
 
 namespace animac {
 
-// A place on a bone's axis and the bone's axes there: the columns u, d (along it) and v.
+// A position on a bone's axis and the bone's axes there: the columns u, d (along it) and v.
 struct BoneEnd {
   glm::dvec3 position;
   glm::dmat3 axes;
 };
 
-// A bone in the world. Children hang from `end` alone, so they need not know the bone's shape.
+// A bone in world space. Children attach to `end` alone, so they need not know the bone's shape.
 struct PosedBone {
   BoneEnd start;
   BoneEnd end;
@@ -33,11 +33,11 @@ inline double stretched_r(const Values& values, std::size_t bone) noexcept {
   return stretch == 1 ? r : r / std::sqrt(stretch);
 }
 
-// Places some bones, each after its parent.
+// Poses the given bones. Each must come after its parent.
 void pose(const Rig& rig, const Values& values, std::span<const std::size_t> bones,
           std::span<PosedBone> posed) noexcept ANIMAC_NONBLOCKING;
 
-// Places every bone. `posed` has one entry for each, in the rig's order.
+// Poses every bone. `posed` has one entry for each, in the rig's order.
 void pose(const Rig& rig, const Values& values, std::span<PosedBone> posed) noexcept
     ANIMAC_NONBLOCKING;
 

@@ -17,9 +17,9 @@ inline constexpr std::size_t max_warps_on_bone = 16;
 inline constexpr std::size_t max_tones = 16;
 inline constexpr std::size_t max_modulators = 32;
 inline constexpr std::size_t max_blends = 256;
-inline constexpr int navel = -1;  // the parent of a bone that flies back
+inline constexpr int navel = -1;  // the parent of a root bone
 
-// What never changes about a bone. Its angles, length and radius are values.
+// What never changes about a bone. Its angles, length and radius are parameters.
 struct Bone {
   std::string name;
   int parent = navel;             // an index into the rig's bones, earlier or later
@@ -30,13 +30,13 @@ struct Bone {
   bool operator==(const Bone&) const = default;
 };
 
-// Adds sound to some values at every sample. Its depth is a value.
+// Adds audio to some parameters at every sample. Its depth is a parameter.
 struct Modulator {
   int input = 0;  // counted from 1; 0 is the mean of the first two
   std::vector<ParamId> targets;
 };
 
-// Another shape for one bone, which it takes as far as a weight says.
+// Another shape for one bone, which it morphs toward by a blend's weight.
 struct BlendShape {
   std::size_t bone = 0;
   std::vector<float> profile;  // or none
@@ -52,7 +52,7 @@ class Rig {
   // Every value starts at its default. Throws Error if a parent is missing or its own ancestor.
   explicit Rig(std::vector<Bone> bones, std::vector<std::string> oscillator_names = {},
                std::vector<std::string> follower_names = {});
-  // The roster's bones are ignored.
+  // The bone names in `others` are ignored.
   Rig(MemberNames others, std::vector<Bone> bones);
 
   // In the order they were written. Each profile has two points or more.
@@ -64,13 +64,13 @@ class Rig {
   bool is_in_limb(std::size_t bone, std::size_t root) const noexcept {
     return limbs_[bone].first >= limbs_[root].first && limbs_[bone].first < limbs_[root].end;
   }
-  // That limb, parents first.
+  // `root` and its descendants, parents first.
   std::span<const std::size_t> limb(std::size_t root) const noexcept {
     return std::span(parents_first_).first(limbs_[root].end).subspan(limbs_[root].first);
   }
   const ParamTable& params() const noexcept { return params_; }
 
-  // One for each bone. Reading the files is left to whoever knows where they lie.
+  // One for each bone. The loader reads the files and sets these.
   const std::vector<Artwork>& artwork() const noexcept { return artwork_; }
   void set_artwork(std::size_t bone, Artwork artwork) { artwork_[bone] = std::move(artwork); }
 
@@ -87,7 +87,7 @@ class Rig {
     blend_shapes_[blend] = std::move(shape);
   }
 
-  // The rig's own values, before anything moves them.
+  // The rest values: the parameters before anything moves them.
   const Values& rest() const noexcept { return rest_; }
   void set_rest(ParamId id, double value) { rest_[id] = params_.spec(id).constrain(value); }
 

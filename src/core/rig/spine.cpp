@@ -61,7 +61,7 @@ glm::dvec3 Spine::stride(double from, double to) const noexcept {
   return half * (heading(middle - apart) + heading(middle + apart));
 }
 
-// Steps and corners come at quarter cycles. A cell is cut there, or the bone's end would jerk as
+// Steps and corners come at quarter cycles. A cell is split there, or the bone's end would jerk as
 // they travel along it.
 Spine::Points Spine::points() const noexcept {
   const bool is_smooth = wave_ == BendWave::sine || wave_ == BendWave::ramp || cycles_ == 0;

@@ -12,7 +12,7 @@
 namespace animac {
 namespace {
 
-// Half an octave apart, since a frame has too few samples to give away a whole one.
+// Half an octave apart, since a frame has too few samples to waste a whole octave.
 std::vector<int> sizes_from(int side) {
   std::vector<int> sizes{side};
   while (sizes.back() > 1) {
@@ -53,7 +53,7 @@ Grid decoded(const Image& image, Texture::Use use) {
   return grid;
 }
 
-// Shrinks the rows under a tent, and turns them into columns: twice does a whole picture.
+// Downsamples the rows with a tent filter, and transposes. Two calls do a whole picture.
 Grid downsample_transposed(const Grid& grid, int width) {
   Grid out(grid.height, width);
   const float step = static_cast<float>(grid.width) / static_cast<float>(width);

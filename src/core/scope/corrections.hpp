@@ -1,5 +1,5 @@
-// The small units that make up for a display's faults. Each treats every sample alike, so the size
-// of a block cannot matter.
+// Small DSP units that compensate for a display's defects. Each treats every sample alike, so the
+// block size cannot matter.
 #pragma once
 
 #include <span>
@@ -9,7 +9,7 @@
 
 namespace animac {
 
-// The latest samples of one signal, in a row. It starts full of zeros.
+// The latest samples of one signal, stored contiguously. It starts full of zeros.
 class DelayLine {
  public:
   // It can look `reach` samples back from a run of up to `longest_run`.
@@ -18,7 +18,7 @@ class DelayLine {
 
   void clear() noexcept { std::ranges::fill(row_, 0.0F); }
 
-  // Gives the line's copy of the run, which has the past just before it. Valid until the next call.
+  // Returns the stored copy of the run, with the history just before it. Valid until the next call.
   float* push(const float* run, std::size_t size) noexcept {
     if (end_ + size > row_.size()) {
       std::copy(&row_[end_ - reach_], row_.data() + end_, row_.data());
@@ -37,8 +37,8 @@ class DelayLine {
 };
 
 // The signal `fraction` of the way from `at[0]` back to `at[-1]`. A cubic keeps an edge sharper
-// than a straight line would. It is held between its neighbours, since ringing on Z would show as a
-// ghost.
+// than a straight line would. It is clamped between its neighbours, since ringing on Z would show
+// as a ghost.
 inline float cubic_before(const float* at, float fraction) noexcept {
   const float newer = at[0];
   const float older = at[-1];
@@ -50,10 +50,10 @@ inline float cubic_before(const float* at, float fraction) noexcept {
   return std::min(std::max(curve, low), high);
 }
 
-// Makes up for AC coupling. That is a high-pass, s / (s + w), whose inverse adds w times the
-// signal's integral; but the integral of any mean grows for ever, and no output could carry it.
-// So the mean is taken out first and the integral leaks, both at w / 5. What is added is then
-// w s / (s + w/5)^2: right at the frame rate and above, nothing at DC, and always bounded.
+// Compensates for AC coupling. That is a high-pass, s / (s + w), whose inverse adds w times the
+// signal's integral; but the integral of any mean grows without bound, and no output could carry
+// it. So the mean is removed first and the integral leaks, both at w / 5. What is added is then w s
+// / (s + w/5)^2: correct at the frame rate and above, zero at DC, and always bounded.
 class DroopCompensator {
  public:
   void set_corner(double corner_hz, double rate_hz) noexcept {
@@ -79,14 +79,14 @@ class DroopCompensator {
   double integral_ = 0;
 };
 
-// Holds the beam to a top speed, along the straight line to where it should be.
+// Limits the beam's speed, along the straight line to its target.
 class SlewLimiter {
  public:
   // 0 is no limit.
   void set_step(float units_per_sample) noexcept { step_ = units_per_sample; }
 
-  // Moves the point to where the beam has got. Returns the share of its light that it may keep:
-  // none once it lags by about the width of a line.
+  // Moves the point to the beam's limited position. Returns a gain for its light, which is 0 once
+  // it lags by about the width of a line.
   float process(float& x, float& y) noexcept {
     constexpr float line_width = 0.005F;
     const float distance = std::sqrt((x - x_) * (x - x_) + (y - y_) * (y - y_));

@@ -34,7 +34,7 @@ Corrector::Corrector(double rate_hz, const Routing& routing)
 }
 
 void Corrector::set_profile(const ScopeProfile& profile) noexcept {
-  // A line that has not been listening holds stale samples.
+  // A delay line that was bypassed holds stale samples.
   for (Light& light : lights_) {
     if (!z_waits()) light.line.clear();
     light.droop.set_corner(profile.z.droop_hz, rate_hz_);
@@ -53,9 +53,10 @@ void Corrector::set_profile(const ScopeProfile& profile) noexcept {
   }
   y_droop_.set_corner(profile.y.droop_hz, rate_hz_);
 
-  // Z cannot leave early, so the others wait. They wait whole samples and Z takes up the fraction,
-  // so that X and Y are never filtered. The slew limit needs two more, to look ahead.
-  constexpr double grid = 4096;  // lets a delay that is meant to be whole samples be so
+  // Z cannot have a negative delay, so the other signals are delayed instead. They are delayed by
+  // whole samples and Z takes the fraction, so that X and Y are never filtered. The slew limit
+  // needs two more, to look ahead.
+  constexpr double grid = 4096;  // snaps a delay that should be whole samples
   const double delay =
       can_blank_ ? std::round(profile.z.delay_us * rate_hz_ / 1e6 * grid) / grid : 0;
   const double wait =
@@ -97,7 +98,7 @@ BeamBlock Corrector::process(const BeamBlock& beam) noexcept {
   return out;
 }
 
-// The light is shared, so it waits for whichever scope lags most.
+// Z is shared, so it is dimmed for whichever scope lags most.
 void Corrector::limit_slew(std::size_t size) noexcept {
   std::fill_n(on_time_.begin(), size, 1.0F);
   for (XChannel& eye : std::span(x_channels_).subspan(1)) {
@@ -112,7 +113,7 @@ void Corrector::limit_slew(std::size_t size) noexcept {
   }
 }
 
-// Takes X and Y to the outputs' scale.
+// Scales X and Y to the outputs.
 void Corrector::deflect(std::size_t size) noexcept {
   const auto [xx, xy, yx, yy] = matrix_;
   for (XChannel& eye : std::span(x_channels_).subspan(1)) {
@@ -149,10 +150,10 @@ void Corrector::guard_corners(std::size_t size) noexcept {
   }
 }
 
-// Takes light to a share of the tube's drive.
+// Converts light to a fraction of the tube's drive.
 void Corrector::expose(const float* wanted, std::span<float> run) const noexcept {
   for (std::size_t i = 0; i < run.size(); ++i) {
-    // What the card cannot reach would be drawn along the edge.
+    // What the output clips would be drawn along the edge.
     const bool clipped = std::max(std::abs(outermost_[i]), std::abs(y_[i])) > 1;
     const float level = saturate(wanted[i]);
     run[i] = clipped ? 0 : level;
@@ -193,7 +194,7 @@ void Corrector::scale_to_ranges(std::size_t size) noexcept {
   for (Light& light : lights_) scale(light.run, z_range(profile_));
 }
 
-// Takes light to the output's levels.
+// Converts light to the output's levels.
 void Corrector::set_levels(Light& light, std::size_t size) const noexcept {
   const float dark = profile_.z.dark;
   const float full = profile_.z.full;

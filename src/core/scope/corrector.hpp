@@ -10,10 +10,9 @@
 
 namespace animac {
 
-// Applies a profile to ideal samples. What it gives is finite, but may lie beyond ±1.
-//
-// In the blocks that it takes and gives, each colour is that colour's light, not its share of Z,
-// and nothing that the routing carries is null.
+// Applies a profile to ideal samples. The output is finite, but may lie beyond ±1.
+// In its input and output blocks, each colour is that colour's light, not its fraction of Z, and no
+// signal that the routing carries is null.
 class Corrector {
  public:
   static constexpr std::size_t max_samples = 256;
@@ -24,7 +23,7 @@ class Corrector {
   // The profile is within its limits.
   void set_profile(const ScopeProfile& profile) noexcept;
 
-  // At most `most_samples` at a time. The result is valid until the next call.
+  // At most `max_samples` at a time. The result is valid until the next call.
   BeamBlock process(const BeamBlock& beam) noexcept;
 
  private:
@@ -40,7 +39,7 @@ class Corrector {
     Run run{};
   };
 
-  // X, or one eye's. All share Y.
+  // X, or one eye's X. All share Y.
   struct XChannel {
     Member signal;
     SlewLimiter slew;
@@ -48,7 +47,7 @@ class Corrector {
     Run run{};
   };
 
-  // A signal that is held back while Z goes ahead.
+  // A signal that is delayed so that Z can lead.
   struct WaitCallback {
     Member signal;
     DelayLine line;

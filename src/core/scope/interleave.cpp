@@ -71,7 +71,7 @@ void interleave(std::span<const float* const> sources, std::size_t size, float* 
 void interleave_scalar(std::span<const float* const> sources, std::size_t size,
                        float* out) noexcept {
   const std::size_t width = sources.size();
-  std::fill_n(out, size * width, 0.0F);  // a wide card is mostly silent
+  std::fill_n(out, size * width, 0.0F);  // most channels of a wide device are silent
   for (std::size_t channel = 0; channel < width; ++channel) {
     const float* source = sources[channel];
     if (source == nullptr) continue;

@@ -16,7 +16,7 @@ inline constexpr int min_rate_hz = 44100;
 inline constexpr int max_rate_hz = 192000;
 inline constexpr int max_slow = 64;
 
-// The drive for a slit or a mirror swells and dies away in this time, so as not to knock it.
+// The drive for a slit or a mirror fades in and out over this time, so as not to jolt it.
 inline constexpr double drive_fade_s = 0.02;
 
 struct OutputSetup {
@@ -26,7 +26,7 @@ struct OutputSetup {
   int slow = 1;  // each frame takes this many times as long
 };
 
-// The last stage: turns ideal samples into one display's voltages on the card's channels.
+// The last stage: turns ideal samples into one display's voltages on the device's channels.
 class Output {
  public:
   // [stopped] The rate is within the limits above.
@@ -52,7 +52,7 @@ class Output {
   Glide glide_;
   Corrector corrector_;
   bool plain_ = true;
-  bool derives_;  // some channel's signal is made here
+  bool derives_;  // some channel's signal is computed here
 
   std::array<Run, 3> colours_{};
   Run drive_{};

@@ -13,7 +13,7 @@ struct ScopeProfile {
     float gain = 1;  // out = gain * in + offset
     float offset = 0;
     bool invert = false;
-    float droop_hz = 0;  // the corner of the AC coupling to make up for; 0 is none
+    float droop_hz = 0;  // the corner of the AC coupling to compensate; 0 is none
     float rest = 0;      // as gain, for the resting track, which is never smaller than the picture
 
     bool operator==(const Deflection&) const = default;
@@ -42,9 +42,9 @@ struct ScopeProfile {
   bool operator==(const ScopeProfile&) const = default;
 };
 
-// What a profile's numbers may be.
+// The limits of a profile's fields.
 namespace profile_limits {
-inline constexpr float least_gain = 0.01F;  // less would gather the picture into a spot
+inline constexpr float least_gain = 0.01F;  // less would shrink the picture to a spot
 inline constexpr float most_gain = 100;
 inline constexpr float least_swing = 0.001F;  // between dark and full
 inline constexpr float delay_us = 5000;

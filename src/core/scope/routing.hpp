@@ -28,7 +28,7 @@ enum class Signal {
   value
 };
 
-// Each colour carries its share of Z.
+// Each colour carries its fraction of Z.
 constexpr bool is_light(Signal signal) noexcept {
   return signal == Signal::z || signal == Signal::red || signal == Signal::green ||
          signal == Signal::blue;
@@ -41,7 +41,7 @@ constexpr bool is_sound(Signal signal) noexcept {
 // What each output carries, in order.
 struct Routing {
   std::vector<Signal> outputs{Signal::x, Signal::y, Signal::z};
-  std::vector<std::string> values;  // the path of each that is a value, in order
+  std::vector<std::string> values;  // the parameter path of each `Signal::value`, in order
 
   int channels() const noexcept { return static_cast<int>(outputs.size()); }
   bool carries(Signal signal) const noexcept { return std::ranges::count(outputs, signal) > 0; }
@@ -65,10 +65,10 @@ struct Routing {
   bool operator==(const Routing&) const = default;
 };
 
-// Less any silent outputs at its end.
+// Removes trailing silent outputs.
 Routing trimmed(Routing routing);
 
-// Reads "x,y,-,z" or "x=9,y=10,z=11"; a word with a dot is the path of a value. Throws UsageError.
+// Reads "x,y,-,z" or "x=9,y=10,z=11"; a word with a dot is a parameter path. Throws UsageError.
 Routing parse_routing(std::string_view text);
 
 // In a form that `parse_routing` reads back.

@@ -6,7 +6,7 @@
 namespace animac {
 
 std::vector<MidiBackendFactory> native_midi_factories() {
-  // RtMidi's own choice gives up at the first that throws, so each is tried by name.
+  // RtMidi's automatic choice stops at the first API that throws, so each is tried explicitly.
   std::vector<RtMidi::Api> apis;
   RtMidi::getCompiledApi(apis);
   std::vector<MidiBackendFactory> factories;

@@ -9,8 +9,8 @@
 
 namespace animac {
 
-// One of the machine's ways of carrying MIDI: ALSA, JACK, Core MIDI or Windows's. Each slot can be
-// joined to one source and one destination. It is used by one thread, and any call may block.
+// A MIDI API: ALSA, JACK, Core MIDI or Windows MM. Each slot can be connected to one source and one
+// destination. It is used by one thread, and any call may block.
 class MidiBackend {
  public:
   // [port]
@@ -20,33 +20,33 @@ class MidiBackend {
 
   virtual std::string driver() const = 0;
 
-  // False for good once its server has died. All that is then left to do is to destroy it.
+  // Permanently false once its server has died; it can then only be destroyed.
   virtual bool alive() const { return true; }
 
   // Full names, which may repeat.
   virtual std::vector<std::string> sources() = 0;
   virtual std::vector<std::string> destinations() = 0;
 
-  // These say whether they could. `nth` counts from 0 among the ports of that name.
+  // These return whether they succeeded. `nth` counts from 0 among the ports of that name.
   virtual bool open_own_ports(int slot) = 0;
   virtual bool connect_input(int slot, const std::string& source, int nth) = 0;
   virtual bool connect_output(int slot, const std::string& destination, int nth) = 0;
 
-  // False if that joint is known to be broken, as by a port that left and came back.
+  // False if that connection is known to be broken, as when a port left and came back.
   virtual bool is_input_connected(int /*slot*/) { return true; }
   virtual bool is_output_connected(int /*slot*/) { return true; }
 
   virtual void send(int slot, MidiMessage message) = 0;
 
-  // Undoes `listen` and `speak`.
+  // Undoes `connect_input` and `connect_output`.
   virtual void disconnect(int slot) = 0;
 };
 
-// Each gives null if that system does not work here.
+// A factory returns null if its backend does not work here.
 using MidiBackendFactory = std::function<std::unique_ptr<MidiBackend>(
     const std::string& client, MidiBackend::ReceiveCallback)>;
 
-// The machine's own, which are there or not for good.
+// The platform's native backends, whose availability never changes.
 std::vector<MidiBackendFactory> native_midi_factories();
 // JACK's, whose server may come and go. Empty in a build without it.
 MidiBackendFactory jack_midi_factory();

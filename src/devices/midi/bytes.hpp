@@ -12,22 +12,22 @@ namespace animac {
 
 using MidiBytes = std::span<const std::uint8_t>;
 
-// Of a message with this status. 0 if it is none, is undefined, or belongs to SysEx.
+// The size of a message with this status. 0 for a data byte, an undefined status or SysEx.
 constexpr std::size_t midi_size(std::uint8_t status) noexcept {
   constexpr std::array<std::size_t, 16> system{0, 2, 3, 2, 0, 0, 1, 0, 1, 0, 1, 1, 1, 0, 1, 1};
   if (status < 0x80) return 0;
   if (status >= 0xf0) return system[status - 0xf0];
-  return status >= 0xc0 && status < 0xe0 ? 2 : 3;  // program and channel pressure have one datum
+  return status >= 0xc0 && status < 0xe0 ? 2 : 3;  // program, pressure: one data byte
 }
 
-// SysEx, the last piece of one, or active sensing: no fault, but nothing to play.
+// SysEx, the last fragment of one, or active sensing: valid, but ignored.
 inline bool is_ignorable_midi(MidiBytes bytes) noexcept {
   if (bytes.empty()) return false;
   const bool ends_sysex = bytes.back() == 0xf7 && (bytes.size() == 1 || bytes.front() < 0x80);
   return bytes.front() == 0xf0 || bytes.front() == 0xfe || ends_sysex;
 }
 
-// The SysEx by which time code says where it has stopped, as the eight pieces of running code.
+// Converts an MTC full-frame SysEx, sent when time code stops, into eight quarter-frame messages.
 inline std::optional<std::array<MidiMessage, 8>> read_full_frame(MidiBytes bytes) noexcept {
   if (bytes.size() != 10 || bytes[0] != 0xf0 || bytes[1] != 0x7f || bytes[3] != 1 || bytes[4] != 1)
     return std::nullopt;

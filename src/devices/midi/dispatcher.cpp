@@ -5,7 +5,7 @@
 namespace animac {
 namespace {
 
-// Says whether the hook ran to its end. One that throws must not take the controllers with it.
+// Returns whether the hook completed. An exception from it must not stop MIDI input.
 template <class Hook, class... Arguments>
 bool invoke_safely(const Hook& hook, const Arguments&... arguments) {
   try {
@@ -79,7 +79,7 @@ std::vector<std::string> MidiDispatcher::names() const {
   return names;
 }
 
-// Gives back the old name.
+// Returns the old name.
 std::string MidiDispatcher::rename(int slot, std::string name) {
   const std::scoped_lock lock(names_mutex_);
   return std::exchange(names_[slot], std::move(name));

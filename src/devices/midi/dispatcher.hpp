@@ -14,15 +14,15 @@
 
 namespace animac {
 
-// The side of a MidiHub that faces the program: it runs the hooks and keeps the names and counts.
-// It never calls a driver, so it can be closed however stuck one is.
+// The application side of a MidiHub: it runs the hooks and keeps the names and counts. It never
+// calls a driver, so it can be closed even when one is stuck.
 class MidiDispatcher {
  public:
   static constexpr int backends = MidiSlots::own + 1;  // serial ports have no animac:in
 
   explicit MidiDispatcher(MidiHooks hooks) : hooks_(std::move(hooks)) {}
 
-  // [hub] A slot is heard from `admit` until `dismiss`.
+  // [hub] A slot's messages are delivered from `activate_slot` until `deactivate_slot`.
   bool wants(const MidiPort& port);
   void activate_slot(int backend, int slot, const std::string& name);
   void deactivate_slot(int backend, int slot);
@@ -44,9 +44,9 @@ class MidiDispatcher {
   std::string rename(int slot, std::string name);
 
   MidiHooks hooks_;
-  std::mutex hooks_mutex_;  // held around the hub's hooks, and the opening of a gate
+  std::mutex hooks_mutex_;  // held around [hub] hooks and while opening a gate
   bool closed_ = false;
-  // A gate takes one thread, and a slot may pass from one system's to another's.
+  // A gate serves one thread, and a slot may move from one backend's thread to another's.
   std::array<std::array<CallbackGate, MidiSlots::count>, backends> gates_;
 
   mutable std::mutex names_mutex_;

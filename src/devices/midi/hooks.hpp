@@ -8,20 +8,21 @@
 
 namespace animac {
 
-// What a MidiHub asks and tells. Any may be left empty, and every name is a stable name.
+// A MidiHub's callbacks. Any may be empty. Every name is a `stable_name`.
 struct MidiHooks {
-  // [hub] Asked at every scan, of each port that is not open.
+  // [hub] Whether to open a port. Called at every scan for each port that is not open.
   std::function<bool(const MidiPort&)> wanted;
-  // [hub] Each time it is plugged in, before any of its messages. Said of animac:in too.
+  // [hub] Called each time a port connects, before any of its messages. Also called for animac:in.
   std::function<void(int slot, const std::string& name)> on_connect;
-  // [hub] After the last of them.
+  // [hub] Called after its last message.
   std::function<void(const std::string& name)> on_disconnect;
-  // [port] On one thread at a time for each slot. Must not wait. False if it had no room.
+  // [port] Called on one thread at a time for each slot. Must not block. Returns false if the queue
+  // is full.
   std::function<bool(int slot, MidiMessage)> receive;
 
-  // Serial ports to listen to as well, which are wanted without asking.
+  // Serial ports to open as well, without consulting `wanted`.
   std::vector<std::string> serial;
-  // [hub] Why one of those cannot be opened.
+  // [hub] Reports why one of those cannot be opened.
   std::function<void(const std::string& message)> on_error;
 };
 

@@ -25,7 +25,7 @@ struct Outgoing {
 struct MidiHub::Impl {
   explicit Impl(Hooks hooks) : dispatcher(std::move(hooks)) {}
 
-  // [hub] It polls, so that `send` need not call the system to wake it.
+  // [hub] Polls, so that `send` needs no system call to wake it.
   void run(std::promise<void>& scanned) {
     using Clock = std::chrono::steady_clock;
     MidiPortManager port_manager(dispatcher, native_midi_factories(), jack_midi_factory());
@@ -62,7 +62,7 @@ MidiHub::MidiHub(Hooks hooks) : impl_(std::make_shared<Impl>(std::move(hooks))) 
     impl->run(scanned);
     impl->ended.set_value();
   });
-  first_scan.wait_for(driver_timeout);  // if a server is stuck, its ports come when it wakes
+  first_scan.wait_for(driver_timeout);  // a stuck server's ports appear when it recovers
 }
 
 MidiHub::~MidiHub() { close(); }

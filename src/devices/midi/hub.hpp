@@ -12,21 +12,19 @@
 
 namespace animac {
 
-// All of animac's MIDI: its own ports, animac:in and animac:out, and the wanted ones as they are
-// plugged in and out. Each is known by a slot, which it has again when it returns.
-//
-// Its thread is to MIDI what the driver thread is to sound: it makes every call that can block.
-// They are two, so that a controller's stalled server never holds up the watch on the card.
+// All of animac's MIDI: its own ports, animac:in and animac:out, and the wanted ports as they are
+// plugged in and out. Each port has a slot, and gets the same one when it reconnects.
+// The hub's thread makes every MIDI call that can block, as the driver thread does for audio. They
+// are separate so that a stalled MIDI server never delays monitoring the audio device.
 class MidiHub {
  public:
   static constexpr int slots = MidiSlots::count;
-  static constexpr int own_slots =
-      MidiSlots::own;  // the first are animac:in, one for each MIDI system
+  static constexpr int own_slots = MidiSlots::own;  // the first are animac:in, one for each backend
 
   using Hooks = MidiHooks;
 
-  // Returns after the first scan, whose hooks run on the hub's thread like all later ones. Having
-  // no MIDI system at all is no fault.
+  // Returns after the first scan, whose hooks run on the hub's thread like all later ones. It is
+  // not an error to have no MIDI backend.
   explicit MidiHub(Hooks hooks);
   ~MidiHub();
   MidiHub(const MidiHub&) = delete;
@@ -38,10 +36,10 @@ class MidiHub {
   // [one thread] Queues a message for the device in that slot, if it takes any, or for animac:out.
   void send(int slot, MidiMessage message) noexcept;
 
-  // [any] The ports that are open now, animac:in first: none, if there is no MIDI system.
+  // [any] The open ports, animac:in first. Empty if there is no MIDI backend.
   std::vector<std::string> names() const;
   std::int64_t received() const noexcept;
-  std::int64_t dropped() const noexcept;  // of those: malformed, or met by no room
+  std::int64_t dropped() const noexcept;  // of those: malformed, or the queue was full
 
  private:
   struct Impl;

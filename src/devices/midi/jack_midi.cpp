@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t ring_messages = 4096;
 
-// One of our ports. It lasts as long as the client, so the server's thread never sees one go.
+// One of our ports. It lives as long as the client, so the server's thread never sees it destroyed.
 struct OwnPort {
   std::atomic<jack_port_t*> port{nullptr};
   std::string peer;  // empty unless we made a connection
@@ -118,7 +118,7 @@ class JackMidiBackend final : public MidiBackend {
     end.peer.clear();
   }
 
-  // For a few of the longest cycles, and says whether it happened.
+  // Waits for a few of the longest JACK cycles, and returns whether it happened.
   bool wait_until(const std::function<bool()>& happened) const {
     const auto limit = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
     while (alive_ && std::chrono::steady_clock::now() < limit) {

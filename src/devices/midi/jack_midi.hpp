@@ -4,10 +4,9 @@
 
 namespace animac {
 
-// JACK's MIDI as one client, or null if no server runs.
-//
-// Not through RtMidi, which gives each port a client, so that animac:in and animac:out cannot both
-// have their names. Nor can it tell that a connection has broken or that the server has died.
+// The JACK backend, as one client, or null if no server runs. It avoids RtMidi, which gives each
+// port its own client, so that animac:in and animac:out could not both have their names, and which
+// cannot detect a broken connection or a dead server.
 std::unique_ptr<MidiBackend> open_jack_midi(const std::string& client,
                                             MidiBackend::ReceiveCallback receive);
 

@@ -9,7 +9,7 @@
 namespace animac {
 namespace {
 
-// Each try costs a client, so a port that another program holds is tried less and less often.
+// Each attempt creates a client, so retries back off for a port that another application holds.
 bool should_retry(unsigned scans_refused) {
   return scans_refused % 16 == 0 || std::has_single_bit(scans_refused);
 }
@@ -46,7 +46,7 @@ bool MidiPortManager::open_backend(int index, const MidiBackendFactory& open) {
   return backends_[index] != nullptr;
 }
 
-// A dead one goes once a scan has let go of all its ports.
+// A dead server's backend is destroyed once a scan has released all its ports.
 void MidiPortManager::reconnect_server() {
   constexpr unsigned scans_between_tries = 5;
   if (server_index_ < 0) return;
@@ -93,14 +93,14 @@ std::vector<MidiPortManager::Source> MidiPortManager::list_sources() {
   return sources;
 }
 
-// Frees the slot if its port has left, even if only for a moment.
+// Frees the slot if its port has disconnected, even briefly.
 void MidiPortManager::check(int slot, Connection& connection, std::span<const Source> sources) {
   MidiBackend& backend = *backends_[connection.source.backend];
   if (slot < MidiSlots::own) {
     if (backend.alive()) return;
   } else if (std::ranges::count(sources, connection.source) > 0 &&
              backend.is_input_connected(slot)) {
-    // The way back may come later than the source, or leave without it.
+    // The feedback port may appear later than the source, or disappear without it.
     if (connection.feedback_port == FeedbackState::none || !backend.is_output_connected(slot)) {
       connection.feedback_port = FeedbackState::untried;
     }

@@ -7,23 +7,23 @@
 
 namespace animac {
 
-// The side of a MidiHub that faces the drivers: it keeps the wanted ports joined to slots.
-// All of it is the hub's thread's, and any call may block.
+// The driver side of a MidiHub: it keeps the wanted ports connected to slots. Used only on the
+// hub's thread, and any call may block.
 class MidiPortManager {
  public:
-  // Opens animac's own ports in each system that works. `server` is tried after the others, and
-  // again for as long as it is absent or dead. The reception outlives it.
+  // Opens animac's own ports in each backend that works. `server` is tried after the others, and
+  // retried while it is absent or dead. The dispatcher must outlive this.
   MidiPortManager(MidiDispatcher& dispatcher, const std::vector<MidiBackendFactory>& factories,
                   MidiBackendFactory server = {});
 
-  // Lets go of the ports that have left, and joins those that have come.
+  // Disconnects the ports that have gone, and connects new ones.
   void scan();
 
   void send(int slot, MidiMessage message);
 
  private:
-  // Where names repeat, nothing says which one has left. So `namesakes` is part of what a source
-  // is, and all are joined afresh when it changes.
+  // With duplicate names there is no telling which port has gone. So `same_name_count` is part of a
+  // source's identity, and all are reconnected when it changes.
   struct Source {
     int backend = 0;
     std::string name;
@@ -50,7 +50,7 @@ class MidiPortManager {
   MidiDispatcher& dispatcher_;
   std::vector<std::unique_ptr<MidiBackend>> backends_;  // each owns the slot of its index
   MidiBackendFactory server_;
-  int server_index_ = -1;  // the only system that may be null
+  int server_index_ = -1;  // the only backend that may be null
   unsigned scans_without_server_ = 0;
   MidiSlots slots_;
   std::array<std::optional<Connection>, MidiSlots::count> connections_;

@@ -45,7 +45,7 @@ std::string client_of(std::string_view name) {
   return std::string(name.substr(0, colon != std::string_view::npos ? colon : name.find(' ')));
 }
 
-// The JACK clients that carry all of a native system's ports.
+// Whether it belongs to a JACK client that mirrors all of a native backend's ports.
 bool is_bridged(std::string_view name) {
   return is_among(client_of(name), {"system", "system_midi", "alsa_midi", "a2j", "Midi-Bridge"});
 }
@@ -56,7 +56,7 @@ bool is_loop(std::string_view name) {
   });
 }
 
-// What is alike in the names of a device's two directions.
+// The words that a device's input and output names have in common.
 Words direction_free_words(std::string_view name) {
   Words words = words_of(stable_name(name));
   std::erase_if(words, [](const std::string& word) {

@@ -5,17 +5,17 @@
 #include <string>
 #include <string_view>
 
-// What can be told from a MIDI port's full name.
+// Heuristics on a MIDI port's full name.
 namespace animac {
 
-// Not animac's own ports, nor JACK's mirrors of a native system that works here too.
+// False for animac's own ports, and for JACK's mirrors of a native backend that is also available.
 bool is_selectable_port(std::string_view name, bool has_native_backend);
 
-// A guess that it is a controller, and not a program or a loop.
+// Guesses whether it is a controller, rather than an application or a loopback.
 bool is_hardware(std::string_view name, std::string_view driver);
 
-// The name among `destinations` that leads back to the same device. A loop has none, since what
-// was sent to it would be heard as a knob's move.
+// The port among `destinations` that belongs to the same device. A loopback has none, since
+// feedback sent to it would come back as input.
 std::optional<std::string> feedback_port(std::string_view source,
                                          std::span<const std::string> destinations);
 

@@ -5,14 +5,14 @@
 
 namespace animac {
 
-// Somewhere that MIDI comes from: a controller, or another program.
+// A MIDI source: a controller, or another application.
 struct MidiPort {
   std::string name;
   std::string driver;
-  bool hardware = false;  // a guess from the name: a controller, not a program or a loop
+  bool hardware = false;  // guessed from the name; false for software and loopbacks
 };
 
-// Those that a MidiHub would offer, by their full names.
+// The ports that a MidiHub could open, by their full names.
 std::vector<MidiPort> midi_ports();
 
 }  // namespace animac

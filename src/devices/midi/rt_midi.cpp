@@ -7,7 +7,7 @@
 namespace animac {
 namespace {
 
-// An RtMidi client, which has one port. Its faults are noted, since it would print them.
+// An RtMidi client, which has one port. Its errors are recorded, since RtMidi would print them.
 template <class Client>
 struct QuietClient {
   QuietClient(RtMidi::Api api, const std::string& name) : client(api, name) {

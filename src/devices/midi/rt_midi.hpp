@@ -6,7 +6,7 @@
 
 namespace animac {
 
-// One of RtMidi's systems, or null if it does not work here.
+// An RtMidi backend, or null if that API does not work here.
 std::unique_ptr<MidiBackend> open_rt_midi(RtMidi::Api api, const std::string& client,
                                           MidiBackend::ReceiveCallback receive);
 

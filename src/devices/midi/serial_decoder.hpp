@@ -9,8 +9,8 @@
 
 namespace animac {
 
-// Finds 14-bit control changes among the bytes of a serial line. That has no checksum, so nothing
-// else is believed: noise must not be able to stop the tape or change the rig.
+// Decodes 14-bit control changes from a serial line. The line has no checksum, so all other
+// messages are ignored: noise must not be able to stop the tape or change the rig.
 class SerialDecoder {
  public:
   using Pair = std::array<MidiMessage, 2>;
@@ -30,14 +30,15 @@ class SerialDecoder {
 
     const auto [number, high, low_number, low] = data_;
     if (number >= 32 || low_number != number + 32)
-      status_ = 0;  // out of step, until the next status
+      status_ = 0;  // out of sync until the next status
     if (status_ == 0 || !sensors_.at(32 * (status_ & 15U) + number).accepts(128 * high + low))
       return std::nullopt;
     return Pair{{{status_, number, high}, {status_, low_number, low}}};
   }
 
  private:
-  // A leap or a new sensor may be a spoilt byte, so it waits for the next value to bear it out.
+  // A large jump or a new sensor may be a corrupt byte, so it waits for the next value to confirm
+  // it.
   struct Sensor {
     static constexpr int max_step = 2048;
 

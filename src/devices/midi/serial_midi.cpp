@@ -107,7 +107,7 @@ class SerialMidiBackend final : public MidiBackend {
 
   ReceiveCallback receive_;
   std::function<void(const std::string&)> on_error_;
-  std::map<std::string, std::set<std::string>> reported_errors_;  // for each wish
+  std::map<std::string, std::set<std::string>> reported_errors_;  // for each pattern
   std::map<int, SerialReader> connections_;
 };
 

@@ -6,8 +6,9 @@ namespace animac {
 
 inline constexpr std::string_view serial_driver = "serial";
 
-// Harnesses and knob boxes on the serial ports that these wishes find. Each is the MIDI port
-// "serial harness WISH". `complain` hears once why one will not open.
+// A backend for harnesses and knob boxes on the serial ports that match these patterns. Each is the
+// MIDI port "serial harness PATTERN". `on_error` is called once for each reason that one fails to
+// open.
 std::unique_ptr<MidiBackend> open_serial_midi(std::vector<std::string> patterns,
                                               MidiBackend::ReceiveCallback receive,
                                               std::function<void(const std::string&)> on_error);

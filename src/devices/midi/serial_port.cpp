@@ -39,10 +39,10 @@ class HardwarePort final : public SerialPort {
         sp_set_flowcontrol(port, SP_FLOWCONTROL_NONE) != SP_OK ||
         sp_set_baudrate(port, midi_baud) != SP_OK)
       throw serial_open_error(path, sp_last_error_code());
-    sp_flush(port, SP_BUF_INPUT);  // whatever waits there came at another rate
+    sp_flush(port, SP_BUF_INPUT);  // buffered bytes came at another baud rate
   }
 
-  // A port that was pulled out reads as empty, but cannot say how much is waiting.
+  // An unplugged port reads as empty, but fails to report how many bytes are waiting.
   std::optional<std::size_t> read(std::span<std::uint8_t> bytes) override {
     const int count =
         sp_blocking_read_next(port_.get(), bytes.data(), bytes.size(), read_timeout_ms);

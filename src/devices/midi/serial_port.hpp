@@ -14,10 +14,10 @@ struct SerialPortName {
   std::string description;
 };
 
-// Those on USB, which is where a board will be.
+// The USB serial ports, where a board will be.
 std::vector<SerialPortName> usb_serial_ports();
 
-// The port that is meant by a path, by part of a description, or by "usb" for any, if it is there.
+// Finds a connected port by path, by part of its description, or by "usb" for any.
 std::optional<std::string> find_serial_port(const std::string& pattern);
 
 // A serial port, open for reading at MIDI's 31,250 baud.
@@ -26,7 +26,7 @@ class SerialPort {
   static std::unique_ptr<SerialPort> open(const std::string& path);  // throws Error
   virtual ~SerialPort() = default;
 
-  // Waits a tenth of a second at most. Nothing, rather than 0, once the port has gone.
+  // Waits at most 0.1 s. Returns nullopt, rather than 0, once the port is disconnected.
   virtual std::optional<std::size_t> read(std::span<std::uint8_t> bytes) = 0;
 };
 

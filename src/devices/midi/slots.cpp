@@ -7,7 +7,8 @@
 namespace animac {
 
 std::optional<int> MidiSlots::choose(const std::string& name) const {
-  // Its own, then that of its like on another socket, then the one that has been free longest.
+  // Prefers its previous slot, then that of the same model on another socket, then the one free
+  // longest.
   const auto rank = [&](int index) {
     const Slot& slot = slots_[index];
     return std::tuple(slot.name != name, stable_name(slot.name) != stable_name(name),

@@ -7,11 +7,11 @@
 
 namespace animac {
 
-// Gives each port a slot, and the same one when it returns.
+// Assigns each port a slot, and the same one when it reconnects.
 class MidiSlots {
  public:
   static constexpr int count = 16;
-  static constexpr int own = 2;  // the first, which are never given out
+  static constexpr int own = 2;  // the first slots, reserved for animac:in
 
   // The free slot that suits a port of this full name best, if any is free.
   std::optional<int> choose(const std::string& name) const;

@@ -53,7 +53,7 @@ struct OscInput::Listener {
     while (!closing) port->receive(longest_wait, take_packet);
   }
 
-  // Nothing that comes off the network may end the show.
+  // No network input may stop playback.
   static bool dispatch(const std::function<bool(const OscMessage&)>& on_message,
                        const OscMessage& message) {
     try {
@@ -63,7 +63,7 @@ struct OscInput::Listener {
     }
   }
 
-  // `received` moves last, so that whoever sees it move sees the rest.
+  // `received` is updated last, so that a reader who sees it change also sees the rest.
   void count(bool handled) noexcept {
     if (!handled) ++ignored;
     ++received;

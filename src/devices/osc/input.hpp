@@ -15,19 +15,19 @@ class OscInput {
  public:
   // `where` is "PORT", for this machine alone, or "HOST:PORT". Port 0 picks a free one. Throws
   // UsageError for any other form, and Error if it cannot listen.
-  // `hear` runs on that thread, and returns false if it ignored the message.
+  // `on_message` runs on that thread, and returns false if it ignored the message.
   OscInput(const std::string& where, std::function<bool(const OscMessage&)> on_message);
   ~OscInput();
   OscInput(const OscInput&) = delete;
   OscInput& operator=(const OscInput&) = delete;
 
-  // [control] On return `hear` is not running and will not be, and the port is free.
+  // [control] On return `on_message` is not running and will not be, and the port is free.
   void close() noexcept;
 
   // [any]
   std::string address() const;  // "127.0.0.1:9000"
   std::int64_t received() const noexcept;
-  std::int64_t ignored() const noexcept;  // of those: malformed, or refused by `hear`
+  std::int64_t ignored() const noexcept;  // of those: malformed, or refused by `on_message`
 
  private:
   struct Listener;

@@ -56,7 +56,7 @@ OscArgument argument(char type, const void* value) {
 }
 
 bool read_message(std::span<char> bytes, const Take& take) {
-  // Looked over first, so that liblo meets no type that it might complain of aloud.
+  // Validated first, so that liblo never sees a type that it would print a warning for.
   std::string_view rest(bytes.data(), bytes.size());
   const std::string_view address = take_string(rest);
   std::string_view types = take_string(rest);

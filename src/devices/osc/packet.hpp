@@ -10,7 +10,7 @@ namespace animac {
 // The types i, h, f, d, T and F are numbers, which may be NaN or infinite; s and S are text.
 using OscArgument = std::variant<double, std::string_view>;
 
-// Good only during the call that hands it over.
+// Valid only during the callback that receives it.
 struct OscMessage {
   std::string_view address;  // begins with a slash, and may be a pattern
   std::span<const OscArgument> arguments;
@@ -19,8 +19,8 @@ struct OscMessage {
 inline constexpr int max_osc_bundle_depth = 8;
 inline constexpr std::size_t max_osc_address_bytes = 1024;  // which bounds the work of matching it
 
-// Hands over a packet's messages in order, whatever their bundles' time tags say. Returns how many
-// parts were passed over as malformed, beyond those limits, or holding another type.
+// Passes a packet's messages to `take` in order, ignoring bundles' time tags. Returns how many
+// parts were skipped as malformed, over those limits, or holding an unsupported type.
 int read_osc_packet(std::span<char> packet, const std::function<void(const OscMessage&)>& take);
 
 }  // namespace animac

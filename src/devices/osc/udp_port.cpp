@@ -67,7 +67,7 @@ std::string format_address(const std::string& host, int port) {
 
 class UdpPort::Socket {
  public:
-  // On the host's first address in that family. If it has none, or that fails, `fault` says why.
+  // On the host's first address in that family. If it has none, or that fails, `error` says why.
   Socket(const std::string& host, int port, int family) {
     addrinfo hints{};
     hints.ai_family = family;
@@ -112,7 +112,7 @@ class UdpPort::Socket {
 
 UdpPort::UdpPort(const std::string& host, int port) : packet_(largest_packet) {
   start_network();
-  // IPv4 comes first, and where the host has that too, IPv6 is a bonus.
+  // IPv4 comes first. If the host has IPv4, IPv6 is optional.
   std::string error;
   for (const auto& [family, loopback] : {std::pair{AF_INET, "127.0.0.1"}, {AF_INET6, "::1"}}) {
     Socket socket(host.empty() ? loopback : host, port, family);

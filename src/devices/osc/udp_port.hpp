@@ -20,7 +20,7 @@ class UdpPort {
   // "127.0.0.1:9000", or "[::1]:9000"
   const std::string& address() const noexcept { return address_; }
 
-  // Hands over the next packet on each address, waiting no longer than this for one.
+  // Passes the next packet on each address to `take`, waiting at most `timeout` for one.
   void receive(std::chrono::milliseconds timeout, const std::function<void(std::span<char>)>& take);
 
  private:

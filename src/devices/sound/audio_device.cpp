@@ -78,7 +78,7 @@ const AudioDevice& find_device(std::span<const AudioDevice> devices, std::string
     return devices[found.front()];
   }
 
-  // No guessing: the wrong card may have loudspeakers on it.
+  // No guessing: the wrong device may be connected to loudspeakers.
   if (found.empty()) {
     throw Error(fmt::format("no sound card has \"{}\" in its name", wanted),
                 devices.empty() ? "none was found at all: plug one in, or start its server"

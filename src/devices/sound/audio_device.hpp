@@ -18,7 +18,7 @@ struct AudioDevice {
   int inputs = 0;
   int default_rate_hz = 0;
   bool resamples = false;  // software that takes any rate, and hides the hardware's
-  int index = 0;           // PortAudio's, good for as long as the SoundSystem that gave it
+  int index = 0;           // PortAudio's, good for as long as the AudioSystem that gave it
   std::optional<std::vector<int>> native_rates_hz;  // if the driver would convert from others
   std::string hardware;                             // "hw:2,0", where ALSA is beneath it
 
@@ -32,7 +32,7 @@ struct AudioDevice {
   int volume_percent = 100;          // 0 if muted
   bool is_for_listening = false;     // so the server may choose the rate and the volume
 
-  // Tells apart the names of a card that several drivers offer.
+  // Distinguishes the entries of a device that several drivers offer.
   std::string full_name() const { return name + " [" + driver + "]"; }
   bool is_behind_server() const noexcept { return !sink.empty() || !source.empty(); }
   // A plug-in that hides what lies beneath it, though that is on offer too.

@@ -27,15 +27,15 @@ class AudioSystem {
   // Whether the card runs this rate; or, if it `resamples`, takes it.
   bool accepts(const AudioDevice& device, int channels, int rate_hz) const;
 
-  // The rates from 44.1 to 192 kHz that the card really runs, rising.
+  // The rates from 44.1 to 192 kHz that the device runs natively, ascending.
   std::vector<int> rates_hz(const AudioDevice& device, int channels) const;
 
-  // The rate asked for, or else the card's highest. Throws Error if it cannot run that rate, or
+  // The requested rate, or else the device's highest. Throws Error if it cannot run that rate, or
   // has too few outputs.
   int choose_rate_hz(const AudioDevice& device, int channels, std::optional<int> wanted_hz) const;
 
-  // The rate at which to open its first so many inputs: the preferred one, if it can. Throws Error
-  // if it has too few, or they will not open.
+  // The rate at which to open its first `channels` inputs: the preferred one if possible. Throws
+  // Error if it has too few, or they will not open.
   int input_rate_hz(const AudioDevice& device, int channels, int preferred_hz) const;
 
  private:
@@ -46,9 +46,9 @@ class AudioSystem {
 // other name the sound system is not touched.
 bool leads_to_card(const std::string& alias, const std::string& name);
 
-// [any] Call before joining a JACK server after one has died. libjack then frees every client of
-// the old one, PortAudio's too, so a PortAudio that is running then is never shut down, and offers
-// JACK no more.
+// [any] Call before connecting to a JACK server after one has died. libjack then frees every client
+// of the old server, including PortAudio's, so a running PortAudio is never shut down and no longer
+// offers JACK.
 void note_jack_death() noexcept;
 
 }  // namespace animac

@@ -56,7 +56,7 @@ DeviceInputStream::DeviceInputStream(const AudioDevice& device, int channels, in
   }
 }
 
-// With full patience: giving up on a server that has only stalled would fail the outputs too.
+// Uses the full timeout: giving up on a server that has only stalled would fail the outputs too.
 void DeviceInputStream::close() noexcept {
   if (std::exchange(closed_, true)) return;
   connection_->gate.close();

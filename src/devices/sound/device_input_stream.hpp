@@ -10,21 +10,21 @@
 namespace animac {
 
 // A card's first so many inputs, as a stream of their own, so that they may be on another
-// card than the outputs. The SoundSystem that gave the card outlives it.
+// card than the outputs. The AudioSystem that gave the card outlives it.
 class DeviceInputStream {
  public:
   // With `buffer_frames` 0 the driver chooses. Throws Error.
-  // `hear` takes whole interleaved frames on this stream's audio thread, and must not wait.
+  // `on_audio` takes whole interleaved frames on this stream's audio thread, and must not wait.
   DeviceInputStream(const AudioDevice& device, int channels, int rate_hz, int buffer_frames,
                     std::function<void(std::span<const float>)> on_audio);
   ~DeviceInputStream() { close(); }
   DeviceInputStream(const DeviceInputStream&) = delete;
   DeviceInputStream& operator=(const DeviceInputStream&) = delete;
 
-  // [control] On return `hear` is not running, and will not be.
+  // [control] On return `on_audio` is not running, and will not be.
   void close() noexcept;
 
-  // [any] How many have been heard.
+  // [any] The number of frames received.
   std::int64_t frames() const noexcept;
 
  private:

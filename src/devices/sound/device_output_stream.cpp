@@ -58,7 +58,8 @@ void DeviceOutputStream::stop() {
   });
 }
 
-// After `stop` there is nothing left to do. Otherwise the driver is likely dead: wait little.
+// After `stop` there is nothing left to do. Otherwise the driver is probably dead, so the timeout
+// is short.
 void DeviceOutputStream::abandon() noexcept {
   connection_->feed.disconnect();
   if (!try_driver([connection = connection_] { connection->stream->close(); },

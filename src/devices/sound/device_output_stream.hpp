@@ -7,7 +7,7 @@
 
 namespace animac {
 
-// A card's outputs. The SoundSystem that gave the card outlives it.
+// A card's outputs. The AudioSystem that gave the card outlives it.
 class DeviceOutputStream final : public OutputStream {
  public:
   // With `buffer_frames` 0 the driver chooses. Throws Error.

@@ -22,11 +22,11 @@ class DriverThread {
     std::thread([this] { serve(); }).detach();
   }
 
-  // Says whether the job finished.
+  // Returns whether the job finished.
   bool run(std::function<void()> job, std::chrono::milliseconds timeout) {
     const std::scoped_lock one_at_a_time(callers_);
     std::unique_lock lock(mutex_);
-    if (job_) return false;  // an earlier one never came back
+    if (job_) return false;  // an earlier job never returned
     job_ = std::move(job);
     changed_.notify_all();
 

@@ -16,7 +16,8 @@ void NullOutputStream::stop() {
 
 void NullOutputStream::run(AudioSource& source, int rate_hz, int buffer_frames) {
   using Clock = std::chrono::steady_clock;
-  // A short delay is made up, and no one sees it. After a long one, racing would be worse.
+  // It catches up after a short delay, which is invisible. After a long one, racing ahead would
+  // look worse.
   constexpr std::chrono::milliseconds longest_catch_up{100};
   const auto period = std::chrono::round<Clock::duration>(
       std::chrono::duration<double>(static_cast<double>(buffer_frames) / rate_hz));

@@ -6,7 +6,7 @@
 
 namespace animac {
 
-// Stands in for a sound card: a thread that pulls at the same pace and throws the samples away.
+// A stream with no device: a thread pulls samples in real time and discards them.
 class NullOutputStream final : public OutputStream {
  public:
   // With `buffer_frames` 0 it takes 5 ms at a time.

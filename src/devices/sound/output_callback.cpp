@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::size_t block_frames = 1024;
 
-// PortAudio hands floats to the card unclipped.
+// PortAudio passes floats to the device unclipped.
 float safe(float sample) noexcept {
   return std::isfinite(sample) ? std::clamp(sample, -1.0F, 1.0F) : 0;
 }

@@ -8,8 +8,8 @@
 
 namespace animac {
 
-// What a card's callback does: fills the card's buffer, of any length, from a source that may
-// have fewer channels.
+// The body of an output device's callback: fills the device's buffer, of any length, from a source
+// that may have fewer channels.
 class OutputCallback {
  public:
   // [stopped]
@@ -18,7 +18,7 @@ class OutputCallback {
   // [audio] Spare channels are zero, and every sample is finite and within ±1.
   void fill(float* out, std::size_t frames, bool after_dropout) noexcept ANIMAC_NONBLOCKING;
 
-  // [control] From here on the card gets silence, and the source may go.
+  // [control] From now on the device gets silence, and the source may be destroyed.
   void disconnect() noexcept { gate_.close(); }
 
   // [any]

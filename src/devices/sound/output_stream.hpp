@@ -25,11 +25,11 @@ class OutputStream {
   // [any]
   virtual StreamStats counts() const noexcept = 0;
 
-  // [any] From a sample's computing to its leaving the card, as far as the driver knows.
+  // [any] The time from computing a sample to its leaving the device, as far as the driver knows.
   virtual double latency_s() const noexcept { return 0; }
 
-  // [control] Once it has played a buffer. Asks for real-time priority, and says whether nothing
-  // was refused.
+  // [control] Call once it has played a buffer. Requests real-time priority, and returns false if
+  // that was refused.
   virtual bool raise_priority() { return true; }
 
   // [control] False once the driver knows that it has ended. A stream can also stall unawares, so
@@ -40,7 +40,7 @@ class OutputStream {
   virtual void stop() = 0;
 };
 
-// Keeps a stream's counts.
+// Collects a stream's statistics.
 class StreamMeter {
  public:
   // [audio] Times the work of filling one buffer.

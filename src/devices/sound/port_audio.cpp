@@ -89,7 +89,7 @@ class PortAudioStream final : public DriverStream {
     if (request.buffer_frames > 0)
       asked.suggestedLatency = static_cast<double>(request.buffer_frames) / request.rate_hz;
 #ifdef __APPLE__
-    // Left alone, Core Audio keeps the card at its old rate and resamples without a word.
+    // By default, Core Audio keeps the device at its old rate and silently resamples.
     PaMacCoreStreamInfo exact_rate;
     PaMacCore_SetupStreamInfo(&exact_rate,
                               paMacCoreChangeDeviceParameters | paMacCoreFailIfConversionRequired);
@@ -107,7 +107,7 @@ class PortAudioStream final : public DriverStream {
     }
     latency_s_ = Pa_GetStreamInfo(stream_)->outputLatency;
 #ifdef ANIMAC_HAS_ALSA
-    // The other drivers give their thread a high priority unasked.
+    // The other drivers give their thread a high priority by default.
     if (device.driver == "ALSA") PaAlsa_EnableRealtimeScheduling(stream_, 1);
 #endif
     check(Pa_StartStream(stream_), device);

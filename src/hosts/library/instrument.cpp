@@ -40,7 +40,7 @@ struct Instrument::Parts {
     return ids;
   }
 
-  // An action for each value of the target, all of them or none.
+  // Sends an action for each parameter that the target matches, all or none.
   bool send(std::string_view target, auto&& action_for) {
     const std::int64_t now = engine.now();
     std::vector<Event> events;

@@ -43,7 +43,7 @@ Curve::Curve(std::span<const Segment> solved, const RestPose& rest_pose)
 }
 
 const Curve::Piece& Curve::piece_at(double time_s) const noexcept {
-  constexpr double rounding_s = 1e-9;  // a cut that is meant to be on a frame must not miss it
+  constexpr double rounding_s = 1e-9;  // so a cut on a frame's time is not missed
   const auto next = std::ranges::upper_bound(pieces_, time_s + rounding_s, {}, &Piece::start_s);
   return next == pieces_.begin() ? *next : next[-1];
 }
@@ -74,7 +74,7 @@ Placement Curve::placement_at(double time_s) const noexcept {
     const double share = piece.travel.difference != 0
                              ? distance / piece.travel.difference
                              : piece.travelled({0, 1 / piece.duration_s, 0, 1},
-                                               time_s);  // on the spot it goes by time
+                                               time_s);  // with no travel, go by time
     axes = axes_for(piece.ahead, piece.up) * rotation(Axis::x, share * piece.up_roll_deg);
     if (piece.radius != 0)
       axes = glm::mat3_cast(glm::angleAxis(distance / piece.radius, piece.normal)) * axes;

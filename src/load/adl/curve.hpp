@@ -8,16 +8,16 @@ namespace animac::adl {
 
 inline constexpr double max_magnitude = 1e12;
 
-// Whether two vectors lie on one line, as they do if either is nothing.
+// Whether two vectors are collinear. True if either is zero.
 bool is_parallel(const Vector& a, const Vector& b) noexcept;
 
-// The columns front, left and up, with `up` made square to `front`.
+// The columns front, left and up, with `up` made perpendicular to `front`.
 glm::dmat3 axes_for(const Vector& front, const Vector& up) noexcept;
 
-// By the right-hand rule, about an axis of length 1.
+// Rotates about a unit axis, by the right-hand rule.
 Vector rotate_about(const Vector& vector, const Vector& axis, double degrees) noexcept;
 
-// How an object stands in its scene.
+// An object's center and orientation in its scene, before animation.
 struct RestPose {
   Vector center{0};
   glm::dmat3 axes{1};
@@ -27,21 +27,21 @@ struct RestPose {
 // Where an object is at one time.
 struct Placement {
   Vector position;       // of its center
-  glm::dmat3 turn;       // from how it stands in its scene
-  Vector shift;          // which follows that turn
+  glm::dmat3 turn;       // relative to its rest pose
+  Vector shift;          // applied after that rotation
   Vector rotations_deg;  // roll, horizontal and vertical
 };
 
-// A solved component, as a function of time. It holds still before, between and after its segments.
+// A solved component, as a function of time. It is constant before, between and after its segments.
 class Curve {
  public:
   Curve(std::span<const Segment> solved, const RestPose& rest_pose);
 
-  // A value is in x.
+  // A scalar is returned in x.
   Vector at(double time_s) const noexcept;
   Placement placement_at(double time_s) const noexcept;
 
-  double end_s() const noexcept;  // or the start of a last segment that has none
+  double end_s() const noexcept;  // or the last segment's start, if it is endless
   bool rotates() const noexcept;  // by any of the three rotations
 
  private:

@@ -14,8 +14,7 @@ namespace {
 
 using Splice = PovScene::Splice;
 
-// Reads only as much of POV-Ray's language as finds names: comments, strings, braces and
-// directives.
+// Parses only enough of POV-Ray's language to find names: comments, strings, braces and directives.
 class PovScanner {
  public:
   PovScanner(std::string_view bytes, const std::string& file,
@@ -33,8 +32,8 @@ class PovScanner {
     for (const Brace& brace : braces_) {
       if (brace.component != nullptr) fail(brace.at, "this object never ends", "close it with }");
     }
-    // A `move` is for the objects that have its very name, or else those whose comment starts with
-    // that, or else a variable.
+    // A `move` applies to the objects with exactly its name, or else those whose comment starts
+    // with it, or else a variable.
     std::map<const Component*, Splice::Kind> best;
     for (const Splice& splice : splices_)
       best[splice.component] = std::max(best[splice.component], splice.kind);
@@ -84,7 +83,7 @@ class PovScanner {
     }
   }
 
-  // One character, or a whole string.
+  // Skips one character, or a whole string.
   void pass() {
     if (bytes_[at_++] != '"') return;
     while (!rest().empty() && rest().front() != '"') go(rest().front() == '\\' ? 2 : 1);
@@ -161,7 +160,7 @@ class PovScanner {
            "write it as #declare NAME = 0;");
     }
     go(1);
-    // One that may be skipped cannot stand for those after it.
+    // A conditional declaration may be skipped, so it cannot replace later ones.
     splices_.push_back({from, at_,
                         declared_.contains(component) ? Splice::Kind::removal : Splice::Kind::value,
                         component, colour});

@@ -4,7 +4,7 @@
 
 namespace animac::adl {
 
-// A POV-Ray file, with the places in it that a script animates. All else stays, byte for byte.
+// A POV-Ray file and the places in it that a script animates. The rest is kept byte for byte.
 class PovScene {
  public:
   // The script is solved, and outlives this. Throws Error if the file lacks one of its components.
@@ -18,7 +18,7 @@ class PovScene {
     std::size_t from, to;
     Kind kind;
     const Component* component;
-    std::string colour;  // words that stand before the value
+    std::string colour;  // keywords before the value
   };
 
  private:

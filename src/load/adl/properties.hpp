@@ -19,7 +19,7 @@ constexpr std::string_view word_for(SegmentKind kind) {
 
 using Property = int;
 
-// Six properties of something that changes with a steady acceleration.
+// The six properties of a quantity with constant acceleration.
 struct Ramp {
   constexpr explicit Ramp(Property first) noexcept
       : start(first),
@@ -35,7 +35,7 @@ struct Ramp {
 namespace prop {
 
 inline constexpr Property starttime = 0, endtime = 1, duration = 2;
-inline constexpr Ramp travel(3);  // a change's value, or the way along a path
+inline constexpr Ramp travel(3);  // a change's value, or distance along a path
 inline constexpr Property length = travel.difference;
 inline constexpr Property startpos = 9, endpos = 10, center = 11;
 inline constexpr Property startdir = 12, enddir = 13, normal = 14, startup = 15, endup = 16;
@@ -67,10 +67,10 @@ struct Origin {
   enum class Kind : std::uint8_t { written, rule, before, after, defaulted };
 
   Kind kind = Kind::defaulted;
-  std::uint32_t index = 0;  // of the formula, the law, or the neighbour's property
+  std::uint32_t index = 0;  // of the formula, the rule, or the neighbour's property
 };
 
-// A stretch of time, and what is known of it so far.
+// An interval of time, and what is known of it so far.
 struct Segment {
   SegmentKind kind;
   std::size_t component;
@@ -78,8 +78,8 @@ struct Segment {
   ScriptLocation location;
 
   Mask known = 0;
-  Mask used = 0;                             // of those, the ones that the laws have seen
-  Mask pending = 0;                          // written, but with a reference that has no value yet
+  Mask used = 0;                             // those that the rules have seen
+  Mask pending = 0;                          // written, but with an unresolved reference
   std::array<Vector, prop::count> values{};  // a scalar is in x
   std::array<Origin, prop::count> origins{};
 

@@ -74,7 +74,7 @@ class Resolver {
                         : "#declare a constant, or refer to a property as NAME.endtime");
   }
 
-  // The one of that name anywhere in a block. Among several, a child wins.
+  // Finds the block of that name anywhere inside `block`. Among several, a direct child wins.
   std::optional<std::size_t> inside(std::size_t block, const std::string& name,
                                     const ScriptLocation& location) const {
     const auto all = named_.find(name);
@@ -105,7 +105,7 @@ class Resolver {
     return block_of_[word == "prev" ? first - 1 : end];
   }
 
-  // The first name of a reference is looked for ever farther out.
+  // The first name of a reference is looked up in each enclosing scope in turn.
   std::size_t step(std::size_t block, const std::string& name, bool is_first,
                    const ScriptLocation& location) const {
     std::optional<std::size_t> found = inside(block, name, location);

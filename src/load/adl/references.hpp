@@ -4,7 +4,7 @@
 
 namespace animac::adl {
 
-// The segments of the component, function or segment that a block is. Other blocks have none.
+// The range of segments in a component, function or segment block. Empty for other blocks.
 struct SegmentRange {
   std::size_t first = 0, end = 0;
 };

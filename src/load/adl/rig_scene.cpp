@@ -110,7 +110,7 @@ class RigScriptPlayer final : public ScriptPlayer {
         rest_(rig.rest()),
         loop_s_(scene.loop_s),
         follows_keys_(scene.follows_keys) {
-    // A change to one value wins over a move that sets it too.
+    // A change to one parameter wins over a move that also sets it.
     for (const bool moves : {true, false}) {
       for (const RigTarget& target : targets) {
         if (script.components[target.component].moves == moves)
@@ -197,7 +197,7 @@ class RigScriptPlayer final : public ScriptPlayer {
     for (int axis = 0; axis < 3; ++axis) set(values, x + axis, position[axis]);
   }
 
-  // The lens stays the same, so what is nearer is larger.
+  // The focal length is constant, so nearer things are larger.
   void aim_camera(const Part& part, const Placement& placed, Values& values) const noexcept {
     constexpr double nearest = 1e-3;
     const Vector& eye = placed.position;
@@ -223,7 +223,7 @@ class RigScriptPlayer final : public ScriptPlayer {
   double loop_s_;
   bool follows_keys_;
   std::vector<Part> parts_;
-  std::optional<std::size_t> figure_;  // the part that turns the whole of it
+  std::optional<std::size_t> figure_;  // the part that rotates the whole figure
   std::vector<bool> is_root_;
 };
 

@@ -5,14 +5,14 @@
 
 namespace animac::adl {
 
-// What each component of a scene stands for in a rig.
+// Maps each component of a scene to the rig parameters that it animates.
 class RigScene {
  public:
-  // Before the script is solved: it lends the components the rig's own values for their defaults.
-  // Throws Error for one that the rig lacks.
+  // Call before solving the script: it gives the components the rig's rest values as defaults.
+  // Throws Error for a component that the rig lacks.
   RigScene(Script& script, std::size_t scene, const Rig& rig);
 
-  // Once it is solved.
+  // Call after solving.
   std::shared_ptr<const ScriptPlayer> script_player(const Script& script) const;
 
   struct RigTarget {
@@ -20,7 +20,7 @@ class RigScene {
 
     std::size_t component;
     Kind kind;
-    std::vector<ParamId> ids;  // for a place: x, y, z and any more that it sets
+    std::vector<ParamId> ids;  // for a position: x, y, z and any others it sets
   };
 
  private:

@@ -16,7 +16,7 @@ struct Scene {
   std::string filename;
   ScriptLocation location;
   double loop_s = 0;     // 0 plays it once
-  bool repeats = false;  // that is to be the whole script's length
+  bool repeats = false;  // loops at the whole script's length
   bool follows_keys = false;
 };
 
@@ -32,10 +32,10 @@ struct Component {
   bool moves = false;
   std::size_t first = 0, end = 0;  // its segments
 
-  // As written. Its scene may fill in what is not, before the script is solved.
+  // As written. The scene may supply defaults before the script is solved.
   std::optional<Vector> center, front, up;
   std::optional<bool> autorotate;
-  Vector rest{0};  // where it starts if nothing says
+  Vector rest{0};  // the default start
 
   std::optional<Curve> curve;  // once solved
 
@@ -44,7 +44,7 @@ struct Component {
   const Curve& solved() const { return curve.value(); }  // NOLINT(*-unchecked-optional-access)
 };
 
-// What a reference leads to: a segment's property, or with none, that component's whole curve.
+// A reference's target: a segment's property or, with none, the component's whole curve.
 struct Source {
   std::size_t segment;
   std::optional<Property> property;
@@ -59,19 +59,19 @@ struct Formula {
   std::vector<Source> sources;  // one for each reference in it
 };
 
-// A script that has been read. `solve` fills in the rest.
+// A parsed script. `solve` fills in the rest.
 struct Script {
-  std::unique_ptr<const std::string> file;  // which every Spot points to
+  std::unique_ptr<const std::string> file;  // every `ScriptLocation` points to this
   std::vector<Scene> scenes;
   std::vector<Component> components;
   std::vector<Segment> segments;
   std::vector<Formula> formulas;  // in the order of their segments
 
-  // When the last segment that has an end ends, or the last without one starts.
+  // The latest end of any segment. An endless segment counts by its start.
   double length_s() const;
 };
 
-// From plain text. Throws Error.
+// Parses decoded text. Throws Error.
 Script read_script(std::string_view text, const std::string& file);
 
 }  // namespace animac::adl

@@ -16,7 +16,7 @@ struct ProfileFile {
   std::optional<Routing> routing;  // its `channels`, which --channels overrides
 };
 
-// Throws Error, with the place of each fault.
+// Throws Error, with the location of each problem.
 ProfileFile read_profile_file(const std::filesystem::path& path);
 ProfileFile read_profile(TomlFile& toml);
 
@@ -27,7 +27,7 @@ ProfileFile paired(ProfileFile one, ProfileFile other);
 // The text of a file that reads back as the same profile.
 std::string to_toml(const ProfileFile& file);
 
-// Whole or not at all. Throws Error.
+// Writes atomically. Throws Error.
 void write_profile_file(const std::filesystem::path& path, const ProfileFile& file);
 
 }  // namespace animac

@@ -11,7 +11,7 @@ namespace animac {
 inline constexpr int min_buffer_frames = 16;
 inline constexpr int max_buffer_frames = 16384;
 
-// How this machine is cabled to its scope. Each field stands for the flag of the same name.
+// How this machine is connected to its scope. Each field matches the flag of the same name.
 struct SavedSetup {
   std::optional<std::string> device;  // none: the virtual scope
   std::optional<int> rate_hz;
@@ -22,13 +22,13 @@ struct SavedSetup {
   bool operator==(const SavedSetup&) const = default;
 };
 
-// Those keys of a file in this folder.
+// Reads those keys from a file that is in `folder`.
 SavedSetup read_setup(const TomlValue& root, const std::filesystem::path& folder);
 
-// A bare name stands for a shipped file, and anything else for a path from the folder.
+// A bare name means a shipped file; anything else is a path relative to `folder`.
 std::string path_or_name(const std::string& text, const std::filesystem::path& folder);
 
-// These throw Error. A `scope` that is read leads to its file from any working folder.
+// These throw Error. Reading resolves `scope`, so that it is valid from any working folder.
 SavedSetup read_setup_file(const std::filesystem::path& path);
 void write_setup_file(const std::filesystem::path& path, const SavedSetup& setup);
 

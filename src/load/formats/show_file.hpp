@@ -7,11 +7,12 @@ namespace animac {
 
 inline constexpr std::size_t max_set_list = 128;
 
-// A whole evening. Each field stands for the flag of the same name, and paths are whole.
+// A show: its set-up and set list. Each field matches the flag of the same name, and paths are
+// resolved.
 struct ShowFile {
   struct Entry {
     std::string rig;
-    std::string name;               // "dancer", and for its second turn "dancer-2"
+    std::string name;               // "dancer", or "dancer-2" the second time
     std::vector<std::string> maps;  // the show's, and then its own
   };
 
@@ -26,8 +27,8 @@ inline bool is_show(TomlFile& file) { return file.root().has("rig"); }
 // Throws Error.
 ShowFile read_show(TomlFile& file);
 
-// Gives one entry's rig that entry's values, and returns the controls and scenes that are written
-// in the show itself. Call `read_show` first. Throws Error.
+// Applies one entry's values to its rig, and returns the controls and scenes written in the show
+// file itself. Call `read_show` first. Throws Error.
 MapFile read_show_entry(TomlFile& file, std::size_t entry, Rig& rig);
 
 }  // namespace animac

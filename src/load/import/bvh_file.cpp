@@ -19,7 +19,7 @@ constexpr double largest_number = 1e12;
 constexpr bool ends_line(char c) { return c == '\n' || c == '\r'; }
 constexpr bool is_gap(char c) { return c == ' ' || c == '\t' || c == '\x1a' || c == '\0'; }
 
-// Goes through the text, and knows where it is.
+// A tokenizer that tracks its line and column.
 class BvhCursor {
  public:
   BvhCursor(std::string_view text, std::string file) : rest_(text), file_(std::move(file)) {}
@@ -171,7 +171,7 @@ void read_hierarchy(BvhCursor& cursor, Capture& capture) {
   }
 }
 
-// False if the file stops within it.
+// Returns false if the file ends within the row.
 bool read_row(BvhCursor& cursor, Capture& capture, bool is_last) {
   // With no line end, even its last number may have lost digits.
   if (!is_last && cursor.bytes_left() < 64 * capture.columns && cursor.is_on_last_line())

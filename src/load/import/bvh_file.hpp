@@ -10,8 +10,8 @@ namespace animac {
 inline constexpr std::size_t max_bvh_megabytes = 512;
 inline constexpr std::size_t max_bvh_joints = 2048;  // counting End Sites
 
-// A Biovision file. Each joint gets a name that a bone may have, and an End Site is PARENT_end.
-// These throw Error.
+// Read a Biovision file. Each joint gets a valid bone name, and an End Site is PARENT_end. These
+// throw Error.
 Capture read_bvh(const std::filesystem::path& path, std::vector<Diagnostic>& warnings);
 Capture parse_bvh(std::string_view text, const std::string& file,
                   std::vector<Diagnostic>& warnings);

@@ -16,10 +16,10 @@ constexpr float typical_size = 1.5F;
 constexpr float max_cost = 100'000;  // several times the longest frame
 constexpr float min_cost = 150;
 constexpr float short_frame = 900;  // what 48 kHz leaves for drawing
-constexpr float cost_step = 0.84F;  // a level costs at most this share of the last
+constexpr float cost_step = 0.84F;  // the most a level costs, relative to the last
 
 constexpr float tolerance_step = 1.2F;
-constexpr float jump_equivalent_length = 0.06F;  // a length that takes about as long as one
+constexpr float jump_equivalent_length = 0.06F;  // drawn in about the time of one jump
 
 LineArt::Level level_of(const Polylines& lines) {
   LineArt::Level level{.length = length_of(lines)};
@@ -33,7 +33,7 @@ LineArt::Level level_of(const Polylines& lines) {
 
 float cost_of(const Polylines& lines) { return level_of(lines).samples(typical_size); }
 
-// A small line is held closer, so that it keeps its shape for as long as it is drawn.
+// A small line gets a tighter tolerance, so that it keeps its shape until it is dropped.
 Polylines simplify_all(Polylines lines, float tolerance) {
   for (Polyline& line : lines) {
     line = simplified(line, std::min(tolerance, bounds_of(line).greatest() / 10));
@@ -41,9 +41,9 @@ Polylines simplify_all(Polylines lines, float tolerance) {
   return lines;
 }
 
-// Trails with no doubled stretch and no needless point.
+// Joins the lines into strokes with no overlaps and no redundant points.
 Polylines clean_up(const Polylines& lines, float reach, float tolerance, float least_saving) {
-  constexpr float most_pieces = 500'000;  // which bounds the time that a tangle takes
+  constexpr float most_pieces = 500'000;  // bounds the time for dense artwork
   const float apart = std::max(reach, length_of(lines) / (2 * most_pieces));
   return simplify_all(join_lines(remove_overlaps(lines, apart, least_saving), 2 * reach),
                       tolerance);
@@ -64,7 +64,7 @@ Polylines sort_by_size(Polylines lines) {
   return sorted;
 }
 
-// Collects the levels, from ever simpler offers.
+// Collects the levels from progressively simpler candidates.
 class LevelBuilder {
  public:
   explicit LevelBuilder(const glm::vec3& extent) : art_{.extent = extent} {}
@@ -72,7 +72,7 @@ class LevelBuilder {
   float goal() const { return goal_; }
   bool is_done() const { return goal_ < min_cost * cost_step; }
 
-  // Takes the trails as the next level, if they meet the goal.
+  // Adds the strokes as the next level, if they meet the cost goal.
   bool try_add(const Polylines& strokes) {
     const float cost = cost_of(strokes);
     if (strokes.empty() || cost > goal_) return false;
@@ -81,8 +81,8 @@ class LevelBuilder {
     return true;
   }
 
-  // Makes levels by dropping the last of `trails`, for as long as those smaller than `speck`
-  // suffice.
+  // Adds levels by dropping strokes from the end of the list, while those are smaller than
+  // `min_size`.
   void add_levels_dropping_small(Polylines& strokes, float min_size, float down_to = min_cost) {
     float cost = cost_of(strokes);
     std::size_t count = strokes.size();
@@ -95,8 +95,8 @@ class LevelBuilder {
     }
   }
 
-  // The last resort, when nothing can be merged any more. Main lines are given up only to fit a
-  // short frame: below that, a cube that is drawn too fast reads better than half a cube.
+  // The last resort, when nothing more can be merged. Main lines are dropped only to fit a short
+  // frame: below that, a cube drawn too fast reads better than half a cube.
   LineArt finish(Polylines strokes) && {
     constexpr float main_line = 0.4F;
     strokes = sort_by_size(std::move(strokes));
@@ -132,7 +132,8 @@ LineArt build_detail_levels(Polylines lines, float grain) {
   float tolerance = std::min(finest_tolerance, grain / bounds.greatest());
   Polylines strokes = sort_by_size(clean_up(lines, 2.5F * tolerance, tolerance, 20 * tolerance));
   builder.try_add(strokes);
-  // Each try starts from the last level and not the last try, so that errors do not pile up.
+  // Each attempt starts from the last level, not the last attempt, so that errors do not
+  // accumulate.
   while (!builder.is_done() && tolerance < coarsest_tolerance) {
     const bool far_off = cost_of(strokes) > max_cost;
     tolerance *= far_off ? 2 : tolerance_step;
@@ -155,7 +156,7 @@ LineArt build_detail_levels(Mesh mesh) {
   LevelBuilder builder(bounds.extent() / bounds.greatest());
 
   Polylines strokes;  // of the last level
-  // Says whether the edges were few enough to be worth tidying.
+  // Returns whether there were few enough edges to process.
   const auto try_add = [&](const Polylines& edges, float reach) {
     if (cost_of(edges) > 8 * max_cost) return false;
     Polylines next =

@@ -6,11 +6,12 @@
 
 namespace animac {
 
-// How far the finest level may stray from the artwork, as a share of its greatest extent.
+// How far the finest level may deviate from the artwork, as a fraction of its greatest extent.
 inline constexpr float finest_tolerance = 0.0005F;
 
-// These centre and scale the artwork, which must have some length, and make every level of it.
-// `grain` is the size of the least detail that matters, in the lines' own units, if that is known.
+// These centre and scale the artwork, which must have non-zero length, and build all its levels of
+// detail. `grain` is the size of the smallest detail that matters, in the lines' own units, if
+// known.
 LineArt build_detail_levels(Polylines lines, float grain = std::numeric_limits<float>::max());
 LineArt build_detail_levels(Mesh mesh);
 

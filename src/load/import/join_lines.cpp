@@ -11,14 +11,14 @@
 namespace animac {
 namespace {
 
-// The short pieces of line that have been drawn so far, filed by the cell that their middle is in.
+// A spatial hash of the short pieces of line drawn so far, keyed by the cell of their midpoint.
 class DrawnPieces {
  public:
   explicit DrawnPieces(float reach) : reach_(reach) {}
 
   float longest() const { return 2 * reach_; }
 
-  // Files the piece, unless it runs beside one that is here.
+  // Adds the piece, unless it runs alongside an existing one.
   bool add_if_new(const glm::vec3& from, const glm::vec3& to) {
     const float length = glm::distance(from, to);
     const Piece piece{(from + to) / 2.0F, (to - from) / length, length / 2};

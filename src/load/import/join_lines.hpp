@@ -4,11 +4,11 @@
 
 namespace animac {
 
-// Less each stretch that runs within `reach` of an earlier one, where the beam would glow double.
-// A line is not broken in two to save less than `least_saving` of its length.
+// Removes each section that runs within `reach` of an earlier one, where the beam would be twice as
+// bright. A line is not split to save less than `least_saving` of length.
 Polylines remove_overlaps(const Polylines& lines, float reach, float least_saving);
 
-// Lines whose ends lie within `reach`, joined into as few trails as can be.
+// Joins lines whose ends lie within `reach` into as few strokes as possible.
 Polylines join_lines(const Polylines& lines, float reach);
 
 }  // namespace animac

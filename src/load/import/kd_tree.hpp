@@ -9,7 +9,7 @@
 
 namespace animac {
 
-// A k-d tree that finds the nearest of some points, as they are taken away one by one.
+// A k-d tree for nearest-neighbour queries, from which points can be removed.
 class KdTree {
  public:
   static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
@@ -40,8 +40,8 @@ class KdTree {
   std::vector<std::uint32_t> places_;  // of each point in `nodes_`
 };
 
-// Gathers points round leaders, which are more than `reach` apart. Earlier points lead first. Gives
-// the index of each point's nearest leader.
+// Clusters points around centres that are more than `reach` apart, preferring earlier points as
+// centres. Returns the index of each point's nearest centre.
 std::vector<std::uint32_t> cluster_points(std::span<const glm::vec3> points, float reach);
 
 }  // namespace animac

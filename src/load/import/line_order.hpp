@@ -4,8 +4,8 @@
 
 namespace animac {
 
-// The same lines, ordered and turned so that the jumps between them are short, the jump from the
-// last to the first included. A closed line may begin at any of its points.
+// Orders and reverses the lines to shorten the jumps between them, including the jump from last to
+// first. A closed line may start at any of its points.
 Polylines order_lines(const Polylines& lines);
 
 }  // namespace animac

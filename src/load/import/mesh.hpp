@@ -14,7 +14,7 @@ struct Mesh {
   std::vector<std::uint32_t> face_ends;             // of each face in `corners`
   std::vector<std::array<std::uint32_t, 2>> wires;  // lines that bound no face
 
-  // As its file has them. The points are these, less `centre` and over `size`, and then merged.
+  // As in the file. `points` are these minus `centre`, divided by `size`, and then merged.
   std::vector<glm::dvec3> vertices;
   glm::dvec3 centre{0};
   double size = 1;
@@ -23,7 +23,7 @@ struct Mesh {
 // Every edge and wire once, the longest first.
 Polylines edges_of(const Mesh& mesh);
 
-// The same, less the edges between faces that bend by less than so many radians.
+// The same, without the edges whose faces meet at under `least_bend` radians.
 Polylines creases_of(const Mesh& mesh, float least_bend);
 
 // Whether a mesh of extent 1 is bulky and mostly smooth, so that its edges say little of its shape.
@@ -32,8 +32,8 @@ bool is_rounded(const Mesh& mesh);
 // Where the faces meet three families of planes, one across each axis, that start from the origin.
 Polylines contours_of(const Mesh& mesh, float spacing);
 
-// With points nearer than `reach` merged, and those that nothing uses gone. Outermost points stay
-// where they are, and a limb that is thinner than `reach` becomes a wire.
+// Merges points closer than `reach` and drops unused ones. Outermost points do not move, and a limb
+// thinner than `reach` becomes a wire.
 Mesh merge_close_points(const Mesh& mesh, float reach);
 
 }  // namespace animac

@@ -42,7 +42,7 @@ Polylines paths_in(const LineArt::Level& level) {
   return paths;
 }
 
-// Halves the longest, again and again.
+// Halves the longest path repeatedly, until there are `count`.
 void split_to_count(Polylines& paths, std::size_t count) {
   std::vector<float> lengths(paths.size());
   std::ranges::transform(paths, lengths.begin(),
@@ -61,8 +61,8 @@ void split_to_count(Polylines& paths, std::size_t count) {
   }
 }
 
-// A loop that was cut would gape. So loops gain points instead, where the smallest of the fullest
-// shape's paths are to grow.
+// Cutting a loop would leave a gap. So a shape of loops gains zero-size loops instead, placed at
+// the smallest paths of the shape that has the most.
 void pad_with_point_loops(Polylines& paths, Polylines fullest) {
   if (!std::ranges::all_of(paths, is_closed)) return;
   std::ranges::sort(fullest, {}, [](const Polyline& path) { return -length_of(path); });
@@ -70,13 +70,13 @@ void pad_with_point_loops(Polylines& paths, Polylines fullest) {
     paths.emplace_back(2, bounds_of(fullest[paths.size()]).centre());
 }
 
-// Near in place and in size.
+// A point that is close for paths of similar position and size.
 glm::vec3 match_key(const Polyline& path) {
   const Bounds bounds = bounds_of(path);
   return bounds.centre() + glm::vec3(0, 0, 2 * bounds.greatest());
 }
 
-// Turned round, or for a loop begun elsewhere, so that its points have the least way to go.
+// Reverses the path, or changes a loop's start, so that its points move the least.
 ArcLengthPath aligned(Polyline path, const ArcLengthPath& base) {
   const auto cost_of = [&](const ArcLengthPath& other) {
     float cost = 0;
@@ -101,7 +101,7 @@ ArcLengthPath aligned(Polyline path, const ArcLengthPath& base) {
   return best;
 }
 
-// Each of the base's paths, the longest first, takes the nearest of the other's that is left.
+// Pairs each base path, longest first, with the nearest unpaired path of the other shape.
 std::vector<ArcLengthPath> paired(const Polylines& paths, const std::vector<ArcLengthPath>& base) {
   Polyline middles(paths.size());
   std::ranges::transform(paths, middles.begin(), match_key);

@@ -6,8 +6,9 @@
 
 namespace animac {
 
-// `base` with as many paths and points as it needs to become each of the others, and the shifts
-// that take it there. No corner of any is lost. It has no levels if they are too detailed to pair.
+// `base`, subdivided into enough paths and points to morph into each of the others, with the
+// offsets that do so. Every shape keeps all its corners. The result has no levels if they are too
+// detailed to pair.
 LineArt build_morph(const LineArt& base, std::span<const LineArt* const> others);
 
 }  // namespace animac

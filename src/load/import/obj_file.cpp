@@ -208,7 +208,7 @@ Mesh read_obj(std::string_view text, const std::string& file, std::vector<Diagno
     if (is_face) mesh.face_ends.push_back(static_cast<std::uint32_t>(mesh.corners.size()));
   }
 
-  // Centred while still in doubles, since a survey's coordinates may be far from the origin.
+  // Centred while still in doubles, since survey coordinates may be far from the origin.
   const double size = std::max({high.x - low.x, high.y - low.y, high.z - low.z});
   if (size > 0) {
     mesh.points.reserve(contents.vertices.size());

@@ -39,11 +39,11 @@ std::uint32_t number_at(std::string_view bytes, std::size_t at, std::size_t size
   return number;
 }
 
-// What can be told without decoding.
+// What is known without decoding.
 struct PictureHeader {
   std::uint32_t width = 0, height = 0;
   std::uint32_t orientation = 1;  // as EXIF numbers them
-  bool whole = false;             // the file reaches its closing mark
+  bool whole = false;             // the end marker is present
   bool has_tables = true;
 };
 
@@ -60,11 +60,11 @@ std::uint32_t exif_orientation(std::string_view tiff) {
   return 1;
 }
 
-// stb_image takes a JPEG's tables on trust. It decodes by whatever its memory held if one is
+// stb_image does not validate a JPEG's tables. It decodes with uninitialised memory if one is
 // missing, as in a webcam's frame, and writes past the end of one that is too long.
 class JpegTables {
  public:
-  // Whether all is well with this segment.
+  // Returns whether this segment is valid.
   bool read(std::uint32_t marker, std::string_view body) {
     if (marker == 0xc4) return read_huffman_tables(body);
     if (marker == 0xda) return has_all_for(body);
@@ -112,7 +112,7 @@ class JpegTables {
   }
 
   std::bitset<256> huffman_tables_, quant_tables_,
-      needed_quant_tables_;  // Huffman's, and of quantisation
+      needed_quant_tables_;  // indexed by table id
   bool is_progressive_ = false;
 };
 

@@ -37,7 +37,7 @@ void invert_short_runs(std::vector<FilteredPiece>& pieces, bool verdict, float l
   }
 }
 
-// Makes a closed line begin where the verdict changes, so that no run is cut in two.
+// Makes a closed line start at a boundary between runs, so that no run is split.
 void rotate_to_run_boundary(std::vector<FilteredPiece>& pieces) {
   const bool last = pieces.back().kept;
   std::ranges::rotate(pieces, std::ranges::find(pieces, !last, &FilteredPiece::kept));
@@ -107,7 +107,7 @@ Polylines cropped(const Polylines& lines, const Bounds& box) {
 }
 
 Polyline simplified(const Polyline& line, float tolerance) {
-  // A zigzag takes time as the square of its length, so long lines are taken in stretches.
+  // A zigzag takes quadratic time, so long lines are processed in sections.
   constexpr std::size_t stretch = 512;
   if (line.size() < 3) return line;
   Polyline kept{line.front()};

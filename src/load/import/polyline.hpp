@@ -47,8 +47,8 @@ struct LineFilter {
   using Test = std::function<bool(const glm::vec3& from, const glm::vec3& to)>;
 
   float step;           // the longest piece
-  float least_gap = 0;  // a shorter run of failures between passes is kept
-  float least_run = 0;  // a shorter run of passes is dropped, unless it is the whole line
+  float least_gap = 0;  // a shorter rejected run between kept ones is kept
+  float least_run = 0;  // a shorter kept run is dropped, unless it is the whole line
 
   // Tests the pieces in order, and adds what is left of the line to `kept`.
   void apply(const Polyline& line, const Test& passes, Polylines& kept) const;

@@ -18,7 +18,7 @@ Polyline vertices_of(const Mesh& mesh) {
   return points;
 }
 
-// `offer` is given places this far apart along each line, and the points so far to add to.
+// Calls `offer` at points `step` apart along each line, with the output line for it to append to.
 void walk_lines(LineArt& art, float step, const auto& offer) {
   for (LineArt::Level& level : art.levels) {
     Polyline points;

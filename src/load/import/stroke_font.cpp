@@ -110,7 +110,7 @@ std::string_view take_character(std::string_view& text) {
   return character;
 }
 
-// What stands for a character in ASCII, or "?" if nothing does.
+// A character's ASCII equivalent, or "?" if it has none.
 std::string_view to_ascii(std::string_view character) {
   struct Transliteration {
     std::string_view characters, ascii;
@@ -158,7 +158,7 @@ std::string_view to_ascii(std::string_view character) {
   return "?";
 }
 
-// The text in the characters that the fonts have.
+// Converts the text to the characters that the fonts have.
 std::string transliterate(const AssetRef& text, std::vector<Diagnostic>& warnings) {
   constexpr std::size_t most_named = 8;
   std::string plain;

@@ -6,12 +6,12 @@
 
 namespace animac {
 
-// Finds what has been made before, for as long as something else still holds it. So a reload
-// reads no file again, and nothing is kept that no act can use. Any thread but the audio one.
+// A cache of weak pointers: an asset stays while something else holds it. So a reload rereads no
+// file, and nothing is kept that no program uses. For any thread but the audio one.
 template <class Key, class Asset>
 class AssetCache {
  public:
-  // `make` gives a Thing, or throws.
+  // `make` returns the asset, or throws.
   std::shared_ptr<const Asset> find(const Key& key, const auto& make) {
     const std::scoped_lock lock(mutex_);
     if (const auto known = assets_.find(key); known != assets_.end()) {

@@ -26,7 +26,7 @@ namespace fs = std::filesystem;
 
 enum class AssetRole { thickness, paint, raster, art, text, camera };
 
-// One line of a rig that names something.
+// One reference from a bone to an asset.
 struct AssetUse {
   const AssetRef* ref;
   AssetRole role;
@@ -35,7 +35,7 @@ struct AssetUse {
   bool is_file() const noexcept { return role < AssetRole::text; }
 };
 
-// In order of their names, so that those who want one file come together.
+// Sorted by name, so that uses of the same file are adjacent.
 std::vector<AssetUse> asset_uses(const Rig& rig) {
   std::vector<AssetUse> all;
   for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
@@ -72,7 +72,7 @@ struct CachedCapture {
   std::uint32_t hash = 0;
 };
 
-// Its levels shrink by half an octave each way, and so add up to 3.4 times each side.
+// Mip levels shrink by half an octave on each axis, so they add up to 3.4 times each side.
 std::size_t bytes_in(const Texture& texture) {
   const Texture::Level finest = texture.level(INFINITY, INFINITY);
   return sizeof(std::int32_t) * 12 * finest.width * finest.height;
@@ -175,7 +175,7 @@ class AssetLoader {
   }
 
  private:
-  // Lettering names the rig's line by itself.
+  // Errors from text rendering already carry the rig's location.
   void add_error(const Error& error, const SourceLocation& place) {
     std::istringstream lines(error.what());
     for (std::string line; std::getline(lines, line);) {
@@ -213,7 +213,7 @@ class AssetLoader {
   }
 
   struct File {
-    std::string name;  // as the rig has it
+    std::string name;  // as written in the rig
     fs::path path;
     FileStamp stamp;
     bool is_pipe;
@@ -305,7 +305,7 @@ class AssetLoader {
       program_.asset_digests.push_back({ref.text, hash});
   }
 
-  // Whether it is new to this rig.
+  // Counts an asset against the limits. Returns whether it is new to this rig.
   bool count(std::shared_ptr<const void> thing, std::size_t bytes) {
     if (!assets_.insert(std::move(thing)).second) return false;
     bytes_ += bytes;
@@ -324,12 +324,12 @@ class AssetLoader {
   Program& program_;
   const std::vector<fs::path>& folders_;
 
-  std::optional<File> file_;    // the last to be found
-  std::optional<Image> image_;  // its picture, which may have two uses
+  std::optional<File> file_;    // the last one found
+  std::optional<Image> image_;  // its image, which may be used twice
   std::set<std::shared_ptr<const void>> assets_, captures_;
   std::size_t bytes_ = 0;
   std::map<const VideoInfo*, int> video_numbers_;
-  std::set<std::pair<std::string, AssetRole>> failed_;  // each is told of once
+  std::set<std::pair<std::string, AssetRole>> failed_;  // so that each is reported once
   std::multimap<int, Diagnostic> errors_;               // by line
 };
 

@@ -17,7 +17,7 @@
 namespace animac {
 namespace {
 
-// The bones of a part share the start of their names.
+// The bones of a part share a name prefix.
 std::string scope_of(const std::string& name) { return name.substr(0, name.rfind('.') + 1); }
 
 void bind_to_bones(LineArt& art, const Rig& rig, std::size_t carrier,
@@ -68,7 +68,7 @@ struct GivenWeights {
       of_vertices;  // for each of those bones, or the first few
 };
 
-// Those of the vertex, the bone and the weight, in whatever order the header has them.
+// The columns of the vertex, the bone and the weight, which may be in any order.
 std::array<std::size_t, 3> weight_columns(CsvReader& csv) {
   csv.find_header([](std::string_view cell) { return lower_case(cell) == "vertex"; });
   const auto column_of = [&](std::string_view word) {
@@ -126,7 +126,7 @@ GivenWeights read_weights(const std::filesystem::path& path, const Rig& rig, std
   return given;
 }
 
-// A vertex that has no weight goes with the nearest bones.
+// A vertex with no weight is bound to the nearest bones.
 void bind_as_given(LineArt& art, const Rig& rig, std::size_t carrier, const Mesh& mesh,
                    const std::filesystem::path& path) {
   const GivenWeights given = read_weights(path, rig, carrier, mesh.vertices.size());

@@ -45,7 +45,7 @@ std::size_t entry_in(const ShowFile& show, const ProgramRequest& request,
                                       : std::min(request.entry, show.set_list.size() - 1);
 }
 
-// A tape's artwork is where it was, or has travelled with it, or came with the program.
+// Looks for a tape's artwork in its original folder, next to the tape, and among the shipped files.
 void load_tape_assets(LoadedProgram& loaded, const TapeLabel& label, const fs::path& tape) {
   if (label.folder.empty() && label.asset_digests.empty())
     return load_assets(loaded, {tape.parent_path()}, true);
@@ -119,7 +119,7 @@ void load_into(const ProgramRequest& request, const FileTexts& substitutes, bool
     try {
       apply_setting(loaded.program.rig, setting);
     } catch (const UsageError&) {
-      if (!drafted) throw;  // or else its bone may have been removed
+      if (!drafted) throw;  // a draft may have removed the setting's bone
     }
   }
   if (loaded_script && !is_new) loaded_script->apply_to(loaded, request.script_end_s);

@@ -13,11 +13,11 @@
 
 namespace animac {
 
-// Layers of controls, from the bottom. Those that the user wrote come above these.
+// Layers of controls, lowest first. The user's own come above these.
 inline constexpr int default_layer = 0;
 inline constexpr int controller_layer = 1;
 
-// Text that is played in place of a rig's file.
+// Edited text that is played instead of the rig's file.
 struct RigDraft {
   std::filesystem::path file;
   std::string text;
@@ -36,15 +36,15 @@ TomlFile read_toml(const std::filesystem::path& path, const FileTexts& substitut
 struct ProgramRequest {
   std::string rig;                    // a file, the name of a shipped rig, or a show
   std::vector<std::string> settings;  // PATH=VALUE; a later one wins
-  std::vector<std::string> maps;      // files of controls; a later one wins
-  std::size_t entry = 0;              // of a show's set list
+  std::vector<std::string> maps;      // map files; a later one wins
+  std::size_t entry = 0;              // index in a show's set list
   std::string entry_name;             // wins over `entry`; left out, a tape's own does
-  bool use_sidecars = false;          // adds what was learned and stored while playing that rig
-  std::vector<std::string> tape;      // to fit it to; with no `rig`, that is the tape's own
+  bool use_sidecars = false;          // load the rig's learned controls and stored scenes too
+  std::vector<std::string> tape;      // to match the rig to; with no `rig`, the tape's own is used
   std::vector<std::string> arm;
   double time_s = 0;  // on the tape, which may have several rigs
   std::optional<RigDraft> draft;
-  bool still = false;                  // with nothing moving it but hands
+  bool still = false;                  // no animation; only controllers move it
   std::optional<std::string> script;   // with no `rig` or `tape`, it names the rig
   std::optional<double> script_end_s;  // for its last segments, if they have no end
   FileTexts last_good;                 // for `load_last_good`
@@ -61,19 +61,19 @@ struct LoadedProgram {
   std::optional<ShowFile> show;
   std::size_t entry = 0;
   std::vector<std::filesystem::path>
-      files;                           // all that it is made from, or would be if they existed
+      files;  // every source file, including optional ones that are missing
   std::filesystem::path learned_file;  // where a learned control goes
   std::filesystem::path scenes_file;
   std::filesystem::path rig_file;
-  std::string rig_text;  // as that has it, whatever any draft says
-  double begin_s = 0;    // of the tape
+  std::string rig_text;  // the file's text, ignoring any draft
+  double begin_s = 0;    // where the tape begins
   FileTexts texts;       // of the show, the script, the maps, and the rig with its parts
   std::string error;     // why it is not made from its files as they stand
 
   std::size_t entries() const noexcept { return show ? show->set_list.size() : 1; }
 };
 
-// Throws Error for a faulty file, and UsageError for a faulty setting.
+// Throws Error for a bad file, and UsageError for a bad setting.
 LoadedProgram load_program(const ProgramRequest& request);
 
 // The same, but a file that has become faulty gives way to its text in `request.last_good`. If that
@@ -99,12 +99,12 @@ struct SignalRequest {
   }
 };
 
-// `setup` with whatever the request changes; --channels wins over a profile's routing. Throws Error
-// for a faulty profile, and UsageError for the rest.
+// Returns `setup` with the request applied; --channels wins over a profile's routing. Throws Error
+// for a bad profile, and UsageError for the rest.
 OutputSetup load_output(const SignalRequest& request, OutputSetup setup = {},
                         const FileTexts& substitutes = {});
 
-// Throws UsageError unless each value that the routing sends is one of the rig's.
+// Throws UsageError unless each parameter that the routing outputs exists in the rig.
 void check_sent_values(const Routing& routing, const Rig& rig);
 
 }  // namespace animac

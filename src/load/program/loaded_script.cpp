@@ -67,13 +67,13 @@ void LoadedScript::apply_to(LoadedProgram& loaded, std::optional<double> end_s) 
       own = scene;
   }
   const std::size_t first = first_rig_scene();
-  if (!own && loaded.show) return;  // the script is for others of its rigs
+  if (!own && loaded.show) return;  // the script is for other rigs in the show
   if (!own && std::ranges::count_if(script_.scenes, &adl::Scene::is_rig) > 1) {
     throw Error({path_.string()}, "none of its scenes is for the rig " + in_quotes(loaded.name),
                 "name that in a scene's filename");
   }
   const adl::RigScene scene(script_, own.value_or(first), loaded.program.rig);
-  // The others may be referred to, so they need their own defaults too.
+  // Other scenes may be referred to, so they need their rigs' defaults too.
   for (std::size_t other = 0; other < script_.scenes.size(); ++other) {
     if (other != own.value_or(first) && script_.scenes[other].is_rig && is_there(file_of(other)))
       const adl::RigScene defaults(script_, other, rig_of(other));

@@ -8,21 +8,23 @@
 
 namespace animac {
 
-// A script's file, and the scenes that it names. Everything throws Error.
+// A script loaded from a file, and the scenes that it names. Everything throws Error.
 class LoadedScript {
  public:
   explicit LoadedScript(const std::filesystem::path& path);
   LoadedScript(const std::filesystem::path& path, const std::string& text);
 
   const adl::Script& script() const noexcept { return script_; }
-  // Beside the script. A rig that is not there may be a shipped one.
+  // Relative to the script. A rig that is not there may be a shipped one.
   std::filesystem::path file_of(std::size_t scene) const;
   void check_exists(std::size_t scene) const;
   std::filesystem::path first_rig() const;
 
-  // Solves it, and has it move this act: by the scene that names its rig, or else the only one.
+  // Solves the script and attaches it to this program, using the scene that names its rig, or else
+  // the only rig scene.
   void apply_to(LoadedProgram& loaded, std::optional<double> end_s);
-  // Solves it, with each scene on its own rig. One whose file is missing gives a warning.
+  // Solves the script with each scene on its own rig. A scene whose file is missing gives a
+  // warning.
   std::vector<Diagnostic> solve(std::optional<double> end_s);
   adl::PovScene pov_scene(std::size_t scene) const;  // once it is solved
 

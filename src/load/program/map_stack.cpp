@@ -13,7 +13,8 @@ bool is_plain_file(const fs::path& path) {
   return is_regular_file(path, unreachable);
 }
 
-// Beside the rig or show, so that it travels with it. Empty if there is nowhere to keep it.
+// A file next to the rig or show, so that they are copied together. Empty if there is nowhere to
+// store it.
 fs::path sidecar_path(const fs::path& rig, const std::string& ending) {
   const fs::path folder = is_shipped(rig) ? config_folder() : absolute(rig).parent_path();
   return folder.empty() ? folder : folder / (rig.stem().string() + ending);
@@ -111,7 +112,7 @@ void MapStack::begin(TomlFile* show) {
   if (show == nullptr || !loaded_.show) return;
   provenance_.show = provenance_name(home_ = show->name());
   if (provenance_.use_sidecars)
-    add_memories(loaded_.rig_file);  // from rehearsing that rig by itself
+    add_memories(loaded_.rig_file);  // saved while playing that rig outside the show
   add_entry(*show, loaded_.entry, loaded_.program.rig);
   std::ranges::transform(loaded_.show->set_list[loaded_.entry].maps, std::back_inserter(maps_),
                          find_map);
@@ -165,7 +166,8 @@ void MapStack::finish() {
     i < taped_maps ? add_if_there(maps_[i]) : add_file(maps_[i]);
   };
 
-  // What is learned must end up on top: in the user's own last map, or else in a file of its own.
+  // Learned controls must have top priority, so they go in the user's last map, or else in a file
+  // of their own.
   const bool ends_with_user_map = !maps_.empty() && !is_shipped(maps_.back());
   const bool is_show = !provenance_.show.empty();
   for (std::size_t i = 0; i + (ends_with_user_map ? 1 : 0) < maps_.size(); ++i) add_map(i);

@@ -20,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// These need no constructor, since a user's own globals may look for rigs before ours are made.
+// constinit, since a user's globals may look for rigs before ours are constructed.
 constinit std::atomic<const char*> executable_name = nullptr;
 constinit std::atomic<const char*> library_rigs = nullptr;
 
@@ -29,7 +29,7 @@ bool contains_rigs(const fs::path& folder) {
   return fs::is_directory(folder / "scopes", ignored);
 }
 
-// As they lie when it is installed, or unpacked from an archive.
+// Tries the installed layout, then that of an unpacked archive.
 std::optional<fs::path> rigs_near(const fs::path& executable) {
   if (executable.empty()) return std::nullopt;
   for (const char* relative : {ANIMAC_RIGS_FROM_PROGRAM, "rigs"}) {
@@ -92,7 +92,7 @@ fs::path shipped_folder() {
   fs::path home = library_rigs != nullptr ? library_rigs.load() : ANIMAC_SOURCE_RIGS;
   if (contains_rigs(home)) return home;
 
-  // They have moved since this program was built, or it has come to another machine.
+  // The rigs have moved since this executable was built, or it is on another machine.
   for (const fs::path& other : find_executables("animac")) {
     if (const auto folder = rigs_near(other)) return *folder;
   }
@@ -127,7 +127,7 @@ std::vector<std::string> shipped_rigs() { return names_in(shipped_folder()); }
 std::vector<std::string> shipped_scripts() { return names_in(shipped_folder(), ".adl"); }
 std::vector<std::string> shipped_scopes() { return names_in(shipped_folder() / "scopes"); }
 
-// A rig that a user has put among them counts too.
+// A user's rig that has been put in the shipped folder counts too.
 bool is_shipped(const fs::path& path) {
   std::error_code ignored;
   const fs::path folder = absolute(path, ignored).parent_path();

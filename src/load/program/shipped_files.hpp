@@ -6,13 +6,14 @@
 
 namespace animac {
 
-// Both keep the pointer. The first says how the program was started, for a system that does not.
-// The second says where an installed library's rigs were when this program was built with it.
+// Both store the pointer. The first gives argv[0], for systems that cannot report the executable's
+// path. The second gives the installed library's rig folder as it was when the application was
+// built.
 void set_executable_name(const char* argv0) noexcept;
 void set_library_rigs(const char* folder) noexcept;
 
-// A bare name that is no file, like "dancer", leads to the shipped file of that name, or throws an
-// Error that lists them. Anything else is a path already.
+// A bare name that is not a file, like "dancer", resolves to the shipped file of that name, or
+// throws an Error that lists them. Anything else is taken as a path.
 std::filesystem::path find_rig(const std::string& name);
 // One profile, or a card's and a display's if their names are joined by a plus.
 std::vector<std::filesystem::path> find_scopes(const std::string& name);
@@ -20,8 +21,8 @@ std::filesystem::path find_map(const std::string& name);
 std::filesystem::path find_script(const std::string& name);
 std::filesystem::path find_any(const std::string& name);
 
-// The first that has rigs: by this program, with the installed library or else in the source tree,
-// and by an `animac` on the PATH.
+// The first of these that has rigs: next to this executable; the installed library's folder, or
+// else the source tree; next to an `animac` on the PATH.
 std::filesystem::path shipped_folder();
 
 std::vector<std::filesystem::path> shipped_maps();

@@ -26,7 +26,8 @@ Error csv_read_error(const std::string& name) {
   return {{name}, fmt::format("cannot read it ({})", cause), "check its name and folder"};
 }
 
-// What pasting leaves around a cell: spaces of both kinds, zero-width ones and byte order marks.
+// Trims what pasting leaves around a cell: plain, no-break and zero-width spaces, and byte order
+// marks.
 std::string_view trim_unicode_spaces(std::string_view text) {
   for (std::size_t before = 0; before != text.size();) {
     text = trimmed(text);
@@ -40,7 +41,7 @@ std::string_view trim_unicode_spaces(std::string_view text) {
   return text;
 }
 
-// An hour has thirty million cells, and a stream is ten times slower.
+// An hour of tape has thirty million cells, and parsing with a stream is ten times slower.
 std::optional<double> parse_number_fast(std::string_view text) {
 #ifdef __cpp_lib_to_chars
   double number = 0;
@@ -51,7 +52,7 @@ std::optional<double> parse_number_fast(std::string_view text) {
   return parse_number(text);
 }
 
-// Like 1,234.5 or 1 234: some digits, a mark, and three more.
+// Like 1,234.5 or 1 234: some digits, a separator, and three more.
 bool has_thousands_separator(std::string_view text) {
   constexpr std::string_view digits = "0123456789";
   constexpr std::string_view marks = ".,' \xc2\xa0\xe2\x80\xaf";  // and two no-break spaces
@@ -97,7 +98,7 @@ bool CsvReader::fill() {
   return count > 0;
 }
 
-// The byte that is the next return or line feed, or else the size.
+// The offset of the next CR or LF, or the buffer's size if there is none.
 std::size_t CsvReader::line_end(std::size_t from) const noexcept {
   const bool wide = !utf16_bom_.empty();
   const std::size_t step = wide ? 2 : 1;
@@ -220,7 +221,7 @@ std::optional<double> CsvReader::number(std::size_t cell) {
     return number;
   }
   std::string plain(text);
-  if (plain.starts_with("\xe2\x88\x92")) plain.replace(0, 3, 1, '-');  // a typeset minus
+  if (plain.starts_with("\xe2\x88\x92")) plain.replace(0, 3, 1, '-');  // Unicode minus
   const std::size_t mark = plain.find_first_of(".,");
   const char written = mark == std::string::npos ? '\0' : std::exchange(plain[mark], '.');
   number = parse_number_fast(plain);

@@ -18,27 +18,28 @@ inline constexpr std::size_t max_csv_columns = 65536;
 inline constexpr int max_csv_lines = 100'000'000;
 inline constexpr int max_csv_header_line = 20;
 
-// Reads a table as spreadsheets and people save it, a row at a time, in constant memory. A row is
-// one line. Everything throws Error.
+// Reads CSV as spreadsheets and people write it, a row at a time, in constant memory. A row is one
+// line. Every call may throw Error.
 class CsvReader {
  public:
   // "-" is standard input.
   explicit CsvReader(const std::string& path);
 
-  // Goes to the first row with a cell that passes, and learns the separator from it. False if there
-  // is none near the top; the row is then the first that had anything in it.
+  // Advances to the first row with a cell that satisfies `is_key`, and detects the separator from
+  // it. Returns false if there is none near the top; the current row is then the first non-empty
+  // one.
   bool find_header(const std::function<bool(std::string_view)>& is_key);
 
-  // Passes over rows that are empty or start with "# ". False at the end.
+  // Skips rows that are empty or start with "# ". Returns false at the end.
   bool next_row();
 
-  // Without quotes, blanks around them, or empty ones at the end.
+  // Cells come without quotes or surrounding blanks. Trailing empty cells are dropped.
   std::size_t size() const noexcept { return cells_.size(); }
   std::string_view operator[](std::size_t cell) const noexcept {
     return cell < size() ? std::string_view(cells_[cell].text) : "";
   }
 
-  // Nothing if it is no number. A file keeps to a decimal point or to a decimal comma.
+  // Empty if the cell is not a number. A file must use only decimal points or only decimal commas.
   std::optional<double> number(std::size_t cell);
 
   const std::string& name() const noexcept { return name_; }

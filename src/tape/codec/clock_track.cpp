@@ -26,7 +26,7 @@ constexpr auto fields = std::to_array<Field>({{&ClockWord::version, 4},
                                               {&ClockWord::names, 16}});
 constexpr int field_bits = 76;
 constexpr int word_bits = field_bits + 16;
-using Bits = std::bitset<word_bits>;  // in the order in which they are sent
+using Bits = std::bitset<word_bits>;  // in transmission order
 
 unsigned crc_of(const Bits& bits, int count) noexcept {
   TapeCrc crc;
@@ -105,7 +105,7 @@ std::vector<double> clock_levels(const GateReader& gates, int count) {
   return levels;
 }
 
-// Either way up, since some recorders invert.
+// Accepts either polarity, since some recorders invert.
 std::optional<Pulse> find_pulse(const TapeSamples& tape_samples, std::ptrdiff_t from,
                                 std::ptrdiff_t to) noexcept {
   const double gate = tape_samples.gate_length();

@@ -10,7 +10,7 @@
 
 namespace animac {
 
-// What the clock track spells out after each pulse: enough to read that frame with nothing else.
+// The data on the clock track after each pulse: enough to decode that frame on its own.
 struct ClockWord {
   int version = tape_version;
   int early = 0;  // how many flicks before its pulse the frame starts
@@ -28,18 +28,18 @@ struct ClockWord {
 
 int hash_of_names(std::span<const std::string> bones) noexcept;
 
-// Onto track 0 of `samples`, which starts at the pulse. Only the count's low bits are kept.
+// Writes track 0 of `samples`, which starts at the pulse. Only the count's low bits are kept.
 void write_clock(const ClockWord& word, std::span<float> samples, std::size_t width) noexcept;
 
 // What was written in so many gates, from a pulse whose word is sound.
 std::vector<double> clock_levels(const GateReader& gates, int count);
 
 struct Pulse {
-  double place = 0;  // of its first sample in the stretch; after resampling it is not whole
+  double place = 0;  // of its first sample; fractional after resampling
   ClockWord word;
 };
 
-// The first whose word is sound, among those that start from about one sample up to the other.
+// The first pulse with a valid word that starts between about `from` and `to`.
 std::optional<Pulse> find_pulse(const TapeSamples& tape_samples, std::ptrdiff_t from,
                                 std::ptrdiff_t to) noexcept;
 

@@ -13,7 +13,7 @@ struct TapeCrc {
     value = ((value << 1U) & 0xffffU) ^ (carry ? 0x1021U : 0);
   }
 
-  // The highest first.
+  // Most significant bit first.
   constexpr void add_bits(unsigned number, unsigned count) noexcept {
     while (count-- > 0) add(((number >> count) & 1U) != 0);
   }

@@ -13,7 +13,7 @@ constexpr unsigned count_digits = 3;
 constexpr unsigned scale_digits = 2;
 constexpr int lowest_exponent = -8;
 
-// A row is known by its path, so that no list of numbers has to be kept.
+// A row is identified by a hash of its path, so that no list of numbers has to be maintained.
 constexpr unsigned tag_of(const ParamSpec& row) noexcept {
   TapeCrc crc;
   crc.add_name(row.path);
@@ -50,7 +50,7 @@ unsigned crc_of_digits(std::span<const int> digits) noexcept {
   return crc.value;
 }
 
-// Takes a number off the front.
+// Parses and removes a number from the front.
 unsigned take_digits(std::span<const int>& digits, std::size_t count) noexcept {
   unsigned number = 0;
   for (const int digit : digits.first(count)) number = 16 * number + digit;

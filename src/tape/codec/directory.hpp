@@ -8,19 +8,19 @@
 
 namespace animac {
 
-// How a row's values become levels.
+// How a row's values are scaled to signal levels.
 struct LevelScale {
-  int exponent = 0;  // a level is its value over two to this power, and to that of any gear
+  int exponent = 0;  // level = value / 2^(exponent + gear)
   bool geared = false;
 };
 
-// What each frame of a later tape says, in hexadecimal digits, of the rows that it holds beyond the
-// first version's. docs/tape.md has the rules.
+// Lists the rows that a tape holds beyond those of version 1. Every frame carries it, in
+// hexadecimal digits. docs/tape.md has the rules.
 struct TapeDirectory {
   static constexpr std::size_t opening_digits = 2;
 
   struct Entry {
-    const ParamSpec* row;  // null if this program does not know it
+    const ParamSpec* row;  // null if this build does not know it
     std::size_t count;
     LevelScale scale;
   };
@@ -33,17 +33,17 @@ struct TapeDirectory {
 
   // None if there are no entries.
   std::vector<int> digits() const;
-  // With members that are only numbered. Nothing if its entries disagree, or one is unknown.
+  // Members get numbers for names. Nothing if the entries disagree, or one is unknown.
   std::optional<LaneList> lanes(std::size_t bones) const;
 
   std::vector<Entry> entries;
-  unsigned names = 0;  // the CRC of its members', but for the bones
+  unsigned names = 0;  // the CRC of the member names, except the bones'
 };
 
-// A level stays within this, so that it may ring in a resampler and not clip.
+// Levels stay within this, so that a resampler's ringing does not clip.
 inline constexpr float highest_level = 0.75F;
 
-// The least power of two, from `exponent` up, that brings a value within `highest_level`.
+// The least exponent, from `exponent` up, that scales `magnitude` to within `highest_level`.
 int exponent_for(float magnitude, int exponent) noexcept;
 
 LevelScale scale_of(const ParamSpec& row) noexcept;

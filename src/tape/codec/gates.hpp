@@ -8,7 +8,7 @@
 
 namespace animac {
 
-// Writes one level through a gate of one track. `samples` starts at the frame's pulse.
+// Fills one gate of one track with a level. `samples` starts at the frame's pulse.
 inline void hold_gate(std::span<float> samples, std::size_t width, int track, int gate,
                       float level) noexcept {
   for (int i = gate * gate_samples; i < (gate + 1) * gate_samples; ++i)
@@ -18,7 +18,7 @@ inline void hold_gate(std::span<float> samples, std::size_t width, int track, in
 // Reading a frame also looks so many gates to each side of it.
 inline constexpr int margin_gates = 3;
 
-// Some of a tape's samples, interleaved, at whatever rate it has come to have.
+// A run of a tape's samples, interleaved. The tape may have been resampled to any rate.
 struct TapeSamples {
   std::span<const float> samples;
   std::size_t width = 1;
@@ -29,7 +29,7 @@ struct TapeSamples {
     return static_cast<std::ptrdiff_t>(samples.size() / width);
   }
 
-  // Silence outside.
+  // Returns silence outside the run.
   float at(std::ptrdiff_t sample, int track) const noexcept {
     const auto index = static_cast<std::size_t>(sample) * width + track;
     return sample >= 0 && index < samples.size() ? samples[index] : 0;
@@ -41,8 +41,7 @@ struct GateReading {
   double spread = 0;  // how far from flat the samples are that count toward it
 };
 
-// Reads the gates of one frame, whose pulse starts at `pulse`: a place in samples, not always
-// whole.
+// Reads the gates of one frame, whose pulse starts at the possibly fractional sample `pulse`.
 struct GateReader {
   const TapeSamples& tape_samples;
   double pulse;
@@ -58,8 +57,8 @@ struct GateReader {
     double size() const noexcept { return double{high} - low; }
   };
 
-  // A bell of weights, since a resampler rings near half the sample rate and a bell is deaf there.
-  // Equal samples give their own value back, once that is rounded to a float.
+  // Uses a bell-shaped window, which rejects a resampler's ringing near half the sample rate. Equal
+  // samples give their own value back, after rounding to float.
   GateReading read(int track, int gate) const noexcept {
     const double step = tape_samples.gate_length() / gate_samples;
     const double middle = pulse + (gate * gate_samples + 3.5) * step;

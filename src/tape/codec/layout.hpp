@@ -21,40 +21,41 @@ class TapeLayout {
 
   // What one gate holds: a member of a run, the run's gear, a digit of the directory, or nothing.
   struct Slot {
-    static constexpr int empty = -1;  // in place of a run
+    static constexpr int empty = -1;  // instead of a run
     static constexpr int digit = -2;  // likewise, and the member is its value
-    static constexpr int gear = -1;   // in place of a member
+    static constexpr int gear = -1;   // instead of a member
     int run = empty;
     int member = 0;
   };
 
-  // The directory is of those lanes.
+  // `directory` must describe `lanes`.
   TapeLayout(LaneList lanes, const TapeDirectory& directory, int gates);
 
-  // As few gates as keep it to eight tracks, if a frame at this refresh has room for them.
+  // Uses the fewest gates that fit in eight tracks, if a frame at this refresh has room for them.
   static TapeLayout planned(const LaneList& lanes, double refresh_hz);
 
-  // Those of a layout that was read from a signal are only numbered.
+  // If the layout was read from a signal, the members have numbers for names.
   const LaneList& lanes() const noexcept { return lanes_; }
-  // Nothing if it was made for other warps, tones or the like. The bones are the clock's to judge.
+  // Nothing if it was made for other warps, tones or the like. Bone names are checked by the clock
+  // word instead.
   std::optional<LaneList> lanes_named(MemberNames member_names) const;
 
   std::size_t bones() const noexcept { return lanes_.bones().size(); }
   int gates() const noexcept { return gates_; }
   int version() const noexcept { return version_; }
-  // With the clock, and without the sound.
+  // Including the clock track, excluding the audio tracks.
   int tracks() const noexcept { return 1 + static_cast<int>(slots_.size()) / width(); }
-  // How much of a frame its gates take.
+  // How many samples of a frame its gates take.
   int samples() const noexcept { return gates_ * gate_samples; }
 
   std::span<const Run> runs() const noexcept { return runs_; }
-  // Those between a track's pilots and its check. The clock is track 0, and has none.
+  // The slots between a track's pilots and its check. The clock is track 0, and has none.
   std::span<const Slot> slots(int track) const noexcept {
     return std::span(slots_).subspan(static_cast<std::size_t>(track - 1) * width(), width());
   }
   std::size_t lane(const Slot& slot) const noexcept { return runs_[slot.run].lane(slot.member); }
 
-  // Where a digit of a directory would lie, whatever that held: the track, and the slot on it.
+  // The track and slot of a directory's nth digit, whatever the directory contains.
   std::pair<int, int> place_of_digit(std::size_t digit) const noexcept;
 
  private:

@@ -12,7 +12,7 @@ namespace {
 constexpr float pilot = 0.5F;  // then its opposite: together they give a track's gain and offset
 constexpr int pilot_gates = 2;
 constexpr double gear_step = 1.0 / 64;
-constexpr int highest_gear = 102;  // takes in the largest value
+constexpr int highest_gear = 102;  // enough for the largest value
 
 // 0, 1, -1, 2, -2 and so on, so that the usual gears lie where a wrong gain matters least.
 float gear_level(int gear) noexcept {
@@ -31,8 +31,8 @@ int digit_at(double level) noexcept {
   return static_cast<int>(std::clamp(16 * level + 8, 0.0, 15.0));
 }
 
-// With these signs a track's levels add up to a whole number. They balance over any stretch, so
-// that a small error in the offset does not build up.
+// With these signs a track's levels add up to an integer. The signs balance over any run of gates,
+// so that a small error in the offset does not build up.
 double check_sign(unsigned gate) noexcept { return std::popcount(gate) % 2 == 0 ? 1 : -1; }
 
 // As a level. No knob spans less than 0.3 of one, so this is 1% of any travel.
@@ -90,7 +90,7 @@ bool has_echo(std::span<const double> clock, std::span<const double> written) no
   });
 }
 
-// The first so many after the clock, as they were written. None if one is damaged.
+// The first `count` tracks after the clock, as they were written. Empty if one is damaged.
 std::vector<TrackReading> restored_tracks(const GateReader& gates, int count, int length) {
   const std::vector<double> written = clock_levels(gates, length);
   const std::optional<PlainReading> clock = read_plain(gates, 0, length);
@@ -126,7 +126,7 @@ std::optional<double> known_level(const TapeLayout& layout, const TapeLayout::Sl
   return std::ldexp(run.row->constrain(std::ldexp(level, run.exponent)), -run.exponent);
 }
 
-// Reads the first so many of a directory's digits.
+// Reads the first `count` digits of a directory.
 std::optional<LayoutError> read_digits(const TapeLayout& plain, const GateReader& gates,
                                        std::size_t count, std::vector<int>& digits) {
   const int last_track = plain.place_of_digit(count - 1).first;

@@ -7,12 +7,12 @@
 
 namespace animac {
 
-// Puts a frame's lanes on the tracks after the clock. `samples` starts at the pulse. The closing
+// Encodes a frame's lanes on the tracks after the clock. `samples` starts at the pulse. The closing
 // gate is left as it is, which must be 0.
 void write_levels(const TapeLayout& layout, std::span<const float> lanes, std::span<float> samples,
                   std::size_t width);
 
-// Takes them off again: exactly, unless the samples have been changed. False if they are damaged.
+// Decodes them: exactly, unless the samples have been changed. False if they are damaged.
 bool read_levels(const TapeLayout& layout, const GateReader& gates, Values& lanes);
 
 enum class LayoutError { damaged, too_few_tracks, unknown_row };

@@ -38,7 +38,7 @@ class FileAudioReader final : public AudioReader {
   }
 
  private:
-  // A file that is damaged part of the way through falls silent, and the show goes on.
+  // A file that is damaged partway through reads as silence, so that playback continues.
   std::size_t read_inside(std::int64_t first, std::span<float> out) {
     try {
       if (std::exchange(next_, -1) != first) reader_.seek(first);
@@ -173,7 +173,7 @@ class ResamplingReader final : public AudioReader {
     next_ = first + std::ssize(out) / channels();
   }
 
-  // Where both rates have a sample, and early enough for the filter to fill.
+  // Restarts where both rates have a sample, and early enough for the filter to fill.
   void start_before(std::int64_t first) {
     const int common_hz = std::gcd(rate_hz_, source_->rate_hz());
     const std::int64_t lead = std::int64_t{256} * rate_hz_ / std::min(rate_hz_, source_->rate_hz());
@@ -193,7 +193,7 @@ class ResamplingReader final : public AudioReader {
   std::int64_t source_next_ = 0;
 };
 
-// A resampler's rounding depends on where it began, so this begins anew at fixed places.
+// A resampler's rounding depends on where it started, so this one restarts at fixed positions.
 class DeterministicResamplingReader final : public AudioReader {
  public:
   DeterministicResamplingReader(std::shared_ptr<AudioReader> source, int rate_hz)
@@ -207,7 +207,7 @@ class DeterministicResamplingReader final : public AudioReader {
     while (!out.empty()) {
       const std::int64_t begin = floor_div(first, segment_frames_) * segment_frames_;
       if (next_ <= begin || next_ > first) resampled_.start_before(next_ = begin);
-      // What lies before `first` is read too, and then written over.
+      // Frames before `first` are read too, and then overwritten.
       const std::int64_t until = next_ < first ? first : begin + segment_frames_;
       const std::int64_t count =
           std::min<std::int64_t>(std::ssize(out) / channels(), until - next_);

@@ -17,7 +17,7 @@ std::string short_list(const std::vector<std::string>& names) {
                      shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : "");
 }
 
-// The other families' members that a tape's rig had, and this one lacks.
+// Warns of members other than bones that the tape's rig had and this one lacks.
 void match_other_families(LoadedProgram& loaded, const Rig& taped, const SourceLocation& tape) {
   const MemberNames ours = loaded.program.rig.params().member_names();
   const MemberNames theirs = taped.params().member_names();
@@ -33,8 +33,8 @@ void match_other_families(LoadedProgram& loaded, const Rig& taped, const SourceL
         {tape, "the rig lacks this tape's " + short_list(unused), "so those are left out"});
 }
 
-// A solver that the tape's rig lacked works on it from the start. A spring that it had has left its
-// work on the tape.
+// A solver that the tape's rig lacked is applied to the tape from the start. A spring that it had
+// is already recorded on the tape.
 void match_solvers(Program& program, const Rig& taped) {
   const ParamTable& params = program.rig.params();
   for (ParamId id = params.first_of(spec::Family::reach); id < params.size();
@@ -79,7 +79,7 @@ void match_bones(LoadedProgram& loaded, std::span<const ReelFiles> reels, const 
         {tape, "the rig lacks this tape's " + short_list(unused), "so those are left out"});
 }
 
-// What the take was itself made with is no change.
+// Pins each --set parameter, unless the take was recorded with the same setting.
 void pin_settings(Program& program, const ProgramRequest& request,
                   const std::optional<TapeLabel>& label) {
   std::set<std::string> takes;

@@ -19,7 +19,8 @@ const ReelFiles& labelled_reel(std::span<const ReelFiles> reels, double time_s);
 void match_to_tape(LoadedProgram& loaded, const ProgramRequest& request,
                    std::span<const ReelFiles> reels);
 
-// Those that a target names or, if it names bones, all of theirs and their descendants'.
+// The parameters that a target names or, if it names bones, all those of the bones and their
+// descendants.
 std::vector<ParamId> values_to_arm(const Rig& rig, std::string_view target);
 
 }  // namespace animac

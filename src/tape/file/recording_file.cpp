@@ -45,8 +45,8 @@ void check_recordable(const fs::path& path, bool overwrite) {
   const OutputFile trial(path, unless_overwriting(Replace::nothing, overwrite));
 }
 
-// libsndfile writes through this, so that after a short write the file can be cut back to what was
-// whole, and its header made to agree.
+// libsndfile writes through this, so that after a short write the file can be truncated to its
+// complete frames and its header updated to match.
 struct RecordingFile::State {
   static State& of(void* self) { return *static_cast<State*>(self); }
   static sf_count_t size_of(void* self) { return of(self).size; }

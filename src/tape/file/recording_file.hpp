@@ -9,7 +9,7 @@
 
 namespace animac {
 
-// libsndfile spoils a file whose chunks are much larger, and does not say so.
+// libsndfile silently corrupts a file whose chunks are much larger.
 inline constexpr std::size_t max_chunk_bytes = 40000;
 
 struct RecordingFormat {
@@ -21,11 +21,11 @@ struct RecordingFormat {
   std::string chunk;
 };
 
-// Throws Error if a recording could not be made there, or would replace a file unasked.
+// Throws Error if the path cannot be recorded to, or if it exists and `overwrite` is not set.
 void check_recordable(const std::filesystem::path& path, bool overwrite);
 
-// A float WAV, or RF64 once it is large, that keeps what it has whatever happens. Everything but
-// reading throws Error.
+// A float WAV file (RF64 once it is large) that stays valid after a crash or a full disk. Every
+// call but reading may throw Error.
 class RecordingFile final : public AudioReader {
  public:
   RecordingFile(const std::filesystem::path& path, const RecordingFormat& format, bool overwrite);
@@ -37,12 +37,12 @@ class RecordingFile final : public AudioReader {
   std::int64_t frames() const noexcept override;
   void read(std::int64_t first, std::span<float> out) override;
 
-  // All of them or, on a full disk, none; the file is then closed.
+  // Appends all the frames or, on a full disk, none; the file is then closed.
   void append(std::span<const float> interleaved);
-  // Over frames that are there.
+  // Overwrites existing frames.
   void rewrite(std::int64_t first, std::span<const float> interleaved);
 
-  // Brings the header up to date, so that a crash loses nothing that came before.
+  // Updates the header, so that a crash loses nothing written so far.
   void flush_header();
   void close();
 

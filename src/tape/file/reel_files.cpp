@@ -33,7 +33,7 @@ struct NumberedName {
   std::string after;
 };
 
-// The sound files of a folder that pass, in the order of their numbers.
+// The sound files in a folder that satisfy `passes`, sorted by number.
 std::vector<fs::path> numbered_files(const fs::path& folder, const auto& passes) {
   std::map<std::pair<int, std::string>, fs::path> found;
   std::error_code unreadable;
@@ -77,11 +77,11 @@ ReelFiles with_label(std::vector<fs::path> files) {
   return reel;
 }
 
-// Other takes may lie between, since no number that is taken is used again.
+// Other takes may be numbered in between, since an existing file's number is never reused.
 std::optional<ReelFiles> reel_after(const ReelFiles& reel) {
   if (!reel.label) return std::nullopt;
   const InputLog::Pause only_looking;
-  // Takes made off line share a number, so that they repeat, and there the times must meet as well.
+  // Offline takes share one take number, to be reproducible, so their times must also line up.
   const WavReader file(reel.files.front());
   const Flicks end =
       reel.label->origin + to_flicks(static_cast<double>(file.frames()) / file.rate_hz());
@@ -98,7 +98,7 @@ std::optional<ReelFiles> reel_after(const ReelFiles& reel) {
           next.label->reel == reel.label->reel + 1 && meets(*next.label))
         return next;
     } catch (const Error&) {
-      continue;  // someone else's file
+      continue;  // an unrelated file
     }
   }
   return std::nullopt;

@@ -40,7 +40,7 @@ TapeLayout ReelReader::first_layout(const SourceLocation& place) {
   if (tracks_->has_8_bits())
     throw Error(place, "this has 8-bit samples, which are too coarse for a control tape",
                 "use a copy with 16 bits or more");
-  // With so few tracks it cannot play, and the search is only for the sake of the message.
+  // With so few tracks it cannot play, and the search only chooses the error message.
   const int leader_s = tracks_->channels() < least_tracks ? 10 : longest_leader_s;
   const std::int64_t end = std::min(tracks_->frames(), leader_s * rate_hz);
   std::optional<LayoutError> error;
@@ -97,7 +97,7 @@ std::int64_t ReelReader::sample_at(Flicks time) const noexcept {
   return floor_div(floor_div(time - origin_, tape_sample) * tracks_->rate_hz(), tape_rate_hz);
 }
 
-// Pulses were laid on whole samples of the tape's own rate, so rounding takes out the noise.
+// Pulses were written on whole samples at the tape's own rate, so rounding removes the noise.
 Flicks ReelReader::time_of(double sample) const noexcept {
   return origin_ + std::llround(sample * tape_rate_hz / tracks_->rate_hz()) * tape_sample;
 }

@@ -10,7 +10,7 @@
 
 namespace animac {
 
-// Finds the frames in one file of a tape by its signal alone, whatever an editor has done to it.
+// Finds the frames in one tape file from its signal alone, so that it survives audio editors.
 class ReelReader {
  public:
   // `origin` is the time of the first sample. Throws Error, naming `place`, if it has no clock,
@@ -18,16 +18,16 @@ class ReelReader {
   ReelReader(std::shared_ptr<AudioReader> tracks, Flicks origin, std::size_t reel,
              const SourceLocation& place);
 
-  const ClockWord& word() const noexcept { return word_; }  // the first one
+  const ClockWord& word() const noexcept { return word_; }  // from the first frame
   const TapeLayout& layout() const noexcept { return layout_; }
   const std::shared_ptr<AudioReader>& tracks() const noexcept { return tracks_; }
   Flicks origin() const noexcept { return origin_; }
   Flicks end() const noexcept { return time_of(static_cast<double>(tracks_->frames())); }
 
-  // Appends the undamaged frames that start from one time up to the other.
+  // Appends the undamaged frames that start in [from, to).
   void scan(Flicks from, Flicks to, std::vector<TapeFrame>& frames);
 
-  // Whether any track but the sound has a step between these times. A sag or an offset is none.
+  // Whether any control track has a step between these times. Droop and DC offset do not count.
   bool has_signal(Flicks from, Flicks to);
 
  private:

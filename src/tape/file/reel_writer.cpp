@@ -14,13 +14,13 @@ ReelWriter::ReelWriter(const std::filesystem::path& path, const TapeLabel& label
             .names = hash_of_names(shape.lanes.bones())},
       origin_(label.origin),
       end_(origin_) {
-  check_recordable(path, overwrite);  // before anything is put beside it
+  check_recordable(path, overwrite);  // before any sidecar is written
   RecordingFormat format{tape_rate_hz, layout_.tracks() + shape.sound_tracks};
   attach_label(label, path, format);
   file_ = std::make_shared<RecordingFile>(path, format, overwrite);
 }
 
-// Makes `block_` the next so many samples, with only the sound in them.
+// Fills `block_` with the next `count` samples, containing only the sound.
 void ReelWriter::prepare_block(std::int64_t count, const SoundCallback& sound) {
   const std::int64_t width = file_->channels();
   const std::int64_t tracks = word_.sound_tracks;

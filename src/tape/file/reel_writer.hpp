@@ -11,15 +11,15 @@ namespace animac {
 // Fills interleaved frames of sound at the tape's rate, from a sample counted from time 0.
 using SoundCallback = std::function<void(std::int64_t first, std::span<float> out)>;
 
-// The origin for a reel whose first frame starts at this time. Every usual rate has a sample there,
-// so that even with no label the frames keep their places among the samples.
+// The origin for a reel whose first frame starts at this time. Every common rate has a sample
+// there, so frames keep their sample alignment even without a label.
 constexpr Flicks origin_for(Flicks start) noexcept {
   constexpr Flicks grid = flicks_per_s / 300;
   return floor_div(start, grid) * grid;
 }
 
-// Writes one file of a tape, a frame at a time. It keeps what it has whatever happens. Everything
-// throws Error.
+// Writes one file of a tape, a frame at a time. What is written survives a crash or a full disk.
+// Every call may throw Error.
 class ReelWriter {
  public:
   struct Format {
@@ -31,16 +31,16 @@ class ReelWriter {
   ReelWriter(const std::filesystem::path& path, const TapeLabel& label, const Format& shape,
              bool overwrite);
 
-  // Whether a frame that ends then is long enough for its gates. The closing one can spare a
-  // sample, as pulses that were read from a resampled tape are a sample out now and then.
+  // Whether a frame of this span is long enough for its gates. The last gate may be one sample
+  // short, since pulses read from a resampled tape are sometimes off by one.
   bool has_room(Flicks start, Flicks end) const noexcept {
     return sample_from(end) - sample_from(start) >= layout_.samples() - 1;
   }
 
-  // Frames come in order, from the origin on, and each has room. Any gap before one is left blank.
+  // Frames must come in order, from the origin on, and satisfy `has_room`. Gaps are left blank.
   void append(const TapeFrame& frame, Flicks end, const SoundCallback& sound = {});
 
-  // Gives a frame that is there other lanes.
+  // Replaces the lanes of a frame already written.
   void rewrite(const TapeFrame& frame);
 
   Flicks end() const noexcept { return end_; }

@@ -48,9 +48,9 @@ void record_atomically(const fs::path& path, Replace replace, double bytes,
     const std::string message = error.what();
     const std::string lead = printable(draft.path.string() + ": ");
     if (!message.starts_with(lead)) throw;
-    throw Error({path.string()}, message.substr(lead.size()), "");  // the user knows no draft
+    throw Error({path.string()}, message.substr(lead.size()), "");  // hide the temporary name
   }
-  check_replaceable(path, replace);  // one may have come meanwhile
+  check_replaceable(path, replace);  // a file may have appeared meanwhile
   std::error_code absent;
   if (const fs::file_status old = status(target, absent); exists(old))
     permissions(draft.path, old.permissions() | fs::perms::owner_write, absent);

@@ -7,8 +7,8 @@
 
 namespace animac {
 
-// Makes a recording appear whole or not at all. `record` writes and closes it under the name that
-// it is given, and needs about so many bytes. Throws Error.
+// Writes a recording atomically. `record` writes and closes it under the temporary name that it is
+// given. `bytes` is its approximate size. Throws Error.
 void record_atomically(const std::filesystem::path& path, Replace replace, double bytes,
                        const std::function<void(const std::filesystem::path&)>& record);
 

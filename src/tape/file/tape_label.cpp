@@ -21,7 +21,7 @@ constexpr std::size_t max_label_bytes = 2 * max_text_bytes;
 
 std::filesystem::path label_sidecar_path(std::filesystem::path tape) { return tape += ".label"; }
 
-// Links are followed, so that a way with .. in it leads where it seems to.
+// Resolves symlinks, so that a relative path with .. in it is correct.
 std::filesystem::path absolute_path(const std::filesystem::path& path) {
   std::error_code unknown;
   const std::filesystem::path whole = absolute(path.empty() ? "." : path, unknown);

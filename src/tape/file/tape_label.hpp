@@ -13,7 +13,7 @@
 
 namespace animac {
 
-// What rides in a tape's file besides the signal. An editor may strip it.
+// The metadata stored in a tape's file. An audio editor may strip it.
 struct TapeLabel {
   std::string name;                   // of the rig
   std::string rig;                    // its text
@@ -24,25 +24,25 @@ struct TapeLabel {
   Flicks begin = 0;   // where playing begins
   Flicks stamp = 0;   // the first sample's time code
 
-  // Only for a rig with artwork. The file holds the way from the tape to the folder, so that the
-  // two can be moved together; here it is a path that can be opened as it stands.
+  // Only for a rig with artwork. The file stores the folder relative to the tape, so that the two
+  // can be moved together; here it is resolved.
   std::string folder;
   std::vector<AssetDigest> asset_digests;
 
   Provenance provenance;  // with paths likewise; empty on an older tape
 };
 
-// Of a rig that was read from `text`, and may have been changed since.
+// The label for a rig that was read from `text` and may have been changed since.
 TapeLabel make_label(std::string name, std::string text, const Rig& rig);
 
-// `tape` names the place in any Error.
+// `tape` is the file named in any Error.
 RigFile rig_of(const TapeLabel& label, const std::filesystem::path& tape);
 
-// Puts it in `format` or, if it is too large, in a file beside the tape. Throws Error.
+// Stores the label in `format` or, if it is too large, in a sidecar file. Throws Error.
 void attach_label(const TapeLabel& label, const std::filesystem::path& tape,
                   RecordingFormat& format);
 
-// Nothing if it has been stripped. Throws Error if it is damaged.
+// Empty if it has been stripped. Throws Error if it is damaged.
 std::optional<TapeLabel> read_label(const std::filesystem::path& tape);
 
 }  // namespace animac

@@ -16,7 +16,7 @@ bool is_a_frame_long(Flicks length, const TapeFrame& like) noexcept {
   return length >= like.period() - like.period() / 50;
 }
 
-// The sound of each reel in turn. A track that one lacks is silent there.
+// The sound of all reels in sequence. A track that a reel lacks is silent there.
 class TapeAudioReader final : public AudioReader {
  public:
   explicit TapeAudioReader(const TapeReader& tape) : tape_(tape), channels_(tape.sound_tracks()) {}
@@ -128,7 +128,7 @@ bool TapeReader::has_signal_after(const TapeFrame& last) {
   return reel.has_signal(std::max(next - ringing, settled), next + longest_period);
 }
 
-// Anything worse is damage, which is told when it is reached.
+// Warns if the last frame is cut off. Other damage is reported when playback reaches it.
 void TapeReader::check_end() {
   const std::vector<TapeFrame> frames = frames_within(end() - 3 * longest_period, end());
   if (frames.empty()) return;
@@ -185,7 +185,7 @@ void TapeReader::scan(Flicks from, Flicks to, std::vector<TapeFrame>& frames) {
   }
 }
 
-// It remembers a long gap, so that playing through one costs no more than any other stretch.
+// Caches the last gap, so that playing through a long one costs no more than normal playback.
 TapeFrame TapeReader::last_before(Flicks time) {
   std::vector<TapeFrame> frames;
   Flicks step = longest_period / 2;

@@ -8,23 +8,24 @@
 
 namespace animac {
 
-// A whole take, through all of its reels, in constant memory.
+// Reads a whole take, across all its reels, in constant memory.
 class TapeReader {
  public:
   struct Reel {
     ReelFiles source;
     ReelReader reader;
-    LaneList lanes;  // only numbered if it has lost its label, until `name_bones`
+    LaneList lanes;  // with no label, unnamed until `assign_bone_names`
     int sound_tracks = 0;
     std::shared_ptr<AudioReader> sound;  // at the tape's own rate
   };
 
-  // Throws Error if it is no tape, or has not one whole frame.
+  // Throws Error if it is not a tape, or has no complete frame.
   explicit TapeReader(std::vector<ReelFiles> reels);
-  // A reel that is still being written, and has a frame. It ends wherever it has got to.
+  // Reads a reel that is still being written and has at least one frame. Its end grows with the
+  // file.
   TapeReader(std::shared_ptr<AudioReader> tracks, const TapeLabel& label, std::size_t number);
 
-  // Gives a tape that has lost its label this rig's names. Throws Error if it is for others.
+  // Gives a tape that has lost its label this rig's bone names. Throws Error if they do not match.
   void assign_bone_names(const Rig& rig);
 
   const std::deque<Reel>& reels() const noexcept { return reels_; }
@@ -34,15 +35,15 @@ class TapeReader {
   Flicks stamp() const noexcept;  // the time code of time 0
   int sound_tracks() const noexcept;
 
-  // The good frames that start from one time up to the other.
+  // The undamaged frames that start in [from, to).
   std::vector<TapeFrame> frames_within(Flicks from, Flicks to);
-  // Those, with the last before them and the next, if that is near. Never empty.
+  // The same, plus the last frame before them and the next after, if it is near. Never empty.
   std::vector<TapeFrame> frames_around(Flicks from, Flicks to);
 
-  // At the tape's rate, from time 0. Null if it has none. The reader outlives it.
+  // The sound, at the tape's rate, from time 0. Null if there is none. This reader must outlive it.
   std::shared_ptr<AudioReader> sound();
 
-  // The damage that has come to light since the last call.
+  // Warnings about damage found since the last call.
   std::vector<Diagnostic> take_warnings();
 
  private:
@@ -58,20 +59,21 @@ class TapeReader {
   std::deque<Reel> reels_;
   Flicks begin_ = 0;
   TapeFrame first_;
-  TapeFrame held_;  // and no good frame starts after it until
+  TapeFrame held_;  // cached: no good frame starts after it until
   Flicks held_until_ = 0;
-  std::map<Flicks, Flicks> gaps_;  // the first so many, each from and to
+  std::map<Flicks, Flicks> gaps_;  // the first few, as from and to
   std::vector<Diagnostic> warnings_;
 };
 
-// Goes through a tape frame by frame as it is played: where frames are missing, a pose is held.
+// Steps through a tape frame by frame, as playback would: the last pose is held over missing
+// frames.
 class TapeCursor {
  public:
-  // Starts at the frame that holds this time. The reader outlives the walker.
+  // Starts at the frame that contains this time. The reader must outlive the cursor.
   TapeCursor(TapeReader& reader, Flicks time);
 
   const FrameSpan& frame_span() const noexcept { return tile_; }
-  const TapeFrame& frame() const noexcept { return frames_[index_]; }  // whose pose it is
+  const TapeFrame& frame() const noexcept { return frames_[index_]; }  // the one shown
   void advance() { seek(tile_.end); }                                  // even past the end
 
  private:

@@ -5,20 +5,20 @@
 
 namespace animac {
 
-// Sound that came in live, kept at the tape's rate and in step with the frames until they are
-// written.
+// Buffers live input sound, resampled to the tape's rate and aligned with the frames, until they
+// are written.
 class InputSoundBuffer {
  public:
-  // Its first sample stands for this time.
+  // `start` is the time of the first sample.
   InputSoundBuffer(const RecordFeed::Setup& setup, Flicks start);
 
-  // What came before a frame that starts at `time`. If the input has stalled or drifted, silence
-  // is put in or the block left out.
+  // Adds the input that arrived before a frame starting at `time`. If the input has stalled or
+  // drifted, silence is inserted or the block is dropped.
   void add(std::span<const float> block, Flicks time);
   void add_silence(double length_s);
 
   bool reaches(Flicks time) const noexcept;
-  // What came before `first` is forgotten.
+  // Discards the samples before `first`.
   void read(std::int64_t first, std::span<float> out);
 
  private:
@@ -29,7 +29,7 @@ class InputSoundBuffer {
   double heard_s_ = 0;
   double longest_block_s_ = 0;
   std::vector<float> ready_;
-  std::int64_t first_;  // of those, counted from time 0
+  std::int64_t first_;  // index of the first of those, from time 0
 };
 
 }  // namespace animac

@@ -22,7 +22,7 @@ TapeLabel overdub_label(const TapeReader& original, const Program& program) {
   return label;
 }
 
-// A whole bone is armed for what may be moved, and most of its rows will not be.
+// Skips wholly armed bones, since most of their rows will never be moved.
 RowSet armed_rows(const Program& program) {
   const ParamTable& params = program.rig.params();
   const std::set<ParamId> armed(program.armed.begin(), program.armed.end());
@@ -58,13 +58,13 @@ OverdubWriter::OverdubWriter(Setup setup, TapeReader& original, const Program& p
     fastest_hz_ = std::max(fastest_hz_, tape_rate_hz / (layout.samples() + 0.5));
   }
   if (walker_.frame_span().start <= label_.origin - tape_sample)
-    walker_.advance();  // it was cut into
+    walker_.advance();  // a partial frame
   start_copy(setup_.path, setup_.overwrite);
   copy_original();
   copy_->reader = std::make_unique<TapeReader>(copy_->writer.file(), label_, reel_);
 }
 
-// If widening has failed, the narrow file is the whole one.
+// If widening has failed, the narrow file is the complete one, so it is put back.
 OverdubWriter::~OverdubWriter() {
   if (!narrow_) return;
   copy_.reset();
@@ -97,7 +97,7 @@ void OverdubWriter::expand_lanes(TapeFrame& frame) const {
       .copy(lanes, frame.lanes, std::numeric_limits<float>::quiet_NaN());
 }
 
-// The other way. Where there was no lane, the rig's own value was played.
+// The inverse of `expand_lanes`. Where there was no lane, the rig's rest value was played.
 TapeFrame OverdubWriter::packed_lanes(const TapeFrame& frame) const {
   TapeFrame taped{frame.start, frame.count, 0, Values(copy_->writer.layout().lanes().size())};
   for (const auto [id, lane] : copy_->from_all.links())
@@ -106,7 +106,7 @@ TapeFrame OverdubWriter::packed_lanes(const TapeFrame& frame) const {
 }
 
 void OverdubWriter::copy_more(Flicks length) {
-  if (narrow_) return copy_narrow(8 * length);  // in haste, since a pass is waiting
+  if (narrow_) return copy_narrow(8 * length);  // faster, since a pass is waiting
   const Flicks until = std::min(copy_->writer.end() + length, setup_.deck->tape.to - tape_sample);
   if (copy_->writer.end() >= until) return;
   while (copy_->writer.end() < until) copy_original();
@@ -115,7 +115,7 @@ void OverdubWriter::copy_more(Flicks length) {
 
 void OverdubWriter::copy_original() { copy_frame(walker_, maps_[walker_.frame().reel], true); }
 
-// Damage is mended with the pose that was held.
+// Damaged frames are replaced with the held pose.
 void OverdubWriter::copy_frame(TapeCursor& walker, const LaneMap& to_all, bool pins) {
   TapeFrame frame{walker.frame_span().start, walker.frame_span().count, 0, program_.rig.rest()};
   for (const auto [lane, id] : to_all.links()) {
@@ -123,7 +123,7 @@ void OverdubWriter::copy_frame(TapeCursor& walker, const LaneMap& to_all, bool p
   }
   ReelWriter& writer = copy_->writer;
   while (!writer.has_room(frame.start, walker.frame_span().end))
-    walker.advance();  // a splice's stub
+    walker.advance();  // a stub at a splice
   writer.append(
       packed_lanes(frame), walker.frame_span().end,
       [this](std::int64_t first, std::span<float> out) { setup_.sound->read(first, out); });
@@ -200,7 +200,8 @@ void OverdubWriter::end_pass() {
   write_between(last_, {last_.time + to_flicks(blend_s), last_.live, Values(last_.weights.size())});
 }
 
-// At the usual speed each patch meets one frame exactly. At any other the frames lie between them.
+// At normal speed each pass frame coincides with one tape frame. At other speeds the tape's frames
+// are interpolated between them.
 void OverdubWriter::write_between(const PassFrame& from, const PassFrame& to) {
   const Flicks first = std::exchange(written_, to.time + overdub_rounding);
   const auto is_idle = [](const PassFrame& patch) {
@@ -219,7 +220,7 @@ void OverdubWriter::write_between(const PassFrame& from, const PassFrame& to) {
     bool differs = false;
     for (const LaneMap::Link link : copy_->to_all.links()) {
       const ParamId id = link.to;
-      if (id == param_id("clock.refresh")) continue;  // the frames stay where they are
+      if (id == param_id("clock.refresh")) continue;  // frame times cannot change
       const float live = between(all_.spec(id), from.live[id], to.live[id], share);
       const double weight = std::lerp(double{from.weights[id]}, double{to.weights[id]}, share);
       frame.lanes[id] = between(all_.spec(id), old.lanes[id], live,

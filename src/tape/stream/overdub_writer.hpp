@@ -11,27 +11,27 @@
 
 namespace animac {
 
-// An overdub's new tape. It is a copy of the old one, made ahead of the playing, in which each pass
-// then changes frames where they lie. So it is whole wherever a pass begins and ends, and one pass
-// can be heard under the next. A pass that moves a value with no lane has it copied once more,
-// into a wider layout. Everything throws Error.
+// Writes an overdub's new tape. The old tape is copied ahead of the play position, and each pass
+// then rewrites frames in place. So the file is complete wherever a pass begins and ends, and one
+// pass plays back under the next. If a pass moves a parameter that has no lane, the file is copied
+// again into a wider layout. Everything throws Error.
 class OverdubWriter {
  public:
   struct Setup {
     std::filesystem::path path;
     bool overwrite = false;
-    const DeckSetup* deck = nullptr;      // outlives it
+    const DeckSetup* deck = nullptr;      // must outlive this
     std::shared_ptr<AudioReader> sound;   // at the tape's rate
-    std::function<void(Flicks)> changed;  // hears of each frame that is
+    std::function<void(Flicks)> changed;  // called for each rewritten frame
   };
 
-  // One frame of a pass, in all the values of the dub's own rig that a tape can hold.
+  // One frame of a pass, with every parameter of the overdub's rig that a tape can hold.
   struct PassFrame {
     Flicks time = 0;
     Values live, weights;
   };
 
-  // The original and the act outlive it.
+  // `original` and `program` must outlive this.
   OverdubWriter(Setup setup, TapeReader& original, const Program& program);
   ~OverdubWriter();
   OverdubWriter(const OverdubWriter&) = delete;
@@ -39,26 +39,26 @@ class OverdubWriter {
 
   const RecordingFile& file() const noexcept { return *copy_->writer.file(); }
 
-  // Whether it has been copied well past this time, as patching and playing need.
+  // Whether the copy extends far enough past this time for patching and playing.
   bool reaches(Flicks time) const noexcept;
   void copy_more(Flicks length);
-  // Null if it has not got so far. Its reel comes after the original's.
+  // Null if the copy has not got that far. Its reel is numbered after the original's.
   TapeReader* reader_reaching(Flicks time) noexcept;
-  // From the lanes that that reader gave to those of a patch, with NaN where there are none.
+  // Expands a frame from that reader to all the rig's lanes, with NaN where the file has none.
   void expand_lanes(TapeFrame& frame) const;
 
-  std::optional<unsigned> pass() const noexcept { return pass_; }  // that is under way
+  std::optional<unsigned> pass() const noexcept { return pass_; }  // the one in progress
   void patch(unsigned pass, PassFrame patch);
-  // Blends back into what was there.
+  // Blends back into the existing frames.
   void end_pass();
 
   std::size_t layers() const noexcept { return log_.layers(); }
-  bool undo();  // there is a layer
+  bool undo();  // requires at least one layer
 
   void finish();
 
  private:
-  // One file of it.
+  // One output file.
   struct Copy {
     Copy(const std::filesystem::path& path, const TapeLabel& label, const ReelWriter::Format& shape,
          bool overwrite, const LaneList& all);
@@ -68,7 +68,7 @@ class OverdubWriter {
     std::unique_ptr<TapeReader> reader;
   };
 
-  // The file before, moved aside until all that it has is in the wider one.
+  // The previous, narrower file, renamed until it has been copied into the wider one.
   struct Narrow {
     std::filesystem::path path;
     LaneMap to_all;
@@ -93,19 +93,19 @@ class OverdubWriter {
   const TapeLabel label_;
   const LaneList all_;
   const std::size_t reel_;
-  std::vector<bool> pinned_;   // of each value
+  std::vector<bool> pinned_;   // for each parameter
   std::vector<LaneMap> maps_;  // from each of the original's reels
   TapeCursor walker_;
   RowSet rows_;
   double fastest_hz_ = 0;
-  std::filesystem::path place_;  // of its file, with links followed
+  std::filesystem::path place_;  // the file's path, with links resolved
   std::unique_ptr<Copy> copy_;
   std::unique_ptr<Narrow> narrow_;
   UndoLog log_;
 
   std::optional<unsigned> pass_;
   Flicks pass_start_ = 0;
-  Flicks written_ = 0;  // the pass has had every frame that starts before this
+  Flicks written_ = 0;  // the pass has written every frame that starts before this
   PassFrame last_;
 };
 

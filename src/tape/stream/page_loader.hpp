@@ -8,7 +8,8 @@ namespace animac {
 // Fills a deck's pages.
 class PageLoader {
  public:
-  // `sound` may be null, and is at any rate. With no `rate_hz` nobody hears it.
+  // `sound` may be null, and may have any rate. With no `rate_hz`, no stereo is prepared for
+  // playback.
   PageLoader(const std::shared_ptr<AudioReader>& sound, std::optional<int> rate_hz);
 
   void fill(Page& page, TapeReader& tape);

@@ -5,7 +5,7 @@
 
 namespace animac {
 
-// All that a tape's label says of the act that it was made with.
+// The tape label that describes a program.
 inline TapeLabel make_label(const Program& program) {
   TapeLabel label = make_label(program.name, program.source, program.rig);
   label.folder = program.folder;

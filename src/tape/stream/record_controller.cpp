@@ -93,9 +93,9 @@ void RecordController::start_overdub() {
   announce_recording(overdub_->file(), messages_);
 }
 
-// Marks wait in the feed until the copy has reached them.
+// Frames wait in the feed until the copy has reached them.
 void RecordController::service_overdub(Engine& engine, bool may_wait) {
-  // Copying begins during a count-in, unless that would cost an older take.
+  // Copying begins during a count-in, unless that would overwrite an older take.
   const bool has_frame =
       feed_.front() != nullptr && !feed_.front()->is_undo && (error_.empty() || feed_.is_on());
   if (!overdub_ && (has_frame || (feed_.is_on() && !setup_.take.overwrite))) start_overdub();

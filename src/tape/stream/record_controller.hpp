@@ -10,24 +10,24 @@
 
 namespace animac {
 
-// The disk thread's end of recording: starts and ends takes, or the layers of an overdub, as the
-// engine's marks come. A fault ends the recording and is told, and never thrown.
+// The disk thread's side of recording: starts and ends takes, or overdub layers, as the engine's
+// frames arrive. An error ends the recording and is reported, never thrown.
 class RecordController {
  public:
   struct Setup {
     RecordFeed::Setup feed;
-    TakeRecorder::Setup take;         // the first; later ones are numbered on, and count from 0
+    TakeRecorder::Setup take;         // for the first; later ones get new numbers and start at 0
     const DeckSetup* deck = nullptr;  // of an overdub
-    bool live = false;                // so that copying must not hold the thread up
+    bool live = false;                // if so, copying must not block the thread
   };
 
-  // `original` and `spool` are for an overdub. They and the bulletin outlive the desk.
+  // `original` and `page_cache` are for an overdub. They and `messages` must outlive this.
   RecordController(Setup setup, Program program, TapeReader* original, PageCache* page_cache,
                    MessageQueue& messages);
 
   RecordFeed& feed() noexcept { return feed_; }
 
-  // Null unless one is under way.
+  // Null unless an overdub is in progress.
   OverdubWriter* overdub() noexcept { return overdub_.get(); }
 
   void service(Engine& engine);
@@ -65,13 +65,13 @@ class RecordController {
   mutable std::mutex last_take_mutex_;
   std::filesystem::path last_take_;
   std::unique_ptr<TakeRecorder> recorder_;
-  std::optional<unsigned> take_;  // that is under way, or was given up
+  std::optional<unsigned> take_;  // in progress, or abandoned
 
   std::unique_ptr<OverdubWriter> overdub_;
   std::optional<std::uint32_t> generation_;
-  std::optional<LaneMap> map_;  // from that edition to the dub
+  std::optional<LaneMap> map_;  // from that generation to the overdub
   std::size_t layers_reported_ = 0;
-  std::set<std::int64_t> outdated_;  // pages
+  std::set<std::int64_t> outdated_;  // page numbers
 };
 
 }  // namespace animac

@@ -12,7 +12,7 @@
 namespace animac {
 namespace {
 
-// Whether one's label will do for the other.
+// Whether the two rigs can share a tape label.
 bool has_same_parts(const Rig& a, const Rig& b) {
   const auto same_wiring = [](const Modulator& one, const Modulator& other) {
     return one.input == other.input && one.targets == other.targets;
@@ -104,7 +104,7 @@ void TakeRecorder::write(PendingFrame frame) {
   frame.frame_span.start -= shift_;
   frame.frame_span.end -= shift_;
   if (frame.frame_span.end - frame.frame_span.start < tape_sample * min_gates * gate_samples - 4)
-    return;  // a splice's stub
+    return;  // a short frame at a splice
 
   if (!fits_reel(frame)) {
     start_reel(frame, frame.lanes[param_id("clock.refresh")]);

@@ -36,7 +36,7 @@ void TapeInput::report(const std::string& state, bool is_warning) {
   is_warning ? messages_.warn(text) : messages_.info(text);
 }
 
-// False, with the reason kept, if it cannot be played.
+// Returns false, and stores the reason, if the tape cannot be played.
 bool TapeInput::detect_layout(const TapeSamples& tape_samples, const Pulse& pulse) {
   const auto refuse = [this](std::string reason) {
     error_ = std::move(reason);

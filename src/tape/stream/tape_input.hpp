@@ -9,11 +9,11 @@
 
 namespace animac {
 
-// Reads a tape that arrives on a card's inputs, for a wired deck.
+// Decodes a tape that arrives on an audio device's inputs, and feeds the deck.
 class TapeInput {
  public:
-  // `first` counts from 1. The deck and the bulletin outlive it. Throws Error if the card has too
-  // few inputs.
+  // `first` counts from 1. `deck` and `messages` must outlive this. Throws Error if the device has
+  // too few inputs.
   TapeInput(int first, int inputs, double rate_hz, Deck& deck, MessageQueue& messages);
 
   // [input] Whole frames of every input.
@@ -37,10 +37,10 @@ class TapeInput {
   std::vector<float> tracks_;    // from the clock's input on
   std::ptrdiff_t searched_ = 0;  // the samples at its start that are kept only as a margin
   std::optional<TapeLayout> layout_;
-  LaneMap map_;  // from that to the deck
+  LaneMap map_;  // from that layout to the deck's lanes
   Values lanes_, mapped_;
   double lost_s_ = 0;  // since the last good frame
-  std::string error_;  // why the last pulse gave none
+  std::string error_;  // why the last pulse gave no frame
   std::string state_;
 };
 

@@ -41,7 +41,7 @@ TapeMachine::TapeMachine(const TapeRequest& request, const Program& program, con
     if ((request.program.rig.empty() || !program.provenance.show.empty()) &&
         has_several_rigs(*reader_))
       active_reel_ = reader_->reels().size();
-    // Frames can be changed where they lie only if there is one rig, and they keep their lengths.
+    // Frames can be rewritten in place only if there is one rig, and they keep their lengths.
     overdubs = records && !active_reel_ &&
                std::ranges::count(program.pinned, param_id("clock.refresh")) == 0;
     load_tape(request, program, setup, overdubs);
@@ -78,7 +78,7 @@ void TapeMachine::load_tape(const TapeRequest& request, const Program& program, 
   for (const TapeReader::Reel& reel : reader_->reels()) deck.reels.push_back(reel.lanes);
   if (overdubs) deck.reels.emplace_back(program.rig.params());
 
-  // Past its end the last pose is held, under the music or the hands.
+  // Past the tape's end the last pose is held, while the music or the controllers continue.
   if (setup.sound) deck.tape.to = std::max(deck.tape.to, to_flicks(sound_->length_s()));
   if (setup.seconds && speed > 0 && !request.loop && (request.record || !setup.live))
     deck.tape.to = std::max(deck.tape.to, to_flicks(setup.start_s + *setup.seconds * speed));

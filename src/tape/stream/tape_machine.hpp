@@ -8,23 +8,23 @@
 
 namespace animac {
 
-// Plays one engine a tape, and records what it does. Live, a disk thread tends it. Off line,
-// whoever runs the engine does so between frames.
+// Plays a tape into one engine, and records that engine. Live, a disk thread services it. Off line,
+// the host does so between frames.
 class TapeMachine {
  public:
   struct Setup {
     double start_s = 0;
-    std::optional<double> seconds;        // of the show's time
+    std::optional<double> seconds;        // in show time
     std::optional<std::string> sound;     // a file, in place of the tape's
-    std::optional<int> playback_rate_hz;  // the engine's rate, if the sound goes anywhere
+    std::optional<int> playback_rate_hz;  // the engine's rate, if sound is output
 
     bool live = false;
-    int inputs = 0;  // of the card
+    int inputs = 0;  // on the audio device
     int input_rate_hz = 0;
-    int sound_inputs = 0;  // how many of them a take has
+    int sound_inputs = 0;  // how many of them a take records
   };
 
-  // `act` is what the request loads. Throws Error, and makes no file until it is tended.
+  // `program` is what the request loads. Throws Error. Creates no file until it is serviced.
   TapeMachine(const TapeRequest& request, const Program& program, const Setup& setup,
               MessageQueue& messages);
 
@@ -37,7 +37,7 @@ class TapeMachine {
   bool has_sound() const noexcept { return deck_ && deck_->setup().sound_tracks > 0; }
   bool is_idle() const noexcept { return !deck_ && !recording_; }
 
-  // [any] Whether a take is under way that should have the live sound.
+  // [any] Whether a take is in progress that should record the live sound.
   bool wants_inputs() const noexcept {
     return recording_ && recording_->feed().is_on() && recording_->feed().setup().sound_tracks > 0;
   }
@@ -45,7 +45,7 @@ class TapeMachine {
   // [any]
   std::filesystem::path last_take() const { return recording_ ? recording_->last_take() : ""; }
 
-  // [any] What the cards add. It is not used if the user gave their own.
+  // [any] The devices' latency. Ignored if the user gave --latency.
   void set_latency(double latency_s) noexcept;
 
   // [input]
@@ -56,10 +56,10 @@ class TapeMachine {
   // [disk]
   void feed_deck();
   void record(Engine& engine);
-  // The time of a reel whose rig should now take the stage.
+  // The start time of a reel whose rig should now be loaded, if any.
   std::optional<double> next_rig_time();
 
-  // [stopped] Gives the reason if a recording ended early.
+  // [stopped] Returns the reason if a recording ended early.
   std::string finish(Engine& engine);
 
  private:
@@ -78,7 +78,7 @@ class TapeMachine {
   std::unique_ptr<PageLoader> page_loader_, preroll_pager_;
   std::unique_ptr<TapeInput> tape_input_;
   std::unique_ptr<RecordController> recording_;
-  std::optional<std::size_t> active_reel_;  // if each plays on its own rig
+  std::optional<std::size_t> active_reel_;  // set if each reel plays on its own rig
 };
 
 }  // namespace animac

@@ -11,13 +11,13 @@
 
 namespace animac {
 
-// A tape at a glance, for a timeline: each lane and the sound's level at evenly spaced times. It is
-// read on a thread of its own.
+// A summary of a tape for a timeline: each lane and the sound's level at evenly spaced times. It is
+// read on its own thread.
 class TapeOverview {
  public:
   static constexpr std::size_t columns = 512;
 
-  // In the lanes of this rig.
+  // Lanes are indexed as in `rig`.
   TapeOverview(std::vector<std::string> tape, std::optional<std::string> sound, Rig rig,
                TapeRange range);
   ~TapeOverview();
@@ -26,7 +26,7 @@ class TapeOverview {
   std::span<const float> lane(std::size_t lane);
   std::span<const float> sound();
 
-  // What is played is what an overdub leaves there.
+  // Updates the summary with the values being played, which are what an overdub records.
   void redraw(double time_s, const Values& values);
 
  private:

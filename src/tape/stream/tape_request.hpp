@@ -13,7 +13,7 @@ namespace animac {
 // What the user asked of the tape machine, as they typed it.
 struct TapeRequest {
   ProgramRequest program;    // which names the tape to play, and what is armed
-  std::optional<int> input;  // or the card's input that has a tape's clock
+  std::optional<int> input;  // or the device input that carries a tape's clock
   std::optional<std::string> loop;
   std::optional<double> speed;
 
@@ -28,13 +28,14 @@ struct TapeRequest {
   bool plays() const noexcept { return !program.tape.empty(); }
 };
 
-// With a tape, the sound is the tape machine's, and goes wherever its transport does.
+// When a tape plays, the tape machine plays the sound so that it follows the transport. This
+// removes it from the backing tracks.
 inline BackingRequest backing_for(const TapeRequest& tape, BackingRequest backing) {
   if (tape.plays()) backing.sound.reset();
   return backing;
 }
 
-// Throws UsageError for flags that cannot go together, or mean nothing without another.
+// Throws UsageError for flags that conflict, or that need another flag.
 void check_tape_flags(const TapeRequest& request);
 
 // FROM:TO in seconds, where either may be left out. Throws UsageError.

@@ -9,17 +9,18 @@
 
 namespace animac {
 
-// The frames that each layer of an overdub replaced. They wait in a nameless file, since a layer
-// may be hours long.
+// The frames that each layer of an overdub replaced. They are stored in a temporary file, since a
+// layer may be hours long.
 class UndoLog {
  public:
-  // Of those that have changed anything.
+  // Counts only layers that changed something.
   std::size_t layers() const noexcept { return layers_.size(); }
 
   void start_layer() noexcept { is_fresh_ = true; }
   void keep(const TapeFrame& frame);
 
-  // Hands back the frames of the last layer, and forgets it. False if they could not be kept.
+  // Passes the last layer's frames to `restore`, and drops the layer. False if they could not be
+  // stored.
   bool undo(const std::function<void(const TapeFrame&)>& restore);
 
  private:

@@ -8,8 +8,9 @@
 
 namespace animac {
 
-// One thing on a command line. Commands list these as data, from which come the parser, the help,
-// the manual page and completion. So only the parser includes CLI11, which is slow to compile.
+// One option or positional argument. Commands list these as data, from which come the parser, the
+// help, the manual page and completion. So only the parser includes CLI11, which is slow to
+// compile.
 struct Option {
   // A bool is a flag. A list takes one value each time it is given or, by position, all the rest.
   // Numbers are always finite.
@@ -20,7 +21,7 @@ struct Option {
     double min, max;
   };
 
-  std::string names;  // "-o,--output", or "RIG" for one that goes by position
+  std::string names;  // "-o,--output", or "RIG" for a positional argument
   std::string value;  // what the help calls its value: "FILE"
   Target target;
   std::string help;
@@ -47,13 +48,13 @@ class Command {
     std::string summary;
     std::vector<Option> options;  // their targets are the command's own members
     std::vector<std::string> examples;
-    std::vector<Command*> commands;  // its own members, if it is only a word before one of these
+    std::vector<Command*> commands;  // its subcommands, which are its own members
   };
 
   virtual ~Command() = default;
   virtual Description describe() = 0;
 
-  // Runs once the options are filled in, and gives the exit status. An Error that it throws is
+  // Runs once the options are filled in, and returns the exit status. An Error that it throws is
   // printed and gives 1; a UsageError gives 2.
   virtual int run() = 0;
 };

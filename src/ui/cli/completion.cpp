@@ -9,7 +9,7 @@
 namespace animac {
 namespace {
 
-// A command line, read word by word. It passes over mistakes, which are the parser's to report.
+// An unfinished command line, read word by word. It ignores mistakes, which the parser reports.
 class PartialCommandLine {
  public:
   explicit PartialCommandLine(Command::Description program) : command_(std::move(program)) {}

@@ -7,9 +7,9 @@
 
 namespace animac {
 
-// For the shells' scripts in packaging/, which know nothing of the commands. `words` follow the
-// program's name, and the last is still being typed. The first line given is "files" if a file's
-// name would do, or else "words". Each other line is what that word might become, a tab and its
+// For the shell scripts in packaging/, which know nothing of the commands. `words` are the
+// arguments after "animac", and the last is still being typed. The first line returned is "files"
+// if a file name is acceptable, or else "words". Each other line is a candidate, a tab and its
 // help.
 std::string complete(const Command::Description& program, std::vector<std::string> words);
 

@@ -17,7 +17,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-// What the help calls a value that is a file.
+// The placeholders in the help that stand for a file.
 constexpr auto file_values = std::to_array<std::string_view>(
     {"BASE", "DIR", "FILE", "MAP", "OUT", "PROFILE", "RIG", "TAPE"});
 
@@ -48,13 +48,13 @@ Names fault_words() {
   return names;
 }
 
-// As the last of a list with commas.
+// Completes the last item of a comma-separated list.
 Names continuing(const std::string& typed, Names names) {
   for (std::string& name : names) name.insert(0, typed, 0, typed.rfind(',') + 1);
   return names;
 }
 
-// A flag means the same after every command. tests/cli checks that the program takes these words.
+// A flag means the same after every command. tests/cli checks that animac accepts these words.
 Names names_for(const std::string& command, const std::string& name, const std::string& typed) {
   if (name == "FILE" && command == "check") {
     Names all;
@@ -88,12 +88,12 @@ ParamTable params_of(const std::string& rig) {
     // Not a pipe, which would keep the shell waiting.
     if (is_regular_file(find_rig(rig))) return load_program({.rig = rig}).program.rig.params();
   } catch (const std::exception&) {
-    return ParamTable();  // with the values that every rig has
+    return ParamTable();  // only the parameters that every rig has
   }
   return ParamTable();
 }
 
-// Only as far as the next dot, since a rig has hundreds.
+// Completes only as far as the next dot, since a rig has hundreds of paths.
 Choices paths_of(const ParamTable& params, const std::string& typed, const std::string& ending) {
   Choices choices;
   if (const std::size_t equals = typed.rfind('='); equals != std::string::npos) {

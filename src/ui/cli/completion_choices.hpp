@@ -17,8 +17,8 @@ struct Choices {
   bool files = false;  // whether any file will do as well
 };
 
-// What an option's value might be, given that much of it. Some may not begin with `typed`. `rig` is
-// the one that the line names, if any.
+// The possible values of an option, given the prefix `typed`. Some may not begin with it. `rig` is
+// the rig named on the command line, if any.
 Choices choices_for(const std::string& command, const Option& option, const std::string& typed,
                     const std::string& rig);
 

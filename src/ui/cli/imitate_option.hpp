@@ -5,7 +5,7 @@
 
 namespace animac {
 
-// --imitate, for every command that shows the virtual scope. `parse_imitation` reads what it gets.
+// --imitate, for every command that shows the virtual scope. `parse_scope_faults` reads its value.
 inline Option imitate_option(std::optional<std::string>& faults) {
   return {"--imitate", "FAULTS", &faults, "Give the virtual scope faults: " + scope_faults_help()};
 }

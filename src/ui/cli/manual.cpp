@@ -53,7 +53,7 @@ The whole manual begins at
 .IR PREFIX/share/doc/animac/README.md .
 )";
 
-// Left to itself, roff prints dashes and quotes that a shell would not take.
+// Unescaped, roff prints dashes and quotes that a shell would not accept.
 std::string roff(std::string_view text) {
   std::string escaped = text.starts_with('.') ? "\\&" : "";
   for (const char c : text) {

@@ -19,7 +19,7 @@
 namespace animac {
 namespace {
 
-// CLI11's own reading would take "nan", and "010" for eight.
+// CLI11's own parsing would accept "nan", and read "010" as eight.
 double read_number(const Option& option, const std::string& text, bool whole) {
   const auto refusal = [&](const std::string& remedy) {
     return UsageError(fmt::format("{} cannot be {}", option.long_name(), in_quotes(text)), remedy);
@@ -80,7 +80,7 @@ UsageError unknown_word(const std::string& word, const std::vector<std::string>&
 
 // A command as CLI11 knows it, with any that are nested in it.
 struct ParsedCommand {
-  Command* command = nullptr;  // null for the program itself
+  Command* command = nullptr;  // null at the top level
   CLI::App* app = nullptr;
   std::string words;  // "animac tape new"
   std::vector<Option> options;
@@ -101,7 +101,7 @@ struct ParsedCommand {
       added.app->footer(fmt::format("Try `{} COMMAND --help`.", added.words));
   }
 
-  // A misspelt word comes first, since it explains any option that seems to be missing.
+  // A misspelt word is reported first, since it explains any option that seems to be missing.
   Command* chosen(const std::optional<std::string>& complaint) const {
     if (commands.empty()) {
       const std::string help = fmt::format("see `{} --help`", words);

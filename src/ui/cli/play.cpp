@@ -67,7 +67,8 @@ class Play final : public Command {
     return 0;
   }
 
-  // Takes up the saved show's folder and flags. Gives what the performer has yet to be told.
+  // Restores the saved show's folder and flags. Returns the messages not yet shown to the
+  // performer.
   std::vector<std::string> resume(LiveApp::LiveConfig& config) {
     const std::optional<std::string> note = take_restart_state();
     const std::string file =
@@ -118,14 +119,14 @@ class Play final : public Command {
                 [=](const LiveApp::LiveConfig& config, const std::string& error,
                     std::vector<std::string> pending_messages) {
                   SavedShow show = saved(config);
-                  show.folder.clear();  // the process stays where it is
+                  show.folder.clear();  // the working directory is inherited
                   show.pending_messages = std::move(pending_messages);
                   abandon_terminal(error + '\n');
                   if (!stop_requested()) restart({"play", "--resume"}, to_toml(show));
                 }};
   }
 
-  // Returns once the evening is over.
+  // Returns once playing has ended.
   void show(LiveApp& app) {
     const bool wants_panel = asks_for_panel() || (!flags_.headless && !flags_.in_terminal &&
                                                   has_desktop() && !is_remote());
@@ -149,7 +150,7 @@ class Play final : public Command {
     }
   }
 
-  // False if there could be none.
+  // Returns false if no window could be opened.
   bool show_panel([[maybe_unused]] LiveApp& app) {
 #ifdef ANIMAC_HAS_PANEL
     try {
@@ -181,7 +182,7 @@ class Play final : public Command {
   std::optional<ScopeFaults> scope_faults_;
   ScreenLook look_;
   std::atomic<bool> has_saved_{false};
-  std::atomic<int> projector_{0};  // as the window has it now; 0 is none
+  std::atomic<int> projector_{0};  // the projector's current display; 0 is none
 };
 
 }  // namespace

@@ -11,7 +11,7 @@
 namespace animac {
 namespace {
 
-// What would have to be typed to give a target its value.
+// The arguments that would give an option its current value.
 std::vector<std::string> words_for(const Option& option) {
   const auto spell = [&]<class T>(const T* target) -> std::vector<std::string> {
     const auto word = [&](const auto& value) { return fmt::format("{}={}", option.names, value); };
@@ -30,7 +30,7 @@ std::vector<std::string> words_for(const Option& option) {
   return std::visit(spell, option.target);
 }
 
-// Going by the table of options, so that a new flag is saved with no more ado.
+// Driven by the option table, so that a new flag is saved automatically.
 std::vector<std::string> flag_args(PlayFlags flags) {
   PlayFlags defaults;
   const std::vector<Option> usual = defaults.options();
@@ -43,7 +43,7 @@ std::vector<std::string> flag_args(PlayFlags flags) {
   return all;
 }
 
-// Reads them over what the flags hold already.
+// Parses the arguments on top of the existing flags.
 void read_flag_args(const std::vector<std::string>& words, PlayFlags& flags) {
   struct Reader final : Command {
     explicit Reader(PlayFlags& into) : options(into.options()) {}
@@ -145,7 +145,7 @@ PlayFlags resumed_flags(const SavedShow& show, const std::string& file, PlayFlag
     flags.request.saved_state->clock.tape.time_s = typed.request.signal.start_s;
   const bool wants_take = typed.request.tape.record && !typed.request.tape.standby;
   read_flag_args(flag_args(std::move(typed)), flags);
-  tape.standby = tape.record.has_value();  // the bookmark starts it, once the pose is there
+  tape.standby = tape.record.has_value();  // the saved state starts it, once the pose is restored
   flags.request.saved_state->clock.recording |= wants_take;
   return flags;
 }

@@ -24,10 +24,10 @@ struct PlayFlags {
   std::vector<Option> options();
 };
 
-// The show as it stands, in the view that these flags ask for.
+// The current show, with the view that these flags ask for.
 SavedShow saved_show(PlayFlags flags, const LiveApp::LiveConfig& config);
 
-// That show's flags, under any that are typed now. `file` is where it was saved. Throws Error and
+// That show's flags, overridden by any typed now. `file` is where it was saved. Throws Error and
 // UsageError.
 PlayFlags resumed_flags(const SavedShow& show, const std::string& file, PlayFlags typed);
 

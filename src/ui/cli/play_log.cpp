@@ -31,7 +31,7 @@ void print_started(LiveHost& host) {
                                  midi.empty() ? "" : ", MIDI from ", fmt::join(midi, " and ")));
 }
 
-// Dropouts are told no more than once a second.
+// Dropouts are reported at most once a second.
 void log_progress(LiveHost& host, const std::function<bool()>& is_interrupted) {
   Playback& playback = host.playback();
   for (PlaybackStatus said; playback.playing();) {

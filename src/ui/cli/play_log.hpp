@@ -4,14 +4,14 @@
 
 namespace animac {
 
-// What `play` says in lines of text. Unlike `print` these cannot fail: losing a line is no reason
-// to stop a show.
+// The text output of `play`. Unlike `print` these cannot fail: losing a line is no reason to stop a
+// show.
 void print_line(std::FILE* stream, std::string_view line);
 void print_line(const MessageQueue::Item& item);
 void print_started(LiveHost& host);
 void print_summary(LiveHost& host, bool has_midi);
 
-// Until the end, or until it is interrupted.
+// Prints messages and dropouts until playing ends or is interrupted.
 void log_progress(LiveHost& host, const std::function<bool()>& is_interrupted);
 
 }  // namespace animac

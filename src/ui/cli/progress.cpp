@@ -25,7 +25,8 @@ void draw(const std::string& line) {
 
 Progress::Progress(const std::string& output)
     : on_terminal_(is_terminal(stderr)), next_drawing_(started_ + 500ms) {
-  // A pipe leaves nothing to tidy away, and may block a writer where only a fatal signal reaches.
+  // A pipe leaves nothing to clean up, and a write to it may block where only a fatal signal can
+  // interrupt.
   std::error_code ignored;
   if (output != "-" && !std::filesystem::is_fifo(output, ignored)) catch_stop_signals();
 }

@@ -7,8 +7,8 @@
 
 namespace animac {
 
-// Watches over work that writes `output`. If that takes long and standard error is a terminal, it
-// shows a bar there, and wipes it at the end.
+// Progress of a job that writes `output`. If that takes long and standard error is a terminal, it
+// shows a bar there, and erases it at the end.
 class Progress {
  public:
   explicit Progress(const std::string& output);

@@ -4,8 +4,8 @@
 
 namespace animac {
 
-// For when a stream has closed, since the main thread may be stuck writing to a terminal that no
-// one reads. The fault is empty after a clean end.
+// Forces an exit shortly after the stream has closed, since the main thread may be stuck writing to
+// a terminal that no one reads. The error is empty after a clean end.
 inline void schedule_exit(const std::string& error) {
   exit_within(std::chrono::seconds(3), error.empty() ? 0 : 1, error.empty() ? "" : error + '\n');
 }

@@ -14,7 +14,7 @@ namespace animac {
 // RIG, --set and --map. RIG may be left out if `request` already names one.
 std::vector<Option> program_options(ProgramRequest& request);
 
-// Those with --script, --tape and --arm. RIG may be left out until `check_figure`.
+// The same plus --script, --tape and --arm. RIG is optional here; `check_source` checks it.
 std::vector<Option> source_options(ProgramRequest& request);
 void check_source(const TapeRequest& request);  // throws UsageError
 
@@ -35,7 +35,8 @@ Option time_option(double& time_s);
 
 std::vector<Option> joined(std::initializer_list<std::vector<Option>> groups);
 
-// Loads the act for that time, and prints its warnings. A time before its tape is put forward.
+// Loads the program for that time, and prints its warnings. A time before the tape's start is moved
+// up to it.
 Program load_and_warn(TapeRequest& request, BackingRequest& backing, double& time_s);
 
 // --midi-file and --sound.

@@ -13,7 +13,7 @@
 namespace animac {
 namespace {
 
-// The bar is gone by the time that this returns what the work gives.
+// Runs a job with a progress bar, which is erased before the result is returned.
 auto run_with_progress(const std::string& output, const auto& job, const auto& request) {
   Progress progress(output);
   const auto warn = [](const Diagnostic& warning) { print_warnings({&warning, 1}); };

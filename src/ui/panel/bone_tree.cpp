@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::array<BoneParam, 3> tree_knobs{"bone.*.theta", "bone.*.phi", "bone.*.r"};
 
-// While building, a bone that is dropped on another hangs from it.
+// While building, a bone that is dropped on another becomes its child.
 void offer_reparenting(PanelModel& model, std::size_t bone) {
   if (ImGui::BeginDragDropSource()) {
     ImGui::SetDragDropPayload("bone", &bone, sizeof bone);
@@ -83,7 +83,7 @@ void draw_bone_tree(PanelModel& model) {
       depths[bone] = depths[parent] + 1;
   }
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
-  static std::size_t shown = 0;  // the chosen bone is brought into view once
+  static std::size_t shown = 0;  // the selected bone is scrolled into view once
   if (model.has_bones() && std::exchange(shown, model.bone()) != model.bone()) {
     const auto row =
         std::ranges::find(rig.parents_first(), model.bone()) - rig.parents_first().begin();

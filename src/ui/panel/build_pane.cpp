@@ -6,7 +6,7 @@
 namespace animac {
 namespace {
 
-// With the same outline, and enough points to draw with.
+// The same outline, with enough points to draw on.
 std::vector<float> refined(const std::vector<float>& profile) {
   const std::size_t parts = (11 + profile.size() - 2) / (profile.size() - 1);
   std::vector<float> points{profile.front()};
@@ -38,7 +38,7 @@ void draw_parent(PanelModel& model) {
 
 }  // namespace
 
-// Edits wait for the picture's end, so that no pane finds the rig changed under it.
+// Edits wait until the GUI frame ends, so that the rig does not change while a pane is drawing.
 void BuildPane::draw_tools(PanelModel& model) {
   const int bone = model.has_bones() ? static_cast<int>(model.bone()) : navel;
   const auto tool = [&](const char* label, bool enabled, const char* help,
@@ -94,8 +94,8 @@ void BuildPane::draw_bone(PanelModel& model) {
   draw_profile(model);
 }
 
-// Every point that the pointer has passed since the last picture, so that a quick stroke leaves no
-// gap.
+// Sets every point that the pointer has passed since the last GUI frame, so that a quick stroke
+// leaves no gap.
 void BuildPane::paint_profile(const ScreenBox& box) {
   const auto last = static_cast<float>(profile_.size() - 1);
   const auto in_box = [&](ImVec2 point) {

@@ -4,7 +4,7 @@
 
 namespace animac {
 
-// Mode I: the figure's bones, and the outline of the chosen one.
+// The Build page, like the Animac's Mode I: edits the bones, and the selected one's outline.
 class BuildPane {
  public:
   static void draw_tools(PanelModel& model);

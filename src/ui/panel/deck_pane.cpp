@@ -92,7 +92,7 @@ float timeline_x(const TapeStatus& tape, double time_s, float left, float right)
       saturate(static_cast<float>((time_s - tape.begin_s) / (tape.end_s - tape.begin_s))));
 }
 
-// Scaled to what it does, so that a small move shows. One that is still is left out.
+// Scaled to the lane's own range, so that a small move shows. A constant lane is not drawn.
 void draw_lane(std::span<const float> lane, const ParamSpec& row, const ScreenBox& box) {
   if (lane.empty()) return;
   std::vector<float> values{lane.front()};

@@ -22,7 +22,7 @@ class DeckPane {
 
   bool is_storing_ = false;
   std::unique_ptr<TapeOverview> overview_;
-  unsigned open_count_ = 0;  // that it is of, with these bones
+  unsigned open_count_ = 0;  // identifies the overview's tape, with the bones below
   std::vector<std::string> bones_;
 };
 

@@ -20,7 +20,7 @@ std::vector<std::filesystem::path> files_of(const ProgramRequest& request) {
   return loaded.files;
 }
 
-// A rig that has found a home of its own is played from there.
+// After saving, the rig is played from its new file.
 void save_under(PanelModel& model, const std::filesystem::path& path) {
   ProgramRequest request = model.host().programs().request();
   // Its parts and maps, and its show, are no less needed for the user's having pressed Replace.

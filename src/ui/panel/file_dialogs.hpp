@@ -4,7 +4,8 @@
 
 namespace animac {
 
-// Opening and saving. These are drawn in the panel, so that the picture moves on behind them.
+// The open and save dialogs. They are drawn in the panel, so that the picture keeps moving behind
+// them.
 class FileDialogs {
  public:
   void open();

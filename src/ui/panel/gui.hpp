@@ -8,8 +8,8 @@ union SDL_Event;
 
 namespace animac {
 
-// Joins Dear ImGui to a window. Debian ships no built back end for SDL's renderer, and the one for
-// its input loses a press that is over within a frame.
+// Connects Dear ImGui to a window. Debian ships no built back end for SDL's renderer, and its input
+// back end loses a press that ends within a frame.
 class Gui {
  public:
   // The window outlives it. There is one at a time.
@@ -18,7 +18,7 @@ class Gui {
   Gui(const Gui&) = delete;
   Gui& operator=(const Gui&) = delete;
 
-  // True if a frame must be drawn before the next event, for this one to be seen.
+  // Returns true if a frame must be drawn before the next event, for this one to be seen.
   bool handle_event(const SDL_Event& event);
   bool is_typing() const;
 

@@ -6,7 +6,8 @@
 namespace animac {
 namespace {
 
-// A bone's later rows are folded away. Each fold runs from its row up to the next one's.
+// A bone's later rows are in collapsible sections. Each runs from its first row up to the next
+// section's.
 struct BoneSection {
   const char* name;
   BoneParam first;
@@ -15,7 +16,7 @@ constexpr std::array bone_sections{
     BoneSection{"section", "bone.*.wide"}, BoneSection{"bend", "bone.*.bend_theta"},
     BoneSection{"skin", "bone.*.relief"}, BoneSection{"paint", "bone.*.red"}};
 
-// A mark on its bar says that something within is not at its default.
+// A dot on the header shows that something inside is not at its default.
 void draw_section(PanelModel& model, const std::string& name, std::span<const ParamId> ids,
                   bool is_faint) {
   const ParamTable& params = model.rig().params();
@@ -51,7 +52,7 @@ void draw_bone_values(PanelModel& model) {
   ImGui::PopID();
 }
 
-// A group is all that has one path up to its field: "camera", or "oscillator.sway".
+// A group is the parameters that share a path prefix: "camera", or "oscillator.sway".
 void draw_other_values(PanelModel& model) {
   const ParamTable& params = model.rig().params();
   std::vector<std::pair<std::string, std::vector<ParamId>>> groups;

@@ -4,8 +4,8 @@
 
 namespace animac {
 
-// Every value of the chosen bone and of the whole rig. It works from the parameter table alone, so
-// a new row appears by itself.
+// Every parameter of the selected bone and of the whole rig. It works from the parameter table
+// alone, so a new row appears by itself.
 void draw_bone_values(PanelModel& model);
 void draw_other_values(PanelModel& model);
 

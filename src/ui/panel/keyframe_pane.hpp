@@ -4,7 +4,7 @@
 
 namespace animac {
 
-// The rig's keys along a ruler: to set, move, ease and delete.
+// The rig's key frames along a ruler: to set, move, ease and delete.
 class KeyframePane {
  public:
   static bool shows(PanelModel& model);

@@ -14,7 +14,7 @@
 namespace animac {
 namespace {
 
-// Of a key that types nothing, or 0.
+// The code of a key that types nothing, or 0.
 int key_of(const SDL_Keysym& pressed) {
   if (pressed.sym >= SDLK_F1 && pressed.sym <= SDLK_F12) return key::f1 + pressed.sym - SDLK_F1;
   // clang-format off
@@ -57,7 +57,7 @@ void Panel::run() {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::microseconds period{16667};
   for (auto began = Clock::now(); step(); began = Clock::now()) {
-    // A slow machine still leaves some of each picture's time to others.
+    // Even a slow machine sleeps for part of each GUI frame.
     std::this_thread::sleep_until(std::max(began + period, Clock::now() + period / 16));
   }
 }

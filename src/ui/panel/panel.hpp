@@ -23,17 +23,17 @@ struct PanelOptions {
   std::function<void(std::optional<int>)> projector_moved;
 };
 
-// An evening in a window. It only reads snapshots and sends actions, so the beam never waits for
+// The window for a LiveApp. It only reads snapshots and sends actions, so the beam never waits for
 // it. For the main thread.
 class Panel {
  public:
-  // The evening outlives it. Throws Error if no window can be opened.
+  // `app` must outlive this. Throws Error if no window can be opened.
   Panel(LiveApp& app, const PanelOptions& options);
 
-  // Until the evening is over or the last window is closed.
+  // Runs until playing ends or the last window is closed.
   void run();
 
-  // One picture. False once there will be no more.
+  // Draws one GUI frame. Returns false once there will be no more.
   bool step();
 
   PanelModel& model() noexcept { return model_; }
@@ -58,14 +58,14 @@ class Panel {
   Gui gui_;
   PanelModel model_;
   Keyboard keyboard_;
-  bool is_repeat_ = false;  // the last key to go down
+  bool is_repeat_ = false;  // whether the last key was an auto-repeat
   bool is_closed_ = false;
   bool is_quitting_ = false;  // from a calibration
 
   ScopeView scope_view_;
-  unsigned scope_open_count_ = 0;  // that it is wired to; 0 for a calibration or nothing
+  unsigned scope_open_count_ = 0;  // the host that it shows; 0 for a calibration or none
   int picture_size_ = 512;
-  std::optional<int> display_, projector_display_;  // wanted, and had
+  std::optional<int> display_, projector_display_;  // requested, and open
   std::unique_ptr<Window> projector_;
 
   PicturePane picture_;

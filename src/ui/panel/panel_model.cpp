@@ -33,8 +33,8 @@ void PanelModel::sync() {
   }
 }
 
-// Work that is unsaved holds the bench against a change of its file. Another rig takes the bench
-// over, and the work is then among what is kept.
+// A document with unsaved changes is kept when its file changes. Switching to another rig autosaves
+// it and opens a new document.
 void PanelModel::follow_rig() {
   const bool is_same_file = document_ && document_->file() == playing_.rig_file;
   if (is_same_file && (document_->is_changed() || document_->saved_text() == playing_.rig_text))
@@ -68,7 +68,7 @@ void PanelModel::choose(std::size_t bone) {
   bone_ = bone;
   defer([this] {
     send(ControlCommand{CommandType::bone, static_cast<int>(bone_) + 1});
-  });  // once any new bone is there
+  });  // after any new bone has been added
 }
 
 // Scenes and learned knobs go beside the rig's file.
@@ -108,7 +108,7 @@ void PanelModel::drag_param(ParamId id, double distance, bool in_text) {
   drag.sent = distance;
 }
 
-// Other hands may be on it, so it goes by the difference, but for a choice.
+// Other controllers may also be moving it, so this sends the difference, except for a choice.
 void PanelModel::set(ParamId id, double value) {
   const ParamSpec& row = rig().params().spec(id);
   const float goal = row.constrain(value);

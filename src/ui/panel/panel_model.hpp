@@ -19,11 +19,11 @@ struct ScreenBox {
   ImVec2 size() const { return high - low; }
 };
 
-// What the panel's panes share: the show as it stands in this picture, and the ways to change it.
-// On the Build page a value is changed in the rig's text, and elsewhere by a hand on it.
+// The state that the panel's panes share for one GUI frame, and the ways to change it. On the Build
+// page a parameter is changed in the rig's text, and elsewhere by an override.
 class PanelModel {
  public:
-  // The evening outlives the board.
+  // The LiveApp must outlive this.
   explicit PanelModel(LiveApp& live_app);
 
   LiveApp& app;
@@ -31,21 +31,21 @@ class PanelModel {
   bool holds_still = false;  // while building
   bool shows_keys = false;
 
-  // Before and after each picture, while there is a performance.
+  // Call before and after each GUI frame, while there is a host.
   void sync();
   void commit();
 
   LiveHost& host() const noexcept { return *app.host(); }
   const ProgramManager::Status& playing() const noexcept { return playing_; }
   const Program& program() const noexcept { return instance_->program(); }
-  const Frame& frame() const noexcept { return frame_; }  // of that act
+  const Frame& frame() const noexcept { return frame_; }  // of that program
   RigDocument& document() noexcept { return *document_; }
   bool is_building() const noexcept { return page == PanelPage::build; }
   // Why the rig cannot be changed just now, or null.
   const char* edit_blocker() const noexcept;
   bool may_edit() const noexcept { return edit_blocker() == nullptr; }
 
-  // The one whose values the knobs show. While building it may be a moment ahead of the act's.
+  // The rig whose values the knobs show. While building it may be slightly ahead of the program's.
   const Rig& rig() const noexcept { return is_building() ? document_->rig() : program().rig; }
   float value(ParamId id) const noexcept {
     return is_building() ? rig().rest()[id] : frame_.values[id];
@@ -55,29 +55,29 @@ class PanelModel {
   void choose(std::size_t bone);
 
   void send(const Action& action);
-  // Has a value this far from where it was when the mouse went down.
+  // Moves a parameter this far from where it was when the mouse went down.
   void drag_param(ParamId id, double distance) { drag_param(id, distance, is_building()); }
   void drag_param(ParamId id, double distance, bool in_text);
   void set(ParamId id, double value);
   void reset(ParamId id);
-  // All that is done while the mouse stays down is undone together. Says whether it worked.
+  // All edits during one mouse press are undone together. Returns whether it worked.
   bool edit(const std::function<void(RigEditor&)>& change);
   void undo(bool again);
 
-  // Asking again calls it off.
+  // Asking again for the same target cancels it.
   void learn(const std::string& learn_target);
   const std::string& learning() const noexcept { return learning_; }
 
-  // For what may close the performance, and so must wait for the picture's end. A fault is told.
+  // For work that may close the host, and so must wait until the GUI frame ends. Errors are shown.
   void defer(std::function<void()> work) { deferred_.push_back(std::move(work)); }
   void run_deferred();
   bool attempt(const std::function<void()>& work);
 
   void show_message(MessageQueue::Item item);
-  const MessageQueue::Item* current_message() const noexcept;  // while it is fresh
+  const MessageQueue::Item* current_message() const noexcept;  // null once it has expired
   std::function<void(const MessageQueue::Item&)> echo;
 
-  // Where each control was last drawn, by its name or its value's path.
+  // Where each widget was last drawn, by its name or its parameter's path.
   std::map<std::string, ScreenBox, std::less<>> places;
 
  private:
@@ -98,7 +98,7 @@ class PanelModel {
 
   std::size_t bone_ = 0;
   std::map<ParamId, DragState> drags_;
-  std::vector<ParamValue> pending_;  // in this picture, while building
+  std::vector<ParamValue> pending_;  // edits in this GUI frame, while building
   unsigned undo_group_ = 1;
   std::string learning_;
   std::vector<std::function<void()>> deferred_;

@@ -67,7 +67,7 @@ void PicturePane::grab(PanelModel& model, glm::vec2 point, float margin) {
   bone_.emplace(model.program().rig, model.frame().values, *bone, point);
 }
 
-// Looking round never changes the rig.
+// Moving the camera never edits the rig.
 void PicturePane::drag(PanelModel& model, glm::vec2 point) {
   const bool is_shifted = ImGui::GetIO().KeyShift;
   const glm::vec2 moved = point - from_;

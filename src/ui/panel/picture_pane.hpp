@@ -7,13 +7,14 @@
 
 namespace animac {
 
-// Draws a square picture as large as fits, on black, and says where. The whole is one item.
+// Draws a square picture as large as fits, on black, and returns its bounds. The whole area is one
+// ImGui item.
 ScreenBox draw_picture(ImTextureID picture);
 
 // The scope's picture, in which bones are chosen and posed and the camera is turned.
 class PicturePane {
  public:
-  // Says where the picture went.
+  // Returns the picture's bounds.
   ScreenBox draw(PanelModel& model, ImTextureID picture);
 
  private:

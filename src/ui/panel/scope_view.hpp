@@ -13,15 +13,15 @@ namespace animac {
 class ScopeView {
  public:
   ScreenLook look;
-  std::optional<double> period_s;  // in which the figure repeats, if that is known
+  std::optional<double> period_s;  // the figure's repeat period, if known
 
-  // For samples of another kind, or for none.
+  // Changes the sample format, or with no set-up disconnects it.
   void configure(const std::optional<ScreenSetup>& setup);
 
   // Makes the next picture, about this many pixels across.
   void update(std::span<const float> samples, int wanted_size);
 
-  // Empty while it is wired to nothing.
+  // Empty while it is disconnected.
   std::span<const std::uint32_t> picture() const noexcept { return picture_; }
   int size() const noexcept { return screen_ ? screen_->size() : 0; }
 

@@ -18,7 +18,7 @@ void field_label(const char* text) {
   ImGui::SetNextItemWidth(-FLT_MIN);
 }
 
-// The first choice stands for none. Says whether one was made.
+// The first choice stands for none. Returns whether a choice was made.
 bool pick_name(PanelModel& model, const char* name, const char* none,
                std::vector<std::string> choices, std::optional<std::string>& value) {
   field_label(name);
@@ -106,7 +106,7 @@ void SetupPane::draw_midi(PanelModel& model) {
                                : "With none ticked, every controller is heard.");
 }
 
-// The saved set-up must not fill in what was left open here.
+// The saved set-up must not fill in what was left unset here.
 void SetupPane::apply(PanelModel& model) const {
   LiveApp::LiveConfig config = model.app.config();
   PlayRequest& play = config.play;

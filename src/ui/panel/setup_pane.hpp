@@ -4,7 +4,7 @@
 
 namespace animac {
 
-// The card, its cables and the controllers. Nothing changes until it is applied.
+// The audio device, its routing and the controllers. Nothing changes until it is applied.
 class SetupPane {
  public:
   void draw(PanelModel& model);
@@ -15,7 +15,7 @@ class SetupPane {
   void draw_midi(PanelModel& model);
   void apply(PanelModel& model) const;
 
-  unsigned open_count_ = 0;  // from which these were taken
+  unsigned open_count_ = 0;  // the host from which these were read
   std::vector<AudioDevice> devices_;
   std::vector<std::string> ports_;
   std::vector<std::string> scopes_;

@@ -4,7 +4,7 @@
 
 namespace animac {
 
-// How the show is doing, and the latest news.
+// The show's status, and the latest message.
 class StatusLine {
  public:
   void draw(PanelModel& model);

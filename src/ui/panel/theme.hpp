@@ -4,7 +4,8 @@
 
 namespace animac {
 
-// Dark enough for a stage. Green is the tube's, amber is what is chosen, and red is what records.
+// Dark enough for a stage. Green matches the tube, amber marks the selection, and red marks
+// recording.
 namespace palette {
 inline constexpr ImU32 ground = IM_COL32(11, 13, 14, 255);
 inline constexpr ImU32 pane = IM_COL32(21, 24, 26, 255);
@@ -23,10 +24,10 @@ constexpr ImU32 with_alpha(ImU32 colour, unsigned alpha) {
 }
 }  // namespace palette
 
-// Loads the fonts too. `density` is pixels for each of an ordinary screen's.
+// Loads the fonts too. `density` is physical pixels per logical pixel.
 void set_theme(float density);
 
-// A length in an ordinary screen's pixels, in this one's.
+// Converts logical pixels to physical ones.
 float px(float length);
 ImFont* small_font();
 

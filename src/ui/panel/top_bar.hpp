@@ -9,7 +9,7 @@ namespace animac {
 void draw_top_bar(PanelModel& model, FileDialogs& files, ScreenLook& look,
                   std::optional<int>& projector);
 
-// What must be seen or answered, over the top of the picture.
+// Errors and questions, drawn over the top of the picture.
 void draw_banners(PanelModel& model, const ScreenBox& area);
 
 }  // namespace animac

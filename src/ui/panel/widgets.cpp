@@ -68,9 +68,9 @@ void ask_for_number(PanelModel& model, ParamId id) {
   ImGui::EndPopup();
 }
 
-// Up or to the right turns it up. Gives where it lies.
+// Dragging up or right increases the value. Returns the knob's bounds.
 ScreenBox knob_area(PanelModel& model, ParamId id, ImVec2 size) {
-  static float pulled = 0;  // of the one knob that is held
+  static float pulled = 0;  // drag distance of the one knob that is held
   const ParamSpec& row = model.rig().params().spec(id);
   const std::string path = model.rig().params().path(id);
   const ImGuiIO& io = ImGui::GetIO();
@@ -95,7 +95,7 @@ ScreenBox knob_area(PanelModel& model, ParamId id, ImVec2 size) {
   return box;
 }
 
-// Grey while the tape has it, since a hand would then do nothing.
+// Grey while the tape controls it, since turning it would then do nothing.
 ImU32 knob_colour(const PanelModel& model, ParamId id) {
   const std::optional<std::size_t> bone = model.rig().params().bone_of(id);
   const Frame& frame = model.frame();

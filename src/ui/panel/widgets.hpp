@@ -8,7 +8,7 @@
 
 namespace animac {
 
-// Text from a user goes through these, so that no % or ## in it means anything.
+// User text goes through these, so that % and ## in it are not interpreted.
 void write(std::string_view text, ImU32 colour = palette::text);
 void write_wrapped(std::string_view text, ImU32 colour = palette::faint);
 // `align` is 0 for the left edge at `place`, 1 for the right. It is centred from top to bottom.
@@ -17,7 +17,7 @@ void write_at(ImVec2 place, std::string_view text, ImU32 colour, float align = 0
 void heading(std::string_view text);
 void tooltip(std::string_view text);  // for the last item, while the pointer rests on it
 
-// Of the last item, which is then known by this name.
+// Records the last item's bounds under this name, and returns them.
 ScreenBox record_place(PanelModel& model, std::string name);
 
 void close_on_escape();  // the pop-up that is being drawn
@@ -34,13 +34,13 @@ struct ButtonStyle {
 };
 bool button(PanelModel& model, const std::string& label, const ButtonStyle& style = {});
 
-// True as it changes.
+// Returns true when it changes.
 bool check_box(PanelModel& model, const std::string& label, bool& is_on);
 
 enum class Icon { rewind, previous, play, pause, next, record, arm };
 bool icon_button(PanelModel& model, const std::string& name, Icon icon, const ButtonStyle& style);
 
-// A list that drops down. Gives the choice that was just made, if any.
+// A drop-down list. Returns the choice that was just made, if any.
 std::optional<std::size_t> picker(PanelModel& model, const std::string& name,
                                   std::string_view shown, std::span<const std::string> choices);
 

@@ -40,7 +40,8 @@ void stop_video() {
   SDL_QuitSubSystem(SDL_INIT_VIDEO);
 }
 
-// macOS and Wayland scale a window themselves. Elsewhere the desktop only says what it would like.
+// macOS and Wayland scale a window themselves. Elsewhere the desktop only reports a preferred
+// scale.
 float desktop_scale() {
   if (const char* scale = std::getenv("GDK_SCALE"))
     return std::clamp(std::strtof(scale, nullptr), 1.0F, 4.0F);
@@ -66,7 +67,7 @@ Window::Window(const char* title, PixelSize size, std::optional<int> display) {
     window_ = SDL_CreateWindow(title, place.x, place.y, place.w, place.h,
                                kind | SDL_WINDOW_ALLOW_HIGHDPI);
   }
-  // Two windows that each waited for their display would halve the rate, so only a projector does.
+  // Two windows that both waited for vsync would halve the rate, so only the projector does.
   if (window_ != nullptr)
     renderer_ = SDL_CreateRenderer(window_, -1, display ? SDL_RENDERER_PRESENTVSYNC : 0);
   if (renderer_ == nullptr) {

@@ -31,14 +31,14 @@ class Window {
   SDL_Renderer* renderer() const noexcept { return renderer_; }
   std::uint32_t id() const noexcept;
   PixelSize pixels() const noexcept;
-  // Pixels for each unit of the pointer's place, and for each of an ordinary screen's.
+  // Physical pixels per pointer unit, and per logical pixel.
   float pointer_scale() const noexcept;
   float density() const noexcept;
 
   SDL_Texture* upload(std::span<const std::uint32_t> picture, int size);
   void clear_frame();
   void present();
-  // Only that, on black.
+  // Shows only that picture, on black.
   void show_picture_only(std::span<const std::uint32_t> picture, int size);
 
  private:
@@ -48,7 +48,7 @@ class Window {
   int texture_size_ = 0;
 };
 
-// While a window is open.
+// Call only while a window is open.
 std::vector<std::string> display_names();
 
 }  // namespace animac

@@ -10,7 +10,7 @@ namespace {
 constexpr int dots_in_cell = BrailleCell::width * BrailleCell::height;
 using Dots = std::array<float, dots_in_cell>;
 
-// Row by row. The bottom pair came late to braille, and so have the top bits.
+// Row by row. The bottom pair were a late addition to braille, and so have the top bits.
 constexpr std::array<std::uint8_t, dots_in_cell> dot_bits{0x01, 0x08, 0x02, 0x10,
                                                           0x04, 0x20, 0x40, 0x80};
 constexpr float faintest = 0.1F;
@@ -18,9 +18,8 @@ constexpr float faintest = 0.1F;
 // lets the grain of a skin show.
 constexpr float min_share_of_peak = 0.6F;
 
-// A skin is hatched finer than the dots, and would be a flat blot. So where a cell is all but
-// full, each dot needs a brightness of its own: rims stay solid, and the faces between are
-// stippled.
+// Skin is hatched more finely than the dots, and would be a solid blot. So in a nearly full cell
+// each dot has its own threshold: rims stay solid, and the faces between are stippled.
 constexpr int area_dots = 7;
 constexpr Dots stipple{0, 0.72F, 0.76F, 0.58F, 0.4F, 0.74F, 0.78F, 0.63F};
 

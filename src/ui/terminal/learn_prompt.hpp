@@ -7,8 +7,8 @@
 
 namespace animac {
 
-// The line on which the performer chooses what a knob is to play. The learner is armed for
-// whatever it names at the moment.
+// The prompt on which the performer chooses a knob's target. MIDI learn is armed for whatever it
+// currently names.
 class LearnPrompt {
  public:
   // Both outlive the prompt.

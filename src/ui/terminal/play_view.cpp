@@ -19,7 +19,8 @@ constexpr int values_width = 34;
 constexpr int name_width = 13;
 constexpr int keys_width = 31;
 
-// The first line, less the folders of a file at its start if they would push the rest out of sight.
+// The first line, without the folders of a leading file name if they would push the rest off
+// screen.
 std::string_view brief(std::string_view text, int width) {
   text = text.substr(0, text.find('\n'));
   const std::size_t slash = text.substr(0, text.find(".toml:")).rfind('/');
@@ -64,7 +65,7 @@ void PlayView::run(std::string outage_message, const std::function<bool()>& is_i
   }
 }
 
-// With all that has happened by other hands than the keys.
+// Picks up changes from sources other than the keyboard.
 void PlayView::sync() {
   if (std::shared_ptr<ProgramInstance> instance = host_.instance(); instance != instance_) {
     instance_ = std::move(instance);
@@ -126,7 +127,7 @@ void PlayView::send(const std::vector<Action>& actions) {
   for (const Action& action : actions) host_.send(action, *instance_);
 }
 
-// From the bottom up, giving each line only where there is room for it and a picture too.
+// Lays out from the bottom up, adding each line only if there is room for it and a picture too.
 void PlayView::draw() {
   const Values& values = frame_.values;
   const int columns = terminal_.columns();
@@ -302,7 +303,7 @@ void PlayView::draw_hints(int row) {
   }
 }
 
-// As `--set` would take it.
+// Shows the parameter in the form that `--set` takes.
 void PlayView::draw_turned(int row, ParamId turned, const Values& values) {
   const ParamTable& params = rig().params();
   const ParamSpec& spec = params.spec(turned);

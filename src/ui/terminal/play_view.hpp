@@ -11,12 +11,12 @@
 
 namespace animac {
 
-// A performance in the terminal: the virtual scope, the values, and the keys that turn them.
+// The terminal view of `play`: the virtual scope, the parameters, and the keys that adjust them.
 class PlayView {
  public:
   PlayView(Terminal& terminal, LiveHost& host, const ScreenSetup& scope);
 
-  // Returns once the performance has ended, or it is interrupted. Any `absence` stays in sight.
+  // Returns once playing has ended, or is interrupted. Any `outage_message` stays on screen.
   void run(std::string outage_message, const std::function<bool()>& is_interrupted);
 
  private:
@@ -44,7 +44,7 @@ class PlayView {
   Terminal& terminal_;
   LiveHost& host_;
   std::shared_ptr<ProgramInstance> instance_;
-  Frame frame_;  // of that cast
+  Frame frame_;  // of that instance
   std::string outage_message_;
   Selection selection_;  // as last seen
   ProgramManager::Status playing_;

@@ -20,7 +20,7 @@ BraillePicture to_braille(Screen& screen);
 // The virtual scope, as a part of a terminal's screen.
 class ScopePane {
  public:
-  // Whether anything to be pointed out lies within `margin` of this point of the screen.
+  // Whether anything to be highlighted lies within `margin` of this point of the screen.
   using Mark = std::function<bool(float x, float y, float margin)>;
 
   explicit ScopePane(const ScreenSetup& setup);

@@ -9,7 +9,7 @@
 #include "core/base/text.hpp"
 #include "platform/console.hpp"
 
-#define NCURSES_NOMACROS  // or `erase`, `move` and `clear` are lost to C++
+#define NCURSES_NOMACROS  // or macros hide `erase`, `move` and `clear`
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
 

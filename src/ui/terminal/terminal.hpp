@@ -14,11 +14,11 @@ inline constexpr std::chrono::milliseconds picture_period{33};
 
 enum class Emphasis { plain, faint, accent, chosen, alarm };
 
-// The whole terminal, through curses, for as long as this lives; then it is as it was. Draw each
-// picture afresh between `wipe` and `show`. Whatever falls outside is cut off.
+// Takes over the terminal through curses, and restores it on destruction. Redraw each frame
+// completely between `clear_frame` and `show`. Anything outside the terminal is clipped.
 class Terminal {
  public:
-  // Null if no one is at a terminal that can do it.
+  // Null if there is no capable interactive terminal.
   static std::unique_ptr<Terminal> open();
   ~Terminal();
   Terminal(const Terminal&) = delete;

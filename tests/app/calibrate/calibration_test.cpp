@@ -125,7 +125,7 @@ TEST_CASE("The saved set-up gives the first answers, for its own card only", "[c
   CHECK(other.output().profile == ScopeProfile{});
 }
 
-TEST_CASE("What is saved today is what play uses tomorrow", "[calibrate]") {
+TEST_CASE("play uses what calibration saved", "[calibrate]") {
   const ConfigDir home;
   calibrate({left, left}, {.play = {.signal = {96000, "y,x,-,z"}}});
   const PlayPlan plan = saved_plan();
@@ -164,7 +164,7 @@ TEST_CASE("Practice does not displace a real scope's set-up", "[calibrate]") {
   CHECK_THAT(home.read("scope-1.toml"), Contains("gain = 0.975"));
 }
 
-TEST_CASE("A faulty set-up does not stand in the way of a new one", "[calibrate]") {
+TEST_CASE("A broken set-up does not prevent making a new one", "[calibrate]") {
   const ConfigDir home;
   const std::string broken = GENERATE("rate = \"fast\"\n", "scope = \"gone.toml\"\n");
   home.folder.write("animac/setup.toml", broken);
@@ -324,7 +324,8 @@ TEST_CASE("With no Z, the virtual scope shows a blackout as black", "[calibrate]
   CHECK(brightest(1) == 0);
 }
 
-TEST_CASE("A faulty profile is refused, with its place, before a card is sought", "[profile]") {
+TEST_CASE("An invalid profile is refused, with its location, before a card is sought",
+          "[profile]") {
   const auto [text, place, words] = GENERATE(table<std::string, std::string, std::string>({
       {"[x]\ngian = 1", ":2:1:", "did you mean \"gain\""},
       {"[x]\ngain = 0", ":2:8:", "burn"},

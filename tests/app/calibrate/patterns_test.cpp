@@ -1,4 +1,4 @@
-// The test patterns and their keys, worked by someone who can only look at a faulty scope.
+// The test patterns and their keys, operated by a simulated user who sees only a faulty scope.
 
 #include <catch2/catch.hpp>
 #include <functional>
@@ -137,7 +137,7 @@ TEST_CASE("A Z that does not blank is given up, along with its steps", "[calibra
   steps.press(CalibrationKey::accept);
   CHECK(steps.step() == Stage::way_up);
 
-  // Having found the loose cable.
+  // As if the user had found a loose cable.
   while (steps.press(CalibrationKey::back)) continue;
   CHECK(steps.step() == Stage::z);
   CHECK(steps.playing_profile() == ScopeProfile{});

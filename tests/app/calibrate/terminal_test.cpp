@@ -1,4 +1,4 @@
-// The program itself, in tmux and on a JACK server of the test's own.
+// The animac executable, in tmux and on a private JACK server.
 
 #include <algorithm>
 #include <catch2/catch.hpp>

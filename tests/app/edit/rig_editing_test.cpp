@@ -1,4 +1,4 @@
-// Changing a rig's text, and posing in the picture.
+// Editing a rig's text, and posing in the picture.
 
 #include <glm/geometric.hpp>
 #include <random>
@@ -117,7 +117,7 @@ TEST_CASE("A mirrored limb is the reflection of the first, joint by joint") {
   }
 }
 
-TEST_CASE("A mirrored limb keeps what it wears, and bends and wrings the other way") {
+TEST_CASE("A mirrored limb keeps its artwork, and bends and wrings the other way") {
   RigEditor text(R"(bone = [
   {name = "trunk", length = 0.4},
   {name = "arm_l", length = 0.4, x = 0.1, theta = 20, twist = 15, bend_theta = 50, bend_phi = 70, wave = "ramp", wring = 40, wide = 2, paint = "a \"b\".png"},
@@ -161,7 +161,7 @@ control = [{cc = 1, target = "warp.warp1.x"}, {cc = 2, target = "warp.warp2.x"},
   CHECK(program.rig.rest()[program.controls[0].target] == 0.25F);
 }
 
-TEST_CASE("Any run of edits leaves a sound rig with every comment") {
+TEST_CASE("Any run of edits leaves a valid rig with every comment") {
   const std::string before = shipped_text(GENERATE("dancer", "walker", "original", "vase"));
   RigEditor text(before, "rig");
   std::mt19937 random(7);

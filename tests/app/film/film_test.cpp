@@ -268,7 +268,7 @@ TEST_CASE("A still rig is steady from the first picture, rendered or viewed", "[
   }
 }
 
-TEST_CASE("Any name of a film is only a name", "[film]") {
+TEST_CASE("Special characters in a film's name are not interpreted", "[film]") {
   if (lacks_ffmpeg()) return;
   const TempDir folder;
   std::filesystem::create_directory(folder / "-a:b %d");
@@ -295,7 +295,7 @@ TEST_CASE("Without ffmpeg a film says what to install, and numbered pictures sti
   CHECK(read_file(folder / "5%-002.png").substr(16, 8) == std::string("\0\0\0\41\0\0\0\21", 8));
 }
 
-TEST_CASE("A failing ffmpeg's last words are shown, and an older film is kept", "[film]") {
+TEST_CASE("A failing ffmpeg's last output is shown, and an older film is kept", "[film]") {
   const TempDir tools;
   const TempDir folder;
   const std::string file = folder.write("a.mp4", "older");

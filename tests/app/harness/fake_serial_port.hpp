@@ -10,7 +10,7 @@
 
 namespace animac::test {
 
-// The board's end of a serial cable: a pseudo-terminal, which is at `path` until it is pulled out.
+// The board's end of a serial line: a pseudo-terminal, linked at `path` until this is destroyed.
 class FakeSerialPort {
  public:
   explicit FakeSerialPort(std::filesystem::path path)
@@ -29,7 +29,7 @@ class FakeSerialPort {
     close(file_);
   }
 
-  // As on a real line, what nobody takes is lost.
+  // As on a real line, unread bytes are lost.
   void send(std::span<const std::uint8_t> bytes) const {
     std::ignore = write(file_, bytes.data(), bytes.size());
   }

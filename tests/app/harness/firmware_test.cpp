@@ -121,7 +121,8 @@ TEST_CASE("A broken wire freezes its joint, until it is mended", "[harness]") {
   for (int sensor = 0; sensor < 20; ++sensor) CHECK(chip.position(sensor) == position_of(400));
 }
 
-TEST_CASE("An open wire does not pass for a sensor by its neighbour's charge", "[harness]") {
+TEST_CASE("An open wire is not mistaken for a sensor because of its neighbour's charge",
+          "[harness]") {
   const double cable_pf = GENERATE(0, 100, 300, 1000);
   Simulator chip;
   chip.voltage = [](int sensor, double) {
@@ -168,7 +169,7 @@ int position_after_restart(const Simulator::Eeprom& eeprom, int sensor = 0) {
   return chip.position(sensor);
 }
 
-TEST_CASE("Calibration outlives a power cut at any byte of its writing, and a spoilt copy",
+TEST_CASE("Calibration survives a power cut at any byte of its writing, and a corrupt copy",
           "[harness]") {
   const Approx first = position_of(500, 402, 798), second = position_of(500, 202, 598),
                third = position_of(500, 302, 698);

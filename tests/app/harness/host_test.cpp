@@ -28,8 +28,7 @@ std::vector<int> positions_in(SerialDecoder& decoder, const Bytes& bytes) {
   return positions;
 }
 
-TEST_CASE("A serial line is read with running status or without, and finds its place again",
-          "[harness]") {
+TEST_CASE("A serial line is read with or without running status, and resynchronises", "[harness]") {
   SerialDecoder decoder;
   CHECK(positions_in(decoder, {0xbf, 0, 1, 32, 2, 3, 4, 35, 5, 0xb0, 7, 1, 39, 0, 0xf0}).empty());
   CHECK(positions_in(decoder, {1, 2, 0xbf, 0, 1, 32, 2, 3, 4, 35, 5}) == std::vector{130, 517});
@@ -39,7 +38,7 @@ TEST_CASE("A serial line is read with running status or without, and finds its p
   CHECK(positions_in(decoder, {0xfc, 0xc0, 3, 0x90, 1, 2, 33, 4}).empty());
 }
 
-TEST_CASE("No spoilt byte throws a joint far, and a true leap gets through", "[harness]") {
+TEST_CASE("No corrupt byte moves a joint far, and a real jump gets through", "[harness]") {
   for (std::size_t at = 0; at < 5; ++at) {
     for (int byte = 0; byte < 256; ++byte) {
       SerialDecoder decoder;

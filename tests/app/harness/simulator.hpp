@@ -38,7 +38,7 @@ class Simulator {
   double now() const;
   void run(double seconds);
   void press(double seconds = 0.1);
-  void hang();  // it goes round one instruction, deaf to interrupts
+  void hang();  // loops on one instruction, with interrupts off
   Eeprom eeprom() const;
 
   int position(int sensor) const;  // as last sent, or -1
@@ -47,7 +47,7 @@ class Simulator {
   std::vector<std::uint8_t> bytes;
   std::vector<Value> values;
   std::size_t flash_bytes = 0;
-  std::size_t ram_bytes() const;  // with the deepest that the stack has been
+  std::size_t ram_bytes() const;  // including peak stack use
 
  private:
   double counts_at(int input) const;

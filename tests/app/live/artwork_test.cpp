@@ -1,4 +1,4 @@
-// Artwork from the rig's line to the beam's door: files, reloads, tapes, videos and `import`.
+// Loading artwork, from the rig's line up to the beam: files, reloads, tapes, videos and `import`.
 
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -102,7 +102,7 @@ TEST_CASE("A file is found from the rig's folder, read once, and read again when
   CHECK(after_saving(grey_png(100, 9)) == 100);
 }
 
-TEST_CASE("Every fault in a rig's artwork is told at once, in order, at its line", "[art]") {
+TEST_CASE("Every error in a rig's artwork is reported at once, in order, at its line", "[art]") {
   const TempDir folder;
   folder.write("broken.svg", "<svg");
   REQUIRE(mkfifo((folder / "pipe.png").c_str(), 0600) == 0);
@@ -205,7 +205,7 @@ TEST_CASE("A tape finds its artwork where it was or beside itself, and notices a
   CHECK_THAT(away.warnings[0].what, Contains("has changed"));
 }
 
-TEST_CASE("A video file goes by the time, whichever way that goes", "[art][video]") {
+TEST_CASE("A video file follows the time, forward or backward", "[art][video]") {
   if (!has_ffmpeg()) return;
   const TempDir folder;
   const std::string name = "-i http:$(x) %d.mkv";
@@ -279,7 +279,7 @@ TEST_CASE("A pipe is read only by what plays it, and holds its last picture", "[
   }
 }
 
-TEST_CASE("The test camera moves, and a missing one is told of", "[art][video]") {
+TEST_CASE("The test camera moves, and a missing one is reported", "[art][video]") {
   if (!has_ffmpeg()) return;
   const TempDir folder;
   const std::string rig =
@@ -303,7 +303,7 @@ TEST_CASE("The test camera moves, and a missing one is told of", "[art][video]")
   CHECK(!fs::exists(folder / "o.wav"));
 }
 
-TEST_CASE("A broken video, or no ffmpeg, is a fault at the rig's line", "[art][video]") {
+TEST_CASE("A broken video, or no ffmpeg, is an error at the rig's line", "[art][video]") {
   const TempDir folder;
   folder.write("a.mp4", "no video");
   const std::string rig = folder.write("r.toml", bone_with("raster = 'a.mp4'"));
@@ -340,7 +340,7 @@ TEST_CASE("An imported picture's sections tile the middle of the screen", "[art]
   CHECK(area == Approx(size.x * size.y));
 }
 
-TEST_CASE("Import writes a sound rig of each kind of thing, or nothing", "[art][import]") {
+TEST_CASE("Import writes a valid rig for each kind of input, or nothing", "[art][import]") {
   const TempDir folder;
   const std::string rig = folder / "r.toml";
   const std::string svg = folder.write("a.svg", oblong_svg);

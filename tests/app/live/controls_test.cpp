@@ -50,7 +50,7 @@ TEST_CASE("Unless 14 bits are asked for, every CC is a knob of its own") {
   CHECK(player.after(1, "navel.x") == 0.25);
 }
 
-TEST_CASE("An NRPN hears its own data entry, and not another's or an RPN's") {
+TEST_CASE("An NRPN receives its own data entry, and not another's or an RPN's") {
   Player player(one_bone + to_x("nrpn = 300"));
   const auto enter = [&](int choose, int number, int position) {
     player.cc(choose, number / 128);
@@ -131,7 +131,8 @@ TEST_CASE("A mirrored control keeps a figure symmetric, however its twins are wr
   CHECK(glm::distance(left * glm::dvec3(-1, 1, 1), posed[1].end.position) < 1e-5);
 }
 
-TEST_CASE("Pickup waits for the knob to pass the value, and again once another hand has moved it") {
+TEST_CASE(
+    "Pickup waits for the knob to pass the value, and again once another source has moved it") {
   Player player("navel.x = 0.5\n" + one_bone + to_x("cc = 1\ntakeover = 'pickup'"));
   player.sweep(1, 10, 50);
   CHECK(player.settled("navel.x") == 0.5);
@@ -155,7 +156,7 @@ TEST_CASE("Scale moves at once, by what is left, and meets the knob at the end")
   CHECK(player.settled("navel.x") == 0.5);
 }
 
-TEST_CASE("Eight strips play thirty bones, and no move or change of bank throws one") {
+TEST_CASE("Eight strips play thirty bones, and no move or change of bank makes one jump") {
   PortNames ports;
   ports[2] = "nanoKONTROL2:nanoKONTROL2 MIDI 1";
   Player player(ControllerMaps().apply_maps(act_from(bones(30)), ports));
@@ -319,7 +320,7 @@ TEST_CASE("A held note lets go of its bone, though another has been selected") {
   CHECK(player.settled("bone.b1.phi") == 0);
 }
 
-TEST_CASE("Neither a scaling knob at its end nor a morph fader that picks up throws a value") {
+TEST_CASE("Neither a scaling knob at its end nor a morph fader that picks up makes a value jump") {
   Player player(one_bone + to_x("cc = 1\ntakeover = 'scale'") +
                 "[[scene]]\n[[scene]]\nset.navel.y = 1\n"
                 "[[control]]\ncc = 2\naction = 'morph'\nscenes = [1, 2]\ntakeover = 'pickup'\n");

@@ -47,7 +47,7 @@ std::vector<float> rendered(std::vector<std::string> arguments) {
   return samples;
 }
 
-// Plays a score up to a time.
+// Plays a MIDI sequence up to a time.
 BeatPosition beat_position_at(const MidiSequence& sequence, double time_s) {
   return frame_at(act_from(one_bone), time_s, {.sequence = &sequence}).beat_position;
 }
@@ -133,7 +133,7 @@ TEST_CASE("The beat follows a MIDI clock through start, stop, song position and 
   CHECK(beat_position_at(sequence, 8.5).beats == 32);
   CHECK(beat_position_at(sequence, 13).beats == Approx(42).margin(1e-3));
   CHECK(beat_position_at(sequence, 19).beats ==
-        Approx(57).margin(1e-3));  // the clock has gone, and the figure dances on
+        Approx(57).margin(1e-3));  // the clock has stopped, and the beat runs on
 
   const Program program =
       act_from(one_bone + "[[oscillator]]\ntarget = 'navel.x'\nbeats = 8\ndepth = 1\n");
@@ -225,7 +225,7 @@ TEST_CASE("A voltage turns a value, and gates clock the beat and recall a scene"
     number = 1
     [[scene]]
     set.navel.y = 7)";
-  CHECK(heard_at(rig, sound, 0.9).values[x] == 0);  // an empty jack does nothing
+  CHECK(heard_at(rig, sound, 0.9).values[x] == 0);  // an unconnected input does nothing
   CHECK(heard_at(rig, sound, 1.9).values[y] == 0);
   const Frame late = heard_at(rig, sound, 3.9);
   CHECK(late.values[x] == Approx(15).margin(0.01));

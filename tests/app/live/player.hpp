@@ -31,7 +31,7 @@ inline MidiMessage message(int status, int first = 0, int second = 0, int port =
   return {byte(status), byte(first), byte(second), byte(port)};
 }
 
-// An act, and a clock to play it by.
+// A program, and an Animator to play it.
 class Player {
  public:
   explicit Player(Program figure)

@@ -1,4 +1,4 @@
-// Going on with a show where it stopped, and a show that has gone on for a week.
+// Resuming a show, and a show that has run for a week.
 
 #include <csignal>
 #include <numbers>
@@ -17,7 +17,7 @@ namespace {
 
 constexpr double week_s = 7 * 24 * 3600;
 
-// An engine and its prompter, with the test in place of their threads.
+// An engine and its state tracker, with the test acting as their threads.
 class TrackedEngine {
  public:
   explicit TrackedEngine(const Program& program) : engine_(program, {48000}) {}
@@ -41,7 +41,7 @@ class TrackedEngine {
     return engine_.instance()->latest_frame();
   }
 
-  // By way of its file.
+  // After a round trip through its file.
   SavedState saved_state() const {
     return read_saved_show(TomlFile(to_toml({.saved_state = tracker_.saved_state()}), "saved"))
         .saved_state;
@@ -422,7 +422,7 @@ TEST_CASE("The computer is kept awake for as long as a show lasts, even one that
   CHECK(eventually([&] { return std::filesystem::exists(folder / "released"); }));
 }
 
-// All that moves it repeats in 4 s, and so a whole number of times in a week.
+// Every animation here repeats in 4 s, and so a whole number of times in a week.
 TEST_CASE("A week into a show, the samples are those of its first seconds") {
   const TempDir folder;
   folder.write("wave.bvh",

@@ -1,4 +1,4 @@
-// What goes on round the engine during a show, with the test in place of the audio thread.
+// The code around the engine during a show, with the test acting as the audio thread.
 
 #include <thread>
 
@@ -104,7 +104,7 @@ TEST_CASE("A saved rig keeps the knobs' values by name, and a broken one leaves 
   const ParamId old_r = param_id("bone.*.r", 0);
   folder.write("rig.toml", bones(2) + one_bone + "theta = 5\n" + knob);
   show.poll_files();
-  show.send(SetValue{old_r, 0.25});  // on its way as the rig changes
+  show.send(SetValue{old_r, 0.25});  // still queued as the rig changes
   CHECK(show.settled("bone.arm.phi") == 80);
   CHECK(show.settled("bone.arm.theta") == 5);
   CHECK(show.settled("bone.arm.r") == 0.25);
@@ -123,7 +123,7 @@ TEST_CASE("A saved rig keeps the knobs' values by name, and a broken one leaves 
   CHECK(show.programs.status().error.empty());
 }
 
-TEST_CASE("Acts may be offered from one thread as another plays them") {
+TEST_CASE("Programs may be offered from one thread as another plays them") {
   const Program program = act_from(one_bone);
   Engine engine(program, {48000});
   std::atomic<bool> done{false};
@@ -220,7 +220,7 @@ TEST_CASE("A tapped tempo outlasts its rig, and gives way to a number that was s
   }
 }
 
-TEST_CASE("Editing a show keeps its rig on stage, and a new map that is mended is noticed") {
+TEST_CASE("Editing a show keeps its current rig playing, and a new map is reloaded once fixed") {
   const TempDir folder;
   const std::string list = "[[rig]]\nfile = 'vase'\n[[rig]]\nfile = 'stick'\n";
   ShowFixture show({folder.write("tonight.toml", list)});
@@ -251,7 +251,7 @@ TEST_CASE(
   CHECK(show.settled("navel.y") == 1);
 }
 
-TEST_CASE("Stored scenes are there tomorrow") {
+TEST_CASE("Stored scenes persist to the next run") {
   const TempDir folder;
   const ProgramRequest request{
       .rig = folder.write("rig.toml", "[[bone]]\nname = 'a \"b\".c'\nlength = 1\n"),
@@ -288,7 +288,7 @@ TEST_CASE(
   CHECK(show.settled("camera.zoom") == 1);
 }
 
-TEST_CASE("With no map, learning keeps the default one, and is there tomorrow") {
+TEST_CASE("With no map, learning keeps the default one, and persists to the next run") {
   const TempDir folder;
   const ProgramRequest request{.rig = folder.write("rig.toml", one_bone), .use_sidecars = true};
   {

@@ -58,7 +58,7 @@ ProcessResult tape(Words words) {
   return run_animac(words);
 }
 
-// What a command that must succeed without a warning prints.
+// The output of a command that must succeed without a warning.
 std::string quietly(const Words& words) {
   const ProcessResult outcome = tape(words);
   CAPTURE(outcome.err);

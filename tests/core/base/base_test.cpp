@@ -56,7 +56,8 @@ TEST_CASE("A queue between threads loses, repeats and reorders nothing", "[base]
   CHECK(std::ranges::equal(received, sent));
 }
 
-TEST_CASE("A snapshot is never torn or older than the last, and ends on the newest", "[base]") {
+TEST_CASE("A triple buffer's state is never torn or older than the last, and ends on the newest",
+          "[base]") {
   constexpr int newest = 200000;
   using State = std::array<int, 32>;
   TripleBuffer<State> snapshot(State{});
@@ -135,7 +136,7 @@ TEST_CASE("A star stands for any run of characters", "[base]") {
   CHECK_FALSE(glob_matches("*a*a*a*a*a*a*a*a*a*a*a*a*b", std::string(500, 'a')));
 }
 
-TEST_CASE("An error gives its place, its fault and its remedy, a line for each", "[base]") {
+TEST_CASE("An error gives its location, its problem and its remedy, a line for each", "[base]") {
   const Error error(std::vector<Diagnostic>{{{"a.toml", 25, 8}, "no bone", "add one"},
                                             {{"b\n.toml"}, "it is empty", ""},
                                             {{}, "no card", "plug one in"}});
@@ -145,7 +146,7 @@ TEST_CASE("An error gives its place, its fault and its remedy, a line for each",
 
 }  // namespace animac
 
-TEST_CASE("An assembly line gives its jobs back in order, faults too", "[base]") {
+TEST_CASE("An ordered pool returns its jobs in order, exceptions too", "[base]") {
   const std::size_t thread_count = GENERATE(1, 4);
   animac::OrderedPool<int> line(thread_count, 6, [](int& job, std::size_t /*hand*/) {
     if (job % 100 == 99) throw std::runtime_error("spoilt");

@@ -1,4 +1,4 @@
-// Commits the fault that the named sanitizer exists to catch.
+// Contains the bug that the named sanitizer exists to catch.
 
 #include <array>
 #include <limits>

@@ -8,7 +8,7 @@
 
 namespace animac::test {
 
-// From x and y, in shares of the picture from its bottom left, to red, green and blue.
+// From x and y, in fractions of the picture from its bottom left, to red, green and blue.
 using Painter = std::function<glm::dvec3(double, double)>;
 
 std::shared_ptr<const Texture> painted(Texture::Use use, const Painter& painter);

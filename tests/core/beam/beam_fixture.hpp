@@ -17,14 +17,14 @@ Rig with(Rig rig, const Settings& settings);
 // A file in rigs/, by its bare name.
 Program shipped(const std::string& name);
 
-// A point of the beam's path after the card's filter.
+// A point of the beam's path after the DAC's filter.
 struct BeamPoint {
   float x, y, light, depth;
 };
 
 using Trace = std::vector<BeamPoint>;
 
-// Draws single frames, each as it would be if it went round and round.
+// Draws single frames, each as it would be if it repeated.
 class BeamFixture {
  public:
   explicit BeamFixture(Rig figure, double rate_hz = 192000, bool can_blank = true,
@@ -48,13 +48,12 @@ class BeamFixture {
 double light(const Trace& trace, const std::function<bool(const BeamPoint&)>& where);
 double light(const Trace& trace);
 
-// What an eye at arm's length makes of a trace: its light, spread by about a hundredth of the
-// screen.
+// A trace as seen at arm's length: its light, blurred by about a hundredth of the screen.
 class Glow {
  public:
   explicit Glow(const Trace& trace);
 
-  // The share of the light that would have to be added or taken away to make the other.
+  // The fraction of the light that would have to be added or removed to make the other.
   double distance(const Glow& other) const;
 
  private:

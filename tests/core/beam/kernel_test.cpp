@@ -12,7 +12,7 @@
 namespace animac::test {
 namespace {
 
-// The boxer with its limbs thrown about, from any side, and sometimes over the screen's edge.
+// The boxer in a random pose, from any side, and sometimes over the screen's edge.
 Rig tumbled(unsigned seed) {
   std::mt19937 random(seed);
   const auto between = [&](double a, double b) {
@@ -113,7 +113,7 @@ TEST_CASE("The vector probe agrees with its scalar twin", "[beam]") {
   });
 }
 
-TEST_CASE("Shadows rule out only rays that would have met nothing", "[beam]") {
+TEST_CASE("Shadow volumes cull only rays that would have hit nothing", "[beam]") {
   int hidden = 0;
   int by_itself = 0;
   int differing = 0;

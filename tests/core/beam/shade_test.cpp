@@ -99,7 +99,7 @@ TEST_CASE("A shaped bone does not hide its own outline", "[shade]") {
   }
 }
 
-TEST_CASE("With no Z, the beam shades by lingering", "[shade]") {
+TEST_CASE("With no Z, the beam shades by its speed", "[shade]") {
   const Trace trace =
       BeamFixture(pillar({{"shade.light", 1}, {"shade.theta", 170}, {"shade.phi", 90}}), 192000,
                   false)
@@ -146,7 +146,7 @@ TEST_CASE("The colouriser gives each band of grey its tone", "[shade]") {
   CHECK((top.r > 100 && top.b + top.g < 0.01 * top.r));
 }
 
-TEST_CASE("A modulator moves each sample as that value would, by the sound at that sample",
+TEST_CASE("A modulator moves each sample as its target would, by the audio at that sample",
           "[shade]") {
   std::vector<float> sound(4000);
   for (std::size_t i = 0; i < sound.size(); ++i) sound[i] = std::sin(0.05F * static_cast<float>(i));

@@ -1,4 +1,4 @@
-// Each shape is written here afresh, as a test of whether a point is inside it.
+// Each shape is defined independently here, as a test of whether a point is inside it.
 
 #include <catch2/catch.hpp>
 #include <glm/geometric.hpp>

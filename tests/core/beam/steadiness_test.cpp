@@ -7,7 +7,7 @@ namespace {
 
 struct Flicker {
   double picture = 0;  // the greatest Glow::distance between two frames
-  double light = 0;    // the greatest change in the whole picture's light, as a share
+  double light = 0;    // the greatest relative change in the whole picture's light
 };
 
 Flicker measure_flicker(BeamFixture& fixture, const std::function<Values(int frame)>& values_at) {
@@ -66,7 +66,7 @@ TEST_CASE("A slowly moving figure neither shimmers nor pops", "[beam]") {
   CHECK(flicker.light < 0.02);
 }
 
-TEST_CASE("The measure of unrest sees lines that jump, and a limb that blinks", "[beam]") {
+TEST_CASE("The flicker measure detects lines that jump, and a limb that blinks", "[beam]") {
   BeamFixture fixture(with(shipped("boxer").rig, {{"clock.interlace", 1}}), 48000);
   const Glow plain(fixture.trace());
   CHECK(plain.distance(Glow(fixture.trace(fixture.rig.rest(), {.odd = true}))) > 0.1);

@@ -21,7 +21,7 @@ const Rig rig = [] {
   return two;
 }();
 
-// A desk with a clock.
+// A control engine with a clock.
 class Player {
  public:
   explicit Player(const std::vector<Control>& controls = {}) : control_engine_(rig, controls) {}
@@ -67,7 +67,8 @@ TEST_CASE("0, 64 and 127 give exactly the first, the middle and the last of a ra
   }
 }
 
-TEST_CASE("By default channel n plays bone n, and 64 is the bone as the rig has it", "[control]") {
+TEST_CASE("By default channel n controls bone n, and 64 gives the bone's rest values",
+          "[control]") {
   Player player(default_controls(rig));
   const auto with_knobs_at = [&](int position) {
     for (const int cc : {16, 17, 18}) player.turn(cc, position);
@@ -114,7 +115,7 @@ TEST_CASE("A first touch glides from the rig's value, with `smooth` as time cons
 
 TEST_CASE("A slowly turned knob gives a slope, not a staircase", "[control]") {
   const int frames_per_tick = GENERATE(2, 4, 8);
-  // The greatest and least movements in a frame, as shares of the mean.
+  // The greatest and least movements in a frame, as fractions of the mean.
   const auto movements = [&](float smooth_s) {
     Player player({{{7}, r, 0, 128, Blend::replace, smooth_s}});
     std::vector<float> moves;

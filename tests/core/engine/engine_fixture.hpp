@@ -10,8 +10,8 @@ namespace animac::test {
 
 using Settings = std::vector<std::pair<std::string, double>>;
 
-// A small skinned figure that stands still, under the default map. Its one oscillator, "sway", is
-// wired to the arm's phi and has no depth.
+// A small skinned figure that stands still, under the default map. Its one oscillator, "sway",
+// targets the arm's phi and has no depth.
 inline Program figure(const Settings& changes = {}) {
   Rig rig({{"torso", navel, {0.6F, 1, 0.7F}}, {"arm", 0}, {"hand", 1}, {"leg"}}, {"sway"});
   const Settings shape{{"bone.*.length", 0.3}, {"bone.*.r", 0.05},         {"bone.torso.r", 0.12},

@@ -95,7 +95,7 @@ TEST_CASE("An event whose time has passed takes effect in the next frame", "[eng
   CHECK(fixture.engine.instance()->latest_frame().values[arm_phi] == 10);
 }
 
-TEST_CASE("Of two senders' events for one value in one frame, the later wins", "[engine]") {
+TEST_CASE("Of two senders' events for one parameter in one frame, the later wins", "[engine]") {
   EngineFixture fixture(figure());
   fixture.events.push({600, SetValue{arm_phi, 60}});
   fixture.engine.add_sender().push({300, SetValue{arm_phi, 30}});

@@ -92,7 +92,8 @@ Program end_on(double r = 0.005) {
                  {"camera.perspective", 0}});
 }
 
-// Mostly what a knob might give, or nothing would stay on the screen for the extremes to upset.
+// Mostly values within a knob's range, or nothing would stay on the screen for the extremes to
+// affect.
 float wild_value(const ParamSpec& row, std::mt19937& random) {
   using Float = std::numeric_limits<float>;
   constexpr std::array extremes{0.0F,

@@ -19,7 +19,7 @@ Rig listening_to(const std::vector<int>& inputs) {
   return rig;
 }
 
-// Frames as an engine would cut them, and all that each modulator has heard.
+// Cuts frames as an engine would, and records each modulator's input.
 struct Listener {
   Listener(const EnginePorts& engine_ports, const std::vector<int>& numbers, double rate)
       : rig(listening_to(numbers)), sidechain(engine_ports), inputs(rig, rate), rate_hz(rate) {
@@ -48,7 +48,7 @@ struct Listener {
   std::vector<std::vector<float>> heard;
 };
 
-// A card with a 500 Hz tone on it, whose clock runs `pace` times as fast as the engine's.
+// An input device with a 500 Hz tone on it, whose clock runs `pace` times as fast as the engine's.
 struct DriftingDevice {
   DriftingDevice(double device_hz, double device_pace)
       : feed(AudioFeed::Pace::device, device_hz, 1),
@@ -68,7 +68,7 @@ struct DriftingDevice {
     }
   }
 
-  // How far any sample lies from the tone that the two before it foretell.
+  // The greatest error in predicting a sample of the tone from the two before it.
   double roughness(double from_s) const {
     const std::vector<float>& heard = listener.heard[0];
     const double twice_cos = 2 * std::cos(2 * std::numbers::pi * 500 / 48000);
@@ -87,7 +87,7 @@ struct DriftingDevice {
 
 }  // namespace
 
-TEST_CASE("Modulators hear a file's own wave at every sample, across uneven frames", "[ear]") {
+TEST_CASE("Modulators get a file's own wave at every sample, across uneven frames", "[ear]") {
   const double rate_hz = GENERATE(44100, 48000, 192000, 7 * 96000);
   SidechainFeed feed(2, [] {});
   for (int i = 0; i < tape_rate_hz; ++i) {
@@ -110,16 +110,16 @@ TEST_CASE("Modulators hear a file's own wave at every sample, across uneven fram
   CHECK(worst < 5e-4);
 }
 
-TEST_CASE("A card whose clock drifts is heard with no click", "[ear]") {
+TEST_CASE("Input from a device whose clock drifts has no click", "[ear]") {
   const auto [device_hz, pace] =
       GENERATE(table<double, double>({{44100, 1.001}, {48000, 0.999}, {96000, 0.9995}}));
   DriftingDevice device(device_hz, pace);
-  device.play(25, 47.3);  // by when an unfollowed drift would have used up the reserve
+  device.play(25, 47.3);  // long enough for uncorrected drift to use up the reserve
   CHECK(device.roughness(0.2) < 1e-4);
   CHECK(device.last_peak() == Approx(0.5).margin(0.002));
 }
 
-TEST_CASE("A card that stalls fades out and comes back, with no step", "[ear]") {
+TEST_CASE("Input from a device that stalls fades out and comes back, with no step", "[ear]") {
   DriftingDevice device(48000, 1);
   device.play(0.5, 47.3);
   device.play(0.3, 47.3, true);

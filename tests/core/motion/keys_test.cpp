@@ -19,7 +19,7 @@ std::string x_key(double time, double x, const std::string& ease = "'linear'") {
 
 const std::string one_bone = "bone = [{ name = 'a', length = 1 }]\n";
 
-TEST_CASE("Each ease has its own curve, and a value waits before its first key and after its last",
+TEST_CASE("Each ease has its own curve, and a value holds before its first key and after its last",
           "[keys]") {
   const auto [ease, quarter, three_quarters] = GENERATE(table<std::string, double, double>({
       {"'hold'", 0, 0},

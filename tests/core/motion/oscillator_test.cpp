@@ -41,7 +41,7 @@ TEST_CASE("Each oscillator adds depth times sin(360 rate t + phase), even a week
   }
 }
 
-TEST_CASE("Turning a rate goes on from the phase that was reached", "[motion]") {
+TEST_CASE("Changing a rate continues from the phase that was reached", "[motion]") {
   OscillatorBank bank(params, {{{x}}});
   at(0, bank, {{1, 1}});
   CHECK(at(100.1, bank, {{3, 1}})[x] == Approx(sine_of(0.1)));

@@ -59,7 +59,7 @@ TEST_CASE("A tape carries the files of its parts", "[parts]") {
   CHECK_THAT(load_error(rig), Contains("r.toml:1:17: there is no file \"limbs.toml\""));
 }
 
-TEST_CASE("Parts that go in circles, clash or swell without end are refused", "[parts]") {
+TEST_CASE("Parts that are circular, clash or expand without limit are refused", "[parts]") {
   CHECK_THAT(load_error("[[part]]\nname = 'a'\nuse = [{ part = 'a' }]"),
              Contains("rig.toml:3:") && Contains("circle"));
   CHECK_THAT(load_error("use = [{ file = 'rig.toml' }]"), Contains("circle"));

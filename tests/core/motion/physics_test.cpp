@@ -180,7 +180,7 @@ TEST_CASE("Starting late gives the frames that playing from the beginning does",
   }
 }
 
-TEST_CASE("Whatever is done to their values, the solvers give finite ones", "[physics]") {
+TEST_CASE("Whatever their parameters, the solvers give finite values", "[physics]") {
   RigPlayer player(GENERATE("ball", "robot", "runner", "flock"));
   const ParamTable& params = player.loaded.program.rig.params();
   std::mt19937 random(3);

@@ -19,7 +19,7 @@ class RigPlayer {
   // `rig` is its text, or the name of a file or of a shipped rig. Throws Error.
   explicit RigPlayer(const std::string& rig, std::vector<std::string> settings = {});
 
-  // Through every frame, up to the one that holds this time.
+  // Plays every frame up to the one that contains this time.
   RigPlayer& play_to(double time_s);
   RigPlayer& step();
 
@@ -38,7 +38,7 @@ class RigPlayer {
   std::vector<PosedBone> posed;
 };
 
-// What loading it throws, or nothing.
+// The message that loading it throws, or "".
 std::string load_error(const std::string& rig);
 
 }  // namespace animac::test

@@ -41,7 +41,7 @@ struct Session {
   TempDir folder;
 };
 
-TEST_CASE("A tape gives back the work of keys and solvers, sample for sample", "[taping]") {
+TEST_CASE("A tape reproduces the effect of keys and solvers, sample for sample", "[taping]") {
   const std::string rig = GENERATE("ball", "robot", "runner", "flock");
   const Session session;
   const std::string tape = session.record("t.wav", {rig});
@@ -51,7 +51,7 @@ TEST_CASE("A tape gives back the work of keys and solvers, sample for sample", "
   CHECK((run_animac({"render", "--tape", tape, "--rate=48000", "-o", "-"}).out == live));
 }
 
-TEST_CASE("Arming a reach or a spring solves it afresh over the taped moves", "[taping]") {
+TEST_CASE("Arming a reach or a spring solves it again over the taped motion", "[taping]") {
   const Session session;
   const std::string rig = session.folder.write("r.toml", swaying + solvers);
   const std::string tape = session.record("t.wav", {rig});

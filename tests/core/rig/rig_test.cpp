@@ -109,7 +109,7 @@ TEST_CASE("Perspective divides by a distance that zoom does not change", "[rig]"
   CHECK(near(seen({0.1, 0.2, -2}, lens), {2 * 0.1 / 2 + 0.25, 2 * 0.2 / 2 - 0.5, -4}));
 }
 
-TEST_CASE("Every value's path names that value alone", "[rig]") {
+TEST_CASE("Every parameter's path names that parameter alone", "[rig]") {
   for (ParamId id = 0; id < table.size(); ++id) {
     CAPTURE(table.path(id));
     CHECK(table.match(table.path(id)) == std::vector{id});
@@ -128,14 +128,14 @@ TEST_CASE("A target may hold stars, or count bones from 1", "[rig]") {
   }
 }
 
-TEST_CASE("A misspelt target is mended in whichever part is wrong", "[rig]") {
+TEST_CASE("A misspelt target is corrected in whichever part is wrong", "[rig]") {
   CHECK(table.suggest("camera.yow") == "camera.yaw");
   CHECK(table.suggest("bones.arm.lfet.thet") == "bone.arm.left.theta");
   CHECK(table.suggest("leg 1.phi") == "bone.leg 1.phi");
   CHECK_FALSE(table.suggest("bone.tail.phi"));
 }
 
-TEST_CASE("Any number is admitted as one that the value can have", "[rig]") {
+TEST_CASE("Any number is constrained to a valid value of the parameter", "[rig]") {
   CHECK(row("bone.#1.theta").constrain(-90) == 270);
   CHECK(row("bone.#1.theta").constrain(-1e-9) == 0);
   CHECK(row("bone.#1.phi").constrain(190) == -170);

@@ -28,7 +28,7 @@ const Floats wild{Limits::quiet_NaN(),
 
 struct Signals {
   Floats x, y, z;
-  Floats shares, aside;  // if there are any: of each colour, and the left eye's X
+  Floats shares, aside;  // optional: each colour's fraction of Z, and the left eye's X
 
   explicit Signals(std::size_t size, float at_x = 0, float at_y = 0, float light = 1)
       : x(size, at_x), y(size, at_y), z(size, light) {}

@@ -29,7 +29,7 @@ TEST_CASE("A routing is written as a person would write it", "[routing]") {
   CHECK(to_string(parse_routing(text)) == text);
 }
 
-TEST_CASE("A faulty list of channels says what is wrong", "[routing]") {
+TEST_CASE("An invalid list of channels says what is wrong", "[routing]") {
   const auto [text, words] = GENERATE(table<std::string, std::string>({
       {" ", "is empty"},
       {"x,,y", "empty entry"},

@@ -98,7 +98,7 @@ TEST_CASE_METHOD(Stick, "Faults come as standard exceptions that say what to do"
   CHECK_THROWS_AS(instrument.get("navel.*"), std::invalid_argument);
   CHECK_THROWS_WITH(instrument.set("beam.*", "none"), Contains("beam.scan") && Contains("spin"));
   play(instrument, 0.01);
-  CHECK(instrument.get("beam.hide") == 0);  // which did know the word
+  CHECK(instrument.get("beam.hide") == 0);  // though the word was valid for this one
 }
 
 TEST_CASE_METHOD(Stick, "A flood is refused, and the next frame makes room again", "[api]") {

@@ -18,7 +18,7 @@ std::string times(int count, const std::string& text) {
   return all;
 }
 
-TEST_CASE("Expressions bind and work as POV-Ray's do", "[adl]") {
+TEST_CASE("Expressions have POV-Ray's precedence and results", "[adl]") {
   const auto [text, number] = GENERATE(
       table<std::string, double>({{"1 + 2 * 3 - 4 / 8", 6.5},
                                   {"8 - 2 - 1", 5},
@@ -62,7 +62,7 @@ TEST_CASE("Keywords may have any letter case, but names keep theirs", "[adl]") {
   CHECK(script.components[1].solved().at(1).x == 3);
 }
 
-TEST_CASE("A fault in a script is told with its place and a remedy", "[adl]") {
+TEST_CASE("An error in a script gives its location and a remedy", "[adl]") {
   const auto [text, message] = GENERATE(table<std::string, std::string>(
       {{"a { change { linear {\n duration 1\n slope 2; } } }", "s.adl:2:12: expected \";\""},
        {"a { change { linear {\n duration 1,5; } } }", "decimals with a point"},

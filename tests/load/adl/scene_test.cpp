@@ -56,7 +56,7 @@ struct ScriptedRig {
   Program program;
 };
 
-TEST_CASE("A script changes any value of a rig, from where the rig has it", "[adl]") {
+TEST_CASE("A script animates any parameter of a rig, starting from its rest value", "[adl]") {
   const std::string ramp = " { change { linear { duration 2; endvalue 60; } } } ";
   const ScriptedRig rig("arm { phi" + ramp + "} camera { yaw" + ramp +
                         "} bone { \"left hand\" { twist" + ramp + "} }");
@@ -74,7 +74,7 @@ TEST_CASE("A script changes any value of a rig, from where the rig has it", "[ad
                     Contains("animated twice"));
 }
 
-TEST_CASE("A knob rides on top of a script, which can go by the keys' clock", "[adl]") {
+TEST_CASE("A knob adds to a script, which can follow the keys' clock", "[adl]") {
   ScriptedRig rig("clock \"keys\"; arm { phi { change { linear { startvalue 0; slope 10; } } } }");
   rig.program.rig.set_rest(param_id("keys.speed"), 2);
   Animator animator(rig.program);
@@ -115,7 +115,7 @@ TEST_CASE("A script's moves go on tape, and play back without it", "[adl]") {
   CHECK((played.out == live.out && played.out.size() == std::size_t{96'000} * 12));
 }
 
-TEST_CASE("A script reloads on saving, and a faulty one does not stop the show", "[adl]") {
+TEST_CASE("A script reloads on saving, and an invalid one does not stop playback", "[adl]") {
   const ScriptedRig rig("");
   Process show({animac_path(), "play", "--script", rig.script, "--headless", "--virtual", "--rate",
                 "48000"});

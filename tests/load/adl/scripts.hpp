@@ -10,7 +10,7 @@ namespace animac::test {
 using adl::Vector;
 using Catch::Contains;
 
-// What stands in a scene, from line 1 on.
+// Solves a scene with these contents, which start on line 1.
 inline adl::Script solved(const std::string& components, std::optional<double> end_s = {}) {
   adl::Script script =
       adl::read_script("povscene { filename \"s.pov\"; " + components + " }", "s.adl");

@@ -40,7 +40,7 @@ TEST_CASE("Any three of a ramp's five properties give the same curve", "[adl]") 
   }
 }
 
-TEST_CASE("Neighbours fill what is open, either way, before any default does", "[adl]") {
+TEST_CASE("Neighbours supply unknown properties in both directions, before any default", "[adl]") {
   SECTION("time and place come back from the last segment") {
     const adl::Curve curve = path(
         "straight { length 2; } straight { length 4; endspeed 2; enddir y; endpos 0; endtime 10; "
@@ -171,7 +171,7 @@ TEST_CASE("References may run both ways between components, and within one", "[a
   CHECK_THAT(steps.at(1.5), near({1, 0.5, 0}));
 }
 
-TEST_CASE("A script that cannot be solved says what is missing, or which lines clash", "[adl]") {
+TEST_CASE("An unsolvable script reports what is missing, or which lines conflict", "[adl]") {
   CHECK_THROWS_WITH(path("\nstraight { length 3; }"),
                     Contains("s.adl:2:1") && Contains("duration and startspeed are missing"));
   CHECK_THROWS_WITH(path("circle { normal y; angle 90; duration 1; }"), Contains("radius"));
@@ -220,7 +220,7 @@ class RandomFlight {
     }
   }
 
-  // One segment stands by itself. The others lean on the neighbour toward it.
+  // One segment is fully determined. Each other depends on its neighbour on that side.
   std::string script(bool whole) {
     const std::size_t anchor = random_() % pieces_.size();
     std::string text;
@@ -335,7 +335,7 @@ class RandomFlight {
   std::vector<Piece> pieces_;
 };
 
-TEST_CASE("A random path comes back from any sufficient set of its properties", "[adl]") {
+TEST_CASE("A random path is recovered from any sufficient set of its properties", "[adl]") {
   for (unsigned seed = 0; seed < 600; ++seed) {
     RandomFlight flight(seed);
     for (const bool whole : {true, false}) {

@@ -131,7 +131,7 @@ TEST_CASE("A rig reads the same however an editor saved it", "[formats]") {
   }
 }
 
-TEST_CASE("A fault is told with its place, what is wrong and what to do", "[formats]") {
+TEST_CASE("An error gives its location, what is wrong and what to do", "[formats]") {
   const std::string knob = arm + "[[control]]\ncc = 1\ntarget = \"bone.arm.r\"\n";
   const std::vector<std::pair<std::string, std::string>> cases{
       {arm + "thetta = 1", R"(4:1: there is no key "thetta" in bone, did you mean "theta"?)"},
@@ -189,7 +189,7 @@ TEST_CASE("Two names that only look alike are told apart", "[formats]") {
              Contains(R"(no bone is named "e\u0301paule", did you mean "épaule"?)"));
 }
 
-TEST_CASE("Slips of typing that are not TOML get their own remedies", "[formats]") {
+TEST_CASE("Common typing mistakes in TOML get specific remedies", "[formats]") {
   CHECK_THAT(errors_in(arm + "from = “navel”"), Contains("use straight quotes"));
   CHECK_THAT(errors_in(arm + "phi = −5"), Contains("type a minus as a plain -"));
   CHECK_THAT(errors_in(arm + "r = .5"), Contains("like 0.5"));
@@ -199,7 +199,7 @@ TEST_CASE("Slips of typing that are not TOML get their own remedies", "[formats]
   CHECK_THAT(errors_in(arm + "length = 1"), Contains("give each key once"));
 }
 
-TEST_CASE("All faults are told at once, in the order of the file, up to a screenful", "[formats]") {
+TEST_CASE("All errors are reported at once, in file order, up to a screenful", "[formats]") {
   const std::string few = errors_in(arm + "colour = 1\nr = true\n[camera]\nyaw = 'left'");
   CHECK_THAT(few, Catch::Matches("rig.toml:4:1: .*\nrig.toml:5:5: .*\nrig.toml:7:7: .*"));
 
@@ -231,7 +231,7 @@ TEST_CASE("A rig loads at its limits, and is refused past them", "[formats]") {
   CHECK_THROWS_WITH(TomlFile::read(folder.path()), Contains("this is a folder"));
 }
 
-TEST_CASE("A damaged rig either loads or is refused with a place", "[formats]") {
+TEST_CASE("A damaged rig either loads or is rejected with a location", "[formats]") {
   const std::string whole = arm +
                             "profile = [1, 0.5]\n[camera]\nyaw = -2.5\n[[control]]\ncc = 1\n"
                             "target = ['bone.*.r']\nrange = [0, 1]\n";
@@ -247,7 +247,7 @@ TEST_CASE("A damaged rig either loads or is refused with a place", "[formats]") 
   }
 }
 
-TEST_CASE("A control has one wire for each value that it names", "[formats]") {
+TEST_CASE("A control has one binding for each parameter that it targets", "[formats]") {
   const RigFile read = rig_from(arm + R"(
     [[bone]]
     name = "leg"

@@ -56,7 +56,7 @@ TEST_CASE("Cropping keeps only what is in the box, wherever a line begins", "[po
   CHECK(length_of(parts) == Approx(2));
 }
 
-TEST_CASE("A crowded drawing comes down by steps to a short frame, and keeps its main line",
+TEST_CASE("A dense drawing is simplified in steps to fit a short frame, and keeps its main line",
           "[levels]") {
   Polylines lines{ring_at({0, 0, 0}, 30, 200)};
   for (int x = -10; x < 10; ++x) {

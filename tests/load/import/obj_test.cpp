@@ -25,7 +25,7 @@ TEST_CASE("A cube's twelve edges are each drawn once, in the four strokes that E
   CHECK(file.art.extent == glm::vec3(1));
 }
 
-TEST_CASE("The first thing that a mesh gives up is the diagonal of a flat face", "[obj]") {
+TEST_CASE("A mesh's first simplification drops the diagonal of a flat face", "[obj]") {
   const LineFile file("a.obj", cube_with("f 1 2 3\nf 1 3 4\n"));
   CHECK(file.finest().length == Approx(4 + std::numbers::sqrt2).epsilon(0.002));
   CHECK(file.art.levels.at(1).length == Approx(4).epsilon(0.002));
@@ -63,7 +63,7 @@ TEST_CASE("Points are left out with a warning, and are not enough alone", "[obj]
   CHECK_THROWS_WITH(LineFile("a.obj", cube_with("p 3")), Contains("nothing to draw"));
 }
 
-TEST_CASE("A fine ball comes down to its three great circles, and never leaves its surface",
+TEST_CASE("A fine ball simplifies to its three great circles, and never leaves its surface",
           "[obj]") {
   constexpr int steps = 32;
   std::string text;

@@ -12,7 +12,7 @@
 
 namespace animac::test {
 
-// What a file of this name and content reads as.
+// The result of reading a file with this name and content.
 struct LineFile {
   std::vector<Diagnostic> warnings;
   LineArt art;
@@ -24,7 +24,8 @@ struct LineFile {
   const LineArt::Level& finest() const { return art.levels.at(0); }
 };
 
-// Whether an optional library is missing, as `attempt` shows by a fault that holds `words`.
+// Whether an optional library is missing, shown by `attempt` throwing an error that contains
+// `words`.
 template <class Attempt>
 bool skip_if_unavailable(std::string_view words, Attempt attempt) {
   try {

@@ -25,13 +25,13 @@ TEST_CASE("Hershey's L is 21 high, with a foot of 12 at the bottom right", "[let
   for (const glm::vec3& point : level.points) CHECK((point.x < 0 || point.y == Approx(-0.5)));
 }
 
-TEST_CASE("Accents are dropped, and what the font lacks is told of", "[lettering]") {
+TEST_CASE("Accents are dropped, and characters that the font lacks get a warning", "[lettering]") {
   if (lacks_fonts()) return;
   CHECK(lettered("“Café”\r\nß").levels[0].points == lettered("\"Cafe\"\nss").levels[0].points);
   CHECK(lettered("A猫", "", 1).levels[0].points == lettered("A?").levels[0].points);
 }
 
-TEST_CASE("Fonts go by either name, and faults say what to do", "[lettering]") {
+TEST_CASE("Fonts are found by either name, and errors say what to do", "[lettering]") {
   if (lacks_fonts()) return;
   CHECK(lettered("Ab", "Serif Bold").levels[0].points ==
         lettered("Ab", "timesrb").levels[0].points);

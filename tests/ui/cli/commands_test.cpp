@@ -47,7 +47,7 @@ rate = 0.5
 depth = 90
 )";
 
-// What a command that must succeed prints.
+// The output of a command that must succeed.
 std::string output_of(const Words& arguments) {
   const ProcessResult outcome = run_animac(arguments);
   REQUIRE(outcome.err.empty());
@@ -221,7 +221,7 @@ TEST_CASE("A rig of 1,024 bones renders, and check says that they are too many",
   CHECK_THAT(run_animac({"check", some, "--rate", "44100"}).err, Contains("raise the rate"));
 }
 
-TEST_CASE("check tells each kind of file, and goes on past a faulty one", "[cli]") {
+TEST_CASE("check identifies each kind of file, and goes on past an invalid one", "[cli]") {
   const TempDir folder;
   const std::string map = "[[control]]\ncc = 1\ntarget = 'bone.tail.r'\n";
   const ProcessResult outcome = run_animac(
@@ -254,7 +254,7 @@ TEST_CASE("Every shipped file passes check, by its bare name", "[cli]") {
   CHECK(std::ranges::count(output_of(words), '\n') == std::ssize(words) - 1);
 }
 
-TEST_CASE("Misuse exits with 2 and a faulty file with 1, and neither leaves a file", "[cli]") {
+TEST_CASE("Misuse exits with 2 and an invalid file with 1, and neither leaves a file", "[cli]") {
   const TempDir in;
   const TempDir out;
   const auto render = [&](Words words) {
@@ -337,7 +337,7 @@ TEST_CASE("docs/values.md is what the parameter table says", "[cli]") {
   CHECK(read_file(source / "docs/values.md") == output_of({"params", "--reference"}));
 }
 
-// What might be made of the last word, after whether files would do.
+// The completions of the last word, after the line that says whether files are acceptable.
 Words completions(Words words) {
   words.insert(words.begin(), "--complete");
   std::istringstream lines(output_of(words));
@@ -366,7 +366,7 @@ TEST_CASE("Completion follows the line, and offers files only where one would do
   CHECK(completions({}) == completions({""}));
 }
 
-TEST_CASE("The program takes every word that completion offers", "[cli]") {
+TEST_CASE("animac accepts every word that completion offers", "[cli]") {
   const auto offered = [](const std::string& command, const std::string& flag) {
     Words words = completions({command, flag, ""});
     words.erase(words.begin());

@@ -73,7 +73,7 @@ bool PanelFixture::step_until(const std::function<bool()>& is_so) {
 ScreenBox PanelFixture::place(const std::string& name) {
   if (!step_until([&] { return model().places.contains(name); }))
     throw std::runtime_error("nothing is named " + name);
-  draw(2);  // a pop-up takes a picture to find its place
+  draw(2);  // a pop-up takes a GUI frame to find its position
   return model().places.at(name);
 }
 

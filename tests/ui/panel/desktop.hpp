@@ -7,8 +7,7 @@
 
 namespace animac::test {
 
-// An X server of the test's own. This process's windows open on it, with settings in an empty
-// folder.
+// A private X server. This process's windows open on it, with settings in an empty folder.
 class Desktop {
  public:
   // Says "SKIPPED:" if Xvfb or xdotool is missing.
@@ -28,13 +27,13 @@ class Desktop {
   std::vector<std::string> environment_;
 };
 
-// The real panel on that desktop, worked by a real pointer and keyboard.
+// The real panel on that desktop, driven by a real pointer and keyboard.
 class PanelFixture {
  public:
   PanelFixture(const Desktop& desktop, const PlayRequest& request);
 
   PanelModel& model() { return panel.model(); }
-  // Draws pictures until that is so, and says whether it came to be.
+  // Draws GUI frames until the condition holds, and returns whether it did.
   bool step_until(const std::function<bool()>& is_so);
   ScreenBox place(const std::string& name);
   ImVec2 in_picture(float x, float y);

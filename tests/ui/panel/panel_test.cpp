@@ -55,7 +55,7 @@ TEST_CASE("A bone is chosen and posed in the picture, and the background turns t
   CHECK(read_file(desktop.folder / "rig.toml") == post_and_beam);
 }
 
-TEST_CASE("Keys are set from the hands, moved on the timeline, undone and saved") {
+TEST_CASE("Keys are set from the overrides, moved on the timeline, undone and saved") {
   if (!Desktop::is_possible()) return;
   const Desktop desktop;
   PanelFixture user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));

@@ -62,13 +62,13 @@ TEST_CASE("A picture that ends within a character is padded with darkness") {
   CHECK(glyphs == L"⣿⡇⠉⠁");
 }
 
-TEST_CASE("No key turns two dials") {
+TEST_CASE("No key adjusts two parameters") {
   std::multiset<int> keys;
   for (const ParamKeys& key_param : param_keys) keys.insert({key_param.less, key_param.more});
   for (const int key : keys) CHECK((key == 0 || keys.count(key) == 1));
 }
 
-TEST_CASE("Keys turn the chosen bone alone, and a reset lets go of keys and knobs") {
+TEST_CASE("Keys turn the selected bone alone, and a reset releases keys and knobs") {
   const Program program = two_bones();
   Animator animator(program);
   KeyControls key_controls(program.rig);
@@ -100,7 +100,7 @@ TEST_CASE("With no bones, a bone's keys do nothing") {
   CHECK(key_controls.release_bone().empty());
 }
 
-TEST_CASE("The bone that is pointed out is where the camera puts it") {
+TEST_CASE("The highlighted bone is where the camera puts it") {
   Program program = two_bones();
   program.rig.set_rest(param_id("camera.zoom"), 2);
   // It runs from (0, 0.8) to (0.6, 0.8), and is 0.1 to each side.

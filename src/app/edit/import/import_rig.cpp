@@ -61,7 +61,7 @@ void reject_unused_import_options(const RigImportRequest& request, ImportKind im
     throw UsageError("--sections does not go with --as skin", "leave out one or the other");
 }
 
-// The line by which a rig in that folder names the file. A link to the file stays a link.
+// The TOML line by which a rig in `folder` refers to the file. A link to the file is not resolved.
 std::string file_key_line(std::string_view key, const fs::path& file, const fs::path& folder) {
   const fs::path whole = canonical(absolute(file).parent_path()) / file.filename();
   const fs::path path = whole.lexically_proximate(weakly_canonical(folder));

@@ -22,7 +22,7 @@ struct RigImportRequest {
   bool in_place = false;
 };
 
-// Writes a rig that shows it, whole or not at all, and gives any warnings. Throws Error or
+// Writes a rig that shows the input, atomically, and returns any warnings. Throws Error or
 // UsageError.
 std::vector<Diagnostic> import_rig(const RigImportRequest& request);
 

@@ -49,7 +49,7 @@ class SkinLayout {
 
   const BoneSkin& operator[](std::size_t joint) const { return skins_[joint]; }
   double height() const { return height_; }
-  // Many captures end too soon to have a head.
+  // Many captured skeletons stop short of the top of the head.
   bool lacks_skull() const { return lacks_skull_; }
 
   static constexpr const char* skull = "[0.45, 0.75, 0.94, 1, 0.96, 0.76, 0.2]";
@@ -60,7 +60,7 @@ class SkinLayout {
       skins_[i] = {analysis_.lengths[i] > 0 ? share * height_ : 0, profile};
   }
 
-  // All that hangs from a joint.
+  // Limits the radius of every descendant of a joint.
   void cap_radius(int root, double share) {
     for (std::size_t i = root + 1;
          root != Body::none && i < joints_.size() && joints_[i].parent >= root; ++i)
@@ -87,7 +87,7 @@ class SkinLayout {
   bool lacks_skull_ = false;
 };
 
-// Each bone's mean, which is what knobs and exaggeration then work from.
+// Each bone's mean rotation, which becomes the rest pose for knobs and exaggeration.
 std::vector<Angles> mean_angles(const CaptureAnalysis& analysis) {
   const std::vector<Capture::Joint>& joints = analysis.capture->joints;
   std::vector<Capture::Placed> placed(joints.size());
@@ -141,7 +141,7 @@ std::string bone_tables(const CaptureAnalysis& analysis, const SkinLayout& skins
                     0.135 * size, 0.053 * size, SkinLayout::skull);
 }
 
-// Round all that the rig covers as it plays.
+// The bounding box of the rig over the whole clip.
 std::pair<glm::dvec3, glm::dvec3> clip_bounds(
     const std::string& text, const std::shared_ptr<const CaptureAnalysis>& analysis) {
   TomlFile file(text, "");
@@ -168,8 +168,8 @@ std::pair<glm::dvec3, glm::dvec3> clip_bounds(
   return low.x <= high.x ? std::pair(low, high) : std::pair(glm::dvec3(-1), glm::dvec3(1));
 }
 
-// The nearest to the usual rate at which every frame starts on one of the clip's, or the clip's on
-// one of ours. It is rounded up, so that ours never starts late.
+// The refresh nearest to 48 Hz that is a whole multiple or divisor of the clip's frame rate. It is
+// rounded up, so that our frame never starts late.
 double refresh_for(double frame_s) {
   const double times = 48 * frame_s;
   const double refresh_hz = (times >= 1 ? std::round(times) : 1 / std::round(1 / times)) / frame_s;

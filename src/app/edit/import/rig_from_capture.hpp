@@ -6,7 +6,8 @@
 
 namespace animac {
 
-// A skinned figure that plays a capture, in the middle of the screen. `file_line` names its file.
+// The text of a skinned rig that plays a motion capture, centred on the screen. `file_line` names
+// the capture's file.
 std::string rig_from_capture(const std::shared_ptr<const CaptureAnalysis>& analysis,
                              const std::string& file_line, bool in_place);
 

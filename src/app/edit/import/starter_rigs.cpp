@@ -16,7 +16,7 @@ std::string rig_header(std::string_view comment) {
   return fmt::format("# {}\nformat = 1\n", comment);
 }
 
-// Along its longer side, with its middle at the origin. `size` is that of its greatest extent.
+// A bone along the art's longer side, centred on the origin. `size` is the art's greatest extent.
 std::string centred_bone(const LineArt& art, double size, std::string_view name,
                          std::string_view lines) {
   const bool is_wide = art.extent.x > art.extent.y;
@@ -49,7 +49,7 @@ std::string flat_art_rig(const LineArt& art, std::string_view bone, std::string_
          commented_oscillator("swing it", "camera.yaw", "# rate = 0.2\n# depth = 40\n");
 }
 
-// However it is turned it stays within a ball, and perspective p shows a ball of radius r with a
+// In any rotation it stays within a sphere, and perspective p shows a sphere of radius r with a
 // radius of r / sqrt(1 - p²r²).
 std::string wireframe_rig(const LineArt& art, std::string_view lines) {
   constexpr double perspective = 0.15;
@@ -89,7 +89,7 @@ std::string raster_rig(double aspect, int sections, std::string_view lines) {
                                     "# rate = 0.4\n# depth = 0.1\n# spread = 50\n");
 }
 
-// Its girth keeps the picture's shape, unless that would make a wire or a drum of it.
+// The radius preserves the picture's aspect ratio, unless the bone would be very thin or very fat.
 std::string skin_rig(double aspect, std::string_view lines) {
   constexpr double length = 1.55;
   const double r = std::clamp(aspect * length / (2 * std::numbers::pi), 0.35, 0.7);

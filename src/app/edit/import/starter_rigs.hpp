@@ -7,8 +7,9 @@
 
 namespace animac {
 
-// The text of rigs that show one piece of artwork in the middle of the screen, and nearly fill it.
-// `lines` are those by which a bone names the artwork, and `aspect` is width over height.
+// These return the text of a rig that shows one piece of artwork, centred and nearly filling the
+// screen. `lines` are the bone's TOML lines that name the artwork, and `aspect` is width over
+// height.
 
 std::string flat_art_rig(const LineArt& art, std::string_view bone, std::string_view lines);
 std::string wireframe_rig(const LineArt& art, std::string_view lines);

@@ -4,14 +4,14 @@
 
 namespace animac {
 
-// One thread's way to the engine, with a copy of all that it takes for whoever follows the hands.
+// Sends one thread's events to the engine, and copies those accepted to the state tracker.
 class EventSender {
  public:
-  // Both outlive it. `copies` may be null.
+  // Both must outlive this. `copies` may be null.
   EventSender(EventQueue& engine, EventQueue* copies) noexcept
       : engine_(&engine), copies_(copies) {}
 
-  // All of them or, if they do not fit, none.
+  // Pushes all the events or, if they do not fit, none.
   bool push(std::span<const Event> events) const noexcept ANIMAC_NONBLOCKING {
     if (!engine_->push(events)) return false;
     if (copies_ != nullptr) copies_->push(events);

@@ -1,6 +1,6 @@
 #pragma once
 
-// A press is its ASCII character, or one of these.
+// A key code is its ASCII character, or one of these.
 namespace animac::key {
 inline constexpr int tab = '\t';
 inline constexpr int enter = '\n';

@@ -13,14 +13,14 @@ struct Hint {
   std::string_view keys, effect;
 };
 
-// The keys that turn one dial. A choice needs only `more`.
+// The keys that adjust one parameter. A choice needs only `more`.
 struct ParamKeys {
   int less, more;
   KeyParam key_param;
   Hint hint;
 };
 
-// None lies beside q, which ends the show.
+// None is next to q, which ends the show.
 // clang-format off
 inline constexpr auto param_keys = std::to_array<ParamKeys>({
     {key::left, key::right, {BoneParam("bone.*.theta"), 5},          {"left right", "its theta"}},
@@ -59,7 +59,7 @@ inline constexpr auto command_keys = std::to_array<CommandKey>({
     {'"', CommandType::keys_on},
 });
 
-// While there is a tape.
+// Keys that apply while a tape is loaded.
 struct TapeKey {
   int key;
   ControlCommand command;

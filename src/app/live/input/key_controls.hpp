@@ -9,32 +9,32 @@
 
 namespace animac {
 
-// A value that a key can turn: one of the rig's, or one of whichever bone is selected.
+// A parameter that a key adjusts: one of the rig's, or one of the selected bone's.
 struct KeyParam {
   std::variant<RigParam, BoneParam> param;
-  float notch = 1;  // in the value's own unit
+  float notch = 1;  // the step, in the parameter's unit
 
   bool is_bone_param() const noexcept { return std::holds_alternative<BoneParam>(param); }
 };
 
-// Playing with no controller: one bone is selected, and each press turns something by a notch. It
-// gives the actions to send.
+// Playing from the computer keyboard: one bone is selected, and each key press steps a parameter.
+// The methods return the actions to send.
 class KeyControls {
  public:
-  // `rig` outlives the hands.
+  // `rig` must outlive this.
   explicit KeyControls(const Rig& rig) noexcept : rig_(&rig) {}
 
   std::size_t bone() const noexcept { return bone_; }
-  Action choose(std::size_t bone) noexcept;  // if the rig has it
-  Action step(int bones) noexcept;           // on through the bones, or back, and round the ends
+  Action choose(std::size_t bone) noexcept;  // ignored if there is no such bone
+  Action step(int bones) noexcept;           // forward or back, wrapping at the ends
 
-  // Nothing, for a bone's dial in a rig with no bones.
+  // Empty for a bone parameter in a rig with no bones.
   std::optional<ParamId> target(const KeyParam& key_param) const noexcept;
 
-  // A choice goes to the next of its words after the one in `values`, and round again.
+  // A choice parameter advances from its word in `values` to the next, and wraps.
   std::vector<Action> turn(const KeyParam& key_param, float notches, const Values& values) const;
 
-  // These take keys and knobs alike off the values. The blackout and the tempo stay.
+  // These release both keyboard and controller overrides. Blackout and tempo are kept.
   std::vector<Action> release_bone() const;
   std::vector<Action> release_all() const;
 

@@ -6,7 +6,7 @@
 
 namespace animac {
 
-// What the computer's keys do in a show, in any view.
+// Maps computer keys to actions during a show, for every view.
 class Keyboard {
  public:
   struct Effect {
@@ -20,7 +20,7 @@ class Keyboard {
   bool is_fine() const noexcept { return fine_; }
   std::optional<CommandType> scene_verb() const noexcept {
     return scene_verb_;
-  }  // that waits for its number
+  }  // waiting for its number
 
  private:
   std::optional<ControlCommand> scene_command(int pressed);
@@ -29,7 +29,7 @@ class Keyboard {
   bool fine_ = false;
 };
 
-// So that neither Shift nor Caps Lock matters.
+// Normalises a key so that neither Shift nor Caps Lock matters.
 int unshifted(int pressed) noexcept;
 
 std::optional<CalibrationKey> calibration_key(int pressed) noexcept;

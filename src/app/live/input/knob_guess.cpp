@@ -6,7 +6,7 @@
 namespace animac {
 namespace {
 
-// An encoder keeps repeating itself, which a knob with a position seldom does.
+// An encoder keeps repeating the same code, which an absolute knob seldom does.
 KnobMode guess_mode(const std::vector<int>& codes) {
   const auto all = [&](auto fits) { return std::ranges::all_of(codes, fits); };
   constexpr int fastest = 15;  // ticks in one message
@@ -41,7 +41,7 @@ std::optional<Control> guess_knob(std::span<const ControlInput> inputs) {
     if (found == inputs.end()) continue;
     Control control{.knob = {found->number, only_channel(found->channel), source}};
     Knob& knob = control.knob;
-    if (source == Source::axis) {  // a thumb moves two at once, and the farther was meant
+    if (source == Source::axis) {  // a stick moves two axes at once; take the one moved farther
       const auto reach = [](const ControlInput& input) {
         return std::abs(input.normalized() - 0.5);
       };

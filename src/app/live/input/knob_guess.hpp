@@ -7,8 +7,8 @@
 
 namespace animac {
 
-// What sort of knob made these gestures, as a Control with no target. They are of one port and
-// channel. Nothing, if none of them can be played by.
+// Guesses what kind of knob sent these inputs, which share one port and channel. Returns a Control
+// with no target, or nothing if none of them is usable.
 std::optional<Control> guess_knob(std::span<const ControlInput> inputs);
 
 }  // namespace animac

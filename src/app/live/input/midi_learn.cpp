@@ -16,7 +16,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// The lines for "tap" or "scene 3".
+// The TOML lines for an action such as "tap" or "scene 3".
 std::optional<std::string> action_text(std::string_view learn_target) {
   const std::string_view word = learn_target.substr(0, learn_target.find(' '));
   const auto type =
@@ -29,7 +29,7 @@ std::optional<std::string> action_text(std::string_view learn_target) {
   return action + fmt::format("number = {}\n", number);
 }
 
-// So that the knob throws nothing, wherever learning has left it.
+// Sets add and takeover so that the parameter does not jump, wherever learning has left the knob.
 std::string target_text(const std::string& target, const ParamSpec& row, const Control& control) {
   std::string text = fmt::format("target = {}\n", toml_quoted(target));
   if (row.kind == Kind::angle) text += "add = true\n";
@@ -90,7 +90,7 @@ void MidiLearn::receive(const ControlInput& input) {
   last_input_time_ = now;
 }
 
-// Nothing until enough has been heard. An encoder is given time to be turned both ways, which tells
+// Empty until there is enough input. An encoder is given time to be turned both ways, which reveals
 // its encoding.
 std::optional<Control> MidiLearn::settled_guess() const {
   const Clock::time_point now = Clock::now();
@@ -136,7 +136,7 @@ void MidiLearn::write(Control control, const std::string& learn_target, int port
     text = target_text(learn_target, row, control);
   }
 
-  // A first control would otherwise put the default map out of use.
+  // Without default_map = true, a first control would disable the default map.
   const std::filesystem::path path = programs_.status().learned_file;
   std::string top = fmt::format("format = {}\ndefault_map = true\n", newest_format);
   if (std::error_code ignored; exists(path)) {

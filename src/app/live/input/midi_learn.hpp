@@ -9,21 +9,22 @@
 
 namespace animac {
 
-// Wires the next knob that moves to a value or an action, and writes that into the map in use.
+// Binds the next knob that moves to a parameter or an action, and writes the binding into the map
+// in use.
 class MidiLearn {
  public:
-  // All outlive the learner. `copies` gets its events too.
+  // All must outlive this. `copies` receives a copy of its events.
   MidiLearn(Engine& engine, ProgramManager& programs, MessageQueue& messages,
             EventQueue* copies = nullptr);
 
-  // [any] Whether it is a target of the rig that is playing, or an action like "scene 3".
+  // [any] Whether it names a parameter of the current rig, or an action like "scene 3".
   bool can_learn(const std::string& learn_target) const;
 
-  // [any] Each in turn, in place of any that were waiting.
+  // [any] Queues these to be learned in turn, replacing any that were waiting.
   void set_targets(const std::vector<std::string>& targets);
   bool waiting() const;
 
-  // [keeper]
+  // [periodic]
   void receive(const ControlInput& input);
   void service();
 
@@ -42,7 +43,7 @@ class MidiLearn {
   std::deque<std::string> targets_;
   std::vector<ControlInput> inputs_;
   Clock::time_point first_input_time_, last_input_time_;
-  std::optional<ControlInput> just_learned_;  // it may still be turning as the next wish comes up
+  std::optional<ControlInput> just_learned_;  // may still be turning when the next target comes up
   bool listening_ = false;
 };
 

@@ -30,7 +30,7 @@ constexpr auto triggers = std::to_array<Trigger>({
     {"/tape/disarm", CommandType::disarm},
 });
 
-// With a number they go on or off. With none, play goes on and the rest go the other way.
+// With a number these switch on or off. With none, play switches on and the rest toggle.
 constexpr auto tape_switches = std::to_array<Trigger>({
     {"/tape/play", CommandType::play},
     {"/tape/reverse", CommandType::reverse},

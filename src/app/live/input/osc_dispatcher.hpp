@@ -8,15 +8,16 @@
 
 namespace animac {
 
-// Turns OSC messages into events. All that they can do is set values and give orders. They write no
+// Turns OSC messages into events. They can only set parameters and send commands. They write no
 // file, unless the user has named a tape to record.
 class OscDispatcher {
  public:
-  // [stopped] `engine` outlives it, and so does any queue for copies of its events.
+  // [stopped] `engine` must outlive this, and so must `copies`, which receives a copy of its
+  // events.
   explicit OscDispatcher(Engine& engine, bool may_record = false, EventQueue* copies = nullptr)
       : engine_(engine), events_(engine.add_sender(), copies), may_record_(may_record) {}
 
-  // [osc] False if the message meant nothing here.
+  // [osc] Returns false if the message was not understood.
   bool receive(const OscMessage& message);
 
  private:
@@ -28,7 +29,8 @@ class OscDispatcher {
   EventSender events_;
   bool may_record_;
   std::shared_ptr<ProgramInstance> instance_;
-  std::map<std::string, std::vector<ParamId>, std::less<>> known_;  // addresses, for that cast
+  std::map<std::string, std::vector<ParamId>, std::less<>>
+      known_;  // address cache for that instance
 };
 
 }  // namespace animac

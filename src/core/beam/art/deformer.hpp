@@ -4,8 +4,8 @@
 
 namespace animac {
 
-// Puts the points of one bone's line art on its sheet, as its blends and binds move them in this
-// frame. A point goes to the sum of where each bind would carry it, by weight.
+// Places the points of one bone's line art on its sheet, with this frame's blends and skinning. A
+// point goes to the weighted sum of where each bind would move it.
 class Deformer {
  public:
   Deformer(const Rig& rig, std::size_t bone, const ArtLayout& layout, const Values& values,

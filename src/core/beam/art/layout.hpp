@@ -6,7 +6,7 @@ namespace animac {
 
 inline bool carries(const Artwork& artwork) noexcept { return artwork.lines || artwork.raster; }
 
-// A place on a sheet: along its bone, and across it on u and v.
+// A point on a sheet: along its bone, and across it on u and v.
 struct SheetPoint {
   float along, u, v;
 };

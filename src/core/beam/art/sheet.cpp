@@ -12,7 +12,7 @@ Pen::Place place_of(const SheetPoint& mark) noexcept { return {{mark.along, mark
 
 void trace_lines(const LineArt& art, const ArtLayout& layout, const Deformer& deformer,
                  float samples, Pen& pen) noexcept {
-  // Far past the screen's size most of it is cut away, so it need get no simpler.
+  // Far beyond the screen's size most of it is clipped, so it need get no simpler.
   constexpr float largest = 2.5F;
   const LineArt::Level& level =
       art.levels[art.level_for(samples, std::min(layout.scale(), largest))];
@@ -65,7 +65,7 @@ Surface::Framing framing_of(const Crop& crop, const Raster& raster, bool is_upri
       raster.stride * right.x};
 }
 
-// How far apart the lines are on the screen, as a share of their spacing.
+// How far apart the lines are on the screen, as a fraction of their spacing.
 float line_opening(const Solid& sheet, bool is_upright) noexcept {
   constexpr float edge_on = 0.15F;
   const Surface& surface = *sheet.surface;

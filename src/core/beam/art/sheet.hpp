@@ -12,8 +12,8 @@ struct FrameContext {
   const LiveInputs& live;
 };
 
-// Draws what a bone carries, in as much detail as so many samples hold. `form` is the sheet's, and
-// learns how a raster lies in its picture.
+// Draws a bone's artwork, in as much detail as `samples` allows. `surface` is the sheet's surface,
+// and receives a raster's texture and framing.
 void draw_sheet(const Rig& rig, const Solid& sheet, Surface& surface, float samples,
                 const DrawStyle& style, const FrameContext& now, Pen& pen,
                 Drawing& drawing) noexcept;

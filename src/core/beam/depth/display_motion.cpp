@@ -5,8 +5,8 @@
 namespace animac {
 namespace {
 
-// A sine at each of a frame's samples in turn. It is a point that is turned a step at a time, which
-// in double precision drifts by far less than a float can show.
+// Generates a sine at each of a frame's samples by rotating a phasor. In double precision it drifts
+// by far less than a float can show.
 class SineGenerator {
  public:
   SineGenerator(double turns, const DisplayMotion& swing, const FrameTiming& timing) noexcept {

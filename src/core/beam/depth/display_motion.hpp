@@ -13,14 +13,14 @@ struct DisplayMotion {
   double drive_turns;
   double own_turns;  // of the moving part, which lags
   double turns_per_sample;
-  float reach;  // each way
+  float reach;  // the amplitude
 };
 
 // Fills `drive`.
 void write_drive(const DisplayMotion& swing, const FrameTiming& timing, Samples& samples) noexcept;
 
 // Moves each sample's X, so that any eye which sees it through the slit sees it along a line
-// through its true place. The slit is `gap` before the screen.
+// through its true position. The slit is `gap` in front of the screen.
 void aim_through_slit(const DisplayMotion& swing, float gap, const FrameTiming& timing,
                       Samples& samples) noexcept;
 

@@ -7,10 +7,10 @@
 
 namespace animac {
 
-// Fills `x_left` and `x_right`, for two scopes. They share Z, so what either loses is dark on both.
+// Fills `x_left` and `x_right`, for two scopes. They share Z, so what either clips is dark on both.
 void split_eyes(const Values& values, std::size_t count, Samples& samples) noexcept;
 
-// For one scope, the figure is drawn with `half_frame`'s timing. `draw_twice` then makes of it a
+// For one scope, the figure is drawn with `half_frame`'s timing. `draw_twice` then expands it to a
 // whole frame, side by side or in red and cyan.
 FrameTiming half_frame(const FrameTiming& frame) noexcept;
 void draw_twice(const Values& values, const FrameTiming& frame, Samples& samples) noexcept;

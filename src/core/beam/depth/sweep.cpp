@@ -12,13 +12,13 @@ constexpr double figure_share = 0.3;  // of a pass's samples
 
 constexpr double longest_pass_frames = 48;  // any slower, and the mirror is taken to stand still
 
-// The figure moves on between frames, so the beam stands dark for this many samples at each end of
-// one. The rest of the frame runs a little fast, and nothing is lost.
+// The figure moves between frames, so the beam is dark and still for this many samples at each end
+// of one. The rest of the frame runs a little fast, and nothing is lost.
 constexpr float seam_samples = 1.5F;
 
 double pass_length(const DisplayMotion& swing) noexcept { return 0.5 / swing.turns_per_sample; }
 
-// No more than leave the middle one, which passes quickest, time to draw something.
+// Limited so that the middle layer, which passes quickest, has time to draw something.
 std::size_t layer_count(const Values& values, double length) noexcept {
   constexpr double least_window = 24;  // samples
   const double most = std::max(2 * length / std::numbers::pi / least_window, 2.0);
@@ -26,7 +26,7 @@ std::size_t layer_count(const Values& values, double length) noexcept {
       std::min<double>(std::round(values[param_id("depth.layers")]), most));
 }
 
-// The share of the sample round this time that lies within a stretch.
+// The fraction of the sample centred on `time` that lies between `start` and `end`.
 float overlap_with(double time, double start, double end) noexcept {
   return saturate(static_cast<float>(std::min(time + 0.5, end) - std::max(time - 0.5, start)));
 }
@@ -83,7 +83,7 @@ void Sweep::replay(const DisplayMotion& swing, const FrameTiming& frame,
 SweepPass::Point Sweep::beam_at(double time, std::size_t next, double length, float resting_x,
                                 float resting_y) const noexcept {
   const std::span<const SweepPass::Run> runs = pass_.runs();
-  // Light opens and closes between samples, so that a run's ends do not jitter.
+  // Z switches between samples, so that a run's ends do not jitter.
   float open = 0;
   for (const SweepPass::Run& run : runs.subspan(next - std::min<std::size_t>(next, 2))) {
     if (run.start > time + 0.5) break;
@@ -109,7 +109,7 @@ SweepPass::Point Sweep::beam_at(double time, std::size_t next, double length, fl
   const float wait = can_blank_ ? std::min(gap / 4, 1.0F) : 0;  // for Z to close
   const float moved = smoothstep((since - wait) / (gap - 2 * wait));
 
-  // A beam that may show must not dawdle.
+  // A beam that may be visible must keep moving.
   constexpr float trip_samples = 8;
   const bool idles = gap > (can_blank_ ? 256 : 2 * trip_samples);
   const float away = idles ? smoothstep((std::min(since, gap - since) - wait) / trip_samples) : 0;

@@ -5,13 +5,14 @@
 
 namespace animac {
 
-// A swept volume. The beam plays a Pass forward as the mirror comes and backward as it goes, so a
-// point shows at the same depth both ways. A frame is whatever stretch of that it falls on.
+// A swept volume. The beam plays a `SweepPass` forward as the mirror approaches and backward as it
+// recedes, so a point shows at the same depth both ways. A frame plays whichever part of that cycle
+// it covers.
 class Sweep {
  public:
   Sweep(std::size_t max_samples, bool can_blank);
 
-  // What to draw the figure with. It has no samples if the mirror all but stands still.
+  // The timing to draw the figure with. It has no samples if the mirror is nearly still.
   static FrameTiming figure_timing(const DisplayMotion& swing, const FrameTiming& frame) noexcept;
 
   // Takes that drawing. Returns false if none of it lies in the volume.

@@ -32,8 +32,8 @@ void SweepPass::arrange(const Samples& figure, std::size_t count, std::size_t la
 }
 
 void SweepPass::cut(std::size_t layers, float reach) noexcept {
-  // A run may stray this far from its layer's middle, in layers. Were it cut at the very edge, skin
-  // that lies along the edge would fall into shreds, and each costs a jump.
+  // A run may stray this far from its layer's middle, in layers. If it were cut exactly at the
+  // edge, skin along the edge would break into fragments, each costing a jump.
   constexpr float stray = 0.75F;
   constexpr float faintest = 1e-3F;
 
@@ -72,13 +72,13 @@ void SweepPass::sort(std::span<Layer> layers) noexcept {
   }
 }
 
-// The fullest layer sets the pace at full light. The others may take longer, for a cleaner line,
-// and are dimmed to match; with no Z they must keep its pace.
+// The fullest layer sets the speed at full light. The others may go slower, for a cleaner line, and
+// are dimmed to match; with no Z they must keep its speed.
 void SweepPass::schedule(std::span<Layer> layers, double length) noexcept {
   constexpr double changeover = 6;      // samples, for the jump from one layer to the next
   constexpr double slowest = 0.5;       // of the figure's own pace
   constexpr double most_dimming = 4;    // a tube's faintest levels are unreliable
-  constexpr double most_jumping = 0.6;  // of a window; beyond that they are hurried
+  constexpr double most_jumping = 0.6;  // of a window; beyond that they are sped up
 
   const auto arrival = [&](std::size_t edge) {
     const double height = 2 * static_cast<double>(edge) / static_cast<double>(layers.size()) - 1;

@@ -19,7 +19,7 @@ class SweepPass {
     float x, y, z, depth, red, green, blue;
   };
 
-  // Some of the figure's samples in a row, and when they are replayed.
+  // Consecutive samples of the figure, and when they are replayed.
   struct Run {
     std::uint32_t first, count, layer;
     float gain;  // on Z: what is replayed more slowly is dimmer
@@ -36,7 +36,7 @@ class SweepPass {
   // In order of time.
   std::span<const Run> runs() const noexcept { return {runs_.begin(), runs_.end()}; }
 
-  // Where the beam is at a share of the way through a run.
+  // The beam's point at a fraction of the way through a run.
   Point point(const Run& run, float share) const noexcept;
 
  private:
@@ -44,7 +44,7 @@ class SweepPass {
     std::size_t first = 0;  // in `runs_`
     std::size_t end = 0;
     double samples = 0;  // of the figure
-    double jumps = 0;    // the time that they would like
+    double jumps = 0;    // the time that they need
     double middle = 0;   // of its window
     double room = 0;
   };

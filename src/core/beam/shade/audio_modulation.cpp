@@ -63,7 +63,7 @@ void AudioModulation::set(const Values& values, const ViewScene& scene,
   }
 }
 
-// Empty if none of them is sounding.
+// Empty if none of them is active.
 std::span<const float> AudioModulation::sum(Set set, std::size_t first, std::size_t size) noexcept {
   set &= active_;
   if (set == 0) return {};
@@ -89,7 +89,7 @@ void AudioModulation::modulate_radius(const Chain& chain, std::size_t first, std
                   (surface.relief > 0 ? 1 / (surface.at_black + surface.by_grey) : 1) / surface.r);
       continue;
     }
-    // A line has no skin to swell, so it shows the wave instead.
+    // A line has no radius to modulate, so it shows the waveform instead.
     radius[i] = zoom_ * added[i];
     if (chain.stroke_kind == StrokeKind::wire) angle[i] = pi / 2;
   }
@@ -116,7 +116,7 @@ void AudioModulation::slide(const Hinge& joint, std::size_t first,
 }
 
 // From the bone up to the navel. Each sample is split into a point, which the next joint moves, and
-// the rest, which rides on that.
+// a remainder, which is only translated with it.
 void AudioModulation::modulate_points(const Surface& surface, std::size_t first, std::size_t size,
                                       float* x, float* y, float* z) noexcept {
   if (!is_on() || surface.is_backdrop) return;

@@ -10,21 +10,21 @@
 
 namespace animac {
 
-// The modulators: moves each sample to where it would be if the sound at that instant were added to
-// the values. What is hidden was settled before, on the figure at rest.
+// Audio-rate modulation: moves each sample to where it would be if the audio at that instant were
+// added to the parameters. Visibility was computed earlier, on the unmodulated figure.
 class AudioModulation {
  public:
   static constexpr int most_inherited = 16;  // modulated bones above one that can move it
 
-  // `rig` outlives the sway.
+  // `rig` must outlive this.
   AudioModulation(const Rig& rig, std::size_t max_samples);
 
   void set(const Values& values, const ViewScene& scene,
            std::span<const float* const> sounds) noexcept;
   bool is_on() const noexcept { return active_ != 0; }
 
-  // Each takes the samples of one chain, from `first` in the frame. R changes places on the bone,
-  // and the rest change points in view space.
+  // Each takes the samples of one chain, from `first` in the frame. R changes positions on the
+  // bone, and the other targets change points in view space.
   void modulate_radius(const Chain& chain, std::size_t first, std::size_t size, float* radius,
                        float* angle) noexcept;
   void modulate_points(const Surface& surface, std::size_t first, std::size_t size, float* x,
@@ -41,9 +41,9 @@ class AudioModulation {
     glm::vec3 pivot;
     glm::mat3 axes;  // that its angles and offset are measured in
     glm::vec3 phi_axis;
-    int above = none;  // the nearest modulated bone that it hangs from
-    // If a joint between them is absolute, this follows only a point of the other, and does not
-    // turn.
+    int above = none;  // its nearest modulated ancestor
+    // If a joint between them is absolute, this bone follows only this point of the ancestor, and
+    // does not rotate.
     std::optional<glm::vec3> hook;
 
     bool moves() const noexcept { return (theta | phi | offset[0] | offset[1] | offset[2]) != 0; }

@@ -18,7 +18,7 @@ float outermost(const Solid& solid, const Lens& lens, ProfilePoint profile_point
   constexpr float step = 0.15F;
   const Rib rib = rib_at(solid, profile_point.along * solid.surface->per_length);
   const glm::vec3 sideways = glm::cross(rib.d, lens.toward_eye(rib.centre));
-  // The mean of those that come near the farthest, which moves smoothly as one overtakes another.
+  // A soft maximum, which moves smoothly as one angle overtakes another.
   const float softness = 0.01F * profile_point.radius * glm::length(sideways) + 1e-9F;
   std::array<float, 2 * each_way + 1> reach{};
   const auto angle = [&](std::size_t i) {

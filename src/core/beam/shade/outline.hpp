@@ -4,7 +4,7 @@
 
 namespace animac {
 
-// Draws the line where a bone's near side ends.
+// Draws a bone's silhouette.
 class Outliner {
  public:
   Outliner();

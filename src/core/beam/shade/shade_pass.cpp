@@ -48,7 +48,7 @@ void ShadePass::finish(const Chain& chain, const Tracer::Places& places, std::si
   if (chain.stroke_kind == StrokeKind::outline && shading_.wobble > 0) wobble(first, end, samples);
 }
 
-// A small circle, as fast as the card's filter lets through. It opens and closes with the line.
+// A small circle, as fast as the DAC's filter lets through. Its radius ramps at the line's ends.
 void ShadePass::wobble(std::size_t first, std::size_t end, Samples& samples) const noexcept {
   constexpr float samples_in_turn = 3.7F;
   for (std::size_t i = first; i < end; ++i) {
@@ -82,8 +82,8 @@ void ShadePass::finish_frame(std::size_t count, Samples& samples) noexcept {
       for (std::vector<float>* colour : {&samples.red, &samples.green, &samples.blue})
         bridge(*colour, before, after);
     }
-    // Sound has moved the ends that a jump was aimed at. The frame's own ends stay, to meet the
-    // next.
+    // Modulation has moved the ends that a jump was aimed at. The frame's own ends stay, to meet
+    // the next frame.
     if (!modulation_.is_on()) continue;
     for (std::vector<float>* axis : {&samples.x, &samples.y, &samples.depth})
       bridge(*axis, first > 0 ? first - 1 : 0, std::min(end, count - 1));

@@ -8,22 +8,22 @@
 
 namespace animac {
 
-// Takes over from the tracer in a frame that has shapes, shading, colour or modulation: gives each
-// sample its own place, brightness and colour.
+// Runs after the tracer in a frame that has shapes, shading, colour or modulation: computes each
+// sample's position, brightness and colour.
 class ShadePass {
  public:
-  // `rig` outlives the finisher.
+  // `rig` must outlive this.
   ShadePass(const Rig& rig, std::size_t max_samples, bool has_colour);
 
-  // Before each tracing.
+  // Call before each trace.
   void prepare(const Values& values, const ViewScene& scene, const DrawStyle& style,
                const LiveInputs& live) noexcept;
 
-  // The samples of one chain, from `first` up to `end`, whose places on the bone are known.
+  // Shades the samples of one chain, from `first` up to `end`, given their positions on the bone.
   void finish(const Chain& chain, const Tracer::Places& places, std::size_t first, std::size_t end,
               Samples& samples) noexcept;
 
-  // Once all chains are done, and Z has its edges.
+  // Call once all chains are done, and Z has its edges.
   void finish_frame(std::size_t count, Samples& samples) noexcept;
 
  private:

@@ -17,7 +17,7 @@ using hn::Add, hn::Div, hn::Max, hn::Min, hn::Mul, hn::MulAdd, hn::NegMulAdd, hn
 
 HWY_INLINE Floats share(Floats x) { return clamp(x, all(0), all(1)); }
 HWY_INLINE Floats squared(Floats x) { return Mul(x, x); }
-// Scales by `factor` as far as `amount` says.
+// Scales by `factor`, with weight `amount`.
 HWY_INLINE Floats dimmed(Floats gain, Floats factor, float amount) {
   return Mul(gain, polynomial(factor, 1 - amount, amount));
 }
@@ -38,7 +38,7 @@ HWY_NOINLINE void place_samples(const ShaderRun& run) {
   }
 }
 
-// The skin's thickness, and how that changes in a radian round the bone and from end to end.
+// The skin's thickness, and its derivatives per radian round the bone and per bone length.
 HWY_INLINE void thickness_gradient(const Surface& surface, Floats s, Floats own_angle,
                                    Floats& level, Floats& round, Floats& along) {
   level = all(1);
@@ -180,7 +180,7 @@ HWY_INLINE void colourise(const Shading& shading, Floats& red, Floats& green, Fl
   blue = mix(blue, to_blue, all(shading.colouriser));
 }
 
-// Gives how much of the sample lies within the raster's sides.
+// Returns how much of the sample lies within the raster's sides.
 HWY_INLINE Floats raster_at(const Surface& surface, Floats along, Floats across, Floats& red,
                             Floats& green, Floats& blue) {
   const Surface::Framing& framing = surface.framing;

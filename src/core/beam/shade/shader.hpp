@@ -5,7 +5,7 @@
 
 namespace animac {
 
-// One chain's samples. Each array has room for a last vector to run on.
+// One chain's samples. Each array is padded for a last whole vector.
 struct ShaderRun {
   const Solid* solid;
   StrokeKind stroke_kind;
@@ -13,7 +13,7 @@ struct ShaderRun {
   const float *along, *radius, *angle;
   // The beam slows at the ends of a line and where the skin turns away, which would outshine any
   // shading. `pace` times the skin's area on the screen per radian is the gain that undoes that,
-  // and `trust` how far to apply it.
+  // and `trust` is the weight to apply it with.
   const float *pace, *trust;
   float evenness;
 
@@ -21,10 +21,10 @@ struct ShaderRun {
   float *gain, *red, *green, *blue;
 };
 
-// Of the mean: the most that evening out can leave.
+// The most light that evening out can leave, as a fraction of the mean.
 inline constexpr float even_gain = 0.6F;
 
-// Works out where each sample is, how bright, and what colour.
+// Computes each sample's position, brightness and colour.
 void shade(const ShaderRun& run, const Shading& shading, const Lens& lens) noexcept;
 
 }  // namespace animac

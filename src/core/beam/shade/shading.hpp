@@ -7,7 +7,7 @@
 
 namespace animac {
 
-// The shading and colour network's settings for one frame.
+// The shading and colour settings for one frame.
 struct Shading {
   // One step of the colouriser.
   struct Tone {
@@ -15,7 +15,7 @@ struct Shading {
     glm::vec3 colour;
   };
 
-  // Whether any value of the whole rig asks for it.
+  // Whether any rig-wide parameter needs the shade pass.
   static bool is_on(const Values& values) noexcept;
 
   void set(const Rig& rig, const Values& values, bool can_blank, bool has_colour) noexcept;

@@ -1,5 +1,5 @@
-// Rays through shaped solids. No formula solves those, so a ray is clipped to a cylinder round each
-// cell of the bone, and tried at steps. Like lanes-inl.hpp, it has a guard that toggles.
+// Ray marching through shaped solids. There is no closed form, so a ray is clipped to a cylinder
+// round each cell of the bone, and sampled at steps. Like simd-inl.hpp, it has a toggling guard.
 #if defined(ANIMAC_BEAM_MARCH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef ANIMAC_BEAM_MARCH_INL
 #undef ANIMAC_BEAM_MARCH_INL
@@ -93,7 +93,7 @@ HWY_INLINE Mask rays_meet_cell(const Solid& solid, const Cell& cell, Floats x, F
   wanted = hn::And(wanted, hn::Lt(enter, leave));
   if (hn::AllFalse(Tag(), wanted)) return met;
 
-  // A ray's steps are its own, so what it finds does not depend on its neighbours.
+  // Each ray has its own steps, so its result does not depend on the other lanes.
   const Floats middle = hn::Mul(hn::Add(enter, leave), all(0.5F));
   const Floats reach = hn::Sub(leave, middle);
   const Floats step = hn::Max(all(solid.surface->grain), hn::Mul(reach, all(2 / most_steps)));

@@ -19,7 +19,7 @@ glm::vec3 centre_at(std::span<const Rib> ribs, float place) noexcept {
   return glm::mix(ribs[cell].centre, ribs[cell + 1].centre, place - static_cast<float>(cell));
 }
 
-// Turns the last rib's axes by the least that brings d to `heading`.
+// Rotates the previous rib's axes by the shortest rotation that brings d to `heading`.
 void carry(const Rib& last, const glm::vec3& heading, Rib& rib) noexcept {
   const float agreement = 1 + glm::dot(last.d, heading);
   const bool doubles_back = agreement < 1e-3F;

@@ -9,10 +9,10 @@ namespace animac {
 void build_ribs(const Spine& spine, const glm::dmat3& to_view, const Solid& solid,
                 std::span<Rib> ribs) noexcept;
 
-// The rib at any share of the way along.
+// The rib at fraction `s` along the bone.
 Rib rib_at(const Solid& solid, float s) noexcept;
 
-// Presses a sheet flat at one depth, so that the lens puts it where its X and Y say.
+// Flattens a sheet at one depth, so that it projects to its own X and Y.
 void flatten(Solid& solid, std::span<Rib> ribs, const Lens& lens, float depth) noexcept;
 
 }  // namespace animac

@@ -1,4 +1,4 @@
-// Where a Form's skin lies, for the kernels. Like lanes-inl.hpp, it has a guard that toggles.
+// SIMD evaluation of a `Surface`, for the kernels. Like simd-inl.hpp, it has a toggling guard.
 #if defined(ANIMAC_BEAM_SURFACE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef ANIMAC_BEAM_SURFACE_INL
 #undef ANIMAC_BEAM_SURFACE_INL
@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace animac::HWY_NAMESPACE {
 
-// Splits a place into one of so many cells, whatever it is, and the share of the way across that.
+// Splits any position into a clamped cell index and the fraction across that cell.
 HWY_INLINE Ints cell_of(Floats place, int cells, Floats& share) {
   const Ints cell = hn::Min(hn::Max(hn::ConvertTo(IntTag(), place), hn::Zero(IntTag())),
                             hn::Set(IntTag(), cells - 1));
@@ -20,7 +20,7 @@ HWY_INLINE Ints cell_of(Floats place, int cells, Floats& share) {
   return cell;
 }
 
-// Evenly spaced points, joined by straight lines.
+// Linear interpolation between evenly spaced points.
 HWY_INLINE Floats look_up(std::span<const float> points, Floats s) {
   if (points.size() == 2) return polynomial(s, points[0], points[1] - points[0]);
   const auto cells = static_cast<int>(points.size()) - 1;
@@ -30,7 +30,7 @@ HWY_INLINE Floats look_up(std::span<const float> points, Floats s) {
              hn::GatherIndex(Tag(), points.data() + 1, cell), share);
 }
 
-// From a place on the skin to the place in the picture that shows there.
+// Maps a position on the skin to the position in the picture that shows there.
 HWY_INLINE void unwarp(std::span<const Warp> warps, Floats& x, Floats& y) {
   for (const Warp& warp : warps) {
     const Floats dx = hn::Sub(x, all(warp.centre.x));
@@ -102,7 +102,7 @@ HWY_INLINE Floats folded(const Surface& surface, Floats s, Floats own_angle) {
                  hn::Max(hn::NegMulAdd(far, far, all(1)), all(0)));
 }
 
-// The skin's distance from the bone, as a share of the profile's. If it is shaped, never over 1.
+// The skin's distance from the bone, as a fraction of the profile's. If it is shaped, never over 1.
 HWY_INLINE Floats thickness(const Surface& surface, Floats s, Floats own_angle) {
   Floats share = all(1);
   if (surface.relief > 0) {

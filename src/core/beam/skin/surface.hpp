@@ -10,13 +10,13 @@
 
 namespace animac {
 
-// A cross-section of a bent bone. Its axes are carried on from the last with the least turn, so the
-// skin never flips.
+// A cross-section of a bent bone. Its axes follow from the previous one's by the shortest rotation,
+// so the skin never flips.
 struct Rib {
   glm::vec3 centre, u, d, v;
 };
 
-// A local bend in the scan of a picture. All is in shares of the picture.
+// A local distortion of a picture. All fields are in fractions of the picture.
 struct Warp {
   glm::vec2 centre;
   glm::vec2 per_reach;
@@ -27,7 +27,7 @@ struct Warp {
 // The folds beside one joint.
 struct Crease {
   glm::vec2 inward{0};  // toward the inside of the bend, in the bone's own u and v
-  float depth = 0;      // as a share of the radius, and the length of `inward`
+  float depth = 0;      // as a fraction of the radius; the length of `inward`
 };
 
 // All that a bone has beyond a run of cones. Its skin lies at
@@ -46,7 +46,7 @@ struct Surface {
   bool is_backdrop;
 
   std::span<const Rib> ribs;   // evenly spaced; none if it is straight
-  std::span<const Box> boxes;  // each round so many of the cells between them
+  std::span<const Box> boxes;  // each bounds `cells_in_box` cells between ribs
   float per_length;
   float wide, deep;
   float turn, wring;  // radians
@@ -57,13 +57,13 @@ struct Surface {
 
   float relief;  // 0 without a map
   Texture::Level thickness;
-  float at_black, by_grey;  // give the thickness, as a share of the radius
+  float at_black, by_grey;  // give the thickness, as a fraction of the radius
   std::span<const Warp> warps;
   std::array<Crease, 2> creases;  // at its start and its end
   float fold_length, folds_reach;
 
   float roughness;  // how far past the cones' silhouette skin may show, as a sine
-  float grain;      // the step of a ray through it
+  float grain;      // the step for marching a ray through it
 
   glm::vec3 colour;
   Texture::Level paint;  // with no texels if there is none

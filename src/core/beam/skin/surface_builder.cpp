@@ -11,7 +11,7 @@
 namespace animac {
 namespace {
 
-// A bone's rows from `wide` to `backdrop`, as a plain bone has them.
+// The default values of a bone's rows from `wide` to `backdrop`.
 constexpr auto plain_rows = [] {
   constexpr std::size_t first = BoneParam("bone.*.wide").index;
   std::array<float, BoneParam("bone.*.backdrop").index + 1 - first> values{};
@@ -50,7 +50,7 @@ Crease crease_at(const glm::dmat3& axes, const glm::dvec3& own, const glm::dvec3
   return {inward * (depth / sine), depth};
 }
 
-// `relief` is as much of its picture's as counts for hiding.
+// `relief` is the part of the picture's relief that counts for hiding.
 void classify(Solid& solid, Surface& surface, float relief) noexcept {
   const bool is_screwed = surface.wring != 0 && !surface.is_round();
   const float bumps = relief + std::max(surface.creases[0].depth, surface.creases[1].depth);
@@ -263,8 +263,8 @@ void SurfaceBuilder::place_sheet(const Values& values, std::size_t sheet, const 
     solid.box = {{-1, -1, -1e4F}, {1, 1, 1e4F}};  // it may be anywhere
 }
 
-// Draws the cones in to the filtered picture, which spares most rays a march. If it then strays
-// from them by less than the beam's width, they alone do the hiding.
+// Shrinks the cones to fit the filtered picture, which spares most rays a march. If the skin then
+// differs from them by less than the beam's width, they alone do the hiding.
 void SurfaceBuilder::fit_cones(ViewScene& scene, std::size_t bone) noexcept {
   constexpr float unseen = 0.007F;
   Solid& solid = scene.solids()[bone];

@@ -7,16 +7,16 @@
 
 namespace animac {
 
-// Gives each solid its Form for a frame, and sets up the sheets that bones carry.
+// Builds each solid's `Surface` for a frame, and sets up the sheets that hold artwork.
 class SurfaceBuilder {
  public:
-  // Both outlive the sculptor.
+  // Both must outlive this.
   SurfaceBuilder(const Rig& rig, const Profiles& profiles);
 
   // Whether any bone is more than a white run of cones.
   bool is_needed(const Values& values) const noexcept;
 
-  // After the tableau is set, and before it is indexed.
+  // Call after the scene is set, and before it is indexed.
   void shape(const Values& values, ViewScene& scene) noexcept;
 
   // Leaves out the detail that lines `spacing` apart, and samples `stride` apart, would alias.

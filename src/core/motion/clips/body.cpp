@@ -16,7 +16,7 @@ bool holds_any(std::string_view name, Words words) {
   return std::ranges::any_of(words, [&](auto word) { return lower.find(word) != lower.npos; });
 }
 
-// Its word, or that word's first letter alone, as in "lHand", "hand_l" and "Hand.L".
+// Matches the side's word, or its first letter alone, as in "lHand", "hand_l" and "Hand.L".
 bool is_on_side(std::string_view name, std::string_view side) {
   const auto is = [&](std::size_t i, int (*kind)(int)) {
     return i < name.size() && kind(static_cast<unsigned char>(name[i])) != 0;
@@ -44,7 +44,7 @@ int above(Nodes nodes, int node) {
   return node;
 }
 
-// The child that leads farthest, passing over any that lies where its parent does.
+// The child with the longest chain below it, skipping any at the same position as its parent.
 int below(Nodes nodes, int node) {
   if (node == Body::none) return node;
   std::vector<double> reach(nodes.size());
@@ -60,7 +60,7 @@ int below(Nodes nodes, int node) {
                                                                           : best;
 }
 
-// Found from the lowest part that has a telling name.
+// Found from the lowest part that has a recognised name.
 Body::Limb limb_of(Nodes nodes, std::string_view side, const std::array<Words, 3>& words) {
   Body::Limb limb{Body::none, Body::none, Body::none, Body::none};
   int known = 2;

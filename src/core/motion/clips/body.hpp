@@ -7,15 +7,15 @@
 
 namespace animac {
 
-// The parts of a person, as found by their names among some joints or bones. Each is the one at
+// The parts of a human body, found by name among joints or bones. Each is the index of the node at
 // which that part starts.
 struct Body {
   static constexpr int none = -1;
 
   struct Node {
     std::string name;
-    int parent;     // an earlier one, or none
-    double length;  // from that
+    int parent;     // an earlier node, or none
+    double length;  // from the parent
   };
 
   // An upper arm, a forearm, a hand and its tip; or a thigh, a shin, a foot and its toes.

@@ -5,7 +5,7 @@
 namespace animac {
 namespace {
 
-// A position takes the place of the offset, and turns follow in the order of their channels.
+// A position channel replaces the offset, and rotations apply in the order of their channels.
 Capture::Placed on_parent(const Capture::Joint& joint, const float* row) noexcept {
   Capture::Placed local{joint.offset, {1, 0, 0, 0}};
   const float* number = row + joint.first;

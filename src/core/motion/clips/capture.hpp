@@ -31,7 +31,8 @@ struct Capture {
   double frame_s = 0;
   std::vector<float> numbers;  // frame by frame
 
-  // Every joint in the world, at a frame or between two. It stops at the first and the last.
+  // Every joint in world space, at a possibly fractional frame. Clamps to the first and last
+  // frames.
   void sample(double frame, std::span<Placed> placed) const noexcept;
 };
 

@@ -86,8 +86,8 @@ void CaptureAnalysis::find_up_axis(std::optional<int> up) {
   floor = lowest[lowest.size() / 4];  // so that one bad frame does not lift it all
 }
 
-// Each knot is the mean over about a stride. The ends are reflected through themselves, so that a
-// steady walk is followed right up to them.
+// Each knot is the mean over about a stride. The path is extended by point reflection at both ends,
+// so that a steady walk is tracked right up to them.
 void CaptureAnalysis::trace_path() {
   constexpr double knot_s = 0.1;
   constexpr std::ptrdiff_t reach = 7;

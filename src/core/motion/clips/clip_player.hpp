@@ -6,18 +6,17 @@
 
 namespace animac {
 
-// Plays a rig's clips, and mixes them by weight. Whatever they leave over goes to the pose that was
-// there already.
+// Plays a rig's clips, and mixes them by weight. Any remaining weight goes to the existing pose.
 class ClipPlayer {
  public:
-  // Both outlive it. A clip whose file has not been read is passed over.
+  // Both must outlive this. A clip whose file has not been read is skipped.
   ClipPlayer(const Rig& rig, std::span<const Clip> clips);
 
-  // For the next `play`, in place of that clip's own time. Its weight scales the clip's.
+  // Overrides a clip's time for the next `play`. The cue's weight scales the clip's.
   void cue(const SteerSolver::ClipCue& cue) noexcept { cues_[cue.clip] = cue; }
   void play(const Values& playback_params, const MotionTime& now, Values& values) noexcept;
 
-  // All that it may move.
+  // Every parameter that it may change.
   std::vector<ParamId> ids() const;
 
   Playhead& playhead(std::size_t clip) noexcept { return playheads_[clip]; }
@@ -25,7 +24,7 @@ class ClipPlayer {
  private:
   struct Mix {
     double turn_weight = 0;
-    glm::dquat turn{0, 0, 0, 0};  // in the figure's own world
+    glm::dquat turn{0, 0, 0, 0};  // in the figure's own space
     double length_weight = 0, length = 0;
     double shift_weight = 0;
     glm::dvec3 shift{0};

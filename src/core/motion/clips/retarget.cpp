@@ -12,7 +12,8 @@ namespace {
 
 constexpr int no_joint = Body::none;
 
-// Which way some hips or shoulders face. A slight lean is taken to be how the person is built.
+// The orientation of the hips or the shoulders. A slight lean is taken as the person's build, and
+// ignored.
 glm::dquat bearing(const glm::dvec3& leftward, const glm::dvec3& upward) {
   const glm::dvec3 up = unit_or_zero(upward).y > 0.94 ? glm::dvec3(0, 1, 0) : unit_or_zero(upward);
   const glm::dvec3 left = unit_or_zero(perpendicular_part(leftward, up));
@@ -67,7 +68,7 @@ class Retargeter {
   }
   double length_of(std::size_t bone) const { return rig_.rest()[param_id("bone.*.length", bone)]; }
 
-  // The joint that has its name, if their parents agree too.
+  // The joint with the bone's name, if their parents' names match too.
   int joint_named_like(std::size_t bone) const {
     const auto found = numbers_.find(name_of(bone));
     if (found == numbers_.end()) return no_joint;
@@ -111,14 +112,14 @@ class Retargeter {
       theirs += usual;
     }
     fit_.scale = theirs > 0 ? ours / theirs : 1;
-    // Any further root keeps its place beside the first.
+    // Any further root keeps its position relative to the first.
     const std::size_t root = fit_.roots.front();
     fit_.anchor.fill(std::max(joint_named_like(root), 0));
     stand_on_floor(rest_[root].end.position, pelvis);
   }
 
-  // Turns the bone's rest as the body is turned in the first frame, and then the least way that
-  // makes it point right.
+  // Maps a bone to joints. Its rest pose is rotated like the body in the first frame, and then by
+  // the shortest rotation that points it the right way.
   void map_bone(std::size_t bone, int frame, int from, int to, const glm::dquat& body) {
     if (frame == no_joint) return;
     if (from == no_joint || to == no_joint) from = to = frame;
@@ -159,7 +160,7 @@ class Retargeter {
   Retarget fit_;
 };
 
-// The figure's trunk, from the bottom up, shares out the capture's spine.
+// Divides the capture's spine among the figure's trunk bones, from the bottom up.
 void Retargeter::map_trunk(const std::vector<std::size_t>& trunk, const glm::dquat& hips,
                            const glm::dquat& chest) {
   const Body& body = analysis_.body;

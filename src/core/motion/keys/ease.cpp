@@ -34,7 +34,7 @@ double Ease::at(double time, double first_slope, double last_slope) const noexce
   }
   // clang-format on
 
-  // X never falls, so halving finds it, even where the curve stands upright.
+  // X is monotonic, so bisection finds it, even where the curve is vertical.
   double along = 0.5;
   for (int halvings = 2; halvings <= 40; ++halvings)
     along += std::ldexp(cubic_bezier(handles[0], handles[2], along) < t ? 1 : -1, -halvings);

@@ -14,15 +14,15 @@ class Keyframes {
   const std::vector<Track>& tracks() const noexcept { return tracks_; }
   bool empty() const noexcept { return tracks_.empty(); }
   double last_time() const noexcept { return last_time_; }
-  // All that it moves.
+  // Every parameter that it animates.
   std::vector<ParamId> ids() const;
 
-  // Moves each value so much of the way to the keys' own.
+  // Blends each parameter toward its keyed value by `weight`.
   void apply(const ParamTable& params, double time, const Cycle& cycle, double weight,
              Values& values) const noexcept;
 
  private:
-  // A bone that takes the shortest arc. Its track is the angle that it has turned through.
+  // A bone that takes the shortest arc. Its track is the cumulative angle of rotation.
   struct Arcs {
     std::size_t bone;
     Track turned;
@@ -31,7 +31,7 @@ class Keyframes {
 
   Arcs arcs_of(const Rig& rig, std::size_t bone) const;
 
-  std::vector<Track> tracks_;  // in order of their values
+  std::vector<Track> tracks_;  // sorted by parameter id
   std::vector<std::size_t> plain_;
   std::vector<Arcs> arcs_;
   double last_time_ = 0;

@@ -5,9 +5,9 @@
 namespace animac {
 namespace {
 
-constexpr double same_time = 1e-9;  // a frame that is meant to start on a key may fall beside it
+constexpr double same_time = 1e-9;  // absorbs rounding in a frame that should start on a key
 
-// The keys, going on past each end if they repeat.
+// The keys, extended past both ends if they repeat.
 class CyclicKeys {
  public:
   CyclicKeys(const std::vector<Key>& keys, const Cycle& cycle) noexcept
@@ -16,7 +16,7 @@ class CyclicKeys {
     const bool meets_itself = length_ > 0 && count_ > 1 && std::abs(span - length_) < 1e-6;
     repeats_ = meets_itself || (cycle.closes && span < length_);
     if (!meets_itself) return;
-    --count_;  // its last key is the next round's first
+    --count_;  // the last key is the next cycle's first
     rise_ = keys.back().value - keys.front().value;
   }
 
@@ -28,12 +28,12 @@ class CyclicKeys {
   double time(std::ptrdiff_t i) const noexcept {
     return keys_[index(i)].time + length_ * static_cast<double>(rounds(i));
   }
-  // From that key to the next.
+  // From key i to the next.
   double slope(std::ptrdiff_t i) const noexcept {
     return (value(i + 1) - value(i)) / (time(i + 1) - time(i));
   }
 
-  // Fritsch and Butland's, which can never carry a spline past a key.
+  // The Fritsch-Butland tangent, with which a spline never overshoots a key.
   double tangent(std::ptrdiff_t i) const noexcept {
     if (!has(i - 1) || !has(i + 1)) return 0;
     const double before = slope(i - 1);

@@ -16,14 +16,14 @@ struct Key {
 // How some keys repeat.
 struct Cycle {
   double length = 0;    // 0 if they do not
-  bool closes = false;  // a value eases from its last key round to its first, and does not wait
+  bool closes = false;  // eases from the last key back to the first, instead of holding
 };
 
-// One value's keys, in order of time. There is one at least.
+// One parameter's keys, in order of time. There is at least one.
 struct Track {
   struct Segment {
     std::size_t from, to;
-    double share;  // of the way, once it has been eased
+    double share;  // progress after easing
   };
 
   ParamId id;

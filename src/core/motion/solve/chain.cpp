@@ -24,7 +24,7 @@ std::vector<std::size_t> JointChain::bones_to(const Rig& rig, std::size_t last,
 JointChain::JointChain(Skeleton& skeleton, std::span<const std::size_t> bones) noexcept
     : skeleton_(skeleton), bones_(bones) {}
 
-// No less than it can reach.
+// An upper bound on the chain's reach.
 double JointChain::span() const noexcept {
   double span = 0;
   glm::dvec3 joint = root();
@@ -61,15 +61,15 @@ void JointChain::rotate_chain(const glm::dquat& by) noexcept {
   skeleton_.place(bones_);
 }
 
-// From the line between its ends toward its middle.
+// The direction from the line between the chain's ends toward its middle.
 glm::dvec3 JointChain::bulge() const noexcept {
   glm::dvec3 sum(0);
   for (const std::size_t bone : bones_) sum += skeleton_[bone].start.position - root();
   return perpendicular_part(sum, unit_or_zero(tip() - root()));
 }
 
-// A first guess that moves smoothly with the target: it is aimed, and bent as an arc would be for
-// that distance. Least squares alone would fold it one way or the other by chance.
+// A first guess that moves smoothly with the target: the chain is aimed, and bent as an arc would
+// be for that distance. Least squares alone would fold it either way unpredictably.
 void JointChain::curl(const glm::dvec3& target, const glm::dvec3& pole) noexcept {
   const double longest = span();
   const auto arc_for = [&](const glm::dvec3& end) {
@@ -105,7 +105,7 @@ void JointChain::curl(const glm::dvec3& target, const glm::dvec3& pole) noexcept
   rotate_chain(rotation_between(tip() - root(), way, about));
 }
 
-// Another pose to start from: first a small bend, and then poses at random within the limits.
+// Another starting pose: first a small bend, and then random poses within the limits.
 void JointChain::scatter(unsigned attempt) noexcept {
   for (const std::size_t bone : bones_) {
     const JointConstraints& dof = skeleton_.constraints(bone);
@@ -135,7 +135,7 @@ void JointChain::reach(const glm::dvec3& target, const glm::dvec3& pole,
     return skeleton_.constraints(bone).type != JointConstraints::Type::fixed;
   };
   const auto moving = std::ranges::count_if(bones_, moves);
-  // A far target would only shake a straight chain, so it is brought to within its span.
+  // A distant target would only make a straight chain jitter, so it is clamped to the chain's span.
   const double longest = span();
   const double distance = glm::distance(target, root());
   if (!(distance < 1e6 && longest < 1e9)) return;
@@ -165,7 +165,7 @@ void JointChain::reach(const glm::dvec3& target, const glm::dvec3& pole,
   }
 
   if (moving > 2) curl(goal, pole);
-  // A fresh start counts only if it gets there, so a target that none can meet gives no jitter.
+  // A restart is kept only if it reaches the target, so an unreachable target causes no jitter.
   if (descend(goal, step_budget) > 10 * tolerance && distance < longest) {
     BoneStates first;
     save(first);

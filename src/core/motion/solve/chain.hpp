@@ -4,21 +4,21 @@
 
 namespace animac {
 
-// Some bones, each from the one before, that bring the last one's end to a target. It has no
-// memory: the answer depends on the pose that it starts from, the target and the pole alone.
+// Inverse kinematics: brings the end of a chain of bones to a target. It is stateless: the result
+// depends only on the starting pose, the target and the pole.
 class JointChain {
  public:
   static constexpr std::size_t max_chain_bones = 64;
   static constexpr double tolerance = 2e-6;
 
-  // Counts back from `last` until so many bones that can move are in it, or there are no more.
+  // Walks up from `last` until the chain has `moving` movable bones, or reaches the root.
   static std::vector<std::size_t> bones_to(const Rig& rig, std::size_t last, std::size_t moving);
 
-  // Both outlive it.
+  // Both must outlive this.
   JointChain(Skeleton& skeleton, std::span<const std::size_t> bones) noexcept;
 
-  // `pole` is the way that its middle should point, or 0. Fresh starts are paid for from `effort`.
-  // Places its own bones, and not their other descendants.
+  // `pole` is the direction that the chain's middle should point, or 0. Restarts use up
+  // `step_budget`. Poses its own bones, but not their other descendants.
   void reach(const glm::dvec3& target, const glm::dvec3& pole, int& step_budget) noexcept;
 
  private:

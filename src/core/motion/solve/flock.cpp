@@ -7,7 +7,7 @@
 namespace animac {
 namespace {
 
-// Each part wanders from -1 to 1, and is new after a whole `time`.
+// Smooth noise from -1 to 1 on each axis, with a new value for each unit of `time`.
 glm::dvec3 wander(std::uint32_t seed, std::size_t bird, double time) noexcept {
   const auto part = [&](std::uint32_t i) {
     return wave(Shape::noise, time, seed + 3 * static_cast<std::uint32_t>(bird) + i);
@@ -37,7 +37,7 @@ void FlockSolver::scatter(const Values& values) noexcept {
   flown_ = 0;
 }
 
-// How it would turn, for each unit of spacing that it flies.
+// A bird's desired turn, for each unit of spacing that it flies.
 glm::dvec3 FlockSolver::steering_of(std::size_t bird, const Values& values) const noexcept {
   const Bird& own = birds_[bird];
   const double spacing = values[ids_["flock.*.spacing"]];

@@ -9,7 +9,8 @@ namespace animac {
 inline constexpr std::size_t max_flocks = 16;
 inline constexpr std::size_t max_birds = 512;  // in all
 
-// Bones that fly by Reynolds's three rules. The nth has the rig's nth flock's values.
+// Bones that fly by Reynolds's three rules. The nth flock uses the parameters of the rig's nth
+// flock.
 struct Flock {
   std::vector<std::size_t> bones;
   std::uint32_t seed = 0;
@@ -17,10 +18,10 @@ struct Flock {
 
 class FlockSolver {
  public:
-  // `flock` outlives it.
+  // `flock` must outlive this.
   FlockSolver(const Rig& rig, const Flock& flock, std::size_t number);
 
-  // A step of 0 starts it afresh.
+  // A step of 0 resets it.
   void fly(Skeleton& skeleton, double step_s, const SolverWeights& solver_weights) noexcept;
 
   void migrate_from(const FlockSolver& old) noexcept;
@@ -29,7 +30,7 @@ class FlockSolver {
   struct Bird {
     glm::dvec3 place;
     glm::dvec3 heading;       // of unit length
-    glm::dvec3 turn_rate{0};  // how fast that is turning
+    glm::dvec3 turn_rate{0};  // of the heading
   };
 
   void scatter(const Values& values) noexcept;

@@ -1,5 +1,5 @@
-// Damped least squares: each step is Jᵀ (J Jᵀ + λ² I)⁻¹ times the miss, where J is the Jacobian. λ
-// falls while steps help and rises when one does not, as in Levenberg and Marquardt's method.
+// Damped least squares: each step is Jᵀ (J Jᵀ + λ² I)⁻¹ times the error, where J is the Jacobian. λ
+// falls while steps help and rises when one does not, as in Levenberg-Marquardt.
 
 #include <glm/matrix.hpp>
 
@@ -7,19 +7,19 @@
 
 namespace animac {
 
-// One way that a joint can move: a column of the Jacobian.
+// One degree of freedom of a joint.
 struct JointChain::JacobianColumn {
-  static constexpr std::size_t about_axis = spec::bone_rows.size();  // in place of a row
+  static constexpr std::size_t about_axis = spec::bone_rows.size();  // instead of a row
 
   std::size_t bone, row;
   glm::dvec3 axis;
-  glm::dvec3 effect;  // on the tip, for a radian or a unit
+  glm::dvec3 effect;  // on the tip, per radian or per unit
   double step;
 };
 
 std::size_t JointChain::build_jacobian(std::span<JacobianColumn> jacobian) const noexcept {
   std::size_t count = 0;
-  glm::dvec3 carried = tip();  // the farthest place that turns with this bone
+  glm::dvec3 carried = tip();  // the farthest point that rotates with this bone
   for (std::size_t i = bones_.size(); i-- > 0;) {
     const std::size_t bone = bones_[i];
     if (i + 1 < bones_.size() && !skeleton_.is_relative(bones_[i + 1]))
@@ -29,7 +29,7 @@ std::size_t JointChain::build_jacobian(std::span<JacobianColumn> jacobian) const
       jacobian[count++] = {bone, row, axis, glm::cross(axis, arm)};
     };
     const JointConstraints& dof = skeleton_.constraints(bone);
-    if (dof.is_free()) {  // its angles would lock along the vertical
+    if (dof.is_free()) {  // its angles would gimbal-lock when vertical
       for (int axis = 0; axis < 3; ++axis)
         add_turn(JacobianColumn::about_axis, glm::dmat3(1)[axis]);
     } else if (dof.type == JointConstraints::Type::ball) {
@@ -45,7 +45,7 @@ std::size_t JointChain::build_jacobian(std::span<JacobianColumn> jacobian) const
 
 void JointChain::pull(std::span<JacobianColumn> jacobian, const glm::dvec3& miss,
                       double damping) noexcept {
-  // A joint that is pressed against a limit is left out, and the rest make up for it.
+  // A joint that is pressed against a limit is left out, and the others compensate.
   const auto is_stopped = [this](const JacobianColumn& column) {
     const Limit* limit = skeleton_.constraints(column.bone).limit(column.row);
     if (limit == nullptr || column.step == 0) return false;
@@ -66,7 +66,7 @@ void JointChain::pull(std::span<JacobianColumn> jacobian, const glm::dvec3& miss
     }
   }
 
-  // From the tip back, so that each joint's axes are still those that its levers were found in.
+  // From the tip back, so that each joint's axes are still those of its Jacobian columns.
   for (std::size_t i = 0; i < jacobian.size(); ++i) {
     const JacobianColumn& column = jacobian[i];
     if (column.row == JacobianColumn::about_axis) {
@@ -86,7 +86,7 @@ void JointChain::pull(std::span<JacobianColumn> jacobian, const glm::dvec3& miss
   skeleton_.place(bones_);
 }
 
-// Gives how far it is left from the target.
+// Returns the remaining distance to the target.
 double JointChain::descend(const glm::dvec3& target, int& step_budget) noexcept {
   constexpr int most_steps = 80;
   std::array<JacobianColumn, 3 * max_chain_bones> jacobian;
@@ -96,7 +96,7 @@ double JointChain::descend(const glm::dvec3& target, int& step_budget) noexcept 
   for (int step = 0; step < most_steps && miss > tolerance && damping_factor < 1e4; ++step) {
     step_budget -= static_cast<int>(bones_.size());
     save(before);
-    // Damping by the miss keeps each step under half a radian, and so near to the plain pose.
+    // Damping by the error keeps each step under half a radian, and so close to the starting pose.
     pull(std::span(jacobian).first(build_jacobian(jacobian)), target - tip(),
          damping_factor * miss + 1e-5);
     const double left = glm::distance(target, tip());

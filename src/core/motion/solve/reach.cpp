@@ -46,11 +46,11 @@ void ReachSolver::solve(Skeleton& skeleton, const SolverWeights& solver_weights,
     }
   }
   skeleton.place_limb(bones.front());
-  if (!is_pinned) pinned_ = skeleton[bones.back()].end.position;  // for when it is
+  if (!is_pinned) pinned_ = skeleton[bones.back()].end.position;  // in case it is pinned next
 }
 
-// A face turns about its neck and then nods, and so never tilts. A bone that points goes straight
-// there.
+// A face turns about its neck and then nods, and so never tilts. A bone that points along its own
+// axis takes the shortest rotation.
 void solve_look(const LookAt& look, std::size_t number, Skeleton& skeleton,
                 const SolverWeights& solver_weights) noexcept {
   const Values& values = skeleton.values;

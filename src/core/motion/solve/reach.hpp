@@ -6,14 +6,14 @@ namespace animac {
 
 inline constexpr std::size_t max_reaches = 64;  // and as many looks
 
-// Brings a bone's end to a place. The nth has the rig's nth reach's values.
+// Brings a bone's end to a target. The nth reach uses the parameters of the rig's nth reach.
 struct Reach {
-  std::vector<std::size_t> bones;  // each from the one before, up to that one
-  std::optional<std::size_t> to;   // the bone whose end the place is measured from
-  bool level = false;              // its children keep the way that they point
+  std::vector<std::size_t> bones;  // the chain, from its root to that bone
+  std::optional<std::size_t> to;   // the bone whose end the target is relative to
+  bool level = false;              // its children keep their orientation
 };
 
-// Turns a bone to face a place.
+// Rotates a bone to face a target.
 struct LookAt {
   std::size_t bone;
   std::optional<std::size_t> to;
@@ -22,10 +22,10 @@ struct LookAt {
 
 class ReachSolver {
  public:
-  // `reach` outlives it.
+  // `reach` must outlive this.
   ReachSolver(const Rig& rig, const Reach& reach, std::size_t number);
 
-  // Sends it here for one frame, whatever its values say.
+  // Overrides the target for one frame.
   void plant(const glm::dvec3& place, double solver_weights) noexcept {
     planted_ = {place, solver_weights};
   }
@@ -37,7 +37,7 @@ class ReachSolver {
  private:
   const Reach& reach_;
   MemberIds<spec::reach_rows> ids_;
-  std::vector<std::pair<std::size_t, glm::dmat3>> children_;  // with their axes in the plain pose
+  std::vector<std::pair<std::size_t, glm::dmat3>> children_;  // with their axes before solving
   std::vector<Skeleton::BoneState> plain_;
   std::optional<glm::dvec3> pinned_;
   std::optional<std::pair<glm::dvec3, double>> planted_;

@@ -37,7 +37,7 @@ void Skeleton::set(std::size_t bone, std::size_t row, double value) noexcept {
       spec::bone_rows[row].constrain(limit != nullptr ? limit->hold(value) : value);
 }
 
-// Of the two ways to write a turn, it takes the one that the limits cut less.
+// Of the two sets of angles for a rotation, picks the one that the limits clamp less.
 void Skeleton::set_turn(std::size_t bone, const glm::dquat& turn) noexcept {
   const Angles angles = angles_for(turn, angles_of(values, bone));
   const std::array near{angles.theta_deg, angles.phi_deg, angles.twist_deg};

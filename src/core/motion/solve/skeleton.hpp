@@ -4,7 +4,7 @@
 
 namespace animac {
 
-// Three values in a row.
+// Three consecutive parameters, as a vector.
 inline glm::dvec3 point_at(const Values& values, ParamId x) noexcept {
   return {values[x], values[x + 1], values[x + 2]};
 }
@@ -18,21 +18,22 @@ inline glm::dvec3 unit_or_zero(const glm::dvec3& vector) noexcept {
   return length > 1e-12 ? vector / length : glm::dvec3(0);
 }
 
-// The part of a vector that lies square to a unit axis.
+// The part of a vector that is perpendicular to a unit axis.
 inline glm::dvec3 perpendicular_part(const glm::dvec3& vector, const glm::dvec3& axis) noexcept {
   return vector - glm::dot(vector, axis) * axis;
 }
 
 void apply_limits(const Rig& rig, std::size_t bone, Values& values) noexcept;
 
-// Lets a solver think in the world's places and turns, and writes its answers back as values,
-// within each joint's limits. A change shows in the pose only once the bone has been placed again.
+// Lets a solver work with world positions and rotations, and writes the results back to the
+// parameters, within each joint's limits. A change shows in the pose only after `place` is called
+// for the bone.
 class Skeleton {
  public:
-  // All of a bone's values that a solver may move.
+  // All of a bone's parameters that a solver may change.
   using BoneState = std::array<float, x_row + 3>;
 
-  // Both outlive it.
+  // Both must outlive this.
   Skeleton(const Rig& figure, Values& now, std::span<PosedBone> posed) noexcept
       : rig(figure), values(now), posed_(posed) {}
 
@@ -48,9 +49,9 @@ class Skeleton {
   }
   // Where its offset starts, and the axes that it and its angles are measured in.
   BoneEnd joint(std::size_t bone) const noexcept;
-  // A point in the world, or else in the axes at some bone's end.
+  // Transforms a point from the axes at a bone's end to world space. With no bone, it is unchanged.
   glm::dvec3 to_world(std::optional<std::size_t> bone, const glm::dvec3& point) const noexcept;
-  // What raising an angle turns about, or the way that raising a length or an offset goes.
+  // The rotation axis of an angle, or the direction of a length or an offset, as it increases.
   glm::dvec3 axis_of(std::size_t bone, std::size_t row) const noexcept;
 
   void place(std::span<const std::size_t> bones) noexcept { pose(rig, values, bones, posed_); }
@@ -58,15 +59,15 @@ class Skeleton {
   void place_limb(std::size_t bone) noexcept { place(rig.limb(bone)); }
 
   void set(std::size_t bone, std::size_t row, double value) noexcept;
-  // About its start, in the world's axes, as far as its joint allows.
+  // Rotates a bone about its start, in world axes, as far as its joint allows.
   void turn(std::size_t bone, const glm::dquat& by) noexcept;
-  // The same, and its descendants with absolute joints keep up with it.
+  // The same, and its descendants with absolute joints rotate with it.
   void turn_limb(std::size_t bone, const glm::dquat& by) noexcept;
   void shift(std::size_t bone, const glm::dvec3& by) noexcept;
 
   BoneState bone_state(std::size_t bone) const noexcept;
   void restore(std::size_t bone, const BoneState& bone_state) noexcept;
-  // Keeps only so much of the way that it has come from a stance.
+  // Keeps only the fraction `share` of the bone's change since `from`.
   void blend_from(std::size_t bone, const BoneState& from, double share) noexcept;
 
  private:

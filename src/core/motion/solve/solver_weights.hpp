@@ -4,18 +4,18 @@
 
 namespace animac {
 
-// How far each solver has leave to move what a tape has given: wholly if it is armed, or if all
-// that it moves is. With no tape, all have.
+// How far each solver may change the values from a tape: fully if the solver is armed, or if all
+// that it moves is. With no tape, every weight is 1.
 class SolverWeights {
  public:
   SolverWeights() = default;
-  // `weights` says how far each value is the hands', and `live` what they would make it.
+  // `weights` is each parameter's mix from tape (0) to live (1), and `live` holds the live values.
   SolverWeights(std::span<const float> weights, std::span<const float> live) noexcept
       : weights_(weights), live_(live) {}
 
   double of_param(ParamId id) const noexcept { return weights_.empty() ? 1 : weights_[id]; }
 
-  // `row` stands for each of the bones.
+  // Each bone is represented by its parameter in `row`.
   template <const auto& Rows>
   double of(MemberIds<Rows> solver, std::span<const std::size_t> bones,
             std::size_t row = phi_row) const noexcept {
@@ -24,7 +24,7 @@ class SolverWeights {
     return std::max(least, of_param(solver.first));
   }
 
-  // Takes a value so far back from the tape's to the hands'.
+  // Blends a parameter from its taped value toward its live value by `share`.
   void blend_to_live(const ParamTable& params, ParamId id, double share,
                      Values& values) const noexcept {
     if (id >= live_.size()) return;

@@ -4,7 +4,8 @@
 
 namespace animac {
 
-// A spring's values in one frame, which is taken in steps so short that the refresh does not show.
+// A spring's coefficients for one frame. The frame is integrated in steps so short that the refresh
+// does not affect the result.
 struct SpringSolver::Coefficients {
   static constexpr double longest_step_s = 1.0 / 960;
 
@@ -19,13 +20,13 @@ struct SpringSolver::Coefficients {
         steps(std::clamp(static_cast<int>(std::ceil(frame_s / longest_step_s - 1e-6)), 1, 96)),
         step_s(frame_s / steps) {}
 
-  // Where something that moves evenly through the frame is, so many steps in.
+  // Linear interpolation through the frame, at `step`.
   glm::dvec3 partway(const glm::dvec3& from, const glm::dvec3& to, double step) const noexcept {
     return from + (to - from) * (step / steps);
   }
 
-  // The trapezium rule, which is stable for any stiffness and exact for a fall. `force` is all but
-  // the drag, at the step's start.
+  // The trapezium rule, which is stable for any stiffness and exact for free fall. `force` is the
+  // force at the step's start, without the drag.
   void advance(Mass& mass, const glm::dvec3& force, const glm::dvec3& stiffness,
                const glm::dvec3& drag) const noexcept {
     const glm::dvec3 mean = (mass.velocity + force * (step_s / 2)) *
@@ -34,7 +35,7 @@ struct SpringSolver::Coefficients {
     mass.velocity = 2.0 * mean - mass.velocity;
   }
 
-  // Toward a goal, with this much drag.
+  // One step toward a goal, with this drag.
   void chase(Mass& mass, const glm::dvec3& goal, const glm::dvec3& pull,
              double drag) const noexcept {
     const double stiffness = omega * omega;
@@ -108,8 +109,8 @@ void SpringSolver::trail(const Rig& rig, Values& values, double step_s,
   }
 }
 
-// A soft ball sinks into the floor as onto a second spring, damped to give the bounce asked for. A
-// hard one is reflected, at the speed that it had on arriving.
+// The floor acts on a soft ball as a second spring, damped to give the requested bounce. A hard
+// ball is reflected, at its speed of impact.
 void SpringSolver::bounce(Mass& ball, const Coefficients& tuning, const glm::dvec3& goal,
                           double lowest, double height) noexcept {
   constexpr double softest_contact_s = 0.16;
@@ -205,7 +206,7 @@ void SpringSolver::swing(Skeleton& skeleton, double step_s,
           rod = std::sqrt(1 - least * least) * unit_or_zero({rod.x + 1e-9, 0, rod.z}) +
                 glm::dvec3(0, least, 0);
           end.velocity.y = std::max(end.velocity.y, 0.0);
-          end.velocity *= 1 - 8 * tuning.step_s;  // it scrapes along
+          end.velocity *= 1 - 8 * tuning.step_s;  // friction with the floor
         }
         end.place = joint + length * rod;
         end.velocity = carrying + perpendicular_part(end.velocity - carrying, rod);
@@ -215,7 +216,7 @@ void SpringSolver::swing(Skeleton& skeleton, double step_s,
                     partial_rotation(rotation_between(goal - start, end.place - start), weight));
     }
 
-    // Each bone is placed once: as far as the next that swings, or else to the end of the limb.
+    // Each bone is posed once: up to the next that swings, or else to the end of the limb.
     const std::span<const std::size_t> limb = skeleton.rig.limb(bone);
     limb_end = std::max(limb_end, limb.data() + limb.size());
     const std::size_t* next =

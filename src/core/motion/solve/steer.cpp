@@ -39,12 +39,12 @@ glm::dquat SteerSolver::facing() const noexcept {
 }
 
 void SteerSolver::update_velocity(const Values& playback_params, double step_s) noexcept {
-  constexpr double fastest_turn_deg = 240;  // in a second: the feet can keep up with no more
+  constexpr double fastest_turn_deg = 240;  // per second: the feet cannot keep up with more
   const double fastest = steer_.gaits.back().speed;
   double speed = std::min<double>(playback_params[ids_["steer.*.speed"]], fastest);
   const double asked_deg = playback_params[ids_["steer.*.heading"]];
   if (!body_.has_begun) body_ = {.aim_deg = asked_deg};
-  // A stick that is let go leaves it facing that way, until the heading is turned.
+  // After the stick is released it keeps that heading, until the heading parameter changes.
   if (std::exchange(body_.asked_deg, asked_deg) != asked_deg) body_.aim_deg = asked_deg;
   const double x = playback_params[ids_["steer.*.x"]];
   const double z = playback_params[ids_["steer.*.z"]];
@@ -63,7 +63,7 @@ void SteerSolver::update_velocity(const Values& playback_params, double step_s) 
   body_.heading_deg += std::clamp(turn_deg, -fastest_turn_deg * step_s, fastest_turn_deg * step_s);
   body_.velocity = facing() * glm::dvec3(0, 0, body_.speed);
 
-  // It slows as it nears the edge of its range, and may then go along that.
+  // It slows as it nears the edge of its range, and may then slide along the edge.
   const double travel = playback_params[ids_["steer.*.travel"]];
   if (const double range = playback_params[ids_["steer.*.range"]]; range > 0 && travel > 0) {
     const glm::dvec3 outward = unit_or_zero(body_.shown);
@@ -123,7 +123,7 @@ void SteerSolver::stride(const Values& playback_params, double step_s, Values& v
     step(feet_[i], body_.phase - static_cast<double>(i) / static_cast<double>(feet_.size()), gait);
   body_.has_begun = true;
 
-  // Every gait is at the same place in its cycle, so a blend never cancels a swing.
+  // All gaits share one phase, so blending them never cancels a swing.
   for (const ParamId id : keyed_) faster_[id] = values[id];
   slow.keys.apply(rig_.params(), body_.phase, {1, true}, 1, values);
   fast.keys.apply(rig_.params(), body_.phase, {1, true}, 1, faster_);
@@ -141,7 +141,7 @@ void SteerSolver::stride(const Values& playback_params, double step_s, Values& v
 void SteerSolver::apply_root_motion(Skeleton& skeleton, std::span<ReachSolver> reach_solvers,
                                     const SolverWeights& solver_weights) noexcept {
   const std::size_t root = steer_.bone;
-  // Only arming its bones frees it from a tape, which has it moved already.
+  // A tape already contains its movement, so it applies only if its bones are armed.
   const double share = solver_weights.of_param(row_id(root, x_row));
   if (share == 0) return;
 

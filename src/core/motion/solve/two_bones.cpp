@@ -1,4 +1,4 @@
-// The exact answers for a chain with two joints, by the law of cosines.
+// Closed-form solutions for a chain with two joints, by the law of cosines.
 
 #include "core/motion/solve/chain.hpp"
 
@@ -6,7 +6,7 @@ namespace animac {
 
 void JointChain::solve_two_bone_ball(std::size_t knee, const glm::dvec3& target,
                                      const glm::dvec3& pole) noexcept {
-  // No turn of the thigh moves the offset of an absolute joint.
+  // Rotating the thigh does not move the offset of an absolute joint.
   const glm::dvec3 offset = skeleton_.is_relative(knee)
                                 ? glm::dvec3(0)
                                 : skeleton_[knee].start.position - skeleton_.joint(knee).position;
@@ -16,7 +16,7 @@ void JointChain::solve_two_bone_ball(std::size_t knee, const glm::dvec3& target,
   const double distance = glm::length(way);
   const glm::dvec3 axis = unit_or_zero(distance > 1e-9 ? way : thigh);
 
-  // With no pole the knee keeps the way that it points. A straight one bends as phi would bend it.
+  // With no pole the knee keeps its direction. A straight one bends as phi would bend it.
   const glm::dvec3 leg = unit_or_zero(thigh + shin);
   const glm::dvec3 hinge = skeleton_.axis_of(knee, phi_row);
   const glm::dvec3 own = perpendicular_part(thigh, leg) + 1e-5 * glm::cross(thigh, hinge);
@@ -36,7 +36,7 @@ void JointChain::solve_two_bone_ball(std::size_t knee, const glm::dvec3& target,
   skeleton_.place(bones_);
 }
 
-// The hinge gives the distance, and then the whole leg is aimed.
+// The hinge angle sets the distance, and then the whole leg is aimed.
 void JointChain::solve_two_bone_hinge(std::size_t knee, const glm::dvec3& target,
                                       const glm::dvec3& pole) noexcept {
   const JointConstraints& dof = skeleton_.constraints(knee);
@@ -79,7 +79,7 @@ bool JointChain::can_swivel() const noexcept {
   });
 }
 
-// Turns it about the line from its root to its tip.
+// Rotates the chain about the line from its root to its tip.
 void JointChain::swivel(const glm::dvec3& bulge, const glm::dvec3& pole) noexcept {
   const glm::dvec3 axis = unit_or_zero(tip() - root());
   const glm::dvec3 from = perpendicular_part(bulge, axis);

@@ -16,7 +16,7 @@ namespace {
 using Operands = std::span<const Operand>;
 using Table = std::vector<Builtin>;
 constexpr std::size_t any_count = 1000;
-constexpr double epsilon = 1e-10;  // nearer than this, POV-Ray takes two numbers for equal
+constexpr double epsilon = 1e-10;  // POV-Ray's tolerance for equality
 
 bool is_true(double number) { return std::abs(number) > epsilon; }
 bool is_scalar(const Operand& operand) { return std::holds_alternative<double>(operand.value); }

@@ -90,7 +90,7 @@ Operand Expression::evaluate(const Lookup& lookup) const {
 }
 
 std::string to_text(double number, int digits) {
-  constexpr double rounding = 1e-12;  // what a sine of 180 degrees comes to, and the like
+  constexpr double rounding = 1e-12;  // rounding noise, as in sin(180 degrees)
   return fmt::format("{:.{}g}", std::abs(number) < rounding ? 0 : number, digits);
 }
 

@@ -14,13 +14,13 @@ namespace animac::adl {
 using Vector = glm::dvec3;
 using Value = std::variant<double, Vector, std::string>;
 
-// A value that is to be used at some place. Each of these throws Error for the wrong type.
+// A value with its source location. The getters throw Error for the wrong type.
 struct Operand {
   Value value;
   ScriptLocation location;
 
   double number() const;
-  Vector vector() const;  // a scalar stands for three of itself
+  Vector vector() const;  // a scalar is broadcast
   const std::string& string() const;
 };
 
@@ -31,7 +31,7 @@ struct Builtin {
   std::function<Value(std::span<const Operand>)> apply;
 };
 
-// Operators go by their signs, and also "neg", "<>" and ".x".
+// Operators are named by their symbols, plus "neg", "<>" and ".x".
 const Builtin* find_builtin(std::string_view name);
 std::optional<Value> find_constant(std::string_view name);
 std::vector<std::string> builtin_names();
@@ -44,7 +44,7 @@ struct Reference {
   std::string text() const;
 };
 
-// Steps for a stack, so that no length of expression needs recursion.
+// A postfix expression, evaluated on a stack so that no length needs recursion.
 class Expression {
  public:
   struct Call {
@@ -55,12 +55,12 @@ class Expression {
     std::variant<Value, Call, Reference> action;
     ScriptLocation location;
   };
-  // The value of the nth reference. The time is that of a call.
+  // Returns the value of the nth reference. `time_s` is the argument of an at() call.
   using Lookup = std::function<Value(std::size_t nth, double time_s)>;
 
-  // A call whose operands are all known is worked out at once.
+  // A call whose operands are all constant is folded at once.
   void add(Step step);
-  // Takes the last operand off again. Throws Error if it has a reference.
+  // Pops the last operand. Throws Error if it contains a reference.
   Operand take_constant();
 
   std::span<const Step> steps() const noexcept { return steps_; }
@@ -71,7 +71,7 @@ class Expression {
   std::vector<Step> steps_;
 };
 
-// As a script would have it, with so many significant digits.
+// Formats in script syntax, with this many significant digits.
 std::string to_text(double number, int digits = 6);
 std::string to_text(const Vector& vector, int digits = 6);
 

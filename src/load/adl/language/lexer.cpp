@@ -96,7 +96,7 @@ void Lexer::scan_number(Token& token) {
   advance(size);
 }
 
-// Any other backslash stands for itself, so that a path from Windows can be written as it is.
+// Any other backslash is literal, so that a Windows path can be written unchanged.
 void Lexer::scan_string(Token& token) {
   std::size_t at = 1;
   for (; at < rest_.size() && rest_[at] != '"' && rest_[at] != '\n'; ++at) {
@@ -135,7 +135,7 @@ Token Lexer::scan() {
     token.kind = Token::Kind::symbol;
     token.text = rest_.substr(0, std::ranges::count(pairs, rest_.substr(0, 2)) + 1);
     advance(token.text.size());
-    if (token.text.back() == first) token.text = first;  // POV-Ray spells these three singly
+    if (token.text.back() == first) token.text = first;  // POV-Ray writes == && || as = & |
   } else {
     std::size_t size = 1;
     while (size < rest_.size() && (rest_[size] & 0xc0) == 0x80) ++size;

@@ -8,7 +8,7 @@
 
 namespace animac::adl {
 
-// A place in a script. It is small, because every word has one.
+// A location in a script. It is kept small, because every token has one.
 struct ScriptLocation {
   const std::string* file = nullptr;
   int line = 0;
@@ -36,7 +36,7 @@ struct Token {
 inline constexpr std::size_t max_name_length = 100;
 inline constexpr std::size_t max_string_length = 4096;
 
-// Cuts plain text into tokens, and lets its reader look two past the next. Throws Error.
+// Splits decoded text into tokens, with a lookahead of three. Throws Error.
 class Lexer {
  public:
   Lexer(std::string_view text, const std::string& file);  // both outlive it
@@ -44,7 +44,7 @@ class Lexer {
   const Token& peek(std::size_t ahead = 0) const { return ahead_.at(ahead); }
   Token take();
   bool accept(std::string_view symbol);
-  // Where the last token that was taken ends, which is where a missing one belongs.
+  // The end of the last token taken, which is where a missing token is reported.
   ScriptLocation previous_end() const noexcept { return ends_.front(); }
 
  private:

@@ -12,7 +12,7 @@
 namespace animac::adl {
 namespace {
 
-// How tightly a sign holds its operands, or 0 if it is not between two.
+// A binary operator's precedence, or 0 for any other token.
 int precedence_of(const Token& token) {
   if (token.is("*") || token.is("/")) return 4;
   if (token.is("+") || token.is("-")) return 3;
@@ -229,7 +229,7 @@ class Parser {
     call(word, count, name.location);
   }
 
-  // Numbers are drawn in the order in which they are written, and are those that POV-Ray draws.
+  // Numbers are drawn in source order, and match POV-Ray's generator.
   double seed(const Operand& operand) {
     if (!(std::abs(operand.number()) <= INT32_MAX))
       operand.location.fail("this seed is too large", "use a lesser one");
@@ -246,7 +246,7 @@ class Parser {
     return state / double{UINT32_MAX};
   }
 
-  // In "navel.x.endvalue.x", only the last x is a part of a vector.
+  // In "navel.x.endvalue.x", only the last x is a vector component.
   bool path_continues() const {
     if (!lexer_.peek().is(".") || !lexer_.peek(1).is_name()) return false;
     return find_builtin('.' + lower_case(lexer_.peek(1).text)) == nullptr || lexer_.peek(2).is(".");

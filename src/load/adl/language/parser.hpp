@@ -28,7 +28,8 @@ struct Block {
   std::vector<Statement> statements;
 };
 
-// Knows the grammar, but not what any word means. Throws Error. `file` outlives the blocks.
+// Parses the grammar only, without interpreting any word. Throws Error. `file` must outlive the
+// blocks.
 std::vector<Block> parse(std::string_view text, const std::string& file);
 
 }  // namespace animac::adl

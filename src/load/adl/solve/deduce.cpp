@@ -33,7 +33,7 @@ std::optional<Conflict> apply_rule(Segment& segment, const RuleSet& rule_set, st
   return assign(segment, rule.gives, *answer.value, {Origin::Kind::rule, index});
 }
 
-// Each law is tried once, as the last that it needs comes up.
+// Each rule is tried once, when its last input becomes known.
 std::optional<Conflict> apply_exact_rules(Segment& segment, const RuleSet& rule_set) {
   std::optional<Conflict> conflict;
   while (!conflict && segment.known != segment.used) {

@@ -4,20 +4,20 @@
 
 namespace animac::adl {
 
-// A value that a property cannot take, because of what it is or what it has already.
+// A value that a property cannot take: it is invalid, or differs from the known one.
 struct Conflict {
   Property property;
   Vector value;
   Origin origin;
 };
 
-// Gives a property a value, or checks the one that it has.
+// Assigns a property, or checks the value against the known one.
 std::optional<Conflict> assign(Segment& segment, Property property, Vector value, Origin origin);
 
-// Works out all that follows within one segment, by laws up to this rank.
+// Derives all that follows within one segment, using rules up to this rank.
 std::optional<Conflict> deduce(Segment& segment, Rule::Rank max_rank = Rule::Rank::least);
 
-// The properties that would follow from these, whatever their values.
+// The properties derivable from these, whatever their values.
 Mask derivable_from(SegmentKind kind, Mask given);
 
 // What is known, or will be once its references have values.

@@ -13,7 +13,7 @@
 namespace animac::adl {
 namespace {
 
-// What a value rests on in the end: the nearest few formulas, and defaults.
+// What a value ultimately depends on: the nearest few formulas, and defaults.
 struct Causes {
   std::vector<std::size_t> formulas;
   std::vector<std::string> defaults;
@@ -94,7 +94,7 @@ std::string describe_formula(const Script& script, const Formula& formula) {
 
 Mask needed_of(const Segment& segment, bool is_last) {
   using namespace prop;
-  // With no end it runs on, unless it is to get somewhere.
+  // A last segment with no end runs for ever, unless it has a destination.
   const bool is_endless = is_last && !segment.knows(duration) && !segment.knows(length) &&
                           !segment.knows(endpos) && !segment.knows(travel.end) &&
                           segment(up_roll) == 0;
@@ -113,7 +113,7 @@ Mask needed_of(const Segment& segment, bool is_last) {
 }
 
 [[noreturn]] void fail_underdetermined(const Script& script, const Segment& segment, Mask needed) {
-  // The up vector and the rotations are mostly open only because something else is.
+  // The up vector and the rotations are usually unknown only because something else is.
   const Mask lesser = mask_of(prop::startup, prop::endup) | ~(mask_of(prop::up_roll) - 1);
   Mask open = needed & ~segment.known;
   if ((open & ~lesser) != 0) open &= ~lesser;
@@ -163,7 +163,7 @@ void fail_conflict(const Script& script, std::size_t index, const Conflict& conf
                        : fmt::format("the {} of {} would be {}", name, whose, value));
 }
 
-// It follows what waits for what, until that comes round or reaches something that is plain open.
+// Follows the chain of dependencies until it finds a cycle or an undetermined property.
 void fail_unresolved(const Script& script, std::size_t formula) {
   std::map<std::pair<std::size_t, Property>, std::size_t> waiting;
   for (std::size_t index = 0; const Formula& each : script.formulas) {

@@ -42,7 +42,7 @@ void add_straight_rules(std::vector<Rule>& rules) {
       });
 }
 
-// One end of an arc. What holds at the start holds at the end, with the turn undone.
+// One end of an arc. The rules for the start also hold at the end, with the rotation reversed.
 struct ArcEnd {
   Property position, direction;
   double way;  // 1 if the arc leads away from it
@@ -106,7 +106,8 @@ void add_arc_end_rules(std::vector<Rule>& rules, const ArcEnd& near, const ArcEn
                });
 }
 
-// The arc of this length over this chord, by halving: their ratio falls steadily up to a full turn.
+// The angle of an arc with this length and chord, by bisection: their ratio is monotonic up to a
+// full turn.
 RuleResult angle_over_chord(S s) {
   const double share = glm::length(chord(s)) / s(length);
   if (!(share >= 0 && share < 1)) return impossible;
@@ -164,7 +165,7 @@ void add_circle_rules(std::vector<Rule>& rules) {
                });
 }
 
-// The up vector is carried round the bend, and rolled about the way ahead.
+// The up vector is transported around the bend, and rolled about the direction of travel.
 void add_up_rules(std::vector<Rule>& rules, bool bends) {
   const Mask shape = mask_of(startdir, enddir) | (bends ? mask_of(normal, angle) : 0);
   const auto carried = [bends](S s, const Vector& up, double way) {

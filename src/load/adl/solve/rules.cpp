@@ -32,7 +32,7 @@ RuleResult time_to_cover(double way, double rate, double acceleration) {
   return std::isfinite(first) ? first : impossible;
 }
 
-// Any three of time, way, the two rates and the acceleration give the other two.
+// Any three of time, distance, the two rates and the acceleration give the other two.
 void add_ramp_rules(std::vector<Rule>& rules, const Ramp& ramp) {
   const Property t = prop::duration, d = ramp.difference, a = ramp.acceleration;
   const Property u = ramp.start_rate, v = ramp.end_rate;

@@ -20,14 +20,14 @@ struct RuleResult {
 inline constexpr double impossible = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double negligible = 1e-11;
 
-// One way to work out a property from others of its segment.
+// One way to derive a property from others of its segment.
 struct Rule {
   enum class Rank {
-    constraint,  // it holds even if the property is known, so it finds contradictions
-    inverse,     // a binding law turned round, which may be too touchy to judge by
-    special,     // an inverse that has an answer only for some values
-    least,       // the least of several answers, taken once the others have no more to say
-    assumption   // the shorter of two ways, taken only if the neighbours do not settle it
+    constraint,  // also checked when known, to find contradictions
+    inverse,     // a constraint inverted; may be too ill-conditioned to check
+    special,     // an inverse that is defined only for some values
+    least,       // the smallest of several solutions; tried after the others
+    assumption   // the shorter of two ways; used only if neighbours do not decide
   };
 
   Property gives;
@@ -38,13 +38,13 @@ struct Rule {
 
 struct RuleSet {
   std::vector<Rule> rules;
-  std::array<std::vector<std::uint32_t>, prop::count> by_input;  // of the first three ranks
+  std::array<std::vector<std::uint32_t>, prop::count> by_input;  // rules of the first three ranks
   std::vector<std::uint32_t> guesses;                            // the rest
 };
 
 const RuleSet& rules_of(SegmentKind kind);
 
-// Those of a straight's or a circle's place in space, and of its up vector.
+// Adds the rules for a straight's or a circle's geometry, and for its up vector.
 void add_path_rules(std::vector<Rule>& rules, SegmentKind kind);
 
 inline RuleResult ratio(double above, double below) {

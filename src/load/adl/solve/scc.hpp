@@ -5,8 +5,8 @@
 
 namespace animac::adl {
 
-// Sorts nodes into groups that need one another, each after all that it needs: Tarjan's strongly
-// connected components, without recursion.
+// Tarjan's strongly connected components, without recursion. Each component comes after all those
+// that it depends on.
 std::vector<std::vector<std::size_t>> strongly_connected_components(
     std::span<const std::vector<std::size_t>> needs);
 

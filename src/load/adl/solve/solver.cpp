@@ -12,7 +12,7 @@ namespace {
 
 using namespace prop;
 
-// What neighbours hand to each other, the most pressing first.
+// The properties that adjacent segments share, in order of priority.
 struct Link {
   Property start, end;
   Mask waits_for = 0;  // besides those two
@@ -30,7 +30,7 @@ constexpr auto links = std::to_array<Link>({
     {rotations[2].start, rotations[2].end},
 });
 
-// A straight with no length that is aimed at a point will have a direction of its own.
+// A straight with a target point but no length derives its own direction.
 bool is_aimed(const Segment& segment) {
   return segment.kind == SegmentKind::straight && !segment.knows(length) &&
          (known_or_pending(segment) & mask_of(endpos)) != 0;
@@ -40,7 +40,7 @@ bool is_written(const Segment& segment, Property property) {
   return segment.knows(property) && segment.origins.at(property).kind == Origin::Kind::written;
 }
 
-// It would pass its end and come back to it.
+// Whether it would pass its end and come back.
 bool overshoots(const Segment& segment) {
   return is_path(segment.kind) && segment(travel.start_rate) * segment(travel.end_rate) < -1e-9;
 }
@@ -85,7 +85,7 @@ class Solver {
     const auto each = [&](auto stage, auto... how) {
       for (const std::size_t index : group) (this->*stage)(script_.components[index], how...);
     };
-    // Those that wait for a reference are the last to be presumed upon.
+    // Segments that wait for a reference get their defaults last.
     for (const PendingPolicy policy :
          {PendingPolicy::stop, PendingPolicy::skip, PendingPolicy::none}) {
       each(&Solver::assume_steady, policy);
@@ -108,7 +108,7 @@ class Solver {
     }
   }
 
-  // What is written ---------------------------------------------------------------------------
+  // Written properties
 
   void begin(std::size_t component) {
     for (const std::size_t index : formulas_[component]) {
@@ -155,7 +155,7 @@ class Solver {
     }
   }
 
-  // Follows up all that a segment has come to know, beyond `before`.
+  // Propagates whatever the segment has learned beyond `before`.
   void propagate_from(std::size_t index, Mask before, Rule::Rank max_rank = Rule::Rank::least) {
     Segment& segment = segments_[index];
     if (const auto conflict = deduce(segment, max_rank)) fail_conflict(script_, index, *conflict);
@@ -181,7 +181,7 @@ class Solver {
     }
   }
 
-  // Takes a value for a property that is still open. If `may_decline`, only if it fits.
+  // Sets a property that is still unknown. With `may_decline`, only if it causes no conflict.
   void propose(std::size_t index, Property property, const Vector& value, Origin origin,
                bool may_decline) {
     Segment& segment = segments_[index];
@@ -199,7 +199,7 @@ class Solver {
     segment.known = segment.used = before;
   }
 
-  // What the neighbours give ------------------------------------------------------------------
+  // Properties from neighbours
 
   void propagate() {
     while (!ready_.empty() || !seams_.empty()) {
@@ -212,12 +212,12 @@ class Solver {
         ready_.pop();
         write(formula);
         propagate_from(script_.formulas[formula].segment,
-                       0);  // what it had promised may be open after all
+                       0);  // pending properties may still be unknown
       }
     }
   }
 
-  // Whether it has a reference to come that does not depend on what it is given.
+  // Whether it has a pending reference that does not depend on the segment itself.
   bool has_external_reference(std::size_t index) const {
     const auto entry = waiting_.lower_bound({index, 0});
     return segments_[index].pending != 0 &&
@@ -237,7 +237,7 @@ class Solver {
     Vector value = donor[given];
     if (link.start == startdir && is_aimed(recipient)) return;
     if (link.start == travel.start_rate && has_external_reference(to)) return;
-    if (link.start == startup) {  // round a sharp corner, it takes the least turn
+    if (link.start == startup) {  // at a sharp corner, use the smallest rotation
       if (!donor.knows(far(startdir, enddir)) || !recipient.knows(near(startdir, enddir))) return;
       value =
           rotation_between(donor[far(startdir, enddir)], recipient[near(startdir, enddir)], value) *
@@ -249,7 +249,7 @@ class Solver {
         link.start == travel.start_rate);
   }
 
-  // What is assumed ---------------------------------------------------------------------------
+  // Defaults
 
   void assume(std::size_t index, Property property, const Vector& value = Vector(0)) {
     propose(index, property, value, {}, true);
@@ -262,8 +262,8 @@ class Solver {
     propagate();
   }
 
-  // A component that is tied to no time or no place has its default at once, since no neighbour
-  // could give another, and references may be waiting for it.
+  // A component with no given time or position gets that default at once, since no neighbour could
+  // supply another, and references may be waiting for it.
   void anchor(std::size_t index) {
     const Component& component = script_.components[index];
     Mask tied = 0;
@@ -281,7 +281,8 @@ class Solver {
       propose(component.first, component.moves ? startpos : travel.start, component.rest, {}, true);
   }
 
-  // "Be at 10 at four seconds" starts from the defaults, whatever slope the next key comes to.
+  // "Be at 10 at four seconds" starts from the defaults, whatever the next key's slope turns out to
+  // be.
   void anchor_first_key(const Component& component) {
     const std::size_t index = component.first;
     const Segment& first = segments_[index];
@@ -319,7 +320,7 @@ class Solver {
       if (segment.pending != 0 && policy == PendingPolicy::skip) continue;
       assume_shorter_way(index);
       if (index == component.first) assume_first_steady(component);
-      // Its shape hangs on where it starts, so that is settled before its pace.
+      // Its shape depends on where it starts, so that is settled before its speed.
       const bool has_orientation = segment.knows(startdir) &&
                                    (segment.kind == SegmentKind::straight || segment.knows(normal));
       if ((segment.knows(endpos) || segment.knows(center)) && !segment.knows(startpos) &&

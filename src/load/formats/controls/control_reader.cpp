@@ -16,7 +16,7 @@ using Type = TomlValue::Type;
 
 constexpr auto takeovers = std::to_array<std::string_view>({"jump", "pickup", "scale"});
 
-// The two ends of a `range`, or none if it is absent or misshapen.
+// The two ends of a `range`, or none if it is absent or malformed.
 std::vector<TomlValue> read_range_ends(const TomlValue& range) {
   std::vector<TomlValue> ends = range.list();
   if (range.type() == Type::list && ends.size() != 2) {
@@ -29,14 +29,14 @@ std::vector<TomlValue> read_range_ends(const TomlValue& range) {
   return ends;
 }
 
-// What rests at 0, rather than in the middle.
+// Whether the control rests at 0 rather than in the middle.
 bool rests_at_zero(const Control& control) {
   const Source source = control.knob.source;
   return source == Source::note || source == Source::pressure || source == Source::key_pressure ||
          control.knob_mode == KnobMode::hold || control.knob_mode == KnobMode::toggle;
 }
 
-// What the knob gives at 0 and at 127.
+// The control's output at positions 0 and 127.
 Range output_range(const std::vector<TomlValue>& ends, const ParamSpec& row,
                    const Control& control) {
   if (ends.empty()) {
@@ -69,7 +69,7 @@ void read_command(const TomlValue& table, Control& control) {
   const auto type = table["action"].choice(command_words);
   if (!type) {
     for (const char* key : {"number", "scenes", "pulses", "takeover"})
-      table[key];  // no further fault
+      table[key];  // avoids an unknown-key error
     return;
   }
   command.type = static_cast<CommandType>(*type);
@@ -94,7 +94,8 @@ void read_command(const TomlValue& table, Control& control) {
     command.number = table["pulses"].integer(1, 96).value_or(1);
   if (!takes_number(command.type)) return;
 
-  // A button has no position to pick by, and a knob must not store over every scene that it passes.
+  // A button has no position to choose a number by, and a knob must not overwrite every scene it
+  // passes.
   const Source source = control.knob.source;
   const bool is_button = source == Source::note || source == Source::button ||
                          source == Source::gate || source == Source::program;
@@ -158,7 +159,8 @@ class ControlReader {
       bound.step = static_cast<float>(
           step.value_or(row.kind == Kind::choice ? 1 : (double{last} - first) / 128));
 
-      // A knob that plays several things in turn is seldom where the next one stands.
+      // A knob shared between parameters is seldom at the next one's value, so it defaults to
+      // pickup.
       const bool shared = (bound.bank > 0 || bound.bone > 0) && !rests_at_zero(control);
       bound.takeover = takeover ? static_cast<Takeover>(*takeover)
                        : shared ? Takeover::pickup

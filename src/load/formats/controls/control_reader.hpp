@@ -7,10 +7,11 @@
 
 namespace animac {
 
-// The [[control]] tables of a rig, a map or a show, with one Control for each value that they name.
+// Reads the [[control]] tables of a rig, map or show: one Control for each parameter they target.
 std::vector<Control> read_controls(const TomlValue& root, const Rig& rig, TargetReader& targets);
 
-// A file with controls does, unless it says otherwise.
+// Whether the file's controls replace the default map. True if it has any, unless `default_map` is
+// set.
 bool replaces_default_map(const TomlValue& root);
 
 }  // namespace animac

@@ -13,7 +13,8 @@ namespace {
 using Type = TomlValue::Type;
 
 constexpr auto encodings = std::to_array<std::string_view>({"twos", "offset", "sign"});
-constexpr auto modes = std::to_array<std::string_view>({"velocity", "hold", "toggle"});  // as Feel
+constexpr auto modes =
+    std::to_array<std::string_view>({"velocity", "hold", "toggle"});  // as `KnobMode`
 
 bool is_on(const TomlValue& value) { return value.boolean().value_or(false); }
 

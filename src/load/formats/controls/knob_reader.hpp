@@ -5,10 +5,10 @@
 
 namespace animac {
 
-// The half of a [[control]] that describes what the performer touches, as a Control with no target.
+// Reads the input half of a [[control]] (source, channel, mode), as a Control with no target.
 Control read_knob(const TomlValue& table);
 
-// The lines that name a knob and say how it is read.
+// The TOML lines for that half.
 std::string knob_text(const Control& control);
 
 }  // namespace animac

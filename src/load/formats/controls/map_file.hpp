@@ -12,17 +12,17 @@ namespace animac {
 struct MapFile {
   std::vector<Control> controls;
   std::vector<Scene> scenes;
-  bool replaces_default = false;     // whether the default map gives way to it
+  bool replaces_default = false;     // whether it replaces the default map
   std::vector<Diagnostic> warnings;  // targets that this rig lacks
 };
 
 // Throws Error.
 MapFile read_map(TomlFile& file, const Rig& rig);
 
-// Parts of the port names of the controllers that a map was made for.
+// Substrings of the port names of the controllers that a map is for.
 std::vector<std::string> read_controllers(TomlFile& file);
 
-// Throws Error for the faults that it has whatever the rig.
+// Throws Error for any error that does not depend on the rig.
 inline void check_map(TomlFile& file) { read_map(file, any_rig()); }
 
 }  // namespace animac

@@ -16,8 +16,8 @@ std::vector<ParamValue> read_settings(const TomlValue& table, const ParamTable& 
 std::vector<Scene> read_scenes(const TomlValue& parent, const ParamTable& params,
                                TargetReader& targets);
 
-// Puts a scene into a file that holds only those stored while playing, or makes the file. The other
-// scenes keep their names, their times, and even the values that today's rig lacks. Throws Error.
+// Stores a scene in the file of scenes saved while playing, creating it if needed. The other scenes
+// keep their names, times and values, even for parameters that the current rig lacks. Throws Error.
 void save_scene(const std::filesystem::path& path, int number,
                 const std::vector<ParamValue>& settings, const ParamTable& params);
 

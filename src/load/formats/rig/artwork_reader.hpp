@@ -8,13 +8,13 @@ namespace animac {
 
 inline constexpr std::size_t max_asset_ref_bytes = 4096;
 
-// A file's name, or some words.
+// Reads a file name or literal text, with its source location.
 AssetRef read_asset_ref(const TomlValue& value);
 
-// What a [[bone]] wears and carries. No file is opened.
+// Reads a [[bone]]'s artwork references. Opens no file.
 ArtworkSpec read_artwork_spec(const TomlValue& bone);
 
-// What is not a value in each [[warp]] and each [[modulator]].
+// Read the fields of each [[warp]] and [[modulator]] that are not parameters.
 void read_warps(Rig& rig, const std::vector<TomlValue>& tables);
 void read_modulators(Rig& rig, const std::vector<TomlValue>& tables, TargetReader& targets);
 

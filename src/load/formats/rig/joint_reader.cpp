@@ -10,7 +10,7 @@
 namespace animac {
 namespace {
 
-// In the order of Freedom::Type.
+// In the order of `JointConstraints::Type`.
 constexpr auto type_words =
     std::to_array<std::string_view>({"ball", "revolute", "prismatic", "fixed"});
 
@@ -28,7 +28,7 @@ void read_limit(const TomlValue& value, std::size_t row, JointConstraints& const
   }
 }
 
-// Holds each angle that is not its axis as it is.
+// Locks each angle but the joint's axis at its current value.
 void lock_angles(JointConstraints& constraints, const Angles& angles) {
   if (constraints.type == JointConstraints::Type::ball) return;
   const std::array degrees{angles.theta_deg, angles.phi_deg, angles.twist_deg};
@@ -39,12 +39,12 @@ void lock_angles(JointConstraints& constraints, const Angles& angles) {
   }
 }
 
-// Lays bones along the table's frames, each from the last.
+// Builds bones along the table's frames, each a child of the last.
 class ChainBuilder {
  public:
   explicit ChainBuilder(double r) : r_(r) {}
 
-  // Turns the frame that has been reached, with no bone.
+  // Rotates the current frame without adding a bone.
   void turn(Axis axis, double degrees) { frame_ = frame_ * rotation(axis, degrees); }
 
   void add_link(const std::string& name, double a) {
@@ -96,7 +96,7 @@ class ChainBuilder {
     double length, r;
   };
 
-  // `axes` are in the frame's.
+  // `axes` are relative to the current frame.
   void add_fixed(const std::string& name, const glm::dmat3& axes, double length, double r) {
     const Angles angles = angles_for(glm::quat_cast(frame_ * axes), {});
     JointConstraints constraints{JointConstraints::Type::fixed};

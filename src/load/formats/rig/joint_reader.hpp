@@ -11,7 +11,7 @@ JointConstraints read_joint_constraints(const TomlValue& bone);
 // The bones of a [[chain]], which is a Denavit-Hartenberg table.
 Rig read_chain(const TomlValue& chain);
 
-// A list of multipliers of r.
+// Reads a radius profile: a list of multipliers of r.
 std::vector<float> read_radii(const TomlValue& value);
 
 }  // namespace animac

@@ -14,7 +14,7 @@
 namespace animac {
 namespace {
 
-// Leaves out any that hangs from another of them.
+// Drops any bone that descends from another in the list.
 std::vector<std::size_t> topmost(const std::vector<std::size_t>& bones, const Rig& rig) {
   std::vector<std::size_t> tops;
   for (const std::size_t bone : bones) {
@@ -125,7 +125,7 @@ Steer read_steer(const TomlValue& table, const Rig& rig, std::span<const Reach> 
   Steer steer{bone_named(table.required("bone", "\"hips\""), rig).value_or(0)};
   for (const TomlValue& foot : table["feet"].list()) {
     const auto reach = member_named(foot, rig.params(), spec::Family::reach);
-    // A part's reaches are not here yet.
+    // Reaches from parts have not been added yet.
     if (reach && *reach < reaches.size() && !reaches[*reach].bones.empty() &&
         (reaches[*reach].bones.front() == steer.bone ||
          !rig.is_in_limb(reaches[*reach].bones.front(), steer.bone)))

@@ -5,8 +5,8 @@
 
 namespace animac {
 
-// The keys, and what is not a value in each blend, clip, steer, reach, look, spring and flock. No
-// file is opened. A blend's other shape goes into the rig.
+// Reads the keys, and the non-parameter fields of each blend, clip, steer, reach, look, spring and
+// flock. Opens no file. Blend shapes are stored in the rig.
 MotionSpec read_motion(const TomlValue& root, Rig& rig, TargetReader& targets);
 
 }  // namespace animac

@@ -9,15 +9,15 @@ namespace animac {
 
 inline constexpr std::size_t max_name_bytes = 128;
 
-// What would keep a path from naming it, if anything.
+// Why this name cannot be used in a parameter path, or empty if it can.
 std::string name_error(const std::string& name);
 
-// The names of one family: one for each table, then any from parts, and no two alike.
+// The unique names of one family: one for each table, then any from parts.
 class NameTable {
  public:
   NameTable(const std::vector<TomlValue>& tables, std::string_view kind);
 
-  // `where` brought it. Throws Error if it is taken.
+  // Throws Error, located at `where`, if the name is taken.
   void add(const std::string& name, const TomlValue& where);
 
   const std::vector<std::string>& in_order() const { return in_order_; }
@@ -31,7 +31,7 @@ class NameTable {
   std::map<std::string, std::size_t> index_;
 };
 
-// Which member of a family a value names, if it is there. Any other name is a fault.
+// The index of the family member that a TOML value names, if present. An unknown name is an error.
 std::optional<std::size_t> member_named(const TomlValue& value, const ParamTable& params,
                                         spec::Family family);
 inline std::optional<std::size_t> bone_named(const TomlValue& value, const Rig& rig) {

@@ -17,10 +17,10 @@ std::optional<double> read_param(const TomlValue& value, const ParamSpec& row);
 Diagnostic no_match_error(const ParamTable& params, std::string_view target,
                           SourceLocation place = {});
 
-// Stands for every rig: to a TargetReader, its one of each kind answers to any name.
+// A placeholder for any rig: in a TargetReader, its single member of each family matches any name.
 const Rig& any_rig();
 
-// A value that a control plays, if need be only in one bank or while one bone is selected.
+// A parameter that a control drives, optionally only in one bank or while one bone is selected.
 struct Target {
   ParamId id;
   int bank = 0;
@@ -29,17 +29,18 @@ struct Target {
   auto operator<=>(const Target&) const = default;
 };
 
-// Turns the `target` keys of one file into the values that they name.
+// Resolves the `target` keys of one file to parameters.
 class TargetReader {
  public:
-  // A target that matches nothing is a fault. Given `warnings`, one that another rig might have is
-  // added to those instead.
+  // A target that matches nothing is an error. If `warnings` is given, one that another rig might
+  // have is added there instead.
   explicit TargetReader(const ParamTable& params, std::vector<Diagnostic>* warnings = nullptr)
       : params_(params), warnings_(warnings) {}
 
-  // One target or a list of them. Each value comes once, where it is first named.
+  // Reads one target or a list. Each parameter appears once, where it is first named.
   std::vector<ParamId> read(const TomlValue& targets);
-  // Given banks of so many strips, a bone may also be named #selected, or #strip1 and so on.
+  // With banks of `strips` channel strips, a bone may also be named #selected, or #strip1 and so
+  // on.
   std::vector<Target> read_with_strips(const TomlValue& targets, int strips);
 
   std::vector<ParamId> match(std::string_view target, const TomlValue& where);

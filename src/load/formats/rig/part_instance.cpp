@@ -8,7 +8,7 @@ namespace {
 using spec::Family;
 
 constexpr ParamId navel_x = param_id("navel.x");
-constexpr double golden_fraction = 0.618034;  // of a cycle: copies are then never in step
+constexpr double golden_fraction = 0.618034;  // of a cycle, so copies are never in phase
 
 bool is_navel(ParamId id) { return id - navel_x < 3; }
 
@@ -96,7 +96,7 @@ void PartInstance::set_values(Rig& rig) {
     }
   }
 
-  // What is not measured from a bone goes with it as far as its own offset does.
+  // Positions that are not relative to a bone are shifted by the anchor's offset.
   const glm::dvec3 offset = point_at(rig.rest(), row_id(anchor_, x_row));
   for (ParamId id = 0; id < mappings_.size(); ++id) {
     ParamMapping& mapping = mappings_[id];
@@ -132,7 +132,7 @@ std::vector<std::size_t> PartInstance::bones(std::vector<std::size_t> own) const
   return own;
 }
 
-// The camera and the light are the rig's, and not a part's, to move.
+// Drops targets such as the camera and the light, which only the top-level rig may move.
 void PartInstance::retarget(std::vector<ParamId>& targets, std::vector<float>* gains) const {
   std::vector<ParamId> kept;
   std::vector<float> kept_gains;

@@ -7,14 +7,14 @@
 
 namespace animac {
 
-// One copy of a part, on its way into a rig. It hangs from a bone of no length that has its name,
-// and everything in it is renamed NAME.THING. The steps come in this order.
+// One instance of a part, being merged into a rig. It hangs from a zero-length anchor bone with its
+// name, and everything in it is renamed NAME.THING. Call the steps in the order declared.
 class PartInstance {
  public:
   struct Options {
-    TomlValue table;  // which has that bone's `from` and its values
+    TomlValue table;  // has the anchor bone's `from` and parameters
     std::string name;
-    std::filesystem::path folder;  // of the part's file, from the rig's
+    std::filesystem::path folder;  // of the part's file, relative to the rig's
     bool mirror = false;
     double scale = 1;
     int copy = 0;
@@ -25,14 +25,14 @@ class PartInstance {
   const TomlValue& table() const noexcept { return options_.table; }
   std::size_t anchor() const noexcept { return anchor_; }
 
-  // `names` has one for each family. Throws Error.
+  // `names` has one table for each family. Throws Error.
   void register_names(std::span<NameTable> names);
   void add_bones(std::vector<Bone>& bones) const;
   void set_values(Rig& rig);
   void add_motion(RigFile& into) const;
 
  private:
-  // Where one of the part's values goes, and what becomes of it.
+  // The rig parameter that one of the part's parameters maps to, and how its value is transformed.
   struct ParamMapping {
     std::optional<ParamId> id;
     double gain = 1;
@@ -54,7 +54,7 @@ class PartInstance {
 
   std::shared_ptr<const RigFile> part_;
   Options options_;
-  bool has_navel_;  // a second bone, for a part whose navel is used
+  bool has_navel_;  // an extra bone, if the part uses its navel
   std::size_t anchor_ = 0;
   std::array<std::size_t, spec::families.size()> first_indices_{};
   std::vector<ParamMapping> mappings_;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int max_part_depth = 8;
 constexpr std::size_t max_part_files = 64;
-constexpr std::size_t max_copied_items = 2'000'000;  // values, targets, keys and points of profiles
+constexpr std::size_t max_copied_items = 2'000'000;  // parameters, targets, keys, profile points
 
 std::size_t size_of(const RigFile& part) {
   std::size_t size = part.rig.params().size();

@@ -12,7 +12,7 @@ class PartLoader {
   // A file that is being read.
   struct Source {
     TomlValue root;
-    std::filesystem::path folder;  // from the rig's
+    std::filesystem::path folder;  // relative to the rig's
   };
   // Reads a whole file's figure, or one [[part]] of it.
   using Reader =
@@ -20,12 +20,13 @@ class PartLoader {
 
   PartLoader(const TomlValue& root, PartSearchPaths search_paths, Reader reader);
 
-  // One for each copy that the [[chain]] and [[use]] tables under `table` ask for. Throws Error.
+  // One instance for each copy that the [[chain]] and [[use]] tables under `table` ask for. Throws
+  // Error.
   std::vector<PartInstance> instances_in(const TomlValue& table, const Source& source);
-  // So that faults in those that nothing uses are found too.
+  // Reads every part, so that errors in unused ones are reported too.
   void read_all(const Source& source);
 
-  // Gives the rig's file the list of the others.
+  // Moves the list of files that were read into `rig`.
   void export_files(RigFile& rig);
 
  private:
@@ -43,14 +44,14 @@ class PartLoader {
 
   PartSearchPaths search_paths_;
   Reader reader_;
-  std::map<std::string, EmbeddedFile> embedded_;  // by the rig itself
+  std::map<std::string, EmbeddedFile> embedded_;  // in the rig's own text
   std::map<std::string, File> files_;
   std::map<std::tuple<std::string, int, int>, std::shared_ptr<const RigFile>> parts_;  // by place
   std::vector<EmbeddedFile> from_disk_;
   std::vector<std::filesystem::path> paths_;
   int depth_ = 0;
   std::size_t text_bytes_ = 0;
-  std::size_t size_ = 0;  // of all that has been copied
+  std::size_t size_ = 0;  // total items copied
 };
 
 }  // namespace animac

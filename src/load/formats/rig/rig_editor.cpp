@@ -50,7 +50,7 @@ std::span<const TomlNode> items_of(const TomlNode& table, std::string_view key) 
   return list != nullptr ? std::span(list->items) : std::span<const TomlNode>();
 }
 
-// Those whose tables may name the rig's values.
+// The lists whose tables may refer to the rig's parameters.
 std::vector<const TomlNode*> lists_in(const TomlNode& root) {
   std::vector<const TomlNode*> lists;
   for (const TomlNode& list : root.items) {
@@ -65,12 +65,12 @@ std::vector<const TomlNode*> lists_in(const TomlNode& root) {
   return lists;
 }
 
-// Where a rig names a value: a `target`, or in a `set`.
+// A reference to a parameter in the rig's text: a `target`, or a key of a `set`.
 struct ParamRef {
   std::string path;
   const TomlNode* node;
-  const TomlNode* parent;           // the list or table that it stands in
-  const TomlNode* table = nullptr;  // which has the `target`, with its
+  const TomlNode* parent;           // the list or table that contains it
+  const TomlNode* table = nullptr;  // for a `target`: its table and list
   const TomlNode* list = nullptr;
 };
 
@@ -101,7 +101,7 @@ std::vector<ParamRef> param_refs_in(const TomlNode& root) {
   return refs;
 }
 
-// Those that it brings from its parts.
+// The names of the members that come from the rig's parts.
 MemberNames parts_of(const Rig& rig, const TomlNode& root) {
   MemberNames member_names = rig.params().member_names();
   for (std::size_t kind = 0; kind < spec::families.size(); ++kind) {
@@ -112,7 +112,7 @@ MemberNames parts_of(const Rig& rig, const TomlNode& root) {
   return member_names;
 }
 
-// As the rig's reader would name them.
+// The parameter table, with members named as the rig reader would name them.
 ParamTable params_in(const TomlNode& root, MemberNames parts) {
   for (std::size_t kind = 0; kind < spec::families.size(); ++kind) {
     const std::string_view group = spec::families[kind].front().group();
@@ -141,7 +141,7 @@ std::string format_node(const TomlNode& node) {
   return fmt::format("[{}]", fmt::join(items, ", "));
 }
 
-// What a bone's table says beyond its place, its values and its outline.
+// A bone table's lines other than its name, parent, parameters and profile.
 std::vector<std::string> artwork_spec_lines(const TomlNode& table) {
   std::vector<std::string> lines;
   for (const TomlNode& item : table.items) {
@@ -153,10 +153,11 @@ std::vector<std::string> artwork_spec_lines(const TomlNode& table) {
   return lines;
 }
 
-// The axis that phi turns about, where theta is this.
+// The axis that phi turns about, at this theta.
 glm::dvec3 hinge_at(double theta_deg) { return rotation(Axis::y, -theta_deg)[2]; }
 
-// Of the planes through a parent's axis, the one that parts left from right, or else near from far.
+// The normal of the plane through a parent's axis that separates left from right, or else near from
+// far.
 glm::dvec3 mirror_normal(const glm::dmat3& axes) {
   const int side = std::max(std::abs(axes[0].x), std::abs(axes[2].x)) >= 0.5 ? 0 : 2;
   return std::abs(axes[0][side]) >= std::abs(axes[2][side]) ? axes[0] : axes[2];
@@ -217,7 +218,7 @@ void RigEditor::set_parent(std::size_t bone, int parent) {
   reparse();
 }
 
-// A pattern that the bone's new name would not fit becomes a list of all that it names.
+// Expands one pattern that would not match the bone's new name into the list of its matches.
 bool RigEditor::expand_next_pattern(std::size_t bone, const std::string& name) {
   const ParamTable& params = rig_.params();
   for (const ParamRef& ref : param_refs_in(toml_.root())) {
@@ -255,7 +256,7 @@ bool RigEditor::rename_next_target(const std::string& old_name, const std::strin
   return false;
 }
 
-// Wherever a table names a bone, alone or in a list.
+// Renames the bone wherever a table names it, alone or in a list.
 void RigEditor::rename_in_tables(const std::string& old_name, const std::string& name) {
   const auto find_one = [&]() -> const TomlNode* {
     for (const TomlNode& list : toml_.root().items) {
@@ -306,7 +307,7 @@ void RigEditor::append(const std::vector<NewBone>& bones) {
   reparse();
 }
 
-// It takes after its parent, and leans a different way from each of its siblings.
+// The new bone is sized from its parent, and leans a different way from each sibling.
 void RigEditor::add_bone(int parent) {
   std::set<std::string> taken(rig_.bone_names().begin(), rig_.bone_names().end());
   NewBone bone{unused_name("limb", taken), name_of(parent), {}, {0.8F, 1, 0.9F, 0.6F}};
@@ -324,7 +325,7 @@ void RigEditor::add_bone(int parent) {
   append({bone});
 }
 
-// A limb that lies in the mirror would hide its twin, so it moves to the side of its parent.
+// A limb in the mirror plane would hide its copy, so it is moved to the side of its parent.
 void RigEditor::offset_from_mirror_plane(std::size_t root, const glm::dvec3& normal) {
   const Values& rest = rig_.rest();
   const std::vector<PosedBone> posed = pose(rig_, rest);
@@ -389,8 +390,8 @@ void RigEditor::mirror(std::size_t root) {
                                 rotation(Axis::z, -value("bone.*.phi")) *
                                 rotation(Axis::y, -value("bone.*.twist"));
 
-    // A reflection turns every turn the other way about its reflected axis. Bends are exact where
-    // the mirror is upright in the joint's axes, and elsewhere as near as two angles can say it.
+    // A reflection reverses each rotation about its reflected axis. Bends are exact when the mirror
+    // is upright in the joint's axes, and otherwise as close as two angles allow.
     const glm::dvec3 hinge = across * hinge_at(theta_deg);
     const bool is_bent = value("bone.*.bend_theta") != 0 || value("bone.*.bend_phi") != 0;
     const double near_deg = is_bent ? glm::degrees(std::atan2(-hinge.x, hinge.z)) : -theta_deg;
@@ -408,7 +409,7 @@ void RigEditor::mirror(std::size_t root) {
   append(twins);
 }
 
-// A warp that is named only by its number keeps that name, since targets may use it.
+// A warp named only by its index is given that name explicitly, since targets may use it.
 void RigEditor::remove_warps(std::size_t bone) {
   const std::vector<std::size_t>& bones = rig_.warped_bones();
   const std::size_t first = std::ranges::find(bones, bone) - bones.begin();
@@ -424,14 +425,14 @@ void RigEditor::remove_warps(std::size_t bone) {
 
 bool RigEditor::remove_next_dangling_target(const ParamTable& params) {
   for (const ParamRef& ref : param_refs_in(toml_.root())) {
-    const bool is_of_any_bone = ref.path.starts_with("bone.#s");  // a strip's, or the selected
+    const bool is_of_any_bone = ref.path.starts_with("bone.#s");  // #strip or #selected
     if (is_of_any_bone || !params.match(ref.path).empty()) continue;
     const bool is_last = ref.parent == ref.table || ref.parent->items.size() == 1;
     ref.table != nullptr&& is_last ? toml_.remove(*ref.list, *ref.table)
                                    : toml_.remove(*ref.parent, *ref.node);
     return true;
   }
-  // A `set` that is written with dotted keys goes with the last of them.
+  // A `set` written with dotted keys disappears with the last of them.
   for (const TomlNode* list : lists_in(toml_.root())) {
     for (const TomlNode& table : list->items) {
       const auto has = [&](const char* key) { return TomlText::find(table, key) != nullptr; };

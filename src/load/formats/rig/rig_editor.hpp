@@ -13,31 +13,32 @@ namespace animac {
 std::vector<std::string> key_lines(const ParamTable& params, double time,
                                    std::span<const ParamValue> settings);
 
-// A rig as its author wrote it, and the changes that the patch panel makes. A change that would
-// leave no sound rig throws Error, and the object is then of no further use.
+// Edits a rig's source text for the patch panel, keeping its comments and layout. An edit that
+// would make the rig invalid throws Error, after which the object is unusable.
 class RigEditor {
  public:
-  // `text` is plain. Throws Error.
+  // `text` is already decoded. Throws Error.
   RigEditor(std::string text, std::string file, PartSearchPaths search_paths = {});
 
   const std::string& text() const noexcept { return toml_.text(); }
   const Rig& rig() const noexcept { return rig_; }
 
-  // Numbers are rounded to what an eye can tell.
+  // Numbers are rounded to visible precision.
   void set(std::span<const ParamValue> settings);
   void set_profile(std::size_t bone, std::span<const float> profile);
   void set_parent(std::size_t bone, int parent);
-  // In targets, scenes and warps too.
+  // Also renames it in targets, scenes and warps.
   void rename(std::size_t bone, const std::string& name);
 
-  // New bones come last, so that no other's number changes.
+  // New bones come last, so that existing indices do not change.
   void add_bone(int parent);
-  // A bone and its descendants, reflected across their parent.
+  // Adds a copy of a bone and its descendants, reflected across their parent.
   void mirror(std::size_t root);
-  // Its children hang from its parent. Its warps, and whatever moved only it, go too.
+  // Its children move to its parent. Its warps, and anything that targeted only it, are removed
+  // too.
   void remove(std::size_t bone);
 
-  // Those below work on all the keys at one time.
+  // The functions below act on all the keys at a given time.
   const Keyframes& keys() const noexcept { return keys_; }
   std::vector<double> key_times() const;
   void set_key(double time, std::span<const ParamValue> settings);
@@ -45,13 +46,13 @@ class RigEditor {
   void move_keys(double time, double to);
   void ease_keys(double time, std::string_view ease);
 
-  // Takes out what moves it and has no value that stops it: keys, steering and blends of poses.
+  // Removes the animation that no parameter can switch off: keys, steering and pose blends.
   void remove_animation();
 
  private:
   struct NewBone {
     std::string name, from;
-    Values values;  // a bone's rows
+    Values values;  // one for each bone parameter
     std::vector<float> profile;
     std::vector<std::string> artwork_spec;  // its other lines
   };

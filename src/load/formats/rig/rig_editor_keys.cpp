@@ -1,4 +1,4 @@
-// RigText's changes to [[key]] tables.
+// `RigEditor`'s edits to [[key]] tables.
 
 #include <fmt/format.h>
 
@@ -53,8 +53,8 @@ std::vector<double> RigEditor::key_times() const {
   return times;
 }
 
-// The keys at that time are written afresh, a table for each ease, since a pattern in one of them
-// may name a value that is to change.
+// Rewrites all keys at that time, one table for each ease, since a pattern in one of them may cover
+// a parameter that is changing.
 void RigEditor::rewrite_keys(double time, std::span<const ParamValue> settings,
                              std::span<const ParamId> dropped) {
   std::map<std::string, std::vector<ParamValue>> by_ease;
@@ -93,7 +93,8 @@ void RigEditor::rewrite_keys(double time, std::span<const ParamValue> settings,
   reparse();
 }
 
-// A value that has stood still up to the key before is held there, and so starts to move only then.
+// A parameter that was constant up to the previous key gets a key there too, so it starts to move
+// only from then.
 void RigEditor::set_key(double time, std::span<const ParamValue> settings) {
   time = std::round(std::max(time, 0.0) * 1000) / 1000;
   const std::vector<double> times = key_times();
@@ -108,7 +109,7 @@ void RigEditor::set_key(double time, std::span<const ParamValue> settings) {
   }
   if (!held.empty() && time > before + key_time_tolerance) rewrite_keys(before, held, {});
 
-  // With no hand on anything, the pose is held as it is.
+  // If no parameter is overridden, the key holds the current pose.
   std::vector<ParamValue> all(settings.begin(), settings.end());
   for (const Track& track : settings.empty() ? std::span(keys_.tracks()) : std::span<const Track>())
     all.push_back({track.id, static_cast<float>(track.value_at(time))});

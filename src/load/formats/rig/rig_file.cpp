@@ -65,7 +65,7 @@ int read_parent(const TomlValue& from, int bone, const NameTable& names) {
   return navel;
 }
 
-// Reports each circle of parents once, and cuts it so that the reading can go on.
+// Reports each cycle of parents once, and breaks it so that reading can continue.
 void break_parent_cycles(std::vector<Bone>& bones, const Tables& tables) {
   constexpr int nobody = -1;
   std::vector<int> reached_from(bones.size(), nobody);
@@ -77,7 +77,7 @@ void break_parent_cycles(std::vector<Bone>& bones, const Tables& tables) {
     }
     if (bone == navel || reached_from[bone] != start) continue;
 
-    // Some link of a circle does not point backward, and that one must have been written.
+    // Some link in a cycle does not point backward, and that one must be an explicit `from`.
     while (bones[bone].parent < bone) bone = bones[bone].parent;
     const int parent = std::exchange(bones[bone].parent, navel);
     tables[bone]["from"].error(
@@ -147,7 +147,7 @@ void read_oscillators(RigFile& into, const Tables& tables, TargetReader& targets
   for (std::size_t i = 0; i < tables.size(); ++i) {
     const TomlValue target = tables[i].required("target", "\"camera.yaw\"");
     const auto seed = tables[i]["seed"].integer(0, std::numeric_limits<int>::max());
-    // By its name, so that two noises differ unless they are given one seed.
+    // The default seed comes from the name, so two noises differ unless given the same seed.
     const Oscillator& oscillator = into.oscillators.emplace_back(Oscillator{
         targets.read(target), seed ? static_cast<std::uint32_t>(*seed)
                                    : hash_of(params.names(spec::Family::oscillator)[i])});
@@ -191,7 +191,7 @@ void check_motion_limits(const MotionSpec& motion, const TomlValue& root) {
   check_count(birds, max_birds, "bird", root["flock"]);
 }
 
-// Its own members come before its parts', so that they are numbered as its tables are.
+// The rig's own members come before its parts', so that their indices match its tables.
 RigFile read_figure(const TomlValue& root, const PartLoader::Source& source, bool is_top_level,
                     PartLoader& parts) {
   if (is_top_level) parts.read_all(source);

@@ -18,30 +18,30 @@ struct PartSearchPaths {
   std::filesystem::path shipped;  // for a bare name
 };
 
-// One of those files.
+// A part's file, for embedding in the rig's text.
 struct EmbeddedFile {
-  std::string file, folder;  // from the rig's own folder
+  std::string file, folder;  // relative to the rig's folder
   std::string text;
 };
 
-// All that a rig file says.
+// The contents of a rig file.
 struct RigFile {
   Rig rig;
   std::vector<Oscillator> oscillators;
-  std::vector<Control> controls;  // only those that are written
+  std::vector<Control> controls;  // only those in the file
   std::vector<Follower> followers;
   std::vector<Scene> scenes;
   MotionSpec motion;
-  bool replaces_default = false;  // whether the default map gives way to its controls
+  bool replaces_default = false;  // whether its controls replace the default map
   std::vector<Diagnostic> warnings;
   std::vector<EmbeddedFile> embedded_files;
-  std::vector<std::filesystem::path> files;  // that those were read from
+  std::vector<std::filesystem::path> files;  // where those were read from
 };
 
 // Throws Error.
 RigFile read_rig(TomlFile& file, const PartSearchPaths& search_paths = {});
 
-// A rig's text with its parts' files inside it, so that a tape needs none of them.
+// A rig's text with its parts' files embedded, so that a tape needs none of them.
 std::string embed_files(std::string text, std::span<const EmbeddedFile> embedded_files);
 
 }  // namespace animac

@@ -13,7 +13,7 @@
 namespace animac {
 namespace {
 
-// Takes a word as a rig file would have it, too: in quotes, or as a boolean.
+// Also accepts a word as a rig file writes it: in quotes, or as a boolean.
 std::string bare_word(std::string_view text) {
   if (text.size() >= 2 && text.starts_with('"') && text.ends_with('"')) {
     text = text.substr(1, text.size() - 2);

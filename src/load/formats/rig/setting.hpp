@@ -10,7 +10,7 @@ namespace animac {
 // A finite decimal number and nothing else, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 
-// Changes the rig's own values by "PATH=VALUE", where PATH is any target. Throws UsageError.
+// Sets the rig's rest values from "PATH=VALUE", where PATH is any target. Throws UsageError.
 void apply_setting(Rig& rig, std::string_view setting);
 
 }  // namespace animac

@@ -151,7 +151,7 @@ class DisplayListReader {
     }
   }
 
-  // With no colour if it is too faint to see.
+  // The result is transparent if it is too faint to see.
   PaintOp paint_op_of(const Node& node, const std::string& paint, const Context& context) const {
     constexpr float faintest = 0.03F;
     constexpr float hiding = 0.95F;
@@ -172,7 +172,8 @@ class DisplayListReader {
         op.colour += (colour - op.colour) / ++stops;
         least_alpha = std::min(least_alpha, colour.a);
       }
-      // One gradient laid in two ways leaves an edge between them, so each way gets its own tint.
+      // One gradient with two transforms leaves a visible edge, so each transform gets its own
+      // tint.
       const std::uint32_t way = hash_of(gradient->attribute("gradientTransform"));
       const glm::vec3 tint = glm::vec3(way & 0xffU, way >> 8U & 0xffU, way >> 16U & 0xffU) / 255.0F;
       op.colour = {glm::mix(glm::vec3(op.colour), tint, 0.5F), op.colour.a};

@@ -18,13 +18,13 @@ inline constexpr int unclipped = -1;
 
 struct Clip {
   Shape shape;
-  int within = unclipped;  // another clip, which holds too
+  int within = unclipped;  // an enclosing clip, which also applies
 };
 
 // One fill or one stroke.
 struct PaintOp {
   Shape shape;
-  glm::vec4 colour{0};  // red, green, blue and alpha. A gradient has one colour that stands for it.
+  glm::vec4 colour{0};  // RGBA; a gradient is reduced to one colour
   bool opaque = false;
   int clip = unclipped;
   float stroke_width = 0;  // 0 for a fill
@@ -32,14 +32,14 @@ struct PaintOp {
   float dash_offset = 0;
 };
 
-// A drawing on its page, in the order of painting. Y is down.
+// A drawing's fills and strokes, in painting order. Y is down.
 struct DisplayList {
   std::vector<PaintOp> ops;
   std::vector<Clip> clips;
 };
 
-// Reads the plain SVG that cairo writes, and no other. Curves are followed to within `tolerance`.
-// Throws Error, naming `file`, if they need too many points.
+// Reads only the plain SVG that cairo writes. Curves are flattened to within `tolerance`. Throws
+// Error, naming `file`, if they need too many points.
 DisplayList read_display_list(const Node& root, float tolerance, const std::string& file);
 
 }  // namespace animac::svg

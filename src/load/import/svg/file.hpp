@@ -9,10 +9,9 @@
 
 namespace animac {
 
-// The lines that a person sees in an SVG drawing, with Y up and at any scale. Throws Error.
-//
-// The drawing is screened, librsvg and cairo boil it down to plain fills and strokes, and those
-// are painted to find which of their lines show.
+// The visible lines of an SVG drawing, with Y up and at any scale. Throws Error.
+// The drawing is sanitized, librsvg and cairo flatten it to plain fills and strokes, and those are
+// rasterized to find which of their lines show.
 Polylines read_svg(std::string_view text, const std::string& file,
                    std::vector<Diagnostic>& warnings);
 

@@ -37,8 +37,8 @@ struct GlibError {
 using Owned = std::unique_ptr<void, void (*)(void*)>;
 using CairoWriter = int (*)(void* closure, const unsigned char* data, unsigned size);
 
-// The few functions that are needed. With all that they depend on, these libraries take longer to
-// load than most runs of the program take in all.
+// The few functions that are needed. They are loaded lazily, since loading these libraries and
+// their dependencies takes longer than most whole runs of animac.
 struct Rsvg {
   bool complete = true;
 
@@ -93,8 +93,8 @@ void call(const std::string& file, Function* function, Arguments... arguments) {
 
 // The handle has no base address, and so librsvg refuses to open any file for it.
 Owned handle_of(const std::string& document, const std::string& file) {
-  constexpr int long_paths_allowed = 1;  // RSVG_HANDLE_FLAG_UNLIMITED: screening has set the limits
-  // Either would make cairo give up its paths for pixels.
+  constexpr int long_paths_allowed = 1;  // RSVG_HANDLE_FLAG_UNLIMITED: limits are already checked
+  // Either would make cairo rasterize instead of writing paths.
   constexpr std::string_view sheet =
       "* { filter: none !important; mix-blend-mode: normal !important }";
   const Rsvg& api = loaded_rsvg(file);

@@ -15,7 +15,7 @@ struct Rectangle {
 std::string flatten_svg(const std::string& document, double width, double height,
                         const std::string& file);
 
-// What a document that has no size of its own covers.
+// The bounding box of a document that has no size of its own.
 Rectangle ink_bounds(const std::string& document, const std::string& file);
 
 }  // namespace animac::svg

@@ -7,11 +7,11 @@
 namespace animac::svg {
 
 struct TracedMask {
-  Polylines outlines;  // closed, in pixels, where it lets through half as much as it does at most
-  float alpha = 0;     // the most that it lets through
+  Polylines outlines;  // closed, in pixels, at half the peak alpha
+  float alpha = 0;     // the peak
 };
 
-// Of a mask that cairo wrote as a PNG in a data: address.
+// Traces a mask that cairo wrote as a PNG in a data: URL.
 TracedMask trace_mask(std::string_view address);
 
 }  // namespace animac::svg

@@ -15,7 +15,7 @@ int pixel_from(double at, int least, int most) {
 }  // namespace
 
 Region::Region(const Shape& shape, const Window& window) : top_(window.top) {
-  using Crossing = std::pair<int, int>;  // a column, and the turn that the outline adds there
+  using Crossing = std::pair<int, int>;  // a column, and the winding added there
   std::vector<std::vector<Crossing>> rows(static_cast<std::size_t>(window.bottom - window.top));
   for (const Polyline& line : shape.lines) {
     for (std::size_t i = 1; i < line.size(); ++i) {

@@ -11,7 +11,7 @@ namespace animac::svg {
 class Region {
  public:
   struct Run {
-    int left, right;  // the second is just beyond it
+    int left, right;  // `right` is exclusive
   };
   struct Window {
     int left, top, right, bottom;

@@ -11,12 +11,12 @@ namespace animac::svg {
 inline constexpr XmlLimits drawing_limits{
     .bytes = std::size_t{32} << 20U, .elements = 100'000, .depth = 128};
 
-// A drawing that is safe and quick to render: it refers to nothing outside itself, and holds
-// nothing that would turn its lines into pixels.
+// A drawing that is safe and quick to render: it has no external references, and nothing that would
+// make cairo rasterize it.
 struct Sanitized {
   std::string attributes;  // of the root, less its size and its viewBox
   std::string content;
-  double masks = 0;  // how many times one is used
+  double masks = 0;  // the number of mask uses
   bool blurs_left_out = false;
 
   std::string document(std::string_view view_box) const;

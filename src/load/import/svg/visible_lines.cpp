@@ -17,10 +17,10 @@ namespace {
 constexpr float most_side = 2048;
 constexpr float least_side = 256;
 constexpr int margin = 6;
-constexpr float probe = 1.5F;  // how far to either side of a line its colours are looked at
+constexpr float probe = 1.5F;  // how far to each side of a line colours are sampled
 constexpr LineFilter edge_filter{.step = 1, .least_gap = 8, .least_run = 10};
 
-using Rgba8 = glm::u8vec4;  // with the colours multiplied by alpha
+using Rgba8 = glm::u8vec4;  // premultiplied alpha
 
 Rgba8 to_rgba8(const glm::vec4& colour) {
   return glm::round(255.0F *
@@ -123,8 +123,8 @@ Polylines dashed(Polylines lines, const PaintOp& stroke) {
   return dashes;
 }
 
-// Paints the marks in order, and gathers the lines that they might show as. Once all is painted,
-// the colours beside each line tell where it does.
+// Rasterizes the fills and strokes in order, and collects their candidate lines. Afterwards, the
+// colours on either side of each line decide where it is visible.
 class Canvas {
  public:
   Canvas(const std::vector<Clip>& clips, const glm::vec2& size)
@@ -171,7 +171,7 @@ class Canvas {
  private:
   struct Pixel {
     Rgba8 rgba{0};
-    std::uint32_t cover = 0;  // the last mark to hide what was here, counting from 1
+    std::uint32_t cover = 0;  // the last opaque operation here, from 1
   };
   struct Candidate {
     Polylines lines;
@@ -274,7 +274,7 @@ class Canvas {
         {unclipped_parts(lines, clippings_of(op, box)), op_count_, true, to_rgba8(op.colour)});
   }
 
-  // A stroke in the paper's colour that runs partly over bare paper is there to cut a gap.
+  // A stroke in the background colour that runs partly over bare background is meant to cut a gap.
   bool is_eraser(const PaintOp& op) const {
     if (background_.a == 0 || !look_alike(to_rgba8(op.colour), background_)) return false;
     const LineFilter::Test is_bare = [&](const glm::vec3& from, const glm::vec3& to) {

@@ -33,7 +33,7 @@ class Estimator {
     if (node.name.empty())
       return {.bytes = bytes_per_letter * static_cast<double>(trimmed(node.text).size())};
     Known& known = known_[&node];
-    if (known.begun) return known.work;  // which is nothing in a ring, as librsvg will have it
+    if (known.begun) return known.work;  // zero in a cycle, as in librsvg
     known.begun = true;
     if (depth > limits_.depth) fail_too_deep(node);
 

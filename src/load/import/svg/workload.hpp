@@ -8,8 +8,9 @@
 
 namespace animac::svg {
 
-// What each element refers to, by an attribute, its style or a style sheet. Selectors are only
-// skimmed: one that ends in no class, id or element's name is taken to match everything.
+// What each element refers to, by an attribute, its style or a style sheet. Selectors are parsed
+// only roughly: one that does not end in a class, id or element name is assumed to match
+// everything.
 class References {
  public:
   explicit References(const Node& root);
@@ -35,7 +36,7 @@ struct Workload {
   std::size_t depth = 0;
 };
 
-// Throws Error if it is over the limits, as a small file can be by copying copies.
+// Throws Error if it is over the limits, which a small file can be through nested copies.
 Workload check_workload(const Node& root, const References& references, const XmlLimits& limits,
                         const std::string& file);
 

@@ -14,7 +14,8 @@
 namespace animac::svg {
 namespace {
 
-// Builds the tree from expat's calls. No exception may cross expat, so a fault is kept for later.
+// Builds the tree from expat's callbacks. No exception may cross expat, so an error is stored for
+// later.
 class TreeBuilder {
  public:
   TreeBuilder(const std::string& file, const XmlLimits& limits) : file_(file), limits_(limits) {

@@ -17,9 +17,9 @@ struct Node {
   std::vector<Node> children;
   int line = 0, column = 0;
 
-  // Empty if it is not there. Every prefix of "href" has been taken off.
+  // Empty if absent. Any namespace prefix of "href" has been removed.
   std::string_view attribute(std::string_view key) const;
-  // The same, but what its `style` says comes first.
+  // The same, but the `style` attribute takes precedence.
   std::string_view property(std::string_view key) const;
 };
 

@@ -67,7 +67,7 @@ struct TomlValue::Document {
         check_keys(item);
         continue;
       }
-      // A misspelt key is one fault, even if it leaves a needed one missing.
+      // A misspelt key is one error, even if it leaves a required key missing.
       const auto meant = closest(item.key, node.known_keys);
       std::erase_if(node.missing_keys, [&](const auto& missing) { return missing.key == meant; });
       const std::string where = node.key.empty() ? "at the top of this file" : "in " + node.key;

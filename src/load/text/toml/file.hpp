@@ -19,10 +19,10 @@ inline constexpr int newest_format = 1;
 struct TomlNode;
 class TomlFile;
 
-// A value in a TOML file, or the lack of one. Valid while its file lives.
+// A value in a TOML file, possibly absent. Valid while its file lives.
 //
-// A getter gives nothing if the value is absent. If it is there but unfit, the getter gives nothing
-// and notes a fault, so a reader just carries on and the user hears of every fault at once:
+// A getter returns nothing if the value is absent. If it is present but invalid, the getter also
+// records an error, so a reader can carry on and the user sees all errors at once:
 //
 //   TomlFile file = TomlFile::read(path);
 //   const double gain = file.root()["x"]["gain"].number(-4, 4).value_or(1);
@@ -35,11 +35,11 @@ class TomlValue {
   explicit operator bool() const noexcept { return node_ != nullptr; }
   SourceLocation place() const;
 
-  // The value under a key of this table. Asking for a key is what makes it a known one.
+  // The value under a key of this table. Looking a key up marks it as known.
   TomlValue operator[](std::string_view key) const;
-  // The same, but its absence is a fault. `example` is a fit value, as it would be written.
+  // The same, but its absence is an error. `example` is a valid value, in TOML syntax.
   TomlValue required(std::string_view key, std::string_view example) const;
-  // Whether this table has the key, without making it a known one.
+  // Whether this table has the key, without marking it as known.
   bool has(std::string_view key) const;
 
   std::optional<double> number(double min = std::numeric_limits<double>::lowest(),
@@ -55,10 +55,10 @@ class TomlValue {
   // All that a table holds, at any depth, with the keys that lead there joined by dots.
   std::vector<std::pair<std::string, TomlValue>> entries() const;
 
-  // Notes a fault here. Nothing inside a faulty value is reported as unknown. Once there are a
-  // screenful of faults, this throws them as `TomlFile::finish` would.
+  // Records an error here. Keys inside this value are then not reported as unknown. After a
+  // screenful of errors, this throws them as `TomlFile::finish` would.
   void error(std::string what, std::string remedy) const;
-  // Notes a fault if this table has the key.
+  // Records an error if this table has the key.
   void reject_key(std::string_view key, std::string what, std::string remedy) const;
 
  private:
@@ -87,8 +87,7 @@ class TomlFile {
   const std::string& text() const noexcept;
   TomlValue root();
 
-  // Throws Error with the faults noted so far and every key that nobody asked for, in the order of
-  // the file.
+  // Throws Error with the errors recorded so far and every unknown key, in file order.
   void finish();
 
  private:

@@ -8,28 +8,28 @@
 
 namespace animac {
 
-// Changes a TOML document by splicing its text, so that comments and layout stay. Each change
-// parses it again, which ends the life of every node, and throws Error if it is no longer TOML.
+// Edits a TOML document by splicing its text, so that comments and layout are kept. Each edit
+// reparses it, which invalidates every node, and throws Error if it is no longer TOML.
 class TomlText {
  public:
-  // `text` is plain.
+  // `text` is already decoded.
   TomlText(std::string text, std::string file);
 
   const std::string& text() const noexcept { return text_; }
   const TomlNode& root() const noexcept { return root_; }
   static const TomlNode* find(const TomlNode& table, std::string_view key);
 
-  // `value` is as it would be written.
+  // `value` is in TOML syntax.
   void set(const TomlNode& table, std::string_view key, std::string_view value);
   void set_in(std::string_view table, std::string_view key,
               std::string_view value);  // under the root
   void replace(const TomlNode& node, std::string_view value);
   void rename(const TomlNode& node, std::string_view key);  // the last part of its key
 
-  // A value of a table, or an item of a list. A comment on its line or inside it is kept.
+  // Removes a table's value or a list's item. Comments on its line or inside it are kept.
   void remove(const TomlNode& parent, const TomlNode& node);
 
-  // To the root's [[list]], after its last. Each table is lines of `key = value`.
+  // Appends tables to the root's [[list]]. Each table is lines of `key = value`.
   void append(std::string_view list, const std::vector<std::vector<std::string>>& tables);
 
  private:

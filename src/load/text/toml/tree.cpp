@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-// As headers alone, toml++ asserts things that a damaged file makes false, and under NDEBUG lets
-// the compiler assume them. With neither, it goes on to report the fault.
+// Header-only toml++ asserts things that a damaged file makes false, and under NDEBUG lets the
+// compiler assume them. With both disabled, it goes on to report the error.
 #pragma push_macro("NDEBUG")
 #undef NDEBUG
 #define TOML_ASSERT(condition) static_assert(true)
@@ -66,7 +66,7 @@ std::string_view line_of(std::string_view text, int line) {
   return text.substr(0, text.find('\n'));
 }
 
-// The slips that people make most, which the parser can only describe in its own terms.
+// Remedies for the commonest typing mistakes, which the parser describes only in its own terms.
 std::string remedy_for(std::string_view line, std::string_view parser_message) {
   const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
   if (parser_message.find("redefine") != std::string_view::npos) {
@@ -105,7 +105,7 @@ TomlNode convert(const toml::node& from, std::string_view key, TomlNode::Positio
       node.items.push_back(convert(value, name.str(), position_of(name.source())));
     }
   } else if (const toml::array* array = from.as_array()) {
-    // Each item has a copy of the key for its messages, so a vast one is cut short.
+    // Each item keeps a copy of the key for messages, so a very long one is truncated.
     constexpr std::size_t longest_key = 15;
     node.type = Type::list;
     node.items.reserve(array->size());

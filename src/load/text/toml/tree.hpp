@@ -8,8 +8,8 @@
 
 namespace animac {
 
-// A parsed value, and what its reader has made of it. Only TomlFile, TomlValue and those that
-// change a text see these.
+// A parsed value, and the record of how it has been read. Internal to TomlFile, TomlValue and the
+// text editors.
 struct TomlNode {
   struct Position {
     int line = 1;
@@ -38,7 +38,7 @@ struct TomlNode {
 // The offset just past the string that opens at `at`.
 std::size_t toml_string_end(std::string_view text, std::size_t at);
 
-// Parses plain text. Throws Error, naming `file`, if it is not TOML or is past a limit.
+// Parses decoded text. Throws Error, naming `file`, if it is not TOML or exceeds a limit.
 TomlNode parse_toml(std::string_view text, const std::string& file);
 
 }  // namespace animac

@@ -1,4 +1,4 @@
-// `play` as a performer runs it, on a JACK server of the test's own.
+// `play` as a performer runs it, on a private JACK server.
 
 #include <unistd.h>
 
@@ -241,7 +241,7 @@ TEST_CASE("Refused real-time priority, play says what to do and plays on") {
   CHECK(play.wait().status == 0);
 }
 
-TEST_CASE("What the card or the MIDI system lacks is told in one line, with the choices") {
+TEST_CASE("What the card or the MIDI system lacks is reported in one line, with the choices") {
   if (!can_run("jackd")) return;
   const TempDir folder;
   const std::string rig = folder.write("rig.toml", pointer_rig);

@@ -1,4 +1,4 @@
-// The MIDI hub and a card's inputs, within this process, on a JACK server of the test's own.
+// The MIDI hub and a device's inputs, within this process, on a private JACK server.
 
 #include <catch2/catch.hpp>
 #include <csignal>
@@ -20,7 +20,7 @@ namespace {
 using Lines = std::vector<std::string>;
 using Heard = std::vector<std::array<int, 4>>;  // the slot, then the bytes
 
-// Notes what a hub says. It wants the test's peers, and nothing that the machine may have.
+// Logs a hub's callbacks. It accepts the test's peers, and none of the machine's own ports.
 class Log {
  public:
   MidiHub::Hooks hooks() {
@@ -43,7 +43,7 @@ class Log {
     return lines_;
   }
 
-  // These wait for so many in all.
+  // These wait until there are `count` in total.
   Lines lines(std::size_t count) {
     eventually([&] { return lines().size() >= count; });
     return lines();

@@ -84,7 +84,7 @@ std::vector<std::string> Peer::ports(const std::string& pattern) const {
   return names;
 }
 
-// For one that begins after this call.
+// Waits for a cycle that begins after this call.
 void Peer::await_cycle() const {
   eventually([this, goal = cycles_ + 2] { return cycles_ >= goal; });
 }

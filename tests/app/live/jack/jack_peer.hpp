@@ -15,16 +15,16 @@ namespace animac::test {
 
 using Bytes = std::vector<std::uint8_t>;
 
-// Leads this process's own JACK clients to the server. Call before any is made.
+// Points this process's JACK clients at the server. Call before any is made.
 void join(const JackServer& server);
 
-// Another program, within the test's process: a controller with the MIDI ports NAME:out and
-// NAME:in, and a sound source NAME:level that holds one value.
+// Simulates another application within the test's process: a controller with the MIDI ports
+// NAME:out and NAME:in, and a sound source NAME:level that holds one value.
 class Peer {
  public:
   static constexpr float level = 0.25F;
 
-  // It also plays any `tracks`, which are interleaved, round and round on NAME:track_0 and so on.
+  // It also loops any `tracks`, which are interleaved, on NAME:track_0 and so on.
   explicit Peer(const std::string& name, std::vector<float> tracks = {}, std::size_t width = 0);
   ~Peer();
   Peer(const Peer&) = delete;
@@ -32,7 +32,7 @@ class Peer {
 
   // Up to seven bytes. They leave at 20,000 messages a second, by the server's clock.
   void send(const Bytes& bytes);
-  // All so far.
+  // All messages received so far.
   const std::vector<Bytes>& heard();
 
   // Takes NAME:out away and puts it back at once.

@@ -16,8 +16,8 @@
 namespace animac::test {
 namespace {
 
-// The sockets of JACK's clients are named without their server, so two tests that each start an
-// animac could take each other's. Any on this machine therefore take turns.
+// JACK's client sockets are named without their server, so two tests that each start an animac
+// could take each other's. This lock therefore serialises them across the machine.
 int lock_jack() {
   const auto path = std::filesystem::temp_directory_path() / "animac-test-jack.lock";
   const int file = open(path.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666);
@@ -25,7 +25,7 @@ int lock_jack() {
   return file;
 }
 
-// Says whether the process ended well.
+// Returns whether the process exited cleanly.
 bool end(Process& process) noexcept {
   process.signal(SIGCONT);
   process.signal(SIGTERM);
@@ -75,7 +75,8 @@ JackServer::JackServer(int rate_hz, int outputs, int inputs)
   start();
 }
 
-// A machine has room for eight servers, and one that died keeps its place until its name returns.
+// A machine has room for eight servers, and a dead one keeps its slot until a server of the same
+// name starts.
 JackServer::~JackServer() {
   try {
     if (!end(*server_)) {

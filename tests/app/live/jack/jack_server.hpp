@@ -8,7 +8,7 @@
 
 namespace animac::test {
 
-// Where no JACK server runs, so that a test never meets the user's.
+// An environment with no JACK server, so that a test never connects to the user's.
 inline const std::vector<std::string> no_server{"JACK_DEFAULT_SERVER=animac-test-none"};
 
 // Says "SKIPPED:" if the program is not on the PATH.
@@ -23,12 +23,12 @@ class Client : public Process {
 
   // Whether it writes this to standard output in time.
   bool says(const std::string& text) const;
-  // The same for standard error, so many times in all.
+  // The same for standard error, at least `times` times in total.
   bool warns(const std::string& text, int times = 1) const;
 };
 
-// A JACK server of the test's own, with no hardware behind it. It waits for its clients, so no
-// sample is lost however busy the machine is.
+// A private JACK server with no hardware behind it. It waits for its clients, so no sample is lost
+// however busy the machine is.
 class JackServer {
  public:
   static constexpr int buffer_frames = 1024;
@@ -37,7 +37,7 @@ class JackServer {
   explicit JackServer(int rate_hz = 48000, int outputs = 8, int inputs = 2);
   ~JackServer();
 
-  // What leads a client to it.
+  // The environment that points a client at it.
   std::vector<std::string> environment() const;
 
   // `animac play`, with these arguments.

@@ -72,7 +72,7 @@ TEST_CASE(
   CHECK(turn(pad, 20, 100));
 }
 
-TEST_CASE("A known controller gets its map with no flag, and its first touch throws nothing") {
+TEST_CASE("A known controller gets its map with no flag, and its first touch causes no jump") {
   if (!can_run("jackd")) return;
   const LiveFixture show("", {}, "bone.pointer.phi");
   Peer korg("nanoKONTROL2");
@@ -106,7 +106,7 @@ TEST_CASE("A MIDI clock starts, places and stops the generators") {
   CHECK(eventually([&] { return show.probe.latest(3) > 0.85; }, 15));
 }
 
-TEST_CASE("A voltage on the card's input turns a value") {
+TEST_CASE("A voltage on the card's input moves a parameter") {
   if (!can_run("jackd")) return;
   const LiveFixture show(to_x("input = 2\nspan = [0, 0.5]"), {});
   Peer modular("modular");
@@ -114,7 +114,8 @@ TEST_CASE("A voltage on the card's input turns a value") {
   CHECK(eventually([&] { return std::abs(show.probe.latest(3) - 2 * Peer::level) < 1e-3; }));
 }
 
-TEST_CASE("Saving the rig changes the picture with no gap, and a broken one is told and left out") {
+TEST_CASE(
+    "Saving the rig changes the picture with no gap, and a broken one is reported and ignored") {
   if (!can_run("jackd")) return;
   LiveFixture show("", {});
   show.probe.record(5000);
@@ -130,7 +131,7 @@ TEST_CASE("Saving the rig changes the picture with no gap, and a broken one is t
   CHECK(std::search_n(lit, z.end(), 100, 0.0F) == z.end());
 }
 
-TEST_CASE("Learning wires the knob that moves, and a scene that a note stores is saved") {
+TEST_CASE("Learning binds the knob that moves, and a scene that a note stores is saved") {
   if (!can_run("jackd")) return;
   const LiveFixture show("", {"--learn", "navel.x", "--learn", "store 2"});
   Peer pad("pad");
@@ -147,7 +148,7 @@ TEST_CASE("Learning wires the knob that moves, and a scene that a note stores is
   CHECK_THAT(read_file(show.folder / "rig.scenes.toml"), Contains("\"navel.x\" = -0.5\n"));
 }
 
-TEST_CASE("OSC over a socket sets a value, and what means nothing is counted") {
+TEST_CASE("OSC over a socket sets a parameter, and ignored messages are counted") {
   if (!can_run("jackd") || !can_run("oscsend")) return;
   const LiveFixture show("", {"--osc", "0"});
   const std::string said = show.play->out();
