@@ -14,7 +14,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/engine/engine.hpp"
+#include "core/engine/processor.hpp"
 #include "load/program/load.hpp"
 
 namespace {
@@ -25,7 +25,7 @@ using Microseconds = std::chrono::duration<double, std::micro>;
 
 constexpr int buffer_samples = 256;
 
-std::vector<double> sorted_calls_us(Engine& engine, double seconds) {
+std::vector<double> sorted_calls_us(Processor& engine, double seconds) {
   const Microseconds period(1e6 * buffer_samples / engine.setup().rate_hz);
   std::vector<float> buffer(std::size_t{buffer_samples} * engine.channels());
   std::vector<double> calls_us(static_cast<std::size_t>(1e6 * seconds / period.count()) + 1);
@@ -47,7 +47,7 @@ int main(int argc, char** argv) try {
     std::fputs("usage: bench/run callback\n", stderr);
     return 2;
   }
-  Engine engine(load_program({.rig = argv[1]}).program, {.routing = parse_routing(argv[2])});
+  Processor engine(load_program({.rig = argv[1]}).program, {.routing = parse_routing(argv[2])});
   const std::vector<double> calls_us = sorted_calls_us(engine, std::stod(argv[3]));
   constexpr double framing = buffer_samples / 4000.0;  // the share of calls that begin a frame
   for (const double share : {0.5, 1 - framing / 2, 0.999, 1.0}) {

@@ -13,7 +13,7 @@
 #include <exception>
 #include <vector>
 
-#include "core/engine/engine.hpp"
+#include "core/engine/processor.hpp"
 #include "load/program/load.hpp"
 
 namespace {
@@ -45,7 +45,7 @@ std::vector<double> sorted_times_ms(std::span<const float> signal, int size,
 
 bool measure(int size) {
   std::vector<float> signal(pictures * picture_floats);
-  Engine(load_program({.rig = "dancer"}).program, {}).process(signal);
+  Processor(load_program({.rig = "dancer"}).program, {}).process(signal);
 
   fmt::print("ms a picture at {0}x{0}: median (99th percentile); the target is {1:.1f}\n", size,
              target_ms);

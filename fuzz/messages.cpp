@@ -52,7 +52,7 @@ bool reference_match(std::string_view pattern, std::string_view part) {
 
 // Messages, each after a byte that holds its size and, in its top bit, whether to render a frame.
 void fuzz_midi(std::string_view bytes) {
-  Engine engine(puppet(), low_rate_output());
+  Processor engine(puppet(), low_rate_output());
   EventQueue& events = engine.add_sender();
   MtcDecoder code;
   const auto receive = [&](const MidiMessage& message) {
@@ -87,7 +87,7 @@ void fuzz_serial(std::string_view bytes) {
 
 void fuzz_osc(std::string_view bytes) {
   std::vector<char> packet(bytes.begin(), bytes.end());
-  std::optional<Engine> engine;
+  std::optional<Processor> engine;
   std::optional<OscDispatcher> dispatcher;
   bool is_heard = false;
   read_osc_packet(packet, [&](const OscMessage& message) {

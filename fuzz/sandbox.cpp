@@ -94,7 +94,7 @@ const Program& puppet() {
 
 OutputSetup low_rate_output() { return {.rate_hz = min_rate_hz}; }
 
-void play(Engine& engine, int frames) {
+void play(Processor& engine, int frames) {
   std::vector<float> samples;
   while (frames-- > 0) {
     engine.begin_frame();
@@ -106,7 +106,7 @@ void play(Engine& engine, int frames) {
 }
 
 void play(Program program, int frames) {
-  Engine engine(std::move(program), low_rate_output());
+  Processor engine(std::move(program), low_rate_output());
   play(engine, frames);
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/engine/engine.hpp"
+#include "core/engine/processor.hpp"
 #include "support/temp_dir.hpp"
 
 // What the targets share.
@@ -35,7 +35,7 @@ const Program& puppet();
 // Uses the lowest rate, since drawing costs time per sample.
 OutputSetup low_rate_output();
 // Requires that every sample of the next frames is within ±1.
-void play(Engine& engine, int frames);
+void play(Processor& engine, int frames);
 void play(Program program, int frames = 2);
 
 }  // namespace animac::fuzz

@@ -71,7 +71,7 @@ void edit(RigEditor& rig, char kind, std::size_t number) {
 }
 
 // Moves every knob that a control uses from one end to the other.
-void turn_every_knob(Engine& engine, const std::vector<Control>& controls) {
+void turn_every_knob(Processor& engine, const std::vector<Control>& controls) {
   EventQueue& events = engine.add_sender();
   for (const std::uint8_t position : {0, 127, 1}) {
     for (const Control& control : controls) {
@@ -197,7 +197,7 @@ void fuzz_map(std::string_view bytes) {
   Program program = puppet();
   program.controls = overlay({}, map.controls);
   program.scenes = map.scenes;
-  Engine engine(std::move(program), low_rate_output());
+  Processor engine(std::move(program), low_rate_output());
   turn_every_knob(engine, map.controls);
 }
 
@@ -231,7 +231,7 @@ void fuzz_profile(std::string_view bytes) {
 
   const OutputSetup setup{min_rate_hz, read.routing.value_or(Routing{}), read.profile};
   check_sent_values(setup.routing, puppet().rig);
-  Engine engine(puppet(), setup);
+  Processor engine(puppet(), setup);
   play(engine, 1);
 }
 

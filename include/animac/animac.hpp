@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 namespace animac {
@@ -22,12 +23,44 @@ struct InstrumentOptions {
   std::vector<std::string> maps;        // --map
   double start_s = 0;                   // --start
   std::optional<std::string> script;    // --script
+  int inputs = 0;  // audio channels that each Block brings, for followers, modulators and jacks
 };
 
 // A figure that draws itself as a signal. Three threads may use it at once, one for each tag below,
 // or one thread may do it all. What is sent takes effect in the next frame to start.
 class Instrument {
  public:
+  struct Midi {
+    std::uint8_t status = 0, data1 = 0, data2 = 0;
+  };
+  // As `set`, for the value at this index of `paths`.
+  struct Set {
+    std::size_t index = 0;
+    double number = 0;
+  };
+  // It takes effect in the first frame that starts at or after its sample of the block.
+  struct Event {
+    std::size_t offset = 0;
+    std::variant<Midi, Set> action;
+  };
+
+  // Where the host is, at the block's first sample.
+  struct Transport {
+    bool playing = false;
+    double bpm = 120;
+    double beats = 0;
+    std::optional<double> time_s;  // the song's: while it plays, keys and oscillators go by this
+  };
+
+  // Audio is planar: a pointer for each channel, or null. Inputs may share memory with outputs.
+  struct Block {
+    std::span<const float* const> in;
+    std::span<float* const> out;
+    std::size_t samples = 0;
+    std::span<const Event> events;  // in order
+    const Transport* transport = nullptr;
+  };
+
   // `rig` is a file, or the name of a shipped rig. Throws std::runtime_error for a faulty file, and
   // std::invalid_argument for a faulty option. Their text is fit to show a user.
   explicit Instrument(const std::string& rig, const InstrumentOptions& options = {});
@@ -37,7 +70,11 @@ class Instrument {
   Instrument& operator=(Instrument&&) noexcept;
   ~Instrument();
 
-  // [any] These never change.
+  // [stopped] Goes on from the next frame at another rate, and fades in. No other call may run
+  // meanwhile. Throws std::invalid_argument, and changes nothing, if the rate is out of range.
+  void set_rate(int rate_hz);
+
+  // [any] Only `set_rate` changes the first, and nothing the others.
   int rate_hz() const noexcept;
   int channels() const noexcept;
   std::vector<std::string> paths() const;     // of every value, like "bone.arm.phi"
@@ -46,6 +83,10 @@ class Instrument {
   // [audio] Fills `out` with interleaved samples within ±1. It never allocates, locks or waits. If
   // the size is no multiple of `channels`, the few left over are zero.
   void process(std::span<float> out) noexcept;
+
+  // [audio] The same, as a plug-in's host asks for it. Returns false if events were dropped, since
+  // they made no sense or too many were waiting.
+  bool process_block(const Block& block) noexcept;
 
   // [midi] A message of up to three bytes; any that is not wired to a value is ignored. Safe on the
   // audio thread. Returns false, and drops it, if too many are waiting for the next frame.
@@ -64,6 +105,14 @@ class Instrument {
   // [control] A value in the frame being drawn, with all that moves it. Throws
   // std::invalid_argument unless `path` names just one.
   double get(std::string_view path);
+
+  // [control] All that it remembers as of the frame being drawn, as text that every later version
+  // reads. The rig is not part of it. Throws std::runtime_error past 200,000 numbers.
+  std::string save();
+
+  // [control] Goes on from there at the next frame, at any rate. Whatever this rig lacks is passed
+  // over. Throws std::runtime_error, and changes nothing, if the text is damaged.
+  void restore(std::string_view saved);
 
   // [any] Darkens the beam for good. Go on processing until `is_dark`, then stop the stream.
   void fade_out() noexcept;

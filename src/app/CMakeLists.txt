@@ -1,6 +1,6 @@
-animac_folder(app/common USES core/rig media)
+animac_folder(app/common USES media)
 animac_folder(app/video USES load/program platform media)
-animac_folder(app/film USES core/engine screen platform media)
+animac_folder(app/film USES screen platform media)
 animac_folder(app/view USES load/program app/film)
 animac_folder(app/edit USES app/video)
 animac_folder(app/render USES tape/stream app/video app/view)

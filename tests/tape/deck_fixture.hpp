@@ -75,8 +75,8 @@ class DeckFixture {
     machine = std::make_unique<TapeMachine>(
         request, program,
         TapeMachine::Setup{.start_s = start_s, .playback_rate_hz = 48000, .live = true}, messages);
-    engine = std::make_unique<Engine>(program, OutputSetup{48000, parse_routing("x,y,z,sound")},
-                                      start_s, machine->add_ports({}));
+    engine = std::make_unique<Processor>(program, OutputSetup{48000, parse_routing("x,y,z,sound")},
+                                         start_s, machine->add_ports({}));
     events = &engine->add_sender();
   }
 
@@ -118,7 +118,7 @@ class DeckFixture {
   const std::string b = folder / "b.wav";
   MessageQueue messages;
   std::unique_ptr<TapeMachine> machine;
-  std::unique_ptr<Engine> engine;
+  std::unique_ptr<Processor> engine;
   EventQueue* events = nullptr;
   bool disk_works = true;
   std::vector<float> sound;

@@ -331,7 +331,7 @@ TEST_CASE("Recording stops and starts while playing, and runs on through a chang
   MessageQueue messages;
   TapeMachine machine({.record = folder / "take.wav", .standby = true}, first, {.live = true},
                       messages);
-  Engine engine(first, {44100}, 0, machine.add_ports({}));
+  Processor engine(first, {44100}, 0, machine.add_ports({}));
   EventQueue& events = engine.add_sender();
   std::vector<float> live;
   const auto play = [&](int samples) {

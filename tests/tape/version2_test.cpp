@@ -88,7 +88,7 @@ struct LiveTake {
   MessageQueue messages;
   AudioFeed device{AudioFeed::Pace::device, 44100, 3};
   TapeMachine machine;
-  Engine engine;
+  Processor engine;
   float heard = 0;
   std::vector<float> beam;
 };

@@ -83,7 +83,7 @@ class LiveHost {
   std::unique_ptr<AudioDevices, void (*)(AudioDevices*)> close_guard_{
       &devices_, [](AudioDevices* devices) { devices->close(); }};
   Queue<Notification> notifications_{std::size_t{1} << 16U};
-  Engine engine_;
+  Processor engine_;
   std::mutex frames_mutex_;
   std::unique_ptr<StateTracker> tracker_;  // or null
   EventSender ui_sender_;

@@ -11,7 +11,7 @@
 
 namespace animac {
 
-ProgramManager::ProgramManager(ProgramRequest request, LoadedProgram first, Engine& engine,
+ProgramManager::ProgramManager(ProgramRequest request, LoadedProgram first, Processor& engine,
                                MessageQueue& messages)
     : engine_(engine),
       messages_(messages),

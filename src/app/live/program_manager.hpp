@@ -7,7 +7,7 @@
 #include "app/live/file_watcher.hpp"
 #include "app/playback/controller_maps.hpp"
 #include "app/video/live_videos.hpp"
-#include "core/engine/engine.hpp"
+#include "core/engine/processor.hpp"
 #include "load/program/load.hpp"
 #include "platform/message_queue.hpp"
 
@@ -19,7 +19,7 @@ namespace animac {
 class ProgramManager {
  public:
   // The engine was made with `first`. It and `messages` must outlive this.
-  ProgramManager(ProgramRequest request, LoadedProgram first, Engine& engine,
+  ProgramManager(ProgramRequest request, LoadedProgram first, Processor& engine,
                  MessageQueue& messages);
 
   bool knows(std::string_view port) const { return !controller_maps_.map_for(port).empty(); }
@@ -72,7 +72,7 @@ class ProgramManager {
   void publish(std::string error);
   void offer(const LoadedProgram& loaded, ProgramChangeKind change);
 
-  Engine& engine_;
+  Processor& engine_;
   MessageQueue& messages_;
   const ControllerMaps controller_maps_;
 

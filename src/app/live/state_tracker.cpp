@@ -15,7 +15,7 @@ std::unique_ptr<ControlEngine> control_engine_for(const Program& program) {
 
 }  // namespace
 
-StateTracker::StateTracker(Engine& engine)
+StateTracker::StateTracker(Processor& engine)
     : engine_(engine),
       clock_hz_(engine.setup().rate_hz * engine.setup().slow),
       sender_(engine.add_sender(), &add_queue()),

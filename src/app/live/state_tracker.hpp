@@ -5,7 +5,7 @@
 
 #include "app/live/input/event_sender.hpp"
 #include "app/playback/saved_state.hpp"
-#include "core/engine/engine.hpp"
+#include "core/engine/processor.hpp"
 
 namespace animac {
 
@@ -15,7 +15,7 @@ namespace animac {
 class StateTracker {
  public:
   // [stopped] `engine` must outlive this.
-  explicit StateTracker(Engine& engine);
+  explicit StateTracker(Processor& engine);
 
   // [stopped] Adds a queue for copies of one thread's events.
   EventQueue& add_queue();
@@ -45,7 +45,7 @@ class StateTracker {
   void cancel_offsets(bool by_knob);
   std::vector<SavedState::Override> overridden() const;
 
-  Engine& engine_;
+  Processor& engine_;
   const double clock_hz_;
   std::deque<EventQueue> queues_;
   EventSender sender_;

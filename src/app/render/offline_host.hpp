@@ -19,7 +19,7 @@ class OfflineHost {
               const TapeRequest& tape, double start_s, std::optional<double> seconds,
               MessageQueue& messages);
 
-  Engine& engine() noexcept { return engine_; }
+  Processor& engine() noexcept { return engine_; }
   bool has_tape_sound() const noexcept { return machine_.has_sound(); }
 
   // In show time, until the tape ends, or else the sound, the MIDI file, the keys and the clips.
@@ -46,7 +46,7 @@ class OfflineHost {
   TapeMachine machine_;
   BackingTracks backing_;
   OfflineVideos videos_;
-  Engine engine_;
+  Processor engine_;
   int cores_ = 1;
 };
 

@@ -12,7 +12,7 @@ std::size_t ParallelRenderer::thread_count(const OutputSetup& setup, int cores) 
   return static_cast<std::size_t>(std::clamp(most / setup.slow, 1, cores));
 }
 
-ParallelRenderer::ParallelRenderer(Engine& engine, int cores)
+ParallelRenderer::ParallelRenderer(Processor& engine, int cores)
     : engine_(engine),
       workers_(thread_count(engine.setup(), cores)),
       pool_(workers_.size(), jobs_per_thread * workers_.size(),

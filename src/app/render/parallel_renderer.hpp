@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/engine/engine.hpp"
+#include "core/engine/processor.hpp"
 #include "platform/ordered_pool.hpp"
 
 namespace animac {
@@ -16,7 +16,7 @@ class ParallelRenderer {
   static std::size_t thread_count(const OutputSetup& setup, int cores) noexcept;
 
   // `engine` must outlive this.
-  ParallelRenderer(Engine& engine, int cores);
+  ParallelRenderer(Processor& engine, int cores);
 
   bool is_empty() const noexcept { return pool_.is_empty(); }
   bool is_full() const noexcept { return pool_.is_full() || (holds_video_ && !is_empty()); }
@@ -41,7 +41,7 @@ class ParallelRenderer {
 
   void draw(Job& job, Worker& worker) const;
 
-  Engine& engine_;
+  Processor& engine_;
   bool holds_video_ = false;
   std::vector<Worker> workers_;  // one for each thread
   OrderedPool<Job> pool_;

@@ -62,7 +62,7 @@ void reject_unused_options(const RenderRequest& request, OutputKind kind) {
   if (request.imitate) throw UsageError("--imitate is for pictures and films", remedy);
 }
 
-std::int64_t samples_in(double seconds, const Engine& engine) {
+std::int64_t samples_in(double seconds, const Processor& engine) {
   return std::llround(seconds * engine.setup().rate_hz);
 }
 
@@ -94,7 +94,7 @@ void write_raw(OfflineHost& host, std::int64_t samples, const Progress& progress
 
 void write_wav(OfflineHost& host, std::int64_t samples, const RenderRequest& request,
                const Progress& progress) {
-  const Engine& engine = host.engine();
+  const Processor& engine = host.engine();
   const WavFormat format{.rate_hz = static_cast<int>(engine.setup().rate_hz),
                          .channels = engine.channels(),
                          .bits = request.bits.value_or(32)};
@@ -153,7 +153,7 @@ ScreenSetup scope_for(const OutputSetup& output, const RenderRequest& request,
 // The last two channels carry the sound.
 void write_film(OfflineHost& host, std::int64_t samples, const RenderRequest& request,
                 const PicturePlan& plan, const Progress& progress) {
-  Engine& engine = host.engine();
+  Processor& engine = host.engine();
   const int slow = engine.setup().slow;
   const auto channels = static_cast<std::size_t>(engine.channels());
   const bool has_sound = slow == 1 && (request.backing.sound || host.has_tape_sound());
@@ -195,7 +195,7 @@ void write_picture(Program program, const OutputSetup& output, const RenderReque
   OfflineHost host = still ? still_host(std::move(program), output, request, early_s, messages)
                            : OfflineHost(std::move(program), output, request.backing, request.tape,
                                          early_s, {}, messages);
-  Engine& engine = host.engine();
+  Processor& engine = host.engine();
   const Values values = engine.instance()->program().rig.rest();
   const double open_s = signal.seconds.value_or(
       exposure_s(scope.eye, values).value_or(picture_s(values)) * output.slow);

@@ -19,7 +19,7 @@ class OfflineVideos::Feed final : public VideoFeed {
 
   bool plays(const UnopenedVideo& video) const noexcept { return video.video_info == video_info_; }
 
-  // This blocks, so it is called through Engine::begin_frame, and never from `process`.
+  // This waits, so it is called by way of Processor::begin_frame, and never from `process`.
   const Texture* picture_at(double time_s) noexcept override {
     const std::int64_t number = source_.number_at(time_s);
     try {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <utility>
 
 #include "core/base/maths.hpp"
 #include "core/base/queue.hpp"
@@ -54,6 +55,15 @@ class AudioFeed {
   Queue<float>& queue() noexcept { return queue_; }
   void prefetch() const {
     if (prefetch_) prefetch_();
+  }
+
+  // [stopped] Passes over a file's sound up to this time.
+  void skip_to(double time_s) {
+    for (std::int64_t before = -1;
+         pace_ == Pace::file && std::exchange(before, heard_) != heard_;) {
+      prefetch();
+      consume_until(time_s, [](const AudioBlock&) {});
+    }
   }
 
   // [audio] Passes all the audio before this time to the callback.

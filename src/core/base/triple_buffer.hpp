@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <concepts>
 
 #include "core/base/realtime.hpp"
 
@@ -13,6 +14,7 @@ class TripleBuffer {
  public:
   // [stopped]
   explicit TripleBuffer(const T& first) : slots_{first, first, first} {}
+  explicit TripleBuffer(const std::invocable auto& make) : slots_{make(), make(), make()} {}
 
   // [writer] The slot to fill. It holds some older state, so fill all of it.
   T& draft() noexcept ANIMAC_NONBLOCKING { return slots_[writing_]; }

@@ -32,6 +32,7 @@ class Binding {
   }
 
   void migrate_from(const Binding& old) noexcept { state_ = old.state_; }
+  void archive(StateArchive& state, std::size_t control);
 
  private:
   double output(const ParamOverrides& overrides) const noexcept;

@@ -225,4 +225,13 @@ void ControlEngine::take_state_from(ControlEngine& old, bool same_figure) noexce
   fader_ = old.fader_;
 }
 
+void ControlEngine::archive(StateArchive& state) {
+  overrides_.archive(state);
+  patch_.archive(state);
+  if (!state.open("selection")) return;
+  state.bounded(selection_.bank, 1, selection_.banks);
+  state.bounded(selection_.bone, 1, std::max(count_of(CommandType::bone), 1));
+  state.bounded(selection_.scene, 0, max_scenes);
+}
+
 }  // namespace animac

@@ -49,6 +49,10 @@ class ControlEngine {
   void take_state_from(ControlEngine& old, bool same_figure) noexcept;
   ParamOverrides& overrides() noexcept { return overrides_; }
   Patch& patch() noexcept { return patch_; }
+  SceneStore& scenes() noexcept { return scenes_; }
+
+  // All but the scenes, which seldom change.
+  void archive(StateArchive& state);
 
  private:
   void handle_midi(const MidiMessage& message, double time_s) noexcept;

@@ -155,4 +155,23 @@ void ParamOverrides::migrate_from(ParamId id, const ParamOverrides& old, ParamId
   if (old.overrides_[old_id].touched) touch(id) = old.overrides_[old_id];
 }
 
+void ParamOverrides::archive(StateArchive& state) {
+  const auto visit = [&](ParamId id) {
+    if (!state.open_parameter("override", id)) return;
+    Override entry = overrides_[id];
+    state.bounded(entry.base_source, BaseSource::rig, BaseSource::returning);
+    state(entry.posed);
+    for (Glide* glide : {&entry.base, &entry.factor, &entry.offset})
+      state(glide->goal, glide->now, glide->smooth_s);
+    state(entry.morph.from, entry.morph.left_s, entry.morph.length_s);
+    state.bounded(entry.clear_count, 0, ~0U);
+    state.bounded(entry.change_count, 0, ~0U);
+    if (!state.restores()) return;
+    entry.touched = true;
+    touch(id) = entry;
+  };
+  if (!state.visits_all()) return void(std::ranges::for_each(touched_, visit));
+  for (ParamId id = 0; id < overrides_.size(); ++id) visit(id);
+}
+
 }  // namespace animac

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/state_archive.hpp"
 #include "core/rig/rig.hpp"
 
 namespace animac {
@@ -63,6 +64,7 @@ class ParamOverrides {
   std::span<const ParamId> touched() const noexcept { return touched_; }
 
   void migrate_from(ParamId id, const ParamOverrides& old, ParamId old_id) noexcept;
+  void archive(StateArchive& state);
 
  private:
   // A smoothed value.

@@ -57,6 +57,9 @@ class Patch {
   }
 
   Binding& binding(std::size_t control) noexcept { return bindings_[control]; }
+  void archive(StateArchive& state) {
+    for (std::size_t i = 0; i < bindings_.size(); ++i) bindings_[i].archive(state, i);
+  }
   CvInputSet cv_inputs() const noexcept { return cv_inputs_; }
   int banks() const noexcept { return banks_; }
 

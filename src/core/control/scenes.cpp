@@ -32,7 +32,8 @@ void SceneStore::store(int number, const ParamOverrides& overrides,
   if (number < 1 || number > max_scenes) return;
   Page& page = pages_[number - 1];
   page.settings.clear();
-  page.written = page.whole = true;
+  page.written = page.whole = page.stored = true;
+  ++stores_;
   for (const ParamId id : overrides.touched()) {
     const float value = overrides.spec(id).constrain(overrides.total(id));
     if (overrides.spec(id).is_pose() && value != rig_.rest()[id])
@@ -80,6 +81,28 @@ void SceneStore::blend(int from, int to, double share, ParamOverrides& overrides
     }
   }
   from_ = to_ = rig_.rest();  // the same size, so this does not allocate
+}
+
+void SceneStore::archive(StateArchive& state) {
+  for (int number = 1; number <= max_scenes; ++number) {
+    Page& page = pages_[number - 1];
+    if (!(page.stored || state.restores()) || !state.open("scene", number)) continue;
+    if (state.restores()) {
+      page.written = page.whole = page.stored = true;
+      ++stores_;
+      page.settings.clear();
+      for (ParamId id = 0; id < rig_.params().size(); ++id) {
+        float value = rig_.rest()[id];
+        if (!state.open_parameter("scene", id, number)) continue;
+        state(value);
+        page.settings.push_back({id, rig_.params().spec(id).constrain(value)});
+      }
+    } else {
+      for (auto& [id, value] : page.settings) {
+        if (state.open_parameter("scene", id, number)) state(value);
+      }
+    }
+  }
 }
 
 }  // namespace animac

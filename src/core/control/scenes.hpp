@@ -11,6 +11,7 @@
 namespace animac {
 
 inline constexpr int max_scenes = 128;
+inline constexpr std::size_t max_saved_scene_settings = 32768;  // in a ProcessorState
 
 // A stored pose.
 struct Scene {
@@ -39,16 +40,22 @@ class SceneStore {
   // Glides to a fraction of the way from one scene to the other.
   void blend(int from, int to, double share, ParamOverrides& overrides) noexcept;
 
+  // Only the scenes that `store` made, since the others come with the program.
+  void archive(StateArchive& state);
+  unsigned stores() const noexcept { return stores_; }
+
  private:
   struct Page {
     BoundedVector<ParamValue> settings;
     bool written = false;
     bool whole = false;
+    bool stored = false;
     std::optional<double> time_s;
   };
 
   const Rig& rig_;
   std::vector<Page> pages_;
+  unsigned stores_ = 0;
   Values from_, to_;  // scratch space for `blend`
 };
 

@@ -44,4 +44,14 @@ void Transport::advance(Flicks time) noexcept {
   roll(false);
 }
 
+void Transport::archive(StateArchive& state) {
+  if (!state.open("transport")) return;
+  state.bounded(position_, tape_.from, tape_.to);
+  state.bounded(loop_.from, tape_.from, std::max(tape_.to - 1, tape_.from));
+  state.bounded(loop_.to, std::min(loop_.from + 1, tape_.to), tape_.to);
+  double speed = speed_;
+  state(speed, rolling_, looping_);
+  if (state.restores()) set_speed(speed);
+}
+
 }  // namespace animac

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/flicks.hpp"
+#include "core/base/state_archive.hpp"
 
 namespace animac {
 
@@ -42,6 +43,8 @@ class Transport {
 
   // Wraps round the loop, or stops at the tape's end.
   void advance(Flicks time) noexcept;
+
+  void archive(StateArchive& state);
 
  private:
   TapeRange tape_;

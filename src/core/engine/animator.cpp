@@ -302,6 +302,57 @@ void Animator::seek(double time_s) {
   }
 }
 
+void Animator::follow(const HostTransport& host, double time_s) noexcept ANIMAC_NONBLOCKING {
+  if (!std::isfinite(host.bpm) || !(std::abs(host.beats) < 1e9)) return;
+  const Range limits = rig_.params().spec(bpm).limits;
+  tempo_.follow(time_s, host.beats, std::clamp<double>(host.bpm, limits.min, limits.max),
+                host.playing);
+}
+
+void Animator::locate(double time_s) noexcept ANIMAC_NONBLOCKING {
+  refresh_clock_ = {0, 0, frame_.values[param_id("clock.refresh")]};
+  const auto number = static_cast<std::int64_t>((time_s + rounding_s) * refresh_clock_.refresh_hz);
+  frame_.number = number - 1;
+  frame_.start_s = frame_.end_s = refresh_clock_.start_s(number);
+}
+
+// A tape sets the time itself, so with one the clock is saved but not restored.
+void Animator::archive_timeline(StateArchive& state) {
+  if (!(tape_ && state.restores()) && state.open("clock")) {
+    state(frame_.end_s, frame_.start_s, refresh_clock_.since_s, refresh_clock_.refresh_hz);
+    state.bounded(frame_.number, -1, std::int64_t{1} << 40);
+    state.bounded(refresh_clock_.since_frame, 0, std::int64_t{1} << 40);
+    if (state.restores()) repair_clock();
+  }
+  tempo_.archive(state);
+  oscillators_.archive(state);
+  followers_.archive(state);
+  motion_stack_.archive(state);
+  if (!tape_) return;
+  engine_ports_.deck->transport().archive(state);
+  tape_->mixer().archive(state);
+}
+
+// Every buffer is sized for the longest frame, so a damaged clock must not make a longer one.
+void Animator::repair_clock() noexcept {
+  const double longest_s = 1 / double{rig_.params().spec(param_id("clock.refresh")).limits.min};
+  frame_.end_s = std::clamp(frame_.end_s, 0.0, max_time_s);
+  frame_.start_s = std::clamp(frame_.start_s, frame_.end_s - longest_s - rounding_s, frame_.end_s);
+  if (refresh_clock_.refresh_hz != 0 &&
+      !(std::abs(refresh_clock_.start_s(frame_.number + 1) - frame_.end_s) < rounding_s))
+    refresh_clock_ = {};
+}
+
+void Animator::skip_feeds() {
+  if (engine_ports_.sequence != nullptr && frame_.number >= 0) {
+    const std::vector<TimedMidiMessage>& messages = engine_ports_.sequence->messages;
+    next_message_ = std::ranges::upper_bound(messages, frame_.start_s + rounding_s, {},
+                                             &TimedMidiMessage::time_s) -
+                    messages.begin();
+  }
+  if (engine_ports_.sound != nullptr) engine_ports_.sound->skip_to(frame_.start_s);
+}
+
 Frame frame_at(const Program& program, double time_s, const EnginePorts& engine_ports) {
   Animator animator(program, engine_ports);
   animator.seek(time_s);

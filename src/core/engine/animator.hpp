@@ -6,6 +6,7 @@
 #include "core/control/control_engine.hpp"
 #include "core/engine/engine_ports.hpp"
 #include "core/engine/frame.hpp"
+#include "core/engine/host_transport.hpp"
 #include "core/engine/state_migration.hpp"
 #include "core/engine/tape_player.hpp"
 #include "core/motion/motion_stack.hpp"
@@ -38,7 +39,21 @@ class Animator {
   // Instead of `seek`: makes the next frame the one that contains the deck's start.
   void cue(double time_s) noexcept;
 
+  // Keeps to a host's tempo and bar, as they are at this time.
+  void follow(const HostTransport& host, double time_s) noexcept ANIMAC_NONBLOCKING;
+
+  // Has the next frame be the one that holds `time_s`, and plays none in between. Not with a tape.
+  void locate(double time_s) noexcept ANIMAC_NONBLOCKING;
+
   const Frame& frame() const noexcept { return frame_; }
+
+  // The two halves of a ProcessorState, but for the scenes.
+  void archive_controls(StateArchive& state) { control_engine_.archive(state); }
+  void archive_timeline(StateArchive& state);
+  SceneStore& scenes() noexcept { return control_engine_.scenes(); }
+
+  // [stopped] After the clock has been restored: passes over what files hold before that time.
+  void skip_feeds();
 
  private:
   // Frames are counted from the last change of refresh, so that no rounding builds up.
@@ -59,6 +74,7 @@ class Animator {
   void read_audio(double step_s) noexcept;
   void handle_transport() noexcept;
   void handle_key_command(const ControlCommand& command) noexcept;
+  void repair_clock() noexcept;
   void latch(double step_s) noexcept;
   void end_frame(const std::optional<FrameSpan>& frame_span) noexcept;
 

@@ -23,6 +23,11 @@ class DrivePhase {
     return turns;
   }
 
+  // The clock has jumped by this much, and the phase is not to.
+  void shift(Flicks jump) noexcept {
+    if (rate_hz_ >= 0) since_ += jump;
+  }
+
  private:
   Flicks since_ = 0;
   double since_turns_ = 0;

@@ -8,6 +8,7 @@
 #include "core/engine/animator.hpp"
 #include "core/engine/guarded_beam.hpp"
 #include "core/engine/modulator_inputs.hpp"
+#include "core/engine/state_record.hpp"
 #include "core/scope/output.hpp"
 
 namespace animac {
@@ -15,11 +16,13 @@ namespace animac {
 // A program with the buffers and state to play it. It is built and freed off the audio thread.
 class ProgramInstance {
  public:
-  ProgramInstance(Program program, const OutputSetup& setup, const EnginePorts& engine_ports,
-                  std::uint32_t generation);
+  ProgramInstance(std::shared_ptr<const Program> program, const OutputSetup& setup,
+                  const EnginePorts& engine_ports, std::uint32_t generation,
+                  const ProcessorState& state);
 
   // [any] These never change.
   const Program& program() const noexcept { return *program_; }
+  const std::shared_ptr<const Program>& shared_act() const noexcept { return program_; }
   std::uint32_t generation() const noexcept { return generation_; }
 
   // [view] The frame being drawn. Valid until the next call.
@@ -27,16 +30,28 @@ class ProgramInstance {
 
  private:
   friend class Engine;
+  friend class Processor;
+
+  struct Records {
+    StateRecord controls, timeline, scenes;
+    unsigned stores = 0;  // when the scenes were recorded
+  };
+
+  Records empty_records();
+  void publish_state() noexcept;  // [audio]
+  ProcessorState saved_state();   // [control]
 
   const std::shared_ptr<const Program> program_;
   const std::uint32_t generation_;
   StateMigration migration_;
+  std::optional<ProcessorState> restored_;  // what it starts from, in place of the one before
   ModulatorInputs inputs_;
   Animator animator_;
   GuardedBeam beam_;
   std::vector<std::optional<ParamId>> cv_params_;  // for each CV output of the routing
   std::vector<const Texture*> pictures_;           // for each of the program's videos
   TripleBuffer<Frame> published_frame_;
+  TripleBuffer<Records> records_;
 };
 
 }  // namespace animac

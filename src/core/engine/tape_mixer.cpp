@@ -62,6 +62,23 @@ TapeMixer::TapeMixer(const Program& program, Deck& deck)
   lanes_[blackout_lane].follows = lanes_[param_id("tempo.bpm")].follows = false;
 }
 
+void TapeMixer::archive(StateArchive& state) {
+  if (!state.open("arming")) return;
+  state(touch_);
+  for (ParamId id = 0; id < lanes_.size(); ++id) {
+    Lane& lane = lanes_[id];
+    if (!(lane.armed || lane.ramp > 0 || state.visits_all())) continue;
+    if (state.open_parameter("armed", id)) {
+      state(lane.armed, lane.waiting, lane.owned, lane.ramp);
+      state.bounded(lane.change_count, 0, ~0U);
+      lane.ramp = saturate(lane.ramp);
+    } else if (lane.armed) {  // by the program, and disarmed since
+      lane.armed = false;
+      lane.ramp = 0;
+    }
+  }
+}
+
 void TapeMixer::migrate_from(const TapeMixer& old, const StateMigration& migration) noexcept {
   touch_ = old.touch_;
   for (ParamId id = 0; id < old.lanes_.size(); ++id) {

@@ -17,6 +17,7 @@ class TapeMixer {
   TapeMixer(const Program& program, Deck& deck);
 
   void migrate_from(const TapeMixer& old, const StateMigration& migration) noexcept;
+  void archive(StateArchive& state);
 
   void arm(ParamId id, bool on) noexcept;
   void arm_limb(std::size_t bone, bool on) noexcept;  // with all its descendants

@@ -101,4 +101,15 @@ void FollowerBank::add_to(Values& values) noexcept ANIMAC_NONBLOCKING {
   }
 }
 
+void FollowerBank::archive(StateArchive& state) {
+  for (std::size_t i = 0; i < detectors_.size(); ++i) {
+    if (!state.open_parameter("envelope", params_.follower_id("follower.*.depth", i))) continue;
+    Detector& ear = detectors_[i];
+    state(ear.envelope, ear.power, ear.usual_power, ear.since_onset_s, ear.rising, ear.onset,
+          ear.gain, ear.attack_s, ear.release_s);
+    for (Filter& filter : ear.filters) state(filter.band, filter.low);
+    state.bounded(ear.hop_samples, 0, 1 << 20);
+  }
+}
+
 }  // namespace animac

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/base/audio_feed.hpp"
+#include "core/base/state_archive.hpp"
 #include "core/rig/param_table.hpp"
 
 namespace animac {
@@ -34,6 +35,7 @@ class FollowerBank {
                     std::size_t old_follower) noexcept {
     detectors_[follower] = old.detectors_[old_follower];
   }
+  void archive(StateArchive& state);
 
  private:
   // A Butterworth section, as a state-variable filter with trapezoidal integrators.

@@ -112,6 +112,26 @@ void MotionStack::migrate_from(MotionStack& old, std::span<const std::optional<P
   }
 }
 
+void MotionStack::archive(StateArchive& state) {
+  if (state.open("keys")) {
+    playhead_.archive(state);
+    state(key_time_);
+  }
+  for (std::size_t i = 0; i < motion_.clips.size(); ++i) {
+    if (state.open_parameter("phase", rig_.params().ids<spec::clip_rows>(i).first))
+      clips_.playhead(i).archive(state);
+  }
+  for (PlaybackParam& playback : playback_params_) {
+    if ((playback.offset != 0 || state.visits_all()) &&
+        state.open_parameter("modulation", playback.id))
+      state(playback.offset);
+  }
+  for (SteerSolver& steer_solver : steer_solvers_) steer_solver.archive(state);
+  for (ReachSolver& reach_solver : reach_solvers_) reach_solver.archive(state);
+  for (SpringSolver& springs : springs_) springs.archive(state);
+  for (FlockSolver& flock_solver : flock_solvers_) flock_solver.archive(state);
+}
+
 void MotionStack::read_playback_params(const Values& values) noexcept {
   for (PlaybackParam& playback : playback_params_) {
     playback.animated = values[playback.id];

@@ -46,4 +46,11 @@ void OscillatorBank::add_to(Values& values, double time_s,
   }
 }
 
+void OscillatorBank::archive(StateArchive& state) {
+  for (std::size_t i = 0; i < phases_.size(); ++i) {
+    if (state.open_parameter("phase", params_.id("oscillator.*.rate", i)))
+      phases_[i].archive(state);
+  }
+}
+
 }  // namespace animac

@@ -35,6 +35,8 @@ class OscillatorBank {
     phases_[oscillator] = old.phases_[old_oscillator];
   }
 
+  void archive(StateArchive& state);
+
   // Whether one modulates the refresh or an oscillator's rate, so that a seek may skip no frame.
   bool affects_timing() const noexcept { return affects_timing_; }
 

@@ -39,6 +39,11 @@ class Playhead {
   // Makes `play` restart from 0 at the next frame.
   void rewind() noexcept { waits_ = true; }
 
+  void archive(StateArchive& state) {
+    state(then_, since_, rate_, in_beats_, waits_);
+    state.bounded(jump_count_, -1, BeatPosition::max_leaps);
+  }
+
  private:
   void rebase(bool in_beats, double since, double then, double rate) noexcept {
     in_beats_ = in_beats;

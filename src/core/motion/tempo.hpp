@@ -3,10 +3,14 @@
 #include <array>
 #include <cstdint>
 
+#include "core/base/state_archive.hpp"
+
 namespace animac {
 
 // The musical position and tempo.
 struct BeatPosition {
+  static constexpr int max_leaps = 1 << 30;
+
   double beats = 0;
   double bpm = 0;
   bool running = true;
@@ -24,6 +28,8 @@ class Tempo {
   void locate(double time_s, double beats) noexcept;  // the next pulse falls on this beat
   void stop(double time_s) noexcept;
   void resume(double time_s) noexcept;
+  // Keeps to a host's transport, which says where it is at this time.
+  void follow(double time_s, double beats, double bpm, bool running) noexcept;
 
   // A change of `asked_bpm` sets the tempo. After a measured tempo, pass that one in from then on.
   BeatPosition advance(double time_s, double asked_bpm) noexcept;
@@ -32,6 +38,9 @@ class Tempo {
   BeatPosition beat_position_at(double time_s) const noexcept {
     return Tempo(*this).advance(time_s, asked_bpm_);
   }
+
+  // Past pulses are left out: a clock is measured again within a beat.
+  void archive(StateArchive& state);
 
  private:
   double beats_at(double time_s) const noexcept;

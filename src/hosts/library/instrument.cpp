@@ -8,10 +8,11 @@
 #include "animac/animac.hpp"
 #include "app/video/live_videos.hpp"
 #include "core/base/message_format.hpp"
-#include "core/engine/engine.hpp"
+#include "core/engine/processor.hpp"
 #include "load/formats/rig/param_reader.hpp"
 #include "load/program/load.hpp"
 #include "load/program/shipped_files.hpp"
+#include "media/state_file.hpp"
 
 namespace animac {
 namespace {
@@ -28,11 +29,12 @@ bool detail::note_rigs(const char* folder) noexcept {
 }
 
 struct Instrument::Parts {
-  Parts(LoadedProgram loaded, const OutputSetup& setup, double start_s)
+  Parts(LoadedProgram loaded, const OutputSetup& setup, const InstrumentOptions& options)
       : warnings(std::move(loaded.warnings)),
-        engine(videos.opened(std::move(loaded.program)), setup, start_s) {}
+        processor(videos.opened(std::move(loaded.program)), setup, options.start_s,
+                  {.host_inputs = options.inputs}) {}
 
-  const ParamTable& params() const noexcept { return instance->program().rig.params(); }
+  const ParamTable& params() const noexcept { return program->rig.params(); }
 
   std::vector<ParamId> match(std::string_view target) const {
     std::vector<ParamId> ids = params().match(target);
@@ -42,8 +44,8 @@ struct Instrument::Parts {
 
   // Sends an action for each parameter that the target matches, all or none.
   bool send(std::string_view target, auto&& action_for) {
-    const std::int64_t now = engine.now();
-    std::vector<Event> events;
+    const std::int64_t now = processor.now();
+    std::vector<animac::Event> events;
     for (const ParamId id : match(target)) events.push_back({now, action_for(id)});
     return control.push(events);
   }
@@ -51,18 +53,21 @@ struct Instrument::Parts {
   std::vector<Diagnostic> warnings;
   MessageQueue discarded;
   LiveVideos videos{discarded};
-  Engine engine;
-  std::shared_ptr<ProgramInstance> instance = engine.instance();
-  EventQueue& control = engine.add_sender();
-  EventQueue& midi = engine.add_sender();
+  Processor processor;
+  const std::shared_ptr<const Program> program = processor.instance()->shared_act();
+  EventQueue& control = processor.add_sender();
+  EventQueue& midi = processor.add_sender();
 };
 
 Instrument::Instrument(const std::string& rig, const InstrumentOptions& options) {
+  if (options.inputs < 0 || options.inputs > max_inputs)
+    throw_invalid(fmt::format("there cannot be {} inputs", options.inputs),
+                  fmt::format("give 0 to {}", max_inputs));
   try {
     LoadedProgram loaded = load_program(
         {.rig = rig, .settings = options.settings, .maps = options.maps, .script = options.script});
     const OutputSetup setup = load_output({options.rate_hz, options.channels, options.scope});
-    parts_ = std::make_unique<Parts>(std::move(loaded), setup, options.start_s);
+    parts_ = std::make_unique<Parts>(std::move(loaded), setup, options);
   } catch (const UsageError& error) {
     throw std::invalid_argument(error.what());
   }
@@ -72,11 +77,21 @@ Instrument::Instrument(Instrument&&) noexcept = default;
 Instrument& Instrument::operator=(Instrument&&) noexcept = default;
 Instrument::~Instrument() = default;
 
-int Instrument::rate_hz() const noexcept {
-  return static_cast<int>(parts_->engine.setup().rate_hz);
+void Instrument::set_rate(int rate_hz) {
+  OutputSetup setup = parts_->processor.setup();
+  setup.rate_hz = rate_hz;
+  try {
+    parts_->processor.prepare(setup);
+  } catch (const UsageError& error) {
+    throw std::invalid_argument(error.what());
+  }
 }
 
-int Instrument::channels() const noexcept { return parts_->engine.channels(); }
+int Instrument::rate_hz() const noexcept {
+  return static_cast<int>(parts_->processor.setup().rate_hz);
+}
+
+int Instrument::channels() const noexcept { return parts_->processor.channels(); }
 
 std::vector<std::string> Instrument::paths() const {
   std::vector<std::string> all(parts_->params().size());
@@ -92,12 +107,37 @@ std::vector<std::string> Instrument::warnings() const {
 
 void Instrument::process(std::span<float> out) noexcept {
   const std::size_t over = out.size() % static_cast<std::size_t>(channels());
-  parts_->engine.process(out.first(out.size() - over));
+  parts_->processor.process(out.first(out.size() - over));
   std::ranges::fill(out.last(over), 0.0F);
 }
 
+bool Instrument::process_block(const Block& block) noexcept {
+  Processor& processor = parts_->processor;
+  const ParamTable& params = parts_->params();
+  bool all_taken = true;
+  for (const auto& [offset, action] : block.events) {
+    const auto sample = static_cast<std::int64_t>(std::min(offset, block.samples));
+    if (const auto* midi = std::get_if<Midi>(&action)) {
+      all_taken &=
+          processor.schedule({sample, MidiMessage{midi->status, midi->data1, midi->data2}});
+    } else if (const auto* set = std::get_if<Set>(&action);
+               set->index < params.size() && std::isfinite(set->number)) {
+      const auto id = static_cast<ParamId>(set->index);
+      all_taken &=
+          processor.schedule({sample, SetValue{id, params.spec(id).constrain(set->number)}});
+    } else {
+      all_taken = false;
+    }
+  }
+  const Transport host = block.transport != nullptr ? *block.transport : Transport{};
+  const HostTransport transport{host.playing, host.bpm, host.beats, host.time_s};
+  processor.process_planar(
+      {block.in, block.out, block.samples, {}, block.transport != nullptr ? &transport : nullptr});
+  return all_taken;
+}
+
 bool Instrument::send_midi(std::uint8_t status, std::uint8_t data1, std::uint8_t data2) noexcept {
-  return parts_->midi.push({parts_->engine.now(), MidiMessage{status, data1, data2}});
+  return parts_->midi.push({parts_->processor.now(), MidiMessage{status, data1, data2}});
 }
 
 bool Instrument::set(std::string_view target, double number) {
@@ -130,10 +170,21 @@ double Instrument::get(std::string_view path) {
   if (ids.size() > 1) {
     throw_invalid(fmt::format("{} names {} values", path, ids.size()), "ask for one at a time");
   }
-  return parts_->instance->latest_frame().values[ids[0]];
+  return parts_->processor.instance()->latest_frame().values[ids[0]];
 }
 
-void Instrument::fade_out() noexcept { parts_->engine.fade_out(); }
-bool Instrument::is_dark() const noexcept { return parts_->engine.is_dark(); }
+std::string Instrument::save() {
+  return fmt::format("format = {}\n{}", newest_format, state_tables(parts_->processor.save()));
+}
+
+void Instrument::restore(std::string_view saved) {
+  TomlFile file(saved, "the saved state");
+  const ProcessorState state = read_state(file.root());
+  file.finish();
+  parts_->processor.restore(state);
+}
+
+void Instrument::fade_out() noexcept { parts_->processor.fade_out(); }
+bool Instrument::is_dark() const noexcept { return parts_->processor.is_dark(); }
 
 }  // namespace animac

@@ -31,7 +31,7 @@ void RecordController::catch_errors(const std::function<void()>& work) {
   }
 }
 
-void RecordController::service(Engine& engine) {
+void RecordController::service(Processor& engine) {
   catch_errors([&] {
     feed_.setup().overdubs ? service_overdub(engine, !setup_.live) : service_take(engine);
   });
@@ -41,7 +41,7 @@ void RecordController::service(Engine& engine) {
     outdated_.erase(outdated_.begin());
 }
 
-void RecordController::finish(Engine& engine) {
+void RecordController::finish(Processor& engine) {
   catch_errors([&] {
     if (!feed_.setup().overdubs) {
       service_take(engine);
@@ -56,7 +56,7 @@ void RecordController::finish(Engine& engine) {
   });
 }
 
-void RecordController::service_take(Engine& engine) {
+void RecordController::service_take(Processor& engine) {
   bool is_over = take_ && feed_.is_over(*take_);
   while (feed_.front() != nullptr) {
     const RecordedFrame recorded = feed_.pop(values_, sound_);
@@ -94,7 +94,7 @@ void RecordController::start_overdub() {
 }
 
 // Frames wait in the feed until the copy has reached them.
-void RecordController::service_overdub(Engine& engine, bool may_wait) {
+void RecordController::service_overdub(Processor& engine, bool may_wait) {
   // Copying begins during a count-in, unless that would overwrite an older take.
   const bool has_frame =
       feed_.front() != nullptr && !feed_.front()->is_undo && (error_.empty() || feed_.is_on());
@@ -116,7 +116,7 @@ void RecordController::service_overdub(Engine& engine, bool may_wait) {
   if (is_over && overdub_->pass() == pass) end_layer();
 }
 
-void RecordController::patch(const RecordedFrame& recorded, Engine& engine) {
+void RecordController::patch(const RecordedFrame& recorded, Processor& engine) {
   if (std::exchange(generation_, recorded.generation) != recorded.generation) {
     map_.reset();
     if (const auto program = engine.program_of(recorded.generation))

@@ -30,8 +30,8 @@ class RecordController {
   // Null unless an overdub is in progress.
   OverdubWriter* overdub() noexcept { return overdub_.get(); }
 
-  void service(Engine& engine);
-  void finish(Engine& engine);
+  void service(Processor& engine);
+  void finish(Processor& engine);
 
   // [any] The first file of the latest plain take, or nothing.
   std::filesystem::path last_take() const {
@@ -44,11 +44,11 @@ class RecordController {
 
  private:
   void catch_errors(const std::function<void()>& work);
-  void service_take(Engine& engine);
+  void service_take(Processor& engine);
   void end_take();
-  void service_overdub(Engine& engine, bool may_wait);
+  void service_overdub(Processor& engine, bool may_wait);
   void start_overdub();
-  void patch(const RecordedFrame& recorded, Engine& engine);
+  void patch(const RecordedFrame& recorded, Processor& engine);
   void end_layer();
   void undo();
   void invalidate(Flicks time);

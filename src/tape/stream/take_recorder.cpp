@@ -47,7 +47,7 @@ void read_at_speed(AudioReader& sound, double place, double speed, std::span<flo
 
 }  // namespace
 
-TakeRecorder::TakeRecorder(Setup setup, const RecordFeed::Setup& feed, Engine& engine,
+TakeRecorder::TakeRecorder(Setup setup, const RecordFeed::Setup& feed, Processor& engine,
                            MessageQueue& messages)
     : setup_(std::move(setup)), feed_(feed), engine_(engine), messages_(messages) {}
 

@@ -3,7 +3,7 @@
 #include <deque>
 #include <memory>
 
-#include "core/engine/engine.hpp"
+#include "core/engine/processor.hpp"
 #include "platform/message_queue.hpp"
 #include "tape/file/reel_writer.hpp"
 #include "tape/stream/input_sound_buffer.hpp"
@@ -27,7 +27,8 @@ class TakeRecorder {
   };
 
   // `feed`, `engine` and `messages` must outlive this.
-  TakeRecorder(Setup setup, const RecordFeed::Setup& feed, Engine& engine, MessageQueue& messages);
+  TakeRecorder(Setup setup, const RecordFeed::Setup& feed, Processor& engine,
+               MessageQueue& messages);
 
   void take(const RecordedFrame& recorded, Values lanes, std::span<const float> sound);
   void finish();
@@ -51,7 +52,7 @@ class TakeRecorder {
 
   Setup setup_;
   const RecordFeed::Setup& feed_;
-  Engine& engine_;
+  Processor& engine_;
   MessageQueue& messages_;
   std::deque<PendingFrame> pending_;  // waiting for their sound
   std::optional<InputSoundBuffer> live_;

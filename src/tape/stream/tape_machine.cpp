@@ -186,7 +186,7 @@ void TapeMachine::feed_deck() {
   for (const Diagnostic& warning : reader_->take_warnings()) messages_.warn(to_string(warning));
 }
 
-void TapeMachine::record(Engine& engine) {
+void TapeMachine::record(Processor& engine) {
   if (recording_) recording_->service(engine);
 }
 
@@ -197,7 +197,7 @@ std::optional<double> TapeMachine::next_rig_time() {
   return label ? std::optional(to_seconds(label->begin)) : std::nullopt;
 }
 
-std::string TapeMachine::finish(Engine& engine) {
+std::string TapeMachine::finish(Processor& engine) {
   if (recording_) recording_->finish(engine);
   feed_deck();
   return recording_ ? recording_->error() : "";

@@ -55,12 +55,12 @@ class TapeMachine {
 
   // [disk]
   void feed_deck();
-  void record(Engine& engine);
+  void record(Processor& engine);
   // The start time of a reel whose rig should now be loaded, if any.
   std::optional<double> next_rig_time();
 
   // [stopped] Returns the reason if a recording ended early.
-  std::string finish(Engine& engine);
+  std::string finish(Processor& engine);
 
  private:
   void load_tape(const TapeRequest& request, const Program& program, const Setup& setup,

@@ -88,7 +88,7 @@ TEST_CASE("A file is found from the rig's folder, read once, and read again when
   CHECK(load_program(request).program.rig.artwork()[0].paint == worn[0].paint);
 
   MessageQueue messages;
-  Engine engine(first.program, {48000});
+  Processor engine(first.program, {48000});
   ProgramManager programs(request, first, engine, messages);
   const auto after_saving = [&](const std::string& bytes) {
     folder.write("rigs/art/a.png", bytes);

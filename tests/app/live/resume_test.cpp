@@ -48,7 +48,7 @@ class TrackedEngine {
   }
 
  private:
-  Engine engine_;
+  Processor engine_;
   StateTracker tracker_{engine_};
   EventSender sender_{engine_.add_sender(), &tracker_.add_queue()};
 };
@@ -450,7 +450,7 @@ TEST_CASE("A week into a show, the samples are those of its first seconds") {
   if (!script.empty()) request.script = folder.write("moves.adl", script);
   const Program program = load_program(request).program;
   const auto samples_from = [&](double start_s) {
-    Engine engine(program, {44100}, start_s);  // at which a frame is no whole number of samples
+    Processor engine(program, {44100}, start_s);  // at which a frame is no whole number of samples
     std::vector<float> out(std::size_t{3} * 44100 / 2);
     engine.process(out);
     return out;

@@ -46,7 +46,7 @@ class ShowFixture {
 
   Queue<Notification> notifications{4096};
   MessageQueue messages;
-  Engine engine;
+  Processor engine;
   ProgramManager programs;
   EventQueue& events = engine.add_sender();
 };
@@ -125,7 +125,7 @@ TEST_CASE("A saved rig keeps the knobs' values by name, and a broken one leaves 
 
 TEST_CASE("Programs may be offered from one thread as another plays them") {
   const Program program = act_from(one_bone);
-  Engine engine(program, {48000});
+  Processor engine(program, {48000});
   std::atomic<bool> done{false};
   std::thread audio([&] {
     for (std::vector<float> out(3000); !done;) engine.process(out);

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/engine/engine.hpp"
+#include "core/engine/processor.hpp"
 
 namespace animac::test {
 
@@ -67,7 +67,7 @@ class EngineFixture {
     return take;
   }
 
-  Engine engine;
+  Processor engine;
   EventQueue& events;
 
  private:

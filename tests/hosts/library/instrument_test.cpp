@@ -4,6 +4,7 @@
 #include <animac/animac.hpp>
 #include <catch2/catch.hpp>
 #include <cmath>
+#include <random>
 #include <stdexcept>
 #include <thread>
 
@@ -147,4 +148,81 @@ TEST_CASE_METHOD(Stick, "Audio, MIDI and control may each have a thread", "[api]
   midi.join();
   audio.join();
   CHECK(reach(instrument) == -1);
+}
+
+TEST_CASE("A restored instrument gives the samples that the saved one goes on to", "[api]") {
+  const std::string rig = GENERATE("dancer", "ball", "flock", "runner", "robot", "face", "serpent");
+  CAPTURE(rig);
+  const animac::InstrumentOptions options{.rate_hz = 48000, .channels = "x,y"};
+  Instrument saved(rig, options), restored(rig, options);
+  saved.set("clock.refresh", 50);
+  play(saved, 0.5);
+  saved.send_midi(0xb0, 17, 90);  // which is still gliding when the state is saved
+  play(saved, 0.02);
+  play(restored, 0.125);
+  const std::string state = saved.save();
+  const std::vector<float> expected = play(saved, 0.5);
+
+  restored.restore(state);
+  const std::vector<float> out = play(restored, 0.6);
+  // It finishes the frame that it was drawing.
+  CHECK_FALSE(std::ranges::search(out, std::span(expected).subspan(100)).empty());
+}
+
+TEST_CASE("A state with any of its numbers damaged is refused, or plays within bounds", "[api]") {
+  const std::string rig = GENERATE("ball", "flock", "runner");
+  Instrument instrument(rig, {.rate_hz = 48000});
+  instrument.send_midi(0xb0, 17, 90);
+  play(instrument, 0.1);
+  const std::string state = instrument.save();
+  CHECK_THROWS_AS(instrument.restore(state.substr(0, state.find("[timeline]"))),
+                  std::runtime_error);
+
+  const std::array numbers{"0", "-1", "1e-300", "7", "1e15", "-1e15", "1e300"};
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 40; ++trial) {
+    std::string damaged = state;
+    for (std::size_t at = 0; (at = damaged.find_first_of("[,", at + 1)) != std::string::npos;) {
+      if (damaged[at - 1] == '\n' || random() % 8 != 0) continue;
+      const std::size_t end = damaged.find_first_of(",]", at + 1);
+      damaged.replace(at + 1, end - at - 1, numbers[random() % numbers.size()]);
+    }
+    instrument.restore(damaged);
+    const std::vector<float> out = play(instrument, 0.1);
+    REQUIRE(std::ranges::all_of(out, [](float sample) { return std::abs(sample) <= 1; }));
+  }
+}
+
+TEST_CASE_METHOD(Stick, "A block's input reaches followers, even in place", "[api]") {
+  const std::string follower = folder.write("follower.toml", R"(
+      bone = [{name = "arm", length = 0.5}]
+      follower = [{target = "navel.x", depth = 0.25, input = 1}])");
+  const auto moved_by = [&](float level, std::size_t block) {
+    Instrument instrument(follower, {.rate_hz = 48000, .inputs = 1});
+    for (std::size_t at = 0; at < 24000; at += block) {
+      std::vector<float> buffer(block);
+      for (std::size_t i = 0; i < block; ++i) buffer[i] = (at + i) % 48 < 24 ? level : -level;
+      const std::array<const float*, 1> in{buffer.data()};
+      const std::array out{buffer.data()};
+      instrument.process_block({.in = in, .out = out, .samples = block});
+    }
+    return instrument.get("navel.x");
+  };
+  CHECK(moved_by(0, 480) == 0);
+  CHECK(moved_by(1, 480) == Approx(0.25).margin(0.01));
+  CHECK(moved_by(0.3F, 480) == moved_by(0.3F, 75));
+}
+
+TEST_CASE_METHOD(Stick, "A block's events set values, and outlast a change of rate", "[api]") {
+  Instrument instrument(rig);
+  const std::vector<std::string> paths = instrument.paths();
+  const std::size_t phi = std::ranges::find(paths, "bone.arm.phi") - paths.begin();
+  const auto events = std::to_array<Instrument::Event>(
+      {{10, Instrument::Set{phi, 90}}, {20, Instrument::Set{paths.size(), 0}}});
+  CHECK_FALSE(instrument.process_block({.samples = 8000, .events = events}));
+
+  CHECK_THROWS_AS(instrument.set_rate(0), std::invalid_argument);
+  instrument.set_rate(48000);
+  CHECK(instrument.rate_hz() == 48000);
+  CHECK(reach(instrument) == Approx(0.5).margin(0.02));
 }

@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "app/view/virtual_scope.hpp"
-#include "core/engine/engine.hpp"
+#include "core/engine/processor.hpp"
 #include "load/program/load.hpp"
 #include "media/wav_file.hpp"
 #include "support/process.hpp"
@@ -155,7 +155,7 @@ TEST_CASE("render gives the engine's own samples, raw or as WAV, the same each t
   OutputSetup setup{.rate_hz = 48000, .routing = parse_routing("-,x,y,z,sync")};
   setup.profile.x.gain = 0.5F;
   std::vector<float> expected(std::size_t{24000} * 5);
-  Engine(load_program({rig}).program, setup, 0.3).process(expected);
+  Processor(load_program({rig}).program, setup, 0.3).process(expected);
   CHECK((floats_in(render("-")) == expected));
 
   render(folder / "a.wav");

@@ -46,7 +46,7 @@ bool is_same_knob(const ControlInput& a, const ControlInput& b) {
 
 }  // namespace
 
-MidiLearn::MidiLearn(Engine& engine, ProgramManager& programs, MessageQueue& messages,
+MidiLearn::MidiLearn(Processor& engine, ProgramManager& programs, MessageQueue& messages,
                      EventQueue* copies)
     : engine_(engine),
       programs_(programs),

@@ -14,7 +14,7 @@ namespace animac {
 class MidiLearn {
  public:
   // All must outlive this. `copies` receives a copy of its events.
-  MidiLearn(Engine& engine, ProgramManager& programs, MessageQueue& messages,
+  MidiLearn(Processor& engine, ProgramManager& programs, MessageQueue& messages,
             EventQueue* copies = nullptr);
 
   // [any] Whether it names a parameter of the current rig, or an action like "scene 3".
@@ -34,7 +34,7 @@ class MidiLearn {
   std::optional<Control> settled_guess() const;
   void write(Control control, const std::string& learn_target, int port);
 
-  Engine& engine_;
+  Processor& engine_;
   ProgramManager& programs_;
   MessageQueue& messages_;
   EventSender sender_;

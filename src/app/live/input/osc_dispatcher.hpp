@@ -3,7 +3,7 @@
 #include <map>
 
 #include "app/live/input/event_sender.hpp"
-#include "core/engine/engine.hpp"
+#include "core/engine/processor.hpp"
 #include "devices/osc/input.hpp"
 
 namespace animac {
@@ -14,7 +14,7 @@ class OscDispatcher {
  public:
   // [stopped] `engine` must outlive this, and so must `copies`, which receives a copy of its
   // events.
-  explicit OscDispatcher(Engine& engine, bool may_record = false, EventQueue* copies = nullptr)
+  explicit OscDispatcher(Processor& engine, bool may_record = false, EventQueue* copies = nullptr)
       : engine_(engine), events_(engine.add_sender(), copies), may_record_(may_record) {}
 
   // [osc] Returns false if the message was not understood.
@@ -25,7 +25,7 @@ class OscDispatcher {
   std::vector<Action> tape_actions(const OscMessage& message) const;
   const std::vector<ParamId>& params_at(std::string_view address);
 
-  Engine& engine_;
+  Processor& engine_;
   EventSender events_;
   bool may_record_;
   std::shared_ptr<ProgramInstance> instance_;

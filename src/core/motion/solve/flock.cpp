@@ -27,6 +27,12 @@ void FlockSolver::migrate_from(const FlockSolver& old) noexcept {
   flown_ = old.flown_;
 }
 
+void FlockSolver::archive(StateArchive& state) {
+  if (!state.open_parameter("birds", ids_.first) || !state.has_count(birds_.size())) return;
+  state(is_flying_, flown_);
+  for (Bird& bird : birds_) state(bird.place, bird.heading, bird.turn_rate);
+}
+
 void FlockSolver::scatter(const Values& values) noexcept {
   for (std::size_t i = 0; i < birds_.size(); ++i) {
     birds_[i] = {point_at(values, ids_["flock.*.x"]) +

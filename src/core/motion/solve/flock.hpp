@@ -25,6 +25,7 @@ class FlockSolver {
   void fly(Skeleton& skeleton, double step_s, const SolverWeights& solver_weights) noexcept;
 
   void migrate_from(const FlockSolver& old) noexcept;
+  void archive(StateArchive& state);
 
  private:
   struct Bird {

@@ -32,6 +32,9 @@ class ReachSolver {
   void solve(Skeleton& skeleton, const SolverWeights& solver_weights, int& step_budget) noexcept;
 
   void migrate_from(const ReachSolver& old) noexcept { pinned_ = old.pinned_; }
+  void archive(StateArchive& state) {
+    if (state.open_parameter("pin", ids_.first) && state.has_value(pinned_)) state(pinned_.value());
+  }
   const Reach& reach() const noexcept { return reach_; }
 
  private:

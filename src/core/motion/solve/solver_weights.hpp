@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/state_archive.hpp"
 #include "core/motion/solve/skeleton.hpp"
 
 namespace animac {

@@ -73,6 +73,15 @@ void SpringSolver::migrate_from(const SpringSolver& old) noexcept {
   }
 }
 
+void SpringSolver::archive(StateArchive& state) {
+  if (!state.open_parameter("masses", ids_.first)) return;
+  for (std::vector<Mass>* masses : {&values_, &balls_, &ends_}) {
+    if (!state.has_count(masses->size())) return;
+    for (Mass& mass : *masses)
+      state(mass.is_moving, mass.place, mass.velocity, mass.goal, mass.anchor);
+  }
+}
+
 void SpringSolver::trail(const Rig& rig, Values& values, double step_s,
                          const SolverWeights& solver_weights) noexcept {
   if (const double armed = solver_weights.of_param(ids_.first); spring_.is_on_tape && armed > 0) {

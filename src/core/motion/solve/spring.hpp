@@ -28,6 +28,7 @@ class SpringSolver {
   void swing(Skeleton& skeleton, double step_s, const SolverWeights& solver_weights) noexcept;
 
   void migrate_from(const SpringSolver& old) noexcept;
+  void archive(StateArchive& state);
 
  private:
   struct Mass {

@@ -34,6 +34,13 @@ void SteerSolver::migrate_from(const SteerSolver& old) noexcept {
   }
 }
 
+void SteerSolver::archive(StateArchive& state) {
+  if (!state.open_parameter("walk", ids_.first) || !state.has_count(feet_.size())) return;
+  state(body_.has_begun, body_.asked_deg, body_.aim_deg, body_.speed, body_.heading_deg,
+        body_.phase, body_.place, body_.velocity, body_.shown);
+  for (Foot& foot : feet_) state(foot.place, foot.left, foot.lifted_at, foot.phase);
+}
+
 glm::dquat SteerSolver::facing() const noexcept {
   return glm::angleAxis(radians(body_.heading_deg), glm::dvec3(0, 1, 0));
 }

@@ -46,6 +46,7 @@ class SteerSolver {
                          const SolverWeights& solver_weights) noexcept;
 
   void migrate_from(const SteerSolver& old) noexcept;
+  void archive(StateArchive& state);
 
  private:
   // Positions are on the ground, relative to where the figure started.

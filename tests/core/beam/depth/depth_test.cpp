@@ -78,7 +78,7 @@ struct Bench {
 
   void set(ParamId id, float value) { events.push({engine.now(), SetValue{id, value}}); }
 
-  Engine engine;
+  Processor engine;
   EventQueue& events;
   std::vector<Floats> tracks;
 };

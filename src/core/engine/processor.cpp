@@ -1,0 +1,240 @@
+#include "core/engine/processor.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/base/diagnostic.hpp"
+
+namespace animac {
+namespace {
+
+constexpr std::size_t planar_block_samples = 256;
+
+void check_setup(const OutputSetup& setup) {
+  if (!(setup.rate_hz >= min_rate_hz && setup.rate_hz <= max_rate_hz)) {
+    throw UsageError(fmt::format("a sample rate of {} Hz is not supported", setup.rate_hz),
+                     fmt::format("use one from {} to {}", min_rate_hz, max_rate_hz));
+  }
+  if (setup.routing.outputs.empty()) throw UsageError("there are no channels", "try x,y,z");
+}
+
+ParamId* value_of(Action& action) noexcept {
+  if (auto* set = std::get_if<SetValue>(&action)) return &set->id;
+  if (auto* nudge = std::get_if<Nudge>(&action)) return &nudge->id;
+  if (auto* arm = std::get_if<Arm>(&action)) return &arm->id;
+  auto* release = std::get_if<Release>(&action);
+  return release != nullptr ? &release->id : nullptr;
+}
+
+}  // namespace
+
+Processor::Processor(Program program, const OutputSetup& setup, double start_s,
+                     const EnginePorts& engine_ports, const ProcessorState& state)
+    : newest_profile_(setup.profile), profile_(setup.profile) {
+  start(setup, std::make_shared<const Program>(std::move(program)), 0, start_s, engine_ports,
+        state);
+  setup_ = setup;
+  now_ = engine_->now();
+  scheduled_ = &add_sender();
+}
+
+void Processor::restart(Program program, double start_s, const EnginePorts& engine_ports,
+                        const ProcessorState& state) {
+  OutputSetup setup = setup_;
+  setup.profile = newest_profile_;
+  start(setup, std::make_shared<const Program>(std::move(program)), generations_ + 1, start_s,
+        engine_ports, state);
+  ++generations_;
+  stopping_ = dark_ = false;
+}
+
+void Processor::prepare(const OutputSetup& setup) {
+  take_offer();
+  instance_->publish_state();
+  handover_.confirm(*instance_);
+  const ProcessorState state = save();
+  start(setup, instance_->shared_act(), instance_->generation(), state.time_s().value_or(0),
+        engine_ports_, state);
+  setup_ = setup;
+  set_profile(setup.profile);
+}
+
+// Nothing changes until all that can throw has been done.
+void Processor::start(const OutputSetup& setup, std::shared_ptr<const Program> program,
+                      std::uint32_t generation, double start_s, const EnginePorts& engine_ports,
+                      const ProcessorState& state) {
+  check_setup(setup);
+  auto engine = std::make_unique<Engine>(setup, engine_ports);
+  auto instance = std::make_shared<ProgramInstance>(std::move(program), setup,
+                                                    engine->engine_ports(), generation, state);
+  if (instance_ != nullptr)
+    instance->migration_ =
+        generation == instance_->generation()
+            ? instance_->migration_
+            : StateMigration(instance->program(), instance_->program(), ProgramChangeKind::edit);
+  engine->start(*instance, engine_ports.deck == nullptr ? state.time_s() : std::nullopt, start_s);
+  instance->publish_state();
+  interleaved_.resize(
+      std::max(interleaved_.size(), planar_block_samples * setup.routing.outputs.size()));
+
+  if (instance_ != nullptr && generation != instance_->generation())
+    last_generation_ = instance_->generation();
+  instance_ = instance.get();
+  handover_.reset(std::move(instance));
+  engine_ = std::move(engine);
+  engine_ports_ = engine_ports;
+}
+
+EventQueue& Processor::add_sender() {
+  return events_.add_sender(handover_.newest().program().rig.params().size());
+}
+
+std::shared_ptr<ProgramInstance> Processor::offer(Program program, ProgramChangeKind change) {
+  const std::shared_ptr<ProgramInstance> withdrawn = handover_.withdraw();
+  const std::optional<ProcessorState> restored = withdrawn ? withdrawn->restored_ : std::nullopt;
+  if (withdrawn && withdrawn->generation() != handover_.newest().generation())
+    change = std::max(change, withdrawn->migration_.change);
+  auto instance = std::make_shared<ProgramInstance>(
+      std::make_shared<const Program>(std::move(program)), setup_, engine_->engine_ports(),
+      generations_ + 1, restored.value_or(ProcessorState{}));
+  ++generations_;
+  instance->migration_ = StateMigration(instance->program(), handover_.newest().program(), change);
+  instance->restored_ = restored;
+  handover_.offer(instance);
+  return instance;
+}
+
+ProcessorState Processor::save() {
+  ProgramInstance& playing = *handover_.playing();
+  const ProgramInstance& newest = handover_.newest();
+  return &newest != &playing && newest.restored_ ? newest.restored_.value() : playing.saved_state();
+}
+
+// The program is the same, so it keeps its edition, and the ids that hosts hold stay good.
+void Processor::restore(const ProcessorState& state) {
+  if (engine_ports_.deck != nullptr)
+    throw std::logic_error("a tape cannot follow a restored state");
+  const ProgramInstance& newest = handover_.newest();
+  auto instance = std::make_shared<ProgramInstance>(
+      newest.shared_act(), setup_, engine_->engine_ports(), newest.generation(), state);
+  instance->migration_ = newest.migration_;
+  instance->restored_ = state;
+  handover_.withdraw();
+  handover_.offer(std::move(instance));
+}
+
+void Processor::set_profile(const ScopeProfile& profile) noexcept {
+  profile_.draft() = newest_profile_ = profile;
+  profile_.publish();
+}
+
+void Processor::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
+  const auto width = static_cast<std::size_t>(channels());
+  while (out.size() >= width) {
+    begin_frame();
+    const std::size_t samples = engine_->output(*instance_, out);
+    count(static_cast<std::int64_t>(samples));
+    out = out.subspan(samples * width);
+  }
+}
+
+// Input goes in only up to the end of each frame, so that no frame hears past its own start.
+void Processor::process_planar(const ProcessContext& context) noexcept ANIMAC_NONBLOCKING {
+  for (const Event& event : context.events) schedule(event);
+  if (context.samples == 0) return;
+  if (context.transport != nullptr) follow(*context.transport);
+  const auto width = static_cast<std::size_t>(channels());
+  for (std::size_t done = 0; done < context.samples;) {
+    begin_frame();
+    const std::size_t samples = std::min(
+        {context.samples - done, planar_block_samples, static_cast<std::size_t>(samples_left())});
+    engine_->take_input(context.in, done, samples);
+    process(std::span(interleaved_).first(samples * width));
+    for (std::size_t channel = 0; channel < context.out.size(); ++channel) {
+      float* out = context.out[channel];
+      for (std::size_t i = 0; out != nullptr && i < samples; ++i)
+        out[done + i] = channel < width ? interleaved_[i * width + channel] : 0;
+    }
+    done += samples;
+  }
+}
+
+bool Processor::schedule(Event event) noexcept ANIMAC_NONBLOCKING {
+  event.sample += now();
+  return scheduled_->push(event);
+}
+
+void Processor::begin_frame() noexcept {
+  if (samples_left() > 0) return;
+  advance();
+  engine_->draw(*instance_, stopping_.load(std::memory_order_relaxed));
+  dark_.store(engine_->is_dark(), std::memory_order_relaxed);
+  handover_.confirm(*instance_);
+}
+
+void Processor::latch(LatchedFrame& latched) {
+  advance();
+  engine_->latch(*instance_, latched);
+  handover_.confirm(*instance_);
+  count(static_cast<std::int64_t>(latched.timing.samples));
+}
+
+void Processor::advance() noexcept {
+  take_offer();
+  events_.take_until(now(), [this](const Event& event) { deliver(event); });
+  if (profile_.changed()) engine_->set_profile(*instance_, profile_.latest());
+  instance_->animator_.advance();
+  instance_->publish_state();
+}
+
+void Processor::take_offer() noexcept {
+  ProgramInstance* next = handover_.take();
+  if (next == nullptr) return;
+  if (next->restored_) {
+    engine_->jump_to(next->animator_.frame().end_s);
+  } else {
+    next->animator_.take_state_from(instance_->animator_, next->migration_);
+  }
+  if (next->generation() != instance_->generation()) last_generation_ = instance_->generation();
+  instance_ = next;
+  engine_->open_for(instance_->program().rig);
+  engine_->set_profile(*instance_, profile_.latest());
+}
+
+// An event may have been on its way as the program changed, and number its value in the old way.
+void Processor::deliver(Event event) noexcept {
+  ParamId* id = value_of(event.action);
+  if (id != nullptr && event.generation != instance_->generation()) {
+    const auto& new_ids = instance_->migration_.new_ids;
+    const auto new_index =
+        event.generation == last_generation_ && *id < new_ids.size() ? new_ids[*id] : std::nullopt;
+    if (!new_index) return;
+    *id = *new_index;
+  }
+  instance_->animator_.receive(event.action, time_at(event.sample));
+}
+
+// Hosts round their time, so only a difference of two samples or more is a jump.
+void Processor::follow(const HostTransport& host) noexcept {
+  if (samples_left() == 0) take_offer();
+  const double time_s =
+      host.playing && engine_ports_.deck == nullptr ? host.time_s.value_or(-1) : -1;
+  if (time_s >= 0 && time_s <= max_time_s &&
+      std::abs(time_s - time_at(now())) * engine_->clock_hz() >= 2) {
+    take_offer();
+    instance_->animator_.locate(time_s);
+    engine_->jump_to(time_s);
+  }
+  instance_->animator_.follow(host, time_at(now()));
+}
+
+void Processor::count(std::int64_t samples) noexcept {
+  now_.store(now() + samples, std::memory_order_relaxed);
+}
+
+double Processor::time_at(std::int64_t sample) const noexcept {
+  return static_cast<double>(engine_->now() + (sample - now())) / engine_->clock_hz();
+}
+
+}  // namespace animac

@@ -1,0 +1,136 @@
+#pragma once
+
+#include "core/base/audio_source.hpp"
+#include "core/engine/engine.hpp"
+#include "core/engine/event_merger.hpp"
+#include "core/engine/handover.hpp"
+
+namespace animac {
+
+// One block, as a plug-in's host gives it. An input may share its memory with an output.
+struct ProcessContext {
+  std::span<const float* const> in;  // planar; a missing or null channel is silent
+  std::span<float* const> out;       // planar, in the routing's order; null ones are skipped
+  std::size_t samples = 0;
+  std::span<const Event> events;  // in order, each `sample` counted from the block's start
+  const HostTransport* transport = nullptr;
+};
+
+// The instrument, for every host: playing, rendering, the library and the tests. What comes out
+// depends on the program, the setup, the ports and the input alone, never on the size of the
+// blocks.
+//
+// [control] functions are for one thread at a time, and may run beside [audio] ones.
+class Processor final : public AudioSource {
+ public:
+  // [stopped] As `restart`. Throws UsageError if the rate or the time is out of range.
+  Processor(Program program, const OutputSetup& setup, double start_s = 0,
+            const EnginePorts& engine_ports = {}, const ProcessorState& state = {});
+
+  // [stopped] Starts again and fades in, from the state's time if it has one and there is no tape,
+  // and otherwise from `start_s`. Senders may go on sending meanwhile.
+  void restart(Program program, double start_s, const EnginePorts& engine_ports,
+               const ProcessorState& state = {});
+
+  // [stopped] Goes on from the next frame at another rate, or with another routing or scope.
+  void prepare(const OutputSetup& setup);
+
+  // [stopped] A queue for one thread's events, in order of time. It has room to set every value
+  // at once, and lives as long as the processor.
+  EventQueue& add_sender();
+
+  // [audio] Interleaved, as sound cards and files want it.
+  void process(std::span<float> out) noexcept ANIMAC_NONBLOCKING override;
+  void process_planar(const ProcessContext& context) noexcept ANIMAC_NONBLOCKING;
+
+  // [audio] As one of the next context's events. False if too many are waiting.
+  bool schedule(Event event) noexcept ANIMAC_NONBLOCKING;
+
+  // [any] Only `prepare` changes these.
+  int channels() const noexcept override { return setup_.routing.channels(); }
+  const OutputSetup& setup() const noexcept { return setup_; }
+
+  // [any] The next sample to be computed: the time to give a live event. It starts at the first
+  // `start_s`, and from there only counts samples, wherever the program's time goes.
+  std::int64_t now() const noexcept { return now_.load(std::memory_order_relaxed); }
+
+  // [audio] Samples until the next frame begins; at 0, the next sample begins it.
+  std::int64_t samples_left() const noexcept { return engine_->samples_left(); }
+
+  // [audio] Draws that frame now. Off line this may wait for videos, which `process` must not.
+  void begin_frame() noexcept;
+
+  // [stopped] `process` for one whole frame, in two halves, so that an offline render can draw it
+  // on another thread. Latching may run ahead, but every latched frame must be completed, in order,
+  // before the next `process`.
+  bool can_latch() const noexcept { return engine_->can_latch(); }
+  void latch(LatchedFrame& latched);
+  void complete(const LatchedFrame& latched, const Samples& samples,
+                std::span<float> out) noexcept {
+    engine_->complete(latched, samples, out);
+  }
+
+  // [stopped] Fades the sound out so that it ends after so many more samples.
+  void end_sound_after(std::int64_t samples) noexcept { engine_->end_sound_after(samples); }
+
+  // [any] Darkens the beam and ends the sound until `restart`. The beam keeps moving. Stop the
+  // stream once `is_dark`.
+  void fade_out() noexcept { stopping_.store(true, std::memory_order_relaxed); }
+  bool is_dark() const noexcept { return dark_.load(std::memory_order_relaxed); }
+
+  // [control] The instance that is playing.
+  std::shared_ptr<ProgramInstance> instance() { return handover_.playing(); }
+
+  // [control] Null unless it is one of the last few.
+  std::shared_ptr<const Program> program_of(std::uint32_t generation) const {
+    return handover_.program_of(generation);
+  }
+
+  // [control] Plays this program from the next frame on, in place of any offer not yet taken.
+  std::shared_ptr<ProgramInstance> offer(Program program, ProgramChangeKind change);
+
+  // [control] As of the frame being drawn. It needs no help from the audio thread, which may have
+  // stopped. Throws Error if the stored scenes are too large.
+  ProcessorState save();
+
+  // [control] Goes on from a saved state at the next frame. Files and tapes that play along cannot
+  // follow such a jump, so with those use `restart`.
+  void restore(const ProcessorState& state);
+
+  // [control] Takes effect at the next frame.
+  void set_profile(const ScopeProfile& profile) noexcept;
+
+ private:
+  void start(const OutputSetup& setup, std::shared_ptr<const Program> program,
+             std::uint32_t generation, double start_s, const EnginePorts& engine_ports,
+             const ProcessorState& state);
+  void take_offer() noexcept;
+  void deliver(Event event) noexcept;
+  void advance() noexcept;
+  void follow(const HostTransport& host) noexcept;
+  void count(std::int64_t samples) noexcept;
+  double time_at(std::int64_t sample) const noexcept;
+
+  OutputSetup setup_;
+  EnginePorts engine_ports_;
+  std::unique_ptr<Engine> engine_;
+  Handover handover_;
+  EventMerger events_;
+  EventQueue* scheduled_ = nullptr;
+  std::vector<float> interleaved_;
+
+  // The control thread's.
+  std::uint32_t generations_ = 0;
+  ScopeProfile newest_profile_;
+
+  // The audio thread's.
+  ProgramInstance* instance_ = nullptr;
+  std::uint32_t last_generation_ = 0;  // of the program before
+
+  std::atomic<std::int64_t> now_{0};
+  std::atomic<bool> stopping_{false};
+  std::atomic<bool> dark_{false};
+  TripleBuffer<ScopeProfile> profile_;
+};
+
+}  // namespace animac
