@@ -322,7 +322,7 @@ TEST_CASE("A stop signal ends the wait for a far --start") {
   const std::string map = folder.write("map.toml", "[[control]]\ncc = 1\ntarget = 'bone.none.r'");
   const Words command =
       GENERATE(true, false) ? Words{"play", "--headless"} : Words{"render", "-o", folder / "a.wav"};
-  Process process(Words{program()} + command + Words{"flock", "--map", map, "--start=999999"},
+  Process process(Words{animac_path()} + command + Words{"flock", "--map", map, "--start=999999"},
                   {"JACK_DEFAULT_SERVER=animac-test-none"});
   REQUIRE(eventually([&] { return !process.err().empty(); }));  // the map's warning
   process.signal(SIGTERM);

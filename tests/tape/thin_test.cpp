@@ -40,7 +40,7 @@ void check_thinning(const std::string& rig,
       const double share = std::abs(spec.wrap == Wrap::none ? error : centred_deg(error)) /
                            (spec.travel.max - spec.travel.min);
       if (share > 0.002501 || (!spec.words.empty() && (played == 0) != (row.lanes()[lane] == 0)))
-        strays += path + " at " + std::to_string(to_seconds(row.tile().start)) + " s, ";
+        strays += path + " at " + std::to_string(to_seconds(row.frame_span().start)) + " s, ";
     }
   });
   INFO(strays.substr(0, 200));

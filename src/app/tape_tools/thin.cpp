@@ -107,11 +107,11 @@ std::string thin_tape(const ThinningRequest& request, const JobReporter& reporte
     const LaneRange span = picked.empty() ? stats.lanes[lane].span : LaneRange{};
     const Range travel = params.spec(id).travel;
     const double rest = rig.rig().rest()[id];
-    const bool motion = !picked.empty() || stats.lanes[lane].moves;
+    const bool moves = !picked.empty() || stats.lanes[lane].moves;
     const bool strays =
         std::max(span.greatest - rest, rest - span.least) > share * (travel.max - travel.min);
-    moving += motion ? 1 : 0;
-    if (motion || strays || (span.width() == 0 && span.least != rest) ||
+    moving += moves ? 1 : 0;
+    if (moves || strays || (span.width() == 0 && span.least != rest) ||
         moved_by_parts.contains(id) || tolerance_part(params, blends, id) < 1)
       groups.insert(keyed_with(rig.rig(), id));
   }

@@ -251,7 +251,7 @@ TEST_CASE("No card gives a display more than its volts, and each pair is right",
   // The most on X or Y and on Z, of a figure that overflows the screen, at this full scale.
   const auto peaks = [](const std::string& scope, float card_volts) {
     const OutputSetup setup = load_output({.rate_hz = 48000, .channels = "x,y,z", .scope = scope});
-    Engine engine(test::figure({{"camera.zoom", 5}}), setup);
+    Processor engine(test::figure({{"camera.zoom", 5}}), setup);
     std::vector<float> out(9000);
     engine.process(out);
     std::array<float, 2> most{};
@@ -310,7 +310,7 @@ TEST_CASE("With no Z, the virtual scope shows a blackout as black", "[calibrate]
                ScopeProfile{.x = {0.5F, 0.2F, true, 0, 0.7F}, .y = {0.6F}, .rotation_deg = 7},
                ScopeProfile{.x = {0.7F, 0, false, 5}, .y = {0.7F, 0, false, 5}})};
   const auto brightest = [&](double blackout) {
-    Engine engine(test::figure({{"beam.blackout", blackout}}), setup);
+    Processor engine(test::figure({{"beam.blackout", blackout}}), setup);
     Screen screen(virtual_scope(setup), 32);
     std::vector<float> out(2 * static_cast<std::size_t>(setup.rate_hz / 20));
     for (int i = setup.profile.x.droop_hz > 0 ? 20 : 1; i > 0; --i) {
