@@ -25,12 +25,13 @@ TEST_CASE("Every drawing and mesh of the corpus fits a frame at 48 kHz", "[corpu
   }
 }
 
-TEST_CASE("Every picture of the corpus is 32 pixels square, and not plain", "[corpus]") {
+TEST_CASE("Every picture of the corpus is read at its own size, and is not plain", "[corpus]") {
   for (const std::filesystem::path& path : corpus_of("png")) {
     CAPTURE(path);
     const Image image = read_picture(path);
-    CHECK(image.width == 32);
-    CHECK(image.height == 32);
+    if (path.stem().string().starts_with("bas"))  // PngSuite's
+      CHECK(std::pair(image.width, image.height) == std::pair(32, 32));
+    CHECK(std::cmp_equal(image.rgba.size(), 4 * image.width * image.height));
     CHECK(!std::equal(image.rgba.begin() + 4, image.rgba.end(), image.rgba.begin()));
   }
 }
