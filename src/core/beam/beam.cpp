@@ -3,8 +3,10 @@
 #include "core/beam/depth/common.hpp"
 #include "core/beam/depth/stereo.hpp"
 #include "core/beam/depth/sweep.hpp"
-#include "core/beam/figure_renderer.hpp"
+#include "core/beam/planner.hpp"
+#include "core/beam/shade/shade_pass.hpp"
 #include "core/beam/spacing.hpp"
+#include "core/beam/trace.hpp"
 
 namespace animac {
 namespace {
@@ -23,9 +25,13 @@ std::size_t longest_frame(double rate_hz) noexcept {
 
 Beam::Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour, DepthChannels depth)
     : rate_hz_(rate_hz),
+      can_blank_(can_blank),
+      is_painted_(
+          std::ranges::any_of(rig.artwork(), [](const Artwork& a) { return a.paint != nullptr; })),
       samples_(longest_frame(rate_hz)),
-      renderer_(
-          std::make_unique<FigureRenderer>(rig, longest_frame(rate_hz), can_blank, has_colour)),
+      planner_(std::make_unique<Planner>(rig, longest_frame(rate_hz), can_blank)),
+      tracer_(std::make_unique<Tracer>(longest_frame(rate_hz))),
+      shade_pass_(std::make_unique<ShadePass>(rig, longest_frame(rate_hz), has_colour)),
       sweep_(std::make_unique<Sweep>(longest_frame(rate_hz), can_blank)) {
   std::fill_n(samples_.sync.begin(), std::lround(sync_pulse_s * rate_hz), 1.0F);
   if (depth.eyes) samples_.x_left = samples_.x_right = samples_.x;
@@ -61,12 +67,12 @@ bool Beam::draw_figure(const Values& values, const FrameTiming& timing,
   samples_.paired = false;
   samples_.resting_pace = 0;
   const auto draw_in_part = [&](const FrameTiming& part) {
-    return part.samples >= min_figure_samples && renderer_->draw(values, part, live, samples_);
+    return part.samples >= min_figure_samples && draw_flat(values, part, live);
   };
   const DisplayMotion swing(values, live.drive_turns, rate_hz_);
   switch (as_choice<DepthDisplay>(values[param_id("depth.display")])) {
     case DepthDisplay::flat:
-      if (!renderer_->draw(values, timing, live, samples_)) return false;
+      if (!draw_flat(values, timing, live)) return false;
       if (!samples_.x_left.empty()) split_eyes(values, timing.samples, samples_);
       return true;
     case DepthDisplay::side_by_side:
@@ -75,7 +81,7 @@ bool Beam::draw_figure(const Values& values, const FrameTiming& timing,
       draw_twice(values, timing, samples_);
       return true;
     case DepthDisplay::slit:
-      if (!renderer_->draw(values, timing, live, samples_)) return false;
+      if (!draw_flat(values, timing, live)) return false;
       aim_through_slit(swing, values[param_id("depth.gap")], timing, samples_);
       return true;
     case DepthDisplay::sweep:
@@ -87,6 +93,21 @@ bool Beam::draw_figure(const Values& values, const FrameTiming& timing,
       return true;
   }
   return false;
+}
+
+// The figure once, as one eye sees it. Returns false, and writes nothing, if there is none.
+bool Beam::draw_flat(const Values& values, const FrameTiming& timing,
+                     const LiveInputs& live) noexcept {
+  const DrawStyle style(values, timing, can_blank_, is_painted_);
+  const Drawing* drawing = planner_->plan(values, style, timing.length, live);
+  if (drawing == nullptr) return false;
+
+  samples_.tinted = false;
+  const ViewScene& scene = planner_->scene();
+  if (drawing->is_shaded) shade_pass_->prepare(values, scene, style, live);
+  tracer_->trace(*drawing, scene.lens(), timing, samples_,
+                 drawing->is_shaded ? shade_pass_.get() : nullptr);
+  return true;
 }
 
 void Beam::draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {

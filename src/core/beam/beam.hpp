@@ -10,8 +10,10 @@
 
 namespace animac {
 
-class FigureRenderer;
+class Planner;
+class ShadePass;
 class Sweep;
+class Tracer;
 
 // Which depth-display signals are routed to a channel.
 struct DepthChannels {
@@ -47,11 +49,16 @@ class Beam {
  private:
   bool draw_figure(const Values& values, const FrameTiming& timing,
                    const LiveInputs& live) noexcept;
+  bool draw_flat(const Values& values, const FrameTiming& timing, const LiveInputs& live) noexcept;
 
   double rate_hz_;
+  bool can_blank_;
+  bool is_painted_;
   RestingTrack track_;
   Samples samples_;
-  std::unique_ptr<FigureRenderer> renderer_;
+  std::unique_ptr<Planner> planner_;
+  std::unique_ptr<Tracer> tracer_;
+  std::unique_ptr<ShadePass> shade_pass_;
   std::unique_ptr<Sweep> sweep_;
 };
 

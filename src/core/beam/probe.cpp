@@ -8,7 +8,7 @@
 
 #include "core/beam/skin/march-inl.hpp"
 
-// probe_scalar.cpp has the same steps one point at a time, and explains them.
+// `meets` in ray.cpp has the same steps for one point, and explains them.
 HWY_BEFORE_NAMESPACE();
 namespace animac::HWY_NAMESPACE {
 namespace {

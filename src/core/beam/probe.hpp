@@ -67,10 +67,6 @@ void probe(Probes& probes, std::size_t count, const Solid& solid, std::span<Occl
 void bisect(Probes& probes, const Gaps& gaps, std::size_t count, int halvings, const Solid& solid,
             std::span<Occluder> occluders, const Lens& lens, Probes::Column& reached) noexcept;
 
-// The scalar reference for `probe`, without shadow volumes, for solids that are not shaped.
-void probe_scalar(Probes& probes, std::size_t count, const Solid& solid,
-                  std::span<const Occluder> occluders, const Lens& lens) noexcept;
-
 // Whether the ray from a point in view space to the eye passes through a solid.
 bool meets(const Solid& solid, const glm::vec3& point, const Lens& lens) noexcept;
 

@@ -33,8 +33,4 @@ class Tracer {
   std::vector<float> along_, radius_, angle_, pace_, trust_;
 };
 
-// The scalar reference for the tracer, for a drawing that is not shaded.
-void trace_scalar(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
-                  Samples& samples) noexcept;
-
 }  // namespace animac

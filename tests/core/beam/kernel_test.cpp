@@ -7,7 +7,7 @@
 #include "core/base/maths.hpp"
 #include "core/beam/beam_fixture.hpp"
 #include "core/beam/planner.hpp"
-#include "core/beam/trace.hpp"
+#include "core/beam/scalar_reference.hpp"
 
 namespace animac::test {
 namespace {

@@ -1,7 +1,8 @@
-#include "core/beam/edges.hpp"
-#include "core/beam/trace.hpp"
+#include "core/beam/scalar_reference.hpp"
 
-namespace animac {
+#include "core/beam/edges.hpp"
+
+namespace animac::test {
 
 void trace_scalar(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
                   Samples& samples) noexcept {
@@ -44,4 +45,18 @@ void trace_scalar(const Drawing& drawing, const Lens& lens, const FrameTiming& t
   }
 }
 
-}  // namespace animac
+void probe_scalar(Probes& probes, std::size_t count, const Solid& solid,
+                  std::span<const Occluder> occluders, const Lens& lens) noexcept {
+  probes.seen = {};
+  for (std::size_t i = 0; i < count; ++i) {
+    const glm::vec3 point = solid.point({probes.along[i], probes.radius[i]}, probes.angle[i]);
+    const glm::vec2 spot = lens.project(point);
+    const bool seen =
+        lens.sees(point.z) && std::max(std::abs(spot.x), std::abs(spot.y)) <= screen_edge &&
+        std::ranges::none_of(occluders,
+                             [&](const Occluder& o) { return meets(*o.solid, point, lens); });
+    if (seen) probes.seen[i / 64] |= 1ULL << i % 64;
+  }
+}
+
+}  // namespace animac::test
