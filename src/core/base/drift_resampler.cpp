@@ -5,9 +5,6 @@
 namespace animac {
 namespace {
 
-constexpr double max_delay_s = 0.4;
-constexpr double max_drift = 0.002;  // three cents
-
 // Catmull-Rom interpolation from `b` to `c`.
 float curve(float a, float b, float c, float d, float t) noexcept {
   return b + t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a))) / 2;
@@ -29,7 +26,7 @@ void DriftResampler::advance(double step) noexcept {
       for (float& side : points_.back()) side = safe_sample(side);
       continue;
     }
-    delay_s_ = std::min(1.5 * delay_s_, max_delay_s);
+    drift_.raise_target();
     flowing_ = false;
     place_ = 0;
     return;
@@ -38,14 +35,14 @@ void DriftResampler::advance(double step) noexcept {
 
 void DriftResampler::pull(std::span<float> stereo) noexcept ANIMAC_NONBLOCKING {
   const auto backlog_s = [this] { return static_cast<double>(queue_.waiting()) / 2 / from_hz_; };
-  flowing_ = flowing_ || backlog_s() >= delay_s_;
-  if (backlog_s() > 3 * delay_s_ + 0.1) {
-    for (StereoSample stale; backlog_s() > delay_s_;) queue_.pop(stale);
+  flowing_ = flowing_ || backlog_s() >= drift_.target_s();
+  if (backlog_s() > 3 * drift_.target_s() + 0.1) {
+    for (StereoSample stale; backlog_s() > drift_.target_s();) queue_.pop(stale);
     declicker_.mark_break();
   }
   const double length_s = static_cast<double>(stereo.size()) / 2 / to_hz_;
-  if (flowing_) excess_s_ = std::lerp(backlog_s() - delay_s_, excess_s_, decay(length_s, 1));
-  const double step = from_hz_ / to_hz_ * (1 + std::clamp(excess_s_ / 10, -max_drift, max_drift));
+  if (flowing_) drift_.measure(backlog_s(), length_s);
+  const double step = from_hz_ / to_hz_ * drift_.speed();
 
   for (std::size_t i = 0; i < stereo.size(); i += 2) {
     if (flowing_) advance(step);

@@ -4,12 +4,13 @@
 #include <span>
 
 #include "core/base/declicker.hpp"
+#include "core/base/drift_control.hpp"
 #include "core/base/queue.hpp"
 
 namespace animac {
 
 // Carries stereo from one audio thread to another whose card has its own clock, and perhaps its own
-// rate. It plays a shade faster or slower to keep a steady backlog, and keeps more after a gap.
+// rate. It plays slightly faster or slower to keep a steady backlog, and keeps more after a gap.
 // It fades out into a gap, and in again.
 class DriftResampler {
  public:
@@ -32,8 +33,7 @@ class DriftResampler {
   double from_hz_;
   double to_hz_;
   Queue<float> queue_;
-  double delay_s_ = default_delay_s;
-  double excess_s_ = 0;  // smoothed backlog beyond `delay_s_`
+  DriftControl drift_{default_delay_s, 0.4, 10};
   bool flowing_ = false;
   std::array<StereoSample, 4> points_{};
   double place_ = 0;  // between the middle two points

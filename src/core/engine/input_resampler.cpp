@@ -7,9 +7,7 @@
 namespace animac {
 namespace {
 
-constexpr double max_reserve_s = 0.2;
 constexpr double input_buffer_s = 0.75;
-constexpr double max_input_drift = 0.002;  // three cents
 
 SincKernel kernel_from(double rate_hz) {
   const double ratio = std::max(rate_hz / tape_rate_hz, 1.0);
@@ -48,24 +46,23 @@ void InputResampler::process_audio(const AudioBlock& block) noexcept {
 // Sets the read position and speed for these frames. True if there is a discontinuity before them.
 bool InputResampler::pace(std::size_t frames) noexcept {
   const double length_s = static_cast<double>(frames) / tape_rate_hz;
-  stride_ =
-      rate_hz_ / tape_rate_hz * (1 + std::clamp(excess_s_ / 4, -max_input_drift, max_input_drift));
+  stride_ = rate_hz_ / tape_rate_hz * drift_.speed();
   const double needed =
       place_ + stride_ * static_cast<double>(frames) + static_cast<double>(kernel_.taps());
   const double spare_s = (static_cast<double>(filled_) - needed) / rate_hz_;
   if (flowing_ && spare_s < 0) {
-    reserve_s_ = std::min(1.5 * reserve_s_, max_reserve_s);
+    drift_.raise_target();
     forget(filled_);  // the next input may not be contiguous
     flowing_ = false;
     return true;
   }
-  if (flowing_ ? spare_s > 2 * reserve_s_ + 0.08 : spare_s >= reserve_s_) {
-    place_ += (spare_s - reserve_s_) * rate_hz_;
-    excess_s_ = 0;
+  if (flowing_ ? spare_s > 2 * drift_.target_s() + 0.08 : spare_s >= drift_.target_s()) {
+    place_ += (spare_s - drift_.target_s()) * rate_hz_;
+    drift_.reset();
     flowing_ = true;
     return true;
   }
-  if (flowing_) excess_s_ = std::lerp(spare_s - reserve_s_, excess_s_, decay(length_s, 1));
+  if (flowing_) drift_.measure(spare_s, length_s);
   return false;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/base/audio_feed.hpp"
+#include "core/base/drift_control.hpp"
 #include "core/engine/sinc_kernel.hpp"
 
 namespace animac {
@@ -42,8 +43,7 @@ class InputResampler {
   std::size_t filled_ = 0;
   double place_ = 0;  // of the kernel's first tap
   double stride_ = 0;
-  double reserve_s_ = default_reserve_s;  // target, after a frame has been read
-  double excess_s_ = 0;                   // smoothed excess over that
+  DriftControl drift_{default_reserve_s, 0.2, 4};  // of what is left after a frame has been read
   bool flowing_ = false;
 };
 
