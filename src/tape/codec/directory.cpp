@@ -13,6 +13,58 @@ constexpr unsigned count_digits = 3;
 constexpr unsigned scale_digits = 2;
 constexpr int lowest_exponent = -8;
 
+struct FrozenRow {
+  std::string_view path;
+  LevelScale scale;
+};
+
+// A tape does not list version 1's rows, so their order and their scales are the format itself and
+// must never change. A later row's scale is in each tape's directory.
+constexpr auto version_1_rows = std::to_array<FrozenRow>({{"clock.refresh", {8, false}},
+                                                          {"clock.turns", {11, true}},
+                                                          {"clock.interlace", {1, false}},
+                                                          {"navel.x", {1, true}},
+                                                          {"navel.y", {1, true}},
+                                                          {"navel.z", {1, true}},
+                                                          {"camera.yaw", {8, true}},
+                                                          {"camera.pitch", {7, true}},
+                                                          {"camera.roll", {8, true}},
+                                                          {"camera.zoom", {2, true}},
+                                                          {"camera.perspective", {1, true}},
+                                                          {"camera.pan_x", {1, true}},
+                                                          {"camera.pan_y", {1, true}},
+                                                          {"beam.hide", {2, false}},
+                                                          {"beam.scan", {2, false}},
+                                                          {"beam.route", {1, false}},
+                                                          {"beam.flyback", {1, false}},
+                                                          {"beam.brightness", {1, false}},
+                                                          {"beam.blackout", {1, false}},
+                                                          {"tempo.bpm", {9, true}},
+                                                          {"morph.time", {4, true}},
+                                                          {"bone.*.theta", {9, false}},
+                                                          {"bone.*.phi", {8, false}},
+                                                          {"bone.*.r", {0, true}},
+                                                          {"bone.*.length", {1, true}},
+                                                          {"bone.*.twist", {8, false}},
+                                                          {"bone.*.x", {1, true}},
+                                                          {"bone.*.y", {1, true}},
+                                                          {"bone.*.z", {1, true}},
+                                                          {"bone.*.brightness", {1, false}},
+                                                          {"bone.*.joint", {1, false}}});
+
+constexpr bool has_version_1_rows() {
+  std::size_t count = 0;
+  bool same = true;
+  const auto check = [&](std::span<const ParamSpec> rows) {
+    for (const ParamSpec& row : rows)
+      same = same && (row.since > 1 || row.path == version_1_rows.at(count++).path);
+  };
+  check(spec::rig_rows);
+  for (std::size_t family = 0; family < taped_families; ++family) check(spec::families[family]);
+  return same && count == version_1_rows.size();
+}
+static_assert(has_version_1_rows(), "keep version 1's rows in order, and mark a new row as later");
+
 // A row is identified by a hash of its path, so that no list of numbers has to be maintained.
 constexpr unsigned tag_of(const ParamSpec& row) noexcept {
   TapeCrc crc;
@@ -68,7 +120,8 @@ int exponent_for(float magnitude, int exponent) noexcept {
 }
 
 LevelScale scale_of(const ParamSpec& row) noexcept {
-  const int least = row.since > 1 && magnitude(row.limits) <= 1 ? lowest_exponent : 0;
+  if (row.since == 1) return std::ranges::find(version_1_rows, row.path, &FrozenRow::path)->scale;
+  const int least = magnitude(row.limits) <= 1 ? lowest_exponent : 0;
   const int exponent = exponent_for(magnitude(row.travel), least);
   return {exponent,
           row.wrap == Wrap::none && exponent_for(magnitude(row.limits), least) > exponent};
