@@ -28,6 +28,7 @@ class StateArchive {
 
   // False while saving, when whatever is still as it was constructed may be passed over.
   bool visits_all() const noexcept { return mode_ != Mode::save; }
+  bool measures() const noexcept { return mode_ == Mode::measure; }
   bool restores() const noexcept { return mode_ == Mode::restore; }
 
   // Each starts a list. False if there is none to restore, and then its fields are not visited.

@@ -167,6 +167,7 @@ void ParamOverrides::archive(StateArchive& state) {
     state.bounded(entry.clear_count, 0, ~0U);
     state.bounded(entry.change_count, 0, ~0U);
     if (!state.restores()) return;
+    entry.morph.left_s = std::min(entry.morph.left_s, entry.morph.length_s);
     entry.touched = true;
     touch(id) = entry;
   };

@@ -13,6 +13,8 @@ namespace animac {
 namespace {
 
 constexpr ParamId bpm = param_id("tempo.bpm");
+constexpr double max_beats = 1e9;
+constexpr int max_pulses_per_beat = 96;
 constexpr double rounding_s = 1e-9;  // absorbs rounding in a frame's start time
 
 }  // namespace
@@ -49,8 +51,9 @@ void Animator::handle_transport() noexcept {
   for (const auto& [command, time_s] : control_engine_.transport()) {
     if (command.type == CommandType::tap) tempo_.resume(time_s);
     if (command.type == CommandType::tap || command.type == CommandType::clock)
-      tempo_.pulse(time_s, std::max(command.number, 1));
-    if (command.type == CommandType::start || command.type == CommandType::locate)
+      tempo_.pulse(time_s, std::clamp(command.number, 1, max_pulses_per_beat));
+    if ((command.type == CommandType::start || command.type == CommandType::locate) &&
+        std::abs(command.amount) < max_beats)
       tempo_.locate(time_s, command.amount);
     if (command.type == CommandType::start || command.type == CommandType::resume)
       tempo_.resume(time_s);
@@ -303,7 +306,7 @@ void Animator::seek(double time_s) {
 }
 
 void Animator::follow(const HostTransport& host, double time_s) noexcept ANIMAC_NONBLOCKING {
-  if (!std::isfinite(host.bpm) || !(std::abs(host.beats) < 1e9)) return;
+  if (!std::isfinite(host.bpm) || !(std::abs(host.beats) < max_beats)) return;
   const Range limits = rig_.params().spec(bpm).limits;
   tempo_.follow(time_s, host.beats, std::clamp<double>(host.bpm, limits.min, limits.max),
                 host.playing);
@@ -329,7 +332,9 @@ void Animator::archive_timeline(StateArchive& state) {
   followers_.archive(state);
   motion_stack_.archive(state);
   if (!tape_) return;
-  engine_ports_.deck->transport().archive(state);
+  // An instance is measured on the control thread, while the audio thread has the deck.
+  Transport stand_in({0, 1});
+  (state.measures() ? stand_in : engine_ports_.deck->transport()).archive(state);
   tape_->mixer().archive(state);
 }
 
@@ -338,9 +343,10 @@ void Animator::repair_clock() noexcept {
   const double longest_s = 1 / double{rig_.params().spec(param_id("clock.refresh")).limits.min};
   frame_.end_s = std::clamp(frame_.end_s, 0.0, max_time_s);
   frame_.start_s = std::clamp(frame_.start_s, frame_.end_s - longest_s - rounding_s, frame_.end_s);
-  if (refresh_clock_.refresh_hz != 0 &&
-      !(std::abs(refresh_clock_.start_s(frame_.number + 1) - frame_.end_s) < rounding_s))
-    refresh_clock_ = {};
+  const bool is_valid =
+      refresh_clock_.refresh_hz > 0 && std::abs(refresh_clock_.since_s) <= max_time_s &&
+      std::abs(refresh_clock_.start_s(frame_.number + 1) - frame_.end_s) < rounding_s;
+  if (!is_valid) refresh_clock_ = {};
 }
 
 void Animator::skip_feeds() {

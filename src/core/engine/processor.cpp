@@ -19,7 +19,14 @@ void check_setup(const OutputSetup& setup) {
   if (setup.routing.outputs.empty()) throw UsageError("there are no channels", "try x,y,z");
 }
 
-ParamId* value_of(Action& action) noexcept {
+HostTransport later_by(HostTransport host, double step_s) noexcept {
+  if (!host.playing) return host;
+  host.beats += step_s * host.bpm / 60;
+  if (host.time_s) *host.time_s += step_s;
+  return host;
+}
+
+ParamId* param_of(Action& action) noexcept {
   if (auto* set = std::get_if<SetValue>(&action)) return &set->id;
   if (auto* nudge = std::get_if<Nudge>(&action)) return &nudge->id;
   if (auto* arm = std::get_if<Arm>(&action)) return &arm->id;
@@ -50,6 +57,7 @@ void Processor::restart(Program program, double start_s, const EnginePorts& engi
 }
 
 void Processor::prepare(const OutputSetup& setup) {
+  check_setup(setup);  // before an offer is taken in the middle of a frame
   take_offer();
   instance_->publish_state();
   handover_.confirm(*instance_);
@@ -111,7 +119,7 @@ ProcessorState Processor::save() {
   return &newest != &playing && newest.restored_ ? newest.restored_.value() : playing.saved_state();
 }
 
-// The program is the same, so it keeps its edition, and the ids that hosts hold stay good.
+// The program is the same, so it keeps its generation, and the ids that hosts hold stay good.
 void Processor::restore(const ProcessorState& state) {
   if (engine_ports_.deck != nullptr)
     throw std::logic_error("a tape cannot follow a restored state");
@@ -139,13 +147,20 @@ void Processor::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
   }
 }
 
-// Input goes in only up to the end of each frame, so that no frame hears past its own start.
+// Input goes in only up to the end of each frame, so that no frame reads input from after its
+// start.
 void Processor::process_planar(const ProcessContext& context) noexcept ANIMAC_NONBLOCKING {
-  for (const Event& event : context.events) schedule(event);
-  if (context.samples == 0) return;
-  if (context.transport != nullptr) follow(*context.transport);
+  for (Event event : context.events) {
+    // One that is far outside the block would hold up all that come after it.
+    event.sample =
+        std::clamp<std::int64_t>(event.sample, 0, static_cast<std::int64_t>(context.samples));
+    schedule(event);
+  }
   const auto width = static_cast<std::size_t>(channels());
   for (std::size_t done = 0; done < context.samples;) {
+    // Before each frame too, since a restored state brings a time and a tempo of its own.
+    if (context.transport != nullptr && (done == 0 || samples_left() == 0))
+      follow(later_by(*context.transport, static_cast<double>(done) / engine_->clock_hz()));
     begin_frame();
     const std::size_t samples = std::min(
         {context.samples - done, planar_block_samples, static_cast<std::size_t>(samples_left())});
@@ -202,9 +217,10 @@ void Processor::take_offer() noexcept {
   engine_->set_profile(*instance_, profile_.latest());
 }
 
-// An event may have been on its way as the program changed, and number its value in the old way.
+// An event may have been on its way as the program changed, and carry an old id.
 void Processor::deliver(Event event) noexcept {
-  ParamId* id = value_of(event.action);
+  ParamId* id = param_of(event.action);
+  if (event.generation > instance_->generation()) take_offer();  // made since this frame began
   if (id != nullptr && event.generation != instance_->generation()) {
     const auto& new_ids = instance_->migration_.new_ids;
     const auto new_index =

@@ -12,7 +12,7 @@ struct ProcessContext {
   std::span<const float* const> in;  // planar; a missing or null channel is silent
   std::span<float* const> out;       // planar, in the routing's order; null ones are skipped
   std::size_t samples = 0;
-  std::span<const Event> events;  // in order, each `sample` counted from the block's start
+  std::span<const Event> events;  // in order, each `sample` an offset within the block
   const HostTransport* transport = nullptr;
 };
 
@@ -35,7 +35,7 @@ class Processor final : public AudioSource {
   // [stopped] Goes on from the next frame at another rate, or with another routing or scope.
   void prepare(const OutputSetup& setup);
 
-  // [stopped] A queue for one thread's events, in order of time. It has room to set every value
+  // [stopped] A queue for one thread's events, in order of time. It has room to set every parameter
   // at once, and lives as long as the processor.
   EventQueue& add_sender();
 

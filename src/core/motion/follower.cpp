@@ -109,6 +109,7 @@ void FollowerBank::archive(StateArchive& state) {
           ear.gain, ear.attack_s, ear.release_s);
     for (Filter& filter : ear.filters) state(filter.band, filter.low);
     state.bounded(ear.hop_samples, 0, 1 << 20);
+    ear.power = std::max(ear.power, 0.0);  // its root is taken
   }
 }
 

@@ -11,7 +11,7 @@ double triangle(double cycles) noexcept { return 1 - 4 * std::abs(fraction(cycle
 
 // Uniform over ±1, from the finaliser of SplitMix64 (Steele, Lea and Flood).
 double random_level(double whole, std::uint64_t stream) noexcept {
-  auto bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(whole));
+  auto bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(std::clamp(whole, -1e18, 1e18)));
   bits = (bits + (stream << 24U)) * 0x9e3779b97f4a7c15 + stream + 1;
   bits = (bits ^ bits >> 30U) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ bits >> 27U) * 0x94d049bb133111eb;

@@ -151,4 +151,70 @@ TEST_CASE("Restoring is not lost to an offer or a save that comes before the nex
   CHECK(value_of(second, "camera.roll") == 5);
 }
 
+TEST_CASE("A state restored in the middle of a block does not leave the host's time") {
+  Processor saved(lively_figure(), two_channels()), steady(lively_figure(), two_channels()),
+      restored(lively_figure(), two_channels());
+  const auto block = [] { return 4096; };
+  Song{}.play(saved, 0, 30000, block);
+  Song{}.play(steady, 0, 2500, block);
+  Song{}.play(restored, 0, 2500, block);
+  restored.restore(saved.save());
+  CHECK(Song{}.play(restored, 2500, 9000, block) == Song{}.play(steady, 2500, 9000, block));
+}
+
+TEST_CASE("An event with a wild offset holds up no other") {
+  Processor processor(figure(), two_channels());
+  const auto events =
+      std::to_array<Event>({{INT64_MAX, SetValue{yaw_id, 10}}, {INT64_MIN, SetValue{yaw_id, 40}}});
+  processor.process_planar({.samples = 100, .events = events});
+  processor.process_planar({.samples = 1000});
+  CHECK(value_of(processor, "camera.yaw") == 40);
+}
+
+TEST_CASE("A song position that is no number leaves the bar alone") {
+  Processor processor(figure(), two_channels());
+  processor.add_sender().push({0, ControlCommand{.type = CommandType::locate, .amount = NAN}});
+  interleaved(processor, 24001);
+  CHECK(processor.instance()->latest_frame().beat_position.beats == Approx(1));
+}
+
+TEST_CASE("A refused rate does not disturb the frame, even with an offer waiting") {
+  Processor refused(figure(), two_channels()), steady(figure(), two_channels());
+  for (Processor* processor : {&refused, &steady}) {
+    interleaved(*processor, 2500);
+    processor->offer(figure({{"camera.roll", 5}}), ProgramChangeKind::edit);
+  }
+  CHECK_THROWS_AS(refused.prepare(two_channels(100)), UsageError);
+  CHECK(interleaved(refused, 2000) == interleaved(steady, 2000));
+}
+
+TEST_CASE("Any damaged state plays on, in frames of the usual length and within the screen") {
+  const Program program = figure(
+      {{"oscillator.sway.depth", 30}, {"oscillator.sway.rate", 2}, {"oscillator.sway.shape", 4}});
+  Processor processor(program, two_channels());
+  processor.add_sender().push(std::to_array<Event>({{0, MidiMessage{0xb1, 17, 96}},
+                                                    {0, SetValue{yaw_id, 40}},
+                                                    {0, ControlCommand{CommandType::store, 7}}}));
+  interleaved(processor, 3000);
+  const ProcessorState good = processor.save();
+  const auto wild = std::to_array<double>({0, -1, 1, 1e-300, 1e15, -1e15, 1e300, NAN});
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 100; ++trial) {
+    ProcessorState state = good;
+    for (ProcessorState::Lists* lists : {&state.controls, &state.timeline}) {
+      for (auto& [name, numbers] : *lists) {
+        if (random() % 8 == 0) numbers.resize(random() % 20);
+        for (double& number : numbers)
+          number = random() % 3 == 0 ? wild[random() % wild.size()] : number;
+      }
+    }
+    processor.restore(state);
+    CAPTURE(trial);
+    CHECK(std::ranges::all_of(interleaved(processor, 3000),
+                              [](float x) { return std::abs(x) <= 1; }));
+    const Frame& frame = processor.instance()->latest_frame();
+    CHECK(frame.end_s - frame.start_s == Approx(1.0 / 48));
+  }
+}
+
 }  // namespace animac::test

@@ -38,7 +38,10 @@ void SteerSolver::archive(StateArchive& state) {
   if (!state.open_parameter("walk", ids_.first) || !state.has_count(feet_.size())) return;
   state(body_.has_begun, body_.asked_deg, body_.aim_deg, body_.speed, body_.heading_deg,
         body_.phase, body_.place, body_.velocity, body_.shown);
-  for (Foot& foot : feet_) state(foot.place, foot.left, foot.lifted_at, foot.phase);
+  for (Foot& foot : feet_) {
+    state(foot.place, foot.left, foot.lifted_at, foot.phase);
+    if (state.restores() && foot.lifted_at >= 1) foot.lifted_at = -1;  // a step with no time in it
+  }
 }
 
 glm::dquat SteerSolver::facing() const noexcept {
