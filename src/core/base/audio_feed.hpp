@@ -60,24 +60,25 @@ class AudioFeed {
   // [stopped] Passes over a file's sound up to this time.
   void skip_to(double time_s) {
     for (std::int64_t before = -1;
-         pace_ == Pace::file && std::exchange(before, heard_) != heard_;) {
+         pace_ == Pace::file && std::exchange(before, consumed_) != consumed_;) {
       prefetch();
       consume_until(time_s, [](const AudioBlock&) {});
     }
   }
 
   // [audio] Passes all the audio before this time to the callback.
-  template <class Hear>
-  void consume_until(double time_s, const Hear& process_audio) noexcept {
+  template <class Process>
+  void consume_until(double time_s, const Process& process_audio) noexcept {
     const auto waiting = static_cast<std::int64_t>(queue_.waiting() / channels_);
     const auto due = static_cast<std::int64_t>(time_s * rate_hz_);
-    if (pace_ == Pace::device) heard_ = due - waiting;
-    for (const std::int64_t end = std::min(due, heard_ + waiting); heard_ < end;) {
-      const auto frames = std::min(static_cast<std::size_t>(end - heard_), block_frames);
+    if (pace_ == Pace::device) consumed_ = due - waiting;
+    for (const std::int64_t end = std::min(due, consumed_ + waiting); consumed_ < end;) {
+      const auto frames = std::min(static_cast<std::size_t>(end - consumed_), block_frames);
       const auto block = std::span(block_).first(frames * channels_);
       queue_.pop(block);
-      process_audio(AudioBlock{block, channels_, rate_hz_, static_cast<double>(heard_) / rate_hz_});
-      heard_ += static_cast<std::int64_t>(frames);
+      process_audio(
+          AudioBlock{block, channels_, rate_hz_, static_cast<double>(consumed_) / rate_hz_});
+      consumed_ += static_cast<std::int64_t>(frames);
     }
   }
 
@@ -90,7 +91,7 @@ class AudioFeed {
   std::function<void()> prefetch_;
   Queue<float> queue_;
   std::vector<float> block_;
-  std::int64_t heard_ = 0;
+  std::int64_t consumed_ = 0;
 };
 
 }  // namespace animac

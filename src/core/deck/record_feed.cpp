@@ -20,7 +20,7 @@ void RecordFeed::send(RecordedFrame recorded, std::span<const float> lanes,
                       std::span<const float> weights) noexcept ANIMAC_NONBLOCKING {
   recorded.values = lanes.size() + weights.size();
   if (frames_.room() == 0 || values_.room() < recorded.values) return static_cast<void>(++lost_);
-  recorded.sound = std::exchange(heard_, 0);
+  recorded.sound = std::exchange(sound_samples_, 0);
   recorded.own_tracks = own_tracks_;
   values_.push(lanes);
   values_.push(weights);
@@ -32,7 +32,7 @@ void RecordFeed::keep(const AudioBlock& block, std::size_t tracks) noexcept {
   for (std::size_t i = 0; i < block.frames(); ++i) {
     for (std::size_t track = 0; track < tracks; ++track) sound_.push(block.at(i, track));
   }
-  heard_ += block.frames() * tracks;
+  sound_samples_ += block.frames() * tracks;
 }
 
 void RecordFeed::process_audio(const AudioBlock& block) noexcept ANIMAC_NONBLOCKING {

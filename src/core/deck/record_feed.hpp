@@ -68,7 +68,7 @@ class RecordFeed {
   Queue<RecordedFrame> frames_{8192};
   Queue<float> values_;
   Queue<float> sound_;
-  std::size_t heard_ = 0;
+  std::size_t sound_samples_ = 0;
   int own_tracks_ = 0;
   std::atomic<bool> on_;
   std::atomic<unsigned> starts_{0};

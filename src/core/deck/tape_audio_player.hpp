@@ -25,7 +25,7 @@ class TapeAudioPlayer {
   const Deck& deck_;
   double rate_hz_;
   const Page* page_ = nullptr;
-  std::optional<double> next_;  // where the next sample is, unless the tape leaps or stops
+  std::optional<double> next_;  // where the next sample is, unless the tape jumps or stops
   float gain_ = 1;
   Declicker declicker_;
 };

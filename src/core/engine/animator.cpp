@@ -19,30 +19,27 @@ constexpr double rounding_s = 1e-9;  // absorbs rounding in a frame's start time
 
 }  // namespace
 
-Animator::Animator(const Program& program, const EnginePorts& engine_ports,
-                   std::uint32_t generation)
+Animator::Animator(const Program& program, const EnginePorts& ports, std::uint32_t generation)
     : program_(program),
       rig_(program.rig),
-      engine_ports_(engine_ports),
-      control_engine_(rig_, program.controls, program.scenes,
-                      {engine_ports.notifications, generation}),
+      ports_(ports),
+      control_engine_(rig_, program.controls, program.scenes, {ports.notifications, generation}),
       tempo_(rig_.rest()[bpm]),
       followers_(rig_.params(), program.followers),
       oscillators_(rig_.params(), program.oscillators),
       automated_(automated_ids(program)),
       motion_stack_(rig_, program.motion, automated_),
-      notifier_{engine_ports.notifications, generation},
+      notifier_{ports.notifications, generation},
       has_keys_(!program.motion.keys.empty()) {
   frame_.values = controller_values_ = rig_.rest();
   frame_.armed.resize(rig_.bones().size());
-  if (engine_ports.deck != nullptr) tape_.emplace(program, engine_ports, generation);
+  if (ports.deck != nullptr) tape_.emplace(program, ports, generation);
 }
 
 void Animator::receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING {
   if (const auto* arm = std::get_if<Arm>(&action); arm != nullptr && tape_)
     tape_->mixer().arm(arm->id, arm->on);
-  control_engine_.overrides().force_pickup =
-      engine_ports_.deck != nullptr && engine_ports_.deck->setup().live;
+  control_engine_.overrides().force_pickup = ports_.deck != nullptr && ports_.deck->setup().live;
   control_engine_.receive(action, time_s);
   handle_transport();
 }
@@ -58,8 +55,8 @@ void Animator::handle_transport() noexcept {
     if (command.type == CommandType::start || command.type == CommandType::resume)
       tempo_.resume(time_s);
     if (command.type == CommandType::stop) tempo_.stop(time_s);
-    if (command.type == CommandType::record && engine_ports_.record != nullptr)
-      engine_ports_.record->set_on(command.switch_state(engine_ports_.record->is_on()));
+    if (command.type == CommandType::record && ports_.record != nullptr)
+      ports_.record->set_on(command.switch_state(ports_.record->is_on()));
     if (command.type >= CommandType::key && command.type <= CommandType::key_seek)
       handle_key_command(command);
     if (tape_) tape_->execute(command, time_s, frame_, control_engine_.selection().bone);
@@ -99,9 +96,9 @@ void Animator::handle_key_command(const ControlCommand& command) noexcept {
 
 // A MIDI file needs no pickup, and its times do not include the count-in or the latency.
 void Animator::play_sequence() noexcept {
-  if (engine_ports_.sequence == nullptr) return;
-  const double late_s = engine_ports_.deck != nullptr ? to_seconds(engine_ports_.deck->delay()) : 0;
-  const std::vector<TimedMidiMessage>& messages = engine_ports_.sequence->messages;
+  if (ports_.sequence == nullptr) return;
+  const double late_s = ports_.deck != nullptr ? to_seconds(ports_.deck->delay()) : 0;
+  const std::vector<TimedMidiMessage>& messages = ports_.sequence->messages;
   control_engine_.overrides().force_pickup = false;
   for (; next_message_ < messages.size() &&
          messages[next_message_].time_s + late_s <= frame_.start_s + rounding_s;
@@ -117,13 +114,11 @@ void Animator::read_audio(double step_s) noexcept {
     followers_.process_audio(block);
     control_engine_.process_audio(block);
     handle_transport();
-    if (engine_ports_.sidechain != nullptr && engine_ports_.sidechain->process_audio(block)) return;
-    if (engine_ports_.record != nullptr) engine_ports_.record->process_audio(block);
+    if (ports_.sidechain != nullptr && ports_.sidechain->process_audio(block)) return;
+    if (ports_.record != nullptr) ports_.record->process_audio(block);
   };
-  if (engine_ports_.sound != nullptr)
-    return engine_ports_.sound->consume_until(frame_.start_s, process_audio);
-  if (tape_)
-    read_tape_audio(*engine_ports_.deck, tape_->heard(), frame_.start_s - step_s, process_audio);
+  if (ports_.sound != nullptr) return ports_.sound->consume_until(frame_.start_s, process_audio);
+  if (tape_) read_tape_audio(*ports_.deck, tape_->heard(), frame_.start_s - step_s, process_audio);
 }
 
 void Animator::take_state_from(Animator& old, const StateMigration& migration) noexcept
@@ -167,7 +162,7 @@ void Animator::advance() noexcept ANIMAC_NONBLOCKING {
   end_frame(frame_span);
 
   if (tape_) tape_->finish(frame_, control_engine_);
-  frame_.recording = engine_ports_.record != nullptr && engine_ports_.record->is_on();
+  frame_.recording = ports_.record != nullptr && ports_.record->is_on();
   control_engine_.set_led(CommandType::record, frame_.recording);
 }
 
@@ -176,7 +171,7 @@ void Animator::advance() noexcept ANIMAC_NONBLOCKING {
 void Animator::latch(double step_s) noexcept {
   Values& values = frame_.values;
   const double time_s =
-      tape_ && !engine_ports_.deck->setup().from_input ? tape_->time_s() : frame_.start_s;
+      tape_ && !ports_.deck->setup().from_input ? tape_->time_s() : frame_.start_s;
   if (tape_ && tape_->has_jumped())
     tempo_.locate(frame_.start_s, time_s * frame_.beat_position.bpm / 60);
   // When a pass starts part way in, glides from earlier events should already have finished.
@@ -184,7 +179,7 @@ void Animator::latch(double step_s) noexcept {
 
   std::ranges::copy(rig_.rest(), values.begin());
   // Physics keeps the tape's pace, so that a pass at half speed is right at full speed.
-  const double speed = tape_ ? std::abs(engine_ports_.deck->heard().speed) : 0;
+  const double speed = tape_ ? std::abs(ports_.deck->heard().speed) : 0;
   const double moved_s = tape_ && tape_->has_jumped() ? 0 : step_s * (speed > 0 ? speed : 1);
   motion_stack_.animate({time_s, moved_s, tempo_.beat_position_at(frame_.start_s)}, values);
   frame_.key_time = motion_stack_.key_time();
@@ -237,26 +232,25 @@ void Animator::cue(double time_s) noexcept {
 
 // What a tape gives needs no frames before it, but what is played over it may.
 bool Animator::needs_preroll() const noexcept {
-  if (engine_ports_.preroll == nullptr || !engine_ports_.while_seeking) return false;
-  const DeckSetup& deck = engine_ports_.deck->setup();
+  if (ports_.preroll == nullptr || !ports_.while_seeking) return false;
+  const DeckSetup& deck = ports_.deck->setup();
   const auto is_pose = [this](ParamId id) { return rig_.params().spec(id).is_pose(); };
   if (program_.armed.empty() && !deck.touch && std::ranges::none_of(program_.pinned, is_pose))
     return false;
   // Live, a glide or an envelope has settled before anyone can tell, and is not worth the wait.
-  const bool is_fed =
-      !deck.live && (engine_ports_.sequence != nullptr || !program_.followers.empty());
+  const bool is_fed = !deck.live && (ports_.sequence != nullptr || !program_.followers.empty());
   return is_fed || motion_stack_.is_stateful() || oscillators_.affects_timing();
 }
 
 // Another animator plays the tape up to the cued frame, and this one goes on from there.
 void Animator::preroll() {
-  Animator earlier(program_, {.sequence = engine_ports_.sequence, .deck = engine_ports_.preroll});
+  Animator earlier(program_, {.sequence = ports_.sequence, .deck = ports_.preroll});
   const Frame& last = earlier.frame_;
   constexpr double slack_s = 1e-6;
-  engine_ports_.while_seeking();
-  earlier.cue(to_seconds(engine_ports_.preroll->setup().start));
+  ports_.while_seeking();
+  earlier.cue(to_seconds(ports_.preroll->setup().start));
   while (tape_ && last.end_s < tape_->time_s() - slack_s) {
-    engine_ports_.while_seeking();
+    ports_.while_seeking();
     earlier.advance();
   }
   if (last.end_s == last.start_s || !tape_ || !earlier.tape_) return;
@@ -287,20 +281,20 @@ void Animator::seek(double time_s) {
   }
   time_s += rounding_s;
   if (frame_.number < 0) advance();
-  const bool fed = engine_ports_.sequence != nullptr || engine_ports_.sound != nullptr;
+  const bool fed = ports_.sequence != nullptr || ports_.sound != nullptr;
   if (!fed && control_engine_.untouched() && !oscillators_.affects_timing() &&
       !motion_stack_.is_stateful()) {
-    const auto leap =
+    const auto skipped =
         static_cast<std::int64_t>((time_s - frame_.end_s) * refresh_clock_.refresh_hz) - 1;
-    if (leap > 0) {
-      frame_.number += leap;
+    if (skipped > 0) {
+      frame_.number += skipped;
       frame_.start_s = refresh_clock_.start_s(frame_.number);
       frame_.end_s = refresh_clock_.start_s(frame_.number + 1);
     }
   }
   while (frame_.end_s <= time_s) {
-    if (engine_ports_.while_seeking) engine_ports_.while_seeking();
-    if (engine_ports_.sound != nullptr) engine_ports_.sound->prefetch();
+    if (ports_.while_seeking) ports_.while_seeking();
+    if (ports_.sound != nullptr) ports_.sound->prefetch();
     advance();
   }
 }
@@ -334,7 +328,7 @@ void Animator::archive_timeline(StateArchive& state) {
   if (!tape_) return;
   // An instance is measured on the control thread, while the audio thread has the deck.
   Transport stand_in({0, 1});
-  (state.measures() ? stand_in : engine_ports_.deck->transport()).archive(state);
+  (state.measures() ? stand_in : ports_.deck->transport()).archive(state);
   tape_->mixer().archive(state);
 }
 
@@ -349,18 +343,18 @@ void Animator::repair_clock() noexcept {
   if (!is_valid) refresh_clock_ = {};
 }
 
-void Animator::skip_feeds() {
-  if (engine_ports_.sequence != nullptr && frame_.number >= 0) {
-    const std::vector<TimedMidiMessage>& messages = engine_ports_.sequence->messages;
+void Animator::skip_files() {
+  if (ports_.sequence != nullptr && frame_.number >= 0) {
+    const std::vector<TimedMidiMessage>& messages = ports_.sequence->messages;
     next_message_ = std::ranges::upper_bound(messages, frame_.start_s + rounding_s, {},
                                              &TimedMidiMessage::time_s) -
                     messages.begin();
   }
-  if (engine_ports_.sound != nullptr) engine_ports_.sound->skip_to(frame_.start_s);
+  if (ports_.sound != nullptr) ports_.sound->skip_to(frame_.start_s);
 }
 
-Frame frame_at(const Program& program, double time_s, const EnginePorts& engine_ports) {
-  Animator animator(program, engine_ports);
+Frame frame_at(const Program& program, double time_s, const EnginePorts& ports) {
+  Animator animator(program, ports);
   animator.seek(time_s);
   return animator.frame();
 }

@@ -19,7 +19,7 @@ inline constexpr double max_time_s = 1e6;  // how far one may seek: eleven days
 class Animator {
  public:
   // `program` outlives the animator.
-  explicit Animator(const Program& program, const EnginePorts& engine_ports = {},
+  explicit Animator(const Program& program, const EnginePorts& ports = {},
                     std::uint32_t generation = 0);
 
   // Takes effect from the next frame.
@@ -53,7 +53,7 @@ class Animator {
   SceneStore& scenes() noexcept { return control_engine_.scenes(); }
 
   // [stopped] After the clock has been restored: passes over what files hold before that time.
-  void skip_feeds();
+  void skip_files();
 
  private:
   // Frames are counted from the last change of refresh, so that no rounding builds up.
@@ -80,7 +80,7 @@ class Animator {
 
   const Program& program_;
   const Rig& rig_;
-  EnginePorts engine_ports_;
+  EnginePorts ports_;
   std::size_t next_message_ = 0;
   ControlEngine control_engine_;
   Tempo tempo_;
@@ -97,6 +97,6 @@ class Animator {
 };
 
 // The frame that contains `time_s`, with no control input except from the ports.
-Frame frame_at(const Program& program, double time_s, const EnginePorts& engine_ports = {});
+Frame frame_at(const Program& program, double time_s, const EnginePorts& ports = {});
 
 }  // namespace animac

@@ -18,35 +18,36 @@ double length_in_samples(const Frame& frame, double rate_hz) noexcept {
   return std::abs(length_s - 1 / refresh_hz) < 1e-8 ? rate_hz / refresh_hz : rate_hz * length_s;
 }
 
-EnginePorts with_own(EnginePorts engine_ports, Sidechain* sidechain,
-                     AudioFeed* host_input) noexcept {
-  engine_ports.sidechain = sidechain;
-  if (host_input != nullptr) engine_ports.sound = host_input;
-  return engine_ports;
+EnginePorts with_own_ports(EnginePorts ports, Sidechain* sidechain,
+                           AudioFeed* host_input) noexcept {
+  ports.sidechain = sidechain;
+  if (host_input != nullptr) ports.sound = host_input;
+  return ports;
 }
 
 }  // namespace
 
-Engine::Engine(const OutputSetup& setup, const EnginePorts& engine_ports)
+Engine::Engine(const OutputSetup& setup, const EnginePorts& ports)
     : setup_(setup),
       clock_hz_(setup_.rate_hz * setup_.slow),
-      host_input_(engine_ports.host_inputs > 0
+      host_input_(ports.host_inputs > 0
                       ? std::make_unique<AudioFeed>(AudioFeed::Pace::device, clock_hz_,
-                                                    std::min(engine_ports.host_inputs, max_inputs))
+                                                    std::min(ports.host_inputs, max_inputs))
                       : nullptr),
-      engine_ports_(with_own(engine_ports, &sidechain_, host_input_.get())),
-      sidechain_(engine_ports_),
+      ports_(with_own_ports(ports, &sidechain_, host_input_.get())),
+      sidechain_(ports_),
       output_(setup_),
       voltages_(setup_.routing),
-      sound_(setup_.routing, engine_ports, clock_hz_),
+      sound_(setup_.routing, ports, clock_hz_),
       fade_samples_(std::llround(fade_s * setup_.rate_hz)) {}
 
-// Unless it has to seek, the first frame waits for `process`, and so hears events sent before then.
+// Unless it has to seek, the first frame waits for `process`, and so receives events sent before
+// then.
 void Engine::start(ProgramInstance& instance, std::optional<double> resumed_s, double start_s) {
   Animator& animator = instance.animator_;
   sidechain_.open_for(instance.program().rig);
   if (resumed_s) {
-    animator.skip_feeds();
+    animator.skip_files();
     sidechain_.cue(to_flicks(*resumed_s));
     jump_to(*resumed_s);
   } else if (start_s == 0) {
@@ -68,7 +69,7 @@ void Engine::jump_to(double time_s) noexcept {
 
 void Engine::set_profile(ProgramInstance& instance, const ScopeProfile& profile) noexcept {
   output_.set_profile(profile);
-  instance.beam_.set_profile(profile);
+  instance.spot_killer_.set_profile(profile);
 }
 
 void Engine::take_input(std::span<const float* const> planar, std::size_t first,
@@ -88,7 +89,7 @@ std::size_t Engine::output(ProgramInstance& instance, std::span<float> out) noex
   const auto first = static_cast<std::size_t>(now_ - frame_first_);
   const auto size = std::min(out.size() / width, static_cast<std::size_t>(samples_left()));
 
-  Samples& samples = instance.beam_.samples();
+  Samples& samples = instance.spot_killer_.beam().samples();
   fade(std::span(samples.z).subspan(first, size));
   output_.process(samples.block(first, size), out.first(size * width));
   write_side_channels(first, out.first(size * width));
@@ -128,13 +129,13 @@ void Engine::draw(ProgramInstance& instance, bool fades_out) noexcept {
   if (fading_ && fade_position_ == 0) {
     // Dark only once a whole idle frame has gone out, which also flushes any delay on Z.
     dark_ = std::exchange(idle_, true);
-    instance.beam_.draw_idle(timing);
+    instance.spot_killer_.beam().draw_idle(timing);
   } else {
     const LiveInputs live = gather_live_inputs(instance, timing);
     if (!fading_) record(instance);
-    instance.beam_.draw(instance.animator_.frame().values, timing, live);
+    instance.spot_killer_.draw(instance.animator_.frame().values, timing, live);
   }
-  if (fading_) instance.beam_.samples().driving = false;
+  if (fading_) instance.spot_killer_.beam().samples().driving = false;
 }
 
 void Engine::latch(ProgramInstance& instance, LatchedFrame& latched) {
@@ -180,16 +181,16 @@ LiveInputs Engine::gather_live_inputs(ProgramInstance& instance,
 // An overdub uses the tape's time instead, so the tape player records it.
 void Engine::record(const ProgramInstance& instance) noexcept {
   const Frame& frame = instance.animator_.frame();
-  RecordFeed* feed = engine_ports_.record;
+  RecordFeed* feed = ports_.record;
   if (feed == nullptr || feed->setup().overdubs) return;
   feed->set_pass(frame.recording ? std::optional(feed->starts()) : std::nullopt);
   if (!frame.recording) return;
   sidechain_.send_to_recorder(*feed);
   const FrameSpan frame_span{to_flicks(frame.start_s), to_flicks(frame.end_s), frame.number};
   RecordedFrame recorded{frame_span, feed->starts(), instance.generation()};
-  if (engine_ports_.deck != nullptr && !engine_ports_.deck->setup().from_input) {
-    recorded.played_time = engine_ports_.deck->current().time;
-    recorded.played_speed = engine_ports_.deck->current().speed;
+  if (ports_.deck != nullptr && !ports_.deck->setup().from_input) {
+    recorded.played_time = ports_.deck->current().time;
+    recorded.played_speed = ports_.deck->current().speed;
   }
   feed->send(recorded, std::span(frame.values).first(lane_count(instance.program().rig.params())));
 }

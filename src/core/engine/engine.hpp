@@ -18,14 +18,14 @@ class Engine {
   static constexpr double fade_s = 0.02;
 
   // [stopped]
-  Engine(const OutputSetup& setup, const EnginePorts& engine_ports);
+  Engine(const OutputSetup& setup, const EnginePorts& ports);
 
   // [stopped] Fades in from `resumed_s` if the instance has been restored to that time, and
   // otherwise takes it to `start_s` first. Throws UsageError if that is out of range.
   void start(ProgramInstance& instance, std::optional<double> resumed_s, double start_s);
 
   // [any] These never change.
-  const EnginePorts& engine_ports() const noexcept { return engine_ports_; }
+  const EnginePorts& ports() const noexcept { return ports_; }
   double clock_hz() const noexcept { return clock_hz_; }
 
   // The next sample, counted from the program's time 0, and how many are left of its frame.
@@ -65,7 +65,7 @@ class Engine {
   const OutputSetup setup_;
   const double clock_hz_;  // samples per second of show time, which may be slowed
   const std::unique_ptr<AudioFeed> host_input_;  // or null
-  const EnginePorts engine_ports_;
+  const EnginePorts ports_;
   Sidechain sidechain_;
   Output output_;
   CvOutputs voltages_;

@@ -8,13 +8,13 @@ void Handover::reset(std::shared_ptr<ProgramInstance> first) {
   remember(*first);
   offered_ = nullptr;
   drawn_ = first.get();
-  casts_.assign(1, std::move(first));
+  instances_.assign(1, std::move(first));
 }
 
 const std::shared_ptr<ProgramInstance>& Handover::playing() {
   const ProgramInstance* drawn = drawn_;
-  while (casts_.front().get() != drawn) casts_.pop_front();
-  return casts_.front();
+  while (instances_.front().get() != drawn) instances_.pop_front();
+  return instances_.front();
 }
 
 std::shared_ptr<const Program> Handover::program_of(std::uint32_t generation) const {
@@ -27,20 +27,20 @@ std::shared_ptr<const Program> Handover::program_of(std::uint32_t generation) co
 std::shared_ptr<ProgramInstance> Handover::withdraw() {
   playing();
   if (take() == nullptr) return nullptr;
-  std::shared_ptr<ProgramInstance> withdrawn = std::move(casts_.back());
-  casts_.pop_back();
+  std::shared_ptr<ProgramInstance> withdrawn = std::move(instances_.back());
+  instances_.pop_back();
   return withdrawn;
 }
 
 void Handover::offer(std::shared_ptr<ProgramInstance> instance) {
   remember(*instance);
-  offered_ = casts_.emplace_back(std::move(instance)).get();
+  offered_ = instances_.emplace_back(std::move(instance)).get();
 }
 
 void Handover::remember(const ProgramInstance& instance) {
   constexpr std::size_t programs_kept = 32;  // for a recording that lags behind
   if (program_of(instance.generation())) return;
-  history_.emplace_front(instance.generation(), instance.shared_act());
+  history_.emplace_front(instance.generation(), instance.shared_program());
   history_.resize(std::min(history_.size(), programs_kept));
 }
 

@@ -18,7 +18,7 @@ class Handover {
   // [control] The one whose frame was last drawn.
   const std::shared_ptr<ProgramInstance>& playing();
   // [control] The last to be offered and not withdrawn.
-  const ProgramInstance& newest() const noexcept { return *casts_.back(); }
+  const ProgramInstance& newest() const noexcept { return *instances_.back(); }
   // [control] Null unless it is one of the last few.
   std::shared_ptr<const Program> program_of(std::uint32_t generation) const;
 
@@ -34,8 +34,7 @@ class Handover {
  private:
   void remember(const ProgramInstance& instance);
 
-  std::deque<std::shared_ptr<ProgramInstance>>
-      casts_;  // from the one that is playing to the newest
+  std::deque<std::shared_ptr<ProgramInstance>> instances_;  // from playing to newest
   std::deque<std::pair<std::uint32_t, std::shared_ptr<const Program>>> history_;
   std::atomic<ProgramInstance*> offered_{nullptr};
   std::atomic<const ProgramInstance*> drawn_{nullptr};

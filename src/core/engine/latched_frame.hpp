@@ -13,12 +13,12 @@ namespace animac {
 // any thread can do it.
 struct LatchedFrame {
   // Copies the audio. The videos' pictures are valid only until the next frame is latched.
-  void keep(const LiveInputs& heard) {
-    live = heard;
-    sounds.resize(heard.sounds.size());
+  void keep(const LiveInputs& inputs) {
+    live = inputs;
+    sounds.resize(inputs.sounds.size());
     sound_starts.clear();
     for (std::size_t i = 0; i < sounds.size(); ++i) {
-      sounds[i].assign(heard.sounds[i], heard.sounds[i] + timing.samples);
+      sounds[i].assign(inputs.sounds[i], inputs.sounds[i] + timing.samples);
       sounds[i].resize(timing.samples + Samples::slack);
       sound_starts.push_back(sounds[i].data());
     }

@@ -37,21 +37,20 @@ ParamId* param_of(Action& action) noexcept {
 }  // namespace
 
 Processor::Processor(Program program, const OutputSetup& setup, double start_s,
-                     const EnginePorts& engine_ports, const ProcessorState& state)
+                     const EnginePorts& ports, const ProcessorState& state)
     : newest_profile_(setup.profile), profile_(setup.profile) {
-  start(setup, std::make_shared<const Program>(std::move(program)), 0, start_s, engine_ports,
-        state);
+  start(setup, std::make_shared<const Program>(std::move(program)), 0, start_s, ports, state);
   setup_ = setup;
   now_ = engine_->now();
   scheduled_ = &add_sender();
 }
 
-void Processor::restart(Program program, double start_s, const EnginePorts& engine_ports,
+void Processor::restart(Program program, double start_s, const EnginePorts& ports,
                         const ProcessorState& state) {
   OutputSetup setup = setup_;
   setup.profile = newest_profile_;
   start(setup, std::make_shared<const Program>(std::move(program)), generations_ + 1, start_s,
-        engine_ports, state);
+        ports, state);
   ++generations_;
   stopping_ = dark_ = false;
 }
@@ -62,26 +61,26 @@ void Processor::prepare(const OutputSetup& setup) {
   instance_->publish_state();
   handover_.confirm(*instance_);
   const ProcessorState state = save();
-  start(setup, instance_->shared_act(), instance_->generation(), state.time_s().value_or(0),
-        engine_ports_, state);
+  start(setup, instance_->shared_program(), instance_->generation(), state.time_s().value_or(0),
+        ports_, state);
   setup_ = setup;
   set_profile(setup.profile);
 }
 
 // Nothing changes until all that can throw has been done.
 void Processor::start(const OutputSetup& setup, std::shared_ptr<const Program> program,
-                      std::uint32_t generation, double start_s, const EnginePorts& engine_ports,
+                      std::uint32_t generation, double start_s, const EnginePorts& ports,
                       const ProcessorState& state) {
   check_setup(setup);
-  auto engine = std::make_unique<Engine>(setup, engine_ports);
-  auto instance = std::make_shared<ProgramInstance>(std::move(program), setup,
-                                                    engine->engine_ports(), generation, state);
+  auto engine = std::make_unique<Engine>(setup, ports);
+  auto instance = std::make_shared<ProgramInstance>(std::move(program), setup, engine->ports(),
+                                                    generation, state);
   if (instance_ != nullptr)
     instance->migration_ =
         generation == instance_->generation()
             ? instance_->migration_
             : StateMigration(instance->program(), instance_->program(), ProgramChangeKind::edit);
-  engine->start(*instance, engine_ports.deck == nullptr ? state.time_s() : std::nullopt, start_s);
+  engine->start(*instance, ports.deck == nullptr ? state.time_s() : std::nullopt, start_s);
   instance->publish_state();
   interleaved_.resize(
       std::max(interleaved_.size(), planar_block_samples * setup.routing.outputs.size()));
@@ -91,7 +90,7 @@ void Processor::start(const OutputSetup& setup, std::shared_ptr<const Program> p
   instance_ = instance.get();
   handover_.reset(std::move(instance));
   engine_ = std::move(engine);
-  engine_ports_ = engine_ports;
+  ports_ = ports;
 }
 
 EventQueue& Processor::add_sender() {
@@ -104,7 +103,7 @@ std::shared_ptr<ProgramInstance> Processor::offer(Program program, ProgramChange
   if (withdrawn && withdrawn->generation() != handover_.newest().generation())
     change = std::max(change, withdrawn->migration_.change);
   auto instance = std::make_shared<ProgramInstance>(
-      std::make_shared<const Program>(std::move(program)), setup_, engine_->engine_ports(),
+      std::make_shared<const Program>(std::move(program)), setup_, engine_->ports(),
       generations_ + 1, restored.value_or(ProcessorState{}));
   ++generations_;
   instance->migration_ = StateMigration(instance->program(), handover_.newest().program(), change);
@@ -121,11 +120,10 @@ ProcessorState Processor::save() {
 
 // The program is the same, so it keeps its generation, and the ids that hosts hold stay good.
 void Processor::restore(const ProcessorState& state) {
-  if (engine_ports_.deck != nullptr)
-    throw std::logic_error("a tape cannot follow a restored state");
+  if (ports_.deck != nullptr) throw std::logic_error("a tape cannot follow a restored state");
   const ProgramInstance& newest = handover_.newest();
-  auto instance = std::make_shared<ProgramInstance>(
-      newest.shared_act(), setup_, engine_->engine_ports(), newest.generation(), state);
+  auto instance = std::make_shared<ProgramInstance>(newest.shared_program(), setup_,
+                                                    engine_->ports(), newest.generation(), state);
   instance->migration_ = newest.migration_;
   instance->restored_ = state;
   handover_.withdraw();
@@ -234,8 +232,7 @@ void Processor::deliver(Event event) noexcept {
 // Hosts round their time, so only a difference of two samples or more is a jump.
 void Processor::follow(const HostTransport& host) noexcept {
   if (samples_left() == 0) take_offer();
-  const double time_s =
-      host.playing && engine_ports_.deck == nullptr ? host.time_s.value_or(-1) : -1;
+  const double time_s = host.playing && ports_.deck == nullptr ? host.time_s.value_or(-1) : -1;
   if (time_s >= 0 && time_s <= max_time_s &&
       std::abs(time_s - time_at(now())) * engine_->clock_hz() >= 2) {
     take_offer();

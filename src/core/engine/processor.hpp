@@ -25,11 +25,11 @@ class Processor final : public AudioSource {
  public:
   // [stopped] As `restart`. Throws UsageError if the rate or the time is out of range.
   Processor(Program program, const OutputSetup& setup, double start_s = 0,
-            const EnginePorts& engine_ports = {}, const ProcessorState& state = {});
+            const EnginePorts& ports = {}, const ProcessorState& state = {});
 
   // [stopped] Starts again and fades in, from the state's time if it has one and there is no tape,
   // and otherwise from `start_s`. Senders may go on sending meanwhile.
-  void restart(Program program, double start_s, const EnginePorts& engine_ports,
+  void restart(Program program, double start_s, const EnginePorts& ports,
                const ProcessorState& state = {});
 
   // [stopped] Goes on from the next frame at another rate, or with another routing or scope.
@@ -102,7 +102,7 @@ class Processor final : public AudioSource {
 
  private:
   void start(const OutputSetup& setup, std::shared_ptr<const Program> program,
-             std::uint32_t generation, double start_s, const EnginePorts& engine_ports,
+             std::uint32_t generation, double start_s, const EnginePorts& ports,
              const ProcessorState& state);
   void take_offer() noexcept;
   void deliver(Event event) noexcept;
@@ -112,7 +112,7 @@ class Processor final : public AudioSource {
   double time_at(std::int64_t sample) const noexcept;
 
   OutputSetup setup_;
-  EnginePorts engine_ports_;
+  EnginePorts ports_;
   std::unique_ptr<Engine> engine_;
   Handover handover_;
   EventMerger events_;

@@ -5,13 +5,13 @@
 namespace animac {
 
 ProgramInstance::ProgramInstance(std::shared_ptr<const Program> program, const OutputSetup& setup,
-                                 const EnginePorts& engine_ports, std::uint32_t generation,
+                                 const EnginePorts& ports, std::uint32_t generation,
                                  const ProcessorState& state)
     : program_(std::move(program)),
       generation_(generation),
       inputs_(program_->rig, setup.rate_hz * setup.slow),
-      animator_(*program_, engine_ports, generation),
-      beam_(program_->rig, setup),
+      animator_(*program_, ports, generation),
+      spot_killer_(program_->rig, setup),
       pictures_(program_->videos.size()),
       published_frame_(animator_.frame()),
       records_([this] { return empty_records(); }) {

@@ -6,8 +6,8 @@
 
 #include "core/base/triple_buffer.hpp"
 #include "core/engine/animator.hpp"
-#include "core/engine/guarded_beam.hpp"
 #include "core/engine/modulator_inputs.hpp"
+#include "core/engine/spot_killer.hpp"
 #include "core/engine/state_record.hpp"
 #include "core/scope/output.hpp"
 
@@ -17,12 +17,11 @@ namespace animac {
 class ProgramInstance {
  public:
   ProgramInstance(std::shared_ptr<const Program> program, const OutputSetup& setup,
-                  const EnginePorts& engine_ports, std::uint32_t generation,
-                  const ProcessorState& state);
+                  const EnginePorts& ports, std::uint32_t generation, const ProcessorState& state);
 
   // [any] These never change.
   const Program& program() const noexcept { return *program_; }
-  const std::shared_ptr<const Program>& shared_act() const noexcept { return program_; }
+  const std::shared_ptr<const Program>& shared_program() const noexcept { return program_; }
   std::uint32_t generation() const noexcept { return generation_; }
 
   // [view] The frame being drawn. Valid until the next call.
@@ -47,7 +46,7 @@ class ProgramInstance {
   std::optional<ProcessorState> restored_;  // what it starts from, in place of the one before
   ModulatorInputs inputs_;
   Animator animator_;
-  GuardedBeam beam_;
+  SpotKiller spot_killer_;
   std::vector<std::optional<ParamId>> cv_params_;  // for each CV output of the routing
   std::vector<const Texture*> pictures_;           // for each of the program's videos
   TripleBuffer<Frame> published_frame_;

@@ -27,17 +27,15 @@ class DeckSound {
 
 }  // namespace
 
-Sidechain::Sidechain(const EnginePorts& engine_ports)
-    : file_(engine_ports.sidechain_file),
-      deck_(engine_ports.deck),
-      taped_channels_(engine_ports.record != nullptr ? engine_ports.record->setup().sound_tracks
-                                                     : 0) {
+Sidechain::Sidechain(const EnginePorts& ports)
+    : file_(ports.sidechain_file),
+      deck_(ports.deck),
+      taped_channels_(ports.record != nullptr ? ports.record->setup().sound_tracks : 0) {
   if (file_ != nullptr) {
     channels_ = file_->channels();
-  } else if (engine_ports.sound != nullptr &&
-             engine_ports.sound->pace() == AudioFeed::Pace::device) {
-    channels_ = engine_ports.sound->channels();
-    resampler_.emplace(engine_ports.sound->rate_hz(), channels_);
+  } else if (ports.sound != nullptr && ports.sound->pace() == AudioFeed::Pace::device) {
+    channels_ = ports.sound->channels();
+    resampler_.emplace(ports.sound->rate_hz(), channels_);
   } else if (deck_ != nullptr) {
     channels_ = deck_->setup().sound_tracks;
   }

@@ -23,7 +23,7 @@ struct FrameAudio {
 class Sidechain {
  public:
   // [stopped] What the ports point to must outlive this.
-  explicit Sidechain(const EnginePorts& engine_ports);
+  explicit Sidechain(const EnginePorts& ports);
 
   void open_for(const Rig& rig) noexcept;
   // [stopped] Prefetches a file's audio for a first frame that starts at this time.

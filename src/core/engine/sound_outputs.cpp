@@ -7,16 +7,16 @@ constexpr double dc_corner_hz = 5;
 
 }  // namespace
 
-SoundOutputs::SoundOutputs(const Routing& routing, const EnginePorts& engine_ports, double rate_hz)
+SoundOutputs::SoundOutputs(const Routing& routing, const EnginePorts& ports, double rate_hz)
     : width_(routing.outputs.size()),
-      engine_ports_(engine_ports),
+      ports_(ports),
       file_declicker_(rate_hz),
       dc_share_(two_pi * dc_corner_hz / rate_hz),
       fade_samples_(std::llround(declick_s * rate_hz)) {
   for (std::size_t number = 0; number < width_; ++number) {
     if (is_sound(routing.outputs[number])) channels_.push_back({number, routing.outputs[number]});
   }
-  if (engine_ports.deck != nullptr) tape_.emplace(*engine_ports.deck, rate_hz);
+  if (ports.deck != nullptr) tape_.emplace(*ports.deck, rate_hz);
 }
 
 float SoundOutputs::DcBlocker::process(float sample, double share) noexcept {
@@ -28,15 +28,15 @@ float SoundOutputs::DcBlocker::process(float sample, double share) noexcept {
 
 // The disk may fall behind.
 void SoundOutputs::read_file(std::span<float> stereo) noexcept {
-  const std::size_t count = engine_ports_.monitor->pop(stereo);
+  const std::size_t count = ports_.monitor->pop(stereo);
   for (std::size_t i = 0; i < stereo.size(); i += 2)
     std::ranges::copy(file_declicker_.process({stereo[i], stereo[i + 1]}, i < count), &stereo[i]);
 }
 
 void SoundOutputs::fill(std::span<float> stereo, double first) noexcept {
   std::ranges::fill(stereo, 0.0F);
-  if (engine_ports_.monitor != nullptr) read_file(stereo);
-  if (engine_ports_.live_sound != nullptr) engine_ports_.live_sound->pull(stereo);
+  if (ports_.monitor != nullptr) read_file(stereo);
+  if (ports_.live_sound != nullptr) ports_.live_sound->pull(stereo);
   if (tape_) tape_->add_to(stereo, first);
   for (std::size_t i = 0; i < stereo.size(); i += 2) {
     left_ = std::max<std::int64_t>(left_ - 1, 0);
@@ -45,11 +45,11 @@ void SoundOutputs::fill(std::span<float> stereo, double first) noexcept {
       stereo[i + side] =
           gain * safe_sample(dc_blockers_[side].process(stereo[i + side], dc_share_));
   }
-  if (engine_ports_.monitor_output != nullptr) engine_ports_.monitor_output->push(stereo);
+  if (ports_.monitor_output != nullptr) ports_.monitor_output->push(stereo);
 }
 
 void SoundOutputs::write(double first, std::span<float> out) noexcept {
-  if (channels_.empty() && engine_ports_.monitor_output == nullptr) return;
+  if (channels_.empty() && ports_.monitor_output == nullptr) return;
   while (!out.empty()) {
     const std::size_t samples = std::min(out.size() / width_, stereo_.size() / 2);
     fill(std::span(stereo_).first(2 * samples), first);

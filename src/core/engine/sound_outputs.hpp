@@ -13,10 +13,10 @@
 namespace animac {
 
 // What the audience hears: onto the sound channels, and to any loudspeakers. It has no DC, and each
-// source fades where it starts, leaps or stops.
+// source fades where it starts, jumps or stops.
 class SoundOutputs {
  public:
-  SoundOutputs(const Routing& routing, const EnginePorts& engine_ports, double rate_hz);
+  SoundOutputs(const Routing& routing, const EnginePorts& ports, double rate_hz);
 
   // `out` is interleaved, and starts `first` samples after the frame does.
   void write(double first, std::span<float> out) noexcept;
@@ -45,7 +45,7 @@ class SoundOutputs {
 
   std::size_t width_;
   std::vector<Channel> channels_;
-  EnginePorts engine_ports_;
+  EnginePorts ports_;
   std::optional<TapeAudioPlayer> tape_;
   Declicker file_declicker_;
   std::array<DcBlocker, 2> dc_blockers_{};

@@ -6,13 +6,10 @@
 
 namespace animac {
 
-TapePlayer::TapePlayer(const Program& program, const EnginePorts& engine_ports,
-                       std::uint32_t generation)
+TapePlayer::TapePlayer(const Program& program, const EnginePorts& ports, std::uint32_t generation)
     : rig_(program.rig),
-      deck_(*engine_ports.deck),
-      overdub_(engine_ports.record != nullptr && engine_ports.record->setup().overdubs
-                   ? engine_ports.record
-                   : nullptr),
+      deck_(*ports.deck),
+      overdub_(ports.record != nullptr && ports.record->setup().overdubs ? ports.record : nullptr),
       generation_(generation),
       mixer_(program, deck_) {}
 

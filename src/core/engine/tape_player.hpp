@@ -10,7 +10,7 @@ namespace animac {
 class TapePlayer {
  public:
   // The ports must have a deck. They and the program must outlive this.
-  TapePlayer(const Program& program, const EnginePorts& engine_ports, std::uint32_t generation);
+  TapePlayer(const Program& program, const EnginePorts& ports, std::uint32_t generation);
 
   void migrate_from(const TapePlayer& old, const StateMigration& migration) noexcept;
 

@@ -86,12 +86,12 @@ void FollowerBank::add_to(Values& values) noexcept ANIMAC_NONBLOCKING {
       const ParamId id = params_.follower_id(param, i);
       return params_.spec(id).constrain(values[id]);
     };
-    Detector& ear = detectors_[i];
-    ear.gain = value("follower.*.gain");
-    ear.attack_s = value("follower.*.attack");
-    ear.release_s = value("follower.*.release");
+    Detector& detector = detectors_[i];
+    detector.gain = value("follower.*.gain");
+    detector.attack_s = value("follower.*.attack");
+    detector.release_s = value("follower.*.release");
     const double swing =
-        value("follower.*.depth") * std::max(ear.envelope, std::exchange(ear.onset, 0));
+        value("follower.*.depth") * std::max(detector.envelope, std::exchange(detector.onset, 0));
     const Follower& follower = followers_[i];
     for (std::size_t n = 0; n < follower.targets.size(); ++n) {
       float& target = values[follower.targets[n]];
@@ -104,12 +104,12 @@ void FollowerBank::add_to(Values& values) noexcept ANIMAC_NONBLOCKING {
 void FollowerBank::archive(StateArchive& state) {
   for (std::size_t i = 0; i < detectors_.size(); ++i) {
     if (!state.open_parameter("envelope", params_.follower_id("follower.*.depth", i))) continue;
-    Detector& ear = detectors_[i];
-    state(ear.envelope, ear.power, ear.usual_power, ear.since_onset_s, ear.rising, ear.onset,
-          ear.gain, ear.attack_s, ear.release_s);
-    for (Filter& filter : ear.filters) state(filter.band, filter.low);
-    state.bounded(ear.hop_samples, 0, 1 << 20);
-    ear.power = std::max(ear.power, 0.0);  // its root is taken
+    Detector& detector = detectors_[i];
+    state(detector.envelope, detector.power, detector.usual_power, detector.since_onset_s,
+          detector.rising, detector.onset, detector.gain, detector.attack_s, detector.release_s);
+    for (Filter& filter : detector.filters) state(filter.band, filter.low);
+    state.bounded(detector.hop_samples, 0, 1 << 20);
+    detector.power = std::max(detector.power, 0.0);  // its root is taken
   }
 }
 

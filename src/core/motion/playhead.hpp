@@ -41,7 +41,7 @@ class Playhead {
 
   void archive(StateArchive& state) {
     state(then_, since_, rate_, in_beats_, waits_);
-    state.bounded(jump_count_, -1, BeatPosition::max_leaps);
+    state.bounded(jump_count_, -1, BeatPosition::max_jumps);
   }
 
  private:

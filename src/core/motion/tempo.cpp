@@ -85,17 +85,17 @@ void Tempo::resume(double time_s) noexcept {
   expected_s_ = time_s;
 }
 
-// Rounding in the host's position depends on its block size, so so small an error is let be.
+// Rounding in the host's position depends on its block size, so so small an error is ignored.
 void Tempo::follow(double time_s, double beats, double bpm, bool running) noexcept {
   constexpr double rounding_beats = 1e-6;
-  constexpr double least_leap_beats = 1.0 / 16;  // above what a tempo ramp drifts in one block
+  constexpr double least_jump_beats = 1.0 / 16;  // above what a tempo ramp drifts in one block
   const double expected = beat_position_.running ? line_beats_ + beats_per_s_ * (time_s - line_s_)
                                                  : beat_position_.beats;
   const double error = std::abs(beats - expected);
   beat_position_.measured = true;
   if (error < rounding_beats && bpm / 60 == beats_per_s_ && running == beat_position_.running)
     return;
-  if (error > least_leap_beats) ++beat_position_.jump_count;
+  if (error > least_jump_beats) ++beat_position_.jump_count;
   beat_position_.running = running;
   beats_per_s_ = bpm / 60;
   rebase(time_s, beats);
@@ -105,7 +105,7 @@ void Tempo::archive(StateArchive& state) {
   if (!state.open("tempo")) return;
   state(beat_position_.beats, beat_position_.running, line_s_, line_beats_, gap_beats_,
         beats_per_s_, asked_bpm_, beat_position_.bpm);
-  state.bounded(beat_position_.jump_count, 0, BeatPosition::max_leaps);
+  state.bounded(beat_position_.jump_count, 0, BeatPosition::max_jumps);
   beats_per_s_ = std::clamp(beats_per_s_, 0.0, 1000.0);
 }
 

@@ -9,7 +9,7 @@ namespace animac {
 
 // The musical position and tempo.
 struct BeatPosition {
-  static constexpr int max_leaps = 1 << 30;
+  static constexpr int max_jumps = 1 << 30;
 
   double beats = 0;
   double bpm = 0;

@@ -62,7 +62,7 @@ double weighted(const std::array<double, Size>& terms,
   return std::inner_product(terms.begin(), terms.end(), weights.begin(), 0.0);
 }
 
-// A bell so wide that it is deaf above 13 kHz, where resamplers and converters differ.
+// A bell so wide that it ignores all above 13 kHz, where resamplers and converters differ.
 double smoothed(const GateReader& gates, double pace, int track, int gate,
                 double samples_late) noexcept {
   const double step = pace * gates.tape_samples.gate_length() / gate_samples;

@@ -6,19 +6,18 @@
 
 namespace animac {
 
-// A beam for one set of outputs, with the spot killer: over a frame, no square 0.02 wide gets more
+// Draws with a beam so that the phosphor cannot burn: over a frame, no square 0.02 wide gets more
 // than a tenth of a full beam. Z dims the samples that would give more. Where Z cannot, the figure
 // is drawn in less of the frame, and the beam rests for the remainder.
-class GuardedBeam {
+class SpotKiller {
  public:
-  // `rig` outlives the beam.
-  GuardedBeam(const Rig& rig, const OutputSetup& setup);
+  // `rig` outlives it.
+  SpotKiller(const Rig& rig, const OutputSetup& setup);
 
   void set_profile(const ScopeProfile& profile) noexcept;
 
   void draw(const Values& values, const FrameTiming& timing, const LiveInputs& live) noexcept;
-  void draw_idle(const FrameTiming& timing) noexcept { beam_.draw_idle(timing); }
-  Samples& samples() noexcept { return beam_.samples(); }
+  Beam& beam() noexcept { return beam_; }
 
  private:
   template <class Visit>

@@ -1,4 +1,4 @@
-#include "core/engine/guarded_beam.hpp"
+#include "core/engine/spot_killer.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -44,7 +44,7 @@ RestingTrack track_for(const ScopeProfile& profile) noexcept {
 
 }  // namespace
 
-GuardedBeam::GuardedBeam(const Rig& rig, const OutputSetup& setup)
+SpotKiller::SpotKiller(const Rig& rig, const OutputSetup& setup)
     : can_blank_(setup.routing.can_blank()),
       beam_(rig, setup.rate_hz * setup.slow, can_blank_, setup.routing.has_colour(),
             {.eyes = setup.routing.has_stereo(), .drive = setup.routing.carries(Signal::slit)}),
@@ -52,7 +52,7 @@ GuardedBeam::GuardedBeam(const Rig& rig, const OutputSetup& setup)
   set_profile(setup.profile);
 }
 
-void GuardedBeam::set_profile(const ScopeProfile& profile) noexcept {
+void SpotKiller::set_profile(const ScopeProfile& profile) noexcept {
   const ScopeProfile safe = within_limits(profile);
   // Through AC coupling, a Z that stays low drifts back to half brightness.
   z_dims_ = can_blank_ && safe.z.droop_hz == 0 && !is_z_too_weak(safe);
@@ -62,8 +62,8 @@ void GuardedBeam::set_profile(const ScopeProfile& profile) noexcept {
 
 // Each eye's X may go to a tube of its own.
 template <class Visit>
-void GuardedBeam::measure(std::size_t size, Visit visit) noexcept {
-  const BeamBlock beam = samples().block(0, size);
+void SpotKiller::measure(std::size_t size, Visit visit) noexcept {
+  const BeamBlock beam = beam_.samples().block(0, size);
   for (const float* x : {beam.x, beam.x_left, beam.x_right}) {
     if (x == nullptr) continue;
     const SpotMeter::Path path{x, beam.x, beam.y, z_dims_ ? beam.z : nullptr, size};
@@ -71,25 +71,25 @@ void GuardedBeam::measure(std::size_t size, Visit visit) noexcept {
   }
 }
 
-float GuardedBeam::peak_load(std::size_t size) noexcept {
+float SpotKiller::peak_load(std::size_t size) noexcept {
   float peak = 0;
   measure(size, [&](const SpotMeter::Load& load) { peak = std::max(peak, load.share); });
   return peak;
 }
 
-void GuardedBeam::draw(const Values& values, const FrameTiming& timing,
-                       const LiveInputs& live) noexcept {
+void SpotKiller::draw(const Values& values, const FrameTiming& timing,
+                      const LiveInputs& live) noexcept {
   beam_.draw(values, timing, live);
-  if (samples().resting_pace > 0) return;
-  const bool stands = darken_standstills(samples(), timing.samples);
+  if (beam_.samples().resting_pace > 0) return;
+  const bool stands = darken_standstills(beam_.samples(), timing.samples);
   if (!z_dims_) return stands ? beam_.draw_idle(timing) : shorten(values, timing, live);
-  measure(timing.samples, [&z = samples().z](const SpotMeter::Load& load) {
+  measure(timing.samples, [&z = beam_.samples().z](const SpotMeter::Load& load) {
     if (load.share > aimed_load) z[load.sample] *= aimed_load / load.share;
   });
 }
 
-void GuardedBeam::shorten(const Values& values, const FrameTiming& timing,
-                          const LiveInputs& live) noexcept {
+void SpotKiller::shorten(const Values& values, const FrameTiming& timing,
+                         const LiveInputs& live) noexcept {
   constexpr int most_tries = 3;
   float load = peak_load(timing.samples);
   if (load <= aimed_load) return;
