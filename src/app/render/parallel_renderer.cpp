@@ -28,14 +28,15 @@ std::size_t ParallelRenderer::submit() {
 
 void ParallelRenderer::draw(Job& job, Worker& worker) const {
   const LatchedFrame& latched = job.latched;
-  if (worker.program != latched.program || !worker.beam) {
-    worker.beam.reset();
+  if (worker.program != latched.program || !worker.spot_killer) {
+    worker.spot_killer.reset();
     worker.program = latched.program;
-    worker.beam.emplace(worker.program->rig, engine_.setup());
+    worker.spot_killer.emplace(worker.program->rig, engine_.setup());
   }
-  GuardedBeam& beam = worker.beam.value();
+  SpotKiller& spot_killer = worker.spot_killer.value();
+  Beam& beam = spot_killer.beam();
   if (!job.samples) job.samples = beam.samples();
-  beam.draw(latched.values, latched.timing, latched.live);
+  spot_killer.draw(latched.values, latched.timing, latched.live);
   std::swap(beam.samples(), *job.samples);
 }
 

@@ -36,7 +36,7 @@ class ParallelRenderer {
 
   struct Worker {
     std::shared_ptr<const Program> program;
-    std::optional<GuardedBeam> beam;
+    std::optional<SpotKiller> spot_killer;
   };
 
   void draw(Job& job, Worker& worker) const;

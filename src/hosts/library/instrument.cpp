@@ -54,7 +54,7 @@ struct Instrument::Parts {
   MessageQueue discarded;
   LiveVideos videos{discarded};
   Processor processor;
-  const std::shared_ptr<const Program> program = processor.instance()->shared_act();
+  const std::shared_ptr<const Program> program = processor.instance()->shared_program();
   EventQueue& control = processor.add_sender();
   EventQueue& midi = processor.add_sender();
 };
