@@ -19,7 +19,7 @@ class SidechainFeed;
 struct EnginePorts {
   const MidiSequence* sequence = nullptr;  // played as if it came from the first port
   AudioFeed* sound = nullptr;              // for followers and CV inputs, instead of the tape's
-  Queue<float>* monitor = nullptr;         // a backing track: stereo, at the engine's rate
+  Queue<float>* backing_track = nullptr;   // stereo, at the engine's rate
   Queue<Notification>* notifications = nullptr;
   Deck* deck = nullptr;
   RecordFeed* record = nullptr;

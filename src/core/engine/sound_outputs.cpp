@@ -28,14 +28,14 @@ float SoundOutputs::DcBlocker::process(float sample, double share) noexcept {
 
 // The disk may fall behind.
 void SoundOutputs::read_file(std::span<float> stereo) noexcept {
-  const std::size_t count = ports_.monitor->pop(stereo);
+  const std::size_t count = ports_.backing_track->pop(stereo);
   for (std::size_t i = 0; i < stereo.size(); i += 2)
     std::ranges::copy(file_declicker_.process({stereo[i], stereo[i + 1]}, i < count), &stereo[i]);
 }
 
 void SoundOutputs::fill(std::span<float> stereo, double first) noexcept {
   std::ranges::fill(stereo, 0.0F);
-  if (ports_.monitor != nullptr) read_file(stereo);
+  if (ports_.backing_track != nullptr) read_file(stereo);
   if (ports_.live_sound != nullptr) ports_.live_sound->pull(stereo);
   if (tape_) tape_->add_to(stereo, first);
   for (std::size_t i = 0; i < stereo.size(); i += 2) {

@@ -48,7 +48,7 @@ EnginePorts BackingTracks::engine_ports(std::optional<int> playback_rate_hz, dou
   prefetch();
   return {.sequence = score_ ? &*score_ : nullptr,
           .sound = analysis_feed_.get(),
-          .monitor = stereo_.get(),
+          .backing_track = stereo_.get(),
           .sidechain_file = sidechain_feed_.get()};
 }
 
