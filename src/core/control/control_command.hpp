@@ -75,20 +75,40 @@ constexpr bool takes_number(CommandType type) noexcept {
          type == CommandType::bone || type == CommandType::rig;
 }
 
-// A control event that does not set a parameter.
+// A control event that does not set a parameter. Write {type}, {type, number} or {.type, .amount},
+// and use a named constructor for anything else.
 struct ControlCommand {
   CommandType type = CommandType::neutral;
   // Counts from 1. For `clock` it is pulses per beat, for `learn` 1 or 0, for `next_frame` a signed
   // number of frames, and for `time_code` the data byte.
   int number = 0;
-  // For `morph`, the second scene. For a switch, 1 is on, -1 is off and 0 toggles. For a loop
-  // point, 1 means that `amount` is its time.
-  int other = 0;
+  int other = 0;  // only for the functions below
   // For `morph` and `scrub`, a fraction from 0 to 1; for `locate`, beats; otherwise seconds or
   // speed.
   float amount = 0;
 
+  // With its type alone, a switch toggles.
+  static constexpr ControlCommand switched(CommandType type, bool on) noexcept {
+    return {type, 0, on ? 1 : -1};
+  }
   constexpr bool switch_state(bool is_on) const noexcept { return other == 0 ? !is_on : other > 0; }
+
+  static constexpr ControlCommand morph(int from_scene, int to_scene, float share = 0) noexcept {
+    return {CommandType::morph, from_scene, to_scene, share};
+  }
+  constexpr int to_scene() const noexcept { return other; }
+
+  // With its type alone, a loop point goes where the tape is.
+  static constexpr ControlCommand loop_point(CommandType type, float time_s) noexcept {
+    return {type, 0, 1, time_s};
+  }
+  constexpr bool has_time() const noexcept { return other != 0; }
+
+  // The two data bytes of a MidiMessage.
+  static constexpr ControlCommand time_code(int data1, int data2) noexcept {
+    return {CommandType::time_code, data1, data2};
+  }
+  constexpr bool is_quarter_frame() const noexcept { return other == 0; }
 };
 
 }  // namespace animac

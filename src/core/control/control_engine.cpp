@@ -80,7 +80,7 @@ void ControlEngine::handle_midi(const MidiMessage& message, double time_s) noexc
     case midi::resume:
       return execute({CommandType::resume}, time_s);
     case midi::time_code:
-      return execute({CommandType::time_code, message.data1, message.data2}, time_s);
+      return execute(ControlCommand::time_code(message.data1, message.data2), time_s);
     case midi::song_position:  // in semiquavers
       return execute({.type = CommandType::locate,
                       .amount = static_cast<float>(128 * message.data2 + message.data1) / 4},
@@ -120,8 +120,8 @@ void ControlEngine::press(Binding& binding, ControlCommand command,
         static_cast<float>(binding.control().output_at(binding.normalized_input(input)));
     // After the scene at one end has been recalled, the fader must pick up at that end.
     const bool is_at_an_end =
-        selection_.scene == command.number || selection_.scene == command.other;
-    const float end = selection_.scene == command.other ? 1 : 0;
+        selection_.scene == command.number || selection_.scene == command.to_scene();
+    const float end = selection_.scene == command.to_scene() ? 1 : 0;
     if (binding.control().takeover != Takeover::jump && is_at_an_end &&
         std::abs(command.amount - end) > pickup_tolerance)
       return;
@@ -206,7 +206,7 @@ void ControlEngine::apply(Values& values, double time_s, double step_s) noexcept
   play(decoder_.flush_expired(time_s));
   play(cv_inputs_.changes(time_s));
   if (const auto fader = std::exchange(fader_, std::nullopt))
-    scenes_.blend(fader->number, fader->other, fader->amount, overrides_);
+    scenes_.blend(fader->number, fader->to_scene(), fader->amount, overrides_);
   overrides_.apply(values, step_s);
   patch_.update_leds(selection_, notifier_,
                      [this](const Binding& binding) { return led_value(binding); });

@@ -90,8 +90,9 @@ void Animator::handle_key_command(const ControlCommand& command) noexcept {
     if (row.is_pose() && !overrides.is_released(id))
       notifier_.post(ParamValue{id, row.kind == Kind::choice ? row.constrain(value) : value});
   }
-  notifier_.post(ControlCommand{
-      .type = CommandType::key, .other = runs ? 1 : -1, .amount = static_cast<float>(time)});
+  ControlCommand key = ControlCommand::switched(CommandType::key, runs);
+  key.amount = static_cast<float>(time);
+  notifier_.post(key);
 }
 
 // A MIDI file needs no pickup, and its times do not include the count-in or the latency.

@@ -35,7 +35,7 @@ void TapePlayer::execute(const ControlCommand& command, double time_s, const Fra
     overdub_->send({.is_undo = true});
     ++undos_;
   } else if (command.type == CommandType::time_code) {
-    deck_.receive_time_code(command.number, command.other == 0, to_flicks(time_s));
+    deck_.receive_time_code(command.number, command.is_quarter_frame(), to_flicks(time_s));
   } else {
     move(command, frame);
   }
@@ -45,7 +45,7 @@ void TapePlayer::move(const ControlCommand& command, const Frame& frame) noexcep
   Transport& transport = deck_.transport();
   const TapeRange tape = transport.tape();
   const double amount = std::isnan(command.amount) ? 0 : std::clamp(command.amount, -1e7F, 1e7F);
-  const Flicks mark = command.other != 0 ? to_flicks(amount) : deck_.heard().time;
+  const Flicks mark = command.has_time() ? to_flicks(amount) : deck_.heard().time;
   // Use a MIDI clock's tempo if there is one. Otherwise the tape has the song's tempo.
   const ParamId bpm = param_id("tempo.bpm");
   const double song_bpm = frame.beat_position.bpm > 0 && frame.beat_position.bpm != rig_.rest()[bpm]

@@ -189,8 +189,8 @@ void DeckPane::draw_ruler(PanelModel& model, float left) {
   const ImGuiIO& io = ImGui::GetIO();
   if (ImGui::IsItemActive() && io.KeyShift && ImGui::IsMouseDragging(0)) {
     const auto [from, to] = std::minmax({time_at(io.MouseClickedPos[0].x), time_at(io.MousePos.x)});
-    model.send(ControlCommand{CommandType::loop_start, 0, 1, from});
-    model.send(ControlCommand{CommandType::loop_end, 0, 1, to});
+    model.send(ControlCommand::loop_point(CommandType::loop_start, from));
+    model.send(ControlCommand::loop_point(CommandType::loop_end, to));
   } else if (!io.KeyShift &&
              (ImGui::IsItemActivated() || (ImGui::IsItemActive() && io.MouseDelta.x != 0))) {
     model.send(ControlCommand{.type = CommandType::seek, .amount = time_at(io.MousePos.x)});

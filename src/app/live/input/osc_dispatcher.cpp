@@ -113,8 +113,8 @@ std::optional<ControlCommand> OscDispatcher::command_in(const OscMessage& messag
   const std::size_t count = message.arguments.size();
   if (message.address == "/rig" && whole(0) > 0) return ControlCommand{CommandType::rig, whole(0)};
   if (const auto share = number_in(message, 2); share && message.address == "/morph") {
-    return ControlCommand{CommandType::morph, whole(0), whole(1),
-                          static_cast<float>(std::clamp(*share, 0.0, 1.0))};
+    return ControlCommand::morph(whole(0), whole(1),
+                                 static_cast<float>(std::clamp(*share, 0.0, 1.0)));
   }
   if (message.address != "/scene" || count != 1) return std::nullopt;
   const auto* name = std::get_if<std::string_view>(message.arguments.data());
@@ -142,16 +142,18 @@ std::vector<Action> OscDispatcher::tape_actions(const OscMessage& message) const
   }
   if (count > 0 && !number) return {};
   if (message.address == "/tape/loop" && number_in(message, 1))
-    return {ControlCommand{CommandType::loop_start, 0, 1, amount(0)},
-            ControlCommand{CommandType::loop_end, 0, 1, amount(1)}};
+    return {ControlCommand::loop_point(CommandType::loop_start, amount(0)),
+            ControlCommand::loop_point(CommandType::loop_end, amount(1))};
   for (const auto& [address, type] : tape_switches) {
     if (address != message.address || (type == CommandType::record && !may_record_)) continue;
-    const int usual = type == CommandType::play ? 1 : 0;
-    actions.emplace_back(ControlCommand{type, 0, count == 0 ? usual : number != 0.0 ? 1 : -1});
+    const bool toggles = count == 0 && type != CommandType::play;
+    actions.emplace_back(toggles ? ControlCommand{type}
+                                 : ControlCommand::switched(type, number != 0.0));
   }
   for (const auto& [address, type] : tape_amounts) {
     if (address == message.address && number)
-      actions.emplace_back(ControlCommand{type, static_cast<int>(amount(0)), 0, amount(0)});
+      actions.emplace_back(
+          ControlCommand{.type = type, .number = static_cast<int>(amount(0)), .amount = amount(0)});
   }
   return actions;
 }

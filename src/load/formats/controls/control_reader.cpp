@@ -79,8 +79,8 @@ void read_command(const TomlValue& table, Control& control) {
     const TomlValue scenes = table.required("scenes", "[1, 2]");
     const std::vector<TomlValue> ends = scenes.list();
     if (ends.size() == 2) {
-      command.number = ends[0].integer(1, max_scenes).value_or(1);
-      command.other = ends[1].integer(1, max_scenes).value_or(1);
+      const int from_scene = ends[0].integer(1, max_scenes).value_or(1);
+      command = ControlCommand::morph(from_scene, ends[1].integer(1, max_scenes).value_or(1));
     } else if (scenes.type() == Type::list) {
       scenes.error("a morph is between two scenes", "write their numbers like [1, 2]");
     }
