@@ -70,7 +70,7 @@ void ControlEngine::handle_midi(const MidiMessage& message, double time_s) noexc
   switch (message.kind()) {
     case midi::clock:
       // Two clocks at once would double the tempo, so the first is used until it stops.
-      if (message.port != clock_.command.number && time_s - clock_.time_s < 1) return;
+      if (message.port != clock_.command.number && std::abs(time_s - clock_.time_s) < 1) return;
       clock_ = {{.number = message.port}, time_s};
       return execute({CommandType::clock, 24}, time_s);
     case midi::start:

@@ -1,5 +1,6 @@
 #include "core/control/midi_decoder.hpp"
 
+#include <cmath>
 #include <utility>
 
 namespace animac {
@@ -135,7 +136,8 @@ std::span<const ControlInput> MidiDecoder::flush_expired(double time_s) noexcept
   inputs_.clear();
   std::size_t kept = 0;
   for (Pair* pair : waiting_) {
-    if (time_s - pair->whole.time_s >= low_byte_timeout_s) flush_pair(*pair);
+    // A host that loops takes the time backward.
+    if (std::abs(time_s - pair->whole.time_s) >= low_byte_timeout_s) flush_pair(*pair);
     pair->listed = pair->waiting;
     if (pair->listed) waiting_[kept++] = pair;
   }

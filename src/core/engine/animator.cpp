@@ -328,7 +328,7 @@ void Animator::archive_timeline(StateArchive& state) {
   motion_stack_.archive(state);
   if (!tape_) return;
   // An instance is measured on the control thread, while the audio thread has the deck.
-  Transport stand_in({0, 1});
+  Transport stand_in({}, 0);
   (state.measures() ? stand_in : ports_.deck->transport()).archive(state);
   tape_->mixer().archive(state);
 }

@@ -46,7 +46,8 @@ double Tempo::fit(double time_s) noexcept {
 
 void Tempo::pulse(double time_s, int per_beat) noexcept {
   const double before = beats_at(time_s);
-  if (per_beat != per_beat_ || time_s - pulses_s_[0] > longest_wait_s(per_beat)) pulses_ = 0;
+  if (per_beat != per_beat_ || std::abs(time_s - pulses_s_[0]) > longest_wait_s(per_beat))
+    pulses_ = 0;
   per_beat_ = per_beat;
   std::shift_right(pulses_s_.begin(), pulses_s_.end(), 1);
   pulses_s_[0] = time_s;

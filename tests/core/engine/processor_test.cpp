@@ -171,6 +171,13 @@ TEST_CASE("An event with a wild offset holds up no other") {
   CHECK(value_of(processor, "camera.yaw") == 40);
 }
 
+TEST_CASE("A high byte that waits for its low byte is let go after the time has gone back") {
+  MidiDecoder decoder;
+  decoder.decode({0xb0, 1, 64}, 10);
+  CHECK(decoder.flush_expired(10.01).empty());
+  CHECK(decoder.flush_expired(2).size() == 1);
+}
+
 TEST_CASE("A song position that is no number leaves the bar alone") {
   Processor processor(figure(), two_channels());
   processor.add_sender().push({0, ControlCommand{.type = CommandType::locate, .amount = NAN}});
