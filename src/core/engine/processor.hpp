@@ -12,7 +12,7 @@ struct ProcessContext {
   std::span<const float* const> in;  // planar; a missing or null channel is silent
   std::span<float* const> out;       // planar, in the routing's order; null ones are skipped
   std::size_t samples = 0;
-  std::span<const Event> events;  // in order, each `sample` counted from the block's start
+  std::span<const Event> events;  // in order, each `sample` an offset within the block
   const HostTransport* transport = nullptr;
 };
 
@@ -25,17 +25,17 @@ class Processor final : public AudioSource {
  public:
   // [stopped] As `restart`. Throws UsageError if the rate or the time is out of range.
   Processor(Program program, const OutputSetup& setup, double start_s = 0,
-            const EnginePorts& engine_ports = {}, const ProcessorState& state = {});
+            const EnginePorts& ports = {}, const ProcessorState& state = {});
 
   // [stopped] Starts again and fades in, from the state's time if it has one and there is no tape,
   // and otherwise from `start_s`. Senders may go on sending meanwhile.
-  void restart(Program program, double start_s, const EnginePorts& engine_ports,
+  void restart(Program program, double start_s, const EnginePorts& ports,
                const ProcessorState& state = {});
 
   // [stopped] Goes on from the next frame at another rate, or with another routing or scope.
   void prepare(const OutputSetup& setup);
 
-  // [stopped] A queue for one thread's events, in order of time. It has room to set every value
+  // [stopped] A queue for one thread's events, in order of time. It has room to set every parameter
   // at once, and lives as long as the processor.
   EventQueue& add_sender();
 
@@ -102,7 +102,7 @@ class Processor final : public AudioSource {
 
  private:
   void start(const OutputSetup& setup, std::shared_ptr<const Program> program,
-             std::uint32_t generation, double start_s, const EnginePorts& engine_ports,
+             std::uint32_t generation, double start_s, const EnginePorts& ports,
              const ProcessorState& state);
   void take_offer() noexcept;
   void deliver(Event event) noexcept;
@@ -112,7 +112,7 @@ class Processor final : public AudioSource {
   double time_at(std::int64_t sample) const noexcept;
 
   OutputSetup setup_;
-  EnginePorts engine_ports_;
+  EnginePorts ports_;
   std::unique_ptr<Engine> engine_;
   Handover handover_;
   EventMerger events_;

@@ -46,7 +46,8 @@ double Tempo::fit(double time_s) noexcept {
 
 void Tempo::pulse(double time_s, int per_beat) noexcept {
   const double before = beats_at(time_s);
-  if (per_beat != per_beat_ || time_s - pulses_s_[0] > longest_wait_s(per_beat)) pulses_ = 0;
+  if (per_beat != per_beat_ || std::abs(time_s - pulses_s_[0]) > longest_wait_s(per_beat))
+    pulses_ = 0;
   per_beat_ = per_beat;
   std::shift_right(pulses_s_.begin(), pulses_s_.end(), 1);
   pulses_s_[0] = time_s;
@@ -85,17 +86,17 @@ void Tempo::resume(double time_s) noexcept {
   expected_s_ = time_s;
 }
 
-// Rounding in the host's position depends on its block size, so so small an error is let be.
+// Rounding in the host's position depends on its block size, so so small an error is ignored.
 void Tempo::follow(double time_s, double beats, double bpm, bool running) noexcept {
   constexpr double rounding_beats = 1e-6;
-  constexpr double least_leap_beats = 1.0 / 16;  // above what a tempo ramp drifts in one block
+  constexpr double least_jump_beats = 1.0 / 16;  // above what a tempo ramp drifts in one block
   const double expected = beat_position_.running ? line_beats_ + beats_per_s_ * (time_s - line_s_)
                                                  : beat_position_.beats;
   const double error = std::abs(beats - expected);
   beat_position_.measured = true;
   if (error < rounding_beats && bpm / 60 == beats_per_s_ && running == beat_position_.running)
     return;
-  if (error > least_leap_beats) ++beat_position_.jump_count;
+  if (error > least_jump_beats) ++beat_position_.jump_count;
   beat_position_.running = running;
   beats_per_s_ = bpm / 60;
   rebase(time_s, beats);
@@ -105,7 +106,7 @@ void Tempo::archive(StateArchive& state) {
   if (!state.open("tempo")) return;
   state(beat_position_.beats, beat_position_.running, line_s_, line_beats_, gap_beats_,
         beats_per_s_, asked_bpm_, beat_position_.bpm);
-  state.bounded(beat_position_.jump_count, 0, BeatPosition::max_leaps);
+  state.bounded(beat_position_.jump_count, 0, BeatPosition::max_jumps);
   beats_per_s_ = std::clamp(beats_per_s_, 0.0, 1000.0);
 }
 
