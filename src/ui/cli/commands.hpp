@@ -9,8 +9,8 @@
 namespace animac {
 
 // One option or positional argument. Commands list these as data, from which come the parser, the
-// help, the manual page and completion. So only the parser includes CLI11, which is slow to
-// compile.
+// help, the man page, docs/reference.md and completion. So only the parser includes CLI11, which is
+// slow to compile.
 struct Option {
   // A bool is a flag. A list takes one value each time it is given or, by position, all the rest.
   // Numbers are always finite.
@@ -46,6 +46,7 @@ class Command {
   struct Description {
     std::string name;
     std::string summary;
+    std::string details;          // whole sentences, for the man page and docs/reference.md
     std::vector<Option> options;  // their targets are the command's own members
     std::vector<std::string> examples;
     std::vector<Command*> commands;  // its subcommands, which are its own members

@@ -117,6 +117,7 @@ struct ManualSections {
   void add(const std::string& before, const Command::Description& command) {
     const std::string words = before + ' ' + command.name;
     commands += fmt::format(".SS {}\n{}.\n", roff(words), roff(command.summary));
+    if (!command.details.empty()) commands += roff(command.details) + '\n';
     for (const Option& option : command.options) commands += entry_of(option);
     if (!command.examples.empty()) {
       commands += ".PP\n.EX\n";

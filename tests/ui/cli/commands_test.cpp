@@ -5,6 +5,7 @@
 #include <cmath>
 #include <csignal>
 #include <cstring>
+#include <map>
 #include <sstream>
 
 #include "app/view/virtual_scope.hpp"
@@ -332,11 +333,6 @@ TEST_CASE("Pipes work at both ends", "[cli]") {
              Contains("ok, a scope profile"));
 }
 
-TEST_CASE("docs/values.md is what the parameter table says", "[cli]") {
-  INFO("run: animac params --reference > docs/values.md");
-  CHECK(read_file(source / "docs/values.md") == output_of({"params", "--reference"}));
-}
-
 // The completions of the last word, after the line that says whether files are acceptable.
 Words completions(Words words) {
   words.insert(words.begin(), "--complete");
@@ -399,23 +395,40 @@ TEST_CASE("animac accepts every word that completion offers", "[cli]") {
              Contains("choose" + listed("--font")));
 }
 
-TEST_CASE("docs/commands.md has every command and flag", "[cli]") {
-  const std::string page = read_file(source / "docs/commands.md");
-  const std::string help = output_of({"--help"});
-  std::istringstream lines(help.substr(help.find("Subcommands:\n") + 13));
-  int commands = 0;
-  for (std::string line; std::getline(lines, line) && line.starts_with("  "); ++commands) {
-    const std::string name = line.substr(2, line.find(' ', 2) - 2);
-    CHECK_THAT(page, Contains("\n## " + name + '\n'));
-    std::istringstream words(output_of({name, "--help"}));
-    for (std::string word; words >> word;) {
-      if (!word.starts_with("--")) continue;
-      const std::string flag = word.substr(0, word.find_first_of(",.;:)"));
-      CAPTURE(name, flag);
-      CHECK(page.find(flag) != std::string::npos);
+TEST_CASE("docs/reference.md is what the program prints", "[cli]") {
+  INFO("run: animac --reference > docs/reference.md");
+  const std::string page = output_of({"--reference"});
+  CHECK(read_file(source / "docs/reference.md") == page);
+  CHECK_THAT(page, Contains(output_of({"params", "--reference"})));
+}
+
+TEST_CASE("The reference gives each command exactly the flags that it takes", "[cli]") {
+  std::map<std::string, Words> listed;
+  Words users;  // the commands that the current row belongs to
+  std::istringstream lines(output_of({"--reference"}));
+  for (std::string line; std::getline(lines, line) && line != "## Channels";) {
+    if (line.starts_with("### ")) {
+      users = {line.substr(4)};
+      listed[users.front()] = {"--help"};
+    } else if (line.starts_with("| **For**")) {
+      users.clear();
+      std::istringstream names(line.substr(14, line.rfind("**") - 14));
+      for (std::string name; std::getline(names >> std::ws, name, ',');) users.push_back(name);
+    } else if (line.starts_with("| `-")) {
+      const std::size_t start = line.find("--");
+      for (const std::string& user : users)
+        listed[user].push_back(line.substr(start, line.find_first_of(" `", start) - start));
     }
   }
-  CHECK(commands >= 8);
+  CHECK(listed.contains("tape thin"));
+  for (const auto& [command, flags] : listed) {
+    Words typed = command.starts_with("tape ") ? Words{"tape", command.substr(5)} : Words{command};
+    typed.emplace_back("--");
+    Words taken = completions(typed);
+    taken.erase(taken.begin());
+    CAPTURE(command);
+    CHECK_THAT(flags, Catch::UnorderedEquals(taken));
+  }
 }
 
 }  // namespace
