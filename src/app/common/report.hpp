@@ -12,7 +12,4 @@ std::string pose_csv(const Rig& rig, const Values& values);
 // CSV of every parameter.
 std::string params_csv(const Rig& rig, const Values& values);
 
-// The parameter table as a page of Markdown.
-std::string params_reference();
-
 }  // namespace animac

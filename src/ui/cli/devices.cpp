@@ -7,7 +7,11 @@ namespace {
 class Devices final : public Command {
  public:
   Description describe() override {
-    return {.name = "devices", .summary = "List sound cards and MIDI ports"};
+    return {.name = "devices",
+            .summary = "List sound cards, MIDI ports and serial ports",
+            .details =
+                "The names are those that --device, --input-device, --midi and --serial match. A "
+                "busy card is listed with the way to free it. No card's rate is changed."};
   }
 
   int run() override {

@@ -1,5 +1,6 @@
 #include "app/common/report.hpp"
 #include "app/render/offline_host.hpp"
+#include "ui/cli/reference.hpp"
 #include "ui/cli/shared_options.hpp"
 
 namespace animac {
@@ -15,13 +16,14 @@ class Params final : public Command {
                                                 {time_option(time_s_), reference}});
     return {.name = "params",
             .summary = "Print every value of a rig, as CSV",
+            .details = "The columns are path,value, and each value is written as --set takes it.",
             .options = options,
             .examples = {"animac params dancer --time 1.5", "animac params --reference"}};
   }
 
   int run() override {
     if (reference_) {
-      print(params_reference());
+      print(values_reference());
       return 0;
     }
     const Program program = load_and_warn(tape_, backing_, time_s_);

@@ -14,6 +14,7 @@
 #include "load/formats/rig/setting.hpp"
 #include "ui/cli/completion.hpp"
 #include "ui/cli/manual.hpp"
+#include "ui/cli/reference.hpp"
 #include "ui/cli/shared_options.hpp"
 
 namespace animac {
@@ -117,8 +118,8 @@ struct ParsedCommand {
     const std::string all_commands = fmt::format("use one of: {}", fmt::join(names, ", "));
     if (const auto left = app->remaining(); !left.empty() && left.front() != "--") {
       if (left.front().starts_with('-'))
-        throw unknown_word(left.front(), {"--help", "--version", "--manual"}, "option",
-                           "name a command first");
+        throw unknown_word(left.front(), {"--help", "--version", "--manual", "--reference"},
+                           "option", "name a command first");
       throw unknown_word(left.front(), names, "command", all_commands + ", or --help");
     }
     for (const ParsedCommand& nested : commands) {
@@ -140,12 +141,14 @@ struct ParsedCommand {
 Command* parse_command_line(int argc, const char* const* argv,
                             std::span<const std::unique_ptr<Command>> commands,
                             const std::string& version) {
-  bool wants_version = false, wants_manual = false;
+  bool wants_version = false, wants_manual = false, wants_reference = false;
   Command::Description whole{
       .name = "animac",
       .summary = "Draws moving figures on an oscilloscope",
       .options = {{"--version", "", &wants_version, "Print the version"},
-                  {"--manual", "", &wants_manual, "Print the manual page, for man"}}};
+                  {"--manual", "", &wants_manual, "Print the manual page, for man"},
+                  {"--reference", "", &wants_reference,
+                   "Print all commands, values and limits, as Markdown"}}};
   for (const auto& command : commands) whole.commands.push_back(command.get());
 
   // What follows is half typed, so it is not for CLI11.
@@ -176,6 +179,10 @@ Command* parse_command_line(int argc, const char* const* argv,
     return nullptr;
   } catch (const CLI::ParseError& error) {
     complaint = error.what();
+  }
+  if (wants_reference) {
+    print(reference_page(whole));
+    return nullptr;
   }
   if (wants_version || wants_manual) {
     print(wants_version ? "animac " + version + '\n' : manual_page(whole, version));

@@ -23,6 +23,7 @@ class Play final : public Command {
   Description describe() override {
     return {.name = "play",
             .summary = "Perform live, on a scope, in a window or in the terminal",
+            .details = "It opens a sound card only if --device or a saved set-up names one.",
             .options = flags_.options(),
             .examples = {
                 "animac play", "animac play dancer --device ES-9 --channels x=9,y=10,z=11",

@@ -10,6 +10,10 @@ class Pose final : public Command {
   Description describe() override {
     return {.name = "pose",
             .summary = "Print where each bone starts and ends, as CSV",
+            .details =
+                "The columns are bone,x0,y0,z0,x1,y1,z1: world coordinates, before the camera, to "
+                "nine significant digits. A name that begins with =, +, - or @ gets an apostrophe "
+                "in front, so that no spreadsheet runs it.",
             .options = joined(
                 {source_options(tape_.program), backing_options(backing_), {time_option(time_s_)}}),
             .examples = {"animac pose dancer --time 1.5"}};

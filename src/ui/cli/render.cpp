@@ -28,6 +28,9 @@ class Render final : public Command {
     return {
         .name = "render",
         .summary = "Write the signal as WAV or raw samples, or a picture or film of it",
+        .details =
+            "It runs the same engine as play, at 192 kHz by default, and ignores any saved set-up. "
+            "With --record, -o may be left out.",
         .options = joined({output, source_options(request_.tape.program),
                            backing_options(request_.backing), signal_options(request_.signal),
                            tape_options(request_.tape), form, picture_options(request_.picture)}),

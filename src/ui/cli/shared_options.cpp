@@ -24,7 +24,8 @@ std::vector<Option> source_options(ProgramRequest& request) {
   options.front().help += "; a tape or a script brings its own";
   return joined(
       {options,
-       {{"--script", "FILE", &request.script, "Animate it by an ADL script"},
+       {{"--script", "FILE", &request.script,
+         "Animate it by an ADL script: a file, or a shipped one's name"},
         {"--tape", "TAPE", &request.tape,
          "Play a control tape; repeat it for the files of its tracks"},
         {"--arm", "TARGET", &request.arm,
