@@ -1,4 +1,4 @@
-"""Each limit of docs/limits.md, as a way to make a command that asks for N of it.
+"""Each limit of docs/reference.md, as a way to make a command that asks for N of it.
 
 A case writes its files in the working folder, and gives animac's arguments.
 """

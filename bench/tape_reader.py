@@ -1,4 +1,4 @@
-"""Reads an untouched control tape. It follows docs/tape.md, and shares no code with the program.
+"""Reads an untouched control tape. It follows docs/tape-format.md, and shares no code with the program.
 
     python3 bench/tape_reader.py TAPE.wav    prints the label, and the start of each frame
 """

@@ -88,7 +88,7 @@ class Case(unittest.TestCase):
 
 
 class Format(Case):
-    """A reader that knows only docs/tape.md gets everything back."""
+    """A reader that knows only docs/tape-format.md gets everything back."""
 
     def test_a_take_has_its_frames_sound_and_label(self):
         tape = self.record(takes.puppet())

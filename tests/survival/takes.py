@@ -1,4 +1,4 @@
-"""Rigs and sounds for tapes, and the values that the maths gives them. See docs/values.md."""
+"""Rigs and sounds for tapes, and the values that the maths gives them. See docs/reference.md."""
 
 import numpy as np
 

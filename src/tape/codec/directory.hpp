@@ -15,7 +15,7 @@ struct LevelScale {
 };
 
 // Lists the rows that a tape holds beyond those of version 1. Every frame carries it, in
-// hexadecimal digits. docs/tape.md has the rules.
+// hexadecimal digits. docs/tape-format.md has the rules.
 struct TapeDirectory {
   static constexpr std::size_t opening_digits = 2;
 

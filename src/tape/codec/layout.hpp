@@ -14,7 +14,7 @@ inline constexpr int min_gates = 50;   // fill a frame at the fastest refresh
 inline constexpr int max_gates = 500;  // and at the slowest
 inline constexpr int spare_gates = 4;  // of each track: two pilots, a check and a 0
 
-// Which gate of which track holds what. docs/tape.md has the rules.
+// Which gate of which track holds what. docs/tape-format.md has the rules.
 class TapeLayout {
  public:
   struct Run : LaneList::Run, LevelScale {};
