@@ -3,6 +3,7 @@ find_package(PkgConfig REQUIRED)
 
 find_package(CLI11 REQUIRED)
 find_package(EXPAT REQUIRED)
+find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
@@ -10,9 +11,14 @@ find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 
 if(APPLE)
-  # Homebrew keeps its ncurses off the search path, since macOS has an older one.
-  list(APPEND CMAKE_PREFIX_PATH /opt/homebrew/opt/ncurses /usr/local/opt/ncurses)
+  # Homebrew keeps these off the search path, since macOS has older ones.
+  foreach(formula icu4c ncurses)
+    list(APPEND CMAKE_PREFIX_PATH /opt/homebrew/opt/${formula} /usr/local/opt/${formula})
+  endforeach()
 endif()
+pkg_check_modules(icu REQUIRED IMPORTED_TARGET icu-uc)
+pkg_check_modules(icu_i18n REQUIRED IMPORTED_TARGET icu-i18n)
+pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.43)
 pkg_check_modules(liblo REQUIRED IMPORTED_TARGET liblo)
 pkg_check_modules(ncursesw REQUIRED IMPORTED_TARGET ncursesw)
 pkg_check_modules(portaudio REQUIRED IMPORTED_TARGET portaudio-2.0)
@@ -70,11 +76,18 @@ if(NOT tinyobjloader_FOUND)
   add_library(PkgConfig::tinyobjloader ALIAS animac_tinyobjloader)
 endif()
 
-# Without it a bone cannot carry text. librsvg is not looked for: it is loaded when an SVG is read.
-option(ANIMAC_HERSHEY "Use libhersheyfont, which is under the GPL, if it is there" ON)
-if(ANIMAC_HERSHEY)
-  find_library(ANIMAC_HERSHEY_LIBRARY hersheyfont)
-endif()
+# The Hershey fonts are compiled in, so lettering needs no file. Without them a bone cannot carry
+# text. librsvg is not looked for: it is loaded when an SVG is read.
+find_path(ANIMAC_FONTS futural.jhf PATH_SUFFIXES share/hershey-fonts NO_CMAKE_FIND_ROOT_PATH
+  DOC "The folder of the Hershey fonts' .jhf files")
+file(GLOB fonts ${ANIMAC_FONTS}/*.jhf)
+set(font_code "")
+foreach(font ${fonts})
+  get_filename_component(name ${font} NAME_WE)
+  file(READ ${font} glyphs)
+  string(APPEND font_code "if (name == \"${name}\") return R\"jhf(${glyphs})jhf\";\n")
+endforeach()
+file(CONFIGURE OUTPUT fonts/hershey_fonts.inc CONTENT "@font_code@" @ONLY)
 
 if(ANIMAC_TESTS)
   find_package(Catch2 2 QUIET)

@@ -23,24 +23,20 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME animac)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION sound)
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "${about}")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
-# What is run, loaded or read only when it is wanted: for films and video, SVG, staying awake, the
-# panel and text.
+# What is run, loaded or read only when it is wanted: for films and video, SVG, staying awake and
+# the panel.
 set(recommends ffmpeg librsvg2-2 systemd)
 if(TARGET animac_panel)
   list(APPEND recommends "fonts-inter | fonts-dejavu-core")
 endif()
 # The library is static, so its users link what it does. JACK comes first, or apt swaps JACK 2 for 1.
 set(depends "animac (= ${PROJECT_VERSION})" "libjack-jackd2-dev | libjack-dev"
-  pkg-config libasound2-dev libexpat1-dev libfmt-dev libhwy-dev liblo-dev
-  libpipewire-0.3-dev libpulse-dev
+  pkg-config libasound2-dev libexpat1-dev libfmt-dev libhwy-dev libicu-dev liblo-dev
+  libpipewire-0.3-dev libpulse-dev libuv1-dev
   librtmidi-dev libserialport-dev libsndfile1-dev libsoxr-dev libstb-dev libtinyobjloader-dev
   libtomlplusplus-dev portaudio19-dev zlib1g-dev)
 if(sdl2_FOUND)
   list(APPEND depends libsdl2-dev)
-endif()
-if(ANIMAC_HERSHEY AND ANIMAC_HERSHEY_LIBRARY)
-  list(APPEND recommends hershey-fonts-data)
-  list(APPEND depends libhersheyfont-dev)
 endif()
 list(JOIN recommends ", " CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "jackd, povray")

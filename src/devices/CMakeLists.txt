@@ -2,7 +2,7 @@ set(linux_only sound/alsa_devices.cpp sound/pipewire_settings.cpp sound/server_c
   sound/server_stream.cpp sound/sound_server.cpp)
 animac_folder(devices USES core/base platform
   EXCEPT midi/jack_midi.cpp ${linux_only}
-  PRIVATE PkgConfig::liblo PkgConfig::portaudio PkgConfig::rtmidi PkgConfig::serialport
+  PRIVATE PkgConfig::liblo PkgConfig::libuv PkgConfig::portaudio PkgConfig::rtmidi PkgConfig::serialport
     $<$<PLATFORM_ID:Windows>:ws2_32>)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
 #include <string>
 
 #include "core/base/diagnostic.hpp"
@@ -14,83 +13,31 @@
 namespace animac {
 namespace {
 
-// A file's code units, whether of UTF-8 or UTF-16. Either way, ASCII stands for itself.
-using CodeUnits = std::u16string;
-using CodeUnitsView = std::u16string_view;
-
-CodeUnits to_utf16(std::string_view utf8) {
-  CodeUnits units;
-  for (std::size_t at = 0; at < utf8.size();) {
-    const auto lead = static_cast<unsigned char>(utf8[at++]);
-    char32_t code = lead & 0x7fU >> std::countl_one(lead);
-    while (at < utf8.size() && (utf8[at] & 0xc0) == 0x80) code = code << 6U | (utf8[at++] & 0x3fU);
-    if (code >= 0x10000) {
-      units += static_cast<char16_t>(0xd800 + ((code - 0x10000) >> 10U));
-      code = 0xdc00 + (code & 0x3ffU);
-    }
-    units += static_cast<char16_t>(code);
-  }
-  return units;
+// `plain` with the line ends of `model`.
+std::string with_line_ends_of(std::string_view model, std::string_view plain) {
+  model.remove_prefix(std::min(model.find_first_of("\r\n"), model.size()));
+  const std::string_view end = model.starts_with("\r\n") ? "\r\n"
+                               : model.starts_with('\r') ? "\r"
+                                                         : "\n";
+  std::string text;
+  for (const char c : plain) text += c == '\n' ? end : std::string_view(&c, 1);
+  return text;
 }
 
-// The encoding and line ends of a file that `decode_text` accepts, for writing more in the same
-// form.
-class Encoding {
- public:
-  explicit Encoding(std::string_view bytes)
-      : big_endian_(bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')),
-        utf16_(big_endian_ || bytes.starts_with("\xff\xfe") || bytes.find('\0') == 1) {
-    const CodeUnits units = units_of(bytes);
-    const std::size_t at = units.find_first_of(u"\r\n");
-    if (at != CodeUnits::npos && units[at] == '\r')
-      line_end_ = units[at + 1] == '\n' ? "\r\n" : "\r";
-  }
-
-  std::size_t unit_bytes() const { return utf16_ ? 2 : 1; }
-  CodeUnitsView bom() const { return utf16_ ? u"\xfeff" : u"\xef\xbb\xbf"; }
-
-  CodeUnits units_of(std::string_view bytes) const {
-    CodeUnits units;
-    for (std::size_t at = 0; at + unit_bytes() <= bytes.size(); at += unit_bytes()) {
-      const auto byte = [&](bool second) { return static_cast<unsigned char>(bytes[at + second]); };
-      units += static_cast<char16_t>(utf16_ ? byte(!big_endian_) << 8U | byte(big_endian_)
-                                            : byte(false));
-    }
-    return units;
-  }
-
-  std::string bytes_of(std::string_view plain) const {
-    std::string text;
-    for (const char c : plain) text += c == '\n' ? line_end_ : std::string_view(&c, 1);
-    if (!utf16_) return text;
-    std::string bytes;
-    for (const char16_t unit : to_utf16(text)) {
-      bytes += static_cast<char>(big_endian_ ? unit >> 8U : unit);
-      bytes += static_cast<char>(big_endian_ ? unit : unit >> 8U);
-    }
-    return bytes;
-  }
-
- private:
-  bool big_endian_;
-  bool utf16_;
-  std::string_view line_end_ = "\n";
-};
-
 // The offset of the line after the one that holds `at`.
-std::size_t next_line(CodeUnitsView units, std::size_t at) {
-  const std::size_t end = units.find_first_of(u"\r\n", at);
-  if (end == CodeUnits::npos) return units.size();
-  return end + (units.substr(end).starts_with(u"\r\n") ? 2 : 1);
+std::size_t next_line(std::string_view text, std::size_t at) {
+  const std::size_t end = text.find_first_of("\r\n", at);
+  if (end == std::string_view::npos) return text.size();
+  return end + (text.substr(end).starts_with("\r\n") ? 2 : 1);
 }
 
 // The offset past the first run of comment lines, if only white space comes before it.
-std::size_t header_comment_end(CodeUnitsView units, std::size_t start) {
-  const auto is_comment = [&](std::size_t at) { return at < units.size() && units[at] == '#'; };
+std::size_t header_comment_end(std::string_view text, std::size_t start) {
+  const auto is_comment = [&](std::size_t at) { return at < text.size() && text[at] == '#'; };
   std::size_t past = start;
-  for (std::size_t at = units.find_first_not_of(u" \t\r\n", start); is_comment(at);) {
-    past = next_line(units, at);
-    at = units.find_first_not_of(u" \t", past);
+  for (std::size_t at = text.find_first_not_of(" \t\r\n", start); is_comment(at);) {
+    past = next_line(text, at);
+    at = text.find_first_not_of(" \t", past);
   }
   return past;
 }
@@ -109,36 +56,34 @@ std::string_view gap_after(std::string_view text) {
 
 std::string spliced(std::string_view bytes, std::string_view tables, std::string_view top_keys,
                     const std::string& file) {
-  const Encoding encoding(bytes);
-  CodeUnits units = encoding.units_of(bytes);
-  if (units.ends_with(u'\x1a')) units.pop_back();  // DOS's end of file, which stays last
+  const std::string whole = decode_text(bytes, file, {.verbatim = true});
+  std::string_view text = whole;
+  if (text.ends_with('\x1a')) text.remove_suffix(1);  // DOS's end of file, which stays last
   std::size_t start = 0;
-  while (CodeUnitsView(units).substr(start).starts_with(encoding.bom())) {
-    start += encoding.bom().size();
-  }
-  const std::size_t top = header_comment_end(units, start) * encoding.unit_bytes();
-  const std::size_t end = units.size() * encoding.unit_bytes();
+  while (text.substr(start).starts_with(byte_order_mark)) start += byte_order_mark.size();
+  const std::size_t top = header_comment_end(text, start);
 
-  std::string result(bytes.substr(0, top));
+  std::string result(text.substr(0, top));
+  const auto add = [&](std::string_view plain) { result += with_line_ends_of(text, plain); };
   if (!top_keys.empty()) {
-    const std::string comment = decode_text(result, file);
-    if (comment != whole_lines(comment)) result += encoding.bytes_of("\n");
-    result += encoding.bytes_of(whole_lines(top_keys));
+    if (top > start && !result.ends_with('\n') && !result.ends_with('\r')) add("\n");
+    add(whole_lines(top_keys));
   }
-  result += bytes.substr(top, end - top);
+  result += text.substr(top);
   if (!tables.empty()) {
-    result += encoding.bytes_of(gap_after(decode_text(result, file)));
-    result += encoding.bytes_of(whole_lines(tables));
+    add(gap_after(decode_text(result, file)));
+    add(whole_lines(tables));
   }
-  return result.append(bytes.substr(end));
+  return TextDecoder(bytes, file).encode(result.append(whole, text.size()));
 }
 
 }  // namespace
 
 std::string encode_like(std::string_view bytes, std::string_view plain) {
-  const Encoding encoding(bytes);
-  const bool has_bom = encoding.units_of(bytes).starts_with(encoding.bom());
-  return encoding.bytes_of(has_bom ? "\xef\xbb\xbf" : "") + encoding.bytes_of(plain);
+  // The file may have been changed since it was read, and only its form matters.
+  const std::string model = decode_text(bytes, "", {.keep_stray_bytes = true, .verbatim = true});
+  const std::string mark(model.starts_with(byte_order_mark) ? byte_order_mark : "");
+  return TextDecoder(bytes, "").encode(mark + with_line_ends_of(model, plain));
 }
 
 void append_to_toml(const std::filesystem::path& path, std::string_view tables,

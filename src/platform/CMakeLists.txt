@@ -1,2 +1,2 @@
 animac_folder(platform USES core/base
-  PUBLIC Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
+  PUBLIC Threads::Threads PRIVATE PkgConfig::libuv ${CMAKE_DL_LIBS})

@@ -1,39 +1,18 @@
 #include "platform/child_process.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <mutex>
-#include <system_error>
-#include <utility>
-
-#ifdef _WIN32
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
-#include <io.h>
-#include <windows.h>
-#else
-#include <fcntl.h>
-#include <poll.h>
-#include <spawn.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <array>
+#include <cerrno>
 #include <csignal>
+#include <cstdio>
+#include <optional>
 
-extern "C" char** environ;  // not every system's headers declare it
-#endif
+#include "platform/event_loop.hpp"
 
 namespace animac {
 namespace {
 
-constexpr int child_poll_ms = 10;
-
-// Held while a child starts, so that a child started by another thread does not inherit its pipes.
-std::mutex child_starting;
+constexpr std::chrono::milliseconds child_poll{10};
 
 // A child's output goes to an anonymous file, which unlike a pipe never fills and blocks it.
 class ChildLog {
@@ -61,238 +40,125 @@ class ChildLog {
   std::FILE* file_;
 };
 
-#ifdef _WIN32
-
-// As the C runtime splits a command line: backslashes are special only before a quote.
-std::string command_line_of(const std::vector<std::string>& args) {
-  std::string line;
-  for (const std::string& word : args) {
-    line += line.empty() ? "\"" : " \"";
-    std::size_t backslashes = 0;
-    for (const char letter : word) {
-      if (letter == '"') line.append(backslashes + 1, '\\');
-      backslashes = letter == '\\' ? backslashes + 1 : 0;
-      line += letter;
-    }
-    line.append(backslashes, '\\') += '"';
-  }
-  return line;
-}
-
+// libuv leaves SIGPIPE alone, and a child that stops reading must not end this process.
+struct SigpipeIgnored {
+#ifdef SIGPIPE
+  void (*previous)(int) = std::signal(SIGPIPE, SIG_IGN);
+  ~SigpipeIgnored() { std::signal(SIGPIPE, previous); }
 #endif
+};
+
+uv_stream_t* stream_of(uv_pipe_t& pipe) { return reinterpret_cast<uv_stream_t*>(&pipe); }
 
 }  // namespace
 
-#ifdef _WIN32
-
 struct ChildProcess::State {
+  template <class Handle>
+  static State& of(Handle* handle) {
+    return *static_cast<State*>(handle->data);
+  }
+
   ChildLog log;
-  HANDLE process = nullptr;
-  HANDLE input = nullptr;
-  HANDLE output = nullptr;
-
-  ~State() {
-    close_input();
-    if (output != nullptr) CloseHandle(output);
-  }
-
-  void close_input() noexcept {
-    if (input != nullptr) CloseHandle(std::exchange(input, nullptr));
-  }
+  uv_process_t process{};
+  uv_pipe_t input{};
+  uv_pipe_t output{};
+  uv_write_t request{};
+  std::optional<int> write_status;
+  std::span<char> unread;
+  bool output_ended = false;
+  std::optional<int> exit_status;
+  EventLoop loop;
 };
 
 ChildProcess::ChildProcess(const std::vector<std::string>& args, Output output)
     : state_(std::make_unique<State>()) {
-  const std::scoped_lock lock(child_starting);
-  HANDLE theirs = nullptr;
-  if (!CreatePipe(&theirs, &state_->input, nullptr, 1 << 20)) {
-    throw std::system_error(static_cast<int>(GetLastError()), std::system_category());
-  }
-  const auto log = reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(state_->log.file())));
-  HANDLE printed = log;
-  if (output == Output::read && !CreatePipe(&state_->output, &printed, nullptr, 1 << 18)) {
-    const auto failure = static_cast<int>(GetLastError());
-    CloseHandle(theirs);
-    throw std::system_error(failure, std::system_category());
-  }
-  for (HANDLE shared : {theirs, printed, log}) {
-    SetHandleInformation(shared, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
-  }
-  STARTUPINFOA startup{};
-  startup.cb = sizeof startup;
-  startup.dwFlags = STARTF_USESTDHANDLES;
-  startup.hStdInput = theirs;
-  startup.hStdOutput = printed;
-  startup.hStdError = log;
-  PROCESS_INFORMATION child{};
-  std::string line = command_line_of(args);
-  const bool started = CreateProcessA(nullptr, line.data(), nullptr, nullptr, TRUE,
-                                      CREATE_NEW_PROCESS_GROUP, nullptr, nullptr, &startup, &child);
-  const auto failure = static_cast<int>(GetLastError());
-  CloseHandle(theirs);
-  if (printed != log) CloseHandle(printed);
-  if (!started) throw std::system_error(failure, std::system_category());
-  CloseHandle(child.hThread);
-  state_->process = child.hProcess;
-}
+  State& state = *state_;
+  uv_pipe_init(state.loop.get(), &state.input, 0);
+  uv_pipe_init(state.loop.get(), &state.output, 0);
+  state.process.data = state.output.data = state.request.data = &state;
 
-ChildProcess::~ChildProcess() {
-  TerminateProcess(state_->process, 1);
-  WaitForSingleObject(state_->process, INFINITE);
-  CloseHandle(state_->process);
-}
-
-bool ChildProcess::write(std::string_view bytes, const WaitCallback& on_wait) {
-  for (DWORD sent = 0; !bytes.empty(); bytes.remove_prefix(sent)) {
-    on_wait();
-    const auto size = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), 1 << 20));
-    if (!WriteFile(state_->input, bytes.data(), size, &sent, nullptr)) return false;
-  }
-  return true;
-}
-
-bool ChildProcess::read(std::span<char> bytes, const WaitCallback& on_wait) {
-  while (!bytes.empty()) {
-    DWORD ready = 0;
-    if (!PeekNamedPipe(state_->output, nullptr, 0, nullptr, &ready, nullptr)) return false;
-    if (ready == 0) {
-      on_wait();
-      Sleep(1);
-      continue;
-    }
-    const auto size = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), ready));
-    if (!ReadFile(state_->output, bytes.data(), size, &ready, nullptr)) return false;
-    bytes = bytes.subspan(ready);
-  }
-  return true;
-}
-
-int ChildProcess::finish(const WaitCallback& on_wait) {
-  state_->close_input();
-  while (WaitForSingleObject(state_->process, child_poll_ms) == WAIT_TIMEOUT) on_wait();
-  DWORD status = 1;
-  GetExitCodeProcess(state_->process, &status);
-  return static_cast<int>(status);
-}
-
-#else
-
-struct ChildProcess::State {
-  ChildLog log;
-  pid_t id = 0;  // until it has been waited for
-  int status = 0;
-  int input = -1;
-
-  void close_input() noexcept {
-    if (input >= 0) close(std::exchange(input, -1));
-  }
-};
-
-ChildProcess::ChildProcess(const std::vector<std::string>& args, Output output)
-    : state_(std::make_unique<State>()) {
-  const std::scoped_lock lock(child_starting);
+  const auto piped = [](uv_pipe_t& pipe, int direction) {
+    return uv_stdio_container_t{static_cast<uv_stdio_flags>(UV_CREATE_PIPE | direction),
+                                {.stream = stream_of(pipe)}};
+  };
+  const uv_stdio_container_t log{UV_INHERIT_FD, {.fd = fileno(state.log.file())}};
+  std::array streams{piped(state.input, UV_READABLE_PIPE),
+                     output == Output::read ? piped(state.output, UV_WRITABLE_PIPE) : log, log};
   std::vector<std::string> copies = args;
   std::vector<char*> arguments(copies.size() + 1);
   std::ranges::transform(copies, arguments.begin(), [](std::string& word) { return word.data(); });
 
-  // A socket, because unlike a pipe it can be written without the risk of SIGPIPE, and goes
-  // both ways.
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) {
-    throw std::system_error(errno, std::generic_category());
-  }
-  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
-  state_->input = ends[0];
-  fcntl(state_->input, F_SETFL, O_NONBLOCK);
-#ifdef SO_NOSIGPIPE
-  const int on = 1;
-  setsockopt(state_->input, SOL_SOCKET, SO_NOSIGPIPE, &on, sizeof on);
-#endif
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  const int log = fileno(state_->log.file());
-  posix_spawn_file_actions_adddup2(&actions, output == Output::read ? ends[1] : log, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);  // avoids terminal signals
-  const int failure =
-      posix_spawnp(&state_->id, arguments[0], &actions, &attributes, arguments.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-  if (failure != 0) {
-    state_->close_input();
-    throw std::system_error(failure, std::generic_category());
-  }
+  uv_process_options_t options{};
+  options.file = arguments[0];
+  options.args = arguments.data();
+  options.flags = UV_PROCESS_DETACHED;  // avoids terminal signals
+  options.stdio = streams.data();
+  options.stdio_count = static_cast<int>(streams.size());
+  options.exit_cb = [](uv_process_t* process, std::int64_t status, int signal) {
+    State::of(process).exit_status = signal != 0 ? 128 + signal : static_cast<int>(status);
+  };
+  check_uv(uv_spawn(state.loop.get(), &state.process, &options));
 }
 
 ChildProcess::~ChildProcess() {
-  if (state_->id > 0) {
-    kill(-state_->id, SIGKILL);  // its whole group, in case it is a wrapper script
-    while (waitpid(state_->id, nullptr, 0) < 0 && errno == EINTR) {
-    }
-  }
-  state_->close_input();
+  if (state_->exit_status) return;
+  uv_kill(-state_->process.pid, SIGKILL);  // its whole group, in case it is a wrapper script
+  uv_process_kill(&state_->process, SIGKILL);
+  while (!state_->exit_status) state_->loop.run_once(child_poll);
 }
 
 bool ChildProcess::write(std::string_view bytes, const WaitCallback& on_wait) {
-#ifdef MSG_NOSIGNAL
-  constexpr int quietly = MSG_NOSIGNAL;
-#else
-  constexpr int quietly = 0;
-#endif
-  while (!bytes.empty()) {
-    const ssize_t sent = send(state_->input, bytes.data(), bytes.size(), quietly);
-    if (sent >= 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(sent));
-      continue;
-    }
-    if (errno != EAGAIN && errno != EINTR) return false;
-    on_wait();
-    pollfd room{.fd = state_->input, .events = POLLOUT, .revents = 0};
-    poll(&room, 1, child_poll_ms);
+  [[maybe_unused]] const SigpipeIgnored ignored;
+  State& state = *state_;
+  // libuv only reads the bytes.
+  const uv_buf_t buffer =
+      uv_buf_init(const_cast<char*>(bytes.data()), static_cast<unsigned>(bytes.size()));
+  state.write_status.reset();
+  const auto written = [](uv_write_t* request, int status) {
+    State::of(request).write_status = status;
+  };
+  if (uv_write(&state.request, stream_of(state.input), &buffer, 1, written) != 0) return false;
+  try {
+    for (state.loop.run_once(child_poll); !state.write_status; state.loop.run_once(child_poll))
+      on_wait();
+  } catch (...) {
+    EventLoop::close(state.input);  // which is the only way to withdraw the bytes
+    throw;
   }
-  return true;
+  return state.write_status == 0;
 }
 
 bool ChildProcess::read(std::span<char> bytes, const WaitCallback& on_wait) {
-  while (!bytes.empty()) {
-    const ssize_t got = recv(state_->input, bytes.data(), bytes.size(), 0);
-    if (got > 0) {
-      bytes = bytes.subspan(static_cast<std::size_t>(got));
-      continue;
-    }
-    if (got == 0 || (errno != EAGAIN && errno != EINTR)) return false;
-    on_wait();
-    pollfd news{.fd = state_->input, .events = POLLIN, .revents = 0};
-    poll(&news, 1, child_poll_ms);
+  State& state = *state_;
+  const auto lend = [](uv_handle_t* pipe, std::size_t /*suggested*/, uv_buf_t* buffer) {
+    const std::span<char> room = State::of(pipe).unread;
+    *buffer = uv_buf_init(room.data(), static_cast<unsigned>(room.size()));
+  };
+  const auto received = [](uv_stream_t* pipe, ssize_t size, const uv_buf_t* /*buffer*/) {
+    State& reader = State::of(pipe);
+    if (size < 0) reader.output_ended = true;
+    if (size > 0) reader.unread = reader.unread.subspan(static_cast<std::size_t>(size));
+    if (reader.unread.empty()) uv_read_stop(pipe);
+  };
+  for (state.unread = bytes; !state.unread.empty();) {
+    if (state.output_ended || uv_read_start(stream_of(state.output), lend, received) != 0)
+      return false;
+    state.loop.run_once(child_poll);
+    uv_read_stop(stream_of(state.output));
+    if (!state.unread.empty() && !state.output_ended) on_wait();
   }
   return true;
 }
 
 int ChildProcess::finish(const WaitCallback& on_wait) {
-  state_->close_input();
-  while (state_->id > 0) {
-    int status = 0;
-    const pid_t ended = waitpid(state_->id, &status, WNOHANG);
-    if (ended == 0) {
-      on_wait();
-      poll(nullptr, 0, child_poll_ms);
-      continue;
-    }
-    // With SIGCHLD ignored the status is lost, and success cannot be assumed.
-    if (ended < 0) state_->status = -1;
-    if (ended > 0)
-      state_->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-    state_->id = 0;
+  EventLoop::close(state_->input);
+  EventLoop::close(state_->output);
+  while (!state_->exit_status) {
+    state_->loop.run_once(child_poll);
+    if (!state_->exit_status) on_wait();
   }
-  return state_->status;
+  return *state_->exit_status;
 }
-
-#endif
 
 std::string ChildProcess::output_tail(std::size_t most_bytes) {
   return state_->log.tail(most_bytes);

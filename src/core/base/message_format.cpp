@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/text.hpp"
+#include "core/base/utf8.hpp"
 
 namespace animac {
 namespace {
@@ -13,15 +14,12 @@ namespace {
 // Escapes combining accents. They look like precomposed ones, but make a different name.
 std::string with_accents_shown(std::string_view text) {
   std::string shown;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const unsigned lead = static_cast<unsigned char>(text[i]);
-    const unsigned next = i + 1 < text.size() ? static_cast<unsigned char>(text[i + 1]) : 0;
-    const unsigned code = (lead & 0x1fU) << 6U | (next & 0x3fU);
-    if (lead >> 5U == 6 && next >> 6U == 2 && code >= 0x300 && code < 0x370) {
-      shown += fmt::format("\\u{:04x}", code);
-      ++i;
+  while (!text.empty()) {
+    const auto [code, bytes] = take_character(text);
+    if (code >= 0x300 && code < 0x370) {
+      shown += fmt::format("\\u{:04x}", static_cast<unsigned>(code));
     } else {
-      shown += text[i];
+      shown += bytes;
     }
   }
   return shown;
@@ -30,10 +28,8 @@ std::string with_accents_shown(std::string_view text) {
 }  // namespace
 
 std::string in_quotes(std::string_view text) {
-  std::size_t longest = 80;
-  if (text.size() <= longest) return fmt::format("\"{}\"", with_accents_shown(text));
-  while (longest > 0 && (text[longest] & 0xc0) == 0x80) --longest;  // to a whole character
-  return fmt::format("\"{}...\"", with_accents_shown(text.substr(0, longest)));
+  const std::string_view shown = first_characters(text, 80);
+  return fmt::format("\"{}{}\"", with_accents_shown(shown), shown == text ? "" : "...");
 }
 
 std::string listed(std::span<const std::string> items, std::string_view conjunction) {

@@ -6,27 +6,10 @@
 #include <numeric>
 #include <vector>
 
+#include "core/base/utf8.hpp"
+
 namespace animac {
 namespace {
-
-// Bytes in the character that starts `text`, or 0 if it is a control or malformed.
-std::size_t printable_bytes(std::string_view text) {
-  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
-  if (lead < 0xc2 || lead > 0xf4) return 0;
-  const std::size_t size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-  if (text.size() < size) return 0;
-  unsigned code = lead & (0x7fU >> size);
-  for (std::size_t i = 1; i < size; ++i) {
-    if ((byte(i) & 0xc0U) != 0x80) return 0;
-    code = code << 6U | (byte(i) & 0x3fU);
-  }
-  // Below these lie the C1 controls, and codes that have a shorter form.
-  const unsigned least = size == 2 ? 0xa0 : size == 3 ? 0x800 : 0x10000;
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= least && code <= 0x10ffff && !surrogate ? size : 0;
-}
 
 // Counts the insertions, deletions, substitutions and swaps of neighbours that turn `a` into `b`.
 // Stops early and returns `enough` once it must be that many.
@@ -56,13 +39,13 @@ std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t en
 std::string printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
-    const std::size_t size = printable_bytes(text);
-    if (size > 0) {
-      safe += text.substr(0, size);
+    const auto [code, bytes] = take_character(text);
+    const bool is_control = code < 0x20 || (code >= 0x7f && code < 0xa0);
+    if (is_control || code == Utf8Character::malformed) {
+      for (const unsigned char byte : bytes) safe += fmt::format("\\x{:02x}", byte);
     } else {
-      safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+      safe += bytes;
     }
-    text.remove_prefix(std::max<std::size_t>(size, 1));
   }
   return safe;
 }

@@ -3,57 +3,13 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cerrno>
-#include <memory>
-#include <system_error>
 #include <utility>
 
-#ifdef _WIN32
-#include <winsock2.h>
-#include <ws2tcpip.h>
-#else
-#include <fcntl.h>
-#include <netdb.h>
-#include <netinet/in.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
-#endif
-
 #include "core/base/diagnostic.hpp"
+#include "platform/event_loop.hpp"
 
 namespace animac {
 namespace {
-
-#ifdef _WIN32
-
-using Handle = SOCKET;
-constexpr Handle no_handle = INVALID_SOCKET;
-void start_network() {
-  WSADATA unused;
-  WSAStartup(MAKEWORD(2, 2), &unused);
-}
-int last_error() { return WSAGetLastError(); }
-void release(Handle handle) { closesocket(handle); }
-void prepare(Handle handle) {
-  u_long never_wait = 1;
-  ioctlsocket(handle, FIONBIO, &never_wait);
-}
-int poll(pollfd* handles, ULONG count, int wait_ms) { return WSAPoll(handles, count, wait_ms); }
-
-#else
-
-using Handle = int;
-constexpr Handle no_handle = -1;
-void start_network() {}
-int last_error() { return errno; }
-void release(Handle handle) { close(handle); }
-void prepare(Handle handle) {
-  fcntl(handle, F_SETFL, O_NONBLOCK);
-  fcntl(handle, F_SETFD, FD_CLOEXEC);
-}
-
-#endif
 
 constexpr std::size_t largest_packet = 65536;
 constexpr int backlog_bytes = 1 << 22;  // for a burst; the system may grant less
@@ -63,68 +19,68 @@ std::string format_address(const std::string& host, int port) {
   return is_ipv6 ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
 }
 
+// The host and port that a socket was given, as numbers.
+std::pair<std::string, int> local_address(const uv_udp_t& socket) {
+  sockaddr_in6 address{};  // IPv4's is shorter, and has its port in the same place
+  int size = sizeof address;
+  uv_udp_getsockname(&socket, reinterpret_cast<sockaddr*>(&address), &size);
+  std::array<char, INET6_ADDRSTRLEN> host{};
+  uv_ip_name(reinterpret_cast<sockaddr*>(&address), host.data(), host.size());
+  return {host.data(), ntohs(address.sin6_port)};
+}
+
 }  // namespace
 
-class UdpPort::Socket {
- public:
-  // On the host's first address in that family. If it has none, or that fails, `error` says why.
-  Socket(const std::string& host, int port, int family) {
+struct UdpPort::State {
+  int listen(uv_udp_t& socket, const sockaddr* address) {
+    uv_udp_init(loop.get(), &socket);
+    socket.data = this;
+    if (const int status = uv_udp_bind(&socket, address, 0); status != 0) return status;
+    int backlog = backlog_bytes;
+    uv_recv_buffer_size(reinterpret_cast<uv_handle_t*>(&socket), &backlog);
+    return uv_udp_recv_start(&socket, lend, received);
+  }
+
+  static void lend(uv_handle_t* socket, std::size_t /*suggested*/, uv_buf_t* buffer) {
+    *buffer = uv_buf_init(static_cast<State*>(socket->data)->packet.data(), largest_packet);
+  }
+
+  static void received(uv_udp_t* socket, ssize_t size, const uv_buf_t* buffer,
+                       const sockaddr* sender, unsigned /*flags*/) {
+    if (size < 0 || sender == nullptr) return;
+    (*static_cast<State*>(socket->data)->take)({buffer->base, static_cast<std::size_t>(size)});
+  }
+
+  uv_udp_t ipv4{}, ipv6{};
+  std::array<char, largest_packet> packet{};
+  const std::function<void(std::span<char>)>* take = nullptr;
+  EventLoop loop;
+};
+
+UdpPort::UdpPort(const std::string& host, int port) : state_(std::make_unique<State>()) {
+  // IPv4 comes first. If the host has IPv4, IPv6 is optional.
+  std::string error = "no such host";
+  for (const auto& [family, loopback] : {std::pair{AF_INET, "127.0.0.1"}, {AF_INET6, "::1"}}) {
     addrinfo hints{};
     hints.ai_family = family;
     hints.ai_socktype = SOCK_DGRAM;
-    addrinfo* found = nullptr;
-    if (getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found) != 0) return;
-    const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(found, freeaddrinfo);
-    known = true;
-    handle = socket(family, SOCK_DGRAM, 0);
-    if (handle == no_handle ||
-        bind(handle, found->ai_addr, static_cast<socklen_t>(found->ai_addrlen)) != 0) {
-      error = std::system_category().message(last_error());
-      return;
+    uv_getaddrinfo_t found{};
+    if (uv_getaddrinfo(state_->loop.get(), &found, nullptr, host.empty() ? loopback : host.c_str(),
+                       std::to_string(port).c_str(), &hints) != 0) {
+      continue;
     }
-    error.clear();
-    prepare(handle);
-    setsockopt(handle, SOL_SOCKET, SO_RCVBUF, reinterpret_cast<const char*>(&backlog_bytes),
-               sizeof backlog_bytes);
-  }
-  Socket(Socket&& other) noexcept : handle(std::exchange(other.handle, no_handle)) {}
-  ~Socket() {
-    if (handle != no_handle) release(handle);
-  }
-
-  // The host and port that it was given, as numbers.
-  std::pair<std::string, int> local_address() const {
-    sockaddr_storage storage{};
-    auto* const address = reinterpret_cast<sockaddr*>(&storage);
-    socklen_t size = sizeof storage;
-    std::array<char, NI_MAXHOST> host{};
-    std::array<char, NI_MAXSERV> port{'0'};
-    getsockname(handle, address, &size);
-    getnameinfo(address, size, host.data(), host.size(), port.data(), port.size(),
-                NI_NUMERICHOST | NI_NUMERICSERV);
-    return {host.data(), std::stoi(port.data())};
-  }
-
-  Handle handle = no_handle;
-  bool known = false;
-  std::string error = "no such host";
-};
-
-UdpPort::UdpPort(const std::string& host, int port) : packet_(largest_packet) {
-  start_network();
-  // IPv4 comes first. If the host has IPv4, IPv6 is optional.
-  std::string error;
-  for (const auto& [family, loopback] : {std::pair{AF_INET, "127.0.0.1"}, {AF_INET6, "::1"}}) {
-    Socket socket(host.empty() ? loopback : host, port, family);
-    error = socket.error;
-    if (!socket.known) continue;
-    if (!error.empty()) break;
-    const auto [bound_host, bound_port] = socket.local_address();
+    uv_udp_t& socket = family == AF_INET ? state_->ipv4 : state_->ipv6;
+    const int status = state_->listen(socket, found.addrinfo->ai_addr);
+    uv_freeaddrinfo(found.addrinfo);
+    if (status != 0) {
+      error = uv_strerror(status);
+      break;
+    }
+    const auto [bound_host, bound_port] = local_address(socket);
     port = bound_port;
-    if (sockets_.empty()) address_ = format_address(bound_host, port);
-    sockets_.push_back(std::move(socket));
+    if (address_.empty()) address_ = format_address(bound_host, port);
   }
-  if (sockets_.empty()) {
+  if (address_.empty()) {
     throw Error(fmt::format("cannot listen on {} ({})",
                             format_address(host.empty() ? "127.0.0.1" : host, port), error),
                 "choose a port that no other program has, at an address of this machine");
@@ -135,15 +91,8 @@ UdpPort::~UdpPort() = default;
 
 void UdpPort::receive(std::chrono::milliseconds timeout,
                       const std::function<void(std::span<char>)>& take) {
-  std::array<pollfd, 2> waiting{};
-  const auto count = static_cast<unsigned>(sockets_.size());
-  for (unsigned i = 0; i < count; ++i) waiting[i] = {sockets_[i].handle, POLLIN, 0};
-  if (poll(waiting.data(), count, static_cast<int>(timeout.count())) <= 0) return;
-  for (const pollfd& each : waiting) {
-    if (each.revents == 0) continue;
-    const auto size = recv(each.fd, packet_.data(), largest_packet, 0);
-    if (size >= 0) take(std::span(packet_).first(size));
-  }
+  state_->take = &take;
+  state_->loop.run_once(timeout);
 }
 
 }  // namespace animac

@@ -2,9 +2,9 @@
 
 #include <chrono>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 namespace animac {
 
@@ -20,13 +20,12 @@ class UdpPort {
   // "127.0.0.1:9000", or "[::1]:9000"
   const std::string& address() const noexcept { return address_; }
 
-  // Passes the next packet on each address to `take`, waiting at most `timeout` for one.
+  // Passes the packets that have come to `take`, which must not throw. Waits at most `timeout`.
   void receive(std::chrono::milliseconds timeout, const std::function<void(std::span<char>)>& take);
 
  private:
-  class Socket;
-  std::vector<Socket> sockets_;
-  std::vector<char> packet_;
+  struct State;
+  std::unique_ptr<State> state_;
   std::string address_;
 };
 

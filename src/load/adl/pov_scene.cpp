@@ -8,6 +8,7 @@
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
+#include "load/text/text_decoder.hpp"
 
 namespace animac::adl {
 namespace {
@@ -201,8 +202,7 @@ std::string spliced(const Splice& splice, double time_s) {
 PovScene::PovScene(const Script& script, std::size_t scene, std::string bytes,
                    const std::string& file)
     : bytes_(std::move(bytes)) {
-  if (bytes_.find('\0') != std::string::npos)
-    throw Error({file}, "this is not text that POV-Ray reads", "save it as UTF-8");
+  bytes_ = decode_text(bytes_, file, {.keep_stray_bytes = true, .verbatim = true});
   std::map<std::string_view, const Component*> wanted;
   for (const Component& component : script.components) {
     if (component.scene == scene) wanted[component.path.front()] = &component;

@@ -4,7 +4,8 @@
 
 namespace animac::adl {
 
-// A POV-Ray file and the places in it that a script animates. The rest is kept byte for byte.
+// A POV-Ray file and the places in it that a script animates. The rest is kept byte for byte,
+// except that UTF-16, which POV-Ray cannot read, becomes UTF-8.
 class PovScene {
  public:
   // The script is solved, and outlives this. Throws Error if the file lacks one of its components.

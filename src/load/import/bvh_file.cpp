@@ -6,18 +6,18 @@
 #include <cmath>
 #include <set>
 
-#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
-#include "core/base/utf16.hpp"
 #include "load/import/import_file.hpp"
+#include "load/text/parse_number.hpp"
+#include "load/text/text_decoder.hpp"
 
 namespace animac {
 namespace {
 
 constexpr double largest_number = 1e12;
 
-constexpr bool ends_line(char c) { return c == '\n' || c == '\r'; }
-constexpr bool is_gap(char c) { return c == ' ' || c == '\t' || c == '\x1a' || c == '\0'; }
+constexpr bool ends_line(char c) { return c == '\n'; }
+constexpr bool is_gap(char c) { return c == ' ' || c == '\t' || c == '\x1a'; }
 
 // A tokenizer that tracks its line and column.
 class BvhCursor {
@@ -27,7 +27,7 @@ class BvhCursor {
   // Whether anything is left.
   bool skip_blanks() {
     while (skip_gaps() && ends_line(rest_[0])) {
-      rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
+      rest_.remove_prefix(1);
       line_start_ = rest_.data();
       ++line_;
     }
@@ -198,10 +198,8 @@ bool read_row(BvhCursor& cursor, Capture& capture, bool is_last) {
 
 Capture parse_bvh(std::string_view text, const std::string& file,
                   std::vector<Diagnostic>& warnings) {
-  const std::optional<std::string> decoded = from_utf16(text);
-  if (decoded) text = *decoded;
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  BvhCursor cursor(text, file);
+  const std::string decoded = decode_text(text, file, {.keep_stray_bytes = true});
+  BvhCursor cursor(decoded, file);
   Capture capture;
   read_hierarchy(cursor, capture);
   if (capture.columns == 0)

@@ -9,7 +9,8 @@
 #include <set>
 #include <sstream>
 
-#include "core/base/parse_number.hpp"
+#include "load/text/parse_number.hpp"
+#include "load/text/text_decoder.hpp"
 
 namespace animac {
 namespace {
@@ -25,10 +26,8 @@ std::string_view take_word(std::string_view& text) {
 }
 
 std::string_view take_line(std::string_view& text) {
-  const auto end = std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; });
-  const std::string_view line = text.substr(0, static_cast<std::size_t>(end - text.begin()));
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
   return line;
 }
 
@@ -52,11 +51,6 @@ class ObjChecker {
 
   ObjChecker(std::string_view text, const std::string& file, std::vector<Diagnostic>& warnings)
       : place_{file, 0, 1}, warnings_(warnings) {
-    if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-    if (text.find('\0') != std::string_view::npos) {
-      throw Error({file}, "this is binary data or UTF-16, and not an OBJ mesh",
-                  "export it as Wavefront OBJ, in plain text");
-    }
     std::string statement;
     for (int line = 1; !text.empty(); ++line) {
       if (statement.empty()) place_.line = line;
@@ -180,7 +174,7 @@ ObjContents load_checked(std::string text) {
 }  // namespace
 
 Mesh read_obj(std::string_view text, const std::string& file, std::vector<Diagnostic>& warnings) {
-  ObjChecker checker(text, file, warnings);
+  ObjChecker checker(decode_text(text, file, {.keep_stray_bytes = true}), file, warnings);
   const ObjContents contents = load_checked(std::move(checker.checked));
 
   Mesh mesh;

@@ -1,6 +1,7 @@
 #include "load/import/stroke_font.hpp"
 
 #include <fmt/core.h>
+#include <unicode/translit.h>
 
 #include <algorithm>
 #include <array>
@@ -9,13 +10,8 @@
 #include <string_view>
 
 #include "core/base/text.hpp"
+#include "core/base/utf8.hpp"
 #include "load/import/detail_levels.hpp"
-
-#ifdef ANIMAC_HAS_HERSHEY
-extern "C" {
-#include <hersheyfont.h>
-}
-#endif
 
 namespace animac {
 namespace {
@@ -68,99 +64,75 @@ struct Glyph {
 };
 using Glyphs = std::array<Glyph, 128>;  // by their codes in ASCII
 
-#ifdef ANIMAC_HAS_HERSHEY
+// The contents of NAME.jhf, which the build takes in. Empty if it found none.
+std::string_view font_data([[maybe_unused]] std::string_view name) {
+#include "hershey_fonts.inc"
+  return {};
+}
 
+// A line of a .jhf file is a glyph, from the space onward. After eight columns come its left and
+// right edges, and then its points, with Y down. Each number is a character, and R is 0.
 Glyphs glyphs_of(const Typeface& face, const SourceLocation& place) {
-  const std::unique_ptr<hershey_font, void (*)(hershey_font*)> font(hershey_font_load(face.file),
-                                                                    hershey_font_free);
-  if (!font) {
-    throw Error(place, fmt::format("cannot load the font {}.jhf", face.file),
-                "install hershey-fonts-data");
+  constexpr std::string_view pen_up = " R";
+  constexpr int baseline = 'R' + 9;
+  std::string_view data = font_data(face.file);
+  if (data.empty()) {
+    throw Error(place, fmt::format("this build lacks the font {}.jhf", face.file),
+                "install hershey-fonts-data and build again, or draw the text in an SVG file");
   }
   Glyphs glyphs;
   for (unsigned char code = ' '; code <= '~'; ++code) {
-    const hershey_glyph* glyph = hershey_font_glyph(font.get(), code);
-    glyphs[code].width = glyph->width;
-    for (const hershey_path* path = glyph->paths; path != nullptr; path = path->next) {
-      Polyline stroke(path->nverts);
-      for (std::size_t i = 0; i < stroke.size(); ++i)
-        stroke[i] = {path->verts[i].x, path->verts[i].y, 0};
-      if (length_of(stroke) > 0) glyphs[code].strokes.push_back(std::move(stroke));
+    const std::string_view line = data.substr(0, data.find('\n'));
+    data = data.substr(line.size() + 1);
+    const int left = static_cast<unsigned char>(line.at(8));
+    glyphs[code].width = static_cast<float>(line.at(9) - left);
+    Polylines& strokes = glyphs[code].strokes;
+    strokes.emplace_back();
+    for (std::size_t at = 10; at + 1 < line.size(); at += 2) {
+      if (line.substr(at, 2) == pen_up) {
+        strokes.emplace_back();
+      } else {
+        strokes.back().emplace_back(line[at] - left, baseline - line[at + 1], 0);
+      }
     }
+    std::erase_if(strokes, [](const Polyline& stroke) { return length_of(stroke) == 0; });
   }
   return glyphs;
 }
 
-#else
+bool is_in_font(char32_t code) { return (code >= ' ' && code <= '~') || code == '\n'; }
 
-Glyphs glyphs_of(const Typeface& /*face*/, const SourceLocation& place) {
-  throw Error(place, "this build has no stroke fonts",
-              "install libhersheyfont and build again, or draw the text in an SVG file");
-}
-
-#endif
-
-// Takes one character's bytes off the front of UTF-8 text.
-std::string_view take_character(std::string_view& text) {
-  std::size_t size = 1;
-  const std::size_t most = (text[0] & 0xc0) == 0xc0 ? std::min<std::size_t>(text.size(), 4) : 1;
-  while (size < most && (text[size] & 0xc0) == 0x80) ++size;
-  const std::string_view character = text.substr(0, size);
-  text.remove_prefix(size);
-  return character;
-}
-
-// A character's ASCII equivalent, or "?" if it has none.
-std::string_view to_ascii(std::string_view character) {
-  struct Transliteration {
-    std::string_view characters, ascii;
-  };
-  static constexpr auto transliterations = std::to_array<Transliteration>({
-      {"\t\u00a0\u2009\u202f", " "},
-      {"\r\u00ad\u200b\ufeff", ""},
-      {"‘’‚′´", "'"},
-      {"“”„″«»", "\""},
-      {"‐‑–—−", "-"},
-      {"…", "..."},
-      {"×", "x"},
-      {"Æ", "AE"},
-      {"æ", "ae"},
-      {"Œ", "OE"},
-      {"œ", "oe"},
-      {"ß", "ss"},
-      {"Þ", "Th"},
-      {"þ", "th"},
-      {"Ĳ", "IJ"},
-      {"ĳ", "ij"},
-      {"Ș", "S"},
-      {"ș", "s"},
-      {"Ț", "T"},
-      {"ț", "t"},
-      {"÷", "/"},
-  });
-  // The base letters of U+00C0 to U+017F.
-  constexpr std::string_view bases =
-      "AAAAAA?CEEEEIIIIDNOOOOO?OUUUUY??aaaaaa?ceeeeiiiidnooooo?ouuuuy?y"
-      "AaAaAaCcCcCcCcDdDdEeEeEeEeEeGgGgGgGgHhHhIiIiIiIiIi??JjKkkLlLlLlL"
-      "lLlNnNnNnnNnOoOoOo??RrRrRrSsSsSsSsTtTtTtUuUuUuUuUuUuWwYyYZzZzZzs";
-  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(character[i]); };
-  if (byte(0) >= ' ' && byte(0) <= '~') return character;
-  if (byte(0) < 0x80 || character.size() > 1) {
-    for (const Transliteration& entry : transliterations) {
-      if (entry.characters.find(character) != std::string_view::npos) return entry.ascii;
-    }
+class AsciiFolder {
+ public:
+  // A character's ASCII equivalent, or "?" if it has none.
+  std::string fold(const Utf8Character& character) {
+    if (is_in_font(character.code)) return std::string(character.bytes);
+    if (!rules_) load_rules();  // which takes longer than all the rest
+    icu::UnicodeString text(static_cast<UChar32>(std::min<char32_t>(character.code, 0x10ffff)));
+    rules_->transliterate(text);
+    std::string ascii;
+    return std::ranges::all_of(text.toUTF8String(ascii), is_in_font) ? ascii : "?";
   }
-  if (character.size() == 2) {
-    const std::size_t code = (byte(0) & 0x1fU) << 6U | (byte(1) & 0x3fU);
-    if (code >= 0xc0 && code < 0xc0 + bases.size()) return bases.substr(code - 0xc0, 1);
-    if (code >= 0x300 && code < 0x370) return "";  // an accent that follows its letter
+
+ private:
+  void load_rules() {
+    // Blanks, marks that follow their letter, and signs that look better than as ICU spells them.
+    const icu::UnicodeString rules =
+        uR"([[:Zs:]\t] > ' '; [[:Mn:][:Cf:]\r] > ; [‚´] > \'; [„«»] > \"; × > x; Þ > Th;)"
+        uR"(ĸ > k; ŉ > n; ::Latin-ASCII;)";
+    UParseError where{};
+    UErrorCode status = U_ZERO_ERROR;
+    rules_.reset(icu::Transliterator::createFromRules("", rules, UTRANS_FORWARD, where, status));
+    if (!rules_) throw Error("ICU has no data for accented letters", "install it whole");
   }
-  return "?";
-}
+
+  std::unique_ptr<icu::Transliterator> rules_;
+};
 
 // Converts the text to the characters that the fonts have.
 std::string transliterate(const AssetRef& text, std::vector<Diagnostic>& warnings) {
   constexpr std::size_t most_named = 8;
+  AsciiFolder folder;
   std::string plain;
   std::set<std::string_view> missing;
   std::string named;
@@ -171,8 +143,9 @@ std::string transliterate(const AssetRef& text, std::vector<Diagnostic>& warning
                   fmt::format("the text is over the limit of {} characters", max_characters),
                   "shorten it");
     }
-    const std::string_view character = take_character(rest);
-    const std::string_view ascii = character == "\n" ? character : to_ascii(character);
+    const Utf8Character next = take_character(rest);
+    const std::string_view character = next.bytes;
+    const std::string ascii = folder.fold(next);
     plain += ascii;
     if (ascii == "?" && character != "?" && missing.insert(character).second &&
         missing.size() <= most_named) {

@@ -4,22 +4,17 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cmath>
 #include <filesystem>
 #include <utility>
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
-#include "load/formats/rig/setting.hpp"
-#include "load/text/text_file.hpp"
+#include "load/text/parse_number.hpp"
 #include "media/output_guard.hpp"
 
 namespace animac {
 namespace {
-
-constexpr std::string_view utf16_le_bom = "\xff\xfe";
-constexpr std::string_view utf16_be_bom = "\xfe\xff";
 
 Error csv_read_error(const std::string& name) {
   const std::string cause = lower_case(std::generic_category().message(errno));
@@ -39,17 +34,6 @@ std::string_view trim_unicode_spaces(std::string_view text) {
     }
   }
   return text;
-}
-
-// An hour of tape has thirty million cells, and parsing with a stream is ten times slower.
-std::optional<double> parse_number_fast(std::string_view text) {
-#ifdef __cpp_lib_to_chars
-  double number = 0;
-  const char* end = std::to_address(text.end());
-  const auto [stop, failure] = std::from_chars(std::to_address(text.begin()), end, number);
-  if (failure == std::errc() && stop == end && std::isfinite(number)) return number;
-#endif
-  return parse_number(text);
 }
 
 // Like 1,234.5 or 1 234: some digits, a separator, and three more.
@@ -76,73 +60,38 @@ CsvReader::CsvReader(const std::string& path)
   std::error_code unknown;
   const auto size = std::filesystem::file_size(path, unknown);
   if (!unknown) file_bytes_ = static_cast<double>(size);
-
-  fill();
-  const bool is_long = bytes_.size() >= 4;
-  const auto only_zero = [&](std::size_t at) { return bytes_[at] == 0 && bytes_[at ^ 1U] != 0; };
-  if (bytes_.starts_with(utf16_le_bom) || (is_long && only_zero(1) && only_zero(3)))
-    utf16_bom_ = utf16_le_bom;
-  if (bytes_.starts_with(utf16_be_bom) || (is_long && only_zero(0) && only_zero(2)))
-    utf16_bom_ = utf16_be_bom;
 }
 
 bool CsvReader::fill() {
-  constexpr std::size_t block_bytes = 65536;
-  bytes_.erase(0, std::exchange(taken_, 0));
-  const std::size_t kept = bytes_.size();
-  bytes_.resize(kept + block_bytes);
-  const std::size_t count = std::fread(&bytes_[kept], 1, block_bytes, file_.get());
+  std::string bytes(65536, '\0');
+  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file_.get()));
   if (std::ferror(file_.get()) != 0) throw csv_read_error(name_);
-  bytes_.resize(kept + count);
-  bytes_read_ += static_cast<double>(count);
-  return count > 0;
-}
-
-// The offset of the next CR or LF, or the buffer's size if there is none.
-std::size_t CsvReader::line_end(std::size_t from) const noexcept {
-  const bool wide = !utf16_bom_.empty();
-  const std::size_t step = wide ? 2 : 1;
-  for (std::size_t at = from + (utf16_bom_ == utf16_be_bom ? 1 : 0); at < bytes_.size();
-       at += step) {
-    if ((bytes_[at] == '\n' || bytes_[at] == '\r') && (!wide || bytes_[at ^ 1U] == 0)) return at;
-  }
-  return bytes_.size();
+  bytes_read_ += static_cast<double>(bytes.size());
+  if (!decoder_) decoder_.emplace(bytes, name_, TextOptions{.keep_stray_bytes = true});
+  text_.erase(0, std::exchange(taken_, 0));
+  decoder_->decode(bytes, bytes.empty(), text_, line_number_ + 1);
+  return !bytes.empty();
 }
 
 bool CsvReader::next_line() {
-  const std::size_t unit = utf16_bom_.empty() ? 1 : 2;
-  for (bool is_rest_of_break = true; is_rest_of_break;) {
-    std::size_t end = line_end(taken_);
-    const auto is_too_long = [&] { return (end - taken_) / unit > max_csv_line_bytes; };
-    for (bool more = true; more && end == bytes_.size() && !is_too_long();) {
-      const std::size_t searched = end - taken_;
-      more = fill();
-      end = line_end(searched / unit * unit);
-    }
-    if (is_too_long()) {
+  std::size_t size = 0;
+  do {
+    size = std::min(text_.find('\n', taken_ + size), text_.size()) - taken_;
+    if (size > max_csv_line_bytes) {
       throw Error({name_, line_number_ + 1, 1},
                   fmt::format("this line is over the limit of {} MB", max_csv_line_bytes >> 20U),
                   "check that it is the file you meant");
     }
-    if (taken_ == bytes_.size()) return false;
-    const char ending = bytes_[end];
-    end = end / unit * unit;
-    line_.assign(bytes_, taken_, end - taken_);
-    taken_ = ending == 0 ? bytes_.size() : std::min(end + unit, bytes_.size());
-    is_rest_of_break = after_cr_ && ending == '\n' && line_.empty();
-    after_cr_ = ending == '\r';
-  }
+  } while (taken_ + size == text_.size() && fill());
+  if (taken_ == text_.size()) return false;
+  line_.assign(text_, taken_, size);
+  taken_ = std::min(taken_ + size + 1, text_.size());
   if (++line_number_ > max_csv_lines) {
     throw Error({name_, line_number_, 1},
                 fmt::format("the file is over the limit of {} lines", max_csv_lines), "split it");
   }
-  if (unit == 2) line_ = decode_text(std::string(utf16_bom_) + line_, name_);
-  if (line_.starts_with("\xef\xbb\xbf")) line_.erase(0, 3);
+  if (line_.starts_with(byte_order_mark)) line_.erase(0, byte_order_mark.size());  // joined files
   if (line_.ends_with('\x1a')) line_.pop_back();  // DOS's end of file
-  if (line_.find('\0') != std::string::npos) {
-    throw Error({name_, line_number_, 1}, "this is binary data and not text",
-                "check that it is the file you meant, saved as CSV");
-  }
   return true;
 }
 
@@ -215,7 +164,7 @@ bool CsvReader::next_row() {
 
 std::optional<double> CsvReader::number(std::size_t cell) {
   const std::string_view text = (*this)[cell];
-  std::optional<double> number = parse_number_fast(text);
+  std::optional<double> number = parse_number(text);
   if (number) {
     if (text.find('.') != std::string_view::npos) check_decimal_mark(cell, '.');
     return number;
@@ -224,7 +173,7 @@ std::optional<double> CsvReader::number(std::size_t cell) {
   if (plain.starts_with("\xe2\x88\x92")) plain.replace(0, 3, 1, '-');  // Unicode minus
   const std::size_t mark = plain.find_first_of(".,");
   const char written = mark == std::string::npos ? '\0' : std::exchange(plain[mark], '.');
-  number = parse_number_fast(plain);
+  number = parse_number(plain);
   if (!number && has_thousands_separator(plain)) {
     throw Error(place(cell), in_quotes(text) + " has a mark between its thousands",
                 "write numbers like 1234.5");

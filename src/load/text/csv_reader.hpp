@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/base/diagnostic.hpp"
+#include "load/text/text_decoder.hpp"
 
 namespace animac {
 
@@ -59,7 +60,6 @@ class CsvReader {
   };
 
   bool fill();
-  std::size_t line_end(std::size_t from) const noexcept;
   bool next_line();
   bool split();
   void check_decimal_mark(std::size_t cell, char mark);
@@ -68,10 +68,9 @@ class CsvReader {
   std::unique_ptr<std::FILE, Close> file_;
   double file_bytes_ = 0;  // 0 for a pipe
   double bytes_read_ = 0;
-  std::string bytes_;
+  std::optional<TextDecoder> decoder_;
+  std::string text_;
   std::size_t taken_ = 0;
-  std::string_view utf16_bom_;  // empty for UTF-8
-  bool after_cr_ = false;
 
   std::string line_;
   int line_number_ = 0;

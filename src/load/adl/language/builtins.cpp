@@ -5,10 +5,10 @@
 #include <glm/gtc/quaternion.hpp>
 #include <map>
 
-#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "core/rig/rotation.hpp"
 #include "load/adl/language/expression.hpp"
+#include "load/text/parse_number.hpp"
 
 namespace animac::adl {
 namespace {

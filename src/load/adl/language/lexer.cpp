@@ -6,7 +6,8 @@
 #include <cmath>
 
 #include "core/base/message_format.hpp"
-#include "core/base/parse_number.hpp"
+#include "core/base/utf8.hpp"
+#include "load/text/parse_number.hpp"
 
 namespace animac::adl {
 
@@ -52,9 +53,9 @@ bool Lexer::accept(std::string_view symbol) {
 
 void Lexer::advance(std::size_t bytes) noexcept {
   const std::string_view passed = rest_.substr(0, bytes);
-  for (const char byte : passed) {
-    if ((byte & 0xc0) != 0x80) ++location_.column;
-    if (byte == '\n') location_ = {location_.file, location_.line + 1, 1};
+  for (std::string_view rest = passed; !rest.empty();) {
+    ++location_.column;
+    if (take_character(rest).code == '\n') location_ = {location_.file, location_.line + 1, 1};
   }
   rest_.remove_prefix(passed.size());
 }
@@ -137,9 +138,7 @@ Token Lexer::scan() {
     advance(token.text.size());
     if (token.text.back() == first) token.text = first;  // POV-Ray writes == && || as = & |
   } else {
-    std::size_t size = 1;
-    while (size < rest_.size() && (rest_[size] & 0xc0) == 0x80) ++size;
-    location_.fail(in_quotes(rest_.substr(0, size)) + " has no meaning here",
+    location_.fail(in_quotes(first_characters(rest_, 1)) + " has no meaning here",
                    "use plain signs and quotes, and put an unusual name in \"quotes\"");
   }
   return token;

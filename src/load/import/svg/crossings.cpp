@@ -6,7 +6,7 @@
 #include <glm/vec2.hpp>
 #include <numbers>
 
-#include "core/base/parse_number.hpp"
+#include "load/text/parse_number.hpp"
 
 namespace animac::svg {
 namespace {

@@ -11,9 +11,9 @@
 
 #include "core/base/diagnostic.hpp"
 #include "core/base/maths.hpp"
-#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "load/import/svg/mask.hpp"
+#include "load/text/parse_number.hpp"
 
 namespace animac::svg {
 namespace {

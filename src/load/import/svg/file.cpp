@@ -6,12 +6,13 @@
 #include <array>
 #include <cmath>
 
-#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "load/import/detail_levels.hpp"
 #include "load/import/svg/librsvg.hpp"
 #include "load/import/svg/sanitize.hpp"
 #include "load/import/svg/visible_lines.hpp"
+#include "load/text/parse_number.hpp"
+#include "load/text/text_decoder.hpp"
 
 namespace animac {
 namespace svg {
@@ -93,7 +94,9 @@ Polylines read_svg(std::string_view text, const std::string& file,
                    std::vector<Diagnostic>& warnings) {
   if (text.starts_with("\x1f\x8b"))
     throw Error({file}, "this is compressed", "save it as plain SVG");
-  svg::Node root = svg::parse_xml(text, file, svg::drawing_limits);
+  svg::Node root =
+      svg::parse_xml(decode_text(text, file, {.declared_encoding = svg::declared_encoding(text)}),
+                     file, svg::drawing_limits);
   svg::remove_prefix(
       root, root.name.ends_with(":svg") ? root.name.substr(0, root.name.size() - 3) : "svg:");
   if (root.name != "svg") {

@@ -7,9 +7,9 @@
 #include <initializer_list>
 #include <set>
 
-#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "load/import/svg/workload.hpp"
+#include "load/text/parse_number.hpp"
 
 namespace animac::svg {
 namespace {

@@ -6,13 +6,14 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
-#include <numeric>
 
 #include "core/base/diagnostic.hpp"
 #include "core/base/text.hpp"
 
 namespace animac::svg {
 namespace {
+
+using XmlParser = std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)>;
 
 // Builds the tree from expat's callbacks. No exception may cross expat, so an error is stored for
 // later.
@@ -24,7 +25,6 @@ class TreeBuilder {
     XML_SetElementHandler(parser_.get(), on_start, on_end);
     XML_SetCharacterDataHandler(parser_.get(), on_text);
     XML_SetEntityDeclHandler(parser_.get(), on_entity);
-    XML_SetUnknownEncodingHandler(parser_.get(), as_latin_1, nullptr);
   }
 
   Node parse(std::string_view text) {
@@ -88,13 +88,6 @@ class TreeBuilder {
     }
   }
 
-  // Only the text of labels could differ.
-  static int XMLCALL as_latin_1(void* /*data*/, const char* /*name*/, XML_Encoding* encoding) {
-    *encoding = {};
-    std::iota(std::begin(encoding->map), std::end(encoding->map), 0);
-    return XML_STATUS_OK;
-  }
-
   SourceLocation here(const std::string& file) const {
     return {file, static_cast<int>(XML_GetCurrentLineNumber(parser_.get())),
             static_cast<int>(XML_GetCurrentColumnNumber(parser_.get())) + 1};
@@ -115,8 +108,7 @@ class TreeBuilder {
 
   const std::string& file_;
   XmlLimits limits_;
-  std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_{XML_ParserCreate(nullptr),
-                                                                  XML_ParserFree};
+  XmlParser parser_{XML_ParserCreate("UTF-8"), XML_ParserFree};
   Node document_;
   std::vector<Node*> open_{&document_};
   std::size_t bytes_ = 0, elements_ = 0;
@@ -135,6 +127,20 @@ std::string_view Node::attribute(std::string_view key) const {
 std::string_view Node::property(std::string_view key) const {
   const std::string_view styled = css_property(attribute("style"), key);
   return styled.empty() ? attribute(key) : styled;
+}
+
+std::string declared_encoding(std::string_view bytes) {
+  const XmlParser parser(XML_ParserCreate(nullptr), XML_ParserFree);
+  if (!parser) throw std::bad_alloc();
+  std::string name;
+  XML_SetUserData(parser.get(), &name);
+  XML_SetXmlDeclHandler(parser.get(), [](void* data, const char*, const char* encoding, int) {
+    if (encoding != nullptr) *static_cast<std::string*>(data) = encoding;
+  });
+  bytes = bytes.substr(0, 256);
+  XML_Parse(parser.get(), bytes.data(), static_cast<int>(bytes.size()), 0);
+  // The bytes tell which form of Unicode it is, and editors change that but not the declaration.
+  return lower_case(name).starts_with("utf") ? "" : name;
 }
 
 Node parse_xml(std::string_view text, const std::string& file, const XmlLimits& limits) {

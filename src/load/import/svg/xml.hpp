@@ -27,6 +27,10 @@ struct XmlLimits {
   std::size_t bytes, elements, depth;
 };
 
+// The encoding that an XML file names, or nothing for Unicode.
+std::string declared_encoding(std::string_view bytes);
+
+// `text` is UTF-8, whatever it declares.
 // The root element. Nothing outside `text` is read, whatever it refers to. Throws Error.
 Node parse_xml(std::string_view text, const std::string& file, const XmlLimits& limits);
 

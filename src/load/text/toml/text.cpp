@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/base/text.hpp"
+#include "core/base/utf8.hpp"
 
 namespace animac {
 namespace {
@@ -50,12 +51,9 @@ const TomlNode* TomlText::find(const TomlNode& table, std::string_view key) {
 
 // Columns count code points.
 std::size_t TomlText::offset(TomlNode::Position position) const {
-  std::size_t at = lines_.at(position.line - 1);
-  for (int column = 1; column < position.column && at < text_.size(); ++column) {
-    do ++at;
-    while ((text_[at] & 0xc0) == 0x80);
-  }
-  return at;
+  const std::size_t start = lines_.at(position.line - 1);
+  return start +
+         first_characters(std::string_view(text_).substr(start), position.column - 1).size();
 }
 
 std::size_t TomlText::line_end(std::size_t at) const {

@@ -6,9 +6,12 @@
 
 namespace animac {
 
-// Parses and removes a decimal number from the front of `text`, if there is one. Ignores the
-// locale.
+// Parses and removes a decimal number from the front of `text`, if there is one. One that is too
+// large is infinite. Ignores the locale.
 std::optional<double> take_number(std::string_view& text);
+
+// A finite decimal number, with nothing round it but blanks.
+std::optional<double> parse_number(std::string_view text);
 
 // Every number in `text`, whatever lies between them.
 std::vector<double> numbers_in(std::string_view text);
