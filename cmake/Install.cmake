@@ -19,9 +19,6 @@ install(FILES packaging/animac.bash DESTINATION ${data}/bash-completion/completi
 install(FILES packaging/animac.zsh DESTINATION ${data}/zsh/site-functions RENAME _animac)
 install(FILES packaging/animac.fish DESTINATION ${data}/fish/vendor_completions.d)
 
-if(ANIMAC_HERSHEY AND ANIMAC_HERSHEY_LIBRARY)
-  file(READ packaging/copyright-hershey hershey_note)
-endif()
 file(READ LICENSE licence)
 string(STRIP "${licence}" licence)
 configure_file(packaging/copyright.in copyright @ONLY)
@@ -91,7 +88,7 @@ endif()
 
 # Its user must find again whatever it links, and these lines of animacConfig.cmake do so.
 set(finding "")
-list(REMOVE_ITEM others glm::glm) # which is only headers
+list(REMOVE_ITEM others FastFloat::fast_float glm::glm) # which are only headers
 foreach(item ${others})
   if(item MATCHES "^PkgConfig::(.+)")
     # Under a name of our own, since the user's project may look for the same.

@@ -24,7 +24,7 @@ endfunction()
 
 set(folders
   core/base core/rig core/control core/motion core/beam core/beam/depth core/scope core/engine
-  load/formats load/adl load/import screen media tape devices
+  load/text load/formats load/adl load/import screen media tape devices
   app/live app/live/jack app/calibrate app/tape_tools app/film app/edit app/harness
   ui/terminal ui/panel ui/cli hosts/library picture install survival)
 list(FILTER folders INCLUDE REGEX "${ANIMAC_TEST_FOLDERS}")

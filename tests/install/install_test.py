@@ -80,11 +80,10 @@ class Program(Installed):
         self.assertGreater(len(pages), 20)
         self.assertEqual([page for page in pages if not (docs / page).is_file()], [])
 
-    def test_the_copyright_tells_of_the_gpl_just_when_that_applies(self):
-        has_fonts = b"libhersheyfont and build again" not in self.animac.read_bytes()
+    def test_the_copyright_has_the_licence_and_credits_the_fonts(self):
         text = (self.prefix / "share/doc/animac/copyright").read_text()
         self.assertIn((SOURCE / "LICENSE").read_text(), text)
-        self.assertEqual("General Public License" in text, has_fonts)
+        self.assertIn("A. V. Hershey", text)
 
 
 class Library(Installed):

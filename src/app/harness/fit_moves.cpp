@@ -5,7 +5,7 @@
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "load/formats/rig/param_reader.hpp"
-#include "load/formats/rig/setting.hpp"
+#include "load/text/parse_number.hpp"
 
 namespace animac {
 

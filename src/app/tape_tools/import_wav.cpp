@@ -4,7 +4,7 @@
 
 #include "app/tape_tools/import_formats.hpp"
 #include "core/base/message_format.hpp"
-#include "load/formats/rig/setting.hpp"
+#include "load/text/parse_number.hpp"
 #include "media/wav_file.hpp"
 
 namespace animac {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/base/text.hpp"
-#include "load/formats/rig/setting.hpp"
+#include "load/text/parse_number.hpp"
 
 namespace animac {
 

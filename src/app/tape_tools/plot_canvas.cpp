@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/utf8.hpp"
 #include "media/png_file.hpp"
 
 namespace animac {
@@ -14,8 +15,9 @@ constexpr int plot_font_scale = 2;
 
 std::string in_plot_font(std::string_view text) {
   std::string plain;
-  for (const char c : text) {
-    if ((c & 0xc0) != 0x80) plain += c >= ' ' && c <= '~' ? c : '?';
+  while (!text.empty()) {
+    const char32_t code = take_character(text).code;
+    plain += code >= ' ' && code <= '~' ? static_cast<char>(code) : '?';
   }
   return plain;
 }

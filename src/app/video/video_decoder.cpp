@@ -9,7 +9,7 @@
 #include <system_error>
 
 #include "core/base/text.hpp"
-#include "load/formats/rig/setting.hpp"
+#include "load/text/parse_number.hpp"
 #include "platform/cameras.hpp"
 
 namespace animac {

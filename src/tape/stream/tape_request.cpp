@@ -5,7 +5,7 @@
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/animator.hpp"
-#include "load/formats/rig/setting.hpp"
+#include "load/text/parse_number.hpp"
 #include "media/output_guard.hpp"
 
 namespace animac {

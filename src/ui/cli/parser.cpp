@@ -11,7 +11,7 @@
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
-#include "load/formats/rig/setting.hpp"
+#include "load/text/parse_number.hpp"
 #include "ui/cli/completion.hpp"
 #include "ui/cli/manual.hpp"
 #include "ui/cli/shared_options.hpp"

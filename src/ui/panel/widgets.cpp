@@ -7,7 +7,7 @@
 
 #include "core/base/maths.hpp"
 #include "core/base/text.hpp"
-#include "load/formats/rig/setting.hpp"
+#include "load/text/parse_number.hpp"
 
 namespace animac {
 namespace {

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "core/base/text.hpp"
+#include "core/base/utf8.hpp"
 #include "platform/console.hpp"
 
 #define NCURSES_NOMACROS  // or macros hide `erase`, `move` and `clear`
@@ -89,18 +90,6 @@ void put(int row, int column, wchar_t character, Pen pen) {
   mvadd_wch(row, column, &cell);
 }
 
-// Takes one character off text that is valid UTF-8.
-wchar_t take_character(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const std::size_t length = lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-  unsigned code = length == 1 ? lead : lead & (0x7fU >> length);
-  for (const char byte : text.substr(1, length - 1)) {
-    code = code << 6U | (static_cast<unsigned char>(byte) & 0x3fU);
-  }
-  text.remove_prefix(std::min(length, text.size()));
-  return static_cast<wchar_t>(code);
-}
-
 int translate(int code) {
   if (code >= KEY_F(1) && code <= KEY_F(12)) return key::f1 + code - KEY_F(1);
   // clang-format off
@@ -179,7 +168,7 @@ int Terminal::write(int row, int column, std::string_view text, Emphasis emphasi
   const int end = std::min(columns(), column + width);
   const std::string safe = printable(text);
   for (std::string_view rest = safe; !rest.empty();) {
-    wchar_t character = take_character(rest);
+    auto character = static_cast<wchar_t>(take_character(rest).code);
     if (character > 127 && (!state_->unicode || character_width(character) < 0)) character = L'?';
     const int size = character_width(character);
     if (column + size > end) break;
