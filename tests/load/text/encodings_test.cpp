@@ -58,7 +58,7 @@ std::vector<Reader> readers() {
   static std::vector<Diagnostic> warnings;
   return {
       {"TOML", "# 45\xb0\nname = 'K\xf6pfe'\n", "Köpfe", true,
-       [](Bytes bytes) { return std::string(TomlFile(bytes, "f").root()["name"].text()); }},
+       [](Bytes bytes) { return TomlFile(bytes, "f").root()["name"].text().value_or(""); }},
       {"ADL", "// 45\xb0\npovscene { filename \"s.pov\"; \"K\xf6pfe\" { change { linear {} } } }\n",
        "Köpfe", true,
        [](Bytes bytes) {
@@ -69,11 +69,11 @@ std::vector<Reader> readers() {
        [](Bytes bytes) {
          const test::TempDir folder;
          CsvReader csv(folder.write("f", bytes));
-         REQUIRE(csv.find_header([](std::string_view cell) { return cell == "time"; }));
-         REQUIRE(csv.next_row());
-         std::string cell(csv[1]);
-         CHECK(!csv.next_row());
-         return cell;
+         std::string cells;
+         if (csv.find_header([](std::string_view cell) { return cell == "time"; })) {
+           while (csv.next_row()) cells += csv[1];
+         }
+         return cells;
        }},
       {"OBJ", "v 0 0 0\n# 45\xb0\nv 1.5 0 0\nl 1 2\n", "1.5", false,
        [](Bytes bytes) { return fmt::format("{}", read_obj(bytes, "f", warnings).size); }},
