@@ -24,6 +24,7 @@ ServerDevice read_device(const Info& info) {
                       .card = info.card,
                       .rate_hz = static_cast<int>(info.sample_spec.rate),
                       .channels = info.channel_map,
+                      .volume = info.volume,
                       .volume_percent = info.mute != 0 ? 0 : static_cast<int>(std::lround(volume))};
   if constexpr (std::is_same_v<Info, pa_sink_info>) {
     device.is_suspended = info.state == PA_SINK_SUSPENDED;

@@ -18,6 +18,7 @@ struct ServerDevice {
   std::uint32_t card = PA_INVALID_INDEX;
   int rate_hz = 0;
   pa_channel_map channels{};
+  pa_cvolume volume{};
   int volume_percent = 0;  // 0 if muted
   bool is_suspended = false;
   bool is_monitor = false;

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -20,6 +21,13 @@ void free_stream(pa_stream* stream) {
 }
 
 using OwnedStream = std::unique_ptr<pa_stream, void (*)(pa_stream*)>;
+
+// The spot killer and a profile's volts hold only at 100%, on every channel.
+bool is_unity(const pa_cvolume& volume) {
+  constexpr pa_volume_t rounding = PA_VOLUME_NORM / 200;
+  return pa_cvolume_min(&volume) >= PA_VOLUME_NORM - rounding &&
+         pa_cvolume_max(&volume) <= PA_VOLUME_NORM + rounding;
+}
 
 // The connection belongs to the driver thread while the stream opens and closes, and to a thread of
 // its own in between, so the two share no lock.
@@ -57,6 +65,15 @@ class ServerStream final : public DriverStream {
     }
     if (is_exact() && device.volume_percent == 0)
       throw Error(fmt::format("\"{}\" is muted", card.name), "turn it up in the sound settings");
+    // It is never turned up unasked, since it may lead to loudspeakers.
+    if (is_exact() && !is_unity(device.volume)) {
+      throw Error(fmt::format("\"{}\" is not at 100% volume on every output, so the tube would "
+                              "not be protected",
+                              card.name),
+                  fmt::format("if it feeds a scope and no loudspeakers or headphones, run `pactl "
+                              "set-sink-volume {} 100%`; or play with --virtual",
+                              device.index));
+    }
     layout_ = device.channels;
     layout_.channels = static_cast<std::uint8_t>(request.channels);
 
@@ -173,29 +190,56 @@ class ServerStream final : public DriverStream {
     latency_s_ = 1e-6 * static_cast<double>(ours + timing->sink_usec);
   }
 
-  // A sink that is muted leaves the beam standing, and one at a new rate is resampled. Either ends
-  // the stream, and the show then waits for the card as if it had gone.
+  // A sink that is muted or turned down gathers the light, and one at a new rate is resampled. Each
+  // ends the stream, and the show then waits for the card as if it had gone. A volume that is
+  // turned up is put back, which can hurt no ears. The stream's own volume is treated alike.
   void watch_sink() {
     const auto ask = [](pa_context* context, pa_subscription_event_type_t, std::uint32_t,
                         void* data) {
-      const char* sink = static_cast<ServerStream*>(data)->card_.sink.c_str();
-      if (pa_operation* asking = pa_context_get_sink_info_by_name(context, sink, check_sink, data))
-        pa_operation_unref(asking);
+      const auto& self = *static_cast<ServerStream*>(data);
+      forget(pa_context_get_sink_info_by_name(context, self.card_.sink.c_str(), check_sink, data));
+      if (!self.is_ready()) return;
+      forget(pa_context_get_sink_input_info(context, pa_stream_get_index(self.stream_.get()),
+                                            check_stream, data));
     };
     pa_context_set_subscribe_callback(server_->context(), ask, this);
-    server_->finish(
-        pa_context_subscribe(server_->context(), PA_SUBSCRIPTION_MASK_SINK, nullptr, nullptr));
+    const auto events = static_cast<pa_subscription_mask_t>(PA_SUBSCRIPTION_MASK_SINK |
+                                                            PA_SUBSCRIPTION_MASK_SINK_INPUT);
+    server_->finish(pa_context_subscribe(server_->context(), events, nullptr, nullptr));
+  }
+
+  static void forget(pa_operation* operation) {
+    if (operation != nullptr) pa_operation_unref(operation);
+  }
+
+  template <class Info, class SetVolume>
+  void check_volume(const Info& info, SetVolume set_volume) {
+    if (info.mute != 0 || pa_cvolume_is_muted(&info.volume) != 0) {
+      change_ = "has been muted";
+    } else if (!is_unity(info.volume)) {
+      pa_cvolume unity;
+      pa_cvolume_reset(&unity, info.volume.channels);
+      if (pa_cvolume_min(&info.volume) < PA_VOLUME_NORM) {
+        change_ = "has been turned down";
+      } else {
+        forget(set_volume(server_->context(), info.index, &unity, nullptr, nullptr));
+      }
+    }
   }
 
   static void check_sink(pa_context* /*context*/, const pa_sink_info* info, int /*end*/,
                          void* data) {
     if (info == nullptr) return;
     auto& self = *static_cast<ServerStream*>(data);
-    if (info->mute != 0 || pa_cvolume_is_muted(&info->volume) != 0) {
-      self.change_ = "has been muted";
-    } else if (static_cast<int>(info->sample_spec.rate) != self.request_.rate_hz) {
+    if (static_cast<int>(info->sample_spec.rate) != self.request_.rate_hz)
       self.change_ = "has changed its rate";
-    }
+    self.check_volume(*info, pa_context_set_sink_volume_by_index);
+  }
+
+  static void check_stream(pa_context* /*context*/, const pa_sink_input_info* info, int /*end*/,
+                           void* data) {
+    if (info != nullptr && info->has_volume != 0)
+      static_cast<ServerStream*>(data)->check_volume(*info, pa_context_set_sink_input_volume);
   }
 
   void run() {
@@ -268,6 +312,31 @@ ServerRates try_server_rate(const AudioDevice& card, int rate_hz) {
   ServerStream stream;
   stream.open(card, {.channels = card.outputs, .rate_hz = rate_hz});
   return stream.settle();
+}
+
+std::vector<std::string> other_programs_on(const AudioDevice& card) {
+  struct Search {
+    std::uint32_t sink = PA_INVALID_INDEX;
+    std::vector<std::string> programs;
+  } search;
+  const auto note = [](pa_context*, const pa_sink_input_info* info, int /*end*/, void* data) {
+    auto& [sink, programs] = *static_cast<Search*>(data);
+    if (info == nullptr || info->sink != sink || info->corked != 0 || info->mute != 0) return;
+    const char* name = pa_proplist_gets(info->proplist, PA_PROP_APPLICATION_NAME);
+    const char* process = pa_proplist_gets(info->proplist, PA_PROP_APPLICATION_PROCESS_ID);
+    if (process == nullptr || process != std::to_string(getpid()))
+      programs.emplace_back(name != nullptr ? name : "another program");
+  };
+  try {
+    ServerConnection server;
+    for (const ServerDevice& sink : server.sinks()) {
+      if (sink.name == card.sink) search.sink = sink.index;
+    }
+    server.finish(pa_context_get_sink_input_info_list(server.context(), note, &search));
+  } catch (const Error&) {
+    return {};  // opening the card will say what is wrong
+  }
+  return search.programs;
 }
 
 std::string server_rate_remedy(const AudioDevice& card) {

@@ -29,6 +29,9 @@ struct ServerRates {
 // card will follow. Throws Error.
 ServerRates try_server_rate(const AudioDevice& card, int rate_hz);
 
+// The programs whose sound the server is now mixing into this card.
+std::vector<std::string> other_programs_on(const AudioDevice& card);
+
 // What to do about a server that keeps a card from a rate.
 std::string server_rate_remedy(const AudioDevice& card);
 

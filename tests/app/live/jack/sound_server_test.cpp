@@ -131,6 +131,39 @@ TEST_CASE("A card that another program is playing on is not resampled either") {
   }));
   const auto play = server.play({rig, "--device=default"});
   CHECK(plays_exactly(server, "stereo", rate_hz, rendered_frame(rig, rate_hz, "x,y", 2)));
+  CHECK(play->warns("mixed into X and Y"));
+}
+
+TEST_CASE("A card plays only at 100% volume, and is turned down to that but never up") {
+  if (!SoundServer::can_run()) return;
+  const std::string kind = GENERATE("PipeWire", "PulseAudio");
+  CAPTURE(kind);
+  SoundServer server(kind);
+  server.connect_port("stereo");
+  const auto turn = [&](const char* left, const char* right) {
+    server.run({"pactl", "set-sink-volume", "stereo", left, right});
+  };
+  const auto is_at = [&](const char* volume) {
+    return server.run({"pactl", "get-sink-volume", "stereo"}).find(volume) != std::string::npos;
+  };
+  for (const auto& [left, right] :
+       {std::pair("40%", "40%"), std::pair("150%", "150%"), std::pair("100%", "40%")}) {
+    turn(left, right);
+    CHECK_THAT(refusal_by(server, {"--device=default"}), Contains("pactl set-sink-volume"));
+  }
+  CHECK(has_been_silent(server, "stereo"));
+
+  turn("100%", "100%");
+  const auto play = server.play({"stick", "--device=default"});
+  REQUIRE(play->says("playing on"));
+  turn("150%", "150%");
+  CHECK(eventually([&] { return is_at("100%"); }));
+  turn("40%", "40%");
+  CHECK(play->warns("has been turned down"));
+  CHECK(play->warns("pactl set-sink-volume"));
+  CHECK(is_at("40%"));
+  turn("100%", "100%");
+  CHECK(play->says("back on The stereo card"));
 }
 
 TEST_CASE("A card that is unplugged or muted is waited for, and the loudspeakers get nothing") {
