@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "app/check/check.hpp"
+#include "core/base/message_format.hpp"
 #include "devices/sound/driver_thread.hpp"
+#include "devices/sound/sound_server.hpp"
 #include "media/midi_file.hpp"
 #include "platform/stop_signals.hpp"
 
@@ -31,6 +33,17 @@ void drop_lost_files(PlayPlan& plan, std::vector<std::string>& troubles) {
   const bool had_take = plan.tape.record.has_value();
   drop_unless(plan.tape.record, check_writable);
   if (had_take && !plan.tape.record && plan.saved_state) plan.saved_state->clock.recording = false;
+}
+
+void warn_of_other_programs(const std::optional<AudioDevice>& card, MessageQueue& messages) {
+  if constexpr (has_sound_servers) {
+    if (!card || !card->is_behind_server()) return;
+    for (const std::string& program : other_programs_on(*card)) {
+      messages.warn(fmt::format(
+          "the sound of {} is being mixed into X and Y; stop it, or move it to another card",
+          in_quotes(program)));
+    }
+  }
 }
 
 }  // namespace
@@ -128,6 +141,7 @@ void LiveApp::open(Prepared prepared) {
         fmt::format("{} has no output, give --monitor DEVICE or add sound to the channels",
                     prepared.plan.backing.sound.value_or("the tape's sound")));
   }
+  warn_of_other_programs(host_->playback().output_target().device, messages);
   config_ = std::move(prepared.config);
   plan_ = std::move(prepared.plan);
   if (pin_card(config_.play, plan_, host_->playback().output_target()))
