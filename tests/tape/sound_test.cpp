@@ -108,14 +108,20 @@ TEST_CASE("A bridge fades out when it runs dry, and in again") {
   CHECK(largest_step(left) < 0.01);
 }
 
-TEST_CASE("A control tape is refused as sound, even padded and without its label") {
+TEST_CASE("A control tape is refused as sound, even padded, filtered and without its label") {
   const TempDir folder;
   const std::string tape = folder / "take.wav";
   run_ok({"render", "stick", "--seconds=0.5", "--record", tape});
   const std::shared_ptr<AudioReader> tracks =
       resampled(open_audio_files(std::array{std::filesystem::path(tape)}), 44100);
-  std::vector<float> samples(std::size_t{66150} * tracks->channels());
-  tracks->read(-44100, samples);
+  std::vector<float> samples(std::size_t{900000} * tracks->channels());
+  tracks->read(-870000, samples);
+  // Two poles of high-pass at 20 Hz, on the clock.
+  for (int pole = 0; pole < 2; ++pole) {
+    float mean = 0;
+    for (std::size_t i = 0; i < samples.size(); i += tracks->channels())
+      samples[i] -= mean += 0.00285F * (samples[i] - mean);
+  }
   WavWriter wav(folder / "padded.wav", {44100, tracks->channels(), 16});
   wav.write(samples);
   wav.commit();

@@ -3,6 +3,7 @@
 #include <array>
 #include <bitset>
 
+#include "tape/codec/clock_search.hpp"
 #include "tape/codec/crc.hpp"
 
 namespace animac {
@@ -36,22 +37,23 @@ unsigned crc_of(const Bits& bits, int count) noexcept {
 
 using Symbols = std::array<int, word_bits / 2>;
 
-std::optional<Symbols> read_symbols(const GateReader& gates) noexcept {
+std::optional<Symbols> read_symbols(const GateReader& gates, bool follows_drift = false) noexcept {
   const double up = gates.read(0, 0).level;
   const double down = gates.read(0, 1).level;
   const double gain = (up - down) / (2 * pulse_level);
-  const double offset = (up + down) / 2;
+  double offset = (up + down) / 2;
   Symbols symbols;
   for (int gate = pulse_gates; int& symbol : symbols) {
     const double steps = (gates.read(0, gate++).level - offset) / gain / symbol_step + 2;
     if (!(steps >= 0 && steps < 4)) return std::nullopt;
     symbol = static_cast<int>(steps);
+    if (follows_drift) offset += (steps - symbol - 0.5) * gain * symbol_step;
   }
   return symbols;
 }
 
-std::optional<ClockWord> read_word(const GateReader& gates) noexcept {
-  const std::optional<Symbols> symbols = read_symbols(gates);
+std::optional<ClockWord> read_word(const GateReader& gates, bool follows_drift) noexcept {
+  const std::optional<Symbols> symbols = read_symbols(gates, follows_drift);
   if (!symbols) return std::nullopt;
   Bits bits;
   for (int i = 0; const int symbol : *symbols) {
@@ -70,6 +72,28 @@ std::optional<ClockWord> read_word(const GateReader& gates) noexcept {
                     word.bones <= static_cast<int>(max_bones) && word.early < tape_sample;
   return word.version > tape_version || (word.version > 0 && fits) ? std::optional(word)
                                                                    : std::nullopt;
+}
+
+// Accepts either polarity, since some recorders invert.
+std::optional<Pulse> search_pulse(const TapeSamples& tape_samples, std::ptrdiff_t from,
+                                  std::ptrdiff_t to, bool follows_drift) noexcept {
+  const double gate = tape_samples.gate_length();
+  const double to_crossing = gate * (gate_samples - 0.5) / gate_samples;
+  const auto half = static_cast<std::ptrdiff_t>(gate / 2);
+  const auto lead = static_cast<std::ptrdiff_t>(to_crossing);
+  for (std::ptrdiff_t i = from + lead; i < to + lead; ++i) {
+    const float before = tape_samples.at(i, 0);
+    const float after = tape_samples.at(i + 1, 0);
+    if ((before > 0) == (after > 0)) continue;
+    const float up = tape_samples.at(i + 1 - half, 0);
+    const float down = tape_samples.at(i + half, 0);
+    if (!(std::abs(up) > faintest_pulse && std::abs(up + down) < std::abs(up) / 2)) continue;
+    const double place = static_cast<double>(i) + before / (double{before} - after) - to_crossing;
+    if (!std::isfinite(place)) continue;
+    if (const auto word = read_word({tape_samples, place}, follows_drift))
+      return Pulse{place, *word};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -105,25 +129,23 @@ std::vector<double> clock_levels(const GateReader& gates, int count) {
   return levels;
 }
 
-// Accepts either polarity, since some recorders invert.
 std::optional<Pulse> find_pulse(const TapeSamples& tape_samples, std::ptrdiff_t from,
                                 std::ptrdiff_t to) noexcept {
-  const double gate = tape_samples.gate_length();
-  const double to_crossing = gate * (gate_samples - 0.5) / gate_samples;
-  const auto half = static_cast<std::ptrdiff_t>(gate / 2);
-  const auto lead = static_cast<std::ptrdiff_t>(to_crossing);
-  for (std::ptrdiff_t i = from + lead; i < to + lead; ++i) {
-    const float before = tape_samples.at(i, 0);
-    const float after = tape_samples.at(i + 1, 0);
-    if ((before > 0) == (after > 0)) continue;
-    const float up = tape_samples.at(i + 1 - half, 0);
-    const float down = tape_samples.at(i + half, 0);
-    if (!(std::abs(up) > faintest_pulse && std::abs(up + down) < std::abs(up) / 2)) continue;
-    const double place = static_cast<double>(i) + before / (double{before} - after) - to_crossing;
-    if (!std::isfinite(place)) continue;
-    if (const auto word = read_word({tape_samples, place})) return Pulse{place, *word};
+  return search_pulse(tape_samples, from, to, false);
+}
+
+// Music can pass for one clock word by chance, but not for two in a row.
+bool has_clock(const TapeSamples& tape_samples) noexcept {
+  for (const bool follows_drift : {false, true}) {
+    std::optional<ClockWord> last;
+    for (std::ptrdiff_t from = -2;
+         const auto pulse = search_pulse(tape_samples, from, tape_samples.size(), follows_drift);) {
+      if (last && pulse->word.has_shape_of(*last)) return true;
+      last = pulse->word;
+      from = static_cast<std::ptrdiff_t>(pulse->place + tape_samples.gate_length());
+    }
   }
-  return std::nullopt;
+  return false;
 }
 
 }  // namespace animac

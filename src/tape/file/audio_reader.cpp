@@ -13,7 +13,7 @@
 #include "core/base/flicks.hpp"
 #include "media/resampler.hpp"
 #include "media/wav_file.hpp"
-#include "tape/codec/clock_track.hpp"
+#include "tape/codec/clock_search.hpp"
 
 namespace animac {
 namespace {
@@ -225,22 +225,29 @@ class DeterministicResamplingReader final : public AudioReader {
   std::int64_t next_ = std::numeric_limits<std::int64_t>::min();
 };
 
-// It looks in several places, since a tape may be padded or damaged. Music can pass for one clock
-// word by chance, but not for two in a row.
+// A tape may be padded, damaged or joined to a song, and its tracks may be in another order. So
+// this looks at the first sound after each of many places, however long the silence before it.
 bool is_control_tape(const std::filesystem::path& file) {
-  constexpr int places = 8;
+  constexpr int places = 16;
+  constexpr int blocks_per_place = 2;  // the first may hold only the start of a sound
+  constexpr float silence = 0.004F;
   FileAudioReader tracks(file);
   if (tracks.rate_hz() < tape_rate_hz / 3) return false;  // a gate would have too few samples
   const std::size_t width = tracks.channels();
-  std::vector<float> block(tracks.rate_hz() / 5 * width);
-  const TapeSamples stretch{block, width, static_cast<double>(tracks.rate_hz())};
+  const std::int64_t length = tracks.rate_hz() / 5;
+  std::vector<float> block(length * width);
+  std::int64_t next = 0;
   for (int place = 0; place < places; ++place) {
-    tracks.read(tracks.frames() * place / places, block);
-    std::optional<Pulse> last;
-    for (std::ptrdiff_t from = -2; const auto pulse = find_pulse(stretch, from, stretch.size());) {
-      if (last && pulse->word.has_shape_of(last->word)) return true;
-      last = pulse;
-      from = static_cast<std::ptrdiff_t>(pulse->place + stretch.gate_length());
+    next = std::max(next, tracks.frames() * place / places);
+    for (int heard = 0; heard < blocks_per_place && next < tracks.frames(); next += length) {
+      tracks.read(next, block);
+      if (std::ranges::none_of(block, [](float sample) { return std::abs(sample) > silence; }))
+        continue;
+      ++heard;
+      for (std::size_t track = 0; track < width; ++track) {
+        if (has_clock({std::span(block).subspan(track), width, 1.0 * tracks.rate_hz()}))
+          return true;
+      }
     }
   }
   return false;
