@@ -141,7 +141,7 @@ std::string thin_tape(const ThinningRequest& request, const JobReporter& reporte
         values[id] = params.spec(id).constrain(values[id] - values[weight] * way);
     }
     for (LaneThinner& thinner : thinners)
-      thinner.add(to_seconds(row.frame_span().start - tape.first()), values);
+      thinner.add(std::max(to_seconds(row.frame_span().start), 0.0), values);
     check_size();
   });
   std::ranges::for_each(thinners, &LaneThinner::flush);
