@@ -1,5 +1,6 @@
 #include "app/tape_tools/lane_table.hpp"
 #include "core/base/maths.hpp"
+#include "media/wav_file.hpp"
 #include "tape/deck_fixture.hpp"
 
 namespace animac::test {
@@ -52,6 +53,35 @@ TEST_CASE("Thinning keeps the values of the beam, the clock and the tempo") {
                      swing_of("'beam.brightness', 'beam.flyback', 'clock.interlace'", 0.9) +
                      swing_of("'clock.turns'", 60) + swing_of("'beam.hide'", 2, 1.3),
                  {"--seconds=4", "--set=clock.refresh=70", "--set=tempo.bpm=90"});
+}
+
+TEST_CASE("Thinning keeps the time of a take that starts late") {
+  const TempDir folder;
+  const std::string take = folder / "take.wav";
+  run_ok({"render", folder.write("rig.toml", limbs + arm_swing), "--start=3", "--seconds=1",
+          "--record", take});
+  run_animac({"tape", "thin", take, "-o", folder / "keyed.toml"});
+  const Program program = load_program({.rig = folder / "keyed.toml"}).program;
+  Animator animator(program, {});
+  animator.seek(3.5);
+  CHECK(animator.frame().values[param_id("bone.*.phi", 0)] == Approx(swung_phi(3.5)).margin(2));
+}
+
+TEST_CASE("An export says that it leaves out moves as small as a processed tape's noise") {
+  const TempDir folder;
+  const std::string rig = folder.write(
+      "rig.toml", thinned_bone + swing_of("'bone.a.phi'", 40) + swing_of("'navel.x'", 0.001));
+  const std::string take = folder / "take.wav";
+  run_ok({"render", rig, "--seconds=0.5", "--record", take});
+  run_ok({"tape", "export", take, "-o", folder / "a.mid"});
+  const auto tracks = resampled(open_audio_files(std::array{std::filesystem::path(take)}), 96000);
+  std::vector<float> samples(tracks->frames() * tracks->channels());
+  tracks->read(0, samples);
+  WavWriter wav(folder / "edited.wav", {96000, tracks->channels()});
+  wav.write(samples);
+  wav.commit();
+  CHECK_THAT(run_animac({"tape", "export", folder / "edited.wav", rig, "-o", folder / "b.mid"}).err,
+             Catch::Contains("left out") && Catch::Contains("--lanes"));
 }
 
 TEST_CASE("Thinning keeps the angles of a bone that takes the shortest arc") {

@@ -1,5 +1,7 @@
 #include "app/tape_tools/export.hpp"
 
+#include <fmt/core.h>
+
 #include "app/tape_tools/export_formats.hpp"
 #include "core/base/message_format.hpp"
 #include "media/lane_format.hpp"
@@ -40,7 +42,20 @@ std::string export_lanes(const LaneExportRequest& request, const JobReporter& re
 
   const double surveyed = form == LaneFormat::midi ? 0.5 : 0.2;
   const LaneStats stats = measure_lanes(tape, reporter.part(0, surveyed));
-  if (lanes.empty()) lanes = stats.moving;
+  if (lanes.empty()) {
+    lanes = stats.moving;
+    const auto faint = std::ranges::count_if(stats.lanes, [](const LaneStats::Lane& lane) {
+      return !lane.moves && lane.span.width() > 0;
+    });
+    if (faint > 0) {
+      reporter.warn_all(std::array{Diagnostic{
+          {request.tape},
+          fmt::format("this tape has been processed, so {} of its lanes are left out, whose moves "
+                      "cannot be told from noise",
+                      faint),
+          "name any that you want with --lanes"}});
+    }
+  }
   if (lanes.empty())
     throw Error({request.tape}, "nothing on this tape moves", "pick some lanes with --lanes");
   if (form == LaneFormat::wav)
