@@ -79,15 +79,22 @@ void Animator::handle_key_command(const ControlCommand& command) noexcept {
   const bool runs = command.type == CommandType::run_keys
                         ? command.switch_state(ran)
                         : command.type == CommandType::key && ran && has_keys_;
-  overrides.glide(run, runs ? 1 : 0, 0);
-  if (!runs) overrides.glide(at, time, 0);
+  const auto is_moved = [&](ParamId id) {
+    return overrides.spec(id).is_pose() && !overrides.is_released(id);
+  };
+  // A first key with nothing in it will be refused, and must leave everything as it was.
+  if (command.type != CommandType::key || has_keys_ ||
+      std::ranges::any_of(overrides.touched(), is_moved)) {
+    overrides.glide(run, runs ? 1 : 0, 0);
+    if (!runs) overrides.glide(at, time, 0);
+  }
   if (command.type != CommandType::key || !notifier_.has_room(overrides.touched().size() + 1))
     return;
   for (const ParamId id : overrides.touched()) {
     const ParamSpec& row = overrides.spec(id);
     const auto value =
         static_cast<float>(std::clamp<double>(overrides.total(id), row.limits.min, row.limits.max));
-    if (row.is_pose() && !overrides.is_released(id))
+    if (is_moved(id))
       notifier_.post(ParamValue{id, row.kind == Kind::choice ? row.constrain(value) : value});
   }
   notifier_.post(ControlCommand{

@@ -119,6 +119,17 @@ TEST_CASE("Keys that clash are refused, with both lines", "[keys]") {
   CHECK_THAT(load_error(one_bone + x_key(1, 2, "[2, 0, 0, 1]")), Contains("rig.toml:4:"));
 }
 
+TEST_CASE("A first key with nothing moved changes no value", "[keys]") {
+  const TempDir folder;
+  const Program program = load_program({folder.write("r.toml", one_bone)}).program;
+  Animator animator(program, {});
+  animator.seek(1);
+  const Values before = animator.frame().values;
+  animator.receive(ControlCommand{CommandType::key}, 1);
+  animator.seek(1.1);
+  CHECK(animator.frame().values == before);
+}
+
 TEST_CASE("Turn a knob, press a key, move on: and the rig plays it back", "[keys]") {
   const TempDir folder;
   RigEditor text("# mine\n" + one_bone, "rig");
