@@ -183,6 +183,10 @@ CheckResult check_file(const std::string& name, double rate_hz) {
     return {"a MIDI file with " + counted(read_midi_file(name).messages.size(), "message")};
   if (const std::optional<FileKind> artwork = kind_by_extension(name))
     return check_artwork(name, *artwork);
+  if (name.find('+') != std::string::npos && find_scopes(name).size() > 1) {
+    load_output({.scope = name});
+    return {"the profiles of a card and a display"};
+  }
   const std::filesystem::path path = find_any(name);
   TomlFile file = TomlFile::read(path);
   const FileKind kind = kind_by_keys(file);

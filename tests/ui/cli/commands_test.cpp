@@ -247,7 +247,8 @@ TEST_CASE("A set-up that would harm the picture or the tube gets a warning", "[c
 }
 
 TEST_CASE("Every shipped file passes check, by its bare name", "[cli]") {
-  Words words{"check"};
+  CHECK(run_animac({"check", "es-9+es-9"}).status == 1);
+  Words words{"check", "es-9+vectrex"};
   for (const auto& entry : fs::recursive_directory_iterator(source / "rigs")) {
     if (entry.path().extension() == ".toml") words.push_back(entry.path().stem().string());
   }
