@@ -94,6 +94,25 @@ void pin_settings(Program& program, const ProgramRequest& request,
   }
 }
 
+// A label is written as its take starts, so a control that was learned later is only in its file.
+void warn_of_missing_controls(LoadedProgram& loaded, const ReelFiles& reel) {
+  const Program& program = loaded.program;
+  const auto moves_armed = [&](const Control& control) {
+    return control.layer > controller_layer && !control.command &&
+           std::ranges::count(program.armed, control.target) > 0;
+  };
+  std::error_code unknown;
+  if (!reel.label || !reel.label->provenance.use_sidecars || program.armed.empty() ||
+      loaded.learned_file.empty() || exists(loaded.learned_file, unknown) ||
+      std::ranges::any_of(program.controls, moves_armed))
+    return;
+  loaded.warnings.push_back(
+      {{reel.files.front().string()},
+       fmt::format("no knob is mapped to what is armed, and there is no {}",
+                   loaded.learned_file.string()),
+       "if one was learned during the take, copy that file here, or learn it again"});
+}
+
 }  // namespace
 
 const ReelFiles& reel_at(std::span<const ReelFiles> reels, double time_s) {
@@ -128,6 +147,7 @@ void match_to_tape(LoadedProgram& loaded, const ProgramRequest& request,
   const bool follows_reels = request.rig.empty() || loaded.show;
   match_bones(loaded, reels, follows_reels ? reel_at(reels, request.time_s) : reels.front());
   pin_settings(program, request, label);
+  if (request.use_sidecars) warn_of_missing_controls(loaded, reels.front());
   if (!loaded.show) return;
   // These would start from 0, wherever in the show the take began.
   const TapeReader tape({reels.begin(), reels.end()});

@@ -244,6 +244,14 @@ TEST_CASE("A knob that is learned during a take plays in its overdub") {
   overdub.send(ControlCommand{CommandType::store, 1});
   CHECK(
       overdub.says("stored scene 1 in " + (canonical(folder.path()) / "rig.scenes.toml").string()));
+
+  // As on another machine.
+  again.tape.program.use_sidecars = true;
+  CHECK(load_program(again.tape.program).warnings.empty());
+  std::filesystem::remove(folder / "rig.learned.toml");
+  const std::vector<Diagnostic> warnings = load_program(again.tape.program).warnings;
+  REQUIRE(warnings.size() == 1);
+  CHECK_THAT(Error(warnings).what(), Catch::Contains("rig.learned.toml"));
 }
 
 TEST_CASE("A take from the middle of a song keeps its place and its length in an overdub") {
