@@ -86,6 +86,15 @@ class Safety(unittest.TestCase):
             dancer, dark = (loudness(shipped("dancer", rate, "x,y", f"beam.blackout={b}"), rate) for b in ("off", "on"))
             self.assertLess(dark, dancer - 10)
 
+    def test_with_no_z_a_small_dancer_is_quieter_than_a_full_one(self):
+        full, *small = (loudness(shipped("dancer", 48000, "x,y", f"camera.zoom={z}"), 48000) for z in (1, 0.12, 0.1, 0.05, 0.02))
+        self.assertLess(max(small), full - 2)
+
+    def test_with_z_a_blackout_is_small_yet_safe_if_z_is_unwired(self):
+        dark = shipped("dancer", 48000, "x,y,z", "beam.blackout=on")[:, :2]
+        self.assertLess(abs(dark).max(), 0.25)
+        self.assertLess(worst_square(dark[:1000]), 0.1)
+
     def test_a_film_of_a_blackout_with_no_z_is_black_from_its_first_picture(self):
         def pictures(channels):
             with tempfile.TemporaryDirectory() as folder:

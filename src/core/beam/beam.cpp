@@ -45,13 +45,13 @@ void Beam::draw(const Values& values, const FrameTiming& timing, const LiveInput
 
 bool Beam::draw_briefly(const Values& values, const FrameTiming& timing, const LiveInputs& live,
                         float share) noexcept ANIMAC_NONBLOCKING {
-  constexpr float least_rest = 16;  // samples, to get to the track and back
+  constexpr float least_rest = 16;  // samples, to get round the ring and back
   constexpr std::size_t least_kept = 16;
   FrameTiming figure = timing;
   figure.length = std::min(share * timing.length, timing.length - least_rest);
   figure.samples = timing.sample_from(figure.length);
   if (figure.samples < least_kept || !draw_figure(values, figure, live)) return false;
-  rest_after_figure(track_, timing, rate_hz_, figure.samples, samples_);
+  rest_after_figure(track_, timing, figure.samples, samples_);
   return true;
 }
 

@@ -1,5 +1,9 @@
 #include "core/beam/resting_track.hpp"
 
+#include <glm/common.hpp>
+#include <glm/matrix.hpp>
+#include <numbers>
+
 #include "core/base/maths.hpp"
 
 namespace animac {
@@ -55,18 +59,30 @@ int trace_track(const RestingTrack& track, const FrameTiming& timing, double rat
   return lap.sixteenths();
 }
 
-void rest_after_figure(const RestingTrack& track, const FrameTiming& timing, double rate_hz,
-                       std::size_t first, Samples& samples) noexcept {
-  constexpr float jump_samples = 6;
-  const Lap lap(track, timing, rate_hz);
+// The beam rests on a ring round the figure, which grows with the light that it must take. A trip
+// to the track itself would be louder than a full-size figure or, if slow, draw bright spokes.
+void rest_after_figure(const RestingTrack& track, const FrameTiming& timing, std::size_t first,
+                       Samples& samples) noexcept {
   const auto length = static_cast<float>(timing.samples - first + 1);
+  const float glide = std::min(0.015F * timing.length, length / 4);
+  // In the track's units. Half of the smallest track is just enough for a whole frame's light.
+  const float radius = 0.5F * std::sqrt(length / timing.length);
+  const glm::mat2 from_track(track.across, track.up);
+  glm::vec2 mean(0);
+  for (std::size_t i = 0; i < first; ++i)
+    mean += glm::vec2(samples.x[i], samples.y[i]) / static_cast<float>(first);
+  const glm::vec2 centre =
+      glm::clamp(glm::inverse(from_track) * (mean - track.centre), radius - 1, 1 - radius);
   for (std::size_t i = first; i < timing.samples; ++i) {
     const auto time = static_cast<float>(i - first + 1);
-    const float away = smoothstep(std::min(time, length - time) / jump_samples);
-    const auto lead = [&](std::vector<float>& axis, float on_track) {
-      axis[i] = mix(mix(axis[first - 1], axis[0], time / length), on_track, away);
+    const float away = smoothstep(std::min(time, length - time) / glide);
+    const auto lead = [&](std::vector<float>& axis, float on_ring) {
+      axis[i] = mix(mix(axis[first - 1], axis[0], time / length), on_ring, away);
     };
-    const glm::vec2 spot = lap.at(i);
+    const float angle = 2 * std::numbers::pi_v<float> * (time - glide) / (length - 2 * glide);
+    const glm::vec2 spot =
+        track.centre +
+        from_track * (centre + radius * glm::vec2(std::sin(angle), -std::cos(angle)));
     lead(samples.x, spot.x);
     lead(samples.y, spot.y);
     if (samples.paired) {

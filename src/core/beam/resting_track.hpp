@@ -20,9 +20,9 @@ struct RestingTrack {
 int trace_track(const RestingTrack& track, const FrameTiming& timing, double rate_hz,
                 Samples& samples) noexcept;
 
-// Fills the end of a frame, from sample `first`, with a trip from the figure's last sample along
-// the track and back to the figure's first.
-void rest_after_figure(const RestingTrack& track, const FrameTiming& timing, double rate_hz,
-                       std::size_t first, Samples& samples) noexcept;
+// Fills the end of a frame, from sample `first`, with a trip from the figure's last sample round a
+// ring within the track, and back to the figure's first.
+void rest_after_figure(const RestingTrack& track, const FrameTiming& timing, std::size_t first,
+                       Samples& samples) noexcept;
 
 }  // namespace animac

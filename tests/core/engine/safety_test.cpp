@@ -192,10 +192,12 @@ TEST_CASE("A shrinking figure loses its light by degrees, and stays in sight", "
   const DeviceSpec device{192000, GENERATE(true, false)};
   std::vector<double> lights;
   for (int step = 0; step <= 60; ++step) {
-    EngineFixture fixture(end_on(0.15 * std::pow(0.95, step)), device);
+    const double r = 0.15 * std::pow(0.95, step);
+    EngineFixture fixture(end_on(r), device);
     fixture.play(4000);
     double& light = lights.emplace_back();
-    for (const Sample& at : fixture.play(4000)) light += from_centre(at) < 0.5 ? at.z / 4000 : 0;
+    for (const Sample& at : fixture.play(4000))
+      light += from_centre(at) < 1.5 * r ? at.z / 4000 : 0;
     CAPTURE(device.has_z, step);
     if (step > 0) CHECK(light == Approx(lights[step - 1]).epsilon(0.3));
   }
