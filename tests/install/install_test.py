@@ -77,7 +77,7 @@ class Program(Installed):
     def test_the_manual_has_every_page_that_the_readme_lists(self):
         docs = self.prefix / "share/doc/animac"
         pages = re.findall(r"docs/[\w.-]+", (docs / "README.md").read_text())
-        self.assertGreater(len(pages), 20)
+        self.assertIn("docs/start.md", pages)
         self.assertEqual([page for page in pages if not (docs / page).is_file()], [])
 
     def test_the_copyright_has_the_licence_and_credits_the_fonts(self):

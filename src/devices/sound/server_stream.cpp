@@ -190,9 +190,9 @@ class ServerStream final : public DriverStream {
     latency_s_ = 1e-6 * static_cast<double>(ours + timing->sink_usec);
   }
 
-  // A sink that is muted or turned down gathers the light, and one at a new rate is resampled. Each
-  // ends the stream, and the show then waits for the card as if it had gone. A volume that is
-  // turned up is put back, which can hurt no ears. The stream's own volume is treated alike.
+  // A sink that is muted leaves the beam standing, and one at a new rate is resampled. Either ends
+  // the stream, and the show then waits for the card as if it had gone. A volume above 100% is put
+  // back. One below is let be: raising it could hurt ears, and stopping would park the beam.
   void watch_sink() {
     const auto ask = [](pa_context* context, pa_subscription_event_type_t, std::uint32_t,
                         void* data) {
@@ -216,14 +216,10 @@ class ServerStream final : public DriverStream {
   void check_volume(const Info& info, SetVolume set_volume) {
     if (info.mute != 0 || pa_cvolume_is_muted(&info.volume) != 0) {
       change_ = "has been muted";
-    } else if (!is_unity(info.volume)) {
-      pa_cvolume unity;
-      pa_cvolume_reset(&unity, info.volume.channels);
-      if (pa_cvolume_min(&info.volume) < PA_VOLUME_NORM) {
-        change_ = "has been turned down";
-      } else {
-        forget(set_volume(server_->context(), info.index, &unity, nullptr, nullptr));
-      }
+    } else if (!is_unity(info.volume) && pa_cvolume_max(&info.volume) > PA_VOLUME_NORM) {
+      pa_cvolume limited = info.volume;
+      for (pa_volume_t& volume : limited.values) volume = std::min(volume, PA_VOLUME_NORM);
+      forget(set_volume(server_->context(), info.index, &limited, nullptr, nullptr));
     }
   }
 

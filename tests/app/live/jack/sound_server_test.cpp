@@ -134,7 +134,7 @@ TEST_CASE("A card that another program is playing on is not resampled either") {
   CHECK(play->warns("mixed into X and Y"));
 }
 
-TEST_CASE("A card plays only at 100% volume, and is turned down to that but never up") {
+TEST_CASE("A card opens only at 100% volume, and is turned down to that but never up") {
   if (!SoundServer::can_run()) return;
   const std::string kind = GENERATE("PipeWire", "PulseAudio");
   CAPTURE(kind);
@@ -158,12 +158,8 @@ TEST_CASE("A card plays only at 100% volume, and is turned down to that but neve
   REQUIRE(play->says("playing on"));
   turn("150%", "150%");
   CHECK(eventually([&] { return is_at("100%"); }));
-  turn("40%", "40%");
-  CHECK(play->warns("has been turned down"));
-  CHECK(play->warns("pactl set-sink-volume"));
-  CHECK(is_at("40%"));
-  turn("100%", "100%");
-  CHECK(play->says("back on The stereo card"));
+  turn("150%", "40%");  // which it can only see to if it is still playing
+  CHECK(eventually([&] { return is_at("100%") && is_at("40%"); }));
 }
 
 TEST_CASE("A card that is unplugged or muted is waited for, and the loudspeakers get nothing") {
