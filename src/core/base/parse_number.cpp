@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cmath>
+#include <locale>
+#include <sstream>
 
 namespace animac {
 namespace {
@@ -58,6 +60,14 @@ std::vector<double> numbers_in(std::string_view text) {
     }
   }
   return numbers;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  std::istringstream stream{std::string(trimmed(text))};
+  stream.imbue(std::locale::classic());
+  double number = 0;
+  if (stream >> number && stream.eof() && std::isfinite(number)) return number;
+  return std::nullopt;
 }
 
 }  // namespace animac

@@ -10,6 +10,9 @@ namespace animac {
 // locale.
 std::optional<double> take_number(std::string_view& text);
 
+// A finite decimal number and nothing else, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+
 // Every number in `text`, whatever lies between them.
 std::vector<double> numbers_in(std::string_view text);
 
