@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
 project(animac VERSION 0.1.0 DESCRIPTION "Draws moving figures on an oscilloscope" LANGUAGES CXX)
 
-option(ANIMAC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ANIMAC_PROGRAM "Build the program; the library alone needs no sound, MIDI or screen packages" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(ANIMAC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} ANIMAC_PROGRAM OFF)
 option(ANIMAC_PANEL "Use SDL2 and Dear ImGui, if they are there" ON)
 option(ANIMAC_WERROR "Treat warnings as errors" OFF)
 option(ANIMAC_QUICK "Leave the application code unoptimised, to rebuild sooner" OFF)
@@ -43,7 +45,9 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Install.cmake)
-  include(cmake/Package.cmake)
+  if(ANIMAC_PROGRAM)
+    include(cmake/Package.cmake)
+  endif()
 endif()
 
 if(ANIMAC_TESTS)

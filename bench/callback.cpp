@@ -14,8 +14,8 @@
 #include <thread>
 #include <vector>
 
+#include "app/files/load_program.hpp"
 #include "core/engine/processor.hpp"
-#include "load/program/load.hpp"
 
 namespace {
 

@@ -11,8 +11,8 @@
 #include <random>
 
 #include "app/edit/import/import_rig.hpp"
+#include "app/files/load_program.hpp"
 #include "core/engine/animator.hpp"
-#include "load/program/load.hpp"
 
 namespace {
 

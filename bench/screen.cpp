@@ -13,8 +13,8 @@
 #include <exception>
 #include <vector>
 
+#include "app/files/load_program.hpp"
 #include "core/engine/processor.hpp"
-#include "load/program/load.hpp"
 
 namespace {
 

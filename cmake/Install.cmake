@@ -3,21 +3,11 @@
 
 include(CMakePackageConfigHelpers)
 add_custom_target(animac_product ALL)
-add_dependencies(animac_product animac animac_library)
+add_dependencies(animac_product animac_library)
 
-# The program
-
+# The library uses the rigs too.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
-set_target_properties(animac PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for libraries in odd places
-install(TARGETS animac)
 install(DIRECTORY rigs/ DESTINATION ${animac_rigs} PATTERN *.py EXCLUDE PATTERN __pycache__ EXCLUDE)
-install(FILES README.md TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC)
-
-set(data ${CMAKE_INSTALL_DATAROOTDIR})
-install(FILES packaging/animac.bash DESTINATION ${data}/bash-completion/completions RENAME animac)
-install(FILES packaging/animac.zsh DESTINATION ${data}/zsh/site-functions RENAME _animac)
-install(FILES packaging/animac.fish DESTINATION ${data}/fish/vendor_completions.d)
 
 if(ANIMAC_HERSHEY AND ANIMAC_HERSHEY_LIBRARY)
   file(READ packaging/copyright-hershey hershey_note)
@@ -27,23 +17,8 @@ string(STRIP "${licence}" licence)
 configure_file(packaging/copyright.in copyright @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/copyright TYPE DOC)
 
-# The program writes its own manual page, so a cross build needs an emulator or a native animac.
-set(ANIMAC_HOST_PROGRAM "" CACHE FILEPATH "An animac that runs here, to write a cross build's manual page")
-if(ANIMAC_HOST_PROGRAM)
-  set(writer ${ANIMAC_HOST_PROGRAM})
-elseif(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
-  set(writer animac)
-else()
-  message(WARNING "Leaving out the manual page: set CMAKE_CROSSCOMPILING_EMULATOR or ANIMAC_HOST_PROGRAM")
-  set(writer "")
-endif()
-if(writer)
-  add_custom_command(OUTPUT animac.1
-    COMMAND ${writer} --manual > animac.1.part
-    COMMAND ${CMAKE_COMMAND} -E rename animac.1.part animac.1
-    DEPENDS ${writer} VERBATIM)
-  target_sources(animac_product PRIVATE ${PROJECT_BINARY_DIR}/animac.1)
-  install(FILES ${PROJECT_BINARY_DIR}/animac.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+if(ANIMAC_PROGRAM)
+  include(${CMAKE_CURRENT_LIST_DIR}/InstallProgram.cmake)
 endif()
 
 # The library

@@ -1,7 +1,7 @@
 # What makes the project quick to compile: common headers parsed once, and no more optimising than pays.
 
 # These take longer to optimise than it would save in running the tests.
-set(animac_rarely_hot_sources "^animac(_(app_.*|devices|hosts_.*|load_(adl|formats|program)|platform|tape_stream|ui_.*))?$")
+set(animac_rarely_hot_sources "^animac(_(app_.*|devices|hosts_.*|load_(adl|formats|program|resources)|platform|tape_stream|ui_.*))?$")
 set(animac_optimised_tests "^test_(core_(beam.*|engine|scope)|screen|load_import|tape|app_film)$")
 
 # GCC passes over a precompiled header that does not suit a file's flags, where Clang refuses it. So

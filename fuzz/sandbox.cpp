@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "app/files/disk.hpp"
 #include "load/formats/rig/rig_file.hpp"
 #include "load/program/asset_loader.hpp"
 #include "load/text/text_file.hpp"
@@ -73,7 +74,7 @@ void check_sandboxed(std::string_view toml) {
 Program load_program_text(std::string_view rig) {
   check_sandboxed(rig);
   TomlFile file(rig, "rig.toml");
-  RigFile read = read_rig(file, {sandbox().path(), sandbox().path()});
+  RigFile read = read_rig(file, {sandbox().path(), sandbox().path(), &disk()});
   LoadedProgram loaded{.program = {.rig = std::move(read.rig),
                                    .oscillators = std::move(read.oscillators),
                                    .controls = std::move(read.controls),
@@ -83,7 +84,7 @@ Program load_program_text(std::string_view rig) {
                                    .name = "rig",
                                    .source = embed_files(file.text(), read.embedded_files)}};
   if (std::ranges::none_of(loaded.program.rig.bones(), needs_ffmpeg))
-    load_assets(loaded, {sandbox().path()});
+    load_assets(disk(), loaded, {sandbox().path()});
   return std::move(loaded.program);
 }
 

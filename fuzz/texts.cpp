@@ -6,9 +6,11 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "app/files/disk.hpp"
+#include "app/files/settings_files.hpp"
 #include "app/film/picture_plan.hpp"
 #include "app/harness/fit_moves.hpp"
-#include "app/script/script_jobs.hpp"
+#include "app/inspect/script_jobs.hpp"
 #include "app/tape_tools/lane_table.hpp"
 #include "core/base/message_format.hpp"
 #include "core/base/parse_number.hpp"
@@ -27,6 +29,7 @@
 #include "load/formats/setup_file.hpp"
 #include "load/formats/show_file.hpp"
 #include "load/text/text_file.hpp"
+#include "media/input_file.hpp"
 #include "media/toml_append.hpp"
 #include "sandbox.hpp"
 #include "tape/file/match_to_tape.hpp"
@@ -163,7 +166,8 @@ void fuzz_flags(std::string_view bytes) {
 void fuzz_rig(std::string_view bytes) {
   Program program = load_program_text(bytes);
   TomlFile taped(program.source, "tape");
-  require(read_rig(taped, {sandbox().path(), sandbox().path()}).rig.rest() == program.rig.rest(),
+  require(read_rig(taped, {sandbox().path(), sandbox().path(), &disk()}).rig.rest() ==
+              program.rig.rest(),
           "a tape would carry another rig");
   play(std::move(program));
 }
@@ -172,7 +176,8 @@ void fuzz_rig(std::string_view bytes) {
 void fuzz_splice(std::string_view bytes) {
   const std::string_view edits = take_until(bytes, "\n").substr(0, 8);
   check_sandboxed(bytes);
-  RigEditor rig(decode_text(bytes, "input"), "input", {sandbox().path(), sandbox().path()});
+  RigEditor rig(decode_text(bytes, "input"), "input",
+                {sandbox().path(), sandbox().path(), &disk()});
   try {
     for (std::size_t i = 0; i + 1 < edits.size(); i += 2) edit(rig, edits[i], edits[i + 1] & 15);
   } catch (const Error& error) {
@@ -185,7 +190,7 @@ void fuzz_splice(std::string_view bytes) {
 void fuzz_append(std::string_view bytes) {
   const std::string path = sandbox().write("learned.toml", bytes);
   append_to_toml(path, "[[added]]\nname = 'é'\n", "top = 1");
-  TomlFile file = TomlFile::read(path);
+  TomlFile file = read_toml(path);
   require(file.root()["added"].tables().back()["name"].text() == "é", "a table was not added");
   require(file.root()["top"].number() == 1, "a key was not added");
 }
@@ -206,7 +211,7 @@ void fuzz_scenes(std::string_view bytes) {
   const Rig& rig = puppet().rig;
   save_scene(path, 2, {{param_id("camera.yaw"), 33}}, rig.params());
   try {
-    TomlFile file = TomlFile::read(path);
+    TomlFile file = read_toml(path);
     const MapFile map = read_map(file, rig);
     require(std::ranges::count(map.scenes, 2, &Scene::number) == 1, "the scene was not stored");
   } catch (const Error& error) {

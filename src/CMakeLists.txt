@@ -1,6 +1,10 @@
 animac_precompile(animac_headers O0)
 animac_precompile(animac_headers usual)
 
-foreach(folder core load screen platform media tape devices app ui hosts)
+set(folders core load screen platform media tape devices app ui hosts)
+if(NOT ANIMAC_PROGRAM)
+  list(REMOVE_ITEM folders screen devices ui)
+endif()
+foreach(folder ${folders})
   add_subdirectory(${folder})
 endforeach()

@@ -24,8 +24,8 @@ endfunction()
 
 set(folders
   core/base core/rig core/control core/motion core/beam core/beam/depth core/scope core/engine
-  load/formats load/adl load/import screen media tape devices
-  app/live app/live/jack app/calibrate app/tape_tools app/film app/edit app/harness
+  load/formats load/adl load/import load/program screen media tape devices
+  app/live app/live/jack app/calibrate app/tape_tools app/film app/edit app/render app/harness
   ui/terminal ui/panel ui/cli hosts/library picture install survival)
 list(FILTER folders INCLUDE REGEX "${ANIMAC_TEST_FOLDERS}")
 foreach(folder support ${folders})

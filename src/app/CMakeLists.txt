@@ -1,18 +1,24 @@
-animac_folder(app/common USES media)
 animac_folder(app/video USES load/program platform media)
+animac_folder(app/files USES tape/file app/video)
+set_property(SOURCE files/shipped_files.cpp PROPERTY COMPILE_DEFINITIONS
+  ANIMAC_SOURCE_RIGS="${PROJECT_SOURCE_DIR}/rigs" ANIMAC_RIGS_FROM_PROGRAM="${animac_rigs_from_program}")
+
+if(NOT ANIMAC_PROGRAM)
+  return() # the library needs no more
+endif()
+
 animac_folder(app/film USES screen platform media)
-animac_folder(app/view USES load/program app/film)
-animac_folder(app/edit USES app/video)
-animac_folder(app/render USES tape/stream app/video app/view)
-animac_folder(app/tape_tools USES app/edit app/render app/check
+animac_folder(app/view USES app/files app/film)
+animac_folder(app/edit USES app/files)
+animac_folder(app/render USES tape/stream app/view)
+animac_folder(app/tape_tools USES app/edit app/render
   PRIVATE PkgConfig::stb)
-animac_folder(app/script USES load/program media app/check)
-animac_folder(app/check USES app/tape_tools app/script)
-animac_folder(app/playback USES tape/stream devices)
+animac_folder(app/inspect USES app/tape_tools)
+animac_folder(app/playback USES tape/stream devices app/files)
 animac_folder(app/calibrate USES app/view app/playback)
 animac_folder(app/harness USES app/playback)
-animac_folder(app/live USES app/check app/calibrate)
+animac_folder(app/live USES app/inspect app/calibrate)
 
-# All of them, for the command line, the tests and the benchmarks.
+# All of them, for the tests and the benchmarks.
 add_library(animac_app INTERFACE)
-target_link_libraries(animac_app INTERFACE animac_app_common animac_app_harness animac_app_live)
+target_link_libraries(animac_app INTERFACE animac_app_harness animac_app_live)

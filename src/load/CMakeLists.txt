@@ -1,10 +1,11 @@
-animac_folder(load/text USES core/base load/formats media
+animac_folder(load/resources USES core/rig)
+animac_folder(load/text USES load/resources
   PRIVATE tomlplusplus::tomlplusplus)
-animac_folder(load/formats USES core/control core/motion core/scope load/text media)
+animac_folder(load/formats USES core/control core/motion core/scope load/text)
 animac_folder(load/adl USES core/motion)
-animac_folder(load/import USES core/motion platform
+animac_folder(load/import USES core/motion load/text
   PRIVATE EXPAT::EXPAT PkgConfig::stb PkgConfig::tinyobjloader)
-animac_folder(load/program USES core/engine load/formats load/adl load/import platform media tape/file app/video)
+animac_folder(load/program USES core/engine load/formats load/adl load/import)
 
 target_compile_definitions(animac_load_import PRIVATE TINYOBJLOADER_USE_DOUBLE)
 
@@ -12,6 +13,3 @@ if(ANIMAC_HERSHEY AND ANIMAC_HERSHEY_LIBRARY)
   target_link_libraries(animac_load_import PRIVATE ${ANIMAC_HERSHEY_LIBRARY})
   target_compile_definitions(animac_load_import PRIVATE ANIMAC_HAS_HERSHEY)
 endif()
-
-set_property(SOURCE program/shipped_files.cpp PROPERTY COMPILE_DEFINITIONS
-  ANIMAC_SOURCE_RIGS="${PROJECT_SOURCE_DIR}/rigs" ANIMAC_RIGS_FROM_PROGRAM="${animac_rigs_from_program}")

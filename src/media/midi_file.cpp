@@ -14,6 +14,7 @@
 
 #include "core/base/diagnostic.hpp"
 #include "load/text/text_file.hpp"
+#include "media/input_file.hpp"
 
 namespace animac {
 namespace {

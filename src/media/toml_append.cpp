@@ -9,6 +9,7 @@
 #include "core/base/text.hpp"
 #include "load/text/text_file.hpp"
 #include "load/text/toml/tree.hpp"
+#include "media/input_file.hpp"
 #include "media/output_file.hpp"
 
 namespace animac {

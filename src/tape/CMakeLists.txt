@@ -1,4 +1,6 @@
 animac_folder(tape/codec USES core/deck)
 animac_folder(tape/file USES load/program media tape/codec
   PRIVATE PkgConfig::sndfile ZLIB::ZLIB)
-animac_folder(tape/stream USES platform tape/file)
+if(ANIMAC_PROGRAM)
+  animac_folder(tape/stream USES platform tape/file)
+endif()

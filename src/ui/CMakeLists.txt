@@ -3,7 +3,7 @@ animac_folder(ui/terminal USES app/live
 # ncurses sets _XOPEN_SOURCE, which the precompiled headers were parsed without.
 set_target_properties(animac_ui_terminal PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
-animac_folder(ui/cli USES app/common app/harness ui/terminal
+animac_folder(ui/cli USES app/harness ui/terminal
   EXCEPT main.cpp
   PRIVATE CLI11::CLI11)
 if(NOT MSVC AND NOT ANIMAC_SANITIZE AND NOT ANIMAC_QUICK)

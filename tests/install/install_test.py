@@ -112,6 +112,46 @@ class Library(Installed):
         self.assertEqual(self.output("out/turn", ONLY_INSTALLED), turn)
 
 
+class LibraryAlone(unittest.TestCase):
+    """Only configures, with the program's packages hidden."""
+
+    UNWANTED = r"portaudio|rtmidi|ncurses|sdl|imgui|liblo\b|-llo\b|serialport|alsa|asound|pipewire|pulse|jack|cli11"
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.home = Path(folder.name)
+        # A pkg-config that does not know them.
+        self.pkg_config = self.home / "pkg-config"
+        self.pkg_config.write_text(
+            f"#!/bin/sh\necho \"$*\" | grep -qiE '{self.UNWANTED}' && exit 1\nexec pkg-config \"$@\"\n")
+        self.pkg_config.chmod(0o755)
+
+    def configure(self, source, *options):
+        done = subprocess.run(
+            [CMAKE, "-S", source, "-B", self.home / "out", "-G", "Unix Makefiles", "-DANIMAC_PROGRAM=OFF",
+             f"-DPKG_CONFIG_EXECUTABLE={self.pkg_config}", "-DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON", *options],
+            capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertNotRegex(done.stdout.lower().replace(str(self.home).lower(), ""), self.UNWANTED)
+
+    def test_a_project_that_only_draws_links_no_device_or_screen_library(self):
+        (self.home / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.22)\nproject(host CXX)\n"
+            f'add_subdirectory("{SOURCE}" animac)\nadd_subdirectory("{SOURCE}/examples" examples)\n')
+        self.configure(self.home)
+        link = (self.home / "out/examples/CMakeFiles/turn.dir/link.txt").read_text().lower()
+        self.assertIn("animac_core_engine", link)
+        self.assertNotRegex(link, f"{self.UNWANTED}|animac_(devices|ui|screen)")
+
+    def test_its_package_looks_only_for_what_it_links(self):
+        self.configure(SOURCE)
+        for build in (self.home / "out", BUILD):
+            package = (build / "package/animacConfig.cmake").read_text().lower()
+            self.assertIn("find_dependency(fmt)", package)
+            self.assertNotRegex(package, self.UNWANTED)
+
+
 class Manual(Installed):
     def helps(self, *words):
         """Each command's words, with its help."""

@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "app/files/load_program.hpp"
 #include "app/live/player.hpp"
 #include "tape/stream/tape_machine.hpp"
 

@@ -1,3 +1,4 @@
+#include "app/files/load_program.hpp"
 #include "app/tape_tools/lane_table.hpp"
 #include "core/base/maths.hpp"
 #include "tape/deck_fixture.hpp"

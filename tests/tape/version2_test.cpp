@@ -1,5 +1,6 @@
 // Tapes of version 2: the rows that they hold only when in use, and the sidechain audio.
 
+#include "app/files/load_program.hpp"
 #include "media/wav_file.hpp"
 #include "tape/deck_fixture.hpp"
 #include "tape/stream/program_label.hpp"

@@ -4,10 +4,11 @@
 
 #include <utility>
 
+#include "app/files/shipped_files.hpp"
 #include "core/base/text.hpp"
-#include "load/program/shipped_files.hpp"
 #include "load/text/text_file.hpp"
 #include "load/text/toml/text.hpp"
+#include "media/input_file.hpp"
 #include "media/output_file.hpp"
 #include "media/toml_append.hpp"
 #include "platform/folders.hpp"
@@ -87,7 +88,7 @@ RigDocument::RigDocument(std::filesystem::path file, const std::string& text)
 
 RigDocument::State RigDocument::state_of(std::string text, bool is_new,
                                          const std::filesystem::path& file) const {
-  const PartSearchPaths search_paths{(file.empty() ? file_ : file).parent_path(), shipped_folder()};
+  const PartSearchPaths search_paths = parts_beside(disk(), file.empty() ? file_ : file);
   return {
       std::make_shared<const RigEditor>(std::move(text), file_.filename().string(), search_paths),
       is_new};
@@ -124,7 +125,8 @@ void RigDocument::step(std::deque<State>& from, std::deque<State>& to) {
 }
 
 bool RigDocument::has_own_file() const {
-  return !current_.is_new && !is_shipped(file_) && lower_case(file_.extension().string()) != ".wav";
+  return !current_.is_new && !is_shipped(disk(), file_) &&
+         lower_case(file_.extension().string()) != ".wav";
 }
 
 void RigDocument::check_file_unchanged() const {

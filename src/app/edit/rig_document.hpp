@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "load/formats/rig/rig_editor.hpp"
-#include "load/program/load.hpp"
+#include "tape/file/program_request.hpp"
 
 namespace animac {
 

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "app/files/load_program.hpp"
 #include "app/harness/harness_fitter.hpp"
 #include "app/playback/controller_maps.hpp"
 #include "core/base/message_format.hpp"

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "load/program/load.hpp"
+#include "tape/file/program_request.hpp"
 
 namespace animac {
 

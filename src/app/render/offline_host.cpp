@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "app/files/load_program.hpp"
 #include "app/render/parallel_renderer.hpp"
 
 namespace animac {

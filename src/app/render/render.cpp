@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "app/files/load_program.hpp"
 #include "app/film/eye.hpp"
 #include "app/film/film_writer.hpp"
 #include "app/render/offline_host.hpp"

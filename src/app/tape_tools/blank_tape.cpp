@@ -1,5 +1,6 @@
 #include "app/tape_tools/blank_tape.hpp"
 
+#include "app/files/load_program.hpp"
 #include "app/render/render.hpp"
 #include "app/tape_tools/write_tape.hpp"
 #include "tape/file/recording_file.hpp"

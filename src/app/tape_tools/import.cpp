@@ -1,8 +1,8 @@
 #include "app/tape_tools/import.hpp"
 
+#include "app/files/load_program.hpp"
 #include "app/tape_tools/import_formats.hpp"
 #include "core/base/message_format.hpp"
-#include "load/program/load.hpp"
 #include "media/lane_format.hpp"
 #include "media/output_guard.hpp"
 #include "tape/file/recording_file.hpp"

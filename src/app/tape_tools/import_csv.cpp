@@ -8,6 +8,7 @@
 #include "core/base/text.hpp"
 #include "core/engine/animator.hpp"
 #include "load/text/csv_reader.hpp"
+#include "media/input_file.hpp"
 
 namespace animac {
 namespace {
@@ -44,7 +45,7 @@ class LaneCsvImporter {
   LaneCsvImporter(const LaneImportJob& job, const JobReporter& reporter)
       : job_(job),
         reporter_(reporter),
-        csv_(job.request.file),
+        csv_(open_file_or_standard_input(job.request.file)),
         keys_(std::make_unique<KeyedLanes>(job.params, KeyedLanes::Interpolation::glide)),
         refresh_hz_(job.defaults.program.rig.rest()[param_id("clock.refresh")]) {}
 

@@ -4,6 +4,7 @@
 
 #include "app/tape_tools/import_formats.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/parse_number.hpp"
 #include "load/formats/rig/setting.hpp"
 #include "media/wav_file.hpp"
 

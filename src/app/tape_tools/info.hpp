@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/check/check.hpp"
+#include "app/files/check_result.hpp"
 #include "app/tape_tools/job_reporter.hpp"
 
 namespace animac {

@@ -5,10 +5,10 @@
 #include <limits>
 #include <set>
 
+#include "app/files/load_program.hpp"
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "load/formats/rig/param_reader.hpp"
-#include "load/program/load.hpp"
 
 namespace animac {
 

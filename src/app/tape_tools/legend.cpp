@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "load/formats/rig/setting.hpp"
 

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "app/edit/rig_document.hpp"
+#include "app/files/load_program.hpp"
 #include "app/tape_tools/lane_stats.hpp"
 #include "app/tape_tools/thin_keys.hpp"
 #include "load/formats/rig/rig_editor.hpp"
-#include "load/program/load.hpp"
 #include "media/output_file.hpp"
 
 namespace animac {

@@ -10,6 +10,7 @@
 
 #include "app/video/video_file_reader.hpp"
 #include "core/base/triple_buffer.hpp"
+#include "load/program/unopened_video.hpp"
 #include "platform/stop_signals.hpp"
 
 namespace animac {

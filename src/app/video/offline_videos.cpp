@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "app/video/video_file_reader.hpp"
+#include "load/program/unopened_video.hpp"
 #include "platform/stop_signals.hpp"
 
 namespace animac {

@@ -8,6 +8,7 @@
 #include <sstream>
 #include <system_error>
 
+#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "load/formats/rig/setting.hpp"
 #include "platform/cameras.hpp"

@@ -4,7 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "app/video/video_info.hpp"
+#include "core/base/diagnostic.hpp"
+#include "load/resources/video_info.hpp"
 #include "platform/child_process.hpp"
 
 namespace animac {

@@ -4,10 +4,10 @@
 
 #include <limits>
 
+#include "app/files/load_program.hpp"
 #include "core/base/diagnostic.hpp"
 #include "core/base/maths.hpp"
 #include "core/scope/interleave.hpp"
-#include "load/program/load.hpp"
 
 namespace animac {
 namespace {

@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "animac/animac.hpp"
+#include "app/files/load_program.hpp"
+#include "app/files/shipped_files.hpp"
 #include "app/video/live_videos.hpp"
 #include "core/base/message_format.hpp"
 #include "core/engine/processor.hpp"
 #include "load/formats/rig/param_reader.hpp"
-#include "load/program/load.hpp"
-#include "load/program/shipped_files.hpp"
 #include "media/state_file.hpp"
 
 namespace animac {

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "load/text/toml/file.hpp"
-#include "media/output_file.hpp"
 
 namespace animac {
 namespace {
@@ -100,11 +99,6 @@ std::string to_toml(const ScopeProfile::Deflection& axis) {
 
 }  // namespace
 
-ProfileFile read_profile_file(const std::filesystem::path& path) {
-  TomlFile toml = TomlFile::read(path);
-  return read_profile(toml);
-}
-
 ProfileFile read_profile(TomlFile& toml) {
   const TomlValue root = toml.root();
   ProfileFile file;
@@ -158,10 +152,6 @@ std::string to_toml(const ProfileFile& file) {
          line("aspect", profile.aspect, "the display's width over its height") +
          line("slew", profile.slew_per_ms, "screen units a millisecond; 0 is no limit") +
          volts_line("volts", profile.deflection_volts, "the most that X and Y are given");
-}
-
-void write_profile_file(const std::filesystem::path& path, const ProfileFile& file) {
-  write_file(path, to_toml(file));
 }
 
 }  // namespace animac

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -17,7 +16,6 @@ struct ProfileFile {
 };
 
 // Throws Error, with the location of each problem.
-ProfileFile read_profile_file(const std::filesystem::path& path);
 ProfileFile read_profile(TomlFile& toml);
 
 // A card's profile and a display's as one, in either order. Throws Error if they are not one of
@@ -26,8 +24,5 @@ ProfileFile paired(ProfileFile one, ProfileFile other);
 
 // The text of a file that reads back as the same profile.
 std::string to_toml(const ProfileFile& file);
-
-// Writes atomically. Throws Error.
-void write_profile_file(const std::filesystem::path& path, const ProfileFile& file);
 
 }  // namespace animac

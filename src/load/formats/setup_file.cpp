@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/scope/output.hpp"
-#include "media/output_file.hpp"
 
 namespace animac {
 namespace {
@@ -35,14 +34,7 @@ SavedSetup read_setup(const TomlValue& root, const std::filesystem::path& folder
           .scope = scope ? std::optional(path_or_name(*scope, folder)) : std::nullopt};
 }
 
-SavedSetup read_setup_file(const std::filesystem::path& path) {
-  TomlFile file = TomlFile::read(path);
-  SavedSetup setup = read_setup(file.root(), path.parent_path());
-  file.finish();
-  return setup;
-}
-
-void write_setup_file(const std::filesystem::path& path, const SavedSetup& setup) {
+std::string to_toml(const SavedSetup& setup) {
   std::string text = fmt::format(
       "# What `animac play` uses unless its flags say otherwise.\nformat = {}\n", newest_format);
   if (setup.device) text += fmt::format("device = {}\n", toml_quoted(*setup.device));
@@ -50,7 +42,7 @@ void write_setup_file(const std::filesystem::path& path, const SavedSetup& setup
   if (setup.buffer_frames) text += fmt::format("buffer = {}\n", *setup.buffer_frames);
   if (setup.channels) text += fmt::format("channels = {}\n", toml_quoted(*setup.channels));
   if (setup.scope) text += fmt::format("scope = {}\n", toml_quoted(*setup.scope));
-  write_file(path, text);
+  return text;
 }
 
 }  // namespace animac

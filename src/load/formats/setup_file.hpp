@@ -28,8 +28,6 @@ SavedSetup read_setup(const TomlValue& root, const std::filesystem::path& folder
 // A bare name means a shipped file; anything else is a path relative to `folder`.
 std::string path_or_name(const std::string& text, const std::filesystem::path& folder);
 
-// These throw Error. Reading resolves `scope`, so that it is valid from any working folder.
-SavedSetup read_setup_file(const std::filesystem::path& path);
-void write_setup_file(const std::filesystem::path& path, const SavedSetup& setup);
+std::string to_toml(const SavedSetup& setup);
 
 }  // namespace animac

@@ -235,8 +235,9 @@ Capture parse_bvh(std::string_view text, const std::string& file,
   return capture;
 }
 
-Capture read_bvh(const std::filesystem::path& path, std::vector<Diagnostic>& warnings) {
-  return parse_bvh(read_import_file(path, max_bvh_megabytes), path.string(), warnings);
+Capture read_bvh(Resources& resources, const std::filesystem::path& path,
+                 std::vector<Diagnostic>& warnings) {
+  return parse_bvh(read_import_file(resources, path, max_bvh_megabytes), path.string(), warnings);
 }
 
 }  // namespace animac

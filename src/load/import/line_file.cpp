@@ -11,12 +11,14 @@ namespace animac {
 constexpr std::size_t max_svg_megabytes = 16;
 constexpr std::size_t max_obj_megabytes = 64;
 
-Mesh read_mesh(const std::filesystem::path& path) {
+Mesh read_mesh(Resources& resources, const std::filesystem::path& path) {
   std::vector<Diagnostic> told_already;
-  return read_obj(read_import_file(path, max_obj_megabytes), path.string(), told_already);
+  return read_obj(read_import_file(resources, path, max_obj_megabytes), path.string(),
+                  told_already);
 }
 
-LineArt read_line_art(const std::filesystem::path& path, std::vector<Diagnostic>& warnings) {
+LineArt read_line_art(Resources& resources, const std::filesystem::path& path,
+                      std::vector<Diagnostic>& warnings) {
   const std::string file = path.string();
   const std::string kind = lower_case(path.extension().string());
   const bool is_svg = kind == ".svg" || kind == ".svgz";
@@ -25,10 +27,10 @@ LineArt read_line_art(const std::filesystem::path& path, std::vector<Diagnostic>
                 "name a .svg or .obj file");
   }
   LineArt art =
-      is_svg
-          ? build_detail_levels(read_svg(read_import_file(path, max_svg_megabytes), file, warnings))
-          : build_detail_levels(
-                read_obj(read_import_file(path, max_obj_megabytes), file, warnings));
+      is_svg ? build_detail_levels(read_svg(
+                   resources, read_import_file(resources, path, max_svg_megabytes), file, warnings))
+             : build_detail_levels(
+                   read_obj(read_import_file(resources, path, max_obj_megabytes), file, warnings));
   if (art.levels.empty()) {
     throw Error({file}, "this is too tangled or too fine for any frame to hold", "simplify it");
   }

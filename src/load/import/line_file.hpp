@@ -6,13 +6,15 @@
 #include "core/base/diagnostic.hpp"
 #include "core/rig/line_art.hpp"
 #include "load/import/mesh.hpp"
+#include "load/resources/resources.hpp"
 
 namespace animac {
 
 // The lines of a .svg or .obj file. Adds a warning for each kind of thing left out. Throws Error.
-LineArt read_line_art(const std::filesystem::path& path, std::vector<Diagnostic>& warnings);
+LineArt read_line_art(Resources& resources, const std::filesystem::path& path,
+                      std::vector<Diagnostic>& warnings);
 
 // Throws Error.
-Mesh read_mesh(const std::filesystem::path& path);
+Mesh read_mesh(Resources& resources, const std::filesystem::path& path);
 
 }  // namespace animac

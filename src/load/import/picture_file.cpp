@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "core/base/diagnostic.hpp"
+#include "core/base/text.hpp"
 #include "load/import/import_file.hpp"
 
 namespace animac {
@@ -212,14 +213,16 @@ Image apply_orientation(Image stored, std::uint32_t orientation) {
 
 }  // namespace
 
-bool is_picture(const std::filesystem::path& path) {
-  const std::string start = read_file_head(path, png_signature.size());
+bool is_still(Resources& resources, const std::filesystem::path& path) {
+  const std::string ending = lower_case(path.extension().string());
+  if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") return true;
+  const std::string start = read_file_head(resources, path, png_signature.size());
   return start == png_signature || start.starts_with(jpeg_signature);
 }
 
-Image read_picture(const std::filesystem::path& path) {
+Image read_picture(Resources& resources, const std::filesystem::path& path) {
   const SourceLocation place{path.string()};
-  const std::string bytes = read_import_file(path, max_picture_megabytes);
+  const std::string bytes = read_import_file(resources, path, max_picture_megabytes);
   const bool png = bytes.starts_with(png_signature);
   if (!png && !bytes.starts_with(jpeg_signature)) {
     throw Error(place, "this is not a PNG or JPEG picture", "save it as one");

@@ -9,15 +9,14 @@
 #include <sstream>
 #include <tuple>
 
-#include "app/video/video_info.hpp"
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "load/import/bvh_file.hpp"
 #include "load/import/line_file.hpp"
 #include "load/import/picture_file.hpp"
 #include "load/import/stroke_font.hpp"
-#include "load/program/asset_cache.hpp"
 #include "load/program/deformable_art.hpp"
+#include "load/program/unopened_video.hpp"
 
 namespace animac {
 namespace {
@@ -87,8 +86,8 @@ std::size_t bytes_in(const LineArt& art) {
 
 class AssetLoader {
  public:
-  AssetLoader(LoadedProgram& loaded, const std::vector<fs::path>& folders)
-      : loaded_(loaded), program_(loaded.program), folders_(folders) {}
+  AssetLoader(Resources& resources, LoadedProgram& loaded, const std::vector<fs::path>& folders)
+      : resources_(resources), loaded_(loaded), program_(loaded.program), folders_(folders) {}
 
   void load_assets(const std::vector<AssetUse>& assets) {
     for (const AssetUse& asset : assets) {
@@ -130,10 +129,11 @@ class AssetLoader {
         const File& file = find(blamed->text);
         if (file.is_pipe)
           throw Error({file.path.string()}, "this is a pipe", "name a file on a disk");
-        cite(*blamed, hash_of_file(file.stamp));
+        cite(*blamed, resources_.hash(file.path));
         weights = file.path;
       }
-      artwork.lines = deformable(rig, bone, {artwork.lines, mesh_in(spec.art)}, others, weights);
+      artwork.lines =
+          deformable(resources_, rig, bone, {artwork.lines, mesh_in(spec.art)}, others, weights);
       count(artwork.lines, bytes_in(*artwork.lines) * (2 + others.size()));
       program_.rig.set_artwork(bone, std::move(artwork));
     } catch (const Error& error) {
@@ -142,15 +142,16 @@ class AssetLoader {
   }
 
   void fit(Clip& clip, bool from_tape) {
-    static AssetCache<std::pair<FileStamp, std::optional<int>>, CachedCapture> cache;
     try {
       const File& file = find(clip.file.text);
-      const auto read = cache.find({file.stamp, clip.up}, [&] {
-        std::vector<Diagnostic> warnings;
-        CaptureAnalysis analysis(std::make_shared<const Capture>(read_bvh(file.path, warnings)),
-                                 clip.up);
-        return CachedCapture{std::move(analysis), warnings, hash_of_file(file.stamp)};
-      });
+      const auto read = resources_.cached(
+          fmt::format("capture {} {}", clip.up ? std::to_string(*clip.up) : "", file.stamp), [&] {
+            std::vector<Diagnostic> warnings;
+            CaptureAnalysis analysis(
+                std::make_shared<const Capture>(read_bvh(resources_, file.path, warnings)),
+                clip.up);
+            return CachedCapture{std::move(analysis), warnings, resources_.hash(file.path)};
+          });
       cite(clip.file, read->hash);
       if (captures_.insert(read).second)
         loaded_.warnings.insert(loaded_.warnings.end(), read->warnings.begin(),
@@ -187,14 +188,15 @@ class AssetLoader {
   void load_asset(const AssetUse& asset, Artwork& artwork) {
     const AssetRef& ref = *asset.ref;
     if (asset.role == AssetRole::camera)
-      return attach_video(camera_video_info(ref.text), ref, artwork);
+      return attach_video(resources_.video(VideoSource::Kind::camera, ref.text), ref, artwork);
     if (asset.role == AssetRole::text) {
       artwork.lines = lettered(ref, program_.rig.bones()[asset.bone].artwork_spec.font);
       return;
     }
     const File& file = find(ref.text);
     if (asset.role == AssetRole::raster && file.is_pipe)
-      return attach_video(pipe_video_info(file.path), ref, artwork);
+      return attach_video(resources_.video(VideoSource::Kind::pipe, file.path.string()), ref,
+                          artwork);
     if (file.is_pipe) throw Error({file.path.string()}, "this is a pipe", "name a file on a disk");
 
     if (asset.role == AssetRole::art) {
@@ -203,10 +205,11 @@ class AssetLoader {
       artwork.thickness = picture_in(file, ref, Texture::Use::thickness);
     } else if (asset.role == AssetRole::paint) {
       artwork.paint = picture_in(file, ref, Texture::Use::light);
-    } else if (is_still(file.path)) {
+    } else if (is_still(resources_, file.path)) {
       artwork.raster = picture_in(file, ref, Texture::Use::light);
     } else {
-      const std::shared_ptr<const VideoInfo> video_info = file_video_info(file.path);
+      const std::shared_ptr<const VideoInfo> video_info =
+          resources_.video(VideoSource::Kind::file, file.path.string());
       cite(ref, video_info->hash);
       attach_video(video_info, ref, artwork);
     }
@@ -215,51 +218,52 @@ class AssetLoader {
   struct File {
     std::string name;  // as written in the rig
     fs::path path;
-    FileStamp stamp;
+    std::string stamp;
     bool is_pipe;
   };
 
   const File& find(const std::string& name) {
     if (file_ && file_->name == name) return *file_;
     image_.reset();
-    std::error_code unknown;
-    const auto has_it = [&](const fs::path& folder) { return exists(folder / name, unknown); };
+    const auto has_it = [&](const fs::path& folder) { return resources_.exists(folder / name); };
     const auto found = std::ranges::find_if(folders_, has_it);
     const fs::path& folder = found != folders_.end() ? *found : folders_.front();
     const fs::path path = folder / name;
-    const fs::file_status kind = status(path, unknown);
-    if (!is_fifo(kind)) loaded_.files.push_back(path);
+    using Type = FileInfo::Type;
+    const FileInfo info = resources_.info(path);
+    if (info.type != Type::pipe) loaded_.files.push_back(path);
 
     const SourceLocation place{path.string()};
-    if (unknown) {
-      throw Error(place, fmt::format("cannot read it ({})", lower_case(unknown.message())),
+    if (info.type == Type::missing) {
+      throw Error(place, fmt::format("cannot read it ({})", info.error),
                   "check its name, which starts from the rig's folder");
     }
-    if (is_directory(kind)) throw Error(place, "this is a folder", "name a file inside it");
-    if (!is_regular_file(kind) && !is_fifo(kind))
+    if (info.type == Type::folder) throw Error(place, "this is a folder", "name a file inside it");
+    if (info.type == Type::device)
       throw Error(place, "this is a device", "name a file, or write camera = \"DEVICE\"");
     if (program_.folder.empty())
-      program_.folder = absolute(folder / ".").lexically_normal().string();
-    return file_.emplace(File{name, path, FileStamp(path), is_fifo(kind)});
+      program_.folder = resources_.absolute(folder / ".").lexically_normal().string();
+    resources_.note_input(path);
+    return file_.emplace(File{name, path, info.stamp(), info.type == Type::pipe});
   }
 
   std::shared_ptr<const Texture> picture_in(const File& file, const AssetRef& ref,
                                             Texture::Use use) {
-    static AssetCache<std::pair<FileStamp, Texture::Use>, CachedPicture> cache;
-    const auto read = cache.find({file.stamp, use}, [&] {
-      if (!image_) image_ = read_picture(file.path);
-      return CachedPicture{Texture(*image_, use), hash_of_file(file.stamp)};
-    });
+    const auto read =
+        resources_.cached(fmt::format("picture {} {}", static_cast<int>(use), file.stamp), [&] {
+          if (!image_) image_ = read_picture(resources_, file.path);
+          return CachedPicture{Texture(*image_, use), resources_.hash(file.path)};
+        });
     cite(ref, read->hash);
     count(read, bytes_in(read->texture));
     return {read, &read->texture};
   }
 
   std::shared_ptr<const LineArt> lines_in(const File& file, const AssetRef& ref) {
-    static AssetCache<FileStamp, CachedLines> cache;
-    const auto read = cache.find(file.stamp, [&] {
-      CachedLines lines{.hash = hash_of_file(file.stamp)};
-      lines.art = read_line_art(file.path, lines.warnings);
+    const auto read = resources_.cached("lines " + file.stamp, [&] {
+      CachedLines lines;
+      lines.art = read_line_art(resources_, file.path, lines.warnings);
+      lines.hash = resources_.hash(file.path);
       return lines;
     });
     cite(ref, read->hash);
@@ -267,14 +271,15 @@ class AssetLoader {
   }
 
   std::shared_ptr<const LineArt> lettered(const AssetRef& text, const AssetRef& font) {
-    static AssetCache<std::pair<std::string, std::string>, CachedLines> cache;
     const auto make = [&] {
       CachedLines lines;
       lines.art = text_to_line_art(text, font, lines.warnings);
       for (Diagnostic& warning : lines.warnings) warning.place = {};  // its line may move
       return lines;
     };
-    return use_lines(cache.find({text.text, font.text}, make), text);
+    return use_lines(resources_.cached(
+                         fmt::format("text {} {}{}", font.text.size(), font.text, text.text), make),
+                     text);
   }
 
   std::shared_ptr<const LineArt> use_lines(const std::shared_ptr<const CachedLines>& read,
@@ -320,6 +325,7 @@ class AssetLoader {
     return true;
   }
 
+  Resources& resources_;
   LoadedProgram& loaded_;
   Program& program_;
   const std::vector<fs::path>& folders_;
@@ -335,8 +341,9 @@ class AssetLoader {
 
 }  // namespace
 
-void load_assets(LoadedProgram& loaded, const std::vector<fs::path>& folders, bool from_tape) {
-  AssetLoader loader(loaded, folders);
+void load_assets(Resources& resources, LoadedProgram& loaded, const std::vector<fs::path>& folders,
+                 bool from_tape) {
+  AssetLoader loader(resources, loaded, folders);
   loader.load_assets(asset_uses(loaded.program.rig));
   for (std::size_t bone = 0; bone < loaded.program.rig.bones().size() && !loader.is_full(); ++bone)
     loader.load_deformation(bone);

@@ -3,7 +3,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "load/program/load.hpp"
+#include "load/program/loaded_program.hpp"
+#include "load/resources/resources.hpp"
 
 namespace animac {
 
@@ -17,8 +18,8 @@ inline constexpr std::size_t max_videos = 8;  // including cameras
 // located at the rig's lines.
 // Clips are loaded too. A tape already holds their motion, so for a tape's own rig a missing clip
 // is only a warning.
-void load_assets(LoadedProgram& loaded, const std::vector<std::filesystem::path>& folders,
-                 bool from_tape = false);
+void load_assets(Resources& resources, LoadedProgram& loaded,
+                 const std::vector<std::filesystem::path>& folders, bool from_tape = false);
 
 // Warns of each file that has changed since the tape was recorded.
 void compare_artwork(LoadedProgram& loaded, const std::vector<AssetDigest>& taped,

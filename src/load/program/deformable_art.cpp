@@ -82,9 +82,9 @@ std::array<std::size_t, 3> weight_columns(CsvReader& csv) {
   return {column_of("vertex"), column_of("bone"), column_of("weight")};
 }
 
-GivenWeights read_weights(const std::filesystem::path& path, const Rig& rig, std::size_t carrier,
+GivenWeights read_weights(ByteStream file, const Rig& rig, std::size_t carrier,
                           std::size_t vertices) {
-  CsvReader csv(path.string());
+  CsvReader csv(std::move(file));
   const auto [of_vertex, of_bone, of_weight] = weight_columns(csv);
   const SourceLocation heading = csv.place(0);
   const std::string scope = scope_of(rig.bones()[carrier].name);
@@ -128,8 +128,8 @@ GivenWeights read_weights(const std::filesystem::path& path, const Rig& rig, std
 
 // A vertex with no weight is bound to the nearest bones.
 void bind_as_given(LineArt& art, const Rig& rig, std::size_t carrier, const Mesh& mesh,
-                   const std::filesystem::path& path) {
-  const GivenWeights given = read_weights(path, rig, carrier, mesh.vertices.size());
+                   ByteStream file) {
+  const GivenWeights given = read_weights(std::move(file), rig, carrier, mesh.vertices.size());
   bind_to_bones(art, rig, carrier, given.bones);
   const auto under = nearest_vertices(art, mesh);
   for (std::size_t i = 0; i < under.size(); ++i) {
@@ -145,15 +145,18 @@ void bind_as_given(LineArt& art, const Rig& rig, std::size_t carrier, const Mesh
 
 }  // namespace
 
-std::shared_ptr<const LineArt> deformable(const Rig& rig, std::size_t bone, const SourceShape& own,
+std::shared_ptr<const LineArt> deformable(Resources& resources, const Rig& rig, std::size_t bone,
+                                          const SourceShape& own,
                                           std::span<const SourceShape> others,
                                           const std::optional<std::filesystem::path>& weights) {
   const bool is_skinned = static_cast<bool>(rig.bones()[bone].artwork_spec.weights);
-  const std::optional<Mesh> mesh = own.mesh ? std::optional(read_mesh(*own.mesh)) : std::nullopt;
+  const std::optional<Mesh> mesh =
+      own.mesh ? std::optional(read_mesh(resources, *own.mesh)) : std::nullopt;
   std::vector<Mesh> alike;
   for (const SourceShape& other : others) {
     if (!mesh || !other.mesh) break;
-    if (Mesh read = read_mesh(*other.mesh); read.vertices.size() == mesh->vertices.size())
+    if (Mesh read = read_mesh(resources, *other.mesh);
+        read.vertices.size() == mesh->vertices.size())
       alike.push_back(std::move(read));
   }
 
@@ -174,7 +177,7 @@ std::shared_ptr<const LineArt> deformable(const Rig& rig, std::size_t bone, cons
       throw Error("these drawings are too detailed to morph", "simplify them");
   }
   std::ranges::transform(others, std::back_inserter(art.blends), &SourceShape::blend);
-  if (weights && mesh) bind_as_given(art, rig, bone, *mesh, *weights);
+  if (weights && mesh) bind_as_given(art, rig, bone, *mesh, resources.open(*weights, 0));
   if (!weights && is_skinned) bind_to_nearest(art, rig, bone);
   return std::make_shared<const LineArt>(std::move(art));
 }

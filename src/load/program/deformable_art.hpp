@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/rig/rig.hpp"
+#include "load/resources/resources.hpp"
 
 namespace animac {
 
@@ -17,7 +18,8 @@ struct SourceShape {
 
 // A bone's line art, prepared for its blend shapes and skin weights. `weights` is their file,
 // unless they are automatic. Throws Error.
-std::shared_ptr<const LineArt> deformable(const Rig& rig, std::size_t bone, const SourceShape& own,
+std::shared_ptr<const LineArt> deformable(Resources& resources, const Rig& rig, std::size_t bone,
+                                          const SourceShape& own,
                                           std::span<const SourceShape> others,
                                           const std::optional<std::filesystem::path>& weights);
 

@@ -3,39 +3,30 @@
 #include "core/base/message_format.hpp"
 #include "load/adl/solve/solver.hpp"
 #include "load/formats/rig/rig_file.hpp"
-#include "load/program/shipped_files.hpp"
 #include "load/text/text_file.hpp"
 
 namespace animac {
-namespace {
 
-bool is_there(const std::filesystem::path& path) {
-  std::error_code unreachable;
-  return exists(path, unreachable);
-}
-
-}  // namespace
-
-LoadedScript::LoadedScript(const std::filesystem::path& path)
-    : LoadedScript(path, decode_text(read_text_bytes(path), path.string())) {}
-
-LoadedScript::LoadedScript(const std::filesystem::path& path, const std::string& text)
-    : path_(path), script_(adl::read_script(text, path.string())) {}
+LoadedScript::LoadedScript(Resources& resources, const std::filesystem::path& path)
+    : resources_(resources),
+      path_(path),
+      text_(decode_text(read_text_bytes(resources.open(path, 0)), path.string())),
+      script_(adl::read_script(text_, path.string())) {}
 
 std::filesystem::path LoadedScript::file_of(std::size_t scene) const {
   std::string name = script_.scenes[scene].filename;
   std::ranges::replace(name, '\\', '/');
   std::filesystem::path beside = path_.parent_path() / name;
   if (!script_.scenes[scene].is_rig) return beside;
-  for (std::filesystem::path path : {beside, shipped_folder() / name}) {
+  for (std::filesystem::path path : {beside, resources_.shipped_folder() / name}) {
     if (!path.has_extension()) path += ".toml";
-    if (is_there(path)) return path;
+    if (resources_.exists(path)) return path;
   }
   return beside;
 }
 
 void LoadedScript::check_exists(std::size_t scene) const {
-  if (is_there(file_of(scene))) return;
+  if (resources_.exists(file_of(scene))) return;
   script_.scenes[scene].location.fail("there is no file " + in_quotes(file_of(scene).string()),
                                       "give its path from the script's folder");
 }
@@ -55,8 +46,8 @@ std::filesystem::path LoadedScript::first_rig() const {
 
 Rig LoadedScript::rig_of(std::size_t scene) const {
   const std::filesystem::path path = file_of(scene);
-  TomlFile file = TomlFile::read(path);
-  return read_rig(file, {path.parent_path(), shipped_folder()}).rig;
+  TomlFile file = read_toml(resources_, path);
+  return read_rig(file, parts_beside(resources_, path)).rig;
 }
 
 void LoadedScript::apply_to(LoadedProgram& loaded, std::optional<double> end_s) {
@@ -75,7 +66,8 @@ void LoadedScript::apply_to(LoadedProgram& loaded, std::optional<double> end_s) 
   const adl::RigScene scene(script_, own.value_or(first), loaded.program.rig);
   // Other scenes may be referred to, so they need their rigs' defaults too.
   for (std::size_t other = 0; other < script_.scenes.size(); ++other) {
-    if (other != own.value_or(first) && script_.scenes[other].is_rig && is_there(file_of(other)))
+    if (other != own.value_or(first) && script_.scenes[other].is_rig &&
+        resources_.exists(file_of(other)))
       const adl::RigScene defaults(script_, other, rig_of(other));
   }
   adl::solve(script_, end_s);
@@ -85,7 +77,7 @@ void LoadedScript::apply_to(LoadedProgram& loaded, std::optional<double> end_s) 
 std::vector<Diagnostic> LoadedScript::solve(std::optional<double> end_s) {
   std::vector<Diagnostic> warnings;
   for (std::size_t scene = 0; scene < script_.scenes.size(); ++scene) {
-    if (!is_there(file_of(scene))) {
+    if (!resources_.exists(file_of(scene))) {
       warnings.push_back({script_.scenes[scene].location.place(),
                           "there is no file " + in_quotes(file_of(scene).string()),
                           "so the names in this scene are not checked"});
@@ -99,7 +91,8 @@ std::vector<Diagnostic> LoadedScript::solve(std::optional<double> end_s) {
 
 adl::PovScene LoadedScript::pov_scene(std::size_t scene) const {
   check_exists(scene);
-  return {script_, scene, read_text_bytes(file_of(scene)), file_of(scene).string()};
+  return {script_, scene, read_text_bytes(resources_.open(file_of(scene), 0)),
+          file_of(scene).string()};
 }
 
 }  // namespace animac

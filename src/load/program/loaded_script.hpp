@@ -4,16 +4,17 @@
 
 #include "load/adl/pov_scene.hpp"
 #include "load/adl/rig_scene.hpp"
-#include "load/program/load.hpp"
+#include "load/program/loaded_program.hpp"
+#include "load/resources/resources.hpp"
 
 namespace animac {
 
 // A script loaded from a file, and the scenes that it names. Everything throws Error.
 class LoadedScript {
  public:
-  explicit LoadedScript(const std::filesystem::path& path);
-  LoadedScript(const std::filesystem::path& path, const std::string& text);
+  LoadedScript(Resources& resources, const std::filesystem::path& path);
 
+  const std::string& text() const noexcept { return text_; }
   const adl::Script& script() const noexcept { return script_; }
   // Relative to the script. A rig that is not there may be a shipped one.
   std::filesystem::path file_of(std::size_t scene) const;
@@ -32,7 +33,9 @@ class LoadedScript {
   Rig rig_of(std::size_t scene) const;
   std::size_t first_rig_scene() const;
 
+  Resources& resources_;
   std::filesystem::path path_;
+  std::string text_;
   adl::Script script_;
 };
 

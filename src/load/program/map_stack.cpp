@@ -1,59 +1,55 @@
 #include "load/program/map_stack.hpp"
 
-#include "load/program/shipped_files.hpp"
-#include "platform/folders.hpp"
+#include "load/resources/find_files.hpp"
 
 namespace animac {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool is_plain_file(const fs::path& path) {
-  std::error_code unreachable;
-  return is_regular_file(path, unreachable);
-}
-
 // A file next to the rig or show, so that they are copied together. Empty if there is nowhere to
 // store it.
-fs::path sidecar_path(const fs::path& rig, const std::string& ending) {
-  const fs::path folder = is_shipped(rig) ? config_folder() : absolute(rig).parent_path();
+fs::path sidecar_path(Resources& resources, const fs::path& rig, const std::string& ending) {
+  const fs::path folder = is_shipped(resources, rig) ? resources.config_folder()
+                                                     : resources.absolute(rig).parent_path();
   return folder.empty() ? folder : folder / (rig.stem().string() + ending);
 }
 
-std::string provenance_name(const fs::path& path) {
-  return (is_shipped(path) ? path.stem() : absolute(path)).string();
+std::string provenance_name(Resources& resources, const fs::path& path) {
+  return (is_shipped(resources, path) ? path.stem() : resources.absolute(path)).string();
 }
 
 // A file that is not where the tape has it is looked for in the current folder, and failing that
 // is taken to have travelled with the tape.
-fs::path provenance_path(const fs::path& name, const fs::path& tape) {
+fs::path provenance_path(Resources& resources, const fs::path& name, const fs::path& tape) {
   const fs::path file = name.has_parent_path() ? name.filename() : fs::path(name) += ".toml";
-  const auto places = name.has_parent_path() ? std::vector{name, tape.parent_path() / file, file}
-                                             : std::vector{shipped_folder() / file,
-                                                           shipped_folder() / "controllers" / file};
-  const auto found = std::ranges::find_if(places, is_plain_file);
+  const auto places = name.has_parent_path()
+                          ? std::vector{name, tape.parent_path() / file, file}
+                          : std::vector{resources.shipped_folder() / file,
+                                        resources.shipped_folder() / "controllers" / file};
+  const auto found =
+      std::ranges::find_if(places, [&](const fs::path& path) { return resources.is_file(path); });
   return found != places.end() ? *found : tape.parent_path() / file;
 }
 
 // An older tape has only its rig's name.
-fs::path taped_rig_path(const TapeLabel& label, const fs::path& tape) {
-  if (!label.provenance.rig.empty()) return provenance_path(label.provenance.rig, tape);
-  const fs::path name = fs::path(label.name).filename();
+fs::path taped_rig_path(Resources& resources, const TapeOrigin& origin) {
+  const fs::path& tape = origin.tape;
+  if (!origin.provenance.rig.empty())
+    return provenance_path(resources, origin.provenance.rig, tape);
+  const fs::path name = fs::path(origin.name).filename();
   const fs::path folder =
-      label.folder.empty() ? absolute(tape).parent_path() : fs::path(label.folder);
-  const fs::path own = provenance_path(folder / name += ".toml", tape);
-  return is_plain_file(own) ? own : provenance_path(name, tape);
+      origin.folder.empty() ? resources.absolute(tape).parent_path() : fs::path(origin.folder);
+  const fs::path own = provenance_path(resources, folder / name += ".toml", tape);
+  return resources.is_file(own) ? own : provenance_path(resources, name, tape);
 }
 
 }  // namespace
 
-MapStack::MapStack(LoadedProgram& loaded, const ProgramRequest& request,
-                   const FileTexts& substitutes, const RigFile& rig)
-    : loaded_(loaded),
-      request_(request),
-      substitutes_(substitutes),
-      provenance_(loaded.program.provenance) {
-  provenance_.use_sidecars = request.use_sidecars;
+MapStack::MapStack(Resources& resources, LoadedProgram& loaded, const RigFile& rig,
+                   bool use_sidecars)
+    : resources_(resources), loaded_(loaded), provenance_(loaded.program.provenance) {
+  provenance_.use_sidecars = use_sidecars;
   add({rig.controls, rig.scenes, rig.replaces_default, rig.warnings});
 }
 
@@ -71,23 +67,21 @@ void MapStack::keep(Provenance::Copy copy) {
 }
 
 void MapStack::add_file(const fs::path& path) {
-  TomlFile file = read_toml(loaded_.files.emplace_back(path), substitutes_);
+  TomlFile file = read_toml(resources_, loaded_.files.emplace_back(path));
   add(read_map(file, loaded_.program.rig));
   loaded_.texts[path.string()] = file.text();
   keep({file.text()});
 }
 
 void MapStack::add_if_there(const fs::path& path) {
-  const auto substitute = substitutes_.find(path.string());
-  std::error_code unreachable;
-  if (substitute != substitutes_.end() ? !substitute->second.empty() : exists(path, unreachable))
+  if (resources_.exists(path))
     return is_taped_ ? add_taped([&] { add_file(path); }) : add_file(path);
   loaded_.texts[loaded_.files.emplace_back(path).string()] = "";
 }
 
-void MapStack::add_memories(const fs::path& rig) {
+void MapStack::add_sidecars(const fs::path& rig) {
   for (const char* ending : {".learned.toml", ".scenes.toml"})
-    add_if_there(sidecar_path(rig, ending));
+    add_if_there(sidecar_path(resources_, rig, ending));
 }
 
 void MapStack::add_entry(TomlFile& show, std::size_t entry, Rig& rig) {
@@ -108,18 +102,20 @@ void MapStack::add_taped(const std::function<void()>& work) {
 }
 
 void MapStack::begin(TomlFile* show) {
-  provenance_.rig = provenance_name(home_ = loaded_.rig_file);
+  provenance_.rig = provenance_name(resources_, home_ = loaded_.rig_file);
   if (show == nullptr || !loaded_.show) return;
-  provenance_.show = provenance_name(home_ = show->name());
+  provenance_.show = provenance_name(resources_, home_ = show->name());
   if (provenance_.use_sidecars)
-    add_memories(loaded_.rig_file);  // saved while playing that rig outside the show
+    add_sidecars(loaded_.rig_file);  // saved while playing that rig outside the show
   add_entry(*show, loaded_.entry, loaded_.program.rig);
-  std::ranges::transform(loaded_.show->set_list[loaded_.entry].maps, std::back_inserter(maps_),
-                         find_map);
+  for (const std::string& map : loaded_.show->set_list[loaded_.entry].maps)
+    maps_.push_back(find_map(resources_, map));
 }
 
-void MapStack::begin(const TapeLabel& label, const fs::path& tape) {
-  const Provenance& taped = label.provenance;
+void MapStack::begin(const TapeOrigin& origin) {
+  const Provenance& taped = origin.provenance;
+  const fs::path& tape = origin.tape;
+  const bool asks_for_sidecars = provenance_.use_sidecars;
   is_taped_ = true;
   provenance_.use_sidecars |= taped.use_sidecars;
   Rig unused = loaded_.program.rig;  // the label has the values that the show gave it
@@ -134,31 +130,34 @@ void MapStack::begin(const TapeLabel& label, const fs::path& tape) {
       }
     });
   }
-  if (request_.use_sidecars) add_memories(tape);  // where earlier releases kept them
+  if (asks_for_sidecars) add_sidecars(tape);  // where earlier releases kept them
 
-  provenance_.rig = provenance_name(home_ = taped_rig_path(label, tape));
+  provenance_.rig = provenance_name(resources_, home_ = taped_rig_path(resources_, origin));
   if (!taped.show.empty()) {
-    if (provenance_.use_sidecars) add_memories(home_);
-    provenance_.show = provenance_name(home_ = provenance_path(taped.show, tape));
+    if (provenance_.use_sidecars) add_sidecars(home_);
+    provenance_.show =
+        provenance_name(resources_, home_ = provenance_path(resources_, taped.show, tape));
     add_taped([&] {
-      if (!is_plain_file(home_)) return;
-      TomlFile file = TomlFile::read(loaded_.files.emplace_back(home_));
+      if (!resources_.is_file(home_)) return;
+      TomlFile file = read_toml(resources_, loaded_.files.emplace_back(home_));
       const std::vector<ShowFile::Entry> list = read_show(file).set_list;
-      const auto entry = std::ranges::find(list, label.name, &ShowFile::Entry::name);
+      const auto entry = std::ranges::find(list, origin.name, &ShowFile::Entry::name);
       if (entry == list.end()) return;
       add_entry(file, entry - list.begin(), unused);
-      std::ranges::transform(entry->maps, std::back_inserter(maps_), find_map);
+      for (const std::string& map : entry->maps) maps_.push_back(find_map(resources_, map));
     });
   }
   for (const std::string& map : taped.maps)
-    provenance_.maps.push_back(provenance_name(maps_.emplace_back(provenance_path(map, tape))));
-  std::erase_if(maps_, std::not_fn(is_plain_file));
+    provenance_.maps.push_back(
+        provenance_name(resources_, maps_.emplace_back(provenance_path(resources_, map, tape))));
+  std::erase_if(maps_, [&](const fs::path& map) { return !resources_.is_file(map); });
 }
 
-void MapStack::finish() {
+void MapStack::finish(std::span<const std::string> maps) {
   const std::size_t taped_maps = is_taped_ ? maps_.size() : 0;
-  for (const std::string& map : request_.maps) {
-    const std::string name = provenance_name(maps_.emplace_back(find_map(map)));
+  for (const std::string& map : maps) {
+    const std::string name =
+        provenance_name(resources_, maps_.emplace_back(find_map(resources_, map)));
     std::erase(provenance_.maps, name);
     provenance_.maps.push_back(name);
   }
@@ -168,12 +167,12 @@ void MapStack::finish() {
 
   // Learned controls must have top priority, so they go in the user's last map, or else in a file
   // of their own.
-  const bool ends_with_user_map = !maps_.empty() && !is_shipped(maps_.back());
+  const bool ends_with_user_map = !maps_.empty() && !is_shipped(resources_, maps_.back());
   const bool is_show = !provenance_.show.empty();
   for (std::size_t i = 0; i + (ends_with_user_map ? 1 : 0) < maps_.size(); ++i) add_map(i);
   if (provenance_.use_sidecars) {
     const std::size_t warnings = loaded_.warnings.size();
-    add_if_there(loaded_.learned_file = sidecar_path(home_, ".learned.toml"));
+    add_if_there(loaded_.learned_file = sidecar_path(resources_, home_, ".learned.toml"));
     if (loaded_.show) loaded_.warnings.resize(warnings);  // some were learned for its other rigs
   }
   if (ends_with_user_map) {
@@ -182,7 +181,7 @@ void MapStack::finish() {
   }
   if (provenance_.use_sidecars) {
     const std::string entry = is_show ? '.' + fs::path(loaded_.name).filename().string() : "";
-    add_if_there(loaded_.scenes_file = sidecar_path(home_, entry + ".scenes.toml"));
+    add_if_there(loaded_.scenes_file = sidecar_path(resources_, home_, entry + ".scenes.toml"));
   }
 
   std::vector<Control>& controls = loaded_.program.controls;

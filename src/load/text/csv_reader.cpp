@@ -3,28 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <filesystem>
 #include <utility>
 
 #include "core/base/message_format.hpp"
+#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
-#include "load/formats/rig/setting.hpp"
 #include "load/text/text_file.hpp"
-#include "media/output_guard.hpp"
 
 namespace animac {
 namespace {
 
 constexpr std::string_view utf16_le_bom = "\xff\xfe";
 constexpr std::string_view utf16_be_bom = "\xfe\xff";
-
-Error csv_read_error(const std::string& name) {
-  const std::string cause = lower_case(std::generic_category().message(errno));
-  return {{name}, fmt::format("cannot read it ({})", cause), "check its name and folder"};
-}
 
 // Trims what pasting leaves around a cell: plain, no-break and zero-width spaces, and byte order
 // marks.
@@ -68,15 +60,7 @@ bool has_thousands_separator(std::string_view text) {
 
 }  // namespace
 
-CsvReader::CsvReader(const std::string& path)
-    : name_(path == "-" ? "standard input" : path),
-      file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb")) {
-  if (!file_) throw csv_read_error(name_);
-  note_input(path == "-" ? "/dev/stdin" : path);
-  std::error_code unknown;
-  const auto size = std::filesystem::file_size(path, unknown);
-  if (!unknown) file_bytes_ = static_cast<double>(size);
-
+CsvReader::CsvReader(ByteStream file) : name_(file.name), file_(std::move(file)) {
   fill();
   const bool is_long = bytes_.size() >= 4;
   const auto only_zero = [&](std::size_t at) { return bytes_[at] == 0 && bytes_[at ^ 1U] != 0; };
@@ -91,8 +75,7 @@ bool CsvReader::fill() {
   bytes_.erase(0, std::exchange(taken_, 0));
   const std::size_t kept = bytes_.size();
   bytes_.resize(kept + block_bytes);
-  const std::size_t count = std::fread(&bytes_[kept], 1, block_bytes, file_.get());
-  if (std::ferror(file_.get()) != 0) throw csv_read_error(name_);
+  const std::size_t count = file_.read(std::span(bytes_).subspan(kept));
   bytes_.resize(kept + count);
   bytes_read_ += static_cast<double>(count);
   return count > 0;
@@ -259,7 +242,7 @@ SourceLocation CsvReader::place(std::size_t cell) const {
 }
 
 double CsvReader::fraction_read() const noexcept {
-  return file_bytes_ > 0 ? std::min(bytes_read_ / file_bytes_, 1.0) : 0;
+  return file_.size > 0 ? std::min(bytes_read_ / static_cast<double>(file_.size), 1.0) : 0;
 }
 
 }  // namespace animac

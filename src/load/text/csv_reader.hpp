@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdio>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,6 +8,7 @@
 #include <vector>
 
 #include "core/base/diagnostic.hpp"
+#include "load/resources/byte_stream.hpp"
 
 namespace animac {
 
@@ -22,8 +21,7 @@ inline constexpr int max_csv_header_line = 20;
 // line. Every call may throw Error.
 class CsvReader {
  public:
-  // "-" is standard input.
-  explicit CsvReader(const std::string& path);
+  explicit CsvReader(ByteStream file);
 
   // Advances to the first row with a cell that satisfies `is_key`, and detects the separator from
   // it. Returns false if there is none near the top; the current row is then the first non-empty
@@ -52,11 +50,6 @@ class CsvReader {
     std::string text;
     std::size_t offset = 0;
   };
-  struct Close {
-    void operator()(std::FILE* file) const noexcept {
-      if (file != stdin) std::fclose(file);
-    }
-  };
 
   bool fill();
   std::size_t line_end(std::size_t from) const noexcept;
@@ -65,8 +58,7 @@ class CsvReader {
   void check_decimal_mark(std::size_t cell, char mark);
 
   std::string name_;
-  std::unique_ptr<std::FILE, Close> file_;
-  double file_bytes_ = 0;  // 0 for a pipe
+  ByteStream file_;
   double bytes_read_ = 0;
   std::string bytes_;
   std::size_t taken_ = 0;

@@ -1,18 +1,18 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <string>
 #include <string_view>
 
 #include "core/base/diagnostic.hpp"
+#include "load/resources/byte_stream.hpp"
 
 namespace animac {
 
 inline constexpr std::size_t max_text_bytes = std::size_t{8} << 20U;
 
 // A file's bytes. Throws Error if it cannot be read or is longer than `max_text_bytes`.
-std::string read_text_bytes(const std::filesystem::path& path);
+std::string read_text_bytes(const ByteStream& file);
 
 // Decodes text to UTF-8 with no byte order mark and LF line ends. Throws Error, naming `file`, if
 // it is binary or its encoding cannot be detected.

@@ -9,6 +9,7 @@
 #include "load/formats/rig/setting.hpp"
 #include "load/formats/setup_file.hpp"
 #include "load/text/text_file.hpp"
+#include "media/input_file.hpp"
 #include "media/output_file.hpp"
 #include "media/wav_file.hpp"
 

@@ -1,4 +1,4 @@
-#include "app/check/check.hpp"
+#include "app/inspect/check.hpp"
 
 #include <cstdio>
 

@@ -7,9 +7,9 @@
 #include <sstream>
 #include <string_view>
 
+#include "app/files/load_program.hpp"
+#include "app/files/shipped_files.hpp"
 #include "app/view/virtual_scope.hpp"
-#include "load/program/load.hpp"
-#include "load/program/shipped_files.hpp"
 #include "screen/screen_look.hpp"
 
 namespace animac {
@@ -86,7 +86,8 @@ Names names_for(const std::string& command, const std::string& name, const std::
 ParamTable params_of(const std::string& rig) {
   try {
     // Not a pipe, which would keep the shell waiting.
-    if (is_regular_file(find_rig(rig))) return load_program({.rig = rig}).program.rig.params();
+    if (is_regular_file(find_rig(disk(), rig)))
+      return load_program({.rig = rig}).program.rig.params();
   } catch (const std::exception&) {
     return ParamTable();  // only the parameters that every rig has
   }

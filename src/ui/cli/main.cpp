@@ -3,8 +3,8 @@
 #include <exception>
 #include <new>
 
+#include "app/files/shipped_files.hpp"
 #include "core/base/diagnostic.hpp"
-#include "load/program/shipped_files.hpp"
 #include "media/output_guard.hpp"
 #include "ui/cli/parser.hpp"
 #include "ui/cli/progress.hpp"

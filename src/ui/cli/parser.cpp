@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include "core/base/message_format.hpp"
+#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "load/formats/rig/setting.hpp"
 #include "ui/cli/completion.hpp"

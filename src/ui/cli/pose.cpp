@@ -1,4 +1,4 @@
-#include "app/common/report.hpp"
+#include "app/inspect/report.hpp"
 #include "app/render/offline_host.hpp"
 #include "ui/cli/shared_options.hpp"
 

@@ -1,7 +1,7 @@
-#include "app/script/script_jobs.hpp"
+#include "app/files/shipped_files.hpp"
+#include "app/inspect/script_jobs.hpp"
 #include "core/engine/animator.hpp"
 #include "load/adl/explain.hpp"
-#include "load/program/shipped_files.hpp"
 #include "ui/cli/progress.hpp"
 #include "ui/cli/shared_options.hpp"
 
@@ -37,7 +37,7 @@ class ScriptCommand final : public Command {
       throw UsageError("nothing is asked of the script", "give --time, --explain or -o");
     if (folder_ == "") throw UsageError("-o is empty", "name a folder");
     if (folder_ == "-") throw UsageError("frames cannot go to standard output", "name a folder");
-    LoadedScript loaded_script(find_script(file_));
+    LoadedScript loaded_script(disk(), find_script(disk(), file_));
     const std::vector<Diagnostic> warnings = loaded_script.solve(seconds_);
     if (folder_) {
       Progress progress(*folder_);

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "app/files/load_program.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/animator.hpp"
 #include "media/output_file.hpp"

@@ -1,3 +1,3 @@
 animac_tests(
-  SOURCES rig_editing_test.cpp
+  SOURCES capture_test.cpp keying_test.cpp rig_editing_test.cpp ../../core/motion/rig_player.cpp
   USES app support)

@@ -7,8 +7,10 @@
 #include "app/edit/keyframe_request.hpp"
 #include "app/edit/posing.hpp"
 #include "app/edit/rig_document.hpp"
+#include "app/files/load_program.hpp"
 #include "app/live/player.hpp"
 #include "load/formats/rig/rig_file.hpp"
+#include "media/input_file.hpp"
 
 namespace animac::test {
 namespace {
@@ -193,7 +195,7 @@ TEST_CASE(
   setenv("XDG_CONFIG_HOME", (folder / "settings").c_str(), 1);
   const std::string path =
       folder.write("mine.toml", "\xef\xbb\xbf# Mine\r\n[[bone]]\r\nname = 'a'\r\nlength = 1\r\n");
-  const std::string text = TomlFile::read(path).text();
+  const std::string text = read_toml(path).text();
   {
     RigDocument doc(path, text);
     for (const float phi : {10.0F, 20.0F})

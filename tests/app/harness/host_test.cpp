@@ -2,11 +2,11 @@
 #include <csignal>
 #include <random>
 
+#include "app/files/load_program.hpp"
 #include "app/harness/fake_serial_port.hpp"
 #include "app/harness/harness_fitter.hpp"
 #include "core/engine/animator.hpp"
 #include "devices/midi/serial_decoder.hpp"
-#include "load/program/load.hpp"
 #include "support/process.hpp"
 
 namespace animac::test {

@@ -7,6 +7,7 @@
 
 #include "load/formats/rig/rig_file.hpp"
 #include "screen/reconstruction_filter.hpp"
+#include "support/memory_files.hpp"
 
 namespace animac::test {
 
@@ -20,7 +21,7 @@ Rig with(Rig rig, const Settings& settings) {
 }
 
 Program shipped(const std::string& name) {
-  TomlFile file = TomlFile::read(ANIMAC_SOURCE_DIR "/rigs/" + name + ".toml");
+  TomlFile file = read_toml(memory_files(), "/shipped/" + name + ".toml");
   RigFile read = read_rig(file);
   return {std::move(read.rig), std::move(read.oscillators), {}};
 }

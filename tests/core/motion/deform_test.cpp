@@ -57,7 +57,7 @@ blend = [{ name = 'belly', weight = 0.5, bone = 'a', profile = [1, 2, 1], set = 
 }
 
 TEST_CASE("A triangle morphs into two squares, and each end has all its corners", "[deform]") {
-  const TempDir folder;
+  const MemoryFolder folder;
   folder.write("a.obj", "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nl 1 2 3 1\n");
   folder.write("b.obj",
                "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 3 3 0\nv 4 3 0\nv 4 4 0\nv 3 4 0\nl 1 2 3 4 "
@@ -81,7 +81,7 @@ TEST_CASE("A triangle morphs into two squares, and each end has all its corners"
 }
 
 TEST_CASE("A mesh blends vertex by vertex, even along a straight edge", "[deform]") {
-  const TempDir folder;
+  const MemoryFolder folder;
   folder.write("a.obj", "v 0 0 0\nv 0 1 0\nv 0 2 0\nl 1 2 3\n");
   folder.write("b.obj", "v 0 0 0\nv 1 1 0\nv 0 2 0\nl 1 2 3\n");
   CHECK(gap_to(drawn(folder.write(
@@ -92,7 +92,7 @@ TEST_CASE("A mesh blends vertex by vertex, even along a straight edge", "[deform
 
 TEST_CASE("A skinned vertex goes to the weighted sum of where its bones would carry it",
           "[deform]") {
-  const TempDir folder;
+  const MemoryFolder folder;
   folder.write("a.obj", "v 0 0 0\nv 0 1 0\nv 0 2 0\nv 0 3 0\nv 0 4 0\nl 1 2 3 4 5\n");
   folder.write("w.csv",
                "\xef\xbb\xbfVertex;Bone;Weight\r\n1;low;1\r\n2;low;1\r\n3;low;1\r\n4;low;0,5\r\n4;"

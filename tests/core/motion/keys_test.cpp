@@ -2,7 +2,6 @@
 
 #include <random>
 
-#include "app/edit/keyframe_request.hpp"
 #include "core/motion/keys/thinning.hpp"
 #include "core/motion/rig_player.hpp"
 #include "load/formats/rig/rig_editor.hpp"
@@ -117,48 +116,6 @@ TEST_CASE("Keys that clash are refused, with both lines", "[keys]") {
   CHECK_THAT(error, Contains("rig.toml:9:") && Contains("line 5"));
   CHECK(load_error(one_bone + x_key(1, 2) + x_key(1, 2)).empty());
   CHECK_THAT(load_error(one_bone + x_key(1, 2, "[2, 0, 0, 1]")), Contains("rig.toml:4:"));
-}
-
-TEST_CASE("Turn a knob, press a key, move on: and the rig plays it back", "[keys]") {
-  const TempDir folder;
-  RigEditor text("# mine\n" + one_bone, "rig");
-  for (int press = 0; press < 3; ++press) {
-    Queue<Notification> notifications(64);
-    const auto program = std::make_shared<const Program>(
-        load_program({folder.write("r.toml", text.text())}).program);
-    Animator animator(*program, {.notifications = &notifications});
-    animator.receive(
-        ControlCommand{.type = CommandType::key_seek, .amount = 0.5F * static_cast<float>(press)},
-        0);
-    animator.seek(1);
-    animator.receive(Nudge{press < 2 ? param_id("bone.*.phi", 0) : param_id("navel.y"), 20}, 1);
-    animator.receive(ControlCommand{CommandType::key}, 1);
-
-    KeyframeRequest pressed{program};
-    for (Notification notification; notifications.pop({&notification, 1}) == 1;) {
-      if (const auto* setting = std::get_if<ParamValue>(&notification.payload))
-        pressed.settings.push_back(*setting);
-      if (const auto* command = std::get_if<ControlCommand>(&notification.payload))
-        pressed.command = *command;
-    }
-    pressed.write(text);
-    for (const Action& action : pressed.follow_up_actions()) animator.receive(action, 1);
-    animator.seek(1.1);
-    CHECK(animator.frame().key_time == 0.5 * (press + 1));
-  }
-
-  CHECK(text.text().starts_with("# mine"));
-  RigPlayer player(text.text());
-  CHECK(player["bone.a.phi"] == 20);
-  CHECK(player.play_to(0.5)["bone.a.phi"] == 40);
-  CHECK(player["navel.y"] == 0);
-  CHECK(player.play_to(1)["navel.y"] == 20);
-
-  text.move_keys(1, 2);
-  text.ease_keys(2, "linear");
-  text.remove_keys(0);
-  CHECK(text.key_times() == std::vector{0.5, 2.0});
-  CHECK(RigPlayer(text.text()).play_to(1.25)["navel.y"] == Approx(10));
 }
 
 TEST_CASE("A key whose values stand under a heading is changed whole", "[keys]") {

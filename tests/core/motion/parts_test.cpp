@@ -33,7 +33,7 @@ TEST_CASE("A mirrored part is the reflection of the plain one, in all that it do
 }
 
 TEST_CASE("Figures from other files share the stage, and each moves as it does alone", "[parts]") {
-  const TempDir folder;
+  const MemoryFolder folder;
   folder.write("lib/limbs.toml", busy_arm);
   folder.write("lib/crab.toml", "use = [{ file = 'limbs.toml', part = 'arm' }]\n[navel]\ny = 0.5");
   RigPlayer stage(folder.write(
@@ -46,17 +46,6 @@ TEST_CASE("Figures from other files share the stage, and each moves as it does a
   CHECK(distance(stage.end("crab1.arm.fore"),
                  RigPlayer(folder / "lib/crab.toml").play_to(1).end("arm.fore")) < 1e-5);
   CHECK(distance(stage.end("crab2.arm.fore"), stage.end("crab1.arm.fore")) > 0.01);
-}
-
-TEST_CASE("A tape carries the files of its parts", "[parts]") {
-  const TempDir folder;
-  folder.write("limbs.toml", busy_arm);
-  const std::string rig = folder.write("r.toml", "use = [{ file = 'limbs.toml', part = 'arm' }]");
-  REQUIRE(run_animac({"render", rig, "--seconds=1", "--record", folder / "t.wav"}).status == 0);
-  const std::string live = run_animac({"pose", rig, "--time=0.7"}).out;
-  std::filesystem::remove(folder / "limbs.toml");
-  CHECK(run_animac({"pose", "--tape", folder / "t.wav", "--time=0.7"}).out == live);
-  CHECK_THAT(load_error(rig), Contains("r.toml:1:17: there is no file \"limbs.toml\""));
 }
 
 TEST_CASE("Parts that are circular, clash or expand without limit are refused", "[parts]") {

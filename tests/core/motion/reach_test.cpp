@@ -3,7 +3,6 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <random>
 
-#include "app/edit/posing.hpp"
 #include "core/motion/rig_player.hpp"
 
 namespace animac::test {
@@ -187,20 +186,6 @@ TEST_CASE("A face looks at its target without tilting", "[reach]") {
       "bone = [{ name = 'head', length = 0 }]\nlook = [{ bone = 'head', x = 3, y = 4, z = -12 }]");
   CHECK(distance(player.bone("head").start.axes[2], Point(3, 4, -12) / 13.0) < 1e-5);
   CHECK(player.bone("head").start.axes[0].y == Approx(0).margin(1e-5));
-}
-
-TEST_CASE("Dragging a hand takes its wrist where the pointer goes", "[reach]") {
-  RigPlayer player("dancer", {"oscillator.*.depth=0", "camera.yaw=0", "camera.pitch=0",
-                              "camera.zoom=1", "camera.perspective=0"});
-  const Point before = player.end("forearm_l");
-  const std::size_t hand =
-      player.loaded.program.rig.params().member_of(player.id("bone.hand_l.phi"));
-  const auto drag =
-      LimbDrag::of(player.loaded.program, player.animator.frame().values, hand, {0, 0});
-  for (const auto [id, change] :
-       drag ? drag->changes({-0.15, -0.2}, false) : std::vector<ParamValue>())
-    player.send(Nudge{id, change});
-  CHECK(distance(player.play_to(2).end("forearm_l"), before + Point(-0.15, -0.2, 0)) < 1e-4);
 }
 
 TEST_CASE("A reach through an unknown bone, or too few, is refused at its line", "[reach]") {

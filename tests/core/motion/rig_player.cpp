@@ -3,16 +3,18 @@
 namespace animac::test {
 namespace {
 
-LoadedProgram loaded_from(const std::string& rig, std::vector<std::string> settings) {
-  const TempDir folder;
-  const bool is_text = rig.find('=') != std::string::npos;
-  return load_program({is_text ? folder.write("rig.toml", rig) : rig, std::move(settings)});
+LoadedProgram loaded_from(Resources& resources, const std::string& rig,
+                          std::vector<std::string> settings) {
+  if (rig.find('=') == std::string::npos) return load_rig(resources, rig, {std::move(settings)});
+  MemoryResources with_text({{"rig.toml", rig}}, &resources);
+  return load_rig(with_text, "rig.toml", {std::move(settings)});
 }
 
 }  // namespace
 
-RigPlayer::RigPlayer(const std::string& rig, std::vector<std::string> settings)
-    : loaded(loaded_from(rig, std::move(settings))), animator(loaded.program) {
+RigPlayer::RigPlayer(const std::string& rig, std::vector<std::string> settings,
+                     Resources& resources)
+    : loaded(loaded_from(resources, rig, std::move(settings))), animator(loaded.program) {
   step();
 }
 
@@ -35,9 +37,9 @@ const PosedBone& RigPlayer::bone(const std::string& name) const {
   return posed.at(loaded.program.rig.params().member_of(id("bone." + name + ".phi")));
 }
 
-std::string load_error(const std::string& rig) {
+std::string load_error(const std::string& rig, Resources& resources) {
   try {
-    loaded_from(rig, {});
+    loaded_from(resources, rig, {});
     return "";
   } catch (const Error& error) {
     return error.what();

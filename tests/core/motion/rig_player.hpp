@@ -6,7 +6,7 @@
 #include "core/engine/animator.hpp"
 #include "core/rig/pose.hpp"
 #include "load/program/load.hpp"
-#include "support/process.hpp"
+#include "support/memory_files.hpp"
 
 namespace animac::test {
 
@@ -17,7 +17,8 @@ using Point = glm::dvec3;
 class RigPlayer {
  public:
   // `rig` is its text, or the name of a file or of a shipped rig. Throws Error.
-  explicit RigPlayer(const std::string& rig, std::vector<std::string> settings = {});
+  explicit RigPlayer(const std::string& rig, std::vector<std::string> settings = {},
+                     Resources& resources = memory_files());
 
   // Plays every frame up to the one that contains this time.
   RigPlayer& play_to(double time_s);
@@ -39,6 +40,6 @@ class RigPlayer {
 };
 
 // The message that loading it throws, or "".
-std::string load_error(const std::string& rig);
+std::string load_error(const std::string& rig, Resources& resources = memory_files());
 
 }  // namespace animac::test

@@ -2,11 +2,12 @@
 
 #include <csignal>
 
+#include "app/files/disk.hpp"
+#include "app/files/load_program.hpp"
 #include "core/engine/animator.hpp"
 #include "core/rig/camera.hpp"
 #include "load/adl/scripts.hpp"
 #include "load/import/picture_file.hpp"
-#include "load/program/load.hpp"
 #include "support/process.hpp"
 
 namespace animac::test {
@@ -213,7 +214,7 @@ TEST_CASE("POV-Ray draws an animated object where it belongs, and as bright", "[
             .wait();
     INFO(drawn.err);
     REQUIRE(drawn.status == 0);
-    const Image image = read_picture(folder / "out/f.png");
+    const Image image = read_picture(disk(), folder / "out/f.png");
     std::array<Vector, 2> sums{};
     std::array<double, 2> weights{};
     int green = 0;

@@ -1,3 +1,3 @@
 animac_tests(
   SOURCES reading_test.cpp
-  USES tape/file support)
+  USES load/formats media support)

@@ -8,6 +8,7 @@
 #include "load/formats/rig/rig_file.hpp"
 #include "load/formats/rig/setting.hpp"
 #include "load/text/text_file.hpp"
+#include "media/input_file.hpp"
 #include "support/temp_dir.hpp"
 
 namespace animac {
@@ -226,9 +227,9 @@ TEST_CASE("A rig loads at its limits, and is refused past them", "[formats]") {
   CHECK(errors_in(arm + "# " + std::string(100, '[')) == "none");
 
   const test::TempDir folder;
-  CHECK_THROWS_WITH(TomlFile::read(folder.write("big.toml", std::string(max_text_bytes + 1, '#'))),
+  CHECK_THROWS_WITH(read_toml(folder.write("big.toml", std::string(max_text_bytes + 1, '#'))),
                     Contains("over the limit of 8 MB"));
-  CHECK_THROWS_WITH(TomlFile::read(folder.path()), Contains("this is a folder"));
+  CHECK_THROWS_WITH(read_toml(folder.path()), Contains("this is a folder"));
 }
 
 TEST_CASE("A damaged rig either loads or is rejected with a location", "[formats]") {

@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "app/files/disk.hpp"
 #include "load/import/picture_file.hpp"
 #include "load/import/reading.hpp"
 
@@ -18,7 +19,7 @@ TEST_CASE("Every drawing and mesh of the corpus fits a frame at 48 kHz", "[corpu
   for (const std::filesystem::path& path : corpus_of(GENERATE("svg", "obj"))) {
     CAPTURE(path);
     std::vector<Diagnostic> warnings;
-    const LineArt art = read_line_art(path, warnings);
+    const LineArt art = read_line_art(disk(), path, warnings);
     const LineArt::Level& level = art.levels.at(art.level_for(1000, 1.5F));
     CHECK(level.samples(1.5F) <= 1000);
     CHECK(bounds_of(level.points).greatest() == Approx(1).margin(0.1));
@@ -28,7 +29,7 @@ TEST_CASE("Every drawing and mesh of the corpus fits a frame at 48 kHz", "[corpu
 TEST_CASE("Every picture of the corpus is 32 pixels square, and not plain", "[corpus]") {
   for (const std::filesystem::path& path : corpus_of("png")) {
     CAPTURE(path);
-    const Image image = read_picture(path);
+    const Image image = read_picture(disk(), path);
     CHECK(image.width == 32);
     CHECK(image.height == 32);
     CHECK(!std::equal(image.rgba.begin() + 4, image.rgba.end(), image.rgba.begin()));

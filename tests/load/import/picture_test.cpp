@@ -1,3 +1,4 @@
+#include "app/files/disk.hpp"
 #include "load/import/picture_file.hpp"
 #include "load/import/reading.hpp"
 
@@ -28,7 +29,7 @@ std::string grey_png(const std::string& row, std::size_t claimed_height = 1) {
 
 Image picture_of(const std::string& bytes) {
   const TempDir folder;
-  return read_picture(folder.write("a.jpg", bytes));  // the name does not matter
+  return read_picture(disk(), folder.write("a.jpg", bytes));  // the name does not matter
 }
 
 TEST_CASE("A picture's greys are widened to 16 bits", "[picture]") {
@@ -67,8 +68,9 @@ TEST_CASE("A JPEG is refused unless it has the tables that its scans use", "[pic
 
 TEST_CASE("A missing, broken or huge picture is refused", "[picture]") {
   const TempDir folder;
-  CHECK_THROWS_WITH(read_picture(folder / "none.png"), Contains("none.png: cannot read it"));
-  CHECK_THROWS_WITH(read_picture(folder.path()), Contains("this is a folder"));
+  CHECK_THROWS_WITH(read_picture(disk(), folder / "none.png"),
+                    Contains("none.png: cannot read it"));
+  CHECK_THROWS_WITH(read_picture(disk(), folder.path()), Contains("this is a folder"));
   CHECK_THROWS_WITH(picture_of("GIF89a"), Contains("not a PNG or JPEG"));
   CHECK_THROWS_WITH(picture_of(grey_png("ab").substr(0, 45)), Contains("cut short"));
   CHECK_THROWS_WITH(picture_of(grey_png("ab", 9)), Contains("broken"));

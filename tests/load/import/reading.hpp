@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/files/disk.hpp"
 #include "load/import/line_file.hpp"
 #include "load/import/polyline.hpp"
 #include "support/temp_dir.hpp"
@@ -19,7 +20,7 @@ struct LineFile {
 
   LineFile(std::string_view name, std::string_view bytes) {
     const TempDir folder;
-    art = read_line_art(folder.write(name, bytes), warnings);
+    art = read_line_art(disk(), folder.write(name, bytes), warnings);
   }
   const LineArt::Level& finest() const { return art.levels.at(0); }
 };

@@ -3,6 +3,7 @@
 #include <numbers>
 #include <random>
 
+#include "app/files/disk.hpp"
 #include "load/import/reading.hpp"
 
 namespace animac::test {
@@ -88,7 +89,7 @@ TEST_CASE("A drawing takes nothing from other files", "[svg]") {
       "<style>@import url(file://{1});</style>{2}",
       other, sheet, oblong);
   std::vector<Diagnostic> warnings;
-  const LineArt art = read_line_art(folder.write("a.svg", svg_page(content)), warnings);
+  const LineArt art = read_line_art(disk(), folder.write("a.svg", svg_page(content)), warnings);
   CHECK(art.levels.at(0).length == Approx(3).epsilon(0.01));
   REQUIRE(warnings.size() == 2);
   CHECK_THAT(to_string(warnings[0]), Contains("a.svg:2:1") && Contains("never fetched"));

@@ -7,9 +7,9 @@
 #include <cstring>
 #include <sstream>
 
+#include "app/files/load_program.hpp"
 #include "app/view/virtual_scope.hpp"
 #include "core/engine/processor.hpp"
-#include "load/program/load.hpp"
 #include "media/wav_file.hpp"
 #include "support/process.hpp"
 

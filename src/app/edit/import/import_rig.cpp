@@ -6,7 +6,7 @@
 
 #include "app/edit/import/rig_from_capture.hpp"
 #include "app/edit/import/starter_rigs.hpp"
-#include "app/video/video_info.hpp"
+#include "app/files/disk.hpp"
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "load/formats/rig/rig_file.hpp"
@@ -14,6 +14,7 @@
 #include "load/import/line_file.hpp"
 #include "load/import/picture_file.hpp"
 #include "load/import/stroke_font.hpp"
+#include "load/resources/video_info.hpp"
 #include "media/lane_format.hpp"
 #include "media/output_file.hpp"
 
@@ -42,7 +43,7 @@ ImportKind import_kind_of(const RigImportRequest& request) {
   if (ending == ".svg" || ending == ".svgz") return ImportKind::drawing;
   if (ending == ".obj") return ImportKind::mesh;
   if (ending == ".bvh") return ImportKind::capture;
-  return is_still(file) ? ImportKind::picture : ImportKind::video;
+  return is_still(disk(), file) ? ImportKind::picture : ImportKind::video;
 }
 
 void reject_unused_import_options(const RigImportRequest& request, ImportKind import_kind) {
@@ -103,18 +104,19 @@ std::string rig_of_file(const RigImportRequest& request, ImportKind import_kind,
   const auto line = [&](std::string_view key) { return file_key_line(key, file, folder); };
   const int sections = request.sections.value_or(default_sections);
   if (import_kind == ImportKind::drawing)
-    return flat_art_rig(read_line_art(file, warnings), "art", line("art"));
+    return flat_art_rig(read_line_art(disk(), file, warnings), "art", line("art"));
   if (import_kind == ImportKind::capture) {
-    const auto capture = std::make_shared<const Capture>(read_bvh(file, warnings));
+    const auto capture = std::make_shared<const Capture>(read_bvh(disk(), file, warnings));
     return rig_from_capture(std::make_shared<const CaptureAnalysis>(capture), line("file"),
                             request.in_place);
   }
   if (import_kind == ImportKind::mesh)
-    return wireframe_rig(read_line_art(file, warnings), line("art"));
+    return wireframe_rig(read_line_art(disk(), file, warnings), line("art"));
   if (import_kind == ImportKind::video)
-    return raster_rig(file_video_info(file)->first.aspect(), sections, line("raster"));
+    return raster_rig(disk().video(VideoSource::Kind::file, file)->first.aspect(), sections,
+                      line("raster"));
 
-  const Image image = read_picture(file);
+  const Image image = read_picture(disk(), file);
   warn_if_dark(image, file, warnings);
   const double aspect = static_cast<double>(image.width) / image.height;
   return request.as == "skin" ? skin_rig(aspect, line("paint") + line("thickness"))

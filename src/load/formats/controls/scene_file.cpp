@@ -5,7 +5,6 @@
 #include <map>
 
 #include "load/formats/controls/map_file.hpp"
-#include "media/output_file.hpp"
 
 namespace animac {
 namespace {
@@ -27,8 +26,7 @@ std::string toml_literal(const TomlValue& value) {
   return fmt::format("{}", value.number().value_or(0));
 }
 
-std::map<int, StoredScene> read_stored(const std::filesystem::path& path) {
-  TomlFile file = TomlFile::read(path);
+std::map<int, StoredScene> read_stored(TomlFile& file) {
   file.root().reject_key("control", "storing a scene would erase these controls",
                          "move them to a map");
   check_map(file);
@@ -85,10 +83,10 @@ std::vector<Scene> read_scenes(const TomlValue& parent, const ParamTable& params
   return scenes;
 }
 
-void save_scene(const std::filesystem::path& path, int number,
-                const std::vector<ParamValue>& settings, const ParamTable& params) {
+std::string with_scene(TomlFile* file, int number, const std::vector<ParamValue>& settings,
+                       const ParamTable& params) {
   std::map<int, StoredScene> scenes =
-      exists(path) ? read_stored(path) : std::map<int, StoredScene>{};
+      file != nullptr ? read_stored(*file) : std::map<int, StoredScene>{};
   StoredScene& scene = scenes[number];
   scene.whole = true;
   scene.values.clear();
@@ -107,7 +105,7 @@ void save_scene(const std::filesystem::path& path, int number,
     text += fmt::format("\n[[scene]]\nnumber = {}\n{}whole = {}\n[scene.set]\n{}", each,
                         stored.head, stored.whole, stored.values);
   }
-  write_file(path, text);
+  return text;
 }
 
 }  // namespace animac

@@ -16,9 +16,10 @@ std::vector<ParamValue> read_settings(const TomlValue& table, const ParamTable& 
 std::vector<Scene> read_scenes(const TomlValue& parent, const ParamTable& params,
                                TargetReader& targets);
 
-// Stores a scene in the file of scenes saved while playing, creating it if needed. The other scenes
-// keep their names, times and values, even for parameters that the current rig lacks. Throws Error.
-void save_scene(const std::filesystem::path& path, int number,
-                const std::vector<ParamValue>& settings, const ParamTable& params);
+// The text of a file of stored scenes, which may be null, with this one stored too. The other
+// scenes keep their names, times and values, even for parameters that the current rig lacks. Throws
+// Error.
+std::string with_scene(TomlFile* file, int number, const std::vector<ParamValue>& settings,
+                       const ParamTable& params);
 
 }  // namespace animac

@@ -5,6 +5,7 @@
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "load/formats/rig/joint_reader.hpp"
+#include "load/resources/resources.hpp"
 #include "load/text/text_file.hpp"
 
 namespace animac {
@@ -31,6 +32,10 @@ std::size_t size_of(const RigFile& part) {
 }
 
 }  // namespace
+
+PartSearchPaths parts_beside(Resources& resources, const std::filesystem::path& rig) {
+  return {rig.parent_path(), resources.shipped_folder(), &resources};
+}
 
 PartLoader::PartLoader(const TomlValue& root, PartSearchPaths search_paths, Reader reader)
     : search_paths_(std::move(search_paths)), reader_(std::move(reader)) {
@@ -74,13 +79,13 @@ PartLoader::File& PartLoader::open(const TomlValue& name, const Source& from) {
       path = search_paths_.shipped / (lower_case(written.string()) + ".toml");
     }
     paths_.push_back(path);
-    if (std::error_code unknown; !is_regular_file(path, unknown)) {
+    if (search_paths_.resources == nullptr || !search_paths_.resources->is_file(path)) {
       throw Error(name.place(),
                   fmt::format("there is no {} {}", is_bare ? "shipped rig" : "file",
                               in_quotes(written.string())),
                   "name a .toml file, starting from this rig's folder");
     }
-    found.text = TomlFile::read(path).text();
+    found.text = read_toml(*search_paths_.resources, path).text();
     from_disk_.push_back(found);
   }
   // Every one stays in memory, parsed, and a tape must hold them all.

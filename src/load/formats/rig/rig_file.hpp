@@ -14,9 +14,13 @@ namespace animac {
 
 // Where the files of a rig's parts are looked for.
 struct PartSearchPaths {
-  std::filesystem::path folder;   // the rig's own
-  std::filesystem::path shipped;  // for a bare name
+  std::filesystem::path folder;    // the rig's own
+  std::filesystem::path shipped;   // for a bare name
+  Resources* resources = nullptr;  // with none, only embedded files are found
 };
+
+// For the rig in this file.
+PartSearchPaths parts_beside(Resources& resources, const std::filesystem::path& rig);
 
 // A part's file, for embedding in the rig's text.
 struct EmbeddedFile {

@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <locale>
-#include <sstream>
 
 #include "core/base/message_format.hpp"
+#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "load/formats/rig/param_reader.hpp"
 
@@ -43,14 +42,6 @@ double parse_value(std::string_view text, const ParamSpec& row, const SourceLoca
 }
 
 }  // namespace
-
-std::optional<double> parse_number(std::string_view text) {
-  std::istringstream stream{std::string(trimmed(text))};
-  stream.imbue(std::locale::classic());
-  double number = 0;
-  if (stream >> number && stream.eof() && std::isfinite(number)) return number;
-  return std::nullopt;
-}
 
 void apply_setting(Rig& rig, std::string_view setting) {
   const SourceLocation place{fmt::format("--set {}", setting)};

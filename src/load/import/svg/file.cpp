@@ -9,7 +9,6 @@
 #include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "load/import/detail_levels.hpp"
-#include "load/import/svg/librsvg.hpp"
 #include "load/import/svg/sanitize.hpp"
 #include "load/import/svg/visible_lines.hpp"
 
@@ -39,22 +38,23 @@ double in_pixels(std::string_view length) {
   return 0;
 }
 
-bool has_area(const Rectangle& box) { return box.width > 0 && box.height > 0; }
+bool has_area(const SvgBox& box) { return box.width > 0 && box.height > 0; }
 
 // The viewBox, or else the size. It has no area if neither is given.
-Rectangle page_of(const Node& root) {
+SvgBox page_of(const Node& root) {
   if (const std::vector<double> box = numbers_in(root.attribute("viewBox")); box.size() == 4) {
     return {box[0], box[1], box[2], box[3]};
   }
   return {0, 0, in_pixels(root.attribute("width")), in_pixels(root.attribute("height"))};
 }
 
-Rectangle page_round(const Rectangle& ink) {
+SvgBox page_round(const SvgBox& ink) {
   const double rim = std::max(ink.width, ink.height) / 10;
   return {ink.x - rim, ink.y - rim, ink.width + 2 * rim, ink.height + 2 * rim};
 }
 
-Polylines lines_on(const Rectangle& box, const Sanitized& sanitized, const std::string& file) {
+Polylines lines_on(Resources& resources, const SvgBox& box, const Sanitized& sanitized,
+                   const std::string& file) {
   if (!has_area(box)) return {};
   // Each mask is a picture of the whole page, so many of them get a smaller one.
   const double side = std::clamp(2048 / std::sqrt(sanitized.masks + 1), 192.0, 1024.0);
@@ -62,7 +62,8 @@ Polylines lines_on(const Rectangle& box, const Sanitized& sanitized, const std::
       glm::dvec2(box.width, box.height) * (side / std::max(box.width, box.height));
   const std::string document =
       sanitized.document(fmt::format("{} {} {} {}", box.x, box.y, box.width, box.height));
-  const Node plain = parse_xml(flatten_svg(document, page.x, page.y, file), file, flattened_limits);
+  const Node plain =
+      parse_xml(resources.flatten_svg(document, page.x, page.y, file), file, flattened_limits);
 
   constexpr float precision = finest_tolerance / 4;
   DisplayList display_list = read_display_list(plain, precision * static_cast<float>(side), file);
@@ -74,10 +75,12 @@ Polylines lines_on(const Rectangle& box, const Sanitized& sanitized, const std::
 }
 
 // Editors show what lies beside the page, and some drawings lie wholly there.
-Polylines lines_in(const Node& root, const Sanitized& sanitized, const std::string& file) {
-  Polylines lines = lines_on(page_of(root), sanitized, file);
+Polylines lines_in(Resources& resources, const Node& root, const Sanitized& sanitized,
+                   const std::string& file) {
+  Polylines lines = lines_on(resources, page_of(root), sanitized, file);
   if (!lines.empty()) return lines;
-  return lines_on(page_round(ink_bounds(sanitized.document({}), file)), sanitized, file);
+  return lines_on(resources, page_round(resources.svg_ink_bounds(sanitized.document({}), file)),
+                  sanitized, file);
 }
 
 // Some programs write <svg:path>.
@@ -89,7 +92,7 @@ void remove_prefix(Node& node, const std::string& prefix) {
 }  // namespace
 }  // namespace svg
 
-Polylines read_svg(std::string_view text, const std::string& file,
+Polylines read_svg(Resources& resources, std::string_view text, const std::string& file,
                    std::vector<Diagnostic>& warnings) {
   if (text.starts_with("\x1f\x8b"))
     throw Error({file}, "this is compressed", "save it as plain SVG");
@@ -103,10 +106,11 @@ Polylines read_svg(std::string_view text, const std::string& file,
 
   std::vector<Diagnostic> left_out;
   const svg::Sanitized sanitized = svg::sanitize(root, svg::Blurs::leave_out, file, left_out);
-  Polylines lines = svg::lines_in(root, sanitized, file);
+  Polylines lines = svg::lines_in(resources, root, sanitized, file);
   if (lines.empty() && sanitized.blurs_left_out) {
     left_out.clear();
-    lines = svg::lines_in(root, svg::sanitize(root, svg::Blurs::sharpen, file, left_out), file);
+    lines = svg::lines_in(resources, root, svg::sanitize(root, svg::Blurs::sharpen, file, left_out),
+                          file);
   }
   if (lines.empty()) {
     if (left_out.empty())

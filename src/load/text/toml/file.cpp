@@ -8,6 +8,7 @@
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
+#include "load/resources/resources.hpp"
 #include "load/text/text_file.hpp"
 #include "load/text/toml/tree.hpp"
 
@@ -202,8 +203,8 @@ std::vector<std::pair<std::string, TomlValue>> TomlValue::entries() const {
   return all;
 }
 
-TomlFile TomlFile::read(const std::filesystem::path& path) {
-  return {read_text_bytes(path), path.string()};
+TomlFile read_toml(Resources& resources, const std::filesystem::path& path) {
+  return {read_text_bytes(resources.open(path, 0)), path.string()};
 }
 
 TomlFile::TomlFile(std::string_view bytes, std::string name)

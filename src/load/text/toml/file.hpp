@@ -18,13 +18,14 @@ inline constexpr int newest_format = 1;
 
 struct TomlNode;
 class TomlFile;
+class Resources;
 
 // A value in a TOML file, possibly absent. Valid while its file lives.
 //
 // A getter returns nothing if the value is absent. If it is present but invalid, the getter also
 // records an error, so a reader can carry on and the user sees all errors at once:
 //
-//   TomlFile file = TomlFile::read(path);
+//   TomlFile file = read_toml(resources, path);
 //   const double gain = file.root()["x"]["gain"].number(-4, 4).value_or(1);
 //   file.finish();
 class TomlValue {
@@ -75,9 +76,7 @@ class TomlValue {
 // The one place that reads TOML. It deals with encodings, limits and the `format` key.
 class TomlFile {
  public:
-  // These throw Error if the file cannot be read, is empty, is not TOML, is past a limit or is of
-  // a newer format.
-  static TomlFile read(const std::filesystem::path& path);
+  // Throws Error if the file is empty, is not TOML, is past a limit or is of a newer format.
   TomlFile(std::string_view bytes, std::string name);
 
   TomlFile(TomlFile&&) noexcept;
@@ -93,6 +92,9 @@ class TomlFile {
  private:
   std::unique_ptr<TomlValue::Document> document_;
 };
+
+// Throws Error.
+TomlFile read_toml(Resources& resources, const std::filesystem::path& path);
 
 // The text as a TOML string, with its quotes.
 std::string toml_quoted(std::string_view text);

@@ -1,4 +1,4 @@
-#include "app/common/report.hpp"
+#include "app/inspect/report.hpp"
 
 #include <fmt/format.h>
 

@@ -5,8 +5,8 @@
 #include <map>
 #include <sstream>
 
+#include "app/edit/disk_rig_player.hpp"
 #include "app/edit/import/import_rig.hpp"
-#include "core/motion/rig_player.hpp"
 #include "load/import/bvh_file.hpp"
 
 namespace animac::test {
@@ -79,7 +79,8 @@ TEST_CASE("Every capture of the corpus, once imported, matches its joints and fi
   for (fs::path file : captures()) {
     CAPTURE(file);
     const TempDir folder;
-    RigPlayer player(imported(folder, file.string()), {"clip.clip.run=off", "clip.clip.loop=off"});
+    DiskRigPlayer player(imported(folder, file.string()),
+                         {"clip.clip.run=off", "clip.clip.loop=off"});
     const double frame_s = player.loaded.program.motion.clips[0].fit.analysis->capture->frame_s;
     std::istringstream rows(read_file(file.replace_extension(".joints.csv")));
     std::vector<Point> ours, theirs;
@@ -109,8 +110,8 @@ TEST_CASE("The dancer copies each capture's limbs, at her own size", "[clip]") {
     CAPTURE(file);
     if (file.stem() == "rotation_first_root") continue;  // it is no person
     const TempDir folder;
-    RigPlayer own(imported(folder, file.string()), {"clock.refresh=48"});
-    RigPlayer dancer(
+    DiskRigPlayer own(imported(folder, file.string()), {"clock.refresh=48"});
+    DiskRigPlayer dancer(
         fmt::format("use = [{{ file = 'dancer' }}]\nclip = [{{ figure = 'dancer', file = '{}' }}]",
                     file.string()),
         {"oscillator.*.depth=0"});
@@ -140,13 +141,13 @@ TEST_CASE("A clip plays in its own time, loops, changes speed, and stays in plac
           "[clip]") {
   const TempDir folder;
   const std::string rig = imported(folder, folder.write("a.bvh", stalk_bvh()));
-  const auto tip_deg = [](const RigPlayer& player) {
+  const auto tip_deg = [](const DiskRigPlayer& player) {
     const Point way = player.end("Top") - player.end("Base");
     return std::atan2(way.x, way.y) / radians(1);
   };
   const auto at = [&](double time_s, std::vector<std::string> settings = {}) {
     settings.emplace_back("clock.refresh=48");
-    return tip_deg(RigPlayer(rig, settings).play_to(time_s));
+    return tip_deg(DiskRigPlayer(rig, settings).play_to(time_s));
   };
   CHECK(at(0.375) == Approx(30));
   CHECK(at(0.4375) == Approx(35));
@@ -158,7 +159,7 @@ TEST_CASE("A clip plays in its own time, loops, changes speed, and stays in plac
   CHECK(at(0.875, {"clip.clip.seam=0.25"}) == Approx(40));
 
   for (const double travel : {0.0, 1.0}) {
-    RigPlayer player(rig, {fmt::format("clip.clip.travel={}", travel)});
+    DiskRigPlayer player(rig, {fmt::format("clip.clip.travel={}", travel)});
     const double start = player.end("Base").x;
     CHECK(player.play_to(0.5).end("Base").x - start ==
           Approx(travel * player["bone.Top.length"] / 4).margin(1e-4));
@@ -167,9 +168,10 @@ TEST_CASE("A clip plays in its own time, loops, changes speed, and stays in plac
   folder.write("b.bvh", stalk_bvh(-10));
   const std::string both =
       folder.write("both.toml", read_file(rig) + "[[clip]]\nname = 'b'\nfile = 'b.bvh'\n");
-  CHECK(tip_deg(RigPlayer(both).play_to(0.5)) == Approx(0).margin(1e-3));
-  CHECK(tip_deg(RigPlayer(both, {"clip.clip.weight=0.25", "clip.b.weight=0.75"}).play_to(0.25)) ==
-        Approx(-10).margin(0.1));
+  CHECK(tip_deg(DiskRigPlayer(both).play_to(0.5)) == Approx(0).margin(1e-3));
+  CHECK(
+      tip_deg(DiskRigPlayer(both, {"clip.clip.weight=0.25", "clip.b.weight=0.75"}).play_to(0.25)) ==
+      Approx(-10).margin(0.1));
 }
 
 TEST_CASE("A knob bends a captured limb the same way as that swings through straight", "[clip]") {
@@ -177,7 +179,7 @@ TEST_CASE("A knob bends a captured limb the same way as that swings through stra
   std::string bvh = replaced(stalk_bvh(0), "1 Xrotation", "2 Xrotation Zrotation");
   bvh.resize(bvh.find("0.125\n") + 6);
   for (int i = 0; i < 8; ++i) bvh += fmt::format("0 0 0 0 {} -0.5\n", i - 3.5);
-  RigPlayer player(imported(folder, folder.write("a.bvh", bvh)));
+  DiskRigPlayer player(imported(folder, folder.write("a.bvh", bvh)));
   player.send(Nudge{player.id("bone.Top_end.phi"), 60});
   for (player.play_to(1.05); player.time_s() < 1.8;) {
     const Point before = player.end("Top_end");

@@ -1,4 +1,4 @@
-#include "load/import/svg/librsvg.hpp"
+#include "app/files/librsvg.hpp"
 
 #include <fmt/core.h>
 
@@ -58,9 +58,9 @@ struct Rsvg {
   ANIMAC_BIND(rsvg, rsvg_handle_close, int(void*, GlibError**));
   ANIMAC_BIND(rsvg, rsvg_handle_set_dpi, void(void*, double));
   ANIMAC_BIND(rsvg, rsvg_handle_set_stylesheet, int(void*, const char*, std::size_t, GlibError**));
-  ANIMAC_BIND(rsvg, rsvg_handle_render_document, int(void*, void*, const Rectangle*, GlibError**));
+  ANIMAC_BIND(rsvg, rsvg_handle_render_document, int(void*, void*, const SvgBox*, GlibError**));
   ANIMAC_BIND(rsvg, rsvg_handle_get_geometry_for_layer,
-              int(void*, const char*, const Rectangle*, Rectangle*, Rectangle*, GlibError**));
+              int(void*, const char*, const SvgBox*, SvgBox*, SvgBox*, GlibError**));
   ANIMAC_BIND(cairo, cairo_svg_surface_create_for_stream,
               void*(CairoWriter, void*, double, double));
   ANIMAC_BIND(cairo, cairo_surface_finish, void(void*));
@@ -120,16 +120,16 @@ std::string flatten_svg(const std::string& document, double width, double height
   const Owned surface(api.cairo_svg_surface_create_for_stream(append, &text, width, height),
                       api.cairo_surface_destroy);
   const Owned context(api.cairo_create(surface.get()), api.cairo_destroy);
-  const Rectangle page{0, 0, width, height};
+  const SvgBox page{0, 0, width, height};
   call(file, api.rsvg_handle_render_document, handle.get(), context.get(), &page);
   api.cairo_surface_finish(surface.get());
   return text;
 }
 
-Rectangle ink_bounds(const std::string& document, const std::string& file) {
-  const Rectangle window{0, 0, 300, 150};  // as in a browser
-  Rectangle ink;
-  Rectangle logical;
+SvgBox ink_bounds(const std::string& document, const std::string& file) {
+  const SvgBox window{0, 0, 300, 150};  // as in a browser
+  SvgBox ink;
+  SvgBox logical;
   const Owned handle = handle_of(document, file);
   call(file, loaded_rsvg(file).rsvg_handle_get_geometry_for_layer, handle.get(), nullptr, &window,
        &ink, &logical);

@@ -1,7 +1,8 @@
 #include <sstream>
 
+#include "app/edit/disk_rig_player.hpp"
+#include "app/files/disk.hpp"
 #include "app/render/offline_host.hpp"
-#include "core/motion/rig_player.hpp"
 
 namespace animac::test {
 namespace {
@@ -59,7 +60,7 @@ TEST_CASE("Arming a reach or a spring solves it again over the taped motion", "[
   std::string changed = swaying +
                         "reach = [{ name = 'hand', bone = 'fore', x = -0.2, y = 0.7 }]\nspring = "
                         "[{ name = 'tail', bone = 'tail', rate = 1.2 }]\n";
-  const Point tail = RigPlayer(changed).play_to(1.5).end("tail");
+  const Point tail = DiskRigPlayer(changed).play_to(1.5).end("tail");
   const std::string over = session.folder.write(
       "over.toml", changed.replace(changed.find("depth = 25"), 10, "depth = 0"));
 
@@ -77,8 +78,21 @@ TEST_CASE("Solvers that a take lacked work on it at once", "[taping]") {
   const std::string rig = session.folder.write("r.toml", swaying + solvers);
   const std::string copy = session.record("copy.wav", {rig, "--tape", tape});
   for (const char* bone : {"fore", "tail"})
-    CHECK(distance(Session::end_of(bone, {"--tape", copy}), RigPlayer(rig).play_to(1.5).end(bone)) <
-          1e-4);
+    CHECK(distance(Session::end_of(bone, {"--tape", copy}),
+                   DiskRigPlayer(rig).play_to(1.5).end(bone)) < 1e-4);
+}
+
+TEST_CASE("A tape carries the files of its parts", "[taping]") {
+  const TempDir folder;
+  folder.write("limbs.toml",
+               "[[part]]\nname = 'arm'\nbone = [{ name = 'upper', length = 0.3 }]\n"
+               "oscillator = [{ target = 'bone.upper.phi', rate = 1, depth = 40 }]");
+  const std::string rig = folder.write("r.toml", "use = [{ file = 'limbs.toml', part = 'arm' }]");
+  REQUIRE(run_animac({"render", rig, "--seconds=1", "--record", folder / "t.wav"}).status == 0);
+  const std::string live = run_animac({"pose", rig, "--time=0.7"}).out;
+  std::filesystem::remove(folder / "limbs.toml");
+  CHECK(run_animac({"pose", "--tape", folder / "t.wav", "--time=0.7"}).out == live);
+  CHECK_THAT(load_error(rig, disk()), Contains("r.toml:1:17: there is no file \"limbs.toml\""));
 }
 
 TEST_CASE("A thinned tape plays as the tape does, and for as long", "[taping]") {
@@ -93,7 +107,7 @@ TEST_CASE("A thinned tape plays as the tape does, and for as long", "[taping]") 
   const ProcessResult outcome =
       run_animac({"tape", "thin", session.record("t.wav", {rig}), "-o", keyed, "--tolerance=0.05"});
   REQUIRE_THAT(outcome.err, Contains("wrote"));
-  RigPlayer own(rig), thin(keyed);
+  DiskRigPlayer own(rig), thin(keyed);
   double worst = 0;
   for (; own.time_s() < 1.97; own.step(), thin.step()) {
     for (std::size_t bone = 0; bone < own.posed.size(); ++bone)

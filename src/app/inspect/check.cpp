@@ -1,13 +1,15 @@
-#include "app/check/check.hpp"
+#include "app/inspect/check.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <initializer_list>
 
-#include "app/script/script_jobs.hpp"
+#include "app/files/load_program.hpp"
+#include "app/files/settings_files.hpp"
+#include "app/files/shipped_files.hpp"
+#include "app/inspect/script_jobs.hpp"
 #include "app/tape_tools/info.hpp"
-#include "app/video/video_info.hpp"
 #include "core/base/message_format.hpp"
 #include "core/beam/beam.hpp"
 #include "load/formats/controls/map_file.hpp"
@@ -19,8 +21,8 @@
 #include "load/import/picture_file.hpp"
 #include "load/program/asset_loader.hpp"
 #include "load/program/detail_warnings.hpp"
-#include "load/program/load.hpp"
-#include "load/program/shipped_files.hpp"
+#include "load/resources/video_info.hpp"
+#include "media/input_file.hpp"
 #include "media/lane_format.hpp"
 #include "media/midi_file.hpp"
 #include "tape/stream/backing_tracks.hpp"
@@ -54,10 +56,10 @@ std::optional<Diagnostic> check_bone_count(TomlFile& file, const Rig& rig, doubl
 }
 
 CheckResult check_rig(TomlFile& file, const std::filesystem::path& path, double rate_hz) {
-  RigFile read = read_rig(file, {path.parent_path(), shipped_folder()});
+  RigFile read = read_rig(file, parts_beside(disk(), path));
   LoadedProgram loaded{.program = {.rig = std::move(read.rig), .motion = std::move(read.motion)},
                        .warnings = std::move(read.warnings)};
-  load_assets(loaded, {path.parent_path()});
+  load_assets(disk(), loaded, {path.parent_path()});
   const Rig& rig = loaded.program.rig;
   if (const auto warning = check_bone_count(file, rig, rate_hz))
     loaded.warnings.push_back(*warning);
@@ -83,18 +85,18 @@ CheckResult check_artwork(const std::string& name, FileKind kind) {
     throw Error({name}, "this is not a plain file", "name a file on a disk");
   CheckResult result;
   if (kind == FileKind::drawing) {
-    const LineArt art = read_line_art(name, result.warnings);
+    const LineArt art = read_line_art(disk(), name, result.warnings);
     result.summary = "line art with " + counted(art.levels.front().ends.size(), "path");
   } else if (kind == FileKind::capture) {
-    const Capture capture = read_bvh(name, result.warnings);
+    const Capture capture = read_bvh(disk(), name, result.warnings);
     result.summary =
         fmt::format("motion capture with {} and {}", counted(capture.joints.size(), "joint"),
                     counted(capture.frames, "frame"));
   } else if (kind == FileKind::picture) {
-    const Image image = read_picture(name);
+    const Image image = read_picture(disk(), name);
     result.summary = fmt::format("a picture of {} by {}", image.width, image.height);
   } else {
-    const VideoSource video = file_video_info(name)->source;
+    const VideoSource video = disk().video(VideoSource::Kind::file, name)->source;
     result.summary = fmt::format(
         "a video of {:.2f} s", static_cast<double>(video.length) * video.seconds / video.pictures);
   }
@@ -171,7 +173,7 @@ FileKind kind_by_keys(TomlFile& file) {
 
 FileKind kind_of_file(const std::string& name) {
   if (const std::optional<FileKind> kind = kind_by_extension(name)) return *kind;
-  TomlFile file = TomlFile::read(find_any(name));
+  TomlFile file = read_toml(find_any(disk(), name));
   return kind_by_keys(file);
 }
 
@@ -183,8 +185,8 @@ CheckResult check_file(const std::string& name, double rate_hz) {
     return {"a MIDI file with " + counted(read_midi_file(name).messages.size(), "message")};
   if (const std::optional<FileKind> artwork = kind_by_extension(name))
     return check_artwork(name, *artwork);
-  const std::filesystem::path path = find_any(name);
-  TomlFile file = TomlFile::read(path);
+  const std::filesystem::path path = find_any(disk(), name);
+  TomlFile file = read_toml(path);
   const FileKind kind = kind_by_keys(file);
   if (kind == FileKind::show) return check_show(path);
   if (kind == FileKind::setup) {

@@ -1,9 +1,10 @@
-#include "app/script/script_jobs.hpp"
+#include "app/inspect/script_jobs.hpp"
 
 #include <fmt/core.h>
 
 #include <map>
 
+#include "app/files/disk.hpp"
 #include "core/base/message_format.hpp"
 #include "media/csv.hpp"
 #include "media/output_file.hpp"
@@ -91,7 +92,7 @@ void write_pov_frames(const LoadedScript& loaded_script, const std::filesystem::
 }
 
 CheckResult check_script(const std::filesystem::path& path) {
-  LoadedScript loaded_script(path);
+  LoadedScript loaded_script(disk(), path);
   loaded_script.solve(std::nullopt);
   const adl::Script& script = loaded_script.script();
   for (std::size_t scene = 0; scene < script.scenes.size(); ++scene) {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "app/check/check.hpp"
+#include "app/files/check_result.hpp"
 #include "load/program/loaded_script.hpp"
 
 // Uses of a solved script other than playing it. Each throws Error.

@@ -3,14 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "core/base/diagnostic.hpp"
+#include "app/files/check_result.hpp"
 
 namespace animac {
-
-struct CheckResult {
-  std::string summary;  // "a rig with 14 bones"
-  std::vector<Diagnostic> warnings;
-};
 
 // Checks a rig, map, scope profile or saved set-up (told apart by their keys), a tape or artwork. A
 // rig is checked for drawing at `rate_hz`. Throws Error with the file's errors.

@@ -1,0 +1,3 @@
+animac_tests(
+  SOURCES memory_test.cpp
+  USES load/program)
