@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "app/calibrate/save.hpp"
+#include "app/files/load_program.hpp"
+#include "app/files/settings_files.hpp"
 #include "app/playback/saved_setup.hpp"
 #include "media/output_file.hpp"
 #include "platform/stop_signals.hpp"

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "app/files/settings_files.hpp"
 #include "app/playback/saved_setup.hpp"
 #include "load/text/text_file.hpp"
+#include "media/input_file.hpp"
 #include "media/output_file.hpp"
 
 namespace animac {

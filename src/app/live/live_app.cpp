@@ -4,7 +4,8 @@
 
 #include <utility>
 
-#include "app/check/check.hpp"
+#include "app/files/load_program.hpp"
+#include "app/inspect/check.hpp"
 #include "devices/sound/driver_thread.hpp"
 #include "media/midi_file.hpp"
 #include "platform/stop_signals.hpp"

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "app/edit/rig_document.hpp"
+#include "app/files/load_program.hpp"
+#include "app/files/settings_files.hpp"
 #include "devices/midi/hub.hpp"
 #include "load/formats/controls/scene_file.hpp"
 #include "load/program/detail_warnings.hpp"

@@ -8,8 +8,8 @@
 #include "app/playback/controller_maps.hpp"
 #include "app/video/live_videos.hpp"
 #include "core/engine/processor.hpp"
-#include "load/program/load.hpp"
 #include "platform/message_queue.hpp"
+#include "tape/file/program_request.hpp"
 
 namespace animac {
 

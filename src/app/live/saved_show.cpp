@@ -5,6 +5,7 @@
 #include "app/playback/saved_setup.hpp"
 #include "core/engine/animator.hpp"
 #include "load/text/text_file.hpp"
+#include "media/input_file.hpp"
 #include "media/output_file.hpp"
 
 namespace animac {
@@ -53,7 +54,7 @@ std::filesystem::path aside_path(const std::filesystem::path& rig) {
 // Empty if there is none, or it is damaged.
 std::string last_saved_rig() {
   try {
-    return TomlFile::read(saved_show_path()).root()["rig"].text().value_or("");
+    return read_toml(saved_show_path()).root()["rig"].text().value_or("");
   } catch (const Error&) {
     return "";
   }
@@ -179,7 +180,7 @@ SavedShow load_saved_show(const std::filesystem::path& path) {
   if (std::error_code unreachable; !exists(path, unreachable))
     throw Error({path.string()}, "there is no show to resume", "start one with `animac play`");
   try {
-    return read_saved_show(TomlFile::read(path));
+    return read_saved_show(read_toml(path));
   } catch (const Error& error) {
     throw std::runtime_error(
         fmt::format("{}\nthe show cannot be resumed from this, start it afresh without --resume",

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/playback/saved_state.hpp"
-#include "load/program/load.hpp"
 #include "load/text/toml/file.hpp"
+#include "tape/file/program_request.hpp"
 
 namespace animac {
 

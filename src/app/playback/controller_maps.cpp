@@ -1,10 +1,11 @@
 #include "app/playback/controller_maps.hpp"
 
+#include "app/files/shipped_files.hpp"
 #include "core/base/text.hpp"
 #include "devices/device_names.hpp"
 #include "load/formats/controls/map_file.hpp"
-#include "load/program/load.hpp"
-#include "load/program/shipped_files.hpp"
+#include "media/input_file.hpp"
+#include "tape/file/program_request.hpp"
 
 namespace animac {
 
@@ -29,7 +30,7 @@ bool is_port_wanted(const MidiPort& port, std::span<const std::string> named) {
 
 ControllerMaps::ControllerMaps() {
   for (const std::filesystem::path& path : shipped_maps()) {
-    TomlFile file = TomlFile::read(path);
+    TomlFile file = read_toml(path);
     for (std::string& name : read_controllers(file)) known_.emplace_back(std::move(name), path);
   }
 }
@@ -46,7 +47,7 @@ Program ControllerMaps::apply_maps(Program program, const PortNames& ports) cons
     const std::filesystem::path path = map_for(ports[slot]);
     if (path.empty()) continue;
     mapped.set(slot);
-    TomlFile file = TomlFile::read(path);
+    TomlFile file = read_toml(path);
     for (Control& control : read_map(file, program.rig).controls) {
       control.layer = controller_layer;
       control.port = ports[slot];

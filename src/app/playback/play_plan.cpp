@@ -1,9 +1,11 @@
 #include "app/playback/play_plan.hpp"
 
+#include "app/files/load_program.hpp"
+#include "app/files/shipped_files.hpp"
 #include "app/playback/saved_setup.hpp"
 #include "devices/device_names.hpp"
 #include "devices/sound/audio_system.hpp"
-#include "load/program/shipped_files.hpp"
+#include "media/input_file.hpp"
 
 namespace animac {
 namespace {
@@ -98,7 +100,7 @@ PlayPlan plan_with_last_good(PlayRequest& request, bool ignores_saved) {
     PlayPlan plan = plan_play(
         request, ignores_saved ? SavedSetup{} : load_saved_setup(substitutes, texts), substitutes);
     for (const auto& scope :
-         plan.scope ? find_scopes(*plan.scope) : std::vector<std::filesystem::path>()) {
+         plan.scope ? find_scopes(disk(), *plan.scope) : std::vector<std::filesystem::path>()) {
       if (std::error_code unknown; is_regular_file(scope, unknown))
         texts[scope.string()] = read_toml(scope, substitutes).text();
     }

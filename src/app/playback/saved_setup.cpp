@@ -1,6 +1,9 @@
 #include "app/playback/saved_setup.hpp"
 
+#include "app/files/load_program.hpp"
+#include "app/files/settings_files.hpp"
 #include "core/base/diagnostic.hpp"
+#include "media/input_file.hpp"
 #include "platform/folders.hpp"
 
 namespace animac {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "load/formats/setup_file.hpp"
-#include "load/program/load.hpp"
+#include "tape/file/program_request.hpp"
 
 namespace animac {
 

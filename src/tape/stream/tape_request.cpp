@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/base/message_format.hpp"
+#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/animator.hpp"
 #include "load/formats/rig/setting.hpp"

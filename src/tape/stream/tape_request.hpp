@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/deck/transport.hpp"
-#include "load/program/load.hpp"
+#include "tape/file/program_request.hpp"
 #include "tape/stream/backing_tracks.hpp"
 
 namespace animac {

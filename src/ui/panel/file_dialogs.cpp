@@ -2,8 +2,9 @@
 
 #include <utility>
 
+#include "app/files/load_program.hpp"
+#include "app/files/shipped_files.hpp"
 #include "core/base/text.hpp"
-#include "load/program/shipped_files.hpp"
 #include "media/output_file.hpp"
 #include "ui/panel/widgets.hpp"
 
@@ -134,7 +135,7 @@ void FileDialogs::draw(PanelModel& model) {
                           : "Save the rig as");
   for (const std::string& rig : job_ == Job::open ? shipped_rigs() : std::vector<std::string>{}) {
     if (button(model, rig)) {
-      model.defer([&model, rig] { model.app.open_file(find_rig(rig).string()); });
+      model.defer([&model, rig] { model.app.open_file(find_rig(disk(), rig).string()); });
       job_ = Job::none;
     }
     ImGui::SameLine();

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "app/files/shipped_files.hpp"
 #include "app/playback/saved_setup.hpp"
 #include "core/base/text.hpp"
 #include "devices/device_names.hpp"
-#include "load/program/shipped_files.hpp"
 #include "ui/panel/widgets.hpp"
 
 namespace animac {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/base/maths.hpp"
+#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "load/formats/rig/setting.hpp"
 

@@ -5,6 +5,8 @@
 #include <catch2/catch.hpp>
 #include <cstdlib>
 
+#include "app/files/load_program.hpp"
+#include "app/files/settings_files.hpp"
 #include "app/playback/saved_setup.hpp"
 #include "core/engine/engine_fixture.hpp"
 #include "load/formats/profile_file.hpp"

@@ -5,8 +5,10 @@
 
 #include <filesystem>
 
-#include "app/check/check.hpp"
 #include "app/edit/rig_document.hpp"
+#include "app/files/disk.hpp"
+#include "app/files/load_program.hpp"
+#include "app/inspect/check.hpp"
 #include "app/live/player.hpp"
 #include "app/live/program_manager.hpp"
 #include "app/video/live_videos.hpp"
@@ -147,7 +149,7 @@ TEST_CASE("A JPEG is read, and turned as its camera was held", "[art]") {
   Process({"ffmpeg", "-f", "lavfi", "-i", "color=white:s=16x16,pad=32:16", "-frames:v", "1",
            folder / "a.jpg"})
       .wait();
-  const Image level = read_picture(folder / "a.jpg");
+  const Image level = read_picture(disk(), folder / "a.jpg");
   REQUIRE((level.width == 32 && level.height == 16));
   CHECK((level.rgba.front() > 60000 && level.rgba[124] < 5000));
 
@@ -155,8 +157,9 @@ TEST_CASE("A JPEG is read, and turned as its camera was held", "[art]") {
   using namespace std::string_literals;
   const std::string exif =
       "\xff\xe1\0\x22"s + "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0\6\0\0\0\0\0\0"s;
-  const Image turned =
-      read_picture(folder.write("b.jpg", read_import_file(folder / "a.jpg", 1).insert(2, exif)));
+  const Image turned = read_picture(
+      disk(), disk(),
+      folder.write("b.jpg", read_import_file(disk(), folder / "a.jpg", 1).insert(2, exif)));
   REQUIRE((turned.width == 16 && turned.height == 32));
   CHECK((turned.rgba[60] > 60000 && turned.rgba[turned.rgba.size() - 4] < 5000));
 }

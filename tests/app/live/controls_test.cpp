@@ -3,10 +3,11 @@
 #include <glm/geometric.hpp>
 #include <random>
 
+#include "app/files/load_program.hpp"
+#include "app/files/shipped_files.hpp"
 #include "app/live/player.hpp"
 #include "app/playback/controller_maps.hpp"
 #include "core/rig/pose.hpp"
-#include "load/program/shipped_files.hpp"
 
 using namespace animac;
 using namespace animac::test;

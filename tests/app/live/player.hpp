@@ -2,8 +2,8 @@
 
 #include <catch2/catch.hpp>
 
+#include "app/files/load_program.hpp"
 #include "core/engine/animator.hpp"
-#include "load/program/load.hpp"
 #include "support/process.hpp"
 
 namespace animac::test {

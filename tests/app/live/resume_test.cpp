@@ -3,10 +3,12 @@
 #include <csignal>
 #include <numbers>
 
+#include "app/files/load_program.hpp"
 #include "app/live/live_app.hpp"
 #include "app/live/player.hpp"
 #include "app/live/saved_show.hpp"
 #include "app/live/state_tracker.hpp"
+#include "media/input_file.hpp"
 #include "media/wav_file.hpp"
 
 using namespace animac;
@@ -195,7 +197,7 @@ TEST_CASE(
   const auto saved_time_s = [&] {
     const std::string path = folder / "home/animac/resume.toml";
     return std::filesystem::exists(path)
-               ? read_saved_show(TomlFile::read(path)).saved_state.clock.tape.time_s
+               ? read_saved_show(read_toml(path)).saved_state.clock.tape.time_s
                : 0;
   };
   {

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "app/files/load_program.hpp"
 #include "app/live/input/knob_guess.hpp"
 #include "app/live/input/midi_learn.hpp"
 #include "app/live/input/osc_dispatcher.hpp"

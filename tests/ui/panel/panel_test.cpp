@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "app/files/load_program.hpp"
 #include "app/live/player.hpp"
 #include "media/wav_file.hpp"
 #include "ui/panel/desktop.hpp"

@@ -5,10 +5,12 @@
 #include <utility>
 
 #include "app/live/input/knob_guess.hpp"
+#include "core/base/parse_number.hpp"
 #include "core/base/text.hpp"
 #include "devices/midi/hub.hpp"
 #include "load/formats/controls/knob_reader.hpp"
 #include "load/formats/rig/setting.hpp"
+#include "media/input_file.hpp"
 #include "media/toml_append.hpp"
 
 namespace animac {
@@ -140,7 +142,7 @@ void MidiLearn::write(Control control, const std::string& learn_target, int port
   const std::filesystem::path path = programs_.status().learned_file;
   std::string top = fmt::format("format = {}\ndefault_map = true\n", newest_format);
   if (std::error_code ignored; exists(path)) {
-    TomlFile file = TomlFile::read(path);
+    TomlFile file = read_toml(path);
     top =
         file.root().has("control") || file.root().has("default_map") ? "" : "default_map = true\n";
   } else {
