@@ -158,8 +158,7 @@ TEST_CASE("A JPEG is read, and turned as its camera was held", "[art]") {
   const std::string exif =
       "\xff\xe1\0\x22"s + "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0\6\0\0\0\0\0\0"s;
   const Image turned = read_picture(
-      disk(), disk(),
-      folder.write("b.jpg", read_import_file(disk(), folder / "a.jpg", 1).insert(2, exif)));
+      disk(), folder.write("b.jpg", read_import_file(disk(), folder / "a.jpg", 1).insert(2, exif)));
   REQUIRE((turned.width == 16 && turned.height == 32));
   CHECK((turned.rgba[60] > 60000 && turned.rgba[turned.rgba.size() - 4] < 5000));
 }
