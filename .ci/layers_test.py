@@ -61,8 +61,8 @@ class LayersTest(unittest.TestCase):
         self.assertEqual(faults_with({}), "")
 
     def test_a_forbidden_include_is_found_however_it_is_written(self) -> None:
-        paths = ('"core/scope/a.hpp"', "<core/scope/a.hpp>", '"core/beam/../scope/a.hpp"')
-        paths += ('"../scope/a.hpp"', "<sys/stat.h>", "<mutex>", "<fstream>")
+        paths = ['"core/scope/a.hpp"', "<core/scope/a.hpp>", '"core/beam/../scope/a.hpp"']
+        paths += ['"../scope/a.hpp"', "<sys/stat.h>", "<mutex>", "<fstream>"]
         self.assert_refused_in_core(*(f"#include {path}" for path in paths))
 
     def test_core_cannot_reach_outside(self) -> None:

@@ -141,7 +141,7 @@ TEST_CASE("A clip plays in its own time, loops, changes speed, and stays in plac
           "[clip]") {
   const TempDir folder;
   const std::string rig = imported(folder, folder.write("a.bvh", stalk_bvh()));
-  const auto tip_deg = [](const DiskRigPlayer& player) {
+  const auto tip_deg = [](const RigPlayer& player) {
     const Point way = player.end("Top") - player.end("Base");
     return std::atan2(way.x, way.y) / radians(1);
   };

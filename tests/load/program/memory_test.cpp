@@ -20,7 +20,7 @@ FileTexts flag_files() {
 }
 
 std::shared_ptr<const LineArt> lines_of(const LoadedProgram& loaded) {
-  return loaded.program.rig.artwork().at(0).lines;
+  return loaded.program.rig.artwork().back().lines;
 }
 
 TEST_CASE("A rig with a part, a map and artwork loads and plays from memory alone", "[resources]") {
@@ -66,7 +66,7 @@ TEST_CASE("Files laid over others replace or hide them", "[resources]") {
 }
 
 TEST_CASE("Memory alone refuses what needs a decoder, at the rig's line", "[resources]") {
-  MemoryResources resources({{"a.toml", "\nbone = [{ name = 'a', art = 'a.svg' }]"},
+  MemoryResources resources({{"a.toml", "\nbone = [{ name = 'a', length = 1, art = 'a.svg' }]"},
                              {"a.svg", "<svg><circle r='1'/></svg>"}});
   CHECK_THROWS_WITH(load_rig(resources, "a.toml"), Contains("a.toml:2:") && Contains("SVG"));
 }
