@@ -4,8 +4,9 @@
 
 #include <utility>
 
-#include "app/check/check.hpp"
 #include "core/base/message_format.hpp"
+#include "app/files/load_program.hpp"
+#include "app/inspect/check.hpp"
 #include "devices/sound/driver_thread.hpp"
 #include "devices/sound/sound_server.hpp"
 #include "media/midi_file.hpp"

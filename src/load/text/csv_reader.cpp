@@ -3,23 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <filesystem>
 #include <utility>
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "load/text/parse_number.hpp"
-#include "media/output_guard.hpp"
 
 namespace animac {
 namespace {
 
-Error csv_read_error(const std::string& name) {
-  const std::string cause = lower_case(std::generic_category().message(errno));
-  return {{name}, fmt::format("cannot read it ({})", cause), "check its name and folder"};
-}
 
 // Trims what pasting leaves around a cell: plain, no-break and zero-width spaces, and byte order
 // marks.
@@ -52,20 +45,10 @@ bool has_thousands_separator(std::string_view text) {
 
 }  // namespace
 
-CsvReader::CsvReader(const std::string& path)
-    : name_(path == "-" ? "standard input" : path),
-      file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb")) {
-  if (!file_) throw csv_read_error(name_);
-  note_input(path == "-" ? "/dev/stdin" : path);
-  std::error_code unknown;
-  const auto size = std::filesystem::file_size(path, unknown);
-  if (!unknown) file_bytes_ = static_cast<double>(size);
-}
+CsvReader::CsvReader(ByteStream file) : name_(file.name), file_(std::move(file)) {}
 
 bool CsvReader::fill() {
-  std::string bytes(65536, '\0');
-  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file_.get()));
-  if (std::ferror(file_.get()) != 0) throw csv_read_error(name_);
+  const std::string bytes = file_.take(65536);
   bytes_read_ += static_cast<double>(bytes.size());
   if (!decoder_) decoder_.emplace(bytes, name_, TextOptions{.keep_stray_bytes = true});
   text_.erase(0, std::exchange(taken_, 0));
@@ -208,7 +191,7 @@ SourceLocation CsvReader::place(std::size_t cell) const {
 }
 
 double CsvReader::fraction_read() const noexcept {
-  return file_bytes_ > 0 ? std::min(bytes_read_ / file_bytes_, 1.0) : 0;
+  return file_.size > 0 ? std::min(bytes_read_ / static_cast<double>(file_.size), 1.0) : 0;
 }
 
 }  // namespace animac

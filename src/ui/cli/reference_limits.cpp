@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "app/script/script_jobs.hpp"
+#include "app/inspect/script_jobs.hpp"
 #include "app/tape_tools/write_tape.hpp"
 #include "core/base/audio_feed.hpp"
 #include "core/control/control.hpp"

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <random>
 
+
 namespace animac {
 namespace {
 
