@@ -212,6 +212,8 @@ void Processor::deliver(Event event) noexcept {
     if (!new_index) return;
     *id = *new_index;
   }
+  // A sender knows only `now`, which is not the program's time after a restart.
+  if (auto* input = std::get_if<ControlInput>(&event.action)) input->time_s = time_at(event.sample);
   instance_->animator_.receive(event.action, time_at(event.sample));
 }
 
