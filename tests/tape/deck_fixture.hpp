@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "app/live/player.hpp"
+#include "core/engine/processor.hpp"
 #include "tape/stream/tape_machine.hpp"
 
 namespace animac::test {

@@ -86,7 +86,8 @@ control = [{note = 1, action = "play"}, {cc = 2, action = "scrub"}, {cc = 3, act
   CHECK(fixture.play().tape.speed == 1);
   CHECK(fixture.play().armed == std::vector<std::uint8_t>{0, 0, 1});
 
-  OscDispatcher osc(*fixture.engine);
+  SharedProcessor shared(*fixture.engine);
+  OscDispatcher osc(shared);
   const auto receive = [&](const char* address, const std::vector<OscArgument>& arguments) {
     return osc.receive({address, arguments});
   };

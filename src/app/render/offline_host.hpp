@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "app/video/offline_videos.hpp"
+#include "core/engine/processor.hpp"
 #include "tape/stream/backing_tracks.hpp"
 #include "tape/stream/tape_machine.hpp"
 
