@@ -16,6 +16,13 @@ const AudioDevice& planned_device(const AudioSystem& sound, const PlayPlan& plan
   }
 }
 
+// A recording of the beam keeps x,y,z, as every WAV file does.
+Routing planned_routing(const PlayPlan& plan, const Program& program,
+                        const std::optional<AudioDevice>& device) {
+  if (device) return plan.routing.value_or(default_routing(device->outputs));
+  return plan.routing.value_or(plan.record_beam ? Routing{} : virtual_routing(program));
+}
+
 }  // namespace
 
 bool pin_card(PlayRequest& request, const PlayPlan& plan, const OutputTarget& output_target) {
@@ -29,10 +36,9 @@ bool pin_card(PlayRequest& request, const PlayPlan& plan, const OutputTarget& ou
   return true;
 }
 
-AudioDevices::AudioDevices(const PlayPlan& plan, const Program& program) {
+AudioDevices::AudioDevices(const PlayPlan& plan, const Program& program) : plan_(plan) {
   output_.profile = plan.profile;
-  // A recording of the beam keeps x,y,z, as every WAV file does.
-  output_.routing = plan.routing.value_or(plan.record_beam ? Routing{} : virtual_routing(program));
+  output_.routing = planned_routing(plan, program, std::nullopt);
   output_.slow = plan.slow;
   output_target_.buffer_frames = plan.buffer_frames;
   output_target_.rate_hz = plan.rate_hz.value_or(max_rate_hz);
@@ -40,18 +46,44 @@ AudioDevices::AudioDevices(const PlayPlan& plan, const Program& program) {
     const AudioSystem& sound = sound_.emplace();
     if (plan.device) {
       const AudioDevice& device = output_target_.device.emplace(planned_device(sound, plan));
-      output_.routing = plan.routing.value_or(default_routing(device.outputs));
+      output_.routing = planned_routing(plan, program, device);
       // A resumed show accepts another rate if the device no longer supports the old one.
       const int channels = output_.routing.channels();
-      const bool yields = plan.saved_state && plan.rate_hz && channels <= device.outputs &&
+      const bool yields = plan.is_resumed && plan.rate_hz && channels <= device.outputs &&
                           !sound.accepts(device, channels, *plan.rate_hz);
       output_target_.rate_hz =
           sound.choose_rate_hz(device, channels, yields ? std::nullopt : plan.rate_hz);
     }
     if (plan.monitor) find_loudspeakers(sound, *plan.monitor);
-    if (!plan.backing.sound || plan.tape.input) find_inputs(sound, plan);
+    try {
+      find_inputs(sound, plan);
+    } catch (const Error&) {
+      if (!plan.backing.sound || plan.tape.input) throw;
+      input_device_ = {};  // a song stands in for them
+    }
   }
   output_.rate_hz = output_target_.rate_hz;
+}
+
+bool AudioDevices::reuse_for(const PlayPlan& plan, const Program& program) {
+  const std::optional<AudioDevice>& device = output_target_.device;
+  const auto names_this_card = [&] {
+    if (plan.device == plan_.device) return true;
+    try {
+      return plan.device && device && sound_ &&
+             planned_device(*sound_, plan).full_name() == device->full_name();
+    } catch (const Error&) {
+      return false;
+    }
+  };
+  if (has_lost_device_ || !names_this_card() ||
+      (plan.rate_hz != plan_.rate_hz && plan.rate_hz != output_target_.rate_hz) ||
+      planned_routing(plan, program, device) != output_.routing ||
+      plan.buffer_frames != plan_.buffer_frames || plan.slow != plan_.slow ||
+      plan.monitor != plan_.monitor || plan.input_device != plan_.input_device)
+    return false;
+  output_.profile = plan.profile;
+  return true;
 }
 
 void AudioDevices::find_loudspeakers(const AudioSystem& sound, const std::string& name) {
@@ -81,33 +113,40 @@ void AudioDevices::find_inputs(const AudioSystem& sound, const PlayPlan& plan) {
                        ? sound.input_rate_hz(input_device_, channels, output_target_.rate_hz)
                        : output_target_.rate_hz;
   feed_ = std::make_unique<AudioFeed>(AudioFeed::Pace::device, input_rate_hz_, channels);
+  resampler_ = std::make_unique<DriftResampler>(input_rate_hz_, output_target_.rate_hz);
 }
 
-DriftResampler* AudioDevices::monitor_inputs() {
-  if (feed_) resampler_ = std::make_unique<DriftResampler>(input_rate_hz_, output_target_.rate_hz);
-  return resampler_.get();
-}
-
-void AudioDevices::open_inputs(Listener listener) {
+void AudioDevices::open_inputs() {
   if (!feed_)
     throw Error("there are no inputs to listen to", "give --sound FILE or --input-device NAME");
-  const auto receive = [this, listener = std::move(listener)](std::span<const float> samples) {
-    feed_->queue().push(samples);
-    listener(samples);
-    input_watchdog_.beat();
-    const std::size_t width = input_device_.inputs;
-    for (std::size_t i = 0; resampler_ && i < samples.size(); i += width)
-      resampler_->push(std::array{samples[i], samples[i + (width > 1 ? 1 : 0)]});
-  };
+  if (input_) return;
   input_.emplace(input_device_, input_device_.inputs, input_rate_hz_, output_target_.buffer_frames,
-                 receive);
+                 [this](std::span<const float> samples) { receive(samples); });
+}
+
+void AudioDevices::connect_inputs(const EnginePorts& ports, Listener listener) {
+  input_gate_.close();
+  ports_ = ports;
+  listener_ = std::move(listener);
+  input_gate_.open();
+}
+
+void AudioDevices::receive(std::span<const float> samples) noexcept {
+  input_watchdog_.beat();
+  input_gate_.run_if_open([&] {
+    if (ports_.sound == feed_.get()) feed_->queue().push(samples);
+    listener_(samples);
+    const std::size_t width = input_device_.inputs;
+    for (std::size_t i = 0; ports_.live_sound != nullptr && i < samples.size(); i += width)
+      resampler_->push(std::array{samples[i], samples[i + (width > 1 ? 1 : 0)]});
+  });
 }
 
 std::optional<std::string> AudioDevices::take_stopped_device() {
-  if (monitor_output_ && monitor_output_->watchdog().has_just_stopped())
-    return monitor_output_->name();
-  if (input_watchdog_.has_just_stopped()) return input_device_.name;
-  return std::nullopt;
+  const bool is_monitor = monitor_output_ && monitor_output_->watchdog().has_just_stopped();
+  if (!is_monitor && !input_watchdog_.has_just_stopped()) return std::nullopt;
+  has_lost_device_ = true;
+  return is_monitor ? monitor_output_->name() : input_device_.name;
 }
 
 void AudioDevices::close() noexcept {

@@ -4,6 +4,7 @@
 #include "app/playback/play_plan.hpp"
 #include "app/playback/playback.hpp"
 #include "core/base/audio_feed.hpp"
+#include "devices/callback_gate.hpp"
 #include "devices/sound/device_input_stream.hpp"
 
 namespace animac {
@@ -20,6 +21,9 @@ class AudioDevices {
   // Unless the plan has a routing, the virtual scope's is chosen to suit the program. Throws Error.
   AudioDevices(const PlayPlan& plan, const Program& program);
 
+  // Whether the plan can play on these devices as they are open. If so, this takes its profile.
+  bool reuse_for(const PlayPlan& plan, const Program& program);
+
   const OutputTarget& output_target() const noexcept { return output_target_; }
   const OutputSetup& output() const noexcept { return output_; }
   MonitorOutput* monitor_output() noexcept { return monitor_output_.get(); }  // or null
@@ -30,13 +34,14 @@ class AudioDevices {
 
   int input_count() const noexcept { return input_device_.inputs; }
   int input_rate_hz() const noexcept { return input_rate_hz_; }
-  // Both return null if there are no inputs. Calling the second starts sending the first two inputs
-  // to the resampler that it returns.
+  // Both are null if there are no inputs. The second has the first two, for the audience.
   AudioFeed* inputs() noexcept { return feed_.get(); }
-  DriftResampler* monitor_inputs();
-  // Starts the inputs; call it only once something needs them. `listener` must not block. Throws
-  // Error.
-  void open_inputs(Listener listener);
+  DriftResampler* monitor_inputs() noexcept { return resampler_.get(); }
+  // Starts the inputs, unless they run; call it only once something needs them. Throws Error.
+  void open_inputs();
+  // Sends the inputs to those of the two that `ports` has, and to `listener`, which must not block.
+  void connect_inputs(const EnginePorts& ports, Listener listener);
+  void disconnect_inputs() noexcept { input_gate_.close(); }
 
   // The name of a monitor or input device that has stopped since the last call. Call it often.
   std::optional<std::string> take_stopped_device();
@@ -46,7 +51,10 @@ class AudioDevices {
  private:
   void find_loudspeakers(const AudioSystem& sound, const std::string& name);
   void find_inputs(const AudioSystem& sound, const PlayPlan& plan);
+  void receive(std::span<const float> samples) noexcept;
 
+  const PlayPlan plan_;
+  std::atomic<bool> has_lost_device_{false};
   std::optional<AudioSystem> sound_;
   OutputTarget output_target_;
   OutputSetup output_;
@@ -56,6 +64,9 @@ class AudioDevices {
   std::unique_ptr<AudioFeed> feed_;
   std::unique_ptr<DriftResampler> resampler_;
   Watchdog input_watchdog_;
+  CallbackGate input_gate_;  // guards the next two
+  EnginePorts ports_;
+  Listener listener_;
   std::optional<DeviceInputStream> input_;
 };
 

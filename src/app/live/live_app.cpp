@@ -5,57 +5,41 @@
 #include <utility>
 
 #include "app/check/check.hpp"
+#include "app/live/tape_changes.hpp"
 #include "devices/sound/driver_thread.hpp"
-#include "media/midi_file.hpp"
 #include "platform/stop_signals.hpp"
 
 namespace animac {
 namespace {
 
-// A song or a take may have been on the very hub that took the card with it.
-void drop_lost_files(PlayPlan& plan, std::vector<std::string>& troubles) {
-  const auto drop_unless = [&](std::optional<std::string>& file, const auto& check) {
-    try {
-      if (file) check(*file);
-    } catch (const Error& error) {
-      troubles.push_back(fmt::format("{}; the show goes on without it", error.what()));
-      file.reset();
-    }
-  };
-  drop_unless(plan.backing.sound, [](const std::string& file) { open_sound(file); });
-  drop_unless(plan.backing.midi_file, [](const std::string& file) { read_midi_file(file); });
-  const auto check_writable = [&](const std::string& file) {
-    check_recordable(file, plan.tape.overwrite);
-  };
-  drop_unless(plan.record_beam, check_writable);
-  const bool had_take = plan.tape.record.has_value();
-  drop_unless(plan.tape.record, check_writable);
-  if (had_take && !plan.tape.record && plan.saved_state) plan.saved_state->clock.recording = false;
-}
+void ignore_warnings(std::span<const Diagnostic> /*warnings*/) {}
 
 }  // namespace
 
-LiveApp::LiveApp(LiveConfig config, std::function<void(std::span<const Diagnostic>)> warn,
-                 LiveHost::Ended ended, RecoveryHooks recovery)
-    : warn_(std::move(warn)), ended_(std::move(ended)), recovery_(std::move(recovery)) {
-  const Start start = config.start;
-  Prepared prepared = prepare(std::move(config), start != Start::without_device);
-  if (recovery_.save) realtime_.emplace(start != Start::without_device);
-  if (start == Start::fresh || !prepared.plan.device) {
-    open(std::move(prepared));
+LiveApp::LiveApp(LiveConfig config, WarningSink warn, LiveHost::Ended ended, RecoveryHooks recovery)
+    : warn_(std::move(warn)), ended_(std::move(ended)) {
+  using Start = LiveConfig::Start;
+  const Start start = std::exchange(config.start, Start::fresh);
+  const bool warns = start != Start::without_device;
+  LoadedConfig loaded =
+      load_config(std::move(config), start == Start::fresh, warns ? warn_ : ignore_warnings);
+  recovery_.emplace(std::move(recovery), [this] { return snapshot(); }, warns);
+  const auto lock = lock_out_threads();
+  const PlayPlan& plan = loaded.plan;
+  if (start == Start::fresh || !plan.device) {
+    open(std::move(loaded));
     return;
   }
-  const Outage outage{*prepared.plan.device, prepared.plan.start_s,
-                      prepared.plan.saved_state.value_or(SavedState{}).clock};
   std::string open_error;
   try {
-    if (start == Start::resumed) open_device(prepared);
+    if (start == Start::resumed) open_device(loaded);
   } catch (const Error& error) {
     open_error = error.what();
   }
   if (host_) return;
+  const Outage outage{*plan.device, plan.start_s, plan.state.timeline, plan.was_recording};
   outage_ = outage;
-  open_fallback(std::move(prepared));
+  open_fallback(std::move(loaded));
   if (!open_error.empty()) host_->messages().warn(open_error);
   host_->messages().warn(fmt::format(
       "waiting for \"{}\"; until it is back, this is the virtual scope", outage.device));
@@ -68,163 +52,84 @@ LiveApp::~LiveApp() {
   host_->playback().wait();
 }
 
-// On first opening this loads the whole set list, so that an error in the last rig is reported
-// before the show starts.
-LiveApp::Prepared LiveApp::prepare(LiveConfig config, bool warns) const {
-  const bool is_first =
-      open_count_ == 0 && std::exchange(config.start, Start::fresh) == Start::fresh;
-  Prepared prepared;
-  PlayRequest& play = config.play;
-  ProgramRequest& program = play.tape.program;
-  program.use_sidecars = true;
-  program.time_s = play.signal.start_s;
-  load_last_good(program, true, prepared.first);
-  const LoadedProgram& first = prepared.first;
-  if (warns) warn_(first.warnings);
-  for (std::size_t entry = 0; is_first && entry < first.entries(); ++entry) {
-    if (entry == first.entry) continue;
-    ProgramRequest other = program;
-    other.entry = entry;
-    other.tape.clear();
-    const LoadedProgram loaded = load_program(other);
-    warn_(loaded.warnings);
-    program.remember(loaded.texts);
-  }
-
-  play.signal.start_s = std::max(play.signal.start_s, first.begin_s);
-  if (first.show && is_first) play = with_show(play, *first.show);
-  if (std::exchange(config.is_virtual, false)) {
-    play.device.reset();
-    config.ignores_saved = true;
-  }
-  check_distinct_files({play.tape.record, play.record_beam}, play.backing.sound);
-  prepared.plan = plan_with_last_good(play, config.ignores_saved);
-  if (!prepared.plan.error.empty())
-    prepared.troubles.push_back(with_last_good(prepared.plan.error));
-  if (play.saved_state) drop_lost_files(prepared.plan, prepared.troubles);
-  prepared.plan.tracks_state = recovery_.save != nullptr;
-  if (warns) warn_(prepared.plan.warnings);
-  if (prepared.plan.routing && !first.show)
-    check_sent_values(*prepared.plan.routing, first.program.rig);
-  prepared.config = std::move(config);
-  return prepared;
+// Stops the saving thread until the next `open`, and holds up `end`.
+std::unique_lock<std::mutex> LiveApp::lock_out_threads() {
+  std::unique_lock lock(mutex_);
+  recovery_->stop_saving();
+  return lock;
 }
 
-void LiveApp::open(Prepared prepared) {
+void LiveApp::open(LoadedConfig loaded) {
   catch_stop_signals();
   ignore_suspension();
   // A dropped connection must not park a real beam.
-  if (prepared.plan.device || outage_) ignore_hangup();
-  const std::scoped_lock lock(open_mutex_);
-  host_ =
-      std::make_unique<LiveHost>(prepared.config.play.tape.program, prepared.first, prepared.plan,
-                                 [this](const std::string& error) { end(error); });
+  if (loaded.plan.device || outage_) ignore_hangup();
+  watcher_.reset();
+  if (host_) {
+    host_->change(loaded);
+  } else {
+    host_ = std::make_unique<LiveHost>(loaded, std::bind_front(&LiveApp::end, this));
+  }
   MessageQueue& messages = host_->messages();
-  for (MessageQueue::Item& item : std::exchange(reports_, {}))
-    messages.report(std::move(item.text), item.is_warning);
-  for (std::string& trouble : prepared.troubles) messages.warn(std::move(trouble));
+  for (std::string& warning : loaded.warnings) messages.warn(std::move(warning));
   if (host_->has_unheard_sound() && !outage_) {
     messages.warn(
         fmt::format("{} has no output, give --monitor DEVICE or add sound to the channels",
-                    prepared.plan.backing.sound.value_or("the tape's sound")));
+                    loaded.plan.backing.sound.value_or("the tape's sound")));
   }
-  config_ = std::move(prepared.config);
-  plan_ = std::move(prepared.plan);
+  config_ = std::move(loaded.config);
+  plan_ = std::move(loaded.plan);
   if (pin_card(config_.play, plan_, host_->playback().output_target()))
     config_.ignores_saved = true;
   ++open_count_;
-  is_open_ = true;
-  if (!recovery_.save) return;
-  const auto task = [this, rounds = 0U]() mutable {
-    if (rounds++ % 25 != 0) return;
-    save_state();
-    if (realtime_) realtime_->service(*host_);
-  };
-  autosave_thread_ = std::make_unique<PeriodicThread>(task, std::chrono::milliseconds(20));
+  recovery_->start_saving(*host_);
 }
 
 // Plays on the virtual scope. It opens no device, so that PortAudio initialises afresh when the
 // right one is back.
-void LiveApp::open_fallback(Prepared prepared, std::chrono::milliseconds first_poll) {
-  const PlayPlan wanted = prepared.plan;
-  PlayPlan& plan = prepared.plan;
+void LiveApp::open_fallback(LoadedConfig loaded, std::chrono::milliseconds first_poll) {
+  const PlayPlan wanted = loaded.plan;
+  PlayPlan& plan = loaded.plan;
   plan.device = plan.monitor = plan.input_device = plan.record_beam = std::nullopt;
   plan.tape.input.reset();
-  if (plan.saved_state) plan.saved_state->clock.recording = false;
-  open(std::move(prepared));
+  plan.was_recording = false;
+  open(std::move(loaded));
   watcher_ = std::make_unique<DeviceWatcher>(wanted, host_->messages(), first_poll);
 }
 
 // If the monitor or input device will not open, plays without them.
-void LiveApp::open_device(Prepared prepared) {
+void LiveApp::open_device(LoadedConfig loaded) {
   try {
-    open(prepared);
+    open(loaded);
   } catch (const Error& error) {
-    PlayPlan& plan = prepared.plan;
+    PlayPlan& plan = loaded.plan;
     if (!plan.monitor && !plan.input_device) throw;
     if (plan.input_device) plan.tape.input.reset();
     plan.monitor = plan.input_device = std::nullopt;
-    open(std::move(prepared));
+    open(std::move(loaded));
     host_->messages().warn(std::string(error.what()) + "; playing without the other cards");
   }
 }
 
-void LiveApp::close() {
-  watcher_.reset();
-  {
-    const std::scoped_lock lock(open_mutex_);
-    is_open_ = false;
-    autosave_thread_.reset();
-  }
-  if (!host_) return;
-  host_->playback().request_stop();
-  host_->playback().wait();
-  while (auto item = host_->messages().take()) {
-    if (item->is_report) reports_.push_back(std::move(*item));
-  }
-  host_.reset();
-}
-
 void LiveApp::end(const std::string& error) {
-  const std::scoped_lock lock(open_mutex_);
-  if (!is_open_) return;
-  autosave_thread_.reset();
-  if (recovery_.save) save_state();
-  if (!error.empty() && !host_->playback().was_stopped()) restart(error);
+  const auto lock = lock_out_threads();
+  recovery_->save(host_->messages());
+  if (!error.empty() && !host_->playback().was_stopped())
+    recovery_->restart(host_->messages(), error);
   if (ended_) ended_(error);
 }
 
-void LiveApp::restart(const std::string& error) {
-  if (!recovery_.restart) return;
-  realtime_.reset();  // the new process could not reap its helper
-  std::vector<std::string> pending_messages;
-  while (auto item = host_->messages().take()) pending_messages.push_back(std::move(item->text));
-  recovery_.restart(snapshot(), error, std::move(pending_messages));
-}
-
-void LiveApp::save_state() {
-  try {
-    recovery_.save(snapshot());
-    save_is_failing_ = false;
-  } catch (const std::exception& error) {
-    if (!std::exchange(save_is_failing_, true))
-      host_->messages().info(fmt::format("{}; --resume will not find this show", error.what()));
-  }
-}
-
-// The config for resuming from here, with the current overrides and the clock as the audience last
-// saw it.
-LiveApp::LiveConfig LiveApp::snapshot() const {
+// The config for resuming from here, with the current controls and the timeline as the audience
+// last saw it.
+LiveConfig LiveApp::snapshot() const {
   LiveConfig next = config();
   PlayRequest& play = next.play;
-  SavedState::Clock& clock = play.saved_state.emplace(host_->saved_state()).clock;
-  play.blackout = false;  // it is saved with the overrides
-  play.tape.count_in.reset();
+  play.is_resumed = true;
+  play.was_recording = host_->frame_of(*host_->instance()).recording;
   if (play.signal.seconds == 0.0) play.signal.seconds.reset();
-  if (outage_ && outage_->clock) {
-    const bool is_recording = clock.recording;
-    clock = *outage_->clock;
-    clock.recording |= is_recording;
+  if (outage_ && outage_->timeline) {
+    play.state.timeline = *outage_->timeline;
+    play.was_recording |= outage_->was_recording;
     play.signal.start_s = outage_->time_s;
   }
   return next;
@@ -243,33 +148,34 @@ void LiveApp::reconnect() {
   constexpr std::chrono::seconds retry_delay{3};
   if (!device_is_back()) return;
   if (driver_is_lost()) {
-    const std::scoped_lock lock(open_mutex_);
-    autosave_thread_.reset();
-    restart("the sound system has stopped answering, so animac starts afresh");
+    const auto lock = lock_out_threads();
+    recovery_->restart(host_->messages(),
+                       "the sound system has stopped answering, so animac starts afresh");
   }
-  std::optional<Prepared> prepared;
-  std::optional<Outage> outage = outage_;
+  LoadedConfig loaded;
   try {
-    prepared = prepare(snapshot(), false);
-    close();
-    outage_.reset();
-    open_device(*prepared);
+    loaded = load_config(snapshot(), false, ignore_warnings);
+  } catch (const Error& error) {
+    watcher_->poll_again(retry_delay);
+    return host_->messages().warn(error.what());
+  }
+  const auto lock = lock_out_threads();
+  std::optional<Outage> outage = std::exchange(outage_, std::nullopt);
+  try {
+    open_device(loaded);
     const OutputTarget& output_target = host_->playback().output_target();
     host_->messages().info(
         fmt::format("back on {} at {} Hz", output_target.name(), output_target.rate_hz));
   } catch (const Error& error) {
-    if (prepared) {
-      outage_ = std::move(outage);
-      open_fallback(std::move(*prepared), retry_delay);
-    } else {
-      watcher_->poll_again(retry_delay);
-    }
+    outage_ = std::move(outage);
+    if (host_->has_ended()) return;
+    open_fallback(std::move(loaded), retry_delay);
     host_->messages().warn(error.what());
   }
 }
 
 bool LiveApp::is_over() const noexcept {
-  return host_ ? !host_->playback().playing() : !calibration_ || stop_requested();
+  return calibration_ ? stop_requested() : !host_ || !host_->playback().playing();
 }
 
 bool LiveApp::runs_without_view() const {
@@ -277,92 +183,70 @@ bool LiveApp::runs_without_view() const {
          (host_ && host_->frame_of(*host_->instance()).recording);
 }
 
-// Adjusted so that a later host neither overwrites this one's files nor starts a take unasked.
-LiveApp::LiveConfig LiveApp::config() const {
+// Adjusted so that starting on it neither overwrites these files nor starts a take unasked.
+LiveConfig LiveApp::config() const {
   LiveConfig config = config_;
   PlayRequest& play = config.play;
   play.learn.clear();
-  play.saved_state.reset();
+  play.is_resumed = play.was_recording = false;
+  config.keeps_controls = true;
+  play.tape.count_in.reset();
   play.tape.overwrite = false;
   play.tape.standby = play.tape.record.has_value();
   for (std::optional<std::string>* file : {&play.tape.record, &play.record_beam}) {
     if (*file) *file = first_unused_path(**file).string();
   }
-  if (!host_) return config;
   play.tape.program = host_->programs().request();
   const Frame frame = host_->frame_of(*host_->instance());
-  play.blackout = frame.values[param_id("beam.blackout")] != 0;
+  play.state = host_->save();
   play.signal.start_s =
       std::clamp(frame.tape.present ? frame.tape.time_s : frame.start_s, 0.0, max_time_s);
   if (play.signal.seconds)
-    play.signal.seconds = std::max(*play.signal.seconds - host_->playback().status().played_s, 0.0);
+    play.signal.seconds = std::max(*play.signal.seconds - host_->played_s(), 0.0);
   return config;
 }
 
 void LiveApp::reopen(LiveConfig config) {
-  if (outage_) return open_fallback(prepare(std::move(config)));
+  if (outage_) return open_fallback(load(std::move(config)));
   try {
-    open(prepare(config));
+    open(load(config));
   } catch (const Error& error) {
     config.is_virtual = true;
     config.play.monitor.reset();
     config.play.input_device.reset();
     config.play.tape.input.reset();
-    open(prepare(std::move(config)));
+    open(load(std::move(config)));
     host_->messages().warn(std::string(error.what()) + "; this is the virtual scope");
   }
 }
 
 void LiveApp::change(LiveConfig config) {
-  Prepared prepared = prepare(std::move(config));
-  if (prepared.plan.tape.plays())
-    TapeReader(find_reels(prepared.plan.tape.program.tape))
-        .assign_bone_names(prepared.first.program.rig);
-  const BackingTracks opens(prepared.plan.backing);
+  LoadedConfig loaded = load(std::move(config));
+  if (loaded.plan.tape.plays())
+    TapeReader(find_reels(loaded.plan.tape.program.tape))
+        .assign_bone_names(loaded.first.program.rig);
+  const BackingTracks opens(loaded.plan.backing);
   LiveConfig before = this->config();
-  close();
+  const auto lock = lock_out_threads();
   std::optional<Outage> outage = outage_;
   try {
-    if (outage_ && prepared.plan.device == outage_->device) {
-      outage_->clock.reset();
-      return open_fallback(std::move(prepared));
+    if (outage_ && loaded.plan.device == outage_->device) {
+      outage_->timeline.reset();
+      return open_fallback(std::move(loaded));
     }
     outage_.reset();
-    open(std::move(prepared));
+    open(std::move(loaded));
   } catch (const Error&) {
     outage_ = std::move(outage);
-    reopen(std::move(before));
+    if (!host_->has_ended()) reopen(std::move(before));
     throw;
   }
 }
 
-// The rig that is playing stays if the tape fits it, and so does a show that has the tape's.
-void LiveApp::put_on_tape(const std::string& path, PlayRequest& play) const {
-  const TapeReader reader(find_reels({&path, 1}));
-  const TapeReader::Reel& reel = reader.reels().front();
-  const std::optional<TapeLabel>& label = reel.source.label;
-  ProgramRequest program = play.tape.program;
-  program.tape = {path};
-  program.settings.clear();
-  program.arm.clear();
-  program.still = false;
-  ProgramRequest listed = program;
-  listed.entry_name.clear();
-  listed.time_s = 0;
-  LoadedProgram piece;
-  if (label && host_->programs().status().is_show) load_last_good(listed, true, piece);
-  if (label && piece.name == label->name) {
-    program = std::move(listed);
-  } else if (label && reel.lanes.bones() != host_->instance()->program().rig.bone_names()) {
-    program = {.maps = program.maps, .tape = program.tape, .last_good = program.last_good};
-  }
-  play.tape = {.program = std::move(program),
-               .record = play.tape.record,
-               .standby = play.tape.standby,
-               .latency_ms = play.tape.latency_ms};
-  // The tape has them where they were, and they would start again from 0.
-  if (reader.sound_tracks() > 0) play.backing.sound.reset();
-  if (reader.stamp() != 0) play.backing.midi_file.reset();
+void LiveApp::change_from_start(LiveConfig config) {
+  config.play.signal.start_s = 0;
+  config.play.state.timeline.clear();
+  change(std::move(config));
 }
 
 void LiveApp::open_file(const std::string& path) {
@@ -394,57 +278,30 @@ void LiveApp::open_file(const std::string& path) {
                 "make a rig of it with `animac import`, and open that");
   if (host_->frame_of(*host_->instance()).recording)
     throw Error({path}, "opening this would end the recording", "stop that first");
-  if (kind == FileKind::profile) next.play.signal.scope = path;
+  if (kind == FileKind::profile) {
+    next.play.signal.scope = path;
+    return change(std::move(next));
+  }
   if (kind == FileKind::midi) next.play.backing.midi_file = path;
   std::optional<PlayRequest> before = tape.plays() ? before_tape_ : std::optional(next.play);
-  if (kind == FileKind::tape) put_on_tape(path, next.play);
-  if (kind != FileKind::profile) next.play.signal.start_s = 0;
-  change(std::move(next));
+  if (kind == FileKind::tape) put_on_tape(next, path, before_tape_, *host_);
+  change_from_start(std::move(next));
   if (kind == FileKind::tape) before_tape_ = std::move(before);
 }
 
 void LiveApp::eject() {
   LiveConfig next = config();
-  PlayRequest& play = next.play;
-  ProgramRequest program = play.tape.program;
-  if (before_tape_ && (program.rig.empty() || program.rig == before_tape_->tape.program.rig)) {
-    const ProgramRequest& before = before_tape_->tape.program;
-    if (program.rig.empty()) program.entry_name = before.entry_name;
-    if (!program.draft) program.draft = before.draft;
-    if (!program.script) program.script = before.script;
-    program.rig = before.rig;
-    program.settings = before.settings;
-  } else if (program.rig.empty() && !program.script) {
-    const Provenance made_by = host_->instance()->program().provenance;
-    const std::filesystem::path rig = made_by.show.empty() ? made_by.rig : made_by.show;
-    std::error_code gone;
-    program = {.rig = !rig.has_parent_path() || exists(rig, gone) ? rig.string() : "dancer",
-               .maps = program.maps,
-               .entry_name = program.entry_name};
-  }
-  program.tape.clear();
-  program.arm.clear();
-
-  ShowFile replaced;
-  if (before_tape_) {
-    replaced.sound = before_tape_->backing.sound;
-    replaced.midi_file = before_tape_->backing.midi_file;
-  } else {
-    LoadedProgram loaded;
-    load_last_good(program, true, loaded);
-    replaced = loaded.show.value_or(ShowFile{});
-  }
-  play.backing = with_show(play.backing, replaced);
-  play.tape = {
-      .program = std::move(program), .record = play.tape.record, .standby = play.tape.standby};
-  play.signal.start_s = 0;
-  change(std::move(next));
+  take_off_tape(next, before_tape_, *host_);
+  change_from_start(std::move(next));
   before_tape_.reset();
 }
 
 void LiveApp::calibrate() {
   LiveConfig before = config();
-  close();
+  const auto lock = lock_out_threads();
+  watcher_.reset();
+  host_->close_audio();
+  if (host_->has_ended()) return;
   config_ = std::move(before);
   try {
     CalibrateRequest request;
@@ -465,8 +322,9 @@ void LiveApp::end_calibration(bool resume_playing) {
   } catch (const Error& error) {
     pending_messages.emplace_back(error.what());
   }
-  if (!resume_playing) return;
-  LiveConfig next = config();
+  const auto lock = lock_out_threads();
+  if (!resume_playing) return host_.reset();
+  LiveConfig next = config_;
   if (calibration->has_saved()) {
     PlayRequest& play = next.play;
     play.device.reset();

@@ -2,116 +2,97 @@
 
 #include <atomic>
 
-#include "app/live/audio_devices.hpp"
-#include "app/live/beam_recorder.hpp"
-#include "app/live/input/midi_learn.hpp"
-#include "app/live/input/osc_dispatcher.hpp"
-#include "app/live/state_tracker.hpp"
-#include "devices/joysticks.hpp"
-#include "devices/midi/hub.hpp"
-#include "tape/stream/tape_machine.hpp"
+#include "app/live/live_config.hpp"
+#include "app/live/live_media.hpp"
+#include "app/live/notification_handler.hpp"
+#include "app/live/pausable_output.hpp"
 
 namespace animac {
 
-// Runs an engine live, with the audio device or clock that drives it and all its controllers. A
-// periodic thread does the housekeeping that the audio thread must not do and a view might not. A
-// disk thread reads and writes sound and tapes, so that a reload never delays them.
+// Runs one processor live. Its controllers last as long as it does, its audio devices until a
+// config needs others, and its media until the next config. A periodic thread does the housekeeping
+// that the audio thread must not do and a view might not. A disk thread reads and writes the media,
+// so that a reload never delays them.
 class LiveHost {
  public:
   // Called on another thread once every device is closed. The error is empty after a clean end.
   using Ended = std::function<void(const std::string& error)>;
 
-  // [control] `first` is what `request` loads. Opens the audio device last, when nothing else can
-  // fail, and fades in. Throws Error.
-  LiveHost(const ProgramRequest& request, const LoadedProgram& first, const PlayPlan& plan,
-           Ended ended = {});
+  // [control] Opens the audio output last, when nothing else can fail, and fades in. Throws Error.
+  explicit LiveHost(const LoadedConfig& loaded, Ended ended = {});
+
+  // [control] Fades out, and in again on another config. If it throws Error, nothing plays until
+  // the next call.
+  void change(const LoadedConfig& loaded);
+  // [control] Fades out, and frees the audio devices until the next `change`.
+  void close_audio();
 
   // [any]
-  std::shared_ptr<ProgramInstance> instance() { return engine_.instance(); }
-  const OutputSetup& setup() const noexcept { return engine_.setup(); }
-  const MidiHub& midi() const noexcept { return midi_; }
-  const OscInput* osc() const noexcept { return osc_.get(); }
+  std::shared_ptr<ProgramInstance> instance() { return processor_.instance(); }
+  Frame frame_of(ProgramInstance& instance) { return processor_.frame_of(instance); }
+  ProcessorState save() { return processor_.save(); }
+  const MidiHub& midi() noexcept { return controllers_.midi(); }
+  const OscInput* osc() const noexcept { return controllers_.osc(); }
+  MidiLearn& midi_learn() noexcept { return controllers_.midi_learn(); }
   ProgramManager& programs() noexcept { return programs_; }
-  std::filesystem::path last_take() const { return machine_.last_take(); }
-  bool has_unheard_sound() const noexcept { return has_unheard_sound_; }  // no output carries it
-  MidiLearn& midi_learn() noexcept { return midi_learn_; }
   MessageQueue& messages() noexcept { return messages_; }
-  Playback& playback() noexcept { return playback_; }
+  bool has_ended() const noexcept { return phase_ == Phase::ended; }
 
-  // [any] The frame that one of its instances is drawing. With state tracking on, use this and not
-  // the instance's own `watch`, which is for one thread.
-  Frame frame_of(ProgramInstance& instance);
-
-  // [any] The current state. Only if the plan enables state tracking.
-  SavedState saved_state();
+  // [any, but not during `change`]
+  const OutputSetup& setup() const noexcept { return devices_->output(); }
+  Playback& playback() noexcept { return *playback_; }
+  double played_s() const noexcept {
+    return playback_->status().played_s - changed_at_s_;
+  }  // of this config
+  std::filesystem::path last_take() const { return media_->machine().last_take(); }
+  bool has_unheard_sound() const noexcept {  // no output carries it
+    return media_->has_sound() && setup().slow == 1 && !devices_->playback_rate_hz();
+  }
 
   // [control] Takes effect at the next frame. Parameter ids are those of `instance`.
   void send(const Action& action, const ProgramInstance& instance) noexcept {
-    ui_sender_.push(Event{engine_.now(), action, instance.generation()});
+    sender_.push(Event{processor_.now(), action, instance.generation()});
   }
 
-  // [view] For a view that edits the rig itself. Until the first call, key frames are written to
-  // the rig's file.
-  std::vector<KeyframeRequest> take_keyframe_requests();
+  // [view]
+  std::vector<KeyframeRequest> take_keyframe_requests() {
+    return notifications_.take_keyframe_requests();
+  }
 
  private:
-  TapeMachine::Setup machine_setup(const PlayPlan& plan, const Program& program) const;
-  EnginePorts engine_ports(const PlayPlan& plan);
-  std::unique_ptr<StateTracker> make_tracker(const PlayPlan& plan, const Program& program);
-  EventQueue* add_copies() { return tracker_ ? &tracker_->add_queue() : nullptr; }
-  EventSender add_sender() { return {engine_.add_sender(), add_copies()}; }
-  std::unique_ptr<BeamRecorder> record_beam(const PlayPlan& plan);
-  MidiHub::Hooks midi_hooks(const PlayPlan& plan);
-  std::unique_ptr<OscInput> open_osc(const PlayPlan& plan);
-  std::function<void()> prepare(const PlayPlan& plan);
-  Playback::Hooks hooks(Ended ended);
+  // Whoever takes it out of `open` decides what the end of the output stream means.
+  enum class Phase { closed, open, ended };
+
+  void start(const LoadedConfig& loaded, ProcessorState state);
+  void open_output(const PlayPlan& plan);
+  void stop_media();
+  void end(const std::string& error);
   void open_inputs();
-  void open_joysticks();
-  void follow();
   void housekeeping();
-  void service_disk();
-  void handle_notifications();
-  void save_keyframe(KeyframeRequest press);
 
-  // In construction order; each outlives the members that depend on it.
+  // Each outlives the members that depend on it.
+  const Ended ended_;
   MessageQueue messages_;
-  BackingTracks backing_;
-  AudioDevices devices_;
-  TapeMachine machine_;
-  // The inputs feed the tape machine, so they must close before it is destroyed, even if the output
-  // never opens.
-  std::unique_ptr<AudioDevices, void (*)(AudioDevices*)> close_guard_{
-      &devices_, [](AudioDevices* devices) { devices->close(); }};
-  Queue<Notification> notifications_{std::size_t{1} << 16U};
-  Processor engine_;
-  std::mutex frames_mutex_;
-  std::unique_ptr<StateTracker> tracker_;  // or null
-  EventSender ui_sender_;
-  EventSender joystick_sender_;
-  EventSender periodic_sender_;
+  std::unique_ptr<LiveMedia> media_;
+  std::unique_ptr<AudioDevices> devices_;
+  Processor audio_processor_;  // for the audio thread; all others go through the next
+  SharedProcessor processor_{audio_processor_};
+  EventQueue& sender_ = processor_.add_sender();
   ProgramManager programs_;
-  MidiLearn midi_learn_;
-  OscDispatcher osc_dispatcher_;
-  std::unique_ptr<OscInput> osc_;
-  MidiHub midi_;
-  std::unique_ptr<BeamRecorder> beam_;
+  Controllers controllers_;
+  NotificationHandler notifications_{processor_, programs_, controllers_};
 
-  const bool has_unheard_sound_;
+  // The periodic thread's, while it runs.
+  bool inputs_decided_ = false;  // opened, not needed, or reported missing
+  unsigned rounds_ = 0;
 
-  // Periodic thread only.
-  std::unique_ptr<Joysticks> joysticks_;  // opened on first use
-  std::vector<ParamValue> stored_;
-  std::mutex keys_mutex_;
-  std::optional<std::vector<KeyframeRequest>> keyframe_requests_;
-  bool inputs_decided_;  // opened, not needed, or reported missing
-  int rounds_ = 0;
-
-  double monitor_latency_s_ = 0;
-  std::atomic<bool> started_{false};  // no recording starts unless the device opens
-  PeriodicThread periodic_thread_;
-  PeriodicThread disk_thread_;
-  PeriodicThread tracker_thread_;
-  Playback playback_;
+  std::atomic<Phase> phase_{Phase::closed};
+  std::mutex change_mutex_;  // keeps `end` from running during a change
+  double changed_at_s_ = 0;
+  std::optional<PeriodicThread> periodic_thread_;
+  std::optional<PeriodicThread> disk_thread_;
+  std::unique_ptr<PausableOutput> output_;
+  std::unique_ptr<Playback> playback_;
 };
 
 }  // namespace animac

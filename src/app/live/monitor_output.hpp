@@ -21,9 +21,10 @@ class MonitorOutput final : public AudioSource {
   Watchdog& watchdog() noexcept { return watchdog_; }
   const std::string& name() const noexcept { return device_.name; }
 
-  // [control] Returns the latency from the engine to the loudspeakers. Throws Error.
+  // [control] Opens it, unless it is open. Returns the latency from the engine to the loudspeakers.
+  // Throws Error.
   double open() {
-    latency_s_ = stream_.emplace(*this, device_, rate_hz_).latency_s();
+    if (!stream_) latency_s_ = stream_.emplace(*this, device_, rate_hz_).latency_s();
     return latency_s_ + DriftResampler::default_delay_s;
   }
   // [control] Once the engine has stopped. It first plays what is on its way, which ends in a fade.

@@ -11,14 +11,14 @@
 
 namespace animac {
 
-ProgramManager::ProgramManager(ProgramRequest request, LoadedProgram first, Processor& engine,
-                               MessageQueue& messages)
-    : engine_(engine),
+ProgramManager::ProgramManager(ProgramRequest request, LoadedProgram first,
+                               SharedProcessor& processor, MessageQueue& messages)
+    : processor_(processor),
       messages_(messages),
       request_(std::move(request)),
       loaded_(std::move(first)) {
   watcher_.watch(loaded_.files);
-  for (Diagnostic& warning : detail_warnings(loaded_.program.rig, engine_.setup().rate_hz)) {
+  for (Diagnostic& warning : detail_warnings(loaded_.program.rig, processor_.rate_hz())) {
     messages_.warn(to_string(warning));
     loaded_.warnings.push_back(std::move(warning));
   }
@@ -28,12 +28,29 @@ ProgramManager::ProgramManager(ProgramRequest request, LoadedProgram first, Proc
   publish(loaded_.error);
 }
 
-void ProgramManager::offer(const LoadedProgram& loaded, ProgramChangeKind change) {
+Program ProgramManager::playable(const LoadedProgram& loaded) {
+  return videos_.opened(controller_maps_.apply_maps(loaded.program, ports_));
+}
+
+void ProgramManager::remember(std::uint32_t generation, const LoadedProgram& loaded) {
   constexpr std::size_t generations_kept = 4;
-  const auto instance =
-      engine_.offer(videos_.opened(controller_maps_.apply_maps(loaded.program, ports_)), change);
-  generations_.push_back({instance->generation(), loaded.program.rig.params(), loaded.scenes_file});
+  generations_.push_back({generation, loaded.program.rig.params(), loaded.scenes_file});
   if (generations_.size() > generations_kept) generations_.pop_front();
+}
+
+void ProgramManager::offer(const LoadedProgram& loaded, ProgramChangeKind change) {
+  remember(processor_.offer(playable(loaded), change)->generation(), loaded);
+}
+
+void ProgramManager::restart(ProgramRequest request, LoadedProgram loaded,
+                             const SharedProcessor::Start& start) {
+  const std::scoped_lock lock(mutex_);
+  remember(processor_.restart(playable(loaded), start), loaded);
+  if (!loaded.error.empty() && loaded.error != loaded_.error)
+    messages_.warn(with_last_good(loaded.error));
+  request_ = std::move(request);
+  watcher_ = {};
+  adopt(std::move(loaded));
 }
 
 void ProgramManager::connect_port(int slot, const std::string& name) {
@@ -55,7 +72,7 @@ std::string ProgramManager::port_name(int slot) const {
   return ports_.at(slot);
 }
 
-// The name counts first, wherever in the list it now stands. False if the act stays as it was.
+// The name counts first, wherever in the list it now stands. False if the program stays as it was.
 bool ProgramManager::load(std::size_t entry, std::string name) {
   const bool stays = name == loaded_.name;
   request_.entry = entry;
@@ -100,7 +117,7 @@ void ProgramManager::replace(ProgramRequest request) {
 }
 
 void ProgramManager::adopt(LoadedProgram loaded) {
-  std::ranges::copy(detail_warnings(loaded.program.rig, engine_.setup().rate_hz),
+  std::ranges::copy(detail_warnings(loaded.program.rig, processor_.rate_hz()),
                     std::back_inserter(loaded.warnings));
   for (const Diagnostic& warning : loaded.warnings) {
     const auto is_same = [&](const Diagnostic& old) { return old.what == warning.what; };

@@ -5,22 +5,26 @@
 
 #include "app/edit/keyframe_request.hpp"
 #include "app/live/file_watcher.hpp"
+#include "app/live/shared_processor.hpp"
 #include "app/playback/controller_maps.hpp"
 #include "app/video/live_videos.hpp"
-#include "core/engine/processor.hpp"
 #include "load/program/load.hpp"
 #include "platform/message_queue.hpp"
 
 namespace animac {
 
-// Keeps the engine playing the right act: the chosen one of the set list, as its files now stand,
-// wired to the controllers that are plugged in. A file with a fault plays as it last was good. Any
-// thread but the audio one may use it.
+// Keeps the processor playing the right program: the chosen one of the set list, as its files now
+// stand, wired to the controllers that are plugged in. A file with a fault plays as it last was
+// good. Any thread but the audio one may use it.
 class ProgramManager {
  public:
-  // The engine was made with `first`. It and `messages` must outlive this.
-  ProgramManager(ProgramRequest request, LoadedProgram first, Processor& engine,
+  // The processor was made with `first`. It and `messages` must outlive this.
+  ProgramManager(ProgramRequest request, LoadedProgram first, SharedProcessor& processor,
                  MessageQueue& messages);
+
+  // [stopped] Starts the processor again on what `request` has loaded, with the controllers' maps,
+  // so that the state finds their knobs and banks.
+  void restart(ProgramRequest request, LoadedProgram loaded, const SharedProcessor::Start& start);
 
   bool knows(std::string_view port) const { return !controller_maps_.map_for(port).empty(); }
   void connect_port(int slot, const std::string& name);
@@ -70,9 +74,11 @@ class ProgramManager {
   bool load_again() { return load(loaded_.entry, loaded_.name); }
   void adopt(LoadedProgram loaded);
   void publish(std::string error);
+  Program playable(const LoadedProgram& loaded);
+  void remember(std::uint32_t generation, const LoadedProgram& loaded);
   void offer(const LoadedProgram& loaded, ProgramChangeKind change);
 
-  Processor& engine_;
+  SharedProcessor& processor_;
   MessageQueue& messages_;
   const ControllerMaps controller_maps_;
 

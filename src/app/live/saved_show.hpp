@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/playback/saved_state.hpp"
+#include "core/engine/state.hpp"
 #include "load/program/load.hpp"
 #include "load/text/toml/file.hpp"
 
@@ -15,16 +15,16 @@ struct SavedShow {
   std::optional<RigDraft> draft;
   FileTexts last_good;
   bool ignores_saved_setup = false;
-  SavedState saved_state;
+  ProcessorState state;
+  bool was_recording = false;
   std::vector<std::string> pending_messages;  // not yet shown to the performer
 };
 
 // resume.toml in the user's settings folder. Throws Error if there is no home folder.
 std::filesystem::path saved_show_path();
 
-std::string to_toml(const SavedShow& show);
-
 // These throw Error.
+std::string to_toml(const SavedShow& show);
 SavedShow read_saved_show(TomlFile file);
 void save_show(const SavedShow& show);
 

@@ -82,11 +82,12 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved, const FileTexts
       .tape = request.tape,
       .monitor = request.monitor,
       .record_beam = request.record_beam,
-      .blackout = request.blackout,
       .slow = signal.slow,
       .device_named_in = !request.device && saved.device ? saved_setup_path().string() : "",
       .warnings = std::move(warnings),
-      .saved_state = request.saved_state};
+      .state = request.state,
+      .is_resumed = request.is_resumed,
+      .was_recording = request.was_recording};
   if (routing.channels() > 0) plan.routing = routing;
   return plan;
 }

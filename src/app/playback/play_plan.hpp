@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/playback/saved_state.hpp"
+#include "core/engine/state.hpp"
 #include "load/formats/setup_file.hpp"
 #include "tape/stream/tape_request.hpp"
 
@@ -19,9 +19,10 @@ struct PlayRequest {
   TapeRequest tape;
   std::optional<std::string> monitor;
   std::optional<std::string> record_beam;
-  bool blackout = false;  // at the start
   std::vector<std::string> serial;
-  std::optional<SavedState> saved_state;  // to resume from
+  ProcessorState state;        // to go on from
+  bool is_resumed = false;     // so it makes do with the files and the rate that can still be had
+  bool was_recording = false;  // so a new take starts at once
 };
 
 // Fills the request's unset options from a show.
@@ -47,13 +48,13 @@ struct PlayPlan {
   TapeRequest tape;
   std::optional<std::string> monitor;
   std::optional<std::string> record_beam;
-  bool blackout = false;
   int slow = 1;
   std::string device_named_in;  // the file, if it was not a flag
   std::vector<Diagnostic> warnings;
-  std::optional<SavedState> saved_state;
-  std::string error;          // why it is not made from its files as they stand
-  bool tracks_state = false;  // needed to save the state
+  ProcessorState state;
+  bool is_resumed = false;
+  bool was_recording = false;
+  std::string error;  // why it is not made from its files as they stand
 };
 
 // Flags win over the saved set-up, and in each `channels` wins over a profile's routing. A set-up

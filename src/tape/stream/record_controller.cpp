@@ -31,9 +31,9 @@ void RecordController::catch_errors(const std::function<void()>& work) {
   }
 }
 
-void RecordController::service(Processor& engine) {
+void RecordController::service(const ProgramLookup& program_of) {
   catch_errors([&] {
-    feed_.setup().overdubs ? service_overdub(engine, !setup_.live) : service_take(engine);
+    feed_.setup().overdubs ? service_overdub(program_of, !setup_.live) : service_take(program_of);
   });
   if (const std::int64_t lost = feed_.take_lost(); lost > 0)
     messages_.warn(fmt::format("the disk is too slow, and {} frames were not recorded", lost));
@@ -41,13 +41,13 @@ void RecordController::service(Processor& engine) {
     outdated_.erase(outdated_.begin());
 }
 
-void RecordController::finish(Processor& engine) {
+void RecordController::finish(const ProgramLookup& program_of) {
   catch_errors([&] {
     if (!feed_.setup().overdubs) {
-      service_take(engine);
+      service_take(program_of);
       return end_take();
     }
-    service_overdub(engine, true);
+    service_overdub(program_of, true);
     if (!overdub_) return;
     overdub_->finish();
     messages_.report(fmt::format("recorded {} in {}", counted(overdub_->layers(), "layer"),
@@ -56,7 +56,7 @@ void RecordController::finish(Processor& engine) {
   });
 }
 
-void RecordController::service_take(Processor& engine) {
+void RecordController::service_take(const ProgramLookup& program_of) {
   bool is_over = take_ && feed_.is_over(*take_);
   while (feed_.front() != nullptr) {
     const RecordedFrame recorded = feed_.pop(values_, sound_);
@@ -65,7 +65,7 @@ void RecordController::service_take(Processor& engine) {
       is_over = false;
       TakeRecorder::Setup& next = setup_.take;
       if (!next.overwrite) next.path = first_unused_path(next.path);
-      recorder_ = std::make_unique<TakeRecorder>(next, feed_.setup(), engine, messages_);
+      recorder_ = std::make_unique<TakeRecorder>(next, feed_.setup(), program_of, messages_);
       next.overwrite = false;
       next.begin.reset();
       next.take = next.take % 1'000'000'000 + 1;
@@ -94,7 +94,7 @@ void RecordController::start_overdub() {
 }
 
 // Frames wait in the feed until the copy has reached them.
-void RecordController::service_overdub(Processor& engine, bool may_wait) {
+void RecordController::service_overdub(const ProgramLookup& program_of, bool may_wait) {
   // Copying begins during a count-in, unless that would overwrite an older take.
   const bool has_frame =
       feed_.front() != nullptr && !feed_.front()->is_undo && (error_.empty() || feed_.is_on());
@@ -111,15 +111,15 @@ void RecordController::service_overdub(Processor& engine, bool may_wait) {
     if (overdub_ && !overdub_->reaches(next->frame_span.start)) return;
     const RecordedFrame recorded = feed_.pop(values_, sound_);
     if (recorded.is_undo) undo();
-    if (!recorded.is_undo && overdub_) patch(recorded, engine);
+    if (!recorded.is_undo && overdub_) patch(recorded, program_of);
   }
   if (is_over && overdub_->pass() == pass) end_layer();
 }
 
-void RecordController::patch(const RecordedFrame& recorded, Processor& engine) {
+void RecordController::patch(const RecordedFrame& recorded, const ProgramLookup& program_of) {
   if (std::exchange(generation_, recorded.generation) != recorded.generation) {
     map_.reset();
-    if (const auto program = engine.program_of(recorded.generation))
+    if (const auto program = program_of(recorded.generation))
       map_.emplace(LaneList(program->rig.params()), LaneList(program_.rig.params()));
   }
   if (overdub_->pass() != recorded.pass) end_layer();

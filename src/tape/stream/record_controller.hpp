@@ -30,8 +30,8 @@ class RecordController {
   // Null unless an overdub is in progress.
   OverdubWriter* overdub() noexcept { return overdub_.get(); }
 
-  void service(Processor& engine);
-  void finish(Processor& engine);
+  void service(const ProgramLookup& program_of);
+  void finish(const ProgramLookup& program_of);
 
   // [any] The first file of the latest plain take, or nothing.
   std::filesystem::path last_take() const {
@@ -44,11 +44,11 @@ class RecordController {
 
  private:
   void catch_errors(const std::function<void()>& work);
-  void service_take(Processor& engine);
+  void service_take(const ProgramLookup& program_of);
   void end_take();
-  void service_overdub(Processor& engine, bool may_wait);
+  void service_overdub(const ProgramLookup& program_of, bool may_wait);
   void start_overdub();
-  void patch(const RecordedFrame& recorded, Processor& engine);
+  void patch(const RecordedFrame& recorded, const ProgramLookup& program_of);
   void end_layer();
   void undo();
   void invalidate(Flicks time);

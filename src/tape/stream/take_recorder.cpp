@@ -47,12 +47,15 @@ void read_at_speed(AudioReader& sound, double place, double speed, std::span<flo
 
 }  // namespace
 
-TakeRecorder::TakeRecorder(Setup setup, const RecordFeed::Setup& feed, Processor& engine,
+TakeRecorder::TakeRecorder(Setup setup, const RecordFeed::Setup& feed, ProgramLookup program_of,
                            MessageQueue& messages)
-    : setup_(std::move(setup)), feed_(feed), engine_(engine), messages_(messages) {}
+    : setup_(std::move(setup)),
+      feed_(feed),
+      program_of_(std::move(program_of)),
+      messages_(messages) {}
 
 void TakeRecorder::take(const RecordedFrame& recorded, Values lanes, std::span<const float> sound) {
-  std::shared_ptr<const Program> program = engine_.program_of(recorded.generation);
+  std::shared_ptr<const Program> program = program_of_(recorded.generation);
   if (!program) return;
   if (recorded.own_tracks > 0) {
     write_all();

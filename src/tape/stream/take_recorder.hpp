@@ -1,14 +1,19 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 
-#include "core/engine/processor.hpp"
+#include "core/deck/record_feed.hpp"
+#include "core/engine/program.hpp"
 #include "platform/message_queue.hpp"
 #include "tape/file/reel_writer.hpp"
 #include "tape/stream/input_sound_buffer.hpp"
 
 namespace animac {
+
+// The program that played in a generation, or null if it is no longer known.
+using ProgramLookup = std::function<std::shared_ptr<const Program>(std::uint32_t generation)>;
 
 // Reports that a recording has begun, and warns if it has too many tracks for some editors.
 void announce_recording(const RecordingFile& file, MessageQueue& messages);
@@ -26,8 +31,8 @@ class TakeRecorder {
         sound;  // at the tape's rate, in the show's time or a played tape's
   };
 
-  // `feed`, `engine` and `messages` must outlive this.
-  TakeRecorder(Setup setup, const RecordFeed::Setup& feed, Processor& engine,
+  // `feed` and `messages` must outlive this.
+  TakeRecorder(Setup setup, const RecordFeed::Setup& feed, ProgramLookup program_of,
                MessageQueue& messages);
 
   void take(const RecordedFrame& recorded, Values lanes, std::span<const float> sound);
@@ -52,7 +57,7 @@ class TakeRecorder {
 
   Setup setup_;
   const RecordFeed::Setup& feed_;
-  Processor& engine_;
+  ProgramLookup program_of_;
   MessageQueue& messages_;
   std::deque<PendingFrame> pending_;  // waiting for their sound
   std::optional<InputSoundBuffer> live_;

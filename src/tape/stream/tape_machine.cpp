@@ -186,21 +186,11 @@ void TapeMachine::feed_deck() {
   for (const Diagnostic& warning : reader_->take_warnings()) messages_.warn(to_string(warning));
 }
 
-void TapeMachine::record(Processor& engine) {
-  if (recording_) recording_->service(engine);
-}
-
 std::optional<double> TapeMachine::next_rig_time() {
   const std::size_t reel = active_reel_ ? deck_->next_reel() : 0;
   if (!active_reel_ || std::exchange(active_reel_, reel) == reel) return std::nullopt;
   const std::optional<TapeLabel>& label = reader_->reels()[reel].source.label;
   return label ? std::optional(to_seconds(label->begin)) : std::nullopt;
-}
-
-std::string TapeMachine::finish(Processor& engine) {
-  if (recording_) recording_->finish(engine);
-  feed_deck();
-  return recording_ ? recording_->error() : "";
 }
 
 }  // namespace animac

@@ -55,14 +55,25 @@ class TapeMachine {
 
   // [disk]
   void feed_deck();
-  void record(Processor& engine);
+  // Of a processor it needs only `program_of`.
+  void record(auto& processor) {
+    if (recording_) recording_->service(lookup_in(processor));
+  }
   // The start time of a reel whose rig should now be loaded, if any.
   std::optional<double> next_rig_time();
 
   // [stopped] Returns the reason if a recording ended early.
-  std::string finish(Processor& engine);
+  std::string finish(auto& processor) {
+    if (recording_) recording_->finish(lookup_in(processor));
+    feed_deck();
+    return recording_ ? recording_->error() : "";
+  }
 
  private:
+  static ProgramLookup lookup_in(auto& processor) {
+    return [&processor](std::uint32_t generation) { return processor.program_of(generation); };
+  }
+
   void load_tape(const TapeRequest& request, const Program& program, const Setup& setup,
                  bool overdubs);
   void set_up_recording(const TapeRequest& request, const Program& program, const Setup& setup,

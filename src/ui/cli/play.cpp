@@ -44,7 +44,7 @@ class Play final : public Command {
       print_line(stdout, probe_device(plan_play(flags_.request, load_saved_setup())));
       return 0;
     }
-    LiveApp::LiveConfig config;
+    LiveConfig config;
     const std::vector<std::string> pending_messages =
         flags_.resumes ? resume(config) : std::vector<std::string>();
     check_flags();
@@ -69,7 +69,7 @@ class Play final : public Command {
 
   // Restores the saved show's folder and flags. Returns the messages not yet shown to the
   // performer.
-  std::vector<std::string> resume(LiveApp::LiveConfig& config) {
+  std::vector<std::string> resume(LiveConfig& config) {
     const std::optional<std::string> note = take_restart_state();
     const std::string file =
         note ? "the show's state"
@@ -82,7 +82,7 @@ class Play final : public Command {
                   "put it back, or start the show afresh without --resume");
     flags_ = resumed_flags(show, file, flags_);
     config.ignores_saved = show.ignores_saved_setup;
-    config.start = note ? LiveApp::Start::without_device : LiveApp::Start::resumed;
+    config.start = note ? LiveConfig::Start::without_device : LiveConfig::Start::resumed;
     return show.pending_messages;
   }
 
@@ -103,26 +103,27 @@ class Play final : public Command {
 
   bool asks_for_panel() const { return flags_.in_panel || flags_.projector; }
 
-  LiveApp::RecoveryHooks recovery() {
-    const auto saved = [this](const LiveApp::LiveConfig& config) {
+  RecoveryHooks recovery() {
+    const auto saved = [this](const LiveConfig& config) {
       PlayFlags flags = flags_;
       flags.in_panel = asks_for_panel();
       flags.projector = projector_ > 0 ? std::optional(projector_.load()) : std::nullopt;
       return saved_show(std::move(flags), config);
     };
     return {.save =
-                [this, saved](const LiveApp::LiveConfig& config) {
+                [this, saved](const LiveConfig& config) {
                   if (!has_saved_.exchange(true)) set_saved_show_aside();
                   save_show(saved(config));
                 },
             .restart =
-                [=](const LiveApp::LiveConfig& config, const std::string& error,
+                [=](const LiveConfig& config, const std::string& error,
                     std::vector<std::string> pending_messages) {
                   SavedShow show = saved(config);
                   show.folder.clear();  // the working directory is inherited
                   show.pending_messages = std::move(pending_messages);
+                  const std::string text = to_toml(show);
                   abandon_terminal(error + '\n');
-                  if (!stop_requested()) restart({"play", "--resume"}, to_toml(show));
+                  if (!stop_requested()) restart({"play", "--resume"}, text);
                 }};
   }
 

@@ -11,6 +11,19 @@
 namespace animac {
 namespace {
 
+// Of the timeline, only a tape's transport and arming still hold at another time.
+void move_timeline(ProcessorState::Lists& timeline, double time_s) {
+  std::erase_if(timeline, [](const auto& list) {
+    return list.first != "transport" && !list.first.starts_with("arm");
+  });
+  if (const auto transport = timeline.find("transport");
+      transport != timeline.end() && !transport->second.empty())
+    transport->second.front() = static_cast<double>(to_flicks(time_s));
+}
+
+}  // namespace
+namespace {
+
 // The arguments that would give an option its current value.
 std::vector<std::string> words_for(const Option& option) {
   const auto spell = [&]<class T>(const T* target) -> std::vector<std::string> {
@@ -100,7 +113,7 @@ std::vector<Option> PlayFlags::options() {
                  tape_options(tape), live_tape, look_options(picture)});
 }
 
-SavedShow saved_show(PlayFlags flags, const LiveApp::LiveConfig& config) {
+SavedShow saved_show(PlayFlags flags, const LiveConfig& config) {
   const ProgramRequest& program = config.play.tape.program;
   flags.request = config.play;
   flags.is_virtual = flags.resumes = false;
@@ -112,7 +125,8 @@ SavedShow saved_show(PlayFlags flags, const LiveApp::LiveConfig& config) {
           .draft = program.draft,
           .last_good = program.last_good,
           .ignores_saved_setup = config.ignores_saved,
-          .saved_state = config.play.saved_state.value_or(SavedState{})};
+          .state = config.play.state,
+          .was_recording = config.play.was_recording};
 }
 
 PlayFlags resumed_flags(const SavedShow& show, const std::string& file, PlayFlags typed) {
@@ -130,7 +144,8 @@ PlayFlags resumed_flags(const SavedShow& show, const std::string& file, PlayFlag
   tape.program.entry_name = show.entry;
   tape.program.draft = show.draft;
   tape.program.last_good = show.last_good;
-  flags.request.saved_state = show.saved_state;
+  flags.request.state = show.state;
+  flags.request.is_resumed = true;
 
   // A take may have begun since this was saved.
   tape.overwrite = false;
@@ -142,11 +157,11 @@ PlayFlags resumed_flags(const SavedShow& show, const std::string& file, PlayFlag
   if (typed.headless || typed.in_terminal) flags.projector.reset();
   if (typed.is_virtual) flags.request.device.reset();
   if (typed.request.signal.start_s > 0)
-    flags.request.saved_state->clock.tape.time_s = typed.request.signal.start_s;
+    move_timeline(flags.request.state.timeline, typed.request.signal.start_s);
   const bool wants_take = typed.request.tape.record && !typed.request.tape.standby;
   read_flag_args(flag_args(std::move(typed)), flags);
-  tape.standby = tape.record.has_value();  // the saved state starts it, once the pose is restored
-  flags.request.saved_state->clock.recording |= wants_take;
+  tape.standby = tape.record.has_value();  // `was_recording` starts it
+  flags.request.was_recording = show.was_recording || wants_take;
   return flags;
 }
 

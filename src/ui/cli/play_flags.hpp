@@ -25,7 +25,7 @@ struct PlayFlags {
 };
 
 // The current show, with the view that these flags ask for.
-SavedShow saved_show(PlayFlags flags, const LiveApp::LiveConfig& config);
+SavedShow saved_show(PlayFlags flags, const LiveConfig& config);
 
 // That show's flags, overridden by any typed now. `file` is where it was saved. Throws Error and
 // UsageError.

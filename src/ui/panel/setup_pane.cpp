@@ -108,7 +108,7 @@ void SetupPane::draw_midi(PanelModel& model) {
 
 // The saved set-up must not fill in what was left unset here.
 void SetupPane::apply(PanelModel& model) const {
-  LiveApp::LiveConfig config = model.app.config();
+  LiveConfig config = model.app.config();
   PlayRequest& play = config.play;
   config.ignores_saved = true;
   play.device = choice_.device;
@@ -131,7 +131,7 @@ void SetupPane::draw(PanelModel& model) {
   const bool is_free = !model.frame().recording;
   if (button(model, "Apply", {palette::green, is_free}))
     model.defer([this, &model] { apply(model); });
-  tooltip("Fades out, and opens again like this");
+  tooltip("Fades out, and goes on like this");
   ImGui::SameLine();
   if (button(model, "Apply and keep", {.enabled = is_free})) {
     model.defer([this, &model] {

@@ -89,7 +89,8 @@ TEST_CASE("A file is found from the rig's folder, read once, and read again when
 
   MessageQueue messages;
   Processor engine(first.program, {48000});
-  ProgramManager programs(request, first, engine, messages);
+  SharedProcessor shared(engine);
+  ProgramManager programs(request, first, shared, messages);
   const auto after_saving = [&](const std::string& bytes) {
     folder.write("rigs/art/a.png", bytes);
     for (int look = 0; look < 2; ++look) programs.reload_if_saved();

@@ -6,7 +6,6 @@
 #include "app/live/live_app.hpp"
 #include "app/live/player.hpp"
 #include "app/live/saved_show.hpp"
-#include "app/live/state_tracker.hpp"
 #include "media/wav_file.hpp"
 
 using namespace animac;
@@ -17,15 +16,11 @@ namespace {
 
 constexpr double week_s = 7 * 24 * 3600;
 
-// An engine and its state tracker, with the test acting as their threads.
-class TrackedEngine {
+// A processor, with the test acting as its threads.
+class SavingProcessor {
  public:
-  explicit TrackedEngine(const Program& program) : engine_(program, {48000}) {}
-  TrackedEngine(const Program& program, const SavedState& saved_state, double time_s)
-      : engine_(restore_program(program, saved_state), {48000}, time_s) {
-    tracker_.restore(saved_state, program);
-    engine_.offer(program, ProgramChangeKind::edit);
-  }
+  explicit SavingProcessor(const Program& program, const ProcessorState& state = {})
+      : engine_(program, {48000}, 0, {}, state) {}
 
   void send(const Action& action) {
     sender_.push(Event{engine_.now(), action, engine_.instance()->generation()});
@@ -33,24 +28,19 @@ class TrackedEngine {
   void reload(const Program& program) { engine_.offer(program, ProgramChangeKind::edit); }
 
   Frame play_until(double time_s) {
-    for (std::vector<float> out(3000);
-         engine_.instance()->latest_frame().start_s < time_s - 1e-6;) {
+    for (std::vector<float> out(3000); engine_.instance()->latest_frame().start_s < time_s - 1e-6;)
       engine_.process(out);
-      tracker_.follow(engine_.instance(), engine_.instance()->latest_frame());
-    }
     return engine_.instance()->latest_frame();
   }
 
   // After a round trip through its file.
-  SavedState saved_state() const {
-    return read_saved_show(TomlFile(to_toml({.saved_state = tracker_.saved_state()}), "saved"))
-        .saved_state;
+  ProcessorState saved_state() {
+    return read_saved_show(TomlFile(to_toml({.state = engine_.save()}), "saved")).state;
   }
 
  private:
   Processor engine_;
-  StateTracker tracker_{engine_};
-  EventSender sender_{engine_.add_sender(), &tracker_.add_queue()};
+  EventQueue& sender_ = engine_.add_sender();
 };
 
 // The first bone swings by an oscillator, the second by keys, and the third to the beat.
@@ -67,11 +57,9 @@ const std::string lively =
 void check_alike(const Program& program, const Frame& frame, const Frame& wanted) {
   REQUIRE(frame.start_s == Approx(wanted.start_s));
   for (ParamId id = 0; id < frame.values.size(); ++id) {
-    if (id == param_id("keys.at") || frame.values[id] == wanted.values[id]) continue;
+    if (frame.values[id] == wanted.values[id]) continue;
     CAPTURE(program.rig.params().path(id));
-    // The beat has the rig's own tempo for the frame that is not shown.
-    const double margin = id == param_id("bone.*.phi", 2) ? 1 : 1e-4;
-    CHECK(frame.values[id] == Approx(wanted.values[id]).epsilon(0).margin(margin));
+    CHECK(frame.values[id] == Approx(wanted.values[id]).epsilon(0).margin(1e-4));
   }
 }
 
@@ -146,9 +134,9 @@ std::string write_song(const std::string& path) {
 }  // namespace
 
 TEST_CASE(
-    "From a bookmark a figure moves on as if it had never stopped, and its knobs do not jump") {
+    "From a saved state a figure moves on as if it had never stopped, and its knobs do not jump") {
   const Program program = act_from(lively);
-  TrackedEngine show(program);
+  SavingProcessor show(program);
   show.send(message(0xb0, 1, 100));
   show.send(message(0xb0, 2, 20));
   show.send(SetValue{param_id("camera.zoom"), 1.5});
@@ -164,7 +152,7 @@ TEST_CASE(
   show.send(ControlCommand{CommandType::blackout});
   show.play_until(2);
 
-  TrackedEngine resumed(program, show.saved_state(), 2);
+  SavingProcessor resumed(program, show.saved_state());
   const Frame frame = resumed.play_until(3);
   check_alike(program, frame, show.play_until(3));
   CHECK(frame.beat_position.bpm == Approx(160).margin(5));
@@ -173,12 +161,12 @@ TEST_CASE(
   CHECK(frame.selection.bone == 3);
   CHECK(frame.selection.scene == 0);
 
-  for (TrackedEngine* each : {&show, &resumed}) {
+  for (SavingProcessor* each : {&show, &resumed}) {
     each->send(message(0xb0, 1, 101));
     each->send(message(0xb0, 2, 21));
   }
   check_alike(program, resumed.play_until(4), show.play_until(4));
-  TrackedEngine again(program, resumed.saved_state(), 4);
+  SavingProcessor again(program, resumed.saved_state());
   check_alike(program, again.play_until(5), show.play_until(5));
 }
 
@@ -195,7 +183,8 @@ TEST_CASE(
   const auto saved_time_s = [&] {
     const std::string path = folder / "home/animac/resume.toml";
     return std::filesystem::exists(path)
-               ? read_saved_show(TomlFile::read(path)).saved_state.clock.tape.time_s
+               ? read_saved_show(TomlFile::read(path)).state.timeline.at("transport").at(0) /
+                     flicks_per_s
                : 0;
   };
   {
@@ -215,6 +204,138 @@ TEST_CASE(
   CHECK((read_file(folder / "beam.wav") == before));
   const std::vector<float> beam = beam_in(folder / "beam-2.wav");
   CHECK(10 * beam.at(4 * 12000 + 3) == Approx(killed_s + 0.5 * 0.25).margin(0.04));
+}
+
+TEST_CASE("A stored resume file of either form goes on from its pose, its beat and its time") {
+  const std::string form = GENERATE("hands", "state");
+  const std::string path = ANIMAC_SOURCE_DIR "/tests/app/live/resume_" + form + ".toml";
+  const SavedShow show = read_saved_show(TomlFile::read(path));
+  SavingProcessor resumed(act_from(lively), show.state);
+  const Frame frame = resumed.play_until(602);
+  CHECK(frame.values[param_id("navel.x")] == 0.25F);
+  CHECK(frame.beat_position.bpm == Approx(90));
+  CHECK(frame.beat_position.beats == Approx(1200 + 2 * 1.5).margin(0.3));
+  CHECK(frame.key_time == Approx(602 - 66 * 9).margin(0.03));
+
+  const TempDir folder;
+  folder.write("animac/resume.toml", read_file(path));
+  const ProcessResult outcome = run_animac(
+      {"play", "--resume", "--seconds=0.1", "--channels=x,y,z,navel.x", "--record-beam",
+       folder / "beam.wav"},
+      {"XDG_CONFIG_HOME=" + folder.path().string(), "JACK_DEFAULT_SERVER=animac-test-none"});
+  CAPTURE(outcome.err);
+  REQUIRE(outcome.status == 0);
+  CHECK(beam_in(folder / "beam.wav").at(4 * 4000 + 3) == Approx(0.25));
+}
+
+TEST_CASE("The old form's offsets, stopped keys, transport and arming are carried over") {
+  const TempDir folder;
+  const std::string rig = folder.write("rig.toml", lively);
+  const std::string text = R"(folder = "/"
+rig = "stick"
+flags = ["--start=2"]
+hand = [{path = "bone.b2.phi", add = 10}]
+place = {bank = 1, bone = 3, scene = 0, beats = 7, beats_run = false, key_time = 9, keys_run = false, recording = true}
+)";
+  const SavedShow show = read_saved_show(TomlFile(text, "old"));
+  const Frame frame = SavingProcessor(act_from(lively), show.state).play_until(3);
+  CHECK(frame.values[param_id("bone.*.phi", 1)] == Approx(45 + 10));
+  CHECK(frame.beat_position.beats == 7);
+  CHECK(frame.selection.bone == 3);
+  CHECK(show.was_recording);
+
+  REQUIRE(
+      run_animac({"render", rig, "--rate=44100", "--seconds=3", "--record", folder / "tape.wav"})
+          .status == 0);
+  PlayRequest request{.signal = {.start_s = 2}};
+  request.tape.program.tape = {folder / "tape.wav"};
+  request.state =
+      read_saved_show(
+          TomlFile(text + "tape = {time = 2, speed = 0.5, rolling = false, looping = true, "
+                          "loop_from = 1, loop_to = 2.5, touch = true, camera_armed = true, armed "
+                          "= ['b2']}",
+                   "old"))
+          .state;
+  const Frame taped = Playing(request).frame();
+  CHECK(taped.tape.time_s == Approx(2).margin(0.03));
+  CHECK(taped.tape.speed == 0.5);
+  CHECK(taped.tape.loop_from_s == 1);
+  CHECK(taped.tape.loop_to_s == 2.5);
+  CHECK((taped.tape.looping && !taped.tape.rolling && taped.tape.touch && taped.tape.camera_armed));
+  CHECK(taped.armed == std::vector<std::uint8_t>{0, 1, 0});
+}
+
+TEST_CASE("A draft of a new creature is still new when it is resumed") {
+  const SavedShow show{.draft = RigDraft{"rig.toml", one_bone, true}};
+  CHECK(read_saved_show(TomlFile(to_toml(show), "saved")).draft == show.draft);
+}
+
+TEST_CASE("A show whose tape has become unreadable is resumed without it") {
+  const TempDir folder;
+  const std::vector<std::string> home{"XDG_CONFIG_HOME=" + folder / "home",
+                                      "JACK_DEFAULT_SERVER=animac-test-none"};
+  const std::string tape = folder / "tape.wav";
+  REQUIRE(run_animac({"render", "stick", "--rate=44100", "--seconds=1", "--record", tape}).status ==
+          0);
+  REQUIRE(run_animac(
+              {"play", "--tape", tape, "--loop=:", "--headless", "--rate=48000", "--seconds=0.05"},
+              home)
+              .status == 0);
+  GENERATE(true, false) ? void(folder.write("tape.wav", "[["))
+                        : void(std::filesystem::remove(tape));
+  const ProcessResult resumed = run_animac({"play", "--resume", "--seconds=0.05"}, home);
+  CHECK(resumed.status == 0);
+  CHECK_THAT(resumed.err, Contains("tape.wav") && Contains("without it"));
+}
+
+TEST_CASE("A new set-up keeps the pose, the knobs' positions and the time") {
+  const TempDir folder;
+  PlayRequest request{.signal = {.start_s = 60}};
+  request.tape.program.rig = folder.write(
+      "rig.toml",
+      one_bone + "[[control]]\ncc = 1\ntarget = 'bone.arm.phi'\nadd = true\nrange = [0, 127]\n");
+  Playing playing(request);
+  LiveConfig config = playing.app.config();
+  playing.send(message(0xb0, 1, 20));
+  REQUIRE(playing.reaches("bone.arm.phi", 30 + 20));
+  config.play.signal.scope = "vectrex";
+  config.play.signal.rate_hz = GENERATE(48000, 44100);
+  playing.app.change(config);
+  CHECK(playing.show().setup().rate_hz == config.play.signal.rate_hz);
+  CHECK(playing.frame().values[param_id("bone.*.phi", 0)] == Approx(30 + 20).margin(1e-3));
+  CHECK(playing.frame().start_s >= 60);
+  playing.send(message(0xb0, 1, 25));
+  CHECK(playing.reaches("bone.arm.phi", 30 + 25));
+}
+
+TEST_CASE(
+    "While the processor is stopped the dark beam keeps moving, and then the figure is back") {
+  Processor processor(act_from(one_bone), {48000, parse_routing(GENERATE("x,y,z", "x,y"))});
+  PausableOutput output(processor, processor, nullptr);
+  const auto width = static_cast<std::size_t>(output.channels());
+  std::vector<float> out(1111 * width);
+  const auto range_of = [&](std::size_t channel) {
+    Range range{out[channel], out[channel]};
+    for (std::size_t i = channel; i < out.size(); i += width)
+      range = {std::min(range.min, out[i]), std::max(range.max, out[i])};
+    return range;
+  };
+  output.process(out);
+  output.pause();
+  for (int block = 0; block < 8; ++block) output.process(out);
+  REQUIRE(output.is_paused());
+  const std::int64_t stopped_at = processor.now();
+  output.process(out);
+  CHECK(processor.now() == stopped_at);
+  CHECK(range_of(0).max - range_of(0).min > 0.5);
+  CHECK(range_of(1).max - range_of(1).min > 0.5);
+  if (width == 3) CHECK(range_of(2).max <= 0);
+
+  processor.restart(act_from(one_bone), 0, {});
+  output.resume(processor);
+  for (int block = 0; block < 2; ++block) output.process(out);
+  CHECK(processor.now() == stopped_at + std::int64_t{2} * 1111);
+  if (width == 3) CHECK(range_of(2).max > 0.1);
 }
 
 TEST_CASE("A knob that is learned during a take plays in its overdub") {
@@ -390,10 +511,10 @@ TEST_CASE("A saved show that is missing, cut short, newer or mangled is refused 
   };
 
   CHECK_THAT(refusal(""), Contains("resume.toml: there is no show to resume"));
-  CHECK_THAT(refusal(whole.substr(0, whole.find("beats_run"))),
-             Contains("resume.toml:") && Contains("beats_run") && Contains("without --resume"));
+  CHECK_THAT(refusal(whole.substr(0, whole.find("[take]"))),
+             Contains("resume.toml:") && Contains("take") && Contains("without --resume"));
   CHECK_THAT(refusal(changed("format = 1", "format = 2")), Contains("resume.toml:2:"));
-  CHECK_THAT(refusal(changed("beats = 0", "beats = nan")), Contains("resume.toml:"));
+  CHECK_THAT(refusal(changed("[timeline]", "[timeline]\nclock = [nan]")), Contains("resume.toml:"));
   CHECK_THAT(refusal(changed("flags = []", "flags = ['--rate=7']")),
              Contains("resume.toml: --rate cannot be"));
   CHECK_THAT(refusal(to_toml({.folder = folder / "gone", .rig = "stick"})),

@@ -17,7 +17,7 @@ class ShowFixture {
  public:
   explicit ShowFixture(const ProgramRequest& request)
       : engine(load_program(request).program, {48000}, 0, {.notifications = &notifications}),
-        programs(request, load_program(request), engine, messages) {}
+        programs(request, load_program(request), shared, messages) {}
 
   std::vector<float> play(int frames) {
     std::vector<float> out(std::size_t{3000} * frames);
@@ -47,6 +47,7 @@ class ShowFixture {
   Queue<Notification> notifications{4096};
   MessageQueue messages;
   Processor engine;
+  SharedProcessor shared{engine};
   ProgramManager programs;
   EventQueue& events = engine.add_sender();
 };
@@ -56,7 +57,7 @@ const std::string swaying =
 
 void learn(ShowFixture& show, const std::string& learn_target,
            const std::vector<MidiMessage>& moves) {
-  MidiLearn midi_learn(show.engine, show.programs, show.messages);
+  MidiLearn midi_learn(show.shared, show.programs, show.messages);
   midi_learn.set_targets({learn_target});
   midi_learn.service();
   show.play(1);
@@ -332,7 +333,7 @@ TEST_CASE("Every path is an OSC address, patterns work, and nonsense is refused"
   ShowFixture show({folder.write(
       "rig.toml", bones(3) + "[[bone]]\nname = 'left hand.1'\nlength = "
                              "1\n[[scene]]\nname = 'far'\nset.camera.zoom = 0.25\n")});
-  OscDispatcher dispatcher(show.engine);
+  OscDispatcher dispatcher(show.shared);
   const auto send = [&](std::string_view address, const std::vector<OscArgument>& arguments) {
     return dispatcher.receive({address, arguments});
   };

@@ -46,16 +46,15 @@ bool is_same_knob(const ControlInput& a, const ControlInput& b) {
 
 }  // namespace
 
-MidiLearn::MidiLearn(Processor& engine, ProgramManager& programs, MessageQueue& messages,
-                     EventQueue* copies)
-    : engine_(engine),
+MidiLearn::MidiLearn(SharedProcessor& processor, ProgramManager& programs, MessageQueue& messages)
+    : processor_(processor),
       programs_(programs),
       messages_(messages),
-      sender_(engine.add_sender(), copies) {}
+      sender_(processor.add_sender()) {}
 
 bool MidiLearn::can_learn(const std::string& learn_target) const {
   return action_text(learn_target) ||
-         !engine_.instance()->program().rig.params().match(learn_target).empty();
+         !processor_.instance()->program().rig.params().match(learn_target).empty();
 }
 
 void MidiLearn::set_targets(const std::vector<std::string>& targets) {
@@ -116,7 +115,7 @@ void MidiLearn::service() {
   }
   if (listening_ == targets_.empty()) {
     listening_ = !listening_;
-    sender_.push(Event{engine_.now(), ControlCommand{CommandType::learn, listening_ ? 1 : 0}});
+    sender_.push(Event{processor_.now(), ControlCommand{CommandType::learn, listening_ ? 1 : 0}});
   }
 }
 
@@ -126,7 +125,7 @@ void MidiLearn::write(Control control, const std::string& learn_target, int port
   if (text) {
     control.knob_mode = KnobMode::position;
   } else {
-    const std::shared_ptr<ProgramInstance> instance = engine_.instance();
+    const std::shared_ptr<ProgramInstance> instance = processor_.instance();
     const ParamTable& params = instance->program().rig.params();
     const std::vector<ParamId> ids = params.match(learn_target);
     if (ids.empty()) throw Error(std::vector{no_match_error(params, learn_target)});

@@ -4,7 +4,6 @@
 #include <deque>
 #include <mutex>
 
-#include "app/live/input/event_sender.hpp"
 #include "app/live/program_manager.hpp"
 
 namespace animac {
@@ -13,9 +12,8 @@ namespace animac {
 // in use.
 class MidiLearn {
  public:
-  // All must outlive this. `copies` receives a copy of its events.
-  MidiLearn(Processor& engine, ProgramManager& programs, MessageQueue& messages,
-            EventQueue* copies = nullptr);
+  // All must outlive this.
+  MidiLearn(SharedProcessor& processor, ProgramManager& programs, MessageQueue& messages);
 
   // [any] Whether it names a parameter of the current rig, or an action like "scene 3".
   bool can_learn(const std::string& learn_target) const;
@@ -34,10 +32,10 @@ class MidiLearn {
   std::optional<Control> settled_guess() const;
   void write(Control control, const std::string& learn_target, int port);
 
-  Processor& engine_;
+  SharedProcessor& processor_;
   ProgramManager& programs_;
   MessageQueue& messages_;
-  EventSender sender_;
+  EventQueue& sender_;
 
   mutable std::mutex mutex_;
   std::deque<std::string> targets_;

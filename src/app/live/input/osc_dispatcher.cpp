@@ -157,11 +157,11 @@ std::vector<Action> OscDispatcher::tape_actions(const OscMessage& message) const
 }
 
 bool OscDispatcher::receive(const OscMessage& message) {
-  if (std::shared_ptr<ProgramInstance> instance = engine_.instance(); instance != instance_) {
+  if (std::shared_ptr<ProgramInstance> instance = processor_.instance(); instance != instance_) {
     instance_ = std::move(instance);
     known_.clear();
   }
-  const std::int64_t now = engine_.now();
+  const std::int64_t now = processor_.now();
   if (const auto trigger = std::ranges::find(triggers, message.address, &Trigger::address);
       trigger != triggers.end()) {
     if (message.arguments.empty()) return events_.push(Event{now, ControlCommand{trigger->type}});

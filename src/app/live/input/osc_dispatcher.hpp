@@ -2,8 +2,7 @@
 
 #include <map>
 
-#include "app/live/input/event_sender.hpp"
-#include "core/engine/processor.hpp"
+#include "app/live/shared_processor.hpp"
 #include "devices/osc/input.hpp"
 
 namespace animac {
@@ -12,10 +11,9 @@ namespace animac {
 // file, unless the user has named a tape to record.
 class OscDispatcher {
  public:
-  // [stopped] `engine` must outlive this, and so must `copies`, which receives a copy of its
-  // events.
-  explicit OscDispatcher(Processor& engine, bool may_record = false, EventQueue* copies = nullptr)
-      : engine_(engine), events_(engine.add_sender(), copies), may_record_(may_record) {}
+  // [stopped] `processor` must outlive this.
+  explicit OscDispatcher(SharedProcessor& processor, bool may_record = false)
+      : processor_(processor), events_(processor.add_sender()), may_record_(may_record) {}
 
   // [osc] Returns false if the message was not understood.
   bool receive(const OscMessage& message);
@@ -25,8 +23,8 @@ class OscDispatcher {
   std::vector<Action> tape_actions(const OscMessage& message) const;
   const std::vector<ParamId>& params_at(std::string_view address);
 
-  Processor& engine_;
-  EventSender events_;
+  SharedProcessor& processor_;
+  EventQueue& events_;
   bool may_record_;
   std::shared_ptr<ProgramInstance> instance_;
   std::map<std::string, std::vector<ParamId>, std::less<>>

@@ -9,9 +9,9 @@ add_executable(jack_probe jack_probe.cpp)
 target_link_libraries(jack_probe PRIVATE PkgConfig::jack)
 
 animac_tests(
-  SOURCES audio_device_test.cpp devices_test.cpp jack_peer.cpp jack_server.cpp show_test.cpp
-    tape_test.cpp terminal_test.cpp
-  USES devices tape/file support
+  SOURCES audio_device_test.cpp devices_test.cpp jack_peer.cpp jack_server.cpp reopen_test.cpp
+    show_test.cpp tape_test.cpp terminal_test.cpp
+  USES app/live support
   LINKS PkgConfig::jack PkgConfig::rtmidi
   PROPERTIES RESOURCE_LOCK jack)
 target_compile_definitions(test_app_live_jack PRIVATE JACK_PROBE="$<TARGET_FILE:jack_probe>")

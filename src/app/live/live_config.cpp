@@ -1,0 +1,93 @@
+#include "app/live/live_config.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "media/midi_file.hpp"
+#include "tape/stream/tape_machine.hpp"
+
+namespace animac {
+namespace {
+
+std::string going_on_without(const Error& error) {
+  return fmt::format("{}; the show goes on without it", error.what());
+}
+
+// A song or a take may have been on the very hub that took the card with it.
+void drop_lost_files(PlayPlan& plan, std::vector<std::string>& warnings) {
+  const auto drop_unless = [&](std::optional<std::string>& file, const auto& check) {
+    try {
+      if (file) check(*file);
+    } catch (const Error& error) {
+      warnings.push_back(going_on_without(error));
+      file.reset();
+    }
+  };
+  drop_unless(plan.backing.sound, [](const std::string& file) { open_sound(file); });
+  drop_unless(plan.backing.midi_file, [](const std::string& file) { read_midi_file(file); });
+  const auto check_writable = [&](const std::string& file) {
+    check_recordable(file, plan.tape.overwrite);
+  };
+  drop_unless(plan.record_beam, check_writable);
+  const bool had_take = plan.tape.record.has_value();
+  drop_unless(plan.tape.record, check_writable);
+  if (had_take && !plan.tape.record) plan.was_recording = false;
+}
+
+// If only the tape knew the rig, the default one plays.
+void drop_lost_tape(PlayRequest& play, std::vector<std::string>& warnings) {
+  try {
+    if (play.tape.plays()) TapeReader(find_reels(play.tape.program.tape)).take_warnings();
+  } catch (const Error& error) {
+    warnings.push_back(going_on_without(error));
+    ProgramRequest program = play.tape.program;
+    if (program.rig.empty() && !program.script)
+      program = {.rig = "dancer", .maps = program.maps, .last_good = program.last_good};
+    program.tape.clear();
+    program.arm.clear();
+    play.tape = {
+        .program = std::move(program), .record = play.tape.record, .standby = play.tape.standby};
+  }
+}
+
+}  // namespace
+
+LoadedConfig load_config(LiveConfig config, bool is_new_show, const WarningSink& warn) {
+  LoadedConfig result;
+  PlayRequest& play = config.play;
+  if (play.is_resumed) drop_lost_tape(play, result.warnings);
+  ProgramRequest& program = play.tape.program;
+  program.use_sidecars = true;
+  program.time_s = play.signal.start_s;
+  load_last_good(program, true, result.first);
+  const LoadedProgram& first = result.first;
+  warn(first.warnings);
+  for (std::size_t entry = 0; is_new_show && entry < first.entries(); ++entry) {
+    if (entry == first.entry) continue;
+    ProgramRequest other = program;
+    other.entry = entry;
+    other.tape.clear();
+    const LoadedProgram loaded = load_program(other);
+    warn(loaded.warnings);
+    program.remember(loaded.texts);
+  }
+
+  play.signal.start_s = std::max(play.signal.start_s, first.begin_s);
+  if (first.show && is_new_show) play = with_show(play, *first.show);
+  if (std::exchange(config.is_virtual, false)) {
+    play.device.reset();
+    config.ignores_saved = true;
+  }
+  check_distinct_files({play.tape.record, play.record_beam}, play.backing.sound);
+  result.plan = plan_with_last_good(play, config.ignores_saved);
+  if (!result.plan.error.empty()) result.warnings.push_back(with_last_good(result.plan.error));
+  if (play.is_resumed) drop_lost_files(result.plan, result.warnings);
+  warn(result.plan.warnings);
+  if (result.plan.routing && !first.show)
+    check_sent_values(*result.plan.routing, first.program.rig);
+  result.config = std::move(config);
+  return result;
+}
+
+}  // namespace animac

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <mutex>
+
+#include "core/engine/processor.hpp"
+
+namespace animac {
+
+// Lets any thread but the audio one make a Processor's [control] calls, one at a time.
+class SharedProcessor {
+ public:
+  // `processor` must outlive this.
+  explicit SharedProcessor(Processor& processor) : processor_(processor) {}
+
+  // [any] It never locks.
+  std::int64_t now() const noexcept { return processor_.now(); }
+
+  double rate_hz() const {
+    const std::scoped_lock lock(mutex_);
+    return processor_.setup().rate_hz;
+  }
+  std::shared_ptr<ProgramInstance> instance() {
+    const std::scoped_lock lock(mutex_);
+    return processor_.instance();
+  }
+  std::shared_ptr<const Program> program_of(std::uint32_t generation) const {
+    const std::scoped_lock lock(mutex_);
+    return processor_.program_of(generation);
+  }
+  std::shared_ptr<ProgramInstance> offer(Program program, ProgramChangeKind change) {
+    const std::scoped_lock lock(mutex_);
+    return processor_.offer(std::move(program), change);
+  }
+  Frame frame_of(ProgramInstance& instance) {
+    const std::scoped_lock lock(mutex_);
+    return instance.latest_frame();
+  }
+
+  // While the stored scenes are too large to save, this is the state from before.
+  ProcessorState save() {
+    const std::scoped_lock lock(mutex_);
+    try {
+      return saved_ = processor_.save();
+    } catch (const Error&) {
+      return saved_;
+    }
+  }
+
+  // [stopped]
+  EventQueue& add_sender() {
+    const std::scoped_lock lock(mutex_);
+    return processor_.add_sender();
+  }
+
+  // [stopped] Lets go of the ports, and keeps the controls.
+  void disconnect() {
+    const ProcessorState state{.controls = save().controls};
+    const std::scoped_lock lock(mutex_);
+    processor_.restart(processor_.instance()->program(), 0, {}, state);
+  }
+
+  struct Start {
+    OutputSetup setup;  // which differs in more than its profile only after `disconnect`
+    double start_s = 0;
+    EnginePorts ports;
+    ProcessorState state;
+  };
+
+  // [stopped] Returns the new generation.
+  std::uint32_t restart(Program program, const Start& start) {
+    const std::scoped_lock lock(mutex_);
+    const OutputSetup& old = processor_.setup();
+    if (start.setup.rate_hz != old.rate_hz || start.setup.routing != old.routing ||
+        start.setup.slow != old.slow)
+      processor_.prepare(start.setup);
+    processor_.set_profile(start.setup.profile);
+    processor_.restart(std::move(program), start.start_s, start.ports, start.state);
+    processor_.begin_frame();  // so that views never see an instance without its pose
+    return processor_.instance()->generation();
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  Processor& processor_;
+  ProcessorState saved_;
+};
+
+}  // namespace animac
