@@ -293,7 +293,7 @@ TEST_CASE("A new set-up keeps the pose, the knobs' positions and the time") {
   PlayRequest request{.signal = {.start_s = 60}};
   request.tape.program.rig = folder.write(
       "rig.toml",
-      one_bone + "[[control]]\ncc = 1\ntarget = 'bone.arm.phi'\nadd = true\nrange = [0, 127]\n");
+      one_bone + "[[control]]\ncc = 1\ntarget = 'bone.arm.phi'\nadd = true\nrange = [0, 128]\n");
   Playing playing(request);
   LiveConfig config = playing.app.config();
   playing.send(message(0xb0, 1, 20));

@@ -14,7 +14,7 @@ TEST_CASE("A DAW's connections, and its knob's position, outlast a tape, Eject a
   const TempDir folder;
   const std::string rig = folder.write(
       "rig.toml", std::string(pointer_rig) +
-                      "[[control]]\ncc = 1\ntarget = 'navel.x'\nadd = true\nrange = [0, 1.27]\n");
+                      "[[control]]\ncc = 1\ntarget = 'navel.x'\nadd = true\nrange = [0, 1.28]\n");
   const std::string tape = folder / "tape.wav";
   REQUIRE(run_animac({"render", rig, "--set=navel.x=-0.5", "--seconds=0.25", "--record", tape})
               .status == 0);

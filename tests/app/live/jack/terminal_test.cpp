@@ -249,7 +249,9 @@ TEST_CASE("The terminal says that the card is away, keeps its keys, and goes bac
   CHECK(window.shows("virtual scope  load"));
 
   server.restart(48000);
-  CHECK(window.shows("system  load"));
+  const bool is_back = window.shows("system  load");
+  CAPTURE(window.screen());
+  CHECK(is_back);
   CHECK_THAT(window.screen(), !Contains("waiting for"));
   window.press({"q"});
   CHECK(window.shows("ended with 0"));
