@@ -39,6 +39,8 @@ void DeviceWatcher::poll() {
       if (stopping_) throw std::runtime_error("");
     });
     if (status == 0) {
+      // Time for the MIDI hub to rejoin a JACK server, so that two clients do not open at once.
+      std::this_thread::sleep_for(pause + pause / 2);
       found_ = true;
       return;
     }
