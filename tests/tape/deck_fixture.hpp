@@ -4,6 +4,7 @@
 
 #include "app/files/load_program.hpp"
 #include "app/live/player.hpp"
+#include "core/engine/processor.hpp"
 #include "tape/stream/tape_machine.hpp"
 
 namespace animac::test {

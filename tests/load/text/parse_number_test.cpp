@@ -7,6 +7,7 @@
 #include <random>
 
 
+
 namespace animac {
 namespace {
 

@@ -1,4 +1,4 @@
-#include "media/state_file.hpp"
+#include "load/formats/state_file.hpp"
 
 #include <fmt/format.h>
 
