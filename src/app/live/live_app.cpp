@@ -6,9 +6,9 @@
 
 #include "app/inspect/check.hpp"
 #include "app/live/tape_changes.hpp"
+#include "core/base/message_format.hpp"
 #include "devices/sound/driver_thread.hpp"
 #include "devices/sound/sound_server.hpp"
-#include "core/base/message_format.hpp"
 #include "platform/stop_signals.hpp"
 
 namespace animac {

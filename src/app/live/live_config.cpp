@@ -4,9 +4,9 @@
 
 #include <utility>
 
+#include "app/files/load_program.hpp"
 #include "media/midi_file.hpp"
 #include "tape/stream/tape_machine.hpp"
-#include "app/files/load_program.hpp"
 
 namespace animac {
 namespace {

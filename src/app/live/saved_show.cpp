@@ -4,10 +4,10 @@
 
 #include "app/live/old_resume_file.hpp"
 #include "app/playback/saved_setup.hpp"
+#include "load/program/state_file.hpp"
 #include "load/text/text_file.hpp"
 #include "media/input_file.hpp"
 #include "media/output_file.hpp"
-#include "load/formats/state_file.hpp"
 
 namespace animac {
 namespace {

@@ -12,7 +12,7 @@
 #include "core/base/message_format.hpp"
 #include "core/engine/processor.hpp"
 #include "load/formats/rig/param_reader.hpp"
-#include "load/formats/state_file.hpp"
+#include "load/program/state_file.hpp"
 
 namespace animac {
 namespace {

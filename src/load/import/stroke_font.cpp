@@ -66,7 +66,7 @@ using Glyphs = std::array<Glyph, 128>;  // by their codes in ASCII
 
 // The contents of NAME.jhf, which the build takes in. Empty if it found none.
 std::string_view font_data([[maybe_unused]] std::string_view name) {
-#include "hershey_fonts.inc"
+#include <hershey_fonts.inc>
   return {};
 }
 

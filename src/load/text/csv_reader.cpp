@@ -13,7 +13,6 @@
 namespace animac {
 namespace {
 
-
 // Trims what pasting leaves around a cell: plain, no-break and zero-width spaces, and byte order
 // marks.
 std::string_view trim_unicode_spaces(std::string_view text) {

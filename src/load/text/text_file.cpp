@@ -4,7 +4,6 @@
 
 #include "core/base/diagnostic.hpp"
 
-
 namespace animac {
 
 std::string read_text_bytes(const ByteStream& file) {

@@ -7,8 +7,8 @@
 #include "app/live/live_app.hpp"
 #include "app/live/player.hpp"
 #include "app/live/saved_show.hpp"
-#include "media/wav_file.hpp"
 #include "media/input_file.hpp"
+#include "media/wav_file.hpp"
 
 using namespace animac;
 using namespace animac::test;

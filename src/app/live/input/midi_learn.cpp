@@ -8,8 +8,8 @@
 #include "core/base/text.hpp"
 #include "devices/midi/hub.hpp"
 #include "load/formats/controls/knob_reader.hpp"
-#include "load/text/parse_number.hpp"
 #include "load/formats/rig/setting.hpp"
+#include "load/text/parse_number.hpp"
 #include "media/input_file.hpp"
 #include "media/toml_append.hpp"
 

@@ -1,4 +1,4 @@
-#include "load/formats/state_file.hpp"
+#include "load/program/state_file.hpp"
 
 #include <fmt/format.h>
 
