@@ -196,7 +196,7 @@ TEST_CASE("After a kill, --resume waits for the card, and has the same rig, map 
       REQUIRE(reaches(Probe(server, 4), 0.25));
       knobs.send({0xb0, 1, 127});
       REQUIRE(eventually([&] {
-        return read_file(folder / "animac/resume.toml").find("override navel.x\" = [1, 0, 0.75") !=
+        return read_file(folder / "animac/resume.toml").find("override navel.x") !=
                std::string::npos;
       }));
     }

@@ -66,10 +66,11 @@ TEST_CASE("A live take, with MIDI from another process, renders to the samples t
   CHECK(holds_the_capture(render({"render", "--tape", folder / "take.wav"})));
   CHECK_FALSE(holds_the_capture(render({"render", "dancer", "--set", "clock.refresh=47.3"})));
 
+  // Sound outputs block DC, so the level shows only at its step.
   const std::vector<float> right =
       samples_of(render({"render", "--tape", folder / "take.wav", "--channels", "sound_right"}));
   CHECK(std::ranges::count_if(
-            right, [](float level) { return std::abs(level - Peer::level) < 1e-3; }) > 40000);
+            right, [](float level) { return std::abs(level - Peer::level) < 1e-3; }) > 100);
 }
 
 TEST_CASE("A tape that arrives on the card's inputs plays, and its pose is held when it stops") {
