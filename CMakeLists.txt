@@ -37,13 +37,13 @@ set(animac_rigs ${CMAKE_INSTALL_DATADIR}/animac/rigs)
 file(RELATIVE_PATH animac_rigs_from_program
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/animac/rigs)
 
-if(PROJECT_IS_TOP_LEVEL OR ANIMAC_TESTS)
+if(PROJECT_IS_TOP_LEVEL AND NOT ANIMAC_SANITIZE)
   add_subdirectory(src)
 else()
-  add_subdirectory(src EXCLUDE_FROM_ALL) # another project builds only what it links
+  add_subdirectory(src EXCLUDE_FROM_ALL) # build only what is linked
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT ANIMAC_SANITIZE)
   include(cmake/Install.cmake)
   if(ANIMAC_PROGRAM)
     include(cmake/Package.cmake)
@@ -60,6 +60,6 @@ if(ANIMAC_TESTS)
     add_subdirectory(examples)
   endif()
 endif()
-if(ANIMAC_TESTS OR ANIMAC_FUZZ)
+if((ANIMAC_TESTS AND "fuzz" MATCHES "${ANIMAC_TEST_FOLDERS}") OR ANIMAC_FUZZ)
   add_subdirectory(fuzz)
 endif()

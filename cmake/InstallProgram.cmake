@@ -3,7 +3,7 @@
 add_dependencies(animac_product animac)
 set_target_properties(animac PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for libraries in odd places
 install(TARGETS animac)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 set(data ${CMAKE_INSTALL_DATAROOTDIR})

@@ -88,10 +88,12 @@ void fuzz_serial(std::string_view bytes) {
 void fuzz_osc(std::string_view bytes) {
   std::vector<char> packet(bytes.begin(), bytes.end());
   std::optional<Processor> engine;
+  std::optional<SharedProcessor> shared;
   std::optional<OscDispatcher> dispatcher;
   bool is_heard = false;
   read_osc_packet(packet, [&](const OscMessage& message) {
-    if (!dispatcher) dispatcher.emplace(engine.emplace(puppet(), low_rate_output()), true);
+    if (!dispatcher)
+      dispatcher.emplace(shared.emplace(engine.emplace(puppet(), low_rate_output())), true);
     is_heard |= dispatcher->receive(message);
   });
   if (!engine || !is_heard) throw Error("nothing in this was heard", "");

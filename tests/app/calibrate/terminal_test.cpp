@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <catch2/catch.hpp>
+#include <regex>
 
 #include "app/live/jack/jack_server.hpp"
 
@@ -37,10 +38,11 @@ class TmuxWindow {
   void after(Words keys, const std::string& text) const {
     keys.insert(keys.begin(), "send-keys");
     if (keys.size() > 1) tmux(keys);
-    const auto screen = [this] { return tmux({"capture-pane", "-p"}); };
     eventually([&] { return screen().find(text) != std::string::npos; });
     REQUIRE_THAT(screen(), Contains(text));
   }
+
+  std::string screen() const { return tmux({"capture-pane", "-p"}); }
 
  private:
   std::string tmux(Words words) const {
@@ -91,11 +93,18 @@ TEST_CASE("Ctrl-C ends a calibration, and saves nothing", "[calibrate]") {
   CHECK(home.names() == Words{"socket"});
 }
 
-TEST_CASE("view plays a file in the terminal", "[view]") {
+TEST_CASE("view draws a file's picture in the terminal", "[view]") {
   if (!can_run("tmux")) return;
   const TempDir home;
-  REQUIRE(run_animac({"render", "stick", "-o", home / "s.wav", "--seconds", "0.25"}).status == 0);
-  const TmuxWindow window(home, no_server, {"view", home / "s.wav"});
-  window.after({}, "s.wav  looping");
+  const std::string rig = home.write("level.toml", "bone = [{name = 'a', length = 0.8, phi = 90}]");
+  REQUIRE(run_animac({"render", rig, "-o", home / "s.wav", "--seconds", "0.25"}).status == 0);
+  Words environment = no_server;
+  environment.emplace_back("LC_ALL=C.UTF-8");
+  const TmuxWindow window(home, environment, {"view", home / "s.wav"});
+  window.after({}, "looping");
+
+  // The screen is 44 cells wide, so the bone covers 0.8 of 22, from the middle of 80 to the right.
+  const std::regex line_of_braille("\n {38,40}(\xe2[\xa0\xa1\xa2\xa3].){17,21}\n");
+  CHECK(eventually([&] { return std::regex_search(window.screen(), line_of_braille); }));
   window.after({"q"}, "ended with 0");
 }

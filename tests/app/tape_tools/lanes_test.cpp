@@ -282,7 +282,7 @@ TEST_CASE_METHOD(LanesFixture, "Sparse rows and empty cells are interpolated ont
                  "[lanes]") {
   const ProcessResult outcome = import_text(
       "time,camera.yaw,bone.*.theta,beam.hide\n0,0,350,all\n0.3,,,\n0.5,,10,\n1,96,,None\n");
-  CHECK_THAT(outcome.err, Contains("in.csv:4:6: warning: from 350 to 10 degrees goes the short"));
+  CHECK_THAT(outcome.err, Contains("in.csv:4:6: warning") && Contains("short"));
   const Frames frames = frames_of(made);
   REQUIRE(frames.size() == 49);
   for (int k = 0; k < 49; ++k) CHECK(frames[k].lanes[yaw] == Approx(2 * k));

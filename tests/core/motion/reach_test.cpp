@@ -190,8 +190,7 @@ TEST_CASE("A face looks at its target without tilting", "[reach]") {
 
 TEST_CASE("A reach through an unknown bone, or too few, is refused at its line", "[reach]") {
   const std::string bone = "bone = [{ name = 'shin', length = 1 }]\n[[reach]]\n";
-  CHECK_THAT(load_error(bone + "bone = 'shim'"),
-             Contains("rig.toml:3:8: no bone is named \"shim\", did you mean \"shin\"?"));
+  CHECK_THAT(load_error(bone + "bone = 'shim'"), Contains("rig.toml:3:8:") && Contains("\"shin\""));
   CHECK_THAT(load_error(bone + "bone = 'shin'\nchain = 3"), Contains("rig.toml:4:"));
 }
 

@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 #include <functional>
+#include <sstream>
 
 #include "load/adl/pov_scene.hpp"
 #include "load/adl/solve/solver.hpp"
@@ -67,8 +68,11 @@ std::vector<Reader> readers() {
       {"SVG", "<!-- 45\xb0 -->\n<svg id='K\xf6pfe'/>\n", "Köpfe", true, read_svg_id},
       {"CSV", "time,45\xb0\n0,1.5\n", "1.5", false,
        [](Bytes bytes) {
-         const test::TempDir folder;
-         CsvReader csv(folder.write("f", bytes));
+         std::istringstream file(bytes);
+         CsvReader csv({"f", bytes.size(), [&](std::span<char> out) {
+                          return static_cast<std::size_t>(
+                              file.read(out.data(), std::ssize(out)).gcount());
+                        }});
          std::string cells;
          if (csv.find_header([](std::string_view cell) { return cell == "time"; })) {
            while (csv.next_row()) cells += csv[1];

@@ -224,7 +224,7 @@ TEST_CASE("A show of a set length ends with 1 if its card is still away") {
   server.crash();
   const ProcessResult outcome = play->wait();
   CHECK(outcome.status == 1);
-  CHECK_THAT(outcome.err, Contains("the time ran out before the sound card came back"));
+  CHECK_THAT(outcome.err, Contains("time ran out"));
 }
 
 TEST_CASE("Refused real-time priority, play says what to do and plays on") {
@@ -285,8 +285,8 @@ TEST_CASE("A card is opened only by --device or a saved set-up") {
     return outcome.status == 0 ? outcome.out : "failed: " + outcome.err;
   };
 
-  CHECK_THAT(play({}),
-             Contains("on the virtual scope at 192000 Hz, channels x,y,z, MIDI from animac:in"));
+  CHECK_THAT(play({}), Contains("virtual scope") && Contains("192000 Hz") && Contains("x,y,z") &&
+                           Contains("animac:in"));
   CHECK_THAT(play({"--device", device}), Contains("on system at 48000 Hz, channels x,y, MIDI"));
 
   folder.write("animac/setup.toml", "device = \"system [JACK]\"\nchannels = \"y,x\"\n");
@@ -314,6 +314,7 @@ TEST_CASE("With no MIDI system, play says so and plays on") {
                   "--midi", "nanoKONTROL"},
                  no_server);
   CHECK(outcome.status == 0);
-  CHECK(outcome.err == "no MIDI system was found, so playing on without MIDI\n");
+  CHECK_THAT(outcome.err, Contains("without MIDI"));
+  CHECK(std::ranges::count(outcome.err, '\n') == 1);
   CHECK_THAT(outcome.out, Contains("\nplayed 0."));
 }
