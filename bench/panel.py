@@ -71,7 +71,7 @@ def main() -> int:
 
         def build() -> None:
             xdotool("mousemove", *BUILD_TAB, "sleep", 0.2, "click", 1, "sleep", 0.5)
-            stir(1130, 112, seconds)  # a bone's outline: each move builds a new act
+            stir(1130, 112, seconds)  # a bone's outline: each move builds a new program
 
         def stall() -> None:
             display.send_signal(signal.SIGSTOP)

@@ -78,7 +78,7 @@ class Instrument {
   int rate_hz() const noexcept;
   int channels() const noexcept;
   std::vector<std::string> paths() const;     // of every value, like "bone.arm.phi"
-  std::vector<std::string> warnings() const;  // what was odd in the files, but no fault
+  std::vector<std::string> warnings() const;  // problems in the files that were not errors
 
   // [audio] Fills `out` with interleaved samples within ±1. It never allocates, locks or waits. If
   // the size is no multiple of `channels`, the few left over are zero.

@@ -119,7 +119,7 @@ TEST_CASE("A name that matches several devices opens none of them") {
   CHECK_THROWS_WITH(find_device(devices, ""), Contains("no sound card"));
 }
 
-TEST_CASE("A card wins over a server's way to it, and if it is busy says so under its usual name") {
+TEST_CASE("A card is preferred to its server alias, and is reported busy by its usual name") {
   std::vector<AudioDevice> devices{
       {.name = "sysdefault", .driver = "ALSA"},
       {.name = "USB Audio CODEC: USB Audio (hw:2,0)", .driver = "ALSA", .hardware = "hw:2,0"},

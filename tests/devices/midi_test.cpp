@@ -70,7 +70,7 @@ struct MidiFixture {
 }  // namespace
 
 TEST_CASE_METHOD(MidiFixture,
-                 "A controller is heard once, though JACK mirrors it, and animac never") {
+                 "A controller that JACK mirrors is opened once, and animac's own ports never") {
   alsa.sources = {"nano:MIDI 24:0", "animac:out 129:0"};
   jack.sources = {"system:midi_capture_2", "a2j:nano [24] (capture): MIDI", "daw:out", "animac:out",
                   "animac-01:to_2"};
@@ -131,7 +131,7 @@ TEST_CASE_METHOD(MidiFixture, "A slot is heard only while it has a port, and not
   CHECK_FALSE(counted());
 }
 
-TEST_CASE("Controllers are told from applications and loopbacks by their names") {
+TEST_CASE("Controllers are distinguished from applications and loopbacks by their names") {
   CHECK(is_hardware("nanoKONTROL2:nanoKONTROL2 MIDI 1 24:0", "ALSA"));
   CHECK_FALSE(is_hardware("Midi Through:Midi Through Port-0 14:0", "ALSA"));
   CHECK_FALSE(is_hardware("Pure Data:Midi-Out 1 128:1", "ALSA"));

@@ -176,7 +176,7 @@ TEST_CASE("Arming a limb holds its taped pose, and a knob picks up from there wi
   CHECK(fixture.finish("navel.x") == lane_of(fixture.a, "navel.x"));
 }
 
-TEST_CASE("In touch mode a knob arms its own value and no other") {
+TEST_CASE("In touch mode a knob arms its own parameter and no other") {
   DeckFixture fixture([](TapeRequest& request) { request.touch = true; });
   fixture.play(24);
   for (const int position : {64, 60, 50}) fixture.turn(position, 3);
@@ -275,7 +275,7 @@ TEST_CASE("Listening back does not wipe the pass that was just recorded") {
   CHECK((roll[20] == 0 && roll[60] == 10));
 }
 
-TEST_CASE("An armed value follows the tape through the count-in, and holds from the start") {
+TEST_CASE("An armed parameter follows the tape through the count-in, and holds from the start") {
   DeckFixture fixture(
       [](TapeRequest& request) {
         arms_the_arm(request);
@@ -328,7 +328,8 @@ TEST_CASE("An overdub at half speed is twice as quick on the tape") {
 
 TEST_CASE("Recording stops and starts while playing, and runs on through a change of rig") {
   const TempDir folder;
-  const Program first = act_from(limbs + clock_ramp + "[clock]\nrefresh = 47.3\ninterlace = true");
+  const Program first =
+      program_from(limbs + clock_ramp + "[clock]\nrefresh = 47.3\ninterlace = true");
   MessageQueue messages;
   TapeMachine machine({.record = folder / "take.wav", .standby = true}, first, {.live = true},
                       messages);
@@ -347,7 +348,7 @@ TEST_CASE("Recording stops and starts while playing, and runs on through a chang
   play(20000);
   engine.offer(first, ProgramChangeKind::edit);
   play(5000);
-  engine.offer(act_from(one_bone + arm_swing), ProgramChangeKind::next_figure);
+  engine.offer(program_from(one_bone + arm_swing), ProgramChangeKind::next_figure);
   play(20000);
   press();
   play(5000);

@@ -94,14 +94,14 @@ TEST_CASE("Sound has no step as the transport is worked, the disk falls behind o
   CHECK(largest_step(fixture.sound) < smooth_step);
 }
 
-TEST_CASE("A bridge fades out when it runs dry, and in again") {
-  DriftResampler bridge(48000, 48000);
+TEST_CASE("A drift resampler fades out when it runs dry, and in again") {
+  DriftResampler resampler(48000, 48000);
   const std::vector<float> in(9600, 0.8F);
   std::vector<float> out(14400), left;
   for (int burst = 0; burst < 2; ++burst) {
-    bridge.push(in);
-    bridge.pull(out);
-    CHECK(bridge.is_idle());
+    resampler.push(in);
+    resampler.pull(out);
+    CHECK(resampler.is_idle());
     for (std::size_t i = 0; i < out.size(); i += 2) left.push_back(out[i]);
   }
   CHECK(peak_of(left) > 0.79);

@@ -73,7 +73,7 @@ void load_last_good(const ProgramRequest& request, bool may_lack_artwork, Loaded
            !has_text(path, good->second);
   };
   for (bool lacks_artwork = false;;) {
-    // The files are kept, since the fault may lie in one that the last good rig does not name.
+    // The files are kept, since the error may be in one that the last good rig does not name.
     loaded = {.files = std::move(loaded.files), .error = std::move(loaded.error)};
     try {
       return load_into(resources, current, lacks_artwork, loaded);

@@ -59,7 +59,7 @@ AudioDevices::AudioDevices(const PlayPlan& plan, const Program& program) : plan_
       find_inputs(sound, plan);
     } catch (const Error&) {
       if (!plan.backing.sound || plan.tape.input) throw;
-      input_device_ = {};  // a song stands in for them
+      input_device_ = {};  // the sound file replaces the inputs
     }
   }
   output_.rate_hz = output_target_.rate_hz;

@@ -10,7 +10,7 @@
 namespace animac {
 
 // Once the scope's card has gone, "default" leads to the loudspeakers. So if the plan has such an
-// alias, this gives the request the card's own name and what the saved set-up added, and says so.
+// alias, this gives the request the card's own name and the saved settings, and returns true.
 bool pin_card(PlayRequest& request, const PlayPlan& plan, const OutputTarget& output_target);
 
 // The audio devices that a plan resolves to, and their output set-up. It opens no output itself.

@@ -40,7 +40,7 @@ class Controllers {
   ProgramManager& programs_;
   MessageQueue& messages_;
 
-  // A port that is no longer wanted stays open, and is not heard.
+  // A port that is no longer wanted stays open, but is muted.
   std::mutex ports_mutex_;  // guards the next three
   std::vector<std::string> named_;
   std::map<std::string, MidiPort> opened_;

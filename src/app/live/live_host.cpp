@@ -147,7 +147,7 @@ void LiveHost::housekeeping() {
     if (rounds_++ % 8 != 0) return;
     if (const std::optional<std::string> device = devices_->take_stopped_device())
       messages_.warn(fmt::format(
-          "the sound on \"{}\" has stopped; to take it again, quit and `animac play --resume`",
+          "the sound on \"{}\" has stopped; to get it back, quit and `animac play --resume`",
           *device));
     programs_.reload_if_saved();
     const ProgramManager::Status status = programs_.status();

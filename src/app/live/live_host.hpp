@@ -75,7 +75,7 @@ class LiveHost {
   MessageQueue messages_;
   std::unique_ptr<LiveMedia> media_;
   std::unique_ptr<AudioDevices> devices_;
-  Processor audio_processor_;  // for the audio thread; all others go through the next
+  Processor audio_processor_;  // for the audio thread; all others use `processor_`
   SharedProcessor processor_{audio_processor_};
   EventQueue& sender_ = processor_.add_sender();
   ProgramManager programs_;

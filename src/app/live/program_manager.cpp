@@ -74,7 +74,7 @@ std::string ProgramManager::port_name(int slot) const {
   return ports_.at(slot);
 }
 
-// The name counts first, wherever in the list it now stands. False if the program stays as it was.
+// Finds the entry by name if it can, and else by index. Returns whether the program changed.
 bool ProgramManager::load(std::size_t entry, std::string name) {
   const bool stays = name == loaded_.name;
   request_.entry = entry;
@@ -144,7 +144,7 @@ void ProgramManager::reload_if_saved() {
     messages_.info("reloaded " + loaded_.name);
 }
 
-// The list stops at its ends, and a rig that has never been good is stepped over.
+// The list stops at its ends, and a rig that has never loaded is skipped.
 void ProgramManager::handle_command(const ControlCommand& command) {
   const std::scoped_lock lock(mutex_);
   const int step = command.type == CommandType::next_rig       ? 1

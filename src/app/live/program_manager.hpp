@@ -13,9 +13,9 @@
 
 namespace animac {
 
-// Keeps the processor playing the right program: the chosen one of the set list, as its files now
-// stand, wired to the controllers that are plugged in. A file with a fault plays as it last was
-// good. Any thread but the audio one may use it.
+// Keeps the processor playing the right program: the chosen one of the set list, loaded from its
+// current files and bound to the connected controllers. If a file has an error, its last good
+// version plays. Any thread but the audio one may use it.
 class ProgramManager {
  public:
   // The processor was made with `first`. It and `messages` must outlive this.

@@ -43,7 +43,7 @@ void put_on_tape(LiveConfig& config, const std::string& path,
                .record = play.tape.record,
                .standby = play.tape.standby,
                .latency_ms = play.tape.latency_ms};
-  // The tape has them where they were, and they would start again from 0.
+  // The tape already has the sound and the MIDI, whose files would restart from 0.
   if (reader.sound_tracks() > 0) play.backing.sound.reset();
   if (reader.stamp() != 0) play.backing.midi_file.reset();
 }

@@ -54,7 +54,7 @@ struct PlayPlan {
   ProcessorState state;
   bool is_resumed = false;
   bool was_recording = false;
-  std::string error;  // why it is not made from its files as they stand
+  std::string error;  // why the last good version is in use
 };
 
 // Flags win over the saved set-up, and in each `channels` wins over a profile's routing. A set-up

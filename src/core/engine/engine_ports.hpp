@@ -26,9 +26,9 @@ struct EnginePorts {
   DriftResampler* live_sound = nullptr;      // live input for the audience
   DriftResampler* monitor_output = nullptr;  // receives the audience's mix
   SidechainFeed* sidechain_file = nullptr;   // the audio file again, for modulators
-  int host_inputs = 0;             // how many a ProcessContext brings, which then stand for `sound`
-  Sidechain* sidechain = nullptr;  // set by the engine itself
-  Deck* preroll = nullptr;         // the deck's tape from its beginning, for a seek to play through
+  int host_inputs = 0;                       // channels in a ProcessContext, which replace `sound`
+  Sidechain* sidechain = nullptr;            // set by the engine itself
+  Deck* preroll = nullptr;  // the deck's tape from its beginning, for a seek to play through
   std::function<void()> while_seeking;  // before each frame of a seek: serves that, and may throw
 };
 

@@ -118,7 +118,7 @@ ProcessorState Processor::save() {
   return &newest != &playing && newest.restored_ ? newest.restored_.value() : playing.saved_state();
 }
 
-// The program is the same, so it keeps its generation, and the ids that hosts hold stay good.
+// The program is the same, so it keeps its generation, and the ids that hosts hold stay valid.
 void Processor::restore(const ProcessorState& state) {
   if (ports_.deck != nullptr) throw std::logic_error("a tape cannot follow a restored state");
   const ProgramInstance& newest = handover_.newest();

@@ -51,7 +51,7 @@ void free_context(pa_context* context) {
   pa_context_unref(context);
 }
 
-[[noreturn]] void throw_server_fault(std::string_view reason) {
+[[noreturn]] void throw_server_error(std::string_view reason) {
   throw Error(fmt::format("the sound server does not answer ({})", reason),
               "check that PipeWire or PulseAudio is running, and that the card plays");
 }
@@ -61,9 +61,9 @@ void free_context(pa_context* context) {
 ServerConnection::ServerConnection()
     : loop_(pa_mainloop_new(), pa_mainloop_free), context_(nullptr, free_context) {
   if (loop_) context_.reset(pa_context_new(pa_mainloop_get_api(loop()), "animac"));
-  if (!context_) throw_server_fault("libpulse did not start");
+  if (!context_) throw_server_error("libpulse did not start");
   if (pa_context_connect(context(), nullptr, PA_CONTEXT_NOAUTOSPAWN, nullptr) < 0)
-    throw_server_fault(pa_strerror(pa_context_errno(context())));
+    throw_server_error(pa_strerror(pa_context_errno(context())));
   wait_until([this] { return pa_context_get_state(context()) == PA_CONTEXT_READY; });
 }
 
@@ -73,16 +73,16 @@ void ServerConnection::wait_until(const std::function<bool()>& done) {
   constexpr int poll_us = 50'000;
   while (!done()) {
     if (!PA_CONTEXT_IS_GOOD(pa_context_get_state(context())))
-      throw_server_fault(pa_strerror(pa_context_errno(context())));
+      throw_server_error(pa_strerror(pa_context_errno(context())));
     if (std::chrono::steady_clock::now() > deadline || pa_mainloop_prepare(loop(), poll_us) < 0 ||
         pa_mainloop_poll(loop()) < 0 || pa_mainloop_dispatch(loop()) < 0) {
-      throw_server_fault(pa_strerror(PA_ERR_TIMEOUT));
+      throw_server_error(pa_strerror(PA_ERR_TIMEOUT));
     }
   }
 }
 
 void ServerConnection::finish(pa_operation* operation) {
-  if (operation == nullptr) throw_server_fault(pa_strerror(pa_context_errno(context())));
+  if (operation == nullptr) throw_server_error(pa_strerror(pa_context_errno(context())));
   const auto release = [](pa_operation* ended) {
     pa_operation_cancel(ended);  // or a late answer would be written to a dead stack
     pa_operation_unref(ended);

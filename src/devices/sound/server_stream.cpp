@@ -192,7 +192,7 @@ class ServerStream final : public DriverStream {
 
   // A sink that is muted leaves the beam standing, and one at a new rate is resampled. Either ends
   // the stream, and the show then waits for the card as if it had gone. A volume above 100% is put
-  // back. One below is let be: raising it could hurt ears, and stopping would park the beam.
+  // back. A lower one stays: raising it could hurt ears, and stopping would park the beam.
   void watch_sink() {
     const auto ask = [](pa_context* context, pa_subscription_event_type_t, std::uint32_t,
                         void* data) {

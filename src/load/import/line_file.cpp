@@ -12,9 +12,9 @@ constexpr std::size_t max_svg_megabytes = 16;
 constexpr std::size_t max_obj_megabytes = 64;
 
 Mesh read_mesh(Resources& resources, const std::filesystem::path& path) {
-  std::vector<Diagnostic> told_already;
+  std::vector<Diagnostic> already_reported;
   return read_obj(read_import_file(resources, path, max_obj_megabytes), path.string(),
-                  told_already);
+                  already_reported);
 }
 
 LineArt read_line_art(Resources& resources, const std::filesystem::path& path,

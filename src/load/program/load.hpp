@@ -14,12 +14,12 @@ struct RigFile;
 struct RigDraft {
   std::filesystem::path file;
   std::string text;
-  bool is_new = false;  // another figure, which nothing that was written for the file is meant for
+  bool is_new = false;  // a different figure, so the file's maps and settings may not fit it
 
   bool operator==(const RigDraft&) const = default;
 };
 
-// What is done to a rig, wherever it comes from.
+// Options that apply to a rig from any source.
 struct ProgramOptions {
   std::vector<std::string> settings;  // PATH=VALUE; a later one wins
   std::vector<std::string> maps;      // a later one wins
@@ -30,7 +30,7 @@ struct ProgramOptions {
   std::optional<double> script_end_s;  // for its last segments, if they have no end
 };
 
-// A rig's text, and the way to what goes with it. This class is for a rig's own file, and those
+// A rig's text, and where its related files are. This class is for a rig's own file, and those
 // derived from it for a show's entry and a tape. Everything throws Error, and `loaded.files` then
 // has the files that were tried.
 class RigSource {
@@ -73,7 +73,7 @@ std::unique_ptr<RigSource> resolve_file(Resources& resources, const std::filesys
 // `name` is a file or a shipped script.
 LoadedScript resolve_script(Resources& resources, const std::string& name, LoadedProgram& loaded);
 
-// The whole of loading, for a file, a shipped rig or a show's first rig.
+// Loads a program from a file, a shipped rig or a show's first rig.
 LoadedProgram load_rig(Resources& resources, const std::string& name,
                        const ProgramOptions& options = {});
 

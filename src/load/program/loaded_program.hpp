@@ -30,7 +30,7 @@ struct LoadedProgram {
   std::string rig_text;  // the file's text, ignoring any draft
   double begin_s = 0;    // where the tape begins
   FileTexts texts;       // of the show, the script, the maps, and the rig with its parts
-  std::string error;     // why it is not made from its files as they stand
+  std::string error;     // why the last good version is in use
 
   std::size_t entries() const noexcept { return show ? show->set_list.size() : 1; }
 };

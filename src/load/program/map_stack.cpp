@@ -89,7 +89,7 @@ void MapStack::add_entry(TomlFile& show, std::size_t entry, Rig& rig) {
   keep({show.text(), static_cast<int>(entry) + 1});
 }
 
-// The targets that the rig lacks were told of at the take, and no fault keeps a tape from playing.
+// Missing targets were reported during the take, and no error may stop a tape from playing.
 void MapStack::add_taped(const std::function<void()>& work) {
   const std::size_t warnings = loaded_.warnings.size();
   try {

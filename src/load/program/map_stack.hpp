@@ -9,7 +9,7 @@
 
 namespace animac {
 
-// What a tape says of the rig that it was made with.
+// What a tape's label records about its rig.
 struct TapeOrigin {
   std::filesystem::path tape;
   std::string name, folder;  // the rig's
@@ -26,10 +26,10 @@ class MapStack {
   // For a rig from a file. A show also gives the rig its entry's values.
   void begin(TomlFile* show);
   // For a tape's rig: the copies in its label, and over them the files that it was made with, as
-  // far as they are still there and sound. A knob may have been learned during the take, or since.
+  // far as they still exist and are valid. A knob may have been learned during the take, or since.
   void begin(const TapeOrigin& origin);
 
-  // Adds the maps, what was learned and stored, and the default map.
+  // Adds the maps, the learned controls, the stored scenes and the default map.
   void finish(std::span<const std::string> maps);
 
  private:
@@ -44,7 +44,7 @@ class MapStack {
   Resources& resources_;
   LoadedProgram& loaded_;
   Provenance& provenance_;
-  std::filesystem::path home_;  // the rig or show that keeps what is learned and stored
+  std::filesystem::path home_;               // the rig or show that the sidecar files belong to
   std::vector<std::filesystem::path> maps_;  // still to be added, under the user's
   bool is_taped_ = false;
   bool replaces_default_ = false;

@@ -13,7 +13,7 @@ const ReelFiles& reel_at(std::span<const ReelFiles> reels, double time_s);
 // The same, for its rig. Throws Error if it has lost its label.
 const ReelFiles& labelled_reel(std::span<const ReelFiles> reels, double time_s);
 
-// Says which of a program's values are armed and which are never the tape's, and warns of bones
+// Says which of a program's parameters are armed and which are never the tape's, and warns of bones
 // that the two do not share. A show's sound and MIDI file give way to the tape. Throws Error if
 // they share none, and UsageError for a faulty target.
 void match_to_tape(LoadedProgram& loaded, const ProgramRequest& request,

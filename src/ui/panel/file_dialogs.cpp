@@ -16,7 +16,7 @@ std::vector<std::filesystem::path> files_of(const ProgramRequest& request) {
   try {
     load_last_good(request, false, loaded);
   } catch (const Error&) {
-    return loaded.files;  // a fault in one must not stop work from being saved
+    return loaded.files;  // an error in one must not stop work from being saved
   }
   return loaded.files;
 }

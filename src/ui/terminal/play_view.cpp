@@ -281,9 +281,10 @@ void PlayView::draw_message(int row, const Values& values) {
     terminal_.write(row, 0, brief(text, terminal_.columns()), emphasis);
   };
   if (prompt_) return prompt_->draw(terminal_, row);
-  if (keyboard_.scene_verb())
-    return first_line(keyboard_.scene_verb() == CommandType::store ? "store in scene: 1-9, F1-12"
-                                                                   : "recall scene: 1-9",
+  if (keyboard_.pending_scene_command())
+    return first_line(keyboard_.pending_scene_command() == CommandType::store
+                          ? "store in scene: 1-9, F1-12"
+                          : "recall scene: 1-9",
                       Emphasis::chosen);
   if (turned_ && Clock::now() < show_turned_until_) return draw_turned(row, *turned_, values);
   if (Clock::now() < show_message_until_)

@@ -160,7 +160,7 @@ TEST_CASE("Imitated filters are 3 dB down at their corners", "[view]") {
   CHECK(weighed(request, radius) == Approx(0.5 / std::numbers::sqrt2).margin(0.004));
 }
 
-TEST_CASE("A fault that cannot be imitated is misuse", "[view]") {
+TEST_CASE("An unknown scope fault is a usage error", "[view]") {
   const auto [text, words] = GENERATE(table<std::string, std::string>({
       {"z-dealy=3", "did you mean \"z-delay\""},
       {"ac,", "choose from"},

@@ -88,12 +88,12 @@ target = "bone.#selected.phi"
 )");
   RigEditor text(written + scenes, "rig");
   text.rename(1, "left \"wing\"");
-  const Program renamed = act_from(text.text());
+  const Program renamed = program_from(text.text());
   CHECK(renamed.oscillators[0].targets == renamed.rig.params().match("bone.left*.phi"));
   CHECK(renamed.scenes[0].settings.size() == 3);
 
   text.remove(1);
-  const Program program = act_from(text.text());
+  const Program program = program_from(text.text());
   CHECK(program.rig.bones()[1].parent == 0);
   REQUIRE(program.oscillators.size() == 1);
   CHECK(program.oscillators[0].targets.size() == 1);
@@ -155,7 +155,7 @@ control = [{cc = 1, target = "warp.warp1.x"}, {cc = 2, target = "warp.warp2.x"},
   CHECK(text.rig().modulators()[0].targets == std::vector{param_id("bone.*.r", 0)});
 
   text.remove(0);
-  const Program program = act_from(text.text());
+  const Program program = program_from(text.text());
   REQUIRE(program.rig.modulators().size() == 1);
   CHECK(program.rig.modulators()[0].targets == std::vector{param_id("bone.*.phi", 0)});
   REQUIRE(program.controls.size() == 1);
@@ -181,7 +181,7 @@ TEST_CASE("Any run of edits leaves a valid rig with every comment") {
           std::array{ParamValue{static_cast<ParamId>(random() % text.rig().params().size()), 1}});
     REQUIRE((kind != 0 || text.rig().bones().back().parent == other));
   }
-  CHECK(act_from(text.text()).rig.rest() == text.rig().rest());
+  CHECK(program_from(text.text()).rig.rest() == text.rig().rest());
   std::istringstream lines(before);
   for (std::string line; std::getline(lines, line);) {
     if (const std::size_t mark = line.find("# "); mark != std::string::npos)
@@ -246,7 +246,7 @@ TEST_CASE("A new creature has none of the last rig's scenes, knobs or warnings")
 
 TEST_CASE("A key press that has nothing to set says so") {
   RigEditor text(one_bone, "rig.toml");
-  const KeyframeRequest press{std::make_shared<const Program>(act_from(one_bone))};
+  const KeyframeRequest press{std::make_shared<const Program>(program_from(one_bone))};
   CHECK_THROWS_WITH(press.write(text), Contains("no key was set"));
   text.set_key(0, std::array{ParamValue{param_id("camera.yaw"), 9}});
   KeyframeRequest{.program = press.program, .command = {.type = CommandType::key, .amount = 2}}
@@ -283,7 +283,7 @@ TEST_CASE("No order of New, crash, restore, undo and save loses a rig") {
 TEST_CASE("A renamed bone keeps its oscillators, and a twin never hides behind its limb") {
   RigEditor text(one_bone + "[[oscillator]]\ntarget = 'bone.a*.phi'\n", "rig");
   text.rename(0, "back");
-  CHECK(act_from(text.text()).oscillators[0].targets == std::vector{param_id("bone.*.phi", 0)});
+  CHECK(program_from(text.text()).oscillators[0].targets == std::vector{param_id("bone.*.phi", 0)});
   set_value(text, "bone.back.phi", 90);
   text.add_bone(0);
   text.mirror(1);
@@ -293,7 +293,7 @@ TEST_CASE("A renamed bone keeps its oscillators, and a twin never hides behind i
 }
 
 TEST_CASE("A dragged bone points at the pointer, from any view, and the nearest is picked") {
-  Rig rig = act_from(shipped_text("dancer")).rig;
+  Rig rig = program_from(shipped_text("dancer")).rig;
   rig.set_rest(param_id("camera.perspective"), 0);
   rig.set_rest(param_id("camera.yaw"), GENERATE(0, 35, 160));
   const std::size_t bone = bone_named(rig, GENERATE("arm_l", "forearm_r", "shin_l", "head"));
@@ -307,7 +307,7 @@ TEST_CASE("A dragged bone points at the pointer, from any view, and the nearest 
   CHECK(glm::distance(after.end(),
                       before.start() + way * glm::distance(before.start(), before.end())) < 1e-4);
 
-  const Rig pair = act_from(
+  const Rig pair = program_from(
                        "bone = [{name = 'a', length = 1, r = 0.1, z = 0.5}, {name = 'b', from = "
                        "'navel', length = 1, r = 0.2}]")
                        .rig;

@@ -177,8 +177,8 @@ TEST_CASE("A rig may have 256 different pieces of artwork", "[art]") {
   std::string rig;
   for (int i = 0; i < 256; ++i)
     rig += bone_with(fmt::format("text = '{}'", i), fmt::format("b{}", i));
-  CHECK_NOTHROW(act_from(rig + bone_with("text = '7'")));
-  CHECK_THROWS_WITH(act_from(rig + bone_with("text = 'more'")), Contains("at most 256"));
+  CHECK_NOTHROW(program_from(rig + bone_with("text = '7'")));
+  CHECK_THROWS_WITH(program_from(rig + bone_with("text = 'more'")), Contains("at most 256"));
 }
 
 TEST_CASE("A rig that is saved in another folder keeps its artwork", "[art]") {
@@ -261,18 +261,18 @@ TEST_CASE("A pipe is read only by what plays it, and holds its last picture", "[
     MessageQueue messages;
     LiveVideos videos(messages);
     const auto feed = videos.opened(program).videos.at(0);
-    std::string news;
+    std::string log;
     for (const int grey : {100, 200}) {
       Process({"ffmpeg", "-y", "-f", "lavfi", "-i",
                fmt::format("color=0x{0:x}{0:x}{0:x}:s=8x6:d=0.1,format=rgb24", grey), "-c:v",
                "rawvideo", "-f", "nut", pipe})
           .wait();
       CHECK(eventually([&] {
-        news += all_messages(messages);
-        return news.ends_with("has ended, send it a video\n");
+        log += all_messages(messages);
+        return log.ends_with("has ended, send it a video\n");
       }));
       CHECK(grey_of(feed->picture_at(0)) == Approx(grey).margin(2));
-      news.clear();
+      log.clear();
     }
   }
   SECTION("with no writer, it holds up neither the show nor its end") {

@@ -160,7 +160,7 @@ TEST_CASE("Scale moves at once, by what is left, and meets the knob at the end")
 TEST_CASE("Eight strips play thirty bones, and no move or change of bank makes one jump") {
   PortNames ports;
   ports[2] = "nanoKONTROL2:nanoKONTROL2 MIDI 1";
-  Player player(ControllerMaps().apply_maps(act_from(bones(30)), ports));
+  Player player(ControllerMaps().apply_maps(program_from(bones(30)), ports));
   std::mt19937 random(7);
   std::array<int, 8> faders{0, 127, 3, 90, 64, 20, 110, 50};
   std::vector<bool> moved(30);
@@ -203,7 +203,7 @@ TEST_CASE("A knob can play the selected bone, and another select it") {
 TEST_CASE("Two controllers that send the same CC each keep their own map") {
   PortNames ports{"animac:in", "", "nanoKONTROL2 MIDI 1", "MIDI_Mix:out", "Keystep"};
   const std::string own = "default_map = true\n" + bones(2) + to_x("cc = 70\nport = 'keystep'");
-  Player player(ControllerMaps().apply_maps(act_from(own), ports));
+  Player player(ControllerMaps().apply_maps(program_from(own), ports));
   player.sweep(17, 64, 0, 2);
   CHECK(player.settled("bone.b2.theta") == 180);
   CHECK(player.now("bone.b1.phi") == 0);
@@ -375,5 +375,5 @@ TEST_CASE("A control that cannot work is refused, with the remedy") {
       {"input = 1\nspan = [0.5, 0.5]\ntarget = 'navel.x'", "two different ends"},
       {"target = 'navel.x'", "has no cc"},
   }));
-  CHECK_THROWS_WITH(act_from(one_bone + "[[control]]\n" + lines), Contains(said));
+  CHECK_THROWS_WITH(program_from(one_bone + "[[control]]\n" + lines), Contains(said));
 }

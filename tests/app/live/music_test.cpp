@@ -35,7 +35,7 @@ std::string write_sound(const TempDir& folder, double seconds,
 
 Frame heard_at(const std::string& rig, const std::string& sound, double time_s) {
   BackingTracks backing({.sound = sound});
-  return frame_at(act_from(one_bone + rig), time_s, backing.engine_ports());
+  return frame_at(program_from(one_bone + rig), time_s, backing.engine_ports());
 }
 
 std::vector<float> rendered(std::vector<std::string> arguments) {
@@ -49,7 +49,7 @@ std::vector<float> rendered(std::vector<std::string> arguments) {
 
 // Plays a MIDI sequence up to a time.
 BeatPosition beat_position_at(const MidiSequence& sequence, double time_s) {
-  return frame_at(act_from(one_bone), time_s, {.sequence = &sequence}).beat_position;
+  return frame_at(program_from(one_bone), time_s, {.sequence = &sequence}).beat_position;
 }
 
 void add_clock(MidiSequence& sequence, double from_s, double to_s, double bpm, double grain_s = 0) {
@@ -93,9 +93,9 @@ TEST_CASE("Noise forgets after a cycle, and a walk strays as the root of the tim
 
 TEST_CASE("A phase spreads along the targets in the order that they are written") {
   const Program program =
-      act_from(one_bone +
-               "[[oscillator]]\ntarget = ['navel.z', 'navel.x', 'navel.y']\nrate = "
-               "1\ndepth = 1\nspread = 30\n");
+      program_from(one_bone +
+                   "[[oscillator]]\ntarget = ['navel.z', 'navel.x', 'navel.y']\nrate = "
+                   "1\ndepth = 1\nspread = 30\n");
   const Values values = frame_at(program, 2).values;
   CHECK(values[x] == Approx(0.5));
   CHECK(values[y] == Approx(std::sqrt(0.75)));
@@ -136,7 +136,7 @@ TEST_CASE("The beat follows a MIDI clock through start, stop, song position and 
         Approx(57).margin(1e-3));  // the clock has stopped, and the beat runs on
 
   const Program program =
-      act_from(one_bone + "[[oscillator]]\ntarget = 'navel.x'\nbeats = 8\ndepth = 1\n");
+      program_from(one_bone + "[[oscillator]]\ntarget = 'navel.x'\nbeats = 8\ndepth = 1\n");
   CHECK(frame_at(program, 13, {.sequence = &sequence}).values[x] ==
         Approx(sine(42.0 / 8)).margin(1e-3));
 }
@@ -144,7 +144,7 @@ TEST_CASE("The beat follows a MIDI clock through start, stop, song position and 
 TEST_CASE("A clock that comes in whole buffers still gives a steady beat") {
   MidiSequence sequence{{{0, message(0xfa)}}};
   add_clock(sequence, 0, 20, 133, 1024 / 48000.0);
-  const Program program = act_from(one_bone);
+  const Program program = program_from(one_bone);
   Animator animator(program, {.sequence = &sequence});
   animator.seek(3);
   while (animator.frame().start_s < 19) {
@@ -159,7 +159,7 @@ TEST_CASE("Taps set the tempo, and fall on the beat") {
   MidiSequence sequence;
   for (int tap = 0; tap < 4; ++tap)
     sequence.messages.push_back({1.2 + 0.7 * tap, message(0x90, 1, 100)});
-  const Program program = act_from(one_bone + "[[control]]\nnote = 1\naction = 'tap'\n");
+  const Program program = program_from(one_bone + "[[control]]\nnote = 1\naction = 'tap'\n");
   const BeatPosition beat_position = frame_at(program, 11, {.sequence = &sequence}).beat_position;
   CHECK(beat_position.bpm == Approx(60 / 0.7));
   CHECK(std::remainder(beat_position.beats, 1) ==
@@ -193,7 +193,7 @@ TEST_CASE("An onset follower strikes once for each drum, over a held note") {
   });
   BackingTracks backing({.sound = sound});
   const Program program =
-      act_from(one_bone + "[[follower]]\nkind = 'onset'\ntarget = 'navel.x'\ndepth = 1\n");
+      program_from(one_bone + "[[follower]]\nkind = 'onset'\ntarget = 'navel.x'\ndepth = 1\n");
   Animator animator(program, backing.engine_ports());
   int strikes = 0;
   for (int frame = 0; frame < 5 * 48; ++frame) {
@@ -204,7 +204,7 @@ TEST_CASE("An onset follower strikes once for each drum, over a held note") {
   CHECK(strikes == 10);
 }
 
-TEST_CASE("A voltage turns a value, and gates clock the beat and recall a scene") {
+TEST_CASE("A voltage moves a parameter, and gates clock the beat and recall a scene") {
   const TempDir folder;
   const std::string sound = write_sound(folder, 4, [](double t) {
     return std::vector{t < 1 ? 0.001 : 0.25, std::fmod(t, 0.2) < 0.001 ? 0.5 : 0, t > 2 ? 0.5 : 0};

@@ -18,7 +18,7 @@ inline std::string bones(int count) {
   return text;
 }
 
-inline Program act_from(const std::string& rig, const std::vector<std::string>& maps = {}) {
+inline Program program_from(const std::string& rig, const std::vector<std::string>& maps = {}) {
   const TempDir folder;
   ProgramRequest request{folder.write("rig.toml", rig)};
   for (const std::string& map : maps)
@@ -39,7 +39,7 @@ class Player {
     animator.advance();
   }
   explicit Player(const std::string& rig, const std::vector<std::string>& maps = {})
-      : Player(act_from(rig, maps)) {}
+      : Player(program_from(rig, maps)) {}
 
   void send(const Action& action) { animator.receive(action, animator.frame().end_s); }
   void cc(int number, int position, int port = 0) { send(message(0xb0, number, position, port)); }

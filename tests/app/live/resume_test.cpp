@@ -137,7 +137,7 @@ std::string write_song(const std::string& path) {
 
 TEST_CASE(
     "From a saved state a figure moves on as if it had never stopped, and its knobs do not jump") {
-  const Program program = act_from(lively);
+  const Program program = program_from(lively);
   SavingProcessor show(program);
   show.send(message(0xb0, 1, 100));
   show.send(message(0xb0, 2, 20));
@@ -212,7 +212,7 @@ TEST_CASE("A stored resume file of either form goes on from its pose, its beat a
   const std::string form = GENERATE("hands", "state");
   const std::string path = ANIMAC_SOURCE_DIR "/tests/app/live/resume_" + form + ".toml";
   const SavedShow show = read_saved_show(read_toml(path));
-  SavingProcessor resumed(act_from(lively), show.state);
+  SavingProcessor resumed(program_from(lively), show.state);
   const Frame frame = resumed.play_until(602);
   CHECK(frame.values[param_id("navel.x")] == 0.25F);
   CHECK(frame.beat_position.bpm == Approx(90));
@@ -240,7 +240,7 @@ hand = [{path = "bone.b2.phi", add = 10}]
 place = {bank = 1, bone = 3, scene = 0, beats = 7, beats_run = false, key_time = 9, keys_run = false, recording = true}
 )";
   const SavedShow show = read_saved_show(TomlFile(text, "old"));
-  const Frame frame = SavingProcessor(act_from(lively), show.state).play_until(3);
+  const Frame frame = SavingProcessor(program_from(lively), show.state).play_until(3);
   CHECK(frame.values[param_id("bone.*.phi", 1)] == Approx(45 + 10));
   CHECK(frame.beat_position.beats == 7);
   CHECK(frame.selection.bone == 3);
@@ -312,7 +312,7 @@ TEST_CASE("A new set-up keeps the pose, the knobs' positions and the time") {
 
 TEST_CASE(
     "While the processor is stopped the dark beam keeps moving, and then the figure is back") {
-  Processor processor(act_from(one_bone), {48000, parse_routing(GENERATE("x,y,z", "x,y"))});
+  Processor processor(program_from(one_bone), {48000, parse_routing(GENERATE("x,y,z", "x,y"))});
   PausableOutput output(processor, processor, nullptr);
   const auto width = static_cast<std::size_t>(output.channels());
   std::vector<float> out(1111 * width);
@@ -333,7 +333,7 @@ TEST_CASE(
   CHECK(range_of(1).max - range_of(1).min > 0.5);
   if (width == 3) CHECK(range_of(2).max <= 0);
 
-  processor.restart(act_from(one_bone), 0, {});
+  processor.restart(program_from(one_bone), 0, {});
   output.resume(processor);
   for (int block = 0; block < 2; ++block) output.process(out);
   CHECK(processor.now() == stopped_at + std::int64_t{2} * 1111);
@@ -438,7 +438,7 @@ TEST_CASE("A take of a show's second piece plays on that piece, which stays afte
   CHECK(again.app.plan().backing.sound == folder / "song.wav");
 }
 
-TEST_CASE("A piece that has been broken since the show began plays as it was, until it is mended") {
+TEST_CASE("A rig that breaks during a show plays its last good version until it is fixed") {
   const TempDir folder;
   folder.write("arm.toml", one_bone);
   PlayRequest request;
@@ -598,10 +598,10 @@ TEST_CASE("A week into a show, the samples are those of its first seconds") {
 
 TEST_CASE("A week into a show, waves of awkward rates are still where the maths has them") {
   const Program program =
-      act_from(bones(2) +
-               "[clock]\nrefresh = 47.3\n[tempo]\nbpm = 133.3\n"
-               "[[oscillator]]\ntarget = 'bone.b1.phi'\nrate = 1.37\ndepth = 90\n"
-               "[[oscillator]]\ntarget = 'bone.b2.phi'\nbeats = 0.7\ndepth = 90\n");
+      program_from(bones(2) +
+                   "[clock]\nrefresh = 47.3\n[tempo]\nbpm = 133.3\n"
+                   "[[oscillator]]\ntarget = 'bone.b1.phi'\nrate = 1.37\ndepth = 90\n"
+                   "[[oscillator]]\ntarget = 'bone.b2.phi'\nbeats = 0.7\ndepth = 90\n");
   const auto swing = [](long double cycles) {
     return static_cast<double>(90 * std::sin(2 * std::numbers::pi_v<long double> * cycles));
   };

@@ -126,7 +126,7 @@ TEST_CASE("A saved rig keeps the knobs' values by name, and a broken one leaves 
 }
 
 TEST_CASE("Programs may be offered from one thread as another plays them") {
-  const Program program = act_from(one_bone);
+  const Program program = program_from(one_bone);
   Processor engine(program, {48000});
   std::atomic<bool> done{false};
   std::thread audio([&] {
@@ -237,8 +237,7 @@ TEST_CASE("Editing a show keeps its current rig playing, and a new map is reload
   CHECK(std::tuple(status.name, status.entry, status.error) == std::tuple("stick", 2U, ""));
 }
 
-TEST_CASE(
-    "In a show, what is learned lasts all evening, and each turn of a rig has its own scenes") {
+TEST_CASE("In a show, learned controls outlast a rig, and each entry has its own scenes") {
   const TempDir folder;
   folder.write("rig.toml", one_bone);
   const std::string entry = "[[rig]]\nfile = 'rig.toml'\n[[rig.scene]]\nset.navel.y = 1\n";

@@ -213,7 +213,7 @@ TEST_CASE_METHOD(LanesFixture, "No tape or input is lost unasked, or to a failur
   CHECK(dir.names() == names);
 }
 
-TEST_CASE_METHOD(LanesFixture, "Info tells what a tape is, and what moves", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "Info describes a tape and its moving lanes", "[lanes]") {
   record(take, 3661.5);
   const std::string told = quietly({"info", take});
   for (const char* fact :
@@ -340,7 +340,7 @@ TEST_CASE_METHOD(LanesFixture, "CSV means the same however it was saved", "[lane
   }
 }
 
-TEST_CASE_METHOD(LanesFixture, "A fault in CSV is told with its place and a remedy", "[lanes]") {
+TEST_CASE_METHOD(LanesFixture, "An error in CSV gives its location and a remedy", "[lanes]") {
   const auto fails = [&](const std::string& csv, const std::string& message) {
     const ProcessResult outcome = import_text(csv);
     CHECK(outcome.status == 1);

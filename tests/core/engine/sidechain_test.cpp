@@ -87,7 +87,7 @@ struct DriftingDevice {
 
 }  // namespace
 
-TEST_CASE("Modulators get a file's own wave at every sample, across uneven frames", "[ear]") {
+TEST_CASE("Modulators get a file's own wave at every sample, across uneven frames", "[sidechain]") {
   const double rate_hz = GENERATE(44100, 48000, 192000, 7 * 96000);
   SidechainFeed feed(2, [] {});
   for (int i = 0; i < tape_rate_hz; ++i) {
@@ -110,7 +110,7 @@ TEST_CASE("Modulators get a file's own wave at every sample, across uneven frame
   CHECK(worst < 5e-4);
 }
 
-TEST_CASE("Input from a device whose clock drifts has no click", "[ear]") {
+TEST_CASE("Input from a device whose clock drifts has no click", "[sidechain]") {
   const auto [device_hz, pace] =
       GENERATE(table<double, double>({{44100, 1.001}, {48000, 0.999}, {96000, 0.9995}}));
   DriftingDevice device(device_hz, pace);
@@ -119,7 +119,7 @@ TEST_CASE("Input from a device whose clock drifts has no click", "[ear]") {
   CHECK(device.last_peak() == Approx(0.5).margin(0.002));
 }
 
-TEST_CASE("Input from a device that stalls fades out and comes back, with no step", "[ear]") {
+TEST_CASE("Input from a device that stalls fades out and comes back, with no step", "[sidechain]") {
   DriftingDevice device(48000, 1);
   device.play(0.5, 47.3);
   device.play(0.3, 47.3, true);

@@ -52,7 +52,8 @@ TEST_CASE("The library gives the samples that `animac render` does", "[api]") {
   CHECK(std::ranges::equal(std::as_bytes(std::span(out)), std::as_bytes(std::span(rendered.out))));
 }
 
-TEST_CASE_METHOD(Stick, "A value that is set by its path moves the beam until released", "[api]") {
+TEST_CASE_METHOD(Stick, "A parameter that is set by its path moves the beam until released",
+                 "[api]") {
   Instrument instrument(rig);
   CHECK(std::ranges::count(instrument.paths(), "bone.arm.phi") == 1);
   CHECK(instrument.get("bone.arm.length") == 0.5);
@@ -84,7 +85,7 @@ TEST_CASE_METHOD(Stick, "MIDI plays the default map, or the maps that are given"
   CHECK(reach(mapped) == Approx(0.25).margin(0.02));
 }
 
-TEST_CASE_METHOD(Stick, "Faults come as standard exceptions that say what to do", "[api]") {
+TEST_CASE_METHOD(Stick, "Errors are standard exceptions that say what to do", "[api]") {
   const std::string bad = folder.write("bad.toml", "[[bone]]\nname = 'arm'\nlenght = 1\n");
   CHECK_THROWS_AS(Instrument(bad), std::runtime_error);
   CHECK_THROWS_WITH(Instrument(bad), Contains("bad.toml:3:1") && Contains("length"));
@@ -111,7 +112,7 @@ TEST_CASE_METHOD(Stick, "A flood is refused, and the next frame makes room again
   CHECK(instrument.send_midi(0xb0, 16, 0));
 }
 
-TEST_CASE_METHOD(Stick, "One call can set every value of the largest rig", "[api]") {
+TEST_CASE_METHOD(Stick, "One call can set every parameter of the largest rig", "[api]") {
   std::string bones;
   for (int i = 0; i < 4096; ++i) bones += "[[bone]]\nlength=0\nname='" + std::to_string(i) + "'\n";
   Instrument instrument(folder.write("large.toml", bones));

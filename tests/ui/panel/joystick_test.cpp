@@ -29,7 +29,8 @@ class VirtualStick {
 };
 
 TEST_CASE(
-    "A joystick or a pad plays values and actions, is learned, and lets go when it is pulled out") {
+    "A joystick or a pad drives parameters and actions, is learned, and lets go when it is pulled "
+    "out") {
   const TempDir folder;
   setenv("JACK_DEFAULT_SERVER", "animac-test-none", 1);
   SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");

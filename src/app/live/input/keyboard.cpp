@@ -30,9 +30,9 @@ std::optional<CalibrationKey> calibration_key(int pressed) noexcept {
 }
 
 std::optional<ControlCommand> Keyboard::scene_command(int pressed) {
-  const std::optional<CommandType> type = std::exchange(scene_verb_, std::nullopt);
+  const std::optional<CommandType> type = std::exchange(pending_scene_command_, std::nullopt);
   if (pressed == 's' || pressed == 'd')
-    scene_verb_ = pressed == 's' ? CommandType::store : CommandType::scene;
+    pending_scene_command_ = pressed == 's' ? CommandType::store : CommandType::scene;
   const bool is_function_key = pressed >= key::f1 && pressed < key::f1 + 12;
   if (!is_function_key && !(type && pressed >= '1' && pressed <= '9')) return std::nullopt;
   return ControlCommand{type.value_or(CommandType::scene),

@@ -18,14 +18,14 @@ class Keyboard {
   Effect press(int pressed, KeyControls& key_controls, const Values& values);
 
   bool is_fine() const noexcept { return fine_; }
-  std::optional<CommandType> scene_verb() const noexcept {
-    return scene_verb_;
+  std::optional<CommandType> pending_scene_command() const noexcept {
+    return pending_scene_command_;
   }  // waiting for its number
 
  private:
   std::optional<ControlCommand> scene_command(int pressed);
 
-  std::optional<CommandType> scene_verb_;
+  std::optional<CommandType> pending_scene_command_;
   bool fine_ = false;
 };
 

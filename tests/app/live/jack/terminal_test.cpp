@@ -176,9 +176,10 @@ TEST_CASE("Quitting names every take, even one that was under way") {
   if (!can_run("tmux")) return;
   const TmuxWindow window(pointer_rig, "C.UTF-8");
   REQUIRE(window.shows("virtual scope"));
-  for (const char* news : {"recording to take.wav", "s in take.wav", "recording to take-2.wav"}) {
+  for (const char* message :
+       {"recording to take.wav", "s in take.wav", "recording to take-2.wav"}) {
     window.press({"*"});
-    REQUIRE(window.shows(news));
+    REQUIRE(window.shows(message));
   }
   window.press({"q"});
   REQUIRE(window.shows("ended with 0"));
@@ -235,7 +236,7 @@ TEST_CASE("A stuck terminal holds up neither the beam, the knobs nor the end") {
   CHECK(terminal.modes() == before);
 }
 
-TEST_CASE("The terminal says that the card is away, keeps its keys, and goes back to the card") {
+TEST_CASE("The terminal reports a lost card, still takes keys, and reconnects") {
   if (!can_run("tmux") || !can_run("jackd")) return;
   JackServer server;
   const TmuxWindow window(pointer_rig, "C.UTF-8", &server);
