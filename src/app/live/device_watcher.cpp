@@ -39,8 +39,9 @@ void DeviceWatcher::poll() {
       if (stopping_) throw std::runtime_error("");
     });
     if (status == 0) {
-      // Time for the MIDI hub to rejoin a JACK server, so that two clients do not open at once.
-      std::this_thread::sleep_for(pause + pause / 2);
+      // The MIDI hub tries a JACK server once a second, and two clients must not open at once.
+      if (probe.output_tail(1000).find("[JACK]") != std::string::npos)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1400));
       found_ = true;
       return;
     }

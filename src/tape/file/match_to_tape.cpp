@@ -98,8 +98,7 @@ void pin_settings(Program& program, const ProgramRequest& request,
 void warn_of_missing_controls(LoadedProgram& loaded, const ReelFiles& reel) {
   const Program& program = loaded.program;
   const auto moves_armed = [&](const Control& control) {
-    return control.layer > controller_layer && !control.command &&
-           std::ranges::count(program.armed, control.target) > 0;
+    return !control.command && std::ranges::count(program.armed, control.target) > 0;
   };
   std::error_code unknown;
   if (!reel.label || !reel.label->provenance.use_sidecars || program.armed.empty() ||

@@ -15,6 +15,8 @@
 #include "ui/panel/panel.hpp"
 #endif
 
+#include "devices/sound/driver_thread.hpp"
+
 namespace animac {
 namespace {
 
@@ -43,7 +45,7 @@ class Play final : public Command {
   int play() {
     if (flags_.probes) {
       print_line(stdout, probe_device(plan_play(flags_.request, load_saved_setup())));
-      return 0;
+      return driver_is_lost() ? 1 : 0;  // a client that could not close stalls its server
     }
     LiveConfig config;
     const std::vector<std::string> pending_messages =

@@ -84,6 +84,7 @@ void draw_transport(PanelModel& model) {
   command_button(model, "Undo layer", CommandType::undo, 0, "Take the last pass off the overdub");
   if (button(model, "Eject", {.enabled = !model.frame().recording}))
     model.defer([&model] { model.app.eject(); });
+  tooltip("Takes the tape off. Stop recording first.");
 }
 
 float timeline_x(const TapeStatus& tape, double time_s, float left, float right) {

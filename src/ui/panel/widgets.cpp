@@ -200,7 +200,9 @@ void tooltip(std::string_view text) {
   const ImGuiIO& io = ImGui::GetIO();
   if (io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || ImGui::IsAnyMouseDown())
     still_since_s = ImGui::GetTime();
-  if (!ImGui::IsItemHovered() || ImGui::GetTime() < still_since_s + 0.7) return;
+  if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) ||
+      ImGui::GetTime() < still_since_s + 0.7)
+    return;
   ImGui::BeginTooltip();
   write(text);
   ImGui::EndTooltip();
