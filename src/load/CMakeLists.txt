@@ -4,7 +4,8 @@ animac_folder(load/text USES load/resources
 animac_folder(load/formats USES core/control core/motion core/scope load/text)
 animac_folder(load/adl USES core/motion load/text)
 animac_folder(load/import USES core/motion load/text
-  PRIVATE EXPAT::EXPAT PkgConfig::icu PkgConfig::icu_i18n PkgConfig::stb PkgConfig::tinyobjloader)
+  PRIVATE EXPAT::EXPAT PkgConfig::icu PkgConfig::icu_i18n PkgConfig::stb PkgConfig::tinyobjloader
+    ZLIB::ZLIB)
 animac_folder(load/program USES core/engine load/formats load/adl load/import)
 
 target_compile_definitions(animac_load_import PRIVATE TINYOBJLOADER_USE_DOUBLE)
