@@ -10,7 +10,8 @@
 
 namespace animac {
 
-// The lines of a .svg or .obj file. Adds a warning for each kind of thing left out. Throws Error.
+// The lines of a .svg, .svgz or .obj file. Adds a warning for each kind of thing left out. Throws
+// Error.
 LineArt read_line_art(Resources& resources, const std::filesystem::path& path,
                       std::vector<Diagnostic>& warnings);
 

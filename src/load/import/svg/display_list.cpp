@@ -8,6 +8,8 @@
 #include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
+#include <span>
+#include <utility>
 
 #include "core/base/diagnostic.hpp"
 #include "core/base/maths.hpp"
@@ -19,6 +21,8 @@ namespace animac::svg {
 namespace {
 
 constexpr std::size_t max_points = 4'000'000;
+constexpr float hiding = 0.95F;     // the least alpha that covers what is under it
+constexpr int max_layer_depth = 4;  // each holds a copy of the canvas
 
 float number_or(std::string_view text, float otherwise) {
   return static_cast<float>(take_number(text).value_or(otherwise));
@@ -54,22 +58,14 @@ Polylines as_outlines(Polylines lines) {
   return lines;
 }
 
-// A stroke with round caps and no length is how icons make a dot.
-Polyline dot_at(const glm::vec3& centre, float radius) {
-  constexpr int sides = 12;
-  Polyline ring(sides + 1);
-  for (int i = 0; i <= sides; ++i) {
-    const float angle = two_pi * static_cast<float>(i % sides) / sides;
-    ring[i] = centre + radius * glm::vec3(std::cos(angle), std::sin(angle), 0);
-  }
-  return ring;
-}
-
 class DisplayListReader {
  public:
   DisplayListReader(const Node& root, float tolerance, const std::string& file)
       : ids_(root), tolerance_(tolerance), file_(file) {
     for (const Node& child : root.children) read(child, {});
+    std::ranges::sort(display_list.layers, [](const Layer& a, const Layer& b) {
+      return std::pair(a.first, b.end) < std::pair(b.first, a.end);
+    });
   }
 
   DisplayList display_list;
@@ -77,7 +73,8 @@ class DisplayListReader {
  private:
   struct Context {
     glm::dmat3 transform{1};
-    float alpha = 1;
+    float alpha = 1;  // of all the enclosing groups together
+    int translucent_groups = 0;
     int clip = unclipped;
   };
 
@@ -85,14 +82,34 @@ class DisplayListReader {
     const bool is_shape = node.name == "path" || node.name == "rect";
     if (!is_shape && node.name != "g" && node.name != "use") return;
     context.transform *= transform_of(node);
-    context.alpha *= number_or(node.property("opacity"), 1);
+    const float outer_alpha = std::exchange(context.alpha, number_or(node.property("opacity"), 1));
     if (const Node* clip = ids_.find(node.attribute("clip-path"))) apply_clip(*clip, node, context);
     if (const Node* mask = ids_.find(node.attribute("mask")))
       apply_mask(*mask, context.transform, context);
+    const float alpha = context.alpha;
+    context.alpha *= outer_alpha;
+    if (alpha < hiding) ++context.translucent_groups;
 
+    const std::size_t first = display_list.ops.size();
     if (is_shape) read_shape(node, context);
     if (const Node* used = ids_.find(node.attribute("href"))) read(*used, context);
     for (const Node& child : node.children) read(child, context);
+    if (alpha < 1) apply_opacity(first, alpha, context);
+  }
+
+  // A group needs a layer only if one part of it can cover another.
+  void apply_opacity(std::size_t first, float alpha, const Context& context) {
+    const std::span<PaintOp> ops = std::span(display_list.ops).subspan(first);
+    const auto covers = [](const PaintOp& op) { return op.opaque && op.stroke_width == 0; };
+    if (alpha < hiding && context.translucent_groups <= max_layer_depth && !ops.empty() &&
+        std::ranges::any_of(ops.subspan(1), covers)) {
+      display_list.layers.push_back({first, display_list.ops.size(), alpha});
+      return;
+    }
+    for (PaintOp& op : ops) {
+      op.colour.a *= alpha;
+      op.opaque = op.opaque && op.colour.a >= hiding;
+    }
   }
 
   void add_clip(Shape shape, Context& context) {
@@ -141,9 +158,10 @@ class DisplayListReader {
       for (const double dash : numbers_in(node.property("stroke-dasharray")))
         stroke.dashes.push_back(scale * static_cast<float>(dash));
       stroke.dash_offset = scale * number_or(node.property("stroke-dashoffset"), 0);
-      const bool capped = node.property("stroke-linecap") != "butt";
+      stroke.capped = node.property("stroke-linecap") != "butt";
       for (Polyline& line : lines) {
-        if (capped && length_of(line) < stroke.stroke_width / 4)
+        // A stroke with round caps and no length is how icons make a dot.
+        if (stroke.capped && length_of(line) < stroke.stroke_width / 4)
           line = dot_at(line[0], stroke.stroke_width / 4);
       }
       stroke.shape.lines = std::move(lines);
@@ -154,7 +172,6 @@ class DisplayListReader {
   // The result is transparent if it is too faint to see.
   PaintOp paint_op_of(const Node& node, const std::string& paint, const Context& context) const {
     constexpr float faintest = 0.03F;
-    constexpr float hiding = 0.95F;
     const auto colour_of = [](std::string_view text, std::string_view opacity) {
       const std::vector<double> percents = numbers_in(text);
       if (percents.size() != 3) return glm::vec4(0);
@@ -180,9 +197,8 @@ class DisplayListReader {
     } else {
       op.colour = colour_of(node.property(paint), node.property(paint + "-opacity"));
     }
-    op.colour.a *= context.alpha;
     op.opaque = std::min(least_alpha, op.colour.a) >= hiding;
-    if (op.colour.a < faintest) op.colour.a = 0;
+    if (op.colour.a * context.alpha < faintest) op.colour.a = 0;
     return op;
   }
 
@@ -251,6 +267,16 @@ class DisplayListReader {
 };
 
 }  // namespace
+
+Polyline dot_at(const glm::vec3& centre, float radius) {
+  constexpr int sides = 12;
+  Polyline ring(sides + 1);
+  for (int i = 0; i <= sides; ++i) {
+    const float angle = two_pi * static_cast<float>(i % sides) / sides;
+    ring[i] = centre + radius * glm::vec3(std::cos(angle), std::sin(angle), 0);
+  }
+  return ring;
+}
 
 DisplayList read_display_list(const Node& root, float tolerance, const std::string& file) {
   return std::move(DisplayListReader(root, tolerance, file).display_list);

@@ -30,13 +30,24 @@ struct PaintOp {
   float stroke_width = 0;  // 0 for a fill
   std::vector<float> dashes;
   float dash_offset = 0;
+  bool capped = false;  // so that a dash of no length is a dot
+};
+
+// Operations that cover one another, and are then made translucent together.
+struct Layer {
+  std::size_t first, end;
+  float alpha;
 };
 
 // A drawing's fills and strokes, in painting order. Y is down.
 struct DisplayList {
   std::vector<PaintOp> ops;
   std::vector<Clip> clips;
+  std::vector<Layer> layers;  // each before those inside it
 };
+
+// A small ring, which is how a dot is drawn.
+Polyline dot_at(const glm::vec3& centre, float radius);
 
 // Reads only the plain SVG that cairo writes. Curves are flattened to within `tolerance`. Throws
 // Error, naming `file`, if they need too many points.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <initializer_list>
 #include <set>
 
 #include "core/base/text.hpp"
@@ -13,10 +12,6 @@
 
 namespace animac::svg {
 namespace {
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 void append_escaped(std::string& xml, std::string_view text) {
   for (const char c : text) {
@@ -117,6 +112,8 @@ class Sanitizer {
                 "trace them, or show them as a raster");
     } else if (name == "foreignObject" || name == "flowRoot") {
       warn_once(node, "flowed text and HTML are left out", "convert them to paths");
+    } else if (name == "textPath") {
+      warn_once(node, "text on a path (textPath) is left out", "convert it to paths");
     } else if (name == "pattern") {
       xml += "<linearGradient id=\"";
       append_escaped(xml, node.attribute("id"));
@@ -149,9 +146,8 @@ class Sanitizer {
 
 }  // namespace
 
-std::string Sanitized::document(std::string_view view_box) const {
-  return fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg"{}{}>{}</svg>)",
-                     view_box.empty() ? "" : fmt::format(R"( viewBox="{}")", view_box), attributes,
+std::string Sanitized::document(std::string_view page) const {
+  return fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" {}{}>{}</svg>)", page, attributes,
                      content);
 }
 

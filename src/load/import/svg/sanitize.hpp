@@ -19,7 +19,8 @@ struct Sanitized {
   double masks = 0;  // the number of mask uses
   bool blurs_left_out = false;
 
-  std::string document(std::string_view view_box) const;
+  // `page` is more attributes for the root.
+  std::string document(std::string_view page) const;
 };
 
 enum class Blurs { leave_out, sharpen };

@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_precision.hpp>
 #include <numeric>
+#include <span>
 
 #include "core/base/diagnostic.hpp"
 #include "load/import/svg/region.hpp"
@@ -99,10 +100,11 @@ Shape stroke_outline(const PaintOp& stroke) {
   return shape;
 }
 
+constexpr float least_dash = 3;
+
 // Dashes too fine to tell apart are drawn as a solid line.
 Polylines dashed(Polylines lines, const PaintOp& stroke) {
   constexpr float least_period = 16;
-  constexpr float least_dash = 3;
   std::vector<float> ends = stroke.dashes;
   if (ends.size() % 2 == 1) ends.insert(ends.end(), stroke.dashes.begin(), stroke.dashes.end());
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
@@ -116,7 +118,9 @@ Polylines dashed(Polylines lines, const PaintOp& stroke) {
       travelled += glm::distance(from, to);
       const double phase = std::fmod(travelled, period);
       const auto part = std::ranges::upper_bound(ends, phase) - ends.begin();
-      return part % 2 == 0 || phase - (part > 1 ? ends[part - 2] : 0) < least_dash;
+      if (part % 2 == 0) return true;
+      const float start = part > 1 ? ends[part - 2] : 0;
+      return phase - start < least_dash && (stroke.capped || ends[part - 1] > start);
     };
     LineFilter{.step = 1}.apply(line, is_lit, dashes);
   }
@@ -150,20 +154,49 @@ class Canvas {
     }
   }
 
+  void begin_layer(const Bounds& bounds, float alpha) {
+    OpenLayer& layer = layers_.emplace_back(OpenLayer{
+        .alpha = alpha, .first_candidate = candidates_.size(), .background = background_});
+    const Bounds box = overlap({bounds.low - float{2 * margin}, bounds.high + float{2 * margin}},
+                               {glm::vec3(0), glm::vec3(width_, height_, 0)});
+    if (is_empty(box)) return;
+    const glm::ivec3 low = box.low;
+    const glm::ivec3 high = box.high;
+    for (int y = low.y; y < high.y; ++y) {
+      Pixel* const row = &pixels_[static_cast<std::size_t>(y) * width_];
+      layer.rows.emplace_back(row + low.x, row + high.x);
+      layer.backdrop.insert(layer.backdrop.end(), row + low.x, row + high.x);
+    }
+  }
+
+  // What the layer covered of itself stays hidden, and its backdrop shows through.
+  void end_layer() {
+    const OpenLayer& layer = layers_.back();
+    const int share = static_cast<int>(255 * layer.alpha);
+    const auto blend = [&](const Rgba8& under, const Rgba8& over) {
+      return Rgba8((glm::ivec4(under) * (255 - share) + glm::ivec4(over) * share) / 255);
+    };
+    for (Candidate& candidate : std::span(candidates_).subspan(layer.first_candidate)) {
+      candidate.lines = visible_parts(candidate);
+      candidate.rgba = blend(Rgba8(0), candidate.rgba);
+    }
+    auto under = layer.backdrop.begin();
+    for (const std::span<Pixel> row : layer.rows) {
+      for (Pixel& over : row) {
+        over = {blend(under->rgba, over.rgba), under->cover};
+        ++under;
+      }
+    }
+    background_ = layer.background;
+    layers_.pop_back();
+  }
+
   Polylines visible_lines() const {
     Polylines lines;
     for (std::size_t i = candidates_.size(); i-- > 0;) {
-      const Candidate& candidate = candidates_[i];
-      const LineFilter::Test shows = [&](const glm::vec3& from, const glm::vec3& to) {
-        const SideSamples at(from, to);
-        const Pixel& left = pixel(at.left);
-        const Pixel& middle = pixel(at.middle);
-        const Pixel& right = pixel(at.right);
-        if (std::min({left.cover, middle.cover, right.cover}) > candidate.op) return false;
-        const Rgba8& rgba = candidate.is_stroke ? candidate.rgba : middle.rgba;
-        return !look_alike(left.rgba, rgba) || !look_alike(right.rgba, rgba);
-      };
-      for (const Polyline& line : candidate.lines) edge_filter.apply(line, shows, lines);
+      const float radius = candidates_[i].dot_radius;
+      for (Polyline& line : visible_parts(candidates_[i]))
+        lines.push_back(radius > 0 ? dot_at(line.front(), radius) : std::move(line));
     }
     return lines;
   }
@@ -178,6 +211,14 @@ class Canvas {
     std::uint32_t op;
     bool is_stroke;
     Rgba8 rgba;
+    float dot_radius = 0;  // if each line only marks the place of a dot
+  };
+  struct OpenLayer {
+    float alpha;
+    std::size_t first_candidate;
+    Rgba8 background;
+    std::vector<std::span<Pixel>> rows;
+    std::vector<Pixel> backdrop;  // what those rows held
   };
   struct Clipping {
     const Shape* shape;
@@ -192,6 +233,21 @@ class Canvas {
     return y * width_ + x;
   }
   const Pixel& pixel(const glm::vec3& point) const { return pixels_[index_of(point)]; }
+
+  Polylines visible_parts(const Candidate& candidate) const {
+    const LineFilter::Test shows = [&](const glm::vec3& from, const glm::vec3& to) {
+      const SideSamples at(from, to);
+      const Pixel& left = pixel(at.left);
+      const Pixel& middle = pixel(at.middle);
+      const Pixel& right = pixel(at.right);
+      if (std::min({left.cover, middle.cover, right.cover}) > candidate.op) return false;
+      const Rgba8& rgba = candidate.is_stroke ? candidate.rgba : middle.rgba;
+      return !look_alike(left.rgba, rgba) || !look_alike(right.rgba, rgba);
+    };
+    Polylines parts;
+    for (const Polyline& line : candidate.lines) edge_filter.apply(line, shows, parts);
+    return parts;
+  }
 
   Bounds surroundings(const Shape& shape) const {
     const Bounds own = bounds_of(shape.lines);
@@ -269,9 +325,20 @@ class Canvas {
   void stroke(const PaintOp& op) {
     const Bounds box = surroundings(op.shape);
     if (is_empty(box)) return;
-    const Polylines lines = dashed(cropped(op.shape.lines, box), op);
-    candidates_.push_back(
-        {unclipped_parts(lines, clippings_of(op, box)), op_count_, true, to_rgba8(op.colour)});
+    Polylines lines;
+    Polylines dots;
+    const float longest_dot = std::max(op.stroke_width / 4, least_dash + 2);
+    for (Polyline& line : dashed(cropped(op.shape.lines, box), op)) {
+      const bool is_dot = op.capped && !op.dashes.empty() && length_of(line) < longest_dot;
+      (is_dot ? dots : lines).push_back(std::move(line));
+    }
+    const std::vector<Clipping> clippings = clippings_of(op, box);
+    const Rgba8 rgba = to_rgba8(op.colour);
+    candidates_.push_back({unclipped_parts(lines, clippings), op_count_, true, rgba});
+    if (dots.empty()) return;
+    const float period = std::reduce(op.dashes.begin(), op.dashes.end());
+    const float radius = std::max(std::min(op.stroke_width, period) / 4, least_dash);
+    candidates_.push_back({unclipped_parts(dots, clippings), op_count_, true, rgba, radius});
   }
 
   // A stroke in the background colour that runs partly over bare background is meant to cut a gap.
@@ -294,7 +361,21 @@ class Canvas {
   Rgba8 background_{0};
   std::uint32_t op_count_ = 0;
   std::vector<Candidate> candidates_;
+  std::vector<OpenLayer> layers_;
 };
+
+Bounds layer_bounds(const DisplayList& display_list, const Layer& layer) {
+  Bounds bounds;
+  for (std::size_t i = layer.first; i < layer.end; ++i) {
+    const PaintOp& op = display_list.ops[i];
+    if (op.shape.lines.empty()) continue;
+    const Bounds own = bounds_of(op.shape.lines);
+    const glm::vec3 rim(op.stroke_width / 2, op.stroke_width / 2, 0);
+    bounds.add(own.low - rim);
+    bounds.add(own.high + rim);
+  }
+  return bounds;
+}
 
 // As large a canvas as can be painted in a few seconds.
 float max_canvas_side(const DisplayList& display_list, const Bounds& part) {
@@ -312,6 +393,11 @@ float max_canvas_side(const DisplayList& display_list, const Bounds& part) {
     length += own;
     for (int clip = op.clip; clip != unclipped; clip = display_list.clips[clip].within)
       length += own / 2;
+  }
+  for (const Layer& layer : display_list.layers) {
+    const glm::vec3 extent =
+        overlap(layer_bounds(display_list, layer), part).extent() / part.greatest();
+    area += 6.0 * extent.x * extent.y;
   }
   return static_cast<float>(std::min(
       {double{most_side}, std::sqrt(most_pixels / (area + 1)), most_steps / (length + 1)}));
@@ -352,19 +438,29 @@ Polylines visible_lines(DisplayList display_list, const glm::vec2& page, const s
   for (Clip& clip : display_list.clips)
     recentre_and_scale(clip.shape.lines, origin, glm::vec3(scale));
 
-  Canvas canvas(display_list.clips, part.extent() * scale);
-  for (std::size_t i = 0; i < display_list.ops.size(); ++i) {
-    PaintOp& op = display_list.ops[i];
+  for (PaintOp& op : display_list.ops) {
     if (op.clip == unclipped) op.clip = page_clip;
     recentre_and_scale(op.shape.lines, origin, glm::vec3(scale));
     op.stroke_width *= scale;
     op.dash_offset *= scale;
     for (float& dash : op.dashes) dash *= scale;
-    if (backgrounds[i]) {
-      canvas.paint_background(op);
-    } else {
-      canvas.paint(op);
+  }
+
+  Canvas canvas(display_list.clips, part.extent() * scale);
+  auto layer = display_list.layers.begin();
+  std::vector<std::size_t> layer_ends;
+  for (std::size_t i = 0; i < display_list.ops.size(); ++i) {
+    for (; layer != display_list.layers.end() && layer->first == i; ++layer) {
+      canvas.begin_layer(layer_bounds(display_list, *layer), layer->alpha);
+      layer_ends.push_back(layer->end);
     }
+    if (backgrounds[i]) {
+      canvas.paint_background(display_list.ops[i]);
+    } else {
+      canvas.paint(display_list.ops[i]);
+    }
+    for (; !layer_ends.empty() && layer_ends.back() == i + 1; layer_ends.pop_back())
+      canvas.end_layer();
   }
   return canvas.visible_lines();
 }

@@ -115,6 +115,39 @@ class TreeBuilder {
   std::vector<Diagnostic> errors_;
 };
 
+class NamespaceResolver {
+ public:
+  void resolve(Node& node) {
+    for (const auto& [key, value] : node.attributes) {
+      if (key.starts_with("xmlns")) bindings_[key].push_back(value);
+    }
+    const std::size_t colon = node.name.find(':');
+    const std::string prefix = colon == std::string::npos ? "" : node.name.substr(0, colon);
+    const std::vector<std::string_view>& bound =
+        bindings_[prefix.empty() ? "xmlns" : "xmlns:" + prefix];
+    const std::string_view name = bound.empty() ? prefix : bound.back();
+    if (std::exchange(at_root_, false)) root_namespace_ = name;
+    // An HTML style sheet applies to the drawing too.
+    if (is_one_of(name, {"http://www.w3.org/2000/svg", root_namespace_, "svg", ""}) ||
+        node.name == "style") {
+      node.name.erase(0, colon + 1);
+    } else if (prefix.empty()) {
+      node.name.insert(0, "foreign:");
+    }
+    for (Node& child : node.children) {
+      if (!child.name.empty()) resolve(child);
+    }
+    for (const auto& [key, value] : node.attributes) {
+      if (key.starts_with("xmlns")) bindings_[key].pop_back();
+    }
+  }
+
+ private:
+  std::unordered_map<std::string, std::vector<std::string_view>> bindings_;  // the innermost last
+  std::string root_namespace_;
+  bool at_root_ = true;
+};
+
 }  // namespace
 
 std::string_view Node::attribute(std::string_view key) const {
@@ -127,6 +160,11 @@ std::string_view Node::attribute(std::string_view key) const {
 std::string_view Node::property(std::string_view key) const {
   const std::string_view styled = css_property(attribute("style"), key);
   return styled.empty() ? attribute(key) : styled;
+}
+
+void Node::set(std::string_view key, std::string value) {
+  std::erase_if(attributes, [&](const auto& known) { return known.first == key; });
+  attributes.emplace_back(key, std::move(value));
 }
 
 std::string declared_encoding(std::string_view bytes) {
@@ -145,6 +183,13 @@ std::string declared_encoding(std::string_view bytes) {
 
 Node parse_xml(std::string_view text, const std::string& file, const XmlLimits& limits) {
   return TreeBuilder(file, limits).parse(text);
+}
+
+// Not left to expat, which refuses the many files that use "xlink:" without declaring it.
+void resolve_namespaces(Node& root) { NamespaceResolver().resolve(root); }
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
 }
 
 std::string_view css_property(std::string_view declarations, std::string_view key) {

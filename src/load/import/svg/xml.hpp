@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -21,6 +22,7 @@ struct Node {
   std::string_view attribute(std::string_view key) const;
   // The same, but the `style` attribute takes precedence.
   std::string_view property(std::string_view key) const;
+  void set(std::string_view key, std::string value);
 };
 
 struct XmlLimits {
@@ -33,6 +35,12 @@ std::string declared_encoding(std::string_view bytes);
 // `text` is UTF-8, whatever it declares.
 // The root element. Nothing outside `text` is read, whatever it refers to. Throws Error.
 Node parse_xml(std::string_view text, const std::string& file, const XmlLimits& limits);
+
+// Removes the prefixes of SVG's elements, and gives one to every other element. The root's
+// namespace counts as SVG's, as does none at all, since files written by hand often get it wrong.
+void resolve_namespaces(Node& root);
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 
 // The value of a property among CSS declarations, or nothing.
 std::string_view css_property(std::string_view declarations, std::string_view key);
