@@ -147,7 +147,7 @@ std::optional<FileKind> kind_by_extension(const std::string& name) {
   if (ending == ".mid" || ending == ".midi" || ending == ".rmi") return FileKind::midi;
   if (ending == ".adl") return FileKind::script;
   if (ending == ".bvh") return FileKind::capture;
-  if (ending == ".svg" || ending == ".obj") return FileKind::drawing;
+  if (ending == ".svg" || ending == ".svgz" || ending == ".obj") return FileKind::drawing;
   if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") return FileKind::picture;
   constexpr auto videos = std::to_array<std::string_view>(
       {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".gif"});

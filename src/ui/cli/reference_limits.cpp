@@ -83,7 +83,8 @@ std::string limits_reference() {
                           n(max_bvh_joints))},
       {"OBJ", "64 MB; 3 million corners of faces and lines"},
       {"SVG",
-       "16 MB; 100,000 elements, counting copies, nested 128 deep; 256 masks; 4 million points; "
+       "16 MB, unpacked; 100,000 elements, counting copies, nested 128 deep; 256 masks; 4 million "
+       "points; "
        "about a million places where a path crosses itself"},
       {"PNG, JPEG", "128 MB; 128 million pixels; 32,768 pixels a side"},
       {"CSV",
