@@ -14,7 +14,8 @@ struct Mesh {
   std::vector<std::uint32_t> face_ends;             // of each face in `corners`
   std::vector<std::array<std::uint32_t, 2>> wires;  // lines that bound no face
 
-  // As in the file. `points` are these minus `centre`, divided by `size`, and then merged.
+  // As in the file, with NaN for a bad one. `points` are these minus `centre`, divided by `size`,
+  // and then merged.
   std::vector<glm::dvec3> vertices;
   glm::dvec3 centre{0};
   double size = 1;

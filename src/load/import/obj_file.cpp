@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 #include <set>
+#include <span>
 #include <sstream>
 
 #include "load/text/parse_number.hpp"
@@ -31,6 +32,16 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
+// Microsoft's C library writes a NaN or an infinity as 1.#IND, 1.#QNAN or 1.#INF.
+std::string_view without_comment(std::string_view line) {
+  const std::size_t mark = line.find('#');
+  const std::string_view before = line.substr(0, mark);
+  const std::string_view after = line.substr(before.size());
+  const bool is_number =
+      before.ends_with("1.") && (after.starts_with("#IN") || after.starts_with("#QNAN"));
+  return is_number ? line : before;
+}
+
 bool is_among(std::string_view word, std::string_view words) {
   while (!words.empty()) {
     if (take_word(words) == word) return true;
@@ -48,6 +59,8 @@ class ObjChecker {
   };
   std::string checked;
   std::vector<Element> elements;
+  std::vector<std::size_t> bad_vertices;
+  Diagnostic first_bad;
 
   ObjChecker(std::string_view text, const std::string& file, std::vector<Diagnostic>& warnings)
       : place_{file, 0, 1}, warnings_(warnings) {
@@ -55,7 +68,7 @@ class ObjChecker {
     for (int line = 1; !text.empty(); ++line) {
       if (statement.empty()) place_.line = line;
       const std::string_view next = take_line(text);
-      statement += next.substr(0, next.find('#'));
+      statement += without_comment(next);
       if (statement.ends_with('\\')) {
         statement.back() = ' ';
         if (!text.empty() && !is_name(statement)) continue;
@@ -91,20 +104,30 @@ class ObjChecker {
     }
   }
 
+  // A bad vertex keeps its number, so that the others keep theirs.
   void check_vertex(std::string_view rest) {
+    const std::size_t start = checked.size();
     checked += 'v';
     for (int axis = 0; axis < 3; ++axis) {
       const std::string_view word = take_word(rest);
-      if (word.empty()) throw Error(place_, "this vertex is incomplete", "give it x, y and z");
       std::string_view after = word;
       if (const auto value = take_number(after);
           !value || !after.empty() || !(std::abs(*value) < 1e30)) {
-        throw Error(place_, fmt::format("\"{:.24}\" is not a coordinate", word),
-                    "write a finite number, such as -0.5");
+        if (bad_vertices.empty()) {
+          first_bad = {place_,
+                       word.empty() ? "this vertex is incomplete"
+                                    : fmt::format("\"{:.24}\" is not a coordinate", word),
+                       "give x, y and z as finite numbers, such as -0.5"};
+        }
+        bad_vertices.push_back(vertices_);
+        checked.resize(start);
+        checked += "v 0 0 0";
+        break;
       }
       checked.append(" ").append(word);
     }
     checked += '\n';
+    ++vertices_;
   }
 
   void check_element(std::string_view rest, bool is_face) {
@@ -143,7 +166,7 @@ class ObjChecker {
   SourceLocation place_;
   std::vector<Diagnostic>& warnings_;
   std::set<std::string_view> warned_;
-  std::size_t corners_ = 0;
+  std::size_t vertices_ = 0, corners_ = 0;
 };
 
 struct ObjContents {
@@ -175,31 +198,44 @@ ObjContents load_checked(std::string text) {
 
 Mesh read_obj(std::string_view text, const std::string& file, std::vector<Diagnostic>& warnings) {
   ObjChecker checker(decode_text(text, file, {.keep_stray_bytes = true}), file, warnings);
-  const ObjContents contents = load_checked(std::move(checker.checked));
+  ObjContents contents = load_checked(std::move(checker.checked));
+  // So many are a fault of the whole file, such as decimal commas.
+  if (2 * checker.bad_vertices.size() > contents.vertices.size())
+    throw Error(std::vector{checker.first_bad});
+  for (const std::size_t bad : checker.bad_vertices)
+    contents.vertices.at(bad) = glm::dvec3(std::numeric_limits<double>::quiet_NaN());
+  const auto is_bad = [&](std::int64_t index) { return std::isnan(contents.vertices[index].x); };
 
   Mesh mesh;
   glm::dvec3 low{std::numeric_limits<double>::max()};
   glm::dvec3 high = -low;
-  for (std::size_t element = 0, i = 0; element < contents.ends.size(); ++element) {
+  const auto add_point = [&](std::int64_t index) {
+    low = glm::min(low, contents.vertices[index]);
+    high = glm::max(high, contents.vertices[index]);
+    return static_cast<std::uint32_t>(index);
+  };
+  for (std::size_t element = 0, first = 0; element < contents.ends.size();
+       first = contents.ends[element++]) {
     const auto [line, is_face] = checker.elements.at(element);
-    for (const std::size_t first = i; i < contents.ends[element]; ++i) {
-      const std::int64_t index = contents.corners[i];
+    const auto corners = std::span(contents.corners).subspan(first, contents.ends[element] - first);
+    for (const std::int64_t index : corners) {
       if (index < 0 || index >= std::ssize(contents.vertices)) {
         throw Error({file, line, 1},
                     fmt::format("this names a vertex that is not among the file's {}",
                                 contents.vertices.size()),
                     "count them from 1, or back from -1");
       }
-      const auto point = static_cast<std::uint32_t>(index);
-      low = glm::min(low, contents.vertices[point]);
-      high = glm::max(high, contents.vertices[point]);
-      if (is_face) {
-        mesh.corners.push_back(point);
-      } else if (i > first) {
-        mesh.wires.push_back({static_cast<std::uint32_t>(contents.corners[i - 1]), point});
-      }
     }
-    if (is_face) mesh.face_ends.push_back(static_cast<std::uint32_t>(mesh.corners.size()));
+    if (is_face && std::ranges::none_of(corners, is_bad)) {
+      std::ranges::transform(corners, std::back_inserter(mesh.corners), add_point);
+      mesh.face_ends.push_back(static_cast<std::uint32_t>(mesh.corners.size()));
+      continue;
+    }
+    for (std::size_t i = is_face ? 0 : 1; i < corners.size(); ++i) {
+      const std::int64_t from = i > 0 ? corners[i - 1] : corners.back();
+      if (!is_bad(from) && !is_bad(corners[i]))
+        mesh.wires.push_back({add_point(from), add_point(corners[i])});
+    }
   }
 
   // Centred while still in doubles, since survey coordinates may be far from the origin.
@@ -207,7 +243,8 @@ Mesh read_obj(std::string_view text, const std::string& file, std::vector<Diagno
   if (size > 0) {
     mesh.points.reserve(contents.vertices.size());
     for (const glm::dvec3& vertex : contents.vertices) {
-      mesh.points.emplace_back((glm::clamp(vertex, low, high) - (low + high) / 2.0) / size);
+      const glm::dvec3 point = std::isnan(vertex.x) ? low : glm::clamp(vertex, low, high);
+      mesh.points.emplace_back((point - (low + high) / 2.0) / size);
     }
     mesh = merge_close_points(mesh, 1e-5F);  // many exporters repeat a vertex for each face
     mesh.vertices = contents.vertices;
@@ -215,7 +252,14 @@ Mesh read_obj(std::string_view text, const std::string& file, std::vector<Diagno
     mesh.size = size;
   }
   if (mesh.points.empty() || (mesh.face_ends.empty() && mesh.wires.empty())) {
+    if (!checker.bad_vertices.empty()) throw Error(std::vector{checker.first_bad});
     throw Error({file}, "there is nothing to draw", "export a mesh that has faces or lines");
+  }
+  if (const std::size_t count = checker.bad_vertices.size(); count > 0) {
+    warnings.push_back(checker.first_bad);
+    warnings.back().what +=
+        count == 1 ? ", so the vertex and its edges are left out"
+                   : fmt::format(", so {} such vertices and their edges are left out", count);
   }
   return mesh;
 }

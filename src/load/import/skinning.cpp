@@ -1,6 +1,7 @@
 #include "load/import/skinning.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/vec4.hpp>
 #include <numeric>
@@ -13,6 +14,7 @@ namespace {
 Polyline vertices_of(const Mesh& mesh) {
   Polyline points(mesh.vertices.size());
   std::ranges::transform(mesh.vertices, points.begin(), [&](const glm::dvec3& vertex) {
+    if (std::isnan(vertex.x)) return glm::vec3(1e3);  // so that it is never the nearest
     return glm::vec3(glm::clamp((vertex - mesh.centre) / mesh.size, -1e3, 1e3));
   });
   return points;
@@ -73,6 +75,7 @@ void add_morph_offsets(LineArt& art, const Mesh& mesh, const Mesh& other) {
     std::ranges::transform(
         under[i], std::back_inserter(art.levels[i].shifts.emplace_back()),
         [&](std::uint32_t vertex) {
+          if (std::isnan(other.vertices[vertex].x)) return glm::vec3(0);
           return glm::vec3(
               glm::clamp((other.vertices[vertex] - mesh.vertices[vertex]) / mesh.size, -1e3, 1e3));
         });

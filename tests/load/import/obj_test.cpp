@@ -50,12 +50,25 @@ TEST_CASE("A broken mesh is refused at its line", "[obj]") {
       {"f 0 1 2", "count them from 1"},
       {"f 1 2 99999999999999", "not a vertex's number"},
       {"f 1", "incomplete"},
-      {"v 1 2", "incomplete"},
-      {"v 0,5 0 0", "not a coordinate"},
-      {"v nan 0 0", "not a coordinate"},
-      {"v 1e999 0 0", "not a coordinate"},
   }));
   CHECK_THROWS_WITH(LineFile("a.obj", cube_with(line)), Contains("a.obj:9:1") && Contains(words));
+}
+
+TEST_CASE("A bad vertex costs a mesh only the edges that meet it", "[obj]") {
+  const std::string bad =
+      GENERATE("v 1 2", "v 0,5 0 0", "v nan nan nan", "v 0 1e999 0", "v 0 0 -1.#IND");
+  const auto [faces, sides] = GENERATE(table<std::string, double>(
+      {{"f 2 3 4 5", 4}, {"f 2 3 4 5\nf 1 2 3", 4}, {"f 3 4 5 1 2", 3}, {"l 1 2 3 4 1 5", 2}}));
+  CAPTURE(bad, faces);
+  const LineFile file("a.obj", bad + "\nv 7 7 0\nv 8 7 0\nv 8 8 0\nv 7 8 0\n" + faces);
+  CHECK(file.finest().length == Approx(sides).epsilon(0.002));
+  REQUIRE(file.warnings.size() == 1);
+  CHECK_THAT(to_string(file.warnings[0]), Contains("a.obj:1:1") && Contains("left out"));
+}
+
+TEST_CASE("A mesh whose vertices are mostly bad is refused at the first", "[obj]") {
+  CHECK_THROWS_WITH(LineFile("a.obj", "v 0 0 0\nv 1 0 0\nv 0,5 0 0\nv 0 0,5 0\nv 0 0 0,5\nl 1 2 3"),
+                    Contains("a.obj:3:1") && Contains("not a coordinate"));
 }
 
 TEST_CASE("Points are left out with a warning, and are not enough alone", "[obj]") {
