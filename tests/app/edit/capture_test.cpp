@@ -223,6 +223,31 @@ TEST_CASE("A capture that is cut short anywhere gives its whole frames and a war
   }
 }
 
+TEST_CASE("Each root of a capture keeps its own place", "[clip]") {
+  // Upright sticks of 10. One starts 10 to the right of the other, and goes 90 toward the eye.
+  const TempDir folder;
+  const std::string rig = imported(folder, folder.write("two.bvh", R"(HIERARCHY
+ROOT a { OFFSET -5 0 0 CHANNELS 1 Zrotation End Site { OFFSET 0 10 0 } }
+ROOT b { OFFSET 5 0 0 CHANNELS 1 Zposition End Site { OFFSET 0 10 0 } }
+MOTION
+Frames: 3
+Frame Time: 1
+0 0
+0 90
+0 90
+)"));
+  const auto check_apart = [](const RigPlayer& player, const Point& sticks) {
+    const Point stick = player.end("b_end") - player.end("b");
+    CHECK(stick.y == Approx(length(stick)));
+    CHECK(distance((player.end("b") - player.end("a")) / stick.y, sticks) < 0.01);
+  };
+  DiskRigPlayer playing(rig);
+  check_apart(playing.play_to(0), {1, 0, 0});
+  check_apart(playing.play_to(1.5), {1, 0, 9});
+  DiskRigPlayer resting(rig, {"clip.clip.weight=0"});
+  check_apart(resting.play_to(0), {1, 0, 6});
+}
+
 TEST_CASE("A wrong channel count or a bad number is refused at its line", "[clip]") {
   const auto with = [](const std::string& from, const std::string& to) {
     return parsed(replaced(stalk_bvh(), from, to));

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "core/motion/clips/clip_player.hpp"
 #include "load/formats/rig/rig_file.hpp"
 
@@ -18,19 +20,44 @@ class SkinLayout {
  public:
   explicit SkinLayout(const CaptureAnalysis& analysis)
       : analysis_(analysis), joints_(analysis.capture->joints), skins_(joints_.size()) {
-    const Body& body = analysis.body;
-    std::vector<double> reach(joints_.size());
-    for (std::size_t i = std::max(body.pelvis, 0) + 1; i < joints_.size(); ++i) {
-      if (joints_[i].parent >= 0) reach[i] = reach[joints_[i].parent] + analysis.lengths[i];
+    for (std::size_t first = 0, end = 1; end <= joints_.size(); ++end) {
+      if (end < joints_.size() && joints_[end].parent >= 0) continue;
+      skin_figure(std::exchange(first, end), end);
+      tallest_ = std::max(tallest_, height_);
     }
+  }
+
+  struct Figure {
+    Body body;
+    double height;
+  };
+
+  const BoneSkin& operator[](std::size_t joint) const { return skins_[joint]; }
+  double height() const { return tallest_; }
+  // Many captured skeletons stop short of the top of the head.
+  const std::vector<Figure>& lacking_skulls() const { return lacking_skulls_; }
+
+  static constexpr const char* skull = "[0.45, 0.75, 0.94, 1, 0.96, 0.76, 0.2]";
+
+ private:
+  // The joints from one root up to the next.
+  void skin_figure(std::size_t first, std::size_t end) {
+    std::vector<Body::Node> nodes(end);
+    for (std::size_t i = 0; i < end; ++i)
+      nodes[i] = {i >= first ? joints_[i].name : "", joints_[i].parent, analysis_.lengths[i]};
+    const Body body(nodes);
+    const int root = static_cast<int>(first);
+    std::vector<double> reach(end);
+    for (std::size_t i = std::max(body.pelvis, root) + 1; i < end; ++i)
+      reach[i] = reach[joints_[i].parent] + analysis_.lengths[i];
     height_ = 1.7 * std::max(std::ranges::max(reach), 1e-9);
-    for (std::size_t i = 0; i < joints_.size(); ++i)
-      skins_[i].r = std::min(0.16 * analysis.lengths[i], 0.03 * height_);
+    for (std::size_t i = first; i < end; ++i)
+      skins_[i].r = std::min(0.16 * analysis_.lengths[i], 0.03 * height_);
     if (!body.has_legs() || !body.has_arms() || body.legs[0][2] == Body::none) return;
 
     height_ = 2.05 * (reach[body.legs[0][2]] - reach[body.legs[0][0]]);
-    for (int i = body.pelvis; i > 0; i = joints_[i].parent) skins_[i] = {.shows = false};
-    skin_trunk();
+    for (int i = body.pelvis; i > root; i = joints_[i].parent) skins_[i] = {.shows = false};
+    skin_trunk(body);
     for (const Body::Limb& leg : body.legs) {
       skin_chain(body.pelvis, leg[0], 0.04, "[1, 1, 0.8]");
       skin_chain(leg[0], leg[1], 0.046, "[0.8, 1, 0.98, 0.86, 0.72, 0.6]");
@@ -47,14 +74,6 @@ class SkinLayout {
     }
   }
 
-  const BoneSkin& operator[](std::size_t joint) const { return skins_[joint]; }
-  double height() const { return height_; }
-  // Many captured skeletons stop short of the top of the head.
-  bool lacks_skull() const { return lacks_skull_; }
-
-  static constexpr const char* skull = "[0.45, 0.75, 0.94, 1, 0.96, 0.76, 0.2]";
-
- private:
   void skin_chain(int from, int to, double share, const char* profile) {
     for (int i = to; from != Body::none && i > from; i = joints_[i].parent)
       skins_[i] = {analysis_.lengths[i] > 0 ? share * height_ : 0, profile};
@@ -67,8 +86,7 @@ class SkinLayout {
       skins_[i].r = std::min(skins_[i].r, share * height_);
   }
 
-  void skin_trunk() {
-    const Body& body = analysis_.body;
+  void skin_trunk(const Body& body) {
     if (body.head == Body::none)
       return skin_chain(body.pelvis, body.chest, 0.065, "[0.9, 1, 1, 0.9]");
     const int neck = std::max(joints_[body.head].parent, body.chest);
@@ -76,15 +94,19 @@ class SkinLayout {
     skin_chain(joints_[neck].parent, neck, 0.068, "[0.9, 1, 0.9, 0.4]");
     skin_chain(neck, body.head, 0.025, "[1]");
     cap_radius(body.head, 0);
-    lacks_skull_ = body.crown == Body::none || analysis_.lengths[body.crown] < 0.09 * height_;
-    if (!lacks_skull_) skin_chain(body.head, body.crown, 0.053, skull);
+    if (body.crown == Body::none || analysis_.lengths[body.crown] < 0.09 * height_) {
+      lacking_skulls_.push_back({body, height_});
+    } else {
+      skin_chain(body.head, body.crown, 0.053, skull);
+    }
   }
 
   const CaptureAnalysis& analysis_;
   const std::vector<Capture::Joint>& joints_;
   std::vector<BoneSkin> skins_;
-  double height_;
-  bool lacks_skull_ = false;
+  double height_ = 0;  // of the figure being skinned
+  double tallest_ = 0;
+  std::vector<Figure> lacking_skulls_;
 };
 
 // Each bone's mean rotation, which becomes the rest pose for knobs and exaggeration.
@@ -108,9 +130,23 @@ std::vector<Angles> mean_angles(const CaptureAnalysis& analysis) {
   return angles;
 }
 
+// Each joint's mean place, from the first root.
+std::vector<glm::dvec3> mean_places(const CaptureAnalysis& analysis) {
+  std::vector<Capture::Placed> placed(analysis.capture->joints.size());
+  std::vector<glm::dvec3> means(placed.size(), glm::dvec3(0));
+  const std::vector<double> frames = analysis.sampled_frames();
+  for (const double frame : frames) {
+    analysis.sample(frame, placed);
+    for (std::size_t i = 0; i < placed.size(); ++i)
+      means[i] += (placed[i].place - placed[0].place) / static_cast<double>(frames.size());
+  }
+  return means;
+}
+
 std::string bone_tables(const CaptureAnalysis& analysis, const SkinLayout& skins, double scale) {
   const std::vector<Capture::Joint>& joints = analysis.capture->joints;
   const std::vector<Angles> angles = mean_angles(analysis);
+  const std::vector<glm::dvec3> places = mean_places(analysis);
   std::string text;
   for (std::size_t i = 0; i < joints.size(); ++i) {
     const int parent = joints[i].parent;
@@ -118,6 +154,8 @@ std::string bone_tables(const CaptureAnalysis& analysis, const SkinLayout& skins
                         toml_quoted(joints[i].name),
                         toml_quoted(parent >= 0 ? joints[parent].name : "navel"),
                         scale * analysis.lengths[i]);
+    if (const glm::dvec3 place = scale * places[i]; parent < 0 && i > 0)
+      text += fmt::format("x = {:.4f}\ny = {:.4f}\nz = {:.4f}\n", place.x, place.y, place.z);
     for (const auto& [key, degrees] :
          {std::pair("theta", angles[i].theta_deg), std::pair("phi", angles[i].phi_deg),
           std::pair("twist", angles[i].twist_deg)}) {
@@ -128,17 +166,18 @@ std::string bone_tables(const CaptureAnalysis& analysis, const SkinLayout& skins
       text += fmt::format("r = {:.3g}\nprofile = {}\n", scale * skins[i].r, skins[i].profile);
     if (!skins[i].shows) text += "brightness = 0\n";
   }
-  if (!skins.lacks_skull()) return text;
-  const Body& body = analysis.body;
-  const bool has_crown = body.crown != Body::none && analysis.lengths[body.crown] > 0;
-  const double size = scale * skins.height();
-  return text + fmt::format(
-                    "\n[[bone]]\nname = {}\nfrom = {}\njoint = \"relative\"\ny = {:.3g}\nlength = "
-                    "{:.3g}\nr = {:.3g}\nprofile = {}\n",
-                    toml_quoted(joints[body.head].name + " skull"),
-                    toml_quoted(joints[has_crown ? body.crown : body.head].name),
-                    has_crown ? -scale * analysis.lengths[body.crown] - 0.02 * size : -0.01 * size,
-                    0.135 * size, 0.053 * size, SkinLayout::skull);
+  for (const auto& [body, height] : skins.lacking_skulls()) {
+    const bool has_crown = body.crown != Body::none && analysis.lengths[body.crown] > 0;
+    const double size = scale * height;
+    text += fmt::format(
+        "\n[[bone]]\nname = {}\nfrom = {}\njoint = \"relative\"\ny = {:.3g}\nlength = "
+        "{:.3g}\nr = {:.3g}\nprofile = {}\n",
+        toml_quoted(joints[body.head].name + " skull"),
+        toml_quoted(joints[has_crown ? body.crown : body.head].name),
+        has_crown ? -scale * analysis.lengths[body.crown] - 0.02 * size : -0.01 * size,
+        0.135 * size, 0.053 * size, SkinLayout::skull);
+  }
+  return text;
 }
 
 // The bounding box of the rig over the whole clip.

@@ -61,7 +61,10 @@ void CaptureAnalysis::find_up_axis(std::optional<int> up) {
   glm::dvec3 rise(0), spread(0), left(0);
   for (const double frame : sampled_frames()) {
     capture->sample(frame, placed);
-    for (const Capture::Placed& joint : placed) spread += glm::abs(joint.place - placed[0].place);
+    for (std::size_t i = 0, root = 0; i < placed.size(); ++i) {
+      if (capture->joints[i].parent < 0) root = i;
+      spread += glm::abs(placed[i].place - placed[root].place);
+    }
     if (foot != Body::none) rise += placed[body.chest].place - placed[foot].place;
     if (body.has_legs() && frame * capture->frame_s < 1)
       left += placed[body.legs[0][0]].place - placed[body.legs[1][0]].place;

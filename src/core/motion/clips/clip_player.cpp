@@ -62,6 +62,20 @@ void ClipPlayer::add(const Clip& clip, double time_s, double weight, double trav
     mixes_[root].shift += weight * shift;
     mixes_[root].shift_weight += weight;
   }
+
+  // Any further root of the capture goes to its own place beside the first, from wherever it rests.
+  if (fit.roots.size() == 1 || fit.anchor[0] != fit.anchor[1]) return;
+  for (const Retarget::BoneMap& bone_map : fit.bone_maps) {
+    if (bone_map.to == fit.anchor[0] || analysis.capture->joints[bone_map.to].parent >= 0 ||
+        std::ranges::find(fit.roots, bone_map.bone) == fit.roots.end())
+      continue;
+    glm::dvec3 apart = fit.scale * (placed_[bone_map.to].place - anchor);
+    for (int i = 0; i < 3; ++i) {
+      apart[i] -= rig_.rest()[row_id(bone_map.bone, x_row + i)] -
+                  rig_.rest()[row_id(fit.roots.front(), x_row + i)];
+    }
+    mixes_[bone_map.bone].shift += weight * apart;
+  }
 }
 
 void ClipPlayer::write(Values& values) noexcept {

@@ -112,7 +112,6 @@ class Retargeter {
       theirs += usual;
     }
     fit_.scale = theirs > 0 ? ours / theirs : 1;
-    // Any further root keeps its position relative to the first.
     const std::size_t root = fit_.roots.front();
     fit_.anchor.fill(std::max(joint_named_like(root), 0));
     stand_on_floor(rest_[root].end.position, pelvis);
