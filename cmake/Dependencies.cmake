@@ -15,6 +15,9 @@ if(APPLE)
 endif()
 pkg_check_modules(icu REQUIRED IMPORTED_TARGET icu-uc)
 pkg_check_modules(icu_i18n REQUIRED IMPORTED_TARGET icu-i18n)
+pkg_check_modules(fontconfig REQUIRED IMPORTED_TARGET fontconfig)
+pkg_check_modules(freetype REQUIRED IMPORTED_TARGET freetype2)
+pkg_check_modules(harfbuzz REQUIRED IMPORTED_TARGET harfbuzz)
 pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.43)
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 pkg_check_modules(soxr REQUIRED IMPORTED_TARGET soxr)
@@ -59,8 +62,8 @@ if(NOT tinyobjloader_FOUND)
   add_library(PkgConfig::tinyobjloader ALIAS animac_tinyobjloader)
 endif()
 
-# The Hershey fonts are compiled in, so lettering needs no file. Without them a bone cannot carry
-# text. librsvg is not looked for: it is loaded when an SVG is read.
+# The Hershey fonts are compiled in, so lettering needs no file. Without them a text must name
+# another font. librsvg is not looked for: it is loaded when an SVG is read.
 find_path(ANIMAC_FONTS futural.jhf PATH_SUFFIXES share/hershey-fonts NO_CMAKE_FIND_ROOT_PATH
   DOC "The folder of the Hershey fonts' .jhf files")
 file(GLOB fonts ${ANIMAC_FONTS}/*.jhf)

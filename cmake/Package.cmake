@@ -32,7 +32,7 @@ endif()
 # The library is static, so its users link what it does. JACK comes first, or apt swaps JACK 2 for 1.
 set(depends "animac (= ${PROJECT_VERSION})" "libjack-jackd2-dev | libjack-dev"
   pkg-config libasound2-dev libexpat1-dev libfmt-dev libhwy-dev libicu-dev liblo-dev
-  libpipewire-0.3-dev libpulse-dev libuv1-dev
+  libfontconfig-dev libfreetype-dev libharfbuzz-dev libpipewire-0.3-dev libpulse-dev libuv1-dev
   librtmidi-dev libserialport-dev libsndfile1-dev libsoxr-dev libstb-dev libtinyobjloader-dev
   libtomlplusplus-dev portaudio19-dev zlib1g-dev)
 if(sdl2_FOUND)
