@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "app/files/fontconfig.hpp"
 #include "app/files/librsvg.hpp"
 #include "app/files/shipped_files.hpp"
 #include "app/video/describe_video.hpp"
@@ -81,6 +82,10 @@ class DiskResources final : public Resources {
   AssetCache::Asset find_asset(const std::string& key, const AssetCache::Make& make) override {
     const std::scoped_lock lock(mutex_);
     return cache_.find(key, make);
+  }
+
+  std::vector<InstalledFont> installed_fonts(const std::string& name) override {
+    return find_installed_fonts(name);
   }
 
  private:

@@ -5,18 +5,23 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "app/edit/import/import_rig.hpp"
 #include "app/files/load_program.hpp"
 #include "app/files/settings_files.hpp"
 #include "app/files/shipped_files.hpp"
 #include "app/inspect/script_jobs.hpp"
 #include "app/tape_tools/info.hpp"
 #include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
+#include "core/base/utf8.hpp"
 #include "core/beam/beam.hpp"
 #include "load/formats/controls/map_file.hpp"
 #include "load/formats/profile_file.hpp"
 #include "load/formats/rig/rig_file.hpp"
 #include "load/formats/setup_file.hpp"
 #include "load/import/bvh_file.hpp"
+#include "load/import/font/lettering.hpp"
+#include "load/import/font/outline_font.hpp"
 #include "load/import/line_file.hpp"
 #include "load/import/picture_file.hpp"
 #include "load/program/asset_loader.hpp"
@@ -92,6 +97,12 @@ CheckResult check_artwork(const std::string& name, FileKind kind) {
     result.summary =
         fmt::format("motion capture with {} and {}", counted(capture.joints.size(), "joint"),
                     counted(capture.frames, "frame"));
+  } else if (kind == FileKind::words) {
+    const AssetRef words = read_words(disk(), name);
+    text_to_line_art(disk(), words, {}, result.warnings);
+    result.summary = "a text of " + counted(count_characters(words.text), "character");
+  } else if (kind == FileKind::font) {
+    result.summary = "the font " + in_quotes(printable(OutlineFont(disk(), name).family()));
   } else if (kind == FileKind::picture) {
     const Image image = read_picture(disk(), name);
     result.summary = fmt::format("a picture of {} by {}", image.width, image.height);
@@ -149,9 +160,9 @@ std::optional<FileKind> kind_by_extension(const std::string& name) {
   if (ending == ".bvh") return FileKind::capture;
   if (ending == ".svg" || ending == ".obj") return FileKind::drawing;
   if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") return FileKind::picture;
-  constexpr auto videos = std::to_array<std::string_view>(
-      {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".gif"});
-  if (std::ranges::count(videos, ending) > 0) return FileKind::video;
+  if (ending == ".txt") return FileKind::words;
+  if (is_font_file(name)) return FileKind::font;
+  if (has_video_extension(name)) return FileKind::video;
   return std::nullopt;
 }
 

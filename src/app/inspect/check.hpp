@@ -23,7 +23,9 @@ enum class FileKind {
   drawing,
   picture,
   video,
-  capture
+  capture,
+  words,
+  font
 };
 
 // Decided by the extension, or else by the TOML keys. Throws Error if it is not TOML.

@@ -12,9 +12,9 @@
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "load/import/bvh_file.hpp"
+#include "load/import/font/lettering.hpp"
 #include "load/import/line_file.hpp"
 #include "load/import/picture_file.hpp"
-#include "load/import/stroke_font.hpp"
 #include "load/program/deformable_art.hpp"
 #include "load/program/unopened_video.hpp"
 
@@ -99,7 +99,8 @@ class AssetLoader {
         program_.rig.set_artwork(asset.bone, std::move(artwork));
       } catch (const Error& error) {
         if (asset.is_file()) failed_.emplace(asset.ref->text, asset.role);
-        add_error(error, asset.ref->place);
+        const AssetRef& font = program_.rig.bones()[asset.bone].artwork_spec.font;
+        add_error(error, asset.role == AssetRole::text && font ? font.place : asset.ref->place);
       }
     }
   }
@@ -271,15 +272,20 @@ class AssetLoader {
   }
 
   std::shared_ptr<const LineArt> lettered(const AssetRef& text, const AssetRef& font) {
-    const auto make = [&] {
-      CachedLines lines;
-      lines.art = text_to_line_art(text, font, lines.warnings);
-      for (Diagnostic& warning : lines.warnings) warning.place = {};  // its line may move
-      return lines;
-    };
-    return use_lines(resources_.cached(
-                         fmt::format("text {} {}{}", font.text.size(), font.text, text.text), make),
-                     text);
+    const File* const file = is_font_file(font.text) ? &find(font.text) : nullptr;
+    const std::string& version = file != nullptr ? file->stamp : font.text;
+    const auto read =
+        resources_.cached(fmt::format("text {} {}{}", version.size(), version, text.text), [&] {
+          CachedLines lines;
+          lines.art = text_to_line_art(
+              resources_, text, file != nullptr ? AssetRef{file->path.string(), font.place} : font,
+              lines.warnings);
+          for (Diagnostic& warning : lines.warnings) warning.place = {};  // its line may move
+          if (file != nullptr) lines.hash = resources_.hash(file->path);
+          return lines;
+        });
+    if (file != nullptr) cite(font, read->hash);
+    return use_lines(read, text);
   }
 
   std::shared_ptr<const LineArt> use_lines(const std::shared_ptr<const CachedLines>& read,
@@ -306,7 +312,7 @@ class AssetLoader {
   }
 
   void cite(const AssetRef& ref, std::uint32_t hash) {
-    if (program_.asset_digests.empty() || program_.asset_digests.back().path != ref.text)
+    if (std::ranges::count(program_.asset_digests, ref.text, &AssetDigest::path) == 0)
       program_.asset_digests.push_back({ref.text, hash});
   }
 

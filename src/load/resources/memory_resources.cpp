@@ -103,4 +103,8 @@ AssetCache::Asset MemoryResources::find_asset(const std::string& key,
   return under_ != nullptr ? under_->find_asset(key, make) : cache_.find(key, make);
 }
 
+std::vector<InstalledFont> MemoryResources::installed_fonts(const std::string& name) {
+  return under_ != nullptr ? under_->installed_fonts(name) : std::vector<InstalledFont>{};
+}
+
 }  // namespace animac

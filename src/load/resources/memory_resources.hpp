@@ -10,7 +10,8 @@ namespace animac {
 using FileTexts = std::map<std::string, std::string>;
 
 // Files in memory, laid over other resources or alone. Alone, the shipped files are those under
-// "/shipped", and videos and SVG drawings are refused. For one thread at a time.
+// "/shipped", no font is installed, and videos and SVG drawings are refused. For one thread at a
+// time.
 class MemoryResources final : public Resources {
  public:
   explicit MemoryResources(const FileTexts& files = {}, Resources* under = nullptr);
@@ -30,6 +31,7 @@ class MemoryResources final : public Resources {
                           const std::string& file) override;
   SvgBox svg_ink_bounds(const std::string& document, const std::string& file) override;
   AssetCache::Asset find_asset(const std::string& key, const AssetCache::Make& make) override;
+  std::vector<InstalledFont> installed_fonts(const std::string& name) override;
 
  private:
   std::string key_of(const Path& path) const;

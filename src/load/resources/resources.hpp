@@ -5,6 +5,7 @@
 
 #include "load/resources/asset_cache.hpp"
 #include "load/resources/byte_stream.hpp"
+#include "load/resources/installed_font.hpp"
 #include "load/resources/video_info.hpp"
 
 namespace animac {
@@ -58,6 +59,9 @@ class Resources {
   virtual SvgBox svg_ink_bounds(const std::string& document, const std::string& file) = 0;
   // A key must tell the asset's type too.
   virtual AssetCache::Asset find_asset(const std::string& key, const AssetCache::Make& make) = 0;
+  // The outline font of this family or full name, and then all others, the most alike first. None
+  // if there is no such font.
+  virtual std::vector<InstalledFont> installed_fonts(const std::string& name) = 0;
 
   template <class Make>
   auto cached(const std::string& key, const Make& make) {

@@ -12,7 +12,7 @@ class Import final : public Command {
         .summary =
             "Make a rig of motion capture, a drawing, a mesh, a picture, a video or some words",
         .options = {{"FILE", "", &request_.file,
-                     "A .bvh, .svg, .obj, .png or .jpg file, or a video"},
+                     "A .bvh, .svg, .obj, .txt, .png or .jpg file, or a video"},
                     {.names = "-o,--output",
                      .value = "RIG",
                      .target = &request_.output,
@@ -22,7 +22,8 @@ class Import final : public Command {
                     {"--in-place", "", &request_.in_place,
                      "Keep a captured figure on the spot, and so as large as can be"},
                     {"--text", "WORDS", &request_.text, "Letter these, in place of a file"},
-                    {"--font", "NAME", &request_.font, "The stroke font for that"},
+                    {"--font", "NAME", &request_.font,
+                     "For words: a stroke font, an installed font or a font file"},
                     {"--as", "WAY", &request_.as,
                      "Show a picture as a raster (the default), or as skin round a bone"},
                     {"--sections", "N", &request_.sections,

@@ -1,3 +1,3 @@
 animac_tests(
-  SOURCES capture_test.cpp keying_test.cpp rig_editing_test.cpp ../../core/motion/rig_player.cpp
+  SOURCES capture_test.cpp import_words_test.cpp keying_test.cpp rig_editing_test.cpp ../../core/motion/rig_player.cpp
   USES app support)

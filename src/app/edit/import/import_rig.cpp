@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "app/edit/import/rig_from_capture.hpp"
@@ -11,9 +13,9 @@
 #include "core/base/text.hpp"
 #include "load/formats/rig/rig_file.hpp"
 #include "load/import/bvh_file.hpp"
+#include "load/import/font/lettering.hpp"
 #include "load/import/line_file.hpp"
 #include "load/import/picture_file.hpp"
-#include "load/import/stroke_font.hpp"
 #include "load/resources/video_info.hpp"
 #include "media/lane_format.hpp"
 #include "media/output_file.hpp"
@@ -43,6 +45,7 @@ ImportKind import_kind_of(const RigImportRequest& request) {
   if (ending == ".svg" || ending == ".svgz") return ImportKind::drawing;
   if (ending == ".obj") return ImportKind::mesh;
   if (ending == ".bvh") return ImportKind::capture;
+  if (ending == ".txt") return ImportKind::text;
   return is_still(disk(), file) ? ImportKind::picture : ImportKind::video;
 }
 
@@ -50,7 +53,7 @@ void reject_unused_import_options(const RigImportRequest& request, ImportKind im
   if (request.in_place && import_kind != ImportKind::capture)
     throw UsageError("--in-place is for motion capture", "leave it out");
   if (request.font && import_kind != ImportKind::text)
-    throw UsageError("--font is for --text", "leave it out");
+    throw UsageError("--font is for --text or a .txt file", "leave it out");
   if (request.as && *request.as != "raster" && *request.as != "skin")
     throw UsageError("--as cannot be " + in_quotes(*request.as), "use raster or skin");
   if (request.as == "skin" && import_kind != ImportKind::picture)
@@ -89,13 +92,37 @@ void warn_if_dark(const Image& image, const std::string& file, std::vector<Diagn
                       "make it light on dark"});
 }
 
-std::string rig_of_text(const std::string& text, const std::string& font,
+std::string rig_of_text(const RigImportRequest& request, const fs::path& folder,
                         std::vector<Diagnostic>& warnings) {
-  if (trimmed(text).empty()) throw UsageError("--text is empty", "give some words");
-  const LineArt art = text_to_line_art({text, {"--text"}}, {font, {"--font"}}, warnings);
-  return flat_art_rig(art, "text",
-                      "text = " + toml_quoted(text) + '\n' +
-                          (font.empty() ? "" : "font = " + toml_quoted(font) + '\n'));
+  if (request.text && trimmed(*request.text).empty())
+    throw UsageError("--text is empty", "give some words");
+  const AssetRef text = request.file ? read_words(disk(), *request.file)
+                                     : AssetRef{request.text.value_or(""), {"--text"}};
+  const std::string font = request.font.value_or("");
+  const LineArt art = text_to_line_art(disk(), text, {font, {"--font"}}, warnings);
+  std::string lines = "text = " + toml_quoted(text.text) + '\n';
+  if (is_font_file(font)) {
+    lines += file_key_line("font", font, folder);
+  } else if (!font.empty()) {
+    lines += "font = " + toml_quoted(font) + '\n';
+  }
+  return flat_art_rig(art, "text", lines);
+}
+
+// ffmpeg reads more kinds than can be listed, so it is given any file that is left. But not the
+// kinds of text that it would take for a video of a terminal.
+double aspect_of_video(const std::string& file) {
+  constexpr auto texts =
+      std::to_array<std::string_view>({".ans", ".art", ".asc", ".diz", ".ice", ".nfo", ".vt"});
+  try {
+    if (std::ranges::count(texts, file_extension(file)) == 0)
+      return disk().video(VideoSource::Kind::file, file)->first.aspect();
+  } catch (const Error&) {
+    if (has_video_extension(file)) throw;
+  }
+  throw Error({file}, "this is not a kind of file that can be imported",
+              "name a drawing (.svg, .svgz), a mesh (.obj), motion capture (.bvh), words (.txt), a "
+              "picture (.png, .jpg) or a video (.mp4, .mov, .mkv and others)");
 }
 
 std::string rig_of_file(const RigImportRequest& request, ImportKind import_kind,
@@ -113,8 +140,7 @@ std::string rig_of_file(const RigImportRequest& request, ImportKind import_kind,
   if (import_kind == ImportKind::mesh)
     return wireframe_rig(read_line_art(disk(), file, warnings), line("art"));
   if (import_kind == ImportKind::video)
-    return raster_rig(disk().video(VideoSource::Kind::file, file)->first.aspect(), sections,
-                      line("raster"));
+    return raster_rig(aspect_of_video(file), sections, line("raster"));
 
   const Image image = read_picture(disk(), file);
   warn_if_dark(image, file, warnings);
@@ -125,6 +151,13 @@ std::string rig_of_file(const RigImportRequest& request, ImportKind import_kind,
 
 }  // namespace
 
+bool has_video_extension(const std::string& file) {
+  constexpr auto videos = std::to_array<std::string_view>({".mp4", ".m4v", ".mov", ".mkv", ".webm",
+                                                           ".avi", ".mpg", ".mpeg", ".gif", ".flv",
+                                                           ".ogv", ".wmv", ".mts", ".mxf", ".y4m"});
+  return std::ranges::count(videos, file_extension(file)) > 0;
+}
+
 std::vector<Diagnostic> import_rig(const RigImportRequest& request) {
   const ImportKind import_kind = import_kind_of(request);
   reject_unused_import_options(request, import_kind);
@@ -134,10 +167,11 @@ std::vector<Diagnostic> import_rig(const RigImportRequest& request) {
   if (!is_printed) const OutputFile trial(request.output, replace);
 
   std::vector<Diagnostic> warnings;
+  const fs::path folder = fs::absolute(request.output).parent_path();
   const std::string text =
-      request.file ? rig_of_file(request, import_kind, *request.file,
-                                 fs::absolute(request.output).parent_path(), warnings)
-                   : rig_of_text(request.text.value_or(""), request.font.value_or(""), warnings);
+      import_kind == ImportKind::text
+          ? rig_of_text(request, folder, warnings)
+          : rig_of_file(request, import_kind, request.file.value_or(""), folder, warnings);
   try {
     TomlFile written(text, "");
     read_rig(written);

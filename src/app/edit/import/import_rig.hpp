@@ -22,6 +22,8 @@ struct RigImportRequest {
   bool in_place = false;
 };
 
+bool has_video_extension(const std::string& file);
+
 // Writes a rig that shows the input, atomically, and returns any warnings. Throws Error or
 // UsageError.
 std::vector<Diagnostic> import_rig(const RigImportRequest& request);

@@ -31,15 +31,13 @@ bool can_be_modulated(const ParamSpec& row) {
          (row.group() == "bone" && std::ranges::count(fields, row.field()) > 0);
 }
 
-}  // namespace
-
-AssetRef read_asset_ref(const TomlValue& value) {
+AssetRef read_limited_ref(const TomlValue& value, std::size_t most_bytes) {
   const auto text = value.text();
   if (!text) return {};
   if (trimmed(*text).empty()) {
     value.error("this is empty", "fill it in, or take the line out");
-  } else if (text->size() > max_asset_ref_bytes) {
-    value.error(fmt::format("this is over {} bytes long", max_asset_ref_bytes), "shorten it");
+  } else if (text->size() > most_bytes) {
+    value.error(fmt::format("this is over {} bytes long", most_bytes), "shorten it");
   } else if (text->find('\0') != std::string::npos) {
     value.error("this holds a zero byte", "take it out");
   } else {
@@ -48,13 +46,20 @@ AssetRef read_asset_ref(const TomlValue& value) {
   return {};
 }
 
+}  // namespace
+
+AssetRef read_asset_ref(const TomlValue& value) {
+  return read_limited_ref(value, max_asset_ref_bytes);
+}
+
 ArtworkSpec read_artwork_spec(const TomlValue& bone) {
   constexpr auto ways = std::to_array<std::string_view>({"up", "right"});
+  constexpr std::size_t most_text_bytes = 8000;  // the longest text, at four to a character
   ArtworkSpec artwork_spec{.thickness = read_asset_ref(bone["thickness"]),
                            .paint = read_asset_ref(bone["paint"]),
                            .art = read_asset_ref(bone["art"]),
                            .weights = read_asset_ref(bone["weights"]),
-                           .text = read_asset_ref(bone["text"]),
+                           .text = read_limited_ref(bone["text"], most_text_bytes),
                            .font = read_asset_ref(bone["font"]),
                            .raster = read_asset_ref(bone["raster"]),
                            .camera = read_asset_ref(bone["camera"]),

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "load/resources/installed_font.hpp"
+
+namespace animac {
+
+// As `Resources::installed_fonts`.
+std::vector<InstalledFont> find_installed_fonts(const std::string& name);
+
+}  // namespace animac
