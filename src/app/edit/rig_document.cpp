@@ -6,6 +6,7 @@
 
 #include "app/files/shipped_files.hpp"
 #include "core/base/text.hpp"
+#include "load/resources/installed_font.hpp"
 #include "load/text/text_file.hpp"
 #include "load/text/toml/text.hpp"
 #include "media/input_file.hpp"
@@ -59,8 +60,10 @@ std::string relocate_rig_paths(const std::string& text, const std::filesystem::p
         const std::filesystem::path path = node.text;
         const bool is_word = (node.key == "weights" || node.key == "file") &&
                              !path.has_extension() && !path.has_parent_path();
-        if (node.type == TomlValue::Type::text && std::ranges::count(keys, node.key) > 0 &&
-            !is_word && !path.is_absolute())
+        const bool is_file = node.key == "font"
+                                 ? is_font_file(node.text)
+                                 : std::ranges::count(keys, node.key) > 0 && !is_word;
+        if (node.type == TomlValue::Type::text && is_file && !path.is_absolute())
           found.push_back(&node);
         if (node.key != "map") search(node);
       }

@@ -1,6 +1,7 @@
 #include "load/formats/rig/part_instance.hpp"
 
 #include "load/formats/rig/param_reader.hpp"
+#include "load/resources/installed_font.hpp"
 
 namespace animac {
 namespace {
@@ -70,6 +71,7 @@ void PartInstance::add_bones(std::vector<Bone>& bones) const {
     ArtworkSpec& artwork = own.artwork_spec;
     for (AssetRef* file : {&artwork.thickness, &artwork.paint, &artwork.art, &artwork.raster})
       *file = remap(*file);
+    if (is_font_file(artwork.font.text)) artwork.font = remap(artwork.font);
     if (artwork.weights.text != "auto") artwork.weights = remap(artwork.weights);
     for (Limit& limit : own.constraints.limits) {
       const ParamMapping mapping = mapping_for(spec::bone_rows[limit.row]);
