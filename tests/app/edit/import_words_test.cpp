@@ -49,7 +49,7 @@ TEST_CASE("A font file is still found from a rig in another folder", "[import]")
   std::filesystem::create_directory(folder / "parts");
   const std::string font = folder.write("f.ttf", read_file(fonts.front().path));
   import_rig({.text = "A", .font = font, .output = folder / "parts/sign.toml"});
-  const std::string rig = folder.write("r.toml", "[[use]]\nname = 'a'\npart = 'parts/sign.toml'\n");
+  const std::string rig = folder.write("r.toml", "[[use]]\nname = 'a'\nfile = 'parts/sign.toml'\n");
   CHECK(load_program({rig}).program.asset_digests.at(0).path == "parts/../f.ttf");
   CHECK(relocate_rig_paths("bone = [{ font = 'f.ttf' }, { font = 'Inter' }]\n", "/a/b", "/a") ==
         "bone = [{ font = \"b/f.ttf\" }, { font = 'Inter' }]\n");
