@@ -370,8 +370,9 @@ TEST_CASE("A knob that is learned during a take plays in its overdub") {
 
   // As on another machine.
   again.tape.program.use_sidecars = true;
-  CHECK(load_program(again.tape.program).warnings.empty());
   std::filesystem::remove(folder / "rig.learned.toml");
+  CHECK(load_program(again.tape.program).warnings.empty());  // the default map moves the arm
+  again.tape.program.arm = {"navel.z"};
   const std::vector<Diagnostic> warnings = load_program(again.tape.program).warnings;
   REQUIRE(warnings.size() == 1);
   CHECK_THAT(Error(warnings).what(), Catch::Contains("rig.learned.toml"));
