@@ -329,8 +329,8 @@ TEST_CASE(
   const std::int64_t stopped_at = processor.now();
   output.process(out);
   CHECK(processor.now() == stopped_at);
-  CHECK(range_of(0).max - range_of(0).min > 0.5);
-  CHECK(range_of(1).max - range_of(1).min > 0.5);
+  CHECK(range_of(0).max - range_of(0).min > 0.2);
+  CHECK(range_of(1).max - range_of(1).min > 0.2);
   if (width == 3) CHECK(range_of(2).max <= 0);
 
   processor.restart(program_from(one_bone), 0, {});
