@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <utility>
 
 #include "app/harness/simulator.hpp"
 
@@ -12,9 +13,9 @@ using animac::test::Simulator;
 
 int main() {  // NOLINT(bugprone-exception-escape)
   Simulator busy;
-  int conversions = 0;
+  int scans = 0, last_sensor = -1;
   busy.voltage = [&](int sensor, double t) {
-    ++conversions;
+    if (std::exchange(last_sensor, sensor) != 0 && sensor == 0) ++scans;
     return sensor < 16 ? 512 + 400 * std::sin(6 * t + sensor) : 500;
   };
   busy.run(11);
@@ -42,14 +43,15 @@ int main() {  // NOLINT(bugprone-exception-escape)
   }
   std::ranges::sort(waits_s);
 
-  fmt::print("scans a second: {:.0f}\n", conversions / (11.0 * 32 * 4));
+  fmt::print("converter's clock: {:.0f} kHz (200)\n", busy.fastest_adc_hz / 1e3);
+  fmt::print("scans a second, with 16 moving: {:.0f}\n", scans / 11.0);
   fmt::print("slowest of 16 moving sensors: {:.1f} a second (40)\n", rate_hz);
   fmt::print("a lone move: median {:.1f} ms, worst {:.1f} ms (10)\n",
              1e3 * waits_s[waits_s.size() / 2], 1e3 * waits_s.back());
   fmt::print("flash: {} bytes (16384)\nRAM, with the stack: {} bytes (1024)\n", busy.flash_bytes,
              busy.ram_bytes());
-  return rate_hz >= 40 && waits_s.back() < 0.01 && busy.flash_bytes <= 16384 &&
-                 busy.ram_bytes() <= 1024
+  return busy.fastest_adc_hz <= 200e3 && rate_hz >= 40 && waits_s.back() < 0.01 &&
+                 busy.flash_bytes <= 16384 && busy.ram_bytes() <= 1024
              ? 0
              : 1;
 }

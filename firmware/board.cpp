@@ -44,8 +44,9 @@ void start() {
   PORTD = _BV(PD2);
   DDRB = _BV(PB5);
   DIDR0 = _BV(ADC0D) | _BV(ADC1D);
-  ADMUX = _BV(REFS0);                            // against the supply, as the sensors are
-  ADCSRA = _BV(ADEN) | _BV(ADPS2) | _BV(ADPS0);  // at 500 kHz, for 26 us a conversion
+  ADMUX = _BV(REFS0);  // against the supply, as the sensors are
+  // 125 kHz, for 104 us a conversion: ten bits need 200 kHz or less, and the next step is 250.
+  ADCSRA = _BV(ADEN) | _BV(ADPS2) | _BV(ADPS1) | _BV(ADPS0);
   TCCR1B = _BV(CS11);
 
   UCSR0A = 0;  // a boot loader may have doubled the rate

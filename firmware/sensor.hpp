@@ -10,7 +10,7 @@ constexpr Level full_scale = 1023 * one_count;
 constexpr Level rail = 40 * one_count;
 
 constexpr uint8_t sensor_count = 32;
-constexpr uint16_t scans_a_second = 220;  // near enough for timing a button
+constexpr uint16_t scans_a_second = 220;  // at rest, and near enough for timing a button
 
 constexpr int16_t size_of(int16_t gap) { return static_cast<int16_t>(gap < 0 ? -gap : gap); }
 constexpr int16_t within(int16_t value, int16_t least, int16_t most) {

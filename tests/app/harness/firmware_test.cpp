@@ -33,6 +33,13 @@ TEST_CASE("Each of 32 inputs is sent as its own control, and sent again every se
   }
 }
 
+TEST_CASE("The converter is clocked at the 50 to 200 kHz that ten bits need", "[harness]") {
+  Simulator chip;
+  chip.run(0.02);
+  CHECK(chip.fastest_adc_hz >= 50e3);
+  CHECK(chip.fastest_adc_hz <= 200e3);
+}
+
 TEST_CASE("Sensors that all move share the line fairly, sixteen at over 40 a second", "[harness]") {
   const int moving = GENERATE(16, 32);
   Simulator chip;
@@ -135,6 +142,18 @@ TEST_CASE("An open wire is not mistaken for a sensor because of its neighbour's 
     CAPTURE(cable_pf, sensor);
     CHECK(chip.position(sensor) == position_of(500));
   }
+}
+
+TEST_CASE("An open wire does not follow a neighbour that creeps past its level", "[harness]") {
+  Simulator chip;
+  chip.voltage = [](int sensor, double t) {
+    return sensor == 0 ? 200 + 300 * t : sensor == 1 ? 300 : 0;
+  };
+  chip.run(0.3);
+  chip.open_pf[1] = 50;
+  chip.run(2.4);
+  for (const auto& value : chip.sent(1)) CHECK(value.position == position_of(300));
+  CHECK_FALSE(chip.sent(1, 1.5).empty());
 }
 
 TEST_CASE("The watchdog restarts a hang", "[harness]") {

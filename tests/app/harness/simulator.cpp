@@ -81,6 +81,9 @@ double Simulator::counts_at(int input) const {
 }
 
 void Simulator::convert(int input) {
+  constexpr int adcsra = 0x7a;  // its low three bits are the prescaler's power of two
+  const int prescaler = 1 << std::max(avr_->data[adcsra] & 7, 1);
+  fastest_adc_hz = std::max(fastest_adc_hz, clock_hz / prescaler);
   const double counts = std::clamp(counts_at(input), 0.0, 1023.0);
   const auto millivolts = static_cast<std::uint32_t>(std::ceil(std::round(counts) * 5000 / 1023));
   avr_raise_irq(avr_io_getirq(avr_, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_ADC0 + input), millivolts);

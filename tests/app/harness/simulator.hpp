@@ -46,6 +46,7 @@ class Simulator {
 
   std::vector<std::uint8_t> bytes;
   std::vector<Value> values;
+  double fastest_adc_hz = 0;  // the converter's clock, over all conversions
   std::size_t flash_bytes = 0;
   std::size_t ram_bytes() const;  // including peak stack use
 
