@@ -39,6 +39,14 @@ bool lock_all_future_memory() {
   return is_locked;
 }
 
+bool make_realtime(pthread_t thread) {
+  constexpr rlim_t wanted = 40;  // below the kernel's IRQ threads, which serve the device
+  const rlim_t allowed = raised_limit(RLIMIT_RTPRIO);  // root may exceed a limit of 0
+  sched_param level{};
+  level.sched_priority = static_cast<int>(allowed > 0 ? std::min(allowed, wanted) : wanted);
+  return pthread_setschedparam(thread, SCHED_FIFO, &level) == 0;
+}
+
 }  // namespace
 
 // Not MCL_ONFAULT: the audio thread would be the first to touch some of a new program's pages, and
@@ -48,21 +56,26 @@ bool lock_memory() {
   return is_future_locked || mlockall(MCL_CURRENT) == 0;
 }
 
+void start_with_priority(const std::function<void()>& start) {
+  int policy = SCHED_OTHER;
+  sched_param level{};
+  const bool is_raised =
+      pthread_getschedparam(pthread_self(), &policy, &level) == 0 && make_realtime(pthread_self());
+  start();
+  if (is_raised) pthread_setschedparam(pthread_self(), policy, &level);
+}
+
 void CallbackThreadHandle::capture_current() noexcept {
   handle_.store(std::bit_cast<std::uintptr_t>(pthread_self()), std::memory_order_relaxed);
 }
 
 bool CallbackThreadHandle::raise_priority() const {
-  constexpr rlim_t wanted = 40;  // below the kernel's IRQ threads, which serve the device
   if (handle_ == 0) return false;
   const auto thread = std::bit_cast<pthread_t>(handle_.load());
   int policy = SCHED_OTHER;
   sched_param level{};
   if (pthread_getschedparam(thread, &policy, &level) != 0) return false;
-  if (level.sched_priority > 0) return true;
-  const rlim_t allowed = raised_limit(RLIMIT_RTPRIO);  // root may exceed a limit of 0
-  level.sched_priority = static_cast<int>(allowed > 0 ? std::min(allowed, wanted) : wanted);
-  return pthread_setschedparam(thread, SCHED_FIFO, &level) == 0;
+  return level.sched_priority > 0 || make_realtime(thread);
 }
 
 #else
@@ -70,6 +83,7 @@ bool CallbackThreadHandle::raise_priority() const {
 // Core Audio and Windows's drivers raise their own threads' priority, and neither system can lock a
 // whole process.
 bool lock_memory() { return true; }
+void start_with_priority(const std::function<void()>& start) { start(); }
 void CallbackThreadHandle::capture_current() noexcept {
   handle_.store(1, std::memory_order_relaxed);
 }

@@ -109,9 +109,18 @@ void AudioDevices::find_inputs(const AudioSystem& sound, const PlayPlan& plan) {
                                     : output_target_.device.value_or(AudioDevice{});
   const int channels = input_device_.inputs = std::min(input_device_.inputs, max_inputs);
   if (channels == 0) return;
-  input_rate_hz_ = plan.input_device
-                       ? sound.input_rate_hz(input_device_, channels, output_target_.rate_hz)
-                       : output_target_.rate_hz;
+  const bool is_scope_card =
+      output_target_.device && output_target_.device->can_share_stream(input_device_);
+  const bool is_monitor_card = !is_scope_card && monitor_output_ &&
+                               monitor_output_->device().can_share_stream(input_device_);
+  const int shared_hz = is_monitor_card ? monitor_output_->rate_hz() : output_target_.rate_hz;
+  input_rate_hz_ =
+      plan.input_device ? sound.input_rate_hz(input_device_, channels, shared_hz) : shared_hz;
+  if ((is_scope_card || is_monitor_card) && input_rate_hz_ == shared_hz) {
+    input_stream_ = is_scope_card ? InputStream::scope : InputStream::monitor;
+    // ASIO allows no second stream, so its inputs could not be opened later.
+    has_opened_inputs_ = input_device_.driver == "ASIO";
+  }
   feed_ = std::make_unique<AudioFeed>(AudioFeed::Pace::device, input_rate_hz_, channels);
   resampler_ = std::make_unique<DriftResampler>(input_rate_hz_, output_target_.rate_hz);
 }
@@ -119,9 +128,36 @@ void AudioDevices::find_inputs(const AudioSystem& sound, const PlayPlan& plan) {
 void AudioDevices::open_inputs() {
   if (!feed_)
     throw Error("there are no inputs to listen to", "give --sound FILE or --input-device NAME");
-  if (input_) return;
-  input_.emplace(input_device_, input_device_.inputs, input_rate_hz_, output_target_.buffer_frames,
-                 [this](std::span<const float> samples) { receive(samples); });
+  if (has_opened_inputs_) return;
+  // The trial finds inputs that are busy, which must not keep the outputs from opening.
+  if (input_stream_ == InputStream::own || has_opened_outputs_ || !sound_ ||
+      sound_->input_rate_hz(input_device_, input_device_.inputs, input_rate_hz_) !=
+          input_rate_hz_) {
+    input_stream_ = InputStream::own;
+    input_.emplace(input_device_, input_device_.inputs, input_rate_hz_,
+                   output_target_.buffer_frames, [this](std::span<const float> samples) {
+                     input_watchdog_.beat();
+                     receive(samples);
+                   });
+  }
+  has_opened_inputs_ = true;
+}
+
+double AudioDevices::open_monitor() {
+  has_opened_outputs_ = true;
+  return monitor_output_ ? monitor_output_->open(duplex_inputs(InputStream::monitor)) : 0;
+}
+
+DuplexInputs AudioDevices::duplex_inputs(InputStream stream) {
+  if (!has_opened_inputs_ || input_stream_ != stream) return {};
+  return {input_device_.inputs, [this](std::span<const float> samples) { receive(samples); }};
+}
+
+std::vector<AudioDevice> AudioDevices::output_cards() const {
+  std::vector<AudioDevice> cards;
+  if (output_target_.device) cards.push_back(*output_target_.device);
+  if (monitor_output_) cards.push_back(monitor_output_->device());
+  return cards;
 }
 
 void AudioDevices::connect_inputs(const EnginePorts& ports, Listener listener) {
@@ -132,7 +168,6 @@ void AudioDevices::connect_inputs(const EnginePorts& ports, Listener listener) {
 }
 
 void AudioDevices::receive(std::span<const float> samples) noexcept {
-  input_watchdog_.beat();
   input_gate_.run_if_open([&] {
     if (ports_.sound == feed_.get()) feed_->queue().push(samples);
     listener_(samples);
@@ -143,10 +178,15 @@ void AudioDevices::receive(std::span<const float> samples) noexcept {
 }
 
 std::optional<std::string> AudioDevices::take_stopped_device() {
-  const bool is_monitor = monitor_output_ && monitor_output_->watchdog().has_just_stopped();
-  if (!is_monitor && !input_watchdog_.has_just_stopped()) return std::nullopt;
+  const bool is_monitor = monitor_output_ && monitor_output_->watchdog().has_just_stopped(
+                                                 monitor_output_->device().longest_stall());
+  if (!is_monitor && !input_watchdog_.has_just_stopped(input_device_.longest_stall()))
+    return std::nullopt;
   has_lost_device_ = true;
-  return is_monitor ? monitor_output_->name() : input_device_.name;
+  const AudioDevice& device = is_monitor ? monitor_output_->device() : input_device_;
+  // ALSA's thread would spin at real-time priority. Closing another driver's could block for ever.
+  if (device.driver == "ALSA") is_monitor ? monitor_output_->abort() : input_.reset();
+  return device.name;
 }
 
 void AudioDevices::close() noexcept {

@@ -13,7 +13,8 @@ namespace animac {
 // alias, this gives the request the card's own name and what the saved set-up added, and says so.
 bool pin_card(PlayRequest& request, const PlayPlan& plan, const OutputTarget& output_target);
 
-// The audio devices that a plan resolves to, and their output set-up. It opens no output itself.
+// The audio devices that a plan resolves to, and their output set-up. It does not open the
+// scope's outputs itself.
 class AudioDevices {
  public:
   using Listener = std::function<void(std::span<const float>)>;
@@ -27,6 +28,7 @@ class AudioDevices {
   const OutputTarget& output_target() const noexcept { return output_target_; }
   const OutputSetup& output() const noexcept { return output_; }
   MonitorOutput* monitor_output() noexcept { return monitor_output_.get(); }  // or null
+  std::vector<AudioDevice> output_cards() const;
   // The engine's rate, if sound is routed to any output.
   std::optional<int> playback_rate_hz() const noexcept {
     return sound_output_rate(output_, monitor_output_ != nullptr);
@@ -37,8 +39,14 @@ class AudioDevices {
   // Both are null if there are no inputs. The second has the first two, for the audience.
   AudioFeed* inputs() noexcept { return feed_.get(); }
   DriftResampler* monitor_inputs() noexcept { return resampler_.get(); }
-  // Starts the inputs, unless they run; call it only once something needs them. Throws Error.
+  // Call only once something needs the inputs. Before `open_monitor`, those of a card that also
+  // plays are left to start in its outputs' stream. Later they get their own, since reopening that
+  // one would park the beam. Throws Error.
   void open_inputs();
+  // Opens any monitor, unless it is open, and returns its latency. Throws Error.
+  double open_monitor();
+  // For the scope's stream, after `open_monitor`.
+  DuplexInputs scope_inputs() { return duplex_inputs(InputStream::scope); }
   // Sends the inputs to those of the two that `ports` has, and to `listener`, which must not block.
   void connect_inputs(const EnginePorts& ports, Listener listener);
   void disconnect_inputs() noexcept { input_gate_.close(); }
@@ -49,6 +57,9 @@ class AudioDevices {
   void close() noexcept;
 
  private:
+  enum class InputStream { own, scope, monitor };
+
+  DuplexInputs duplex_inputs(InputStream stream);
   void find_loudspeakers(const AudioSystem& sound, const std::string& name);
   void find_inputs(const AudioSystem& sound, const PlayPlan& plan);
   void receive(std::span<const float> samples) noexcept;
@@ -61,6 +72,9 @@ class AudioDevices {
   std::unique_ptr<MonitorOutput> monitor_output_;
   AudioDevice input_device_;
   int input_rate_hz_ = 0;
+  InputStream input_stream_ = InputStream::own;
+  bool has_opened_inputs_ = false;
+  bool has_opened_outputs_ = false;
   std::unique_ptr<AudioFeed> feed_;
   std::unique_ptr<DriftResampler> resampler_;
   Watchdog input_watchdog_;

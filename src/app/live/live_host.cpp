@@ -67,15 +67,15 @@ void LiveHost::start(const LoadedConfig& loaded, ProcessorState state) {
   const bool uses_inputs =
       devices_->input_count() > 0 && (devices_->playback_rate_hz() || plan.tape.record);
   if (plan.tape.input || (!inputs_decided_ && (plan.input_device || uses_inputs))) open_inputs();
-  MonitorOutput* monitor = devices_->monitor_output();
-  const double monitor_latency_s = monitor != nullptr ? monitor->open() : 0;
   rounds_ = 0;
-  housekeeping();
+  housekeeping();  // which may want the inputs too
+  const double monitor_latency_s = devices_->open_monitor();
+  const DuplexInputs inputs = devices_->scope_inputs();
   periodic_thread_.emplace([this] { housekeeping(); });
   disk_thread_.emplace([this] { media_->service(processor_, programs_); });
 
   if (phase_ == Phase::closed) {
-    open_output(plan);
+    open_output(plan, inputs);
   } else {
     changed_at_s_ = playback_->status().played_s;
     output_->resume(media_->source());
@@ -88,7 +88,7 @@ void LiveHost::start(const LoadedConfig& loaded, ProcessorState state) {
     sender_.push(Event{processor_.now(), ControlCommand{CommandType::record, 0, 1}});
 }
 
-void LiveHost::open_output(const PlayPlan& plan) {
+void LiveHost::open_output(const PlayPlan& plan, const DuplexInputs& inputs) {
   output_ = std::make_unique<PausableOutput>(audio_processor_, media_->source(),
                                              media_->ports().monitor_output);
   const auto darken = [this] {
@@ -102,7 +102,7 @@ void LiveHost::open_output(const PlayPlan& plan) {
     playback_ = std::make_unique<Playback>(
         *output_, devices_->output_target(),
         Playback::Hooks{darken, std::bind_front(&LiveHost::end, this)},
-        plan.seconds ? std::optional(*plan.seconds + count_in_s) : std::nullopt);
+        plan.seconds ? std::optional(*plan.seconds + count_in_s) : std::nullopt, inputs);
   } catch (...) {
     phase_ = Phase::closed;
     throw;

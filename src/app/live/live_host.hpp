@@ -40,6 +40,7 @@ class LiveHost {
 
   // [any, but not during `change`]
   const OutputSetup& setup() const noexcept { return devices_->output(); }
+  std::vector<AudioDevice> output_cards() const { return devices_->output_cards(); }
   Playback& playback() noexcept { return *playback_; }
   double played_s() const noexcept {
     return playback_->status().played_s - changed_at_s_;
@@ -64,7 +65,7 @@ class LiveHost {
   enum class Phase { closed, open, ended };
 
   void start(const LoadedConfig& loaded, ProcessorState state);
-  void open_output(const PlayPlan& plan);
+  void open_output(const PlayPlan& plan, const DuplexInputs& inputs);
   void stop_media();
   void end(const std::string& error);
   void open_inputs();

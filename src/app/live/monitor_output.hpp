@@ -19,12 +19,13 @@ class MonitorOutput final : public AudioSource {
 
   DriftResampler& resampler() noexcept { return resampler_; }
   Watchdog& watchdog() noexcept { return watchdog_; }
-  const std::string& name() const noexcept { return device_.name; }
+  const AudioDevice& device() const noexcept { return device_; }
+  int rate_hz() const noexcept { return rate_hz_; }
 
   // [control] Opens it, unless it is open. Returns the latency from the engine to the loudspeakers.
   // Throws Error.
-  double open() {
-    if (!stream_) latency_s_ = stream_.emplace(*this, device_, rate_hz_).latency_s();
+  double open(const DuplexInputs& inputs) {
+    if (!stream_) latency_s_ = stream_.emplace(*this, device_, rate_hz_, 0, inputs).latency_s();
     return latency_s_ + DriftResampler::default_delay_s;
   }
   // [control] Once the engine has stopped. It first plays what is on its way, which ends in a fade.
@@ -32,8 +33,9 @@ class MonitorOutput final : public AudioSource {
     constexpr int most_polls = 100;  // for a card that has gone
     for (int poll = 0; stream_ && poll < most_polls && idle_s_ <= latency_s_; ++poll)
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    stream_.reset();
+    abort();
   }
+  void abort() noexcept { stream_.reset(); }
 
   int channels() const noexcept override { return 2; }
   void process(std::span<float> out) noexcept ANIMAC_NONBLOCKING override {

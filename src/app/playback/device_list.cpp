@@ -3,14 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <system_error>
 
 #include "app/playback/controller_maps.hpp"
+#include "core/base/diagnostic.hpp"
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "devices/device_names.hpp"
 #include "devices/midi/ports.hpp"
 #include "devices/midi/serial_port.hpp"
 #include "devices/sound/audio_system.hpp"
+#include "platform/child_process.hpp"
+#include "platform/stop_signals.hpp"
 
 namespace animac {
 namespace {
@@ -72,7 +76,54 @@ std::string describe_serial() {
   return text.empty() ? "  none found\n" : text;
 }
 
+std::vector<std::string> card_names_from(const std::filesystem::path& animac) {
+  const auto check_stop = [] {
+    if (stop_requested()) throw Error("the search for sound cards was stopped", "");
+  };
+  ChildProcess child({animac.string(), "devices", "--names"}, ChildProcess::Output::read);
+  std::vector<std::string> lines(1);
+  for (char c = 0; child.read({&c, 1}, check_stop);) {
+    if (c == '\n') {
+      lines.emplace_back();
+    } else if (c != '\r') {
+      lines.back() += c;
+    }
+  }
+  if (child.finish(check_stop) != 0)
+    throw Error("the sound cards could not be listed", "run `animac devices` to see why");
+  lines.pop_back();
+  return lines;
+}
+
 }  // namespace
+
+std::string list_card_names() {
+  const AudioSystem sound;
+  std::string text;
+  for (const AudioDevice& device : sound.devices()) text += printable(device.full_name()) + '\n';
+  return text;
+}
+
+std::vector<std::string> scan_card_names(const std::filesystem::path& animac,
+                                         const std::vector<AudioDevice>& in_use) {
+  std::vector<std::string> names;
+  try {
+    names = card_names_from(animac);
+  } catch (const std::system_error& error) {
+    throw Error({animac.string()},
+                fmt::format("could not be run to list the cards ({})", error.what()),
+                "quit, and `animac play --resume`");
+  }
+  for (const AudioDevice& card : in_use) {
+    // A busy card's name is not shortened as PortAudio's is.
+    const auto found = std::ranges::find_if(names, [&](const std::string& name) {
+      return name == card.full_name() ||
+             name.ends_with(fmt::format("({}) [{}]", card.hardware, card.driver));
+    });
+    (found == names.end() ? names.emplace_back() : *found) = card.full_name();
+  }
+  return names;
+}
 
 std::string describe_devices() {
   const std::string devices = describe_audio_devices();

@@ -13,8 +13,6 @@ namespace animac {
 namespace {
 
 constexpr std::chrono::milliseconds poll_period{10};
-// A JACK server stops for 5 s when another of its clients crashes, and the show should outlive it.
-constexpr std::chrono::milliseconds longest_stall{6000};
 constexpr double load_window_s = 0.5;
 
 // A quarter of a second, but no more than 8 MB however many channels there are.
@@ -22,24 +20,30 @@ std::size_t tap_frames(const AudioSource& source, int rate_hz) {
   return std::min(rate_hz / 4, (1 << 21) / source.channels());
 }
 
-std::unique_ptr<OutputStream> open(AudioSource& source, const OutputTarget& output_target) {
+std::unique_ptr<OutputStream> open(AudioSource& source, const OutputTarget& output_target,
+                                   const DuplexInputs& inputs) {
   if (!output_target.device) {
     return std::make_unique<NullOutputStream>(source, output_target.rate_hz,
                                               output_target.buffer_frames);
   }
   return std::make_unique<DeviceOutputStream>(source, *output_target.device, output_target.rate_hz,
-                                              output_target.buffer_frames);
+                                              output_target.buffer_frames, inputs);
+}
+
+// A card may be slow to start, and a buffer slow to compute: neither is a pulled cable.
+std::chrono::milliseconds longest_stall(const AudioDevice& device, const StreamStats& counts) {
+  return counts.frames == 0 || counts.is_computing ? longest_server_stall : device.longest_stall();
 }
 
 }  // namespace
 
 Playback::Playback(AudioSource& source, OutputTarget output_target, Hooks hooks,
-                   std::optional<double> seconds)
+                   std::optional<double> seconds, const DuplexInputs& inputs)
     : output_target_(std::move(output_target)),
       hooks_(std::move(hooks)),
       seconds_(seconds),
       tap_(source, tap_frames(source, output_target_.rate_hz)),
-      stream_(open(tap_, output_target_)),
+      stream_(open(tap_, output_target_, inputs)),
       latency_s_(stream_->latency_s()),
       supervisor_([this] { supervise(); }) {}
 
@@ -91,7 +95,8 @@ void Playback::watch_until(const std::function<bool()>& done) {
     stalled += poll_period;
     if (std::exchange(frames, counts.frames) != counts.frames) {
       stalled = {};
-    } else if (output_target_.device && (stalled > longest_stall || !stream_->alive())) {
+    } else if (output_target_.device &&
+               (stalled > longest_stall(*output_target_.device, counts) || !stream_->alive())) {
       throw Error(fmt::format("the sound card \"{}\" has stopped or gone", output_target_.name()),
                   "turn the scope's intensity down, then check the card's cable and its server");
     }

@@ -45,7 +45,7 @@ class Playback {
   // [control] Opens the output and starts. The source, and the `AudioSystem` that supplied any
   // device, must last until the end. Throws Error.
   Playback(AudioSource& source, OutputTarget output_target, Hooks hooks,
-           std::optional<double> seconds = {});
+           std::optional<double> seconds = {}, const DuplexInputs& inputs = {});
   ~Playback();
 
   // [any]

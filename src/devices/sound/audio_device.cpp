@@ -63,6 +63,9 @@ const AudioDevice& find_device(std::span<const AudioDevice> devices, std::string
   });
   if (found.empty()) found = match_name(wanted, names);
   if (found.empty()) found = match_name(wanted, full_names);
+  // The card's number changes with the order of plugging, and only a bare name matches without it.
+  if (found.empty() && wanted.ends_with(") [ALSA]"))
+    found = match_name(wanted.substr(0, wanted.rfind(' ')), names);
   if (found.empty()) {
     // PortAudio shortens what follows "CARD: ", so a busy card's name may differ there.
     found = cards_where(devices, [&](const AudioDevice& card) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,6 +11,9 @@
 namespace animac {
 
 inline constexpr std::array common_rates_hz{44100, 48000, 88200, 96000, 176400, 192000};
+
+inline constexpr std::chrono::milliseconds longest_alsa_stall{600};
+inline constexpr std::chrono::milliseconds longest_server_stall{6000};
 
 struct AudioDevice {
   std::string name;
@@ -37,6 +41,16 @@ struct AudioDevice {
   bool is_behind_server() const noexcept { return !sink.empty() || !source.empty(); }
   // A plug-in that hides what lies beneath it, though that is on offer too.
   bool is_converter() const noexcept { return resamples && driver == "ALSA"; }
+  // Whether one stream could carry this one's outputs and the other's inputs.
+  bool can_share_stream(const AudioDevice& other) const noexcept {
+    return !is_behind_server() && !other.is_behind_server() && index == other.index;
+  }
+  // How long its callback may go uncalled before it counts as gone. PortAudio takes a pulled ALSA
+  // card for an endless underrun, and spins. A JACK server stops for 5 s when another of its
+  // clients crashes, and the show should outlive that.
+  std::chrono::milliseconds longest_stall() const noexcept {
+    return driver == "ALSA" ? longest_alsa_stall : longest_server_stall;
+  }
   bool has_alias(std::string_view wanted) const;
   // Throws Error if it has a fault.
   void check_usable() const;

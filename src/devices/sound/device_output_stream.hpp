@@ -2,17 +2,17 @@
 
 #include <memory>
 
-#include "devices/sound/audio_system.hpp"
+#include "devices/sound/device_input_stream.hpp"
 #include "devices/sound/output_stream.hpp"
 
 namespace animac {
 
-// A card's outputs. The AudioSystem that gave the card outlives it.
+// A card's outputs, and any of its inputs. The AudioSystem that gave the card outlives it.
 class DeviceOutputStream final : public OutputStream {
  public:
   // With `buffer_frames` 0 the driver chooses. Throws Error.
   DeviceOutputStream(AudioSource& source, const AudioDevice& device, int rate_hz,
-                     int buffer_frames = 0);
+                     int buffer_frames = 0, const DuplexInputs& inputs = {});
   ~DeviceOutputStream() override;
   DeviceOutputStream(const DeviceOutputStream&) = delete;
   DeviceOutputStream& operator=(const DeviceOutputStream&) = delete;
@@ -24,10 +24,13 @@ class DeviceOutputStream final : public OutputStream {
   void stop() override;
 
  private:
+  void start(AudioSource& source, const AudioDevice& device, int rate_hz, int buffer_frames,
+             const DuplexInputs& inputs);
   void abandon() noexcept;
 
   struct Connection;
   std::shared_ptr<Connection> connection_;  // shared with any call that never returns
+  std::optional<DeviceInputStream> separate_inputs_;
 };
 
 }  // namespace animac

@@ -7,8 +7,8 @@
 
 namespace animac {
 
-// A stream's format and its callback. Exactly one of `fill` and `take` is set. They run on the
-// audio thread, with interleaved frames.
+// A stream's format and its callback. `fill`, `take` or, unless it is behind a server, both
+// are set. They run on the audio thread, with interleaved frames.
 struct StreamRequest {
   int channels = 0;
   int rate_hz = 0;
@@ -18,9 +18,10 @@ struct StreamRequest {
       ANIMAC_NONBLOCKING = nullptr;
   void (*take)(void* data, const float* samples, std::size_t frames) noexcept
       ANIMAC_NONBLOCKING = nullptr;
+  int duplex_inputs = 0;  // if both are set, and then `channels` counts the outputs
 };
 
-// One stream of a card, in one direction. It is closed only by hand, since that can block for ever.
+// One stream of a card. It is closed only by hand, since that can block for ever.
 class DriverStream {
  public:
   virtual ~DriverStream() = default;

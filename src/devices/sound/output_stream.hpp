@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 
 #include "core/base/audio_source.hpp"
 
@@ -14,6 +15,14 @@ struct StreamStats {
   double busy_s = 0;  // spent computing them
   std::int64_t dropouts = 0;
   double slowest_s = 0;  // the longest that one buffer took
+  bool is_computing = false;
+};
+
+// A card's first so many inputs, to be carried by the stream of its outputs.
+struct DuplexInputs {
+  int channels = 0;
+  // Takes whole interleaved frames on the audio thread, and must not wait.
+  std::function<void(std::span<const float>)> on_audio;
 };
 
 // Pulls samples from a source in real time, from its construction until `stop` or its
@@ -47,12 +56,14 @@ class StreamMeter {
   template <class Work>
   void measure(std::size_t frames, const Work& work) noexcept {
     const auto began = std::chrono::steady_clock::now();
+    is_computing_ = true;
     work();
     const std::int64_t took_ns =
         std::chrono::nanoseconds(std::chrono::steady_clock::now() - began).count();
     busy_ns_ += took_ns;
     if (took_ns > slowest_ns_) slowest_ns_ = took_ns;
     frames_ += static_cast<std::int64_t>(frames);
+    is_computing_ = false;
   }
 
   // [audio]
@@ -60,8 +71,9 @@ class StreamMeter {
 
   // [any]
   StreamStats counts() const noexcept {
+    const bool is_computing = is_computing_;  // first, so that if not, its frames are counted
     return {frames_, static_cast<double>(busy_ns_) * 1e-9, dropouts_,
-            static_cast<double>(slowest_ns_) * 1e-9};
+            static_cast<double>(slowest_ns_) * 1e-9, is_computing};
   }
 
  private:
@@ -69,6 +81,7 @@ class StreamMeter {
   std::atomic<std::int64_t> busy_ns_{0};
   std::atomic<std::int64_t> dropouts_{0};
   std::atomic<std::int64_t> slowest_ns_{0};
+  std::atomic<bool> is_computing_{false};
 };
 
 }  // namespace animac

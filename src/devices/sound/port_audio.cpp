@@ -12,12 +12,8 @@
 #include <pa_mac_core.h>
 #endif
 
-#if defined(__linux__) && __has_include(<pa_linux_alsa.h>)
-#include <pa_linux_alsa.h>
-#define ANIMAC_HAS_ALSA
-#endif
-
 #include "core/base/diagnostic.hpp"
+#include "platform/realtime.hpp"
 
 namespace animac {
 namespace {
@@ -81,11 +77,11 @@ class PortAudioStream final : public DriverStream {
  public:
   void start(const AudioDevice& device, const StreamRequest& request) override {
     request_ = request;
-    const bool is_input = request.take != nullptr;
-    PaStreamParameters asked = stream_parameters(device, is_input, request.channels);
+    const bool has_outputs = request.fill != nullptr;
+    PaStreamParameters asked = stream_parameters(device, !has_outputs, request.channels);
     // A whole picture is computed in one callback, so the driver's lowest latency is too tight.
     constexpr double least_latency_s = 0.02;
-    if (!is_input) asked.suggestedLatency = std::max(asked.suggestedLatency, least_latency_s);
+    if (has_outputs) asked.suggestedLatency = std::max(asked.suggestedLatency, least_latency_s);
     if (request.buffer_frames > 0)
       asked.suggestedLatency = static_cast<double>(request.buffer_frames) / request.rate_hz;
 #ifdef __APPLE__
@@ -96,9 +92,14 @@ class PortAudioStream final : public DriverStream {
     if (is_core_audio(device)) asked.hostApiSpecificStreamInfo = &exact_rate;
 #endif
 
+    // With the outputs' latency, since ALSA sizes both buffers by the lower of the two.
+    PaStreamParameters inputs = asked;
+    if (has_outputs) inputs.channelCount = request.duplex_inputs;
+
     PaStream* opened = nullptr;
-    check(Pa_OpenStream(&opened, is_input ? &asked : nullptr, is_input ? nullptr : &asked,
-                        request.rate_hz, request.buffer_frames, paDitherOff, call, &request_),
+    check(Pa_OpenStream(&opened, request.take != nullptr ? &inputs : nullptr,
+                        has_outputs ? &asked : nullptr, request.rate_hz, request.buffer_frames,
+                        paDitherOff, call, &request_),
           device);
     stream_ = opened;
     // ALSA settles for a rate that is merely near.
@@ -106,11 +107,11 @@ class PortAudioStream final : public DriverStream {
       check(paInvalidSampleRate, device);
     }
     latency_s_ = Pa_GetStreamInfo(stream_)->outputLatency;
-#ifdef ANIMAC_HAS_ALSA
-    // The other drivers give their thread a high priority by default.
-    if (device.driver == "ALSA") PaAlsa_EnableRealtimeScheduling(stream_, 1);
-#endif
-    check(Pa_StartStream(stream_), device);
+    // The other drivers raise their own threads. PortAudio's option for ALSA gives only priority 1.
+    PaError error = paNoError;
+    const auto start_stream = [&] { error = Pa_StartStream(stream_); };
+    device.driver == "ALSA" ? start_with_priority(start_stream) : start_stream();
+    check(error, device);
   }
 
   double latency_s() const noexcept override { return latency_s_; }
@@ -130,11 +131,11 @@ class PortAudioStream final : public DriverStream {
                   const PaStreamCallbackTimeInfo* /*time*/, PaStreamCallbackFlags flags,
                   void* data) noexcept ANIMAC_NONBLOCKING {
     const auto& request = *static_cast<const StreamRequest*>(data);
+    if (input != nullptr) request.take(request.data, static_cast<const float*>(input), frames);
     if (output != nullptr) {
       request.fill(request.data, static_cast<float*>(output), frames,
                    (flags & paOutputUnderflow) != 0);
     }
-    if (input != nullptr) request.take(request.data, static_cast<const float*>(input), frames);
     return paContinue;
   }
 

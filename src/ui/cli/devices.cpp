@@ -11,13 +11,18 @@ class Devices final : public Command {
             .summary = "List sound cards, MIDI ports and serial ports",
             .details =
                 "The names are those that --device, --input-device, --midi and --serial match. A "
-                "busy card is listed with the way to free it. No card's rate is changed."};
+                "busy card is listed with the way to free it. No card's rate is changed.",
+            .options = {{"--names", "", &names_only_,
+                         "Print only the name of each card that has outputs, a line each"}}};
   }
 
   int run() override {
-    print(describe_devices());
+    print(names_only_ ? list_card_names() : describe_devices());
     return 0;
   }
+
+ private:
+  bool names_only_ = false;
 };
 
 }  // namespace

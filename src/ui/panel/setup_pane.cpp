@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "app/files/shipped_files.hpp"
+#include "app/playback/device_list.hpp"
 #include "app/playback/saved_setup.hpp"
 #include "core/base/text.hpp"
 #include "devices/device_names.hpp"
+#include "platform/restart.hpp"
 #include "ui/panel/widgets.hpp"
 
 namespace animac {
@@ -56,16 +58,26 @@ void SetupPane::refresh(PanelModel& model) {
   ports_.clear();
   model.attempt([this] {
     for (const MidiPort& port : midi_ports()) ports_.push_back(stable_name(port.name));
-    devices_ = AudioSystem().devices();
+    if (!cards_.empty()) return;  // a scan may have found more than this process knows of
+    const AudioSystem sound;
+    for (const AudioDevice& card : sound.devices()) cards_.push_back(stable_name(card.full_name()));
   });
+}
+
+void SetupPane::look_again(PanelModel& model) {
+  refresh(model);
+  scan_ = std::async(std::launch::async, scan_card_names, restart_executable(),
+                     model.host().output_cards());
+}
+
+// A scan opens each card in turn, so it must be over before one is opened here.
+void SetupPane::finish_scan(PanelModel& model) {
+  if (scan_.valid()) model.attempt([this] { cards_ = scan_.get(); });
 }
 
 void SetupPane::draw_device(PanelModel& model) {
   heading("Output");
-  std::vector<std::string> names;
-  names.reserve(devices_.size());
-  for (const AudioDevice& device : devices_) names.push_back(stable_name(device.full_name()));
-  pick_name(model, "Device", "Virtual scope", names, choice_.device);
+  pick_name(model, "Device", "Virtual scope", cards_, choice_.device);
   pick_number(model, "Rate", "The card's highest", {44100, 48000, 88200, 96000, 176400, 192000},
               choice_.rate_hz);
   pick_number(model, "Buffer", "The driver's", {128, 256, 512, 1024, 2048, 4096},
@@ -86,7 +98,7 @@ void SetupPane::draw_device(PanelModel& model) {
     ImGui::EndCombo();
   }
   pick_name(model, "Scope profile", "None", scopes_, choice_.scope);
-  pick_name(model, "Loudspeakers", "None", names, monitor_);
+  pick_name(model, "Loudspeakers", "None", cards_, monitor_);
   if (choice_.device)
     write_wrapped(
         "These signals are harsh. Unplug any loudspeakers from this card, and turn the scope's "
@@ -107,7 +119,8 @@ void SetupPane::draw_midi(PanelModel& model) {
 }
 
 // The saved set-up must not fill in what was left unset here.
-void SetupPane::apply(PanelModel& model) const {
+void SetupPane::apply(PanelModel& model) {
+  finish_scan(model);
   LiveConfig config = model.app.config();
   PlayRequest& play = config.play;
   config.ignores_saved = true;
@@ -123,6 +136,8 @@ void SetupPane::apply(PanelModel& model) const {
 
 void SetupPane::draw(PanelModel& model) {
   if (open_count_ != model.app.open_count()) refresh(model);
+  if (scan_.valid() && scan_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+    finish_scan(model);
   draw_device(model);
   ImGui::Spacing();
   draw_midi(model);
@@ -144,7 +159,7 @@ void SetupPane::draw(PanelModel& model) {
   }
   tooltip("And plays like this from now on");
   ImGui::SameLine();
-  if (button(model, "Look again")) refresh(model);
+  if (button(model, "Look again", {.enabled = !scan_.valid()})) look_again(model);
 
   ImGui::Dummy({0, px(8)});
   heading("Calibration");
@@ -152,7 +167,10 @@ void SetupPane::draw(PanelModel& model) {
       "Test patterns find the right levels and timing for your scope, step by step. The figure "
       "stops meanwhile.");
   if (button(model, "Calibrate…", {.enabled = is_free}))
-    model.defer([&model] { model.app.calibrate(); });
+    model.defer([this, &model] {
+      finish_scan(model);
+      model.app.calibrate();
+    });
 }
 
 }  // namespace animac

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "ui/panel/panel_model.hpp"
 
 namespace animac {
@@ -11,12 +13,15 @@ class SetupPane {
 
  private:
   void refresh(PanelModel& model);
+  void look_again(PanelModel& model);
+  void finish_scan(PanelModel& model);
   void draw_device(PanelModel& model);
   void draw_midi(PanelModel& model);
-  void apply(PanelModel& model) const;
+  void apply(PanelModel& model);
 
   unsigned open_count_ = 0;  // the host from which these were read
-  std::vector<AudioDevice> devices_;
+  std::vector<std::string> cards_;
+  std::future<std::vector<std::string>> scan_;
   std::vector<std::string> ports_;
   std::vector<std::string> scopes_;
   SavedSetup choice_;

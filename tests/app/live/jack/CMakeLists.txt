@@ -21,7 +21,7 @@ if(TARGET PkgConfig::alsa)
   add_library(alsa_card MODULE alsa_card.cpp) # likewise with no sanitizer: the servers load it
   target_link_libraries(alsa_card PRIVATE PkgConfig::alsa)
   target_compile_definitions(alsa_card PRIVATE PIC) # or ALSA's macros make a static plug-in
-  target_sources(test_app_live_jack PRIVATE sound_server.cpp sound_server_test.cpp)
+  target_sources(test_app_live_jack PRIVATE alsa_test.cpp sound_server.cpp sound_server_test.cpp)
   target_compile_definitions(test_app_live_jack PRIVATE ALSA_CARD="$<TARGET_FILE:alsa_card>"
     LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
   add_dependencies(test_app_live_jack alsa_card)

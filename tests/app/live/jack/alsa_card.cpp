@@ -1,15 +1,20 @@
 // An ALSA plug-in that stands for a card of 44.1, 48 and 96 kHz:
 //   pcm.NAME { type test_card  channels N  file PATH }
-// What it plays goes to PATH.RATE as floats. Input N holds N / 8.
+// What it plays goes to PATH.RATE as floats. Input N holds N / 8. PATH.in and PATH.out name the
+// thread that serves each direction, and its priority. It is unplugged while PATH.pulled exists.
+// With `odd_inputs true`, its inputs have no period size in common with its outputs.
 
 #include <alsa/asoundlib.h>
 #include <alsa/pcm_external.h>
+#include <sched.h>
 #include <sys/timerfd.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
 #include <fstream>
 #include <string>
+#include <utility>
 
 namespace {
 
@@ -20,7 +25,10 @@ struct TestCard {
   std::string path;
   std::ofstream file;
   Clock::time_point start;
+  bool has_noted_thread = false;
 };
+
+bool is_pulled(const std::string& path) { return access((path + ".pulled").c_str(), F_OK) == 0; }
 
 TestCard& card_of(snd_pcm_ioplug_t* io) { return *static_cast<TestCard*>(io->private_data); }
 
@@ -35,8 +43,17 @@ snd_pcm_sframes_t position(snd_pcm_ioplug_t* io) {
       std::max(snd_pcm_uframes_t{io->hw_ptr}, std::min(due, limit)));
 }
 
+void note_thread(snd_pcm_ioplug_t* io) {
+  if (std::exchange(card_of(io).has_noted_thread, true)) return;
+  sched_param level{};
+  sched_getparam(0, &level);
+  std::ofstream(card_of(io).path + (io->stream == SND_PCM_STREAM_CAPTURE ? ".in" : ".out"))
+      << "thread " << gettid() << ", priority " << level.sched_priority << '\n';
+}
+
 snd_pcm_sframes_t transfer(snd_pcm_ioplug_t* io, const snd_pcm_channel_area_t* areas,
                            snd_pcm_uframes_t offset, snd_pcm_uframes_t frames) {
+  note_thread(io);
   float* samples = static_cast<float*>(areas->addr) + offset * io->channels;
   const std::size_t count = frames * io->channels;
   if (io->stream == SND_PCM_STREAM_CAPTURE) {
@@ -70,6 +87,7 @@ int poll_events(snd_pcm_ioplug_t* io, pollfd* /*files*/, unsigned /*count*/,
   std::uint64_t ticks = 0;
   const bool has_ticked = read(io->poll_fd, &ticks, sizeof ticks) > 0;
   *events = !has_ticked ? 0 : io->stream == SND_PCM_STREAM_CAPTURE ? POLLIN : POLLOUT;
+  if (is_pulled(card_of(io).path)) *events = POLLERR;  // as the kernel does
   return 0;
 }
 
@@ -102,6 +120,9 @@ SND_PCM_PLUGIN_DEFINE_FUNC(test_card) {
       snd_config_get_string(entry, &path) < 0) {
     return -EINVAL;
   }
+  if (is_pulled(path)) return -ENODEV;
+  const bool is_odd =
+      stream == SND_PCM_STREAM_CAPTURE && snd_config_search(conf, "odd_inputs", &entry) == 0;
   auto* device = new TestCard{.path = path};
   snd_pcm_ioplug_t* io = &device->io;
   *io = {.version = SND_PCM_IOPLUG_VERSION,
@@ -125,7 +146,8 @@ SND_PCM_PLUGIN_DEFINE_FUNC(test_card) {
   allow(SND_PCM_IOPLUG_HW_FORMAT, {SND_PCM_FORMAT_FLOAT});
   allow(SND_PCM_IOPLUG_HW_RATE, {44100, 48000, 96000});
   allow(SND_PCM_IOPLUG_HW_CHANNELS, {static_cast<unsigned>(channels)});
-  snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_PERIOD_BYTES, 256, 1 << 16);
+  snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_PERIOD_BYTES, is_odd ? 64 : 256,
+                                  is_odd ? 128 : 1 << 16);
   snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_PERIODS, 2, 64);
   *pcmp = io->pcm;
   return 0;
