@@ -161,6 +161,17 @@ MidiFileHeader read_header(ByteReader& file) {
   return header;
 }
 
+// Whether there are no more tracks from `rest` on, once `done` have been read. Headers miscount, so
+// the count decides only whether a broken chunk is damage or just what trails the file.
+bool ends_tracks(std::string_view rest, std::size_t done, const MidiFileHeader& header) {
+  constexpr std::string_view tag = "MTrk";
+  const bool is_whole =
+      rest.size() >= 8 && ByteReader(rest.substr(4), "").number(4) <= rest.size() - 8;
+  if (done >= header.tracks) return !is_whole || rest.starts_with("MThd");
+  if (is_whole || done == 0) return false;
+  return rest.empty() || (!tag.starts_with(rest) && rest.find(tag) == std::string_view::npos);
+}
+
 // A message, a tempo change or, with neither, the end of a track.
 struct MidiFileEvent {
   std::int64_t tick = 0;
@@ -311,13 +322,15 @@ MidiSequence read_midi_file(const std::filesystem::path& path) {
 
   MidiSequence sequence;
   std::vector<MidiFileEvent> events;
-  for (std::uint32_t track = 1; track <= header.tracks; ++track) {
-    read_track(next_chunk(file, "MTrk", "track"),
-               [&](const MidiFileEvent& event) { events.push_back(event); });
-    if (header.sequential_tracks || track == header.tracks) {
-      append(sequence, std::exchange(events, {}), header);
-    }
+  for (std::size_t done = 0; !ends_tracks(file.rest(), done, header);) {
+    const bool is_track = file.take(4).rest() == "MTrk";
+    const ByteReader chunk = file.take(file.number(4), "track");
+    if (!is_track) continue;
+    read_track(chunk, [&](const MidiFileEvent& event) { events.push_back(event); });
+    if (header.sequential_tracks) append(sequence, std::exchange(events, {}), header);
+    ++done;
   }
+  append(sequence, std::move(events), header);
   check_duration(sequence, name);
   return sequence;
 }
@@ -334,17 +347,17 @@ bool read_midi_tracks(const std::filesystem::path& path,
   if (header.sequential_tracks) return false;
 
   std::vector<MidiFileEvent> tempos;
-  for (std::size_t done = 0, offset = 0; done < header.tracks;) {
+  for (std::size_t done = 0, offset = 0;;) {
     offset += bytes.size();
     bytes = load_chunk(file, name);
+    if (ends_tracks(bytes, done, header)) return true;
     if (file && !bytes.starts_with("MTrk")) continue;
     ByteReader chunk(bytes, name, offset);
     const MidiTrack track = read_timed_track(next_chunk(chunk, "MTrk", "track"), header, tempos,
                                              done++ == 0 ? &tempos : nullptr);
     check_duration(track.sequence, name);
-    take(track, static_cast<double>(done) / header.tracks);
+    take(track, std::min(static_cast<double>(done) / std::max(header.tracks, 1U), 1.0));
   }
-  return true;
 }
 
 }  // namespace animac

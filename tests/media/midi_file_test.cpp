@@ -111,6 +111,18 @@ TEST_CASE("Wrappers, unknown chunks and padding change nothing", "[midi]") {
         Lines{"0.5: c0 01 00", "0.5"});
 }
 
+TEST_CASE("Every track plays, however the header counts them", "[midi]") {
+  std::string bytes = medley + GENERATE(as<std::string>(), "", "\x1a\x1a", "trailing rubbish");
+  bytes[11] = static_cast<char>(GENERATE(0, 1, 2, 3, 100));
+  CHECK(played(bytes) == played(medley));
+  CHECK(played(rmid(bytes)) == played(medley));
+
+  const test::TempDir folder;
+  int tracks = 0;
+  read_midi_tracks(folder.write("song.mid", bytes), [&](const MidiTrack&, double) { ++tracks; });
+  CHECK(tracks == 2);
+}
+
 TEST_CASE("An invalid MIDI file is rejected with its name, the byte offset and a remedy",
           "[midi]") {
   const auto [bytes, place, word] = GENERATE(table<std::string, std::string, std::string>({
@@ -129,11 +141,12 @@ TEST_CASE("An invalid MIDI file is rejected with its name, the byte offset and a
   CHECK_THROWS_WITH(score_of(bytes), Contains("song.mid: ") && Contains(place) && Contains(word));
 }
 
-TEST_CASE("A MIDI file that is too large, or cut short anywhere, is refused", "[midi]") {
+TEST_CASE("A MIDI file that is too large, or cut short within a chunk, is refused", "[midi]") {
   CHECK_THROWS_WITH(score_of(medley + std::string(max_text_bytes, 0)), Contains("limit of 8 MB"));
   const std::string whole = GENERATE(false, true) ? rmid(medley) : medley;
   for (std::size_t size = 0; size < whole.size(); ++size) {
     CAPTURE(size);
+    if (whole == medley && size == medley.rfind("MTrk")) continue;  // just like a miscount
     CHECK_THROWS_AS(score_of(whole.substr(0, size)), Error);
   }
 }
