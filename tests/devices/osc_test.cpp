@@ -130,15 +130,23 @@ TEST_CASE("Bundles nest up to a limit, and a bad part does not spoil its neighbo
   CHECK(read(bundle({message("/a"), message("/b", "b", big_endian(0, 4)), "", message("/c")})) ==
         Lines{"/a", "/c", "?", "?"});
   for (const std::string& bad :
-       {message("a"), message("/a", "N"), message("/a", "s"), message("/a", "", "more"),
-        padded("/a"), message("/" + std::string(max_osc_address_bytes, '*'))}) {
+       {message("a"), message("/a", "NT"), message("/a", "s"), message("/a", "", "more"),
+        padded("/a") + "data", message("/" + std::string(max_osc_address_bytes, '*'))}) {
     CHECK(read(bad) == Lines{"?"});
+  }
+}
+
+TEST_CASE("A trigger may have no types, an impulse or a nil") {
+  for (const std::string& trigger : {padded("/tap"), message("/tap", "I"), message("/tap", "N")}) {
+    CHECK(read(trigger) == Lines{"/tap"});
+    CHECK(read(bundle({trigger, trigger})) == Lines{"/tap", "/tap"});
   }
 }
 
 TEST_CASE("A packet that is cut short or damaged is read safely") {
   for (std::size_t size = 0; size < every_type.size(); ++size) {
-    CHECK(read(every_type.substr(0, size)) == Lines{"?"});
+    const bool is_address = size == padded("/bone/arm/phi").size();
+    CHECK(read(every_type.substr(0, size)) == Lines{is_address ? "/bone/arm/phi" : "?"});
   }
   std::mt19937 random(4);
   for (int i = 0; i < 20000; ++i) {

@@ -59,10 +59,16 @@ bool read_message(std::span<char> bytes, const Take& take) {
   // Validated first, so that liblo never sees a type that it would print a warning for.
   std::string_view rest(bytes.data(), bytes.size());
   const std::string_view address = take_string(rest);
+  const bool is_bare = rest.empty();  // older senders leave out an empty list of types
   std::string_view types = take_string(rest);
   if (!address.starts_with('/') || address.size() > max_osc_address_bytes) return false;
+  if (is_bare) {
+    take({address, {}});
+    return true;
+  }
   if (!types.starts_with(',')) return false;
   types.remove_prefix(1);
+  while (types.ends_with('I') || types.ends_with('N')) types.remove_suffix(1);  // impulse and nil
   if (types.find_first_not_of("ihfdTFsS") != std::string_view::npos) return false;
 
   const std::unique_ptr<std::remove_pointer_t<lo_message>, decltype(&lo_message_free)> message(

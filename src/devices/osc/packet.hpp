@@ -7,7 +7,8 @@
 
 namespace animac {
 
-// The types i, h, f, d, T and F are numbers, which may be NaN or infinite; s and S are text.
+// The types i, h, f, d, T and F are numbers, which may be NaN or infinite; s and S are text. A last
+// I or N is a trigger, and gives no argument.
 using OscArgument = std::variant<double, std::string_view>;
 
 // Valid only during the callback that receives it.

@@ -158,6 +158,56 @@ std::vector<Action> OscDispatcher::tape_actions(const OscMessage& message) const
   return actions;
 }
 
+// A position from 0 to 1 spans each parameter's knob range.
+std::vector<Action> OscDispatcher::fader_actions(std::string_view address,
+                                                 std::optional<double> position) {
+  if (!position) return {};
+  std::vector<Action> actions;
+  for (const ParamId id : params_at(address)) {
+    const ParamSpec& row = instance_->program().rig.params().spec(id);
+    const double value =
+        std::lerp(double{row.travel.min}, double{row.travel.max}, std::clamp(*position, 0.0, 1.0));
+    actions.emplace_back(SetValue{id, row.constrain(value), Control::default_smooth_s});
+  }
+  return actions;
+}
+
+// The address is two paths, of two or three parts each. The second may be just another last part
+// for the first.
+std::vector<Action> OscDispatcher::pad_actions(std::string_view address,
+                                               const OscMessage& message) {
+  std::size_t split = address.find('/', 1);
+  for (int parts = 2; parts <= 3 && split != std::string_view::npos; ++parts) {
+    const std::string_view stem = address.substr(0, split);
+    split = address.find('/', split + 1);
+    if (split == std::string_view::npos) break;
+    std::string second(address.substr(split));
+    if (second.rfind('/') == 0) second.insert(0, stem);
+    std::vector<Action> actions = fader_actions(address.substr(0, split), number_in(message, 0));
+    const std::vector<Action> more = fader_actions(second, number_in(message, 1));
+    if (actions.empty() || more.empty()) continue;
+    actions.insert(actions.end(), more.begin(), more.end());
+    return actions;
+  }
+  return {};
+}
+
+std::vector<Action> OscDispatcher::actions_in(const OscMessage& message) {
+  const std::string_view address = message.address;
+  const std::size_t count = message.arguments.size();
+  const auto after_prefix = [&] { return address.substr(address.find('/', 1)); };
+  if (address.starts_with("/tape/")) return tape_actions(message);
+  if (address.starts_with("/xy/") && count == 2) return pad_actions(after_prefix(), message);
+  if (count != 1) return {};
+  if (address.starts_with("/fader/")) return fader_actions(after_prefix(), number_in(message, 0));
+  std::vector<Action> actions;
+  for (const ParamId id : params_at(address)) {
+    if (const auto action = action_for(id, instance_->program().rig.params().spec(id), message))
+      actions.push_back(*action);
+  }
+  return actions;
+}
+
 bool OscDispatcher::receive(const OscMessage& message) {
   if (std::shared_ptr<ProgramInstance> instance = processor_.instance(); instance != instance_) {
     instance_ = std::move(instance);
@@ -173,16 +223,8 @@ bool OscDispatcher::receive(const OscMessage& message) {
   if (const auto command = command_in(message)) return events_.push(Event{now, *command});
 
   std::vector<Event> events;
-  if (message.address.starts_with("/tape/")) {
-    for (const Action& action : tape_actions(message))
-      events.push_back({now, action, instance_->generation()});
-    return !events.empty() && events_.push(events);
-  }
-  if (message.arguments.size() != 1) return false;
-  for (const ParamId id : params_at(message.address)) {
-    if (const auto action = action_for(id, instance_->program().rig.params().spec(id), message))
-      events.push_back({now, *action, instance_->generation()});
-  }
+  for (const Action& action : actions_in(message))
+    events.push_back({now, action, instance_->generation()});
   return !events.empty() && events_.push(events);
 }
 

@@ -21,6 +21,9 @@ class OscDispatcher {
  private:
   std::optional<ControlCommand> command_in(const OscMessage& message) const;
   std::vector<Action> tape_actions(const OscMessage& message) const;
+  std::vector<Action> fader_actions(std::string_view address, std::optional<double> position);
+  std::vector<Action> pad_actions(std::string_view address, const OscMessage& message);
+  std::vector<Action> actions_in(const OscMessage& message);
   const std::vector<ParamId>& params_at(std::string_view address);
 
   SharedProcessor& processor_;
