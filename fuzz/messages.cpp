@@ -65,7 +65,7 @@ void fuzz_midi(std::string_view bytes) {
     const unsigned head = take_bytes(bytes, 1);
     std::vector<std::uint8_t> sent(head % 16);
     for (std::uint8_t& byte : sent) byte = take_bytes(bytes, 1);
-    if (const auto pieces = read_full_frame(sent)) std::ranges::for_each(*pieces, receive);
+    read_sysex(sent, receive);
     if (const auto message = read_midi(sent); message && !is_ignorable_midi(sent))
       receive(*message);
     if (head >= 128 && ++frames < 4) play(engine, 1);

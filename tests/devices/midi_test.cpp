@@ -131,6 +131,20 @@ TEST_CASE_METHOD(MidiFixture, "A slot is heard only while it has a port, and not
   CHECK_FALSE(counted());
 }
 
+TEST_CASE("MMC from any backend is passed on, and other SysEx is not") {
+  std::vector<int> codes;
+  MidiDispatcher dispatcher({.receive = [&](int /*slot*/, MidiMessage message) {
+    codes.push_back(message.status == midi::machine_control ? message.data1 : -1);
+    return true;
+  }});
+  for (const int backend : {0, 1}) {
+    dispatcher.activate_slot(backend, backend, "animac:in");
+    dispatcher.receive(backend, backend, std::array<std::uint8_t, 6>{0xf0, 0x7f, 16, 6, 2, 0xf7});
+    dispatcher.receive(backend, backend, std::array<std::uint8_t, 6>{0xf0, 0x7e, 16, 6, 1, 0xf7});
+  }
+  CHECK(codes == std::vector{2, 2});
+}
+
 TEST_CASE("Controllers are told from applications and loopbacks by their names") {
   CHECK(is_hardware("nanoKONTROL2:nanoKONTROL2 MIDI 1 24:0", "ALSA"));
   CHECK_FALSE(is_hardware("Midi Through:Midi Through Port-0 14:0", "ALSA"));

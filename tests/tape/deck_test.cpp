@@ -115,6 +115,40 @@ TEST_CASE("The tape follows song position, start, stop and continue") {
   CHECK(fixture.frame(2) == about(1));
 }
 
+TEST_CASE("MMC stops, locates, steps, plays, winds and punches in") {
+  DeckFixture fixture([](TapeRequest& request) { request.standby = true; });
+  const auto send = [&](std::vector<std::uint8_t> bytes) {
+    bytes.insert(bytes.begin(), {0xf0, 0x7f, 0x7f, 6});
+    bytes.push_back(0xf7);
+    read_sysex(bytes, [&](MidiMessage part) { fixture.send(part); });
+  };
+  send({0x44, 6, 1, 0, 0, 2, 12, 0});  // 2.5 s, at 24 frames a second
+  CHECK(fixture.frame(5) == about(120));
+  send({0x48, 1, 64 + 3});
+  CHECK(fixture.frame(3) == about(117));
+  send({0x44, 6, 1, 32, 0, 1, 0, 0, 3});  // two commands in one message
+  CHECK(fixture.frame(4) == about(51));
+  send({1});
+  CHECK(fixture.frame(4) == about(52));
+  send({0x44, 6, 1, 0, 0});  // cut short
+  CHECK(fixture.frame(4) == about(52));
+  send({4});
+  CHECK(fixture.frame(4) == about(191));
+  send({5});
+  CHECK(fixture.frame(4) == about(0));
+
+  send({6});
+  CHECK(fixture.play(2).recording);
+  send({7});
+  CHECK_FALSE(fixture.play(2).recording);
+  CHECK(fixture.play().tape.rolling);
+  send({6, 1});
+  CHECK_FALSE(fixture.play(2).recording);
+  fixture.send(CommandType::record);
+  send({1});
+  CHECK(fixture.play(2).recording);  // MMC did not start this take
+}
+
 TEST_CASE("The tape chases time code that runs fast, and stops when it does") {
   const int hours = GENERATE(0, 1);
   DeckFixture fixture(only_plays);
@@ -128,8 +162,7 @@ TEST_CASE("The tape chases time code that runs fast, and stops when it does") {
   CHECK_FALSE(fixture.play(20).tape.rolling);
 
   const std::array<std::uint8_t, 10> parked{0xf0, 0x7f, 0x7f, 1, 1, 0, 0, 2, 12, 0xf7};  // 2.5 s
-  for (const MidiMessage& piece : read_full_frame(parked).value_or(std::array<MidiMessage, 8>{}))
-    fixture.send(piece);
+  read_sysex(parked, [&](MidiMessage piece) { fixture.send(piece); });
   CHECK(fixture.frame(5) == about(120));
 }
 

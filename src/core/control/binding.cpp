@@ -64,16 +64,21 @@ void Binding::write(double new_output, double smooth_s, ParamOverrides& override
 std::optional<double> Binding::take_over(double normalized,
                                          const ParamOverrides& overrides) noexcept {
   const bool must_pick_up = overrides.force_pickup && holds_position(control_->knob.source);
-  if (control_->takeover == Takeover::jump && !must_pick_up) return normalized;
+  // The default map, in layer 0, may scale to spare a hand a jump. A file means its values as they
+  // are, and a tape's values must be picked up.
+  const bool is_overruled = control_->layer == 0 && control_->takeover == Takeover::scale &&
+                            (overrides.from_file || must_pick_up);
+  const Takeover takeover = is_overruled ? Takeover::jump : control_->takeover;
+  if (takeover == Takeover::jump && !must_pick_up) return normalized;
   const double value = this->normalized(overrides);
   const double before = state_.last ? normalized_input(*state_.last) : normalized;
-  const bool meets = control_->takeover == Takeover::scale
+  const bool meets = takeover == Takeover::scale
                          ? std::abs(before - value) <= pickup_tolerance
                          : std::abs(normalized - value) <= pickup_tolerance ||
                                (before - value) * (normalized - value) < 0;
   state_.in_sync = meets || (state_.in_sync && output(overrides) == state_.written);
   if (state_.in_sync) return normalized;
-  if (control_->takeover != Takeover::scale || normalized == before) return std::nullopt;
+  if (takeover != Takeover::scale || normalized == before) return std::nullopt;
 
   // Knob and parameter will reach the end of the range together, unless that needs too steep a
   // gain.

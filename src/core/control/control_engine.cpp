@@ -3,11 +3,14 @@
 #include <cmath>
 #include <utility>
 
+#include "core/base/machine_control.hpp"
+
 namespace animac {
 namespace {
 
 constexpr ParamId blackout = param_id("beam.blackout");
 constexpr double release_smooth_s = 0.05;
+constexpr float fast_forward_s = 5;
 
 // Counts from 1, and wraps.
 int stepped(int number, int steps, int count) noexcept {
@@ -85,8 +88,55 @@ void ControlEngine::handle_midi(const MidiMessage& message, double time_s) noexc
       return execute({.type = CommandType::locate,
                       .amount = static_cast<float>(128 * message.data2 + message.data1) / 4},
                      time_s);
+    case midi::machine_control:
+      return handle_machine_control(message, time_s);
     default:
+      if (MidiDecoder::is_reset(message)) return handle_reset(message, time_s);
       return play(decoder_.decode(message, time_s));
+  }
+}
+
+// Sequencers send these whenever they stop, so nothing is learned from them. Where a map binds the
+// number, it is a knob like any other.
+void ControlEngine::handle_reset(const MidiMessage& message, double time_s) noexcept {
+  const bool was_learning = std::exchange(learning_, false);
+  const std::span<const ControlInput> inputs = decoder_.decode(message, time_s);
+  bool is_bound = false;
+  patch_.for_each_binding(inputs.front(), [&](const Binding&) { is_bound = true; });
+  play(is_bound ? inputs : decoder_.release(message, time_s));
+  learning_ = was_learning;
+}
+
+void ControlEngine::handle_machine_control(const MidiMessage& message, double time_s) noexcept {
+  const auto record = [&](bool on) {
+    punched_in_ = on;
+    execute(ControlCommand::switched(CommandType::record, on), time_s);
+  };
+  switch (static_cast<MachineCommand>(message.data1)) {
+    case MachineCommand::stop:
+      if (punched_in_) record(false);
+      [[fallthrough]];
+    case MachineCommand::pause:
+      return execute(ControlCommand::switched(CommandType::play, false), time_s);
+    case MachineCommand::record_strobe:
+      record(true);
+      [[fallthrough]];
+    case MachineCommand::play:
+    case MachineCommand::deferred_play:
+      // Not `play`, which would wrap to the start when the sender is past the tape's end.
+      return execute({CommandType::resume}, time_s);
+    case MachineCommand::record_exit:
+      return record(false);
+    case MachineCommand::rewind:
+      return execute({CommandType::rewind}, time_s);
+    case MachineCommand::fast_forward:
+      return execute({.type = CommandType::skip, .amount = fast_forward_s}, time_s);
+    case MachineCommand::step:
+      if (const int frames = message.data2 % 64; frames > 0)
+        execute({CommandType::next_frame, message.data2 < 64 ? frames : -frames}, time_s);
+      return;
+    default:
+      return;
   }
 }
 
@@ -216,6 +266,7 @@ void ControlEngine::take_state_from(ControlEngine& old, bool same_figure) noexce
   std::swap(decoder_, old.decoder_);
   clock_ = old.clock_;
   learning_ = old.learning_;
+  punched_in_ = old.punched_in_;
   led_states_ = old.led_states_;
   cv_inputs_.migrate_from(old.cv_inputs_, same_figure);
   if (!same_figure) return;

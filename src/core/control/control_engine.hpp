@@ -56,6 +56,8 @@ class ControlEngine {
 
  private:
   void handle_midi(const MidiMessage& message, double time_s) noexcept;
+  void handle_reset(const MidiMessage& message, double time_s) noexcept;
+  void handle_machine_control(const MidiMessage& message, double time_s) noexcept;
   void play(std::span<const ControlInput> inputs) noexcept;
   void press(Binding& binding, ControlCommand command, const ControlInput& input) noexcept;
   void execute(const ControlCommand& command, double time_s) noexcept;
@@ -76,6 +78,7 @@ class ControlEngine {
   std::bitset<64> led_states_;
   std::span<const std::uint8_t> armed_;
   bool learning_ = false;
+  bool punched_in_ = false;  // by MMC, whose stop then ends the recording too
 };
 
 }  // namespace animac

@@ -37,6 +37,8 @@ class ParamOverrides {
 
   // While set, every absolute knob uses pickup takeover.
   bool force_pickup = false;
+  // While set, the input comes from a MIDI file and not from a hand.
+  bool from_file = false;
 
   // A scene's effect on a parameter, as an offset or as a factor. The first knob of that kind to
   // move adopts it, so that the knob's middle still gives the rig's value.

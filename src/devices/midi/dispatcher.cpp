@@ -48,13 +48,11 @@ void MidiDispatcher::on_error(const std::string& message) {
 }
 
 void MidiDispatcher::receive(int backend, int slot, MidiBytes bytes) noexcept ANIMAC_NONBLOCKING {
-  if (const auto pieces = read_full_frame(bytes); pieces && hooks_.receive) {
-    gates_[backend][slot].run_if_open([&] {
-      for (const MidiMessage& piece : *pieces) hooks_.receive(slot, piece);
-    });
-  }
-  if (is_ignorable_midi(bytes)) return;
   gates_[backend][slot].run_if_open([&] {
+    read_sysex(bytes, [&](MidiMessage part) {
+      if (hooks_.receive && !hooks_.receive(slot, part)) ++dropped_;
+    });
+    if (is_ignorable_midi(bytes)) return;
     const std::optional<MidiMessage> message = read_midi(bytes);
     if (!message || (hooks_.receive && !hooks_.receive(slot, *message))) ++dropped_;
     ++received_;
