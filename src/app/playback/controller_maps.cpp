@@ -56,7 +56,10 @@ Program ControllerMaps::apply_maps(Program program, const PortNames& ports) cons
     }
   }
   for (Control& control : program.controls) {
-    if (control.layer == default_layer) control.knob.ports = ~mapped;
+    if (control.layer == default_layer) {
+      control.knob.ports = ~mapped;
+      control.takeover = Takeover::scale;  // a real knob starts wherever it was left
+    }
     if (control.layer == controller_layer || control.port.empty()) continue;
     for (std::size_t slot = 0; slot < ports.size(); ++slot)
       control.knob.ports[slot] = port_matches(control.port, ports[slot]);

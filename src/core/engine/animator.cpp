@@ -40,6 +40,7 @@ void Animator::receive(const Action& action, double time_s) noexcept ANIMAC_NONB
   if (const auto* arm = std::get_if<Arm>(&action); arm != nullptr && tape_)
     tape_->mixer().arm(arm->id, arm->on);
   control_engine_.overrides().force_pickup = ports_.deck != nullptr && ports_.deck->setup().live;
+  control_engine_.overrides().from_file = false;
   control_engine_.receive(action, time_s);
   handle_transport();
 }
@@ -108,6 +109,7 @@ void Animator::play_sequence() noexcept {
   const double late_s = ports_.deck != nullptr ? to_seconds(ports_.deck->delay()) : 0;
   const std::vector<TimedMidiMessage>& messages = ports_.sequence->messages;
   control_engine_.overrides().force_pickup = false;
+  control_engine_.overrides().from_file = true;
   for (; next_message_ < messages.size() &&
          messages[next_message_].time_s + late_s <= frame_.start_s + rounding_s;
        ++next_message_) {
