@@ -44,6 +44,76 @@ TEST_CASE("A 14-bit pair has 8192 for its middle, and shows no half of a move") 
   CHECK(player.after(5, "navel.x") == 0.25);
 }
 
+TEST_CASE("A 14-bit sweep never steps back and ends exactly, in either byte order") {
+  const bool low_first = GENERATE(false, true);
+  const bool repeats_high = GENERATE(false, true);
+  const bool is_nrpn = GENERATE(false, true);
+  const int step = GENERATE(7, -7, 53, -53, 180, -300);
+  const double period_s = GENERATE(0, 0.01, 0.2);
+  CAPTURE(low_first, repeats_high, is_nrpn, step, period_s);
+  MidiDecoder decoder;
+  std::vector<int> sent, got;
+  const auto keep = [&](std::span<const ControlInput> inputs) {
+    for (const ControlInput& input : inputs) {
+      if (input.source == (is_nrpn ? Source::nrpn : Source::cc_pair)) got.push_back(input.position);
+    }
+  };
+  double time_s = 1;
+  const auto send = [&](int cc, int data) {
+    keep(decoder.flush_expired(time_s));
+    keep(decoder.decode(message(0xb0, cc, data), time_s += 0.001));
+  };
+  for (int position = 8000; sent.size() < 25; position += step, time_s += period_s) {
+    if (is_nrpn) {
+      send(99, 1);
+      send(98, 2);
+    }
+    if (low_first) send(38, position % 128);
+    if (repeats_high || sent.empty() || sent.back() / 128 != position / 128)
+      send(6, position / 128);
+    if (!low_first) send(38, position % 128);
+    sent.push_back(position);
+  }
+  keep(decoder.flush_expired(time_s + 1));
+  CHECK(got == sent);
+}
+
+TEST_CASE("CC 120, 121 and 123 release their own channel's notes, unless a map binds them") {
+  const int cc = GENERATE(120, 121, 123);
+  const std::string map = one_bone + to_x("note = 60") +
+                          "[[control]]\nnote = 61\ntarget = 'navel.y'\nrange = [0.5, 1]\n"
+                          "[[control]]\nbend = true\ntarget = 'navel.z'\n";
+  Player player(map);
+  player.send(message(0x90, 60, 100));
+  player.send(message(0xe0, 127, 127));
+  player.send(message(0xb1, cc));
+  player.cc(cc, 0, 1);
+  CHECK(player.settled("navel.x") == 1);
+  player.cc(cc, 0);
+  CHECK(player.settled("navel.x") == 0);
+  CHECK(player.now("navel.y") == 0);  // its key was never down
+  CHECK(player.now("navel.z") == (cc == 121 ? 0 : 1));
+
+  Player bound(map + "[[control]]\ntarget = 'camera.zoom'\ncc = " + std::to_string(cc));
+  bound.send(message(0x90, 60, 100));
+  bound.cc(cc, 127);
+  CHECK(bound.settled("camera.zoom") == 2);
+  CHECK(bound.now("navel.x") == 1);
+}
+
+TEST_CASE("Live, the default map starts from the bone, but a MIDI file's values hold as they are") {
+  Player player(ControllerMaps().apply_maps(act_from(one_bone), {}));
+  player.cc(17, 10);
+  CHECK(player.settled("bone.arm.phi") == 30);
+  player.cc(17, 11);
+  CHECK(player.settled("bone.arm.phi") == Approx(31).margin(0.5));
+  player.sweep(17, 12, 127);
+  CHECK(player.settled("bone.arm.phi") == 165);
+
+  const MidiSequence song{{{0.1, message(0xb0, 17, 0)}}, 1};
+  CHECK(frame_at(player.program, 1, {.sequence = &song}).values[param_id("bone.*.phi", 0)] == -105);
+}
+
 TEST_CASE("Unless 14 bits are asked for, every CC is a knob of its own") {
   const int cc = GENERATE(1, 6, 33, 38, 98, 99);
   Player player(one_bone + to_x("smooth = 0\ncc = " + std::to_string(cc)));
@@ -210,7 +280,7 @@ TEST_CASE("Two controllers that send the same CC each keep their own map") {
   player.sweep(17, 64, 0, 3);
   CHECK(player.settled("bone.b1.phi") == -135);
   player.cc(70, 127, 0);
-  player.cc(18, 127, 4);
+  player.sweep(18, 64, 127, 4);
   CHECK(player.settled("navel.x") == 0);
   CHECK(player.now("bone.b1.r") == 0.02F);
   player.cc(70, 127, 4);

@@ -282,7 +282,9 @@ TEST_CASE(
   const std::string map = folder.write("map.toml", written);
   ShowFixture show(
       {.rig = folder.write("rig.toml", one_bone), .maps = {map}, .use_sidecars = true});
-  learn(show, "bone.arm.phi", {message(0xb0, 7, 10), message(0xb0, 7, 11)});
+  learn(show, "bone.arm.phi",
+        {message(0xb0, 123), message(0xb0, 120), message(0xb0, 121), message(0xb0, 7, 10),
+         message(0xb0, 7, 11)});
   CHECK_THAT(read_file(map), Catch::StartsWith(written));
   CHECK(show.settled("bone.arm.phi") == 30);
   for (const int position : {64, 32}) show.send(message(0xb0, 7, position));
@@ -301,7 +303,7 @@ TEST_CASE("With no map, learning keeps the default one, and persists to the next
   }
   ShowFixture tomorrow(request);
   tomorrow.send(message(0x90, 40, 1));
-  tomorrow.send(message(0xb0, 17, 0));
+  for (const int position : {64, 0}) tomorrow.send(message(0xb0, 17, position));
   CHECK(tomorrow.settled("beam.blackout") == 1);
   CHECK(tomorrow.settled("bone.arm.phi") == -105);
   const std::vector<float> out = tomorrow.play(1);
@@ -327,6 +329,39 @@ TEST_CASE("Learning tells the kinds of knob apart") {
   const Control guess = guess_knob(inputs).value_or(Control{});
   CHECK(std::tuple(guess.knob.source, guess.knob.number, guess.knob_mode) ==
         std::tuple(source, number, knob_mode));
+}
+
+TEST_CASE("An OSC fader spans a knob's range, and a pad moves two values") {
+  const TempDir folder;
+  ShowFixture show({folder.write("rig.toml", bones(2))});
+  OscDispatcher dispatcher(show.shared);
+  const auto send = [&](std::string_view address, const std::vector<OscArgument>& arguments) {
+    return dispatcher.receive({address, arguments});
+  };
+  CHECK(send("/fader/bone/*/phi", {0.75}));
+  CHECK(send("/fader/camera/zoom", {7.0}));
+  CHECK(send("/fader/beam/hide", {1.0}));
+  CHECK(send("/xy/camera/yaw/pitch", {0.25, 1.0}));
+  CHECK(send("/xy/bone/b1/theta/length", {0.25, 0.5}));
+  CHECK(send("/xy/navel/x/bone/b2/r", {0.0, 1.0}));
+  for (const auto& [path, value] : std::map<std::string, double>{{"bone.b2.phi", 90},
+                                                                 {"camera.zoom", 2},
+                                                                 {"beam.hide", 2},
+                                                                 {"camera.yaw", -90},
+                                                                 {"camera.pitch", 90},
+                                                                 {"bone.b1.theta", 90},
+                                                                 {"bone.b1.length", 0.5},
+                                                                 {"navel.x", -1},
+                                                                 {"bone.b2.r", 0.5}}) {
+    CAPTURE(path);
+    CHECK(show.settled(path) == value);
+  }
+
+  for (const char* address : {"/xy/", "/xy///", "/xy/camera/yaw", "/xy/camera/yaw/", "/camera/yaw",
+                              "/xy/camera/yaw/tail", "/fader/camera/yaw"})
+    CHECK_FALSE(send(address, {0.5, 0.5}));
+  CHECK_FALSE(send("/xy/camera/yaw/pitch", {0.5, std::nan("")}));
+  CHECK_FALSE(send("/fader/", {0.5}));
 }
 
 TEST_CASE("Every path is an OSC address, patterns work, and nonsense is refused") {
