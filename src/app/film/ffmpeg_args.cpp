@@ -31,17 +31,41 @@ std::string gif_palette_uri(const PicturePlan& plan) {
   return uri;
 }
 
+void append_words(std::vector<std::string>& args, std::string_view line) {
+  for (std::size_t first = 0; first < line.size();) {
+    const std::size_t end = std::min(line.find(' ', first), line.size());
+    args.emplace_back(line.substr(first, end - first));
+    first = end + 1;
+  }
+}
+
 }  // namespace
 
-std::vector<std::string> ffmpeg_args(const PicturePlan& plan, const std::filesystem::path& file) {
+std::vector<std::string_view> encoder_choices(PictureFormat form, Stream stream) {
+  if (form == PictureFormat::mp4) {
+    if (stream == Stream::audio) return {"-c:a aac -b:a 256k"};
+    return {"-c:v libx264 -preset fast -crf 16 -aq-mode 3",
+            "-c:v libopenh264 -b:v 50M -qmin 16 -qmax 20 -slices 1", "-c:v mpeg4 -q:v 2"};
+  }
+  if (stream == Stream::video) return {"-c:v libvpx-vp9 -crf 22 -b:v 0 -cpu-used 4 -row-mt 1"};
+  return {"-c:a libopus -b:a 192k", "-c:a libvorbis -q:a 6",
+          "-c:a opus -strict experimental -b:a 192k"};
+}
+
+std::vector<std::string> encoder_test_args(std::string_view encoder, Stream stream) {
+  std::vector<std::string> args;
+  append_words(args, fmt::format("ffmpeg -nostdin -v error {} -i pipe:0 {} -f null -",
+                                 stream == Stream::video
+                                     ? "-f rawvideo -pixel_format yuv420p -video_size 64x64"
+                                     : "-f s16le -ar 48000 -ac 2",
+                                 encoder));
+  return args;
+}
+
+std::vector<std::string> ffmpeg_args(const PicturePlan& plan, const Encoders& encoders,
+                                     const std::filesystem::path& file) {
   std::vector<std::string> args{"ffmpeg"};
-  const auto add = [&](std::string_view line) {
-    for (std::size_t first = 0; first < line.size();) {
-      const std::size_t end = std::min(line.find(' ', first), line.size());
-      args.emplace_back(line.substr(first, end - first));
-      first = end + 1;
-    }
-  };
+  const auto add = [&](std::string_view line) { append_words(args, line); };
   // The header describes the stream fully, and probing would only buffer pictures.
   add("-nostdin -v error -xerror -y -probesize 32 -f matroska -i pipe:0");
 
@@ -52,14 +76,13 @@ std::vector<std::string> ffmpeg_args(const PicturePlan& plan, const std::filesys
                     plan.in_colour ? "bayer:bayer_scale=2" : "none"));
   } else {
     // Chroma has half the resolution, and averaging it keeps a thin line's hue even.
+    // The colour tags go on the frames, since from 7.1 ffmpeg ignores them as output options.
     add("-vf scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd+full_chroma_inp,"
-        "format=yuv420p");
-    add("-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv -ar 48000");
-    add(plan.form == PictureFormat::mp4
-            ? "-c:v libx264 -preset fast -crf 16 -aq-mode 3 -c:a aac -b:a 256k "
-              "-movflags +faststart -f mp4"
-            : "-c:v libvpx-vp9 -crf 22 -b:v 0 -cpu-used 4 -row-mt 1 -c:a libopus -b:a 192k -f "
-              "webm");
+        "format=yuv420p,setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv");
+    add(encoders.video);
+    add(encoders.audio);
+    add("-ar 48000");
+    add(plan.form == PictureFormat::mp4 ? "-movflags +faststart -f mp4" : "-f webm");
     // The encoders' output depends on their thread count, so it must not vary with the machine.
     add("-threads 12 -fflags +bitexact");
   }

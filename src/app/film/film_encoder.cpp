@@ -39,6 +39,44 @@ std::unique_ptr<ChildProcess> start_ffmpeg(const std::vector<std::string>& words
   }
 }
 
+// `summary`, and then ffmpeg's last lines. Call once it has finished.
+Error ffmpeg_error(Diagnostic summary, ChildProcess& ffmpeg) {
+  std::vector<Diagnostic> lines{std::move(summary)};
+  const std::string words = ffmpeg.output_tail(800);
+  for (std::size_t first = 0; first < words.size();) {
+    const std::size_t end = std::min(words.find('\n', first), words.size());
+    const std::string_view line = trimmed(std::string_view(words).substr(first, end - first));
+    if (!line.empty()) lines.push_back({SourceLocation{"ffmpeg"}, std::string(line)});
+    first = end + 1;
+  }
+  return Error(lines);
+}
+
+// Each is run, since ffmpeg may list an encoder whose library is only a placeholder.
+std::string_view working_encoder(const PicturePlan& plan, Stream stream,
+                                 const ChildProcess::WaitCallback& on_wait) {
+  std::unique_ptr<ChildProcess> best;
+  for (const std::string_view encoder : encoder_choices(plan.form, stream)) {
+    auto ffmpeg = start_ffmpeg(encoder_test_args(encoder, stream));
+    ffmpeg->write(std::string(encoder_test_bytes, '\0'), on_wait);
+    if (ffmpeg->finish(on_wait) == 0) return encoder;
+    if (!best) best = std::move(ffmpeg);
+  }
+  throw ffmpeg_error(
+      {SourceLocation{plan.output},
+       fmt::format("this ffmpeg cannot encode its {}", stream == Stream::video ? "video" : "sound"),
+       fmt::format("install one that has {}, or write numbered pictures with -o NAME%04d.png",
+                   plan.form == PictureFormat::mp4 ? "libx264 and aac" : "libvpx and libopus")},
+      *best);
+}
+
+Encoders choose_encoders(const PicturePlan& plan, bool has_sound,
+                         const ChildProcess::WaitCallback& on_wait) {
+  if (plan.form == PictureFormat::gif) return {};
+  return {working_encoder(plan, Stream::video, on_wait),
+          has_sound ? working_encoder(plan, Stream::audio, on_wait) : ""};
+}
+
 // All of a WebM must lie within its one segment, whose size ffmpeg writes in eight bytes.
 void lengthen_webm_segment(std::fstream& file, unsigned more) {
   std::string head(64, '\0');
@@ -77,7 +115,8 @@ FilmEncoder::FilmEncoder(const PicturePlan& plan, std::optional<double> sound_ra
       sound_rate_hz_(sound_rate_hz),
       on_wait_(std::move(on_wait)),
       file_(require_regular_file(plan.output), plan.replace),
-      ffmpeg_(start_ffmpeg(ffmpeg_args(plan, file_.temp_path()))) {
+      ffmpeg_(start_ffmpeg(ffmpeg_args(
+          plan, choose_encoders(plan, sound_rate_hz.has_value(), on_wait_), file_.temp_path()))) {
   send(matroska::header(plan, sound_rate_hz));
 }
 
@@ -120,18 +159,10 @@ void FilmEncoder::send(std::string_view bytes) {
 
 void FilmEncoder::fail() {
   const int status = ffmpeg_->finish(on_wait_);
-  std::vector<Diagnostic> lines;
-  lines.push_back({SourceLocation{file_.path().string()},
-                   fmt::format("ffmpeg did not finish it (status {})", status),
-                   "numbered pictures (-o NAME%04d.png) need no ffmpeg"});
-  const std::string words = ffmpeg_->output_tail(800);
-  for (std::size_t first = 0; first < words.size();) {
-    const std::size_t end = std::min(words.find('\n', first), words.size());
-    const std::string_view line = trimmed(std::string_view(words).substr(first, end - first));
-    if (!line.empty()) lines.push_back({SourceLocation{"ffmpeg"}, std::string(line)});
-    first = end + 1;
-  }
-  throw Error(lines);
+  throw ffmpeg_error({SourceLocation{file_.path().string()},
+                      fmt::format("ffmpeg did not finish it (status {})", status),
+                      "numbered pictures (-o NAME%04d.png) need no ffmpeg"},
+                     *ffmpeg_);
 }
 
 }  // namespace animac

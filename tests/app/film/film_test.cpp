@@ -97,7 +97,7 @@ std::string decoded(const std::string& file, const Words& form) {
 
 std::vector<Picture> pictures_of(const std::string& file, int width, int height) {
   const std::string bytes =
-      decoded(file, {"-vsync", "passthrough", "-f", "rawvideo", "-pix_fmt", "rgb24"});
+      decoded(file, {"-fps_mode", "passthrough", "-f", "rawvideo", "-pix_fmt", "rgb24"});
   const std::ptrdiff_t size = std::ptrdiff_t{3} * width * height;
   std::vector<Picture> pictures(bytes.size() / size);
   for (std::ptrdiff_t i = 0; i < std::ssize(pictures); ++i) {
@@ -132,6 +132,15 @@ Words fake_ffmpeg(const TempDir& folder, const std::string& script) {
   std::filesystem::permissions(folder.write("ffmpeg", "#!/bin/sh\n" + script),
                                std::filesystem::perms::owner_all);
   return {"PATH=" + folder.path().string() + ":/usr/bin:/bin"};
+}
+
+// An environment whose ffmpeg is the real one, less some encoders.
+Words ffmpeg_without(const TempDir& folder, const std::string& encoders) {
+  const std::string real = Process({"sh", "-c", "command -v ffmpeg"}).wait().out;
+  return fake_ffmpeg(folder, "for word; do case $word in " + encoders +
+                                 ") echo \"Unknown encoder $word\" >&2; exit 1;; esac; done\n"
+                                 "exec '" +
+                                 real.substr(0, real.find('\n')) + "' \"$@\"\n");
 }
 
 }  // namespace
@@ -194,7 +203,8 @@ TEST_CASE("A film has the size, length and colours that players expect", "[film]
   CHECK(number_in(probe, "nb_streams") == 1);
   if (ending != "gif") {
     CHECK_THAT(probe, Contains("pix_fmt=yuv420p") && Contains("color_space=bt709") &&
-                          Contains("color_primaries=bt709") && Contains("r_frame_rate=30000/1001"));
+                          Contains("color_primaries=bt709") && Contains("color_transfer=bt709") &&
+                          Contains("color_range=tv") && Contains("r_frame_rate=30000/1001"));
   }
   if (ending == "mp4") CHECK(read_file(file).find("moov") < read_file(file).find("mdat"));
 
@@ -295,6 +305,34 @@ TEST_CASE("Without ffmpeg a film says what to install, and numbered pictures sti
   CHECK(read_file(folder / "5%-002.png").substr(16, 8) == std::string("\0\0\0\41\0\0\0\21", 8));
 }
 
+TEST_CASE("An ffmpeg without the best encoders still makes a film, with sound", "[film]") {
+  if (lacks_ffmpeg()) return;
+  const auto [name, missing, codec] = GENERATE(
+      table<std::string, std::string, std::string>({{"a.mp4", "libx264|libopenh264", "mpeg4"},
+                                                    {"a.webm", "libopus", "vp9"},
+                                                    {"a.webm", "libopus|libvorbis", "opus"}}));
+  const TempDir folder;
+  const std::string sound =
+      wav_of(folder / "sound.wav", 0.2, [](double t) { return std::vector{click(t - 0.1)}; });
+  succeed({"render", "dancer", "-o", folder / name, "--size", "32", "--sound", sound},
+          ffmpeg_without(folder, missing));
+  CHECK_THAT(probed(folder / name),
+             Contains("codec_name=" + codec) && Contains("color_primaries=bt709"));
+  CHECK(loudest_in(folder / name, 0).time_s == Approx(0.1).margin(0.005));
+}
+
+TEST_CASE("An ffmpeg with no encoder that suits says what to install", "[film]") {
+  if (lacks_ffmpeg()) return;
+  const TempDir tools;
+  const TempDir folder;
+  const ProcessResult outcome = run_animac({"render", "dancer", "-o", folder / "a.webm"},
+                                           ffmpeg_without(tools, "libvpx-vp9"));
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.err, Contains("a.webm") && Contains("install one that has libvpx") &&
+                              Contains("Unknown encoder"));
+  CHECK(folder.names().empty());
+}
+
 TEST_CASE("A failing ffmpeg's last output is shown, and an older film is kept", "[film]") {
   const TempDir tools;
   const TempDir folder;
@@ -302,8 +340,9 @@ TEST_CASE("A failing ffmpeg's last output is shown, and an older film is kept", 
   const std::string reading = GENERATE("", "cat >/dev/null\n");
   const ProcessResult outcome = run_animac(
       {"render", "dancer", "-o", file, "--size", "256", "--seconds", "0.3", "--overwrite"},
-      fake_ffmpeg(tools, reading + "for last; do :; done; echo half >\"${last#file:}\"\n"
-                                   "seq 50000 >&2; echo out of film >&2; exit 3\n"));
+      fake_ffmpeg(tools, "case $* in *'-f null -') exit 0;; esac\n" + reading +
+                             "for last; do :; done; echo half >\"${last#file:}\"\n"
+                             "seq 50000 >&2; echo out of film >&2; exit 3\n"));
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err, Contains("status 3") && Contains("ffmpeg: out of film"));
   CHECK(read_file(file) == "older");
