@@ -147,12 +147,10 @@ void FileDialogs::draw(PanelModel& model) {
   if (is_fresh) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(px(520 - 2 * 86));
   text_field(model, "File name", name_, "a name or a path");
-  const bool is_entered =
-      ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
+  const bool is_entered = ImGui::IsItemDeactivated() && is_key_pressed(ImGuiKey_Enter);
   const bool would_replace = job_ == Job::save && overwrite_candidate_ == name_ && !name_.empty();
   ImGui::SameLine();
-  if (button(model, "Cancel", {.width = px(80)}) ||
-      ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)))
+  if (button(model, "Cancel", {.width = px(80)}) || is_key_pressed(ImGuiKey_Escape))
     job_ = Job::none;
   ImGui::SameLine();
   const bool is_pressed = button(model, would_replace ? "Replace" : "OK",

@@ -20,7 +20,11 @@ constexpr auto key_map = std::to_array<std::pair<ImGuiKey, SDL_Scancode>>({
     {ImGuiKey_Delete, SDL_SCANCODE_DELETE},
     {ImGuiKey_Backspace, SDL_SCANCODE_BACKSPACE},
     {ImGuiKey_Enter, SDL_SCANCODE_RETURN},
+#if IMGUI_VERSION_NUM >= 18900
+    {ImGuiKey_KeypadEnter, SDL_SCANCODE_KP_ENTER},
+#else
     {ImGuiKey_KeyPadEnter, SDL_SCANCODE_KP_ENTER},
+#endif
     {ImGuiKey_Escape, SDL_SCANCODE_ESCAPE},
     {ImGuiKey_A, SDL_SCANCODE_A},
     {ImGuiKey_C, SDL_SCANCODE_C},
@@ -28,7 +32,26 @@ constexpr auto key_map = std::to_array<std::pair<ImGuiKey, SDL_Scancode>>({
     {ImGuiKey_X, SDL_SCANCODE_X},
 });
 
-const char* clipboard_text(void* /*user*/) {
+void set_key(ImGuiIO& io, const SDL_Keysym& key, bool is_down) {
+  const bool shift = (key.mod & KMOD_SHIFT) != 0;
+  const bool ctrl = (key.mod & KMOD_CTRL) != 0;
+  const bool super = (key.mod & KMOD_GUI) != 0;
+#if IMGUI_VERSION_NUM >= 18900
+  io.AddKeyEvent(ImGuiMod_Shift, shift);
+  io.AddKeyEvent(ImGuiMod_Ctrl, ctrl);
+  io.AddKeyEvent(ImGuiMod_Super, super);
+  for (const auto& [name, code] : key_map) {
+    if (code == key.scancode) io.AddKeyEvent(name, is_down);
+  }
+#else
+  io.KeyShift = shift;
+  io.KeyCtrl = ctrl;
+  io.KeySuper = super;
+  io.KeysDown[key.scancode] = is_down;
+#endif
+}
+
+const char* clipboard_text() {
   static std::string text;
   char* copy = SDL_GetClipboardText();
   text = copy;
@@ -45,10 +68,10 @@ void draw_list(SDL_Renderer* renderer, const ImDrawList& list) {
     SDL_RenderSetClipRect(renderer, &clip);
     const ImDrawVert& first = list.VtxBuffer[static_cast<int>(command.VtxOffset)];
     constexpr int stride = sizeof(ImDrawVert);
-    SDL_RenderGeometryRaw(renderer, static_cast<SDL_Texture*>(command.TextureId), &first.pos.x,
-                          stride, reinterpret_cast<const SDL_Color*>(&first.col), stride,
-                          &first.uv.x, stride,
-                          list.VtxBuffer.Size - static_cast<int>(command.VtxOffset),
+    auto* texture = reinterpret_cast<SDL_Texture*>(command.GetTexID());
+    SDL_RenderGeometryRaw(renderer, texture, &first.pos.x, stride,
+                          reinterpret_cast<const SDL_Color*>(&first.col), stride, &first.uv.x,
+                          stride, list.VtxBuffer.Size - static_cast<int>(command.VtxOffset),
                           list.IdxBuffer.Data + command.IdxOffset,
                           static_cast<int>(command.ElemCount), sizeof(ImDrawIdx));
   }
@@ -61,9 +84,21 @@ Gui::Gui(Window& window) : window_(window) {
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.BackendFlags = ImGuiBackendFlags_RendererHasVtxOffset;
+#if IMGUI_VERSION_NUM >= 18900
+  io.ConfigInputTrickleEventQueue = false;  // or keys would lag behind the pointer
+#else
   for (const auto& [key, code] : key_map) io.KeyMap[key] = code;
-  io.GetClipboardTextFn = clipboard_text;
-  io.SetClipboardTextFn = [](void* /*user*/, const char* text) { SDL_SetClipboardText(text); };
+#endif
+  const auto paste = [](auto* /*context*/) { return clipboard_text(); };
+  const auto copy = [](auto* /*context*/, const char* text) { SDL_SetClipboardText(text); };
+#if IMGUI_VERSION_NUM >= 19120
+  ImGui::GetPlatformIO().Platform_GetClipboardTextFn = paste;
+  ImGui::GetPlatformIO().Platform_SetClipboardTextFn = copy;
+  io.ConfigDebugHighlightIdConflicts = false;  // a pop-up for programmers
+#else
+  io.GetClipboardTextFn = paste;
+  io.SetClipboardTextFn = copy;
+#endif
 }
 
 Gui::~Gui() {
@@ -104,11 +139,8 @@ bool Gui::handle_event(const SDL_Event& event) {
     case SDL_KEYDOWN:
     case SDL_KEYUP: {
       const SDL_Keysym& key = event.key.keysym;
-      io.KeysDown[key.scancode] = event.type == SDL_KEYDOWN;
-      io.KeyShift = (key.mod & KMOD_SHIFT) != 0;
-      io.KeyCtrl = (key.mod & KMOD_CTRL) != 0;
-      io.KeySuper = (key.mod & KMOD_GUI) != 0;
-      const bool edits = io.KeyCtrl || io.KeySuper || key.sym < ' ' || key.sym > '~';
+      set_key(io, key, event.type == SDL_KEYDOWN);
+      const bool edits = (key.mod & (KMOD_CTRL | KMOD_GUI)) != 0 || key.sym < ' ' || key.sym > '~';
       return event.key.repeat == 0 && (key.sym == SDLK_ESCAPE || (edits && is_typing()));
     }
     default:
@@ -128,7 +160,7 @@ void Gui::load_font() {
                             width, height);
   SDL_UpdateTexture(font_, nullptr, pixels, 4 * width);
   SDL_SetTextureBlendMode(font_, SDL_BLENDMODE_BLEND);
-  fonts.SetTexID(font_);
+  fonts.SetTexID(reinterpret_cast<ImTextureID>(font_));
 }
 
 void Gui::begin_frame() {
@@ -147,8 +179,7 @@ void Gui::end_frame() {
   ImGui::Render();
   window_.clear_frame();
   const ImDrawData& data = *ImGui::GetDrawData();
-  for (const ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount))
-    draw_list(window_.renderer(), *list);
+  for (int i = 0; i < data.CmdListsCount; ++i) draw_list(window_.renderer(), *data.CmdLists[i]);
 }
 
 }  // namespace animac

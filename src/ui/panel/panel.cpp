@@ -73,9 +73,9 @@ bool Panel::step() {
   update_projector();
 
   if (app.calibration() != nullptr) {
-    draw([this](ImTextureID picture) { draw_calibration(picture); });
+    draw([this](SDL_Texture* picture) { draw_calibration(picture); });
   } else if (!is_closed_) {
-    draw([this](ImTextureID picture) { draw_show(picture); });
+    draw([this](SDL_Texture* picture) { draw_show(picture); });
   }
   model_.run_deferred();
   if (Calibration* calibration = app.calibration();
@@ -192,7 +192,7 @@ void Panel::update_projector() {
         scope_view_.size());
 }
 
-void Panel::draw(const std::function<void(ImTextureID)>& contents) {
+void Panel::draw(const std::function<void(SDL_Texture*)>& contents) {
   model_.places.clear();
   gui_.begin_frame();
   ImGui::SetNextWindowPos({0, 0});
@@ -231,7 +231,7 @@ void Panel::draw_right_pane() {
   draw_other_values(model_);
 }
 
-void Panel::draw_show(ImTextureID picture) {
+void Panel::draw_show(SDL_Texture* picture) {
   draw_top_bar(model_, files_, scope_view_.look, display_);
   const float gap = ImGui::GetStyle().ItemSpacing.y;
   const float deck_height = DeckPane::height(model_);
@@ -261,7 +261,7 @@ void Panel::draw_show(ImTextureID picture) {
   draw_banners(model_, stage);
 }
 
-void Panel::draw_calibration(ImTextureID picture) {
+void Panel::draw_calibration(SDL_Texture* picture) {
   Calibration& calibration = *model_.app.calibration();
   pane("calibration", {px(440), 0}, [&] { draw_calibration_page(model_, calibration); });
   ImGui::SameLine();

@@ -46,11 +46,11 @@ class Panel {
   void shortcut(int letter, bool is_shifted);
   void update_scope_view();
   void update_projector();
-  void draw(const std::function<void(ImTextureID)>& contents);
-  void draw_show(ImTextureID picture);
+  void draw(const std::function<void(SDL_Texture*)>& contents);
+  void draw_show(SDL_Texture* picture);
   void draw_left_pane();
   void draw_right_pane();
-  void draw_calibration(ImTextureID picture);
+  void draw_calibration(SDL_Texture* picture);
 
   std::optional<ScopeFaults> scope_faults_;
   std::function<void(std::optional<int>)> projector_moved_;

@@ -37,7 +37,7 @@ void draw_captions(const PanelModel& model, const ScreenBox& area) {
 
 }  // namespace
 
-ScreenBox draw_picture(ImTextureID picture) {
+ScreenBox draw_picture(SDL_Texture* picture) {
   const ImVec2 room{std::max(ImGui::GetContentRegionAvail().x, 16.0F),
                     std::max(ImGui::GetContentRegionAvail().y, 16.0F)};
   ImGui::InvisibleButton("picture", room);
@@ -48,7 +48,7 @@ ScreenBox draw_picture(ImTextureID picture) {
   const ScreenBox box{low, low + ImVec2(side, side)};
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(corner, corner + room, IM_COL32_BLACK);
-  if (picture != nullptr) list.AddImage(picture, box.low, box.high);
+  if (picture != nullptr) list.AddImage(reinterpret_cast<ImTextureID>(picture), box.low, box.high);
   list.AddRect(box.low, box.high, palette::pane);
   return box;
 }
@@ -85,7 +85,7 @@ void PicturePane::drag(PanelModel& model, glm::vec2 point) {
   }
 }
 
-ScreenBox PicturePane::draw(PanelModel& model, ImTextureID picture) {
+ScreenBox PicturePane::draw(PanelModel& model, SDL_Texture* picture) {
   const ScreenBox box = draw_picture(picture);
   const ScreenBox area{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
   model.places["Picture"] = box;

@@ -5,17 +5,19 @@
 #include "app/edit/posing.hpp"
 #include "ui/panel/panel_model.hpp"
 
+struct SDL_Texture;
+
 namespace animac {
 
 // Draws a square picture as large as fits, on black, and returns its bounds. The whole area is one
 // ImGui item.
-ScreenBox draw_picture(ImTextureID picture);
+ScreenBox draw_picture(SDL_Texture* picture);
 
 // The scope's picture, in which bones are chosen and posed and the camera is turned.
 class PicturePane {
  public:
   // Returns the picture's bounds.
-  ScreenBox draw(PanelModel& model, ImTextureID picture);
+  ScreenBox draw(PanelModel& model, SDL_Texture* picture);
 
  private:
   void grab(PanelModel& model, glm::vec2 point, float margin);

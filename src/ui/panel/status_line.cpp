@@ -33,7 +33,7 @@ void StatusLine::draw(PanelModel& model) {
   const auto add = [&](const std::string& text, bool is_alarming = false, float least = 0) {
     write_at({x, box.middle().y}, text, is_alarming ? palette::red : palette::faint, 1,
              small_font());
-    x -= std::max(small_font()->CalcTextSizeA(small_font()->FontSize, FLT_MAX, 0, text.c_str()).x,
+    x -= std::max(small_font()->CalcTextSizeA(font_size(small_font()), FLT_MAX, 0, text.c_str()).x,
                   px(least)) +
          px(16);
   };

@@ -64,7 +64,7 @@ void set_theme(float density) {
 }
 
 float px(float length) {
-  return length * ImGui::GetIO().Fonts->Fonts[0]->FontSize / base_font_size;
+  return length * font_size(ImGui::GetIO().Fonts->Fonts[0]) / base_font_size;
 }
 ImFont* small_font() { return ImGui::GetIO().Fonts->Fonts[1]; }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <imgui.h>
+#include "ui/panel/imgui_compat.hpp"
 
 namespace animac {
 

@@ -181,8 +181,8 @@ void write_at(ImVec2 place, std::string_view text, ImU32 colour, float align, Im
   if (font == nullptr) font = ImGui::GetFont();
   const char* begin = std::to_address(text.begin());
   const char* end = begin + text.size();
-  const ImVec2 size = font->CalcTextSizeA(font->FontSize, FLT_MAX, 0, begin, end);
-  ImGui::GetWindowDrawList()->AddText(font, font->FontSize,
+  const ImVec2 size = font->CalcTextSizeA(font_size(font), FLT_MAX, 0, begin, end);
+  ImGui::GetWindowDrawList()->AddText(font, font_size(font),
                                       place - ImVec2(align * size.x, size.y / 2),
                                       ImGui::GetColorU32(colour), begin, end);
 }
@@ -213,11 +213,11 @@ ScreenBox record_place(PanelModel& model, std::string name) {
 }
 
 void close_on_escape() {
-  if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
+  if (is_key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
 }
 
 void pane(const char* name, ImVec2 size, const std::function<void()>& draw) {
-  if (ImGui::BeginChild(name, size, false, ImGuiWindowFlags_AlwaysUseWindowPadding)) draw();
+  if (begin_padded_child(name, size)) draw();
   ImGui::EndChild();
 }
 
