@@ -47,7 +47,8 @@ std::filesystem::path interface_font() {
   for (const char* path :
        {"/usr/share/fonts/opentype/inter/Inter-Medium.otf",
         "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", "/usr/share/fonts/TTF/DejaVuSans.ttf",
-        "/System/Library/Fonts/Helvetica.ttc", "C:/Windows/Fonts/segoeui.ttf"}) {
+        "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf", "/System/Library/Fonts/Helvetica.ttc",
+        "C:/Windows/Fonts/segoeui.ttf"}) {
     if (std::error_code unknown; std::filesystem::is_regular_file(path, unknown)) return path;
   }
   return {};
