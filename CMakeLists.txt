@@ -4,7 +4,7 @@ project(animac VERSION 0.1.0 DESCRIPTION "Draws moving figures on an oscilloscop
 option(ANIMAC_PROGRAM "Build the program; the library alone needs no sound, MIDI or screen packages" ON)
 include(CMakeDependentOption)
 cmake_dependent_option(ANIMAC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} ANIMAC_PROGRAM OFF)
-option(ANIMAC_PANEL "Use SDL2 and Dear ImGui, if they are there" ON)
+option(ANIMAC_PANEL "Build the window, with SDL2 and Dear ImGui" ON)
 option(ANIMAC_WERROR "Treat warnings as errors" OFF)
 option(ANIMAC_QUICK "Leave the application code unoptimised, to rebuild sooner" OFF)
 option(ANIMAC_FUZZ "Build the fuzzer with libFuzzer; scripts/fuzz does" OFF)

@@ -1,12 +1,34 @@
+# Stops now, and not minutes into the build. find_package's own check of a version would refuse a
+# later major one too.
+function(animac_require_version name found oldest)
+  if(found AND found VERSION_LESS oldest)
+    message(FATAL_ERROR "${name} ${found} is too old, install ${oldest} or later")
+  endif()
+endfunction()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  animac_require_version(GCC "${CMAKE_CXX_COMPILER_VERSION}" 12)
+endif()
+
+if(POLICY CMP0135)
+  cmake_policy(SET CMP0135 NEW) # what is fetched has the time of its unpacking
+endif()
+include(FetchContent)
+
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 
 find_package(EXPAT REQUIRED)
 find_package(FastFloat REQUIRED)
+animac_require_version(fast_float "${FastFloat_VERSION}" 3.9)
 find_package(fmt REQUIRED)
+animac_require_version(fmt "${fmt_VERSION}" 9.1)
 find_package(glm REQUIRED)
+animac_require_version(GLM "${glm_VERSION}" 0.9.9)
 find_package(hwy REQUIRED)
+animac_require_version(Highway "${hwy_VERSION}" 1.0.3)
 find_package(tomlplusplus REQUIRED)
+animac_require_version(toml++ "${tomlplusplus_VERSION}" 3.3)
 find_package(ZLIB REQUIRED)
 
 if(APPLE)
@@ -22,11 +44,6 @@ pkg_check_modules(soxr REQUIRED IMPORTED_TARGET soxr)
 if(ANIMAC_PROGRAM)
   include(${CMAKE_CURRENT_LIST_DIR}/ProgramDependencies.cmake)
 endif()
-
-if(POLICY CMP0135)
-  cmake_policy(SET CMP0135 NEW) # what is fetched has the time of its unpacking
-endif()
-include(FetchContent)
 
 pkg_check_modules(stb IMPORTED_TARGET stb)
 if(NOT stb_FOUND)
@@ -59,10 +76,17 @@ if(NOT tinyobjloader_FOUND)
   add_library(PkgConfig::tinyobjloader ALIAS animac_tinyobjloader)
 endif()
 
-# The Hershey fonts are compiled in, so lettering needs no file. Without them a bone cannot carry
-# text. librsvg is not looked for: it is loaded when an SVG is read.
+# The Hershey fonts are compiled in, so lettering needs no file. librsvg is not looked for: it is
+# loaded when an SVG is read.
 find_path(ANIMAC_FONTS futural.jhf PATH_SUFFIXES share/hershey-fonts NO_CMAKE_FIND_ROOT_PATH
   DOC "The folder of the Hershey fonts' .jhf files")
+if(NOT ANIMAC_FONTS)
+  FetchContent_Declare(hershey SOURCE_SUBDIR none
+    URL https://deb.debian.org/debian/pool/main/h/hershey-fonts/hershey-fonts_0.1.orig.tar.gz
+    URL_HASH SHA256=5680ac4f138d7883e29d563a6cee16fce6ac9314944ba1407495fdc2b951a6e9)
+  FetchContent_MakeAvailable(hershey)
+  set(ANIMAC_FONTS ${hershey_SOURCE_DIR}/hershey-fonts)
+endif()
 file(GLOB fonts ${ANIMAC_FONTS}/*.jhf)
 set(font_code "")
 foreach(font ${fonts})

@@ -26,7 +26,7 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
 # What is run, loaded or read only when it is wanted: for films and video, SVG, staying awake and
 # the panel.
 set(recommends ffmpeg librsvg2-2 systemd)
-if(TARGET animac_panel)
+if(ANIMAC_PANEL)
   list(APPEND recommends "fonts-inter | fonts-dejavu-core")
 endif()
 # The library is static, so its users link what it does. JACK comes first, or apt swaps JACK 2 for 1.
@@ -35,7 +35,7 @@ set(depends "animac (= ${PROJECT_VERSION})" "libjack-jackd2-dev | libjack-dev"
   libpipewire-0.3-dev libpulse-dev libuv1-dev
   librtmidi-dev libserialport-dev libsndfile1-dev libsoxr-dev libstb-dev libtinyobjloader-dev
   libtomlplusplus-dev portaudio19-dev zlib1g-dev)
-if(sdl2_FOUND)
+if(ANIMAC_PANEL)
   list(APPEND depends libsdl2-dev)
 endif()
 list(JOIN recommends ", " CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS)

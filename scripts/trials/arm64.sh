@@ -16,7 +16,8 @@ try() {
     unpack "$work/sysroot" "$work"/apt-arm64/archives/*.deb
   fi
   cmake -S "$root" -B "$work/build" -G Ninja --log-level=WARNING \
-    --toolchain "$root/cmake/toolchains/arm64.cmake" -DCMAKE_SYSROOT="$work/sysroot" "$@"
+    --toolchain "$root/cmake/toolchains/arm64.cmake" -DCMAKE_SYSROOT="$work/sysroot" \
+    -DANIMAC_PANEL=OFF "$@"
   cmake --build "$work/build" --target "${folders[@]/#/test_}"
   ctest --test-dir "$work/build" --output-on-failure --no-tests=error \
     --parallel "$CMAKE_BUILD_PARALLEL_LEVEL" -L "^($(IFS='|' && echo "${folders[*]}"))\$"

@@ -40,15 +40,16 @@ unpack() {
   mv "$folder.part" "$folder"
 }
 
-# A minimal Debian of this machine's release, in $work/root.
+# A minimal Debian of this machine's release or ANIMAC_TRIAL_RELEASE, in $work/root.
 make_root() {
   [[ ! -d $work/root ]] || return 0
   local release mirror
   release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
   mirror=$(archives deb | awk -v release="$release" '$3 == release { print $2; exit }')
+  local wanted=${ANIMAC_TRIAL_RELEASE:-$release}
   rm -rf --one-file-system "$work/root.part"
-  unshare --mount debootstrap --variant=minbase "$release" "$work/root.part" "$mirror"
-  archives deb >"$work/root.part/etc/apt/sources.list"
+  unshare --mount debootstrap --variant=minbase "$wanted" "$work/root.part" "$mirror"
+  archives deb | sed "s/ $release/ $wanted/" >"$work/root.part/etc/apt/sources.list"
   echo '127.0.0.1 localhost' >"$work/root.part/etc/hosts" # as an installer would
   echo force-unsafe-io >"$work/root.part/etc/dpkg/dpkg.cfg.d/trial"
   mv "$work/root.part" "$work/root"

@@ -20,7 +20,7 @@ if(jack_FOUND)
   set_source_files_properties(midi/backend.cpp PROPERTIES COMPILE_DEFINITIONS ANIMAC_HAS_JACK)
 endif()
 
-if(sdl2_FOUND)
+if(ANIMAC_PANEL)
   target_link_libraries(animac_devices PRIVATE PkgConfig::sdl2)
   set_source_files_properties(joysticks.cpp PROPERTIES COMPILE_DEFINITIONS ANIMAC_HAS_SDL SKIP_PRECOMPILE_HEADERS ON)
 endif()

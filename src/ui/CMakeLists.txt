@@ -10,15 +10,13 @@ if(NOT MSVC AND NOT ANIMAC_SANITIZE AND NOT ANIMAC_QUICK)
   set_source_files_properties(cli/parser.cpp PROPERTIES COMPILE_OPTIONS -O1) # CLI11 is slow to optimise
 endif()
 
-if(sdl2_FOUND AND imgui_FOUND)
+if(ANIMAC_PANEL)
   animac_folder(ui/panel USES app/live
     PUBLIC PkgConfig::imgui PkgConfig::sdl2)
   # SDL sets _REENTRANT, which the precompiled headers were parsed without.
   set_target_properties(animac_ui_panel PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
   target_link_libraries(animac_ui_cli PRIVATE animac_ui_panel)
   target_compile_definitions(animac_ui_cli PUBLIC ANIMAC_HAS_PANEL)
-else()
-  message(STATUS "Leaving out the panel, which needs SDL2 and Dear ImGui")
 endif()
 
 add_executable(animac cli/main.cpp)

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# For scripts/platforms: checks that the program compiles against the newest libraries of
+# conda-forge. It links and runs nothing, and needs micromamba.
+: "${root:?}" "${work:?}"
+
+try() {
+  local prefix=$work/prefix
+  rm -rf "$prefix" "$work/build"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+    alsa-lib cli11 expat fast_float fmt glm icu imgui jack libhwy libsndfile libuv ncurses portaudio \
+    pulseaudio-client sdl2 soxr tinyobjloader tomlplusplus zlib
+  # This Dear ImGui has no file for pkg-config, so Debian's would be found.
+  printf '%s\n' "Name: imgui" "Description: Dear ImGui" "Cflags: -I$prefix/include" \
+    "Version: $(sed -n 's/^#define IMGUI_VERSION  *"\(.*\)"/\1/p' "$prefix/include/imgui.h")" \
+    >"$prefix/lib/pkgconfig/imgui.pc"
+  cmake -S "$root" -B "$work/build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_PREFIX_PATH="$prefix" -DANIMAC_TESTS=OFF -DANIMAC_WERROR=ON "$@"
+  cd "$work/build" || exit
+  ninja -t targets all | sed -n 's/\.gch: .*/.gch/p' | xargs -r ninja
+  ninja -t commands animac | sed -n '/\.gch /d; s/ -MD .* -c / -fsyntax-only /p' |
+    xargs -d '\n' -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" sh -c
+}
