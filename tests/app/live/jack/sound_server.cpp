@@ -93,10 +93,14 @@ void SoundServer::start_pipewire() {
   start_daemon({"pipewire", "-c", folder_.write("pipewire.conf", pipewire_conf)});
   copy(unpacked + "/share/wireplumber", folder_.path() / "policy",
        std::filesystem::copy_options::recursive);
-  folder_.write("policy/main.lua.d/90-enable-all.lua", wireplumber_main);
-  folder_.write("policy/bluetooth.lua.d/90-enable-all.lua", "");
   eventually([&] { return exists(folder_.path() / "pulse/native"); });
-  start_daemon({"wireplumber"});
+  if (exists(folder_.path() / "policy/main.lua.d")) {  // WirePlumber 0.4, which has no profiles
+    folder_.write("policy/main.lua.d/90-enable-all.lua", wireplumber_main);
+    folder_.write("policy/bluetooth.lua.d/90-enable-all.lua", "");
+    start_daemon({"wireplumber"});
+  } else {
+    start_daemon({"wireplumber", "--profile", "policy"});
+  }
 }
 
 void SoundServer::start_daemon(std::vector<std::string> words) {
@@ -121,7 +125,7 @@ std::vector<std::string> SoundServer::environment() const {
           "PIPEWIRE_MODULE_DIR=" + libraries + "/pipewire-0.3",
           "SPA_PLUGIN_DIR=" + libraries + "/spa-0.2",
           "PIPEWIRE_CONFIG_DIR=" + unpacked + "/share/pipewire",
-          "WIREPLUMBER_MODULE_DIR=" + libraries + "/wireplumber-0.4",
+          "WIREPLUMBER_MODULE_DIR=" + versioned(libraries, "wireplumber-"),
           "WIREPLUMBER_DATA_DIR=" + unpacked + "/share/wireplumber",
           "WIREPLUMBER_CONFIG_DIR=" + here + "/policy"};
 }
