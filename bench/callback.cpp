@@ -5,7 +5,7 @@
 // the median call, the median of those that begin a frame, the 99.9th percentile and the worst.
 // callback.py makes the rigs.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 // Measures the firmware in simavr. All times are simulated.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -3,7 +3,7 @@
 // Times the values of a 70-joint clip with four reaches and springs, and the import of a 100 MB
 // BVH. Both captures are made here. Exits with 1 if a target is missed.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -5,7 +5,7 @@
 
 #include "screen/screen.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 // Times the reading and solving of ADL scripts of several lengths and shapes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "media/midi_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "media/output_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <random>

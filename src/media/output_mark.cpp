@@ -1,6 +1,6 @@
 #include "media/output_mark.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_image.h>
 
 #include <algorithm>

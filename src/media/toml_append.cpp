@@ -1,6 +1,6 @@
 #include "media/toml_append.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

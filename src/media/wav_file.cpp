@@ -1,6 +1,6 @@
 #include "media/wav_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sndfile.h>
 
 #include <exception>

@@ -1,6 +1,6 @@
 #include "app/calibrate/calibration.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

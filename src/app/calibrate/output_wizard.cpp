@@ -1,6 +1,6 @@
 #include "app/calibrate/output_wizard.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "devices/device_names.hpp"
 

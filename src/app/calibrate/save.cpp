@@ -1,6 +1,6 @@
 #include "app/calibrate/save.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/files/settings_files.hpp"
 #include "app/playback/saved_setup.hpp"

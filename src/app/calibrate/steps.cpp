@@ -1,6 +1,6 @@
 #include "app/calibrate/steps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "app/edit/rig_document.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "app/files/disk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 

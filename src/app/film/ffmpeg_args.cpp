@@ -1,6 +1,6 @@
 #include "app/film/ffmpeg_args.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "screen/colour_table.hpp"
 

@@ -1,6 +1,6 @@
 #include "app/film/film_encoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cerrno>

@@ -1,6 +1,7 @@
 #include "app/film/picture_plan.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <cmath>

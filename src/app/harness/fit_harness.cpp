@@ -1,6 +1,6 @@
 #include "app/harness/fit_harness.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <deque>

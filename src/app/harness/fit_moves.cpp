@@ -1,6 +1,6 @@
 #include "app/harness/fit_moves.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"

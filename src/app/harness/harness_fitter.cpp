@@ -1,6 +1,7 @@
 #include "app/harness/harness_fitter.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "load/text/toml/file.hpp"
 #include "media/toml_append.hpp"

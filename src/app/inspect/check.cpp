@@ -1,6 +1,6 @@
 #include "app/inspect/check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <initializer_list>

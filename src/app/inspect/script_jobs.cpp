@@ -1,6 +1,6 @@
 #include "app/inspect/script_jobs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "app/live/audio_devices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/view/virtual_scope.hpp"
 

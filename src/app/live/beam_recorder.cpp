@@ -1,6 +1,6 @@
 #include "app/live/beam_recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "app/live/controllers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/message_format.hpp"
 #include "devices/device_names.hpp"

@@ -1,6 +1,6 @@
 #include "app/live/live_config.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "app/live/live_host.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

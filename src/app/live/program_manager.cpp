@@ -1,6 +1,6 @@
 #include "app/live/program_manager.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,7 @@
 #include "app/live/realtime_setup.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "app/live/recovery.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "app/live/saved_show.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/live/old_resume_file.hpp"
 #include "app/playback/saved_setup.hpp"

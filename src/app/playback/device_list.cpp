@@ -1,6 +1,7 @@
 #include "app/playback/device_list.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

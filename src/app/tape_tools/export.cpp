@@ -1,6 +1,6 @@
 #include "app/tape_tools/export.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/tape_tools/export_formats.hpp"
 #include "core/base/message_format.hpp"

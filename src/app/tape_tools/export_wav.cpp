@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/tape_tools/export_formats.hpp"
 #include "app/tape_tools/legend.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/tape_tools/import_formats.hpp"
 #include "core/engine/animator.hpp"

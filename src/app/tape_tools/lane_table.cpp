@@ -1,6 +1,6 @@
 #include "app/tape_tools/lane_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 #include <set>

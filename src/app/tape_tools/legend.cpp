@@ -1,6 +1,6 @@
 #include "app/tape_tools/legend.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/text.hpp"
 #include "load/text/parse_number.hpp"

@@ -1,6 +1,6 @@
 #include "app/tape_tools/thin.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "app/tape_tools/write_tape.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/tape_tools/lane_stats.hpp"
 #include "core/engine/program_lanes.hpp"

@@ -1,6 +1,6 @@
 #include "app/video/describe_video.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 

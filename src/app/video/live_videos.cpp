@@ -1,6 +1,6 @@
 #include "app/video/live_videos.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

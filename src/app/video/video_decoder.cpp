@@ -1,6 +1,6 @@
 #include "app/video/video_decoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

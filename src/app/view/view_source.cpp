@@ -1,6 +1,6 @@
 #include "app/view/view_source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,6 +1,6 @@
 #include "core/base/diagnostic.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

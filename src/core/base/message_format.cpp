@@ -1,6 +1,6 @@
 #include "core/base/message_format.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

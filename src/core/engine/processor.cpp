@@ -1,6 +1,6 @@
 #include "core/engine/processor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

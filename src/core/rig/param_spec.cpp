@@ -1,6 +1,6 @@
 #include "core/rig/param_spec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/maths.hpp"
 #include "core/base/text.hpp"

@@ -1,6 +1,6 @@
 #include "core/rig/param_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,7 @@
 #include "core/scope/routing.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <charconv>

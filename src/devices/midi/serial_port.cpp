@@ -1,6 +1,6 @@
 #include "devices/midi/serial_port.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libserialport.h>
 
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "devices/osc/input.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <charconv>

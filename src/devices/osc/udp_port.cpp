@@ -1,6 +1,6 @@
 #include "devices/osc/udp_port.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <utility>

@@ -1,7 +1,7 @@
 #include "devices/sound/alsa_devices.hpp"
 
 #include <alsa/asoundlib.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "devices/sound/audio_device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "devices/sound/audio_system.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <atomic>

@@ -1,6 +1,6 @@
 #include "devices/sound/port_audio.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <portaudio.h>
 
 #include <algorithm>

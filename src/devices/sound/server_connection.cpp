@@ -1,6 +1,6 @@
 #include "devices/sound/server_connection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <type_traits>

@@ -1,6 +1,6 @@
 #include "devices/sound/sound_server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "load/adl/references.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

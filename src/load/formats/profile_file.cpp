@@ -1,6 +1,6 @@
 #include "load/formats/profile_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

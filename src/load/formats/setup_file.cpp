@@ -1,6 +1,6 @@
 #include "load/formats/setup_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/scope/output.hpp"
 

@@ -1,6 +1,6 @@
 #include "load/formats/show_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "load/import/import_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/diagnostic.hpp"
 

@@ -1,6 +1,6 @@
 #include "load/import/picture_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_image.h>
 
 #include <algorithm>

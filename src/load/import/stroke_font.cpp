@@ -1,6 +1,6 @@
 #include "load/import/stroke_font.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/translit.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "load/program/asset_loader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

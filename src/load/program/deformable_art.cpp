@@ -1,6 +1,6 @@
 #include "load/program/deformable_art.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <glm/matrix.hpp>

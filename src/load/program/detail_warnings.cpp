@@ -1,6 +1,6 @@
 #include "load/program/detail_warnings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/message_format.hpp"
 #include "core/beam/sample_budget.hpp"

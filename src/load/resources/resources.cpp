@@ -1,6 +1,6 @@
 #include "load/resources/resources.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/text.hpp"
 

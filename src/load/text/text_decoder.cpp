@@ -1,6 +1,6 @@
 #include "load/text/text_decoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
 #include <unicode/unistr.h>

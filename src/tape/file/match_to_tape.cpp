@@ -1,6 +1,7 @@
 #include "tape/file/match_to_tape.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "tape/file/reel_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "tape/file/reel_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "tape/file/safe_output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,6 +1,6 @@
 #include "tape/stream/record_controller.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

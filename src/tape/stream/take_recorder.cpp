@@ -1,6 +1,6 @@
 #include "tape/stream/take_recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "tape/stream/tape_input.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

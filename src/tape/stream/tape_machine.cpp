@@ -1,6 +1,6 @@
 #include "tape/stream/tape_machine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 #include <utility>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/film/picture_plan.hpp"
 #include "ui/cli/shared_options.hpp"

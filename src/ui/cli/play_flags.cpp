@@ -1,6 +1,6 @@
 #include "ui/cli/play_flags.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tape/file/reel_files.hpp"
 #include "ui/cli/imitate_option.hpp"

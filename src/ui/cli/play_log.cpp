@@ -1,6 +1,7 @@
 #include "ui/cli/play_log.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 #include <thread>

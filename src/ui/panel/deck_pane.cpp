@@ -1,6 +1,6 @@
 #include "ui/panel/deck_pane.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

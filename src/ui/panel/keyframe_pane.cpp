@@ -1,6 +1,6 @@
 #include "ui/panel/keyframe_pane.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ui/panel/widgets.hpp"
 

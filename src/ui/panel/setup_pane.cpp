@@ -1,6 +1,6 @@
 #include "ui/panel/setup_pane.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/files/shipped_files.hpp"
 #include "app/playback/saved_setup.hpp"

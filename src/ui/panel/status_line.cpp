@@ -1,6 +1,6 @@
 #include "ui/panel/status_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "ui/panel/top_bar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/live/input/key_bindings.hpp"
 #include "ui/panel/widgets.hpp"

@@ -1,7 +1,7 @@
 #include "ui/panel/window.hpp"
 
 #include <SDL.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

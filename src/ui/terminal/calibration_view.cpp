@@ -1,6 +1,6 @@
 #include "ui/terminal/calibration_view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 

@@ -1,6 +1,6 @@
 #include "ui/terminal/file_view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <thread>

@@ -1,6 +1,6 @@
 #include "ui/terminal/play_view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <thread>

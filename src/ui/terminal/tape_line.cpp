@@ -1,6 +1,6 @@
 #include "ui/terminal/tape_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace animac {
 namespace {

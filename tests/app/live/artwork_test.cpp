@@ -1,6 +1,6 @@
 // Loading artwork, from the rig's line up to the beam: files, reloads, tapes, videos and `import`.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <filesystem>

@@ -1,6 +1,6 @@
 // Generators, the tempo, and sound.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <random>

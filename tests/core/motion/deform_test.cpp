@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/beam/beam.hpp"
 #include "core/motion/rig_player.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/motion/rig_player.hpp"
 #include "load/formats/rig/rig_editor.hpp"

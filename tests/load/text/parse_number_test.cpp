@@ -1,6 +1,6 @@
 #include "load/text/parse_number.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <catch2/catch.hpp>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "app/edit/import/import_rig.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -1,6 +1,6 @@
 #include "app/edit/import/rig_from_capture.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/motion/clips/clip_player.hpp"
 #include "load/formats/rig/rig_file.hpp"

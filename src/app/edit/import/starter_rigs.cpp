@@ -1,6 +1,6 @@
 #include "app/edit/import/starter_rigs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

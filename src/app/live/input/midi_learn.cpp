@@ -1,6 +1,6 @@
 #include "app/live/input/midi_learn.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

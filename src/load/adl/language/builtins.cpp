@@ -1,6 +1,6 @@
 // POV-Ray's operators, functions and constants.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/gtc/quaternion.hpp>
 #include <map>

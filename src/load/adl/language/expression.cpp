@@ -1,6 +1,7 @@
 #include "load/adl/language/expression.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

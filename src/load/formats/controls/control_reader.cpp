@@ -1,6 +1,6 @@
 #include "load/formats/controls/control_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <set>

@@ -1,6 +1,6 @@
 #include "load/formats/controls/scene_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

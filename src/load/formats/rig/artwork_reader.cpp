@@ -1,6 +1,6 @@
 #include "load/formats/rig/artwork_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "load/formats/rig/joint_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/matrix.hpp>
 

@@ -1,6 +1,6 @@
 #include "load/formats/rig/keyframe_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

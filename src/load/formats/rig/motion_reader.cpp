@@ -1,6 +1,6 @@
 #include "load/formats/rig/motion_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"

@@ -1,6 +1,6 @@
 #include "load/formats/rig/name_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"

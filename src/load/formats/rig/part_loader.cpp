@@ -1,6 +1,6 @@
 #include "load/formats/rig/part_loader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"

@@ -1,6 +1,7 @@
 #include "load/formats/rig/rig_editor.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <functional>
 #include <glm/geometric.hpp>

@@ -1,6 +1,7 @@
 // `RigEditor`'s edits to [[key]] tables.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

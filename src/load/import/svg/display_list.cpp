@@ -1,6 +1,6 @@
 #include "load/import/svg/display_list.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

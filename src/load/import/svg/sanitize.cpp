@@ -1,6 +1,6 @@
 #include "load/import/svg/sanitize.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "load/import/svg/workload.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

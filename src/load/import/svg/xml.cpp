@@ -1,7 +1,7 @@
 #include "load/import/svg/xml.hpp"
 
 #include <expat.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "load/text/toml/file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "load/text/toml/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

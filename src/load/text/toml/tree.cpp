@@ -1,6 +1,6 @@
 #include "load/text/toml/tree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // Header-only toml++ asserts things that a damaged file makes false, and under NDEBUG lets the
 // compiler assume them. With both disabled, it goes on to report the error.

@@ -1,6 +1,6 @@
 #include "app/live/jack/sound_server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <iostream>
