@@ -1,6 +1,6 @@
 #include "app/edit/import/rig_from_capture.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
