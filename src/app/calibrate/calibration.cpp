@@ -64,7 +64,7 @@ Calibration::Calibration(CalibrateRequest request, Ended ended)
 // A broken saved set-up must not prevent making a new one.
 SavedSetup Calibration::earlier_setup() {
   try {
-    const SavedSetup saved = load_saved_setup();
+    SavedSetup saved = load_saved_setup();
     device_was_saved_ = saved.device.has_value();
     if (request_.fresh) return {};
     plan_play({}, saved);

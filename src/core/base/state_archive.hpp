@@ -63,13 +63,13 @@ class StateArchive {
     return number(wanted).value_or(wanted) == wanted;
   }
 
-  // Whether there is a value, whose fields then follow.
+  // The value, whose fields then follow, or null if there is none.
   template <class T>
-  bool has_value(std::optional<T>& field) {
+  T* optional(std::optional<T>& field) {
     bool present = field.has_value();
     this->field(present);
     if (present != field.has_value()) field = present ? std::optional(T{}) : std::nullopt;
-    return present;
+    return field ? &*field : nullptr;
   }
 
  protected:

@@ -132,8 +132,9 @@ void Binding::archive(StateArchive& state, std::size_t control) {
   if (!(state_.last || state.visits_all()) || !state.open_control("knob", control)) return;
   state(state_.held, state_.in_sync, state_.written, state_.added);
   state.bounded(state_.clear_count, 0, ~0U);
-  if (!state.has_value(state_.last)) return;
-  ControlInput& last = state_.last.value();
+  ControlInput* const input = state.optional(state_.last);
+  if (input == nullptr) return;
+  ControlInput& last = *input;
   state.bounded(last.source, Source::cc, Source::gate);
   state.bounded(last.position, 0, 16383);
   state(last.level, last.time_s);

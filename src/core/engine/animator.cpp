@@ -266,8 +266,8 @@ void Animator::preroll() {
   if (last.end_s == last.start_s || !tape_ || !earlier.tape_) return;
 
   const StateMigration migration(program_, program_, ProgramChangeKind::edit);
-  inherit_motion(earlier, migration);
   tape_->continue_from(*earlier.tape_, migration);
+  inherit_motion(earlier, migration);
   if (std::abs(last.end_s - frame_.end_s) > slack_s) {  // by a count-in, or another speed
     frame_.start_s = frame_.end_s - (last.end_s - last.start_s);
     return;

@@ -8,7 +8,8 @@ void Handover::reset(std::shared_ptr<ProgramInstance> first) {
   remember(*first);
   offered_ = nullptr;
   drawn_ = first.get();
-  instances_.assign(1, std::move(first));
+  instances_.clear();
+  instances_.push_back(std::move(first));
 }
 
 const std::shared_ptr<ProgramInstance>& Handover::playing() {

@@ -25,7 +25,7 @@ std::string control_name(const Control& control, const Rig& rig) {
 }
 
 std::string list_name(const StateKey& key, const Program& program) {
-  const std::string group = key.scene > 0 ? fmt::format("{} {}", key.group, key.scene) : key.group;
+  std::string group = key.scene > 0 ? fmt::format("{} {}", key.group, key.scene) : key.group;
   if (key.owner == StateKey::Owner::none) return group;
   return group + ' ' +
          (key.owner == StateKey::Owner::parameter

@@ -15,7 +15,7 @@ inline constexpr bool has_sound_servers = false;
 
 // [driver] Puts the server's cards in place of ALSA's plug-ins for it, adds the cards that are
 // busy, and gives other plug-ins the channels and rates of what lies beneath them.
-void correct_alsa_cards(SoundCards& devices);
+void correct_alsa_cards(SoundCards& cards);
 
 // The rates that samples pass through on their way out.
 struct ServerRates {

@@ -126,7 +126,8 @@ double lag_in(std::span<const GateShape> shapes, double deviations) noexcept {
   double squares = 0;
   for (int gate = first_fitted; gate < min_gates - 2; ++gate)
     squares += std::pow(bend_of(gate) - weighted(terms_of(gate), weights), 2);
-  const double noise = std::sqrt(squares / (min_gates - 2 - first_fitted - std::ssize(weights)));
+  const double noise =
+      std::sqrt(squares / static_cast<double>(min_gates - 2 - first_fitted - std::ssize(weights)));
   const bool is_real = std::abs(weights.back()) > deviations * bends.last_deviation(noise);
   return is_real ? weights.back() / bend_per_sample / gate_samples : 0;
 }

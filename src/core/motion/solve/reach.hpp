@@ -33,7 +33,8 @@ class ReachSolver {
 
   void migrate_from(const ReachSolver& old) noexcept { pinned_ = old.pinned_; }
   void archive(StateArchive& state) {
-    if (state.open_parameter("pin", ids_.first) && state.has_value(pinned_)) state(pinned_.value());
+    if (!state.open_parameter("pin", ids_.first)) return;
+    if (glm::dvec3* place = state.optional(pinned_)) state(*place);
   }
   const Reach& reach() const noexcept { return reach_; }
 
