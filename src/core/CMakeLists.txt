@@ -20,5 +20,3 @@ endif()
 # Highway has these include themselves.
 set_source_files_properties(beam/probe.cpp beam/trace.cpp beam/shade/shader.cpp scope/interleave.cpp
   scope/spot_grid.cpp   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# In an unoptimised build, a pragma in fmt 10's header stops GCC from compiling the byte shifts here.
-set_source_files_properties(scope/interleave.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
