@@ -96,8 +96,9 @@ void MapStack::add_taped(const std::function<void()>& work) {
     work();
     loaded_.warnings.resize(warnings);
   } catch (const Error& error) {
-    loaded_.warnings.push_back(
-        {{}, error.what(), "and until then the tape plays without that file"});
+    Diagnostic& warning = loaded_.warnings.emplace_back();
+    warning.what = error.what();
+    warning.remedy = "and until then the tape plays without that file";
   }
 }
 
