@@ -126,8 +126,8 @@ CheckResult check_show(const std::filesystem::path& path) {
     const SavedSetup& setup = loaded.show->setup;
     const OutputSetup output = load_output({.channels = setup.channels, .scope = setup.scope});
     if (loaded.show->sound && !loaded.show->monitor && !output.routing.carries_sound()) {
-      result.warnings.push_back({{path.string()},
-                                 "this show gives its sound no output",
+      const SourceLocation place{path.string()};
+      result.warnings.push_back({place, "this show gives its sound no output",
                                  "name a monitor, or add sound to its channels"});
     }
     const BackingTracks opens({loaded.show->midi_file, loaded.show->sound});

@@ -48,12 +48,12 @@ std::string export_lanes(const LaneExportRequest& request, const JobReporter& re
       return !lane.moves && lane.span.width() > 0;
     });
     if (faint > 0) {
-      reporter.warn_all(std::array{Diagnostic{
+      reporter.warn(
           {request.tape},
           fmt::format("this tape has been processed, so {} of its lanes are left out, whose moves "
                       "cannot be told from noise",
                       faint),
-          "name any that you want with --lanes"}});
+          "name any that you want with --lanes");
     }
   }
   if (lanes.empty())

@@ -106,8 +106,9 @@ void warn_of_missing_controls(LoadedProgram& loaded, const ReelFiles& reel) {
       loaded.learned_file.empty() || exists(loaded.learned_file, unknown) ||
       std::ranges::any_of(program.controls, moves_armed))
     return;
+  const SourceLocation place{reel.files.front().string()};
   loaded.warnings.push_back(
-      {{reel.files.front().string()},
+      {place,
        fmt::format("no knob is mapped to what is armed, and there is no {}",
                    loaded.learned_file.string()),
        "if one was learned during the take, copy that file here, or learn it again"});

@@ -35,9 +35,7 @@ namespace animac {
 // A figure that is written out here is private to its reader. `bench/run limits` tries them all.
 std::string limits_reference() {
   const auto n = [](auto count) {
-    std::string digits = std::to_string(static_cast<std::size_t>(count));
-    for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-    return digits;
+    return fmt::to_string(fmt::group_digits(static_cast<std::size_t>(count)));
   };
   const auto mb = [&](std::size_t bytes) { return n(bytes >> 20U); };
   const std::pair<std::string_view, std::string> rows[] = {
