@@ -102,7 +102,7 @@ TEST_CASE("CC 120, 121 and 123 release their own channel's notes, unless a map b
 }
 
 TEST_CASE("Live, the default map starts from the bone, but a MIDI file's values hold as they are") {
-  Player player(ControllerMaps().apply_maps(act_from(one_bone), {}));
+  Player player(ControllerMaps().apply_maps(program_from(one_bone), {}));
   player.cc(17, 10);
   CHECK(player.settled("bone.arm.phi") == 30);
   player.cc(17, 11);
