@@ -356,7 +356,7 @@ TEST_CASE("Completion follows the line, and offers files only where one would do
   CHECK(completions({"script", "fli"}) == Words{"files", "flight"});
   CHECK(completions({"import", "-o", "dan"}) == Words{"files"});
   CHECK(completions({"render", "--seconds", ""}) == Words{"words"});
-  CHECK(completions({"devices", ""}) == Words{"words", "--help"});
+  CHECK(completions({"devices", ""}) == Words{"words", "--help", "--names"});
   CHECK(completions({"play", "--nonsense=", "--nonsense="}) == Words{"words"});
   CHECK(completions({"play", "boxer", "--learn", "bone.tor"}) == Words{"words", "bone.torso."});
   CHECK(completions({"play", "missing", "--set=camera.ya"}) == Words{"words", "--set=camera.yaw="});

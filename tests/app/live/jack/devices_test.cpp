@@ -216,7 +216,7 @@ TEST_CASE("The hub outlives its server, lets go of its ports, and joins the next
   const Probe next(server, 0);
   REQUIRE(eventually_has(hub, {"animac:in", "probe:knobs"}));
   next.turn_knob();
-  CHECK(log.heard(1) == Heard{{2, 0xb0, 17, 96}});
+  CHECK(log.heard(2) == Heard{{2, 0xb0, 17, 64}, {2, 0xb0, 17, 96}});
   hub.close();
 }
 

@@ -42,8 +42,10 @@ int process(jack_nframes_t frames, void* data) {
     for (std::size_t i = 0; i < frames; ++i) block[i * width + channel] = in[i];
   }
   if (sending.exchange(false)) {
-    constexpr std::array<jack_midi_data_t, 3> message{0xb0, 17, 96};
-    jack_midi_event_write(midi, 0, message.data(), message.size());
+    for (const jack_midi_data_t position : {64, 96}) {
+      const std::array<jack_midi_data_t, 3> message{0xb0, 17, position};
+      jack_midi_event_write(midi, 0, message.data(), message.size());
+    }
     block[width - 1] = 1;
   }
   std::fwrite(block.data(), sizeof(float), block.size(), probe.file);

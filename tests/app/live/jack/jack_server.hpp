@@ -75,7 +75,7 @@ class Probe {
   void record(std::size_t samples) const;
   // The last sample so far, or NaN.
   float latest(std::size_t channel) const;
-  // CC 17 = 96 on channel 1.
+  // CC 17 on channel 1, from its middle to 96.
   void turn_knob() const;
   Recording finish();
 
