@@ -190,6 +190,15 @@ TEST_CASE("A font file is watched and cited, and read again when it changes", "[
                     Contains("r.toml:5") && Contains("f.ttf") && Contains("damaged"));
 }
 
+TEST_CASE("A letter under hundreds of accents is refused", "[lettering]") {
+  std::string text = "a";
+  for (int i = 0; i < 500; ++i) text += "\u0301";
+  MemoryResources files({});
+  std::vector<Diagnostic> warnings;
+  CHECK_THROWS_WITH(text_to_line_art(files, {text, {}}, {"simplex", {}}, warnings),
+                    Contains("accents"));
+}
+
 TEST_CASE("A font with any bytes changed is drawn finitely or refused", "[lettering]") {
   if (lacks_freefont()) return;
   const std::string whole = bytes_of_font("FreeMono Bold");

@@ -215,6 +215,30 @@ TEST_CASE("A drawing takes nothing from other files", "[svg]") {
                     Contains("never fetched"));
 }
 
+TEST_CASE("A comment in a style sheet hides no variable", "[svg]") {
+  if (lacks_librsvg()) return;
+  const TempDir folder;
+  const std::string content =
+      "<style>:root{/* Ours: -- */ --ink:black} rect{stroke:var(--ink)}</style>"
+      "<rect x='10' y='10' width='80' height='40' fill='none'/>";
+  std::vector<Diagnostic> warnings;
+  const LineArt art = read_line_art(disk(), folder.write("a.svg", svg_page(content)), warnings);
+  CHECK(art.levels.at(0).length == Approx(3).epsilon(0.01));
+}
+
+TEST_CASE("What a workaround would draw wrong is warned of instead", "[svg]") {
+  if (lacks_librsvg()) return;
+  const TempDir folder;
+  const std::string content =
+      GENERATE("<text x='10' y='90' dx='0 1 1 1'>שלום</text>",
+               "<style>tspan{font-size:50%}</style><text x='10 40 70' y='90'>ABC</text>",
+               "<g style='--c:none'/><path d='M20 70H80' style='stroke:var(--c,black)'/>");
+  std::vector<Diagnostic> warnings;
+  read_line_art(disk(), folder.write("a.svg", svg_page(content + oblong)), warnings);
+  REQUIRE(warnings.size() == 1);
+  CHECK_THAT(to_string(warnings[0]), Contains("a.svg:2:"));
+}
+
 TEST_CASE("A broken drawing is refused at its place", "[svg]") {
   CHECK_THROWS_WITH(drawing("<g>"), Contains("a.svg:2:") && Contains("mismatched tag"));
   CHECK_THROWS_WITH(drawing("<path d='M0 0L1e999 5'/>"),

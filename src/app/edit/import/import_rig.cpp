@@ -152,9 +152,9 @@ std::string rig_of_file(const RigImportRequest& request, ImportKind import_kind,
 }  // namespace
 
 bool has_video_extension(const std::string& file) {
-  constexpr auto videos = std::to_array<std::string_view>({".mp4", ".m4v", ".mov", ".mkv", ".webm",
-                                                           ".avi", ".mpg", ".mpeg", ".gif", ".flv",
-                                                           ".ogv", ".wmv", ".mts", ".mxf", ".y4m"});
+  constexpr auto videos = std::to_array<std::string_view>(
+      {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg",  ".mpeg", ".gif", ".flv",
+       ".ogv", ".wmv", ".mts", ".mxf", ".y4m",  ".ts",  ".m2ts", ".3gp",  ".vob", ".dv"});
   return std::ranges::count(videos, file_extension(file)) > 0;
 }
 

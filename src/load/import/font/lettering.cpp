@@ -103,6 +103,9 @@ class LineLayout {
   }
 
   FontStack::Choice choose(const icu::UnicodeString& cluster, bool right_to_left) {
+    constexpr int max_codes = 16;  // more than any real letter or emoji has
+    if (cluster.countChar32() > max_codes)
+      throw Error("a letter has too many accents to draw", "remove some");
     if (auto choice = fonts_.choose(cluster, right_to_left)) return std::move(*choice);
     std::string name;
     if (std::ranges::count(missing_, cluster.toUTF8String(name)) == 0) missing_.push_back(name);

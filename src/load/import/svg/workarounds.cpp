@@ -1,6 +1,7 @@
 #include "load/import/svg/workarounds.hpp"
 
 #include <fmt/format.h>
+#include <unicode/uchar.h>
 
 #include <algorithm>
 #include <array>
@@ -9,6 +10,7 @@
 #include <set>
 
 #include "core/base/text.hpp"
+#include "core/base/utf8.hpp"
 #include "load/import/svg/display_list.hpp"
 #include "load/import/svg/page.hpp"
 #include "load/import/svg/sanitize.hpp"
@@ -67,6 +69,24 @@ std::vector<std::string> characters_of(std::string_view text, bool keep_blanks) 
   return characters;
 }
 
+bool has_right_to_left(std::string_view text) {
+  while (!text.empty()) {
+    const UCharDirection way = u_charDirection(static_cast<UChar32>(take_character(text).code));
+    if (way == U_RIGHT_TO_LEFT || way == U_RIGHT_TO_LEFT_ARABIC) return true;
+  }
+  return false;
+}
+
+std::string without_css_comments(std::string_view css) {
+  std::string bare;
+  for (std::size_t open = 0; (open = css.find("/*")) != absent;) {
+    bare += css.substr(0, open);
+    const std::size_t close = css.find("*/", open + 2);
+    css = close == absent ? "" : css.substr(close + 2);
+  }
+  return bare += css;
+}
+
 // A shape's length in its own units, from having it drawn alone. 0 if that cannot tell.
 double measured_length(Resources& resources, const Node& shape, const std::string& file) {
   Node alone{.name = shape.name,
@@ -122,13 +142,17 @@ class Rewriter {
 
   // Finds what style sheets and variables may do to any element.
   void survey(const Node& node) {
-    read_variables(node.attribute("style"));
+    const std::string_view style = node.attribute("style");
+    read_variables(without_css_comments(style));
+    has_local_variables_ |=
+        &node != &root_ && style.find("--") != absent && style.find("var(") == absent;
     if (node.name == "use" && !is_one_of(node.property("stroke-dasharray"), {"", "none"}))
       dashes_unknown_ = true;
     for (const Node& child : node.children) {
       survey(child);
       if (node.name != "style") continue;
-      read_variables(child.text);
+      read_variables(without_css_comments(child.text));
+      styles_spans_ |= child.text.find("tspan") != absent;
       if (child.text.find("stroke-dash") != absent) dashes_unknown_ = true;
       if (child.text.find("transform-origin") != absent ||
           child.text.find("transform-box") != absent)
@@ -165,6 +189,10 @@ class Rewriter {
       const std::size_t comma = std::min(css.substr(0, end).find(','), end);
       std::string_view value = comma < end ? css.substr(comma + 1, end - comma - 1) : "inherit";
       const auto known = variables_.find(trimmed(css.substr(0, comma)));
+      // Outside the element that sets it, the fallback would count.
+      if (known != variables_.end() && has_local_variables_ && comma < end &&
+          trimmed(value) != known->second.value)
+        known->second.varies = true;
       if (known != variables_.end()) value = known->second.value;
       const bool fits = depth < deepest && value.size() < spare_bytes_;
       if (!fits || (known != variables_.end() && known->second.varies)) {
@@ -228,7 +256,10 @@ class Rewriter {
       longest = std::max(longest, lists[i].size());
     }
     const bool is_plain = node.children.size() == 1 && node.children[0].name.empty();
-    const bool can_split = is_plain && longest < spare_elements_;
+    // Spans without an x of their own are laid out from left to right.
+    const bool can_split =
+        is_plain && !styles_spans_ && longest < spare_elements_ &&
+        (lists[0].size() == longest || !has_right_to_left(node.children[0].text));
     if ((longest > 1 && !can_split) || !node.attribute("textLength").empty() ||
         std::ranges::any_of(numbers_in(node.attribute("rotate")),
                             [](double deg) { return deg != 0; })) {
@@ -309,6 +340,8 @@ class Rewriter {
   std::set<std::string_view> warned_;
   std::map<std::string, Variable, std::less<>> variables_;
   bool dashes_unknown_ = false;  // since a style sheet or a copy gives some
+  bool styles_spans_ = false;    // so a span that is added would change its text
+  bool has_local_variables_ = false;
   int spare_measurements_ = 1000;
   // What rewriting may add.
   std::size_t spare_bytes_ = drawing_limits.bytes / 8,

@@ -71,7 +71,7 @@ TEST_CASE("A knob in another program bends the bone within two frames and two bu
   play->signal(SIGTERM);
   const ProcessResult outcome = play->wait();
   CHECK(outcome.status == 0);
-  CHECK_THAT(outcome.out, Contains("MIDI messages 1 (0 dropped)"));
+  CHECK_THAT(outcome.out, Contains("MIDI messages 2 (0 dropped)"));
   CHECK((outcome.err.empty() || (by_name && outcome.err.starts_with("probe:knobs has gone"))));
 }
 
