@@ -193,7 +193,7 @@ TEST_CASE("A font file is watched and cited, and read again when it changes", "[
 TEST_CASE("A letter under hundreds of accents is refused", "[lettering]") {
   std::string text = "a";
   for (int i = 0; i < 500; ++i) text += "\u0301";
-  MemoryResources files({});
+  MemoryResources files;
   std::vector<Diagnostic> warnings;
   CHECK_THROWS_WITH(text_to_line_art(files, {text, {}}, {"simplex", {}}, warnings),
                     Contains("accents"));
