@@ -29,8 +29,8 @@ class MemoryFolder {
   }
 
  private:
-  static inline int count_ = 0;
-  std::string path_ = '/' + std::to_string(++count_) + '/';
+  static inline int made = 0;
+  std::string path_ = '/' + std::to_string(++made) + '/';
 };
 
 }  // namespace animac::test

@@ -280,7 +280,7 @@ TEST_CASE("What is armed over a tape gives the same frames from --start as in a 
   const Words played = over + Words{"--tape", folder / "a.wav", "--rate=48000", "--channels=x,y"};
   const std::vector<float> whole = rendered(played);
   const std::vector<float> part = rendered(played + Words{"--start=1.26"});
-  REQUIRE(part.size() == 2 * (96000 - 60480));
+  REQUIRE(part.size() == std::size_t{2} * (96000 - 60480));
   constexpr int faded_in = 2 * 2000;
   CHECK(std::equal(part.begin() + faded_in, part.end(), whole.end() - std::ssize(part) + faded_in));
 }

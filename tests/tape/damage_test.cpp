@@ -74,7 +74,7 @@ class RandomTape {
     const auto only =
         static_cast<std::size_t>(evenly(0, 1.99 * static_cast<double>(tracks_->width)));
     const double depth = by_ratio(0.0005, 0.1) * (chance(0.5) ? 1 : -1);
-    const auto each = [&](auto effect) {
+    const auto each = [&](const auto& effect) {
       for (std::size_t track = 0; track < tracks_->width; ++track) {
         if (only < tracks_->width && track != only) continue;
         auto own = effect;

@@ -14,7 +14,7 @@ constexpr double smooth_step = 0.021;
 std::string write_bass(const TempDir& folder, double seconds, double offset = 0) {
   std::vector<float> samples(static_cast<std::size_t>(48000 * seconds));
   for (int i = 0; float& sample : samples)
-    sample = static_cast<float>(offset + 0.8 * std::cos(two_pi * i++ / 480));
+    sample = static_cast<float>(offset + 0.8 * std::cos(two_pi * static_cast<double>(i++) / 480));
   WavWriter wav(folder / "bass.wav", {48000, 1});
   wav.write(samples);
   wav.commit();

@@ -36,7 +36,7 @@ LiveApp::LiveApp(LiveConfig config, WarningSink warn, LiveHost::Ended ended, Rec
   const bool warns = start != Start::without_device;
   LoadedConfig loaded =
       load_config(std::move(config), start == Start::fresh, warns ? warn_ : ignore_warnings);
-  recovery_.emplace(std::move(recovery), [this] { return snapshot(); }, warns);
+  recovery_ = std::make_unique<Recovery>(std::move(recovery), [this] { return snapshot(); }, warns);
   const auto lock = lock_out_threads();
   const PlayPlan& plan = loaded.plan;
   if (start == Start::fresh || !plan.device) {

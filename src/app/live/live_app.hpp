@@ -87,7 +87,7 @@ class LiveApp {
   std::optional<Outage> outage_;
   LiveConfig config_;
   std::unique_ptr<LiveHost> host_;
-  std::optional<Recovery> recovery_;
+  std::unique_ptr<Recovery> recovery_;
   std::unique_ptr<DeviceWatcher> watcher_;
   std::unique_ptr<Calibration> calibration_;
 };

@@ -34,7 +34,7 @@ std::string range_text(Range range) { return fmt::format("{} to {}", range.min, 
 std::string allowed_values(const ParamSpec& row) {
   std::string words = fmt::format("`{}`", fmt::join(row.words, "`, `"));
   if (row.kind == Kind::choice) return words;
-  const std::string knob = range_text(row.travel) + std::string(unit_suffix(row.unit));
+  std::string knob = range_text(row.travel) + std::string(unit_suffix(row.unit));
   std::string limits = range_text(row.limits) + (row.words.empty() ? "" : ", or " + words);
   if (limits == range_text(row.travel)) return knob;
   if (row.limits.max >= spec::vast) limits = fmt::format("{} or more", row.limits.min);

@@ -32,7 +32,7 @@ TEST_CASE("A rig with a part, a map and artwork loads and plays from memory alon
   CHECK(loaded.warnings.empty());
   Processor processor(loaded.program, {48000, parse_routing("x,y")});
   const auto x_range = [&] {
-    std::vector<float> out(2 * 48000), x;
+    std::vector<float> out(96000), x;
     processor.process(out);
     for (std::size_t i = out.size() - 4000; i < out.size(); i += 2) x.push_back(out[i]);
     return std::ranges::minmax(x);

@@ -138,10 +138,11 @@ TEST_CASE_METHOD(Project, "What could not be made again is replaced only if aske
       {"tape thin take.wav", "a.toml", "# mine"}};
   for (const auto& [command, name, bytes] : cases) {
     dir.write(name, bytes);
-    refuses(command + " -o " + name, "--overwrite");
-    works(command + " -o " + name + " --overwrite");
+    const std::string line = (command + " -o ").append(name);
+    refuses(line, "--overwrite");
+    works(line + " --overwrite");
     CHECK((read_file(dir / name) != bytes));
-    if (name != "a.toml") works(command + " -o " + name);
+    if (name != "a.toml") works(line);
   }
   dir.write("a.mp4", "a holiday");
   refuses("render rig.toml -o a.mp4" + small, "--overwrite");

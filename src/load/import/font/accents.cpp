@@ -31,7 +31,7 @@ std::optional<Accent> accent_for(char32_t letter, char32_t mark) {
   const auto is_among = [&](std::u32string_view letters) {
     return letters.find(letter) != std::u32string_view::npos;
   };
-  const Accent comma_below{below, {line({1, -3, 1, -5, -1, -7})}};
+  Accent comma_below{below, {line({1, -3, 1, -5, -1, -7})}};
   const AccentPlace tonos = is_among(U"ΑΕΗΙΟΥΩΡ") ? before : above;
   switch (mark) {
     case 0x300:

@@ -141,7 +141,7 @@ bool OutlineFont::has(char32_t code) const {
 
 Polylines OutlineFont::contours(unsigned glyph) {
   constexpr float most_size = 20 * em_pixels;
-  constexpr float most_length = 40'000 * em_pixels;  // twice the longest text in dense Chinese
+  constexpr float most_length = 40'000.0F * em_pixels;  // twice the longest text in dense Chinese
   Polylines lines;
   if (FT_Load_Glyph(face_, glyph, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) != 0 ||
       FT_Outline_Decompose(&face_->glyph->outline, &outline_to_polylines, &lines) != 0)

@@ -10,7 +10,7 @@
 #include "load/resources/resources.hpp"
 
 struct FT_LibraryRec_;
-struct FT_FaceRec_;
+struct FT_FaceRec_;  // NOLINT(readability-identifier-naming): FreeType's
 struct hb_font_t;
 
 namespace animac {

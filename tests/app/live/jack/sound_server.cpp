@@ -149,7 +149,7 @@ void SoundServer::connect_port(const std::string& card, bool with_inputs) {
     } else {
       modules_[name] =
           run({"pactl", "load-module", "module-alsa-" + kind, "device=" + card,
-               kind + "_name=" + name, "rate=48000", "format=float32ne",
+               (kind + "_name=").append(name), "rate=48000", "format=float32ne",
                is_surround ? "channels=6" : "channels=2", "fragments=4", "fragment_size=8192",
                fmt::format("{}_properties='device.description=\"The {} card\" {}'", kind, card,
                            hardware)});
