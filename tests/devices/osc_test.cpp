@@ -100,11 +100,13 @@ TEST_CASE("OSC comes through a loopback socket, and what is malformed or refused
   }
   REQUIRE(eventually([&] { return input.received() == 6; }));
   CHECK(input.ignored() == 4);
-  CHECK(lines == Lines{"/bone/arm/phi -3 2.5 70000 0.5 1 0 left up", "/unknown", "/last"});
 
   if (send_to("::1", port_of(input), message("/six"))) {
     CHECK(eventually([&] { return input.received() == 7; }));
   }
+  input.close();
+  std::erase(lines, "/six");
+  CHECK(lines == Lines{"/bone/arm/phi -3 2.5 70000 0.5 1 0 left up", "/unknown", "/last"});
 }
 
 TEST_CASE("An OSC port that is taken or misspelt is refused, and closing frees it") {
