@@ -59,12 +59,12 @@ std::optional<glm::dvec2> origin_in(std::string_view text, const SvgBox& viewpor
 // Each character, with blanks merged and trimmed as in SVG unless they are to be kept.
 std::vector<std::string> characters_of(std::string_view text, bool keep_blanks) {
   std::vector<std::string> characters;
-  for (const char byte : keep_blanks ? text : trimmed(text)) {
-    const char c = byte == '\n' || byte == '\t' ? ' ' : byte;
-    if (c == ' ' && !keep_blanks && !characters.empty() && characters.back() == " ") continue;
-    const bool continues = (static_cast<unsigned char>(c) & 0xc0U) == 0x80;
-    if (!continues || characters.empty()) characters.emplace_back();
-    characters.back() += c;
+  for (std::string_view rest = keep_blanks ? text : trimmed(text); !rest.empty();) {
+    std::string_view character = take_character(rest).bytes;
+    if (character == "\n" || character == "\t") character = " ";
+    if (character == " " && !keep_blanks && !characters.empty() && characters.back() == " ")
+      continue;
+    characters.emplace_back(character);
   }
   return characters;
 }
