@@ -4,10 +4,15 @@
 set(animac_rarely_hot_sources "^animac(_(app_.*|devices|hosts_.*|load_(adl|formats|program|resources)|platform|tape_stream|ui_.*))?$")
 set(animac_optimised_tests "^test_(core_(beam.*|engine|scope)|screen|load_import|tape|app_film)$")
 
+# Nearly every file of the tests and of these targets reads these headers, which take half its time.
+set(animac_users_of_programs "^animac(_(app_.*|hosts_.*|tape_(file|stream)|ui_.*))?$")
+set(animac_program_headers
+  <core/engine/animator.hpp> <load/program/load.hpp> <load/program/output_setup.hpp>)
+
 # GCC passes over a precompiled header that does not suit a file's flags, where Clang refuses it. So
-# Clang has them only under a sanitizer, whose flags are known. For Arm, GCC 12 crashes on Highway's
-# arm_sve.h after one.
-if(ANIMAC_SANITIZE OR
+# Clang has them only in a sanitizer's build or a quick one, whose flags are known. For Arm, GCC 12
+# crashes on Highway's arm_sve.h after one.
+if(ANIMAC_SANITIZE OR (ANIMAC_QUICK AND CMAKE_CXX_COMPILER_ID STREQUAL Clang) OR
    (PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64))
   set(animac_precompiles ON)
   set(CMAKE_PCH_WARN_INVALID OFF)
@@ -22,6 +27,7 @@ function(animac_precompile name level)
   set(target ${name}_${level})
   file(CONFIGURE OUTPUT ${target}.cpp CONTENT "")
   add_library(${target} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${target} PRIVATE fmt::fmt glm::glm)
   animac_options(${target})
   animac_optimise(${target} ${level})
@@ -49,6 +55,9 @@ function(animac_reuse_headers target precompiled)
     set(level usual)
   endif()
   animac_optimise(${target} ${level})
+  if(target MATCHES "${animac_users_of_programs}")
+    set(precompiled program_headers)
+  endif()
   if(animac_precompiles)
     target_link_libraries(${target} PRIVATE fmt::fmt)
     target_precompile_headers(${target} REUSE_FROM ${precompiled}_${level})

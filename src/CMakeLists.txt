@@ -1,5 +1,7 @@
-animac_precompile(animac_headers O0)
-animac_precompile(animac_headers usual)
+foreach(level O0 usual)
+  animac_precompile(animac_headers ${level})
+  animac_precompile(program_headers ${level} ${animac_program_headers})
+endforeach()
 
 set(folders core load screen platform media tape devices app ui hosts)
 if(NOT ANIMAC_PROGRAM)

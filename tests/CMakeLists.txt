@@ -1,6 +1,7 @@
 include(Catch)
-animac_precompile(test_headers O0 <random> <catch2/catch.hpp>)
-animac_precompile(test_headers O1 <random> <catch2/catch.hpp>)
+foreach(level O0 O1)
+  animac_precompile(test_headers ${level} <random> <catch2/catch.hpp> ${animac_program_headers})
+endforeach()
 
 # This folder of tests/, say core/rig, as the program test_core_rig with the ctest label core/rig.
 # A test that cannot run here prints "SKIPPED: why" and returns.
