@@ -6,6 +6,13 @@
 
 namespace animac {
 
+// The latest note to be played.
+struct PlayingNote {
+  float pitch_hz = 0;  // 0 with the voice off
+  float velocity = 1;
+  float envelope = 1;
+};
+
 // The beam's external inputs for one frame. Anything may be missing or null, which means silence,
 // or the rig's own picture.
 struct LiveInputs {
@@ -15,6 +22,9 @@ struct LiveInputs {
   std::span<const Texture* const> videos;
   // The phase of the drive for a slit or a mirror at the frame's start, from 0 up to 1.
   double drive_turns = 0;
+  // At the frame's start, by the tape if one is playing.
+  double time_s = 0;
+  PlayingNote note;
 };
 
 }  // namespace animac

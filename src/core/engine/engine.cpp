@@ -175,7 +175,8 @@ LiveInputs Engine::gather_live_inputs(ProgramInstance& instance,
   return {.sounds = instance.inputs_.at_samples(sound, timing),
           .videos = instance.pictures_,
           .drive_turns =
-              drive_.turns_at(to_flicks(frame.start_s), frame.values[param_id("depth.rate")])};
+              drive_.turns_at(to_flicks(frame.start_s), frame.values[param_id("depth.rate")]),
+          .time_s = time_s};
 }
 
 // An overdub uses the tape's time instead, so the tape player records it.

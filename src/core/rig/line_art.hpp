@@ -4,9 +4,12 @@
 #include <cstdint>
 #include <glm/mat4x3.hpp>
 #include <glm/vec3.hpp>
+#include <memory>
 #include <vector>
 
 namespace animac {
+
+struct SolidMesh;
 
 // Lines attached to a bone, at several levels of detail. X is right, Y up and Z toward the eye. The
 // whole is centred on the origin, and its greatest extent is 1.
@@ -48,6 +51,7 @@ struct LineArt {
   std::vector<Level> levels;        // full detail first, then simpler and simpler
   std::vector<std::size_t> blends;  // indices of the rig's blends that move its points
   std::vector<Bind> binds;
+  std::shared_ptr<const SolidMesh> solid;  // its faces, if it has any
 
   bool deforms() const noexcept { return !blends.empty() || !binds.empty(); }
 

@@ -95,9 +95,14 @@ constexpr ParamSpec choice(std::string_view path, std::span<const std::string_vi
   return {path, Kind::choice, Unit::none, 0, all, all, about, Wrap::none, words};
 }
 
-// Marks a row as added in version 2 of the tape.
+// These mark a row as added in a later version of the tape.
 constexpr ParamSpec v2(ParamSpec row) {
   row.since = 2;
+  return row;
+}
+
+constexpr ParamSpec v3(ParamSpec row) {
+  row.since = 3;
   return row;
 }
 

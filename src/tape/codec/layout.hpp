@@ -8,7 +8,7 @@
 
 namespace animac {
 
-inline constexpr int tape_version = 2;  // the latest
+inline constexpr int tape_version = 3;  // the latest
 inline constexpr int gate_samples = 8;
 inline constexpr int min_gates = 50;   // fill a frame at the fastest refresh
 inline constexpr int max_gates = 500;  // and at the slowest
