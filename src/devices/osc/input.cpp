@@ -3,40 +3,18 @@
 #include <fmt/format.h>
 
 #include <atomic>
-#include <charconv>
 #include <optional>
 #include <thread>
 
 #include "core/base/diagnostic.hpp"
 #include "devices/osc/udp_port.hpp"
+#include "platform/endpoint.hpp"
 #include "platform/stop_signals.hpp"
 
 namespace animac {
 namespace {
 
 constexpr std::chrono::milliseconds longest_wait{20};  // for a packet, and so for `close`
-
-struct Endpoint {
-  std::string host;  // empty for this machine alone
-  std::uint16_t port = 0;
-};
-
-std::optional<Endpoint> parse_endpoint(std::string_view text) {
-  Endpoint where;
-  if (const std::size_t colon = text.rfind(':'); colon != std::string_view::npos) {
-    std::string_view host = text.substr(0, colon);
-    const bool bracketed = host.starts_with('[') && host.ends_with(']');  // as IPv6 must be
-    if (bracketed) host = host.substr(1, host.size() - 2);
-    if (host.empty() || host.find_first_of(bracketed ? "[]/ " : "[]/ :") != std::string::npos) {
-      return std::nullopt;
-    }
-    where.host = host;
-    text.remove_prefix(colon + 1);
-  }
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), where.port);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return where;
-}
 
 }  // namespace
 

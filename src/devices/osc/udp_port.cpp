@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/base/diagnostic.hpp"
+#include "platform/endpoint.hpp"
 #include "platform/event_loop.hpp"
 
 namespace animac {
@@ -13,11 +14,6 @@ namespace {
 
 constexpr std::size_t largest_packet = 65536;
 constexpr int backlog_bytes = 1 << 22;  // for a burst; the system may grant less
-
-std::string format_address(const std::string& host, int port) {
-  const bool is_ipv6 = host.find(':') != std::string::npos;
-  return is_ipv6 ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
-}
 
 // The host and port that a socket was given, as numbers.
 std::pair<std::string, int> local_address(const uv_udp_t& socket) {
