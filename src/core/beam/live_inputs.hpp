@@ -6,6 +6,8 @@
 
 namespace animac {
 
+struct LineArt;
+
 // The latest note to be played.
 struct PlayingNote {
   float pitch_hz = 0;  // 0 with the voice off
@@ -18,8 +20,9 @@ struct PlayingNote {
 struct LiveInputs {
   // For each of the rig's modulators, its input at each of the frame's samples.
   std::span<const float* const> sounds;
-  // For each of the program's videos, its picture.
+  // For each of the program's videos, its picture or its lines.
   std::span<const Texture* const> videos;
+  std::span<const LineArt* const> lines;
   // The phase of the drive for a slit or a mirror at the frame's start, from 0 up to 1.
   double drive_turns = 0;
   // At the frame's start, by the tape if one is playing.

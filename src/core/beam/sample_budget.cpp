@@ -40,8 +40,9 @@ SampleBudget::SampleBudget(const Rig& rig) {
     if (!carries(artwork)) continue;
 
     const ArtLayout layout(rig, bone, length);
-    claims_.push_back({bone, artwork.lines ? artwork.lines->levels.front().samples(layout.scale())
-                                           : layout.size().x * layout.size().y / sample_area});
+    const bool is_known = artwork.lines && artwork.video == Artwork::still;  // live lines are not
+    claims_.push_back({bone, is_known ? artwork.lines->levels.front().samples(layout.scale())
+                                      : layout.size().x * layout.size().y / sample_area});
   }
 }
 

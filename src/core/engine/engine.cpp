@@ -169,11 +169,14 @@ LiveInputs Engine::gather_live_inputs(ProgramInstance& instance,
   const Frame& frame = instance.animator_.frame();
   const double time_s =
       frame.tape.present && !frame.tape.from_input ? frame.tape.time_s : frame.start_s;
-  for (std::size_t i = 0; i < instance.pictures_.size(); ++i)
+  for (std::size_t i = 0; i < instance.pictures_.size(); ++i) {
     instance.pictures_[i] = instance.program().videos[i]->picture_at(time_s);
+    instance.lines_[i] = instance.program().videos[i]->lines_at(time_s);
+  }
   const FrameAudio sound = sidechain_.read_frame(to_flicks(frame.start_s), to_flicks(frame.end_s));
   return {.sounds = instance.inputs_.at_samples(sound, timing),
           .videos = instance.pictures_,
+          .lines = instance.lines_,
           .drive_turns =
               drive_.turns_at(to_flicks(frame.start_s), frame.values[param_id("depth.rate")]),
           .time_s = time_s};

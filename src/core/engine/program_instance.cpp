@@ -13,6 +13,7 @@ ProgramInstance::ProgramInstance(std::shared_ptr<const Program> program, const O
       animator_(*program_, ports, generation),
       spot_killer_(program_->rig, setup),
       pictures_(program_->videos.size()),
+      lines_(program_->videos.size()),
       published_frame_(animator_.frame()),
       records_([this] { return empty_records(); }) {
   for (const std::string& path : setup.routing.values) {

@@ -49,6 +49,7 @@ class ProgramInstance {
   SpotKiller spot_killer_;
   std::vector<std::optional<ParamId>> cv_params_;  // for each CV output of the routing
   std::vector<const Texture*> pictures_;           // for each of the program's videos
+  std::vector<const LineArt*> lines_;              // likewise
   TripleBuffer<Frame> published_frame_;
   TripleBuffer<Records> records_;
 };

@@ -10,6 +10,8 @@
 
 namespace animac {
 
+struct LineFilm;
+
 // A file name or text as written in a rig, and where it was written.
 struct AssetRef {
   std::string text;
@@ -29,7 +31,8 @@ struct Crop {
   bool operator==(const Crop&) const = default;
 };
 
-// A bone's artwork, as the rig specifies it. At most one of art, text, raster and camera is set.
+// A bone's artwork, as the rig specifies it. It has one at most of art, text, raster, camera and
+// blender.
 struct ArtworkSpec {
   AssetRef thickness, paint;  // pictures wrapped round its skin
   AssetRef art;               // an SVG or OBJ file
@@ -39,6 +42,7 @@ struct ArtworkSpec {
   AssetRef camera;  // a device, as ffmpeg names it
   Crop crop;        // of the raster or the camera's picture
   Along along = Along::up;
+  AssetRef blender;  // set if it shows Blender's live drawings
 
   bool operator==(const ArtworkSpec&) const = default;
 };
@@ -50,7 +54,8 @@ struct Artwork {
   std::shared_ptr<const Texture> thickness, paint;
   std::shared_ptr<const LineArt> lines;
   std::shared_ptr<const Texture> raster;  // for a video, shown until its first picture
-  int video = still;                      // index of the program's video that replaces it
+  int video = still;                      // index of the program's video that replaces it, or lines
+  std::shared_ptr<const LineFilm> film;   // drawn in place of `lines`, which is its busiest frame
 };
 
 }  // namespace animac

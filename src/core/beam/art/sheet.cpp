@@ -2,6 +2,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "core/beam/art/current_lines.hpp"
 #include "core/beam/art/deformer.hpp"
 #include "core/beam/spacing.hpp"
 
@@ -89,7 +90,7 @@ void draw_sheet(const Rig& rig, const Solid& sheet, Surface& surface, float samp
   pen.start(sheet);
   if (artwork.lines) {
     const Deformer deformer(rig, surface.bone, layout, now.values, now.scene);
-    trace_lines(*artwork.lines, layout, deformer, samples, pen);
+    trace_lines(current_lines(artwork, now.live), layout, deformer, samples, pen);
     return pen.finish(StrokeKind::art, wire_width, style.hide, false, drawing);
   }
 
