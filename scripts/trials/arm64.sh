@@ -11,7 +11,7 @@ try() {
       portaudio19-dev libsndfile1-dev librtmidi-dev libtomlplusplus-dev libcli11-dev libfmt-dev \
       libglm-dev libhwy-dev libstb-dev libncurses-dev liblo-dev libsoxr-dev zlib1g-dev \
       libicu-dev libfontconfig-dev libfreetype-dev libharfbuzz-dev libuv1-dev libfast-float-dev \
-      libexpat1-dev libtinyobjloader-dev libserialport-dev libjack-jackd2-dev catch2 \
+      libexpat1-dev libsimdjson-dev libtinyobjloader-dev libserialport-dev libjack-jackd2-dev catch2 \
       libasound2-dev libpipewire-0.3-dev libpulse-dev
     unpack "$work/sysroot" "$work"/apt-arm64/archives/*.deb
   fi

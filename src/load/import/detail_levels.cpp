@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/geometric.hpp>
 #include <numbers>
+#include <span>
 #include <utility>
 
 #include "load/import/join_lines.hpp"
@@ -13,13 +15,23 @@ namespace {
 
 // Costs are in samples, for artwork of this size on the screen.
 constexpr float typical_size = 1.5F;
-constexpr float max_cost = 100'000;  // several times the longest frame
-constexpr float min_cost = 150;
-constexpr float short_frame = 900;  // what 48 kHz leaves for drawing
-constexpr float cost_step = 0.84F;  // the most a level costs, relative to the last
-
-constexpr float tolerance_step = 1.2F;
+constexpr float max_cost = 100'000;              // several times the longest frame
+constexpr float short_frame = 900;               // what 48 kHz leaves for drawing
 constexpr float jump_equivalent_length = 0.06F;  // drawn in about the time of one jump
+
+// How many levels to make, and how hard to work on each.
+struct DetailEffort {
+  float max_cost, min_cost;
+  float cost_step;  // the most a level costs, relative to the last
+  float tolerance_step;
+  float most_pieces;  // bounds the time for dense artwork
+  std::size_t order_trials;
+  // Past this tolerance, levels are made only down to this cost.
+  float rough_tolerance, rough_min_cost;
+};
+constexpr DetailEffort still_effort{max_cost, 150, 0.84F, 1.2F, 500'000, thorough_trials, 1, 150};
+// Rough levels differ from one drawing to the next, and so flicker. Drawing too fast looks better.
+constexpr DetailEffort film_effort{16'000, 400, 0.8F, 1.6F, 10'000, 1000, 0.005F, 2 * short_frame};
 
 LineArt::Level level_of(const Polylines& lines) {
   LineArt::Level level{.length = length_of(lines)};
@@ -42,8 +54,8 @@ Polylines simplify_all(Polylines lines, float tolerance) {
 }
 
 // Joins the lines into strokes with no overlaps and no redundant points.
-Polylines clean_up(const Polylines& lines, float reach, float tolerance, float least_saving) {
-  constexpr float most_pieces = 500'000;  // bounds the time for dense artwork
+Polylines clean_up(const Polylines& lines, float reach, float tolerance, float least_saving,
+                   float most_pieces) {
   const float apart = std::max(reach, length_of(lines) / (2 * most_pieces));
   return simplify_all(join_lines(remove_overlaps(lines, apart, least_saving), 2 * reach),
                       tolerance);
@@ -67,27 +79,29 @@ Polylines sort_by_size(Polylines lines) {
 // Collects the levels from progressively simpler candidates.
 class LevelBuilder {
  public:
-  explicit LevelBuilder(const glm::vec3& extent) : art_{.extent = extent} {}
+  explicit LevelBuilder(const glm::vec3& extent, const DetailEffort& effort = still_effort)
+      : art_{.extent = extent}, effort_(effort), goal_(effort.max_cost) {}
 
   float goal() const { return goal_; }
-  bool is_done() const { return goal_ < min_cost * cost_step; }
+  bool is_done() const { return goal_ < effort_.min_cost * effort_.cost_step; }
+
+  void stop_at(float cost) { effort_.min_cost = cost; }
 
   // Adds the strokes as the next level, if they meet the cost goal.
   bool try_add(const Polylines& strokes) {
     const float cost = cost_of(strokes);
     if (strokes.empty() || cost > goal_) return false;
-    art_.levels.push_back(level_of(order_lines(strokes)));
-    goal_ = cost * cost_step;
+    art_.levels.push_back(level_of(order_lines(strokes, effort_.order_trials)));
+    goal_ = cost * effort_.cost_step;
     return true;
   }
 
   // Adds levels by dropping strokes from the end of the list, while those are smaller than
   // `min_size`.
-  void add_levels_dropping_small(Polylines& strokes, float min_size, float down_to = min_cost) {
+  void add_levels_dropping_small(Polylines& strokes, float min_size) {
     float cost = cost_of(strokes);
     std::size_t count = strokes.size();
-    while (count > 1 && goal_ >= down_to * cost_step &&
-           bounds_of(strokes[count - 1]).greatest() < min_size) {
+    while (count > 1 && !is_done() && bounds_of(strokes[count - 1]).greatest() < min_size) {
       cost -= cost_of({strokes[--count]});
       if (cost > goal_) continue;
       strokes.resize(count);
@@ -101,14 +115,15 @@ class LevelBuilder {
     constexpr float main_line = 0.4F;
     strokes = sort_by_size(std::move(strokes));
     add_levels_dropping_small(strokes, main_line);
-    if (goal_ >= short_frame * cost_step) {
+    stop_at(std::max(effort_.min_cost, short_frame));
+    if (!is_done()) {
       Polylines segments;
       for (const Polyline& stroke : strokes) {
         for (std::size_t i = 1; i < stroke.size(); ++i)
           segments.push_back({stroke[i - 1], stroke[i]});
       }
       segments = sort_by_size(std::move(segments));
-      while (segments.size() > 1 && goal_ >= short_frame * cost_step) {
+      while (segments.size() > 1 && !is_done()) {
         segments.resize(segments.size() * 19 / 20);
         try_add(join_lines(segments, finest_tolerance));
       }
@@ -118,29 +133,28 @@ class LevelBuilder {
 
  private:
   LineArt art_;
-  float goal_ = max_cost;
+  DetailEffort effort_;
+  float goal_;
 };
 
-}  // namespace
-
-LineArt build_detail_levels(Polylines lines, float grain) {
+LineArt levels_of_lines(const Polylines& lines, const glm::vec3& extent, float tolerance,
+                        const DetailEffort& effort) {
   constexpr float coarsest_tolerance = 0.02F;
-  const Bounds bounds = bounds_of(lines);
-  recentre_and_scale(lines, bounds.centre(), glm::vec3(1 / bounds.greatest()));
-  LevelBuilder builder(bounds.extent() / bounds.greatest());
-
-  float tolerance = std::min(finest_tolerance, grain / bounds.greatest());
-  Polylines strokes = sort_by_size(clean_up(lines, 2.5F * tolerance, tolerance, 20 * tolerance));
+  LevelBuilder builder(extent, effort);
+  Polylines strokes = sort_by_size(
+      clean_up(lines, 2.5F * tolerance, tolerance, 20 * tolerance, effort.most_pieces));
   builder.try_add(strokes);
   // Each attempt starts from the last level, not the last attempt, so that errors do not
   // accumulate.
   while (!builder.is_done() && tolerance < coarsest_tolerance) {
-    const bool far_off = cost_of(strokes) > max_cost;
-    tolerance *= far_off ? 2 : tolerance_step;
+    const bool far_off = cost_of(strokes) > effort.max_cost;
+    tolerance *= far_off ? 2 : effort.tolerance_step;
+    if (tolerance > effort.rough_tolerance) builder.stop_at(effort.rough_min_cost);
+    if (builder.is_done()) break;
     Polylines simpler = simplify_all(strokes, tolerance);
     if (cost_of(simpler) > builder.goal()) {
-      simpler =
-          sort_by_size(clean_up(simpler, 2 * tolerance, tolerance / 4, jump_equivalent_length));
+      simpler = sort_by_size(clean_up(simpler, 2 * tolerance, tolerance / 4, jump_equivalent_length,
+                                      effort.most_pieces));
     }
     const float goal = builder.goal();
     builder.try_add(simpler);
@@ -148,6 +162,43 @@ LineArt build_detail_levels(Polylines lines, float grain) {
     if (far_off || builder.goal() < goal) strokes = std::move(simpler);
   }
   return std::move(builder).finish(simplify_all(std::move(strokes), finest_tolerance));
+}
+
+// A frame begins halfway through the jump to its first path. Choosing the jump nearest the page's
+// centre keeps small the step from one drawing to the next, which would ring.
+void start_near_centre(LineArt::Level& level) {
+  std::uint32_t start = 0;
+  float least = glm::length(level.points.back() + level.points.front());
+  for (const std::uint32_t end : std::span(level.ends).first(level.ends.size() - 1)) {
+    if (const float off = glm::length(level.points[end - 1] + level.points[end]); off < least) {
+      least = off;
+      start = end;
+    }
+  }
+  const auto count = static_cast<std::uint32_t>(level.points.size());
+  std::ranges::rotate(level.points, level.points.begin() + start);
+  for (std::uint32_t& end : level.ends) end = end > start ? end - start : end + count - start;
+  std::ranges::sort(level.ends);
+}
+
+}  // namespace
+
+LineArt build_detail_levels(Polylines lines, float grain) {
+  const Bounds bounds = bounds_of(lines);
+  recentre_and_scale(lines, bounds.centre(), glm::vec3(1 / bounds.greatest()));
+  return levels_of_lines(lines, bounds.extent() / bounds.greatest(),
+                         std::min(finest_tolerance, grain / bounds.greatest()), still_effort);
+}
+
+LineArt build_film_levels(Polylines lines) {
+  LineArt art = levels_of_lines(simplify_all(std::move(lines), finest_tolerance / 2), {1, 1, 0},
+                                2 * finest_tolerance, film_effort);
+  for (LineArt::Level& level : art.levels) {
+    start_near_centre(level);
+    level.points.shrink_to_fit();
+  }
+  if (art.levels.empty()) art.levels.emplace_back();
+  return art;
 }
 
 LineArt build_detail_levels(Mesh mesh) {

@@ -15,4 +15,8 @@ inline constexpr float finest_tolerance = 0.0005F;
 LineArt build_detail_levels(Polylines lines, float grain = std::numeric_limits<float>::max());
 LineArt build_detail_levels(Mesh mesh);
 
+// The same for one drawing of a film, in far less time. The lines stay where they are on the film's
+// page, and there may be none.
+LineArt build_film_levels(Polylines lines);
+
 }  // namespace animac

@@ -19,8 +19,7 @@ struct RouteStop {
 
 class RouteOptimizer {
  public:
-  explicit RouteOptimizer(const Polylines& lines) : lines_(lines) {
-    constexpr std::size_t trials_per_pass = 150'000;
+  RouteOptimizer(const Polylines& lines, std::size_t trials_per_pass) : lines_(lines) {
     constexpr int most_passes = 8;
     take_nearest_first();
     // Every pair is tried in a route that a frame could hold, and near pairs in a longer one.
@@ -157,8 +156,8 @@ class RouteOptimizer {
 
 }  // namespace
 
-Polylines order_lines(const Polylines& lines) {
-  return lines.size() < 2 ? lines : RouteOptimizer(lines).lines();
+Polylines order_lines(const Polylines& lines, std::size_t trials) {
+  return lines.size() < 2 ? lines : RouteOptimizer(lines, trials).lines();
 }
 
 }  // namespace animac

@@ -13,6 +13,7 @@
 #include "core/base/text.hpp"
 #include "load/import/bvh_file.hpp"
 #include "load/import/font/lettering.hpp"
+#include "load/import/gpla/file.hpp"
 #include "load/import/line_file.hpp"
 #include "load/import/picture_file.hpp"
 #include "load/program/deformable_art.hpp"
@@ -23,7 +24,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class AssetRole { thickness, paint, raster, art, text, camera };
+enum class AssetRole { thickness, paint, raster, art, text, camera, blender };
 
 // One reference from a bone to an asset.
 struct AssetUse {
@@ -44,7 +45,8 @@ std::vector<AssetUse> asset_uses(const Rig& rig) {
                                   {&spec.raster, AssetRole::raster, bone},
                                   {&spec.art, AssetRole::art, bone},
                                   {&spec.text, AssetRole::text, bone},
-                                  {&spec.camera, AssetRole::camera, bone}}) {
+                                  {&spec.camera, AssetRole::camera, bone},
+                                  {&spec.blender, AssetRole::blender, bone}}) {
       if (*asset.ref) all.push_back(asset);
     }
   }
@@ -61,6 +63,12 @@ struct CachedPicture {
 
 struct CachedLines {
   LineArt art;
+  std::vector<Diagnostic> warnings;
+  std::uint32_t hash = 0;
+};
+
+struct CachedFilm {
+  LineFilm film;
   std::vector<Diagnostic> warnings;
   std::uint32_t hash = 0;
 };
@@ -124,6 +132,7 @@ class AssetLoader {
         others.push_back({lines_in(find(blamed->text), *blamed), mesh_in(*blamed), blend});
       }
       if (blamed == nullptr) return;
+      if (artwork.film) throw Error("a film cannot be blended or skinned", "use a still drawing");
       std::optional<fs::path> weights;
       if (spec.weights && spec.weights.text != "auto") {
         blamed = &spec.weights;
@@ -190,6 +199,7 @@ class AssetLoader {
     const AssetRef& ref = *asset.ref;
     if (asset.role == AssetRole::camera)
       return attach_video(resources_.video(VideoSource::Kind::camera, ref.text), ref, artwork);
+    if (asset.role == AssetRole::blender) return attach_blender(ref, artwork);
     if (asset.role == AssetRole::text) {
       artwork.lines = lettered(ref, program_.rig.bones()[asset.bone].artwork_spec.font);
       return;
@@ -199,6 +209,8 @@ class AssetLoader {
       return attach_video(resources_.video(VideoSource::Kind::pipe, file.path.string()), ref,
                           artwork);
     if (file.is_pipe) throw Error({file.path.string()}, "this is a pipe", "name a file on a disk");
+    if (asset.role == AssetRole::art && is_gpla_file(file.path))
+      return attach_film(file, ref, artwork);
 
     if (asset.role == AssetRole::art) {
       artwork.lines = lines_in(file, ref);
@@ -300,15 +312,45 @@ class AssetLoader {
   void attach_video(const std::shared_ptr<const VideoInfo>& video_info, const AssetRef& ref,
                     Artwork& artwork) {
     if (count(video_info, bytes_in(video_info->first))) {
-      video_numbers_[video_info.get()] = static_cast<int>(program_.videos.size());
-      program_.videos.push_back(std::make_shared<UnopenedVideo>(video_info, ref.place));
+      video_numbers_[video_info.get()] =
+          add_video(std::make_shared<UnopenedVideo>(video_info, ref.place));
     }
+    artwork.raster = {video_info, &video_info->first};
+    artwork.video = video_numbers_.at(video_info.get());
+  }
+
+  void attach_blender(const AssetRef& ref, Artwork& artwork) {
+    if (blender_number_ == Artwork::still)
+      blender_number_ = add_video(std::make_shared<UnopenedBlender>(ref.place));
+    artwork.lines = resources_.cached("page corners", page_corners);
+    artwork.video = blender_number_;
+  }
+
+  int add_video(std::shared_ptr<VideoFeed> video) {
+    program_.videos.push_back(std::move(video));
     if (program_.videos.size() > max_videos) {
       throw Error("the rig has too many videos and cameras",
                   fmt::format("keep to at most {}", max_videos));
     }
-    artwork.raster = {video_info, &video_info->first};
-    artwork.video = video_numbers_.at(video_info.get());
+    return static_cast<int>(program_.videos.size()) - 1;
+  }
+
+  void attach_film(const File& file, const AssetRef& ref, Artwork& artwork) {
+    const auto read = resources_.cached("film " + file.stamp, [&] {
+      CachedFilm made{.hash = resources_.hash(file.path)};
+      made.film = read_gpla(resources_, file.path, made.warnings);
+      return made;
+    });
+    cite(ref, read->hash);
+    std::size_t bytes = 0;
+    for (const LineArt& drawing : read->film.drawings) bytes += bytes_in(drawing);
+    if (count(read, bytes)) {
+      for (const Diagnostic& warning : read->warnings)
+        loaded_.warnings.push_back({ref.place, to_string(warning)});
+    }
+    const auto cost = [](const LineArt& drawing) { return drawing.levels.front().samples(1); };
+    artwork.lines = {read, &*std::ranges::max_element(read->film.drawings, {}, cost)};
+    artwork.film = {read, &read->film};
   }
 
   void cite(const AssetRef& ref, std::uint32_t hash) {
@@ -341,6 +383,7 @@ class AssetLoader {
   std::set<std::shared_ptr<const void>> assets_, captures_;
   std::size_t bytes_ = 0;
   std::map<const VideoInfo*, int> video_numbers_;
+  int blender_number_ = Artwork::still;
   std::set<std::pair<std::string, AssetRole>> failed_;  // so that each is reported once
   std::multimap<int, Diagnostic> errors_;               // by line
 };

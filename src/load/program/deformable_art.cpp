@@ -52,7 +52,7 @@ void bind_to_nearest(LineArt& art, const Rig& rig, std::size_t carrier) {
   for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
     const ArtworkSpec& spec = rig.bones()[bone].artwork_spec;
     if (stretched_length(rig.rest(), bone) > 0 && !spec.art && !spec.text && !spec.raster &&
-        !spec.camera && rig.bones()[bone].name.starts_with(scope))
+        !spec.camera && !spec.blender && rig.bones()[bone].name.starts_with(scope))
       bones.push_back(bone);
   }
   bind_to_bones(art, rig, carrier, bones);

@@ -13,10 +13,16 @@ namespace animac {
 struct UnopenedVideo final : VideoFeed {
   UnopenedVideo(std::shared_ptr<const VideoInfo> of, SourceLocation at)
       : video_info(std::move(of)), place(std::move(at)) {}
-  const Texture* picture_at(double /*time_s*/) noexcept override { return nullptr; }
 
   std::shared_ptr<const VideoInfo> video_info;
   SourceLocation place;  // in the rig
+};
+
+// The same for Blender's live drawings, which only `LiveVideos` opens.
+struct UnopenedBlender final : VideoFeed {
+  explicit UnopenedBlender(SourceLocation at) : place(std::move(at)) {}
+
+  SourceLocation place;
 };
 
 }  // namespace animac

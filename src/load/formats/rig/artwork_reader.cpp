@@ -65,10 +65,12 @@ ArtworkSpec read_artwork_spec(const TomlValue& bone) {
                            .camera = read_asset_ref(bone["camera"]),
                            .crop = read_crop(bone["crop"]),
                            .along = static_cast<Along>(bone["along"].choice(ways).value_or(0))};
+  if (bone["blender"].boolean().value_or(false))
+    artwork_spec.blender = {"Blender", bone["blender"].place()};
 
   std::string_view carried;
-  for (const std::string_view key : {"art", "text", "raster", "camera"}) {
-    if (!bone.has(key)) continue;
+  for (const std::string_view key : {"art", "text", "raster", "camera", "blender"}) {
+    if (key == "blender" ? !artwork_spec.blender : !bone.has(key)) continue;
     if (!carried.empty()) {
       bone[key].error(fmt::format("a bone cannot carry both {} and {}", carried, key),
                       "give each a bone of its own");
