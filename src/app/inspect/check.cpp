@@ -22,6 +22,7 @@
 #include "load/import/bvh_file.hpp"
 #include "load/import/font/lettering.hpp"
 #include "load/import/font/outline_font.hpp"
+#include "load/import/gpla/file.hpp"
 #include "load/import/line_file.hpp"
 #include "load/import/picture_file.hpp"
 #include "load/program/asset_loader.hpp"
@@ -97,6 +98,10 @@ CheckResult check_artwork(const std::string& name, FileKind kind) {
     result.summary =
         fmt::format("motion capture with {} and {}", counted(capture.joints.size(), "joint"),
                     counted(capture.frames, "frame"));
+  } else if (kind == FileKind::film) {
+    const LineFilm film = read_gpla(disk(), name, result.warnings);
+    result.summary = fmt::format("a Grease Pencil film of {} at {} a second",
+                                 counted(film.frames.size(), "frame"), film.rate_hz);
   } else if (kind == FileKind::words) {
     const AssetRef words = read_words(disk(), name);
     text_to_line_art(disk(), words, {}, result.warnings);
@@ -161,6 +166,7 @@ std::optional<FileKind> kind_by_extension(const std::string& name) {
   if (ending == ".svg" || ending == ".svgz" || ending == ".obj") return FileKind::drawing;
   if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") return FileKind::picture;
   if (ending == ".txt") return FileKind::words;
+  if (is_gpla_file(name)) return FileKind::film;
   if (is_font_file(name)) return FileKind::font;
   if (has_video_extension(name)) return FileKind::video;
   return std::nullopt;

@@ -23,6 +23,7 @@ enum class FileKind {
   drawing,
   picture,
   video,
+  film,
   capture,
   words,
   font

@@ -10,7 +10,8 @@ LiveHost::LiveHost(const LoadedConfig& loaded, Ended ended)
     : ended_(std::move(ended)),
       devices_(std::make_unique<AudioDevices>(loaded.plan, loaded.first.program)),
       audio_processor_(loaded.first.program, devices_->output()),
-      programs_(loaded.config.play.tape.program, loaded.first, processor_, messages_),
+      programs_(loaded.config.play.tape.program, loaded.first, processor_, messages_,
+                loaded.config.play.blender),
       controllers_(loaded.plan, processor_, programs_, messages_) {
   const std::scoped_lock lock(change_mutex_);
   start(loaded, loaded.plan.state);

@@ -14,11 +14,13 @@
 namespace animac {
 
 ProgramManager::ProgramManager(ProgramRequest request, LoadedProgram first,
-                               SharedProcessor& processor, MessageQueue& messages)
+                               SharedProcessor& processor, MessageQueue& messages,
+                               const std::optional<std::string>& blender)
     : processor_(processor),
       messages_(messages),
       request_(std::move(request)),
-      loaded_(std::move(first)) {
+      loaded_(std::move(first)),
+      videos_(messages, blender) {
   watcher_.watch(loaded_.files);
   for (Diagnostic& warning : detail_warnings(loaded_.program.rig, processor_.rate_hz())) {
     messages_.warn(to_string(warning));

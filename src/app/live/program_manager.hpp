@@ -18,9 +18,10 @@ namespace animac {
 // version plays. Any thread but the audio one may use it.
 class ProgramManager {
  public:
-  // The processor was made with `first`. It and `messages` must outlive this.
+  // The processor was made with `first`. It and `messages` must outlive this. `blender` is as for
+  // `LiveVideos`.
   ProgramManager(ProgramRequest request, LoadedProgram first, SharedProcessor& processor,
-                 MessageQueue& messages);
+                 MessageQueue& messages, const std::optional<std::string>& blender = {});
 
   // [stopped] Starts the processor again on what `request` has loaded, with the controllers' maps,
   // so that the state finds their knobs and banks.
@@ -87,7 +88,7 @@ class ProgramManager {
   LoadedProgram loaded_;
   PortNames ports_;
   FileWatcher watcher_;
-  LiveVideos videos_{messages_};
+  LiveVideos videos_;
   std::deque<Generation> generations_;  // the last few, whose notifications may be pending
 
   mutable std::mutex status_mutex_;  // separate, so that a view does not wait for a load

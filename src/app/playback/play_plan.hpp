@@ -20,6 +20,8 @@ struct PlayRequest {
   std::optional<std::string> monitor;
   std::optional<std::string> record_beam;
   std::vector<std::string> serial;
+  std::optional<std::string>
+      blender;                 // no file may set it, since it can open a port to the network
   ProcessorState state;        // to go on from
   bool is_resumed = false;     // so it makes do with the files and the rate that can still be had
   bool was_recording = false;  // so a new take starts at once

@@ -236,6 +236,7 @@ void render(Program program, const RenderRequest& request, const Progress& progr
   check_sent_values(output.routing, program.rig);
   for (const Diagnostic& warning : detail_warnings(program.rig, output.rate_hz * output.slow))
     messages.warn(to_string(warning));
+  for (const Diagnostic& warning : offline_warnings(program)) messages.warn(to_string(warning));
   if (plan && !plan->is_film())
     return write_picture(std::move(program), output, request, *plan, progress, messages);
   if (plan) {

@@ -8,7 +8,9 @@
 #include <cmath>
 #include <thread>
 
+#include "app/video/blender_feed.hpp"
 #include "app/video/video_file_reader.hpp"
+#include "core/base/message_format.hpp"
 #include "core/base/triple_buffer.hpp"
 #include "load/program/unopened_video.hpp"
 #include "platform/stop_signals.hpp"
@@ -142,6 +144,17 @@ class LiveVideos::Feed final : public VideoFeed {
   std::thread thread_;
 };
 
+LiveVideos::LiveVideos(MessageQueue& messages, const std::optional<std::string>& blender)
+    : messages_(messages) {
+  if (!blender) return;
+  const std::optional<Endpoint> where = parse_endpoint(*blender);
+  if (!where) {
+    throw UsageError(in_quotes(*blender) + " is no place to listen for Blender",
+                     "give a port, such as 51677, or HOST:PORT, such as 0.0.0.0:51677");
+  }
+  blender_ = std::make_shared<BlenderFeed>(*where, messages_);
+}
+
 Program LiveVideos::opened(Program program) {
   const auto unopened = [](const auto& video) {
     return std::dynamic_pointer_cast<UnopenedVideo>(video);
@@ -154,6 +167,11 @@ Program LiveVideos::opened(Program program) {
     return !stays;
   });
   for (std::shared_ptr<VideoFeed>& video : program.videos) {
+    if (std::dynamic_pointer_cast<UnopenedBlender>(video)) {
+      if (!blender_)
+        blender_ = std::make_shared<BlenderFeed>(Endpoint{.port = usual_blender_port}, messages_);
+      video = blender_;
+    }
     const auto wanted = unopened(video);
     if (!wanted) continue;
     const auto known =
@@ -168,6 +186,7 @@ Program LiveVideos::opened(Program program) {
 void LiveVideos::close() noexcept {
   for (const auto& feed : feeds_) feed->ask_to_stop();
   for (const auto& feed : feeds_) feed->stop();
+  if (blender_) blender_->stop();
 }
 
 }  // namespace animac

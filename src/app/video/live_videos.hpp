@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "core/engine/program.hpp"
@@ -9,18 +11,21 @@
 
 namespace animac {
 
+class BlenderFeed;
+
 // Plays a program's videos for a real-time engine, each on its own thread. A late or lost video
 // holds its last picture, warns once, and is retried.
 class LiveVideos {
  public:
-  // `messages` must outlive this.
-  explicit LiveVideos(MessageQueue& messages) : messages_(messages) {}
+  // `messages` must outlive this. If `blender` gives a [HOST:]PORT, it listens there at once, and
+  // otherwise on the usual port of this machine when a program first needs it. Throws UsageError.
+  explicit LiveVideos(MessageQueue& messages, const std::optional<std::string>& blender = {});
   LiveVideos(const LiveVideos&) = delete;
   LiveVideos& operator=(const LiveVideos&) = delete;
   ~LiveVideos() { close(); }
 
   // Returns the program with its videos open. The previous program's videos keep playing if this
-  // one uses them too, and otherwise stop, which releases any camera.
+  // one uses them too, and otherwise stop, which releases any camera. Blender stays connected.
   Program opened(Program program);
 
   // Stops them all. Their last pictures remain for as long as any program holds them.
@@ -31,6 +36,7 @@ class LiveVideos {
 
   MessageQueue& messages_;
   std::vector<std::shared_ptr<Feed>> feeds_;
+  std::shared_ptr<BlenderFeed> blender_;  // or null
 };
 
 }  // namespace animac

@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "app/video/video_file_reader.hpp"
+#include "core/rig/line_film.hpp"
 #include "load/program/unopened_video.hpp"
 #include "platform/stop_signals.hpp"
 
@@ -108,6 +109,17 @@ void OfflineVideos::check() const {
   for (const auto& feed : feeds_) feed->check();
 }
 
+std::vector<Diagnostic> offline_warnings(const Program& program) {
+  std::vector<Diagnostic> warnings;
+  for (const std::shared_ptr<VideoFeed>& video : program.videos) {
+    if (const auto blender = std::dynamic_pointer_cast<UnopenedBlender>(video)) {
+      warnings.push_back({blender->place, "Blender's live drawings show only in `play`",
+                          "save them as a .gpla file, and name that as the bone's art"});
+    }
+  }
+  return warnings;
+}
+
 void freeze_videos(Program& program, double time_s) {
   OfflineVideos videos;
   program = videos.opened(std::move(program));
@@ -122,6 +134,10 @@ void freeze_videos(Program& program, double time_s) {
     Artwork artwork = program.rig.artwork()[bone];
     const int video = std::exchange(artwork.video, Artwork::still);
     if (video != Artwork::still && pictures[video]) artwork.raster = pictures[video];
+    if (artwork.film) {
+      artwork.film = std::make_shared<LineFilm>(
+          LineFilm{.drawings = {artwork.film->at(time_s)}, .frames = {0}});
+    }
     program.rig.set_artwork(bone, std::move(artwork));
   }
 }

@@ -24,7 +24,10 @@ class OfflineVideos {
   std::vector<std::shared_ptr<Feed>> feeds_;
 };
 
-// Replaces each video with its picture at that time. Throws Error.
+// Of what only a live host can show.
+std::vector<Diagnostic> offline_warnings(const Program& program);
+
+// Replaces each video and film with its picture at that time. Throws Error.
 void freeze_videos(Program& program, double time_s);
 
 }  // namespace animac

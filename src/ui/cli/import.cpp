@@ -12,7 +12,7 @@ class Import final : public Command {
         .summary =
             "Make a rig of motion capture, a drawing, a mesh, a picture, a video or some words",
         .options = {{"FILE", "", &request_.file,
-                     "A .bvh, .svg, .obj, .txt, .png or .jpg file, or a video"},
+                     "A .bvh, .svg, .obj, .gpla, .txt, .png or .jpg file, or a video"},
                     {.names = "-o,--output",
                      .value = "RIG",
                      .target = &request_.output,

@@ -95,7 +95,8 @@ class Play final : public Command {
       throw UsageError("--virtual opens no sound card", "leave out either it or --device");
     if (flags_.imitate) scope_faults_ = parse_scope_faults(*flags_.imitate);
     ProgramRequest& program = request.tape.program;
-    if (program.rig.empty() && program.tape.empty() && !program.script) program.rig = "dancer";
+    if (program.rig.empty() && program.tape.empty() && !program.script)
+      program.rig = request.blender ? "blender" : "dancer";
     program.script_end_s = request.signal.end_s();
     check_source(request.tape);
     if (int{flags_.headless} + int{flags_.in_terminal} + int{asks_for_panel()} > 1)

@@ -83,6 +83,8 @@ std::vector<Option> PlayFlags::options() {
       serial_option(request.serial),
       {"--osc", "[HOST:]PORT", &request.osc,
        "Listen for OSC; with no HOST, from this machine alone"},
+      {"--blender", "[HOST:]PORT", &request.blender,
+       "Listen for Blender here; with no HOST, from this machine alone (default: 51677)"},
       {"--input-device", "NAME", &request.input_device,
        "Take sound and voltages from another card"},
       {"--learn", "TARGET", &request.learn,

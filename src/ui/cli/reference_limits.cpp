@@ -2,6 +2,7 @@
 
 #include "app/inspect/script_jobs.hpp"
 #include "app/tape_tools/write_tape.hpp"
+#include "app/video/blender_feed.hpp"
 #include "core/base/audio_feed.hpp"
 #include "core/control/control.hpp"
 #include "core/control/scenes.hpp"
@@ -24,6 +25,7 @@
 #include "load/formats/rig/name_table.hpp"
 #include "load/formats/show_file.hpp"
 #include "load/import/bvh_file.hpp"
+#include "load/import/gpla/file.hpp"
 #include "load/program/asset_loader.hpp"
 #include "load/text/csv_reader.hpp"
 #include "load/text/text_file.hpp"
@@ -84,6 +86,11 @@ std::string limits_reference() {
        "16 MB, unpacked; 100,000 elements, counting copies, nested 128 deep; 256 masks; 4 million "
        "points; "
        "about a million places where a path crosses itself"},
+      {"Grease Pencil",
+       fmt::format("{} MB; {} frames; {} strokes in view, as long as {} page widths in all, "
+                   "counting a held drawing once. A live frame over {} MB is skipped.",
+                   n(max_gpla_megabytes), n(max_gpla_frames), n(max_gpla_strokes),
+                   n(max_gpla_page_widths), n(max_blender_line_megabytes))},
       {"PNG, JPEG", "128 MB; 128 million pixels; 32,768 pixels a side"},
       {"CSV",
        fmt::format("{} MB in a line; {} columns; {} lines; the header by line {}; times up to {} s",

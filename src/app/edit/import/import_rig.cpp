@@ -6,6 +6,7 @@
 #include <array>
 #include <filesystem>
 
+#include "app/edit/import/film_rig.hpp"
 #include "app/edit/import/rig_from_capture.hpp"
 #include "app/edit/import/starter_rigs.hpp"
 #include "app/files/disk.hpp"
@@ -14,6 +15,7 @@
 #include "load/formats/rig/rig_file.hpp"
 #include "load/import/bvh_file.hpp"
 #include "load/import/font/lettering.hpp"
+#include "load/import/gpla/file.hpp"
 #include "load/import/line_file.hpp"
 #include "load/import/picture_file.hpp"
 #include "load/resources/video_info.hpp"
@@ -25,7 +27,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class ImportKind { text, drawing, mesh, picture, video, capture };
+enum class ImportKind { text, drawing, film, mesh, picture, video, capture };
 
 ImportKind import_kind_of(const RigImportRequest& request) {
   if (request.file.has_value() == request.text.has_value())
@@ -45,6 +47,7 @@ ImportKind import_kind_of(const RigImportRequest& request) {
   if (ending == ".svg" || ending == ".svgz") return ImportKind::drawing;
   if (ending == ".obj") return ImportKind::mesh;
   if (ending == ".bvh") return ImportKind::capture;
+  if (is_gpla_file(file)) return ImportKind::film;
   if (ending == ".txt") return ImportKind::text;
   return is_still(disk(), file) ? ImportKind::picture : ImportKind::video;
 }
@@ -122,7 +125,8 @@ double aspect_of_video(const std::string& file) {
   }
   throw Error({file}, "this is not a kind of file that can be imported",
               "name a drawing (.svg, .svgz), a mesh (.obj), motion capture (.bvh), words (.txt), a "
-              "picture (.png, .jpg) or a video (.mp4, .mov, .mkv and others)");
+              "Grease Pencil film (.gpla), a picture (.png, .jpg) or a video (.mp4, .mov, .mkv and "
+              "others)");
 }
 
 std::string rig_of_file(const RigImportRequest& request, ImportKind import_kind,
@@ -132,6 +136,8 @@ std::string rig_of_file(const RigImportRequest& request, ImportKind import_kind,
   const int sections = request.sections.value_or(default_sections);
   if (import_kind == ImportKind::drawing)
     return flat_art_rig(read_line_art(disk(), file, warnings), "art", line("art"));
+  if (import_kind == ImportKind::film)
+    return film_rig(read_gpla(disk(), file, warnings), line("art"));
   if (import_kind == ImportKind::capture) {
     const auto capture = std::make_shared<const Capture>(read_bvh(disk(), file, warnings));
     return rig_from_capture(std::make_shared<const CaptureAnalysis>(capture), line("file"),
