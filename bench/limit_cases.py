@@ -298,6 +298,20 @@ def masks(count: int) -> Command:
     return check("a.svg", SVG + mask + each(count, '<path mask="url(#m)" d="M@ 1l9 200"/>') + "</svg>")
 
 
+def film(strokes: int, width: float, frames: int = 1, size: int = 0) -> Command:
+    """So many level strokes in all, each of this share of the page, in drawings that all differ."""
+    matrix = struct.pack("<16d", *(float(i % 5 == 0) for i in range(16)))
+    parts = [b"GPLA    " + struct.pack("<3q", 2, 0, 0)]
+    for frame in range(frames):
+        count = len(range(frame, strokes, frames))
+        parts.append(b"FRAME   focalLen" + struct.pack("<d", -1.8) + b"OBJECTS OBJECT  MATRIX  " + matrix + b"DONE    STROKES ")
+        for i in range(count):
+            x, y = (1 - width) * (i * 0.618 % 1) - 0.5, (i + frame % 2 / 2 + 0.25) / count - 0.5
+            parts.append(b"STROKE  vertexCt" + struct.pack("<q8s6d", 2, b"VERTICES", x, y, -1, x + width, y, -1) + b"DONE    " * 2)
+        parts.append(b"DONE    " * 4)
+    return check("a.gpla", (b"".join(parts) + b"END GPLA").ljust(size))
+
+
 FOREIGN = [
     Limit("bytes of BVH", 512 * MB, long_clip, "512 MB"),
     Limit("joints", 2048, wide_clip, "2048"),
@@ -309,6 +323,10 @@ FOREIGN = [
     Limit("points", 4_000_000, ripples, "4 million", step=1000, is_found_late=True),
     Limit("crossings, roughly", 900_000, lattice, "a million", step=200_000),
     Limit("masks", 256, masks, "256"),
+    Limit("bytes of GPLA", 256 * MB, lambda n: film(1, 0.5, size=n), "256 MB"),
+    Limit("frames of GPLA", 50_000, lambda n: film(n, 0.1, n), "50000 frames"),
+    Limit("strokes of GPLA", 1_000_000, lambda n: film(n, 0.01, 5000), "1000000 strokes"),
+    Limit("page widths of GPLA", 100_000, lambda n: film(2 * n, 0.4999, 5000), "100000 page widths", step=100),
     Limit("bytes of a picture", 128 * MB, lambda n: check("a.png", png(9, 9).ljust(n, b"\0")), "128 MB"),
     Limit("pixels", 128_000_000, lambda n: check("a.png", png(16_000, n // 16_000)), "128 million", step=16_000),
     Limit("pixels a side", 32_768, lambda n: check("a.png", png(n, 8)), "32768"),

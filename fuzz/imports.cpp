@@ -1,8 +1,11 @@
 // Imported file formats. Each input is turned into a rig, as `animac import` would, and drawn.
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "app/edit/import/import_rig.hpp"
+#include "load/import/gpla/file.hpp"
 #include "sandbox.hpp"
 #include "targets.hpp"
 
@@ -20,9 +23,22 @@ void require_valid_lines(const LineArt& art) {
   }
 }
 
+void require_valid_page(const LineArt& drawing) {
+  require(!drawing.levels.empty(), "a drawing has no level");
+  for (const LineArt::Level& level : drawing.levels) {
+    for (const glm::vec3& point : level.points)
+      require(std::abs(point.x) < 0.501F && std::abs(point.y) < 0.501F, "a point is off the page");
+    std::uint32_t start = 0;
+    for (const std::uint32_t end : level.ends)
+      require(end >= std::exchange(start, end) + 2, "a path has under two points");
+    require(start == level.points.size(), "the paths do not use all the points");
+  }
+}
+
 void draw_art(Program program) {
   for (const Artwork& artwork : program.rig.artwork()) {
     if (artwork.lines) require_valid_lines(*artwork.lines);
+    if (artwork.film) std::ranges::for_each(artwork.film->drawings, require_valid_page);
   }
   play(std::move(program), 1);
 }
@@ -77,6 +93,13 @@ void fuzz_picture(std::string_view bytes) {
   import_and_draw({.file = sandbox().write("input.png", bytes),
                    .as = bytes.size() % 2 == 0 ? "skin" : "raster"});
 }
+
+void fuzz_gpla(std::string_view bytes) {
+  import_and_draw({.file = sandbox().write("input.gpla", bytes)});
+}
+
+// One line of the live stream.
+void fuzz_blender(std::string_view bytes) { require_valid_page(read_gpla_message(bytes)); }
 
 // A line that names the font, and then the text.
 void fuzz_font(std::string_view bytes) {

@@ -39,6 +39,8 @@ std::span<const Target> targets() {
       {"weights", fuzz_weights},
       {"picture", fuzz_picture, false},
       {"font", fuzz_font},
+      {"gpla", fuzz_gpla, false},
+      {"blender", fuzz_blender},
   });
   return all;
 }
