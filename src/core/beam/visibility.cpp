@@ -84,7 +84,8 @@ bool Visibility::select_solid(const Solid& solid, Hide hide,
 }
 
 Extent Visibility::occludable(Extent part) const noexcept {
-  if (solid_->clipped || solid_->shaped) return part;
+  // Wider than `part`, so that a ring at its very end lies within.
+  if (solid_->clipped || solid_->shaped) return {part.from - 1, part.to + 1};
   Extent risk{part.to + 1, part.from - 1};
   for (const Occluder& occluder : occluders_) {
     const auto [from, to] = occluder.extent;
