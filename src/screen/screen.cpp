@@ -20,6 +20,7 @@ Screen::Screen(const ScreenSetup& setup, int size, double afterglow_s)
       afterglow_s_(afterglow_s),
       has_colour_(setup.channel_map.has_colour()),
       adapts_(setup.eye.sees_moving_part()),
+      has_z_(has_colour_ || setup.channel_map.z != ChannelMap::none),
       layers_(layers_for(setup, size, afterglow_s)),
       finder_(step_s()),
       tone_mapper_(size, has_colour_) {}
@@ -180,8 +181,10 @@ void Screen::snapshot_into(Screen& copy) {
 GlowMap Screen::metered_glow(const ExposureCallback& metering) {
   constexpr float monitor_boost = 1.5F;  // a colour at full strength looks dimmer than a white core
   const GlowMap glow = combined_glow();
+  // With no Z, light that is missing has been faded out, and is not to be made up.
+  const float peak = has_z_ ? peak_ : 0;
   const AutoExposure::Reading reading{
-      AutoExposure::exposure_for(glow, peak_, adapts_) * (has_colour_ ? monitor_boost : 1),
+      AutoExposure::exposure_for(glow, peak, adapts_) * (has_colour_ ? monitor_boost : 1),
       unseen_s_};
   if (!is_animated()) auto_exposure_.reset();
   if (metering) {

@@ -113,6 +113,7 @@ class Screen {
   double afterglow_s_;
   bool has_colour_;
   bool adapts_;
+  bool has_z_;
   float peak_ = 0;  // of the light, since the last exposure reading
   std::vector<Layer> layers_;
   PeriodFinder finder_;

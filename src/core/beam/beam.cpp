@@ -6,6 +6,8 @@
 #include "core/beam/planner.hpp"
 #include "core/beam/shade/shade_pass.hpp"
 #include "core/beam/spacing.hpp"
+#include "core/beam/speed/fader.hpp"
+#include "core/beam/speed/speed_shader.hpp"
 #include "core/beam/trace.hpp"
 
 namespace animac {
@@ -15,6 +17,10 @@ constexpr double sync_pulse_s = 250e-6;
 
 // Any slower, and the drive would be a steady current through a coil.
 constexpr float least_drive_hz = 1;
+
+std::size_t most_traced(double rate_hz, bool can_blank) noexcept {
+  return can_blank ? longest_frame(rate_hz) : SpeedShader::most_oversampled(longest_frame(rate_hz));
+}
 
 }  // namespace
 
@@ -30,12 +36,17 @@ Beam::Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour, Dept
           std::ranges::any_of(rig.artwork(), [](const Artwork& a) { return a.paint != nullptr; })),
       samples_(longest_frame(rate_hz)),
       planner_(std::make_unique<Planner>(rig, longest_frame(rate_hz), can_blank)),
-      tracer_(std::make_unique<Tracer>(longest_frame(rate_hz))),
-      shade_pass_(std::make_unique<ShadePass>(rig, longest_frame(rate_hz), has_colour)),
+      tracer_(std::make_unique<Tracer>(most_traced(rate_hz, can_blank))),
+      shade_pass_(std::make_unique<ShadePass>(rig, most_traced(rate_hz, can_blank), has_colour)),
       sweep_(std::make_unique<Sweep>(longest_frame(rate_hz), can_blank)) {
   std::fill_n(samples_.sync.begin(), std::lround(sync_pulse_s * rate_hz), 1.0F);
   if (depth.eyes) samples_.x_left = samples_.x_right = samples_.x;
   if (depth.drive) samples_.drive = samples_.x;
+  if (can_blank) return;
+  dimmer_ = std::make_unique<Dimmer>(rig);
+  speed_shader_ =
+      std::make_unique<SpeedShader>(longest_frame(rate_hz), *dimmer_, planner_->scene());
+  fader_ = std::make_unique<Fader>(longest_frame(rate_hz), rate_hz);
 }
 
 Beam::~Beam() = default;
@@ -73,20 +84,23 @@ bool Beam::draw_figure(const Values& values, const FrameTiming& timing,
   switch (as_choice<DepthDisplay>(values[param_id("depth.display")])) {
     case DepthDisplay::flat:
       if (!draw_flat(values, timing, live)) return false;
+      fade(timing);
       if (!samples_.x_left.empty()) split_eyes(values, timing.samples, samples_);
       return true;
     case DepthDisplay::side_by_side:
     case DepthDisplay::red_cyan:
       if (!draw_in_part(half_frame(timing))) return false;
       draw_twice(values, timing, samples_);
+      fade(timing);
       return true;
     case DepthDisplay::slit:
       if (!draw_flat(values, timing, live)) return false;
+      fade(timing);
       aim_through_slit(swing, values[param_id("depth.gap")], timing, samples_);
       return true;
     case DepthDisplay::sweep:
       if (!draw_in_part(Sweep::figure_timing(swing, timing)) ||
-          !sweep_->arrange(values, swing, timing, samples_))
+          !sweep_->arrange(values, swing, timing, samples_, light_share_))
         return false;
       trace_track(track_, timing, rate_hz_, samples_);  // for when there is time to spare
       sweep_->replay(swing, timing, samples_);
@@ -98,16 +112,34 @@ bool Beam::draw_figure(const Values& values, const FrameTiming& timing,
 // The figure once, as one eye sees it. Returns false, and writes nothing, if there is none.
 bool Beam::draw_flat(const Values& values, const FrameTiming& timing,
                      const LiveInputs& live) noexcept {
-  const DrawStyle style(values, timing, can_blank_, is_painted_);
-  const Drawing* drawing = planner_->plan(values, style, timing.length, live);
+  const Values& planned = dimmer_ ? dimmer_->undim(values) : values;
+  DrawStyle style(planned, timing, can_blank_, is_painted_);
+  const FrameTiming oversampled = SpeedShader::oversampled(timing);
+  if (dimmer_ && timing.samples >= Retimer::least_samples) {
+    style.oversampling = oversampled.length / timing.length;
+    style.has_tones = style.has_tones || dimmer_->is_dimming();
+  }
+  const Drawing* drawing = planner_->plan(planned, style, timing.length, live);
   if (drawing == nullptr) return false;
 
   samples_.tinted = false;
   const ViewScene& scene = planner_->scene();
-  if (drawing->is_shaded) shade_pass_->prepare(values, scene, style, live);
-  tracer_->trace(*drawing, scene.lens(), timing, samples_,
-                 drawing->is_shaded ? shade_pass_.get() : nullptr);
-  return true;
+  ShadePass* const shade_pass = drawing->is_shaded ? shade_pass_.get() : nullptr;
+  if (shade_pass != nullptr)
+    shade_pass->prepare(planned, scene, style, live, {drawing->oversampling, timing.samples});
+  light_share_ = can_blank_ ? 1 : style.brightness;
+  if (!drawing->shades_by_speed()) {
+    tracer_->trace(*drawing, scene.lens(), timing, samples_, shade_pass);
+    return true;
+  }
+  tracer_->trace(*drawing, scene.lens(), oversampled, speed_shader_->traced(), shade_pass);
+  light_share_ *= speed_shader_->retime(*drawing, timing, samples_);
+  return light_share_ > 0;
+}
+
+// This comes after all that moves the picture, which would move the resting track too.
+void Beam::fade(const FrameTiming& timing) noexcept {
+  if (fader_) fader_->fade(light_share_, track_, timing, samples_);
 }
 
 void Beam::draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {

@@ -10,8 +10,11 @@
 
 namespace animac {
 
+class Dimmer;
+class Fader;
 class Planner;
 class ShadePass;
+class SpeedShader;
 class Sweep;
 class Tracer;
 
@@ -50,6 +53,7 @@ class Beam {
   bool draw_figure(const Values& values, const FrameTiming& timing,
                    const LiveInputs& live) noexcept;
   bool draw_flat(const Values& values, const FrameTiming& timing, const LiveInputs& live) noexcept;
+  void fade(const FrameTiming& timing) noexcept;
 
   double rate_hz_;
   bool can_blank_;
@@ -60,6 +64,12 @@ class Beam {
   std::unique_ptr<Tracer> tracer_;
   std::unique_ptr<ShadePass> shade_pass_;
   std::unique_ptr<Sweep> sweep_;
+
+  // With no Z, time is brightness. With Z these are null, and the share is 1.
+  std::unique_ptr<Dimmer> dimmer_;
+  std::unique_ptr<SpeedShader> speed_shader_;
+  std::unique_ptr<Fader> fader_;
+  float light_share_ = 1;  // of the frame, that the picture just drawn should take
 };
 
 // In samples, at the slowest refresh.

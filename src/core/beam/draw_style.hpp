@@ -11,9 +11,10 @@ namespace animac {
 // How one frame is to be drawn: the clock and beam parameters, with every "auto" resolved.
 struct DrawStyle {
   DrawStyle(const Values& values, const FrameTiming& timing, bool beam_can_blank,
-            bool is_painted) noexcept
+            bool has_paint) noexcept
       : hide(as_choice<Hide>(values[param_id("beam.hide")])),
         can_blank(beam_can_blank),
+        is_painted(has_paint),
         written_order(as_choice<Route>(values[param_id("beam.route")]) == Route::written),
         interlaced(values[param_id("clock.interlace")] != 0),
         between_lines(interlaced && timing.odd),
@@ -33,7 +34,9 @@ struct DrawStyle {
     const float shading = values[param_id("shade.light")] + values[param_id("shade.shine")] +
                           std::abs(values[param_id("shade.rounding")]) +
                           std::abs(values[param_id("shade.slope")]);
-    evenness = spin || !can_blank ? 0 : is_painted ? 1 : std::min(3 * shading, 1.0F);
+    evenness = spin ? 0 : is_painted ? 1 : std::min(3 * shading, 1.0F);
+    has_tones = is_painted || shading > 0 || values[param_id("shade.fog")] > 0 ||
+                as_choice<ColourPass>(values[param_id("colour.pass")]) != ColourPass::all;
   }
 
   // The skin turns at one steady rate all through the frame, as it did on the 1960s machine.
@@ -44,7 +47,9 @@ struct DrawStyle {
 
   Hide hide;
   bool can_blank;
+  bool is_painted;  // some bone is
   bool written_order;
+  bool returns_along_edge = false;  // after a patch's rows, to where they began
   bool interlaced;
   bool between_lines;  // the odd field of an interlaced picture
   bool spin;           // whole turns, rather than to and fro
@@ -54,7 +59,9 @@ struct DrawStyle {
   float brightness;
   float skin, outline;  // how bright each is
   float wobble;
-  float evenness;  // how far Z compensates for the beam's speed, as shading needs
+  float evenness;          // how far the light makes up for the beam's speed, as shading needs
+  bool has_tones;          // something rig-wide makes some parts darker than others
+  float oversampling = 1;  // for a drawing with tones; over 1 if they are to be shown by speed
 };
 
 }  // namespace animac

@@ -77,6 +77,8 @@ struct Drawing {
     return &chain + 1 == chains.end() ? closing_jump(frame_samples) : (&chain + 1)->jump;
   }
 
+  bool shades_by_speed() const noexcept { return oversampling > 1; }
+
   Strokes strokes;
   std::vector<StrokeTiming> slots;  // one for each stroke
   BoundedVector<Chain> chains;
@@ -84,6 +86,7 @@ struct Drawing {
   bool is_shaded = false;  // its solids have surfaces, and it needs the shade pass
   float spacing = 0;       // of the lines on skin
   float jump_level = 0;
+  float oversampling = 1;  // how many of its samples make one of the card's
 };
 
 }  // namespace animac

@@ -31,6 +31,7 @@ void soften(std::span<float> z, const FrameTiming& timing, float rise, float cor
 
 ANIMAC_HOT void soften_edges(const Drawing& drawing, const FrameTiming& timing,
                              std::span<float> z) noexcept {
+  if (drawing.shades_by_speed()) return;
   const auto step = [&](float rise, float corner, float shift) {
     if (rise != 0) soften(z, timing, rise, corner, corner + shift, gentle_edge);
   };

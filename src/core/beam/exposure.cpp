@@ -1,6 +1,8 @@
 #include "core/beam/exposure.hpp"
 
 #include "core/beam/hot.hpp"
+#include "core/beam/skin/surface.hpp"
+#include "core/beam/spacing.hpp"
 
 namespace animac {
 namespace {
@@ -10,20 +12,47 @@ constexpr float fading_area = 3.2e-3F;
 constexpr float speck_area = 2.5e-4F;
 
 float brightness_of(const Chain& chain, const DrawStyle& style) noexcept {
-  return chain.solid->brightness * (chain.stroke_kind == StrokeKind::skin      ? style.skin
-                                    : chain.stroke_kind == StrokeKind::outline ? style.outline
-                                                                               : 1);
+  return chain.solid->brightness * brightness_of_kind(chain, style.skin, style.outline);
 }
 
-// The weight of a bone's area. With no Z, time is the only way to dim it. With Z, it gives up its
-// time only when it is nearly dark.
+// The weight of a bone's area. It gives up its time only when it is nearly dark.
 float claim(const Chain& chain, const DrawStyle& style) noexcept {
-  const float brightness = brightness_of(chain, style);
-  if (style.has_fixed_spin()) return 1;
-  return style.can_blank ? std::min(20 * brightness, 1.0F) : brightness;
+  return style.has_fixed_spin() ? 1 : std::min(20 * brightness_of(chain, style), 1.0F);
+}
+
+bool has_tones(const Drawing& drawing, const DrawStyle& style) noexcept {
+  return style.has_tones || std::ranges::any_of(drawing.chains, [&](const Chain& chain) {
+           const Surface* surface = chain.solid->surface;
+           return chain.stroke_kind == StrokeKind::raster || brightness_of(chain, style) < 1 ||
+                  (surface != nullptr &&
+                   std::max({surface->colour.r, surface->colour.g, surface->colour.b}) < 1);
+         });
+}
+
+// A stroke that needs more than its share is dimmed only as far as shading needs: with no Z that
+// means hurrying it.
+void time_for_oversampling(Drawing& drawing, const DrawStyle& style) noexcept {
+  const float factor = drawing.oversampling;
+  for (Chain& chain : drawing.chains) {
+    for (float* time : {&chain.jump.start, &chain.jump.wait, &chain.jump.move}) *time *= factor;
+    const float evenness = chain.stroke_kind == StrokeKind::raster ? 1 : style.evenness;
+    for (std::uint32_t i = chain.first; i < chain.end; ++i) {
+      StrokeTiming& slot = drawing.slots[i];
+      slot = {factor * slot.start, factor * slot.duration, mix(1.0F, slot.level, evenness)};
+    }
+  }
 }
 
 }  // namespace
+
+float brightness_of_kind(const Chain& chain, float skin, float outline) noexcept {
+  if (chain.stroke_kind == StrokeKind::skin) return skin;
+  if (chain.stroke_kind == StrokeKind::outline) return outline;
+  // A thin bone's one line stands for both.
+  const bool has_skin =
+      chain.stroke_kind == StrokeKind::wire && chain.solid->widest >= thinnest_skin;
+  return has_skin ? std::max(skin, outline) : 1;
+}
 
 ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_samples) noexcept {
   const Stroke* const strokes = drawing.strokes.begin();
@@ -67,6 +96,8 @@ ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_sam
   const float fade = saturate((area - speck_area) / (fading_area - speck_area));
   const float brightness = style.brightness * fade;
   drawing.jump_level = style.flyback * brightness;
+  drawing.oversampling =
+      style.oversampling > 1 && has_tones(drawing, style) ? style.oversampling : 1;
   const Jump& opening = drawing.chains[0].jump;
   float time = -jump_speedup * (opening.move / 2 + opening.wait);
   for (Chain& chain : drawing.chains) {
@@ -74,7 +105,7 @@ ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_sam
                   jump_speedup * chain.jump.move};
     const float start = chain.jump.end();
     const float per_area = due_per_area(chain);
-    const float level = brightness * brightness_of(chain, style);
+    const float level = drawing.shades_by_speed() ? 1 : brightness * brightness_of(chain, style);
     float elapsed = 0;  // kept small, so that rounding does not build up over a long frame
     for (std::uint32_t n = 0; n < chain.size(); ++n) {
       const std::uint32_t i = chain.nth(n);
@@ -85,6 +116,7 @@ ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_sam
     }
     time = start + elapsed;
   }
+  if (drawing.shades_by_speed()) time_for_oversampling(drawing, style);
   return true;
 }
 

@@ -41,7 +41,7 @@ void Pen::move_to(const Place& place) noexcept {
 
 // Splits the line into pieces that are nearly straight on the screen, so that each one's length can
 // be measured.
-void Pen::line_to(const Place& place) noexcept {
+void Pen::line_to(const Place& place, float most_pieces) noexcept {
   constexpr float pieces_in_bend = 48;
   constexpr float pieces_in_radian = 2.5F;
   const Surface* surface = solid_->shaped ? solid_->surface : nullptr;
@@ -54,6 +54,7 @@ void Pen::line_to(const Place& place) noexcept {
     wanted += share * (surface->ribs.empty() ? pieces_in_radian * std::abs(surface->wring)
                                              : pieces_in_bend);
   }
+  wanted = std::min(wanted, most_pieces);
   const int pieces = 1 + static_cast<int>(pieces_in_bend * saturate(wanted / pieces_in_bend));
   const Place from = place_;
   for (int i = 1; i <= pieces; ++i) {

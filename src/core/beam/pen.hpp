@@ -20,7 +20,7 @@ class Pen {
 
   void start(const Solid& solid) noexcept;
   void move_to(const Place& place) noexcept;
-  void line_to(const Place& place) noexcept;
+  void line_to(const Place& place, float most_pieces = 48) noexcept;
 
   // Adds a chain for each unbroken visible part, as bright as skin `width` wide. With `looped`,
   // each retraces itself, as a tour needs.

@@ -5,6 +5,7 @@
 #include "core/beam/exposure.hpp"
 #include "core/beam/shade/shading.hpp"
 #include "core/beam/spacing.hpp"
+#include "core/beam/speed/painted_skin.hpp"
 #include "core/beam/wire.hpp"
 
 namespace animac {
@@ -45,10 +46,13 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
   if (style.hide == Hide::all || !style.can_blank) scene_.index();
 
   budget_.allocate(values, frame_samples);
-  const float spacing = drawing_.spacing = line_spacing(scene_.solids(), style, budget_.for_skin());
+  const float spacing = drawing_.spacing =
+      std::max(line_spacing(scene_.solids(), style, budget_.for_skin()),
+               least_spacing(scene_.solids(), style, budget_.for_skin()));
   if (drawing_.is_shaded)
-    surface_builder_.filter(scene_, spacing,
-                            sample_stride(scene_.solids(), spacing, budget_.for_skin()));
+    surface_builder_.filter(
+        scene_, spacing / sharpening(style),
+        sample_stride(scene_.solids(), spacing, budget_.for_skin()) / sharpening(style));
   if (style.hide == Hide::all) visibility_.build_shadow_volumes();
 
   for (const auto [bone, backward] : style.written_order ? written_order_ : limb_order_) {
@@ -94,7 +98,7 @@ void Planner::draw_bone(std::size_t bone, const DrawStyle& style, float spacing)
     draw_line(solid, style);
   } else if (style.skin > 0) {
     hatch_.cover(solid, scene_.lens(), visibility_, style, spacing);
-    scanner_.scan(hatch_, solid, spacing, style, drawing_);
+    scanner_.scan(hatch_, solid, spacing, style_of_rows(style), drawing_);
   }
   if (style.outline > 0 && !is_line) outliner_.draw(solid, scene_.lens(), style, pen_, drawing_);
 }

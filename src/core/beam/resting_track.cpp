@@ -25,16 +25,14 @@ class Lap {
   Lap(const RestingTrack& track, const FrameTiming& timing, double rate_hz) noexcept
       : track_(track),
         timing_(timing),
-        sixteenths_(static_cast<int>(
-            std::max(std::lround(16 * laps_per_s * timing.length * timing.slow / rate_hz), 4L))),
+        sixteenths_(sixteenths_of_lap(timing, rate_hz)),
         first_side_(static_cast<float>(timing.number % 16 * sixteenths_ % 16) / 4),
         sides_per_sample_(static_cast<float>(sixteenths_) / 4 / timing.length) {}
 
   int sixteenths() const noexcept { return sixteenths_; }
 
   glm::vec2 at(std::size_t sample) const noexcept {
-    const float sides = first_side_ + sides_per_sample_ * timing_.time_of(sample);
-    return track_.centre + track_.across * trapezium(sides) + track_.up * trapezium(sides + 1);
+    return track_.at(first_side_ + sides_per_sample_ * timing_.time_of(sample));
   }
 
  private:
@@ -46,6 +44,15 @@ class Lap {
 };
 
 }  // namespace
+
+glm::vec2 RestingTrack::at(float sides) const noexcept {
+  return centre + across * trapezium(sides) + up * trapezium(sides + 1);
+}
+
+int sixteenths_of_lap(const FrameTiming& timing, double rate_hz) noexcept {
+  return static_cast<int>(
+      std::max(std::lround(16 * laps_per_s * timing.length * timing.slow / rate_hz), 4L));
+}
 
 int trace_track(const RestingTrack& track, const FrameTiming& timing, double rate_hz,
                 Samples& samples) noexcept {

@@ -13,7 +13,13 @@ struct RestingTrack {
   glm::vec2 centre{0, 0};
   glm::vec2 across{1, 0};
   glm::vec2 up{0, 1};
+
+  // Clockwise from the middle of the right-hand side.
+  glm::vec2 at(float sides) const noexcept;
 };
+
+// How far round the track a dark frame goes.
+int sixteenths_of_lap(const FrameTiming& timing, double rate_hz) noexcept;
 
 // Fills a frame, from where the frame before would have left off. Returns the sixteenths of a lap
 // that it covers.

@@ -2,6 +2,7 @@
 
 #include "core/beam/hot.hpp"
 #include "core/beam/spacing.hpp"
+#include "core/beam/speed/painted_skin.hpp"
 
 namespace animac {
 namespace {
@@ -238,6 +239,7 @@ void Scanner::paint(Painter painter, const Hatch& hatch, const Solid& solid, con
     const std::size_t first_stroke = drawing.strokes.size();
     if (!style.tours()) {
       painter.paint_open(patch_);
+      if (style.returns_along_edge) return_along_edge(solid, first_stroke, drawing.strokes);
       drawing.end_chain(solid, first_stroke, StrokeKind::skin);
       continue;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <complex>
 #include <optional>
 #include <vector>
 
@@ -23,6 +24,7 @@ class Glide {
   BeamBlock process(BeamBlock beam) noexcept {
     if (pace_ && *pace_ != beam.resting_pace) {
       position_ = 0;
+      turn_ = 0;
       for (Axis& axis : axes_) axis.from = axis.last;
     }
     pace_ = beam.resting_pace;
@@ -42,19 +44,34 @@ class Glide {
 
   void lead(BeamBlock& beam) noexcept {
     beam.size = std::min(beam.size, length_ - position_);
-    for (Axis& axis : axes_) {
-      for (std::size_t i = 0; i < beam.size; ++i) {
-        const float share = static_cast<float>(position_ + i + 1) / static_cast<float>(length_);
-        axis.run[i] = mix(axis.from, (beam.*axis.signal)[i], smoothstep(share));
-      }
-      beam.*axis.signal = axis.run.data();
+    for (std::size_t i = 0; i < beam.size; ++i) {
+      const float share =
+          smoothstep(static_cast<float>(position_ + i + 1) / static_cast<float>(length_));
+      for (Axis& axis : axes_) axis.run[i] = mix(axis.from, (beam.*axis.signal)[i], share);
+      go_round({beam.x[i], beam.y[i]}, share, i);
     }
+    for (Axis& axis : axes_) beam.*axis.signal = axis.run.data();
     beam.z = dark_.data();
     position_ += beam.size;
   }
 
+  // From one place outside the picture to another, a straight line would flash across it.
+  void go_round(std::complex<float> to, float share, std::size_t i) noexcept {
+    constexpr float edge = 0.995F;
+    const auto reach = [](std::complex<float> spot) {
+      return std::max(std::abs(spot.real()), std::abs(spot.imag()));
+    };
+    const std::complex<float> from(axes_[0].from, axes_[1].from);
+    if (!(reach(from) > edge && reach(to) > edge)) return;
+    turn_ += std::remainder(std::arg(to) - std::arg(from) - turn_, two_pi);
+    std::complex<float> spot = std::polar(1.0F, std::arg(from) + share * turn_);
+    spot *= mix(reach(from), reach(to), share) / reach(spot);
+    for (Axis& axis : axes_) axis.run[i] = axis.signal == &BeamBlock::y ? spot.imag() : spot.real();
+  }
+
   std::size_t length_;
   std::size_t position_;
+  float turn_ = 0;  // the angle to go round, kept from wrapping
   std::vector<float> dark_;
   std::optional<int> pace_;
   std::array<Axis, 4> axes_{

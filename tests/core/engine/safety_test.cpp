@@ -166,6 +166,7 @@ TEST_CASE("No square 0.02 wide gets over a tenth of the beam, whatever the value
     if (one_in(4)) set("bone.*.r", 0);
     if (one_in(4)) set("beam.flyback", 1);
     if (one_in(4)) set("shade.outline", 1);
+    if (seed % 3 == 0) set("beam.brightness", std::fmod(0.618 * seed, 1));
 
     DeviceSpec device{seed % 8 == 0 ? 192000.0 : 48000.0, one_in(2)};
     if (one_in(2)) {
@@ -249,6 +250,23 @@ TEST_CASE("A blackout begins, goes on and ends with no step and no spot", "[engi
   CHECK(longest_step(all.subspan(frames(2), frames(17))) < 0.006);
   for (const double first : {0.5, 1.0, 5.0, 19.5})
     CHECK(worst_square(all.subspan(frames(first), frames(1))) <= 0.1);
+}
+
+TEST_CASE("With no Z, a fade goes out and comes back with no flash", "[engine]") {
+  const std::size_t frames_dark = GENERATE(1, 2);  // each ends on another side of the track
+  EngineFixture fixture(figure({{"beam.brightness", 0.01}}), {.has_z = false});
+  fixture.play(1000);
+  const auto dark_until = static_cast<std::int64_t>(1500 + 1000 * frames_dark);
+  fixture.events.push({1500, SetValue{param_id("beam.brightness"), 0}});
+  fixture.events.push({dark_until, SetValue{param_id("beam.brightness"), 0.01F}});
+  std::ptrdiff_t least = 1000;
+  for (int frame = 0; frame < 5; ++frame) {
+    const auto lit = std::ranges::count_if(
+        fixture.play(1000), [](const Sample& at) { return from_centre(at) < 0.95F; });
+    CHECK(lit <= 12);
+    least = std::min(least, lit);
+  }
+  CHECK(least == 0);
 }
 
 TEST_CASE("The resting track can lie outside the picture", "[engine]") {

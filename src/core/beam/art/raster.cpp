@@ -3,67 +3,95 @@
 #include <glm/geometric.hpp>
 
 #include "core/beam/art/layout.hpp"
+#include "core/beam/art/scan_direction.hpp"
 
 namespace animac {
 namespace {
 
-Pen::Place place_at(const ArtLayout& layout, float x, float y) noexcept {
-  const SheetPoint mark = layout.mark({x, y, 0});
-  return {{mark.along, mark.u}, mark.v};
-}
-
-// A raster's lines, as far apart as its samples. They run to and fro, and turn outside the picture,
-// so that sections which lie side by side show no seam.
+// A raster's lines, which run to and fro. Its x is along them, and its y across.
 struct Raster {
-  static constexpr float overscan = 1.5F;  // samples at each end
+  static constexpr int most_lines = 1024;
 
-  Raster(const glm::vec2& picture, float samples) noexcept : size(picture) {
+  // With Z they are as far apart as their samples. They turn outside the picture, in the dark, so
+  // that sections which lie side by side show no seam.
+  static Raster blanked(const glm::vec2& size, float samples) noexcept {
+    constexpr float overscan = 1.5F;  // samples at each end
     constexpr float turn = 2 * overscan + 1;
     const float aspect = size.x / size.y;
     const float fitting = (std::sqrt(turn * turn + 4 * aspect * samples) - turn) / (2 * aspect);
-    lines = std::clamp(static_cast<int>(fitting), 1, 1024);
-    spacing = size.y / static_cast<float>(lines);
-    stride = size.x / std::max(samples / static_cast<float>(lines) - turn, 2.0F);
+    const int lines = std::clamp(static_cast<int>(fitting), 1, most_lines);
+    const float stride = size.x / std::max(samples / static_cast<float>(lines) - turn, 2.0F);
+    const glm::vec2 detail(stride, size.y / static_cast<float>(lines));
+    return {size, lines, detail, overscan * stride, stride};
   }
 
-  void trace(const ArtLayout& layout, float first_line, Pen& pen) const noexcept {
-    float x = -size.x / 2 - overscan * stride;
-    for (int line = 0; line < lines; ++line, x = -x) {
-      const float y = size.y / 2 - (static_cast<float>(line) + first_line) * spacing;
-      const Pen::Place start = place_at(layout, x, y);
-      line == 0 ? pen.move_to(start) : pen.line_to(start);
-      pen.line_to(place_at(layout, -x, y));
-    }
+  // With no Z they turn inside it, and the turns light its sides in place of the lines' ends. Light
+  // parts take the dark parts' samples, and so can show more along a line.
+  static Raster always_lit(const glm::vec2& size, float samples, bool interlaced) noexcept {
+    const float fitting = 1.1F * std::sqrt(samples * size.y / size.x);
+    const int lines = std::max(static_cast<int>(most_lines * saturate(fitting / most_lines)), 1);
+    const float stride = size.x / std::max(samples / static_cast<float>(lines), 2.0F);
+    const float spacing = size.y / static_cast<float>(lines);
+    const float inset = std::min(spacing, size.x) / 4;
+    return {size, lines, {stride / 2, spacing * (interlaced ? 0.5F : 0.7F)}, -inset, inset};
   }
+
+  float spacing() const noexcept { return size.y / static_cast<float>(lines); }
 
   glm::vec2 size;
   int lines;
-  float spacing, stride;
+  glm::vec2 detail;  // the finest that can show
+  float overscan;    // how far past each end the lines turn
+  float edge;        // the light fades from this far inside the picture's sides to as far outside
 };
 
-Surface::Framing framing_of(const Crop& crop, const Raster& raster, bool is_upright,
+// Between a raster's axes and its picture's, either way.
+glm::vec2 turned(const glm::vec2& v, ScanDirection direction) noexcept {
+  return direction == ScanDirection::rows ? v : glm::vec2(v.y, v.x);
+}
+
+void trace(const Raster& raster, ScanDirection direction, const ArtLayout& layout, float first_line,
+           float samples, Pen& pen) noexcept {
+  const auto place = [&](float x, float y) -> Pen::Place {
+    const SheetPoint mark = layout.mark({turned({x, y}, direction), 0});
+    return {{mark.along, mark.u}, mark.v};
+  };
+  // More pieces than samples would not show, and could use up the frame's strokes.
+  const float most_pieces = samples / static_cast<float>(2 * raster.lines);
+  float x = -raster.size.x / 2 - raster.overscan;
+  for (int line = 0; line < raster.lines; ++line, x = -x) {
+    const float y = raster.size.y / 2 - (static_cast<float>(line) + first_line) * raster.spacing();
+    line == 0 ? pen.move_to(place(x, y)) : pen.line_to(place(x, y));
+    pen.line_to(place(-x, y), most_pieces);
+  }
+}
+
+Surface::Framing framing_of(const Crop& crop, const ArtLayout& layout, float edge,
                             float length) noexcept {
   const glm::vec2 part = crop.high - crop.low;
   const glm::vec2 middle = crop.low + part / 2.0F;
-  const glm::vec2 right(part.x / raster.size.x, 0);
-  const glm::vec2 up(0, part.y / raster.size.y);
-  const glm::vec2 by_along = is_upright ? up : right;
-  return {
-      middle - by_along * (length / 2), by_along, is_upright ? right : -up, middle.x, part.x / 2,
-      raster.stride * right.x};
+  const glm::vec2 right(part.x / layout.size().x, 0);
+  const glm::vec2 up(0, part.y / layout.size().y);
+  const glm::vec2 by_along = layout.is_upright() ? up : right;
+  return {middle - by_along * (length / 2),
+          by_along,
+          layout.is_upright() ? right : -up,
+          middle.x,
+          part.x / 2,
+          edge * right.x};
 }
 
 // How far apart the lines are on the screen, as a fraction of their spacing.
-float line_opening(const Solid& sheet, bool is_upright) noexcept {
+float line_opening(const Solid& sheet, bool cross_bone) noexcept {
   constexpr float edge_on = 0.15F;
   const Surface& surface = *sheet.surface;
   if (surface.is_backdrop || !surface.ribs.empty() || surface.wring != 0)
-    return is_upright ? 1 : surface.wide;
+    return cross_bone ? 1 : surface.wide;
   const glm::vec2 across =
       surface.wide * glm::vec2(sheet.own_u.x * sheet.u + sheet.own_u.y * sheet.v);
   const glm::vec2 along = sheet.d;
   const float area = std::abs(across.x * along.y - across.y * along.x);
-  return std::max(area / std::max(glm::length(is_upright ? across : along), 1e-3F), edge_on);
+  return std::max(area / std::max(glm::length(cross_bone ? across : along), 1e-3F), edge_on);
 }
 
 }  // namespace
@@ -79,14 +107,24 @@ void draw_raster(const Rig& rig, const Solid& sheet, Surface& surface, float sam
                                ? *live.videos[video]
                                : *artwork.raster;
   const Crop& crop = rig.bones()[surface.bone].artwork_spec.crop;
-  const Raster raster(layout.size(), samples);
-  const glm::vec2 whole = sharpness * raster.size / (crop.high - crop.low);
-  surface.paint = picture.level(whole.x / raster.stride, whole.y / raster.spacing);
-  surface.framing = framing_of(crop, raster, layout.is_upright(), sheet.length);
-  raster.trace(layout, !style.interlaced ? 0.5F : style.between_lines ? 0.75F : 0.25F, pen);
-  pen.finish(StrokeKind::raster,
-             raster.spacing * sheet.scale * line_opening(sheet, layout.is_upright()), style.hide,
-             false, drawing);
+  // A video's best direction could change from frame to frame.
+  const ScanDirection direction = style.can_blank || artwork.video != Artwork::still
+                                      ? ScanDirection::rows
+                                      : best_scan_direction(picture, crop);
+  const glm::vec2 size = layout.size();
+  const Raster raster =
+      style.can_blank ? Raster::blanked(size, samples)
+                      : Raster::always_lit(turned(size, direction), samples, style.interlaced);
+
+  const glm::vec2 texels =
+      sharpness * size / (crop.high - crop.low) / turned(raster.detail, direction);
+  surface.paint = picture.level(texels.x, texels.y);
+  surface.framing = framing_of(crop, layout, raster.edge, sheet.length);
+  const float first_line = !style.interlaced ? 0.5F : style.between_lines ? 0.75F : 0.25F;
+  trace(raster, direction, layout, first_line, samples, pen);
+  const bool cross_bone = layout.is_upright() == (direction == ScanDirection::rows);
+  pen.finish(StrokeKind::raster, raster.spacing() * sheet.scale * line_opening(sheet, cross_bone),
+             style.hide, false, drawing);
 }
 
 }  // namespace animac

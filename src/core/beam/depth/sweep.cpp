@@ -48,10 +48,10 @@ FrameTiming Sweep::figure_timing(const DisplayMotion& swing, const FrameTiming& 
 }
 
 bool Sweep::arrange(const Values& values, const DisplayMotion& swing, const FrameTiming& frame,
-                    const Samples& figure) noexcept {
+                    const Samples& figure, float share) noexcept {
   const double length = pass_length(swing);
   pass_.arrange(figure, figure_timing(swing, frame).samples, layer_count(values, length),
-                swing.reach, length);
+                swing.reach, length, share);
   return !pass_.runs().empty();
 }
 

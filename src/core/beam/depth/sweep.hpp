@@ -15,9 +15,10 @@ class Sweep {
   // The timing to draw the figure with. It has no samples if the mirror is nearly still.
   static FrameTiming figure_timing(const DisplayMotion& swing, const FrameTiming& frame) noexcept;
 
-  // Takes that drawing. Returns false if none of it lies in the volume.
+  // Takes that drawing, to be shown for `share` of the time that it could have. Returns false if
+  // none of it lies in the volume.
   bool arrange(const Values& values, const DisplayMotion& swing, const FrameTiming& frame,
-               const Samples& figure) noexcept;
+               const Samples& figure, float share) noexcept;
 
   // Plays it over a frame that holds the resting track, where the beam spends any spare time.
   void replay(const DisplayMotion& swing, const FrameTiming& frame,

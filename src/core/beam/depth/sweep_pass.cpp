@@ -19,7 +19,7 @@ SweepPass::SweepPass(std::size_t max_samples, bool can_blank)
       runs_(max_samples) {}
 
 void SweepPass::arrange(const Samples& figure, std::size_t count, std::size_t layers, float reach,
-                        double length) noexcept {
+                        double length, float share) noexcept {
   points_.clear();
   for (std::size_t i = 0; i < count; ++i) {
     points_.push_back({figure.x[i], figure.y[i], figure.z[i], figure.depth[i], figure.red[i],
@@ -28,7 +28,7 @@ void SweepPass::arrange(const Samples& figure, std::size_t count, std::size_t la
   std::array<Layer, max_layers> stack{};
   cut(layers, reach);
   sort(std::span(stack).first(layers));
-  schedule(std::span(stack).first(layers), length);
+  schedule(std::span(stack).first(layers), length, share);
 }
 
 void SweepPass::cut(std::size_t layers, float reach) noexcept {
@@ -74,7 +74,7 @@ void SweepPass::sort(std::span<Layer> layers) noexcept {
 
 // The fullest layer sets the speed at full light. The others may go slower, for a cleaner line, and
 // are dimmed to match; with no Z they must keep its speed.
-void SweepPass::schedule(std::span<Layer> layers, double length) noexcept {
+void SweepPass::schedule(std::span<Layer> layers, double length, float share) noexcept {
   constexpr double changeover = 6;      // samples, for the jump from one layer to the next
   constexpr double slowest = 0.5;       // of the figure's own pace
   constexpr double most_dimming = 4;    // a tube's faintest levels are unreliable
@@ -96,7 +96,8 @@ void SweepPass::schedule(std::span<Layer> layers, double length) noexcept {
     fastest = std::max(fastest, needed_pace(layers[i]));
   }
 
-  const double easy = can_blank_ ? std::clamp(1.0, fastest / most_dimming, fastest) : fastest;
+  const double easy =
+      can_blank_ ? std::clamp(1.0, fastest / most_dimming, fastest) : fastest / share;
   for (const Layer& layer : layers) {
     const double pace = std::max(needed_pace(layer), easy);
     const double lit = layer.samples / pace;
@@ -105,7 +106,7 @@ void SweepPass::schedule(std::span<Layer> layers, double length) noexcept {
     for (std::size_t i = layer.first; i < layer.end; ++i) {
       Run& run = runs_[i];
       if (i > layer.first && jumps > 0) time += jump_time(runs_[i - 1], run) * jumps / layer.jumps;
-      run.gain = static_cast<float>(pace / fastest);
+      run.gain = static_cast<float>(std::min(pace / fastest, 1.0));
       run.start = time;
       run.end = time += run.count / pace;
     }

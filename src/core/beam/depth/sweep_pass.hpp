@@ -29,9 +29,10 @@ class SweepPass {
   SweepPass(std::size_t max_samples, bool can_blank);
 
   // The figure is the first `count` samples. The mirror's image goes from -`reach` to `reach`, as
-  // a cosine, in `length` samples; what lies beyond is left out.
+  // a cosine, in `length` samples; what lies beyond is left out. With no Z, a `share` under 1
+  // dims it by playing it faster.
   void arrange(const Samples& figure, std::size_t count, std::size_t layers, float reach,
-               double length) noexcept;
+               double length, float share) noexcept;
 
   // In order of time.
   std::span<const Run> runs() const noexcept { return {runs_.begin(), runs_.end()}; }
@@ -51,7 +52,7 @@ class SweepPass {
 
   void cut(std::size_t layers, float reach) noexcept;
   void sort(std::span<Layer> layers) noexcept;
-  void schedule(std::span<Layer> layers, double length) noexcept;
+  void schedule(std::span<Layer> layers, double length, float share) noexcept;
   double jump_time(const Run& from, const Run& to) const noexcept;
 
   bool can_blank_;

@@ -7,6 +7,20 @@
 #include "core/rig/rotation.hpp"
 
 namespace animac {
+namespace {
+
+// Catmull-Rom.
+float between_samples(const float* sound, std::size_t traced, Oversampling oversampling) noexcept {
+  const float place = static_cast<float>(traced) / oversampling.factor;
+  const auto whole = static_cast<std::size_t>(place);
+  const auto at = [&](std::size_t i) { return sound[std::min(i, oversampling.card_samples - 1)]; };
+  const float a = at(whole > 0 ? whole - 1 : 0), b = at(whole), c = at(whole + 1),
+              d = at(whole + 2);
+  const float t = place - static_cast<float>(whole);
+  return b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
+}
+
+}  // namespace
 
 AudioModulation::AudioModulation(const Rig& rig, std::size_t max_samples) : rig_(rig) {
   if (rig.modulators().empty()) return;
@@ -28,9 +42,11 @@ AudioModulation::AudioModulation(const Rig& rig, std::size_t max_samples) : rig_
 }
 
 void AudioModulation::set(const Values& values, const ViewScene& scene,
-                          std::span<const float* const> sounds) noexcept {
+                          std::span<const float* const> sounds,
+                          Oversampling oversampling) noexcept {
   constexpr float deepest = 1e4F;  // keeps every sum finite
   sounds_ = sounds;
+  oversampling_ = oversampling;
   active_ = 0;
   for (std::size_t i = 0; i < std::min(sounds.size(), rig_.modulators().size()); ++i) {
     depths_[i] =
@@ -71,7 +87,13 @@ std::span<const float> AudioModulation::sum(Set set, std::size_t first, std::siz
   for (; set != 0; set &= set - 1) {
     const auto modulator = static_cast<std::size_t>(std::countr_zero(set));
     const float depth = depths_[modulator];
-    for (std::size_t i = 0; i < size; ++i) sum_[i] += depth * sounds_[modulator][first + i];
+    const float* const sound = sounds_[modulator];
+    if (oversampling_.factor == 1) {
+      for (std::size_t i = 0; i < size; ++i) sum_[i] += depth * sound[first + i];
+    } else {
+      for (std::size_t i = 0; i < size; ++i)
+        sum_[i] += depth * between_samples(sound, first + i, oversampling_);
+    }
   }
   return std::span(sum_).first(size);
 }

@@ -10,6 +10,12 @@
 
 namespace animac {
 
+// How the traced samples relate to the card's, at whose rate the sounds are.
+struct Oversampling {
+  float factor = 1;
+  std::size_t card_samples = 0;
+};
+
 // Audio-rate modulation: moves each sample to where it would be if the audio at that instant were
 // added to the parameters. Visibility was computed earlier, on the unmodulated figure.
 class AudioModulation {
@@ -19,8 +25,8 @@ class AudioModulation {
   // `rig` must outlive this.
   AudioModulation(const Rig& rig, std::size_t max_samples);
 
-  void set(const Values& values, const ViewScene& scene,
-           std::span<const float* const> sounds) noexcept;
+  void set(const Values& values, const ViewScene& scene, std::span<const float* const> sounds,
+           Oversampling oversampling) noexcept;
   bool is_on() const noexcept { return active_ != 0; }
 
   // Each takes the samples of one chain, from `first` in the frame. R changes positions on the
@@ -61,6 +67,7 @@ class AudioModulation {
   float zoom_ = 1;
   std::array<float, max_modulators> depths_{};
   std::span<const float* const> sounds_;
+  Oversampling oversampling_;
   std::vector<float> sum_;
   std::vector<glm::vec3> points_;
 };

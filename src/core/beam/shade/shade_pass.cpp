@@ -1,7 +1,5 @@
 #include "core/beam/shade/shade_pass.hpp"
 
-#include "core/beam/shade/retime.hpp"
-
 namespace animac {
 
 ShadePass::ShadePass(const Rig& rig, std::size_t max_samples, bool has_colour)
@@ -9,17 +7,15 @@ ShadePass::ShadePass(const Rig& rig, std::size_t max_samples, bool has_colour)
       has_colour_(has_colour),
       modulation_(rig, max_samples),
       gaps_(max_samples + 2),
-      gain_(max_samples + Samples::slack),
-      spare_(gain_),
-      source_(gain_) {}
+      gain_(max_samples + Samples::slack) {}
 
 void ShadePass::prepare(const Values& values, const ViewScene& scene, const DrawStyle& style,
-                        const LiveInputs& live) noexcept {
-  can_blank_ = style.can_blank;
+                        const LiveInputs& live, Oversampling oversampling) noexcept {
+  oversampling_ = oversampling.factor;
   evenness_ = style.evenness;
   lens_ = scene.lens();
   shading_.set(rig_, values, style.can_blank, has_colour_);
-  modulation_.set(values, scene, live.sounds);
+  modulation_.set(values, scene, live.sounds, oversampling);
   gaps_.clear();
   done_ = 0;
 }
@@ -50,10 +46,11 @@ void ShadePass::finish(const Chain& chain, const Tracer::Places& places, std::si
 
 // A small circle, as fast as the DAC's filter lets through. Its radius ramps at the line's ends.
 void ShadePass::wobble(std::size_t first, std::size_t end, Samples& samples) const noexcept {
-  constexpr float samples_in_turn = 3.7F;
+  const float samples_in_turn = 3.7F * oversampling_;
+  const float ramp = 3 * oversampling_;
   for (std::size_t i = first; i < end; ++i) {
     const float radius =
-        shading_.wobble * saturate(static_cast<float>(std::min(i - first, end - 1 - i)) / 3);
+        shading_.wobble * saturate(static_cast<float>(std::min(i - first, end - 1 - i)) / ramp);
     const float angle = two_pi * static_cast<float>(i - first) / samples_in_turn;
     samples.x[i] += radius * std::cos(angle);
     samples.y[i] += radius * std::sin(angle);
@@ -89,17 +86,7 @@ void ShadePass::finish_frame(std::size_t count, Samples& samples) noexcept {
       bridge(*axis, first > 0 ? first - 1 : 0, std::min(end, count - 1));
   }
 
-  if (!can_blank_) return shade_by_speed(count, samples);
   for (std::size_t i = 0; i < count; ++i) samples.z[i] *= gain_[i];
-}
-
-void ShadePass::shade_by_speed(std::size_t count, Samples& samples) noexcept {
-  const auto frame = [count](std::vector<float>& signal) { return std::span(signal).first(count); };
-  if (!plan_retiming(frame(gain_), frame(source_))) return;
-  for (std::vector<float>* axis : {&samples.x, &samples.y, &samples.depth}) {
-    std::ranges::copy(frame(*axis), spare_.begin());
-    retime(frame(spare_), frame(source_), frame(*axis));
-  }
 }
 
 }  // namespace animac

@@ -17,7 +17,7 @@ class ShadePass {
 
   // Call before each trace.
   void prepare(const Values& values, const ViewScene& scene, const DrawStyle& style,
-               const LiveInputs& live) noexcept;
+               const LiveInputs& live, Oversampling oversampling) noexcept;
 
   // Shades the samples of one chain, from `first` up to `end`, given their positions on the bone.
   void finish(const Chain& chain, const Tracer::Places& places, std::size_t first, std::size_t end,
@@ -32,18 +32,17 @@ class ShadePass {
   };
 
   void wobble(std::size_t first, std::size_t end, Samples& samples) const noexcept;
-  void shade_by_speed(std::size_t count, Samples& samples) noexcept;
 
   const Rig& rig_;
   bool has_colour_;
-  bool can_blank_ = true;
+  float oversampling_ = 1;
   float evenness_ = 0;
   Lens lens_;
   Shading shading_{};
   AudioModulation modulation_;
   std::size_t done_ = 0;
   BoundedVector<Gap> gaps_;  // between the chains
-  std::vector<float> gain_, spare_, source_;
+  std::vector<float> gain_;
 };
 
 }  // namespace animac

@@ -218,6 +218,7 @@ HWY_NOINLINE void colour_samples(const ShaderRun& run, const Shading& shading) {
       Floats x, y;
       place_in_picture(surface, s, Sub(load(run.angle + i), turn_at(surface, s)), x, y);
       colour_at(surface.paint, x, y, red, green, blue);
+      gain = dimmed(gain, dot(red, green, blue, luminance_weights), shading.paint_contrast);
     }
     if (is_grey) {
       store(Mul(gain, dot(red, green, blue, to_grey)), run.gain + i);

@@ -27,6 +27,9 @@ struct Shading {
   float fog_depth;      // it thickens from this far in front of the middle to as far behind
   bool sees_through;    // the far side is drawn too
 
+  // Paint is applied a second time by this much, to make up for what speed blurs away.
+  float paint_contrast;
+
   ColourPass pass;
   bool keeps_colour;  // or else all goes into Z
   float colouriser, softness;
