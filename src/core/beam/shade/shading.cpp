@@ -35,7 +35,7 @@ void Shading::set(const Rig& rig, const Values& values, bool can_blank, bool has
   fog_depth = std::max(0.6F * std::abs(value("camera.zoom")), 1e-6F);
   sees_through = as_choice<Hide>(value("beam.hide")) == Hide::none;
 
-  paint_contrast = can_blank ? 0 : 0.5F;
+  paint_contrast = can_blank ? 0 : 0.25F;
   pass = as_choice<ColourPass>(value("colour.pass"));
   keeps_colour = has_colour && can_blank;
   softness = std::max(value("colour.soft"), 1e-3F);

@@ -15,13 +15,13 @@ bool paints_by_speed(const DrawStyle& style) noexcept {
 
 float least_spacing(std::span<const Solid> solids, const DrawStyle& style,
                     float frame_samples) noexcept {
-  constexpr float of_stride = 0.14F;
+  constexpr float of_stride = 0.16F;
   if (!paints_by_speed(style) || style.turns > 0) return 0;
   // The stride is inversely proportional to the spacing.
   return std::sqrt(of_stride * sample_stride(solids, 1, frame_samples / style.slow)) / style.slow;
 }
 
-float sharpening(const DrawStyle& style) noexcept { return paints_by_speed(style) ? 2 : 1; }
+float sharpening(const DrawStyle& style) noexcept { return paints_by_speed(style) ? 1.6F : 1; }
 
 DrawStyle style_of_rows(DrawStyle style) noexcept {
   if (paints_by_speed(style) && style.tours())
@@ -31,7 +31,7 @@ DrawStyle style_of_rows(DrawStyle style) noexcept {
 
 void return_along_edge(const Solid& solid, std::size_t first, Strokes& strokes) noexcept {
   constexpr std::size_t lines_in_leg = 3;
-  constexpr float samples_in_unit = 5;
+  constexpr float samples_in_unit = 3;
   constexpr float near_end = 0.6F;  // since the filter shortens dark lines
   if (strokes.size() <= first) return;
   ProfilePoint place = strokes.back().profile_point(1);

@@ -127,6 +127,7 @@ void SpeedShader::share_time(const Drawing& drawing, const FrameTiming& timing,
 void SpeedShader::keep_shape(const Chain& chain, const Drawing& drawing, const FrameTiming& timing,
                              float level) noexcept {
   constexpr float kept = 0.3F;
+  constexpr float too_faint = 0.3F;  // a line whose light is only this share of that is left out
   constexpr float black = 0.01F;
   const Surface* surface = chain.solid->surface;
   const bool is_painted = surface != nullptr && surface->paint.texels != nullptr;
@@ -145,14 +146,18 @@ void SpeedShader::keep_shape(const Chain& chain, const Drawing& drawing, const F
     const Stroke& stroke = drawing.strokes[chain.nth(n)];
     const float needed = std::min(drawing.oversampling * stroke.min_samples / slot.duration, 1.0F);
     const float length = std::reduce(steps_.data() + from, steps_.data() + to, 1e-9F);
-    const float per_length = kept * needed * slot.duration / length;
+    const float least = level * kept * needed * slot.duration;
+    // A stroke with no area only leads from one line to another.
+    const bool is_link = stroke.area == 0;
+    const float lit = std::reduce(times_.data() + from, times_.data() + to);
+    const float drawn = is_link ? 1 : saturate(lit / (too_faint * least + 1e-12F) - 1);
     // A plain line with little more than its least time also keeps some of its planned pace, which
     // is slow at the ends, and so draws a clean outline.
-    const float of_plan = stroke.area > 0 && !is_painted ? 0.5F * needed * needed * needed : 0;
+    const float of_plan = is_link || is_painted ? 0 : level * needed * needed * needed / 2;
     for (std::size_t i = from; i < to; ++i) {
-      // A stroke with no area only leads from one line to another.
-      const float shown = stroke.area > 0 ? std::min(traced_.z[i] * (1 / black), 1.0F) : 1;
-      times_[i] = std::max(times_[i], level * shown * std::max(per_length * steps_[i], of_plan));
+      const float shown = is_link ? 1 : std::min(traced_.z[i] * (1 / black), 1.0F);
+      times_[i] = std::max(
+          {drawn * times_[i], shown * drawn * least * steps_[i] / length, shown * of_plan});
     }
   }
 }
