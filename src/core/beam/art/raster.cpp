@@ -56,8 +56,8 @@ void trace(const Raster& raster, ScanDirection direction, const ArtLayout& layou
     const SheetPoint mark = layout.mark({turned({x, y}, direction), 0});
     return {{mark.along, mark.u}, mark.v};
   };
-  // More pieces than samples would not show, and could use up the frame's strokes.
-  const float most_pieces = samples / static_cast<float>(2 * raster.lines);
+  // Lines along a bent bone are cut into pieces. Too many would use up the frame's strokes.
+  const float most_pieces = std::min(samples / static_cast<float>(2 * raster.lines), 12.0F);
   float x = -raster.size.x / 2 - raster.overscan;
   for (int line = 0; line < raster.lines; ++line, x = -x) {
     const float y = raster.size.y / 2 - (static_cast<float>(line) + first_line) * raster.spacing();
