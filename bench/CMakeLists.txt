@@ -24,6 +24,12 @@ foreach(name callback motion screen script)
   set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
 
+add_executable(bench_effects effects.cpp)
+target_link_libraries(bench_effects PRIVATE animac_load_program)
+target_compile_definitions(bench_effects PRIVATE ANIMAC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+animac_options(bench_effects)
+set_target_properties(bench_effects PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 if(TARGET simulator)
   add_executable(bench_harness harness.cpp)
   target_link_libraries(bench_harness PRIVATE simulator fmt::fmt)

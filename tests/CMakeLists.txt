@@ -25,6 +25,7 @@ endfunction()
 
 set(folders
   core/base core/rig core/control core/motion core/beam core/beam/depth core/scope core/engine
+  core/beam/effects
   load/text load/formats load/adl load/import load/program screen media tape devices
   app/live app/live/jack app/calibrate app/tape_tools app/film app/edit app/render app/harness
   ui/terminal ui/panel ui/cli hosts/library picture install survival)

@@ -1,8 +1,8 @@
 animac_folder(load/resources USES core/rig)
 animac_folder(load/text USES load/resources
   PRIVATE FastFloat::fast_float PkgConfig::icu PkgConfig::icu_i18n tomlplusplus::tomlplusplus)
-animac_folder(load/formats USES core/control core/motion core/scope load/text)
 animac_folder(load/adl USES core/motion load/text)
+animac_folder(load/formats USES core/control core/scope load/adl)
 animac_folder(load/import USES core/motion load/text
   PRIVATE EXPAT::EXPAT PkgConfig::icu PkgConfig::icu_i18n PkgConfig::stb PkgConfig::tinyobjloader
     ZLIB::ZLIB)

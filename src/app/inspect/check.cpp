@@ -43,7 +43,8 @@ std::optional<Diagnostic> check_bone_count(TomlFile& file, const Rig& rig, doubl
   std::size_t bones = 0;  // that take the beam's time
   for (std::size_t bone = 0; bone < rig.bones().size(); ++bone)
     bones += stretched_length(rig.rest(), bone) + stretched_r(rig.rest(), bone) > 0 ? 1 : 0;
-  if (rig.bones().empty()) {
+  if (rig.bones().empty() &&
+      std::ranges::count(rig.effects(), EffectKind::formula, &Effect::kind) == 0) {
     return Diagnostic{file.root().place(), "the rig has no bones",
                       "add a [[bone]] to see anything"};
   }
@@ -75,7 +76,7 @@ CheckResult check_rig(TomlFile& file, const std::filesystem::path& path, double 
        {std::pair(loaded.program.asset_digests.size(), "artwork file"),
         std::pair(rig.warped_bones().size(), "warp"),
         std::pair(rig.params().names(spec::Family::tone).size(), "tone"),
-        std::pair(rig.modulators().size(), "modulator"),
+        std::pair(rig.modulators().size(), "modulator"), std::pair(rig.effects().size(), "effect"),
         std::pair(loaded.program.motion.keys.tracks().size(), "keyed value"),
         std::pair(loaded.program.motion.clips.size(), "clip")}) {
     if (count > 0) parts += ", " + counted(count, thing);

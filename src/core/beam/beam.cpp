@@ -3,6 +3,7 @@
 #include "core/beam/depth/common.hpp"
 #include "core/beam/depth/stereo.hpp"
 #include "core/beam/depth/sweep.hpp"
+#include "core/beam/effects/chain.hpp"
 #include "core/beam/planner.hpp"
 #include "core/beam/shade/shade_pass.hpp"
 #include "core/beam/spacing.hpp"
@@ -36,6 +37,8 @@ Beam::Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour, Dept
   std::fill_n(samples_.sync.begin(), std::lround(sync_pulse_s * rate_hz), 1.0F);
   if (depth.eyes) samples_.x_left = samples_.x_right = samples_.x;
   if (depth.drive) samples_.drive = samples_.x;
+  effects_ = std::make_unique<effects::Chain>(
+      rig, samples_, can_blank, [this](const auto&... all) { return trace_figure(all..., false); });
 }
 
 Beam::~Beam() = default;
@@ -95,9 +98,16 @@ bool Beam::draw_figure(const Values& values, const FrameTiming& timing,
   return false;
 }
 
-// The figure once, as one eye sees it. Returns false, and writes nothing, if there is none.
+// The picture once, as one eye sees it. Returns false if there is none.
 bool Beam::draw_flat(const Values& values, const FrameTiming& timing,
                      const LiveInputs& live) noexcept {
+  return effects_->is_on(values) ? effects_->draw(values, timing, live)
+                                 : trace_figure(values, timing, live, true);
+}
+
+// The figure with no effects. Returns false, and writes nothing, if there is none.
+bool Beam::trace_figure(const Values& values, const FrameTiming& timing, const LiveInputs& live,
+                        bool crops) noexcept {
   const DrawStyle style(values, timing, can_blank_, is_painted_);
   const Drawing* drawing = planner_->plan(values, style, timing.length, live);
   if (drawing == nullptr) return false;
@@ -106,7 +116,7 @@ bool Beam::draw_flat(const Values& values, const FrameTiming& timing,
   const ViewScene& scene = planner_->scene();
   if (drawing->is_shaded) shade_pass_->prepare(values, scene, style, live);
   tracer_->trace(*drawing, scene.lens(), timing, samples_,
-                 drawing->is_shaded ? shade_pass_.get() : nullptr);
+                 drawing->is_shaded ? shade_pass_.get() : nullptr, crops);
   return true;
 }
 

@@ -10,6 +10,9 @@
 
 namespace animac {
 
+namespace effects {
+class Chain;
+}
 class Planner;
 class ShadePass;
 class Sweep;
@@ -50,6 +53,8 @@ class Beam {
   bool draw_figure(const Values& values, const FrameTiming& timing,
                    const LiveInputs& live) noexcept;
   bool draw_flat(const Values& values, const FrameTiming& timing, const LiveInputs& live) noexcept;
+  bool trace_figure(const Values& values, const FrameTiming& timing, const LiveInputs& live,
+                    bool crops) noexcept;
 
   double rate_hz_;
   bool can_blank_;
@@ -60,6 +65,7 @@ class Beam {
   std::unique_ptr<Tracer> tracer_;
   std::unique_ptr<ShadePass> shade_pass_;
   std::unique_ptr<Sweep> sweep_;
+  std::unique_ptr<effects::Chain> effects_;
 };
 
 // In samples, at the slowest refresh.

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/rig/param_table.hpp"
 #include "core/rig/texture.hpp"
 
 namespace animac {
@@ -20,6 +21,8 @@ struct LiveInputs {
   std::span<const float* const> sounds;
   // For each of the program's videos, its picture.
   std::span<const Texture* const> videos;
+  // The values of earlier moments, for echoes to draw. `echo_stride` gives their order.
+  std::span<const Values> earlier;
   // The phase of the drive for a slit or a mirror at the frame's start, from 0 up to 1.
   double drive_turns = 0;
   // At the frame's start, by the tape if one is playing.

@@ -139,7 +139,8 @@ void crop(const SampleRange out) {
 }  // namespace
 
 void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
-                 const Tracer::Places& places, Samples& samples, ShadePass* shade_pass) {
+                 const Tracer::Places& places, Samples& samples, ShadePass* shade_pass,
+                 bool crops) {
   bool clipped = shade_pass != nullptr;
   std::size_t done = 0;
   const auto up_to = [&](std::size_t end) {
@@ -168,7 +169,7 @@ void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& ti
     store(clamp(load(frame.z + i), all(0), all(1)), frame.z + i);
   }
   if (shade_pass != nullptr) shade_pass->finish_frame(timing.samples, samples);
-  if (clipped) crop(frame);
+  if (clipped && crops) crop(frame);
 }
 
 }  // namespace animac::HWY_NAMESPACE
@@ -190,9 +191,9 @@ Tracer::Tracer(std::size_t max_samples)
 }
 
 void Tracer::trace(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
-                   Samples& samples, ShadePass* shade_pass) noexcept {
+                   Samples& samples, ShadePass* shade_pass, bool crops) noexcept {
   const Places places{along_.data(), radius_.data(), angle_.data(), pace_.data(), trust_.data()};
-  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, timing, places, samples, shade_pass);
+  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, timing, places, samples, shade_pass, crops);
 }
 
 }  // namespace animac

@@ -25,9 +25,9 @@ class Tracer {
   // Also picks the instruction set, so that the audio thread need not ask the system.
   explicit Tracer(std::size_t max_samples);
 
-  // A shaded drawing needs a shade pass.
+  // A shaded drawing needs a shade pass. Effects crop the picture themselves, afterwards.
   void trace(const Drawing& drawing, const Lens& lens, const FrameTiming& timing, Samples& samples,
-             ShadePass* shade_pass = nullptr) noexcept;
+             ShadePass* shade_pass = nullptr, bool crops = true) noexcept;
 
  private:
   std::vector<float> along_, radius_, angle_, pace_, trust_;

@@ -139,6 +139,7 @@ void Animator::take_state_from(Animator& old, const StateMigration& migration) n
   refresh_clock_ = old.refresh_clock_;
   tempo_ = old.tempo_;
   if (tape_ && old.tape_) tape_->migrate_from(*old.tape_, migration);
+  echo_history_.migrate_from(old.echo_history_, migration);
   inherit_motion(old, migration);
 }
 
@@ -172,6 +173,7 @@ void Animator::advance() noexcept ANIMAC_NONBLOCKING {
   end_frame(frame_span);
 
   if (tape_) tape_->finish(frame_, control_engine_);
+  echo_history_.add(frame_.values, frame_.end_s - frame_.start_s);
   frame_.recording = ports_.record != nullptr && ports_.record->is_on();
   control_engine_.set_led(CommandType::record, frame_.recording);
 }
@@ -294,8 +296,8 @@ void Animator::seek(double time_s) {
   const bool fed = ports_.sequence != nullptr || ports_.sound != nullptr;
   if (!fed && control_engine_.untouched() && !oscillators_.affects_timing() &&
       !motion_stack_.is_stateful()) {
-    const auto skipped =
-        static_cast<std::int64_t>((time_s - frame_.end_s) * refresh_clock_.refresh_hz) - 1;
+    const double leap_s = time_s - frame_.end_s - echo_history_.needed_s();
+    const auto skipped = static_cast<std::int64_t>(leap_s * refresh_clock_.refresh_hz) - 1;
     if (skipped > 0) {
       frame_.number += skipped;
       frame_.start_s = refresh_clock_.start_s(frame_.number);

@@ -4,6 +4,7 @@
 
 #include "core/base/realtime.hpp"
 #include "core/control/control_engine.hpp"
+#include "core/engine/echo_history.hpp"
 #include "core/engine/engine_ports.hpp"
 #include "core/engine/frame.hpp"
 #include "core/engine/host_transport.hpp"
@@ -46,6 +47,8 @@ class Animator {
   void locate(double time_s) noexcept ANIMAC_NONBLOCKING;
 
   const Frame& frame() const noexcept { return frame_; }
+  // For that frame's echoes.
+  std::span<const Values> earlier_values() noexcept { return echo_history_.taps(); }
 
   // The two halves of a ProcessorState, but for the scenes.
   void archive_controls(StateArchive& state) { control_engine_.archive(state); }
@@ -89,6 +92,7 @@ class Animator {
   std::optional<TapePlayer> tape_;
   std::vector<ParamId> automated_;  // parameters moved by anything but a controller
   MotionStack motion_stack_;
+  EchoHistory echo_history_{rig_};
   NotificationSender notifier_;
   bool has_keys_;
   Values controller_values_;

@@ -174,6 +174,7 @@ LiveInputs Engine::gather_live_inputs(ProgramInstance& instance,
   const FrameAudio sound = sidechain_.read_frame(to_flicks(frame.start_s), to_flicks(frame.end_s));
   return {.sounds = instance.inputs_.at_samples(sound, timing),
           .videos = instance.pictures_,
+          .earlier = instance.animator_.earlier_values(),
           .drive_turns =
               drive_.turns_at(to_flicks(frame.start_s), frame.values[param_id("depth.rate")]),
           .time_s = time_s};

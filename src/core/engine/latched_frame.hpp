@@ -23,6 +23,8 @@ struct LatchedFrame {
       sound_starts.push_back(sounds[i].data());
     }
     live.sounds = sound_starts;
+    earlier.assign(inputs.earlier.begin(), inputs.earlier.end());
+    live.earlier = earlier;
   }
 
   std::shared_ptr<const Program> program;
@@ -31,6 +33,7 @@ struct LatchedFrame {
   LiveInputs live;
   std::vector<std::vector<float>> sounds;
   std::vector<const float*> sound_starts;
+  std::vector<Values> earlier;
   std::vector<float> beside;  // interleaved, with only the audio and CV channels written
 };
 

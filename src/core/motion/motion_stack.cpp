@@ -241,7 +241,7 @@ void MotionStack::solve(double step_s, const SolverWeights& solver_weights, Valu
   // Blend weights and playback parameters have already been used, so a spring's change to them is
   // applied as a correction.
   for (ParamId id = rig_.params().first_of(spec::Family::blend);
-       id < rig_.params().first_of(spec::Family::oscillator); ++id)
+       id < rig_.params().first_of(spec::Family::effect); ++id)
     playback_values_[id] = values[id];
   for (PlaybackParam& playback : playback_params_)
     playback_values_[playback.id] = values[playback.id];

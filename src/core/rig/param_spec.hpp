@@ -237,6 +237,27 @@ inline constexpr std::array blend_rows{
     v2(number("blend.*.weight", Unit::ratio, 0, {0, 1}, {-4, 4}, "How far toward its shape the figure goes")),
 };
 
+// Each kind of effect uses some of these, with defaults of its own: see effect_kinds.cpp.
+inline constexpr std::array effect_rows{
+    v3(share("effect.*.amount", 1, "How much of the effect there is; at 0 it changes nothing")),
+    v3(number("effect.*.strength", Unit::ratio, 0.5F, {-1, 1}, {-4, 4}, "How far a swirl, bulge, ripple, wobble or smooth goes")),
+    v3(number("effect.*.count", Unit::none, 1, {1, 16}, {1, 256}, "Number of copies, mirrors, repeats, dashes, waves or steps")),
+    v3(number("effect.*.size", Unit::ratio, 1, {0, 2}, {0, 16}, "Size of each copy")),
+    v3(number("effect.*.radius", Unit::length, 1, {0, 2}, {-16, 16}, "How far from its centre it reaches, or puts the copies")),
+    v3(share("effect.*.length", 0.5F, "The share of the path that a trace or dash draws")),
+    v3(angle("effect.*.angle", {-180, 180}, Wrap::centred, "Its direction, anticlockwise")),
+    v3(angle("effect.*.phase", {0, 360}, Wrap::positive, "Where its pattern starts")),
+    v3(number("effect.*.centre_x", Unit::length, 0, {-1, 1}, {-4, 4}, "Its centre on the screen")),
+    v3(number("effect.*.centre_y", Unit::length, 0, {-1, 1}, {-4, 4}, "Its centre on the screen")),
+    v3(share("effect.*.grid", 0, "Moves the copies from a ring to a grid")),
+    v3(number("effect.*.delay", Unit::seconds, 0.125F, {0, 0.5F}, {0, 2}, "Time from one repeat of an echo to the next")),
+    v3(share("effect.*.decay", 0.6F, "Brightness of each repeat, as a share of the one before")),
+    v3(number("effect.*.a", Unit::none, 0.5F, {0, 1}, {-1e6F, 1e6F}, "A knob for its formula")),
+    v3(number("effect.*.b", Unit::none, 0.5F, {0, 1}, {-1e6F, 1e6F}, "A knob for its formula")),
+    v3(number("effect.*.c", Unit::none, 0.5F, {0, 1}, {-1e6F, 1e6F}, "A knob for its formula")),
+    v3(number("effect.*.d", Unit::none, 0.5F, {0, 1}, {-1e6F, 1e6F}, "A knob for its formula")),
+};
+
 inline constexpr std::array oscillator_rows{
     number("oscillator.*.rate", Unit::hertz, 0, {0, 4}, {-1000, 1000}, "Frequency"),
     number("oscillator.*.depth", Unit::none, 0, {0, 90}, any, "Swing to each side, in its target's unit"),
@@ -325,6 +346,7 @@ enum class Family {
   tone,
   modulator,
   blend,
+  effect,
   oscillator,
   follower,
   clip,
@@ -334,9 +356,9 @@ enum class Family {
   spring,
   flock
 };
-inline constexpr std::array<std::span<const ParamSpec>, 13> families{
-    bone_rows, warp_rows,  tone_rows,  modulator_rows, blend_rows,  oscillator_rows, follower_rows,
-    clip_rows, steer_rows, reach_rows, look_rows,      spring_rows, flock_rows};
+inline constexpr std::array<std::span<const ParamSpec>, 14> families{
+    bone_rows,     warp_rows, tone_rows,  modulator_rows, blend_rows, effect_rows, oscillator_rows,
+    follower_rows, clip_rows, steer_rows, reach_rows,     look_rows,  spring_rows, flock_rows};
 
 constexpr Family family_of(std::span<const ParamSpec> rows) noexcept {
   std::size_t kind = 0;
@@ -360,6 +382,7 @@ using BoneParam = RowName<spec::bone_rows>;              // "bone.*.phi"
 using WarpParam = RowName<spec::warp_rows>;              // "warp.*.x"
 using ToneParam = RowName<spec::tone_rows>;              // "tone.*.red"
 using ModulatorParam = RowName<spec::modulator_rows>;    // "modulator.*.depth"
+using EffectParam = RowName<spec::effect_rows>;          // "effect.*.amount"
 using OscillatorParam = RowName<spec::oscillator_rows>;  // "oscillator.*.rate"
 using FollowerParam = RowName<spec::follower_rows>;      // "follower.*.depth"
 

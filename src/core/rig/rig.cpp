@@ -50,7 +50,8 @@ Rig::Rig(MemberNames others, std::vector<Bone> bones)
       artwork_(bones_.size()),
       warped_bones_(params_.names(spec::Family::warp).size()),
       modulators_(params_.names(spec::Family::modulator).size()),
-      blend_shapes_(params_.names(spec::Family::blend).size()) {
+      blend_shapes_(params_.names(spec::Family::blend).size()),
+      effects_(params_.names(spec::Family::effect).size()) {
   if (parents_first_.size() != bones_.size()) {
     throw Error("a bone does not lead back to the navel", "check where each bone is from");
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/rig/artwork.hpp"
+#include "core/rig/effect.hpp"
 #include "core/rig/joint_constraints.hpp"
 #include "core/rig/param_table.hpp"
 
@@ -87,6 +88,10 @@ class Rig {
     blend_shapes_[blend] = std::move(shape);
   }
 
+  // In the order that they act.
+  const std::vector<Effect>& effects() const noexcept { return effects_; }
+  void set_effect(std::size_t i, Effect effect) { effects_[i] = std::move(effect); }
+
   // The rest values: the parameters before anything moves them.
   const Values& rest() const noexcept { return rest_; }
   void set_rest(ParamId id, double value) { rest_[id] = params_.spec(id).constrain(value); }
@@ -105,6 +110,7 @@ class Rig {
   std::vector<std::size_t> warped_bones_;
   std::vector<Modulator> modulators_;
   std::vector<BlendShape> blend_shapes_;
+  std::vector<Effect> effects_;
 };
 
 }  // namespace animac

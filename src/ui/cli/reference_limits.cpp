@@ -13,6 +13,7 @@
 #include "core/motion/solve/reach.hpp"
 #include "core/motion/solve/spring.hpp"
 #include "core/motion/solve/steer.hpp"
+#include "core/rig/formula.hpp"
 #include "core/rig/line_art.hpp"
 #include "core/rig/rig.hpp"
 #include "core/scope/routing.hpp"
@@ -59,6 +60,10 @@ std::string limits_reference() {
                                   "steers, of {} gaits each",
                                   n(max_springs), n(max_sprung), n(max_flocks), n(max_birds),
                                   n(max_steers), n(max_gaits))},
+      {"Its effects",
+       fmt::format("{}, of which {} echoes; {} bytes in each text of a formula; a "
+                   "[cost](effects.md#limits) of {} for all formulas",
+                   n(max_effects), n(max_echoes), n(max_formula_bytes), n(max_formula_cost))},
       {"Its parts",
        fmt::format("256 in a file; nested 8 deep; a `count` of 512; 64 files, of {} MB in all",
                    mb(max_text_bytes))},

@@ -7,6 +7,7 @@
 
 #include "core/base/text.hpp"
 #include "core/rig/rotation.hpp"
+#include "core/rig/scalar_functions.hpp"
 #include "load/adl/language/expression.hpp"
 #include "load/text/parse_number.hpp"
 
@@ -16,9 +17,7 @@ namespace {
 using Operands = std::span<const Operand>;
 using Table = std::vector<Builtin>;
 constexpr std::size_t any_count = 1000;
-constexpr double epsilon = 1e-10;  // POV-Ray's tolerance for equality
 
-bool is_true(double number) { return std::abs(number) > epsilon; }
 bool is_scalar(const Operand& operand) { return std::holds_alternative<double>(operand.value); }
 bool is_string(const Operand& operand) {
   return std::holds_alternative<std::string>(operand.value);
@@ -39,35 +38,23 @@ Value componentwise(Operands in, double (*apply)(double, double)) {
   return Vector(apply(a.x, b.x), apply(a.y, b.y), apply(a.z, b.z));
 }
 
+Builtin builtin_for(const ScalarFunction& function) {
+  using Form = ScalarFunction::Form;
+  Builtin builtin{std::string(function.name), function.operands,
+                  function.form == Form::fold ? any_count : function.operands};
+  builtin.apply = [form = function.form, apply = function.apply](Operands in) -> Value {
+    if (form == Form::comparison && is_string(in[0]))
+      return apply(in[0].string().compare(in[1].string()), 0);
+    if (form == Form::sign || form == Form::comparison) return componentwise(in, apply);
+    double result = in[0].number();
+    if (in.size() == 1) return apply(result, result);
+    for (const Operand& next : in.subspan(1)) result = apply(result, next.number());
+    return result;
+  };
+  return builtin;
+}
+
 void add_operators(Table& table) {
-  using Apply = double (*)(double, double);
-  const auto add = [&](const char* symbol, std::size_t operands, Apply apply) {
-    table.push_back(
-        {symbol, operands, operands, [apply](Operands in) { return componentwise(in, apply); }});
-  };
-  add("neg", 1, [](double a, double) { return -a; });
-  add("!", 1, [](double a, double) { return is_true(a) ? 0.0 : 1.0; });
-  add("+", 2, [](double a, double b) { return a + b; });
-  add("-", 2, [](double a, double b) { return a - b; });
-  add("*", 2, [](double a, double b) { return a * b; });
-  add("/", 2, [](double a, double b) { return a / b; });
-  add("&", 2, [](double a, double b) { return is_true(a) && is_true(b) ? 1.0 : 0.0; });
-  add("|", 2, [](double a, double b) { return is_true(a) || is_true(b) ? 1.0 : 0.0; });
-
-  const auto compare = [&](const char* symbol, Apply apply) {
-    table.push_back({symbol, 2, 2, [apply](Operands in) -> Value {
-                       if (is_string(in[0]))
-                         return apply(in[0].string().compare(in[1].string()), 0);
-                       return componentwise(in, apply);
-                     }});
-  };
-  compare("<", [](double a, double b) { return a < b ? 1.0 : 0.0; });
-  compare(">", [](double a, double b) { return a > b ? 1.0 : 0.0; });
-  compare("<=", [](double a, double b) { return a <= b + epsilon ? 1.0 : 0.0; });
-  compare(">=", [](double a, double b) { return a >= b - epsilon ? 1.0 : 0.0; });
-  compare("=", [](double a, double b) { return is_true(a - b) ? 0.0 : 1.0; });
-  compare("!=", [](double a, double b) { return is_true(a - b) ? 1.0 : 0.0; });
-
   table.push_back(
       {"?", 3, 3, [](Operands in) { return in[is_true(in[0].number()) ? 1 : 2].value; }});
   table.push_back({"<>", 2, 3, [](Operands in) {
@@ -79,58 +66,14 @@ void add_operators(Table& table) {
 }
 
 void add_scalar_functions(Table& table) {
-  const auto one = [&](const char* name, double (*apply)(double)) {
-    table.push_back({name, 1, 1, [apply](Operands in) { return apply(in[0].number()); }});
-  };
-  one("abs", [](double a) { return std::abs(a); });
-  one("acos", [](double a) { return std::acos(a); });
-  one("acosh", [](double a) { return std::acosh(a); });
-  one("asin", [](double a) { return std::asin(a); });
-  one("asinh", [](double a) { return std::asinh(a); });
-  one("atan", [](double a) { return std::atan(a); });
-  one("atanh", [](double a) { return std::atanh(a); });
-  one("ceil", [](double a) { return std::ceil(a); });
-  one("cos", [](double a) { return std::cos(a); });
-  one("cosh", [](double a) { return std::cosh(a); });
-  one("degrees", [](double a) { return a / radians(1); });
-  one("exp", [](double a) { return std::exp(a); });
-  one("floor", [](double a) { return std::floor(a); });
-  one("int", [](double a) { return std::trunc(a); });
-  one("ln", [](double a) { return std::log(a); });
-  one("log", [](double a) { return std::log10(a); });
-  one("radians", [](double a) { return radians(a); });
-  one("sin", [](double a) { return std::sin(a); });
-  one("sinh", [](double a) { return std::sinh(a); });
-  one("sqrt", [](double a) { return std::sqrt(a); });
-  one("tan", [](double a) { return std::tan(a); });
-  one("tanh", [](double a) { return std::tanh(a); });
-
-  const auto fold = [&](const char* name, std::size_t most, double (*apply)(double, double)) {
-    table.push_back({name, 2, most, [apply](Operands in) {
-                       double result = in[0].number();
-                       for (const Operand& next : in.subspan(1))
-                         result = apply(result, next.number());
-                       return result;
-                     }});
-  };
-  fold("atan2", 2, [](double a, double b) { return std::atan2(a, b); });
-  fold("div", 2, [](double a, double b) { return std::trunc(a / b); });
-  fold("mod", 2, [](double a, double b) { return std::fmod(a, b); });
-  fold("pow", 2, [](double a, double b) { return std::pow(a, b); });
-  fold("max", any_count, [](double a, double b) { return std::max(a, b); });
-  fold("min", any_count, [](double a, double b) { return std::min(a, b); });
-
-  const auto bitwise = [&](const char* name, auto apply) {
-    table.push_back({name, 2, any_count, [apply](Operands in) -> double {
-                       int result = to_int(in[0], INT32_MIN, INT32_MAX);
-                       for (const Operand& next : in.subspan(1))
-                         result = apply(result, to_int(next, INT32_MIN, INT32_MAX));
-                       return result;
-                     }});
-  };
-  bitwise("bitwise_and", std::bit_and());
-  bitwise("bitwise_or", std::bit_or());
-  bitwise("bitwise_xor", std::bit_xor());
+  for (const ScalarFunction& function : scalar_functions()) {
+    Builtin& builtin = table.emplace_back(builtin_for(function));
+    if (!function.name.starts_with("bitwise_")) continue;
+    builtin.apply = [apply = builtin.apply](Operands in) {
+      for (const Operand& operand : in) to_int(operand, INT32_MIN, INT32_MAX);
+      return apply(in);
+    };
+  }
   table.push_back({"select", 3, 4, [](Operands in) {
                      const double test = in[0].number();
                      return (test < 0 ? in[1] : test == 0 ? in[2] : in.back()).value;

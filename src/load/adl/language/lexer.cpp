@@ -28,10 +28,21 @@ std::size_t comment_size(std::string_view text) noexcept {
 }
 
 std::string Token::describe() const {
-  return kind == Kind::end ? "the end of the file" : in_quotes(text);
+  return kind == Kind::end ? "the end of the " + text : in_quotes(text);
 }
 
 Lexer::Lexer(std::string_view text, const std::string& file) : rest_(text), location_{&file, 1, 1} {
+  read_ahead();
+}
+
+Lexer::Lexer(const FormulaText& formula)
+    : rest_(formula.text),
+      location_(formula.locations.front()),
+      formula_locations_(formula.locations) {
+  read_ahead();
+}
+
+void Lexer::read_ahead() {
   ends_.fill(location_);
   for (std::size_t i = 0; i < ahead_.size(); ++i) take();
 }
@@ -56,6 +67,10 @@ void Lexer::advance(std::size_t bytes) noexcept {
   for (std::string_view rest = passed; !rest.empty();) {
     ++location_.column;
     if (take_character(rest).code == '\n') location_ = {location_.file, location_.line + 1, 1};
+    if (formula_locations_.size() > 1) {
+      formula_locations_ = formula_locations_.subspan(1);
+      location_ = formula_locations_.front();
+    }
   }
   rest_.remove_prefix(passed.size());
 }
@@ -114,7 +129,10 @@ void Lexer::scan_string(Token& token) {
 Token Lexer::scan() {
   skip_blanks();
   Token token{.location = location_};
-  if (rest_.empty()) return token;
+  if (rest_.empty()) {
+    token.text = formula_locations_.empty() ? "file" : "formula";
+    return token;
+  }
 
   const char first = rest_.front();
   if (is_digit(first) || (first == '.' && rest_.size() > 1 && is_digit(rest_[1]))) {
@@ -139,7 +157,10 @@ Token Lexer::scan() {
     if (token.text.back() == first) token.text = first;  // POV-Ray writes == && || as = & |
   } else {
     location_.fail(in_quotes(first_characters(rest_, 1)) + " has no meaning here",
-                   "use plain signs and quotes, and put an unusual name in \"quotes\"");
+                   first == '^' ? "write pow(a, b)"
+                   : first == '%'
+                       ? "write mod(a, b)"
+                       : "use plain signs and quotes, and put an unusual name in \"quotes\"");
   }
   return token;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -24,7 +25,7 @@ struct Token {
   enum class Kind { end, word, number, string, symbol };
 
   Kind kind = Kind::end;
-  std::string text;  // a string's has no quotes or escapes
+  std::string text;  // a string's has no quotes or escapes; the end's is what has ended
   double number = 0;
   ScriptLocation location;
 
@@ -36,10 +37,17 @@ struct Token {
 inline constexpr std::size_t max_name_length = 100;
 inline constexpr std::size_t max_string_length = 4096;
 
+// A formula, which is a string within a file of another kind.
+struct FormulaText {
+  std::string_view text;
+  std::span<const ScriptLocation> locations;  // of each character, and then of the end
+};
+
 // Splits decoded text into tokens, with a lookahead of three. Throws Error.
 class Lexer {
  public:
   Lexer(std::string_view text, const std::string& file);  // both outlive it
+  explicit Lexer(const FormulaText& formula);
 
   const Token& peek(std::size_t ahead = 0) const { return ahead_.at(ahead); }
   Token take();
@@ -48,6 +56,7 @@ class Lexer {
   ScriptLocation previous_end() const noexcept { return ends_.front(); }
 
  private:
+  void read_ahead();
   void advance(std::size_t bytes) noexcept;
   void skip_blanks();
   void skip_comment();
@@ -57,6 +66,7 @@ class Lexer {
 
   std::string_view rest_;
   ScriptLocation location_;
+  std::span<const ScriptLocation> formula_locations_;  // from `location_` on; none in a script
   std::array<Token, 3> ahead_;
   std::array<ScriptLocation, 4> ends_;
 };

@@ -29,6 +29,30 @@ class Parser {
     blocks_.push_back({.location = {&file, 1, 1}});
   }
 
+  Parser(const FormulaText& formula, std::set<std::string> variables)
+      : lexer_(formula), variables_(std::move(variables)) {}
+
+  Expression read_expression() && {
+    Expression expression = formula_value();
+    if (lexer_.peek().kind != Token::Kind::end)
+      lexer_.peek().location.fail("there is more after the end of this formula", "write one value");
+    return expression;
+  }
+
+  std::vector<Statement> read_definitions() && {
+    std::vector<Statement> definitions;
+    while (lexer_.peek().kind != Token::Kind::end) {
+      const Token name = lexer_.take();
+      const std::string word = lower_case(name.text);
+      if (name.kind != Token::Kind::word || variables_.contains(word))
+        name.location.fail(name.describe() + " cannot be defined", "choose another name");
+      expect("=", "write NAME = VALUE;");
+      definitions.push_back({word, name.location, formula_value()});
+      variables_.insert(word);
+    }
+    return definitions;
+  }
+
   std::vector<Block> read() && {
     body(0, 0);
     if (lexer_.peek().is("}")) lexer_.peek().location.fail("this } closes nothing", "remove it");
@@ -99,6 +123,20 @@ class Parser {
     const bool is_comma = lexer_.peek().is(",");
     expect(";", is_comma ? "write decimals with a point, and vectors as <1, 2, 3>"
                          : "end each property with one");
+    return std::move(expression_);
+  }
+
+  // The last needs no semicolon.
+  Expression formula_value() {
+    expression_ = {};
+    conditional();
+    const Token& next = lexer_.peek();
+    if (next.is(")")) next.location.fail("this ) closes nothing", "remove it");
+    if (next.kind != Token::Kind::end && !lexer_.accept(";")) {
+      next.location.fail("expected a sign before " + next.describe(),
+                         next.is(",") ? "write decimals with a point"
+                                      : "multiply with *, and end each definition with ;");
+    }
     return std::move(expression_);
   }
 
@@ -258,7 +296,7 @@ class Parser {
       lexer_.take();
       reference.names.push_back(lexer_.take().text);
     }
-    if (reference.names.size() == 1) {
+    if (reference.names.size() == 1 && !variables_.contains(lower_case(first.text))) {
       if (const auto found = declared_.find(first.text); found != declared_.end())
         return add({found->second, first.location});
       if (auto constant = find_constant(lower_case(first.text)))
@@ -270,6 +308,7 @@ class Parser {
   }
 
   Lexer lexer_;
+  std::set<std::string> variables_;
   std::vector<Block> blocks_;
   std::map<std::string, Value> declared_;
   std::vector<std::uint32_t> streams_;
@@ -284,6 +323,15 @@ class Parser {
 
 std::vector<Block> parse(std::string_view text, const std::string& file) {
   return Parser(text, file).read();
+}
+
+Expression parse_expression(const FormulaText& formula, std::set<std::string> variables) {
+  return Parser(formula, std::move(variables)).read_expression();
+}
+
+std::vector<Statement> parse_definitions(const FormulaText& formula,
+                                         std::set<std::string> variables) {
+  return Parser(formula, std::move(variables)).read_definitions();
 }
 
 }  // namespace animac::adl

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "load/adl/language/expression.hpp"
 
 namespace animac::adl {
@@ -31,5 +33,12 @@ struct Block {
 // Parses the grammar only, without interpreting any word. Throws Error. `file` must outlive the
 // blocks.
 std::vector<Block> parse(std::string_view text, const std::string& file);
+
+// These two parse a formula, in which each of `variables` is a reference, even if it is the name of
+// a constant. Variables are in lower case, and match in any.
+Expression parse_expression(const FormulaText& formula, std::set<std::string> variables);
+// `NAME = VALUE; ...`, where each name is a variable from then on.
+std::vector<Statement> parse_definitions(const FormulaText& formula,
+                                         std::set<std::string> variables);
 
 }  // namespace animac::adl

@@ -13,6 +13,9 @@ constexpr double golden_fraction = 0.618034;  // of a cycle, so copies are never
 
 bool is_navel(ParamId id) { return id - navel_x < 3; }
 
+// Effects act on the whole picture, so a file's stay behind with its camera.
+bool is_inherited(std::size_t family) { return static_cast<Family>(family) != Family::effect; }
+
 bool uses_navel(const RigFile& part) {
   const auto moves_it = [](const auto& mover) {
     return std::ranges::any_of(mover.targets, is_navel);
@@ -35,6 +38,7 @@ void PartInstance::register_names(std::span<NameTable> names) {
   bone_names.add(options_.name, table());
   if (has_navel_) bone_names.add(options_.name + ".navel", table());
   for (std::size_t family = 0; family < names.size(); ++family) {
+    if (!is_inherited(family)) continue;
     first_indices_[family] = names[family].in_order().size();
     for (const std::string& name : part_->rig.params().names(static_cast<Family>(family)))
       names[family].add(options_.name + '.' + name, table());
@@ -89,6 +93,7 @@ void PartInstance::set_values(Rig& rig) {
     (mappings_[navel_x + i] = mapping_for(own.params().spec(navel_x + i))).id =
         row_id(anchor_ + 1, x_row + i);
   for (std::size_t family = 0; family < spec::families.size(); ++family) {
+    if (!is_inherited(family)) continue;
     const std::span<const ParamSpec> rows = spec::families[family];
     const auto kind = static_cast<Family>(family);
     for (std::size_t i = 0; i < own.params().names(kind).size() * rows.size(); ++i) {

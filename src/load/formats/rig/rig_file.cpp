@@ -10,6 +10,7 @@
 #include "load/formats/controls/control_reader.hpp"
 #include "load/formats/controls/scene_file.hpp"
 #include "load/formats/rig/artwork_reader.hpp"
+#include "load/formats/rig/effect_reader.hpp"
 #include "load/formats/rig/joint_reader.hpp"
 #include "load/formats/rig/motion_reader.hpp"
 #include "load/formats/rig/param_reader.hpp"
@@ -22,8 +23,8 @@ using Tables = std::vector<TomlValue>;
 
 // In the order of the families.
 constexpr std::array<std::size_t, spec::families.size()> max_members{
-    max_bones, max_warps,  max_tones,   max_modulators, max_blends,  max_oscillators, max_followers,
-    max_clips, max_steers, max_reaches, max_reaches,    max_springs, max_flocks};
+    max_bones,     max_warps, max_tones,  max_modulators, max_blends,  max_effects, max_oscillators,
+    max_followers, max_clips, max_steers, max_reaches,    max_reaches, max_springs, max_flocks};
 
 void check_count(std::size_t count, std::size_t most, std::string_view kind,
                  const TomlValue& where) {
@@ -210,6 +211,7 @@ RigFile read_figure(const TomlValue& root, const PartLoader::Source& source, boo
   read_oscillators(read, root["oscillator"].tables(), targets);
   for (const TomlValue& table : root["follower"].tables())
     read.followers.push_back(read_follower(table, targets));
+  read_effects(read, root["effect"].tables(), is_top_level);
   read.motion = read_motion(root, read.rig, targets);
   for (const PartInstance& instance : instances) instance.add_motion(read);
   check_motion_limits(read.motion, root);

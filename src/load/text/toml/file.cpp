@@ -8,6 +8,7 @@
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
+#include "core/base/utf8.hpp"
 #include "load/resources/resources.hpp"
 #include "load/text/text_file.hpp"
 #include "load/text/toml/tree.hpp"
@@ -151,6 +152,38 @@ std::optional<bool> TomlValue::boolean() const {
 std::optional<std::string> TomlValue::text() const {
   if (!is(Type::text, "text in quotes")) return std::nullopt;
   return node_->text;
+}
+
+std::vector<SourceLocation> TomlValue::character_places() const {
+  if (type() != Type::text) return {};
+  std::string_view rest = document_->text;
+  SourceLocation at{"", 1, 1};
+  const auto pass = [&](std::size_t characters) {
+    for (; characters > 0 && !rest.empty(); --characters) {
+      ++at.column;
+      if (take_character(rest).code == '\n') at = {"", at.line + 1, 1};
+    }
+  };
+  for (; at.line < node_->position.line; ++at.line) rest.remove_prefix(rest.find('\n') + 1);
+  pass(static_cast<std::size_t>(node_->position.column) - 1);
+
+  const bool has_escapes = rest.starts_with('"');
+  const bool is_multi_line = rest.starts_with(R"(""")") || rest.starts_with("'''");
+  pass(is_multi_line ? 3 : 1);
+  if (is_multi_line && rest.starts_with('\n')) pass(1);
+  const auto escaped = [&] {
+    return has_escapes && rest.size() > 1 && rest[0] == '\\' ? rest[1] : '\0';
+  };
+
+  std::vector<SourceLocation> places(count_characters(node_->text) + 1);
+  for (SourceLocation& place : places) {
+    // A backslash at the end of a line removes the blanks after it.
+    while (escaped() == ' ' || escaped() == '\t' || escaped() == '\n')
+      pass(rest.find_first_not_of(" \t\n", 1));
+    place = at;
+    pass(escaped() == 'U' ? 10 : escaped() == 'u' ? 6 : escaped() != '\0' ? 2 : 1);
+  }
+  return places;
 }
 
 std::optional<std::size_t> TomlValue::choice(std::span<const std::string_view> words) const {

@@ -48,6 +48,8 @@ class TomlValue {
   std::optional<int> integer(int min, int max) const;
   std::optional<bool> boolean() const;
   std::optional<std::string> text() const;
+  // Where each character of that text is in the file, and last where it ends. They name no file.
+  std::vector<SourceLocation> character_places() const;
   // The index of the text among `words`, in any letter case.
   std::optional<std::size_t> choice(std::span<const std::string_view> words) const;
   std::vector<TomlValue> list() const;

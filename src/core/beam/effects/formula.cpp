@@ -1,0 +1,148 @@
+#include <utility>
+
+#include "core/beam/effects/crop.hpp"
+#include "core/beam/shade/retime.hpp"
+
+namespace animac::effects {
+namespace {
+
+// With the voice off, the note is the picture's own drone.
+void set_inputs(const Pass& pass, FormulaEvaluator& evaluator) noexcept {
+  const PlayingNote& note = pass.live.note;
+  const double pitch_hz =
+      note.pitch_hz > 0 ? note.pitch_hz : pass.values[param_id("clock.refresh")];
+  evaluator.set(Formula::time, pass.live.time_s);
+  evaluator.set(Formula::pitch, pitch_hz);
+  evaluator.set(Formula::note, 69 + 12 * std::log2(pitch_hz / 440));
+  evaluator.set(Formula::velocity, note.velocity);
+  evaluator.set(Formula::envelope, note.envelope);
+  evaluator.set(Formula::a, pass["effect.*.a"]);
+  evaluator.set(Formula::b, pass["effect.*.b"]);
+  evaluator.set(Formula::c, pass["effect.*.c"]);
+  evaluator.set(Formula::d, pass["effect.*.d"]);
+}
+
+// Gives x, y, depth and brightness for each sample.
+void evaluate(const Formula& formula, const Pass& pass, std::span<glm::vec4> results) noexcept {
+  constexpr double farthest = 16;
+  FormulaEvaluator& evaluator = pass.workspace.evaluator;
+  set_inputs(pass, evaluator);
+  evaluator.start(formula);
+  for (std::size_t first = 0; first < results.size(); first += FormulaEvaluator::run_samples) {
+    const std::size_t size = std::min(results.size() - first, FormulaEvaluator::run_samples);
+    std::copy_n(&pass.samples.x[first], size, evaluator[Formula::x]);
+    std::copy_n(&pass.samples.y[first], size, evaluator[Formula::y]);
+    std::copy_n(&pass.samples.depth[first], size, evaluator[Formula::z]);
+    double* const phases = evaluator[Formula::phase];
+    for (std::size_t i = 0; i < size; ++i)
+      phases[i] = double{pass.timing.time_of(first + i)} / pass.timing.length;
+    evaluator.run(formula, size);
+    for (int output = 0; output < 4; ++output) {
+      const double* const values = evaluator[formula.outputs[output]];
+      for (std::size_t i = 0; i < size; ++i)
+        results[first + i][output] = static_cast<float>(std::clamp(values[i], -farthest, farthest));
+    }
+  }
+}
+
+// A formula may leap: at the seam, if its curve is open, and at a mod or a floor. This makes an
+// eased jump of each step in `moves` that is far longer than its neighbours, dark if it is long.
+void ease_steps(std::span<const glm::vec4> moves, const Pass& pass) noexcept {
+  constexpr int reach = 7;  // samples to each side
+  const std::size_t size = moves.size();
+  const auto step_from = [&](std::size_t i) {
+    return glm::vec3(moves[i + 1 < size ? i + 1 : 0] - moves[i]);
+  };
+  glm::vec3 before = step_from(size - 1);
+  glm::vec3 here = step_from(0);
+  for (std::size_t i = 0; i < size; ++i) {
+    const glm::vec3 after = step_from(i + 1 < size ? i + 1 : 0);
+    const float usual_squared = 9 * std::max(glm::dot(before, before), glm::dot(after, after));
+    if (glm::dot(here, here) > usual_squared) {
+      const float length = glm::length(here);
+      const float sureness = saturate((length - std::sqrt(usual_squared)) / 0.03F);
+      const glm::vec3 leap = sureness * (here - (before + after) / 2.0F);
+      const float move =
+          (pass.can_blank ? 6.0F : 3.0F) * std::cbrt(std::clamp(length, 0.01F, 2.0F));
+      const float darkness = sureness * saturate((length - 0.1F) / 0.1F);
+      for (int k = 1 - reach; k <= reach; ++k) {
+        const std::size_t at = (i + size * reach + static_cast<std::size_t>(k)) % size;
+        const float time = static_cast<float>(k) - 0.5F;
+        const glm::vec3 change = leap * (smoothstep(0.5F + time / move) - (k > 0 ? 1.0F : 0.0F));
+        pass.set_point(at, pass.point(at) + glm::vec2(change));
+        pass.samples.depth[at] += change.z;
+        pass.samples.z[at] *=
+            1 - darkness * smoothstep(1 - (std::abs(time) - move / 2) / Splicer::fade_samples);
+      }
+    }
+    before = std::exchange(here, after);
+  }
+}
+
+// The edges are softened, so that they do not ring.
+void shade_by_z(std::span<const float> levels, Samples& samples) noexcept {
+  const std::size_t size = levels.size();
+  for (std::size_t i = 0; i < size; ++i) {
+    const float beside = levels[i > 0 ? i - 1 : size - 1] + levels[i + 1 < size ? i + 1 : 0];
+    samples.z[i] *= levels[i] / 2 + beside / 4;
+  }
+}
+
+// The beam hurries through what is dim, and skips what is dark.
+bool shade_by_speed(std::span<float> levels, const Pass& pass) noexcept {
+  constexpr float dark = 0.02F;
+  Samples& samples = pass.samples;
+  const auto run = [&](std::vector<float>& all) { return std::span(all).first(levels.size()); };
+  const std::span<float> spare = run(pass.workspace.spare);
+  const std::span<float> sources = run(pass.workspace.sources);
+  std::ranges::copy(levels, spare.begin());
+  if (plan_retiming(spare, sources)) {
+    for (const std::span<float> signal :
+         {run(samples.x), run(samples.y), run(samples.depth), levels}) {
+      std::ranges::copy(signal, spare.begin());
+      retime(spare, sources, signal);
+    }
+  }
+  for (float& level : levels) level -= dark;
+  return cut_away(levels, pass.timing, pass.workspace.splicer, samples);
+}
+
+}  // namespace
+
+// One that bends the figure keeps its Z, and goes when the figure does. A curve of its own is lit
+// throughout, and the amount morphs the figure into it.
+bool draw_formula(const Pass& pass) noexcept {
+  const Formula& formula = *pass.rig.effects()[pass.index].formula;
+  Samples& samples = pass.samples;
+  const std::size_t size = pass.size();
+  const bool has_figure = pass.draw_input();
+  if (!has_figure) {
+    if (formula.bends_figure && !pass.rig.bones().empty()) return false;
+    for (std::vector<float>* signal : {&samples.x, &samples.y, &samples.depth, &samples.z})
+      std::fill_n(signal->begin(), size, 0.0F);
+    samples.tinted = false;
+  }
+
+  const std::span<glm::vec4> results = std::span(pass.workspace.points).first(size);
+  const std::span<float> levels = std::span(pass.workspace.levels).first(size);
+  evaluate(formula, pass, results);
+  const bool is_curve = !has_figure || !formula.bends_figure;
+  const float amount = pass.amount();
+  const float lit = pass.values[param_id("beam.brightness")];
+  for (std::size_t i = 0; i < size; ++i) {
+    const glm::vec3 from(pass.point(i), samples.depth[i]);
+    const glm::vec3 to(results[i]);
+    const glm::vec3 moved = (1 - amount) * from + amount * to;
+    pass.set_point(i, moved);
+    samples.depth[i] = moved.z;
+    if (is_curve) samples.z[i] = mix(samples.z[i], lit, amount);
+    levels[i] = mix(1.0F, saturate(results[i].w), amount);
+    results[i] = {amount * (is_curve ? to : to - from), 0};
+  }
+  ease_steps(results, pass);
+  if (!pass.can_blank) return shade_by_speed(levels, pass);
+  shade_by_z(levels, samples);
+  return true;
+}
+
+}  // namespace animac::effects

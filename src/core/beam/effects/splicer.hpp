@@ -1,0 +1,92 @@
+#pragma once
+
+#include <glm/geometric.hpp>
+#include <glm/mat2x2.hpp>
+#include <glm/vec4.hpp>
+#include <span>
+
+#include "core/base/bounded_vector.hpp"
+#include "core/beam/samples.hpp"
+
+namespace animac::effects {
+
+// Where on the screen a piece is drawn.
+struct Placement {
+  glm::vec3 apply(const glm::vec3& point) const noexcept {
+    return glm::vec3(matrix * glm::vec2(point), depth_scale * point.z) + shift;
+  }
+
+  // Leaves `centre` where it is.
+  static Placement about(glm::vec2 centre, const glm::mat2& matrix,
+                         float depth_scale = 1) noexcept {
+    return {matrix, {centre - matrix * centre, 0}, depth_scale};
+  }
+
+  glm::mat2 matrix{1};
+  glm::vec3 shift{0};
+  float depth_scale = 1;
+};
+
+// Makes one closed drawing from pieces of others, joined by eased jumps. Pieces start and end
+// between samples, and a jump shrinks to nothing as its ends meet, so no change is a step.
+class Splicer {
+ public:
+  // A closed drawing that has been stored.
+  struct Loop {
+    std::size_t first = 0;
+    float length = 0;
+  };
+
+  // A piece may start and end this many samples beyond the ends of its loop.
+  static constexpr float most_overlap = 2;
+  // With Z, a piece fades in and out over this many samples.
+  static constexpr float fade_samples = 3;
+
+  struct Piece {
+    Loop loop;
+    float from = 0, to = 0;  // in samples
+    float duration = 0;      // its share of the time
+    Placement placement;
+    float level = 1;
+    // Below 1 it is moved toward the end of the piece before, so that it can grow from there.
+    float presence = 1;
+  };
+
+  // The loops that it holds at once have `max_samples` in all, and a few hundred more.
+  Splicer(std::size_t max_samples, bool can_blank);
+
+  void clear() noexcept;
+  Loop store(const Samples& samples, std::size_t size) noexcept;
+  void add(const Piece& piece) noexcept;
+
+  // Fills a drawing with the pieces, in order. `seam` is the share of the closing jump that comes
+  // before the drawing's end. Returns false if there are none.
+  bool play(const FrameTiming& timing, float seam, Samples& samples) noexcept;
+  // The same for pieces that were cut in order from one loop, whose seam stays where it was.
+  bool play_cut(const FrameTiming& timing, Samples& samples) noexcept;
+
+ private:
+  struct Point {
+    glm::vec4 place;  // x, y, depth and Z
+    glm::vec3 colour;
+  };
+
+  // A piece, and the jump to it.
+  struct Leg {
+    Piece piece;
+    Point start, end;
+    float wait = 0, move = 0;
+    float darkness = 0;  // of the jump, and so how far the pieces fade beside it
+  };
+
+  Point point_at(const Piece& piece, float position) const noexcept;
+  void write(const Point& point, std::size_t sample, Samples& samples) const noexcept;
+  float plan_jumps(float most_samples) noexcept;
+
+  bool can_blank_;
+  bool tinted_ = false;
+  BoundedVector<Point> points_;
+  BoundedVector<Leg> legs_;
+};
+
+}  // namespace animac::effects
