@@ -74,7 +74,8 @@ std::span<const Values> EchoHistory::taps() noexcept {
     bool is_drawn = true;
     for (std::size_t nth = 0; nth < echoes_.size(); ++nth) {
       const auto echo = echoes_[nth];
-      const auto repeat = static_cast<float>(tap / echo_stride(nth) % (max_echo_repeats + 1));
+      const std::size_t digit = tap / echo_stride(nth) % (max_echo_repeats + 1);
+      const auto repeat = static_cast<float>(digit);
       const float repeats = now[echo["effect.*.amount"]] > 0 ? now[echo["effect.*.count"]] : 0;
       is_drawn = is_drawn && repeat <= std::ceil(repeats);
       age_s += double{repeat} * now[echo["effect.*.delay"]];

@@ -39,7 +39,7 @@ constexpr std::array ripple{
 
 constexpr std::array wobble{
     amount,
-    field("effect.*.strength", "Depth", 0.25F),
+    field("effect.*.strength", "Depth", 0.15F),
     field("effect.*.count", "Harmonic"),
     field("effect.*.phase", "Phase")};
 
@@ -91,10 +91,10 @@ constexpr std::array mirror{
 
 constexpr std::array kaleidoscope{
     amount,
-    field("effect.*.count", "Mirrors", 3, Range{1, 8}),
+    field("effect.*.count", "Mirrors", 4, Range{1, 8}),
     field("effect.*.radius", "Distance", 0.48F, Range{-1, 1}),
     field("effect.*.size", "Size", 0.55F),
-    field("effect.*.angle", "Turn of the figure", 20),
+    field("effect.*.angle", "Turn of the figure", -20),
     field("effect.*.phase", "Turn of the whole"),
     centre_x, centre_y};
 

@@ -16,8 +16,11 @@ bool draw_echo(const Pass& pass) noexcept {
   float pieces = 1;
   for (std::size_t repeat = 1; repeat < levels.size(); ++repeat) {
     level *= pass["effect.*.decay"];
-    const float light = levels[repeat] = level * saturate(repeats + 1 - static_cast<float>(repeat));
-    all_shares += shares[repeat] = pass.can_blank ? 2 * light / (1 + light) : light;
+    const float light = level * saturate(repeats + 1 - static_cast<float>(repeat));
+    levels[repeat] = (1 + light) / 2;
+    // Fewer lines are each as bright, so with no Z the time must fall faster than the light.
+    shares[repeat] = pass.can_blank ? light : light / (3 - 2 * light);
+    all_shares += shares[repeat];
     pieces += saturate(shares[repeat] * pass.timing.length / least_samples);
   }
   const float samples_per_share = samples_between_jumps(pass, pieces) / all_shares;

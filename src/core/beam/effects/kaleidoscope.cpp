@@ -32,9 +32,10 @@ bool clip_to(const Wedge& wedge, const Pass& pass, const FrameTiming& part) noex
   return true;
 }
 
-// The figure is turned by `turn`, and moved out along the middle of one wedge, which points along
-// `heading`. As the amount falls, the mirrors draw back and the wedges close like a fan.
-bool draw_reflections(const Pass& pass, float count, float heading, float turn) noexcept {
+// The first mirror leans from the vertical by `lean`. The figure is turned by `turn`, and moved out
+// along the middle of the wedge on that mirror's right. As the amount falls, the mirrors draw back
+// and the wedges close like a fan.
+bool draw_reflections(const Pass& pass, float count, float lean, float turn) noexcept {
   const float room = std::min(parts_that_fit(pass, 2 * least_copy_samples), most_copies / 2);
   if (room == 0) return pass.draw_input();
   const float amount = pass.amount() * saturate(room);
@@ -43,6 +44,8 @@ bool draw_reflections(const Pass& pass, float count, float heading, float turn) 
   const FrameTiming part = copy_timing(pass, copies);
   if (!pass.draw_input(part)) return false;
 
+  const float half_angle = pi / 2 / mirrors;
+  const float heading = pi / 2 + lean - half_angle;
   const glm::vec2 centre = pass.centre();
   const glm::vec2 axis = turn_by(heading)[0];
   const float size = pass["effect.*.size"];
@@ -54,7 +57,6 @@ bool draw_reflections(const Pass& pass, float count, float heading, float turn) 
     pass.samples.depth[i] *= depth_scale;
   }
 
-  const float half_angle = pi / 2 / mirrors;
   const float withdrawn = (1 - amount) * (1.5F + glm::length(centre)) / std::sin(half_angle);
   if (!clip_to({centre - withdrawn * axis, axis, half_angle}, pass, part)) return false;
 
@@ -75,7 +77,7 @@ bool draw_mirror(const Pass& pass) noexcept {
 
 bool draw_kaleidoscope(const Pass& pass) noexcept {
   const float whole = pass.in_radians("effect.*.phase");
-  return draw_reflections(pass, pass["effect.*.count"], pi / 2 + whole,
+  return draw_reflections(pass, pass["effect.*.count"], whole,
                           whole + pass.in_radians("effect.*.angle"));
 }
 

@@ -83,8 +83,10 @@ void Splicer::write(const Point& point, std::size_t sample, Samples& samples) co
 float Splicer::plan_jumps(float most_samples) noexcept {
   for (Leg& leg : legs_) {
     Piece& piece = leg.piece;
-    if (piece.presence < 1 && &leg != legs_.begin()) {
-      const glm::vec3 way((&leg - 1)->end.place - point_at(piece, piece.from).place);
+    if (piece.presence < 1 && legs_.size() > 1) {
+      const Piece& second = legs_[1].piece;
+      const Point beside = &leg == legs_.begin() ? point_at(second, second.from) : (&leg - 1)->end;
+      const glm::vec3 way(beside.place - point_at(piece, piece.from).place);
       piece.placement.shift += (1 - piece.presence) * way;
     }
     leg.start = point_at(piece, piece.from);
@@ -160,9 +162,13 @@ bool Splicer::play(const FrameTiming& timing, float seam, Samples& samples) noex
 
 bool Splicer::play_cut(const FrameTiming& timing, Samples& samples) noexcept {
   if (legs_.empty()) return false;
+  const std::size_t inward = legs_.size() > 1 ? 1 : 0;
+  const Piece& first = legs_[0].piece;
   const Piece& last = legs_.back().piece;
-  const float before = last.loop.length - last.to;
-  const float gap = before + legs_[0].piece.from;
+  const float from = mix(legs_[inward].piece.from, first.from, first.presence);
+  const float to = mix(legs_[legs_.size() - 1 - inward].piece.to, last.to, last.presence);
+  const float before = last.loop.length - to;
+  const float gap = before + from;
   return play(timing, gap > 0 ? saturate(before / gap) : 0.5F, samples);
 }
 

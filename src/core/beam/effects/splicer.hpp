@@ -48,7 +48,7 @@ class Splicer {
     float duration = 0;      // its share of the time
     Placement placement;
     float level = 1;
-    // Below 1 it is moved toward the end of the piece before, so that it can grow from there.
+    // Below 1 it is moved toward the piece before, or if first the next, to grow from there.
     float presence = 1;
   };
 

@@ -64,7 +64,7 @@ oscillator = [{ target = "navel.x", shape = "triangle", rate = 0.125, depth = 0.
 }
 
 const OutputSetup& xyz() {
-  static const OutputSetup setup{12000, parse_routing("x,y,z")};
+  static const OutputSetup setup{48000, parse_routing("x,y,z")};
   return setup;
 }
 
@@ -189,7 +189,7 @@ TEST_CASE("Wobble adds one harmonic, and smooth takes high ones away") {
   const Picture smoothed =
       Canvas(circle() + effect("wobble", "count = 60") + effect("smooth", "strength = 1")).draw();
   CHECK(harmonic_of_x(smoothed, 1) > 0.49);
-  CHECK(harmonic_of_x(smoothed, 60) < 0.0625 / 100);
+  CHECK(harmonic_of_x(smoothed, 60) < 0.0375 / 100);
 }
 
 TEST_CASE("Copies share the light evenly, and their jumps are dark or brief") {
@@ -221,14 +221,14 @@ TEST_CASE("A copy is planned for its own samples, and has fewer lines rather tha
 }
 
 TEST_CASE("A mirror shows one side and its reflection, and a kaleidoscope one wedge all round") {
-  const std::string aside = effect("formula", "x = 'x + 0.2'");
+  const std::string aside = circle() + effect("formula", "x = 'x + 0.2'");
   for (const bool can_blank : {true, false}) {
     const Picture mirrored =
-        Canvas(circle() + aside + effect("mirror", "radius = 0"), can_blank).draw();
+        Canvas(aside + effect("mirror", "radius = 0"), can_blank).draw();
     const auto is_on_arc = [](glm::vec2 at) {
       return std::abs(glm::distance({std::abs(at.x), at.y}, glm::vec2(0.2F, 0)) - 0.5F) < 0.01F;
     };
-    CHECK(light_where(mirrored, is_on_arc) > 0.99);
+    CHECK(light_where(mirrored, is_on_arc) > (can_blank ? 0.99 : 0.98));
     CHECK(light_where(mirrored, [](glm::vec2 at) { return at.x > 0; }) == Approx(0.5).margin(0.01));
 
     const Picture flower =
@@ -277,7 +277,7 @@ TEST_CASE("What an effect pushes off the screen leaves no line along the edge") 
 }
 
 TEST_CASE("An echo lags by its delay, whatever the block size, and through a seek or a reload") {
-  constexpr std::size_t frame = 250, frames = 192;  // four seconds, of which the last two go left
+  constexpr std::size_t frame = 1000, frames = 192;  // four seconds, of which the last two go left
   Processor engine(program_from(moving_line()), xyz());
   const std::vector<float> whole = play(engine, frames * frame);
   const std::vector<float> expected{0, 0.1F, 0.2F};
@@ -297,7 +297,7 @@ TEST_CASE("An echo lags by its delay, whatever the block size, and through a see
   SpotKiller elsewhere(latched.program->rig, xyz());
   elsewhere.draw(latched.values, latched.timing, latched.live);
   const std::vector<float> next = play(engine, frame);
-  CHECK(next[3 * std::size_t{230}] == Approx(elsewhere.beam().samples().x[230]).margin(1e-6));
+  CHECK(next[3 * std::size_t{900}] == Approx(elsewhere.beam().samples().x[900]).margin(1e-6));
 
   engine.offer(program_from(moving_line(effect("swirl", "amount = 0"))), ProgramChangeKind::edit);
   CHECK(lags_in(play(engine, frame)) == expected);

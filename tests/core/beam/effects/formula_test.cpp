@@ -59,7 +59,7 @@ TEST_CASE("A formula computes what a script does") {
   const std::string file = "script";
   for (const std::string& text : texts) {
     const std::string script =
-        "#declare A = 0.3; #declare B = -1.7; #declare C = 2.2; value " + text + ';';
+        fmt::format("#declare A = 0.3; #declare B = -1.7; #declare C = 2.2; value {};", text);
     std::string of_point = text;
     for (char& c : of_point) c = c >= 'A' && c <= 'C' ? static_cast<char>(c - 'A' + 'x') : c;
     CAPTURE(text);
