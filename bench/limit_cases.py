@@ -50,6 +50,8 @@ def filled(size: int, head: str, unit: str, tail: str = "") -> bytes:
 
 # Rigs
 
+FORMULA = '[[effect]]\nkind = "formula"\nx = '
+
 
 def bones(count: int, more: str = "") -> str:
     return each(count, f'[[bone]]\nname = "b@"\nlength = 0.01\nr = 0.005\nphi = @\n{more}\n')
@@ -145,6 +147,10 @@ RIGS = [
     members("tone", 16, "grey = 0.5"),
     members("warp", 256, 'bone = "b@"', bones(257)),
     members("blend", 256, 'bone = "b1"\nprofile = [1, 2]\nweight = 0.1'),
+    members("effect", 16, 'kind = "swirl"'),
+    Limit("echoes", 2, lambda n: drawn(ONE + each(n, '[[effect]]\nkind = "echo"\n')), "at most 2"),
+    Limit("bytes in a formula", 4096, lambda n: drawn(f"{ONE}{FORMULA}'{'y'.ljust(n)}'"), "4096"),
+    Limit("cost of formulas", 1000, lambda n: drawn(f"{ONE}{FORMULA}'x{'+y' * n}'"), "over 1000"),
     members("clip", 64, 'file = "clip.bvh"'),
     members("reach", 64, 'bone = "b2"'),
     members("look", 64, 'bone = "b2"'),

@@ -32,7 +32,7 @@ double step_between(Canvas& canvas, float& value, float low, float high) {
     return canvas.draw(300);
   };
   Picture first = at(low), last = at(high);
-  for (int i = 0; i < 16 && sound_distance(first, last) > 0.01; ++i) {
+  for (int i = 0; i < 16 && sound_distance(first, last) > 0.005; ++i) {
     const float middle = (low + high) / 2;
     Picture between = at(middle);
     const bool is_lower = sound_distance(first, between) > sound_distance(between, last);
@@ -109,9 +109,11 @@ TEST_CASE("Each kind changes the figure with only its name, and not at all at an
 TEST_CASE("No value of any effect has a step in its travel, not even a count") {
   const std::string oval =
       effect("formula", "x = '0.1 + 0.3 * cos(tau * phase)'\ny = '0.5 * sin(tau * phase + 1)'");
+  // With no Z, a line that lies along the screen's edge is cut all at once. This keeps clear of it.
+  const std::string halved = effect("copies", "count = 1\nsize = 0.5");
   for (const bool can_blank : {true, false}) {
     for (const EffectKindSpec& kind : effect_kinds()) {
-      Canvas canvas(oval + effect(kind.name), can_blank);
+      Canvas canvas(fmt::format("{}{}{}", oval, effect(kind.name), halved), can_blank);
       for (const EffectField& field : kind.fields) {
         float& value = canvas[fmt::format("effect.#2.{}", field.row().field())];
         const auto [low, high] = field.travel;
@@ -126,7 +128,7 @@ TEST_CASE("No value of any effect has a step in its travel, not even a count") {
         }
         value = field.default_value;
         CAPTURE(kind.name, field.label, can_blank);
-        CHECK(worst < 0.03);
+        CHECK(worst < 0.015);
       }
     }
   }
@@ -223,8 +225,7 @@ TEST_CASE("A copy is planned for its own samples, and has fewer lines rather tha
 TEST_CASE("A mirror shows one side and its reflection, and a kaleidoscope one wedge all round") {
   const std::string aside = circle() + effect("formula", "x = 'x + 0.2'");
   for (const bool can_blank : {true, false}) {
-    const Picture mirrored =
-        Canvas(aside + effect("mirror", "radius = 0"), can_blank).draw();
+    const Picture mirrored = Canvas(aside + effect("mirror", "radius = 0"), can_blank).draw();
     const auto is_on_arc = [](glm::vec2 at) {
       return std::abs(glm::distance({std::abs(at.x), at.y}, glm::vec2(0.2F, 0)) - 0.5F) < 0.01F;
     };
