@@ -75,6 +75,7 @@ int main() {
   report("swirl, ripple, smooth, formula", chain_of({"swirl", "ripple", "smooth", "formula"}), 2);
   report("wobble, echo, dash, kaleidoscope", chain_of({"wobble", "echo", "dash", "kaleidoscope"}),
          2);
+  report("smooth, trace, dash, echo", chain_of({"smooth", "trace", "dash", "echo"}), 2);
   report("a formula of 190 sines", dearest_formula("sin({})", 190), 25);
   report("a formula of 38 powers", dearest_formula("pow(y, {})", 38), 25);
   report("a formula of 38 arc tangents", dearest_formula("atan2({}, y)", 38), 25);

@@ -1,6 +1,7 @@
 #include "core/beam/effects/splicer.hpp"
 
 #include <array>
+#include <bit>
 #include <glm/common.hpp>
 
 #include "core/base/maths.hpp"
@@ -14,16 +15,29 @@ constexpr std::size_t most_legs = 4096;
 
 // Lagrange's, through the samples from 2 before to 3 after. At a quarter of the sample rate, where
 // skin is scanned, it loses 3% at most. A cubic would lose 12%, and the lines would shimmer.
-std::array<float, 6> interpolator(float t) noexcept {
+inline std::array<float, 6> interpolator(float t) noexcept {
   const float before = (t + 2) * (t + 1);
   const float middle = t * (t - 1);
   const float after = (t - 2) * (t - 3);
   return {(t + 1) * middle * after * (-1.0F / 120), (t + 2) * middle * after * (1.0F / 24),
-          before * (t - 1) * after / -12,           before * t * after / 12,
+          before * (t - 1) * after * (-1.0F / 12),  before * t * after * (1.0F / 12),
           before * middle * (t - 3) * (-1.0F / 24), before * middle * (t - 2) * (1.0F / 120)};
 }
 
+void write_colour(const glm::vec3& colour, std::size_t sample, Samples& samples) noexcept {
+  samples.red[sample] = colour.r;
+  samples.green[sample] = colour.g;
+  samples.blue[sample] = colour.b;
+}
+
 }  // namespace
+
+struct Splicer::Run {
+  static constexpr std::size_t size = 16;
+
+  std::array<float, size> x, y, depth, z;
+  std::array<glm::vec3, size> colour;
+};
 
 Splicer::Splicer(std::size_t max_samples, bool can_blank)
     : can_blank_(can_blank),
@@ -55,28 +69,51 @@ void Splicer::add(const Piece& piece) noexcept {
   if (piece.duration > 1e-6F && piece.loop.length > 0) legs_.push_back({piece});
 }
 
-// Z and colour stay between their neighbours, so that what was dark is exactly dark.
-Splicer::Point Splicer::point_at(const Piece& piece, float position) const noexcept {
-  const float below = std::floor(position);
-  const float t = position - below;
-  const Point* around = &points_[piece.loop.first] + static_cast<std::ptrdiff_t>(below);
-  const std::array<float, 6> weights = interpolator(t);
-  glm::vec4 place(0);
-  for (int i = 0; i < 6; ++i) place += weights[i] * around[i - 2].place;
-  const auto [least, most] = std::minmax(around[0].place.w, around[1].place.w);
-  return {{piece.placement.apply(place), piece.level * std::clamp(place.w, least, most)},
-          tinted_ ? glm::mix(around[0].colour, around[1].colour, t) : glm::vec3(1)};
+// Z and colour stay between their neighbours, so that what was dark is exactly dark. The work is in
+// three short loops, so that each vectorises.
+void Splicer::read(const Piece& piece, float start, float speed, std::size_t size,
+                   Run& run) const noexcept {
+  std::array<std::array<float, Run::size>, 6> weights;
+  std::array<float, Run::size> fractions;
+  std::array<int, Run::size> below;
+  const float low = piece.from, high = piece.to;
+  for (int i = 0; i < int{Run::size}; ++i) {
+    const float position = std::min(std::max(start + speed * static_cast<float>(i), low), high);
+    below[i] = static_cast<int>(position + loop_padding) - int{loop_padding};
+    fractions[i] = position - static_cast<float>(below[i]);
+    const std::array<float, 6> taps = interpolator(fractions[i]);
+    for (std::size_t tap = 0; tap < taps.size(); ++tap) weights[tap][i] = taps[tap];
+  }
+  const Point* const loop = &points_[piece.loop.first];
+  for (std::size_t i = 0; i < size; ++i) {
+    const Point* const around = loop + below[i];
+    std::array<float, 4> sum{};
+    for (int tap = 0; tap < 6; ++tap) {
+      const auto place = std::bit_cast<std::array<float, 4>>(around[tap - 2].place);
+      for (std::size_t part = 0; part < 4; ++part) sum[part] += weights[tap][i] * place[part];
+    }
+    const float here = around[0].place.w, next = around[1].place.w;
+    run.x[i] = sum[0];
+    run.y[i] = sum[1];
+    run.depth[i] = sum[2];
+    run.z[i] = std::min(std::max(sum[3], std::min(here, next)), std::max(here, next));
+    if (tinted_) run.colour[i] = glm::mix(around[0].colour, around[1].colour, fractions[i]);
+  }
+  const auto [matrix, shift, depth_scale] = piece.placement;
+  const float level = piece.level;
+  for (std::size_t i = 0; i < size; ++i) {
+    const float x = run.x[i], y = run.y[i];
+    run.x[i] = matrix[0].x * x + matrix[1].x * y + shift.x;
+    run.y[i] = matrix[0].y * x + matrix[1].y * y + shift.y;
+    run.depth[i] = depth_scale * run.depth[i] + shift.z;
+    run.z[i] *= level;
+  }
 }
 
-void Splicer::write(const Point& point, std::size_t sample, Samples& samples) const noexcept {
-  samples.x[sample] = point.place.x;
-  samples.y[sample] = point.place.y;
-  samples.depth[sample] = point.place.z;
-  samples.z[sample] = point.place.w;
-  if (!tinted_) return;
-  samples.red[sample] = point.colour.r;
-  samples.green[sample] = point.colour.g;
-  samples.blue[sample] = point.colour.b;
+Splicer::Point Splicer::point_at(const Piece& piece, float position) const noexcept {
+  Run run;
+  read(piece, position, 0, 1, run);
+  return {{run.x[0], run.y[0], run.depth[0], run.z[0]}, tinted_ ? run.colour[0] : glm::vec3(1)};
 }
 
 // Jumps are paced as the planner's are. Returns their time.
@@ -121,14 +158,16 @@ bool Splicer::play(const FrameTiming& timing, float seam, Samples& samples) noex
 
   std::size_t sample = 0;
   double time = -seam * (legs_[0].move + 2 * legs_[0].wait);
-  const auto elapsed = [&] { return static_cast<float>(timing.time_of(sample) - time); };
+  const auto since = [&](std::size_t i) { return static_cast<float>(timing.time_of(i) - time); };
   const auto jump = [&](const Leg& from, const Leg& to, std::size_t end) {
     for (; sample < end; ++sample) {
-      const float moved = smoothstep((elapsed() - to.wait) / std::max(to.move, 1e-3F));
-      Point point{glm::mix(from.end.place, to.start.place, moved),
-                  glm::mix(from.end.colour, to.start.colour, moved)};
-      point.place.w *= 1 - to.darkness;
-      write(point, sample, samples);
+      const float moved = smoothstep((since(sample) - to.wait) / std::max(to.move, 1e-3F));
+      const glm::vec4 place = glm::mix(from.end.place, to.start.place, moved);
+      samples.x[sample] = place.x;
+      samples.y[sample] = place.y;
+      samples.depth[sample] = place.z;
+      samples.z[sample] = place.w * (1 - to.darkness);
+      if (tinted_) write_colour(glm::mix(from.end.colour, to.start.colour, moved), sample, samples);
     }
   };
 
@@ -143,16 +182,24 @@ bool Splicer::play(const FrameTiming& timing, float seam, Samples& samples) noex
     const Leg& next = &leg == &legs_.back() ? legs_[0] : *(&leg + 1);
     const auto duration = static_cast<float>(stretch * piece.duration);
     const float speed = (piece.to - piece.from) / duration;
-    for (const std::size_t end = timing.sample_from(static_cast<float>(time + duration));
-         sample < end; ++sample) {
-      const float since = std::clamp(elapsed(), 0.0F, duration);
-      Point point = point_at(piece, piece.from + speed * since);
-      if (since < fade_samples)
-        point.place.w *= 1 - leg.darkness * smoothstep(1 - since / fade_samples);
-      if (duration - since < fade_samples)
-        point.place.w *= 1 - next.darkness * smoothstep(1 - (duration - since) / fade_samples);
-      write(point, sample, samples);
+    const std::size_t first = sample;
+    const std::size_t end = timing.sample_from(static_cast<float>(time + duration));
+    while (sample < end) {
+      const std::size_t size = std::min(end - sample, Run::size);
+      Run run;
+      read(piece, piece.from + speed * since(sample), speed, size, run);
+      for (std::size_t i = 0; i < size; ++i, ++sample) {
+        samples.x[sample] = run.x[i];
+        samples.y[sample] = run.y[i];
+        samples.depth[sample] = run.depth[i];
+        samples.z[sample] = run.z[i];
+        if (tinted_) write_colour(run.colour[i], sample, samples);
+      }
     }
+    for (std::size_t i = first; i < end && since(i) < fade_samples; ++i)
+      samples.z[i] *= 1 - leg.darkness * smoothstep(1 - since(i) / fade_samples);
+    for (std::size_t i = end; i-- > first && duration - since(i) < fade_samples;)
+      samples.z[i] *= 1 - next.darkness * smoothstep(1 - (duration - since(i)) / fade_samples);
     time += duration;
   }
   jump(*last, legs_[0], timing.samples);

@@ -12,10 +12,6 @@ namespace animac::effects {
 
 // Where on the screen a piece is drawn.
 struct Placement {
-  glm::vec3 apply(const glm::vec3& point) const noexcept {
-    return glm::vec3(matrix * glm::vec2(point), depth_scale * point.z) + shift;
-  }
-
   // Leaves `centre` where it is.
   static Placement about(glm::vec2 centre, const glm::mat2& matrix,
                          float depth_scale = 1) noexcept {
@@ -79,8 +75,11 @@ class Splicer {
     float darkness = 0;  // of the jump, and so how far the pieces fade beside it
   };
 
+  struct Run;
+
+  void read(const Piece& piece, float start, float speed, std::size_t size,
+            Run& run) const noexcept;
   Point point_at(const Piece& piece, float position) const noexcept;
-  void write(const Point& point, std::size_t sample, Samples& samples) const noexcept;
   float plan_jumps(float most_samples) noexcept;
 
   bool can_blank_;
