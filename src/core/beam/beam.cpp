@@ -3,6 +3,7 @@
 #include "core/beam/depth/common.hpp"
 #include "core/beam/depth/stereo.hpp"
 #include "core/beam/depth/sweep.hpp"
+#include "core/beam/effects/chain.hpp"
 #include "core/beam/planner.hpp"
 #include "core/beam/shade/shade_pass.hpp"
 #include "core/beam/spacing.hpp"
@@ -42,6 +43,8 @@ Beam::Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour, Dept
   std::fill_n(samples_.sync.begin(), std::lround(sync_pulse_s * rate_hz), 1.0F);
   if (depth.eyes) samples_.x_left = samples_.x_right = samples_.x;
   if (depth.drive) samples_.drive = samples_.x;
+  effects_ = std::make_unique<effects::Chain>(
+      rig, samples_, can_blank, [this](const auto&... all) { return trace_figure(all..., false); });
   if (can_blank) return;
   dimmer_ = std::make_unique<Dimmer>(rig);
   speed_shader_ =
@@ -109,9 +112,20 @@ bool Beam::draw_figure(const Values& values, const FrameTiming& timing,
   return false;
 }
 
-// The figure once, as one eye sees it. Returns false, and writes nothing, if there is none.
+// The picture once, as one eye sees it. Returns false if there is none.
 bool Beam::draw_flat(const Values& values, const FrameTiming& timing,
                      const LiveInputs& live) noexcept {
+  light_share_ = 0;
+  if (!effects_->is_on(values)) return trace_figure(values, timing, live, true);
+  if (!effects_->draw(values, timing, live)) return false;
+  // A formula has drawn a curve with no figure.
+  if (light_share_ == 0) light_share_ = can_blank_ ? 1 : values[param_id("beam.brightness")];
+  return true;
+}
+
+// The figure with no effects. Returns false, and writes nothing, if there is none.
+bool Beam::trace_figure(const Values& values, const FrameTiming& timing, const LiveInputs& live,
+                        bool crops) noexcept {
   const Values& planned = dimmer_ ? dimmer_->undim(values) : values;
   DrawStyle style(planned, timing, can_blank_, is_painted_);
   const FrameTiming oversampled = SpeedShader::oversampled(timing);
@@ -127,14 +141,15 @@ bool Beam::draw_flat(const Values& values, const FrameTiming& timing,
   ShadePass* const shade_pass = drawing->is_shaded ? shade_pass_.get() : nullptr;
   if (shade_pass != nullptr)
     shade_pass->prepare(planned, scene, style, live, {drawing->oversampling, timing.samples});
-  light_share_ = can_blank_ ? 1 : style.brightness;
-  if (!drawing->shades_by_speed()) {
-    tracer_->trace(*drawing, scene.lens(), timing, samples_, shade_pass);
-    return true;
+  float share = can_blank_ ? 1 : style.brightness;
+  if (drawing->shades_by_speed()) {
+    tracer_->trace(*drawing, scene.lens(), oversampled, speed_shader_->traced(), shade_pass, crops);
+    share *= speed_shader_->retime(*drawing, timing, crops ? 1 : INFINITY, samples_);
+  } else {
+    tracer_->trace(*drawing, scene.lens(), timing, samples_, shade_pass, crops);
   }
-  tracer_->trace(*drawing, scene.lens(), oversampled, speed_shader_->traced(), shade_pass);
-  light_share_ *= speed_shader_->retime(*drawing, timing, samples_);
-  return light_share_ > 0;
+  light_share_ = std::max(light_share_, share);  // an effect may ask for several drawings
+  return share > 0;
 }
 
 // This comes after all that moves the picture, which would move the resting track too.

@@ -12,6 +12,9 @@ namespace animac {
 
 class Dimmer;
 class Fader;
+namespace effects {
+class Chain;
+}
 class Planner;
 class ShadePass;
 class SpeedShader;
@@ -53,6 +56,8 @@ class Beam {
   bool draw_figure(const Values& values, const FrameTiming& timing,
                    const LiveInputs& live) noexcept;
   bool draw_flat(const Values& values, const FrameTiming& timing, const LiveInputs& live) noexcept;
+  bool trace_figure(const Values& values, const FrameTiming& timing, const LiveInputs& live,
+                    bool crops) noexcept;
   void fade(const FrameTiming& timing) noexcept;
 
   double rate_hz_;
@@ -64,6 +69,7 @@ class Beam {
   std::unique_ptr<Tracer> tracer_;
   std::unique_ptr<ShadePass> shade_pass_;
   std::unique_ptr<Sweep> sweep_;
+  std::unique_ptr<effects::Chain> effects_;
 
   // With no Z, time is brightness. With Z these are null, and the share is 1.
   std::unique_ptr<Dimmer> dimmer_;

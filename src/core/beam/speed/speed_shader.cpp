@@ -61,14 +61,14 @@ std::size_t SpeedShader::most_oversampled(std::size_t max_samples) noexcept {
                   oversampled_count(max_samples));
 }
 
-ANIMAC_HOT float SpeedShader::retime(const Drawing& drawing, const FrameTiming& frame,
+ANIMAC_HOT float SpeedShader::retime(const Drawing& drawing, const FrameTiming& frame, float reach,
                                      Samples& samples) noexcept {
   const FrameTiming timing = oversampled(frame);
   const Light light = measure(drawing, timing);
   if (!(light.shaded.now > 1e-6F)) return 0;
   share_time(drawing, timing, light);
   follow_light(timing.samples, timing.length / frame.length);
-  if (!retimer_.write(frame, 0, {1, 1}, samples)) return 0;
+  if (!retimer_.write(frame, 0, {reach, reach}, samples)) return 0;
 
   samples.tinted = false;
   return light.shaded.now / light.shaded.undimmed *

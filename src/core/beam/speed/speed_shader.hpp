@@ -19,9 +19,10 @@ class SpeedShader {
   // Where to trace it.
   Samples& traced() noexcept { return traced_; }
 
-  // Fills the frame from that trace. Returns the share of the frame that its light should take, or
-  // 0, having written nothing, if it has none.
-  float retime(const Drawing& drawing, const FrameTiming& frame, Samples& samples) noexcept;
+  // Fills the frame from that trace, within `reach` of the centre. Returns the share of the frame
+  // that its light should take, or 0, having written nothing, if it has none.
+  float retime(const Drawing& drawing, const FrameTiming& frame, float reach,
+               Samples& samples) noexcept;
 
  private:
   // Sums over the samples of the chains.
