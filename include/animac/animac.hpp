@@ -27,7 +27,8 @@ struct InstrumentOptions {
 };
 
 // A figure that draws itself as a signal. Three threads may use it at once, one for each tag below,
-// or one thread may do it all. What is sent takes effect in the next frame to start.
+// or one thread may do it all. A note sounds at the next sample, and all else that is sent takes
+// effect in the next frame to start.
 class Instrument {
  public:
   struct Midi {
@@ -38,7 +39,8 @@ class Instrument {
     std::size_t index = 0;
     double number = 0;
   };
-  // It takes effect in the first frame that starts at or after its sample of the block.
+  // A note starts or ends at its sample of the block. All else takes effect in the first frame that
+  // starts at or after that.
   struct Event {
     std::size_t offset = 0;
     std::variant<Midi, Set> action;
@@ -88,8 +90,9 @@ class Instrument {
   // they made no sense or too many were waiting.
   bool process_block(const Block& block) noexcept;
 
-  // [midi] A message of up to three bytes; any that is not wired to a value is ignored. Safe on the
-  // audio thread. Returns false, and drops it, if too many are waiting for the next frame.
+  // [midi] A message of up to three bytes; any that is neither wired to a value nor for the voice
+  // is ignored. Safe on the audio thread.
+  // Returns false, and drops it, if too many are waiting for the next frame.
   bool send_midi(std::uint8_t status, std::uint8_t data1 = 0, std::uint8_t data2 = 0) noexcept;
 
   // [control] Puts a number, or a word like "back", in place of the rig's own, with no glide. A

@@ -9,12 +9,14 @@ animac_folder(core/beam USES core/rig
 animac_folder(core/scope USES core/base
   PRIVATE hwy::hwy)
 animac_folder(core/deck USES core/rig)
-animac_folder(core/engine USES core/control core/motion core/beam core/scope core/deck)
+animac_folder(core/voice USES core/beam)
+animac_folder(core/engine USES core/control core/motion core/voice core/scope core/deck)
 
 if(NOT MSVC)
   # Nothing reads the floating-point flags, and without them GCC makes clamps free of branches.
   target_compile_options(animac_core_beam PRIVATE -fno-trapping-math)
   target_compile_options(animac_core_scope PRIVATE -fno-trapping-math)
+  target_compile_options(animac_core_voice PRIVATE -fno-trapping-math)
 endif()
 
 # Highway has these include themselves.

@@ -15,6 +15,7 @@ Controllers::Controllers(const PlayPlan& plan, SharedProcessor& processor, Progr
       programs_(programs),
       messages_(messages),
       named_(plan.midi),
+      port_sender_(processor.add_sender()),
       joystick_sender_(processor.add_sender()),
       midi_learn_(processor, programs, messages),
       osc_dispatcher_(processor, plan.tape.record.has_value()),
@@ -30,8 +31,14 @@ bool Controllers::is_wanted(const MidiPort& port) const {
 void Controllers::mute_unwanted() {
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
     const auto port = opened_.find(slots_[slot]);
-    is_muted_[slot] = port != opened_.end() && !is_wanted(port->second);
+    const bool is_muted = port != opened_.end() && !is_wanted(port->second);
+    if (!is_muted_[slot].exchange(is_muted) && is_muted) end_notes_of(slot);
   }
+}
+
+// Their note offs will never come.
+void Controllers::end_notes_of(std::size_t slot) {
+  port_sender_.push(Event{processor_.now(), NotesOff{static_cast<int>(slot)}});
 }
 
 MidiHub::Hooks Controllers::midi_hooks(const PlayPlan& plan) {
@@ -55,6 +62,10 @@ MidiHub::Hooks Controllers::midi_hooks(const PlayPlan& plan) {
                 messages_.warn(name == "animac:in"
                                    ? "JACK has gone; its MIDI is joined again when it returns"
                                    : name + " has gone; plug it in again to go on");
+                const std::scoped_lock lock(ports_mutex_);
+                for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+                  if (slots_[slot] == name) end_notes_of(slot);
+                }
               },
           .receive =
               [this, senders](int slot, MidiMessage message) {

@@ -35,16 +35,18 @@ class Controllers {
   MidiHub::Hooks midi_hooks(const PlayPlan& plan);
   bool is_wanted(const MidiPort& port) const;
   void mute_unwanted();
+  void end_notes_of(std::size_t slot);
 
   SharedProcessor& processor_;
   ProgramManager& programs_;
   MessageQueue& messages_;
 
   // A port that is no longer wanted stays open, but is muted.
-  std::mutex ports_mutex_;  // guards the next three
+  std::mutex ports_mutex_;  // guards the next four
   std::vector<std::string> named_;
   std::map<std::string, MidiPort> opened_;
   PortNames slots_;
+  EventQueue& port_sender_;
   std::array<std::atomic<bool>, max_midi_ports> is_muted_{};
 
   EventQueue& joystick_sender_;

@@ -50,7 +50,8 @@ class LiveHost {
     return media_->has_sound() && setup().slow == 1 && !devices_->playback_rate_hz();
   }
 
-  // [control] Takes effect at the next frame. Parameter ids are those of `instance`.
+  // [control] A PlayNote takes effect at once, and all else at the next frame. Parameter ids are
+  // those of `instance`.
   void send(const Action& action, const ProgramInstance& instance) noexcept {
     sender_.push(Event{processor_.now(), action, instance.generation()});
   }

@@ -70,11 +70,13 @@ void OfflineHost::run_serial(std::int64_t samples, const BlockSink& sink) {
   }
 }
 
-// Renders as many whole frames as are sure to fit.
+// Renders as many whole frames as are sure to fit, up to the first that has a voice.
 void OfflineHost::run_parallel(std::int64_t max_samples, const BlockSink& sink) {
   const auto channels = static_cast<std::size_t>(engine_.channels());
   const std::size_t longest = longest_frame(engine_.setup().rate_hz * engine_.setup().slow);
-  const auto has_more = [&] { return std::cmp_greater_equal(max_samples, longest); };
+  const auto has_more = [&] {
+    return std::cmp_greater_equal(max_samples, longest) && engine_.can_latch();
+  };
   if (!has_more()) return;
 
   ParallelRenderer renderer(engine_, cores_);
@@ -101,10 +103,12 @@ void OfflineHost::run(std::int64_t samples, const std::function<void(double)>& p
     left -= std::ssize(block) / engine_.channels();
     progress(static_cast<double>(samples - left) / static_cast<double>(samples));
   };
-  if (ParallelRenderer::thread_count(engine_.setup(), cores_) > 1) {
+  for (bool is_parallel = ParallelRenderer::thread_count(engine_.setup(), cores_) > 1;
+       is_parallel;) {
     while (left > 0 && !engine_.can_latch())
       run_serial(std::clamp<std::int64_t>(engine_.samples_left(), 1, left), count);
     run_parallel(left, count);
+    is_parallel = left > 0 && !engine_.can_latch();
   }
   run_serial(left, count);
 }

@@ -21,7 +21,6 @@ class OfflineHost {
               MessageQueue& messages);
 
   Processor& engine() noexcept { return engine_; }
-  bool has_tape_sound() const noexcept { return machine_.has_sound(); }
 
   // In show time, until the tape ends, or else the sound, the MIDI file, the keys and the clips.
   std::optional<double> length_s() const;
@@ -34,7 +33,10 @@ class OfflineHost {
            const BlockSink& sink);
 
   // Closes any recording. Returns the reason if one ended early.
-  std::string finish() { return machine_.finish(engine_); }
+  std::string finish() {
+    engine_.close_frame();
+    return machine_.finish(engine_);
+  }
 
  private:
   void service();

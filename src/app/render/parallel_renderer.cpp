@@ -20,7 +20,7 @@ ParallelRenderer::ParallelRenderer(Processor& engine, int cores)
 
 std::size_t ParallelRenderer::submit() {
   LatchedFrame& latched = pool_.next().latched;
-  engine_.latch(latched);
+  if (!engine_.latch(latched)) return 0;
   holds_video_ = !latched.live.videos.empty();
   pool_.submit();
   return latched.timing.samples;

@@ -22,7 +22,7 @@ class ParallelRenderer {
   bool is_full() const noexcept { return pool_.is_full() || (holds_video_ && !is_empty()); }
 
   // Queues the engine's next frame and returns its length in samples. The engine must be ready to
-  // latch, and the queue not full.
+  // latch, and the queue not full. A frame with a voice is left to the engine, and gives 0.
   std::size_t submit();
 
   // Writes the oldest frame's samples at the start of `out`, and returns their number.

@@ -17,6 +17,7 @@
 #include "app/view/virtual_scope.hpp"
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
+#include "core/voice/note_slot.hpp"
 #include "load/program/detail_warnings.hpp"
 #include "media/output_file.hpp"
 #include "media/png_file.hpp"
@@ -110,6 +111,14 @@ Program frozen(Program program, const RenderRequest& request, MessageQueue& mess
       values_at(program, request.backing, request.signal.start_s, request.tape, messages);
   for (ParamId id = 0; id < values.size(); ++id) program.rig.set_rest(id, values[id]);
   remove_animation(program);
+  // Its notes are held at full size. In a rest it shows the figure that they would play.
+  program.rig.set_rest(param_id("voice.attack"), 0);
+  program.rig.set_rest(param_id("voice.sustain"), 1);
+  if (values[param_id("voice.notes")] != 0 &&
+      std::ranges::none_of(read_slots(program.rig.params(), values), &NoteSlot::has_note)) {
+    program.rig.set_rest(param_id("voice.notes"), 0);
+    program.rig.set_rest(param_id("voice.pitch"), 0);
+  }
   freeze_videos(program, request.signal.start_s);
   return program;
 }
@@ -157,12 +166,11 @@ void write_film(OfflineHost& host, std::int64_t samples, const RenderRequest& re
   Processor& engine = host.engine();
   const int slow = engine.setup().slow;
   const auto channels = static_cast<std::size_t>(engine.channels());
-  const bool has_sound = slow == 1 && (request.backing.sound || host.has_tape_sound());
   const ScreenSetup scope =
       scope_for(engine.setup(), request, engine.instance()->program().rig.rest());
   FilmWriter writer(
       plan, scope, samples,
-      has_sound ? std::optional(SoundtrackChannels{channels - 2, channels - 1}) : std::nullopt,
+      slow == 1 ? std::optional(SoundtrackChannels{channels - 2, channels - 1}) : std::nullopt,
       request.cores, progress);
 
   bool opened = false;
@@ -239,8 +247,8 @@ void render(Program program, const RenderRequest& request, const Progress& progr
   if (plan && !plan->is_film())
     return write_picture(std::move(program), output, request, *plan, progress, messages);
   if (plan) {
-    output.routing.outputs.push_back(Signal::sound_left);
-    output.routing.outputs.push_back(Signal::sound_right);
+    output.routing.outputs.push_back(Signal::mix_left);
+    output.routing.outputs.push_back(Signal::mix_right);
   }
 
   const std::optional<double> seconds = request.signal.seconds;

@@ -15,6 +15,7 @@ struct MidiSimulation {
 
   const Frame& at(Flicks time) {
     animator.seek(std::clamp(to_seconds(time + 1), 0.0, max_time_s));
+    animator.close_frame();
     return animator.frame();
   }
 

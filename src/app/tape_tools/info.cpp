@@ -75,7 +75,7 @@ void describe_reel(InfoTable& sheet, const TapeReader::Reel& reel) {
   sheet.add("rig", label ? label->name : "not on this tape, which has lost its label");
   for (std::size_t family = 0; family < taped_families; ++family) {
     const std::vector<std::string>& names = reel.lanes.member_names().names[family];
-    if (family > 0 && names.empty()) continue;
+    if ((family > 0 && names.empty()) || spec::families[family].front().is_note()) continue;
     sheet.add_list(fmt::format("{}s", spec::families[family].front().group()),
                    fmt::format("{}{}", names.size(), names.empty() ? "" : ":"), names);
   }
@@ -160,6 +160,9 @@ std::string describe_tape(LaneTable& tape, const LaneStats& stats, std::span<con
     describe_reel(sheet, reel);
   }
   if (has_several) sheet.text += '\n';
+  if (stats.notes > 0)
+    sheet.add("notes", fmt::format("{}, from key {} to {}", stats.notes, stats.keys.least,
+                                   stats.keys.greatest));
   describe_damage(sheet, stats);
   describe_lanes(sheet, tape, stats, lanes);
   return sheet.text;
@@ -176,7 +179,11 @@ std::string tape_info(const TapeInfoRequest& request, const JobReporter& reporte
   if (request.plot)
     plot.emplace(*request.plot, unless_overwriting(Replace::render, request.overwrite));
   const LaneStats stats = measure_lanes(tape, reporter.part(0, plot ? 0.4 : 1));
-  if (lanes.empty()) lanes = stats.moving;
+  if (lanes.empty()) {
+    lanes = stats.moving;
+    std::erase_if(lanes, [&](ParamId id) { return tape.params().spec(id).is_note(); });
+    if (lanes.empty() && plot) lanes = stats.moving;
+  }
   if (plot) {
     plot->write(plot_lanes(tape, stats, lanes, reporter.part(0.4, 1)));
     plot->commit();

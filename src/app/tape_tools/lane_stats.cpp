@@ -3,6 +3,8 @@
 #include <map>
 #include <utility>
 
+#include "app/tape_tools/tape_notes.hpp"
+
 namespace animac {
 namespace {
 
@@ -85,6 +87,7 @@ LaneStats measure_lanes(LaneTable& tape, const JobReporter& reporter) {
   Flicks period = 0;
   std::int64_t good = 0;
   std::int64_t held = 0;
+  TapeNotes notes(tape);
   tape.walk(reporter, [&](const LaneTable::Cursor& row) {
     const FrameSpan& frame_span = row.frame_span();
     if (period == 0) {
@@ -99,6 +102,11 @@ LaneStats measure_lanes(LaneTable& tape, const JobReporter& reporter) {
       stats.lanes[id].span.add(row.lanes()[id]);
       stats.lanes[id].across.add(across_seam(tape.params().spec(id), row.lanes()[id]));
     }
+    notes.read(row, [&](Flicks /*time*/, const NoteEvent& event) {
+      if (event.key == NoteEvent::no_key) return;
+      ++stats.notes;
+      stats.keys.add(static_cast<float>(event.key));
+    });
     if (row.is_held()) {
       ++held;
       return;

@@ -44,8 +44,10 @@ struct LaneStats {
   std::int64_t damaged = 0;
   std::int64_t damaged_places = 0;
   std::vector<Damage> damage;  // the first of those places
-  Flicks end = 0;              // of the last row
-  double fastest_hz = 0;       // from the shortest row
+  std::size_t notes = 0;
+  LaneRange keys;         // of those
+  Flicks end = 0;         // of the last row
+  double fastest_hz = 0;  // from the shortest row
 };
 
 LaneStats measure_lanes(LaneTable& tape, const JobReporter& reporter);

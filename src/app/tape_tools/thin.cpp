@@ -103,6 +103,7 @@ std::string thin_tape(const ThinningRequest& request, const JobReporter& reporte
     const ParamId id = ids[0];
     // Their work is in the other lanes.
     if (params.spec(id).group() == "keys" || params.spec(id).group() == "motion") continue;
+    if (params.spec(id).is_note()) continue;  // keys cannot time them; `tape export` writes MIDI
     links.push_back({lane, id});
     const LaneRange span = picked.empty() ? stats.lanes[lane].span : LaneRange{};
     const Range travel = params.spec(id).travel;

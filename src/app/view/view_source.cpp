@@ -16,7 +16,17 @@ constexpr std::int64_t view_frames = 1024;
 constexpr int highest_rate_hz = 1536000;
 
 std::optional<SoundtrackChannels> soundtrack_in(const std::vector<Signal>& signals) {
-  const auto any = std::ranges::find_if(signals, is_sound);
+  for (const auto& [left, right] : {std::pair(Signal::mix_left, Signal::mix_right),
+                                    {Signal::sound_left, Signal::sound_right},
+                                    {Signal::audio_left, Signal::audio_right}}) {
+    const auto index = [&](Signal side) {
+      return static_cast<std::size_t>(std::ranges::find(signals, side) - signals.begin());
+    };
+    if (std::max(index(left), index(right)) < signals.size())
+      return SoundtrackChannels{index(left), index(right)};
+  }
+  auto any = std::ranges::find_if(signals, is_sound);
+  if (any == signals.end()) any = std::ranges::find_if(signals, is_beam_sound);
   if (any == signals.end()) {
     return signals.size() > 2 ? std::nullopt
                               : std::optional(SoundtrackChannels{0, signals.size() - 1});

@@ -50,6 +50,11 @@ class Queue {
     return popped == pushed_.load(std::memory_order_acquire) ? nullptr : &slot(popped);
   }
 
+  // [receiver] The same, for the item that has this many before it.
+  const T* peek(std::size_t before) noexcept ANIMAC_NONBLOCKING {
+    return before < waiting() ? &slot(popped_.load(std::memory_order_relaxed) + before) : nullptr;
+  }
+
   // [receiver] Drops the item that `front` returned.
   void pop() noexcept ANIMAC_NONBLOCKING { popped_.fetch_add(1, std::memory_order_release); }
 

@@ -35,10 +35,21 @@ struct Arm {
   bool on = true;
 };
 
-using Action = std::variant<MidiMessage, SetValue, Nudge, Release, ControlCommand, Arm,
-                            ControlInput>;  // from a joystick
+// Plays the voice whatever its channel, and no control. A velocity of 0 releases the key.
+struct PlayNote {
+  int key;         // MIDI's note number
+  float velocity;  // from 0 to 1
+};
 
-// Takes effect in the first frame that starts at or after `sample`.
+// Lets go of the keys, the pedal and the pitch wheel of one MIDI port, or of everything.
+struct NotesOff {
+  int port = -1;
+};
+
+using Action = std::variant<MidiMessage, SetValue, Nudge, Release, ControlCommand, Arm, PlayNote,
+                            NotesOff, ControlInput>;  // the last from a joystick
+
+// A note takes effect at `sample`, and all else in the first frame that starts at or after it.
 struct Event {
   std::int64_t sample = 0;
   Action action;

@@ -6,7 +6,8 @@
 namespace animac {
 namespace {
 
-constexpr Flicks rounding = 4;  // absorbs rounding in a frame's start time
+constexpr Flicks rounding = 4;                     // absorbs rounding in a frame's start time
+constexpr Flicks longest_hold = flicks_per_s / 8;  // of notes, over frames that are missing
 
 std::size_t most_lanes(const DeckSetup& setup) {
   std::size_t most = 0;
@@ -110,8 +111,25 @@ void Deck::chase(Flicks now) noexcept {
 
 // Frames arrive in bursts, so a short backlog is allowed.
 void Deck::take_from_line() noexcept {
-  line_.pop(lanes_);
+  if (line_.pop(lanes_) == 0) return hold_lanes();
+  showing_ = {.is_new = true, .is_stale = false};
   while (line_.waiting() > 2 * lanes_.size()) line_.pop(lanes_);
+}
+
+void Deck::hold_lanes() noexcept {
+  showing_.is_new = false;
+  showing_.age += length_;
+  showing_.is_stale |= showing_.age > longest_hold;
+}
+
+void Deck::time_lanes(const TapeFrame& frame, const TapePosition& position) noexcept {
+  const Flicks age = position.time - frame.start;
+  const bool has_changed =
+      std::exchange(shown_start_, frame.start) != frame.start || position.pass != current().pass;
+  showing_ = {.is_new = has_changed && position.speed > 0 && age < frame.period() - rounding,
+              .is_stale = position.speed == 0 || age < -rounding || age > longest_hold,
+              .age = age > rounding ? age : 0};
+  if (age < -rounding) shown_start_.reset();  // as in a count-in, it is still to come
 }
 
 void Deck::show(const FrameLocation& spot, Flicks time) noexcept {
@@ -147,6 +165,9 @@ std::optional<FrameSpan> Deck::begin_frame(Flicks now, bool keeps_own_refresh) n
     if (tape_position.speed == 1 && !keeps_own_refresh) frame_span = here->frame_span;
     if (frame_span || tape_position.speed == 0) tape_position.time = here->frame_span.start;
     show(*here, tape_position.time);
+    time_lanes(here->frames[here->index], tape_position);
+  } else {
+    hold_lanes();
   }
   const Flicks end =
       tape_position.time + (frame_span ? frame_span->end - frame_span->start : length_);

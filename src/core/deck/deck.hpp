@@ -43,6 +43,13 @@ struct TapePosition {
 // Plays a tape, a frame at a time. Functions are [audio] unless marked.
 class Deck {
  public:
+  // How the lanes came to be shown. A pose may be held for ever, but a note may not.
+  struct Showing {
+    bool is_new = false;   // their frame has just been reached, going forward
+    bool is_stale = true;  // the tape has stopped, or has had no frame for a while
+    Flicks age = 0;        // since their frame's start
+  };
+
   // [stopped] Serve its page cache before the first frame.
   explicit Deck(DeckSetup setup);
 
@@ -78,6 +85,7 @@ class Deck {
   void advance(Flicks length) noexcept ANIMAC_NONBLOCKING;
 
   std::span<const float> lanes() const noexcept { return lanes_; }  // NaN until a frame has arrived
+  const Showing& showing() const noexcept { return showing_; }
   std::size_t reel() const noexcept { return reel_; }
   const TapePosition& current() const noexcept {
     return positions_[frame_count_ % positions_.size()];
@@ -99,12 +107,16 @@ class Deck {
   void take_step() noexcept;
   void take_from_line() noexcept;
   void show(const FrameLocation& spot, Flicks time) noexcept;
+  void hold_lanes() noexcept;
+  void time_lanes(const TapeFrame& frame, const TapePosition& position) noexcept;
   void look_ahead() noexcept;
 
   const DeckSetup setup_;
   Transport transport_;
   Values lanes_;
   std::size_t reel_ = 0;
+  Showing showing_;
+  std::optional<Flicks> shown_start_;
   PageCache page_cache_;
   Queue<float> line_;
 

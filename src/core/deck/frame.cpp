@@ -44,6 +44,7 @@ bool follows(const TapeFrame& next, const TapeFrame& frame) noexcept {
 float between(const ParamSpec& row, float from, float to, double share) noexcept {
   if (from == to || share <= 0) return from;
   if (share >= 1) return to;
+  if (row.is_note()) return from;
   const bool has_word = !row.words.empty() && (row.kind == Kind::choice || from == 0 || to == 0);
   if (has_word) return share < 0.5 ? from : to;
   const double gap = double{to} - from;

@@ -40,7 +40,8 @@ FrameSpan frame_span_at(Flicks time, std::span<const TapeFrame> frames, std::siz
 // Whether `next` was recorded straight after `frame`, so that they can be interpolated.
 bool follows(const TapeFrame& next, const TapeFrame& frame) noexcept;
 
-// Interpolates, exactly at both ends. Angles take the short way, and choices change half way.
+// Interpolates, exactly at both ends. Angles take the short way, choices change half way, and
+// notes change only at the end.
 float between(const ParamSpec& row, float from, float to, double share) noexcept;
 
 }  // namespace animac

@@ -35,7 +35,15 @@ std::vector<LaneMap::Link> shared_names(std::span<const std::string> from,
 
 }  // namespace
 
+void complete_note_rows(RowSet& rows) {
+  if (!rows.contains(&rig_row("voice.notes")) && std::ranges::none_of(rows, &ParamSpec::is_note))
+    return;
+  for (const ParamSpec& row : spec::note_rows) rows.insert(&row);
+  rows.insert({&rig_row("voice.wheel"), &rig_row("voice.choke")});
+}
+
 LaneList::LaneList(MemberNames member_names, const RowSet& rows) {
+  member_names[spec::Family::note] = note_names();
   add(spec::rig_rows, rows, -1, 1);
   for (std::size_t family = 0; family < taped_families; ++family) {
     const std::size_t before = size();

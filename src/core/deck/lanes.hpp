@@ -30,6 +30,9 @@ constexpr std::array<ParamId, spec::bone_rows.size()> values_of_bone(std::size_t
 // Rows of the parameter table. Those of version 1 are on every tape, whether here or not.
 using RowSet = std::set<const ParamSpec*>;
 
+// If notes are on, or have any row, adds all that playing them may come to need.
+void complete_note_rows(RowSet& rows);
+
 // The lanes of one reel: a rig's parameters in their usual order, omitting the rows that it does
 // not hold. So version 1's rig rows keep their numbers.
 class LaneList {

@@ -8,6 +8,7 @@
 #include "core/deck/tape_audio_player.hpp"
 #include "core/engine/program_lanes.hpp"
 #include "core/engine/sidechain.hpp"
+#include "core/voice/note_player.hpp"
 
 namespace animac {
 namespace {
@@ -27,6 +28,7 @@ Animator::Animator(const Program& program, const EnginePorts& ports, std::uint32
       tempo_(rig_.rest()[bpm]),
       followers_(rig_.params(), program.followers),
       oscillators_(rig_.params(), program.oscillators),
+      notes_(std::make_unique<NotePlayer>(ports.sequence)),
       automated_(automated_ids(program)),
       motion_stack_(rig_, program.motion, automated_),
       notifier_{ports.notifications, generation},
@@ -36,7 +38,12 @@ Animator::Animator(const Program& program, const EnginePorts& ports, std::uint32
   if (ports.deck != nullptr) tape_.emplace(program, ports, generation);
 }
 
-void Animator::receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING {
+Animator::~Animator() = default;
+
+void Animator::receive(const Action& action, double time_s, bool was_played) noexcept
+    ANIMAC_NONBLOCKING {
+  close_frame();
+  if (!was_played) press_keys(action);
   if (const auto* arm = std::get_if<Arm>(&action); arm != nullptr && tape_)
     tape_->mixer().arm(arm->id, arm->on);
   control_engine_.overrides().force_pickup = ports_.deck != nullptr && ports_.deck->setup().live;
@@ -103,10 +110,16 @@ void Animator::handle_key_command(const ControlCommand& command) noexcept {
   notifier_.post(key);
 }
 
-// A MIDI file needs no pickup, and its times do not include the count-in or the latency.
+// A MIDI file's times do not include the count-in or the latency.
+double Animator::file_delay_s() const noexcept {
+  return ports_.deck != nullptr ? to_seconds(ports_.deck->delay()) : 0;
+}
+
+// It needs no pickup.
 void Animator::play_sequence() noexcept {
   if (ports_.sequence == nullptr) return;
-  const double late_s = ports_.deck != nullptr ? to_seconds(ports_.deck->delay()) : 0;
+  const double late_s = file_delay_s();
+  notes_->catch_up(frame_.start_s - late_s);
   const std::vector<TimedMidiMessage>& messages = ports_.sequence->messages;
   control_engine_.overrides().force_pickup = false;
   control_engine_.overrides().from_file = true;
@@ -144,6 +157,8 @@ void Animator::take_state_from(Animator& old, const StateMigration& migration) n
 
 void Animator::inherit_motion(Animator& old, const StateMigration& migration) noexcept {
   next_message_ = old.next_message_;
+  old.close_frame();
+  *notes_ = *old.notes_;
   control_engine_.take_state_from(old.control_engine_, migration.change == ProgramChangeKind::edit);
   for (ParamId id = 0; id < migration.new_ids.size(); ++id) {
     if (const auto new_index = migration.new_ids[id])
@@ -160,6 +175,7 @@ void Animator::inherit_motion(Animator& old, const StateMigration& migration) no
 }
 
 void Animator::advance() noexcept ANIMAC_NONBLOCKING {
+  close_frame();
   const double step_s = frame_.end_s - frame_.start_s;
   ++frame_.number;
   frame_.start_s = frame_.end_s;
@@ -170,6 +186,7 @@ void Animator::advance() noexcept ANIMAC_NONBLOCKING {
   read_audio(step_s);
   latch(step_s);
   end_frame(frame_span);
+  start_notes();
 
   if (tape_) tape_->finish(frame_, control_engine_);
   frame_.recording = ports_.record != nullptr && ports_.record->is_on();
@@ -202,7 +219,7 @@ void Animator::latch(double step_s) noexcept {
       tempo_.advance(frame_.start_s, rig_.params().spec(bpm).constrain(values[bpm]));
   if (frame_.beat_position.measured)
     control_engine_.overrides().glide(bpm, frame_.beat_position.bpm, 0);
-  followers_.add_to(values);
+  followers_.add_to(values, note_signals(), step_s);
   oscillators_.add_to(values, time_s, frame_.beat_position);
   values[bpm] = static_cast<float>(frame_.beat_position.bpm);
   // Most parameters stay at their rest values, and need no check.
@@ -213,6 +230,7 @@ void Animator::latch(double step_s) noexcept {
   std::ranges::for_each(control_engine_.overrides().touched(), constrain);
   std::ranges::for_each(automated_, constrain);
   motion_stack_.shape(values);
+  notes_->add_to(values);
   if (!tape_) return motion_stack_.solve(moved_s, {}, values);
 
   TapeMixer& mixer = tape_->mixer();
@@ -293,7 +311,7 @@ void Animator::seek(double time_s) {
   if (frame_.number < 0) advance();
   const bool fed = ports_.sequence != nullptr || ports_.sound != nullptr;
   if (!fed && control_engine_.untouched() && !oscillators_.affects_timing() &&
-      !motion_stack_.is_stateful()) {
+      !motion_stack_.is_stateful() && !frame_.has_voice) {
     const auto skipped =
         static_cast<std::int64_t>((time_s - frame_.end_s) * refresh_clock_.refresh_hz) - 1;
     if (skipped > 0) {
@@ -359,6 +377,7 @@ void Animator::skip_files() {
     next_message_ = std::ranges::upper_bound(messages, frame_.start_s + rounding_s, {},
                                              &TimedMidiMessage::time_s) -
                     messages.begin();
+    notes_->catch_up(frame_.start_s);
   }
   if (ports_.sound != nullptr) ports_.sound->skip_to(frame_.start_s);
 }

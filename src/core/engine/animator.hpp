@@ -13,6 +13,8 @@
 
 namespace animac {
 
+class NotePlayer;
+
 inline constexpr double max_time_s = 1e6;  // how far one may seek: eleven days
 
 // The stateful half of the engine: receives actions, and computes each frame's parameter values.
@@ -21,9 +23,18 @@ class Animator {
   // `program` outlives the animator.
   explicit Animator(const Program& program, const EnginePorts& ports = {},
                     std::uint32_t generation = 0);
+  ~Animator();
 
-  // Takes effect from the next frame.
-  void receive(const Action& action, double time_s) noexcept ANIMAC_NONBLOCKING;
+  // Takes effect from the next frame. It plays any note too, unless `play_note` has had it.
+  void receive(const Action& action, double time_s, bool was_played = false) noexcept
+      ANIMAC_NONBLOCKING;
+
+  // Only in a frame that has a voice: plays any note, this long after the frame's start.
+  void play_note(const Action& action, double offset_s) noexcept ANIMAC_NONBLOCKING;
+  NotePlayer& notes() noexcept { return *notes_; }
+  // Plays the frame's remaining notes, after which its values are complete. `advance` does this
+  // too.
+  void close_frame() noexcept ANIMAC_NONBLOCKING;
 
   // Takes over another animator's state, and leaves that one unusable.
   void take_state_from(Animator& old, const StateMigration& migration) noexcept ANIMAC_NONBLOCKING;
@@ -75,6 +86,11 @@ class Animator {
   void handle_transport() noexcept;
   void handle_key_command(const ControlCommand& command) noexcept;
   void repair_clock() noexcept;
+  double file_delay_s() const noexcept;
+  bool press_keys(const Action& action) noexcept;
+  NoteSignals note_signals() const noexcept;
+  void start_notes() noexcept;
+  void write_slots() noexcept;
   void latch(double step_s) noexcept;
   void end_frame(const std::optional<FrameSpan>& frame_span) noexcept;
 
@@ -86,6 +102,8 @@ class Animator {
   Tempo tempo_;
   FollowerBank followers_;
   OscillatorBank oscillators_;
+  std::unique_ptr<NotePlayer> notes_;
+  bool is_frame_open_ = false;  // to notes
   std::optional<TapePlayer> tape_;
   std::vector<ParamId> automated_;  // parameters moved by anything but a controller
   MotionStack motion_stack_;

@@ -3,6 +3,9 @@
 #include <utility>
 
 #include "core/base/maths.hpp"
+#include "core/engine/beam_sound.hpp"
+#include "core/engine/voice_output.hpp"
+#include "core/voice/note_player.hpp"
 
 namespace animac {
 namespace {
@@ -39,7 +42,12 @@ Engine::Engine(const OutputSetup& setup, const EnginePorts& ports)
       output_(setup_),
       voltages_(setup_.routing),
       sound_(setup_.routing, ports, clock_hz_),
+      beam_sound_(sound_.needs_beam() && setup_.slow == 1 ? std::make_unique<BeamSound>(clock_hz_)
+                                                          : nullptr),
+      voice_(setup_.slow == 1 ? std::make_unique<VoiceOutput>(setup_) : nullptr),
       fade_samples_(std::llround(fade_s * setup_.rate_hz)) {}
+
+Engine::~Engine() = default;
 
 // Unless it has to seek, the first frame waits for `process`, and so receives events sent before
 // then.
@@ -70,6 +78,7 @@ void Engine::jump_to(double time_s) noexcept {
 void Engine::set_profile(ProgramInstance& instance, const ScopeProfile& profile) noexcept {
   output_.set_profile(profile);
   instance.spot_killer_.set_profile(profile);
+  if (voice_) voice_->set_profile(profile);
 }
 
 void Engine::take_input(std::span<const float* const> planar, std::size_t first,
@@ -84,22 +93,68 @@ void Engine::take_input(std::span<const float* const> planar, std::size_t first,
   }
 }
 
+// From the next sample to the first at or after a time in the frame. That time was rounded to a
+// float, which the tolerance covers.
+std::int64_t Engine::samples_until(double offset_s) const noexcept {
+  constexpr double tolerance = 0.01;
+  const double sample = std::ceil(offset_s * clock_hz_ - frame_lead_ - tolerance);
+  return frame_first_ - now_ +
+         static_cast<std::int64_t>(
+             std::min(sample, static_cast<double>(frame_end_ - frame_first_ + 1)));
+}
+
+void Engine::play_file(NotePlayer& notes) const noexcept {
+  while (samples_until(notes.next_message_s()) <= 0) notes.play_next_message();
+}
+
+void Engine::play_note(ProgramInstance& instance, const Action& action) noexcept {
+  play_file(instance.animator_.notes());
+  instance.animator_.play_note(
+      action, (frame_lead_ + static_cast<double>(now_ - frame_first_)) / clock_hz_);
+}
+
+// Plays those that are due, and returns how many samples may pass before the next.
+std::size_t Engine::play_notes(NotePlayer& notes) noexcept {
+  play_file(notes);
+  while (samples_until(notes.next_event_s()) <= 0) {
+    notes.apply_next_event();
+    if (is_voiced_) voice_->mark_event();
+  }
+  return static_cast<std::size_t>(
+      samples_until(std::min(notes.next_message_s(), notes.next_event_s())));
+}
+
 std::size_t Engine::output(ProgramInstance& instance, std::span<float> out) noexcept {
+  static_assert(VoiceOutput::max_samples <= BeamSound::max_samples);
   const auto width = static_cast<std::size_t>(setup_.routing.channels());
   const auto first = static_cast<std::size_t>(now_ - frame_first_);
-  const auto size = std::min(out.size() / width, static_cast<std::size_t>(samples_left()));
+  auto size = std::min(out.size() / width, static_cast<std::size_t>(samples_left()));
+  NotePlayer& notes = instance.animator_.notes();
+  if (notes.is_on()) size = std::min(size, play_notes(notes));
+  if (is_voiced_ || beam_sound_) size = std::min(size, VoiceOutput::max_samples);
 
-  Samples& samples = instance.spot_killer_.beam().samples();
+  Samples& samples = is_voiced_ ? voice_->samples() : instance.spot_killer_.beam().samples();
+  std::span<const StereoSample> sound;
+  if (is_voiced_) sound = voice_->process(notes.voices(), first, size);
+  if (beam_sound_)
+    sound = is_voiced_ ? beam_sound_->of_voice(sound) : beam_sound_->of_frame(samples, first, size);
   fade(std::span(samples.z).subspan(first, size));
   output_.process(samples.block(first, size), out.first(size * width));
-  write_side_channels(first, out.first(size * width));
+  write_side_channels(first, out.first(size * width), sound);
   now_ += static_cast<std::int64_t>(size);
+  if (now_ == frame_end_) close_frame(instance);
   return size;
 }
 
-void Engine::write_side_channels(std::size_t first, std::span<float> out) noexcept {
+void Engine::close_frame(ProgramInstance& instance) noexcept {
+  instance.animator_.close_frame();
+  if (std::exchange(record_waits_, false)) record(instance);
+}
+
+void Engine::write_side_channels(std::size_t first, std::span<float> out,
+                                 std::span<const StereoSample> beam) noexcept {
   voltages_.write(first, out);
-  sound_.write(frame_lead_ + static_cast<double>(first), out);
+  sound_.write(frame_lead_ + static_cast<double>(first), out, beam, is_voiced_);
 }
 
 // Finds the frame's samples, and shows its values to the voltage outputs and the view.
@@ -126,16 +181,32 @@ void Engine::draw(ProgramInstance& instance, bool fades_out) noexcept {
   const FrameTiming timing = place(instance);
   fading_ = fades_out;
   if (fading_) sound_.fade_out();
+  const bool was_voiced = std::exchange(is_voiced_, false);
+  Beam& beam = instance.spot_killer_.beam();
   if (fading_ && fade_position_ == 0) {
     // Dark only once a whole idle frame has gone out, which also flushes any delay on Z.
     dark_ = std::exchange(idle_, true);
-    instance.spot_killer_.beam().draw_idle(timing);
+    beam.draw_idle(timing);
   } else {
-    const LiveInputs live = gather_live_inputs(instance, timing);
-    if (!fading_) record(instance);
-    instance.spot_killer_.draw(instance.animator_.frame().values, timing, live);
+    draw_figure(instance, timing, was_voiced);
   }
-  if (fading_) instance.spot_killer_.beam().samples().driving = false;
+  if (fading_) beam.samples().driving = false;
+  if (!beam_sound_) return;
+  if (is_voiced_) return beam_sound_->start_voice_frame();
+  beam_sound_->start_frame(beam.samples(), timing.samples,
+                           instance.animator_.frame().values[param_id("voice.level")]);
+}
+
+void Engine::draw_figure(ProgramInstance& instance, const FrameTiming& timing,
+                         bool was_voiced) noexcept {
+  const Frame& frame = instance.animator_.frame();
+  const LiveInputs live = gather_live_inputs(instance, timing);
+  record_waits_ = !fading_ && frame.has_voice;
+  if (!fading_ && !record_waits_) record(instance);
+  is_voiced_ = frame.has_voice && voice_ && VoiceOutput::suits_display(frame.values);
+  if (!is_voiced_) return instance.spot_killer_.draw(frame.values, timing, live);
+  if (!was_voiced) voice_->reset();
+  voice_->start_frame({&instance.spot_killer_.beam(), &frame.values, live, timing.number}, timing);
 }
 
 void Engine::latch(ProgramInstance& instance, LatchedFrame& latched) {
@@ -172,11 +243,13 @@ LiveInputs Engine::gather_live_inputs(ProgramInstance& instance,
   for (std::size_t i = 0; i < instance.pictures_.size(); ++i)
     instance.pictures_[i] = instance.program().videos[i]->picture_at(time_s);
   const FrameAudio sound = sidechain_.read_frame(to_flicks(frame.start_s), to_flicks(frame.end_s));
-  return {.sounds = instance.inputs_.at_samples(sound, timing),
-          .videos = instance.pictures_,
-          .drive_turns =
-              drive_.turns_at(to_flicks(frame.start_s), frame.values[param_id("depth.rate")]),
-          .time_s = time_s};
+  return {
+      .sounds = instance.inputs_.at_samples(sound, timing),
+      .videos = instance.pictures_,
+      .drive_turns =
+          drive_.turns_at(to_flicks(frame.start_s), frame.values[param_id("depth.rate")]),
+      .time_s = time_s,
+      .note = frame.has_voice ? playing_note(instance.animator_.notes().voices()) : PlayingNote{}};
 }
 
 // An overdub uses the tape's time instead, so the tape player records it.

@@ -11,6 +11,9 @@
 
 namespace animac {
 
+class BeamSound;
+class VoiceOutput;
+
 // Turns latched frames into samples, at one rate and with one set of ports: the half of a Processor
 // that is built again when those change. It is the audio thread's, unless marked.
 class Engine {
@@ -19,6 +22,7 @@ class Engine {
 
   // [stopped]
   Engine(const OutputSetup& setup, const EnginePorts& ports);
+  ~Engine();
 
   // [stopped] Fades in from `resumed_s` if the instance has been restored to that time, and
   // otherwise takes it to `start_s` first. Throws UsageError if that is out of range.
@@ -45,12 +49,20 @@ class Engine {
   void end_sound_after(std::int64_t samples) noexcept { sound_.end_after(samples); }
   bool is_dark() const noexcept { return dark_; }
 
+  // Only in a frame that has a voice: plays any note at the next sample.
+  void play_note(ProgramInstance& instance, const Action& action) noexcept;
+
+  // Records a frame that was waiting for its notes. `output` does so at the frame's end.
+  void close_frame(ProgramInstance& instance) noexcept;
+
   // Writes as much of that frame as fits, interleaved, and gives the number of samples.
   std::size_t output(ProgramInstance& instance, std::span<float> out) noexcept;
 
-  // [stopped] The same two steps, for a frame that is drawn elsewhere.
+  // [stopped] The same two steps, for a frame that is drawn elsewhere. A voice, and the picture's
+  // sound, have a memory, and so cannot be.
   bool can_latch() const noexcept {
-    return now_ == frame_end_ && fade_position_ == fade_samples_ && !fading_;
+    return now_ == frame_end_ && fade_position_ == fade_samples_ && !fading_ && !is_voiced_ &&
+           !beam_sound_;
   }
   void latch(ProgramInstance& instance, LatchedFrame& latched);
   void complete(const LatchedFrame& latched, const Samples& samples, std::span<float> out) noexcept;
@@ -59,7 +71,12 @@ class Engine {
   FrameTiming place(ProgramInstance& instance) noexcept;
   LiveInputs gather_live_inputs(ProgramInstance& instance, const FrameTiming& timing) noexcept;
   void record(const ProgramInstance& instance) noexcept;
-  void write_side_channels(std::size_t first, std::span<float> out) noexcept;
+  void draw_figure(ProgramInstance& instance, const FrameTiming& timing, bool was_voiced) noexcept;
+  std::int64_t samples_until(double offset_s) const noexcept;
+  void play_file(NotePlayer& notes) const noexcept;
+  std::size_t play_notes(NotePlayer& notes) noexcept;
+  void write_side_channels(std::size_t first, std::span<float> out,
+                           std::span<const StereoSample> beam = {}) noexcept;
   void fade(std::span<float> z) noexcept;
 
   const OutputSetup setup_;
@@ -70,6 +87,10 @@ class Engine {
   Output output_;
   CvOutputs voltages_;
   SoundOutputs sound_;
+  const std::unique_ptr<BeamSound> beam_sound_;  // null if no output needs it
+  const std::unique_ptr<VoiceOutput> voice_;     // null if the beam is slowed
+  bool is_voiced_ = false;                       // it plays this frame
+  bool record_waits_ = false;
   DrivePhase drive_;
 
   std::int64_t now_ = 0;

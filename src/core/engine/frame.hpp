@@ -25,6 +25,14 @@ struct TapeStatus {
   int beats_left = 0;  // of the count-in
 };
 
+// One voice, at a frame's start.
+struct SoundingNote {
+  float key = 0;  // MIDI's note number, with glide and bend
+  float velocity = 0;
+  float envelope = 0;
+  bool is_held = false;  // by a key or the pedal
+};
+
 // One drawing of the figure: its time span, and its parameter values.
 struct Frame {
   std::int64_t number = -1;
@@ -37,6 +45,13 @@ struct Frame {
   TapeStatus tape;
   std::vector<std::uint8_t> armed;  // 1 for each armed bone
   bool recording = false;
+  bool has_voice = false;  // notes or `voice.pitch` play the picture
+  std::array<SoundingNote, max_notes> notes;
+  std::size_t note_count = 0;
+
+  std::span<const SoundingNote> sounding() const noexcept {
+    return std::span(notes).first(note_count);
+  }
 };
 
 }  // namespace animac

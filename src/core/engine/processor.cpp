@@ -139,10 +139,21 @@ void Processor::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
   const auto width = static_cast<std::size_t>(channels());
   while (out.size() >= width) {
     begin_frame();
-    const std::size_t samples = engine_->output(*instance_, out);
+    const std::size_t most = std::min(out.size() / width, play_notes());
+    const std::size_t samples = engine_->output(*instance_, out.first(most * width));
     count(static_cast<std::int64_t>(samples));
     out = out.subspan(samples * width);
   }
+}
+
+// Plays the notes among the events that are due, and returns how many samples may pass before more.
+std::size_t Processor::play_notes() noexcept {
+  std::int64_t next = std::numeric_limits<std::int64_t>::max();
+  if (instance_->animator_.frame().has_voice && samples_left() > 0) {
+    next = events_.preview_until(
+        now(), [this](const Event& event) { engine_->play_note(*instance_, event.action); });
+  }
+  return static_cast<std::size_t>(std::min(next, now() + samples_left()) - now());
 }
 
 // Input goes in only up to the end of each frame, so that no frame reads input from after its
@@ -181,21 +192,32 @@ bool Processor::schedule(Event event) noexcept ANIMAC_NONBLOCKING {
 void Processor::begin_frame() noexcept {
   if (samples_left() > 0) return;
   advance();
+  draw();
+}
+
+void Processor::draw() noexcept {
   engine_->draw(*instance_, stopping_.load(std::memory_order_relaxed));
   dark_.store(engine_->is_dark(), std::memory_order_relaxed);
   handover_.confirm(*instance_);
 }
 
-void Processor::latch(LatchedFrame& latched) {
+bool Processor::latch(LatchedFrame& latched) {
   advance();
+  if (instance_->animator_.frame().has_voice) {
+    draw();
+    return false;
+  }
   engine_->latch(*instance_, latched);
   handover_.confirm(*instance_);
   count(static_cast<std::int64_t>(latched.timing.samples));
+  return true;
 }
 
 void Processor::advance() noexcept {
+  close_frame();
   take_offer();
-  events_.take_until(now(), [this](const Event& event) { deliver(event); });
+  events_.take_until(now(),
+                     [this](const Event& event, bool was_played) { deliver(event, was_played); });
   if (profile_.changed()) engine_->set_profile(*instance_, profile_.latest());
   instance_->animator_.advance();
   instance_->publish_state();
@@ -204,6 +226,7 @@ void Processor::advance() noexcept {
 void Processor::take_offer() noexcept {
   ProgramInstance* next = handover_.take();
   if (next == nullptr) return;
+  close_frame();
   if (next->restored_) {
     engine_->jump_to(next->animator_.frame().end_s);
   } else {
@@ -216,7 +239,7 @@ void Processor::take_offer() noexcept {
 }
 
 // An event may have been on its way as the program changed, and carry an old id.
-void Processor::deliver(Event event) noexcept {
+void Processor::deliver(Event event, bool was_played) noexcept {
   ParamId* id = param_of(event.action);
   if (event.generation > instance_->generation()) take_offer();  // made since this frame began
   if (id != nullptr && event.generation != instance_->generation()) {
@@ -228,7 +251,7 @@ void Processor::deliver(Event event) noexcept {
   }
   // A sender knows only `now`, which is not the program's time after a restart.
   if (auto* input = std::get_if<ControlInput>(&event.action)) input->time_s = time_at(event.sample);
-  instance_->animator_.receive(event.action, time_at(event.sample));
+  instance_->animator_.receive(event.action, time_at(event.sample), was_played);
 }
 
 // Hosts round their time, so only a difference of two samples or more is a jump.
@@ -237,6 +260,7 @@ void Processor::follow(const HostTransport& host) noexcept {
   const double time_s = host.playing && ports_.deck == nullptr ? host.time_s.value_or(-1) : -1;
   if (time_s >= 0 && time_s <= max_time_s &&
       std::abs(time_s - time_at(now())) * engine_->clock_hz() >= 2) {
+    close_frame();
     take_offer();
     instance_->animator_.locate(time_s);
     engine_->jump_to(time_s);

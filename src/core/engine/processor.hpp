@@ -62,13 +62,17 @@ class Processor final : public AudioSource {
 
   // [stopped] `process` for one whole frame, in two halves, so that an offline render can draw it
   // on another thread. Latching may run ahead, but every latched frame must be completed, in order,
-  // before the next `process`.
+  // before the next `process`. `latch` returns false if the frame turns out to have a voice: it has
+  // then begun, and is left to `process`.
   bool can_latch() const noexcept { return engine_->can_latch(); }
-  void latch(LatchedFrame& latched);
+  bool latch(LatchedFrame& latched);
   void complete(const LatchedFrame& latched, const Samples& samples,
                 std::span<float> out) noexcept {
     engine_->complete(latched, samples, out);
   }
+
+  // [stopped] Before a recording is finished: sends it the frame that was waiting for its notes.
+  void close_frame() noexcept { engine_->close_frame(*instance_); }
 
   // [stopped] Fades the sound out so that it ends after so many more samples.
   void end_sound_after(std::int64_t samples) noexcept { engine_->end_sound_after(samples); }
@@ -105,7 +109,9 @@ class Processor final : public AudioSource {
              std::uint32_t generation, double start_s, const EnginePorts& ports,
              const ProcessorState& state);
   void take_offer() noexcept;
-  void deliver(Event event) noexcept;
+  void deliver(Event event, bool was_played) noexcept;
+  std::size_t play_notes() noexcept;
+  void draw() noexcept;
   void advance() noexcept;
   void follow(const HostTransport& host) noexcept;
   void count(std::int64_t samples) noexcept;

@@ -48,8 +48,10 @@ inline void remove_animation(Program& program) {
 // How many audio inputs it uses, counting from the first.
 inline int inputs_used(const Program& program) {
   int inputs = 0;
-  for (const Follower& follower : program.followers)
-    inputs = std::max(inputs, follower.input > 0 ? follower.input : 2);
+  for (const Follower& follower : program.followers) {
+    if (follower.note_signal == nullptr)
+      inputs = std::max(inputs, follower.input > 0 ? follower.input : 2);
+  }
   for (const Modulator& modulator : program.rig.modulators())
     inputs = std::max(inputs, modulator.input > 0 ? modulator.input : 2);
   for (const Control& control : program.controls) {

@@ -29,6 +29,7 @@ RowSet rows_in_use(const Program& program) {
   }
   for (const Scene& scene : program.scenes)
     std::ranges::for_each(scene.settings, use, &ParamValue::id);
+  complete_note_rows(rows);
   return rows;
 }
 

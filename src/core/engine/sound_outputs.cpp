@@ -12,9 +12,16 @@ SoundOutputs::SoundOutputs(const Routing& routing, const EnginePorts& ports, dou
       ports_(ports),
       file_declicker_(rate_hz),
       dc_share_(two_pi * dc_corner_hz / rate_hz),
-      fade_samples_(std::llround(declick_s * rate_hz)) {
+      fade_samples_(std::llround(declick_s * rate_hz)),
+      needs_beam_(ports.monitor_output != nullptr ||
+                  std::ranges::any_of(routing.outputs, is_beam_sound)),
+      has_song_(ports.backing_track != nullptr || ports.live_sound != nullptr ||
+                (ports.deck != nullptr && ports.deck->setup().sound_tracks > 0)),
+      beam_share_(has_song_ ? 0 : 1),
+      limiter_(rate_hz, 1) {
   for (std::size_t number = 0; number < width_; ++number) {
-    if (is_sound(routing.outputs[number])) channels_.push_back({number, routing.outputs[number]});
+    const Signal signal = routing.outputs[number];
+    if (is_sound(signal) || is_beam_sound(signal)) channels_.push_back({number, signal});
   }
   if (ports.deck != nullptr) tape_.emplace(*ports.deck, rate_hz);
 }
@@ -41,25 +48,55 @@ void SoundOutputs::fill(std::span<float> stereo, double first) noexcept {
   for (std::size_t i = 0; i < stereo.size(); i += 2) {
     left_ = std::max<std::int64_t>(left_ - 1, 0);
     const float gain = smoothstep(static_cast<float>(left_) / static_cast<float>(fade_samples_));
+    gains_[i / 2] = gain;
     for (const std::size_t side : {0, 1})
       stereo[i + side] =
           gain * safe_sample(dc_blockers_[side].process(stereo[i + side], dc_share_));
   }
-  if (ports_.monitor_output != nullptr) ports_.monitor_output->push(stereo);
 }
 
-void SoundOutputs::write(double first, std::span<float> out) noexcept {
-  if (channels_.empty() && ports_.monitor_output == nullptr) return;
+void SoundOutputs::mix_in(std::span<const StereoSample> beam, bool is_voice,
+                          std::size_t samples) noexcept {
+  const float step = (is_voice || !has_song_ ? 1.0F : -1.0F) / static_cast<float>(fade_samples_);
+  for (std::size_t i = 0; i < samples; ++i) {
+    beam_share_ = saturate(beam_share_ + step);
+    StereoSample sum{};
+    for (const std::size_t side : {0, 1}) {
+      beam_[2 * i + side] = beam.empty() ? 0 : gains_[i] * beam[i][side];
+      sum[side] = stereo_[2 * i + side] + smoothstep(beam_share_) * beam_[2 * i + side];
+    }
+    std::ranges::transform(limiter_.process(sum), &mix_[2 * i], safe_sample);
+  }
+  if (ports_.monitor_output != nullptr)
+    ports_.monitor_output->push(std::span(mix_).first(2 * samples));
+}
+
+float SoundOutputs::sample_of(Signal signal, std::size_t i) const noexcept {
+  // clang-format off
+  switch (signal) {
+    case Signal::sound_left:  return stereo_[2 * i];
+    case Signal::sound_right: return stereo_[2 * i + 1];
+    case Signal::audio_left:  return beam_[2 * i];
+    case Signal::audio_right: return beam_[2 * i + 1];
+    case Signal::mix_left:    return mix_[2 * i];
+    case Signal::mix_right:   return mix_[2 * i + 1];
+    default:                  return (stereo_[2 * i] + stereo_[2 * i + 1]) / 2;
+  }
+  // clang-format on
+}
+
+void SoundOutputs::write(double first, std::span<float> out, std::span<const StereoSample> beam,
+                         bool is_voice) noexcept {
+  if (channels_.empty() && !needs_beam_) return;
   while (!out.empty()) {
-    const std::size_t samples = std::min(out.size() / width_, stereo_.size() / 2);
+    const std::size_t samples = std::min(out.size() / width_, gains_.size());
     fill(std::span(stereo_).first(2 * samples), first);
+    if (needs_beam_) mix_in(beam, is_voice, samples);
     for (const auto [number, signal] : channels_) {
-      const std::size_t left = signal == Signal::sound_right ? 1 : 0;
-      const std::size_t right = signal == Signal::sound_left ? 0 : 1;
-      for (std::size_t i = 0; i < samples; ++i)
-        out[i * width_ + number] = (stereo_[2 * i + left] + stereo_[2 * i + right]) / 2;
+      for (std::size_t i = 0; i < samples; ++i) out[i * width_ + number] = sample_of(signal, i);
     }
     out = out.subspan(samples * width_);
+    beam = beam.subspan(std::min(samples, beam.size()));
     first += static_cast<double>(samples);
   }
 }

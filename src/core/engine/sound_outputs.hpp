@@ -9,6 +9,7 @@
 #include "core/deck/tape_audio_player.hpp"
 #include "core/engine/engine_ports.hpp"
 #include "core/scope/routing.hpp"
+#include "core/voice/limiter.hpp"
 
 namespace animac {
 
@@ -18,8 +19,12 @@ class SoundOutputs {
  public:
   SoundOutputs(const Routing& routing, const EnginePorts& ports, double rate_hz);
 
-  // `out` is interleaved, and starts `first` samples after the frame does.
-  void write(double first, std::span<float> out) noexcept;
+  bool needs_beam() const noexcept { return needs_beam_; }
+
+  // `out` is interleaved, and starts `first` samples after the frame does. `beam` is the picture's
+  // own sound for those samples, or empty. It is mixed with a song only if a voice plays it.
+  void write(double first, std::span<float> out, std::span<const StereoSample> beam = {},
+             bool is_voice = false) noexcept;
 
   // Fades so as to be silent for good after so many more samples,
   void end_after(std::int64_t samples) noexcept { left_ = std::min(left_, samples); }
@@ -42,6 +47,8 @@ class SoundOutputs {
 
   void read_file(std::span<float> stereo) noexcept;
   void fill(std::span<float> stereo, double first) noexcept;
+  void mix_in(std::span<const StereoSample> beam, bool is_voice, std::size_t samples) noexcept;
+  float sample_of(Signal signal, std::size_t i) const noexcept;
 
   std::size_t width_;
   std::vector<Channel> channels_;
@@ -52,7 +59,12 @@ class SoundOutputs {
   double dc_share_;
   std::int64_t fade_samples_;
   std::int64_t left_ = std::numeric_limits<std::int64_t>::max();
-  std::array<float, 512> stereo_{};
+  bool needs_beam_;
+  bool has_song_;
+  float beam_share_;  // in the mix
+  Limiter limiter_;
+  std::array<float, 256> gains_{};                    // of the last fade
+  std::array<float, 512> stereo_{}, beam_{}, mix_{};  // interleaved
 };
 
 }  // namespace animac

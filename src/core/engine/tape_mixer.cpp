@@ -39,7 +39,7 @@ TapeMixer::TapeMixer(const Program& program, Deck& deck)
   for (ParamId id = 0; id < taped_.size(); ++id) {
     lanes_[id].pinned = pinned[id];
     lanes_[id].missing = missing[id];
-    if (!missing[id] || setup.overdubs) played_.push_back(id);
+    if ((!missing[id] || setup.overdubs) && !all.spec(id).is_note()) played_.push_back(id);
   }
 
   // A knob that must pick up needs the taped value in its override. With physical knobs, all do.
@@ -59,7 +59,9 @@ TapeMixer::TapeMixer(const Program& program, Deck& deck)
     lanes_[id].owned = true;  // if it is armed, it starts from what it was set to
   }
   for (Lane& lane : lanes_) lane.follows |= setup.live;
-  lanes_[blackout_lane].follows = lanes_[param_id("tempo.bpm")].follows = false;
+  for (const ParamId id :
+       {blackout_lane, param_id("tempo.bpm"), param_id("voice.wheel"), param_id("voice.choke")})
+    lanes_[id].follows = false;
 }
 
 void TapeMixer::archive(StateArchive& state) {
@@ -203,6 +205,7 @@ void TapeMixer::play(Values& values, const Values& controller_values, ParamOverr
   // The performer's blackout always wins over the tape.
   if (overrides.change_count(blackout_lane) > 0 && controller_values[blackout_lane] >= 0.5F)
     values[blackout_lane] = 1;
+  play_notes(values);
   arm_solvers(overrides, step, punch);
   std::copy_n(values.begin(), played_values_.size(), played_values_.begin());
 }

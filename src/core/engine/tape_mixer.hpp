@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <vector>
 
 #include "core/control/control_engine.hpp"
@@ -39,6 +40,13 @@ class TapeMixer {
   SolverWeights solver_weights() const noexcept { return {weights_, live_}; }
   void accept(const Values& solved) noexcept;
 
+  // After `play`: which notes' slots the tape has filled, and which the keyboard may use if they
+  // are empty. Once the frame is over, pass back its values, and the slots that the keyboard did
+  // use.
+  std::bitset<max_notes> taped_slots() const noexcept { return taped_slots_; }
+  std::bitset<max_notes> open_slots() const noexcept { return open_slots_; }
+  void accept_notes(const Values& values, std::bitset<max_notes> played, bool has_started) noexcept;
+
   // For an overdub: each lane's live value, and its weight in the mix.
   std::span<const float> live() const noexcept { return live_; }
   std::span<const float> weights() const noexcept {
@@ -58,6 +66,7 @@ class TapeMixer {
   };
 
   ParamId lane_of(ParamId id) const noexcept;
+  void play_notes(Values& values) noexcept;
   void arm_solvers(const ParamOverrides& overrides, float step, float punch) noexcept;
   void follow_tape(ParamId id, float added, bool is_taken, ParamOverrides& overrides) noexcept;
 
@@ -70,6 +79,8 @@ class TapeMixer {
   std::vector<ParamId> played_;  // the lanes that a tape or an overdub affects
   Values taped_, live_, weights_, played_values_;
   bool touch_;
+  std::bitset<max_notes> taped_slots_, open_slots_;
+  bool is_in_punch_ = true;
 };
 
 }  // namespace animac

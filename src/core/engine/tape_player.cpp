@@ -112,6 +112,7 @@ TapeRange TapePlayer::heard() const noexcept {
 }
 
 void TapePlayer::record() noexcept {
+  if (overdub_ == nullptr) return;
   const unsigned pass = heard_.pass + undos_ + overdub_->starts();
   const bool writes = overdub_->is_on() && heard_.is_writable();
   overdub_->set_pass(writes ? std::optional(pass) : std::nullopt);
@@ -121,7 +122,7 @@ void TapePlayer::record() noexcept {
 }
 
 void TapePlayer::finish(Frame& frame, ControlEngine& control_engine) noexcept {
-  if (overdub_ != nullptr) record();
+  if (!frame.has_voice) record();
   deck_.advance(to_flicks(frame.end_s) - to_flicks(frame.start_s));
 
   const Transport& transport = deck_.transport();

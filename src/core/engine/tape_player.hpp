@@ -31,10 +31,11 @@ class TapePlayer {
   double time_s() const noexcept { return to_seconds(heard_.time); }
   TapeRange heard() const noexcept;
   void finish(Frame& frame, ControlEngine& control_engine) noexcept;
+  // Sends the frame to any overdub. `finish` does, unless the frame has notes still to come.
+  void record() noexcept;
 
  private:
   void move(const ControlCommand& command, const Frame& frame) noexcept;
-  void record() noexcept;
 
   const Rig& rig_;
   Deck& deck_;

@@ -53,10 +53,13 @@ void FollowerBank::Detector::process(const Follower& follower, const AudioBlock&
   }
 }
 
+void FollowerBank::Detector::approach(double goal, double step_s) noexcept {
+  envelope = goal + (envelope - goal) * decay(step_s, goal > envelope ? attack_s : release_s);
+}
+
 void FollowerBank::Detector::hop(bool onsets, double step_s) noexcept {
   const double level = std::min(std::sqrt(2 * power), 1.0);  // a sine's amplitude
-  const double goal = onsets ? 0 : level;
-  envelope = goal + (envelope - goal) * decay(step_s, goal > envelope ? attack_s : release_s);
+  approach(onsets ? 0 : level, step_s);
 
   since_onset_s += step_s;
   const bool was_rising =
@@ -77,10 +80,13 @@ void FollowerBank::Detector::hop(bool onsets, double step_s) noexcept {
 }
 
 void FollowerBank::process_audio(const AudioBlock& block) noexcept ANIMAC_NONBLOCKING {
-  for (std::size_t i = 0; i < detectors_.size(); ++i) detectors_[i].process(followers_[i], block);
+  for (std::size_t i = 0; i < detectors_.size(); ++i) {
+    if (followers_[i].note_signal == nullptr) detectors_[i].process(followers_[i], block);
+  }
 }
 
-void FollowerBank::add_to(Values& values) noexcept ANIMAC_NONBLOCKING {
+void FollowerBank::add_to(Values& values, const NoteSignals& note, double step_s) noexcept
+    ANIMAC_NONBLOCKING {
   for (std::size_t i = 0; i < detectors_.size(); ++i) {
     const auto value = [&](FollowerParam param) -> double {
       const ParamId id = params_.follower_id(param, i);
@@ -90,9 +96,12 @@ void FollowerBank::add_to(Values& values) noexcept ANIMAC_NONBLOCKING {
     detector.gain = value("follower.*.gain");
     detector.attack_s = value("follower.*.attack");
     detector.release_s = value("follower.*.release");
-    const double swing =
-        value("follower.*.depth") * std::max(detector.envelope, std::exchange(detector.onset, 0));
     const Follower& follower = followers_[i];
+    if (follower.note_signal != nullptr)
+      detector.approach(detector.gain * (note.*follower.note_signal), step_s);
+    const double onset = std::exchange(detector.onset, 0);
+    const double swing = value("follower.*.depth") *
+                         (onset > 0 ? std::max(detector.envelope, onset) : detector.envelope);
     for (std::size_t n = 0; n < follower.targets.size(); ++n) {
       float& target = values[follower.targets[n]];
       target =

@@ -11,7 +11,15 @@ namespace animac {
 
 inline constexpr std::size_t max_followers = 64;
 
-// An envelope follower, from 0 to 1, that adds to its targets. Its depth and times are parameters.
+// What a follower can take from the voice.
+struct NoteSignals {
+  double envelope = 0;
+  double velocity = 0;
+  double octaves = 0;  // above middle C
+};
+
+// Follows the sound's level, from 0 to 1, or the voice, and adds to its targets. Its depth and
+// times are parameters.
 struct Follower {
   std::vector<ParamId> targets;
   int input = 0;      // from 1; 0 is the mean of the first two
@@ -19,6 +27,7 @@ struct Follower {
   double high_hz = 0;
   bool onsets = false;       // jumps to 1 at each onset, instead of following the level
   std::vector<float> gains;  // as in `Oscillator`
+  double NoteSignals::* note_signal = nullptr;  // instead of the sound
 };
 
 class FollowerBank {
@@ -28,8 +37,9 @@ class FollowerBank {
 
   void process_audio(const AudioBlock& block) noexcept ANIMAC_NONBLOCKING;
 
-  // Also reads the gains and times for the next audio block.
-  void add_to(Values& values) noexcept ANIMAC_NONBLOCKING;
+  // Also reads the gains and times for the next audio block. `step_s` is since the last call.
+  void add_to(Values& values, const NoteSignals& note = {}, double step_s = 0) noexcept
+      ANIMAC_NONBLOCKING;
 
   void migrate_from(std::size_t follower, const FollowerBank& old,
                     std::size_t old_follower) noexcept {
@@ -63,6 +73,7 @@ class FollowerBank {
     double release_s = 0;
 
     void process(const Follower& follower, const AudioBlock& block) noexcept;
+    void approach(double goal, double step_s) noexcept;
     void hop(bool onsets, double step_s) noexcept;
   };
 

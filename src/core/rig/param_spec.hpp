@@ -43,8 +43,15 @@ struct ParamSpec {
   // Whether it is part of a pose, which scenes store. The others apply to the whole session.
   constexpr bool is_pose() const {
     return group() != "clock" && group() != "beam" && group() != "tempo" && group() != "morph" &&
-           group() != "depth" && group() != "keys" && path != "colour.pass";
+           group() != "depth" && group() != "keys" && path != "colour.pass" && !is_performance();
   }
+
+  // The notes, how they arrive, and the master level: no scene should change these by chance.
+  constexpr bool is_performance() const {
+    return is_note() || path == "voice.notes" || path == "voice.channel" || path == "voice.bend" ||
+           path == "voice.wheel" || path == "voice.choke" || path == "voice.level";
+  }
+  constexpr bool is_note() const { return since == 3 && group() == "note"; }
 
   // The nearest valid value: wrapped, clamped, and rounded for a choice. NaN gives the default.
   float constrain(double value) const noexcept;
@@ -64,6 +71,10 @@ enum class BendWave { sine, triangle, saw, square, ramp };
 enum class ColourPass { all, red, green, blue };
 enum class DepthDisplay { flat, side_by_side, red_cyan, slit, sweep };
 enum class Shape { sine, triangle, saw, square, noise, walk };
+enum class NoteMode { off, mono, poly };
+enum class ChordDisplay { sum, apart };
+
+inline constexpr std::size_t max_notes = 8;
 
 namespace spec {
 
@@ -123,6 +134,8 @@ inline constexpr auto wave_words =
 inline constexpr auto pass_words = std::to_array<std::string_view>({"all", "red", "green", "blue"});
 inline constexpr auto display_words =
     std::to_array<std::string_view>({"flat", "side_by_side", "red_cyan", "slit", "sweep"});
+inline constexpr auto note_words = std::to_array<std::string_view>({"off", "mono", "poly"});
+inline constexpr auto chord_words = std::to_array<std::string_view>({"sum", "apart"});
 inline constexpr auto switch_words = std::to_array<std::string_view>({"off", "on"});
 inline constexpr auto auto_word = std::to_array<std::string_view>({"auto"});
 
@@ -180,6 +193,21 @@ inline constexpr std::array rig_rows{
     v2(share("keys.weight", 1, "Fades from the rig's own pose to the keys")),
     v2(number("keys.step", Unit::seconds, 0.5F, {0, 2}, {0, 3600}, "How far time advances after you set a key")),
     v2(number("motion.exaggerate", Unit::ratio, 1, {0, 2}, {-10, 10}, "Multiplies how far the pose is from the rig's own")),
+    v3(choice("voice.notes", note_words, "Lets notes play the picture: one at a time, or up to eight")),
+    v3(number("voice.channel", Unit::none, 0, {0, 16}, {0, 16}, "The MIDI channel of those notes; 0 is every one")),
+    v3(number("voice.pitch", Unit::hertz, 0, {0, 880}, {0, 12000}, "Plays the picture while notes are off; 0 leaves it at its refresh")),
+    v3(number("voice.attack", Unit::seconds, 0.005F, {0, 2}, {0, 60}, "Time for a note to grow to full size")),
+    v3(number("voice.decay", Unit::seconds, 0.3F, {0, 4}, {0, 60}, "Time for it then to fall to the sustain")),
+    v3(share("voice.sustain", 1, "Its size while it is held")),
+    v3(number("voice.release", Unit::seconds, 0.05F, {0, 4}, {0, 60}, "Time for it to fall silent")),
+    v3(number("voice.glide", Unit::seconds, 0, {0, 1}, {0, 60}, "Time to slide to a legato note in mono, or to a new voice.pitch")),
+    v3(number("voice.bend", Unit::none, 2, {0, 12}, {0, 48}, "Range of the pitch wheel, in semitones each way")),
+    v3(number("voice.wheel", Unit::ratio, 0, {-1, 1}, {-1, 1}, "The pitch wheel, to which MIDI's pitch bend adds")),
+    v3(share("voice.velocity", 1, "How far a soft note is smaller and quieter")),
+    v3(share("voice.level", 1, "Master level")),
+    v3(choice("voice.chord", chord_words, "Adds a chord's figures together, or shows one for each note")),
+    v3(share("voice.blend", 1, "How much of its time a drawing takes to fade in; less is sharper, but crackles")),
+    v3(choice("voice.choke", switch_words, "Cuts short the release of every note, as All Sound Off does")),
 };
 
 inline constexpr std::array bone_rows{
@@ -235,6 +263,14 @@ inline constexpr std::array modulator_rows{
 
 inline constexpr std::array blend_rows{
     v2(number("blend.*.weight", Unit::ratio, 0, {0, 1}, {-4, 4}, "How far toward its shape the figure goes")),
+};
+
+// Every rig has `max_notes` of these, named by number.
+inline constexpr std::array note_rows{
+    v3(number("note.*.key", Unit::none, 0, {0, 127}, {0, 127}, "Its MIDI note number")),
+    v3(share("note.*.velocity", 0, "How hard it was struck; above 0 the note is held")),
+    v3(number("note.*.on", Unit::none, -1, {-1, 96}, {-1, 96}, "For a tape: milliseconds into the frame that it starts, or -1")),
+    v3(number("note.*.off", Unit::none, -1, {-1, 96}, {-1, 96}, "For a tape: milliseconds into the frame that it ends, or -1")),
 };
 
 inline constexpr std::array oscillator_rows{
@@ -325,6 +361,7 @@ enum class Family {
   tone,
   modulator,
   blend,
+  note,
   oscillator,
   follower,
   clip,
@@ -334,9 +371,9 @@ enum class Family {
   spring,
   flock
 };
-inline constexpr std::array<std::span<const ParamSpec>, 13> families{
-    bone_rows, warp_rows,  tone_rows,  modulator_rows, blend_rows,  oscillator_rows, follower_rows,
-    clip_rows, steer_rows, reach_rows, look_rows,      spring_rows, flock_rows};
+inline constexpr std::array<std::span<const ParamSpec>, 14> families{
+    bone_rows,     warp_rows, tone_rows,  modulator_rows, blend_rows, note_rows,   oscillator_rows,
+    follower_rows, clip_rows, steer_rows, reach_rows,     look_rows,  spring_rows, flock_rows};
 
 constexpr Family family_of(std::span<const ParamSpec> rows) noexcept {
   std::size_t kind = 0;

@@ -75,7 +75,14 @@ std::vector<std::size_t> ParamTable::Family::members(std::string_view pattern) c
   return found;
 }
 
+std::vector<std::string> note_names() {
+  std::vector<std::string> names(max_notes);
+  for (std::size_t i = 0; i < max_notes; ++i) names[i] = std::to_string(i + 1);
+  return names;
+}
+
 ParamTable::ParamTable(MemberNames member_names) {
+  member_names[spec::Family::note] = note_names();
   for (const ParamSpec& row : spec::rig_rows) specs_.push_back(&row);
   families_.reserve(spec::families.size());
   for (std::size_t kind = 0; kind < spec::families.size(); ++kind) {

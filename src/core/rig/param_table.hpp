@@ -53,6 +53,9 @@ struct MemberNames {
   bool operator==(const MemberNames&) const = default;
 };
 
+// 1, 2 and so on, whatever a rig calls them.
+std::vector<std::string> note_names();
+
 // The parameters of one rig: each one's path, spec and id.
 class ParamTable {
  public:

@@ -14,9 +14,10 @@ namespace animac {
 namespace {
 
 // In the order of Signal.
-constexpr std::array<std::string_view, 15> signal_names{
-    "-",     "x",    "y",          "z",           "depth",  "red",     "green", "blue",
-    "sound", "sync", "sound_left", "sound_right", "x_left", "x_right", "slit"};
+constexpr std::array<std::string_view, 19> signal_names{
+    "-",    "x",          "y",           "z",          "depth",       "red",    "green",
+    "blue", "sound",      "sync",        "sound_left", "sound_right", "x_left", "x_right",
+    "slit", "audio_left", "audio_right", "mix_left",   "mix_right"};
 
 std::string_view name_of(Signal signal) {
   return signal == Signal::value ? "a value" : signal_names[static_cast<std::size_t>(signal)];

@@ -25,6 +25,10 @@ enum class Signal {
   x_left,
   x_right,
   slit,
+  audio_left,
+  audio_right,
+  mix_left,
+  mix_right,
   value
 };
 
@@ -34,8 +38,19 @@ constexpr bool is_light(Signal signal) noexcept {
          signal == Signal::blue;
 }
 
+constexpr bool is_mix(Signal signal) noexcept {
+  return signal == Signal::mix_left || signal == Signal::mix_right;
+}
+
+// Whether it has the picture as sound.
+constexpr bool is_beam_sound(Signal signal) noexcept {
+  return signal == Signal::audio_left || signal == Signal::audio_right || is_mix(signal);
+}
+
+// Whether it has the song.
 constexpr bool is_sound(Signal signal) noexcept {
-  return signal == Signal::sound || signal == Signal::sound_left || signal == Signal::sound_right;
+  return is_mix(signal) || signal == Signal::sound || signal == Signal::sound_left ||
+         signal == Signal::sound_right;
 }
 
 // What each output carries, in order.

@@ -171,6 +171,10 @@ std::vector<ParamId> values_to_arm(const Rig& rig, std::string_view target) {
     if (parent != navel && armed[parent]) armed[bone] = true;
     if (armed[bone]) std::ranges::copy(values_of_bone(bone), std::back_inserter(ids));
   }
+  if (!ids.empty() || (target != "notes" && !target.starts_with("note."))) return ids;
+  if (target != "notes") return rig.params().match(fmt::format("{}.*", target));
+  ids = rig.params().match("note.*.*");
+  ids.insert(ids.end(), {param_id("voice.wheel"), param_id("voice.choke")});
   return ids;
 }
 

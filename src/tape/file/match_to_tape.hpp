@@ -20,7 +20,7 @@ void match_to_tape(LoadedProgram& loaded, const ProgramRequest& request,
                    std::span<const ReelFiles> reels);
 
 // The parameters that a target names or, if it names bones, all those of the bones and their
-// descendants.
+// descendants. "notes" is all that a keyboard plays, and "note.5" is one slot.
 std::vector<ParamId> values_to_arm(const Rig& rig, std::string_view target);
 
 }  // namespace animac

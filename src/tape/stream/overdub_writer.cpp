@@ -5,6 +5,7 @@
 
 #include "core/base/maths.hpp"
 #include "core/engine/program_lanes.hpp"
+#include "core/voice/note_slot.hpp"
 #include "media/output_file.hpp"
 #include "tape/stream/program_label.hpp"
 
@@ -31,7 +32,22 @@ RowSet armed_rows(const Program& program) {
     const std::optional<std::size_t> bone = params.bone_of(id);
     if (!bone || !armed.contains(param_id("bone.*.theta", *bone))) rows.insert(&params.spec(id));
   }
+  complete_note_rows(rows);
   return rows;
+}
+
+// Notes are never blended. A frame that lies between two of the pass gets those that are held then.
+void write_notes(const ParamTable& params, const OverdubWriter::PassFrame& from,
+                 const OverdubWriter::PassFrame& to, bool meets, Values& lanes) {
+  for (std::size_t slot = 0; slot < max_notes; ++slot) {
+    const ParamId first = first_of_slot(params, slot);
+    if (std::isnan(lanes[first]) || to.weights[first] == 0) continue;
+    if (meets) {
+      NoteSlot::read(to.live, first).write(lanes, first);
+    } else if (from.weights[first] > 0) {
+      NoteSlot::read(from.live, first).settled().write(lanes, first);
+    }
+  }
 }
 
 }  // namespace
@@ -179,7 +195,10 @@ void OverdubWriter::patch(unsigned pass, PassFrame patch) {
         patch.live[id] != program_.rig.rest()[id])
       rows_.insert(&all_.spec(id));
   }
-  if (rows_.size() > rows) return widen(pass, std::move(patch));
+  if (rows_.size() > rows) {
+    complete_note_rows(rows_);
+    return widen(pass, std::move(patch));
+  }
 
   if (pass != pass_) {
     end_pass();
@@ -217,10 +236,15 @@ void OverdubWriter::write_between(const PassFrame& from, const PassFrame& to) {
     const float most = pass_start_ <= label_.begin + overdub_rounding ? 1 : smoothstep(since);
     const float max_armed = std::min(most, smoothstep(setup_.deck->punch_weight(old.start)));
     TapeFrame frame = old;
+    write_notes(program_.rig.params(), from, to, meets, frame.lanes);
     bool differs = false;
     for (const LaneMap::Link link : copy_->to_all.links()) {
       const ParamId id = link.to;
       if (id == param_id("clock.refresh")) continue;  // frame times cannot change
+      if (all_.spec(id).is_note()) {
+        differs |= frame.lanes[id] != old.lanes[id];
+        continue;
+      }
       const float live = between(all_.spec(id), from.live[id], to.live[id], share);
       const double weight = std::lerp(double{from.weights[id]}, double{to.weights[id]}, share);
       frame.lanes[id] = between(all_.spec(id), old.lanes[id], live,

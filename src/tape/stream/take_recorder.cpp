@@ -142,6 +142,7 @@ void TakeRecorder::start_reel(const PendingFrame& frame, double refresh_hz) {
   for (ParamId id = 0; id < frame.lanes.size(); ++id) {
     if (frame.lanes[id] != params.spec(id).default_value) rows.insert(&params.spec(id));
   }
+  complete_note_rows(rows);
   const LaneList lanes(params.member_names(), rows);
   to_reel_ = LaneMap(LaneList(params), lanes);
   untaped_.clear();

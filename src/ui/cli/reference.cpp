@@ -45,6 +45,8 @@ card. With no `z` and no colour the beam cannot be blanked, and animac plans its
 | `depth` | distance toward the eye |
 | `sync` | a pulse at the start of each frame |
 | `sound`, `sound_left`, `sound_right` | the sound of `--sound`, the tape or the first two inputs: mono, or one side |
+| `audio_left`, `audio_right` | the picture as [sound](sound.md), fit for loudspeakers |
+| `mix_left`, `mix_right` | those two and any song together, as `--monitor` plays them |
 | a path, like `camera.yaw` | that value, as a control voltage |
 
 ## Output files

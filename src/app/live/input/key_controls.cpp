@@ -38,7 +38,7 @@ std::vector<Action> KeyControls::release_bone() const {
 }
 
 std::vector<Action> KeyControls::release_all() const {
-  std::vector<Action> actions{ControlCommand{CommandType::neutral}};
+  std::vector<Action> actions{ControlCommand{CommandType::neutral}, NotesOff{}};
   for (ParamId id = 0; id < spec::rig_rows.size(); ++id) {
     const bool stays = id == param_id("beam.blackout") || id == param_id("tempo.bpm");
     if (!stays && !spec::rig_rows[id].is_pose()) actions.emplace_back(Release{id});

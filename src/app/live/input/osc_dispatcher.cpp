@@ -86,6 +86,16 @@ std::optional<Action> action_for(ParamId id, const ParamSpec& row, const OscMess
   return std::nullopt;
 }
 
+// A key and a velocity, both as MIDI counts them.
+std::vector<Action> note_actions(const OscMessage& message) {
+  const std::optional<double> key = number_in(message, 0);
+  const std::optional<double> velocity = number_in(message, 1);
+  const auto fits = [](double number) { return number >= 0 && number <= 127; };
+  if (message.arguments.size() != 2 || !key || !velocity || !fits(*key) || !fits(*velocity))
+    return {};
+  return {PlayNote{static_cast<int>(std::lround(*key)), static_cast<float>(*velocity) / 127}};
+}
+
 }  // namespace
 
 const std::vector<ParamId>& OscDispatcher::params_at(std::string_view address) {
@@ -197,6 +207,8 @@ std::vector<Action> OscDispatcher::actions_in(const OscMessage& message) {
   const std::size_t count = message.arguments.size();
   const auto after_prefix = [&] { return address.substr(address.find('/', 1)); };
   if (address.starts_with("/tape/")) return tape_actions(message);
+  if (address == "/note") return note_actions(message);
+  if (address == "/notes/off") return {NotesOff{}};
   if (address.starts_with("/xy/") && count == 2) return pad_actions(after_prefix(), message);
   if (count != 1) return {};
   if (address.starts_with("/fader/")) return fader_actions(after_prefix(), number_in(message, 0));

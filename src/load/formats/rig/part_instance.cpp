@@ -35,6 +35,7 @@ void PartInstance::register_names(std::span<NameTable> names) {
   bone_names.add(options_.name, table());
   if (has_navel_) bone_names.add(options_.name + ".navel", table());
   for (std::size_t family = 0; family < names.size(); ++family) {
+    if (static_cast<Family>(family) == Family::note) continue;  // a part has no voice
     first_indices_[family] = names[family].in_order().size();
     for (const std::string& name : part_->rig.params().names(static_cast<Family>(family)))
       names[family].add(options_.name + '.' + name, table());
@@ -91,6 +92,7 @@ void PartInstance::set_values(Rig& rig) {
   for (std::size_t family = 0; family < spec::families.size(); ++family) {
     const std::span<const ParamSpec> rows = spec::families[family];
     const auto kind = static_cast<Family>(family);
+    if (kind == Family::note) continue;
     for (std::size_t i = 0; i < own.params().names(kind).size() * rows.size(); ++i) {
       ParamMapping& mapping = mappings_[own.params().first_of(kind) + i] =
           mapping_for(rows[i % rows.size()]);

@@ -22,8 +22,8 @@ using Tables = std::vector<TomlValue>;
 
 // In the order of the families.
 constexpr std::array<std::size_t, spec::families.size()> max_members{
-    max_bones, max_warps,  max_tones,   max_modulators, max_blends,  max_oscillators, max_followers,
-    max_clips, max_steers, max_reaches, max_reaches,    max_springs, max_flocks};
+    max_bones,     max_warps, max_tones,  max_modulators, max_blends,  max_notes,   max_oscillators,
+    max_followers, max_clips, max_steers, max_reaches,    max_reaches, max_springs, max_flocks};
 
 void check_count(std::size_t count, std::size_t most, std::string_view kind,
                  const TomlValue& where) {
@@ -165,14 +165,25 @@ void read_oscillators(RigFile& into, const Tables& tables, TargetReader& targets
   }
 }
 
-Follower read_follower(const TomlValue& table, TargetReader& targets) {
-  constexpr auto kinds = std::to_array<std::string_view>({"level", "band", "onset"});
+Follower read_follower(const TomlValue& table, std::size_t number, Rig& rig,
+                       TargetReader& targets) {
+  constexpr auto kinds =
+      std::to_array<std::string_view>({"level", "band", "onset", "envelope", "velocity", "note"});
   const std::string_view kind = kinds.at(table["kind"].choice(kinds).value_or(0));
   Follower follower{.targets = targets.read(table.required("target", "\"bone.*.r\"")),
                     .input = table["input"].integer(1, max_inputs).value_or(0),
                     .low_hz = table["low"].number(0, 20000).value_or(0),
                     .high_hz = table["high"].number(10, 96000).value_or(0),
                     .onsets = kind == "onset"};
+  if (kind == "envelope") follower.note_signal = &NoteSignals::envelope;
+  if (kind == "velocity") follower.note_signal = &NoteSignals::velocity;
+  if (kind == "note") follower.note_signal = &NoteSignals::octaves;
+  if (follower.note_signal != nullptr) {  // these need no smoothing, unless it is asked for
+    if (!table.has("attack"))
+      rig.set_rest(rig.params().follower_id("follower.*.attack", number), 0);
+    if (!table.has("release"))
+      rig.set_rest(rig.params().follower_id("follower.*.release", number), 0);
+  }
   if (kind == "band" && !table.has("low")) table.required("high", "150");
   if (follower.high_hz > 0 && follower.high_hz <= follower.low_hz) {
     table["high"].error("high is not above low, so nothing would be heard", "swap them");
@@ -209,7 +220,7 @@ RigFile read_figure(const TomlValue& root, const PartLoader::Source& source, boo
   read_modulators(read.rig, root["modulator"].tables(), targets);
   read_oscillators(read, root["oscillator"].tables(), targets);
   for (const TomlValue& table : root["follower"].tables())
-    read.followers.push_back(read_follower(table, targets));
+    read.followers.push_back(read_follower(table, read.followers.size(), read.rig, targets));
   read.motion = read_motion(root, read.rig, targets);
   for (const PartInstance& instance : instances) instance.add_motion(read);
   check_motion_limits(read.motion, root);

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+
+#include "core/beam/samples.hpp"
+#include "core/voice/speaker_filter.hpp"
+
+namespace animac {
+
+// The picture as sound for loudspeakers, whether a voice plays it or it is drawn once a frame.
+class BeamSound {
+ public:
+  static constexpr std::size_t max_samples = 256;
+
+  explicit BeamSound(double rate_hz) noexcept : declicker_(rate_hz), filter_(rate_hz) {}
+
+  // A frame is of one kind or the other. The results are valid until the next call.
+  void start_voice_frame() noexcept;
+  std::span<const StereoSample> of_voice(std::span<const StereoSample> sound) noexcept;
+
+  void start_frame(const Samples& samples, std::size_t count, float level) noexcept;
+  std::span<const StereoSample> of_frame(const Samples& samples, std::size_t first,
+                                         std::size_t count) noexcept;
+
+ private:
+  enum class Origin { none, frame, voice };
+
+  // What slopes across a frame.
+  struct Trim {
+    glm::vec2 centre{0};
+    float level = 0;
+  };
+
+  void change_to(Origin origin) noexcept;
+
+  Declicker declicker_;
+  SpeakerFilter filter_;
+  Origin origin_ = Origin::none;
+  Trim from_, to_;
+  float share_per_sample_ = 0;
+  std::array<StereoSample, max_samples> out_{};
+};
+
+}  // namespace animac

@@ -1,0 +1,67 @@
+#include "core/engine/voice_output.hpp"
+
+#include "core/beam/depth/display_motion.hpp"
+
+namespace animac {
+
+bool VoiceOutput::suits_display(const Values& values) noexcept {
+  const auto display = as_choice<DepthDisplay>(values[param_id("depth.display")]);
+  return display != DepthDisplay::slit && display != DepthDisplay::sweep;
+}
+
+VoiceOutput::VoiceOutput(const OutputSetup& setup)
+    : rate_hz_(setup.rate_hz),
+      synth_(rate_hz_, setup.routing.can_blank(),
+             setup.routing.has_colour() || setup.routing.has_stereo()),
+      guard_(setup, synth_.stride()),
+      ahead_(longest_frame(rate_hz_) / synth_.stride() + 1),
+      frame_(longest_frame(rate_hz_)) {
+  frame_.tinted = setup.routing.has_colour();
+  frame_.paired = setup.routing.has_stereo();
+  if (frame_.paired) frame_.x_left = frame_.x_right = frame_.x;
+  if (setup.routing.carries(Signal::slit)) frame_.drive = frame_.x;
+}
+
+void VoiceOutput::reset() noexcept {
+  synth_.reset();
+  guard_.reset();
+}
+
+void VoiceOutput::start_frame(const FigureSource& source, const FrameTiming& timing) noexcept {
+  const Values& values = *source.values;
+  source.beam->draw_idle(timing);
+  const Samples& track = source.beam->samples();
+  for (const auto signal : {&Samples::x, &Samples::y, &Samples::z, &Samples::sync})
+    std::copy_n((track.*signal).begin(), timing.samples, (frame_.*signal).begin());
+  // The path may break where this changes: to or from a voice, or to a track of another pace.
+  if (guard_.is_on_track()) frame_.resting_pace = -track.resting_pace;
+  if (!frame_.drive.empty())
+    write_drive({values, source.live.drive_turns, rate_hz_}, timing, frame_);
+
+  frame_samples_ = timing.samples;
+  guard_.start_frame(timing.samples, values[param_id("beam.blackout")] != 0);
+  synth_.start_frame(source, timing);
+  is_planned_ = false;
+}
+
+std::span<const StereoSample> VoiceOutput::process(const VoiceBank& voices, std::size_t first,
+                                                   std::size_t count) noexcept {
+  if (count == 0) return {};
+  if (!is_planned_) {
+    const std::size_t stride = synth_.stride();
+    synth_.follow(voices, first);
+    synth_.look_ahead(voices, first, (frame_samples_ - first + stride - 1) / stride, ahead_);
+    guard_.plan(frame_, first, ahead_);
+    is_planned_ = true;
+  }
+  synth_.process(voices, first, count, block_);
+  guard_.process(block_, first, count, frame_);
+  for (std::size_t i = 0; frame_.tinted && i < count; ++i) {
+    frame_.red[first + i] = block_.tint[i].x;
+    frame_.green[first + i] = block_.tint[i].y;
+    frame_.blue[first + i] = block_.tint[i].z;
+  }
+  return std::span(block_.sound).first(count);
+}
+
+}  // namespace animac

@@ -1,0 +1,144 @@
+#include "core/voice/chord_display.hpp"
+
+#include <glm/common.hpp>
+#include <utility>
+
+namespace animac {
+namespace {
+
+constexpr double rounds_per_s = 96;  // unless the notes' cycles are too long
+constexpr double slide_s = 0.04;
+
+// A figure that shrinks gathers its light, so below half size it dims to match.
+float brightness_at(float size) noexcept { return std::min(2 * size, 1.0F); }
+
+// Rows are centred, since the last may be short.
+glm::vec3 grid_place(int rank, int count) noexcept {
+  const int columns = count <= 1 ? 1 : count <= 4 ? 2 : 3;
+  const int rows = (count + columns - 1) / columns;
+  const int row = rank / columns;
+  const int in_row = std::min(columns, count - row * columns);
+  return glm::vec3(2 * (rank % columns) + 1 - in_row, rows - 1 - 2 * row, 1) /
+         static_cast<float>(columns);
+}
+
+}  // namespace
+
+void sum_chord(const Chord& chord, const TickPart& part, VoiceSamples& out,
+               std::size_t first) noexcept {
+  const std::size_t count = part.count;
+  glm::vec4* const points = &out.point[first];
+  glm::vec4* const tints = &out.tint[first];
+  float* const sizes = &out.size[first];
+  std::fill_n(points, count, glm::vec4(0));
+  std::fill_n(tints, count, glm::vec4(0));
+  std::fill_n(sizes, count, 0.0F);
+  for (std::size_t voice = 0; voice < max_voices; ++voice) {
+    if (!chord.oscillators[voice].is_active()) continue;
+    const VoiceTrace& trace = chord.traces[voice];
+    for (std::size_t i = 0; i < count; ++i) {
+      const glm::vec4 sum = points[i] + trace.point[i] * trace.gain[i];
+      points[i] = sum;
+    }
+    for (std::size_t i = 0; i < count; ++i) sizes[i] += trace.gain[i];
+    for (std::size_t i = 0; chord.has_tints && i < count; ++i)
+      tints[i] += trace.tint[i] * trace.gain[i];
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    const float mean = 1 / std::max(sizes[i], 1e-9F);
+    const float scale = chord.level.at(part.share(i)) * std::min(mean, 1.0F);
+    sizes[i] *= scale;
+    points[i] *= glm::vec4(scale, scale, mean * brightness_at(sizes[i]), scale);
+    tints[i] *= glm::vec4(mean, mean, mean, scale);
+  }
+}
+
+ChordGrid::ChordGrid(double rate_hz, bool can_blank) noexcept
+    : round_samples_(rate_hz / rounds_per_s),
+      move_samples_(can_blank ? 6 : 2),
+      wait_samples_(can_blank ? 2 : 0) {}
+
+void ChordGrid::arrange(std::span<const FigureOscillator, max_voices> oscillators,
+                        double tick_s) noexcept {
+  const auto has_place = [](const FigureOscillator& each) {
+    return each.is_active() && !each.reading().is_stolen;
+  };
+  const auto count = static_cast<int>(std::ranges::count_if(oscillators, has_place));
+  for (std::size_t voice = 0; voice < max_voices; ++voice) {
+    glm::vec3& place = places_[voice];
+    if (!oscillators[voice].is_active()) place = glm::vec3(0);
+    if (!has_place(oscillators[voice])) continue;
+    const auto order = [&](std::size_t each) {
+      return std::pair(oscillators[each].reading().key, each);
+    };
+    int rank = 0;
+    for (std::size_t other = 0; other < max_voices; ++other)
+      rank += has_place(oscillators[other]) && order(other) < order(voice) ? 1 : 0;
+    const glm::vec3 goal = grid_place(rank, count);
+    const glm::vec3 gap = glm::abs(goal - place);
+    const bool arrives = place.z == 0 || gap.x + gap.y + gap.z < 1e-3F;
+    place = arrives ? goal : mix(place, goal, static_cast<float>(tick_s / slide_s));
+  }
+}
+
+// A note that is dying away gives up its time, or with no Z it would end as a bright dot.
+void ChordGrid::next_turn(std::span<const FigureOscillator, max_voices> oscillators) noexcept {
+  double count = 0;
+  float loudest = 0;
+  for (const FigureOscillator& oscillator : oscillators) {
+    if (!oscillator.is_active()) continue;
+    ++count;
+    loudest = std::max(loudest, oscillator.reading().gain);
+  }
+  const std::size_t last = turn_;
+  for (std::size_t tries = 0; tries < max_voices; ++tries) {
+    turn_ = (turn_ + 1) % max_voices;
+    const FigureOscillator& oscillator = oscillators[turn_];
+    if (!oscillator.is_active()) continue;
+    double& due = cycles_due_[turn_];
+    due += std::max(std::round(round_samples_ / count / oscillator.cycle_samples()), 1.0) *
+           std::min(4 * oscillator.reading().gain / loudest, 1.0F);
+    if (due < 1) continue;
+    if (turn_ != last && was_drawing_) {
+      jump_from_ = last_;
+      jump_left_ = move_samples_ + 2 * wait_samples_;
+    }
+    turn_left_ = std::floor(due) * oscillator.cycle_samples() + jump_left_;
+    due -= std::floor(due);
+    return;
+  }
+}
+
+void ChordGrid::process(const Chord& chord, const TickPart& part, VoiceSamples& out,
+                        std::size_t first) noexcept {
+  const auto stride = static_cast<float>(part.stride);
+  const bool is_drawing = std::ranges::any_of(chord.oscillators, &FigureOscillator::is_active);
+  if (!is_drawing) {
+    was_drawing_ = false;
+    turn_left_ = jump_left_ = 0;
+    return sum_chord(chord, part, out, first);
+  }
+  for (std::size_t i = 0; i < part.count; ++i) {
+    if (turn_left_ <= 0 || !chord.oscillators[turn_].is_active()) next_turn(chord.oscillators);
+    turn_left_ -= stride;
+    const VoiceTrace& trace = chord.traces[turn_];
+    const float level = chord.level.at(part.share(i));
+    const glm::vec3 place = places_[turn_] * level;
+    const float size = trace.gain[i] * place.z;
+    glm::vec4 point =
+        trace.point[i] * glm::vec4(size, size, brightness_at(trace.gain[i] * level), size) +
+        glm::vec4(place.x, place.y, 0, 0);
+    if (jump_left_ > 0) {
+      point =
+          mix(point, jump_from_, smoothstep((jump_left_ - wait_samples_) / (move_samples_ + 1)));
+      point.z = 0;
+      jump_left_ = std::max(jump_left_ - stride, 0.0F);
+    }
+    out.point[first + i] = last_ = point;
+    out.tint[first + i] = chord.has_tints ? trace.tint[i] * glm::vec4(1, 1, 1, size) : glm::vec4(0);
+    out.size[first + i] = size;
+    was_drawing_ = true;
+  }
+}
+
+}  // namespace animac

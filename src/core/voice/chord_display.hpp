@@ -1,0 +1,48 @@
+#pragma once
+
+#include <glm/vec3.hpp>
+
+#include "core/voice/figure_oscillator.hpp"
+
+namespace animac {
+
+// The voices during part of a tick. Only an active oscillator has a trace.
+struct Chord {
+  std::span<const FigureOscillator, max_voices> oscillators;
+  std::span<const VoiceTrace, max_voices> traces;
+  TickRamp level;
+  bool has_tints;
+};
+
+// Adds the figures, and scales the sum down to fit the screen. Writes from sample `first` of `out`.
+void sum_chord(const Chord& chord, const TickPart& part, VoiceSamples& out,
+               std::size_t first) noexcept;
+
+// Gives each note a place of its own, from low to high as one reads. The beam takes them in turn,
+// for whole cycles, with a dark jump between.
+class ChordGrid {
+ public:
+  ChordGrid(double rate_hz, bool can_blank) noexcept;
+
+  // Once a tick. Figures slide to their places.
+  void arrange(std::span<const FigureOscillator, max_voices> oscillators, double tick_s) noexcept;
+  void process(const Chord& chord, const TickPart& part, VoiceSamples& out,
+               std::size_t first) noexcept;
+
+ private:
+  void next_turn(std::span<const FigureOscillator, max_voices> oscillators) noexcept;
+
+  double round_samples_;
+  float move_samples_;
+  float wait_samples_;  // at each end of a jump, for Z to close and the beam to settle
+  std::array<glm::vec3, max_voices> places_{};  // the middle, and a size that is 0 for no place
+  std::array<double, max_voices> cycles_due_{};
+  std::size_t turn_ = 0;
+  double turn_left_ = 0;  // samples
+  float jump_left_ = 0;
+  glm::vec4 jump_from_{0};
+  glm::vec4 last_{0};
+  bool was_drawing_ = false;
+};
+
+}  // namespace animac

@@ -1,0 +1,115 @@
+#include "core/voice/detail_levels.hpp"
+
+#include <utility>
+
+#include "core/voice/voice_bank.hpp"
+
+namespace animac {
+namespace {
+
+// Each level ends just above an A or a D sharp. Notes below the first share its drawing.
+constexpr double first_top_key = 27.2;
+constexpr double keys_per_level = 6;
+
+// In fewer the beam finds no figure. Higher notes filter this one further.
+constexpr std::size_t least_drawn_samples = 20;
+
+// In one frame. Planning a mesh takes as long for few samples as for many.
+constexpr int most_next_drawings = 3;
+constexpr int most_first_drawings = 4;
+
+}  // namespace
+
+DetailLevel::DetailLevel(double cycle_samples, bool has_tints)
+    : drawn_samples_(std::max(static_cast<std::size_t>(cycle_samples), least_drawn_samples)),
+      filter_(drawn_samples_, cycle_samples),
+      older_(drawn_samples_, has_tints),
+      newer_(drawn_samples_, has_tints) {}
+
+void DetailLevel::draw(const FigureSource& source, std::span<glm::vec4> scratch) noexcept {
+  const FrameTiming timing{.length = static_cast<float>(drawn_samples_),
+                           .samples = drawn_samples_,
+                           .number = source.number};
+  source.beam->draw(*source.values, timing, source.live);
+  newer_.fill(source.beam->samples(), filter_, scratch);
+  age_ = 0;
+}
+
+void DetailLevel::draw_first(const FigureSource& source, std::span<glm::vec4> scratch) noexcept {
+  draw(source, scratch);
+  older_.copy(newer_);
+  turn_ = 0;
+  fade_frames_ = 1;
+  first_share_ = 1;
+  share_step_ = 0;
+}
+
+// Where the route has come to start elsewhere, a fade would pass through a tangle, and a hole in
+// the sound. So the new drawing is turned to lie on the old.
+void DetailLevel::draw_next(const FigureSource& source, std::span<glm::vec4> scratch,
+                            int frames) noexcept {
+  constexpr float least_blend = 0.01F;
+  std::swap(older_, newer_);
+  draw(source, scratch);
+  turn_ = newer_.rotate(turn_);
+  turn_ += newer_.rotate(newer_.turn_to_match(older_));
+  fade_frames_ = frames;
+  blend_ = std::max((*source.values)[param_id("voice.blend")], least_blend);
+}
+
+void DetailLevel::time_fade(std::size_t frame_samples) noexcept {
+  const float per_frame = 1 / (blend_ * static_cast<float>(fade_frames_));
+  first_share_ = per_frame * static_cast<float>(age_);
+  share_step_ = per_frame / static_cast<float>(std::max<std::size_t>(frame_samples, 1));
+}
+
+int DetailLevels::for_key(double key) noexcept {
+  return static_cast<int>(
+      std::clamp(std::ceil((key - first_top_key) / keys_per_level), 0.0, count - 1.0));
+}
+
+DetailLevels::DetailLevels(double rate_hz, bool has_tints) {
+  static_assert(highest_key <= first_top_key + keys_per_level * (count - 1));
+  std::size_t scratch_size = 0;
+  levels_.reserve(count);
+  for (int level = 0; level < count; ++level) {
+    levels_.emplace_back(rate_hz / hertz_of_key(first_top_key + keys_per_level * level), has_tints);
+    scratch_size = std::max(scratch_size, levels_.back().scratch_size());
+  }
+  scratch_.resize(scratch_size);
+}
+
+void DetailLevels::start_frame(Set in_use, const FigureSource& source,
+                               std::size_t samples) noexcept {
+  ready_ &= in_use;
+  first_drawings_ = 0;
+  const auto each_ready = [this](const auto& visit) {
+    for (std::size_t i = 0; i < levels_.size(); ++i) {
+      if (ready_[i]) visit(levels_[i]);
+    }
+  };
+  each_ready([](DetailLevel& level) { level.count_frame(); });
+  const int frames =
+      (static_cast<int>(ready_.count()) + most_next_drawings - 1) / most_next_drawings;
+  for (int drawn = 0; drawn < most_next_drawings; ++drawn) {
+    DetailLevel* stalest = nullptr;
+    each_ready([&](DetailLevel& level) {
+      if (level.overdue() > (stalest != nullptr ? stalest->overdue() : -1)) stalest = &level;
+    });
+    if (stalest != nullptr) stalest->draw_next(source, scratch_, frames);
+  }
+  each_ready([samples](DetailLevel& level) { level.time_fade(samples); });
+}
+
+int DetailLevels::acquire(int level, const FigureSource& source) noexcept {
+  const int coarsest = first_drawings_ < most_first_drawings ? level : count - 1;
+  for (int each = level; each <= coarsest; ++each) {
+    if (ready_[each]) return each;
+  }
+  ++first_drawings_;
+  ready_[level] = true;
+  levels_[level].draw_first(source, scratch_);
+  return level;
+}
+
+}  // namespace animac

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <bitset>
+
+#include "core/base/maths.hpp"
+#include "core/beam/beam.hpp"
+#include "core/voice/wavetable.hpp"
+
+namespace animac {
+
+// What draws this frame's figure, in any number of samples.
+struct FigureSource {
+  Beam* beam = nullptr;
+  const Values* values = nullptr;
+  LiveInputs live;
+  unsigned number = 0;  // as in FrameTiming
+};
+
+// The figure in as much detail as the highest note of one half octave has time for. Each new
+// drawing fades into the next.
+class DetailLevel {
+ public:
+  DetailLevel(double cycle_samples, bool has_tints);
+
+  std::size_t scratch_size() const noexcept { return drawn_samples_ + filter_.taps(); }
+
+  // The first drawing is there at once. A later one takes this many frames to arrive, and another
+  // may come only after those.
+  void draw_first(const FigureSource& source, std::span<glm::vec4> scratch) noexcept;
+  void draw_next(const FigureSource& source, std::span<glm::vec4> scratch, int frames) noexcept;
+  void count_frame() noexcept { ++age_; }
+  void time_fade(std::size_t frame_samples) noexcept;
+  // How many frames ago it could have been drawn again. Negative while it fades.
+  int overdue() const noexcept { return age_ - fade_frames_; }
+
+  const Wavetable& older() const noexcept { return older_; }
+  const Wavetable& newer() const noexcept { return newer_; }
+  // The newer one's share, at a sample of the frame.
+  float share(std::size_t sample) const noexcept {
+    return std::min(first_share_ + share_step_ * static_cast<float>(static_cast<int>(sample)),
+                    1.0F);
+  }
+
+ private:
+  void draw(const FigureSource& source, std::span<glm::vec4> scratch) noexcept;
+
+  std::size_t drawn_samples_;
+  Upsampler filter_;
+  Wavetable older_, newer_;
+  Phase turn_ = 0;  // from the beam's drawings to the tables
+  int age_ = 0;
+  int fade_frames_ = 0;
+  float blend_ = 1;
+  float first_share_ = 1;
+  float share_step_ = 0;
+};
+
+// The levels for every pitch, from the finest. Voices share them, and only those in use are drawn.
+class DetailLevels {
+ public:
+  static constexpr int count = 18;
+  static constexpr double highest_key = 129;
+  using Set = std::bitset<count>;
+
+  // The finest that does not alias.
+  static int for_key(double key) noexcept;
+
+  DetailLevels(double rate_hz, bool has_tints);
+
+  // Forgets the others, and draws a few of these again.
+  void start_frame(Set in_use, const FigureSource& source, std::size_t samples) noexcept;
+
+  // Makes a level ready and returns it; or a coarser one, if the frame has drawn too many already.
+  int acquire(int level, const FigureSource& source) noexcept;
+
+  const DetailLevel& operator[](int level) const noexcept { return levels_[level]; }
+
+ private:
+  std::vector<DetailLevel> levels_;
+  std::vector<glm::vec4> scratch_;
+  Set ready_;
+  int first_drawings_ = 0;  // in this frame
+};
+
+}  // namespace animac

@@ -1,0 +1,60 @@
+#include "core/voice/speaker_filter.hpp"
+
+namespace animac {
+namespace {
+
+constexpr double high_pass_hz = 16;
+constexpr double low_pass_hz = 18000;  // also so that a monitor at 48 kHz does not alias
+constexpr double headroom = 0.5;       // a single note never reaches the limiter
+constexpr float speaker_ceiling = 0.89F;
+
+}  // namespace
+
+// The corner is a share of the sample rate.
+void SpeakerFilter::Section::tune(double corner, double resonance_damping) noexcept {
+  tuning = std::tan(std::numbers::pi * corner);
+  damping = resonance_damping + tuning;
+  scale = 1 / (1 + tuning * damping);
+}
+
+SpeakerFilter::Section::Outputs SpeakerFilter::Section::process(const glm::dvec2& in) noexcept {
+  const glm::dvec2 high = (in - (damping * band + low)) * scale;
+  const glm::dvec2 passed_band = band + tuning * high;
+  const glm::dvec2 passed_low = low + tuning * passed_band;
+  band = passed_band + tuning * high;
+  low = passed_low + tuning * passed_band;
+  return {passed_low, high};
+}
+
+// Both are Butterworth filters.
+SpeakerFilter::SpeakerFilter(double rate_hz) noexcept
+    : has_ultrasound_(rate_hz > 50000),
+      limiter_(rate_hz, speaker_ceiling),
+      gate_step_(static_cast<float>(1 / (declick_s * rate_hz))) {
+  high_pass_.tune(high_pass_hz / rate_hz, std::numbers::sqrt2);
+  for (double pole = 1; Section& section : low_pass_) {
+    section.tune(low_pass_hz / rate_hz, 2 * std::cos(std::numbers::pi * pole / 16));
+    pole += 2;
+  }
+}
+
+StereoSample SpeakerFilter::process(StereoSample sample) noexcept {
+  if (sample != StereoSample{}) {
+    gate_ = gate_ > 0 ? std::min(gate_ + gate_step_, 1.0F) : 1;
+  } else if (gate_ > gate_step_) {
+    gate_ -= gate_step_;
+  } else {
+    gate_ = 0;
+    high_pass_.band = high_pass_.low = glm::dvec2(0);
+    for (Section& section : low_pass_) section.band = section.low = glm::dvec2(0);
+    return limiter_.process({});
+  }
+  glm::dvec2 sound = high_pass_.process({sample[0], sample[1]}).high;
+  if (has_ultrasound_) {
+    for (Section& section : low_pass_) sound = section.process(sound).low;
+  }
+  sound *= headroom * smoothstep(gate_);
+  return limiter_.process({static_cast<float>(sound.x), static_cast<float>(sound.y)});
+}
+
+}  // namespace animac

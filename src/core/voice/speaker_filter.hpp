@@ -1,0 +1,40 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include "core/voice/limiter.hpp"
+
+namespace animac {
+
+// Makes X and Y fit for loudspeakers: it removes what is below hearing and above it, and limits the
+// rest. Silence in gives exact silence out within 5 ms, with no tail from the filters.
+class SpeakerFilter {
+ public:
+  explicit SpeakerFilter(double rate_hz) noexcept;
+
+  StereoSample process(StereoSample sample) noexcept;
+
+ private:
+  // A state-variable filter with trapezoidal integrators.
+  struct Section {
+    double tuning = 0;
+    double damping = 0;
+    double scale = 0;
+    glm::dvec2 band{0}, low{0};
+
+    struct Outputs {
+      glm::dvec2 low, high;
+    };
+    void tune(double corner, double resonance_damping) noexcept;
+    Outputs process(const glm::dvec2& in) noexcept;
+  };
+
+  Section high_pass_;
+  std::array<Section, 4> low_pass_;
+  bool has_ultrasound_;
+  Limiter limiter_;
+  float gate_step_;
+  float gate_ = 0;
+};
+
+}  // namespace animac
