@@ -73,6 +73,8 @@ LATER_FIELDS = {
     "blend.*": "weight",
     "keys": "run at speed loop length tempo weight step",
     "motion": "exaggerate",
+    "voice": "notes channel pitch attack decay sustain release glide bend wheel velocity level chord blend choke",
+    "note.*": "key velocity on off",
 }
 
 
@@ -119,8 +121,8 @@ def read_word(clock: Samples) -> Word:
     bits = "".join(f"{round(level / 0.1875 + 1.5):02b}" for level in clock[2:CLOCK_GATES].tolist())
     ends = np.cumsum(WORD_BITS)
     word = Word(*(int(bits[end - width : end], 2) for end, width in zip(ends, WORD_BITS)))
-    if word.crc != crc(map(int, bits[:-16])) or word.version not in (1, 2):
-        raise ValueError(f"not a clock word of version 1 or 2: {word}")
+    if word.crc != crc(map(int, bits[:-16])) or word.version not in (1, 2, 3):
+        raise ValueError(f"not a clock word of version 1 to 3: {word}")
     return word
 
 

@@ -11,9 +11,13 @@ find_program(ANIMAC_PYTHON python3 HINTS /usr/bin)
 set(apart XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/settings
   DBUS_SYSTEM_BUS_ADDRESS=unix:path=${CMAKE_CURRENT_BINARY_DIR}/no-bus)
 
-foreach(suite Format Version1 Version2 Sox Ffmpeg Damage Effects Messages Crashes)
+foreach(suite Format Version1 Version2 Sox Ffmpeg Damage Effects Messages Crashes Notes)
+  set(file survival_test.py)
+  if(suite STREQUAL Notes)
+    set(file notes_test.py)
+  endif()
   add_test(NAME survival.${suite}
-    COMMAND ${ANIMAC_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/survival_test.py ${suite})
+    COMMAND ${ANIMAC_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${suite})
   set_tests_properties(survival.${suite} PROPERTIES
     LABELS survival TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:"
     ENVIRONMENT "ANIMAC_BUILD_DIR=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/bench;${apart}")

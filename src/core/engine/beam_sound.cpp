@@ -42,7 +42,7 @@ std::span<const StereoSample> BeamSound::of_frame(const Samples& samples, std::s
     const std::size_t at = first + i;
     const float share = static_cast<float>(at) * share_per_sample_;
     const glm::vec2 place(safe_sample(samples.x[at]), safe_sample(samples.y[at]));
-    const glm::vec2 sound = (place - mix(from_.centre, to_.centre, share)) *
+    const glm::vec2 sound = (place - animac::mix(from_.centre, to_.centre, share)) *
                             (origin_ == Origin::frame ? mix(from_.level, to_.level, share) : 0);
     out_[i] = filter_.process(declicker_.process({sound.x, sound.y}, false));
   }

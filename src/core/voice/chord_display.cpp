@@ -77,7 +77,7 @@ void ChordGrid::arrange(std::span<const FigureOscillator, max_voices> oscillator
     const glm::vec3 goal = grid_place(rank, count);
     const glm::vec3 gap = glm::abs(goal - place);
     const bool arrives = place.z == 0 || gap.x + gap.y + gap.z < 1e-3F;
-    place = arrives ? goal : mix(place, goal, static_cast<float>(tick_s / slide_s));
+    place = arrives ? goal : animac::mix(place, goal, static_cast<float>(tick_s / slide_s));
   }
 }
 
@@ -129,8 +129,8 @@ void ChordGrid::process(const Chord& chord, const TickPart& part, VoiceSamples& 
         trace.point[i] * glm::vec4(size, size, brightness_at(trace.gain[i] * level), size) +
         glm::vec4(place.x, place.y, 0, 0);
     if (jump_left_ > 0) {
-      point =
-          mix(point, jump_from_, smoothstep((jump_left_ - wait_samples_) / (move_samples_ + 1)));
+      point = animac::mix(point, jump_from_,
+                          smoothstep((jump_left_ - wait_samples_) / (move_samples_ + 1)));
       point.z = 0;
       jump_left_ = std::max(jump_left_ - stride, 0.0F);
     }

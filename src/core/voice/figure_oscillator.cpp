@@ -22,9 +22,9 @@ FigurePoint figure_at(const DetailLevel& level, Phase phase, std::size_t sample)
   const Wavetable& newer = level.newer();
   const Wavetable::Place place = newer.place(phase);
   const float share = level.share(sample);
-  return {mix(older.point(place), newer.point(place), share),
-          HasTints ? mix(older.tint(place), newer.tint(place), share) : glm::vec4(0),
-          mix(older.centre(), newer.centre(), share)};
+  return {animac::mix(older.point(place), newer.point(place), share),
+          HasTints ? animac::mix(older.tint(place), newer.tint(place), share) : glm::vec4(0),
+          animac::mix(older.centre(), newer.centre(), share)};
 }
 
 }  // namespace
@@ -94,8 +94,8 @@ void FigureOscillator::process(const DetailLevels& levels, const TickPart& part,
       if (fade_ < 1) [[unlikely]] {
         const FigurePoint old = figure_at<HasTints>(levels[old_level_], phase + old_lead_, sample);
         const float share = smoothstep(fade_);
-        at = {mix(old.point, at.point, share), mix(old.tint, at.tint, share),
-              mix(old.centre, at.centre, share)};
+        at = {animac::mix(old.point, at.point, share), animac::mix(old.tint, at.tint, share),
+              animac::mix(old.centre, at.centre, share)};
         fade_ += fade_step_ * static_cast<float>(steps.stride);
       }
       const float gain = ramp.at(steps.share(i));
