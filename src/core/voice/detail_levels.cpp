@@ -39,6 +39,7 @@ void DetailLevel::draw_first(const FigureSource& source, std::span<glm::vec4> sc
   draw(source, scratch);
   older_.copy(newer_);
   turn_ = 0;
+  usual_step_ = 0;
   fade_frames_ = 1;
   first_share_ = 1;
   share_step_ = 0;
@@ -55,6 +56,21 @@ void DetailLevel::draw_next(const FigureSource& source, std::span<glm::vec4> scr
   turn_ += newer_.rotate(newer_.turn_to_match(older_));
   fade_frames_ = frames;
   blend_ = std::max((*source.values)[param_id("voice.blend")], least_blend);
+  soften_leap();
+}
+
+// Motion comes in even steps, which pass as they are. A line that splits or a route that changes is
+// a leap, and would tick even when faded over a frame, so that is spread over several.
+void DetailLevel::soften_leap() noexcept {
+  constexpr float faintest_step = 1e-4F;
+  constexpr float least_share = 0.2F;
+  constexpr float most_growth = 1.15F;
+  if (older_.centre().z == 0 || newer_.centre().z == 0) return;
+  const float step = newer_.distance_to(older_);
+  const float allowed = std::max(most_growth * usual_step_, faintest_step);
+  const float share = step > allowed ? std::max(allowed / step, least_share) : 1;
+  usual_step_ = usual_step_ > 0 ? std::min(step, allowed) : least_share * step;
+  if (share < 1) newer_.blend_from(older_, mix(1.0F, share, blend_));
 }
 
 void DetailLevel::time_fade(std::size_t frame_samples) noexcept {

@@ -43,11 +43,13 @@ class DetailLevel {
 
  private:
   void draw(const FigureSource& source, std::span<glm::vec4> scratch) noexcept;
+  void soften_leap() noexcept;
 
   std::size_t drawn_samples_;
   Upsampler filter_;
   Wavetable older_, newer_;
-  Phase turn_ = 0;  // from the beam's drawings to the tables
+  Phase turn_ = 0;        // from the beam's drawings to the tables
+  float usual_step_ = 0;  // from one drawing to the next
   int age_ = 0;
   int fade_frames_ = 0;
   float blend_ = 1;

@@ -85,7 +85,7 @@ std::vector<Event> random_notes(unsigned seed, int samples, unsigned longest_gap
 
 TEST_CASE("A pitch is exact, and aliases are 60 dB down", "[voice]") {
   const std::size_t cycles = GENERATE(23U, 209U);  // in a tenth of a second
-  Synthesiser synth(figure({{"voice.pitch", 10.0 * static_cast<double>(cycles)}}), false);
+  Synthesiser synth(figure({{"voice.pitch", 10.0 * static_cast<double>(cycles)}}));
   synth.play(9600);
   const Take take = synth.play(4800);
   for (const auto signal : {&Sample::x, &Sample::y, &Sample::depth})
