@@ -112,6 +112,7 @@ class Notes(unittest.TestCase):
             [
                 (["--arm=camera.yaw"], HEARD),
                 (["--arm=notes"], [new]),
+                (["--touch"], [HEARD[0], (64, 0.105, round(13 / 48, 6)), new]),
                 (["--arm=note.8"], [*HEARD, new]),
                 (["--arm=notes", "--punch=0.25:"], [HEARD[0], (64, 0.105, 0.25), new]),
             ]
@@ -121,6 +122,12 @@ class Notes(unittest.TestCase):
                 played = self.render("--tape", self.kept, self.midi(note(*new)), *flags, "--record", tape)
                 self.assertEqual(notes_on(tape), expected)
                 self.assertTrue(np.array_equal(self.render("--tape", tape), played))
+
+    def test_a_looped_overdub_keeps_what_the_last_pass_played(self):
+        tape = self.folder / "looped.wav"
+        flags = ["--arm=notes", "--loop=0:0.5", "--seconds=1.2", "--record", tape]
+        self.render("--tape", self.kept, self.midi(note(72, 0.26, 0.4)), *flags)
+        self.assertEqual(notes_on(tape), [(72, 0.26, 0.4)])
 
     def test_notes_go_onto_an_older_tape(self):
         old, tape = self.folder / "old.wav", self.folder / "new.wav"

@@ -104,6 +104,7 @@ void write_tape(const TapeDefaults& defaults, LaneInput& input, const std::strin
   RowSet rows = rows_in_use(defaults.program);
   rows.insert(input.rows.begin(), input.rows.end());
   if (defaults.base) rows.merge(defaults.base->rows());
+  complete_note_rows(rows);
   const ReelWriter::Format shape{
       LaneList(rig.params().member_names(), rows),
       std::max({input.fastest_hz, base.fastest_hz, input.has_refresh ? 12 : fallback.rest_hz()}),

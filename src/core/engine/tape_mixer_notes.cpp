@@ -9,6 +9,11 @@ namespace {
 
 // A frame's starts and ends happen only the first time that it is shown.
 NoteSlot as_played(NoteSlot slot, const Deck& deck) noexcept {
+  // These also clear an editor's noise, and the NaN of a row that the tape lacks.
+  if (!slot.has_note()) slot.velocity = 0;
+  if (!slot.starts()) slot.on_ms = NoteSlot::never;
+  if (!slot.ends()) slot.off_ms = NoteSlot::never;
+
   const Deck::Showing& showing = deck.showing();
   if (!showing.is_new) return slot.settled();
   if (deck.setup().from_input || (showing.age == 0 && deck.current().speed == 1)) return slot;

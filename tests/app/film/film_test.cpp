@@ -196,11 +196,11 @@ TEST_CASE("A film has the size, length and colours that players expect", "[film]
   succeed({"render", "dancer", "-o", file, "--seconds", "0.5", "--fps", "29.97", "--size",
            std::to_string(width) + "x90"});
   const std::string probe = probed(file);
-  CHECK(number_in(probe, "nb_read_frames") == 15);
+  CHECK(number_in(probe.substr(0, probe.find("[/STREAM]")), "nb_read_frames") == 15);
   CHECK(number_in(probe, "width") == width);
   CHECK(number_in(probe, "height") == 90);
   CHECK(number_in(probe, "duration") == Approx(0.5).margin(0.02));
-  CHECK(number_in(probe, "nb_streams") == 1);
+  CHECK(number_in(probe, "nb_streams") == (ending == "gif" ? 1 : 2));  // with the beam's sound
   if (ending != "gif") {
     CHECK_THAT(probe, Contains("pix_fmt=yuv420p") && Contains("color_space=bt709") &&
                           Contains("color_primaries=bt709") && Contains("color_transfer=bt709") &&

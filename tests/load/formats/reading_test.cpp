@@ -89,6 +89,8 @@ TEST_CASE("Every row of the parameter table can be written in a rig", "[formats]
     if (row.group() == "bone" && row.field() != "length") text += "length = 1\n";
     if (row.group() == "oscillator")
       text = "[[oscillator]]\nname = \"one\"\ntarget = \"navel.x\"\n";
+    if (row.is_note()) text.clear();
+    for (std::size_t i = 0; row.is_note() && i <= table.member_of(id); ++i) text += "[[note]]\n";
     CAPTURE(text, line);
     CHECK(value(rig_from(text + line).rig, table.path(id)) == wanted);
   }

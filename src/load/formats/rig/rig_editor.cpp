@@ -194,6 +194,7 @@ std::string RigEditor::name_of(int bone) const {
 void RigEditor::set(std::span<const ParamValue> settings) {
   for (const auto [id, value] : settings) {
     const ParamSpec& row = rig_.params().spec(id);
+    if (row.is_note()) continue;  // played, not built
     const std::string text = format_value(row, row.constrain(value));
     if (text == format_value(row, rig_.rest()[id])) continue;
     if (id < spec::rig_rows.size()) {
