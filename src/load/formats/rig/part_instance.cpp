@@ -13,8 +13,11 @@ constexpr double golden_fraction = 0.618034;  // of a cycle, so copies are never
 
 bool is_navel(ParamId id) { return id - navel_x < 3; }
 
-// Effects act on the whole picture, so a file's stay behind with its camera.
-bool is_inherited(std::size_t family) { return static_cast<Family>(family) != Family::effect; }
+// Effects and notes act on the whole picture, so a file's stay behind with its camera.
+bool is_inherited(std::size_t family) {
+  const auto kind = static_cast<Family>(family);
+  return kind != Family::effect && kind != Family::note;
+}
 
 bool uses_navel(const RigFile& part) {
   const auto moves_it = [](const auto& mover) {
