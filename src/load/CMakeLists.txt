@@ -10,5 +10,6 @@ animac_folder(load/program USES core/engine load/formats load/adl load/import)
 
 target_link_libraries(animac_load_import PRIVATE PkgConfig::freetype PkgConfig::harfbuzz
   PkgConfig::assimp meshoptimizer::meshoptimizer)
+target_link_libraries(animac_load_import PRIVATE PkgConfig::simdjson)
 target_compile_definitions(animac_load_import PRIVATE TINYOBJLOADER_USE_DOUBLE)
 target_include_directories(animac_load_import SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/fonts)

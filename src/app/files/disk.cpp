@@ -6,6 +6,7 @@
 
 #include "app/files/fontconfig.hpp"
 #include "app/files/librsvg.hpp"
+#include "app/files/model_process.hpp"
 #include "app/files/shipped_files.hpp"
 #include "app/video/describe_video.hpp"
 #include "core/base/text.hpp"
@@ -77,6 +78,10 @@ class DiskResources final : public Resources {
 
   SvgBox svg_ink_bounds(const std::string& document, const std::string& file) override {
     return svg::ink_bounds(document, file);
+  }
+
+  std::optional<std::string> decode_model_apart(const Path& path) override {
+    return run_model_process(path);
   }
 
   AssetCache::Asset find_asset(const std::string& key, const AssetCache::Make& make) override {

@@ -23,6 +23,8 @@
 #include "load/import/font/lettering.hpp"
 #include "load/import/font/outline_font.hpp"
 #include "load/import/line_file.hpp"
+#include "load/import/model/model_art.hpp"
+#include "load/import/model/scene_file.hpp"
 #include "load/import/picture_file.hpp"
 #include "load/program/asset_loader.hpp"
 #include "load/program/detail_warnings.hpp"
@@ -89,7 +91,16 @@ CheckResult check_artwork(const std::string& name, FileKind kind) {
   if (std::error_code unknown; std::filesystem::is_other(name, unknown))
     throw Error({name}, "this is not a plain file", "name a file on a disk");
   CheckResult result;
-  if (kind == FileKind::drawing) {
+  if (is_model_file(name)) {
+    const Model model = read_model(disk(), name);
+    if (model.animations.empty()) require_mesh(model, name);
+    result = {fmt::format("a model with {}, {}, {} and {}",
+                          counted(model.mesh.triangles.size(), "triangle"),
+                          counted(model.joints.size(), "joint"),
+                          counted(model.morphs.size(), "morph target"),
+                          counted(model.animations.size(), "animation")),
+              model.warnings};
+  } else if (kind == FileKind::drawing) {
     const LineArt art = read_line_art(disk(), name, result.warnings);
     result.summary = "line art with " + counted(art.levels.front().ends.size(), "path");
   } else if (kind == FileKind::capture) {
@@ -158,7 +169,7 @@ std::optional<FileKind> kind_by_extension(const std::string& name) {
   if (ending == ".mid" || ending == ".midi" || ending == ".rmi") return FileKind::midi;
   if (ending == ".adl") return FileKind::script;
   if (ending == ".bvh") return FileKind::capture;
-  if (ending == ".svg" || ending == ".svgz" || ending == ".obj") return FileKind::drawing;
+  if (ending == ".svg" || ending == ".svgz" || is_mesh_file(name)) return FileKind::drawing;
   if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") return FileKind::picture;
   if (ending == ".txt") return FileKind::words;
   if (is_font_file(name)) return FileKind::font;

@@ -4,11 +4,13 @@
 
 #include <utility>
 
+#include "app/edit/import/import_rig.hpp"
 #include "app/inspect/check.hpp"
 #include "app/live/tape_changes.hpp"
 #include "core/base/message_format.hpp"
 #include "devices/sound/driver_thread.hpp"
 #include "devices/sound/sound_server.hpp"
+#include "load/import/line_file.hpp"
 #include "platform/stop_signals.hpp"
 
 namespace animac {
@@ -264,6 +266,11 @@ void LiveApp::change_from_start(LiveConfig config) {
 }
 
 void LiveApp::open_file(const std::string& path) {
+  if (is_mesh_file(path)) {
+    const std::string rig = rig_beside(path);
+    open_file(rig);
+    return host_->messages().info("its rig is " + rig);
+  }
   LiveConfig next = config();
   TapeRequest& tape = next.play.tape;
   const FileKind kind = kind_of_file(path);

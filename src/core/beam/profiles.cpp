@@ -25,7 +25,7 @@ Profiles::Profiles(const Rig& rig) : own_(rig.bones().size()) {
   // A grid that has every corner of each, if that is not too fine.
   constexpr std::size_t most_cells = 96;
   std::vector<std::size_t> cells(own_.size());
-  for (const auto& [bone, profile, art] : rig.blend_shapes()) {
+  for (const auto& [bone, profile, art, morph] : rig.blend_shapes()) {
     if (profile.empty()) continue;
     if (cells[bone] == 0) blended_.push_back(bone);
     const std::size_t so_far = std::max(cells[bone], own_[bone].size() - 1);
@@ -35,7 +35,7 @@ Profiles::Profiles(const Rig& rig) : own_(rig.bones().size()) {
   for (const std::size_t bone : blended_) own_[bone] = resampled(own_[bone], cells[bone]);
 
   for (std::size_t blend = 0; blend < rig.blend_shapes().size(); ++blend) {
-    const auto& [bone, profile, art] = rig.blend_shapes()[blend];
+    const auto& [bone, profile, art, morph] = rig.blend_shapes()[blend];
     if (profile.empty()) continue;
     std::vector<float> by = resampled(profile, cells[bone]);
     std::ranges::transform(by, own_[bone], by.begin(), std::minus());

@@ -33,7 +33,7 @@ struct Crop {
 struct ArtworkSpec {
   AssetRef thickness, paint;  // pictures wrapped round its skin
   AssetRef art;               // an SVG or OBJ file
-  AssetRef weights;           // skinning weights for `art`: "auto", or a CSV file
+  AssetRef weights;           // skinning weights for `art`: "auto", "own", or a CSV file
   AssetRef text, font;
   AssetRef raster;  // a picture or a video
   AssetRef camera;  // a device, as ffmpeg names it

@@ -21,6 +21,7 @@ struct LineArt {
     std::size_t bone;
     glm::mat4x3 to_bone;  // from the art's units to the bone's axes, in the bind pose
     float length;         // in the bind pose
+    float r = 0;          // at which its skin is as thick as modelled; 0 if `r` has no effect
   };
 
   // How much each bind moves one point. The weights add up to 1.

@@ -41,6 +41,7 @@ struct BlendShape {
   std::size_t bone = 0;
   std::vector<float> profile;  // or none
   AssetRef art;                // or none
+  AssetRef morph;              // a morph target of the bone's model, or none
 
   bool operator==(const BlendShape&) const = default;
 };
@@ -73,6 +74,8 @@ class Rig {
   // One for each bone. The loader reads the files and sets these.
   const std::vector<Artwork>& artwork() const noexcept { return artwork_; }
   void set_artwork(std::size_t bone, Artwork artwork) { artwork_[bone] = std::move(artwork); }
+  // For a bone whose `r` thickens a model's skin instead.
+  void remove_skin(std::size_t bone) { bones_[bone].profile = {0, 0}; }
 
   // The bone whose pictures each warp moves.
   const std::vector<std::size_t>& warped_bones() const noexcept { return warped_bones_; }

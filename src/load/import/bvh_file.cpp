@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/base/text.hpp"
+#include "load/import/bone_name.hpp"
 #include "load/import/import_file.hpp"
 #include "load/text/parse_number.hpp"
 #include "load/text/text_decoder.hpp"
@@ -102,19 +103,6 @@ class BvhCursor {
   const char* line_start_ = rest_.data();
   const char* mark_ = nullptr;  // the last word
 };
-
-std::string make_bone_name(std::string_view preferred, std::set<std::string>& taken) {
-  constexpr std::size_t longest = 100;
-  std::string name(preferred.substr(0, longest));
-  if (printable(name) != name)
-    std::ranges::replace_if(name, [](char c) { return c < ' ' || c > '~'; }, '_');
-  std::ranges::replace(name, '*', '_');
-  if (name.empty() || name[0] == '#' || name == "navel") name.insert(0, "joint");
-  std::string unused = name;
-  for (int number = 2; !taken.insert(unused).second; ++number)
-    unused = fmt::format("{}_{}", name, number);
-  return unused;
-}
 
 void read_channels(BvhCursor& cursor, Capture::Joint& joint, std::size_t& columns) {
   constexpr auto words = std::to_array<std::string_view>(

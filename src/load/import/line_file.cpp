@@ -8,6 +8,8 @@
 #include "core/base/text.hpp"
 #include "load/import/detail_levels.hpp"
 #include "load/import/import_file.hpp"
+#include "load/import/model/model_art.hpp"
+#include "load/import/model/scene_file.hpp"
 #include "load/import/obj_file.hpp"
 #include "load/import/svg/file.hpp"
 
@@ -46,7 +48,12 @@ std::string read_svg_file(Resources& resources, const std::filesystem::path& pat
 
 }  // namespace
 
+bool is_mesh_file(const std::filesystem::path& path) {
+  return is_model_file(path) || lower_case(path.extension().string()) == ".obj";
+}
+
 Mesh read_mesh(Resources& resources, const std::filesystem::path& path) {
+  if (is_model_file(path)) return mesh_of(read_model(resources, path));
   std::vector<Diagnostic> already_reported;
   return read_obj(read_import_file(resources, path, max_obj_megabytes), path.string(),
                   already_reported);
@@ -55,11 +62,16 @@ Mesh read_mesh(Resources& resources, const std::filesystem::path& path) {
 LineArt read_line_art(Resources& resources, const std::filesystem::path& path,
                       std::vector<Diagnostic>& warnings) {
   const std::string file = path.string();
+  if (is_model_file(path)) {
+    const Model model = read_model(resources, path);
+    warnings.insert(warnings.end(), model.warnings.begin(), model.warnings.end());
+    return art_of(model, file);
+  }
   const std::string kind = lower_case(path.extension().string());
   const bool is_svg = kind == ".svg" || kind == ".svgz";
   if (!is_svg && kind != ".obj") {
     throw Error({file}, "this is not a kind of line art that can be read",
-                "name a .svg or .obj file");
+                "name a .svg, .obj, .glb, .gltf, .vrm, .fbx, .stl or .ply file");
   }
   LineArt art =
       is_svg

@@ -10,10 +10,13 @@
 
 namespace animac {
 
-// The lines of a .svg, .svgz or .obj file. Adds a warning for each kind of thing left out. Throws
-// Error.
+// The lines of a .svg or .svgz file, or of a mesh. Adds a warning for each kind of thing left out.
+// Throws Error.
 LineArt read_line_art(Resources& resources, const std::filesystem::path& path,
                       std::vector<Diagnostic>& warnings);
+
+// By its name: an OBJ file, or any other model.
+bool is_mesh_file(const std::filesystem::path& path);
 
 // Throws Error.
 Mesh read_mesh(Resources& resources, const std::filesystem::path& path);

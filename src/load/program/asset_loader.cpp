@@ -14,8 +14,10 @@
 #include "load/import/bvh_file.hpp"
 #include "load/import/font/lettering.hpp"
 #include "load/import/line_file.hpp"
+#include "load/import/model/scene_file.hpp"
 #include "load/import/picture_file.hpp"
 #include "load/program/deformable_art.hpp"
+#include "load/program/model_assets.hpp"
 #include "load/program/unopened_video.hpp"
 
 namespace animac {
@@ -111,11 +113,12 @@ class AssetLoader {
     Artwork artwork = rig.artwork()[bone];
     if (!artwork.lines) return;
     const auto mesh_in = [this](const AssetRef& name) {
-      const bool is_mesh = name && lower_case(fs::path(name.text).extension().string()) == ".obj";
+      const bool is_mesh = name && is_mesh_file(name.text);
       return is_mesh ? std::optional(find(name.text).path) : std::nullopt;
     };
     const AssetRef* blamed = spec.weights ? &spec.weights : nullptr;
     try {
+      if (deforms_as_modelled(rig, bone)) return;
       std::vector<SourceShape> others;
       for (std::size_t blend = 0; blend < rig.blend_shapes().size(); ++blend) {
         const BlendShape& blend_shape = rig.blend_shapes()[blend];
@@ -144,7 +147,14 @@ class AssetLoader {
 
   void fit(Clip& clip, bool from_tape) {
     try {
+      if (failed_.contains({clip.file.text, AssetRole::art})) return;
       const File& file = find(clip.file.text);
+      if (is_model_file(file.path)) {
+        const auto model = model_in(file, clip.file);
+        clip.fit = fit_clip(program_.rig, clip, load_animation(resources_, model, clip),
+                            model.get(), worn_);
+        return;
+      }
       const auto read = resources_.cached(
           fmt::format("capture {} {}", clip.up ? std::to_string(*clip.up) : "", file.stamp), [&] {
             std::vector<Diagnostic> warnings;
@@ -157,7 +167,7 @@ class AssetLoader {
       if (captures_.insert(read).second)
         loaded_.warnings.insert(loaded_.warnings.end(), read->warnings.begin(),
                                 read->warnings.end());
-      clip.fit = retarget_clip(program_.rig, clip, {read, &read->analysis});
+      clip.fit = fit_clip(program_.rig, clip, {read, &read->analysis}, nullptr, worn_);
     } catch (const Error& error) {
       if (!from_tape) return add_error(error, clip.file.place);
       loaded_.warnings.push_back(
@@ -201,7 +211,7 @@ class AssetLoader {
     if (file.is_pipe) throw Error({file.path.string()}, "this is a pipe", "name a file on a disk");
 
     if (asset.role == AssetRole::art) {
-      artwork.lines = lines_in(file, ref);
+      artwork.lines = is_model_file(file.path) ? wear(file, ref, asset.bone) : lines_in(file, ref);
     } else if (asset.role == AssetRole::thickness) {
       artwork.thickness = picture_in(file, ref, Texture::Use::thickness);
     } else if (asset.role == AssetRole::paint) {
@@ -269,6 +279,27 @@ class AssetLoader {
     });
     cite(ref, read->hash);
     return use_lines(read, ref);
+  }
+
+  std::shared_ptr<const LoadedModel> model_in(const File& file, const AssetRef& ref) {
+    const auto failure =
+        failed_.emplace(ref.text, AssetRole::art).first;  // not again for each clip
+    auto read = load_model(resources_, file.path);
+    failed_.erase(failure);
+    cite(ref, read->hash);
+    if (!count(read, 3 * std::span(read->model.mesh.points).size_bytes())) return read;
+    for (const std::string& buffer : read->model.files)
+      resources_.note_input(loaded_.files.emplace_back(buffer));
+    for (const Diagnostic& warning : read->model.warnings)
+      loaded_.warnings.push_back({ref.place, to_string(warning)});
+    return read;
+  }
+
+  std::shared_ptr<const LineArt> wear(const File& file, const AssetRef& ref, std::size_t bone) {
+    const WornModel& worn = worn_.emplace_back(
+        wear_model(resources_, model_in(file, ref), program_.rig, bone, loaded_.warnings));
+    count(worn.art, bytes_in(*worn.art) * (1 + worn.art->blends.size()));
+    return worn.art;
   }
 
   std::shared_ptr<const LineArt> lettered(const AssetRef& text, const AssetRef& font) {
@@ -339,6 +370,7 @@ class AssetLoader {
   std::optional<File> file_;    // the last one found
   std::optional<Image> image_;  // its image, which may be used twice
   std::set<std::shared_ptr<const void>> assets_, captures_;
+  std::vector<WornModel> worn_;
   std::size_t bytes_ = 0;
   std::map<const VideoInfo*, int> video_numbers_;
   std::set<std::pair<std::string, AssetRole>> failed_;  // so that each is reported once

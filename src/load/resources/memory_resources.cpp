@@ -98,6 +98,10 @@ SvgBox MemoryResources::svg_ink_bounds(const std::string& document, const std::s
   return decoder(file, "SVG").svg_ink_bounds(document, file);
 }
 
+std::optional<std::string> MemoryResources::decode_model_apart(const Path& path) {
+  return under_ != nullptr && !holds(path) ? under_->decode_model_apart(path) : std::nullopt;
+}
+
 AssetCache::Asset MemoryResources::find_asset(const std::string& key,
                                               const AssetCache::Make& make) {
   return under_ != nullptr ? under_->find_asset(key, make) : cache_.find(key, make);

@@ -30,6 +30,7 @@ class MemoryResources final : public Resources {
   std::string flatten_svg(const std::string& document, double width, double height,
                           const std::string& file) override;
   SvgBox svg_ink_bounds(const std::string& document, const std::string& file) override;
+  std::optional<std::string> decode_model_apart(const Path& path) override;
   AssetCache::Asset find_asset(const std::string& key, const AssetCache::Make& make) override;
   std::vector<InstalledFont> installed_fonts(const std::string& name) override;
 

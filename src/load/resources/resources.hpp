@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include "load/resources/asset_cache.hpp"
@@ -57,6 +58,9 @@ class Resources {
                                   const std::string& file) = 0;
   // The bounding box of a document that has no size of its own.
   virtual SvgBox svg_ink_bounds(const std::string& document, const std::string& file) = 0;
+  // The result of `encode_model_file`, from a process of its own that may crash or be stopped. With
+  // none, the caller reads the model itself.
+  virtual std::optional<std::string> decode_model_apart(const Path& path) = 0;
   // A key must tell the asset's type too.
   virtual AssetCache::Asset find_asset(const std::string& key, const AssetCache::Make& make) = 0;
   // The outline font of this family or full name, and then all others, the most alike first. None

@@ -10,9 +10,10 @@ class Import final : public Command {
     return {
         .name = "import",
         .summary =
-            "Make a rig of motion capture, a drawing, a mesh, a picture, a video or some words",
+            "Make a rig of motion capture, a drawing, a model, a picture, a video or some words",
         .options = {{"FILE", "", &request_.file,
-                     "A .bvh, .svg, .obj, .txt, .png or .jpg file, or a video"},
+                     "A .bvh, .svg, .obj, .glb, .gltf, .vrm, .fbx, .stl, .ply, .txt, .png or .jpg "
+                     "file, or a video"},
                     {.names = "-o,--output",
                      .value = "RIG",
                      .target = &request_.output,
@@ -20,7 +21,7 @@ class Import final : public Command {
                      .required = true},
                     overwrite_option(request_.overwrite),
                     {"--in-place", "", &request_.in_place,
-                     "Keep a captured figure on the spot, and so as large as can be"},
+                     "Keep a moving figure on the spot, and so as large as can be"},
                     {"--text", "WORDS", &request_.text, "Letter these, in place of a file"},
                     {"--font", "NAME", &request_.font,
                      "For words: a stroke font, an installed font or a font file"},
@@ -30,6 +31,7 @@ class Import final : public Command {
                      "Cut a raster into so many, each on a bone (default: 5)",
                      Option::Limits{1, max_sections}}},
         .examples = {"animac import walk.bvh -o walk.toml", "animac import logo.svg -o logo.toml",
+                     "animac import fox.glb -o fox.toml",
                      "animac import clip.mp4 -o clip.toml --sections 8",
                      "animac import --text 'The End' -o end.toml"}};
   }

@@ -3,6 +3,7 @@
 #include <exception>
 #include <new>
 
+#include "app/files/model_process.hpp"
 #include "app/files/shipped_files.hpp"
 #include "core/base/diagnostic.hpp"
 #include "media/output_guard.hpp"
@@ -14,6 +15,8 @@ namespace {
 
 int run(int argc, const char* const* argv) {
   if (argc > 0) set_executable_name(argv[0]);
+  if (argc == 3 && argv[1] == model_process_flag) return model_process_main(argv[2]);
+  enable_model_process();
   const InputLog inputs;
   const std::unique_ptr<Command> commands[] = {
       play_command(),  render_command(),  pose_command(),      params_command(),

@@ -24,6 +24,8 @@
 #include "load/formats/rig/name_table.hpp"
 #include "load/formats/show_file.hpp"
 #include "load/import/bvh_file.hpp"
+#include "load/import/model/model.hpp"
+#include "load/import/model/scene_file.hpp"
 #include "load/program/asset_loader.hpp"
 #include "load/text/csv_reader.hpp"
 #include "load/text/text_file.hpp"
@@ -84,6 +86,12 @@ std::string limits_reference() {
        "16 MB, unpacked; 100,000 elements, counting copies, nested 128 deep; 256 masks; 4 million "
        "points; "
        "about a million places where a path crosses itself"},
+      {"glTF, VRM, FBX, STL, PLY",
+       fmt::format("{} MB with its buffers; {} triangles; {} nodes; {} joints; {} vertices times "
+                   "blends; up to {} MB of memory and {} s to decode, less for a small file",
+                   n(max_model_megabytes), n(max_model_triangles), n(max_model_nodes),
+                   n(max_model_joints), n(max_morph_points), n(max_model_memory_megabytes),
+                   max_model_cpu_s)},
       {"PNG, JPEG", "128 MB; 128 million pixels; 32,768 pixels a side"},
       {"CSV",
        fmt::format("{} MB in a line; {} columns; {} lines; the header by line {}; times up to {} s",

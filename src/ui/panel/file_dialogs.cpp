@@ -5,6 +5,7 @@
 #include "app/files/load_program.hpp"
 #include "app/files/shipped_files.hpp"
 #include "core/base/text.hpp"
+#include "load/import/line_file.hpp"
 #include "media/output_file.hpp"
 #include "ui/panel/widgets.hpp"
 
@@ -51,7 +52,8 @@ void FileDialogs::browse(const std::filesystem::path& folder) {
     const std::string name = entry.path().filename().string();
     const std::string ending = lower_case(entry.path().extension().string());
     const bool fits =
-        ending == ".toml" || (job_ == Job::open && (ending == ".wav" || ending == ".mid"));
+        ending == ".toml" ||
+        (job_ == Job::open && (ending == ".wav" || ending == ".mid" || is_mesh_file(name)));
     const bool is_folder = entry.is_directory(unreadable);
     if (!name.starts_with('.') && (fits || is_folder))
       entries_.push_back(is_folder ? name + '/' : name);
@@ -131,8 +133,9 @@ void FileDialogs::draw(PanelModel& model) {
   if (is_fresh) ImGui::OpenPopup("file");
   ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});
   if (!ImGui::BeginPopup("file")) return;
-  write(job_ == Job::open ? "Open a rig, a show, a map, a scope profile, a tape or a MIDI file"
-                          : "Save the rig as");
+  write(job_ == Job::open
+            ? "Open a rig, a model, a show, a map, a scope profile, a tape or a MIDI file"
+            : "Save the rig as");
   for (const std::string& rig : job_ == Job::open ? shipped_rigs() : std::vector<std::string>{}) {
     if (button(model, rig)) {
       model.defer([&model, rig] { model.app.open_file(find_rig(disk(), rig).string()); });

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "app/edit/import/rig_from_capture.hpp"
+#include "app/edit/import/rig_from_model.hpp"
 #include "app/edit/import/starter_rigs.hpp"
 #include "app/files/disk.hpp"
 #include "core/base/message_format.hpp"
@@ -15,8 +16,10 @@
 #include "load/import/bvh_file.hpp"
 #include "load/import/font/lettering.hpp"
 #include "load/import/line_file.hpp"
+#include "load/import/model/scene_file.hpp"
 #include "load/import/picture_file.hpp"
 #include "load/resources/video_info.hpp"
+#include "media/input_file.hpp"
 #include "media/lane_format.hpp"
 #include "media/output_file.hpp"
 
@@ -43,15 +46,16 @@ ImportKind import_kind_of(const RigImportRequest& request) {
     throw Error({file}, "this is not a plain file", "name a file on a disk");
   const std::string ending = file_extension(file);
   if (ending == ".svg" || ending == ".svgz") return ImportKind::drawing;
-  if (ending == ".obj") return ImportKind::mesh;
+  if (is_mesh_file(file)) return ImportKind::mesh;
   if (ending == ".bvh") return ImportKind::capture;
   if (ending == ".txt") return ImportKind::text;
   return is_still(disk(), file) ? ImportKind::picture : ImportKind::video;
 }
 
 void reject_unused_import_options(const RigImportRequest& request, ImportKind import_kind) {
-  if (request.in_place && import_kind != ImportKind::capture)
-    throw UsageError("--in-place is for motion capture", "leave it out");
+  if (request.in_place && import_kind != ImportKind::capture &&
+      !is_model_file(request.file.value_or("")))
+    throw UsageError("--in-place is for motion capture and characters", "leave it out");
   if (request.font && import_kind != ImportKind::text)
     throw UsageError("--font is for --text or a .txt file", "leave it out");
   if (request.as && *request.as != "raster" && *request.as != "skin")
@@ -65,11 +69,15 @@ void reject_unused_import_options(const RigImportRequest& request, ImportKind im
     throw UsageError("--sections does not go with --as skin", "leave out one or the other");
 }
 
-// The TOML line by which a rig in `folder` refers to the file. A link to the file is not resolved.
-std::string file_key_line(std::string_view key, const fs::path& file, const fs::path& folder) {
+// The TOML string by which a rig in `folder` refers to the file. A link to the file is not
+// resolved.
+std::string quoted_path(const fs::path& file, const fs::path& folder) {
   const fs::path whole = canonical(absolute(file).parent_path()) / file.filename();
-  const fs::path path = whole.lexically_proximate(weakly_canonical(folder));
-  return fmt::format("{} = {}\n", key, toml_quoted(path.generic_string()));
+  return toml_quoted(whole.lexically_proximate(weakly_canonical(folder)).generic_string());
+}
+
+std::string file_key_line(std::string_view key, const fs::path& file, const fs::path& folder) {
+  return fmt::format("{} = {}\n", key, quoted_path(file, folder));
 }
 
 // A beam can only add light, so what is black and what is transparent look alike.
@@ -121,7 +129,8 @@ double aspect_of_video(const std::string& file) {
     if (has_video_extension(file)) throw;
   }
   throw Error({file}, "this is not a kind of file that can be imported",
-              "name a drawing (.svg, .svgz), a mesh (.obj), motion capture (.bvh), words (.txt), a "
+              "name a drawing (.svg, .svgz), a model (.obj, .glb, .gltf, .vrm, .fbx, .stl, .ply), "
+              "motion capture (.bvh), words (.txt), a "
               "picture (.png, .jpg) or a video (.mp4, .mov, .mkv and others)");
 }
 
@@ -137,6 +146,8 @@ std::string rig_of_file(const RigImportRequest& request, ImportKind import_kind,
     return rig_from_capture(std::make_shared<const CaptureAnalysis>(capture), line("file"),
                             request.in_place);
   }
+  if (is_model_file(file))
+    return rig_from_model(file, quoted_path(file, folder), request.in_place, warnings);
   if (import_kind == ImportKind::mesh)
     return wireframe_rig(read_line_art(disk(), file, warnings), line("art"));
   if (import_kind == ImportKind::video)
@@ -181,6 +192,22 @@ std::vector<Diagnostic> import_rig(const RigImportRequest& request) {
   }
   is_printed ? write_stdout(text) : write_file(request.output, text, replace);
   return warnings;
+}
+
+std::string rig_beside(const std::string& model) {
+  const fs::path file = fs::absolute(model);
+  if (!disk().is_file(file)) throw Error({model}, "cannot read it", "check its name and folder");
+  const std::string line = "art = " + quoted_path(file, file.parent_path());
+  for (int number = 1;; ++number) {
+    fs::path rig = fs::path(file).replace_extension();
+    rig += number == 1 ? ".toml" : fmt::format("-{}.toml", number);
+    if (!disk().exists(rig)) {
+      import_rig({.file = model, .output = rig.string()});
+      return rig.string();
+    }
+    if (disk().is_file(rig) && read_text_bytes(rig).find(line) != std::string::npos)
+      return rig.string();
+  }
 }
 
 }  // namespace animac

@@ -28,4 +28,8 @@ bool has_video_extension(const std::string& file);
 // UsageError.
 std::vector<Diagnostic> import_rig(const RigImportRequest& request);
 
+// The rig that shows a model and is named after it, in its folder. It is imported unless it is
+// there already, and replaces nothing. Throws Error.
+std::string rig_beside(const std::string& model);
+
 }  // namespace animac

@@ -16,8 +16,11 @@ Deformer::Deformer(const Rig& rig, std::size_t bone, const ArtLayout& layout, co
     const LineArt::Bind& bind = art_.binds[i];
     const BoneEnd& start = scene.posed()[bind.bone].start;
     const double girth = 1 / std::sqrt(double{values[param_id("bone.*.stretch", bind.bone)]});
-    glm::dmat3 axes = from_world * start.axes * girth;
-    axes[1] *= stretched_length(values, bind.bone) / bind.length / girth;
+    const double swell = bind.r > 0 ? values[param_id("bone.*.r", bind.bone)] / bind.r : 1;
+    glm::dmat3 axes = from_world * start.axes;
+    axes[0] *= girth * swell;
+    axes[1] *= stretched_length(values, bind.bone) / bind.length;
+    axes[2] *= girth * swell;
     to_sheet_[i] = glm::mat3(axes) * bind.to_bone;
     to_sheet_[i][3] += glm::vec3(from_world * (start.position - carrier.position));
   }

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "core/base/text.hpp"
+#include "core/motion/solve/skeleton.hpp"
 
 namespace animac {
 namespace {
@@ -60,23 +61,33 @@ int below(Nodes nodes, int node) {
                                                                           : best;
 }
 
-// Found from the lowest part that has a recognised name.
-Body::Limb limb_of(Nodes nodes, std::string_view side, const std::array<Words, 3>& words) {
-  Body::Limb limb{Body::none, Body::none, Body::none, Body::none};
-  int known = 2;
-  while (known > 0 && first_named(nodes, words[known], side) == Body::none) --known;
-  limb[known] = first_named(nodes, words[known], side);
-  for (int i = known; i > 0; --i) limb[i - 1] = above(nodes, limb[i]);
-  for (int i = known; i < 3; ++i) limb[i + 1] = below(nodes, limb[i]);
-  return limb;
-}
-
 int meeting_of(Nodes nodes, int one, int other) {
   while (one != other && one != Body::none && other != Body::none) {
     int& later = one > other ? one : other;
     later = nodes[later].parent;
   }
   return one == other ? one : Body::none;
+}
+
+bool hangs_apart(Nodes nodes, int node, std::string_view side) {
+  const int parent = nodes[node].parent;
+  return parent == Body::none || !is_on_side(nodes[parent].name, side);
+}
+
+// Found from the lowest part that has a recognised name.
+Body::Limb limb_of(Nodes nodes, std::string_view side, const std::array<Words, 3>& words) {
+  Body::Limb limb{Body::none, Body::none, Body::none, Body::none};
+  int known = 2;
+  while (known > 0 && first_named(nodes, words[known], side) == Body::none) --known;
+  limb[known] = first_named(nodes, words[known], side);
+  const int middle = first_named(nodes, words[1], side);
+  const bool is_loose = known == 2 && middle != Body::none && hangs_apart(nodes, limb[2], side) &&
+                        !hangs_apart(nodes, middle, side) &&
+                        meeting_of(nodes, middle, limb[2]) != limb[2];
+  if (is_loose) limb[1] = middle;
+  for (int i = is_loose ? 1 : known; i > 0; --i) limb[i - 1] = above(nodes, limb[i]);
+  for (int i = known; i < 3; ++i) limb[i + 1] = below(nodes, limb[i]);
+  return limb;
 }
 
 }  // namespace
@@ -93,6 +104,16 @@ Body::Body(Nodes nodes) {
   crown = below(nodes, head);
   pelvis = meeting_of(nodes, legs[0][0], legs[1][0]);
   chest = meeting_of(nodes, arms[0][0], arms[1][0]);
+}
+
+glm::dquat Body::bearing(Girdle limbs, const std::function<glm::dvec3(int)>& place) const {
+  const auto middle = [&](const auto& pair) { return place(pair[0][0]) + place(pair[1][0]); };
+  const glm::dvec3 upward = unit_or_zero(middle(arms) - middle(legs));
+  const glm::dvec3 up = upward.y > 0.94 ? glm::dvec3(0, 1, 0) : upward;
+  const glm::dvec3 leftward = place((this->*limbs)[0][0]) - place((this->*limbs)[1][0]);
+  const glm::dvec3 left = unit_or_zero(perpendicular_part(leftward, up));
+  if (up == glm::dvec3(0) || left == glm::dvec3(0)) return {1, 0, 0, 0};
+  return glm::quat_cast(glm::dmat3(left, up, glm::cross(left, up)));
 }
 
 }  // namespace animac

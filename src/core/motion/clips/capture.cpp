@@ -1,6 +1,7 @@
 #include "core/motion/clips/capture.hpp"
 
 #include "core/base/maths.hpp"
+#include "core/motion/clips/node_animation.hpp"
 
 namespace animac {
 namespace {
@@ -27,6 +28,7 @@ Capture::Placed on_parent(const Capture::Joint& joint, const float* row) noexcep
 }  // namespace
 
 void Capture::sample(double frame, std::span<Placed> placed) const noexcept {
+  if (keys) return keys->sample(frame * frame_s, joints, placed);
   frame = std::clamp(frame, 0.0, static_cast<double>(frames - 1));
   const auto before = static_cast<std::size_t>(frame + 1e-4);
   const double share = frame - static_cast<double>(before);

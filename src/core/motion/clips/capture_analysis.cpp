@@ -6,7 +6,8 @@ namespace animac {
 
 CaptureAnalysis::CaptureAnalysis(std::shared_ptr<const Capture> motion, std::optional<int> up)
     : capture(std::move(motion)), body(measure()) {
-  find_up_axis(up);
+  if (up || !capture->keys) find_up_axis(up);  // a model is stood up as it is read
+  find_floor();
   trace_path();
 }
 
@@ -22,9 +23,9 @@ std::vector<double> CaptureAnalysis::sampled_frames() const {
 
 void CaptureAnalysis::sample(double frame, std::span<Capture::Placed> placed) const noexcept {
   capture->sample(frame, placed);
-  for (auto& [place, turn] : placed.first(capture->joints.size())) {
-    place = stand * place;
-    turn = stand * turn;
+  for (Capture::Placed& joint : placed.first(capture->joints.size())) {
+    joint.place = stand * joint.place;
+    joint.turn = stand * joint.turn;
   }
 }
 
@@ -48,7 +49,7 @@ std::vector<Body::Node> CaptureAnalysis::measure() {
   std::vector<Body::Node> nodes(joints.size());
   for (std::size_t i = 0; i < joints.size(); ++i) {
     if (lengths[i] < 1e-5 * longest) lengths[i] = 0;
-    nodes[i] = {joints[i].name, joints[i].parent, lengths[i]};
+    nodes[i] = {joints[i].part.value_or(joints[i].name), joints[i].parent, lengths[i]};
   }
   return nodes;
 }
@@ -74,7 +75,10 @@ void CaptureAnalysis::find_up_axis(std::optional<int> up) {
   constexpr glm::dvec3 vertical(0, 1, 0);
   stand = rotation_between(glm::dmat3(rise[axis] < 0 && !up ? -1 : 1)[axis], vertical);
   stand = rotation_between(perpendicular_part(stand * left, vertical), {1, 0, 0}, vertical) * stand;
+}
 
+void CaptureAnalysis::find_floor() {
+  std::vector<Capture::Placed> placed(capture->joints.size());
   // A root that lies on the ground under the pelvis is no part of the figure.
   const auto first = static_cast<std::size_t>(std::max(body.pelvis, 0));
   std::vector<double> lowest;

@@ -34,6 +34,7 @@ struct CaptureAnalysis {
  private:
   std::vector<Body::Node> measure();
   void find_up_axis(std::optional<int> up);
+  void find_floor();
   void trace_path();
 
   std::vector<glm::dvec3> path_;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/motion/clips/node_animation.hpp"
+
 namespace animac {
 
 ClipPlayer::ClipPlayer(const Rig& rig, std::span<const Clip> clips)
@@ -15,7 +17,9 @@ ClipPlayer::ClipPlayer(const Rig& rig, std::span<const Clip> clips)
   std::ranges::copy_if(rig.parents_first(), std::back_inserter(order_),
                        [&](std::size_t bone) { return is_in_figure[bone]; });
   if (order_.empty()) return;
+  sampled_.resize(rig.bones().size());
   mixes_.resize(rig.bones().size());
+  blend_mixes_.resize(rig.blend_shapes().size());
   turns_.resize(rig.bones().size(), {1, 0, 0, 0});
 }
 
@@ -29,6 +33,15 @@ std::vector<ParamId> ClipPlayer::ids() const {
     for (const std::size_t root : clip.fit.roots) {
       for (std::size_t i = 0; i < 3; ++i) ids.push_back(row_id(root, x_row + i));
     }
+    for (const Retarget::Offset& offset : clip.fit.offsets) {
+      for (std::size_t i = 0; i < 3; ++i) ids.push_back(row_id(offset.bone, x_row + i));
+    }
+    for (const Retarget::Scaling& scaling : clip.fit.scalings) {
+      ids.push_back(param_id("bone.*.r", scaling.bone));
+      if (scaling.sets_length) ids.push_back(row_id(scaling.bone, length_row));
+    }
+    for (const Retarget::Morph& morph : clip.fit.morphs)
+      ids.push_back(rig_.params().ids<spec::blend_rows>(morph.blend).first);
   }
   return ids;
 }
@@ -48,10 +61,15 @@ void ClipPlayer::add(const Clip& clip, double time_s, double weight, double trav
     Mix& mix = mixes_[bone_map.bone];
     mix.turn += turn * std::copysign(weight, glm::dot(mix.turn, turn));
     mix.turn_weight += weight;
+    sampled_[bone_map.bone] = {turn, bone_map.length > 0
+                                         ? bone_map.length * glm::length(way)
+                                         : rig_.rest()[row_id(bone_map.bone, length_row)]};
     if (bone_map.length == 0) continue;
     mix.length += weight * bone_map.length * glm::length(way);
     mix.length_weight += weight;
   }
+  add_shape(fit, clip.from_s + time_s, weight);
+  add_offsets(fit, frame, weight, travel);
 
   if (fit.roots.empty()) return;
   const glm::dvec3 anchor = (placed_[fit.anchor[0]].place + placed_[fit.anchor[1]].place) / 2.0;
@@ -78,7 +96,47 @@ void ClipPlayer::add(const Clip& clip, double time_s, double weight, double trav
   }
 }
 
+void ClipPlayer::add_shape(const Retarget& fit, double time_s, double weight) noexcept {
+  for (const Retarget::Scaling& scaling : fit.scalings) {
+    const glm::dmat3 axes = glm::dmat3(placed_[scaling.joint].stretch) * scaling.axes;
+    const auto factor = [&](int axis) { return std::min(glm::length(axes[axis]), 1e6); };
+    Mix& mix = mixes_[scaling.bone];
+    mix.swell += weight * (std::sqrt(factor(0) * factor(2)) - 1);
+    if (!scaling.sets_length) continue;
+    mix.length += weight * (sampled_[scaling.bone].length *= factor(1));
+    mix.length_weight += weight;
+  }
+  for (const Retarget::Morph& morph : fit.morphs) {
+    BlendMix& mix = blend_mixes_[morph.blend];
+    mix.sum += weight * fit.analysis->capture->keys->morphs[morph.curve].value_at(time_s).x;
+    mix.weight += weight;
+  }
+}
+
+void ClipPlayer::add_offsets(const Retarget& fit, double frame, double weight,
+                             double travel) noexcept {
+  for (const Retarget::Offset& offset : fit.offsets) {
+    glm::dvec3 place = fit.scale * placed_[offset.joint].place;
+    if (offset.base_bone == navel) {
+      place -= (1 - travel) * fit.scale * (fit.analysis->path_at(frame) - fit.home);
+    } else {
+      const Sampled& base = sampled_[offset.base_bone];
+      place = glm::conjugate(base.turn) * (place - fit.scale * placed_[offset.base_joint].place);
+      place.y -= base.length;
+    }
+    Mix& mix = mixes_[offset.bone];
+    mix.shift += weight * (place - point_at(rig_.rest(), row_id(offset.bone, x_row)));
+    mix.shift_weight += weight;
+  }
+}
+
 void ClipPlayer::write(Values& values) noexcept {
+  for (std::size_t blend = 0; blend < blend_mixes_.size(); ++blend) {
+    const auto [weight, sum] = std::exchange(blend_mixes_[blend], {});
+    float& value = values[rig_.params().ids<spec::blend_rows>(blend).first];
+    if (weight > 0)
+      value = spec::blend_rows[0].constrain(value + (sum - weight * value) / std::max(weight, 1.0));
+  }
   for (const std::size_t bone : order_) {
     const Mix mix = std::exchange(mixes_[bone], {});
     const int parent = rig_.bones()[bone].parent;
@@ -93,6 +151,8 @@ void ClipPlayer::write(Values& values) noexcept {
     if (mix.turn_weight > 0) set_angles(values, bone, angles_for(turn, own));
     turns_[bone] = joint * turn;
 
+    values[param_id("bone.*.r", bone)] *=
+        static_cast<float>(1 + mix.swell / std::max(mix.turn_weight, 1.0));
     float& length = values[row_id(bone, length_row)];
     length += static_cast<float>((mix.length - mix.length_weight * length) /
                                  std::max(mix.length_weight, 1.0));

@@ -28,9 +28,20 @@ class ClipPlayer {
     double length_weight = 0, length = 0;
     double shift_weight = 0;
     glm::dvec3 shift{0};
+    double swell = 0;  // of its radius, as a share
+  };
+  struct BlendMix {
+    double weight = 0, sum = 0;
+  };
+  // A bone as one clip alone would have it.
+  struct Sampled {
+    glm::dquat turn{1, 0, 0, 0};
+    double length = 0;
   };
 
   void add(const Clip& clip, double time_s, double weight, double travel) noexcept;
+  void add_shape(const Retarget& fit, double time_s, double weight) noexcept;
+  void add_offsets(const Retarget& fit, double frame, double weight, double travel) noexcept;
   void write(Values& values) noexcept;
 
   const Rig& rig_;
@@ -39,7 +50,9 @@ class ClipPlayer {
   std::vector<std::optional<SteerSolver::ClipCue>> cues_;
   std::vector<std::size_t> order_;  // the bones of every figure that has a clip, parents first
   std::vector<Capture::Placed> placed_;
+  std::vector<Sampled> sampled_;
   std::vector<Mix> mixes_;
+  std::vector<BlendMix> blend_mixes_;
   std::vector<glm::dquat> turns_;  // of each bone's end
 };
 

@@ -2,24 +2,16 @@
 
 #include <glm/matrix.hpp>
 #include <map>
+#include <utility>
 
 #include "core/base/text.hpp"
-#include "core/motion/clips/clip.hpp"
+#include "core/motion/clips/character.hpp"
 #include "core/motion/solve/skeleton.hpp"
 
 namespace animac {
 namespace {
 
 constexpr int no_joint = Body::none;
-
-// The orientation of the hips or the shoulders. A slight lean is taken as the person's build, and
-// ignored.
-glm::dquat bearing(const glm::dvec3& leftward, const glm::dvec3& upward) {
-  const glm::dvec3 up = unit_or_zero(upward).y > 0.94 ? glm::dvec3(0, 1, 0) : unit_or_zero(upward);
-  const glm::dvec3 left = unit_or_zero(perpendicular_part(leftward, up));
-  if (up == glm::dvec3(0) || left == glm::dvec3(0)) return {1, 0, 0, 0};
-  return glm::quat_cast(glm::dmat3(left, up, glm::cross(left, up)));
-}
 
 class Retargeter {
  public:
@@ -44,14 +36,21 @@ class Retargeter {
     pose(rig, rig.rest(), order_, rest_);
   }
 
-  Retarget fit() && {
+  Retarget fit(const Character* character, bool is_its_own) && {
     const auto has_named_joint = [this](std::size_t bone) {
       return joint_named_like(bone) != no_joint;
     };
     const auto namesakes = static_cast<std::size_t>(std::ranges::count_if(order_, has_named_joint));
-    4 * namesakes > 3 * std::min(order_.size(), joints_.size()) ? by_names() : by_body_parts();
+    if (character != nullptr) {
+      fit_ = is_its_own ? fit_own_animation(rig_, *character, fit_.analysis)
+                        : fit_to_character(*character, rest_, fit_.analysis);
+      for (const Retarget::BoneMap& each : std::exchange(fit_.bone_maps, {}))
+        bone_maps_[each.bone] = each;
+    } else {
+      4 * namesakes > 3 * std::min(order_.size(), joints_.size()) ? by_names() : by_body_parts();
+    }
     for (const auto& [bone, joint] : clip_.map) by_map(bone, joint);
-    if (bone_maps_.empty()) {
+    if (bone_maps_.empty() && !is_its_own) {
       throw Error(clip_.file.place, "no bone of the rig answers to any joint of this clip",
                   "name them like thigh_l and forearm_r, or add map = { BONE = \"JOINT\" }");
     }
@@ -197,14 +196,9 @@ void Retargeter::by_body_parts() {
   const auto their_place = [&](int joint) { return start_[joint].place; };
 
   const bool both_have_legs = ours.has_legs() && theirs.has_legs();
-  const auto turn_of_girdle = [&](std::array<Body::Limb, 2> Body::* limbs) {
-    const auto of = [&](const Body& body, const auto& place) {
-      const auto middle = [&](const auto& pair) { return place(pair[0][0]) + place(pair[1][0]); };
-      return bearing(place((body.*limbs)[0][0]) - place((body.*limbs)[1][0]),
-                     middle(body.arms) - middle(body.legs));
-    };
-    if (!both_have_legs || !ours.has_arms() || !theirs.has_arms()) return glm::dquat(1, 0, 0, 0);
-    return of(theirs, their_place) * glm::conjugate(of(ours, our_place));
+  const auto turn_of_girdle = [&](Body::Girdle limbs) {
+    if (!ours.has_limbs() || !theirs.has_limbs()) return glm::dquat(1, 0, 0, 0);
+    return theirs.bearing(limbs, their_place) * glm::conjugate(ours.bearing(limbs, our_place));
   };
   const glm::dquat hips = turn_of_girdle(&Body::legs);
   const glm::dquat chest = turn_of_girdle(&Body::arms);
@@ -246,7 +240,8 @@ void Retargeter::by_body_parts() {
 }  // namespace
 
 Retarget retarget_clip(const Rig& rig, const Clip& clip,
-                       std::shared_ptr<const CaptureAnalysis> analysis) {
+                       std::shared_ptr<const CaptureAnalysis> analysis, const Character* character,
+                       bool is_its_own) {
   const double length_s =
       static_cast<double>(analysis->capture->frames) * analysis->capture->frame_s;
   if (clip.from_s >= length_s) {
@@ -254,7 +249,7 @@ Retarget retarget_clip(const Rig& rig, const Clip& clip,
                 "make `from` earlier");
   }
   if (clip.bones == 0) throw Error(clip.file.place, "there is no bone to move", "add a [[bone]]");
-  return Retargeter(rig, clip, std::move(analysis)).fit();
+  return Retargeter(rig, clip, std::move(analysis)).fit(character, is_its_own);
 }
 
 }  // namespace animac

@@ -25,13 +25,16 @@ std::vector<std::size_t> topmost(const std::vector<std::size_t>& bones, const Ri
 
 std::vector<ParamValue> read_blend(const TomlValue& table, std::size_t number, Rig& rig,
                                    TargetReader& targets) {
-  if (table.has("profile") || table.has("art")) {
+  if (table.has("profile") || table.has("art") || table.has("morph")) {
     const auto bone = bone_named(table.required("bone", "\"head\""), rig);
-    BlendShape blend_shape{bone.value_or(0), {}, read_asset_ref(table["art"])};
+    BlendShape blend_shape{
+        bone.value_or(0), {}, read_asset_ref(table["art"]), read_asset_ref(table["morph"])};
     if (table.has("profile")) blend_shape.profile = read_radii(table["profile"]);
     const ArtworkSpec artwork = bone ? rig.bones()[*bone].artwork_spec : ArtworkSpec{};
     if (bone && blend_shape.art && !artwork.art && !artwork.text) {
       table["art"].error("that bone has no line art to change", "give it art = \"FILE\" or text");
+    } else if (bone && blend_shape.morph && !artwork.art) {
+      table["morph"].error("that bone has no model to change", "give it art = \"FILE\"");
     } else if (bone) {
       rig.set_blend_shape(number, std::move(blend_shape));
     }
@@ -50,6 +53,7 @@ std::vector<ParamValue> read_blend(const TomlValue& table, std::size_t number, R
 Clip read_clip(const TomlValue& table, const Rig& rig) {
   constexpr auto ups = std::to_array<std::string_view>({"x", "y", "z"});
   Clip clip{.file = read_asset_ref(table.required("file", "\"walk.bvh\"")),
+            .animation = read_asset_ref(table["animation"]),
             .up = table["up"].choice(ups),
             .from_s = table["from"].number(0, 1e6).value_or(0),
             .to_s = table["to"].number(0, 1e6).value_or(HUGE_VAL),

@@ -72,7 +72,8 @@ void PartInstance::add_bones(std::vector<Bone>& bones) const {
     for (AssetRef* file : {&artwork.thickness, &artwork.paint, &artwork.art, &artwork.raster})
       *file = remap(*file);
     if (is_font_file(artwork.font.text)) artwork.font = remap(artwork.font);
-    if (artwork.weights.text != "auto") artwork.weights = remap(artwork.weights);
+    if (artwork.weights.text != "auto" && artwork.weights.text != "own")
+      artwork.weights = remap(artwork.weights);
     for (Limit& limit : own.constraints.limits) {
       const ParamMapping mapping = mapping_for(spec::bone_rows[limit.row]);
       const double one = mapping.apply(limit.min), other = mapping.apply(limit.max);
@@ -125,8 +126,8 @@ void PartInstance::set_values(Rig& rig) {
     retarget(modulator.targets);
     rig.set_modulator(first(Family::modulator) + i++, std::move(modulator));
   }
-  for (std::size_t i = 0; const auto& [shaped, profile, art] : own.blend_shapes())
-    rig.set_blend_shape(first(Family::blend) + i++, {bone(shaped), profile, remap(art)});
+  for (std::size_t i = 0; const auto& [shaped, profile, art, morph] : own.blend_shapes())
+    rig.set_blend_shape(first(Family::blend) + i++, {bone(shaped), profile, remap(art), morph});
 }
 
 std::vector<std::size_t> PartInstance::bones(std::vector<std::size_t> own) const {
