@@ -66,6 +66,10 @@ void fuzz_obj(std::string_view bytes) {
     blend = [{ bone = 'b', art = 'wedge.obj', weight = 0.5 }])"));
 }
 
+void fuzz_gltf(std::string_view bytes) {
+  import_and_draw({.file = sandbox().write("input.gltf", bytes)});
+}
+
 void fuzz_weights(std::string_view bytes) {
   keep_wedge_cached();
   sandbox().write("input.csv", bytes);

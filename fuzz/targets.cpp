@@ -39,6 +39,7 @@ std::span<const Target> targets() {
       {"weights", fuzz_weights},
       {"picture", fuzz_picture, false},
       {"font", fuzz_font},
+      {"gltf", fuzz_gltf},
   });
   return all;
 }

@@ -17,7 +17,7 @@
 namespace animac::gltf {
 namespace {
 
-std::string json_of(const JsonResult& json) { return simdjson::minify(Json(json)); }
+std::string json_of(JsonResult json) { return simdjson::minify(json.value()); }
 
 // `,"key":value`, or nothing if the object lacks it.
 std::string member_of(Json object, const char* key) {
