@@ -301,8 +301,8 @@ def masks(count: int) -> Command:
 FOREIGN = [
     Limit("bytes of BVH", 512 * MB, long_clip, "512 MB"),
     Limit("joints", 2048, wide_clip, "2048"),
-    Limit("bytes of OBJ", 64 * MB, lambda n: check("a.obj", filled(n, TRIANGLE, "v 0.1234 0.2345 0.3456\n")), "64 MB"),
-    Limit("corners", 3_000_000, rippled_mesh, "3 million"),
+    Limit("bytes of OBJ", 128 * MB, lambda n: check("a.obj", filled(n, TRIANGLE, "v 0.1234 0.2345 0.3456\n")), "128 MB"),
+    Limit("corners", 6_000_000, rippled_mesh, "6 million"),
     Limit("bytes of SVG", 16 * MB, lambda n: check("a.svg", filled(n, SVG + STROKE, "<!-- a remark -->\n", "</svg>")), "16 MB"),
     Limit("elements", 100_000, dashes, "100000"),
     Limit("depth of elements", 128, lambda n: check("a.svg", SVG + "<g>" * (n - 2) + STROKE + "</g>" * (n - 2) + "</svg>"), "128"),

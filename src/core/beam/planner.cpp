@@ -24,9 +24,16 @@ Planner::Planner(const Rig& rig, std::size_t max_samples, bool can_blank)
       scene_(rig),
       surface_builder_(rig, scene_.profiles()),
       budget_(rig),
+      chosen_meshes_(MeshDrawer::choose(rig)),
+      opaque_rasters_(rig),
+      triangles_(MeshDrawer::max_triangles(chosen_meshes_) + opaque_rasters_.max_triangles()),
       // A stroke for every sample is well past the point where more would show.
-      max_strokes_(max_samples + 4 * rig.bones().size() + scene_.facet_count()),
-      visibility_(scene_, max_samples),
+      max_strokes_(max_samples + 4 * rig.bones().size() + scene_.facet_count() +
+                   (chosen_meshes_.empty() ? 0 : MeshDrawer::max_edges)),
+      visibility_(scene_, max_samples, &triangles_),
+      meshes_(chosen_meshes_.empty() ? nullptr
+                                     : std::make_unique<MeshDrawer>(rig, chosen_meshes_, scene_,
+                                                                    triangles_, visibility_)),
       hatch_(max_samples),
       scanner_(max_samples),
       spinner_(scene_, can_blank ? max_strokes_ : 0),
@@ -50,15 +57,18 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
     surface_builder_.filter(scene_, spacing,
                             sample_stride(scene_.solids(), spacing, budget_.for_skin()));
   if (style.hide == Hide::all) visibility_.build_shadow_volumes();
+  gather_triangles(values);
 
   for (const auto [bone, backward] : style.written_order ? written_order_ : limb_order_) {
     const std::size_t first = drawing_.chains.size();
     draw_bone(bone, style, spacing);
     if (backward && !style.tours()) reverse(drawing_.chains.from(first));
   }
+  if (meshes_) meshes_->draw(values, style, budget_, drawing_);
   if (style.tours() && !drawing_.chains.empty()) tour_.join(drawing_);
   // Artwork brings its own route.
   for (std::size_t i = 0; i < surface_builder_.sheets().size(); ++i) {
+    if (meshes_ && meshes_->draws(i)) continue;
     draw_sheet(rig_, surface_builder_.sheets()[i], surface_builder_.sheet_surface(i),
                budget_.for_sheet(i), style, {values, scene_, live}, pen_, drawing_);
   }
@@ -77,6 +87,13 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
       spinner_.light(chain, visibility_, style.hide, drawing_);
   }
   return &drawing_;
+}
+
+void Planner::gather_triangles(const Values& values) noexcept {
+  triangles_.clear();
+  if (meshes_) meshes_->place(values, surface_builder_.sheets());
+  opaque_rasters_.add_to(triangles_, values, surface_builder_.sheets(), scene_.lens());
+  triangles_.finish();
 }
 
 void Planner::draw_bone(std::size_t bone, const DrawStyle& style, float spacing) noexcept {

@@ -2,6 +2,8 @@
 
 #include "core/beam/hatch.hpp"
 #include "core/beam/live_inputs.hpp"
+#include "core/beam/mesh/mesh_drawer.hpp"
+#include "core/beam/mesh/opaque_rasters.hpp"
 #include "core/beam/route.hpp"
 #include "core/beam/sample_budget.hpp"
 #include "core/beam/scan.hpp"
@@ -25,6 +27,7 @@ class Planner {
   const ViewScene& scene() const noexcept { return scene_; }
 
  private:
+  void gather_triangles(const Values& values) noexcept;
   void draw_bone(std::size_t bone, const DrawStyle& style, float spacing) noexcept;
   void draw_line(const Solid& solid, const DrawStyle& style) noexcept;
 
@@ -34,8 +37,12 @@ class Planner {
   ViewScene scene_;
   SurfaceBuilder surface_builder_;
   SampleBudget budget_;
+  std::vector<MeshDrawer::Choice> chosen_meshes_;
+  OpaqueRasters opaque_rasters_;
+  TriangleGrid triangles_;
   std::size_t max_strokes_;
   Visibility visibility_;
+  std::unique_ptr<MeshDrawer> meshes_;  // if the rig has any
   Hatch hatch_;
   Scanner scanner_;
   Spinner spinner_;

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "core/beam/mesh/line_point.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/beam/probe.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
@@ -194,6 +196,20 @@ HWY_NOINLINE void occlude_all(Probes& probes, const Occluder& occluder, float ma
     cast_rays<IsShaped>(probes, n, occluder, margin, longest, lens);
 }
 
+// Each ray looks in its own cell of the grid, so these go one by one.
+HWY_NOINLINE void occlude_by_triangles(Probes& probes, std::size_t count, const Lens& lens) {
+  const std::size_t lanes = hn::Lanes(Tag());
+  for (std::size_t n = 0; n * lanes < count; ++n) {
+    for (unsigned left = probes.lanes_seen[n]; left != 0; left &= left - 1) {
+      const auto lane = static_cast<unsigned>(std::countr_zero(left));
+      const std::size_t i = n * lanes + lane;
+      const glm::vec3 point = to_screen_space({probes.x[i], probes.y[i], probes.z[i]}, lens);
+      if (probes.triangles->hides(point, ray_lift, probes.filter))
+        probes.lanes_seen[n] &= ~(1U << lane);
+    }
+  }
+}
+
 HWY_INLINE float margin_for(const Probes& probes, const Solid& solid, const Occluder& occluder) {
   return occluder.solid == &solid ? probes.own_margin : 0;
 }
@@ -234,6 +250,7 @@ void probe_lanes(Probes& probes, std::size_t count, const Solid& solid,
       occlude_plain(probes, occluder, lens);
     }
   }
+  if (probes.triangles != nullptr) occlude_by_triangles(probes, count, lens);
   const std::size_t lanes = hn::Lanes(Tag());
   for (std::size_t n = 0, word = 0; n * lanes < count; ++word) {
     std::uint64_t bits = 0;
@@ -266,6 +283,7 @@ void bisect_lanes(Probes& probes, const Gaps& gaps, std::size_t count, int halvi
            ? occlude_all<true>
            : occlude_all<false>)(probes, occluder, margin_for(probes, solid, occluder), lens);
     }
+    if (probes.triangles != nullptr) occlude_by_triangles(probes, count, lens);
     for (std::size_t n = 0, i = 0; i < count; ++n, i += lanes) {
       const Floats gain = hn::IfThenElseZero(mask_of(probes.lanes_seen[n]), all(stride));
       aim(i, Add(load(reached + i), gain), stride / 2);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "core/beam/mesh/triangle_grid.hpp"
 #include "core/beam/shadow_volume.hpp"
 
 namespace animac {
@@ -27,8 +28,10 @@ struct Probes {
 
   Column along{}, radius{}, angle{};
   std::array<std::uint64_t, capacity / 64 + 1> seen{};
-  bool in_order = false;  // of `along`
-  float own_margin = 0;   // how far under its own skin a shaped solid may be seen
+  bool in_order = false;              // of `along`
+  float own_margin = 0;               // how far under its own skin a shaped solid may be seen
+  TriangleGrid* triangles = nullptr;  // if any may hide them
+  TriangleGrid::Filter filter;
 
   Column x{}, y{}, z{};  // scratch space for `probe`
   std::array<std::uint8_t, capacity> lanes_seen{};

@@ -4,6 +4,7 @@
 
 #include "core/base/maths.hpp"
 #include "core/beam/art/layout.hpp"
+#include "core/beam/mesh/mesh_detail.hpp"
 #include "core/beam/spacing.hpp"
 
 namespace animac {
@@ -22,10 +23,25 @@ float length_on_screen(const Rig& rig, std::size_t bone) {
   return length > 0 ? std::min(length, 1e4F) : usual;
 }
 
+// A character's bare bones are dark or lie inside it, so they need no samples.
+std::vector<bool> bones_in_solids(const Rig& rig) {
+  std::vector<bool> is_bound(rig.bones().size());
+  for (std::size_t bone = 0; bone < is_bound.size(); ++bone) {
+    if (!is_drawn_solid(rig, bone, rig.rest()) || rig.artwork()[bone].lines->binds.empty())
+      continue;
+    for (const LineArt::Bind& bind : rig.artwork()[bone].lines->binds) is_bound[bind.bone] = true;
+    for (std::size_t other = 0; other < is_bound.size(); ++other) {
+      if (rig.rest()[param_id("bone.*.brightness", other)] == 0) is_bound[other] = true;
+    }
+  }
+  return is_bound;
+}
+
 }  // namespace
 
-SampleBudget::SampleBudget(const Rig& rig) {
+SampleBudget::SampleBudget(const Rig& rig) : rig_(rig) {
   const float zoom = std::abs(rig.rest()[param_id("camera.zoom")]);
+  const std::vector<bool> is_bound = bones_in_solids(rig);
   for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
     const Artwork& artwork = rig.artwork()[bone];
     const std::vector<float>& profile = rig.bones()[bone].profile;
@@ -34,7 +50,7 @@ SampleBudget::SampleBudget(const Rig& rig) {
                                      std::accumulate(profile.begin(), profile.end(), 0.0F) /
                                      static_cast<float>(profile.size()),
                                  2.0F);
-    if (width > 0 || !carries(artwork))
+    if (width > 0 || !(carries(artwork) || is_bound[bone]))
       skin_wants_ += length * std::max(width, wire_width) / sample_area;
     if (width > 0) outline_wants_ += 2 * (length + width) * wire_width / sample_area;
     if (!carries(artwork)) continue;
@@ -42,6 +58,12 @@ SampleBudget::SampleBudget(const Rig& rig) {
     const ArtLayout layout(rig, bone, length);
     claims_.push_back({bone, artwork.lines ? artwork.lines->levels.front().samples(layout.scale())
                                            : layout.size().x * layout.size().y / sample_area});
+    if (artwork.lines && artwork.lines->solid) {
+      const float size = mesh_size(rig, bone, rig.rest());
+      claims_.back().wanted_if_solid =
+          full_line_length(*artwork.lines->solid, size > 0 ? size : layout.scale()) * wire_width /
+          sample_area;
+    }
   }
 }
 
@@ -55,7 +77,8 @@ void SampleBudget::allocate(const Values& values, float frame_samples) noexcept 
                                       values[param_id("shade.outline")]);
   for (Claim& claim : claims_)
     total += claim.samples =
-        counted(claim.wanted, values[param_id("bone.*.brightness", claim.bone)]);
+        counted(is_drawn_solid(rig_, claim.bone, values) ? claim.wanted_if_solid : claim.wanted,
+                values[param_id("bone.*.brightness", claim.bone)]);
   for (Claim& claim : claims_) claim.samples *= frame_samples / total;
   for_skin_ = frame_samples * std::max(skin / total, 0.1F);
 }
@@ -68,7 +91,8 @@ std::vector<std::size_t> simplified_bones(const Rig& rig, double rate_hz) {
   for (const SampleBudget::Claim& claim : budget.claims_) {
     const auto& lines = rig.artwork()[claim.bone].lines;
     const float size = ArtLayout(rig, claim.bone, length_on_screen(rig, claim.bone)).scale();
-    if (lines && claim.samples > 0 && lines->level_for(claim.samples, size) > 0)
+    if (lines && claim.samples > 0 && !is_drawn_solid(rig, claim.bone, lit) &&
+        lines->level_for(claim.samples, size) > 0)
       bones.push_back(claim.bone);
   }
   return bones;

@@ -26,9 +26,11 @@ class SampleBudget {
   struct Claim {
     std::size_t bone;
     float wanted;
+    float wanted_if_solid = 0;
     float samples = 0;
   };
 
+  const Rig& rig_;
   std::vector<Claim> claims_;
   float skin_wants_ = 0;
   float outline_wants_ = 0;

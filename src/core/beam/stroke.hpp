@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "core/base/bounded_vector.hpp"
 #include "core/base/maths.hpp"
 #include "core/beam/solid.hpp"
@@ -33,11 +35,19 @@ struct Cubic {
   constexpr Cubic operator*(float k) const noexcept { return {c0 * k, c1 * k, c2 * k, c3 * k}; }
 };
 
+// How a stroke on a mesh is shaded.
+struct MeshLook {
+  float dimming;
+  std::uint16_t limb;  // whose colour and modulation it takes: 0 for its own bone, or 1 + a bind
+  bool is_outline;
+};
+
 // One movement of the beam over a bone.
 struct Stroke {
   Cubic along, radius, angle;
   float area;         // on the screen, which sets its share of the frame's time
   float min_samples;  // any quicker, and the DAC's filter would bend it
+  MeshLook look;
 
   ProfilePoint profile_point(float w) const noexcept { return {along.at(w), radius.at(w)}; }
 

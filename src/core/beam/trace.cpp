@@ -4,6 +4,7 @@
 
 #include "core/beam/edges.hpp"
 #include "core/beam/shade/shade_pass.hpp"
+#include "core/beam/skin/surface.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/beam/trace.cpp"
@@ -106,6 +107,34 @@ HWY_NOINLINE void trace_chain(const Chain& chain, const Drawing& drawing, const 
   }
 }
 
+// One chain may pass over many limbs of a mesh, so it is shaded in parts.
+void shade_mesh(const Chain& chain, const Drawing& drawing, const FrameTiming& timing,
+                const Tracer::Places& places, std::size_t first, std::size_t end, Samples& samples,
+                ShadePass& shade_pass) {
+  std::size_t shaded = first;
+  std::size_t reached = first;
+  for (std::uint32_t n = 0; n < chain.size(); ++n) {
+    const MeshLook look = drawing.strokes[chain.nth(n)].look;
+    const bool is_last = n + 1 == chain.size();
+    const std::size_t stop =
+        is_last ? end : std::min(timing.sample_from(drawing.slots[chain.nth(n + 1)].start), end);
+    for (; reached < stop; ++reached) places.pace[reached - first] = 1 - look.dimming;
+    if (!is_last) {
+      const MeshLook next = drawing.strokes[chain.nth(n + 1)].look;
+      if (next.limb == look.limb && next.is_outline == look.is_outline) continue;
+    }
+    Chain part = chain;
+    part.solid += look.limb;
+    if (look.is_outline) part.stroke_kind = StrokeKind::outline;
+    const std::size_t skip = shaded - first;
+    shade_pass.finish(part,
+                      {places.along + skip, places.radius + skip, places.angle + skip,
+                       places.pace + skip, places.trust + skip},
+                      shaded, reached, samples);
+    shaded = reached;
+  }
+}
+
 // Takes copies, which the stores cannot alias. Two short loops overlap better than one long one.
 HWY_NOINLINE void project(const Solid solid, const Lens lens, const Tracer::Places places,
                           const SampleRange out) {
@@ -153,7 +182,11 @@ void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& ti
         up_to(timing.sample_from(drawing.jump_after(chain, timing.length).start));
     if (shade_pass != nullptr) {
       trace_chain<true>(chain, drawing, out, places);
-      shade_pass->finish(chain, places, first, done, samples);
+      if (chain.solid->surface->is_mesh) {
+        shade_mesh(chain, drawing, timing, places, first, done, samples, *shade_pass);
+      } else {
+        shade_pass->finish(chain, places, first, done, samples);
+      }
     } else {
       trace_chain<false>(chain, drawing, out, places);
       project(*chain.solid, lens, places, out);

@@ -38,8 +38,9 @@ int next_probe(const Probes& probes, bool seen, int first, int end) noexcept {
 
 }  // namespace
 
-Visibility::Visibility(const ViewScene& scene, std::size_t max_spans)
+Visibility::Visibility(const ViewScene& scene, std::size_t max_spans, TriangleGrid* triangles)
     : scene_(scene),
+      triangles_(triangles),
       shadows_(scene.solids().size()),
       occluders_(shadows_.size()),
       counts_(Probes::capacity),
@@ -57,6 +58,7 @@ bool Visibility::select_solid(const Solid& solid, Hide hide,
                               SelfOcclusion self_occlusion) noexcept {
   solid_ = &solid;
   occluders_.clear();
+  probes_.triangles = nullptr;
   probes_.in_order = self_occlusion == SelfOcclusion::faced && !solid.shaped;
   // Without this margin, rounding would hide all of a shaped bone. An outline only grazes it, and
   // is placed roughly, so it gets more.
@@ -78,13 +80,23 @@ bool Visibility::select_solid(const Solid& solid, Hide hide,
       if (&other == &solid) return add_self_occluder(self_occlusion);
       add_occluder(other, shadow_of(other));
     });
+    if (triangles_ != nullptr) select_triangles();
   }
   probe_density_ = solid.scale / step;
-  return solid.clipped || !occluders_.empty();
+  return solid.clipped || !occluders_.empty() || probes_.triangles != nullptr;
+}
+
+// A mesh cuts its own lines against them exactly, and a raster does not hide itself.
+void Visibility::select_triangles() noexcept {
+  const Surface* const surface = solid_->surface;
+  if (surface == nullptr || surface->is_mesh || !triangles_->may_hide(solid_->box, scene_.lens()))
+    return;
+  probes_.triangles = triangles_;
+  probes_.filter = {static_cast<std::uint32_t>(surface->bone), !surface->is_sheet, true};
 }
 
 Extent Visibility::occludable(Extent part) const noexcept {
-  if (solid_->clipped || solid_->shaped) return part;
+  if (solid_->clipped || solid_->shaped || probes_.triangles != nullptr) return part;
   Extent risk{part.to + 1, part.from - 1};
   for (const Occluder& occluder : occluders_) {
     const auto [from, to] = occluder.extent;

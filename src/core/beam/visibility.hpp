@@ -16,16 +16,16 @@ struct VisibleSpan {
   int repeats;  // if it is whole, how many further copies are visible too
 };
 
-// Finds the parts of one bone's near side that other solids and the edge of the screen leave
-// visible.
+// Finds the parts of one bone's near side that other solids, triangles and the edge of the screen
+// leave visible.
 class Visibility {
  public:
   // Whether a bone may hide itself. With `faced`, the arcs are rings, in their order along the
   // bone, and each lies within its Facing.
   enum class SelfOcclusion { counted, faced, grazed, ignored };
 
-  // `scene` must outlive this.
-  Visibility(const ViewScene& scene, std::size_t max_spans);
+  // `scene` and any `triangles` must outlive this.
+  Visibility(const ViewScene& scene, std::size_t max_spans, TriangleGrid* triangles = nullptr);
 
   // Call once the frame's solids are final, if any will be selected with Hide::all.
   void build_shadow_volumes() noexcept;
@@ -53,6 +53,7 @@ class Visibility {
   }
 
   void add_occluder(const Solid& other, const ShadowVolume& shadow) noexcept;
+  void select_triangles() noexcept;
   void add_self_occluder(SelfOcclusion self_occlusion) noexcept;
   float steps_on(const Arc& arc, int copy) const noexcept;
   std::size_t survey(std::span<const Arc> arcs, std::size_t first) noexcept;
@@ -61,6 +62,7 @@ class Visibility {
   void drop_slivers(std::span<const Arc> arcs) noexcept;
 
   const ViewScene& scene_;
+  TriangleGrid* triangles_;
   std::vector<ShadowVolume> shadows_;  // one for each solid
   ShadowVolume own_shadow_;
 

@@ -36,6 +36,7 @@ struct LineArt {
     float length = 0;                 // of all the paths
     std::vector<std::vector<glm::vec3>> shifts;  // of each point, for each of `blends`
     std::vector<SkinWeights> skin_weights;       // for each point, if there are binds
+    float error = 0;                             // how far it may lie from a mesh's faces
 
     // How many samples draw it cleanly, if its greatest extent is `size` on the screen.
     float samples(float size) const noexcept {

@@ -60,6 +60,8 @@ enum class Hide { all, back, none };
 enum class Scan { automatic, spin, front };
 enum class Route { automatic, written };
 enum class Joint { absolute, relative };
+enum class MeshStyle { solid, wireframe, see_through };
+enum class Opacity { automatic, off, on };
 enum class BendWave { sine, triangle, saw, square, ramp };
 enum class ColourPass { all, red, green, blue };
 enum class DepthDisplay { flat, side_by_side, red_cyan, slit, sweep };
@@ -116,6 +118,9 @@ inline constexpr auto hide_words = std::to_array<std::string_view>({"all", "back
 inline constexpr auto scan_words = std::to_array<std::string_view>({"auto", "spin", "front"});
 inline constexpr auto route_words = std::to_array<std::string_view>({"auto", "written"});
 inline constexpr auto joint_words = std::to_array<std::string_view>({"absolute", "relative"});
+inline constexpr auto mesh_words =
+    std::to_array<std::string_view>({"solid", "wireframe", "see_through"});
+inline constexpr auto opaque_words = std::to_array<std::string_view>({"auto", "off", "on"});
 inline constexpr auto shape_words =
     std::to_array<std::string_view>({"sine", "triangle", "saw", "square", "noise", "walk"});
 inline constexpr auto wave_words =
@@ -209,6 +214,8 @@ inline constexpr std::array bone_rows{
     v2(share("bone.*.blue", 1, "Its colour")),
     v2(choice("bone.*.backdrop", switch_words, "Its artwork ignores the camera, and lies behind all else")),
     v2(number("bone.*.stretch", Unit::ratio, 1, {0, 2}, {0.05F, 20}, "Multiplies its length and keeps its volume; below 1 it squashes")),
+    v3(choice("bone.*.mesh", mesh_words, "Draws its mesh as a solid, as the edges that show, or as all edges")),
+    v3(choice("bone.*.opaque", opaque_words, "Its raster hides what is behind it; auto, unless the picture has a black border")),
 };
 
 inline constexpr std::array warp_rows{

@@ -7,6 +7,8 @@
 
 #include "load/import/join_lines.hpp"
 #include "load/import/line_order.hpp"
+#include "load/import/solid/solid_mesh_builder.hpp"
+#include "load/import/solid/triangulation.hpp"
 
 namespace animac {
 namespace {
@@ -72,11 +74,15 @@ class LevelBuilder {
   float goal() const { return goal_; }
   bool is_done() const { return goal_ < min_cost * cost_step; }
 
+  // How far the levels from now on may lie from a mesh's faces.
+  void set_error(float error) { error_ = error; }
+
   // Adds the strokes as the next level, if they meet the cost goal.
   bool try_add(const Polylines& strokes) {
     const float cost = cost_of(strokes);
     if (strokes.empty() || cost > goal_) return false;
     art_.levels.push_back(level_of(order_lines(strokes)));
+    art_.levels.back().error = error_;
     goal_ = cost * cost_step;
     return true;
   }
@@ -119,7 +125,15 @@ class LevelBuilder {
  private:
   LineArt art_;
   float goal_ = max_cost;
+  float error_ = 0;
 };
+
+// Returns the mesh's extent.
+glm::vec3 centre_and_scale(Mesh& mesh) {
+  const Bounds bounds = bounds_of(mesh.points);
+  for (glm::vec3& point : mesh.points) point = (point - bounds.centre()) / bounds.greatest();
+  return bounds.extent() / bounds.greatest();
+}
 
 }  // namespace
 
@@ -151,9 +165,8 @@ LineArt build_detail_levels(Polylines lines, float grain) {
 }
 
 LineArt build_detail_levels(Mesh mesh) {
-  const Bounds bounds = bounds_of(mesh.points);
-  for (glm::vec3& point : mesh.points) point = (point - bounds.centre()) / bounds.greatest();
-  LevelBuilder builder(bounds.extent() / bounds.greatest());
+  LevelBuilder builder(centre_and_scale(mesh));
+  if (is_heavy(mesh)) mesh = lightened(triangulated(mesh));
 
   Polylines strokes;  // of the last level
   // Returns whether there were few enough edges to process.
@@ -172,6 +185,7 @@ LineArt build_detail_levels(Mesh mesh) {
   // Merging points would crumple a smooth body, but it keeps corners and thin limbs.
   if (is_rounded(mesh)) {
     mesh = merge_close_points(mesh, 8 * finest_tolerance);
+    builder.set_error(8 * finest_tolerance);
     // The outermost planes lie half a spacing within the ends, where they do not graze.
     for (const int planes : {41, 31, 23, 17, 13, 11, 9, 7, 5, 3, 1}) {
       const float spacing = 1.0F / static_cast<float>(planes);
@@ -186,9 +200,18 @@ LineArt build_detail_levels(Mesh mesh) {
   if (is_light) try_add(creases_of(mesh, flat), finest_tolerance);
   for (float reach = 8 * finest_tolerance; !builder.is_done() && reach < coarsest_reach;) {
     mesh = merge_close_points(mesh, reach);
+    builder.set_error(reach / 2);
     reach *= try_add(creases_of(mesh, std::min(4 * reach, 0.5F)), reach / 3) ? 1.1F : 1.6F;
   }
   return std::move(builder).finish(std::move(strokes));
+}
+
+LineArt build_mesh_art(Mesh mesh) {
+  Mesh centred{mesh.points, mesh.corners, mesh.face_ends, mesh.wires};
+  centre_and_scale(centred);
+  LineArt art = build_detail_levels(std::move(mesh));
+  art.solid = make_solid_mesh(triangulated(centred), {});
+  return art;
 }
 
 }  // namespace animac

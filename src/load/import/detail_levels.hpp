@@ -15,4 +15,7 @@ inline constexpr float finest_tolerance = 0.0005F;
 LineArt build_detail_levels(Polylines lines, float grain = std::numeric_limits<float>::max());
 LineArt build_detail_levels(Mesh mesh);
 
+// The levels of a mesh, with its faces as a solid.
+LineArt build_mesh_art(Mesh mesh);
+
 }  // namespace animac

@@ -14,7 +14,7 @@
 namespace animac {
 
 constexpr std::size_t max_svg_megabytes = 16;
-constexpr std::size_t max_obj_megabytes = 64;
+constexpr std::size_t max_obj_megabytes = 128;
 
 namespace {
 
@@ -64,7 +64,7 @@ LineArt read_line_art(Resources& resources, const std::filesystem::path& path,
   LineArt art =
       is_svg
           ? build_detail_levels(read_svg(resources, read_svg_file(resources, path), file, warnings))
-          : build_detail_levels(
+          : build_mesh_art(
                 read_obj(read_import_file(resources, path, max_obj_megabytes), file, warnings));
   if (art.levels.empty()) {
     throw Error({file}, "this is too tangled or too fine for any frame to hold", "simplify it");

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "load/import/polyline.hpp"
+#include "load/import/skinned_mesh.hpp"
 
 namespace animac {
 
@@ -19,6 +20,7 @@ struct Mesh {
   std::vector<glm::dvec3> vertices;
   glm::dvec3 centre{0};
   double size = 1;
+  SkinnedMesh unmerged;  // with a point for each of `vertices`
 };
 
 // Every edge and wire once, the longest first.

@@ -10,13 +10,14 @@
 #include <span>
 #include <sstream>
 
+#include "load/import/solid/triangulation.hpp"
 #include "load/text/parse_number.hpp"
 #include "load/text/text_decoder.hpp"
 
 namespace animac {
 namespace {
 
-constexpr std::size_t max_obj_corners = 3'000'000;
+constexpr std::size_t max_obj_corners = 6'000'000;
 constexpr std::string_view blanks = " \t\f\v\x1a";
 
 std::string_view take_word(std::string_view& text) {
@@ -246,7 +247,10 @@ Mesh read_obj(std::string_view text, const std::string& file, std::vector<Diagno
       const glm::dvec3 point = std::isnan(vertex.x) ? low : glm::clamp(vertex, low, high);
       mesh.points.emplace_back((point - (low + high) / 2.0) / size);
     }
-    mesh = merge_close_points(mesh, 1e-5F);  // many exporters repeat a vertex for each face
+    SkinnedMesh unmerged = triangulated(mesh);
+    // Many exporters repeat a vertex for each face.
+    mesh = is_heavy(mesh) ? lightened(unmerged) : merge_close_points(mesh, 1e-5F);
+    mesh.unmerged = std::move(unmerged);
     mesh.vertices = contents.vertices;
     mesh.centre = (low + high) / 2.0;
     mesh.size = size;

@@ -71,15 +71,20 @@ std::vector<std::vector<std::uint32_t>> nearest_vertices(const LineArt& art, con
 
 void add_morph_offsets(LineArt& art, const Mesh& mesh, const Mesh& other) {
   const auto under = nearest_vertices(art, mesh);
+  const std::vector<glm::vec3> shifts = vertex_shifts(mesh, other);
   for (std::size_t i = 0; i < under.size(); ++i) {
-    std::ranges::transform(
-        under[i], std::back_inserter(art.levels[i].shifts.emplace_back()),
-        [&](std::uint32_t vertex) {
-          if (std::isnan(other.vertices[vertex].x)) return glm::vec3(0);
-          return glm::vec3(
-              glm::clamp((other.vertices[vertex] - mesh.vertices[vertex]) / mesh.size, -1e3, 1e3));
-        });
+    std::ranges::transform(under[i], std::back_inserter(art.levels[i].shifts.emplace_back()),
+                           [&](std::uint32_t vertex) { return shifts[vertex]; });
   }
+}
+
+std::vector<glm::vec3> vertex_shifts(const Mesh& mesh, const Mesh& other) {
+  std::vector<glm::vec3> shifts(mesh.vertices.size(), glm::vec3(0));
+  for (std::size_t i = 0; i < shifts.size(); ++i) {
+    const glm::dvec3 shift = (other.vertices[i] - mesh.vertices[i]) / mesh.size;
+    if (!std::isnan(shift.x)) shifts[i] = glm::clamp(shift, -1e3, 1e3);
+  }
+  return shifts;
 }
 
 LineArt::SkinWeights normalize_skin_weights(std::span<const float> weights) {

@@ -18,6 +18,9 @@ std::vector<std::vector<std::uint32_t>> nearest_vertices(const LineArt& art, con
 // Adds the offsets that morph a mesh's art into another mesh with the same vertices.
 void add_morph_offsets(LineArt& art, const Mesh& mesh, const Mesh& other);
 
+// The offset of each vertex of a mesh's file, from there to the same vertex of another.
+std::vector<glm::vec3> vertex_shifts(const Mesh& mesh, const Mesh& other);
+
 // Takes a weight for each bind, keeps the four greatest, and normalises them to sum to 1.
 LineArt::SkinWeights normalize_skin_weights(std::span<const float> weights);
 

@@ -12,6 +12,7 @@
 #include "load/import/line_file.hpp"
 #include "load/import/morph.hpp"
 #include "load/import/skinning.hpp"
+#include "load/import/solid/solid_mesh_builder.hpp"
 #include "load/text/csv_reader.hpp"
 
 namespace animac {
@@ -46,7 +47,7 @@ void bind_to_bones(LineArt& art, const Rig& rig, std::size_t carrier,
   }
 }
 
-void bind_to_nearest(LineArt& art, const Rig& rig, std::size_t carrier) {
+void bind_to_nearest(LineArt& art, const Rig& rig, std::size_t carrier, SkinnedMesh& faces) {
   std::vector<std::size_t> bones;
   const std::string scope = scope_of(rig.bones()[carrier].name);
   for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
@@ -60,6 +61,8 @@ void bind_to_nearest(LineArt& art, const Rig& rig, std::size_t carrier) {
     for (const glm::vec3& point : level.points)
       level.skin_weights.push_back(auto_skin_weights(art, point));
   }
+  for (const glm::vec3& point : faces.points)
+    faces.skin_weights.push_back(auto_skin_weights(art, point));
 }
 
 struct GivenWeights {
@@ -128,19 +131,22 @@ GivenWeights read_weights(ByteStream file, const Rig& rig, std::size_t carrier,
 
 // A vertex with no weight is bound to the nearest bones.
 void bind_as_given(LineArt& art, const Rig& rig, std::size_t carrier, const Mesh& mesh,
-                   ByteStream file) {
+                   ByteStream file, SkinnedMesh& faces) {
   const GivenWeights given = read_weights(std::move(file), rig, carrier, mesh.vertices.size());
   bind_to_bones(art, rig, carrier, given.bones);
+  const auto weights_of = [&](std::size_t vertex, const glm::vec3& point) {
+    const auto found = given.of_vertices.find(vertex);
+    return found != given.of_vertices.end() ? normalize_skin_weights(found->second)
+                                            : auto_skin_weights(art, point);
+  };
   const auto under = nearest_vertices(art, mesh);
   for (std::size_t i = 0; i < under.size(); ++i) {
     LineArt::Level& level = art.levels[i];
-    for (std::size_t point = 0; point < under[i].size(); ++point) {
-      const auto found = given.of_vertices.find(under[i][point]);
-      level.skin_weights.push_back(found != given.of_vertices.end()
-                                       ? normalize_skin_weights(found->second)
-                                       : auto_skin_weights(art, level.points[point]));
-    }
+    for (std::size_t point = 0; point < under[i].size(); ++point)
+      level.skin_weights.push_back(weights_of(under[i][point], level.points[point]));
   }
+  for (std::size_t vertex = 0; vertex < faces.points.size(); ++vertex)
+    faces.skin_weights.push_back(weights_of(vertex, faces.points[vertex]));
 }
 
 }  // namespace
@@ -161,9 +167,14 @@ std::shared_ptr<const LineArt> deformable(Resources& resources, const Rig& rig, 
   }
 
   LineArt art = *own.lines;
+  SkinnedMesh faces;  // none if the shapes can be paired only line by line
   if (mesh && alike.size() == others.size()) {
     restore_vertices(art, *mesh);
-    for (const Mesh& other : alike) add_morph_offsets(art, *mesh, other);
+    faces = mesh->unmerged;
+    for (const Mesh& other : alike) {
+      add_morph_offsets(art, *mesh, other);
+      faces.shifts.push_back(vertex_shifts(*mesh, other));
+    }
   } else if (weights) {
     throw Error("weights go by a mesh's vertices",
                 "use an OBJ file, and blends with the same vertices, or weights = \"auto\"");
@@ -177,8 +188,9 @@ std::shared_ptr<const LineArt> deformable(Resources& resources, const Rig& rig, 
       throw Error("these drawings are too detailed to morph", "simplify them");
   }
   std::ranges::transform(others, std::back_inserter(art.blends), &SourceShape::blend);
-  if (weights && mesh) bind_as_given(art, rig, bone, *mesh, resources.open(*weights, 0));
-  if (!weights && is_skinned) bind_to_nearest(art, rig, bone);
+  if (weights && mesh) bind_as_given(art, rig, bone, *mesh, resources.open(*weights, 0), faces);
+  if (!weights && is_skinned) bind_to_nearest(art, rig, bone, faces);
+  art.solid = make_solid_mesh(faces, art.binds);
   return std::make_shared<const LineArt>(std::move(art));
 }
 

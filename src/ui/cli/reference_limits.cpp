@@ -79,7 +79,7 @@ std::string limits_reference() {
                    mb(adl::max_total_string_bytes), adl::max_magnitude, n(max_pov_frames))},
       {"BVH", fmt::format("{} MB; {} joints, counting End Sites", n(max_bvh_megabytes),
                           n(max_bvh_joints))},
-      {"OBJ", "64 MB; 3 million corners of faces and lines"},
+      {"OBJ", "128 MB; 6 million corners of faces and lines"},
       {"SVG",
        "16 MB, unpacked; 100,000 elements, counting copies, nested 128 deep; 256 masks; 4 million "
        "points; "

@@ -26,9 +26,13 @@ Deformer::Deformer(const Rig& rig, std::size_t bone, const ArtLayout& layout, co
 SheetPoint Deformer::mark(const LineArt::Level& level, std::size_t point) const noexcept {
   glm::vec3 at = level.points[point];
   for (std::size_t i = 0; i < level.shifts.size(); ++i) at += weights_[i] * level.shifts[i][point];
-  if (level.skin_weights.empty()) return layout_.mark(at * layout_.scale());
+  return mark(at, level.skin_weights.empty() ? nullptr : &level.skin_weights[point]);
+}
 
-  const LineArt::SkinWeights& skin_weight = level.skin_weights[point];
+SheetPoint Deformer::mark(const glm::vec3& at, const LineArt::SkinWeights* skin) const noexcept {
+  if (skin == nullptr) return layout_.mark(at * layout_.scale());
+
+  const LineArt::SkinWeights& skin_weight = *skin;
   glm::vec3 sum(0);
   for (std::size_t i = 0; i < skin_weight.binds.size(); ++i)
     sum += skin_weight.weights[i] * (to_sheet_[skin_weight.binds[i]] * glm::vec4(at, 1));

@@ -12,6 +12,9 @@ class Deformer {
            const ViewScene& scene) noexcept;
 
   SheetPoint mark(const LineArt::Level& level, std::size_t point) const noexcept;
+  // For a point that has had its blends. `skin` is null if the art has no binds.
+  SheetPoint mark(const glm::vec3& at, const LineArt::SkinWeights* skin) const noexcept;
+  float blend_weight(std::size_t blend) const noexcept { return weights_[blend]; }
 
  private:
   const LineArt& art_;

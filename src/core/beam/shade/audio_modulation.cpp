@@ -49,6 +49,7 @@ void AudioModulation::set(const Values& values, const ViewScene& scene,
     Hinge& joint = joints_[bone];
     joint.pivot = in_view(posed[bone].start);
     joint.axes = scene.turn() * joint_axes(rig_, values, posed, bone);
+    joint.heading = scene.turn() * posed[bone].start.axes[1];
     joint.phi_axis =
         joint.axes * glm::vec3(rotation(Axis::y, -values[param_id("bone.*.theta", bone)])[2]);
 
@@ -107,6 +108,17 @@ void AudioModulation::turn(Set set, const glm::vec3& pivot, const glm::vec3& axi
   }
 }
 
+// A mesh has no radius, so its points move away from the bone instead.
+void AudioModulation::swell(const Hinge& joint, std::size_t first,
+                            std::span<glm::vec3> points) noexcept {
+  const std::span<const float> added = sum(joint.r, first, points.size());
+  for (std::size_t i = 0; i < added.size(); ++i) {
+    const glm::vec3 offset = points[i] - joint.pivot;
+    const glm::vec3 away = offset - glm::dot(offset, joint.heading) * joint.heading;
+    points[i] += away * std::max(zoom_ * added[i] / (glm::length(away) + 1e-6F), -1.0F);
+  }
+}
+
 void AudioModulation::slide(const Hinge& joint, std::size_t first,
                             std::span<glm::vec3> points) noexcept {
   for (int axis = 0; axis < 3; ++axis) {
@@ -132,6 +144,7 @@ void AudioModulation::modulate_points(const Surface& surface, std::size_t first,
   for (std::size_t i = 0; i < size; ++i)
     points[i] = {std::exchange(x[i], 0), std::exchange(y[i], 0), std::exchange(z[i], 0)};
 
+  if (surface.is_mesh) swell(joints_[surface.bone], first, points);
   int bone = static_cast<int>(surface.bone);
   for (int level = 0; level <= most_inherited && bone != none; ++level) {
     const Hinge& joint = joints_[bone];

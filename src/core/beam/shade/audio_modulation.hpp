@@ -41,7 +41,8 @@ class AudioModulation {
     glm::vec3 pivot;
     glm::mat3 axes;  // that its angles and offset are measured in
     glm::vec3 phi_axis;
-    int above = none;  // its nearest modulated ancestor
+    glm::vec3 heading;  // of the bone
+    int above = none;   // its nearest modulated ancestor
     // If a joint between them is absolute, this bone follows only this point of the ancestor, and
     // does not rotate.
     std::optional<glm::vec3> hook;
@@ -52,6 +53,7 @@ class AudioModulation {
   std::span<const float> sum(Set set, std::size_t first, std::size_t size) noexcept;
   void turn(Set set, const glm::vec3& pivot, const glm::vec3& axis, std::size_t first,
             std::span<glm::vec3> points) noexcept;
+  void swell(const Hinge& joint, std::size_t first, std::span<glm::vec3> points) noexcept;
   void slide(const Hinge& joint, std::size_t first, std::span<glm::vec3> points) noexcept;
 
   const Rig& rig_;

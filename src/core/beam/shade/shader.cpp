@@ -239,6 +239,7 @@ HWY_NOINLINE void colour_samples(const ShaderRun& run, const Shading& shading) {
 
 void shade_lanes(const ShaderRun& run, const Shading& shading, const Lens& lens) {
   place_samples(run);
+  if (run.solid->surface->is_mesh) std::copy_n(run.pace, run.size, run.gain);
   if (run.stroke_kind == StrokeKind::skin && run.solid->widest > 0) light_skin(run, shading, lens);
   if (shading.fog > 0 && !run.solid->surface->is_backdrop) fog_samples(run, shading);
   colour_samples(run, shading);

@@ -13,7 +13,8 @@ struct ShaderRun {
   const float *along, *radius, *angle;
   // The beam slows at the ends of a line and where the skin turns away, which would outshine any
   // shading. `pace` times the skin's area on the screen per radian is the gain that undoes that,
-  // and `trust` is the weight to apply it with.
+  // and `trust` is the weight to apply it with. A mesh is lit as it is planned, and `pace` is its
+  // gain.
   const float *pace, *trust;
   float evenness;
 

@@ -44,6 +44,7 @@ struct Surface {
   std::size_t bone;
   bool is_sheet;
   bool is_backdrop;
+  bool is_mesh;  // a sheet whose axes are those of view space
 
   std::span<const Rib> ribs;   // evenly spaced; none if it is straight
   std::span<const Box> boxes;  // each bounds `cells_in_box` cells between ribs

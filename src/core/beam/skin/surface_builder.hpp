@@ -22,7 +22,7 @@ class SurfaceBuilder {
   // Leaves out the detail that lines `spacing` apart, and samples `stride` apart, would alias.
   void filter(ViewScene& scene, float spacing, float stride) noexcept;
 
-  // One for each bone that carries artwork, in the rig's order. None hides anything.
+  // One for each bone that carries artwork, in the rig's order.
   std::span<const Solid> sheets() const noexcept { return sheets_; }
   Surface& sheet_surface(std::size_t sheet) noexcept { return sheet_surfaces_[sheet]; }
 

@@ -1,0 +1,202 @@
+#include "core/beam/mesh/circuit.hpp"
+
+namespace animac {
+namespace {
+
+LineGraph::Foot highest_at(const LineGraph& graph, float x) noexcept {
+  constexpr float aside_weight = 100;
+  LineGraph::Foot best{0, 0, 1e9F};
+  for (LineGraph::Index i = 0; i < graph.edges().size(); ++i) {
+    const LineGraph::Edge& edge = graph.edges()[i];
+    if (edge.piece == LineGraph::none) continue;
+    const float along = edge.length * saturate((x - edge.from.x) / (edge.length * edge.heading.x));
+    const glm::vec2 at = edge.from + along * edge.heading;
+    const float cost = aside_weight * std::abs(at.x - x) - at.y;
+    if (cost < best.distance) best = {i, along, cost};
+  }
+  return best;
+}
+
+}  // namespace
+
+Circuit::Circuit(std::size_t max_edges)
+    : bridges_(max_edges),
+      trees_(max_edges),
+      junctions_(max_edges),
+      next_ends_(2 * max_edges),
+      is_on_path_(max_edges),
+      ends_(max_edges),
+      order_(max_edges),
+      paths_(max_edges),
+      ways_(2 * max_edges),
+      legs_(2 * max_edges),
+      steps_(2 * max_edges) {}
+
+std::span<Circuit::Step> Circuit::find(LineGraph& graph, float x) noexcept {
+  const Index start = graph.node_at(highest_at(graph, x));
+  bridges_.build(graph);
+  find_paths(graph, start);
+  grow_tree(start);
+  double_paths();
+
+  // Hierholzer's algorithm: each further cycle is spliced in where the walk first touches it.
+  legs_.clear();
+  steps_.clear();
+  for (Index leg = add_cycle(start, none, none); leg != none; leg = legs_[leg].next) {
+    const Index way = legs_[leg].way;
+    legs_[leg].next = add_cycle(far_node(way), way, legs_[leg].next);
+    Path& path = paths_[way / 2];
+    const bool is_repeat = path.steps_taken++ > 0;
+    for (Index i = path.first; i < path.end; ++i) {
+      const Index end = way % 2 == 0 ? ends_[i] : ends_[path.first + path.end - 1 - i] ^ 1U;
+      steps_.push_back({end / 2, end % 2 == 1, path.is_doubled, is_repeat});
+    }
+  }
+  return steps_;
+}
+
+void Circuit::find_paths(const LineGraph& graph, Index start) noexcept {
+  const auto nodes = graph.nodes();
+  const auto edges = graph.edges();
+  for (std::size_t i = 0; i < nodes.size(); ++i)
+    junctions_[i] = {none, none, none, none, nodes[i].degree % 2 == 1};
+  for (Index end = 0; end < 2 * edges.size(); ++end) {
+    next_ends_[end] = std::exchange(junctions_[edges[end / 2].nodes[end % 2]].first_end, end);
+    is_on_path_[end / 2] = 0;
+  }
+  ends_.clear();
+  paths_.clear();
+  ways_.clear();
+  for (Index node = 0; node < nodes.size(); ++node) {
+    if (nodes[node].degree == 2 && node != start) continue;
+    for (Index end = junctions_[node].first_end; end != none; end = next_ends_[end]) {
+      if (is_on_path_[end / 2] == 0) follow_path(graph, end, start);
+    }
+  }
+}
+
+void Circuit::follow_path(const LineGraph& graph, Index end, Index start) noexcept {
+  Path path{static_cast<Index>(ends_.size())};
+  for (;;) {
+    const LineGraph::Edge& edge = graph.edges()[end / 2];
+    ends_.push_back(end);
+    is_on_path_[end / 2] = 1;
+    path.length += edge.length;
+    const Index node = edge.nodes[1 - end % 2];
+    if (graph.nodes()[node].degree != 2 || node == start) break;
+    const Index first = junctions_[node].first_end;
+    end = first == (end ^ 1U) ? next_ends_[first] : first;
+  }
+  path.end = static_cast<Index>(ends_.size());
+  paths_.push_back(path);
+  add_way(graph, path, false);
+  add_way(graph, path, true);
+}
+
+// Its heading is taken some way along, since a line may start with a link in any direction.
+void Circuit::add_way(const LineGraph& graph, const Path& path, bool is_backward) noexcept {
+  constexpr float far_enough = 0.02F;
+  const auto end_at = [&](Index n) {
+    return is_backward ? ends_[path.end - 1 - n] ^ 1U : ends_[path.first + n];
+  };
+  const auto node_of = [&](Index end) { return graph.edges()[end / 2].nodes[end % 2]; };
+  const Index node = node_of(end_at(0));
+  glm::vec2 way(0);
+  for (Index n = 0; n < path.end - path.first && glm::length(way) < far_enough; ++n)
+    way = graph.nodes()[node_of(end_at(n) ^ 1U)].point.at - graph.nodes()[node].point.at;
+  const Index next = std::exchange(junctions_[node].first_way, static_cast<Index>(ways_.size()));
+  ways_.push_back({node, next, std::atan2(way.y, way.x), graph.edges()[end_at(0) / 2].kind});
+}
+
+// Kruskal's minimum spanning tree. Leaves its junctions in `order_`, from the root down.
+void Circuit::grow_tree(Index start) noexcept {
+  order_.clear();
+  for (Index i = 0; i < paths_.size(); ++i) order_.push_back(i);
+  std::ranges::sort(order_, {}, [&](Index i) { return std::pair(paths_[i].length, i); });
+  trees_.reset();
+  for (const Index i : order_)
+    paths_[i].is_in_tree = trees_.unite(far_node(2 * i), far_node(2 * i + 1));
+
+  order_.clear();
+  order_.push_back(start);
+  junctions_[start].depth = 0;
+  for (std::size_t i = 0; i < order_.size(); ++i) {
+    const Junction& here = junctions_[order_[i]];
+    for (Index way = here.first_way; way != none; way = ways_[way].next) {
+      if (!paths_[way / 2].is_in_tree || way == here.way_up) continue;
+      Junction& below = junctions_[far_node(way)];
+      below.way_up = way ^ 1U;
+      below.depth = here.depth + 1;
+      order_.push_back(far_node(way));
+    }
+  }
+}
+
+// The cycle that a path makes with the tree.
+template <class Visit>
+void Circuit::round_cycle(Index path, Visit visit) noexcept {
+  visit(paths_[path]);
+  Index a = far_node(2 * path), b = far_node(2 * path + 1);
+  while (a != b) {
+    Index& lower = junctions_[a].depth > junctions_[b].depth ? a : b;
+    const Index way = junctions_[lower].way_up;
+    visit(paths_[way / 2]);
+    lower = far_node(way);
+  }
+}
+
+// Doubles paths until an even number meet at every junction. Within the tree there is just one way
+// to do that. Then any cycle that is more than half doubled is better the other way round.
+void Circuit::double_paths() noexcept {
+  constexpr int most_passes = 3;
+  for (std::size_t i = order_.size(); i-- > 1;) {
+    const Junction& junction = junctions_[order_[i]];
+    if (!junction.is_odd) continue;
+    paths_[junction.way_up / 2].is_doubled = true;
+    bool& above = junctions_[far_node(junction.way_up)].is_odd;
+    above = !above;
+  }
+  bool is_better = true;
+  for (int pass = 0; pass < most_passes && std::exchange(is_better, false); ++pass) {
+    for (Index i = 0; i < paths_.size(); ++i) {
+      if (paths_[i].is_in_tree || junctions_[far_node(2 * i)].depth == none) continue;
+      float saving = 0;
+      round_cycle(i, [&](const Path& on) { saving += on.is_doubled ? on.length : -on.length; });
+      if (saving < 1e-4F) continue;
+      round_cycle(i, [](Path& on) { on.is_doubled = !on.is_doubled; });
+      is_better = true;
+    }
+  }
+  for (Path& path : paths_) path.walks_left = path.is_doubled ? 2 : 1;
+}
+
+// The first kind of line that is left, and of those the sharpest turn to the left.
+Circuit::Index Circuit::way_on(Index node, Index came_by) const noexcept {
+  const float back = came_by == none ? pi / 2 : ways_[came_by ^ 1U].heading;
+  Index best = none;
+  float least = 0;
+  for (Index way = junctions_[node].first_way; way != none; way = ways_[way].next) {
+    if (paths_[way / 2].walks_left == 0) continue;
+    const float turn = back - ways_[way].heading;
+    const float cost = (turn > 0 ? turn : turn + two_pi) + 10 * static_cast<float>(ways_[way].kind);
+    if (best != none && cost >= least) continue;
+    best = way;
+    least = cost;
+  }
+  return best;
+}
+
+// Walks from a node until it is back, and returns the first leg. The last leads to `then`.
+Circuit::Index Circuit::add_cycle(Index node, Index came_by, Index then) noexcept {
+  const auto first = static_cast<Index>(legs_.size());
+  for (Index way = way_on(node, came_by); way != none;
+       way = far_node(way) == node ? none : way_on(far_node(way), way)) {
+    --paths_[way / 2].walks_left;
+    legs_.push_back({way, static_cast<Index>(legs_.size() + 1)});
+  }
+  if (legs_.size() == first) return then;
+  legs_.back().next = then;
+  return first;
+}
+
+}  // namespace animac

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/beam/mesh/bridges.hpp"
+
+namespace animac {
+
+// One closed walk over every edge of a line graph, retracing as little as it can: the postman's
+// problem. It goes clockwise round the outline, and takes in each other line where it first meets
+// it, so the order of the lines changes little from one frame to the next.
+class Circuit {
+ public:
+  using Index = LineGraph::Index;
+
+  struct Step {
+    Index edge;
+    bool is_backward;
+    bool is_doubled;  // the walk takes this edge twice
+    bool is_repeat;   // and this is the second time
+  };
+
+  explicit Circuit(std::size_t max_edges);
+
+  // Starts on the highest line that is level with `x`. Adds bridges to the graph, which must have
+  // an edge. Valid until the next call.
+  std::span<Step> find(LineGraph& graph, float x) noexcept;
+
+ private:
+  static constexpr Index none = LineGraph::none;
+
+  // The edges from one junction to the next. Path n is entered by way 2n or 2n + 1, as edge n is by
+  // end 2n or 2n + 1.
+  struct Path {
+    Index first, end;  // in `ends_`
+    float length;
+    bool is_in_tree, is_doubled;
+    int walks_left, steps_taken;
+  };
+
+  struct Way {
+    Index node;  // that it leaves
+    Index next;  // at that node
+    float heading;
+    LineKind kind;
+  };
+
+  struct Junction {
+    Index first_end, first_way;
+    Index way_up;  // toward the root of the spanning tree
+    Index depth;
+    bool is_odd;
+  };
+
+  struct Leg {
+    Index way, next;
+  };
+
+  void find_paths(const LineGraph& graph, Index start) noexcept;
+  void follow_path(const LineGraph& graph, Index end, Index start) noexcept;
+  void add_way(const LineGraph& graph, const Path& path, bool is_backward) noexcept;
+  void grow_tree(Index start) noexcept;
+  void double_paths() noexcept;
+  template <class Visit>
+  void round_cycle(Index path, Visit visit) noexcept;
+  Index way_on(Index node, Index came_by) const noexcept;
+  Index add_cycle(Index node, Index came_by, Index then) noexcept;
+  Index far_node(Index way) const noexcept { return ways_[way ^ 1U].node; }
+
+  Bridges bridges_;
+  DisjointSets trees_;
+  std::vector<Junction> junctions_;  // one for each node
+  std::vector<Index> next_ends_;     // at the same node
+  std::vector<std::uint8_t> is_on_path_;
+  BoundedVector<Index> ends_, order_;
+  BoundedVector<Path> paths_;
+  BoundedVector<Way> ways_;
+  BoundedVector<Leg> legs_;
+  BoundedVector<Step> steps_;
+};
+
+}  // namespace animac
