@@ -1,9 +1,12 @@
 #include <filesystem>
+#include <iostream>
 #include <numbers>
 
 #include "app/edit/disk_rig_player.hpp"
 #include "app/edit/gltf_builder.hpp"
 #include "app/edit/import/import_rig.hpp"
+#include "load/import/kd_tree.hpp"
+#include "load/import/line_file.hpp"
 #include "load/import/model/model_art.hpp"
 #include "load/import/model/scene_codec.hpp"
 #include "load/import/model/scene_file.hpp"
@@ -18,17 +21,17 @@ constexpr float root_half = std::numbers::sqrt2_v<float> / 2;
 GltfBuilder arm_model(const std::string& rig_node = "", const std::string& elbow = "rig:Elbow.L",
                       float reach = 1) {
   GltfBuilder model;
-  model.nodes = {R"({"name":"Rig","children":[1,4])" + rig_node + "}", R"({"name":"Base","children":[2]})",
+  model.nodes = {R"({"name":"Rig","children":[1,4])" + rig_node + "}",
+                 R"({"name":"Base","children":[2]})",
                  R"({"name":")" + elbow + R"(","translation":[0,1,0],"children":[3]})",
                  R"({"translation":[0,1,0]})", R"({"name":"Base","mesh":0,"skin":0})"};
   using Bytes = std::vector<std::uint8_t>;
-  const std::array parts{
-      model.add("VEC3", 3, std::vector<float>{0, 0, 0, 1, 1, 0, reach, 2, 0}),
-      model.add("VEC4", 4, Bytes(12, 0)),
-      model.add("VEC4", 4, Bytes{255, 0, 0, 0, 100, 0, 0, 0, 0, 0, 0, 0}, true),
-      model.add("VEC4", 4, Bytes(12, 1)),
-      model.add("VEC4", 4, Bytes{0, 0, 0, 0, 100, 0, 0, 0, 255, 0, 0, 0}, true),
-      model.add("VEC3", 3, std::vector<float>{0, 0, 0, 0, 0, 0, 0, 0, 1})};
+  const std::array parts{model.add("VEC3", 3, std::vector<float>{0, 0, 0, 1, 1, 0, reach, 2, 0}),
+                         model.add("VEC4", 4, Bytes(12, 0)),
+                         model.add("VEC4", 4, Bytes{255, 0, 0, 0, 100, 0, 0, 0, 0, 0, 0, 0}, true),
+                         model.add("VEC4", 4, Bytes(12, 1)),
+                         model.add("VEC4", 4, Bytes{0, 0, 0, 0, 100, 0, 0, 0, 255, 0, 0, 0}, true),
+                         model.add("VEC3", 3, std::vector<float>{0, 0, 0, 0, 0, 0, 0, 0, 1})};
   model.meshes = {fmt::format(
       R"({{"extras":{{"targetNames":["bulge"]}},"primitives":[{{"attributes":{{"POSITION":{},"JOINTS_0":{},)"
       R"("WEIGHTS_0":{},"JOINTS_1":{},"WEIGHTS_1":{}}},"targets":[{{"POSITION":{}}}]}}]}})",
@@ -36,11 +39,13 @@ GltfBuilder arm_model(const std::string& rig_node = "", const std::string& elbow
   std::vector<float> unbind;
   for (const float height : {0.F, 1.F, 2.F})
     unbind.insert(unbind.end(), {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -height, 0, 1});
-  model.skins = {fmt::format(R"({{"joints":[1,2,3],"inverseBindMatrices":{}}})", model.add("MAT4", 16, unbind))};
+  model.skins = {fmt::format(R"({{"joints":[1,2,3],"inverseBindMatrices":{}}})",
+                             model.add("MAT4", 16, unbind))};
   model.animate("bend", 2, "rotation", {0, 0, 0, 1, 0, 0, root_half, root_half});
   model.animate("jerk", 2, "rotation", {0, 0, root_half, root_half, 0, 0, 0, 1}, "STEP");
   model.animate("grow", 2, "scale", {1, 1, 1, 3, 3, 3});
-  model.animate("toss", 1, "translation", {0, 0, 0, 0, 0, 0, 0, 4, 0, 0, -4, 0, 0, 0, 0, 0, 0, 0}, "CUBICSPLINE");
+  model.animate("toss", 1, "translation", {0, 0, 0, 0, 0, 0, 0, 4, 0, 0, -4, 0, 0, 0, 0, 0, 0, 0},
+                "CUBICSPLINE");
   model.animate("puff", 4, "weights", {0, 1});
   return model;
 }
@@ -51,11 +56,11 @@ std::string rig_of_model(const TempDir& folder, const std::string& file) {
 }
 
 // Where each point of the wireframe is, by the definition of a bind, from the navel.
-std::vector<Point> skin_of(const RigPlayer& player) {
+std::vector<Point> skin_of(const RigPlayer& player, const LineArt::Level* other = nullptr) {
   const Rig& rig = player.loaded.program.rig;
   const Values& values = player.animator.frame().values;
   const LineArt& art = *rig.artwork().back().lines;
-  const LineArt::Level& level = art.levels.front();
+  const LineArt::Level& level = other != nullptr ? *other : art.levels.front();
   std::vector<Point> points;
   for (std::size_t i = 0; i < level.points.size(); ++i) {
     glm::vec3 point = level.points[i];
@@ -88,7 +93,8 @@ std::string import_error(const std::string& file) {
   return result.err;
 }
 
-TEST_CASE("A character's skin goes where its weights and keys put it, under any armature", "[model]") {
+TEST_CASE("A character's skin goes where its weights and keys put it, under any armature",
+          "[model]") {
   struct Armature {
     const char* json;
     Point axes;
@@ -102,7 +108,9 @@ TEST_CASE("A character's skin goes where its weights and keys put it, under any 
       {{}, {1, 1, 0}, {1, 2, 0}},
       {{"clip.bend.weight=1"}, {(1 + h) / 2, 1 + h / 2, 0}, {0, 1 + 2 * h, 0}},
       {{"clip.jerk.weight=1"}, {0.5, 1.5, 0}, {-1, 2, 0}},
-      {{"clip.jerk.weight=0.5", "clip.puff.weight=0.5"}, {(1 + h) / 2, 1 + h / 2, 0}, {0, 1 + 2 * h, 0.25}},
+      {{"clip.jerk.weight=0.5", "clip.puff.weight=0.5"},
+       {(1 + h) / 2, 1 + h / 2, 0},
+       {0, 1 + 2 * h, 0.25}},
       {{"clip.grow.weight=1"}, {1.5, 1, 0}, {2, 3, 0}},
       {{"clip.toss.weight=1"}, {1, 2, 0}, {1, 3, 0}},
       {{"blend.bulge.weight=1"}, {1, 1, 0}, {1, 2, 1}},
@@ -118,12 +126,14 @@ TEST_CASE("A character's skin goes where its weights and keys put it, under any 
       settings.insert(settings.begin(), {"clip.*.weight=0", "clip.*.run=off", "clip.*.at=0.5"});
       DiskRigPlayer player(rig, settings);
       player.step();
-      CHECK(std::max(skin_miss(player, armature.axes * middle), skin_miss(player, armature.axes * top)) < 2e-3);
+      CHECK(std::max(skin_miss(player, armature.axes * middle),
+                     skin_miss(player, armature.axes * top)) < 2e-3);
     }
   }
 }
 
-TEST_CASE("A saved model is read again, and says what to do if its joints no longer fit", "[model]") {
+TEST_CASE("A saved model is read again, and says what to do if its joints no longer fit",
+          "[model]") {
   const TempDir folder;
   const std::string file = arm_model().write(folder);
   const std::string rig = rig_of_model(folder, file);
@@ -151,25 +161,31 @@ TEST_CASE("A model opens nothing outside its folder", "[model]") {
   model.write(outer);
   std::filesystem::create_symlink(outer / "a b.bin", folder / "link.bin");
   const std::string name = outer.path().filename().string();
-  for (const std::string& uri : {"../" + name + "/a b.bin", "%2e%2e/" + name + "/a b.bin", outer / "a b.bin",
-                                 "file://" + outer / "a b.bin", std::string("link.bin")}) {
+  for (const std::string& uri :
+       {"../" + name + "/a b.bin", "%2e%2e/" + name + "/a b.bin", outer / "a b.bin",
+        "file://" + outer / "a b.bin", std::string("link.bin")}) {
     model.uri = uri;
     CHECK_THROWS_WITH(read_model(disk(), model.write(folder)), Contains("outside its folder"));
   }
 }
 
-TEST_CASE("STL and PLY are art on one bone, and a file that is cut short or lies is refused", "[model]") {
+TEST_CASE("STL and PLY are art on one bone, and a file that is cut short or lies is refused",
+          "[model]") {
   const TempDir folder;
   const std::string stl =
-      "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 2 0\nendloop\nendfacet\n";
+      "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 2 "
+      "0\nendloop\nendfacet\n";
   const auto ply = [](const char* vertices, const char* face) {
     return fmt::format(
-        "ply\r\nformat ascii 1.0\r\ncomment Created by Blender 3.4\r\nelement vertex {}\r\nproperty float x\r\n"
-        "property float y\r\nproperty float z\r\nelement face 1\r\nproperty list uchar int vertex_indices\r\n"
+        "ply\r\nformat ascii 1.0\r\ncomment Created by Blender 3.4\r\nelement vertex "
+        "{}\r\nproperty float x\r\n"
+        "property float y\r\nproperty float z\r\nelement face 1\r\nproperty list uchar int "
+        "vertex_indices\r\n"
         "end_header\r\n0 0 0\r\n1 0 0\r\n1 0 2\r\n0 0 2\r\n{}",
         vertices, face);
   };
-  for (const std::string& file : {folder.write("a.STL", stl + "endsolid a"), folder.write("a.ply", ply("4", "4 0 1 2 3"))}) {
+  for (const std::string& file :
+       {folder.write("a.STL", stl + "endsolid a"), folder.write("a.ply", ply("4", "4 0 1 2 3"))}) {
     const DiskRigPlayer player(rig_of_model(folder, file));
     REQUIRE(player.loaded.program.rig.bones().size() == 1);
     const LineArt& art = *player.loaded.program.rig.artwork()[0].lines;
@@ -178,7 +194,8 @@ TEST_CASE("STL and PLY are art on one bone, and a file that is cut short or lies
   const std::string glb = read_file(ANIMAC_SOURCE_DIR "/rigs/art/pip.glb");
   for (const std::string& file :
        {folder.write("cut.stl", stl), folder.write("vast.ply", ply("2000000000", "3 0 1 2")),
-        folder.write("astray.ply", ply("4", "4 0 1 2 900000000")), folder.write("cut.glb", glb.substr(0, glb.size() / 2)),
+        folder.write("astray.ply", ply("4", "4 0 1 2 900000000")),
+        folder.write("cut.glb", glb.substr(0, glb.size() / 2)),
         folder.write("obj.fbx", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")})
     CHECK_THAT(import_error(file), Contains(file) && Contains("damaged"));
 
@@ -256,7 +273,8 @@ C: "OP",6,5, "d|Z"
   for (std::size_t i = 0; i < wanted.size(); ++i) CHECK(distance(points.at(i), wanted[i]) < 1e-4);
 }
 
-TEST_CASE("Pip stays on the screen, has limbs on the first knobs, and takes a reach and a capture", "[model]") {
+TEST_CASE("Pip stays on the screen, has limbs on the first knobs, and takes a reach and a capture",
+          "[model]") {
   const TempDir folder;
   std::filesystem::copy(ANIMAC_SOURCE_DIR "/rigs/art/pip.glb", folder.path());
   const std::string rig = rig_of_model(folder, folder / "pip.glb");
@@ -269,20 +287,25 @@ TEST_CASE("Pip stays on the screen, has limbs on the first knobs, and takes a re
   double farthest = 0;
   for (int i = 1; i < 16; ++i) {
     for (const Point& point : skin_of(dancing.play_to(i / 4.0)))
-      farthest = std::max({farthest, std::abs(point.x + navel_place.x), std::abs(point.y + navel_place.y)});
+      farthest = std::max(
+          {farthest, std::abs(point.x + navel_place.x), std::abs(point.y + navel_place.y)});
   }
   CHECK((farthest > 0.7 && farthest < 0.95));
 
   const Point goal = dancing.end("LeftArm") + Point(0.1, 0.1, 0.2);
-  folder.write("model.toml", text + fmt::format("[[reach]]\nbone = 'LeftHand'\nx = {}\ny = {}\nz = {}\n", goal.x, goal.y, goal.z));
+  folder.write("model.toml",
+               text + fmt::format("[[reach]]\nbone = 'LeftHand'\nx = {}\ny = {}\nz = {}\n", goal.x,
+                                  goal.y, goal.z));
   CHECK(distance(DiskRigPlayer(rig).play_to(3.75).end("LeftHand"), goal) < 1e-4);
 
   // Someone with their arms straight up, and their shins swung back.
   std::string bvh = "HIERARCHY ROOT hips { OFFSET 0 0 0 CHANNELS 1 Yposition\n";
   for (const auto& [side, x] : {std::pair("Left", 1), std::pair("Right", -1)}) {
     bvh += fmt::format(
-        "JOINT {0}Thigh {{ OFFSET {1} 0 0\nJOINT {0}Shin {{ OFFSET 0 -4 0\nJOINT {0}Foot {{ OFFSET 0 0 -4 }} }} }}\n"
-        "JOINT {0}Arm {{ OFFSET {1} 5 0\nJOINT {0}Elbow {{ OFFSET 0 3 0\nJOINT {0}Hand {{ OFFSET 0 3 0 }} }} }}\n",
+        "JOINT {0}Thigh {{ OFFSET {1} 0 0\nJOINT {0}Shin {{ OFFSET 0 -4 0\nJOINT {0}Foot {{ OFFSET "
+        "0 0 -4 }} }} }}\n"
+        "JOINT {0}Arm {{ OFFSET {1} 5 0\nJOINT {0}Elbow {{ OFFSET 0 3 0\nJOINT {0}Hand {{ OFFSET 0 "
+        "3 0 }} }} }}\n",
         side, x);
   }
   folder.write("up.bvh", bvh + "}\nMOTION\nFrames: 1\nFrame Time: 1\n4\n");
@@ -291,6 +314,33 @@ TEST_CASE("Pip stays on the screen, has limbs on the first knobs, and takes a re
   copying.step();
   CHECK(normalize(copying.end("RightHand") - copying.end("RightArm")).y > 0.999);
   CHECK(normalize(copying.end("LeftFoot") - copying.end("LeftLeg")).z < -0.999);
+}
+
+TEST_CASE("The corpus's FBX character is skinned as Maya skins it", "[corpus]") {
+  const std::string stem = ANIMAC_SOURCE_DIR "/../shared/corpus/character/maya_kenney_character_";
+  const std::string file = stem + "7700_binary.fbx";
+  if (!std::filesystem::exists(file)) {
+    std::cout << "SKIPPED: there is no corpus\n";
+    return;
+  }
+  const TempDir folder;
+  DiskRigPlayer player(rig_of_model(folder, file), {"clip.*.run=off"});
+  const SkinnedMesh mesh = read_model(disk(), file).mesh;
+  const LineArt::Level vertices{.points = mesh.points, .skin_weights = mesh.skin_weights};
+  for (const int frame : {4, 9}) {
+    player.set("clip.#1.at", frame / 24.0);
+    const std::vector<Point> skin = skin_of(player.step().step(), &vertices);
+    const Polyline ours(skin.begin(), skin.end());
+    const Bounds bounds = bounds_of(ours);
+    const Mesh theirs = read_mesh(disk(), fmt::format("{}{}.obj", stem, frame));
+    const KdTree tree(theirs.points);
+    float worst = 0;
+    for (glm::vec3 point : ours) {
+      point = (point - bounds.centre()) / bounds.greatest();
+      worst = std::max(worst, distance(point, theirs.points[tree.nearest(point)]));
+    }
+    CHECK(worst < 1e-3F);
+  }
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "load/formats/rig/param_reader.hpp"
@@ -21,6 +23,8 @@ std::string bare_word(std::string_view text) {
 
 double parse_value(std::string_view text, const ParamSpec& row, const SourceLocation& place) {
   if (const auto value = row.value_of(bare_word(text))) return *value;
+  const bool is_switch = std::ranges::equal(row.words, spec::switch_words);
+  if (is_switch && (text == "0" || text == "1")) return text == "1" ? 1 : 0;
   const auto refusal = [&](const std::string& remedy) {
     return UsageError(place, fmt::format("{} cannot be {}", row.field(), in_quotes(text)), remedy);
   };

@@ -236,12 +236,14 @@ class SkinGatherer {
   void place_tips() {
     std::vector<Model::Joint>& joints = model_.joints;
     glm::dvec3 votes(0);
+    double bones = 0;
     for (const Model::Joint& joint : joints) {
       if (joint.parent == Model::none) continue;
       const Capture::Placed& parent = joints[joint.parent].rest;
       const glm::dvec3 way =
           unit_or_zero(conjugate(parent.turn) * (joint.rest.place - parent.place));
       votes += glm::step(0.98, glm::abs(way));
+      bones += glm::length(way);
     }
     std::vector<glm::dvec3> lows(joints.size(), glm::dvec3(0)), highs = lows;
     for (std::size_t point = 0; point < points_.size(); ++point) {
@@ -260,7 +262,7 @@ class SkinGatherer {
         if (std::abs(lean[other]) > std::abs(lean[axis]) + plain) axis = other;
       }
       for (const int usual : {0, 1, 2}) {
-        if (votes[usual] > 0.8 * (votes.x + votes.y + votes.z)) axis = usual;
+        if (votes[usual] > std::max(0.6 * bones, 0.85 * (votes.x + votes.y + votes.z))) axis = usual;
       }
       const double length =
           std::clamp(std::max(highs[i][axis], -lows[i][axis]), plain, 1e3 * plain);
