@@ -33,7 +33,7 @@ void visit_fields(Part& part, auto& visit) {
 }
 
 template <class Type>
-concept PlainData = std::is_trivially_copyable_v<Type>;
+constexpr bool is_plain_data = std::is_trivially_copyable_v<Type>;
 
 struct SceneWriter {
   std::string bytes;
@@ -42,11 +42,11 @@ struct SceneWriter {
 
   template <class Type>
   void put(const Type& field) {
-    if constexpr (PlainData<Type>) {
+    if constexpr (is_plain_data<Type>) {
       bytes.append(reinterpret_cast<const char*>(&field), sizeof field);
     } else if constexpr (!std::ranges::range<Type>) {
       visit_fields(field, *this);
-    } else if constexpr (put(field.size()); PlainData<typename Type::value_type>) {
+    } else if constexpr (put(field.size()); is_plain_data<typename Type::value_type>) {
       bytes.append(reinterpret_cast<const char*>(field.data()), std::span(field).size_bytes());
     } else {
       for (const auto& item : field) put(item);
@@ -72,7 +72,7 @@ struct SceneReader {
 
   template <class Type>
   void get(Type& field) {
-    if constexpr (PlainData<Type>) {
+    if constexpr (is_plain_data<Type>) {
       copy_to(&field, sizeof field);
     } else if constexpr (!std::ranges::range<Type>) {
       visit_fields(field, *this);
@@ -80,7 +80,7 @@ struct SceneReader {
       using Item = typename Type::value_type;
       std::size_t count = 0;
       get(count);
-      if constexpr (PlainData<Item>) {
+      if constexpr (is_plain_data<Item>) {
         need(count, sizeof(Item));
         field.resize(count);
         copy_to(field.data(), count * sizeof(Item));
