@@ -24,7 +24,7 @@ function(animac_tests)
 endfunction()
 
 set(folders
-  core/base core/rig core/control core/motion core/beam core/beam/depth core/scope core/engine
+  core/base core/rig core/control core/motion core/beam core/beam/depth core/beam/mesh core/scope core/engine
   load/text load/formats load/adl load/import load/program screen media tape devices
   app/live app/live/jack app/calibrate app/tape_tools app/film app/edit app/render app/harness
   ui/terminal ui/panel ui/cli hosts/library picture install survival)

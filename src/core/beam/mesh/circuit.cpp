@@ -36,15 +36,21 @@ std::span<Circuit::Step> Circuit::find(LineGraph& graph, float x) noexcept {
   const Index start = graph.node_at(highest_at(graph, x));
   bridges_.build(graph);
   find_paths(graph, start);
+  price_paths();
   grow_tree(start);
   double_paths();
 
-  // Hierholzer's algorithm: each further cycle is spliced in where the walk first touches it.
+  // Hierholzer's algorithm. The outline comes first, and takes in all the cycles that touch it.
   legs_.clear();
+  add_cycle(start, none, none);
+  for (Index leg = 0; leg < legs_.size(); ++leg) {
+    const auto [way, next] = legs_[leg];
+    legs_[leg].next = add_cycle(far_node(way), way, next);
+  }
+
   steps_.clear();
-  for (Index leg = add_cycle(start, none, none); leg != none; leg = legs_[leg].next) {
+  for (Index leg = legs_.empty() ? none : 0; leg != none; leg = legs_[leg].next) {
     const Index way = legs_[leg].way;
-    legs_[leg].next = add_cycle(far_node(way), way, legs_[leg].next);
     Path& path = paths_[way / 2];
     const bool is_repeat = path.steps_taken++ > 0;
     for (Index i = path.first; i < path.end; ++i) {
@@ -59,7 +65,7 @@ void Circuit::find_paths(const LineGraph& graph, Index start) noexcept {
   const auto nodes = graph.nodes();
   const auto edges = graph.edges();
   for (std::size_t i = 0; i < nodes.size(); ++i)
-    junctions_[i] = {none, none, none, none, nodes[i].degree % 2 == 1};
+    junctions_[i] = {none, none, none, none, none, nodes[i].degree % 2 == 1};
   for (Index end = 0; end < 2 * edges.size(); ++end) {
     next_ends_[end] = std::exchange(junctions_[edges[end / 2].nodes[end % 2]].first_end, end);
     is_on_path_[end / 2] = 0;
@@ -81,7 +87,7 @@ void Circuit::follow_path(const LineGraph& graph, Index end, Index start) noexce
     const LineGraph::Edge& edge = graph.edges()[end / 2];
     ends_.push_back(end);
     is_on_path_[end / 2] = 1;
-    path.length += edge.length;
+    path.cost += edge.length;
     const Index node = edge.nodes[1 - end % 2];
     if (graph.nodes()[node].degree != 2 || node == start) break;
     const Index first = junctions_[node].first_end;
@@ -104,15 +110,28 @@ void Circuit::add_way(const LineGraph& graph, const Path& path, bool is_backward
   glm::vec2 way(0);
   for (Index n = 0; n < path.end - path.first && glm::length(way) < far_enough; ++n)
     way = graph.nodes()[node_of(end_at(n) ^ 1U)].point.at - graph.nodes()[node].point.at;
+  if (graph.edges()[end_at(0) / 2].kind == LineKind::slice)
+    junctions_[node].pair = graph.nodes()[node_of(end_at(0) ^ 1U)].point.row / 2;
   const Index next = std::exchange(junctions_[node].first_way, static_cast<Index>(ways_.size()));
   ways_.push_back({node, next, std::atan2(way.y, way.x), graph.edges()[end_at(0) / 2].kind});
+}
+
+// The beam goes out on one slice and back on its neighbour, and retraces the outline between them.
+// Which neighbour is settled by their rows, and not by the pose.
+void Circuit::price_paths() noexcept {
+  constexpr float within_pair = 0.2F, between_pairs = 6;
+  for (Index i = 0; i < paths_.size(); ++i) {
+    const Index from = junctions_[far_node(2 * i)].pair, to = junctions_[far_node(2 * i + 1)].pair;
+    if (from != none && to != none && ways_[2 * i].kind != LineKind::slice)
+      paths_[i].cost *= from == to ? within_pair : between_pairs;
+  }
 }
 
 // Kruskal's minimum spanning tree. Leaves its junctions in `order_`, from the root down.
 void Circuit::grow_tree(Index start) noexcept {
   order_.clear();
   for (Index i = 0; i < paths_.size(); ++i) order_.push_back(i);
-  std::ranges::sort(order_, {}, [&](Index i) { return std::pair(paths_[i].length, i); });
+  std::ranges::sort(order_, {}, [&](Index i) { return std::pair(paths_[i].cost, i); });
   trees_.reset();
   for (const Index i : order_)
     paths_[i].is_in_tree = trees_.unite(far_node(2 * i), far_node(2 * i + 1));
@@ -161,7 +180,7 @@ void Circuit::double_paths() noexcept {
     for (Index i = 0; i < paths_.size(); ++i) {
       if (paths_[i].is_in_tree || junctions_[far_node(2 * i)].depth == none) continue;
       float saving = 0;
-      round_cycle(i, [&](const Path& on) { saving += on.is_doubled ? on.length : -on.length; });
+      round_cycle(i, [&](const Path& on) { saving += on.is_doubled ? on.cost : -on.cost; });
       if (saving < 1e-4F) continue;
       round_cycle(i, [](Path& on) { on.is_doubled = !on.is_doubled; });
       is_better = true;

@@ -31,7 +31,7 @@ class Circuit {
   // end 2n or 2n + 1.
   struct Path {
     Index first, end;  // in `ends_`
-    float length;
+    float cost;        // of retracing it
     bool is_in_tree, is_doubled;
     int walks_left, steps_taken;
   };
@@ -47,6 +47,7 @@ class Circuit {
     Index first_end, first_way;
     Index way_up;  // toward the root of the spanning tree
     Index depth;
+    Index pair;  // of rows, if a slice ends here
     bool is_odd;
   };
 
@@ -57,6 +58,7 @@ class Circuit {
   void find_paths(const LineGraph& graph, Index start) noexcept;
   void follow_path(const LineGraph& graph, Index end, Index start) noexcept;
   void add_way(const LineGraph& graph, const Path& path, bool is_backward) noexcept;
+  void price_paths() noexcept;
   void grow_tree(Index start) noexcept;
   void double_paths() noexcept;
   template <class Visit>

@@ -30,6 +30,17 @@ class Intervals {
   const Interval* begin() const noexcept { return items_.data(); }
   const Interval* end() const noexcept { return items_.data() + size_; }
 
+  bool is_whole() const noexcept { return size_ == 1 && items_[0].from == 0 && items_[0].to == 1; }
+
+  // Adds what is left of another.
+  void restore(const Intervals& other) noexcept {
+    Intervals gaps(sliver_);
+    for (const Interval& part : *this) gaps.cut(part);
+    for (const Interval& part : other) gaps.cut(part);
+    *this = Intervals(sliver_);
+    for (const Interval& gap : gaps) cut(gap);
+  }
+
   void cut(Interval gap) noexcept {
     const auto before = items_;
     const std::size_t count = size_;

@@ -70,9 +70,16 @@ void LineClipper::clip_to_screen(LinePoint from, LinePoint to, Runs& kept) noexc
 void LineClipper::clip_by_triangles(const LinePoint& from, const LinePoint& to,
                                     Runs& kept) noexcept {
   constexpr float sliver = 2e-4F;
-  Intervals seen(sliver / (distance_2d(from.at, to.at) + 1e-9F));
-  if (filter_.own)
-    triangles_.cut_hidden(from.at, to.at, std::max(from.slack, to.slack), filter_, seen);
+  const Intervals whole(sliver / (distance_2d(from.at, to.at) + 1e-9F));
+  const float slack = std::max(from.slack, to.slack);
+  Intervals seen = whole;
+  if (filter_.own) triangles_.cut_hidden(from.at, to.at, slack, filter_, seen);
+  if (!seen.is_whole() && (from.outward != glm::vec2(0) || to.outward != glm::vec2(0))) {
+    Intervals beside = whole;
+    triangles_.cut_hidden(from.at + glm::vec3(from.outward, 0), to.at + glm::vec3(to.outward, 0),
+                          slack, filter_, beside);
+    seen.restore(beside);
+  }
   for (const Interval& part : seen)
     kept.add(part.from > 0 ? from.toward(to, part.from) : from,
              part.to < 1 ? from.toward(to, part.to) : to);

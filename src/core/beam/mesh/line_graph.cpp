@@ -148,6 +148,24 @@ void LineGraph::link(Index from, Index to, LineKind kind) noexcept {
   if (from != to && edges_.room() > 0) add_edge(from, to, 0, none, kind);
 }
 
+glm::vec2 LineGraph::heading_out(Index tip) const noexcept {
+  const Edge& edge = edges_[nodes_[tip].edge];
+  return edge.nodes[1] == tip ? edge.heading : -edge.heading;
+}
+
+// Another loose end, across a gap in what is plainly one line.
+LineGraph::Foot LineGraph::facing_tip(Index tip, float reach) const noexcept {
+  constexpr float in_line = 0.7F;
+  const glm::vec2 at = nodes_[tip].point.at;
+  return nearest_to(at, at, reach, [&](const Edge& edge, const Foot& foot) {
+    const Index other = edge.nodes[foot.along < edge.length / 2 ? 0 : 1];
+    const glm::vec2 way = glm::vec2(nodes_[other].point.at) - at;
+    const float least = in_line * glm::length(way);
+    return nodes_[other].degree == 1 && foot.distance < reach &&
+           glm::dot(heading_out(tip), way) > least && glm::dot(heading_out(other), -way) > least;
+  });
+}
+
 void LineGraph::join_ends() noexcept {
   const float reach = 0.008F + 1.5F * nearest_;
   for (; joined_ < nodes_.size(); ++joined_) {
@@ -156,11 +174,15 @@ void LineGraph::join_ends() noexcept {
     const Edge last = edges_[nodes_[joined_].edge];
     const float along = last.along + (last.nodes[1] == joined_ ? last.length : 0);
     // It may join its own piece only where that has come round again.
-    const Foot foot = nearest_to(tip, tip, reach, [&](const Edge& edge, const Foot& at) {
+    Foot foot = nearest_to(tip, tip, reach, [&](const Edge& edge, const Foot& at) {
       return edge.piece != last.piece ||
              std::abs(edge.along + at.along - along) > 2 * at.distance + reach;
     });
-    if (foot.distance > reach) continue;
+    if (foot.distance > reach) {
+      if (last.kind != LineKind::contour) continue;
+      foot = facing_tip(joined_, 3 * reach);
+      if (foot.edge == none) continue;
+    }
 
     const Index node = node_at(foot);
     // A very short link would make two needless corners, so the end moves over instead.

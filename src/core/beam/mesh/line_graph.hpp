@@ -108,6 +108,8 @@ class LineGraph {
   Intervals clear_parts(glm::vec2 from, glm::vec2 to, float along, Index own) const noexcept;
   void extend(const LinePoint& from, const LinePoint& to, float along, LineKind kind) noexcept;
   void end_piece() noexcept;
+  glm::vec2 heading_out(Index tip) const noexcept;
+  Foot facing_tip(Index tip, float reach) const noexcept;
   Index add_node(const LinePoint& point) noexcept;
   void add_edge(Index from, Index to, float along, Index piece, LineKind kind) noexcept;
   void measure(Edge& edge) const noexcept;

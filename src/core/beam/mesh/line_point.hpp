@@ -40,10 +40,18 @@ struct LinePoint {
   float slack;  // how far under a face it may lie and still show
   float light;
   std::uint16_t limb;  // as in MeshLook
+  std::uint16_t row;   // of a slice
+  // A smooth contour may lie just inside the faces' own outline, so it also shows if it would when
+  // moved this far.
+  glm::vec2 outward;
 
   LinePoint toward(const LinePoint& other, float share) const noexcept {
-    return {glm::mix(at, other.at, share), mix(slack, other.slack, share),
-            mix(light, other.light, share), share < 0.5F ? limb : other.limb};
+    return {glm::mix(at, other.at, share),
+            mix(slack, other.slack, share),
+            mix(light, other.light, share),
+            share < 0.5F ? limb : other.limb,
+            row,
+            glm::mix(outward, other.outward, share)};
   }
 };
 

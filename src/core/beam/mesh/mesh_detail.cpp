@@ -13,7 +13,7 @@ namespace {
 constexpr float largest_mesh = 2.5F;
 
 // Slices any closer would drown the contours.
-float closest_slices(float size) noexcept { return std::clamp(size / 12, 0.018F, 0.042F); }
+float closest_slices(float size) noexcept { return std::clamp(size / 12, 0.018F, 0.05F); }
 
 // What slices one unit apart would cost, as a length of contour.
 float slice_cost(const SolidMesh& mesh, float size) noexcept {
@@ -25,7 +25,7 @@ float slice_cost(const SolidMesh& mesh, float size) noexcept {
 
 MeshDetail::MeshDetail(const SolidMesh& mesh, float rest_size, float size, float samples) noexcept {
   constexpr float retracing = 1.3F;
-  constexpr float haste_for_creases = 1.2F;  // they are worth a faster beam
+  constexpr float haste = 1.35F;  // contours and creases are worth a faster beam
   rest_size = std::clamp(rest_size, 1e-3F, largest_mesh);
   size = std::clamp(size, 1e-3F, largest_mesh);
   samples = std::max(samples, 1.0F);
@@ -34,12 +34,13 @@ MeshDetail::MeshDetail(const SolidMesh& mesh, float rest_size, float size, float
   stride = 0.02F * std::pow(1000 / samples, 0.4F);
   const float length = samples * stride / retracing;
   const float contours = std::max(mesh.seen_contours * size, 1e-3F);
-  const float shortage = saturate(1 - length / contours);
+  const float shortage = saturate(1 - haste * length / contours);
   const float plenty = length / contours - 1;
-  nearest = std::clamp(0.25F * stride * std::max(contours / length, 1.0F), 0.0045F, 0.03F);
-  least_contour = speck_length + 2 * size * shortage * shortage * shortage;
-  crease_length = (haste_for_creases * length - contours) / size;
-  fold_growth = saturate(3 * plenty + 1);
+  nearest = std::clamp(0.25F * stride, 0.0045F, 0.03F);
+  const float clutter = 0.03F * std::min(size, 1.0F) * saturate(1 - 2 * plenty);
+  least_contour = speck_length + clutter + 2 * size * shortage * shortage * shortage;
+  crease_length = (haste * length - contours) / size;
+  fold_growth = saturate(3 * plenty);
 
   const float spare = length - (mesh.seen_contours + mesh.seen_creases) * rest_size;
   const float spacing =

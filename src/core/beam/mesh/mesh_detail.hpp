@@ -30,7 +30,7 @@ struct MeshDetail {
 inline constexpr float speck_length = 0.007F;
 
 // A slice is this much as bright as a contour.
-inline constexpr float slice_weight = 0.6F;
+inline constexpr float slice_weight = 0.55F;
 
 // The length on the screen of all the lines that a mesh of this size could use.
 float full_line_length(const SolidMesh& mesh, float size) noexcept;

@@ -159,9 +159,9 @@ void MeshDrawer::draw_mesh(const Values& values, const DrawStyle& style, float s
   graph_.clear(detail.nearest);
   if (!posed.mesh().is_drawing) lines_.find_contours();
   keep_lines(LineKind::contour, detail.least_contour, bone);
+  if (!posed.mesh().is_drawing) lines_.find_creases(detail);
+  keep_lines(LineKind::crease, speck_length, bone);
   if (is_solid) {
-    lines_.find_creases(detail);
-    keep_lines(LineKind::crease, speck_length, bone);
     lines_.find_slices(detail, style.between_lines);
     keep_lines(LineKind::slice, speck_length, bone);
   } else {

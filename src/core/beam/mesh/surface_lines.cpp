@@ -8,6 +8,13 @@ constexpr float least_slack = 0.0015F;
 
 float zero_between(float from, float to) noexcept { return from / (from - to); }
 
+float distance_from_chord(const glm::vec3& point, const glm::vec3& from,
+                          const glm::vec3& to) noexcept {
+  const glm::vec3 way = to - from;
+  return glm::distance(point,
+                       from + way * saturate(glm::dot(point - from, way) / glm::dot(way, way)));
+}
+
 std::uint16_t limb_of(const std::vector<LineArt::SkinWeights>& weights, std::size_t i) noexcept {
   return static_cast<std::uint16_t>(weights.empty() ? 0 : weights[i].binds[0] + 1);
 }
@@ -51,12 +58,18 @@ LinePoint SurfaceLines::point_at(EdgePoint place, Role role) const noexcept {
   const SolidMesh::Corner& to = mesh_->corners[SolidMesh::next(edge)];
   LinePoint point{glm::mix(posed_->point(from.point), posed_->point(to.point), share), least_slack,
                   1, limb_of(mesh_->skin_weights, share < 0.5F ? from.point : to.point)};
-  if (role == Role::contour)
-    point.slack +=
-        size_ * mix(mesh_->normals[from.normal].slack, mesh_->normals[to.normal].slack, share);
-  if (shading_ == nullptr) return point;
+  point.row = row_;
+  if (shading_ == nullptr && role != Role::contour) return point;
 
   glm::vec3 normal = glm::mix(posed_->normal(edge), posed_->normal(SolidMesh::next(edge)), share);
+  if (role == Role::contour) {
+    const float slack =
+        size_ * mix(mesh_->normals[from.normal].slack, mesh_->normals[to.normal].slack, share);
+    point.slack += slack / 2;
+    point.outward = glm::vec2(normal) * std::min(slack, 0.006F);
+  }
+  if (shading_ == nullptr) return point;
+
   if (from.twin != none && role != Role::slice)
     normal +=
         glm::mix(posed_->normal(SolidMesh::next(from.twin)), posed_->normal(from.twin), share);
@@ -96,10 +109,22 @@ void SurfaceLines::add_segment(EdgePoint from, Index from_key, EdgePoint to,
 void SurfaceLines::follow(Index end, Role role) noexcept {
   line_.clear();
   line_.push_back(point_at(ends_[end].place, role));
+  float error = 0;
   while (end != none) {
     End& far = ends_[end ^ 1U];
     ends_[end].is_used = far.is_used = true;
-    line_.push_back(point_at(far.place, role));
+    const LinePoint next = point_at(far.place, role);
+    // A fine mesh gives far more points than the line needs, and each must be tested.
+    if (line_.size() > 1) {
+      const glm::vec3& anchor = line_[line_.size() - 2].at;
+      error += distance_from_chord(line_.back().at, anchor, next.at);
+      if (error < least_slack / 2 && glm::distance(anchor, next.at) < LineClipper::longest_step) {
+        line_.pop_back();
+      } else {
+        error = 0;
+      }
+    }
+    line_.push_back(next);
     Index& onward = first_ends_[far.key];
     while (onward != none && ends_[onward].is_used) onward = ends_[onward].next;
     end = onward;
@@ -274,6 +299,7 @@ void SurfaceLines::find_slices(const MeshDetail& detail, bool between) noexcept 
 
   for (int level = 0; level < most_slices; ++level) {
     const float growth = detail.slice_growth * (level % 2 == 0 ? 1 : detail.odd_slice_growth);
+    row_ = static_cast<std::uint16_t>(level);
     for (Index i = firsts[level]; i != none; i = crossings_[i].next)
       add_slice_across(crossings_[i].first_corner, lowest + spacing * static_cast<float>(level),
                        growth);

@@ -61,6 +61,7 @@ class SurfaceLines {
   const Shading* shading_ = nullptr;
   float size_ = 1;
   bool skips_backs_ = false;
+  std::uint16_t row_ = 0;
 
   BoundedVector<End> ends_;
   std::vector<Index> first_ends_;  // for each key

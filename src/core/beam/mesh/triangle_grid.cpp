@@ -8,8 +8,8 @@
 namespace animac {
 namespace {
 
-constexpr int finest_grid = 96;
-constexpr std::size_t entries_per_triangle = 8;
+constexpr int finest_grid = 128;
+constexpr std::size_t entries_per_triangle = 16;
 
 // Bounds a frame's time where thousands of triangles overlap. Past it, nothing more is hidden.
 constexpr std::int64_t most_triangle_tests = 4'000'000;
@@ -20,7 +20,8 @@ TriangleGrid::TriangleGrid(std::size_t max_triangles)
     : triangles_(max_triangles),
       reaches_(max_triangles),
       starts_(max_triangles > 0 ? finest_grid * finest_grid + 1 : 0),
-      entries_(entries_per_triangle * max_triangles + starts_.size()) {}
+      entries_(entries_per_triangle * max_triangles + starts_.size()),
+      last_queries_(max_triangles) {}
 
 float TriangleGrid::Triangle::depth_of(const glm::vec3& point) const noexcept {
   return offset - glm::dot(normal, point);
@@ -87,9 +88,11 @@ bool TriangleGrid::fits(int side) noexcept {
 // A counting sort. Large triangles reach into many cells, so they may need a coarser grid.
 void TriangleGrid::finish() noexcept {
   if (triangles_.empty()) return;
+  query_ = 0;
+  std::fill_n(last_queries_.begin(), triangles_.size(), 0);
   box_.low = glm::max(box_.low, {-1, -1, -1e9F});
   box_.high = glm::min(box_.high, {1, 1, 1e9F});
-  int side = std::min(4 + static_cast<int>(std::sqrt(0.5 * static_cast<double>(triangles_.size()))),
+  int side = std::min(4 + static_cast<int>(std::sqrt(1.5 * static_cast<double>(triangles_.size()))),
                       finest_grid);
   while (!fits(side)) side = (side + 1) / 2;
 
@@ -114,28 +117,38 @@ bool TriangleGrid::may_hide(const Box& box, const Lens& lens) const noexcept {
          box.high.y > box_.low.y && box.low.z * lens.magnification(box.low.z) < box_.high.z;
 }
 
-// Offers the triangles that may lie before a box, some more than once, until `visit` returns true.
+// Offers the triangles that may lie before a box, until `visit` returns true. They are gathered
+// first with no branch, since which ones pass is hard to predict.
 template <class Visit>
-bool TriangleGrid::any_near(const Box& box, Filter filter, Visit visit) noexcept {
-  if (tests_left_ < 0 || !may_hide(box, {})) return false;
+bool TriangleGrid::any_near(const Box& space, Filter filter, Visit visit) noexcept {
+  if (tests_left_ < 0 || !may_hide(space, {})) return false;
+  const Box box = space;
   const Cells reach = cells_of(box.low, box.high);
+  const std::uint32_t query = ++query_;
+  std::array<const Triangle*, 32> found;
+  std::size_t count = 0;
+  const auto offer = [&] {
+    return std::ranges::any_of(
+        std::span(found).first(std::exchange(count, 0)), [&](const Triangle* near) {
+          return (near->bone == filter.bone ? filter.own : filter.others) && visit(*near);
+        });
+  };
   for (int row = reach.bottom; row <= reach.top; ++row) {
     const std::uint32_t first = starts_[cell(reach.left, row)];
     const std::uint32_t end = starts_[cell(reach.right, row) + 1];
     tests_left_ -= end - first;
-    for (std::uint32_t entry = first; entry < end; ++entry) {
-      const Triangle& triangle = triangles_[entries_[entry]];
-      // One branch for all five, since each alone is hard to predict.
-      const float overlap =
-          std::min(std::min(std::min(triangle.high.x - box.low.x, triangle.high.y - box.low.y),
-                            std::min(box.high.x - triangle.low.x, box.high.y - triangle.low.y)),
-                   triangle.top - box.low.z);
-      if (overlap >= 0 && (triangle.bone == filter.bone ? filter.own : filter.others) &&
-          visit(triangle))
-        return true;
+    for (const std::uint32_t i : std::span(entries_).subspan(first, end - first)) {
+      const Triangle& triangle = triangles_[i];
+      const glm::vec2 across =
+          glm::min(triangle.high - glm::vec2(box.low), glm::vec2(box.high) - triangle.low);
+      const bool overlaps = std::min(std::min(across.x, across.y), triangle.top - box.low.z) >= 0;
+      const bool is_new = std::exchange(last_queries_[i], query) != query;
+      found[count] = &triangle;
+      count += static_cast<std::size_t>(overlaps) & static_cast<std::size_t>(is_new);
+      if (count == found.size() && offer()) return true;
     }
   }
-  return false;
+  return offer();
 }
 
 bool TriangleGrid::hides(const glm::vec3& point, float slack, Filter filter) noexcept {
@@ -152,13 +165,18 @@ void TriangleGrid::cut_hidden(const glm::vec3& from, const glm::vec3& to, float 
   constexpr float overlap = 1e-9F;
   const Box box{glm::min(from, to) + glm::vec3(0, 0, slack), glm::max(from, to)};
   any_near(box, filter, [&](const Triangle& triangle) {
+    const auto tests = [&](const glm::vec3& point) {
+      return std::array{triangle.depth_of(point) - slack, triangle.inside(0, point) + overlap,
+                        triangle.inside(1, point) + overlap, triangle.inside(2, point) + overlap};
+    };
+    const std::array start = tests(from), end = tests(to);
+    float least = 1;
+    for (std::size_t i = 0; i < start.size(); ++i)
+      least = std::min(least, std::max(start[i], end[i]));
+    if (least <= 0) return false;
     Interval hidden;
-    if (!hidden.keep_positive(triangle.depth_of(from) - slack, triangle.depth_of(to) - slack))
-      return false;
-    for (std::size_t side = 0; side < 3; ++side) {
-      if (!hidden.keep_positive(triangle.inside(side, from) + overlap,
-                                triangle.inside(side, to) + overlap))
-        return false;
+    for (std::size_t i = 0; i < start.size(); ++i) {
+      if (!hidden.keep_positive(start[i], end[i])) return false;
     }
     visible.cut(hidden);
     return visible.empty();

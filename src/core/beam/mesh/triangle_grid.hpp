@@ -76,6 +76,8 @@ class TriangleGrid {
   glm::vec2 per_width_{0};
   std::vector<std::uint32_t> starts_;  // of each cell in `entries_`
   std::vector<std::uint32_t> entries_;
+  std::vector<std::uint32_t> last_queries_;  // that met each triangle
+  std::uint32_t query_ = 0;
   std::int64_t tests_left_ = 0;
 };
 

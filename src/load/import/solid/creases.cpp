@@ -121,7 +121,8 @@ std::vector<CreaseEnd> intersection_segments(const SolidMesh& mesh) {
     faces[i / 3].first.add(mesh.points[mesh.start_of(i)]);
     faces[i / 3].second = i - i % 3;
   }
-  std::ranges::stable_sort(faces, {}, [](const auto& face) { return face.first.low.x; });
+  std::ranges::sort(faces, {},
+                    [](const auto& face) { return std::pair(face.first.low.x, face.second); });
   std::vector<CreaseEnd> ends;
   std::size_t pairs = 0;
   for (std::size_t i = 0; i < faces.size() && pairs < most_pairs && ends.size() < most_ends; ++i) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <utility>
 
 #include "core/base/disjoint_sets.hpp"
 #include "core/base/maths.hpp"
@@ -110,6 +111,33 @@ void subdivide_faces(SolidMesh& mesh, std::span<const glm::vec3> bulges) {
   mesh.corners = std::move(corners);
 }
 
+// A gentle edge that ends in a smooth part bounds no facet after all.
+void smooth_darts(SolidMesh& mesh) {
+  constexpr int most_passes = 16;
+  std::vector<int> sides(mesh.points.size());  // of the sharp edges at each point
+  const auto count = [&](EdgeIndex edge, int change) {
+    sides[mesh.start_of(edge)] += change;
+    sides[mesh.end_of(edge)] += change;
+  };
+  for (EdgeIndex edge = 0; edge < mesh.corners.size(); ++edge) {
+    if (mesh.corners[edge].is_sharp)
+      count(edge, mesh.corners[edge].twin == SolidMesh::none ? 2 : 1);
+  }
+  bool has_changed = true;
+  for (int pass = 0; pass < most_passes && std::exchange(has_changed, false); ++pass) {
+    for (EdgeIndex edge = 0; edge < mesh.corners.size(); ++edge) {
+      SolidMesh::Corner& corner = mesh.corners[edge];
+      if (!corner.is_sharp || corner.twin == SolidMesh::none ||
+          std::min(sides[corner.point], sides[mesh.end_of(edge)]) > 2 ||
+          bend_at(mesh, edge) > sharp_bend)
+        continue;
+      corner.is_sharp = mesh.corners[corner.twin].is_sharp = false;
+      count(edge, -2);
+      has_changed = true;
+    }
+  }
+}
+
 }  // namespace
 
 bool is_between_facets(const SolidMesh& mesh, SolidMesh::Index edge) {
@@ -129,6 +157,7 @@ void mark_sharp_edges(SolidMesh& mesh) {
     mesh.corners[edge].is_sharp = mesh.corners[twin].is_sharp =
         narrower > 1e-11F && (bend_at(mesh, edge) > sharp_bend || is_between_facets(mesh, edge));
   }
+  smooth_darts(mesh);
 }
 
 void round_off(SolidMesh& mesh) {

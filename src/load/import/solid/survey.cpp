@@ -142,8 +142,8 @@ void survey_mesh(SolidMesh& mesh, const std::vector<CreaseLine>& creases) {
 
   std::vector<std::size_t> order(creases.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {},
-                           [&](std::size_t n) { return -creases[n].strength * seen[n]; });
+  std::ranges::sort(order, {},
+                    [&](std::size_t n) { return std::pair(-creases[n].strength * seen[n], n); });
   for (const std::size_t n : order) {
     // One that the survey missed may still show, in another pose or from above.
     const float seen_length = std::max(seen[n], 0.02F * creases[n].length);

@@ -54,7 +54,7 @@ void pair_edges(SolidMesh& mesh) {
     const CornerIndex from = mesh.start_of(edge), to = mesh.end_of(edge);
     return std::pair(std::min(from, to), std::max(from, to));
   };
-  std::ranges::stable_sort(edges, {}, ends);
+  std::ranges::sort(edges, {}, [&](CornerIndex edge) { return std::pair(ends(edge), edge); });
   for (std::size_t first = 0, end = 0; first < edges.size(); first = end) {
     while (end < edges.size() && ends(edges[end]) == ends(edges[first])) ++end;
     if (end - first == 2) pair_up(mesh, edges[first], edges[first + 1]);

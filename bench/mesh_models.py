@@ -1,0 +1,82 @@
+"""Models for the mesh benchmark, as the text of OBJ files."""
+
+from __future__ import annotations
+
+import numpy as np
+
+import figure
+from figure import Array, Table
+
+
+def obj_of(grids: list[Array]) -> str:
+    """Each grid is rows of points, and each row is a loop."""
+    lines, first = [], 1
+    for grid in grids:
+        ids = first + np.arange(grid[..., 0].size).reshape(grid.shape[:2])
+        first += ids.size
+        beside = np.roll(ids, -1, axis=1)
+        faces = np.stack([ids[:-1], beside[:-1], beside[1:], ids[:-1], beside[1:], ids[1:]], axis=-1)
+        lines.append("v %.6f %.6f %.6f\n" * ids.size % tuple(grid.ravel().tolist()))
+        lines.append("f %d %d %d\n" * (faces.size // 3) % tuple(faces.ravel().tolist()))
+    return "".join(lines)
+
+
+def knot(rings: int, sides: int) -> str:
+    """A trefoil with a rippled skin: smooth, and always passing before itself."""
+    t = np.linspace(0, 2 * np.pi, rings + 1)[:, None]
+    path = np.hstack([np.sin(t) + 2 * np.sin(2 * t), np.cos(t) - 2 * np.cos(2 * t), -np.sin(3 * t)])
+    ahead = np.hstack([np.cos(t) + 4 * np.cos(2 * t), 4 * np.sin(2 * t) - np.sin(t), -3 * np.cos(3 * t)])
+    u = np.cross(ahead, [0, 0, 1])
+    v = np.cross(ahead, u)
+    u, v = (axis[:, None] / np.linalg.norm(axis, axis=1)[:, None, None] for axis in (u, v))
+    angle = (2 * np.pi * np.arange(sides) / sides)[:, None]
+    radius = 0.55 + 0.06 * np.sin(9 * t[..., None])
+    return obj_of([path[:, None] + radius * (np.cos(angle) * u + np.sin(angle) * v)])
+
+
+def limb(start: Array, end: Array, radius: float, rings: int, sides: int, bluntness: float = 0.45) -> Array:
+    t = np.linspace(0, np.pi, rings + 1)[:, None, None]
+    u = np.cross(end - start, [0.1, 0.2, 1])
+    v = np.cross(end - start, u)
+    angle = (2 * np.pi * np.arange(sides) / sides)[:, None]
+    ring = np.cos(angle) * u / np.linalg.norm(u) + np.sin(angle) * v / np.linalg.norm(v)
+    return np.asarray(start + (end - start) * (1 - np.cos(t)) / 2 + radius * np.abs(np.sin(t)) ** bluntness * ring)
+
+
+def crystal() -> str:
+    """Faceted spikes that pass through each other."""
+    tips = np.random.default_rng(3).normal(size=(5, 3))
+    tips /= np.linalg.norm(tips, axis=1, keepdims=True)
+    return obj_of([limb(-tip, tip, 0.22, 3, 5, 1) for tip in tips])
+
+
+def character(art: str) -> tuple[str, Table]:
+    """10,000 triangles in six parts, and a rig that swings their ten bones and turns them."""
+    bones: list[Table] = [
+        dict(name="body", length=0.55),
+        dict(name="head", length=0.25),
+    ]
+    for side, sign in (("left", 1), ("right", -1)):
+        bones += [
+            {"name": f"{side}_arm", "from": "body", "x": 0.08 * sign, "y": -0.1, "phi": 115 * sign, "length": 0.3},
+            dict(name=f"{side}_hand", phi=115 * sign, length=0.28),
+            {"name": f"{side}_leg", "from": "navel", "x": 0.08 * sign, "y": 0.08, "phi": 170 * sign, "length": 0.42},
+            dict(name=f"{side}_foot", phi=170 * sign, length=0.42),
+        ]
+    posed = figure.pose({"bone": bones})
+    lift = np.array([0, 0.07, 0])
+    parts = [
+        limb(posed[0].start - lift, posed[0].end, 0.19, 36, 40),
+        limb(posed[1].start - lift, posed[1].end, 0.15, 22, 30, 1),
+        *(limb(posed[i].start, posed[i + 1].end, 0.06 if i % 4 else 0.085, 29, 25) for i in (2, 4, 6, 8)),
+    ]
+    points = np.vstack([part.reshape(-1, 3) for part in parts])
+    low, high = points[:, 1].min(), points[:, 1].max()
+    skin = {"name": "skin", "from": "navel", "y": low, "length": high - low, "art": art, "weights": "auto"}
+    return obj_of(parts), {
+        "bone": [bone | {"brightness": 0} for bone in bones] + [skin],
+        "oscillator": [
+            dict(name="swing", target="bone.*_*.phi", rate=0.1, depth=25, spread=70),
+            dict(name="turn", target="camera.yaw", shape="saw", rate=0.04, depth=180),
+        ],
+    }
