@@ -9,7 +9,7 @@ namespace animac {
 namespace {
 
 constexpr int finest_grid = 128;
-constexpr std::size_t entries_per_triangle = 16;
+constexpr std::size_t entries_per_triangle = 12;
 
 // Bounds a frame's time where thousands of triangles overlap. Past it, nothing more is hidden.
 constexpr std::int64_t most_triangle_tests = 4'000'000;
@@ -92,7 +92,7 @@ void TriangleGrid::finish() noexcept {
   std::fill_n(last_queries_.begin(), triangles_.size(), 0);
   box_.low = glm::max(box_.low, {-1, -1, -1e9F});
   box_.high = glm::min(box_.high, {1, 1, 1e9F});
-  int side = std::min(4 + static_cast<int>(std::sqrt(1.5 * static_cast<double>(triangles_.size()))),
+  int side = std::min(4 + static_cast<int>(std::sqrt(0.7 * static_cast<double>(triangles_.size()))),
                       finest_grid);
   while (!fits(side)) side = (side + 1) / 2;
 

@@ -4,6 +4,7 @@
 
 #include "core/base/maths.hpp"
 #include "core/beam/artwork_fixture.hpp"
+#include "core/rig/camera.hpp"
 #include "core/rig/solid_mesh.hpp"
 #include "load/import/solid/solid_mesh_builder.hpp"
 #include "load/program/load.hpp"
