@@ -32,13 +32,17 @@ Circuit::Circuit(std::size_t max_edges)
       legs_(2 * max_edges),
       steps_(2 * max_edges) {}
 
-std::span<Circuit::Step> Circuit::find(LineGraph& graph, float x) noexcept {
+std::span<const Circuit::Step> Circuit::find(LineGraph& graph, float x, float stride) noexcept {
   const Index start = graph.node_at(highest_at(graph, x));
   bridges_.build(graph);
-  find_paths(graph, start);
-  price_paths();
-  grow_tree(start);
-  double_paths();
+  const auto plan = [&] {
+    find_paths(graph, start);
+    price_paths();
+    grow_tree(start);
+    double_paths();
+  };
+  plan();
+  if (add_short_cuts(graph, 0.03F + 3 * stride)) plan();
 
   // Hierholzer's algorithm. The outline comes first, and takes in all the cycles that touch it.
   legs_.clear();
@@ -151,17 +155,42 @@ void Circuit::grow_tree(Index start) noexcept {
   }
 }
 
-// The cycle that a path makes with the tree.
 template <class Visit>
-void Circuit::round_cycle(Index path, Visit visit) noexcept {
-  visit(paths_[path]);
-  Index a = far_node(2 * path), b = far_node(2 * path + 1);
-  while (a != b) {
-    Index& lower = junctions_[a].depth > junctions_[b].depth ? a : b;
+void Circuit::along_tree(Index from, Index to, Visit visit) noexcept {
+  while (from != to) {
+    Index& lower = junctions_[from].depth > junctions_[to].depth ? from : to;
     const Index way = junctions_[lower].way_up;
     visit(paths_[way / 2]);
     lower = far_node(way);
   }
+}
+
+// Swaps what is doubled for what is not between two junctions, if that saves more than `cost`.
+bool Circuit::flip_if_better(Index from, Index to, float cost) noexcept {
+  along_tree(from, to, [&](const Path& on) { cost += on.is_doubled ? -on.cost : on.cost; });
+  if (cost > -1e-4F) return false;
+  along_tree(from, to, [](Path& on) { on.is_doubled = !on.is_doubled; });
+  return true;
+}
+
+// A small gap in a long loop would have the beam retrace it all. A bridge there is far cheaper,
+// though it shows.
+bool Circuit::add_short_cuts(LineGraph& graph, float reach) noexcept {
+  constexpr float cost_per_length = 8;
+  constexpr float least_cost = 0.5F;
+  constexpr std::size_t most_junctions = 600;
+  if (order_.size() > most_junctions) return false;
+  const std::size_t edges = graph.edges().size();
+  for (const Index tip : order_) {
+    if (graph.nodes()[tip].degree != 1) continue;
+    for (const Index other : order_) {
+      const float gap = distance_2d(graph.nodes()[tip].point.at, graph.nodes()[other].point.at);
+      if (gap > reach || !flip_if_better(tip, other, least_cost + cost_per_length * gap)) continue;
+      graph.link(tip, other, LineKind::bridge);
+      break;
+    }
+  }
+  return graph.edges().size() > edges;
 }
 
 // Doubles paths until an even number meet at every junction. Within the tree there is just one way
@@ -178,11 +207,12 @@ void Circuit::double_paths() noexcept {
   bool is_better = true;
   for (int pass = 0; pass < most_passes && std::exchange(is_better, false); ++pass) {
     for (Index i = 0; i < paths_.size(); ++i) {
-      if (paths_[i].is_in_tree || junctions_[far_node(2 * i)].depth == none) continue;
-      float saving = 0;
-      round_cycle(i, [&](const Path& on) { saving += on.is_doubled ? on.cost : -on.cost; });
-      if (saving < 1e-4F) continue;
-      round_cycle(i, [](Path& on) { on.is_doubled = !on.is_doubled; });
+      Path& path = paths_[i];
+      if (path.is_in_tree || junctions_[far_node(2 * i)].depth == none ||
+          !flip_if_better(far_node(2 * i), far_node(2 * i + 1),
+                          path.is_doubled ? -path.cost : path.cost))
+        continue;
+      path.is_doubled = !path.is_doubled;
       is_better = true;
     }
   }

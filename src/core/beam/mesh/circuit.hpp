@@ -21,8 +21,8 @@ class Circuit {
   explicit Circuit(std::size_t max_edges);
 
   // Starts on the highest line that is level with `x`. Adds bridges to the graph, which must have
-  // an edge. Valid until the next call.
-  std::span<Step> find(LineGraph& graph, float x) noexcept;
+  // an edge. `stride` is the beam's in a sample. Valid until the next call.
+  std::span<const Step> find(LineGraph& graph, float x, float stride) noexcept;
 
  private:
   static constexpr Index none = LineGraph::none;
@@ -61,8 +61,10 @@ class Circuit {
   void price_paths() noexcept;
   void grow_tree(Index start) noexcept;
   void double_paths() noexcept;
+  bool flip_if_better(Index from, Index to, float cost) noexcept;
+  bool add_short_cuts(LineGraph& graph, float reach) noexcept;
   template <class Visit>
-  void round_cycle(Index path, Visit visit) noexcept;
+  void along_tree(Index from, Index to, Visit visit) noexcept;
   Index way_on(Index node, Index came_by) const noexcept;
   Index add_cycle(Index node, Index came_by, Index then) noexcept;
   Index far_node(Index way) const noexcept { return ways_[way ^ 1U].node; }

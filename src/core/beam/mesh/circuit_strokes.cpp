@@ -51,6 +51,29 @@ void CircuitStrokes::count_passes(const LineGraph& graph, std::span<const Circui
   }
 }
 
+// Where one line passes behind another, the depth would step, and ring. Instead the far line comes
+// forward over its last few samples.
+void CircuitStrokes::ease_depths(const LineGraph& graph, std::span<const Circuit::Step> steps,
+                                 float stride) noexcept {
+  constexpr float most_in_sample = 0.25F;
+  const auto most_fall = [&](const Circuit::Step& step) {
+    const LineGraph::Edge& edge = graph.edges()[step.edge];
+    if (!is_lit(step)) return 1e9F;
+    if (edge.piece == LineGraph::none) return 0.0F;
+    return most_in_sample * edge.length / (stride * static_cast<float>(passes_[step.edge]));
+  };
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const auto [from, to] = graph.edges()[steps[i].edge].nodes;
+    const auto depth_at = [&](bool is_end) {
+      return graph.nodes()[is_end != steps[i].is_backward ? to : from].point.at.z;
+    };
+    if (i == 0) depths_[0] = depth_at(false);
+    depths_[i + 1] = std::max(depth_at(true), depths_[i] - most_fall(steps[i]));
+  }
+  for (std::size_t i = steps.size(); i-- > 0;)
+    depths_[i] = std::max(depths_[i], depths_[i + 1] - most_fall(steps[i]));
+}
+
 void CircuitStrokes::add(const LineGraph& graph, std::span<const Circuit::Step> steps,
                          const Setting& setting, Drawing& drawing) noexcept {
   constexpr float no_heading = 0.003F;  // a shorter edge may point anywhere
@@ -59,14 +82,16 @@ void CircuitStrokes::add(const LineGraph& graph, std::span<const Circuit::Step> 
   const float width = wire_width * setting.detail.weight;
   const float contour_width = width * (1 + style.outline / 2) + 2 * style.outline * style.wobble;
   count_passes(graph, steps, setting);
+  ease_depths(graph, steps, stride);
 
   Strokes& strokes = drawing.strokes;
   std::size_t first = strokes.size();
   glm::vec2 heading(0);
-  for (const Circuit::Step& step : steps) {
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const Circuit::Step& step = steps[i];
     const LineGraph::Edge& edge = graph.edges()[step.edge];
     const int passes = passes_[step.edge];
-    if (passes < (step.is_repeat ? 2 : 1)) {
+    if (!is_lit(step)) {
       drawing.end_chain(setting.path, std::exchange(first, strokes.size()), StrokeKind::art);
       heading = glm::vec2(0);
       continue;
@@ -74,8 +99,8 @@ void CircuitStrokes::add(const LineGraph& graph, std::span<const Circuit::Step> 
     if (edge.length < 1e-6F) continue;
     const LinePoint& start = graph.nodes()[edge.nodes[step.is_backward ? 1 : 0]].point;
     const LinePoint& end = graph.nodes()[edge.nodes[step.is_backward ? 0 : 1]].point;
-    const glm::vec3 from = setting.placement.in_scene(start.at);
-    const glm::vec3 to = setting.placement.in_scene(end.at);
+    const glm::vec3 from = setting.placement.in_scene({glm::vec2(start.at), depths_[i]});
+    const glm::vec3 to = setting.placement.in_scene({glm::vec2(end.at), depths_[i + 1]});
 
     // With no Z, only time can dim a line. Light is left to the shade pass, as it is on bones.
     const float outline = edge.kind == LineKind::slice ? 0 : style.outline;

@@ -12,7 +12,7 @@ namespace animac {
 // its time each way. With Z the beam jumps instead, wherever that is quicker.
 class CircuitStrokes {
  public:
-  explicit CircuitStrokes(std::size_t max_edges) : passes_(max_edges) {}
+  explicit CircuitStrokes(std::size_t max_edges) : passes_(max_edges), depths_(2 * max_edges + 1) {}
 
   struct Setting {
     const Solid& path;  // whose strokes are in view space
@@ -29,8 +29,14 @@ class CircuitStrokes {
  private:
   void count_passes(const LineGraph& graph, std::span<const Circuit::Step> steps,
                     const Setting& setting) noexcept;
+  void ease_depths(const LineGraph& graph, std::span<const Circuit::Step> steps,
+                   float stride) noexcept;
+  bool is_lit(const Circuit::Step& step) const noexcept {
+    return passes_[step.edge] > (step.is_repeat ? 1 : 0);
+  }
 
   std::vector<std::uint8_t> passes_;  // how many times each edge is lit
+  std::vector<float> depths_;         // before each step, and after the last
 };
 
 }  // namespace animac

@@ -6,6 +6,9 @@
 
 namespace animac {
 
+// How far along a segment a linear function is zero, given its values at the ends.
+inline float zero_between(float from, float to) noexcept { return from / (from - to); }
+
 // Part of a straight segment, in fractions of its length.
 struct Interval {
   float from = 0, to = 1;
@@ -14,8 +17,8 @@ struct Interval {
   // whether anything is left.
   bool keep_positive(float at_start, float at_end) noexcept {
     if (!(at_start > 0 || at_end > 0)) return false;
-    if (at_start < 0) from = std::max(from, at_start / (at_start - at_end));
-    if (at_end < 0) to = std::min(to, at_start / (at_start - at_end));
+    if (at_start < 0) from = std::max(from, zero_between(at_start, at_end));
+    if (at_end < 0) to = std::min(to, zero_between(at_start, at_end));
     return from < to;
   }
 };

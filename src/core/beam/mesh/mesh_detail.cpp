@@ -36,8 +36,8 @@ MeshDetail::MeshDetail(const SolidMesh& mesh, float rest_size, float size, float
   const float contours = std::max(mesh.seen_contours * size, 1e-3F);
   const float shortage = saturate(1 - haste * length / contours);
   const float plenty = length / contours - 1;
-  nearest = std::clamp(0.25F * stride, 0.0045F, 0.03F);
-  const float clutter = 0.03F * std::min(size, 1.0F) * saturate(1 - 2 * plenty);
+  nearest = std::clamp(0.25F * stride, 0.0045F, 0.02F);
+  const float clutter = 0.05F * std::min(size, 1.0F) * saturate(1.5F - 2 * plenty);
   least_contour = speck_length + clutter + 2 * size * shortage * shortage * shortage;
   crease_length = (haste * length - contours) / size;
   fold_growth = saturate(3 * plenty);

@@ -176,7 +176,7 @@ void MeshDrawer::draw_mesh(const Values& values, const DrawStyle& style, float s
   if (graph_.edges().empty()) return;
 
   const auto display = as_choice<DepthDisplay>(values[param_id("depth.display")]);
-  const std::span steps = circuit_.find(graph_, posed.on_screen(posed.mesh().top).x);
+  const std::span steps = circuit_.find(graph_, posed.on_screen(posed.mesh().top).x, detail.stride);
   strokes_.add(graph_, steps,
                {instance.paths[0], posed.placement(), detail, style, is_solid ? style.skin : 1,
                 display != DepthDisplay::flat},

@@ -63,8 +63,10 @@ void PosedMesh::set(const Deformer& deformer, const SheetPlacement& placement) n
   is_before_eye_ = nearest > 0;
 
   is_mirrored_ = mesh.find_normals(points_, normals_);
+  // A face that is just edge on counts as turned away, since its near edge hides its far one.
+  constexpr float edge_on = 0.004F;
   for (std::size_t i = 0; i < normals_.size(); ++i)
-    facings_[i] = glm::dot(normals_[i], lens.toward_eye(points_[mesh.normals[i].point]));
+    facings_[i] = glm::dot(normals_[i], lens.toward_eye(points_[mesh.normals[i].point])) - edge_on;
 }
 
 void PosedMesh::add_to(TriangleGrid& grid, std::uint32_t bone) const noexcept {

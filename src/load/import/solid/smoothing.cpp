@@ -174,7 +174,7 @@ void round_off(SolidMesh& mesh) {
 }
 
 void share_normals(SolidMesh& mesh) {
-  constexpr float most_stray = 0.02F;
+  constexpr float most_stray = 0.013F;
   constexpr float least_agreement = 0.6F;
   constexpr float slack_per_stray = 0.6F;
   std::vector<EdgeIndex> sets = smooth_sets(mesh);
