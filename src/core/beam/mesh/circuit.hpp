@@ -21,8 +21,8 @@ class Circuit {
   explicit Circuit(std::size_t max_edges);
 
   // Starts on the highest line that is level with `x`. Adds bridges to the graph, which must have
-  // an edge. Valid until the next call.
-  std::span<Step> find(LineGraph& graph, float x) noexcept;
+  // an edge. `stride` is the beam's in a sample. Valid until the next call.
+  std::span<const Step> find(LineGraph& graph, float x, float stride) noexcept;
 
  private:
   static constexpr Index none = LineGraph::none;
@@ -31,7 +31,7 @@ class Circuit {
   // end 2n or 2n + 1.
   struct Path {
     Index first, end;  // in `ends_`
-    float length;
+    float cost;        // of retracing it
     bool is_in_tree, is_doubled;
     int walks_left, steps_taken;
   };
@@ -47,6 +47,7 @@ class Circuit {
     Index first_end, first_way;
     Index way_up;  // toward the root of the spanning tree
     Index depth;
+    Index pair;  // of rows, if a slice ends here
     bool is_odd;
   };
 
@@ -57,10 +58,13 @@ class Circuit {
   void find_paths(const LineGraph& graph, Index start) noexcept;
   void follow_path(const LineGraph& graph, Index end, Index start) noexcept;
   void add_way(const LineGraph& graph, const Path& path, bool is_backward) noexcept;
+  void price_paths() noexcept;
   void grow_tree(Index start) noexcept;
   void double_paths() noexcept;
+  bool flip_if_better(Index from, Index to, float cost) noexcept;
+  bool add_short_cuts(LineGraph& graph, float reach) noexcept;
   template <class Visit>
-  void round_cycle(Index path, Visit visit) noexcept;
+  void along_tree(Index from, Index to, Visit visit) noexcept;
   Index way_on(Index node, Index came_by) const noexcept;
   Index add_cycle(Index node, Index came_by, Index then) noexcept;
   Index far_node(Index way) const noexcept { return ways_[way ^ 1U].node; }

@@ -6,6 +6,9 @@
 
 namespace animac {
 
+// How far along a segment a linear function is zero, given its values at the ends.
+inline float zero_between(float from, float to) noexcept { return from / (from - to); }
+
 // Part of a straight segment, in fractions of its length.
 struct Interval {
   float from = 0, to = 1;
@@ -14,8 +17,8 @@ struct Interval {
   // whether anything is left.
   bool keep_positive(float at_start, float at_end) noexcept {
     if (!(at_start > 0 || at_end > 0)) return false;
-    if (at_start < 0) from = std::max(from, at_start / (at_start - at_end));
-    if (at_end < 0) to = std::min(to, at_start / (at_start - at_end));
+    if (at_start < 0) from = std::max(from, zero_between(at_start, at_end));
+    if (at_end < 0) to = std::min(to, zero_between(at_start, at_end));
     return from < to;
   }
 };
@@ -29,6 +32,17 @@ class Intervals {
   bool empty() const noexcept { return size_ == 0; }
   const Interval* begin() const noexcept { return items_.data(); }
   const Interval* end() const noexcept { return items_.data() + size_; }
+
+  bool is_whole() const noexcept { return size_ == 1 && items_[0].from == 0 && items_[0].to == 1; }
+
+  // Adds what is left of another.
+  void restore(const Intervals& other) noexcept {
+    Intervals gaps(sliver_);
+    for (const Interval& part : *this) gaps.cut(part);
+    for (const Interval& part : other) gaps.cut(part);
+    *this = Intervals(sliver_);
+    for (const Interval& gap : gaps) cut(gap);
+  }
 
   void cut(Interval gap) noexcept {
     const auto before = items_;

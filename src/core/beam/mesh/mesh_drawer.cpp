@@ -159,9 +159,9 @@ void MeshDrawer::draw_mesh(const Values& values, const DrawStyle& style, float s
   graph_.clear(detail.nearest);
   if (!posed.mesh().is_drawing) lines_.find_contours();
   keep_lines(LineKind::contour, detail.least_contour, bone);
+  if (!posed.mesh().is_drawing) lines_.find_creases(detail);
+  keep_lines(LineKind::crease, speck_length, bone);
   if (is_solid) {
-    lines_.find_creases(detail);
-    keep_lines(LineKind::crease, speck_length, bone);
     lines_.find_slices(detail, style.between_lines);
     keep_lines(LineKind::slice, speck_length, bone);
   } else {
@@ -176,7 +176,7 @@ void MeshDrawer::draw_mesh(const Values& values, const DrawStyle& style, float s
   if (graph_.edges().empty()) return;
 
   const auto display = as_choice<DepthDisplay>(values[param_id("depth.display")]);
-  const std::span steps = circuit_.find(graph_, posed.on_screen(posed.mesh().top).x);
+  const std::span steps = circuit_.find(graph_, posed.on_screen(posed.mesh().top).x, detail.stride);
   strokes_.add(graph_, steps,
                {instance.paths[0], posed.placement(), detail, style, is_solid ? style.skin : 1,
                 display != DepthDisplay::flat},

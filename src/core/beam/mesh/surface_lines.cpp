@@ -6,7 +6,12 @@ namespace {
 // For rounding, and so that a face does not hide what is drawn on its twin.
 constexpr float least_slack = 0.0015F;
 
-float zero_between(float from, float to) noexcept { return from / (from - to); }
+float distance_from_chord(const glm::vec3& point, const glm::vec3& from,
+                          const glm::vec3& to) noexcept {
+  const glm::vec3 way = to - from;
+  return glm::distance(point,
+                       from + way * saturate(glm::dot(point - from, way) / glm::dot(way, way)));
+}
 
 std::uint16_t limb_of(const std::vector<LineArt::SkinWeights>& weights, std::size_t i) noexcept {
   return static_cast<std::uint16_t>(weights.empty() ? 0 : weights[i].binds[0] + 1);
@@ -51,12 +56,18 @@ LinePoint SurfaceLines::point_at(EdgePoint place, Role role) const noexcept {
   const SolidMesh::Corner& to = mesh_->corners[SolidMesh::next(edge)];
   LinePoint point{glm::mix(posed_->point(from.point), posed_->point(to.point), share), least_slack,
                   1, limb_of(mesh_->skin_weights, share < 0.5F ? from.point : to.point)};
-  if (role == Role::contour)
-    point.slack +=
-        size_ * mix(mesh_->normals[from.normal].slack, mesh_->normals[to.normal].slack, share);
-  if (shading_ == nullptr) return point;
+  point.row = row_;
+  if (shading_ == nullptr && role != Role::contour) return point;
 
   glm::vec3 normal = glm::mix(posed_->normal(edge), posed_->normal(SolidMesh::next(edge)), share);
+  if (role == Role::contour) {
+    const float slack =
+        size_ * mix(mesh_->normals[from.normal].slack, mesh_->normals[to.normal].slack, share);
+    point.slack += slack / 2;
+    point.outward = glm::vec2(normal) * std::min(slack, 0.006F);
+  }
+  if (shading_ == nullptr) return point;
+
   if (from.twin != none && role != Role::slice)
     normal +=
         glm::mix(posed_->normal(SolidMesh::next(from.twin)), posed_->normal(from.twin), share);
@@ -96,10 +107,22 @@ void SurfaceLines::add_segment(EdgePoint from, Index from_key, EdgePoint to,
 void SurfaceLines::follow(Index end, Role role) noexcept {
   line_.clear();
   line_.push_back(point_at(ends_[end].place, role));
+  float error = 0;
   while (end != none) {
     End& far = ends_[end ^ 1U];
     ends_[end].is_used = far.is_used = true;
-    line_.push_back(point_at(far.place, role));
+    const LinePoint next = point_at(far.place, role);
+    // A fine mesh gives far more points than the line needs, and each must be tested.
+    if (line_.size() > 1) {
+      const glm::vec3& anchor = line_[line_.size() - 2].at;
+      error += distance_from_chord(line_.back().at, anchor, next.at);
+      if (error < least_slack / 2 && glm::distance(anchor, next.at) < LineClipper::longest_step) {
+        line_.pop_back();
+      } else {
+        error = 0;
+      }
+    }
+    line_.push_back(next);
     Index& onward = first_ends_[far.key];
     while (onward != none && ends_[onward].is_used) onward = ends_[onward].next;
     end = onward;
@@ -216,68 +239,6 @@ void SurfaceLines::find_coming_folds(float growth) noexcept {
     if (glm::dot(beyond, posed_->normal(edge)) > 0) continue;  // a valley never is one
     const std::array ends{point_at({edge, 0}, Role::crease), point_at({edge, share}, Role::crease)};
     clipper_.clip(ends);
-  }
-}
-
-// A slice grows across the mesh at rest, so that its end rides on the surface too.
-void SurfaceLines::add_slice_across(Index first_corner, float height, float growth) noexcept {
-  std::array<EdgePoint, 2> cuts{};
-  std::size_t count = 0;
-  for (Index edge = first_corner; edge < first_corner + 3; ++edge) {
-    const float here = mesh_->heights[mesh_->start_of(edge)] - height;
-    const float there = mesh_->heights[mesh_->end_of(edge)] - height;
-    if ((here > 0) != (there > 0)) cuts[count++] = {edge, zero_between(here, there)};
-  }
-  if (count < 2) return;
-  const auto key = [&](EdgePoint cut) { return std::min(cut.edge, mesh_->corners[cut.edge].twin); };
-  if (growth == 1) return add_segment(cuts[0], key(cuts[0]), cuts[1], key(cuts[1]));
-
-  const auto grown = [&](EdgePoint cut) {
-    const glm::vec3 at = glm::mix(mesh_->points[mesh_->start_of(cut.edge)],
-                                  mesh_->points[mesh_->end_of(cut.edge)], cut.share);
-    return growth - (at.x + at.z + 1) / 2;
-  };
-  Interval part;
-  if (!part.keep_positive(grown(cuts[0]), grown(cuts[1]))) return;
-  if (part.from == 0 && part.to == 1)
-    return add_segment(cuts[0], key(cuts[0]), cuts[1], key(cuts[1]));
-  const LinePoint from = point_at(cuts[0], Role::slice), to = point_at(cuts[1], Role::slice);
-  clipper_.clip(std::array{from.toward(to, part.from), from.toward(to, part.to)});
-}
-
-void SurfaceLines::find_slices(const MeshDetail& detail, bool between) noexcept {
-  if (detail.slice_growth == 0) return;
-  constexpr float aside = 0.0013F;  // many meshes have faces at round heights
-  constexpr int middle = most_slices / 2;
-  const float spacing = detail.slice_spacing;
-  const float lowest = aside - spacing * (middle + (between ? 0.5F : 0));
-  for (std::size_t i = 0; i < mesh_->heights.size(); ++i)
-    levels_[i] = static_cast<int>(
-        std::clamp((mesh_->heights[i] - lowest) / spacing, 0.0F, most_slices - 0.5F));
-
-  std::array<Index, most_slices> firsts{};
-  firsts.fill(none);
-  crossings_.clear();
-  for (Index first = 0; first < mesh_->corners.size(); first += 3) {
-    const SolidMesh::Corner* const corner = &mesh_->corners[first];
-    const auto [low, high] =
-        std::minmax({levels_[corner[0].point], levels_[corner[1].point], levels_[corner[2].point]});
-    if (low == high || (skips_backs_ && corner->is_closed &&
-                        std::max({posed_->facing(first), posed_->facing(first + 1),
-                                  posed_->facing(first + 2)}) < 0))
-      continue;
-    for (int level = low + 1; level <= high && crossings_.room() > 0; ++level) {
-      const Index next = std::exchange(firsts[level], static_cast<Index>(crossings_.size()));
-      crossings_.push_back({first, next});
-    }
-  }
-
-  for (int level = 0; level < most_slices; ++level) {
-    const float growth = detail.slice_growth * (level % 2 == 0 ? 1 : detail.odd_slice_growth);
-    for (Index i = firsts[level]; i != none; i = crossings_[i].next)
-      add_slice_across(crossings_[i].first_corner, lowest + spacing * static_cast<float>(level),
-                       growth);
-    chain_segments(Role::slice);
   }
 }
 
