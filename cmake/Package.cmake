@@ -31,7 +31,7 @@ if(ANIMAC_PANEL)
 endif()
 # The library is static, so its users link what it does. JACK comes first, or apt swaps JACK 2 for 1.
 set(depends "animac (= ${PROJECT_VERSION})" "libjack-jackd2-dev | libjack-dev"
-  pkg-config libasound2-dev libexpat1-dev libfmt-dev libhwy-dev libicu-dev liblo-dev
+  pkg-config libassimp-dev libasound2-dev libexpat1-dev libfmt-dev libhwy-dev libicu-dev liblo-dev
   libfontconfig-dev libfreetype-dev libharfbuzz-dev libpipewire-0.3-dev libpulse-dev libuv1-dev
   librtmidi-dev libserialport-dev libsndfile1-dev libsoxr-dev libstb-dev libtinyobjloader-dev
   libtomlplusplus-dev portaudio19-dev zlib1g-dev)

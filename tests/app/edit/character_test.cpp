@@ -155,6 +155,32 @@ TEST_CASE("A saved model is read again, and says what to do if its joints no lon
   CHECK(read_file(rig) == "# the user's own");
 }
 
+TEST_CASE(
+    "A chain of a hundred animated nodes, alike in name and with no skin, is followed to its end",
+    "[model]") {
+  constexpr int links = 100;
+  GltfBuilder model;
+  const std::size_t points = model.add("VEC3", 3, std::vector<float>{0, 0, 0, 1, 0, 0, 0, 1, 0});
+  model.meshes = {fmt::format(R"({{"primitives":[{{"attributes":{{"POSITION":{}}}}}]}})", points)};
+  const std::size_t times = model.add("SCALAR", 1, std::vector<float>{0});
+  const float half = std::numbers::pi_v<float> / links;
+  const std::size_t turn =
+      model.add("VEC4", 4, std::vector<float>{0, 0, std::sin(half), std::cos(half)});
+  std::vector<std::string> channels;
+  for (int i = 0; i <= links; ++i) {
+    model.nodes.push_back(
+        fmt::format(R"({{"name":"é.*","translation":[0,1,0],{}}})",
+                    i < links ? fmt::format(R"("children":[{}])", i + 1) : R"("mesh":0)"));
+    channels.push_back(
+        fmt::format(R"({{"sampler":0,"target":{{"node":{},"path":"rotation"}}}})", i));
+  }
+  model.animations = {fmt::format(R"({{"samplers":[{{"input":{},"output":{}}}],"channels":[{}]}})",
+                                  times, turn, fmt::join(channels, ","))};
+  const TempDir folder;
+  DiskRigPlayer player(rig_of_model(folder, model.write(folder)));
+  CHECK(distance(player.step().end("é._"), player.end("é.__101")) < 1e-4);  // it closes a circle
+}
+
 TEST_CASE("A model opens nothing outside its folder", "[model]") {
   const TempDir outer, folder;
   GltfBuilder model = arm_model();

@@ -149,7 +149,7 @@ void ClipPlayer::write(Values& values) noexcept {
     glm::dquat turn = glm::conjugate(joint) * glm::normalize(mix.turn);
     if (mix.turn_weight < 1) turn = slerp_unclamped(quaternion_of(own), turn, mix.turn_weight);
     if (mix.turn_weight > 0) set_angles(values, bone, angles_for(turn, own));
-    turns_[bone] = joint * turn;
+    turns_[bone] = glm::normalize(joint * turn);  // or its rounding would double at each bone
 
     values[param_id("bone.*.r", bone)] *=
         static_cast<float>(1 + mix.swell / std::max(mix.turn_weight, 1.0));

@@ -262,7 +262,8 @@ class SkinGatherer {
         if (std::abs(lean[other]) > std::abs(lean[axis]) + plain) axis = other;
       }
       for (const int usual : {0, 1, 2}) {
-        if (votes[usual] > std::max(0.6 * bones, 0.85 * (votes.x + votes.y + votes.z))) axis = usual;
+        if (votes[usual] > std::max(0.6 * bones, 0.85 * (votes.x + votes.y + votes.z)))
+          axis = usual;
       }
       const double length =
           std::clamp(std::max(highs[i][axis], -lows[i][axis]), plain, 1e3 * plain);
