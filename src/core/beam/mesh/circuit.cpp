@@ -45,11 +45,14 @@ std::span<const Circuit::Step> Circuit::find(LineGraph& graph, float x, float st
   if (add_short_cuts(graph, 0.03F + 3 * stride)) plan();
 
   // Hierholzer's algorithm. The outline comes first, and takes in all the cycles that touch it.
+  // They are kept small, so that a change in one moves few lines.
   legs_.clear();
-  add_cycle(start, none, none);
-  for (Index leg = 0; leg < legs_.size(); ++leg) {
-    const auto [way, next] = legs_[leg];
-    legs_[leg].next = add_cycle(far_node(way), way, next);
+  for (Index way = way_on(start, none); way != none;
+       way = far_node(way) == start ? none : way_on(far_node(way), way))
+    add_leg(way);
+  if (!legs_.empty()) legs_.back().next = none;
+  for (Index leg = 0; leg < legs_.size();) {
+    if (!add_shortest_cycle(leg)) ++leg;
   }
 
   steps_.clear();
@@ -235,17 +238,39 @@ Circuit::Index Circuit::way_on(Index node, Index came_by) const noexcept {
   return best;
 }
 
-// Walks from a node until it is back, and returns the first leg. The last leads to `then`.
-Circuit::Index Circuit::add_cycle(Index node, Index came_by, Index then) noexcept {
+void Circuit::add_leg(Index way) noexcept {
+  --paths_[way / 2].walks_left;
+  legs_.push_back({way, static_cast<Index>(legs_.size() + 1)});
+}
+
+// Splices in a cycle of unwalked paths at the end of a leg, found breadth first. Returns false if
+// there are none there.
+bool Circuit::add_shortest_cycle(Index after) noexcept {
+  const Index home = far_node(legs_[after].way);
+  const Index out = way_on(home, legs_[after].way);
+  if (out == none) return false;
   const auto first = static_cast<Index>(legs_.size());
-  for (Index way = way_on(node, came_by); way != none;
-       way = far_node(way) == node ? none : way_on(far_node(way), way)) {
-    --paths_[way / 2].walks_left;
-    legs_.push_back({way, static_cast<Index>(legs_.size() + 1)});
+  add_leg(out);
+
+  const Junction& goal = junctions_[far_node(out)];
+  junctions_[home].search = first;
+  order_.clear();
+  order_.push_back(home);
+  for (std::size_t i = 0; i < order_.size() && goal.search != first; ++i) {
+    for (Index way = junctions_[order_[i]].first_way; way != none; way = ways_[way].next) {
+      Junction& next = junctions_[far_node(way)];
+      if (paths_[way / 2].walks_left == 0 || next.search == first) continue;
+      next.search = first;
+      next.way_up = way ^ 1U;
+      order_.push_back(far_node(way));
+    }
   }
-  if (legs_.size() == first) return then;
-  legs_.back().next = then;
-  return first;
+  // An even number of walks meet at every junction, so the search finds a way home.
+  for (Index node = far_node(out); node != home && goal.search == first;
+       node = far_node(junctions_[node].way_up))
+    add_leg(junctions_[node].way_up);
+  legs_.back().next = std::exchange(legs_[after].next, first);
+  return true;
 }
 
 }  // namespace animac

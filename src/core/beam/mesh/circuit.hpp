@@ -45,10 +45,11 @@ class Circuit {
 
   struct Junction {
     Index first_end, first_way;
-    Index way_up;  // toward the root of the spanning tree
+    Index way_up;  // toward the root of the spanning tree, or of a search
     Index depth;
     Index pair;  // of rows, if a slice ends here
     bool is_odd;
+    Index search = none;  // the last for a cycle that came here
   };
 
   struct Leg {
@@ -66,7 +67,8 @@ class Circuit {
   template <class Visit>
   void along_tree(Index from, Index to, Visit visit) noexcept;
   Index way_on(Index node, Index came_by) const noexcept;
-  Index add_cycle(Index node, Index came_by, Index then) noexcept;
+  void add_leg(Index way) noexcept;
+  bool add_shortest_cycle(Index after) noexcept;
   Index far_node(Index way) const noexcept { return ways_[way ^ 1U].node; }
 
   Bridges bridges_;
