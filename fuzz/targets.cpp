@@ -41,6 +41,7 @@ std::span<const Target> targets() {
       {"font", fuzz_font},
       {"gpla", fuzz_gpla, false},
       {"blender", fuzz_blender},
+      {"gltf", fuzz_gltf},
   });
   return all;
 }

@@ -21,6 +21,7 @@ struct LineArt {
     std::size_t bone;
     glm::mat4x3 to_bone;  // from the art's units to the bone's axes, in the bind pose
     float length;         // in the bind pose
+    float r = 0;          // at which its skin is as thick as modelled; 0 if `r` has no effect
   };
 
   // How much each bind moves one point. The weights add up to 1.
@@ -36,6 +37,7 @@ struct LineArt {
     float length = 0;                 // of all the paths
     std::vector<std::vector<glm::vec3>> shifts;  // of each point, for each of `blends`
     std::vector<SkinWeights> skin_weights;       // for each point, if there are binds
+    float error = 0;                             // how far it may lie from a mesh's faces
 
     // How many samples draw it cleanly, if its greatest extent is `size` on the screen.
     float samples(float size) const noexcept {

@@ -27,6 +27,8 @@
 #include "load/formats/show_file.hpp"
 #include "load/import/bvh_file.hpp"
 #include "load/import/gpla/file.hpp"
+#include "load/import/model/model.hpp"
+#include "load/import/model/scene_file.hpp"
 #include "load/program/asset_loader.hpp"
 #include "load/text/csv_reader.hpp"
 #include "load/text/text_file.hpp"
@@ -86,7 +88,7 @@ std::string limits_reference() {
                    mb(adl::max_total_string_bytes), adl::max_magnitude, n(max_pov_frames))},
       {"BVH", fmt::format("{} MB; {} joints, counting End Sites", n(max_bvh_megabytes),
                           n(max_bvh_joints))},
-      {"OBJ", "64 MB; 3 million corners of faces and lines"},
+      {"OBJ", "128 MB; 6 million corners of faces and lines"},
       {"SVG",
        "16 MB, unpacked; 100,000 elements, counting copies, nested 128 deep; 256 masks; 4 million "
        "points; "
@@ -96,6 +98,12 @@ std::string limits_reference() {
                    "counting a held drawing once. A live frame over {} MB is skipped.",
                    n(max_gpla_megabytes), n(max_gpla_frames), n(max_gpla_strokes),
                    n(max_gpla_page_widths), n(max_blender_line_megabytes))},
+      {"glTF, VRM, FBX, STL, PLY",
+       fmt::format("{} MB with its buffers; {} triangles; {} nodes; {} joints; {} vertices times "
+                   "blends; up to {} MB of memory and {} s to decode, less for a small file",
+                   n(max_model_megabytes), n(max_model_triangles), n(max_model_nodes),
+                   n(max_model_joints), n(max_morph_points), n(max_model_memory_megabytes),
+                   max_model_cpu_s)},
       {"PNG, JPEG", "128 MB; 128 million pixels; 32,768 pixels a side"},
       {"CSV",
        fmt::format("{} MB in a line; {} columns; {} lines; the header by line {}; times up to {} s",

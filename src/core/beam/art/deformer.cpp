@@ -16,8 +16,11 @@ Deformer::Deformer(const Rig& rig, std::size_t bone, const ArtLayout& layout, co
     const LineArt::Bind& bind = art_.binds[i];
     const BoneEnd& start = scene.posed()[bind.bone].start;
     const double girth = 1 / std::sqrt(double{values[param_id("bone.*.stretch", bind.bone)]});
-    glm::dmat3 axes = from_world * start.axes * girth;
-    axes[1] *= stretched_length(values, bind.bone) / bind.length / girth;
+    const double swell = bind.r > 0 ? values[param_id("bone.*.r", bind.bone)] / bind.r : 1;
+    glm::dmat3 axes = from_world * start.axes;
+    axes[0] *= girth * swell;
+    axes[1] *= stretched_length(values, bind.bone) / bind.length;
+    axes[2] *= girth * swell;
     to_sheet_[i] = glm::mat3(axes) * bind.to_bone;
     to_sheet_[i][3] += glm::vec3(from_world * (start.position - carrier.position));
   }
@@ -26,9 +29,13 @@ Deformer::Deformer(const Rig& rig, std::size_t bone, const ArtLayout& layout, co
 SheetPoint Deformer::mark(const LineArt::Level& level, std::size_t point) const noexcept {
   glm::vec3 at = level.points[point];
   for (std::size_t i = 0; i < level.shifts.size(); ++i) at += weights_[i] * level.shifts[i][point];
-  if (level.skin_weights.empty()) return layout_.mark(at * layout_.scale());
+  return mark(at, level.skin_weights.empty() ? nullptr : &level.skin_weights[point]);
+}
 
-  const LineArt::SkinWeights& skin_weight = level.skin_weights[point];
+SheetPoint Deformer::mark(const glm::vec3& at, const LineArt::SkinWeights* skin) const noexcept {
+  if (skin == nullptr) return layout_.mark(at * layout_.scale());
+
+  const LineArt::SkinWeights& skin_weight = *skin;
   glm::vec3 sum(0);
   for (std::size_t i = 0; i < skin_weight.binds.size(); ++i)
     sum += skin_weight.weights[i] * (to_sheet_[skin_weight.binds[i]] * glm::vec4(at, 1));
