@@ -66,7 +66,7 @@ LATER_FIELDS = {
     "colour": "pass colouriser soft",
     "depth": "display eyes distance rate phase swing gap layers",
     "bone.*": "wide deep wring bend_theta bend_phi wave cycles phase relief wrinkle folds "
-    "red green blue backdrop stretch",
+    "red green blue backdrop stretch mesh opaque",
     "warp.*": "x y width height move_x move_y stretch_x stretch_y",
     "tone.*": "grey red green blue",
     "modulator.*": "depth",
