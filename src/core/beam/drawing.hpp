@@ -20,7 +20,10 @@ struct Jump {
 };
 
 // What a chain draws.
-enum class StrokeKind : std::uint8_t { skin, wire, outline, art, raster };
+enum class StrokeKind : std::uint8_t { skin, thin_skin, wire, outline, art, raster };
+
+// Whether it is the bone itself, rather than something that the bone carries.
+inline bool is_on_bone(StrokeKind kind) noexcept { return kind <= StrokeKind::outline; }
 
 // A run of strokes on one bone, each starting where the last one ended, and the jump to it.
 struct Chain {
@@ -82,6 +85,8 @@ struct Drawing {
   BoundedVector<Chain> chains;
   BoundedVector<LitInterval> lit_intervals;
   bool is_shaded = false;  // its solids have surfaces, and it needs the shade pass
+  bool has_hops = false;   // short jumps are lit, and take no time of their own
+  float haste = 0;         // from 0 to 1, as a crowded frame cuts its jumps to the least
   float spacing = 0;       // of the lines on skin
   float jump_level = 0;
 };

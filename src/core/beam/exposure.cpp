@@ -10,7 +10,7 @@ constexpr float fading_area = 3.2e-3F;
 constexpr float speck_area = 2.5e-4F;
 
 float brightness_of(const Chain& chain, const DrawStyle& style) noexcept {
-  return chain.solid->brightness * (chain.stroke_kind == StrokeKind::skin      ? style.skin
+  return chain.solid->brightness * (chain.stroke_kind <= StrokeKind::thin_skin ? style.skin
                                     : chain.stroke_kind == StrokeKind::outline ? style.outline
                                                                                : 1);
 }
@@ -45,8 +45,8 @@ ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_sam
 
   // Each stroke gets its minimum time. What remains goes to those whose share is more than that. If
   // even the minimum is too much, all are sped up equally and the picture softens. Jumps are sped
-  // up first, since a ghost of them is better than a dark screen.
-  const float jump_speedup = std::min(0.4F * frame_samples / std::max(jumps, 1.0F), 1.0F);
+  // up last, when a ghost of them is better than a dark screen.
+  const float jump_speedup = std::min(0.75F * frame_samples / std::max(jumps, 1.0F), 1.0F);
   const float stroke_samples = frame_samples - jump_speedup * jumps;
   const float speedup =
       std::min((stroke_samples - 0.1F * frame_samples) / std::max(least, 1.0F), 1.0F);

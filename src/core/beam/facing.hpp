@@ -30,10 +30,10 @@ struct Facing {
            widening * solid.eye_along;
   }
 
-  // How squarely skin must face the eye to be drawn. The last tenth before the silhouette adds half
-  // a percent to a limb's width, and would take a good deal of its light.
+  // How squarely skin must face the eye to be drawn. The last few degrees before the silhouette add
+  // almost nothing to a limb's width, and would take a good deal of its light.
   static float least_of(float swing, float lean) noexcept {
-    constexpr float grazing = 0.1F;
+    constexpr float grazing = 0.07F;
     constexpr float edge_on = 0.01F;
     return std::max(grazing * (swing + lean), edge_on);
   }

@@ -20,18 +20,19 @@ bool is_helix(const Solid& solid, const DrawStyle& style, float spacing) noexcep
 Planner::Planner(const Rig& rig, std::size_t max_samples, bool can_blank)
     : rig_(rig),
       written_order_(written_order(rig)),
-      limb_order_(limb_order(rig)),
       scene_(rig),
       surface_builder_(rig, scene_.profiles()),
       budget_(rig),
       // A stroke for every sample is well past the point where more would show.
       max_strokes_(max_samples + 4 * rig.bones().size() + scene_.facet_count()),
+      order_(rig, scene_, max_strokes_),
+      sketch_(rig, order_.parts(), max_samples),
       visibility_(scene_, max_samples),
       hatch_(max_samples),
       scanner_(max_samples),
       spinner_(scene_, can_blank ? max_strokes_ : 0),
       pen_(scene_, visibility_, max_samples),
-      tour_(scene_, can_blank ? 0 : max_strokes_),
+      tour_(scene_, order_, can_blank ? 0 : max_strokes_),
       drawing_(max_strokes_) {}
 
 const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float frame_samples,
@@ -51,12 +52,16 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
                             sample_stride(scene_.solids(), spacing, budget_.for_skin()));
   if (style.hide == Hide::all) visibility_.build_shadow_volumes();
 
-  for (const auto [bone, backward] : style.written_order ? written_order_ : limb_order_) {
-    const std::size_t first = drawing_.chains.size();
-    draw_bone(bone, style, spacing);
-    if (backward && !style.tours()) reverse(drawing_.chains.from(first));
+  order_.update();
+  const bool is_sketch = sketch_.suits(style, frame_samples);
+  drawing_.has_hops = is_sketch || !style.can_blank;
+  if (is_sketch) {
+    sketch_.draw(scene_, style, budget_.for_skin(), drawing_);
+  } else {
+    draw_bones(style, spacing);
   }
-  if (style.tours() && !drawing_.chains.empty()) tour_.join(drawing_);
+  if (style.tours() && !is_sketch && !drawing_.chains.empty()) tour_.join(drawing_);
+  const std::size_t in_order = style.tours() ? drawing_.chains.size() : 0;
   // Artwork brings its own route.
   for (std::size_t i = 0; i < surface_builder_.sheets().size(); ++i) {
     draw_sheet(rig_, surface_builder_.sheets()[i], surface_builder_.sheet_surface(i),
@@ -64,8 +69,9 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
   }
   if (drawing_.chains.empty()) return nullptr;
 
+  if (!style.written_order && !is_sketch) order_.arrange(drawing_.chains.from(in_order));
   aim_jumps(drawing_);
-  pace_jumps(drawing_.chains, scene_.lens(), style);
+  pace_jumps(drawing_, scene_.lens(), style, is_sketch, frame_samples);
   if (!expose(drawing_, style, frame_samples)) return nullptr;
 
   if (style.has_fixed_spin()) {
@@ -77,6 +83,15 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
       spinner_.light(chain, visibility_, style.hide, drawing_);
   }
   return &drawing_;
+}
+
+void Planner::draw_bones(const DrawStyle& style, float spacing) noexcept {
+  const bool is_as_written = style.written_order || style.tours();
+  for (const auto [bone, backward] : is_as_written ? written_order_ : order_.parts().visits()) {
+    const std::size_t first = drawing_.chains.size();
+    draw_bone(bone, style, spacing);
+    if (backward) reverse(drawing_.chains.from(first));
+  }
 }
 
 void Planner::draw_bone(std::size_t bone, const DrawStyle& style, float spacing) noexcept {
@@ -92,6 +107,8 @@ void Planner::draw_bone(std::size_t bone, const DrawStyle& style, float spacing)
     spinner_.add_helix(solid, style, spacing, drawing_);
   } else if (is_line) {
     draw_line(solid, style);
+  } else if (style.skin > 0 && is_thin(solid, style, spacing)) {
+    outliner_.draw_thin(solid, scene_.lens(), style, pen_, drawing_);
   } else if (style.skin > 0) {
     hatch_.cover(solid, scene_.lens(), visibility_, style, spacing);
     scanner_.scan(hatch_, solid, spacing, style, drawing_);

@@ -6,6 +6,7 @@
 #include "core/beam/sample_budget.hpp"
 #include "core/beam/scan.hpp"
 #include "core/beam/shade/outline.hpp"
+#include "core/beam/sketch.hpp"
 #include "core/beam/skin/surface_builder.hpp"
 #include "core/beam/spin.hpp"
 #include "core/beam/tour.hpp"
@@ -25,16 +26,18 @@ class Planner {
   const ViewScene& scene() const noexcept { return scene_; }
 
  private:
+  void draw_bones(const DrawStyle& style, float spacing) noexcept;
   void draw_bone(std::size_t bone, const DrawStyle& style, float spacing) noexcept;
   void draw_line(const Solid& solid, const DrawStyle& style) noexcept;
 
   const Rig& rig_;
   std::vector<Visit> written_order_;
-  std::vector<Visit> limb_order_;
   ViewScene scene_;
   SurfaceBuilder surface_builder_;
   SampleBudget budget_;
   std::size_t max_strokes_;
+  PartOrder order_;
+  Sketch sketch_;
   Visibility visibility_;
   Hatch hatch_;
   Scanner scanner_;

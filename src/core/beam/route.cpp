@@ -10,49 +10,52 @@ namespace {
 
 // A step rings in proportion to its size and less the longer it takes, so a jump across the screen
 // needs only a few times as long as one across a joint.
-void pace(Jump& jump, float distance, const DrawStyle& style, bool closes_frame) noexcept {
-  constexpr float dark_samples = 6;  // for a jump of one screen unit
-  constexpr float lit_samples = 3;
-  constexpr float wait_samples = 1;  // at each end, for Z to close and the beam to settle
-  constexpr float on_skin = 0.03F;   // a hop this short stays near enough to need less of that
+float effort_for(float distance) noexcept {
+  return std::cbrt(std::min(distance, 2.0F)) * saturate(distance / 0.004F);
+}
 
-  distance = std::min(distance, 2.0F);
-  const float effort = std::cbrt(distance) * saturate(distance / 0.004F);
-  if (!style.can_blank) {
-    jump.move = lit_samples * effort;
-    jump.wait = 0;
-    return;
-  }
-  jump.move = dark_samples * (style.has_fixed_spin() ? 1 : effort);
+void pace_dark(Jump& jump, float distance, const DrawStyle& style) noexcept {
+  constexpr float dark_samples = 6;     // for a jump of one screen unit
+  constexpr float wait_samples = 1.3F;  // at each end, for Z to close and the beam to settle
+  constexpr float on_skin = 0.08F;      // a hop this short stays near enough to need less of that
+  jump.move = dark_samples * (style.has_fixed_spin() ? 1 : effort_for(distance));
   jump.wait = wait_samples * (style.has_fixed_spin() ? 1 : saturate(distance / on_skin));
-  // The figure moves between frames, and that step must fall well inside the blanked time.
-  if (closes_frame) jump.wait = std::max(jump.wait, (1.5F * gentle_edge - jump.move) / 2);
+}
+
+// Any time that a lit jump takes is light where none belongs, and it comes and goes with the jump.
+// So a short one takes none, and `spread_hops` borrows a little from the strokes on each side.
+void pace_lit(Jump& jump, float distance, bool is_hop, bool can_blank) noexcept {
+  constexpr float lit_samples = 3;  // for a jump of one screen unit
+  constexpr float longest_hop = 0.04F;
+  constexpr float shortest_leap = 0.2F;
+  const float share =
+      is_hop ? smoothstep((distance - longest_hop) / (shortest_leap - longest_hop)) : 1;
+  jump.move = share > 0 ? share * lit_samples * effort_for(distance) : 0;
+  jump.wait = can_blank ? saturate(distance / shortest_leap - 1) : 0;
+}
+
+// Jumps that would take too much of the frame are hurried, but dark ones not past what Z needs to
+// hide them: the strokes give way first.
+void hurry(Drawing& drawing, bool are_dark, float frame_samples) noexcept {
+  constexpr float usual_share = 0.4F;
+  const float least_dark = are_dark ? hurried_edge + 1 : 0;
+  const auto duration = [](const Jump& jump) { return jump.move + 2 * jump.wait; };
+  float wanted = 0;
+  float least = 0;
+  for (const Chain& chain : drawing.chains) {
+    wanted += duration(chain.jump);
+    least += std::min(duration(chain.jump), least_dark);
+  }
+  drawing.haste = saturate((wanted - usual_share * frame_samples) / (wanted - least + 1e-3F));
+  if (drawing.haste == 0) return;
+  for (Chain& chain : drawing.chains) {
+    const float scale = mix(1.0F, saturate(least_dark / duration(chain.jump)), drawing.haste);
+    chain.jump.move *= scale;
+    chain.jump.wait *= scale;
+  }
 }
 
 }  // namespace
-
-std::vector<Visit> written_order(const Rig& rig) {
-  std::vector<Visit> order(rig.bones().size());
-  for (std::size_t i = 0; i < order.size(); ++i) order[i] = {i, false};
-  return order;
-}
-
-std::vector<Visit> limb_order(const Rig& rig) {
-  const std::vector<std::size_t>& bones = rig.parents_first();
-  std::vector<Visit> order;
-  bool backward = false;
-  for (std::size_t first = 0, end = 1; first < bones.size(); first = end++) {
-    const auto carries_on = [&] {
-      return rig.bones()[bones[end]].parent == static_cast<int>(bones[end - 1]);
-    };
-    while (end < bones.size() && carries_on()) ++end;
-    for (std::size_t i = first; i < end; ++i) {
-      order.push_back({bones[backward ? first + end - 1 - i : i], backward});
-    }
-    backward = !backward;
-  }
-  return order;
-}
 
 void reverse(std::span<Chain> chains) noexcept {
   std::ranges::reverse(chains);
@@ -71,12 +74,24 @@ void aim_jumps(Drawing& drawing) noexcept {
   }
 }
 
-void pace_jumps(std::span<Chain> chains, const Lens& lens, const DrawStyle& style) noexcept {
-  for (Chain& chain : chains) {
+void pace_jumps(Drawing& drawing, const Lens& lens, const DrawStyle& style, bool is_sketch,
+                float frame_samples) noexcept {
+  const bool are_dark = !drawing.has_hops;
+  for (Chain& chain : drawing.chains) {
     Jump& jump = chain.jump;
-    const glm::vec3 way(lens.project(jump.to) - lens.project(jump.from), jump.to.z - jump.from.z);
-    pace(jump, glm::length(way), style, &chain == chains.data());
+    // A sketch is smooth only on the screen: its rims change sides in depth.
+    const glm::vec3 way(lens.project(jump.to) - lens.project(jump.from),
+                        is_sketch ? 0 : jump.to.z - jump.from.z);
+    if (are_dark) {
+      pace_dark(jump, glm::length(way), style);
+    } else {
+      pace_lit(jump, glm::length(way), is_on_bone(chain.stroke_kind), style.can_blank);
+    }
   }
+  // The figure moves between frames, and that step must fall well inside the blanked time.
+  Jump& closing = drawing.chains[0].jump;
+  if (are_dark) closing.wait = std::max(closing.wait, (1.5F * gentle_edge - closing.move) / 2);
+  hurry(drawing, are_dark, frame_samples);
 }
 
 }  // namespace animac

@@ -13,6 +13,7 @@ struct LinePass {
   bool whole;
   float from_angle, to_angle;  // of the first line
   float dwell;  // 1 keeps to the ring's middle and turns at the ends; 0 slants across, as a spiral
+  float area;   // of one line, in proportion to its neighbours'
 
   float last_angle() const noexcept {
     return whole || ring->count % 2 == 1 ? to_angle : from_angle;
@@ -80,16 +81,18 @@ class PatchPainter {
   // go.
   LinePass pass(const Line& line) const noexcept {
     const Ring& ring = rings_[line.ring];
+    const float radius = (ring.middle.radius + ring.last_middle().radius) / 2;
+    const float area = positive_part(line.breadth * ring.width * radius) + 1e-12F;
     if (line.whole()) {
       const Facing& facing = ring.facing;
       const float dwell = saturate(2 * facing.swing / (facing.swing + facing.lean));
       const bool homeward = (ring.row & row_shift_) != 0;
-      return {&line, &ring, true, homeward ? pi : -pi, homeward ? -pi : pi, dwell};
+      return {&line, &ring, true, homeward ? pi : -pi, homeward ? -pi : pi, dwell, area};
     }
-    const float radius = (ring.middle.radius + ring.last_middle().radius) / 2;
     const float dwell = saturate((line.to - line.from) * radius * per_spacing_ - 1);
     const bool back = ((ring.row >> row_shift_) & 1) != 0;
-    return {&line, &ring, false, back ? line.to : line.from, back ? line.from : line.to, dwell};
+    return {&line, &ring, false, back ? line.to : line.from, back ? line.from : line.to,
+            dwell, area};
   }
 
   Turn turn(const LinePass& a, const LinePass& b) const noexcept {
@@ -100,16 +103,23 @@ class PatchPainter {
 
     const Ring* lower = std::min(a.ring, b.ring);
     const std::ptrdiff_t apart = std::max(a.ring, b.ring) - lower;
-    const ProfilePoint corner = apart == 1 ? lower->far_edge : lower[apart / 2].middle;
+    const ProfilePoint half_way = apart == 1 ? lower->far_edge : lower[apart / 2].middle;
+    // If one line is far the shorter, it makes the whole turn, so that the other's end stays put as
+    // it comes and goes.
+    const float a_share = saturate(2 * b.area / a.area);
+    const float b_share = saturate(2 * a.area / b.area);
+    const ProfilePoint corner = a_share < 1 ? mix(a.ring->last_middle(), half_way, a_share)
+                                            : mix(b.ring->middle, half_way, b_share);
+    const float ahead = gap * (1 + a_share - b_share) / 2;
     const float distance = std::abs(gap) * corner.radius;
     if (distance <= slack_) {
       const bool spirals = a.whole && b.whole && a.from_angle == b.from_angle;
-      const float speed = spirals ? 1 : turning_speed(a.ring->facing, stop_angle + gap / 2);
-      return {{corner, stop_angle + gap / 2, speed}, {corner, b.from_angle - gap / 2, speed}, 0};
+      const float speed = spirals ? 1 : turning_speed(a.ring->facing, stop_angle + ahead);
+      return {{corner, stop_angle + ahead, speed}, {corner, b.from_angle + ahead - gap, speed}, 0};
     }
     const float met = slack_ / distance;
-    return {{mix(a.ring->last_middle(), corner, met), stop_angle + met * gap / 2, 0},
-            {mix(b.ring->middle, corner, met), b.from_angle - met * gap / 2, 0},
+    return {{mix(a.ring->last_middle(), corner, met), stop_angle + met * ahead, 0},
+            {mix(b.ring->middle, corner, met), b.from_angle + met * (ahead - gap), 0},
             (1 - met) * gap};
   }
 

@@ -1,6 +1,7 @@
 #include "core/beam/spacing.hpp"
 
 #include "core/base/maths.hpp"
+#include "core/beam/skin/surface.hpp"
 
 namespace animac {
 namespace {
@@ -45,7 +46,7 @@ float line_spacing(std::span<const Solid> solids, const DrawStyle& style,
 
   // A line gets `quickest + leisure / spacing` samples: spare time goes partly to more lines and
   // partly to a slower, cleaner beam. That is a quadratic in the spacing.
-  constexpr float quickest = 4;
+  constexpr float quickest = 3.7F;
   constexpr float leisure = 0.045F;
   constexpr float whole_turn = 1.7F;  // costs this many lines
   const float usual = frame_samples / style.slow;
@@ -70,6 +71,15 @@ bool is_wire(const Solid& solid, float spacing) noexcept {
   const float thinnest =
       std::clamp(spacing - sparse, thinnest_skin, std::max(spacing / 2, thinnest_skin));
   return solid.widest < thinnest || outline_to_draw(solid) < 1.5F * spacing;
+}
+
+bool is_thin(const Solid& solid, const DrawStyle& style, float spacing) noexcept {
+  constexpr float merging = 0.01F;  // rings this close are seen as a surface, however short
+  const Surface* surface = solid.surface;
+  const bool needs_rings =
+      style.turns > 0 || style.spin ||
+      (surface != nullptr && (surface->relief > 0 || surface->paint.texels != nullptr));
+  return !needs_rings && solid.widest < std::min(2.6F * (spacing - merging), 1.5F * spacing);
 }
 
 }  // namespace animac

@@ -17,6 +17,10 @@ float sample_stride(std::span<const Solid> solids, float spacing, float frame_sa
 // Whether a bone is too thin, or too small for this spacing, to be more than a line.
 bool is_wire(const Solid& solid, float spacing) noexcept;
 
+// Whether a bone is so thin for this spacing that its rings would read as a scribble. Lines along
+// it then keep its shape better.
+bool is_thin(const Solid& solid, const DrawStyle& style, float spacing) noexcept;
+
 // About the radius of the spot.
 inline constexpr float thinnest_skin = 0.002F;
 

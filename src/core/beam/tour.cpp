@@ -3,7 +3,6 @@
 #include <bit>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
-#include <limits>
 #include <utility>
 
 #include "core/beam/hot.hpp"
@@ -17,11 +16,22 @@ namespace {
 constexpr float depth_weight = 0.5F;
 
 // A step across the background shows far more than one over skin, so its length on the screen
-// counts ten times. Checking for that is slow, and a frame can afford only so much of it.
+// counts ten times, up to a limit that keeps the search near. Checking for that is slow: a frame
+// can afford only so much of it, and among a great many parts nearly every step would fail.
 constexpr float background_weight = 10;
+constexpr float most_background_toll = 0.7F * 0.7F;
 constexpr int most_checks = 900;
+constexpr std::size_t most_checked_parts = 48;
 
-constexpr float unreached = std::numeric_limits<float>::max();
+constexpr std::int32_t lanes = 8;  // stops that are measured at once
+
+// A step across the background is seen to leap if another overtakes it. So one between bones that
+// are not joined must be far shorter to be taken. Costs are squares.
+constexpr float stranger_factor = 2.5F;
+
+// Where lines meet at several places, rounding would choose among them. So each stop has a small
+// cost of its own, which rises along its bone and round it.
+constexpr float tie_breaker = 0.014F * 0.014F;
 
 bool covers(const Solid& solid, const glm::vec2& spot, const Lens& lens) noexcept {
   const Box& box = solid.box;
@@ -32,150 +42,211 @@ bool covers(const Solid& solid, const glm::vec2& spot, const Lens& lens) noexcep
   return meets(solid, {(spot - lens.pan) / lens.magnification(behind), behind}, lens);
 }
 
-float squared(const glm::vec3& v) noexcept { return glm::dot(v, v); }
-
-float squared_over_background(const glm::vec3& step) noexcept {
-  return squared({background_weight * glm::vec2(step), step.z});
+float cost_over_background(const glm::vec3& step) noexcept {
+  const glm::vec3 weighted(background_weight * glm::vec2(step), step.z);
+  return std::min(glm::dot(weighted, weighted), glm::dot(step, step) + most_background_toll);
 }
 
-// The square of the gap between two boxes.
-float gap_between(const Box& a, const Box& b) noexcept {
-  return squared(glm::max(glm::max(a.low - b.high, b.low - a.high), 0.0F));
+// Most stops are on plain skin, and need be placed only to a thousandth of its radius.
+glm::vec3 start_of(const Stroke& stroke, const Chain& chain) noexcept {
+  const Solid& solid = *chain.solid;
+  if (chain.stroke_kind != StrokeKind::skin || solid.shaped) return stroke.point(-1, solid);
+  const auto sin_of_turns = [](float turns) {
+    const float x = 2 * (turns - std::floor(turns + 0.5F));
+    const float parabola = 4 * x * (1 - std::abs(x));
+    return parabola * (0.775F + 0.225F * std::abs(parabola));
+  };
+  const float turns = stroke.angle.at(-1) * (1 / two_pi);
+  return solid.start + stroke.along.at(-1) * solid.d +
+         stroke.radius.at(-1) *
+             (sin_of_turns(turns + 0.25F) * solid.u + sin_of_turns(turns) * solid.v);
 }
 
-// Floats that are not negative sort as their bits do, and a compiler will vectorise that.
-std::size_t place_of_least(std::span<const float> values) noexcept {
-  auto least = std::bit_cast<std::int32_t>(unreached);
-  for (const float value : values) least = std::min(least, std::bit_cast<std::int32_t>(value));
-  const auto place = std::ranges::find(values, std::bit_cast<float>(least));
-  return place == values.end() ? 0 : static_cast<std::size_t>(place - values.begin());
+// A line that goes out and back passes each stop twice. Only the way out counts, or rounding would
+// choose between the two.
+std::uint32_t distinct_stops(const Drawing& drawing, const Chain& chain) noexcept {
+  if (chain.stroke_kind == StrokeKind::skin || chain.size() % 2 == 1) return chain.size();
+  const auto is_undone = [&](std::uint32_t n) {
+    const Stroke& out = drawing.strokes[chain.first + n];
+    const Stroke& back = drawing.strokes[chain.end - 1 - n];
+    return std::abs(out.along.at(0) - back.along.at(0)) +
+               std::abs(out.radius.at(0) - back.radius.at(0)) +
+               std::abs(out.angle.at(0) - back.angle.at(0)) <
+           1e-5F;
+  };
+  const bool turns_back = is_undone(0) && is_undone(chain.size() / 2 - 1);
+  return turns_back ? chain.size() / 2 + 1 : chain.size();
 }
 
 }  // namespace
 
-Tour::Tour(const ViewScene& scene, std::size_t max_strokes)
+Tour::Tour(const ViewScene& scene, const PartOrder& order, std::size_t max_strokes)
     : scene_(scene),
+      order_(order),
+      tree_(max_strokes),
       loops_(max_strokes),
-      bounds_(max_strokes),
-      gaps_(max_strokes),
-      stops_(max_strokes),
-      branches_(max_strokes),
+      boxes_(max_strokes),
+      has_loop_(order.parts().size()),
+      first_branches_(max_strokes),
+      branches_(2 * max_strokes),
       laps_(max_strokes) {
-  sides_.fill(bounds_);
+  stops_.fill(std::vector<float>(max_strokes + lanes));
 }
 
-ANIMAC_HOT void Tour::join(Drawing& drawing) noexcept {
+void Tour::join(Drawing& drawing) noexcept {
   find_loops(drawing);
-  grow_tree();
+  checks_left_ = order_.parts().size() <= most_checked_parts ? most_checks : 0;
+  branches_.clear();
+  for (const Link& link : tree_.grow(boxes_, *this)) {
+    add_branch(link.exit, link.to, link.entry);
+    add_branch(link.entry, link.from, link.exit);
+  }
   walk(drawing.chains);
 }
 
-void Tour::find_loops(const Drawing& drawing) noexcept {
+ANIMAC_HOT void Tour::find_loops(const Drawing& drawing) noexcept {
   loops_.clear();
+  boxes_.clear();
+  std::fill(has_loop_.begin(), has_loop_.end(), false);
+  const Lens lens = scene_.lens();
   for (const Chain& chain : drawing.chains) {
-    Box box{glm::vec3(unreached), glm::vec3(-unreached)};
-    for (Index i = chain.first; i < chain.end; ++i) {
-      const glm::vec3 point = drawing.strokes[i].point(-1, *chain.solid);
-      stops_[i] = {scene_.lens().project(point), depth_weight * point.z};
-      branches_[i] = none;
-      box = {glm::min(box.low, stops_[i]), glm::max(box.high, stops_[i])};
+    constexpr float endless = std::numeric_limits<float>::max();
+    Box box{glm::vec3(endless), glm::vec3(-endless)};
+    std::fill_n(&first_branches_[chain.first], chain.size(), none);
+    const Index stops_end = chain.first + distinct_stops(drawing, chain);
+    const float per_length = 1 / (chain.solid->length + 1e-6F);
+    for (Index i = chain.first; i < stops_end; ++i) {
+      const glm::vec3 point = start_of(drawing.strokes[i], chain);
+      const glm::vec3 at(lens.project(point), depth_weight * point.z);
+      for (int axis = 0; axis < 3; ++axis) stops_[axis][i] = at[axis];
+      const Stroke& stroke = drawing.strokes[i];
+      stops_[3][i] = tie_breaker * (saturate(stroke.along.at(-1) * per_length) +
+                                    saturate(0.5F + stroke.angle.at(-1) / two_pi));
+      box = {glm::min(box.low, at), glm::max(box.high, at)};
     }
-    loops_.push_back({chain.solid, chain.stroke_kind, chain.first, chain.end, box, unreached,
-                      chain.first, chain.first, none, 0, false});
-    list(loops_.size() - 1, unreached);
+    boxes_.push_back(box);
+
+    // Steps to a compact part's nearest point would leap about as its limbs move, so they all go
+    // to where it starts.
+    const std::size_t bone = order_.bone_of(*chain.solid);
+    const std::size_t part = order_.parts().part_of(bone);
+    const Index outer_end = !order_.parts().is_compact(part) ? stops_end
+                            : has_loop_[part]                ? chain.first
+                                                             : chain.first + 1;
+    has_loop_[part] = true;
+    loops_.push_back({chain.solid,
+                      chain.stroke_kind,
+                      chain.end,
+                      {chain.first, stops_end},
+                      {chain.first, outer_end},
+                      bone,
+                      part});
   }
 }
 
-void Tour::list(std::size_t loop, float bound) noexcept {
-  for (int axis = 0; axis < 3; ++axis) {
-    sides_[axis][loop] = loops_[loop].box.low[axis];
-    sides_[axis + 3][loop] = loops_[loop].box.high[axis];
+bool Tour::improve(Index from, Index to, Link& link) noexcept {
+  const Loop& a = loops_[from];
+  const Loop& b = loops_[to];
+  const bool is_within_part = a.part == b.part;
+  const Stops exits = is_within_part ? a.stops : a.outer_stops;
+  const Stops entries = is_within_part ? b.stops : b.outer_stops;
+  const bool are_joined =
+      order_.parts().are_joined(a.bone, b.bone) && (is_within_part || !order_.are_mingled());
+  // Among many parts no step is checked, and each is taken to cross the background.
+  const float bias = are_joined ? 1 : stranger_factor;
+  const float factor = order_.parts().size() > most_checked_parts ? bias : 1;
+  const float limit = link.cost / factor;
+  const Box& box = boxes_[to];
+  if (exits.first == exits.end || entries.first == entries.end ||
+      gap_squared(boxes_[from], box) >= limit)
+    return false;
+
+  Link step{limit};
+  if (!find_step(exits, entries, box, step)) return false;
+  if ((a.solid != b.solid || a.solid->shaped) && leaves_figure(step.exit, step.entry)) {
+    const float own_costs = stops_[3][step.exit] + stops_[3][step.entry];
+    step.cost = std::min(
+        bias * cost_over_background(stop(step.entry) - stop(step.exit)) + own_costs, limit);
+    weigh_background(exits, entries, box, step);
+    if (step.cost >= limit) return false;
   }
-  bounds_[loop] = bound;
+  link = {factor * step.cost, link.from, link.to, step.exit, step.entry};
+  return true;
 }
 
-// The square of the gap from a box to those of a run of loops.
-std::span<const float> Tour::gaps_from(const Box box, Index first, Index end) noexcept {
-  const auto beyond = [&](int axis, std::size_t i) {
-    const float gap = positive_part(
-        std::max(sides_[axis][i] - box.high[axis], box.low[axis] - sides_[axis + 3][i]));
-    return gap * gap;
-  };
-  for (std::size_t i = first; i < end; ++i) gaps_[i] = beyond(0, i) + beyond(1, i) + beyond(2, i);
-  return std::span(gaps_).subspan(first, end - first);
-}
-
-// Prim's algorithm. A loop's box gives a lower bound on its step, and its stops are examined only
-// once that bound is the least of all.
-void Tour::grow_tree() noexcept {
-  checks_left_ = most_checks;
-  const auto count = static_cast<Index>(loops_.size());
-  for (Index joined = 1; joined < count; ++joined) {
-    const std::span<float> bounds = std::span(bounds_).subspan(joined, count - joined);
-    std::ranges::transform(bounds, gaps_from(loops_[joined - 1].box, joined, count), bounds.begin(),
-                           [](float a, float b) { return std::min(a, b); });
-    std::size_t next = 0;
-    do {
-      next = joined + place_of_least(bounds);
-    } while (!is_settled(next, joined));
-
-    std::swap(loops_[joined], loops_[next]);
-    list(next, bounds_[joined]);
-    list(joined, 0);
-    loops_[joined].sibling = std::exchange(branches_[loops_[joined].exit], joined);
+// Makes `step` the cheapest from `exits` to `entries`, which lie in `box`, if that is cheaper.
+ANIMAC_HOT bool Tour::find_step(Stops exits, Stops entries, const Box& box,
+                                Link& step) const noexcept {
+  const auto gap_from = [&](Index exit) { return gap_squared({stop(exit), stop(exit)}, box); };
+  // One of a loop's ends is usually near the answer, and rules out most of the rest.
+  const glm::vec3 middle = (box.low + box.high) / 2.0F;
+  const std::array ends{exits.first, (exits.first + exits.end) / 2, exits.end - 1};
+  const Index likeliest = std::ranges::min(
+      ends, {}, [&](Index exit) { return glm::dot(stop(exit) - middle, stop(exit) - middle); });
+  bool is_cheaper = approach(likeliest, entries, step);
+  for (Index exit = exits.first; exit < exits.end; ++exit) {
+    if (exit != likeliest && gap_from(exit) + stops_[3][exit] < step.cost &&
+        approach(exit, entries, step))
+      is_cheaper = true;
   }
+  return is_cheaper;
 }
 
-// Whether a loop's bound is its true step from the first `joined`. If not, the bound is raised.
-bool Tour::is_settled(std::size_t index, Index joined) noexcept {
-  Loop& loop = loops_[index];
-  const float bound = bounds_[index];
-  for (;;) {
-    if (loop.tried < joined) {
-      const std::span<const float> gaps = gaps_from(loop.box, loop.tried, joined);
-      const std::size_t nearest = place_of_least(gaps);  // first, since it rules out the most
-      approach(loops_[loop.tried + nearest], loop);
-      for (std::size_t i = 0; i < gaps.size(); ++i) {
-        if (gaps[i] < loop.gap_squared && i != nearest) [[unlikely]]
-          approach(loops_[loop.tried + i], loop);
-      }
-      loop.tried = joined;
+// Makes `step` the one from `exit` to the nearest of `entries`, if that is cheaper.
+bool Tour::approach(Index exit, Stops entries, Link& step) const noexcept {
+  const glm::vec3 from = stop(exit);
+  const float own_cost = stops_[3][exit];
+  bool is_cheaper = false;
+  for (Index first = entries.first; first < entries.end; first += lanes) {
+    const auto count = static_cast<std::int32_t>(entries.end - first);
+    const float* const xs = &stops_[0][first];
+    const float* const ys = &stops_[1][first];
+    const float* const zs = &stops_[2][first];
+    const float* const own_costs = &stops_[3][first];
+    // Floats that are not negative sort as their bits do, and a compiler will vectorise that. The
+    // low bits carry the lane.
+    constexpr std::int32_t unreached = 0x7F000000;
+    std::int32_t least = unreached;
+#pragma GCC unroll 1  // unrolled first, it would not be vectorised
+    for (std::int32_t i = 0; i < lanes; ++i) {
+      const float x = xs[i] - from.x;
+      const float y = ys[i] - from.y;
+      const float z = zs[i] - from.z;
+      const auto bits =
+          std::bit_cast<std::int32_t>(x * x + y * y + z * z + own_costs[i] + own_cost);
+      least =
+          std::min(least, i < count ? (bits & std::numeric_limits<std::int32_t>::max() & -lanes) | i
+                                    : unreached);
     }
-    bounds_[index] = loop.gap_squared;
-    if (loop.gap_squared > bound) return false;
-    if (loop.needs_check || !leaves_figure(loop.exit, loop.entry)) return true;
-    loop.needs_check = true;
-    loop.gap_squared = squared_over_background(stops_[loop.entry] - stops_[loop.exit]);
-    loop.tried = 0;
+    const auto cost = std::bit_cast<float>(least & -lanes);
+    if (least == unreached || !(cost < step.cost)) continue;
+    step = {cost, none, none, exit, first + static_cast<Index>(least & (lanes - 1))};
+    is_cheaper = true;
   }
+  return is_cheaper;
 }
 
-void Tour::approach(const Loop& joined, Loop& other) noexcept {
-  for (Index exit = joined.first; exit < joined.end; ++exit) {
-    const glm::vec3 stop = stops_[exit];
-    if (gap_between({stop, stop}, other.box) >= other.gap_squared) continue;
-    for (Index entry = other.first; entry < other.end; ++entry) {
-      float gap = squared(stops_[entry] - stop);
-      if (gap >= other.gap_squared) continue;
-      if (other.needs_check && (checks_left_ == 0 || leaves_figure(exit, entry))) {
-        gap = squared_over_background(stops_[entry] - stop);
-      }
-      if (gap >= other.gap_squared) continue;
-      other.gap_squared = gap;
-      other.exit = exit;
-      other.entry = entry;
-    }
+// The shortest step crosses the background, so this looks for a longer one that does not.
+void Tour::weigh_background(Stops exits, Stops entries, const Box& box, Link& step) noexcept {
+  for (Index exit = exits.first; exit < exits.end && checks_left_ > 0; ++exit) {
+    Link other{step.cost};
+    if (gap_squared({stop(exit), stop(exit)}, box) < step.cost && approach(exit, entries, other) &&
+        !leaves_figure(exit, other.entry))
+      step = other;
   }
 }
 
 bool Tour::leaves_figure(Index exit, Index entry) noexcept {
   constexpr float stride = 0.014F;  // a gap narrower than this is not seen as one
   constexpr float most_strides = 8;
-  const glm::vec2 from = stops_[exit];
-  const glm::vec2 to = stops_[entry];
-  const float strides = std::min(std::ceil(glm::distance(from, to) / stride), most_strides);
-  if (strides < 2 || checks_left_ == 0) return false;
+  constexpr float longest_over_skin = 0.4F;
+  const glm::vec2 from = stop(exit);
+  const glm::vec2 to = stop(entry);
+  const float length = glm::distance(from, to);
+  if (length <= stride || checks_left_ == 0) return false;
+  if (length > longest_over_skin) return true;
   --checks_left_;
+  const float strides = std::min(std::ceil(length / stride), most_strides);
   for (int i = 1; i < static_cast<int>(strides); ++i) {
     const glm::vec2 spot = glm::mix(from, to, static_cast<float>(i) / strides);
     bool covered = false;
@@ -187,12 +258,20 @@ bool Tour::leaves_figure(Index exit, Index entry) noexcept {
   return false;
 }
 
+// A stop's branches are kept in the order of their loops, whichever was found first.
+void Tour::add_branch(Index exit, Index loop, Index entry) noexcept {
+  Index* place = &first_branches_[exit];
+  while (*place != none && branches_[*place].loop < loop) place = &branches_[*place].next;
+  const Index next = std::exchange(*place, static_cast<Index>(branches_.size()));
+  branches_.push_back({loop, entry, next});
+}
+
 void Tour::walk(BoundedVector<Chain>& chains) noexcept {
-  const auto enter = [&](Index loop) {
-    laps_.push_back({loop, loops_[loop].entry, loops_[loop].end - loops_[loop].first});
+  const auto enter = [&](Index loop, Index came_from, Index entry) {
+    laps_.push_back({loop, came_from, entry, loops_[loop].end - loops_[loop].stops.first});
   };
   chains.clear();
-  enter(0);
+  enter(0, none, loops_[0].stops.first);
   while (!laps_.empty()) {
     Lap& lap = laps_.back();
     const Loop& loop = loops_[lap.loop];
@@ -200,19 +279,25 @@ void Tour::walk(BoundedVector<Chain>& chains) noexcept {
       laps_.pop_back();
       continue;
     }
+    const auto next_branch = [&] {
+      Index& first = first_branches_[lap.stroke];
+      if (first != none && branches_[first].loop == lap.came_from) first = branches_[first].next;
+      return first;
+    };
     // Continue to the next branch. The chain may be empty, and then makes the beam touch the stop
     // between two steps: a short cut might leave the figure.
     const Index first = lap.stroke;
-    while (lap.left > 0 && lap.stroke < loop.end && branches_[lap.stroke] == none) {
+    while (lap.left > 0 && lap.stroke < loop.end && next_branch() == none) {
       ++lap.stroke;
       --lap.left;
     }
     chains.push_back({loop.solid, first, lap.stroke, loop.stroke_kind});
     if (lap.stroke == loop.end) {
-      lap.stroke = loop.first;
-    } else if (const Index branch = branches_[lap.stroke]; branch != none) {
-      branches_[lap.stroke] = loops_[branch].sibling;
-      enter(branch);
+      lap.stroke = loop.stops.first;
+    } else if (lap.left > 0) {
+      const Branch& branch = branches_[first_branches_[lap.stroke]];
+      first_branches_[lap.stroke] = branch.next;
+      enter(branch.loop, lap.loop, branch.entry);
     }
   }
 }

@@ -1,62 +1,74 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 
 #include "core/beam/drawing.hpp"
+#include "core/beam/part_order.hpp"
+#include "core/beam/spanning_tree.hpp"
 
 namespace animac {
 
 // The route for a beam that cannot be blanked. Every chain is a loop, so the beam can step off one
 // wherever another comes close, go round that, and step back. The steps are a minimum spanning
-// tree: mostly shorter than the gap between two lines, and never longer than they must be.
-class Tour {
+// tree, which keeps to the skin if it can, and otherwise favours parts that are neighbours at rest.
+class Tour final : SpanningTree::Costs {
  public:
-  // `scene` must outlive this.
-  Tour(const ViewScene& scene, std::size_t max_strokes);
+  // `scene` and `order` must outlive this.
+  Tour(const ViewScene& scene, const PartOrder& order, std::size_t max_strokes);
 
   // Rewrites a drawing's chains, each a loop, as the pieces of one closed path.
   void join(Drawing& drawing) noexcept;
 
  private:
-  using Index = std::uint32_t;
-  static constexpr Index none = ~Index{0};
+  using Index = SpanningTree::Index;
+  using Link = SpanningTree::Link;
+  static constexpr Index none = SpanningTree::none;
+
+  // A run of stops. A stop is the start of a stroke, and has its index.
+  struct Stops {
+    Index first, end;
+  };
 
   struct Loop {
     const Solid* solid;
     StrokeKind stroke_kind;
-    Index first, end;  // its strokes
-    Box box;           // bounds its strokes' starts
-    // The shortest step to it from the tree so far, between the starts of two strokes.
-    float gap_squared;
-    Index exit, entry;
-    Index sibling;     // the next loop that has the same exit
-    Index tried;       // how many of the tree's loops have been tried
-    bool needs_check;  // its shortest step left the figure, so each is now checked
+    Index end;  // of its strokes
+    Stops stops;
+    Stops outer_stops;  // those that other parts may step to
+    std::size_t bone, part;
+  };
+
+  // One end of a link, as seen from the stop at its other end.
+  struct Branch {
+    Index loop, entry;
+    Index next;  // from the same stop
   };
 
   // How far the beam has got round a loop.
   struct Lap {
-    Index loop, stroke, left;
+    Index loop, came_from, stroke, left;
   };
 
   void find_loops(const Drawing& drawing) noexcept;
-  void list(std::size_t loop, float bound) noexcept;
-  std::span<const float> gaps_from(Box box, Index first, Index end) noexcept;
-  void grow_tree() noexcept;
-  bool is_settled(std::size_t index, Index joined) noexcept;
-  void approach(const Loop& joined, Loop& other) noexcept;
+  glm::vec3 stop(Index i) const noexcept { return {stops_[0][i], stops_[1][i], stops_[2][i]}; }
+  bool improve(Index from, Index to, Link& link) noexcept override;
+  bool find_step(Stops exits, Stops entries, const Box& box, Link& step) const noexcept;
+  bool approach(Index exit, Stops entries, Link& step) const noexcept;
+  void weigh_background(Stops exits, Stops entries, const Box& box, Link& step) noexcept;
   bool leaves_figure(Index exit, Index entry) noexcept;
+  void add_branch(Index exit, Index loop, Index entry) noexcept;
   void walk(BoundedVector<Chain>& chains) noexcept;
 
   const ViewScene& scene_;
+  const PartOrder& order_;
   int checks_left_ = 0;
-  BoundedVector<Loop> loops_;                // in the order that they join the tree
-  std::array<std::vector<float>, 6> sides_;  // of their boxes again, for vector loops
-  std::vector<float> bounds_;                // each one's step is no shorter, squared
-  std::vector<float> gaps_;
-  std::vector<glm::vec3> stops_;  // where each stroke starts
-  std::vector<Index> branches_;   // the first loop that leaves from each stroke
+  SpanningTree tree_;
+  BoundedVector<Loop> loops_;
+  BoundedVector<Box> boxes_;                 // of each loop's stops
+  std::array<std::vector<float>, 4> stops_;  // x, y, z and own cost, for vector loops
+  std::vector<bool> has_loop_;               // for each part
+  std::vector<Index> first_branches_;        // from each stop
+  BoundedVector<Branch> branches_;
   BoundedVector<Lap> laps_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/beam/alias_filter.hpp"
 #include "core/beam/edges.hpp"
 #include "core/beam/shade/shade_pass.hpp"
 
@@ -162,6 +163,7 @@ void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& ti
   }
   trace_jump(drawing.closing_jump(timing.length), drawing.jump_level, lens, up_to(timing.samples));
 
+  spread_hops(drawing, lens, timing, samples);
   soften_edges(drawing, timing, samples.z);
   const SampleRange frame(samples, timing, 0, timing.samples);
   for (Index i = 0; i < frame.size; i += lanes()) {
@@ -184,7 +186,8 @@ Tracer::Tracer(std::size_t max_samples)
       radius_(along_),
       angle_(along_),
       pace_(along_),
-      trust_(along_) {
+      trust_(along_),
+      between_(std::min(max_samples, most_filtered_samples)) {
   [[maybe_unused]] static const bool chosen =
       (hwy::GetChosenTarget().Update(hwy::SupportedTargets()), true);
 }
@@ -193,6 +196,11 @@ void Tracer::trace(const Drawing& drawing, const Lens& lens, const FrameTiming& 
                    Samples& samples, ShadePass* shade_pass) noexcept {
   const Places places{along_.data(), radius_.data(), angle_.data(), pace_.data(), trust_.data()};
   HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, timing, places, samples, shade_pass);
+  if (!drawing.has_hops || shade_pass != nullptr || timing.samples > most_filtered_samples) return;
+  FrameTiming later = timing;
+  later.first_sample += 0.5F;
+  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, later, places, between_, nullptr);
+  filter_aliases(samples, between_, timing.samples);
 }
 
 }  // namespace animac

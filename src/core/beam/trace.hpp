@@ -31,6 +31,7 @@ class Tracer {
 
  private:
   std::vector<float> along_, radius_, angle_, pace_, trust_;
+  Samples between_;  // traced half a sample later
 };
 
 }  // namespace animac

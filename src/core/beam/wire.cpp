@@ -38,7 +38,7 @@ void draw_wire(const Solid& solid, const Lens& lens, Visibility& visibility, con
 
     const std::size_t first = drawing.strokes.size();
     if (style.tours()) {
-      const float pieces = std::min(std::ceil(seen_length / piece_length), most_pieces);
+      const float pieces = std::min(std::ceil(solid.length / piece_length), most_pieces);
       const auto there_and_back = [&](int i) {
         return mix(to, from, std::abs(static_cast<float>(i) / pieces - 1));
       };

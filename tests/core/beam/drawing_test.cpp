@@ -170,6 +170,24 @@ TEST_CASE("With no Z, parts that do not touch are joined by the shortest jump", 
               [&](const BeamPoint& s) { return in_gap(s) && std::abs(s.y - 0.45F) > 0.09F; }) == 0);
 }
 
+TEST_CASE("Where rings are sparse, a thin limb has an unbroken outline", "[beam]") {
+  const Rig rig = posts(3, {{"bone.*.length", 1.5},
+                            {"navel.y", -0.75},
+                            {"bone.a.x", -0.5},
+                            {"bone.b.x", 0.5},
+                            {"bone.c.r", 0.03}});
+  for (const bool can_blank : {true, false}) {
+    CAPTURE(can_blank);
+    const Trace trace = BeamFixture(rig, 48000, can_blank).trace();
+    const auto between_lines = [](const BeamPoint& s) {
+      return std::abs(std::abs(s.x) - 0.015F) < 0.01F && std::abs(s.y) < 0.6F;
+    };
+    CHECK(light(trace, between_lines) < 1e-3);
+    for (const float edge : {-0.03F, 0.03F})
+      CHECK(widest_hole(trace, edge, edge, -0.7F, 0.7F) < 0.008F);
+  }
+}
+
 TEST_CASE("Interlace draws the odd frame between the lines of the even one", "[beam]") {
   const auto heights = [](const Trace& trace) {  // at which it crosses the middle, going up
     std::vector<float> found;

@@ -36,6 +36,7 @@ void trace_scalar(const Drawing& drawing, const Lens& lens, const FrameTiming& t
   }
   trace_jump(drawing.closing_jump(timing.length), timing.samples);
 
+  spread_hops(drawing, lens, timing, samples);
   soften_edges(drawing, timing, samples.z);
   for (i = 0; i < timing.samples; ++i) {
     const float out = std::max(std::abs(samples.x[i]), std::abs(samples.y[i]));

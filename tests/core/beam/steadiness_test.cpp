@@ -86,6 +86,12 @@ TEST_CASE("The picture does not depend on where the frame falls between samples"
   }
 }
 
+TEST_CASE("With no Z at 48 kHz, corners do not tremble with the samples' phase", "[beam]") {
+  BeamFixture fixture(shipped("boxer").rig, 48000, false);
+  const Glow on_sample(fixture.trace());
+  CHECK(on_sample.distance(Glow(fixture.trace(fixture.rig.rest(), {.first_sample = 0.5F}))) < 0.02);
+}
+
 TEST_CASE("An edge follows the limb that makes it, smoothly and not from sample to sample",
           "[beam]") {
   // A dark post slides across a lit one, by a fortieth of the distance between two samples.

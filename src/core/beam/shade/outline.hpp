@@ -12,6 +12,11 @@ class Outliner {
   void draw(const Solid& solid, const Lens& lens, const DrawStyle& style, Pen& pen,
             Drawing& drawing) noexcept;
 
+  // Stands in for the skin of a thin bone: its silhouette, and a line down its front if there is
+  // room.
+  void draw_thin(const Solid& solid, const Lens& lens, const DrawStyle& style, Pen& pen,
+                 Drawing& drawing) noexcept;
+
  private:
   // Where the near side begins and ends, at one place along the bone.
   struct Post {
@@ -21,6 +26,10 @@ class Outliner {
   };
 
   void survey(const Solid& solid, const Lens& lens) noexcept;
+  void sink_rims(const Solid& solid) noexcept;
+  void merge_posts() noexcept;
+  void trace_silhouette(Pen& pen) const noexcept;
+  void trace_front(Pen& pen) const noexcept;
 
   BoundedVector<Post> posts_;
 };

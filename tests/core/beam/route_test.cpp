@@ -1,0 +1,203 @@
+#include <catch2/catch.hpp>
+#include <glm/geometric.hpp>
+#include <numeric>
+#include <random>
+
+#include "core/base/maths.hpp"
+#include "core/beam/beam_fixture.hpp"
+#include "core/beam/spanning_tree.hpp"
+#include "core/rig/pose.hpp"
+
+namespace animac::test {
+namespace {
+
+using Places = std::vector<glm::vec2>;
+
+Places scattered(std::size_t count) {
+  std::mt19937 random(static_cast<unsigned>(count));
+  const auto next = [&] { return static_cast<float>(random() % 1601) / 1000 - 0.8F; };
+  Places places(count);
+  for (glm::vec2& place : places) place = {next(), next()};
+  return places;
+}
+
+// Written from side to side, which is the longest way round.
+Places two_columns() {
+  Places places;
+  for (int row = 0; row < 10; ++row) {
+    for (const float x : {0.8F, -0.8F})
+      places.emplace_back(x, 0.16F * static_cast<float>(row) - 0.8F);
+  }
+  return places;
+}
+
+Values moved(Values values, const Places& places) {
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    values[param_id("bone.*.x", i)] = places[i].x;
+    values[param_id("bone.*.y", i)] = places[i].y;
+  }
+  return values;
+}
+
+// An upright line at each place.
+Rig dashes(const Places& places, double length) {
+  std::vector<Bone> bones(places.size());
+  for (std::size_t i = 0; i < bones.size(); ++i) bones[i].name = "b" + std::to_string(i);
+  Rig rig = with(Rig(bones), {{"bone.*.length", length}, {"bone.*.r", 0}});
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    rig.set_rest(param_id("bone.*.x", i), places[i].x);
+    rig.set_rest(param_id("bone.*.y", i), places[i].y);
+  }
+  return rig;
+}
+
+Places path_of(const Samples& samples, std::size_t count) {
+  Places path(count);
+  for (std::size_t i = 0; i < count; ++i) path[i] = {samples.x[i], samples.y[i]};
+  return path;
+}
+
+float length_round(const Places& path) {
+  float sum = glm::distance(path.back(), path.front());
+  for (std::size_t i = 1; i < path.size(); ++i) sum += glm::distance(path[i - 1], path[i]);
+  return sum;
+}
+
+std::size_t nearest(const Places& places, const glm::vec2& to) {
+  const auto gap = [&](const glm::vec2& place) { return glm::dot(place - to, place - to); };
+  return static_cast<std::size_t>(std::ranges::min_element(places, {}, gap) - places.begin());
+}
+
+}  // namespace
+
+TEST_CASE("Separate parts are visited by a short route, which holds as they sway", "[beam]") {
+  const bool can_blank = GENERATE(true, false);
+  CAPTURE(can_blank);
+  BeamFixture fixture(dashes(two_columns(), 0.1), 48000, can_blank);
+  // Up one column, across, down and across. With no Z each is out and back, but it crosses once.
+  const double shortest = can_blank ? 2 * (1.54 + 1.6) : 2 * (2 * 1.54 + 1.6);
+  CHECK(length_round(path_of(fixture.samples(fixture.rig.rest()), 1000)) < 1.02 * shortest);
+
+  std::vector<float> crossings;
+  for (int frame = 0; frame < 20; ++frame) {
+    Places places = two_columns();
+    for (std::size_t i = 0; i < places.size(); ++i)
+      places[i].x += 0.02F * std::sin(static_cast<float>(frame + 7 * i * i));
+    const Places path = path_of(fixture.samples(moved(fixture.rig.rest(), places)), 1000);
+    const auto across = std::ranges::adjacent_find(
+        path, [](const glm::vec2& a, const glm::vec2& b) { return a.x > 0 && b.x <= 0; });
+    REQUIRE(across != path.end());
+    crossings.push_back(across->y);
+  }
+  CHECK(std::ranges::max(crossings) - std::ranges::min(crossings) < 0.11F);
+}
+
+TEST_CASE("Parts that mingle keep a short route, and none leaps in the frame", "[beam]") {
+  constexpr std::size_t count = 12;
+  BeamFixture fixture(dashes(Places(count), 0.04), 48000);
+  std::vector<double> times(count);
+  double leap = 0, route = 0, as_written = 0;
+  for (int frame = 0; frame < 200; ++frame) {
+    Places places;
+    for (std::size_t i = 0; i < count; ++i) {  // each on its own orbit, so that they never touch
+      const auto n = static_cast<float>(i);
+      const float angle = 2.4F * n + 0.015F * std::cos(2 * n) * static_cast<float>(frame);
+      places.push_back((0.25F + 0.05F * n) * glm::vec2(std::cos(angle), std::sin(angle)));
+    }
+    const Places path = path_of(fixture.samples(moved(fixture.rig.rest(), places)), 1000);
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto time = static_cast<double>(nearest(path, places[i] + glm::vec2(0, 0.02F)));
+      if (frame > 0) leap = std::max(leap, std::abs(time - times[i]) / 1000);
+      times[i] = time;
+    }
+    route += length_round(path);
+    as_written += length_round(places);
+  }
+  CHECK(leap < 0.3);  // of a frame. From last to first would be over 0.9.
+  CHECK(route < 0.7 * as_written);
+}
+
+TEST_CASE("The beam is dark between two hundred scattered bones at 48 kHz", "[beam]") {
+  const Places places = scattered(200);
+  std::vector<double> lights(places.size());
+  double astray = 0;
+  for (const BeamPoint& spot : BeamFixture(dashes(places, 0.02), 48000).trace()) {
+    const glm::vec2 at(spot.x, spot.y - 0.01F);
+    const std::size_t bone = nearest(places, at);
+    (glm::distance(at, places[bone]) < 0.025F ? lights[bone] : astray) += spot.light;
+  }
+  CHECK(astray < 0.03 * std::reduce(lights.begin(), lights.end()));
+  CHECK(std::ranges::min(lights) > std::ranges::max(lights) / 5);
+}
+
+TEST_CASE("The spanning tree is as cheap as Prim's", "[beam]") {
+  struct Gaps final : SpanningTree::Costs {
+    std::vector<Box> boxes;
+    bool improve(SpanningTree::Index from, SpanningTree::Index to,
+                 SpanningTree::Link& link) noexcept override {
+      const float before = link.cost;
+      link.cost = std::min(before, gap_squared(boxes[from], boxes[to]));
+      return link.cost < before;
+    }
+  };
+  for (const std::size_t count : {1U, 2U, 7U, 300U}) {
+    Gaps gaps;
+    for (const glm::vec2& place : scattered(count))
+      gaps.boxes.push_back({{place, 0}, {place + 0.02F, 0}});
+
+    std::vector<std::pair<float, Box>> left;
+    for (const Box& box : gaps.boxes) left.emplace_back(left.empty() ? 0 : 99, box);
+    double least = 0;
+    while (!left.empty()) {
+      const auto next = std::ranges::min_element(left, {}, &std::pair<float, Box>::first);
+      const auto [cost, joined] = *next;
+      least += cost;
+      left.erase(next);
+      for (auto& [gap, box] : left) gap = std::min(gap, gap_squared(box, joined));
+    }
+
+    SpanningTree tree(count);
+    const auto links = tree.grow(gaps.boxes, gaps);
+    CHECK(links.size() == count - 1);
+    double total = 0;
+    for (const SpanningTree::Link& link : links) total += link.cost;
+    CHECK(total == Approx(least));
+  }
+}
+
+TEST_CASE("In the cycle of a note, the figure is one closed path that moves smoothly", "[beam]") {
+  const auto count = GENERATE(std::size_t{20}, std::size_t{100}, std::size_t{399});
+  const bool can_blank = GENERATE(true, false);
+  CAPTURE(count, can_blank);
+  const Rig rig = shipped("boxer").rig;
+  Beam beam(rig, 48000, can_blank);
+  const auto path_at = [&](float yaw_deg) {
+    Values values = rig.rest();
+    values[param_id("camera.yaw")] = yaw_deg;
+    beam.draw(values, {.length = static_cast<float>(count), .samples = count});
+    return path_of(beam.samples(), count);
+  };
+
+  // No joint moves more than 0.002 in a step. Samples also slide along the path.
+  Places before = path_at(0);
+  float farthest = 0;
+  for (int step = 1; step <= 300; ++step) {
+    const Places path = path_at(0.2F * static_cast<float>(step));
+    for (std::size_t i = 0; i < count; ++i)
+      farthest = std::max(farthest, glm::distance(path[i], before[i]));
+    before = path;
+  }
+  CHECK(farthest < 0.02F);
+
+  const float stride = length_round(before) / static_cast<float>(count);
+  CHECK(glm::distance(before.front(), before.back()) < 2 * stride + 0.05F);
+  Values values = rig.rest();
+  values[param_id("camera.yaw")] = 60;
+  const Camera camera(values);
+  for (const PosedBone& bone : pose(rig, values)) {
+    const glm::vec2 end = camera.lens.project(camera.to_view(bone.end.position));
+    CHECK(glm::distance(end, before[nearest(before, end)]) < stride + 0.07F);
+  }
+}
+
+}  // namespace animac::test
