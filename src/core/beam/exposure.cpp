@@ -46,7 +46,7 @@ void time_for_oversampling(Drawing& drawing, const DrawStyle& style) noexcept {
 }  // namespace
 
 float brightness_of_kind(const Chain& chain, float skin, float outline) noexcept {
-  if (chain.stroke_kind == StrokeKind::skin) return skin;
+  if (chain.stroke_kind <= StrokeKind::thin_skin) return skin;
   if (chain.stroke_kind == StrokeKind::outline) return outline;
   // A thin bone's one line stands for both.
   const bool has_skin =
@@ -74,8 +74,8 @@ ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_sam
 
   // Each stroke gets its minimum time. What remains goes to those whose share is more than that. If
   // even the minimum is too much, all are sped up equally and the picture softens. Jumps are sped
-  // up first, since a ghost of them is better than a dark screen.
-  const float jump_speedup = std::min(0.4F * frame_samples / std::max(jumps, 1.0F), 1.0F);
+  // up last, when a ghost of them is better than a dark screen.
+  const float jump_speedup = std::min(0.75F * frame_samples / std::max(jumps, 1.0F), 1.0F);
   const float stroke_samples = frame_samples - jump_speedup * jumps;
   const float speedup =
       std::min((stroke_samples - 0.1F * frame_samples) / std::max(least, 1.0F), 1.0F);

@@ -21,7 +21,6 @@ bool is_helix(const Solid& solid, const DrawStyle& style, float spacing) noexcep
 Planner::Planner(const Rig& rig, std::size_t max_samples, bool can_blank)
     : rig_(rig),
       written_order_(written_order(rig)),
-      limb_order_(limb_order(rig)),
       scene_(rig),
       surface_builder_(rig, scene_.profiles()),
       budget_(rig),
@@ -31,6 +30,8 @@ Planner::Planner(const Rig& rig, std::size_t max_samples, bool can_blank)
       // A stroke for every sample is well past the point where more would show.
       max_strokes_(max_samples + 4 * rig.bones().size() + scene_.facet_count() +
                    (chosen_meshes_.empty() ? 0 : MeshDrawer::max_edges)),
+      order_(rig, scene_, max_strokes_),
+      sketch_(rig, order_.parts(), max_samples),
       visibility_(scene_, max_samples, &triangles_),
       meshes_(chosen_meshes_.empty() ? nullptr
                                      : std::make_unique<MeshDrawer>(rig, chosen_meshes_, scene_,
@@ -39,7 +40,7 @@ Planner::Planner(const Rig& rig, std::size_t max_samples, bool can_blank)
       scanner_(max_samples),
       spinner_(scene_, can_blank ? max_strokes_ : 0),
       pen_(scene_, visibility_, max_samples),
-      tour_(scene_, can_blank ? 0 : max_strokes_),
+      tour_(scene_, order_, can_blank ? 0 : max_strokes_),
       drawing_(max_strokes_) {}
 
 const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float frame_samples,
@@ -63,13 +64,17 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
   if (style.hide == Hide::all) visibility_.build_shadow_volumes();
   gather_triangles(values);
 
-  for (const auto [bone, backward] : style.written_order ? written_order_ : limb_order_) {
-    const std::size_t first = drawing_.chains.size();
-    draw_bone(bone, style, spacing);
-    if (backward && !style.tours()) reverse(drawing_.chains.from(first));
+  order_.update();
+  const bool is_sketch = sketch_.suits(style, frame_samples);
+  drawing_.has_hops = is_sketch || !style.can_blank;
+  if (is_sketch) {
+    sketch_.draw(scene_, style, budget_.for_skin(), drawing_);
+  } else {
+    draw_bones(style, spacing);
   }
   if (meshes_) meshes_->draw(values, style, budget_, drawing_);
-  if (style.tours() && !drawing_.chains.empty()) tour_.join(drawing_);
+  if (style.tours() && !is_sketch && !drawing_.chains.empty()) tour_.join(drawing_);
+  const std::size_t in_order = style.tours() ? drawing_.chains.size() : 0;
   // Artwork brings its own route.
   for (std::size_t i = 0; i < surface_builder_.sheets().size(); ++i) {
     if (meshes_ && meshes_->draws(i)) continue;
@@ -78,8 +83,9 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
   }
   if (drawing_.chains.empty()) return nullptr;
 
+  if (!style.written_order && !is_sketch) order_.arrange(drawing_.chains.from(in_order));
   aim_jumps(drawing_);
-  pace_jumps(drawing_.chains, scene_.lens(), style);
+  pace_jumps(drawing_, scene_.lens(), style, is_sketch, frame_samples);
   if (!expose(drawing_, style, frame_samples)) return nullptr;
 
   if (style.has_fixed_spin()) {
@@ -100,6 +106,15 @@ void Planner::gather_triangles(const Values& values) noexcept {
   triangles_.finish();
 }
 
+void Planner::draw_bones(const DrawStyle& style, float spacing) noexcept {
+  const bool is_as_written = style.written_order || style.tours();
+  for (const auto [bone, backward] : is_as_written ? written_order_ : order_.parts().visits()) {
+    const std::size_t first = drawing_.chains.size();
+    draw_bone(bone, style, spacing);
+    if (backward) reverse(drawing_.chains.from(first));
+  }
+}
+
 void Planner::draw_bone(std::size_t bone, const DrawStyle& style, float spacing) noexcept {
   const Solid& solid = scene_.solids()[bone];
   // With a fixed spin, a bone gets its time whether it is visible or not.
@@ -113,6 +128,8 @@ void Planner::draw_bone(std::size_t bone, const DrawStyle& style, float spacing)
     spinner_.add_helix(solid, style, spacing, drawing_);
   } else if (is_line) {
     draw_line(solid, style);
+  } else if (style.skin > 0 && is_thin(solid, style, spacing)) {
+    outliner_.draw_thin(solid, scene_.lens(), style, pen_, drawing_);
   } else if (style.skin > 0) {
     hatch_.cover(solid, scene_.lens(), visibility_, style, spacing);
     scanner_.scan(hatch_, solid, spacing, style_of_rows(style), drawing_);

@@ -8,6 +8,7 @@
 #include "core/beam/sample_budget.hpp"
 #include "core/beam/scan.hpp"
 #include "core/beam/shade/outline.hpp"
+#include "core/beam/sketch.hpp"
 #include "core/beam/skin/surface_builder.hpp"
 #include "core/beam/spin.hpp"
 #include "core/beam/tour.hpp"
@@ -28,12 +29,12 @@ class Planner {
 
  private:
   void gather_triangles(const Values& values) noexcept;
+  void draw_bones(const DrawStyle& style, float spacing) noexcept;
   void draw_bone(std::size_t bone, const DrawStyle& style, float spacing) noexcept;
   void draw_line(const Solid& solid, const DrawStyle& style) noexcept;
 
   const Rig& rig_;
   std::vector<Visit> written_order_;
-  std::vector<Visit> limb_order_;
   ViewScene scene_;
   SurfaceBuilder surface_builder_;
   SampleBudget budget_;
@@ -41,6 +42,8 @@ class Planner {
   OpaqueRasters opaque_rasters_;
   TriangleGrid triangles_;
   std::size_t max_strokes_;
+  PartOrder order_;
+  Sketch sketch_;
   Visibility visibility_;
   std::unique_ptr<MeshDrawer> meshes_;  // if the rig has any
   Hatch hatch_;
