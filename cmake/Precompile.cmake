@@ -5,7 +5,7 @@ set(animac_rarely_hot_sources "^animac(_(app_.*|devices|hosts_.*|load_(adl|forma
 set(animac_optimised_tests "^test_(core_(beam.*|engine|scope)|screen|load_import|tape|app_film)$")
 
 # Nearly every file of the tests and of these targets reads these headers, which take half its time.
-set(animac_users_of_programs "^animac(_(app_.*|hosts_.*|tape_(file|stream)|ui_.*))?$")
+set(animac_users_of_programs "^animac(_(app_.*|fuzz|hosts_.*|tape_(file|stream)|ui_.*))?$")
 set(animac_program_headers
   <core/engine/animator.hpp> <load/program/load.hpp> <load/program/output_setup.hpp>)
 
@@ -47,6 +47,7 @@ endfunction()
 # Sets how far a target is optimised, and gives it the headers that were precompiled to match.
 function(animac_reuse_headers target precompiled)
   if((target MATCHES "^test_" AND NOT target MATCHES "${animac_optimised_tests}")
+     OR (target STREQUAL animac_fuzz AND NOT ANIMAC_FUZZ)
      OR ((ANIMAC_SANITIZE OR ANIMAC_QUICK) AND target MATCHES "${animac_rarely_hot_sources}"))
     set(level O0)
   elseif(target MATCHES "^test_") # Catch2's macros are slow to optimise

@@ -14,9 +14,6 @@ animac_reuse_headers(animac_fuzz animac_headers)
 
 if(NOT ANIMAC_FUZZ)
   target_sources(animac_fuzz PRIVATE replay.cpp)
-  if(NOT MSVC AND NOT ANIMAC_SANITIZE)
-    target_compile_options(animac_fuzz PRIVATE -O0) # quick to compile
-  endif()
   add_test(NAME "Every fuzzing seed is read, and no input that once failed does so now"
     COMMAND animac_fuzz ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties("Every fuzzing seed is read, and no input that once failed does so now"
