@@ -31,7 +31,6 @@ find_package(glm REQUIRED)
 animac_require_version(GLM "${glm_VERSION}" 0.9.9)
 find_package(hwy REQUIRED)
 animac_require_version(Highway "${hwy_VERSION}" 1.0.3)
-find_package(meshoptimizer REQUIRED)
 find_package(tomlplusplus REQUIRED)
 animac_require_version(toml++ "${tomlplusplus_VERSION}" 3.3)
 find_package(ZLIB REQUIRED)
@@ -86,6 +85,17 @@ if(NOT tinyobjloader_FOUND)
   add_library(PkgConfig::tinyobjloader ALIAS animac_tinyobjloader)
 endif()
 
+find_package(meshoptimizer QUIET)
+if(NOT meshoptimizer_FOUND)
+  FetchContent_Declare(meshoptimizer SOURCE_SUBDIR none
+    GIT_REPOSITORY https://github.com/zeux/meshoptimizer.git GIT_TAG v0.18 GIT_SHALLOW ON)
+  FetchContent_MakeAvailable(meshoptimizer)
+  file(GLOB sources ${meshoptimizer_SOURCE_DIR}/src/*.cpp)
+  add_library(animac_meshoptimizer STATIC ${sources})
+  target_include_directories(animac_meshoptimizer SYSTEM PUBLIC ${meshoptimizer_SOURCE_DIR}/src)
+  add_library(meshoptimizer::meshoptimizer ALIAS animac_meshoptimizer)
+endif()
+
 # The Hershey fonts are compiled in, so lettering needs no file. librsvg is not looked for: it is
 # loaded when an SVG is read.
 find_path(ANIMAC_FONTS futural.jhf PATH_SUFFIXES share/hershey-fonts NO_CMAKE_FIND_ROOT_PATH
@@ -107,13 +117,6 @@ endforeach()
 file(CONFIGURE OUTPUT fonts/hershey_fonts.inc CONTENT "@font_code@" @ONLY)
 
 if(ANIMAC_TESTS)
-  find_package(Catch2 2 QUIET)
-  if(NOT Catch2_FOUND)
-    # Homebrew and later Debians have only version 3, whose headers and matchers differ.
-    set(CATCH_BUILD_STATIC_LIBRARY ON CACHE BOOL "")
-    FetchContent_Declare(Catch2
-      GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v2.13.10 GIT_SHALLOW ON)
-    FetchContent_MakeAvailable(Catch2)
-    list(APPEND CMAKE_MODULE_PATH ${catch2_SOURCE_DIR}/contrib)
-  endif()
+  find_package(Catch2 REQUIRED)
+  animac_require_version(Catch2 "${Catch2_VERSION}" 2.13)
 endif()

@@ -1,4 +1,7 @@
 include(Catch)
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  include_directories(SYSTEM support/catch3)
+endif()
 foreach(level O0 O1)
   animac_precompile(test_headers ${level} <random> <catch2/catch.hpp> ${animac_program_headers})
 endforeach()

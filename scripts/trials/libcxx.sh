@@ -3,7 +3,7 @@
 # libraries are built for libstdc++, so they are built again from its sources.
 : "${root:?}" "${work:?}"
 
-read -ra folders <<<"${ANIMAC_TRIAL_TESTS:-base rig control motion adl scope formats devices cli api install}"
+read -ra folders <<<"${ANIMAC_TRIAL_TESTS:-core/base core/rig core/control core/motion core/scope load/adl load/formats devices ui/cli hosts/library install}"
 libcxx=$work/libcxx/usr/lib/llvm-22
 prefix=$work/prefix
 options=(-G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=clang++-22
@@ -25,16 +25,20 @@ make_libraries() (
   # It is not installed, since it would replace any other version of libc++.
   bare_apt "$(dpkg --print-architecture)" download libc++-22-dev libc++abi-22-dev
   unpack "$work/libcxx" ./*.deb
-  bare_apt "$(dpkg --print-architecture)" source catch2 fmtlib imgui rtmidi tinyobjloader
+  bare_apt "$(dpkg --print-architecture)" source assimp catch2 fmtlib imgui rtmidi simdjson tinyobjloader
 
   # Homebrew has no tinyobjloader, so hiding Debian's tries the way that CMake builds it there.
   local folder
   for folder in $(pkg-config --variable pc_path pkg-config | tr : ' '); do
     [[ ! -d $folder ]] || find "$folder" -name '*.pc' ! -name 'tinyobj*' ! -name rtmidi.pc \
+      ! -name assimp.pc ! -name simdjson.pc \
       -exec cp -t "$prefix/lib/pkgconfig" {} +
   done
   echo 'add_library(tomlplusplus::tomlplusplus INTERFACE IMPORTED) # as headers alone' \
     >"$prefix/lib/cmake/tomlplusplus/tomlplusplusConfig.cmake"
+  install_from assimp-*/ -DASSIMP_BUILD_TESTS=OFF -DASSIMP_NO_EXPORT=ON -DASSIMP_WARNINGS_AS_ERRORS=OFF
+  install_from catch2-*/ -DBUILD_TESTING=OFF -DCATCH_BUILD_STATIC_LIBRARY=ON
+  install_from simdjson-*/
   install_from fmtlib-*/ -DFMT_TEST=OFF -DFMT_DOC=OFF
   install_from rtmidi-*/ -DRTMIDI_BUILD_TESTING=OFF
   sed -i '/^Libs:/s/$/ -lasound -ljack/' "$prefix/lib/pkgconfig/rtmidi.pc"
@@ -49,8 +53,7 @@ make_libraries() (
 try() {
   [[ -f $prefix/made ]] || make_libraries
   export PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig
-  cmake -S "$root" -B "$work/build" "${options[@]}" -DCMAKE_DISABLE_FIND_PACKAGE_Catch2=ON \
-    -DFETCHCONTENT_SOURCE_DIR_CATCH2="$(echo "$work"/sources/catch2-*/)" \
+  cmake -S "$root" -B "$work/build" "${options[@]}" \
     -DFETCHCONTENT_SOURCE_DIR_TINYOBJLOADER="$(echo "$work"/sources/tinyobjloader-*/)" "$@"
   cmake --build "$work/build" -- -k 0
   if nm --demangle "$work/build/animac" | grep -m 1 __cxx11; then

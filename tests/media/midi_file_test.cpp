@@ -205,7 +205,7 @@ TEST_CASE("Every MIDI file in the corpus matches facts.csv", "[midi]") {
       const auto [time_s, last] = sequence.messages.back();
       found.insert(found.end(), {time_s, 1.0 * last.channel(), 1.0 * last.data1, 1.0 * last.data2});
     }
-    CHECK_THAT(found, Catch::Approx(expected).epsilon(0).margin(1e-6));
+    CHECK_THAT(found, Catch::Matchers::Approx(expected).epsilon(0).margin(1e-6));
   }
 }
 

@@ -138,7 +138,7 @@ TEST_CASE("The later rows go out to each form of file, and come back") {
   run_ok({"tape", "import", file, still, "-o", folder / "b.wav"});
   for (const char* path : {"warp.lips.stretch_y", "bone.hand.wide"})
     CHECK_THAT(lane_of(folder / "b.wav", path),
-               Catch::Approx(lane_of(folder / "a.wav", path)).margin(3e-4));
+               Catch::Matchers::Approx(lane_of(folder / "a.wav", path)).margin(3e-4));
 }
 
 TEST_CASE("A parameter that moves and has no lane starts a wider reel, and nothing is lost") {

@@ -84,7 +84,7 @@ TEST_CASE("pose prints where the bones are at a time", "[cli]") {
   const auto arm_is = [](const Words& arguments, const std::vector<double>& ends) {
     const std::string csv = output_of(arguments);
     CHECK_THAT(csv, StartsWith("bone,x0,y0,z0,x1,y1,z1\ntorso,0,0,0,"));
-    CHECK_THAT(numbers_after(csv, "\"arm, left\""), Catch::Approx(ends).margin(1e-6));
+    CHECK_THAT(numbers_after(csv, "\"arm, left\""), Catch::Matchers::Approx(ends).margin(1e-6));
   };
   arm_is({"pose", rig}, {0, 0.5, 0, 0.25, 0.5, 0});
   arm_is({"pose", rig, "--time", "0.5"}, {0, 0.5, 0, 0, 0.5, 0.25});
