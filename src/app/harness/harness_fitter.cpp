@@ -98,7 +98,11 @@ std::string HarnessFitter::map_text(const Program& program) const {
   for (const auto& [move, knob, straight, posed] : joints_) {
     const std::vector<ParamId> ids = params.match(move.target);
     const double slope = (move.posed - move.straight) / (posed - straight);
-    const double first = move.straight - slope * straight, last = first + slope * top_position;
+    // Rounded, or a fused multiply-add would leave 1e-15 for 0.
+    const auto value_at = [&, start = move.straight, from = straight](double position) {
+      return std::round(1e6 * (start + slope * (position - from))) / 1e6 + 0.0;
+    };
+    const double first = value_at(0), last = value_at(top_position);
     // An absolute range must lie within the parameter's limits, and clipping it would change the
     // slope.
     const Range limits = params.spec(ids.front()).limits;
