@@ -89,8 +89,12 @@ class TreeBuilder {
   }
 
   SourceLocation here(const std::string& file) const {
+    // Later versions prefer 64-bit forms, which earlier ones lack and our documents do not need.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
     return {file, static_cast<int>(XML_GetCurrentLineNumber(parser_.get())),
             static_cast<int>(XML_GetCurrentColumnNumber(parser_.get())) + 1};
+#pragma GCC diagnostic pop
   }
 
   void charge_budget(std::size_t bytes) {
