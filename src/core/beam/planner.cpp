@@ -72,7 +72,7 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
   } else {
     draw_bones(style, spacing);
   }
-  if (meshes_) meshes_->draw(values, style, budget_, drawing_);
+  if (meshes_) meshes_->draw(values, style, budget_, frame_samples, drawing_);
   if (style.tours() && !is_sketch && !drawing_.chains.empty()) tour_.join(drawing_);
   const std::size_t in_order = style.tours() ? drawing_.chains.size() : 0;
   // Artwork brings its own route.

@@ -30,10 +30,14 @@ Circuit::Circuit(std::size_t max_edges)
       paths_(max_edges),
       ways_(2 * max_edges),
       legs_(2 * max_edges),
+      walk_(2 * max_edges),
+      walk_order_(2 * max_edges, max_edges),
       steps_(2 * max_edges) {}
 
-std::span<const Circuit::Step> Circuit::find(LineGraph& graph, float x, float stride) noexcept {
+std::span<const Circuit::Step> Circuit::find(LineGraph& graph, float x, float stride,
+                                             bool can_blank) noexcept {
   const Index start = graph.node_at(highest_at(graph, x));
+  key_of_ = OrderKey(graph, graph.nodes()[start].point.at, can_blank);
   bridges_.build(graph);
   const auto plan = [&] {
     find_paths(graph, start);
@@ -55,17 +59,37 @@ std::span<const Circuit::Step> Circuit::find(LineGraph& graph, float x, float st
     if (!add_shortest_cycle(leg)) ++leg;
   }
 
-  steps_.clear();
+  order_legs();
+  write_steps(graph);
+  return steps_;
+}
+
+void Circuit::order_legs() noexcept {
+  float total = 1e-6F;
+  for (const Path& path : paths_) total += path.keys.time;
+  walk_.clear();
   for (Index leg = legs_.empty() ? none : 0; leg != none; leg = legs_[leg].next) {
     const Index way = legs_[leg].way;
-    Path& path = paths_[way / 2];
+    const Path& path = paths_[way / 2];
+    const KeySums keys = path.keys.scaled((path.is_doubled ? 0.5F : 1) / total);
+    walk_.push_back({way, ways_[way].node, far_node(way), way % 2 == 0 ? keys : keys.reversed()});
+  }
+  walk_order_.improve(walk_);
+}
+
+void Circuit::write_steps(const LineGraph& graph) noexcept {
+  constexpr float long_leg = 0.05F;  // of the whole walk
+  steps_.clear();
+  for (const WalkOrder::Leg& leg : walk_) {
+    Path& path = paths_[leg.way / 2];
     const bool is_repeat = path.steps_taken++ > 0;
+    const bool is_whole = leg.keys.time * (path.is_doubled ? 2.0F : 1) < long_leg;
     for (Index i = path.first; i < path.end; ++i) {
-      const Index end = way % 2 == 0 ? ends_[i] : ends_[path.first + path.end - 1 - i] ^ 1U;
-      steps_.push_back({end / 2, end % 2 == 1, path.is_doubled, is_repeat});
+      const Index end = leg.way % 2 == 0 ? ends_[i] : ends_[path.first + path.end - 1 - i] ^ 1U;
+      steps_.push_back({end / 2, end % 2 == 1, path.is_doubled, is_repeat,
+                        is_whole ? path.keys.mean() : key_of_(graph.edges()[end / 2])});
     }
   }
-  return steps_;
 }
 
 void Circuit::find_paths(const LineGraph& graph, Index start) noexcept {
@@ -95,6 +119,7 @@ void Circuit::follow_path(const LineGraph& graph, Index end, Index start) noexce
     ends_.push_back(end);
     is_on_path_[end / 2] = 1;
     path.cost += edge.length;
+    path.keys = path.keys.then(KeySums::level(time_on(edge) + 1e-6F, key_of_(edge)));
     const Index node = edge.nodes[1 - end % 2];
     if (graph.nodes()[node].degree != 2 || node == start) break;
     const Index first = junctions_[node].first_end;
@@ -124,11 +149,13 @@ void Circuit::add_way(const LineGraph& graph, const Path& path, bool is_backward
 }
 
 // The beam goes out on one slice and back on its neighbour, and retraces the outline between them.
-// Which neighbour is settled by their rows, and not by the pose.
+// Which neighbour is settled by their rows, and not by the pose. Of two paths that are about as
+// long, the earlier is always the cheaper.
 void Circuit::price_paths() noexcept {
   constexpr float within_pair = 0.2F, between_pairs = 6;
   for (Index i = 0; i < paths_.size(); ++i) {
     const Index from = junctions_[far_node(2 * i)].pair, to = junctions_[far_node(2 * i + 1)].pair;
+    paths_[i].cost *= std::exp(paths_[i].keys.mean());
     if (from != none && to != none && ways_[2 * i].kind != LineKind::slice)
       paths_[i].cost *= from == to ? within_pair : between_pairs;
   }

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "core/beam/mesh/bridges.hpp"
+#include "core/beam/mesh/order_key.hpp"
+#include "core/beam/mesh/walk_order.hpp"
 
 namespace animac {
 
 // One closed walk over every edge of a line graph, retracing as little as it can: the postman's
-// problem. It goes clockwise round the outline, and takes in each other line where it first meets
-// it, so the order of the lines changes little from one frame to the next.
+// problem. It follows an `OrderKey` as closely as the lines allow, so their order changes little
+// from one frame to the next.
 class Circuit {
  public:
   using Index = LineGraph::Index;
@@ -16,13 +18,14 @@ class Circuit {
     bool is_backward;
     bool is_doubled;  // the walk takes this edge twice
     bool is_repeat;   // and this is the second time
+    float key;        // of its path, or its own if that is long
   };
 
   explicit Circuit(std::size_t max_edges);
 
   // Starts on the highest line that is level with `x`. Adds bridges to the graph, which must have
   // an edge. `stride` is the beam's in a sample. Valid until the next call.
-  std::span<const Step> find(LineGraph& graph, float x, float stride) noexcept;
+  std::span<const Step> find(LineGraph& graph, float x, float stride, bool can_blank) noexcept;
 
  private:
   static constexpr Index none = LineGraph::none;
@@ -32,6 +35,7 @@ class Circuit {
   struct Path {
     Index first, end;  // in `ends_`
     float cost;        // of retracing it
+    KeySums keys;
     bool is_in_tree, is_doubled;
     int walks_left, steps_taken;
   };
@@ -69,9 +73,12 @@ class Circuit {
   Index way_on(Index node, Index came_by) const noexcept;
   void add_leg(Index way) noexcept;
   bool add_shortest_cycle(Index after) noexcept;
+  void order_legs() noexcept;
+  void write_steps(const LineGraph& graph) noexcept;
   Index far_node(Index way) const noexcept { return ways_[way ^ 1U].node; }
 
   Bridges bridges_;
+  OrderKey key_of_;
   DisjointSets trees_;
   std::vector<Junction> junctions_;  // one for each node
   std::vector<Index> next_ends_;     // at the same node
@@ -80,6 +87,8 @@ class Circuit {
   BoundedVector<Path> paths_;
   BoundedVector<Way> ways_;
   BoundedVector<Leg> legs_;
+  BoundedVector<WalkOrder::Leg> walk_;
+  WalkOrder walk_order_;
   BoundedVector<Step> steps_;
 };
 

@@ -2,8 +2,6 @@
 
 #include <glm/common.hpp>
 
-#include "core/beam/mesh/mesh_detail.hpp"
-
 namespace animac {
 
 LineGraph::LineGraph(std::size_t max_edges)

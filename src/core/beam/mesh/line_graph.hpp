@@ -5,6 +5,7 @@
 
 #include "core/beam/mesh/intervals.hpp"
 #include "core/beam/mesh/line_point.hpp"
+#include "core/beam/mesh/mesh_detail.hpp"
 
 namespace animac {
 
@@ -124,5 +125,11 @@ class LineGraph {
   Piece piece_{};
   Index joined_ = 0;  // how many nodes `join_ends` has seen
 };
+
+// What the beam spends on an edge, as a length of contour.
+inline float time_on(const LineGraph::Edge& edge) noexcept {
+  if (edge.kind == LineKind::bridge) return 0;
+  return edge.kind == LineKind::slice ? slice_weight * edge.length : edge.length;
+}
 
 }  // namespace animac

@@ -89,6 +89,7 @@ MeshDrawer::MeshDrawer(const Rig& rig, std::span<const Choice> meshes, const Vie
              greatest_among(meshes, &SolidMesh::points)),
       graph_(max_edges),
       circuit_(max_edges),
+      bands_(max_edges),
       strokes_(max_edges) {
   instances_.reserve(meshes.size());
   for (const Choice& choice : meshes) instances_.emplace_back(rig, choice);
@@ -130,17 +131,19 @@ void MeshDrawer::set_paths(const Values& values, Instance& instance) const noexc
 }
 
 void MeshDrawer::draw(const Values& values, const DrawStyle& style, const SampleBudget& budget,
-                      Drawing& drawing) noexcept {
+                      float frame_samples, Drawing& drawing) noexcept {
   shading_.set(rig_, values, style.can_blank, false);
   for (Instance& instance : instances_) {
     if (instance.carrier == nullptr || instance.carrier->brightness == 0) continue;
     set_paths(values, instance);
-    if (instance.paths[0].on_screen() && drawing.strokes.room() > 0)
-      draw_mesh(values, style, budget.for_sheet(instance.sheet), instance, drawing);
+    if (instance.paths[0].on_screen() && drawing.strokes.room() > 0) {
+      const float samples = budget.for_sheet(instance.sheet);
+      draw_mesh(values, style, samples, samples / frame_samples, instance, drawing);
+    }
   }
 }
 
-void MeshDrawer::draw_mesh(const Values& values, const DrawStyle& style, float samples,
+void MeshDrawer::draw_mesh(const Values& values, const DrawStyle& style, float samples, float share,
                            Instance& instance, Drawing& drawing) noexcept {
   const PosedMesh& posed = instance.posed;
   const auto bone = static_cast<std::uint32_t>(instance.bone);
@@ -176,7 +179,9 @@ void MeshDrawer::draw_mesh(const Values& values, const DrawStyle& style, float s
   if (graph_.edges().empty()) return;
 
   const auto display = as_choice<DepthDisplay>(values[param_id("depth.display")]);
-  const std::span steps = circuit_.find(graph_, posed.on_screen(posed.mesh().top).x, detail.stride);
+  std::span steps =
+      circuit_.find(graph_, posed.on_screen(posed.mesh().top).x, detail.stride, style.can_blank);
+  if (style.can_blank) steps = bands_.sort(graph_, steps, share);
   strokes_.add(graph_, steps,
                {instance.paths[0], posed.placement(), detail, style, is_solid ? style.skin : 1,
                 display != DepthDisplay::flat},

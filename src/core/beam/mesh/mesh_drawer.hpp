@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/beam/mesh/bands.hpp"
 #include "core/beam/mesh/circuit_strokes.hpp"
 #include "core/beam/mesh/surface_lines.hpp"
 #include "core/beam/sample_budget.hpp"
@@ -32,7 +33,7 @@ class MeshDrawer {
 
   // With no Z, adds one closed chain for each mesh.
   void draw(const Values& values, const DrawStyle& style, const SampleBudget& budget,
-            Drawing& drawing) noexcept;
+            float frame_samples, Drawing& drawing) noexcept;
 
  private:
   struct Instance {
@@ -48,8 +49,8 @@ class MeshDrawer {
   };
 
   void set_paths(const Values& values, Instance& instance) const noexcept;
-  void draw_mesh(const Values& values, const DrawStyle& style, float samples, Instance& instance,
-                 Drawing& drawing) noexcept;
+  void draw_mesh(const Values& values, const DrawStyle& style, float samples, float share,
+                 Instance& instance, Drawing& drawing) noexcept;
   void keep_lines(LineKind kind, float least, std::uint32_t bone) noexcept;
   void keep_outline(MeshLine line, float least, std::uint32_t bone) noexcept;
 
@@ -64,6 +65,7 @@ class MeshDrawer {
   SurfaceLines lines_;
   LineGraph graph_;
   Circuit circuit_;
+  Bands bands_;
   CircuitStrokes strokes_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -39,16 +40,21 @@ class TriangleGrid {
                   Intervals& visible) noexcept;
 
  private:
-  struct Triangle {
-    glm::vec2 low, high;
-    float top;
-    std::uint32_t bone;
-    glm::vec3 normal;  // of unit length, toward the eye
-    float offset;
-    std::array<glm::vec2, 3> corners;  // anticlockwise
+  using Tests = std::array<float, 4>;
 
-    float depth_of(const glm::vec3& point) const noexcept;
-    float inside(std::size_t side, const glm::vec2& point) const noexcept;
+  // Four linear functions of a point: how far it is inside each side, and under the plane.
+  struct Triangle {
+    Tests x, y;  // of a corner where each is zero
+    Tests per_x, per_y;
+    float z, per_z;  // for the last
+    std::uint32_t bone;
+
+    Tests tests(const glm::vec3& point, float slack) const noexcept;
+  };
+
+  // A box in whole steps across `box_`, rounded down.
+  struct Steps {
+    glm::ivec3 low, high;
   };
 
   struct Cells {
@@ -60,7 +66,8 @@ class TriangleGrid {
     }
   };
 
-  Cells cells_of(glm::vec2 low, glm::vec2 high) const noexcept;
+  Steps steps_of(const Box& box) const noexcept;
+  Cells cells_of(const Steps& steps) const noexcept;
   std::size_t cell(int column, int row) const noexcept {
     return static_cast<std::size_t>(row) * static_cast<std::size_t>(side_) +
            static_cast<std::size_t>(column);
@@ -70,14 +77,15 @@ class TriangleGrid {
   bool any_near(const Box& box, Filter filter, Visit visit) noexcept;
 
   BoundedVector<Triangle> triangles_;
-  std::vector<Cells> reaches_;  // of each triangle
+  std::vector<Box> boxes_;  // these three are of each triangle
+  std::vector<Steps> steps_;
+  std::vector<Cells> reaches_;
   Box box_{};
   int side_ = 1;
-  glm::vec2 per_width_{0};
+  glm::vec3 per_width_{0};
   std::vector<std::uint32_t> starts_;  // of each cell in `entries_`
   std::vector<std::uint32_t> entries_;
-  std::vector<std::uint32_t> last_queries_;  // that met each triangle
-  std::uint32_t query_ = 0;
+  std::vector<std::uint64_t> bounds_;  // of each entry, packed
   std::int64_t tests_left_ = 0;
 };
 
