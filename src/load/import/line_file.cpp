@@ -71,7 +71,7 @@ LineArt read_line_art(Resources& resources, const std::filesystem::path& path,
   const bool is_svg = kind == ".svg" || kind == ".svgz";
   if (!is_svg && kind != ".obj") {
     throw Error({file}, "this is not a kind of line art that can be read",
-                "name a .svg, .obj, .glb, .gltf, .vrm, .fbx, .stl or .ply file");
+                "name a .svg, .gpla, .obj, .glb, .gltf, .vrm, .fbx, .stl or .ply file");
   }
   LineArt art =
       is_svg

@@ -11,6 +11,7 @@
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
+#include "core/rig/solid_mesh.hpp"
 #include "load/import/bvh_file.hpp"
 #include "load/import/font/lettering.hpp"
 #include "load/import/gpla/file.hpp"
@@ -87,10 +88,19 @@ std::size_t bytes_in(const Texture& texture) {
   return sizeof(std::int32_t) * 12 * finest.width * finest.height;
 }
 
+std::size_t bytes_in(const SolidMesh& mesh) {
+  const auto sum = [](const auto&... parts) { return (std::span(parts).size_bytes() + ...); };
+  return sum(mesh.points, mesh.skin_weights, mesh.heights, mesh.corners, mesh.normals, mesh.seams,
+             mesh.wires, mesh.creases, mesh.crease_points) +
+         mesh.shifts.size() * sum(mesh.points) + (mesh.coarser ? bytes_in(*mesh.coarser) : 0);
+}
+
 std::size_t bytes_in(const LineArt& art) {
-  std::size_t bytes = 0;
-  for (const LineArt::Level& level : art.levels)
-    bytes += std::span(level.points).size_bytes() + std::span(level.ends).size_bytes();
+  std::size_t bytes = art.solid ? bytes_in(*art.solid) : 0;
+  for (const LineArt::Level& level : art.levels) {
+    bytes += (1 + level.shifts.size()) * std::span(level.points).size_bytes() +
+             std::span(level.ends).size_bytes() + std::span(level.skin_weights).size_bytes();
+  }
   return bytes;
 }
 
@@ -147,7 +157,7 @@ class AssetLoader {
       }
       artwork.lines =
           deformable(resources_, rig, bone, {artwork.lines, mesh_in(spec.art)}, others, weights);
-      count(artwork.lines, bytes_in(*artwork.lines) * (2 + others.size()));
+      count(artwork.lines, bytes_in(*artwork.lines));
       program_.rig.set_artwork(bone, std::move(artwork));
     } catch (const Error& error) {
       add_error(error, blamed != nullptr ? blamed->place : spec.art.place);
@@ -310,7 +320,7 @@ class AssetLoader {
   std::shared_ptr<const LineArt> wear(const File& file, const AssetRef& ref, std::size_t bone) {
     const WornModel& worn = worn_.emplace_back(
         wear_model(resources_, model_in(file, ref), program_.rig, bone, loaded_.warnings));
-    count(worn.art, bytes_in(*worn.art) * (1 + worn.art->blends.size()));
+    count(worn.art, bytes_in(*worn.art));
     return worn.art;
   }
 

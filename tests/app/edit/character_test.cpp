@@ -195,12 +195,13 @@ TEST_CASE("A model opens nothing outside its folder", "[model]") {
   }
 }
 
-TEST_CASE("STL and PLY are art on one bone, and a file that is cut short or lies is refused",
-          "[model]") {
+TEST_CASE(
+    "STL and PLY stand with Z up on one bone, and a file that is cut short or lies is refused",
+    "[model]") {
   const TempDir folder;
   const std::string stl =
-      "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 2 "
-      "0\nendloop\nendfacet\n";
+      "solid a\nfacet normal 0 -1 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 0 "
+      "2\nendloop\nendfacet\n";
   const auto ply = [](const char* vertices, const char* face) {
     return fmt::format(
         "ply\r\nformat ascii 1.0\r\ncomment Created by Blender 3.4\r\nelement vertex "

@@ -245,7 +245,7 @@ TEST_CASE("A broken drawing is refused at its place", "[svg]") {
                     Contains("a.svg:2:1") && Contains("not finite"));
   CHECK_THROWS_WITH(LineFile("a.svg", "<html/>"), Contains("not an SVG"));
   CHECK_THROWS_WITH(LineFile("a.svg", ""), Contains("empty"));
-  CHECK_THROWS_WITH(LineFile("a.dxf", "0"), Contains(".svg or .obj"));
+  CHECK_THROWS_WITH(LineFile("a.dxf", "0"), Contains("name a .svg, "));
   if (lacks_librsvg()) return;
   CHECK_THROWS_WITH(drawing("<g/>"), Contains("nothing to draw"));
 }

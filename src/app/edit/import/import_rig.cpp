@@ -154,7 +154,7 @@ std::string rig_of_file(const RigImportRequest& request, ImportKind import_kind,
   if (is_model_file(file))
     return rig_from_model(file, quoted_path(file, folder), request.in_place, warnings);
   if (import_kind == ImportKind::mesh)
-    return wireframe_rig(read_line_art(disk(), file, warnings), line("art"));
+    return mesh_rig(read_line_art(disk(), file, warnings), line("art"));
   if (import_kind == ImportKind::video)
     return raster_rig(aspect_of_video(file), sections, line("raster"));
 

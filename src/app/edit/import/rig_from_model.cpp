@@ -198,8 +198,8 @@ std::string rig_from_model(const std::string& file, const std::string& name, boo
   }
   const std::vector<ModelClip> clips = clips_of(model, in_place);
   if (model.joints.empty()) {
-    return wireframe_rig(art_of(model, file), "art = " + name + '\n') +
-           blend_tables(model, "model") + clip_tables(model, clips, name);
+    return mesh_rig(art_of(model, file), "art = " + name + '\n') + blend_tables(model, "model") +
+           clip_tables(model, clips, name);
   }
 
   std::set<std::string> taken;

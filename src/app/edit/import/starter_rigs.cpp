@@ -41,6 +41,20 @@ std::string commented_turntable(std::string_view target) {
                               "# shape = \"saw\"\n# rate = 0.1\n# depth = 180\n");
 }
 
+// Few formats say which way is up. A quarter turn about X takes the art's Z to the top.
+std::string commented_uprighting(const LineArt& art, double size) {
+  const auto hint = [](std::string_view keys) {
+    return fmt::format(
+        "\n# If it lies down, take the # from what follows. If it is then upside down, negate "
+        "{}.\n",
+        keys);
+  };
+  if (art.extent.x > art.extent.y) return hint("twist") + "# twist = 90\n";
+  return hint("z and phi") +
+         fmt::format("# y = {0:.4g}\n# z = {0:.4g}\n# theta = 90\n# phi = -90\n# twist = -90\n",
+                     size * art.extent.y / 2);
+}
+
 }  // namespace
 
 std::string flat_art_rig(const LineArt& art, std::string_view bone, std::string_view lines) {
@@ -51,16 +65,17 @@ std::string flat_art_rig(const LineArt& art, std::string_view bone, std::string_
 
 // In any rotation it stays within a sphere, and perspective p shows a sphere of radius r with a
 // radius of r / sqrt(1 - p²r²).
-std::string wireframe_rig(const LineArt& art, std::string_view lines) {
+std::string mesh_rig(const LineArt& art, std::string_view lines) {
   constexpr double perspective = 0.15;
   constexpr double seen_radius = 0.96;
   float reach = 0.5F;
   for (const glm::vec3& point : art.levels.front().points)
     reach = std::max(reach, glm::length(point));
   const double radius = seen_radius / std::hypot(1, perspective * seen_radius);
-  return rig_header("A wireframe on a bone, small enough to stay on the screen however it turns.") +
+  return rig_header("A model on a bone, small enough to stay on the screen however it turns.") +
          fmt::format("\n[camera]\nyaw = -32\npitch = 22\nperspective = {}\n", perspective) +
-         centred_bone(art, radius / reach, "model", lines) + commented_turntable("camera.yaw");
+         centred_bone(art, radius / reach, "model", lines) +
+         commented_uprighting(art, radius / reach) + commented_turntable("camera.yaw");
 }
 
 // Each section lies along its bone, so that it can be bent along its length.

@@ -12,7 +12,7 @@ namespace animac {
 // height.
 
 std::string flat_art_rig(const LineArt& art, std::string_view bone, std::string_view lines);
-std::string wireframe_rig(const LineArt& art, std::string_view lines);
+std::string mesh_rig(const LineArt& art, std::string_view lines);
 std::string raster_rig(double aspect, int sections, std::string_view lines);
 std::string skin_rig(double aspect, std::string_view lines);
 

@@ -73,12 +73,11 @@ void check_ply(std::string& bytes, const std::string& file) {
     throw damaged_model(file, "it has less than its header says");
 }
 
-// STL and PLY do not say which way is up, but Blender signs its files and has Z up.
+// PLY does not say which way is up, but Blender signs its files and has Z up.
 bool is_from_blender(std::string_view bytes) {
   const std::string_view header = bytes.substr(0, 256);
-  return std::ranges::any_of(
-      std::array{"Exported from Blender", "Created by Blender ", "Created in Blender"},
-      [&](const char* words) { return header.find(words) != header.npos; });
+  return std::ranges::any_of(std::array{"Created by Blender ", "Created in Blender"},
+                             [&](const char* words) { return header.find(words) != header.npos; });
 }
 
 ModelScene read_scene_here(Resources& resources, const std::filesystem::path& path) {
@@ -87,7 +86,8 @@ ModelScene read_scene_here(Resources& resources, const std::filesystem::path& pa
   std::string bytes = read_import_file(resources, path, max_model_megabytes);
   if (format != "fbx" && format != "stl" && format != "ply")
     return read_gltf_scene(resources, path, bytes);
-  const bool is_z_up = format != "fbx" && is_from_blender(bytes);
+  // STL is made for printers, whose Z is up.
+  const bool is_z_up = format == "stl" || (format == "ply" && is_from_blender(bytes));
   if (format == "stl") check_stl(bytes, file);
   if (format == "ply") check_ply(bytes, file);
   ModelScene scene = read_assimp_scene(format, {{"model." + format, bytes}}, file);
