@@ -14,6 +14,7 @@ from pathlib import Path
 
 import soundfile  # type: ignore[import]
 
+import mesh_models
 from program import ANIMAC
 
 MB = 1 << 20
@@ -318,11 +319,19 @@ def film(strokes: int, width: float, frames: int = 1, size: int = 0) -> Command:
     return check("a.gpla", (b"".join(parts) + b"END GPLA").ljust(size))
 
 
+def model(kind: str, triangles: int, size: int = 0) -> Command:
+    points, faces = mesh_models.knot(triangles // 400 + 8, 200)
+    return check(f"a.{kind}", mesh_models.WRITERS[kind](points, faces[:triangles]).ljust(size, b"\0"))
+
+
 FOREIGN = [
     Limit("bytes of BVH", 512 * MB, long_clip, "512 MB"),
     Limit("joints", 2048, wide_clip, "2048"),
     Limit("bytes of OBJ", 128 * MB, lambda n: check("a.obj", filled(n, TRIANGLE, "v 0.1234 0.2345 0.3456\n")), "128 MB"),
     Limit("corners", 6_000_000, rippled_mesh, "6 million"),
+    Limit("bytes of a model", 256 * MB, lambda n: model("stl", 1000, n), "256 MB"),
+    Limit("triangles of a model", 4_000_000, lambda n: model("glb", n), "4000000 triangles"),
+    Limit("nodes, roughly", 99_000, lambda n: check("a.glb", mesh_models.glb_of(*mesh_models.knot(8, 8), n)), "100000", step=2000),
     Limit("bytes of SVG", 16 * MB, lambda n: check("a.svg", filled(n, SVG + STROKE, "<!-- a remark -->\n", "</svg>")), "16 MB"),
     Limit("elements", 100_000, dashes, "100000"),
     Limit("depth of elements", 128, lambda n: check("a.svg", SVG + "<g>" * (n - 2) + STROKE + "</g>" * (n - 2) + "</svg>"), "128"),

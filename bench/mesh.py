@@ -74,7 +74,7 @@ def cpu_seconds(job: Callable[[], object]) -> float:
 
 def time_character(folder: Path, seconds: float) -> list[str]:
     text, rig = mesh_models.character(str(folder / "character.obj"))
-    (folder / "character.obj").write_text(text, encoding="utf-8")
+    (folder / "character.obj").write_bytes(text)
     show_steadiness("character", rig, seconds)
     faults = []
     for setup, rate, channels, _ in SETUPS:
@@ -87,11 +87,16 @@ def time_character(folder: Path, seconds: float) -> list[str]:
 
 
 def time_loading(folder: Path) -> list[str]:
-    (folder / "million.obj").write_text(mesh_models.knot(2500, 200), encoding="utf-8")
-    rig = {"bone": [dict(name="model", length=1, art=str(folder / "million.obj"))]}
-    seconds = cpu_seconds(lambda: program.render(rig, 48000, "x,y", 0.1))
-    show("a million triangles", {"seconds": seconds})
-    return [f"loading takes {seconds:.1f} s, and the limit is {MOST_LOAD_S}"] if seconds > MOST_LOAD_S else []
+    mesh, faults = mesh_models.knot(2500, 200), []
+    for kind, write in mesh_models.WRITERS.items():
+        path = folder / f"million.{kind}"
+        path.write_bytes(write(*mesh))
+        rig = {"bone": [dict(name="model", length=1, art=str(path))]}
+        seconds = cpu_seconds(lambda: program.render(rig, 48000, "x,y", 0.1))
+        show(f"a million triangles, {kind}", {"seconds": seconds})
+        if seconds > MOST_LOAD_S:
+            faults.append(f"loading {kind} takes {seconds:.1f} s, and the limit is {MOST_LOAD_S}")
+    return faults
 
 
 def main() -> int:
@@ -104,8 +109,8 @@ def main() -> int:
     faults = []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "knot.obj").write_text(mesh_models.knot(160, 20), encoding="utf-8")
-        (folder / "crystal.obj").write_text(mesh_models.crystal(), encoding="utf-8")
+        (folder / "knot.obj").write_bytes(mesh_models.obj_of(*mesh_models.knot(160, 20)))
+        (folder / "crystal.obj").write_bytes(mesh_models.obj_of(*mesh_models.crystal()))
         usual = [program.ROOT / "rigs" / "art" / "rocket.obj", folder / "knot.obj", folder / "crystal.obj"]
         for path in options.files or usual:
             faults += judge_model(path.resolve(), options.views, options.seconds)
