@@ -40,7 +40,7 @@ SheetPoint Deformer::mark(const glm::vec3& at, const LineArt::SkinWeights* skin)
   for (std::size_t i = 0; i < skin_weight.binds.size(); ++i)
     sum += skin_weight.weights[i] * (to_sheet_[skin_weight.binds[i]] * glm::vec4(at, 1));
   constexpr float farthest = 1e4F;
-  return glm::length(sum) < farthest ? SheetPoint{sum.y, sum.x, sum.z} : SheetPoint{};
+  return glm::dot(sum, sum) < farthest * farthest ? SheetPoint{sum.y, sum.x, sum.z} : SheetPoint{};
 }
 
 }  // namespace animac

@@ -73,12 +73,14 @@ void LineClipper::clip_by_triangles(const LinePoint& from, const LinePoint& to,
   const Intervals whole(sliver / (distance_2d(from.at, to.at) + 1e-9F));
   const float slack = std::max(from.slack, to.slack);
   Intervals seen = whole;
-  if (filter_.own) triangles_.cut_hidden(from.at, to.at, slack, filter_, seen);
-  if (!seen.is_whole() && (from.outward != glm::vec2(0) || to.outward != glm::vec2(0))) {
-    Intervals beside = whole;
+  // A contour has fewer triangles just outside it, and mostly shows there.
+  if (filter_.own)
     triangles_.cut_hidden(from.at + glm::vec3(from.outward, 0), to.at + glm::vec3(to.outward, 0),
-                          slack, filter_, beside);
-    seen.restore(beside);
+                          slack, filter_, seen);
+  if (!seen.is_whole() && (from.outward != glm::vec2(0) || to.outward != glm::vec2(0))) {
+    Intervals in_place = whole;
+    triangles_.cut_hidden(from.at, to.at, slack, filter_, in_place);
+    seen.restore(in_place);
   }
   for (const Interval& part : seen)
     kept.add(part.from > 0 ? from.toward(to, part.from) : from,

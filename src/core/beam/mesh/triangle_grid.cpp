@@ -3,6 +3,7 @@
 #include <glm/common.hpp>
 #include <numeric>
 
+#include "core/beam/hot.hpp"
 #include "core/beam/mesh/line_point.hpp"
 
 namespace animac {
@@ -200,8 +201,8 @@ bool TriangleGrid::hides(const glm::vec3& point, float slack, Filter filter) noe
   });
 }
 
-void TriangleGrid::cut_hidden(const glm::vec3& from, const glm::vec3& to, float slack,
-                              Filter filter, Intervals& visible) noexcept {
+ANIMAC_HOT void TriangleGrid::cut_hidden(const glm::vec3& from, const glm::vec3& to, float slack,
+                                         Filter filter, Intervals& visible) noexcept {
   const Box box{glm::min(from, to) + glm::vec3(0, 0, slack), glm::max(from, to)};
   any_near(box, filter, [from, to, slack, &visible](const Triangle& triangle) {
     const Tests start = triangle.tests(from, slack), end = triangle.tests(to, slack);
@@ -209,10 +210,16 @@ void TriangleGrid::cut_hidden(const glm::vec3& from, const glm::vec3& to, float 
     for (std::size_t i = 0; i < start.size(); ++i)
       misses |= std::max(start[i], end[i]) <= 0 ? 1 : 0;
     if (misses != 0) return false;
-    Interval hidden;
+    // Which sides it crosses is hard to predict, so this has no branch.
+    Tests enters{}, leaves{};
     for (std::size_t i = 0; i < start.size(); ++i) {
-      if (!hidden.keep_positive(start[i], end[i])) return false;
+      const float per_span = 1 / (std::abs(start[i]) + std::abs(end[i]) + 1e-30F);
+      enters[i] = std::max(-start[i], 0.0F) * per_span;
+      leaves[i] = 1 - std::max(-end[i], 0.0F) * per_span;
     }
+    const Interval hidden{std::max(std::max(enters[0], enters[1]), std::max(enters[2], enters[3])),
+                          std::min(std::min(leaves[0], leaves[1]), std::min(leaves[2], leaves[3]))};
+    if (!(hidden.from < hidden.to)) return false;
     visible.cut(hidden);
     return visible.empty();
   });

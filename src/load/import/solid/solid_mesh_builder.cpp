@@ -13,7 +13,7 @@
 namespace animac {
 namespace {
 
-constexpr std::size_t most_solid_triangles = 12'000;
+constexpr std::size_t most_solid_triangles = 10'000;  // a tenth of a core, at most
 constexpr std::size_t least_to_coarsen = 200;
 
 bool is_flat(const SolidMesh& mesh) {

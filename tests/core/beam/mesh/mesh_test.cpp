@@ -4,6 +4,9 @@
 
 #include "core/base/maths.hpp"
 #include "core/beam/artwork_fixture.hpp"
+#include "core/beam/mesh/line_point.hpp"
+#include "core/beam/mesh/triangle_grid.hpp"
+#include "core/beam/mesh/walk_order.hpp"
 #include "core/rig/camera.hpp"
 #include "core/rig/solid_mesh.hpp"
 #include "load/import/solid/solid_mesh_builder.hpp"
@@ -213,7 +216,7 @@ TEST_CASE("A large limb is simplified but keeps its elbow, and is sliced across 
   const glm::mat4x3 along_x({0, 1, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, 0});
   const std::vector<LineArt::Bind> binds{{0, along_x, 1}, {1, along_x, 1}};
   const auto solid = make_solid_mesh(arm, binds);
-  CHECK(solid->triangle_count() <= 12000);
+  CHECK(solid->triangle_count() <= 10000);
   float worst = 0;
   for (std::size_t i = 0; i < solid->points.size(); ++i)
     worst = std::max(worst, std::abs(solid->heights[i] - solid->heights[0] - solid->points[i].x +
@@ -267,6 +270,89 @@ TEST_CASE("As a ring turns, its picture and the order of its lines change only a
   }
   CHECK(most_change < 0.1);
   CHECK(moved / frames < 0.04);
+}
+
+TEST_CASE("With Z, a knobbly shape keeps its lines at their times in the frame as it turns",
+          "[mesh]") {
+  const Rig rig =
+      ball_rig({{"camera.pitch", 20}}, quads_of(16, 30, [](float s, float a) {
+                 const float reach =
+                     0.33F + 0.17F * std::sin(pi * s) * std::cos(5 * a) * std::cos(4 * pi * s);
+                 return reach * glm::vec3(std::sin(pi * s) * std::cos(a), -std::cos(pi * s),
+                                          std::sin(pi * s) * std::sin(a));
+               }));
+  constexpr std::size_t size = 4000;
+  BeamFixture fixture(rig, 192000);
+  Values values = rig.rest();
+  Samples before = fixture.samples(values);
+  int late = 0, all = 0;
+  for (int frame = 0; frame < 24; ++frame) {
+    values[param_id("camera.yaw")] += 0.625F;
+    const Samples& now = fixture.samples(values);
+    for (std::size_t i = 0; i < size; i += size / 100) {
+      if (now.z[i] < 0.2F) continue;
+      bool is_on_time = false;
+      for (std::size_t j = i + size - size / 10; j < i + size + size / 10 && !is_on_time; ++j)
+        is_on_time =
+            std::hypot(now.x[i] - before.x[j % size], now.y[i] - before.y[j % size]) < 0.02F;
+      late += is_on_time ? 0 : 1;
+      ++all;
+    }
+    before = now;
+  }
+  CHECK(all > 1500);
+  CHECK(late < all / 100);
+}
+
+TEST_CASE("A walk is rearranged to draw low keys first, and still takes each line once", "[mesh]") {
+  // Six paths between two nodes, so any order is a walk. Even ways go from node 0.
+  std::array keys{0.F, 1.F, 2.F, 3.F, 4.F, 5.F};
+  WalkOrder order(keys.size(), 2);
+  int wrong = 0;
+  do {
+    std::vector<WalkOrder::Leg> legs;
+    for (std::uint32_t i = 0; i < keys.size(); ++i)
+      legs.push_back({2 * static_cast<std::uint32_t>(keys[i]) + i % 2, i % 2, 1 - i % 2,
+                      KeySums::level(1.0F / 6, keys[i])});
+    order.improve(legs);
+    for (std::uint32_t i = 0; i < keys.size(); ++i)
+      wrong += legs[i].way == 2 * i + i % 2 && legs[i].from == i % 2 ? 0 : 1;
+  } while (std::ranges::next_permutation(keys).found);
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("A grid hides just what its triangles do, one by one", "[mesh]") {
+  std::mt19937 random(2);
+  std::uniform_real_distribution<float> share(-1, 1);
+  const auto any = [&] { return glm::vec3{share(random), share(random), share(random)}; };
+  std::vector<std::array<glm::vec3, 3>> triangles(400);
+  TriangleGrid grid(triangles.size());
+  grid.clear();
+  for (auto& [a, b, c] : triangles) {
+    a = any();
+    b = a + 0.2F * any();
+    c = a + 0.2F * any();
+    grid.add(a, b, c, 0);
+  }
+  grid.finish();
+  int hidden = 0, wrong = 0;
+  for (int trial = 0; trial < 500; ++trial) {
+    const glm::vec3 point = 0.9F * any(), way = 0.04F * any();
+    const bool is_hidden = std::ranges::any_of(triangles, [&](const auto& corners) {
+      const glm::vec3 u = corners[1] - corners[0], v = corners[2] - corners[0],
+                      at = point - corners[0];
+      const float s = cross_2d(at, v) / cross_2d(u, v), t = cross_2d(u, at) / cross_2d(u, v);
+      return s > 0 && t > 0 && s + t < 1 && s * u.z + t * v.z > at.z;
+    });
+    Intervals seen(0);
+    grid.cut_hidden(point - way, point + way, 0, {}, seen);
+    const bool shows =
+        std::ranges::any_of(seen, [](auto& part) { return part.from < 0.5F && part.to > 0.5F; });
+    hidden += is_hidden ? 1 : 0;
+    wrong += shows == is_hidden || grid.hides(point, 0, {}) != is_hidden ? 1 : 0;
+  }
+  CHECK(hidden > 100);
+  CHECK(wrong == 0);
 }
 
 TEST_CASE("Any heap of triangles, from any camera, gives samples on the screen", "[mesh]") {
