@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import struct
+from collections.abc import Callable
 
 import numpy as np
 
@@ -68,7 +69,7 @@ def glb_of(points: Array, faces: Array, nodes: int = 1) -> bytes:
     return b"glTF" + struct.pack("<2I", 2, 12 + len(body)) + body
 
 
-WRITERS = {"obj": obj_of, "stl": stl_of, "ply": ply_of, "glb": glb_of}
+WRITERS: dict[str, Callable[[Array, Array], bytes]] = {"obj": obj_of, "stl": stl_of, "ply": ply_of, "glb": glb_of}
 
 
 def knot(rings: int, sides: int) -> tuple[Array, Array]:

@@ -6,6 +6,7 @@ namespace animac {
 namespace {
 
 constexpr int bands_in_frame = 20;
+constexpr float least_band_samples = 100;  // or the jumps would take most of the time
 
 }  // namespace
 
@@ -34,8 +35,10 @@ void Bands::choose_bands(const LineGraph& graph, std::span<const Circuit::Step> 
 }
 
 std::span<const Circuit::Step> Bands::sort(LineGraph& graph, std::span<const Circuit::Step> steps,
-                                           float share) noexcept {
-  choose_bands(graph, steps, saturate(share) * bands_in_frame);
+                                           float samples, float frame_samples) noexcept {
+  choose_bands(
+      graph, steps,
+      std::min(saturate(samples / frame_samples) * bands_in_frame, samples / least_band_samples));
 
   // A counting sort, which keeps the circuit's order within each band.
   std::array<std::size_t, bands_in_frame + 2> starts{};

@@ -14,10 +14,10 @@ class Bands {
         steps_(2 * max_edges),
         is_walked_(max_edges) {}
 
-  // `share` is the mesh's of the frame. Adds a bridge to the graph for each jump. Valid until the
+  // `samples` are the mesh's. Adds a bridge to the graph for each jump. Valid until the
   // next call.
   std::span<const Circuit::Step> sort(LineGraph& graph, std::span<const Circuit::Step> steps,
-                                      float share) noexcept;
+                                      float samples, float frame_samples) noexcept;
 
  private:
   void choose_bands(const LineGraph& graph, std::span<const Circuit::Step> steps,

@@ -136,15 +136,13 @@ void MeshDrawer::draw(const Values& values, const DrawStyle& style, const Sample
   for (Instance& instance : instances_) {
     if (instance.carrier == nullptr || instance.carrier->brightness == 0) continue;
     set_paths(values, instance);
-    if (instance.paths[0].on_screen() && drawing.strokes.room() > 0) {
-      const float samples = budget.for_sheet(instance.sheet);
-      draw_mesh(values, style, samples, samples / frame_samples, instance, drawing);
-    }
+    if (instance.paths[0].on_screen() && drawing.strokes.room() > 0)
+      draw_mesh(values, style, budget.for_sheet(instance.sheet), frame_samples, instance, drawing);
   }
 }
 
-void MeshDrawer::draw_mesh(const Values& values, const DrawStyle& style, float samples, float share,
-                           Instance& instance, Drawing& drawing) noexcept {
+void MeshDrawer::draw_mesh(const Values& values, const DrawStyle& style, float samples,
+                           float frame_samples, Instance& instance, Drawing& drawing) noexcept {
   const PosedMesh& posed = instance.posed;
   const auto bone = static_cast<std::uint32_t>(instance.bone);
   const bool is_solid = is_drawn_solid(rig_, bone, values);
@@ -181,7 +179,7 @@ void MeshDrawer::draw_mesh(const Values& values, const DrawStyle& style, float s
   const auto display = as_choice<DepthDisplay>(values[param_id("depth.display")]);
   std::span steps =
       circuit_.find(graph_, posed.on_screen(posed.mesh().top).x, detail.stride, style.can_blank);
-  if (style.can_blank) steps = bands_.sort(graph_, steps, share);
+  if (style.can_blank) steps = bands_.sort(graph_, steps, samples, frame_samples);
   strokes_.add(graph_, steps,
                {instance.paths[0], posed.placement(), detail, style, is_solid ? style.skin : 1,
                 display != DepthDisplay::flat},

@@ -49,7 +49,7 @@ class MeshDrawer {
   };
 
   void set_paths(const Values& values, Instance& instance) const noexcept;
-  void draw_mesh(const Values& values, const DrawStyle& style, float samples, float share,
+  void draw_mesh(const Values& values, const DrawStyle& style, float samples, float frame_samples,
                  Instance& instance, Drawing& drawing) noexcept;
   void keep_lines(LineKind kind, float least, std::uint32_t bone) noexcept;
   void keep_outline(MeshLine line, float least, std::uint32_t bone) noexcept;
