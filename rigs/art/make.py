@@ -100,12 +100,13 @@ def vase() -> None:
 
 
 def serpent() -> None:
+    """With no Z only broad marks show, and black ones would bite into the outline."""
     for count in (1, 2, 14):
         x, y = canvas(64, 26 * count)
         away = 2 * np.abs((count * y) % 1 - 0.5) + 2 * np.abs((2 * x) % 1 - 0.5)
         paint = np.full((*x.shape, 3), (0.3, 0.95, 0.35))
-        lay(paint, (0, 0.25, 0.2), step(1 - away, 0.08))
-        lay(paint, (1, 0.85, 0.2), step(0.65 - away, 0.08))
+        lay(paint, (1, 0.85, 0.2), step(1.05 - away, 0.08))
+        lay(paint, (0, 0.42, 0.4), step(0.8 - away, 0.08))
         save(f"diamonds-{count}.png", paint)
 
     x, y = canvas(128, 96)
