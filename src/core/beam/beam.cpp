@@ -60,6 +60,7 @@ void Beam::draw(const Values& values, const FrameTiming& timing, const LiveInput
   samples_.driving = (display == DepthDisplay::slit || display == DepthDisplay::sweep) &&
                      values[param_id("depth.rate")] >= least_drive_hz;
   if (!samples_.drive.empty()) write_drive({values, live.drive_turns, rate_hz_}, timing, samples_);
+  planner_->start_frame(timing.length);
   if (!draw_figure(values, timing, live)) draw_idle(timing);
 }
 
@@ -67,6 +68,7 @@ bool Beam::draw_briefly(const Values& values, const FrameTiming& timing, const L
                         float share) noexcept ANIMAC_NONBLOCKING {
   constexpr float least_rest = 16;  // samples, to get round the ring and back
   constexpr std::size_t least_kept = 16;
+  planner_->start_frame(timing.length);
   FrameTiming figure = timing;
   figure.length = std::min(share * timing.length, timing.length - least_rest);
   figure.samples = timing.sample_from(figure.length);
@@ -116,6 +118,7 @@ bool Beam::draw_figure(const Values& values, const FrameTiming& timing,
 bool Beam::draw_flat(const Values& values, const FrameTiming& timing,
                      const LiveInputs& live) noexcept {
   light_share_ = 0;
+  planner_->start_picture(timing.length);
   if (!effects_->is_on(values)) return trace_figure(values, timing, live, true);
   if (!effects_->draw(values, timing, live)) return false;
   // A formula has drawn a curve with no figure.

@@ -86,10 +86,11 @@ struct Drawing {
   std::vector<StrokeTiming> slots;  // one for each stroke
   BoundedVector<Chain> chains;
   BoundedVector<LitInterval> lit_intervals;
-  bool is_shaded = false;  // its solids have surfaces, and it needs the shade pass
-  bool has_hops = false;   // short jumps are lit, and take no time of their own
-  float haste = 0;         // from 0 to 1, as a crowded frame cuts its jumps to the least
-  float spacing = 0;       // of the lines on skin
+  bool is_shaded = false;   // its solids have surfaces, and it needs the shade pass
+  bool is_painted = false;  // some bone is
+  bool has_hops = false;    // short jumps are lit, and take no time of their own
+  float haste = 0;          // from 0 to 1, as a crowded frame cuts its jumps to the least
+  float spacing = 0;        // of the lines on skin
   float jump_level = 0;
   float oversampling = 1;  // how many of its samples make one of the card's
 };

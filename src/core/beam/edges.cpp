@@ -1,5 +1,7 @@
 #include "core/beam/edges.hpp"
 
+#include <glm/geometric.hpp>
+
 #include "core/beam/hot.hpp"
 
 namespace animac {
@@ -58,12 +60,14 @@ ANIMAC_HOT void soften_edges(const Drawing& drawing, const FrameTiming& timing,
 
 ANIMAC_HOT void spread_hops(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
                             Samples& samples) noexcept {
-  constexpr float width = 1.5F;  // samples
   if (!drawing.has_hops) return;
   for (const Chain& chain : drawing.chains) {
     const Jump& jump = chain.jump;
-    if (jump.move >= width || !is_on_bone(chain.stroke_kind) || jump.from == jump.to) continue;
+    if (!is_on_bone(chain.stroke_kind) || jump.from == jump.to) continue;
     const glm::vec2 way = lens.project(jump.to) - lens.project(jump.from);
+    // In samples. A hop rings in proportion to its length, so a longer one is spread further.
+    const float width = std::min(1.1F + 1.5F * glm::length(way), 2.5F);
+    if (jump.move >= width) continue;
     // One near either end of the frame reaches round to the other.
     for (const float lap : {-timing.length, 0.0F, timing.length}) {
       const float start = jump.start + lap;

@@ -1,9 +1,6 @@
 #include "core/beam/part_order.hpp"
 
-#include <functional>
 #include <glm/geometric.hpp>
-
-#include "core/beam/skin/surface.hpp"
 
 namespace animac {
 namespace {
@@ -71,7 +68,9 @@ void PartOrder::update() noexcept {
 }
 
 void PartOrder::arrange(std::span<Chain> chains) noexcept {
-  const auto part_of = [&](const Chain& chain) { return parts_.part_of(bone_of(*chain.solid)); };
+  const auto part_of = [&](const Chain& chain) {
+    return parts_.part_of(scene_.bone_of(*chain.solid));
+  };
   if (mingling_ == 0 && std::ranges::is_sorted(chains, {}, part_of)) return;
 
   unsorted_.clear();
@@ -86,14 +85,6 @@ void PartOrder::arrange(std::span<Chain> chains) noexcept {
     total += size;
   }
   for (const Chain& chain : unsorted_) chains[starts_[part_of(chain)]++] = chain;
-}
-
-std::size_t PartOrder::bone_of(const Solid& solid) const noexcept {
-  const std::span<const Solid> bones = scene_.solids();
-  const std::less<> is_before;
-  if (!is_before(&solid, bones.data()) && is_before(&solid, bones.data() + bones.size()))
-    return static_cast<std::size_t>(&solid - bones.data());
-  return solid.surface != nullptr ? solid.surface->bone : 0;
 }
 
 }  // namespace animac

@@ -25,9 +25,6 @@ class PartOrder {
   // Whether the parts have so mingled that their order at rest says nothing.
   bool are_mingled() const noexcept { return mingling_ == 1; }
 
-  // The bone that a solid is, or that carries it.
-  std::size_t bone_of(const Solid& solid) const noexcept;
-
  private:
   const ViewScene& scene_;
   Parts parts_;

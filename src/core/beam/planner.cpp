@@ -49,23 +49,24 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
   drawing_.clear();
   drawing_.is_shaded =
       Shading::is_on(values) || !rig_.modulators().empty() || surface_builder_.is_needed(values);
+  drawing_.is_painted = style.is_painted;
   scene_.set(values);
   if (drawing_.is_shaded) surface_builder_.shape(values, scene_);
   if (style.hide == Hide::all || !style.can_blank) scene_.index();
 
   budget_.allocate(values, frame_samples);
   const float spacing = drawing_.spacing =
-      std::max(line_spacing(scene_.solids(), style, budget_.for_skin()),
-               least_spacing(scene_.solids(), style, budget_.for_skin()));
-  if (drawing_.is_shaded)
-    surface_builder_.filter(
-        scene_, spacing / sharpening(style),
-        sample_stride(scene_.solids(), spacing, budget_.for_skin()) / sharpening(style));
+      std::max(line_spacing(scene_.solids(), style, budget_.for_rings()),
+               least_spacing(scene_.solids(), style, budget_.for_rings()));
+  if (drawing_.is_shaded) {
+    stride_ = sample_stride(scene_.solids(), spacing, budget_.for_rings());
+    surface_builder_.filter(scene_, spacing / sharpening(style), stride_ / sharpening(style));
+  }
   if (style.hide == Hide::all) visibility_.build_shadow_volumes();
   gather_triangles(values);
 
   order_.update();
-  const bool is_sketch = sketch_.suits(style, frame_samples);
+  const bool is_sketch = sketch_.suits(style, frame_samples / picture_share_);
   drawing_.has_hops = is_sketch || !style.can_blank;
   if (is_sketch) {
     sketch_.draw(scene_, style, budget_.for_skin(), drawing_);
@@ -132,7 +133,7 @@ void Planner::draw_bone(std::size_t bone, const DrawStyle& style, float spacing)
     outliner_.draw_thin(solid, scene_.lens(), style, pen_, drawing_);
   } else if (style.skin > 0) {
     hatch_.cover(solid, scene_.lens(), visibility_, style, spacing);
-    scanner_.scan(hatch_, solid, spacing, style_of_rows(style), drawing_);
+    scanner_.scan(hatch_, solid, spacing, style_of_rows(style, solid, stride_), drawing_);
   }
   if (style.outline > 0 && !is_line) outliner_.draw(solid, scene_.lens(), style, pen_, drawing_);
 }

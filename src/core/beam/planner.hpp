@@ -21,6 +21,11 @@ class Planner {
   // `rig` outlives the planner.
   Planner(const Rig& rig, std::size_t max_samples, bool can_blank);
 
+  // Call these before each frame, and before each picture in it. A display or the spot killer may
+  // give the picture only a part of the frame, which does not make it the cycle of a note.
+  void start_frame(float samples) noexcept { whole_samples_ = samples; }
+  void start_picture(float samples) noexcept { picture_share_ = samples / whole_samples_; }
+
   // Null if there is nothing to draw. Valid until the next call.
   const Drawing* plan(const Values& values, const DrawStyle& style, float frame_samples,
                       const LiveInputs& live) noexcept;
@@ -53,6 +58,9 @@ class Planner {
   Outliner outliner_;
   Tour tour_;
   Drawing drawing_;
+  float whole_samples_ = 1;
+  float picture_share_ = 1;
+  float stride_ = 0;  // of the beam, in a sample across a bone
 };
 
 }  // namespace animac

@@ -14,20 +14,22 @@ float effort_for(float distance) noexcept {
   return std::cbrt(std::min(distance, 2.0F)) * saturate(distance / 0.004F);
 }
 
-void pace_dark(Jump& jump, float distance, const DrawStyle& style) noexcept {
-  constexpr float dark_samples = 6;     // for a jump of one screen unit
-  constexpr float wait_samples = 1.3F;  // at each end, for Z to close and the beam to settle
-  constexpr float on_skin = 0.08F;      // a hop this short stays near enough to need less of that
+void pace_dark(Jump& jump, float distance, const DrawStyle& style, float frame_samples) noexcept {
+  constexpr float dark_samples = 5.3F;  // for a jump of one screen unit
+  constexpr float on_skin = 0.06F;      // a hop this short stays near enough to wait less
+  // At each end, for Z to close and the beam to settle. In a short frame it arrives faster.
+  const float wait_samples = 1.1F + 0.45F * saturate(1000 / frame_samples);
   jump.move = dark_samples * (style.has_fixed_spin() ? 1 : effort_for(distance));
   jump.wait = wait_samples * (style.has_fixed_spin() ? 1 : saturate(distance / on_skin));
 }
 
 // Any time that a lit jump takes is light where none belongs, and it comes and goes with the jump.
 // So a short one takes none, and `spread_hops` borrows a little from the strokes on each side.
-void pace_lit(Jump& jump, float distance, bool is_hop, bool can_blank) noexcept {
+// A tour's steps are mostly in depth, where ringing is not seen, so they can be longer for that.
+void pace_lit(Jump& jump, float distance, bool is_hop, bool is_sketch, bool can_blank) noexcept {
   constexpr float lit_samples = 3;  // for a jump of one screen unit
-  constexpr float longest_hop = 0.04F;
-  constexpr float shortest_leap = 0.2F;
+  const float longest_hop = is_sketch ? 0.04F : 0.1F;
+  const float shortest_leap = is_sketch ? 0.2F : 0.9F;
   const float share =
       is_hop ? smoothstep((distance - longest_hop) / (shortest_leap - longest_hop)) : 1;
   jump.move = share > 0 ? share * lit_samples * effort_for(distance) : 0;
@@ -83,9 +85,9 @@ void pace_jumps(Drawing& drawing, const Lens& lens, const DrawStyle& style, bool
     const glm::vec3 way(lens.project(jump.to) - lens.project(jump.from),
                         is_sketch ? 0 : jump.to.z - jump.from.z);
     if (are_dark) {
-      pace_dark(jump, glm::length(way), style);
+      pace_dark(jump, glm::length(way), style, frame_samples);
     } else {
-      pace_lit(jump, glm::length(way), is_on_bone(chain.stroke_kind), style.can_blank);
+      pace_lit(jump, glm::length(way), is_on_bone(chain.stroke_kind), is_sketch, style.can_blank);
     }
   }
   // The figure moves between frames, and that step must fall well inside the blanked time.

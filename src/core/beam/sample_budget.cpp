@@ -14,6 +14,8 @@ namespace {
 // costed the same way.
 constexpr float sample_area = 3e-4F;
 
+constexpr float least_ring_share = 0.3F;
+
 float length_on_screen(const Rig& rig, std::size_t bone) {
   constexpr float usual = 0.5F;  // for a bone that grows from nothing
   const Values& rest = rig.rest();
@@ -42,6 +44,7 @@ std::vector<bool> bones_in_solids(const Rig& rig) {
 SampleBudget::SampleBudget(const Rig& rig) : rig_(rig) {
   const float zoom = std::abs(rig.rest()[param_id("camera.zoom")]);
   const std::vector<bool> is_bound = bones_in_solids(rig);
+  float lines_want = 0;
   for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
     const Artwork& artwork = rig.artwork()[bone];
     const std::vector<float>& profile = rig.bones()[bone].profile;
@@ -50,8 +53,10 @@ SampleBudget::SampleBudget(const Rig& rig) : rig_(rig) {
                                      std::accumulate(profile.begin(), profile.end(), 0.0F) /
                                      static_cast<float>(profile.size()),
                                  2.0F);
-    if (width > 0 || !(carries(artwork) || is_bound[bone]))
-      skin_wants_ += length * std::max(width, wire_width) / sample_area;
+    const bool is_line = width <= 0 && !carries(artwork) && !is_bound[bone];
+    if (width > 0 || is_line) skin_wants_ += length * std::max(width, wire_width) / sample_area;
+    if (is_line && rig.rest()[param_id("bone.*.length", bone)] > 0)
+      lines_want += length * wire_width / sample_area;
     if (width > 0) outline_wants_ += 2 * (length + width) * wire_width / sample_area;
     if (!carries(artwork)) continue;
 
@@ -66,6 +71,8 @@ SampleBudget::SampleBudget(const Rig& rig) : rig_(rig) {
           sample_area;
     }
   }
+  // With no skin at rest, a radius may still be turned up.
+  if (outline_wants_ > 0) ring_share_ = std::max(1 - lines_want / skin_wants_, least_ring_share);
 }
 
 void SampleBudget::allocate(const Values& values, float frame_samples) noexcept {

@@ -17,6 +17,8 @@ class SampleBudget {
   void allocate(const Values& values, float frame_samples) noexcept;
 
   float for_skin() const noexcept { return for_skin_; }
+  // The part of that which is left for rings, once the bones that are only lines have theirs.
+  float for_rings() const noexcept { return for_skin_ * ring_share_; }
   // `sheet` counts only the bones that have artwork.
   float for_sheet(std::size_t sheet) const noexcept { return claims_[sheet].samples; }
 
@@ -34,6 +36,7 @@ class SampleBudget {
   std::vector<Claim> claims_;
   float skin_wants_ = 0;
   float outline_wants_ = 0;
+  float ring_share_ = 1;
   float for_skin_ = 0;
 };
 

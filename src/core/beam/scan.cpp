@@ -37,10 +37,11 @@ class PatchPainter {
       : rings_(hatch.rings()),
         solid_(solid),
         can_blank_(style.can_blank),
+        tours_(style.tours()),
         turn_speed_(0.8F * style.evenness),
         row_shift_(style.tours() ? 1 : 0),
         per_spacing_(1 / spacing),
-        slack_(style.tours() ? 2 * spacing : spacing),
+        slack_(style.tours() ? 1.4F * spacing : spacing),
         // In perspective this leaves a line as bright near the eye as far from it.
         area_scale_(solid.scale),
         // A thin bone is brightened to match a wire, so that it fades smoothly into one.
@@ -160,7 +161,13 @@ class PatchPainter {
     const auto line = [&](const End& start, ProfilePoint middle, const End& end) {
       return stroke(start, middle, end, pass.dwell, area(middle), ring.facing);
     };
-    if (ring.count == 1) return strokes_.push_back(line(from, ring.middle, to));
+    if (ring.count == 1) {
+      const Stroke only = line(from, ring.middle, to);
+      if (!pass.whole || !tours_) return strokes_.push_back(only);
+      // A tour steps off only between strokes, and must not have to cross the ring to do so.
+      strokes_.push_back(only.half(-0.5F));
+      return strokes_.push_back(only.half(0.5F));
+    }
 
     const ProfilePoint step = ring.step;
     const ProfilePoint last = ring.last_middle();
@@ -205,13 +212,17 @@ class PatchPainter {
   }
 
   float least_for(float angle, ProfilePoint via, const Facing& facing) const noexcept {
-    const float least = min_samples_to_sweep(angle, std::abs(via.radius) * solid_.scale);
-    return can_blank_ ? least : least * facing.edge_on_fade();
+    // With no Z to dim it, a sliver that took a line's least time would be a bright spark.
+    constexpr float sliver = 0.05F;
+    const float radius = std::abs(via.radius) * solid_.scale;
+    return can_blank_ ? min_samples_to_sweep(angle, radius)
+                      : min_samples_to_sweep(angle, radius, sliver) * facing.edge_on_fade();
   }
 
   std::span<const Ring> rings_;
   const Solid& solid_;
   bool can_blank_;
+  bool tours_;
   float turn_speed_;
   int row_shift_;  // a loop takes every second row
   float per_spacing_;
@@ -239,6 +250,11 @@ void Scanner::paint(Painter painter, const Hatch& hatch, const Solid& solid, con
                     Drawing& drawing) noexcept {
   const std::span<const Line> lines = hatch.lines();
   const auto is_even = [&](const Line* line) { return (hatch.rings()[line->ring].row & 1) == 0; };
+  // A line that is edge on has no time for the way round to where a whole ring starts.
+  const auto must_part = [&](const Line& a, const Line& b) {
+    return a.whole() != b.whole() &&
+           hatch.rings()[(a.whole() ? b : a).ring].facing.edge_on_fade() < 1;
+  };
 
   for (const Line& first : lines) {
     if (first.continues) continue;
@@ -246,22 +262,26 @@ void Scanner::paint(Painter painter, const Hatch& hatch, const Solid& solid, con
     patch_.push_back(&first);
     while (patch_.back()->next != Line::none) patch_.push_back(&lines[patch_.back()->next]);
 
-    const std::size_t first_stroke = drawing.strokes.size();
     if (!style.tours()) {
+      const std::size_t first_stroke = drawing.strokes.size();
       painter.paint_open(patch_);
       if (style.returns_along_edge) return_along_edge(solid, first_stroke, drawing.strokes);
       drawing.end_chain(solid, first_stroke, StrokeKind::skin);
       continue;
     }
-    order_.clear();
-    for (const Line* line : patch_) {
-      if (is_even(line)) order_.push_back(line);
+    for (std::size_t from = 0, end = 1; from < patch_.size(); from = end++) {
+      while (end < patch_.size() && !must_part(*patch_[end - 1], *patch_[end])) ++end;
+      order_.clear();
+      for (std::size_t i = from; i < end; ++i) {
+        if (is_even(patch_[i])) order_.push_back(patch_[i]);
+      }
+      for (std::size_t i = end; i-- > from;) {
+        if (!is_even(patch_[i])) order_.push_back(patch_[i]);
+      }
+      const std::size_t first_stroke = drawing.strokes.size();
+      painter.paint_loop(order_);
+      drawing.end_chain(solid, first_stroke, StrokeKind::skin);
     }
-    for (std::size_t i = patch_.size(); i-- > 0;) {
-      if (!is_even(patch_[i])) order_.push_back(patch_[i]);
-    }
-    painter.paint_loop(order_);
-    drawing.end_chain(solid, first_stroke, StrokeKind::skin);
   }
 }
 

@@ -1,11 +1,13 @@
 #include "core/beam/solid.hpp"
 
+#include <functional>
 #include <glm/common.hpp>
 #include <glm/exponential.hpp>
 #include <glm/geometric.hpp>
 
 #include "core/base/maths.hpp"
 #include "core/beam/hot.hpp"
+#include "core/beam/skin/surface.hpp"
 
 namespace animac {
 namespace {
@@ -148,6 +150,14 @@ void ViewScene::index() noexcept {
     if (solid.exists && solid.on_screen()) index_.add(i, solid.box.low, solid.box.high);
   }
   index_.finish();
+}
+
+std::size_t ViewScene::bone_of(const Solid& solid) const noexcept {
+  const std::span<const Solid> bones = solids_;
+  const std::less<> is_before;
+  if (!is_before(&solid, bones.data()) && is_before(&solid, bones.data() + bones.size()))
+    return static_cast<std::size_t>(&solid - bones.data());
+  return solid.surface != nullptr ? solid.surface->bone : 0;
 }
 
 }  // namespace animac

@@ -113,6 +113,8 @@ class ViewScene {
   // One for each bone, in the rig's order.
   std::span<const Solid> solids() const noexcept { return solids_; }
   std::span<Solid> solids() noexcept { return solids_; }
+  // The bone that a solid is, or that carries it.
+  std::size_t bone_of(const Solid& solid) const noexcept;
   std::span<const PosedBone> posed() const noexcept { return posed_; }
   const Profiles& profiles() const noexcept { return profiles_; }
   // View space is the world times both of these. The zoom is never negative.

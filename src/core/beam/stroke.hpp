@@ -32,6 +32,10 @@ struct Cubic {
   }
 
   constexpr float at(float w) const noexcept { return c0 + w * (c1 + w * (c2 + w * c3)); }
+  // The half that is centred on `w`, stretched over a whole stroke.
+  constexpr Cubic half(float w) const noexcept {
+    return {at(w), (c1 + w * (2 * c2 + 3 * w * c3)) / 2, (c2 + 3 * w * c3) / 4, c3 / 8};
+  }
   constexpr Cubic operator*(float k) const noexcept { return {c0 * k, c1 * k, c2 * k, c3 * k}; }
 };
 
@@ -51,6 +55,10 @@ struct Stroke {
 
   ProfilePoint profile_point(float w) const noexcept { return {along.at(w), radius.at(w)}; }
 
+  Stroke half(float w) const noexcept {
+    return {along.half(w), radius.half(w), angle.half(w), area / 2, min_samples / 2, look};
+  }
+
   // Where it is in view space.
   glm::vec3 point(float w, const Solid& solid) const noexcept {
     return solid.point(profile_point(w), angle.at(w));
@@ -60,12 +68,13 @@ struct Stroke {
 using Strokes = BoundedVector<Stroke>;
 
 // The least time for a sweep from rest to rest. Its harmonics must stay below half the sample
-// rate, and the wider the sweep, the more of them are big enough to see.
-inline float min_samples_to_sweep(float angle, float screen_radius) noexcept {
-  constexpr float unseen = 0.012F;  // aliasing on a sweep this short is lost in the spot
+// rate, and the wider the sweep, the more of them are big enough to see. One that is shorter
+// than `short_sweep` on the screen gets time in proportion to its length.
+inline float min_samples_to_sweep(float angle, float screen_radius,
+                                  float short_sweep = 0.012F) noexcept {
   const float sweep = std::abs(angle);
   return (1.6F + sweep * (0.5F + std::sqrt(screen_radius))) *
-         std::min(sweep * screen_radius * (1 / unseen), 1.0F);
+         std::min(sweep * screen_radius * (1 / short_sweep), 1.0F);
 }
 
 }  // namespace animac

@@ -11,14 +11,14 @@
 namespace animac {
 namespace {
 
-// The eye sees only how far a step goes across the screen. Depth counts a little, so that the beam
+// The eye sees only how far a step goes across the screen. Depth counts for less, so that the beam
 // would rather cross at a joint than where one limb passes in front of another.
-constexpr float depth_weight = 0.5F;
+constexpr float depth_weight = 0.65F;
 
 // A step across the background shows far more than one over skin, so its length on the screen
-// counts ten times, up to a limit that keeps the search near. Checking for that is slow: a frame
+// counts six times, up to a limit that keeps the search near. Checking for that is slow: a frame
 // can afford only so much of it, and among a great many parts nearly every step would fail.
-constexpr float background_weight = 10;
+constexpr float background_weight = 6;
 constexpr float most_background_toll = 0.7F * 0.7F;
 constexpr int most_checks = 900;
 constexpr std::size_t most_checked_parts = 48;
@@ -42,9 +42,12 @@ bool covers(const Solid& solid, const glm::vec2& spot, const Lens& lens) noexcep
   return meets(solid, {(spot - lens.pan) / lens.magnification(behind), behind}, lens);
 }
 
-float cost_over_background(const glm::vec3& step) noexcept {
-  const glm::vec3 weighted(background_weight * glm::vec2(step), step.z);
-  return std::min(glm::dot(weighted, weighted), glm::dot(step, step) + most_background_toll);
+// Only what shows is biased, so lines that cross on the screen are still joined there.
+float cost_over_background(const glm::vec3& step, float bias) noexcept {
+  const float across = step.x * step.x + step.y * step.y;
+  return bias * std::min(background_weight * background_weight * across,
+                         across + most_background_toll) +
+         step.z * step.z;
 }
 
 // Most stops are on plain skin, and need be placed only to a thousandth of its radius.
@@ -95,7 +98,7 @@ Tour::Tour(const ViewScene& scene, const PartOrder& order, std::size_t max_strok
 
 void Tour::join(Drawing& drawing) noexcept {
   find_loops(drawing);
-  checks_left_ = order_.parts().size() <= most_checked_parts ? most_checks : 0;
+  checks_left_ = most_checks;
   branches_.clear();
   for (const Link& link : tree_.grow(boxes_, *this)) {
     add_branch(link.exit, link.to, link.entry);
@@ -128,7 +131,7 @@ ANIMAC_HOT void Tour::find_loops(const Drawing& drawing) noexcept {
 
     // Steps to a compact part's nearest point would leap about as its limbs move, so they all go
     // to where it starts.
-    const std::size_t bone = order_.bone_of(*chain.solid);
+    const std::size_t bone = scene_.bone_of(*chain.solid);
     const std::size_t part = order_.parts().part_of(bone);
     const Index outer_end = !order_.parts().is_compact(part) ? stops_end
                             : has_loop_[part]                ? chain.first
@@ -162,12 +165,12 @@ bool Tour::improve(Index from, Index to, Link& link) noexcept {
     return false;
 
   Link step{limit};
-  if (!find_step(exits, entries, box, step)) return false;
+  if (!find_step(exits, entries, box, 1, step)) return false;
   if ((a.solid != b.solid || a.solid->shaped) && leaves_figure(step.exit, step.entry)) {
-    const float own_costs = stops_[3][step.exit] + stops_[3][step.entry];
-    step.cost = std::min(
-        bias * cost_over_background(stop(step.entry) - stop(step.exit)) + own_costs, limit);
-    weigh_background(exits, entries, box, step);
+    cross_background(exits, entries, box, bias, step);
+    step.cost = std::min(step.cost, limit);
+    if (a.stroke_kind != StrokeKind::wire && b.stroke_kind != StrokeKind::wire)
+      avoid_background(exits, entries, box, step);
     if (step.cost >= limit) return false;
   }
   link = {factor * step.cost, link.from, link.to, step.exit, step.entry};
@@ -175,25 +178,29 @@ bool Tour::improve(Index from, Index to, Link& link) noexcept {
 }
 
 // Makes `step` the cheapest from `exits` to `entries`, which lie in `box`, if that is cheaper.
-ANIMAC_HOT bool Tour::find_step(Stops exits, Stops entries, const Box& box,
+// Depth counts `depth_scale` times.
+ANIMAC_HOT bool Tour::find_step(Stops exits, Stops entries, Box box, float depth_scale,
                                 Link& step) const noexcept {
-  const auto gap_from = [&](Index exit) { return gap_squared({stop(exit), stop(exit)}, box); };
+  const glm::vec3 scale(1, 1, depth_scale);
+  box = {scale * box.low, scale * box.high};
+  const auto place = [&](Index exit) { return scale * stop(exit); };
+  const auto gap_from = [&](Index exit) { return gap_squared({place(exit), place(exit)}, box); };
   // One of a loop's ends is usually near the answer, and rules out most of the rest.
   const glm::vec3 middle = (box.low + box.high) / 2.0F;
   const std::array ends{exits.first, (exits.first + exits.end) / 2, exits.end - 1};
   const Index likeliest = std::ranges::min(
-      ends, {}, [&](Index exit) { return glm::dot(stop(exit) - middle, stop(exit) - middle); });
-  bool is_cheaper = approach(likeliest, entries, step);
+      ends, {}, [&](Index exit) { return glm::dot(place(exit) - middle, place(exit) - middle); });
+  bool is_cheaper = approach(likeliest, entries, depth_scale, step);
   for (Index exit = exits.first; exit < exits.end; ++exit) {
     if (exit != likeliest && gap_from(exit) + stops_[3][exit] < step.cost &&
-        approach(exit, entries, step))
+        approach(exit, entries, depth_scale, step))
       is_cheaper = true;
   }
   return is_cheaper;
 }
 
 // Makes `step` the one from `exit` to the nearest of `entries`, if that is cheaper.
-bool Tour::approach(Index exit, Stops entries, Link& step) const noexcept {
+bool Tour::approach(Index exit, Stops entries, float depth_scale, Link& step) const noexcept {
   const glm::vec3 from = stop(exit);
   const float own_cost = stops_[3][exit];
   bool is_cheaper = false;
@@ -211,7 +218,7 @@ bool Tour::approach(Index exit, Stops entries, Link& step) const noexcept {
     for (std::int32_t i = 0; i < lanes; ++i) {
       const float x = xs[i] - from.x;
       const float y = ys[i] - from.y;
-      const float z = zs[i] - from.z;
+      const float z = depth_scale * (zs[i] - from.z);
       const auto bits =
           std::bit_cast<std::int32_t>(x * x + y * y + z * z + own_costs[i] + own_cost);
       least =
@@ -226,25 +233,38 @@ bool Tour::approach(Index exit, Stops entries, Link& step) const noexcept {
   return is_cheaper;
 }
 
-// The shortest step crosses the background, so this looks for a longer one that does not.
-void Tour::weigh_background(Stops exits, Stops entries, const Box& box, Link& step) noexcept {
+// `step` is the shortest, and crosses the background. This gives it that cost, or swaps it for one
+// that goes farther in depth but is shorter on the screen.
+void Tour::cross_background(Stops exits, Stops entries, const Box& box, float bias,
+                            Link& step) const noexcept {
+  Link flatter = step;
+  find_step(exits, entries, box, 1 / background_weight, flatter);
+  for (Link* each : {&step, &flatter}) {
+    each->cost = cost_over_background(stop(each->entry) - stop(each->exit), bias) +
+                 stops_[3][each->exit] + stops_[3][each->entry];
+  }
+  if (flatter.cost < step.cost) step = flatter;
+}
+
+// Looks for a cheaper step that keeps to the skin.
+void Tour::avoid_background(Stops exits, Stops entries, const Box& box, Link& step) noexcept {
   for (Index exit = exits.first; exit < exits.end && checks_left_ > 0; ++exit) {
     Link other{step.cost};
-    if (gap_squared({stop(exit), stop(exit)}, box) < step.cost && approach(exit, entries, other) &&
-        !leaves_figure(exit, other.entry))
+    if (gap_squared({stop(exit), stop(exit)}, box) < step.cost &&
+        approach(exit, entries, 1, other) && !leaves_figure(exit, other.entry))
       step = other;
   }
 }
 
 bool Tour::leaves_figure(Index exit, Index entry) noexcept {
-  constexpr float stride = 0.014F;  // a gap narrower than this is not seen as one
+  constexpr float stride = 0.011F;  // a gap narrower than this is not seen as one
   constexpr float most_strides = 8;
   constexpr float longest_over_skin = 0.4F;
   const glm::vec2 from = stop(exit);
   const glm::vec2 to = stop(entry);
   const float length = glm::distance(from, to);
-  if (length <= stride || checks_left_ == 0) return false;
-  if (length > longest_over_skin) return true;
+  if (length <= stride || order_.parts().size() > most_checked_parts) return false;
+  if (length > longest_over_skin || checks_left_ == 0) return true;
   --checks_left_;
   const float strides = std::min(std::ceil(length / stride), most_strides);
   for (int i = 1; i < static_cast<int>(strides); ++i) {

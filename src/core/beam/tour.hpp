@@ -52,9 +52,11 @@ class Tour final : SpanningTree::Costs {
   void find_loops(const Drawing& drawing) noexcept;
   glm::vec3 stop(Index i) const noexcept { return {stops_[0][i], stops_[1][i], stops_[2][i]}; }
   bool improve(Index from, Index to, Link& link) noexcept override;
-  bool find_step(Stops exits, Stops entries, const Box& box, Link& step) const noexcept;
-  bool approach(Index exit, Stops entries, Link& step) const noexcept;
-  void weigh_background(Stops exits, Stops entries, const Box& box, Link& step) noexcept;
+  bool find_step(Stops exits, Stops entries, Box box, float depth_scale, Link& step) const noexcept;
+  bool approach(Index exit, Stops entries, float depth_scale, Link& step) const noexcept;
+  void cross_background(Stops exits, Stops entries, const Box& box, float bias,
+                        Link& step) const noexcept;
+  void avoid_background(Stops exits, Stops entries, const Box& box, Link& step) noexcept;
   bool leaves_figure(Index exit, Index entry) noexcept;
   void add_branch(Index exit, Index loop, Index entry) noexcept;
   void walk(BoundedVector<Chain>& chains) noexcept;

@@ -66,6 +66,13 @@ HWY_INLINE void trace_jump(const Jump& jump, float level, const Lens& lens,
   }
 }
 
+// A whole line in a few samples cannot follow a gain that changes so fast. With no Z, trying to
+// frays its ends, which is worth it only to show paint.
+HWY_INLINE float trust_in_evening(const Drawing& drawing, const StrokeTiming& slot) {
+  if (!drawing.shades_by_speed() || drawing.is_painted) return (slot.duration - 3) / 4;
+  return (slot.duration / drawing.oversampling - 6) / 6;
+}
+
 // Writes where the beam is on its bone, and its level.
 template <bool IsShaded>
 HWY_NOINLINE void trace_chain(const Chain& chain, const Drawing& drawing, const SampleRange out,
@@ -99,9 +106,8 @@ HWY_NOINLINE void trace_chain(const Chain& chain, const Drawing& drawing, const 
                                                     : 0;
         store(hn::Mul(hn::Abs(polynomial(w, angle.c1, 2 * angle.c2, 3 * angle.c3)), all(per_area)),
               places.pace + i);
-        // A whole line in a few samples cannot follow a gain that changes so fast.
         const float sliver = per_area > 0 ? 2 - 3 * std::abs(angle.c1 + angle.c3) : 1;
-        store(all(saturate(std::max((slot.duration - 3) / 4, sliver))), places.trust + i);
+        store(all(saturate(std::max(trust_in_evening(drawing, slot), sliver))), places.trust + i);
       }
     }
     first = std::max(first, end);
@@ -234,7 +240,7 @@ void Tracer::trace(const Drawing& drawing, const Lens& lens, const FrameTiming& 
   FrameTiming later = timing;
   later.first_sample += 0.5F;
   HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, later, places, between_, nullptr, crops);
-  filter_aliases(samples, between_, timing.samples);
+  filter_aliases(samples, between_, timing.samples, crops ? 1 : INFINITY);
 }
 
 }  // namespace animac

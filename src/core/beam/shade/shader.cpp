@@ -102,10 +102,13 @@ HWY_INLINE void normal_at(const Solid& solid, Floats along, Floats radius, Float
 }
 
 HWY_NOINLINE void light_skin(const ShaderRun& run, const Shading& shading, const Lens& lens) {
+  const bool is_thin = run.stroke_kind == StrokeKind::thin_skin;
   for (std::size_t i = 0; i < run.size; i += hn::Lanes(Tag())) {
     const Floats radius = load(run.radius + i);
     Floats x, y, z, steepness;
     normal_at(*run.solid, load(run.along + i), radius, load(run.angle + i), x, y, z, steepness);
+    // An edge of a thin bone stands for the skin between it and the front.
+    if (is_thin) z = Add(z, hn::Sqrt(MulAdd(x, x, MulAdd(y, y, Mul(z, z)))));
     Floats seen = NegMulAdd(
         all(lens.convergence),
         MulAdd(x, load(run.x + i), MulAdd(y, load(run.y + i), Mul(z, load(run.depth + i)))), z);
@@ -128,7 +131,7 @@ HWY_NOINLINE void light_skin(const ShaderRun& run, const Shading& shading, const
     gain = MulAdd(glint, all(shading.shine), Mul(gain, all(1 - 0.6F * shading.shine)));
 
     const Floats sweep = share(Mul(Mul(load(run.pace + i), hn::Abs(radius)), seen));
-    const Floats even = mix(all(even_gain), sweep, load(run.trust + i));
+    const Floats even = mix(all(even_gain), sweep, is_thin ? all(0) : load(run.trust + i));
     store(share(dimmed(gain, even, run.evenness)), run.gain + i);
   }
 }
@@ -241,7 +244,8 @@ HWY_NOINLINE void colour_samples(const ShaderRun& run, const Shading& shading) {
 void shade_lanes(const ShaderRun& run, const Shading& shading, const Lens& lens) {
   place_samples(run);
   if (run.solid->surface->is_mesh) std::copy_n(run.pace, run.size, run.gain);
-  if (run.stroke_kind == StrokeKind::skin && run.solid->widest > 0) light_skin(run, shading, lens);
+  if (run.stroke_kind <= StrokeKind::thin_skin && run.solid->widest > 0)
+    light_skin(run, shading, lens);
   if (shading.fog > 0 && !run.solid->surface->is_backdrop) fog_samples(run, shading);
   colour_samples(run, shading);
 }

@@ -1,7 +1,6 @@
 #include "core/beam/speed/dimmer.hpp"
 
 #include "core/beam/exposure.hpp"
-#include "core/beam/skin/surface.hpp"
 
 namespace animac {
 namespace {
@@ -48,11 +47,8 @@ const Values& Dimmer::undim(const Values& values) noexcept {
   return *planned_;
 }
 
-Dimmer::Level Dimmer::level_of(const Chain& chain, std::span<const Solid> solids) const noexcept {
-  const Solid& solid = *chain.solid;
-  const std::size_t bone = solid.surface != nullptr
-                               ? solid.surface->bone
-                               : static_cast<std::size_t>(&solid - solids.data());
+Dimmer::Level Dimmer::level_of(const Chain& chain, const ViewScene& scene) const noexcept {
+  const std::size_t bone = scene.bone_of(*chain.solid);
   const auto level = [&](const Values& values) {
     return values[param_id("bone.*.brightness", bone)] *
            brightness_of_kind(chain, values[skin_id], values[outline_id]);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "core/beam/drawing.hpp"
@@ -25,8 +24,8 @@ class Dimmer {
   const Values& undim(const Values& values) noexcept;
   bool is_dimming() const noexcept { return planned_ != actual_; }
 
-  // The brightness of a chain that was planned with those, from these solids.
-  Level level_of(const Chain& chain, std::span<const Solid> solids) const noexcept;
+  // The brightness of a chain that was planned with those, from this scene.
+  Level level_of(const Chain& chain, const ViewScene& scene) const noexcept;
 
  private:
   std::vector<float> balance_;  // for each bone

@@ -2,6 +2,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "core/beam/skin/surface.hpp"
 #include "core/beam/spacing.hpp"
 
 namespace animac {
@@ -23,9 +24,15 @@ float least_spacing(std::span<const Solid> solids, const DrawStyle& style,
 
 float sharpening(const DrawStyle& style) noexcept { return paints_by_speed(style) ? 1.6F : 1; }
 
-DrawStyle style_of_rows(DrawStyle style) noexcept {
-  if (paints_by_speed(style) && style.tours())
+DrawStyle style_of_rows(DrawStyle style, const Solid& solid, float stride) noexcept {
+  constexpr float few_strides = 9;
+  if (style.can_blank) return style;
+  const bool is_bent = solid.surface != nullptr && !solid.surface->ribs.empty();
+  if (paints_by_speed(style) && style.tours() && !is_bent) {
     style.written_order = style.returns_along_edge = true;
+  } else if (2 * solid.widest < few_strides * stride) {
+    style.evenness = 0;
+  }
   return style;
 }
 

@@ -14,8 +14,10 @@ float least_spacing(std::span<const Solid> solids, const DrawStyle& style,
 float sharpening(const DrawStyle& style) noexcept;
 
 // A tour's turns skip a row, and would scallop the picture's edge. With this style a patch's rows
-// are drawn in order, and `return_along_edge` makes a loop of them.
-DrawStyle style_of_rows(DrawStyle style) noexcept;
+// are drawn in order, and `return_along_edge` makes a loop of them. That quick return would cut
+// the corner of a bent bone, which therefore keeps its tour. A bone that is only a few `stride`s
+// across keeps its slow turns, which draw its outline.
+DrawStyle style_of_rows(DrawStyle style, const Solid& solid, float stride) noexcept;
 
 // Adds a quick, dark way back from the last stroke to the start of stroke `first`. It keeps near
 // the ends of the lines, where it shows least.

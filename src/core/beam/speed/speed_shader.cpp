@@ -81,7 +81,7 @@ SpeedShader::Light SpeedShader::measure(const Drawing& drawing,
   for (const Chain& chain : drawing.chains) {
     const auto [first, end] = samples_of(chain, drawing, timing);
     const std::span<float> z = std::span(traced_.z).subspan(first, end - first);
-    const auto [now, undimmed] = dimmer_.level_of(chain, scene_.solids());
+    const auto [now, undimmed] = dimmer_.level_of(chain, scene_);
     const auto count = static_cast<float>(z.size());
     light.unlifted += undimmed * std::reduce(z.begin(), z.end());
     if (chain.stroke_kind == StrokeKind::raster) lift_shadows(z);
@@ -98,7 +98,7 @@ SpeedShader::Light SpeedShader::measure(const Drawing& drawing,
 void SpeedShader::share_time(const Drawing& drawing, const FrameTiming& timing,
                              const Light& light) noexcept {
   const auto pace_at = [&](const Chain& chain, bool last) {
-    const float level = dimmer_.level_of(chain, scene_.solids()).now * light.samples;
+    const float level = dimmer_.level_of(chain, scene_).now * light.samples;
     if (chain.stroke_kind != StrokeKind::raster) return level / light.white.now;
     const auto [first, end] = samples_of(chain, drawing, timing);
     return first < end ? level * traced_.z[last ? end - 1 : first] / light.shaded.now : 0;
@@ -114,8 +114,7 @@ void SpeedShader::share_time(const Drawing& drawing, const FrameTiming& timing,
     const auto [first, end] = samples_of(chain, drawing, timing);
     fill_jump(std::exchange(done, std::max(done, end)), first, before, pace_at(chain, false));
     before = pace_at(chain, true);
-    const float per_light =
-        dimmer_.level_of(chain, scene_.solids()).now * light.samples / light.shaded.now;
+    const float per_light = dimmer_.level_of(chain, scene_).now * light.samples / light.shaded.now;
     for (std::size_t i = first; i < end; ++i) times_[i] = per_light * traced_.z[i];
     if (chain.stroke_kind != StrokeKind::raster) keep_shape(chain, drawing, timing, before);
   }
@@ -131,6 +130,7 @@ void SpeedShader::keep_shape(const Chain& chain, const Drawing& drawing, const F
   constexpr float black = 0.01F;
   const Surface* surface = chain.solid->surface;
   const bool is_painted = surface != nullptr && surface->paint.texels != nullptr;
+  const float plan_kept = is_painted ? 0 : drawing.is_painted ? 0.5F : 1;
   const auto [first, end] = samples_of(chain, drawing, timing);
   for (std::size_t i = first; i < end; ++i) {
     const float x = traced_.x[i + 1] - traced_.x[i];
@@ -153,7 +153,7 @@ void SpeedShader::keep_shape(const Chain& chain, const Drawing& drawing, const F
     const float drawn = is_link ? 1 : saturate(lit / (too_faint * least + 1e-12F) - 1);
     // A plain line with little more than its least time also keeps some of its planned pace, which
     // is slow at the ends, and so draws a clean outline.
-    const float of_plan = is_link || is_painted ? 0 : level * needed * needed * needed / 2;
+    const float of_plan = is_link ? 0 : plan_kept * level * needed * needed * needed;
     for (std::size_t i = from; i < to; ++i) {
       const float shown = is_link ? 1 : std::min(traced_.z[i] * (1 / black), 1.0F);
       times_[i] = std::max(
