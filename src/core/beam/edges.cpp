@@ -2,6 +2,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "core/beam/alias_filter.hpp"
 #include "core/beam/hot.hpp"
 
 namespace animac {
@@ -61,12 +62,13 @@ ANIMAC_HOT void soften_edges(const Drawing& drawing, const FrameTiming& timing,
 ANIMAC_HOT void spread_hops(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
                             Samples& samples) noexcept {
   if (!drawing.has_hops) return;
+  // A hop rings in proportion to its length, and more in a frame too long to be filtered.
+  const float samples_in_unit = timing.samples > most_filtered_samples ? 6 : 1.5F;
   for (const Chain& chain : drawing.chains) {
     const Jump& jump = chain.jump;
     if (!is_on_bone(chain.stroke_kind) || jump.from == jump.to) continue;
     const glm::vec2 way = lens.project(jump.to) - lens.project(jump.from);
-    // In samples. A hop rings in proportion to its length, so a longer one is spread further.
-    const float width = std::min(1.1F + 1.5F * glm::length(way), 2.5F);
+    const float width = std::min(1.1F + samples_in_unit * glm::length(way), 2.5F);  // samples
     if (jump.move >= width) continue;
     // One near either end of the frame reaches round to the other.
     for (const float lap : {-timing.length, 0.0F, timing.length}) {

@@ -1,5 +1,8 @@
 #include "core/beam/artwork_fixture.hpp"
 
+#include <algorithm>
+#include <span>
+
 #include <cmath>
 
 namespace animac::test {
@@ -28,7 +31,7 @@ Trace lit_spots(BeamFixture& fixture, const Values& values) {
   Trace spots;
   // Z's soft edges reach a little way into each jump.
   for (std::size_t i = 2; i + 2 < fixture.length(values); ++i) {
-    if (drawn.z[i - 2] > 0 && drawn.z[i] > 0 && drawn.z[i + 2] > 0)
+    if (std::ranges::min(std::span(drawn.z).subspan(i - 2, 5)) > 0)
       spots.push_back({drawn.x[i], drawn.y[i], drawn.z[i], drawn.depth[i]});
   }
   return spots;

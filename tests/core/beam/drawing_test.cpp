@@ -188,6 +188,25 @@ TEST_CASE("Where rings are sparse, a thin limb has an unbroken outline", "[beam]
   }
 }
 
+TEST_CASE("A thin limb's outline is lit as skin is", "[beam]") {
+  const Rig rig = posts(3, {{"bone.*.length", 1.5},
+                            {"navel.y", -0.75},
+                            {"bone.a.x", -0.5},
+                            {"bone.b.x", 0.5},
+                            {"bone.c.r", 0.03},
+                            {"shade.light", 1},
+                            {"shade.theta", 0},
+                            {"shade.phi", 90}});
+  for (const bool can_blank : {true, false}) {
+    CAPTURE(can_blank);
+    const Trace trace = BeamFixture(rig, 48000, can_blank).trace();
+    const auto on_edge = [&](float x) {
+      return light(trace, [x](const BeamPoint& s) { return std::abs(s.x - x) < 0.012F; });
+    };
+    CHECK(on_edge(0.03F) > 2 * on_edge(-0.03F));
+  }
+}
+
 TEST_CASE("Interlace draws the odd frame between the lines of the even one", "[beam]") {
   const auto heights = [](const Trace& trace) {  // at which it crosses the middle, going up
     std::vector<float> found;

@@ -130,6 +130,60 @@ TEST_CASE("The beam is dark between two hundred scattered bones at 48 kHz", "[be
   CHECK(std::ranges::min(lights) > std::ranges::max(lights) / 5);
 }
 
+TEST_CASE("With no Z, lines that cross on the screen are joined there, at any depth", "[beam]") {
+  // The second runs from (-0.58, 0.2, 0) to (0.62, -0.2, 1.6), so its start is the nearest in
+  // space.
+  const Rig rig = with(dashes({{-0.6F, 0}, {-0.58F, 0.2F}}, 1.2), {{"bone.b0.phi", 90},
+                                                                   {"bone.b1.phi", 101.31},
+                                                                   {"bone.b1.theta", 53.13},
+                                                                   {"bone.b1.length", 2.04}});
+  const auto off_both = [](const BeamPoint& s) {
+    return std::abs(s.y) > 0.03F && std::abs(s.y + (s.x - 0.02F) / 3) > 0.03F;
+  };
+  CHECK(light(BeamFixture(rig, 48000, false).trace(), off_both) == 0);
+}
+
+TEST_CASE("With no Z, the beam does not cut across a cap that is seen from above", "[beam]") {
+  BeamFixture vase(shipped("vase").rig, 192000, false);
+  for (const double pitch : {50, 57, 65}) {
+    CAPTURE(pitch);
+    const Places path =
+        path_of(vase.samples(with(vase.rig, {{"camera.pitch", pitch}}).rest()), 4000);
+    // The cap's rings are ellipses round the top of the axis, 0.75 above the middle.
+    const auto tilt = static_cast<float>(pitch) * pi / 180;
+    const float nearness = 1 / (1 - 0.15F * 0.75F * std::sin(tilt));
+    const auto ring_at = [&](const glm::vec2& spot) {
+      return std::hypot(spot.x, (spot.y - 0.75F * std::cos(tilt) * nearness) / std::sin(tilt));
+    };
+    float most_outward = 0;
+    for (std::size_t i = 1; i < path.size(); ++i) {
+      const float from = ring_at(path[i - 1]);
+      const float to = ring_at(path[i]);
+      if (std::min(from, to) < 0.2F) most_outward = std::max(most_outward, std::abs(to - from));
+    }
+    CHECK(most_outward > 0);
+    CHECK(most_outward < 0.04F);
+  }
+}
+
+TEST_CASE("A picture that gets only part of a frame still hides what is behind", "[beam]") {
+  const Rig rig = with(dashes({{0, -0.2F}, {0, -0.4F}}, 0.4), {{"bone.b0.r", 0.1},
+                                                               {"bone.b1.r", 0.3},
+                                                               {"bone.b1.z", 0.5},
+                                                               {"bone.b1.length", 0.8},
+                                                               {"bone.b1.brightness", 0}});
+  const FrameTiming timing{.length = 750, .samples = 750};
+  Beam beam(rig, 48000, true);
+  for (const bool hides : {true, false}) {
+    const Values values = with(rig, {{"bone.b1.x", hides ? 0 : 0.6}}).rest();
+    Values stereo = values;
+    stereo[param_id("depth.display")] = static_cast<float>(DepthDisplay::side_by_side);
+    beam.draw(stereo, timing);
+    CHECK((beam.samples().resting_pace > 0) == hides);
+    CHECK(beam.draw_briefly(values, timing, {}, 0.3F) != hides);
+  }
+}
+
 TEST_CASE("The spanning tree is as cheap as Prim's", "[beam]") {
   struct Gaps final : SpanningTree::Costs {
     std::vector<Box> boxes;
