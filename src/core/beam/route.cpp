@@ -17,8 +17,10 @@ float effort_for(float distance) noexcept {
 void pace_dark(Jump& jump, float distance, const DrawStyle& style, float frame_samples) noexcept {
   constexpr float dark_samples = 5.3F;  // for a jump of one screen unit
   constexpr float on_skin = 0.06F;      // a hop this short stays near enough to wait less
-  // At each end, for Z to close and the beam to settle. In a short frame it arrives faster.
-  const float wait_samples = 1.1F + 0.45F * saturate(1000 / frame_samples);
+  // At each end, for Z to close and the beam to settle. In a short frame it arrives faster, but
+  // a very short one cannot spare the time.
+  const float wait_samples =
+      1.1F + 0.45F * saturate(1000 / frame_samples) * saturate(frame_samples / 1000);
   jump.move = dark_samples * (style.has_fixed_spin() ? 1 : effort_for(distance));
   jump.wait = wait_samples * (style.has_fixed_spin() ? 1 : saturate(distance / on_skin));
 }

@@ -104,7 +104,7 @@ void Tour::join(Drawing& drawing) noexcept {
     add_branch(link.exit, link.to, link.entry);
     add_branch(link.entry, link.from, link.exit);
   }
-  walk(drawing.chains);
+  walk(drawing);
 }
 
 ANIMAC_HOT void Tour::find_loops(const Drawing& drawing) noexcept {
@@ -286,12 +286,22 @@ void Tour::add_branch(Index exit, Index loop, Index entry) noexcept {
   branches_.push_back({loop, entry, next});
 }
 
-void Tour::walk(BoundedVector<Chain>& chains) noexcept {
+void Tour::walk(Drawing& drawing) noexcept {
+  BoundedVector<Chain>& chains = drawing.chains;
   const auto enter = [&](Index loop, Index came_from, Index entry) {
     laps_.push_back({loop, came_from, entry, loops_[loop].end - loops_[loop].stops.first});
   };
   chains.clear();
-  enter(0, none, loops_[0].stops.first);
+  // Limbs join the first bone at its ends, where its loop begins. A frame that began there would
+  // shift in time whenever a step moved past that place, so it begins half way along.
+  Index root = 0;
+  const auto size_of = [&](Index i) { return loops_[i].end - loops_[i].stops.first; };
+  for (Index i = 1; i < loops_.size() && loops_[i].solid == loops_[0].solid; ++i) {
+    if (size_of(i) > size_of(root)) root = i;
+  }
+  const bool is_plain_skin = loops_[root].stroke_kind == StrokeKind::skin && !drawing.is_painted;
+  if (!is_plain_skin) root = 0;
+  enter(root, none, loops_[root].stops.first + (is_plain_skin ? size_of(root) / 4 : 0));
   while (!laps_.empty()) {
     Lap& lap = laps_.back();
     const Loop& loop = loops_[lap.loop];

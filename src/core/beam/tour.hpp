@@ -59,7 +59,7 @@ class Tour final : SpanningTree::Costs {
   void avoid_background(Stops exits, Stops entries, const Box& box, Link& step) noexcept;
   bool leaves_figure(Index exit, Index entry) noexcept;
   void add_branch(Index exit, Index loop, Index entry) noexcept;
-  void walk(BoundedVector<Chain>& chains) noexcept;
+  void walk(Drawing& drawing) noexcept;
 
   const ViewScene& scene_;
   const PartOrder& order_;
