@@ -1,5 +1,8 @@
 #include "core/beam/edges.hpp"
 
+#include <glm/geometric.hpp>
+
+#include "core/beam/alias_filter.hpp"
 #include "core/beam/hot.hpp"
 
 namespace animac {
@@ -58,12 +61,15 @@ ANIMAC_HOT void soften_edges(const Drawing& drawing, const FrameTiming& timing,
 
 ANIMAC_HOT void spread_hops(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
                             Samples& samples) noexcept {
-  constexpr float width = 1.5F;  // samples
   if (!drawing.has_hops) return;
+  // A hop rings in proportion to its length, and more in a frame too long to be filtered.
+  const float samples_in_unit = timing.samples > most_filtered_samples ? 6 : 1.5F;
   for (const Chain& chain : drawing.chains) {
     const Jump& jump = chain.jump;
-    if (jump.move >= width || !is_on_bone(chain.stroke_kind) || jump.from == jump.to) continue;
+    if (!is_on_bone(chain.stroke_kind) || jump.from == jump.to) continue;
     const glm::vec2 way = lens.project(jump.to) - lens.project(jump.from);
+    const float width = std::min(1.1F + samples_in_unit * glm::length(way), 2.5F);  // samples
+    if (jump.move >= width) continue;
     // One near either end of the frame reaches round to the other.
     for (const float lap : {-timing.length, 0.0F, timing.length}) {
       const float start = jump.start + lap;
