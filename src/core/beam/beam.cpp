@@ -63,6 +63,11 @@ void Beam::draw(const Values& values, const FrameTiming& timing, const LiveInput
   if (!draw_figure(values, timing, live)) draw_idle(timing);
 }
 
+void Beam::draw_unfaded(const Values& values, const FrameTiming& timing,
+                        const LiveInputs& live) noexcept ANIMAC_NONBLOCKING {
+  if (!draw_figure(values, timing, live, false)) draw_idle(timing);
+}
+
 bool Beam::draw_briefly(const Values& values, const FrameTiming& timing, const LiveInputs& live,
                         float share) noexcept ANIMAC_NONBLOCKING {
   constexpr float least_rest = 16;  // samples, to get round the ring and back
@@ -72,12 +77,13 @@ bool Beam::draw_briefly(const Values& values, const FrameTiming& timing, const L
   figure.samples = timing.sample_from(figure.length);
   if (figure.samples < least_kept || !draw_figure(values, figure, live)) return false;
   rest_after_figure(track_, timing, figure.samples, samples_);
+  light_share_ *= figure.length / timing.length;
   return true;
 }
 
 // Returns false if there is nothing to draw.
-bool Beam::draw_figure(const Values& values, const FrameTiming& timing,
-                       const LiveInputs& live) noexcept {
+bool Beam::draw_figure(const Values& values, const FrameTiming& timing, const LiveInputs& live,
+                       bool fades) noexcept {
   samples_.paired = false;
   samples_.resting_pace = 0;
   const auto draw_in_part = [&](const FrameTiming& part) {
@@ -87,18 +93,18 @@ bool Beam::draw_figure(const Values& values, const FrameTiming& timing,
   switch (as_choice<DepthDisplay>(values[param_id("depth.display")])) {
     case DepthDisplay::flat:
       if (!draw_flat(values, timing, live)) return false;
-      fade(timing);
+      if (fades) fade(timing);
       if (!samples_.x_left.empty()) split_eyes(values, timing.samples, samples_);
       return true;
     case DepthDisplay::side_by_side:
     case DepthDisplay::red_cyan:
       if (!draw_in_part(half_frame(timing))) return false;
       draw_twice(values, timing, samples_);
-      fade(timing);
+      if (fades) fade(timing);
       return true;
     case DepthDisplay::slit:
       if (!draw_flat(values, timing, live)) return false;
-      fade(timing);
+      if (fades) fade(timing);
       aim_through_slit(swing, values[param_id("depth.gap")], timing, samples_);
       return true;
     case DepthDisplay::sweep:

@@ -44,6 +44,12 @@ class Beam {
   bool draw_briefly(const Values& values, const FrameTiming& timing, const LiveInputs& live,
                     float share) noexcept ANIMAC_NONBLOCKING;
 
+  // With no Z, a dim frame spends time at rest, which is no part of the picture's sound. This draws
+  // one that does not, and `rests` says whether the last frame did.
+  void draw_unfaded(const Values& values, const FrameTiming& timing,
+                    const LiveInputs& live) noexcept ANIMAC_NONBLOCKING;
+  bool rests() const noexcept { return light_share_ < 1; }
+
   // A frame with nothing in it: the dark beam follows the resting track. The drive is left as it
   // was drawn.
   void draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING;
@@ -53,8 +59,8 @@ class Beam {
   Samples& samples() noexcept { return samples_; }
 
  private:
-  bool draw_figure(const Values& values, const FrameTiming& timing,
-                   const LiveInputs& live) noexcept;
+  bool draw_figure(const Values& values, const FrameTiming& timing, const LiveInputs& live,
+                   bool fades = true) noexcept;
   bool draw_flat(const Values& values, const FrameTiming& timing, const LiveInputs& live) noexcept;
   bool trace_figure(const Values& values, const FrameTiming& timing, const LiveInputs& live,
                     bool crops) noexcept;

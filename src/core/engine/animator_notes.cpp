@@ -6,6 +6,21 @@
 #include "core/voice/note_player.hpp"
 
 namespace animac {
+namespace {
+
+// The first echo that is on repeats the notes.
+NoteEcho::Settings note_echo_of(const Rig& rig, const Values& values) noexcept {
+  for (std::size_t i = 0; i < rig.effects().size(); ++i) {
+    const auto ids = rig.params().ids<spec::effect_rows>(i);
+    if (rig.effects()[i].kind == EffectKind::echo && values[ids["effect.*.amount"]] > 0) {
+      return {values[ids["effect.*.amount"]], values[ids["effect.*.count"]],
+              values[ids["effect.*.delay"]], values[ids["effect.*.decay"]]};
+    }
+  }
+  return {};
+}
+
+}  // namespace
 
 bool Animator::press_keys(const Action& action) noexcept {
   Keyboard& keyboard = notes_->keyboard();
@@ -38,6 +53,7 @@ void Animator::start_notes() noexcept {
     if (!tape_ || !tape_->mixer().taped_slots()[i]) slots[i] = {slots[i].key, slots[i].velocity};
   }
   notes_->start_frame(frame_.values, slots, tape_ ? tape_->mixer().open_slots() : ~SlotSet(),
+                      note_echo_of(rig_, frame_.values),
                       to_seconds(to_flicks(frame_.end_s) - to_flicks(frame_.start_s)));
   frame_.has_voice = is_frame_open_ = notes_->is_on();
   frame_.note_count = 0;

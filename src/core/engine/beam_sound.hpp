@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/beam/samples.hpp"
+#include "core/voice/detail_levels.hpp"
 #include "core/voice/speaker_filter.hpp"
 
 namespace animac {
@@ -12,15 +12,17 @@ class BeamSound {
  public:
   static constexpr std::size_t max_samples = 256;
 
-  explicit BeamSound(double rate_hz) noexcept : declicker_(rate_hz), filter_(rate_hz) {}
+  explicit BeamSound(double rate_hz)
+      : declicker_(rate_hz), filter_(rate_hz), picture_(longest_frame(rate_hz)) {}
 
   // A frame is of one kind or the other. The results are valid until the next call.
   void start_voice_frame() noexcept;
   std::span<const StereoSample> of_voice(std::span<const StereoSample> sound) noexcept;
 
-  void start_frame(const Samples& samples, std::size_t count, float level) noexcept;
-  std::span<const StereoSample> of_frame(const Samples& samples, std::size_t first,
-                                         std::size_t count) noexcept;
+  // Once the source's beam has drawn the frame, which is left as it is.
+  void start_frame(const FigureSource& source, const FrameTiming& timing) noexcept;
+  void start_silent_frame() noexcept { change_to(Origin::none); }
+  std::span<const StereoSample> of_frame(std::size_t first, std::size_t count) noexcept;
 
  private:
   enum class Origin { none, frame, voice };
@@ -32,9 +34,11 @@ class BeamSound {
   };
 
   void change_to(Origin origin) noexcept;
+  void take_picture(const FigureSource& source, const FrameTiming& timing) noexcept;
 
   Declicker declicker_;
   SpeakerFilter filter_;
+  Samples picture_;
   Origin origin_ = Origin::none;
   Trim from_, to_;
   float share_per_sample_ = 0;

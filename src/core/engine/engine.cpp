@@ -137,7 +137,7 @@ std::size_t Engine::output(ProgramInstance& instance, std::span<float> out) noex
   std::span<const StereoSample> sound;
   if (is_voiced_) sound = voice_->process(notes.voices(), first, size);
   if (beam_sound_)
-    sound = is_voiced_ ? beam_sound_->of_voice(sound) : beam_sound_->of_frame(samples, first, size);
+    sound = is_voiced_ ? beam_sound_->of_voice(sound) : beam_sound_->of_frame(first, size);
   fade(std::span(samples.z).subspan(first, size));
   output_.process(samples.block(first, size), out.first(size * width));
   write_side_channels(first, out.first(size * width), sound);
@@ -187,14 +187,11 @@ void Engine::draw(ProgramInstance& instance, bool fades_out) noexcept {
     // Dark only once a whole idle frame has gone out, which also flushes any delay on Z.
     dark_ = std::exchange(idle_, true);
     beam.draw_idle(timing);
+    if (beam_sound_) beam_sound_->start_silent_frame();
   } else {
     draw_figure(instance, timing, was_voiced);
   }
   if (fading_) beam.samples().driving = false;
-  if (!beam_sound_) return;
-  if (is_voiced_) return beam_sound_->start_voice_frame();
-  beam_sound_->start_frame(beam.samples(), timing.samples,
-                           instance.animator_.frame().values[param_id("voice.level")]);
 }
 
 void Engine::draw_figure(ProgramInstance& instance, const FrameTiming& timing,
@@ -204,9 +201,15 @@ void Engine::draw_figure(ProgramInstance& instance, const FrameTiming& timing,
   record_waits_ = !fading_ && frame.has_voice;
   if (!fading_ && !record_waits_) record(instance);
   is_voiced_ = frame.has_voice && voice_ && VoiceOutput::suits_display(frame.values);
-  if (!is_voiced_) return instance.spot_killer_.draw(frame.values, timing, live);
+  const FigureSource source{&instance.spot_killer_.beam(), &frame.values, live, timing.number};
+  if (!is_voiced_) {
+    instance.spot_killer_.draw(frame.values, timing, live);
+    if (beam_sound_) beam_sound_->start_frame(source, timing);
+    return;
+  }
   if (!was_voiced) voice_->reset();
-  voice_->start_frame({&instance.spot_killer_.beam(), &frame.values, live, timing.number}, timing);
+  voice_->start_frame(source, timing);
+  if (beam_sound_) beam_sound_->start_voice_frame();
 }
 
 void Engine::latch(ProgramInstance& instance, LatchedFrame& latched) {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/mat2x2.hpp>
+
+#include "core/engine/tube_safety.hpp"
 
 namespace animac {
 namespace {
@@ -34,17 +35,6 @@ bool darken_standstills(Samples& samples, std::size_t count) noexcept {
   return found;
 }
 
-RestingTrack track_for(const ScopeProfile& profile, bool is_dark) noexcept {
-  const auto [xx, xy, yx, yy] = inverted(deflection_matrix(profile));
-  const glm::mat2 to_picture(xx, yx, xy, yy);
-  // A dark beam need not clear the picture, and the least track that spreads the light is quietest.
-  ScopeProfile cleared = profile;
-  if (is_dark) cleared.x.gain = cleared.y.gain = profile_limits::least_gain;
-  const auto [x, y] = resting_extents(cleared);
-  return {to_picture * glm::vec2(x.centre - profile.x.offset, y.centre - profile.y.offset),
-          to_picture[0] * x.half, to_picture[1] * y.half};
-}
-
 }  // namespace
 
 SpotKiller::SpotKiller(const Rig& rig, const OutputSetup& setup)
@@ -57,8 +47,7 @@ SpotKiller::SpotKiller(const Rig& rig, const OutputSetup& setup)
 
 void SpotKiller::set_profile(const ScopeProfile& profile) noexcept {
   const ScopeProfile safe = within_limits(profile);
-  // Through AC coupling, a Z that stays low drifts back to half brightness.
-  z_dims_ = can_blank_ && safe.z.droop_hz == 0 && !is_z_too_weak(safe);
+  z_dims_ = can_blank_ && can_z_dim(safe);
   meter_.set_profile(safe);
   beam_.set_resting_track(track_for(safe, z_dims_));
 }

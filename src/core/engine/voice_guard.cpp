@@ -1,5 +1,7 @@
 #include "core/engine/voice_guard.hpp"
 
+#include <utility>
+
 #include "core/beam/beam.hpp"
 
 namespace animac {
@@ -11,11 +13,28 @@ constexpr float planned_load = 0.085F;
 constexpr float replanned_load = 0.095F;
 constexpr float easy_load = 0.07F;  // low enough to try a smaller orbit
 
-constexpr std::array<float, 7> orbit_spreads{0, 0.03F, 0.06F, 0.12F, 0.25F, 0.5F, 1};
+// Time constants. A dark beam is in no hurry to rest, but must be back at once for a note.
+constexpr double gentle_s = 0.006;
+constexpr double sudden_s = 0.002;
+constexpr double drifting_s = 0.06;
 
-// The track is a loud hum on X and Y, so the short gaps in a melody get little of it.
-constexpr double to_track_s = 0.25;
-constexpr double blackout_to_track_s = 0.02;
+struct OrbitSize {
+  float spread;  // as a multiple of the one for a rest
+  double settling_s;
+};
+
+// From the quietest to the safest.
+constexpr auto orbit_sizes = std::to_array<OrbitSize>({{0, gentle_s},
+                                                       {0.12F, gentle_s},
+                                                       {0.25F, gentle_s},
+                                                       {0.5F, gentle_s},
+                                                       {1, gentle_s},
+                                                       {1, sudden_s},
+                                                       {2, sudden_s},
+                                                       {1000, sudden_s}});
+constexpr std::size_t resting_size = 4;
+
+constexpr double parking_s = 0.02;
 
 std::size_t looks_in(std::size_t samples, std::size_t stride) noexcept {
   return (samples + stride - 1) / stride;
@@ -29,44 +48,67 @@ VoiceGuard::VoiceGuard(const OutputSetup& setup, std::size_t stride)
       can_blank_(setup.routing.can_blank()),
       has_eyes_(setup.routing.has_stereo()),
       meter_(rate_hz_ / static_cast<double>(stride), longest_frame(rate_hz_) / stride + 2),
+      circle_(rate_hz_, longest_frame(rate_hz_)),
       x_(longest_frame(rate_hz_) / stride + 2 + Samples::slack),
       y_(x_),
       z_(x_),
       parallax_(x_),
       eye_x_(x_),
-      rest_fall_(static_cast<float>(1 / (declick_s * rate_hz_))) {
+      parking_step_(static_cast<float>(1 / (parking_s * rate_hz_))),
+      waking_step_(static_cast<float>(1 / (declick_s * rate_hz_))) {
   set_profile(setup.profile);
 }
 
 void VoiceGuard::set_profile(const ScopeProfile& profile) noexcept {
   const ScopeProfile safe = within_limits(profile);
-  z_dims_ = can_blank_ && safe.z.droop_hz == 0 && !is_z_too_weak(safe);
+  z_dims_ = can_blank_ && can_z_dim(safe);
   meter_.set_profile(safe);
+  circle_.set_profile(safe, z_dims_);
 }
 
-void VoiceGuard::start_frame(std::size_t samples, bool is_blacked_out) noexcept {
-  samples_ = samples;
+void VoiceGuard::reset() noexcept {
+  circle_.reset();
+  is_fresh_ = true;
+}
+
+void VoiceGuard::start_frame(const FrameTiming& timing, bool is_blacked_out) noexcept {
+  samples_ = timing.samples;
   is_blacked_out_ = is_blacked_out;
-  rest_rise_ =
-      static_cast<float>(1 / ((is_blacked_out ? blackout_to_track_s : to_track_s) * rate_hz_));
+  circle_.start_frame(timing);
+  if (std::exchange(is_fresh_, false)) {
+    orbit_ = {.size = resting_size,
+              .goal = circle_.resting_spread(),
+              .parked = is_blacked_out ? 1.0F : 0};
+  }
+  constexpr float settled = 1e-6F;
+  if (std::abs(orbit_.gaps[0]) + std::abs(orbit_.gaps[1]) < settled) orbit_.gaps = {};
 }
 
-// It takes a frame to get there, since a step would thump.
-VoiceGuard::Orbit VoiceGuard::heading_for(std::size_t size) const noexcept {
-  return {orbit_.rest, orbit_.spread, size,
-          std::abs(orbit_spreads[size] - orbit_.spread) / static_cast<float>(samples_)};
+VoiceGuard::Orbit VoiceGuard::heading_for(std::size_t size, double settling_s) const noexcept {
+  Orbit orbit = orbit_;
+  orbit.size = size;
+  orbit.goal = std::min(orbit_sizes[size].spread * circle_.resting_spread(), 1.0F);
+  orbit.pace = static_cast<float>(1 / (settling_s * rate_hz_));
+  for (float& gap : orbit.gaps) gap += orbit_.goal - orbit.goal;
+  return orbit;
 }
 
 // Gives X, Y and Z, and then what is left of the picture's size.
 glm::vec4 VoiceGuard::move(Orbit& orbit, float samples, const glm::vec4& point, bool is_silent,
-                           const glm::vec2& track) const noexcept {
-  const float reach = samples * orbit.step;
-  orbit.spread = std::clamp(orbit_spreads[orbit.size], orbit.spread - reach, orbit.spread + reach);
-  orbit.rest = saturate(orbit.rest + samples * (is_silent ? rest_rise_ : -rest_fall_));
-  const float awake = 1 - smoothstep(orbit.rest);
-  const float kept = awake * (1 - orbit.spread);
-  return {kept * point.x + (1 - kept) * track.x, kept * point.y + (1 - kept) * track.y,
-          is_blacked_out_ ? 0 : awake * saturate(point.z), kept};
+                           const Samples& frame, std::size_t at) const noexcept {
+  auto& [first, second] = orbit.gaps;
+  first -= samples * orbit.pace * first;
+  second += samples * orbit.pace * (first - second);
+  const float spread = orbit.goal + second;
+  const float kept = 1 - spread * circle_.reach();
+  const glm::vec2 carried = kept * glm::vec2(point) + spread * circle_.at(at);
+  if (!is_blacked_out_ && orbit.parked == 0) return {carried, saturate(point.z), kept};
+
+  const float step = !is_silent ? -waking_step_ : is_blacked_out_ ? parking_step_ : -parking_step_;
+  orbit.parked = saturate(orbit.parked + samples * step);
+  const float awake = 1 - smoothstep(orbit.parked);
+  return {animac::mix(glm::vec2(frame.x[at], frame.y[at]), carried, awake),
+          is_blacked_out_ ? 0 : awake * saturate(point.z), awake * kept};
 }
 
 float VoiceGuard::peak_load(std::size_t total, float least) noexcept {
@@ -91,8 +133,8 @@ float VoiceGuard::foresee(const Outlook& outlook, Orbit orbit, float least) noex
   const auto& [frame, first, ahead, past, total] = outlook;
   for (std::size_t i = 0; i < total - past; ++i) {
     const std::size_t sample = first + i * stride_;
-    const glm::vec4 moved = move(orbit, static_cast<float>(stride_), ahead.point[i],
-                                 ahead.size[i] == 0, {frame.x[sample], frame.y[sample]});
+    const glm::vec4 moved =
+        move(orbit, static_cast<float>(stride_), ahead.point[i], ahead.size[i] == 0, frame, sample);
     x_[past + i] = moved.x;
     y_[past + i] = moved.y;
     z_[past + i] = moved.z;
@@ -116,7 +158,9 @@ void VoiceGuard::plan(const Samples& frame, std::size_t first, const VoiceSample
 }
 
 void VoiceGuard::plan_brightness(const Outlook& outlook) noexcept {
-  orbit_ = heading_for(0);
+  const auto sizes = std::span(outlook.ahead.size).first(outlook.total - outlook.past);
+  const bool rests = std::ranges::all_of(sizes, [](float size) { return size == 0; });
+  orbit_ = rests ? heading_for(resting_size, drifting_s) : heading_for(0, sudden_s);
   const float limit = outlook.past > 0 ? replanned_load : planned_load;
   const float load = foresee(outlook, orbit_, limit);
   if (load <= limit) return;
@@ -129,22 +173,28 @@ void VoiceGuard::plan_brightness(const Outlook& outlook) noexcept {
 
 void VoiceGuard::plan_orbit(const Outlook& outlook) noexcept {
   const float limit = outlook.past > 0 ? replanned_load : planned_load;
+  const auto toward = [&](std::size_t size) {
+    return heading_for(size, orbit_sizes[size].settling_s);
+  };
   const auto is_safe = [&](std::size_t size) {
-    return foresee(outlook, heading_for(size), limit) <= limit;
+    return foresee(outlook, toward(size), limit) <= limit;
   };
   const auto would_stay_safe = [&](std::size_t size) {
-    return foresee(outlook, {orbit_.rest, orbit_spreads[size], size}, easy_load) <= easy_load &&
-           is_safe(size);
+    Orbit settled = toward(size);
+    settled.gaps = {};
+    const float most = size < resting_size ? easy_load : limit;
+    return foresee(outlook, settled, most) <= most && is_safe(size);
   };
   std::size_t size = orbit_.size;
+  const std::size_t smaller = size > resting_size ? resting_size : size - 1;
   if (size > 0 && would_stay_safe(0)) {
     size = 0;
-  } else if (size > 1 && would_stay_safe(size - 1)) {
-    --size;
+  } else if (size > 1 && would_stay_safe(smaller)) {
+    size = smaller;
   } else {
-    while (size + 1 < orbit_spreads.size() && !is_safe(size)) ++size;
+    while (size + 1 < orbit_sizes.size() && !is_safe(size)) ++size;
   }
-  orbit_ = heading_for(size);
+  orbit_ = toward(size);
 }
 
 void VoiceGuard::process(const VoiceSamples& voices, std::size_t first, std::size_t count,
@@ -152,8 +202,7 @@ void VoiceGuard::process(const VoiceSamples& voices, std::size_t first, std::siz
   Orbit orbit = orbit_;
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t at = first + i;
-    const glm::vec4 moved =
-        move(orbit, 1, voices.point[i], voices.size[i] == 0, {frame.x[at], frame.y[at]});
+    const glm::vec4 moved = move(orbit, 1, voices.point[i], voices.size[i] == 0, frame, at);
     frame.x[at] = moved.x;
     frame.y[at] = moved.y;
     frame.z[at] = moved.z * brightness_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/beam/samples.hpp"
+#include "core/engine/resting_circle.hpp"
 #include "core/scope/output.hpp"
 #include "core/scope/spot_meter.hpp"
 #include "core/voice/voice_samples.hpp"
@@ -9,9 +9,8 @@ namespace animac {
 
 // The spot killer for a voice, whose frame is not known until it is over. At the frame's start and
 // at each note, it measures what has gone out together with what is to come. Z dims what would
-// burn. Where Z cannot, the picture is carried round a small copy of the resting track, which
-// spreads the light and adds only a low hum to the notes. In a rest the beam drifts out to the
-// track.
+// burn. Where Z cannot, the picture is carried round a small circle, which spreads the light and is
+// too slow to hear. The beam stays on that in a rest, and goes to the resting track in a blackout.
 //
 // A frame's samples hold the resting track until `process` replaces them.
 class VoiceGuard {
@@ -20,23 +19,25 @@ class VoiceGuard {
   VoiceGuard(const OutputSetup& setup, std::size_t stride);
 
   void set_profile(const ScopeProfile& profile) noexcept;
-  void reset() noexcept { orbit_ = {}; }
-  void start_frame(std::size_t samples, bool is_blacked_out) noexcept;
+  void reset() noexcept;
+  void start_frame(const FrameTiming& timing, bool is_blacked_out) noexcept;
 
   // `ahead` has the rest of the frame, from sample `first`.
   void plan(const Samples& frame, std::size_t first, const VoiceSamples& ahead) noexcept;
   void process(const VoiceSamples& voices, std::size_t first, std::size_t count,
                Samples& frame) noexcept;
 
-  bool is_on_track() const noexcept { return orbit_.spread > 0 || orbit_.rest > 0; }
+  bool is_on_track() const noexcept { return orbit_.parked > 0; }
 
  private:
-  // How far the beam is from the picture to the track.
+  // Where the beam is, between the picture, the circle and the track. Its spread, which is a share
+  // of the circle, settles on the goal through two poles, since a step or a kink would thump.
   struct Orbit {
-    float rest = 1;
-    float spread = 0;
-    std::size_t size = 0;  // the index of the spread that it is heading for
-    float step = 0;
+    std::size_t size = 0;  // an index into a table of goals
+    float goal = 0;
+    float pace = 0;
+    std::array<float, 2> gaps{};  // from the goal to each pole
+    float parked = 0;             // 1 is on the track
   };
 
   // What is known when planning.
@@ -47,9 +48,9 @@ class VoiceGuard {
     std::size_t past, total;  // counts of the samples that it looks at
   };
 
-  Orbit heading_for(std::size_t size) const noexcept;
+  Orbit heading_for(std::size_t size, double settling_s) const noexcept;
   glm::vec4 move(Orbit& orbit, float samples, const glm::vec4& point, bool is_silent,
-                 const glm::vec2& track) const noexcept;
+                 const Samples& frame, std::size_t at) const noexcept;
   float foresee(const Outlook& outlook, Orbit orbit, float least) noexcept;
   float peak_load(std::size_t total, float least) noexcept;
   void plan_brightness(const Outlook& outlook) noexcept;
@@ -61,12 +62,14 @@ class VoiceGuard {
   bool has_eyes_;
   bool z_dims_ = false;
   SpotMeter meter_;
+  RestingCircle circle_;
   std::vector<float> x_, y_, z_, parallax_, eye_x_;
 
   std::size_t samples_ = 1;
   bool is_blacked_out_ = false;
-  float rest_rise_ = 0;
-  float rest_fall_;
+  bool is_fresh_ = true;
+  float parking_step_;
+  float waking_step_;
   Orbit orbit_;
   float brightness_ = 1;
 };

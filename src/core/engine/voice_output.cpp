@@ -34,12 +34,13 @@ void VoiceOutput::start_frame(const FigureSource& source, const FrameTiming& tim
   for (const auto signal : {&Samples::x, &Samples::y, &Samples::z, &Samples::sync})
     std::copy_n((track.*signal).begin(), timing.samples, (frame_.*signal).begin());
   // The path may break where this changes: to or from a voice, or to a track of another pace.
-  if (guard_.is_on_track()) frame_.resting_pace = -track.resting_pace;
+  if (guard_.is_on_track() || frame_.resting_pace == 0) frame_.resting_pace = -track.resting_pace;
   if (!frame_.drive.empty())
     write_drive({values, source.live.drive_turns, rate_hz_}, timing, frame_);
 
   frame_samples_ = timing.samples;
-  guard_.start_frame(timing.samples, values[param_id("beam.blackout")] != 0);
+  guard_.start_frame(
+      timing, values[param_id("beam.blackout")] != 0 || values[param_id("beam.brightness")] == 0);
   synth_.start_frame(source, timing);
   is_planned_ = false;
 }

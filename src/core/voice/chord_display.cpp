@@ -1,12 +1,14 @@
 #include "core/voice/chord_display.hpp"
 
 #include <glm/common.hpp>
+#include <tuple>
 #include <utility>
 
 namespace animac {
 namespace {
 
-constexpr double rounds_per_s = 96;  // unless the notes' cycles are too long
+constexpr double most_rounds_per_s = 135;
+constexpr double least_tuned_rounds_per_s = 36;  // any slower would flicker, and have no pitch
 constexpr double slide_s = 0.04;
 
 // A figure that shrinks gathers its light, so below half size it dims to match.
@@ -54,9 +56,7 @@ void sum_chord(const Chord& chord, const TickPart& part, VoiceSamples& out,
 }
 
 ChordGrid::ChordGrid(double rate_hz, bool can_blank) noexcept
-    : round_samples_(rate_hz / rounds_per_s),
-      move_samples_(can_blank ? 6 : 2),
-      wait_samples_(can_blank ? 2 : 0) {}
+    : rate_hz_(rate_hz), move_samples_(can_blank ? 6 : 2), wait_samples_(can_blank ? 2 : 0) {}
 
 void ChordGrid::arrange(std::span<const FigureOscillator, max_voices> oscillators,
                         double tick_s) noexcept {
@@ -81,32 +81,57 @@ void ChordGrid::arrange(std::span<const FigureOscillator, max_voices> oscillator
   }
 }
 
-// A note that is dying away gives up its time, or with no Z it would end as a bright dot.
-void ChordGrid::next_turn(std::span<const FigureOscillator, max_voices> oscillators) noexcept {
-  double count = 0;
+// Each note gets whole cycles, so that it is lit evenly. One that is dying away gives up its time,
+// or with no Z it would end as a bright dot.
+void ChordGrid::plan_round(std::span<const FigureOscillator, max_voices> oscillators) noexcept {
   float loudest = 0;
-  for (const FigureOscillator& oscillator : oscillators) {
-    if (!oscillator.is_active()) continue;
-    ++count;
-    loudest = std::max(loudest, oscillator.reading().gain);
+  for (const FigureOscillator& each : oscillators) loudest = std::max(loudest, each.reading().gain);
+  std::array<double, max_voices> cycles{};  // of the notes that are not dying away
+  double needed = 0;
+  for (std::size_t voice = 0; voice < max_voices; ++voice) {
+    turns_[voice] = 0;
+    if (!oscillators[voice].is_active()) continue;
+    const double cycle = oscillators[voice].cycle_samples();
+    const float share = 4 * oscillators[voice].reading().gain / loudest;
+    if (share >= 1) cycles[voice] = cycle;
+    needed += turns_[voice] = std::min(share, 1.0F) * cycle + jump_samples();
   }
+
+  const auto bass = std::ranges::min_element(oscillators, {}, [&](const FigureOscillator& each) {
+    const VoiceReading& note = each.reading();
+    return std::tuple(!each.is_active(), !note.is_held, 4 * note.gain < loudest, note.key);
+  });
+  double round = bass->cycle_samples();
+  while (round < std::max(needed, rate_hz_ / most_rounds_per_s)) round *= 2;
+  if (round > rate_hz_ / least_tuned_rounds_per_s) return;
+
+  // The shortest turn that can take a cycle gets it, and the highest note has what is left.
+  for (double spare = round - needed; spare > 0;) {
+    const auto claim = [&](std::size_t voice) {
+      const bool fits = cycles[voice] <= spare;
+      return std::tuple(cycles[voice] == 0, !fits, fits ? turns_[voice] : cycles[voice]);
+    };
+    std::size_t best = 0;
+    for (std::size_t voice = 1; voice < max_voices; ++voice)
+      best = claim(voice) < claim(best) ? voice : best;
+    const double given = std::min(cycles[best], spare);
+    turns_[best] += given;
+    spare -= given;
+  }
+}
+
+// Turns end between samples, which keeps the rounds in tune.
+void ChordGrid::next_turn(std::span<const FigureOscillator, max_voices> oscillators) noexcept {
   const std::size_t last = turn_;
-  for (std::size_t tries = 0; tries < max_voices; ++tries) {
+  do {
     turn_ = (turn_ + 1) % max_voices;
-    const FigureOscillator& oscillator = oscillators[turn_];
-    if (!oscillator.is_active()) continue;
-    double& due = cycles_due_[turn_];
-    due += std::max(std::round(round_samples_ / count / oscillator.cycle_samples()), 1.0) *
-           std::min(4 * oscillator.reading().gain / loudest, 1.0F);
-    if (due < 1) continue;
-    if (turn_ != last && was_drawing_) {
-      jump_from_ = last_;
-      jump_left_ = move_samples_ + 2 * wait_samples_;
-    }
-    turn_left_ = std::floor(due) * oscillator.cycle_samples() + jump_left_;
-    due -= std::floor(due);
-    return;
-  }
+    if (turn_ == 0) plan_round(oscillators);
+  } while (turns_[turn_] == 0 || !oscillators[turn_].is_active());
+  const double late = std::max(-turn_left_, 0.0);
+  turn_left_ = turns_[turn_] - late;
+  if (turn_ == last || !was_drawing_) return;
+  jump_from_ = last_;
+  jump_left_ = jump_samples() - static_cast<float>(late);
 }
 
 void ChordGrid::process(const Chord& chord, const TickPart& part, VoiceSamples& out,
@@ -115,6 +140,7 @@ void ChordGrid::process(const Chord& chord, const TickPart& part, VoiceSamples& 
   const bool is_drawing = std::ranges::any_of(chord.oscillators, &FigureOscillator::is_active);
   if (!is_drawing) {
     was_drawing_ = false;
+    turn_ = max_voices - 1;
     turn_left_ = jump_left_ = 0;
     return sum_chord(chord, part, out, first);
   }

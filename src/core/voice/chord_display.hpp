@@ -19,7 +19,8 @@ void sum_chord(const Chord& chord, const TickPart& part, VoiceSamples& out,
                std::size_t first) noexcept;
 
 // Gives each note a place of its own, from low to high as one reads. The beam takes them in turn,
-// for whole cycles, with a dark jump between.
+// with a dark jump between. X and Y buzz at the rate of those rounds, so that is tuned to some
+// octaves below the lowest note.
 class ChordGrid {
  public:
   ChordGrid(double rate_hz, bool can_blank) noexcept;
@@ -30,14 +31,16 @@ class ChordGrid {
                std::size_t first) noexcept;
 
  private:
+  void plan_round(std::span<const FigureOscillator, max_voices> oscillators) noexcept;
+  float jump_samples() const noexcept { return move_samples_ + 2 * wait_samples_; }
   void next_turn(std::span<const FigureOscillator, max_voices> oscillators) noexcept;
 
-  double round_samples_;
+  double rate_hz_;
   float move_samples_;
   float wait_samples_;  // at each end of a jump, for Z to close and the beam to settle
   std::array<glm::vec3, max_voices> places_{};  // the middle, and a size that is 0 for no place
-  std::array<double, max_voices> cycles_due_{};
-  std::size_t turn_ = 0;
+  std::array<double, max_voices> turns_{};      // their lengths in this round, in samples
+  std::size_t turn_ = max_voices - 1;
   double turn_left_ = 0;  // samples
   float jump_left_ = 0;
   glm::vec4 jump_from_{0};

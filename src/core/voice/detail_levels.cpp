@@ -30,7 +30,7 @@ void DetailLevel::draw(const FigureSource& source, std::span<glm::vec4> scratch)
   const FrameTiming timing{.length = static_cast<float>(drawn_samples_),
                            .samples = drawn_samples_,
                            .number = source.number};
-  source.beam->draw(*source.values, timing, source.live);
+  source.beam->draw_unfaded(*source.values, timing, source.live);
   newer_.fill(source.beam->samples(), filter_, scratch);
   age_ = 0;
 }
@@ -56,21 +56,18 @@ void DetailLevel::draw_next(const FigureSource& source, std::span<glm::vec4> scr
   turn_ += newer_.rotate(newer_.turn_to_match(older_));
   fade_frames_ = frames;
   blend_ = std::max((*source.values)[param_id("voice.blend")], least_blend);
-  soften_leap();
+  choose_ease();
 }
 
-// Motion comes in even steps, which pass as they are. A line that splits or a route that changes is
-// a leap, and would tick even when faded over a frame, so that is spread over several.
-void DetailLevel::soften_leap() noexcept {
-  constexpr float faintest_step = 1e-4F;
-  constexpr float least_share = 0.2F;
-  constexpr float most_growth = 1.15F;
-  if (older_.centre().z == 0 || newer_.centre().z == 0) return;
-  const float step = newer_.distance_to(older_);
-  const float allowed = std::max(most_growth * usual_step_, faintest_step);
-  const float share = step > allowed ? std::max(allowed / step, least_share) : 1;
-  usual_step_ = usual_step_ > 0 ? std::min(step, allowed) : least_share * step;
-  if (share < 1) newer_.blend_from(older_, mix(1.0F, share, blend_));
+// Motion comes in even steps, which a straight fade joins without a kink. A sudden move or a change
+// of route is a leap, where the corners of that fade would tick, so they are rounded.
+void DetailLevel::choose_ease() noexcept {
+  constexpr float faintest_step = 1e-3F;
+  constexpr float most_growth = 1.5F;
+  const float step = std::max(newer_.distance_to(older_), faintest_step);
+  usual_step_ = std::max(usual_step_, faintest_step);
+  ease_ = 1 - blend_ * std::min(usual_step_ / step, 1.0F);
+  usual_step_ = std::min(step, most_growth * usual_step_);
 }
 
 void DetailLevel::time_fade(std::size_t frame_samples) noexcept {

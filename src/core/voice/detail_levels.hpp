@@ -37,13 +37,14 @@ class DetailLevel {
   const Wavetable& newer() const noexcept { return newer_; }
   // The newer one's share, at a sample of the frame.
   float share(std::size_t sample) const noexcept {
-    return std::min(first_share_ + share_step_ * static_cast<float>(static_cast<int>(sample)),
-                    1.0F);
+    const float time =
+        std::min(first_share_ + share_step_ * static_cast<float>(static_cast<int>(sample)), 1.0F);
+    return time + ease_ * time * (1 - time) * (2 * time - 1);
   }
 
  private:
   void draw(const FigureSource& source, std::span<glm::vec4> scratch) noexcept;
-  void soften_leap() noexcept;
+  void choose_ease() noexcept;
 
   std::size_t drawn_samples_;
   Upsampler filter_;
@@ -53,6 +54,7 @@ class DetailLevel {
   int age_ = 0;
   int fade_frames_ = 0;
   float blend_ = 1;
+  float ease_ = 0;  // from a straight fade to a smooth step
   float first_share_ = 1;
   float share_step_ = 0;
 };

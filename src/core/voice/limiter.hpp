@@ -14,6 +14,12 @@ class Limiter {
         recovery_(1 - decay(1 / rate_hz, 0.2)) {}
 
   StereoSample process(StereoSample sample) noexcept {
+    const double gain = gain_for(sample);
+    for (float& side : sample) side = static_cast<float>(side * gain);
+    return sample;
+  }
+
+  double gain_for(StereoSample sample) noexcept {
     if (held_ > 0) {
       --held_;
     } else {
@@ -24,8 +30,7 @@ class Limiter {
       gain_ = double{ceiling_} / peak;
       held_ = hold_samples_;
     }
-    for (float& side : sample) side = static_cast<float>(side * gain_);
-    return sample;
+    return gain_;
   }
 
  private:

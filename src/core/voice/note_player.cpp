@@ -34,12 +34,13 @@ void NotePlayer::add_to(Values& values) noexcept {
 }
 
 void NotePlayer::start_frame(const Values& values, const NoteSlots& slots, SlotSet open,
-                             double length_s) noexcept {
+                             const NoteEcho::Settings& echo, double length_s) noexcept {
   mode_ = as_choice<NoteMode>(values[param_id("voice.notes")]);
   channel_ = channel_in(values);
   length_s_ = length_s;
   // Some pads never send a note off, and must not sound when the voice comes on.
   if (mode_ == NoteMode::off) keyboard_.forget_all();
+  if (mode_ == NoteMode::off || values[param_id("voice.choke")] != 0) echo_.clear();
   const bool was_on =
       std::exchange(is_on_, mode_ != NoteMode::off || values[param_id("voice.pitch")] > 0);
   if (!is_on_) {
@@ -52,6 +53,7 @@ void NotePlayer::start_frame(const Values& values, const NoteSlots& slots, SlotS
   slots_ = mode_ == NoteMode::off ? NoteSlots{} : slots;
   writer_.start_frame(slots_, open);
   reader_.start_frame(slots_);
+  echo_.start_frame(echo, values[param_id("voice.sustain")]);
   voices_.start_frame(values, length_s);
   update(0);
 }
@@ -76,19 +78,26 @@ void NotePlayer::play_next_message() noexcept {
 
 double NotePlayer::next_event_s() const noexcept {
   const std::optional<NoteEvent> event = reader_.next(slots_);
-  return event ? event->time_ms / 1000.0 : HUGE_VAL;
+  const double repeat_s = echo_.next_s();
+  return std::min(event ? event->time_ms / 1000.0 : HUGE_VAL,
+                  repeat_s < length_s_ ? repeat_s : HUGE_VAL);
 }
 
 void NotePlayer::apply_next_event() noexcept {
   const std::optional<NoteEvent> event = reader_.next(slots_);
+  const double repeat_s = echo_.next_s();
+  if (repeat_s < length_s_ && (!event || repeat_s < event->time_ms / 1000.0))
+    return voices_.apply(echo_.take());
   if (!event) return;
   reader_.take(*event);
+  echo_.hear(*event);
   voices_.apply(*event);
 }
 
 void NotePlayer::end_frame() noexcept {
   while (next_message_s() < HUGE_VAL) play_next_message();
   while (next_event_s() < HUGE_VAL) apply_next_event();
+  echo_.end_frame(length_s_);
   voices_.end_frame();
 }
 

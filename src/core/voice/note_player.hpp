@@ -22,7 +22,7 @@ class NotePlayer {
   void add_to(Values& values) noexcept;
   // `slots` has the notes of the tape and the rig, and the keyboard may use the other `open` ones.
   void start_frame(const Values& values, const NoteSlots& slots, SlotSet open,
-                   double length_s) noexcept;
+                   const NoteEcho::Settings& echo, double length_s) noexcept;
 
   bool is_on() const noexcept { return is_on_; }
 
@@ -53,6 +53,7 @@ class NotePlayer {
   SlotWriter writer_;
   NoteSlots slots_;
   SlotReader reader_;
+  NoteEcho echo_;
   VoiceBank voices_;
 };
 

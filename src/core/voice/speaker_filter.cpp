@@ -7,6 +7,8 @@ constexpr double high_pass_hz = 16;
 constexpr double low_pass_hz = 18000;  // also so that a monitor at 48 kHz does not alias
 constexpr double headroom = 0.5;       // a single note never reaches the limiter
 constexpr float speaker_ceiling = 0.89F;
+constexpr float levelled_peak = 0.6F;
+constexpr double levelling_s = 0.003;
 
 }  // namespace
 
@@ -29,6 +31,8 @@ SpeakerFilter::Section::Outputs SpeakerFilter::Section::process(const glm::dvec2
 // Both are Butterworth filters.
 SpeakerFilter::SpeakerFilter(double rate_hz) noexcept
     : has_ultrasound_(rate_hz > 50000),
+      leveller_(rate_hz, levelled_peak),
+      levelling_step_(1 - decay(1 / rate_hz, levelling_s)),
       limiter_(rate_hz, speaker_ceiling),
       gate_step_(static_cast<float>(1 / (declick_s * rate_hz))) {
   high_pass_.tune(high_pass_hz / rate_hz, std::numbers::sqrt2);
@@ -36,6 +40,13 @@ SpeakerFilter::SpeakerFilter(double rate_hz) noexcept
     section.tune(low_pass_hz / rate_hz, 2 * std::cos(std::numbers::pi * pole / 16));
     pole += 2;
   }
+}
+
+StereoSample SpeakerFilter::limit(StereoSample sample) noexcept {
+  double gain = leveller_.gain_for(sample);
+  for (double& pole : levelled_) gain = pole += levelling_step_ * (gain - pole);
+  for (float& side : sample) side = static_cast<float>(side * gain);
+  return limiter_.process(sample);
 }
 
 StereoSample SpeakerFilter::process(StereoSample sample) noexcept {
@@ -47,14 +58,14 @@ StereoSample SpeakerFilter::process(StereoSample sample) noexcept {
     gate_ = 0;
     high_pass_.band = high_pass_.low = glm::dvec2(0);
     for (Section& section : low_pass_) section.band = section.low = glm::dvec2(0);
-    return limiter_.process({});
+    return limit({});
   }
   glm::dvec2 sound = high_pass_.process({sample[0], sample[1]}).high;
   if (has_ultrasound_) {
     for (Section& section : low_pass_) sound = section.process(sound).low;
   }
   sound *= headroom * smoothstep(gate_);
-  return limiter_.process({static_cast<float>(sound.x), static_cast<float>(sound.y)});
+  return limit({static_cast<float>(sound.x), static_cast<float>(sound.y)});
 }
 
 }  // namespace animac

@@ -29,9 +29,15 @@ class SpeakerFilter {
     Outputs process(const glm::dvec2& in) noexcept;
   };
 
+  StereoSample limit(StereoSample sample) noexcept;
+
   Section high_pass_;
   std::array<Section, 4> low_pass_;
   bool has_ultrasound_;
+  // The gain of a lower limiter, smoothed, turns a chord down before the last one need cut a peak.
+  Limiter leveller_;
+  std::array<double, 2> levelled_{1, 1};
+  double levelling_step_;
   Limiter limiter_;
   float gate_step_;
   float gate_ = 0;

@@ -9,6 +9,7 @@ constexpr std::size_t strides_per_tick = 16;
 
 Synth::Synth(double rate_hz, bool can_blank, bool has_tints)
     : rate_hz_(rate_hz),
+      can_blank_(can_blank),
       has_tints_(has_tints),
       stride_(std::clamp<std::size_t>(std::lround(rate_hz / 48000), 1,
                                       longest_tick / strides_per_tick)),
@@ -17,12 +18,18 @@ Synth::Synth(double rate_hz, bool can_blank, bool has_tints)
       silence_{ChordGrid(rate_hz, can_blank)},
       state_(silence_) {}
 
-void Synth::reset() noexcept { state_ = silence_; }
+void Synth::reset() noexcept {
+  state_ = silence_;
+  dimming_ = {1, 1};
+}
 
 void Synth::start_frame(const FigureSource& source, const FrameTiming& timing) noexcept {
   const Values& values = *source.values;
   source_ = source;
   first_sample_ = timing.first_sample;
+  frame_length_ = timing.length;
+  // With no Z a note has no time to spare for dimming, so it fades by shrinking.
+  dimming_.retarget(1, can_blank_ ? 1 : values[param_id("beam.brightness")]);
   is_apart_ = as_choice<ChordDisplay>(values[param_id("voice.chord")]) == ChordDisplay::apart;
   is_blacked_out_ = values[param_id("beam.blackout")] != 0;
   DetailLevels::Set in_use;
@@ -42,7 +49,8 @@ void Synth::start_tick(State& state, const VoiceBank& voices, std::size_t sample
   const float last_share = static_cast<float>(state.tick_done) / static_cast<float>(tick_);
   state.tick_done = 0;
 
-  const float wanted = is_blacked_out_ ? 0 : voices.level(end_s);
+  const float dimming = dimming_.at(static_cast<float>(sample + tick_) / frame_length_);
+  const float wanted = is_blacked_out_ ? 0 : dimming * voices.level(end_s);
   if (std::ranges::none_of(state.oscillators, &FigureOscillator::is_active)) {
     // A new note has its own attack. One that is under way, as after a blackout, must fade in.
     const float first = voices.latest().envelope > 0 ? 0 : wanted;

@@ -40,6 +40,7 @@ class Synth {
            VoiceSamples& out) noexcept;
 
   double rate_hz_;
+  bool can_blank_;
   bool has_tints_;
   std::size_t stride_;
   std::size_t tick_;
@@ -50,6 +51,8 @@ class Synth {
 
   FigureSource source_;
   float first_sample_ = 0;
+  float frame_length_ = 1;
+  TickRamp dimming_{1, 1};  // across the frame
   bool is_apart_ = false;
   bool is_blacked_out_ = false;
 };

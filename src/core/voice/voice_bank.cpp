@@ -1,5 +1,7 @@
 #include "core/voice/voice_bank.hpp"
 
+#include <utility>
+
 namespace animac {
 
 void VoiceBank::Voice::glide_to(double new_key, double length_s) noexcept {
@@ -8,9 +10,15 @@ void VoiceBank::Voice::glide_to(double new_key, double length_s) noexcept {
   glide_left_s = glide_s = length_s;
 }
 
-void VoiceBank::Voice::advance(double step_s, const Envelope::Times& times) noexcept {
-  envelope.advance(step_s, times);
+void VoiceBank::Voice::advance(double step_s, const Settings& settings) noexcept {
   glide_left_s = std::max(glide_left_s - step_s, 0.0);
+  if (hold_left_s > 0 && step_s >= hold_left_s) {
+    envelope.advance(hold_left_s, settings.times);
+    if (is_sounding()) envelope.release(envelope.level(settings.sustain));
+    step_s -= std::exchange(hold_left_s, 0);
+  }
+  hold_left_s = std::max(hold_left_s - step_s, 0.0);
+  envelope.advance(step_s, settings.times);
 }
 
 void VoiceBank::start_frame(const Values& values, double length_s) noexcept {
@@ -35,8 +43,7 @@ void VoiceBank::start_frame(const Values& values, double length_s) noexcept {
   }
   if (value("voice.choke") == 0) return;
   for (Voice& voice : voices_) {
-    if (voice.slot == no_slot && !voice.envelope.is_idle() && !voice.envelope.is_choked())
-      voice.envelope.choke(envelope_of(voice));
+    if (voice.slot == no_slot && voice.is_sounding()) voice.envelope.choke(envelope_of(voice));
   }
 }
 
@@ -55,11 +62,34 @@ void VoiceBank::follow_pitch(float pitch_hz) noexcept {
 void VoiceBank::apply(const NoteEvent& event) noexcept {
   advance_to(event.time_ms / 1000.0);
   if (event.key == NoteEvent::no_key) return release(event.slot);
-  const Envelope& envelope = voices_[latest_].envelope;
-  if (settings_.mode == NoteMode::mono && !envelope.is_idle() && !envelope.is_choked())
-    return start_mono(event);
+  if (settings_.mode == NoteMode::mono && voices_[latest_].is_sounding()) return start_mono(event);
   release(event.slot);
   start_voice(event.slot, event.key, event.velocity);
+}
+
+void VoiceBank::apply(const NoteRepeat& repeat) noexcept {
+  advance_to(repeat.time_s);
+  const float gain = repeat.level * gain_of(repeat.velocity, time_s_);
+  Voice* free = nullptr;
+  std::size_t others = 0;
+  for (Voice& voice : voices_) {
+    if (voice.envelope.is_idle() && &voice != &voices_[latest_]) free = &voice;
+    if (!voice.is_sounding()) continue;
+    if (voice.key != repeat.key) {
+      ++others;
+    } else if (voice.slot != no_slot || voice.hold_left_s > 0 ||
+               voice.level * envelope_of(voice) * gain_of(voice.velocity, time_s_) > gain) {
+      return;
+    }
+  }
+  if (free == nullptr || others >= max_notes || !(gain > 0 && repeat.length_s > 0)) return;
+  make_room(repeat.key);
+  *free = {.velocity = repeat.velocity,
+           .level = repeat.level,
+           .hold_left_s = repeat.length_s,
+           .key = static_cast<double>(repeat.key),
+           .notes = free->notes + 1};
+  free->envelope.start(0);
 }
 
 // The voice sounds on, so neither its phase nor its gain jumps.
@@ -70,6 +100,11 @@ void VoiceBank::start_mono(const NoteEvent& event) noexcept {
   release(event.slot);
   voice.slot = event.slot;
   voice.glide_to(event.key, is_legato ? settings_.glide_s : 0);
+  for (Voice& repeat : voices_) {
+    if (&repeat != &voice && repeat.slot == no_slot && repeat.key == voice.key &&
+        repeat.is_sounding())
+      repeat.envelope.choke(envelope_of(repeat));
+  }
   ++voice.notes;
   latest_velocity_ = event.velocity;
   if (is_legato) return;
@@ -101,9 +136,11 @@ void VoiceBank::start_voice(std::size_t slot, double key, float velocity) noexce
 void VoiceBank::make_room(double key) noexcept {
   std::size_t sounding = 0;
   Voice* faintest = nullptr;
-  const auto loudness = [this](const Voice& voice) { return voice.velocity * envelope_of(voice); };
+  const auto loudness = [this](const Voice& voice) {
+    return voice.level * voice.velocity * envelope_of(voice);
+  };
   for (Voice& voice : voices_) {
-    if (voice.envelope.is_idle() || voice.envelope.is_choked()) continue;
+    if (!voice.is_sounding()) continue;
     if (voice.slot == no_slot && voice.key == key) {
       voice.envelope.choke(envelope_of(voice));
       continue;
@@ -127,14 +164,14 @@ void VoiceBank::release(std::size_t slot) noexcept {
 void VoiceBank::advance_to(double time_s) noexcept {
   time_s = std::min(time_s, length_s_);
   if (time_s <= time_s_) return;
-  for (Voice& voice : voices_) voice.advance(time_s - time_s_, settings_.times);
+  for (Voice& voice : voices_) voice.advance(time_s - time_s_, settings_);
   time_s_ = time_s;
 }
 
 VoiceReading VoiceBank::read(std::size_t number, double time_s) const noexcept {
   Voice voice = voices_[number];
-  voice.advance(std::max(time_s - time_s_, 0.0), settings_.times);
-  const float envelope = voice.envelope.level(ramped(&Settings::sustain, time_s));
+  voice.advance(std::max(time_s - time_s_, 0.0), settings_);
+  const float envelope = voice.level * voice.envelope.level(ramped(&Settings::sustain, time_s));
   return {.key = voice.glided_key() + ramped(&Settings::bend, time_s),
           .velocity = voice.velocity,
           .envelope = std::min(envelope, 1.0F),
@@ -149,7 +186,7 @@ VoiceReading VoiceBank::latest() const noexcept {
   VoiceReading reading = read(latest_, time_s_);
   reading.velocity = latest_velocity_;
   for (const Voice& voice : voices_)
-    reading.envelope = std::max(reading.envelope, std::min(envelope_of(voice), 1.0F));
+    reading.envelope = std::max(reading.envelope, std::min(voice.level * envelope_of(voice), 1.0F));
   return reading;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/voice/envelope.hpp"
-#include "core/voice/slot_reader.hpp"
+#include "core/voice/note_echo.hpp"
 
 namespace animac {
 
@@ -28,6 +28,8 @@ class VoiceBank {
   void start_frame(const Values& values, double length_s) noexcept;
   // In order of time.
   void apply(const NoteEvent& event) noexcept;
+  // It is left out if its key is sounding more loudly, or if it would take a voice from a note.
+  void apply(const NoteRepeat& repeat) noexcept;
   void end_frame() noexcept { advance_to(length_s_); }
 
   bool is_idle(std::size_t voice) const noexcept { return voices_[voice].envelope.is_idle(); }
@@ -55,6 +57,8 @@ class VoiceBank {
     Envelope envelope;
     std::size_t slot = no_slot;  // while it is held
     float velocity = 0;
+    float level = 1;         // less for a repeat,
+    double hold_left_s = 0;  // which has no slot, and releases itself
     double key = 60;
     double glide_from = 0;  // semitones from the key
     double glide_s = 0;
@@ -65,7 +69,8 @@ class VoiceBank {
       return glide_left_s > 0 ? key + glide_from * glide_left_s / glide_s : key;
     }
     void glide_to(double new_key, double length_s) noexcept;
-    void advance(double step_s, const Envelope::Times& times) noexcept;
+    void advance(double step_s, const Settings& settings) noexcept;
+    bool is_sounding() const noexcept { return !envelope.is_idle() && !envelope.is_choked(); }
   };
 
   void advance_to(double time_s) noexcept;
@@ -80,8 +85,8 @@ class VoiceBank {
 
   std::array<Voice, max_voices> voices_;
   std::size_t latest_ = 0;
-  float latest_velocity_ =
-      0;  // a legato note keeps the gain of the one before, but reports its own
+  // A legato note keeps the gain of the one before, but reports its own.
+  float latest_velocity_ = 0;
   Settings before_, settings_;
   double length_s_ = 0;
   double time_s_ = 0;

@@ -99,15 +99,6 @@ Phase Wavetable::rotate(Phase turn) noexcept {
   return static_cast<Phase>((points << 32U) / size_);
 }
 
-void Wavetable::blend_from(const Wavetable& other, float share) noexcept {
-  const auto blend = [&](const glm::vec4* from, glm::vec4* to) {
-    for (std::size_t i = 0; i < size_ + overlap; ++i) to[i] = animac::mix(from[i], to[i], share);
-  };
-  blend(other.points_.get(), points_.get());
-  if (tints_) blend(other.tints_.get(), tints_.get());
-  centre_ = animac::mix(other.centre_, centre_, share);
-}
-
 float Wavetable::distance_to(const Wavetable& other) const noexcept {
   constexpr unsigned probes = 256;
   return std::sqrt(mismatch(other, 0, probes) / probes);

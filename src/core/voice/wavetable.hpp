@@ -51,9 +51,6 @@ class Wavetable {
   // Makes it start this much further on, to the nearest point. Returns how much that was.
   Phase rotate(Phase turn) noexcept;
 
-  // Keeps this share of the way from another of its size.
-  void blend_from(const Wavetable& other, float share) noexcept;
-
   // The root mean square, in screen units, between points at the same phase.
   float distance_to(const Wavetable& other) const noexcept;
   // The turn that would make this most like another, or 0 if none helps much.
