@@ -14,6 +14,15 @@ constexpr double slide_s = 0.04;
 // A figure that shrinks gathers its light, so below half size it dims to match.
 float brightness_at(float size) noexcept { return std::min(2 * size, 1.0F); }
 
+// Below this share of the loudest, a note is dying away.
+constexpr float faint_share = 0.25F;
+
+float loudest_of(std::span<const FigureOscillator> oscillators) noexcept {
+  float loudest = 0;
+  for (const FigureOscillator& each : oscillators) loudest = std::max(loudest, each.reading().gain);
+  return loudest;
+}
+
 // Rows are centred, since the last may be short.
 glm::vec3 grid_place(int rank, int count) noexcept {
   const int columns = count <= 1 ? 1 : count <= 4 ? 2 : 3;
@@ -60,20 +69,25 @@ ChordGrid::ChordGrid(double rate_hz, bool can_blank) noexcept
 
 void ChordGrid::arrange(std::span<const FigureOscillator, max_voices> oscillators,
                         double tick_s) noexcept {
-  const auto has_place = [](const FigureOscillator& each) {
-    return each.is_active() && !each.reading().is_stolen;
-  };
-  const auto count = static_cast<int>(std::ranges::count_if(oscillators, has_place));
+  // A note that is dying away stays where it is, and the next may take its place.
+  const float faint = faint_share * loudest_of(oscillators);
+  std::bitset<max_voices> has_place;
+  for (std::size_t voice = 0; voice < max_voices; ++voice) {
+    const VoiceReading& note = oscillators[voice].reading();
+    has_place[voice] = oscillators[voice].is_active() && !note.is_stolen &&
+                       (note.is_held || note.gain >= faint || places_[voice].z == 0);
+  }
+  const auto count = static_cast<int>(has_place.count());
   for (std::size_t voice = 0; voice < max_voices; ++voice) {
     glm::vec3& place = places_[voice];
     if (!oscillators[voice].is_active()) place = glm::vec3(0);
-    if (!has_place(oscillators[voice])) continue;
+    if (!has_place[voice]) continue;
     const auto order = [&](std::size_t each) {
       return std::pair(oscillators[each].reading().key, each);
     };
     int rank = 0;
     for (std::size_t other = 0; other < max_voices; ++other)
-      rank += has_place(oscillators[other]) && order(other) < order(voice) ? 1 : 0;
+      rank += has_place[other] && order(other) < order(voice) ? 1 : 0;
     const glm::vec3 goal = grid_place(rank, count);
     const glm::vec3 gap = glm::abs(goal - place);
     const bool arrives = place.z == 0 || gap.x + gap.y + gap.z < 1e-3F;
@@ -84,22 +98,21 @@ void ChordGrid::arrange(std::span<const FigureOscillator, max_voices> oscillator
 // Each note gets whole cycles, so that it is lit evenly. One that is dying away gives up its time,
 // or with no Z it would end as a bright dot.
 void ChordGrid::plan_round(std::span<const FigureOscillator, max_voices> oscillators) noexcept {
-  float loudest = 0;
-  for (const FigureOscillator& each : oscillators) loudest = std::max(loudest, each.reading().gain);
+  const float faint = faint_share * loudest_of(oscillators);
   std::array<double, max_voices> cycles{};  // of the notes that are not dying away
   double needed = 0;
   for (std::size_t voice = 0; voice < max_voices; ++voice) {
     turns_[voice] = 0;
     if (!oscillators[voice].is_active()) continue;
     const double cycle = oscillators[voice].cycle_samples();
-    const float share = 4 * oscillators[voice].reading().gain / loudest;
+    const float share = oscillators[voice].reading().gain / faint;
     if (share >= 1) cycles[voice] = cycle;
     needed += turns_[voice] = std::min(share, 1.0F) * cycle + jump_samples();
   }
 
   const auto bass = std::ranges::min_element(oscillators, {}, [&](const FigureOscillator& each) {
     const VoiceReading& note = each.reading();
-    return std::tuple(!each.is_active(), !note.is_held, 4 * note.gain < loudest, note.key);
+    return std::tuple(!each.is_active(), !note.is_held, note.gain < faint, note.key);
   });
   double round = bass->cycle_samples();
   while (round < std::max(needed, rate_hz_ / most_rounds_per_s)) round *= 2;

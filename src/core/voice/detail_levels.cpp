@@ -56,18 +56,21 @@ void DetailLevel::draw_next(const FigureSource& source, std::span<glm::vec4> scr
   turn_ += newer_.rotate(newer_.turn_to_match(older_));
   fade_frames_ = frames;
   blend_ = std::max((*source.values)[param_id("voice.blend")], least_blend);
-  choose_ease();
+  shape_fade();
 }
 
 // Motion comes in even steps, which a straight fade joins without a kink. A sudden move or a change
-// of route is a leap, where the corners of that fade would tick, so they are rounded.
-void DetailLevel::choose_ease() noexcept {
+// of route is a leap, which would tick, so its fade is rounded and takes two frames. Any longer,
+// and the picture would spend too long between two routes.
+void DetailLevel::shape_fade() noexcept {
   constexpr float faintest_step = 1e-3F;
-  constexpr float most_growth = 1.5F;
+  constexpr float most_growth = 1.2F;
+  constexpr float least_leap = 2;  // usual steps
   const float step = std::max(newer_.distance_to(older_), faintest_step);
-  usual_step_ = std::max(usual_step_, faintest_step);
-  ease_ = 1 - blend_ * std::min(usual_step_ / step, 1.0F);
-  usual_step_ = std::min(step, most_growth * usual_step_);
+  const float usual = usual_step_ > 0 ? usual_step_ : step / least_leap;
+  ease_ = 1 - blend_ * std::min(usual / step, 1.0F);
+  if (step > least_leap * usual) fade_frames_ = std::max(fade_frames_, 2);
+  usual_step_ = std::min(step, most_growth * usual);
 }
 
 void DetailLevel::time_fade(std::size_t frame_samples) noexcept {

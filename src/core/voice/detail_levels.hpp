@@ -24,8 +24,8 @@ class DetailLevel {
 
   std::size_t scratch_size() const noexcept { return drawn_samples_ + filter_.taps(); }
 
-  // The first drawing is there at once. A later one takes this many frames to arrive, and another
-  // may come only after those.
+  // The first drawing is there at once. A later one takes at least this many frames to arrive, and
+  // another may come only after those.
   void draw_first(const FigureSource& source, std::span<glm::vec4> scratch) noexcept;
   void draw_next(const FigureSource& source, std::span<glm::vec4> scratch, int frames) noexcept;
   void count_frame() noexcept { ++age_; }
@@ -44,7 +44,7 @@ class DetailLevel {
 
  private:
   void draw(const FigureSource& source, std::span<glm::vec4> scratch) noexcept;
-  void choose_ease() noexcept;
+  void shape_fade() noexcept;
 
   std::size_t drawn_samples_;
   Upsampler filter_;
