@@ -18,6 +18,7 @@ from notes import Message, midi_file, note
 
 RATES = (48000, 192000)
 REFRESH = 48
+BOXER = str(program.ROOT / "bench" / "boxer.toml")
 EFFECTS = ("swirl", "bulge", "ripple", "wobble")
 
 
@@ -29,12 +30,14 @@ def decibels(power: float) -> float:
     return float(10 * np.log10(max(power, 1e-30)))
 
 
-def play(rig: Table, messages: Iterable[Message], rate: int, channels: str, seconds: float) -> Array:
-    with tempfile.NamedTemporaryFile(suffix=".mid") as file:
-        file.write(midi_file(messages))
-        file.flush()
-        flags = [f"--rate={rate}", f"--channels={channels}", f"--seconds={seconds}", f"--midi-file={file.name}"]
-        raw = program.run("render", rig | {"voice": {"notes": "poly"}}, "-o", "-", *flags)
+def play(rig: str, messages: Iterable[Message] | None, rate: int, channels: str, seconds: float) -> Array:
+    """With no messages, the voice is off."""
+    with tempfile.TemporaryDirectory() as folder:
+        flags = [f"--rate={rate}", f"--channels={channels}", f"--seconds={seconds}"]
+        if messages is not None:
+            (path := Path(folder) / "notes.mid").write_bytes(midi_file(messages))
+            flags += ["--set=voice.notes=poly", f"--midi-file={path}"]
+        raw = subprocess.check_output([program.ANIMAC, "render", rig, "-o", "-", *flags])
     return np.frombuffer(raw, np.float32).reshape(-1, channels.count(",") + 1).astype(float)
 
 
@@ -62,7 +65,7 @@ def purity(keys: range) -> bool:
     met = True
     for rate in RATES:
         for z in "", ",z":
-            take = play(program.boxer(), messages, rate, "x,y,audio_left,audio_right" + z, 0.75 * len(keys))
+            take = play(BOXER, messages, rate, "x,y,audio_left,audio_right" + z, 0.75 * len(keys))
             parts = list(zip(take.reshape(len(keys), -1, take.shape[1]), map(hertz, keys)))
             held = slice(rate // 5, rate * 3 // 5)
             cents = max(cents_out(part[held, 1], rate, pitch) for part, pitch in parts)
@@ -71,6 +74,21 @@ def purity(keys: range) -> bool:
             print(f"{rate:7}  x,y{z:5} {cents:6.3f} {max(off[:2]):9.1f} {max(off[2:]):10.1f} {rest:6.0f}")
             met &= cents <= 1 and max(off) <= -60 and rest < -80
     return met
+
+
+def a_weighted(signal: Array, rate: int) -> float:
+    """In dB of a full-scale sine at 1 kHz, by the curve of IEC 61672."""
+    window = np.kaiser(len(signal), 14)
+    square = np.fft.rfftfreq(len(signal), 1 / rate) ** 2
+    poles = (square + 20.6**2) * np.sqrt((square + 107.7**2) * (square + 737.9**2)) * (square + 12194**2)
+    spectrum = np.fft.rfft(signal * window) * 1.259 * 12194**2 * square**2 / poles
+    return decibels(4 * (abs(spectrum) ** 2).sum() / len(signal) / (window**2).sum())
+
+
+def rest_on_x_and_y() -> None:
+    for channels in "x,y", "x,y,z":
+        rest = play(BOXER, note(69, 0, 0.2), 48000, channels, 3)[48000:, 0]
+        print(f"A rest on X, with {channels}: {a_weighted(rest, 48000):.0f} dB(A)")
 
 
 def replayed(drawings: Array, rate: int, pitch: float, fades: bool) -> Array:
@@ -88,16 +106,16 @@ def replayed(drawings: Array, rate: int, pitch: float, fades: bool) -> Array:
     return np.asarray(read(frame) + (read(frame + 1) - read(frame)) * share * fades)
 
 
-def crackle(dancer: Table) -> bool:
-    print("\nThe dancer's crackle, in dB:\n   rate  channels  note  voice  plain fade  no fade")
+def crackle(rig: str) -> bool:
+    print(f"\nThe crackle of {rig}, in dB:\n   rate  channels  note  voice  plain fade  no fade")
     seconds = 4
     met = True
     for rate in RATES:
         for channels in "x,y", "x,y,z":
-            drawings = program.render(dancer, rate, channels, seconds).T.reshape(-1, seconds * REFRESH, rate // REFRESH)
+            drawings = play(rig, None, rate, channels, seconds).T.reshape(-1, seconds * REFRESH, rate // REFRESH)
             for key in 57, 69, 81:
                 pitch = hertz(key)
-                voice = play(dancer, note(key, 0, seconds), rate, channels, seconds).T
+                voice = play(rig, note(key, 0, seconds), rate, channels, seconds).T
                 others = [[replayed(axis, rate, pitch, fades) for axis in drawings[:2]] for fades in (True, False)]
                 ours, plain, hard = (
                     max(off_harmonics(axis[rate // 4 :], rate, pitch, 1.5 * REFRESH) for axis in axes)
@@ -138,7 +156,8 @@ def main() -> int:
     parser.add_argument("--effects", nargs="*", default=EFFECTS, help="the kinds to time")
     options = parser.parse_args()
     dancer = tomllib.loads((program.ROOT / "rigs" / "dancer.toml").read_text(encoding="utf-8"))
-    met = [purity(range(33, 97, options.every)), crackle(dancer), speed(dancer, options.effects)]
+    rest_on_x_and_y()
+    met = [purity(range(33, 97, options.every)), crackle("dancer"), crackle("pip"), speed(dancer, options.effects)]
     print("\nEvery target is met." if all(met) else "\nA target is missed.")
     return 0 if all(met) else 1
 

@@ -118,7 +118,7 @@ TEST_CASE_METHOD(MidiFixture, "A port that will not open is tried ever less ofte
 TEST_CASE_METHOD(MidiFixture, "A slot is heard only while it has a port, and not after closing") {
   const auto counted = [this] {
     const std::int64_t before = dispatcher.received();
-    alsa.receive(2, std::array<std::uint8_t, 1>{0xf8});
+    alsa.receive(2, std::array<std::uint8_t, 1>{0xf8}, 0);
     return dispatcher.received() > before;
   };
   CHECK_FALSE(counted());
@@ -133,7 +133,7 @@ TEST_CASE_METHOD(MidiFixture, "A slot is heard only while it has a port, and not
 
 TEST_CASE("MMC from any backend is passed on, and other SysEx is not") {
   std::vector<int> codes;
-  MidiDispatcher dispatcher({.receive = [&](int /*slot*/, MidiMessage message) {
+  MidiDispatcher dispatcher({.receive = [&](int /*slot*/, MidiMessage message, double /*ahead_s*/) {
     codes.push_back(message.status == midi::machine_control ? message.data1 : -1);
     return true;
   }});

@@ -50,7 +50,8 @@ void fit_harness(const FitRequest& request, const std::function<void(const std::
              messages.warn(name + " has gone; plug it in again to go on");
              has_gone = true;
            },
-       .receive = [&](int slot, MidiMessage message) { return queues[slot].push(message); },
+       .receive = [&](int slot, MidiMessage message,
+                      double /*ahead_s*/) { return queues[slot].push(message); },
        .serial = request.serial,
        .on_error = [&](const std::string& trouble) { messages.warn(trouble); }});
 

@@ -36,9 +36,10 @@ void Controllers::mute_unwanted() {
   }
 }
 
-// Their note offs will never come.
+// Their note offs will never come. A note may still be on its way.
 void Controllers::end_notes_of(std::size_t slot) {
-  port_sender_.push(Event{processor_.now(), NotesOff{static_cast<int>(slot)}});
+  const std::int64_t sample = std::max(processor_.now(), processor_.note_clock().latest());
+  port_sender_.push(Event{sample, NotesOff{static_cast<int>(slot)}});
 }
 
 MidiHub::Hooks Controllers::midi_hooks(const PlayPlan& plan) {
@@ -68,9 +69,13 @@ MidiHub::Hooks Controllers::midi_hooks(const PlayPlan& plan) {
                 }
               },
           .receive =
-              [this, senders](int slot, MidiMessage message) {
+              [this, senders](int slot, MidiMessage message, double ahead_s) {
                 message.port = static_cast<std::uint8_t>(slot);
-                return is_muted_[slot] || senders[slot]->push(Event{processor_.now(), message});
+                const bool is_note =
+                    message.kind() == midi::note_on || message.kind() == midi::note_off;
+                const std::int64_t sample =
+                    is_note ? processor_.note_sample(ahead_s) : processor_.now();
+                return is_muted_[slot] || senders[slot]->push(Event{sample, message});
               },
           .serial = plan.serial,
           .on_error = [this](const std::string& error) { messages_.warn(error); }};

@@ -90,8 +90,8 @@ void LiveHost::start(const LoadedConfig& loaded, ProcessorState state) {
 }
 
 void LiveHost::open_output(const PlayPlan& plan, const DuplexInputs& inputs) {
-  output_ = std::make_unique<PausableOutput>(audio_processor_, media_->source(),
-                                             media_->ports().monitor_output);
+  output_ = std::make_unique<PausableOutput>(
+      audio_processor_, media_->source(), media_->ports().monitor_output, &processor_.note_clock());
   const auto darken = [this] {
     audio_processor_.fade_out();
     return audio_processor_.is_dark() || output_->is_paused();

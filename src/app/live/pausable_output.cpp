@@ -11,10 +11,12 @@ std::size_t samples_per_frame(const OutputSetup& setup, double refresh_hz) {
 
 }  // namespace
 
-PausableOutput::PausableOutput(Processor& processor, AudioSource& source, DriftResampler* monitor)
+PausableOutput::PausableOutput(Processor& processor, AudioSource& source, DriftResampler* monitor,
+                               NoteClock* note_clock)
     : processor_(processor),
       source_(&source),
       monitor_(monitor),
+      note_clock_(note_clock),
       width_(static_cast<std::size_t>(processor.channels())),
       shortest_frame_(
           static_cast<std::int64_t>(samples_per_frame(processor.setup(), refresh_limits.max)) - 1),
@@ -34,9 +36,18 @@ void PausableOutput::resume(AudioSource& source) noexcept {
 void PausableOutput::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
   while (!out.empty()) {
     const Mode mode = mode_;
-    if (mode == Mode::playing) return source_->process(out);
+    if (mode == Mode::playing) return play(out);
     out = out.subspan(mode == Mode::fading ? fade(out) : repeat(out));
   }
+}
+
+void PausableOutput::play(std::span<float> out) noexcept {
+  if (note_clock_ != nullptr) {
+    const std::size_t delay = processor_.has_voice() ? out.size() / width_ : 0;
+    note_clock_->start_buffer(processor_.now(), static_cast<std::int64_t>(delay),
+                              processor_.setup().rate_hz, std::chrono::steady_clock::now());
+  }
+  source_->process(out);
 }
 
 // A frame that an edit of the tape has cut short would be little more than a spot.

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <vector>
 
+#include "app/live/note_clock.hpp"
 #include "core/engine/processor.hpp"
 
 namespace animac {
@@ -11,8 +12,9 @@ namespace animac {
 // dark frames, so the beam keeps moving, voltages hold and the sound is silent.
 class PausableOutput final : public AudioSource {
  public:
-  // [stopped] `source` is the processor, or passes it through. `monitor` may be null.
-  PausableOutput(Processor& processor, AudioSource& source, DriftResampler* monitor);
+  // [stopped] `source` is the processor, or passes it through. The pointers may be null.
+  PausableOutput(Processor& processor, AudioSource& source, DriftResampler* monitor,
+                 NoteClock* note_clock = nullptr);
 
   // [any] Fades out. Once `is_paused`, neither the processor nor the source is in use.
   void pause() noexcept;
@@ -27,12 +29,14 @@ class PausableOutput final : public AudioSource {
  private:
   enum class Mode { playing, fading, paused };
 
+  void play(std::span<float> out) noexcept;
   std::size_t fade(std::span<float> out) noexcept;
   std::size_t repeat(std::span<float> out) noexcept;
 
   Processor& processor_;
   AudioSource* source_;
   DriftResampler* const monitor_;
+  NoteClock* const note_clock_;
   const std::size_t width_;
   const std::int64_t shortest_frame_;  // in samples
   std::atomic<Mode> mode_{Mode::playing};

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "app/live/note_clock.hpp"
 #include "core/engine/processor.hpp"
 
 namespace animac {
@@ -12,8 +13,12 @@ class SharedProcessor {
   // `processor` must outlive this.
   explicit SharedProcessor(Processor& processor) : processor_(processor) {}
 
-  // [any] It never locks.
+  // [any] These never lock.
   std::int64_t now() const noexcept { return processor_.now(); }
+  NoteClock& note_clock() noexcept { return note_clock_; }
+  std::int64_t note_sample(double ahead_s = 0) const noexcept {
+    return std::max(now(), note_clock_.sample_at(std::chrono::steady_clock::now(), ahead_s));
+  }
 
   double rate_hz() const {
     const std::scoped_lock lock(mutex_);
@@ -83,6 +88,7 @@ class SharedProcessor {
   mutable std::mutex mutex_;
   Processor& processor_;
   ProcessorState saved_;
+  NoteClock note_clock_;
 };
 
 }  // namespace animac

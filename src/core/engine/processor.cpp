@@ -149,7 +149,7 @@ void Processor::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
 // Plays the notes among the events that are due, and returns how many samples may pass before more.
 std::size_t Processor::play_notes() noexcept {
   std::int64_t next = std::numeric_limits<std::int64_t>::max();
-  if (instance_->animator_.frame().has_voice && samples_left() > 0) {
+  if (has_voice() && samples_left() > 0) {
     next = events_.preview_until(
         now(), [this](const Event& event) { engine_->play_note(*instance_, event.action); });
   }
@@ -203,7 +203,7 @@ void Processor::draw() noexcept {
 
 bool Processor::latch(LatchedFrame& latched) {
   advance();
-  if (instance_->animator_.frame().has_voice) {
+  if (has_voice()) {
     draw();
     return false;
   }

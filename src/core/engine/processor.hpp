@@ -57,6 +57,9 @@ class Processor final : public AudioSource {
   // [audio] Samples until the next frame begins; at 0, the next sample begins it.
   std::int64_t samples_left() const noexcept { return engine_->samples_left(); }
 
+  // [audio] Whether notes can play in this frame.
+  bool has_voice() const noexcept { return instance_->animator_.frame().has_voice; }
+
   // [audio] Draws that frame now. Off line this may wait for videos, which `process` must not.
   void begin_frame() noexcept;
 

@@ -1,6 +1,7 @@
 #include "core/voice/chord_display.hpp"
 
 #include <glm/common.hpp>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -99,6 +100,10 @@ void ChordGrid::arrange(std::span<const FigureOscillator, max_voices> oscillator
 // or with no Z it would end as a bright dot.
 void ChordGrid::plan_round(std::span<const FigureOscillator, max_voices> oscillators) noexcept {
   const float faint = faint_share * loudest_of(oscillators);
+  std::iota(order_.begin(), order_.end(), std::size_t{0});
+  std::ranges::sort(order_, {}, [&](std::size_t voice) {
+    return std::pair(oscillators[voice].reading().key, voice);
+  });
   std::array<double, max_voices> cycles{};  // of the notes that are not dying away
   double needed = 0;
   for (std::size_t voice = 0; voice < max_voices; ++voice) {
@@ -137,8 +142,9 @@ void ChordGrid::plan_round(std::span<const FigureOscillator, max_voices> oscilla
 void ChordGrid::next_turn(std::span<const FigureOscillator, max_voices> oscillators) noexcept {
   const std::size_t last = turn_;
   do {
-    turn_ = (turn_ + 1) % max_voices;
-    if (turn_ == 0) plan_round(oscillators);
+    rank_ = (rank_ + 1) % max_voices;
+    if (rank_ == 0) plan_round(oscillators);
+    turn_ = order_[rank_];
   } while (turns_[turn_] == 0 || !oscillators[turn_].is_active());
   const double late = std::max(-turn_left_, 0.0);
   turn_left_ = turns_[turn_] - late;
@@ -153,7 +159,7 @@ void ChordGrid::process(const Chord& chord, const TickPart& part, VoiceSamples& 
   const bool is_drawing = std::ranges::any_of(chord.oscillators, &FigureOscillator::is_active);
   if (!is_drawing) {
     was_drawing_ = false;
-    turn_ = max_voices - 1;
+    rank_ = max_voices - 1;
     turn_left_ = jump_left_ = 0;
     return sum_chord(chord, part, out, first);
   }

@@ -38,9 +38,11 @@ class ChordGrid {
   double rate_hz_;
   float move_samples_;
   float wait_samples_;  // at each end of a jump, for Z to close and the beam to settle
-  std::array<glm::vec3, max_voices> places_{};  // the middle, and a size that is 0 for no place
-  std::array<double, max_voices> turns_{};      // their lengths in this round, in samples
-  std::size_t turn_ = max_voices - 1;
+  std::array<glm::vec3, max_voices> places_{};   // the middle, and a size that is 0 for no place
+  std::array<double, max_voices> turns_{};       // their lengths in this round, in samples
+  std::array<std::size_t, max_voices> order_{};  // of the voices in it
+  std::size_t rank_ = max_voices - 1;
+  std::size_t turn_ = 0;
   double turn_left_ = 0;  // samples
   float jump_left_ = 0;
   glm::vec4 jump_from_{0};

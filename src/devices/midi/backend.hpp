@@ -14,7 +14,7 @@ namespace animac {
 class MidiBackend {
  public:
   // [port]
-  using ReceiveCallback = std::function<void(int slot, MidiBytes)>;
+  using ReceiveCallback = std::function<void(int slot, MidiBytes, double ahead_s)>;
 
   virtual ~MidiBackend() = default;
 

@@ -47,14 +47,15 @@ void MidiDispatcher::on_error(const std::string& message) {
   if (!closed_) invoke_safely(hooks_.on_error, message);
 }
 
-void MidiDispatcher::receive(int backend, int slot, MidiBytes bytes) noexcept ANIMAC_NONBLOCKING {
+void MidiDispatcher::receive(int backend, int slot, MidiBytes bytes, double ahead_s) noexcept
+    ANIMAC_NONBLOCKING {
   gates_[backend][slot].run_if_open([&] {
     read_sysex(bytes, [&](MidiMessage part) {
-      if (hooks_.receive && !hooks_.receive(slot, part)) ++dropped_;
+      if (hooks_.receive && !hooks_.receive(slot, part, ahead_s)) ++dropped_;
     });
     if (is_ignorable_midi(bytes)) return;
     const std::optional<MidiMessage> message = read_midi(bytes);
-    if (!message || (hooks_.receive && !hooks_.receive(slot, *message))) ++dropped_;
+    if (!message || (hooks_.receive && !hooks_.receive(slot, *message, ahead_s))) ++dropped_;
     ++received_;
   });
 }

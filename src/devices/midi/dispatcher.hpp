@@ -30,7 +30,8 @@ class MidiDispatcher {
   const std::vector<std::string>& serial_patterns() const noexcept { return hooks_.serial; }
 
   // [port]
-  void receive(int backend, int slot, MidiBytes bytes) noexcept ANIMAC_NONBLOCKING;
+  void receive(int backend, int slot, MidiBytes bytes, double ahead_s = 0) noexcept
+      ANIMAC_NONBLOCKING;
 
   // [control] On return no hook is running, and none will be.
   void close() noexcept;

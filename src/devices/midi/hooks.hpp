@@ -17,8 +17,8 @@ struct MidiHooks {
   // [hub] Called after its last message.
   std::function<void(const std::string& name)> on_disconnect;
   // [port] Called on one thread at a time for each slot. Must not block. Returns false if the queue
-  // is full.
-  std::function<bool(int slot, MidiMessage)> receive;
+  // is full. JACK hands over a whole period at once, with how far ahead in it each message lies.
+  std::function<bool(int slot, MidiMessage, double ahead_s)> receive;
 
   // Serial ports to open as well, without consulting `wanted`.
   std::vector<std::string> serial;

@@ -143,9 +143,11 @@ class JackMidiBackend final : public MidiBackend {
 
   void read(void* buffer, int slot) const {
     const std::uint32_t count = jack_midi_get_event_count(buffer);
+    const double rate_hz = jack_get_sample_rate(client_);
     for (std::uint32_t i = 0; i < count; ++i) {
       jack_midi_event_t event;
-      if (jack_midi_event_get(&event, buffer, i) == 0) receive_(slot, {event.buffer, event.size});
+      if (jack_midi_event_get(&event, buffer, i) == 0)
+        receive_(slot, {event.buffer, event.size}, event.time / rate_hz);
     }
   }
 

@@ -128,7 +128,7 @@ class RtMidiBackend final : public MidiBackend {
   // [port]
   static void deliver(double /*delay_s*/, std::vector<unsigned char>* bytes, void* connection) {
     const Connection& from = *static_cast<Connection*>(connection);
-    (*from.receive)(from.slot, *bytes);
+    (*from.receive)(from.slot, *bytes, 0);
   }
 
   RtMidi::Api api_;

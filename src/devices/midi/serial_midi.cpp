@@ -83,7 +83,8 @@ class SerialMidiBackend final : public MidiBackend {
     const std::string pattern = source.substr(serial_prefix.size());
     const std::optional<std::string> path = find_serial_port(pattern);
     try {
-      if (path) connections_.try_emplace(slot, source, *path, std::bind_front(receive_, slot));
+      const auto deliver = [receive = receive_, slot](MidiBytes bytes) { receive(slot, bytes, 0); };
+      if (path) connections_.try_emplace(slot, source, *path, deliver);
     } catch (const Error& error) {
       on_error(pattern, error);
     }

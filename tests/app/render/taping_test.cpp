@@ -52,6 +52,31 @@ TEST_CASE("A tape reproduces the effect of keys and solvers, sample for sample",
   CHECK((run_animac({"render", "--tape", tape, "--rate=48000", "-o", "-"}).out == live));
 }
 
+TEST_CASE("A tape reproduces notes and effects, and so does an overdub of either", "[taping]") {
+  const Session session;
+  const auto played = [](std::vector<std::string> words) {
+    words.insert(words.begin(), "render");
+    words.insert(words.end(), {"--seconds=2", "--rate=48000", "--channels=x,y,audio_left", "-o-"});
+    return run_animac(words).out;
+  };
+  const std::string rose = ANIMAC_SOURCE_DIR "/rigs/music/rose.toml";
+  const std::string tune = "--midi-file=" ANIMAC_SOURCE_DIR "/rigs/music/rose.mid";
+  const std::string bass = "--midi-file=" ANIMAC_SOURCE_DIR "/rigs/music/choir.mid";
+  const std::string live = played({rose, tune, "--set=effect.echo.amount=1"});
+  REQUIRE(live.size() == std::size_t{96000} * 3 * 4);
+  const std::string tape = session.record("t.wav", {rose, tune, "--set=effect.echo.amount=1"});
+  CHECK((played({"--tape", tape}) == live));
+
+  for (std::vector<std::string> change :
+       {std::vector<std::string>{"--arm=notes", bass}, {"--set=effect.rose.b=1"}}) {
+    change.insert(change.end(), {"--tape", tape});
+    const std::string heard = played(change);
+    change.emplace_back("--overwrite");
+    CHECK((heard.size() == live.size() && heard != live));
+    CHECK((played({"--tape", session.record("dub.wav", change)}) == heard));
+  }
+}
+
 TEST_CASE("Arming a reach or a spring solves it again over the taped motion", "[taping]") {
   const Session session;
   const std::string rig = session.folder.write("r.toml", swaying + solvers);

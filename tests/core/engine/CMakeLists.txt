@@ -1,3 +1,3 @@
 animac_tests(
   SOURCES sidechain_test.cpp engine_test.cpp processor_test.cpp safety_test.cpp voice_test.cpp
-  USES core/engine)
+  USES core/engine load/formats)

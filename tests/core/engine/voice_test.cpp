@@ -2,6 +2,7 @@
 #include <complex>
 #include <random>
 
+#include "core/beam/effects/effects_fixture.hpp"
 #include "core/engine/light.hpp"
 
 namespace animac::test {
@@ -69,6 +70,30 @@ double inharmonic_share(std::span<const Sample> take, float Sample::* signal, st
   return left / power;
 }
 
+// A rig with no bones, on which a note is a sine.
+Program sine_voice(const std::string& voice, const std::string& effects = "") {
+  return {rig_from("[voice]\nnotes = 'poly'\n" + voice + "\n" + circle() + effects).rig};
+}
+
+double amplitude_at(std::span<const Sample> take, float Sample::* signal, double hertz) {
+  const std::complex<double> turn = std::polar(1.0, radians(360) * hertz / 48000);
+  std::complex<double> sum;
+  for (const Sample& sample : take) sum = sum * turn + double{sample.*signal};
+  return 2 * std::abs(sum) / static_cast<double>(take.size());
+}
+
+// Takes a steady sine out of X and Y, exactly. Other tones stay where they are.
+Take without_sine(const Take& take, double hertz) {
+  constexpr std::size_t lag = 50;
+  const auto weight = static_cast<float>(2 * std::cos(radians(360) * hertz * lag / 48000));
+  Take rest(take.begin() + 2 * lag, take.end());
+  for (std::size_t i = 0; i < rest.size(); ++i) {
+    for (const auto axis : {&Sample::x, &Sample::y})
+      rest[i].*axis += take[i].*axis - weight * take[i + lag].*axis;
+  }
+  return rest;
+}
+
 std::vector<Event> random_notes(unsigned seed, int samples, unsigned longest_gap) {
   std::mt19937 random(seed);
   std::vector<Event> events;
@@ -91,6 +116,88 @@ TEST_CASE("A pitch is exact, and aliases are 60 dB down", "[voice]") {
   for (const auto signal : {&Sample::x, &Sample::y, &Sample::depth})
     CHECK(inharmonic_share(take, signal, cycles) < 1e-6);
   CHECK(inharmonic_share(take, &Sample::y, cycles + 1) > 0.1);
+}
+
+TEST_CASE("With no Z, a rest or a faint note adds only a sine below hearing to X and Y",
+          "[voice]") {
+  constexpr double circle_hz = 15.75;
+  const Take rest = Synthesiser(figure({{"voice.notes", 2}}), false).play(6400);
+  CHECK(std::ranges::max(rest, {}, &Sample::x).x == Approx(0.25).margin(0.02));
+  CHECK(std::ranges::max(without_sine(rest, circle_hz), {}, &Sample::x).x < 1e-5);
+
+  Synthesiser faint(figure({{"voice.pitch", 230}, {"voice.level", 0.02}}), false);
+  faint.play(19200);
+  CHECK(inharmonic_share(without_sine(faint.play(4900), circle_hz), &Sample::y, 23) < 1e-6);
+}
+
+TEST_CASE("With no Z, fading puts no resting track into a note or the loudspeakers", "[voice]") {
+  for (const double pitch_hz : {0, 110}) {
+    const auto play = [&](double brightness) {
+      Synthesiser synth(
+          figure(
+              {{"voice.pitch", pitch_hz}, {"beam.brightness", brightness}, {"camera.zoom", 1.5}}),
+          false);
+      synth.play(14400);
+      return synth.play(2000);
+    };
+    const Take full = play(1), dim = play(0.5);
+    const auto signal = pitch_hz > 0 ? &Sample::y : &Sample::depth;
+    const float size = pitch_hz > 0 ? 0.5F : 1;
+    float worst = 0;
+    for (std::size_t i = 0; i < full.size(); ++i)
+      worst = std::max(worst, std::abs(dim[i].*signal - size * full[i].*signal));
+    CHECK(worst < 1e-4);
+    CHECK((loudest(full) > 0.05 && dim != full));
+  }
+}
+
+TEST_CASE("An echo repeats a note on its samples, each time fainter, until a panic", "[voice]") {
+  const Program program = sine_voice(
+      "release = 0.01", effect("echo", "count = 2\ndelay = 0.125\ndecay = 0.5\nsize = 0"));
+  std::vector<Event> events{midi_at(123, 0x90, 69, 127), midi_at(3000, 0x80, 69, 0)};
+  const Take take = Synthesiser(program).play(22000, events);
+  for (const auto& [repeat, level] : {std::pair(0, 1.0), {1, 0.5}, {2, 0.25}, {3, 0.0}}) {
+    const auto part = std::span(take).subspan(std::size_t{6000} * repeat, 4000);
+    CHECK(std::ranges::find_if(part, &Sample::depth) - part.begin() == (level > 0 ? 123 : 4000));
+    CHECK(amplitude_at(part.subspan(1000, 1200), &Sample::depth, 440) ==
+          Approx(0.25 * level).margin(0.002));
+  }
+  events.push_back(midi_at(4000, 0xb0, 120, 0));
+  const Take stopped = Synthesiser(program).play(8000, events);
+  CHECK(loudest(std::span(stopped).last(3000)) == 0);
+}
+
+TEST_CASE("A chord shown apart buzzes an octave below its lowest note", "[voice]") {
+  Synthesiser synth(sine_voice("chord = 'apart'"), false);
+  synth.play(4800, {midi_at(0, 0x90, 57, 127), midi_at(0, 0x90, 66, 127)});
+  // The places are 0.5 to each side, and a square wave's fundamental is 4 / pi of that at most.
+  CHECK(amplitude_at(synth.play(24000), &Sample::x, 110) > 0.5);
+}
+
+TEST_CASE("A dense chord is turned down without ticks", "[voice]") {
+  Synthesiser synth(sine_voice(""));
+  std::vector<Event> chord;
+  for (const int key : {45, 52, 57, 61, 64, 68, 71, 76})
+    chord.push_back(midi_at(0, 0x90, key, 127));
+  synth.play(2400, chord);
+  const Take take = synth.play(24000);
+  float sharpest = 0;
+  for (std::size_t i = 3; i < take.size(); ++i) {
+    const float jerk =
+        take[i].depth - 3 * (take[i - 1].depth - take[i - 2].depth) - take[i - 3].depth;
+    sharpest = std::max(sharpest, std::abs(jerk));
+  }
+  CHECK(loudest(take) > 0.5);
+  CHECK(sharpest < std::pow(radians(360) * 660 / 48000, 3));  // a full-scale sine at the top note
+}
+
+TEST_CASE("A sudden change of pose has arrived after two frames", "[voice]") {
+  Synthesiser synth(figure({{"voice.pitch", 240}}));
+  synth.play(5 * voice_frame);
+  synth.play(2 * voice_frame, {{0, SetValue{param_id("bone.*.phi", 1), -60}}});
+  const Take soon = synth.play(200), later = synth.play(4200);
+  for (std::size_t i = 0; i < soon.size(); i += 40)
+    CHECK(soon[i].x == Approx(later[4000 + i].x).margin(1e-4));
 }
 
 TEST_CASE("A note starts on its sample, and rests and blackouts are silent", "[voice]") {
@@ -161,16 +268,18 @@ TEST_CASE("Only a legato note glides, and followers hear the voice", "[voice]") 
 
 TEST_CASE("Any playing is the same in any blocks, spares tube and ears, and ends in silence",
           "[voice]") {
-  for (unsigned seed = 0; seed < 8; ++seed) {
+  for (unsigned seed = 0; seed < 10; ++seed) {
     CAPTURE(seed);
     const bool has_z = seed % 2 == 0;
-    const Program program = figure({{"voice.notes", 1 + seed / 2 % 2},
-                                    {"voice.chord", seed / 4},
-                                    {"voice.attack", seed % 3 * 0.05},
-                                    {"voice.release", 0.04},
-                                    {"camera.zoom", seed % 5 == 1 ? 0.2 : 1.5},
-                                    {"oscillator.sway.depth", 40},
-                                    {"oscillator.sway.rate", 3}});
+    const Program echoed = sine_voice("release = 0.01", effect("echo", "count = 1\ndelay = 0.03"));
+    const Program program = seed >= 8 ? echoed
+                                      : figure({{"voice.notes", 1 + seed / 2 % 2},
+                                                {"voice.chord", seed / 4},
+                                                {"voice.attack", seed % 3 * 0.05},
+                                                {"voice.release", 0.04},
+                                                {"camera.zoom", seed % 5 == 1 ? 0.2 : 1.5},
+                                                {"oscillator.sway.depth", 40},
+                                                {"oscillator.sway.rate", 3}});
     std::vector<Event> events = random_notes(seed, 12000, seed < 4 ? 150 : 900);
     events.push_back(midi_at(12000, 0xb0, 123, 0));
     const Take take = Synthesiser(program, has_z).play(17000, events);

@@ -235,8 +235,10 @@ bool OscDispatcher::receive(const OscMessage& message) {
   if (const auto command = command_in(message)) return events_.push(Event{now, *command});
 
   std::vector<Event> events;
-  for (const Action& action : actions_in(message))
-    events.push_back({now, action, instance_->generation()});
+  for (const Action& action : actions_in(message)) {
+    const bool is_note = std::holds_alternative<PlayNote>(action);
+    events.push_back({is_note ? processor_.note_sample() : now, action, instance_->generation()});
+  }
   return !events.empty() && events_.push(events);
 }
 

@@ -8,10 +8,11 @@ bool draw_echo(const Pass& pass) noexcept {
   constexpr float least_samples = 32;  // with fewer, it is the start of a drawing of this many
   const float room = parts_that_fit(pass, least_samples) - 1;
   const float repeats = std::min({pass["effect.*.count"], room, float{max_echo_repeats}});
-  if (!(repeats > 0)) return pass.draw_input();
+  if (!(repeats > 0) || pass["effect.*.size"] == 0) return pass.draw_input();
 
   std::array<float, max_echo_repeats + 1> levels{1}, shares{1};
-  float level = pass.amount();
+  // Repeats that shrink to dots fade out, which leaves an echo of the notes alone.
+  float level = pass.amount() * saturate(10 * pass["effect.*.size"]);
   float all_shares = 1;
   float pieces = 1;
   for (std::size_t repeat = 1; repeat < levels.size(); ++repeat) {

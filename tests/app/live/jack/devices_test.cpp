@@ -33,7 +33,7 @@ class Log {
               }
             },
             [this](const std::string& name) { note(name + " gone"); },
-            [this](int slot, MidiMessage message) {
+            [this](int slot, MidiMessage message, double /*ahead_s*/) {
               return has_room && queue_.push({slot, message.status, message.data1, message.data2});
             }};
   }
