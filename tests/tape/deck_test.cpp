@@ -24,6 +24,26 @@ void send_time_code(DeckFixture& fixture, int frames, int hours = 0) {
         0xf1, 16 * piece + (piece % 2 == 0 ? bytes[piece / 2] % 16 : bytes[piece / 2] / 16)));
 }
 
+TEST_CASE("A take keeps each version of a formula that is edited as it plays") {
+  const auto formula = [](const std::string& x) {
+    return "effect = [{ kind = 'formula', x = '" + x + "' }]\n";
+  };
+  DeckFixture fixture([](TapeRequest& request) { request.program.tape.clear(); }, 0, formula("x"));
+  for (const char* x : {"x + 0.5", "x  +  0.5"}) {
+    fixture.play(3);
+    const std::string rig = fixture.folder.write("still.toml", formula(x) + limbs);
+    fixture.engine->offer(load_program({.rig = rig}).program, ProgramChangeKind::edit);
+  }
+  fixture.play(3);
+  fixture.finish("navel.x");
+  CHECK(find_reels(std::vector{fixture.b}).size() == 2);
+  const auto x_of = [](std::vector<std::string> words) {
+    words.insert(words.begin(), {"render", "--rate=48000", "--channels=x", "-o", "-"});
+    return run_ok(words).substr(sizeof(float) * 4000, sizeof(float) * 1000);
+  };
+  CHECK((x_of({"--tape", fixture.b}) == x_of({fixture.folder / "still.toml", "--seconds=0.2"})));
+}
+
 TEST_CASE("The transport pauses, steps, scrubs, slows and reverses, and stops at the ends") {
   DeckFixture fixture(only_plays);
   CHECK(fixture.frame(11) == about(10));

@@ -29,7 +29,8 @@ constexpr auto orbit_sizes = std::to_array<OrbitSize>({{0, gentle_s},
                                                        {0.25F, gentle_s},
                                                        {0.5F, gentle_s},
                                                        {1, gentle_s},
-                                                       {1, sudden_s},
+                                                       {1.5F, gentle_s},
+                                                       {2, gentle_s},
                                                        {2, sudden_s},
                                                        {1000, sudden_s}});
 constexpr std::size_t resting_size = 4;
@@ -41,6 +42,15 @@ std::size_t looks_in(std::size_t samples, std::size_t stride) noexcept {
 }
 
 }  // namespace
+
+bool VoiceGuard::Outlook::is_silent() const noexcept {
+  return std::ranges::all_of(std::span(ahead.size).first(total - past),
+                             [](float size) { return size == 0; });
+}
+
+float VoiceGuard::Outlook::limit() const noexcept {
+  return past > 0 ? replanned_load : planned_load;
+}
 
 VoiceGuard::VoiceGuard(const OutputSetup& setup, std::size_t stride)
     : rate_hz_(setup.rate_hz),
@@ -69,6 +79,7 @@ void VoiceGuard::set_profile(const ScopeProfile& profile) noexcept {
 void VoiceGuard::reset() noexcept {
   circle_.reset();
   is_fresh_ = true;
+  trial_ = {};
 }
 
 void VoiceGuard::start_frame(const FrameTiming& timing, bool is_blacked_out) noexcept {
@@ -91,6 +102,10 @@ VoiceGuard::Orbit VoiceGuard::heading_for(std::size_t size, double settling_s) c
   orbit.pace = static_cast<float>(1 / (settling_s * rate_hz_));
   for (float& gap : orbit.gaps) gap += orbit_.goal - orbit.goal;
   return orbit;
+}
+
+VoiceGuard::Orbit VoiceGuard::heading_for(std::size_t size) const noexcept {
+  return heading_for(size, orbit_sizes[size].settling_s);
 }
 
 // Gives X, Y and Z, and then what is left of the picture's size.
@@ -158,10 +173,8 @@ void VoiceGuard::plan(const Samples& frame, std::size_t first, const VoiceSample
 }
 
 void VoiceGuard::plan_brightness(const Outlook& outlook) noexcept {
-  const auto sizes = std::span(outlook.ahead.size).first(outlook.total - outlook.past);
-  const bool rests = std::ranges::all_of(sizes, [](float size) { return size == 0; });
-  orbit_ = rests ? heading_for(resting_size, drifting_s) : heading_for(0, sudden_s);
-  const float limit = outlook.past > 0 ? replanned_load : planned_load;
+  orbit_ = outlook.is_silent() ? heading_for(resting_size, drifting_s) : heading_for(0, sudden_s);
+  const float limit = outlook.limit();
   const float load = foresee(outlook, orbit_, limit);
   if (load <= limit) return;
   constexpr float least_spent = 0.02F;
@@ -171,30 +184,47 @@ void VoiceGuard::plan_brightness(const Outlook& outlook) noexcept {
   brightness_ = saturate((limit - spent) / load);
 }
 
-void VoiceGuard::plan_orbit(const Outlook& outlook) noexcept {
-  const float limit = outlook.past > 0 ? replanned_load : planned_load;
-  const auto toward = [&](std::size_t size) {
-    return heading_for(size, orbit_sizes[size].settling_s);
-  };
-  const auto is_safe = [&](std::size_t size) {
-    return foresee(outlook, toward(size), limit) <= limit;
-  };
-  const auto would_stay_safe = [&](std::size_t size) {
-    Orbit settled = toward(size);
-    settled.gaps = {};
-    const float most = size < resting_size ? easy_load : limit;
-    return foresee(outlook, settled, most) <= most && is_safe(size);
-  };
-  std::size_t size = orbit_.size;
-  const std::size_t smaller = size > resting_size ? resting_size : size - 1;
-  if (size > 0 && would_stay_safe(0)) {
-    size = 0;
-  } else if (size > 1 && would_stay_safe(smaller)) {
-    size = smaller;
-  } else {
-    while (size + 1 < orbit_sizes.size() && !is_safe(size)) ++size;
+bool VoiceGuard::is_safe(const Outlook& outlook, std::size_t size) noexcept {
+  return foresee(outlook, heading_for(size), outlook.limit()) <= outlook.limit();
+}
+
+bool VoiceGuard::would_stay_easy(const Outlook& outlook, std::size_t size) noexcept {
+  Orbit settled = heading_for(size);
+  settled.gaps = {};
+  return foresee(outlook, settled, easy_load) <= easy_load;
+}
+
+// Every smaller size has its turn, since a figure may gather its light on one and not on the next.
+bool VoiceGuard::passes_trial(const Outlook& outlook) noexcept {
+  if (outlook.past > 0 || orbit_.size <= 1) return false;
+  if (trial_.size < orbit_.size && would_stay_easy(outlook, trial_.size)) {
+    trial_.passed_s += static_cast<double>(samples_) / rate_hz_;
+    return trial_.passed_s >= trial_.needed_s && is_safe(outlook, trial_.size);
   }
-  orbit_ = toward(size);
+  trial_.size = trial_.size + 1 < orbit_.size ? trial_.size + 1 : 1;
+  trial_.passed_s = 0;
+  return false;
+}
+
+void VoiceGuard::plan_orbit(const Outlook& outlook) noexcept {
+  constexpr double longest_trial_s = 4;
+  std::size_t size = orbit_.size;
+  const bool is_silent = outlook.is_silent();
+  if (size == 0 || is_silent) trial_ = {};
+  if (size > 0 && !is_silent && would_stay_easy(outlook, 0) && is_safe(outlook, 0)) {
+    size = 0;
+  } else if (is_silent && is_safe(outlook, resting_size)) {
+    size = resting_size;
+  } else if (!is_silent && passes_trial(outlook)) {
+    size = trial_.size;
+  } else if (!is_safe(outlook, size)) {
+    // A note that starts on the circle of a rest may do better on a smaller one.
+    const bool is_new = !is_silent && trial_.needed_s == Trial().needed_s;
+    size = is_new ? 1 : std::min(size + 1, orbit_sizes.size() - 1);
+    while (size + 1 < orbit_sizes.size() && !is_safe(outlook, size)) ++size;
+    trial_ = {.needed_s = std::min(3 * trial_.needed_s, longest_trial_s)};
+  }
+  orbit_ = heading_for(size);
 }
 
 void VoiceGuard::process(const VoiceSamples& voices, std::size_t first, std::size_t count,

@@ -40,20 +40,35 @@ class VoiceGuard {
     float parked = 0;             // 1 is on the track
   };
 
+  // A smaller orbit is watched for a while before it is taken, and for longer each time that the
+  // orbit has had to grow. Otherwise a faint note would thump as it hunted between two.
+  struct Trial {
+    std::size_t size = 1;
+    double passed_s = 0;
+    double needed_s = 0.08;
+  };
+
   // What is known when planning.
   struct Outlook {
     const Samples& frame;
     std::size_t first;
     const VoiceSamples& ahead;
     std::size_t past, total;  // counts of the samples that it looks at
+
+    bool is_silent() const noexcept;
+    float limit() const noexcept;
   };
 
   Orbit heading_for(std::size_t size, double settling_s) const noexcept;
+  Orbit heading_for(std::size_t size) const noexcept;
   glm::vec4 move(Orbit& orbit, float samples, const glm::vec4& point, bool is_silent,
                  const Samples& frame, std::size_t at) const noexcept;
   float foresee(const Outlook& outlook, Orbit orbit, float least) noexcept;
   float peak_load(std::size_t total, float least) noexcept;
   void plan_brightness(const Outlook& outlook) noexcept;
+  bool is_safe(const Outlook& outlook, std::size_t size) noexcept;
+  bool would_stay_easy(const Outlook& outlook, std::size_t size) noexcept;
+  bool passes_trial(const Outlook& outlook) noexcept;
   void plan_orbit(const Outlook& outlook) noexcept;
 
   double rate_hz_;
@@ -71,6 +86,7 @@ class VoiceGuard {
   float parking_step_;
   float waking_step_;
   Orbit orbit_;
+  Trial trial_;
   float brightness_ = 1;
 };
 

@@ -18,12 +18,6 @@ float brightness_at(float size) noexcept { return std::min(2 * size, 1.0F); }
 // Below this share of the loudest, a note is dying away.
 constexpr float faint_share = 0.25F;
 
-float loudest_of(std::span<const FigureOscillator> oscillators) noexcept {
-  float loudest = 0;
-  for (const FigureOscillator& each : oscillators) loudest = std::max(loudest, each.reading().gain);
-  return loudest;
-}
-
 // Rows are centred, since the last may be short.
 glm::vec3 grid_place(int rank, int count) noexcept {
   const int columns = count <= 1 ? 1 : count <= 4 ? 2 : 3;
@@ -71,7 +65,12 @@ ChordGrid::ChordGrid(double rate_hz, bool can_blank) noexcept
 void ChordGrid::arrange(std::span<const FigureOscillator, max_voices> oscillators,
                         double tick_s) noexcept {
   // A note that is dying away stays where it is, and the next may take its place.
-  const float faint = faint_share * loudest_of(oscillators);
+  float faint = 0;
+  for (const FigureOscillator& each : oscillators) {
+    const VoiceReading& note = each.reading();
+    const float struck = note.gain / std::max(note.envelope, 1e-6F);
+    faint = std::max(faint, faint_share * (note.is_held ? struck : note.gain));
+  }
   std::bitset<max_voices> has_place;
   for (std::size_t voice = 0; voice < max_voices; ++voice) {
     const VoiceReading& note = oscillators[voice].reading();
@@ -99,7 +98,9 @@ void ChordGrid::arrange(std::span<const FigureOscillator, max_voices> oscillator
 // Each note gets whole cycles, so that it is lit evenly. One that is dying away gives up its time,
 // or with no Z it would end as a bright dot.
 void ChordGrid::plan_round(std::span<const FigureOscillator, max_voices> oscillators) noexcept {
-  const float faint = faint_share * loudest_of(oscillators);
+  float faint = 0;
+  for (const FigureOscillator& each : oscillators)
+    faint = std::max(faint, faint_share * each.reading().gain);
   std::iota(order_.begin(), order_.end(), std::size_t{0});
   std::ranges::sort(order_, {}, [&](std::size_t voice) {
     return std::pair(oscillators[voice].reading().key, voice);

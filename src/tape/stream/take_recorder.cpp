@@ -2,15 +2,26 @@
 
 #include <fmt/format.h>
 
+#include <tuple>
 #include <utility>
 
 #include "core/base/maths.hpp"
 #include "core/engine/program_lanes.hpp"
+#include "core/rig/formula.hpp"
 #include "tape/file/reel_files.hpp"
 #include "tape/stream/program_label.hpp"
 
 namespace animac {
 namespace {
+
+bool is_same_effect(const Effect& a, const Effect& b) {
+  const auto terms = [](const Formula::Step& step) {
+    return std::tuple(step.function, step.left, step.right, step.constant);
+  };
+  if (!a.formula || !b.formula) return a.kind == b.kind;
+  return a.formula->outputs == b.formula->outputs &&
+         std::ranges::equal(a.formula->steps, b.formula->steps, {}, terms, terms);
+}
 
 // Whether the two rigs can share a tape label.
 bool has_same_parts(const Rig& a, const Rig& b) {
@@ -22,6 +33,7 @@ bool has_same_parts(const Rig& a, const Rig& b) {
   return a.bones() == b.bones() && a.warped_bones() == b.warped_bones() &&
          std::ranges::equal(a.modulators(), b.modulators(), same_wiring) &&
          a.blend_shapes() == b.blend_shapes() &&
+         std::ranges::equal(a.effects(), b.effects(), is_same_effect) &&
          std::ranges::equal(std::span(ours.names).first(taped_families),
                             std::span(theirs.names).first(taped_families));
 }
