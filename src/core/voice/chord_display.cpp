@@ -1,16 +1,22 @@
 #include "core/voice/chord_display.hpp"
 
 #include <glm/common.hpp>
+#include <numeric>
+#include <tuple>
 #include <utility>
 
 namespace animac {
 namespace {
 
-constexpr double rounds_per_s = 96;  // unless the notes' cycles are too long
+constexpr double most_rounds_per_s = 135;
+constexpr double least_tuned_rounds_per_s = 36;  // any slower would flicker, and have no pitch
 constexpr double slide_s = 0.04;
 
 // A figure that shrinks gathers its light, so below half size it dims to match.
 float brightness_at(float size) noexcept { return std::min(2 * size, 1.0F); }
+
+// Below this share of the loudest, a note is dying away.
+constexpr float faint_share = 0.25F;
 
 // Rows are centred, since the last may be short.
 glm::vec3 grid_place(int rank, int count) noexcept {
@@ -54,26 +60,34 @@ void sum_chord(const Chord& chord, const TickPart& part, VoiceSamples& out,
 }
 
 ChordGrid::ChordGrid(double rate_hz, bool can_blank) noexcept
-    : round_samples_(rate_hz / rounds_per_s),
-      move_samples_(can_blank ? 6 : 2),
-      wait_samples_(can_blank ? 2 : 0) {}
+    : rate_hz_(rate_hz), move_samples_(can_blank ? 6 : 2), wait_samples_(can_blank ? 2 : 0) {}
 
 void ChordGrid::arrange(std::span<const FigureOscillator, max_voices> oscillators,
                         double tick_s) noexcept {
-  const auto has_place = [](const FigureOscillator& each) {
-    return each.is_active() && !each.reading().is_stolen;
-  };
-  const auto count = static_cast<int>(std::ranges::count_if(oscillators, has_place));
+  // A note that is dying away stays where it is, and the next may take its place.
+  float faint = 0;
+  for (const FigureOscillator& each : oscillators) {
+    const VoiceReading& note = each.reading();
+    const float struck = note.gain / std::max(note.envelope, 1e-6F);
+    faint = std::max(faint, faint_share * (note.is_held ? struck : note.gain));
+  }
+  std::bitset<max_voices> has_place;
+  for (std::size_t voice = 0; voice < max_voices; ++voice) {
+    const VoiceReading& note = oscillators[voice].reading();
+    has_place[voice] = oscillators[voice].is_active() && !note.is_stolen &&
+                       (note.is_held || note.gain >= faint || places_[voice].z == 0);
+  }
+  const auto count = static_cast<int>(has_place.count());
   for (std::size_t voice = 0; voice < max_voices; ++voice) {
     glm::vec3& place = places_[voice];
     if (!oscillators[voice].is_active()) place = glm::vec3(0);
-    if (!has_place(oscillators[voice])) continue;
+    if (!has_place[voice]) continue;
     const auto order = [&](std::size_t each) {
       return std::pair(oscillators[each].reading().key, each);
     };
     int rank = 0;
     for (std::size_t other = 0; other < max_voices; ++other)
-      rank += has_place(oscillators[other]) && order(other) < order(voice) ? 1 : 0;
+      rank += has_place[other] && order(other) < order(voice) ? 1 : 0;
     const glm::vec3 goal = grid_place(rank, count);
     const glm::vec3 gap = glm::abs(goal - place);
     const bool arrives = place.z == 0 || gap.x + gap.y + gap.z < 1e-3F;
@@ -81,32 +95,63 @@ void ChordGrid::arrange(std::span<const FigureOscillator, max_voices> oscillator
   }
 }
 
-// A note that is dying away gives up its time, or with no Z it would end as a bright dot.
+// Each note gets whole cycles, so that it is lit evenly. One that is dying away gives up its time,
+// or with no Z it would end as a bright dot.
+void ChordGrid::plan_round(std::span<const FigureOscillator, max_voices> oscillators) noexcept {
+  float faint = 0;
+  for (const FigureOscillator& each : oscillators)
+    faint = std::max(faint, faint_share * each.reading().gain);
+  std::iota(order_.begin(), order_.end(), std::size_t{0});
+  std::ranges::sort(order_, {}, [&](std::size_t voice) {
+    return std::pair(oscillators[voice].reading().key, voice);
+  });
+  std::array<double, max_voices> cycles{};  // of the notes that are not dying away
+  double needed = 0;
+  for (std::size_t voice = 0; voice < max_voices; ++voice) {
+    turns_[voice] = 0;
+    if (!oscillators[voice].is_active()) continue;
+    const double cycle = oscillators[voice].cycle_samples();
+    const float share = oscillators[voice].reading().gain / faint;
+    if (share >= 1) cycles[voice] = cycle;
+    needed += turns_[voice] = std::min(share, 1.0F) * cycle + jump_samples();
+  }
+
+  const auto bass = std::ranges::min_element(oscillators, {}, [&](const FigureOscillator& each) {
+    const VoiceReading& note = each.reading();
+    return std::tuple(!each.is_active(), !note.is_held, note.gain < faint, note.key);
+  });
+  double round = bass->cycle_samples();
+  while (round < std::max(needed, rate_hz_ / most_rounds_per_s)) round *= 2;
+  if (round > rate_hz_ / least_tuned_rounds_per_s) return;
+
+  // The shortest turn that can take a cycle gets it, and the highest note has what is left.
+  for (double spare = round - needed; spare > 0;) {
+    const auto claim = [&](std::size_t voice) {
+      const bool fits = cycles[voice] <= spare;
+      return std::tuple(cycles[voice] == 0, !fits, fits ? turns_[voice] : cycles[voice]);
+    };
+    std::size_t best = 0;
+    for (std::size_t voice = 1; voice < max_voices; ++voice)
+      best = claim(voice) < claim(best) ? voice : best;
+    const double given = std::min(cycles[best], spare);
+    turns_[best] += given;
+    spare -= given;
+  }
+}
+
+// Turns end between samples, which keeps the rounds in tune.
 void ChordGrid::next_turn(std::span<const FigureOscillator, max_voices> oscillators) noexcept {
-  double count = 0;
-  float loudest = 0;
-  for (const FigureOscillator& oscillator : oscillators) {
-    if (!oscillator.is_active()) continue;
-    ++count;
-    loudest = std::max(loudest, oscillator.reading().gain);
-  }
   const std::size_t last = turn_;
-  for (std::size_t tries = 0; tries < max_voices; ++tries) {
-    turn_ = (turn_ + 1) % max_voices;
-    const FigureOscillator& oscillator = oscillators[turn_];
-    if (!oscillator.is_active()) continue;
-    double& due = cycles_due_[turn_];
-    due += std::max(std::round(round_samples_ / count / oscillator.cycle_samples()), 1.0) *
-           std::min(4 * oscillator.reading().gain / loudest, 1.0F);
-    if (due < 1) continue;
-    if (turn_ != last && was_drawing_) {
-      jump_from_ = last_;
-      jump_left_ = move_samples_ + 2 * wait_samples_;
-    }
-    turn_left_ = std::floor(due) * oscillator.cycle_samples() + jump_left_;
-    due -= std::floor(due);
-    return;
-  }
+  do {
+    rank_ = (rank_ + 1) % max_voices;
+    if (rank_ == 0) plan_round(oscillators);
+    turn_ = order_[rank_];
+  } while (turns_[turn_] == 0 || !oscillators[turn_].is_active());
+  const double late = std::max(-turn_left_, 0.0);
+  turn_left_ = turns_[turn_] - late;
+  if (turn_ == last || !was_drawing_) return;
+  jump_from_ = last_;
+  jump_left_ = jump_samples() - static_cast<float>(late);
 }
 
 void ChordGrid::process(const Chord& chord, const TickPart& part, VoiceSamples& out,
@@ -115,6 +160,7 @@ void ChordGrid::process(const Chord& chord, const TickPart& part, VoiceSamples& 
   const bool is_drawing = std::ranges::any_of(chord.oscillators, &FigureOscillator::is_active);
   if (!is_drawing) {
     was_drawing_ = false;
+    rank_ = max_voices - 1;
     turn_left_ = jump_left_ = 0;
     return sum_chord(chord, part, out, first);
   }
