@@ -25,6 +25,7 @@ class RigDocument {
   const std::string& text() const noexcept { return current_.text->text(); }
   const Keyframes& keys() const noexcept { return current_.text->keys(); }
   std::vector<double> key_times() const { return current_.text->key_times(); }
+  FormulaTexts formula(std::size_t effect) const { return current_.text->formula(effect); }
   bool is_new() const noexcept { return current_.is_new; }
   const std::string& saved_text() const noexcept { return saved_; }
   bool is_changed() const noexcept { return current_.is_new || current_.text->text() != base_; }

@@ -11,9 +11,6 @@ namespace {
 
 constexpr std::string_view definitions_key = "let";
 
-// What a formula with no expressions does: it waves like a flag.
-constexpr std::string_view default_x_formula = "x + 0.15 * a * sin(14 * b * y - 3 * time)";
-
 // One text of a formula, with the place of each character in the rig's file.
 class LocatedText {
  public:

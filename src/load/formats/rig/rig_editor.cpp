@@ -464,6 +464,15 @@ void RigEditor::remove(std::size_t bone) {
   reparse();
 }
 
+void RigEditor::remove_member(std::string_view kind, std::size_t index) {
+  const MemberNames parts = parts_of(rig_, toml_.root());
+  const TomlNode& table = table_of(kind, index);
+  toml_.remove(*TomlText::find(toml_.root(), kind), table);
+  while (remove_next_dangling_target(params_in(toml_.root(), parts))) {
+  }
+  reparse();
+}
+
 void RigEditor::remove_animation() {
   const MemberNames parts = parts_of(rig_, toml_.root());
   for (const std::string_view kind : {"key", "steer"}) {

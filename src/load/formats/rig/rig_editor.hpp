@@ -13,6 +13,20 @@ namespace animac {
 std::vector<std::string> key_lines(const ParamTable& params, double time,
                                    std::span<const ParamValue> settings);
 
+inline constexpr auto formula_keys =
+    std::to_array<std::string_view>({"let", "x", "y", "z", "brightness"});
+using FormulaTexts =
+    std::array<std::string, formula_keys.size()>;  // empty for one that is left out
+
+// A mistake at one character of a formula's texts.
+struct FormulaError : Error {
+  FormulaError(std::string what, std::size_t key_index, std::size_t character_index)
+      : Error(std::move(what), ""), key(key_index), character(character_index) {}
+
+  std::size_t key;
+  std::size_t character;  // from 0, and at most the text's length
+};
+
 // Edits a rig's source text for the patch panel, keeping its comments and layout. An edit that
 // would make the rig invalid throws Error, after which the object is unusable.
 class RigEditor {
@@ -37,6 +51,15 @@ class RigEditor {
   // Its children move to its parent. Its warps, and anything that targeted only it, are removed
   // too.
   void remove(std::size_t bone);
+
+  // It comes last, and is named after its kind.
+  void add_effect(EffectKind kind);
+  // Anything that targeted only it is removed too.
+  void remove_effect(std::size_t effect);
+  void swap_effects(std::size_t first, std::size_t second);
+  FormulaTexts formula(std::size_t effect) const;
+  // Throws FormulaError if the mistake is in these texts.
+  void set_formula(std::size_t effect, const FormulaTexts& texts);
 
   // The functions below act on all the keys at a given time.
   const Keyframes& keys() const noexcept { return keys_; }
@@ -65,6 +88,8 @@ class RigEditor {
   bool rename_next_target(const std::string& old_name, const std::string& name);
   void remove_warps(std::size_t bone);
   bool remove_next_dangling_target(const ParamTable& params);
+  void remove_member(std::string_view kind, std::size_t index);
+  void pin_effect_name(std::size_t effect);
   void rename_in_tables(const std::string& old_name, const std::string& name);
   std::span<const TomlNode> key_tables() const;
   void rewrite_keys(double time, std::span<const ParamValue> settings,

@@ -163,6 +163,25 @@ void TomlText::remove(const TomlNode& parent, const TomlNode& node) {
   splice(from, to, "");
 }
 
+// Comments that run up to the top of the file are about the whole of it.
+std::pair<std::size_t, std::size_t> TomlText::table_extent(const TomlNode& table) const {
+  const std::size_t at = offset(table.position);
+  if (first_char(table) == '{') return {at, value_end(at)};
+  std::size_t from = line_start(at);
+  while (from > 0 && text_[text_.find_first_not_of(" \t", line_start(from - 1))] == '#')
+    from = line_start(from - 1);
+  return {from > 0 ? from : line_start(at), table_end(last_heading_in(table, text_, lines_))};
+}
+
+void TomlText::swap_tables(const TomlNode& first, const TomlNode& second) {
+  const auto [from, first_end] = table_extent(first);
+  const auto [second_start, to] = table_extent(second);
+  const std::size_t middle = std::max(first_end, second_start);
+  splice(from, to,
+         text_.substr(middle, to - middle) + text_.substr(first_end, middle - first_end) +
+             text_.substr(from, first_end - from));
+}
+
 void TomlText::append(std::string_view list, const std::vector<std::vector<std::string>>& tables) {
   const TomlNode* old = find(root_, list);
   const bool has_items = old != nullptr && !old->items.empty();

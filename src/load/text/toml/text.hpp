@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "load/text/toml/tree.hpp"
@@ -29,6 +30,9 @@ class TomlText {
   // Removes a table's value or a list's item. Comments on its line or inside it are kept.
   void remove(const TomlNode& parent, const TomlNode& node);
 
+  // Exchanges two tables of one list, in the order given, each with the comments just above it.
+  void swap_tables(const TomlNode& first, const TomlNode& second);
+
   // Appends tables to the root's [[list]]. Each table is lines of `key = value`.
   void append(std::string_view list, const std::vector<std::vector<std::string>>& tables);
 
@@ -40,6 +44,7 @@ class TomlText {
   std::size_t line_end(std::size_t at) const;
   std::size_t line_start(std::size_t at) const;
   std::size_t table_end(const TomlNode& table) const;
+  std::pair<std::size_t, std::size_t> table_extent(const TomlNode& table) const;
   char first_char(const TomlNode& node) const { return text_[offset(node.position)]; }
   std::string comments_in(std::size_t from, std::size_t to) const;
 
