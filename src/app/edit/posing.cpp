@@ -4,6 +4,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <utility>
 
+#include "app/edit/skin_pick.hpp"
 #include "core/base/maths.hpp"
 #include "core/motion/solve/chain.hpp"
 #include "core/rig/rotation.hpp"
@@ -13,10 +14,12 @@ namespace animac {
 std::optional<std::size_t> bone_at(const Rig& rig, const Values& values, glm::vec2 point,
                                    float margin) {
   const std::vector<PosedBone> posed = pose(rig, values);
+  const std::optional<SkinHit> skin = skin_at(rig, values, point);
   for (const float reach : {0.0F, margin}) {
-    std::optional<std::size_t> found;
-    float nearest = -INFINITY;
+    std::optional<std::size_t> found = skin ? std::optional(skin->bone) : std::nullopt;
+    float nearest = skin ? skin->depth : -INFINITY;
     for (std::size_t bone = 0; bone < posed.size(); ++bone) {
+      if (wears_skin(rig, bone)) continue;  // turning it would move nothing
       const BoneOutline shape(rig, values, bone, posed[bone]);
       if (!shape.covers(point, reach) || !(shape.depth_at(point) > nearest)) continue;
       nearest = shape.depth_at(point);
