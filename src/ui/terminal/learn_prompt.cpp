@@ -6,8 +6,11 @@
 namespace animac {
 
 LearnPrompt::LearnPrompt(MidiLearn& midi_learn, const ParamTable& params, ParamId first)
-    : midi_learn_(midi_learn), choice_(first) {
-  for (ParamId id = 0; id < params.size(); ++id) choices_.push_back(params.path(id));
+    : midi_learn_(midi_learn), choice_(0) {
+  for (ParamId id = 0; id < params.size(); ++id) {
+    if (id == first) choice_ = choices_.size();
+    if (!params.spec(id).is_note()) choices_.push_back(params.path(id));
+  }
   for (std::size_t i = 0; i < command_words.size(); ++i) {
     const std::string learn_target =
         std::string(command_words[i]) + (takes_number(static_cast<CommandType>(i)) ? " 1" : "");
