@@ -2,12 +2,31 @@
 
 #include <utility>
 
+#include "ui/panel/knobs.hpp"
 #include "ui/panel/widgets.hpp"
 
 namespace animac {
 namespace {
 
 constexpr std::array<BoneParam, 3> tree_knobs{"bone.*.theta", "bone.*.phi", "bone.*.r"};
+
+constexpr int deepest_indent = 5;
+
+// A tree that is too deep to indent at every bone, as a character's is, is indented where it forks.
+std::vector<int> indents_of(const Rig& rig) {
+  const auto indents = [&](bool only_at_forks) {
+    std::vector<int> depths(rig.bones().size());
+    for (const std::size_t bone : rig.parents_first()) {
+      const int parent = rig.bones()[bone].parent;
+      if (parent == navel) continue;
+      const bool is_only_child = rig.limb(parent).size() == rig.limb(bone).size() + 1;
+      depths[bone] = depths[parent] + (only_at_forks && is_only_child ? 0 : 1);
+    }
+    return depths;
+  };
+  const std::vector<int> plain = indents(false);
+  return indents(std::ranges::any_of(plain, [](int depth) { return depth > deepest_indent; }));
+}
 
 // While building, a bone that is dropped on another becomes its child.
 void offer_reparenting(PanelModel& model, std::size_t bone) {
@@ -25,8 +44,8 @@ void offer_reparenting(PanelModel& model, std::size_t bone) {
   ImGui::EndDragDropTarget();
 }
 
-void draw_tree_row(PanelModel& model, std::size_t bone, int depth, float name_width,
-                   ImVec2 knob_size) {
+void draw_tree_row(PanelModel& model, std::size_t bone, int depth, bool starts_limb,
+                   float name_width, ImVec2 knob_size) {
   const std::string& name = model.rig().bones()[bone].name;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -39,10 +58,14 @@ void draw_tree_row(PanelModel& model, std::size_t bone, int depth, float name_wi
   ImGui::PushID(static_cast<int>(bone));
   ImGui::InvisibleButton("name", {name_width, knob_size.y});
   const ScreenBox box = record_place(model, "bone " + name);
+  tooltip(name);
   if (ImGui::IsItemActivated()) model.choose(bone);
   if (model.is_building()) offer_reparenting(model, bone);
   const float step = px(8);
-  depth = std::min(depth, 5);
+  depth = std::min(depth, deepest_indent);
+  if (starts_limb)
+    list.AddLine({box.low.x + step * static_cast<float>(depth), box.low.y}, {box.high.x, box.low.y},
+                 palette::raised, px(1));
   for (int level = 0; level < depth; ++level) {
     const float x = std::round(box.low.x + px(2) + step * static_cast<float>(level));
     list.AddLine({x, box.low.y}, {x, box.high.y}, palette::raised, px(1));
@@ -64,6 +87,12 @@ void draw_tree_row(PanelModel& model, std::size_t bone, int depth, float name_wi
 
 }  // namespace
 
+float bone_tree_width(const Rig& rig) {
+  std::size_t longest = 0;
+  for (const Bone& bone : rig.bones()) longest = std::max(longest, bone.name.size());
+  return px(std::clamp(260 + 8 * static_cast<float>(longest), 344.0F, 420.0F));
+}
+
 void draw_bone_tree(PanelModel& model) {
   const Rig& rig = model.rig();
   const ImVec2 knob_size{px(66), px(26)};
@@ -77,11 +106,7 @@ void draw_bone_tree(PanelModel& model) {
     x += knob_size.x;
   }
 
-  std::vector<int> depths(rig.bones().size());
-  for (const std::size_t bone : rig.parents_first()) {
-    if (const int parent = rig.bones()[bone].parent; parent != navel)
-      depths[bone] = depths[parent] + 1;
-  }
+  const std::vector<int> depths = indents_of(rig);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
   static std::size_t shown = 0;  // the selected bone is scrolled into view once
   if (model.has_bones() && std::exchange(shown, model.bone()) != model.bone()) {
@@ -96,7 +121,9 @@ void draw_bone_tree(PanelModel& model) {
   while (rows.Step()) {
     for (int row = rows.DisplayStart; row < rows.DisplayEnd; ++row) {
       const std::size_t bone = rig.parents_first()[row];
-      draw_tree_row(model, bone, depths[bone], name_width, knob_size);
+      const bool starts_limb =
+          row > 0 && std::cmp_not_equal(rig.bones()[bone].parent, rig.parents_first()[row - 1]);
+      draw_tree_row(model, bone, depths[bone], starts_limb, name_width, knob_size);
     }
   }
   ImGui::PopStyleVar();

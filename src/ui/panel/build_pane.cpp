@@ -63,12 +63,7 @@ void BuildPane::draw_tools(PanelModel& model) {
       "Remove", count > 1, "The chosen bone; its children hang from its parent",
       [bone](RigEditor& text) { text.remove(bone); },
       std::max(parent > bone ? parent - 1 : parent, 0));
-  align_right(px(112));
-  if (button(model, "Undo", {.enabled = model.document().can_undo(), .width = px(54)}))
-    model.defer([&model] { model.undo(false); });
-  ImGui::SameLine(0, px(4));
-  if (button(model, "Redo", {.enabled = model.document().can_redo(), .width = px(54)}))
-    model.defer([&model] { model.undo(true); });
+  undo_buttons(model);
 }
 
 void BuildPane::draw_name(PanelModel& model) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/maths.hpp"
+#include "ui/panel/knobs.hpp"
 #include "ui/panel/widgets.hpp"
 
 namespace animac {
@@ -123,6 +124,21 @@ void draw_sound(std::span<const float> levels, const ScreenBox& box) {
   }
 }
 
+// Draws a row's name and its empty lane, and returns the lane's bounds.
+ScreenBox begin_row(std::string_view name, ImU32 colour, bool armed, float left) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ScreenBox box{{left, corner.y},
+                      corner + ImVec2(ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight())};
+  write_at({corner.x + px(30), box.middle().y}, name, colour, 0, small_font());
+  ImGui::GetWindowDrawList()->AddRectFilled(
+      box.low, box.high, armed ? IM_COL32(46, 22, 22, 255) : palette::well, px(2));
+  return box;
+}
+
+bool arm_button(PanelModel& model, const std::string& name, bool armed) {
+  return icon_button(model, "Arm " + name, Icon::arm, {armed ? palette::red : 0, true, px(22)});
+}
+
 }  // namespace
 
 float DeckPane::height(const PanelModel& model) {
@@ -220,42 +236,61 @@ void DeckPane::draw_ruler(PanelModel& model, float left) {
                          model.frame().recording ? palette::red : palette::text);
 }
 
-// Row -2 is the sound, -1 the camera, and the rest are bones.
-void DeckPane::draw_row(PanelModel& model, int row, float left) {
-  const Rig& rig = model.program().rig;
-  const std::size_t bone = row >= 0 ? rig.parents_first()[row] : 0;
-  const std::string name = row == -2 ? "sound" : row == -1 ? "camera" : rig.bones()[bone].name;
-  const bool armed =
-      row >= 0 ? model.frame().armed[bone] != 0 : row == -1 && model.frame().tape.camera_armed;
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const float height = ImGui::GetFrameHeight();
-  const ScreenBox box{{left, corner.y},
-                      {corner.x + ImGui::GetContentRegionAvail().x, corner.y + height}};
+void DeckPane::draw_sound_row(float left) {
+  const ScreenBox box = begin_row("sound", palette::faint, false, left);
+  ImGui::Dummy({px(22), box.size().y});
+  draw_sound(overview_->sound(), box);
+}
 
-  ImGui::PushID(row);
-  if (row == -2) {
-    ImGui::Dummy({px(22), height});
-  } else if (icon_button(model, "Arm " + name, Icon::arm,
-                         {armed ? palette::red : 0, true, px(22)})) {
-    if (row >= 0) model.send(ControlCommand{CommandType::arm, static_cast<int>(bone) + 1});
-    for (const ParamId id : row < 0 ? rig.params().match("camera.*") : std::vector<ParamId>{})
-      model.send(Arm{id, !armed});
+// A piano roll, scaled to the keys that are used.
+void DeckPane::draw_notes_row(PanelModel& model, float left) {
+  const ScreenBox box = begin_row("notes", palette::faint, model.notes_are_armed(), left);
+  if (arm_button(model, "notes", model.notes_are_armed()))
+    model.arm_notes(!model.notes_are_armed());
+  std::vector<ImVec2> notes;  // column and key
+  for (std::size_t slot = 0; slot < max_notes; ++slot) {
+    const auto ids = model.program().rig.params().ids<spec::note_rows>(slot);
+    const std::span<const float> velocities = overview_->lane(ids["note.*.velocity"]);
+    const std::span<const float> keys = overview_->lane(ids["note.*.key"]);
+    for (std::size_t i = 0; i < velocities.size(); ++i) {
+      if (velocities[i] > 0) notes.emplace_back(static_cast<float>(i), keys[i]);
+    }
   }
-  ImGui::PopID();
-  write_at({corner.x + px(30), box.middle().y}, name,
-           row >= 0 && bone == model.bone() ? palette::amber
-           : row >= 0                       ? palette::text
-                                            : palette::faint,
-           0, small_font());
-  ImGui::GetWindowDrawList()->AddRectFilled(
-      box.low, box.high, armed ? IM_COL32(46, 22, 22, 255) : palette::well, px(2));
+  if (notes.empty()) return;
+  const auto [low, high] = std::ranges::minmax(notes, {}, &ImVec2::y);
+  const float step = box.size().x / TapeOverview::columns;
+  for (const ImVec2 note : notes) {
+    const ImVec2 at{box.low.x + step * note.x,
+                    std::lerp(box.high.y - px(4), box.low.y + px(2),
+                              (note.y - low.y + 1) / (high.y - low.y + 2))};
+    ImGui::GetWindowDrawList()->AddRectFilled(at, at + ImVec2(step, px(2)), palette::green);
+  }
+}
 
-  if (row == -2) return draw_sound(overview_->sound(), box);
-  const std::array camera{param_id("camera.yaw"), param_id("camera.pitch"),
-                          param_id("camera.zoom")};
-  const std::array limb{param_id("bone.*.theta", bone), param_id("bone.*.phi", bone),
-                        param_id("bone.*.r", bone)};
-  for (const ParamId id : row < 0 ? camera : limb)
+void DeckPane::draw_camera_row(PanelModel& model, float left) {
+  const ParamTable& params = model.program().rig.params();
+  const bool armed = model.frame().tape.camera_armed;
+  const ScreenBox box = begin_row("camera", palette::faint, armed, left);
+  if (arm_button(model, "camera", armed)) {
+    for (const ParamId id : params.match("camera.*")) model.send(Arm{id, !armed});
+  }
+  for (const ParamId id :
+       {param_id("camera.yaw"), param_id("camera.pitch"), param_id("camera.zoom")})
+    draw_lane(overview_->lane(id), params.spec(id), box);
+}
+
+void DeckPane::draw_bone_row(PanelModel& model, std::size_t bone, float left) {
+  const Rig& rig = model.program().rig;
+  const std::string& name = rig.bones()[bone].name;
+  const bool armed = model.frame().armed[bone] != 0;
+  const ScreenBox box =
+      begin_row(name, bone == model.bone() ? palette::amber : palette::text, armed, left);
+  ImGui::PushID(static_cast<int>(bone));
+  if (arm_button(model, name, armed))
+    model.send(ControlCommand{CommandType::arm, static_cast<int>(bone) + 1});
+  ImGui::PopID();
+  for (const ParamId id :
+       {param_id("bone.*.theta", bone), param_id("bone.*.phi", bone), param_id("bone.*.r", bone)})
     draw_lane(overview_->lane(id), rig.params().spec(id), box);
 }
 
@@ -269,12 +304,15 @@ void DeckPane::draw_timeline(PanelModel& model) {
     const ImVec2 corner = ImGui::GetWindowPos();
     const float head = timeline_x(model.frame().tape, model.frame().tape.time_s, left,
                                   corner.x + ImGui::GetContentRegionAvail().x);
-    const int first = overview_->sound().empty() ? -1 : -2;
+    if (!overview_->sound().empty()) draw_sound_row(left);
+    if (model.frame().has_voice || model.shows_voice || model.notes_are_armed())
+      draw_notes_row(model, left);
+    draw_camera_row(model, left);
     ImGuiListClipper rows;
-    rows.Begin(static_cast<int>(bones_.size()) - first, ImGui::GetFrameHeightWithSpacing());
+    rows.Begin(static_cast<int>(bones_.size()), ImGui::GetFrameHeightWithSpacing());
     while (rows.Step()) {
       for (int row = rows.DisplayStart; row < rows.DisplayEnd; ++row)
-        draw_row(model, first + row, left);
+        draw_bone_row(model, model.program().rig.parents_first()[row], left);
     }
     ImGui::GetWindowDrawList()->AddLine(
         {head, corner.y}, {head, corner.y + ImGui::GetWindowHeight()},

@@ -16,7 +16,10 @@ class DeckPane {
  private:
   void draw_scenes(PanelModel& model);
   void draw_timeline(PanelModel& model);
-  void draw_row(PanelModel& model, int row, float left);
+  void draw_sound_row(float left);
+  void draw_notes_row(PanelModel& model, float left);
+  void draw_camera_row(PanelModel& model, float left);
+  void draw_bone_row(PanelModel& model, std::size_t bone, float left);
   void draw_ruler(PanelModel& model, float left);
   void update_overview(PanelModel& model);
 

@@ -137,6 +137,8 @@ void FileDialogs::draw(PanelModel& model) {
             ? "Open a rig, a model, a show, a map, a scope profile, a tape or a MIDI file"
             : "Save the rig as");
   for (const std::string& rig : job_ == Job::open ? shipped_rigs() : std::vector<std::string>{}) {
+    const float width = ImGui::CalcTextSize(rig.c_str()).x + 2 * ImGui::GetStyle().FramePadding.x;
+    if (ImGui::GetCursorPosX() + width > px(530)) ImGui::NewLine();
     if (button(model, rig)) {
       model.defer([&model, rig] { model.app.open_file(find_rig(disk(), rig).string()); });
       job_ = Job::none;

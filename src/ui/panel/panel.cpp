@@ -9,6 +9,7 @@
 #include "ui/panel/calibration_pane.hpp"
 #include "ui/panel/inspector.hpp"
 #include "ui/panel/top_bar.hpp"
+#include "ui/panel/voice_pane.hpp"
 #include "ui/panel/widgets.hpp"
 
 namespace animac {
@@ -53,6 +54,10 @@ Panel::Panel(LiveApp& app, const PanelOptions& options)
   scope_view_.look = options.look;
 }
 
+Panel::~Panel() {
+  if (model_.app.host() != nullptr) piano_.release_all(model_);
+}
+
 void Panel::run() {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::microseconds period{16667};
@@ -69,6 +74,7 @@ bool Panel::step() {
   if (app.host() != nullptr) model_.sync();
   for (SDL_Event event; SDL_PollEvent(&event) != 0 && !handle_event(event);) {
   }
+  if (app.host() != nullptr && (is_closed_ || !piano_.shows(model_))) piano_.release_all(model_);
   update_scope_view();
   update_projector();
 
@@ -92,6 +98,11 @@ bool Panel::handle_event(const SDL_Event& event) {
       event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE;
   const bool is_busy = gui_.is_typing();
 
+  if (model_.app.host() != nullptr) {
+    if (event.type == SDL_KEYUP) piano_.release(model_, event.key);
+    if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_FOCUS_LOST)
+      piano_.release_all(model_);
+  }
   if (is_projectors && (is_close || (is_key && event.key.keysym.sym == SDLK_ESCAPE))) {
     display_.reset();
   } else if (is_close) {
@@ -109,10 +120,19 @@ bool Panel::handle_event(const SDL_Event& event) {
     if (!is_busy || event.key.keysym.sym == SDLK_q)
       shortcut(event.key.keysym.sym, (event.key.keysym.mod & KMOD_SHIFT) != 0);
   } else if (!is_busy && (is_key || event.type == SDL_TEXTINPUT)) {
-    if (is_key) is_repeat_ = event.key.repeat != 0;
-    press(is_key ? key_of(event.key.keysym) : unshifted(event.text.text[0]));
+    handle_key(event);
   }
   return !is_projectors && gui_.handle_event(event);
+}
+
+// A key that types something comes twice: as a key, and then as its text.
+void Panel::handle_key(const SDL_Event& event) {
+  const bool is_key = event.type == SDL_KEYDOWN;
+  if (is_key) {
+    is_repeat_ = event.key.repeat != 0;
+    is_played_ = model_.app.host() != nullptr && !is_closed_ && piano_.press(model_, event.key);
+  }
+  if (!is_played_) press(is_key ? key_of(event.key.keysym) : unshifted(event.text.text[0]));
 }
 
 void Panel::shortcut(int letter, bool is_shifted) {
@@ -122,6 +142,7 @@ void Panel::shortcut(int letter, bool is_shifted) {
   }
   if (letter == SDLK_q) model_.host().playback().request_stop();
   if (letter == SDLK_z || letter == SDLK_y) model_.undo(letter == SDLK_y || is_shifted);
+  if (letter == SDLK_k) piano_.toggle_typing(model_);
   if (letter == SDLK_o) files_.open();
   if (letter == SDLK_s) is_shifted ? files_.save_as(model_) : files_.save(model_);
 }
@@ -211,7 +232,7 @@ void Panel::draw(const std::function<void(SDL_Texture*)>& contents) {
 }
 
 void Panel::draw_left_pane() {
-  if (model_.page == PanelPage::set_up) return setup_.draw(model_);
+  if (model_.shows_voice) return draw_voice(model_);
   if (model_.is_building()) {
     BuildPane::draw_tools(model_);
     check_box(model_, "Hold the figure still", model_.holds_still);
@@ -222,6 +243,7 @@ void Panel::draw_left_pane() {
 }
 
 void Panel::draw_right_pane() {
+  if (model_.shows_effects) return effects_.draw(model_);
   if (model_.has_bones()) {
     model_.is_building() ? build_.draw_bone(model_)
                          : write(model_.rig().bones()[model_.bone()].name, palette::amber);
@@ -231,18 +253,30 @@ void Panel::draw_right_pane() {
   draw_other_values(model_);
 }
 
+void Panel::draw_piano() {
+  piano_.draw_tools(model_);
+  setup_.draw_listen_button(model_);
+  piano_.draw_keys(model_);
+}
+
 void Panel::draw_show(SDL_Texture* picture) {
   draw_top_bar(model_, files_, scope_view_.look, display_);
   const float gap = ImGui::GetStyle().ItemSpacing.y;
   const float deck_height = DeckPane::height(model_);
   const float keys_height = KeyframePane::shows(model_) ? KeyframePane::height() + gap : 0;
-  const float height = std::max(
-      ImGui::GetContentRegionAvail().y - keys_height - deck_height - px(16) - 2 * gap, px(60));
+  const float piano_height = piano_.shows(model_) ? Piano::height() + gap : 0;
+  const float height = std::max(ImGui::GetContentRegionAvail().y - piano_height - keys_height -
+                                    deck_height - px(16) - 2 * gap,
+                                px(60));
   const bool sets_up = model_.page == PanelPage::set_up;
-  const float right_width = px(284);
+  const float right_width = px(model_.shows_effects ? 372 : 284);
 
-  pane(sets_up ? "set-up" : "bones", {px(sets_up ? 440 : 344), height},
-       [this] { draw_left_pane(); });
+  if (sets_up) {
+    pane("set-up", {px(440), height}, [this] { setup_.draw(model_); });
+  } else {
+    tabbed_pane(model_, {"Bones", "Voice"}, model_.shows_voice,
+                {bone_tree_width(model_.rig()), height}, [this] { draw_left_pane(); });
+  }
   ImGui::SameLine();
   if (ImGui::BeginChild("picture", {sets_up ? 0 : -right_width - gap, height}, false,
                         ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse))
@@ -251,8 +285,10 @@ void Panel::draw_show(SDL_Texture* picture) {
   const ScreenBox stage{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
   if (!sets_up) {
     ImGui::SameLine();
-    pane("values", {right_width, height}, [this] { draw_right_pane(); });
+    tabbed_pane(model_, {"Values", "Effects"}, model_.shows_effects, {right_width, height},
+                [this] { draw_right_pane(); });
   }
+  if (piano_height > 0) pane("piano", {0, Piano::height()}, [this] { draw_piano(); });
   if (keys_height > 0)
     pane("keys", {0, KeyframePane::height()}, [this] { keyframes_.draw(model_); });
   pane("deck", {0, deck_height}, [this] { deck_.draw(model_); });

@@ -6,9 +6,11 @@
 #include "app/view/virtual_scope.hpp"
 #include "ui/panel/build_pane.hpp"
 #include "ui/panel/deck_pane.hpp"
+#include "ui/panel/effects_pane.hpp"
 #include "ui/panel/file_dialogs.hpp"
 #include "ui/panel/gui.hpp"
 #include "ui/panel/keyframe_pane.hpp"
+#include "ui/panel/piano.hpp"
 #include "ui/panel/picture_pane.hpp"
 #include "ui/panel/scope_view.hpp"
 #include "ui/panel/setup_pane.hpp"
@@ -29,6 +31,7 @@ class Panel {
  public:
   // `app` must outlive this. Throws Error if no window can be opened.
   Panel(LiveApp& app, const PanelOptions& options);
+  ~Panel();
 
   // Runs until playing ends or the last window is closed.
   void run();
@@ -42,6 +45,7 @@ class Panel {
 
  private:
   bool handle_event(const SDL_Event& event);
+  void handle_key(const SDL_Event& event);
   void press(int pressed);
   void shortcut(int letter, bool is_shifted);
   void update_scope_view();
@@ -50,6 +54,7 @@ class Panel {
   void draw_show(SDL_Texture* picture);
   void draw_left_pane();
   void draw_right_pane();
+  void draw_piano();
   void draw_calibration(SDL_Texture* picture);
 
   std::optional<ScopeFaults> scope_faults_;
@@ -59,6 +64,7 @@ class Panel {
   PanelModel model_;
   Keyboard keyboard_;
   bool is_repeat_ = false;  // whether the last key was an auto-repeat
+  bool is_played_ = false;  // whether the piano took it
   bool is_closed_ = false;
   bool is_quitting_ = false;  // from a calibration
 
@@ -70,6 +76,8 @@ class Panel {
 
   PicturePane picture_;
   BuildPane build_;
+  EffectsPane effects_;
+  Piano piano_;
   KeyframePane keyframes_;
   DeckPane deck_;
   SetupPane setup_;

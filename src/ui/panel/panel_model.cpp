@@ -2,7 +2,24 @@
 
 #include <utility>
 
+#include "core/engine/program_lanes.hpp"
+#include "core/rig/effect_kinds.hpp"
+#include "core/voice/note_slot.hpp"
+#include "tape/file/match_to_tape.hpp"
+
 namespace animac {
+namespace {
+
+const EffectField* effect_field(const Rig& rig, ParamId id) {
+  const ParamSpec& row = rig.params().spec(id);
+  if (row.group() != "effect") return nullptr;
+  for (const EffectField& field : spec_of(rig.effects()[rig.params().member_of(id)].kind).fields) {
+    if (field.row().path == row.path) return &field;
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 PanelModel::PanelModel(LiveApp& live_app) : app(live_app) { sync(); }
 
@@ -15,6 +32,9 @@ void PanelModel::sync() {
   if (instance != instance_ && !is_building()) drags_.clear();
   instance_ = std::move(instance);
   document_ ? void(attempt([this] { follow_rig(); })) : follow_rig();
+  if (std::exchange(open_count_, app.open_count()) != app.open_count())
+    notes_are_armed_ =
+        std::ranges::count(program().armed, first_of_slot(program().rig.params(), 0)) > 0;
 
   for (const KeyframeRequest& press : host().take_keyframe_requests()) {
     ++undo_group_;
@@ -55,13 +75,35 @@ void PanelModel::commit() {
 
   const bool still = holds_still && is_building();
   std::optional<RigDraft> draft = document_->draft();
-  if (draft == offered_ && still == offered_still_) return;
-  offered_ = std::move(draft);
-  offered_still_ = still;
-  ProgramRequest request = host().programs().request();
-  request.draft = offered_;
-  request.still = still;
-  attempt([&] { host().programs().replace(std::move(request)); });
+  if (draft != offered_ || still != offered_still_) {
+    offered_ = std::move(draft);
+    offered_still_ = still;
+    ProgramRequest request = host().programs().request();
+    request.draft = offered_;
+    request.still = still;
+    attempt([&] { host().programs().replace(std::move(request)); });
+  }
+  // Any sooner, and they would set off for their old values.
+  for (const ParamId id : std::exchange(released_, {})) send(Release{id});
+}
+
+ParamSpec PanelModel::spec(ParamId id) const {
+  ParamSpec row = rig().params().spec(id);
+  if (const EffectField* field = effect_field(rig(), id)) {
+    row.default_value = field->default_value;
+    row.travel = field->travel;
+  }
+  return row;
+}
+
+std::string PanelModel::label(ParamId id) const {
+  if (const EffectField* field = effect_field(rig(), id)) return std::string(field->label);
+  const ParamSpec& row = rig().params().spec(id);
+  if (row.group() == "blend")
+    return rig().params().names(spec::Family::blend)[rig().params().member_of(id)];
+  std::string text(row.field() == "r" ? "R" : row.field());
+  std::ranges::replace(text, '_', ' ');
+  return text;
 }
 
 void PanelModel::choose(std::size_t bone) {
@@ -81,7 +123,13 @@ bool PanelModel::reject_if_unsaved() {
 void PanelModel::send(const Action& action) {
   const auto* command = std::get_if<ControlCommand>(&action);
   if (command != nullptr && command->type == CommandType::store && reject_if_unsaved()) return;
+  if (command != nullptr && command->type == CommandType::disarm) notes_are_armed_ = false;
   host().send(action, *instance_);
+}
+
+void PanelModel::arm_notes(bool on) {
+  for (const ParamId id : values_to_arm(program().rig, "notes")) send(Arm{id, on});
+  notes_are_armed_ = on;
 }
 
 const char* PanelModel::edit_blocker() const noexcept {
@@ -122,10 +170,46 @@ void PanelModel::set(ParamId id, double value) {
   }
 }
 
+void PanelModel::fade(ParamId id, float value) {
+  constexpr float smooth_s = 0.15F;
+  if (is_building()) return set(id, value);
+  send(Release{id});  // of any nudges, which would be added
+  send(SetValue{id, value, smooth_s});
+}
+
+std::vector<ParamValue> PanelModel::moved_among(std::span<const ParamId> ids) const {
+  constexpr float least_share = 1e-3F;  // of its travel; the end of a glide is less
+  std::vector<ParamValue> moved;
+  if (is_building() || frame_.tape.present) return moved;
+  for (const ParamId id : ids) {
+    const Range travel = spec(id).travel;
+    if (std::abs(value(id) - rig().rest()[id]) > least_share * (travel.max - travel.min))
+      moved.push_back({id, value(id)});
+  }
+  if (moved.empty()) return moved;
+  const std::vector<ParamId> automated = automated_ids(program());
+  std::erase_if(moved, [&](const ParamValue& each) {
+    return std::ranges::binary_search(automated, each.id) || each.id == param_id("voice.wheel");
+  });
+  return moved;
+}
+
+void PanelModel::keep(std::span<const ParamValue> moved) {
+  const auto write = [&](RigEditor& text) {
+    std::vector<ParamValue> own;
+    for (const auto [id, value] : moved) {
+      for (const ParamId same_path : text.rig().params().match(program().rig.params().path(id)))
+        own.push_back({same_path, value});
+    }
+    text.set(own);
+  };
+  if (!edit(write)) return;
+  for (const ParamValue& each : moved) released_.push_back(each.id);
+}
+
 void PanelModel::reset(ParamId id) {
   if (!is_building()) return send(Release{id});
-  if (const ParamSpec& row = rig().params().spec(id); row.path != "bone.*.length")
-    set(id, row.default_value);
+  if (const ParamSpec row = spec(id); row.path != "bone.*.length") set(id, row.default_value);
 }
 
 bool PanelModel::edit(const std::function<void(RigEditor&)>& change) {
@@ -139,7 +223,7 @@ void PanelModel::undo(bool again) {
   if (!is_building() &&
       (frame_.tape.present || !(again ? document_->can_redo() : document_->can_undo())))
     return show_message(
-        {"Ctrl-Z is for the Build page and for keys; Backspace takes a layer off an overdub"});
+        {"Ctrl-Z is for Build, keys and effects; Backspace takes a layer off an overdub"});
   if (const char* reason = edit_blocker()) return show_message({reason, true});
   again ? document_->redo() : document_->undo();
   drags_.clear();

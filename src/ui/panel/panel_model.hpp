@@ -30,6 +30,8 @@ class PanelModel {
   PanelPage page = PanelPage::perform;
   bool holds_still = false;  // while building
   bool shows_keys = false;
+  bool shows_voice = false;    // in place of the bones
+  bool shows_effects = false;  // in place of the values
 
   // Call before and after each GUI frame, while there is a host.
   void sync();
@@ -50,6 +52,9 @@ class PanelModel {
   float value(ParamId id) const noexcept {
     return is_building() ? rig().rest()[id] : frame_.values[id];
   }
+  // For an effect, with the default and the travel that its kind gives it.
+  ParamSpec spec(ParamId id) const;
+  std::string label(ParamId id) const;
   std::size_t bone() const noexcept { return std::min(bone_, rig().bones().size() - 1); }
   bool has_bones() const noexcept { return !rig().bones().empty(); }
   void choose(std::size_t bone);
@@ -59,10 +64,19 @@ class PanelModel {
   void drag_param(ParamId id, double distance) { drag_param(id, distance, is_building()); }
   void drag_param(ParamId id, double distance, bool in_text);
   void set(ParamId id, double value);
+  void fade(ParamId id, float value);  // the same, but gradually
   void reset(ParamId id);
+  // Those of these values that have been moved from the rig's, except by the rig's own animation.
+  std::vector<ParamValue> moved_among(std::span<const ParamId> ids) const;
+  // Writes them into the rig, in place of their overrides.
+  void keep(std::span<const ParamValue> moved);
   // All edits during one mouse press are undone together. Returns whether it worked.
   bool edit(const std::function<void(RigEditor&)>& change);
   void undo(bool again);
+
+  // Whether the keyboard, and not the tape, plays the notes.
+  bool notes_are_armed() const noexcept { return notes_are_armed_; }
+  void arm_notes(bool on);
 
   // Asking again for the same target cancels it.
   void learn(const std::string& learn_target);
@@ -96,9 +110,12 @@ class PanelModel {
   std::optional<RigDraft> offered_;
   bool offered_still_ = false;
 
+  unsigned open_count_ = 0;
+  bool notes_are_armed_ = false;
   std::size_t bone_ = 0;
   std::map<ParamId, DragState> drags_;
   std::vector<ParamValue> pending_;  // edits in this GUI frame, while building
+  std::vector<ParamId> released_;    // once this GUI frame's edits are playing
   unsigned undo_group_ = 1;
   std::string learning_;
   std::vector<std::function<void()>> deferred_;

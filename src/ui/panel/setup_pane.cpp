@@ -134,6 +134,44 @@ void SetupPane::apply(PanelModel& model) {
   model.app.change(std::move(config));
 }
 
+void SetupPane::draw_listen_button(PanelModel& model) {
+  const std::optional<std::string> current = model.app.plan().monitor;
+  align_right(px(104));
+  if (button(model, current ? "Listening" : "Listen…",
+             {current ? palette::green : palette::amber, !model.frame().recording, px(104)})) {
+    finish_scan(model);
+    refresh(model);
+    ImGui::OpenPopup("loudspeakers");
+  }
+  tooltip("Hear it on this computer's loudspeakers or headphones");
+  ImGui::SetNextWindowPos({ImGui::GetItemRectMax().x, ImGui::GetItemRectMin().y - px(4)},
+                          ImGuiCond_Always, {1, 1});
+  if (!ImGui::BeginPopup("loudspeakers")) return;
+  write(cards_.empty() ? "No sound card was found. Set-up can look again."
+                       : "Turn the volume down first.",
+        palette::amber);
+  const auto offer = [&](const std::string& label, const std::optional<std::string>& card) {
+    ImGui::PushID(label.c_str());
+    const float width = std::max(ImGui::CalcTextSize(label.c_str()).x + px(8), px(320));
+    if (ImGui::Selectable("##card", card == current, 0, {width, 0}) && card != current) {
+      model.defer([&model, card] {
+        LiveConfig config = model.app.config();
+        config.play.monitor = card;
+        model.app.change(std::move(config));
+      });
+    }
+    const ScreenBox box = record_place(model, "Listen on " + label);
+    write_at({box.low.x + px(4), box.middle().y}, label, palette::text);
+    ImGui::PopID();
+  };
+  offer("None", std::nullopt);
+  for (const std::string& card : cards_) {
+    if (card != choice_.device) offer(card, card);
+  }
+  close_on_escape();
+  ImGui::EndPopup();
+}
+
 void SetupPane::draw(PanelModel& model) {
   if (open_count_ != model.app.open_count()) refresh(model);
   if (scan_.valid() && scan_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)

@@ -10,6 +10,8 @@ namespace animac {
 class SetupPane {
  public:
   void draw(PanelModel& model);
+  // A short cut for other pages: a button that picks the loudspeakers, and applies them at once.
+  void draw_listen_button(PanelModel& model);
 
  private:
   void refresh(PanelModel& model);

@@ -46,8 +46,10 @@ void draw_displays(PanelModel& model, std::optional<int>& projector) {
 }
 
 void draw_key_list() {
-  std::vector<Hint> hints{
-      {"ctrl-Z, Y", "undo, redo"}, {"ctrl-O, S", "open, save"}, {"ctrl-Q", "fade out and quit"}};
+  std::vector<Hint> hints{{"ctrl-Z, Y", "undo, redo"},
+                          {"ctrl-O, S", "open, save"},
+                          {"ctrl-K", "letters play notes"},
+                          {"ctrl-Q", "fade out and quit"}};
   std::ranges::copy_if(all_hints, std::back_inserter(hints), [](const Hint& each) {
     return each.keys != "p" && each.keys != "?" && each.keys != "q";
   });
@@ -105,10 +107,6 @@ void draw_top_bar(PanelModel& model, FileDialogs& files, ScreenLook& look,
     if (button(model, "Keys", {model.shows_keys ? palette::amber : 0}))
       model.shows_keys = !model.shows_keys;
     tooltip("Shows the timeline, even with no keys on it");
-    if (model.document().is_changed()) {
-      ImGui::SameLine();
-      if (button(model, "Save", {palette::green})) files.save(model);
-    }
   }
   if (model.is_building() || model.document().is_changed()) {
     ImGui::SameLine(0, px(3));

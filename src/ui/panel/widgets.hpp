@@ -20,10 +20,16 @@ void tooltip(std::string_view text);  // for the last item, while the pointer re
 // Records the last item's bounds under this name, and returns them.
 ScreenBox record_place(PanelModel& model, std::string name);
 
+// Lets a right click on the last item learn a control for the target, if there is one.
+void offer_learning(PanelModel& model, const std::string& learn_target);
+
 void close_on_escape();  // the pop-up that is being drawn
 
 // A pane with its own scrolling. A size of 0 is all that is left, and below 0 that much less.
 void pane(const char* name, ImVec2 size, const std::function<void()>& draw);
+// The same under two tabs, of which it shows one. The size is that of the whole.
+void tabbed_pane(PanelModel& model, const std::array<const char*, 2>& tabs, bool& shows_second,
+                 ImVec2 size, const std::function<void()>& draw);
 void align_right(float width);
 
 struct ButtonStyle {
@@ -37,7 +43,12 @@ bool button(PanelModel& model, const std::string& label, const ButtonStyle& styl
 // Returns true when it changes.
 bool check_box(PanelModel& model, const std::string& label, bool& is_on);
 
-enum class Icon { rewind, previous, play, pause, next, record, arm };
+// Undo and Redo, at the right of the line.
+void undo_buttons(PanelModel& model);
+// While performing, writes those of the values that have been moved into the rig.
+void keep_button(PanelModel& model, const std::string& label, std::span<const ParamId> ids);
+
+enum class Icon { rewind, previous, play, pause, next, record, arm, up, down, remove };
 bool icon_button(PanelModel& model, const std::string& name, Icon icon, const ButtonStyle& style);
 
 // A drop-down list. Returns the choice that was just made, if any.
@@ -48,13 +59,5 @@ std::optional<std::size_t> picker(PanelModel& model, const std::string& name,
 // the field left.
 bool text_field(PanelModel& model, const std::string& name, std::string& text,
                 const char* placeholder = "");
-
-std::string value_text(const ParamSpec& row, float value);
-ImU32 colour_of(const ParamSpec& row);
-
-// A knob with its value beside it, for a row of a table.
-void small_knob(PanelModel& model, ParamId id, ImVec2 size);
-// A knob with its name and value, or for a choice a row of its words.
-void controls_for(PanelModel& model, std::span<const ParamId> ids);
 
 }  // namespace animac
