@@ -1,5 +1,6 @@
 #include "app/edit/skin_pick.hpp"
 
+#include <algorithm>
 #include <glm/geometric.hpp>
 
 #include "core/beam/art/deformer.hpp"
@@ -42,6 +43,15 @@ glm::vec3 barycentric(const std::array<glm::vec3, 3>& corners, glm::vec2 point) 
 bool wears_skin(const Rig& rig, std::size_t bone) noexcept {
   const LineArt* const art = rig.artwork()[bone].lines.get();
   return art != nullptr && art->solid && !art->solid->skin_weights.empty();
+}
+
+std::optional<std::size_t> skin_moved_by(const Rig& rig, std::size_t bone) noexcept {
+  for (std::size_t wearer = 0; wearer < rig.bones().size(); ++wearer) {
+    if (wears_skin(rig, wearer) &&
+        std::ranges::count(rig.artwork()[wearer].lines->binds, bone, &LineArt::Bind::bone) > 0)
+      return wearer;
+  }
+  return std::nullopt;
 }
 
 std::optional<SkinHit> skin_at(const Rig& rig, const Values& values, glm::vec2 point) {

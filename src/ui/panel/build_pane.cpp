@@ -1,5 +1,6 @@
 #include "ui/panel/build_pane.hpp"
 
+#include "app/edit/skin_pick.hpp"
 #include "core/base/maths.hpp"
 #include "ui/panel/widgets.hpp"
 
@@ -86,7 +87,10 @@ void BuildPane::draw_bone(PanelModel& model) {
   draw_name(model);
   label("from");
   draw_parent(model);
-  draw_profile(model);
+  const Rig& playing = model.program().rig;
+  const std::optional<std::size_t> wearer = skin_moved_by(playing, model.bone());
+  // A model's own skin takes the place of its bones'.
+  if (!wearer || playing.bones()[*wearer].artwork_spec.weights.text != "own") draw_profile(model);
 }
 
 // Sets every point that the pointer has passed since the last GUI frame, so that a quick stroke

@@ -260,10 +260,11 @@ void DeckPane::draw_notes_row(PanelModel& model, float left) {
   const auto [low, high] = std::ranges::minmax(notes, {}, &ImVec2::y);
   const float step = box.size().x / TapeOverview::columns;
   for (const ImVec2 note : notes) {
-    const ImVec2 at{box.low.x + step * note.x,
+    const ImVec2 at{std::floor(box.low.x + step * note.x),
                     std::lerp(box.high.y - px(4), box.low.y + px(2),
                               (note.y - low.y + 1) / (high.y - low.y + 2))};
-    ImGui::GetWindowDrawList()->AddRectFilled(at, at + ImVec2(step, px(2)), palette::green);
+    ImGui::GetWindowDrawList()->AddRectFilled(at, at + ImVec2(std::ceil(step), px(2)),
+                                              palette::green);
   }
 }
 

@@ -54,17 +54,18 @@ bool has_room_for(const Rig& rig, EffectKind kind) {
 }
 
 // Enter ends the edit, and Ctrl-Enter breaks a line where there are several.
-void formula_field(std::string& text, const char* placeholder) {
+void formula_field(std::string& text, const char* placeholder, bool may_edit) {
+  const ImGuiInputTextFlags flags = may_edit ? 0 : ImGuiInputTextFlags_ReadOnly;
   const auto breaks = static_cast<float>(std::ranges::count(text, '\n'));
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (breaks == 0 && !ImGui::GetStateStorage()->GetBool(ImGui::GetID("tall"))) {
-    ImGui::InputTextWithHint("##line", placeholder, &text);
+    ImGui::InputTextWithHint("##line", placeholder, &text, flags);
     return;
   }
   const float height =
       ImGui::GetFrameHeight() + std::min(breaks, 7.0F) * ImGui::GetTextLineHeight();
   ImGui::InputTextMultiline("##lines", &text, {-FLT_MIN, height},
-                            ImGuiInputTextFlags_CtrlEnterForNewLine);
+                            flags | ImGuiInputTextFlags_CtrlEnterForNewLine);
   // It must not turn into another widget while it is typed in.
   ImGui::GetStateStorage()->SetBool(ImGui::GetID("tall"), ImGui::IsItemActive());
 }
@@ -189,29 +190,28 @@ void EffectsPane::draw_formula(PanelModel& model, const std::string& name) {
   const bool has_draft = kept != drafts_.end();
   Draft draft = has_draft ? kept->second : Draft{model.document().formula(*effect)};
   ImGui::PushFont(small_font());
-  ImGui::BeginDisabled(!model.may_edit());
   for (std::size_t key = 0; key < formula_keys.size(); ++key) {
     ImGui::PushID(static_cast<int>(key));
     ImGui::AlignTextToFramePadding();
     write(formula_keys[key] == "brightness" ? "bright" : formula_keys[key], palette::faint);
     ImGui::SameLine(px(52));
     const std::string before = draft.texts[key];
-    formula_field(draft.texts[key], formula_help[key].first);
+    formula_field(draft.texts[key], formula_help[key].first, model.may_edit());
     if (draft.texts[key] != before) {
       draft.error.reset();
       drafts_.insert_or_assign(name, draft);
     }
     record_place(model, fmt::format("{} {}", name, formula_keys[key]));
-    if (ImGui::IsItemDeactivated())
+    if (ImGui::IsItemDeactivated() && model.may_edit())
       model.defer([this, &model, name] { apply_formula(model, name); });
-    tooltip(
-        fmt::format("{}. Enter plays it.\n\nUse x, y, z, phase, time, pitch, note, velocity,\n"
-                    "envelope, and the knobs a, b, c and d.",
-                    formula_help[key].second));
+    if (!has_draft)
+      tooltip(
+          fmt::format("{}. Enter plays it.\n\nUse x, y, z, phase, time, pitch, note, velocity,\n"
+                      "envelope, and the knobs a, b, c and d.",
+                      formula_help[key].second));
     if (draft.error && draft.error->key == key) draw_mistake(model, draft.texts[key], *draft.error);
     ImGui::PopID();
   }
-  ImGui::EndDisabled();
   if (has_draft) {
     if (button(model, "Revert")) model.defer([this, name] { drafts_.erase(name); });
     ImGui::SameLine();

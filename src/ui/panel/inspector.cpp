@@ -57,17 +57,9 @@ std::vector<ParamId> artwork_values(const PanelModel& model) {
   std::vector<ParamId> ids;
   if (rig.bones().size() != model.rig().bones().size()) return ids;
   if (rig.artwork()[bone].raster) ids.push_back(param_id("bone.*.opaque", bone));
-  if (const auto& lines = rig.artwork()[bone].lines; lines && lines->solid) {
-    ids.push_back(param_id("bone.*.mesh", bone));
-    return ids;
-  }
-  for (std::size_t wearer = 0; wearer < rig.bones().size(); ++wearer) {
-    if (wears_skin(rig, wearer) &&
-        std::ranges::count(rig.artwork()[wearer].lines->binds, bone, &LineArt::Bind::bone) > 0) {
-      ids.push_back(param_id("bone.*.mesh", wearer));
-      break;
-    }
-  }
+  const auto& lines = rig.artwork()[bone].lines;
+  if (const auto owner = lines && lines->solid ? bone : skin_moved_by(rig, bone))
+    ids.push_back(param_id("bone.*.mesh", *owner));
   return ids;
 }
 

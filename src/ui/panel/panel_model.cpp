@@ -204,7 +204,11 @@ void PanelModel::keep(std::span<const ParamValue> moved) {
     text.set(own);
   };
   if (!edit(write)) return;
-  for (const ParamValue& each : moved) released_.push_back(each.id);
+  for (const auto [id, position] : moved) {
+    send(Release{id});  // of any nudges, which would be added to the new value
+    send(SetValue{id, position});
+    released_.push_back(id);
+  }
 }
 
 void PanelModel::reset(ParamId id) {

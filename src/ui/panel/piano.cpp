@@ -11,8 +11,8 @@
 namespace animac {
 namespace {
 
-constexpr int lowest_key = 21;
-constexpr int highest_key = 108;
+constexpr int piano_bottom = 21;
+constexpr int piano_top = 108;
 constexpr ParamId voice_mode = param_id("voice.notes");
 
 // By position, so that they lie as a piano's do on any layout. The first is a C.
@@ -35,8 +35,8 @@ int whites_below(int key) {
 }
 
 ScreenBox key_box(int key, const ScreenBox& board) {
-  const int first = whites_below(lowest_key);
-  const float width = board.size().x / static_cast<float>(whites_below(highest_key) + 1 - first);
+  const int first = whites_below(piano_bottom);
+  const float width = board.size().x / static_cast<float>(whites_below(piano_top) + 1 - first);
   const float left = board.low.x + width * static_cast<float>(whites_below(key) - first);
   if (!is_black(key))
     return {{std::round(left), board.low.y}, {std::round(left + width), board.high.y}};
@@ -47,7 +47,7 @@ ScreenBox key_box(int key, const ScreenBox& board) {
 // A key is louder toward its front.
 std::optional<PlayNote> note_at(ImVec2 point, const ScreenBox& board) {
   for (const bool black : {true, false}) {
-    for (int key = lowest_key; key <= highest_key; ++key) {
+    for (int key = piano_bottom; key <= piano_top; ++key) {
       const ScreenBox box = key_box(key, board);
       const ImVec2 from = point - box.low;
       if (is_black(key) == black && from.x >= 0 && from.x < box.size().x && from.y >= 0 &&
@@ -109,7 +109,9 @@ bool Piano::press(PanelModel& model, const SDL_KeyboardEvent& event) {
     if (is_note) hold(model, code, {first_typed_key_ + place, 1});
     if (code == SDL_SCANCODE_Z) shift_octave(-1);
     if (code == SDL_SCANCODE_X) shift_octave(1);
-    if (code == SDL_SCANCODE_ESCAPE) toggle_typing(model);
+    const bool has_other_use =
+        !model.learning().empty() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    if (code == SDL_SCANCODE_ESCAPE && !has_other_use) toggle_typing(model);
   }
   return is_note || (code >= SDL_SCANCODE_A && code <= SDL_SCANCODE_Z) ||
          (event.keysym.sym >= SDLK_a && event.keysym.sym <= SDLK_z);
@@ -120,11 +122,11 @@ void Piano::release(PanelModel& model, const SDL_KeyboardEvent& event) {
 }
 
 const char* Piano::hint(const PanelModel& model) const {
+  if (takes_notes(model) && model.frame().tape.present && !model.notes_are_armed())
+    return "To play in place of the tape's notes, arm them below.";
   if (is_typing_) return "Letters play notes. Esc gives you their shortcuts back.";
   if (!takes_notes(model)) return "Play a key, and the voice comes on.";
-  if (model.frame().tape.present && !model.notes_are_armed())
-    return "To play in place of the tape's notes, arm them below.";
-  return "The figure shows while a note sounds. Turn notes off to see it all the time.";
+  return "Keys are louder toward their front.";
 }
 
 void Piano::draw_tools(PanelModel& model) {
@@ -208,7 +210,7 @@ void Piano::draw_keys(PanelModel& model) {
   const ScreenBox board = record_place(model, "Piano");
   follow_pointer(model, board);
   for (const bool black : {false, true}) {
-    for (int key = lowest_key; key <= highest_key; ++key) {
+    for (int key = piano_bottom; key <= piano_top; ++key) {
       if (is_black(key) == black) draw_key(model, key, board);
     }
   }

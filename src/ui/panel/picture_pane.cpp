@@ -105,8 +105,18 @@ ScreenBox PicturePane::draw(PanelModel& model, SDL_Texture* picture) {
     if (const auto bone = bone_at(model.program().rig, model.frame().values, point, margin))
       mark_bone(model, *bone, box, palette::with_alpha(palette::text, 150));
   }
-  if (model.has_bones()) mark_bone(model, model.bone(), box, palette::amber);
+  // Notes and effects move the figure away from its bones.
+  const bool marks = !(model.shows_voice || model.shows_effects) || ImGui::IsItemHovered();
+  if (marks && model.has_bones()) mark_bone(model, model.bone(), box, palette::amber);
   draw_captions(model, area);
+  if (!model.frame().has_voice || model.frame().values[param_id("voice.notes")] == 0 ||
+      !model.frame().sounding().empty())
+    shown_at_s_ = ImGui::GetTime();
+  if (ImGui::GetTime() > shown_at_s_ + 2) {
+    write_at({area.middle().x, area.high.y - px(34)},
+             "Play a note to see the figure, or turn notes off under Voice.", palette::faint, 0.5F,
+             small_font());
+  }
   return box;
 }
 

@@ -27,6 +27,7 @@ class PicturePane {
   std::optional<BoneDrag> bone_;
   std::optional<LimbDrag> limb_;
   bool is_bone_held_ = false;
+  double shown_at_s_ = 0;  // the last time that the figure was not waiting for a note
 };
 
 }  // namespace animac
