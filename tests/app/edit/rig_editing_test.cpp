@@ -292,6 +292,47 @@ TEST_CASE("A renamed bone keeps its oscillators, and a twin never hides behind i
   CHECK(posed[2].end.position.z == Approx(-posed[1].end.position.z).margin(1e-3));
 }
 
+TEST_CASE("An effect keeps its comments and targets when it moves, and takes them when it goes") {
+  const std::string sway = "[[oscillator]]\ntarget = 'effect.effect1.radius'\n\n";
+  RigEditor text("# Mine\n[[effect]]\nkind = 'swirl'\n\n" + sway +
+                     "# Last\n[[effect]]  # soft\nkind = 'smooth'\n",
+                 "rig");
+  text.swap_effects(1, 0);
+  const std::string smooth =
+      "# Mine\n# Last\n[[effect]]  # soft\nkind = 'smooth'\nname = \"effect2\"\n";
+  CHECK(text.text() == smooth + '\n' + sway + "[[effect]]\nkind = 'swirl'\nname = \"effect1\"\n");
+  text.remove_effect(1);
+  CHECK(text.text() == smooth);
+
+  RigEditor listed("effect = [{name = 'echo', kind = 'dash'}]", "rig");
+  listed.add_effect(EffectKind::echo);
+  listed.swap_effects(0, 1);
+  CHECK(listed.rig().params().names(spec::Family::effect) ==
+        std::vector<std::string>{"echo2", "echo"});
+  CHECK(listed.rig().effects().front().kind == EffectKind::echo);
+}
+
+TEST_CASE("A formula's texts come back as they were typed, and a mistake is placed in its own") {
+  RigEditor text("[[effect]]\nkind = 'formula'\nz = 0.5\n", "rig");
+  CHECK(text.formula(0)[3] == "0.5");
+  const FormulaTexts good{"p = 1;\nq = 2", "x * p", "", "", "q / 4"};
+  text.set_formula(0, good);
+  CHECK(text.formula(0) == good);
+  for (const auto& [key, wrong, character] : {std::tuple(0U, "p = 1;\nq = oops", 11U),
+                                              {2U, "y\t* oops", 4U},
+                                              {4U, "q +", 3U},
+                                              {1U, "x \"\n[[bone]]", 2U}}) {
+    FormulaTexts texts = good;
+    texts[key] = wrong;
+    try {
+      RigEditor(text).set_formula(0, texts);
+      FAIL(wrong);
+    } catch (const FormulaError& error) {
+      CHECK((error.key == key && error.character == character));
+    }
+  }
+}
+
 TEST_CASE("A dragged bone points at the pointer, from any view, and the nearest is picked") {
   Rig rig = program_from(shipped_text("dancer")).rig;
   rig.set_rest(param_id("camera.perspective"), 0);

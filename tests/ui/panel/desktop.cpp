@@ -52,6 +52,13 @@ std::string Desktop::xdotool(std::vector<std::string> words) const {
   return Process(std::move(words), environment_).wait().out;
 }
 
+PlayRequest playing(const std::string& rig) {
+  PlayRequest request;
+  request.tape.program.rig = rig;
+  request.signal.rate_hz = 48000;
+  return request;
+}
+
 PanelFixture::PanelFixture(const Desktop& desktop, const PlayRequest& request)
     : app({request, true}, [](auto /*warnings*/) {}, {}), panel(app, {}), desktop_(desktop) {
   point_at({5, 5});

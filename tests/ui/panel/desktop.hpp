@@ -27,6 +27,9 @@ class Desktop {
   std::vector<std::string> environment_;
 };
 
+// At 48 kHz.
+PlayRequest playing(const std::string& rig);
+
 // The real panel on that desktop, driven by a real pointer and keyboard.
 class PanelFixture {
  public:

@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "app/edit/bone_outline.hpp"
 #include "app/files/load_program.hpp"
 #include "app/live/player.hpp"
 #include "media/wav_file.hpp"
@@ -26,13 +27,6 @@ phi = 90
 length = 0.4
 r = 0.05
 )";
-
-PlayRequest playing(const std::string& rig) {
-  PlayRequest request;
-  request.tape.program.rig = rig;
-  request.signal.rate_hz = 48000;
-  return request;
-}
 
 TEST_CASE("A bone is chosen and posed in the picture, and the background turns the camera") {
   if (!Desktop::is_possible()) return;
@@ -213,6 +207,40 @@ TEST_CASE("A wrong file that is dropped shows its error, and the figure plays on
   CHECK(user.model().playing().name == "stick");
   CHECK(user.step_until(
       [&, then = user.model().frame().number] { return user.model().frame().number > then; }));
+}
+
+TEST_CASE(
+    "A dropped character is picked by its skin, and a broken one says why and changes nothing") {
+  if (!Desktop::is_possible()) return;
+  const Desktop desktop;
+  PanelFixture user(desktop, playing("stick"));
+  user.click("paint");
+  const std::string model = read_file(ANIMAC_SOURCE_DIR "/rigs/art/pip.glb");
+  user.drop(desktop.folder.write("cut.glb", model.substr(0, model.size() / 2)));
+  user.place("Trouble");
+  CHECK_THAT(user.model().current_message()->text, Contains("cut.glb"));
+  CHECK(user.model().playing().name == "stick");
+  CHECK_FALSE(std::filesystem::exists(desktop.folder / "cut.toml"));
+  for (const auto& [name, box] : user.model().places)
+    CHECK_THAT(name, !Contains("note") && !Contains(".mesh") && !Contains(".opaque"));
+
+  user.click("paint");
+  user.drop(desktop.folder.write("hero.glb", model));
+  user.place("bone.model.mesh=solid");
+  const Rig& rig = user.model().program().rig;
+  const std::vector<std::string> clips = rig.params().names(spec::Family::clip);
+  user.click("Fade to " + clips.at(1));
+  CHECK((user.shows("clip.#1.weight", 0) && user.shows("clip.#2.weight", 1)));
+  user.model().send(SetValue{rig.params().match("clip.#2.weight").at(0), 0});
+  REQUIRE(user.shows("clip.#2.weight", 0, 0));
+
+  // Beside the bone, farther than a bare line could be picked from.
+  const std::size_t head =
+      std::ranges::find(rig.bone_names(), "Head_end") - rig.bone_names().begin();
+  const BoneOutline line(rig, user.model().frame().values, head);
+  const glm::vec2 cheek = (line.start() + line.end()) / 2.0F + glm::vec2(0.07F, 0);
+  user.drag(user.in_picture(cheek.x, cheek.y), user.in_picture(cheek.x, cheek.y));
+  CHECK(user.model().bone() == head);
 }
 
 TEST_CASE("The deck records a take, plays it, arms a limb and scrubs, and stores a scene") {
