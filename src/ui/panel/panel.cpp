@@ -156,7 +156,8 @@ void Panel::press(int pressed) {
   }
   KeyControls key_controls(model_.program().rig);
   key_controls.choose(model_.bone());
-  const Keyboard::Effect effect = keyboard_.press(pressed, key_controls, model_.frame().values);
+  const KeyShortcuts::Effect effect =
+      shortcuts_.press(pressed, key_controls, model_.frame().values);
   for (const Action& action : effect.actions) {
     const auto* command = std::get_if<ControlCommand>(&action);
     const auto* nudge = std::get_if<Nudge>(&action);

@@ -62,7 +62,7 @@ class Panel {
   Window window_;
   Gui gui_;
   PanelModel model_;
-  Keyboard keyboard_;
+  KeyShortcuts shortcuts_;
   bool is_repeat_ = false;  // whether the last key was an auto-repeat
   bool is_played_ = false;  // whether the piano took it
   bool is_closed_ = false;

@@ -104,7 +104,7 @@ void PlayView::sync() {
 }
 
 void PlayView::press(int pressed) {
-  const Keyboard::Effect effect = keyboard_.press(pressed, key_controls_, frame_.values);
+  const KeyShortcuts::Effect effect = shortcuts_.press(pressed, key_controls_, frame_.values);
   send(effect.actions);
   if (effect.turned || effect.touches_bone) turned_ = effect.turned;
   if (effect.turned) show_turned_until_ = Clock::now() + highlight_time;
@@ -267,7 +267,7 @@ void PlayView::draw_status(int row) {
     add(fmt::format("bank {}/{}", selection_.bank, selection_.banks), Emphasis::chosen);
   if (selection_.scene > 0) add(fmt::format("scene {}", selection_.scene), Emphasis::chosen);
   if (!frame_.beat_position.running) add("stopped", Emphasis::chosen);
-  if (keyboard_.is_fine()) add("fine", Emphasis::chosen);
+  if (shortcuts_.is_fine()) add("fine", Emphasis::chosen);
   add(fmt::format("{}:{:02}", seconds / 60, seconds % 60), Emphasis::faint);
   add(fmt::format("{:.0f} bpm", frame_.beat_position.bpm),
       std::fmod(frame_.beat_position.beats, 1) < 0.25 ? Emphasis::plain : Emphasis::faint);
@@ -281,8 +281,8 @@ void PlayView::draw_message(int row, const Values& values) {
     terminal_.write(row, 0, brief(text, terminal_.columns()), emphasis);
   };
   if (prompt_) return prompt_->draw(terminal_, row);
-  if (keyboard_.pending_scene_command())
-    return first_line(keyboard_.pending_scene_command() == CommandType::store
+  if (shortcuts_.pending_scene_command())
+    return first_line(shortcuts_.pending_scene_command() == CommandType::store
                           ? "store in scene: 1-9, F1-12"
                           : "recall scene: 1-9",
                       Emphasis::chosen);

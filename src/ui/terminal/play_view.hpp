@@ -50,7 +50,7 @@ class PlayView {
   ProgramManager::Status playing_;
   KeyControls key_controls_;
   std::unique_ptr<LearnPrompt> prompt_;
-  Keyboard keyboard_;
+  KeyShortcuts shortcuts_;
   ScopePane scope_;
   bool showing_values_ = true;
   bool showing_keys_ = false;

@@ -29,7 +29,7 @@ std::optional<CalibrationKey> calibration_key(int pressed) noexcept {
   // clang-format on
 }
 
-std::optional<ControlCommand> Keyboard::scene_command(int pressed) {
+std::optional<ControlCommand> KeyShortcuts::scene_command(int pressed) {
   const std::optional<CommandType> type = std::exchange(pending_scene_command_, std::nullopt);
   if (pressed == 's' || pressed == 'd')
     pending_scene_command_ = pressed == 's' ? CommandType::store : CommandType::scene;
@@ -39,7 +39,8 @@ std::optional<ControlCommand> Keyboard::scene_command(int pressed) {
                         1 + pressed - (is_function_key ? key::f1 : '1')};
 }
 
-Keyboard::Effect Keyboard::press(int pressed, KeyControls& key_controls, const Values& values) {
+KeyShortcuts::Effect KeyShortcuts::press(int pressed, KeyControls& key_controls,
+                                         const Values& values) {
   if (const std::optional<ControlCommand> command = scene_command(pressed)) return {{*command}};
   for (const auto [key, type] : command_keys) {
     if (pressed == key) return {{ControlCommand{type}}};

@@ -7,7 +7,7 @@
 namespace animac {
 
 // Maps computer keys to actions during a show, for every view.
-class Keyboard {
+class KeyShortcuts {
  public:
   struct Effect {
     std::vector<Action> actions;
