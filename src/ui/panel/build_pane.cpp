@@ -1,5 +1,6 @@
 #include "ui/panel/build_pane.hpp"
 
+#include "app/edit/skin_pick.hpp"
 #include "core/base/maths.hpp"
 #include "ui/panel/widgets.hpp"
 
@@ -63,12 +64,7 @@ void BuildPane::draw_tools(PanelModel& model) {
       "Remove", count > 1, "The chosen bone; its children hang from its parent",
       [bone](RigEditor& text) { text.remove(bone); },
       std::max(parent > bone ? parent - 1 : parent, 0));
-  align_right(px(112));
-  if (button(model, "Undo", {.enabled = model.document().can_undo(), .width = px(54)}))
-    model.defer([&model] { model.undo(false); });
-  ImGui::SameLine(0, px(4));
-  if (button(model, "Redo", {.enabled = model.document().can_redo(), .width = px(54)}))
-    model.defer([&model] { model.undo(true); });
+  undo_buttons(model);
 }
 
 void BuildPane::draw_name(PanelModel& model) {
@@ -91,7 +87,10 @@ void BuildPane::draw_bone(PanelModel& model) {
   draw_name(model);
   label("from");
   draw_parent(model);
-  draw_profile(model);
+  const Rig& playing = model.program().rig;
+  const std::optional<std::size_t> wearer = skin_moved_by(playing, model.bone());
+  // A model's own skin takes the place of its bones'.
+  if (!wearer || playing.bones()[*wearer].artwork_spec.weights.text != "own") draw_profile(model);
 }
 
 // Sets every point that the pointer has passed since the last GUI frame, so that a quick stroke
