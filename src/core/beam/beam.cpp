@@ -66,6 +66,7 @@ void Beam::draw(const Values& values, const FrameTiming& timing, const LiveInput
 
 void Beam::draw_unfaded(const Values& values, const FrameTiming& timing,
                         const LiveInputs& live) noexcept ANIMAC_NONBLOCKING {
+  planner_->start_frame(timing.length);
   if (!draw_figure(values, timing, live, false)) draw_idle(timing);
 }
 

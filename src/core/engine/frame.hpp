@@ -22,6 +22,7 @@ struct TapeStatus {
   double loop_to_s = 0;
   bool touch = false;
   bool camera_armed = false;
+  bool notes_armed = false;
   int beats_left = 0;  // of the count-in
 };
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/maths.hpp"
+#include "core/voice/note_slot.hpp"
 
 namespace animac {
 
@@ -138,6 +139,7 @@ void TapePlayer::finish(Frame& frame, ControlEngine& control_engine) noexcept {
                 .loop_to_s = to_seconds(transport.loop().to),
                 .touch = mixer_.touch(),
                 .camera_armed = mixer_.has_armed(param_id("camera.yaw")),
+                .notes_armed = mixer_.has_armed(first_of_slot(rig_.params(), 0)),
                 .beats_left = deck_.current().beats_left};
   for (std::size_t bone = 0; bone < frame.armed.size(); ++bone)
     frame.armed[bone] = mixer_.is_armed(bone) ? 1 : 0;

@@ -4,7 +4,6 @@
 
 #include "core/engine/program_lanes.hpp"
 #include "core/rig/effect_kinds.hpp"
-#include "core/voice/note_slot.hpp"
 #include "tape/file/match_to_tape.hpp"
 
 namespace animac {
@@ -32,9 +31,6 @@ void PanelModel::sync() {
   if (instance != instance_ && !is_building()) drags_.clear();
   instance_ = std::move(instance);
   document_ ? void(attempt([this] { follow_rig(); })) : follow_rig();
-  if (std::exchange(open_count_, app.open_count()) != app.open_count())
-    notes_are_armed_ =
-        std::ranges::count(program().armed, first_of_slot(program().rig.params(), 0)) > 0;
 
   for (const KeyframeRequest& press : host().take_keyframe_requests()) {
     ++undo_group_;
@@ -123,13 +119,11 @@ bool PanelModel::reject_if_unsaved() {
 void PanelModel::send(const Action& action) {
   const auto* command = std::get_if<ControlCommand>(&action);
   if (command != nullptr && command->type == CommandType::store && reject_if_unsaved()) return;
-  if (command != nullptr && command->type == CommandType::disarm) notes_are_armed_ = false;
   host().send(action, *instance_);
 }
 
 void PanelModel::arm_notes(bool on) {
   for (const ParamId id : values_to_arm(program().rig, "notes")) send(Arm{id, on});
-  notes_are_armed_ = on;
 }
 
 const char* PanelModel::edit_blocker() const noexcept {

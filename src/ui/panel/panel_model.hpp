@@ -75,7 +75,7 @@ class PanelModel {
   void undo(bool again);
 
   // Whether the keyboard, and not the tape, plays the notes.
-  bool notes_are_armed() const noexcept { return notes_are_armed_; }
+  bool notes_are_armed() const noexcept { return frame_.tape.notes_armed; }
   void arm_notes(bool on);
 
   // Asking again for the same target cancels it.
@@ -110,8 +110,6 @@ class PanelModel {
   std::optional<RigDraft> offered_;
   bool offered_still_ = false;
 
-  unsigned open_count_ = 0;
-  bool notes_are_armed_ = false;
   std::size_t bone_ = 0;
   std::map<ParamId, DragState> drags_;
   std::vector<ParamValue> pending_;  // edits in this GUI frame, while building

@@ -73,7 +73,8 @@ TEST_CASE("Keys turn the selected bone alone, and a reset releases keys and knob
   Animator animator(program);
   KeyControls key_controls(program.rig);
   const KeyParam phi{BoneParam("bone.*.phi"), 5};
-  const Values& values = settled(animator, {MidiMessage{0xb0, 17, 127}});
+  settled(animator, {MidiMessage{0xb0, 17, 127}});
+  const Values& values = animator.frame().values;
 
   key_controls.step(-1);  // round the end
   settled(animator, key_controls.turn(phi, 2, values));

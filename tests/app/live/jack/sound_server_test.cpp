@@ -208,11 +208,16 @@ TEST_CASE("devices gives a server's cards as they are, and one that it holds as 
   SoundServer server(kind);
   server.connect_port("surround");
   server.connect_port("stereo", true);
-  server.run({"pactl", "set-sink-volume", "surround", "40%"});
   const auto other = server.start({"pacat", "--rate=48000", "--format=float32ne", "/dev/zero"});
   REQUIRE(eventually([&] { return !server.played("stereo", 48000).empty(); }));
 
-  const std::string listed = run_animac({"devices"}, server.environment()).out;
+  // WirePlumber gives a new card its first volume a little later, over ours.
+  std::string listed;
+  eventually([&] {
+    server.run({"pactl", "set-sink-volume", "surround", "40%"});
+    listed = run_animac({"devices"}, server.environment()).out;
+    return listed.find("40%") != std::string::npos;
+  });
   CHECK_THAT(listed, Contains("The stereo card [" + kind + "]\n      2 outputs, now at 48000 Hz;"));
   CHECK_THAT(listed, Contains("6 outputs, now at 48000 Hz and 40% volume"));
   CHECK_THAT(listed, Contains("The stereo card [" + kind + "]\n      2 inputs"));
