@@ -33,7 +33,7 @@ class VoiceBank {
   void end_frame() noexcept { advance_to(length_s_); }
 
   bool is_idle(std::size_t voice) const noexcept { return voices_[voice].envelope.is_idle(); }
-  VoiceReading read(std::size_t voice, double time_s) const noexcept;
+  VoiceReading read(std::size_t number, double time_s) const noexcept;
   float level(double time_s) const noexcept { return ramped(&Settings::level, time_s); }
 
   // The latest note, as of the last event, with the highest envelope of any.

@@ -29,6 +29,7 @@ std::string stamps_of(Resources& resources, std::span<const std::string> files) 
 // Of an animation or a morph.
 std::size_t number_of_named(const auto& all, const AssetRef& name, std::string_view kind) {
   std::vector<std::string> names;
+  names.reserve(all.size());
   for (const auto& each : all) names.push_back(each.name);
   const auto found = std::ranges::find(names, name.text);
   if (found != names.end()) return found - names.begin();

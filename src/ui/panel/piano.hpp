@@ -4,7 +4,7 @@
 
 #include "ui/panel/panel_model.hpp"
 
-struct SDL_KeyboardEvent;
+struct SDL_KeyboardEvent;  // NOLINT(readability-identifier-naming)
 
 namespace animac {
 

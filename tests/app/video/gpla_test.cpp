@@ -84,7 +84,8 @@ TEST_CASE("A film cut anywhere plays its whole frames, and says so", "[gpla]") {
       const auto whole = std::ranges::count_if(ends, [&](std::size_t end) { return end <= size; });
       if (std::ssize(read.film.frames) != whole || read.said.empty()) wrong.push_back(size);
     }
-    CHECK(wrong == std::vector<std::size_t>());
+    CAPTURE(wrong);
+    CHECK(wrong.empty());
   }
 }
 

@@ -200,6 +200,7 @@ TEST_CASE("The spanning tree is as cheap as Prim's", "[beam]") {
       gaps.boxes.push_back({{place, 0}, {place + 0.02F, 0}});
 
     std::vector<std::pair<float, Box>> left;
+    left.reserve(gaps.boxes.size());
     for (const Box& box : gaps.boxes) left.emplace_back(left.empty() ? 0 : 99, box);
     double least = 0;
     while (!left.empty()) {

@@ -198,8 +198,9 @@ bool Splicer::play(const FrameTiming& timing, float seam, Samples& samples) noex
     }
     for (std::size_t i = first; i < end && since(i) < fade_samples; ++i)
       samples.z[i] *= 1 - leg.darkness * smoothstep(1 - since(i) / fade_samples);
-    for (std::size_t i = end; i-- > first && duration - since(i) < fade_samples;)
-      samples.z[i] *= 1 - next.darkness * smoothstep(1 - (duration - since(i)) / fade_samples);
+    for (std::size_t i = end; i > first && duration - since(i - 1) < fade_samples; --i)
+      samples.z[i - 1] *=
+          1 - next.darkness * smoothstep(1 - (duration - since(i - 1)) / fade_samples);
     time += duration;
   }
   jump(*last, legs_[0], timing.samples);

@@ -156,7 +156,7 @@ void Circuit::price_paths() noexcept {
   for (Index i = 0; i < paths_.size(); ++i) {
     const Index from = junctions_[far_node(2 * i)].pair, to = junctions_[far_node(2 * i + 1)].pair;
     paths_[i].cost *= std::exp(paths_[i].keys.mean());
-    if (from != none && to != none && ways_[2 * i].kind != LineKind::slice)
+    if (from != none && to != none && ways_[std::size_t{2} * i].kind != LineKind::slice)
       paths_[i].cost *= from == to ? within_pair : between_pairs;
   }
 }

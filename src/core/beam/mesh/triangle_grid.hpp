@@ -74,7 +74,7 @@ class TriangleGrid {
   }
   bool fits(int side) noexcept;
   template <class Visit>
-  bool any_near(const Box& box, Filter filter, Visit visit) noexcept;
+  bool any_near(const Box& space, Filter filter, Visit visit) noexcept;
 
   BoundedVector<Triangle> triangles_;
   std::vector<Box> boxes_;  // these three are of each triangle

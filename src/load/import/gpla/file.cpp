@@ -1,5 +1,7 @@
 #include "load/import/gpla/file.hpp"
 
+#include "load/import/base64.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,31 +18,6 @@ namespace animac {
 namespace {
 
 constexpr std::string_view gpla_tag_in_base64 = "R1BMQSAg";
-
-std::string from_base64(std::string_view text) {
-  constexpr auto values = [] {
-    constexpr std::string_view digits =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<int, 256> table{};
-    table.fill(-1);
-    for (int value = 0; const char digit : digits)
-      table[static_cast<unsigned char>(digit)] = value++;
-    return table;
-  }();
-  std::string bytes;
-  unsigned bits = 0;
-  unsigned count = 0;
-  for (const char digit : text.substr(0, text.find_last_not_of('=') + 1)) {
-    const int value = values[static_cast<unsigned char>(digit)];
-    if (value < 0) throw Error("this is not base64", "");
-    bits = bits << 6U | static_cast<unsigned>(value);
-    count += 6;
-    if (count < 8) continue;
-    count -= 8;
-    bytes += static_cast<char>(bits >> count);
-  }
-  return bytes;
-}
 
 }  // namespace
 
@@ -85,7 +62,9 @@ bool starts_like_gpla_message(std::string_view line) {
 LineArt read_gpla_message(std::string_view line) {
   gpla::Footage footage("");
   if (line.starts_with(gpla_tag_in_base64)) {
-    gpla::read_binary(from_base64(line), footage);
+    const std::optional<std::string> bytes = from_base64(line);
+    if (!bytes) throw Error("this is not base64", "");
+    gpla::read_binary(*bytes, footage);
   } else {
     gpla::read_json(std::string(line), footage);
   }

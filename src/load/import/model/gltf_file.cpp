@@ -1,5 +1,7 @@
 #include "load/import/model/gltf_file.hpp"
 
+#include "load/import/base64.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -50,20 +52,6 @@ double component_at(const char* place, std::uint64_t type, bool is_normalized) {
 std::size_t width_of(Json accessor) {
   const std::string type = text_of(accessor["type"]);
   return type == "VEC2" ? 2 : type == "VEC3" ? 3 : type == "VEC4" ? 4 : type == "MAT4" ? 16 : 1;
-}
-
-std::string from_base64(std::string_view text) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  unsigned bits = 0, count = 0;
-  for (const char letter : text) {
-    const std::size_t digit = digits.find(letter);
-    if (digit == digits.npos) break;
-    bits = bits << 6U | static_cast<unsigned>(digit);
-    if ((count += 6) >= 8) bytes += static_cast<char>(bits >> (count -= 8));
-  }
-  return bytes;
 }
 
 std::string percent_decoded(std::string_view uri) {
@@ -123,7 +111,7 @@ std::string_view File::split_binary(std::string_view bytes) {
   for (bytes.remove_prefix(file_header); bytes.size() >= chunk_header;) {
     const std::string_view type = bytes.substr(4, 4);
     const std::string_view chunk =
-        bytes.substr(chunk_header, number_at<std::uint32_t>(bytes.data()));
+        bytes.substr(chunk_header, number_at<std::uint32_t>(&bytes.front()));
     if (type == "JSON") json = chunk;
     if (type.starts_with("BIN")) binary_ = chunk;
     bytes.remove_prefix(chunk_header + chunk.size());
@@ -134,7 +122,8 @@ std::string_view File::split_binary(std::string_view bytes) {
 // The name is judged before the disk is asked about it, and again once its links are followed.
 std::string_view File::read_buffer(Resources& resources, const std::string& uri) {
   if (uri.starts_with("data:"))
-    return owned_.emplace_back(from_base64(std::string_view(uri).substr(uri.find(',') + 1)));
+    return owned_.emplace_back(
+        from_base64(std::string_view(uri).substr(uri.find(',') + 1)).value_or(""));
   const auto outside = [&] {
     return Error({name}, fmt::format("its buffer {} is outside its folder", in_quotes(uri)),
                  "export it as one .glb file, or with its .bin beside it");
@@ -151,7 +140,8 @@ std::string_view File::read_buffer(Resources& resources, const std::string& uri)
   if (found.type != FileInfo::Type::missing &&
       !stays_inside(std::filesystem::path(found.real_path).lexically_relative(folder)))
     throw outside();
-  if ((bytes_read_ += found.bytes) > max_model_megabytes << 20U) {
+  bytes_read_ += found.bytes;
+  if (bytes_read_ > max_model_megabytes << 20U) {
     throw Error({name},
                 fmt::format("with its buffers it is over the limit of {} MB", max_model_megabytes),
                 "save a smaller one");
@@ -180,7 +170,7 @@ File::Strided File::locate(Json json, std::uint64_t count, std::size_t item_byte
   const std::uint64_t stride =
       std::clamp<std::uint64_t>(number(view["byteStride"]), item_bytes, widest);
   const std::uint64_t gaps = std::min<std::uint64_t>(count - 1, bytes.size());
-  return {within(bytes, number(json["byteOffset"]), gaps * stride + item_bytes).data(), stride};
+  return {std::data(within(bytes, number(json["byteOffset"]), gaps * stride + item_bytes)), stride};
 }
 
 bool File::is_plain(std::size_t accessor) const {
@@ -199,7 +189,8 @@ std::vector<float> File::numbers(std::size_t accessor, std::size_t width) {
   if (width_of(json) != width) throw damaged_model(name, "some numbers are of the wrong kind");
   const bool is_stored = is_there(json["bufferView"]);
   const Strided stored = is_stored ? locate(json, count, width * size) : Strided{};
-  if (count > max_numbers || (numbers_read_ += count * width) > max_numbers)
+  numbers_read_ += count * width;
+  if (count > max_numbers || numbers_read_ > max_numbers)
     throw Error({name}, "this model counts too many vertices or keys", "decimate it");
 
   std::vector<float> all(count * width);

@@ -114,7 +114,7 @@ class GeometryCopy {
   std::string primitive(Json json) {
     std::vector<std::string> targets;
     for (Json target : items_of(json["targets"]))
-      targets.push_back(fmt::format("{{{}}}", positions(JsonResult(std::move(target)))));
+      targets.push_back(fmt::format("{{{}}}", positions(JsonResult(Json(target)))));
     const std::string rest = fmt::format(R"("targets":[{}]{}{})", fmt::join(targets, ","),
                                          member_of(json, "mode"), member_of(json, "indices"));
     const JsonResult attributes = json["attributes"];
@@ -148,7 +148,7 @@ class GeometryCopy {
     std::vector<std::string> nodes;
     for (const Json node : all) {
       for (Json child : items_of(node["children"])) {
-        const std::size_t index = file_.index(JsonResult(std::move(child)), all.size());
+        const std::size_t index = file_.index(JsonResult(Json(child)), all.size());
         if (is_child[index]) throw damaged_model(file_.name, "its nodes form no tree");
         is_child[index] = true;
       }
@@ -163,7 +163,7 @@ class GeometryCopy {
       const JsonResult chosen = file_.root["scene"];
       const Json scene = scenes[is_there(chosen) ? file_.index(chosen, scenes.size()) : 0];
       for (Json root : items_of(scene["nodes"]))
-        is_shown[file_.index(JsonResult(std::move(root)), all.size())] = true;
+        is_shown[file_.index(JsonResult(Json(root)), all.size())] = true;
     }
     std::vector<std::size_t> roots;
     for (std::size_t i = 0; i < all.size(); ++i) {

@@ -311,6 +311,7 @@ TEST_CASE("A walk is rearranged to draw low keys first, and still takes each lin
   int wrong = 0;
   do {
     std::vector<WalkOrder::Leg> legs;
+    legs.reserve(keys.size());
     for (std::uint32_t i = 0; i < keys.size(); ++i)
       legs.push_back({2 * static_cast<std::uint32_t>(keys[i]) + i % 2, i % 2, 1 - i % 2,
                       KeySums::level(1.0F / 6, keys[i])});
