@@ -1,14 +1,12 @@
 #include "load/import/gpla/file.hpp"
 
-#include "load/import/base64.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "core/base/text.hpp"
+#include "load/import/base64.hpp"
 #include "load/import/detail_levels.hpp"
 #include "load/import/gpla/footage.hpp"
 #include "load/import/import_file.hpp"

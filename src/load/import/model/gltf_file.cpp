@@ -1,7 +1,5 @@
 #include "load/import/model/gltf_file.hpp"
 
-#include "load/import/base64.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include <cstring>
 
 #include "core/base/message_format.hpp"
+#include "load/import/base64.hpp"
 #include "load/import/import_file.hpp"
 #include "load/import/model/scene_file.hpp"
 
