@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# For scripts/platforms: checks that the program compiles against the newest libraries of
-# conda-forge. It links and runs nothing, and needs micromamba.
+# For scripts/platforms: checks that the program and its tests compile against the newest
+# libraries of conda-forge. It links and runs nothing, and needs micromamba.
 : "${root:?}" "${work:?}"
 
 try() {
@@ -14,9 +14,9 @@ try() {
     "Version: $(sed -n 's/^#define IMGUI_VERSION  *"\(.*\)"/\1/p' "$prefix/include/imgui.h")" \
     >"$prefix/lib/pkgconfig/imgui.pc"
   cmake -S "$root" -B "$work/build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
-    -DCMAKE_PREFIX_PATH="$prefix" -DANIMAC_TESTS=OFF -DANIMAC_WERROR=ON "$@"
+    -DCMAKE_PREFIX_PATH="$prefix" -DANIMAC_WERROR=ON "$@"
   cd "$work/build" || exit
   ninja -t targets all | sed -n 's/\.gch: .*/.gch/p' | xargs -r ninja
-  ninja -t commands animac | sed -n '/\.gch /d; s/ -MD .* -c / -fsyntax-only /p' |
+  ninja -t commands | sed -n '/\.gch /d; s/ -MD .* -c / -fsyntax-only /p' |
     xargs -d '\n' -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" sh -c
 }

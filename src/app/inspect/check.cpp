@@ -190,7 +190,8 @@ FileKind kind_by_keys(TomlFile& file) {
   };
   if (is_show(file)) return FileKind::show;
   if (has_any({"bone", "oscillator", "follower", "clock", "navel", "camera", "beam", "shade",
-               "colour", "warp", "tone", "modulator", "use", "part", "chain", "key"}))
+               "colour", "warp", "tone", "modulator", "use", "part", "chain", "key", "effect",
+               "voice"}))
     return FileKind::rig;
   if (has_any({"control", "scene", "controller", "default_map"})) return FileKind::map;
   if (has_any({"device", "rate", "buffer", "scope"})) return FileKind::setup;
