@@ -142,7 +142,7 @@ TEST_CASE("A file too short to watch repeats", "[view]") {
   CHECK(weighed(player.screen(), radius) == Approx(0.5).margin(0.002));
 }
 
-TEST_CASE("By default the virtual scope undoes the profile; with --imitate it does not", "[view]") {
+TEST_CASE("By default the virtual scope undoes the profile, but not with --imitate", "[view]") {
   const test::TempDir folder;
   const std::string file = write_wav(folder, 0.5, ring);
   const std::string scope =
