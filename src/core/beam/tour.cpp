@@ -21,7 +21,11 @@ constexpr float depth_weight = 0.65F;
 constexpr float background_weight = 6;
 constexpr float most_background_toll = 0.7F * 0.7F;
 constexpr int most_checks = 900;
-constexpr std::size_t most_checked_parts = 48;
+
+// Between separate figures of many bones each, the search for a step over skin is long and futile.
+bool is_crowd(std::size_t parts, std::size_t bones) noexcept {
+  return parts > 48 || (parts > 3 && bones > 100);
+}
 
 constexpr std::int32_t lanes = 8;  // stops that are measured at once
 
@@ -86,6 +90,7 @@ std::uint32_t distinct_stops(const Drawing& drawing, const Chain& chain) noexcep
 Tour::Tour(const ViewScene& scene, const PartOrder& order, std::size_t max_strokes)
     : scene_(scene),
       order_(order),
+      is_crowd_(is_crowd(order.parts().size(), scene.solids().size())),
       tree_(max_strokes),
       loops_(max_strokes),
       boxes_(max_strokes),
@@ -155,9 +160,9 @@ bool Tour::improve(Index from, Index to, Link& link) noexcept {
   const Stops entries = is_within_part ? b.stops : b.outer_stops;
   const bool are_joined =
       order_.parts().are_joined(a.bone, b.bone) && (is_within_part || !order_.are_mingled());
-  // Among many parts no step is checked, and each is taken to cross the background.
+  // In a crowd no step is checked, and each is taken to cross the background.
   const float bias = are_joined ? 1 : stranger_factor;
-  const float factor = order_.parts().size() > most_checked_parts ? bias : 1;
+  const float factor = is_crowd_ ? bias : 1;
   const float limit = link.cost / factor;
   const Box& box = boxes_[to];
   if (exits.first == exits.end || entries.first == entries.end ||
@@ -263,7 +268,7 @@ bool Tour::leaves_figure(Index exit, Index entry) noexcept {
   const glm::vec2 from = stop(exit);
   const glm::vec2 to = stop(entry);
   const float length = glm::distance(from, to);
-  if (length <= stride || order_.parts().size() > most_checked_parts) return false;
+  if (length <= stride || is_crowd_) return false;
   if (length > longest_over_skin || checks_left_ == 0) return true;
   --checks_left_;
   const float strides = std::min(std::ceil(length / stride), most_strides);

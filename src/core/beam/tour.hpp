@@ -63,6 +63,7 @@ class Tour final : SpanningTree::Costs {
 
   const ViewScene& scene_;
   const PartOrder& order_;
+  bool is_crowd_;
   int checks_left_ = 0;
   SpanningTree tree_;
   BoundedVector<Loop> loops_;
