@@ -312,8 +312,7 @@ class AssetLoader {
     if (!count(read, 3 * std::span(read->model.mesh.points).size_bytes())) return read;
     for (const std::string& buffer : read->model.files)
       resources_.note_input(loaded_.files.emplace_back(buffer));
-    for (const Diagnostic& warning : read->model.warnings)
-      loaded_.warnings.push_back({ref.place, to_string(warning)});
+    warn_at(ref, read->model.warnings);
     return read;
   }
 
@@ -343,10 +342,7 @@ class AssetLoader {
 
   std::shared_ptr<const LineArt> use_lines(const std::shared_ptr<const CachedLines>& read,
                                            const AssetRef& ref) {
-    if (count(read, bytes_in(read->art))) {
-      for (const Diagnostic& warning : read->warnings)
-        loaded_.warnings.push_back({ref.place, to_string(warning)});
-    }
+    if (count(read, bytes_in(read->art))) warn_at(ref, read->warnings);
     return {read, &read->art};
   }
 
@@ -385,13 +381,15 @@ class AssetLoader {
     cite(ref, read->hash);
     std::size_t bytes = 0;
     for (const LineArt& drawing : read->film.drawings) bytes += bytes_in(drawing);
-    if (count(read, bytes)) {
-      for (const Diagnostic& warning : read->warnings)
-        loaded_.warnings.push_back({ref.place, to_string(warning)});
-    }
+    if (count(read, bytes)) warn_at(ref, read->warnings);
     const auto cost = [](const LineArt& drawing) { return drawing.levels.front().samples(1); };
     artwork.lines = {read, &*std::ranges::max_element(read->film.drawings, {}, cost)};
     artwork.film = {read, &read->film};
+  }
+
+  void warn_at(const AssetRef& ref, std::span<const Diagnostic> warnings) {
+    for (const Diagnostic& warning : warnings)
+      loaded_.warnings.push_back({ref.place, to_string(warning)});
   }
 
   void cite(const AssetRef& ref, std::uint32_t hash) {

@@ -156,11 +156,13 @@ std::string joint_tables(const Model& model, double scale) {
   return text;
 }
 
+std::size_t blend_count(const Model& model) {
+  return std::min({model.morphs.size(), max_blends, max_morph_points / model.mesh.points.size()});
+}
+
 std::string blend_tables(const Model& model, const std::string& bone) {
-  const std::size_t most = std::min(max_blends, max_morph_points / model.mesh.points.size());
   std::string text;
-  for (const Model::Morph& morph :
-       std::span(model.morphs).first(std::min(most, model.morphs.size()))) {
+  for (const Model::Morph& morph : std::span(model.morphs).first(blend_count(model))) {
     text += fmt::format("\n[[blend]]\nname = {0}\nbone = {1}\nmorph = {0}\n",
                         toml_quoted(morph.name), toml_quoted(bone));
     if (morph.weight != 0) text += fmt::format("weight = {}\n", morph.weight);
@@ -192,7 +194,7 @@ std::string rig_from_model(const std::string& file, const std::string& name, boo
                         fmt::format("only its first {} animations are clips", max_clips),
                         "to play another, change a clip's `animation`"});
   }
-  if (model.morphs.size() > std::min(max_blends, max_morph_points / model.mesh.points.size())) {
+  if (model.morphs.size() > blend_count(model)) {
     warnings.push_back({SourceLocation{file}, "only its first morph targets are blends",
                         "export fewer, or decimate it"});
   }

@@ -14,11 +14,7 @@ namespace animac {
 namespace {
 
 Mesh merged_mesh(const SkinnedMesh& faces) {
-  Mesh mesh{.points = faces.points, .wires = faces.wires};
-  for (const auto& corners : faces.triangles) {
-    mesh.corners.insert(mesh.corners.end(), corners.begin(), corners.end());
-    mesh.face_ends.push_back(static_cast<std::uint32_t>(mesh.corners.size()));
-  }
+  const Mesh mesh = as_mesh(faces);
   return is_heavy(mesh) ? lightened(faces) : merge_close_points(mesh, 1e-5F);
 }
 

@@ -60,6 +60,15 @@ SkinnedMesh triangulated(const Mesh& mesh) {
   return model;
 }
 
+Mesh as_mesh(const SkinnedMesh& model) {
+  Mesh mesh{.points = model.points, .wires = model.wires};
+  for (const auto& triangle : model.triangles) {
+    mesh.corners.insert(mesh.corners.end(), triangle.begin(), triangle.end());
+    mesh.face_ends.push_back(static_cast<std::uint32_t>(mesh.corners.size()));
+  }
+  return mesh;
+}
+
 bool is_heavy(const Mesh& mesh) {
   constexpr std::size_t most_triangles = 150'000;
   return mesh.corners.size() > most_triangles + 2 * mesh.face_ends.size();
@@ -69,12 +78,7 @@ Mesh lightened(const SkinnedMesh& model) {
   constexpr std::size_t triangles = 24'000;
   SkinnedMesh light = weld(model);
   simplify_mesh(light, triangles);
-  Mesh mesh{.points = std::move(light.points), .wires = std::move(light.wires)};
-  for (const auto& triangle : light.triangles) {
-    mesh.corners.insert(mesh.corners.end(), triangle.begin(), triangle.end());
-    mesh.face_ends.push_back(static_cast<std::uint32_t>(mesh.corners.size()));
-  }
-  return mesh;
+  return as_mesh(light);
 }
 
 }  // namespace animac
