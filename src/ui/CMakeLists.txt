@@ -11,10 +11,10 @@ if(NOT MSVC AND NOT ANIMAC_SANITIZE AND NOT ANIMAC_QUICK)
 endif()
 
 if(ANIMAC_PANEL)
-  animac_folder(ui/panel USES app/live
-    PUBLIC PkgConfig::imgui PkgConfig::sdl2)
-  # SDL sets _REENTRANT, which the precompiled headers were parsed without.
-  set_target_properties(animac_ui_panel PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  animac_folder(ui/controls USES app/edit screen
+    PUBLIC PkgConfig::imgui)
+  animac_folder(ui/panel USES app/live ui/controls
+    PUBLIC PkgConfig::sdl2)
   target_link_libraries(animac_ui_cli PRIVATE animac_ui_panel)
   target_compile_definitions(animac_ui_cli PUBLIC ANIMAC_HAS_PANEL)
 endif()

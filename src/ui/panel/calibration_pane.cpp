@@ -1,6 +1,6 @@
 #include "ui/panel/calibration_pane.hpp"
 
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/widgets.hpp"
 
 namespace animac {
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/panel/panel_model.hpp"
+#include "app/calibrate/calibration.hpp"
+#include "ui/controls/panel_model.hpp"
 
 namespace animac {
 

@@ -5,15 +5,15 @@
 #include <utility>
 
 #include "core/base/maths.hpp"
-#include "ui/panel/knobs.hpp"
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/knobs.hpp"
+#include "ui/controls/widgets.hpp"
 
 namespace animac {
 namespace {
 
 constexpr int scene_buttons = 8;
 
-bool has_timeline(const PanelModel& model) {
+bool has_timeline(const LivePanelModel& model) {
   return model.frame().tape.present && !model.frame().tape.from_input && !model.is_building();
 }
 
@@ -24,14 +24,15 @@ std::string format_time(double time_s, int places) {
 }
 
 // A right click learns the same action.
-void command_icon(PanelModel& model, const char* name, Icon icon, CommandType type, ImU32 lit = 0) {
+void command_icon(LivePanelModel& model, const char* name, Icon icon, CommandType type,
+                  ImU32 lit = 0) {
   const ButtonStyle style{lit, has_timeline(model) || type == CommandType::record, 0,
                           std::string(command_words[static_cast<std::size_t>(type)])};
   if (icon_button(model, name, icon, style)) model.send(ControlCommand{type});
   ImGui::SameLine(0, px(3));
 }
 
-void command_button(PanelModel& model, const char* label, CommandType type, ImU32 lit,
+void command_button(LivePanelModel& model, const char* label, CommandType type, ImU32 lit,
                     const char* help) {
   if (button(model, label,
              {lit, true, 0, std::string(command_words[static_cast<std::size_t>(type)])}))
@@ -40,7 +41,7 @@ void command_button(PanelModel& model, const char* label, CommandType type, ImU3
   ImGui::SameLine(0, px(3));
 }
 
-void draw_transport(PanelModel& model) {
+void draw_transport(LivePanelModel& model) {
   const TapeStatus& tape = model.frame().tape;
   command_icon(model, "Rewind", Icon::rewind, CommandType::rewind);
   command_icon(model, "Previous frame", Icon::previous, CommandType::previous_frame);
@@ -135,18 +136,18 @@ ScreenBox begin_row(std::string_view name, ImU32 colour, bool armed, float left)
   return box;
 }
 
-bool arm_button(PanelModel& model, const std::string& name, bool armed) {
+bool arm_button(LivePanelModel& model, const std::string& name, bool armed) {
   return icon_button(model, "Arm " + name, Icon::arm, {armed ? palette::red : 0, true, px(22)});
 }
 
 }  // namespace
 
-float DeckPane::height(const PanelModel& model) {
+float DeckPane::height(const LivePanelModel& model) {
   return ImGui::GetFrameHeight() + px(16) +
          (has_timeline(model) ? std::max(px(120), 0.22F * ImGui::GetIO().DisplaySize.y) : 0);
 }
 
-void DeckPane::draw_scenes(PanelModel& model) {
+void DeckPane::draw_scenes(LivePanelModel& model) {
   align_right(px(scene_buttons * 31 + 184));
   ImGui::AlignTextToFramePadding();
   write("Scenes", palette::faint);
@@ -177,7 +178,7 @@ void DeckPane::draw_scenes(PanelModel& model) {
   tooltip("Take every hand off the pose");
 }
 
-void DeckPane::update_overview(PanelModel& model) {
+void DeckPane::update_overview(LivePanelModel& model) {
   const TapeStatus& tape = model.frame().tape;
   if (open_count_ != model.app.open_count() || bones_ != model.program().rig.bone_names()) {
     open_count_ = model.app.open_count();
@@ -192,7 +193,7 @@ void DeckPane::update_overview(PanelModel& model) {
   if (!is_rehearsing) overview_->redraw(tape.time_s, model.frame().values);
 }
 
-void DeckPane::draw_ruler(PanelModel& model, float left) {
+void DeckPane::draw_ruler(LivePanelModel& model, float left) {
   const TapeStatus& tape = model.frame().tape;
   ImGui::SetCursorScreenPos({left, ImGui::GetCursorScreenPos().y});
   ImGui::InvisibleButton(
@@ -243,7 +244,7 @@ void DeckPane::draw_sound_row(float left) {
 }
 
 // A piano roll, scaled to the keys that are used.
-void DeckPane::draw_notes_row(PanelModel& model, float left) {
+void DeckPane::draw_notes_row(LivePanelModel& model, float left) {
   const ScreenBox box = begin_row("notes", palette::faint, model.notes_are_armed(), left);
   if (arm_button(model, "notes", model.notes_are_armed()))
     model.arm_notes(!model.notes_are_armed());
@@ -268,7 +269,7 @@ void DeckPane::draw_notes_row(PanelModel& model, float left) {
   }
 }
 
-void DeckPane::draw_camera_row(PanelModel& model, float left) {
+void DeckPane::draw_camera_row(LivePanelModel& model, float left) {
   const ParamTable& params = model.program().rig.params();
   const bool armed = model.frame().tape.camera_armed;
   const ScreenBox box = begin_row("camera", palette::faint, armed, left);
@@ -280,7 +281,7 @@ void DeckPane::draw_camera_row(PanelModel& model, float left) {
     draw_lane(overview_->lane(id), params.spec(id), box);
 }
 
-void DeckPane::draw_bone_row(PanelModel& model, std::size_t bone, float left) {
+void DeckPane::draw_bone_row(LivePanelModel& model, std::size_t bone, float left) {
   const Rig& rig = model.program().rig;
   const std::string& name = rig.bones()[bone].name;
   const bool armed = model.frame().armed[bone] != 0;
@@ -295,7 +296,7 @@ void DeckPane::draw_bone_row(PanelModel& model, std::size_t bone, float left) {
     draw_lane(overview_->lane(id), rig.params().spec(id), box);
 }
 
-void DeckPane::draw_timeline(PanelModel& model) {
+void DeckPane::draw_timeline(LivePanelModel& model) {
   update_overview(model);
   const float left = ImGui::GetCursorScreenPos().x + px(128);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(2)});
@@ -323,7 +324,7 @@ void DeckPane::draw_timeline(PanelModel& model) {
   ImGui::PopStyleVar(2);
 }
 
-void DeckPane::draw(PanelModel& model) {
+void DeckPane::draw(LivePanelModel& model) {
   draw_transport(model);
   draw_scenes(model);
   if (has_timeline(model)) draw_timeline(model);

@@ -7,7 +7,7 @@
 #include "core/base/text.hpp"
 #include "load/import/line_file.hpp"
 #include "media/output_file.hpp"
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/widgets.hpp"
 
 namespace animac {
 namespace {
@@ -23,7 +23,7 @@ std::vector<std::filesystem::path> files_of(const ProgramRequest& request) {
 }
 
 // After saving, the rig is played from its new file.
-void save_under(PanelModel& model, const std::filesystem::path& path) {
+void save_under(LivePanelModel& model, const std::filesystem::path& path) {
   ProgramRequest request = model.host().programs().request();
   // Its parts and maps, and its show, are no less needed for the user's having pressed Replace.
   if (std::error_code unknown;
@@ -72,7 +72,7 @@ void FileDialogs::open() {
   browse(folder_.empty() ? "." : folder_);
 }
 
-void FileDialogs::save(PanelModel& model) {
+void FileDialogs::save(LivePanelModel& model) {
   if (!model.document().has_own_file()) return save_as(model);
   model.defer([&model] {
     model.document().check_file_unchanged();
@@ -80,7 +80,7 @@ void FileDialogs::save(PanelModel& model) {
   });
 }
 
-void FileDialogs::save_as(PanelModel& model) {
+void FileDialogs::save_as(LivePanelModel& model) {
   const RigDocument& doc = model.document();
   job_ = Job::save;
   is_fresh_ = true;
@@ -91,7 +91,7 @@ void FileDialogs::save_as(PanelModel& model) {
   browse(doc.has_own_file() ? absolute(doc.file()).parent_path() : folder_.empty() ? "." : folder_);
 }
 
-void FileDialogs::accept(PanelModel& model) {
+void FileDialogs::accept(LivePanelModel& model) {
   if (trimmed(name_).empty()) return;
   std::filesystem::path path = folder_ / trimmed(name_);
   std::error_code unknown;
@@ -109,7 +109,7 @@ void FileDialogs::accept(PanelModel& model) {
   job_ = Job::none;
 }
 
-void FileDialogs::draw_folder(PanelModel& model) {
+void FileDialogs::draw_folder(LivePanelModel& model) {
   std::optional<std::string> chosen;
   pane("folder", {px(520), px(230)}, [&] {
     for (int i = 0; const std::string& entry : entries_) {
@@ -128,7 +128,7 @@ void FileDialogs::draw_folder(PanelModel& model) {
   if (job_ == Job::open) accept(model);
 }
 
-void FileDialogs::draw(PanelModel& model) {
+void FileDialogs::draw(LivePanelModel& model) {
   const bool is_fresh = std::exchange(is_fresh_, false);
   if (is_fresh) ImGui::OpenPopup("file");
   ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panel/panel_model.hpp"
+#include "ui/panel/live_panel_model.hpp"
 
 namespace animac {
 
@@ -9,17 +9,17 @@ namespace animac {
 class FileDialogs {
  public:
   void open();
-  void save(PanelModel& model);  // asks for a name if the rig has none of its own
-  void save_as(PanelModel& model);
+  void save(LivePanelModel& model);  // asks for a name if the rig has none of its own
+  void save_as(LivePanelModel& model);
 
-  void draw(PanelModel& model);
+  void draw(LivePanelModel& model);
 
  private:
   enum class Job { none, open, save };
 
   void browse(const std::filesystem::path& folder);
-  void draw_folder(PanelModel& model);
-  void accept(PanelModel& model);
+  void draw_folder(LivePanelModel& model);
+  void accept(LivePanelModel& model);
 
   Job job_ = Job::none;
   bool is_fresh_ = false;

@@ -7,7 +7,7 @@
 #include <array>
 #include <utility>
 
-#include "ui/panel/theme.hpp"
+#include "ui/controls/theme.hpp"
 
 namespace animac {
 namespace {

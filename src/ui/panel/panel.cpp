@@ -5,12 +5,12 @@
 #include <thread>
 #include <utility>
 
-#include "ui/panel/bone_tree.hpp"
+#include "ui/controls/bone_tree.hpp"
+#include "ui/controls/inspector.hpp"
+#include "ui/controls/voice_pane.hpp"
+#include "ui/controls/widgets.hpp"
 #include "ui/panel/calibration_pane.hpp"
-#include "ui/panel/inspector.hpp"
 #include "ui/panel/top_bar.hpp"
-#include "ui/panel/voice_pane.hpp"
-#include "ui/panel/widgets.hpp"
 
 namespace animac {
 namespace {

@@ -4,15 +4,15 @@
 
 #include "app/live/input/keyboard.hpp"
 #include "app/view/virtual_scope.hpp"
-#include "ui/panel/build_pane.hpp"
+#include "ui/controls/build_pane.hpp"
+#include "ui/controls/effects_pane.hpp"
+#include "ui/controls/keyframe_pane.hpp"
+#include "ui/controls/picture_pane.hpp"
+#include "ui/controls/scope_view.hpp"
 #include "ui/panel/deck_pane.hpp"
-#include "ui/panel/effects_pane.hpp"
 #include "ui/panel/file_dialogs.hpp"
 #include "ui/panel/gui.hpp"
-#include "ui/panel/keyframe_pane.hpp"
 #include "ui/panel/piano.hpp"
-#include "ui/panel/picture_pane.hpp"
-#include "ui/panel/scope_view.hpp"
 #include "ui/panel/setup_pane.hpp"
 #include "ui/panel/status_line.hpp"
 
@@ -39,7 +39,7 @@ class Panel {
   // Draws one GUI frame. Returns false once there will be no more.
   bool step();
 
-  PanelModel& model() noexcept { return model_; }
+  LivePanelModel& model() noexcept { return model_; }
   const Window& window() const noexcept { return window_; }
   const Window* projector() const noexcept { return projector_.get(); }
 
@@ -61,7 +61,7 @@ class Panel {
   std::function<void(std::optional<int>)> projector_moved_;
   Window window_;
   Gui gui_;
-  PanelModel model_;
+  LivePanelModel model_;
   KeyShortcuts shortcuts_;
   bool is_repeat_ = false;  // whether the last key was an auto-repeat
   bool is_played_ = false;  // whether the piano took it

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/base/maths.hpp"
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/widgets.hpp"
 
 namespace animac {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "ui/panel/panel_model.hpp"
+#include "ui/controls/panel_model.hpp"
 
 struct SDL_KeyboardEvent;  // NOLINT(readability-identifier-naming)
 

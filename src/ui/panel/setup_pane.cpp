@@ -8,7 +8,7 @@
 #include "core/base/text.hpp"
 #include "devices/device_names.hpp"
 #include "platform/restart.hpp"
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/widgets.hpp"
 
 namespace animac {
 namespace {
@@ -21,7 +21,7 @@ void field_label(const char* text) {
 }
 
 // The first choice stands for none. Returns whether a choice was made.
-bool pick_name(PanelModel& model, const char* name, const char* none,
+bool pick_name(LivePanelModel& model, const char* name, const char* none,
                std::vector<std::string> choices, std::optional<std::string>& value) {
   field_label(name);
   choices.insert(choices.begin(), none);
@@ -30,7 +30,7 @@ bool pick_name(PanelModel& model, const char* name, const char* none,
   return chosen.has_value();
 }
 
-void pick_number(PanelModel& model, const char* name, const char* none,
+void pick_number(LivePanelModel& model, const char* name, const char* none,
                  std::initializer_list<int> numbers, std::optional<int>& value) {
   std::vector<std::string> choices;
   for (const int number : numbers) choices.push_back(std::to_string(number));
@@ -41,7 +41,7 @@ void pick_number(PanelModel& model, const char* name, const char* none,
 
 }  // namespace
 
-void SetupPane::refresh(PanelModel& model) {
+void SetupPane::refresh(LivePanelModel& model) {
   open_count_ = model.app.open_count();
   const PlayPlan& plan = model.app.plan();
   const OutputTarget& output_target = model.host().playback().output_target();
@@ -64,18 +64,18 @@ void SetupPane::refresh(PanelModel& model) {
   });
 }
 
-void SetupPane::look_again(PanelModel& model) {
+void SetupPane::look_again(LivePanelModel& model) {
   refresh(model);
   scan_ = std::async(std::launch::async, scan_card_names, restart_executable(),
                      model.host().output_cards());
 }
 
 // A scan opens each card in turn, so it must be over before one is opened here.
-void SetupPane::finish_scan(PanelModel& model) {
+void SetupPane::finish_scan(LivePanelModel& model) {
   if (scan_.valid()) model.attempt([this] { cards_ = scan_.get(); });
 }
 
-void SetupPane::draw_device(PanelModel& model) {
+void SetupPane::draw_device(LivePanelModel& model) {
   heading("Output");
   pick_name(model, "Device", "Virtual scope", cards_, choice_.device);
   pick_number(model, "Rate", "The card's highest", {44100, 48000, 88200, 96000, 176400, 192000},
@@ -106,7 +106,7 @@ void SetupPane::draw_device(PanelModel& model) {
         palette::amber);
 }
 
-void SetupPane::draw_midi(PanelModel& model) {
+void SetupPane::draw_midi(LivePanelModel& model) {
   heading("MIDI ports");
   for (const std::string& port : ports_) {
     const auto fits = [&](const std::string& part) { return port_matches(part, port); };
@@ -119,7 +119,7 @@ void SetupPane::draw_midi(PanelModel& model) {
 }
 
 // The saved set-up must not fill in what was left unset here.
-void SetupPane::apply(PanelModel& model) {
+void SetupPane::apply(LivePanelModel& model) {
   finish_scan(model);
   LiveConfig config = model.app.config();
   PlayRequest& play = config.play;
@@ -134,7 +134,7 @@ void SetupPane::apply(PanelModel& model) {
   model.app.change(std::move(config));
 }
 
-void SetupPane::draw_listen_button(PanelModel& model) {
+void SetupPane::draw_listen_button(LivePanelModel& model) {
   const std::optional<std::string> current = model.app.plan().monitor;
   align_right(px(104));
   if (button(model, current ? "Listening" : "Listen…",
@@ -172,7 +172,7 @@ void SetupPane::draw_listen_button(PanelModel& model) {
   ImGui::EndPopup();
 }
 
-void SetupPane::draw(PanelModel& model) {
+void SetupPane::draw(LivePanelModel& model) {
   if (open_count_ != model.app.open_count()) refresh(model);
   if (scan_.valid() && scan_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
     finish_scan(model);

@@ -2,24 +2,24 @@
 
 #include <future>
 
-#include "ui/panel/panel_model.hpp"
+#include "ui/panel/live_panel_model.hpp"
 
 namespace animac {
 
 // The audio device, its routing and the controllers. Nothing changes until it is applied.
 class SetupPane {
  public:
-  void draw(PanelModel& model);
+  void draw(LivePanelModel& model);
   // A short cut for other pages: a button that picks the loudspeakers, and applies them at once.
-  void draw_listen_button(PanelModel& model);
+  void draw_listen_button(LivePanelModel& model);
 
  private:
-  void refresh(PanelModel& model);
-  void look_again(PanelModel& model);
-  void finish_scan(PanelModel& model);
-  void draw_device(PanelModel& model);
-  void draw_midi(PanelModel& model);
-  void apply(PanelModel& model);
+  void refresh(LivePanelModel& model);
+  void look_again(LivePanelModel& model);
+  void finish_scan(LivePanelModel& model);
+  void draw_device(LivePanelModel& model);
+  void draw_midi(LivePanelModel& model);
+  void apply(LivePanelModel& model);
 
   unsigned open_count_ = 0;  // the host from which these were read
   std::vector<std::string> cards_;

@@ -4,11 +4,11 @@
 
 #include <utility>
 
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/widgets.hpp"
 
 namespace animac {
 
-void StatusLine::poll_disk(const PanelModel& model) {
+void StatusLine::poll_disk(const LivePanelModel& model) {
   if (ImGui::GetTime() < disk_polled_s_ + 2) return;
   disk_polled_s_ = ImGui::GetTime();
   std::error_code unknown;
@@ -17,7 +17,7 @@ void StatusLine::poll_disk(const PanelModel& model) {
   free_gb_ = unknown ? 0 : static_cast<double>(bytes) / 1e9;
 }
 
-void StatusLine::draw(PanelModel& model) {
+void StatusLine::draw(LivePanelModel& model) {
   poll_disk(model);
   LiveHost& host = model.host();
   const PlaybackStatus status = host.playback().status();

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "ui/panel/panel_model.hpp"
+#include "ui/panel/live_panel_model.hpp"
 
 namespace animac {
 
 // The show's status, and the latest message.
 class StatusLine {
  public:
-  void draw(PanelModel& model);
+  void draw(LivePanelModel& model);
 
  private:
-  void poll_disk(const PanelModel& model);
+  void poll_disk(const LivePanelModel& model);
 
   std::int64_t messages_ = 0;
   double last_input_s_ = -1;

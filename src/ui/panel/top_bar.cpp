@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "app/live/input/key_bindings.hpp"
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/widgets.hpp"
 #include "ui/panel/window.hpp"
 
 namespace animac {
 namespace {
 
-void menu(PanelModel& model, const char* name, const ButtonStyle& style,
+void menu(LivePanelModel& model, const char* name, const ButtonStyle& style,
           const std::function<void()>& draw) {
   if (button(model, name, style)) ImGui::OpenPopup(name);
   ImGui::SetNextWindowPos(ImGui::GetItemRectMax() + ImVec2(0, px(4)), ImGuiCond_Always, {1, 0});
@@ -21,7 +21,7 @@ void menu(PanelModel& model, const char* name, const ButtonStyle& style,
   ImGui::SameLine(0, px(4));
 }
 
-void draw_look(PanelModel& model, ScreenLook& look) {
+void draw_look(LivePanelModel& model, ScreenLook& look) {
   const std::vector<std::string> names(phosphor_names.begin(), phosphor_names.end());
   ImGui::PushItemWidth(px(230));
   if (const auto chosen =
@@ -36,7 +36,7 @@ void draw_look(PanelModel& model, ScreenLook& look) {
   check_box(model, "Graticule", look.graticule);
 }
 
-void draw_displays(PanelModel& model, std::optional<int>& projector) {
+void draw_displays(LivePanelModel& model, std::optional<int>& projector) {
   if (ImGui::Selectable("Off", !projector)) projector.reset();
   for (int display = 0; const std::string& name : display_names()) {
     if (ImGui::Selectable(name.c_str(), projector == display)) projector = display;
@@ -66,7 +66,7 @@ void draw_key_list() {
   }
 }
 
-void draw_rig_name(PanelModel& model) {
+void draw_rig_name(LivePanelModel& model) {
   const ProgramManager::Status& playing = model.playing();
   if (playing.entries > 1) {
     if (icon_button(model, "Previous rig", Icon::previous, {.learn_target = "previous_rig"}))
@@ -87,7 +87,7 @@ void draw_rig_name(PanelModel& model) {
 
 }  // namespace
 
-void draw_top_bar(PanelModel& model, FileDialogs& files, ScreenLook& look,
+void draw_top_bar(LivePanelModel& model, FileDialogs& files, ScreenLook& look,
                   std::optional<int>& projector) {
   ImGui::AlignTextToFramePadding();
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(6));
@@ -137,7 +137,7 @@ void draw_top_bar(PanelModel& model, FileDialogs& files, ScreenLook& look,
     model.send(ControlCommand{CommandType::blackout});
 }
 
-void draw_banners(PanelModel& model, const ScreenBox& area) {
+void draw_banners(LivePanelModel& model, const ScreenBox& area) {
   const MessageQueue::Item* current_message = model.current_message();
   std::string trouble = current_message != nullptr && current_message->is_warning
                             ? current_message->text

@@ -6,10 +6,10 @@
 namespace animac {
 
 // The pages, the files, and how the picture is shown. `projector` is its display, counted from 0.
-void draw_top_bar(PanelModel& model, FileDialogs& files, ScreenLook& look,
+void draw_top_bar(LivePanelModel& model, FileDialogs& files, ScreenLook& look,
                   std::optional<int>& projector);
 
 // Errors and questions, drawn over the top of the picture.
-void draw_banners(PanelModel& model, const ScreenBox& area);
+void draw_banners(LivePanelModel& model, const ScreenBox& area);
 
 }  // namespace animac

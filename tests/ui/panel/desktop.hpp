@@ -35,7 +35,7 @@ class PanelFixture {
  public:
   PanelFixture(const Desktop& desktop, const PlayRequest& request);
 
-  PanelModel& model() { return panel.model(); }
+  LivePanelModel& model() { return panel.model(); }
   // Draws GUI frames until the condition holds, and returns whether it did.
   bool step_until(const std::function<bool()>& is_so);
   ScreenBox place(const std::string& name);

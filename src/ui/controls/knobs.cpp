@@ -1,4 +1,4 @@
-#include "ui/panel/knobs.hpp"
+#include "ui/controls/knobs.hpp"
 
 #include <fmt/format.h>
 #include <imgui_stdlib.h>
@@ -7,7 +7,7 @@
 
 #include "core/base/maths.hpp"
 #include "load/text/parse_number.hpp"
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/widgets.hpp"
 
 namespace animac {
 namespace {

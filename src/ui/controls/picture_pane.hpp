@@ -3,21 +3,19 @@
 #include <optional>
 
 #include "app/edit/posing.hpp"
-#include "ui/panel/panel_model.hpp"
-
-struct SDL_Texture;
+#include "ui/controls/panel_model.hpp"
 
 namespace animac {
 
 // Draws a square picture as large as fits, on black, and returns its bounds. The whole area is one
-// ImGui item.
-ScreenBox draw_picture(SDL_Texture* picture);
+// ImGui item. `picture` is the renderer's texture, or null.
+ScreenBox draw_picture(void* picture);
 
 // The scope's picture, in which bones are chosen and posed and the camera is turned.
 class PicturePane {
  public:
   // Returns the picture's bounds.
-  ScreenBox draw(PanelModel& model, SDL_Texture* picture);
+  ScreenBox draw(PanelModel& model, void* picture);
 
  private:
   void grab(PanelModel& model, glm::vec2 point, float margin);

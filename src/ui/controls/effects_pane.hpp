@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "ui/panel/panel_model.hpp"
+#include "ui/controls/panel_model.hpp"
 
 namespace animac {
 

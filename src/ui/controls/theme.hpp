@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panel/imgui_compat.hpp"
+#include "ui/controls/imgui_compat.hpp"
 
 namespace animac {
 

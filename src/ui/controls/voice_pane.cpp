@@ -1,8 +1,8 @@
-#include "ui/panel/voice_pane.hpp"
+#include "ui/controls/voice_pane.hpp"
 
 #include "core/voice/envelope.hpp"
-#include "ui/panel/knobs.hpp"
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/knobs.hpp"
+#include "ui/controls/widgets.hpp"
 
 namespace animac {
 namespace {

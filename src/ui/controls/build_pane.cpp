@@ -1,8 +1,8 @@
-#include "ui/panel/build_pane.hpp"
+#include "ui/controls/build_pane.hpp"
 
 #include "app/edit/skin_pick.hpp"
 #include "core/base/maths.hpp"
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/widgets.hpp"
 
 namespace animac {
 namespace {

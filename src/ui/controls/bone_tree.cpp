@@ -1,9 +1,9 @@
-#include "ui/panel/bone_tree.hpp"
+#include "ui/controls/bone_tree.hpp"
 
 #include <utility>
 
-#include "ui/panel/knobs.hpp"
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/knobs.hpp"
+#include "ui/controls/widgets.hpp"
 
 namespace animac {
 namespace {

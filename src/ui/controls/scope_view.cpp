@@ -1,4 +1,4 @@
-#include "ui/panel/scope_view.hpp"
+#include "ui/controls/scope_view.hpp"
 
 #include <algorithm>
 

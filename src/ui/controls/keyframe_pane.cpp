@@ -1,8 +1,8 @@
-#include "ui/panel/keyframe_pane.hpp"
+#include "ui/controls/keyframe_pane.hpp"
 
 #include <fmt/format.h>
 
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/widgets.hpp"
 
 namespace animac {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panel/panel_model.hpp"
+#include "ui/controls/panel_model.hpp"
 
 namespace animac {
 

@@ -4,9 +4,10 @@
 #include <map>
 
 #include "app/edit/rig_document.hpp"
-#include "app/live/input/key_controls.hpp"
-#include "app/live/live_app.hpp"
-#include "ui/panel/theme.hpp"
+#include "core/engine/program_instance.hpp"
+#include "load/program/load.hpp"
+#include "platform/message_queue.hpp"
+#include "ui/controls/theme.hpp"
 
 namespace animac {
 
@@ -20,25 +21,23 @@ struct ScreenBox {
 };
 
 // The state that the panel's panes share for one GUI frame, and the ways to change it. On the Build
-// page a parameter is changed in the rig's text, and elsewhere by an override.
+// page a parameter is changed in the rig's text, and elsewhere by an override. Each host derives
+// its own.
 class PanelModel {
  public:
-  // The LiveApp must outlive this.
-  explicit PanelModel(LiveApp& live_app);
+  PanelModel(const PanelModel&) = delete;
+  PanelModel& operator=(const PanelModel&) = delete;
+  virtual ~PanelModel() = default;
 
-  LiveApp& app;
   PanelPage page = PanelPage::perform;
   bool holds_still = false;  // while building
   bool shows_keys = false;
   bool shows_voice = false;    // in place of the bones
   bool shows_effects = false;  // in place of the values
 
-  // Call before and after each GUI frame, while there is a host.
-  void sync();
+  // Call after each GUI frame.
   void commit();
 
-  LiveHost& host() const noexcept { return *app.host(); }
-  const ProgramManager::Status& playing() const noexcept { return playing_; }
   const Program& program() const noexcept { return instance_->program(); }
   const Frame& frame() const noexcept { return frame_; }  // of that program
   RigDocument& document() noexcept { return *document_; }
@@ -94,18 +93,35 @@ class PanelModel {
   // Where each widget was last drawn, by its name or its parameter's path.
   std::map<std::string, ScreenBox, std::less<>> places;
 
+ protected:
+  PanelModel() = default;
+
+  // Call both before each GUI frame, with what is playing.
+  void follow_frame(std::shared_ptr<ProgramInstance> instance, const Frame& frame);
+  void follow_rig(const std::filesystem::path& file, const std::string& text);
+
+  const ProgramInstance& instance() const noexcept { return *instance_; }
+  void start_undo_group() noexcept { ++undo_group_; }
+  void end_learning() noexcept { learning_.clear(); }
+
  private:
+  // The action's ids are those of `instance()`.
+  virtual void deliver(const Action& action) = 0;
+  // Plays this text in place of the rig's file, or with none the file again. Throws Error.
+  virtual void play_draft(const std::optional<RigDraft>& draft, bool still) = 0;
+  // Waits for a control for this target, or with "" stops waiting. False if it cannot be learned.
+  virtual bool start_learning(const std::string& learn_target) = 0;
+
   struct DragState {
     float start;
     double sent = 0;
   };
 
-  void follow_rig();
+  void open_document(const std::filesystem::path& file, const std::string& text);
   bool reject_if_unsaved();
 
   std::shared_ptr<ProgramInstance> instance_;
   Frame frame_;
-  ProgramManager::Status playing_;
   std::unique_ptr<RigDocument> document_;
   std::optional<RigDraft> offered_;
   bool offered_still_ = false;

@@ -1,4 +1,4 @@
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/widgets.hpp"
 
 #include <imgui_stdlib.h>
 

@@ -1,11 +1,11 @@
-#include "ui/panel/inspector.hpp"
+#include "ui/controls/inspector.hpp"
 
 #include <numeric>
 
 #include "app/edit/skin_pick.hpp"
 #include "core/deck/lanes.hpp"
-#include "ui/panel/knobs.hpp"
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/knobs.hpp"
+#include "ui/controls/widgets.hpp"
 
 namespace animac {
 namespace {

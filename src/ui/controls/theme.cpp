@@ -1,4 +1,4 @@
-#include "ui/panel/theme.hpp"
+#include "ui/controls/theme.hpp"
 
 #include <array>
 #include <cmath>

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "ui/panel/panel_model.hpp"
+#include "ui/controls/panel_model.hpp"
 
 namespace animac {
 

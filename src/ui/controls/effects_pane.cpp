@@ -1,4 +1,4 @@
-#include "ui/panel/effects_pane.hpp"
+#include "ui/controls/effects_pane.hpp"
 
 #include <fmt/format.h>
 #include <imgui_stdlib.h>
@@ -7,8 +7,8 @@
 
 #include "core/base/utf8.hpp"
 #include "core/rig/effect_kinds.hpp"
-#include "ui/panel/knobs.hpp"
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/knobs.hpp"
+#include "ui/controls/widgets.hpp"
 
 namespace animac {
 namespace {

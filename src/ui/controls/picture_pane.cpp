@@ -1,6 +1,6 @@
-#include "ui/panel/picture_pane.hpp"
+#include "ui/controls/picture_pane.hpp"
 
-#include "ui/panel/widgets.hpp"
+#include "ui/controls/widgets.hpp"
 
 namespace animac {
 namespace {
@@ -37,7 +37,7 @@ void draw_captions(const PanelModel& model, const ScreenBox& area) {
 
 }  // namespace
 
-ScreenBox draw_picture(SDL_Texture* picture) {
+ScreenBox draw_picture(void* picture) {
   const ImVec2 room{std::max(ImGui::GetContentRegionAvail().x, 16.0F),
                     std::max(ImGui::GetContentRegionAvail().y, 16.0F)};
   ImGui::InvisibleButton("picture", room);
@@ -85,7 +85,7 @@ void PicturePane::drag(PanelModel& model, glm::vec2 point) {
   }
 }
 
-ScreenBox PicturePane::draw(PanelModel& model, SDL_Texture* picture) {
+ScreenBox PicturePane::draw(PanelModel& model, void* picture) {
   const ScreenBox box = draw_picture(picture);
   const ScreenBox area{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
   model.places["Picture"] = box;

@@ -1,4 +1,4 @@
-#include "ui/panel/panel_model.hpp"
+#include "ui/controls/panel_model.hpp"
 
 #include <utility>
 
@@ -20,43 +20,24 @@ const EffectField* effect_field(const Rig& rig, ParamId id) {
 
 }  // namespace
 
-PanelModel::PanelModel(LiveApp& live_app) : app(live_app) { sync(); }
-
-void PanelModel::sync() {
-  std::shared_ptr<ProgramInstance> instance = host().instance();
-  const int chosen = frame_.selection.bone;
-  frame_ = host().frame_of(*instance);
-  if (frame_.selection.bone != chosen) bone_ = frame_.selection.bone - 1;
-  playing_ = host().programs().status();
+void PanelModel::follow_frame(std::shared_ptr<ProgramInstance> instance, const Frame& frame) {
+  if (frame.selection.bone != frame_.selection.bone) bone_ = frame.selection.bone - 1;
+  frame_ = frame;
   if (instance != instance_ && !is_building()) drags_.clear();
   instance_ = std::move(instance);
-  document_ ? void(attempt([this] { follow_rig(); })) : follow_rig();
+}
 
-  for (const KeyframeRequest& press : host().take_keyframe_requests()) {
-    ++undo_group_;
-    if (!edit([&](RigEditor& text) { press.write(text); })) continue;
-    for (const Action& action : press.generation == instance_->generation()
-                                    ? press.follow_up_actions()
-                                    : std::vector<Action>())
-      send(action);
-  }
-  if (!host().midi_learn().waiting()) learning_.clear();
-  for (bool has_warning = false; auto item = host().messages().take();) {
-    if (echo) echo(*item);
-    if (has_warning && !item->is_warning) continue;
-    has_warning = item->is_warning;
-    show_message(std::move(*item));
-  }
+void PanelModel::follow_rig(const std::filesystem::path& file, const std::string& text) {
+  document_ ? void(attempt([&] { open_document(file, text); })) : open_document(file, text);
 }
 
 // A document with unsaved changes is kept when its file changes. Switching to another rig autosaves
 // it and opens a new document.
-void PanelModel::follow_rig() {
-  const bool is_same_file = document_ && document_->file() == playing_.rig_file;
-  if (is_same_file && (document_->is_changed() || document_->saved_text() == playing_.rig_text))
-    return;
+void PanelModel::open_document(const std::filesystem::path& file, const std::string& text) {
+  const bool is_same_file = document_ && document_->file() == file;
+  if (is_same_file && (document_->is_changed() || document_->saved_text() == text)) return;
   if (document_) attempt([this] { document_->autosave(); });
-  document_ = std::make_unique<RigDocument>(playing_.rig_file, playing_.rig_text);
+  document_ = std::make_unique<RigDocument>(file, text);
   drags_.clear();
 }
 
@@ -74,10 +55,7 @@ void PanelModel::commit() {
   if (draft != offered_ || still != offered_still_) {
     offered_ = std::move(draft);
     offered_still_ = still;
-    ProgramRequest request = host().programs().request();
-    request.draft = offered_;
-    request.still = still;
-    attempt([&] { host().programs().replace(std::move(request)); });
+    attempt([&] { play_draft(offered_, still); });
   }
   // Any sooner, and they would set off for their old values.
   for (const ParamId id : std::exchange(released_, {})) send(Release{id});
@@ -119,7 +97,7 @@ bool PanelModel::reject_if_unsaved() {
 void PanelModel::send(const Action& action) {
   const auto* command = std::get_if<ControlCommand>(&action);
   if (command != nullptr && command->type == CommandType::store && reject_if_unsaved()) return;
-  host().send(action, *instance_);
+  deliver(action);
 }
 
 void PanelModel::arm_notes(bool on) {
@@ -229,10 +207,8 @@ void PanelModel::undo(bool again) {
 
 void PanelModel::learn(const std::string& learn_target) {
   if (!learn_target.empty() && reject_if_unsaved()) return;
-  learning_ =
-      learn_target == learning_ || !host().midi_learn().can_learn(learn_target) ? "" : learn_target;
-  host().midi_learn().set_targets(learning_.empty() ? std::vector<std::string>{}
-                                                    : std::vector{learning_});
+  const std::string wanted = learn_target == learning_ ? "" : learn_target;
+  learning_ = start_learning(wanted) ? wanted : "";
 }
 
 void PanelModel::run_deferred() {

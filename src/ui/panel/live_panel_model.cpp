@@ -1,0 +1,52 @@
+#include "ui/panel/live_panel_model.hpp"
+
+#include <utility>
+
+namespace animac {
+
+LivePanelModel::LivePanelModel(LiveApp& live_app) : app(live_app) { sync(); }
+
+void LivePanelModel::sync() {
+  const std::shared_ptr<ProgramInstance> newest = host().instance();
+  follow_frame(newest, host().frame_of(*newest));
+  playing_ = host().programs().status();
+  follow_rig(playing_.rig_file, playing_.rig_text);
+  write_keyframes();
+  if (!host().midi_learn().waiting()) end_learning();
+  take_messages();
+}
+
+void LivePanelModel::write_keyframes() {
+  for (const KeyframeRequest& press : host().take_keyframe_requests()) {
+    start_undo_group();
+    if (!edit([&](RigEditor& text) { press.write(text); })) continue;
+    if (press.generation != instance().generation()) continue;
+    for (const Action& action : press.follow_up_actions()) send(action);
+  }
+}
+
+void LivePanelModel::take_messages() {
+  for (bool has_warning = false; auto item = host().messages().take();) {
+    if (echo) echo(*item);
+    if (has_warning && !item->is_warning) continue;
+    has_warning = item->is_warning;
+    show_message(std::move(*item));
+  }
+}
+
+void LivePanelModel::deliver(const Action& action) { host().send(action, instance()); }
+
+void LivePanelModel::play_draft(const std::optional<RigDraft>& draft, bool still) {
+  ProgramRequest request = host().programs().request();
+  request.draft = draft;
+  request.still = still;
+  host().programs().replace(std::move(request));
+}
+
+bool LivePanelModel::start_learning(const std::string& learn_target) {
+  const bool waits = !learn_target.empty() && host().midi_learn().can_learn(learn_target);
+  host().midi_learn().set_targets(waits ? std::vector{learn_target} : std::vector<std::string>{});
+  return waits;
+}
+
+}  // namespace animac

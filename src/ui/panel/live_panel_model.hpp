@@ -1,0 +1,34 @@
+#pragma once
+
+#include "app/live/input/key_controls.hpp"
+#include "app/live/live_app.hpp"
+#include "ui/controls/panel_model.hpp"
+
+namespace animac {
+
+// The panel's model while `play` is its host.
+class LivePanelModel final : public PanelModel {
+ public:
+  // The LiveApp must outlive this.
+  explicit LivePanelModel(LiveApp& live_app);
+
+  LiveApp& app;
+
+  // Call before each GUI frame, while there is a host.
+  void sync();
+
+  LiveHost& host() const noexcept { return *app.host(); }
+  const ProgramManager::Status& playing() const noexcept { return playing_; }
+
+ private:
+  void deliver(const Action& action) override;
+  void play_draft(const std::optional<RigDraft>& draft, bool still) override;
+  bool start_learning(const std::string& learn_target) override;
+
+  void write_keyframes();
+  void take_messages();
+
+  ProgramManager::Status playing_;
+};
+
+}  // namespace animac
