@@ -9,6 +9,7 @@ option(ANIMAC_WERROR "Treat warnings as errors" OFF)
 option(ANIMAC_QUICK "Leave the application code unoptimised, to rebuild sooner" OFF)
 option(ANIMAC_FUZZ "Build the fuzzer with libFuzzer; scripts/fuzz does" OFF)
 set(ANIMAC_TEST_FOLDERS . CACHE STRING "A regular expression for the folders of tests/ to build")
+set(ANIMAC_TEST_SPEC "" CACHE STRING "Which tests ctest runs, as Catch2 would be told; all if empty")
 set(ANIMAC_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

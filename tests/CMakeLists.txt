@@ -22,7 +22,7 @@ function(animac_tests)
   if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
     target_compile_options(test_${name} PRIVATE -Wno-c2y-extensions) # they use __COUNTER__
   endif()
-  catch_discover_tests(test_${name} PROPERTIES
+  catch_discover_tests(test_${name} TEST_SPEC ${ANIMAC_TEST_SPEC} PROPERTIES
     LABELS ${folder} TIMEOUT 300 SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})
 endfunction()
 

@@ -121,7 +121,7 @@ TEST_CASE("Every error in a rig's artwork is reported at once, in order, at its 
                                          ".*r.toml:16:10: .*this is a folder.*\n"));
 }
 
-TEST_CASE("Each command warns once of line art that it simplifies", "[art]") {
+TEST_CASE("Each command warns once of line art that it simplifies", "[art][slow]") {
   const TempDir folder;
   std::string mesh;
   for (int i = 0; i < 40; ++i) mesh += fmt::format("v 0 {0} 0\nv 40 {0} 0\nl -1 -2\n", i);
@@ -173,7 +173,7 @@ TEST_CASE("A picture is never rendered over the rig's own artwork", "[art]") {
   CHECK_THAT(outcome.err, Contains("one of the files being read"));
 }
 
-TEST_CASE("A rig may have 256 different pieces of artwork", "[art]") {
+TEST_CASE("A rig may have 256 different pieces of artwork", "[art][slow]") {
   std::string rig;
   for (int i = 0; i < 256; ++i)
     rig += bone_with(fmt::format("text = '{}'", i), fmt::format("b{}", i));

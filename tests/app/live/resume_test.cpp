@@ -454,7 +454,8 @@ TEST_CASE("A rig that breaks during a show plays its last good version until it 
   CHECK(playing.reaches("bone.arm.twist", 5));
 }
 
-TEST_CASE("A show is resumed as it was last good, whichever of its files has been broken or lost") {
+TEST_CASE("A show is resumed as it was last good, whichever of its files has been broken or lost",
+          "[slow]") {
   const TempDir folder;
   const std::vector<std::string> home{"XDG_CONFIG_HOME=" + folder / "home",
                                       "JACK_DEFAULT_SERVER=animac-test-none"};
