@@ -4,6 +4,7 @@
 #include <portaudio.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -58,15 +59,15 @@ bool core_audio_has_rate(const AudioDevice& device, const PaStreamParameters* in
                     paNoFlag, nullptr, nullptr) != paNoError) {
     return false;
   }
-  const AudioDeviceID device = input != nullptr ? PaMacCore_GetStreamInputDevice(stream)
-                                                : PaMacCore_GetStreamOutputDevice(stream);
+  const AudioDeviceID id = input != nullptr ? PaMacCore_GetStreamInputDevice(stream)
+                                            : PaMacCore_GetStreamOutputDevice(stream);
   Pa_CloseStream(stream);
 
   const AudioObjectPropertyAddress rates{kAudioDevicePropertyAvailableNominalSampleRates,
                                          kAudioObjectPropertyScopeGlobal, 0};
   std::array<AudioValueRange, 64> ranges{};
   UInt32 size = sizeof ranges;
-  return AudioObjectGetPropertyData(device, &rates, 0, nullptr, &size, ranges.data()) == noErr &&
+  return AudioObjectGetPropertyData(id, &rates, 0, nullptr, &size, ranges.data()) == noErr &&
          std::ranges::any_of(ranges, [=](const AudioValueRange& range) {
            return range.mMinimum <= rate_hz && rate_hz <= range.mMaximum;
          });
