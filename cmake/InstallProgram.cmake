@@ -1,4 +1,4 @@
-# The program, with its manual and completions.
+# The program, with its manual, completions and desktop entry.
 
 add_dependencies(animac_product animac)
 set_target_properties(animac PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for libraries in odd places
@@ -10,6 +10,13 @@ set(data ${CMAKE_INSTALL_DATAROOTDIR})
 install(FILES packaging/animac.bash DESTINATION ${data}/bash-completion/completions RENAME animac)
 install(FILES packaging/animac.zsh DESTINATION ${data}/zsh/site-functions RENAME _animac)
 install(FILES packaging/animac.fish DESTINATION ${data}/fish/vendor_completions.d)
+
+if(ANIMAC_PANEL AND UNIX AND NOT APPLE)
+  install(FILES packaging/linux/animac.desktop DESTINATION ${data}/applications)
+  install(FILES packaging/linux/org.animac.animac.metainfo.xml DESTINATION ${data}/metainfo)
+  install(FILES packaging/icon/animac.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+  install(FILES packaging/icon/animac.png DESTINATION ${data}/icons/hicolor/256x256/apps)
+endif()
 
 # The program writes its own manual page, so a cross build needs an emulator or a native animac.
 set(ANIMAC_HOST_PROGRAM "" CACHE FILEPATH "An animac that runs here, to write a cross build's manual page")

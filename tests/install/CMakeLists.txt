@@ -5,7 +5,7 @@ endif()
 
 find_program(ANIMAC_PYTHON python3 HINTS /usr/bin)
 
-foreach(suite Program Library LibraryAlone Manual Bash Zsh Fish)
+foreach(suite Program Library LibraryAlone Manual Desktop Bash Zsh Fish)
   add_test(NAME install.${suite}
     COMMAND ${ANIMAC_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/install_test.py ${suite})
   set_tests_properties(install.${suite} PROPERTIES

@@ -8,6 +8,7 @@ import select
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -176,6 +177,49 @@ class Manual(Installed):
             examples = re.findall(r"^  (animac .*)", text, re.MULTILINE)
             for words in (*flags, *examples):
                 self.assertIn(words, sections[command], command)
+
+
+class Desktop(Installed):
+    def setUp(self):
+        super().setUp()
+        self.entry = self.prefix / "share/applications/animac.desktop"
+        if sys.platform != "linux" or "ANIMAC_PANEL:BOOL=ON" not in (BUILD / "CMakeCache.txt").read_text():
+            print("SKIPPED: only a build for Linux with the window has a desktop entry")
+            self.skipTest("no entry")
+
+    def start(self, *words):
+        process = subprocess.Popen(words, cwd=self.home, env=self.environment, stdin=subprocess.DEVNULL,
+                                   stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.enterContext(process)
+        self.addCleanup(process.terminate)
+        return process
+
+    def press(self, key, title):
+        window = self.output("timeout", "30", "xdotool", "search", "--sync", "--onlyvisible", "--name", title)
+        self.outcome("xdotool", "windowfocus", "--sync", window.split()[0], "key", key)
+
+    def test_the_entry_is_valid_and_opens_the_window_even_without_the_saved_card(self):
+        for program in ("desktop-file-validate", "Xvfb", "xdotool"):
+            self.need(program)
+        self.assertEqual(self.output("desktop-file-validate", self.entry), b"")
+        keys = dict(re.findall(r"^(\w+)=(.*)", self.entry.read_text(), re.MULTILINE))
+        self.assertTrue((self.prefix / f"share/icons/hicolor/scalable/apps/{keys['Icon']}.svg").is_file())
+
+        display = self.start("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset").stdout.readline()
+        self.put_on_path(self.prefix / "bin")
+        self.environment.update(
+            DISPLAY=f":{int(display)}", SDL_RENDER_DRIVER="software", SDL_FRAMEBUFFER_ACCELERATION="0",
+            JACK_DEFAULT_SERVER="animac-test-none", PULSE_SERVER=f"unix:{self.home}/none",
+            DBUS_SESSION_BUS_ADDRESS="disabled:", DBUS_SYSTEM_BUS_ADDRESS=f"unix:path={self.home}/none")
+        settings = self.home / ".config/animac"
+        settings.mkdir(parents=True)
+        (settings / "setup.toml").write_text('device = "an unplugged card"\n')
+
+        animac = self.start(*keys["Exec"].split())
+        self.press("Return", "^animac has stopped$")
+        self.press("ctrl+q", "^animac$")
+        self.assertEqual(animac.wait(60), 0)
+        self.assertIn('rig = "dancer"', (settings / "resume.toml").read_text())
 
 
 class Shell:

@@ -20,10 +20,14 @@ constexpr std::array cairo_names{"libcairo-2.dll", "cairo-2.dll"};
 constexpr std::array gobject_names{"libgobject-2.0-0.dll", "gobject-2.0-0.dll"};
 constexpr std::array glib_names{"libglib-2.0-0.dll", "glib-2.0-0.dll"};
 #else
-// Looking in librsvg finds what it depends on too.
-constexpr std::array rsvg_names{"librsvg-2.so.2", "librsvg-2.2.dylib",
+#ifdef __APPLE__
+constexpr std::array rsvg_names{"@loader_path/../Frameworks/librsvg-2.2.dylib",
                                 "/opt/homebrew/lib/librsvg-2.2.dylib",
                                 "/usr/local/lib/librsvg-2.2.dylib"};
+#else
+constexpr std::array rsvg_names{"librsvg-2.so.2"};
+#endif
+// Looking in librsvg finds what it depends on too.
 constexpr auto cairo_names = rsvg_names;
 constexpr auto gobject_names = rsvg_names;
 constexpr auto glib_names = rsvg_names;

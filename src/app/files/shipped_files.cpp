@@ -19,10 +19,10 @@ bool contains_rigs(const fs::path& folder) {
   return fs::is_directory(folder / "scopes", ignored);
 }
 
-// Tries the installed layout, then that of an unpacked archive.
+// Tries the installed layout, then those of an unpacked archive and of a Mac's bundle.
 std::optional<fs::path> rigs_near(const fs::path& executable) {
   if (executable.empty()) return std::nullopt;
-  for (const char* relative : {ANIMAC_RIGS_FROM_PROGRAM, "rigs"}) {
+  for (const char* relative : {ANIMAC_RIGS_FROM_PROGRAM, "rigs", "../Resources/rigs"}) {
     fs::path folder = (executable.parent_path() / relative).lexically_normal();
     if (contains_rigs(folder)) return folder;
   }

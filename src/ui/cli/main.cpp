@@ -7,6 +7,8 @@
 #include "app/files/shipped_files.hpp"
 #include "core/base/diagnostic.hpp"
 #include "media/output_guard.hpp"
+#include "platform/app_bundle.hpp"
+#include "ui/cli/desktop_launch.hpp"
 #include "ui/cli/parser.hpp"
 #include "ui/cli/progress.hpp"
 
@@ -41,7 +43,11 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
 #endif
   try {
-    return run(argc, argv);
+    use_bundled_data();
+    if (!is_desktop_launch(argc, argv)) return run(argc, argv);
+    return play_from_desktop([](std::span<const char* const> words) {
+      return run(static_cast<int>(words.size()), words.data());
+    });
   } catch (const Interrupted& interruption) {
     // Dying of the signal tells a calling shell to stop as well.
     std::signal(interruption.signal, SIG_DFL);

@@ -62,7 +62,7 @@ void PicturePane::grab(PanelModel& model, glm::vec2 point, float margin) {
   is_bone_held_ = bone.has_value();
   if (!bone || *bone >= model.rig().bones().size()) return;
   model.choose(*bone);
-  if (!ImGui::GetIO().KeyCtrl)
+  if (!ImGui::GetIO().KeyCtrl && !ImGui::GetIO().KeySuper)
     limb_ = LimbDrag::of(model.program(), model.frame().values, *bone, point);
   bone_.emplace(model.program().rig, model.frame().values, *bone, point);
 }

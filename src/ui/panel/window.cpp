@@ -8,6 +8,7 @@
 
 #include "core/base/diagnostic.hpp"
 #include "devices/joysticks.hpp"
+#include "platform/app_bundle.hpp"
 #include "platform/desktop.hpp"
 
 namespace animac {
@@ -26,6 +27,7 @@ void start_video() {
   SDL_SetHint(SDL_HINT_QUIT_ON_LAST_WINDOW_CLOSE, "0");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
   SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
+  hide_arguments_from_cocoa();
   if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) throw no_window();
   if (std::string_view(SDL_GetCurrentVideoDriver()) == "offscreen") {
     SDL_QuitSubSystem(SDL_INIT_VIDEO);
