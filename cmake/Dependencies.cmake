@@ -8,6 +8,8 @@ endfunction()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   animac_require_version(GCC "${CMAKE_CXX_COMPILER_VERSION}" 12)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL AppleClang)
+  animac_require_version("Apple's Command Line Tools" "${CMAKE_CXX_COMPILER_VERSION}" 16)
 endif()
 
 if(POLICY CMP0135)

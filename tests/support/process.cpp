@@ -45,6 +45,10 @@ Process::Process(std::vector<std::string> args, const std::vector<std::string>& 
                                    "PULSE_SERVER=unix:" + folder_ / "no-server",
                                    "DISPLAY=",
                                    "WAYLAND_DISPLAY="};
+#ifdef __APPLE__
+  // A Mac always has a display, and these keep windows off it.
+  changes.insert(changes.end(), {"SSH_CONNECTION=test", "SDL_VIDEODRIVER=offscreen"});
+#endif
   changes.insert(changes.end(), environment.begin(), environment.end());
   std::vector<std::string> entries = inherited_with(changes);
 

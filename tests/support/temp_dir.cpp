@@ -12,8 +12,9 @@ namespace fs = std::filesystem;
 
 TempDir::TempDir() {
   std::random_device random;
+  const fs::path parent = fs::canonical(fs::temp_directory_path());  // on macOS it is behind a link
   do {
-    path_ = fs::temp_directory_path() / ("animac-test-" + std::to_string(random()));
+    path_ = parent / ("animac-test-" + std::to_string(random()));
   } while (!fs::create_directory(path_));
 }
 

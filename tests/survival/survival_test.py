@@ -10,12 +10,13 @@ import subprocess
 import sys
 import tempfile
 import time
-import tomllib
 import unittest
 from dataclasses import replace
 from pathlib import Path
 
 try:
+    import tomllib  # which Apple's Python lacks
+
     import numpy as np
     import soundfile
 

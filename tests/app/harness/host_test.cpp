@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 #include <csignal>
+#include <cstdio>
 #include <random>
 
 #include "app/files/load_program.hpp"
@@ -161,6 +162,9 @@ TEST_CASE("A fit skips no joint while its cable is out, and asks for that move a
 }
 
 TEST_CASE("fit waits for its port, speaks to the wearer and writes a map", "[harness]") {
+#ifdef __APPLE__
+  return (void)std::puts("SKIPPED: on macOS a pseudo-terminal cannot stand in for a serial port");
+#endif
   const TempDir folder;
   Process fit({animac_path(), "fit", "--serial", folder / "port", "--joint", "camera.yaw=0:90",
                "-o", folder / "box.toml"});

@@ -1,6 +1,8 @@
 pkg_check_modules(jack IMPORTED_TARGET jack)
-if(NOT UNIX OR NOT jack_FOUND)
-  message(STATUS "Leaving out the live tests, which need POSIX and the JACK library")
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT jack_FOUND)
+  set(name "animac plays through JACK, ALSA, PipeWire and PulseAudio")
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED: these need Linux and the JACK library")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" LABELS app/live/jack)
   return()
 endif()
 
