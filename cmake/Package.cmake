@@ -17,7 +17,7 @@ set(about [[
 animac computes X, Y and Z for a figure of bones and skin, and sends them
 through a sound card to a scope in XY mode. MIDI knobs bend the bones, and a
 multitrack tape records the moves. With no scope, it draws in a window or the
-terminal, and makes films.]])
+terminal, and makes films. It is also a VST3, CLAP and LV2 plug-in.]])
 
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME animac)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION sound)

@@ -4,10 +4,8 @@
 : "${root:?}" "${work:?}"
 
 try() {
-  "$root/scripts/build" "$@"
   make_root
-  rm -rf "$work/root/tmp/debs"
-  cpack --config "${ANIMAC_BUILD_DIR:-$root/build}/CPackConfig.cmake" -B "$work/root/tmp/debs"
+  ANIMAC_PACKAGE_DIR=$work/root/tmp/debs "$root/scripts/package" linux "$@"
   local install='apt-get -qq install --yes --no-remove --no-install-recommends'
 
   # What it depends on is enough to play and to draw.
@@ -16,6 +14,15 @@ try() {
     cd /tmp
     animac play dancer --virtual --headless --seconds 1
     animac render dancer -o dancer.png"
+
+  # The plug-ins are where hosts look, and lack no library or symbol.
+  # shellcheck disable=SC2016
+  in_root 'test -f /usr/share/applications/animac.desktop
+    for plugin in /usr/lib/{vst3/animac.vst3,clap/animac.clap,lv2/animac.lv2}; do
+      binaries=$(find $plugin -type f -name "*.so" -o -type f -name "*.clap")
+      ldd -r $binaries >/tmp/links 2>&1
+      if grep "not found\|undefined symbol" /tmp/links; then exit 1; fi
+    done'
 
   # What it recommends gives films, SVG and text.
   in_root "apt-get -qq satisfy --yes --no-install-recommends \"\$(dpkg-query -Wf '\${Recommends}' animac)\"

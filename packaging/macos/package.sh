@@ -1,0 +1,95 @@
+#!/usr/bin/env bash
+# For scripts/package: leaves a disk image in $work, with animac.app and the plug-ins, which need
+# no Homebrew. It builds as scripts/build does, and in the same folder. This must run in Apple's
+# bash 3.2.
+: "${root:?}" "${work:?}"
+build=${ANIMAC_BUILD_DIR:-$root/build}
+image=$work/image
+licences=$image/animac.app/Contents/Resources/licences
+
+# shellcheck source=packaging/macos/libraries.sh
+source "$root/packaging/macos/libraries.sh"
+
+copy_rigs() {
+  mkdir -p "$1"
+  rm -rf "$1/rigs"
+  cp -R "$root/rigs" "$1"
+  find "$1/rigs" \( -name '*.py' -o -name __pycache__ \) -prune -exec rm -r {} +
+}
+
+# No binary links these. animac loads librsvg to read an SVG, and Homebrew's SDL2 loads SDL3.
+add_loaded_libraries() {
+  local folder=$1 brew
+  brew=$(brew --prefix)
+  add_library "$brew/lib/librsvg-2.2.dylib" "$folder" librsvg-2.2.dylib
+  if grep -qs libSDL3 "$folder"/libSDL2*; then add_library "$brew/lib/libSDL3.dylib" "$folder" libSDL3.dylib; fi
+}
+
+lay_out_app() {
+  local contents=$image/animac.app/Contents
+  mkdir -p "$contents/MacOS" "$licences"
+  cp "$build/animac" "$contents/MacOS"
+  relink "$contents/MacOS/animac" "$build/animac" "$contents/Frameworks" @loader_path/../Frameworks
+  add_loaded_libraries "$contents/Frameworks"
+  copy_rigs "$contents/Resources"
+  cp -R "$root"/{README.md,CHANGELOG.md,docs} "$root"/packaging/{icon/animac.icns,macos/fonts.conf} \
+    "$contents/Resources"
+  cp "$build/copyright" "$licences/animac.txt"
+  # What CMake fetched is compiled in.
+  local file name
+  for file in "$build"/_deps/*-src/LICENSE*; do
+    name=$(basename "${file%-src/*}")
+    [[ ! -f $file ]] || cp "$file" "$licences/$name.txt"
+  done
+  sed "s/@VERSION@/$1/; s/@OLDEST_SYSTEM@/$(oldest_system "$contents")/" \
+    "$root/packaging/macos/Info.plist.in" >"$contents/Info.plist"
+}
+
+# lay_out_plugin ENDING FOLDER. Each has its own libraries, so that it can be installed alone.
+lay_out_plugin() {
+  local original=$build/plugins/animac.$1 bundle=$image/Plug-Ins/$2/animac.$1 binary
+  [[ -d $original ]] || return 0
+  mkdir -p "${bundle%/*}"
+  cp -R "$original" "$bundle"
+  if [[ $1 == lv2 ]]; then # which is a plain folder
+    for binary in "$bundle"/*.{dylib,so}; do
+      [[ -f $binary ]] || continue
+      relink "$binary" "$original/${binary##*/}" "$bundle/Frameworks" @loader_path/Frameworks
+      codesign --force --sign - "$binary"
+    done
+    add_loaded_libraries "$bundle/Frameworks"
+    copy_rigs "$bundle"
+  else
+    relink "$bundle/Contents/MacOS/animac" "$original/Contents/MacOS/animac" \
+      "$bundle/Contents/Frameworks" @loader_path/../Frameworks
+    add_loaded_libraries "$bundle/Contents/Frameworks"
+    copy_rigs "$bundle/Contents/Resources"
+    codesign --force --sign - "$bundle"
+  fi
+}
+
+package() {
+  if [[ $OSTYPE != darwin* ]]; then
+    echo "animac.app can be made only on a Mac; here, \`scripts/platforms macos\` checks its code" >&2
+    exit 1
+  fi
+  "$root/scripts/setup"
+  "$root/scripts/build" "$@"
+  local version
+  version=$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$build/CMakeCache.txt")
+
+  rm -rf "$image" "$work"/animac-*.dmg
+  lay_out_app "$version"
+  lay_out_plugin vst3 VST3
+  lay_out_plugin clap CLAP
+  lay_out_plugin lv2 LV2
+  lay_out_plugin component Components
+  codesign --force --sign - "$image/animac.app" # last, since the plug-ins add to its licences
+  cp "$root/packaging/macos/Read me.txt" "$image"
+  ln -s /Applications "$image/Applications"
+
+  local file
+  file=$work/animac-$version-macos-$(uname -m).dmg
+  hdiutil create -volname "animac $version" -srcfolder "$image" -fs HFS+ -format ULMO "$file"
+  echo "$file"
+}
