@@ -13,6 +13,12 @@ endif()
 # Debian's zsh looks in site-functions only below /usr/local.
 file(RENAME ${program}/share/zsh/site-functions ${program}/share/zsh/vendor-completions)
 
+# CPack strips only what is installed as a target.
+file(GLOB_RECURSE plugins ${program}/lib/*.so ${program}/lib/*.clap ${program}/lib/animac-decode)
+if(plugins)
+  execute_process(COMMAND strip --strip-unneeded ${plugins} COMMAND_ERROR_IS_FATAL ANY)
+endif()
+
 # Every package has a copyright file.
 file(COPY ${program}/share/doc/animac/copyright DESTINATION ${library}/share/doc/libanimac-dev)
 

@@ -53,8 +53,12 @@ add_library() {
   install -m 755 "$library" "$copy"
   relink "$copy" "$library" "$folder" @loader_path
   codesign --force --sign - "$copy"
+  add_licence "${library%/lib/*}"
+}
 
-  local keg=${library%/lib/*} notices # Cellar/FORMULA/VERSION
+# add_licence Cellar/FORMULA/VERSION
+add_licence() {
+  local keg=$1 notices
   notices=${licences:?}/$(basename "${keg%/*}")-${keg##*/}
   mkdir -p "$notices"
   find "$keg" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'copyright*' \) \

@@ -10,13 +10,6 @@ licences=$image/animac.app/Contents/Resources/licences
 # shellcheck source=packaging/macos/libraries.sh
 source "$root/packaging/macos/libraries.sh"
 
-copy_rigs() {
-  mkdir -p "$1"
-  rm -rf "$1/rigs"
-  cp -R "$root/rigs" "$1"
-  find "$1/rigs" \( -name '*.py' -o -name __pycache__ \) -prune -exec rm -r {} +
-}
-
 # No binary links these. animac loads librsvg to read an SVG, and Homebrew's SDL2 loads SDL3.
 add_loaded_libraries() {
   local folder=$1 brew
@@ -31,12 +24,13 @@ lay_out_app() {
   cp "$build/animac" "$contents/MacOS"
   relink "$contents/MacOS/animac" "$build/animac" "$contents/Frameworks" @loader_path/../Frameworks
   add_loaded_libraries "$contents/Frameworks"
-  copy_rigs "$contents/Resources"
-  cp -R "$root"/{README.md,CHANGELOG.md,docs} "$root"/packaging/{icon/animac.icns,macos/fonts.conf} \
+  cp -R "$root"/{README.md,CHANGELOG.md,docs,rigs} "$root"/packaging/{icon/animac.icns,macos/fonts.conf} \
     "$contents/Resources"
+  find "$contents/Resources/rigs" \( -name '*.py' -o -name __pycache__ \) -prune -exec rm -r {} +
   cp "$build/copyright" "$licences/animac.txt"
-  # What CMake fetched is compiled in.
+  # These, and what CMake fetched, are compiled in.
   local file name
+  for name in cli11 fast_float glm; do add_licence "$(realpath "$(brew --prefix)/opt/$name")"; done
   for file in "$build"/_deps/*-src/LICENSE*; do
     name=$(basename "${file%-src/*}")
     [[ ! -f $file ]] || cp "$file" "$licences/$name.txt"
@@ -47,25 +41,21 @@ lay_out_app() {
 
 # lay_out_plugin ENDING FOLDER. Each has its own libraries, so that it can be installed alone.
 lay_out_plugin() {
-  local original=$build/plugins/animac.$1 bundle=$image/Plug-Ins/$2/animac.$1 binary
+  local original=$build/plugins/animac.$1 bundle=$image/Plug-Ins/$2/animac.$1
   [[ -d $original ]] || return 0
   mkdir -p "${bundle%/*}"
   cp -R "$original" "$bundle"
+  local code=Contents/MacOS way=../Frameworks libraries=$bundle/Contents/Frameworks plugin=animac name
   if [[ $1 == lv2 ]]; then # which is a plain folder
-    for binary in "$bundle"/*.{dylib,so}; do
-      [[ -f $binary ]] || continue
-      relink "$binary" "$original/${binary##*/}" "$bundle/Frameworks" @loader_path/Frameworks
-      codesign --force --sign - "$binary"
-    done
-    add_loaded_libraries "$bundle/Frameworks"
-    copy_rigs "$bundle"
-  else
-    relink "$bundle/Contents/MacOS/animac" "$original/Contents/MacOS/animac" \
-      "$bundle/Contents/Frameworks" @loader_path/../Frameworks
-    add_loaded_libraries "$bundle/Contents/Frameworks"
-    copy_rigs "$bundle/Contents/Resources"
-    codesign --force --sign - "$bundle"
+    code=. way=Frameworks libraries=$bundle/Frameworks plugin=animac.dylib
   fi
+  for name in "$plugin" animac-decode; do
+    relink "$bundle/$code/$name" "$original/$code/$name" "$libraries" "@loader_path/$way"
+  done
+  add_loaded_libraries "$libraries"
+  codesign --force --sign - "$bundle/$code/animac-decode"
+  [[ $1 != lv2 ]] || bundle=$bundle/$plugin
+  codesign --force --sign - "$bundle"
 }
 
 package() {
@@ -83,7 +73,6 @@ package() {
   lay_out_plugin vst3 VST3
   lay_out_plugin clap CLAP
   lay_out_plugin lv2 LV2
-  lay_out_plugin component Components
   codesign --force --sign - "$image/animac.app" # last, since the plug-ins add to its licences
   cp "$root/packaging/macos/Read me.txt" "$image"
   ln -s /Applications "$image/Applications"

@@ -36,12 +36,15 @@ try() {
   PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig:$prefix/share/pkgconfig \
     cmake -S "$root" -B "$work/build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_SYSTEM_PROCESSOR=arm64 -DCMAKE_SYSTEM_VERSION=22 \
-    -DCMAKE_{C,CXX}_COMPILER="$prefix/bin/zig;clang" -DCMAKE_{C,CXX}_FLAGS="${flags[*]}" \
+    -DCMAKE_{C,CXX,OBJCXX}_COMPILER="$prefix/bin/zig;clang" -DCMAKE_{C,CXX,OBJCXX}_FLAGS="${flags[*]}" \
     -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY -DCMAKE_AR=/usr/bin/ar -DCMAKE_{RANLIB,INSTALL_NAME_TOOL}=/bin/true \
     -DCMAKE_PREFIX_PATH="$prefix" -DEXPAT_LIBRARY="$prefix/lib/libexpat.so" \
     -DZLIB_LIBRARY="$prefix/lib/libz.so" -DANIMAC_FONTS=/usr/share/hershey-fonts \
+    -DOPENGL_gl_LIBRARY=/bin/true -DOPENGL_INCLUDE_DIR="$prefix/include" \
     -DANIMAC_HOST_PROGRAM=/bin/true -DANIMAC_WERROR=ON --no-warn-unused-cli \
     -DANIMAC_QUICK=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 "$@"
-  ninja -C "$work/build" -t targets all | sed -n 's/\.pch: .*/.pch/p' | xargs -r ninja -C "$work/build" --quiet
+  # Precompiled headers and generated sources.
+  ninja -C "$work/build" -t targets all | sed -n 's/\.pch: .*/.pch/p; s/\.cpp: CUSTOM_COMMAND$/.cpp/p' |
+    xargs -r ninja -C "$work/build" --quiet
   /usr/bin/python3 "${BASH_SOURCE[0]%/*}/macos_syntax.py" "$root" "$work/build" "$CMAKE_BUILD_PARALLEL_LEVEL"
 }

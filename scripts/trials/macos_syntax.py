@@ -59,13 +59,17 @@ def check(build: Path, compiler: list[str], unit: Path) -> list[Outcome]:
     return [Outcome(files, errors=done.stderr or f"status {done.returncode}")]
 
 
+def compilations(build: Path) -> list[tuple[list[str], Path]]:
+    """Each command, less its output, with its source. CMake's own list leaves out DPF's."""
+    entries = json.loads(subprocess.check_output(["ninja", "-t", "compdb"], cwd=build))
+    return [(shlex.split(entry["command"].partition(" -MD ")[0]), build / entry["file"]) for entry in entries
+            if entry["output"].endswith(".o") and not re.search("cmake_pch|_headers_", entry["file"])]
+
+
 def main(source: Path, build: Path, jobs: int) -> int:
     (build / "checked").mkdir(exist_ok=True)
-    entries = json.loads((build / "compile_commands.json").read_bytes())
     with ThreadPoolExecutor(jobs) as pool:
-        # Each command ends in -o OBJECT -c FILE.
-        checks = [pool.submit(check, build, shlex.split(entry["command"])[:-4], Path(entry["file"]))
-                  for entry in entries if not re.search("cmake_pch|_headers_", entry["file"])]
+        checks = [pool.submit(check, build, compiler, unit) for compiler, unit in compilations(build)]
     outcomes = [outcome for each in checks for outcome in each.result()]
 
     passed = {file.resolve() for each in outcomes if not each.lacks and not each.errors for file in each.files}
@@ -75,6 +79,8 @@ def main(source: Path, build: Path, jobs: int) -> int:
         print(f"{folder}: {len(files & passed)} of {len(files & in_build)} files compile")
         for file in sorted(files - in_build):
             print(f"  not part of this build for macOS: {file.relative_to(source)}")
+    others = {file.name for file in passed if source not in file.parents or build.resolve() in file.parents}
+    print("these compile too:", *sorted(others))
     for lacking in sorted({f"{each.files[0]} needs Apple's {each.lacks}" for each in outcomes if each.lacks}):
         print("not compiled:", lacking.removeprefix(f"{source}/"))
     failed = [each for each in outcomes if each.errors]

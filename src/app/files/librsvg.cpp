@@ -22,6 +22,7 @@ constexpr std::array glib_names{"libglib-2.0-0.dll", "glib-2.0-0.dll"};
 #else
 #ifdef __APPLE__
 constexpr std::array rsvg_names{"@loader_path/../Frameworks/librsvg-2.2.dylib",
+                                "@loader_path/Frameworks/librsvg-2.2.dylib",
                                 "/opt/homebrew/lib/librsvg-2.2.dylib",
                                 "/usr/local/lib/librsvg-2.2.dylib"};
 #else
