@@ -21,10 +21,9 @@ constexpr std::array gobject_names{"libgobject-2.0-0.dll", "gobject-2.0-0.dll"};
 constexpr std::array glib_names{"libglib-2.0-0.dll", "glib-2.0-0.dll"};
 #else
 #ifdef __APPLE__
-constexpr std::array rsvg_names{"@loader_path/../Frameworks/librsvg-2.2.dylib",
-                                "@loader_path/Frameworks/librsvg-2.2.dylib",
-                                "/opt/homebrew/lib/librsvg-2.2.dylib",
-                                "/usr/local/lib/librsvg-2.2.dylib"};
+constexpr std::array rsvg_names{
+    "@loader_path/../Frameworks/librsvg-2.2.dylib", "@loader_path/Frameworks/librsvg-2.2.dylib",
+    "/opt/homebrew/lib/librsvg-2.2.dylib", "/usr/local/lib/librsvg-2.2.dylib"};
 #else
 constexpr std::array rsvg_names{"librsvg-2.so.2"};
 #endif
