@@ -23,9 +23,9 @@ struct ParamKeys {
 // None is next to q, which ends the show.
 // clang-format off
 inline constexpr auto param_keys = std::to_array<ParamKeys>({
-    {key::left, key::right, {BoneParam("bone.*.theta"), 5},          {"left right", "its theta"}},
-    {key::up, key::down,    {BoneParam("bone.*.phi"), 5},            {"up down", "its phi"}},
-    {'-', '+',              {BoneParam("bone.*.r"), 0.005F},         {"- +", "its R"}},
+    {key::left, key::right, {BoneParam("bone.*.theta"), 5},          {"left right", "turn it (theta)"}},
+    {key::up, key::down,    {BoneParam("bone.*.phi"), 5},            {"up down", "tilt it (phi)"}},
+    {'-', '+',              {BoneParam("bone.*.r"), 0.005F},         {"- +", "thickness (R)"}},
     {'n', 'm',              {BoneParam("bone.*.length"), 0.01F},     {"n m", "its length"}},
     {'t', 'y',              {BoneParam("bone.*.twist"), 5},          {"t y", "its twist"}},
     {'j', 'l',              {RigParam("camera.yaw"), 5},             {"j l", "camera yaw"}},
