@@ -379,6 +379,16 @@ TEST_CASE("An overdub at half speed is twice as quick on the tape") {
   for (int i = 0; i < 50; ++i) REQUIRE(roll[i] == about(2 * i));
 }
 
+TEST_CASE("What follows the tempo keeps to the tape when that is slowed or paused") {
+  DeckFixture fixture([](TapeRequest& request) { request.program.arm = {"camera.roll"}; }, 0,
+                      "[[oscillator]]\ntarget = 'camera.roll'\nbeats = 8\ndepth = 40\n");
+  for (const CommandType command : {CommandType::slower, CommandType::play}) {
+    fixture.send(command);
+    const Frame& frame = fixture.play(30);
+    CHECK(frame.values[param_id("camera.roll")] == about(swung_phi(frame.tape.time_s) - 30, 0.01));
+  }
+}
+
 TEST_CASE("Recording stops and starts while playing, and runs on through a change of rig") {
   const TempDir folder;
   const Program first =

@@ -35,6 +35,12 @@ std::vector<Control> default_controls(const Rig& rig) {
   return controls;
 }
 
+void set_file(std::vector<Control>& controls, const std::string& name, const std::string& text) {
+  if (controls.empty()) return;
+  const auto file = std::make_shared<const ControlFile>(ControlFile{name, text});
+  for (Control& control : controls) control.file = file;
+}
+
 std::vector<Control> overlay(std::vector<Control> under, const std::vector<Control>& over) {
   int next_layer = 0;
   for (const Control& control : under) next_layer = std::max(next_layer, control.layer + 1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bitset>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,6 +41,11 @@ inline constexpr double pickup_tolerance = 3.0 / 128;  // of a knob's travel
 // How a knob's messages are read. The last three are endless encoders.
 enum class KnobMode { position, hold, toggle, twos, offset, sign };
 
+// The rig, map or show that some controls were read from.
+struct ControlFile {
+  std::string name, text;
+};
+
 // Binds a knob to one parameter, or to a command. A target that matches many parameters expands to
 // a control for each, and so does one that follows the bank or the selected bone.
 struct Control {
@@ -66,6 +72,9 @@ struct Control {
   std::string port;                       // part of a port name, which determines `knob.ports`
   std::optional<ControlCommand> command;  // instead of the target
 
+  std::shared_ptr<const ControlFile> file;  // none for the default map
+  int table = 0;                            // which [[control]] of it, from 0
+
   bool is_encoder() const noexcept { return knob_mode >= KnobMode::twos; }
 
   // From a knob position (0 to 1) to the output, and back.
@@ -75,6 +84,9 @@ struct Control {
 
 // For a rig with no controls: channel n controls bone n, and 64 gives the bone's rest values.
 std::vector<Control> default_controls(const Rig& rig);
+
+// Notes that they come from this file.
+void set_file(std::vector<Control>& controls, const std::string& name, const std::string& text);
 
 // `under` with `over` laid on top: for the same knob, `over` wins.
 std::vector<Control> overlay(std::vector<Control> under, const std::vector<Control>& over);

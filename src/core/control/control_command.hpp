@@ -44,6 +44,8 @@ enum class CommandType : std::uint8_t {
   disarm,
   touch,
   undo,
+  // For a knob that is only to be kept from the maps below.
+  none,
   // For the keys.
   key,
   run_keys,
@@ -66,7 +68,7 @@ inline constexpr auto command_words = std::to_array<std::string_view>(
      "continue",  "play",          "rewind",     "reverse",        "faster",        "slower",
      "speed",     "scrub",         "next_frame", "previous_frame", "loop",          "loop_start",
      "loop_end",  "record",        "arm",        "disarm",         "touch",         "undo",
-     "key",       "run_keys",      "keys_on",    "keys_back"});
+     "none",      "key",           "run_keys",   "keys_on",        "keys_back"});
 static_assert(command_words.size() == static_cast<std::size_t>(CommandType::key_seek));
 
 // Whether it selects one of several by `number`.
@@ -103,6 +105,9 @@ struct ControlCommand {
     return {type, 0, 1, time_s};
   }
   constexpr bool has_time() const noexcept { return other != 0; }
+
+  static constexpr ControlCommand midi_clock() noexcept { return {CommandType::clock, 24, 1}; }
+  constexpr bool is_midi_clock() const noexcept { return other != 0; }
 
   // The two data bytes of a MidiMessage.
   static constexpr ControlCommand time_code(int data1, int data2) noexcept {

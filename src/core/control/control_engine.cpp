@@ -75,7 +75,7 @@ void ControlEngine::handle_midi(const MidiMessage& message, double time_s) noexc
       // Two clocks at once would double the tempo, so the first is used until it stops.
       if (message.port != clock_.command.number && std::abs(time_s - clock_.time_s) < 1) return;
       clock_ = {{.number = message.port}, time_s};
-      return execute({CommandType::clock, 24}, time_s);
+      return execute(ControlCommand::midi_clock(), time_s);
     case midi::start:
       return execute({CommandType::start}, time_s);
     case midi::stop:
@@ -227,6 +227,7 @@ void ControlEngine::execute(const ControlCommand& command, double time_s) noexce
     case CommandType::next_bone:     selection_.bone = stepped(selection_.bone, 1, count_of(CommandType::bone)); break;
     case CommandType::previous_bone: selection_.bone = stepped(selection_.bone, -1, count_of(CommandType::bone)); break;
     case CommandType::learn:         learning_ = command.number != 0; break;
+    case CommandType::none:          break;
     // clang-format on
     case CommandType::rig:
     case CommandType::next_rig:

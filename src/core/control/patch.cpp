@@ -57,6 +57,12 @@ void Patch::build_connections() {
   });
 }
 
+std::vector<bool> Patch::connected() const {
+  std::vector<bool> is_connected(controls_.size());
+  for (const Connection& connection : connections_) is_connected[connection.binding] = true;
+  return is_connected;
+}
+
 void Patch::bind_leds() {
   std::map<std::tuple<int, unsigned long, unsigned long>, int> known;
   for (Connection& connection : connections_) {

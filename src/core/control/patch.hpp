@@ -62,6 +62,8 @@ class Patch {
   }
   CvInputSet cv_inputs() const noexcept { return cv_inputs_; }
   int banks() const noexcept { return banks_; }
+  // For each control, whether any input can reach it.
+  std::vector<bool> connected() const;
 
  private:
   using ChannelMask = std::bitset<std::size_t{16} * max_midi_ports>;  // each channel of each port

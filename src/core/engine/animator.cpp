@@ -18,6 +18,11 @@ constexpr double max_beats = 1e9;
 constexpr int max_pulses_per_beat = 96;
 constexpr double rounding_s = 1e-9;  // absorbs rounding in a frame's start time
 
+SyncSource sync_source_of(const ControlCommand& pulse) noexcept {
+  if (pulse.type == CommandType::tap) return SyncSource::tap;
+  return pulse.is_midi_clock() ? SyncSource::midi_clock : SyncSource::pulses;
+}
+
 }  // namespace
 
 Animator::Animator(const Program& program, const EnginePorts& ports, std::uint32_t generation)
@@ -35,6 +40,7 @@ Animator::Animator(const Program& program, const EnginePorts& ports, std::uint32
       has_keys_(!program.motion.keys.empty()) {
   frame_.values = controller_values_ = rig_.rest();
   frame_.armed.resize(rig_.bones().size());
+  for (const ParamId id : automated_) frame_.unmodulated.push_back({id, rig_.rest()[id]});
   if (ports.deck != nullptr) tape_.emplace(program, ports, generation);
 }
 
@@ -56,7 +62,8 @@ void Animator::handle_transport() noexcept {
   for (const auto& [command, time_s] : control_engine_.transport()) {
     if (command.type == CommandType::tap) tempo_.resume(time_s);
     if (command.type == CommandType::tap || command.type == CommandType::clock)
-      tempo_.pulse(time_s, std::clamp(command.number, 1, max_pulses_per_beat));
+      tempo_.pulse(time_s, std::clamp(command.number, 1, max_pulses_per_beat),
+                   sync_source_of(command));
     if ((command.type == CommandType::start || command.type == CommandType::locate) &&
         std::abs(command.amount) < max_beats)
       tempo_.locate(time_s, command.amount);
@@ -201,7 +208,10 @@ void Animator::latch(double step_s) noexcept {
   Values& values = frame_.values;
   const double time_s =
       tape_ && !ports_.deck->setup().from_input ? tape_->time_s() : frame_.start_s;
-  if (tape_ && tape_->has_jumped())
+  // The beat counts real time, which a tape that is paused or at another speed does not keep to.
+  const bool is_off_speed = tape_ && !ports_.deck->setup().from_input && step_s > 0 &&
+                            std::abs(ports_.deck->heard().speed - 1) > 0.1;
+  if (is_off_speed || (tape_ && tape_->has_jumped()))
     tempo_.locate(frame_.start_s, time_s * frame_.beat_position.bpm / 60);
   // When a pass starts part way in, glides from earlier events should already have finished.
   const double glide_s = tape_ && step_s == 0 ? std::max(frame_.start_s, 0.0) : step_s;
@@ -221,6 +231,7 @@ void Animator::latch(double step_s) noexcept {
       tempo_.advance(frame_.start_s, rig_.params().spec(bpm).constrain(values[bpm]));
   if (frame_.beat_position.measured)
     control_engine_.overrides().glide(bpm, frame_.beat_position.bpm, 0);
+  for (auto& [id, value] : frame_.unmodulated) value = values[id];
   followers_.add_to(values, note_signals(), step_s);
   oscillators_.add_to(values, time_s, frame_.beat_position);
   values[bpm] = static_cast<float>(frame_.beat_position.bpm);

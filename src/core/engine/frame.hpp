@@ -40,6 +40,7 @@ struct Frame {
   double start_s = 0;
   double end_s = 0;
   Values values;
+  std::vector<ParamValue> unmodulated;  // all that is automated, before followers and oscillators
   Selection selection;
   BeatPosition beat_position;
   double key_time = 0;

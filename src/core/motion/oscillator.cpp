@@ -33,11 +33,11 @@ void OscillatorBank::add_to(Values& values, double time_s,
     const double spread = turns("oscillator.*.spread");
     constexpr double shortest_beats = 1.0 / 64;
     const double beats = value("oscillator.*.beats");
-    const double rate =
-        beats > 0 ? 1 / std::max(beats, shortest_beats) : value("oscillator.*.rate");
-    double cycles =
-        turns("oscillator.*.phase") + phases_[i].advance(time_s, beat_position, beats > 0, rate);
-    const auto& [targets, seed, gains] = oscillators_[i];
+    const auto& [targets, seed, gains, bpm] = oscillators_[i];
+    const double rate = beats > 0 ? 1 / std::max(beats, shortest_beats)
+                                  : value("oscillator.*.rate") * (bpm > 0 ? 60 / bpm : 1);
+    double cycles = turns("oscillator.*.phase") +
+                    phases_[i].advance(time_s, beat_position, beats > 0 || bpm > 0, rate);
     for (std::size_t n = 0; n < targets.size(); ++n) {
       const double swing = depth * wave(shape, cycles, seed) * (gains.empty() ? 1 : gains[n]);
       values[targets[n]] = static_cast<float>(values[targets[n]] + swing);

@@ -16,6 +16,7 @@ struct Oscillator {
   std::vector<ParamId> targets;  // in the order that `spread` offsets their phase
   std::uint32_t seed = 0;
   std::vector<float> gains;  // one for each target, or none: for a part that is mirrored or scaled
+  double bpm = 0;  // if above 0, its rate is that at this tempo, and follows the tempo from there
 };
 
 // Runs a rig's oscillators. Their phases accumulate, so changing a rate causes no jump.

@@ -44,8 +44,10 @@ double Tempo::fit(double time_s) noexcept {
   return time_s - mean_age_s + middle * period_s;
 }
 
-void Tempo::pulse(double time_s, int per_beat) noexcept {
+void Tempo::pulse(double time_s, int per_beat, SyncSource source) noexcept {
   const double before = beats_at(time_s);
+  beat_position_.source = source;
+  source_until_s_ = time_s + longest_wait_s(per_beat);
   if (per_beat != per_beat_ || std::abs(time_s - pulses_s_[0]) > longest_wait_s(per_beat))
     pulses_ = 0;
   per_beat_ = per_beat;
@@ -94,6 +96,8 @@ void Tempo::follow(double time_s, double beats, double bpm, bool running) noexce
                                                  : beat_position_.beats;
   const double error = std::abs(beats - expected);
   beat_position_.measured = true;
+  beat_position_.source = SyncSource::host;
+  source_until_s_ = time_s + longest_wait_s(1);
   if (error < rounding_beats && bpm / 60 == beats_per_s_ && running == beat_position_.running)
     return;
   if (error > least_jump_beats) ++beat_position_.jump_count;
@@ -118,7 +122,10 @@ BeatPosition Tempo::advance(double time_s, double asked_bpm) noexcept {
     asked_bpm_ = asked_bpm;
     rebase(time_s, beat_position_.beats);
     beats_per_s_ = asked_bpm / 60;
+    if (beat_position_.source == SyncSource::tap) beat_position_.source = SyncSource::internal;
   }
+  if (beat_position_.source != SyncSource::tap && time_s > source_until_s_)
+    beat_position_.source = SyncSource::internal;
   beat_position_.bpm = 60 * beats_per_s_;
   const BeatPosition beat_position = beat_position_;
   beat_position_.measured = false;

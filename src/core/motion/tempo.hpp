@@ -7,6 +7,9 @@
 
 namespace animac {
 
+// What the beat keeps to. `pulses` come from a control, such as a gate.
+enum class SyncSource : std::uint8_t { internal, tap, midi_clock, pulses, host };
+
 // The musical position and tempo.
 struct BeatPosition {
   static constexpr int max_jumps = 1 << 30;
@@ -16,6 +19,7 @@ struct BeatPosition {
   bool running = true;
   bool measured = false;  // pulses have set `bpm` since the last frame
   int jump_count = 0;     // counts starts and song positions, the only times that `beats` jumps
+  SyncSource source = SyncSource::internal;
 };
 
 // Counts beats, freely or following pulses from a MIDI clock, a gate or tap tempo. When the pulses
@@ -24,7 +28,7 @@ class Tempo {
  public:
   explicit Tempo(double bpm) noexcept : asked_bpm_(bpm), beats_per_s_(bpm / 60) {}
 
-  void pulse(double time_s, int per_beat) noexcept;
+  void pulse(double time_s, int per_beat, SyncSource source = SyncSource::pulses) noexcept;
   void locate(double time_s, double beats) noexcept;  // the next pulse falls on this beat
   void stop(double time_s) noexcept;
   void resume(double time_s) noexcept;
@@ -59,8 +63,9 @@ class Tempo {
   std::array<double, 48> pulses_s_{};  // the latest first
   int pulses_ = 0;
   int per_beat_ = 0;
-  double next_beats_ = 0;     // the beat of the next pulse,
-  double expected_s_ = -1e9;  // unless it comes long after this
+  double next_beats_ = 0;      // the beat of the next pulse,
+  double expected_s_ = -1e9;   // unless it comes long after this
+  double source_until_s_ = 0;  // when a silent source is taken to have gone
 };
 
 }  // namespace animac

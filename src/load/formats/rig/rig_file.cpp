@@ -21,6 +21,8 @@ namespace {
 
 using Tables = std::vector<TomlValue>;
 
+constexpr ParamId tempo_id = param_id("tempo.bpm");
+
 // In the order of the families.
 constexpr std::array<std::size_t, spec::families.size()> max_members{
     max_bones,   max_warps,   max_tones,       max_modulators, max_blends,
@@ -150,9 +152,11 @@ void read_oscillators(RigFile& into, const Tables& tables, TargetReader& targets
     const TomlValue target = tables[i].required("target", "\"camera.yaw\"");
     const auto seed = tables[i]["seed"].integer(0, std::numeric_limits<int>::max());
     // The default seed comes from the name, so two noises differ unless given the same seed.
-    const Oscillator& oscillator = into.oscillators.emplace_back(Oscillator{
-        targets.read(target), seed ? static_cast<std::uint32_t>(*seed)
-                                   : hash_of(params.names(spec::Family::oscillator)[i])});
+    const Oscillator& oscillator = into.oscillators.emplace_back(
+        Oscillator{.targets = targets.read(target),
+                   .seed = seed ? static_cast<std::uint32_t>(*seed)
+                                : hash_of(params.names(spec::Family::oscillator)[i]),
+                   .bpm = read_param(tables[i]["bpm"], params.spec(tempo_id)).value_or(0)});
 
     const auto too_late = std::ranges::find_if(oscillator.targets, [&](ParamId id) {
       const std::string_view group = params.spec(id).group();
@@ -165,6 +169,13 @@ void read_oscillators(RigFile& into, const Tables& tables, TargetReader& targets
                                "an oscillator can move the figure, and the oscillators after it"});
     }
   }
+}
+
+// So that a figure keeps its own pace in a rig that has no tempo.
+void take_oscillators_tempo(RigFile& read) {
+  const auto timed = std::ranges::find_if(
+      read.oscillators, [](const Oscillator& oscillator) { return oscillator.bpm > 0; });
+  if (timed != read.oscillators.end()) read.rig.set_rest(tempo_id, timed->bpm);
 }
 
 Follower read_follower(const TomlValue& table, std::size_t number, Rig& rig,
@@ -229,6 +240,7 @@ RigFile read_figure(const TomlValue& root, const PartLoader::Source& source, boo
   check_motion_limits(read.motion, root);
   if (!is_top_level) return read;
 
+  if (!root["tempo"].has("bpm")) take_oscillators_tempo(read);
   read.controls = read_controls(root, read.rig, targets);
   read.scenes = read_scenes(root, read.rig.params(), targets);
   read.replaces_default = replaces_default_map(root);
