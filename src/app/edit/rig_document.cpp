@@ -143,6 +143,11 @@ std::string RigDocument::text_for(const std::filesystem::path& path) const {
   return relocate_rig_paths(text(), real_folder_of(file_), real_folder_of(path));
 }
 
+std::string RigDocument::relative_path(const std::filesystem::path& other) const {
+  const std::filesystem::path whole = real_folder_of(other) / other.filename();
+  return whole.lexically_proximate(real_folder_of(file_)).generic_string();
+}
+
 void RigDocument::save_as(const std::filesystem::path& path) {
   if (has_autosave_)
     throw Error("there is unsaved work from before", "restore or discard it first");

@@ -21,6 +21,7 @@ class RigDocument {
   RigDocument(std::filesystem::path file, const std::string& text);
 
   const std::filesystem::path& file() const noexcept { return file_; }
+  const RigEditor& editor() const noexcept { return *current_.text; }
   const Rig& rig() const noexcept { return current_.text->rig(); }
   const std::string& text() const noexcept { return current_.text->text(); }
   const Keyframes& keys() const noexcept { return current_.text->keys(); }
@@ -50,6 +51,9 @@ class RigDocument {
   void save_as(const std::filesystem::path& path);
   // The text as it would be saved there, with its artwork paths adjusted.
   std::string text_for(const std::filesystem::path& path) const;
+
+  // Another file, as the text would name it.
+  std::string relative_path(const std::filesystem::path& other) const;
 
   // Updates the autosave file. Throws Error.
   void autosave();

@@ -127,7 +127,9 @@ void AudioDevices::find_inputs(const AudioSystem& sound, const PlayPlan& plan) {
 
 void AudioDevices::open_inputs() {
   if (!feed_)
-    throw Error("there are no inputs to listen to", "give --sound FILE or --input-device NAME");
+    throw Error(
+        "there are no inputs to listen to",
+        "choose a song or a card that has some, or give --sound FILE or --input-device NAME");
   if (has_opened_inputs_) return;
   // The trial finds inputs that are busy, which must not keep the outputs from opening.
   if (input_stream_ == InputStream::own || has_opened_outputs_ || !sound_ ||

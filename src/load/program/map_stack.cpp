@@ -50,7 +50,9 @@ MapStack::MapStack(Resources& resources, LoadedProgram& loaded, const RigFile& r
                    bool use_sidecars)
     : resources_(resources), loaded_(loaded), provenance_(loaded.program.provenance) {
   provenance_.use_sidecars = use_sidecars;
-  add({rig.controls, rig.scenes, rig.replaces_default, rig.warnings});
+  MapFile own{rig.controls, rig.scenes, rig.replaces_default, rig.warnings};
+  set_file(own.controls, loaded.rig_file.string(), loaded.program.source);
+  add(own);
 }
 
 void MapStack::add(const MapFile& map) {
@@ -85,7 +87,9 @@ void MapStack::add_sidecars(const fs::path& rig) {
 }
 
 void MapStack::add_entry(TomlFile& show, std::size_t entry, Rig& rig) {
-  add(read_show_entry(show, entry, rig));
+  MapFile map = read_show_entry(show, entry, rig);
+  set_file(map.controls, show.name(), show.text());
+  add(map);
   keep({show.text(), static_cast<int>(entry) + 1});
 }
 

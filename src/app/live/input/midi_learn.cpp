@@ -8,10 +8,7 @@
 #include "core/base/text.hpp"
 #include "devices/midi/hub.hpp"
 #include "load/formats/controls/knob_reader.hpp"
-#include "load/formats/rig/setting.hpp"
 #include "load/text/parse_number.hpp"
-#include "media/input_file.hpp"
-#include "media/toml_append.hpp"
 
 namespace animac {
 namespace {
@@ -29,17 +26,6 @@ std::optional<std::string> action_text(std::string_view learn_target) {
   const double number = parse_number(learn_target.substr(word.size())).value_or(0);
   if (number < 1 || number > max_scenes || number != std::floor(number)) return std::nullopt;
   return action + fmt::format("number = {}\n", number);
-}
-
-// Sets add and takeover so that the parameter does not jump, wherever learning has left the knob.
-std::string target_text(const std::string& target, const ParamSpec& row, const Control& control) {
-  std::string text = fmt::format("target = {}\n", toml_quoted(target));
-  if (row.kind == Kind::angle) text += "add = true\n";
-  const Source source = control.knob.source;
-  const bool springs_back = source == Source::bend || source == Source::axis ||
-                            source == Source::pressure || source == Source::program;
-  if (control.knob_mode == KnobMode::position && !springs_back) text += "takeover = \"pickup\"\n";
-  return text;
 }
 
 bool is_same_knob(const ControlInput& a, const ControlInput& b) {
@@ -130,28 +116,29 @@ void MidiLearn::write(Control control, const std::string& learn_target, int port
     const std::shared_ptr<ProgramInstance> instance = processor_.instance();
     const ParamTable& params = instance->program().rig.params();
     const std::vector<ParamId> ids = params.match(learn_target);
-    if (ids.empty()) throw Error(std::vector{no_match_error(params, learn_target)});
-    const ParamSpec& row = params.spec(ids.front());
-    if (control.knob_mode == KnobMode::hold && row.kind == Kind::choice)
+    if (control.knob_mode == KnobMode::hold && !ids.empty() &&
+        params.spec(ids.front()).kind == Kind::choice)
       control.knob_mode = KnobMode::toggle;
-    text = target_text(learn_target, row, control);
+    text = target_text(instance->program(), learn_target, control);
   }
 
-  // Without default_map = true, a first control would disable the default map.
   const std::filesystem::path path = programs_.status().learned_file;
-  std::string top = fmt::format("format = {}\ndefault_map = true\n", newest_format);
-  if (std::error_code ignored; exists(path)) {
-    TomlFile file = read_toml(path);
-    top =
-        file.root().has("control") || file.root().has("default_map") ? "" : "default_map = true\n";
-  } else {
-    create_directories(path.parent_path(), ignored);
-  }
   const std::string knob = knob_text(control);
-  append_to_toml(path, "[[control]]\n" + knob + *text + "alone = true\n", top);
+  map_.add(path, knob + *text);
   programs_.reload();
   messages_.info(fmt::format("learned {} for {}, in {}", knob.substr(0, knob.find('\n')),
                              learn_target, path.string()));
+}
+
+void MidiLearn::edit_map(const MapChange& change) {
+  const std::scoped_lock lock(mutex_);
+  change(map_, programs_.status().learned_file);
+  programs_.reload();
+}
+
+bool MidiLearn::can_undo(bool again) const {
+  const std::scoped_lock lock(mutex_);
+  return again ? map_.can_redo() : map_.can_undo();
 }
 
 }  // namespace animac

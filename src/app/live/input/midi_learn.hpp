@@ -4,6 +4,7 @@
 #include <deque>
 #include <mutex>
 
+#include "app/edit/learned_map.hpp"
 #include "app/live/program_manager.hpp"
 
 namespace animac {
@@ -22,6 +23,11 @@ class MidiLearn {
   void set_targets(const std::vector<std::string>& targets);
   bool waiting() const;
 
+  // [any] Changes the file that learned controls go in, and plays the result. Throws Error.
+  using MapChange = std::function<void(LearnedMap&, const std::filesystem::path&)>;
+  void edit_map(const MapChange& change);
+  bool can_undo(bool again) const;
+
   // [periodic]
   void receive(const ControlInput& input);
   void service();
@@ -38,6 +44,7 @@ class MidiLearn {
   EventQueue& sender_;
 
   mutable std::mutex mutex_;
+  LearnedMap map_;
   std::deque<std::string> targets_;
   std::vector<ControlInput> inputs_;
   Clock::time_point first_input_time_, last_input_time_;

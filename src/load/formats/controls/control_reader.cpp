@@ -14,8 +14,6 @@ namespace {
 
 using Type = TomlValue::Type;
 
-constexpr auto takeovers = std::to_array<std::string_view>({"jump", "pickup", "scale"});
-
 // The two ends of a `range`, or none if it is absent or malformed.
 std::vector<TomlValue> read_range_ends(const TomlValue& range) {
   std::vector<TomlValue> ends = range.list();
@@ -27,13 +25,6 @@ std::vector<TomlValue> read_range_ends(const TomlValue& range) {
     if (end.type() != Type::text && end.type() != Type::boolean) end.number();
   }
   return ends;
-}
-
-// Whether the control rests at 0 rather than in the middle.
-bool rests_at_zero(const Control& control) {
-  const Source source = control.knob.source;
-  return source == Source::note || source == Source::pressure || source == Source::key_pressure ||
-         control.knob_mode == KnobMode::hold || control.knob_mode == KnobMode::toggle;
 }
 
 // The control's output at positions 0 and 127.
@@ -119,6 +110,7 @@ class ControlReader {
     Control control = read_knob(table);
     layer_ += table["alone"].boolean().value_or(false) ? 1 : 0;
     control.layer = layer_;
+    control.table = tables_++;
     control.bank = table["bank"].integer(1, max_bones).value_or(0);
     control.curve = static_cast<float>(table["curve"].number(0.1, 10).value_or(1));
     control.feedback = table["feedback"].boolean().value_or(false);
@@ -176,15 +168,22 @@ class ControlReader {
   TargetReader& targets_;
   int strip_count_;
   int layer_ = 0;
+  int tables_ = 0;
   std::optional<Mirror> mirror_;
 };
 
 }  // namespace
 
 std::vector<Control> read_controls(const TomlValue& root, const Rig& rig, TargetReader& targets) {
-  ControlReader reader(rig, targets, root["strips"].integer(1, 128).value_or(8));
+  ControlReader reader(rig, targets, root["strips"].integer(1, 128).value_or(default_strips));
   for (const TomlValue& table : root["control"].tables()) reader.read(table);
   return std::move(reader.controls);
+}
+
+bool rests_at_zero(const Control& control) {
+  const Source source = control.knob.source;
+  return source == Source::note || source == Source::pressure || source == Source::key_pressure ||
+         control.knob_mode == KnobMode::hold || control.knob_mode == KnobMode::toggle;
 }
 
 bool replaces_default_map(const TomlValue& root) {

@@ -13,6 +13,7 @@ MapFile read_map(TomlFile& file, const Rig& rig) {
   MapFile map;
   TargetReader targets(rig.params(), &map.warnings);
   map.controls = read_controls(root, rig, targets);
+  set_file(map.controls, file.name(), file.text());
   map.scenes = read_scenes(root, rig.params(), targets);
   map.replaces_default = replaces_default_map(root);
   file.finish();

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <glm/vec3.hpp>
+#include <set>
 #include <span>
 #include <string>
 
 #include "load/formats/rig/rig_file.hpp"
-#include "load/text/toml/text.hpp"
+#include "load/formats/toml_fields.hpp"
 
 namespace animac {
 
@@ -35,7 +36,8 @@ class RigEditor {
   RigEditor(std::string text, std::string file, PartSearchPaths search_paths = {});
 
   const std::string& text() const noexcept { return toml_.text(); }
-  const Rig& rig() const noexcept { return rig_; }
+  const RigFile& contents() const noexcept { return contents_; }
+  const Rig& rig() const noexcept { return contents_.rig; }
 
   // Numbers are rounded to visible precision.
   void set(std::span<const ParamValue> settings);
@@ -48,21 +50,28 @@ class RigEditor {
   void add_bone(int parent);
   // Adds a copy of a bone and its descendants, reflected across their parent.
   void mirror(std::size_t root);
-  // Its children move to its parent. Its warps, and anything that targeted only it, are removed
-  // too.
+  // Its children move to its parent. Its warps, and anything that moved only it, are removed too.
   void remove(std::size_t bone);
+
+  // Whether a member of a family has a table in this text, rather than in a part.
+  bool owns(spec::Family family, std::size_t index) const;
+  // It comes last, or just before `next`. Returns its name, which is numbered if need be.
+  std::string add_member(spec::Family family, std::string_view preferred_name,
+                         std::vector<TomlField> fields, std::optional<std::size_t> next = {});
+  void set_member(spec::Family family, std::size_t index, std::span<const TomlField> fields);
+  // Anything that targeted only it is removed too.
+  void remove_member(spec::Family family, std::size_t index);
 
   // It comes last, and is named after its kind.
   void add_effect(EffectKind kind);
-  // Anything that targeted only it is removed too.
-  void remove_effect(std::size_t effect);
+  void remove_effect(std::size_t effect) { remove_member(spec::Family::effect, effect); }
   void swap_effects(std::size_t first, std::size_t second);
   FormulaTexts formula(std::size_t effect) const;
   // Throws FormulaError if the mistake is in these texts.
   void set_formula(std::size_t effect, const FormulaTexts& texts);
 
   // The functions below act on all the keys at a given time.
-  const Keyframes& keys() const noexcept { return keys_; }
+  const Keyframes& keys() const noexcept { return contents_.motion.keys; }
   std::vector<double> key_times() const;
   void set_key(double time, std::span<const ParamValue> settings);
   void remove_keys(double time);
@@ -80,6 +89,10 @@ class RigEditor {
     std::vector<std::string> artwork_spec;  // its other lines
   };
 
+  static std::string format_value(const ParamSpec& row, float value);
+  static std::string_view list_of(spec::Family family);
+  static std::string unused_name(const std::string& preferred, std::set<std::string>& taken);
+
   const TomlNode& table_of(std::string_view kind, std::size_t index) const;
   std::string name_of(int bone) const;
   void append(const std::vector<NewBone>& bones);
@@ -88,8 +101,8 @@ class RigEditor {
   bool rename_next_target(const std::string& old_name, const std::string& name);
   void remove_warps(std::size_t bone);
   bool remove_next_dangling_target(const ParamTable& params);
-  void remove_member(std::string_view kind, std::size_t index);
-  void pin_effect_name(std::size_t effect);
+  void remove_from_solvers(const std::string& bone);
+  void pin_names(spec::Family family, std::size_t first, std::size_t end);
   void rename_in_tables(const std::string& old_name, const std::string& name);
   std::span<const TomlNode> key_tables() const;
   void rewrite_keys(double time, std::span<const ParamValue> settings,
@@ -100,8 +113,7 @@ class RigEditor {
   std::string file_;
   PartSearchPaths search_paths_;
   TomlText toml_;
-  Rig rig_;
-  Keyframes keys_;
+  RigFile contents_;
 };
 
 }  // namespace animac

@@ -35,33 +35,15 @@ void throw_if_in_formula(std::string_view message, TomlFile file, std::size_t ef
 
 void RigEditor::add_effect(EffectKind kind) {
   const std::string_view word = spec_of(kind).name;
-  const std::vector<std::string>& taken = rig_.params().names(spec::Family::effect);
-  std::string name(word);
-  for (int number = 2; std::ranges::count(taken, name) > 0; ++number)
-    name = fmt::format("{}{}", word, number);
-  std::vector<std::string> lines{"name = " + toml_quoted(name), "kind = " + toml_quoted(word)};
-  if (kind == EffectKind::formula) lines.push_back("x = " + toml_quoted(default_x_formula));
-  toml_.append("effect", {lines});
-  reparse();
-}
-
-// An effect with no name is called after its place, and targets may use that.
-void RigEditor::pin_effect_name(std::size_t effect) {
-  const TomlNode& table = table_of("effect", effect);
-  if (TomlText::find(table, "name") == nullptr)
-    toml_.set(table, "name", toml_quoted(rig_.params().names(spec::Family::effect)[effect]));
-}
-
-void RigEditor::remove_effect(std::size_t effect) {
-  for (std::size_t later = effect + 1; later < rig_.effects().size(); ++later)
-    pin_effect_name(later);
-  remove_member("effect", effect);
+  add_member(spec::Family::effect, word,
+             {{"kind", toml_quoted(word)},
+              {"x", kind == EffectKind::formula ? toml_quoted(default_x_formula) : ""}});
 }
 
 void RigEditor::swap_effects(std::size_t first, std::size_t second) {
   if (first == second) return;
-  pin_effect_name(first);
-  pin_effect_name(second);
+  for (const std::size_t effect : {first, second})
+    pin_names(spec::Family::effect, effect, effect + 1);
   toml_.swap_tables(table_of("effect", std::min(first, second)),
                     table_of("effect", std::max(first, second)));
   reparse();

@@ -40,14 +40,11 @@ std::vector<std::string> key_lines(const ParamTable& params, double time,
   return lines;
 }
 
-std::span<const TomlNode> RigEditor::key_tables() const {
-  const TomlNode* list = TomlText::find(toml_.root(), "key");
-  return list != nullptr ? std::span(list->items) : std::span<const TomlNode>();
-}
+std::span<const TomlNode> RigEditor::key_tables() const { return items_of(toml_.root(), "key"); }
 
 std::vector<double> RigEditor::key_times() const {
   std::vector<double> times;
-  for (const Track& track : keys_.tracks())
+  for (const Track& track : keys().tracks())
     std::ranges::transform(track.keys, std::back_inserter(times), &Key::time);
   std::ranges::sort(times);
   times.erase(std::unique(times.begin(), times.end()), times.end());
@@ -65,7 +62,7 @@ void RigEditor::rewrite_keys(double time, std::span<const ParamValue> settings,
                : toml_quoted(Ease::words[static_cast<std::size_t>(ease.kind)]);
   };
   std::map<ParamId, Ease> eases;
-  for (const Track& track : keys_.tracks()) {
+  for (const Track& track : keys().tracks()) {
     for (const Key& key : track.keys) {
       if (std::abs(key.time - time) > key_time_tolerance) continue;
       eases[track.id] = key.ease;
@@ -87,7 +84,7 @@ void RigEditor::rewrite_keys(double time, std::span<const ParamValue> settings,
   }
   std::vector<std::vector<std::string>> tables;
   for (const auto& [ease, kept] : by_ease) {
-    std::vector<std::string>& lines = tables.emplace_back(key_lines(rig_.params(), time, kept));
+    std::vector<std::string>& lines = tables.emplace_back(key_lines(rig().params(), time, kept));
     lines.insert(lines.begin() + 1, "ease = " + ease);
   }
   if (!tables.empty()) toml_.append("key", tables);
@@ -103,8 +100,8 @@ void RigEditor::set_key(double time, std::span<const ParamValue> settings) {
   const double before = next != times.begin() ? next[-1] : 0;
   std::vector<ParamValue> held;
   for (const auto [id, value] : settings) {
-    const Track* track = track_of(keys_, id);
-    if (track == nullptr) held.push_back({id, rig_.rest()[id]});
+    const Track* track = track_of(keys(), id);
+    if (track == nullptr) held.push_back({id, rig().rest()[id]});
     if (track != nullptr && track->keys.back().time < before - key_time_tolerance)
       held.push_back({id, static_cast<float>(track->keys.back().value)});
   }
@@ -112,14 +109,15 @@ void RigEditor::set_key(double time, std::span<const ParamValue> settings) {
 
   // If no parameter is overridden, the key holds the current pose.
   std::vector<ParamValue> all(settings.begin(), settings.end());
-  for (const Track& track : settings.empty() ? std::span(keys_.tracks()) : std::span<const Track>())
+  for (const Track& track :
+       settings.empty() ? std::span(keys().tracks()) : std::span<const Track>())
     all.push_back({track.id, static_cast<float>(track.value_at(time))});
   rewrite_keys(time, all, {});
 }
 
 void RigEditor::remove_keys(double time) {
-  std::vector<ParamId> all(keys_.tracks().size());
-  std::ranges::transform(keys_.tracks(), all.begin(), &Track::id);
+  std::vector<ParamId> all(keys().tracks().size());
+  std::ranges::transform(keys().tracks(), all.begin(), &Track::id);
   rewrite_keys(time, {}, all);
 }
 

@@ -182,6 +182,13 @@ void TomlText::swap_tables(const TomlNode& first, const TomlNode& second) {
              text_.substr(from, first_end - from));
 }
 
+void TomlText::insert(const TomlNode& next, const std::vector<std::string>& lines) {
+  const std::size_t at = table_extent(next).first;
+  splice(at, at,
+         first_char(next) == '{' ? fmt::format("{{ {} }}, ", fmt::join(lines, ", "))
+                                 : fmt::format("[[{}]]\n{}\n\n", next.key, fmt::join(lines, "\n")));
+}
+
 void TomlText::append(std::string_view list, const std::vector<std::vector<std::string>>& tables) {
   const TomlNode* old = find(root_, list);
   const bool has_items = old != nullptr && !old->items.empty();

@@ -35,6 +35,8 @@ class TomlText {
 
   // Appends tables to the root's [[list]]. Each table is lines of `key = value`.
   void append(std::string_view list, const std::vector<std::vector<std::string>>& tables);
+  // Adds one table to a list, ahead of `next` and the comments just above that.
+  void insert(const TomlNode& next, const std::vector<std::string>& lines);
 
  private:
   void parse();
