@@ -1,5 +1,7 @@
 #include "ui/controls/bone_tree.hpp"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "ui/controls/knobs.hpp"
@@ -11,6 +13,8 @@ namespace {
 constexpr std::array<BoneParam, 3> tree_knobs{"bone.*.theta", "bone.*.phi", "bone.*.r"};
 
 constexpr int deepest_indent = 5;
+constexpr std::size_t numbered_bones = 9;  // the keys 1 to 9 choose them
+constexpr float number_width = 14;
 
 // A tree that is too deep to indent at every bone, as a character's is, is indented where it forks.
 std::vector<int> indents_of(const Rig& rig) {
@@ -57,8 +61,13 @@ void draw_tree_row(PanelModel& model, std::size_t bone, int depth, bool starts_l
 
   ImGui::PushID(static_cast<int>(bone));
   ImGui::InvisibleButton("name", {name_width, knob_size.y});
-  const ScreenBox box = record_place(model, "bone " + name);
-  tooltip(name);
+  ScreenBox box = record_place(model, "bone " + name);
+  tooltip(bone < numbered_bones ? fmt::format("{}\nThe key {} chooses it.", name, bone + 1) : name);
+  if (bone < numbered_bones) {
+    write_at({box.low.x, box.middle().y}, std::to_string(bone + 1),
+             chosen ? palette::amber : palette::faint, 0, small_font());
+  }
+  box.low.x += px(number_width);
   if (ImGui::IsItemActivated()) model.choose(bone);
   if (model.is_building()) offer_reparenting(model, bone);
   const float step = px(8);
@@ -90,7 +99,7 @@ void draw_tree_row(PanelModel& model, std::size_t bone, int depth, bool starts_l
 float bone_tree_width(const Rig& rig) {
   std::size_t longest = 0;
   for (const Bone& bone : rig.bones()) longest = std::max(longest, bone.name.size());
-  return px(std::clamp(260 + 8 * static_cast<float>(longest), 344.0F, 420.0F));
+  return px(std::clamp(260 + number_width + 8 * static_cast<float>(longest), 344.0F, 420.0F));
 }
 
 void draw_bone_tree(PanelModel& model) {
@@ -99,17 +108,19 @@ void draw_bone_tree(PanelModel& model) {
   const float name_width = ImGui::GetContentRegionAvail().x - 3 * knob_size.x - px(8);
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   heading("Bones");
-  for (float x = corner.x + name_width + px(4);
-       const auto& [name, colour] :
-       {std::pair("theta", palette::blue), {"phi", palette::green}, {"R", palette::amber}}) {
-    write_at({x, corner.y + px(7)}, name, palette::with_alpha(colour, 200), 0, small_font());
+  if (!model.has_bones()) return;
+  for (float x = corner.x + name_width + px(4); const BoneParam param : tree_knobs) {
+    const ParamId id = param_id(param, 0);
+    write_at({x, corner.y + px(7)}, model.label(id),
+             palette::with_alpha(colour_of(rig.params().spec(id)), 200), 0, small_font());
     x += knob_size.x;
   }
 
   const std::vector<int> depths = indents_of(rig);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
-  static std::size_t shown = 0;  // the selected bone is scrolled into view once
-  if (model.has_bones() && std::exchange(shown, model.bone()) != model.bone()) {
+  // The selected bone is scrolled into view once.
+  int& shown = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("shown"));
+  if (const auto chosen = static_cast<int>(model.bone()); std::exchange(shown, chosen) != chosen) {
     const auto row =
         std::ranges::find(rig.parents_first(), model.bone()) - rig.parents_first().begin();
     const float top = ImGui::GetCursorPosY() + static_cast<float>(row) * knob_size.y;

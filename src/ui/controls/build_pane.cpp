@@ -115,7 +115,8 @@ void BuildPane::draw_profile(PanelModel& model) {
   ImGui::InvisibleButton("profile", {ImGui::GetContentRegionAvail().x, px(112)});
   const ScreenBox frame = record_place(model, "Profile");
   const ScreenBox box{frame.low + ImVec2(px(10), px(6)), frame.high - ImVec2(px(10), px(6))};
-  tooltip("Draw the bone's outline, from its joint on the left to its end.\nR scales it.");
+  tooltip(
+      "Draw the bone's outline, from its joint on the left to its end.\nIts thickness scales it.");
   const std::size_t bone = model.bone();
   if (!ImGui::IsItemActive() || ImGui::IsItemActivated()) {
     profile_ = model.rig().bones()[bone].profile;
@@ -148,7 +149,7 @@ void BuildPane::draw_profile(PanelModel& model) {
     list.AddCircleFilled(point(i, -1), px(2.4F), palette::text);
   const bool is_line = model.value(param_id("bone.*.r", bone)) == 0;
   write_at(box.middle() - ImVec2(0, px(8)),
-           is_line ? "R is 0: turn it up to see this" : "draw the outline",
+           is_line ? "thickness is 0: turn it up to see this" : "draw the outline",
            is_line ? palette::amber : palette::faint, 0.5F, small_font());
 }
 

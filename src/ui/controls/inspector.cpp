@@ -2,9 +2,10 @@
 
 #include <numeric>
 
+#include "app/edit/param_labels.hpp"
 #include "app/edit/skin_pick.hpp"
 #include "core/deck/lanes.hpp"
-#include "ui/controls/knobs.hpp"
+#include "ui/controls/mover_controls.hpp"
 #include "ui/controls/widgets.hpp"
 
 namespace animac {
@@ -31,9 +32,8 @@ bool section_header(PanelModel& model, const std::string& name, std::span<const 
   const bool is_open =
       ImGui::CollapsingHeader("##group", starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
   const ScreenBox box = record_place(model, name);
-  std::string title = name;
-  if (const std::size_t dot = title.find('.'); dot != std::string::npos) title[dot] = ' ';
-  write_at({box.low.x + px(32), box.middle().y}, title, is_faint ? palette::faint : palette::text);
+  write_within({box.low.x + px(32), box.middle().y}, box.size().x - px(54), group_title(name),
+               is_faint ? palette::faint : palette::text);
   const auto is_used = [&](ParamId id) { return model.value(id) != model.spec(id).default_value; };
   if (!is_open && std::ranges::any_of(ids, is_used)) {
     ImGui::GetWindowDrawList()->AddCircleFilled({box.high.x - px(14), box.middle().y}, px(2.5F),
@@ -42,10 +42,27 @@ bool section_header(PanelModel& model, const std::string& name, std::span<const 
   return is_open;
 }
 
+void draw_mover_tools(PanelModel& model, Mover mover, std::span<const ParamId> ids) {
+  ImGui::PushFont(small_font());
+  if (button(model, "Remove",
+             {.enabled = may_edit_mover(model, mover),
+              .name = "Remove " + path_of(model.rig().params(), mover)}))
+    remove_mover_later(model, mover);
+  if (!model.is_building() && may_edit_mover(model, mover)) {
+    ImGui::SameLine(0, px(4));
+    keep_button(model, "Keep these knobs", ids);
+  }
+  ImGui::PopFont();
+}
+
 void draw_section(PanelModel& model, const std::string& name, std::span<const ParamId> ids,
                   bool is_faint) {
   ImGui::PushID(name.c_str());
-  if (section_header(model, name, ids, is_faint)) controls_for(model, ids);
+  if (section_header(model, name, ids, is_faint)) {
+    const std::optional<Mover> mover = owner_of(model.rig().params(), ids.front());
+    mover ? draw_mover(model, *mover, Turning::overrides) : controls_for(model, ids);
+    if (mover) draw_mover_tools(model, *mover, ids);
+  }
   ImGui::PopID();
 }
 
@@ -89,6 +106,7 @@ void draw_clip(PanelModel& model, std::size_t clip, std::span<const ParamId> wei
     std::vector<ParamId> others(spec::clip_rows.size() - 1);
     std::iota(others.begin(), others.end(), weights[clip] + 1);
     controls_for(model, others);
+    draw_mover_tools(model, {spec::Family::clip, clip}, others);
   }
   ImGui::PopID();
 }

@@ -37,7 +37,7 @@ void KeyframePane::draw_tools(PanelModel& model) {
   ImGui::SameLine();
   if (button(model, "Set key", {.enabled = model.may_edit(), .learn_target = "key"}))
     model.send(ControlCommand{CommandType::key});
-  tooltip("Keeps what your hands have moved as a key at this time, and moves on");
+  tooltip("Keeps what your hands have moved as a key frame at this time, and moves on");
   ImGui::SameLine();
   const std::optional<double> time = chosen_;
   if (button(model, "Delete key", {.enabled = time && model.may_edit()}) && time)

@@ -5,49 +5,35 @@
 
 #include <cmath>
 
-#include "core/base/maths.hpp"
+#include "app/edit/mover_edits.hpp"
+#include "app/edit/param_labels.hpp"
 #include "load/text/parse_number.hpp"
+#include "ui/controls/knob_menu.hpp"
 #include "ui/controls/widgets.hpp"
 
 namespace animac {
 namespace {
 
-// An angle is a full circle with a pointer. Anything else fills an arc from its zero.
-void draw_dial(const ParamSpec& row, float value, ImVec2 centre, float radius, ImU32 colour) {
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  const bool is_round = row.kind == Kind::angle;
-  const auto bearing = [&](float at) {
-    if (is_round) return static_cast<float>(radians(centred_deg(at))) - pi / 2;
-    return pi *
-           (0.75F + 1.5F * saturate((at - row.travel.min) / (row.travel.max - row.travel.min)));
-  };
-  const auto arc = [&](float from, float to, ImU32 arc_colour) {
-    if (std::abs(to - from) < 0.02F) return;
-    list.PathArcTo(centre, radius, std::min(from, to), std::max(from, to), 28);
-    list.PathStroke(arc_colour, 0, std::max(radius / 6, px(2)));
-  };
-  const float now = bearing(value);
-  arc(is_round ? 0 : 0.75F * pi, is_round ? two_pi : 2.25F * pi, palette::hovered);
-  arc(bearing(0), now, colour);
-  const ImVec2 way{std::cos(now), std::sin(now)};
-  list.AddCircleFilled(
-      centre, 0.68F * radius,
-      ImGui::IsItemHovered() || ImGui::IsItemActive() ? palette::hovered : palette::raised);
-  list.AddLine(centre + way * (0.15F * radius), centre + way * (0.75F * radius), palette::text,
-               px(1.6F));
+// The tempo has no dial, and looks like a field to type in.
+bool types_on_click(const ParamSpec& row) { return row.path == "tempo.bpm"; }
+
+void turn_to(PanelModel& model, ParamId id, double value, Turning turning) {
+  model.set(id, value);
+  if (turning == Turning::changes_rig)
+    model.keep_if_possible({id, model.rig().params().spec(id).constrain(value)});
 }
 
-void ask_for_number(PanelModel& model, ParamId id) {
+void ask_for_number(PanelModel& model, ParamId id, Turning turning) {
   if (!ImGui::BeginPopup("number")) return;
   const ParamSpec& row = model.rig().params().spec(id);
-  std::string text = fmt::format("{:.5g}", model.value(id));
+  std::string text = fmt::format("{:.5g}", model.setting(id));
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(px(110));
   if (ImGui::InputText("##number", &text,
                        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
     const std::optional<float> word = row.value_of(text);
     const std::optional<double> number = word ? std::optional<double>(*word) : parse_number(text);
-    number ? model.set(id, *number)
+    number ? turn_to(model, id, *number, turning)
            : model.show_message({"that is no number, write one like 0.5", true});
     ImGui::CloseCurrentPopup();
   }
@@ -55,129 +41,115 @@ void ask_for_number(PanelModel& model, ParamId id) {
   ImGui::EndPopup();
 }
 
-bool is_count(const ParamSpec& row) {
-  return row.path == "effect.*.count" || row.path == "voice.channel" || row.path == "voice.bend";
+// Where a knob stops, unless it is turned finely.
+float detent_near(const ParamSpec& row, float value) {
+  if (row.unit == Unit::beats) {
+    // At 0 an oscillator would go by its rate instead, and this knob would vanish.
+    return std::max(nearest_musical_beats(value), row.group() == "oscillator" ? 0.25F : 0);
+  }
+  const bool is_whole = is_count(row) || row.path == "tempo.bpm" ||
+                        (row.field() == "depth" && row.unit == Unit::degrees);
+  return is_whole ? std::round(value) : value;
 }
 
-// Dragging up or right increases the value, and a count goes by whole numbers unless Shift is down.
-// Returns the knob's bounds.
-ScreenBox knob_area(PanelModel& model, ParamId id, ImVec2 size) {
-  static float pulled = 0;  // drag distance of the one knob that is held
-  static float start = 0;
-  const ParamSpec row = model.spec(id);
-  const std::string path = model.rig().params().path(id);
+std::string knob_help(const PanelModel& model, ParamId id, const ParamSpec& row) {
+  const Range swing = model.swing(id);
+  return fmt::format(
+      "{}\n{}.{}\n\nDrag to turn, with Shift finely. {}\nRight-click to learn a control{}.\n\n{}",
+      param_title(model.rig(), id), row.about,
+      swing.min == swing.max ? "" : "\nIt moves by itself, " + swing_text(row, swing) + '.',
+      types_on_click(row) ? "Click to type." : "Ctrl-click to type. Double-click to reset.",
+      can_modulate(row) ? ", or to make it move" : "", model.rig().params().path(id));
+}
+
+// Dragging up or right increases the value.
+void follow_drag(PanelModel& model, ParamId id, const ParamSpec& row, Turning turning) {
   const ImGuiIO& io = ImGui::GetIO();
-  ImGui::PushID(static_cast<int>(id));
-  ImGui::InvisibleButton("knob", size);
-  const ScreenBox box = record_place(model, path);
-  offer_learning(model, path);
-  tooltip(
-      fmt::format("{}\n{}\n\nDrag to turn, with Shift finely. Ctrl-click to type.\nDouble-click to "
-                  "reset. Right-click to learn.",
-                  path, row.about));
+  ImGuiStorage& state = *ImGui::GetStateStorage();
+  const ImGuiID start_key = ImGui::GetID("start");
+  const ImGuiID pulled_key = ImGui::GetID("pulled");  // in travels
+  const ImGuiID goal_key = ImGui::GetID("goal");
   if (ImGui::IsItemActivated()) {
-    pulled = 0;
-    start = model.value(id);
+    state.SetFloat(start_key, model.setting(id));
+    state.SetFloat(goal_key, model.setting(id));
+    state.SetFloat(pulled_key, 0);
     if (ImGui::IsMouseDoubleClicked(0)) model.reset(id);
     if (io.KeyCtrl || io.KeySuper) ImGui::OpenPopup("number");
   } else if (ImGui::IsItemActive()) {
-    pulled += (io.MouseDelta.x - io.MouseDelta.y) / px(io.KeyShift ? 3000 : 300);
-    const float distance = pulled * (row.travel.max - row.travel.min);
-    const bool snaps = is_count(row) && !io.KeyShift && pulled != 0;
-    model.drag_param(id, snaps ? std::round(start + distance) - start : distance);
+    const float start = state.GetFloat(start_key);
+    const float pulled = state.GetFloat(pulled_key) +
+                         (io.MouseDelta.x - io.MouseDelta.y) / px(io.KeyShift ? 3000 : 300);
+    float goal = start + pulled * (row.travel.max - row.travel.min);
+    if (!io.KeyShift && pulled != 0) goal = detent_near(row, goal);
+    state.SetFloat(pulled_key, pulled);
+    state.SetFloat(goal_key, goal);
+    model.drag_param(id, double{goal} - start);
+  } else if (ImGui::IsItemDeactivated()) {
+    const float goal = state.GetFloat(goal_key);
+    if (turning == Turning::changes_rig && goal != state.GetFloat(start_key))
+      model.keep_if_possible({id, row.constrain(goal)});
+    if (types_on_click(row) && state.GetFloat(pulled_key) == 0 && ImGui::IsItemHovered())
+      ImGui::OpenPopup("number");
   }
-  ask_for_number(model, id);
-  ImGui::PopID();
-  return box;
 }
 
-// Grey while the tape controls it, since turning it would then do nothing.
-ImU32 knob_colour(const PanelModel& model, ParamId id) {
-  const std::optional<std::size_t> bone = model.rig().params().bone_of(id);
-  const Frame& frame = model.frame();
-  const bool from_tape = frame.tape.present && !frame.tape.touch && !model.is_building() && bone &&
-                         frame.armed[*bone] == 0;
-  return from_tape ? palette::faint : colour_of(model.rig().params().spec(id));
+bool is_under_pointer() { return ImGui::IsItemHovered() || ImGui::IsItemActive(); }
+
+std::string setting_text(const PanelModel& model, ParamId id) {
+  return value_text(model.spec(id), model.setting(id));
 }
 
-void large_knob(PanelModel& model, ParamId id, float width) {
-  const ParamSpec& row = model.rig().params().spec(id);
-  const ScreenBox box = knob_area(model, id, {width, px(68)});
+void large_knob(PanelModel& model, ParamId id, float width, Turning turning) {
+  const ScreenBox box = knob_area(model, id, {width, px(68)}, turning);
   const float x = box.middle().x;
-  write_at({x, box.low.y + px(7)}, model.label(id), palette::faint, 0.5F, small_font());
-  draw_dial(row, model.value(id), {x, box.low.y + px(34)}, px(15), knob_colour(model, id));
-  write_at({x, box.high.y - px(8)}, value_text(row, model.value(id)), palette::text, 0.5F,
-           small_font());
+  write_at({x, box.low.y + px(6)}, model.label(id), palette::faint, 0.5F, small_font());
+  draw_dial(model, id, {x, box.low.y + px(34)}, px(15), is_under_pointer());
+  write_at({x, box.high.y - px(7)}, setting_text(model, id), palette::text, 0.5F, small_font());
 }
 
 void wide_knob(PanelModel& model, ParamId id, float width) {
-  const ParamSpec row = model.spec(id);
   const ScreenBox box = knob_area(model, id, {width, px(34)});
   const ImVec2 left{box.low.x, box.middle().y};
-  draw_dial(row, model.value(id), left + ImVec2(px(17), 0), px(14), knob_colour(model, id));
-  ImGui::GetWindowDrawList()->PushClipRect(box.low, box.high, true);
-  write_at(left + ImVec2(px(38), px(-8)), model.label(id), palette::faint, 0, small_font());
-  write_at(left + ImVec2(px(38), px(8)), value_text(row, model.value(id)), palette::text, 0,
-           small_font());
-  ImGui::GetWindowDrawList()->PopClipRect();
+  draw_dial(model, id, left + ImVec2(px(17), 0), px(13), is_under_pointer());
+  write_within(left + ImVec2(px(38), px(-8)), width - px(38), model.label(id), palette::faint,
+               small_font());
+  write_within(left + ImVec2(px(38), px(8)), width - px(38), setting_text(model, id), palette::text,
+               small_font());
 }
 
-void choice_row(PanelModel& model, ParamId id) {
+void choice_row(PanelModel& model, ParamId id, Turning turning) {
   const ParamSpec& row = model.rig().params().spec(id);
   const std::string path = model.rig().params().path(id);
-  ImGui::PushID(static_cast<int>(id));
   ImGui::PushFont(small_font());
-  ImGui::AlignTextToFramePadding();
-  write(model.label(id), palette::faint);
-  ImGui::SameLine(px(72));
-  const bool has_long_word = std::ranges::max(row.words, {}, &std::string_view::size).size() > 8;
-  const std::size_t across = std::min<std::size_t>(row.words.size(), has_long_word ? 2 : 3);
-  const float width =
-      (ImGui::GetContentRegionAvail().x + px(2)) / static_cast<float>(across) - px(2);
-  for (std::size_t i = 0; i < row.words.size(); ++i) {
-    if (i > 0) i % across == 0 ? ImGui::SetCursorPosX(px(72)) : ImGui::SameLine(0, px(2));
-    const bool is_it = model.value(id) == static_cast<float>(i);
-    std::string word(row.words[i]);
-    std::ranges::replace(word, '_', ' ');
-    if (button(model, word, {is_it ? palette::green : 0, true, width, path}))
-      model.set(id, static_cast<double>(i));
-    record_place(model, fmt::format("{}={}", path, row.words[i]));
-    tooltip(row.about);
-  }
+  row_label(model.label(id));
+  if (const auto word = word_buttons(model, path, row.words,
+                                     static_cast<std::size_t>(model.value(id)), row.about, path))
+    turn_to(model, id, static_cast<double>(*word), turning);
   ImGui::PopFont();
-  ImGui::PopID();
 }
 
 }  // namespace
 
-std::string value_text(const ParamSpec& row, float value) {
-  if (const std::string word = row.format(value); row.value_of(word)) return word;
-  if (value == 0 && row.path == "voice.channel") return "all";
-  if (value == 0 && row.path == "voice.pitch") return "off";
-  if (std::abs(value) >= 1e5F) return fmt::format("{:.0e}", value);
-  const float span = row.travel.max - row.travel.min;
-  const bool is_whole = is_count(row) && std::abs(value - std::round(value)) < 0.005F;
-  const int places = span >= 100 || is_whole ? 0 : span > 2 ? 2 : 3;
-  if (std::abs(value) < 0.5 * std::pow(10, -places)) value = 0;  // no -0
-  return fmt::format("{:.{}f}{}", value, places,
-                     row.unit == Unit::degrees   ? "°"
-                     : row.unit == Unit::hertz   ? " Hz"
-                     : row.unit == Unit::seconds ? " s"
-                                                 : "");
-}
-
-ImU32 colour_of(const ParamSpec& row) {
-  return row.field() == "theta" ? palette::blue
-         : row.field() == "r"   ? palette::amber
-                                : palette::green;
+// It is known by its path, so that its menu stays open when an edit renumbers the parameters.
+ScreenBox knob_area(PanelModel& model, ParamId id, ImVec2 size, Turning turning) {
+  const ParamSpec row = model.spec(id);
+  const std::string path = model.rig().params().path(id);
+  ImGui::PushID(path.c_str());
+  ImGui::InvisibleButton("knob", size);
+  const ScreenBox box = record_place(model, path);
+  mark_learning(model, path);
+  tooltip(ImGui::IsItemHovered() ? knob_help(model, id, row) : "");
+  follow_drag(model, id, row, turning);
+  offer_knob_menu(model, id);
+  ask_for_number(model, id, turning);
+  ImGui::PopID();
+  return box;
 }
 
 void small_knob(PanelModel& model, ParamId id, ImVec2 size) {
-  const ParamSpec& row = model.rig().params().spec(id);
   const ScreenBox box = knob_area(model, id, size);
-  draw_dial(row, model.value(id), {box.low.x + px(12), box.middle().y}, px(9),
-            knob_colour(model, id));
-  write_at({box.low.x + px(26), box.middle().y}, value_text(row, model.value(id)), palette::text, 0,
+  draw_dial(model, id, {box.low.x + px(12), box.middle().y}, px(8.5F), is_under_pointer());
+  write_at({box.low.x + px(27), box.middle().y}, setting_text(model, id), palette::text, 0,
            small_font());
 }
 
@@ -189,7 +161,7 @@ void wide_knobs(PanelModel& model, std::span<const ParamId> ids) {
   }
 }
 
-void controls_for(PanelModel& model, std::span<const ParamId> ids) {
+void controls_for(PanelModel& model, std::span<const ParamId> ids, Turning turning) {
   constexpr int across = 4;
   const auto is_choice = [&](ParamId id) {
     return model.rig().params().spec(id).kind == Kind::choice;
@@ -198,10 +170,10 @@ void controls_for(PanelModel& model, std::span<const ParamId> ids) {
   for (int count = 0; const ParamId id : ids) {
     if (is_choice(id)) continue;
     if (count++ % across != 0) ImGui::SameLine(0, 0);
-    large_knob(model, id, width);
+    large_knob(model, id, width, turning);
   }
   for (const ParamId id : ids) {
-    if (is_choice(id)) choice_row(model, id);
+    if (is_choice(id)) choice_row(model, id, turning);
   }
 }
 

@@ -2,23 +2,11 @@
 
 #include <utility>
 
+#include "app/edit/param_labels.hpp"
 #include "core/engine/program_lanes.hpp"
-#include "core/rig/effect_kinds.hpp"
 #include "tape/file/match_to_tape.hpp"
 
 namespace animac {
-namespace {
-
-const EffectField* effect_field(const Rig& rig, ParamId id) {
-  const ParamSpec& row = rig.params().spec(id);
-  if (row.group() != "effect") return nullptr;
-  for (const EffectField& field : spec_of(rig.effects()[rig.params().member_of(id)].kind).fields) {
-    if (field.row().path == row.path) return &field;
-  }
-  return nullptr;
-}
-
-}  // namespace
 
 void PanelModel::follow_frame(std::shared_ptr<ProgramInstance> instance, const Frame& frame) {
   if (frame.selection.bone != frame_.selection.bone) bone_ = frame.selection.bone - 1;
@@ -46,6 +34,7 @@ void PanelModel::commit() {
   pending_.clear();
   if (!ImGui::IsMouseDown(0)) {
     drags_.clear();
+    for (const Action& action : std::exchange(on_mouse_up_, {})) send(action);
     ++undo_group_;
     attempt([this] { document_->autosave(); });
   }
@@ -61,24 +50,23 @@ void PanelModel::commit() {
   for (const ParamId id : std::exchange(released_, {})) send(Release{id});
 }
 
-ParamSpec PanelModel::spec(ParamId id) const {
-  ParamSpec row = rig().params().spec(id);
-  if (const EffectField* field = effect_field(rig(), id)) {
-    row.default_value = field->default_value;
-    row.travel = field->travel;
-  }
-  return row;
+Movers PanelModel::movers() const noexcept {
+  return is_building() ? Movers::of(document_->editor().contents()) : Movers::of(program());
 }
 
-std::string PanelModel::label(ParamId id) const {
-  if (const EffectField* field = effect_field(rig(), id)) return std::string(field->label);
-  const ParamSpec& row = rig().params().spec(id);
-  if (row.group() == "blend")
-    return rig().params().names(spec::Family::blend)[rig().params().member_of(id)];
-  std::string text(row.field() == "r" ? "R" : row.field());
-  std::ranges::replace(text, '_', ' ');
-  return text;
+// A tape has the sum, and not its parts.
+Range PanelModel::swing(ParamId id) const {
+  return frame_.tape.present && !is_building() ? Range{0, 0} : movers().swing_of(id, values());
 }
+
+float PanelModel::setting(ParamId id) const {
+  const auto own = std::ranges::lower_bound(frame_.unmodulated, id, {}, &ParamValue::id);
+  if (is_building() || own == frame_.unmodulated.end() || own->id != id) return value(id);
+  const Range added = swing(id);
+  return added.min == added.max ? value(id) : rig().params().spec(id).constrain(own->value);
+}
+
+std::string PanelModel::label(ParamId id) const { return param_label(rig(), id); }
 
 void PanelModel::choose(std::size_t bone) {
   bone_ = bone;
@@ -104,6 +92,17 @@ void PanelModel::arm_notes(bool on) {
   for (const ParamId id : values_to_arm(program().rig, "notes")) send(Arm{id, on});
 }
 
+void PanelModel::try_note() {
+  constexpr ParamId notes = param_id("voice.notes");
+  constexpr int key = 45;  // low enough for the figure to keep its detail
+  on_mouse_up_.emplace_back(PlayNote{key, 0});
+  if (frame_.values[notes] == 0) {
+    send(SetValue{notes, static_cast<float>(NoteMode::mono)});
+    on_mouse_up_.emplace_back(Release{notes});
+  }
+  send(PlayNote{key, 1});
+}
+
 const char* PanelModel::edit_blocker() const noexcept {
   if (frame_.recording) return "the rig cannot be changed while recording, stop that first";
   if (frame_.tape.present) return "the rig cannot be changed under a tape, eject that first";
@@ -113,8 +112,8 @@ const char* PanelModel::edit_blocker() const noexcept {
 }
 
 void PanelModel::drag_param(ParamId id, double distance, bool in_text) {
-  const auto [place, is_new] =
-      drags_.try_emplace(id, DragState{in_text ? value(id) : frame_.values[id]});
+  const auto [place, is_new] = drags_.try_emplace(
+      id, DragState{in_text || !is_building() ? setting(id) : frame_.values[id]});
   DragState& drag = place->second;
   const ParamSpec& row = rig().params().spec(id);
   distance = std::clamp<double>(drag.start + distance, row.limits.min, row.limits.max) - drag.start;
@@ -138,7 +137,7 @@ void PanelModel::set(ParamId id, double value) {
   } else if (row.kind == Kind::choice) {
     send(SetValue{id, goal});
   } else {
-    send(Nudge{id, goal - this->value(id)});
+    send(Nudge{id, goal - setting(id)});
   }
 }
 
@@ -183,6 +182,13 @@ void PanelModel::keep(std::span<const ParamValue> moved) {
   }
 }
 
+void PanelModel::keep_if_possible(ParamValue value) {
+  if (is_building() || !may_edit()) return;
+  const std::optional<Mover> owner = owner_of(rig().params(), value.id);
+  if (owner && !document_->editor().owns(owner->family, owner->index)) return;
+  defer([this, value] { keep({&value, 1}); });
+}
+
 void PanelModel::reset(ParamId id) {
   if (!is_building()) return send(Release{id});
   if (const ParamSpec row = spec(id); row.path != "bone.*.length") set(id, row.default_value);
@@ -199,7 +205,7 @@ void PanelModel::undo(bool again) {
   if (!is_building() &&
       (frame_.tape.present || !(again ? document_->can_redo() : document_->can_undo())))
     return show_message(
-        {"Ctrl-Z is for Build, keys and effects; Backspace takes a layer off an overdub"});
+        {"Ctrl-Z is for changes to the rig; Backspace takes a layer off an overdub"});
   if (const char* reason = edit_blocker()) return show_message({reason, true});
   again ? document_->redo() : document_->undo();
   drags_.clear();

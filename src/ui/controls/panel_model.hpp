@@ -3,10 +3,13 @@
 #include <chrono>
 #include <map>
 
+#include "app/edit/mappings.hpp"
+#include "app/edit/movers.hpp"
 #include "app/edit/rig_document.hpp"
 #include "core/engine/program_instance.hpp"
 #include "load/program/load.hpp"
 #include "platform/message_queue.hpp"
+#include "ui/controls/clip_chooser.hpp"
 #include "ui/controls/theme.hpp"
 
 namespace animac {
@@ -32,8 +35,11 @@ class PanelModel {
   PanelPage page = PanelPage::perform;
   bool holds_still = false;  // while building
   bool shows_keys = false;
-  bool shows_voice = false;    // in place of the bones
-  bool shows_effects = false;  // in place of the values
+  bool shows_voice = false;     // in place of the bones
+  bool shows_mappings = false;  // likewise
+  bool shows_effects = false;   // in place of the values
+  std::string open_mover;       // the path of the one that a knob's menu has unfolded
+  ClipChooser clip_chooser;
 
   // Call after each GUI frame.
   void commit();
@@ -48,11 +54,14 @@ class PanelModel {
 
   // The rig whose values the knobs show. While building it may be slightly ahead of the program's.
   const Rig& rig() const noexcept { return is_building() ? document_->rig() : program().rig; }
-  float value(ParamId id) const noexcept {
-    return is_building() ? rig().rest()[id] : frame_.values[id];
-  }
-  // For an effect, with the default and the travel that its kind gives it.
-  ParamSpec spec(ParamId id) const;
+  Movers movers() const noexcept;  // of that rig
+  const Values& values() const noexcept { return is_building() ? rig().rest() : frame_.values; }
+  float value(ParamId id) const noexcept { return values()[id]; }
+  // Where its knob stands: the value without what oscillators and followers add.
+  float setting(ParamId id) const;
+  // The least and the most that they add.
+  Range swing(ParamId id) const;
+  ParamSpec spec(ParamId id) const { return movers().knob_spec(id); }
   std::string label(ParamId id) const;
   std::size_t bone() const noexcept { return std::min(bone_, rig().bones().size() - 1); }
   bool has_bones() const noexcept { return !rig().bones().empty(); }
@@ -65,6 +74,8 @@ class PanelModel {
   void set(ParamId id, double value);
   void fade(ParamId id, float value);  // the same, but gradually
   void reset(ParamId id);
+  // Once this GUI frame ends, puts the value in the rig on any page, if the rig can take it.
+  void keep_if_possible(ParamValue value);
   // Those of these values that have been moved from the rig's, except by the rig's own animation.
   std::vector<ParamValue> moved_among(std::span<const ParamId> ids) const;
   // Writes them into the rig, in place of their overrides.
@@ -76,10 +87,15 @@ class PanelModel {
   // Whether the keyboard, and not the tape, plays the notes.
   bool notes_are_armed() const noexcept { return frame_.tape.notes_armed; }
   void arm_notes(bool on);
+  // Holds a note until the mouse is let go. If notes are off, they are on for just that long.
+  void try_note();
 
   // Asking again for the same target cancels it.
   void learn(const std::string& learn_target);
   const std::string& learning() const noexcept { return learning_; }
+  // Those of `program()`, if the host lets them be changed.
+  virtual std::span<const Mapping> mappings() { return {}; }
+  virtual void unlearn(const Mapping& /*mapping*/) {}
 
   // For work that may close the host, and so must wait until the GUI frame ends. Errors are shown.
   void defer(std::function<void()> work) { deferred_.push_back(std::move(work)); }
@@ -103,6 +119,7 @@ class PanelModel {
   const ProgramInstance& instance() const noexcept { return *instance_; }
   void start_undo_group() noexcept { ++undo_group_; }
   void end_learning() noexcept { learning_.clear(); }
+  bool reject_if_unsaved();
 
  private:
   // The action's ids are those of `instance()`.
@@ -118,7 +135,6 @@ class PanelModel {
   };
 
   void open_document(const std::filesystem::path& file, const std::string& text);
-  bool reject_if_unsaved();
 
   std::shared_ptr<ProgramInstance> instance_;
   Frame frame_;
@@ -130,6 +146,7 @@ class PanelModel {
   std::map<ParamId, DragState> drags_;
   std::vector<ParamValue> pending_;  // edits in this GUI frame, while building
   std::vector<ParamId> released_;    // once this GUI frame's edits are playing
+  std::vector<Action> on_mouse_up_;
   unsigned undo_group_ = 1;
   std::string learning_;
   std::vector<std::function<void()>> deferred_;

@@ -1,5 +1,6 @@
 #include "ui/controls/picture_pane.hpp"
 
+#include "app/edit/param_labels.hpp"
 #include "ui/controls/widgets.hpp"
 
 namespace animac {
@@ -22,8 +23,11 @@ void draw_captions(const PanelModel& model, const ScreenBox& area) {
   const Frame& frame = model.frame();
   const ImVec2 top{area.middle().x, area.low.y + px(18)};
   if (!model.learning().empty()) {
-    write_at(top, "Move a knob, key or stick for " + model.learning() + ". Esc cancels.",
-             palette::amber, 0.5F);
+    const std::vector<ParamId> ids = model.rig().params().match(model.learning());
+    const std::string target =
+        ids.size() == 1 ? param_title(model.rig(), ids[0]) : model.learning();
+    write_at(top, "Move a knob, key or stick for " + target + ". Esc cancels.", palette::amber,
+             0.5F);
   } else if (frame.tape.beats_left > 0) {
     write_at(top, "Count-in  " + std::to_string(frame.tape.beats_left), palette::red, 0.5F);
   } else if (frame.values[param_id("beam.blackout")] != 0) {

@@ -66,6 +66,7 @@ void set_theme(float density) {
 float px(float length) {
   return length * font_size(ImGui::GetIO().Fonts->Fonts[0]) / base_font_size;
 }
+ImFont* normal_font() { return ImGui::GetIO().Fonts->Fonts[0]; }
 ImFont* small_font() { return ImGui::GetIO().Fonts->Fonts[1]; }
 
 }  // namespace animac

@@ -4,8 +4,8 @@
 
 namespace animac {
 
-// Dark enough for a stage. Green matches the tube, amber marks the selection, and red marks
-// recording.
+// Dark enough for a stage. Green matches the tube, amber marks the selection, red marks
+// recording, and violet what moves by itself.
 namespace palette {
 inline constexpr ImU32 ground = IM_COL32(11, 13, 14, 255);
 inline constexpr ImU32 pane = IM_COL32(21, 24, 26, 255);
@@ -17,6 +17,7 @@ inline constexpr ImU32 faint = IM_COL32(128, 139, 140, 255);
 inline constexpr ImU32 green = IM_COL32(92, 226, 143, 255);
 inline constexpr ImU32 amber = IM_COL32(255, 190, 84, 255);
 inline constexpr ImU32 blue = IM_COL32(104, 190, 245, 255);
+inline constexpr ImU32 violet = IM_COL32(196, 154, 255, 255);
 inline constexpr ImU32 red = IM_COL32(255, 99, 92, 255);
 
 constexpr ImU32 with_alpha(ImU32 colour, unsigned alpha) {
@@ -29,6 +30,7 @@ void set_theme(float density);
 
 // Converts logical pixels to physical ones.
 float px(float length);
+ImFont* normal_font();
 ImFont* small_font();
 
 inline ImVec2 operator+(ImVec2 a, ImVec2 b) { return {a.x + b.x, a.y + b.y}; }

@@ -1,11 +1,16 @@
 #include "ui/controls/widgets.hpp"
 
+#include <fmt/format.h>
 #include <imgui_stdlib.h>
 
 #include <cmath>
 
+#include "core/base/utf8.hpp"
+
 namespace animac {
 namespace {
+
+constexpr float label_column = 72;
 
 ImU32 learning_colour() {
   return palette::with_alpha(palette::amber,
@@ -65,6 +70,17 @@ void write_at(ImVec2 place, std::string_view text, ImU32 colour, float align, Im
                                       ImGui::GetColorU32(colour), begin, end);
 }
 
+void write_within(ImVec2 place, float width, std::string_view text, ImU32 colour, ImFont* font) {
+  if (font == nullptr) font = ImGui::GetFont();
+  const auto fits = [&](const std::string& part) {
+    return font->CalcTextSizeA(font_size(font), FLT_MAX, 0, part.c_str()).x <= width;
+  };
+  std::string shown(text);
+  for (std::size_t count = count_characters(text); count > 0 && !fits(shown);)
+    (shown = first_characters(text, --count)) += "…";
+  write_at(place, shown, colour, 0, font);
+}
+
 void heading(std::string_view text) {
   std::string capitals(text);
   for (char& c : capitals) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
@@ -74,15 +90,19 @@ void heading(std::string_view text) {
 }
 
 void tooltip(std::string_view text) {
-  static double still_since_s = 0;
+  constexpr ImGuiID still_since = 0x7001;  // one key for the whole pane, whatever the item
+  ImGuiStorage& state = *ImGui::GetStateStorage();
   const ImGuiIO& io = ImGui::GetIO();
+  const auto now_s = static_cast<float>(ImGui::GetTime());
   if (io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || ImGui::IsAnyMouseDown())
-    still_since_s = ImGui::GetTime();
+    state.SetFloat(still_since, now_s);
   if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) ||
-      ImGui::GetTime() < still_since_s + 0.7)
+      now_s < state.GetFloat(still_since) + 0.7F)
     return;
   ImGui::BeginTooltip();
+  ImGui::PushTextWrapPos(px(500));
   write(text);
+  ImGui::PopTextWrapPos();
   ImGui::EndTooltip();
 }
 
@@ -95,6 +115,10 @@ ScreenBox record_place(PanelModel& model, std::string name) {
 void offer_learning(PanelModel& model, const std::string& learn_target) {
   if (learn_target.empty()) return;
   if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) model.learn(learn_target);
+  mark_learning(model, learn_target);
+}
+
+void mark_learning(const PanelModel& model, const std::string& learn_target) {
   if (model.learning() != learn_target) return;
   ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
                                       learning_colour(), px(4), 0, px(1.5F));
@@ -109,23 +133,31 @@ void pane(const char* name, ImVec2 size, const std::function<void()>& draw) {
   ImGui::EndChild();
 }
 
-void tabbed_pane(PanelModel& model, const std::array<const char*, 2>& tabs, bool& shows_second,
+void tabbed_pane(PanelModel& model, const char* first, std::initializer_list<Tab> others,
                  ImVec2 size, const std::function<void()>& draw) {
+  const auto shown = [&] {
+    const Tab* tab = std::ranges::find_if(others, [](const Tab& each) { return *each.is_shown; });
+    return tab != others.end() ? tab->name : first;
+  };
+  const float width = (size.x + px(3)) / static_cast<float>(others.size() + 1) - px(3);
+  const auto offer = [&](const char* name) {
+    if (!button(model, name, {name == shown() ? palette::amber : 0, true, width})) return;
+    for (const Tab& tab : others) *tab.is_shown = tab.name == name;
+  };
   ImGui::BeginGroup();
   ImGui::PushFont(small_font());
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(3), px(3)});
   ImGui::PushStyleColor(ImGuiCol_Button, palette::pane);
-  for (const bool is_second : {false, true}) {
-    if (is_second) ImGui::SameLine();
-    const ImU32 lit = is_second == shows_second ? palette::amber : 0;
-    if (button(model, tabs[is_second ? 1 : 0], {lit, true, (size.x - px(3)) / 2}))
-      shows_second = is_second;
+  offer(first);
+  for (const Tab& tab : others) {
+    ImGui::SameLine();
+    offer(tab.name);
   }
   size.y -= ImGui::GetFrameHeightWithSpacing();
   ImGui::PopStyleColor();
   ImGui::PopStyleVar();
   ImGui::PopFont();
-  pane(tabs[shows_second ? 1 : 0], size, draw);
+  pane(shown(), size, draw);
   ImGui::EndGroup();
 }
 
@@ -145,8 +177,41 @@ bool button(PanelModel& model, const std::string& label, const ButtonStyle& styl
   const bool pressed = ImGui::Button(label.c_str(), {style.width, 0});
   ImGui::EndDisabled();
   ImGui::PopStyleColor(style.lit != 0 ? 3 : 0);
-  record_place(model, label.substr(label.find_first_not_of('#')));
+  record_place(model, style.name.empty() ? label.substr(label.find_first_not_of('#')) : style.name);
   offer_learning(model, style.learn_target);
+  return pressed;
+}
+
+void row_label(std::string_view label) {
+  ImGui::AlignTextToFramePadding();
+  write(label, palette::faint);
+  ImGui::SameLine(px(label_column));
+}
+
+std::optional<std::size_t> word_buttons(PanelModel& model, const std::string& name,
+                                        std::span<const std::string_view> words,
+                                        std::optional<std::size_t> lit, std::string_view help,
+                                        const std::string& learn_target) {
+  const bool has_long_word = std::ranges::max(words, {}, &std::string_view::size).size() > 8;
+  const std::size_t across = std::min<std::size_t>(words.size(), has_long_word ? 2 : 3);
+  const float left = ImGui::GetCursorPosX();
+  const float width =
+      (ImGui::GetContentRegionAvail().x + px(2)) / static_cast<float>(across) - px(2);
+  std::optional<std::size_t> pressed;
+  ImGui::PushID(name.c_str());
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (i > 0) i % across == 0 ? ImGui::SetCursorPosX(left) : ImGui::SameLine(0, px(2));
+    std::string label(words[i]);
+    std::ranges::replace(label, '_', ' ');
+    if (button(model, label,
+               {lit == i ? palette::green : 0, true, width, learn_target,
+                fmt::format("{}={}", name, words[i])}))
+      pressed = i;
+    tooltip(help);
+  }
+  ImGui::PopStyleVar();
+  ImGui::PopID();
   return pressed;
 }
 

@@ -14,6 +14,9 @@ void write_wrapped(std::string_view text, ImU32 colour = palette::faint);
 // `align` is 0 for the left edge at `place`, 1 for the right. It is centred from top to bottom.
 void write_at(ImVec2 place, std::string_view text, ImU32 colour, float align = 0,
               ImFont* font = nullptr);
+// The same from the left, cut short with an ellipsis if it is wider than this.
+void write_within(ImVec2 place, float width, std::string_view text, ImU32 colour,
+                  ImFont* font = nullptr);
 void heading(std::string_view text);
 void tooltip(std::string_view text);  // for the last item, while the pointer rests on it
 
@@ -22,14 +25,25 @@ ScreenBox record_place(PanelModel& model, std::string name);
 
 // Lets a right click on the last item learn a control for the target, if there is one.
 void offer_learning(PanelModel& model, const std::string& learn_target);
+// Outlines the last item while a control is being learned for the target.
+void mark_learning(const PanelModel& model, const std::string& learn_target);
 
 void close_on_escape();  // the pop-up that is being drawn
 
 // A pane with its own scrolling. A size of 0 is all that is left, and below 0 that much less.
 void pane(const char* name, ImVec2 size, const std::function<void()>& draw);
-// The same under two tabs, of which it shows one. The size is that of the whole.
-void tabbed_pane(PanelModel& model, const std::array<const char*, 2>& tabs, bool& shows_second,
+// The same under tabs. It shows the first unless another's flag is set. The size is that of the
+// whole.
+struct Tab {
+  const char* name;
+  bool* is_shown;
+};
+void tabbed_pane(PanelModel& model, const char* first, std::initializer_list<Tab> others,
                  ImVec2 size, const std::function<void()>& draw);
+inline void tabbed_pane(PanelModel& model, const std::array<const char*, 2>& tabs,
+                        bool& shows_second, ImVec2 size, const std::function<void()>& draw) {
+  tabbed_pane(model, tabs[0], {{tabs[1], &shows_second}}, size, draw);
+}
 void align_right(float width);
 
 struct ButtonStyle {
@@ -37,8 +51,18 @@ struct ButtonStyle {
   bool enabled = true;
   float width = 0;
   std::string learn_target;  // what a right click learns
+  std::string name;          // of its place, if that is not its label
 };
 bool button(PanelModel& model, const std::string& label, const ButtonStyle& style = {});
+
+// Starts a line with a faint label, in a column of its own.
+void row_label(std::string_view label);
+// A button for each word, to the end of the line and on as many more as they need. Their places are
+// "name=word". Returns the one that was just pressed, if any.
+std::optional<std::size_t> word_buttons(PanelModel& model, const std::string& name,
+                                        std::span<const std::string_view> words,
+                                        std::optional<std::size_t> lit, std::string_view help,
+                                        const std::string& learn_target = "");
 
 // Returns true when it changes.
 bool check_box(PanelModel& model, const std::string& label, bool& is_on);

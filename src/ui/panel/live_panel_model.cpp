@@ -14,6 +14,10 @@ void LivePanelModel::sync() {
   write_keyframes();
   if (!host().midi_learn().waiting()) end_learning();
   take_messages();
+  const double now_s = host().played_s();
+  const bool is_taking = frame().recording && frame().tape.beats_left == 0;
+  if (frame().number >= 0)  // a program that has not begun does not know
+    take_began_s_ = is_taking ? std::min(take_began_s_, now_s) : now_s;
 }
 
 void LivePanelModel::write_keyframes() {
@@ -32,6 +36,42 @@ void LivePanelModel::take_messages() {
     has_warning = item->is_warning;
     show_message(std::move(*item));
   }
+}
+
+std::span<const Mapping> LivePanelModel::mappings() {
+  if (mapped_.lock() != instance().shared_program()) {
+    mapped_ = instance().shared_program();
+    mappings_ = mappings_of(program());
+  }
+  return mappings_;
+}
+
+void LivePanelModel::edit_map(MidiLearn::MapChange change) {
+  if (reject_if_unsaved()) return;
+  defer([this, change = std::move(change)] { host().midi_learn().edit_map(change); });
+}
+
+void LivePanelModel::unlearn(const Mapping& mapping) {
+  edit_map([this, mapping](LearnedMap& map, const std::filesystem::path& file) {
+    map.remove(file, program(), mapping);
+  });
+}
+
+void LivePanelModel::change_mapping(const Mapping& mapping, const ControlChange& change) {
+  edit_map([this, mapping, change](LearnedMap& map, const std::filesystem::path& file) {
+    map.change(file, program(), mapping, change);
+  });
+}
+
+void LivePanelModel::undo_mapping(bool again) {
+  if (!host().midi_learn().can_undo(again)) return;
+  edit_map([again](LearnedMap& map, const std::filesystem::path& /*file*/) {
+    again ? map.redo() : map.undo();
+  });
+}
+
+void LivePanelModel::undo_what_shows(bool again) {
+  shows_mappings ? undo_mapping(again) : undo(again);
 }
 
 void LivePanelModel::deliver(const Action& action) { host().send(action, instance()); }

@@ -20,6 +20,17 @@ class LivePanelModel final : public PanelModel {
   LiveHost& host() const noexcept { return *app.host(); }
   const ProgramManager::Status& playing() const noexcept { return playing_; }
 
+  // How long the take has been recording.
+  double take_s() const noexcept { return host().played_s() - take_began_s_; }
+
+  std::span<const Mapping> mappings() override;
+  // These three wait until the GUI frame ends.
+  void unlearn(const Mapping& mapping) override;
+  void change_mapping(const Mapping& mapping, const ControlChange& change);
+  void undo_mapping(bool again);
+  // For Ctrl-Z: the mappings while they are shown, and otherwise the rig.
+  void undo_what_shows(bool again);
+
  private:
   void deliver(const Action& action) override;
   void play_draft(const std::optional<RigDraft>& draft, bool still) override;
@@ -27,8 +38,12 @@ class LivePanelModel final : public PanelModel {
 
   void write_keyframes();
   void take_messages();
+  void edit_map(MidiLearn::MapChange change);
 
   ProgramManager::Status playing_;
+  double take_began_s_ = 0;
+  std::vector<Mapping> mappings_;
+  std::weak_ptr<const Program> mapped_;  // the program that they are of
 };
 
 }  // namespace animac

@@ -10,6 +10,8 @@
 #include "ui/controls/voice_pane.hpp"
 #include "ui/controls/widgets.hpp"
 #include "ui/panel/calibration_pane.hpp"
+#include "ui/panel/mappings_pane.hpp"
+#include "ui/panel/time_bar.hpp"
 #include "ui/panel/top_bar.hpp"
 
 namespace animac {
@@ -141,7 +143,7 @@ void Panel::shortcut(int letter, bool is_shifted) {
     return;
   }
   if (letter == SDLK_q) model_.host().playback().request_stop();
-  if (letter == SDLK_z || letter == SDLK_y) model_.undo(letter == SDLK_y || is_shifted);
+  if (letter == SDLK_z || letter == SDLK_y) model_.undo_what_shows(letter == SDLK_y || is_shifted);
   if (letter == SDLK_k) piano_.toggle_typing(model_);
   if (letter == SDLK_o) files_.open();
   if (letter == SDLK_s) is_shifted ? files_.save_as(model_) : files_.save(model_);
@@ -234,6 +236,7 @@ void Panel::draw(const std::function<void(SDL_Texture*)>& contents) {
 
 void Panel::draw_left_pane() {
   if (model_.shows_voice) return draw_voice(model_);
+  if (model_.shows_mappings) return draw_mappings(model_);
   if (model_.is_building()) {
     BuildPane::draw_tools(model_);
     check_box(model_, "Hold the figure still", model_.holds_still);
@@ -275,13 +278,16 @@ void Panel::draw_show(SDL_Texture* picture) {
   if (sets_up) {
     pane("set-up", {px(440), height}, [this] { setup_.draw(model_); });
   } else {
-    tabbed_pane(model_, {"Bones", "Voice"}, model_.shows_voice,
+    tabbed_pane(model_, "Bones",
+                {{"Voice", &model_.shows_voice}, {"Mappings", &model_.shows_mappings}},
                 {bone_tree_width(model_.rig()), height}, [this] { draw_left_pane(); });
   }
   ImGui::SameLine();
   if (ImGui::BeginChild("picture", {sets_up ? 0 : -right_width - gap, height}, false,
-                        ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse))
+                        ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse)) {
+    draw_time_bar(model_);
     picture_size_ = static_cast<int>(picture_.draw(model_, picture).size().x);
+  }
   ImGui::EndChild();
   const ScreenBox stage{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
   if (!sets_up) {

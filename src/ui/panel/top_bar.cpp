@@ -4,6 +4,7 @@
 
 #include "app/live/input/key_bindings.hpp"
 #include "ui/controls/widgets.hpp"
+#include "ui/panel/time_bar.hpp"
 #include "ui/panel/window.hpp"
 
 namespace animac {
@@ -102,22 +103,17 @@ void draw_top_bar(LivePanelModel& model, FileDialogs& files, ScreenLook& look,
   }
   ImGui::SameLine(0, px(22));
   if (button(model, "Open…")) files.open();
-  if (!model.is_building()) {
-    ImGui::SameLine();
-    if (button(model, "Keys", {model.shows_keys ? palette::amber : 0}))
-      model.shows_keys = !model.shows_keys;
-    tooltip("Shows the timeline, even with no keys on it");
-  }
-  if (model.is_building() || model.document().is_changed()) {
+  if (model.is_building()) {
     ImGui::SameLine(0, px(3));
     if (button(model, "New", {.enabled = model.may_edit()})) {
       model.defer([&model] {
         model.document().start_new();
-        model.page = PanelPage::build;
         model.choose(0);
       });
     }
     tooltip("Start a creature from one bone. Undo brings this one back.");
+  }
+  if (model.is_building() || model.document().is_changed()) {
     ImGui::SameLine(0, px(3));
     if (button(model, "Save", {model.document().is_changed() ? palette::green : 0}))
       files.save(model);
@@ -146,7 +142,7 @@ void draw_banners(LivePanelModel& model, const ScreenBox& area) {
     trouble = trouble.empty() ? outage_message : outage_message + '\n' + trouble;
   const bool has_autosave = model.document().has_autosave();
   if (trouble.empty() && !has_autosave) return;
-  ImGui::SetNextWindowPos(area.low + ImVec2(px(8), px(8)));
+  ImGui::SetNextWindowPos(area.low + ImVec2(px(8), px(8) + time_bar_height()));
   ImGui::SetNextWindowSizeConstraints({area.size().x - px(16), 0},
                                       {area.size().x - px(16), px(220)});
   ImGui::PushStyleColor(ImGuiCol_WindowBg,

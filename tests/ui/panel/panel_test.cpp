@@ -57,7 +57,7 @@ TEST_CASE("Keys are set from the overrides, moved on the timeline, undone and sa
   const auto has_keys_at = [&](const std::vector<double>& times) {
     return user.step_until([&] { return user.model().document().key_times() == times; });
   };
-  user.click("Keys");
+  user.click("Key frames");
   user.drag(user.in_picture(0.3F, 0.5F), user.in_picture(0.3F, 0.8F));
   REQUIRE(user.shows("bone.beam.phi", 45, 1));
   user.click("Set key");
@@ -82,22 +82,65 @@ TEST_CASE("Keys are set from the overrides, moved on the timeline, undone and sa
       [&] { return read_file(desktop.folder / "rig.toml").find("[[key]]") != std::string::npos; }));
 }
 
-TEST_CASE("A right click learns a knob, which the picture's knob then follows") {
+TEST_CASE(
+    "A knob's menu learns a control, which the list of mappings reverses, unlearns and restores") {
   if (!Desktop::is_possible()) return;
   const Desktop desktop;
   PanelFixture user(desktop, playing(desktop.folder.write("rig.toml", post_and_beam)));
+  const auto sweeps_down_to = [&](double phi) {
+    return user.step_until([&] {
+      for (int position = 127; position >= 0; --position)
+        user.model().send(message(0xb0, 70, position));
+      return std::abs(user.value("bone.beam.phi") - phi) < 0.5;
+    });
+  };
   user.click("bone.beam.phi", 3);
+  user.click("Learn");
   REQUIRE(user.model().learning() == "bone.beam.phi");
   CHECK(user.step_until([&] {
     user.model().send(message(0xb0, 70, 20 + static_cast<int>(SDL_GetTicks() / 10 % 30)));
     return user.model().learning().empty();
   }));
-  CHECK_THAT(read_file(desktop.folder / "rig.learned.toml"),
-             Contains("cc = 70") && Contains("bone.beam.phi"));
-  CHECK(user.step_until([&] {
-    for (const int position : {64, 48}) user.model().send(message(0xb0, 70, position));
-    return std::abs(user.model().value(param_id("bone.*.phi", 1)) - 45) < 0.5;
-  }));
+  CHECK(sweeps_down_to(0));
+
+  const std::string file = desktop.folder / "rig.learned.toml";
+  user.click("Mappings");
+  user.click("Mapping CC 70 ch 1");
+  user.click("Direction=reversed");
+  REQUIRE(user.step_until([&] { return user.model().mappings().front().is_reversed(); }));
+  const float lowest = user.model().mappings().front().control().first;
+  CHECK((lowest > 0 && lowest < 70));  // short of the post
+  CHECK(sweeps_down_to(90 + lowest));
+  user.click("Unlearn CC 70 ch 1");
+  CHECK_THAT(read_file(file), !Contains("cc = 70"));
+  user.keys({"key", "ctrl+z"});
+  CHECK_THAT(read_file(file), Contains("cc = 70") && Contains("bone.beam.phi"));
+}
+
+TEST_CASE("While performing, a knob is given an oscillator that is edited, undone and saved") {
+  if (!Desktop::is_possible()) return;
+  const Desktop desktop;
+  const std::string path = desktop.folder.write("rig.toml", post_and_beam);
+  PanelFixture user(desktop, playing(path));
+  user.click("tempo.bpm");
+  user.enter("90");
+  CHECK(user.shows("tempo.bpm", 90));
+  user.click("bone.beam.phi", 3);
+  user.click("Add oscillator");
+  CHECK(user.shows("bone.beam.phi", 115, 5));
+  const ImVec2 depth = user.place("oscillator.beam_tilt.depth").middle();
+  user.drag(depth, depth + ImVec2(10, 0));
+  user.click("oscillator.beam_tilt.shape=square");
+  user.keys({"key", "ctrl+z"});
+  CHECK(user.shows("oscillator.beam_tilt.shape", 0));
+  CHECK(user.model().setting(param_id("bone.*.phi", 1)) == 90);
+  user.keys({"key", "ctrl+s"});
+  CHECK(read_file(path) ==
+        post_and_beam +
+            "\n[[oscillator]]\nname = \"beam_tilt\"\ntarget = \"bone.beam.phi\"\n"
+            "beats = 4\ndepth = 42\n");
+  user.click("Remove oscillator.beam_tilt");
+  CHECK(user.step_until([&] { return user.model().program().oscillators.empty(); }));
 }
 
 TEST_CASE("A creature is built, undone, saved with its comments, and opened again") {
@@ -258,6 +301,7 @@ TEST_CASE("The deck records a take, plays it, arms a limb and scrubs, and stores
   REQUIRE(user.step_until([&, then = user.model().frame().start_s] {
     return user.model().frame().start_s > then + 1;
   }));
+  CHECK(user.model().take_s() > 0.5);
   user.click("Record");
   user.click("Play the take");
   REQUIRE(user.step_until(
