@@ -6,6 +6,11 @@ foreach(level O0 O1)
   animac_precompile(test_headers ${level} <random> <catch2/catch.hpp> ${animac_program_headers})
 endforeach()
 
+set(source_dir ${PROJECT_SOURCE_DIR})
+if(WIN32)
+  set(source_dir .) # they run on another machine, in a folder that has rigs/
+endif()
+
 # This folder of tests/, say core/rig, as the program test_core_rig with the ctest label core/rig.
 # A test that cannot run here prints "SKIPPED: why" and returns.
 function(animac_tests)
@@ -15,12 +20,15 @@ function(animac_tests)
   animac_libraries_of(arg_USES)
   add_executable(test_${name} ${arg_SOURCES})
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_compile_definitions(test_${name} PRIVATE ANIMAC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(test_${name} PRIVATE ANIMAC_SOURCE_DIR="${source_dir}")
   target_link_libraries(test_${name} PRIVATE ${arg_USES} ${arg_LINKS} Catch2::Catch2WithMain)
   animac_options(test_${name})
   animac_reuse_headers(test_${name} test_headers)
   if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
     target_compile_options(test_${name} PRIVATE -Wno-c2y-extensions) # they use __COUNTER__
+  endif()
+  if(WIN32)
+    return() # packaging/windows/run-tests.cmd runs them
   endif()
   catch_discover_tests(test_${name} PROPERTIES
     LABELS ${folder} TIMEOUT 300 SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})

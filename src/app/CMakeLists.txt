@@ -1,5 +1,9 @@
 animac_folder(app/video USES load/program platform media)
-animac_folder(app/files USES tape/file app/video PRIVATE PkgConfig::fontconfig)
+if(WIN32)
+  animac_folder(app/files USES tape/file app/video EXCEPT fontconfig.cpp)
+else()
+  animac_folder(app/files USES tape/file app/video EXCEPT directwrite.cpp PRIVATE PkgConfig::fontconfig)
+endif()
 set_property(SOURCE files/shipped_files.cpp PROPERTY COMPILE_DEFINITIONS
   ANIMAC_SOURCE_RIGS="${PROJECT_SOURCE_DIR}/rigs" ANIMAC_RIGS_FROM_PROGRAM="${animac_rigs_from_program}")
 

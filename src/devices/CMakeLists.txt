@@ -1,9 +1,17 @@
 set(linux_only sound/alsa_devices.cpp sound/pipewire_settings.cpp sound/server_connection.cpp
   sound/server_stream.cpp sound/sound_server.cpp)
+set(windows_only sound/wasapi/endpoints.cpp sound/wasapi/stream.cpp)
 animac_folder(devices USES core/base platform
-  EXCEPT midi/jack_midi.cpp ${linux_only}
-  PRIVATE PkgConfig::liblo PkgConfig::libuv PkgConfig::portaudio PkgConfig::rtmidi PkgConfig::serialport
-    $<$<PLATFORM_ID:Windows>:ws2_32>)
+  EXCEPT midi/jack_midi.cpp sound/port_audio.cpp ${linux_only} ${windows_only}
+  PRIVATE PkgConfig::liblo PkgConfig::libuv PkgConfig::rtmidi PkgConfig::serialport)
+
+if(WIN32)
+  target_sources(animac_devices PRIVATE ${windows_only})
+  target_link_libraries(animac_devices PRIVATE avrt)
+else()
+  target_sources(animac_devices PRIVATE sound/port_audio.cpp)
+  target_link_libraries(animac_devices PRIVATE PkgConfig::portaudio)
+endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_sources(animac_devices PRIVATE ${linux_only})

@@ -1,2 +1,2 @@
-animac_folder(media USES core/engine load/text
+animac_folder(media USES core/engine load/text platform
   PRIVATE PkgConfig::sndfile PkgConfig::soxr PkgConfig::stb ZLIB::ZLIB)

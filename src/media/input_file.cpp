@@ -8,6 +8,7 @@
 
 #include "core/base/text.hpp"
 #include "media/output_guard.hpp"
+#include "platform/files.hpp"
 
 namespace animac {
 namespace {
@@ -30,14 +31,12 @@ ByteStream open_file(const std::filesystem::path& path, std::uintmax_t offset) {
   const std::string name = path.string();
   std::error_code unknown;
   if (is_directory(path, unknown)) throw Error({name}, "this is a folder", "name a file inside it");
-  std::FILE* const opened = std::fopen(name.c_str(), "rb");
+  std::FILE* const opened = open_stream(path, "rb");
   if (opened == nullptr) throw unreadable_input(name);
   const std::shared_ptr<std::FILE> file(opened, [](std::FILE* stream) { std::fclose(stream); });
   note_input(path);
-  for (std::uintmax_t step = 0; offset > 0; offset -= step) {
-    step = std::min<std::uintmax_t>(offset, 1U << 30U);  // a long may have 32 bits
-    if (std::fseek(opened, static_cast<long>(step), SEEK_CUR) != 0) throw unreadable_input(name);
-  }
+  if (offset > 0 && !seek_stream(opened, static_cast<std::int64_t>(offset)))
+    throw unreadable_input(name);
   const std::uintmax_t size = file_size(path, unknown);
   return {name, unknown ? 0 : size,
           [file, name](std::span<char> buffer) { return read_input(file.get(), name, buffer); }};

@@ -10,6 +10,7 @@
 
 #include "core/base/diagnostic.hpp"
 #include "core/base/text.hpp"
+#include "platform/files.hpp"
 
 namespace animac {
 namespace {
@@ -40,6 +41,7 @@ Error write_failure(std::string name, std::error_code cause) {
   if (cause == std::errc::no_such_file_or_directory) remedy = "make its folder first";
   if (cause == std::errc::no_space_on_device) remedy = "free some space or use another disk";
   if (cause == std::errc::file_too_large) remedy = "make it shorter or use another disk";
+  if (cause == std::errc::device_or_resource_busy) remedy = "close it in any other program";
   if (cause == std::errc::broken_pipe) remedy = "check the program that reads it";
   return {
       {std::move(name)}, fmt::format("cannot write it ({})", lower_case(cause.message())), remedy};
@@ -54,7 +56,7 @@ OutputFile::OutputFile(fs::path path, Replace replace)
   fifo_ = fs::is_fifo(old);
   if (fifo_) {
     // A FIFO cannot seek, so the data is buffered in an anonymous file.
-    stream_.reset(std::tmpfile());
+    stream_.reset(open_temporary_stream());
     if (!stream_) fail(last_error());
   } else if (fs::exists(old) && !fs::is_regular_file(old)) {
     stream_ = open(path_, "wb");
@@ -73,7 +75,7 @@ OutputFile::~OutputFile() {
 }
 
 OutputFile::Stream OutputFile::open(const fs::path& path, const char* mode) const {
-  Stream stream(std::fopen(path.string().c_str(), mode));
+  Stream stream(open_stream(path, mode));
   if (!stream) fail(last_error());
   return stream;
 }
@@ -108,10 +110,7 @@ void OutputFile::write(std::string_view bytes) {
 
 void OutputFile::seek(std::int64_t position) {
   if (position == position_) return;
-  // From the nearer end, because a long has only 32 bits on Windows.
-  const bool from_end = position > size_ / 2;
-  const auto offset = static_cast<long>(from_end ? position - size_ : position);
-  if (std::fseek(stream_.get(), offset, from_end ? SEEK_END : SEEK_SET) != 0) fail(last_error());
+  if (!seek_stream(stream_.get(), position)) fail(last_error());
   position_ = position;
 }
 
@@ -121,7 +120,7 @@ void OutputFile::commit() {
   if (temp_path_.empty()) return;
   check_replaceable(path_, replace_);
   std::error_code failure;
-  fs::rename(temp_path_, target_, failure);
+  rename_over(temp_path_, target_, failure);
   if (failure) fail(failure);
   temp_path_.clear();
 }

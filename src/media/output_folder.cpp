@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "media/output_file.hpp"
+#include "platform/files.hpp"
 
 namespace animac {
 
@@ -79,7 +80,7 @@ void OutputFolder::commit() {
     for (std::int64_t number = 0; number < count_; ++number) {
       const std::string name = series.name(number);
       std::error_code failure;
-      std::filesystem::rename(temp_folder_ / name, folder_ / name, failure);
+      rename_over(temp_folder_ / name, folder_ / name, failure);
       if (failure) throw write_failure((folder_ / name).string(), failure);
     }
     remove_leftovers(series);

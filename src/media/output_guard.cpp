@@ -9,6 +9,7 @@
 
 #include "core/base/diagnostic.hpp"
 #include "media/output_mark.hpp"
+#include "platform/files.hpp"
 
 namespace animac {
 namespace {
@@ -71,7 +72,7 @@ bool is_read_only(const fs::path& path) {
   constexpr auto writable =
       fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
   if ((status(path, unknown).permissions() & writable) == fs::perms::none) return true;
-  std::FILE* trial = std::fopen(path.string().c_str(), "r+b");
+  std::FILE* trial = open_stream(path, "r+b");
   if (trial == nullptr) return errno == EACCES || errno == EPERM;
   std::fclose(trial);
   return false;

@@ -9,6 +9,7 @@
 
 #include "core/base/text.hpp"
 #include "load/text/text_file.hpp"
+#include "platform/files.hpp"
 
 namespace animac {
 namespace {
@@ -33,11 +34,13 @@ bool is_unmarked_png_render(const std::filesystem::path& path, std::string_view 
     return false;
   int width = 0;
   int height = 0;
-  const std::string name = path.string();
-  if (stbi_info(name.c_str(), &width, &height, nullptr) == 0 || std::max(width, height) > 4096)
+  const auto close = [](std::FILE* stream) { std::fclose(stream); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(open_stream(path, "rb"));
+  if (!file || stbi_info_from_file(file.get(), &width, &height, nullptr) == 0 ||
+      std::max(width, height) > 4096)
     return false;
   const std::unique_ptr<stbi_uc, void (*)(void*)> rgb(
-      stbi_load(name.c_str(), &width, &height, nullptr, 3), stbi_image_free);
+      stbi_load_from_file(file.get(), &width, &height, nullptr, 3), stbi_image_free);
   return rgb && *std::max_element(rgb.get(), rgb.get() + 3) < 32;
 }
 

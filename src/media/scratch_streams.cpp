@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "media/output_file.hpp"
+#include "platform/files.hpp"
 
 namespace animac {
 namespace {
@@ -47,7 +48,7 @@ std::int64_t ScratchStreams::reserve() noexcept {
 }
 
 void ScratchStreams::store(Chain& chain) {
-  if (!file_) file_.reset(std::tmpfile());
+  if (!file_) file_.reset(open_temporary_stream());
   check_scratch_io(file_ != nullptr);
   if (chain.blocks++ == 0) chain.read_offset = chain.write_offset = reserve();
   seek(std::exchange(chain.write_offset, reserve()));
@@ -70,12 +71,8 @@ void ScratchStreams::fetch(Chain& chain) {
                    std::fread(chain.head.data(), block_bytes_, 1, file_.get()) == 1);
 }
 
-// Seeks in steps, because a long has only 32 bits on Windows.
 void ScratchStreams::seek(std::int64_t offset) {
-  constexpr std::int64_t stride = 1 << 30U;
-  check_scratch_io(std::fseek(file_.get(), static_cast<long>(offset % stride), SEEK_SET) == 0);
-  for (; offset >= stride; offset -= stride)
-    check_scratch_io(std::fseek(file_.get(), stride, SEEK_CUR) == 0);
+  check_scratch_io(seek_stream(file_.get(), offset));
 }
 
 }  // namespace animac

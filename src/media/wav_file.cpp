@@ -129,7 +129,11 @@ struct WavReader::State {
 WavReader::WavReader(const std::filesystem::path& path) : state_(std::make_unique<State>()) {
   note_input(path);
   state_->place.file = path.string();
-  state_->sound.reset(sf_open(state_->place.file.c_str(), SFM_READ, &state_->info));
+#ifdef _WIN32
+  state_->sound.reset(sf_wchar_open(path.c_str(), SFM_READ, &state_->info));
+#else
+  state_->sound.reset(sf_open(path.c_str(), SFM_READ, &state_->info));
+#endif
   if (!state_->sound) state_->fail();
 }
 

@@ -8,6 +8,8 @@
 #include <optional>
 
 #include "platform/event_loop.hpp"
+#include "platform/executables.hpp"
+#include "platform/files.hpp"
 
 namespace animac {
 namespace {
@@ -17,7 +19,7 @@ constexpr std::chrono::milliseconds child_poll{10};
 // A child's output goes to an anonymous file, which unlike a pipe never fills and blocks it.
 class ChildLog {
  public:
-  ChildLog() : file_(std::tmpfile()) {
+  ChildLog() : file_(open_temporary_stream()) {
     if (file_ == nullptr) throw std::system_error(errno, std::generic_category());
   }
   ChildLog(const ChildLog&) = delete;
@@ -85,6 +87,12 @@ ChildProcess::ChildProcess(const std::vector<std::string>& args, Output output)
   std::array streams{piped(state.input, UV_READABLE_PIPE),
                      output == Output::read ? piped(state.output, UV_WRITABLE_PIPE) : log, log};
   std::vector<std::string> copies = args;
+#ifdef _WIN32
+  // libuv would look in the working folder first, and a show's folder may come from anyone.
+  const std::vector<std::filesystem::path> found = find_executables(args.front());
+  if (found.empty()) check_uv(UV_ENOENT);
+  copies.front() = found.front().string();
+#endif
   std::vector<char*> arguments(copies.size() + 1);
   std::ranges::transform(copies, arguments.begin(), [](std::string& word) { return word.data(); });
 
@@ -102,7 +110,9 @@ ChildProcess::ChildProcess(const std::vector<std::string>& args, Output output)
 
 ChildProcess::~ChildProcess() {
   if (state_->exit_status) return;
+#ifndef _WIN32
   uv_kill(-state_->process.pid, SIGKILL);  // its whole group, in case it is a wrapper script
+#endif
   uv_process_kill(&state_->process, SIGKILL);
   while (!state_->exit_status) state_->loop.run_once(child_poll);
 }

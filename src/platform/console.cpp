@@ -11,6 +11,9 @@
 
 #ifdef _WIN32
 #include <io.h>
+
+#include "platform/environment.hpp"
+#include "platform/windows/system.hpp"
 #else
 #include <fcntl.h>
 #include <langinfo.h>
@@ -53,16 +56,47 @@ namespace {
 void write_error(std::string_view text) {
   _write(2, text.data(), static_cast<unsigned>(text.size()));
 }
-void restore_terminal() {}
+
+DWORD remembered_input_mode = 0;
+std::atomic<bool> remembered{false};
+
+void restore_terminal() {
+  if (!remembered.exchange(false)) return;
+  SetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), remembered_input_mode);
+  SetConsoleActiveScreenBuffer(GetStdHandle(STD_OUTPUT_HANDLE));
+}
+
+bool is_console(DWORD stream) {
+  DWORD mode = 0;
+  return GetConsoleMode(GetStdHandle(stream), &mode) != 0;
+}
 
 }  // namespace
 
-bool has_terminal() { return _isatty(0) != 0 && _isatty(1) != 0; }
-bool adopt_user_charset() { return std::setlocale(LC_CTYPE, ".UTF-8") != nullptr; }
-int character_width(wchar_t /*character*/) { return 1; }
-void save_terminal_state() {}
-void discard_terminal_state() {}
-void disable_flow_control() {}
+bool has_terminal() { return is_console(STD_INPUT_HANDLE) && is_console(STD_OUTPUT_HANDLE); }
+
+// Every console takes Unicode, but only Windows Terminal finds a font for what its own lacks.
+bool adopt_user_charset() { return !environment_variable("WT_SESSION").empty(); }
+
+int character_width(wchar_t character) {
+  WORD kind = 0;
+  if (character < 0x300 || GetStringTypeW(CT_CTYPE3, &character, 1, &kind) == 0) return 1;
+  if ((kind & C3_NONSPACING) != 0) return 0;
+  const bool is_hangul = character >= 0xac00 && character <= 0xd7a3;
+  const bool is_wide = (kind & (C3_FULLWIDTH | C3_IDEOGRAPH | C3_HIRAGANA | C3_KATAKANA)) != 0;
+  return is_hangul || (is_wide && (kind & C3_HALFWIDTH) == 0) ? 2 : 1;
+}
+
+void save_terminal_state() {
+  remembered = GetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), &remembered_input_mode) != 0;
+}
+
+void discard_terminal_state() { restore_terminal(); }
+
+// Nor can a click, which would start a selection.
+void disable_flow_control() {
+  SetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), ENABLE_EXTENDED_FLAGS | ENABLE_PROCESSED_INPUT);
+}
 
 #else
 

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <thread>
 
+#include "platform/executables.hpp"
+
 #if !defined(_WIN32) && !defined(__APPLE__)
 #define ANIMAC_MAY_HAVE_X11
 #include <dlfcn.h>
@@ -44,6 +46,10 @@ void survive_display_loss() {}
 #endif
 
 std::filesystem::path interface_font() {
+#ifdef _WIN32
+  const std::filesystem::path shipped = executable_path().replace_filename("Inter-Medium.otf");
+  if (std::error_code unknown; is_regular_file(shipped, unknown)) return shipped;
+#endif
   for (const char* path :
        {"/usr/share/fonts/opentype/inter/Inter-Medium.otf",
         "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", "/usr/share/fonts/TTF/DejaVuSans.ttf",

@@ -9,8 +9,13 @@ namespace animac {
 
 // Throws system_error if libuv's `status` is a failure.
 inline void check_uv(int status) {
-  if (status < 0)
-    throw std::system_error(status == UV_ENOENT ? ENOENT : -status, std::generic_category());
+  if (status >= 0) return;
+#ifdef _WIN32  // where its numbers are its own
+  const int code = status == UV_ENOENT ? ENOENT : status == UV_EACCES ? EACCES : EIO;
+#else
+  const int code = -status;
+#endif
+  throw std::system_error(code, std::generic_category());
 }
 
 // A libuv loop, for one thread at a time. It closes its handles when it ends, so declare it after

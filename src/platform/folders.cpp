@@ -1,26 +1,18 @@
 #include "platform/folders.hpp"
 
-#include <cstdlib>
+#include "platform/environment.hpp"
 
 namespace animac {
-namespace {
 
 namespace fs = std::filesystem;
 
-fs::path from_environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? fs::path() : fs::path(value);
-}
-
-}  // namespace
-
 fs::path config_folder() {
-  fs::path base = from_environment("XDG_CONFIG_HOME");
+  fs::path base = environment_variable("XDG_CONFIG_HOME");
 #ifdef _WIN32
-  if (base.empty()) base = from_environment("APPDATA");
+  if (base.empty()) base = environment_variable("APPDATA");
 #endif
   if (!base.empty()) return base / "animac";
-  const fs::path home = from_environment("HOME");
+  const fs::path home = environment_variable("HOME");
   return home.empty() ? home : home / ".config" / "animac";
 }
 

@@ -1,5 +1,9 @@
 #include "platform/restart.hpp"
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -8,16 +12,7 @@
 
 #include "platform/executables.hpp"
 
-#ifdef _WIN32
-#include <io.h>
-#include <process.h>
-#else
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 extern "C" char** environ;  // not every system's headers declare it
-#endif
 
 namespace animac {
 namespace {
@@ -38,19 +33,6 @@ std::vector<char*> pointers_to(std::vector<std::string>& args) {
   return pointers;
 }
 
-#ifdef _WIN32
-
-void exec_self(std::vector<std::string> args, int state) {
-  _putenv_s(state_variable, std::to_string(state).c_str());
-  const std::string program = args.front();
-  args.front() = '"' + program + '"';
-  _execv(program.c_str(), pointers_to(args).data());
-}
-
-void clear_state_variable() { _putenv_s(state_variable, ""); }
-
-#else
-
 void exec_self(std::vector<std::string> args, int state) {
   // A driver's sockets and devices would otherwise stay open for good.
   const int most_files = static_cast<int>(std::clamp(sysconf(_SC_OPEN_MAX), 256L, 65536L));
@@ -63,8 +45,6 @@ void exec_self(std::vector<std::string> args, int state) {
 }
 
 void clear_state_variable() { unsetenv(state_variable); }
-
-#endif
 
 }  // namespace
 

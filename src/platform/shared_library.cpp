@@ -1,9 +1,7 @@
 #include "platform/shared_library.hpp"
 
 #ifdef _WIN32
-#define NOMINMAX
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
+#include "platform/windows/system.hpp"
 #else
 #include <dlfcn.h>
 #endif
@@ -13,7 +11,7 @@ namespace animac {
 SharedLibrary::SharedLibrary(std::span<const char* const> names) noexcept {
   for (const char* name : names) {
 #ifdef _WIN32
-    handle_ = LoadLibraryA(name);
+    handle_ = LoadLibraryW(to_utf16(name).c_str());
 #else
     handle_ = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
 #endif

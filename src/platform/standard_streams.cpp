@@ -4,6 +4,8 @@
 
 #ifdef _WIN32
 #include <io.h>
+
+#include "platform/windows/system.hpp"
 #else
 #include <unistd.h>
 #endif
@@ -12,7 +14,8 @@ namespace animac {
 
 bool is_terminal(std::FILE* stream) {
 #ifdef _WIN32
-  return _isatty(_fileno(stream)) != 0;
+  DWORD mode = 0;  // _isatty takes NUL for a terminal
+  return GetConsoleMode(reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream))), &mode) != 0;
 #else
   return isatty(fileno(stream)) != 0;
 #endif

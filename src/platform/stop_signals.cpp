@@ -12,25 +12,11 @@ static_assert(std::atomic<int>::is_always_lock_free, "a signal handler must not 
 void note_signal(int number) {
   int none = 0;
   first_signal.compare_exchange_strong(none, number);
-#ifdef _WIN32
-  std::signal(number, note_signal);  // Windows forgets a handler once it has run
-#endif
 }
 
 }  // namespace
 
 int stop_signal() noexcept { return first_signal.load(); }
-
-#ifdef _WIN32
-
-void catch_stop_signals() {
-  for (const int number : {SIGINT, SIGTERM, SIGBREAK}) std::signal(number, note_signal);
-}
-void ignore_suspension() {}
-void ignore_hangup() {}
-void block_signals_in_this_thread() {}
-
-#else
 
 void catch_stop_signals() {
   struct sigaction action{};
@@ -55,7 +41,5 @@ void block_signals_in_this_thread() {
   for (const int number : {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGWINCH}) sigaddset(&signals, number);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 }
-
-#endif
 
 }  // namespace animac

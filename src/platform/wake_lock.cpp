@@ -5,10 +5,7 @@
 #include "platform/child_process.hpp"
 
 #ifdef _WIN32
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
-#include <windows.h>
+#include "platform/windows/system.hpp"
 #endif
 
 namespace animac {

@@ -1,7 +1,10 @@
-animac_folder(ui/terminal USES app/live
-  PRIVATE PkgConfig::ncursesw)
-# ncurses sets _XOPEN_SOURCE, which the precompiled headers were parsed without.
-set_target_properties(animac_ui_terminal PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+if(WIN32)
+  animac_folder(ui/terminal USES app/live EXCEPT terminal.cpp)
+else()
+  animac_folder(ui/terminal USES app/live EXCEPT windows_terminal.cpp PRIVATE PkgConfig::ncursesw)
+  # ncurses sets _XOPEN_SOURCE, which the precompiled headers were parsed without.
+  set_target_properties(animac_ui_terminal PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+endif()
 
 animac_folder(ui/cli USES app/harness ui/terminal
   EXCEPT main.cpp

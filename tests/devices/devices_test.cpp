@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <cmath>
 #include <future>
 #include <limits>
 
@@ -7,6 +8,7 @@
 #include "devices/sound/audio_system.hpp"
 #include "devices/sound/driver_thread.hpp"
 #include "devices/sound/output_callback.hpp"
+#include "devices/sound/sample_encoding.hpp"
 
 using namespace animac;
 using Catch::Contains;
@@ -135,4 +137,30 @@ TEST_CASE("A card is preferred to its server alias, and is reported busy by its 
   devices[1].error = "busy";
   for (const char* name : {"codec", "USB Audio CODEC: - (hw:,0)"})
     CHECK_THROWS_WITH(find_device(devices, name), Contains("is busy"));
+}
+
+TEST_CASE("A card of any encoding gets the nearest step, and silence on its other channels") {
+  using Bytes = std::vector<unsigned char>;
+  const std::vector<float> samples{1, -1, -0.5F, 0.75F / 32768};
+  const auto [encoding, wanted] = GENERATE(table<SampleEncoding, std::vector<Bytes>>({
+      {{2, 16}, {{0xff, 0x7f}, {0, 0x80}, {0, 0xc0}, {1, 0}}},
+      {{3, 24}, {{0xff, 0xff, 0x7f}, {0, 0, 0x80}, {0, 0, 0xc0}, {0xc0, 0, 0}}},
+      {{4, 24}, {{0, 0xff, 0xff, 0x7f}, {0, 0, 0, 0x80}, {0, 0, 0, 0xc0}, {0, 0xc0, 0, 0}}},
+      {{4, 32}, {{0xff, 0xff, 0xff, 0x7f}, {0, 0, 0, 0x80}, {0, 0, 0, 0xc0}, {0, 0xc0, 0, 0}}},
+      {{4, 32, true},
+       {{0, 0, 0x80, 0x3f}, {0, 0, 0x80, 0xbf}, {0, 0, 0, 0xbf}, {0, 0, 0xc0, 0x37}}},
+  }));
+  const Bytes silence(encoding.bytes);
+  Bytes frames;
+  for (const Bytes& sample : {wanted[0], wanted[1], silence, wanted[2], wanted[3], silence})
+    frames.insert(frames.end(), sample.begin(), sample.end());
+
+  const CardFrames card{encoding, 3};
+  Bytes written(frames.size(), 0x55);
+  card.write(samples, 2, written.data());
+  CHECK(written == frames);
+
+  std::vector<float> read(samples.size());
+  card.read(frames.data(), 2, read);
+  CHECK_THAT(read, Catch::Matchers::Approx(samples).margin(std::ldexp(1.0, 1 - encoding.bits)));
 }

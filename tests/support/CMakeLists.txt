@@ -1,5 +1,8 @@
 # A test program says `USES support`. If it runs animac it also needs `add_dependencies(... animac)`.
-add_library(animac_support STATIC process.cpp temp_dir.cpp)
+add_library(animac_support STATIC temp_dir.cpp)
+if(NOT WIN32)
+  target_sources(animac_support PRIVATE process.cpp)
+endif()
 target_include_directories(animac_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 set(program ${PROJECT_BINARY_DIR}/animac)
 if(CMAKE_CROSSCOMPILING_EMULATOR)

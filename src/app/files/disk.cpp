@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-#include "app/files/fontconfig.hpp"
+#include "app/files/installed_fonts.hpp"
 #include "app/files/librsvg.hpp"
 #include "app/files/model_process.hpp"
 #include "app/files/shipped_files.hpp"
@@ -12,6 +12,7 @@
 #include "core/base/text.hpp"
 #include "media/input_file.hpp"
 #include "media/output_guard.hpp"
+#include "platform/files.hpp"
 #include "platform/folders.hpp"
 
 namespace animac {
@@ -38,7 +39,7 @@ class DiskResources final : public Resources {
     found.bytes = file_size(path, error);
     if (error) return {.real_path = path.string(), .error = lower_case(error.message())};
     found.revision =
-        static_cast<std::int64_t>(last_write_time(path, error).time_since_epoch().count());
+        static_cast<std::int64_t>(modification_time(path, error).time_since_epoch().count());
     return found;
   }
 

@@ -1,12 +1,10 @@
-#include "app/files/fontconfig.hpp"
-
 #include <fontconfig/fontconfig.h>
 
 #include <algorithm>
 #include <memory>
 #include <span>
 
-#include "core/base/text.hpp"
+#include "app/files/installed_fonts.hpp"
 
 namespace animac {
 namespace {
@@ -32,12 +30,6 @@ bool font_flag(const FcPattern* font, const char* key) {
   FcBool value = FcFalse;
   FcPatternGetBool(font, key, 0, &value);
   return value != FcFalse;
-}
-
-std::string font_name_key(std::string_view name) {
-  std::string key = lower_case(name);
-  std::erase_if(key, [](char c) { return c == ' ' || c == '-' || c == '_'; });
-  return key;
 }
 
 void add_font_family(FcPattern* pattern, const std::string& family) {

@@ -16,9 +16,12 @@ namespace {
 
 #if defined(_WIN32)
 constexpr std::array rsvg_names{"librsvg-2-2.dll", "rsvg-2-2.dll"};
-constexpr std::array cairo_names{"libcairo-2.dll", "cairo-2.dll"};
+constexpr std::array cairo_names{"libcairo-2.dll", "cairo-2.dll", "cairo.dll"};
 constexpr std::array gobject_names{"libgobject-2.0-0.dll", "gobject-2.0-0.dll"};
 constexpr std::array glib_names{"libglib-2.0-0.dll", "glib-2.0-0.dll"};
+constexpr const char* how_to_get_rsvg =
+    "put the bin folder of MSYS2's or conda's librsvg on the PATH, or export the drawing as OBJ or "
+    "PNG";
 #else
 // Looking in librsvg finds what it depends on too.
 constexpr std::array rsvg_names{"librsvg-2.so.2", "librsvg-2.2.dylib",
@@ -27,6 +30,7 @@ constexpr std::array rsvg_names{"librsvg-2.so.2", "librsvg-2.2.dylib",
 constexpr auto cairo_names = rsvg_names;
 constexpr auto gobject_names = rsvg_names;
 constexpr auto glib_names = rsvg_names;
+constexpr const char* how_to_get_rsvg = "install it, as scripts/setup does";
 #endif
 
 struct GlibError {
@@ -75,8 +79,7 @@ struct Rsvg {
 const Rsvg& loaded_rsvg(const std::string& file) {
   static const Rsvg api;
   if (!api.complete) {
-    throw Error({file}, "reading SVG needs librsvg 2.50 or later",
-                "install it, as scripts/setup does");
+    throw Error({file}, "reading SVG needs librsvg 2.50 or later", how_to_get_rsvg);
   }
   return api;
 }

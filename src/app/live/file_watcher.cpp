@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "platform/files.hpp"
+
 namespace animac {
 
 FileWatcher::Stamp FileWatcher::stamp_of(const std::filesystem::path& path) {
   std::error_code absent;
-  return {last_write_time(path, absent), file_size(path, absent)};
+  return {modification_time(path, absent), file_size(path, absent)};
 }
 
 void FileWatcher::watch(const std::vector<std::filesystem::path>& paths) {

@@ -19,6 +19,11 @@ void RealtimeSetup::service(LiveHost& host) {
   }
   if (playback.status().played_s < 1 || !std::exchange(reports_, false)) return;
 
+  if (const auto& card = playback.output_target().device; card && card->resamples) {
+    host.messages().warn(
+        fmt::format("\"{}\" is shared, so other sounds and its volume change the picture, {}",
+                    card->name, card->remedy));
+  }
   std::vector<std::string_view> refused;
   std::vector<std::string_view> limits;
   if (!playback.has_priority()) {

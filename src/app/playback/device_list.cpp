@@ -38,7 +38,7 @@ std::string describe_outputs(const AudioSystem& sound, const AudioDevice& device
   return fmt::format("{}, {}{}", outputs,
                      rates.empty() ? "busy, or at no rate from 44100 to 192000 Hz"
                                    : fmt::format("{} Hz", fmt::join(rates, " ")),
-                     device.resamples ? ", through software that may resample" : "");
+                     device.resamples ? ", but shared with other programs: " + device.remedy : "");
 }
 
 std::string describe_audio_devices() {

@@ -73,7 +73,7 @@ void export_lane_csv(LaneTable& tape, std::span<const ParamId> lanes, const std:
 
 bool is_csv_of(LaneTable& tape, const std::string& file, const JobReporter& reporter) {
   struct Differs : std::exception {};
-  std::ifstream old(file, std::ios::binary);
+  std::ifstream old(std::filesystem::path(file), std::ios::binary);
   std::string bytes(max_text_bytes, '\0');
   if (!old.getline(bytes.data(), std::ssize(bytes)).seekg(0)) return false;
   bytes.resize(bytes.find('\0'));

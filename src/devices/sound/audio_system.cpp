@@ -9,8 +9,8 @@
 
 #include "core/base/diagnostic.hpp"
 #include "core/base/message_format.hpp"
+#include "devices/sound/card_driver.hpp"
 #include "devices/sound/driver_thread.hpp"
-#include "devices/sound/port_audio.hpp"
 #include "devices/sound/sound_server.hpp"
 #include "platform/stderr_silencer.hpp"
 
@@ -22,7 +22,7 @@ std::atomic<bool> holds_dead_jack{false};
 
 SoundCards list_cards() {
   SoundCards devices;
-  for (const AudioDevice& device : start_port_audio()) {
+  for (const AudioDevice& device : start_card_driver()) {
     if (holds_dead_jack && device.driver == "JACK") continue;
     if (device.outputs > 0) devices.outputs.push_back(device);
     if (device.inputs > 0) devices.inputs.push_back(device);
@@ -46,7 +46,7 @@ bool opens_at(const AudioDevice& device, bool is_input, int channels, int rate_h
   if (device.native_rates_hz && std::ranges::count(*device.native_rates_hz, rate_hz) == 0)
     return false;
   const StderrSilencer silencer;
-  return call_driver([=] { return port_audio_accepts(device, is_input, channels, rate_hz); });
+  return call_driver([=] { return card_accepts(device, is_input, channels, rate_hz); });
 }
 
 // Every trial takes time and may click the card's relays, so there are as few as can be.
@@ -102,7 +102,7 @@ AudioSystem::AudioSystem() {
 }
 
 AudioSystem::~AudioSystem() {
-  if (holds_dead_jack || !try_driver(stop_port_audio)) mark_driver_lost();
+  if (holds_dead_jack || !try_driver(stop_card_driver)) mark_driver_lost();
   --audio_system_count;
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "devices/sound/port_audio.hpp"
+#include "devices/sound/card_driver.hpp"
 #include "devices/sound/sound_server.hpp"
 
 namespace animac {
@@ -11,7 +11,7 @@ std::unique_ptr<DriverStream> make_driver_stream(const AudioDevice& device) {
   if constexpr (has_sound_servers) {
     if (device.is_behind_server()) return make_server_stream();
   }
-  return make_port_audio_stream();
+  return make_card_stream();
 }
 
 int channels_to_open(const AudioDevice& device, int channels) {

@@ -1,4 +1,4 @@
-#include "devices/sound/port_audio.hpp"
+#include "devices/sound/card_driver.hpp"
 
 #include <fmt/format.h>
 #include <portaudio.h>
@@ -29,8 +29,7 @@ AudioDevice describe_device(PaDeviceIndex index) {
           .outputs = info.maxOutputChannels,
           .inputs = info.maxInputChannels,
           .default_rate_hz = static_cast<int>(std::lround(info.defaultSampleRate)),
-          .resamples = (api.type == paALSA && !is_hardware) || api.type == paMME ||
-                       api.type == paDirectSound,
+          .resamples = api.type == paALSA && !is_hardware,
           .index = index,
           .hardware = is_hardware ? name.substr(at + 1, name.size() - at - 2) : ""};
 }
@@ -156,7 +155,7 @@ class PortAudioStream final : public DriverStream {
 
 }  // namespace
 
-std::vector<AudioDevice> start_port_audio() {
+std::vector<AudioDevice> start_card_driver() {
   if (const PaError error = Pa_Initialize(); error != paNoError) {
     throw Error(fmt::format("the sound system did not start ({})", Pa_GetErrorText(error)),
                 "set ANIMAC_DRIVER_LOG=1 to see why");
@@ -166,9 +165,9 @@ std::vector<AudioDevice> start_port_audio() {
   return devices;
 }
 
-void stop_port_audio() { Pa_Terminate(); }
+void stop_card_driver() { Pa_Terminate(); }
 
-bool port_audio_accepts(const AudioDevice& device, bool is_input, int channels, int rate_hz) {
+bool card_accepts(const AudioDevice& device, bool is_input, int channels, int rate_hz) {
   const PaStreamParameters asked = stream_parameters(device, is_input, channels);
   const PaStreamParameters* input = is_input ? &asked : nullptr;
   const PaStreamParameters* output = is_input ? nullptr : &asked;
@@ -178,8 +177,6 @@ bool port_audio_accepts(const AudioDevice& device, bool is_input, int channels, 
   return Pa_IsFormatSupported(input, output, rate_hz) == paFormatIsSupported;
 }
 
-std::unique_ptr<DriverStream> make_port_audio_stream() {
-  return std::make_unique<PortAudioStream>();
-}
+std::unique_ptr<DriverStream> make_card_stream() { return std::make_unique<PortAudioStream>(); }
 
 }  // namespace animac

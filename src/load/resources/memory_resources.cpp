@@ -13,7 +13,8 @@ MemoryResources::MemoryResources(const FileTexts& files, Resources* under) : und
 
 // Over real files, "link/.." need not be where it seems, so names are then taken as they are.
 std::string MemoryResources::key_of(const Path& path) const {
-  return under_ != nullptr ? path.string() : ("/" / path).lexically_normal().generic_string();
+  return under_ != nullptr ? path.generic_string()
+                           : ("/" / path).lexically_normal().generic_string();
 }
 
 std::shared_ptr<const std::string> MemoryResources::find(const Path& path) const {

@@ -5,11 +5,12 @@
 #include <bit>
 #include <cerrno>
 #include <cmath>
-#include <fstream>
+#include <cstdio>
 #include <utility>
 
 #include "core/base/diagnostic.hpp"
 #include "media/output_file.hpp"
+#include "platform/files.hpp"
 
 namespace animac {
 namespace {
@@ -67,8 +68,7 @@ struct RecordingFile::State {
 
   bool put(std::int64_t place, const void* data, std::int64_t count) {
     errno = EIO;
-    if (file.pubseekpos(place) == place &&
-        file.sputn(static_cast<const char*>(data), count) == count)
+    if (seek_stream(file, place) && std::cmp_equal(std::fwrite(data, 1, count, file), count))
       return true;
     if (!failure) failure = {errno, std::generic_category()};
     return false;
@@ -91,10 +91,13 @@ struct RecordingFile::State {
     throw write_failure(path.string(), failure);
   }
 
-  ~State() { close(); }
+  ~State() {
+    close();
+    if (file != nullptr) std::fclose(file);
+  }
 
   fs::path path;
-  std::filebuf file;
+  std::FILE* file = nullptr;
   SF_INFO info{};
   SNDFILE* sound = nullptr;
   std::int64_t position = 0;
@@ -114,13 +117,10 @@ RecordingFile::RecordingFile(const fs::path& path, const RecordingFormat& format
   std::error_code absent;
   const fs::file_status old = status(target, absent);
   if (overwrite) remove(target, absent);
-  std::FILE* claim = std::fopen(target.string().c_str(), "wbx");
-  if (claim != nullptr) std::fclose(claim);
-  if (claim != nullptr && exists(old))
-    permissions(target, old.permissions() | fs::perms::owner_write, absent);
-  state.file.pubsetbuf(nullptr, 0);
-  if (claim == nullptr || !state.file.open(path, std::ios::in | std::ios::out | std::ios::binary))
-    throw write_failure(path.string(), {errno, std::generic_category()});
+  state.file = open_stream(target, "w+bx");
+  if (state.file == nullptr) throw write_failure(path.string(), {errno, std::generic_category()});
+  std::setvbuf(state.file, nullptr, _IONBF, 0);
+  if (exists(old)) permissions(target, old.permissions() | fs::perms::owner_write, absent);
   note_input(path);  // so that no other output of this command takes its place
 
   state.info = {.samplerate = format.rate_hz,
@@ -152,9 +152,9 @@ void RecordingFile::read(std::int64_t first, std::span<float> out) {
   const std::int64_t from = std::max<std::int64_t>(first, 0);
   const std::int64_t to = std::min(first + std::ssize(out) / channels(), frames());
   if (from >= to) return;
-  state_->file.pubseekpos(state_->offset_of(from));
-  state_->file.sgetn(reinterpret_cast<char*>(&out[(from - first) * channels()]),
-                     state_->offset_of(to) - state_->offset_of(from));
+  if (!seek_stream(state_->file, state_->offset_of(from))) return;
+  [[maybe_unused]] const std::size_t count = std::fread(
+      &out[(from - first) * channels()], sizeof(float), (to - from) * channels(), state_->file);
 }
 
 void RecordingFile::append(std::span<const float> interleaved) {

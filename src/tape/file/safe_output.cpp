@@ -6,6 +6,7 @@
 
 #include "core/base/text.hpp"
 #include "media/output_file.hpp"
+#include "platform/files.hpp"
 
 namespace animac {
 namespace {
@@ -56,9 +57,9 @@ void record_atomically(const fs::path& path, Replace replace, double bytes,
     permissions(draft.path, old.permissions() | fs::perms::owner_write, absent);
   if (exists(draft.label, absent)) {
     check_replaceable(label_path(path), replace);
-    rename(draft.label, label_path(path), failure);
+    rename_over(draft.label, label_path(path), failure);
   }
-  if (!failure) rename(draft.path, target, failure);
+  if (!failure) rename_over(draft.path, target, failure);
   if (failure) throw write_failure(path.string(), failure);
 }
 

@@ -7,6 +7,7 @@
 #include "core/engine/program_lanes.hpp"
 #include "core/voice/note_slot.hpp"
 #include "media/output_file.hpp"
+#include "platform/files.hpp"
 #include "tape/stream/program_label.hpp"
 
 namespace animac {
@@ -87,7 +88,7 @@ OverdubWriter::~OverdubWriter() {
   narrow_->walker.reset();
   narrow_->reader.reset();
   std::error_code ignored;
-  rename(narrow_->path, place_, ignored);
+  rename_over(narrow_->path, place_, ignored);
 }
 
 void OverdubWriter::start_copy(const std::filesystem::path& path, bool overwrite) {
@@ -157,7 +158,7 @@ void OverdubWriter::widen(unsigned pass, PassFrame patch) {
       .waiting = std::move(patch)});
   copy_->writer.file()->close();
   copy_.reset();
-  if (!failure) rename(place_, narrow->path, failure);
+  if (!failure) rename_over(place_, narrow->path, failure);
   if (failure) throw write_failure(setup_.path.string(), failure);
 
   narrow_ = std::move(narrow);

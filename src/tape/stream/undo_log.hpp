@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/deck/frame.hpp"
+#include "platform/files.hpp"
 
 namespace animac {
 
@@ -33,7 +34,7 @@ class UndoLog {
     bool is_whole = true;
   };
 
-  std::unique_ptr<std::FILE, Close> file_{std::tmpfile()};
+  std::unique_ptr<std::FILE, Close> file_{open_temporary_stream()};
   std::vector<Layer> layers_;
   std::size_t lanes_ = 0;
   bool is_fresh_ = true;

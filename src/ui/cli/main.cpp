@@ -7,6 +7,7 @@
 #include "app/files/shipped_files.hpp"
 #include "core/base/diagnostic.hpp"
 #include "media/output_guard.hpp"
+#include "platform/launch.hpp"
 #include "ui/cli/parser.hpp"
 #include "ui/cli/progress.hpp"
 
@@ -41,6 +42,7 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
 #endif
   try {
+    if (const std::optional<int> status = launch(argc, argv, "play")) return *status;
     return run(argc, argv);
   } catch (const Interrupted& interruption) {
     // Dying of the signal tells a calling shell to stop as well.

@@ -23,7 +23,7 @@ constexpr int keys_width = 31;
 // screen.
 std::string_view brief(std::string_view text, int width) {
   text = text.substr(0, text.find('\n'));
-  const std::size_t slash = text.substr(0, text.find(".toml:")).rfind('/');
+  const std::size_t slash = text.substr(0, text.find(".toml:")).find_last_of("/\\");
   const bool has_folders =
       text.find(".toml:") != std::string_view::npos && slash != std::string_view::npos;
   return std::ssize(text) > width && has_folders ? text.substr(slash + 1) : text;

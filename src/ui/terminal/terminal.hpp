@@ -14,8 +14,9 @@ inline constexpr std::chrono::milliseconds picture_period{33};
 
 enum class Emphasis { plain, faint, accent, chosen, alarm };
 
-// Takes over the terminal through curses, and restores it on destruction. Redraw each frame
-// completely between `clear_frame` and `show`. Anything outside the terminal is clipped.
+// Takes over the terminal through curses or Windows's console, and restores it on destruction.
+// Redraw each frame completely between `clear_frame` and `show`. Anything outside the terminal is
+// clipped.
 class Terminal {
  public:
   // Null if there is no capable interactive terminal.

@@ -1,0 +1,215 @@
+#!/usr/bin/env bash
+# For scripts/platforms: makes the zips for Windows, and uses them under Wine, in a fresh prefix and in
+# folders whose names no code page has. It needs `scripts/setup windows` too.
+#   ANIMAC_TRIAL_PROGRAM  an animac for Linux to compare with, in place of building one
+#   ANIMAC_TRIAL_FILES    more files to import, a line each
+#   ANIMAC_TRIAL_STEPS    only these steps
+: "${root:?}" "${work:?}"
+
+read -ra steps <<<"${ANIMAC_TRIAL_STEPS:-status renders tapes files importers card window terminal core}"
+
+fail() {
+  echo "failed: $*" >&2
+  exit 1
+}
+
+# eventually COMMAND...
+eventually() {
+  local deadline=$((SECONDS + 90))
+  until "$@"; do
+    ((SECONDS < deadline)) || fail "$*"
+    sleep 0.5
+  done
+}
+
+animac() { wine "$home/animac.exe" "$@"; }
+linux() { XDG_CONFIG_HOME=$work/trial/settings "$native" "$@"; }
+compare() { OMP_NUM_THREADS=1 /usr/bin/python3 "$root/scripts/trials/compare.py" "$@"; }
+
+# refuses STATUS WORDS ARGUMENT...
+refuses() {
+  local status=0
+  animac "${@:3}" 2>refusal.txt || status=$?
+  if ((status != $1)) || ! grep -qF -- "$2" refusal.txt; then fail "${*:3}: status $status, $(cat refusal.txt)"; fi
+}
+
+start_wine() {
+  local folder=$work/trial
+  rm -rf "$folder"
+  mkdir -p "$folder/Программы 日本" "$folder/spectacle d’été 舞"
+  unzip -q "$work/animac-*.zip" -d "$folder/Программы 日本"
+  home=$(echo "$folder"/*/animac-*-windows)
+  cd "$folder/spectacle d’été 舞" || exit
+
+  Xvfb -displayfd 3 -screen 0 1600x1000x24 -nolisten tcp 3>display.txt 2>/dev/null &
+  xvfb=$!
+  eventually test -s display.txt
+  # The only card is one that writes what it is given to a file.
+  echo "pcm.!default { type file slave.pcm { type null } file \"$folder/card.raw\" format raw }" >"$folder/alsa.conf"
+  DISPLAY=:$(cat display.txt)
+  export DISPLAY LANG=C.UTF-8 LC_ALL=C.UTF-8 ALSA_CONFIG_PATH=$folder/alsa.conf WINEPREFIX=$folder/wine \
+    WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winepulse.drv=d'
+  unset XDG_CONFIG_HOME # Wine would pass it on, and the settings belong in the prefix
+  trap 'wineserver --kill; kill $xvfb' EXIT
+  mkdir "$WINEPREFIX"
+  wineserver --persistent
+  wineboot --init >/dev/null 2>&1
+}
+
+try_status() {
+  [[ $(animac --version) == "$(linux --version)" ]] || fail "the version"
+  refuses 2 'there is no command "joué"' joué
+  refuses 1 '舞.toml: cannot read it' check 舞.toml
+  refuses 2 'there can be only one kind of view' play --headless --terminal
+  # The rigs must be the zip's own.
+  cp "$home/rigs/dancer.toml" "$home/rigs/unpacked.toml"
+  animac check unpacked
+}
+
+try_renders() {
+  local rig form
+  for rig in dancer boxer face pip rose title; do
+    for form in '--rate 48000 --channels x,y' '--rate 192000 --channels x,y,z'; do
+      read -ra form <<<"$form"
+      animac render "$rig" "${form[@]}" --seconds 1 -o - >windows.f32
+      linux render "$rig" "${form[@]}" --seconds 1 -o - >linux.f32
+      compare samples windows.f32 linux.f32 "$rig ${form[*]}"
+    done
+  done
+}
+
+# Each is played by both. Its artwork must be found, though the tape has moved with it.
+try_tapes() {
+  local maker tape
+  for maker in animac linux; do
+    mkdir -p "$maker/dessins é"
+    cp "$home/rigs/art/rocket.obj" "$maker/dessins é/fusée.obj"
+    "$maker" import "$maker/dessins é/fusée.obj" -o "$maker/fusée.toml"
+    "$maker" render "$maker/fusée.toml" --seconds 1 --record "$maker/fusée 1.wav"
+    "$maker" render strut --seconds 2 --record "$maker/テープ.wav"
+    "$maker" render --tape "$maker/テープ.wav" --record "$maker/encore.wav" --arm camera.yaw --set camera.yaw=30
+    mv "$maker" "by $maker"
+    for tape in "by $maker"/*.wav; do
+      animac render --tape "$tape" --rate 48000 --channels x,y -o - >windows.f32
+      linux render --tape "$tape" --rate 48000 --channels x,y -o - >linux.f32
+      compare samples windows.f32 linux.f32 "$tape"
+    done
+  done
+}
+
+try_files() {
+  local ending
+  for ending in wav png; do
+    animac render ball --seconds 0.1 -o "ボール.$ending"
+    animac render dancer --seconds 0.1 -o "ボール.$ending"
+  done
+  animac render ball --seconds 0.1 --size 64 -o 'ボール%02d.png'
+  echo precious >précieux.wav
+  refuses 1 'not known to be an earlier output' render ball --seconds 0.1 -o précieux.wav
+  chmod a-w précieux.wav
+  animac render ball --seconds 0.1 -o précieux.wav --overwrite
+  refuses 1 'one of the files being read' render ball --sound précieux.wav -o PRÉCIEUX.wav --overwrite
+  animac render ball --seconds 1 --record bande.wav
+  animac tape export bande.wav -o - | animac tape import - --rig ball -o bandé.wav
+  for ending in flac ogg opus mp3; do
+    ffmpeg -nostdin -v error -f lavfi -i sine=d=0.3 "chansön.$ending"
+    animac render ball --sound "chansön.$ending" -o - >/dev/null
+  done
+  refuses 1 'a film needs ffmpeg' render ball --seconds 0.1 -o ball.mp4
+  [[ -z $(find . -name '.animac-*') ]] || fail "a temporary file is left"
+}
+
+# imports ARGUMENT... makes a rig on both systems, and compares what they draw.
+imports() {
+  animac import "$@" -o windows.toml --overwrite
+  linux import "$@" -o linux.toml --overwrite
+  animac render windows.toml --seconds 0.1 -o - >windows.f32
+  linux render linux.toml --seconds 0.1 -o - >linux.f32
+  compare pictures windows.f32 linux.f32 "$*"
+}
+
+try_importers() {
+  local seeds=$root/fuzz/seeds file more
+  mkdir modèles
+  mapfile -t more < <(grep . <<<"${ANIMAC_TRIAL_FILES:-}")
+  cp "$seeds"/{bvh/person.bvh,gltf/arm.gltf,gpla/*.gpla,picture/turned.jpg} "$home"/rigs/art/{pip.glb,rocket.obj,title.png} \
+    "${more[@]}" modèles
+  printf '%s\n' 'solid' 'facet normal 0 0 0' 'outer loop' 'vertex 0 0 0' 'vertex 1 0 0' 'vertex 0 0 1' endloop \
+    endfacet endsolid >modèles/triangle.stl
+  printf '%s\n' ply 'format ascii 1.0' 'element vertex 4' 'property float '{x,y,z} 'element face 1' \
+    'property list uchar int vertex_indices' end_header '0 0 0' '1 0 0' '1 1 0' '0 1 0' '4 0 1 2 3' >modèles/square.ply
+  printf '%s\n' '; FBX 7.4.0 project file' 'FBXHeaderExtension: {' 'FBXVersion: 7400' '}' 'Objects: {' \
+    'Geometry: 1, "Geometry::", "Mesh" {' 'Vertices: *9 {' 'a: 0,0,0,1,0,0,0,1,0' '}' \
+    'PolygonVertexIndex: *3 {' 'a: 0,1,-3' '}' '}' 'Model: 2, "Model::a", "Mesh" {' '}' '}' \
+    'Connections: {' 'C: "OO",2,0' 'C: "OO",1,2' '}' >modèles/triangle.fbx
+  echo 'Fin — «déjà»' | iconv -t UTF-16 >modèles/words.txt
+  for file in modèles/*; do imports "$file"; done
+  cp "$home/Inter-Medium.otf" 字体.otf
+  imports --text Affiché --font 字体.otf
+  imports --text Жизнь --font 'Inter Medium' # Wine shows Linux's fonts as installed
+
+  head -c 3000 modèles/pip.glb >damaged.glb
+  refuses 1 damaged.glb import damaged.glb -o -
+  cp "$seeds/svg/shapes.svg" .
+  refuses 1 'reading SVG needs librsvg' import shapes.svg -o -
+  ffmpeg -nostdin -v error -f lavfi -i testsrc=d=0.2 clip.mp4
+  refuses 1 'needs ffprobe, which is not on the PATH' import clip.mp4 -o -
+}
+
+try_card() {
+  animac devices | tee devices.txt
+  grep -q WASAPI devices.txt || fail "no card is listed"
+  animac play dancer --device default --headless --seconds 2 --rate 48000 --channels x,y --record-beam 光.wav
+  compare card ../card.raw 光.wav 2
+  animac play dancer --device default --headless --seconds 1 --rate 192000 --channels x,y,z --record-beam 光2.wav
+  compare card ../card.raw 光2.wav 4
+  compgen -G "$WINEPREFIX/drive_c/users/*/AppData/Roaming/animac/*" >/dev/null || fail "no show was saved"
+  rm ../card.raw
+}
+
+windows_shown() { xdotool search --onlyvisible --name . getwindowname %@ 2>/dev/null; }
+shows_only_panel() { [[ $(windows_shown) == animac ]]; }
+
+# `start` gives it a console of its own, as Explorer does.
+try_window() {
+  wine start /wait /unix "$home/animac.exe" &
+  local player=$!
+  eventually shows_only_panel
+  sleep 4
+  ffmpeg -nostdin -v error -y -f x11grab -i "$DISPLAY" -frames:v 1 "$work/window.png"
+  compare window "$work/window.png"
+  xdotool search --onlyvisible --name '^animac$' windowfocus --sync key --delay 300 ctrl+q
+  eventually test ! -d "/proc/$player"
+  wait "$player"
+}
+
+try_terminal() {
+  local tmux=(tmux -u -S "$work/trial/tmux")
+  shows() { "${tmux[@]}" capture-pane -p | tee "$work/terminal.txt" | grep -q "$1"; }
+  # shellcheck disable=SC2016
+  "${tmux[@]}" new-session -d -x 120 -y 40 sh -c 'WT_SESSION=1 wine "$0" play --terminal; echo $? >status.txt' \
+    "$home/animac.exe"
+  eventually shows '[⣿⣷⣶⡇]'
+  "${tmux[@]}" send-keys Tab Tab
+  sleep 1
+  shows dancer || fail "the terminal's view"
+  "${tmux[@]}" send-keys q
+  eventually test -s status.txt
+  [[ $(cat status.txt) == 0 ]] || fail "quitting the terminal's view"
+}
+
+try_core() { (cd "$home-tests" && wine cmd /c run-tests.cmd); }
+
+try() {
+  local step
+  work=$(realpath -m "${ANIMAC_PACKAGE_DIR:-$work}")
+  "$root/scripts/package" windows "$@"
+  native=${ANIMAC_TRIAL_PROGRAM:-${ANIMAC_BUILD_DIR:-$root/build}/animac}
+  [[ -n ${ANIMAC_TRIAL_PROGRAM:-} ]] || "$root/scripts/build"
+  native=$(realpath "$native")
+  start_wine
+  for step in "${steps[@]}"; do
+    echo "== $step"
+    "try_$step"
+  done
+}
