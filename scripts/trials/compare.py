@@ -1,9 +1,9 @@
 """For windows.sh: judges what animac made under Wine. Exits with 1, and the reason, if it is wrong.
 
-    compare.py samples WINDOWS.f32 LINUX.f32 LABEL     they agree to rounding
-    compare.py pictures WINDOWS.f32 LINUX.f32 LABEL    they light the same places, in any order
-    compare.py card CARD.raw BEAM.wav CHANNELS         the card was given just that beam
-    compare.py window SCREEN.png                       a green trace shows
+    compare.py samples WINDOWS.f32 LINUX.f32 x,y LABEL     they agree to rounding
+    compare.py pictures WINDOWS.f32 LINUX.f32 x,y LABEL    they light the same places, in any order
+    compare.py card CARD.raw BEAM.wav CHANNELS             the card was given just that beam
+    compare.py window SCREEN.png                           a green trace shows
 """
 
 import subprocess
@@ -19,29 +19,31 @@ def decoded(file: str, *form: str) -> bytes:
     return subprocess.check_output(["ffmpeg", "-nostdin", "-v", "error", "-i", file, *form, "-"])
 
 
-def both(first: str, second: str) -> tuple[Samples, Samples]:
+def both(first: str, second: str, channels: str) -> tuple[Samples, Samples]:
     ours, theirs = np.fromfile(first, np.float32), np.fromfile(second, np.float32)
     if ours.size != theirs.size or theirs.size == 0 or theirs.std() < 0.01:
         sys.exit(f"there are {ours.size} samples against {theirs.size}, or nothing moves")
-    return ours, theirs
+    width = len(channels.split(","))
+    return ours.reshape(-1, width), theirs.reshape(-1, width)
 
 
-def samples(first: str, second: str, label: str) -> bool:
-    ours, theirs = both(first, second)
+def describe_errors(ours: Samples, theirs: Samples) -> tuple[float, str]:
     errors = np.abs(ours - theirs)
-    beyond = float(np.mean(errors > 2**-15))
-    print(f"{label}: median error {np.median(errors):.1e}, greatest {errors.max():.1e},", end=" ")
-    print(f"{beyond:.3%} beyond one step of 16 bits")
-    return beyond < 0.001
+    rms = float(np.sqrt(np.mean(errors**2)))
+    return rms, f"median error {np.median(errors):.1e}, RMS {rms:.1e}, greatest {errors.max():.1e}"
 
 
-def pictures(first: str, second: str, label: str) -> bool:
-    ours, theirs = (
-        np.histogram2d(each[0::3], each[1::3], 16, [[-1, 1], [-1, 1]])[0] / (each.size / 3)
-        for each in both(first, second)
-    )
-    moved = float(np.abs(ours - theirs).sum() / 2)
-    print(f"{label}: {moved:.2%} of the beam's time is elsewhere")
+def samples(first: str, second: str, channels: str, label: str) -> bool:
+    rms, text = describe_errors(*both(first, second, channels))
+    print(f"{label}: {text}")
+    return rms < 1e-4  # rounding moves an edge by a little of a sample, and Z is steep there
+
+
+def pictures(first: str, second: str, channels: str, label: str) -> bool:
+    beams = both(first, second, channels)
+    ours, theirs = (np.histogram2d(*each.T[:2], 16, [[-1, 1], [-1, 1]])[0] for each in beams)
+    moved = float(np.abs(ours - theirs).sum() / 2 / len(beams[0]))
+    print(f"{label}: {moved:.2%} of the beam's time is elsewhere; {describe_errors(*beams)[1]}")
     return moved < 0.02
 
 

@@ -54,6 +54,7 @@ start_wine() {
   mkdir "$WINEPREFIX"
   wineserver --persistent
   wineboot --init >/dev/null 2>&1
+  wine reg add 'HKCU\Software\Wine\WineDbg' /v ShowCrashDialog /t REG_DWORD /d 0 /f >/dev/null
 }
 
 try_status() {
@@ -67,33 +68,41 @@ try_status() {
 }
 
 try_renders() {
-  local rig form
-  for rig in dancer boxer face pip rose title; do
-    for form in '--rate 48000 --channels x,y' '--rate 192000 --channels x,y,z'; do
-      read -ra form <<<"$form"
-      animac render "$rig" "${form[@]}" --seconds 1 -o - >windows.f32
-      linux render "$rig" "${form[@]}" --seconds 1 -o - >linux.f32
-      compare samples windows.f32 linux.f32 "$rig ${form[*]}"
+  local job form
+  # With no Z, the order of the lines of a symmetrical figure or a mesh can hang on the last bit.
+  for job in samples:{dancer,boxer,rose} pictures:{face,pip,title}; do
+    for form in '48000 x,y' '192000 x,y,z'; do
+      animac render "${job#*:}" --rate "${form% *}" --channels "${form#* }" --seconds 1 -o - >windows.f32
+      linux render "${job#*:}" --rate "${form% *}" --channels "${form#* }" --seconds 1 -o - >linux.f32
+      compare "${job%:*}" windows.f32 linux.f32 "${form#* }" "${job#*:} $form"
     done
   done
 }
 
-# Each is played by both. Its artwork must be found, though the tape has moved with it.
+# make_tapes FOLDER COMMAND...
+make_tapes() {
+  mkdir -p "$1/dessins é"
+  cp "$home/rigs/art/rocket.obj" "$1/dessins é/fusée.obj"
+  "${@:2}" import "$1/dessins é/fusée.obj" -o "$1/fusée.toml"
+  "${@:2}" render "$1/fusée.toml" --seconds 1 --record "$1/fusée 1.wav"
+  "${@:2}" render strut --seconds 1 --record "$1/部品.wav"
+  "${@:2}" render dancer --seconds 2 --record "$1/テープ.wav"
+  "${@:2}" render --tape "$1/テープ.wav" --record "$1/encore.wav" --arm camera.yaw --set camera.yaw=30
+}
+
+# They are played as if on another machine: they have moved, and what made them has gone.
 try_tapes() {
-  local maker tape
-  for maker in animac linux; do
-    mkdir -p "$maker/dessins é"
-    cp "$home/rigs/art/rocket.obj" "$maker/dessins é/fusée.obj"
-    "$maker" import "$maker/dessins é/fusée.obj" -o "$maker/fusée.toml"
-    "$maker" render "$maker/fusée.toml" --seconds 1 --record "$maker/fusée 1.wav"
-    "$maker" render strut --seconds 2 --record "$maker/テープ.wav"
-    "$maker" render --tape "$maker/テープ.wav" --record "$maker/encore.wav" --arm camera.yaw --set camera.yaw=30
-    mv "$maker" "by $maker"
-    for tape in "by $maker"/*.wav; do
-      animac render --tape "$tape" --rate 48000 --channels x,y -o - >windows.f32
-      linux render --tape "$tape" --rate 48000 --channels x,y -o - >linux.f32
-      compare samples windows.f32 linux.f32 "$tape"
-    done
+  local tape
+  mkdir makers
+  cp -r "$home"/{*.exe,*.dll,rigs} "$native" makers
+  make_tapes made/windows wine makers/animac.exe
+  make_tapes made/linux "makers/${native##*/}"
+  rm -r makers
+  mv made moved
+  for tape in moved/*/*.wav; do
+    animac render --tape "$tape" --rate 48000 --channels x,y -o - >windows.f32
+    linux render --tape "$tape" --rate 48000 --channels x,y -o - >linux.f32
+    compare "$([[ $tape == *部品* || $tape == *fusée* ]] && echo pictures || echo samples)" windows.f32 linux.f32 x,y "$tape"
   done
 }
 
@@ -125,7 +134,7 @@ imports() {
   linux import "$@" -o linux.toml --overwrite
   animac render windows.toml --seconds 0.1 -o - >windows.f32
   linux render linux.toml --seconds 0.1 -o - >linux.f32
-  compare pictures windows.f32 linux.f32 "$*"
+  compare pictures windows.f32 linux.f32 x,y,z "$*"
 }
 
 try_importers() {
@@ -153,7 +162,7 @@ try_importers() {
   cp "$seeds/svg/shapes.svg" .
   refuses 1 'reading SVG needs librsvg' import shapes.svg -o -
   ffmpeg -nostdin -v error -f lavfi -i testsrc=d=0.2 clip.mp4
-  refuses 1 'needs ffprobe, which is not on the PATH' import clip.mp4 -o -
+  refuses 1 'needs ffmpeg, which is not on the PATH' import clip.mp4 -o -
 }
 
 try_card() {
@@ -191,8 +200,7 @@ try_terminal() {
     "$home/animac.exe"
   eventually shows '[⣿⣷⣶⡇]'
   "${tmux[@]}" send-keys Tab Tab
-  sleep 1
-  shows dancer || fail "the terminal's view"
+  eventually shows 'bone 3/'
   "${tmux[@]}" send-keys q
   eventually test -s status.txt
   [[ $(cat status.txt) == 0 ]] || fail "quitting the terminal's view"

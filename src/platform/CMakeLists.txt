@@ -9,4 +9,6 @@ animac_folder(platform USES core/base
   PUBLIC Threads::Threads PRIVATE PkgConfig::libuv ${CMAKE_DL_LIBS})
 if(WIN32)
   target_link_libraries(animac_platform PRIVATE dwrite winmm)
+  target_link_options(animac_platform INTERFACE # for windows/utf8_paths.cpp
+    LINKER:--wrap=_ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
 endif()

@@ -108,7 +108,7 @@ list(FILTER left_out EXCLUDE REGEX "_NO_(FBX|GLTF2?|PLY|STL|ARMATUREPOPULATE|TRI
 list(TRANSFORM left_out PREPEND -D)
 configure_file(${assimp}/include/assimp/config.h.in ${prefix}/include/assimp/config.h)
 library(assimp 5.2.5 FROM assimp INCLUDES include
-  FILES code/Common/*.cpp code/Material/*.cpp code/PostProcessing/TriangulateProcess.cpp
+  FILES code/Common/*.cpp code/Material/*.cpp code/PostProcessing/TriangulateProcess.cpp code/PostProcessing/ProcessHelper.cpp
     code/PostProcessing/ArmaturePopulate.cpp code/PostProcessing/ValidateDataStructure.cpp # it cannot lack these
     code/CApi/CInterfaceIOWrapper.cpp code/AssetLib/glTF/glTFCommon.cpp code/AssetLib/glTF2/*.cpp
     code/AssetLib/FBX/*.cpp code/AssetLib/Ply/*.cpp code/AssetLib/STL/*.cpp

@@ -255,13 +255,24 @@ class AssetLoader {
     bool is_pipe;
   };
 
+  // A tape names a shipped part's artwork by where the rigs lay on the machine that made it.
+  std::optional<fs::path> among_shipped(std::string_view name) {
+    constexpr std::string_view rigs = "/rigs/";
+    const std::size_t at = name.rfind(rigs);
+    if (at == name.npos) return std::nullopt;
+    const fs::path path = resources_.shipped_folder() / name.substr(at + rigs.size());
+    return resources_.exists(path) ? std::optional(path) : std::nullopt;
+  }
+
   const File& find(const std::string& name) {
     if (file_ && file_->name == name) return *file_;
     image_.reset();
     const auto has_it = [&](const fs::path& folder) { return resources_.exists(folder / name); };
     const auto found = std::ranges::find_if(folders_, has_it);
     const fs::path& folder = found != folders_.end() ? *found : folders_.front();
-    const fs::path path = folder / name;
+    const bool is_lost_by_tape = found == folders_.end() && folders_.size() > 1;
+    const fs::path path =
+        is_lost_by_tape ? among_shipped(name).value_or(folder / name) : folder / name;
     using Type = FileInfo::Type;
     const FileInfo info = resources_.info(path);
     if (info.type != Type::pipe) loaded_.files.push_back(path);

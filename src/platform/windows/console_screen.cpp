@@ -65,7 +65,7 @@ void ConsoleScreen::measure() {
 std::optional<ConsoleScreen::Press> ConsoleScreen::read_key() {
   const HANDLE keyboard = GetStdHandle(STD_INPUT_HANDLE);
   INPUT_RECORD input{};
-  for (DWORD count = 0; GetNumberOfConsoleInputEvents(keyboard, &count) && count > 0 &&
+  for (DWORD count = 0; PeekConsoleInputW(keyboard, &input, 1, &count) && count > 0 &&
                         ReadConsoleInputW(keyboard, &input, 1, &count);) {
     if (input.EventType != KEY_EVENT || !input.Event.KeyEvent.bKeyDown) continue;
     if (const std::optional<Press> press = press_of(input.Event.KeyEvent)) return press;

@@ -1,5 +1,6 @@
 #include "platform/launch.hpp"
 
+#include "platform/environment.hpp"
 #include "platform/windows/system.hpp"
 // These need windows.h first.
 #include <fcntl.h>
@@ -9,6 +10,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <iostream>
 #include <span>
 
 #include "platform/files.hpp"
@@ -72,6 +74,8 @@ std::optional<int> launch(int& argc, char**& argv, const char* live_command) {
   use_utf8_streams();
   SetDllDirectoryW(L"");  // or a DLL in a show's folder would be loaded
   timeBeginPeriod(1);     // or every sleep lasts 16 ms
+  // RtMidi complains there, from its own thread, whenever there is no port.
+  if (environment_variable("ANIMAC_DRIVER_LOG").empty()) std::cerr.rdbuf(nullptr);
   if (words.empty() || is_supervised()) return std::nullopt;
 
   std::vector<std::string> arguments(words.begin() + 1, words.end());

@@ -26,7 +26,9 @@ void print_started(LiveHost& host) {
   const std::vector<std::string> midi = host.midi().names();
   if (const OscInput* osc = host.osc())
     print_line(stdout, "listening for OSC on " + osc->address());
+#ifndef _WIN32  // where animac has no port of its own, so that none only means none plugged in
   if (midi.empty()) print_line(stderr, "no MIDI system was found, so playing on without MIDI");
+#endif
   print_line(stdout, fmt::format("playing on {} at {} Hz, channels {}{}{}", output_target.name(),
                                  output_target.rate_hz, to_string(host.setup().routing),
                                  midi.empty() ? "" : ", MIDI from ", fmt::join(midi, " and ")));

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cmath>
+#include <cstring>
+#include <fstream>
 #include <initializer_list>
 
 #include "platform/desktop.hpp"
@@ -16,15 +18,19 @@ void load_fonts(float density) {
       std::to_array<ImWchar>({0x20, 0x17f, 0x370, 0x45f, 0x2010, 0x2026, 0});
   ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
   fonts.Clear();
-  const std::filesystem::path file = interface_font();
+  // Dear ImGui would open it by a name in Windows's code page.
+  std::ifstream file(interface_font(), std::ios::binary);
+  const std::string bytes(std::istreambuf_iterator<char>(file), {});
   for (const float size : {base_font_size, 13.5F}) {
     ImFontConfig config;
     config.SizePixels = std::round(size * density);
     config.OversampleH = 2;
-    if (file.empty()) {
+    if (bytes.empty()) {
       fonts.AddFontDefault(&config);
     } else {
-      fonts.AddFontFromFileTTF(file.string().c_str(), config.SizePixels, &config, letters.data());
+      void* const owned = std::memcpy(IM_ALLOC(bytes.size()), bytes.data(), bytes.size());
+      fonts.AddFontFromMemoryTTF(owned, static_cast<int>(bytes.size()), config.SizePixels, &config,
+                                 letters.data());
     }
   }
 }
