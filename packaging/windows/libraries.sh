@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Fills $prefix with the libraries, from Debian 12's packages, so that they are the versions that the
-# Linux build has. Those under the LGPL are DLLs. The rest are static.
+# Fills $prefix with the libraries, from Debian's packages. All but two are the versions that the Linux
+# build has. Those under the LGPL are DLLs. The rest are static.
 : "${root:?}" "${work:?}" "${prefix:?}"
 
 # Headers, fonts and zlib, which need no compiling.
@@ -8,12 +8,16 @@ ready_packages=(fonts-inter hershey-fonts-data libcli11-dev libfast-float-dev li
   libtomlplusplus-dev libutfcpp-dev libz-mingw-w64-dev)
 
 # NAME/RELEASE=VERSION, where the version is the author's. Debian's fixes to it are taken as they come.
+# After changing a version, start with an empty work folder.
 source_packages=(assimp/bookworm=5.2.5 catch2/bookworm=2.13.10 expat/bookworm=2.5.0 flac/bookworm=1.4.2
   fmtlib/bookworm=9.1.0 freetype/bookworm=2.12.1 harfbuzz/bookworm=6.0.0 highway/bookworm=1.0.3
   icu/bookworm=72.1 imgui/bookworm=1.86 lame/bookworm=3.100 liblo/trixie=0.32 libogg/bookworm=1.3.5
   libsdl2/bookworm=2.26.5 libserialport/trixie=0.1.2 libsndfile/bookworm=1.2.0 libsoxr/bookworm=0.1.3
-  libuv1/bookworm=1.44.2 libvorbis/bookworm=1.3.7 meshoptimizer/bookworm=0.18 mpg123/bookworm=1.31.2
+  libuv1/bookworm=1.44.2 libvorbis/bookworm=1.3.7 meshoptimizer/bookworm=0.18 mpg123/bookworm-security=1.31.2
   opus/bookworm=1.3.1 rtmidi/bookworm=5.0.0 simdjson/bookworm=3.0.1 tinyobjloader/bookworm=2.0.0)
+
+# shellcheck disable=SC2034 # for bare_apt
+more_archives=$(archives deb-src | sed -n 's/ bookworm main$/ trixie main/p')
 
 fetch_ready_packages() {
   local package

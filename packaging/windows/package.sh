@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# For scripts/package: cross-builds animac for Windows on Debian 12, after `scripts/setup windows`.
+# For scripts/package: cross-builds animac for Windows on Debian 12.
 # It leaves two zips in $work: the program, and the core's tests for a machine that runs Windows.
 : "${root:?}" "${work:?}"
 prefix=$work/prefix/usr
@@ -67,6 +67,7 @@ make_zip() {
 
 package() {
   local version test_programs
+  "$root/scripts/setup" windows
   build_libraries
   cross_configure "$root" "$work/build" -DANIMAC_TEST_FOLDERS=^core/ -DANIMAC_FONTS="$prefix/share/hershey-fonts" "$@"
   mapfile -t test_programs < <(ninja -C "$work/build" -t targets all | sed -n 's/^\(test_core[a-z_]*\): phony/\1/p')

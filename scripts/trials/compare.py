@@ -41,7 +41,8 @@ def samples(first: str, second: str, channels: str, label: str) -> bool:
 
 def pictures(first: str, second: str, channels: str, label: str) -> bool:
     beams = both(first, second, channels)
-    ours, theirs = (np.histogram2d(*each.T[:2], 16, [[-1, 1], [-1, 1]])[0] for each in beams)
+    screen = [[-1, 1], [-1, 1]]
+    ours, theirs = (np.histogram2d(each[:, 0], each[:, 1], 16, screen)[0] for each in beams)
     moved = float(np.abs(ours - theirs).sum() / 2 / len(beams[0]))
     print(f"{label}: {moved:.2%} of the beam's time is elsewhere; {describe_errors(*beams)[1]}")
     return moved < 0.02

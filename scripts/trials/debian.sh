@@ -9,7 +9,8 @@ archives() {
     'Origin: Debian' 'Identifier: Packages' | sort -u
 }
 
-# apt-get for an architecture, as on a machine where nothing is installed.
+# apt-get for an architecture, as on a machine where nothing is installed. It also reads any
+# $more_archives.
 bare_apt() {
   local state=$work/apt-$1
   local apt=(apt-get -qq -o "APT::Architecture=$1" -o "APT::Architectures=$1"
@@ -19,7 +20,7 @@ bare_apt() {
   shift
   if [[ ! -f $state/updated ]]; then
     mkdir -p "$state"/{lists,archives}/partial
-    { archives deb && archives deb-src; } >"$state/sources.list"
+    { archives deb && archives deb-src && echo "${more_archives:-}"; } >"$state/sources.list"
     touch "$state/status"
     "${apt[@]}" update
     touch "$state/updated"

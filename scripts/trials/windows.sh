@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # For scripts/platforms: makes the zips for Windows, and uses them under Wine, in a fresh prefix and in
-# folders whose names no code page has. It needs `scripts/setup windows` too.
+# folders whose names no code page has.
 #   ANIMAC_TRIAL_PROGRAM  an animac for Linux to compare with, in place of building one
 #   ANIMAC_TRIAL_FILES    more files to import, a line each
 #   ANIMAC_TRIAL_STEPS    only these steps
@@ -69,7 +69,7 @@ try_status() {
 
 try_renders() {
   local job form
-  # With no Z, the order of the lines of a symmetrical figure or a mesh can hang on the last bit.
+  # In a symmetrical figure or a mesh, the order of the lines can hang on the last bit.
   for job in samples:{dancer,boxer,rose} pictures:{face,pip,title}; do
     for form in '48000 x,y' '192000 x,y,z'; do
       animac render "${job#*:}" --rate "${form% *}" --channels "${form#* }" --seconds 1 -o - >windows.f32
@@ -92,7 +92,7 @@ make_tapes() {
 
 # They are played as if on another machine: they have moved, and what made them has gone.
 try_tapes() {
-  local tape
+  local tape judge
   mkdir makers
   cp -r "$home"/{*.exe,*.dll,rigs} "$native" makers
   make_tapes made/windows wine makers/animac.exe
@@ -102,7 +102,8 @@ try_tapes() {
   for tape in moved/*/*.wav; do
     animac render --tape "$tape" --rate 48000 --channels x,y -o - >windows.f32
     linux render --tape "$tape" --rate 48000 --channels x,y -o - >linux.f32
-    compare "$([[ $tape == *部品* || $tape == *fusée* ]] && echo pictures || echo samples)" windows.f32 linux.f32 x,y "$tape"
+    [[ $tape == *部品* ]] && judge=pictures || judge=samples
+    compare "$judge" windows.f32 linux.f32 x,y "$tape"
   done
 }
 
@@ -192,16 +193,17 @@ try_window() {
   wait "$player"
 }
 
+terminal() { tmux -u -S "$work/trial/tmux" "$@"; }
+shows() { terminal capture-pane -p >"$work/terminal.txt" && grep -q "$1" "$work/terminal.txt"; }
+
 try_terminal() {
-  local tmux=(tmux -u -S "$work/trial/tmux")
-  shows() { "${tmux[@]}" capture-pane -p | tee "$work/terminal.txt" | grep -q "$1"; }
   # shellcheck disable=SC2016
-  "${tmux[@]}" new-session -d -x 120 -y 40 sh -c 'WT_SESSION=1 wine "$0" play --terminal; echo $? >status.txt' \
+  terminal new-session -d -x 120 -y 40 sh -c 'WT_SESSION=1 wine "$0" play --terminal; echo $? >status.txt' \
     "$home/animac.exe"
   eventually shows '[⣿⣷⣶⡇]'
-  "${tmux[@]}" send-keys Tab Tab
+  terminal send-keys Tab Tab
   eventually shows 'bone 3/'
-  "${tmux[@]}" send-keys q
+  terminal send-keys q
   eventually test -s status.txt
   [[ $(cat status.txt) == 0 ]] || fail "quitting the terminal's view"
 }

@@ -43,7 +43,7 @@ function(library name version)
   describe(${name} ${version} "${arg_INCLUDES};${arg_PUBLIC}" ${short} ${arg_LINKS})
 endfunction()
 
-# Sound
+# Sound and devices
 
 library(opus 1.3.1 FROM opus FILES celt/*.c silk/*.c silk/float/*.c src/*.c EXCEPT "_(demo|compare)"
   INCLUDES include celt silk silk/float PRIVATE -DOPUS_BUILD -DVAR_ARRAYS -DHAVE_LRINTF)
