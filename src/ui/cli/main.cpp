@@ -8,6 +8,7 @@
 #include "core/base/diagnostic.hpp"
 #include "media/output_guard.hpp"
 #include "platform/app_bundle.hpp"
+#include "platform/launch.hpp"
 #include "ui/cli/desktop_launch.hpp"
 #include "ui/cli/parser.hpp"
 #include "ui/cli/progress.hpp"
@@ -43,6 +44,7 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
 #endif
   try {
+    if (const std::optional<int> status = launch(argc, argv, "play")) return *status;
     use_bundled_data();
     if (!is_desktop_launch(argc, argv)) return run(argc, argv);
     return play_from_desktop([](std::span<const char* const> words) {
