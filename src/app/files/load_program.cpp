@@ -52,6 +52,11 @@ void load_into(Resources& resources, const ProgramRequest& request, bool may_lac
                  .script = script ? &*script : nullptr,
                  .script_end_s = request.script_end_s});
   match_to_tape(loaded, request, reels);
+  try {
+    if (reels.empty()) match_to_own_tape(loaded, request);
+  } catch (const Error&) {
+    if (!may_lack_artwork) throw;
+  }
 }
 
 }  // namespace

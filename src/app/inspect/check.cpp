@@ -33,7 +33,7 @@
 #include "media/input_file.hpp"
 #include "media/lane_format.hpp"
 #include "media/midi_file.hpp"
-#include "tape/stream/backing_tracks.hpp"
+#include "tape/stream/piece_files.hpp"
 
 namespace animac {
 namespace {
@@ -131,7 +131,7 @@ CheckResult check_artwork(const std::string& name, FileKind kind) {
   return result;
 }
 
-// Checks every rig and map that the show names.
+// Checks every rig, map, song, tape and MIDI file that the show names.
 CheckResult check_show(const std::filesystem::path& path) {
   CheckResult result;
   ProgramRequest request{path.string()};
@@ -139,10 +139,17 @@ CheckResult check_show(const std::filesystem::path& path) {
     const LoadedProgram loaded = load_program(request);
     entries = loaded.entries();
     result.warnings.insert(result.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
-    if (!loaded.show || request.entry > 0) continue;
+    if (!loaded.show) continue;
+    MessageQueue messages;
+    const PieceFiles own(*loaded.piece(), loaded.program, {tape_rate_hz}, messages);
+    while (auto message = messages.take()) result.warnings.push_back({.what = message->text});
+    if (request.entry > 0) continue;
+    std::ranges::copy(loaded.show->warnings, std::back_inserter(result.warnings));
+    if (loaded.show->osc_warning) result.warnings.push_back(*loaded.show->osc_warning);
     const SavedSetup& setup = loaded.show->setup;
     const OutputSetup output = load_output({.channels = setup.channels, .scope = setup.scope});
-    if (loaded.show->sound && !loaded.show->monitor && !output.routing.carries_sound()) {
+    if ((loaded.show->sound || loaded.show->has_songs()) && !loaded.show->monitor &&
+        !output.routing.carries_sound()) {
       const SourceLocation place{path.string()};
       result.warnings.push_back({place, "this show gives its sound no output",
                                  "name a monitor, or add sound to its channels"});

@@ -5,8 +5,9 @@
 #include <utility>
 
 #include "app/files/load_program.hpp"
+#include "app/render/show_times.hpp"
 #include "media/midi_file.hpp"
-#include "tape/stream/tape_machine.hpp"
+#include "tape/stream/piece_files.hpp"
 
 namespace animac {
 namespace {
@@ -52,6 +53,24 @@ void drop_lost_tape(PlayRequest& play, std::vector<std::string>& warnings) {
   }
 }
 
+// For --start in a show that goes on by itself. Unless the show's own files need its time, the
+// clock is the piece's, so that its keys are in step with its song.
+void start_in_piece(PlayRequest& play, LoadedProgram& first) {
+  ProgramRequest& program = play.tape.program;
+  std::vector<PieceTimes> times = show_times(program, first);
+  while (times.back().start_s > play.signal.start_s) times.pop_back();
+  if (times.size() == 1) return;
+  const PieceTimes& piece = times.back();
+  program.entry = piece.entry;
+  program.entry_name = piece.name;
+  first = load_program(program);
+  if (play.backing.sound || play.backing.midi_file) {
+    play.state.timeline["piece"] = {piece.start_s};
+  } else {
+    play.signal.start_s -= piece.start_s;
+  }
+}
+
 }  // namespace
 
 LoadedConfig load_config(LiveConfig config, bool is_new_show, const WarningSink& warn) {
@@ -65,6 +84,7 @@ LoadedConfig load_config(LiveConfig config, bool is_new_show, const WarningSink&
   const LoadedProgram& first = result.first;
   warn(first.warnings);
   for (std::size_t entry = 0; is_new_show && entry < first.entries(); ++entry) {
+    if (first.show && !play.tape.plays()) piece_length_s(first.show->set_list[entry]);
     if (entry == first.entry) continue;
     ProgramRequest other = program;
     other.entry = entry;
@@ -75,7 +95,12 @@ LoadedConfig load_config(LiveConfig config, bool is_new_show, const WarningSink&
   }
 
   play.signal.start_s = std::max(play.signal.start_s, first.begin_s);
-  if (first.show && is_new_show) play = with_show(play, *first.show);
+  if (first.show && is_new_show) {
+    warn(first.show->warnings);
+    if (first.show->osc_warning && !play.osc) warn({&*first.show->osc_warning, 1});
+    play = with_show(play, *first.show);
+    if (play.signal.start_s > 0 && !play.tape.plays()) start_in_piece(play, result.first);
+  }
   if (std::exchange(config.is_virtual, false)) {
     play.device.reset();
     config.ignores_saved = true;

@@ -52,13 +52,15 @@ void LiveHost::close_audio() {
 void LiveHost::start(const LoadedConfig& loaded, ProcessorState state) {
   const PlayPlan& plan = loaded.plan;
   const Program& program = loaded.first.program;
-  auto media = std::make_unique<LiveMedia>(plan, program, *devices_, audio_processor_, messages_);
+  auto media =
+      std::make_unique<LiveMedia>(plan, loaded.first, *devices_, audio_processor_, messages_);
   TapeMachine& machine = media->machine();
   EnginePorts ports = media->ports();
   ports.notifications = &notifications_.queue();
   // The old media must last until the processor has let go of them.
   programs_.restart(loaded.config.play.tape.program, loaded.first,
-                    {devices_->output(), machine.start_s(), ports, std::move(state)});
+                    {devices_->output(), machine.start_s(), ports, std::move(state)},
+                    devices_->playback_rate_hz(), machine.reel_rigs());
   media_ = std::move(media);
   controllers_.configure(plan);
 
@@ -66,7 +68,11 @@ void LiveHost::start(const LoadedConfig& loaded, ProcessorState state) {
       ports, [&machine](std::span<const float> samples) { machine.receive(samples); });
   inputs_decided_ = media_->has_sound();
   const bool uses_inputs =
-      devices_->input_count() > 0 && (devices_->playback_rate_hz() || plan.tape.record);
+      devices_->input_count() > 0 && (ports.live_sound != nullptr || plan.tape.record);
+  if (loaded.first.show && loaded.first.show->has_songs() && !media_->has_sound() &&
+      setup().slow == 1 && !devices_->playback_rate_hz())
+    messages_.warn(
+        "the show's songs have no output, give --monitor DEVICE or add sound to the channels");
   if (plan.tape.input || (!inputs_decided_ && (plan.input_device || uses_inputs))) open_inputs();
   rounds_ = 0;
   housekeeping();  // which may want the inputs too
@@ -143,6 +149,7 @@ void LiveHost::open_inputs() {
 
 void LiveHost::housekeeping() {
   try {
+    programs_.update();
     notifications_.service();
     midi_learn().service();
     if (rounds_++ % 8 != 0) return;

@@ -19,19 +19,20 @@ TapeMachine::Setup machine_setup(const PlayPlan& plan, const Program& program,
 
 }  // namespace
 
-LiveMedia::LiveMedia(const PlayPlan& plan, const Program& program, AudioDevices& devices,
+LiveMedia::LiveMedia(const PlayPlan& plan, const LoadedProgram& first, AudioDevices& devices,
                      AudioSource& beam, MessageQueue& messages)
     : source_(beam),
       messages_(messages),
       has_song_(plan.backing.sound.has_value()),
       backing_(backing_for(plan.tape, plan.backing)),
-      machine_(plan.tape, program, machine_setup(plan, program, devices), messages),
+      machine_(plan.tape, first.program, machine_setup(plan, first.program, devices), messages),
       ports_(machine_.add_ports(
           backing_.engine_ports(devices.playback_rate_hz(), machine_.start_s()))) {
   if (!plan.state.timeline.empty()) ports_.preroll = nullptr;  // the state has what it would give
   if (!has_sound()) {
     ports_.sound = devices.inputs();
-    if (devices.playback_rate_hz() && !plan.tape.input)
+    // Outputs that were wired for the pieces' songs must not carry a microphone between them.
+    if (devices.playback_rate_hz() && !plan.tape.input && !(first.show && first.show->has_songs()))
       ports_.live_sound = devices.monitor_inputs();
   }
   if (MonitorOutput* monitor = devices.monitor_output())
@@ -48,8 +49,7 @@ void LiveMedia::service(SharedProcessor& processor, ProgramManager& programs) {
   try {
     backing_.prefetch();
     machine_.feed_deck();
-    if (const std::optional<double> time_s = machine_.next_rig_time())
-      programs.follow_tape(*time_s);
+    programs.prefetch();
     if (may_record_) machine_.record(processor);
   } catch (const std::exception& error) {
     messages_.warn(error.what());

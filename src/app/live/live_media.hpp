@@ -12,8 +12,8 @@ namespace animac {
 class LiveMedia {
  public:
   // [stopped] `beam` is what to record as the beam. Throws Error.
-  LiveMedia(const PlayPlan& plan, const Program& program, AudioDevices& devices, AudioSource& beam,
-            MessageQueue& messages);
+  LiveMedia(const PlayPlan& plan, const LoadedProgram& first, AudioDevices& devices,
+            AudioSource& beam, MessageQueue& messages);
 
   // [any]
   const EnginePorts& ports() const noexcept { return ports_; }

@@ -21,19 +21,33 @@ ProgramManager::ProgramManager(ProgramRequest request, LoadedProgram first,
       request_(std::move(request)),
       loaded_(std::move(first)),
       videos_(messages, blender) {
-  watcher_.watch(loaded_.files);
   for (Diagnostic& warning : detail_warnings(loaded_.program.rig, processor_.rate_hz())) {
     messages_.warn(to_string(warning));
     loaded_.warnings.push_back(std::move(warning));
   }
-  offer(loaded_, ProgramChangeKind::edit);  // so that a control for one port ignores the others
+  show_.start(loaded_, {{processor_.rate_hz()}});
+  show_.edit(loaded_);  // so that a control for one port ignores the others
   if (!loaded_.error.empty()) messages_.warn(with_last_good(loaded_.error));
-  request_.remember(loaded_.texts);
-  publish(loaded_.error);
+}
+
+ShowPlayer::Host ProgramManager::show_host() {
+  return {.processor = processor_.unlocked(),
+          .mutex = processor_.mutex(),
+          .messages = messages_,
+          .is_live = true,
+          .load =
+              [this](const ShowPlayer::Place& place) {
+                LoadedProgram loaded;
+                load_last_good(place.applied_to(request_), true, loaded);
+                if (!loaded.error.empty()) messages_.warn(with_last_good(loaded.error));
+                return loaded;
+              },
+          .playable = [this](const LoadedProgram& loaded) { return playable(loaded); },
+          .on_change = [this](const ShowPlayer::Change& change) { follow(change); }};
 }
 
 Program ProgramManager::playable(const LoadedProgram& loaded) {
-  return videos_.opened(controller_maps_.apply_maps(loaded.program, ports_));
+  return videos_.opened_too(controller_maps_.apply_maps(loaded.program, ports_));
 }
 
 void ProgramManager::remember(std::uint32_t generation, const LoadedProgram& loaded) {
@@ -42,14 +56,52 @@ void ProgramManager::remember(std::uint32_t generation, const LoadedProgram& loa
   if (generations_.size() > generations_kept) generations_.pop_front();
 }
 
-void ProgramManager::offer(const LoadedProgram& loaded, ProgramChangeKind change) {
-  remember(processor_.offer(playable(loaded), change)->generation(), loaded);
+void ProgramManager::follow(const ShowPlayer::Change& change) {
+  const LoadedProgram& loaded = change.loaded;
+  remember(change.generation, loaded);
+  request_.time_s = change.place.tape_s.value_or(request_.time_s);
+  is_stale_ = change.is_stale;
+  adopt(loaded);
+  if (loaded.show && !change.is_edit && !change.place.tape_s)
+    messages_.info(
+        fmt::format("rig {} of {}: {}", loaded.entry + 1, loaded.entries(), loaded.name));
+}
+
+// The files of a piece that is cued are watched too.
+void ProgramManager::follow_show() {
+  if (std::exchange(show_changes_, show_.changes()) == show_.changes()) return;
+  std::vector<const Program*> programs;
+  for (const LoadedProgram* loaded : show_.in_use()) programs.push_back(&loaded->program);
+  videos_.keep_only(programs);
+  watch();
+  publish(status().error);
+}
+
+void ProgramManager::watch() {
+  std::vector<std::filesystem::path> files = loaded_.files;
+  files.insert(files.end(), faulty_files_.begin(), faulty_files_.end());
+  if (const LoadedProgram* cued = show_.cued())
+    files.insert(files.end(), cued->files.begin(), cued->files.end());
+  watcher_.watch(files);
+}
+
+void ProgramManager::update() {
+  const std::scoped_lock lock(mutex_);
+  show_.update();
+  if (std::exchange(is_stale_, false)) load_again();
+  follow_show();
 }
 
 void ProgramManager::restart(ProgramRequest request, LoadedProgram loaded,
-                             const SharedProcessor::Start& start) {
+                             const SharedProcessor::Start& start,
+                             std::optional<int> playback_rate_hz,
+                             std::vector<TapeMachine::ReelRigs> reels) {
   const std::scoped_lock lock(mutex_);
-  remember(processor_.restart(playable(loaded), start), loaded);
+  const PieceFiles::Setup files{start.setup.rate_hz * start.setup.slow, playback_rate_hz,
+                                std::max(start.start_s - start.state.piece_origin_s(), 0.0)};
+  std::shared_ptr<Piece> piece = show_.start(loaded, {files, start.ports.deck, std::move(reels)});
+  videos_.keep_only(std::array<const Program*, 1>{&loaded.program});
+  remember(processor_.restart(playable(loaded), start, std::move(piece)), loaded);
   if (!loaded.error.empty() && loaded.error != loaded_.error)
     messages_.warn(with_last_good(loaded.error));
   request_ = std::move(request);
@@ -62,7 +114,8 @@ void ProgramManager::connect_port(int slot, const std::string& name) {
   ports_.at(slot) = name;
   const std::filesystem::path map = controller_maps_.map_for(name);
   try {
-    offer(loaded_, ProgramChangeKind::edit);
+    show_.mark_stale();
+    play(loaded_, true);
     if (slot < MidiHub::own_slots) return;
     messages_.info(fmt::format("MIDI from {}{}{}", name, map.empty() ? "" : ", by the map ",
                                map.stem().string()));
@@ -76,27 +129,55 @@ std::string ProgramManager::port_name(int slot) const {
   return ports_.at(slot);
 }
 
-// Finds the entry by name if it can, and else by index. Returns whether the program changed.
-bool ProgramManager::load(std::size_t entry, std::string name) {
-  const bool stays = name == loaded_.name;
-  request_.entry = entry;
-  request_.entry_name = std::move(name);
+// `loaded` was found by name, but names go by the order of the set list. If the piece that is
+// playing now has another, this loads that one in its place. Returns whether it is that piece.
+bool ProgramManager::find_playing_piece(ProgramRequest& request, LoadedProgram& loaded,
+                                        const std::function<LoadedProgram()>& load) const {
+  if (!loaded.show || !loaded_.show || request.entry_name != loaded_.name ||
+      request.rig != request_.rig)
+    return loaded.name == loaded_.name;
+  const std::optional<std::size_t> entry = find_again(*loaded_.show, loaded_.entry, *loaded.show);
+  const std::size_t wanted = entry.value_or(std::min(loaded_.entry, loaded.entries() - 1));
+  if (wanted != loaded.entry) {
+    request.entry = wanted;
+    request.entry_name = loaded.show->set_list[wanted].name;
+    loaded = load();
+  }
+  return entry.has_value();
+}
+
+// If the next piece has begun meanwhile, that one is loaded again instead.
+void ProgramManager::play(LoadedProgram loaded, bool is_same_piece) {
+  if (!is_same_piece) {
+    show_.change(std::move(loaded));
+  } else if (!show_.edit(std::move(loaded))) {
+    is_stale_ = true;
+  }
+  follow_show();
+}
+
+// Returns whether the program changed.
+bool ProgramManager::load_again() {
+  show_.mark_stale();
+  ProgramRequest request = ShowPlayer::Place{loaded_.entry, loaded_.name}.applied_to(request_);
   LoadedProgram loaded;
   try {
-    load_last_good(request_, !stays, loaded);
+    load_last_good(request, false, loaded);
+    const bool is_same_piece = find_playing_piece(request, loaded, [&] {
+      LoadedProgram other;
+      load_last_good(request, false, other);
+      return other;
+    });
     if (!loaded.error.empty()) messages_.warn(with_last_good(loaded.error));
-    if (!stays || loaded.error.empty() || loaded.texts != loaded_.texts) {
-      offer(loaded,
-            loaded.name == loaded_.name ? ProgramChangeKind::edit : ProgramChangeKind::next_figure);
-      adopt(std::move(loaded));
+    if (loaded.error.empty() || loaded.texts != loaded_.texts) {
+      play(loaded, is_same_piece);
       return true;
     }
   } catch (const std::exception& error) {
     messages_.warn(loaded.error = error.what());
-    if (!stays) return false;
   }
-  loaded.files.insert(loaded.files.end(), loaded_.files.begin(), loaded_.files.end());
-  watcher_.watch(loaded.files);  // the error may be in a new file
+  faulty_files_ = std::move(loaded.files);  // the error may be in a new file
+  watch();
   publish(loaded.error);
   return false;
 }
@@ -112,23 +193,37 @@ ProgramRequest ProgramManager::request() const {
 void ProgramManager::replace(ProgramRequest request) {
   const std::scoped_lock lock(mutex_);
   LoadedProgram loaded = load_program(request);
-  offer(loaded,
-        loaded.name == loaded_.name ? ProgramChangeKind::edit : ProgramChangeKind::next_figure);
-  request.last_good.merge(request_.last_good);
-  request_ = std::move(request);
+  const bool is_same_piece =
+      find_playing_piece(request, loaded, [&] { return load_program(request); });
+  if (request.rig != request_.rig || request.maps != request_.maps ||
+      request.settings != request_.settings || request.still != request_.still)
+    show_.mark_stale();
+  request.last_good.insert(request_.last_good.begin(), request_.last_good.end());
+  std::swap(request_, request);
+  try {
+    play(std::move(loaded), is_same_piece);
+  } catch (...) {
+    request_ = std::move(request);
+    throw;
+  }
   watcher_ = {};  // all earlier changes have just been loaded
-  adopt(std::move(loaded));
+  watch();
 }
 
 void ProgramManager::adopt(LoadedProgram loaded) {
   std::ranges::copy(detail_warnings(loaded.program.rig, processor_.rate_hz()),
                     std::back_inserter(loaded.warnings));
-  for (const Diagnostic& warning : loaded.warnings) {
-    const auto is_same = [&](const Diagnostic& old) { return old.what == warning.what; };
-    if (std::ranges::none_of(loaded_.warnings, is_same)) messages_.warn(to_string(warning));
-  }
+  const auto warn_of_new = [this](const auto& warnings, const auto& known) {
+    for (const Diagnostic& warning : warnings) {
+      if (std::ranges::count(known, warning.what, &Diagnostic::what) == 0)
+        messages_.warn(to_string(warning));
+    }
+  };
+  warn_of_new(loaded.warnings, loaded_.warnings);
+  if (loaded.show && loaded_.show) warn_of_new(loaded.show->warnings, loaded_.show->warnings);
   loaded_ = std::move(loaded);
-  watcher_.watch(loaded_.files);
+  faulty_files_.clear();
+  watch();
   request_.remember(loaded_.texts);
   publish(loaded_.error);
 }
@@ -136,7 +231,7 @@ void ProgramManager::adopt(LoadedProgram loaded) {
 void ProgramManager::reload() {
   const std::scoped_lock lock(mutex_);
   watcher_ = {};  // our own write must not trigger another reload
-  watcher_.watch(loaded_.files);
+  watch();
   load_again();
 }
 
@@ -146,25 +241,10 @@ void ProgramManager::reload_if_saved() {
     messages_.info("reloaded " + loaded_.name);
 }
 
-// The list stops at its ends, and a rig that has never loaded is skipped.
 void ProgramManager::handle_command(const ControlCommand& command) {
   const std::scoped_lock lock(mutex_);
-  const int step = command.type == CommandType::next_rig       ? 1
-                   : command.type == CommandType::previous_rig ? -1
-                                                               : 0;
-  const auto entries = static_cast<int>(loaded_.entries());
-  int entry = step == 0 ? command.number - 1 : static_cast<int>(loaded_.entry) + step;
-  for (; entry >= 0 && entry < entries && std::cmp_not_equal(entry, loaded_.entry); entry += step) {
-    if (loaded_.show && load(entry, loaded_.show->set_list[entry].name))
-      return messages_.info(fmt::format("rig {} of {}: {}", entry + 1, entries, loaded_.name));
-    if (step == 0) return;
-  }
-}
-
-void ProgramManager::follow_tape(double time_s) {
-  const std::scoped_lock lock(mutex_);
-  request_.time_s = time_s;
-  load(loaded_.entry, "");
+  show_.handle_command(command);
+  follow_show();
 }
 
 void ProgramManager::close_videos() {
@@ -184,7 +264,7 @@ void ProgramManager::save_stored_scene(std::uint32_t generation, int number,
     messages_.info(fmt::format("stored scene {} in {}", number, found->scenes_file.string()));
   } catch (const std::exception& error) {
     return messages_.warn(
-        fmt::format("scene {} will last only until the next reload: {}", number, error.what()));
+        fmt::format("scene {} will last only while this piece plays: {}", number, error.what()));
   }
   reload();
 }
@@ -206,11 +286,30 @@ void ProgramManager::publish(std::string error) {
   const Program& program = loaded_.program;
   const bool has_joystick = std::ranges::any_of(
       program.controls, [](const Control& control) { return is_joystick(control.knob.source); });
-  const bool listens = inputs_used(program) > 0;
+  const bool listens = inputs_used(program) > 0 && !show_.has_song();
+  std::vector<std::string> names;
+  if (loaded_.show)
+    std::ranges::transform(loaded_.show->set_list, std::back_inserter(names),
+                           &ShowFile::Entry::name);
+  const LoadedProgram* next = show_.cued();
+  const std::optional<std::size_t> cued = next != nullptr && next->show && loaded_.show
+                                              ? find_again(*next->show, next->entry, *loaded_.show)
+                                              : std::nullopt;
   const std::scoped_lock lock(status_mutex_);
-  status_ = {loaded_.name,     loaded_.entry,   loaded_.entries(), loaded_.learned_file,
-             std::move(error), listens,         has_joystick,      loaded_.show.has_value(),
-             loaded_.rig_file, loaded_.rig_text};
+  status_ = {loaded_.name,
+             loaded_.entry,
+             loaded_.entries(),
+             loaded_.learned_file,
+             std::move(error),
+             listens,
+             has_joystick,
+             loaded_.show.has_value(),
+             loaded_.rig_file,
+             loaded_.rig_text,
+             std::move(names),
+             show_.length_s(),
+             cued,
+             show_.wait()};
 }
 
 ProgramManager::Status ProgramManager::status() const {

@@ -7,6 +7,7 @@
 #include "app/live/file_watcher.hpp"
 #include "app/live/shared_processor.hpp"
 #include "app/playback/controller_maps.hpp"
+#include "app/render/show_player.hpp"
 #include "app/video/live_videos.hpp"
 #include "platform/message_queue.hpp"
 #include "tape/file/program_request.hpp"
@@ -25,7 +26,14 @@ class ProgramManager {
 
   // [stopped] Starts the processor again on what `request` has loaded, with the controllers' maps,
   // so that the state finds their knobs and banks.
-  void restart(ProgramRequest request, LoadedProgram loaded, const SharedProcessor::Start& start);
+  void restart(ProgramRequest request, LoadedProgram loaded, const SharedProcessor::Start& start,
+               std::optional<int> playback_rate_hz = {},
+               std::vector<TapeMachine::ReelRigs> reels = {});
+
+  // Follows the show from piece to piece, and loads the next. Call it every few milliseconds.
+  void update();
+  // [disk] Reads ahead in the pieces' files. It never waits for a load.
+  void prefetch() { show_.prefetch(); }
 
   bool knows(std::string_view port) const { return !controller_maps_.map_for(port).empty(); }
   void connect_port(int slot, const std::string& name);
@@ -35,8 +43,6 @@ class ProgramManager {
   void reload_if_saved();
   void reload();
   void handle_command(const ControlCommand& command);  // `rig`, `next_rig` or `previous_rig`
-
-  void follow_tape(double time_s);  // switches to the tape's rig at that time
 
   void close_videos();  // as the show ends
 
@@ -61,6 +67,12 @@ class ProgramManager {
     bool is_show;
     std::filesystem::path rig_file;
     std::string rig_text;
+
+    // Of a show. `Frame::piece` has the time into the piece, and how far it has arrived.
+    std::vector<std::string> names;   // of the whole set list
+    std::optional<double> length_s;   // of the piece that is playing
+    std::optional<std::size_t> cued;  // the piece that will begin with no further command,
+    ShowPlayer::Wait cue_wait;        // and when
   };
   Status status() const;
 
@@ -71,13 +83,18 @@ class ProgramManager {
     std::filesystem::path scenes_file;
   };
 
-  bool load(std::size_t entry, std::string name);
-  bool load_again() { return load(loaded_.entry, loaded_.name); }
+  ShowPlayer::Host show_host();
+  bool load_again();
+  bool find_playing_piece(ProgramRequest& request, LoadedProgram& loaded,
+                          const std::function<LoadedProgram()>& load) const;
+  void watch();
+  void play(LoadedProgram loaded, bool is_same_piece);
+  void follow(const ShowPlayer::Change& change);
+  void follow_show();
   void adopt(LoadedProgram loaded);
   void publish(std::string error);
   Program playable(const LoadedProgram& loaded);
   void remember(std::uint32_t generation, const LoadedProgram& loaded);
-  void offer(const LoadedProgram& loaded, ProgramChangeKind change);
 
   SharedProcessor& processor_;
   MessageQueue& messages_;
@@ -88,8 +105,12 @@ class ProgramManager {
   LoadedProgram loaded_;
   PortNames ports_;
   FileWatcher watcher_;
+  std::vector<std::filesystem::path> faulty_files_;  // of a load that failed
   LiveVideos videos_;
   std::deque<Generation> generations_;  // the last few, whose notifications may be pending
+  ShowPlayer show_{show_host()};
+  unsigned show_changes_ = 0;
+  bool is_stale_ = false;
 
   mutable std::mutex status_mutex_;  // separate, so that a view does not wait for a load
   Status status_{};

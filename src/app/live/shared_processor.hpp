@@ -20,6 +20,10 @@ class SharedProcessor {
     return std::max(now(), note_clock_.sample_at(std::chrono::steady_clock::now(), ahead_s));
   }
 
+  // For a class that takes the lock itself.
+  Processor& unlocked() noexcept { return processor_; }
+  std::mutex& mutex() noexcept { return mutex_; }
+
   double rate_hz() const {
     const std::scoped_lock lock(mutex_);
     return processor_.setup().rate_hz;
@@ -72,14 +76,16 @@ class SharedProcessor {
   };
 
   // [stopped] Returns the new generation.
-  std::uint32_t restart(Program program, const Start& start) {
+  std::uint32_t restart(Program program, const Start& start,
+                        std::shared_ptr<Piece> piece = nullptr) {
     const std::scoped_lock lock(mutex_);
     const OutputSetup& old = processor_.setup();
     if (start.setup.rate_hz != old.rate_hz || start.setup.routing != old.routing ||
         start.setup.slow != old.slow)
       processor_.prepare(start.setup);
     processor_.set_profile(start.setup.profile);
-    processor_.restart(std::move(program), start.start_s, start.ports, start.state);
+    processor_.restart(std::move(program), start.start_s, start.ports, start.state,
+                       std::move(piece));
     processor_.begin_frame();  // so that views never see an instance without its pose
     return processor_.instance()->generation();
   }

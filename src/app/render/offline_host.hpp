@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "app/render/show_player.hpp"
 #include "app/video/offline_videos.hpp"
 #include "core/engine/processor.hpp"
 #include "tape/stream/backing_tracks.hpp"
@@ -9,8 +10,8 @@
 
 namespace animac {
 
-// Runs an engine off line, with its backing tracks and the tapes that it plays and records.
-// Everything throws Error.
+// Runs an engine off line, with its backing tracks, the pieces of its show, and the tapes that it
+// plays and records. Everything throws Error.
 class OfflineHost {
  public:
   using BlockSink = std::function<void(std::span<const float>)>;
@@ -22,7 +23,8 @@ class OfflineHost {
 
   Processor& engine() noexcept { return engine_; }
 
-  // In show time, until the tape ends, or else the sound, the MIDI file, the keys and the clips.
+  // In show time, until the tape ends, or else the sound, the MIDI file, the keys, the clips and
+  // the pieces that follow by themselves.
   std::optional<double> length_s() const;
 
   // The output does not depend on the number of cores.
@@ -39,22 +41,37 @@ class OfflineHost {
   }
 
  private:
+  EnginePorts ports(const OutputSetup& output);
+  std::shared_ptr<Piece> start_show(const OutputSetup& output);
+  void play_up_to_start();
   void service();
   void process(std::span<float> block);
   void run_serial(std::int64_t samples, const BlockSink& sink);
   void run_parallel(std::int64_t max_samples, const BlockSink& sink);
 
   ProgramRequest request_;
+  MessageQueue& messages_;
+  std::optional<LoadedProgram> first_;  // if it is of a show
+  // A show that goes on by itself is played from 0, since that alone tells where it has got to.
+  bool plays_from_0_;
   std::optional<double> motion_s_;
   TapeMachine machine_;
   BackingTracks backing_;
   OfflineVideos videos_;
+  std::unique_ptr<Queue<Notification>> notifications_;  // for a show, whose MIDI may change pieces
+  EnginePorts ports_;
+  std::mutex mutex_;
+  ShowPlayer show_;
   Processor engine_;
   int cores_ = 1;
 };
 
+// Whether that time of a show may have a later piece, a transition or a piece's own song. No one
+// program can then stand still for it.
+bool needs_playing(const Program& program, const TapeRequest& tape, double time_s);
+
 // The parameter values of the frame that contains that time.
-Values values_at(const Program& program, const BackingRequest& backing, double time_s,
-                 const TapeRequest& tape, MessageQueue& messages);
+Values values_at(const Program& program, BackingRequest backing, double time_s, TapeRequest tape,
+                 MessageQueue& messages);
 
 }  // namespace animac

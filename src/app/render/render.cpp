@@ -74,10 +74,10 @@ Replace replace_for(const RenderRequest& request) {
 
 // Throws UsageError rather than put an empty file in place of a good one.
 std::int64_t samples_to_render(const SignalRequest& signal, OfflineHost& host) {
-  const std::int64_t samples =
-      samples_in(signal.seconds.value_or(host.length_s().value_or(default_render_s) *
-                                         host.engine().setup().slow),
-                 host.engine());
+  const std::int64_t samples = samples_in(
+      signal.seconds ? *signal.seconds
+                     : host.length_s().value_or(default_render_s) * host.engine().setup().slow,
+      host.engine());
   if (samples > 0) return samples;
   if (signal.seconds) throw UsageError("the render would have no length", "give more --seconds");
   throw UsageError(fmt::format("there is nothing left to play at {:.6g} s", signal.start_s),
@@ -197,17 +197,15 @@ void write_picture(Program program, const OutputSetup& output, const RenderReque
   OutputFile file(request.output, plan.replace);  // opened first, so that a bad name fails early
 
   const SignalRequest& signal = request.signal;
-  const bool still = !signal.seconds;
+  const bool still = !signal.seconds && !needs_playing(program, request.tape, signal.start_s);
   const double settled_s = Engine::fade_s + settling_s(scope.display) + scope.eye.lag_s;
-  const double lead_in_s = still ? settled_s : std::min(settled_s, signal.start_s * output.slow);
+  const double lead_in_s =
+      !signal.seconds ? settled_s : std::min(settled_s, signal.start_s * output.slow);
   const double early_s = std::max(signal.start_s - lead_in_s / output.slow, 0.0);
   OfflineHost host = still ? still_host(std::move(program), output, request, early_s, messages)
                            : OfflineHost(std::move(program), output, request.backing, request.tape,
                                          early_s, {}, messages);
   Processor& engine = host.engine();
-  const Values values = engine.instance()->program().rig.rest();
-  const double open_s = signal.seconds.value_or(
-      exposure_s(scope.eye, values).value_or(picture_s(values)) * output.slow);
 
   Screen screen(scope, plan.side());
   screen.set_look(plan.look);
@@ -215,6 +213,10 @@ void write_picture(Program program, const OutputSetup& output, const RenderReque
   const auto latency = static_cast<std::int64_t>(screen.latency_samples());
   host.run(samples_in(lead_in_s, engine) + latency, [&](double) { progress(0); }, feed);
   screen.clear();
+  const std::shared_ptr<ProgramInstance> instance = engine.instance();
+  const Values values = still ? instance->program().rig.rest() : instance->latest_frame().values;
+  const double open_s = signal.seconds.value_or(
+      exposure_s(scope.eye, values).value_or(picture_s(values)) * output.slow);
   host.run(samples_in(open_s, engine), progress, feed);
 
   Letterbox letterbox(plan);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cmath>
@@ -155,24 +156,33 @@ LiveVideos::LiveVideos(MessageQueue& messages, const std::optional<std::string>&
   blender_ = std::make_shared<BlenderFeed>(*where, messages_);
 }
 
-Program LiveVideos::opened(Program program) {
-  const auto unopened = [](const auto& video) {
-    return std::dynamic_pointer_cast<UnopenedVideo>(video);
-  };
+void LiveVideos::keep_only(std::span<const Program* const> programs) {
   std::erase_if(feeds_, [&](const std::shared_ptr<Feed>& feed) {
-    const bool stays = std::ranges::any_of(program.videos, [&](const auto& video) {
-      return unopened(video) && feed->plays(*unopened(video));
+    const auto is_played = [&](const std::shared_ptr<VideoFeed>& video) {
+      const auto unopened = std::dynamic_pointer_cast<UnopenedVideo>(video);
+      return unopened && feed->plays(*unopened);
+    };
+    const bool stays = std::ranges::any_of(programs, [&](const Program* program) {
+      return std::ranges::any_of(program->videos, is_played);
     });
     if (!stays) feed->stop();
     return !stays;
   });
+}
+
+Program LiveVideos::opened(Program program) {
+  keep_only(std::array<const Program*, 1>{&program});
+  return opened_too(std::move(program));
+}
+
+Program LiveVideos::opened_too(Program program) {
   for (std::shared_ptr<VideoFeed>& video : program.videos) {
     if (std::dynamic_pointer_cast<UnopenedBlender>(video)) {
       if (!blender_)
         blender_ = std::make_shared<BlenderFeed>(Endpoint{.port = usual_blender_port}, messages_);
       video = blender_;
     }
-    const auto wanted = unopened(video);
+    const auto wanted = std::dynamic_pointer_cast<UnopenedVideo>(video);
     if (!wanted) continue;
     const auto known =
         std::ranges::find_if(feeds_, [&](const auto& feed) { return feed->plays(*wanted); });

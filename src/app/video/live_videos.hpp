@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,9 @@ class LiveVideos {
   // Returns the program with its videos open. The previous program's videos keep playing if this
   // one uses them too, and otherwise stop, which releases any camera. Blender stays connected.
   Program opened(Program program);
+  // The same, but no video stops until `keep_only` is given programs that lack it, unopened.
+  Program opened_too(Program program);
+  void keep_only(std::span<const Program* const> programs);
 
   // Stops them all. Their last pictures remain for as long as any program holds them.
   void close() noexcept;

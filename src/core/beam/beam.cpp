@@ -4,6 +4,7 @@
 #include "core/beam/depth/stereo.hpp"
 #include "core/beam/depth/sweep.hpp"
 #include "core/beam/effects/chain.hpp"
+#include "core/beam/picture_mixer.hpp"
 #include "core/beam/planner.hpp"
 #include "core/beam/shade/shade_pass.hpp"
 #include "core/beam/spacing.hpp"
@@ -60,13 +61,13 @@ void Beam::draw(const Values& values, const FrameTiming& timing, const LiveInput
   samples_.driving = (display == DepthDisplay::slit || display == DepthDisplay::sweep) &&
                      values[param_id("depth.rate")] >= least_drive_hz;
   if (!samples_.drive.empty()) write_drive({values, live.drive_turns, rate_hz_}, timing, samples_);
-  planner_->start_frame(timing.length);
+  start_frame(timing.length);
   if (!draw_figure(values, timing, live)) draw_idle(timing);
 }
 
 void Beam::draw_unfaded(const Values& values, const FrameTiming& timing,
                         const LiveInputs& live) noexcept ANIMAC_NONBLOCKING {
-  planner_->start_frame(timing.length);
+  start_frame(timing.length);
   if (!draw_figure(values, timing, live, false)) draw_idle(timing);
 }
 
@@ -74,7 +75,7 @@ bool Beam::draw_briefly(const Values& values, const FrameTiming& timing, const L
                         float share) noexcept ANIMAC_NONBLOCKING {
   constexpr float least_rest = 16;  // samples, to get round the ring and back
   constexpr std::size_t least_kept = 16;
-  planner_->start_frame(timing.length);
+  start_frame(timing.length);
   FrameTiming figure = timing;
   figure.length = std::min(share * timing.length, timing.length - least_rest);
   figure.samples = timing.sample_from(figure.length);
@@ -82,6 +83,11 @@ bool Beam::draw_briefly(const Values& values, const FrameTiming& timing, const L
   rest_after_figure(track_, timing, figure.samples, samples_);
   light_share_ *= figure.length / timing.length;
   return true;
+}
+
+void Beam::start_frame(float length) noexcept {
+  frame_length_ = length;
+  planner_->start_frame(length);
 }
 
 // Returns false if there is nothing to draw.
@@ -124,6 +130,20 @@ bool Beam::draw_figure(const Values& values, const FrameTiming& timing, const Li
 // The picture once, as one eye sees it. Returns false if there is none.
 bool Beam::draw_flat(const Values& values, const FrameTiming& timing,
                      const LiveInputs& live) noexcept {
+  if (live.mix == nullptr) return draw_picture(values, timing, live);
+  light_share_ = live.mix->mixer->draw(*live.mix, {this, &values, &live}, timing, frame_length_);
+  return light_share_ > 0;
+}
+
+float Beam::draw_unmixed(const Values& values, const FrameTiming& timing, const LiveInputs& live,
+                         float frame_length) noexcept {
+  start_frame(frame_length);
+  return draw_picture(values, timing, live) ? light_share_ : 0;
+}
+
+// The figure with its effects.
+bool Beam::draw_picture(const Values& values, const FrameTiming& timing,
+                        const LiveInputs& live) noexcept {
   light_share_ = 0;
   planner_->start_picture(timing.length);
   if (!effects_->is_on(values)) return trace_figure(values, timing, live, true);

@@ -54,14 +54,22 @@ class Beam {
   // was drawn.
   void draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING;
 
+  // For a PictureMixer: the flat picture alone, in a frame of `frame_length` samples. Returns the
+  // share of the frame that its light should take, which is 0 if there is none.
+  float draw_unmixed(const Values& values, const FrameTiming& timing, const LiveInputs& live,
+                     float frame_length) noexcept;
+
   void set_resting_track(const RestingTrack& track) noexcept { track_ = track; }
 
   Samples& samples() noexcept { return samples_; }
 
  private:
+  void start_frame(float length) noexcept;
   bool draw_figure(const Values& values, const FrameTiming& timing, const LiveInputs& live,
                    bool fades = true) noexcept;
   bool draw_flat(const Values& values, const FrameTiming& timing, const LiveInputs& live) noexcept;
+  bool draw_picture(const Values& values, const FrameTiming& timing,
+                    const LiveInputs& live) noexcept;
   bool trace_figure(const Values& values, const FrameTiming& timing, const LiveInputs& live,
                     bool crops) noexcept;
   void fade(const FrameTiming& timing) noexcept;
@@ -69,6 +77,7 @@ class Beam {
   double rate_hz_;
   bool can_blank_;
   bool is_painted_;
+  float frame_length_ = 1;
   RestingTrack track_;
   Samples samples_;
   std::unique_ptr<Planner> planner_;

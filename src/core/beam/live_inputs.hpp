@@ -8,6 +8,7 @@
 namespace animac {
 
 struct LineArt;
+struct PictureMix;
 
 // The latest note to be played.
 struct PlayingNote {
@@ -31,6 +32,8 @@ struct LiveInputs {
   // At the frame's start, by the tape if one is playing.
   double time_s = 0;
   PlayingNote note;
+  // During a transition between the pieces of a show.
+  const PictureMix* mix = nullptr;
 };
 
 }  // namespace animac

@@ -23,11 +23,12 @@ ControlCommand turned(CommandType type, const Binding& binding,
   if (binding.control().is_encoder()) {
     const int ticks = binding.ticks_of(input);
     if (ticks == 0) return {CommandType::skip};
+    if (type == CommandType::fader) return {type, ticks};
     if (type == CommandType::scrub) return {CommandType::next_frame, ticks};
     return {ticks > 0 ? CommandType::faster : CommandType::slower};
   }
   const auto normalized = static_cast<float>(binding.normalized_input(input));
-  if (type == CommandType::scrub) return {.type = type, .amount = normalized};
+  if (type != CommandType::speed) return {.type = type, .amount = normalized};
   const float speed = 4 * normalized - 2;
   return {.type = type, .amount = std::abs(speed - 1) < 0.08F ? 1 : speed};
 }
@@ -37,6 +38,7 @@ ControlCommand turned(CommandType type, const Binding& binding,
 ControlEngine::ControlEngine(const Rig& rig, std::vector<Control> controls,
                              const std::vector<Scene>& scenes, NotificationSender notifier)
     : rig_(rig),
+      notifications_(notifier.queue),
       notifier_(notifier),
       patch_(std::move(controls)),
       overrides_(rig),
@@ -175,7 +177,7 @@ void ControlEngine::press(Binding& binding, ControlCommand command,
     if (binding.control().takeover != Takeover::jump && is_at_an_end &&
         std::abs(command.amount - end) > pickup_tolerance)
       return;
-  } else if (command.type == CommandType::scrub || command.type == CommandType::speed) {
+  } else if (is_continuous(command.type)) {
     command = turned(command.type, binding, input);
   } else if (!takes_number(command.type) || command.number > 0) {
     if (!binding.is_press(input)) return;
@@ -205,6 +207,7 @@ void ControlEngine::execute(const ControlCommand& command, double time_s) noexce
       fader_.reset();
       break;
     case CommandType::store:
+      if (is_leaving_) break;
       scenes_.store(command.number, overrides_, notifier_);
       pick(selection_.scene, CommandType::scene);
       break;
@@ -260,6 +263,11 @@ void ControlEngine::apply(Values& values, double time_s, double step_s) noexcept
   overrides_.apply(values, step_s);
   patch_.update_leds(selection_, notifier_,
                      [this](const Binding& binding) { return led_value(binding); });
+}
+
+void ControlEngine::set_leaving(bool is_leaving) noexcept {
+  is_leaving_ = is_leaving;
+  notifier_.queue = is_leaving ? nullptr : notifications_;
 }
 
 void ControlEngine::take_state_from(ControlEngine& old, bool same_figure) noexcept {

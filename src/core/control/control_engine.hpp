@@ -37,7 +37,7 @@ class ControlEngine {
   }
   void show_armed(std::span<const std::uint8_t> armed) noexcept { armed_ = armed; }
 
-  // The commands for the tempo and the tape received since this was last cleared.
+  // The commands for the tempo, the tape and the fader received since this was last cleared.
   BoundedVector<TimedCommand>& transport() noexcept { return transport_; }
 
   const Selection& selection() const noexcept { return selection_; }
@@ -45,7 +45,11 @@ class ControlEngine {
     return overrides_.touched().empty() && !decoder_.waiting() && !fader_;
   }
 
-  // Takes over the state of the previous program's control engine, which is unusable afterwards.
+  // While its piece is leaving it still plays, but stores no scene and sends no notification.
+  void set_leaving(bool is_leaving) noexcept;
+
+  // Takes over the state of the previous program's control engine, which loses any half-read
+  // message.
   void take_state_from(ControlEngine& old, bool same_figure) noexcept;
   ParamOverrides& overrides() noexcept { return overrides_; }
   Patch& patch() noexcept { return patch_; }
@@ -65,6 +69,7 @@ class ControlEngine {
   double led_value(const Binding& binding) const noexcept;
 
   const Rig& rig_;
+  Queue<Notification>* notifications_;
   NotificationSender notifier_;
   Patch patch_;
   ParamOverrides overrides_;
@@ -78,6 +83,7 @@ class ControlEngine {
   std::bitset<64> led_states_;
   std::span<const std::uint8_t> armed_;
   bool learning_ = false;
+  bool is_leaving_ = false;
   bool punched_in_ = false;  // by MMC, whose stop then ends the recording too
 };
 

@@ -83,6 +83,20 @@ void SceneStore::blend(int from, int to, double share, ParamOverrides& overrides
   from_ = to_ = rig_.rest();  // the same size, so this does not allocate
 }
 
+void SceneStore::migrate_from(const SceneStore& old, const std::bitset<max_scenes>& scenes,
+                              std::span<const std::optional<ParamId>> new_ids) noexcept {
+  for (std::size_t i = 0; i < pages_.size(); ++i) {
+    if (!scenes[i] || !old.pages_[i].stored) continue;
+    Page& page = pages_[i];
+    page.settings.clear();
+    page.written = page.whole = page.stored = true;
+    ++stores_;
+    for (const auto [id, value] : old.pages_[i].settings) {
+      if (const auto new_id = new_ids[id]) page.settings.push_back({*new_id, value});
+    }
+  }
+}
+
 void SceneStore::archive(StateArchive& state) {
   for (int number = 1; number <= max_scenes; ++number) {
     Page& page = pages_[number - 1];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +40,10 @@ class SceneStore {
   void neutral(double time_s, ParamOverrides& overrides) const noexcept;
   // Glides to a fraction of the way from one scene to the other.
   void blend(int from, int to, double share, ParamOverrides& overrides) noexcept;
+
+  // Takes over those of these scenes that `store` made. `new_ids` has an id for each old one.
+  void migrate_from(const SceneStore& old, const std::bitset<max_scenes>& scenes,
+                    std::span<const std::optional<ParamId>> new_ids) noexcept;
 
   // Only the scenes that `store` made, since the others come with the program.
   void archive(StateArchive& state);

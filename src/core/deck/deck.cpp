@@ -29,6 +29,7 @@ Deck::Deck(DeckSetup setup)
     : setup_(std::move(setup)),
       transport_(setup_.tape, setup_.start - setup_.count_in * setup_.beat),
       lanes_(most_lanes(setup_), std::numeric_limits<float>::quiet_NaN()),
+      leaving_{.lanes = lanes_},
       line_(setup_.from_input ? 16 * lanes_.size() : 1),
       counting_(setup_.count_in > 0) {
   positions_.fill({transport_.position()});
@@ -136,14 +137,29 @@ void Deck::show(const FrameLocation& spot, Flicks time) noexcept {
   const TapeFrame& frame = spot.frames[spot.index];
   reel_ = frame.reel;
   std::ranges::copy(frame.lanes, lanes_.begin());
+  is_leaving_ = frame.leaving.has_value();
+  if (frame.leaving) {
+    leaving_.reel = frame.leaving->reel;
+    leaving_.transition = frame.leaving->transition;
+    std::ranges::copy(frame.leaving->lanes, leaving_.lanes.begin());
+  }
   if (time <= frame.start + rounding || spot.index + 1 == spot.frames.size()) return;
   const TapeFrame& next = spot.frames[spot.index + 1];
   if (!follows(next, frame)) return;
   const double share = to_seconds(time - frame.start) / to_seconds(next.start - frame.start);
-  const LaneList& list = setup_.reels[reel_];
-  for (std::size_t lane = 0; lane < frame.lanes.size(); ++lane) {
-    if (std::isnan(lanes_[lane])) continue;
-    lanes_[lane] = between(list.spec(lane), frame.lanes[lane], next.lanes[lane], share);
+  blend(reel_, frame.lanes, next.lanes, share, lanes_);
+  if (!frame.leaving || !next.leaving) return;
+  blend(leaving_.reel, frame.leaving->lanes, next.leaving->lanes, share, leaving_.lanes);
+  leaving_.transition.progress = std::lerp(
+      leaving_.transition.progress, next.leaving->transition.progress, static_cast<float>(share));
+}
+
+void Deck::blend(std::size_t reel, const Values& from, const Values& to, double share,
+                 Values& lanes) const noexcept {
+  const LaneList& list = setup_.reels[reel];
+  for (std::size_t lane = 0; lane < from.size(); ++lane) {
+    if (!std::isnan(from[lane]))
+      lanes[lane] = between(list.spec(lane), from[lane], to[lane], share);
   }
 }
 

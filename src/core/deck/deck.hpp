@@ -12,8 +12,8 @@ namespace animac {
 inline constexpr double blend_s = 0.1;
 
 struct DeckSetup {
-  std::vector<LaneList> reels;
-  bool overdubs = false;  // the last reel is the new tape, with NaN in its missing lanes
+  std::vector<LaneList> reels;  // and then those of any pieces that leave
+  bool overdubs = false;        // the last reel is the new tape, with NaN in its missing lanes
   TapeRange tape;
   Flicks start = 0;
   Flicks stamp = 0;  // the time code of time 0
@@ -87,6 +87,8 @@ class Deck {
   std::span<const float> lanes() const noexcept { return lanes_; }  // NaN until a frame has arrived
   const Showing& showing() const noexcept { return showing_; }
   std::size_t reel() const noexcept { return reel_; }
+  // Null unless the frame is part of a transition.
+  const LeavingFrame* leaving() const noexcept { return is_leaving_ ? &leaving_ : nullptr; }
   const TapePosition& current() const noexcept {
     return positions_[frame_count_ % positions_.size()];
   }
@@ -107,6 +109,8 @@ class Deck {
   void take_step() noexcept;
   void take_from_line() noexcept;
   void show(const FrameLocation& spot, Flicks time) noexcept;
+  void blend(std::size_t reel, const Values& from, const Values& to, double share,
+             Values& lanes) const noexcept;
   void hold_lanes() noexcept;
   void time_lanes(const TapeFrame& frame, const TapePosition& position) noexcept;
   void look_ahead() noexcept;
@@ -115,6 +119,8 @@ class Deck {
   Transport transport_;
   Values lanes_;
   std::size_t reel_ = 0;
+  LeavingFrame leaving_;
+  bool is_leaving_ = false;
   Showing showing_;
   std::optional<Flicks> shown_start_;
   PageCache page_cache_;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/flicks.hpp"
+#include "core/base/transition.hpp"
 #include "core/deck/lanes.hpp"
 #include "core/rig/rig.hpp"
 
@@ -15,11 +16,19 @@ namespace animac {
 inline constexpr int tape_rate_hz = 48000;
 inline constexpr Flicks tape_sample = flicks_per_s / tape_rate_hz;
 
+// The other piece of a frame that was recorded during a transition.
+struct LeavingFrame {
+  std::size_t reel = 0;  // numbered after the tape's own
+  Values lanes;
+  TransitionState transition;
+};
+
 struct TapeFrame {
   Flicks start = 0;
   std::int64_t count = 0;  // its number in the take; a tape keeps only the low bits
   std::size_t reel = 0;    // determines the lane list
   Values lanes;
+  std::optional<LeavingFrame> leaving;
 
   Flicks period() const noexcept { return to_flicks(1.0 / lanes[param_id("clock.refresh")]); }
 };

@@ -17,13 +17,16 @@ void RecordFeed::set_on(bool on) noexcept {
 }
 
 void RecordFeed::send(RecordedFrame recorded, std::span<const float> lanes,
-                      std::span<const float> weights) noexcept ANIMAC_NONBLOCKING {
-  recorded.values = lanes.size() + weights.size();
+                      std::span<const float> more, std::span<const float> songs) noexcept
+    ANIMAC_NONBLOCKING {
+  recorded.values = lanes.size() + more.size() + songs.size();
+  recorded.songs = songs.size();
   if (frames_.room() == 0 || values_.room() < recorded.values) return static_cast<void>(++lost_);
   recorded.sound = std::exchange(sound_samples_, 0);
   recorded.own_tracks = own_tracks_;
   values_.push(lanes);
-  values_.push(weights);
+  values_.push(more);
+  values_.push(songs);
   frames_.push(recorded);
 }
 

@@ -15,13 +15,23 @@ struct RecordedFrame {
   unsigned pass = 0;             // constant through one take, or one layer of an overdub
   std::uint32_t generation = 0;  // of the program whose lanes it has
   bool is_undo = false;          // an undo marker, not a frame
-  std::size_t values = 0;        // count of its lanes, plus their weights for an overdub
+  std::size_t values = 0;        // count of its lanes, and of all that was sent after them
   std::size_t sound = 0;         // count of audio samples since the previous frame
   int own_tracks = 0;            // nonzero if the last of those are this frame's, at tape rate
 
   // For a plain take of a tape that is playing: where that was, and so its sound.
   std::optional<Flicks> played_time;
   double played_speed = 0;
+
+  // During a transition, the lanes of the piece that is leaving come after its own.
+  std::size_t leaving_lanes = 0;
+  std::uint32_t leaving_generation = 0;
+  TransitionState transition;
+
+  // Last come the pieces' own songs, in stereo at the tape's rate. They are added to the rest of
+  // the sound, whose gain slopes across the frame.
+  std::size_t songs = 0;
+  float gain_from = 1, gain_to = 1;
 };
 
 // Carries a recording from the audio thread to the disk thread, with seconds of buffer.
@@ -44,9 +54,11 @@ class RecordFeed {
   void set_on(bool on) noexcept;
   unsigned starts() const noexcept { return starts_; }  // how often it has been turned on
 
-  // [audio] If there is no room, the frame is lost and counted.
+  // [audio] `more` is an overdub's weights, or the lanes of a piece that is leaving. If there is no
+  // room, the frame is lost and counted.
   void send(RecordedFrame recorded, std::span<const float> lanes = {},
-            std::span<const float> weights = {}) noexcept ANIMAC_NONBLOCKING;
+            std::span<const float> more = {}, std::span<const float> songs = {}) noexcept
+      ANIMAC_NONBLOCKING;
   void process_audio(const AudioBlock& block) noexcept ANIMAC_NONBLOCKING;
   // [audio] Instead of `process_audio`: the first channels of the sidechain audio for the next
   // frame.

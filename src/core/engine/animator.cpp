@@ -5,9 +5,8 @@
 #include <algorithm>
 
 #include "core/base/diagnostic.hpp"
-#include "core/deck/tape_audio_player.hpp"
+#include "core/engine/piece.hpp"
 #include "core/engine/program_lanes.hpp"
-#include "core/engine/sidechain.hpp"
 #include "core/voice/note_player.hpp"
 
 namespace animac {
@@ -18,24 +17,33 @@ constexpr double max_beats = 1e9;
 constexpr int max_pulses_per_beat = 96;
 constexpr double rounding_s = 1e-9;  // absorbs rounding in a frame's start time
 
+EnginePorts with_piece(EnginePorts ports, const Piece* piece) {
+  if (piece == nullptr) return ports;
+  if (piece->files().sequence != nullptr) ports.sequence = piece->files().sequence;
+  if (ports.deck == nullptr) ports.deck = piece->files().deck;
+  return ports;
+}
+
 }  // namespace
 
-Animator::Animator(const Program& program, const EnginePorts& ports, std::uint32_t generation)
+Animator::Animator(const Program& program, const EnginePorts& ports, std::uint32_t generation,
+                   const Piece* piece)
     : program_(program),
       rig_(program.rig),
-      ports_(ports),
+      piece_(piece),
+      ports_(with_piece(ports, piece)),
       control_engine_(rig_, program.controls, program.scenes, {ports.notifications, generation}),
       tempo_(rig_.rest()[bpm]),
       followers_(rig_.params(), program.followers),
       oscillators_(rig_.params(), program.oscillators),
-      notes_(std::make_unique<NotePlayer>(ports.sequence)),
+      notes_(std::make_unique<NotePlayer>(ports_.sequence)),
       automated_(automated_ids(program)),
       motion_stack_(rig_, program.motion, automated_),
       notifier_{ports.notifications, generation},
       has_keys_(!program.motion.keys.empty()) {
   frame_.values = controller_values_ = rig_.rest();
   frame_.armed.resize(rig_.bones().size());
-  if (ports.deck != nullptr) tape_.emplace(program, ports, generation);
+  if (ports_.deck != nullptr) tape_.emplace(program, ports_, generation);
 }
 
 Animator::~Animator() = default;
@@ -63,11 +71,15 @@ void Animator::handle_transport() noexcept {
     if (command.type == CommandType::start || command.type == CommandType::resume)
       tempo_.resume(time_s);
     if (command.type == CommandType::stop) tempo_.stop(time_s);
+    if (command.type == CommandType::clock && !control_engine_.overrides().from_file)
+      last_clock_s_ = time_s;
+    if (command.type == CommandType::fader) fader_move_.add(command);
+    if (is_leaving_) continue;
     if (command.type == CommandType::record && ports_.record != nullptr)
       ports_.record->set_on(command.switch_state(ports_.record->is_on()));
     if (command.type >= CommandType::key && command.type <= CommandType::key_seek)
       handle_key_command(command);
-    if (tape_) tape_->execute(command, time_s, frame_, control_engine_.selection().bone);
+    if (has_show_tape()) tape_->execute(command, time_s, frame_, control_engine_.selection().bone);
   }
   control_engine_.transport().clear();
 }
@@ -112,7 +124,7 @@ void Animator::handle_key_command(const ControlCommand& command) noexcept {
 
 // A MIDI file's times do not include the count-in or the latency.
 double Animator::file_delay_s() const noexcept {
-  return ports_.deck != nullptr ? to_seconds(ports_.deck->delay()) : 0;
+  return file_origin_s() + (ports_.deck != nullptr ? to_seconds(ports_.deck->delay()) : 0);
 }
 
 // It needs no pickup.
@@ -132,18 +144,6 @@ void Animator::play_sequence() noexcept {
   }
 }
 
-void Animator::read_audio(double step_s) noexcept {
-  const auto process_audio = [this](const AudioBlock& block) {
-    followers_.process_audio(block);
-    control_engine_.process_audio(block);
-    handle_transport();
-    if (ports_.sidechain != nullptr && ports_.sidechain->process_audio(block)) return;
-    if (ports_.record != nullptr) ports_.record->process_audio(block);
-  };
-  if (ports_.sound != nullptr) return ports_.sound->consume_until(frame_.start_s, process_audio);
-  if (tape_) read_tape_audio(*ports_.deck, tape_->heard(), frame_.start_s - step_s, process_audio);
-}
-
 void Animator::take_state_from(Animator& old, const StateMigration& migration) noexcept
     ANIMAC_NONBLOCKING {
   frame_.number = old.frame_.number;
@@ -151,9 +151,14 @@ void Animator::take_state_from(Animator& old, const StateMigration& migration) n
   frame_.end_s = old.frame_.end_s;
   refresh_clock_ = old.refresh_clock_;
   tempo_ = old.tempo_;
-  if (tape_ && old.tape_) tape_->migrate_from(*old.tape_, migration);
+  origin_s_ = old.origin_s_;
+  last_clock_s_ = old.last_clock_s_;
+  own_refresh_hz_ = old.own_refresh_hz_;
+  if (tape_ && old.tape_ && ports_.deck == old.ports_.deck)
+    tape_->migrate_from(*old.tape_, migration);
   echo_history_.migrate_from(old.echo_history_, migration);
   inherit_motion(old, migration);
+  if (migration.change == ProgramChangeKind::next_figure || piece_ != old.piece_) start_piece(old);
 }
 
 void Animator::inherit_motion(Animator& old, const StateMigration& migration) noexcept {
@@ -161,7 +166,10 @@ void Animator::inherit_motion(Animator& old, const StateMigration& migration) no
   old.close_frame();
   *notes_ = *old.notes_;
   control_engine_.take_state_from(old.control_engine_, migration.change == ProgramChangeKind::edit);
+  scenes().migrate_from(old.scenes(), migration.unchanged_scenes, migration.new_ids);
+  const bool has_new_tempo = piece_ != old.piece_ && piece_ != nullptr && piece_->has_tempo();
   for (ParamId id = 0; id < migration.new_ids.size(); ++id) {
+    if (id == bpm && has_new_tempo) continue;
     if (const auto new_index = migration.new_ids[id])
       control_engine_.overrides().migrate_from(*new_index, old.control_engine_.overrides(), id);
   }
@@ -175,7 +183,7 @@ void Animator::inherit_motion(Animator& old, const StateMigration& migration) no
                              migration.change == ProgramChangeKind::edit);
 }
 
-void Animator::advance() noexcept ANIMAC_NONBLOCKING {
+void Animator::advance(Animator* leaving, float progress) noexcept ANIMAC_NONBLOCKING {
   close_frame();
   const double step_s = frame_.end_s - frame_.start_s;
   ++frame_.number;
@@ -183,14 +191,21 @@ void Animator::advance() noexcept ANIMAC_NONBLOCKING {
 
   play_sequence();
   const std::optional<FrameSpan> frame_span =
-      tape_ ? tape_->begin_frame(frame_.start_s) : std::nullopt;
-  read_audio(step_s);
+      tape_ ? tape_->begin_frame(frame_.start_s, true) : std::nullopt;
+  read_audio(step_s, leaving);
   latch(step_s);
+  own_refresh_hz_ = frame_.values[param_id("clock.refresh")];
+  if (leaving != nullptr && !tape_) glide_from(*leaving, progress);
   end_frame(frame_span);
-  start_notes();
+  finish_frame();
+}
 
-  if (tape_) tape_->finish(frame_, control_engine_);
+void Animator::finish_frame() noexcept {
+  start_notes();
+  if (tape_ && (!is_leaving_ || has_own_tape())) tape_->finish(frame_, control_engine_);
+  if (has_own_tape()) frame_.tape = {};
   echo_history_.add(frame_.values, frame_.end_s - frame_.start_s);
+  frame_.piece.time_s = std::max(frame_.start_s - origin_s_, 0.0);
   frame_.recording = ports_.record != nullptr && ports_.record->is_on();
   control_engine_.set_led(CommandType::record, frame_.recording);
 }
@@ -262,7 +277,7 @@ void Animator::cue(double time_s) noexcept {
 
 // What a tape gives needs no frames before it, but what is played over it may.
 bool Animator::needs_preroll() const noexcept {
-  if (ports_.preroll == nullptr || !ports_.while_seeking) return false;
+  if (ports_.preroll == nullptr || !ports_.while_seeking || !has_show_tape()) return false;
   const DeckSetup& deck = ports_.deck->setup();
   const auto is_pose = [this](ParamId id) { return rig_.params().spec(id).is_pose(); };
   if (program_.armed.empty() && !deck.touch && std::ranges::none_of(program_.pinned, is_pose))
@@ -305,13 +320,14 @@ void Animator::seek(double time_s) {
                      fmt::format("give a time from 0 to {:.0f} seconds", max_time_s));
   }
   if (tape_) {
+    if (has_own_tape() && ports_.sound != nullptr) ports_.sound->skip_to(time_s);
     cue(time_s);
     if (needs_preroll()) preroll();
     return advance();
   }
   time_s += rounding_s;
   if (frame_.number < 0) advance();
-  const bool fed = ports_.sequence != nullptr || ports_.sound != nullptr;
+  const bool fed = ports_.sequence != nullptr || ports_.sound != nullptr || own_sound() != nullptr;
   if (!fed && control_engine_.untouched() && !oscillators_.affects_timing() &&
       !motion_stack_.is_stateful() && !frame_.has_voice) {
     const double leap_s = time_s - frame_.end_s - echo_history_.needed_s();
@@ -325,6 +341,7 @@ void Animator::seek(double time_s) {
   while (frame_.end_s <= time_s) {
     if (ports_.while_seeking) ports_.while_seeking();
     if (ports_.sound != nullptr) ports_.sound->prefetch();
+    if (own_sound() != nullptr) own_sound()->prefetch();
     advance();
   }
 }
@@ -343,19 +360,21 @@ void Animator::locate(double time_s) noexcept ANIMAC_NONBLOCKING {
   frame_.start_s = frame_.end_s = refresh_clock_.start_s(number);
 }
 
-// A tape sets the time itself, so with one the clock is saved but not restored.
+// A show's tape sets the time itself, so with one the clock is saved but not restored.
 void Animator::archive_timeline(StateArchive& state) {
-  if (!(tape_ && state.restores()) && state.open("clock")) {
+  if (!(has_show_tape() && state.restores()) && state.open("clock")) {
     state(frame_.end_s, frame_.start_s, refresh_clock_.since_s, refresh_clock_.refresh_hz);
     state.bounded(frame_.number, -1, std::int64_t{1} << 40);
     state.bounded(refresh_clock_.since_frame, 0, std::int64_t{1} << 40);
     if (state.restores()) repair_clock();
   }
+  if ((origin_s_ != 0 || state.visits_all()) && state.open("piece")) state(origin_s_);
+  if (state.restores() && !(origin_s_ > 0 && origin_s_ <= max_time_s)) origin_s_ = 0;
   tempo_.archive(state);
   oscillators_.archive(state);
   followers_.archive(state);
   motion_stack_.archive(state);
-  if (!tape_) return;
+  if (!has_show_tape()) return;
   // An instance is measured on the control thread, while the audio thread has the deck.
   Transport stand_in({}, 0);
   (state.measures() ? stand_in : ports_.deck->transport()).archive(state);
@@ -376,12 +395,14 @@ void Animator::repair_clock() noexcept {
 void Animator::skip_files() {
   if (ports_.sequence != nullptr && frame_.number >= 0) {
     const std::vector<TimedMidiMessage>& messages = ports_.sequence->messages;
-    next_message_ = std::ranges::upper_bound(messages, frame_.start_s + rounding_s, {},
-                                             &TimedMidiMessage::time_s) -
-                    messages.begin();
-    notes_->catch_up(frame_.start_s);
+    const double time_s = frame_.start_s - file_origin_s();
+    next_message_ =
+        std::ranges::upper_bound(messages, time_s + rounding_s, {}, &TimedMidiMessage::time_s) -
+        messages.begin();
+    notes_->catch_up(time_s);
   }
   if (ports_.sound != nullptr) ports_.sound->skip_to(frame_.start_s);
+  if (own_sound() != nullptr) own_sound()->skip_to(frame_.start_s - origin_s_);
 }
 
 Frame frame_at(const Program& program, double time_s, const EnginePorts& ports) {

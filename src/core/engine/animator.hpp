@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "core/base/realtime.hpp"
 #include "core/control/control_engine.hpp"
+#include "core/engine/crossfader.hpp"
 #include "core/engine/echo_history.hpp"
 #include "core/engine/engine_ports.hpp"
 #include "core/engine/frame.hpp"
@@ -15,33 +17,48 @@
 namespace animac {
 
 class NotePlayer;
+class Piece;
 
 inline constexpr double max_time_s = 1e6;  // how far one may seek: eleven days
 
 // The stateful half of the engine: receives actions, and computes each frame's parameter values.
 class Animator {
  public:
-  // `program` outlives the animator.
+  // `program` and any `piece` outlive the animator.
   explicit Animator(const Program& program, const EnginePorts& ports = {},
-                    std::uint32_t generation = 0);
+                    std::uint32_t generation = 0, const Piece* piece = nullptr);
   ~Animator();
 
   // Takes effect from the next frame. It plays any note too, unless `play_note` has had it.
   void receive(const Action& action, double time_s, bool was_played = false) noexcept
       ANIMAC_NONBLOCKING;
 
-  // Only in a frame that has a voice: plays any note, this long after the frame's start.
+  // Plays any note, this long after the frame's start.
   void play_note(const Action& action, double offset_s) noexcept ANIMAC_NONBLOCKING;
   NotePlayer& notes() noexcept { return *notes_; }
   // Plays the frame's remaining notes, after which its values are complete. `advance` does this
   // too.
   void close_frame() noexcept ANIMAC_NONBLOCKING;
 
-  // Takes over another animator's state, and leaves that one unusable.
+  // Takes over another animator's state. That one can go on, as the piece that is leaving.
   void take_state_from(Animator& old, const StateMigration& migration) noexcept ANIMAC_NONBLOCKING;
 
   // Latches the next frame's values.
-  void advance() noexcept ANIMAC_NONBLOCKING;
+  void advance() noexcept ANIMAC_NONBLOCKING { advance(nullptr, 1); }
+
+  // In a transition, the piece that is arriving keeps the time and runs the show's ports. It
+  // advances first, and passes the show's sound on to the other, which then follows it.
+  void advance(Animator* leaving, float progress) noexcept ANIMAC_NONBLOCKING;
+  void advance_behind(const Animator& arriving) noexcept ANIMAC_NONBLOCKING;
+  void set_leaving(bool is_leaving) noexcept;
+  bool shares_notes_with(const Animator& other) const noexcept {
+    return ports_.sequence == other.ports_.sequence && ports_.deck == other.ports_.deck;
+  }
+
+  double origin_s() const noexcept { return origin_s_; }  // when its piece began
+  bool next_frame_starts_bar() const noexcept;            // or else the beat has stopped
+  FaderMove take_fader_move() noexcept { return std::exchange(fader_move_, {}); }
+  PieceStatus& piece_status() noexcept { return frame_.piece; }
 
   // Goes on to the frame that holds `time_s`, as if every frame before it had been played. Throws
   // UsageError outside 0 to `max_time_s`, and whatever `EnginePorts::while_seeking` does. With a
@@ -85,7 +102,17 @@ class Animator {
   bool needs_preroll() const noexcept;
   void preroll();
   void play_sequence() noexcept;
-  void read_audio(double step_s) noexcept;
+  void read_audio(double step_s, Animator* leaving) noexcept;
+  void read_own_audio(double step_s) noexcept;
+  void hear(const AudioBlock& block) noexcept;
+  void finish_frame() noexcept;
+  void glide_from(const Animator& leaving, float progress) noexcept;
+  void start_piece(const Animator& old) noexcept;
+  bool has_own_song() const noexcept;
+  bool has_own_tape() const noexcept;
+  bool has_show_tape() const noexcept { return tape_ && !has_own_tape(); }
+  AudioFeed* own_sound() const noexcept;
+  double file_origin_s() const noexcept;
   void handle_transport() noexcept;
   void handle_key_command(const ControlCommand& command) noexcept;
   void repair_clock() noexcept;
@@ -99,7 +126,13 @@ class Animator {
 
   const Program& program_;
   const Rig& rig_;
-  EnginePorts ports_;
+  const Piece* piece_;
+  EnginePorts ports_;  // with the piece's MIDI file and deck
+  double origin_s_ = 0;
+  bool is_leaving_ = false;
+  FaderMove fader_move_;
+  double own_refresh_hz_ = 0;          // whatever a transition makes of it
+  double last_clock_s_ = -max_time_s;  // when a clock from outside last ticked
   std::size_t next_message_ = 0;
   ControlEngine control_engine_;
   Tempo tempo_;

@@ -38,7 +38,7 @@ bool Animator::press_keys(const Action& action) noexcept {
 }
 
 void Animator::play_note(const Action& action, double offset_s) noexcept ANIMAC_NONBLOCKING {
-  if (press_keys(action)) notes_->update(offset_s);
+  if (press_keys(action) && is_frame_open_) notes_->update(offset_s);
 }
 
 NoteSignals Animator::note_signals() const noexcept {

@@ -39,7 +39,7 @@ void BeamSound::start_frame(const FigureSource& source, const FrameTiming& timin
   const std::size_t count = timing.samples;
   if (source.beam->samples().resting_pace > 0 || count == 0) return start_silent_frame();
   take_picture(source, timing);
-  const float level = (*source.values)[param_id("voice.level")];
+  const float level = source.level * (*source.values)[param_id("voice.level")];
   share_per_sample_ = 1 / static_cast<float>(count);
   glm::vec2 sum(0);
   for (std::size_t i = 0; i < count; ++i)

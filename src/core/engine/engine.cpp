@@ -108,9 +108,12 @@ void Engine::play_file(NotePlayer& notes) const noexcept {
 }
 
 void Engine::play_note(ProgramInstance& instance, const Action& action) noexcept {
-  play_file(instance.animator_.notes());
-  instance.animator_.play_note(
-      action, (frame_lead_ + static_cast<double>(now_ - frame_first_)) / clock_hz_);
+  const double offset_s = (frame_lead_ + static_cast<double>(now_ - frame_first_)) / clock_hz_;
+  for (ProgramInstance* each : {&instance, leaving_}) {
+    if (each == nullptr) continue;
+    if (each->animator_.frame().has_voice) play_file(each->animator_.notes());
+    each->animator_.play_note(action, offset_s);
+  }
 }
 
 // Plays those that are due, and returns how many samples may pass before the next.
@@ -129,11 +132,11 @@ std::size_t Engine::output(ProgramInstance& instance, std::span<float> out) noex
   const auto width = static_cast<std::size_t>(setup_.routing.channels());
   const auto first = static_cast<std::size_t>(now_ - frame_first_);
   auto size = std::min(out.size() / width, static_cast<std::size_t>(samples_left()));
-  NotePlayer& notes = instance.animator_.notes();
+  NotePlayer& notes = front_->animator_.notes();
   if (notes.is_on()) size = std::min(size, play_notes(notes));
   if (is_voiced_ || beam_sound_) size = std::min(size, VoiceOutput::max_samples);
 
-  Samples& samples = is_voiced_ ? voice_->samples() : instance.spot_killer_.beam().samples();
+  Samples& samples = is_voiced_ ? voice_->samples() : front_->spot_killer_.beam().samples();
   std::span<const StereoSample> sound;
   if (is_voiced_) sound = voice_->process(notes.voices(), first, size);
   if (beam_sound_)
@@ -148,6 +151,7 @@ std::size_t Engine::output(ProgramInstance& instance, std::span<float> out) noex
 
 void Engine::close_frame(ProgramInstance& instance) noexcept {
   instance.animator_.close_frame();
+  if (leaving_ != nullptr) leaving_->animator_.close_frame();
   if (std::exchange(record_waits_, false)) record(instance);
 }
 
@@ -167,6 +171,12 @@ FrameTiming Engine::place(ProgramInstance& instance) noexcept {
   const auto samples = static_cast<std::size_t>(frame_end_ - frame_first_);
   voltages_.start_frame(instance.cv_params_, instance.program().rig.params(), frame.values,
                         samples);
+  const auto song_of = [](ProgramInstance* each) {
+    return each != nullptr ? SongMixer::Source{each->piece_.get(), each->animator_.origin_s()}
+                           : SongMixer::Source{};
+  };
+  sound_.songs().start_frame(song_of(&instance), song_of(leaving_), transition_.progress, samples);
+  front_ = &instance;
   instance.published_frame_.draft() = frame;  // the same size every time, so this does not allocate
   instance.published_frame_.publish();
   return {.length = static_cast<float>(length_in_samples(frame, clock_hz_)),
@@ -194,16 +204,20 @@ void Engine::draw(ProgramInstance& instance, bool fades_out) noexcept {
   if (fading_) beam.samples().driving = false;
 }
 
+bool Engine::plays_voice(const ProgramInstance& instance) const noexcept {
+  const Frame& frame = instance.animator_.frame();
+  return frame.has_voice && voice_ && VoiceOutput::suits_display(frame.values);
+}
+
 void Engine::draw_figure(ProgramInstance& instance, const FrameTiming& timing,
                          bool was_voiced) noexcept {
-  const Frame& frame = instance.animator_.frame();
-  const LiveInputs live = gather_live_inputs(instance, timing);
-  record_waits_ = !fading_ && frame.has_voice;
+  FigureSource source = mix_pieces(instance, gather_live_inputs(instance, timing));
+  source.number = timing.number;
+  record_waits_ = !fading_ && (instance.animator_.frame().has_voice || leaving_has_voice());
   if (!fading_ && !record_waits_) record(instance);
-  is_voiced_ = frame.has_voice && voice_ && VoiceOutput::suits_display(frame.values);
-  const FigureSource source{&instance.spot_killer_.beam(), &frame.values, live, timing.number};
+  is_voiced_ = plays_voice(*front_);
   if (!is_voiced_) {
-    instance.spot_killer_.draw(frame.values, timing, live);
+    front_->spot_killer_.draw(*source.values, timing, source.live);
     if (beam_sound_) beam_sound_->start_frame(source, timing);
     return;
   }
@@ -247,8 +261,10 @@ LiveInputs Engine::gather_live_inputs(ProgramInstance& instance,
     instance.pictures_[i] = instance.program().videos[i]->picture_at(time_s);
     instance.lines_[i] = instance.program().videos[i]->lines_at(time_s);
   }
-  const FrameAudio sound = sidechain_.read_frame(to_flicks(frame.start_s), to_flicks(frame.end_s));
-  return {
+  const Flicks start = to_flicks(frame.start_s);
+  const Flicks end = to_flicks(frame.end_s);
+  const FrameAudio sound = sound_.songs().read_frame(sidechain_.read_frame(start, end), start, end);
+  LiveInputs live{
       .sounds = instance.inputs_.at_samples(sound, timing),
       .videos = instance.pictures_,
       .lines = instance.lines_,
@@ -257,6 +273,8 @@ LiveInputs Engine::gather_live_inputs(ProgramInstance& instance,
           drive_.turns_at(to_flicks(frame.start_s), frame.values[param_id("depth.rate")]),
       .time_s = time_s,
       .note = frame.has_voice ? playing_note(instance.animator_.notes().voices()) : PlayingNote{}};
+  if (leaving_ != nullptr) gather_leaving_inputs(instance, live, sound, timing);
+  return live;
 }
 
 // An overdub uses the tape's time instead, so the tape player records it.
@@ -273,7 +291,17 @@ void Engine::record(const ProgramInstance& instance) noexcept {
     recorded.played_time = ports_.deck->current().time;
     recorded.played_speed = ports_.deck->current().speed;
   }
-  feed->send(recorded, std::span(frame.values).first(lane_count(instance.program().rig.params())));
+  const auto lanes_of = [](const ProgramInstance& each) {
+    return std::span(each.animator_.frame().values).first(lane_count(each.program().rig.params()));
+  };
+  const std::span<const float> leaving =
+      is_mixing() ? lanes_of(*leaving_) : std::span<const float>();
+  recorded.leaving_lanes = leaving.size();
+  recorded.leaving_generation = is_mixing() ? leaving_->generation() : 0;
+  recorded.transition = transition_;
+  recorded.gain_from = sound_.songs().show_gain().from;
+  recorded.gain_to = sound_.songs().show_gain().to;
+  feed->send(recorded, lanes_of(instance), leaving, sound_.songs().frame_songs());
 }
 
 // Only Z fades. Shrinking X and Y too would concentrate the light into a spot.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "core/beam/picture_mixer.hpp"
 #include "core/engine/cv_outputs.hpp"
 #include "core/engine/drive_phase.hpp"
 #include "core/engine/latched_frame.hpp"
@@ -12,6 +13,7 @@
 namespace animac {
 
 class BeamSound;
+struct FigureSource;
 class VoiceOutput;
 
 // Turns latched frames into samples, at one rate and with one set of ports: the half of a Processor
@@ -44,6 +46,18 @@ class Engine {
   void take_input(std::span<const float* const> planar, std::size_t first,
                   std::size_t samples) noexcept;
 
+  // [control] Before the first transition is offered or cued.
+  void allow_transitions();
+  // For the frame that has just been latched. `leaving` is null if it has only one piece.
+  void set_transition(ProgramInstance* leaving, const TransitionState& transition) noexcept {
+    leaving_ = leaving;
+    transition_ = leaving != nullptr ? transition : TransitionState{};
+  }
+  bool is_mixing() const noexcept { return leaving_ != nullptr; }
+  bool leaving_has_voice() const noexcept {
+    return leaving_ != nullptr && leaving_->animator_.frame().has_voice;
+  }
+
   // Draws the frame that has just been latched.
   void draw(ProgramInstance& instance, bool fades_out) noexcept;
   void end_sound_after(std::int64_t samples) noexcept { sound_.end_after(samples); }
@@ -59,10 +73,10 @@ class Engine {
   std::size_t output(ProgramInstance& instance, std::span<float> out) noexcept;
 
   // [stopped] The same two steps, for a frame that is drawn elsewhere. A voice, and the picture's
-  // sound, have a memory, and so cannot be.
+  // sound, have a memory, and so cannot be. Nor can a transition.
   bool can_latch() const noexcept {
     return now_ == frame_end_ && fade_position_ == fade_samples_ && !fading_ && !is_voiced_ &&
-           !beam_sound_;
+           !beam_sound_ && !is_mixing();
   }
   void latch(ProgramInstance& instance, LatchedFrame& latched);
   void complete(const LatchedFrame& latched, const Samples& samples, std::span<float> out) noexcept;
@@ -70,6 +84,10 @@ class Engine {
  private:
   FrameTiming place(ProgramInstance& instance) noexcept;
   LiveInputs gather_live_inputs(ProgramInstance& instance, const FrameTiming& timing) noexcept;
+  void gather_leaving_inputs(const ProgramInstance& arriving, const LiveInputs& live,
+                             const FrameAudio& sound, const FrameTiming& timing) noexcept;
+  FigureSource mix_pieces(ProgramInstance& arriving, LiveInputs live) noexcept;
+  bool plays_voice(const ProgramInstance& instance) const noexcept;
   void record(const ProgramInstance& instance) noexcept;
   void draw_figure(ProgramInstance& instance, const FrameTiming& timing, bool was_voiced) noexcept;
   std::int64_t samples_until(double offset_s) const noexcept;
@@ -92,6 +110,13 @@ class Engine {
   bool is_voiced_ = false;                       // it plays this frame
   bool record_waits_ = false;
   DrivePhase drive_;
+
+  std::unique_ptr<PictureMixer> mixer_;  // null until it may be needed
+  ProgramInstance* front_ = nullptr;     // whose beam and notes this frame has
+  ProgramInstance* leaving_ = nullptr;
+  TransitionState transition_;
+  LiveInputs leaving_inputs_;
+  PictureMix mix_;
 
   std::int64_t now_ = 0;
   std::int64_t frame_first_ = 0;  // the current frame's first sample

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/transition.hpp"
 #include "core/control/patch.hpp"
 #include "core/motion/tempo.hpp"
 
@@ -26,6 +27,15 @@ struct TapeStatus {
   int beats_left = 0;  // of the count-in
 };
 
+// What a view shows of the piece that is playing.
+struct PieceStatus {
+  double time_s = 0;         // since it began
+  bool is_arriving = false;  // the piece before is still in the picture
+  TransitionKind transition = TransitionKind::cross;
+  float progress = 1;  // of that transition, from 0 to 1
+  float fader = 0;     // where the fader is, from 0 to 1
+};
+
 // One voice, at a frame's start.
 struct SoundingNote {
   float key = 0;  // MIDI's note number, with glide and bend
@@ -43,7 +53,8 @@ struct Frame {
   Selection selection;
   BeatPosition beat_position;
   double key_time = 0;
-  TapeStatus tape;
+  PieceStatus piece;
+  TapeStatus tape;                  // the show's, and never a piece's own
   std::vector<std::uint8_t> armed;  // 1 for each armed bone
   bool recording = false;
   bool has_voice = false;  // notes or `voice.pitch` play the picture

@@ -7,22 +7,40 @@ namespace animac {
 void Handover::reset(std::shared_ptr<ProgramInstance> first) {
   remember(*first);
   offered_ = nullptr;
-  drawn_ = first.get();
+  standing_ = 0;
+  confirm(*first, nullptr);
+  leaving_.reset();
+  cued_.reset();
   instances_.clear();
   instances_.push_back(std::move(first));
 }
 
 const std::shared_ptr<ProgramInstance>& Handover::playing() {
   const ProgramInstance* drawn = drawn_;
-  while (instances_.front().get() != drawn) instances_.pop_front();
+  const ProgramInstance* leaving = drawn_leaving_;  // which is no older, as it is stored first
+  collect_cue();
+  for (; instances_.front().get() != drawn; instances_.pop_front()) {
+    if (instances_.front().get() == leaving) leaving_ = instances_.front();
+  }
+  if (leaving_.get() != leaving) leaving_.reset();
   return instances_.front();
+}
+
+const std::shared_ptr<ProgramInstance>& Handover::leaving() {
+  playing();
+  return leaving_;
+}
+
+const ProgramInstance& Handover::newest() {
+  collect_cue();
+  return *instances_.back();
 }
 
 std::shared_ptr<const Program> Handover::program_of(std::uint32_t generation) const {
   for (const auto& [known, program] : history_) {
     if (known == generation) return program;
   }
-  return nullptr;
+  return leaving_ && leaving_->generation() == generation ? leaving_->shared_program() : nullptr;
 }
 
 std::shared_ptr<ProgramInstance> Handover::withdraw() {
@@ -33,9 +51,39 @@ std::shared_ptr<ProgramInstance> Handover::withdraw() {
   return withdrawn;
 }
 
-void Handover::offer(std::shared_ptr<ProgramInstance> instance) {
+void Handover::offer(std::shared_ptr<ProgramInstance> instance, bool fades) {
   remember(*instance);
+  offer_fades_ = fades;
   offered_ = instances_.emplace_back(std::move(instance)).get();
+}
+
+void Handover::collect_cue() {
+  if (cued_ && standing_ == 0) instances_.push_back(std::exchange(cued_, nullptr));
+}
+
+void Handover::withdraw_cue() {
+  if (standing_.exchange(0) != 0) cued_.reset();
+  collect_cue();
+}
+
+void Handover::cue(std::shared_ptr<ProgramInstance> instance, const Cue& cue) {
+  remember(*instance);
+  cues_ = std::max(cues_ + 1, 1U);
+  posted_.draft() = {cue, instance.get(), instances_.back()->generation(), cues_};
+  posted_.publish();
+  cued_ = std::move(instance);
+  standing_ = cues_;
+}
+
+const Handover::PostedCue* Handover::standing_cue() noexcept {
+  const std::uint32_t serial = standing_;
+  const PostedCue& posted = posted_.latest();
+  return serial != 0 && posted.serial == serial ? &posted : nullptr;
+}
+
+bool Handover::claim(const PostedCue& posted) noexcept {
+  std::uint32_t serial = posted.serial;
+  return standing_.compare_exchange_strong(serial, 0);
 }
 
 void Handover::remember(const ProgramInstance& instance) {

@@ -37,32 +37,35 @@ ParamId* param_of(Action& action) noexcept {
 }  // namespace
 
 Processor::Processor(Program program, const OutputSetup& setup, double start_s,
-                     const EnginePorts& ports, const ProcessorState& state)
+                     const EnginePorts& ports, const ProcessorState& state,
+                     std::shared_ptr<Piece> piece)
     : newest_profile_(setup.profile), profile_(setup.profile) {
-  start(setup, std::make_shared<const Program>(std::move(program)), 0, start_s, ports, state);
+  start(setup, std::make_shared<const Program>(std::move(program)), 0, start_s, ports, state,
+        std::move(piece));
   setup_ = setup;
   now_ = engine_->now();
   scheduled_ = &add_sender();
 }
 
 void Processor::restart(Program program, double start_s, const EnginePorts& ports,
-                        const ProcessorState& state) {
+                        const ProcessorState& state, std::shared_ptr<Piece> piece) {
   OutputSetup setup = setup_;
   setup.profile = newest_profile_;
   start(setup, std::make_shared<const Program>(std::move(program)), generations_ + 1, start_s,
-        ports, state);
+        ports, state, std::move(piece));
   ++generations_;
   stopping_ = dark_ = false;
 }
 
 void Processor::prepare(const OutputSetup& setup) {
   check_setup(setup);  // before an offer is taken in the middle of a frame
+  leaving_ = nullptr;
   take_offer();
   instance_->publish_state();
-  handover_.confirm(*instance_);
+  handover_.confirm(*instance_, leaving_);
   const ProcessorState state = save();
   start(setup, instance_->shared_program(), instance_->generation(), state.time_s().value_or(0),
-        ports_, state);
+        ports_, state, instance_->piece_);
   setup_ = setup;
   set_profile(setup.profile);
 }
@@ -70,11 +73,11 @@ void Processor::prepare(const OutputSetup& setup) {
 // Nothing changes until all that can throw has been done.
 void Processor::start(const OutputSetup& setup, std::shared_ptr<const Program> program,
                       std::uint32_t generation, double start_s, const EnginePorts& ports,
-                      const ProcessorState& state) {
+                      const ProcessorState& state, std::shared_ptr<Piece> piece) {
   check_setup(setup);
   auto engine = std::make_unique<Engine>(setup, ports);
   auto instance = std::make_shared<ProgramInstance>(std::move(program), setup, engine->ports(),
-                                                    generation, state);
+                                                    generation, state, std::move(piece));
   if (instance_ != nullptr)
     instance->migration_ =
         generation == instance_->generation()
@@ -88,6 +91,7 @@ void Processor::start(const OutputSetup& setup, std::shared_ptr<const Program> p
   if (instance_ != nullptr && generation != instance_->generation())
     last_generation_ = instance_->generation();
   instance_ = instance.get();
+  leaving_ = nullptr;
   handover_.reset(std::move(instance));
   engine_ = std::move(engine);
   ports_ = ports;
@@ -95,21 +99,6 @@ void Processor::start(const OutputSetup& setup, std::shared_ptr<const Program> p
 
 EventQueue& Processor::add_sender() {
   return events_.add_sender(handover_.newest().program().rig.params().size());
-}
-
-std::shared_ptr<ProgramInstance> Processor::offer(Program program, ProgramChangeKind change) {
-  const std::shared_ptr<ProgramInstance> withdrawn = handover_.withdraw();
-  const std::optional<ProcessorState> restored = withdrawn ? withdrawn->restored_ : std::nullopt;
-  if (withdrawn && withdrawn->generation() != handover_.newest().generation())
-    change = std::max(change, withdrawn->migration_.change);
-  auto instance = std::make_shared<ProgramInstance>(
-      std::make_shared<const Program>(std::move(program)), setup_, engine_->ports(),
-      generations_ + 1, restored.value_or(ProcessorState{}));
-  ++generations_;
-  instance->migration_ = StateMigration(instance->program(), handover_.newest().program(), change);
-  instance->restored_ = restored;
-  handover_.offer(instance);
-  return instance;
 }
 
 ProcessorState Processor::save() {
@@ -121,9 +110,10 @@ ProcessorState Processor::save() {
 // The program is the same, so it keeps its generation, and the ids that hosts hold stay valid.
 void Processor::restore(const ProcessorState& state) {
   if (ports_.deck != nullptr) throw std::logic_error("a tape cannot follow a restored state");
+  handover_.withdraw_cue();
   const ProgramInstance& newest = handover_.newest();
-  auto instance = std::make_shared<ProgramInstance>(newest.shared_program(), setup_,
-                                                    engine_->ports(), newest.generation(), state);
+  auto instance = std::make_shared<ProgramInstance>(
+      newest.shared_program(), setup_, engine_->ports(), newest.generation(), state, newest.piece_);
   instance->migration_ = newest.migration_;
   instance->restored_ = state;
   handover_.withdraw();
@@ -198,17 +188,17 @@ void Processor::begin_frame() noexcept {
 void Processor::draw() noexcept {
   engine_->draw(*instance_, stopping_.load(std::memory_order_relaxed));
   dark_.store(engine_->is_dark(), std::memory_order_relaxed);
-  handover_.confirm(*instance_);
+  handover_.confirm(*instance_, leaving_);
 }
 
 bool Processor::latch(LatchedFrame& latched) {
   advance();
-  if (has_voice()) {
+  if (has_voice() || engine_->is_mixing()) {
     draw();
     return false;
   }
   engine_->latch(*instance_, latched);
-  handover_.confirm(*instance_);
+  handover_.confirm(*instance_, leaving_);
   count(static_cast<std::int64_t>(latched.timing.samples));
   return true;
 }
@@ -218,30 +208,22 @@ void Processor::advance() noexcept {
   take_offer();
   events_.take_until(now(),
                      [this](const Event& event, bool was_played) { deliver(event, was_played); });
-  if (profile_.changed()) engine_->set_profile(*instance_, profile_.latest());
-  instance_->animator_.advance();
-  instance_->publish_state();
-}
-
-void Processor::take_offer() noexcept {
-  ProgramInstance* next = handover_.take();
-  if (next == nullptr) return;
-  close_frame();
-  if (next->restored_) {
-    engine_->jump_to(next->animator_.frame().end_s);
-  } else {
-    next->animator_.take_state_from(instance_->animator_, next->migration_);
+  const Crossfader::Hurry hurry = take_cue();
+  if (profile_.changed()) {
+    if (leaving_ != nullptr) engine_->set_profile(*leaving_, profile_.latest());
+    engine_->set_profile(*instance_, profile_.latest());
   }
-  if (next->generation() != instance_->generation()) last_generation_ = instance_->generation();
-  instance_ = next;
-  engine_->open_for(instance_->program().rig);
-  engine_->set_profile(*instance_, profile_.latest());
+  advance_pieces(hurry);
+  instance_->publish_state();
 }
 
 // An event may have been on its way as the program changed, and carry an old id.
 void Processor::deliver(Event event, bool was_played) noexcept {
   ParamId* id = param_of(event.action);
   if (event.generation > instance_->generation()) take_offer();  // made since this frame began
+  // A sender knows only `now`, which is not the program's time after a restart.
+  if (auto* input = std::get_if<ControlInput>(&event.action)) input->time_s = time_at(event.sample);
+  if (is_fading()) deliver_to_leaving(event, id, was_played);
   if (id != nullptr && event.generation != instance_->generation()) {
     const auto& new_ids = instance_->migration_.new_ids;
     const auto new_index =
@@ -249,8 +231,6 @@ void Processor::deliver(Event event, bool was_played) noexcept {
     if (!new_index) return;
     *id = *new_index;
   }
-  // A sender knows only `now`, which is not the program's time after a restart.
-  if (auto* input = std::get_if<ControlInput>(&event.action)) input->time_s = time_at(event.sample);
   instance_->animator_.receive(event.action, time_at(event.sample), was_played);
 }
 
@@ -266,6 +246,7 @@ void Processor::follow(const HostTransport& host) noexcept {
     engine_->jump_to(time_s);
   }
   instance_->animator_.follow(host, time_at(now()));
+  if (leaving_ != nullptr) leaving_->animator_.follow(host, time_at(now()));
 }
 
 void Processor::count(std::int64_t samples) noexcept {

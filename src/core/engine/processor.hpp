@@ -25,12 +25,13 @@ class Processor final : public AudioSource {
  public:
   // [stopped] As `restart`. Throws UsageError if the rate or the time is out of range.
   Processor(Program program, const OutputSetup& setup, double start_s = 0,
-            const EnginePorts& ports = {}, const ProcessorState& state = {});
+            const EnginePorts& ports = {}, const ProcessorState& state = {},
+            std::shared_ptr<Piece> piece = nullptr);
 
   // [stopped] Starts again and fades in, from the state's time if it has one and there is no tape,
   // and otherwise from `start_s`. Senders may go on sending meanwhile.
   void restart(Program program, double start_s, const EnginePorts& ports,
-               const ProcessorState& state = {});
+               const ProcessorState& state = {}, std::shared_ptr<Piece> piece = nullptr);
 
   // [stopped] Goes on from the next frame at another rate, or with another routing or scope.
   void prepare(const OutputSetup& setup);
@@ -58,15 +59,17 @@ class Processor final : public AudioSource {
   std::int64_t samples_left() const noexcept { return engine_->samples_left(); }
 
   // [audio] Whether notes can play in this frame.
-  bool has_voice() const noexcept { return instance_->animator_.frame().has_voice; }
+  bool has_voice() const noexcept {
+    return instance_->animator_.frame().has_voice || engine_->leaving_has_voice();
+  }
 
   // [audio] Draws that frame now. Off line this may wait for videos, which `process` must not.
   void begin_frame() noexcept;
 
   // [stopped] `process` for one whole frame, in two halves, so that an offline render can draw it
   // on another thread. Latching may run ahead, but every latched frame must be completed, in order,
-  // before the next `process`. `latch` returns false if the frame turns out to have a voice: it has
-  // then begun, and is left to `process`.
+  // before the next `process`. `latch` returns false if the frame turns out to have a voice or two
+  // pieces: it has then begun, and is left to `process`.
   bool can_latch() const noexcept { return engine_->can_latch(); }
   bool latch(LatchedFrame& latched);
   void complete(const LatchedFrame& latched, const Samples& samples,
@@ -93,8 +96,24 @@ class Processor final : public AudioSource {
     return handover_.program_of(generation);
   }
 
-  // [control] Plays this program from the next frame on, in place of any offer not yet taken.
+  // [control] Plays this program from the next frame on, in place of any offer not yet taken, and
+  // of any cue.
   std::shared_ptr<ProgramInstance> offer(Program program, ProgramChangeKind change);
+
+  // [control] The same in two steps, of which the second is quick. An edit keeps its files playing
+  // by having the same `piece`. A transition waits for one that is under way, and hurries it.
+  std::shared_ptr<ProgramInstance> make_instance(Program program, std::shared_ptr<Piece> piece);
+  void offer(std::shared_ptr<ProgramInstance> instance, ProgramChangeKind change,
+             Transition transition);
+
+  // [control] Has an instance follow the newest when its cue comes. One that was withdrawn may be
+  // cued again, or offered. Once `withdraw_cue` has returned, `is_newest` says if it was too late.
+  void cue(std::shared_ptr<ProgramInstance> instance, const Cue& cue);
+  void withdraw_cue() { handover_.withdraw_cue(); }
+  bool is_newest(const ProgramInstance& instance) { return &handover_.newest() == &instance; }
+
+  // [control] The instance that is leaving, or null.
+  std::shared_ptr<ProgramInstance> leaving() { return handover_.leaving(); }
 
   // [control] As of the frame being drawn. It needs no help from the audio thread, which may have
   // stopped. Throws Error if the stored scenes are too large.
@@ -110,8 +129,15 @@ class Processor final : public AudioSource {
  private:
   void start(const OutputSetup& setup, std::shared_ptr<const Program> program,
              std::uint32_t generation, double start_s, const EnginePorts& ports,
-             const ProcessorState& state);
+             const ProcessorState& state, std::shared_ptr<Piece> piece);
   void take_offer() noexcept;
+  void install(ProgramInstance& next, Leaving leaving) noexcept;
+  void install(ProgramInstance& next, const Transition& transition, bool is_by_hand) noexcept;
+  bool is_fading() const noexcept { return leaving_ != nullptr && ports_.deck == nullptr; }
+  bool is_due(const Cue& cue) const noexcept;
+  Crossfader::Hurry take_cue() noexcept;
+  void advance_pieces(Crossfader::Hurry hurry) noexcept;
+  void deliver_to_leaving(const Event& event, const ParamId* id, bool was_played) noexcept;
   void deliver(Event event, bool was_played) noexcept;
   std::size_t play_notes() noexcept;
   void draw() noexcept;
@@ -134,7 +160,10 @@ class Processor final : public AudioSource {
 
   // The audio thread's.
   ProgramInstance* instance_ = nullptr;
-  std::uint32_t last_generation_ = 0;  // of the program before
+  std::uint32_t last_generation_ = 0;   // of the program before
+  ProgramInstance* leaving_ = nullptr;  // under a tape it is kept, in case that is wound back
+  Crossfader crossfader_;
+  std::uint32_t due_cue_ = 0;  // the serial of one that waits for a transition to end
 
   std::atomic<std::int64_t> now_{0};
   std::atomic<bool> stopping_{false};

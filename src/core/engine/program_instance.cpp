@@ -6,11 +6,12 @@ namespace animac {
 
 ProgramInstance::ProgramInstance(std::shared_ptr<const Program> program, const OutputSetup& setup,
                                  const EnginePorts& ports, std::uint32_t generation,
-                                 const ProcessorState& state)
+                                 const ProcessorState& state, std::shared_ptr<Piece> piece)
     : program_(std::move(program)),
       generation_(generation),
+      piece_(std::move(piece)),
       inputs_(program_->rig, setup.rate_hz * setup.slow),
-      animator_(*program_, ports, generation),
+      animator_(*program_, ports, generation, piece_.get()),
       spot_killer_(program_->rig, setup),
       pictures_(program_->videos.size()),
       lines_(program_->videos.size()),

@@ -17,7 +17,8 @@ namespace animac {
 class ProgramInstance {
  public:
   ProgramInstance(std::shared_ptr<const Program> program, const OutputSetup& setup,
-                  const EnginePorts& ports, std::uint32_t generation, const ProcessorState& state);
+                  const EnginePorts& ports, std::uint32_t generation, const ProcessorState& state,
+                  std::shared_ptr<Piece> piece = nullptr);
 
   // [any] These never change.
   const Program& program() const noexcept { return *program_; }
@@ -42,7 +43,9 @@ class ProgramInstance {
 
   const std::shared_ptr<const Program> program_;
   const std::uint32_t generation_;
+  const std::shared_ptr<Piece> piece_;  // or null
   StateMigration migration_;
+  Transition transition_;                   // if it is offered
   std::optional<ProcessorState> restored_;  // what it starts from, in place of the one before
   ModulatorInputs inputs_;
   Animator animator_;

@@ -5,8 +5,6 @@
 namespace animac {
 namespace {
 
-constexpr std::size_t max_sidechain_frames = tape_rate_hz / 12 + 2;  // at the slowest refresh
-
 // Reads a deck's audio a sample at a time. Pages that are not cached give silence.
 class DeckSound {
  public:
@@ -39,13 +37,13 @@ Sidechain::Sidechain(const EnginePorts& ports)
   } else if (deck_ != nullptr) {
     channels_ = deck_->setup().sound_tracks;
   }
-  samples_.resize((FrameAudio::history + max_sidechain_frames) * channels_);
+  samples_.resize((FrameAudio::history + FrameAudio::most_frames) * channels_);
 }
 
 // It never turns off again, since the delay of a take's live audio would then jump.
 void Sidechain::open_for(const Rig& rig) noexcept {
   for (const Modulator& modulator : rig.modulators()) {
-    is_open_ = channels_ > 0;
+    open();
     const std::size_t inputs = modulator.input > 0 ? modulator.input : 2;
     if (resampler_) resampler_->widen(std::max(inputs, taped_channels_));
   }
@@ -90,7 +88,7 @@ FrameAudio Sidechain::read_frame(Flicks start, Flicks end) noexcept {
 
   const std::int64_t first = ceil_div(start, tape_sample);
   const double early = static_cast<double>(first * tape_sample - start) / tape_sample;
-  frames_ = std::min<std::size_t>(ceil_div(end, tape_sample) - first, max_sidechain_frames);
+  frames_ = std::min<std::size_t>(ceil_div(end, tape_sample) - first, FrameAudio::most_frames);
   const std::span<float> own = std::span(samples_).subspan(kept, frames_ * channels_);
   std::ranges::fill(own, 0.0F);
   if (file_ != nullptr) {

@@ -11,6 +11,7 @@ namespace animac {
 // One frame's audio, at the tape's rate.
 struct FrameAudio {
   static constexpr std::size_t history = 16;
+  static constexpr std::size_t most_frames = tape_rate_hz / 12 + 2;  // at the slowest refresh
 
   std::span<const float> samples;  // interleaved: `history` frames from before, and then its own
   std::size_t channels = 0;
@@ -25,6 +26,7 @@ class Sidechain {
   // [stopped] What the ports point to must outlive this.
   explicit Sidechain(const EnginePorts& ports);
 
+  void open() noexcept { is_open_ = channels_ > 0; }
   void open_for(const Rig& rig) noexcept;
   // [stopped] Prefetches a file's audio for a first frame that starts at this time.
   void cue(Flicks time);

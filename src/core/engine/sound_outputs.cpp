@@ -11,6 +11,7 @@ SoundOutputs::SoundOutputs(const Routing& routing, const EnginePorts& ports, dou
     : width_(routing.outputs.size()),
       ports_(ports),
       file_declicker_(rate_hz),
+      songs_(rate_hz),
       dc_share_(two_pi * dc_corner_hz / rate_hz),
       fade_samples_(std::llround(declick_s * rate_hz)),
       needs_beam_(ports.monitor_output != nullptr ||
@@ -33,18 +34,12 @@ float SoundOutputs::DcBlocker::process(float sample, double share) noexcept {
   return static_cast<float>(sample - second);
 }
 
-// The disk may fall behind.
-void SoundOutputs::read_file(std::span<float> stereo) noexcept {
-  const std::size_t count = ports_.backing_track->pop(stereo);
-  for (std::size_t i = 0; i < stereo.size(); i += 2)
-    std::ranges::copy(file_declicker_.process({stereo[i], stereo[i + 1]}, i < count), &stereo[i]);
-}
-
 void SoundOutputs::fill(std::span<float> stereo, double first) noexcept {
   std::ranges::fill(stereo, 0.0F);
-  if (ports_.backing_track != nullptr) read_file(stereo);
+  if (ports_.backing_track != nullptr) read_song(*ports_.backing_track, file_declicker_, stereo);
   if (ports_.live_sound != nullptr) ports_.live_sound->pull(stereo);
   if (tape_) tape_->add_to(stereo, first);
+  songs_.mix(stereo, first);
   for (std::size_t i = 0; i < stereo.size(); i += 2) {
     left_ = std::max<std::int64_t>(left_ - 1, 0);
     const float gain = smoothstep(static_cast<float>(left_) / static_cast<float>(fade_samples_));
@@ -57,9 +52,10 @@ void SoundOutputs::fill(std::span<float> stereo, double first) noexcept {
 
 void SoundOutputs::mix_in(std::span<const StereoSample> beam, bool is_voice,
                           std::size_t samples) noexcept {
-  const float step = (is_voice || !has_song_ ? 1.0F : -1.0F) / static_cast<float>(fade_samples_);
+  const float goal = is_voice ? 1 : has_song_ ? 0 : songs_.show_gain().to;
+  const float step = 1 / static_cast<float>(fade_samples_);
   for (std::size_t i = 0; i < samples; ++i) {
-    beam_share_ = saturate(beam_share_ + step);
+    beam_share_ = std::clamp(goal, beam_share_ - step, beam_share_ + step);
     StereoSample sum{};
     for (const std::size_t side : {0, 1}) {
       beam_[2 * i + side] = beam.empty() ? 0 : gains_[i] * beam[i][side];

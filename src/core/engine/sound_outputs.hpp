@@ -8,6 +8,7 @@
 
 #include "core/deck/tape_audio_player.hpp"
 #include "core/engine/engine_ports.hpp"
+#include "core/engine/song_mixer.hpp"
 #include "core/scope/routing.hpp"
 #include "core/voice/limiter.hpp"
 
@@ -18,6 +19,8 @@ namespace animac {
 class SoundOutputs {
  public:
   SoundOutputs(const Routing& routing, const EnginePorts& ports, double rate_hz);
+
+  SongMixer& songs() noexcept { return songs_; }
 
   bool needs_beam() const noexcept { return needs_beam_; }
 
@@ -45,7 +48,6 @@ class SoundOutputs {
     Signal signal;
   };
 
-  void read_file(std::span<float> stereo) noexcept;
   void fill(std::span<float> stereo, double first) noexcept;
   void mix_in(std::span<const StereoSample> beam, bool is_voice, std::size_t samples) noexcept;
   float sample_of(Signal signal, std::size_t i) const noexcept;
@@ -55,6 +57,7 @@ class SoundOutputs {
   EnginePorts ports_;
   std::optional<TapeAudioPlayer> tape_;
   Declicker file_declicker_;
+  SongMixer songs_;
   std::array<DcBlocker, 2> dc_blockers_{};
   double dc_share_;
   std::int64_t fade_samples_;

@@ -21,6 +21,9 @@ struct ProcessorState {
   // Where the next frame starts, if there is a timeline.
   std::optional<double> time_s() const;
 
+  // When the piece that was playing began.
+  double piece_origin_s() const;
+
   bool operator==(const ProcessorState&) const = default;
 };
 

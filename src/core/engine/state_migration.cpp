@@ -32,6 +32,25 @@ StateMigration::IndexPairs same_controls(const Program& program, const Program& 
   return index_pairs;
 }
 
+std::bitset<max_scenes> same_scenes(const Program& program, const Program& old,
+                                    const std::vector<std::optional<ParamId>>& new_ids) {
+  using Settings = std::optional<std::map<ParamId, float>>;
+  std::vector<Settings> ours(max_scenes), theirs(max_scenes);
+  for (const Scene& scene : program.scenes) {
+    auto& settings = ours.at(scene.number - 1).emplace();
+    for (const auto [id, value] : scene.settings) settings[id] = value;
+  }
+  for (const Scene& scene : old.scenes) {
+    auto& settings = theirs.at(scene.number - 1).emplace();
+    for (const auto [id, value] : scene.settings) {
+      if (const auto new_id = new_ids[id]) settings[*new_id] = value;
+    }
+  }
+  std::bitset<max_scenes> same;
+  for (std::size_t i = 0; i < same.size(); ++i) same[i] = ours[i] == theirs[i];
+  return same;
+}
+
 }  // namespace
 
 StateMigration::StateMigration(const Program& program, const Program& old, ProgramChangeKind how)
@@ -45,6 +64,7 @@ StateMigration::StateMigration(const Program& program, const Program& old, Progr
       new_ids[id] = ids_by_name[id];
   }
   controls = same_controls(program, old, new_ids);
+  if (change == ProgramChangeKind::edit) unchanged_scenes = same_scenes(program, old, new_ids);
 
   for (std::size_t i = 0; i < old.oscillators.size(); ++i) {
     const auto id = new_ids[old_params.id("oscillator.*.rate", i)];

@@ -27,6 +27,9 @@ struct StateMigration {
   std::vector<std::optional<ParamId>> new_ids;      // for each old parameter
   std::vector<std::optional<ParamId>> ids_by_name;  // the same, even if its state is not kept
   IndexPairs controls, oscillators, followers;
+  // The scenes that both programs write alike, or lack. One that was stored over any of these is
+  // still the newest.
+  std::bitset<max_scenes> unchanged_scenes;
 };
 
 }  // namespace animac

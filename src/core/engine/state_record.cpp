@@ -42,6 +42,12 @@ std::optional<double> ProcessorState::time_s() const {
   return std::abs(time_s) <= largest_restored ? std::clamp(time_s, 0.0, max_time_s) : 0;
 }
 
+double ProcessorState::piece_origin_s() const {
+  const auto piece = timeline.find("piece");
+  const double origin_s = piece == timeline.end() || piece->second.empty() ? 0 : piece->second[0];
+  return origin_s > 0 && origin_s <= max_time_s ? origin_s : 0;
+}
+
 void StateRecord::clear() noexcept {
   lists_.clear();
   numbers_.clear();

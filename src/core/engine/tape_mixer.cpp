@@ -167,8 +167,10 @@ void TapeMixer::follow_tape(ParamId id, float added, bool is_taken,
 
 void TapeMixer::play(Values& values, const Values& controller_values, ParamOverrides& overrides,
                      double step_s) noexcept {
-  if (std::exchange(reel_, deck_.reel()) != deck_.reel()) std::ranges::fill(taped_, no_value);
-  maps_[reel_].copy(deck_.lanes(), taped_);
+  const LeavingFrame* leaving = is_leaving_ ? deck_.leaving() : nullptr;
+  const std::size_t reel = leaving != nullptr ? leaving->reel : deck_.reel();
+  if (std::exchange(reel_, reel) != reel) std::ranges::fill(taped_, no_value);
+  maps_[reel_].copy(leaving != nullptr ? std::span(leaving->lanes) : deck_.lanes(), taped_);
   const float punch = deck_.setup().punch_weight(deck_.heard().time);
   const bool counts_in = deck_.current().beats_left + deck_.heard().beats_left > 0;
   const auto step = static_cast<float>(step_s / blend_s);

@@ -31,6 +31,9 @@ class TapeMixer {
 
   bool keeps_own_refresh() const noexcept;
 
+  // It then plays the deck's other lanes.
+  void set_leaving(bool is_leaving) noexcept { is_leaving_ = is_leaving; }
+
   // `values` comes in as if there were no tape. `controller_values` holds the values before the
   // oscillators and followers. Call after the deck has begun the frame.
   void play(Values& values, const Values& controller_values, ParamOverrides& overrides,
@@ -81,6 +84,7 @@ class TapeMixer {
   bool touch_;
   std::bitset<max_notes> taped_slots_, open_slots_;
   bool is_in_punch_ = true;
+  bool is_leaving_ = false;
 };
 
 }  // namespace animac

@@ -95,10 +95,10 @@ void TapePlayer::continue_from(const TapePlayer& earlier,
   heard_.speed = earlier.heard_.speed;
 }
 
-std::optional<FrameSpan> TapePlayer::begin_frame(double time_s) noexcept {
+std::optional<FrameSpan> TapePlayer::begin_frame(double time_s, bool may_set_span) noexcept {
   const std::optional<FrameSpan> frame_span =
-      deck_.begin_frame(to_flicks(time_s), mixer_.keeps_own_refresh());
-  before_ = std::exchange(heard_, deck_.heard());
+      deck_.begin_frame(to_flicks(time_s), !may_set_span || mixer_.keeps_own_refresh());
+  follow_deck();
   // After a jump back, a knob that is not moving must not overwrite what was just recorded.
   if (written_ && heard_.time < *written_ - flicks_per_s / 12) {
     mixer_.release_armed();
@@ -106,6 +106,8 @@ std::optional<FrameSpan> TapePlayer::begin_frame(double time_s) noexcept {
   }
   return frame_span;
 }
+
+void TapePlayer::follow_deck() noexcept { before_ = std::exchange(heard_, deck_.heard()); }
 
 TapeRange TapePlayer::heard() const noexcept {
   const bool moved_on = !has_jumped() && before_.speed > 0;

@@ -24,8 +24,10 @@ class TapePlayer {
   void continue_from(const TapePlayer& earlier, const StateMigration& migration) noexcept;
 
   // The steps of a frame, in order. `begin_frame` returns the frame's span and number if the tape
-  // sets them.
-  std::optional<FrameSpan> begin_frame(double time_s) noexcept;
+  // sets them, which it cannot if another piece does.
+  std::optional<FrameSpan> begin_frame(double time_s, bool may_set_span) noexcept;
+  // In place of that and `finish`, where another player runs the deck.
+  void follow_deck() noexcept;
   bool has_jumped() const noexcept { return heard_.pass != before_.pass; }
   // The tape time that the performer is responding to, and the range played since the last frame.
   double time_s() const noexcept { return to_seconds(heard_.time); }

@@ -14,6 +14,7 @@ struct FigureSource {
   const Values* values = nullptr;
   LiveInputs live;
   unsigned number = 0;  // as in FrameTiming
+  float level = 1;      // of its sound, while its piece comes or goes
 };
 
 // The figure in as much detail as the highest note of one half octave has time for. Each new

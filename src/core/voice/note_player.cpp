@@ -16,6 +16,11 @@ int channel_in(const Values& values) noexcept {
 
 }  // namespace
 
+void NotePlayer::change_file(const MidiSequence* file, std::size_t next_message) noexcept {
+  if (std::exchange(file_, file) != nullptr) keyboard_.let_go(0);
+  next_message_ = next_message;
+}
+
 void NotePlayer::catch_up(double file_time_s) noexcept {
   file_time_s_ = file_time_s;
   for (; file_ != nullptr && next_message_ < file_->messages.size(); ++next_message_) {

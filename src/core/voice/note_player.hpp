@@ -13,6 +13,9 @@ class NotePlayer {
   // `file` may be null, and otherwise outlives this.
   explicit NotePlayer(const MidiSequence* file) noexcept : file_(file) {}
 
+  // Between frames: goes on with another file from this message, and lets go of the old one's keys.
+  void change_file(const MidiSequence* file, std::size_t next_message) noexcept;
+
   // Between frames it needs no `update`.
   Keyboard& keyboard() noexcept { return keyboard_; }
 

@@ -29,7 +29,7 @@ void Synth::start_frame(const FigureSource& source, const FrameTiming& timing) n
   first_sample_ = timing.first_sample;
   frame_length_ = timing.length;
   // With no Z a note has no time to spare for dimming, so it fades by shrinking.
-  dimming_.retarget(1, can_blank_ ? 1 : values[param_id("beam.brightness")]);
+  dimming_.retarget(1, source.level * (can_blank_ ? 1 : values[param_id("beam.brightness")]));
   is_apart_ = as_choice<ChordDisplay>(values[param_id("voice.chord")]) == ChordDisplay::apart;
   is_blacked_out_ = values[param_id("beam.blackout")] != 0;
   DetailLevels::Set in_use;

@@ -32,6 +32,8 @@ struct LoadedProgram {
   FileTexts texts;       // of the show, the script, the maps, and the rig with its parts
   std::string error;     // why the last good version is in use
 
+  // Null unless it is one of a show.
+  const ShowFile::Entry* piece() const noexcept { return show ? &show->set_list[entry] : nullptr; }
   std::size_t entries() const noexcept { return show ? show->set_list.size() : 1; }
 };
 

@@ -156,6 +156,14 @@ void match_to_tape(LoadedProgram& loaded, const ProgramRequest& request,
   if (tape.stamp() != 0) loaded.show->midi_file.reset();
 }
 
+void match_to_own_tape(LoadedProgram& loaded, const ProgramRequest& request) {
+  const ShowFile::Entry* piece = loaded.piece();
+  if (piece == nullptr || !piece->tape) return;
+  const std::vector<ReelFiles> reels = find_reels({&*piece->tape, 1});
+  match_bones(loaded, reels, reels.front());
+  pin_settings(loaded.program, request, reels.front().label);
+}
+
 std::vector<ParamId> values_to_arm(const Rig& rig, std::string_view target) {
   std::vector<ParamId> ids = rig.params().match(target);
   for (const std::string_view solver : {"reach.", "look.", "spring.", "flock."}) {

@@ -19,6 +19,9 @@ const ReelFiles& labelled_reel(std::span<const ReelFiles> reels, double time_s);
 void match_to_tape(LoadedProgram& loaded, const ProgramRequest& request,
                    std::span<const ReelFiles> reels);
 
+// The same for the tape of a show's piece, if it has one.
+void match_to_own_tape(LoadedProgram& loaded, const ProgramRequest& request);
+
 // The parameters that a target names or, if it names bones, all those of the bones and their
 // descendants. "notes" is all that a keyboard plays, and "note.5" is one slot.
 std::vector<ParamId> values_to_arm(const Rig& rig, std::string_view target);

@@ -104,6 +104,26 @@ std::optional<ReelFiles> reel_after(const ReelFiles& reel) {
   return std::nullopt;
 }
 
+// Of files that were left by the same render, the last is the newest.
+std::shared_ptr<const ReelFiles> leaving_reel(const ReelFiles& reel) {
+  if (!reel.label) return nullptr;
+  const InputLog::Pause only_looking;
+  std::shared_ptr<const ReelFiles> found;
+  std::error_code unknown;
+  for (fs::path path = leaving_path(reel.files.front()); exists(path, unknown);
+       path = next_numbered_path(path)) {
+    try {
+      ReelFiles other = with_label({path});
+      if (other.label && other.label->transition && other.label->take == reel.label->take &&
+          other.label->reel == reel.label->reel && other.label->begin == reel.label->begin)
+        found = std::make_shared<const ReelFiles>(std::move(other));
+    } catch (const Error&) {
+      continue;  // an unrelated file
+    }
+  }
+  return found;
+}
+
 // Its artwork is part of it, whether or not the command draws that.
 void note_reel(const ReelFiles& reel) {
   std::ranges::for_each(reel.files, note_input);
@@ -126,9 +146,15 @@ std::vector<ReelFiles> find_reels(std::span<const std::string> names) {
   std::vector<ReelFiles> reels{with_label(std::move(files))};
   while (std::optional<ReelFiles> next = reel_after(reels.back()))
     reels.push_back(with_label(std::move(next->files)));  // this time as an input
-  for (const ReelFiles& reel : reels) note_reel(reel);
+  for (ReelFiles& reel : reels) {
+    note_reel(reel);
+    reel.leaving = leaving_reel(reel);
+    if (reel.leaving) note_reel(*reel.leaving);
+  }
   return reels;
 }
+
+fs::path leaving_path(fs::path reel) { return reel.replace_extension(".leaving.wav"); }
 
 fs::path next_numbered_path(const fs::path& path) {
   const NumberedName name(path);

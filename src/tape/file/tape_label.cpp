@@ -36,6 +36,13 @@ std::string way_from(const std::filesystem::path& tape, const std::filesystem::p
       .generic_string();
 }
 
+std::string transition_lines(const TapeLabel& label) {
+  if (!label.transition) return "";
+  return fmt::format("transition = \"{}\"\nshares_notes = {}\n",
+                     transition_words.at(static_cast<std::size_t>(label.transition->kind)),
+                     label.transition->shares_notes);
+}
+
 std::string artwork_lines(const TapeLabel& label, const std::filesystem::path& tape) {
   if (label.asset_digests.empty()) return "";
   std::string text = fmt::format("folder = {}\n", toml_quoted(way_from(tape, label.folder)));
@@ -137,7 +144,8 @@ void attach_label(const TapeLabel& label, const std::filesystem::path& tape,
       newest_format, toml_quoted(label.name), label.take, label.reel, label.origin, label.begin,
       label.stamp);
   for (const std::string& setting : label.settings) text += toml_quoted(setting) + ",\n";
-  text += "]\n" + artwork_lines(label, tape) + provenance_lines(label.provenance, tape);
+  text += "]\n" + transition_lines(label) + artwork_lines(label, tape) +
+          provenance_lines(label.provenance, tape);
   text += '\0' + label.rig;
 
   format.stamp_s = to_seconds(label.stamp);
@@ -183,6 +191,10 @@ std::optional<TapeLabel> read_label(const std::filesystem::path& tape) {
         asset_digests["hash"].number(0, std::numeric_limits<std::uint32_t>::max()).value_or(0);
     label.asset_digests.push_back(
         {asset_digests["path"].text().value_or(""), static_cast<std::uint32_t>(hash)});
+  }
+  if (const std::optional<std::size_t> kind = root["transition"].choice(transition_words)) {
+    label.transition = {.kind = static_cast<TransitionKind>(*kind),
+                        .shares_notes = root["shares_notes"].boolean().value_or(false)};
   }
   label.provenance = read_provenance(root["source"], tape);
   file.finish();

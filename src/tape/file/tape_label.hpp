@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/flicks.hpp"
+#include "core/base/transition.hpp"
 #include "core/deck/asset_digest.hpp"
 #include "core/deck/provenance.hpp"
 #include "load/formats/rig/rig_file.hpp"
@@ -30,6 +31,9 @@ struct TapeLabel {
   std::vector<AssetDigest> asset_digests;
 
   Provenance provenance;  // with paths likewise; empty on an older tape
+
+  // Only in the file of a piece that is leaving, whose sound track has the progress.
+  std::optional<TransitionState> transition;
 };
 
 // The label for a rig that was read from `text` and may have been changed since.

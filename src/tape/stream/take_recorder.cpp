@@ -2,41 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <tuple>
 #include <utility>
 
 #include "core/base/maths.hpp"
-#include "core/engine/program_lanes.hpp"
-#include "core/rig/formula.hpp"
 #include "tape/file/reel_files.hpp"
 #include "tape/stream/program_label.hpp"
 
 namespace animac {
 namespace {
-
-bool is_same_effect(const Effect& a, const Effect& b) {
-  const auto terms = [](const Formula::Step& step) {
-    return std::tuple(step.function, step.left, step.right, step.constant);
-  };
-  if (!a.formula || !b.formula) return a.kind == b.kind;
-  return a.formula->outputs == b.formula->outputs &&
-         std::ranges::equal(a.formula->steps, b.formula->steps, {}, terms, terms);
-}
-
-// Whether the two rigs can share a tape label.
-bool has_same_parts(const Rig& a, const Rig& b) {
-  const auto same_wiring = [](const Modulator& one, const Modulator& other) {
-    return one.input == other.input && one.targets == other.targets;
-  };
-  const MemberNames ours = a.params().member_names();
-  const MemberNames theirs = b.params().member_names();
-  return a.bones() == b.bones() && a.warped_bones() == b.warped_bones() &&
-         std::ranges::equal(a.modulators(), b.modulators(), same_wiring) &&
-         a.blend_shapes() == b.blend_shapes() &&
-         std::ranges::equal(a.effects(), b.effects(), is_same_effect) &&
-         std::ranges::equal(std::span(ours.names).first(taped_families),
-                            std::span(theirs.names).first(taped_families));
-}
 
 // As a tape gives it at that speed, from a place that may lie between samples.
 void read_at_speed(AudioReader& sound, double place, double speed, std::span<float> out) {
@@ -66,31 +39,34 @@ TakeRecorder::TakeRecorder(Setup setup, const RecordFeed::Setup& feed, ProgramLo
       program_of_(std::move(program_of)),
       messages_(messages) {}
 
-void TakeRecorder::take(const RecordedFrame& recorded, Values lanes, std::span<const float> sound) {
-  std::shared_ptr<const Program> program = program_of_(recorded.generation);
-  if (!program) return;
+void TakeRecorder::take(const RecordedFrame& recorded, std::span<const float> values,
+                        std::span<const float> sound) {
+  const auto split_off = [&values](std::size_t count) {
+    const std::span<const float> last = values.last(count);
+    values = values.first(values.size() - count);
+    return Values(last.begin(), last.end());
+  };
+  PendingFrame frame{.recorded = recorded};
+  frame.songs = split_off(recorded.songs);
+  frame.leaving.lanes = split_off(recorded.leaving_lanes);
+  if (recorded.leaving_lanes > 0) frame.leaving.program = program_of_(recorded.leaving_generation);
+  frame.playing = {program_of_(recorded.generation), split_off(values.size())};
+  if (!frame.playing.program) return;
   if (recorded.own_tracks > 0) {
     write_all();
     const std::size_t size =
         recorded.own_tracks * (ceil_div(recorded.frame_span.end, tape_sample) -
                                ceil_div(recorded.frame_span.start, tape_sample));
     sound = sound.last(sound.size() >= size ? size : 0);
-    return write({recorded.frame_span,
-                  std::move(lanes),
-                  std::move(program),
-                  recorded.own_tracks,
-                  {sound.begin(), sound.end()}});
+    frame.sound_tracks = recorded.own_tracks;
+    frame.sound.assign(sound.begin(), sound.end());
+    return write(std::move(frame));
   }
   if (live_) live_->add(sound, recorded.frame_span.start);
   if (!live_ && feed_.sound_tracks > 0) live_.emplace(feed_, recorded.frame_span.start);
-  pending_.push_back({recorded.frame_span,
-                      std::move(lanes),
-                      std::move(program),
-                      setup_.sound ? setup_.sound->channels() : feed_.sound_tracks,
-                      {},
-                      recorded.played_time,
-                      recorded.played_speed});
-  for (; !pending_.empty() && (!live_ || live_->reaches(pending_.front().frame_span.end));
+  frame.sound_tracks = setup_.sound ? setup_.sound->channels() : feed_.sound_tracks;
+  pending_.push_back(std::move(frame));
+  for (; !pending_.empty() && (!live_ || live_->reaches(pending_.front().recorded.frame_span.end));
        pending_.pop_front())
     write(std::move(pending_.front()));
 }
@@ -106,83 +82,126 @@ void TakeRecorder::finish() {
   close_reel();
 }
 
+int TakeRecorder::tracks_for(const PendingFrame& frame) const noexcept {
+  return std::max(frame.sound_tracks, has_songs_ ? 2 : 0);
+}
+
 bool TakeRecorder::fits_reel(const PendingFrame& frame) const {
-  return reel_ && frame.sound_tracks == sound_tracks_ &&
-         (frame.program == program_ || (frame.program->name == program_->name &&
-                                        has_same_parts(frame.program->rig, program_->rig))) &&
-         std::ranges::all_of(
-             untaped_, [&](ParamValue usual) { return frame.lanes[usual.id] == usual.value; });
+  if (!reel_ || tracks_for(frame) != sound_tracks_ || !reel_->fits(frame.playing)) return false;
+  const TransitionState& transition = frame.recorded.transition;
+  return !frame.leaving.program ||
+         (leaving_ && leaving_->fits(frame.leaving) && transition.kind == transition_.kind &&
+          transition.shares_notes == transition_.shares_notes);
+}
+
+bool TakeRecorder::has_room(const FrameSpan& frame_span) const noexcept {
+  return reel_->writer().has_room(frame_span.start, frame_span.end) &&
+         (!leaving_ || leaving_->writer().has_room(frame_span.start, frame_span.end));
 }
 
 void TakeRecorder::write(PendingFrame frame) {
-  if (reels_ == 0 && !setup_.begin) shift_ = origin_for(frame.frame_span.start);
-  frame.frame_span.start -= shift_;
-  frame.frame_span.end -= shift_;
-  if (frame.frame_span.end - frame.frame_span.start < tape_sample * min_gates * gate_samples - 4)
+  FrameSpan& frame_span = frame.recorded.frame_span;
+  if (reels_ == 0 && !setup_.begin) shift_ = origin_for(frame_span.start);
+  frame_span.start -= shift_;
+  frame_span.end -= shift_;
+  if (frame_span.end - frame_span.start < tape_sample * min_gates * gate_samples - 4)
     return;  // a short frame at a splice
 
+  has_songs_ |= !frame.songs.empty();
+  if (!frame.leaving.program) close_leaving();
   if (!fits_reel(frame)) {
-    start_reel(frame, frame.lanes[param_id("clock.refresh")]);
-  } else if (!reel_->has_room(frame.frame_span.start, frame.frame_span.end)) {
+    start_reel(frame, frame.playing.lanes[param_id("clock.refresh")]);
+  } else if (!has_room(frame_span)) {
     start_reel(frame, rig_row("clock.refresh").limits.max);
   }
-  program_ = frame.program;
-  const auto sound = [&](std::int64_t first, std::span<float> out) {
-    if (live_) return live_->read(first + shift_ / tape_sample, out);
-    if (setup_.sound && frame.played_time) {
-      const double since = static_cast<double>(first * tape_sample - frame.frame_span.start);
-      const double time = static_cast<double>(*frame.played_time) + since * frame.played_speed;
-      return read_at_speed(*setup_.sound, time / tape_sample, frame.played_speed, out);
+  reel_->append(frame_span, frame.playing,
+                [&](std::int64_t first, std::span<float> out) { mix_sound(frame, first, out); });
+  if (!leaving_) return;
+  leaving_->append(frame_span, frame.leaving, [&](std::int64_t /*first*/, std::span<float> out) {
+    std::ranges::fill(out, frame.recorded.transition.progress);
+  });
+}
+
+// The show's own sound, in `frame.sound_tracks`.
+void TakeRecorder::read_sound(const PendingFrame& frame, std::int64_t first, std::span<float> out) {
+  const RecordedFrame& recorded = frame.recorded;
+  if (live_) return live_->read(first + shift_ / tape_sample, out);
+  if (setup_.sound && recorded.played_time) {
+    const auto since = static_cast<double>(first * tape_sample - recorded.frame_span.start);
+    const double time = static_cast<double>(*recorded.played_time) + since * recorded.played_speed;
+    return read_at_speed(*setup_.sound, time / tape_sample, recorded.played_speed, out);
+  }
+  if (setup_.sound) return setup_.sound->read(first + shift_ / tape_sample, out);
+  std::ranges::fill(out, 0.0F);
+  if (first == ceil_div(recorded.frame_span.start, tape_sample) && out.size() == frame.sound.size())
+    std::ranges::copy(frame.sound, out.begin());
+}
+
+// The songs go on the first two tracks, and mono sound on both.
+void TakeRecorder::mix_sound(const PendingFrame& frame, std::int64_t first, std::span<float> out) {
+  if (!has_songs_) return read_sound(frame, first, out);
+  const auto width = static_cast<std::size_t>(sound_tracks_);
+  const auto own = static_cast<std::size_t>(frame.sound_tracks);
+  const std::size_t count = out.size() / width;
+  std::vector<float> sound(count * own);
+  if (own > 0) read_sound(frame, first, sound);
+  const RecordedFrame& recorded = frame.recorded;
+  const bool adds_songs =
+      first == ceil_div(recorded.frame_span.start, tape_sample) && frame.songs.size() == 2 * count;
+  for (std::size_t i = 0; i < count; ++i) {
+    const float gain = mix(recorded.gain_from, recorded.gain_to,
+                           static_cast<float>(i) / static_cast<float>(count));
+    for (std::size_t track = 0; track < width; ++track) {
+      float& sample = out[i * width + track];
+      sample = own > 0 ? sound[i * own + std::min(track, own - 1)] : 0;
+      if (track < 2) sample = gain * sample + (adds_songs ? frame.songs[2 * i + track] : 0);
     }
-    if (setup_.sound) return setup_.sound->read(first + shift_ / tape_sample, out);
-    std::ranges::fill(out, 0.0F);
-    if (first == ceil_div(frame.frame_span.start, tape_sample) && out.size() == frame.sound.size())
-      std::ranges::copy(frame.sound, out.begin());
-  };
-  TapeFrame taped{frame.frame_span.start, frame.frame_span.count, 0,
-                  Values(reel_->layout().lanes().size())};
-  to_reel_.copy(frame.lanes, taped.lanes);
-  reel_->append(taped, frame.frame_span.end, sound);
+  }
 }
 
 void TakeRecorder::start_reel(const PendingFrame& frame, double refresh_hz) {
-  const Program& program = *frame.program;
-  const ParamTable& params = program.rig.params();
-  RowSet rows = rows_in_use(program);
-  if (reel_ && has_same_parts(program.rig, program_->rig))
-    rows.merge(reel_->layout().lanes().rows());
-  for (ParamId id = 0; id < frame.lanes.size(); ++id) {
-    if (frame.lanes[id] != params.spec(id).default_value) rows.insert(&params.spec(id));
-  }
-  complete_note_rows(rows);
-  const LaneList lanes(params.member_names(), rows);
-  to_reel_ = LaneMap(LaneList(params), lanes);
-  untaped_.clear();
-  for (ParamId id = 0; id < frame.lanes.size(); ++id) {
-    const ParamSpec& row = params.spec(id);
-    if (row.since > 1 && !rows.contains(&row)) untaped_.push_back({id, row.default_value});
-  }
-
+  const Flicks start = frame.recorded.frame_span.start;
+  RowSet rows = reel_ ? reel_->rows_for(*frame.playing.program) : RowSet{};
   close_reel();
-  TapeLabel label = make_label(program);
-  label.take = setup_.take;
-  label.reel = ++reels_;
-  label.origin = origin_for(frame.frame_span.start);
-  label.begin = reel_begin_ =
-      reels_ == 1 ? setup_.begin.value_or(frame.frame_span.start) : frame.frame_span.start;
-  label.stamp = label.origin + shift_;
+  ++reels_;
+  reel_begin_ = reels_ == 1 ? setup_.begin.value_or(start) : start;
   if (reels_ > 1) setup_.path = first_unused_path(next_numbered_path(setup_.path));
-  sound_tracks_ = frame.sound_tracks;
-  const ReelWriter::Format shape{lanes, refresh_hz, sound_tracks_};
-  reel_ = std::make_unique<ReelWriter>(setup_.path, label, shape, setup_.overwrite && reels_ == 1);
-  announce_recording(*reel_->file(), messages_);
+  sound_tracks_ = tracks_for(frame);
+  const auto label_for = [&](const Program& program) {
+    TapeLabel label = make_label(program);
+    label.take = setup_.take;
+    label.reel = reels_;
+    label.origin = origin_for(start);
+    label.begin = reel_begin_;
+    label.stamp = label.origin + shift_;
+    return label;
+  };
+  reel_ = std::make_unique<ReelRecorder>(
+      ReelRecorder::Setup{setup_.path, setup_.overwrite && reels_ == 1,
+                          label_for(*frame.playing.program), refresh_hz, sound_tracks_,
+                          std::move(rows)},
+      frame.playing);
+  announce_recording(*reel_->writer().file(), messages_);
+  if (!frame.leaving.program) return;
+
+  ReelRecorder::Setup beside{first_unused_path(leaving_path(setup_.path)), false,
+                             label_for(*frame.leaving.program), refresh_hz, 1};
+  beside.label.transition = transition_ = frame.recorded.transition;
+  leaving_ = std::make_unique<ReelRecorder>(std::move(beside), frame.leaving);
+}
+
+void TakeRecorder::close_leaving() {
+  if (const std::unique_ptr<ReelRecorder> reel = std::move(leaving_))
+    reel->writer().file()->close();
 }
 
 void TakeRecorder::close_reel() {
-  const std::unique_ptr<ReelWriter> reel = std::move(reel_);
+  close_leaving();
+  const std::unique_ptr<ReelRecorder> reel = std::move(reel_);
   if (!reel) return;
-  reel->file()->close();
-  messages_.report(fmt::format("recorded {:.1f} s in {}", to_seconds(reel->end() - reel_begin_),
+  reel->writer().file()->close();
+  messages_.report(fmt::format("recorded {:.1f} s in {}",
+                               to_seconds(reel->writer().end() - reel_begin_),
                                setup_.path.string()));
 }
 

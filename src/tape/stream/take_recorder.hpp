@@ -7,8 +7,8 @@
 #include "core/deck/record_feed.hpp"
 #include "core/engine/program.hpp"
 #include "platform/message_queue.hpp"
-#include "tape/file/reel_writer.hpp"
 #include "tape/stream/input_sound_buffer.hpp"
+#include "tape/stream/reel_recorder.hpp"
 
 namespace animac {
 
@@ -19,7 +19,7 @@ using ProgramLookup = std::function<std::shared_ptr<const Program>(std::uint32_t
 void announce_recording(const RecordingFile& file, MessageQueue& messages);
 
 // Writes one take as it is played: a reel for each rig, and a new one whenever a parameter with no
-// lane moves. Everything throws Error.
+// lane moves. A piece that is leaving goes in a file beside the reel. Everything throws Error.
 class TakeRecorder {
  public:
   struct Setup {
@@ -35,24 +35,28 @@ class TakeRecorder {
   TakeRecorder(Setup setup, const RecordFeed::Setup& feed, ProgramLookup program_of,
                MessageQueue& messages);
 
-  void take(const RecordedFrame& recorded, Values lanes, std::span<const float> sound);
+  void take(const RecordedFrame& recorded, std::span<const float> values,
+            std::span<const float> sound);
   void finish();
 
  private:
   struct PendingFrame {
-    FrameSpan frame_span;
-    Values lanes;
-    std::shared_ptr<const Program> program;
+    RecordedFrame recorded;
+    PlayedLanes playing, leaving;  // the second has no program, except in a transition
     int sound_tracks = 0;
-    std::vector<float> sound;           // the sidechain audio, if it came with the frame
-    std::optional<Flicks> played_time;  // as the mark has them
-    double played_speed = 0;
+    std::vector<float> sound;  // the sidechain audio, if it came with the frame
+    std::vector<float> songs;
   };
 
   void write_all();
   void write(PendingFrame frame);
+  int tracks_for(const PendingFrame& frame) const noexcept;
   bool fits_reel(const PendingFrame& frame) const;
+  bool has_room(const FrameSpan& frame_span) const noexcept;
+  void read_sound(const PendingFrame& frame, std::int64_t first, std::span<float> out);
+  void mix_sound(const PendingFrame& frame, std::int64_t first, std::span<float> out);
   void start_reel(const PendingFrame& frame, double refresh_hz);
+  void close_leaving();
   void close_reel();
 
   Setup setup_;
@@ -65,10 +69,9 @@ class TakeRecorder {
   int reels_ = 0;
   int sound_tracks_ = 0;  // of this reel
   Flicks reel_begin_ = 0;
-  std::shared_ptr<const Program> program_;
-  std::unique_ptr<ReelWriter> reel_;
-  LaneMap to_reel_;
-  std::vector<ParamValue> untaped_;  // parameters with no lane on this reel, and their defaults
+  bool has_songs_ = false;  // their tracks stay, once a piece has had one
+  std::unique_ptr<ReelRecorder> reel_, leaving_;
+  TransitionState transition_;  // as `leaving_` began
 };
 
 }  // namespace animac

@@ -20,7 +20,7 @@ bool has_several_rigs(const TapeReader& tape) {
   return std::ranges::any_of(tape.reels(), [&](const TapeReader::Reel& reel) {
     const std::optional<TapeLabel>& label = reel.source.label;
     return first && label &&
-           (label->name != first->name || label->rig != first->rig ||
+           (reel.source.leaving || label->name != first->name || label->rig != first->rig ||
             label->settings != first->settings || label->folder != first->folder);
   });
 }
@@ -38,18 +38,17 @@ TapeMachine::TapeMachine(const TapeRequest& request, const Program& program, con
     reader_ = std::make_unique<TapeReader>(find_reels(request.program.tape));
     reader_->assign_bone_names(program.rig);
     sound_ = sound_ ? aligned_with_tape(sound_, *reader_) : reader_->sound();
-    if ((request.program.rig.empty() || !program.provenance.show.empty()) &&
-        has_several_rigs(*reader_))
-      active_reel_ = reader_->reels().size();
+    follows_reels_ = (request.program.rig.empty() || !program.provenance.show.empty()) &&
+                     has_several_rigs(*reader_);
     // Frames can be rewritten in place only if there is one rig, and they keep their lengths.
-    overdubs = records && !active_reel_ &&
+    overdubs = records && !follows_reels_ &&
                std::ranges::count(program.pinned, param_id("clock.refresh")) == 0;
     load_tape(request, program, setup, overdubs);
     if (request.record && !overdubs && setup.live) {
       messages.warn(fmt::format(
           "{} will hold only what is played, with no count-in or layers, as {}", *request.record,
-          active_reel_ ? "the tape has several rigs; name one to overdub it"
-                       : "the refresh is changed"));
+          follows_reels_ ? "the tape has several rigs; name one to overdub it"
+                         : "the refresh is changed"));
     }
   } else if (request.input) {
     deck_ = std::make_unique<Deck>(DeckSetup{.reels = {LaneList(program.rig.params())},
@@ -77,6 +76,7 @@ void TapeMachine::load_tape(const TapeRequest& request, const Program& program, 
                  .touch = request.touch};
   for (const TapeReader::Reel& reel : reader_->reels()) deck.reels.push_back(reel.lanes);
   if (overdubs) deck.reels.emplace_back(program.rig.params());
+  if (follows_reels_) leaving_ = std::make_unique<LeavingReels>(*reader_, deck.reels, messages_);
 
   // Past the tape's end the last pose is held, while the music or the controllers continue.
   if (setup.sound) deck.tape.to = std::max(deck.tape.to, to_flicks(sound_->length_s()));
@@ -113,7 +113,7 @@ void TapeMachine::load_preroll() {
   const Flicks start = std::exchange(deck.start, deck.tape.from);
   for (const TapeReader::Reel& reel : reader_->reels()) {
     const std::optional<TapeLabel>& label = reel.source.label;
-    if (active_reel_ && label && label->begin <= start) deck.start = label->begin;
+    if (follows_reels_ && label && label->begin <= start) deck.start = label->begin;
   }
   if (deck.start >= deck_->transport().position()) return;
   deck.live = deck.blends_in = false;
@@ -180,17 +180,25 @@ void TapeMachine::feed_deck() {
             ? overdub->reader_reaching(page.number * Page::length - flicks_per_s / 12)
             : nullptr;
     page_loader_->fill(page, overdub_reader != nullptr ? *overdub_reader : *reader_);
+    if (leaving_) leaving_->add_to(page.frames);
     if (overdub_reader == nullptr) return;
     for (TapeFrame& frame : page.frames) overdub->expand_lanes(frame);
   });
   for (const Diagnostic& warning : reader_->take_warnings()) messages_.warn(to_string(warning));
 }
 
-std::optional<double> TapeMachine::next_rig_time() {
-  const std::size_t reel = active_reel_ ? deck_->next_reel() : 0;
-  if (!active_reel_ || std::exchange(active_reel_, reel) == reel) return std::nullopt;
-  const std::optional<TapeLabel>& label = reader_->reels()[reel].source.label;
-  return label ? std::optional(to_seconds(label->begin)) : std::nullopt;
+std::vector<TapeMachine::ReelRigs> TapeMachine::reel_rigs() const {
+  std::vector<ReelRigs> rigs;
+  if (!follows_reels_) return rigs;
+  for (const TapeReader::Reel& reel : reader_->reels()) {
+    const ReelFiles* leaving = leaving_->files_for(rigs.size());
+    ReelRigs& own = rigs.emplace_back();
+    if (reel.source.label) own.begin_s = to_seconds(reel.source.label->begin);
+    if (leaving == nullptr || !leaving->label) continue;
+    own.leaving_file = leaving->files.front().string();
+    own.leaving_name = leaving->label->name;
+  }
+  return rigs;
 }
 
 }  // namespace animac

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "tape/stream/leaving_reels.hpp"
 #include "tape/stream/page_loader.hpp"
 #include "tape/stream/record_controller.hpp"
 #include "tape/stream/tape_input.hpp"
@@ -24,6 +25,12 @@ class TapeMachine {
     int sound_inputs = 0;  // how many of them a take records
   };
 
+  // Where a reel's rig is to be found, and that of any piece which leaves as it begins.
+  struct ReelRigs {
+    double begin_s = 0;
+    std::string leaving_file, leaving_name;
+  };
+
   // `program` is what the request loads. Throws Error. Creates no file until it is serviced.
   TapeMachine(const TapeRequest& request, const Program& program, const Setup& setup,
               MessageQueue& messages);
@@ -35,6 +42,8 @@ class TapeMachine {
   // Until the tape or its loop has been played once.
   std::optional<double> length_s() const noexcept;
   bool has_sound() const noexcept { return deck_ && deck_->setup().sound_tracks > 0; }
+  // Empty unless each reel plays on its own rig.
+  std::vector<ReelRigs> reel_rigs() const;
   bool is_idle() const noexcept { return !deck_ && !recording_; }
 
   // [any] Whether a take is in progress that should record the live sound.
@@ -59,8 +68,6 @@ class TapeMachine {
   void record(auto& processor) {
     if (recording_) recording_->service(lookup_in(processor));
   }
-  // The start time of a reel whose rig should now be loaded, if any.
-  std::optional<double> next_rig_time();
 
   // [stopped] Returns the reason if a recording ended early.
   std::string finish(auto& processor) {
@@ -89,7 +96,8 @@ class TapeMachine {
   std::unique_ptr<PageLoader> page_loader_, preroll_pager_;
   std::unique_ptr<TapeInput> tape_input_;
   std::unique_ptr<RecordController> recording_;
-  std::optional<std::size_t> active_reel_;  // set if each reel plays on its own rig
+  bool follows_reels_ = false;             // each plays on its own rig
+  std::unique_ptr<LeavingReels> leaving_;  // only then
 };
 
 }  // namespace animac

@@ -75,7 +75,8 @@ std::string limits_reference() {
        fmt::format("{} different files and texts, in {} MB of memory (a large picture takes 6); {} "
                    "videos, pipes and cameras; 2,000 characters in a text; {} bones under a mesh",
                    n(max_artworks), mb(max_artwork_bytes), n(max_videos), n(LineArt::max_binds))},
-      {"A show", fmt::format("{} rigs", n(max_set_list))},
+      {"A show", fmt::format("{} rigs; a fade of {} s; a length of {} s", n(max_set_list),
+                             max_fade_s, max_piece_s)},
       {"A script",
        fmt::format("{} MB, as for its POV-Ray scene; {} segments; {} blocks, nested {} deep; {} "
                    "numbers, names and signs; expressions {} deep",

@@ -38,6 +38,7 @@ class Render final : public Command {
                      "animac render dancer -o dancer.wav --seconds 60 --rate 96000 --bits 24",
                      "animac render my.toml -o - --channels x,y --set camera.yaw=30 > xy.f32",
                      "animac render dancer -o dancer.mp4 --sound song.wav --size 1920x1080",
+                     "animac render medley -o medley.mp4",
                      "animac render --tape take.wav -o take-beam.wav"}};
   }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "app/edit/bone_outline.hpp"
+#include "ui/terminal/show_line.hpp"
 #include "ui/terminal/tape_line.hpp"
 
 namespace animac {
@@ -138,6 +139,8 @@ void PlayView::draw() {
   if (!outage_message_.empty() && rows > 0)
     terminal_.write(--rows, 0, outage_message_, Emphasis::alarm);
   if (frame_.tape.present && rows > 1) draw_tape_line(terminal_, --rows, frame_);
+  if (const std::string line = show_line(playing_, frame_.piece); !line.empty() && rows > 1)
+    terminal_.write(--rows, 0, line, frame_.piece.is_arriving ? Emphasis::chosen : Emphasis::plain);
   if (rows <= 0) return terminal_.show();
 
   int panel_width = 0;

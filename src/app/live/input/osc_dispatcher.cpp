@@ -122,6 +122,8 @@ std::optional<ControlCommand> OscDispatcher::command_in(const OscMessage& messag
   };
   const std::size_t count = message.arguments.size();
   if (message.address == "/rig" && whole(0) > 0) return ControlCommand{CommandType::rig, whole(0)};
+  if (const auto position = number_in(message, 0); position && message.address == "/rig/fader")
+    return ControlCommand::fader(static_cast<float>(std::clamp(*position, 0.0, 1.0)));
   if (const auto share = number_in(message, 2); share && message.address == "/morph") {
     return ControlCommand::morph(whole(0), whole(1),
                                  static_cast<float>(std::clamp(*share, 0.0, 1.0)));

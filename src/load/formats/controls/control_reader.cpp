@@ -86,7 +86,7 @@ void read_command(const TomlValue& table, Control& control) {
     }
     return;
   }
-  if (command.type == CommandType::scrub || command.type == CommandType::speed) return;
+  if (is_continuous(command.type)) return;
   if (command.type == CommandType::arm)
     command.number = table["number"].integer(1, max_bones).value_or(0);
   if (control.knob.source == Source::voltage) control.knob.source = Source::gate;
