@@ -1,9 +1,9 @@
-// callback RIG CHANNELS SECONDS
+// callback RIG CHANNELS SECONDS [NEXT_RIG]
 //
 // Asks the engine for 256 samples at a time at 192 kHz, sleeping between as a sound card's thread
 // does, so that caches and branch predictors cool as they would on stage. Prints in microseconds
 // the median call, the median of those that begin a frame, the 99.9th percentile and the worst.
-// callback.py makes the rigs.
+// With a second rig, the whole run is a cross-fade to that. callback.py makes the rigs.
 
 #include <fmt/format.h>
 
@@ -43,11 +43,15 @@ std::vector<double> sorted_calls_us(Processor& engine, double seconds) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc != 4) {
+  if (argc != 4 && argc != 5) {
     std::fputs("usage: bench/run callback\n", stderr);
     return 2;
   }
   Processor engine(load_program({.rig = argv[1]}).program, {.routing = parse_routing(argv[2])});
+  if (argc == 5) {
+    engine.offer(engine.make_instance(load_program({.rig = argv[4]}).program, nullptr),
+                 ProgramChangeKind::next_figure, {.fade_s = std::stod(argv[3])});
+  }
   const std::vector<double> calls_us = sorted_calls_us(engine, std::stod(argv[3]));
   constexpr double framing = buffer_samples / 4000.0;  // the share of calls that begin a frame
   for (const double share : {0.5, 1 - framing / 2, 0.999, 1.0}) {

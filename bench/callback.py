@@ -28,10 +28,16 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         many = Path(folder) / "crowd.toml"
         many.write_text(program.toml(turning(crowd(256), "all")), encoding="utf-8")
-        for name, rig, most in ("dancer", program.ROOT / "rigs" / "dancer.toml", 10), ("256 bones", many, 50):
+        dancer = program.ROOT / "rigs" / "dancer.toml"
+        cases: list[tuple[str, Path, list[str], int]] = [
+            ("dancer", dancer, [], 10),
+            ("256 bones", many, [], 50),
+            ("a fade", dancer, [str(dancer.with_name("boxer.toml"))], 20),
+        ]
+        for name, rig, next_rig, most in cases:
             for suffix, channels in ("", "x,y,z"), (", no Z", "x,y"):
                 command = [str(Path(program.ANIMAC).with_name("bench_callback")), str(rig), channels]
-                words = subprocess.check_output([*command, str(options.seconds)]).split()
+                words = subprocess.check_output([*command, str(options.seconds), *next_rig]).split()
                 median, frame, slow, worst = (100 * float(word) / BUFFER_US for word in words)
                 verdict = "met" if slow <= most else "MISSED"
                 print(f"{name + suffix:20}{median:8.2f}{frame:8.1f}{slow:8.1f}{worst:8.1f}  at most {most}: {verdict}")

@@ -52,7 +52,8 @@ LiveApp::LiveApp(LiveConfig config, WarningSink warn, LiveHost::Ended ended, Rec
     open_error = error.what();
   }
   if (host_) return;
-  const Outage outage{*plan.device, plan.start_s, plan.state.timeline, plan.was_recording};
+  const Outage outage{*plan.device, plan.start_s, plan.state.timeline, plan.was_recording,
+                      loaded.first.name};
   outage_ = outage;
   open_fallback(std::move(loaded));
   if (!open_error.empty()) host_->messages().warn(open_error);
@@ -143,9 +144,12 @@ LiveConfig LiveApp::snapshot() const {
   play.is_resumed = true;
   play.was_recording = host_->frame_of(*host_->instance()).recording;
   if (play.signal.seconds == 0.0) play.signal.seconds.reset();
-  if (outage_ && outage_->timeline) {
+  if (!outage_ || !outage_->timeline) return next;
+  play.was_recording |= outage_->was_recording;
+  // A later piece of a show cannot go back to before its song began.
+  if (const ProgramManager::Status now = host_->programs().status();
+      now.name == outage_->piece || !now.length_s || play.tape.plays()) {
     play.state.timeline = *outage_->timeline;
-    play.was_recording |= outage_->was_recording;
     play.signal.start_s = outage_->time_s;
   }
   return next;

@@ -58,6 +58,7 @@ class LiveApp {
     std::optional<ProcessorState::Lists>
         timeline;  // at the loss; cleared if the performer changes what plays
     bool was_recording = false;
+    std::string piece;  // whose files that timeline is for
   };
 
   LoadedConfig load(LiveConfig config) const {

@@ -13,7 +13,7 @@ void make_blank_tape(const BlankTapeRequest& request, const JobReporter& reporte
   reporter.warn_all(loaded.warnings);
   TapeDefaults defaults{.program = std::move(loaded.program), .end = to_flicks(default_render_s)};
   const std::optional<std::string>& sound =
-      !request.sound && loaded.show ? loaded.show->sound : request.sound;
+      !request.sound && loaded.show ? loaded.show->sound_of(loaded.entry) : request.sound;
   if (sound) defaults.add_sound(*sound);
   if (request.seconds) defaults.end = to_flicks(*request.seconds);
   check_recordable(request.output, request.overwrite);

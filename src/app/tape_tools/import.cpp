@@ -41,8 +41,9 @@ TapeDefaults defaults_for_import(const LaneImportRequest& request, const JobRepo
       if (id < lane_count(rig.params())) defaults.pinned.push_back(id);
     }
   }
-  const std::optional<std::string>& sound =
-      !request.sound && !defaults.sound && loaded.show ? loaded.show->sound : request.sound;
+  const std::optional<std::string>& sound = !request.sound && !defaults.sound && loaded.show
+                                                ? loaded.show->sound_of(loaded.entry)
+                                                : request.sound;
   if (sound) defaults.add_sound(*sound);
   return defaults;
 }

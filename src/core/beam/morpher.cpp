@@ -1,7 +1,7 @@
 #include "core/beam/morpher.hpp"
 
 #include <glm/common.hpp>
-#include <glm/geometric.hpp>
+#include <glm/exponential.hpp>
 
 #include "core/base/maths.hpp"
 #include "core/beam/speed/retimer.hpp"
@@ -9,35 +9,33 @@
 namespace animac {
 namespace {
 
-constexpr float melted_share = 0.006F;  // of the path: the time constant half way
-constexpr float most_growth = 1.5F;
+constexpr float melted_share = 0.003F;  // of the path: the time constant half way
+constexpr float most_growth = 2;
 
 // Where a drawing's points are, and how far they spread.
 class Spread {
  public:
   void add(glm::vec2 point) noexcept {
     sum_ += point;
-    squares_ += glm::dot(point, point);
+    squares_ += point * point;
     low_ = glm::min(low_, point);
     high_ = glm::max(high_, point);
     ++count_;
   }
 
   glm::vec2 centre() const noexcept { return sum_ / count_; }
-  float radius() const noexcept {
-    return std::sqrt(std::max(squares_ / count_ - glm::dot(centre(), centre()), 1e-8F));
+  glm::vec2 deviation() const noexcept {
+    return glm::sqrt(glm::max(squares_ / count_ - centre() * centre(), 1e-8F));
   }
   // How many times as large it could be about its centre, and stay on the screen.
-  float room() const noexcept {
+  glm::vec2 room() const noexcept {
     const glm::vec2 middle = centre();
-    const glm::vec2 room = glm::min((1.0F - middle) / glm::max(high_ - middle, 1e-4F),
-                                    (1.0F + middle) / glm::max(middle - low_, 1e-4F));
-    return std::min(room.x, room.y);
+    return glm::min((1.0F - middle) / glm::max(high_ - middle, 1e-4F),
+                    (1.0F + middle) / glm::max(middle - low_, 1e-4F));
   }
 
  private:
-  glm::vec2 sum_{0}, low_{1}, high_{-1};
-  float squares_ = 0;
+  glm::vec2 sum_{0}, squares_{0}, low_{1}, high_{-1};
   float count_ = 0;
 };
 
@@ -79,8 +77,10 @@ void Morpher::morph(const Samples& from, const Blend& blend, std::size_t count,
 
   // Two unlike paths partly cancel, which would make the picture small and its sound quiet.
   for (const glm::vec4& point : points) mixed.add(glm::vec2(point));
-  const float wanted = mix(first.radius(), second.radius(), blend.share) / mixed.radius();
-  const float growth = std::clamp(std::min(wanted, mixed.room()), 1.0F, most_growth) * blend.size;
+  const glm::vec2 wanted = glm::mix(first.deviation(), second.deviation(), blend.share);
+  const glm::vec2 growth =
+      glm::clamp(glm::min(wanted / mixed.deviation(), mixed.room()), 1.0F, most_growth) *
+      blend.size;
   const glm::vec2 centre = mixed.centre();
   for (std::size_t i = 0; i < count; ++i) {
     const glm::vec2 place = centre + growth * (glm::vec2(points[i]) - centre);

@@ -47,7 +47,7 @@ PictureMixer::Parts PictureMixer::parts_for(TransitionKind kind, float share,
     std::swap(parts[0], parts[1]);
   } else if (kind == TransitionKind::cross) {
     // Z can dim what has more time than its light needs, so a faint piece keeps more detail.
-    for (Part& part : parts) part.time = can_blank_ ? std::sqrt(part.light) : part.light;
+    for (Part& part : parts) part.time = can_blank_ ? std::pow(part.light, 0.75F) : part.light;
   } else {
     for (Part& part : parts) part.time = part.size = part.light * std::sqrt(part.light);
     const float sizes = parts[0].size + parts[1].size;

@@ -3,7 +3,21 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
+#include "core/beam/picture_mixer.hpp"
+
 namespace animac {
+namespace {
+
+// The jumps between two pieces are sharper than anything in either, and would tick in every frame.
+float softness_of(const PictureMix* mix, double rate_hz) noexcept {
+  constexpr double time_constant_s = 60e-6;
+  constexpr float onset = 0.03F;  // of the transition
+  if (mix == nullptr) return 0;
+  return static_cast<float>(decay(1 / rate_hz, time_constant_s)) *
+         saturate(std::min(mix->progress, 1 - mix->progress) / onset);
+}
+
+}  // namespace
 
 void BeamSound::change_to(Origin origin) noexcept {
   if (std::exchange(origin_, origin) != origin) declicker_.mark_break();
@@ -44,7 +58,8 @@ void BeamSound::start_frame(const FigureSource& source, const FrameTiming& timin
   glm::vec2 sum(0);
   for (std::size_t i = 0; i < count; ++i)
     sum += glm::vec2(safe_sample(picture_.x[i]), safe_sample(picture_.y[i]));
-  from_ = std::exchange(to_, {sum * share_per_sample_, level});
+  from_ =
+      std::exchange(to_, {sum * share_per_sample_, level, softness_of(source.live.mix, rate_hz_)});
   constexpr float farthest_slope = 0.1F;  // further is a leap, as to another piece
   if (origin_ == Origin::frame && glm::distance(from_.centre, to_.centre) < farthest_slope) return;
   from_ = to_;
@@ -59,7 +74,8 @@ std::span<const StereoSample> BeamSound::of_frame(std::size_t first, std::size_t
     const glm::vec2 place(safe_sample(picture_.x[at]), safe_sample(picture_.y[at]));
     const glm::vec2 sound = (place - animac::mix(from_.centre, to_.centre, share)) *
                             (origin_ == Origin::frame ? mix(from_.level, to_.level, share) : 0);
-    out_[i] = filter_.process(declicker_.process({sound.x, sound.y}, false));
+    softened_ = animac::mix(sound, softened_, mix(from_.softness, to_.softness, share));
+    out_[i] = filter_.process(declicker_.process({softened_.x, softened_.y}, false));
   }
   return std::span(out_).first(count);
 }

@@ -13,7 +13,10 @@ class BeamSound {
   static constexpr std::size_t max_samples = 256;
 
   explicit BeamSound(double rate_hz)
-      : declicker_(rate_hz), filter_(rate_hz), picture_(longest_frame(rate_hz)) {}
+      : rate_hz_(rate_hz),
+        declicker_(rate_hz),
+        filter_(rate_hz),
+        picture_(longest_frame(rate_hz)) {}
 
   // A frame is of one kind or the other. The results are valid until the next call.
   void start_voice_frame() noexcept;
@@ -31,17 +34,20 @@ class BeamSound {
   struct Trim {
     glm::vec2 centre{0};
     float level = 0;
+    float softness = 0;  // the pole of a low-pass
   };
 
   void change_to(Origin origin) noexcept;
   void take_picture(const FigureSource& source, const FrameTiming& timing) noexcept;
 
+  double rate_hz_;
   Declicker declicker_;
   SpeakerFilter filter_;
   Samples picture_;
   Origin origin_ = Origin::none;
   Trim from_, to_;
   float share_per_sample_ = 0;
+  glm::vec2 softened_{0};
   std::array<StereoSample, max_samples> out_{};
 };
 

@@ -45,6 +45,9 @@ struct ShowFile {
   std::vector<Diagnostic> warnings;
   std::optional<Diagnostic> osc_warning;  // if `osc` named a host, which has been left out
 
+  const std::optional<std::string>& sound_of(std::size_t entry) const noexcept {
+    return set_list[entry].sound ? set_list[entry].sound : sound;
+  }
   bool has_songs() const noexcept {
     return std::ranges::any_of(set_list,
                                [](const Entry& entry) { return entry.sound.has_value(); });

@@ -66,7 +66,8 @@ void match_bones(LoadedProgram& loaded, std::span<const ReelFiles> reels, const 
   }
   const SourceLocation tape{reels.front().files.front().string()};
   const std::vector<std::string> unused(taped.begin(), taped.end());
-  if (untaped.size() == names.size() && !unused.empty() && !loaded.show) {
+  const bool is_formula_of_set = names.empty() && reels.size() > 1;
+  if (untaped.size() == names.size() && !unused.empty() && !loaded.show && !is_formula_of_set) {
     throw Error(tape,
                 fmt::format("this tape is for other bones ({}), and {} has none of them",
                             short_list(unused), loaded.name),
