@@ -171,6 +171,7 @@ void OfflineHost::run_parallel(std::int64_t max_samples, const BlockSink& sink) 
       max_samples -= static_cast<std::int64_t>(renderer.submit());
       videos_.check();
     }
+    if (renderer.is_empty()) break;  // the very first frame was left to the engine
     filled += channels * renderer.deliver(std::span(buffer).subspan(filled));
     if (filled >= block_floats) sink(std::span(buffer).first(std::exchange(filled, 0)));
   }

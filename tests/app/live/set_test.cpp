@@ -152,7 +152,7 @@ length = 0.4
   live.play(0.6);
   CHECK(live.programs.status().name == "rose");
   CHECK(std::equal(live.out.begin(), live.out.end(), whole.begin()));
-  CHECK(set_error(whole, rendered_set({show, "--start=0.5"}), 0.5, 0.5) == 0);
+  CHECK(set_error(whole, rendered_set({show, "--start=0.25", "--cores=2"}), 0.25, 0.25) == 0);
 
   const std::vector<float> back = rendered_set({"--tape", folder / "take.wav", "--seconds=1.7"});
   CHECK(set_error(live.out, back, 0, 0) == 0);
