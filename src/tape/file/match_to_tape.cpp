@@ -66,7 +66,8 @@ void match_bones(LoadedProgram& loaded, std::span<const ReelFiles> reels, const 
   }
   const SourceLocation tape{reels.front().files.front().string()};
   const std::vector<std::string> unused(taped.begin(), taped.end());
-  if (untaped.size() == names.size() && !unused.empty() && !loaded.show) {
+  const bool is_formula_of_set = names.empty() && reels.size() > 1;
+  if (untaped.size() == names.size() && !unused.empty() && !loaded.show && !is_formula_of_set) {
     throw Error(tape,
                 fmt::format("this tape is for other bones ({}), and {} has none of them",
                             short_list(unused), loaded.name),
@@ -154,6 +155,14 @@ void match_to_tape(LoadedProgram& loaded, const ProgramRequest& request,
   const TapeReader tape({reels.begin(), reels.end()});
   if (tape.sound_tracks() > 0) loaded.show->sound.reset();
   if (tape.stamp() != 0) loaded.show->midi_file.reset();
+}
+
+void match_to_own_tape(LoadedProgram& loaded, const ProgramRequest& request) {
+  const ShowFile::Entry* piece = loaded.piece();
+  if (piece == nullptr || !piece->tape) return;
+  const std::vector<ReelFiles> reels = find_reels({&*piece->tape, 1});
+  match_bones(loaded, reels, reels.front());
+  pin_settings(loaded.program, request, reels.front().label);
 }
 
 std::vector<ParamId> values_to_arm(const Rig& rig, std::string_view target) {
