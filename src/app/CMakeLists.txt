@@ -18,7 +18,8 @@ animac_folder(app/playback USES tape/stream devices app/files)
 animac_folder(app/calibrate USES app/view app/playback)
 animac_folder(app/harness USES app/playback)
 animac_folder(app/live USES app/inspect app/calibrate)
+animac_folder(app/session USES app/live)
 
 # All of them, for the tests and the benchmarks.
 add_library(animac_app INTERFACE)
-target_link_libraries(animac_app INTERFACE animac_app_harness animac_app_live)
+target_link_libraries(animac_app INTERFACE animac_app_harness animac_app_session)

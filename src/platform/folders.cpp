@@ -1,5 +1,8 @@
 #include "platform/folders.hpp"
 
+#include <uv.h>
+
+#include <array>
 #include <cstdlib>
 
 namespace animac {
@@ -22,6 +25,12 @@ fs::path config_folder() {
   if (!base.empty()) return base / "animac";
   const fs::path home = from_environment("HOME");
   return home.empty() ? home : home / ".config" / "animac";
+}
+
+fs::path home_folder() {
+  std::array<char, 4096> name{};
+  std::size_t size = name.size();
+  return uv_os_homedir(name.data(), &size) == 0 ? name.data() : ".";
 }
 
 }  // namespace animac

@@ -8,4 +8,7 @@ namespace animac {
 // %APPDATA%\animac. It may not exist yet. Empty if the user has no home.
 std::filesystem::path config_folder();
 
+// The user's own folder, or the current one if they have none.
+std::filesystem::path home_folder();
+
 }  // namespace animac

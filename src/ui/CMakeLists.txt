@@ -13,7 +13,7 @@ endif()
 if(ANIMAC_PANEL)
   animac_folder(ui/controls USES app/edit screen
     PUBLIC PkgConfig::imgui)
-  animac_folder(ui/panel USES app/live ui/controls
+  animac_folder(ui/panel USES app/session ui/controls
     PUBLIC PkgConfig::sdl2)
   target_link_libraries(animac_ui_cli PRIVATE animac_ui_panel)
   target_compile_definitions(animac_ui_cli PUBLIC ANIMAC_HAS_PANEL)

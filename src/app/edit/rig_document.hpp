@@ -1,9 +1,10 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <memory>
 
+#include "app/edit/document_files.hpp"
+#include "app/edit/undo_history.hpp"
 #include "load/formats/rig/rig_editor.hpp"
 #include "tape/file/program_request.hpp"
 
@@ -19,6 +20,8 @@ class RigDocument {
  public:
   // `file` is where `text` came from. Throws Error.
   RigDocument(std::filesystem::path file, const std::string& text);
+  RigDocument(const RigDocument&) = delete;
+  RigDocument& operator=(const RigDocument&) = delete;
 
   const std::filesystem::path& file() const noexcept { return file_; }
   const Rig& rig() const noexcept { return current_.text->rig(); }
@@ -37,10 +40,10 @@ class RigDocument {
   void edit(const std::function<void(RigEditor&)>& change, unsigned undo_group = 0);
   void start_new();
 
-  bool can_undo() const noexcept { return !undo_.empty(); }
-  bool can_redo() const noexcept { return !redo_.empty(); }
-  void undo() { step(undo_, redo_); }
-  void redo() { step(redo_, undo_); }
+  bool can_undo() const noexcept { return history_.can_undo(); }
+  bool can_redo() const noexcept { return history_.can_redo(); }
+  void undo() { history_.undo(); }
+  void redo() { history_.redo(); }
 
   // Whether it has a file of the user's own to save to.
   bool has_own_file() const;
@@ -65,20 +68,15 @@ class RigDocument {
     bool is_new = false;  // and so must not be saved over the file
   };
 
-  void push_state(State state);
-  void step(std::deque<State>& from, std::deque<State>& to);
   State state_of(std::string text, bool is_new, const std::filesystem::path& file = {}) const;
-  std::filesystem::path autosave_path(bool is_new) const;
-  std::string autosave_header() const;
-  bool autosave_exists(bool is_new) const;
-  void remove_autosave(bool is_new) const;
+  Autosave autosave_of(bool is_new) const { return Autosave(file_, is_new ? "-new" : ""); }
+  std::optional<std::string> known_base() const;
 
   std::filesystem::path file_;
   std::string saved_;  // the file's text
   std::string base_;   // the same, after a round trip through `RigEditor`
-  State current_;
-  std::deque<State> undo_, redo_;
-  unsigned undo_group_ = 0;
+  UndoHistory<State> history_;
+  const State& current_ = history_.current();
   std::shared_ptr<const RigEditor> autosaved_;
   bool has_autosave_ = false;
   bool is_outdated_ = false;  // the restored autosave began from an older file

@@ -84,9 +84,14 @@ class DiskResources final : public Resources {
     return run_model_process(path);
   }
 
+  // It is made outside the lock, so that a slow import never holds up the show's own loading.
   AssetCache::Asset find_asset(const std::string& key, const AssetCache::Make& make) override {
-    const std::scoped_lock lock(mutex_);
-    return cache_.find(key, make);
+    const auto find_or_keep = [&](const AssetCache::Asset& made) {
+      const std::scoped_lock lock(mutex_);
+      return cache_.find(key, [&] { return made; });
+    };
+    const AssetCache::Asset known = find_or_keep(nullptr);
+    return known ? known : find_or_keep(make());
   }
 
   std::vector<InstalledFont> installed_fonts(const std::string& name) override {

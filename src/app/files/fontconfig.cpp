@@ -110,4 +110,20 @@ std::vector<InstalledFont> find_installed_fonts(const std::string& name) {
   return fonts;
 }
 
+std::vector<std::string> installed_font_families() {
+  const FcOwned<FcConfig> config(FcInitLoadConfigAndFonts(), FcConfigDestroy);
+  std::vector<std::string> families;
+  if (!config) return families;
+  for (const FcPattern* font : fonts_in(FcConfigGetFonts(config.get(), FcSetSystem))) {
+    const std::vector<std::string> names = font_strings(font, FC_FAMILY);
+    const bool is_listed =
+        !names.empty() && !names.front().starts_with('.');  // as macOS hides some
+    if (is_listed && font_flag(font, FC_OUTLINE) && !font_flag(font, FC_COLOR))
+      families.push_back(names.front());
+  }
+  std::ranges::sort(families, {}, [](const std::string& name) { return lower_case(name) + name; });
+  families.erase(std::unique(families.begin(), families.end()), families.end());
+  return families;
+}
+
 }  // namespace animac

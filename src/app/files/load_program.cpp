@@ -24,6 +24,11 @@ bool has_text(const fs::path& path, const std::string& text) {
   }
 }
 
+FileTexts unsaved_files(const ProgramRequest& request) {
+  if (!request.show_draft || request.rig.empty()) return {};
+  return {{request.rig, *request.show_draft}};
+}
+
 ShowEntry wanted_entry(const ProgramRequest& request, std::span<const ReelFiles> reels) {
   if (!request.entry_name.empty() || reels.empty()) return {request.entry, request.entry_name};
   const std::optional<TapeLabel>& label = reel_at(reels, request.time_s).label;
@@ -58,13 +63,14 @@ void load_into(Resources& resources, const ProgramRequest& request, bool may_lac
 
 LoadedProgram load_program(const ProgramRequest& request) {
   LoadedProgram loaded;
-  load_into(disk(), request, false, loaded);
+  MemoryResources resources(unsaved_files(request), &disk());
+  load_into(resources, request, false, loaded);
   return loaded;
 }
 
 // One file gives way at a time, the last to be read first, so that the others' edits still play.
 void load_last_good(const ProgramRequest& request, bool may_lack_artwork, LoadedProgram& loaded) {
-  MemoryResources resources({}, &disk());
+  MemoryResources resources(unsaved_files(request), &disk());
   ProgramRequest current = request;
   std::exception_ptr first_error;
   const auto has_changed = [&](const fs::path& path) {

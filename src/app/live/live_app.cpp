@@ -4,13 +4,11 @@
 
 #include <utility>
 
-#include "app/edit/import/import_rig.hpp"
 #include "app/inspect/check.hpp"
 #include "app/live/tape_changes.hpp"
 #include "core/base/message_format.hpp"
 #include "devices/sound/driver_thread.hpp"
 #include "devices/sound/sound_server.hpp"
-#include "load/import/line_file.hpp"
 #include "platform/stop_signals.hpp"
 
 namespace animac {
@@ -265,12 +263,7 @@ void LiveApp::change_from_start(LiveConfig config) {
   change(std::move(config));
 }
 
-void LiveApp::open_file(const std::string& path) {
-  if (is_mesh_file(path)) {
-    const std::string rig = rig_beside(path);
-    open_file(rig);
-    return host_->messages().info("its rig is " + rig);
-  }
+void LiveApp::open_file(const std::string& path, std::size_t entry) {
   LiveConfig next = config();
   TapeRequest& tape = next.play.tape;
   const FileKind kind = kind_of_file(path);
@@ -280,6 +273,7 @@ void LiveApp::open_file(const std::string& path) {
     } else {
       tape.program = {.rig = path,
                       .maps = tape.program.maps,
+                      .entry = entry,
                       .use_sidecars = true,
                       .tape = tape.program.tape,
                       .draft = tape.program.draft,
@@ -295,8 +289,7 @@ void LiveApp::open_file(const std::string& path) {
   if (kind == FileKind::setup)
     throw Error({path}, "this is a saved set-up", "choose its card under Set-up");
   if (kind >= FileKind::drawing)
-    throw Error({path}, "this is artwork or motion capture",
-                "make a rig of it with `animac import`, and open that");
+    throw Error({path}, "this is artwork or motion capture", "import it first");
   if (host_->frame_of(*host_->instance()).recording)
     throw Error({path}, "opening this would end the recording", "stop that first");
   if (kind == FileKind::profile) {

@@ -35,7 +35,7 @@ class LiveApp {
   // keeps playing.
   void change(LiveConfig config);
   // Opens a rig, show, map, scope profile, tape or MIDI file according to its kind. Throws Error.
-  void open_file(const std::string& path);
+  void open_file(const std::string& path, std::size_t entry = 0);  // of a set list
   // Takes the tape off, and goes back to the rig, the pose and the sound that it replaced.
   void eject();
 

@@ -7,6 +7,7 @@
 #include "app/edit/rig_document.hpp"
 #include "app/files/load_program.hpp"
 #include "app/files/settings_files.hpp"
+#include "app/files/shipped_files.hpp"
 #include "devices/midi/hub.hpp"
 #include "load/formats/controls/scene_file.hpp"
 #include "load/program/detail_warnings.hpp"
@@ -211,6 +212,9 @@ void ProgramManager::publish(std::string error) {
   status_ = {loaded_.name,     loaded_.entry,   loaded_.entries(), loaded_.learned_file,
              std::move(error), listens,         has_joystick,      loaded_.show.has_value(),
              loaded_.rig_file, loaded_.rig_text};
+  if (!loaded_.show) return;
+  status_.show_file = find_rig(disk(), request_.rig);
+  status_.show_text = loaded_.texts[status_.show_file.string()];
 }
 
 ProgramManager::Status ProgramManager::status() const {

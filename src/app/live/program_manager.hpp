@@ -61,6 +61,8 @@ class ProgramManager {
     bool is_show;
     std::filesystem::path rig_file;
     std::string rig_text;
+    std::filesystem::path show_file;
+    std::string show_text;  // or its draft
   };
   Status status() const;
 

@@ -58,6 +58,7 @@ std::string to_toml(const SavedShow& show) {
       toml_quoted(show.entry), !show.ignores_saved_setup, toml_texts(show.flags));
   if (!show.pending_messages.empty())
     text += fmt::format("news = {}\n", toml_texts(show.pending_messages));
+  if (show.show_draft) text += fmt::format("show_draft = {}\n", toml_quoted(*show.show_draft));
   if (show.draft) {
     text += fmt::format("\n[draft]\nfile = {}\ntext = {}\nnew = {}\n",
                         toml_quoted(show.draft->file.string()), toml_quoted(show.draft->text),
@@ -84,6 +85,7 @@ SavedShow read_saved_show(TomlFile file) {
     if (const TomlValue take = root.required("take", "{ recording = false }"))
       show.was_recording = take.required("recording", "false").boolean().value_or(false);
   }
+  show.show_draft = root["show_draft"].text();
   if (const TomlValue draft = root["draft"]) {
     show.draft = {draft.required("file", "\"rig.toml\"").text().value_or(""),
                   draft.required("text", "\"\"").text().value_or(""),

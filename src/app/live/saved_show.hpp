@@ -13,6 +13,7 @@ struct SavedShow {
   std::vector<std::string> flags;  // of `play`, one argument each
   std::string entry;               // of the set list
   std::optional<RigDraft> draft;
+  std::optional<std::string> show_draft;
   FileTexts last_good;
   bool ignores_saved_setup = false;
   ProcessorState state;

@@ -57,6 +57,7 @@ void take_off_tape(LiveConfig& config, const std::optional<PlayRequest>& before,
     if (program.rig.empty()) program.entry_name = old.entry_name;
     if (!program.draft) program.draft = old.draft;
     if (!program.script) program.script = old.script;
+    if (program.rig.empty()) program.show_draft = old.show_draft;
     program.rig = old.rig;
     program.settings = old.settings;
   } else if (program.rig.empty() && !program.script) {

@@ -42,8 +42,8 @@ Playback::Playback(AudioSource& source, OutputTarget output_target, Hooks hooks,
     : output_target_(std::move(output_target)),
       hooks_(std::move(hooks)),
       seconds_(seconds),
-      tap_(source, tap_frames(source, output_target_.rate_hz)),
-      stream_(open(tap_, output_target_, inputs)),
+      tap_(std::make_shared<Tap>(source, tap_frames(source, output_target_.rate_hz))),
+      stream_(open(*tap_, output_target_, inputs)),
       latency_s_(stream_->latency_s()),
       supervisor_([this] { supervise(); }) {}
 

@@ -58,7 +58,9 @@ class Playback {
   bool was_stopped() const noexcept;  // by request_stop or a signal
 
   // [view] The output samples since the last call, interleaved. Valid until the next.
-  std::span<const float> take_samples() noexcept { return tap_.take(); }
+  std::span<const float> take_samples() noexcept { return tap_->take(); }
+  // [view] For taking them while another thread may close this.
+  std::shared_ptr<Tap> tap() const noexcept { return tap_; }
 
   // [control] Returns once the stream has closed, for whatever reason.
   void wait();
@@ -74,7 +76,7 @@ class Playback {
   const OutputTarget output_target_;
   const Hooks hooks_;
   const std::optional<double> seconds_;
-  Tap tap_;
+  const std::shared_ptr<Tap> tap_;
   std::unique_ptr<OutputStream> stream_;  // supervisor thread only, once it runs
   StreamStats load_since_;                // likewise
   std::string error_;                     // likewise

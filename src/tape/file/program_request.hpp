@@ -17,10 +17,11 @@ struct ProgramRequest {
   std::vector<std::string> arm;
   double time_s = 0;  // on the tape, which may have several rigs
   std::optional<RigDraft> draft;
-  bool still = false;                  // no animation; only controllers move it
-  std::optional<std::string> script;   // with no `rig` or `tape`, it names the rig
-  std::optional<double> script_end_s;  // for its last segments, if they have no end
-  FileTexts last_good;                 // for `load_last_good`
+  bool still = false;                     // no animation; only controllers move it
+  std::optional<std::string> script;      // with no `rig` or `tape`, it names the rig
+  std::optional<double> script_end_s;     // for its last segments, if they have no end
+  FileTexts last_good;                    // for `load_last_good`
+  std::optional<std::string> show_draft;  // edited text, in place of the file that `rig` names
 
   void remember(const FileTexts& good) {
     for (const auto& [path, text] : good) last_good[path] = text;

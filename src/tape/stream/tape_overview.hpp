@@ -26,7 +26,12 @@ class TapeOverview {
   std::span<const float> lane(std::size_t lane);
   std::span<const float> sound();
 
-  // Updates the summary with the values being played, which are what an overdub records.
+  // Marks a lane as recorded over. From then on `redraw` changes it, which also shows an undo.
+  void overdub(std::size_t lane) {
+    if (lane < is_overdubbed_.size()) is_overdubbed_[lane] = true;
+  }
+
+  // Draws the values being played into those lanes, in a line from the last call's.
   void redraw(double time_s, const Values& values);
 
  private:
@@ -35,13 +40,16 @@ class TapeOverview {
     std::vector<float> sound;
   };
 
-  Table read(const std::vector<std::string>& tape, const std::optional<std::string>& sound,
-             const Rig& rig) const;
+  Table read(const std::vector<std::string>& tape, const std::optional<std::string>& sound) const;
+  Flicks time_of(std::size_t column) const noexcept;
   void collect();
 
+  const Rig rig_;
   const TapeRange passage_;
   Table table_;
-  std::size_t last_column_ = 0;
+  std::vector<bool> is_overdubbed_;
+  Flicks last_time_ = 0;
+  Values last_values_;
   std::atomic<bool> cancelled_{false};
   std::future<Table> reading_;
 };

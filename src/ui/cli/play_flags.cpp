@@ -126,6 +126,7 @@ SavedShow saved_show(PlayFlags flags, const LiveConfig& config) {
           .flags = flag_args(std::move(flags)),
           .entry = program.entry_name,
           .draft = program.draft,
+          .show_draft = program.show_draft,
           .last_good = program.last_good,
           .ignores_saved_setup = config.ignores_saved,
           .state = config.play.state,
@@ -146,6 +147,7 @@ PlayFlags resumed_flags(const SavedShow& show, const std::string& file, PlayFlag
   tape.program.rig = show.rig;
   tape.program.entry_name = show.entry;
   tape.program.draft = show.draft;
+  tape.program.show_draft = show.show_draft;
   tape.program.last_good = show.last_good;
   flags.request.state = show.state;
   flags.request.is_resumed = true;

@@ -11,7 +11,7 @@
 
 namespace animac {
 
-enum class PanelPage { perform, build, set_up };
+enum class PanelPage { perform, build, set, set_up };
 
 struct ScreenBox {
   ImVec2 low, high;

@@ -136,6 +136,12 @@ ScreenBox begin_row(std::string_view name, ImU32 colour, bool armed, float left)
   return box;
 }
 
+// Of those that the timeline shows.
+bool is_armed_lane(const Frame& frame, const ParamTable& params, ParamId id) {
+  if (const std::optional<std::size_t> bone = params.bone_of(id)) return frame.armed[*bone] != 0;
+  return params.spec(id).is_note() ? frame.tape.notes_armed : frame.tape.camera_armed;
+}
+
 bool arm_button(LivePanelModel& model, const std::string& name, bool armed) {
   return icon_button(model, "Arm " + name, Icon::arm, {armed ? palette::red : 0, true, px(22)});
 }
@@ -188,8 +194,13 @@ void DeckPane::update_overview(LivePanelModel& model) {
         plan.tape.program.tape, plan.backing.sound, model.program().rig,
         TapeRange{to_flicks(tape.begin_s), to_flicks(tape.end_s)});
   }
+  const ParamTable& params = model.program().rig.params();
+  for (ParamId id = 0; model.frame().recording && id < params.size(); ++id) {
+    if (is_armed_lane(model.frame(), params, id)) overview_->overdub(id);
+  }
   const bool is_rehearsing =
-      !model.frame().recording && std::ranges::count(model.frame().armed, 1) > 0;
+      !model.frame().recording &&
+      (std::ranges::count(model.frame().armed, 1) > 0 || tape.camera_armed || tape.notes_armed);
   if (!is_rehearsing) overview_->redraw(tape.time_s, model.frame().values);
 }
 

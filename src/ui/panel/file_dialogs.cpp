@@ -4,13 +4,17 @@
 
 #include "app/files/load_program.hpp"
 #include "app/files/shipped_files.hpp"
-#include "core/base/text.hpp"
-#include "load/import/line_file.hpp"
+#include "media/lane_format.hpp"
 #include "media/output_file.hpp"
+#include "tape/file/reel_files.hpp"
 #include "ui/controls/widgets.hpp"
 
 namespace animac {
 namespace {
+
+using Paths = std::vector<std::string>;
+
+bool is_toml_name(const std::string& name) { return file_extension(name) == ".toml"; }
 
 std::vector<std::filesystem::path> files_of(const ProgramRequest& request) {
   LoadedProgram loaded;
@@ -22,148 +26,141 @@ std::vector<std::filesystem::path> files_of(const ProgramRequest& request) {
   return loaded.files;
 }
 
-// After saving, the rig is played from its new file.
+// After saving, the rig is played from its new file. In a set, a new creature becomes the next
+// piece, and any other rig takes the place of the one that it was made from.
 void save_under(LivePanelModel& model, const std::filesystem::path& path) {
   ProgramRequest request = model.host().programs().request();
+  RigDocument& rig = model.document();
   // Its parts and maps, and its show, are no less needed for the user's having pressed Replace.
-  if (std::error_code unknown;
-      exists(path, unknown) && !equivalent(path, model.document().file(), unknown))
+  if (std::error_code unknown; exists(path, unknown) && !equivalent(path, rig.file(), unknown))
     reject_overwriting_input(path, files_of(request));
-  const bool is_in_show = model.playing().is_show;
-  if (is_in_show && path != model.document().file()) {
-    write_file(path, model.document().text_for(path));
-    return model.show_message({"saved a copy in " + path.string()});
-  }
-  model.document().save_as(path);
-  if (!is_in_show) request.rig = path.string();
-  request.draft.reset();
-  model.host().programs().replace(std::move(request));
+  const bool was_new = rig.is_new();
+  const bool is_other_file = path != rig.file();
+  rig.save_as(path);
   model.show_message({"saved " + path.string()});
+
+  LiveSet& set = model.session.set;
+  const std::optional<std::size_t> piece = set.playing();
+  if (piece && was_new && is_other_file) {
+    set.select(*piece);
+    set.add(Paths{path.string()});
+    set.play(*piece + 1);
+  } else if (piece && is_other_file) {
+    set.document().set_file(*piece, "file", path.string());
+  } else {
+    if (!piece) request.rig = path.string();
+    request.draft.reset();
+    model.host().programs().replace(std::move(request));
+  }
+}
+
+void report_saved_set(LivePanelModel& model) {
+  model.show_message({"saved " + model.session.set.document().file().string()});
 }
 
 }  // namespace
 
-void FileDialogs::browse(const std::filesystem::path& folder) {
-  constexpr std::size_t max_entries = 2000;
-  std::error_code unreadable;
-  folder_ = weakly_canonical(absolute(folder, unreadable), unreadable);
-  entries_.clear();
-  for (const auto& entry : std::filesystem::directory_iterator(folder_, unreadable)) {
-    const std::string name = entry.path().filename().string();
-    const std::string ending = lower_case(entry.path().extension().string());
-    const bool fits =
-        ending == ".toml" ||
-        (job_ == Job::open && (ending == ".wav" || ending == ".mid" || is_mesh_file(name)));
-    const bool is_folder = entry.is_directory(unreadable);
-    if (!name.starts_with('.') && (fits || is_folder))
-      entries_.push_back(is_folder ? name + '/' : name);
-    if (entries_.size() == max_entries) break;
+bool FileDialogs::draw_shortcuts(LivePanelModel& model, Session::Target target) {
+  bool is_taken = false;
+  ImGui::PushFont(small_font());
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(4), px(4)});
+  const float right = ImGui::GetCursorPosX() + FileBrowser::width();
+  if (button(model, "Type a title…", {palette::green})) {
+    title.open(target);
+    is_taken = true;
   }
-  std::ranges::sort(entries_, {}, [](const std::string& name) {
-    return std::pair(!name.ends_with('/'), lower_case(name));
-  });
-  entries_.insert(entries_.begin(), "../");
+  for (const std::string& rig : shipped_) {
+    ImGui::SameLine();
+    const float width = ImGui::CalcTextSize(rig.c_str()).x + 2 * ImGui::GetStyle().FramePadding.x;
+    if (ImGui::GetCursorPosX() + width > right) ImGui::NewLine();
+    if (button(model, rig)) {
+      model.defer(
+          [&model, rig, target] { model.session.open({find_rig(disk(), rig).string()}, target); });
+      is_taken = true;
+    }
+    record_place(model, "Shipped " + rig);
+  }
+  ImGui::PopStyleVar();
+  ImGui::PopFont();
+  ImGui::Spacing();
+  return is_taken;
 }
 
-void FileDialogs::open() {
-  job_ = Job::open;
-  is_fresh_ = true;
-  name_.clear();
-  browse(folder_.empty() ? "." : folder_);
+void FileDialogs::open(LivePanelModel& model, Session::Target target) {
+  shipped_ = shipped_rigs();
+  browser_.open({
+      .title = target == Session::Target::set
+                   ? "Add a rig, a drawing, a model, a picture, a video or motion capture"
+                   : "Open a rig, a set, a drawing, a model, a picture, a video, a tape or a map",
+      .lists = [](const std::string& name) { return use_by_name(name) != FileUse::none; },
+      .chosen = [&model, target](const Paths& paths) { model.session.open(paths, target); },
+      .takes_several = true,
+      .draw_shortcuts = [this, &model, target] { return draw_shortcuts(model, target); },
+  });
+}
+
+void FileDialogs::choose_for_piece(LivePanelModel& model, const std::string& prompt, FileUse use) {
+  browser_.open({
+      .title = prompt,
+      .lists = [use](const std::string& name) { return use_by_name(name) == use; },
+      .chosen = [&model](const Paths& paths) { model.session.open_for_piece(paths.front()); },
+  });
 }
 
 void FileDialogs::save(LivePanelModel& model) {
   if (!model.document().has_own_file()) return save_as(model);
   model.defer([&model] {
     model.document().check_file_unchanged();
-    save_under(model, model.document().file());
+    save_under(model, std::filesystem::path(model.document().file()));
   });
 }
 
-void FileDialogs::save_as(LivePanelModel& model) {
+void FileDialogs::save_as(LivePanelModel& model, const std::function<void()>& then) {
   const RigDocument& doc = model.document();
-  job_ = Job::save;
-  is_fresh_ = true;
-  overwrite_candidate_.clear();
-  name_ = doc.has_own_file() ? doc.file().filename().string()
-          : doc.is_new()     ? "creature.toml"
-                             : "my-" + doc.file().stem().string() + ".toml";
-  browse(doc.has_own_file() ? absolute(doc.file()).parent_path() : folder_.empty() ? "." : folder_);
-}
-
-void FileDialogs::accept(LivePanelModel& model) {
-  if (trimmed(name_).empty()) return;
-  std::filesystem::path path = folder_ / trimmed(name_);
-  std::error_code unknown;
-  if (is_directory(path, unknown)) {
-    name_.clear();
-    return browse(path);
-  }
-  if (job_ == Job::open) {
-    model.defer([&model, path] { model.app.open_file(path.string()); });
-  } else {
-    if (lower_case(path.extension().string()) != ".toml") path += ".toml";
-    if (exists(path, unknown) && std::exchange(overwrite_candidate_, name_) != name_) return;
-    model.defer([&model, path] { save_under(model, path); });
-  }
-  job_ = Job::none;
-}
-
-void FileDialogs::draw_folder(LivePanelModel& model) {
-  std::optional<std::string> chosen;
-  pane("folder", {px(520), px(230)}, [&] {
-    for (int i = 0; const std::string& entry : entries_) {
-      ImGui::PushID(i++);
-      if (ImGui::Selectable("##entry", entry == name_, ImGuiSelectableFlags_DontClosePopups))
-        chosen = entry;
-      const ScreenBox box = record_place(model, entry);
-      write_at({box.low.x + px(4), box.middle().y}, entry,
-               entry.ends_with('/') ? palette::blue : palette::text);
-      ImGui::PopID();
-    }
+  const std::string name =
+      doc.is_new() ? "creature.toml" : "my-" + doc.file().stem().string() + ".toml";
+  const bool has_set_folder = model.session.set.document().has_own_file();
+  browser_.open({
+      .title = "Save the rig as",
+      .lists = is_toml_name,
+      .chosen =
+          [&model, then](const Paths& paths) {
+            save_under(model, paths.front());
+            then();
+          },
+      .suggestion = doc.has_own_file() ? absolute(doc.file())
+                    : has_set_folder   ? model.session.set.folder() / name
+                                       : std::filesystem::path(name),
   });
-  if (!chosen) return;
-  if (chosen->ends_with('/')) return browse(folder_ / *chosen);
-  name_ = *chosen;
-  if (job_ == Job::open) accept(model);
 }
 
-void FileDialogs::draw(LivePanelModel& model) {
-  const bool is_fresh = std::exchange(is_fresh_, false);
-  if (is_fresh) ImGui::OpenPopup("file");
-  ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});
-  if (!ImGui::BeginPopup("file")) return;
-  write(job_ == Job::open
-            ? "Open a rig, a model, a show, a map, a scope profile, a tape or a MIDI file"
-            : "Save the rig as");
-  for (const std::string& rig : job_ == Job::open ? shipped_rigs() : std::vector<std::string>{}) {
-    const float width = ImGui::CalcTextSize(rig.c_str()).x + 2 * ImGui::GetStyle().FramePadding.x;
-    if (ImGui::GetCursorPosX() + width > px(530)) ImGui::NewLine();
-    if (button(model, rig)) {
-      model.defer([&model, rig] { model.app.open_file(find_rig(disk(), rig).string()); });
-      job_ = Job::none;
-    }
-    ImGui::SameLine();
-  }
-  if (job_ == Job::open) ImGui::NewLine();
-  write(printable(folder_.string()), palette::faint);
-  draw_folder(model);
+void FileDialogs::save_set(LivePanelModel& model) {
+  if (!model.session.set.document().has_own_file()) return save_set_as(model);
+  model.defer([&model] {
+    model.session.set.save();
+    report_saved_set(model);
+  });
+}
 
-  if (is_fresh) ImGui::SetKeyboardFocusHere();
-  ImGui::SetNextItemWidth(px(520 - 2 * 86));
-  text_field(model, "File name", name_, "a name or a path");
-  const bool is_entered = ImGui::IsItemDeactivated() && is_key_pressed(ImGuiKey_Enter);
-  const bool would_replace = job_ == Job::save && overwrite_candidate_ == name_ && !name_.empty();
-  ImGui::SameLine();
-  if (button(model, "Cancel", {.width = px(80)}) || is_key_pressed(ImGuiKey_Escape))
-    job_ = Job::none;
-  ImGui::SameLine();
-  const bool is_pressed = button(model, would_replace ? "Replace" : "OK",
-                                 {would_replace ? palette::red : palette::green, true, px(80)});
-  if (would_replace) write("That file is there already.", palette::red);
-  if (job_ != Job::none && (is_pressed || (is_entered && !would_replace))) accept(model);
-  if (job_ == Job::none) ImGui::CloseCurrentPopup();
-  ImGui::EndPopup();
+void FileDialogs::save_set_as(LivePanelModel& model) {
+  const LiveSet& set = model.session.set;
+  browser_.open({
+      .title = "Save the set as",
+      .lists = is_toml_name,
+      .chosen =
+          [&model](const Paths& paths) {
+            model.session.set.save_as(paths.front());
+            report_saved_set(model);
+          },
+      .suggestion = set.document().has_own_file() ? absolute(set.document().file())
+                                                  : first_unused_path(set.folder() / "set.toml"),
+  });
+}
+
+void FileDialogs::draw(LivePanelModel& model, const ScreenLook& look) {
+  exporter.draw(model, browser_, look);
+  browser_.draw(model);
+  title.draw(model);
 }
 
 }  // namespace animac

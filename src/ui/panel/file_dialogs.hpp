@@ -1,32 +1,33 @@
 #pragma once
 
-#include "ui/panel/live_panel_model.hpp"
+#include "ui/panel/export_dialog.hpp"
+#include "ui/panel/file_browser.hpp"
+#include "ui/panel/title_dialog.hpp"
 
 namespace animac {
 
-// The open and save dialogs. They are drawn in the panel, so that the picture keeps moving behind
-// them.
+// All the dialogs that open, make and save files.
 class FileDialogs {
  public:
-  void open();
-  void save(LivePanelModel& model);  // asks for a name if the rig has none of its own
-  void save_as(LivePanelModel& model);
+  TitleDialog title;
+  ExportDialog exporter;
 
-  void draw(LivePanelModel& model);
+  void open(LivePanelModel& model, Session::Target target = Session::Target::play);
+  // For the selected piece of the set.
+  void choose_for_piece(LivePanelModel& model, const std::string& prompt, FileUse use);
+
+  void save(LivePanelModel& model);  // asks for a name if the rig has none of its own
+  void save_as(LivePanelModel& model, const std::function<void()>& then = [] {});
+  void save_set(LivePanelModel& model);
+  void save_set_as(LivePanelModel& model);
+
+  void draw(LivePanelModel& model, const ScreenLook& look);
 
  private:
-  enum class Job { none, open, save };
+  bool draw_shortcuts(LivePanelModel& model, Session::Target target);
 
-  void browse(const std::filesystem::path& folder);
-  void draw_folder(LivePanelModel& model);
-  void accept(LivePanelModel& model);
-
-  Job job_ = Job::none;
-  bool is_fresh_ = false;
-  std::filesystem::path folder_;
-  std::vector<std::string> entries_;  // a folder's ends in a slash
-  std::string name_;
-  std::string overwrite_candidate_;  // a file that the user has been asked about replacing
+  FileBrowser browser_;
+  std::vector<std::string> shipped_;
 };
 
 }  // namespace animac

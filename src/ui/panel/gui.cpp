@@ -15,6 +15,8 @@ namespace {
 constexpr auto key_map = std::to_array<std::pair<ImGuiKey, SDL_Scancode>>({
     {ImGuiKey_LeftArrow, SDL_SCANCODE_LEFT},
     {ImGuiKey_RightArrow, SDL_SCANCODE_RIGHT},
+    {ImGuiKey_UpArrow, SDL_SCANCODE_UP},
+    {ImGuiKey_DownArrow, SDL_SCANCODE_DOWN},
     {ImGuiKey_Home, SDL_SCANCODE_HOME},
     {ImGuiKey_End, SDL_SCANCODE_END},
     {ImGuiKey_Delete, SDL_SCANCODE_DELETE},
@@ -177,9 +179,14 @@ void Gui::begin_frame() {
 
 void Gui::end_frame() {
   ImGui::Render();
+  render();
+}
+
+void Gui::render() {
   window_.clear_frame();
-  const ImDrawData& data = *ImGui::GetDrawData();
-  for (int i = 0; i < data.CmdListsCount; ++i) draw_list(window_.renderer(), *data.CmdLists[i]);
+  const ImDrawData* data = ImGui::GetDrawData();
+  for (int i = 0; data != nullptr && i < data->CmdListsCount; ++i)
+    draw_list(window_.renderer(), *data->CmdLists[i]);
 }
 
 }  // namespace animac

@@ -24,6 +24,7 @@ class Gui {
 
   void begin_frame();
   void end_frame();
+  void render();  // the last frame again, with whatever its textures now hold
 
  private:
   void load_font();

@@ -10,10 +10,21 @@ void LivePanelModel::sync() {
   const std::shared_ptr<ProgramInstance> newest = host().instance();
   follow_frame(newest, host().frame_of(*newest));
   playing_ = host().programs().status();
-  follow_rig(playing_.rig_file, playing_.rig_text);
+  follow_piece();
   write_keyframes();
   if (!host().midi_learn().waiting()) end_learning();
   take_messages();
+}
+
+// Going through a set must not cost a piece its unsaved changes, nor ask about them on stage.
+void LivePanelModel::follow_piece() {
+  attempt([this] { session.set.follow(playing_); });
+  if (is_following_ && playing_.is_show && document().is_changed())
+    left_unsaved_.insert(document().file());
+  follow_rig(playing_.rig_file, playing_.rig_text);
+  is_following_ = true;
+  if (left_unsaved_.erase(document().file()) != 0 && document().has_autosave())
+    attempt([this] { document().restore_autosave(); });
 }
 
 void LivePanelModel::write_keyframes() {

@@ -10,10 +10,19 @@
 #include "ui/controls/voice_pane.hpp"
 #include "ui/controls/widgets.hpp"
 #include "ui/panel/calibration_pane.hpp"
+#include "ui/panel/job_notices.hpp"
+#include "ui/panel/set_strip.hpp"
 #include "ui/panel/top_bar.hpp"
 
 namespace animac {
 namespace {
+
+constexpr std::chrono::microseconds picture_period{16667};
+
+// On the Set page, a file joins the set.
+Session::Target target_on(PanelPage page) {
+  return page == PanelPage::set ? Session::Target::set : Session::Target::play;
+}
 
 // The code of a key that types nothing, or 0.
 int key_of(const SDL_Keysym& pressed) {
@@ -45,13 +54,16 @@ bool may_repeat(CommandType type) {
 }  // namespace
 
 Panel::Panel(LiveApp& app, const PanelOptions& options)
-    : scope_faults_(options.scope_faults),
-      projector_moved_(options.projector_moved),
+    : projector_moved_(options.projector_moved),
       window_("animac", {1280, 720}),
       gui_(window_),
       model_(app),
+      live_picture_(options.look, options.scope_faults),
       display_(options.projector) {
-  scope_view_.look = options.look;
+  model_.session.on_set_changed = [this] { model_.page = PanelPage::set; };
+  model_.session.on_font = [this](const std::string& file) {
+    files_.title.open(target_on(model_.page), file);
+  };
 }
 
 Panel::~Panel() {
@@ -59,40 +71,79 @@ Panel::~Panel() {
 }
 
 void Panel::run() {
-  using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::microseconds period{16667};
-  for (auto began = Clock::now(); step(); began = Clock::now()) {
+  while (step()) {
     // Even a slow machine sleeps for part of each GUI frame.
-    std::this_thread::sleep_until(std::max(began + period, Clock::now() + period / 16));
+    std::this_thread::sleep_until(
+        std::max(pictured_at_ + picture_period, Clock::now() + picture_period / 16));
   }
 }
 
 bool Panel::step() {
   LiveApp& app = model_.app;
   if (app.is_over() || (is_closed_ && !display_)) return false;
-  app.reconnect();
-  if (app.host() != nullptr) model_.sync();
+  run_aside([&] {
+    app.reconnect();
+    if (app.host() != nullptr) model_.sync();
+  });
   for (SDL_Event event; SDL_PollEvent(&event) != 0 && !handle_event(event);) {
   }
   if (app.host() != nullptr && (is_closed_ || !piano_.shows(model_))) piano_.release_all(model_);
-  update_scope_view();
-  update_projector();
+  move_projector();
+  pictured_at_ = Clock::now();
+  live_picture_.update(model_, picture_size_);
 
   if (app.calibration() != nullptr) {
     draw([this](SDL_Texture* picture) { draw_calibration(picture); });
   } else if (!is_closed_) {
     draw([this](SDL_Texture* picture) { draw_show(picture); });
   }
+  run_aside([this] { finish_frame(); });
+  return true;
+}
+
+// The work has the model and the app to itself. If it is slow, the projector goes on meanwhile, or
+// with none the picture in the panel.
+void Panel::run_aside(const std::function<void()>& work) {
+  std::future<void> done = worker_.start(work);
+  const auto next_picture = [this] {
+    const Clock::time_point now = Clock::now();
+    return projector() != nullptr
+               ? std::max(pictured_at_ + picture_period, now + picture_period / 8)
+               : now + picture_period;
+  };
+  try {
+    while (done.wait_until(next_picture()) == std::future_status::timeout) {
+      SDL_PumpEvents();  // or the desktop would take it to have hung
+      pictured_at_ = Clock::now();
+      live_picture_.update_alone();
+      const ScopeView& scope = live_picture_.scope;
+      if (projector() != nullptr || is_closed_ || scope.picture().empty()) continue;
+      window_.upload(scope.picture(), scope.size());
+      gui_.render();
+      window_.present();
+    }
+  } catch (...) {
+    done.wait();
+    throw;
+  }
+  done.get();
+}
+
+void Panel::finish_frame() {
+  LiveApp& app = model_.app;
+  Session& session = model_.session;
   model_.run_deferred();
   if (Calibration* calibration = app.calibration();
       calibration != nullptr && (!calibration->running() || is_closed_ || is_quitting_))
     model_.attempt([&] { app.end_calibration(!is_quitting_); });
-  if (app.host() != nullptr) model_.commit();
-  return true;
+  if (app.host() == nullptr) return;
+  model_.attempt([&] { session.open(std::exchange(dropped_, {}), target_on(model_.page)); });
+  model_.attempt([&] { session.service(); });
+  model_.commit();
 }
 
 bool Panel::handle_event(const SDL_Event& event) {
-  const bool is_projectors = projector_ && event.window.windowID == projector_->id();
+  const bool is_projectors = projector() != nullptr && event.window.windowID == projector()->id();
   const bool is_key = event.type == SDL_KEYDOWN;
   const bool is_close =
       event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE;
@@ -112,10 +163,8 @@ bool Panel::handle_event(const SDL_Event& event) {
     is_closed_ = true;
     display_.reset();
   } else if (event.type == SDL_DROPFILE) {
-    const std::string path = event.drop.file;
+    if (model_.app.host() != nullptr) dropped_.emplace_back(event.drop.file);
     SDL_free(event.drop.file);
-    if (model_.app.host() != nullptr) model_.defer([this, path] { model_.app.open_file(path); });
-    return true;
   } else if (is_key && (event.key.keysym.mod & (KMOD_CTRL | KMOD_GUI)) != 0) {
     if (!is_busy || event.key.keysym.sym == SDLK_q)
       shortcut(event.key.keysym.sym, (event.key.keysym.mod & KMOD_SHIFT) != 0);
@@ -141,9 +190,18 @@ void Panel::shortcut(int letter, bool is_shifted) {
     return;
   }
   if (letter == SDLK_q) model_.host().playback().request_stop();
-  if (letter == SDLK_z || letter == SDLK_y) model_.undo(letter == SDLK_y || is_shifted);
   if (letter == SDLK_k) piano_.toggle_typing(model_);
-  if (letter == SDLK_o) files_.open();
+  if (letter == SDLK_o) files_.open(model_);
+  if (letter == SDLK_e) files_.exporter.open(model_);
+  const bool is_undo = letter == SDLK_z || letter == SDLK_y;
+  const bool is_redo = letter == SDLK_y || is_shifted;
+  if (model_.page == PanelPage::set) {
+    ShowDocument& show = model_.session.set.document();
+    if (is_undo) is_redo ? show.redo() : show.undo();
+    if (letter == SDLK_s) is_shifted ? files_.save_set_as(model_) : files_.save_set(model_);
+    return;
+  }
+  if (is_undo) model_.undo(is_redo);
   if (letter == SDLK_s) is_shifted ? files_.save_as(model_) : files_.save(model_);
 }
 
@@ -174,44 +232,18 @@ void Panel::press(int pressed) {
     model_.learn(model_.rig().params().path(param_id("bone.*.phi", model_.bone())));
 }
 
-void Panel::update_scope_view() {
-  LiveApp& app = model_.app;
-  std::span<const float> samples;
-  scope_view_.period_s.reset();
-  if (Calibration* calibration = app.calibration()) {
-    if (std::exchange(scope_open_count_, 0) != 0 || !calibration->has_picture())
-      scope_view_.configure({});
-    if (calibration->has_picture() && scope_view_.size() == 0)
-      scope_view_.configure(calibration->picture_setup());
-    if (calibration->has_picture()) samples = calibration->take_samples();
-  } else {
-    if (std::exchange(scope_open_count_, app.open_count()) != app.open_count())
-      scope_view_.configure(virtual_scope(model_.host().setup(), scope_faults_));
-    const Values& values = model_.frame().values;
-    if (model_.host().setup().slow == 1)
-      scope_view_.period_s =
-          (1.0 + values[param_id("clock.interlace")]) / values[param_id("clock.refresh")];
-    samples = model_.host().playback().take_samples();
-  }
-  const PixelSize wall = projector_ ? projector_->pixels() : PixelSize{};
-  scope_view_.update(samples, std::max(picture_size_, std::min(wall.width, wall.height)));
-}
-
-// The audience sees only the figure: no pointer, no pattern and no message.
-void Panel::update_projector() {
+// The audience sees no pointer.
+void Panel::move_projector() {
+  std::unique_ptr<Window>& wall = live_picture_.projector;
   if (std::exchange(projector_display_, display_) != display_) {
-    projector_.reset();
-    const auto open = [this] {
-      projector_ = std::make_unique<Window>("animac projector", PixelSize{}, display_);
+    wall.reset();
+    const auto open = [&] {
+      wall = std::make_unique<Window>("animac projector", PixelSize{}, display_);
     };
     if (display_ && !model_.attempt(open)) display_ = projector_display_ = std::nullopt;
     if (projector_moved_) projector_moved_(display_);
   }
-  SDL_ShowCursor(projector_ && SDL_GetMouseFocus() != window_.handle() ? SDL_DISABLE : SDL_ENABLE);
-  if (projector_)
-    projector_->show_picture_only(
-        scope_open_count_ != 0 ? scope_view_.picture() : std::span<const std::uint32_t>{},
-        scope_view_.size());
+  SDL_ShowCursor(wall && SDL_GetMouseFocus() != window_.handle() ? SDL_DISABLE : SDL_ENABLE);
 }
 
 void Panel::draw(const std::function<void(SDL_Texture*)>& contents) {
@@ -224,9 +256,8 @@ void Panel::draw(const std::function<void(SDL_Texture*)>& contents) {
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
                    ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PopStyleVar();
-  contents(scope_view_.picture().empty()
-               ? nullptr
-               : window_.upload(scope_view_.picture(), scope_view_.size()));
+  const ScopeView& scope = live_picture_.scope;
+  contents(scope.picture().empty() ? nullptr : window_.upload(scope.picture(), scope.size()));
   ImGui::End();
   gui_.end_frame();
   window_.present();
@@ -261,19 +292,23 @@ void Panel::draw_piano() {
 }
 
 void Panel::draw_show(SDL_Texture* picture) {
-  draw_top_bar(model_, files_, scope_view_.look, display_);
+  draw_top_bar(model_, files_, live_picture_.scope.look, display_);
   const float gap = ImGui::GetStyle().ItemSpacing.y;
   const float deck_height = DeckPane::height(model_);
   const float keys_height = KeyframePane::shows(model_) ? KeyframePane::height() + gap : 0;
   const float piano_height = piano_.shows(model_) ? Piano::height() + gap : 0;
-  const float height = std::max(ImGui::GetContentRegionAvail().y - piano_height - keys_height -
-                                    deck_height - px(16) - 2 * gap,
+  const float strip_height = shows_set_strip(model_) ? set_strip_height() + gap : 0;
+  const float height = std::max(ImGui::GetContentRegionAvail().y - strip_height - piano_height -
+                                    keys_height - deck_height - px(16) - 2 * gap,
                                 px(60));
   const bool sets_up = model_.page == PanelPage::set_up;
-  const float right_width = px(model_.shows_effects ? 372 : 284);
+  const bool edits_set = model_.page == PanelPage::set;
+  const float right_width = px(edits_set ? 320 : model_.shows_effects ? 372 : 284);
 
   if (sets_up) {
     pane("set-up", {px(440), height}, [this] { setup_.draw(model_); });
+  } else if (edits_set) {
+    pane("set", {px(384), height}, [this] { set_.draw(model_, files_); });
   } else {
     tabbed_pane(model_, {"Bones", "Voice"}, model_.shows_voice,
                 {bone_tree_width(model_.rig()), height}, [this] { draw_left_pane(); });
@@ -284,17 +319,22 @@ void Panel::draw_show(SDL_Texture* picture) {
     picture_size_ = static_cast<int>(picture_.draw(model_, picture).size().x);
   ImGui::EndChild();
   const ScreenBox stage{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
-  if (!sets_up) {
+  if (edits_set) {
+    ImGui::SameLine();
+    pane("piece", {right_width, height}, [this] { piece_.draw(model_, files_, setup_); });
+  } else if (!sets_up) {
     ImGui::SameLine();
     tabbed_pane(model_, {"Values", "Effects"}, model_.shows_effects, {right_width, height},
                 [this] { draw_right_pane(); });
   }
+  if (strip_height > 0) pane("strip", {0, set_strip_height()}, [this] { draw_set_strip(model_); });
   if (piano_height > 0) pane("piano", {0, Piano::height()}, [this] { draw_piano(); });
   if (keys_height > 0)
     pane("keys", {0, KeyframePane::height()}, [this] { keyframes_.draw(model_); });
   pane("deck", {0, deck_height}, [this] { deck_.draw(model_); });
   status_.draw(model_);
-  files_.draw(model_);
+  files_.draw(model_, live_picture_.scope.look);
+  draw_job_notices(model_, stage);
   draw_banners(model_, stage);
 }
 

@@ -3,16 +3,18 @@
 #include <memory>
 
 #include "app/live/input/keyboard.hpp"
-#include "app/view/virtual_scope.hpp"
+#include "platform/worker_thread.hpp"
 #include "ui/controls/build_pane.hpp"
 #include "ui/controls/effects_pane.hpp"
 #include "ui/controls/keyframe_pane.hpp"
 #include "ui/controls/picture_pane.hpp"
-#include "ui/controls/scope_view.hpp"
 #include "ui/panel/deck_pane.hpp"
 #include "ui/panel/file_dialogs.hpp"
 #include "ui/panel/gui.hpp"
+#include "ui/panel/live_picture.hpp"
 #include "ui/panel/piano.hpp"
+#include "ui/panel/piece_pane.hpp"
+#include "ui/panel/set_pane.hpp"
 #include "ui/panel/setup_pane.hpp"
 #include "ui/panel/status_line.hpp"
 
@@ -26,7 +28,8 @@ struct PanelOptions {
 };
 
 // The window for a LiveApp. It only reads snapshots and sends actions, so the beam never waits for
-// it. For the main thread.
+// it. For the main thread, which alone touches the windows: what may be slow is done on another,
+// while this one keeps the picture moving.
 class Panel {
  public:
   // `app` must outlive this. Throws Error if no window can be opened.
@@ -41,15 +44,18 @@ class Panel {
 
   LivePanelModel& model() noexcept { return model_; }
   const Window& window() const noexcept { return window_; }
-  const Window* projector() const noexcept { return projector_.get(); }
+  const Window* projector() const noexcept { return live_picture_.projector.get(); }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  void run_aside(const std::function<void()>& work);
+  void finish_frame();
   bool handle_event(const SDL_Event& event);
   void handle_key(const SDL_Event& event);
   void press(int pressed);
   void shortcut(int letter, bool is_shifted);
-  void update_scope_view();
-  void update_projector();
+  void move_projector();
   void draw(const std::function<void(SDL_Texture*)>& contents);
   void draw_show(SDL_Texture* picture);
   void draw_left_pane();
@@ -57,7 +63,6 @@ class Panel {
   void draw_piano();
   void draw_calibration(SDL_Texture* picture);
 
-  std::optional<ScopeFaults> scope_faults_;
   std::function<void(std::optional<int>)> projector_moved_;
   Window window_;
   Gui gui_;
@@ -68,11 +73,12 @@ class Panel {
   bool is_closed_ = false;
   bool is_quitting_ = false;  // from a calibration
 
-  ScopeView scope_view_;
-  unsigned scope_open_count_ = 0;  // the host that it shows; 0 for a calibration or none
+  std::vector<std::string> dropped_;  // in this GUI frame
+
+  LivePicture live_picture_;
+  Clock::time_point pictured_at_;
   int picture_size_ = 512;
   std::optional<int> display_, projector_display_;  // requested, and open
-  std::unique_ptr<Window> projector_;
 
   PicturePane picture_;
   BuildPane build_;
@@ -81,8 +87,11 @@ class Panel {
   KeyframePane keyframes_;
   DeckPane deck_;
   SetupPane setup_;
+  SetPane set_;
+  PiecePane piece_;
   StatusLine status_;
   FileDialogs files_;
+  WorkerThread worker_;
 };
 
 }  // namespace animac

@@ -8,17 +8,10 @@
 #include "core/base/text.hpp"
 #include "devices/device_names.hpp"
 #include "platform/restart.hpp"
-#include "ui/controls/widgets.hpp"
+#include "ui/panel/form_widgets.hpp"
 
 namespace animac {
 namespace {
-
-void field_label(const char* text) {
-  ImGui::AlignTextToFramePadding();
-  write(text, palette::faint);
-  ImGui::SameLine(px(104));
-  ImGui::SetNextItemWidth(-FLT_MIN);
-}
 
 // The first choice stands for none. Returns whether a choice was made.
 bool pick_name(LivePanelModel& model, const char* name, const char* none,
@@ -139,8 +132,10 @@ void SetupPane::draw_listen_button(LivePanelModel& model) {
   align_right(px(104));
   if (button(model, current ? "Listening" : "Listen…",
              {current ? palette::green : palette::amber, !model.frame().recording, px(104)})) {
-    finish_scan(model);
-    refresh(model);
+    model.defer([this, &model] {
+      finish_scan(model);
+      refresh(model);
+    });
     ImGui::OpenPopup("loudspeakers");
   }
   tooltip("Hear it on this computer's loudspeakers or headphones");
@@ -173,7 +168,7 @@ void SetupPane::draw_listen_button(LivePanelModel& model) {
 }
 
 void SetupPane::draw(LivePanelModel& model) {
-  if (open_count_ != model.app.open_count()) refresh(model);
+  if (open_count_ != model.app.open_count()) return model.defer([this, &model] { refresh(model); });
   if (scan_.valid() && scan_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
     finish_scan(model);
   draw_device(model);
@@ -197,7 +192,8 @@ void SetupPane::draw(LivePanelModel& model) {
   }
   tooltip("And plays like this from now on");
   ImGui::SameLine();
-  if (button(model, "Look again", {.enabled = !scan_.valid()})) look_again(model);
+  if (button(model, "Look again", {.enabled = !scan_.valid()}))
+    model.defer([this, &model] { look_again(model); });
 
   ImGui::Dummy({0, px(8)});
   heading("Calibration");

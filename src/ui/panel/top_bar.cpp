@@ -48,6 +48,7 @@ void draw_displays(LivePanelModel& model, std::optional<int>& projector) {
 void draw_key_list() {
   std::vector<Hint> hints{{"ctrl-Z, Y", "undo, redo"},
                           {"ctrl-O, S", "open, save"},
+                          {"ctrl-E", "export"},
                           {"ctrl-K", "letters play notes"},
                           {"ctrl-Q", "fade out and quit"}};
   std::ranges::copy_if(all_hints, std::back_inserter(hints), [](const Hint& each) {
@@ -68,14 +69,6 @@ void draw_key_list() {
 
 void draw_rig_name(LivePanelModel& model) {
   const ProgramManager::Status& playing = model.playing();
-  if (playing.entries > 1) {
-    if (icon_button(model, "Previous rig", Icon::previous, {.learn_target = "previous_rig"}))
-      model.send(ControlCommand{CommandType::previous_rig});
-    ImGui::SameLine(0, px(3));
-    if (icon_button(model, "Next rig", Icon::next, {.learn_target = "next_rig"}))
-      model.send(ControlCommand{CommandType::next_rig});
-    ImGui::SameLine();
-  }
   ImGui::AlignTextToFramePadding();
   const std::string place =
       playing.entries > 1 ? fmt::format("{}/{}  ", playing.entry + 1, playing.entries) : "";
@@ -95,13 +88,18 @@ void draw_top_bar(LivePanelModel& model, FileDialogs& files, ScreenLook& look,
   ImGui::SameLine(0, px(16));
   for (const auto& [name, page] : {std::pair("Perform", PanelPage::perform),
                                    {"Build", PanelPage::build},
+                                   {"Set", PanelPage::set},
                                    {"Set-up", PanelPage::set_up}}) {
-    if (button(model, name, {model.page == page ? palette::amber : 0, true, px(76)}))
+    if (button(
+            model, name,
+            {model.page == page ? palette::amber : 0, true, px(page == PanelPage::set ? 52 : 76)}))
       model.defer([&model, to = page] { model.page = to; });
     ImGui::SameLine(0, px(3));
   }
   ImGui::SameLine(0, px(22));
-  if (button(model, "Open…")) files.open();
+  if (button(model, "Open…")) files.open(model);
+  ImGui::SameLine(0, px(3));
+  if (button(model, "Export…")) files.exporter.open(model);
   if (!model.is_building()) {
     ImGui::SameLine();
     if (button(model, "Keys", {model.shows_keys ? palette::amber : 0}))

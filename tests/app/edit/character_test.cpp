@@ -149,9 +149,10 @@ TEST_CASE("A saved model is read again, and says what to do if its joints no lon
 
   arm_model("", "Renamed").write(folder);
   CHECK_THAT(load_error(rig, disk()), Contains("renamed") && Contains("animac import"));
-  CHECK(rig_beside(file) == rig);
+  std::vector<Diagnostic> warnings;
+  CHECK(rig_beside(file, ".", warnings) == rig);
   folder.write("model.toml", "# the user's own");
-  CHECK(rig_beside(file) == folder / "model-2.toml");
+  CHECK(rig_beside(file, ".", warnings) == folder / "model-2.toml");
   CHECK(read_file(rig) == "# the user's own");
 }
 

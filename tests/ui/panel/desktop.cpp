@@ -131,12 +131,20 @@ void PanelFixture::enter(const std::string& text) {
 }
 
 // A file manager would do this by XDND, which SDL turns into the same event.
-void PanelFixture::drop(const std::string& path) {
-  SDL_Event event{};
-  event.drop = {
-      .type = SDL_DROPFILE, .file = SDL_strdup(path.c_str()), .windowID = panel.window().id()};
-  SDL_PushEvent(&event);
+void PanelFixture::drop(const std::vector<std::string>& paths) {
+  for (const std::string& path : paths) {
+    SDL_Event event{};
+    event.drop = {
+        .type = SDL_DROPFILE, .file = SDL_strdup(path.c_str()), .windowID = panel.window().id()};
+    SDL_PushEvent(&event);
+  }
   draw(3);
+  finish_opening();
+}
+
+void PanelFixture::finish_opening() {
+  step_until([&] { return !model().session.jobs.is_busy(); });
+  draw(2);
 }
 
 double PanelFixture::value(const std::string& path) {

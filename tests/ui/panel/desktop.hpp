@@ -46,7 +46,10 @@ class PanelFixture {
   void drag(ImVec2 from, ImVec2 to);
   void keys(std::vector<std::string> words);  // for xdotool
   void enter(const std::string& text);
-  void drop(const std::string& path);
+  // These return once the files have been opened or imported.
+  void drop(const std::string& path) { drop(std::vector{path}); }
+  void drop(const std::vector<std::string>& paths);
+  void finish_opening();
 
   double value(const std::string& path);
   bool shows(const std::string& path, double wanted, double margin = 0.01);

@@ -13,6 +13,7 @@
 #include "app/files/disk.hpp"
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
+#include "core/base/utf8.hpp"
 #include "load/formats/rig/rig_file.hpp"
 #include "load/import/bvh_file.hpp"
 #include "load/import/font/lettering.hpp"
@@ -165,6 +166,33 @@ std::string rig_of_file(const RigImportRequest& request, ImportKind import_kind,
                               : raster_rig(aspect, sections, line("raster"));
 }
 
+fs::path numbered_rig(const fs::path& folder, const std::string& stem, int number) {
+  return folder / (number == 1 ? stem + ".toml" : fmt::format("{}-{}.toml", stem, number));
+}
+
+bool can_create(const fs::path& file) {
+  try {
+    const OutputFile trial(file, Replace::nothing);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+// A file name that every system takes.
+std::string stem_from_words(const std::string& words) {
+  std::string stem;
+  for (const char c : lower_case(first_characters(trimmed(words), 32))) {
+    const bool is_kept = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (c & 0x80) != 0;
+    if (is_kept || (!stem.empty() && !stem.ends_with('-'))) stem += is_kept ? c : '-';
+  }
+  if (stem.ends_with('-')) stem.pop_back();
+  constexpr auto devices =  // of Windows
+      std::to_array<std::string_view>({"aux", "com", "con", "lpt", "nul", "prn"});
+  if (stem.size() <= 4 && std::ranges::count(devices, stem.substr(0, 3)) > 0) stem += "-title";
+  return stem.empty() ? "title" : stem;
+}
+
 }  // namespace
 
 bool has_video_extension(const std::string& file) {
@@ -199,20 +227,36 @@ std::vector<Diagnostic> import_rig(const RigImportRequest& request) {
   return warnings;
 }
 
-std::string rig_beside(const std::string& model) {
-  const fs::path file = fs::absolute(model);
-  if (!disk().is_file(file)) throw Error({model}, "cannot read it", "check its name and folder");
-  const std::string line = "art = " + quoted_path(file, file.parent_path());
-  for (int number = 1;; ++number) {
-    fs::path rig = fs::path(file).replace_extension();
-    rig += number == 1 ? ".toml" : fmt::format("-{}.toml", number);
-    if (!disk().exists(rig)) {
-      import_rig({.file = model, .output = rig.string()});
-      return rig.string();
+std::string rig_beside(const std::string& name, const fs::path& spare_folder,
+                       std::vector<Diagnostic>& warnings) {
+  const fs::path file = fs::absolute(name);
+  if (!disk().is_file(file)) throw Error({name}, "cannot read it", "check its name and folder");
+  const bool is_text = file_extension(name) == ".txt";
+  for (const fs::path& folder : {file.parent_path(), fs::absolute(spare_folder)}) {
+    const std::string value =
+        " = " + (is_text ? toml_quoted(read_words(disk(), file).text) : quoted_path(file, folder));
+    fs::path rig = numbered_rig(folder, file.stem().string(), 1);
+    for (int number = 2; disk().exists(rig); ++number) {
+      if (disk().is_file(rig) && read_text_bytes(rig).find(value) != std::string::npos)
+        return rig.string();
+      rig = numbered_rig(folder, file.stem().string(), number);
     }
-    if (disk().is_file(rig) && read_text_bytes(rig).find(line) != std::string::npos)
-      return rig.string();
+    if (!can_create(rig)) continue;
+    std::ranges::move(import_rig({.file = name, .output = rig.string()}),
+                      std::back_inserter(warnings));
+    return rig.string();
   }
+  throw Error({name}, "its rig cannot be written beside it", "copy it to a folder of your own");
+}
+
+std::string rig_of_title(const std::string& words, const std::string& font, const fs::path& folder,
+                         std::vector<Diagnostic>& warnings) {
+  const std::string stem = stem_from_words(words);
+  fs::path rig = numbered_rig(folder, stem, 1);
+  for (int number = 2; disk().exists(rig); ++number) rig = numbered_rig(folder, stem, number);
+  std::ranges::move(import_rig({.text = words, .font = font, .output = rig.string()}),
+                    std::back_inserter(warnings));
+  return rig.string();
 }
 
 }  // namespace animac

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,8 +29,13 @@ bool has_video_extension(const std::string& file);
 // UsageError.
 std::vector<Diagnostic> import_rig(const RigImportRequest& request);
 
-// The rig that shows a model and is named after it, in its folder. It is imported unless it is
-// there already, and replaces nothing. Throws Error.
-std::string rig_beside(const std::string& model);
+// The rig that shows a file and is named after it, in its folder, or in `spare_folder` if that
+// takes no files. It is imported unless it is there already, and replaces nothing. Throws Error.
+std::string rig_beside(const std::string& name, const std::filesystem::path& spare_folder,
+                       std::vector<Diagnostic>& warnings);
+
+// A new rig in that folder, which shows these words and is named after them. Throws Error.
+std::string rig_of_title(const std::string& words, const std::string& font,
+                         const std::filesystem::path& folder, std::vector<Diagnostic>& warnings);
 
 }  // namespace animac

@@ -10,6 +10,7 @@
 
 #include "core/base/text.hpp"
 #include "load/import/font/accents.hpp"
+#include "load/import/font/stroke_font_names.hpp"
 
 namespace animac {
 
@@ -128,6 +129,13 @@ const Typeface* StrokeFont::named(std::string_view name) {
     if (key == face.name || key == face.file) return &face;
   }
   return nullptr;
+}
+
+std::vector<std::string> stroke_font_names() {
+  std::vector<std::string> names;
+  names.reserve(typefaces.size());
+  for (const Typeface& face : typefaces) names.emplace_back(face.name);
+  return names;
 }
 
 std::string StrokeFont::names() {

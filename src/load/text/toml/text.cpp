@@ -81,7 +81,9 @@ std::size_t TomlText::value_end(std::size_t at) const {
 std::size_t TomlText::table_end(const TomlNode& table) const {
   std::size_t end = line_end(offset(table.position));
   for (const TomlNode& item : table.items) {
-    if (item.type == TomlValue::Type::table && first_char(item) == '[') continue;
+    const bool is_list = item.type == TomlValue::Type::list && !item.items.empty();
+    const TomlNode& first = is_list ? item.items.front() : item;
+    if (first.type == TomlValue::Type::table && first_char(first) == '[') continue;
     const bool is_dotted = item.type == TomlValue::Type::table && first_char(item) != '{';
     end = std::max(end, is_dotted ? table_end(item) : line_end(value_end(offset(item.position))));
   }
@@ -180,6 +182,12 @@ void TomlText::swap_tables(const TomlNode& first, const TomlNode& second) {
   splice(from, to,
          text_.substr(middle, to - middle) + text_.substr(first_end, middle - first_end) +
              text_.substr(from, first_end - from));
+}
+
+void TomlText::duplicate_table(const TomlNode& table) {
+  const std::size_t from = offset(table.position);
+  const std::size_t to = table_extent(table).second;
+  splice(to, to, (first_char(table) == '{' ? ", " : "\n") + text_.substr(from, to - from));
 }
 
 void TomlText::append(std::string_view list, const std::vector<std::vector<std::string>>& tables) {

@@ -33,6 +33,9 @@ class TomlText {
   // Exchanges two tables of one list, in the order given, each with the comments just above it.
   void swap_tables(const TomlNode& first, const TomlNode& second);
 
+  // Puts a copy of a list's table just after it.
+  void duplicate_table(const TomlNode& table);
+
   // Appends tables to the root's [[list]]. Each table is lines of `key = value`.
   void append(std::string_view list, const std::vector<std::vector<std::string>>& tables);
 

@@ -1,0 +1,50 @@
+#include "ui/panel/live_picture.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace animac {
+
+LivePicture::LivePicture(const ScreenLook& look, std::optional<ScopeFaults> faults)
+    : faults_(std::move(faults)) {
+  scope.look = look;
+}
+
+void LivePicture::update(LivePanelModel& model, int size) {
+  LiveApp& app = model.app;
+  std::span<const float> samples;
+  scope.period_s.reset();
+  tap_.reset();
+  if (Calibration* calibration = app.calibration()) {
+    if (std::exchange(open_count_, 0) != 0 || !calibration->has_picture()) scope.configure({});
+    if (calibration->has_picture() && scope.size() == 0)
+      scope.configure(calibration->picture_setup());
+    if (calibration->has_picture()) samples = calibration->take_samples();
+  } else {
+    if (std::exchange(open_count_, app.open_count()) != app.open_count())
+      scope.configure(virtual_scope(model.host().setup(), faults_));
+    const Values& values = model.frame().values;
+    if (model.host().setup().slow == 1)
+      scope.period_s =
+          (1.0 + values[param_id("clock.interlace")]) / values[param_id("clock.refresh")];
+    tap_ = model.host().playback().tap();
+    samples = tap_->take();
+  }
+  const PixelSize wall = projector ? projector->pixels() : PixelSize{};
+  scope.update(samples, std::max(size, std::min(wall.width, wall.height)));
+  project();
+}
+
+void LivePicture::update_alone() {
+  if (tap_) scope.update(tap_->take(), scope.size());
+  project();
+}
+
+// The audience sees only the figure: no pattern and no message.
+void LivePicture::project() {
+  if (projector)
+    projector->show_picture_only(
+        open_count_ != 0 ? scope.picture() : std::span<const std::uint32_t>{}, scope.size());
+}
+
+}  // namespace animac
