@@ -36,6 +36,7 @@ std::unique_ptr<RigSource> resolve_show(Resources& resources, TomlFile toml,
   const fs::path file = loaded.files.emplace_back(find_rig(resources, list[loaded.entry].rig));
   TomlFile rig = read_toml(resources, file);
   loaded.name = list[loaded.entry].name;
+  loaded.show_file = toml.name();
   loaded.texts[toml.name()] = toml.text();
   return std::make_unique<ShowRigSource>(resources, loaded, file, std::move(rig), std::move(toml));
 }

@@ -21,6 +21,7 @@ struct LoadedProgram {
   std::vector<Diagnostic> warnings;
   std::string name;
   std::optional<ShowFile> show;
+  std::filesystem::path show_file;
   std::size_t entry = 0;
   std::vector<std::filesystem::path>
       files;  // every source file, including optional ones that are missing
@@ -32,6 +33,8 @@ struct LoadedProgram {
   FileTexts texts;       // of the show, the script, the maps, and the rig with its parts
   std::string error;     // why the last good version is in use
 
+  // Null unless it is one of a show.
+  const ShowFile::Entry* piece() const noexcept { return show ? &show->set_list[entry] : nullptr; }
   std::size_t entries() const noexcept { return show ? show->set_list.size() : 1; }
 };
 
