@@ -55,7 +55,7 @@ void ShowEditor::read() {
                 "move that below them");
   pieces_.clear();
   if (const TomlNode* found = TomlText::find(toml_.root(), "rig");
-      found != nullptr && found->type == TomlValue::Type::list && found->items.empty())
+      found == nullptr || (found->type == TomlValue::Type::list && found->items.empty()))
     return;
   TomlFile file(toml_.text(), file_);
   pieces_ = read_show(file).set_list;

@@ -53,7 +53,7 @@ TapeOverview::Table TapeOverview::read(const std::vector<std::string>& tape,
     if (goes_on) maps[reel].copy(walker.frame().lanes, next, 0);
     const double share =
         goes_on ? to_seconds(time - span.start) / to_seconds(span.end - span.start) : 0;
-    for (ParamId id = 0; id < is_overdubbed_.size(); ++id)
+    for (ParamId id = 0; id < lanes.size(); ++id)
       table.lanes[id * columns + column] =
           between(rig_.params().spec(id), lanes[id], next[id], share);
     if (!music) continue;
@@ -87,11 +87,11 @@ void TapeOverview::redraw(double time_s, const Values& values) {
   const Values last = std::exchange(last_values_, values);
   const Flicks longest_step = std::max((passage_.to - passage_.from) / 16, to_flicks(0.25));
   const bool has_played_on = time != last_time && std::abs(time - last_time) <= longest_step;
-  if (!has_played_on || table_.lanes.empty() || last.size() != values.size()) return;
+  if (!has_played_on || last.size() != values.size()) return;
   for (std::size_t column = 0; column < columns; ++column) {
     const double share = to_seconds(time_of(column) - last_time) / to_seconds(time - last_time);
     if (share < 0 || share > 1) continue;
-    for (ParamId id = 0; id < std::min(values.size(), is_overdubbed_.size()); ++id) {
+    for (ParamId id = 0; id < std::min(values.size(), table_.lanes.size() / columns); ++id) {
       if (is_overdubbed_[id])
         table_.lanes[id * columns + column] =
             between(rig_.params().spec(id), last[id], values[id], share);

@@ -17,9 +17,9 @@ bool Desktop::is_possible() {
 
 // Software drawing keeps a GPU's driver, and its leaks, out of the sanitizers' sight.
 Desktop::Desktop(const std::string& size)
-    : server_(std::make_unique<Process>(std::vector<std::string>{"Xvfb", "-displayfd", "1",
-                                                                 "-nolisten", "tcp", "-noreset",
-                                                                 "-screen", "0", size + "x24"})) {
+    : server_(std::make_unique<Process>(std::vector<std::string>{
+          "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", size + "x24",
+          "-fbdir", folder.path().string()})) {
   if (!eventually([&] { return server_->out().ends_with('\n'); }))
     throw std::runtime_error("Xvfb did not start; it said: " + server_->err());
   environment_ = {"DISPLAY=:" + std::to_string(std::stoi(server_->out())),

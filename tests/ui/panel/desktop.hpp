@@ -18,6 +18,7 @@ class Desktop {
 
   const std::vector<std::string>& environment() const { return environment_; }
   std::string xdotool(std::vector<std::string> words) const;
+  std::string screen() const { return read_file(folder / "Xvfb_screen0"); }  // as an XWD file
   void end() noexcept;
 
   TempDir folder;
