@@ -86,7 +86,12 @@ def project(seconds: float) -> int:
             xdotool("key", "ctrl+o", "sleep", seconds)
 
         def model() -> None:
-            xdotool("type", "torus.obj\n")
+            xdotool("type", "torus.obj")
+            xdotool("sleep", 0.5, "key", "Return")
+            deadline = time.monotonic() + 60
+            while not (Path(folder) / "torus.toml").exists():
+                assert time.monotonic() < deadline, "the model was not imported"
+                time.sleep(0.1)
             time.sleep(seconds)
 
         def build() -> None:

@@ -18,6 +18,11 @@ std::optional<std::string> draft_of(const ShowDocument& document) {
 void LiveSet::open(const ProgramManager::Status& playing) {
   const std::filesystem::path& file = playing.show_file;
   const bool is_draft = programs().request().show_draft.has_value();
+  if (document_.is_changed() && !document_.pieces().empty())
+    app_.host()->messages().warn(
+        document_.is_untitled()
+            ? "the new set was not saved, but is kept: New set, under Set, offers it back"
+            : document_.file().string() + " has unsaved changes, which are kept until you open it");
   if (file == ShowDocument::untitled_file()) {
     document_ = ShowDocument();
   } else {

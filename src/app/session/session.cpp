@@ -104,7 +104,9 @@ void Session::give_to_piece(const PreparedFile& file) {
 
   // A tape that does not fit the figure must not come to light on stage.
   if (!set.document().pieces()[*piece].tape) return;
-  jobs.add("Checking the tape", [request = set.request(*piece)] {
+  ProgramRequest request = set.request(*piece);
+  request.tape.clear();
+  jobs.add("Checking the tape", [request] {
     load_program(request);
     return [] {};
   });

@@ -106,7 +106,8 @@ ScreenBox PicturePane::draw(PanelModel& model, void* picture) {
       mark_bone(model, *bone, box, palette::with_alpha(palette::text, 150));
   }
   // Notes and effects move the figure away from its bones.
-  const bool marks = !(model.shows_voice || model.shows_effects) || ImGui::IsItemHovered();
+  const bool marks = !(model.shows_voice || model.shows_effects || model.page == PanelPage::set) ||
+                     ImGui::IsItemHovered();
   if (marks && model.has_bones()) mark_bone(model, model.bone(), box, palette::amber);
   draw_captions(model, area);
   if (!model.frame().has_voice || model.frame().values[param_id("voice.notes")] == 0 ||

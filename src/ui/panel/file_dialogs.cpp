@@ -16,6 +16,10 @@ using Paths = std::vector<std::string>;
 
 bool is_toml_name(const std::string& name) { return file_extension(name) == ".toml"; }
 
+bool is_shipped_show(const std::string& name) {
+  return kind_of_file((shipped_folder() / (name + ".toml")).string()) == FileKind::show;
+}
+
 std::vector<std::filesystem::path> files_of(const ProgramRequest& request) {
   LoadedProgram loaded;
   try {
@@ -87,7 +91,10 @@ bool FileDialogs::draw_shortcuts(LivePanelModel& model, Session::Target target) 
 }
 
 void FileDialogs::open(LivePanelModel& model, Session::Target target) {
-  shipped_ = shipped_rigs();
+  model.defer([this, target] {
+    shipped_ = shipped_rigs();
+    if (target == Session::Target::set) std::erase_if(shipped_, is_shipped_show);
+  });
   browser_.open({
       .title = target == Session::Target::set
                    ? "Add a rig, a drawing, a model, a picture, a video or motion capture"
@@ -161,6 +168,8 @@ void FileDialogs::draw(LivePanelModel& model, const ScreenLook& look) {
   exporter.draw(model, browser_, look);
   browser_.draw(model);
   title.draw(model);
+  is_open_ = std::ranges::any_of(std::array{"export", "file", "title"},
+                                 [](const char* name) { return ImGui::IsPopupOpen(name); });
 }
 
 }  // namespace animac

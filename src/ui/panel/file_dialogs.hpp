@@ -22,12 +22,14 @@ class FileDialogs {
   void save_set_as(LivePanelModel& model);
 
   void draw(LivePanelModel& model, const ScreenLook& look);
+  bool is_open() const noexcept { return is_open_; }  // any of them, as last drawn
 
  private:
   bool draw_shortcuts(LivePanelModel& model, Session::Target target);
 
   FileBrowser browser_;
   std::vector<std::string> shipped_;
+  bool is_open_ = false;
 };
 
 }  // namespace animac

@@ -61,7 +61,8 @@ const char* clipboard_text() {
   return text.c_str();
 }
 
-void draw_list(SDL_Renderer* renderer, const ImDrawList& list) {
+void draw_list(SDL_Renderer* renderer, const ImDrawList& list,
+               const std::function<void()>& between) {
   for (const ImDrawCmd& command : list.CmdBuffer) {
     const auto [left, top, right, bottom] = command.ClipRect;
     const SDL_Rect clip{static_cast<int>(left), static_cast<int>(top),
@@ -76,6 +77,9 @@ void draw_list(SDL_Renderer* renderer, const ImDrawList& list) {
                           stride, list.VtxBuffer.Size - static_cast<int>(command.VtxOffset),
                           list.IdxBuffer.Data + command.IdxOffset,
                           static_cast<int>(command.ElemCount), sizeof(ImDrawIdx));
+    if (!between) continue;
+    SDL_RenderFlush(renderer);
+    between();
   }
 }
 
@@ -177,16 +181,13 @@ void Gui::begin_frame() {
   ImGui::NewFrame();
 }
 
-void Gui::end_frame() {
-  ImGui::Render();
-  render();
-}
+void Gui::end_frame() { ImGui::Render(); }
 
-void Gui::render() {
+void Gui::render(const std::function<void()>& between) {
   window_.clear_frame();
   const ImDrawData* data = ImGui::GetDrawData();
   for (int i = 0; data != nullptr && i < data->CmdListsCount; ++i)
-    draw_list(window_.renderer(), *data->CmdLists[i]);
+    draw_list(window_.renderer(), *data->CmdLists[i], between);
 }
 
 }  // namespace animac

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 
 #include "ui/panel/window.hpp"
 
@@ -23,8 +24,10 @@ class Gui {
   bool is_typing() const;
 
   void begin_frame();
-  void end_frame();
-  void render();  // the last frame again, with whatever its textures now hold
+  static void end_frame();
+  // Paints the last frame, with whatever its textures now hold. `between` is called as each part is
+  // done, and may paint another window.
+  void render(const std::function<void()>& between = nullptr);
 
  private:
   void load_font();

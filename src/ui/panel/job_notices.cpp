@@ -83,9 +83,9 @@ void draw_job_notices(LivePanelModel& model, const ScreenBox& area) {
   const bool is_opening = session.jobs.is_busy() && session.jobs.elapsed_s() > 0.25;
   if (!is_opening && !session.exporting) return;
   const float width = std::min(area.size().x - px(16), px(620));
-  ImGui::SetNextWindowPos({area.middle().x, area.high.y - px(8)}, ImGuiCond_Always, {0.5F, 1});
+  ImGui::SetNextWindowPos({area.middle().x, area.high.y - px(26)}, ImGuiCond_Always, {0.5F, 1});
   ImGui::SetNextWindowSizeConstraints({width, 0}, {width, px(260)});
-  ImGui::PushStyleColor(ImGuiCol_WindowBg, IM_COL32(29, 33, 36, 240));
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, IM_COL32(29, 33, 36, 255));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(6));
   ImGui::Begin("jobs", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |

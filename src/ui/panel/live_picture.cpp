@@ -11,6 +11,8 @@ LivePicture::LivePicture(const ScreenLook& look, std::optional<ScopeFaults> faul
 }
 
 void LivePicture::update(LivePanelModel& model, int size) {
+  const Clock::time_point now = Clock::now();
+  const bool has_fresh_one = std::exchange(was_alone_, false) && now < due();
   LiveApp& app = model.app;
   std::span<const float> samples;
   scope.period_s.reset();
@@ -28,14 +30,18 @@ void LivePicture::update(LivePanelModel& model, int size) {
       scope.period_s =
           (1.0 + values[param_id("clock.interlace")]) / values[param_id("clock.refresh")];
     tap_ = model.host().playback().tap();
+    if (has_fresh_one && !scope.picture().empty()) return;
     samples = tap_->take();
   }
+  began_ = now;
   const PixelSize wall = projector ? projector->pixels() : PixelSize{};
   scope.update(samples, std::max(size, std::min(wall.width, wall.height)));
   project();
 }
 
 void LivePicture::update_alone() {
+  was_alone_ = true;
+  began_ = Clock::now();
   if (tap_) scope.update(tap_->take(), scope.size());
   project();
 }
@@ -45,6 +51,7 @@ void LivePicture::project() {
   if (projector)
     projector->show_picture_only(
         open_count_ != 0 ? scope.picture() : std::span<const std::uint32_t>{}, scope.size());
+  ended_ = Clock::now();
 }
 
 }  // namespace animac

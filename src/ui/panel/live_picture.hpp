@@ -10,6 +10,9 @@ namespace animac {
 // The virtual scope's picture of what plays, and the projector that shows it. For the main thread.
 class LivePicture {
  public:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::microseconds period{16667};
+
   LivePicture(const ScreenLook& look, std::optional<ScopeFaults> faults);
 
   ScopeView scope;
@@ -17,8 +20,12 @@ class LivePicture {
 
   // Makes the next picture, at least this many pixels across, and shows it on the projector.
   void update(LivePanelModel& model, int size);
-  // The same, while another thread is using the model and the app.
+  // The same, without the model and the app, which may be in use.
   void update_alone();
+
+  // When the next picture is wanted. On a slow machine it is later, to leave time for other work.
+  Clock::time_point due() const noexcept { return std::max(began_ + period, ended_ + period / 4); }
+  Clock::time_point began() const noexcept { return began_; }
 
  private:
   void project();
@@ -26,6 +33,8 @@ class LivePicture {
   std::optional<ScopeFaults> faults_;
   unsigned open_count_ = 0;  // the host that it shows; 0 for a calibration or none
   std::shared_ptr<Tap> tap_;
+  Clock::time_point began_, ended_;  // the last picture
+  bool was_alone_ = false;           // it was made by `update_alone`
 };
 
 }  // namespace animac

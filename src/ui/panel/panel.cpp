@@ -17,7 +17,8 @@
 namespace animac {
 namespace {
 
-constexpr std::chrono::microseconds picture_period{16667};
+using PanelClock = LivePicture::Clock;
+constexpr auto picture_period = LivePicture::period;
 
 // On the Set page, a file joins the set.
 Session::Target target_on(PanelPage page) {
@@ -64,6 +65,8 @@ Panel::Panel(LiveApp& app, const PanelOptions& options)
   model_.session.on_font = [this](const std::string& file) {
     files_.title.open(target_on(model_.page), file);
   };
+  if (model_.session.set.document().has_autosave())
+    model_.show_message({"a set from before was never saved, and the Set page offers it back"});
 }
 
 Panel::~Panel() {
@@ -74,7 +77,7 @@ void Panel::run() {
   while (step()) {
     // Even a slow machine sleeps for part of each GUI frame.
     std::this_thread::sleep_until(
-        std::max(pictured_at_ + picture_period, Clock::now() + picture_period / 16));
+        std::max(live_picture_.began() + picture_period, PanelClock::now() + picture_period / 16));
   }
 }
 
@@ -89,7 +92,6 @@ bool Panel::step() {
   }
   if (app.host() != nullptr && (is_closed_ || !piano_.shows(model_))) piano_.release_all(model_);
   move_projector();
-  pictured_at_ = Clock::now();
   live_picture_.update(model_, picture_size_);
 
   if (app.calibration() != nullptr) {
@@ -106,15 +108,13 @@ bool Panel::step() {
 void Panel::run_aside(const std::function<void()>& work) {
   std::future<void> done = worker_.start(work);
   const auto next_picture = [this] {
-    const Clock::time_point now = Clock::now();
-    return projector() != nullptr
-               ? std::max(pictured_at_ + picture_period, now + picture_period / 8)
-               : now + picture_period;
+    const PanelClock::time_point now = PanelClock::now();
+    return projector() != nullptr ? std::max(live_picture_.due(), now + picture_period / 8)
+                                  : now + picture_period;
   };
   try {
     while (done.wait_until(next_picture()) == std::future_status::timeout) {
       SDL_PumpEvents();  // or the desktop would take it to have hung
-      pictured_at_ = Clock::now();
       live_picture_.update_alone();
       const ScopeView& scope = live_picture_.scope;
       if (projector() != nullptr || is_closed_ || scope.picture().empty()) continue;
@@ -147,7 +147,9 @@ bool Panel::handle_event(const SDL_Event& event) {
   const bool is_key = event.type == SDL_KEYDOWN;
   const bool is_close =
       event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE;
-  const bool is_busy = gui_.is_typing();
+  // What is typed at a dialog must never black out the picture or start a take.
+  const bool is_busy =
+      gui_.is_typing() || (files_.is_open() && !is_closed_ && model_.app.host() != nullptr);
 
   if (model_.app.host() != nullptr) {
     if (event.type == SDL_KEYUP) piano_.release(model_, event.key);
@@ -259,7 +261,12 @@ void Panel::draw(const std::function<void(SDL_Texture*)>& contents) {
   const ScopeView& scope = live_picture_.scope;
   contents(scope.picture().empty() ? nullptr : window_.upload(scope.picture(), scope.size()));
   ImGui::End();
-  gui_.end_frame();
+  Gui::end_frame();
+  // Without a GPU the panel takes longer to paint than the projector can wait.
+  const std::function<void()> keep_projecting = [this] {
+    if (PanelClock::now() >= live_picture_.due()) live_picture_.update_alone();
+  };
+  gui_.render(projector() != nullptr ? keep_projecting : nullptr);
   window_.present();
 }
 

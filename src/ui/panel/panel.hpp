@@ -47,8 +47,6 @@ class Panel {
   const Window* projector() const noexcept { return live_picture_.projector.get(); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void run_aside(const std::function<void()>& work);
   void finish_frame();
   bool handle_event(const SDL_Event& event);
@@ -76,7 +74,6 @@ class Panel {
   std::vector<std::string> dropped_;  // in this GUI frame
 
   LivePicture live_picture_;
-  Clock::time_point pictured_at_;
   int picture_size_ = 512;
   std::optional<int> display_, projector_display_;  // requested, and open
 

@@ -124,7 +124,7 @@ void PiecePane::draw_ending(LivePanelModel& model, std::size_t piece) {
   section("Ends");
   field_label("Length", piece_indent);
   ImGui::SetNextItemWidth(px(96));
-  const char* own = entry.has_files() ? "its files'" : "no end";
+  const char* own = entry.has_files() ? "its own" : "no end";
   if (const auto typed = length_.draw(model, "Piece length", number_text(entry.length_s), own)) {
     model.defer([&show, piece, text = *typed] {
       show.set_number(piece, "length", typed_number(text, "the length", 0.01, max_piece_s));

@@ -95,21 +95,28 @@ void draw_piece_time(LivePanelModel& model, float width) {
   const PieceStatus& now = model.frame().piece;
   ImGui::Dummy({width, ImGui::GetFrameHeight()});
   const ScreenBox box = record_place(model, "Piece time");
-  write_at(
-      {box.low.x, box.middle().y},
-      minutes_text(now.time_s) + (playing.length_s ? " / " + minutes_text(*playing.length_s) : ""),
-      palette::text, 0, small_font());
-  write_at({box.high.x, box.middle().y}, next_text(playing, now),
-           now.is_arriving       ? palette::green
-           : next_piece(playing) ? palette::amber
-                                 : palette::faint,
-           1, small_font());
+  const std::string time =
+      minutes_text(now.time_s) + (playing.length_s ? " / " + minutes_text(*playing.length_s) : "");
+  const ImU32 colour = now.is_arriving       ? palette::green
+                       : next_piece(playing) ? palette::amber
+                                             : palette::faint;
+  write_at({box.high.x, box.middle().y}, time, palette::text, 1, small_font());
+  write_at({box.high.x - px(playing.length_s ? 84 : 44), box.middle().y}, next_text(playing, now),
+           colour, 1, small_font());
+}
+
+// Whether moving it would change the picture.
+bool is_fader_live(const LivePanelModel& model) {
+  const LiveSet& set = model.session.set;
+  if (!model.frame().piece.is_arriving)
+    return model.playing().cued && model.playing().cue_wait == ShowPlayer::Wait::fader;
+  const std::optional<std::size_t> piece = set.playing();
+  return piece && set.document().pieces()[*piece].start == PieceStart::fader;
 }
 
 // It is dragged from where it stands, so that a stray click cannot make the picture jump.
 void draw_fader(LivePanelModel& model, float width) {
   static float held_at = 0;
-  const Playing& playing = model.playing();
   const PieceStatus& now = model.frame().piece;
   const float cap = px(16);
   ImGui::InvisibleButton("fader", {width, ImGui::GetFrameHeight()});
@@ -125,8 +132,7 @@ void draw_fader(LivePanelModel& model, float width) {
     model.send(ControlCommand::fader(saturate(held_at)));
   }
   const float position = ImGui::IsItemActive() ? saturate(held_at) : now.fader;
-  const bool is_live =
-      now.is_arriving || (playing.cued && playing.cue_wait == ShowPlayer::Wait::fader);
+  const bool is_live = is_fader_live(model);
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled({box.low.x, box.middle().y - px(3)}, {box.high.x, box.middle().y + px(3)},
                      palette::raised, px(3));
@@ -150,7 +156,7 @@ bool shows_set_strip(const LivePanelModel& model) {
 float set_strip_height() { return ImGui::GetFrameHeight() + px(16); }
 
 void draw_set_strip(LivePanelModel& model) {
-  const float time_width = px(190);
+  const float time_width = px(184);
   const float fader_width = px(170);
   const float right_width = time_width + fader_width + px(64);
   if (icon_button(model, "Previous rig", Icon::previous, {.learn_target = "previous_rig"}))

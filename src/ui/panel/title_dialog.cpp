@@ -59,8 +59,10 @@ void TitleDialog::draw_fonts(LivePanelModel& model, ImVec2 size) {
           const std::string name =
               fonts == &font_files_ ? std::filesystem::path(font).filename().string() : font;
           if (list_row(model, "Font=" + name, name, font == font_,
-                       font == font_ ? palette::amber : palette::text))
+                       font == font_ ? palette::amber : palette::text)) {
             font_ = font;
+            wants_words_ = words_.empty();
+          }
         }
       }
       ImGui::Spacing();
@@ -95,7 +97,7 @@ void TitleDialog::draw(LivePanelModel& model) {
   const float width = px(640);
   update();
   write("Type a title");
-  if (is_fresh) ImGui::SetKeyboardFocusHere();
+  if (std::exchange(wants_words_, false) || is_fresh) ImGui::SetKeyboardFocusHere();
   ImGui::InputTextMultiline("##words", &words_, {width, px(58)});
   record_place(model, "Title words");
   draw_fonts(model, {px(210), px(280)});

@@ -25,6 +25,7 @@ class TitleDialog {
 
   Session::Target target_ = Session::Target::play;
   bool is_fresh_ = false;
+  bool wants_words_ = false;  // a font has been chosen first
   std::string words_;
   std::string font_;
   std::vector<std::string> font_files_, stroke_fonts_, installed_fonts_;

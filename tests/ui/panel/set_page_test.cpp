@@ -25,7 +25,9 @@ TEST_CASE("A set is built, reordered, saved, faded through by hand and exported"
   user.step_until([] { return ImGui::GetIO().WantTextInput; });
   user.keys({"type", "Hi"});
   user.click("Font=serif");
+  user.keys({"key", "space"});
   user.click("Make title");
+  CHECK(user.value("beam.blackout") == 0);
   REQUIRE(is_listed({"arm", "logo", "hi"}));
   user.click("Piece length");
   user.enter("0.25");
