@@ -47,7 +47,7 @@ def perform(title: str, view: str, buffer: int, work: Callable[[], None]) -> int
     server = ["jackd", "-n", os.environ["JACK_DEFAULT_SERVER"], "-R", "-d", "dummy", f"-r{RATE}", f"-p{buffer}", "-P4"]
     with tempfile.TemporaryDirectory() as folder, running(server):
         subprocess.run(["jack_wait", "-w", "-t", "10"], capture_output=True, check=True)
-        with running(["env", f"XDG_CONFIG_HOME={folder}", program.ANIMAC, "play", "--device=system [JACK]", view]) as play:
+        with running(["env", "-C", folder, f"XDG_CONFIG_HOME={folder}", program.ANIMAC, "play", "--device=system [JACK]", view]) as play:
             assert play.stdout is not None and play.stdout.readline().startswith("playing")
             time.sleep(1)
             work()
@@ -146,13 +146,17 @@ def main() -> int:
             xdotool("mousemove", *BUILD_TAB, "sleep", 0.2, "click", 1, "sleep", 0.5)
             stir(1130, 112, seconds)  # a bone's outline: each move builds a new program
 
+        def export() -> None:
+            xdotool("mousemove", 5, 5, "key", "ctrl+e", "sleep", 1, "key", "Return", "sleep", 1, "key", "Return")
+            time.sleep(seconds)  # of a film of her
+
         def stall() -> None:
             display.send_signal(signal.SIGSTOP)
             time.sleep(seconds)
             display.send_signal(signal.SIGCONT)
 
         perform("no window, for comparison", "--headless", buffer, lambda: time.sleep(seconds))
-        jobs = {"posing": pose, "building": build, "the display stopped": stall}
+        jobs = {"posing": pose, "building": build, "exporting": export, "the display stopped": stall}
         dropouts = sum(perform(title, "--panel", buffer, work) for title, work in jobs.items())
     print(f"dropouts with the window: {dropouts}: {'MISSED' if dropouts else 'met'}")
     return 1 if dropouts or gap > LONGEST_GAP_MS else 0

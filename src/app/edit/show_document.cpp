@@ -82,6 +82,27 @@ ShowDocument::State ShowDocument::state_of(std::string text, const State& like) 
   return state;
 }
 
+ShowDocument::State ShowDocument::moved_to(const fs::path& path, const State& state) {
+  if (state.text->file() == path.string()) return state;
+  const fs::path from = real_folder_of(state.text->file());
+  const fs::path to = real_folder_of(path);
+  auto text = std::make_shared<ShowEditor>(state.text->text(), path.string());
+  if (from != to)
+    text->rewrite_paths([&](const std::string& written) { return path_from(to, from / written); });
+  return {std::move(text), state.ids};
+}
+
+// A state from before the show was saved elsewhere gets its new paths only when it is needed.
+void ShowDocument::undo() {
+  history_.undo();
+  history_.amend(moved_to(file_, history_.current()));
+}
+
+void ShowDocument::redo() {
+  history_.redo();
+  history_.amend(moved_to(file_, history_.current()));
+}
+
 void ShowDocument::check_no_autosave() const {
   if (has_autosave_)
     throw Error("there is an unsaved set from before", "restore or discard it first, under Set");
@@ -231,21 +252,12 @@ void ShowDocument::save_as(const fs::path& path) {
   std::error_code unknown;
   const bool is_own_file = has_own_file() && equivalent(path, file_, unknown);
   if (!is_own_file) check_is_show(path);
-  const fs::path from = real_folder_of(file_);
-  const fs::path to = real_folder_of(path);
-  const auto moved = [&](const State& state) {
-    if (path == file_) return state;
-    auto text = std::make_shared<ShowEditor>(state.text->text(), path.string());
-    if (from != to)
-      text->rewrite_paths(
-          [&](const std::string& written) { return path_from(to, from / written); });
-    return State{std::move(text), state.ids};
-  };
-  const std::string text = moved(history_.current()).text->text();
+  State saved = moved_to(path, history_.current());
+  const std::string text = saved.text->text();
   if (!is_own_file) copy_sidecars(path);
   write_file(path, is_own_file ? encode_like(read_text_bytes(path), text) : text);
   Autosave(file_).remove();
-  history_.transform(moved);
+  history_.amend(std::move(saved));
   file_ = path;
   saved_ = base_ = text;
   is_untitled_ = is_outdated_ = false;

@@ -53,8 +53,8 @@ class ShowDocument {
 
   bool can_undo() const noexcept { return history_.can_undo(); }
   bool can_redo() const noexcept { return history_.can_redo(); }
-  void undo() { history_.undo(); }
-  void redo() { history_.redo(); }
+  void undo();
+  void redo();
 
   bool has_own_file() const;
   // Throws Error if another application has changed that file.
@@ -76,6 +76,7 @@ class ShowDocument {
   };
 
   State state_of(std::string text, const State& like);
+  static State moved_to(const std::filesystem::path& path, const State& state);
   void edit(const std::function<void(ShowEditor&, std::vector<PieceId>&)>& change);
   void set(std::size_t piece, std::string_view key, const std::optional<std::string>& value);
   std::optional<std::string> known_base() const;

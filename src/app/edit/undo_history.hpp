@@ -30,6 +30,9 @@ class UndoHistory {
   void undo() { step(undo_, redo_); }
   void redo() { step(redo_, undo_); }
 
+  // Replaces the current state, with nothing to undo.
+  void amend(State state) { current_ = std::move(state); }
+
   // Replaces every state with what `change` makes of it.
   template <class Change>
   void transform(const Change& change) {

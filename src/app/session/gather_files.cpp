@@ -29,6 +29,7 @@ std::vector<fs::path> files_needed_by(const fs::path& file) {
   if (file_extension(name) != ".wav") return files;
   for (const ReelFiles& reel : find_reels({&name, 1})) {
     if (reel.label) files.insert(files.end(), reel.files.begin(), reel.files.end());
+    if (reel.leaving) files.push_back(reel.leaving->files.front());
   }
   return files;
 }

@@ -14,6 +14,7 @@ class ShowEditor {
   // `text` is already decoded. Throws Error.
   ShowEditor(std::string text, std::string file);
 
+  const std::string& file() const noexcept { return file_; }
   const std::string& text() const noexcept { return toml_.text(); }
   const std::vector<ShowFile::Entry>& pieces() const noexcept { return pieces_; }
 

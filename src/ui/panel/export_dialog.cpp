@@ -152,7 +152,9 @@ void ExportDialog::draw(LivePanelModel& model, FileBrowser& browser, const Scree
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(420 - 186));
   bool is_over = button(model, "Cancel", {.width = px(80)}) || is_key_pressed(ImGuiKey_Escape);
   ImGui::SameLine();
-  if (button(model, "Export to…", {palette::green, blocker == nullptr, px(100)})) {
+  const bool is_entered =
+      is_key_pressed(ImGuiKey_Enter) && !ImGui::GetIO().WantTextInput && blocker == nullptr;
+  if (button(model, "Export to…", {palette::green, blocker == nullptr, px(100)}) || is_entered) {
     try {
       ask_for_file(model, browser);
       is_over = true;

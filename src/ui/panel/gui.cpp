@@ -147,7 +147,8 @@ bool Gui::handle_event(const SDL_Event& event) {
       const SDL_Keysym& key = event.key.keysym;
       set_key(io, key, event.type == SDL_KEYDOWN);
       const bool edits = (key.mod & (KMOD_CTRL | KMOD_GUI)) != 0 || key.sym < ' ' || key.sym > '~';
-      return event.key.repeat == 0 && (key.sym == SDLK_ESCAPE || (edits && is_typing()));
+      return event.key.repeat == 0 &&
+             (key.sym == SDLK_ESCAPE || key.sym == SDLK_RETURN || (edits && is_typing()));
     }
     default:
       return false;

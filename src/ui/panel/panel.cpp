@@ -197,14 +197,18 @@ void Panel::shortcut(int letter, bool is_shifted) {
   if (letter == SDLK_e) files_.exporter.open(model_);
   const bool is_undo = letter == SDLK_z || letter == SDLK_y;
   const bool is_redo = letter == SDLK_y || is_shifted;
-  if (model_.page == PanelPage::set) {
-    ShowDocument& show = model_.session.set.document();
-    if (is_undo) is_redo ? show.redo() : show.undo();
-    if (letter == SDLK_s) is_shifted ? files_.save_set_as(model_) : files_.save_set(model_);
-    return;
+  ShowDocument& show = model_.session.set.document();
+  const bool edits_set = model_.page == PanelPage::set;
+  if (is_undo && edits_set) model_.attempt([&] { is_redo ? show.redo() : show.undo(); });
+  if (is_undo && !edits_set) model_.undo(is_redo);
+  if (letter != SDLK_s) return;
+  const bool only_set_changed =
+      model_.session.set.playing() && show.is_changed() && !model_.document().is_changed();
+  if (edits_set || (only_set_changed && !is_shifted)) {
+    is_shifted ? files_.save_set_as(model_) : files_.save_set(model_);
+  } else {
+    is_shifted ? files_.save_as(model_) : files_.save(model_);
   }
-  if (is_undo) model_.undo(is_redo);
-  if (letter == SDLK_s) is_shifted ? files_.save_as(model_) : files_.save(model_);
 }
 
 void Panel::press(int pressed) {

@@ -7,7 +7,7 @@ namespace {
 
 constexpr float piece_indent = 76;
 
-std::string number_text(std::optional<double> number) {
+std::string field_text(std::optional<double> number) {
   return number ? fmt::format("{:.9g}", *number) : "";
 }
 
@@ -38,7 +38,7 @@ void unit_label(const char* unit) {
   write(unit, palette::faint);
 }
 
-void section(const char* title) {
+void piece_section(const char* title) {
   ImGui::Dummy({0, px(2)});
   heading(title);
 }
@@ -51,7 +51,7 @@ void PiecePane::draw_arrival(LivePanelModel& model, std::size_t piece) {
   const ShowFile::Entry& entry = show.pieces()[piece];
   const Transition now = entry.transition;
   const bool is_cut = now.fade_s == 0 && entry.start != PieceStart::fader;
-  section("Arrives");
+  piece_section("Arrives");
   if (const auto pressed = choice_buttons(
           model, "Transition", std::array{"Cut", "Cross", "Zoom", "Draw", "Morph"},
           is_cut ? 0 : static_cast<std::size_t>(now.kind) + 1,
@@ -67,7 +67,7 @@ void PiecePane::draw_arrival(LivePanelModel& model, std::size_t piece) {
   field_label("Fade", piece_indent);
   ImGui::SetNextItemWidth(px(96));
   if (const auto typed =
-          fade_.draw(model, "Piece fade", now.fade_s > 0 ? number_text(now.fade_s) : "", "0")) {
+          fade_.draw(model, "Piece fade", now.fade_s > 0 ? field_text(now.fade_s) : "", "0")) {
     model.defer([&show, piece, kind = now.kind, text = *typed] {
       show.set_transition(piece, {kind, typed_number(text, "the fade", 0, max_fade_s).value_or(0)});
     });
@@ -92,7 +92,7 @@ void PiecePane::draw_backing(LivePanelModel& model, FileDialogs& files, std::siz
   };
   ShowDocument& show = model.session.set.document();
   const ShowFile::Entry& entry = show.pieces()[piece];
-  section("Plays with");
+  piece_section("Plays with");
   for (const Backing& each :
        {Backing{"Song", "song", "sound", entry.sound, FileUse::sound},
         Backing{"Tape", "tape", "tape", entry.tape, FileUse::sound},
@@ -109,7 +109,7 @@ void PiecePane::draw_backing(LivePanelModel& model, FileDialogs& files, std::siz
   field_label("Tempo", piece_indent);
   ImGui::SetNextItemWidth(px(96));
   if (const auto typed =
-          tempo_.draw(model, "Piece tempo", number_text(entry.tempo_bpm), "as it is")) {
+          tempo_.draw(model, "Piece tempo", field_text(entry.tempo_bpm), "as it is")) {
     const Range limits = model.program().rig.params().spec(param_id("tempo.bpm")).limits;
     model.defer([&show, piece, limits, text = *typed] {
       show.set_number(piece, "tempo", typed_number(text, "the tempo", limits.min, limits.max));
@@ -121,11 +121,11 @@ void PiecePane::draw_backing(LivePanelModel& model, FileDialogs& files, std::siz
 void PiecePane::draw_ending(LivePanelModel& model, std::size_t piece) {
   ShowDocument& show = model.session.set.document();
   const ShowFile::Entry& entry = show.pieces()[piece];
-  section("Ends");
+  piece_section("Ends");
   field_label("Length", piece_indent);
   ImGui::SetNextItemWidth(px(96));
   const char* own = entry.has_files() ? "its own" : "no end";
-  if (const auto typed = length_.draw(model, "Piece length", number_text(entry.length_s), own)) {
+  if (const auto typed = length_.draw(model, "Piece length", field_text(entry.length_s), own)) {
     model.defer([&show, piece, text = *typed] {
       show.set_number(piece, "length", typed_number(text, "the length", 0.01, max_piece_s));
     });
@@ -155,7 +155,7 @@ void PiecePane::draw(LivePanelModel& model, FileDialogs& files, SetupPane& setup
   draw_backing(model, files, *piece);
   draw_ending(model, *piece);
   if (!entry.sound && !entry.tape) return;
-  section("Loudspeakers");
+  piece_section("Loudspeakers");
   const bool is_heard = model.app.plan().monitor || model.host().setup().routing.carries_sound();
   ImGui::AlignTextToFramePadding();
   write(is_heard ? "Songs are heard." : "Songs are not heard yet.", palette::faint);

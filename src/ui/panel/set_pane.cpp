@@ -16,7 +16,7 @@ std::string file_name_of(const std::string& path) {
   return std::filesystem::path(path).filename().string();
 }
 
-std::string summary_of(const ShowFile::Entry& piece) {
+std::string piece_summary(const ShowFile::Entry& piece) {
   const std::string_view kind =
       transition_words.at(static_cast<std::size_t>(piece.transition.kind));
   std::vector<std::string> parts{piece.start == PieceStart::fader ? fmt::format("{} by fader", kind)
@@ -105,6 +105,12 @@ void draw_set_autosave(LivePanelModel& model) {
   if (button(model, "Discard that work")) model.defer([&show] { show.discard_autosave(); });
 }
 
+void gather_set_files(LivePanelModel& model) {
+  if (model.document().is_changed() || !model.rigs_left_unsaved().empty())
+    throw Error("the copies would lack a rig's unsaved changes", "save that rig first");
+  model.session.gather_files();
+}
+
 void offer_reordering(LivePanelModel& model, std::size_t piece) {
   ShowDocument& show = model.session.set.document();
   if (ImGui::BeginDragDropSource()) {
@@ -156,10 +162,12 @@ void SetPane::draw_row(LivePanelModel& model, std::size_t piece) {
 
   const auto missing = missing_.find(set.document().ids()[piece]);
   const bool is_whole = missing == missing_.end();
-  const bool is_unsaved = model.rigs_left_unsaved().contains(entry.rig);
+  const bool is_unsaved = std::ranges::any_of(model.rigs_left_unsaved(), [&](const auto& rig) {
+    return rig == entry.rig || rig.stem() == entry.rig;
+  });
   const std::string summary = !is_whole    ? file_name_of(missing->second) + " is missing"
-                              : is_unsaved ? "unsaved changes · " + summary_of(entry)
-                                           : summary_of(entry);
+                              : is_unsaved ? "unsaved changes · " + piece_summary(entry)
+                                           : piece_summary(entry);
   const float left = box.low.x + px(34);
   const float room = box.high.x - left - px(4);
   write_at({left - px(10), box.low.y + px(11)}, std::to_string(piece + 1), palette::faint, 1);
@@ -202,7 +210,7 @@ void SetPane::draw_saving(LivePanelModel& model, FileDialogs& files) const {
           palette::faint);
     align_right(px(112));
     if (button(model, "Copy them in", {0, !model.session.jobs.is_busy(), px(112)}))
-      model.defer([&model] { model.session.gather_files(); });
+      model.defer([&model] { gather_set_files(model); });
     tooltip("With their artwork, so that the folder can go to another computer");
   }
   const bool has_pieces = !show.pieces().empty();

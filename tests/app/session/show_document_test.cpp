@@ -151,6 +151,9 @@ transition = "morph"
 file = "logo/rigs/logo.toml"
 )");
 
+  for (int i = 0; i < 2; ++i) show.undo();  // to before it had a folder
+  CHECK_THAT(show.text(), Contains("file = \"arm.toml\"") && !Contains("morph"));
+
   std::filesystem::remove_all(home / "downloads");
   std::filesystem::rename(home / "fête", home / "gig");
   const LoadedProgram moved =
@@ -176,6 +179,15 @@ TEST_CASE("A set's unsaved changes outlive a crash, and never replace another pr
   CHECK(again.text() == show.text());
   again.undo();
   CHECK_FALSE(again.is_changed());
+
+  std::string from_windows = "\xef\xbb\xbf";
+  for (const char c : tonight) from_windows += c == '\n' ? "\r\n" : std::string(1, c);
+  ShowDocument other(home.write("other.toml", from_windows), tonight);
+  other.set_number(1, "tempo", 96);
+  other.check_file_unchanged();
+  other.save_as(home / "other.toml");
+  CHECK(read_file(home / "other.toml") ==
+        from_windows.insert(from_windows.find("\r\n[rig.set]"), "tempo = 96\r\n"));
 
   const std::string edited = tonight + "# and an encore\n";
   home.write("tonight.toml", edited);

@@ -47,8 +47,16 @@ TEST_CASE("A set is built, reordered, saved, faded through by hand and exported"
   CHECK(
       user.step_until([&] { return std::abs(user.model().frame().piece.progress - 0.5) < 0.03; }));
   CHECK(user.model().playing().name == "logo");
-  user.click("Go to piece 3");
-  REQUIRE(user.step_until([&] { return user.model().playing().name == "hi"; }));
+  const auto go_to = [&](const std::string& place, const std::string& name) {
+    user.click("Go to piece " + place);
+    return user.step_until([&] { return user.model().playing().name == name; });
+  };
+  REQUIRE(go_to("3", "hi"));
+  user.model().edit([](RigEditor& text) { text.add_bone(0); });
+  REQUIRE((go_to("1", "arm") && go_to("3", "hi")));
+  CHECK(user.step_until([&] { return user.model().program().rig.bones().size() == 2; }));
+  user.model().send(SetValue{param_id("camera.pan_x"), 0.5F});
+  user.model().send(SetValue{param_id("camera.zoom"), 0.2F});
 
   user.click("Export…");
   user.click("Export of=This piece");
@@ -56,7 +64,10 @@ TEST_CASE("A set is built, reordered, saved, faded through by hand and exported"
   user.click("Export to…");
   user.click("OK");
   user.place("Exported");
-  CHECK(WavReader(desktop.folder / "hi-beam.wav").frames() == 12000);
+  WavReader beam(desktop.folder / "hi-beam.wav");
+  std::vector<float> samples(24000);
+  REQUIRE((beam.frames() == 12000 && beam.read(samples) == 12000));
+  CHECK(samples[20000] == Approx(0.5).margin(0.25));  // X, where the knobs have put it
 }
 
 TEST_CASE("The projector's picture keeps moving while the panel is busy") {
