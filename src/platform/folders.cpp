@@ -1,5 +1,9 @@
 #include "platform/folders.hpp"
 
+#include <uv.h>
+
+#include <array>
+
 #include "platform/environment.hpp"
 
 namespace animac {
@@ -14,6 +18,12 @@ fs::path config_folder() {
   if (!base.empty()) return base / "animac";
   const fs::path home = environment_variable("HOME");
   return home.empty() ? home : home / ".config" / "animac";
+}
+
+fs::path home_folder() {
+  std::array<char, 4096> name{};
+  std::size_t size = name.size();
+  return uv_os_homedir(name.data(), &size) == 0 ? name.data() : ".";
 }
 
 }  // namespace animac

@@ -54,4 +54,14 @@ std::vector<InstalledFont> find_installed_fonts(const std::string& name) {
   return fonts;
 }
 
+std::vector<std::string> installed_font_families() {
+  std::vector<std::string> families;
+  for (const SystemFont& font : system_fonts()) {
+    if (font.is_regular && font.is_for_text && !font.family_names.empty())
+      families.push_back(font.family_names.front());
+  }
+  std::ranges::sort(families, {}, lower_case);
+  return families;
+}
+
 }  // namespace animac

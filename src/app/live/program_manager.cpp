@@ -309,7 +309,9 @@ void ProgramManager::publish(std::string error) {
              std::move(names),
              show_.length_s(),
              cued,
-             show_.wait()};
+             show_.wait(),
+             loaded_.show_file,
+             loaded_.show ? loaded_.texts[loaded_.show_file.string()] : ""};
 }
 
 ProgramManager::Status ProgramManager::status() const {

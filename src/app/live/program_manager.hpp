@@ -73,6 +73,8 @@ class ProgramManager {
     std::optional<double> length_s;   // of the piece that is playing
     std::optional<std::size_t> cued;  // the piece that will begin with no further command,
     ShowPlayer::Wait cue_wait;        // and when
+    std::filesystem::path show_file;
+    std::string show_text;  // or its draft
   };
   Status status() const;
 

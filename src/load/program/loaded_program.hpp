@@ -21,6 +21,7 @@ struct LoadedProgram {
   std::vector<Diagnostic> warnings;
   std::string name;
   std::optional<ShowFile> show;
+  std::filesystem::path show_file;
   std::size_t entry = 0;
   std::vector<std::filesystem::path>
       files;  // every source file, including optional ones that are missing

@@ -15,6 +15,8 @@ namespace {
 constexpr auto key_map = std::to_array<std::pair<ImGuiKey, SDL_Scancode>>({
     {ImGuiKey_LeftArrow, SDL_SCANCODE_LEFT},
     {ImGuiKey_RightArrow, SDL_SCANCODE_RIGHT},
+    {ImGuiKey_UpArrow, SDL_SCANCODE_UP},
+    {ImGuiKey_DownArrow, SDL_SCANCODE_DOWN},
     {ImGuiKey_Home, SDL_SCANCODE_HOME},
     {ImGuiKey_End, SDL_SCANCODE_END},
     {ImGuiKey_Delete, SDL_SCANCODE_DELETE},
@@ -59,7 +61,8 @@ const char* clipboard_text() {
   return text.c_str();
 }
 
-void draw_list(SDL_Renderer* renderer, const ImDrawList& list) {
+void draw_list(SDL_Renderer* renderer, const ImDrawList& list,
+               const std::function<void()>& between) {
   for (const ImDrawCmd& command : list.CmdBuffer) {
     const auto [left, top, right, bottom] = command.ClipRect;
     const SDL_Rect clip{static_cast<int>(left), static_cast<int>(top),
@@ -74,6 +77,9 @@ void draw_list(SDL_Renderer* renderer, const ImDrawList& list) {
                           stride, list.VtxBuffer.Size - static_cast<int>(command.VtxOffset),
                           list.IdxBuffer.Data + command.IdxOffset,
                           static_cast<int>(command.ElemCount), sizeof(ImDrawIdx));
+    if (!between) continue;
+    SDL_RenderFlush(renderer);
+    between();
   }
 }
 
@@ -141,7 +147,8 @@ bool Gui::handle_event(const SDL_Event& event) {
       const SDL_Keysym& key = event.key.keysym;
       set_key(io, key, event.type == SDL_KEYDOWN);
       const bool edits = (key.mod & (KMOD_CTRL | KMOD_GUI)) != 0 || key.sym < ' ' || key.sym > '~';
-      return event.key.repeat == 0 && (key.sym == SDLK_ESCAPE || (edits && is_typing()));
+      return event.key.repeat == 0 &&
+             (key.sym == SDLK_ESCAPE || key.sym == SDLK_RETURN || (edits && is_typing()));
     }
     default:
       return false;
@@ -175,11 +182,13 @@ void Gui::begin_frame() {
   ImGui::NewFrame();
 }
 
-void Gui::end_frame() {
-  ImGui::Render();
+void Gui::end_frame() { ImGui::Render(); }
+
+void Gui::render(const std::function<void()>& between) {
   window_.clear_frame();
-  const ImDrawData& data = *ImGui::GetDrawData();
-  for (int i = 0; i < data.CmdListsCount; ++i) draw_list(window_.renderer(), *data.CmdLists[i]);
+  const ImDrawData* data = ImGui::GetDrawData();
+  for (int i = 0; data != nullptr && i < data->CmdListsCount; ++i)
+    draw_list(window_.renderer(), *data->CmdLists[i], between);
 }
 
 }  // namespace animac

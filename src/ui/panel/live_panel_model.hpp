@@ -1,7 +1,9 @@
 #pragma once
 
+#include <set>
+
 #include "app/live/input/key_controls.hpp"
-#include "app/live/live_app.hpp"
+#include "app/session/session.hpp"
 #include "ui/controls/panel_model.hpp"
 
 namespace animac {
@@ -13,12 +15,17 @@ class LivePanelModel final : public PanelModel {
   explicit LivePanelModel(LiveApp& live_app);
 
   LiveApp& app;
+  Session session{app};
 
   // Call before each GUI frame, while there is a host.
   void sync();
 
   LiveHost& host() const noexcept { return *app.host(); }
   const ProgramManager::Status& playing() const noexcept { return playing_; }
+  // The rigs of other pieces, whose changes come back when they do.
+  const std::set<std::filesystem::path>& rigs_left_unsaved() const noexcept {
+    return left_unsaved_;
+  }
 
   // How long the take has been recording.
   double take_s() const noexcept { return host().played_s() - take_began_s_; }
@@ -36,6 +43,7 @@ class LivePanelModel final : public PanelModel {
   void play_draft(const std::optional<RigDraft>& draft, bool still) override;
   bool start_learning(const std::string& learn_target) override;
 
+  void follow_piece();
   void write_keyframes();
   void take_messages();
   void edit_map(MidiLearn::MapChange change);
@@ -44,6 +52,8 @@ class LivePanelModel final : public PanelModel {
   double take_began_s_ = 0;
   std::vector<Mapping> mappings_;
   std::weak_ptr<const Program> mapped_;  // the program that they are of
+  bool is_following_ = false;  // so there is a document
+  std::set<std::filesystem::path> left_unsaved_;
 };
 
 }  // namespace animac

@@ -18,6 +18,7 @@ class Desktop {
 
   const std::vector<std::string>& environment() const { return environment_; }
   std::string xdotool(std::vector<std::string> words) const;
+  std::string screen() const { return read_file(folder / "Xvfb_screen0"); }  // as an XWD file
   void end() noexcept;
 
   TempDir folder;
@@ -46,7 +47,10 @@ class PanelFixture {
   void drag(ImVec2 from, ImVec2 to);
   void keys(std::vector<std::string> words);  // for xdotool
   void enter(const std::string& text);
-  void drop(const std::string& path);
+  // These return once the files have been opened or imported.
+  void drop(const std::string& path) { drop(std::vector{path}); }
+  void drop(const std::vector<std::string>& paths);
+  void finish_opening();
 
   double value(const std::string& path);
   bool shows(const std::string& path, double wanted, double margin = 0.01);

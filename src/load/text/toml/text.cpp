@@ -81,7 +81,9 @@ std::size_t TomlText::value_end(std::size_t at) const {
 std::size_t TomlText::table_end(const TomlNode& table) const {
   std::size_t end = line_end(offset(table.position));
   for (const TomlNode& item : table.items) {
-    if (item.type == TomlValue::Type::table && first_char(item) == '[') continue;
+    const bool is_list = item.type == TomlValue::Type::list && !item.items.empty();
+    const TomlNode& first = is_list ? item.items.front() : item;
+    if (first.type == TomlValue::Type::table && first_char(first) == '[') continue;
     const bool is_dotted = item.type == TomlValue::Type::table && first_char(item) != '{';
     end = std::max(end, is_dotted ? table_end(item) : line_end(value_end(offset(item.position))));
   }
@@ -187,6 +189,12 @@ void TomlText::insert(const TomlNode& next, const std::vector<std::string>& line
   splice(at, at,
          first_char(next) == '{' ? fmt::format("{{ {} }}, ", fmt::join(lines, ", "))
                                  : fmt::format("[[{}]]\n{}\n\n", next.key, fmt::join(lines, "\n")));
+}
+
+void TomlText::duplicate_table(const TomlNode& table) {
+  const std::size_t from = offset(table.position);
+  const std::size_t to = table_extent(table).second;
+  splice(to, to, (first_char(table) == '{' ? ", " : "\n") + text_.substr(from, to - from));
 }
 
 void TomlText::append(std::string_view list, const std::vector<std::vector<std::string>>& tables) {
