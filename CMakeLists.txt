@@ -5,6 +5,9 @@ option(ANIMAC_PROGRAM "Build the program; the library alone needs no sound, MIDI
 include(CMakeDependentOption)
 cmake_dependent_option(ANIMAC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} ANIMAC_PROGRAM OFF)
 option(ANIMAC_PANEL "Build the window, with SDL2 and Dear ImGui" ON)
+if(ANIMAC_PROGRAM)
+  option(ANIMAC_PLUGIN "Offer the target animac_plugins, with a window if the program has one" ${ANIMAC_PANEL})
+endif()
 option(ANIMAC_WERROR "Treat warnings as errors" OFF)
 option(ANIMAC_QUICK "Leave the application code unoptimised, to rebuild sooner" OFF)
 option(ANIMAC_FUZZ "Build the fuzzer with libFuzzer; scripts/fuzz does" OFF)
@@ -19,6 +22,12 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The program and the plug-ins link the same objects. These are options, and not CMake's properties,
+# since those would give executables other flags than their precompiled headers have.
+if(NOT WIN32)
+  add_compile_options(-fPIC -fvisibility=hidden $<$<COMPILE_LANGUAGE:CXX>:-fvisibility-inlines-hidden>)
+endif()
 
 include(cmake/Dependencies.cmake)
 
@@ -36,6 +45,8 @@ include(GNUInstallDirs)
 set(animac_rigs ${CMAKE_INSTALL_DATADIR}/animac/rigs)
 file(RELATIVE_PATH animac_rigs_from_program
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/animac/rigs)
+file(RELATIVE_PATH animac_decoder_from_rigs ${CMAKE_INSTALL_FULL_DATADIR}/animac/rigs
+  ${CMAKE_INSTALL_FULL_LIBEXECDIR}/animac/animac-decode${CMAKE_EXECUTABLE_SUFFIX})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT ANIMAC_SANITIZE)
   add_subdirectory(src)

@@ -14,8 +14,14 @@ string(STRIP "${licence}" licence)
 configure_file(packaging/copyright.in copyright @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/copyright TYPE DOC)
 
+add_dependencies(animac_product animac_decode)
+install(TARGETS animac_decode DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/animac)
+
 if(ANIMAC_PROGRAM)
   include(${CMAKE_CURRENT_LIST_DIR}/InstallProgram.cmake)
+endif()
+if(TARGET animac_plugins)
+  include(${CMAKE_CURRENT_LIST_DIR}/PluginInstall.cmake)
 endif()
 
 # The library

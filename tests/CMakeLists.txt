@@ -32,7 +32,7 @@ set(folders
   load/text load/formats load/adl load/import load/program screen media tape devices
   app/video
   app/live app/live/jack app/calibrate app/tape_tools app/film app/edit app/render app/harness
-  ui/terminal ui/panel ui/cli hosts/library picture install survival)
+  ui/terminal ui/panel ui/cli hosts/library hosts/plugin picture install survival)
 list(FILTER folders INCLUDE REGEX "${ANIMAC_TEST_FOLDERS}")
 foreach(folder support ${folders})
   add_subdirectory(${folder})

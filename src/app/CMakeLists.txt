@@ -1,7 +1,8 @@
 animac_folder(app/video USES load/program platform media)
 animac_folder(app/files USES tape/file app/video PRIVATE PkgConfig::fontconfig)
 set_property(SOURCE files/shipped_files.cpp PROPERTY COMPILE_DEFINITIONS
-  ANIMAC_SOURCE_RIGS="${PROJECT_SOURCE_DIR}/rigs" ANIMAC_RIGS_FROM_PROGRAM="${animac_rigs_from_program}")
+  ANIMAC_SOURCE_RIGS="${PROJECT_SOURCE_DIR}/rigs" ANIMAC_RIGS_FROM_PROGRAM="${animac_rigs_from_program}"
+  ANIMAC_DECODER_FROM_RIGS="${animac_decoder_from_rigs}")
 
 if(NOT ANIMAC_PROGRAM)
   return() # the library needs no more

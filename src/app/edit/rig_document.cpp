@@ -195,6 +195,7 @@ void RigDocument::remove_autosave(bool is_new) const {
 
 // A new rig and the rig that it replaced have separate autosaves.
 void RigDocument::autosave() {
+  if (file_.empty()) return;
   if (has_autosave_ || std::exchange(autosaved_, current_.text) == current_.text) return;
   if (!current_.is_new && std::ranges::none_of(redo_, &State::is_new)) remove_autosave(true);
   if (!is_changed()) return remove_autosave(false);

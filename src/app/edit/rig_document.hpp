@@ -17,7 +17,8 @@ std::string relocate_rig_paths(const std::string& text, const std::filesystem::p
 // they are saved or discarded, so neither a crash nor quitting loses them. For one thread.
 class RigDocument {
  public:
-  // `file` is where `text` came from. Throws Error.
+  // `file` is where `text` came from. With none, the host keeps it and nothing is autosaved.
+  // Throws Error.
   RigDocument(std::filesystem::path file, const std::string& text);
 
   const std::filesystem::path& file() const noexcept { return file_; }

@@ -56,9 +56,11 @@ void load_into(Resources& resources, const ProgramRequest& request, bool may_lac
 
 }  // namespace
 
-LoadedProgram load_program(const ProgramRequest& request) {
+LoadedProgram load_program(const ProgramRequest& request) { return load_program(disk(), request); }
+
+LoadedProgram load_program(Resources& resources, const ProgramRequest& request) {
   LoadedProgram loaded;
-  load_into(disk(), request, false, loaded);
+  load_into(resources, request, false, loaded);
   return loaded;
 }
 

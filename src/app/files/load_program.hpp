@@ -8,6 +8,7 @@ namespace animac {
 
 // Throws Error for a bad file, and UsageError for a bad setting.
 LoadedProgram load_program(const ProgramRequest& request);
+LoadedProgram load_program(Resources& resources, const ProgramRequest& request);
 
 // The same, but a file that has become faulty gives way to its text in `request.last_good`. If that
 // is not enough and `may_lack_artwork`, a rig that once was good goes without the artwork that

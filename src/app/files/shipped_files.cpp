@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "platform/executables.hpp"
+#include "platform/helper_process.hpp"
 
 namespace animac {
 namespace {
@@ -50,6 +51,18 @@ fs::path shipped_folder() {
     if (const auto folder = rigs_near(other)) return *folder;
   }
   return home;
+}
+
+Decoder find_decoder(const fs::path& built) {
+  const fs::path installed = ANIMAC_DECODER_FROM_RIGS;
+  for (const fs::path& path :
+       {module_path().parent_path() / installed.filename(), shipped_folder() / installed,
+        library_rigs == nullptr ? built : fs::path()}) {
+    if (std::error_code ignored; path.has_parent_path() && is_regular_file(path, ignored))
+      return {path};
+  }
+  const std::vector<fs::path> programs = find_executables("animac");
+  return {programs.empty() ? fs::path() : programs.front()};
 }
 
 std::vector<fs::path> shipped_maps() {

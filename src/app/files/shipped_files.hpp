@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/files/disk.hpp"
+#include "app/files/model_process.hpp"
 #include "load/resources/find_files.hpp"
 
 namespace animac {
@@ -14,6 +15,10 @@ void set_library_rigs(const char* folder) noexcept;
 // The first of these that has rigs: next to this executable; the installed library's folder, or
 // else the source tree; next to an `animac` on the PATH.
 std::filesystem::path shipped_folder();
+
+// The first of these: animac-decode next to this plug-in or executable, or in the installation that
+// has the rigs; `built`, unless an installed library is in use; an `animac` on the PATH.
+Decoder find_decoder(const std::filesystem::path& built = {});
 
 std::vector<std::filesystem::path> shipped_maps();
 std::vector<std::string> shipped_rigs();

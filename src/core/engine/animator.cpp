@@ -216,6 +216,7 @@ void Animator::latch(double step_s) noexcept {
   control_engine_.apply(values, frame_.start_s, glide_s);
   handle_transport();
   if (tape_) std::ranges::copy(values, controller_values_.begin());
+  add_automation(program_.automation, ports_.automation, rig_.params(), values);
   frame_.selection = control_engine_.selection();
   frame_.beat_position =
       tempo_.advance(frame_.start_s, rig_.params().spec(bpm).constrain(values[bpm]));

@@ -56,6 +56,8 @@ class Animator {
 
   // Has the next frame be the one that holds `time_s`, and plays none in between. Not with a tape.
   void locate(double time_s) noexcept ANIMAC_NONBLOCKING;
+  // After that: counts every phase from time 0 again. The tails are those of echoes and followers.
+  void reset_motion(bool with_tails) noexcept ANIMAC_NONBLOCKING;
 
   const Frame& frame() const noexcept { return frame_; }
   // For that frame's echoes.

@@ -19,6 +19,7 @@ class EchoHistory {
 
   // It counts time by lengths, so that a jump of the clock leaves the trail unbroken.
   void add(const Values& values, double length_s) noexcept;
+  void clear() noexcept { size_ = 0; }
   void migrate_from(const EchoHistory& old, const StateMigration& migration) noexcept;
 
   // For the newest frame, as `LiveInputs::earlier`. What is older than the history is its oldest.

@@ -38,6 +38,8 @@ class Engine {
 
   // Drops the rest of this frame. The next one holds `time_s`, and is joined there.
   void jump_to(double time_s) noexcept;
+  // After that: glides to a beam that does not depend on the one before, unless notes ring on.
+  void mark_leap(ProgramInstance& instance, bool restarts_notes) noexcept;
 
   void open_for(const Rig& rig) noexcept { sidechain_.open_for(rig); }
   void set_profile(ProgramInstance& instance, const ScopeProfile& profile) noexcept;

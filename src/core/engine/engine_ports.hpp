@@ -27,6 +27,7 @@ struct EnginePorts {
   DriftResampler* monitor_output = nullptr;  // receives the audience's mix
   SidechainFeed* sidechain_file = nullptr;   // the audio file again, for modulators
   int host_inputs = 0;                       // channels in a ProcessContext, which replace `sound`
+  std::span<const float> automation;         // a host's parameters, read at each frame's start
   Sidechain* sidechain = nullptr;            // set by the engine itself
   Deck* preroll = nullptr;  // the deck's tape from its beginning, for a seek to play through
   std::function<void()> while_seeking;  // before each frame of a seek: serves that, and may throw

@@ -8,6 +8,7 @@
 #include "core/control/scenes.hpp"
 #include "core/deck/asset_digest.hpp"
 #include "core/deck/provenance.hpp"
+#include "core/engine/automation.hpp"
 #include "core/engine/video_feed.hpp"
 #include "core/motion/follower.hpp"
 #include "core/motion/motion_spec.hpp"
@@ -25,6 +26,7 @@ struct Program {
   std::vector<Scene> scenes;
   MotionSpec motion;
   std::vector<std::shared_ptr<VideoFeed>> videos;  // as the rig's artwork numbers them
+  std::vector<AutomationLink> automation;          // for `EnginePorts::automation`
 
   // Stored on a tape.
   std::string name;

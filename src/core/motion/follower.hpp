@@ -45,6 +45,7 @@ class FollowerBank {
                     std::size_t old_follower) noexcept {
     detectors_[follower] = old.detectors_[old_follower];
   }
+  void reset() noexcept { std::ranges::fill(detectors_, Detector{}); }
   void archive(StateArchive& state);
 
  private:

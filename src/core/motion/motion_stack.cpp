@@ -112,6 +112,11 @@ void MotionStack::migrate_from(MotionStack& old, std::span<const std::optional<P
   }
 }
 
+void MotionStack::reset_playheads() noexcept {
+  playhead_ = {};
+  for (std::size_t i = 0; i < motion_.clips.size(); ++i) clips_.playhead(i) = {};
+}
+
 void MotionStack::archive(StateArchive& state) {
   if (state.open("keys")) {
     playhead_.archive(state);

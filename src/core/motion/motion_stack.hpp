@@ -30,6 +30,7 @@ class MotionStack {
   // `new_ids` maps the old rig's parameter ids to this one's. Anything unmatched starts from now.
   void migrate_from(MotionStack& old, std::span<const std::optional<ParamId>> new_ids,
                     bool same_figure) noexcept;
+  void reset_playheads() noexcept;
   void archive(StateArchive& state);
 
  private:

@@ -35,6 +35,7 @@ class OscillatorBank {
     phases_[oscillator] = old.phases_[old_oscillator];
   }
 
+  void reset() noexcept { std::ranges::fill(phases_, Playhead{}); }
   void archive(StateArchive& state);
 
   // Whether one modulates the refresh or an oscillator's rate, so that a seek may skip no frame.

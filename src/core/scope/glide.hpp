@@ -2,6 +2,7 @@
 
 #include <array>
 #include <complex>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -17,6 +18,11 @@ class Glide {
   explicit Glide(double rate_hz)
       : length_(static_cast<std::size_t>(rate_hz / 1000)), position_(length_), dark_(length_) {
     for (Axis& axis : axes_) axis.run.resize(length_);
+  }
+
+  // The next block does not follow on from the last.
+  void mark_break() noexcept {
+    if (pace_) pace_ = std::numeric_limits<int>::min();
   }
 
   // Takes a block that is not empty, and gives its first part or all of it. Valid until the next

@@ -35,6 +35,9 @@ class Output {
   // [audio] The default profile passes samples through as they are, with no delay.
   void set_profile(const ScopeProfile& profile) noexcept ANIMAC_NONBLOCKING;
 
+  // [audio] The beam is about to leap, and is to glide there.
+  void mark_break() noexcept { glide_.mark_break(); }
+
   // [audio] Writes `beam.size` interleaved sample frames. Whatever comes in, each sample that goes
   // out is finite and within ±1.
   void process(const BeamBlock& beam, std::span<float> out) noexcept ANIMAC_NONBLOCKING;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "animac/animac.hpp"
+#include "app/files/guarded_resources.hpp"
 #include "app/files/load_program.hpp"
 #include "app/files/shipped_files.hpp"
 #include "app/video/live_videos.hpp"
@@ -64,7 +65,9 @@ Instrument::Instrument(const std::string& rig, const InstrumentOptions& options)
     throw_invalid(fmt::format("there cannot be {} inputs", options.inputs),
                   fmt::format("give 0 to {}", max_inputs));
   try {
+    GuardedResources resources(find_decoder(ANIMAC_BUILT_DECODER));
     LoadedProgram loaded = load_program(
+        resources,
         {.rig = rig, .settings = options.settings, .maps = options.maps, .script = options.script});
     const OutputSetup setup = load_output({options.rate_hz, options.channels, options.scope});
     parts_ = std::make_unique<Parts>(std::move(loaded), setup, options);

@@ -9,6 +9,7 @@ if(AVR_COMPILER AND simavr_FOUND AND NOT ANIMAC_SANITIZE)
     SOURCE_DIR ${PROJECT_SOURCE_DIR}/firmware BINARY_DIR ${PROJECT_BINARY_DIR}/firmware
     CMAKE_ARGS -DHARNESS_WERROR=${ANIMAC_WERROR} INSTALL_COMMAND "" BUILD_ALWAYS ON)
   add_library(fake_uart MODULE fake_uart.cpp)
+  target_compile_options(fake_uart PRIVATE -fvisibility=default)
   target_link_libraries(fake_uart PRIVATE ${CMAKE_DL_LIBS})
   animac_options(fake_uart)
 

@@ -2,8 +2,8 @@
 
 #include <thread>
 
+#include "app/edit/knob_guess.hpp"
 #include "app/files/load_program.hpp"
-#include "app/live/input/knob_guess.hpp"
 #include "app/live/input/midi_learn.hpp"
 #include "app/live/input/osc_dispatcher.hpp"
 #include "app/live/player.hpp"

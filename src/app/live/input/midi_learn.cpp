@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "app/live/input/knob_guess.hpp"
+#include "app/edit/knob_guess.hpp"
 #include "core/base/text.hpp"
 #include "devices/midi/hub.hpp"
 #include "load/formats/controls/knob_reader.hpp"

@@ -19,6 +19,7 @@ add_dependencies(test_app_live_jack animac jack_probe)
 
 if(TARGET PkgConfig::alsa)
   add_library(alsa_card MODULE alsa_card.cpp) # likewise with no sanitizer: the servers load it
+  target_compile_options(alsa_card PRIVATE -fvisibility=default)
   target_link_libraries(alsa_card PRIVATE PkgConfig::alsa)
   target_compile_definitions(alsa_card PRIVATE PIC) # or ALSA's macros make a static plug-in
   target_sources(test_app_live_jack PRIVATE alsa_test.cpp sound_server.cpp sound_server_test.cpp)

@@ -1,4 +1,4 @@
-#include "app/live/input/knob_guess.hpp"
+#include "app/edit/knob_guess.hpp"
 
 #include <algorithm>
 #include <vector>

@@ -1,0 +1,131 @@
+"""The work of ardour.sh.
+
+    ardour.py BUILD WORK
+"""
+
+import json
+import os
+import re
+import shutil
+import struct
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import numpy.typing as npt
+
+RATE = 48000
+SAMPLES = 96000
+TICK = 50  # samples, at 120 bpm and 480 to the beat
+FADE = 1000  # a render fades Z in, where the plug-in was lit already
+PRESET = "00000000-0000-4000-8000-000000000001"
+
+# The last two put back what was moved, as a song must if it is to start the same again.
+MIDI = [(6200, 0xB1, 17, 100), (30150, 0x90, 57, 100), (42350, 0x90, 64, 77), (50400, 0xE0, 127, 127),
+        (60250, 0x80, 57, 0), (66100, 0x80, 64, 0), (70300, 0xE0, 0, 64), (72300, 0xB1, 17, 64)]
+# A name, its range and its points. The render gets the same from controllers 20 and 21.
+LANES = [("Camera yaw", -360, 360, [(0, 45)]),
+         ("Bone 3 phi", -180, 180, [(0, 0), (12400, 0), (12450, 45), (SAMPLES, 45)]),
+         ("Voice notes", 0, 3, [(0, 0), (24400, 0), (24450, 3), (SAMPLES, 3)])]
+AS_MIDI = [(0, 0xBF, 22, 127), (12450, 0xBF, 20, 127), (24450, 0xBF, 21, 127)]
+MAP = "default_map = true\n" + "".join(
+    f'[[control]]\ncc = {cc}\ntarget = "{target}"\nsmooth = 0\n{more}\n'
+    for cc, target, more in [(20, "bone.#3.phi", "add = true\nrange = [0, 45]"), (21, "voice.notes", ""),
+                             (22, "camera.yaw", "add = true\nrange = [0, 45]")])
+
+# Ardour's Lua cannot make a MIDI region, so this plays the notes, from before the plug-in.
+SONG_SCRIPT = """ardour { type = "dsp", name = "Song", license = "MIT", author = "animac", description = "" }
+function dsp_ioconfig() return { { midi_in = 1, midi_out = 1, audio_in = 0, audio_out = 0 } } end
+local events = %s
+function dsp_run(_, _, samples)
+  if not Session:transport_rolling() then return end
+  local now = Session:transport_sample()
+  for _, event in ipairs(events) do
+    if event[1] >= now and event[1] < now + samples then
+      midiout[#midiout + 1] = { time = event[1] - now + 1, data = { event[2], event[3], event[4] } }
+    end
+  end
+end
+"""
+
+
+def lua(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {lua(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, (list, tuple)):
+        return "{" + ", ".join(map(lua, value)) + "}"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def midi_file(events: list[tuple[int, int, int, int]]) -> bytes:
+    track, last = b"", 0
+    for sample, *message in sorted(events):
+        ticks, last = (sample - last) // TICK, sample
+        track += bytes([0x80 | ticks >> 7, ticks & 0x7F, *message])
+    track += b"\0\xff\x2f\0"
+    return b"MThd" + struct.pack(">IHHH", 6, 0, 1, 480) + b"MTrk" + struct.pack(">I", len(track)) + track
+
+
+def samples_of(floats: bytes) -> npt.NDArray[np.float32]:
+    return np.frombuffer(floats, np.float32, 5 * SAMPLES).reshape(-1, 5)
+
+
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def prepare_home(home: Path, build: Path) -> None:
+    for kind in ("vst3", "lv2"):
+        shutil.copytree(build / f"plugins/animac.{kind}", home / f".{kind}/animac.{kind}")
+    write(home / ".config/ardour7/scripts/song.lua", SONG_SCRIPT % lua(MIDI))
+    shipped = Path("/usr/share/ardour7/export")
+    floats = re.findall(r' id="([^"]*)"', (shipped / "BWAV 32float Export.format").read_text())[0]
+    preset = re.sub(r'(<ExportPreset id=")[^"]*', rf"\g<1>{PRESET}", (shipped / "wav.preset").read_text())
+    write(home / ".config/ardour7/export/float.preset", re.sub(r'(<ExportFormat id=")[^"]*', rf"\g<1>{floats}", preset))
+    time.sleep(1.1)  # or Ardour takes its scan for older than the bundle
+
+
+def main() -> int:
+    build, work = (Path(argument).resolve() for argument in sys.argv[1:3])
+    home = work / "home"
+    shutil.rmtree(home, ignore_errors=True)
+    prepare_home(home, build)
+    environment = {"PATH": os.environ["PATH"], "HOME": str(home), "LD_LIBRARY_PATH": "/usr/lib/ardour7"}
+
+    def run(*words: str | Path) -> bytes:
+        done = subprocess.run(words, env=environment, cwd=home, capture_output=True, timeout=300)
+        if done.returncode != 0:
+            sys.exit((done.stdout + done.stderr).decode(errors="replace"))
+        return done.stdout
+
+    write(home / "map.toml", MAP)
+    (home / "song.mid").write_bytes(midi_file(MIDI + AS_MIDI))
+    rendered = samples_of(run(build / "animac", "render", "dancer", "--midi-file", "song.mid", "--map", "map.toml",
+                              "--rate", str(RATE), "--channels", "x,y,z,audio_left,audio_right",
+                              "--seconds", str(SAMPLES / RATE), "-o", "-"))
+    run("/usr/lib/ardour7/ardour-vst3-scanner", "-f", home / ".vst3/animac.vst3")
+
+    failures = 0
+    setup = home / ".config/animac/setup.toml"
+    for kind, plugin in (("VST3", "animac"), ("LV2", "urn:animac:instrument")):
+        for export in ("made", "reopened"):
+            # A new instance takes Z from the set-up. A reopened one has only the session.
+            write(setup, f'channels = "{"x,y,z" if export == "made" else "x,y"}"\n')
+            song = {"folder": str(home / kind), "format": kind, "plugin": plugin, "export": export, "rate": RATE,
+                    "samples": SAMPLES, "preset": PRESET, "reopens": export == "reopened",
+                    "lanes": [dict(zip(("name", "low", "high", "points"), lane)) for lane in LANES]}
+            write(home / "trial.lua", f"song = {lua(song)}\n{Path(__file__).with_suffix('.lua').read_text()}")
+            run("ardour7-lua", home / "trial.lua")
+            wav = (home / kind / f"{export}.wav").read_bytes()
+            gaps = np.abs(samples_of(wav[wav.index(b"data") + 8:]) - rendered)
+            beam, sound = gaps[FADE:, :3].max(), gaps[RATE // 2:, 3:].max()
+            print(f"{kind}, {export}: X, Y and Z are within {beam:.1e} of the render, the loudspeakers {sound:.1e}")
+            failures += not (beam < 1e-4 and sound < 1e-3)
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

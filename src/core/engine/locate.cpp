@@ -1,0 +1,39 @@
+// Following a host that starts or leaps, so that every pass over a song gives the same samples.
+
+#include "core/engine/beam_sound.hpp"
+#include "core/engine/processor.hpp"
+#include "core/voice/note_player.hpp"
+
+namespace animac {
+
+void Processor::locate(double time_s, bool was_stopped) noexcept ANIMAC_NONBLOCKING {
+  if (ports_.deck != nullptr || !(time_s >= 0 && time_s <= max_time_s)) return;
+  close_frame();
+  take_offer();
+  instance_->animator_.locate(time_s);
+  instance_->animator_.reset_motion(was_stopped);
+  engine_->jump_to(time_s);
+  engine_->mark_leap(*instance_, was_stopped);
+}
+
+void Animator::reset_motion(bool with_tails) noexcept ANIMAC_NONBLOCKING {
+  motion_stack_.reset_playheads();
+  oscillators_.reset();
+  if (!with_tails) return;
+  echo_history_.clear();
+  followers_.reset();
+  if (ports_.sound != nullptr)
+    ports_.sound->consume_until(frame_.start_s, [](const AudioBlock&) {});
+}
+
+void Engine::mark_leap(ProgramInstance& instance, bool restarts_notes) noexcept {
+  bool has_notes = false;
+  for (std::size_t voice = 0; is_voiced_ && voice < max_voices; ++voice)
+    has_notes |= !instance.animator_.notes().voices().is_idle(voice);
+  if (has_notes && !restarts_notes) return;
+  if (beam_sound_ && (has_notes || !is_voiced_)) beam_sound_->start_silent_frame();
+  is_voiced_ = false;
+  output_.mark_break();
+}
+
+}  // namespace animac

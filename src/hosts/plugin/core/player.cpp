@@ -1,0 +1,111 @@
+#include "hosts/plugin/core/player.hpp"
+
+namespace animac {
+namespace {
+
+constexpr double tap_s = 0.2;
+// Less is a host's rounding or a change of its speed, which the processor follows by itself.
+constexpr double least_leap_s = 0.002;
+
+OutputSetup output_setup_of(const Player::Setup& setup, double rate_hz) {
+  const bool has_z = setup.has_z && !is_z_too_weak(setup.profile);
+  return {rate_hz,
+          {{Signal::x, Signal::y, has_z ? Signal::z : Signal::silence, Signal::audio_left,
+            Signal::audio_right}},
+          setup.profile};
+}
+
+std::optional<HostTransport> transport_after(std::optional<HostTransport> host,
+                                             double step_s) noexcept {
+  if (!host || !host->playing) return host;
+  host->beats += step_s * host->bpm / 60;
+  if (host->time_s) *host->time_s += step_s;
+  return host;
+}
+
+}  // namespace
+
+Player::Player(Program program, const Setup& setup, const ProcessorState& state, HostValues& values)
+    : values_(values),
+      converter_(setup.host_hz),
+      processor_(std::move(program), output_setup_of(setup, converter_.engine_hz()), 0,
+                 {.notifications = &notifications_,
+                  .host_inputs = plugin_inputs,
+                  .automation = values.for_frame()},
+                 state),
+      tap_(static_cast<std::size_t>(tap_s * converter_.engine_hz()) * plugin_outputs) {}
+
+void Player::process(const HostBlock& block, bool resumes) noexcept ANIMAC_NONBLOCKING {
+  if (resumes) {
+    was_playing_ = false;
+    processor_.schedule({0, NotesOff{}});
+  }
+  for (const auto& [offset, message] : block.midi) {
+    const std::size_t sample = converter_.engine_samples(std::min(offset, block.samples));
+    processor_.schedule({static_cast<std::int64_t>(sample), message});
+  }
+  for (std::size_t first = 0; first < block.samples;) {
+    const std::size_t count = std::min(block.samples - first, converter_.max_host_samples());
+    const std::size_t samples = converter_.engine_samples(count);
+    for (std::size_t channel = 0; channel < plugin_inputs; ++channel) {
+      const float* in = block.in[channel];
+      for (std::size_t i = 0; i < samples; ++i)
+        in_[channel][i] = in != nullptr ? in[first + converter_.host_sample(i)] : 0;
+    }
+    draw(block, first, samples);
+    show(samples);
+    for (std::size_t channel = 0; channel < plugin_outputs; ++channel) {
+      if (float* out = block.out[channel])
+        converter_.to_host(out_[channel].data(), {out + first, count}, last_out_[channel]);
+    }
+    converter_.advance(count);
+    first += count;
+  }
+}
+
+// A count-in, whose time is negative, is like being stopped.
+void Player::follow(const std::optional<HostTransport>& transport) noexcept {
+  const double time_s = transport && transport->playing ? transport->time_s.value_or(-1) : -1;
+  const bool plays = time_s > -0.5 / converter_.engine_hz();
+  if (plays && (!was_playing_ || std::abs(time_s - expected_s_) > least_leap_s))
+    processor_.locate(std::max(time_s, 0.0), !was_playing_);
+  was_playing_ = plays;
+  expected_s_ = time_s;
+}
+
+// Stops at each frame's start, to give it the host's values there.
+void Player::draw(const HostBlock& block, std::size_t first, std::size_t count) noexcept {
+  const double rate_hz = converter_.engine_hz();
+  const double first_s =
+      static_cast<double>(first + converter_.host_sample(0)) / converter_.host_hz();
+  for (std::size_t done = 0; done < count;) {
+    const std::optional<HostTransport> transport =
+        transport_after(block.transport, first_s + static_cast<double>(done) / rate_hz);
+    follow(transport);
+    auto step = std::min(count - done, static_cast<std::size_t>(processor_.samples_left()));
+    if (step == 0) values_.move_to(first + converter_.host_sample(done));
+    if (const double left = std::round(-expected_s_ * rate_hz);
+        left > 0 && left < static_cast<double>(step))
+      step = static_cast<std::size_t>(left);
+    step = std::max<std::size_t>(step, 1);  // a frame's length is known once it has begun
+
+    std::array<const float*, plugin_inputs> in{};
+    std::array<float*, plugin_outputs> out{};
+    std::ranges::transform(in_, in.begin(), [&](const Run& run) { return &run[done]; });
+    std::ranges::transform(out_, out.begin(), [&](Run& run) { return &run[done]; });
+    processor_.process_planar({in, out, step, {}, transport ? &*transport : nullptr});
+    expected_s_ += static_cast<double>(step) / rate_hz;
+    done += step;
+  }
+}
+
+// With no window open, the queue stays full.
+void Player::show(std::size_t count) noexcept {
+  if (tap_.room() < count * plugin_outputs) return;
+  std::array<float, RateConverter::max_samples * plugin_outputs> interleaved{};
+  for (std::size_t i = 0; i < count * plugin_outputs; ++i)
+    interleaved[i] = out_[i % plugin_outputs][i / plugin_outputs];
+  tap_.push(std::span<const float>(interleaved).first(count * plugin_outputs));
+}
+
+}  // namespace animac

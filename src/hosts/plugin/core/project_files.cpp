@@ -1,0 +1,148 @@
+#include "hosts/plugin/core/project_files.hpp"
+
+#include <fmt/format.h>
+
+#include "app/edit/rig_document.hpp"
+#include "app/files/settings_files.hpp"
+#include "app/files/shipped_files.hpp"
+#include "hosts/plugin/core/built_in_files.hpp"
+#include "load/program/asset_loader.hpp"
+#include "media/output_file.hpp"
+
+namespace animac {
+namespace {
+
+namespace fs = std::filesystem;
+
+class ProjectRigSource final : public RigSource {
+ public:
+  ProjectRigSource(Resources& resources, LoadedProgram& loaded, const Project& project)
+      : RigSource(resources, loaded, fs::path(project.folder) / "rig.toml",
+                  {project.rig.text, project.rig.name + ".toml"}) {
+    loaded.name = project.rig.name;
+  }
+
+ private:
+  void load_artwork() override {
+    try {
+      RigSource::load_artwork();
+    } catch (const Error& error) {
+      loaded_.error = error.what();
+    }
+  }
+};
+
+// The values that a show gives its rig are written into the text.
+std::string text_as_played(Resources& resources, const LoadedProgram& loaded) {
+  if (!loaded.show) return loaded.program.source;
+  RigEditor text(loaded.program.source, loaded.rig_file.string(),
+                 parts_beside(resources, loaded.rig_file));
+  const Values& played = loaded.program.rig.rest();
+  std::vector<ParamValue> settings;
+  for (ParamId id = 0; id < played.size(); ++id) {
+    if (played[id] != text.rig().rest()[id]) settings.push_back({id, played[id]});
+  }
+  if (!settings.empty()) text.set(settings);
+  return text.text();
+}
+
+}  // namespace
+
+ProjectFiles::ProjectFiles() : GuardedResources(find_decoder()) {
+  for (auto& [path, bytes] : built_in_files())
+    built_in_.set(built_in_.shipped_folder() / path, std::move(bytes));
+}
+
+Resources& ProjectFiles::source_of(const Path& path) {
+  const std::string folder = (path / "").generic_string();
+  return folder.starts_with((shipped_folder() / "").generic_string()) ? built_in_ : disk();
+}
+
+// A shipped name wins over a file in the DAW's working folder, which the user did not choose.
+LoadedProgram ProjectFiles::take_rig(Project& project, const std::string& name) {
+  const Path shipped = shipped_folder() / (name + ".toml");
+  const bool is_shipped = !Path(name).has_parent_path() && exists(shipped);
+  LoadedProgram loaded = load_rig(*this, is_shipped ? shipped.string() : name,
+                                  {.use_sidecars = true, .may_lack_artwork = true});
+  project.rig = {loaded.name, text_as_played(*this, loaded)};
+  project.folder = absolute(loaded.rig_file).parent_path().lexically_normal().generic_string();
+  project.maps.clear();
+  for (const auto& [text, entry] : loaded.program.provenance.copies) {
+    if (entry == 0) project.maps.push_back(text);
+  }
+  project.learned = project.scenes = "";
+  project.is_edited = false;
+  return loaded;
+}
+
+void ProjectFiles::take_controller(Project& project, const std::string& name) {
+  project.controller = {};
+  if (!name.empty())
+    project.controller = {Path(name).stem().string(),
+                          read_toml(*this, find_map(*this, name)).text()};
+}
+
+void ProjectFiles::take_scope(Project& project, const std::string& name) {
+  project.scope = {};
+  if (!name.empty())
+    project.scope = {Path(name).stem().string(),
+                     to_toml({load_output(*this, {.scope = name}).profile})};
+}
+
+void ProjectFiles::take_saved_setup(Project& project) {
+  const Path file = config_folder() / "setup.toml";
+  if (config_folder().empty() || !exists(file)) return;
+  const SavedSetup setup = read_setup_file(file);
+  take_scope(project, setup.scope.value_or(""));
+  const OutputSetup no_z{.routing = {{Signal::x, Signal::y}}};
+  project.has_z = load_output(*this, {.channels = setup.channels, .scope = setup.scope}, no_z)
+                      .routing.carries(Signal::z);
+}
+
+LoadedProgram ProjectFiles::load(const Project& project) {
+  MemoryResources resources({}, this);
+  ProgramOptions options;
+  const auto add_map = [&](const std::string& name, const std::string& text) {
+    if (!text.empty()) resources.set(options.maps.emplace_back(name + ".toml"), text);
+  };
+  add_map("controller", project.controller.text);
+  for (std::size_t i = 0; i < project.maps.size(); ++i)
+    add_map(fmt::format("map-{}", i + 1), project.maps[i]);
+  add_map("learned", project.learned);
+  add_map("scenes", project.scenes);
+  LoadedProgram loaded;
+  ProjectRigSource(resources, loaded, project).build(options);
+  return loaded;
+}
+
+fs::path ProjectFiles::export_rig(const Project& project) {
+  if (config_folder().empty()) throw Error("there is no folder for settings", "set HOME");
+  const Path folder = config_folder() / "exported";
+  std::error_code ignored;  // writing will fail too, and say why
+  create_directories(folder, ignored);
+  const std::string name = Path(project.rig.name).filename().string();
+  const auto file = [&](int number, const char* ending) {
+    return folder / fmt::format("{}-{}{}.toml", name, number, ending);
+  };
+  int number = 1;
+  while (exists(file(number, ""))) ++number;
+
+  Path from = project.folder;
+  if (&source_of(from) == &built_in_)
+    from = disk().shipped_folder() / from.lexically_relative(shipped_folder());
+  write_file(file(number, ""), relocate_rig_paths(project.rig.text, from, folder),
+             Replace::nothing);
+  if (!project.learned.empty())
+    write_file(file(number, ".learned"), project.learned, Replace::nothing);
+  if (!project.scenes.empty())
+    write_file(file(number, ".scenes"), project.scenes, Replace::nothing);
+  return file(number, "");
+}
+
+ScopeProfile profile_of(const Project& project) {
+  if (project.scope.text.empty()) return {};
+  TomlFile file(project.scope.text, project.scope.name + ".toml");
+  return read_profile(file).profile;
+}
+
+}  // namespace animac

@@ -1,0 +1,268 @@
+#include "hosts/plugin/editor/editor.hpp"
+
+#include <fmt/format.h>
+
+#include "app/view/virtual_scope.hpp"
+#include "core/base/text.hpp"
+#include "ui/controls/bone_tree.hpp"
+#include "ui/controls/inspector.hpp"
+#include "ui/controls/voice_pane.hpp"
+#include "ui/controls/widgets.hpp"
+
+namespace animac {
+namespace {
+
+constexpr const char* no_choice = "none";
+constexpr const char* file_choice = "From a file…";
+
+}  // namespace
+
+Editor::Editor(std::shared_ptr<PluginCore> core, EditorHost& host)
+    : core_(std::move(core)),
+      host_(host),
+      rigs_(core_->shipped_names("")),
+      controllers_(core_->shipped_names("controllers")),
+      scopes_(core_->shipped_names("scopes")) {}
+
+const ScopeView& Editor::update() {
+  PluginCore::View view = core_->view();
+  if (panes_ && panes_->model.view().rigs_opened == view.rigs_opened) {
+    panes_->model.sync(std::move(view));
+  } else {
+    const std::unique_ptr<Panes> old =
+        std::exchange(panes_, std::make_unique<Panes>(*core_, host_, std::move(view)));
+    panes_->model.shows_voice = old && old->model.shows_voice;
+    panes_->model.shows_effects = old && old->model.shows_effects;
+  }
+
+  const PluginPanelModel& model = panes_->model;
+  Player& player = *model.view().player;
+  if (shown_player_ != model.view().player) {
+    shown_player_ = model.view().player;
+    scope_view_.configure(virtual_scope(player.processor().setup()));
+    samples_.resize(player.tap().capacity() / plugin_outputs * plugin_outputs);
+  }
+  const Values& values = model.frame().values;
+  scope_view_.period_s =
+      (1.0 + values[param_id("clock.interlace")]) / values[param_id("clock.refresh")];
+  scope_view_.update(std::span(samples_).first(player.tap().pop(samples_)), picture_size_);
+  return scope_view_;
+}
+
+void Editor::finish() {
+  panes_->model.run_deferred();
+  // An edit of the last rig must not land on one that has just been opened.
+  if (core_->view().rigs_opened == panes_->model.view().rigs_opened) panes_->model.commit();
+  panes_->model.tell_host();
+}
+
+void Editor::change(const std::function<void()>& work) {
+  panes_->model.defer([this, work] {
+    work();
+    mark_edit(*core_, host_);
+  });
+}
+
+void Editor::open_rig(const std::string& name) {
+  if (panes_->model.view().project->is_edited) {
+    rig_to_confirm_ = name;
+  } else {
+    change([this, name] { core_->open_rig(name); });
+  }
+}
+
+void Editor::draw_chooser(const char* name, const std::string& shown,
+                          std::vector<std::string> choices, Setter set) {
+  choices.insert(choices.begin(), {no_choice, file_choice});
+  ImGui::SetNextItemWidth(px(230));
+  const auto chosen = picker(panes_->model, name, shown.empty() ? no_choice : shown, choices);
+  const auto apply = [this, set](const std::string& choice) {
+    change([this, set, choice] { (*core_.*set)(choice); });
+  };
+  if (chosen == 1) {
+    host_.choose_file(name, [apply](const std::filesystem::path& file) { apply(file.string()); });
+  } else if (chosen) {
+    apply(chosen == 0 ? "" : choices[*chosen]);
+  }
+}
+
+void Editor::draw_output_menu() {
+  PluginPanelModel& model = panes_->model;
+  const Project& project = *model.view().project;
+  heading("Scope");
+  draw_chooser("Scope profile", project.scope.name, scopes_, &PluginCore::set_scope);
+  ImGui::SetNextItemWidth(px(230));
+  if (text_field(model, "Card and display", typed_scope_, "or a pair, like es-9+vectrex"))
+    change([this, name = std::exchange(typed_scope_, {})] { core_->set_scope(name); });
+  heading("MIDI controller");
+  draw_chooser("Controller map", project.controller.name, controllers_,
+               &PluginCore::set_controller);
+}
+
+void Editor::draw_bar() {
+  PluginPanelModel& model = panes_->model;
+  const Project& project = *model.view().project;
+  ImGui::AlignTextToFramePadding();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(6));
+  write("animac", palette::green);
+  ImGui::SameLine(0, px(16));
+  for (const auto& [name, page] :
+       {std::pair("Perform", PanelPage::perform), {"Build", PanelPage::build}}) {
+    if (button(model, name, {model.page == page ? palette::amber : 0, true, px(76)}))
+      model.defer([&model, to = page] { model.page = to; });
+    ImGui::SameLine(0, px(3));
+  }
+
+  ImGui::SameLine(0, px(22));
+  ImGui::SetNextItemWidth(px(190));
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, palette::raised);
+  if (const auto chosen = picker(model, "Rig", printable(project.rig.name), rigs_))
+    open_rig(rigs_[*chosen]);
+  ImGui::PopStyleColor();
+  ImGui::SameLine(0, px(3));
+  if (button(model, "Open…"))
+    host_.choose_file("Rig",
+                      [this](const std::filesystem::path& file) { open_rig(file.string()); });
+  ImGui::SameLine(0, px(3));
+  if (button(model, "Export"))
+    model.defer([&model] { model.show_message({"Wrote " + model.core().export_rig().string()}); });
+  tooltip("Writes the rig, with its edits, to a new file");
+  if (project.is_edited) {
+    ImGui::SameLine();
+    write("edited", palette::amber);
+    tooltip("The edits are saved with the DAW's project");
+  }
+
+  align_right(px(104 + 76 + 84 + 8));
+  if (button(model, project.has_z ? "Z is wired" : "No Z wire",
+             {project.has_z ? palette::green : 0, true, px(104)}))
+    change([this, is_wired = !project.has_z] { core_->set_z(is_wired); });
+  tooltip("Whether the Z output reaches the scope.\nWithout it, X and Y do all the shading.");
+  ImGui::SameLine(0, px(4));
+  if (button(model, "Set-up", {.width = px(76)})) ImGui::OpenPopup("Set-up");
+  ImGui::SetNextWindowPos(ImGui::GetItemRectMax() + ImVec2(0, px(4)), ImGuiCond_Always, {1, 0});
+  if (ImGui::BeginPopup("Set-up")) {
+    draw_output_menu();
+    close_on_escape();
+    ImGui::EndPopup();
+  }
+  ImGui::SameLine(0, px(4));
+  constexpr ParamId blackout = param_id("beam.blackout");
+  const bool is_dark = model.frame().values[blackout] != 0;
+  if (button(model, "Blackout", {is_dark ? palette::red : 0, true, px(84), "beam.blackout"}))
+    model.send(SetValue{blackout, is_dark ? 0.0F : 1.0F});
+}
+
+void Editor::draw_left_pane() {
+  PluginPanelModel& model = panes_->model;
+  if (model.shows_voice) return draw_voice(model);
+  if (model.is_building()) {
+    BuildPane::draw_tools(model);
+    ImGui::Spacing();
+  }
+  draw_bone_tree(model);
+}
+
+void Editor::draw_right_pane() {
+  PluginPanelModel& model = panes_->model;
+  if (model.shows_effects) return panes_->effects.draw(model);
+  if (model.has_bones() && model.is_building()) {
+    panes_->build.draw_bone(model);
+  } else if (model.has_bones()) {
+    write(model.rig().bones()[model.bone()].name, palette::amber);
+    const HostParameter* theta = model.host_parameter(param_id("bone.*.theta", model.bone()));
+    ImGui::SameLine();
+    write(theta != nullptr ? fmt::format("is the DAW's bone {}", theta->slot + 1)
+                           : "cannot be automated",
+          palette::faint);
+  }
+  if (model.has_bones()) {
+    draw_bone_values(model);
+    ImGui::Spacing();
+  }
+  draw_other_values(model);
+}
+
+void Editor::draw_status() {
+  PluginPanelModel& model = panes_->model;
+  ImGui::Dummy({ImGui::GetContentRegionAvail().x, px(16)});
+  const ScreenBox box = record_place(model, "Status");
+  const bool is_bypassed = core_->values().get(bypass_parameter) >= 0.5F;
+  write_at({box.high.x - px(4), box.middle().y},
+           fmt::format("{}{:.0f} bpm     {:g} kHz", is_bypassed ? "bypassed     " : "",
+                       model.frame().beat_position.bpm,
+                       shown_player_->processor().setup().rate_hz / 1000),
+           is_bypassed ? palette::red : palette::faint, 1, small_font());
+  if (const auto* message = model.current_message(); message != nullptr && !message->is_warning)
+    write_at({box.low.x + px(4), box.middle().y}, message->text, palette::green, 0, small_font());
+}
+
+void Editor::draw_notice(const ScreenBox& area) {
+  PluginPanelModel& model = panes_->model;
+  const MessageQueue::Item* message = model.current_message();
+  const bool has_warning = message != nullptr && message->is_warning;
+  const std::string text =
+      rig_to_confirm_ ? "This rig's edits are only in this project. Another rig would replace them."
+      : has_warning   ? message->text
+                      : model.view().trouble;
+  if (text.empty()) return;
+  const float width = area.size().x - px(16);
+  ImGui::SetNextWindowPos(area.low + ImVec2(px(8), px(8)));
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, px(300)});
+  ImGui::PushStyleColor(ImGuiCol_WindowBg,
+                        rig_to_confirm_ ? IM_COL32(48, 39, 20, 240) : IM_COL32(54, 22, 22, 240));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(6));
+  ImGui::Begin("notice", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+  if (!rig_to_confirm_ && model.view().lacks_artwork && button(model, "Find the artwork…")) {
+    host_.choose_file("A missing file, or its rig", [this](const std::filesystem::path& file) {
+      change([this, file] { core_->find_artwork(file); });
+    });
+  }
+  write_wrapped(std::string_view(text).substr(0, 1000), palette::text);
+  if (ImGui::IsItemClicked()) model.show_message({});
+  if (const std::optional<std::string> name = rig_to_confirm_) {
+    const bool replaces = button(model, "Replace it", {palette::amber});
+    if (replaces) change([this, name = *name] { core_->open_rig(name); });
+    ImGui::SameLine();
+    if (button(model, "Keep it") || replaces) rig_to_confirm_.reset();
+  }
+  ImGui::End();
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+}
+
+void Editor::draw(void* picture) {
+  PluginPanelModel& model = panes_->model;
+  model.places.clear();
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(6), px(6)});
+  ImGui::Begin("panel", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::PopStyleVar();
+  draw_bar();
+
+  const float gap = ImGui::GetStyle().ItemSpacing.y;
+  const float height = std::max(ImGui::GetContentRegionAvail().y - px(16) - gap, px(60));
+  const float right_width = px(model.shows_effects ? 372 : 284);
+  tabbed_pane(model, {"Bones", "Voice"}, model.shows_voice, {bone_tree_width(model.rig()), height},
+              [this] { draw_left_pane(); });
+  ImGui::SameLine();
+  if (ImGui::BeginChild("picture", {-right_width - gap, height}, false,
+                        ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse))
+    picture_size_ = static_cast<int>(panes_->picture.draw(model, picture).size().x);
+  ImGui::EndChild();
+  const ScreenBox stage{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+  ImGui::SameLine();
+  tabbed_pane(model, {"Values", "Effects"}, model.shows_effects, {right_width, height},
+              [this] { draw_right_pane(); });
+  draw_status();
+  draw_notice(stage);
+  ImGui::End();
+  if (!model.learning().empty() && is_key_pressed(ImGuiKey_Escape)) model.learn("");
+}
+
+}  // namespace animac
