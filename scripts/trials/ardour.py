@@ -25,11 +25,12 @@ PRESET = "00000000-0000-4000-8000-000000000001"
 # The last two put back what was moved, as a song must if it is to start the same again.
 MIDI = [(6200, 0xB1, 17, 100), (30150, 0x90, 57, 100), (42350, 0x90, 64, 77), (50400, 0xE0, 127, 127),
         (60250, 0x80, 57, 0), (66100, 0x80, 64, 0), (70300, 0xE0, 0, 64), (72300, 0xB1, 17, 64)]
-# A name, its range and its points. The render gets the same from controllers 20 and 21.
+# A name, its range and its points. The render gets the same from controllers 20 to 22. An LV2 hears of
+# automation only at a block's start, so one of those lies between each step and the next frame.
 LANES = [("Camera yaw", -360, 360, [(0, 45)]),
-         ("Bone 3 phi", -180, 180, [(0, 0), (12400, 0), (12450, 45), (SAMPLES, 45)]),
+         ("Bone 3 phi", -180, 180, [(0, 0), (12050, 0), (12100, 45), (SAMPLES, 45)]),
          ("Voice notes", 0, 3, [(0, 0), (24400, 0), (24450, 3), (SAMPLES, 3)])]
-AS_MIDI = [(0, 0xBF, 22, 127), (12450, 0xBF, 20, 127), (24450, 0xBF, 21, 127)]
+AS_MIDI = [(0, 0xBF, 22, 127), (12100, 0xBF, 20, 127), (24450, 0xBF, 21, 127)]
 MAP = "default_map = true\n" + "".join(
     f'[[control]]\ncc = {cc}\ntarget = "{target}"\nsmooth = 0\n{more}\n'
     for cc, target, more in [(20, "bone.#3.phi", "add = true\nrange = [0, 45]"), (21, "voice.notes", ""),

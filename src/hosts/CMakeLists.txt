@@ -12,6 +12,9 @@ add_executable(animac_decode $<TARGET_OBJECTS:animac_hosts_decoder>)
 target_link_libraries(animac_decode PRIVATE animac_app_files)
 set_target_properties(animac_decode PROPERTIES OUTPUT_NAME animac-decode LINKER_LANGUAGE CXX
   RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}> INSTALL_RPATH_USE_LINK_PATH ON)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux) # each plug-in has a copy
+  target_link_options(animac_decode PRIVATE LINKER:--as-needed,--gc-sections)
+endif()
 add_dependencies(animac_hosts_library animac_decode)
 set_property(SOURCE library/instrument.cpp PROPERTY COMPILE_DEFINITIONS
   ANIMAC_BUILT_DECODER="${PROJECT_BINARY_DIR}/animac-decode${CMAKE_EXECUTABLE_SUFFIX}")

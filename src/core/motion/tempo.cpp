@@ -92,7 +92,8 @@ void Tempo::follow(double time_s, double beats, double bpm, bool running) noexce
   constexpr double least_jump_beats = 1.0 / 16;  // above what a tempo ramp drifts in one block
   const double expected = beat_position_.running ? line_beats_ + beats_per_s_ * (time_s - line_s_)
                                                  : beat_position_.beats;
-  const double error = std::abs(beats - expected);
+  // A loop takes the time back too, and so stays on the line.
+  const double error = std::max(std::abs(beats - expected), beat_position_.beats - beats);
   beat_position_.measured = true;
   if (error < rounding_beats && bpm / 60 == beats_per_s_ && running == beat_position_.running)
     return;

@@ -5,10 +5,13 @@
 #include <clap/ext/timer-support.h>
 #include <clap/plugin-factory.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <stdexcept>
 
+#include "hosts/plugin/core/project.hpp"
 #include "platform/shared_library.hpp"
 
 namespace animac::test {
@@ -198,11 +201,13 @@ bool ClapHost::load(const std::string& state) {
 std::string ClapHost::save_project() {
   const std::string state = save();
   const std::size_t start = state.find("project\0"s) + 8;
-  return state.substr(start, state.find('\0', start) - start);
+  return percent_decoded(state.substr(start, state.find('\0', start) - start));
 }
 
 void ClapHost::load_project(const std::string& text) {
-  expect(load("__dpf_state_begin__\0project\0"s + text + "\0__dpf_state_end__\0\xfe\0"s), "load");
+  expect(load("__dpf_state_begin__\0project\0"s + percent_encoded(text) +
+              "\0__dpf_state_end__\0\xfe\0"s),
+         "load");
 }
 
 void ClapHost::open_window(const char* title) {

@@ -191,11 +191,35 @@ TEST_CASE("A bounce equals what was played, after any leaps, and so does each pa
   CHECK(difference(host.play(0, length, {.bpm = 97}), followed, glide, 2) > 0.05F);
 }
 
+TEST_CASE("Each shipped rig opens, and bounces as it played", "[plugin]") {
+  plugin_settings();
+  PluginCore core(44100);
+  const auto play = [&](double time_s) {
+    Channels out;
+    out.fill(std::vector<float>(2000));
+    core.process({.out = {out[0].data(), out[1].data()},
+                  .samples = 2000,
+                  .transport = HostTransport{true, 120, 2 * time_s, time_s}});
+    return out;
+  };
+  for (const std::string& name : core.shipped_names("")) {
+    if (name == "blender") continue;  // which would listen on a port
+    INFO(name);
+    core.open_rig(name);
+    CHECK(core.view().trouble.empty());
+    const Channels first = play(1);
+    play(30);
+    core.resume();
+    CHECK(difference(play(1), first, 48) < 1e-5F);
+  }
+}
+
 TEST_CASE("A note keeps its pitch, and a knob its place, through any change of rate", "[plugin]") {
   ClapHost host;
   host.load_project(project_of(two_bones + R"toml([voice]
 notes = "mono"
 [[effect]]
+name = "formula"
 kind = "formula"
 x = "a * cos(tau * phase)"
 y = "a * sin(tau * phase)"
@@ -215,7 +239,8 @@ range = [0, 0.25]
     for (std::size_t i = twentieth; i < left.size(); ++i)
       cycles += left[i - 1] < 0 && left[i] >= 0 ? 1 : 0;
     CHECK(std::abs(cycles - 44) <= 1);
-    CHECK(peak(std::span(left).subspan(twentieth)) == Approx(0.25).margin(0.03));
+    CHECK(peak(std::span(left).subspan(twentieth)) ==
+          Approx(0.25 / 2).margin(0.005));  // their level
   }
   host.activate(768000);  // which lets go of the key
   CHECK(peak(std::span(host.play({}, 100000)[3]).last(1000)) == 0);
@@ -273,10 +298,11 @@ TEST_CASE("A project opens with the same picture, and one of version 1 for ever"
   // Its slots are swapped, its learned knob has been turned, and it has a scope with half the gain.
   ClapHost old;
   old.load_project(read_file(ANIMAC_SOURCE_DIR "/tests/hosts/plugin/version-1.toml"));
-  const InstrumentOptions options{.rate_hz = 48000,
-                                  .channels = "x,y,z",
-                                  .scope = folder.write("scope.toml", "[x]\ngain = 0.5\n"),
-                                  .settings = {"bone.hand.phi=80", "camera.zoom=0.5"}};
+  const InstrumentOptions options{
+      .rate_hz = 48000,
+      .channels = "x,y,z",
+      .scope = folder.write("scope.toml", "[x]\ngain = 0.5\n"),
+      .settings = {"bone.hand.phi=80", "camera.zoom=0.5", "camera.pitch=10"}};
   CHECK(difference(old.play(0, 4000, {.changes = {{0, "Bone 1 phi", 10}}}),
                    rendered(folder.write("rig.toml", two_bones), options, 4000), 0, 3) == 0);
 
@@ -286,7 +312,7 @@ TEST_CASE("A project opens with the same picture, and one of version 1 for ever"
     const HostParameter& parameter = host_parameters()[i];
     list += fmt::format("{} {} {}\n", parameter.symbol, parameter.low, parameter.high);
   }
-  CHECK(hash_of(list) == 0);
+  CHECK(hash_of(list) == 0xa6f5194e);
 }
 
 TEST_CASE("Damaged state leaves a picture, and what cannot be read is not lost", "[plugin]") {
@@ -316,10 +342,9 @@ TEST_CASE("Missing or damaged artwork is named, the rest is kept, and it can be 
           "[plugin]") {
   const TempDir folder;
   plugin_settings();
-  const std::string rocket = read_file(ANIMAC_SOURCE_DIR "/rigs/art/rocket.obj");
   const std::string rig =
       two_bones + "[[bone]]\nname = 'prop'\nlength = 0.5\nart = 'art/prop.obj'\n";
-  folder.write("caf\xe9 100%/art/prop.obj", rocket);
+  folder.write("caf\xe9 100%/art/prop.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
   PluginCore before(48000), after(48000);
   before.open_rig(folder.write("caf\xe9 100%/rig.toml", rig));
   after.restore(before.save());
@@ -414,25 +439,21 @@ TEST_CASE("Learned knobs, scenes and edits go in the project, and in no file of 
   REQUIRE(core.learn("camera.zoom"));
   for (const std::uint8_t position : {10, 20, 30}) send(core, 74, position);
   REQUIRE(eventually([&] { return core.view().learning.empty(); }));
+  CHECK(value_in(core, "camera.zoom") == 1);
   send(core, 74, 127);
   send(core, 1, 127);
-  send(core, 74, 64);
+  send(core, 74, 32);
   core.edit_rig(rig + "[camera]\nroll = 5\n");
 
   PluginCore opened(48000);
   opened.restore(core.save());
   CHECK(value_in(opened, "camera.roll") == 5);
-  CHECK(value_in(opened, "camera.zoom") == Approx(1));
+  CHECK(value_in(opened, "camera.zoom") == Approx(0.5));
   send(opened, 2, 127);
   CHECK(value_in(opened, "camera.zoom") == Approx(2));
   CHECK((folder.names() == std::vector<std::string>{"rig.toml"} &&
          read_file(folder / "rig.toml") == rig));
   CHECK(opened.export_rig() != opened.export_rig());
-  for (const std::string& name : core.shipped_names("")) {
-    if (name == "blender") continue;  // which would listen on a port
-    core.open_rig(name);
-    CHECK(core.view().trouble.empty());
-  }
 }
 
 }  // namespace animac::test

@@ -129,6 +129,7 @@ void assign_slots(MemberNames& slots, const Rig& rig, const Rig* before) {
         *stale = name;
       }
     }
+    while (before == nullptr && !taken.empty() && !has_name(names, taken.back())) taken.pop_back();
   }
 }
 

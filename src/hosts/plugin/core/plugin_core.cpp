@@ -42,7 +42,8 @@ void PluginCore::hand_over(std::shared_ptr<Player> player) {
 void PluginCore::play(Project project, Change change, const ProcessorState& state) {
   LoadedProgram loaded = files_.load(project);
   Program& program = loaded.program;
-  assign_slots(project.slots, program.rig, change == Change::rig ? nullptr : &program_->rig);
+  assign_slots(project.slots, program.rig,
+               change == Change::rig ? nullptr : change == Change::edit ? &program_->rig : &program.rig);
   program.automation = automation_links(project.slots, program.rig);
   project_text(project);  // refuses now what could not be saved
   const Player::Setup setup{rate_hz_, profile_of(project), project.has_z};
@@ -60,7 +61,7 @@ void PluginCore::play(Project project, Change change, const ProcessorState& stat
   project_ = std::make_shared<const Project>(std::move(project));
   artwork_error_ = loaded.error;
   unreadable_text_ = unreadable_error_ = "";
-  if (change == Change::rig) ++rigs_opened_;
+  if (change == Change::project || change == Change::rig) ++rigs_opened_;
 }
 
 // The time and the tempo are the host's to keep.
@@ -114,7 +115,7 @@ void PluginCore::restore(std::string_view text) {
   const std::scoped_lock lock(mutex_);
   try {
     SavedProject saved = read_project(text);
-    play(std::move(saved.project), Change::rig, {std::move(saved.state.controls)});
+    play(std::move(saved.project), Change::project, {std::move(saved.state.controls)});
   } catch (const std::exception& error) {
     unreadable_text_ = text;
     unreadable_error_ = error.what();

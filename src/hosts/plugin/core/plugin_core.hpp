@@ -57,8 +57,8 @@ class PluginCore {
   MessageQueue& messages() noexcept { return messages_; }
 
  private:
-  // A new rig, the same one on a new player, or an edit that the player takes in its stride.
-  enum class Change { rig, output, edit };
+  // All but an edit need a new player.
+  enum class Change { project, rig, output, edit };
 
   void play(Project project, Change change, const ProcessorState& state = {});
   void hand_over(std::shared_ptr<Player> player);

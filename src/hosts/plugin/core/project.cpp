@@ -12,28 +12,8 @@ namespace animac {
 namespace {
 
 // A file's name need not be UTF-8, as TOML must.
-std::string quoted_name(std::string_view name) {
-  std::string text;
-  for (const char c : name) {
-    const auto byte = static_cast<unsigned char>(c);
-    text += byte >= 0x80 || c == '%' ? fmt::format("%{:02x}", byte) : std::string(1, c);
-  }
-  return toml_quoted(text);
-}
-
-std::string name_in(const TomlValue& value) {
-  const std::string text = value.text().value_or("");
-  std::string name;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    auto byte = static_cast<unsigned char>(text[i]);
-    if (byte == '%' && i + 2 < text.size()) {
-      std::from_chars(text.data() + i + 1, text.data() + i + 3, byte, 16);
-      i += 2;
-    }
-    name += static_cast<char>(byte);
-  }
-  return name;
-}
+std::string quoted_name(std::string_view name) { return '"' + percent_encoded(name) + '"'; }
+std::string name_in(const TomlValue& value) { return percent_decoded(value.text().value_or("")); }
 
 std::string quoted_list(std::vector<std::string> texts) {
   for (std::string& text : texts) text = toml_quoted(text);
@@ -57,11 +37,36 @@ Project::File file_in(const TomlValue& table) {
 
 }  // namespace
 
+std::string percent_encoded(std::string_view bytes) {
+  std::string text;
+  for (const char c : bytes) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool is_plain = byte >= ' ' && byte <= '~' && c != '%' && c != '"' && c != '\\';
+    text += is_plain ? std::string(1, c) : fmt::format("%{:02x}", byte);
+  }
+  return text;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string bytes;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    auto byte = static_cast<unsigned char>(text[i]);
+    if (byte == '%' && i + 2 < text.size()) {
+      std::from_chars(&text[i + 1], &text[i + 2] + 1, byte, 16);
+      i += 2;
+    }
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
 std::string project_text(const Project& project, const ProcessorState& state) {
   std::string text = fmt::format(
-      "version = {}\nfolder = {}\nedited = {}\nz = {}\nmaps = {}\nlearned = {}\nscenes = {}\n",
+      "version = {}\nfolder = {}\nedited = {}\nz = {}\nmaps = {}\nsettings = {}\nlearned = "
+      "{}\nscenes = {}\n",
       project_version, quoted_name(project.folder), project.is_edited, project.has_z,
-      quoted_list(project.maps), toml_quoted(project.learned), toml_quoted(project.scenes));
+      quoted_list(project.maps), quoted_list(project.settings), toml_quoted(project.learned),
+      toml_quoted(project.scenes));
   text += file_table("rig", project.rig) + file_table("controller", project.controller) +
           file_table("scope", project.scope) + "\n[slots]\n";
   for (const SlotFamily& kind : slot_families)
@@ -82,6 +87,7 @@ SavedProject read_project(std::string_view text) {
   Project project{.rig = file_in(root.required("rig", "{}")),
                   .folder = name_in(root["folder"]),
                   .maps = texts_in(root["maps"]),
+                  .settings = texts_in(root["settings"]),
                   .learned = root["learned"].text().value_or(""),
                   .scenes = root["scenes"].text().value_or(""),
                   .is_edited = root["edited"].boolean().value_or(false),

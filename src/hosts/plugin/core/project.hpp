@@ -18,11 +18,12 @@ struct Project {
     std::string name, text;
   };
 
-  File rig;                       // with its parts enclosed
-  std::string folder;             // that its artwork is named from
-  std::vector<std::string> maps;  // that came with it
-  std::string learned, scenes;    // maps that were made here
-  bool is_edited = false;         // since the rig was opened
+  File rig;                           // with its parts enclosed
+  std::string folder;                 // that its artwork is named from
+  std::vector<std::string> maps;      // that came with it
+  std::vector<std::string> settings;  // as --set, for what a show gave to one of its parts
+  std::string learned, scenes;        // maps that were made here
+  bool is_edited = false;             // since the rig was opened
 
   // These outlast a change of rig.
   File controller, scope;
@@ -38,5 +39,9 @@ struct SavedProject {
 // A stored format, which every later version must read. These throw Error.
 std::string project_text(const Project& project, const ProcessorState& state = {});
 SavedProject read_project(std::string_view text);
+
+// To one line of ASCII with no quote or backslash, and back.
+std::string percent_encoded(std::string_view bytes);
+std::string percent_decoded(std::string_view text);
 
 }  // namespace animac

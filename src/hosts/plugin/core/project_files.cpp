@@ -32,18 +32,23 @@ class ProjectRigSource final : public RigSource {
   }
 };
 
-// The values that a show gives its rig are written into the text.
-std::string text_as_played(Resources& resources, const LoadedProgram& loaded) {
-  if (!loaded.show) return loaded.program.source;
-  RigEditor text(loaded.program.source, loaded.rig_file.string(),
-                 parts_beside(resources, loaded.rig_file));
-  const Values& played = loaded.program.rig.rest();
-  std::vector<ParamValue> settings;
-  for (ParamId id = 0; id < played.size(); ++id) {
-    if (played[id] != text.rig().rest()[id]) settings.push_back({id, played[id]});
+// Into the text where it can, so that they can be edited like any others.
+void take_show_values(Resources& resources, const LoadedProgram& loaded, Project& project) {
+  const PartSearchPaths parts = parts_beside(resources, loaded.rig_file);
+  const RigEditor own(project.rig.text, loaded.rig_file.string(), parts);
+  const Rig& played = loaded.program.rig;
+  for (ParamId id = 0; id < played.params().size(); ++id) {
+    const ParamValue setting{id, played.rest()[id]};
+    if (setting.value == own.rig().rest()[id]) continue;
+    try {
+      RigEditor text(project.rig.text, loaded.rig_file.string(), parts);
+      text.set({&setting, 1});
+      project.rig.text = text.text();
+    } catch (const Error&) {
+      project.settings.push_back(fmt::format("{}={}", played.params().path(id),
+                                             played.params().spec(id).format(setting.value)));
+    }
   }
-  if (!settings.empty()) text.set(settings);
-  return text.text();
 }
 
 }  // namespace
@@ -64,7 +69,9 @@ LoadedProgram ProjectFiles::take_rig(Project& project, const std::string& name) 
   const bool is_shipped = !Path(name).has_parent_path() && exists(shipped);
   LoadedProgram loaded = load_rig(*this, is_shipped ? shipped.string() : name,
                                   {.use_sidecars = true, .may_lack_artwork = true});
-  project.rig = {loaded.name, text_as_played(*this, loaded)};
+  project.rig = {loaded.name, loaded.program.source};
+  project.settings.clear();
+  if (loaded.show) take_show_values(*this, loaded, project);
   project.folder = absolute(loaded.rig_file).parent_path().lexically_normal().generic_string();
   project.maps.clear();
   for (const auto& [text, entry] : loaded.program.provenance.copies) {
@@ -101,7 +108,7 @@ void ProjectFiles::take_saved_setup(Project& project) {
 
 LoadedProgram ProjectFiles::load(const Project& project) {
   MemoryResources resources({}, this);
-  ProgramOptions options;
+  ProgramOptions options{.settings = project.settings};
   const auto add_map = [&](const std::string& name, const std::string& text) {
     if (!text.empty()) resources.set(options.maps.emplace_back(name + ".toml"), text);
   };

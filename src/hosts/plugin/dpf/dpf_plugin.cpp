@@ -111,9 +111,11 @@ void DpfPlugin::setParameterValue(std::uint32_t index, float value) {
   if (core_) core_->values().set(index, value);
 }
 
+// LV2's hosts keep this in Turtle, and the library that they use garbles a quote before a
+// backslash.
 dpf::String DpfPlugin::getState(const char* /*key*/) const {
   dpf::String text;
-  if (core_) without_throwing([&] { text = core_->save().c_str(); });
+  if (core_) without_throwing([&] { text = percent_encoded(core_->save()).c_str(); });
   return text;
 }
 
@@ -121,7 +123,7 @@ dpf::String DpfPlugin::getState(const char* /*key*/) const {
 void DpfPlugin::setState(const char* /*key*/, const char* value) {
   if (!core_ || *value == '\0') return;
   without_throwing([&] {
-    core_->restore(value);
+    core_->restore(percent_decoded(value));
     if (const std::string trouble = core_->view().trouble; !trouble.empty())
       std::fprintf(stderr, "animac: %s\n", trouble.c_str());
   });
