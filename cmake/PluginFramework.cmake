@@ -13,15 +13,22 @@ if(NOT wrapper_hash STREQUAL 9332870ea09bb019a965b9e8abfa5d0ee533b3479e213083f42
   set(package pool/main/d/dpf-plugins/dpf-source_1.6+ds-2_all.deb)
   set(ANIMAC_DPF_URLS https://deb.debian.org/debian/${package} https://archive.debian.org/debian/${package}
     CACHE STRING "Where to fetch DPF from")
-  FetchContent_Declare(dpf SOURCE_SUBDIR none DOWNLOAD_NO_EXTRACT ON DOWNLOAD_NAME dpf.deb
-    URL ${ANIMAC_DPF_URLS}
-    URL_HASH SHA256=8a7c02ffa823d2d008843c543291b8cc8911a440f413c34048d2ac49594d4738)
-  FetchContent_MakeAvailable(dpf)
-  set(dpf ${dpf_BINARY_DIR}/usr/share/dpf)
+  set(folder ${PROJECT_BINARY_DIR}/_deps/dpf)
+  set(dpf ${folder}/usr/share/dpf)
+  foreach(url ${ANIMAC_DPF_URLS})
+    if(NOT EXISTS ${dpf})
+      file(DOWNLOAD ${url} ${folder}/dpf.deb INACTIVITY_TIMEOUT 30)
+      file(SHA256 ${folder}/dpf.deb hash)
+      if(hash STREQUAL 8a7c02ffa823d2d008843c543291b8cc8911a440f413c34048d2ac49594d4738)
+        file(ARCHIVE_EXTRACT INPUT ${folder}/dpf.deb DESTINATION ${folder})
+        file(ARCHIVE_EXTRACT INPUT ${folder}/data.tar.xz DESTINATION ${folder}
+          PATTERNS *.c *.cpp *.h *.hpp *.m */symbols/*) # and none of its links
+      endif()
+    endif()
+  endforeach()
   if(NOT EXISTS ${dpf})
-    file(ARCHIVE_EXTRACT INPUT ${dpf_SOURCE_DIR}/dpf.deb DESTINATION ${dpf_BINARY_DIR})
-    file(ARCHIVE_EXTRACT INPUT ${dpf_BINARY_DIR}/data.tar.xz DESTINATION ${dpf_BINARY_DIR}
-      PATTERNS *.c *.cpp *.h *.hpp *.m *_macOS.mm */symbols/*) # and none of its links
+    message(FATAL_ERROR "DPF could not be fetched from ${ANIMAC_DPF_URLS}. Try again, or build with no "
+      "plug-ins: scripts/build -DANIMAC_PLUGIN=OFF")
   endif()
 endif()
 

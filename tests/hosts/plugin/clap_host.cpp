@@ -129,7 +129,8 @@ Channels ClapHost::play(std::optional<std::int64_t> from, std::size_t samples, c
     const double time_s = from ? static_cast<double>(now) / rate_hz_ : 0;
     const clap_event_transport transport{
         .flags = CLAP_TRANSPORT_HAS_TEMPO | CLAP_TRANSPORT_HAS_BEATS_TIMELINE |
-                 CLAP_TRANSPORT_HAS_SECONDS_TIMELINE | (from ? CLAP_TRANSPORT_IS_PLAYING : 0U),
+                 CLAP_TRANSPORT_HAS_SECONDS_TIMELINE |
+                 (from ? unsigned{CLAP_TRANSPORT_IS_PLAYING} : 0U),
         .song_pos_beats = std::llround(time_s * song.bpm / 60 * CLAP_BEATTIME_FACTOR),
         .song_pos_seconds = std::llround(time_s * CLAP_SECTIME_FACTOR),
         .tempo = song.bpm};

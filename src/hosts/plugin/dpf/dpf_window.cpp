@@ -52,6 +52,10 @@ class DpfWindow final : public DISTRHO_NAMESPACE::UI, private EditorHost {
     }
     if (Clock::now() - painted_ > std::chrono::milliseconds(25)) repaint();
   }
+  // DGL does not say when the pointer leaves, and a tooltip would stay.
+  void uiFocus(bool has_focus, DGL_NAMESPACE::CrossingMode /*mode*/) override {
+    if (!has_focus) add_input({.pointer = ImVec2(-FLT_MAX, -FLT_MAX)});
+  }
   void uiScaleFactorChanged(double factor) override { density_ = static_cast<float>(factor); }
 
   // A frame that throws leaves Dear ImGui half way through it, so both start again.
