@@ -9,6 +9,6 @@ animac_tests(
 target_include_directories(test_hosts_plugin SYSTEM PRIVATE ${ANIMAC_CLAP_HEADERS})
 target_compile_definitions(test_hosts_plugin PRIVATE ANIMAC_CLAP="$<TARGET_FILE:animac_clap>")
 add_dependencies(test_hosts_plugin animac_clap)
-if(ANIMAC_PANEL AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+if(ANIMAC_PANEL AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT ANIMAC_SANITIZE) # Mesa would be checked too
   target_sources(test_hosts_plugin PRIVATE window_test.cpp)
 endif()

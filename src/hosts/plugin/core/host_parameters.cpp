@@ -11,13 +11,13 @@ namespace {
 
 // The ranges are not the table's own, which may be tuned. They reach as far down as up, so that 0
 // is exact in a host that counts from 0 to 1. A choice's reach is its number of words.
-struct Reach {
+struct AutomatedRow {
   std::string_view path;
   float reach;
 };
 
 // clang-format off
-constexpr auto reaches = std::to_array<Reach>({
+constexpr auto automated_rows = std::to_array<AutomatedRow>({
     {"camera.yaw", 360}, {"camera.pitch", 180}, {"camera.roll", 360}, {"camera.zoom", 2},
     {"camera.perspective", 1}, {"camera.pan_x", 2}, {"camera.pan_y", 2},
     {"navel.x", 2}, {"navel.y", 2}, {"navel.z", 2},
@@ -44,10 +44,10 @@ std::span<const ParamSpec> rows_of(std::optional<spec::Family> family) {
   return family ? spec::families[static_cast<std::size_t>(*family)] : spec::rig_rows;
 }
 
-HostParameter host_parameter(const Reach& reach, std::optional<spec::Family> family,
+HostParameter host_parameter(const AutomatedRow& automated, std::optional<spec::Family> family,
                              std::size_t slot) {
   const std::span<const ParamSpec> rows = rows_of(family);
-  const auto row = std::ranges::find(rows, reach.path, &ParamSpec::path);
+  const auto row = std::ranges::find(rows, automated.path, &ParamSpec::path);
   if (row == rows.end()) throw std::logic_error("an automated parameter has left the table");
   std::string symbol = family ? fmt::format("{}_{}_{}", row->group(), slot + 1, row->field())
                               : fmt::format("{}_{}", row->group(), row->field());
@@ -55,19 +55,21 @@ HostParameter host_parameter(const Reach& reach, std::optional<spec::Family> fam
   std::ranges::replace(name, '_', ' ');
   name.front() += 'A' - 'a';
   if (row->field() == "r") name.back() = 'R';
-  const float low = row->kind == Kind::choice ? 0 : -reach.reach;
-  return {std::move(symbol), std::move(name), low, reach.reach, &*row, family, slot};
+  const float low = row->kind == Kind::choice ? 0 : -automated.reach;
+  return {std::move(symbol), std::move(name), low, automated.reach, &*row, family, slot};
 }
 
 std::vector<HostParameter> list_host_parameters() {
   std::vector<HostParameter> all{{"bypass", "Bypass"}, {"edits", "Edits", 0, 999}};
-  for (const Reach& reach : reaches) {
-    if (reach.path.find('*') == reach.path.npos) all.push_back(host_parameter(reach, {}, 0));
+  for (const AutomatedRow& automated : automated_rows) {
+    if (automated.path.find('*') == automated.path.npos)
+      all.push_back(host_parameter(automated, {}, 0));
   }
   for (const auto& [family, word, slots] : slot_families) {
     for (std::size_t slot = 0; slot < slots; ++slot) {
-      for (const Reach& reach : reaches) {
-        if (reach.path.starts_with(word)) all.push_back(host_parameter(reach, family, slot));
+      for (const AutomatedRow& automated : automated_rows) {
+        if (automated.path.starts_with(word))
+          all.push_back(host_parameter(automated, family, slot));
       }
     }
   }
