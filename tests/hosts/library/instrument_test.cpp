@@ -52,6 +52,26 @@ TEST_CASE("The library gives the samples that `animac render` does", "[api]") {
   CHECK(std::ranges::equal(std::as_bytes(std::span(out)), std::as_bytes(std::span(rendered.out))));
 }
 
+TEST_CASE_METHOD(Stick, "Artwork that the decoder reads is as the program reads it", "[api]") {
+  folder.write("ring.svg", "<svg xmlns='http://www.w3.org/2000/svg'><circle r='9'/></svg>");
+  const std::string model =
+      folder.write("flat.ply",
+                   "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+                   "property float z\nelement face 1\nproperty list uchar int vertex_indices\n"
+                   "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+  const std::string file = folder.write("art.toml",
+                                        "[[bone]]\nname = 'a'\nlength = 0.5\nart = 'ring.svg'\n"
+                                        "[[bone]]\nname = 'b'\nlength = 0.3\nart = 'flat.ply'\n");
+  Instrument instrument(file);
+  const std::vector<float> out = play(instrument, 0.05);
+  const std::string rendered =
+      animac::test::run_animac({"render", file, "--seconds", "0.05", "-o", "-"}).out;
+  CHECK(std::ranges::equal(std::as_bytes(std::span(out)), std::as_bytes(std::span(rendered))));
+
+  folder.write("flat.ply", "ply\nformat ascii 1.0\n");
+  CHECK_THROWS_WITH(Instrument(file), Contains(model));
+}
+
 TEST_CASE_METHOD(Stick, "A parameter that is set by its path moves the beam until released",
                  "[api]") {
   Instrument instrument(rig);

@@ -34,8 +34,8 @@ struct Song {
 
 using Channels = std::array<std::vector<float>, 5>;  // X, Y, Z, left, right
 
-// A DAW with one instance of the built CLAP plug-in, and no settings of the user's. Its blocks, and
-// its reads and writes of state, are of random sizes. It throws if the plug-in refuses a call.
+// A DAW with one instance of the built CLAP plug-in, and no settings of the user's. Its blocks are
+// of random sizes, and it moves state a little at a time. It throws if the plug-in refuses a call.
 class ClapHost {
  public:
   explicit ClapHost(double rate_hz = 48000, const std::string& file = "");

@@ -1,6 +1,7 @@
 #include "hosts/plugin/dpf/dpf_plugin.hpp"
 
 #include <cstdio>
+#include <functional>
 
 #include "hosts/plugin/dpf/wrapper_hooks.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <Base.hpp>
 #include <OpenGL-include.hpp>
+#include <algorithm>
 #include <array>
 #include <utility>
 
