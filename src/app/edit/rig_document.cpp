@@ -144,6 +144,7 @@ void RigDocument::save_as(const std::filesystem::path& path) {
 
 // A new rig and the rig that it replaced have separate autosaves.
 void RigDocument::autosave() {
+  if (file_.empty()) return;
   if (has_autosave_ || std::exchange(autosaved_, current_.text) == current_.text) return;
   if (!current_.is_new && std::ranges::none_of(history_.undone(), &State::is_new))
     autosave_of(true).remove();

@@ -67,8 +67,12 @@ void load_into(Resources& resources, const ProgramRequest& request, bool may_lac
 }  // namespace
 
 LoadedProgram load_program(const ProgramRequest& request) {
-  LoadedProgram loaded;
   MemoryResources resources(unsaved_files(request), &disk());
+  return load_program(resources, request);
+}
+
+LoadedProgram load_program(Resources& resources, const ProgramRequest& request) {
+  LoadedProgram loaded;
   load_into(resources, request, false, loaded);
   return loaded;
 }
