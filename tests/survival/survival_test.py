@@ -223,6 +223,14 @@ class Version2(Version1):
         self.assertAlmostEqual(float(printed["navel.x"]), 0.25, delta=0.01)
         self.assertAlmostEqual(float(printed["navel.y"]), 0.5, delta=0.02)
 
+    def test_a_reel_may_have_a_piece_that_leaves(self):
+        for kept in (Path(__file__).parent / "with-transition").glob("*.gz"):
+            self.file.with_name(kept.stem).write_bytes(gzip.decompress(kept.read_bytes()))
+        command = [program.ANIMAC, "render", "--tape", self.file.with_name("tape.wav"), "--rate=48000", "-o-"]
+        x = memoryview(subprocess.check_output(command)).cast("f")[::3]
+        for frame, place in (1, -0.5), (5, 0), (8, 0.5):
+            self.assertAlmostEqual(x[1000 * frame + 500], place, delta=0.001)
+
     def test_its_directory_outlasts_an_editor(self):
         tape = self.record(takes.dressed())
         for effects in ["rate", "44100"], ["vol", "-0.5", "highpass", "-1", "5"], ["trim", "0.0213"]:
