@@ -32,7 +32,10 @@ function(animac_plugin format folder suffix)
   else()
     # It stays loaded, as the libraries behind it expect to.
     target_link_options(${target} PRIVATE LINKER:--version-script=${symbols}.version
-      LINKER:--as-needed,--gc-sections,-z,nodelete $<$<NOT:$<BOOL:${ANIMAC_SANITIZE}>>:LINKER:-z,defs>)
+      LINKER:--as-needed,--gc-sections,-z,nodelete)
+    if(NOT ANIMAC_SANITIZE)
+      target_link_options(${target} PRIVATE LINKER:-z,defs)
+    endif()
   endif()
 
   add_dependencies(${target} animac_decode)

@@ -43,7 +43,9 @@ void PluginCore::play(Project project, Change change, const ProcessorState& stat
   LoadedProgram loaded = files_.load(project);
   Program& program = loaded.program;
   assign_slots(project.slots, program.rig,
-               change == Change::rig ? nullptr : change == Change::edit ? &program_->rig : &program.rig);
+               change == Change::rig    ? nullptr
+               : change == Change::edit ? &program_->rig
+                                        : &program.rig);
   program.automation = automation_links(project.slots, program.rig);
   project_text(project);  // refuses now what could not be saved
   const Player::Setup setup{rate_hz_, profile_of(project), project.has_z};

@@ -93,8 +93,8 @@ void DpfPlugin::initParameter(std::uint32_t index, dpf::Parameter& parameter) {
   parameter.symbol = ours.symbol.c_str();
   parameter.ranges = {0, ours.low, ours.high};
   parameter.hints = ours.row == nullptr || ours.is_choice() ? dpf::kParameterIsInteger : 0;
+  parameter.hints |= dpf::kParameterIsAutomatable;  // even the edits, or Ardour would not see them
   if (ours.row == nullptr) return;
-  parameter.hints |= dpf::kParameterIsAutomatable;
   parameter.unit = unit_name(ours.row->unit);
   if (ours.is_choice()) list_choices(ours, parameter.enumValues);
 }
