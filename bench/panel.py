@@ -47,7 +47,8 @@ def perform(title: str, view: str, buffer: int, work: Callable[[], None]) -> int
     server = ["jackd", "-n", os.environ["JACK_DEFAULT_SERVER"], "-R", "-d", "dummy", f"-r{RATE}", f"-p{buffer}", "-P4"]
     with tempfile.TemporaryDirectory() as folder, running(server):
         subprocess.run(["jack_wait", "-w", "-t", "10"], capture_output=True, check=True)
-        with running(["env", "-C", folder, f"XDG_CONFIG_HOME={folder}", program.ANIMAC, "play", "--device=system [JACK]", view]) as play:
+        command = [program.ANIMAC, "play", "--device=system [JACK]", view]
+        with running(["env", "-C", folder, f"XDG_CONFIG_HOME={folder}", *command]) as play:
             assert play.stdout is not None and play.stdout.readline().startswith("playing")
             time.sleep(1)
             work()
@@ -98,7 +99,12 @@ def project(seconds: float) -> int:
             xdotool("mousemove", *BUILD_TAB, "sleep", 0.2, "click", 1, "sleep", 0.5)
             stir(1130, 112, seconds)
 
-        jobs = {"idle": lambda: time.sleep(seconds), "a dialog of 2,000 files": dialog, "opening a model": model, "building on it": build}
+        jobs = {
+            "idle": lambda: time.sleep(seconds),
+            "a dialog of 2,000 files": dialog,
+            "opening a model": model,
+            "building on it": build,
+        }
         settings = [f"XDG_CONFIG_HOME={folder}", "SDL_RENDER_DRIVER=software", "SDL_FRAMEBUFFER_ACCELERATION=0"]
         flags = ["--virtual", "--rate=48000", "--channels=x,y", "--projector=2"]
         longest = 0

@@ -7,6 +7,7 @@
 
 #include "core/base/message_format.hpp"
 #include "media/lane_format.hpp"
+#include "platform/executables.hpp"
 #include "ui/panel/form_widgets.hpp"
 
 namespace animac {
@@ -55,6 +56,7 @@ void pick_option(LivePanelModel& model, const char* label, const std::string& na
 
 void ExportDialog::open(LivePanelModel& model) {
   is_fresh_ = true;
+  model.defer([this] { has_ffmpeg_ = !find_executables("ffmpeg").empty(); });
   const bool has_take = export_blocker(model, Subject::take) == nullptr;
   const bool has_set = model.session.set.playing() && model.playing().entries > 1;
   const bool prefers_set = has_set && model.page == PanelPage::set;
@@ -137,13 +139,18 @@ void ExportDialog::draw(LivePanelModel& model, FileBrowser& browser, const Scree
   choice_.look = look;
   write("Export a film or a WAV");
   const char* blocker = export_blocker(model, choice_.subject);
-  pane("choices", {px(420), px(208)}, [&] {
+  pane("choices", {px(420), px(226)}, [&] {
     draw_subject(model);
     draw_format(model);
     ImGui::Spacing();
     ImGui::PushFont(small_font());
     if (blocker != nullptr || !trouble_.empty()) {
       write_wrapped(blocker != nullptr ? blocker : trouble_.c_str(), palette::amber);
+    } else if (choice_.is_film() && !has_ffmpeg_) {
+      write_wrapped(
+          "A film needs the free program ffmpeg, which was not found. Install it, from ffmpeg.org "
+          "or your system's packages. A WAV needs nothing more.",
+          palette::amber);
     } else {
       write_wrapped(note(model));
     }

@@ -20,6 +20,7 @@ class ExportDialog {
   void ask_for_file(LivePanelModel& model, FileBrowser& browser);
 
   bool is_fresh_ = false;
+  bool has_ffmpeg_ = true;
   ExportChoice choice_;
   std::string length_;  // as typed
   std::string trouble_;

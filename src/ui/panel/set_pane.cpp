@@ -236,7 +236,7 @@ void SetPane::draw(LivePanelModel& model, FileDialogs& files) {
   if (show.has_autosave()) return draw_set_autosave(model);
   draw_adding(model, files);
   draw_list_tools(model);
-  ImGui::Separator();
+  ImGui::Spacing();
   const float below = ImGui::GetFrameHeightWithSpacing() * (outside_files_ > 0 ? 2.0F : 1.0F);
   if (ImGui::BeginChild("pieces", {0, -below})) draw_list(model);
   ImGui::EndChild();

@@ -96,7 +96,8 @@ void draw_piece_time(LivePanelModel& model, float width) {
   ImGui::Dummy({width, ImGui::GetFrameHeight()});
   const ScreenBox box = record_place(model, "Piece time");
   const std::string time =
-      minutes_text(now.time_s) + (playing.length_s ? " / " + minutes_text(*playing.length_s) : "");
+      minutes_text(std::min(now.time_s, playing.length_s.value_or(now.time_s))) +
+      (playing.length_s ? " / " + minutes_text(*playing.length_s) : "");
   const ImU32 colour = now.is_arriving       ? palette::green
                        : next_piece(playing) ? palette::amber
                                              : palette::faint;
