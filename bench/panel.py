@@ -52,6 +52,7 @@ def perform(title: str, view: str, buffer: int, work: Callable[[], None]) -> int
             assert play.stdout is not None and play.stdout.readline().startswith("playing")
             time.sleep(1)
             work()
+            assert title != "exporting" or set(os.listdir(folder)) - {"animac"}, "no export was begun"
             play.terminate()
             summary = play.stdout.read().splitlines()[-1]
     print(f"{title}: {summary}")
@@ -75,7 +76,7 @@ def write_torus(path: Path, rings: int) -> None:
 
 def project(seconds: float) -> int:
     """The longest time, in ms, that the projector showed one picture."""
-    screens = ["-screen", "0", "1280x720x24", "-screen", "1", "800x600x24"]
+    screens = ["-noreset", "-screen", "0", "1280x720x24", "-screen", "1", "800x600x24"]
     with tempfile.TemporaryDirectory() as folder, running(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", *screens]) as display:
         assert display.stdout is not None
         os.environ["DISPLAY"] = ":" + display.stdout.readline().strip()
@@ -110,7 +111,7 @@ def project(seconds: float) -> int:
         longest = 0
         with running(["env", "-C", folder, *settings, program.ANIMAC, "play", *flags]):
             find = ["xdotool", "search", "--sync", "--onlyvisible", "--name"]
-            panel, wall = (int(subprocess.check_output([*find, name])) for name in ("^animac$", "^animac projector$"))
+            panel, wall = (int(subprocess.check_output([*find, name], timeout=30)) for name in ("^animac$", "^animac projector$"))
             xdotool("mousemove", "--screen", 0, 5, 5, "sleep", 1, "windowfocus", panel)
             drawings = Drawings(wall)
             for title, work in jobs.items():
