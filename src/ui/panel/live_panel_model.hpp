@@ -52,7 +52,7 @@ class LivePanelModel final : public PanelModel {
   double take_began_s_ = 0;
   std::vector<Mapping> mappings_;
   std::weak_ptr<const Program> mapped_;  // the program that they are of
-  bool is_following_ = false;  // so there is a document
+  bool is_following_ = false;            // so there is a document
   std::set<std::filesystem::path> left_unsaved_;
 };
 

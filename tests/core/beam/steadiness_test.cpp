@@ -31,7 +31,7 @@ struct Move {
 
 }  // namespace
 
-TEST_CASE("A slowly moving figure neither shimmers nor pops", "[beam]") {
+TEST_CASE("A slowly moving figure neither shimmers nor pops", "[beam][slow]") {
   const auto [rate_hz, can_blank, most] = GENERATE(table<double, bool, double>(
       {{192000, true, 0.02}, {192000, false, 0.025}, {48000, true, 0.03}, {48000, false, 0.04}}));
   CAPTURE(rate_hz, can_blank);

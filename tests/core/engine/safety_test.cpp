@@ -138,7 +138,7 @@ TEST_CASE("The measure of light finds the worst square, wherever it lies", "[eng
 }
 
 TEST_CASE("No square 0.02 wide gets over a tenth of the beam, whatever the values and profile",
-          "[engine]") {
+          "[engine][slow]") {
   constexpr unsigned seeds = 200;
   unsigned near_limit = 0;
   for (unsigned seed = 0; seed < seeds; ++seed) {
@@ -189,7 +189,7 @@ TEST_CASE("No square 0.02 wide gets over a tenth of the beam, whatever the value
   CHECK(near_limit > seeds / 4);
 }
 
-TEST_CASE("A shrinking figure loses its light by degrees, and stays in sight", "[engine]") {
+TEST_CASE("A shrinking figure loses its light by degrees, and stays in sight", "[engine][slow]") {
   const DeviceSpec device{192000, GENERATE(true, false)};
   std::vector<double> lights;
   for (int step = 0; step <= 60; ++step) {

@@ -84,7 +84,7 @@ float worst_gap_round(const Trace& trace, float radius) {
 }
 
 TEST_CASE("A ball shows its whole outline and its near side, however its faces are written",
-          "[mesh]") {
+          "[mesh][slow]") {
   for (const int fault : {0, 1, 2}) {
     SkinnedMesh model = ball();
     for (std::size_t i = 0, count = model.triangles.size(); i < count; ++i) {
@@ -108,7 +108,7 @@ TEST_CASE("A ball shows its whole outline and its near side, however its faces a
   }
 }
 
-TEST_CASE("With few samples the outline stays and the slices go", "[mesh]") {
+TEST_CASE("With few samples the outline stays and the slices go", "[mesh][slow]") {
   for (const double samples : {24, 60, 150}) {
     CAPTURE(samples);
     const Trace trace = BeamFixture(ball_rig({}), 48 * samples, false).trace();
@@ -205,7 +205,7 @@ TEST_CASE("A solid follows its blends and its weights", "[mesh]") {
 }
 
 TEST_CASE("A large limb is simplified but keeps its elbow, and is sliced across its bones",
-          "[mesh]") {
+          "[mesh][slow]") {
   SkinnedMesh arm = quads_of(400, 24, [](float s, float a) {
     return glm::vec3(s - 0.5F, 0.1F * std::cos(a), 0.1F * std::sin(a));
   });
@@ -227,7 +227,7 @@ TEST_CASE("A large limb is simplified but keeps its elbow, and is sliced across 
   CHECK(std::ranges::count_if(coarse->points, [](auto& p) { return std::abs(p.x) < 0.11F; }) > 48);
 }
 
-TEST_CASE("Light, colour and sound act on a mesh as they do on a bone", "[mesh]") {
+TEST_CASE("Light, colour and sound act on a mesh as they do on a bone", "[mesh][slow]") {
   const Trace lit =
       BeamFixture(ball_rig({{"shade.light", 1}, {"shade.theta", 0}, {"shade.phi", 90}})).trace();
   CHECK(light_near(lit, 0.4, 0) > 10 * light_near(lit, -0.4, 0));
