@@ -1,173 +1,181 @@
+// libuv would fork, and take over SIGCHLD, which the library and the plug-in must leave to their
+// host.
+
 #include "platform/child_process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <csignal>
-#include <cstdio>
-#include <optional>
 
-#include "platform/event_loop.hpp"
-#include "platform/executables.hpp"
-#include "platform/files.hpp"
+#include "platform/child_log.hpp"
+
+#ifdef __APPLE__
+#include <crt_externs.h>
+#endif
 
 namespace animac {
 namespace {
 
-constexpr std::chrono::milliseconds child_poll{10};
+constexpr int child_poll_ms = 10;
 
-// A child's output goes to an anonymous file, which unlike a pipe never fills and blocks it.
-class ChildLog {
+char** this_environment() {
+#ifdef __APPLE__
+  return *_NSGetEnviron();  // a library cannot link `environ`
+#else
+  return environ;
+#endif
+}
+
+// A pair of sockets, which unlike a pipe can be written with no risk of SIGPIPE.
+class ChildStream {
  public:
-  ChildLog() : file_(open_temporary_stream()) {
-    if (file_ == nullptr) throw std::system_error(errno, std::generic_category());
+  ChildStream() {
+#ifdef SOCK_CLOEXEC
+    constexpr int type = SOCK_STREAM | SOCK_CLOEXEC;
+#else
+    constexpr int type = SOCK_STREAM;
+#endif
+    if (socketpair(AF_UNIX, type, 0, ends_.data()) != 0)
+      throw std::system_error(errno, std::generic_category());
+    for (const int end : ends_) fcntl(end, F_SETFD, FD_CLOEXEC);
+    fcntl(ours(), F_SETFL, O_NONBLOCK);
+#ifdef SO_NOSIGPIPE
+    const int on = 1;
+    setsockopt(ours(), SOL_SOCKET, SO_NOSIGPIPE, &on, sizeof on);
+#endif
   }
-  ChildLog(const ChildLog&) = delete;
-  ChildLog& operator=(const ChildLog&) = delete;
-  ~ChildLog() { std::fclose(file_); }
+  ChildStream(const ChildStream&) = delete;
+  ChildStream& operator=(const ChildStream&) = delete;
+  ~ChildStream() {
+    close_theirs();
+    close_ours();
+  }
 
-  std::FILE* file() const noexcept { return file_; }
+  int ours() const noexcept { return ends_[0]; }
+  int theirs() const noexcept { return ends_[1]; }
+  void close_ours() noexcept { close_end(ends_[0]); }
+  void close_theirs() noexcept { close_end(ends_[1]); }
 
-  std::string tail(std::size_t most_bytes) const {
-    if (std::fseek(file_, -static_cast<long>(most_bytes), SEEK_END) != 0 &&
-        std::fseek(file_, 0, SEEK_SET) != 0) {
-      return {};
+  // Calls `move` with the count of bytes done until all are. False if the stream ends first.
+  bool transfer(std::size_t size, short readiness, const auto& move,
+                const ChildProcess::WaitCallback& on_wait) const {
+    for (std::size_t done = 0; done < size;) {
+      if (const ssize_t count = move(done); count > 0) {
+        done += static_cast<std::size_t>(count);
+      } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
+        return false;
+      } else {
+        on_wait();
+        pollfd wanted{ours(), readiness, 0};
+        poll(&wanted, 1, child_poll_ms);
+      }
     }
-    std::string text(most_bytes, '\0');
-    text.resize(std::fread(text.data(), 1, text.size(), file_));
-    return text;
+    return true;
   }
 
  private:
-  std::FILE* file_;
+  static void close_end(int& end) noexcept {
+    if (end >= 0) close(end);
+    end = -1;
+  }
+
+  std::array<int, 2> ends_{};
 };
 
-// libuv leaves SIGPIPE alone, and a child that stops reading must not end this process.
-struct SigpipeIgnored {
-#ifdef SIGPIPE
-  void (*previous)(int) = std::signal(SIGPIPE, SIG_IGN);
-  ~SigpipeIgnored() { std::signal(SIGPIPE, previous); }
-#endif
-};
+// In a session of its own, which avoids terminal signals, and with none blocked or ignored.
+pid_t spawn_child(std::vector<std::string> args, const std::array<int, 3>& streams) {
+  std::vector<char*> words(args.size() + 1);
+  std::ranges::transform(args, words.begin(), [](std::string& word) { return word.data(); });
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  for (int number = 0; const int stream : streams)
+    posix_spawn_file_actions_adddup2(&files, stream, number++);
 
-uv_stream_t* stream_of(uv_pipe_t& pipe) { return reinterpret_cast<uv_stream_t*>(&pipe); }
+  posix_spawnattr_t options;
+  posix_spawnattr_init(&options);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&options, &signals);
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(&options, &signals);
+  posix_spawnattr_setflags(&options,
+                           POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  pid_t id = 0;
+  const int error = posix_spawnp(&id, words[0], &files, &options, words.data(), this_environment());
+  posix_spawnattr_destroy(&options);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) throw std::system_error(error, std::generic_category());
+  return id;
+}
 
 }  // namespace
 
 struct ChildProcess::State {
-  template <class Handle>
-  static State& of(Handle* handle) {
-    return *static_cast<State*>(handle->data);
+  // A host may have reaped it, and its id is then no longer ours.
+  bool has_ended(int flags) noexcept {
+    const pid_t found = id != 0 ? waitpid(id, &status, flags) : 0;
+    if (found > 0 || (found < 0 && errno != EINTR)) id = 0;
+    return id == 0;
   }
 
   ChildLog log;
-  uv_process_t process{};
-  uv_pipe_t input{};
-  uv_pipe_t output{};
-  uv_write_t request{};
-  std::optional<int> write_status;
-  std::span<char> unread;
-  bool output_ended = false;
-  std::optional<int> exit_status;
-  EventLoop loop;
+  ChildStream input, output;
+  pid_t id = 0;
+  int status = 0;
 };
 
 ChildProcess::ChildProcess(const std::vector<std::string>& args, Output output)
     : state_(std::make_unique<State>()) {
   State& state = *state_;
-  uv_pipe_init(state.loop.get(), &state.input, 0);
-  uv_pipe_init(state.loop.get(), &state.output, 0);
-  state.process.data = state.output.data = state.request.data = &state;
-
-  const auto piped = [](uv_pipe_t& pipe, int direction) {
-    return uv_stdio_container_t{static_cast<uv_stdio_flags>(UV_CREATE_PIPE | direction),
-                                {.stream = stream_of(pipe)}};
-  };
-  const uv_stdio_container_t log{UV_INHERIT_FD, {.fd = fileno(state.log.file())}};
-  std::array streams{piped(state.input, UV_READABLE_PIPE),
-                     output == Output::read ? piped(state.output, UV_WRITABLE_PIPE) : log, log};
-  std::vector<std::string> copies = args;
-#ifdef _WIN32
-  // libuv would look in the working folder first, and a show's folder may come from anyone.
-  const std::vector<std::filesystem::path> found = find_executables(args.front());
-  if (found.empty()) check_uv(UV_ENOENT);
-  copies.front() = found.front().string();
-#endif
-  std::vector<char*> arguments(copies.size() + 1);
-  std::ranges::transform(copies, arguments.begin(), [](std::string& word) { return word.data(); });
-
-  uv_process_options_t options{};
-  options.file = arguments[0];
-  options.args = arguments.data();
-  options.flags = UV_PROCESS_DETACHED;  // avoids terminal signals
-  options.stdio = streams.data();
-  options.stdio_count = static_cast<int>(streams.size());
-  options.exit_cb = [](uv_process_t* process, std::int64_t status, int signal) {
-    State::of(process).exit_status = signal != 0 ? 128 + signal : static_cast<int>(status);
-  };
-  check_uv(uv_spawn(state.loop.get(), &state.process, &options));
+  const int log = fileno(state.log.file());
+  state.id = spawn_child(
+      args, {state.input.theirs(), output == Output::read ? state.output.theirs() : log, log});
+  state.input.close_theirs();
+  state.output.close_theirs();
 }
 
 ChildProcess::~ChildProcess() {
-  if (state_->exit_status) return;
-#ifndef _WIN32
-  uv_kill(-state_->process.pid, SIGKILL);  // its whole group, in case it is a wrapper script
-#endif
-  uv_process_kill(&state_->process, SIGKILL);
-  while (!state_->exit_status) state_->loop.run_once(child_poll);
+  const pid_t id = state_->id;
+  siginfo_t ended{};
+  if (id == 0 || waitid(P_PID, static_cast<id_t>(id), &ended, WEXITED | WNOHANG | WNOWAIT) != 0)
+    return;
+  kill(-id, SIGKILL);  // its whole group, in case it is a wrapper script
+  while (!state_->has_ended(0)) {
+  }
 }
 
 bool ChildProcess::write(std::string_view bytes, const WaitCallback& on_wait) {
-  [[maybe_unused]] const SigpipeIgnored ignored;
-  State& state = *state_;
-  // libuv only reads the bytes.
-  const uv_buf_t buffer =
-      uv_buf_init(const_cast<char*>(bytes.data()), static_cast<unsigned>(bytes.size()));
-  state.write_status.reset();
-  const auto written = [](uv_write_t* request, int status) {
-    State::of(request).write_status = status;
+  const ChildStream& input = state_->input;
+  const auto send_rest = [&](std::size_t done) {
+    return send(input.ours(), &bytes[done], bytes.size() - done, MSG_NOSIGNAL);
   };
-  if (uv_write(&state.request, stream_of(state.input), &buffer, 1, written) != 0) return false;
-  try {
-    for (state.loop.run_once(child_poll); !state.write_status; state.loop.run_once(child_poll))
-      on_wait();
-  } catch (...) {
-    EventLoop::close(state.input);  // which is the only way to withdraw the bytes
-    throw;
-  }
-  return state.write_status == 0;
+  return input.transfer(bytes.size(), POLLOUT, send_rest, on_wait);
 }
 
 bool ChildProcess::read(std::span<char> bytes, const WaitCallback& on_wait) {
-  State& state = *state_;
-  const auto lend = [](uv_handle_t* pipe, std::size_t /*suggested*/, uv_buf_t* buffer) {
-    const std::span<char> room = State::of(pipe).unread;
-    *buffer = uv_buf_init(room.data(), static_cast<unsigned>(room.size()));
+  const ChildStream& output = state_->output;
+  const auto receive_rest = [&](std::size_t done) {
+    return recv(output.ours(), &bytes[done], bytes.size() - done, 0);
   };
-  const auto received = [](uv_stream_t* pipe, ssize_t size, const uv_buf_t* /*buffer*/) {
-    State& reader = State::of(pipe);
-    if (size < 0) reader.output_ended = true;
-    if (size > 0) reader.unread = reader.unread.subspan(static_cast<std::size_t>(size));
-    if (reader.unread.empty()) uv_read_stop(pipe);
-  };
-  for (state.unread = bytes; !state.unread.empty();) {
-    if (state.output_ended || uv_read_start(stream_of(state.output), lend, received) != 0)
-      return false;
-    state.loop.run_once(child_poll);
-    uv_read_stop(stream_of(state.output));
-    if (!state.unread.empty() && !state.output_ended) on_wait();
-  }
-  return true;
+  return output.transfer(bytes.size(), POLLIN, receive_rest, on_wait);
 }
 
 int ChildProcess::finish(const WaitCallback& on_wait) {
-  EventLoop::close(state_->input);
-  EventLoop::close(state_->output);
-  while (!state_->exit_status) {
-    state_->loop.run_once(child_poll);
-    if (!state_->exit_status) on_wait();
+  State& state = *state_;
+  state.input.close_ours();
+  state.output.close_ours();
+  for (int wait_ms = 1; !state.has_ended(WNOHANG); wait_ms = std::min(wait_ms + 1, child_poll_ms)) {
+    on_wait();
+    poll(nullptr, 0, wait_ms);
   }
-  return *state_->exit_status;
+  return WIFEXITED(state.status) ? WEXITSTATUS(state.status) : 128 + WTERMSIG(state.status);
 }
 
 std::string ChildProcess::output_tail(std::size_t most_bytes) {

@@ -10,7 +10,8 @@
 namespace animac {
 
 // A child process, run without a shell, with its standard input piped from this one. Ctrl-C does
-// not reach it; it is killed if it outlives this object.
+// not reach it; it is killed if it outlives this object. It is safe inside someone else's program:
+// it changes no signal handler, does not fork, and lets others reap.
 class ChildProcess {
  public:
   // Called periodically during a wait. It may throw to cancel.
@@ -31,7 +32,8 @@ class ChildProcess {
   // Fills `bytes` from its standard output. False if that ends first.
   bool read(std::span<char> bytes, const WaitCallback& on_wait);
 
-  // Ends its input, and gives its exit status as a shell would: 128 + n after signal n.
+  // Ends its input, and gives its exit status as a shell would: 128 + n after signal n, and 0 if
+  // another has reaped it.
   int finish(const WaitCallback& on_wait);
 
   // The end of its logged output. Call after `finish`.

@@ -9,8 +9,7 @@
 
 namespace animac {
 
-// One request to another process, and its reply. Unlike a ChildProcess, this is safe inside
-// someone else's program: it changes no signal handler, does not fork, and lets others reap.
+// One request to another process, and its reply.
 
 struct HelperLimits {
   std::chrono::duration<double> time;

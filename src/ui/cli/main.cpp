@@ -43,6 +43,9 @@ int main(int argc, char** argv) {
 #ifdef SIGXFSZ
   std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
 #endif
+#ifdef SIGCHLD
+  std::signal(SIGCHLD, SIG_DFL);  // were it left ignored, no child's status could be read
+#endif
   try {
     if (const std::optional<int> status = launch(argc, argv, "play")) return *status;
     use_bundled_data();
