@@ -111,6 +111,15 @@ class Library(Installed):
         self.put_on_path(self.prefix / "bin")
         self.assertEqual(self.output("out/turn", ONLY_INSTALLED), turn)
 
+        # A program may be shipped without the decoder.
+        (self.home / "flat.ply").write_text(
+            "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+            "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n")
+        (self.home / "flat.toml").write_text("[[bone]]\nname = 'a'\nlength = 0.5\nart = 'flat.ply'\n")
+        decoded = self.output("out/turn", "flat.toml")
+        next(self.prefix.rglob("animac-decode")).unlink()
+        self.assertEqual(self.output("out/turn", "flat.toml"), decoded)
+
 
 class LibraryAlone(unittest.TestCase):
     """Only configures, with the program's packages hidden."""

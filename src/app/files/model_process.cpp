@@ -76,7 +76,7 @@ std::string ask_decoder(const Decoder& decoder, DecoderJob job, const std::strin
                         const std::string& document = {}, const SvgBox& page = {}) {
   if (decoder.program.empty()) {
     throw Error({file}, "reading this needs the program animac-decode",
-                "put that beside the plug-in or your own program");
+                "put that beside the plug-in");
   }
   HelperResult result;
   try {

@@ -61,8 +61,7 @@ Decoder find_decoder(const fs::path& built) {
     if (std::error_code ignored; path.has_parent_path() && is_regular_file(path, ignored))
       return {path};
   }
-  const std::vector<fs::path> programs = find_executables("animac");
-  return {programs.empty() ? fs::path() : programs.front()};
+  return {};
 }
 
 std::vector<fs::path> shipped_maps() {

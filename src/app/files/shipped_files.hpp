@@ -17,7 +17,7 @@ void set_library_rigs(const char* folder) noexcept;
 std::filesystem::path shipped_folder();
 
 // The first of these: animac-decode next to this plug-in or executable, or in the installation that
-// has the rigs; `built`, unless an installed library is in use; an `animac` on the PATH.
+// has the rigs; `built`, unless an installed library is in use.
 Decoder find_decoder(const std::filesystem::path& built = {});
 
 std::vector<std::filesystem::path> shipped_maps();

@@ -65,7 +65,10 @@ Instrument::Instrument(const std::string& rig, const InstrumentOptions& options)
     throw_invalid(fmt::format("there cannot be {} inputs", options.inputs),
                   fmt::format("give 0 to {}", max_inputs));
   try {
-    GuardedResources resources(find_decoder(ANIMAC_BUILT_DECODER));
+    // A program may have been shipped without one.
+    const Decoder decoder = find_decoder(ANIMAC_BUILT_DECODER);
+    GuardedResources guarded(decoder);
+    Resources& resources = decoder.program.empty() ? disk() : guarded;
     LoadedProgram loaded = load_program(
         resources,
         {.rig = rig, .settings = options.settings, .maps = options.maps, .script = options.script});
