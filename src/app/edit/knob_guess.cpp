@@ -63,4 +63,18 @@ std::optional<Control> guess_knob(std::span<const ControlInput> inputs) {
   return std::nullopt;
 }
 
+// An encoder is given time to be turned both ways, which reveals its encoding.
+std::optional<Control> settled_knob(std::span<const ControlInput> inputs,
+                                    std::chrono::steady_clock::time_point first,
+                                    std::chrono::steady_clock::time_point last) {
+  using namespace std::chrono_literals;
+  const auto now = std::chrono::steady_clock::now();
+  std::optional<Control> guess = guess_knob(inputs);
+  if (!guess) return std::nullopt;
+  const bool is_enough = guess->is_encoder()
+                             ? now - last > 700ms || now - first > 3s
+                             : now - last > 400ms || (now - first > 250ms && inputs.size() >= 8);
+  return is_enough ? guess : std::nullopt;
+}
+
 }  // namespace animac

@@ -138,28 +138,28 @@ double aspect_of_video(const std::string& file) {
               "picture (.png, .jpg) or a video (.mp4, .mov, .mkv and others)");
 }
 
-std::string rig_of_file(const RigImportRequest& request, ImportKind import_kind,
-                        const std::string& file, const fs::path& folder,
+std::string rig_of_file(Resources& resources, const RigImportRequest& request,
+                        ImportKind import_kind, const std::string& file, const fs::path& folder,
                         std::vector<Diagnostic>& warnings) {
   const auto line = [&](std::string_view key) { return file_key_line(key, file, folder); };
   const int sections = request.sections.value_or(default_sections);
   if (import_kind == ImportKind::drawing)
-    return flat_art_rig(read_line_art(disk(), file, warnings), "art", line("art"));
+    return flat_art_rig(read_line_art(resources, file, warnings), "art", line("art"));
   if (import_kind == ImportKind::film)
-    return film_rig(read_gpla(disk(), file, warnings), line("art"));
+    return film_rig(read_gpla(resources, file, warnings), line("art"));
   if (import_kind == ImportKind::capture) {
-    const auto capture = std::make_shared<const Capture>(read_bvh(disk(), file, warnings));
+    const auto capture = std::make_shared<const Capture>(read_bvh(resources, file, warnings));
     return rig_from_capture(std::make_shared<const CaptureAnalysis>(capture), line("file"),
                             request.in_place);
   }
   if (is_model_file(file))
-    return rig_from_model(file, quoted_path(file, folder), request.in_place, warnings);
+    return rig_from_model(resources, file, quoted_path(file, folder), request.in_place, warnings);
   if (import_kind == ImportKind::mesh)
-    return mesh_rig(read_line_art(disk(), file, warnings), line("art"));
+    return mesh_rig(read_line_art(resources, file, warnings), line("art"));
   if (import_kind == ImportKind::video)
     return raster_rig(aspect_of_video(file), sections, line("raster"));
 
-  const Image image = read_picture(disk(), file);
+  const Image image = read_picture(resources, file);
   warn_if_dark(image, file, warnings);
   const double aspect = static_cast<double>(image.width) / image.height;
   return request.as == "skin" ? skin_rig(aspect, line("paint") + line("thickness"))
@@ -215,7 +215,7 @@ std::vector<Diagnostic> import_rig(const RigImportRequest& request) {
   const std::string text =
       import_kind == ImportKind::text
           ? rig_of_text(request, folder, warnings)
-          : rig_of_file(request, import_kind, request.file.value_or(""), folder, warnings);
+          : rig_of_file(disk(), request, import_kind, request.file.value_or(""), folder, warnings);
   try {
     TomlFile written(text, "");
     read_rig(written);
@@ -225,6 +225,16 @@ std::vector<Diagnostic> import_rig(const RigImportRequest& request) {
   }
   is_printed ? write_stdout(text) : write_file(request.output, text, replace);
   return warnings;
+}
+
+std::string imported_text(Resources& resources, const std::string& file,
+                          std::vector<Diagnostic>& warnings) {
+  const RigImportRequest request{.file = file};
+  const ImportKind import_kind = import_kind_of(request);
+  const fs::path folder = fs::absolute(file).parent_path();
+  return import_kind == ImportKind::text
+             ? rig_of_text(request, folder, warnings)
+             : rig_of_file(resources, request, import_kind, file, folder, warnings);
 }
 
 std::string rig_beside(const std::string& name, const fs::path& spare_folder,

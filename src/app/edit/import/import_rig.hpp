@@ -9,6 +9,8 @@
 
 namespace animac {
 
+class Resources;
+
 inline constexpr int default_sections = 5;
 inline constexpr int max_sections = 64;
 
@@ -28,6 +30,10 @@ bool has_video_extension(const std::string& file);
 // Writes a rig that shows the input, atomically, and returns any warnings. Throws Error or
 // UsageError.
 std::vector<Diagnostic> import_rig(const RigImportRequest& request);
+
+// The text of a rig that shows a file, as it would be written beside that. Throws Error.
+std::string imported_text(Resources& resources, const std::string& file,
+                          std::vector<Diagnostic>& warnings);
 
 // The rig that shows a file and is named after it, in its folder, or in `spare_folder` if that
 // takes no files. It is imported unless it is there already, and replaces nothing. Throws Error.

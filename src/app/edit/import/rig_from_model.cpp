@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "app/edit/import/starter_rigs.hpp"
-#include "app/files/disk.hpp"
 #include "core/base/text.hpp"
 #include "core/control/control.hpp"
 #include "core/rig/angles.hpp"
@@ -183,12 +182,12 @@ std::string clip_tables(const Model& model, std::span<const ModelClip> clips,
 
 }  // namespace
 
-std::string rig_from_model(const std::string& file, const std::string& name, bool in_place,
-                           std::vector<Diagnostic>& warnings) {
-  const Model model = read_model(disk(), file);
+std::string rig_from_model(Resources& resources, const std::string& file, const std::string& name,
+                           bool in_place, std::vector<Diagnostic>& warnings) {
+  const Model model = read_model(resources, file);
   require_mesh(model, file);
   warnings.insert(warnings.end(), model.warnings.begin(), model.warnings.end());
-  for (const std::string& buffer : model.files) disk().note_input(buffer);
+  for (const std::string& buffer : model.files) resources.note_input(buffer);
   if (model.animations.size() > max_clips) {
     warnings.push_back({SourceLocation{file},
                         fmt::format("only its first {} animations are clips", max_clips),

@@ -77,17 +77,8 @@ void MidiLearn::receive(const ControlInput& input) {
   last_input_time_ = now;
 }
 
-// Empty until there is enough input. An encoder is given time to be turned both ways, which reveals
-// its encoding.
 std::optional<Control> MidiLearn::settled_guess() const {
-  const Clock::time_point now = Clock::now();
-  const std::optional<Control> guess = guess_knob(inputs_);
-  if (!guess) return std::nullopt;
-  const bool is_enough = guess->is_encoder()
-                             ? now - last_input_time_ > 700ms || now - first_input_time_ > 3s
-                             : now - last_input_time_ > 400ms ||
-                                   (now - first_input_time_ > 250ms && inputs_.size() >= 8);
-  return is_enough ? guess : std::nullopt;
+  return settled_knob(inputs_, first_input_time_, last_input_time_);
 }
 
 void MidiLearn::service() {
