@@ -14,6 +14,7 @@ void Processor::locate(double time_s, bool was_stopped) noexcept ANIMAC_NONBLOCK
   instance_->animator_.reset_motion(was_stopped);
   engine_->jump_to(time_s);
   engine_->mark_leap(*instance_, was_stopped);
+  if (was_stopped) instance_->animator_.notes().silence();
 }
 
 void Animator::reset_motion(bool with_tails) noexcept ANIMAC_NONBLOCKING {

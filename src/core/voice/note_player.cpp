@@ -49,10 +49,7 @@ void NotePlayer::start_frame(const Values& values, const NoteSlots& slots, SlotS
   const bool was_on =
       std::exchange(is_on_, mode_ != NoteMode::off || values[param_id("voice.pitch")] > 0);
   if (!is_on_) {
-    if (!was_on) return;
-    writer_ = {};
-    reader_ = {};
-    voices_ = {};
+    if (was_on) silence();
     return;
   }
   slots_ = mode_ == NoteMode::off ? NoteSlots{} : slots;
@@ -104,6 +101,13 @@ void NotePlayer::end_frame() noexcept {
   while (next_event_s() < HUGE_VAL) apply_next_event();
   echo_.end_frame(length_s_);
   voices_.end_frame();
+}
+
+void NotePlayer::silence() noexcept {
+  writer_ = {};
+  reader_ = {};
+  voices_ = {};
+  echo_.clear();
 }
 
 }  // namespace animac

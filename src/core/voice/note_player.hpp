@@ -38,6 +38,8 @@ class NotePlayer {
   void apply_next_event() noexcept;
   // Plays whatever is left.
   void end_frame() noexcept;
+  // Between frames: ends every sound and repeat at once. Keys that are held then start again.
+  void silence() noexcept;
 
   const NoteSlots& slots() const noexcept { return slots_; }
   const SlotWriter& writer() const noexcept { return writer_; }
