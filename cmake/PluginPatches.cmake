@@ -55,6 +55,7 @@ animac_replace("const uint32_t midiEventCount = inputEventList.convert(fMidiEven
   const uint32_t midiEventCount = inputEventList.convert(fMidiEvents);
   animac::list_channels(data->inputs, data->num_input_buses, {2}, inputs);
   animac::list_channels(data->outputs, data->num_output_buses, {2, 1, 2}, outputs);]])
+animac_replace("std::memset(fDummyAudioBuffer, 0, sizeof(float)*data->nframes);" "") # which is now unused
 # It dropped the parameters of an empty block, and moved the others' to the block's ends.
 animac_replace("if (data->nframes <= 0)" "if (data->nframes < 0)")
 animac_replace("// if there are any parameter changes at frame 0, handle them here" [[
@@ -94,6 +95,12 @@ animac_replace("(event)));
                     case CLAP_EVENT_PARAM_MOD:" "(event)), process->frames_count > 0);
                         break;
                     case CLAP_EVENT_PARAM_MOD:")
+# It took these for bad MIDI, and said so on the audio thread; and others' events for CLAP's own.
+animac_replace("case CLAP_EVENT_TRANSPORT:" "case CLAP_EVENT_TRANSPORT: break;")
+animac_replace("inputEvents->get(inputEvents, i);"
+  "inputEvents->get(inputEvents, i); if (event->space_id != 0) continue;")
+animac_replace("if (event->type != CLAP_EVENT_PARAM_VALUE)"
+  "if (event->space_id != 0 || event->type != CLAP_EVENT_PARAM_VALUE)")
 # It gave the count of all samples as the song's position, so nothing ever looped or leapt.
 animac_replace("if ((transport->flags & (CLAP_TRANSPORT_HAS_BEATS_TIMELINE|" "if (false && (transport->flags & (CLAP_TRANSPORT_HAS_BEATS_TIMELINE|")
 animac_replace("fPlugin.setTimePosition(fTimePosition);" [[
@@ -107,7 +114,7 @@ animac_replace("fPlugin.setTimePosition(fTimePosition);" [[
       fTimePosition.frame = std::llround(fPlugin.getSampleRate() * beats * 60 / fTimePosition.bbt.beatsPerMinute);
   }
   fPlugin.setTimePosition(fTimePosition);]])
-# A reset left notes hanging.
+# A reset left notes hanging. It comes on the audio thread, where these only set flags.
 animac_replace("void onMainThread()" [[
   void reset() { if (fPlugin.isActive()) fPlugin.deactivate(), fPlugin.activate(); }
   void onMainThread()]])
@@ -126,7 +133,18 @@ animac_replace("fLastPositionData.barBeat = std::fmod(fLastPositionData.barBeat+
 animac_replace("std::floor((fLastPositionData.barBeat+addedBarBeats)/" "std::floor(beatsReached/")
 # A report from within a block was taken for the block's start, which looks like a leap.
 animac_replace("if (fLastPositionData.frame >= 0)" [[
-  if (fLastPositionData.speed > 0 && fLastPositionData.frame >= event->time.frames)
-    fLastPositionData.frame -= event->time.frames;
+  auto& last = fLastPositionData;
+  if (event->time.frames > 0 && last.speed > 0 && last.frame >= event->time.frames) {
+    last.frame -= event->time.frames;
+    if (barBeat != nullptr && last.bar >= 0 && last.beatsPerBar > 0) {
+      const double early = event->time.frames / fSampleRate * last.speed * last.beatsPerMinute / 60;
+      const double beats = std::max(last.bar * double(last.beatsPerBar) + last.barBeat - early, 0.0);
+      last.bar = beats / last.beatsPerBar;
+      last.barBeat = beats - last.bar * double(last.beatsPerBar);
+      fTimePosition.bbt.bar = last.bar + 1;
+      fTimePosition.bbt.beat = 1;
+      fTimePosition.bbt.tick = last.barBeat * fTimePosition.bbt.ticksPerBeat;
+    }
+  }
   if (fLastPositionData.frame >= 0)]])
 animac_write_wrapper()
