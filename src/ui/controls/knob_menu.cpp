@@ -127,7 +127,7 @@ void draw_knob_additions(PanelModel& model, const ParamSpec& row, const std::str
 
 void draw_bone_additions(PanelModel& model, std::size_t bone) {
   heading("Give this limb");
-  const float width = share_of_line(3);
+  const float width = share_of_line(model.is_plugin ? 2 : 3);
   offer_addition(model,
                  {"A spring", "Add limb spring", "Lets it trail and wobble as the figure moves",
                   [bone](RigEditor& text) { return add_limb_spring(text, bone); }},
@@ -137,6 +137,7 @@ void draw_bone_additions(PanelModel& model, std::size_t bone) {
                  {"A reach", "Add reach", "Takes its hand or foot to a point, and the limb follows",
                   [bone](RigEditor& text) { return add_reach(text, bone); }},
                  width);
+  if (model.is_plugin) return;  // the chooser reads models in this process
   ImGui::SameLine(0, px(3));
   if (button(model, "A clip…", {.enabled = model.may_edit(), .width = width, .name = "Add clip"}))
     model.clip_chooser.open(model);

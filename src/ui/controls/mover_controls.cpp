@@ -113,7 +113,8 @@ void draw_follower(PanelModel& model, Mover mover, Turning turning) {
                });
   }
   is_of_notes ? draw_trial_note(model)
-              : write_note("It hears the song, or else the card's inputs.");
+              : write_note(model.is_plugin ? "It hears the side-chain."
+                                           : "It hears the song, or else the card's inputs.");
 }
 
 // Without those of its rows that it has no use for.

@@ -32,6 +32,7 @@ class PanelModel {
   PanelModel& operator=(const PanelModel&) = delete;
   virtual ~PanelModel() = default;
 
+  bool is_plugin = false;  // so in a DAW's process, with no file for the rig
   PanelPage page = PanelPage::perform;
   bool holds_still = false;  // while building
   bool shows_keys = false;

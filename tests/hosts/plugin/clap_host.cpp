@@ -127,11 +127,13 @@ Channels ClapHost::play(std::optional<std::int64_t> from, std::size_t samples, c
     std::ranges::sort(events, {}, [](const AnyEvent& event) { return event.header.time; });
 
     const double time_s = from ? static_cast<double>(now) / rate_hz_ : 0;
+    constexpr double ticks_per_beat = 1920;  // Ardour gives only whole ones
+    const double ticks = std::floor(time_s * song.bpm / 60 * ticks_per_beat);
     const clap_event_transport transport{
         .flags = CLAP_TRANSPORT_HAS_TEMPO | CLAP_TRANSPORT_HAS_BEATS_TIMELINE |
                  CLAP_TRANSPORT_HAS_SECONDS_TIMELINE |
                  (from ? unsigned{CLAP_TRANSPORT_IS_PLAYING} : 0U),
-        .song_pos_beats = std::llround(time_s * song.bpm / 60 * CLAP_BEATTIME_FACTOR),
+        .song_pos_beats = std::llround(ticks / ticks_per_beat * CLAP_BEATTIME_FACTOR),
         .song_pos_seconds = std::llround(time_s * CLAP_SECTIME_FACTOR),
         .tempo = song.bpm};
 

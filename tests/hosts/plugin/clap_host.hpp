@@ -44,6 +44,7 @@ class ClapHost {
   ~ClapHost();
 
   void activate(double rate_hz);
+  void reset() { plugin_->reset(plugin_); }
   // With no `from`, the transport is stopped.
   Channels play(std::optional<std::int64_t> from, std::size_t samples, const Song& song = {});
 

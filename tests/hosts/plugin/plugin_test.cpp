@@ -5,9 +5,11 @@
 #include <csignal>
 #include <thread>
 
+#include "app/edit/import/import_rig.hpp"
 #include "core/base/text.hpp"
 #include "hosts/plugin/clap_host.hpp"
 #include "hosts/plugin/core/plugin_core.hpp"
+#include "platform/executables.hpp"
 #include "support/process.hpp"
 
 namespace animac::test {
@@ -65,6 +67,11 @@ name = "trail"
 kind = "echo"
 count = 1
 )";
+
+const std::string triangle_ply =
+    "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+    "property float z\nelement face 1\nproperty list uchar int vertex_indices\n"
+    "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n";
 
 std::string project_of(const std::string& rig, bool has_z = false, const std::string& folder = "") {
   return project_text({.rig = {"test", rig}, .folder = folder, .has_z = has_z});
@@ -160,11 +167,17 @@ TEST_CASE("At any block size, notes, knobs and automation give the library's sam
 TEST_CASE("A bounce equals what was played, after any leaps, and so does each pass of a loop",
           "[plugin]") {
   constexpr std::size_t glide = 48, length = 12000;
-  Song song{.midi = {{2500, {0x90, 50, 100}}, {5000, {0x80, 50, 0}}}, .bpm = 97};
+  // The second note is ended by the loop, on the next pass's first sample.
+  Song song{.midi = {{0, {0x80, 57, 0}},
+                     {2500, {0x90, 50, 100}},
+                     {5000, {0x80, 50, 0}},
+                     {11000, {0x90, 57, 100}}},
+            .bpm = 97};
   for (std::size_t i = 0; i < 60000; ++i)
     song.side_chain.push_back(i % 9000 < 3000 ? std::sin(0.05F * static_cast<float>(i)) : 0);
 
-  for (const std::string voice : {"", "[voice]\nnotes = 'poly'\n", "[voice]\npitch = 110\n"}) {
+  for (const std::string voice :
+       {"", "[voice]\nnotes = 'poly'\nrelease = 3\n", "[voice]\npitch = 110\n"}) {
     INFO(voice);
     ClapHost bounce, played;
     for (ClapHost* host : {&bounce, &played})
@@ -174,7 +187,9 @@ TEST_CASE("A bounce equals what was played, after any leaps, and so does each pa
     played.play(1234, 9000, song);
     played.play({}, 777);
     played.play(-3001, 3001, song);  // a count-in
-    CHECK(difference(played.play(0, length, song), bounce.play(0, length, song), glide, 2) < 1e-5F);
+    const Channels bounced = bounce.play(0, length, song);
+    for (int pass = 0; pass < 2; ++pass)
+      CHECK(difference(played.play(0, length, song), bounced, glide, 2) < 1e-5F);
   }
 
   ClapHost host;
@@ -191,7 +206,31 @@ TEST_CASE("A bounce equals what was played, after any leaps, and so does each pa
   CHECK(difference(host.play(0, length, {.bpm = 97}), followed, glide, 2) > 0.05F);
 }
 
-TEST_CASE("Each shipped rig opens, and bounces as it played", "[plugin]") {
+TEST_CASE("A key that is held over a loop sounds on, until the host resets", "[plugin]") {
+  ClapHost host;
+  host.load_project(project_of("[voice]\nnotes = 'poly'\nattack = 0.2\n" + two_bones));
+  const auto loudness = [](const Channels& out) { return peak(std::span(out[3]).last(1000)); };
+  const float held = loudness(host.play(0, 12000, {.midi = {{0, {0x90, 60, 127}}}}));
+  CHECK(held > 0.05F);
+  CHECK(loudness(host.play(0, 1200)) == Approx(held).epsilon(0.2));
+  host.reset();
+  CHECK(loudness(host.play(1200, 9000)) < 0.01F * held);
+}
+
+TEST_CASE("While the song is stopped, what keeps to the beat goes on at its tempo", "[plugin]") {
+  plugin_settings();
+  PluginCore core(48000);
+  const auto beats_after = [&](std::size_t samples, HostTransport transport) {
+    core.process({.samples = samples, .transport = transport});
+    return core.view().instance->latest_frame().beat_position.beats;
+  };
+  // A frame is 1,000 samples, and its values are those of its first.
+  CHECK(beats_after(5000, {false, 120, 7, 3.5}) == Approx(2 * 4000 / 48000.0));
+  CHECK(beats_after(1000, {true, 120, 7, 3.5}) == Approx(7));
+  CHECK(beats_after(4000, {false, 60, 0, 0}) == Approx(7 + (2 * 1000 + 3000) / 48000.0));
+}
+
+TEST_CASE("Each shipped rig opens, and bounces as it played", "[plugin][slow]") {
   plugin_settings();
   PluginCore core(44100);
   const auto play = [&](double time_s) {
@@ -272,14 +311,14 @@ TEST_CASE("Two instances play on two threads, while one's project is saved and o
     while (!is_over) loudest = std::max(loudest, peak(busy.play(0, 1000)[0]));
   });
   Channels out;
-  std::thread other([&] { out = steady.play(0, 9000); });
+  std::thread other([&] { out = steady.play(0, 9000, {.bpm = 96}); });
   for (int i = 0; i < 6; ++i)
     busy.load_project(i % 2 == 0 ? project_of(lively, true) : busy.save_project());
   is_over = true;
   audio.join();
   other.join();
   CHECK(loudest <= 1);
-  CHECK(difference(out, rendered("dancer", {.rate_hz = 48000}, 9000), 0, 2) == 0);
+  CHECK(difference(out, rendered("dancer", {.rate_hz = 48000}, 9000), 0, 2) < 1e-5F);
 }
 
 TEST_CASE("A project opens with the same picture, and one of version 1 for ever", "[plugin]") {
@@ -360,6 +399,46 @@ TEST_CASE("Missing or damaged artwork is named, the rest is kept, and it can be 
   CHECK(after.view().trouble.empty());
 }
 
+TEST_CASE("Artwork opens as the rig that `animac import` would make, and no file is written",
+          "[plugin]") {
+  const TempDir folder;
+  plugin_settings();
+  folder.write("flat.ply", triangle_ply);
+  folder.write("logo.svg", "<svg xmlns='http://www.w3.org/2000/svg'><circle r='9'/></svg>");
+  PluginCore core(48000), reopened(48000);
+  for (const std::string name : {"logo.svg", "flat.ply"}) {
+    core.open_rig(folder / name);
+    reopened.restore(core.save());
+    CHECK(reopened.view().trouble.empty());
+    CHECK(folder.names().size() == 2);
+    import_rig({.file = folder / name, .output = folder / "rig.toml"});
+    CHECK(reopened.view().project->rig.text == read_file(folder / "rig.toml"));
+    std::filesystem::remove(folder / "rig.toml");
+  }
+  CHECK_THROWS_WITH(core.open_rig(folder.write("bad.glb", "glTF")), Contains("bad.glb"));
+  CHECK(core.view().project->rig.name == "flat");
+}
+
+TEST_CASE("A video plays, and leaves the host's signals as they were", "[plugin]") {
+  if (find_executables("ffmpeg").empty()) return void(std::puts("SKIPPED: it needs ffmpeg"));
+  const TempDir folder;
+  plugin_settings();
+  const std::string white = "FRAME\n" + std::string(16, '\xeb');
+  const std::string film =
+      folder.write("film.y4m", "YUV4MPEG2 W4 H4 F25:1 Ip A1:1 Cmono\n" + white + white);
+  const auto handler = std::signal(SIGCHLD, SIG_IGN);
+  {
+    PluginCore core(48000);
+    core.open_rig(film);
+    core.set_z(true);
+    std::vector<float> z(2000);
+    core.process({.out = {nullptr, nullptr, z.data()}, .samples = z.size()});
+    CHECK(peak(z) > 0.1F);
+    CHECK(core.view().trouble.empty());
+  }
+  CHECK(std::signal(SIGCHLD, handler) == SIG_IGN);
+}
+
 // The stand-in for the decoder dies as one would of a file that crashes it.
 TEST_CASE("A lone copy of the plug-in has its rigs, and outlives its decoder", "[plugin]") {
   namespace fs = std::filesystem;
@@ -367,13 +446,13 @@ TEST_CASE("A lone copy of the plug-in has its rigs, and outlives its decoder", "
   fs::copy_file(ANIMAC_CLAP, folder / "animac.clap");
   folder.write("animac-decode", "#!/bin/sh\necho \"$2\" >> \"$0.log\"\nkill -KILL $$\n");
   fs::permissions(folder / "animac-decode", fs::perms::owner_all);
-  fs::copy_file(ANIMAC_SOURCE_DIR "/rigs/art/pip.glb", folder / "a.glb");
+  folder.write("a.ply", triangle_ply);
   fs::copy_file(ANIMAC_SOURCE_DIR "/rigs/art/title.png", folder / "b.png");
   folder.write("c.svg",
                "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'><circle r='1'/></svg>");
   const std::string project =
       project_of(two_bones +
-                     "[[bone]]\nname = 'a'\nlength = 0.5\nart = 'a.glb'\n[[bone]]\nname = "
+                     "[[bone]]\nname = 'a'\nlength = 0.5\nart = 'a.ply'\n[[bone]]\nname = "
                      "'b'\nlength = 0.5\nraster = 'b.png'\n"
                      "[[bone]]\nname = 'c'\nlength = 0.5\nart = 'c.svg'\n",
                  false, folder.path().string());
@@ -384,7 +463,7 @@ TEST_CASE("A lone copy of the plug-in has its rigs, and outlives its decoder", "
   for (ClapHost* host : {&lone, &whole}) host->load_project(project);
   CHECK(std::signal(SIGCHLD, handler) == SIG_IGN);
   CHECK_THAT(read_file(folder / "animac-decode.log"),
-             Contains("a.glb") && Contains("b.png") && Contains("c.svg"));
+             Contains("a.ply") && Contains("b.png") && Contains("c.svg"));
   const Channels out = lone.play(0, 2000);
   CHECK(peak(out[0]) > 0.1F);
   const Channels all = whole.play(0, 2000);
@@ -454,6 +533,11 @@ TEST_CASE("Learned knobs, scenes and edits go in the project, and in no file of 
   CHECK((folder.names() == std::vector<std::string>{"rig.toml"} &&
          read_file(folder / "rig.toml") == rig));
   CHECK(opened.export_rig() != opened.export_rig());
+
+  const PluginCore::View view = opened.view();
+  for (const Control& control : view.instance->program().controls) opened.unlearn(control);
+  send(opened, 74, 0);
+  CHECK(value_in(opened, "camera.zoom") == Approx(2));
 }
 
 }  // namespace animac::test

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/edit/knob_guess.hpp"
+#include "app/edit/mappings.hpp"
 #include "load/formats/controls/knob_reader.hpp"
 
 namespace animac {
@@ -27,25 +28,21 @@ void KnobLearner::receive(const ControlInput& input) {
   inputs_.push_back(input);
 }
 
-std::optional<std::string> KnobLearner::added_to(const std::string& map, const ParamTable& params) {
-  using namespace std::chrono_literals;
-  std::optional<Control> control = guess_knob(inputs_);
+std::optional<std::string> KnobLearner::added_to(const std::string& map, const Program& program) {
+  std::optional<Control> control = settled_knob(inputs_, first_input_, last_input_);
   if (!control) return std::nullopt;
-  // An encoder is given time to be turned both ways, which reveals its encoding.
-  if (Clock::now() - last_input_ < (control->is_encoder() ? 700ms : 400ms) &&
-      Clock::now() - first_input_ < (control->is_encoder() ? 3s : 1s))
-    return std::nullopt;
   const std::string target = std::exchange(target_, {});
   inputs_.clear();
-  const std::vector<ParamId> ids = params.match(target);
+  const std::vector<ParamId> ids = program.rig.params().match(target);
   if (ids.empty()) return std::nullopt;
-  const Kind kind = params.spec(ids.front()).kind;
-  if (control->knob_mode == KnobMode::hold && kind == Kind::choice)
+  if (control->knob_mode == KnobMode::hold &&
+      program.rig.params().spec(ids.front()).kind == Kind::choice)
     control->knob_mode = KnobMode::toggle;
-  // No pickup: what a track has recorded must play the same from anywhere in it.
-  return fmt::format("{}\n[[control]]\n{}target = {}\n{}alone = true\n",
+  // No pickup, which is the last line: what a track has recorded must play the same from anywhere.
+  const std::string lines = target_text(program, target, *control);
+  return fmt::format("{}\n[[control]]\n{}{}\nalone = true\n",
                      map.empty() ? "default_map = true\n" : map, knob_text(*control),
-                     toml_quoted(target), kind == Kind::angle ? "add = true\n" : "");
+                     lines.substr(0, lines.find("\ntakeover = ")));
 }
 
 }  // namespace animac

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/control/control.hpp"
+#include "core/engine/program.hpp"
 
 namespace animac {
 
@@ -20,7 +20,7 @@ class KnobLearner {
 
   // Once a knob has moved enough to tell its kind: the map with that knob added, which ends the
   // listening.
-  std::optional<std::string> added_to(const std::string& map, const ParamTable& params);
+  std::optional<std::string> added_to(const std::string& map, const Program& program);
 
  private:
   using Clock = std::chrono::steady_clock;

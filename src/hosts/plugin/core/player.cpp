@@ -6,6 +6,8 @@ namespace {
 constexpr double tap_s = 0.2;
 // Less is a host's rounding or a change of its speed, which the processor follows by itself.
 constexpr double least_leap_s = 0.002;
+// Some hosts give the beat in whole ticks, and would make it depend on where their blocks begin.
+constexpr double tick_beats = 0.002;
 
 OutputSetup output_setup_of(const Player::Setup& setup, double rate_hz) {
   const bool has_z = setup.has_z && !is_z_too_weak(setup.profile);
@@ -39,7 +41,9 @@ void Player::process(const HostBlock& block, bool resumes) noexcept ANIMAC_NONBL
   if (resumes) {
     was_playing_ = false;
     processor_.schedule({0, NotesOff{}});
+    keyboard_.let_go(Keyboard::every_port);
   }
+  watch_keys(block.midi);
   for (const auto& [offset, message] : block.midi) {
     const std::size_t sample = converter_.engine_samples(std::min(offset, block.samples));
     processor_.schedule({static_cast<std::int64_t>(sample), message});
@@ -63,12 +67,29 @@ void Player::process(const HostBlock& block, bool resumes) noexcept ANIMAC_NONBL
   }
 }
 
-// A count-in, whose time is negative, is like being stopped.
-void Player::follow(const std::optional<HostTransport>& transport) noexcept {
+// At a leap, some hosts end the old pass's notes on the new one's first sample.
+void Player::watch_keys(std::span<const HostMidi> events) noexcept {
+  for (const auto& [offset, message] : events) {
+    const bool strikes = message.kind() == midi::note_on && message.data2 > 0;
+    if (offset == 0 && !strikes) keyboard_.receive(message);
+  }
+  holds_key_.store(!keyboard_.keys().empty(), std::memory_order_relaxed);
+  for (const HostMidi& each : events) keyboard_.receive(each.message);
+}
+
+// A count-in, whose time is negative, is like being stopped. So is a leap, which makes each pass
+// what a bounce from there would be, unless someone is holding a key over it.
+void Player::follow(std::optional<HostTransport>& transport) noexcept {
   const double time_s = transport && transport->playing ? transport->time_s.value_or(-1) : -1;
   const bool plays = time_s > -0.5 / converter_.engine_hz();
-  if (plays && (!was_playing_ || std::abs(time_s - expected_s_) > least_leap_s))
-    processor_.locate(std::max(time_s, 0.0), !was_playing_);
+  if (plays && (!was_playing_ || std::abs(time_s - expected_s_) > least_leap_s)) {
+    processor_.locate(std::max(time_s, 0.0), !was_playing_ || !holds_key());
+  } else if (transport && !transport->playing) {
+    // The beat goes on, or a figure that keeps to it would freeze.
+    transport = HostTransport{true, transport->bpm, next_beats_, std::nullopt};
+  } else if (transport && std::abs(transport->beats - next_beats_) < tick_beats) {
+    transport->beats = next_beats_;
+  }
   was_playing_ = plays;
   expected_s_ = time_s;
 }
@@ -79,7 +100,7 @@ void Player::draw(const HostBlock& block, std::size_t first, std::size_t count) 
   const double first_s =
       static_cast<double>(first + converter_.host_sample(0)) / converter_.host_hz();
   for (std::size_t done = 0; done < count;) {
-    const std::optional<HostTransport> transport =
+    std::optional<HostTransport> transport =
         transport_after(block.transport, first_s + static_cast<double>(done) / rate_hz);
     follow(transport);
     auto step = std::min(count - done, static_cast<std::size_t>(processor_.samples_left()));
@@ -94,7 +115,10 @@ void Player::draw(const HostBlock& block, std::size_t first, std::size_t count) 
     std::ranges::transform(in_, in.begin(), [&](const Run& run) { return &run[done]; });
     std::ranges::transform(out_, out.begin(), [&](Run& run) { return &run[done]; });
     processor_.process_planar({in, out, step, {}, transport ? &*transport : nullptr});
-    expected_s_ += static_cast<double>(step) / rate_hz;
+    const double step_s = static_cast<double>(step) / rate_hz;
+    expected_s_ += step_s;
+    if (const auto next = transport_after(transport, step_s); next && std::isfinite(next->beats))
+      next_beats_ = next->beats;
     done += step;
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/processor.hpp"
+#include "core/voice/keyboard.hpp"
 #include "hosts/plugin/core/host_block.hpp"
 #include "hosts/plugin/core/host_values.hpp"
 #include "hosts/plugin/core/rate_converter.hpp"
@@ -29,11 +30,15 @@ class Player {
   Queue<Notification>& notifications() noexcept { return notifications_; }
   // [view] What has gone out, interleaved and at the engine's rate.
   Queue<float>& tap() noexcept { return tap_; }
+  // [any] Whether a key was held into the latest block.
+  bool holds_key() const noexcept { return holds_key_.load(std::memory_order_relaxed); }
 
  private:
   using Run = std::array<float, RateConverter::max_samples>;
 
-  void follow(const std::optional<HostTransport>& transport) noexcept;
+  void watch_keys(std::span<const HostMidi> events) noexcept;
+  // Leaps if the host has, and makes its transport the one for the processor.
+  void follow(std::optional<HostTransport>& transport) noexcept;
   void draw(const HostBlock& block, std::size_t first, std::size_t count) noexcept;
   void show(std::size_t count) noexcept;
 
@@ -49,6 +54,9 @@ class Player {
   std::array<std::array<float, 2>, plugin_outputs> last_out_{};
   bool was_playing_ = false;
   double expected_s_ = 0;
+  double next_beats_ = 0;
+  Keyboard keyboard_;
+  std::atomic<bool> holds_key_{false};
 };
 
 }  // namespace animac

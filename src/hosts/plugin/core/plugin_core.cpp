@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "load/formats/controls/map_editor.hpp"
 #include "load/formats/controls/scene_file.hpp"
 #include "load/resources/find_files.hpp"
 
@@ -196,7 +197,7 @@ PluginCore::View PluginCore::view() {
   try {
     if (player_->notifications().waiting() > 0) current();
     const std::string target = learner_.target();
-    if (const auto map = learner_.added_to(project_->learned, program_->rig.params())) {
+    if (const auto map = learner_.added_to(project_->learned, *program_)) {
       set_listening(false);
       Project project = current();
       project.learned = *map;
@@ -241,6 +242,20 @@ bool PluginCore::learn(const std::string& target) {
   learner_.listen_for(listens ? target : "");
   set_listening(listens);
   return listens;
+}
+
+void PluginCore::unlearn(const Control& control) {
+  const std::scoped_lock lock(mutex_);
+  Project project = current();
+  if (!is_learned(project, control)) return;
+  MapEditor map(project.learned, control.file->name);
+  map.remove(static_cast<std::size_t>(control.table));
+  project.learned = map.text();
+  play(std::move(project), Change::edit);
+}
+
+bool is_learned(const Project& project, const Control& control) {
+  return control.file && control.file->text == project.learned;
 }
 
 }  // namespace animac

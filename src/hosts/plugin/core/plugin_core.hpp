@@ -29,7 +29,7 @@ class PluginCore {
   // Text that cannot be read is kept, and is what `save` gives until the user changes something.
   void restore(std::string_view text);
 
-  // [control] A name is a shipped one or a path.
+  // [control] A name is a shipped one or a path. Artwork in place of a rig is imported.
   void open_rig(const std::string& name);
   void edit_rig(std::string text);
   // Looks for the artwork from a folder that this file is in.
@@ -54,6 +54,7 @@ class PluginCore {
   void send(const Action& action, std::uint32_t generation);
   // With "" it stops. False if the target names no parameter.
   bool learn(const std::string& target);
+  void unlearn(const Control& control);
   MessageQueue& messages() noexcept { return messages_; }
 
  private:
@@ -86,5 +87,8 @@ class PluginCore {
   KnobLearner learner_;
   std::vector<ParamValue> scene_;  // on its way from the audio thread
 };
+
+// Whether it is of the knobs that the project has learned, as they now are.
+bool is_learned(const Project& project, const Control& control);
 
 }  // namespace animac

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "app/edit/import/import_rig.hpp"
 #include "app/edit/rig_document.hpp"
 #include "app/files/settings_files.hpp"
 #include "app/files/shipped_files.hpp"
+#include "core/base/text.hpp"
 #include "hosts/plugin/core/built_in_files.hpp"
 #include "load/program/asset_loader.hpp"
 #include "media/output_file.hpp"
@@ -65,10 +67,19 @@ Resources& ProjectFiles::source_of(const Path& path) {
 
 // A shipped name wins over a file in the DAW's working folder, which the user did not choose.
 LoadedProgram ProjectFiles::take_rig(Project& project, const std::string& name) {
-  const Path shipped = shipped_folder() / (name + ".toml");
-  const bool is_shipped = !Path(name).has_parent_path() && exists(shipped);
-  LoadedProgram loaded = load_rig(*this, is_shipped ? shipped.string() : name,
-                                  {.use_sidecars = true, .may_lack_artwork = true});
+  MemoryResources resources({}, this);
+  std::vector<Diagnostic> warnings;
+  Path file = name;
+  if (const Path shipped = shipped_folder() / (name + ".toml");
+      !file.has_parent_path() && exists(shipped)) {
+    file = shipped;
+  } else if (file.has_extension() && lower_case(file.extension().string()) != ".toml") {
+    file = absolute(file).replace_extension(".toml");
+    resources.set(file, imported_text(*this, name, warnings));
+  }
+  LoadedProgram loaded =
+      load_rig(resources, file.string(), {.use_sidecars = true, .may_lack_artwork = true});
+  if (!warnings.empty()) loaded.warnings = std::move(warnings);  // which has the artwork's too
   project.rig = {loaded.name, loaded.program.source};
   project.settings.clear();
   if (loaded.show) take_show_values(*this, loaded, project);

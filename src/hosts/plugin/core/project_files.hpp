@@ -13,7 +13,8 @@ class ProjectFiles final : public GuardedResources {
  public:
   ProjectFiles();
 
-  // Of a show, it takes the first rig. The result holds the artwork, to spare `load` reading it.
+  // Of a show, it takes the first rig, and of artwork it makes one. The result holds the artwork,
+  // to spare `load` reading it.
   LoadedProgram take_rig(Project& project, const std::string& name);
   void take_controller(Project& project, const std::string& name);  // or none
   void take_scope(Project& project, const std::string& name);       // or none

@@ -14,6 +14,8 @@ namespace {
 
 constexpr const char* no_choice = "none";
 constexpr const char* file_choice = "From a file…";
+constexpr const char* parking_warning =
+    "Muting this track or switching it off parks the beam, which can burn the tube. Use Blackout.";
 
 }  // namespace
 
@@ -121,8 +123,9 @@ void Editor::draw_bar() {
   ImGui::PopStyleColor();
   ImGui::SameLine(0, px(3));
   if (button(model, "Open…"))
-    host_.choose_file("Rig",
+    host_.choose_file("A rig, model, drawing or picture",
                       [this](const std::filesystem::path& file) { open_rig(file.string()); });
+  tooltip("A rig, or a model, logo, picture, video or motion capture to make one of");
   ImGui::SameLine(0, px(3));
   if (button(model, "Export"))
     model.defer([&model] { model.show_message({"Wrote " + model.core().export_rig().string()}); });
@@ -193,8 +196,10 @@ void Editor::draw_status() {
                        model.frame().beat_position.bpm,
                        shown_player_->processor().setup().rate_hz / 1000),
            is_bypassed ? palette::red : palette::faint, 1, small_font());
-  if (const auto* message = model.current_message(); message != nullptr && !message->is_warning)
-    write_at({box.low.x + px(4), box.middle().y}, message->text, palette::green, 0, small_font());
+  const MessageQueue::Item* message = model.current_message();
+  const bool has_news = message != nullptr && !message->is_warning;
+  write_at({box.low.x + px(4), box.middle().y}, has_news ? message->text : parking_warning,
+           has_news ? palette::green : palette::faint, 0, small_font());
 }
 
 void Editor::draw_notice(const ScreenBox& area) {

@@ -16,6 +16,7 @@ std::optional<ParamId> target_of(const Action& action) {
 
 PluginPanelModel::PluginPanelModel(PluginCore& core, EditorHost& host, PluginCore::View view)
     : core_(core), host_(host), view_(view) {
+  is_plugin = true;
   sync(std::move(view));
   follow_rig({}, view_.project->rig.text);
 }
@@ -34,6 +35,31 @@ void PluginPanelModel::sync(PluginCore::View view) {
   follow_frame(view_.instance, view_.instance->latest_frame());
   if (view_.learning.empty()) end_learning();
   while (auto item = core_.messages().take()) show_message(std::move(*item));
+  explain_silent_notes();
+}
+
+void PluginPanelModel::explain_silent_notes() {
+  const auto takes_note = [](const Control& control) {
+    return control.file && control.knob.source == Source::note;
+  };
+  if (view_.player->holds_key() && frame().values[param_id("voice.notes")] == 0 &&
+      current_message() == nullptr && std::ranges::none_of(program().controls, takes_note))
+    show_message({"To play the figure from these notes, turn Notes on under Voice"});
+}
+
+std::span<const Mapping> PluginPanelModel::mappings() {
+  if (mapped_ != instance().shared_program()) {
+    mapped_ = instance().shared_program();
+    mappings_ = mappings_of(program());
+    std::erase_if(mappings_, [&](const Mapping& mapping) {
+      return !is_learned(*view_.project, mapping.control());
+    });
+  }
+  return mappings_;
+}
+
+void PluginPanelModel::unlearn(const Mapping& mapping) {
+  defer([this, control = mapping.control()] { core_.unlearn(control); });
 }
 
 const HostParameter* PluginPanelModel::host_parameter(ParamId id) const {

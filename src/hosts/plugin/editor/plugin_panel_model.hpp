@@ -23,6 +23,10 @@ class PluginPanelModel final : public PanelModel {
   // The host's parameter that moves this one, or null.
   const HostParameter* host_parameter(ParamId id) const;
 
+  // Only those that were learned here can be changed.
+  std::span<const Mapping> mappings() override;
+  void unlearn(const Mapping& mapping) override;
+
  private:
   struct Gesture {
     float value;
@@ -34,13 +38,16 @@ class PluginPanelModel final : public PanelModel {
   void play_draft(const std::optional<RigDraft>& draft, bool still) override;
   bool start_learning(const std::string& learn_target) override;
 
+  void explain_silent_notes();
   bool turn(ParamId id, const Action& action);
 
   PluginCore& core_;
   EditorHost& host_;
   PluginCore::View view_;
   std::map<std::size_t, Gesture> gestures_;
-  bool is_changed_ = false;  // in a way that the DAW has not seen
+  std::shared_ptr<const Program> mapped_;
+  std::vector<Mapping> mappings_;  // of that
+  bool is_changed_ = false;        // in a way that the DAW has not seen
 };
 
 // Has the DAW see that the project has changed.
