@@ -1,4 +1,5 @@
--- For ardour.py, which sets `song` above this: makes the session or opens it, and exports it.
+-- For ardour.py, which sets `song` above this: makes an empty session, or adds the plug-in to that
+-- and exports it, or only exports it.
 
 AudioEngine:set_backend("None (Dummy)", "", "")
 
@@ -26,10 +27,14 @@ local function make()
     master:input():add_port("", nil, audio)
     master:output():add_port("", nil, audio)
   end
-  local track = session:new_midi_track(ARDOUR.ChanCount(ARDOUR.DataType("midi"), 1),
+  session:new_midi_track(ARDOUR.ChanCount(ARDOUR.DataType("midi"), 1),
     ARDOUR.ChanCount(audio, 5), false, ARDOUR.PluginInfo(), nil, nil, 1, "",
-    ARDOUR.PresentationInfo.max_order, ARDOUR.TrackMode.Normal, true):front()
-  add_to(track, ARDOUR.LuaAPI.new_luaproc(session, "Song"))
+    ARDOUR.PresentationInfo.max_order, ARDOUR.TrackMode.Normal, true)
+  return session
+end
+
+local function add_plugin(session)
+  local master, track = session:master_out(), session:route_by_name("MIDI 1")
   local animac = add_to(track, ARDOUR.LuaAPI.new_plugin(session, song.plugin, ARDOUR.PluginType[song.format], ""))
   for _, route in ipairs({ track, master }) do
     if not route:panner_shell():isnil() then route:panner_shell():set_bypassed(true) end
@@ -58,15 +63,19 @@ local function make()
         :set_automation_state(ARDOUR.AutoState.Play)
     end
   end
-  return session
 end
 
-local session = song.reopens and load_session(song.folder, "trial") or make()
-ARDOUR.LuaAPI.usleep(500000)
-local export = session:simple_export()
-export:set_name(song.export)
-export:set_folder(song.folder)
-export:set_range(0, song.samples)
-assert(export:set_preset(song.preset) and export:check_outputs() and export:run_export())
+local function export(session)
+  ARDOUR.LuaAPI.usleep(500000)
+  local job = session:simple_export()
+  job:set_name(song.export)
+  job:set_folder(song.folder)
+  job:set_range(0, song.samples)
+  assert(job:set_preset(song.preset) and job:check_outputs() and job:run_export())
+end
+
+local session = song.export == "empty" and make() or load_session(song.folder, "trial")
+if song.export == "made" then add_plugin(session) end
+if song.export ~= "empty" then export(session) end
 session:save_state("", false, false, false, false, false)
 close_session()

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import numpy.typing as npt
@@ -36,20 +37,6 @@ MAP = "default_map = true\n" + "".join(
     for cc, target, more in [(20, "bone.#3.phi", "add = true\nrange = [0, 45]"), (21, "voice.notes", ""),
                              (22, "camera.yaw", "add = true\nrange = [0, 45]")])
 
-# Ardour's Lua cannot make a MIDI region, so this plays the notes, from before the plug-in.
-SONG_SCRIPT = """ardour { type = "dsp", name = "Song", license = "MIT", author = "animac", description = "" }
-function dsp_ioconfig() return { { midi_in = 1, midi_out = 1, audio_in = 0, audio_out = 0 } } end
-local events = %s
-function dsp_run(_, _, samples)
-  if not Session:transport_rolling() then return end
-  local now = Session:transport_sample()
-  for _, event in ipairs(events) do
-    if event[1] >= now and event[1] < now + samples then
-      midiout[#midiout + 1] = { time = event[1] - now + 1, data = { event[2], event[3], event[4] } }
-    end
-  end
-end
-"""
 
 
 def lua(value: object) -> str:
@@ -81,12 +68,24 @@ def write(path: Path, text: str) -> None:
 def prepare_home(home: Path, build: Path) -> None:
     for kind in ("vst3", "lv2"):
         shutil.copytree(build / f"plugins/animac.{kind}", home / f".{kind}/animac.{kind}")
-    write(home / ".config/ardour7/scripts/song.lua", SONG_SCRIPT % lua(MIDI))
     shipped = Path("/usr/share/ardour7/export")
     floats = re.findall(r' id="([^"]*)"', (shipped / "BWAV 32float Export.format").read_text())[0]
     preset = re.sub(r'(<ExportPreset id=")[^"]*', rf"\g<1>{PRESET}", (shipped / "wav.preset").read_text())
     write(home / ".config/ardour7/export/float.preset", re.sub(r'(<ExportFormat id=")[^"]*', rf"\g<1>{floats}", preset))
     time.sleep(1.1)  # or Ardour takes its scan for older than the bundle
+
+
+def add_region(folder: Path) -> None:
+    """Puts the song on the session's track, which Ardour's Lua cannot do."""
+    (next(folder.glob("interchange/*/midifiles")) / "song.mid").write_bytes(midi_file(MIDI))
+    session = ElementTree.parse(folder / "trial.ardour")
+    source = ElementTree.SubElement(session.findall("Sources")[0], "Source",
+                                    name="song.mid", type="midi", flags="", id="900001", origin="")
+    for parameter in ("midicc-1-17", "midi-pitch-bender-0"):  # or Ardour would glide between their values
+        ElementTree.SubElement(source, "InterpolationStyle", parameter=parameter, style="Discrete")
+    ElementTree.SubElement(session.findall("Playlists/Playlist")[0], "Region", {"source-0": "900001"}, name="song",
+                           type="midi", id="900002", start="b0", length=f"b{4 * SAMPLES // TICK}@b0")
+    session.write(folder / "trial.ardour")
 
 
 def main() -> int:
@@ -105,21 +104,24 @@ def main() -> int:
     write(home / "map.toml", MAP)
     (home / "song.mid").write_bytes(midi_file(MIDI + AS_MIDI))
     rendered = samples_of(run(build / "animac", "render", "dancer", "--midi-file", "song.mid", "--map", "map.toml",
-                              "--rate", str(RATE), "--channels", "x,y,z,audio_left,audio_right",
+                              "--set", "tempo.bpm=120", "--rate", str(RATE), "--channels", "x,y,z,audio_left,audio_right",
                               "--seconds", str(SAMPLES / RATE), "-o", "-"))
     run("/usr/lib/ardour7/ardour-vst3-scanner", "-f", home / ".vst3/animac.vst3")
 
     failures = 0
     setup = home / ".config/animac/setup.toml"
     for kind, plugin in (("VST3", "animac"), ("LV2", "urn:animac:instrument")):
-        for export in ("made", "reopened"):
+        for export in ("empty", "made", "reopened"):
             # A new instance takes Z from the set-up. A reopened one has only the session.
             write(setup, f'channels = "{"x,y,z" if export == "made" else "x,y"}"\n')
             song = {"folder": str(home / kind), "format": kind, "plugin": plugin, "export": export, "rate": RATE,
-                    "samples": SAMPLES, "preset": PRESET, "reopens": export == "reopened",
+                    "samples": SAMPLES, "preset": PRESET,
                     "lanes": [dict(zip(("name", "low", "high", "points"), lane)) for lane in LANES]}
             write(home / "trial.lua", f"song = {lua(song)}\n{Path(__file__).with_suffix('.lua').read_text()}")
             run("ardour7-lua", home / "trial.lua")
+            if export == "empty":
+                add_region(home / kind)
+                continue
             wav = (home / kind / f"{export}.wav").read_bytes()
             gaps = np.abs(samples_of(wav[wav.index(b"data") + 8:]) - rendered)
             beam, sound = gaps[FADE:, :3].max(), gaps[RATE // 2:, 3:].max()

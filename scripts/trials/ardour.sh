@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# For scripts/platforms: headless Ardour plays notes, controllers and automation on the VST3 and the
+# For scripts/platforms: headless Ardour plays a MIDI region and automation on the VST3 and the
 # LV2, and exports them. Each export must match `animac render`, and so must one from the reopened
 # session. It needs the package ardour, and uses the usual build.
 : "${root:?}" "${work:?}"
