@@ -38,6 +38,7 @@ class DpfWindow final : public DISTRHO_NAMESPACE::UI, private EditorHost {
     browser_ = fileBrowserCreate(getWindow().isEmbed(), getWindow().getNativeWindowHandle(),
                                  density_, options);
     file_chosen_ = std::move(chosen);
+    forget_pointer();
   }
   void close_browser() {
     if (browser_ != nullptr) fileBrowserClose(std::exchange(browser_, nullptr));
@@ -53,8 +54,9 @@ class DpfWindow final : public DISTRHO_NAMESPACE::UI, private EditorHost {
     if (Clock::now() - painted_ > std::chrono::milliseconds(25)) repaint();
   }
   // DGL does not say when the pointer leaves, and a tooltip would stay.
+  void forget_pointer() { add_input({.pointer = ImVec2(-FLT_MAX, -FLT_MAX)}); }
   void uiFocus(bool has_focus, DGL_NAMESPACE::CrossingMode /*mode*/) override {
-    if (!has_focus) add_input({.pointer = ImVec2(-FLT_MAX, -FLT_MAX)});
+    if (!has_focus) forget_pointer();
   }
   void uiScaleFactorChanged(double factor) override { density_ = static_cast<float>(factor); }
 
