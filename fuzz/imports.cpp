@@ -69,6 +69,11 @@ void fuzz_bvh(std::string_view bytes) {
   play(load_program_text("use = [{ file = 'puppet.toml' }]\nclip = [{ file = 'input.bvh' }]"), 1);
 }
 
+void fuzz_c3d(std::string_view bytes) {
+  import_and_draw({.file = sandbox().write("input.c3d", bytes),
+                   .as = bytes.size() % 3 == 0 ? "markers" : "both"});
+}
+
 void fuzz_svg(std::string_view bytes) {
   sandbox().write("input.svg", bytes);
   draw_art(load_program_text("bone = [{ name = 'a', length = 1, art = 'input.svg' }]"));

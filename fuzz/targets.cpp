@@ -34,6 +34,7 @@ std::span<const Target> targets() {
       {"smf", fuzz_smf, false},
       {"wav", fuzz_wav, false},
       {"bvh", fuzz_bvh},
+      {"c3d", fuzz_c3d, false},
       {"svg", fuzz_svg},
       {"obj", fuzz_obj},
       {"weights", fuzz_weights},

@@ -28,7 +28,7 @@ Reader fuzz_midi, fuzz_serial, fuzz_osc, fuzz_pattern;
 // tapes.cpp
 Reader fuzz_tape, fuzz_label, fuzz_directory, fuzz_csv, fuzz_smf, fuzz_wav;
 // imports.cpp
-Reader fuzz_gltf;
+Reader fuzz_gltf, fuzz_c3d;
 Reader fuzz_bvh, fuzz_svg, fuzz_obj, fuzz_weights, fuzz_picture, fuzz_font;
 Reader fuzz_gpla, fuzz_blender;
 

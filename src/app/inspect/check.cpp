@@ -24,6 +24,7 @@
 #include "load/import/font/outline_font.hpp"
 #include "load/import/gpla/file.hpp"
 #include "load/import/line_file.hpp"
+#include "load/import/markers/c3d_file.hpp"
 #include "load/import/model/model_art.hpp"
 #include "load/import/model/scene_file.hpp"
 #include "load/import/picture_file.hpp"
@@ -105,6 +106,10 @@ CheckResult check_artwork(const std::string& name, FileKind kind) {
   } else if (kind == FileKind::drawing) {
     const LineArt art = read_line_art(disk(), name, result.warnings);
     result.summary = "line art with " + counted(art.levels.front().ends.size(), "path");
+  } else if (markers::is_c3d_file(name)) {
+    const markers::Take take = markers::read_c3d(disk(), name, result.warnings);
+    result.summary = fmt::format("a take of {} over {:.2f} s", counted(take.columns(), "marker"),
+                                 static_cast<double>(take.frames) * take.frame_s);
   } else if (kind == FileKind::capture) {
     const Capture capture = read_bvh(disk(), name, result.warnings);
     result.summary =
@@ -181,7 +186,7 @@ std::optional<FileKind> kind_by_extension(const std::string& name) {
     return FileKind::tape;
   if (ending == ".mid" || ending == ".midi" || ending == ".rmi") return FileKind::midi;
   if (ending == ".adl") return FileKind::script;
-  if (ending == ".bvh") return FileKind::capture;
+  if (ending == ".bvh" || ending == ".c3d") return FileKind::capture;
   if (ending == ".svg" || ending == ".svgz" || is_mesh_file(name)) return FileKind::drawing;
   if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") return FileKind::picture;
   if (ending == ".txt") return FileKind::words;

@@ -102,7 +102,7 @@ FileUse use_by_name(const std::string& name) {
   if (ends_in({".wav", ".flac", ".aiff", ".aif", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".caf"}))
     return FileUse::sound;
   if (ends_in({".mid", ".midi", ".rmi"})) return FileUse::midi;
-  if (ends_in({".toml", ".svg", ".svgz", ".bvh", ".txt", ".png", ".jpg", ".jpeg"}) ||
+  if (ends_in({".toml", ".svg", ".svgz", ".bvh", ".c3d", ".txt", ".png", ".jpg", ".jpeg"}) ||
       is_mesh_file(name) || is_gpla_file(name) || has_video_extension(name))
     return FileUse::figure;
   return ends_in({".adl"}) || is_font_file(name) ? FileUse::other : FileUse::none;

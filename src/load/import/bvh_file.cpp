@@ -9,6 +9,7 @@
 #include "core/base/text.hpp"
 #include "load/import/bone_name.hpp"
 #include "load/import/import_file.hpp"
+#include "load/import/markers/c3d_file.hpp"
 #include "load/text/parse_number.hpp"
 #include "load/text/text_decoder.hpp"
 
@@ -223,6 +224,10 @@ Capture parse_bvh(std::string_view text, const std::string& file,
 
 Capture read_bvh(Resources& resources, const std::filesystem::path& path,
                  std::vector<Diagnostic>& warnings) {
+  if (markers::is_c3d_file(path)) {
+    throw Error({path.string()}, "markers must be solved before they can be a clip",
+                "import this file, and name the .solved.bvh file that that makes");
+  }
   return parse_bvh(read_import_file(resources, path, max_bvh_megabytes), path.string(), warnings);
 }
 

@@ -13,8 +13,8 @@ class Import final : public Command {
             "Make a rig of motion capture, a drawing, a model, a picture, a video or some words",
         .options =
             {{"FILE", "", &request_.file,
-              "A .bvh, .svg, .obj, .glb, .gltf, .vrm, .fbx, .stl, .ply, .gpla, .txt, .png or .jpg "
-              "file, or a video"},
+              "A .bvh, .c3d, .svg, .obj, .glb, .gltf, .vrm, .fbx, .stl, .ply, .gpla, .txt, .png or "
+              ".jpg file, or a video"},
              {.names = "-o,--output",
               .value = "RIG",
               .target = &request_.output,
@@ -27,7 +27,8 @@ class Import final : public Command {
              {"--font", "NAME", &request_.font,
               "For words: a stroke font, an installed font or a font file"},
              {"--as", "WAY", &request_.as,
-              "Show a picture as a raster (the default), or as skin round a bone"},
+              "Show a picture as a raster (the default), or as skin round a bone; and a .c3d file "
+              "as a figure (the default), as markers, or as both"},
              {"--sections", "N", &request_.sections,
               "Cut a raster into so many, each on a bone (default: 5)",
               Option::Limits{1, max_sections}}},

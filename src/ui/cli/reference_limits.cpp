@@ -27,6 +27,8 @@
 #include "load/formats/show_file.hpp"
 #include "load/import/bvh_file.hpp"
 #include "load/import/gpla/file.hpp"
+#include "load/import/markers/c3d_file.hpp"
+#include "load/import/markers/solved_clip.hpp"
 #include "load/import/model/model.hpp"
 #include "load/import/model/scene_file.hpp"
 #include "load/program/asset_loader.hpp"
@@ -89,6 +91,11 @@ std::string limits_reference() {
                    mb(adl::max_total_string_bytes), adl::max_magnitude, n(max_pov_frames))},
       {"BVH", fmt::format("{} MB; {} joints, counting End Sites", n(max_bvh_megabytes),
                           n(max_bvh_joints))},
+      {"C3D", fmt::format("{} MB; {} points, of which {} are shown; {} frames, after thinning to "
+                          "at most {:g} a second",
+                          n(markers::max_c3d_megabytes), n(markers::max_c3d_points),
+                          n(markers::max_shown_markers), n(markers::max_c3d_frames),
+                          markers::max_kept_rate_hz)},
       {"OBJ", "128 MB; 6 million corners of faces and lines"},
       {"SVG",
        "16 MB, unpacked; 100,000 elements, counting copies, nested 128 deep; 256 masks; 4 million "

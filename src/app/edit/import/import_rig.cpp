@@ -8,6 +8,7 @@
 
 #include "app/edit/import/film_rig.hpp"
 #include "app/edit/import/rig_from_capture.hpp"
+#include "app/edit/import/rig_from_markers.hpp"
 #include "app/edit/import/rig_from_model.hpp"
 #include "app/edit/import/starter_rigs.hpp"
 #include "app/files/disk.hpp"
@@ -19,6 +20,7 @@
 #include "load/import/font/lettering.hpp"
 #include "load/import/gpla/file.hpp"
 #include "load/import/line_file.hpp"
+#include "load/import/markers/c3d_file.hpp"
 #include "load/import/model/scene_file.hpp"
 #include "load/import/picture_file.hpp"
 #include "load/resources/video_info.hpp"
@@ -31,7 +33,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class ImportKind { text, drawing, film, mesh, picture, video, capture };
+enum class ImportKind { text, drawing, film, mesh, picture, video, capture, markers };
 
 ImportKind import_kind_of(const RigImportRequest& request) {
   if (request.file.has_value() == request.text.has_value())
@@ -51,6 +53,7 @@ ImportKind import_kind_of(const RigImportRequest& request) {
   if (ending == ".svg" || ending == ".svgz") return ImportKind::drawing;
   if (is_mesh_file(file)) return ImportKind::mesh;
   if (ending == ".bvh") return ImportKind::capture;
+  if (markers::is_c3d_file(file)) return ImportKind::markers;
   if (is_gpla_file(file)) return ImportKind::film;
   if (ending == ".txt") return ImportKind::text;
   return is_still(disk(), file) ? ImportKind::picture : ImportKind::video;
@@ -58,10 +61,15 @@ ImportKind import_kind_of(const RigImportRequest& request) {
 
 void reject_unused_import_options(const RigImportRequest& request, ImportKind import_kind) {
   if (request.in_place && import_kind != ImportKind::capture &&
-      !is_model_file(request.file.value_or("")))
+      import_kind != ImportKind::markers && !is_model_file(request.file.value_or("")))
     throw UsageError("--in-place is for motion capture and characters", "leave it out");
   if (request.font && import_kind != ImportKind::text)
     throw UsageError("--font is for --text or a .txt file", "leave it out");
+  if (import_kind == ImportKind::markers && !request.sections) {
+    if (request.as && *request.as != "figure" && *request.as != "markers" && *request.as != "both")
+      throw UsageError("--as cannot be " + in_quotes(*request.as), "use figure, markers or both");
+    return;
+  }
   if (request.as && *request.as != "raster" && *request.as != "skin")
     throw UsageError("--as cannot be " + in_quotes(*request.as), "use raster or skin");
   if (request.as == "skin" && import_kind != ImportKind::picture)
@@ -134,7 +142,7 @@ double aspect_of_video(const std::string& file) {
   }
   throw Error({file}, "this is not a kind of file that can be imported",
               "name a drawing (.svg, .svgz), a model (.obj, .glb, .gltf, .vrm, .fbx, .stl, .ply), "
-              "motion capture (.bvh), words (.txt), a Grease Pencil film (.gpla), a "
+              "motion capture (.bvh, .c3d), words (.txt), a Grease Pencil film (.gpla), a "
               "picture (.png, .jpg) or a video (.mp4, .mov, .mkv and others)");
 }
 
@@ -151,6 +159,10 @@ std::string rig_of_file(const RigImportRequest& request, ImportKind import_kind,
     const auto capture = std::make_shared<const Capture>(read_bvh(disk(), file, warnings));
     return rig_from_capture(std::make_shared<const CaptureAnalysis>(capture), line("file"),
                             request.in_place);
+  }
+  if (import_kind == ImportKind::markers) {
+    const std::string rig = rig_from_markers(file, request, warnings);
+    return solved_from_line(file, quoted_path(file, folder)) + rig;
   }
   if (is_model_file(file))
     return rig_from_model(file, quoted_path(file, folder), request.in_place, warnings);
@@ -233,8 +245,10 @@ std::string rig_beside(const std::string& name, const fs::path& spare_folder,
   if (!disk().is_file(file)) throw Error({name}, "cannot read it", "check its name and folder");
   const bool is_text = file_extension(name) == ".txt";
   for (const fs::path& folder : {file.parent_path(), fs::absolute(spare_folder)}) {
-    const std::string value =
-        " = " + (is_text ? toml_quoted(read_words(disk(), file).text) : quoted_path(file, folder));
+    const std::string value = markers::is_c3d_file(file)
+                                  ? solved_from_line(file, quoted_path(file, folder))
+                                  : " = " + (is_text ? toml_quoted(read_words(disk(), file).text)
+                                                     : quoted_path(file, folder));
     fs::path rig = numbered_rig(folder, file.stem().string(), 1);
     for (int number = 2; disk().exists(rig); ++number) {
       if (disk().is_file(rig) && read_text_bytes(rig).find(value) != std::string::npos)

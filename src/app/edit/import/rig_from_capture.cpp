@@ -217,21 +217,28 @@ double refresh_for(double frame_s) {
 
 }  // namespace
 
-std::string rig_from_capture(const std::shared_ptr<const CaptureAnalysis>& analysis,
-                             const std::string& file_line, bool in_place) {
+std::string rig_playing_capture(const std::shared_ptr<const CaptureAnalysis>& analysis,
+                                const std::string& clip_lines, bool in_place, double height,
+                                const std::function<std::string(double scale)>& bones) {
   constexpr double screen_span = 1.76;
-  const SkinLayout skins(*analysis);
   const auto text = [&](double scale, const glm::dvec3& place) {
     return fmt::format(
         "format = 1\n\n[clock]\nrefresh = {}\n\n[navel]\nx = {:.3f}\ny = {:.3f}\nz = "
         "{:.3f}\n\n[[clip]]\nname = \"clip\"\n{}travel = {}\n{}",
-        refresh_for(analysis->capture->frame_s), place.x, place.y, place.z, file_line,
-        in_place ? 0 : 1, bone_tables(*analysis, skins, scale));
+        refresh_for(analysis->capture->frame_s), place.x, place.y, place.z, clip_lines,
+        in_place ? 0 : 1, bones(scale));
   };
-  const double trial = 1 / skins.height();
+  const double trial = 1 / height;
   const auto [low, high] = clip_bounds(text(trial, glm::dvec3(0)), analysis);
   const double fit = screen_span / std::max({high.x - low.x, high.y - low.y, 1e-3});
   return text(trial * fit, (low + high) * (-fit / 2));
+}
+
+std::string rig_from_capture(const std::shared_ptr<const CaptureAnalysis>& analysis,
+                             const std::string& file_line, bool in_place) {
+  const SkinLayout skins(*analysis);
+  return rig_playing_capture(analysis, file_line, in_place, skins.height(),
+                             [&](double scale) { return bone_tables(*analysis, skins, scale); });
 }
 
 }  // namespace animac

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "core/motion/clips/capture_analysis.hpp"
@@ -10,5 +11,11 @@ namespace animac {
 // the capture's file.
 std::string rig_from_capture(const std::shared_ptr<const CaptureAnalysis>& analysis,
                              const std::string& file_line, bool in_place);
+
+// The same with other bones, which are given for a scale in screen units for one of the file's.
+// `height` is roughly the figure's, in the file's units.
+std::string rig_playing_capture(const std::shared_ptr<const CaptureAnalysis>& analysis,
+                                const std::string& clip_lines, bool in_place, double height,
+                                const std::function<std::string(double scale)>& bones);
 
 }  // namespace animac

@@ -78,6 +78,12 @@ class Retargeter {
     return agree ? static_cast<int>(found->second) : no_joint;
   }
 
+  bool can_slide(std::size_t joint) const {
+    return analysis_.lengths[joint] > 0 &&
+           std::ranges::any_of(joints_[joint].channels,
+                               [](auto channel) { return channel < Capture::Channel::about_x; });
+  }
+
   void stand_on_floor(const glm::dvec3& anchor, std::size_t first_counted) {
     double lowest = HUGE_VAL;
     for (const std::size_t bone : std::span(order_).subspan(first_counted))
@@ -97,10 +103,7 @@ class Retargeter {
       const auto joint = static_cast<std::size_t>(found);
       const std::size_t from = joints_[joint].parent >= 0 ? joints_[joint].parent : joint;
       const double usual = analysis_.lengths[joint];
-      const bool slides =
-          usual > 0 && std::ranges::any_of(joints_[joint].channels, [](auto channel) {
-            return channel < Capture::Channel::about_x;
-          });
+      const bool slides = can_slide(joint);
       bone_maps_[bone] = {bone,
                           from,
                           slides ? from : joint,
@@ -140,6 +143,8 @@ class Retargeter {
     const auto joint = static_cast<int>(found->second);
     const int parent = joints_[joint].parent;
     map_bone(bone, parent >= 0 ? parent : joint, parent, joint, {1, 0, 0, 0});
+    if (can_slide(found->second))
+      bone_maps_[bone].length = length_of(bone) / analysis_.lengths[joint];
   }
 
   void by_body_parts();

@@ -1,0 +1,175 @@
+"""Compares what `animac import` solves from optical markers with CMU's own solution.
+
+FOLDER holds 01_01.c3d from mocap.cs.cmu.edu, and 01_01.bvh from the cgspeed conversion. Any other
+C3D files there are imported too.
+"""
+
+from __future__ import annotations
+
+import argparse
+import csv
+import resource
+import struct
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from figure import Array
+from program import ANIMAC
+
+CMU_UNIT_MM = 56.444
+JOINTS = {"elbows": "ForeArm", "wrists": "Hand", "knees": "Leg", "ankles": "Foot"}
+BONES = {"elbows": "forearm", "wrists": "hand", "knees": "shin", "ankles": "foot"}
+
+
+def rotation(axis: int, degrees: Array) -> Array:
+    turn = np.tile(np.eye(3), (len(degrees), 1, 1))
+    i, j = (axis + 1) % 3, (axis + 2) % 3
+    turn[:, i, i] = turn[:, j, j] = np.cos(np.radians(degrees))
+    turn[:, j, i] = np.sin(np.radians(degrees))
+    turn[:, i, j] = -turn[:, j, i]
+    return turn
+
+
+def read_bvh(path: Path, added: dict[str, tuple[str, float]]) -> dict[str, Array]:
+    """Each joint's place in every frame. `added` lengthens an offset by a share of another's."""
+    head, motion = path.read_text(encoding="utf-8").split("MOTION")
+    numbers = motion.split()
+    columns = iter(np.array(numbers[5:], float).reshape(int(numbers[1]), -1).T)
+    words = head.split()
+    offsets: dict[str, Array] = {}
+    places: dict[str, Array] = {}
+    stack: list[tuple[Array, Array]] = [(np.zeros((1, 3)), np.eye(3)[None])]
+    for at, word in enumerate(words):
+        if word == "}":
+            stack.pop()
+        if word != "OFFSET":
+            continue
+        name = words[at - 2]
+        offsets[name] = np.array(words[at + 1 : at + 4], float)
+        other, share = added.get(name, (name, 0))
+        offset = np.tile(offsets[name] + share * offsets[other], (int(numbers[1]), 1))
+        base, turn = stack[-1]
+        for channel in words[at + 6 : at + 6 + int(words[at + 5])] if words[at + 4] == "CHANNELS" else []:
+            if channel.endswith("position"):
+                offset[:, "XYZ".index(channel[0])] = next(columns)
+            else:
+                turn = turn @ rotation("XYZ".index(channel[0]), next(columns))
+        places[name] = base + (stack[-1][1] @ offset[..., None])[..., 0]
+        stack.append((places[name], turn))
+    return places
+
+
+def limb_joints(places: dict[str, Array], names: dict[str, str] = JOINTS) -> Array:
+    return np.stack([places[side + name] for name in names.values() for side in ("Left", "Right")], 1)
+
+
+def cmu_joints(path: Path, restored: bool) -> Array:
+    """In the C3D file's axes and millimetres.
+
+    The conversion gives no length to two bones of CMU's skeleton, which leaves the arms 12 cm too
+    low and the wrists in mid-forearm. In CMU's skeletons the thorax is as long as the upper back,
+    and the wrist bone is half the radius. They are restored from that, and not from any marker.
+    """
+    added = {side + "Shoulder": ("Spine1", 1.0) for side in ("Left", "Right")}
+    added |= {side + "FingerBase": (side + "Hand", 0.5) for side in ("Left", "Right")}
+    places = read_bvh(path, added if restored else {})
+    return limb_joints(places, JOINTS | {"wrists": "FingerBase"})[1:, :, [2, 0, 1]] * CMU_UNIT_MM
+
+
+def read_points(data: bytes) -> Array:
+    """Of an Intel file of floats, with no analogue channels."""
+    _, points, _, first, last, _, _, block = struct.unpack_from("<6HfH", data)
+    values = np.frombuffer(data, "<f4", (last - first + 1) * points * 4, (block - 1) * 512)
+    return values.reshape(-1, points, 4).astype(float)
+
+
+def with_points(data: bytes, points: Array) -> bytes:
+    return data[: (struct.unpack_from("<H", data, 16)[0] - 1) * 512] + points.astype("<f4").tobytes()
+
+
+def without_labels(data: bytes, random: np.random.Generator) -> bytes:
+    """Blanks the labels, and puts the points of every frame in an order of its own."""
+    at = data.index(b"LABELS", 512) + 6
+    while data[at + 2 : at + 4] != b"\xff\x02" or data[at + 5] < struct.unpack_from("<H", data, 2)[0]:
+        at = data.index(b"LABELS", at) + 6
+    size = data[at + 4] * data[at + 5]
+    blank = data[: at + 6] + b" " * size + data[at + 6 + size :]
+    return with_points(blank, np.array([random.permutation(row) for row in read_points(data)]))
+
+
+def with_gaps(data: bytes, random: np.random.Generator) -> bytes:
+    """Hides a tenth of the samples, in gaps of 0.1 to 1 s."""
+    points = read_points(data)
+    hidden = np.zeros(points.shape[:2], bool)
+    while hidden.mean() < 0.1:
+        start = random.integers(len(points))
+        hidden[start : start + random.integers(12, 121), random.integers(points.shape[1])] = True
+    points[hidden] = (0, 0, 0, -1)
+    return with_points(data, points)
+
+
+def run_import(file: Path, rig: Path) -> tuple[subprocess.CompletedProcess[str], float]:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run([ANIMAC, "import", file, "-o", rig, "--overwrite"], capture_output=True, text=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return done, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def rig_miss_mm(rig: Path, reference: Array) -> float:
+    """The mean miss of the rig as it plays, after the one best shift, turn and scale for the take."""
+    seconds = range(len(reference) // 120 + 1)
+    rows = []
+    for second in seconds:
+        text = subprocess.check_output([ANIMAC, "pose", rig, f"--time={second + 0.001}"], text=True)
+        starts = {row[0]: row[1:4] for row in csv.reader(text.splitlines())}
+        rows += [starts[f"{bone}_{side}"] for bone in BONES.values() for side in "lr"]
+    ours, theirs = np.array(rows, float), reference[[120 * second for second in seconds]].reshape(-1, 3)
+    ours, theirs = ours - ours.mean(0), theirs - theirs.mean(0)
+    left, sizes, right = np.linalg.svd(ours.T @ theirs)
+    return float(np.linalg.norm(ours @ left @ right * sizes.sum() / (ours**2).sum() - theirs, axis=1).mean())
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    folder: Path = arguments.folder
+    random = np.random.default_rng(arguments.seed)
+    data = (folder / "01_01.c3d").read_bytes()
+    reference, as_written = (cmu_joints(folder / "01_01.bvh", restored) for restored in (True, False))
+    cases = [
+        ("as recorded", data, 40),
+        ("no labels", without_labels(data, random), 50),
+        ("a tenth in gaps", with_gaps(data, random), 50),
+        ("both", without_labels(with_gaps(data, random), random), 50),
+    ]
+    passed = True
+    print("mm from CMU's     " + "".join(f"{name:>8}" for name in JOINTS) + "    mean (target)   worst     rig  unrestored   CPU s (10)")
+    with tempfile.TemporaryDirectory() as scratch:
+        file, rig = Path(scratch) / "take.c3d", Path(scratch) / "take.toml"
+        for name, content, target in cases:
+            file.write_bytes(content)
+            done, cpu_s = run_import(file, rig)
+            print(done.stderr, end="")
+            done.check_returncode()
+            ours = limb_joints(read_bvh(rig.with_suffix(".solved.bvh"), {}))[..., [0, 2, 1]] * (10, -10, 10)
+            miss = np.linalg.norm(ours - reference, axis=2)
+            played = rig_miss_mm(rig, reference)
+            pairs = "".join(f"{pair:8.1f}" for pair in miss.mean(0).reshape(-1, 2).mean(1))
+            unrestored = np.linalg.norm(ours - as_written, axis=2).mean()
+            print(f"{name:18}{pairs}{miss.mean():8.1f} ({target}){miss.max():12.0f}{played:8.1f}{unrestored:12.1f}{cpu_s:8.2f}")
+            passed = passed and max(miss.mean(), played) <= target and cpu_s <= 10
+        for file in sorted(folder.glob("*.c3d")):
+            done, cpu_s = run_import(file, rig)
+            print(f"{file.name}: status {done.returncode}, {cpu_s:.2f} s\n{done.stderr}", end="")
+            passed = passed and (done.returncode == 0 or "lacks the markers" in done.stderr)
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
