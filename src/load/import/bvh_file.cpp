@@ -226,7 +226,7 @@ Capture read_bvh(Resources& resources, const std::filesystem::path& path,
                  std::vector<Diagnostic>& warnings) {
   if (markers::is_c3d_file(path)) {
     throw Error({path.string()}, "markers must be solved before they can be a clip",
-                "import this file, and name the .solved.bvh file that that makes");
+                "import this file first, and then name its .solved.bvh file");
   }
   return parse_bvh(read_import_file(resources, path, max_bvh_megabytes), path.string(), warnings);
 }

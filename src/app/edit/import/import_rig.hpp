@@ -16,7 +16,7 @@ inline constexpr int max_sections = 64;
 struct RigImportRequest {
   std::optional<std::string> file;
   std::optional<std::string> text, font;
-  std::optional<std::string> as;  // "raster" or "skin"
+  std::optional<std::string> as;  // "raster" or "skin"; or "figure", "markers" or "both"
   std::optional<int> sections;
   std::string output;  // "-" is standard output
   bool overwrite = false;

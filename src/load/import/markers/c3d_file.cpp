@@ -78,7 +78,8 @@ class Parameters {
       if (file.word(link) == 0) break;
       at = link + file.word(link);
     }
-    for (const auto& [key, value] : values) values_[groups[key.first] + ':' + key.second] = value;
+    for (const auto& [key, value] : values)
+      values_[fmt::format("{}:{}", groups[key.first], key.second)] = value;
   }
 
   double number(const std::string& name, std::size_t index = 0) const {

@@ -8,8 +8,10 @@
 namespace animac::markers {
 namespace {
 
-std::string on_side(std::string names, std::string_view side) {
-  for (std::size_t at = 0; (at = names.find('%')) != std::string::npos;) names.replace(at, 1, side);
+std::string on_side(const std::string& pattern, std::string_view letter, std::string_view word) {
+  std::string names = pattern + ' ' + pattern;
+  for (std::size_t at = 0; (at = names.find('%')) != std::string::npos;)
+    names.replace(at, 1, at < pattern.size() ? letter : word);
   return names;
 }
 
@@ -64,10 +66,9 @@ std::vector<Landmark> make_landmarks() {
   for (const Landmark& each : left) {
     all.push_back(each);
     if (each.names.find('%') == std::string::npos) continue;
-    all.back().names = on_side(each.names, "L") + ' ' + on_side(each.names, "Left");
-    all.push_back({on_side(each.names, "R") + ' ' + on_side(each.names, "Right"),
-                   mirrored(each.segment), mirrored(each.toward), each.share,
-                   each.offset * glm::dvec3(-1, 1, 1), each.spread, each.is_common});
+    all.back().names = on_side(each.names, "L", "Left");
+    all.push_back({on_side(each.names, "R", "Right"), mirrored(each.segment), mirrored(each.toward),
+                   each.share, each.offset * glm::dvec3(-1, 1, 1), each.spread, each.is_common});
   }
   return all;
 }
