@@ -1,32 +1,17 @@
 #pragma once
 
-#include "core/base/transition.hpp"
 #include "core/beam/beam.hpp"
 #include "core/beam/effects/splicer.hpp"
-#include "core/beam/morpher.hpp"
+#include "core/beam/picture_mix.hpp"
 
 namespace animac {
 
-class PictureMixer;
-
-// What draws one piece's picture.
-struct PictureSource {
-  Beam* beam = nullptr;
-  const Values* values = nullptr;
-  const LiveInputs* live = nullptr;
-};
-
-// Asks the beam of the piece that is arriving for a picture of both.
-struct PictureMix {
-  PictureMixer* mixer = nullptr;
-  TransitionKind kind = TransitionKind::cross;
-  float progress = 1;
-  PictureSource leaving;  // with no beam, the piece arrives out of the dark
-  bool is_note = false;   // the drawing is the cycle of a note
-};
+// For a piece that has `samples` of a frame. With very few it shows the start of a longer drawing,
+// since so short a one would no longer look like it.
+FrameTiming timing_of_part(const FrameTiming& timing, const Values& values, float samples) noexcept;
 
 // Draws two pieces as one closed path. Adding X and Y would not lay one picture over the other, so
-// all but a morph share the frame's time between the two. Like a beam, it has no memory.
+// they share the frame's time. Like a beam, it has no memory.
 class PictureMixer {
  public:
   PictureMixer(std::size_t max_samples, bool can_blank);
@@ -48,12 +33,11 @@ class PictureMixer {
 
   Parts parts_for(TransitionKind kind, float share, const PictureSource& leaving,
                   const PictureSource& arriving) const noexcept;
-  float splice(const Parts& parts, bool is_cut, const FrameTiming& timing, float frame_length,
-               Samples& out) noexcept;
+  float splice(const Parts& parts, TransitionKind kind, float share, const FrameTiming& timing,
+               float frame_length, Samples& out) noexcept;
 
   bool can_blank_;
   effects::Splicer splicer_;
-  Morpher morpher_;
 };
 
 }  // namespace animac
