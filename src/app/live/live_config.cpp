@@ -58,8 +58,13 @@ void drop_lost_tape(PlayRequest& play, std::vector<std::string>& warnings) {
 void start_in_piece(PlayRequest& play, LoadedProgram& first) {
   ProgramRequest& program = play.tape.program;
   std::vector<PieceTimes> times = show_times(program, first);
-  while (times.back().start_s > play.signal.start_s) times.pop_back();
-  if (times.size() == 1) return;
+  double laps_s = 0;
+  if (const PieceTimes& last = times.back(); first.show && loops(*first.show) && first.entry == 0 &&
+                                             last.entry + 1 == first.entries() && last.end_s > 0)
+    laps_s = play.signal.start_s - std::fmod(play.signal.start_s, last.end_s.value_or(0));
+  for (PieceTimes& each : times) each.start_s += laps_s;
+  while (times.size() > 1 && times.back().start_s > play.signal.start_s) times.pop_back();
+  if (times.back().start_s == 0) return;
   const PieceTimes& piece = times.back();
   program.entry = piece.entry;
   program.entry_name = piece.name;

@@ -99,7 +99,9 @@ void ProgramManager::restart(ProgramRequest request, LoadedProgram loaded,
   const std::scoped_lock lock(mutex_);
   const PieceFiles::Setup files{start.setup.rate_hz * start.setup.slow, playback_rate_hz,
                                 std::max(start.start_s - start.state.piece_origin_s(), 0.0)};
-  std::shared_ptr<Piece> piece = show_.start(loaded, {files, start.ports.deck, std::move(reels)});
+  std::shared_ptr<Piece> piece =
+      show_.start(loaded, {files, start.ports.deck, std::move(reels), start.ports.sequence,
+                           start.state.time_s().value_or(-1)});
   videos_.keep_only(std::array<const Program*, 1>{&loaded.program});
   remember(processor_.restart(playable(loaded), start, std::move(piece)), loaded);
   if (!loaded.error.empty() && loaded.error != loaded_.error)

@@ -26,7 +26,12 @@ std::optional<LoadedProgram> first_piece(const Program& program, const TapeReque
 }
 
 bool goes_on(const std::optional<LoadedProgram>& first) {
-  return first && first->piece()->then == PieceEnd::next && first->entry + 1 < first->entries();
+  return first && first->piece()->then == PieceEnd::next;
+}
+
+bool follows_midi_file(const std::optional<LoadedProgram>& first, const BackingRequest& backing) {
+  return first && (backing.midi_file || first->piece()->midi_file) &&
+         can_change_piece(first->program);
 }
 
 }  // namespace
@@ -37,7 +42,7 @@ OfflineHost::OfflineHost(Program program, const OutputSetup& output, const Backi
     : request_(tape.program),
       messages_(messages),
       first_(first_piece(program, tape)),
-      plays_from_0_(start_s > 0 && goes_on(first_)),
+      plays_from_0_(start_s > 0 && (goes_on(first_) || follows_midi_file(first_, backing))),
       motion_s_(animac::length_s(program.rig, program.motion)),
       machine_(tape, program, {start_s, seconds, backing.sound, sound_output_rate(output)},
                messages),
@@ -72,7 +77,8 @@ EnginePorts OfflineHost::ports(const OutputSetup& output) {
 std::shared_ptr<Piece> OfflineHost::start_show(const OutputSetup& output) {
   const PieceFiles::Setup files{output.rate_hz * output.slow, sound_output_rate(output),
                                 plays_from_0_ ? 0 : machine_.start_s()};
-  return show_.start(first_.value_or(LoadedProgram{}), {files, ports_.deck, machine_.reel_rigs()});
+  return show_.start(first_.value_or(LoadedProgram{}),
+                     {files, ports_.deck, machine_.reel_rigs(), ports_.sequence});
 }
 
 // A take begins with the frame that holds the start. Until near then, frames need not be drawn.

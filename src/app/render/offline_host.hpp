@@ -58,7 +58,7 @@ class OfflineHost {
   TapeMachine machine_;
   BackingTracks backing_;
   OfflineVideos videos_;
-  std::unique_ptr<Queue<Notification>> notifications_;  // for a show, whose MIDI may change pieces
+  std::unique_ptr<Queue<Notification>> notifications_;  // for a show, whose gates may change pieces
   EnginePorts ports_;
   std::mutex mutex_;
   ShowPlayer show_;

@@ -8,10 +8,6 @@
 namespace animac {
 namespace {
 
-std::shared_ptr<Piece> piece_of(const std::shared_ptr<PieceFiles>& files) {
-  return files ? std::shared_ptr<Piece>(files, &files->piece()) : nullptr;
-}
-
 auto files_of(const LoadedProgram& loaded) {
   const ShowFile::Entry entry = loaded.show ? *loaded.piece() : ShowFile::Entry{};
   return std::tuple(entry.sound, entry.midi_file, entry.tape);
@@ -38,7 +34,19 @@ std::shared_ptr<Piece> ShowPlayer::start(LoadedProgram first, Setup setup) {
   ++changes_;
   current_ = {.place = {first.entry, first.name}, .files = open_files(first, setup_.files.start_s)};
   current_.loaded = std::make_shared<const LoadedProgram>(std::move(first));
-  return piece_of(current_.files);
+  for (const TapeMachine::ReelRigs& reel : setup_.reels) {
+    if (reel.begin_s <= setup_.files.start_s) current_.place.taped_begin_s = reel.piece_begin_s;
+  }
+  file_change_.reset();
+  obeyed_s_ = setup_.resumed_s;
+  is_file_read_ = false;
+  return piece_of(current_);
+}
+
+std::shared_ptr<Piece> ShowPlayer::piece_of(const Slot& slot) const {
+  if (slot.files) return {slot.files, &slot.files->piece()};
+  if (slot.place.taped_begin_s == 0) return nullptr;
+  return std::make_shared<Piece>(slot.place.taped_begin_s, setup_.files.rate_hz);
 }
 
 std::shared_ptr<PieceFiles> ShowPlayer::open_files(const LoadedProgram& loaded, double start_s) {
@@ -75,7 +83,7 @@ ShowPlayer::Slot ShowPlayer::make_slot(LoadedProgram loaded, Place place,
   Slot slot{std::make_shared<const LoadedProgram>(std::move(loaded)), std::move(place),
             std::move(files)};
   const std::scoped_lock lock(host_.mutex);
-  slot.instance = host_.processor.make_instance(std::move(program), piece_of(slot.files));
+  slot.instance = host_.processor.make_instance(std::move(program), piece_of(slot));
   return slot;
 }
 
@@ -118,7 +126,9 @@ bool ShowPlayer::take_up_cue() {
     reel_ = cue_.reel;
     leaving_name_ = setup_.reels[*cue_.reel].leaving_name;
   }
+  const std::optional<TimedChange> asked = is_cued_by_file_ ? file_change_ : std::nullopt;
   arrive(std::exchange(cued_, {}), cue_.goes_back);
+  if (asked) obeyed_s_ = asked->time_s;
   return true;
 }
 
@@ -126,6 +136,9 @@ void ShowPlayer::arrive(Slot slot, bool goes_back) {
   previous_ = std::exchange(current_, std::move(slot));
   const bool is_edit = current_.loaded->name == previous_.loaded->name;
   if (goes_back) previous_ = {};
+  obeyed_s_ = goes_back ? std::optional(clock().now_s) : std::nullopt;
+  file_change_.reset();
+  is_file_read_ = false;
   is_planned_ = false;
   ++changes_;
   host_.on_change({*current_.loaded, current_.place, current_.instance->generation(), is_edit,
@@ -144,6 +157,7 @@ void ShowPlayer::post(Slot slot, const Cue& cue, bool is_asked) {
   cued_ = std::move(slot);
   cue_ = cue;
   is_asked_ = is_asked;
+  is_cued_by_file_ = false;
   ++changes_;
   const std::scoped_lock lock(host_.mutex);
   host_.processor.cue(cued_.instance, cue_);
@@ -175,12 +189,14 @@ bool ShowPlayer::edit(LoadedProgram loaded) {
   const bool has_same_list = loaded.show && current_.loaded->show &&
                              loaded.show->set_list == current_.loaded->show->set_list;
   if (!has_same_list || (cued_ && cued_.loaded->rig_file == loaded.rig_file)) mark_stale();
-  Place place{loaded.entry, loaded.name};
+  Place place{
+      .entry = loaded.entry, .name = loaded.name, .taped_begin_s = current_.place.taped_begin_s};
   std::shared_ptr<PieceFiles> files =
       files_of(loaded) == files_of(*current_.loaded) ? current_.files : open_files(loaded);
   Slot slot = make_slot(std::move(loaded), std::move(place), std::move(files));
   if (!withdraw()) return false;
   current_ = std::move(slot);
+  is_file_read_ = false;
   {
     const std::scoped_lock lock(host_.mutex);
     host_.processor.offer(current_.instance, ProgramChangeKind::edit, {});
@@ -203,9 +219,10 @@ bool ShowPlayer::is_leaving(const Slot& slot) {
 }
 
 std::optional<double> ShowPlayer::length_s() const {
-  const ShowFile::Entry* entry = current_.loaded->piece();
-  if (entry != nullptr && entry->length_s) return entry->length_s;
-  return current_.files ? current_.files->length_s() : std::nullopt;
+  const LoadedProgram& loaded = *current_.loaded;
+  if (!loaded.show) return std::nullopt;
+  return length_in_show(*loaded.show, loaded.entry,
+                        current_.files ? current_.files->length_s() : std::nullopt);
 }
 
 const LoadedProgram* ShowPlayer::cued() const {

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "app/render/show_times.hpp"
 #include "core/engine/processor.hpp"
 #include "tape/stream/piece_files.hpp"
 
@@ -18,6 +19,7 @@ class ShowPlayer {
     std::string name;              // wins, if the set list has it
     std::optional<double> tape_s;  // it is the rig of the reel that begins then,
     std::string leaving_file;      // or the piece that leaves there
+    double taped_begin_s = 0;      // when that piece began
 
     ProgramRequest applied_to(ProgramRequest request) const;
   };
@@ -46,6 +48,8 @@ class ShowPlayer {
     PieceFiles::Setup files;     // whose start is that of the first piece
     const Deck* deck = nullptr;  // the show's tape, which replaces the pieces' own files
     std::vector<TapeMachine::ReelRigs> reels;
+    const MidiSequence* midi_file = nullptr;  // the show's
+    double resumed_s = -1;                    // up to which that has been obeyed already
   };
 
   // What the piece that is ready is waiting for.
@@ -71,7 +75,7 @@ class ShowPlayer {
   // What is loaded besides the current piece must be loaded again.
   void mark_stale();
 
-  std::optional<double> length_s() const;  // of the current piece
+  std::optional<double> length_s() const;  // of the current piece, up to the next one's fade
   bool has_song() const { return current_.files && current_.files->piece().has_song(); }
   const LoadedProgram* cued() const;  // or null
   Wait wait() const;
@@ -89,7 +93,13 @@ class ShowPlayer {
     explicit operator bool() const noexcept { return loaded != nullptr; }
   };
 
+  // Show times, as of the frame that was last drawn.
+  struct PieceClock {
+    double now_s, origin_s;
+  };
+
   std::shared_ptr<PieceFiles> open_files(const LoadedProgram& loaded, double start_s = 0);
+  std::shared_ptr<Piece> piece_of(const Slot& slot) const;
   Slot make_slot(LoadedProgram loaded, Place place, std::shared_ptr<PieceFiles> files);
   Slot load(const Place& place);
   Slot slot_for(std::size_t entry);
@@ -105,6 +115,10 @@ class ShowPlayer {
   bool go_to(std::size_t entry);
   Cue cue_for(const Slot& slot, bool is_asked) const;
   void plan();
+  bool cue_file_change(bool goes_on);
+  void read_midi_file_ahead();
+  void follow_midi_file();
+  PieceClock clock();
   void follow_tape();
   void cue_reel(std::size_t reel, bool is_due);
 
@@ -116,6 +130,13 @@ class ShowPlayer {
   bool is_planned_ = false;
   bool came_by_fader_ = false;
   unsigned changes_ = 0;
+
+  // The next change of piece that a MIDI file asks for, in show time.
+  std::optional<TimedChange> file_change_;
+  std::optional<double> obeyed_s_;  // up to here, or else to the piece's start
+  double origin_s_ = 0;
+  bool is_file_read_ = false;
+  bool is_cued_by_file_ = false;
 
   std::optional<std::size_t> reel_;  // that the current program is for
   std::string leaving_name_;         // on that reel

@@ -44,7 +44,7 @@ ProgramRequest set_request(const LiveSet& set, double piece_s, bool has_midi_fil
   for (std::size_t piece = 0; piece < running.pieces().size(); ++piece) {
     if (!running.pieces()[piece].length_s && !running.pieces()[piece].has_files())
       running.set(piece, "length", fmt::format("{}", piece_s));
-    if (piece + 1 < running.pieces().size()) running.set(piece, "then", toml_quoted("next"));
+    running.set(piece, "then", toml_quoted(piece + 1 < running.pieces().size() ? "next" : "stay"));
   }
   request.show_draft = running.text();
   return request;
@@ -59,6 +59,7 @@ ProgramRequest piece_request(LiveApp& app, const LiveSet& set) {
   for (std::size_t other = alone.pieces().size(); other-- > 0;) {
     if (other != *piece) alone.remove(other);
   }
+  alone.set(0, "then", toml_quoted("stay"));
   request.show_draft = alone.text();
   request.entry = 0;
   request.entry_name.clear();

@@ -65,9 +65,8 @@ std::string export_lane_wav(LaneTable& tape, const LaneStats& stats, std::span<c
   RecordingFormat format{.rate_hz = tape_rate_hz,
                          .channels = static_cast<int>(lanes.size()),
                          .stamp_s = std::max(to_seconds(tape.reader().stamp() + tape.first()), 0.0),
-                         .description = "animac lanes",
-                         .chunk_id = legend_chunk,
-                         .chunk = file_legend(tape, stats) + '\n'};
+                         .description = "animac lanes"};
+  std::string& legend = format.chunks[legend_chunk] = file_legend(tape, stats) + '\n';
   std::vector<VoltageLane> voltages;
   std::string told;
   for (const ParamId id : lanes) {
@@ -77,14 +76,13 @@ std::string export_lane_wav(LaneTable& tape, const LaneStats& stats, std::span<c
     while (reach > 1.005 * full) full *= 2;  // the margin allows for a noisy tape
     voltages.push_back({id, &tape.params().spec(id), full});
     const std::string path = tape.params().path(id);
-    format.chunk +=
-        fmt::format("animac: channel={} full={} lane={}\n", voltages.size(), full, path);
+    legend += fmt::format("animac: channel={} full={} lane={}\n", voltages.size(), full, path);
     told += fmt::format(
         "channel {}: {}, full scale is {:.7g}{}\n", voltages.size(), printable(path), full,
         full == usual ? "" : fmt::format(" (it goes past the usual {:.7g})", usual));
   }
-  if (format.chunk.size() > max_chunk_bytes) {
-    format.chunk_id.clear();
+  if (legend.size() > max_chunk_bytes) {
+    format.chunks.clear();
     reporter.warn({output}, "the list of lanes is too long to go in this file",
                   "give --lanes again to import it");
   }

@@ -73,6 +73,12 @@ void describe_reel(InfoTable& sheet, const TapeReader::Reel& reel) {
   const TapeLayout& layout = reel.reader.layout();
   const AudioReader& tracks = *reel.reader.tracks();
   sheet.add("rig", label ? label->name : "not on this tape, which has lost its label");
+  if (const ReelFiles* leaving = reel.source.leaving.get(); leaving != nullptr && leaving->label) {
+    const TransitionKind kind = leaving->label->transition.value_or(TransitionState{}).kind;
+    sheet.add("arrives", fmt::format("by {} from {}, whose lanes are in {}",
+                                     transition_words.at(static_cast<std::size_t>(kind)),
+                                     leaving->label->name, leaving->files.front().string()));
+  }
   for (std::size_t family = 0; family < taped_families; ++family) {
     const std::vector<std::string>& names = reel.lanes.member_names().names[family];
     if ((family > 0 && names.empty()) || spec::families[family].front().is_note()) continue;

@@ -235,7 +235,7 @@ void ControlEngine::execute(const ControlCommand& command, double time_s) noexce
     case CommandType::rig:
     case CommandType::next_rig:
     case CommandType::previous_rig:
-      notifier_.post(command);
+      if (!overrides_.from_file) notifier_.post(command);  // the show player reads a file ahead
       break;
     default:
       transport_.push_back({command, time_s});

@@ -27,7 +27,8 @@ void Animator::start_piece(const Animator& old) noexcept {
   constexpr double longest_tick_s = 2;
   constexpr double rounding_s = 1e-9;
   origin_s_ = frame_.end_s;
-  if (piece_ != nullptr && origin_s_ - last_clock_s_ > longest_tick_s) tempo_.locate(origin_s_, 0);
+  if (piece_ != nullptr && !has_show_tape() && origin_s_ - last_clock_s_ > longest_tick_s)
+    tempo_.locate(origin_s_, 0);
   if (ports_.sequence == old.ports_.sequence) return;
   next_message_ = 0;
   if (ports_.sequence != nullptr) {

@@ -3,7 +3,7 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
-#include "core/beam/picture_mixer.hpp"
+#include "core/beam/picture_mix.hpp"
 
 namespace animac {
 namespace {
@@ -25,7 +25,7 @@ void BeamSound::change_to(Origin origin) noexcept {
 
 // A voice starts from silence by itself, and its first note must not be dulled.
 void BeamSound::start_voice_frame() noexcept {
-  if (origin_ == Origin::none) origin_ = Origin::voice;
+  if (std::exchange(voice_to_, 0.0F) > 0.5F || origin_ == Origin::none) origin_ = Origin::voice;
   change_to(Origin::voice);
 }
 
@@ -49,12 +49,17 @@ void BeamSound::take_picture(const FigureSource& source, const FrameTiming& timi
 }
 
 // The figure's centre is taken out here, since a filter would thump as it settled.
-void BeamSound::start_frame(const FigureSource& source, const FrameTiming& timing) noexcept {
+void BeamSound::start_frame(const FigureSource& source, const FrameTiming& timing,
+                            float voice_level) noexcept {
   const std::size_t count = timing.samples;
+  const bool joins_voice = origin_ == Origin::voice && voice_level > 0;
+  voice_from_ = joins_voice ? 1 : voice_to_;
+  voice_to_ = voice_level;
+  if (voice_from_ > 0 && voice_to_ == 0) declicker_.mark_break();
+  share_per_sample_ = 1 / static_cast<float>(std::max<std::size_t>(count, 1));
   if (source.beam->samples().resting_pace > 0 || count == 0) return start_silent_frame();
   take_picture(source, timing);
   const float level = source.level * (*source.values)[param_id("voice.level")];
-  share_per_sample_ = 1 / static_cast<float>(count);
   glm::vec2 sum(0);
   for (std::size_t i = 0; i < count; ++i)
     sum += glm::vec2(safe_sample(picture_.x[i]), safe_sample(picture_.y[i]));
@@ -64,10 +69,15 @@ void BeamSound::start_frame(const FigureSource& source, const FrameTiming& timin
   if (origin_ == Origin::frame && glm::distance(from_.centre, to_.centre) < farthest_slope) return;
   from_ = to_;
   origin_ = Origin::frame;
-  declicker_.mark_break();
+  if (joins_voice) {
+    from_.level = 0;
+  } else {
+    declicker_.mark_break();
+  }
 }
 
-std::span<const StereoSample> BeamSound::of_frame(std::size_t first, std::size_t count) noexcept {
+std::span<const StereoSample> BeamSound::of_frame(std::size_t first, std::size_t count,
+                                                  std::span<const StereoSample> voice) noexcept {
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t at = first + i;
     const float share = static_cast<float>(at) * share_per_sample_;
@@ -75,7 +85,10 @@ std::span<const StereoSample> BeamSound::of_frame(std::size_t first, std::size_t
     const glm::vec2 sound = (place - animac::mix(from_.centre, to_.centre, share)) *
                             (origin_ == Origin::frame ? mix(from_.level, to_.level, share) : 0);
     softened_ = animac::mix(sound, softened_, mix(from_.softness, to_.softness, share));
-    out_[i] = filter_.process(declicker_.process({softened_.x, softened_.y}, false));
+    glm::vec2 sum = softened_;
+    if (!voice.empty())
+      sum += mix(voice_from_, voice_to_, share) * glm::vec2(voice[i][0], voice[i][1]);
+    out_[i] = filter_.process(declicker_.process({sum.x, sum.y}, false));
   }
   return std::span(out_).first(count);
 }

@@ -22,10 +22,13 @@ class BeamSound {
   void start_voice_frame() noexcept;
   std::span<const StereoSample> of_voice(std::span<const StereoSample> sound) noexcept;
 
-  // Once the source's beam has drawn the frame, which is left as it is.
-  void start_frame(const FigureSource& source, const FrameTiming& timing) noexcept;
+  // Once the source's beam has drawn the frame, which is left as it is. In a transition, another
+  // piece's voice may be heard with it.
+  void start_frame(const FigureSource& source, const FrameTiming& timing,
+                   float voice_level = 0) noexcept;
   void start_silent_frame() noexcept { change_to(Origin::none); }
-  std::span<const StereoSample> of_frame(std::size_t first, std::size_t count) noexcept;
+  std::span<const StereoSample> of_frame(std::size_t first, std::size_t count,
+                                         std::span<const StereoSample> voice) noexcept;
 
  private:
   enum class Origin { none, frame, voice };
@@ -46,6 +49,7 @@ class BeamSound {
   Samples picture_;
   Origin origin_ = Origin::none;
   Trim from_, to_;
+  float voice_from_ = 0, voice_to_ = 0;
   float share_per_sample_ = 0;
   glm::vec2 softened_{0};
   std::array<StereoSample, max_samples> out_{};

@@ -3,7 +3,9 @@
 #include <utility>
 
 #include "core/base/maths.hpp"
+#include "core/beam/picture_mixer.hpp"
 #include "core/engine/beam_sound.hpp"
+#include "core/engine/frame_sharer.hpp"
 #include "core/engine/voice_output.hpp"
 #include "core/voice/note_player.hpp"
 
@@ -134,13 +136,21 @@ std::size_t Engine::output(ProgramInstance& instance, std::span<float> out) noex
   auto size = std::min(out.size() / width, static_cast<std::size_t>(samples_left()));
   NotePlayer& notes = front_->animator_.notes();
   if (notes.is_on()) size = std::min(size, play_notes(notes));
+  NotePlayer* const other = has_two_voices_ ? &leaving_->animator_.notes() : nullptr;
+  if (other != nullptr) size = std::min(size, play_notes(*other));
   if (is_voiced_ || beam_sound_) size = std::min(size, VoiceOutput::max_samples);
 
-  Samples& samples = is_voiced_ ? voice_->samples() : front_->spot_killer_.beam().samples();
+  Samples& samples = is_shared_   ? sharer_->samples()
+                     : is_voiced_ ? voice_->samples()
+                                  : front_->spot_killer_.beam().samples();
   std::span<const StereoSample> sound;
-  if (is_voiced_) sound = voice_->process(notes.voices(), first, size);
+  if (is_voiced_)
+    sound =
+        voice_->process(notes.voices(), other != nullptr ? &other->voices() : nullptr, first, size);
+  if (is_shared_) sharer_->process(first, size);
   if (beam_sound_)
-    sound = is_voiced_ ? beam_sound_->of_voice(sound) : beam_sound_->of_frame(first, size);
+    sound = is_voiced_ && !is_shared_ ? beam_sound_->of_voice(sound)
+                                      : beam_sound_->of_frame(first, size, sound);
   fade(std::span(samples.z).subspan(first, size));
   output_.process(samples.block(first, size), out.first(size * width));
   write_side_channels(first, out.first(size * width), sound);
@@ -192,6 +202,7 @@ void Engine::draw(ProgramInstance& instance, bool fades_out) noexcept {
   fading_ = fades_out;
   if (fading_) sound_.fade_out();
   const bool was_voiced = std::exchange(is_voiced_, false);
+  is_shared_ = has_two_voices_ = false;
   Beam& beam = instance.spot_killer_.beam();
   if (fading_ && fade_position_ == 0) {
     // Dark only once a whole idle frame has gone out, which also flushes any delay on Z.
@@ -211,10 +222,20 @@ bool Engine::plays_voice(const ProgramInstance& instance) const noexcept {
 
 void Engine::draw_figure(ProgramInstance& instance, const FrameTiming& timing,
                          bool was_voiced) noexcept {
-  FigureSource source = mix_pieces(instance, gather_live_inputs(instance, timing));
-  source.number = timing.number;
+  const LiveInputs live = gather_live_inputs(instance, timing);
   record_waits_ = !fading_ && (instance.animator_.frame().has_voice || leaving_has_voice());
   if (!fading_ && !record_waits_) record(instance);
+  if (is_mixing()) return draw_pieces(instance, live, timing, was_voiced);
+  draw_front(source_of(instance, live, timing), timing, was_voiced);
+}
+
+FigureSource Engine::source_of(ProgramInstance& piece, const LiveInputs& live,
+                               const FrameTiming& timing) noexcept {
+  return {&piece.spot_killer_.beam(), &piece.animator_.frame().values, live, timing.number};
+}
+
+void Engine::draw_front(const FigureSource& source, const FrameTiming& timing,
+                        bool was_voiced) noexcept {
   is_voiced_ = plays_voice(*front_);
   if (!is_voiced_) {
     front_->spot_killer_.draw(*source.values, timing, source.live);
@@ -251,12 +272,18 @@ void Engine::complete(const LatchedFrame& latched, const Samples& samples,
   }
 }
 
-// Videos follow the tape's time, so that they are the same on every pass.
+// Videos start with their piece. Under a tape they follow its time, so that they are the same on
+// every pass.
+double Engine::time_in_piece(const ProgramInstance& piece, const Frame& frame) noexcept {
+  if (!frame.tape.present || frame.tape.from_input)
+    return frame.start_s - piece.animator_.origin_s();
+  return frame.tape.time_s - (piece.piece_ ? piece.piece_->taped_begin_s() : 0);
+}
+
 LiveInputs Engine::gather_live_inputs(ProgramInstance& instance,
                                       const FrameTiming& timing) noexcept {
   const Frame& frame = instance.animator_.frame();
-  const double time_s =
-      frame.tape.present && !frame.tape.from_input ? frame.tape.time_s : frame.start_s;
+  const double time_s = time_in_piece(instance, frame);
   for (std::size_t i = 0; i < instance.pictures_.size(); ++i) {
     instance.pictures_[i] = instance.program().videos[i]->picture_at(time_s);
     instance.lines_[i] = instance.program().videos[i]->lines_at(time_s);

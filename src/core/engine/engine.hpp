@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "core/beam/picture_mixer.hpp"
+#include "core/beam/picture_mix.hpp"
 #include "core/engine/cv_outputs.hpp"
 #include "core/engine/drive_phase.hpp"
 #include "core/engine/latched_frame.hpp"
@@ -14,6 +14,7 @@ namespace animac {
 
 class BeamSound;
 struct FigureSource;
+class FrameSharer;
 class VoiceOutput;
 
 // Turns latched frames into samples, at one rate and with one set of ports: the half of a Processor
@@ -85,10 +86,17 @@ class Engine {
 
  private:
   FrameTiming place(ProgramInstance& instance) noexcept;
+  static double time_in_piece(const ProgramInstance& piece, const Frame& frame) noexcept;
   LiveInputs gather_live_inputs(ProgramInstance& instance, const FrameTiming& timing) noexcept;
   void gather_leaving_inputs(const ProgramInstance& arriving, const LiveInputs& live,
                              const FrameAudio& sound, const FrameTiming& timing) noexcept;
-  FigureSource mix_pieces(ProgramInstance& arriving, LiveInputs live) noexcept;
+  static FigureSource source_of(ProgramInstance& piece, const LiveInputs& live,
+                                const FrameTiming& timing) noexcept;
+  void draw_front(const FigureSource& source, const FrameTiming& timing, bool was_voiced) noexcept;
+  void draw_pieces(ProgramInstance& arriving, const LiveInputs& live, const FrameTiming& timing,
+                   bool was_voiced) noexcept;
+  void share_frame(std::array<ProgramInstance*, 2> pieces, std::array<FigureSource, 2> sources,
+                   const FrameTiming& timing, bool was_voiced) noexcept;
   bool plays_voice(const ProgramInstance& instance) const noexcept;
   void record(const ProgramInstance& instance) noexcept;
   void draw_figure(ProgramInstance& instance, const FrameTiming& timing, bool was_voiced) noexcept;
@@ -114,6 +122,9 @@ class Engine {
   DrivePhase drive_;
 
   std::unique_ptr<PictureMixer> mixer_;  // null until it may be needed
+  std::unique_ptr<FrameSharer> sharer_;  // likewise
+  bool is_shared_ = false;               // it has this frame
+  bool has_two_voices_ = false;          // the leaving piece's notes are heard too
   ProgramInstance* front_ = nullptr;     // whose beam and notes this frame has
   ProgramInstance* leaving_ = nullptr;
   TransitionState transition_;

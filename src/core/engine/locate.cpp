@@ -9,7 +9,10 @@ namespace animac {
 void Processor::locate(double time_s, bool was_stopped) noexcept ANIMAC_NONBLOCKING {
   if (ports_.deck != nullptr || !(time_s >= 0 && time_s <= max_time_s)) return;
   close_frame();
+  leaving_ = nullptr;  // a transition is not part of the song, and so ends
   take_offer();
+  leaving_ = nullptr;
+  crossfader_.rest();
   instance_->animator_.locate(time_s);
   instance_->animator_.reset_motion(was_stopped);
   engine_->jump_to(time_s);
@@ -17,6 +20,7 @@ void Processor::locate(double time_s, bool was_stopped) noexcept ANIMAC_NONBLOCK
 }
 
 void Animator::reset_motion(bool with_tails) noexcept ANIMAC_NONBLOCKING {
+  origin_s_ = 0;
   motion_stack_.reset_playheads();
   oscillators_.reset();
   if (!with_tails) return;

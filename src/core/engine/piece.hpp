@@ -14,10 +14,15 @@ class Piece {
   // [control] Of `files`, the MIDI file, the sound and the deck count. They outlive this, and have
   // been opened `start_s` into the piece.
   Piece(const EnginePorts& files, bool has_tempo, double rate_hz, double start_s = 0);
+  // [control] One that a recorded show plays, and that began at this time of the tape.
+  Piece(double taped_begin_s, double rate_hz) : Piece({}, false, rate_hz) {
+    taped_begin_s_ = taped_begin_s;
+  }
 
   // [any] These never change.
   const EnginePorts& files() const noexcept { return files_; }
   bool has_tempo() const noexcept { return has_tempo_; }
+  double taped_begin_s() const noexcept { return taped_begin_s_; }
   bool has_song() const noexcept {
     return files_.sound != nullptr ||
            (files_.deck != nullptr && files_.deck->setup().sound_tracks > 0);
@@ -33,6 +38,7 @@ class Piece {
  private:
   const EnginePorts files_;
   const bool has_tempo_;
+  double taped_begin_s_ = 0;
   Sidechain sidechain_;
   std::optional<TapeAudioPlayer> tape_;
   Declicker declicker_;

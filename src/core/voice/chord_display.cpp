@@ -59,6 +59,23 @@ void sum_chord(const Chord& chord, const TickPart& part, VoiceSamples& out,
   }
 }
 
+void add_chord(const VoiceSamples& other, std::size_t count, VoiceSamples& out) noexcept {
+  for (std::size_t i = 0; i < count; ++i) {
+    const float size = out.size[i] + other.size[i];
+    const float share = other.size[i] / std::max(size, 1e-9F);
+    const auto undimmed = [i](const VoiceSamples& chord) {
+      return chord.point[i].z / std::max(brightness_at(chord.size[i]), 1e-9F);
+    };
+    const float light = saturate(mix(undimmed(out), undimmed(other), share)) * brightness_at(size);
+    out.point[i] += other.point[i];
+    out.point[i].z = light;
+    out.tint[i] = {animac::mix(glm::vec3(out.tint[i]), glm::vec3(other.tint[i]), share),
+                   out.tint[i].w + other.tint[i].w};
+    out.size[i] = size;
+    for (const std::size_t side : {0, 1}) out.sound[i][side] += other.sound[i][side];
+  }
+}
+
 ChordGrid::ChordGrid(double rate_hz, bool can_blank) noexcept
     : rate_hz_(rate_hz), move_samples_(can_blank ? 6 : 2), wait_samples_(can_blank ? 2 : 0) {}
 

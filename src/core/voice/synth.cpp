@@ -18,9 +18,9 @@ Synth::Synth(double rate_hz, bool can_blank, bool has_tints)
       silence_{ChordGrid(rate_hz, can_blank)},
       state_(silence_) {}
 
-void Synth::reset() noexcept {
+void Synth::reset(float level) noexcept {
   state_ = silence_;
-  dimming_ = {1, 1};
+  dimming_ = {level, level};
 }
 
 void Synth::start_frame(const FigureSource& source, const FrameTiming& timing) noexcept {

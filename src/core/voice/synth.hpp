@@ -14,7 +14,8 @@ class Synth {
   // Looking ahead takes one sample in this many, which is about 48,000 a second.
   std::size_t stride() const noexcept { return stride_; }
 
-  void reset() noexcept;
+  // Its first frame sets off from this share of its size.
+  void reset(float level = 1) noexcept;
   // What the source refers to lasts for the frame.
   void start_frame(const FigureSource& source, const FrameTiming& timing) noexcept;
 

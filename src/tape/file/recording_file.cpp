@@ -28,13 +28,13 @@ void write_metadata(SNDFILE* sound, const RecordingFormat& format) {
   info.time_reference_high = static_cast<std::uint32_t>(sample >> 32U);
   sf_command(sound, SFC_SET_BROADCAST_INFO, &info, sizeof info);
 
-  if (format.chunk_id.empty()) return;
-  std::string bytes = format.chunk;
-  bytes.append(4 - bytes.size() % 4, '\0');  // libsndfile reads on to a multiple of four
-  SF_CHUNK_INFO chunk{
-      .id_size = 4, .datalen = static_cast<unsigned>(bytes.size()), .data = bytes.data()};
-  format.chunk_id.copy(chunk.id, 4);
-  sf_set_chunk(sound, &chunk);
+  for (auto [id, bytes] : format.chunks) {
+    bytes.append(4 - bytes.size() % 4, '\0');  // libsndfile reads on to a multiple of four
+    SF_CHUNK_INFO chunk{
+        .id_size = 4, .datalen = static_cast<unsigned>(bytes.size()), .data = bytes.data()};
+    id.copy(chunk.id, 4);
+    sf_set_chunk(sound, &chunk);
+  }
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -15,10 +16,9 @@ inline constexpr std::size_t max_chunk_bytes = 40000;
 struct RecordingFormat {
   int rate_hz = 0;
   int channels = 0;
-  double stamp_s = 0;       // the time of its first sample, for Broadcast WAV
-  std::string description;  // likewise
-  std::string chunk_id;     // four letters, or none
-  std::string chunk;
+  double stamp_s = 0;                         // the time of its first sample, for Broadcast WAV
+  std::string description;                    // likewise
+  std::map<std::string, std::string> chunks;  // by their four letters
 };
 
 // Throws Error if the path cannot be recorded to, or if it exists and `overwrite` is not set.

@@ -17,6 +17,7 @@ namespace animac {
 namespace {
 
 constexpr const char* label_chunk = "anim";
+constexpr const char* piece_chunk = "anpc";  // apart, since a label may have no unknown keys
 constexpr std::string_view sidecar_marker = "beside";
 constexpr std::size_t max_label_bytes = 2 * max_text_bytes;
 
@@ -91,6 +92,13 @@ Provenance read_provenance(const TomlValue& table, const std::filesystem::path& 
   return provenance;
 }
 
+void read_piece_chunk(const std::filesystem::path& tape, TapeLabel& label) {
+  const std::string text = WavReader(tape).chunk(piece_chunk, max_chunk_bytes).value_or("");
+  TomlFile file(text.substr(0, text.find('\0')), "the label of " + tape.string());
+  label.piece_begin = static_cast<Flicks>(file.root()["begin"].number(-1e10, 2e15).value_or(0));
+  label.has_leaving = file.root()["has_leaving"].boolean().value_or(false);
+}
+
 std::string deflated(std::string_view text) {
   uLongf size = compressBound(text.size());
   std::string bytes(size, '\0');
@@ -150,10 +158,13 @@ void attach_label(const TapeLabel& label, const std::filesystem::path& tape,
 
   format.stamp_s = to_seconds(label.stamp);
   format.description = "animac control tape: " + label.name;
-  format.chunk_id = label_chunk;
-  format.chunk = deflated(text);
-  if (format.chunk.size() > max_chunk_bytes)
-    write_file(label_sidecar_path(tape), std::exchange(format.chunk, sidecar_marker));
+  std::string& chunk = format.chunks[label_chunk] = deflated(text);
+  if (chunk.size() > max_chunk_bytes)
+    write_file(label_sidecar_path(tape), std::exchange(chunk, sidecar_marker));
+  if (label.piece_begin != 0 || label.has_leaving) {
+    format.chunks[piece_chunk] =
+        fmt::format("begin = {}\nhas_leaving = {}\n", label.piece_begin, label.has_leaving);
+  }
 }
 
 std::optional<TapeLabel> read_label(const std::filesystem::path& tape) {
@@ -198,6 +209,7 @@ std::optional<TapeLabel> read_label(const std::filesystem::path& tape) {
   }
   label.provenance = read_provenance(root["source"], tape);
   file.finish();
+  read_piece_chunk(tape, label);
   return label;
 }
 

@@ -32,6 +32,10 @@ struct TapeLabel {
 
   Provenance provenance;  // with paths likewise; empty on an older tape
 
+  // Of a recorded show.
+  Flicks piece_begin = 0;    // where its videos started
+  bool has_leaving = false;  // a file was written beside it
+
   // Only in the file of a piece that is leaving, whose sound track has the progress.
   std::optional<TransitionState> transition;
 };

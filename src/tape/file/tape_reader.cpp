@@ -82,6 +82,12 @@ void TapeReader::add(ReelFiles source, std::shared_ptr<AudioReader> tracks, std:
     throw Error({path.string()}, "the rig in this tape is for other bones than its tracks",
                 "save it again without its chunks, and name the rig");
 
+  if (source.label && source.label->has_leaving && !source.leaving) {
+    warn(path.string(),
+         "this begins in a fade, which is a cut without " + leaving_path(path).filename().string(),
+         "put that back beside it");
+  }
+
   const int control_tracks = reader.layout().tracks();
   const int sound_tracks =
       std::min(reader.word().sound_tracks, tracks->channels() - control_tracks);

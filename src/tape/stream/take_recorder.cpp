@@ -99,6 +99,24 @@ bool TakeRecorder::has_room(const FrameSpan& frame_span) const noexcept {
          (!leaving_ || leaving_->writer().has_room(frame_span.start, frame_span.end));
 }
 
+// An edit keeps a piece's name. So does a piece that follows itself, but that one is seen to leave.
+void TakeRecorder::follow_pieces(const PendingFrame& frame) {
+  const RecordedFrame& recorded = frame.recorded;
+  const std::string& name = frame.playing.program->name;
+  const bool is_leaving = frame.leaving.program && recorded.leaving_generation == piece_.generation;
+  const bool is_back =
+      !leaving_piece_.name.empty() && recorded.generation == leaving_piece_.generation;
+  if (reels_ > 0 && is_back) {
+    piece_ = leaving_piece_;
+  } else if (reels_ > 0 && (is_leaving || name != piece_.name)) {
+    if (is_leaving) leaving_piece_ = piece_;
+    piece_.begin = recorded.frame_span.start;
+    close_leaving();
+  }
+  if (!frame.leaving.program) leaving_piece_ = {};
+  piece_ = {name, recorded.generation, piece_.begin};
+}
+
 void TakeRecorder::write(PendingFrame frame) {
   FrameSpan& frame_span = frame.recorded.frame_span;
   if (reels_ == 0 && !setup_.begin) shift_ = origin_for(frame_span.start);
@@ -107,6 +125,7 @@ void TakeRecorder::write(PendingFrame frame) {
   if (frame_span.end - frame_span.start < tape_sample * min_gates * gate_samples - 4)
     return;  // a short frame at a splice
 
+  follow_pieces(frame);
   has_songs_ |= !frame.songs.empty();
   if (!frame.leaving.program) close_leaving();
   if (!fits_reel(frame)) {
@@ -167,8 +186,9 @@ void TakeRecorder::start_reel(const PendingFrame& frame, double refresh_hz) {
   reel_begin_ = reels_ == 1 ? setup_.begin.value_or(start) : start;
   if (reels_ > 1) setup_.path = first_unused_path(next_numbered_path(setup_.path));
   sound_tracks_ = tracks_for(frame);
-  const auto label_for = [&](const Program& program) {
+  const auto label_for = [&](const Program& program, const PlayedPiece& piece) {
     TapeLabel label = make_label(program);
+    label.piece_begin = piece.begin;
     label.take = setup_.take;
     label.reel = reels_;
     label.origin = origin_for(start);
@@ -176,16 +196,17 @@ void TakeRecorder::start_reel(const PendingFrame& frame, double refresh_hz) {
     label.stamp = label.origin + shift_;
     return label;
   };
+  TapeLabel own = label_for(*frame.playing.program, piece_);
+  own.has_leaving = frame.leaving.program != nullptr;
   reel_ = std::make_unique<ReelRecorder>(
-      ReelRecorder::Setup{setup_.path, setup_.overwrite && reels_ == 1,
-                          label_for(*frame.playing.program), refresh_hz, sound_tracks_,
-                          std::move(rows)},
+      ReelRecorder::Setup{setup_.path, setup_.overwrite && reels_ == 1, std::move(own), refresh_hz,
+                          sound_tracks_, std::move(rows)},
       frame.playing);
   announce_recording(*reel_->writer().file(), messages_);
   if (!frame.leaving.program) return;
 
   ReelRecorder::Setup beside{first_unused_path(leaving_path(setup_.path)), false,
-                             label_for(*frame.leaving.program), refresh_hz, 1};
+                             label_for(*frame.leaving.program, leaving_piece_), refresh_hz, 1};
   beside.label.transition = transition_ = frame.recorded.transition;
   leaving_ = std::make_unique<ReelRecorder>(std::move(beside), frame.leaving);
 }

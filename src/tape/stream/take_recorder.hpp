@@ -48,6 +48,14 @@ class TakeRecorder {
     std::vector<float> songs;
   };
 
+  // A piece of the show, and when it began on the tape.
+  struct PlayedPiece {
+    std::string name;
+    std::uint32_t generation = 0;
+    Flicks begin = 0;
+  };
+
+  void follow_pieces(const PendingFrame& frame);
   void write_all();
   void write(PendingFrame frame);
   int tracks_for(const PendingFrame& frame) const noexcept;
@@ -71,7 +79,8 @@ class TakeRecorder {
   Flicks reel_begin_ = 0;
   bool has_songs_ = false;  // their tracks stay, once a piece has had one
   std::unique_ptr<ReelRecorder> reel_, leaving_;
-  TransitionState transition_;  // as `leaving_` began
+  PlayedPiece piece_, leaving_piece_;  // in the last frame
+  TransitionState transition_;         // as `leaving_` began
 };
 
 }  // namespace animac

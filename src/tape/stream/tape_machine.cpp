@@ -20,7 +20,8 @@ bool has_several_rigs(const TapeReader& tape) {
   return std::ranges::any_of(tape.reels(), [&](const TapeReader::Reel& reel) {
     const std::optional<TapeLabel>& label = reel.source.label;
     return first && label &&
-           (reel.source.leaving || label->name != first->name || label->rig != first->rig ||
+           (reel.source.leaving || label->piece_begin != first->piece_begin ||
+            label->name != first->name || label->rig != first->rig ||
             label->settings != first->settings || label->folder != first->folder);
   });
 }
@@ -193,10 +194,14 @@ std::vector<TapeMachine::ReelRigs> TapeMachine::reel_rigs() const {
   for (const TapeReader::Reel& reel : reader_->reels()) {
     const ReelFiles* leaving = leaving_->files_for(rigs.size());
     ReelRigs& own = rigs.emplace_back();
-    if (reel.source.label) own.begin_s = to_seconds(reel.source.label->begin);
+    if (const std::optional<TapeLabel>& label = reel.source.label) {
+      own.begin_s = to_seconds(label->begin);
+      own.piece_begin_s = to_seconds(label->piece_begin);
+    }
     if (leaving == nullptr || !leaving->label) continue;
     own.leaving_file = leaving->files.front().string();
     own.leaving_name = leaving->label->name;
+    own.leaving_begin_s = to_seconds(leaving->label->piece_begin);
   }
   return rigs;
 }

@@ -29,6 +29,7 @@ class TapeMachine {
   struct ReelRigs {
     double begin_s = 0;
     std::string leaving_file, leaving_name;
+    double piece_begin_s = 0, leaving_begin_s = 0;  // when each of the two began
   };
 
   // `program` is what the request loads. Throws Error. Creates no file until it is serviced.

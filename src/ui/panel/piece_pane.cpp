@@ -138,6 +138,8 @@ void PiecePane::draw_ending(LivePanelModel& model, std::size_t piece) {
     set_piece_word(model, piece, "then", piece_end_words, *pressed);
   if (entry.then == PieceEnd::next && !entry.length_s && !entry.has_files())
     write_wrapped("To go on, it needs a length or a song.", palette::amber);
+  else if (entry.then == PieceEnd::next && piece + 1 == show.pieces().size())
+    write_wrapped("After this, the set starts again.", palette::amber);
 }
 
 void PiecePane::draw(LivePanelModel& model, FileDialogs& files, SetupPane& setup) {

@@ -122,6 +122,7 @@ then = 'next'
 [[rig]]
 file = 'a.toml'
 tape = 'own.wav'
+length = 0.5
 start = 'bar'
 fade = 0.2
 transition = 'morph'
@@ -136,7 +137,7 @@ length = 0.4
     folder.write(name, read_file(ANIMAC_SOURCE_DIR "/rigs/music/" + name));
   CHECK_THAT(run_animac({"check", show}).out, Catch::Contains("a show with 4 rigs"));
 
-  // The second piece lasts a bar of 0.6 s, and the third as long as its tape.
+  // The second piece lasts a bar of 0.6 s, and the third half a second.
   const std::vector<float> whole = rendered_set({show, "--record", folder / "take.wav"});
   CHECK(static_cast<double>(whole.size()) / set_width / 48000 == Approx(1.75).margin(0.025));
   CHECK(tone_at(whole, 1200, 0.2) == Approx(0.5).epsilon(0.01));
@@ -161,6 +162,67 @@ length = 0.4
   const std::vector<float> sought =
       rendered_set({"--tape", folder / "take.wav", "--start=0.4", "--seconds=1.3"});
   CHECK(set_error(back, sought, 0.4, 0.45) == 0);
+}
+
+TEST_CASE(
+    "A fade ends as the song before it does, and a set whose last piece goes on starts again") {
+  const SetFolder folder;
+  const std::string show = folder.write("show.toml", R"(rig = [
+    { file = 'a.toml', sound = 'low.wav', fade = 0.25, then = 'next' },
+    { file = 'b.toml', sound = 'high.wav', fade = 0.5, then = 'next' }])");
+  CHECK(rendered_set({show}).size() == set_width * 60000);  // once round
+  LiveSet live(show);
+  live.play(2);
+  for (const double time_s : {0.76, 1.385}) {
+    for (const double pitch_hz : {1200, 2400})
+      CHECK(tone_at(live.out, pitch_hz, time_s) == Approx(0.5 / std::numbers::sqrt2).epsilon(0.08));
+  }
+  CHECK(tone_at(live.out, 1200, 1.6) == Approx(0.5).epsilon(0.01));
+  CHECK(live.out == rendered_set({show, "--seconds=2"}));
+}
+
+TEST_CASE("A MIDI file changes the piece on the same frame in play as in render") {
+  const SetFolder folder;
+  // At 192 ticks a second: program 1 after a quarter of a second, and program 0 after half.
+  using namespace std::string_literals;
+  folder.write("cues.mid",
+               "MThd\0\0\0\6\0\0\0\1\0\x60MTrk\0\0\0\x0a\x30\xc0\1\x30\xc0\0\0\xff\x2f\0"s);
+  const std::string show = folder.write("show.toml", R"(midi_file = 'cues.mid'
+    control = [{ program = true, action = 'rig' }]
+    rig = [{ file = 'a.toml', sound = 'low.wav' }, { file = 'b.toml', sound = 'high.wav' }])");
+  REQUIRE(run_animac({"play", show, "--virtual", "--headless", "--seconds=0.75", "--rate=48000",
+                      "--channels", set_channels, "--record-beam", folder / "beam.wav"})
+              .status == 0);
+  std::vector<float> beam(set_width * 33600);
+  REQUIRE(WavReader(folder / "beam.wav").read(beam) == 33600);
+  const std::vector<float> whole = rendered_set({show, "--seconds=0.75"});
+  CHECK(std::equal(beam.begin(), beam.end(), whole.begin()));
+  for (const auto& [pitch_hz, time_s] :
+       {std::pair(1200, 0.243), {2400, 0.262}, {2400, 0.493}, {1200, 0.512}})
+    CHECK(tone_at(whole, pitch_hz, time_s) == Approx(0.5).epsilon(0.02));
+  CHECK(set_error(whole, rendered_set({show, "--start=0.3", "--seconds=0.45"}), 0.3, 0.3) == 0);
+}
+
+TEST_CASE("A piece's time starts with it, on tape too, and a take says if it has lost a fade") {
+  const SetFolder folder;
+  folder.write("timed.toml",
+               "[[effect]]\nkind = 'formula'\nx = 'time + 0.2 * cos(tau * phase)'\n"
+               "y = '0.2 * sin(tau * phase)'\n");
+  const std::string show = folder.write("show.toml", R"(rig = [
+    { file = 'a.toml', length = 0.25, then = 'next' },
+    { file = 'timed.toml', length = 0.25, fade = 0.1, then = 'next' },
+    { file = 'a.toml', length = 0.25, fade = 0.2 }])");
+  const std::vector<float> whole = rendered_set({show, "--record", folder / "take.wav"});
+  CHECK(whole[set_width * 21250] == Approx(9 / 48.0).margin(0.005));  // its tenth frame
+  const std::vector<std::string> play_take{"--tape", folder / "take.wav", "--seconds=0.75"};
+  CHECK(set_error(whole, rendered_set(play_take), 0, 0) < 1e-5);
+
+  const auto info = [&] { return run_animac({"tape", "info", folder / "take.wav"}); };
+  CHECK_THAT(info().out, Catch::Contains("by cross from timed"));
+  CHECK(info().err.empty());
+  std::filesystem::remove(folder / "take-2.leaving.wav");
+  CHECK_THAT(info().err, Catch::Contains("a cut without take-2.leaving.wav"));
+  CHECK(set_error(whole, rendered_set(play_take), 0, 0.4) < 1e-5);
 }
 
 TEST_CASE("The play command gives the samples of render, through a change of piece and song") {

@@ -1,5 +1,7 @@
 #include <catch2/catch.hpp>
+#include <complex>
 
+#include "core/beam/morpher.hpp"
 #include "core/engine/light.hpp"
 
 namespace animac::test {
@@ -85,6 +87,117 @@ TEST_CASE("Every transition goes from one piece to the other with no step and no
   CHECK(fading.engine.leaving() == nullptr);
 }
 
+TEST_CASE(
+    "A morph lays two outlines on each other, wherever they start and whichever way they go") {
+  constexpr std::size_t count = 400;
+  // A circle, and a smaller one with three lobes that lies beside it.
+  const auto outline = [](bool has_lobes, float start, float way) {
+    Samples samples(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      const float angle = way * two_pi * (start + static_cast<float>(i)) / count;
+      const float radius = has_lobes ? 0.4F + 0.08F * std::cos(3 * angle) : 0.6F;
+      samples.x[i] = radius * std::cos(angle) + (has_lobes ? 0.3F : -0.3F);
+      samples.y[i] = radius * std::sin(angle);
+      samples.z[i] = 1;
+    }
+    return samples;
+  };
+  const auto farthest = [](const Samples& from, const Samples& to) {
+    float worst = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      float nearest = 2;
+      for (std::size_t j = 0; j < count; ++j)
+        nearest = std::min(nearest, std::hypot(from.x[i] - to.x[j], from.y[i] - to.y[j]));
+      worst = std::max(worst, nearest);
+    }
+    return worst;
+  };
+  const auto bent = [&](float share, float start, float way) {
+    std::array both{outline(false, 0, 1), outline(true, start, way)};
+    bend_together({&both.front(), count}, {&both.back(), count}, share);
+    return both;
+  };
+  const auto [circle, lobes] = bent(0.5F, 0, 1);
+  CHECK(farthest(circle, lobes) < 0.02);
+  CHECK(circle.x[0] == Approx((0.3 + 0.78) / 2).margin(0.02));  // half way to a lobe's tip
+  CHECK(farthest(bent(0.5F, 123, -1)[0], circle) < 1e-4);
+  CHECK(bent(0, 0, 1)[0].x == outline(false, 0, 1).x);
+  CHECK(bent(1, 0, 1)[1].x == outline(true, 0, 1).x);
+}
+
+TEST_CASE("Pieces that cannot be one picture are both seen through their fade, and safely") {
+  const bool has_voice = GENERATE(true, false);
+  const DeviceSpec device{.has_z = GENERATE(true, false)};
+  const bool leaves = GENERATE(true, false);
+  CAPTURE(has_voice, device.has_z, leaves);
+  const Settings odd = has_voice ? Settings{{"voice.pitch", 220}} : Settings{{"depth.display", 2}};
+  const Program first = left_piece(leaves ? odd : Settings{});
+  Stage stage(first, device), in_pieces(first, device);
+  for (Stage* each : {&stage, &in_pieces}) {
+    each->frames(4);
+    each->change(right_piece(leaves ? Settings{} : odd), {.fade_s = 0.25});
+  }
+  std::vector<Take> frames;
+  for (int frame = 0; frame < 14; ++frame) {
+    frames.push_back(stage.frames(1));
+    REQUIRE(frames.back() == in_pieces.frames(1, 37));
+    REQUIRE(worst_square(frames.back()) < 0.1);
+  }
+  CHECK(light_on(-1, frames[6]) == Approx(light_on(-1, frames[0]) / 2).epsilon(0.25));
+  CHECK(light_on(1, frames[6]) == Approx(light_on(1, frames[13]) / 2).epsilon(0.25));
+}
+
+TEST_CASE("Pieces with notes of their own sound together through their fade") {
+  const auto held = [](std::uint8_t key) { return MidiSequence{{{0, {0x90, key, 127}}}}; };
+  const MidiSequence low = held(57), high = held(64);
+  const auto piece = [](const MidiSequence& file) {
+    return std::make_shared<Piece>(EnginePorts{.sequence = &file}, false, 48000);
+  };
+  const Settings voice{{"voice.notes", 2}, {"voice.sustain", 1}, {"camera.pan_x", 0}};
+  const Program program = figure(voice);
+  Processor engine(program, {48000, parse_routing("x,y")}, 0, {}, {}, piece(low));
+  // The amplitudes of A and E in Y, over a tenth of a second.
+  const auto tones = [&] {
+    constexpr std::size_t samples = 4800;
+    std::vector<float> out(2 * samples);
+    engine.process(out);
+    std::array<double, 2> levels{};
+    for (const std::size_t tone : {0, 1}) {
+      std::complex<double> sum;
+      const double step = two_pi * (tone == 0 ? 220 : 329.63) / 48000;
+      for (std::size_t i = 0; i < samples; ++i)
+        sum += double{out[2 * i + 1]} * std::polar(1.0, step * static_cast<double>(i));
+      levels[tone] = 2 * std::abs(sum) / samples;
+    }
+    return levels;
+  };
+  tones();
+  const double alone = tones()[0];
+  REQUIRE(alone > 0.05);
+  engine.offer(engine.make_instance(program, piece(high)), ProgramChangeKind::next_figure,
+               {.fade_s = 0.9});
+  std::vector<std::array<double, 2>> heard(11);
+  std::ranges::generate(heard, tones);
+  CHECK(heard[0][0] == Approx(alone).epsilon(0.1));
+  CHECK(heard[4][0] == Approx(alone / 2).epsilon(0.2));
+  CHECK(heard[4][1] == Approx(heard[10][1] / 2).epsilon(0.25));
+  CHECK(heard[10][0] < 0.05 * alone);
+}
+
+TEST_CASE("A host's leap ends a transition") {
+  Stage stage(left_piece()), plain(right_piece());
+  stage.frames(2);
+  plain.frames(2);
+  stage.change(right_piece(), {.fade_s = 1});
+  stage.frames(4);
+  for (Stage* each : {&stage, &plain}) {
+    each->engine.locate(3, true);
+    each->frames(1);
+  }
+  CHECK(stage.frames(1) == plain.frames(1));
+  CHECK(stage.piece().time_s == plain.piece().time_s);
+}
+
 TEST_CASE("A cued piece begins on its frame: at its time, or on the next bar") {
   Stage stage(left_piece());
   stage.cue(right_piece(), {.after_s = 0.25});
@@ -168,7 +281,7 @@ TEST_CASE("A held note passes through a transition with no click, to a voice or 
     REQUIRE(std::abs(now - std::exchange(last, now)) < 0.3 * held);
     quietest = std::min(quietest, now);
   }
-  CHECK((next_notes == 0 ? quietest < 0.05 * held : quietest > 0.4 * held));
+  CHECK(quietest > 0.4 * held);
 }
 
 TEST_CASE("A stored scene outlasts an edit, until the program itself writes that scene") {
