@@ -94,6 +94,7 @@ Provenance read_provenance(const TomlValue& table, const std::filesystem::path& 
 
 void read_piece_chunk(const std::filesystem::path& tape, TapeLabel& label) {
   const std::string text = WavReader(tape).chunk(piece_chunk, max_chunk_bytes).value_or("");
+  if (text.empty()) return;
   TomlFile file(text.substr(0, text.find('\0')), "the label of " + tape.string());
   label.piece_begin = static_cast<Flicks>(file.root()["begin"].number(-1e10, 2e15).value_or(0));
   label.has_leaving = file.root()["has_leaving"].boolean().value_or(false);

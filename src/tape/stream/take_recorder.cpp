@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/maths.hpp"
+#include "media/output_guard.hpp"
 #include "tape/file/reel_files.hpp"
 #include "tape/stream/program_label.hpp"
 
@@ -28,6 +29,22 @@ void read_at_speed(AudioReader& sound, double place, double speed, std::span<flo
       out[frame * width + i] =
           mix(here[i], here[width + i], static_cast<float>(at - std::floor(at)));
   }
+}
+
+// Renders are all take 0, unless reels left by an earlier one would then pass for this one's.
+int unused_take_number(std::filesystem::path path) {
+  constexpr int most_takes = 1'000'000'000;
+  const InputLog::Pause only_looking;
+  int take = 0;
+  for (std::error_code unknown; exists(path = next_numbered_path(path), unknown);) {
+    try {
+      if (const std::optional<TapeLabel> label = read_label(path); label && label->reel > 1)
+        take = std::max(take, label->take % most_takes + 1);
+    } catch (const Error&) {
+      continue;  // an unrelated file
+    }
+  }
+  return take;
 }
 
 }  // namespace
@@ -184,6 +201,7 @@ void TakeRecorder::start_reel(const PendingFrame& frame, double refresh_hz) {
   close_reel();
   ++reels_;
   reel_begin_ = reels_ == 1 ? setup_.begin.value_or(start) : start;
+  if (reels_ == 1 && setup_.take == 0) setup_.take = unused_take_number(setup_.path);
   if (reels_ > 1) setup_.path = first_unused_path(next_numbered_path(setup_.path));
   sound_tracks_ = tracks_for(frame);
   const auto label_for = [&](const Program& program, const PlayedPiece& piece) {
