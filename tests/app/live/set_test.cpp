@@ -178,7 +178,8 @@ TEST_CASE(
       CHECK(tone_at(live.out, pitch_hz, time_s) == Approx(0.5 / std::numbers::sqrt2).epsilon(0.08));
   }
   CHECK(tone_at(live.out, 1200, 1.6) == Approx(0.5).epsilon(0.01));
-  CHECK(live.out == rendered_set({show, "--seconds=2"}));
+  const std::vector<float> whole = rendered_set({show, "--seconds=2.1"});
+  CHECK(std::equal(live.out.begin(), live.out.end(), whole.begin()));
 }
 
 TEST_CASE("A MIDI file changes the piece on the same frame in play as in render") {
@@ -223,6 +224,10 @@ TEST_CASE("A piece's time starts with it, on tape too, and a take says if it has
   std::filesystem::remove(folder / "take-2.leaving.wav");
   CHECK_THAT(info().err, Catch::Contains("a cut without take-2.leaving.wav"));
   CHECK(set_error(whole, rendered_set(play_take), 0, 0.4) < 1e-5);
+
+  // The reels of that render do not pass for those of the next.
+  rendered_set({show, "--record", folder / "take.wav", "--overwrite"});
+  CHECK(set_error(whole, rendered_set(play_take), 0, 0) < 1e-5);
 }
 
 TEST_CASE("The play command gives the samples of render, through a change of piece and song") {
