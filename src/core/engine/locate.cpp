@@ -6,7 +6,7 @@
 
 namespace animac {
 
-void Processor::locate(double time_s, bool was_stopped) noexcept ANIMAC_NONBLOCKING {
+void Processor::locate(double time_s, bool ends_tails) noexcept ANIMAC_NONBLOCKING {
   if (ports_.deck != nullptr || !(time_s >= 0 && time_s <= max_time_s)) return;
   close_frame();
   leaving_ = nullptr;  // a transition is not part of the song, and so ends
@@ -14,10 +14,10 @@ void Processor::locate(double time_s, bool was_stopped) noexcept ANIMAC_NONBLOCK
   leaving_ = nullptr;
   crossfader_.rest();
   instance_->animator_.locate(time_s);
-  instance_->animator_.reset_motion(was_stopped);
+  instance_->animator_.reset_motion(ends_tails);
   engine_->jump_to(time_s);
-  engine_->mark_leap(*instance_, was_stopped);
-  if (was_stopped) instance_->animator_.notes().silence();
+  engine_->mark_leap(*instance_, ends_tails);
+  if (ends_tails) instance_->animator_.notes().silence();
 }
 
 void Animator::reset_motion(bool with_tails) noexcept ANIMAC_NONBLOCKING {

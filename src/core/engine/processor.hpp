@@ -44,9 +44,9 @@ class Processor final : public AudioSource {
   void process(std::span<float> out) noexcept ANIMAC_NONBLOCKING override;
   void process_planar(const ProcessContext& context) noexcept ANIMAC_NONBLOCKING;
 
-  // [audio] Leaps to a host's time, and plays as every other pass from there would. Notes, echoes
-  // and followers ring on over a loop, but not from a host that was stopped. Not with a tape.
-  void locate(double time_s, bool was_stopped) noexcept ANIMAC_NONBLOCKING;
+  // [audio] Leaps to a host's time, and plays as every other pass from there would. With
+  // `ends_tails`, notes, echoes and followers end. Not with a tape.
+  void locate(double time_s, bool ends_tails) noexcept ANIMAC_NONBLOCKING;
 
   // [audio] As one of the next context's events. False if too many are waiting.
   bool schedule(Event event) noexcept ANIMAC_NONBLOCKING;
