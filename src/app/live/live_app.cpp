@@ -215,6 +215,7 @@ LiveConfig LiveApp::config() const {
     if (*file) *file = first_unused_path(**file).string();
   }
   play.tape.program = host_->programs().request();
+  play.vmc = host_->trackers().flags();
   const Frame frame = host_->frame_of(*host_->instance());
   play.state = host_->save();
   play.signal.start_s =

@@ -52,11 +52,13 @@ void LiveHost::close_audio() {
 void LiveHost::start(const LoadedConfig& loaded, ProcessorState state) {
   const PlayPlan& plan = loaded.plan;
   const Program& program = loaded.first.program;
+  trackers_.configure(loaded.config.play.vmc);
   auto media =
       std::make_unique<LiveMedia>(plan, loaded.first, *devices_, audio_processor_, messages_);
   TapeMachine& machine = media->machine();
   EnginePorts ports = media->ports();
   ports.notifications = &notifications_.queue();
+  ports.bodies = &trackers_.bodies();
   // The old media must last until the processor has let go of them.
   programs_.restart(loaded.config.play.tape.program, loaded.first,
                     {devices_->output(), machine.start_s(), ports, std::move(state)},

@@ -6,6 +6,7 @@
 #include "app/live/live_media.hpp"
 #include "app/live/notification_handler.hpp"
 #include "app/live/pausable_output.hpp"
+#include "app/live/trackers.hpp"
 
 namespace animac {
 
@@ -34,6 +35,7 @@ class LiveHost {
   const MidiHub& midi() noexcept { return controllers_.midi(); }
   const OscInput* osc() const noexcept { return controllers_.osc(); }
   MidiLearn& midi_learn() noexcept { return controllers_.midi_learn(); }
+  Trackers& trackers() noexcept { return trackers_; }
   ProgramManager& programs() noexcept { return programs_; }
   MessageQueue& messages() noexcept { return messages_; }
   bool has_ended() const noexcept { return phase_ == Phase::ended; }
@@ -75,6 +77,7 @@ class LiveHost {
   // Each outlives the members that depend on it.
   const Ended ended_;
   MessageQueue messages_;
+  Trackers trackers_;
   std::unique_ptr<LiveMedia> media_;
   std::unique_ptr<AudioDevices> devices_;
   Processor audio_processor_;  // for the audio thread; all others use `processor_`

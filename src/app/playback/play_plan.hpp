@@ -25,6 +25,7 @@ struct PlayRequest {
   ProcessorState state;        // to go on from
   bool is_resumed = false;     // so it makes do with the files and the rate that can still be had
   bool was_recording = false;  // so a new take starts at once
+  std::vector<std::string> vmc;
 };
 
 // Fills the request's unset options from a show.

@@ -7,6 +7,7 @@
 #include "core/base/diagnostic.hpp"
 #include "core/engine/piece.hpp"
 #include "core/engine/program_lanes.hpp"
+#include "core/motion/live/body_player.hpp"
 #include "core/voice/note_player.hpp"
 
 namespace animac {
@@ -50,6 +51,9 @@ Animator::Animator(const Program& program, const EnginePorts& ports, std::uint32
   frame_.armed.resize(rig_.bones().size());
   for (const ParamId id : automated_) frame_.unmodulated.push_back({id, rig_.rest()[id]});
   if (ports_.deck != nullptr) tape_.emplace(program, ports_, generation);
+  if (ports_.bodies != nullptr)
+    bodies_ =
+        std::make_unique<BodyPlayer>(*ports_.bodies, rig_, program.motion, program.characters);
 }
 
 Animator::~Animator() = default;
@@ -200,6 +204,7 @@ void Animator::advance(Animator* leaving, float progress) noexcept ANIMAC_NONBLO
   const std::optional<FrameSpan> frame_span =
       tape_ ? tape_->begin_frame(frame_.start_s, true) : std::nullopt;
   read_audio(step_s, leaving);
+  if (bodies_) bodies_->advance(step_s);
   latch(step_s);
   own_refresh_hz_ = frame_.values[param_id("clock.refresh")];
   if (leaving != nullptr && !tape_) glide_from(*leaving, progress);
@@ -258,12 +263,17 @@ void Animator::latch(double step_s) noexcept {
   constrain(bpm);
   std::ranges::for_each(control_engine_.overrides().touched(), constrain);
   std::ranges::for_each(automated_, constrain);
+  motion_stack_.stabilise(values);
+  if (bodies_) bodies_->play(tape_.has_value(), frame_.unmodulated, values);
   motion_stack_.shape(values);
   notes_->add_to(values);
-  if (!tape_) return motion_stack_.solve(moved_s, {}, values);
+  if (!tape_)
+    return motion_stack_.solve(moved_s, bodies_ ? bodies_->solver_weights() : SolverWeights(),
+                               values);
 
   TapeMixer& mixer = tape_->mixer();
   mixer.play(values, controller_values_, control_engine_.overrides(), step_s);
+  if (bodies_) bodies_->play_over_tape(values);
   motion_stack_.solve(moved_s, mixer.solver_weights(), values);
   mixer.accept(values);
 }

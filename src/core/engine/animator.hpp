@@ -16,6 +16,7 @@
 
 namespace animac {
 
+class BodyPlayer;
 class NotePlayer;
 class Piece;
 
@@ -145,6 +146,7 @@ class Animator {
   std::optional<TapePlayer> tape_;
   std::vector<ParamId> automated_;  // parameters moved by anything but a controller
   MotionStack motion_stack_;
+  std::unique_ptr<BodyPlayer> bodies_;  // only with that port
   EchoHistory echo_history_{rig_};
   NotificationSender notifier_;
   bool has_keys_;

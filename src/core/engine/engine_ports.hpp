@@ -13,6 +13,7 @@ namespace animac {
 
 class Sidechain;
 class SidechainFeed;
+struct LiveBodies;
 
 // An engine's optional connections, besides events and output samples. Each may be null, and must
 // outlive the engine.
@@ -31,6 +32,7 @@ struct EnginePorts {
   Sidechain* sidechain = nullptr;            // set by the engine itself
   Deck* preroll = nullptr;  // the deck's tape from its beginning, for a seek to play through
   std::function<void()> while_seeking;  // before each frame of a seek: serves that, and may throw
+  LiveBodies* bodies = nullptr;
 };
 
 }  // namespace animac

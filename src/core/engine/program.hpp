@@ -28,6 +28,9 @@ struct Program {
   std::vector<std::shared_ptr<VideoFeed>> videos;  // as the rig's artwork numbers them
   std::vector<AutomationLink> automation;          // for `EnginePorts::automation`
 
+  // The character that each bone wears, or null. It is empty if none does.
+  std::vector<std::shared_ptr<const Character>> characters;
+
   // Stored on a tape.
   std::string name;
   std::string source;  // the text of the rig's file

@@ -229,8 +229,11 @@ void MotionStack::exaggerate(double times, Values& values) const noexcept {
   }
 }
 
-void MotionStack::shape(Values& values) noexcept ANIMAC_NONBLOCKING {
+void MotionStack::stabilise(Values& values) const noexcept ANIMAC_NONBLOCKING {
   for (const auto& [bone, angles] : turned_) stabilise_theta(bone, angles, values);
+}
+
+void MotionStack::shape(Values& values) noexcept ANIMAC_NONBLOCKING {
   add_poses(rig_, motion_, [&](ParamId weight) { return values[weight]; }, values);
   for (PlaybackParam& playback : playback_params_)
     playback.offset = values[playback.id] - playback.animated;

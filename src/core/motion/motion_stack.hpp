@@ -15,6 +15,8 @@ class MotionStack {
   // Applies keys, gaits, clips and a script. Their playback parameters are overridden after this
   // step, so such changes take effect a frame late.
   void animate(const MotionTime& now, Values& values) noexcept ANIMAC_NONBLOCKING;
+  // After the overrides: steadies animated bones that those have bent near the vertical.
+  void stabilise(Values& values) const noexcept ANIMAC_NONBLOCKING;
   // Applies blends, exaggeration, limits, and a script's rotation of the whole figure.
   void shape(Values& values) noexcept ANIMAC_NONBLOCKING;
   // Solves springs, flocks, steering, reaches and looks. A step of 0 resets them.

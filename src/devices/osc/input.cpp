@@ -26,7 +26,9 @@ struct OscInput::Listener {
       count(dispatch(on_message, message));
     };
     const auto take_packet = [&](std::span<char> packet) {
+      const std::int64_t ignored_before = ignored;
       for (int errors = read_osc_packet(packet, take_message); errors > 0; --errors) count(false);
+      if (on_packet) on_packet(ignored == ignored_before);
     };
     while (!closing) port->receive(longest_wait, take_packet);
   }
@@ -47,6 +49,7 @@ struct OscInput::Listener {
     ++received;
   }
 
+  std::function<void(bool)> on_packet;
   std::unique_ptr<UdpPort> port;
   std::string address;
   std::atomic<std::int64_t> received{0};
@@ -55,13 +58,15 @@ struct OscInput::Listener {
   std::thread thread;
 };
 
-OscInput::OscInput(const std::string& where, std::function<bool(const OscMessage&)> on_message)
+OscInput::OscInput(const std::string& where, std::function<bool(const OscMessage&)> on_message,
+                   std::function<void(bool)> on_packet)
     : listener_(std::make_unique<Listener>()) {
   const std::optional<Endpoint> parsed = parse_endpoint(where);
   if (!parsed) {
     throw UsageError(fmt::format("\"{}\" is no place to listen for OSC", where),
                      "give a port up to 65535, such as 9000, or HOST:PORT, such as 0.0.0.0:9000");
   }
+  listener_->on_packet = std::move(on_packet);
   listener_->port = std::make_unique<UdpPort>(parsed->host, parsed->port);
   listener_->address = listener_->port->address();
   listener_->thread = std::thread(&Listener::listen, listener_.get(), std::move(on_message));

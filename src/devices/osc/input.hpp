@@ -15,8 +15,10 @@ class OscInput {
  public:
   // `where` is "PORT", for this machine alone, or "HOST:PORT". Port 0 picks a free one. Throws
   // UsageError for any other form, and Error if it cannot listen.
-  // `on_message` runs on that thread, and returns false if it ignored the message.
-  OscInput(const std::string& where, std::function<bool(const OscMessage&)> on_message);
+  // `on_message` runs on that thread, and returns false if it ignored the message. Any
+  // `on_packet` follows each packet, and is told whether none of it was ignored. It must not throw.
+  OscInput(const std::string& where, std::function<bool(const OscMessage&)> on_message,
+           std::function<void(bool)> on_packet = {});
   ~OscInput();
   OscInput(const OscInput&) = delete;
   OscInput& operator=(const OscInput&) = delete;

@@ -331,6 +331,10 @@ class AssetLoader {
     const WornModel& worn = worn_.emplace_back(
         wear_model(resources_, model_in(file, ref), program_.rig, bone, loaded_.warnings));
     count(worn.art, bytes_in(*worn.art));
+    if (!worn.character.joints.empty()) {
+      program_.characters.resize(program_.rig.bones().size());
+      program_.characters[bone] = std::make_shared<const Character>(worn.character);
+    }
     return worn.art;
   }
 

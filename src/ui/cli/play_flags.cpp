@@ -85,6 +85,9 @@ std::vector<Option> PlayFlags::options() {
        "Listen for OSC; with no HOST, from this machine alone"},
       {"--blender", "[HOST:]PORT", &request.blender,
        "Listen for Blender here; with no HOST, from this machine alone (default: 51677)"},
+      {"--vmc", "[HOST:]PORT", &request.vmc,
+       "Follow a body tracker; with no HOST, from this machine alone. Add ,mirror ,only=PARTS "
+       ",figure=N or ,smooth=DEGREES; repeatable"},
       {"--input-device", "NAME", &request.input_device,
        "Take sound and voltages from another card"},
       {"--learn", "TARGET", &request.learn,

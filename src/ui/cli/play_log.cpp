@@ -26,6 +26,8 @@ void print_started(LiveHost& host) {
   const std::vector<std::string> midi = host.midi().names();
   if (const OscInput* osc = host.osc())
     print_line(stdout, "listening for OSC on " + osc->address());
+  for (const Trackers::Status& tracker : host.trackers().status())
+    print_line(stdout, "listening for VMC on " + tracker.address);
 #ifndef _WIN32  // where animac has no port of its own, so that none only means none plugged in
   if (midi.empty()) print_line(stderr, "no MIDI system was found, so playing on without MIDI");
 #endif
@@ -62,6 +64,8 @@ void print_summary(LiveHost& host, bool has_midi) {
   if (const OscInput* osc = host.osc()) {
     line += fmt::format(", OSC messages {} ({} ignored)", osc->received(), osc->ignored());
   }
+  for (const Trackers::Status& tracker : host.trackers().status())
+    line += fmt::format(", VMC packets {} good, {} malformed", tracker.good, tracker.malformed);
   print_line(stdout, line);
 }
 

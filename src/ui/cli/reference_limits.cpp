@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/inspect/script_jobs.hpp"
+#include "app/live/input/vmc_decoder.hpp"
 #include "app/tape_tools/write_tape.hpp"
 #include "app/video/blender_feed.hpp"
 #include "core/base/audio_feed.hpp"
@@ -9,6 +10,7 @@
 #include "core/engine/animator.hpp"
 #include "core/motion/clips/clip.hpp"
 #include "core/motion/follower.hpp"
+#include "core/motion/live/live_body.hpp"
 #include "core/motion/oscillator.hpp"
 #include "core/motion/solve/flock.hpp"
 #include "core/motion/solve/reach.hpp"
@@ -123,6 +125,10 @@ std::string limits_reference() {
       {"OSC",
        fmt::format("bundles {} deep; {} bytes in an address. A packet past these is ignored.",
                    n(max_osc_bundle_depth), n(max_osc_address_bytes))},
+      {"VMC",
+       fmt::format("{} trackers; a rig's first {} human figures; {} blend names; numbers up to {}",
+                   n(max_live_bodies), n(max_live_figures), n(max_face_values),
+                   n(max_vmc_distance))},
       {"Flags",
        fmt::format("{} outputs in `--channels`; a `--size` from {} to {}; {} `--seconds` †",
                    n(max_channels), n(min_picture_size), n(max_picture_size), n(max_time_s))},

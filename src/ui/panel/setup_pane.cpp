@@ -205,6 +205,9 @@ void SetupPane::draw(LivePanelModel& model) {
       finish_scan(model);
       model.app.calibrate();
     });
+
+  ImGui::Dummy({0, px(8)});
+  trackers_.draw(model);
 }
 
 }  // namespace animac

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "ui/panel/live_panel_model.hpp"
+#include "ui/panel/tracker_pane.hpp"
 
 namespace animac {
 
@@ -30,6 +31,7 @@ class SetupPane {
   std::string channels_;
   std::optional<std::string> monitor_;
   std::vector<std::string> midi_;
+  TrackerPane trackers_;
 };
 
 }  // namespace animac

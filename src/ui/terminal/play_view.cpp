@@ -263,6 +263,11 @@ void PlayView::draw_status(int row) {
     add(fmt::format("OSC {}", osc->received()));
     if (osc->ignored() > 0) add(fmt::format("{} ignored", osc->ignored()), Emphasis::alarm);
   }
+  for (const Trackers::Status& tracker : host_.trackers().status()) {
+    add(fmt::format("VMC {}", tracker.good),
+        tracker.is_tracking ? Emphasis::chosen : Emphasis::plain);
+    if (tracker.malformed > 0) add(fmt::format("{} malformed", tracker.malformed), Emphasis::alarm);
+  }
   if (playing_.entries > 1)
     add(fmt::format("{}/{} {}", playing_.entry + 1, playing_.entries, playing_.name),
         Emphasis::chosen);

@@ -48,10 +48,22 @@ std::vector<ParamId> ClipPlayer::ids() const {
 
 void ClipPlayer::add(const Clip& clip, double time_s, double weight, double travel) noexcept {
   if (weight <= 0) return;
+  const CaptureAnalysis& analysis = *clip.fit.analysis;
+  analysis.sample((clip.from_s + time_s) / analysis.capture->frame_s, placed_);
+  add_placed(clip, time_s, weight, travel);
+}
+
+void ClipPlayer::play_frame(std::span<const Capture::Placed> placed, Values& values) noexcept {
+  std::ranges::copy(placed, placed_.begin());
+  add_placed(clips_.front(), 0, 1, 1);
+  write(values);
+}
+
+void ClipPlayer::add_placed(const Clip& clip, double time_s, double weight,
+                            double travel) noexcept {
   const Retarget& fit = clip.fit;
   const CaptureAnalysis& analysis = *fit.analysis;
   const double frame = (clip.from_s + time_s) / analysis.capture->frame_s;
-  analysis.sample(frame, placed_);
 
   for (const Retarget::BoneMap& bone_map : fit.bone_maps) {
     const glm::dvec3 way = placed_[bone_map.to].place - placed_[bone_map.from].place;

@@ -15,6 +15,8 @@ class ClipPlayer {
   // Overrides a clip's time for the next `play`. The cue's weight scales the clip's.
   void cue(const SteerSolver::ClipCue& cue) noexcept { cues_[cue.clip] = cue; }
   void play(const Values& playback_params, const MotionTime& now, Values& values) noexcept;
+  // Instead: plays the first clip alone, with its joints placed like this.
+  void play_frame(std::span<const Capture::Placed> placed, Values& values) noexcept;
 
   // Every parameter that it may change.
   std::vector<ParamId> ids() const;
@@ -40,6 +42,7 @@ class ClipPlayer {
   };
 
   void add(const Clip& clip, double time_s, double weight, double travel) noexcept;
+  void add_placed(const Clip& clip, double time_s, double weight, double travel) noexcept;
   void add_shape(const Retarget& fit, double time_s, double weight) noexcept;
   void add_offsets(const Retarget& fit, double frame, double weight, double travel) noexcept;
   void write(Values& values) noexcept;
