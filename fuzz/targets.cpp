@@ -26,6 +26,7 @@ std::span<const Target> targets() {
       {"midi", fuzz_midi, false},
       {"serial", fuzz_serial, false},
       {"osc", fuzz_osc, false},
+      {"vmc", fuzz_vmc, false},
       {"pattern", fuzz_pattern},
       {"tape", fuzz_tape, false},
       {"label", fuzz_label},

@@ -4,6 +4,7 @@ endif()
 
 animac_tests(
   SOURCES desktop.cpp joystick_test.cpp panel_test.cpp set_page_test.cpp sound_test.cpp
+    tracker_page_test.cpp
   USES ui/panel support
   PROPERTIES RESOURCE_LOCK desktop)
 add_dependencies(test_ui_panel animac)
