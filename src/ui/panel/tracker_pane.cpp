@@ -40,7 +40,7 @@ void draw_body_settings(LivePanelModel& model, const std::string& name, BodySett
   tooltip("Your left moves the figure's right, as in a looking-glass");
   ImGui::SameLine(px(104));
   static constexpr std::array labels{"Raw", "Light", "Smooth", "Heavy"};
-  static constexpr std::array<double, 4> degrees{0, BodySettings{}.smooth_deg, 4, 10};
+  const std::array<double, 4> degrees{0, BodySettings{}.smooth_deg, 4, 10};
   static constexpr std::array tips{"No smoothing", "A limb trails by at most 1.5°",
                                    "By at most 4°, for a webcam that trembles", "By at most 10°"};
   const auto lit =

@@ -71,7 +71,7 @@ glm::dvec3 way_of(const Rig& rig, const Values& values, const std::string& name)
 
 struct TrackedRig {
   explicit TrackedRig(const std::string& rig, const std::vector<std::string>& flags = {"0"})
-      : engine(load_program({rig}).program, {8000}, 0, {.bodies = bodies.get()}) {
+      : engine(load_program({rig}).program, {48000}, 0, {.bodies = bodies.get()}) {
     for (std::size_t i = 0; i < flags.size(); ++i)
       (*bodies)[i].configure(parse_tracker(flags[i], i).body);
   }
