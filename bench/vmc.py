@@ -111,15 +111,16 @@ def main() -> int:
     sent = np.array([frame.limbs for frame in frames])
     print(f"{clips} clips, {len(frames) / RATE_HZ:.0f} s")
 
-    # A frame began up to one pose after its newest, so that much of the two frames is spent.
-    lags = np.arange(-1, 2 * RATE_HZ // REFRESH_HZ)
+    # A frame began up to one pose after its newest, so that much of the two frames is spent. On a
+    # busy machine a pose may also overtake its number, and is then not late.
+    lags = np.arange(-SETTLE, 2 * RATE_HZ // REFRESH_HZ)
     worst = 0.0
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
         perform([*BONES, *options.also], frames, folder)
         for rig in BONES:
             shown = limbs_on_tape(rig, folder / f"{rig}.wav")
-            numbers = [number for number in shown if 0 <= number < len(frames) - 1 and settled[number]]
+            numbers = [number for number in shown if 0 <= number < len(frames) - SETTLE and settled[number]]
             cosines = np.array([(sent[number - lags] * shown[number]).sum(axis=2) for number in numbers])
             errors = np.degrees(np.arccos(np.clip(cosines, -1, 1)))  # by frame, lag and limb
             best = errors.mean(axis=(0, 2)).argmin()

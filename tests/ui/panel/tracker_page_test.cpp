@@ -7,13 +7,15 @@ namespace {
 
 TEST_CASE("A tracker is set up and switched off in the window, and outlasts a change of set-up") {
   if (!Desktop::is_possible()) return;
-  const Desktop desktop("1280x960");
+  const Desktop desktop;
   PlayRequest request = playing("stick");
   request.vmc = {"0"};
   PanelFixture user(desktop, request);
   const Trackers& trackers = user.model().host().trackers();
   const std::string address = trackers.status().at(0).address;
   user.click("Set-up");
+  user.point_at(user.place("Apply").middle());
+  user.keys({"click", "--repeat", "10", "--delay", "0", "5"});  // the wheel
   user.click("Tracker 1 Mirror");
   user.click("Tracker 1 Trunk");
   user.click("Tracker 1 Smoothing=Raw");
