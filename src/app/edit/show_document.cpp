@@ -33,6 +33,12 @@ std::string rig_name_from(const fs::path& folder, const std::string& rig) {
   return is_shipped(disk(), file) ? file.stem().string() : path_from(folder, file);
 }
 
+fs::path rig_file_of(const ShowFile::Entry& piece, const fs::path& shipped) {
+  const fs::path rig = piece.rig;
+  const bool is_name = !rig.has_parent_path() && !rig.has_extension();
+  return is_name ? shipped / (lower_case(piece.rig) + ".toml") : rig;
+}
+
 void check_is_show(const fs::path& path) {
   try {
     if (TomlFile file = read_toml(path); is_show(file) || !disk().is_file(path)) return;
@@ -189,14 +195,20 @@ void ShowDocument::set_file(std::size_t piece, std::string_view key,
   set_word(piece, key, key == "file" ? rig_name_from(folder, *path) : path_from(folder, *path));
 }
 
+std::vector<std::size_t> ShowDocument::pieces_of(const fs::path& rig) const {
+  const fs::path shipped = shipped_folder();
+  std::vector<std::size_t> found;
+  for (std::size_t piece = 0; piece < pieces().size(); ++piece) {
+    if (rig_file_of(pieces()[piece], shipped) == rig) found.push_back(piece);
+  }
+  return found;
+}
+
 std::map<ShowDocument::PieceId, std::string> ShowDocument::missing_files() const {
   std::map<PieceId, std::string> missing;
   for (std::size_t i = 0; i < pieces().size(); ++i) {
     const ShowFile::Entry& piece = pieces()[i];
-    const bool is_name =
-        !fs::path(piece.rig).has_parent_path() && !fs::path(piece.rig).has_extension();
-    const std::string rig =
-        is_name ? (shipped_folder() / (lower_case(piece.rig) + ".toml")).string() : piece.rig;
+    const std::string rig = rig_file_of(piece, shipped_folder()).string();
     for (const auto& file : {std::optional(rig), piece.sound, piece.tape, piece.midi_file}) {
       if (file && !disk().exists(*file)) missing.try_emplace(ids()[i], *file);
     }

@@ -45,6 +45,8 @@ class ShowDocument {
   void set_word(std::size_t piece, std::string_view key, std::optional<std::string_view> word);
   void set_file(std::size_t piece, std::string_view key, const std::optional<std::string>& path);
 
+  // Those that play this file.
+  std::vector<std::size_t> pieces_of(const std::filesystem::path& rig) const;
   // For each piece that lacks one, a file that it names.
   std::map<PieceId, std::string> missing_files() const;
   // The files that it names outside its folder, and a way to name others in their place.

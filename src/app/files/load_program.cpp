@@ -48,6 +48,7 @@ void load_into(Resources& resources, const ProgramRequest& request, bool may_lac
         request.rig.empty() && script ? script->first_rig() : find_rig(resources, request.rig);
     source = resolve_file(resources, file, wanted_entry(request, reels), loaded);
   }
+  for (const RigDraft& draft : request.other_drafts) source->resolve_draft(draft);
   if (request.draft) source->resolve_draft(*request.draft);
   source->build({.settings = request.settings,
                  .maps = request.maps,

@@ -4,12 +4,20 @@
 #include <utility>
 
 #include "app/files/shipped_files.hpp"
+#include "tape/file/reel_files.hpp"
 
 namespace animac {
 namespace {
 
 std::optional<std::string> draft_of(const ShowDocument& document) {
   return document.is_changed() ? std::optional(document.text()) : std::nullopt;
+}
+
+std::map<std::filesystem::path, RigDraft> drafts_by_file(const ProgramRequest& request) {
+  std::map<std::filesystem::path, RigDraft> drafts;
+  for (const RigDraft& draft : request.other_drafts) drafts[draft.file] = draft;
+  if (request.draft) drafts[request.draft->file] = *request.draft;
+  return drafts;
 }
 
 }  // namespace
@@ -123,6 +131,14 @@ void LiveSet::add(std::span<const std::string> rigs) {
   if (!entry_) play(at);
 }
 
+void LiveSet::add_playing() {
+  const std::optional<RigDraft> draft = programs().request().draft;
+  const std::filesystem::path rig = programs().status().rig_file;
+  if (draft && draft->is_new && draft->file == rig)
+    throw Error("a new creature has no file for a set to name", "save it first");
+  add(std::array{rig.string()});
+}
+
 void LiveSet::go_to(std::size_t piece) {
   const auto entry = std::ranges::find(played_ids_, document_.ids().at(piece));
   if (!entry_ || entry == played_ids_.end()) return play(piece);
@@ -131,15 +147,85 @@ void LiveSet::go_to(std::size_t piece) {
             *host.instance());
 }
 
-void LiveSet::save() {
-  document_.check_file_unchanged();
-  save_as(std::filesystem::path(document_.file()));
+void LiveSet::keep_rig(std::unique_ptr<RigDocument> rig) {
+  if (rig->is_changed() && !document_.pieces_of(rig->file()).empty())
+    kept_rigs_.push_back(std::move(rig));
 }
 
-// If the engine were left on the old file, `follow` would open that again.
-void LiveSet::save_as(const std::filesystem::path& path) {
+std::unique_ptr<RigDocument> LiveSet::take_rig(const std::filesystem::path& file) {
+  const auto found = std::ranges::find(kept_rigs_, file, &RigDocument::file);
+  if (found == kept_rigs_.end()) return nullptr;
+  std::unique_ptr<RigDocument> rig = std::move(*found);
+  kept_rigs_.erase(found);
+  return rig;
+}
+
+// Going from piece to piece changes only which draft is the open one, and must load nothing again.
+void LiveSet::play_drafts(const std::optional<RigDraft>& open, bool still) {
+  const ProgramRequest before = programs().request();
+  ProgramRequest request = before;
+  request.draft = open;
+  request.still = still;
+  request.other_drafts.clear();
+  for (const std::unique_ptr<RigDocument>& rig : kept_rigs_) {
+    if (std::optional<RigDraft> draft = rig->draft())
+      request.other_drafts.push_back(std::move(*draft));
+  }
+  if (still != before.still || drafts_by_file(request) != drafts_by_file(before))
+    programs().replace(std::move(request));
+}
+
+std::set<std::size_t> LiveSet::unsaved_pieces(const RigDocument& open) const {
+  std::set<std::size_t> pieces;
+  const auto include = [&](const RigDocument& rig) {
+    if (!rig.is_changed()) return;
+    for (const std::size_t piece : document_.pieces_of(rig.file())) pieces.insert(piece);
+  };
+  include(open);
+  for (const std::unique_ptr<RigDocument>& rig : kept_rigs_) include(*rig);
+  return pieces;
+}
+
+void LiveSet::save(RigDocument* open) {
+  document_.check_file_unchanged();
+  save_as(std::filesystem::path(document_.file()), open);
+}
+
+// A copy keeps the rig's name, and so the piece plays on and keeps its scenes.
+void LiveSet::save_rig(RigDocument& rig, std::span<const std::size_t> pieces) {
+  if (rig.has_own_file()) {
+    rig.check_file_unchanged();
+    return rig.save_as(std::filesystem::path(rig.file()));
+  }
+  rig.save_as(first_unused_path(folder() / rig.file().filename()));
+  for (const std::size_t piece : pieces) document_.set_file(piece, "file", rig.file().string());
+  document_.save_as(std::filesystem::path(document_.file()));
+}
+
+void LiveSet::save_as(const std::filesystem::path& path, RigDocument* open) {
+  // Found first, since the set may spell their paths otherwise once it has moved.
+  std::vector<std::pair<RigDocument*, std::vector<std::size_t>>> rigs;
+  const auto include = [&](RigDocument* rig) {
+    if (rig != nullptr && rig->is_changed() && !rig->is_new())
+      rigs.emplace_back(rig, document_.pieces_of(rig->file()));
+  };
+  include(open);
+  for (const std::unique_ptr<RigDocument>& rig : kept_rigs_) include(rig.get());
+
   document_.save_as(path);
+  std::exception_ptr failure;
+  for (const auto& [rig, pieces] : rigs) {
+    try {
+      if (!pieces.empty()) save_rig(*rig, pieces);
+    } catch (const Error&) {
+      failure = std::current_exception();
+    }
+  }
+  std::erase_if(kept_rigs_, [](const auto& rig) { return !rig->is_changed(); });
+  // If the engine were left on the old file, `follow` would open that again.
   if (entry_) play(playing().value_or(0));
+  play_drafts(open != nullptr ? open->draft() : std::nullopt, programs().request().still);
+  if (failure) std::rethrow_exception(failure);
 }
 
 void LiveSet::start_new() {

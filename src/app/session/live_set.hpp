@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+
+#include "app/edit/rig_document.hpp"
 #include "app/edit/show_document.hpp"
 #include "app/live/live_app.hpp"
 
@@ -30,13 +33,24 @@ class LiveSet {
   // Adds rigs after the selected piece, and selects the last. A set that was not playing starts
   // there.
   void add(std::span<const std::string> rigs);
+  // The same for the rig that plays alone.
+  void add_playing();
   // By the piece's own transition, if the set is playing.
   void go_to(std::size_t piece);
   // The same, but it waits for no bar or fader.
   void play(std::size_t piece);
 
-  void save();  // to its own file
-  void save_as(const std::filesystem::path& path);
+  // A view edits one rig at a time, which is `open`. When it goes on to another, a piece's rig with
+  // unsaved changes is kept here, so that they still play and can be saved.
+  void keep_rig(std::unique_ptr<RigDocument> rig);
+  std::unique_ptr<RigDocument> take_rig(const std::filesystem::path& file);  // or null
+  // Plays the open rig's draft, and those of the kept ones.
+  void play_drafts(const std::optional<RigDraft>& open, bool still);
+  std::set<std::size_t> unsaved_pieces(const RigDocument& open) const;  // whose rigs have changes
+
+  // These save the pieces' rigs too. A shipped one gets a copy beside the set.
+  void save(RigDocument* open = nullptr);  // to its own file
+  void save_as(const std::filesystem::path& path, RigDocument* open = nullptr);
   // Unsaved work on the old set is kept for when it is opened again.
   void start_new();
 
@@ -47,11 +61,13 @@ class LiveSet {
   void open(const ProgramManager::Status& playing);
   void offer(ProgramRequest request);
   void play_rig_alone();
+  void save_rig(RigDocument& rig, std::span<const std::size_t> pieces);
   std::optional<std::size_t> place_of(ShowDocument::PieceId id) const;
   ProgramManager& programs() const { return app_.host()->programs(); }
 
   LiveApp& app_;
   ShowDocument document_;
+  std::vector<std::unique_ptr<RigDocument>> kept_rigs_;
   ShowDocument::PieceId selected_ = 0;
   std::size_t selected_place_ = 0;  // for when that piece is removed
 

@@ -82,11 +82,19 @@ void Session::use(const std::vector<PreparedFile>& files, Target target,
 
 void Session::play(const PreparedFile& file) {
   if (file.kind == FileKind::font) return on_font(file.path);
-  if (file.is_song)
-    throw Error({file.path}, "this is a song and not a control tape",
-                "drop it on the Set page, to give it to a piece");
+  if (file.is_song) return play_song(file);
   app_.open_file(file.path, file.loaded ? file.loaded->entry : 0);
   set.follow(app_.host()->programs().status());
+}
+
+// Only a piece can have a song, so a rig that plays alone becomes one.
+void Session::play_song(const PreparedFile& song) {
+  if (app_.plan().tape.plays())
+    throw Error({song.path}, "a song cannot be added under a tape", "eject that first");
+  const std::optional<std::size_t> piece = set.playing();
+  piece ? set.select(*piece) : set.add_playing();
+  give_to_piece(song);
+  on_set_changed();
 }
 
 void Session::give_to_piece(const PreparedFile& file) {

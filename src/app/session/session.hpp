@@ -24,7 +24,7 @@ class Session {
   std::function<void(const std::string&)> on_font = [](const std::string& /*file*/) {};
 
   // In the set, a figure becomes a piece, and a song, tape or MIDI file goes to the selected one.
-  // Several figures always go in the set.
+  // Several figures always go in the set. Otherwise a song goes to what is playing.
   enum class Target { play, set };
   void open(std::vector<std::string> paths, Target target);
   void open_title(const std::string& words, const std::string& font, Target target);
@@ -43,6 +43,7 @@ class Session {
  private:
   void use(const std::vector<PreparedFile>& files, Target target, std::vector<std::string> errors);
   void play(const PreparedFile& file);
+  void play_song(const PreparedFile& song);
   void give_to_piece(const PreparedFile& file);
   void report(const std::vector<PreparedFile>& files, std::vector<std::string> errors);
 

@@ -22,6 +22,7 @@ struct ProgramRequest {
   std::optional<double> script_end_s;     // for its last segments, if they have no end
   FileTexts last_good;                    // for `load_last_good`
   std::optional<std::string> show_draft;  // edited text, in place of the file that `rig` names
+  std::vector<RigDraft> other_drafts;     // for the other pieces of that show
 
   void remember(const FileTexts& good) {
     for (const auto& [path, text] : good) last_good[path] = text;

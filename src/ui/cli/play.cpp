@@ -140,8 +140,11 @@ class Play final : public Command {
 
     const bool needs_view = !flags_.headless && !app.is_over();
     const auto terminal = needs_view ? Terminal::open() : nullptr;
-    if (needs_view && !terminal)
+    if (needs_view && !terminal && had_panel && !app.plan().seconds) {
+      app.host()->playback().request_stop();  // or there would be no way left to stop it
+    } else if (needs_view && !terminal) {
       print_line(stderr, "there is no terminal to draw on, so playing on without a picture");
+    }
     if (!terminal && !had_panel) print_started(*app.host());
     const auto device_is_back = [&] { return app.device_is_back(); };
     for (; !app.is_over(); app.reconnect()) {

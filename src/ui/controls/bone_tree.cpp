@@ -80,12 +80,11 @@ void draw_tree_row(PanelModel& model, std::size_t bone, int depth, bool starts_l
     list.AddLine({x, box.low.y}, {x, box.high.y}, palette::raised, px(1));
   }
   const bool armed = !model.is_building() && model.frame().armed[bone] != 0;
-  list.PushClipRect(box.low, box.high - ImVec2(px(3), 0), true);
-  write_at({box.low.x + step * static_cast<float>(depth), box.middle().y}, name,
-           armed    ? palette::red
-           : chosen ? palette::amber
-                    : palette::text);
-  list.PopClipRect();
+  const float left = box.low.x + step * static_cast<float>(depth);
+  write_within({left, box.middle().y}, box.high.x - left, name,
+               armed    ? palette::red
+               : chosen ? palette::amber
+                        : palette::text);
 
   for (const BoneParam param : tree_knobs) {
     ImGui::SameLine(0, 0);

@@ -97,9 +97,8 @@ void draw_clip(PanelModel& model, std::size_t clip, std::span<const ParamId> wei
     folds.SetBool(fold, !folds.GetBool(fold));
   const ScreenBox box = record_place(model, "clip." + name);
   tooltip(name + "\n\nClick for its speed, loop and so on.");
-  ImGui::GetWindowDrawList()->PushClipRect(box.low, box.high, true);
-  write_at({box.low.x, box.middle().y}, name, folds.GetBool(fold) ? palette::amber : palette::text);
-  ImGui::GetWindowDrawList()->PopClipRect();
+  write_within({box.low.x, box.middle().y}, box.size().x, name,
+               folds.GetBool(fold) ? palette::amber : palette::text);
   ImGui::SameLine(0, 0);
   small_knob(model, weights[clip], knob_size);
   if (folds.GetBool(fold)) {

@@ -123,7 +123,7 @@ void choice_row(PanelModel& model, ParamId id, Turning turning) {
   ImGui::PushFont(small_font());
   row_label(model.label(id));
   if (const auto word = word_buttons(model, path, row.words,
-                                     static_cast<std::size_t>(model.value(id)), row.about, path))
+                                     static_cast<std::size_t>(model.value(id)), {row.about}, path))
     turn_to(model, id, static_cast<double>(*word), turning);
   ImGui::PopFont();
 }

@@ -38,7 +38,7 @@ std::optional<std::size_t> rig_choice(PanelModel& model, Mover mover, std::strin
   row_label(label);
   ImGui::BeginDisabled(!may_edit_mover(model, mover));
   const std::optional<std::size_t> pressed = word_buttons(
-      model, fmt::format("{} {}", path_of(model.rig().params(), mover), label), words, lit, help);
+      model, fmt::format("{} {}", path_of(model.rig().params(), mover), label), words, lit, {help});
   ImGui::EndDisabled();
   ImGui::PopFont();
   return pressed != lit ? pressed : std::nullopt;
@@ -88,6 +88,16 @@ void draw_trial_note(PanelModel& model) {
   tooltip("It moves with the voice's notes. The piano is under Voice.");
 }
 
+void draw_what_it_hears(PanelModel& model) {
+  if (model.has_sound()) return write_note("It hears the song, or else the card's inputs.");
+  ImGui::PushFont(small_font());
+  write_wrapped("It has nothing to hear yet. Choose a song, or a card with inputs under Set-up.",
+                palette::amber);
+  if (button(model, "Choose a song…", {palette::amber, bool{model.choose_song}, -FLT_MIN}))
+    model.choose_song();
+  ImGui::PopFont();
+}
+
 void draw_follower(PanelModel& model, Mover mover, Turning turning) {
   constexpr auto sounds = static_cast<std::size_t>(FollowerSource::envelope);
   const auto ids = model.rig().params().ids<spec::follower_rows>(mover.index);
@@ -112,8 +122,7 @@ void draw_follower(PanelModel& model, Mover mover, Turning turning) {
                  set_follower_source(text, own, to);
                });
   }
-  is_of_notes ? draw_trial_note(model)
-              : write_note("It hears the song, or else the card's inputs.");
+  is_of_notes ? draw_trial_note(model) : draw_what_it_hears(model);
 }
 
 // Without those of its rows that it has no use for.

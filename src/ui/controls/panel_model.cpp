@@ -25,7 +25,14 @@ void PanelModel::open_document(const std::filesystem::path& file, const std::str
   const bool is_same_file = document_ && document_->file() == file;
   if (is_same_file && (document_->is_changed() || document_->saved_text() == text)) return;
   if (document_) attempt([this] { document_->autosave(); });
-  document_ = std::make_unique<RigDocument>(file, text);
+  std::unique_ptr<RigDocument> next = take_document(file);
+  if (!next) next = std::make_unique<RigDocument>(file, text);
+  if (std::error_code unknown;
+      document_ && document_->is_changed() && next->has_autosave() &&
+      equivalent(file, document_->file(), unknown))  // spelt in another way
+    next->restore_autosave();
+  if (document_) keep_document(std::move(document_));
+  document_ = std::move(next);
   drags_.clear();
 }
 

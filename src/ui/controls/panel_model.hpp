@@ -97,6 +97,11 @@ class PanelModel {
   virtual std::span<const Mapping> mappings() { return {}; }
   virtual void unlearn(const Mapping& /*mapping*/) {}
 
+  // Whether a follower has a song or an input to hear, and a way to ask for a song if the host has
+  // one.
+  virtual bool has_sound() const { return true; }
+  std::function<void()> choose_song;
+
   // For work that may close the host, and so must wait until the GUI frame ends. Errors are shown.
   void defer(std::function<void()> work) { deferred_.push_back(std::move(work)); }
   void run_deferred();
@@ -128,6 +133,12 @@ class PanelModel {
   virtual void play_draft(const std::optional<RigDraft>& draft, bool still) = 0;
   // Waits for a control for this target, or with "" stops waiting. False if it cannot be learned.
   virtual bool start_learning(const std::string& learn_target) = 0;
+  // A host may keep the document of a rig that stops playing, and give it back when that plays
+  // again.
+  virtual void keep_document(std::unique_ptr<RigDocument> /*document*/) {}
+  virtual std::unique_ptr<RigDocument> take_document(const std::filesystem::path& /*file*/) {
+    return nullptr;
+  }
 
   struct DragState {
     float start;

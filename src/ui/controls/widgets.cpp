@@ -10,8 +10,6 @@
 namespace animac {
 namespace {
 
-constexpr float label_column = 72;
-
 ImU32 learning_colour() {
   return palette::with_alpha(palette::amber,
                              150 + static_cast<int>(100 * std::sin(8 * ImGui::GetTime())));
@@ -70,15 +68,26 @@ void write_at(ImVec2 place, std::string_view text, ImU32 colour, float align, Im
                                       ImGui::GetColorU32(colour), begin, end);
 }
 
-void write_within(ImVec2 place, float width, std::string_view text, ImU32 colour, ImFont* font) {
+float text_width(std::string_view text, ImFont* font) {
   if (font == nullptr) font = ImGui::GetFont();
-  const auto fits = [&](const std::string& part) {
-    return font->CalcTextSizeA(font_size(font), FLT_MAX, 0, part.c_str()).x <= width;
-  };
-  std::string shown(text);
-  for (std::size_t count = count_characters(text); count > 0 && !fits(shown);)
-    (shown = first_characters(text, --count)) += "…";
-  write_at(place, shown, colour, 0, font);
+  const char* begin = std::to_address(text.begin());
+  return font->CalcTextSizeA(font_size(font), FLT_MAX, 0, begin, begin + text.size()).x;
+}
+
+std::string elided(std::string_view text, float width, ImFont* font) {
+  if (text_width(text, font) <= width) return std::string(text);
+  std::string shown;
+  for (width -= text_width("…", font); !text.empty();) {
+    const std::string_view next = take_character(text).bytes;
+    width -= text_width(next, font);
+    if (width < 0) break;
+    shown += next;
+  }
+  return shown + "…";
+}
+
+void write_within(ImVec2 place, float width, std::string_view text, ImU32 colour, ImFont* font) {
+  write_at(place, elided(text, width, font), colour, 0, font);
 }
 
 void heading(std::string_view text) {
@@ -182,35 +191,45 @@ bool button(PanelModel& model, const std::string& label, const ButtonStyle& styl
   return pressed;
 }
 
-void row_label(std::string_view label) {
+void row_label(std::string_view label, float column) {
   ImGui::AlignTextToFramePadding();
   write(label, palette::faint);
-  ImGui::SameLine(px(label_column));
+  ImGui::SameLine(px(column));
 }
 
 std::optional<std::size_t> word_buttons(PanelModel& model, const std::string& name,
                                         std::span<const std::string_view> words,
-                                        std::optional<std::size_t> lit, std::string_view help,
+                                        std::optional<std::size_t> lit,
+                                        std::initializer_list<std::string_view> help,
                                         const std::string& learn_target) {
-  const bool has_long_word = std::ranges::max(words, {}, &std::string_view::size).size() > 8;
-  const std::size_t across = std::min<std::size_t>(words.size(), has_long_word ? 2 : 3);
+  const float height = ImGui::GetFrameHeight();
   const float left = ImGui::GetCursorPosX();
-  const float width =
-      (ImGui::GetContentRegionAvail().x + px(2)) / static_cast<float>(across) - px(2);
+  const float gap = px(2);
+  const float room = ImGui::GetContentRegionAvail().x + gap;
+  float widest = 0;
+  for (const std::string_view word : words)
+    widest = std::max(widest, text_width(word, small_font()));
+  const auto fitting = static_cast<std::size_t>(std::max(room / (widest + px(10)), 1.0F));
+  const std::size_t lines = (words.size() + fitting - 1) / fitting;
+  const std::size_t across = (words.size() + lines - 1) / lines;
+  const float width = std::floor(room / static_cast<float>(across) - gap);
+
   std::optional<std::size_t> pressed;
   ImGui::PushID(name.c_str());
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+  ImGui::PushFont(small_font());
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, (height - ImGui::GetFontSize()) / 2});
   for (std::size_t i = 0; i < words.size(); ++i) {
-    if (i > 0) i % across == 0 ? ImGui::SetCursorPosX(left) : ImGui::SameLine(0, px(2));
+    if (i > 0) i % across == 0 ? ImGui::SetCursorPosX(left) : ImGui::SameLine(0, gap);
     std::string label(words[i]);
     std::ranges::replace(label, '_', ' ');
     if (button(model, label,
                {lit == i ? palette::green : 0, true, width, learn_target,
                 fmt::format("{}={}", name, words[i])}))
       pressed = i;
-    tooltip(help);
+    if (help.size() > 0) tooltip(std::data(help)[std::min(i, help.size() - 1)]);
   }
   ImGui::PopStyleVar();
+  ImGui::PopFont();
   ImGui::PopID();
   return pressed;
 }

@@ -17,6 +17,9 @@ void write_at(ImVec2 place, std::string_view text, ImU32 colour, float align = 0
 // The same from the left, cut short with an ellipsis if it is wider than this.
 void write_within(ImVec2 place, float width, std::string_view text, ImU32 colour,
                   ImFont* font = nullptr);
+float text_width(std::string_view text, ImFont* font = nullptr);
+// The text as `write_within` shows it.
+std::string elided(std::string_view text, float width, ImFont* font = nullptr);
 void heading(std::string_view text);
 void tooltip(std::string_view text);  // for the last item, while the pointer rests on it
 
@@ -55,13 +58,15 @@ struct ButtonStyle {
 };
 bool button(PanelModel& model, const std::string& label, const ButtonStyle& style = {});
 
-// Starts a line with a faint label, in a column of its own.
-void row_label(std::string_view label);
+// Starts a line with a faint label, in a column that is this many logical pixels wide.
+void row_label(std::string_view label, float column = 72);
 // A button for each word, to the end of the line and on as many more as they need. Their places are
-// "name=word". Returns the one that was just pressed, if any.
+// "name=word", and `help` has a tooltip for each or one for all. Returns the one that was just
+// pressed, if any.
 std::optional<std::size_t> word_buttons(PanelModel& model, const std::string& name,
                                         std::span<const std::string_view> words,
-                                        std::optional<std::size_t> lit, std::string_view help,
+                                        std::optional<std::size_t> lit,
+                                        std::initializer_list<std::string_view> help = {},
                                         const std::string& learn_target = "");
 
 // Returns true when it changes.

@@ -45,7 +45,8 @@ bool show_error_dialog(const char* message, const char* offer) {
     }
     gui.begin_frame();
     const std::optional<bool> answer = draw_error_dialog(message, offer);
-    gui.end_frame();
+    Gui::end_frame();
+    gui.render();
     window.present();
     if (answer) return *answer;
   }

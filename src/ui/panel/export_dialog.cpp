@@ -5,7 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "core/base/message_format.hpp"
 #include "media/lane_format.hpp"
 #include "platform/executables.hpp"
 #include "ui/panel/form_widgets.hpp"
@@ -75,10 +74,10 @@ void ExportDialog::choose(LivePanelModel& model, Subject subject) {
 }
 
 void ExportDialog::draw_subject(LivePanelModel& model) {
+  constexpr auto subjects = std::to_array<std::string_view>({"The set", "This piece", "The take"});
   field_label("Of", export_indent);
   if (const auto subject =
-          choice_buttons(model, "Export of", std::array{"The set", "This piece", "The take"},
-                         static_cast<std::size_t>(choice_.subject)))
+          word_buttons(model, "Export of", subjects, static_cast<std::size_t>(choice_.subject)))
     choose(model, static_cast<Subject>(*subject));
   const bool is_set = choice_.subject == Subject::set;
   field_label("Seconds", export_indent);
@@ -90,10 +89,10 @@ void ExportDialog::draw_subject(LivePanelModel& model) {
 }
 
 void ExportDialog::draw_format(LivePanelModel& model) {
-  std::array<const char*, ExportChoice::formats.size()> names{};
+  std::array<std::string_view, ExportChoice::formats.size()> names{};
   std::ranges::transform(ExportChoice::formats, names.begin(), &ExportChoice::Format::name);
   field_label("As", export_indent);
-  if (const auto format = choice_buttons(model, "Export as", names, choice_.format))
+  if (const auto format = word_buttons(model, "Export as", names, choice_.format))
     choice_.set_format(*format);
   if (choice_.is_film())
     pick_option(model, "Size", "Export size", ExportChoice::sizes, choice_.size);
@@ -109,12 +108,7 @@ std::string ExportDialog::note(LivePanelModel& model) const {
     return fmt::format("The take is {}. {}", model.session.last_take().filename().string(), form);
   if (choice_.subject == Subject::piece)
     return fmt::format("It is {}, with the knobs as they are. {}", model.playing().name, form);
-  std::vector<std::string> unsaved;
-  for (const std::filesystem::path& rig : model.rigs_left_unsaved())
-    unsaved.push_back(rig.stem().string());
-  return fmt::format(
-      "Each piece goes on to the next. {}{}", form,
-      unsaved.empty() ? "" : " It lacks the unsaved changes to " + listed(unsaved, "and") + '.');
+  return "Each piece goes on to the next. " + form;
 }
 
 void ExportDialog::ask_for_file(LivePanelModel& model, FileBrowser& browser) {

@@ -114,7 +114,17 @@ void FileDialogs::choose_for_piece(LivePanelModel& model, const std::string& pro
   });
 }
 
+void FileDialogs::choose_song(LivePanelModel& model) {
+  browser_.open({
+      .title = "Choose a song for " + model.playing().name,
+      .lists = [](const std::string& name) { return use_by_name(name) == FileUse::sound; },
+      .chosen = [&model](const Paths& paths) { model.session.open(paths, Session::Target::play); },
+  });
+}
+
 void FileDialogs::save(LivePanelModel& model) {
+  if (model.session.set.playing() && !model.is_building() && !model.document().is_new())
+    return save_set(model);
   if (!model.document().has_own_file()) return save_as(model);
   model.defer([&model] {
     model.document().check_file_unchanged();
@@ -144,7 +154,7 @@ void FileDialogs::save_as(LivePanelModel& model, const std::function<void()>& th
 void FileDialogs::save_set(LivePanelModel& model) {
   if (!model.session.set.document().has_own_file()) return save_set_as(model);
   model.defer([&model] {
-    model.session.set.save();
+    model.session.set.save(&model.document());
     report_saved_set(model);
   });
 }
@@ -156,7 +166,7 @@ void FileDialogs::save_set_as(LivePanelModel& model) {
       .lists = is_toml_name,
       .chosen =
           [&model](const Paths& paths) {
-            model.session.set.save_as(paths.front());
+            model.session.set.save_as(paths.front(), &model.document());
             report_saved_set(model);
           },
       .suggestion = set.document().has_own_file() ? absolute(set.document().file())

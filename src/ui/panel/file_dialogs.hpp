@@ -15,8 +15,11 @@ class FileDialogs {
   void open(LivePanelModel& model, Session::Target target = Session::Target::play);
   // For the selected piece of the set.
   void choose_for_piece(LivePanelModel& model, const std::string& prompt, FileUse use);
+  void choose_song(LivePanelModel& model);  // for what is playing
 
-  void save(LivePanelModel& model);  // asks for a name if the rig has none of its own
+  // While a set is performed, that and all its rigs, and otherwise the rig alone. It asks for a
+  // name if there is none.
+  void save(LivePanelModel& model);
   void save_as(LivePanelModel& model, const std::function<void()>& then = [] {});
   void save_set(LivePanelModel& model);
   void save_set_as(LivePanelModel& model);

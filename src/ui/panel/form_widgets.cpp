@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <utility>
 
 #include "core/base/message_format.hpp"
@@ -11,40 +10,17 @@
 #include "load/text/parse_number.hpp"
 
 namespace animac {
-namespace {
-
-float width_in(ImFont* font, std::string_view text) {
-  if (font == nullptr) font = ImGui::GetFont();
-  const char* begin = std::to_address(text.begin());
-  return font->CalcTextSizeA(font_size(font), FLT_MAX, 0, begin, begin + text.size()).x;
-}
-
-}  // namespace
 
 void field_label(const char* text, float indent) {
-  ImGui::AlignTextToFramePadding();
-  write(text, palette::faint);
-  ImGui::SameLine(px(indent));
+  row_label(text, indent);
   ImGui::SetNextItemWidth(-FLT_MIN);
 }
 
-std::string elided(std::string_view text, float width, ImFont* font) {
-  if (width_in(font, text) <= width) return std::string(text);
-  std::string shown;
-  for (width -= width_in(font, "…"); !text.empty();) {
-    const std::string_view next = take_character(text).bytes;
-    width -= width_in(font, next);
-    if (width < 0) break;
-    shown += next;
-  }
-  return shown + "…";
-}
-
 std::string elided_at_start(std::string_view text, float width) {
-  float excess = width_in(nullptr, text) - width;
+  float excess = text_width(text) - width;
   if (excess <= 0) return std::string(text);
-  for (excess += width_in(nullptr, "…"); excess > 0 && !text.empty();)
-    excess -= width_in(nullptr, take_character(text).bytes);
+  for (excess += text_width("…"); excess > 0 && !text.empty();)
+    excess -= text_width(take_character(text).bytes);
   return "…" + std::string(text);
 }
 
@@ -69,25 +45,6 @@ std::optional<double> typed_number(std::string_view text, const char* what, doub
               fmt::format("type a number from {} to {}", min, max));
 }
 
-std::optional<std::size_t> choice_buttons(PanelModel& model, const std::string& name,
-                                          std::span<const char* const> labels, std::size_t lit,
-                                          std::span<const char* const> tips) {
-  const float gap = px(2);
-  const float width =
-      (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(labels.size()) - gap;
-  std::optional<std::size_t> pressed;
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    if (i > 0) ImGui::SameLine(0, gap);
-    if (button(model, fmt::format("##{}={}", name, labels[i]),
-               {i == lit ? palette::green : 0, true, std::floor(width)}))
-      pressed = i;
-    write_at((ImGui::GetItemRectMin() + ImGui::GetItemRectMax()) * 0.5F, labels[i],
-             i == lit ? palette::green : palette::text, 0.5F, small_font());
-    if (i < tips.size()) tooltip(tips[i]);
-  }
-  return pressed;
-}
-
 bool list_row(PanelModel& model, const std::string& name, std::string_view text, bool is_selected,
               ImU32 colour) {
   ImGui::PushID(name.c_str());
@@ -95,7 +52,7 @@ bool list_row(PanelModel& model, const std::string& name, std::string_view text,
       ImGui::Selectable("##row", is_selected, ImGuiSelectableFlags_DontClosePopups);
   ImGui::PopID();
   const ScreenBox box = record_place(model, name);
-  write_at({box.low.x + px(4), box.middle().y}, elided(text, box.size().x - px(8)), colour);
+  write_within({box.low.x + px(4), box.middle().y}, box.size().x - px(8), text, colour);
   return is_pressed;
 }
 

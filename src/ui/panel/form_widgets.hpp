@@ -8,8 +8,7 @@ namespace animac {
 // The next item starts `indent` logical pixels from the left, and fills the line.
 void field_label(const char* text, float indent = 104);
 
-// The text with as much of its end, or its start, left off as makes it fit.
-std::string elided(std::string_view text, float width, ImFont* font = nullptr);
+// The text with as much of its start left off as makes it fit.
 std::string elided_at_start(std::string_view text, float width);
 
 // "1:05"
@@ -17,12 +16,6 @@ std::string minutes_text(double seconds);
 
 // A number, or minutes and seconds as "1:05". None if it is blank. Throws Error, naming `what`.
 std::optional<double> typed_number(std::string_view text, const char* what, double min, double max);
-
-// Buttons that share the rest of the line, of which one is lit. Each is recorded as NAME=LABEL.
-// Returns the one that was just pressed, if any.
-std::optional<std::size_t> choice_buttons(PanelModel& model, const std::string& name,
-                                          std::span<const char* const> labels, std::size_t lit,
-                                          std::span<const char* const> tips = {});
 
 // A row of a list, which shows user text.
 bool list_row(PanelModel& model, const std::string& name, std::string_view text, bool is_selected,

@@ -17,7 +17,7 @@ bool draw_progress(LivePanelModel& model, const std::string& name, const std::st
   const ScreenBox box = record_place(model, name + " progress");
   const float y = box.low.y + px(8);
   const float room = box.size().x - ImGui::CalcTextSize(figures.c_str()).x;
-  write_at({box.low.x, y}, elided(title, room, small_font()), palette::text, 0, small_font());
+  write_within({box.low.x, y}, room, title, palette::text, small_font());
   write_at({box.high.x, y}, figures, palette::faint, 1, small_font());
   const auto bar = [&](float left, float right, ImU32 colour) {
     ImGui::GetWindowDrawList()->AddRectFilled(

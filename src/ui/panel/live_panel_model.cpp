@@ -10,7 +10,8 @@ void LivePanelModel::sync() {
   const std::shared_ptr<ProgramInstance> newest = host().instance();
   follow_frame(newest, host().frame_of(*newest));
   playing_ = host().programs().status();
-  follow_piece();
+  attempt([this] { session.set.follow(playing_); });
+  follow_rig(playing_.rig_file, playing_.rig_text);
   write_keyframes();
   if (!host().midi_learn().waiting()) end_learning();
   take_messages();
@@ -21,14 +22,26 @@ void LivePanelModel::sync() {
 }
 
 // Going through a set must not cost a piece its unsaved changes, nor ask about them on stage.
-void LivePanelModel::follow_piece() {
-  attempt([this] { session.set.follow(playing_); });
-  if (is_following_ && playing_.is_show && document().is_changed())
-    left_unsaved_.insert(document().file());
-  follow_rig(playing_.rig_file, playing_.rig_text);
-  is_following_ = true;
-  if (left_unsaved_.erase(document().file()) != 0 && document().has_autosave())
-    attempt([this] { document().restore_autosave(); });
+void LivePanelModel::keep_document(std::unique_ptr<RigDocument> rig) {
+  session.set.keep_rig(std::move(rig));
+  defer([this] { play_draft(document().draft(), holds_still && is_building()); });
+}
+
+std::unique_ptr<RigDocument> LivePanelModel::take_document(const std::filesystem::path& file) {
+  return session.set.take_rig(file);
+}
+
+bool LivePanelModel::is_set_unsaved() {
+  const ShowDocument& show = session.set.document();
+  return !show.pieces().empty() &&
+         (show.is_changed() || !session.set.unsaved_pieces(document()).empty());
+}
+
+bool LivePanelModel::has_sound() const {
+  const PlayPlan& plan = app.plan();
+  const std::optional<AudioDevice>& card = host().playback().output_target().device;
+  return !playing_.listens || plan.backing.sound || plan.tape.plays() || plan.input_device ||
+         (card && card->inputs > 0);
 }
 
 void LivePanelModel::write_keyframes() {
@@ -82,16 +95,18 @@ void LivePanelModel::undo_mapping(bool again) {
 }
 
 void LivePanelModel::undo_what_shows(bool again) {
-  shows_mappings ? undo_mapping(again) : undo(again);
+  ShowDocument& show = session.set.document();
+  if (page == PanelPage::set) {
+    attempt([&] { again ? show.redo() : show.undo(); });
+  } else {
+    shows_mappings ? undo_mapping(again) : undo(again);
+  }
 }
 
 void LivePanelModel::deliver(const Action& action) { host().send(action, instance()); }
 
 void LivePanelModel::play_draft(const std::optional<RigDraft>& draft, bool still) {
-  ProgramRequest request = host().programs().request();
-  request.draft = draft;
-  request.still = still;
-  host().programs().replace(std::move(request));
+  session.set.play_drafts(draft, still);
 }
 
 bool LivePanelModel::start_learning(const std::string& learn_target) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "app/live/input/key_controls.hpp"
 #include "app/session/session.hpp"
 #include "ui/controls/panel_model.hpp"
@@ -22,9 +20,12 @@ class LivePanelModel final : public PanelModel {
 
   LiveHost& host() const noexcept { return *app.host(); }
   const ProgramManager::Status& playing() const noexcept { return playing_; }
-  // The rigs of other pieces, whose changes come back when they do.
-  const std::set<std::filesystem::path>& rigs_left_unsaved() const noexcept {
-    return left_unsaved_;
+  // Whether the set or one of its rigs has unsaved changes.
+  bool is_set_unsaved();
+  bool has_sound() const override;
+  // On the Set page, a file that is opened joins the set.
+  Session::Target target() const noexcept {
+    return page == PanelPage::set ? Session::Target::set : Session::Target::play;
   }
 
   // How long the take has been recording.
@@ -35,15 +36,16 @@ class LivePanelModel final : public PanelModel {
   void unlearn(const Mapping& mapping) override;
   void change_mapping(const Mapping& mapping, const ControlChange& change);
   void undo_mapping(bool again);
-  // For Ctrl-Z: the mappings while they are shown, and otherwise the rig.
+  // For Ctrl-Z: the set or the mappings while they are shown, and otherwise the rig.
   void undo_what_shows(bool again);
 
  private:
   void deliver(const Action& action) override;
   void play_draft(const std::optional<RigDraft>& draft, bool still) override;
   bool start_learning(const std::string& learn_target) override;
+  void keep_document(std::unique_ptr<RigDocument> rig) override;
+  std::unique_ptr<RigDocument> take_document(const std::filesystem::path& file) override;
 
-  void follow_piece();
   void write_keyframes();
   void take_messages();
   void edit_map(MidiLearn::MapChange change);
@@ -52,8 +54,6 @@ class LivePanelModel final : public PanelModel {
   double take_began_s_ = 0;
   std::vector<Mapping> mappings_;
   std::weak_ptr<const Program> mapped_;  // the program that they are of
-  bool is_following_ = false;  // so there is a document
-  std::set<std::filesystem::path> left_unsaved_;
 };
 
 }  // namespace animac

@@ -160,16 +160,18 @@ bool draw_mapping_editor(LivePanelModel& model, const Mapping& mapping) {
   ControlChange change{.range = draw_range(model, control)};
   row_label("direction");
   change.reverses = word_buttons(model, "Direction", directions, direction,
-                                 "Which way the value goes as the knob goes up")
+                                 {"Which way the value goes as the knob goes up"})
                         .value_or(direction) != direction;
   if (has_takeover(control)) {
     change.curve = draw_curve(model, control);
     const auto now = static_cast<std::size_t>(control.takeover);
     row_label("takeover");
     const std::size_t word =
-        word_buttons(model, "Takeover", takeovers, now,
-                     "When the knob and the value differ: jump to the knob, wait until the knob "
-                     "picks the value up, or scale its moves until they meet")
+        word_buttons(
+            model, "Takeover", takeovers, now,
+            {"If the knob and the value differ, the value jumps to the knob",
+             "If the knob and the value differ, the knob does nothing until it passes the value",
+             "If the knob and the value differ, its moves are scaled until they meet"})
             .value_or(now);
     if (word != now) change.takeover = static_cast<Takeover>(word);
   }

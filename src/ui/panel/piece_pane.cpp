@@ -7,6 +7,13 @@ namespace {
 
 constexpr float piece_indent = 76;
 
+// In the order of TransitionKind after the first, of PieceStart, and of PieceEnd.
+constexpr auto transition_labels =
+    std::to_array<std::string_view>({"Cut", "Cross", "Zoom", "Draw", "Morph"});
+constexpr auto start_labels =
+    std::to_array<std::string_view>({"At once", "On the bar", "By fader"});
+constexpr auto end_labels = std::to_array<std::string_view>({"Stay", "Go on"});
+
 std::string field_text(std::optional<double> number) {
   return number ? fmt::format("{:.9g}", *number) : "";
 }
@@ -27,8 +34,8 @@ bool file_button(LivePanelModel& model, const char* label, const std::optional<s
   const bool is_pressed = button(model, fmt::format("##Piece {}", label), {.width = width});
   const ScreenBox box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
   const std::string name = file ? std::filesystem::path(*file).filename().string() : "Choose…";
-  write_at({box.low.x + px(9), box.middle().y}, elided(name, width - px(18)),
-           file ? palette::text : palette::faint);
+  write_within({box.low.x + px(9), box.middle().y}, width - px(18), name,
+               file ? palette::text : palette::faint);
   if (file) tooltip(*file);
   return is_pressed;
 }
@@ -52,12 +59,12 @@ void PiecePane::draw_arrival(LivePanelModel& model, std::size_t piece) {
   const Transition now = entry.transition;
   const bool is_cut = now.fade_s == 0 && entry.start != PieceStart::fader;
   piece_section("Arrives");
-  if (const auto pressed = choice_buttons(
-          model, "Transition", std::array{"Cut", "Cross", "Zoom", "Draw", "Morph"},
-          is_cut ? 0 : static_cast<std::size_t>(now.kind) + 1,
-          std::array{"All at once", "One fades out as the other fades in",
-                     "One shrinks away, and the other grows", "It is drawn on, line by line",
-                     "One drawing turns into the other"})) {
+  if (const auto pressed =
+          word_buttons(model, "Transition", transition_labels,
+                       is_cut ? 0 : static_cast<std::size_t>(now.kind) + 1,
+                       {"All at once", "One fades out as the other fades in",
+                        "One shrinks away, and the other grows", "It is drawn on, line by line",
+                        "One drawing turns into the other"})) {
     const Transition chosen = *pressed == 0
                                   ? Transition{}
                                   : Transition{static_cast<TransitionKind>(*pressed - 1),
@@ -74,11 +81,10 @@ void PiecePane::draw_arrival(LivePanelModel& model, std::size_t piece) {
   }
   unit_label("seconds");
   field_label("Start", piece_indent);
-  if (const auto pressed = choice_buttons(
-          model, "Start", std::array{"At once", "On the bar", "By fader"},
-          static_cast<std::size_t>(entry.start),
-          std::array{"As soon as you go to it", "It waits for the first beat of a bar",
-                     "You bring it in by hand, with the fader"}))
+  if (const auto pressed =
+          word_buttons(model, "Start", start_labels, static_cast<std::size_t>(entry.start),
+                       {"As soon as you go to it", "It waits for the first beat of a bar",
+                        "You bring it in by hand, with the fader"}))
     set_piece_word(model, piece, "start", piece_start_words, *pressed);
 }
 
@@ -132,9 +138,9 @@ void PiecePane::draw_ending(LivePanelModel& model, std::size_t piece) {
   }
   unit_label("seconds, or 3:30");
   field_label("Then", piece_indent);
-  if (const auto pressed = choice_buttons(
-          model, "Then", std::array{"Stay", "Go on"}, static_cast<std::size_t>(entry.then),
-          std::array{"It plays until you go to another", "The next piece starts by itself"}))
+  if (const auto pressed =
+          word_buttons(model, "Then", end_labels, static_cast<std::size_t>(entry.then),
+                       {"It plays until you go to another", "The next piece starts by itself"}))
     set_piece_word(model, piece, "then", piece_end_words, *pressed);
   if (entry.then == PieceEnd::next && !entry.length_s && !entry.has_files())
     write_wrapped("To go on, it needs a length or a song.", palette::amber);

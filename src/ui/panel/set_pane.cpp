@@ -35,15 +35,14 @@ std::string piece_summary(const ShowFile::Entry& piece) {
   return fmt::format("{}", fmt::join(parts, " · "));
 }
 
-// A rig with no file to call its own is saved first.
+// A rig with no file for the set to name is saved first.
 void add_playing_rig(LivePanelModel& model, FileDialogs& files) {
   const auto add = [&model] {
     LiveSet& set = model.session.set;
-    if (!set.playing()) set.add(std::array{model.document().file().string()});
+    if (!set.playing()) set.add_playing();
   };
   const RigDocument& rig = model.document();
-  const bool is_on_disk =
-      rig.has_own_file() || (!rig.is_changed() && is_shipped(disk(), rig.file()));
+  const bool is_on_disk = rig.has_own_file() || (!rig.is_new() && is_shipped(disk(), rig.file()));
   is_on_disk ? model.defer(add) : files.save_as(model, add);
 }
 
@@ -106,8 +105,8 @@ void draw_set_autosave(LivePanelModel& model) {
 }
 
 void gather_set_files(LivePanelModel& model) {
-  if (model.document().is_changed() || !model.rigs_left_unsaved().empty())
-    throw Error("the copies would lack a rig's unsaved changes", "save that rig first");
+  if (!model.session.set.unsaved_pieces(model.document()).empty())
+    throw Error("the copies would lack a rig's unsaved changes", "save the set first");
   model.session.gather_files();
 }
 
@@ -142,7 +141,7 @@ void SetPane::check_files(LivePanelModel& model) {
   });
 }
 
-void SetPane::draw_row(LivePanelModel& model, std::size_t piece) {
+void SetPane::draw_row(LivePanelModel& model, std::size_t piece, bool is_unsaved) {
   LiveSet& set = model.session.set;
   const ShowFile::Entry& entry = set.document().pieces()[piece];
   const bool is_playing = set.playing() == piece;
@@ -162,21 +161,18 @@ void SetPane::draw_row(LivePanelModel& model, std::size_t piece) {
 
   const auto missing = missing_.find(set.document().ids()[piece]);
   const bool is_whole = missing == missing_.end();
-  const bool is_unsaved = std::ranges::any_of(model.rigs_left_unsaved(), [&](const auto& rig) {
-    return rig == entry.rig || rig.stem() == entry.rig;
-  });
   const std::string summary = !is_whole    ? file_name_of(missing->second) + " is missing"
                               : is_unsaved ? "unsaved changes · " + piece_summary(entry)
                                            : piece_summary(entry);
   const float left = box.low.x + px(34);
   const float room = box.high.x - left - px(4);
   write_at({left - px(10), box.low.y + px(11)}, std::to_string(piece + 1), palette::faint, 1);
-  write_at({left, box.low.y + px(11)}, elided(entry.name, room),
-           is_playing    ? palette::green
-           : is_selected ? palette::amber
-                         : palette::text);
-  write_at({left, box.high.y - px(10)}, elided(summary, room, small_font()),
-           is_whole ? palette::faint : palette::red, 0, small_font());
+  write_within({left, box.low.y + px(11)}, room, entry.name,
+               is_playing    ? palette::green
+               : is_selected ? palette::amber
+                             : palette::text);
+  write_within({left, box.high.y - px(10)}, room, summary, is_whole ? palette::faint : palette::red,
+               small_font());
 
   ImGui::SameLine();
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, (height - ImGui::GetFontSize()) / 2});
@@ -198,7 +194,9 @@ void SetPane::draw_list(LivePanelModel& model) {
     write_wrapped("You can also drop drawings, models, videos and songs on this page.");
   }
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), px(3)});
-  for (std::size_t piece = 0; piece < count; ++piece) draw_row(model, piece);
+  const std::set<std::size_t> unsaved = model.session.set.unsaved_pieces(model.document());
+  for (std::size_t piece = 0; piece < count; ++piece)
+    draw_row(model, piece, unsaved.contains(piece));
   ImGui::PopStyleVar();
 }
 
@@ -218,9 +216,9 @@ void SetPane::draw_saving(LivePanelModel& model, FileDialogs& files) const {
   if (button(model, "New set", {0, has_pieces, width}))
     model.defer([&model] { model.session.set.start_new(); });
   ImGui::SameLine(0, px(4));
-  const bool is_unsaved = has_pieces && show.is_changed();
-  if (button(model, "Save set", {is_unsaved ? palette::green : 0, has_pieces, width}))
+  if (button(model, "Save set", {model.is_set_unsaved() ? palette::green : 0, has_pieces, width}))
     files.save_set(model);
+  tooltip("With the changes to its pieces' rigs");
   ImGui::SameLine(0, px(4));
   if (button(model, "Save set as…", {0, has_pieces, width})) files.save_set_as(model);
 }
@@ -229,7 +227,7 @@ void SetPane::draw(LivePanelModel& model, FileDialogs& files) {
   const ShowDocument& show = model.session.set.document();
   check_files(model);
   write(elided(show.is_untitled() ? "New set" : show.file().filename().string(), px(280)));
-  if (show.is_changed()) {
+  if (model.is_set_unsaved()) {
     ImGui::SameLine();
     write("unsaved", palette::amber);
   }

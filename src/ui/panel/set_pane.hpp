@@ -12,7 +12,7 @@ class SetPane {
  private:
   void check_files(LivePanelModel& model);
   void draw_list(LivePanelModel& model);
-  void draw_row(LivePanelModel& model, std::size_t piece);
+  void draw_row(LivePanelModel& model, std::size_t piece, bool is_unsaved);
   void draw_saving(LivePanelModel& model, FileDialogs& files) const;
 
   std::optional<std::size_t> shown_;  // the selected piece, once it has been scrolled to

@@ -43,10 +43,10 @@ void draw_piece_button(LivePanelModel& model, std::size_t piece, float width) {
   if (is_next)
     list.AddRect(box.low, box.high, palette::with_alpha(palette::amber, 170), px(4), 0, px(1));
   const std::string label = fmt::format("{}  {}", piece + 1, playing.names[piece]);
-  write_at({box.low.x + px(8), box.middle().y}, elided(label, width - px(14)),
-           is_playing && !now.is_arriving ? palette::green
-           : is_next                      ? palette::amber
-                                          : palette::text);
+  write_within({box.low.x + px(8), box.middle().y}, width - px(14), label,
+               is_playing && !now.is_arriving ? palette::green
+               : is_next                      ? palette::amber
+                                              : palette::text);
 }
 
 // As many as fit, from the one before the piece that plays. A list has them all.

@@ -33,9 +33,7 @@ void StatusLine::draw(LivePanelModel& model) {
   const auto add = [&](const std::string& text, bool is_alarming = false, float least = 0) {
     write_at({x, box.middle().y}, text, is_alarming ? palette::red : palette::faint, 1,
              small_font());
-    x -= std::max(small_font()->CalcTextSizeA(font_size(small_font()), FLT_MAX, 0, text.c_str()).x,
-                  px(least)) +
-         px(16);
+    x -= std::max(text_width(text, small_font()), px(least)) + px(16);
   };
   add(fmt::format("disk {:.{}f} GB", free_gb_, free_gb_ < 10 ? 1 : 0), free_gb_ < 1);
   add(host.midi().names().empty() ? "no MIDI" : "MIDI", host.midi().dropped() > 0);
@@ -52,11 +50,9 @@ void StatusLine::draw(LivePanelModel& model) {
 
   const MessageQueue::Item* current_message = model.current_message();
   if (current_message == nullptr || current_message->is_warning) return;
-  list.PushClipRect(box.low, {x, box.high.y}, true);
-  write_at({box.low.x + px(4), box.middle().y},
-           current_message->text.substr(0, current_message->text.find('\n')), palette::green, 0,
-           small_font());
-  list.PopClipRect();
+  write_within({box.low.x + px(4), box.middle().y}, x - box.low.x,
+               current_message->text.substr(0, current_message->text.find('\n')), palette::green,
+               small_font());
 }
 
 }  // namespace animac

@@ -68,13 +68,15 @@ void draw_key_list() {
   }
 }
 
-void draw_rig_name(LivePanelModel& model) {
+void draw_rig_name(LivePanelModel& model, bool is_unsaved, float room) {
   const ProgramManager::Status& playing = model.playing();
   ImGui::AlignTextToFramePadding();
   const std::string place =
       playing.entries > 1 ? fmt::format("{}/{}  ", playing.entry + 1, playing.entries) : "";
-  write(fmt::format("{}{:.24}", place, model.document().is_new() ? "new creature" : playing.name));
-  if (!model.document().is_changed()) return;
+  const std::string name = model.document().is_new() ? "new creature" : playing.name;
+  write(elided(place + name, room - (is_unsaved ? text_width("unsaved") + px(6) : 0)));
+  tooltip(name);
+  if (!is_unsaved) return;
   ImGui::SameLine();
   write("unsaved", palette::amber);
 }
@@ -111,17 +113,24 @@ void draw_top_bar(LivePanelModel& model, FileDialogs& files, ScreenLook& look,
     }
     tooltip("Start a creature from one bone. Undo brings this one back.");
   }
-  if (model.is_building() || model.document().is_changed()) {
+  const bool edits_rig = model.is_building() || model.document().is_changed();
+  const bool is_unsaved =
+      model.document().is_changed() ||
+      (!model.is_building() && model.session.set.playing() && model.is_set_unsaved());
+  if (edits_rig || is_unsaved) {
     ImGui::SameLine(0, px(3));
-    if (button(model, "Save", {model.document().is_changed() ? palette::green : 0}))
-      files.save(model);
+    if (button(model, "Save", {is_unsaved ? palette::green : 0})) files.save(model);
+  }
+  if (edits_rig) {
     ImGui::SameLine(0, px(3));
     if (button(model, "Save as…")) files.save_as(model);
+    tooltip("Saves this rig under another name");
   }
+  const float menus_width = px(56 + 56 + 84 + 84 + 12);
   ImGui::SameLine(0, px(14));
-  draw_rig_name(model);
+  draw_rig_name(model, is_unsaved, ImGui::GetContentRegionAvail().x - menus_width - px(14));
 
-  align_right(px(56 + 56 + 84 + 84 + 12));
+  align_right(menus_width);
   menu(model, "Help", {.width = px(56)}, draw_key_list);
   menu(model, "Tube", {.width = px(56)}, [&] { draw_look(model, look); });
   menu(model, "Projector", {projector ? palette::green : 0, true, px(84)},

@@ -10,6 +10,7 @@
 #include "devices/joysticks.hpp"
 #include "platform/app_bundle.hpp"
 #include "platform/desktop.hpp"
+#include "platform/environment.hpp"
 
 namespace animac {
 namespace {
@@ -45,8 +46,8 @@ void stop_video() {
 // macOS and Wayland scale a window themselves. Elsewhere the desktop only reports a preferred
 // scale.
 float desktop_scale() {
-  if (const char* scale = std::getenv("GDK_SCALE"))
-    return std::clamp(std::strtof(scale, nullptr), 1.0F, 4.0F);
+  if (const std::string scale = environment_variable("GDK_SCALE"); !scale.empty())
+    return std::clamp(std::strtof(scale.c_str(), nullptr), 1.0F, 4.0F);
   float dpi = 0;
   const bool scales_itself = std::string_view(SDL_GetCurrentVideoDriver()) == "cocoa" ||
                              std::string_view(SDL_GetCurrentVideoDriver()) == "wayland";

@@ -3,6 +3,8 @@
 #include <catch2/catch.hpp>
 #include <numbers>
 
+#include "app/files/load_program.hpp"
+#include "app/files/shipped_files.hpp"
 #include "app/live/player.hpp"
 #include "app/live/saved_show.hpp"
 #include "app/session/export_choice.hpp"
@@ -133,6 +135,46 @@ TEST_CASE("An unsaved set plays as it is edited, keeps its place, and waits whil
   artist.settle();
   CHECK((!artist.playing().is_show && artist.playing().name == "arm"));
   CHECK(artist.warnings.empty());
+}
+
+TEST_CASE("Every piece plays with its rig's unsaved changes, and saving the set saves them") {
+  Artist artist;
+  LiveSet& set = artist.session.set;
+  const std::string arm = artist.folder.write("arm.toml", one_bone);
+  const auto bones_of = [](ProgramRequest request, std::size_t piece) {
+    request.entry = piece;
+    request.entry_name.clear();
+    return load_program(request).program.rig.bones().size();
+  };
+  set.add(Names{"ball", "stick", arm});
+  const std::size_t stick_bones = bones_of(set.request(0), 1);
+  for (const std::filesystem::path& file :
+       {find_rig(disk(), "stick"), std::filesystem::path(arm)}) {
+    auto rig = std::make_unique<RigDocument>(file, read_decoded(file));
+    rig->edit([](RigEditor& text) { text.add_bone(0); });
+    set.keep_rig(std::move(rig));
+  }
+  set.play_drafts({}, false);
+  CHECK(bones_of(set.request(0), 1) == stick_bones + 1);
+  CHECK(bones_of(set.request(0), 2) == 2);
+  CHECK(read_file(arm) == one_bone);
+
+  set.save_as(artist.folder / "set.toml");
+  CHECK(bones_of({"set.toml"}, 1) == stick_bones + 1);
+  CHECK(bones_of({"set.toml"}, 2) == 2);
+  CHECK(bones_of({"stick"}, 0) == stick_bones);
+  CHECK(artist.playing().names == Names{"ball", "stick", "arm"});
+  CHECK((set.request(0).other_drafts.empty() && !set.document().is_changed()));
+}
+
+TEST_CASE("A song that is opened goes to the rig that plays, which becomes a piece") {
+  Artist artist;
+  WavWriter song(artist.folder / "song.wav", {48000, 2});
+  song.write(std::vector<float>(96000));
+  song.commit();
+  artist.open({artist.folder / "song.wav"}, Target::play);
+  CHECK(artist.playing().names == Names{"stick"});
+  CHECK(artist.playing().length_s == 1.0);
 }
 
 TEST_CASE("An export has render's samples, and one that fails or is cancelled leaves no file") {

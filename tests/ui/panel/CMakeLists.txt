@@ -3,7 +3,7 @@ if(NOT TARGET animac_ui_panel OR NOT UNIX)
 endif()
 
 animac_tests(
-  SOURCES desktop.cpp joystick_test.cpp panel_test.cpp set_page_test.cpp sound_test.cpp
+  SOURCES desktop.cpp first_show_test.cpp joystick_test.cpp panel_test.cpp set_page_test.cpp sound_test.cpp
   USES ui/panel support
   PROPERTIES RESOURCE_LOCK desktop)
 add_dependencies(test_ui_panel animac)

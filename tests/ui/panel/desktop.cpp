@@ -6,6 +6,10 @@
 #include <iostream>
 #include <stdexcept>
 
+#include "media/output_file.hpp"
+#include "media/png_file.hpp"
+#include "platform/environment.hpp"
+
 namespace animac::test {
 
 bool Desktop::is_possible() {
@@ -130,13 +134,14 @@ void PanelFixture::enter(const std::string& text) {
   step_until([] { return !ImGui::GetIO().WantTextInput; });
 }
 
-// A file manager would do this by XDND, which SDL turns into the same event.
+// A file manager would do this by XDND, which SDL turns into the same event. It is not pushed on to
+// SDL's queue, since sdl2-compat cannot translate a drop in that direction.
 void PanelFixture::drop(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
     SDL_Event event{};
     event.drop = {
         .type = SDL_DROPFILE, .file = SDL_strdup(path.c_str()), .windowID = panel.window().id()};
-    SDL_PushEvent(&event);
+    panel.handle_event(event);
   }
   draw(3);
   finish_opening();
@@ -145,6 +150,17 @@ void PanelFixture::drop(const std::vector<std::string>& paths) {
 void PanelFixture::finish_opening() {
   step_until([&] { return !model().session.jobs.is_busy(); });
   draw(2);
+}
+
+void PanelFixture::photograph(const std::string& name) {
+  const std::filesystem::path folder = environment_variable("ANIMAC_PICTURES");
+  if (folder.empty()) return;
+  draw(4);
+  const auto [width, height] = panel.window().pixels();
+  std::vector<std::uint8_t> rgb(std::size_t{3} * width * height);
+  SDL_RenderReadPixels(panel.window().renderer(), nullptr, SDL_PIXELFORMAT_RGB24, rgb.data(),
+                       3 * width);
+  write_file(folder / (name + ".png"), encode_png(width, height, rgb));
 }
 
 double PanelFixture::value(const std::string& path) {

@@ -231,16 +231,13 @@ TEST_CASE("A wrong file that is dropped shows its error, and the figure plays on
   if (!Desktop::is_possible()) return;
   const Desktop desktop;
   PanelFixture user(desktop, playing("stick"));
-  WavWriter song(desktop.folder / "song.wav", {48000, 2});
-  song.write(std::vector<float>(2000));
-  song.commit();
   for (const auto& [path, complaint] :
        {std::pair(desktop.folder.write("bad.toml", "[[bone]]\nname = 'a'\nlenght = 1\n"),
                   "bad.toml:"),
         {desktop.folder.write("photo.png", std::string("\x89PNG\r\n\x1a\n\0\0\0", 11)),
          "photo.png"},
         {desktop.folder.write("tune.mid", "no"), "tune.mid"},
-        {desktop.folder / "song.wav", "not a control tape"},
+        {desktop.folder.write("song.wav", "RIFF"), "song.wav"},
         {desktop.folder.path().string(), "folder"}}) {
     user.drop(path);
     user.place("Trouble");

@@ -1,4 +1,4 @@
-// A set, made, played and exported with the pointer and the keys.
+// What the first show leaves out: titles, the order of a set, a WAV, and the projector.
 
 #include "app/live/player.hpp"
 #include "media/wav_file.hpp"
@@ -7,7 +7,7 @@
 namespace animac::test {
 namespace {
 
-TEST_CASE("A set is built, reordered, saved, faded through by hand and exported") {
+TEST_CASE("A title joins a set, which is reordered, and a piece is exported as the knobs have it") {
   if (!Desktop::is_possible()) return;
   const Desktop desktop;
   PanelFixture user(desktop, playing(desktop.folder.write("arm.toml", one_bone)));
@@ -18,9 +18,6 @@ TEST_CASE("A set is built, reordered, saved, faded through by hand and exported"
   user.click("Add playing");
   user.keys({"key", "ctrl+s"});
   user.enter(desktop.folder / "tonight");
-  user.drop(desktop.folder.write("logo.obj", "v 0 0 0\nv 0 1 0\nv 1 1 0\nl 1 2 3\n"));
-  user.click("Transition=Morph");
-  user.click("Start=By fader");
   user.click("Add title…");
   user.step_until([] { return ImGui::GetIO().WantTextInput; });
   user.keys({"type", "Hi"});
@@ -28,33 +25,15 @@ TEST_CASE("A set is built, reordered, saved, faded through by hand and exported"
   user.keys({"key", "space"});
   user.click("Make title");
   CHECK(user.value("beam.blackout") == 0);
-  REQUIRE(is_listed({"arm", "logo", "hi"}));
+  REQUIRE(is_listed({"arm", "hi"}));
   user.click("Piece length");
   user.enter("0.25");
-  user.drag(user.place("Piece 3").middle(), user.place("Piece 1").middle());
-  CHECK(is_listed({"hi", "arm", "logo"}));
+  user.drag(user.place("Piece 2").middle(), user.place("Piece 1").middle());
+  CHECK(is_listed({"hi", "arm"}));
   user.keys({"key", "ctrl+z"});
-  CHECK(is_listed({"arm", "logo", "hi"}));
-  user.click("Save set");
-  CHECK(read_file(desktop.folder / "tonight.toml") ==
-        "format = 1\n\n[[rig]]\nfile = \"arm.toml\"\n\n"
-        "[[rig]]\nfile = \"logo.toml\"\nfade = 2\ntransition = \"morph\"\nstart = \"fader\"\n\n"
-        "[[rig]]\nfile = \"hi.toml\"\nlength = 0.25\n");
-  CHECK(user.model().playing().name == "arm");
-
-  const ScreenBox fader = user.place("Fader");
-  user.drag(fader.middle(), fader.middle() + ImVec2((fader.size().x - px(16)) / 2, 0));
-  CHECK(
-      user.step_until([&] { return std::abs(user.model().frame().piece.progress - 0.5) < 0.03; }));
-  CHECK(user.model().playing().name == "logo");
-  const auto go_to = [&](const std::string& place, const std::string& name) {
-    user.click("Go to piece " + place);
-    return user.step_until([&] { return user.model().playing().name == name; });
-  };
-  REQUIRE(go_to("3", "hi"));
-  user.model().edit([](RigEditor& text) { text.add_bone(0); });
-  REQUIRE((go_to("1", "arm") && go_to("3", "hi")));
-  CHECK(user.step_until([&] { return user.model().program().rig.bones().size() == 2; }));
+  CHECK(is_listed({"arm", "hi"}));
+  user.click("Go to piece 2");
+  REQUIRE(user.step_until([&] { return user.model().program().name == "hi"; }));
   user.model().send(SetValue{param_id("camera.pan_x"), 0.5F});
   user.model().send(SetValue{param_id("camera.zoom"), 0.2F});
 
