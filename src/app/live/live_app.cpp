@@ -88,7 +88,8 @@ void LiveApp::open(LoadedConfig loaded) {
   for (std::string& warning : loaded.warnings) messages.warn(std::move(warning));
   if (host_->has_unheard_sound() && !outage_) {
     messages.warn(
-        fmt::format("{} has no output, give --monitor DEVICE or add sound to the channels",
+        fmt::format("{} has no output, give --monitor DEVICE or add sound to the channels; in the "
+                    "window, choose Loudspeakers under Set-up",
                     loaded.plan.backing.sound.value_or("the tape's sound")));
   }
   warn_of_other_programs(host_->playback().output_target().device, messages);

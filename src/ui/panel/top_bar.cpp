@@ -74,11 +74,12 @@ void draw_rig_name(LivePanelModel& model, bool is_unsaved, float room) {
   const std::string place =
       playing.entries > 1 ? fmt::format("{}/{}  ", playing.entry + 1, playing.entries) : "";
   const std::string name = model.document().is_new() ? "new creature" : playing.name;
-  write(elided(place + name, room - (is_unsaved ? text_width("unsaved") + px(6) : 0)));
+  const char* mark = model.document().is_changed() ? "unsaved" : "set unsaved";
+  write(elided(place + name, room - (is_unsaved ? text_width(mark) + px(6) : 0)));
   tooltip(name);
   if (!is_unsaved) return;
   ImGui::SameLine();
-  write("unsaved", palette::amber);
+  write(mark, palette::amber);
 }
 
 }  // namespace

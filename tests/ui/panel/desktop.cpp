@@ -155,7 +155,7 @@ void PanelFixture::finish_opening() {
 void PanelFixture::photograph(const std::string& name) {
   const std::filesystem::path folder = environment_variable("ANIMAC_PICTURES");
   if (folder.empty()) return;
-  draw(4);
+  point_at({5, 5});  // so that no tooltip shows
   const auto [width, height] = panel.window().pixels();
   std::vector<std::uint8_t> rgb(std::size_t{3} * width * height);
   SDL_RenderReadPixels(panel.window().renderer(), nullptr, SDL_PIXELFORMAT_RGB24, rgb.data(),

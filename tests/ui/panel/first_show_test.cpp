@@ -14,7 +14,8 @@ namespace {
 // A star in a ring, which is wider than either figure.
 constexpr const char* ring_logo =
     "<svg xmlns='http://www.w3.org/2000/svg' viewBox='-50 -50 100 100' fill='none' stroke='#000'>"
-    "<circle r='48'/><path d='M0-40 23.5 32.4-38-12.4H38L-23.5 32.4Z'/></svg>";
+    "<circle r='48'/>"
+    "<path d='M0-40 9-13 38-12 15 5 24 32 0 16-24 32-15 5-38-12-9-13Z'/></svg>";
 
 // The current folder, for as long as it lives.
 struct HomeFolder : TempDir {
