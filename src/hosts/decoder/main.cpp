@@ -4,9 +4,11 @@
 #include <exception>
 
 #include "app/files/model_process.hpp"
+#include "platform/launch.hpp"
 
 int main(int argc, char** argv) {
   try {
+    animac::set_up_process(argc, argv);
     if (argc == 3 && argv[1] == animac::model_process_flag)
       return animac::model_process_main(argv[2]);
   } catch (const std::exception&) {

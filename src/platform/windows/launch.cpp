@@ -13,12 +13,16 @@
 #include <iostream>
 #include <span>
 
+#include "platform/executables.hpp"
 #include "platform/files.hpp"
+#include "platform/folders.hpp"
 #include "platform/standard_streams.hpp"
 #include "platform/windows/supervisor.hpp"
 
 namespace animac {
 namespace {
+
+constexpr int dialog_status = 93;
 
 std::vector<std::string> utf8_arguments() {
   int count = 0;
@@ -46,12 +50,20 @@ bool is_from_desktop(std::span<const std::string> arguments) {
           (arguments.size() == 1 && std::filesystem::is_regular_file(arguments[0], unknown)));
 }
 
-// With nowhere to print, a failure's last words go in a box.
+// Takes would be recorded in the program's own folder, which an upgrade replaces.
+void leave_program_folder() {
+  std::error_code stays;
+  if (std::filesystem::equivalent(".", executable_path().parent_path(), stays))
+    std::filesystem::current_path(home_folder(), stays);
+}
+
+// A crash or a failed restart has no dialog, so its last words go in a box.
 int run_from_desktop(std::vector<std::string> arguments) {
   constexpr std::size_t most_shown = 2000;
   std::FILE* const log = open_temporary_stream();
   if (log != nullptr) FreeConsole();
   const int status = supervise(std::move(arguments), log);
+  if (status == dialog_status) return 1;
   if (status == 0 || log == nullptr) return status;
   std::string words = contents_of(_fileno(log));
   if (words.size() > most_shown) words.erase(0, words.find('\n', words.size() - most_shown) + 1);
@@ -63,7 +75,7 @@ int run_from_desktop(std::vector<std::string> arguments) {
 
 }  // namespace
 
-std::optional<int> launch(int& argc, char**& argv, const char* live_command) {
+void set_up_process(int& argc, char**& argv) {
   static std::vector<std::string> words = utf8_arguments();
   static std::vector<char*> pointers;
   for (std::string& word : words) pointers.push_back(word.data());
@@ -73,18 +85,25 @@ std::optional<int> launch(int& argc, char**& argv, const char* live_command) {
 
   use_utf8_streams();
   SetDllDirectoryW(L"");  // or a DLL in a show's folder would be loaded
-  timeBeginPeriod(1);     // or every sleep lasts 16 ms
+}
+
+std::optional<int> launch(int& argc, char**& argv, const char* live_command) {
+  timeBeginPeriod(1);  // or every sleep lasts 16 ms
   // RtMidi complains there, from its own thread, whenever there is no port.
   if (environment_variable("ANIMAC_DRIVER_LOG").empty()) std::cerr.rdbuf(nullptr);
-  if (words.empty() || is_supervised()) return std::nullopt;
+  if (argc == 0 || is_supervised()) return std::nullopt;
 
-  std::vector<std::string> arguments(words.begin() + 1, words.end());
+  std::vector<std::string> arguments(argv + 1, argv + argc);
   if (is_from_desktop(arguments)) {
-    arguments.insert(arguments.begin(), live_command);
-    return run_from_desktop(std::move(arguments));
+    if (arguments.empty()) leave_program_folder();
+    arguments.insert(arguments.begin(), desktop_flag);
   }
-  if (arguments.empty() || arguments[0] != live_command) return std::nullopt;
-  return supervise(std::move(arguments), nullptr);
+  if (arguments.empty()) return std::nullopt;
+  if (arguments[0] == desktop_flag) return run_from_desktop(std::move(arguments));
+  if (arguments[0] == live_command) return supervise(std::move(arguments), nullptr);
+  return std::nullopt;
 }
+
+int shown_failure_status() noexcept { return dialog_status; }
 
 }  // namespace animac

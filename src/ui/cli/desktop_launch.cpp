@@ -1,11 +1,11 @@
 #include "ui/cli/desktop_launch.hpp"
 
-#include <array>
 #include <cstdio>
 #include <exception>
 #include <string_view>
+#include <vector>
 
-#include "platform/app_bundle.hpp"
+#include "platform/launch.hpp"
 
 #ifdef ANIMAC_HAS_PANEL
 #include "ui/panel/error_dialog.hpp"
@@ -13,26 +13,26 @@
 
 namespace animac {
 
-bool is_desktop_launch(int argc, const char* const* argv) {
-  return argc == 1 ? adopt_finder_launch() : argc == 2 && std::string_view(argv[1]) == "--desktop";
+bool is_desktop_launch(CommandLine words) {
+  return words.size() >= 2 && std::string_view(words[1]) == desktop_flag;
 }
 
-int play_from_desktop(const std::function<int(std::span<const char* const>)>& run) {
+int play_from_desktop(CommandLine words, const std::function<int(CommandLine)>& run) {
+  std::vector<const char*> play(words.begin(), words.end());
+  play[1] = "play";
 #ifdef ANIMAC_HAS_PANEL
-  try {
-    return run(std::array{"animac", "play", "--panel"});
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    if (!show_error_dialog(error.what(), "Start with no sound card")) return 1;
-  }
-  try {
-    return run(std::array{"animac", "play", "--panel", "--virtual"});
-  } catch (const std::exception& error) {
-    show_error_dialog(error.what());
-    throw;
+  play.push_back("--panel");
+  for (const char* offer = "Start with no sound card";; offer = nullptr) {
+    try {
+      return run(play);
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "%s\n", error.what());
+      if (!show_error_dialog(error.what(), offer)) return shown_failure_status();
+    }
+    play.push_back("--virtual");
   }
 #else
-  return run(std::array{"animac", "play"});
+  return run(play);
 #endif
 }
 

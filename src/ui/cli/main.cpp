@@ -7,7 +7,6 @@
 #include "app/files/shipped_files.hpp"
 #include "core/base/diagnostic.hpp"
 #include "media/output_guard.hpp"
-#include "platform/app_bundle.hpp"
 #include "platform/launch.hpp"
 #include "ui/cli/desktop_launch.hpp"
 #include "ui/cli/parser.hpp"
@@ -16,9 +15,9 @@
 namespace animac {
 namespace {
 
-int run(int argc, const char* const* argv) {
-  if (argc > 0) set_executable_name(argv[0]);
-  if (argc == 3 && argv[1] == model_process_flag) return model_process_main(argv[2]);
+int run(CommandLine words) {
+  if (!words.empty()) set_executable_name(words[0]);
+  if (words.size() == 3 && words[1] == model_process_flag) return model_process_main(words[2]);
   enable_model_process();
   const InputLog inputs;
   const std::unique_ptr<Command> commands[] = {
@@ -26,7 +25,8 @@ int run(int argc, const char* const* argv) {
       check_command(), devices_command(), calibrate_command(), view_command(),
       tape_command(),  import_command(),  script_command(),    fit_command(),
   };
-  Command* command = parse_command_line(argc, argv, commands, ANIMAC_VERSION);
+  Command* command =
+      parse_command_line(static_cast<int>(words.size()), words.data(), commands, ANIMAC_VERSION);
   return command == nullptr ? 0 : command->run();
 }
 
@@ -44,12 +44,10 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
 #endif
   try {
+    set_up_process(argc, argv);
     if (const std::optional<int> status = launch(argc, argv, "play")) return *status;
-    use_bundled_data();
-    if (!is_desktop_launch(argc, argv)) return run(argc, argv);
-    return play_from_desktop([](std::span<const char* const> words) {
-      return run(static_cast<int>(words.size()), words.data());
-    });
+    const CommandLine words(argv, static_cast<std::size_t>(argc));
+    return is_desktop_launch(words) ? play_from_desktop(words, run) : run(words);
   } catch (const Interrupted& interruption) {
     // Dying of the signal tells a calling shell to stop as well.
     std::signal(interruption.signal, SIG_DFL);
