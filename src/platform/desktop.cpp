@@ -47,7 +47,7 @@ void survive_display_loss() {}
 
 std::filesystem::path interface_font() {
 #ifdef _WIN32
-  const std::filesystem::path shipped = executable_path().replace_filename("Inter-Medium.otf");
+  const std::filesystem::path shipped = module_path().replace_filename("Inter-Medium.otf");
   if (std::error_code unknown; is_regular_file(shipped, unknown)) return shipped;
 #endif
   for (const char* path :

@@ -9,22 +9,15 @@
 #include <span>
 #include <system_error>
 
-#include "platform/executables.hpp"
 #include "platform/self_limit.hpp"
 #include "platform/standard_streams.hpp"
 
 #ifdef _WIN32
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
-#define WIN32_LEAN_AND_MEAN
 #include <fcntl.h>
 #include <io.h>
-#include <windows.h>
 
 #include "platform/child_process.hpp"
 #else
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
@@ -183,25 +176,6 @@ std::string read_helper_request() {
 bool write_helper_reply(std::string_view reply) {
   make_stdout_raw();
   return write_message(stdout, reply);
-}
-
-std::filesystem::path module_path() {
-  static constexpr char marker = 0;
-#ifdef _WIN32
-  HMODULE module = nullptr;
-  GetModuleHandleExW(
-      GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
-      reinterpret_cast<const wchar_t*>(&marker), &module);
-  std::wstring name(32768, L'\0');
-  name.resize(GetModuleFileNameW(module, name.data(), static_cast<DWORD>(name.size())));
-  const std::filesystem::path path = name;
-#else
-  Dl_info info{};
-  const std::filesystem::path path = dladdr(&marker, &info) != 0 ? info.dli_fname : "";
-#endif
-  std::error_code unknown;
-  // For an executable, the loader has only the word that started it.
-  return path.has_parent_path() ? canonical(path, unknown) : executable_path();
 }
 
 }  // namespace animac

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,8 +28,5 @@ HelperResult ask_helper(const std::vector<std::string>& args, std::string_view r
 // The helper's side.
 std::string read_helper_request();
 bool write_helper_reply(std::string_view reply);
-
-// The shared library that this code is part of, or else the executable.
-std::filesystem::path module_path();
 
 }  // namespace animac

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "platform/executables.hpp"
-#include "platform/helper_process.hpp"
 
 namespace animac {
 namespace {

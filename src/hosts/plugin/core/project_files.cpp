@@ -8,6 +8,7 @@
 #include "hosts/plugin/core/built_in_files.hpp"
 #include "load/program/asset_loader.hpp"
 #include "media/output_file.hpp"
+#include "platform/large_stack.hpp"
 
 namespace animac {
 namespace {
@@ -67,8 +68,11 @@ Resources& ProjectFiles::source_of(const Path& path) {
 LoadedProgram ProjectFiles::take_rig(Project& project, const std::string& name) {
   const Path shipped = shipped_folder() / (name + ".toml");
   const bool is_shipped = !Path(name).has_parent_path() && exists(shipped);
-  LoadedProgram loaded = load_rig(*this, is_shipped ? shipped.string() : name,
-                                  {.use_sidecars = true, .may_lack_artwork = true});
+  LoadedProgram loaded;
+  run_with_large_stack([&] {
+    loaded = load_rig(*this, is_shipped ? shipped.string() : name,
+                      {.use_sidecars = true, .may_lack_artwork = true});
+  });
   project.rig = {loaded.name, loaded.program.source};
   project.settings.clear();
   if (loaded.show) take_show_values(*this, loaded, project);
@@ -118,7 +122,7 @@ LoadedProgram ProjectFiles::load(const Project& project) {
   add_map("learned", project.learned);
   add_map("scenes", project.scenes);
   LoadedProgram loaded;
-  ProjectRigSource(resources, loaded, project).build(options);
+  run_with_large_stack([&] { ProjectRigSource(resources, loaded, project).build(options); });
   return loaded;
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "hosts/plugin/dpf/wrapper_hooks.hpp"
+#include "platform/executables.hpp"
 
 namespace animac {
 namespace {
@@ -68,6 +69,7 @@ void schedule_parameter(void* plugin, std::uint32_t index, std::uint32_t offset,
 DpfPlugin::DpfPlugin()
     : Plugin(static_cast<std::uint32_t>(host_parameters().size()), 0, 1),
       rate_hz_(getSampleRate()) {
+  keep_module_loaded();
   if (!isDummyInstance()) without_throwing([&] { core_ = std::make_shared<PluginCore>(rate_hz_); });
 }
 
