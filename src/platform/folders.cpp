@@ -26,4 +26,15 @@ fs::path home_folder() {
   return uv_os_homedir(name.data(), &size) == 0 ? name.data() : ".";
 }
 
+std::vector<std::string> drive_names() {
+  std::vector<std::string> names;
+#ifdef _WIN32
+  const DWORD drives = GetLogicalDrives();
+  for (char letter = 'A'; letter <= 'Z'; ++letter) {
+    if ((drives >> (letter - 'A') & 1U) != 0) names.push_back({letter, ':'});
+  }
+#endif
+  return names;
+}
+
 }  // namespace animac

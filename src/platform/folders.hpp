@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 namespace animac {
 
@@ -10,5 +12,8 @@ std::filesystem::path config_folder();
 
 // The user's own folder, or the current one if they have none.
 std::filesystem::path home_folder();
+
+// Such as "C:", on Windows. It reads no disk. Elsewhere there are none.
+std::vector<std::string> drive_names();
 
 }  // namespace animac

@@ -94,8 +94,14 @@ void FileBrowser::pick(PanelModel& model, std::size_t entry) {
 
 void FileBrowser::draw_path(PanelModel& model) {
   if (button(model, "Home", {.width = px(60)})) enter(home_folder());
+  float room = width() - px(70);
+  for (const std::string& drive : drive_names()) {
+    ImGui::SameLine(0, px(3));
+    if (button(model, drive, {.width = px(30)})) enter(drive + '/');
+    room -= px(33);
+  }
   ImGui::SameLine();
-  write(elided_at_start(printable(folder_.string()), width() - px(70)), palette::faint);
+  write(elided_at_start(printable(folder_.string()), std::max(room, px(160))), palette::faint);
 }
 
 void FileBrowser::draw_folder(PanelModel& model) {
