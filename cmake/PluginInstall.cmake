@@ -1,10 +1,8 @@
 # Installs the plug-ins where hosts look, if animac_plugins has been built. On a Mac the prefix for
-# that is / or the home folder, and on Windows Program Files/Common Files.
+# that is / or the home folder.
 
 if(APPLE)
   set(folders Library/Audio/Plug-Ins/VST3 Library/Audio/Plug-Ins/CLAP Library/Audio/Plug-Ins/LV2)
-elseif(WIN32)
-  set(folders VST3 CLAP LV2)
 else()
   set(folders lib/vst3 lib/clap lib/lv2) # never lib64, or a folder for each processor
 endif()

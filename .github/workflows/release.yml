@@ -81,7 +81,6 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: scripts/setup windows
       - run: scripts/package windows
       - uses: actions/upload-artifact@v6
         with:
@@ -115,11 +114,15 @@ jobs:
         run: |
           set PATH=%SystemRoot%\System32
           tests\run-tests.cmd
-      - name: Render from the zip alone
+      - name: Render, and play the plug-ins, from the zip alone
         run: |
           PATH=/c/Windows/System32 program/animac.exe render dancer -o dancer.png
           PATH=/c/Windows/System32 program/animac.exe render dancer -o - --seconds 1 --rate 48000 --channels x,y >dancer.f32
-          python -c 'import array; s = array.array("f", open("dancer.f32", "rb").read()); assert len(s) == 2 * 48000 and 0.2 < max(s) <= 1'
+          PATH=/c/Windows/System32 tests/plugin-host.exe program/Plug-ins/CLAP/animac/animac.clap >clap.f32
+          PATH=/c/Windows/System32 tests/plugin-host.exe program/Plug-ins/VST3/animac.vst3/Contents/x86_64-win/animac.vst3 >vst3.f32
+          for samples in {dancer,clap,vst3}.f32; do
+            python -c 'import array, sys; s = array.array("f", sys.stdin.buffer.read()); assert len(s) == 2 * 48000 and 0.2 < max(s) <= 1' <"$samples"
+          done
 
   release:
     if: github.ref_type == 'tag'

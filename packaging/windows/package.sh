@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # For scripts/package: cross-builds animac for Windows on Debian 12.
-# It leaves two zips in $work: the program, and the core's tests for a machine that runs Windows.
+# It leaves two zips in $work: the program with its plug-ins, and tests for a machine that runs Windows.
 : "${root:?}" "${work:?}"
 prefix=$work/prefix/usr
 
@@ -18,7 +18,7 @@ copy_licences() {
   local folder=$1 package name
   mkdir "$folder"
   sed "/@licence@/{r $root/LICENSE
-d}; /^The libraries that it links/,\$d" "$root/packaging/copyright.in" >"$folder/animac.txt"
+d}; /^The libraries that it links/,/^\$/d" "$root/packaging/copyright.in" >"$folder/animac.txt"
   cp "$root/packaging/windows/licences.txt" "$folder/README.txt"
   for package in "${source_packages[@]}"; do
     name=${package%/*}
@@ -37,10 +37,27 @@ d}; /^The libraries that it links/,\$d" "$root/packaging/copyright.in" >"$folder
   done
 }
 
+# copy_binaries FOLDER BINARY... with the font that a window needs beside them.
+copy_binaries() {
+  local binary
+  mkdir -p "$1"
+  for binary in "${@:2}"; do x86_64-w64-mingw32-strip -o "$1/${binary##*/}" "$binary"; done
+  cp "$prefix/share/fonts/opentype/inter/Inter-Medium.otf" "$1"
+}
+
+# Each has all that it needs, so that it can be installed alone.
+lay_out_plugins() {
+  local folder=$1 built=$work/build/plugins vst3=animac.vst3/Contents/x86_64-win
+  local needed=("$work/build/animac-decode.exe" "$prefix"/bin/*-animac.dll)
+  copy_binaries "$folder/VST3/$vst3" "$built/$vst3/animac.vst3" "${needed[@]}"
+  copy_binaries "$folder/CLAP/animac" "$built/animac.clap" "${needed[@]}"
+  cp "$root/packaging/windows/plugins.txt" "$folder/Read me.txt"
+}
+
 lay_out_program() {
   local folder=$1
-  cp "$work/build/animac.exe" "$prefix"/bin/*.dll "$prefix/share/fonts/opentype/inter/Inter-Medium.otf" "$folder"
-  x86_64-w64-mingw32-strip "$folder"/*.{exe,dll}
+  copy_binaries "$folder" "$work/build/animac.exe" "$prefix"/bin/*.dll
+  lay_out_plugins "$folder/Plug-ins"
   cp -r "$root"/{README.md,CHANGELOG.md,docs} "$folder"
   copy_rigs "$folder"
   copy_licences "$folder/licences"
@@ -51,6 +68,7 @@ lay_out_tests() {
   for name in "${test_programs[@]}"; do
     x86_64-w64-mingw32-strip -o "$folder/$name.exe" "$(find "$work/build/tests" -name "$name.exe")"
   done
+  x86_64-w64-mingw32-strip -o "$folder/plugin-host.exe" "$work/build/plugin-host.exe"
   sed 's/$/\r/' "$root/packaging/windows/run-tests.cmd" >"$folder/run-tests.cmd"
   copy_rigs "$folder"
 }
@@ -71,7 +89,7 @@ package() {
   build_libraries
   cross_configure "$root" "$work/build" -DANIMAC_TEST_FOLDERS=^core/ -DANIMAC_FONTS="$prefix/share/hershey-fonts" "$@"
   mapfile -t test_programs < <(ninja -C "$work/build" -t targets all | sed -n 's/^\(test_core[a-z_]*\): phony/\1/p')
-  cmake --build "$work/build" --target animac "${test_programs[@]}"
+  cmake --build "$work/build" --target animac animac_plugins plugin-host "${test_programs[@]}"
 
   version=$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$work/build/CMakeCache.txt")
   rm -f "$work"/animac-*.zip

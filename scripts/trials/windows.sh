@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # For scripts/platforms: makes the zips for Windows, and uses them under Wine, in a fresh prefix and in
-# folders whose names no code page has.
+# folders whose names no code page has, even the user's.
 #   ANIMAC_TRIAL_PROGRAM  an animac for Linux to compare with, in place of building one
 #   ANIMAC_TRIAL_FILES    more files to import, a line each
 #   ANIMAC_TRIAL_STEPS    only these steps
 : "${root:?}" "${work:?}"
 
-read -ra steps <<<"${ANIMAC_TRIAL_STEPS:-status renders tapes files importers card window terminal core}"
+read -ra steps <<<"${ANIMAC_TRIAL_STEPS:-status renders tapes files importers plugins card window terminal core}"
 
 fail() {
   echo "failed: $*" >&2
@@ -47,7 +47,7 @@ start_wine() {
   # The only card is one that writes what it is given to a file.
   echo "pcm.!default { type file slave.pcm { type null } file \"$folder/card.raw\" format raw }" >"$folder/alsa.conf"
   DISPLAY=:$(cat display.txt)
-  export DISPLAY LANG=C.UTF-8 LC_ALL=C.UTF-8 ALSA_CONFIG_PATH=$folder/alsa.conf WINEPREFIX=$folder/wine \
+  export DISPLAY LANG=C.UTF-8 LC_ALL=C.UTF-8 ALSA_CONFIG_PATH=$folder/alsa.conf WINEPREFIX=$folder/wine USER='Zoë Я' \
     WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winepulse.drv=d'
   unset XDG_CONFIG_HOME # Wine would pass it on, and the settings belong in the prefix
   trap 'wineserver --kill; kill $xvfb' EXIT
@@ -166,6 +166,40 @@ try_importers() {
   refuses 1 'needs ffmpeg, which is not on the PATH' import clip.mp4 -o -
 }
 
+host() { wine "$home-tests/plugin-host.exe" "$@"; }
+
+# plays_as_linux JUDGE RIG PLUGIN [PROJECT]
+plays_as_linux() {
+  host "${@:3}" >windows.f32
+  linux render "$2" --rate 48000 --channels x,y --seconds 1 --set tempo.bpm=120 -o - >linux.f32
+  compare "$1" windows.f32 linux.f32 x,y "$2 in ${3##*/}"
+}
+
+# project_of RIG FOLDER
+project_of() { printf "version = 1\nfolder = '%s'\n[rig]\ntext = '''\n%s\n'''\n" "$2" "$(cat "$1")"; }
+
+# is_green NAME takes a picture of the screen.
+is_green() {
+  ffmpeg -nostdin -v error -y -f x11grab -i "$DISPLAY" -frames:v 1 "$work/$1.png"
+  compare window "$work/$1.png" 2>/dev/null
+}
+
+# They are copied away from the program, as a user would. A model goes through animac-decode.
+try_plugins() {
+  local clap='greffons 音/CLAP/animac/animac.clap'
+  cp -r "$home/Plug-ins" 'greffons 音'
+  plays_as_linux samples dancer 'greffons 音/VST3/animac.vst3/Contents/x86_64-win/animac.vst3'
+  plays_as_linux samples dancer "$clap"
+  project_of "$home/rigs/pip.toml" /shipped >project.toml
+  plays_as_linux pictures pip "$clap" project.toml
+  mkdir œuvres
+  cp "$home/rigs/art/pip.glb" œuvres/熊.glb
+  linux import œuvres/熊.glb -o œuvres/熊.toml
+  project_of œuvres/熊.toml "Z:$PWD/œuvres" >project.toml
+  plays_as_linux pictures œuvres/熊.toml "$clap" project.toml
+  eventually is_green plugin >&2 | host "$clap" --window >/dev/null
+}
+
 try_card() {
   animac devices | tee devices.txt
   grep -q WASAPI devices.txt || fail "no card is listed"
@@ -215,7 +249,7 @@ try() {
   work=$(realpath -m "${ANIMAC_PACKAGE_DIR:-$work}")
   "$root/scripts/package" windows "$@"
   native=${ANIMAC_TRIAL_PROGRAM:-${ANIMAC_BUILD_DIR:-$root/build}/animac}
-  [[ -n ${ANIMAC_TRIAL_PROGRAM:-} ]] || "$root/scripts/build"
+  [[ -n ${ANIMAC_TRIAL_PROGRAM:-} ]] || "$root/scripts/build" --program
   native=$(realpath "$native")
   start_wine
   for step in "${steps[@]}"; do
