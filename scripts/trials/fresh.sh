@@ -8,7 +8,7 @@ try() {
   mkdir -p "$work/root/root/animac"
   git -C "$root" archive HEAD | tar -xm -C "$work/root/root/animac"
   local prepare=:
-  (($# == 0)) || prepare="scripts/setup && scripts/build ${*@Q}"
+  (($# == 0)) || prepare="scripts/setup && scripts/build --program ${*@Q}"
   in_root "cd /root/animac
     $prepare
     ./scripts/run
