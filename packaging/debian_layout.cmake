@@ -23,7 +23,7 @@ endif()
 file(COPY ${program}/share/doc/animac/copyright DESTINATION ${library}/share/doc/libanimac-dev)
 
 # These are compiled into the program, so their notices go with it.
-foreach(name cli11 glm imgui)
+foreach(name cli11 fast-float glm imgui)
   if(EXISTS /usr/share/doc/lib${name}-dev/copyright)
     configure_file(/usr/share/doc/lib${name}-dev/copyright
       ${program}/share/doc/animac/licences/${name} COPYONLY)
