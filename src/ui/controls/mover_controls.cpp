@@ -89,6 +89,7 @@ void draw_trial_note(PanelModel& model) {
 }
 
 void draw_what_it_hears(PanelModel& model) {
+  if (model.is_plugin) return write_note("It hears the side-chain.");
   if (model.has_sound()) return write_note("It hears the song, or else the card's inputs.");
   ImGui::PushFont(small_font());
   write_wrapped("It has nothing to hear yet. Choose a song, or a card with inputs under Set-up.",

@@ -10,6 +10,7 @@
 #include "hosts/plugin/core/built_in_files.hpp"
 #include "load/program/asset_loader.hpp"
 #include "media/output_file.hpp"
+#include "platform/large_stack.hpp"
 
 namespace animac {
 namespace {
@@ -75,10 +76,12 @@ LoadedProgram ProjectFiles::take_rig(Project& project, const std::string& name) 
     file = shipped;
   } else if (file.has_extension() && lower_case(file.extension().string()) != ".toml") {
     file = absolute(file).replace_extension(".toml");
-    resources.set(file, imported_text(*this, name, warnings));
+    run_with_large_stack([&] { resources.set(file, imported_text(*this, name, warnings)); });
   }
-  LoadedProgram loaded =
-      load_rig(resources, file.string(), {.use_sidecars = true, .may_lack_artwork = true});
+  LoadedProgram loaded;
+  run_with_large_stack([&] {
+    loaded = load_rig(resources, file.string(), {.use_sidecars = true, .may_lack_artwork = true});
+  });
   if (!warnings.empty()) loaded.warnings = std::move(warnings);  // which has the artwork's too
   project.rig = {loaded.name, loaded.program.source};
   project.settings.clear();
@@ -129,7 +132,7 @@ LoadedProgram ProjectFiles::load(const Project& project) {
   add_map("learned", project.learned);
   add_map("scenes", project.scenes);
   LoadedProgram loaded;
-  ProjectRigSource(resources, loaded, project).build(options);
+  run_with_large_stack([&] { ProjectRigSource(resources, loaded, project).build(options); });
   return loaded;
 }
 
