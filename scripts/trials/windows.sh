@@ -77,6 +77,10 @@ try_renders() {
       compare "${job%:*}" windows.f32 linux.f32 "${form#* }" "${job#*:} $form"
     done
   done
+  # A show, through its first transition.
+  animac render medley --rate 48000 --channels x,y --seconds 9 -o - >windows.f32
+  linux render medley --rate 48000 --channels x,y --seconds 9 -o - >linux.f32
+  compare pictures windows.f32 linux.f32 x,y medley
 }
 
 # make_tapes FOLDER COMMAND...
@@ -212,19 +216,27 @@ try_card() {
 }
 
 windows_shown() { xdotool search --onlyvisible --name . getwindowname %@ 2>/dev/null; }
-shows_only_panel() { [[ $(windows_shown) == animac ]]; }
+shows_only() { [[ $(windows_shown) == "$1" ]]; }
 
-# `start` gives it a console of its own, as Explorer does.
+# press TITLE KEY
+press() {
+  eventually shows_only "$1"
+  xdotool search --onlyvisible --name "^$1\$" windowfocus --sync key --delay 300 "$2"
+}
+
+# `start` gives it a console of its own, as Explorer does. The saved card is missing.
 try_window() {
+  local settings=$WINEPREFIX/drive_c/users/$USER/AppData/Roaming/animac
+  mkdir -p "$settings"
+  echo 'device = "an unplugged card"' >"$settings/setup.toml"
   wine start /wait /unix "$home/animac.exe" &
   local player=$!
-  eventually shows_only_panel
-  sleep 4
-  ffmpeg -nostdin -v error -y -f x11grab -i "$DISPLAY" -frames:v 1 "$work/window.png"
-  compare window "$work/window.png"
-  xdotool search --onlyvisible --name '^animac$' windowfocus --sync key --delay 300 ctrl+q
+  press 'animac has stopped' Return
+  eventually is_green window
+  press animac ctrl+q
   eventually test ! -d "/proc/$player"
   wait "$player"
+  rm "$settings/setup.toml"
 }
 
 terminal() { tmux -u -S "$work/trial/tmux" "$@"; }

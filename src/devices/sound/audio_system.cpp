@@ -92,12 +92,10 @@ bool leads_to_card(const std::string& alias, const std::string& name) {
 AudioSystem::AudioSystem() {
   const StderrSilencer silencer;
   devices_ = call_driver(list_cards, driver_timeout * 3 / 2);  // it opens every card in turn
-  if constexpr (has_sound_servers) {
-    devices_ = call_driver([devices = devices_]() mutable {
-      correct_alsa_cards(devices);
-      return devices;
-    });
-  }
+  devices_ = call_driver([devices = devices_]() mutable {
+    if constexpr (has_sound_servers) correct_alsa_cards(devices);
+    return devices;
+  });
   ++audio_system_count;
 }
 
