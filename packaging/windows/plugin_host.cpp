@@ -82,6 +82,18 @@ void play_vst3(HMODULE module) {
              v3_cpp_obj(component)->set_active(component, true) == V3_OK,
          "make an instance");
 
+  // DPF wants somewhere to report changes. An object is a pointer to its functions.
+  static v3_param_value_queue_cpp queue{};
+  static auto* points = &queue;
+  queue.queue.add_point = [](void*, std::int32_t, double, std::int32_t*) -> v3_result {
+    return V3_OK;
+  };
+  v3_param_changes_cpp list{};
+  auto* changes = &list;
+  list.changes.add_param_data = [](void*, v3_param_id*, std::int32_t*) {
+    return reinterpret_cast<v3_param_value_queue**>(&points);
+  };
+
   const auto process = [&](std::int64_t at, Channels& channels) {
     v3_process_context song{.state = V3_PROCESS_CTX_PLAYING | V3_PROCESS_CTX_PROJECT_TIME_VALID |
                                      V3_PROCESS_CTX_TEMPO_VALID,
@@ -91,6 +103,7 @@ void play_vst3(HMODULE module) {
                             .bpm = bpm};
     v3_audio_bus_buffers bus{2, 0, {channels.data()}};
     v3_process_data block{V3_REALTIME, V3_SAMPLE_32, block_samples, 1, 1, &bus, &bus};
+    block.output_params = reinterpret_cast<v3_param_changes**>(&changes);
     block.ctx = &song;
     expect(v3_cpp_obj(processor)->process(processor, &block) == V3_OK, "process");
   };
@@ -127,25 +140,21 @@ void load_project(const clap_plugin* plugin, const fs::path& file) {
          "load the project");
 }
 
+// It floats, since Wine 8 on Xvfb showed nothing of one that was inside another.
 void show_window(const clap_plugin* plugin) {
   const auto& gui = extension<clap_plugin_gui>(plugin, CLAP_EXT_GUI);
-  std::uint32_t width = 0, height = 0;
-  expect(gui.create(plugin, CLAP_WINDOW_API_WIN32, false) && gui.get_size(plugin, &width, &height),
-         "make a window");
-  const HWND frame =
-      CreateWindowW(L"Static", L"plugin-host", WS_POPUP | WS_VISIBLE | WS_CLIPCHILDREN, 0, 0, width,
-                    height, nullptr, nullptr, nullptr, nullptr);
-  const clap_window parent{.api = CLAP_WINDOW_API_WIN32, .win32 = frame};
-  expect(gui.set_parent(plugin, &parent) && gui.show(plugin), "show its window");
-  const std::jthread waiter([frame] {
-    while (std::getchar() != EOF) {
+  expect(gui.create(plugin, CLAP_WINDOW_API_WIN32, true) && gui.show(plugin), "show its window");
+  const std::jthread waiter([main_thread = GetCurrentThreadId()] {
+    // With getchar here, the window was never painted.
+    char byte = 0;
+    DWORD count = 0;
+    while (ReadFile(GetStdHandle(STD_INPUT_HANDLE), &byte, 1, &count, nullptr) && count > 0) {
     }
-    PostMessageW(frame, WM_QUIT, 0, 0);
+    PostThreadMessageW(main_thread, WM_QUIT, 0, 0);
   });
   for (MSG message; GetMessageW(&message, nullptr, 0, 0) > 0; DispatchMessageW(&message))
     TranslateMessage(&message);
   gui.destroy(plugin);
-  DestroyWindow(frame);
 }
 
 void play_clap(HMODULE module, const fs::path& project, bool has_window) {

@@ -180,7 +180,9 @@ plays_as_linux() {
 }
 
 # project_of RIG FOLDER
-project_of() { printf "version = 1\nfolder = '%s'\n[rig]\ntext = '''\n%s\n'''\n" "$2" "$(cat "$1")"; }
+project_of() {
+  printf '%s\n' 'version = 1' "folder = '$2'" '[controls]' '[timeline]' '[rig]' "text = '''" "$(cat "$1")" "'''"
+}
 
 # is_green NAME takes a picture of the screen.
 is_green() {
