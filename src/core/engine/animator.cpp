@@ -90,7 +90,8 @@ void Animator::handle_transport() noexcept {
       ports_.record->set_on(command.switch_state(ports_.record->is_on()));
     if (command.type >= CommandType::key && command.type <= CommandType::key_seek)
       handle_key_command(command);
-    if (has_show_tape()) tape_->execute(command, time_s, frame_, control_engine_.selection().bone);
+    if (tape_ && has_show_tape())
+      tape_->execute(command, time_s, frame_, control_engine_.selection().bone);
   }
   control_engine_.transport().clear();
 }
@@ -396,7 +397,7 @@ void Animator::archive_timeline(StateArchive& state) {
   oscillators_.archive(state);
   followers_.archive(state);
   motion_stack_.archive(state);
-  if (!has_show_tape()) return;
+  if (!tape_ || !has_show_tape()) return;
   // An instance is measured on the control thread, while the audio thread has the deck.
   Transport stand_in({}, 0);
   (state.measures() ? stand_in : ports_.deck->transport()).archive(state);

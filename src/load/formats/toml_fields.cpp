@@ -34,11 +34,13 @@ std::string format_rounded(double value, double steps) {
 
 std::vector<TomlField> fields_of(const TomlNode& table) {
   std::vector<const TomlNode*> nodes;
+  nodes.reserve(table.items.size());
   for (const TomlNode& item : table.items) nodes.push_back(&item);
   std::ranges::sort(nodes, {}, [](const TomlNode* node) {
     return std::pair(node->position.line, node->position.column);
   });
   std::vector<TomlField> fields;
+  fields.reserve(nodes.size());
   for (const TomlNode* node : nodes) fields.push_back({node->key, format_node(*node)});
   return fields;
 }
