@@ -58,8 +58,7 @@ void ExportDialog::open(LivePanelModel& model) {
   model.defer([this] { has_ffmpeg_ = !find_executables("ffmpeg").empty(); });
   const bool has_take = export_blocker(model, Subject::take) == nullptr;
   const bool has_set = model.session.set.playing() && model.playing().entries > 1;
-  const bool prefers_set = has_set && model.page == PanelPage::set;
-  choose(model, has_take && !prefers_set ? Subject::take : has_set ? Subject::set : Subject::piece);
+  choose(model, has_take ? Subject::take : has_set ? Subject::set : Subject::piece);
 }
 
 void ExportDialog::choose(LivePanelModel& model, Subject subject) {

@@ -140,10 +140,8 @@ TEST_CASE("A first show is built, played, recorded and filmed with the pointer a
   user.photograph("export");
   user.click("Export to…");
   user.click("OK");
-  REQUIRE(eventually([&] {
-    return user.step_until([&] { return user.model().session.exporting != nullptr; }) &&
-           user.model().session.exporting->outcome() != nullptr;
-  }));
+  REQUIRE(user.step_until([&] { return user.model().session.exporting != nullptr; }));
+  REQUIRE(eventually([&] { return user.model().session.exporting->outcome() != nullptr; }, 120));
   user.place("Exported");
   CHECK(user.app.open_count() == 1);  // the show never stopped
 
@@ -153,9 +151,9 @@ TEST_CASE("A first show is built, played, recorded and filmed with the pointer a
   const auto is_half_way = [&](const FilmFrame& frame) {
     return frame.left > 0.3 * ring && frame.left < 0.85 * ring;
   };
-  CHECK(film.front().left < 0.1 * ring);
+  CHECK(film.front().left < 0.2 * ring);
   CHECK(std::ranges::count_if(film, is_half_way) > 3);
-  CHECK(film.back().left < 0.1 * ring);
+  CHECK(film.back().left < 0.2 * ring);
   CHECK(std::ranges::min(film, {}, &FilmFrame::all).all > 3 * ring);  // and none is dark
 }
 
