@@ -167,14 +167,20 @@ TEST_CASE("Every piece plays with its rig's unsaved changes, and saving the set 
   CHECK((set.request(0).other_drafts.empty() && !set.document().is_changed()));
 }
 
-TEST_CASE("A song that is opened goes to the rig that plays, which becomes a piece") {
+TEST_CASE("A song goes to the rig that plays, which becomes a piece with its knobs and scenes") {
   Artist artist;
+  artist.folder.write("arm.learned.toml", "[[control]]\ncc = 70\ntarget = 'camera.yaw'\n");
+  artist.folder.write("arm.scenes.toml", "[[scene]]\nset = { 'camera.yaw' = 9 }\n");
+  artist.open({artist.folder.write("arm.toml", one_bone)}, Target::play);
   WavWriter song(artist.folder / "song.wav", {48000, 2});
   song.write(std::vector<float>(96000));
   song.commit();
   artist.open({artist.folder / "song.wav"}, Target::play);
-  CHECK(artist.playing().names == Names{"stick"});
+  CHECK(artist.playing().names == Names{"arm"});
   CHECK(artist.playing().length_s == 1.0);
+  const Program piece = load_program(artist.session.set.request(0)).program;
+  CHECK(std::ranges::count(piece.controls, param_id("camera.yaw"), &Control::target) == 1);
+  CHECK(piece.scenes.size() == 1);
 }
 
 TEST_CASE("An export has render's samples, and one that fails or is cancelled leaves no file") {
