@@ -74,7 +74,8 @@ void LiveHost::start(const LoadedConfig& loaded, ProcessorState state) {
   if (loaded.first.show && loaded.first.show->has_songs() && !media_->has_sound() &&
       setup().slow == 1 && !devices_->playback_rate_hz())
     messages_.warn(
-        "the show's songs have no output, give --monitor DEVICE or add sound to the channels");
+        "the show's songs have no output, give --monitor DEVICE or add sound to the channels; in "
+        "the window, choose Loudspeakers under Set-up");
   if (plan.tape.input || (!inputs_decided_ && (plan.input_device || uses_inputs))) open_inputs();
   rounds_ = 0;
   housekeeping();  // which may want the inputs too

@@ -115,7 +115,7 @@ void PiecePane::draw_backing(LivePanelModel& model, FileDialogs& files, std::siz
   field_label("Tempo", piece_indent);
   ImGui::SetNextItemWidth(px(96));
   if (const auto typed =
-          tempo_.draw(model, "Piece tempo", field_text(entry.tempo_bpm), "as it is")) {
+          tempo_.draw(model, "Piece tempo", field_text(entry.tempo_bpm), "its own")) {
     const Range limits = model.program().rig.params().spec(param_id("tempo.bpm")).limits;
     model.defer([&show, piece, limits, text = *typed] {
       show.set_number(piece, "tempo", typed_number(text, "the tempo", limits.min, limits.max));
