@@ -39,13 +39,15 @@ void draw_body_settings(LivePanelModel& model, const std::string& name, BodySett
     body.mirrors = !body.mirrors;
   tooltip("Your left moves the figure's right, as in a looking-glass");
   ImGui::SameLine(px(104));
-  static constexpr std::array labels{"Raw", "Light", "Smooth", "Heavy"};
+  static constexpr auto labels =
+      std::to_array<std::string_view>({"Raw", "Light", "Smooth", "Heavy"});
   const std::array<double, 4> degrees{0, BodySettings{}.smooth_deg, 4, 10};
-  static constexpr std::array tips{"No smoothing", "A limb trails by at most 1.5°",
-                                   "By at most 4°, for a webcam that trembles", "By at most 10°"};
   const auto lit =
       static_cast<std::size_t>(std::ranges::find(degrees, body.smooth_deg) - degrees.begin());
-  if (const auto chosen = choice_buttons(model, name + "Smoothing", labels, lit, tips))
+  if (const auto chosen =
+          word_buttons(model, name + "Smoothing", labels, lit,
+                       {"No smoothing", "A limb trails by at most 1.5°",
+                        "By at most 4°, for a webcam that trembles", "By at most 10°"}))
     body.smooth_deg = degrees[*chosen];
 }
 
