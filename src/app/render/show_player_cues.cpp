@@ -183,11 +183,11 @@ void ShowPlayer::cue_reel(std::size_t reel, bool is_due) {
     cue.taped_leaving = Leaving::playing;
   } else if (rigs.leaving_name == leaving_name_) {
     cue.taped_leaving = Leaving::unchanged;
-  } else if (!is_due) {
-    return;
-  } else if ((leaving = load({current_.loaded->entry, "", rigs.begin_s, rigs.leaving_file,
-                              rigs.leaving_begin_s}))) {
-    cue.taped_leaving = Leaving::playing;
+  } else {
+    if (!is_due) return;
+    leaving =
+        load({current_.loaded->entry, "", rigs.begin_s, rigs.leaving_file, rigs.leaving_begin_s});
+    if (leaving) cue.taped_leaving = Leaving::playing;
   }
   Slot slot = load({current_.loaded->entry, "", rigs.begin_s, "", rigs.piece_begin_s});
   if (is_due) reel_ = slot ? std::nullopt : std::optional(reel);
