@@ -6,7 +6,7 @@
 namespace animac {
 
 LivePicture::LivePicture(const ScreenLook& look, std::optional<ScopeFaults> faults)
-    : faults_(std::move(faults)) {
+    : faults_(faults) {
   scope.look = look;
 }
 

@@ -54,7 +54,7 @@ void Pages::draw(SDL_Texture* picture, ScreenLook& look, std::optional<int>& pro
                                 px(60));
   const bool sets_up = model_.page == PanelPage::set_up;
   const bool edits_set = model_.page == PanelPage::set;
-  const float right_width = px(edits_set ? 320 : model_.shows_effects ? 372 : 284);
+  const float right_width = px(edits_set ? 320.0F : model_.shows_effects ? 372.0F : 284.0F);
 
   if (sets_up) {
     pane("set-up", {px(440), height}, [this] { setup_.draw(model_); });

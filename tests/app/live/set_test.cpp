@@ -250,8 +250,9 @@ TEST_CASE("A set list that is reordered or edited keeps its piece playing, and i
   const std::string high = "[[rig]]\nfile = 'a.toml'\nsound = 'high.wav'\n";
   const std::string other = "[[rig]]\nfile = 'b.toml'\nstart = 'fader'\n";
   LiveSet steady(folder.write("steady.toml", low)), live(folder.write("show.toml", low + high));
-  for (const auto& [list, entry] :
-       {std::pair(high + low, 1U), {high + low + "fade = 1\n", 1U}, {low + other + high, 0U}}) {
+  const std::vector<std::pair<std::string, unsigned>> edits{
+      {high + low, 1U}, {high + low + "fade = 1\n", 1U}, {low + other + high, 0U}};
+  for (const auto& [list, entry] : edits) {
     folder.write("show.toml", list);
     live.programs.reload();
     live.play(0.1);

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <bit>
-#include <cstdio>
 #include <random>
 #include <regex>
 
@@ -281,8 +280,11 @@ TEST_CASE("play counts VMC packets, records the body, and dubs a live arm over t
                             const glm::dvec3& way) {
     const std::string text = run_animac({"pose", "--tape", folder / tape, "--time=1.15"}).out;
     glm::dvec3 start(0), end(0);
-    std::sscanf(text.c_str() + text.find('\n' + bone + ',') + bone.size() + 2,
-                "%lf,%lf,%lf,%lf,%lf,%lf", &start.x, &start.y, &start.z, &end.x, &end.y, &end.z);
+    std::istringstream row(text.substr(text.find('\n' + bone + ',') + bone.size() + 1));
+    char comma = 0;
+    for (glm::dvec3* point : {&start, &end})
+      row >> comma >> point->x >> comma >> point->y >> comma >> point->z;
+    REQUIRE(row);
     return glm::distance(glm::normalize(end - start), way) / radians(1);
   };
   perform({"dancer", "--vmc=0", "--record", folder / "one.wav"}, salute);

@@ -105,6 +105,7 @@ Channels rendered(const std::string& rig, InstrumentOptions options, std::size_t
   Instrument instrument(rig, options);
   const std::vector<std::string> paths = instrument.paths();
   std::vector<Instrument::Event> events;
+  events.reserve(midi.size() + settings.size());
   for (const auto& [at, bytes] : midi)
     events.push_back(
         {static_cast<std::size_t>(at), Instrument::Midi{bytes[0], bytes[1], bytes[2]}});
@@ -181,7 +182,7 @@ TEST_CASE("A bounce equals what was played, after any leaps, and so does each pa
     INFO(voice);
     ClapHost bounce, played;
     for (ClapHost* host : {&bounce, &played})
-      host->load_project(project_of(voice + lively + tails));
+      host->load_project(project_of(fmt::format("{}{}{}", voice, lively, tails)));
     played.play({}, 3333, song);
     played.play(40000, 5000, song);
     played.play(1234, 9000, song);

@@ -107,11 +107,12 @@ TEST_CASE("A first show is built, played, recorded and filmed with the pointer a
             .size() == 1);
   CHECK_THAT(read_file("tonight.learned.toml"),
              Catch::Contains("cc = 70") && Catch::Contains("camera.yaw"));
-  CHECK(user.step_until([&] {
+  const auto turns_to_the_middle = [&] {
     for (int position = 0; position <= 64; ++position)
       user.model().send(message(0xb0, 70, position));
     return std::abs(user.value("camera.yaw")) < 45;
-  }));
+  };
+  CHECK(user.step_until(turns_to_the_middle));
 
   user.click("Set");
   user.click("Record");
