@@ -6,6 +6,7 @@
 #include <bit>
 #include <random>
 #include <regex>
+#include <sstream>
 
 #include "app/live/input/tracker_setup.hpp"
 #include "app/live/input/vmc_decoder.hpp"
