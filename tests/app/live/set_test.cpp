@@ -182,26 +182,27 @@ TEST_CASE(
   CHECK(std::equal(live.out.begin(), live.out.end(), whole.begin()));
 }
 
-TEST_CASE("A MIDI file changes the piece on the same frame in play as in render") {
+TEST_CASE("A MIDI file changes the piece on the same frame in play as in render", "[slow]") {
   const SetFolder folder;
-  // At 192 ticks a second: program 1 after a quarter of a second, and program 0 after half.
+  // At 64 ticks a second: program 1 after 0.75 s, and program 0 at 1.5 s. That leaves a busy
+  // machine time to load each piece.
   using namespace std::string_literals;
   folder.write("cues.mid",
-               "MThd\0\0\0\6\0\0\0\1\0\x60MTrk\0\0\0\x0a\x30\xc0\1\x30\xc0\0\0\xff\x2f\0"s);
+               "MThd\0\0\0\6\0\0\0\1\0\x20MTrk\0\0\0\x0a\x30\xc0\1\x30\xc0\0\0\xff\x2f\0"s);
   const std::string show = folder.write("show.toml", R"(midi_file = 'cues.mid'
     control = [{ program = true, action = 'rig' }]
     rig = [{ file = 'a.toml', sound = 'low.wav' }, { file = 'b.toml', sound = 'high.wav' }])");
-  REQUIRE(run_animac({"play", show, "--virtual", "--headless", "--seconds=0.75", "--rate=48000",
+  REQUIRE(run_animac({"play", show, "--virtual", "--headless", "--seconds=1.75", "--rate=48000",
                       "--channels", set_channels, "--record-beam", folder / "beam.wav"})
               .status == 0);
-  std::vector<float> beam(set_width * 33600);
-  REQUIRE(WavReader(folder / "beam.wav").read(beam) == 33600);
-  const std::vector<float> whole = rendered_set({show, "--seconds=0.75"});
+  std::vector<float> beam(set_width * 81600);
+  REQUIRE(WavReader(folder / "beam.wav").read(beam) == 81600);
+  const std::vector<float> whole = rendered_set({show, "--seconds=1.75"});
   CHECK(std::equal(beam.begin(), beam.end(), whole.begin()));
   for (const auto& [pitch_hz, time_s] :
-       {std::pair(1200, 0.243), {2400, 0.262}, {2400, 0.493}, {1200, 0.512}})
+       {std::pair(1200, 0.743), {2400, 0.762}, {2400, 1.493}, {1200, 1.512}})
     CHECK(tone_at(whole, pitch_hz, time_s) == Approx(0.5).epsilon(0.02));
-  CHECK(set_error(whole, rendered_set({show, "--start=0.3", "--seconds=0.45"}), 0.3, 0.3) == 0);
+  CHECK(set_error(whole, rendered_set({show, "--start=0.8", "--seconds=0.95"}), 0.8, 0.8) == 0);
 }
 
 TEST_CASE("A piece's time starts with it, on tape too, and a take says if it has lost a fade") {

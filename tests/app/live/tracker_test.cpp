@@ -109,7 +109,7 @@ struct TrackedRig {
   Processor engine;
 };
 
-TEST_CASE("A tracked body takes a figure from its oscillators, its clips or its gait") {
+TEST_CASE("A tracked body takes a figure from its oscillators, its clips or its gait", "[slow]") {
   const auto names = GENERATE(
       std::array{"dancer", "arm_l", "forearm_l", "arm_r", "thigh_r", "shin_r"},
       std::array{"pip", "LeftForeArm", "LeftHand", "RightForeArm", "RightLeg", "RightFoot"},
@@ -160,7 +160,8 @@ TEST_CASE("An avatar's size, floor, place and bone axes make no difference") {
   CHECK(odd.value("bone.hips.x") == Approx(-0.35).margin(0.03));
 }
 
-TEST_CASE("A body never snaps: in, across a gap, into a mirror, through a change of rig, or out") {
+TEST_CASE("A body never snaps: in, across a gap, into a mirror, through a change of rig, or out",
+          "[slow]") {
   TrackedRig figure("dancer"), untracked("dancer");
   figure.play(1);
   glm::dvec3 last = figure.way("arm_l");
@@ -221,7 +222,8 @@ TEST_CASE("Jitter is halved, while a moving limb trails by under two degrees") {
   CHECK((std::sqrt(shown / sent) < 0.5 && trail < 2));
 }
 
-TEST_CASE("Blend values find a face by any of their usual names, and bad numbers change nothing") {
+TEST_CASE("Blend values find a face by any of their usual names, and bad numbers change nothing",
+          "[slow]") {
   const auto blend = [](const char* name, double value) {
     return vmc_message("Blend/Val", name, {value});
   };
