@@ -147,7 +147,7 @@ CheckResult check_show(const std::filesystem::path& path) {
     if (!loaded.show) continue;
     MessageQueue messages;
     const PieceFiles own(*loaded.piece(), loaded.program, {tape_rate_hz}, messages);
-    while (auto message = messages.take()) result.warnings.push_back({.what = message->text});
+    while (auto message = messages.take()) result.warnings.emplace_back().what = message->text;
     if (request.entry > 0) continue;
     std::ranges::copy(loaded.show->warnings, std::back_inserter(result.warnings));
     if (loaded.show->osc_warning) result.warnings.push_back(*loaded.show->osc_warning);

@@ -126,9 +126,10 @@ bool ShowPlayer::take_up_cue() {
     reel_ = cue_.reel;
     leaving_name_ = setup_.reels[*cue_.reel].leaving_name;
   }
-  const std::optional<TimedChange> asked = is_cued_by_file_ ? file_change_ : std::nullopt;
+  const bool was_asked = is_cued_by_file_ && file_change_;
+  const double asked_s = file_change_ ? file_change_->time_s : 0;
   arrive(std::exchange(cued_, {}), cue_.goes_back);
-  if (asked) obeyed_s_ = asked->time_s;
+  if (was_asked) obeyed_s_ = asked_s;
   return true;
 }
 
