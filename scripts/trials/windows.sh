@@ -88,7 +88,8 @@ make_tapes() {
   mkdir -p "$1/dessins é"
   cp "$home/rigs/art/rocket.obj" "$1/dessins é/fusée.obj"
   "${@:2}" import "$1/dessins é/fusée.obj" -o "$1/fusée.toml"
-  "${@:2}" render "$1/fusée.toml" --seconds 1 --record "$1/fusée 1.wav"
+  # Seen square on, it has two equally short routes with no Z, and rounding picks one.
+  "${@:2}" render "$1/fusée.toml" --set camera.yaw=17 --set camera.roll=11 --seconds 1 --record "$1/fusée 1.wav"
   "${@:2}" render strut --seconds 1 --record "$1/部品.wav"
   "${@:2}" render dancer --seconds 2 --record "$1/テープ.wav"
   "${@:2}" render --tape "$1/テープ.wav" --record "$1/encore.wav" --arm camera.yaw --set camera.yaw=30
