@@ -12,6 +12,7 @@
 #include <stdexcept>
 
 #include "hosts/plugin/core/project.hpp"
+#include "load/text/percent_encoding.hpp"
 #include "platform/shared_library.hpp"
 
 namespace animac::test {

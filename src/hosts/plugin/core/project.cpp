@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <charconv>
-
 #include "hosts/plugin/core/host_parameters.hpp"
 #include "load/program/state_file.hpp"
+#include "load/text/percent_encoding.hpp"
 
 namespace animac {
 namespace {
@@ -36,29 +35,6 @@ Project::File file_in(const TomlValue& table) {
 }
 
 }  // namespace
-
-std::string percent_encoded(std::string_view bytes) {
-  std::string text;
-  for (const char c : bytes) {
-    const auto byte = static_cast<unsigned char>(c);
-    const bool is_plain = byte >= ' ' && byte <= '~' && c != '%' && c != '"' && c != '\\';
-    text += is_plain ? std::string(1, c) : fmt::format("%{:02x}", byte);
-  }
-  return text;
-}
-
-std::string percent_decoded(std::string_view text) {
-  std::string bytes;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    auto byte = static_cast<unsigned char>(text[i]);
-    if (byte == '%' && i + 2 < text.size()) {
-      std::from_chars(&text[i + 1], &text[i + 2] + 1, byte, 16);
-      i += 2;
-    }
-    bytes += static_cast<char>(byte);
-  }
-  return bytes;
-}
 
 std::string project_text(const Project& project, const ProcessorState& state) {
   std::string text = fmt::format(

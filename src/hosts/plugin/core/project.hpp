@@ -40,8 +40,4 @@ struct SavedProject {
 std::string project_text(const Project& project, const ProcessorState& state = {});
 SavedProject read_project(std::string_view text);
 
-// To one line of ASCII with no quote or backslash, and back.
-std::string percent_encoded(std::string_view bytes);
-std::string percent_decoded(std::string_view text);
-
 }  // namespace animac

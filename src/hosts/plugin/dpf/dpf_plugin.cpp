@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "hosts/plugin/dpf/wrapper_hooks.hpp"
+#include "load/text/percent_encoding.hpp"
 #include "platform/executables.hpp"
 
 namespace animac {

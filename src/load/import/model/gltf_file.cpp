@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 
 #include "core/base/message_format.hpp"
 #include "load/import/base64.hpp"
 #include "load/import/import_file.hpp"
 #include "load/import/model/scene_file.hpp"
+#include "load/text/percent_encoding.hpp"
 
 namespace animac::gltf {
 namespace {
@@ -51,19 +51,6 @@ double component_at(const char* place, std::uint64_t type, bool is_normalized) {
 std::size_t width_of(Json accessor) {
   const std::string type = text_of(accessor["type"]);
   return type == "VEC2" ? 2 : type == "VEC3" ? 3 : type == "VEC4" ? 4 : type == "MAT4" ? 16 : 1;
-}
-
-std::string percent_decoded(std::string_view uri) {
-  std::string text;
-  for (std::size_t i = 0; i < uri.size(); ++i) {
-    unsigned code = 0;
-    const char* digits = uri.data() + i + 1;
-    const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
-                           std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
-    text += is_escape ? static_cast<char>(code) : uri[i];
-    if (is_escape) i += 2;
-  }
-  return text;
 }
 
 bool stays_inside(const std::filesystem::path& relative) {
