@@ -24,11 +24,6 @@ std::string elided_at_start(std::string_view text, float width) {
   return "…" + std::string(text);
 }
 
-std::string minutes_text(double seconds) {
-  const auto whole = static_cast<long long>(std::max(seconds, 0.0));
-  return fmt::format("{}:{:02}", whole / 60, whole % 60);
-}
-
 std::optional<double> typed_number(std::string_view text, const char* what, double min,
                                    double max) {
   std::string digits(trimmed(text));

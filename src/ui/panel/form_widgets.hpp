@@ -11,9 +11,6 @@ void field_label(const char* text, float indent = 104);
 // The text with as much of its start left off as makes it fit.
 std::string elided_at_start(std::string_view text, float width);
 
-// "1:05"
-std::string minutes_text(double seconds);
-
 // A number, or minutes and seconds as "1:05". None if it is blank. Throws Error, naming `what`.
 std::optional<double> typed_number(std::string_view text, const char* what, double min, double max);
 

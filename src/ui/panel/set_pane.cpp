@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/files/shipped_files.hpp"
+#include "core/base/clock_text.hpp"
 #include "core/base/message_format.hpp"
 #include "ui/panel/form_widgets.hpp"
 

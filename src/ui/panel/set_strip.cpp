@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "core/base/clock_text.hpp"
 #include "core/base/maths.hpp"
 #include "ui/panel/form_widgets.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/clock_text.hpp"
 #include "ui/controls/tempo_bar.hpp"
 #include "ui/controls/widgets.hpp"
 
@@ -12,15 +13,13 @@ constexpr float time_bar_gap = 3;
 constexpr float right_part_width = 92;
 
 void draw_take_length(LivePanelModel& model) {
-  const auto tenths = static_cast<long>(10 * std::max(model.take_s(), 0.0));
   ImGui::Dummy({px(right_part_width), ImGui::GetFrameHeight()});
   const ScreenBox box = record_place(model, "Take length");
   tooltip("How long this take has been recording");
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(box.low, box.high, palette::with_alpha(palette::red, 48), px(4));
   list.AddCircleFilled({box.low.x + px(13), box.middle().y}, px(4.5F), palette::red);
-  write_at({box.low.x + px(26), box.middle().y},
-           fmt::format("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10), palette::red, 0,
+  write_at({box.low.x + px(26), box.middle().y}, tenths_text(model.take_s()), palette::red, 0,
            normal_font());
 }
 

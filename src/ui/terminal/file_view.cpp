@@ -5,6 +5,7 @@
 #include <chrono>
 #include <thread>
 
+#include "core/base/clock_text.hpp"
 #include "platform/stop_signals.hpp"
 #include "ui/terminal/scope_pane.hpp"
 
@@ -31,11 +32,6 @@ bool press(ViewPlayer& player, int pressed) {
   return true;
 }
 
-std::string clock_text(double seconds) {
-  const auto tenths = static_cast<std::int64_t>(seconds * 10);
-  return fmt::format("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10);
-}
-
 void draw_picture(Terminal& terminal, ViewPlayer& player, int rows) {
   const int dots = std::min(square_dots(terminal.columns(), rows), max_file_dots);
   if (dots < min_picture_size) return;
@@ -54,7 +50,7 @@ void draw(Terminal& terminal, ViewPlayer& player, const std::string& title) {
 
   const std::string time =
       player.repeats() ? "looping"
-                       : clock_text(player.position_s()) + " / " + clock_text(source.length_s());
+                       : tenths_text(player.position_s()) + " / " + tenths_text(source.length_s());
   int column = terminal.write(row, 0, title, Emphasis::accent, terminal.columns() / 4) + 2;
   column =
       terminal.write(row, column, time, player.paused() ? Emphasis::chosen : Emphasis::plain) + 2;

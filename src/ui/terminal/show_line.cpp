@@ -1,23 +1,17 @@
 #include "ui/terminal/show_line.hpp"
 
+#include "core/base/clock_text.hpp"
+
 #include <fmt/format.h>
 
 namespace animac {
-namespace {
-
-std::string piece_clock(double time_s) {
-  const auto seconds = static_cast<std::int64_t>(time_s);
-  return fmt::format("{}:{:02}", seconds / 60, seconds % 60);
-}
-
-}  // namespace
 
 std::string show_line(const ProgramManager::Status& show, const PieceStatus& piece) {
   constexpr int bar_width = 12;
   constexpr std::array waits{"at the end", "on the bar", "on the fader"};
   if (!show.length_s && !piece.is_arriving && !show.cued) return "";
-  std::string line = fmt::format("{} {}", show.name, piece_clock(piece.time_s));
-  if (show.length_s) line += " of " + piece_clock(std::ceil(*show.length_s));
+  std::string line = fmt::format("{} {}", show.name, minutes_text(piece.time_s));
+  if (show.length_s) line += " of " + minutes_text(std::ceil(*show.length_s));
   if (piece.is_arriving) {
     const auto done = static_cast<std::size_t>(std::lround(piece.progress * bar_width));
     line += fmt::format("  {} [{:-<{}}] {:.0f}%",
