@@ -137,6 +137,16 @@ void close_on_escape() {
   if (is_key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
 }
 
+void begin_panel() {
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(6), px(6)});
+  ImGui::Begin("panel", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::PopStyleVar();
+}
+
 void pane(const char* name, ImVec2 size, const std::function<void()>& draw) {
   if (begin_padded_child(name, size)) draw();
   ImGui::EndChild();

@@ -33,6 +33,8 @@ void mark_learning(const PanelModel& model, const std::string& learn_target);
 
 void close_on_escape();  // the pop-up that is being drawn
 
+// The ImGui window that fills the display, until ImGui::End.
+void begin_panel();
 // A pane with its own scrolling. A size of 0 is all that is left, and below 0 that much less.
 void pane(const char* name, ImVec2 size, const std::function<void()>& draw);
 // The same under tabs. It shows the first unless another's flag is set. The size is that of the

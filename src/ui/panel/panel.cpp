@@ -1,5 +1,7 @@
 #include "ui/panel/panel.hpp"
 
+#include "ui/controls/widgets.hpp"
+
 #include <SDL.h>
 
 #include <thread>
@@ -163,13 +165,7 @@ void Panel::move_projector() {
 void Panel::draw(const std::function<void(SDL_Texture*)>& contents) {
   model_.places.clear();
   gui_.begin_frame();
-  ImGui::SetNextWindowPos({0, 0});
-  ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(6), px(6)});
-  ImGui::Begin("panel", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
-  ImGui::PopStyleVar();
+  begin_panel();
   const ScopeView& scope = live_picture_.scope;
   contents(scope.picture().empty() ? nullptr : window_.upload(scope.picture(), scope.size()));
   ImGui::End();

@@ -241,13 +241,7 @@ void Editor::draw_notice(const ScreenBox& area) {
 void Editor::draw(void* picture) {
   PluginPanelModel& model = panes_->model;
   model.places.clear();
-  ImGui::SetNextWindowPos({0, 0});
-  ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(6), px(6)});
-  ImGui::Begin("panel", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
-  ImGui::PopStyleVar();
+  begin_panel();
   draw_bar();
 
   const float gap = ImGui::GetStyle().ItemSpacing.y;
