@@ -158,6 +158,7 @@ bool Beam::trace_figure(const Values& values, const FrameTiming& timing, const L
                         bool crops) noexcept {
   const Values& planned = dimmer_ ? dimmer_->undim(values) : values;
   DrawStyle style(planned, timing, can_blank_, is_painted_);
+  style.yield = live.yield;
   const FrameTiming oversampled = SpeedShader::oversampled(timing);
   if (dimmer_ && timing.samples >= Retimer::least_samples) {
     style.oversampling = oversampled.length / timing.length;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/yield.hpp"
 #include "core/beam/samples.hpp"
 #include "core/rig/param_table.hpp"
 
@@ -62,6 +63,7 @@ struct DrawStyle {
   float evenness;          // how far the light makes up for the beam's speed, as shading needs
   bool has_tones;          // something rig-wide makes some parts darker than others
   float oversampling = 1;  // for a drawing with tones; over 1 if they are to be shown by speed
+  Yield yield;
 };
 
 }  // namespace animac

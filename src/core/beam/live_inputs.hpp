@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/base/yield.hpp"
 #include "core/rig/param_table.hpp"
 #include "core/rig/texture.hpp"
 
@@ -34,6 +35,7 @@ struct LiveInputs {
   PlayingNote note;
   // During a transition between the pieces of a show.
   const PictureMix* mix = nullptr;
+  Yield yield{};
 };
 
 }  // namespace animac

@@ -113,6 +113,7 @@ void Planner::draw_bones(const DrawStyle& style, float spacing) noexcept {
     const std::size_t first = drawing_.chains.size();
     draw_bone(bone, style, spacing);
     if (backward) reverse(drawing_.chains.from(first));
+    style.yield();
   }
 }
 
