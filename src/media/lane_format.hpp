@@ -1,19 +1,14 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
-#include "core/base/text.hpp"
+#include "load/resources/file_names.hpp"
 
 namespace animac {
 
 // The file formats for exporting and importing lanes.
 enum class LaneFormat { csv, midi, wav };
-
-inline std::string file_extension(const std::string& name) {
-  return lower_case(std::filesystem::path(name).extension().string());
-}
 
 inline std::optional<LaneFormat> lane_format_of(const std::string& name) {
   const std::string ending = file_extension(name);

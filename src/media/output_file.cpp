@@ -144,6 +144,11 @@ void write_file(const fs::path& path, std::string_view bytes, Replace replace) {
   file.commit();
 }
 
+void create_folder(const fs::path& folder) {
+  std::error_code ignored;
+  create_directories(folder, ignored);
+}
+
 void write_stdout(std::string_view bytes) {
   if (bytes.empty()) return;
   if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) < bytes.size() ||

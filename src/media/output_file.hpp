@@ -70,6 +70,9 @@ class OutputFile {
 void write_file(const std::filesystem::path& path, std::string_view bytes,
                 Replace replace = Replace::update);
 
+// With the folders above it. If that fails, so will writing in it, which says why.
+void create_folder(const std::filesystem::path& folder);
+
 // Writes to standard output, and flushes it.
 void write_stdout(std::string_view bytes);
 

@@ -22,8 +22,8 @@ bool holds(const fs::path& path, const std::string& text) {
 
 fs::path save_new_profile(const ProfileFile& profile) {
   const fs::path folder = saved_setup_path().parent_path();
+  create_folder(folder);
   std::error_code ignored;  // writing will fail too, and say why
-  fs::create_directories(folder, ignored);
   for (int number = 1;; ++number) {
     fs::path path = folder / fmt::format("scope-{}.toml", number);
     if (!fs::exists(fs::symlink_status(path, ignored))) write_profile_file(path, profile);

@@ -55,8 +55,7 @@ void Autosave::remove() const {
 void Autosave::write(const std::string& text, const std::optional<std::string>& saved) const {
   if (path_.empty())
     throw Error("unsaved work cannot be kept, as there is no folder for settings", "save often");
-  std::error_code ignored;  // writing will fail too, and say why
-  create_directories(path_.parent_path(), ignored);
+  create_folder(path_.parent_path());
   write_file(path_, autosave_header(saved) + text);
 }
 

@@ -35,12 +35,12 @@ Error changed_elsewhere(const fs::path& file) {
 // Without default_map = true, a first control would disable the default map.
 void append_controls(const fs::path& file, const std::string& tables) {
   std::string top = fmt::format("format = {}\ndefault_map = true\n", newest_format);
-  if (std::error_code ignored; exists(file)) {
+  if (exists(file)) {
     TomlFile toml = read_toml(file);
     top =
         toml.root().has("control") || toml.root().has("default_map") ? "" : "default_map = true\n";
   } else {
-    create_directories(file.parent_path(), ignored);
+    create_folder(file.parent_path());
   }
   append_to_toml(file, tables, top);
 }

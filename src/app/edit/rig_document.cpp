@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "app/files/shipped_files.hpp"
-#include "core/base/text.hpp"
+#include "load/resources/file_names.hpp"
 #include "load/resources/installed_font.hpp"
 #include "load/text/text_file.hpp"
 #include "load/text/toml/text.hpp"
@@ -44,8 +44,7 @@ std::string relocate_rig_paths(const std::string& text, const std::filesystem::p
         constexpr auto keys = std::to_array<std::string_view>(
             {"thickness", "paint", "art", "raster", "weights", "file", "folder"});
         const std::filesystem::path path = node.text;
-        const bool is_word = (node.key == "weights" || node.key == "file") &&
-                             !path.has_extension() && !path.has_parent_path();
+        const bool is_word = (node.key == "weights" || node.key == "file") && is_bare_name(path);
         const bool is_file = node.key == "font"
                                  ? is_font_file(node.text)
                                  : std::ranges::count(keys, node.key) > 0 && !is_word;
@@ -98,8 +97,7 @@ void RigDocument::edit(const std::function<void(RigEditor&)>& change, unsigned u
 void RigDocument::start_new() { history_.push(state_of(new_rig_text, true)); }
 
 bool RigDocument::has_own_file() const {
-  return !current_.is_new && !is_shipped(disk(), file_) &&
-         lower_case(file_.extension().string()) != ".wav";
+  return !current_.is_new && !is_shipped(disk(), file_) && file_extension(file_) != ".wav";
 }
 
 std::optional<std::string> RigDocument::known_base() const {

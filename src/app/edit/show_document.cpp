@@ -7,6 +7,7 @@
 
 #include "app/files/shipped_files.hpp"
 #include "core/base/text.hpp"
+#include "load/resources/file_names.hpp"
 #include "media/input_file.hpp"
 #include "media/output_file.hpp"
 #include "media/toml_append.hpp"
@@ -24,8 +25,7 @@ std::string path_from(const fs::path& folder, const fs::path& file) {
   const fs::path whole = real_folder_of(file) / file.filename();
   const fs::path within = whole.lexically_relative(folder);
   if (within.empty() || *within.begin() == "..") return whole.generic_string();
-  const bool looks_shipped = !within.has_parent_path() && !within.has_extension();
-  return (looks_shipped ? "./" : "") + within.generic_string();
+  return (is_bare_name(within) ? "./" : "") + within.generic_string();
 }
 
 std::string rig_name_from(const fs::path& folder, const std::string& rig) {
@@ -35,8 +35,7 @@ std::string rig_name_from(const fs::path& folder, const std::string& rig) {
 
 fs::path rig_file_of(const ShowFile::Entry& piece, const fs::path& shipped) {
   const fs::path rig = piece.rig;
-  const bool is_name = !rig.has_parent_path() && !rig.has_extension();
-  return is_name ? shipped / (lower_case(piece.rig) + ".toml") : rig;
+  return is_bare_name(rig) ? shipped / (lower_case(piece.rig) + ".toml") : rig;
 }
 
 void check_is_show(const fs::path& path) {

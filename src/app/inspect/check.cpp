@@ -30,9 +30,9 @@
 #include "load/import/picture_file.hpp"
 #include "load/program/asset_loader.hpp"
 #include "load/program/detail_warnings.hpp"
+#include "load/resources/file_names.hpp"
 #include "load/resources/video_info.hpp"
 #include "media/input_file.hpp"
-#include "media/lane_format.hpp"
 #include "media/midi_file.hpp"
 #include "tape/stream/piece_files.hpp"
 

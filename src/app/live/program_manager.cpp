@@ -10,6 +10,7 @@
 #include "devices/midi/hub.hpp"
 #include "load/formats/controls/scene_file.hpp"
 #include "load/program/detail_warnings.hpp"
+#include "media/output_file.hpp"
 
 namespace animac {
 
@@ -260,8 +261,7 @@ void ProgramManager::save_stored_scene(std::uint32_t generation, int number,
     const std::scoped_lock lock(mutex_);
     const auto found = std::ranges::find(generations_, generation, &Generation::number);
     if (found == generations_.end()) return;
-    std::error_code ignored;  // writing will fail too, and say why
-    create_directories(found->scenes_file.parent_path(), ignored);
+    create_folder(found->scenes_file.parent_path());
     save_scene(found->scenes_file, number, settings, found->params);
     messages_.info(fmt::format("stored scene {} in {}", number, found->scenes_file.string()));
   } catch (const std::exception& error) {

@@ -102,8 +102,8 @@ SavedShow read_saved_show(TomlFile file) {
 void set_saved_show_aside() {
   const std::string rig = last_saved_rig();
   if (rig.empty()) return;
+  create_folder(aside_path(rig).parent_path());
   std::error_code ignored;  // saving will fail too, and say why
-  create_directories(aside_path(rig).parent_path(), ignored);
   copy_file(saved_show_path(), aside_path(rig), std::filesystem::copy_options::overwrite_existing,
             ignored);
 }
@@ -129,8 +129,7 @@ SavedShow load_saved_show(const std::filesystem::path& path) {
 
 void save_show(const SavedShow& show) {
   const std::filesystem::path path = saved_show_path();
-  std::error_code ignored;  // writing will fail too, and say why
-  create_directories(path.parent_path(), ignored);
+  create_folder(path.parent_path());
   write_file(path, to_toml(show));
 }
 

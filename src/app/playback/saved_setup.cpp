@@ -4,6 +4,7 @@
 #include "app/files/settings_files.hpp"
 #include "core/base/diagnostic.hpp"
 #include "media/input_file.hpp"
+#include "media/output_file.hpp"
 #include "platform/folders.hpp"
 
 namespace animac {
@@ -31,8 +32,7 @@ SavedSetup load_saved_setup() {
 
 void save_setup(const SavedSetup& setup) {
   const std::filesystem::path path = saved_setup_path();
-  std::error_code ignored;  // writing will fail too, and say why
-  create_directories(path.parent_path(), ignored);
+  create_folder(path.parent_path());
   write_setup_file(path, setup);
 }
 

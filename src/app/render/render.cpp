@@ -16,9 +16,9 @@
 #include "app/video/offline_videos.hpp"
 #include "app/view/virtual_scope.hpp"
 #include "core/base/message_format.hpp"
-#include "core/base/text.hpp"
 #include "core/voice/note_slot.hpp"
 #include "load/program/detail_warnings.hpp"
+#include "load/resources/file_names.hpp"
 #include "media/output_file.hpp"
 #include "media/png_file.hpp"
 #include "media/wav_file.hpp"
@@ -37,7 +37,7 @@ OutputKind output_kind_of(const std::string& output, const std::optional<Picture
   if (plan) return plan->is_film() ? OutputKind::film : OutputKind::png;
   if (output.empty()) return OutputKind::none;
   if (output == "-") return OutputKind::raw;
-  const std::string ending = lower_case(std::filesystem::path(output).extension().string());
+  const std::string ending = file_extension(output);
   if (ending == ".wav") return OutputKind::wav;
   throw UsageError(
       "cannot tell what to write to " + in_quotes(output),

@@ -7,7 +7,7 @@
 #include "app/files/load_program.hpp"
 #include "app/files/shipped_files.hpp"
 #include "app/inspect/check.hpp"
-#include "media/lane_format.hpp"
+#include "load/resources/file_names.hpp"
 #include "media/output_file.hpp"
 #include "tape/file/reel_files.hpp"
 

@@ -10,7 +10,7 @@
 #include "app/files/shipped_files.hpp"
 #include "load/import/gpla/file.hpp"
 #include "load/import/line_file.hpp"
-#include "media/lane_format.hpp"
+#include "load/resources/file_names.hpp"
 #include "media/midi_file.hpp"
 #include "tape/file/audio_reader.hpp"
 #include "tape/file/tape_reader.hpp"

@@ -3,6 +3,7 @@
 #include "app/files/load_program.hpp"
 #include "app/tape_tools/import_formats.hpp"
 #include "core/base/message_format.hpp"
+#include "load/resources/file_names.hpp"
 #include "media/lane_format.hpp"
 #include "media/output_guard.hpp"
 #include "tape/file/recording_file.hpp"

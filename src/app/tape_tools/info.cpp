@@ -6,7 +6,7 @@
 
 #include "app/tape_tools/plot.hpp"
 #include "core/base/message_format.hpp"
-#include "media/lane_format.hpp"
+#include "load/resources/file_names.hpp"
 #include "media/output_file.hpp"
 
 namespace animac {

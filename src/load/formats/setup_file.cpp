@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/scope/output.hpp"
+#include "load/resources/file_names.hpp"
 
 namespace animac {
 namespace {
@@ -20,9 +21,7 @@ std::optional<std::string> read_channels(const TomlValue& value) {
 }  // namespace
 
 std::string path_or_name(const std::string& text, const std::filesystem::path& folder) {
-  const std::filesystem::path path(text);
-  const bool is_bare_name = !path.has_parent_path() && !path.has_extension();
-  return is_bare_name ? text : (folder / path).string();
+  return is_bare_name(text) ? text : (folder / text).string();
 }
 
 SavedSetup read_setup(const TomlValue& root, const std::filesystem::path& folder) {

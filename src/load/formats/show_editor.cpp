@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "load/resources/file_names.hpp"
+
 namespace animac {
 namespace {
 
@@ -20,8 +22,7 @@ std::size_t count_outside_set_list(const TomlNode& root) {
 
 void collect_paths(const TomlNode& table, std::vector<const TomlNode*>& found) {
   const auto add = [&](const TomlNode& node, bool may_be_shipped) {
-    const std::filesystem::path path = node.text;
-    const bool is_name = may_be_shipped && !path.has_parent_path() && !path.has_extension();
+    const bool is_name = may_be_shipped && is_bare_name(node.text);
     if (node.type == TomlValue::Type::text && !is_name) found.push_back(&node);
   };
   for (const TomlNode& node : table.items) {

@@ -5,13 +5,13 @@
 
 #include <memory>
 
-#include "core/base/text.hpp"
 #include "load/import/detail_levels.hpp"
 #include "load/import/import_file.hpp"
 #include "load/import/model/model_art.hpp"
 #include "load/import/model/scene_file.hpp"
 #include "load/import/obj_file.hpp"
 #include "load/import/svg/file.hpp"
+#include "load/resources/file_names.hpp"
 
 namespace animac {
 
@@ -49,7 +49,7 @@ std::string read_svg_file(Resources& resources, const std::filesystem::path& pat
 }  // namespace
 
 bool is_mesh_file(const std::filesystem::path& path) {
-  return is_model_file(path) || lower_case(path.extension().string()) == ".obj";
+  return is_model_file(path) || file_extension(path) == ".obj";
 }
 
 Mesh read_mesh(Resources& resources, const std::filesystem::path& path) {
@@ -67,7 +67,7 @@ LineArt read_line_art(Resources& resources, const std::filesystem::path& path,
     warnings.insert(warnings.end(), model.warnings.begin(), model.warnings.end());
     return art_of(model, file);
   }
-  const std::string kind = lower_case(path.extension().string());
+  const std::string kind = file_extension(path);
   const bool is_svg = kind == ".svg" || kind == ".svgz";
   if (!is_svg && kind != ".obj") {
     throw Error({file}, "this is not a kind of line art that can be read",

@@ -14,8 +14,8 @@
 #include <utility>
 
 #include "core/base/diagnostic.hpp"
-#include "core/base/text.hpp"
 #include "load/import/import_file.hpp"
+#include "load/resources/file_names.hpp"
 
 namespace animac {
 namespace {
@@ -214,7 +214,7 @@ Image apply_orientation(Image stored, std::uint32_t orientation) {
 }  // namespace
 
 bool is_still(Resources& resources, const std::filesystem::path& path) {
-  const std::string ending = lower_case(path.extension().string());
+  const std::string ending = file_extension(path);
   if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") return true;
   const std::string start = read_file_head(resources, path, png_signature.size());
   return start == png_signature || start.starts_with(jpeg_signature);

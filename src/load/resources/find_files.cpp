@@ -12,6 +12,7 @@
 #include "core/base/diagnostic.hpp"
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
+#include "load/resources/file_names.hpp"
 
 namespace animac {
 namespace {
@@ -23,7 +24,7 @@ fs::path locate(Resources& resources, const std::string& name,
                 const std::string& ending = ".toml") {
   fs::path path(name);
   const bool is_file = resources.exists(path) && !resources.is_folder(path);
-  if (is_file || path.has_parent_path() || path.has_extension()) return path;
+  if (is_file || !is_bare_name(path)) return path;
 
   std::vector<std::string> names;
   for (const std::string_view subfolder : subfolders) {

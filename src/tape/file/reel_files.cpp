@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/base/text.hpp"
+#include "load/resources/file_names.hpp"
 #include "media/output_guard.hpp"
 #include "media/wav_file.hpp"
 
@@ -53,7 +53,7 @@ std::vector<fs::path> track_files(std::span<const std::string> names) {
   const fs::path path = names.front();
   if (std::error_code unknown; is_directory(path, unknown)) {
     return numbered_files(path, [](const fs::path& file, const NumberedName& /*name*/) {
-      const std::string ending = lower_case(file.extension().string());
+      const std::string ending = file_extension(file);
       return ending == ".wav" || ending == ".flac" || ending == ".aiff" || ending == ".aif";
     });
   }

@@ -7,13 +7,12 @@
 #include "core/base/text.hpp"
 #include "media/output_file.hpp"
 #include "platform/files.hpp"
+#include "tape/file/tape_label.hpp"
 
 namespace animac {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path label_path(fs::path tape) { return tape += ".label"; }
 
 // In the target's own folder, because a rename is atomic only within one file system.
 struct TempRecording {
@@ -29,7 +28,7 @@ struct TempRecording {
   }
 
   fs::path path;
-  fs::path label = label_path(path);
+  fs::path label = label_sidecar_path(path);
 };
 
 }  // namespace
@@ -56,8 +55,8 @@ void record_atomically(const fs::path& path, Replace replace, double bytes,
   if (const fs::file_status old = status(target, absent); exists(old))
     permissions(draft.path, old.permissions() | fs::perms::owner_write, absent);
   if (exists(draft.label, absent)) {
-    check_replaceable(label_path(path), replace);
-    rename_over(draft.label, label_path(path), failure);
+    check_replaceable(label_sidecar_path(path), replace);
+    rename_over(draft.label, label_sidecar_path(path), failure);
   }
   if (!failure) rename_over(draft.path, target, failure);
   if (failure) throw write_failure(path.string(), failure);

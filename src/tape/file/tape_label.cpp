@@ -21,8 +21,6 @@ constexpr const char* piece_chunk = "anpc";  // apart, since a label may have no
 constexpr std::string_view sidecar_marker = "beside";
 constexpr std::size_t max_label_bytes = 2 * max_text_bytes;
 
-std::filesystem::path label_sidecar_path(std::filesystem::path tape) { return tape += ".label"; }
-
 // Resolves symlinks, so that a relative path with .. in it is correct.
 std::filesystem::path absolute_path(const std::filesystem::path& path) {
   std::error_code unknown;
@@ -144,6 +142,8 @@ RigFile rig_of(const TapeLabel& label, const std::filesystem::path& tape) {
   }
   return read;
 }
+
+std::filesystem::path label_sidecar_path(std::filesystem::path tape) { return tape += ".label"; }
 
 void attach_label(const TapeLabel& label, const std::filesystem::path& tape,
                   RecordingFormat& format) {

@@ -46,6 +46,8 @@ TapeLabel make_label(std::string name, std::string text, const Rig& rig);
 // `tape` is the file named in any Error.
 RigFile rig_of(const TapeLabel& label, const std::filesystem::path& tape);
 
+std::filesystem::path label_sidecar_path(std::filesystem::path tape);
+
 // Stores the label in `format` or, if it is too large, in a sidecar file. Throws Error.
 void attach_label(const TapeLabel& label, const std::filesystem::path& tape,
                   RecordingFormat& format);

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "media/lane_format.hpp"
+#include "load/resources/file_names.hpp"
 #include "platform/executables.hpp"
 #include "ui/panel/form_widgets.hpp"
 

@@ -6,6 +6,7 @@
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
+#include "load/resources/file_names.hpp"
 #include "platform/folders.hpp"
 #include "ui/panel/form_widgets.hpp"
 
@@ -67,7 +68,7 @@ void FileBrowser::accept(PanelModel& model) {
     }
     if (is_saving()) {
       const std::filesystem::path ending = request_.suggestion.extension();
-      if (lower_case(path.extension().string()) != ending.string()) path += ending;
+      if (file_extension(path) != ending.string()) path += ending;
       if (exists(path, unknown) && std::exchange(overwrite_candidate_, name_) != name_) return;
     }
     paths.push_back(path.string());

@@ -23,9 +23,9 @@
 #include "load/import/markers/c3d_file.hpp"
 #include "load/import/model/scene_file.hpp"
 #include "load/import/picture_file.hpp"
+#include "load/resources/file_names.hpp"
 #include "load/resources/video_info.hpp"
 #include "media/input_file.hpp"
-#include "media/lane_format.hpp"
 #include "media/output_file.hpp"
 
 namespace animac {

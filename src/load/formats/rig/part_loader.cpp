@@ -5,6 +5,7 @@
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "load/formats/rig/joint_reader.hpp"
+#include "load/resources/file_names.hpp"
 #include "load/resources/resources.hpp"
 #include "load/text/text_file.hpp"
 
@@ -58,7 +59,7 @@ RigFile PartLoader::read_nested(const TomlValue& referrer, const std::function<R
 PartLoader::File& PartLoader::open(const TomlValue& name, const Source& from) {
   namespace fs = std::filesystem;
   const fs::path written = name.text().value_or("");
-  const bool is_bare = !written.has_parent_path() && !written.has_extension();
+  const bool is_bare = is_bare_name(written);
   const fs::path key = (from.folder / written).lexically_normal();
   if (const auto known = files_.find(key.generic_string()); known != files_.end()) {
     if (known->second.whole) return known->second;

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/text.hpp"
 #include "load/import/base64.hpp"
 #include "load/import/detail_levels.hpp"
 #include "load/import/gpla/footage.hpp"
 #include "load/import/import_file.hpp"
+#include "load/resources/file_names.hpp"
 #include "load/text/text_decoder.hpp"
 
 namespace animac {
@@ -19,9 +19,7 @@ constexpr std::string_view gpla_tag_in_base64 = "R1BMQSAg";
 
 }  // namespace
 
-bool is_gpla_file(const std::filesystem::path& path) {
-  return lower_case(path.extension().string()) == ".gpla";
-}
+bool is_gpla_file(const std::filesystem::path& path) { return file_extension(path) == ".gpla"; }
 
 LineFilm read_gpla(Resources& resources, const std::filesystem::path& path,
                    std::vector<Diagnostic>& warnings) {

@@ -9,6 +9,7 @@
 #include "load/import/model/assimp_scene.hpp"
 #include "load/import/model/gltf_scene.hpp"
 #include "load/import/model/scene_codec.hpp"
+#include "load/resources/file_names.hpp"
 
 namespace animac {
 namespace {
@@ -100,7 +101,7 @@ ModelScene read_scene_here(Resources& resources, const std::filesystem::path& pa
 std::string model_format_of(const std::filesystem::path& path) {
   constexpr auto endings =
       std::to_array<std::string_view>({".gltf", ".glb", ".vrm", ".fbx", ".stl", ".ply"});
-  const std::string ending = lower_case(path.extension().string());
+  const std::string ending = file_extension(path);
   return std::ranges::count(endings, ending) > 0 ? ending.substr(1) : "";
 }
 
