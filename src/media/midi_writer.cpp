@@ -3,16 +3,11 @@
 #include <array>
 #include <utility>
 
+#include "media/big_endian.hpp"
 #include "media/output_mark.hpp"
 
 namespace animac {
 namespace {
-
-std::string big_endian_bytes(std::uint64_t number, unsigned count) {
-  std::string bytes;
-  while (count-- > 0) bytes += static_cast<char>(number >> (8 * count));
-  return bytes;
-}
 
 // A variable-length quantity: seven bits per byte, with the top bit set if more follow.
 std::string variable_length_bytes(std::uint64_t number) {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/base/diagnostic.hpp"
+#include "media/big_endian.hpp"
 #include "media/output_mark.hpp"
 
 namespace animac {
@@ -13,13 +14,9 @@ namespace {
 
 // The case of its letters makes it optional, private, and one that an editor must not copy.
 std::string png_mark_chunk() {
-  const auto word = [](uLong number) {
-    return std::string{static_cast<char>(number >> 24U), static_cast<char>(number >> 16U),
-                       static_cast<char>(number >> 8U), static_cast<char>(number)};
-  };
   const std::string body = "anIM" + std::string(output_mark);
-  return word(output_mark.size()) + body +
-         word(crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size()));
+  return big_endian_bytes(output_mark.size(), 4) + body +
+         big_endian_bytes(crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size()), 4);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "core/base/diagnostic.hpp"
 #include "core/base/text.hpp"
+#include "load/text/byte_order_marks.hpp"
 #include "load/text/text_file.hpp"
 #include "load/text/toml/tree.hpp"
 #include "media/input_file.hpp"
@@ -60,8 +61,7 @@ std::string spliced(std::string_view bytes, std::string_view tables, std::string
   const std::string whole = decode_text(bytes, file, {.verbatim = true});
   std::string_view text = whole;
   if (text.ends_with('\x1a')) text.remove_suffix(1);  // DOS's end of file, which stays last
-  std::size_t start = 0;
-  while (text.substr(start).starts_with(byte_order_mark)) start += byte_order_mark.size();
+  const std::size_t start = byte_order_marks_size(text);
   const std::size_t top = header_comment_end(text, start);
 
   std::string result(text.substr(0, top));

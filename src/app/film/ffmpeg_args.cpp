@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "load/text/words.hpp"
 #include "screen/colour_table.hpp"
 
 namespace animac {
@@ -31,14 +32,6 @@ std::string gif_palette_uri(const PicturePlan& plan) {
   return uri;
 }
 
-void append_words(std::vector<std::string>& args, std::string_view line) {
-  for (std::size_t first = 0; first < line.size();) {
-    const std::size_t end = std::min(line.find(' ', first), line.size());
-    args.emplace_back(line.substr(first, end - first));
-    first = end + 1;
-  }
-}
-
 }  // namespace
 
 std::vector<std::string_view> encoder_choices(PictureFormat form, Stream stream) {
@@ -53,13 +46,11 @@ std::vector<std::string_view> encoder_choices(PictureFormat form, Stream stream)
 }
 
 std::vector<std::string> encoder_test_args(std::string_view encoder, Stream stream) {
-  std::vector<std::string> args;
-  append_words(args, fmt::format("ffmpeg -nostdin -v error {} -i pipe:0 {} -f null -",
-                                 stream == Stream::video
-                                     ? "-f rawvideo -pixel_format yuv420p -video_size 64x64"
-                                     : "-f s16le -ar 48000 -ac 2",
-                                 encoder));
-  return args;
+  return words_in(fmt::format("ffmpeg -nostdin -v error {} -i pipe:0 {} -f null -",
+                              stream == Stream::video
+                                  ? "-f rawvideo -pixel_format yuv420p -video_size 64x64"
+                                  : "-f s16le -ar 48000 -ac 2",
+                              encoder));
 }
 
 std::vector<std::string> ffmpeg_args(const PicturePlan& plan, const Encoders& encoders,

@@ -3,6 +3,8 @@
 #include <bit>
 #include <cmath>
 
+#include "media/big_endian.hpp"
+
 namespace animac::matroska {
 namespace {
 
@@ -34,20 +36,14 @@ enum class Id : std::uint32_t {
 constexpr std::uint64_t unknown_size = (std::uint64_t{1} << 56U) - 1;
 constexpr std::uint64_t tick_ns = 1000;
 
-std::string big_endian(std::uint64_t value, unsigned bytes) {
-  std::string text;
-  while (bytes-- > 0) text += static_cast<char>(value >> (8 * bytes));
-  return text;
-}
-
 std::string opening(Id id, std::uint64_t size) {
   const auto code = static_cast<std::uint32_t>(id);
-  return big_endian(code, (static_cast<unsigned>(std::bit_width(code)) + 7) / 8) +
-         big_endian(std::uint64_t{1} << 56U | size, 8);
+  return big_endian_bytes(code, (static_cast<unsigned>(std::bit_width(code)) + 7) / 8) +
+         big_endian_bytes(std::uint64_t{1} << 56U | size, 8);
 }
 
 std::string element(Id id, const std::string& body) { return opening(id, body.size()) + body; }
-std::string number(Id id, std::uint64_t value) { return element(id, big_endian(value, 8)); }
+std::string number(Id id, std::uint64_t value) { return element(id, big_endian_bytes(value, 8)); }
 
 std::string entry(FilmTrack track, const std::string& codec, const std::string& rest) {
   const auto code = static_cast<std::uint64_t>(track);  // also the track type's code
@@ -76,7 +72,8 @@ std::string header(const PicturePlan& plan, std::optional<double> sound_rate_hz)
 
 // Each block is a key frame, in a cluster of its own.
 std::string block_header(FilmTrack track, double time_s, std::size_t bytes) {
-  const std::string block = big_endian((0x80U | static_cast<unsigned>(track)) << 24U | 0x80U, 4);
+  const std::string block =
+      big_endian_bytes((0x80U | static_cast<unsigned>(track)) << 24U | 0x80U, 4);
   const std::string start = number(Id::timestamp, std::llround(time_s * 1e9 / tick_ns)) +
                             opening(Id::simple_block, block.size() + bytes) + block;
   return opening(Id::cluster, start.size() + bytes) + start;

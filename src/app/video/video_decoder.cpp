@@ -10,6 +10,7 @@
 
 #include "core/base/text.hpp"
 #include "load/text/parse_number.hpp"
+#include "load/text/words.hpp"
 #include "platform/cameras.hpp"
 
 namespace animac {
@@ -17,15 +18,10 @@ namespace {
 
 using Args = std::vector<std::string>;
 
-void add_args(Args& args, const std::string& line) {
-  std::istringstream stream(line);
-  for (std::string word; stream >> word;) args.push_back(word);
-}
-
 // "file:" stops ffmpeg interpreting a dash or colon in the name. The whitelist stops a playlist
 // from fetching anything.
 void add_file(Args& args, const VideoSource& source) {
-  add_args(args, "-protocol_whitelist file,pipe -i");
+  append_words(args, "-protocol_whitelist file,pipe -i");
   args.push_back("file:" + source.path);
 }
 
@@ -47,26 +43,26 @@ std::string sizing_filter(const VideoSource& source) {
 
 Args decoder_args(const VideoSource& source, std::int64_t first) {
   Args args;
-  add_args(args, "ffmpeg -nostdin -v error");
+  append_words(args, "ffmpeg -nostdin -v error");
   std::string pace = fmt::format("fps={}/{}", source.pictures, source.seconds);
   if (source.kind == VideoSource::Kind::file) {
     // The file's timestamps are kept, so that a picture has the same number however it is reached.
     // The seek aims early, since not every format seeks accurately.
     const double start_s = static_cast<double>(first) * source.seconds / source.pictures;
-    add_args(args, "-copyts -start_at_zero");
-    if (start_s > 1) add_args(args, fmt::format("-noaccurate_seek -ss {:.6f}", start_s - 1));
+    append_words(args, "-copyts -start_at_zero");
+    if (start_s > 1) append_words(args, fmt::format("-noaccurate_seek -ss {:.6f}", start_s - 1));
     pace += fmt::format(":start_time={:.6f}", start_s);
     add_file(args, source);
   } else if (source.kind == VideoSource::Kind::pipe) {
-    add_args(args, "-analyzeduration 200000");  // microseconds; more would delay the start
+    append_words(args, "-analyzeduration 200000");  // microseconds; more would delay the start
     add_file(args, source);
   } else if (source.path == test_camera) {
-    add_args(args, "-f lavfi -i testsrc=size=320x240:rate=30");
+    append_words(args, "-f lavfi -i testsrc=size=320x240:rate=30");
   } else {
     std::ranges::copy(ffmpeg_camera_args(source.path), std::back_inserter(args));
   }
-  add_args(args, "-map 0:v:0 -vf " + pace + ',' + sizing_filter(source));
-  add_args(args, "-pix_fmt rgba -c:v pam -threads 1 -flush_packets 1 -f image2pipe pipe:1");
+  append_words(args, "-map 0:v:0 -vf " + pace + ',' + sizing_filter(source));
+  append_words(args, "-pix_fmt rgba -c:v pam -threads 1 -flush_packets 1 -f image2pipe pipe:1");
   return args;
 }
 
@@ -121,9 +117,9 @@ struct ProbeResult {
 ProbeResult probe_file(const VideoSource& file, bool counts,
                        const VideoDecoder::WaitCallback& on_wait) {
   Args args;
-  add_args(args,
-           "ffprobe -v error -select_streams v:0 -of default=noprint_wrappers=1 -show_entries "
-           "stream=r_frame_rate,duration,nb_read_packets:format=duration");
+  append_words(args,
+               "ffprobe -v error -select_streams v:0 -of default=noprint_wrappers=1 -show_entries "
+               "stream=r_frame_rate,duration,nb_read_packets:format=duration");
   if (counts) args.emplace_back("-count_packets");
   add_file(args, file);
   const auto ffprobe = start_reading(args);

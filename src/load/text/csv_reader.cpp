@@ -8,6 +8,7 @@
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
+#include "load/text/byte_order_marks.hpp"
 #include "load/text/parse_number.hpp"
 
 namespace animac {
@@ -72,7 +73,7 @@ bool CsvReader::next_line() {
     throw Error({name_, line_number_, 1},
                 fmt::format("the file is over the limit of {} lines", max_csv_lines), "split it");
   }
-  if (line_.starts_with(byte_order_mark)) line_.erase(0, byte_order_mark.size());  // joined files
+  line_.erase(0, byte_order_marks_size(line_));   // joined files
   if (line_.ends_with('\x1a')) line_.pop_back();  // DOS's end of file
   return true;
 }

@@ -11,6 +11,7 @@
 
 #include "core/base/message_format.hpp"
 #include "core/base/utf8.hpp"
+#include "load/text/byte_order_marks.hpp"
 
 namespace animac {
 namespace {
@@ -98,11 +99,8 @@ bool TextDecoder::convert(std::string_view bytes, bool is_last, std::string& tex
 }
 
 void TextDecoder::normalize(std::string& text, std::size_t from) {
-  if (std::exchange(at_start_, false)) {
-    std::string_view rest = std::string_view(text).substr(from);
-    while (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
-    text.erase(from, text.size() - from - rest.size());
-  }
+  if (std::exchange(at_start_, false))
+    text.erase(from, byte_order_marks_size(std::string_view(text).substr(from)));
   std::size_t kept = after_cr_ ? from : std::min(text.find('\r', from), text.size());
   for (const char byte : std::string_view(text).substr(kept)) {
     if (byte != '\n' || !after_cr_) text[kept++] = byte == '\r' ? '\n' : byte;

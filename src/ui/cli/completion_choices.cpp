@@ -4,12 +4,12 @@
 #include <array>
 #include <exception>
 #include <set>
-#include <sstream>
 #include <string_view>
 
 #include "app/files/load_program.hpp"
 #include "app/files/shipped_files.hpp"
 #include "app/view/virtual_scope.hpp"
+#include "load/text/words.hpp"
 #include "screen/screen_look.hpp"
 
 namespace animac {
@@ -20,13 +20,6 @@ using Names = std::vector<std::string>;
 // The placeholders in the help that stand for a file.
 constexpr auto file_values = std::to_array<std::string_view>(
     {"BASE", "DIR", "FILE", "MAP", "OUT", "PROFILE", "RIG", "TAPE"});
-
-Names words_in(const std::string& text) {
-  Names words;
-  std::istringstream in(text);
-  for (std::string word; in >> word;) words.push_back(word);
-  return words;
-}
 
 Names map_names() {
   Names names;

@@ -9,6 +9,7 @@
 #include "load/import/base64.hpp"
 #include "load/import/import_file.hpp"
 #include "load/import/model/scene_file.hpp"
+#include "load/text/byte_order_marks.hpp"
 #include "load/text/percent_encoding.hpp"
 
 namespace animac::gltf {
@@ -70,7 +71,7 @@ std::vector<Json> items_of(const JsonResult& array) {
 File::File(Resources& resources, const std::filesystem::path& path, std::string_view bytes)
     : name(path.string()), bytes_read_(bytes.size()) {
   std::string_view text = bytes.starts_with("glTF") ? split_binary(bytes) : bytes;
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  text.remove_prefix(byte_order_marks_size(text));
   while (text.ends_with('\0')) text.remove_suffix(1);
   if (parser_.parse(text.data(), text.size()).get(root) != simdjson::SUCCESS)
     throw damaged_model(name, "its JSON cannot be read");

@@ -10,6 +10,7 @@
 #include "load/import/model/gltf_scene.hpp"
 #include "load/import/model/scene_codec.hpp"
 #include "load/resources/file_names.hpp"
+#include "load/text/byte_order_marks.hpp"
 
 namespace animac {
 namespace {
@@ -22,7 +23,7 @@ void check_stl(std::string& bytes, const std::string& file) {
   if (const std::uint64_t size = header + std::uint64_t{per_triangle} * triangles;
       triangles > 0 && size <= bytes.size())
     return bytes.resize(size);
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+  bytes.erase(0, byte_order_marks_size(bytes));
   bytes = lower_case(bytes);
   if (bytes.rfind("endsolid") == std::string::npos)
     throw damaged_model(file, "it has fewer triangles than it should");
@@ -38,7 +39,7 @@ double ply_bytes_of(std::string_view type) {
 
 // assimp makes up whatever the header promises and the body lacks. It also needs plain line ends.
 void check_ply(std::string& bytes, const std::string& file) {
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+  bytes.erase(0, byte_order_marks_size(bytes));
   const std::size_t end = bytes.find('\n', bytes.find("end_header"));
   if (end == std::string::npos) throw damaged_model(file, "its header has no end");
   std::string header = bytes.substr(0, end + 1);

@@ -7,37 +7,18 @@
 #include <glm/vec2.hpp>
 #include <memory>
 
+#include "load/import/base64.hpp"
 #include "load/import/join_lines.hpp"
 
 namespace animac::svg {
-namespace {
-
-std::vector<stbi_uc> from_base_64(std::string_view text) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::vector<stbi_uc> bytes;
-  std::size_t bits = 0;
-  unsigned count = 0;
-  for (const char c : text) {
-    const std::size_t digit = digits.find(c);
-    if (digit == std::string_view::npos) continue;
-    bits = (bits << 6U | digit) & 0xffffU;
-    count += 6;
-    if (count < 8) continue;
-    count -= 8;
-    bytes.push_back(static_cast<stbi_uc>(bits >> count));
-  }
-  return bytes;
-}
-
-}  // namespace
 
 TracedMask trace_mask(std::string_view address) {
-  const std::vector<stbi_uc> png = from_base_64(address.substr(address.find(',') + 1));
+  const std::string png = from_base64(address.substr(address.find(',') + 1)).value_or("");
   int width = 0;
   int height = 0;
   const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-      stbi_load_from_memory(png.data(), static_cast<int>(png.size()), &width, &height, nullptr, 2),
+      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(png.data()),
+                            static_cast<int>(png.size()), &width, &height, nullptr, 2),
       stbi_image_free);
   if (!pixels) return {};
   const auto alpha_at = [&](const glm::ivec2& at) -> float {
