@@ -106,10 +106,6 @@ std::optional<std::string> RigDocument::known_base() const {
 
 void RigDocument::check_file_unchanged() const { check_unchanged(file_, known_base()); }
 
-std::string RigDocument::text_for(const std::filesystem::path& path) const {
-  return relocate_rig_paths(text(), real_folder_of(file_), real_folder_of(path));
-}
-
 std::string RigDocument::relative_path(const std::filesystem::path& other) const {
   const std::filesystem::path whole = real_folder_of(other) / other.filename();
   return whole.lexically_proximate(real_folder_of(file_)).generic_string();

@@ -53,8 +53,6 @@ class RigDocument {
   void check_file_unchanged() const;
   // Replaces any file that is there. Throws Error.
   void save_as(const std::filesystem::path& path);
-  // The text as it would be saved there, with its artwork paths adjusted.
-  std::string text_for(const std::filesystem::path& path) const;
 
   // Another file, as the text would name it.
   std::string relative_path(const std::filesystem::path& other) const;

@@ -5,11 +5,6 @@
 
 namespace animac {
 
-ProfileFile read_profile_file(const std::filesystem::path& path) {
-  TomlFile toml = read_toml(path);
-  return read_profile(toml);
-}
-
 void write_profile_file(const std::filesystem::path& path, const ProfileFile& file) {
   write_file(path, to_toml(file));
 }

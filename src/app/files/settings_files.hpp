@@ -8,9 +8,8 @@
 
 namespace animac {
 
-// The files that animac both reads and writes. Writing is atomic, and all of these throw Error.
+// The settings that animac saves. Writing is atomic, and all of these throw Error.
 
-ProfileFile read_profile_file(const std::filesystem::path& path);
 void write_profile_file(const std::filesystem::path& path, const ProfileFile& file);
 
 // Reading resolves `scope`, so that it is valid from any working folder.

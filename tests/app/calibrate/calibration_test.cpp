@@ -10,6 +10,7 @@
 #include "app/playback/saved_setup.hpp"
 #include "core/engine/engine_fixture.hpp"
 #include "load/formats/profile_file.hpp"
+#include "media/input_file.hpp"
 #include "support/process.hpp"
 
 using namespace animac;
@@ -17,6 +18,11 @@ using Catch::Contains;
 using enum CalibrationKey;
 
 namespace {
+
+ProfileFile read_profile_file(const std::filesystem::path& path) {
+  TomlFile toml = read_toml(path);
+  return read_profile(toml);
+}
 
 using Step = OutputWizard::Step;
 
