@@ -2,7 +2,7 @@
 
 #include <imgui.h>
 
-// The calls that differ between Dear ImGui 1.86 and 1.92. Those for input are in gui.cpp.
+// The calls that differ between Dear ImGui 1.86 and 1.92. Those for input are in gui_context.cpp.
 namespace animac {
 
 inline bool is_key_pressed(ImGuiKey key) {

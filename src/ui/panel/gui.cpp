@@ -3,11 +3,8 @@
 #include <SDL.h>
 #include <imgui.h>
 
-#include <algorithm>
 #include <array>
 #include <utility>
-
-#include "ui/controls/theme.hpp"
 
 namespace animac {
 namespace {
@@ -34,23 +31,12 @@ constexpr auto key_map = std::to_array<std::pair<ImGuiKey, SDL_Scancode>>({
     {ImGuiKey_X, SDL_SCANCODE_X},
 });
 
-void set_key(ImGuiIO& io, const SDL_Keysym& key, bool is_down) {
-  const bool shift = (key.mod & KMOD_SHIFT) != 0;
-  const bool ctrl = (key.mod & KMOD_CTRL) != 0;
-  const bool super = (key.mod & KMOD_GUI) != 0;
-#if IMGUI_VERSION_NUM >= 18900
-  io.AddKeyEvent(ImGuiMod_Shift, shift);
-  io.AddKeyEvent(ImGuiMod_Ctrl, ctrl);
-  io.AddKeyEvent(ImGuiMod_Super, super);
+void press_key(const SDL_Keysym& key, bool is_down) {
+  GuiContext::set_modifiers((key.mod & KMOD_SHIFT) != 0, (key.mod & KMOD_CTRL) != 0,
+                            (key.mod & KMOD_GUI) != 0);
   for (const auto& [name, code] : key_map) {
-    if (code == key.scancode) io.AddKeyEvent(name, is_down);
+    if (code == key.scancode) GuiContext::set_key(name, is_down);
   }
-#else
-  io.KeyShift = shift;
-  io.KeyCtrl = ctrl;
-  io.KeySuper = super;
-  io.KeysDown[key.scancode] = is_down;
-#endif
 }
 
 const char* clipboard_text() {
@@ -85,31 +71,20 @@ void draw_list(SDL_Renderer* renderer, const ImDrawList& list,
 
 }  // namespace
 
-Gui::Gui(Window& window) : window_(window) {
-  ImGui::CreateContext();
-  ImGuiIO& io = ImGui::GetIO();
-  io.IniFilename = nullptr;
-  io.BackendFlags = ImGuiBackendFlags_RendererHasVtxOffset;
-#if IMGUI_VERSION_NUM >= 18900
-  io.ConfigInputTrickleEventQueue = false;  // or keys would lag behind the pointer
-#else
-  for (const auto& [key, code] : key_map) io.KeyMap[key] = code;
-#endif
+Gui::Gui(Window& window) : window_(window), context_(std::bind_front(&Gui::upload_font, this)) {
   const auto paste = [](auto* /*context*/) { return clipboard_text(); };
   const auto copy = [](auto* /*context*/, const char* text) { SDL_SetClipboardText(text); };
 #if IMGUI_VERSION_NUM >= 19120
   ImGui::GetPlatformIO().Platform_GetClipboardTextFn = paste;
   ImGui::GetPlatformIO().Platform_SetClipboardTextFn = copy;
-  io.ConfigDebugHighlightIdConflicts = false;  // a pop-up for programmers
 #else
-  io.GetClipboardTextFn = paste;
-  io.SetClipboardTextFn = copy;
+  ImGui::GetIO().GetClipboardTextFn = paste;
+  ImGui::GetIO().SetClipboardTextFn = copy;
 #endif
 }
 
 Gui::~Gui() {
   if (font_ != nullptr) SDL_DestroyTexture(font_);
-  ImGui::DestroyContext();
 }
 
 bool Gui::is_typing() const { return ImGui::GetIO().WantTextInput; }
@@ -145,7 +120,7 @@ bool Gui::handle_event(const SDL_Event& event) {
     case SDL_KEYDOWN:
     case SDL_KEYUP: {
       const SDL_Keysym& key = event.key.keysym;
-      set_key(io, key, event.type == SDL_KEYDOWN);
+      press_key(key, event.type == SDL_KEYDOWN);
       const bool edits = (key.mod & (KMOD_CTRL | KMOD_GUI)) != 0 || key.sym < ' ' || key.sym > '~';
       return event.key.repeat == 0 &&
              (key.sym == SDLK_ESCAPE || key.sym == SDLK_RETURN || (edits && is_typing()));
@@ -155,31 +130,18 @@ bool Gui::handle_event(const SDL_Event& event) {
   }
 }
 
-void Gui::load_font() {
-  set_theme(density_);
-  ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
-  unsigned char* pixels = nullptr;
-  int width = 0;
-  int height = 0;
-  fonts.GetTexDataAsRGBA32(&pixels, &width, &height);
+SDL_Texture* Gui::upload_font(const unsigned char* pixels, int width, int height) {
   if (font_ != nullptr) SDL_DestroyTexture(font_);
   font_ = SDL_CreateTexture(window_.renderer(), SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC,
                             width, height);
   SDL_UpdateTexture(font_, nullptr, pixels, 4 * width);
   SDL_SetTextureBlendMode(font_, SDL_BLENDMODE_BLEND);
-  fonts.SetTexID(reinterpret_cast<ImTextureID>(font_));
+  return font_;
 }
 
 void Gui::begin_frame() {
-  if (const float density = window_.density(); std::exchange(density_, density) != density)
-    load_font();
-  ImGuiIO& io = ImGui::GetIO();
   const auto [width, height] = window_.pixels();
-  io.DisplaySize = {static_cast<float>(width), static_cast<float>(height)};
-  const auto now = std::chrono::steady_clock::now();
-  io.DeltaTime =
-      std::max(std::chrono::duration<float>(now - std::exchange(last_, now)).count(), 1e-4F);
-  ImGui::NewFrame();
+  context_.begin_frame({static_cast<float>(width), static_cast<float>(height)}, window_.density());
 }
 
 void Gui::end_frame() { ImGui::Render(); }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 
+#include "ui/controls/gui_context.hpp"
 #include "ui/panel/window.hpp"
 
 union SDL_Event;
@@ -30,12 +30,11 @@ class Gui {
   void render(const std::function<void()>& between = nullptr);
 
  private:
-  void load_font();
+  SDL_Texture* upload_font(const unsigned char* pixels, int width, int height);
 
   Window& window_;
   SDL_Texture* font_ = nullptr;
-  float density_ = 0;
-  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+  GuiContext context_;
 };
 
 }  // namespace animac

@@ -26,26 +26,13 @@ constexpr auto dgl_keys = std::to_array<std::pair<ImGuiKey, unsigned>>({
     {ImGuiKey_X, 'x'},
 });
 
-void press_keys(ImGuiIO& io, const GlGui::Input& input) {
-  const bool shift = (input.modifiers & dgl::kModifierShift) != 0;
-  const bool ctrl = (input.modifiers & dgl::kModifierControl) != 0;
-  const bool super = (input.modifiers & dgl::kModifierSuper) != 0;
-#if IMGUI_VERSION_NUM >= 18900
-  io.AddKeyEvent(ImGuiMod_Shift, shift);
-  io.AddKeyEvent(ImGuiMod_Ctrl, ctrl);
-  io.AddKeyEvent(ImGuiMod_Super, super);
+void press_keys(const GlGui::Input& input) {
+  GuiContext::set_modifiers((input.modifiers & dgl::kModifierShift) != 0,
+                            (input.modifiers & dgl::kModifierControl) != 0,
+                            (input.modifiers & dgl::kModifierSuper) != 0);
   for (const auto& [name, code] : dgl_keys) {
-    if (input.key == code) io.AddKeyEvent(name, input.is_down);
+    if (input.key == code) GuiContext::set_key(name, input.is_down);
   }
-#else
-  io.KeyShift = shift;
-  io.KeyCtrl = ctrl;
-  io.KeySuper = super;
-  for (const auto& [name, code] : dgl_keys) {
-    io.KeyMap[name] = name;
-    if (input.key == code) io.KeysDown[name] = input.is_down;
-  }
-#endif
 }
 
 void* fill_texture(unsigned& name, int width, int height, GLenum order, const void* pixels,
@@ -104,23 +91,16 @@ GlGui::Turn::Turn(ImGuiContext* context) : lock_(imgui_mutex()) {
 
 GlGui::GlGui() {
   const Turn turn(nullptr);
-  context_ = ImGui::CreateContext();
-  ImGuiIO& io = ImGui::GetIO();
-  io.IniFilename = nullptr;
-  io.BackendFlags = ImGuiBackendFlags_RendererHasVtxOffset;
-#if IMGUI_VERSION_NUM >= 18900
-  io.ConfigInputTrickleEventQueue = false;
-#endif
-#if IMGUI_VERSION_NUM >= 19120
-  io.ConfigDebugHighlightIdConflicts = false;
-#endif
-  press_keys(io, {});
+  context_ =
+      std::make_unique<GuiContext>([this](const unsigned char* pixels, int width, int height) {
+        return fill_texture(font_, width, height, GL_RGBA, pixels, GL_RGBA);
+      });
 }
 
 GlGui::~GlGui() {
-  const Turn turn(context_);
+  const Turn turn = take_turn();
   for (const unsigned texture : {font_, picture_}) glDeleteTextures(1, &texture);
-  ImGui::DestroyContext(context_);
+  context_.reset();
 }
 
 void* GlGui::upload(std::span<const std::uint32_t> picture, int size) {
@@ -128,23 +108,12 @@ void* GlGui::upload(std::span<const std::uint32_t> picture, int size) {
   return fill_texture(picture_, size, size, GL_BGRA, picture.data(), GL_RGB);
 }
 
-void GlGui::load_font(float density) {
-  set_theme(density);
-  ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
-  unsigned char* pixels = nullptr;
-  int width = 0;
-  int height = 0;
-  fonts.GetTexDataAsRGBA32(&pixels, &width, &height);
-  fonts.SetTexID(
-      reinterpret_cast<ImTextureID>(fill_texture(font_, width, height, GL_RGBA, pixels, GL_RGBA)));
-}
-
 // A frame sees one press or release, or a quick click would be lost.
 void GlGui::take_inputs() {
   ImGuiIO& io = ImGui::GetIO();
   for (bool is_press = false; !is_press && !inputs_.empty(); inputs_.pop_front()) {
     const Input& input = inputs_.front();
-    press_keys(io, input);
+    press_keys(input);
     io.MousePos = input.pointer.value_or(io.MousePos);
     io.MouseWheel += input.wheel;
     if (input.button) io.MouseDown[*input.button] = input.is_down;
@@ -156,17 +125,11 @@ void GlGui::take_inputs() {
 }
 
 void GlGui::draw(ImVec2 size, float density, const std::function<void()>& contents) {
-  if (std::exchange(density_, density) != density) load_font(density);
   take_inputs();
-  ImGuiIO& io = ImGui::GetIO();
-  io.DisplaySize = size;
-  const auto now = std::chrono::steady_clock::now();
-  io.DeltaTime =
-      std::max(std::chrono::duration<float>(now - std::exchange(last_, now)).count(), 1e-4F);
-  ImGui::NewFrame();
+  context_->begin_frame(size, density);
   contents();
   ImGui::Render();
-  is_typing_ = io.WantTextInput;
+  is_typing_ = ImGui::GetIO().WantTextInput;
   draw_frame(*ImGui::GetDrawData(), size);
 }
 

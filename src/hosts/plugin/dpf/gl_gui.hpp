@@ -1,15 +1,15 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
 #include <string>
 
-#include "ui/controls/theme.hpp"
+#include "ui/controls/gui_context.hpp"
 
 namespace animac {
 
@@ -41,7 +41,7 @@ class GlGui {
   GlGui& operator=(const GlGui&) = delete;
   ~GlGui();
 
-  Turn take_turn() const { return Turn(context_); }
+  Turn take_turn() const { return Turn(context_->get()); }
   void add_input(Input input) { inputs_.push_back(std::move(input)); }
   bool is_typing() const noexcept { return is_typing_; }
 
@@ -51,14 +51,11 @@ class GlGui {
 
  private:
   void take_inputs();
-  void load_font(float density);
 
-  ImGuiContext* context_;
+  std::unique_ptr<GuiContext> context_;  // made and destroyed in a turn
   unsigned font_ = 0, picture_ = 0;
-  float density_ = 0;
   bool is_typing_ = false;
   std::deque<Input> inputs_;
-  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace animac
