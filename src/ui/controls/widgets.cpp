@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <imgui_stdlib.h>
 
+#include <array>
 #include <cmath>
 
 #include "core/base/utf8.hpp"

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <string>
 #include <string_view>
 
@@ -45,10 +44,6 @@ struct Tab {
 };
 void tabbed_pane(PanelModel& model, const char* first, std::initializer_list<Tab> others,
                  ImVec2 size, const std::function<void()>& draw);
-inline void tabbed_pane(PanelModel& model, const std::array<const char*, 2>& tabs,
-                        bool& shows_second, ImVec2 size, const std::function<void()>& draw) {
-  tabbed_pane(model, tabs[0], {{tabs[1], &shows_second}}, size, draw);
-}
 void align_right(float width);
 
 struct ButtonStyle {

@@ -1,7 +1,6 @@
 #include "ui/panel/pages.hpp"
 
 #include "ui/controls/bone_tree.hpp"
-#include "ui/controls/inspector.hpp"
 #include "ui/controls/voice_pane.hpp"
 #include "ui/controls/widgets.hpp"
 #include "ui/panel/calibration_pane.hpp"
@@ -25,17 +24,6 @@ void Pages::draw_left_pane() {
   draw_bone_tree(model_);
 }
 
-void Pages::draw_right_pane() {
-  if (model_.shows_effects) return effects_.draw(model_);
-  if (model_.has_bones()) {
-    model_.is_building() ? build_.draw_bone(model_)
-                         : write(model_.rig().bones()[model_.bone()].name, palette::amber);
-    draw_bone_values(model_);
-    ImGui::Spacing();
-  }
-  draw_other_values(model_);
-}
-
 void Pages::draw_piano() {
   piano.draw_tools(model_);
   setup_.draw_listen_button(model_);
@@ -54,7 +42,7 @@ void Pages::draw(SDL_Texture* picture, ScreenLook& look, std::optional<int>& pro
                                 px(60));
   const bool sets_up = model_.page == PanelPage::set_up;
   const bool edits_set = model_.page == PanelPage::set;
-  const float right_width = px(edits_set ? 320.0F : model_.shows_effects ? 372.0F : 284.0F);
+  const float right_width = edits_set ? px(320) : ValuesPane::width(model_);
 
   if (sets_up) {
     pane("set-up", {px(440), height}, [this] { setup_.draw(model_); });
@@ -78,8 +66,7 @@ void Pages::draw(SDL_Texture* picture, ScreenLook& look, std::optional<int>& pro
     pane("piece", {right_width, height}, [this] { piece_.draw(model_, files, setup_); });
   } else if (!sets_up) {
     ImGui::SameLine();
-    tabbed_pane(model_, {"Values", "Effects"}, model_.shows_effects, {right_width, height},
-                [this] { draw_right_pane(); });
+    values_.draw(model_, {right_width, height});
   }
   if (strip_height > 0) pane("strip", {0, set_strip_height()}, [this] { draw_set_strip(model_); });
   if (piano_height > 0) pane("piano", {0, Piano::height()}, [this] { draw_piano(); });

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "ui/controls/build_pane.hpp"
-#include "ui/controls/effects_pane.hpp"
 #include "ui/controls/keyframe_pane.hpp"
 #include "ui/controls/picture_pane.hpp"
+#include "ui/controls/values_pane.hpp"
 #include "ui/panel/deck_pane.hpp"
 #include "ui/panel/file_dialogs.hpp"
 #include "ui/panel/piano.hpp"
@@ -32,14 +31,12 @@ class Pages {
 
  private:
   void draw_left_pane();
-  void draw_right_pane();
   void draw_piano();
 
   LivePanelModel& model_;
   int picture_size_ = 512;
   PicturePane picture_;
-  BuildPane build_;
-  EffectsPane effects_;
+  ValuesPane values_;
   KeyframePane keyframes_;
   DeckPane deck_;
   SetupPane setup_;

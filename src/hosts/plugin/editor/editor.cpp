@@ -5,7 +5,6 @@
 #include "app/view/virtual_scope.hpp"
 #include "core/base/text.hpp"
 #include "ui/controls/bone_tree.hpp"
-#include "ui/controls/inspector.hpp"
 #include "ui/controls/voice_pane.hpp"
 #include "ui/controls/widgets.hpp"
 
@@ -166,24 +165,13 @@ void Editor::draw_left_pane() {
   draw_bone_tree(model);
 }
 
-void Editor::draw_right_pane() {
-  PluginPanelModel& model = panes_->model;
-  if (model.shows_effects) return panes_->effects.draw(model);
-  if (model.has_bones() && model.is_building()) {
-    panes_->build.draw_bone(model);
-  } else if (model.has_bones()) {
-    write(model.rig().bones()[model.bone()].name, palette::amber);
-    const HostParameter* theta = model.host_parameter(param_id("bone.*.theta", model.bone()));
-    ImGui::SameLine();
-    write(theta != nullptr ? fmt::format("is the DAW's bone {}", theta->slot + 1)
-                           : "cannot be automated",
-          palette::faint);
-  }
-  if (model.has_bones()) {
-    draw_bone_values(model);
-    ImGui::Spacing();
-  }
-  draw_other_values(model);
+void Editor::draw_bone_slot() {
+  const PluginPanelModel& model = panes_->model;
+  const HostParameter* theta = model.host_parameter(param_id("bone.*.theta", model.bone()));
+  ImGui::SameLine();
+  write(theta != nullptr ? fmt::format("is the DAW's bone {}", theta->slot + 1)
+                         : "cannot be automated",
+        palette::faint);
 }
 
 void Editor::draw_status() {
@@ -246,9 +234,9 @@ void Editor::draw(void* picture) {
 
   const float gap = ImGui::GetStyle().ItemSpacing.y;
   const float height = std::max(ImGui::GetContentRegionAvail().y - px(16) - gap, px(60));
-  const float right_width = px(model.shows_effects ? 372 : 284);
-  tabbed_pane(model, {"Bones", "Voice"}, model.shows_voice, {bone_tree_width(model.rig()), height},
-              [this] { draw_left_pane(); });
+  const float right_width = ValuesPane::width(model);
+  tabbed_pane(model, "Bones", {{"Voice", &model.shows_voice}},
+              {bone_tree_width(model.rig()), height}, [this] { draw_left_pane(); });
   ImGui::SameLine();
   if (ImGui::BeginChild("picture", {-right_width - gap, height}, false,
                         ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse))
@@ -256,8 +244,7 @@ void Editor::draw(void* picture) {
   ImGui::EndChild();
   const ScreenBox stage{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
   ImGui::SameLine();
-  tabbed_pane(model, {"Values", "Effects"}, model.shows_effects, {right_width, height},
-              [this] { draw_right_pane(); });
+  panes_->values.draw(model, {right_width, height}, [this] { draw_bone_slot(); });
   draw_status();
   draw_notice(stage);
   ImGui::End();

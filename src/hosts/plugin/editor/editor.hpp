@@ -1,10 +1,9 @@
 #pragma once
 
 #include "hosts/plugin/editor/plugin_panel_model.hpp"
-#include "ui/controls/build_pane.hpp"
-#include "ui/controls/effects_pane.hpp"
 #include "ui/controls/picture_pane.hpp"
 #include "ui/controls/scope_view.hpp"
+#include "ui/controls/values_pane.hpp"
 
 namespace animac {
 
@@ -28,8 +27,7 @@ class Editor {
 
     PluginPanelModel model;
     PicturePane picture;
-    BuildPane build;
-    EffectsPane effects;
+    ValuesPane values;
   };
 
   using Setter = void (PluginCore::*)(const std::string&);
@@ -41,7 +39,7 @@ class Editor {
                     Setter set);
   void draw_output_menu();
   void draw_left_pane();
-  void draw_right_pane();
+  void draw_bone_slot();
   void draw_status();
   void draw_notice(const ScreenBox& area);
 
