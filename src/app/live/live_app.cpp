@@ -146,7 +146,7 @@ LiveConfig LiveApp::snapshot() const {
   if (!outage_ || !outage_->timeline) return next;
   play.was_recording |= outage_->was_recording;
   // A later piece of a show cannot go back to before its song began.
-  if (const ProgramManager::Status now = host_->programs().status();
+  if (const ProgramStatus now = host_->programs().status();
       now.name == outage_->piece || !now.length_s || play.tape.plays()) {
     play.state.timeline = *outage_->timeline;
     play.signal.start_s = outage_->time_s;

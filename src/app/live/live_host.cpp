@@ -161,7 +161,7 @@ void LiveHost::housekeeping() {
           "the sound on \"{}\" has stopped; to get it back, quit and `animac play --resume`",
           *device));
     programs_.reload_if_saved();
-    const ProgramManager::Status status = programs_.status();
+    const ProgramStatus status = programs_.status();
     controllers_.open_joysticks(status.has_joystick);
     if (!inputs_decided_ && (status.listens || media_->machine().wants_inputs())) open_inputs();
   } catch (const std::exception& error) {

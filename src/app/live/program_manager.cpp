@@ -272,7 +272,7 @@ void ProgramManager::save_stored_scene(std::uint32_t generation, int number,
 }
 
 void ProgramManager::save_keyframe(const KeyframeRequest& press) {
-  const Status now = status();
+  const ProgramStatus now = status();
   RigDocument doc(now.rig_file, now.rig_text);
   if (!doc.has_own_file() || !request().tape.empty())
     throw Error("keys go into the rig's own file", "play a copy of the rig, with no tape");
@@ -285,38 +285,12 @@ void ProgramManager::save_keyframe(const KeyframeRequest& press) {
 }
 
 void ProgramManager::publish(std::string error) {
-  const Program& program = loaded_.program;
-  const bool has_joystick = std::ranges::any_of(
-      program.controls, [](const Control& control) { return is_joystick(control.knob.source); });
-  const bool listens = inputs_used(program) > 0 && !show_.has_song();
-  std::vector<std::string> names;
-  if (loaded_.show)
-    std::ranges::transform(loaded_.show->set_list, std::back_inserter(names),
-                           &ShowFile::Entry::name);
-  const LoadedProgram* next = show_.cued();
-  const std::optional<std::size_t> cued = next != nullptr && next->show && loaded_.show
-                                              ? find_again(*next->show, next->entry, *loaded_.show)
-                                              : std::nullopt;
+  ProgramStatus now = program_status(loaded_, show_, std::move(error));
   const std::scoped_lock lock(status_mutex_);
-  status_ = {loaded_.name,
-             loaded_.entry,
-             loaded_.entries(),
-             loaded_.learned_file,
-             std::move(error),
-             listens,
-             has_joystick,
-             loaded_.show.has_value(),
-             loaded_.rig_file,
-             loaded_.rig_text,
-             std::move(names),
-             show_.length_s(),
-             cued,
-             show_.wait(),
-             loaded_.show_file,
-             loaded_.show ? loaded_.texts[loaded_.show_file.string()] : ""};
+  status_ = std::move(now);
 }
 
-ProgramManager::Status ProgramManager::status() const {
+ProgramStatus ProgramManager::status() const {
   const std::scoped_lock lock(status_mutex_);
   return status_;
 }

@@ -5,6 +5,7 @@
 
 #include "app/edit/keyframe_request.hpp"
 #include "app/live/file_watcher.hpp"
+#include "app/live/program_status.hpp"
 #include "app/live/shared_processor.hpp"
 #include "app/playback/controller_maps.hpp"
 #include "app/render/show_player.hpp"
@@ -57,26 +58,7 @@ class ProgramManager {
   // Writes a key frame into the rig's file. Throws Error.
   void save_keyframe(const KeyframeRequest& press);
 
-  struct Status {
-    std::string name;
-    std::size_t entry, entries;
-    std::filesystem::path learned_file;
-    std::string error;  // why the files on disk are not playing
-    bool listens;       // uses audio or CV inputs
-    bool has_joystick;
-    bool is_show;
-    std::filesystem::path rig_file;
-    std::string rig_text;
-
-    // Of a show. `Frame::piece` has the time into the piece, and how far it has arrived.
-    std::vector<std::string> names;   // of the whole set list
-    std::optional<double> length_s;   // of the piece that is playing
-    std::optional<std::size_t> cued;  // the piece that will begin with no further command,
-    ShowPlayer::Wait cue_wait;        // and when
-    std::filesystem::path show_file;
-    std::string show_text;  // or its draft
-  };
-  Status status() const;
+  ProgramStatus status() const;
 
  private:
   struct Generation {
@@ -115,7 +97,7 @@ class ProgramManager {
   bool is_stale_ = false;
 
   mutable std::mutex status_mutex_;  // separate, so that a view does not wait for a load
-  Status status_{};
+  ProgramStatus status_{};
 };
 
 }  // namespace animac

@@ -23,7 +23,7 @@ std::map<std::filesystem::path, RigDraft> drafts_by_file(const ProgramRequest& r
 }  // namespace
 
 // A draft plays from the start only when animac has been restarted, and then it is the autosave.
-void LiveSet::open(const ProgramManager::Status& playing) {
+void LiveSet::open(const ProgramStatus& playing) {
   const std::filesystem::path& file = playing.show_file;
   const bool is_draft = programs().request().show_draft.has_value();
   if (document_.is_changed() && !document_.pieces().empty())
@@ -41,7 +41,7 @@ void LiveSet::open(const ProgramManager::Status& playing) {
   if (playing.entry < played_ids_.size()) select(playing.entry);
 }
 
-void LiveSet::follow(const ProgramManager::Status& playing) {
+void LiveSet::follow(const ProgramStatus& playing) {
   const bool was_playing = std::exchange(entry_, std::nullopt).has_value();
   if (!playing.is_show) return;
   const bool has_other_text = std::exchange(played_text_, playing.show_text) != playing.show_text;

@@ -17,7 +17,7 @@ class LiveSet {
   explicit LiveSet(LiveApp& app) : app_(app) {}
 
   // Call the first before each GUI frame, and the second after it.
-  void follow(const ProgramManager::Status& playing);
+  void follow(const ProgramStatus& playing);
   void commit();
 
   ShowDocument& document() noexcept { return document_; }
@@ -58,7 +58,7 @@ class LiveSet {
   ProgramRequest request(std::size_t piece) const;
 
  private:
-  void open(const ProgramManager::Status& playing);
+  void open(const ProgramStatus& playing);
   void offer(ProgramRequest request);
   void play_rig_alone();
   void save_rig(RigDocument& rig, std::span<const std::size_t> pieces);

@@ -19,7 +19,7 @@ class LivePanelModel final : public PanelModel {
   void sync();
 
   LiveHost& host() const noexcept { return *app.host(); }
-  const ProgramManager::Status& playing() const noexcept { return playing_; }
+  const ProgramStatus& playing() const noexcept { return playing_; }
   // Whether the set or one of its rigs has unsaved changes.
   bool is_set_unsaved();
   bool has_sound() const override;
@@ -50,7 +50,7 @@ class LivePanelModel final : public PanelModel {
   void take_messages();
   void edit_map(MidiLearn::MapChange change);
 
-  ProgramManager::Status playing_;
+  ProgramStatus playing_;
   double take_began_s_ = 0;
   std::vector<Mapping> mappings_;
   std::weak_ptr<const Program> mapped_;  // the program that they are of

@@ -11,7 +11,7 @@
 namespace animac {
 namespace {
 
-using Playing = ProgramManager::Status;
+using Playing = ProgramStatus;
 
 std::optional<std::size_t> next_piece(const Playing& playing) {
   const std::size_t next = playing.cued.value_or(playing.entry + 1);

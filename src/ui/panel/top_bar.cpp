@@ -69,7 +69,7 @@ void draw_key_list() {
 }
 
 void draw_rig_name(LivePanelModel& model, bool is_unsaved, float room) {
-  const ProgramManager::Status& playing = model.playing();
+  const ProgramStatus& playing = model.playing();
   ImGui::AlignTextToFramePadding();
   const std::string place =
       playing.entries > 1 ? fmt::format("{}/{}  ", playing.entry + 1, playing.entries) : "";

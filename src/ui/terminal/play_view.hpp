@@ -47,7 +47,7 @@ class PlayView {
   Frame frame_;  // of that instance
   std::string outage_message_;
   Selection selection_;  // as last seen
-  ProgramManager::Status playing_;
+  ProgramStatus playing_;
   KeyControls key_controls_;
   std::unique_ptr<LearnPrompt> prompt_;
   KeyShortcuts shortcuts_;

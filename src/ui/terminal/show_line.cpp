@@ -6,7 +6,7 @@
 
 namespace animac {
 
-std::string show_line(const ProgramManager::Status& show, const PieceStatus& piece) {
+std::string show_line(const ProgramStatus& show, const PieceStatus& piece) {
   constexpr int bar_width = 12;
   constexpr std::array waits{"at the end", "on the bar", "on the fader"};
   if (!show.length_s && !piece.is_arriving && !show.cued) return "";

@@ -261,7 +261,7 @@ TEST_CASE("A set list that is reordered or edited keeps its piece playing, and i
   }
   steady.play(0.3);
   CHECK(live.out == steady.out);
-  const ProgramManager::Status status = live.programs.status();
+  const ProgramStatus status = live.programs.status();
   CHECK(status.names == std::vector<std::string>{"a", "b", "a-2"});
   CHECK((status.cued == 1U && status.length_s == 1.0));
 }

@@ -233,7 +233,7 @@ TEST_CASE("Editing a show keeps its current rig playing, and a new map is reload
   CHECK_THAT(show.programs.status().error, Contains("new.toml:3"));
   folder.write("new.toml", "[[control]]\ncc = 1\ntarget = 'navel.z'\n");
   show.poll_files();
-  const ProgramManager::Status status = show.programs.status();
+  const ProgramStatus status = show.programs.status();
   CHECK(std::tuple(status.name, status.entry, status.error) == std::tuple("stick", 2U, ""));
 }
 

@@ -37,7 +37,7 @@ struct OwnFolder {
 
 // Plays on the virtual scope.
 struct Artist : OwnFolder {
-  ProgramManager::Status playing() { return app.host()->programs().status(); }
+  ProgramStatus playing() { return app.host()->programs().status(); }
 
   bool step_until(const std::function<bool()>& is_so) {
     return eventually([&] {
