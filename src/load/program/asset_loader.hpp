@@ -3,13 +3,12 @@
 #include <filesystem>
 #include <vector>
 
+#include "load/program/artwork_budget.hpp"
 #include "load/program/loaded_program.hpp"
 #include "load/resources/resources.hpp"
 
 namespace animac {
 
-inline constexpr std::size_t max_artworks = 256;  // files and texts in one rig
-inline constexpr std::size_t max_artwork_bytes = std::size_t{512} << 20U;
 inline constexpr std::size_t max_videos = 8;  // including cameras
 
 // Loads all the artwork that the program's bones refer to, each file from the first of `folders`
