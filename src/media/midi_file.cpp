@@ -15,6 +15,7 @@
 #include "core/base/diagnostic.hpp"
 #include "load/text/text_file.hpp"
 #include "media/input_file.hpp"
+#include "media/midi_byte_reader.hpp"
 
 namespace animac {
 namespace {
@@ -45,85 +46,18 @@ constexpr int data_bytes(std::uint8_t status) {
   return status == 0xf1 || status == 0xf3 ? 1 : 0;  // time code, song select
 }
 
-// Reads one part of a file, and throws instead of running past its end.
-class ByteReader {
- public:
-  ByteReader(std::string_view bytes, std::string_view file, std::size_t offset = 0)
-      : rest_(bytes), file_(file), offset_(offset) {}
-
-  std::string_view rest() const { return rest_; }
-  bool done() const { return rest_.empty(); }
-
-  // Consumes `count` bytes and returns a reader for just those.
-  ByteReader take(std::size_t count, std::string_view name = "event") {
-    need(count);
-    ByteReader part = *this;
-    part.rest_ = rest_.substr(0, count);
-    part.name_ = name;
-    rest_.remove_prefix(count);
-    offset_ += count;
-    return part;
-  }
-
-  std::uint8_t peek() const {
-    need(1);
-    return static_cast<std::uint8_t>(rest_.front());
-  }
-
-  std::uint8_t byte() { return take(1).peek(); }
-
-  std::uint32_t number(int bytes, std::endian order = std::endian::big) {
-    std::uint32_t value = 0;
-    for (int i = 0; i < bytes; ++i) {
-      value |= std::uint32_t{byte()} << 8 * (order == std::endian::big ? bytes - 1 - i : i);
-    }
-    return value;
-  }
-
-  // A variable-length quantity: seven bits per byte, with the top bit set if more follow.
-  std::uint32_t variable_length() {
-    const ByteReader start = *this;
-    std::uint32_t value = 0;
-    for (int i = 0; i < 4; ++i) {
-      const std::uint8_t next = byte();
-      value = value << 7U | (next & 0x7fU);
-      if (next < 0x80) return value;
-    }
-    start.fail("a time or length runs on past four bytes");
-  }
-
-  [[noreturn]] void fail(std::string_view what,
-                         std::string remedy = "copy or export the file again") const {
-    throw Error({std::string(file_)}, fmt::format("at byte {} {}", offset_, what),
-                std::move(remedy));
-  }
-
- private:
-  void need(std::size_t count) const {
-    if (count <= rest_.size()) return;
-    ByteReader end = *this;
-    end.offset_ += rest_.size();
-    end.fail(fmt::format("the {} is cut short", name_));
-  }
-
-  std::string_view rest_;
-  std::string_view file_;
-  std::string_view name_ = "file";
-  std::size_t offset_;
-};
-
 // Consumes and returns the next chunk with this tag, skipping unknown chunks before it.
-ByteReader next_chunk(ByteReader& in, std::string_view tag, std::string_view name,
-                      std::endian order = std::endian::big) {
+MidiByteReader next_chunk(MidiByteReader& in, std::string_view tag, std::string_view name,
+                          std::endian order = std::endian::big) {
   for (;;) {
     const bool wanted = in.take(4).rest() == tag;
-    const ByteReader chunk = in.take(in.number(4, order), name);
+    const MidiByteReader chunk = in.take(in.number(4, order), name);
     if (wanted) return chunk;
     if (order == std::endian::little) in.take(chunk.rest().size() % 2);  // RIFF pads to even
   }
 }
 
-ByteReader unwrap_rmid(ByteReader file) {
+MidiByteReader unwrap_rmid(MidiByteReader file) {
   const std::string_view bytes = file.rest();
   if (bytes.size() < 12 || !bytes.starts_with("RIFF") || bytes.substr(8, 4) != "RMID") return file;
   file.take(12);
@@ -137,17 +71,17 @@ struct MidiFileHeader {
   double first_tick_s = 0;
 };
 
-MidiFileHeader read_header(ByteReader& file) {
+MidiFileHeader read_header(MidiByteReader& file) {
   if (!file.rest().starts_with("MThd")) {
     file.fail("there is no MIDI header", "name a Standard MIDI File (.mid or .rmi)");
   }
-  ByteReader in = next_chunk(file, "MThd", "header");
-  const std::uint32_t format = ByteReader(in).number(2);
+  MidiByteReader in = next_chunk(file, "MThd", "header");
+  const std::uint32_t format = MidiByteReader(in).number(2);
   if (format > 2) in.fail(fmt::format("the format is {}", format), "export it as format 0 or 1");
   in.take(2);
   MidiFileHeader header{.sequential_tracks = format == 2, .tracks = in.number(2)};
 
-  const std::uint32_t division = ByteReader(in).number(2);
+  const std::uint32_t division = MidiByteReader(in).number(2);
   const bool time_code = division >= 0x8000;
   const std::uint32_t ticks = time_code ? division & 0xffU : division;
   if (ticks == 0) in.fail("the header gives time no ticks");
@@ -166,7 +100,7 @@ MidiFileHeader read_header(ByteReader& file) {
 bool ends_tracks(std::string_view rest, std::size_t done, const MidiFileHeader& header) {
   constexpr std::string_view tag = "MTrk";
   const bool is_whole =
-      rest.size() >= 8 && ByteReader(rest.substr(4), "").number(4) <= rest.size() - 8;
+      rest.size() >= 8 && MidiByteReader(rest.substr(4), "").number(4) <= rest.size() - 8;
   if (done >= header.tracks) return !is_whole || rest.starts_with("MThd");
   if (is_whole || done == 0) return false;
   return rest.empty() || (!tag.starts_with(rest) && rest.find(tag) == std::string_view::npos);
@@ -180,7 +114,7 @@ struct MidiFileEvent {
   std::size_t order = 0;  // breaks ties, since Clang 22 warns inside libstdc++ 12's stable_sort
 };
 
-MidiMessage read_message(ByteReader& in, std::uint8_t status) {
+MidiMessage read_message(MidiByteReader& in, std::uint8_t status) {
   const auto data = [&](int nth) -> std::uint8_t {
     if (nth > data_bytes(status)) return 0;
     if (is_status(in.peek())) in.fail("a message holds a number over 127");
@@ -190,7 +124,7 @@ MidiMessage read_message(ByteReader& in, std::uint8_t status) {
 }
 
 // An escape event holds raw MIDI bytes, so it may be a fragment of any message.
-void read_escape(ByteReader in, std::int64_t tick, const auto& take) {
+void read_escape(MidiByteReader in, std::int64_t tick, const auto& take) {
   while (!in.done()) {
     const std::uint8_t status = in.byte();
     const std::string_view data = in.rest().substr(0, data_bytes(status));
@@ -202,7 +136,7 @@ void read_escape(ByteReader in, std::int64_t tick, const auto& take) {
 
 // Like other players, this accepts common violations of the standard: running status across a meta
 // event, system messages outside an escape, and a missing End of Track.
-void read_track(ByteReader in, const auto& take, MidiTrack* words = nullptr) {
+void read_track(MidiByteReader in, const auto& take, MidiTrack* words = nullptr) {
   std::int64_t tick = 0;
   std::uint8_t running_status = 0;
   while (!in.done()) {
@@ -213,7 +147,7 @@ void read_track(ByteReader in, const auto& take, MidiTrack* words = nullptr) {
     if (status == meta) {
       const std::uint8_t type = in.byte();
       if (type == meta_end_of_track) break;
-      ByteReader body = in.take(in.variable_length());
+      MidiByteReader body = in.take(in.variable_length());
       if (words != nullptr && type == meta_name) words->name = body.rest();
       if (words != nullptr && type == meta_text) words->texts.emplace_back(body.rest());
       if (type == meta_tempo) take(MidiFileEvent{.tick = tick, .beat_us = body.number(3)});
@@ -271,7 +205,7 @@ void append(MidiSequence& sequence, std::vector<MidiFileEvent> events,
 
 // Times a track by another's tempos, without building an event list, which could be huge. Its own
 // tempo changes go into `found`, if given.
-MidiTrack read_timed_track(ByteReader in, const MidiFileHeader& header,
+MidiTrack read_timed_track(MidiByteReader in, const MidiFileHeader& header,
                            std::span<const MidiFileEvent> tempos,
                            std::vector<MidiFileEvent>* found) {
   MidiTrack track;
@@ -305,7 +239,7 @@ std::string load_chunk(std::istream& file, const std::string& name) {
   };
   load(lead);
   if (bytes.size() < lead) return bytes;
-  const std::size_t size = ByteReader(std::string_view(bytes).substr(4), name).number(4);
+  const std::size_t size = MidiByteReader(std::string_view(bytes).substr(4), name).number(4);
   load(std::min(size, max_track_bytes));
   if (size <= max_track_bytes || !file) return bytes;
   throw Error({name}, fmt::format("a track is over the limit of {} MB", max_track_bytes >> 20U),
@@ -317,14 +251,14 @@ std::string load_chunk(std::istream& file, const std::string& name) {
 MidiSequence read_midi_file(const std::filesystem::path& path) {
   const std::string name = path.string();
   const std::string bytes = read_text_bytes(path);
-  ByteReader file = unwrap_rmid({bytes, name});
+  MidiByteReader file = unwrap_rmid({bytes, name});
   const MidiFileHeader header = read_header(file);
 
   MidiSequence sequence;
   std::vector<MidiFileEvent> events;
   for (std::size_t done = 0; !ends_tracks(file.rest(), done, header);) {
     const bool is_track = file.take(4).rest() == "MTrk";
-    const ByteReader chunk = file.take(file.number(4), "track");
+    const MidiByteReader chunk = file.take(file.number(4), "track");
     if (!is_track) continue;
     read_track(chunk, [&](const MidiFileEvent& event) { events.push_back(event); });
     if (header.sequential_tracks) append(sequence, std::exchange(events, {}), header);
@@ -342,7 +276,7 @@ bool read_midi_tracks(const std::filesystem::path& path,
   std::string bytes(4, '\0');
   if (!file.read(bytes.data(), 4).seekg(0) || bytes != "MThd") return false;
   bytes = load_chunk(file, name);
-  ByteReader top(bytes, name);
+  MidiByteReader top(bytes, name);
   const MidiFileHeader header = read_header(top);
   if (header.sequential_tracks) return false;
 
@@ -352,7 +286,7 @@ bool read_midi_tracks(const std::filesystem::path& path,
     bytes = load_chunk(file, name);
     if (ends_tracks(bytes, done, header)) return true;
     if (file && !bytes.starts_with("MTrk")) continue;
-    ByteReader chunk(bytes, name, offset);
+    MidiByteReader chunk(bytes, name, offset);
     const MidiTrack track = read_timed_track(next_chunk(chunk, "MTrk", "track"), header, tempos,
                                              done++ == 0 ? &tempos : nullptr);
     check_duration(track.sequence, name);
