@@ -5,6 +5,7 @@
 #include <csignal>
 #include <iostream>
 #include <stdexcept>
+#include <thread>
 
 #include "media/output_file.hpp"
 #include "media/png_file.hpp"
@@ -68,14 +69,21 @@ PanelFixture::PanelFixture(const Desktop& desktop, const PlayRequest& request)
   point_at({5, 5});
 }
 
+// Painting with no GPU would take most of these tests' time, so all but one pixel is clipped. The
+// pause keeps the pace of a real window.
 void PanelFixture::draw(int pictures) {
-  for (int i = 0; i < pictures; ++i) panel.step();
+  constexpr SDL_Rect corner{0, 0, 1, 1};
+  for (int i = 0; i < pictures; ++i) {
+    SDL_RenderSetViewport(panel.window().renderer(), &corner);
+    panel.step();
+    std::this_thread::sleep_for(LivePicture::period);
+  }
 }
 
 bool PanelFixture::step_until(const std::function<bool()>& is_so) {
   return eventually(
       [&] {
-        panel.step();
+        draw(1);
         return is_so();
       },
       30);
@@ -154,8 +162,10 @@ void PanelFixture::finish_opening() {
 
 void PanelFixture::photograph(const std::string& name) {
   const std::filesystem::path folder = environment_variable("ANIMAC_PICTURES");
+  if (!folder.empty()) point_at({5, 5});  // so that no tooltip shows
+  SDL_RenderSetViewport(panel.window().renderer(), nullptr);
+  panel.step();
   if (folder.empty()) return;
-  point_at({5, 5});  // so that no tooltip shows
   const auto [width, height] = panel.window().pixels();
   std::vector<std::uint8_t> rgb(std::size_t{3} * width * height);
   SDL_RenderReadPixels(panel.window().renderer(), nullptr, SDL_PIXELFORMAT_RGB24, rgb.data(),

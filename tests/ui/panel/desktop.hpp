@@ -52,7 +52,8 @@ class PanelFixture {
   void drop(const std::vector<std::string>& paths);
   void finish_opening();
 
-  // Writes the window to NAME.png in the folder that ANIMAC_PICTURES names, if it is set.
+  // Paints the whole window, and writes it to NAME.png in the folder that ANIMAC_PICTURES names, if
+  // it is set.
   void photograph(const std::string& name);
 
   double value(const std::string& path);
