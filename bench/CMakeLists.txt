@@ -31,6 +31,10 @@ target_compile_definitions(bench_effects PRIVATE ANIMAC_SOURCE_DIR="${PROJECT_SO
 animac_options(bench_effects)
 set_target_properties(bench_effects PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+foreach(name callback effects motion screen)
+  animac_reuse_headers(bench_${name} program_headers)
+endforeach()
+
 if(TARGET simulator)
   add_executable(bench_harness harness.cpp)
   target_link_libraries(bench_harness PRIVATE simulator fmt::fmt)

@@ -7,7 +7,7 @@ set(animac_sanitized_cold_sources "^animac_(load_.*|media|tape_file)$")
 set(animac_optimised_tests "^test_(core_(beam.*|engine|scope)|screen|load_import|tape|app_film)$")
 
 # Nearly every file of the tests and of these targets reads these headers, which take half its time.
-set(animac_users_of_programs "^animac(_(app_.*|fuzz|hosts_.*|tape_(file|stream)|ui_.*))?$")
+set(animac_users_of_programs "^(animac(_(app_.*|fuzz|hosts_.*|tape_(file|stream)|ui_.*))?|bench_.*)$")
 set(animac_program_headers
   <core/engine/animator.hpp> <load/program/load.hpp> <load/program/output_setup.hpp>)
 
