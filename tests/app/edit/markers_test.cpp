@@ -172,6 +172,37 @@ TEST_CASE("A limb that is hidden moves on to where it is next seen, with no jump
   CHECK(longest[1] < 1.2 * longest[0]);
 }
 
+TEST_CASE("A passing reflection is not taken for a hidden marker that has no label", "[markers]") {
+  const TempDir folder;
+  C3dBuilder file = marked_walk();
+  hide_markers(file, "LANK LHEE", 30, 60);
+  file.labels.clear();
+  for (C3dBuilder::Frame& frame : file.frames) frame.emplace_back();
+  for (const int frame : {44, 45, 46})
+    file.frames[frame].back() =
+        MarkedWalker(frame / walk_rate_hz).markers.at("LANK") + Point(0, 60, 90);
+  REQUIRE(import_take(folder, file).empty());
+  const auto shin = [&](const RigPlayer& player, const MarkedWalker& walker, auto& all) {
+    for (const char* bone : {"foot_l", "foot_r", "shin_l", "hand_r"})
+      all.emplace_back(player.bone(bone).start.position, walker.joints.at(bone));
+  };
+  CHECK(mean_error_mm(folder / "take.toml", 45, 46, shin) < 6);
+}
+
+TEST_CASE("Markers shown alone fill the screen, though one lies far off", "[markers]") {
+  const TempDir folder;
+  C3dBuilder file = marked_walk();
+  file.labels.emplace_back("far");
+  for (C3dBuilder::Frame& frame : file.frames) frame.emplace_back(Point(9000, 0, 0));
+  REQUIRE(import_take(folder, file, "markers").empty());
+  DiskRigPlayer player(folder / "take.toml");
+  const auto height_of = [&](const char* label) {
+    const auto number = std::ranges::find(file.labels, label) - file.labels.begin() + 1;
+    return player.play_to(0.1).end("marker" + std::to_string(number)).y;
+  };
+  CHECK(height_of("LFHD") - height_of("LHEE") > 1.2);
+}
+
 TEST_CASE("Markers are shown where they were, with the figure or alone", "[markers]") {
   const TempDir folder;
   C3dBuilder file = marked_walk();

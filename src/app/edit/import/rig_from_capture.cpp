@@ -182,7 +182,8 @@ std::string bone_tables(const CaptureAnalysis& analysis, const SkinLayout& skins
 
 // The bounding box of the rig over the whole clip.
 std::pair<glm::dvec3, glm::dvec3> clip_bounds(
-    const std::string& text, const std::shared_ptr<const CaptureAnalysis>& analysis) {
+    const std::string& text, const std::shared_ptr<const CaptureAnalysis>& analysis,
+    std::span<const std::string> strays) {
   TomlFile file(text, "");
   RigFile read = read_rig(file);
   const Rig& rig = read.rig;
@@ -197,7 +198,9 @@ std::pair<glm::dvec3, glm::dvec3> clip_bounds(
     player.play(rig.rest(), {static_cast<double>(frame) * analysis->capture->frame_s}, values);
     const auto bones = pose(rig, values);
     for (std::size_t bone = 1; bone < bones.size(); ++bone) {
-      if (values[param_id("bone.*.brightness", bone)] == 0) continue;
+      if (values[param_id("bone.*.brightness", bone)] == 0 ||
+          std::ranges::count(strays, rig.bone_names()[bone]) > 0)
+        continue;
       const PosedBone& posed = bones[bone];
       const double r = stretched_r(values, bone);
       low = glm::min(low, glm::min(posed.start.position, posed.end.position) - r);
@@ -219,7 +222,8 @@ double refresh_for(double frame_s) {
 
 std::string rig_playing_capture(const std::shared_ptr<const CaptureAnalysis>& analysis,
                                 const std::string& clip_lines, bool in_place, double height,
-                                const std::function<std::string(double scale)>& bones) {
+                                const std::function<std::string(double scale)>& bones,
+                                std::span<const std::string> strays) {
   constexpr double screen_span = 1.76;
   const auto text = [&](double scale, const glm::dvec3& place) {
     return fmt::format(
@@ -229,7 +233,7 @@ std::string rig_playing_capture(const std::shared_ptr<const CaptureAnalysis>& an
         in_place ? 0 : 1, bones(scale));
   };
   const double trial = 1 / height;
-  const auto [low, high] = clip_bounds(text(trial, glm::dvec3(0)), analysis);
+  const auto [low, high] = clip_bounds(text(trial, glm::dvec3(0)), analysis, strays);
   const double fit = screen_span / std::max({high.x - low.x, high.y - low.y, 1e-3});
   return text(trial * fit, (low + high) * (-fit / 2));
 }

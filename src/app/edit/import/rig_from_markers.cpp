@@ -14,6 +14,7 @@
 #include "load/formats/rig/rig_file.hpp"
 #include "load/import/bvh_file.hpp"
 #include "load/import/markers/c3d_file.hpp"
+#include "load/import/markers/recognition.hpp"
 #include "load/import/markers/solved_clip.hpp"
 #include "media/output_file.hpp"
 
@@ -72,8 +73,10 @@ glm::dquat pointing_along(const glm::dvec3& way) {
   return rotation_between({0, 1, 0}, way, {0, 0, 1});
 }
 
-// `scale` is in screen units a metre.
-void add_solved_figure(const markers::Solution& solution, double scale, SolvedTables& tables) {
+// `scale` is in screen units a metre. Among markers it is a dim stick figure, since skin would hide
+// half of them and take the time that they need.
+void add_solved_figure(const markers::Solution& solution, double scale, bool shows_markers,
+                       SolvedTables& tables) {
   constexpr glm::dvec3 seat_m(0, -0.08, 0);
   const markers::Subject& subject = solution.subject;
   const markers::Posed rest(subject.stretch, markers::Pose::at_rest());
@@ -103,9 +106,13 @@ void add_solved_figure(const markers::Solution& solution, double scale, SolvedTa
         direction_lines(glm::conjugate(parent.turn) * pointing_along(way)));
     if (const double back = glm::distance(parent.place, rest.place[from]); back > 1e-6)
       tables.bones += fmt::format("y = {:.5g}\n", -scale * back);
-    tables.bones += bone.r_m > 0 ? fmt::format("r = {:.3g}\nprofile = {}\n",
-                                               scale * subject.size * bone.r_m, bone.skin)
-                                 : "brightness = 0\n";
+    if (shows_markers) {
+      tables.bones += fmt::format("brightness = {}\n", to == markers::pelvis ? 0 : 0.3);
+    } else {
+      tables.bones += bone.r_m > 0 ? fmt::format("r = {:.3g}\nprofile = {}\n",
+                                                 scale * subject.size * bone.r_m, bone.skin)
+                                   : "brightness = 0\n";
+    }
     if (bone.is_mapped || (to == markers::chest && !solution.has_upper_body)) {
       tables.map += fmt::format("map.{} = \"{}{}\"\n", named(bone.name), joint.name,
                                 from == to ? "_end" : "");
@@ -149,6 +156,27 @@ markers::Take most_seen_markers(const markers::Take& take) {
   return take.with_columns(columns);
 }
 
+// The beads that go much farther from the middle than most do, such as those of reflections and of
+// markers left on the floor.
+std::vector<std::string> stray_beads(const markers::Take& take) {
+  std::vector<float> reaches(take.columns());
+  for (std::size_t frame = 0; frame < take.frames; ++frame) {
+    const markers::Row row = take.row(frame);
+    const glm::vec3 middle = markers::middle_of(row);
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (markers::is_seen(row[i])) reaches[i] = std::max(reaches[i], distance(row[i], middle));
+    }
+  }
+  std::vector<float> sorted = reaches;
+  std::ranges::sort(sorted);
+  const float farthest = 1.5F * sorted[sorted.size() * 4 / 5];
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < reaches.size(); ++i) {
+    if (reaches[i] > farthest) names.push_back(markers::marker_name(i));
+  }
+  return names;
+}
+
 // It has a name of its own, since a take often lies beside a BVH file of the same name.
 std::filesystem::path solved_clip_path(const RigImportRequest& request) {
   std::filesystem::path clip = request.output;
@@ -186,7 +214,7 @@ std::string rig_from_markers(const std::string& file, const RigImportRequest& re
   const auto tables_at = [&](double scale) {
     SolvedTables tables;
     if (solution) {
-      add_solved_figure(*solution, scale * markers::clip_units_per_metre, tables);
+      add_solved_figure(*solution, scale * markers::clip_units_per_metre, shows_markers, tables);
     } else {
       tables.bones = "\n[[bone]]\nname = \"markers\"\nlength = 0\nbrightness = 0\n";
     }
@@ -197,9 +225,10 @@ std::string rig_from_markers(const std::string& file, const RigImportRequest& re
   const std::filesystem::path path = solved_clip_path(request);
   const std::string clip_lines = fmt::format("file = {}\n{}", toml_quoted(path.filename().string()),
                                              solution ? tables_at(1).map : "up = \"y\"\n");
-  std::string rig =
-      rig_playing_capture(analysis, clip_lines, request.in_place, markers::clip_units_per_metre,
-                          [&](double scale) { return tables_at(scale).bones; });
+  std::string rig = rig_playing_capture(
+      analysis, clip_lines, request.in_place, markers::clip_units_per_metre,
+      [&](double scale) { return tables_at(scale).bones; },
+      solution ? std::vector<std::string>() : stray_beads(take));
   write_file(path, clip, unless_overwriting(Replace::nothing, request.overwrite));
   return rig;
 }

@@ -7,6 +7,8 @@
 namespace animac::markers {
 namespace {
 
+constexpr double brief_s = 0.1;  // for a marker to be hidden, or to be seen
+
 enum class Direction { forward, backward };
 
 // Each frame starts from the one before, and now and then from scratch if that fits badly.
@@ -80,10 +82,9 @@ std::vector<Gap> gaps_in(const Take& take) {
 
 // By the cubic that keeps the marker's velocity at both ends.
 void bridge_short_gaps(Take& take) {
-  constexpr double longest_s = 0.1;
   for (const Gap& gap : gaps_in(take)) {
     const auto steps = static_cast<float>(gap.end + 1 - gap.first);
-    if (gap.first < 2 || gap.end + 2 > take.frames || steps * take.frame_s > longest_s) continue;
+    if (gap.first < 2 || gap.end + 2 > take.frames || steps * take.frame_s > brief_s) continue;
     const glm::vec3 from = take.at(gap.first - 1, gap.marker), to = take.at(gap.end, gap.marker);
     const glm::vec3 leaving = steps * (from - take.at(gap.first - 2, gap.marker)) - (to - from);
     const glm::vec3 arriving = steps * (take.at(gap.end + 1, gap.marker) - to) - (to - from);
@@ -123,6 +124,21 @@ void bridge_long_gaps(const Subject& subject, Take& take) {
 }
 
 }  // namespace
+
+void drop_glimpses(Take& take) {
+  const auto is_brief = [&](std::size_t first, std::size_t end) {
+    return static_cast<double>(end - first) * take.frame_s < brief_s;
+  };
+  const std::vector<Gap> gaps = gaps_in(take);
+  for (std::size_t i = 1; i < gaps.size(); ++i) {
+    const Gap &before = gaps[i - 1], &after = gaps[i];
+    if (before.marker != after.marker || !is_brief(before.end, after.first) ||
+        (is_brief(before.first, before.end) && is_brief(after.first, after.end)))
+      continue;
+    for (std::size_t frame = before.end; frame < after.first; ++frame)
+      take.at(frame, before.marker) = unseen;
+  }
+}
 
 Sequence solve_sequence(const Subject& subject, Take take) {
   Sequence sequence{follow_take(subject, take, Direction::forward)};

@@ -96,6 +96,7 @@ std::optional<Solution> subject_by_pose(const Take& take) {
                                           poses_of(solution.subject, {&known, 1}).front(),
                                           solution.subject,
                                           {known.begin(), known.end()}});
+  drop_glimpses(solution.markers);
   for (std::size_t i = 0; i < solution.markers.columns(); ++i)
     solution.markers.labels[i] = solution.subject.markers[i].landmark.label();
   return solution;
