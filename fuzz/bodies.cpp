@@ -2,9 +2,10 @@
 
 #include <cmath>
 
-#include "app/live/input/tracker_setup.hpp"
 #include "app/live/input/vmc_decoder.hpp"
 #include "core/base/diagnostic.hpp"
+#include "core/motion/live/live_body.hpp"
+#include "load/formats/tracker_setup.hpp"
 #include "sandbox.hpp"
 #include "targets.hpp"
 

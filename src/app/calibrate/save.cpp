@@ -18,6 +18,12 @@ bool holds(const fs::path& path, const std::string& text) {
   return fs::file_size(path, unreadable) == text.size() && read_text_bytes(path) == text;
 }
 
+std::vector<std::string> saved_trackers() try {
+  return load_saved_setup().vmc;
+} catch (const Error&) {
+  return {};  // a broken set-up is replaced whole
+}
+
 }  // namespace
 
 fs::path save_new_profile(const ProfileFile& profile) {
@@ -36,6 +42,7 @@ void make_default_setup(SavedSetup setup, const fs::path& profile) {
   std::error_code unreachable;
   if (fs::is_regular_file(path, unreachable)) {
     write_file(path.parent_path() / "setup.old.toml", read_text_bytes(path));
+    setup.vmc = saved_trackers();
   }
   // Uses the bare file name if possible, so that the folder can be copied to another machine.
   const bool beside = profile.parent_path() == path.parent_path() && profile.has_extension();

@@ -151,6 +151,7 @@ CheckResult check_show(const std::filesystem::path& path) {
     if (request.entry > 0) continue;
     std::ranges::copy(loaded.show->warnings, std::back_inserter(result.warnings));
     if (loaded.show->osc_warning) result.warnings.push_back(*loaded.show->osc_warning);
+    if (loaded.show->vmc_warning) result.warnings.push_back(*loaded.show->vmc_warning);
     const SavedSetup& setup = loaded.show->setup;
     const OutputSetup output = load_output({.channels = setup.channels, .scope = setup.scope});
     if ((loaded.show->sound || loaded.show->has_songs()) && !loaded.show->monitor &&
@@ -206,7 +207,7 @@ FileKind kind_by_keys(TomlFile& file) {
                "voice"}))
     return FileKind::rig;
   if (has_any({"control", "scene", "controller", "default_map"})) return FileKind::map;
-  if (has_any({"device", "rate", "buffer", "scope"})) return FileKind::setup;
+  if (has_any({"device", "rate", "buffer", "scope", "vmc"})) return FileKind::setup;
   return has_any({"x", "y", "z", "deflection", "card", "channels"}) ? FileKind::profile
                                                                     : FileKind::rig;
 }

@@ -103,6 +103,7 @@ LoadedConfig load_config(LiveConfig config, bool is_new_show, const WarningSink&
   if (first.show && is_new_show) {
     warn(first.show->warnings);
     if (first.show->osc_warning && !play.osc) warn({&*first.show->osc_warning, 1});
+    if (first.show->vmc_warning && play.vmc.empty()) warn({&*first.show->vmc_warning, 1});
     play = with_show(play, *first.show);
     if (play.signal.start_s > 0 && !play.tape.plays()) start_in_piece(play, result.first);
   }
@@ -112,6 +113,8 @@ LoadedConfig load_config(LiveConfig config, bool is_new_show, const WarningSink&
   }
   check_distinct_files({play.tape.record, play.record_beam}, play.backing.sound);
   result.plan = plan_with_last_good(play, config.ignores_saved);
+  // Only at the start, or a tracker that has been switched off would come back.
+  if (!is_new_show || play.is_resumed || !play.vmc.empty()) result.plan.saved_vmc.clear();
   if (!result.plan.error.empty()) result.warnings.push_back(with_last_good(result.plan.error));
   if (play.is_resumed) drop_lost_files(result.plan, result.warnings);
   warn(result.plan.warnings);

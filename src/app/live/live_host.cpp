@@ -53,6 +53,8 @@ void LiveHost::start(const LoadedConfig& loaded, ProcessorState state) {
   const PlayPlan& plan = loaded.plan;
   const Program& program = loaded.first.program;
   trackers_.configure(loaded.config.play.vmc);
+  for (std::string& fault : trackers_.open_if_free(plan.saved_vmc))
+    messages_.warn(std::move(fault));
   auto media =
       std::make_unique<LiveMedia>(plan, loaded.first, *devices_, audio_processor_, messages_);
   TapeMachine& machine = media->machine();

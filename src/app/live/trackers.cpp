@@ -6,10 +6,11 @@
 #include <chrono>
 #include <utility>
 
-#include "app/live/input/tracker_setup.hpp"
 #include "app/live/input/vmc_decoder.hpp"
 #include "core/base/diagnostic.hpp"
+#include "core/motion/live/live_body.hpp"
 #include "devices/osc/input.hpp"
+#include "load/formats/tracker_setup.hpp"
 
 namespace animac {
 
@@ -67,6 +68,18 @@ void Trackers::configure(std::span<const std::string> wanted) {
     throw UsageError("there are too many --vmc", fmt::format("give at most {}", max_live_bodies));
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) close(slot);
   for (std::size_t slot = 0; slot < setups.size(); ++slot) set(slot, setups[slot]);
+}
+
+std::vector<std::string> Trackers::open_if_free(std::span<const std::string> wanted) {
+  std::vector<std::string> faults;
+  for (std::size_t slot = 0; slot < wanted.size(); ++slot) {
+    try {
+      set(slot, parse_tracker(wanted[slot], slot));
+    } catch (const Error& error) {
+      faults.push_back(fmt::format("{}; playing without tracker {}", error.what(), slot + 1));
+    }
+  }
+  return faults;
 }
 
 std::vector<std::string> Trackers::flags() const {

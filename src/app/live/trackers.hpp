@@ -23,6 +23,8 @@ class Trackers {
 
   // As given to --vmc. A later one for the same port wins. Throws Error and UsageError.
   void configure(std::span<const std::string> wanted);
+  // For those that `play` can do without. Returns why any were left closed.
+  std::vector<std::string> open_if_free(std::span<const std::string> wanted);
   std::vector<std::string> flags() const;
 
   // Each takes effect at once. If `set` throws Error, nothing changes.

@@ -32,6 +32,7 @@ PlayRequest with_show(PlayRequest request, const ShowFile& show) {
   fill(request.signal.channels, show.setup.channels);
   fill(request.signal.scope, show.setup.scope);
   fill(request.osc, show.osc);
+  if (request.vmc.empty()) request.vmc = show.setup.vmc;
   fill(request.monitor, show.monitor);
   fill(request.input_device, show.input_device);
   request.backing = with_show(request.backing, show);
@@ -89,7 +90,8 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved, const FileTexts
       .warnings = std::move(warnings),
       .state = request.state,
       .is_resumed = request.is_resumed,
-      .was_recording = request.was_recording};
+      .was_recording = request.was_recording,
+      .saved_vmc = saved.vmc};
   if (routing.channels() > 0) plan.routing = routing;
   return plan;
 }

@@ -57,7 +57,8 @@ struct PlayPlan {
   ProcessorState state;
   bool is_resumed = false;
   bool was_recording = false;
-  std::string error;  // why the last good version is in use
+  std::string error;                   // why the last good version is in use
+  std::vector<std::string> saved_vmc;  // the saved set-up's trackers, which it can do without
 };
 
 // Flags win over the saved set-up, and in each `channels` wins over a profile's routing. A set-up

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "load/text/toml/file.hpp"
 
@@ -18,6 +19,7 @@ struct SavedSetup {
   std::optional<int> buffer_frames;
   std::optional<std::string> channels;
   std::optional<std::string> scope;  // a file beside this one, any other path, or a shipped name
+  std::vector<std::string> vmc;
 
   bool operator==(const SavedSetup&) const = default;
 };

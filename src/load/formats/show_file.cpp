@@ -35,16 +35,18 @@ bool is_this_machine(std::string_view host) {
 }
 
 // A show may come from a stranger, so only a flag can open a port to the network.
-std::optional<std::string> read_osc(const TomlValue& value, std::optional<Diagnostic>& warning) {
-  if (value.type() == TomlValue::Type::number)
-    return std::to_string(value.integer(0, 65535).value_or(0));
-  std::optional<std::string> place = value.text();
-  const std::size_t colon = place ? place->rfind(':') : std::string::npos;
-  if (!place || colon == std::string::npos || is_this_machine(place->substr(0, colon)))
-    return place;
-  warning = {value.place(), "a show's `osc` listens to this machine alone",
-             "play with --osc " + *place + " to listen to the network"};
-  return place->substr(colon + 1);
+void leave_out_host(std::string& text, std::string_view key, const TomlValue& root,
+                    std::optional<Diagnostic>& warning) {
+  const std::size_t colon = text.rfind(':');
+  if (colon == std::string::npos || is_this_machine(text.substr(0, colon))) return;
+  warning = {root[key].place(), fmt::format("a show's `{}` listens to this machine alone", key),
+             fmt::format("play with --{} {} to listen to the network", key, text)};
+  text.erase(0, colon + 1);
+}
+
+std::optional<std::string> read_osc(const TomlValue& value) {
+  if (value.type() != TomlValue::Type::number) return value.text();
+  return std::to_string(value.integer(0, 65535).value_or(0));
 }
 
 std::optional<std::string> read_path(const TomlValue& value, const std::filesystem::path& folder) {
@@ -104,7 +106,10 @@ ShowFile read_show(TomlFile& file) {
                 .sound = read_path(root["sound"], folder),
                 .midi_file = read_path(root["midi_file"], folder),
                 .monitor = root["monitor"].text()};
-  show.osc = read_osc(root["osc"], show.osc_warning);
+  show.osc = read_osc(root["osc"]);
+  if (show.osc) leave_out_host(*show.osc, "osc", root, show.osc_warning);
+  for (std::string& tracker : show.setup.vmc)
+    leave_out_host(tracker, "vmc", root, show.vmc_warning);
 
   const std::vector<TomlValue> entries = root["rig"].tables();
   if (root["rig"].type() == TomlValue::Type::list &&

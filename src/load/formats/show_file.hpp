@@ -43,7 +43,8 @@ struct ShowFile {
   std::optional<std::string> osc, input_device, sound, midi_file, monitor;
   std::vector<Entry> set_list;
   std::vector<Diagnostic> warnings;
-  std::optional<Diagnostic> osc_warning;  // if `osc` named a host, which has been left out
+  // If `osc` or `vmc` named a host, which has been left out.
+  std::optional<Diagnostic> osc_warning, vmc_warning;
 
   const std::optional<std::string>& sound_of(std::size_t entry) const noexcept {
     return set_list[entry].sound ? set_list[entry].sound : sound;

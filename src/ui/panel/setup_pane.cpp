@@ -186,11 +186,12 @@ void SetupPane::draw(LivePanelModel& model) {
       apply(model);
       SavedSetup saved = choice_;
       saved.channels = model.app.config().play.signal.channels;
+      saved.vmc = model.host().trackers().flags();
       save_setup(saved);
       model.show_message({"kept in " + saved_setup_path().string()});
     });
   }
-  tooltip("And plays like this from now on");
+  tooltip("And plays like this from now on, with the trackers below");
   ImGui::SameLine();
   if (button(model, "Look again", {.enabled = !scan_.valid()}))
     model.defer([this, &model] { look_again(model); });

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/live/input/tracker_setup.hpp"
 #include "core/base/text.hpp"
+#include "load/formats/tracker_setup.hpp"
 
 namespace animac {
 namespace {

@@ -8,10 +8,14 @@
 #include <regex>
 #include <sstream>
 
-#include "app/live/input/tracker_setup.hpp"
 #include "app/live/input/vmc_decoder.hpp"
+#include "app/live/live_config.hpp"
 #include "app/live/player.hpp"
+#include "app/live/trackers.hpp"
+#include "app/playback/saved_setup.hpp"
 #include "core/engine/processor.hpp"
+#include "core/motion/live/live_body.hpp"
+#include "load/formats/tracker_setup.hpp"
 
 namespace animac::test {
 namespace {
@@ -157,6 +161,11 @@ TEST_CASE("An avatar's size, floor, place and bone axes make no difference") {
 
   bones[0] = vmc_bone("Hips", 0, {0, 1, 0}, {5000, 500, -300});
   odd.play(10, {vmc_pose(bones)});
+  CHECK(odd.value("bone.hips.x") == Approx(0).margin(1e-3));  // found anew, and so not moved
+  for (int step = 1; step <= 25; ++step) {
+    bones[0] = vmc_bone("Hips", 0, {0, 1, 0}, {5000 + 3 * step, 500, -300});
+    odd.play(1, {vmc_pose(bones)});
+  }
   CHECK(odd.value("bone.hips.x") == Approx(-0.35).margin(0.03));
 }
 
@@ -196,6 +205,50 @@ TEST_CASE("A body never snaps: in, across a gap, into a mirror, through a change
   figure.engine.offer(load_program({"pip"}).program, ProgramChangeKind::next_figure);
   figure.play(1, {vmc_pose()});
   CHECK(figure.points("LeftForeArm", its_left));
+}
+
+TEST_CASE("A tracker's jumps are faded and its slow samples joined, but a punch is followed") {
+  TrackedRig figure("stick");
+  const auto arm_at = [](double degrees, double hips_deg = 0) {
+    return vmc_pose({vmc_bone("LeftUpperArm", degrees), vmc_bone("Hips", hips_deg)});
+  };
+  const auto way_at = [](double degrees) {
+    return glm::dvec3(std::cos(radians(degrees)), 0, std::sin(radians(degrees)));
+  };
+  double least = 0, most = 0;  // of the arm's steps
+  const auto play = [&](int frames, const std::vector<std::string>& packets) {
+    for (; frames > 0; --frames) {
+      const glm::dvec3 before = figure.way("arm_l");
+      figure.play(1, packets);
+      least = std::min(least, degrees_between(before, figure.way("arm_l")));
+      most = std::max(most, degrees_between(before, figure.way("arm_l")));
+    }
+  };
+  figure.play(30, {arm_at(0)});
+  SECTION("a glitch of two frames") {
+    play(2, {arm_at(100)});
+    play(5, {arm_at(0)});
+    CHECK(most < 5);
+  }
+  SECTION("a body found anew, facing away") {
+    play(20, {arm_at(0, 180)});
+    CHECK((most < 20 && figure.points("arm_l", -its_left)));  // a half turn peaks at 18.8°
+  }
+  SECTION("a punch at 1,900 degrees a second") {
+    for (const double degrees : {15, 55, 90, 90, 80}) {
+      play(1, {arm_at(degrees)});
+      CHECK(degrees_between(figure.way("arm_l"), way_at(degrees)) < 2);
+    }
+  }
+  SECTION("30 samples a second, of 6 degrees a frame") {
+    for (int frame = 1; frame < 80; ++frame) {
+      if (frame == 56) std::tie(least, most) = std::pair(180, 0);
+      const int sample = frame * 30 / 48;
+      play(1, {arm_at(sample * 6 * 48 / 30.0)});
+    }
+    CHECK((least > 3 && most < 7.5));  // and not 0 and 9.6
+    CHECK(degrees_between(figure.way("arm_l"), way_at(79 * 6)) < 2 * 6);
+  }
 }
 
 TEST_CASE("Jitter is halved, while a moving limb trails by under two degrees") {
@@ -252,6 +305,36 @@ TEST_CASE("A tracker's flag is written as it was read, and a wrong one says what
   for (const char* wrong :
        {"", "x", "1,only=", "1,only=tail", "1,figure=1.5", "1,smooth=nan", "1,x"})
     CHECK_THROWS_AS(parse_tracker(wrong, 0), UsageError);
+}
+
+TEST_CASE("Trackers come from flags, a show or the saved set-up, and a show opens no network") {
+  const TempDir folder;
+  setenv("XDG_CONFIG_HOME", (folder / "settings").c_str(), 1);
+  const auto show = [&](const std::string& vmc) {
+    return folder.write("show.toml", "vmc = " + vmc + "\n[[rig]]\nfile = 'stick'\n");
+  };
+  const auto load = [](const std::string& rig, std::vector<std::string> flags, bool is_start) {
+    LiveConfig config;
+    config.play.tape.program.rig = rig;
+    config.play.vmc = std::move(flags);
+    const LoadedConfig loaded = load_config(config, is_start, [](auto /*warnings*/) {});
+    return loaded.plan.saved_vmc.empty() ? loaded.config.play.vmc : loaded.plan.saved_vmc;
+  };
+  using Texts = std::vector<std::string>;
+  CHECK(load(show("['5,mirror', '0.0.0.0:7']"), {}, true) == Texts{"5,mirror", "7"});
+  CHECK_THAT(run_animac({"check", folder / "show.toml"}).err, Catch::Contains("--vmc 0.0.0.0:7"));
+  CHECK(load(show("5"), {"9"}, true) == Texts{"9"});
+  CHECK_THROWS_WITH(load(show("'5,only=tail'"), {}, true), Catch::Contains("show.toml:1:7"));
+
+  save_setup({.vmc = {"3,smooth=4"}});
+  CHECK(load("stick", {}, true) == Texts{"3,smooth=4"});
+  CHECK(load("stick", {}, false).empty());  // it has since been switched off
+  CHECK(load(show("5"), {}, true) == Texts{"5"});
+
+  Trackers first, second;
+  first.configure(Texts{"0"});
+  CHECK(second.open_if_free(Texts{first.status().at(0).address, "0"}).size() == 1);
+  CHECK(second.flags() == Texts{"0,figure=2"});
 }
 
 TEST_CASE("play counts VMC packets, records the body, and dubs a live arm over that tape") {

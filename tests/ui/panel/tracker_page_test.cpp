@@ -1,5 +1,6 @@
-#include "app/live/input/tracker_setup.hpp"
 #include "app/live/player.hpp"
+#include "app/playback/saved_setup.hpp"
+#include "load/formats/tracker_setup.hpp"
 #include "ui/panel/desktop.hpp"
 
 namespace animac::test {
@@ -8,6 +9,8 @@ namespace {
 TEST_CASE("A tracker is set up and switched off in the window, and outlasts a change of set-up") {
   if (!Desktop::is_possible()) return;
   const Desktop desktop;
+  const TempDir settings;
+  setenv("XDG_CONFIG_HOME", settings.path().c_str(), 1);
   PlayRequest request = playing("stick");
   request.vmc = {"0"};
   PanelFixture user(desktop, request);
@@ -19,7 +22,8 @@ TEST_CASE("A tracker is set up and switched off in the window, and outlasts a ch
   user.click("Tracker 1 Mirror");
   user.click("Tracker 1 Trunk");
   user.click("Tracker 1 Smoothing=Raw");
-  user.click("Apply");
+  user.click("Apply and keep");
+  CHECK(load_saved_setup().vmc == trackers.flags());
   CHECK(trackers.flags() ==
         std::vector<std::string>{
             "0,mirror,only=head+left_arm+right_arm+left_leg+right_leg+face,smooth=0"});

@@ -8,11 +8,9 @@
 namespace animac {
 namespace {
 
-constexpr double longest_gap_s = 0.15;  // after a longer silence, the next pose is faded to
 constexpr double lost_after_s = 0.5;
 constexpr double ease_in_s = 0.5;
 constexpr double ease_out_s = 0.8;
-constexpr double jump_fade_s = 0.3;
 
 using TrackedJoints = std::array<TrackedPose::Joint, humanoid::joints.size()>;
 constexpr std::size_t left_thigh = humanoid::index_of("LeftUpperLeg");
@@ -47,14 +45,20 @@ glm::dquat limb_axes(const glm::dvec3& usual, const glm::dvec3& sent) noexcept {
   return rotation_between(first * usual, sent) * first;
 }
 
-glm::dvec3 rotation_vector(const glm::dquat& turn) noexcept {
-  const glm::dvec3 axis(turn.x, turn.y, turn.z);
-  const double sin = glm::length(axis);
-  if (sin < 1e-12) return glm::dvec3(0);
-  return axis * (std::copysign(2 * std::atan2(sin, std::abs(turn.w)), turn.w) / sin);
+// Each joint as it would be in an avatar that has the humanoid's axes.
+void use_humanoid_axes(TrackedJoints& sent) noexcept {
+  std::array<glm::dquat, humanoid::joints.size()> axes{};
+  for (std::size_t i = 0; i < sent.size(); ++i) {
+    const humanoid::Joint& usual = humanoid::joints[i];
+    axes[i] = i > 0 ? axes[usual.parent] : glm::dquat(1, 0, 0, 0);
+    const glm::dquat from_parent = glm::conjugate(axes[i]);
+    const std::size_t next = i + 1;
+    if (usual.part >= left_arm_part && next < sent.size() &&
+        humanoid::joints[next].part == usual.part && is_known(sent[next].offset))
+      axes[i] = limb_axes(humanoid::joints[next].offset(), sent[next].offset);
+    sent[i] = {from_parent * sent[i].offset, glm::normalize(from_parent * sent[i].turn * axes[i])};
+  }
 }
-
-double faded_share(double share) noexcept { return smoothstep(static_cast<float>(share)); }
 
 }  // namespace
 
@@ -80,7 +84,7 @@ void LiveBody::configure(const BodySettings& settings) noexcept {
 }
 
 double LiveBody::weight(std::size_t part) const noexcept {
-  return faded_share(parts_[part].presence);
+  return smoothstep(static_cast<float>(parts_[part].presence));
 }
 
 bool LiveBody::is_idle() const noexcept {
@@ -90,29 +94,22 @@ bool LiveBody::is_idle() const noexcept {
 void LiveBody::advance(double step_s) noexcept ANIMAC_NONBLOCKING {
   const TrackedPose& pose = poses_.latest();
   const bool mirrored = std::exchange(settings_, asked_.latest()).mirrors;
-  const bool has_flipped = mirrored != settings_.mirrors;
-  if (has_flipped) home_.x = -home_.x;
-  const bool was_idle = is_idle();
-  follow_parts(pose, has_flipped, step_s);
+  follow_parts(pose, mirrored != settings_.mirrors, step_s);
   if (is_idle()) return;
-  for (std::size_t i = 0; i < body_parts && was_idle; ++i) {
-    parts_[i].has_jumped = true;  // from a pose that nobody saw
-    parts_[i].jump_left = 0;
-  }
   follow_face(pose, step_s);
-  place_on_floor(follow_joints(pose, step_s), step_s);
+  follow_body(pose, step_s);
 }
 
 void LiveBody::follow_parts(const TrackedPose& pose, bool has_flipped, double step_s) noexcept {
+  const bool was_idle = is_idle();
   bool is_tracking = false;
   for (std::size_t i = 0; i < body_parts; ++i) {
     Part& part = parts_[i];
     const unsigned updates = pose.updates[settings_.mirrors ? twin_part(i) : i];
     const bool is_heard = std::exchange(part.updates, updates) != updates && !has_flipped;
-    part.has_jumped = has_flipped || (is_heard && part.silent_s > longest_gap_s);
+    part.has_jumped = has_flipped || (is_heard && part.silent_s > longest_sample_gap_s);
+    part.starts = was_idle || (part.has_jumped && part.presence == 0);
     part.silent_s = is_heard ? 0 : part.silent_s + step_s;
-    if (part.has_jumped) part.jump_left = part.silent_s == 0 && part.presence == 0 ? 0 : 1;
-    part.jump_left = std::max(part.jump_left - step_s / jump_fade_s, 0.0);
 
     const bool plays = settings_.parts[i] && part.silent_s < lost_after_s;
     part.presence =
@@ -133,53 +130,78 @@ void LiveBody::follow_face(const TrackedPose& pose, double step_s) noexcept {
   }
 }
 
-// Smooths each joint in the world, so that errors do not add up along a limb. Places them about the
-// point between the hip joints, and returns where the tracker has that.
-glm::dvec3 LiveBody::follow_joints(const TrackedPose& pose, double step_s) noexcept {
+// One who asks for more smoothing has a tracker that errs more, so smaller steps count as jumps.
+double LiveBody::agility(std::size_t part) const noexcept {
+  const double usual_deg = BodySettings{}.smooth_deg;
+  return (part < left_arm_part ? 0.65 : 1) *
+         std::sqrt(usual_deg / std::max(settings_.smooth_deg, usual_deg));
+}
+
+void LiveBody::follow_body(const TrackedPose& pose, double step_s) noexcept {
   TrackedJoints sent = pose.joints;
   for (std::size_t i = 0; i < sent.size() && settings_.mirrors; ++i)
     sent[i] = reflected(pose.joints[humanoid::twin(i)]);
   const TrackedPose::Joint root = settings_.mirrors ? reflected(pose.root) : pose.root;
   const double scale = scale_of(sent);
+  const glm::dvec3 hips = scale * (root.offset + root.turn * sent[0].offset);
+  sent[0].turn = root.turn * sent[0].turn;
+  use_humanoid_axes(sent);
+  bool has_sample = hips != sent_hips_;  // for some trackers send each pose more than once
+  for (std::size_t i = 0; i < sent.size(); ++i) {
+    glm::dvec3& offset = sent[i].offset;
+    offset = is_known(offset) ? scale * offset : humanoid::joints[i].offset();
+    has_sample |= joints_[i].samples.is_new(sent[i].turn);
+  }
+  clock_.advance(has_sample, step_s);
+  place_joints(sent, step_s);
+  follow_hips(hips, step_s);
+  place_on_floor(step_s);
+}
 
-  std::array<glm::dquat, humanoid::joints.size()> world{}, axes{};
+// About the hips. Jitter is smoothed in the world, so that lags do not add up along a limb.
+void LiveBody::place_joints(std::span<const TrackedPose::Joint> sent, double step_s) noexcept {
+  std::array<glm::dquat, humanoid::joints.size()> world{};
   for (std::size_t i = 0; i < sent.size(); ++i) {
     const humanoid::Joint& usual = humanoid::joints[i];
-    world[i] = (i > 0 ? world[usual.parent] : root.turn) * sent[i].turn;
-    axes[i] = i > 0 ? axes[usual.parent] : glm::dquat(1, 0, 0, 0);
-    const glm::dvec3 offset = is_known(sent[i].offset)
-                                  ? glm::conjugate(axes[i]) * (scale * sent[i].offset)
-                                  : usual.offset();
-    const std::size_t next = i + 1;
-    if (usual.part >= left_arm_part && next < sent.size() &&
-        humanoid::joints[next].part == usual.part && is_known(sent[next].offset))
-      axes[i] = limb_axes(humanoid::joints[next].offset(), sent[next].offset);
-
-    Joint& joint = joints_[i];
     const Part& part = parts_[usual.part];
-    const glm::dquat turn = glm::normalize(world[i] * axes[i]);
-    if (part.has_jumped) joint = {turn, placed_[i].turn * glm::conjugate(turn)};
-    const glm::dquat gap = joint.smoothed * glm::conjugate(turn);
-    const double left =
-        joint.filter.remainder(rotation_vector(gap), radians(settings_.smooth_deg), step_s);
-    joint.smoothed = partial_rotation(gap, left) * turn;
-    placed_[i].turn = partial_rotation(joint.jump, faded_share(part.jump_left)) * joint.smoothed;
-    placed_[i].place =
-        i > 0 ? placed_[usual.parent].place + placed_[usual.parent].turn * offset : glm::dvec3(0);
-  }
+    Joint& joint = joints_[i];
+    Capture::Placed& placed = placed_[i];
+    if (part.starts) joint = {SampleFollower(sent[i].turn)};
+    world[i] = joint.samples.follow(sent[i].turn, clock_, part.has_jumped, agility(usual.part));
+    if (i > 0) world[i] = world[usual.parent] * world[i];
 
-  const glm::dvec3 middle = (placed_[both_thighs[0]].place + placed_[both_thighs[1]].place) / 2.0;
-  for (Capture::Placed& joint : placed_) joint.place -= middle;
-  return scale * (root.offset + root.turn * sent[0].offset) + middle;
+    const glm::dvec3 gap = part.starts ? glm::dvec3(0) : step_between(world[i], placed.turn);
+    const double left = joint.filter.remainder(gap, radians(settings_.smooth_deg), step_s);
+    placed.turn = after_step(world[i], left * gap);
+    placed.place = i > 0 ? placed_[usual.parent].place + placed_[usual.parent].turn * sent[i].offset
+                         : glm::dvec3(0);
+  }
+}
+
+// A tracker that finds the performer anew, far from where they were, does not move the figure.
+void LiveBody::follow_hips(const glm::dvec3& sent, double step_s) noexcept {
+  constexpr double farthest_step_m = 0.5;
+  const Part& trunk = parts_[trunk_part];
+  const glm::dvec3 step = sent - std::exchange(sent_hips_, sent);
+  if (glm::length(step) > farthest_step_m) room_shift_ += step;
+  if (trunk.starts) {
+    room_shift_ = {};
+    hips_samples_ = SampleFollower(hips_ = sent);
+    hips_filter_ = {};
+  }
+  const glm::dvec3& hips =
+      hips_samples_.follow(sent - room_shift_, clock_, trunk.has_jumped, agility(trunk_part));
+  const glm::dvec3 gap = step_between(hips, hips_);
+  hips_ =
+      after_step(hips, gap * hips_filter_.remainder(gap, radians(settings_.smooth_deg), step_s));
 }
 
 // Trackers agree on neither the floor's height nor the room's middle. So the floor is where the
 // feet have lately been lowest, and a performer who strays takes the middle along.
-void LiveBody::place_on_floor(glm::dvec3 hips, double step_s) noexcept {
+void LiveBody::place_on_floor(double step_s) noexcept {
   constexpr double range = 0.35;
   constexpr double highest = 2;
   constexpr double floor_rise_s = 1.5;
-  constexpr double metres_per_degree = 0.01;
   const glm::dvec3 foot = humanoid::joints[left_thigh + to_toes].offset();
   double toes_y = 0, lowest = HUGE_VAL;
   for (const std::size_t joint : {std::size_t{0}, left_thigh, left_thigh + to_knee,
@@ -190,26 +212,15 @@ void LiveBody::place_on_floor(glm::dvec3 hips, double step_s) noexcept {
         {lowest, placed_[thigh + to_toes].place.y, placed_[thigh + to_ankle].place.y + foot.y});
   }
 
-  const Part& trunk = parts_[trunk_part];
-  if (trunk.has_jumped) {
-    hips_ = hips;
-    hips_filter_ = {};
-    if (trunk.jump_left == 0) home_ = hips + glm::dvec3(0, lowest, 0);
-  }
-  const glm::dvec3 gap = hips_ - hips;
-  hips_ =
-      hips + gap * hips_filter_.remainder(gap, metres_per_degree * settings_.smooth_deg, step_s);
-
-  const double sole_y = hips_.y + lowest;
-  home_.y = std::min(sole_y, std::lerp(sole_y, home_.y, decay(step_s, floor_rise_s)));
+  const glm::dvec3 sole = hips_ + glm::dvec3(0, lowest, 0);
+  if (parts_[trunk_part].starts) home_ = sole;
+  home_.y = std::min(sole.y, std::lerp(sole.y, home_.y, decay(step_s, floor_rise_s)));
   const glm::dvec3 away = (hips_ - home_) * glm::dvec3(1, 0, 1);
   home_ += away * (1 - range / std::max(glm::length(away), range));
 
-  hips = hips_ - home_;
+  glm::dvec3 hips = hips_ - home_;
   hips.y = std::clamp(hips.y + toes_y, 0.0, highest);
-  if (trunk.has_jumped) hips_jump_ = shown_hips_ - hips;
-  shown_hips_ = hips + faded_share(trunk.jump_left) * hips_jump_;
-  for (Capture::Placed& joint : placed_) joint.place += shown_hips_;
+  for (Capture::Placed& joint : placed_) joint.place += hips;
 }
 
 }  // namespace animac

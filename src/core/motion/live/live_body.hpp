@@ -1,25 +1,13 @@
 #pragma once
 
 #include <atomic>
-#include <bitset>
 
 #include "core/base/triple_buffer.hpp"
+#include "core/motion/live/body_settings.hpp"
+#include "core/motion/live/sample_follower.hpp"
 #include "core/motion/live/tracked_pose.hpp"
 
 namespace animac {
-
-inline constexpr std::size_t max_live_bodies = 4;
-inline constexpr std::size_t max_live_figures = 8;
-
-// How a tracked body plays a rig.
-struct BodySettings {
-  std::size_t figure = 0;  // among the rig's human figures
-  bool mirrors = false;
-  std::bitset<body_parts> parts = std::bitset<body_parts>().set();  // the figure's
-  double smooth_deg = 1.5;  // the most that smoothing lets a joint trail by
-
-  bool operator==(const BodySettings&) const = default;
-};
 
 // A clip whose frames come from a tracker. It outlasts the programs that play it, so that a change
 // of piece neither restarts its smoothing nor eases it in again.
@@ -56,20 +44,22 @@ class LiveBody {
     unsigned updates = 0;
     double silent_s = HUGE_VAL;
     double presence = 0;
-    double jump_left = 0;  // from 1, as the last jump fades
-    bool has_jumped = false;
+    bool has_jumped = false;  // in this frame: after a silence, or into a mirror
+    bool starts = false;      // in this frame, from a pose that nobody saw
   };
 
   struct Joint {
-    glm::dquat smoothed{1, 0, 0, 0};  // in the world
-    glm::dquat jump{1, 0, 0, 0};      // from there to where it was shown before
+    SampleFollower<glm::dquat> samples;  // in its parent's axes
     JitterFilter filter;
   };
 
   void follow_parts(const TrackedPose& pose, bool has_flipped, double step_s) noexcept;
   void follow_face(const TrackedPose& pose, double step_s) noexcept;
-  glm::dvec3 follow_joints(const TrackedPose& pose, double step_s) noexcept;
-  void place_on_floor(glm::dvec3 hips, double step_s) noexcept;
+  void follow_body(const TrackedPose& pose, double step_s) noexcept;
+  void place_joints(std::span<const TrackedPose::Joint> sent, double step_s) noexcept;
+  void follow_hips(const glm::dvec3& sent, double step_s) noexcept;
+  void place_on_floor(double step_s) noexcept;
+  double agility(std::size_t part) const noexcept;
 
   TripleBuffer<TrackedPose> poses_{TrackedPose{}};
   TripleBuffer<BodySettings> asked_{BodySettings{}};
@@ -78,14 +68,17 @@ class LiveBody {
   // The audio thread's.
   BodySettings settings_;
   std::array<Part, body_parts> parts_;
+  SampleClock clock_;
   std::array<Joint, humanoid::joints.size()> joints_;
   std::array<Capture::Placed, humanoid::joints.size()> placed_{};
   std::array<TrackedPose::FaceValue, max_face_values> face_;
   std::size_t face_values_ = 0;
+  SampleFollower<glm::dvec3> hips_samples_;
   JitterFilter hips_filter_;
-  glm::dvec3 hips_{0};  // smoothed, in the tracker's room
-  glm::dvec3 home_{0};  // the point of that room's floor that is shown at the origin
-  glm::dvec3 shown_hips_{0}, hips_jump_{0};
+  glm::dvec3 sent_hips_{0};
+  glm::dvec3 room_shift_{0};  // the sum of the tracker's leaps from place to place
+  glm::dvec3 hips_{0};        // smoothed, in the tracker's room
+  glm::dvec3 home_{0};        // the point of that room's floor that is shown at the origin
 };
 
 struct LiveBodies : std::array<LiveBody, max_live_bodies> {};

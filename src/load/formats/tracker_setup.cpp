@@ -1,15 +1,15 @@
-#include "app/live/input/tracker_setup.hpp"
+#include "load/formats/tracker_setup.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <utility>
 
 #include "core/base/diagnostic.hpp"
 #include "core/base/message_format.hpp"
 #include "load/text/parse_number.hpp"
-#include "platform/endpoint.hpp"
 
 namespace animac {
 namespace {
@@ -31,7 +31,7 @@ std::bitset<body_parts> parse_body_parts(std::string_view text) {
     const auto found = static_cast<std::size_t>(std::ranges::find(body_part_words, word) -
                                                 body_part_words.begin());
     if (found == body_part_words.size())
-      throw UsageError(fmt::format("--vmc knows no part {}", in_quotes(word)),
+      throw UsageError(fmt::format("a tracker has no part {}", in_quotes(word)),
                        "use " + one_of(body_part_words));
     const std::size_t part = word == "arms"   ? std::size_t{left_arm_part}
                              : word == "legs" ? std::size_t{left_leg_part}
@@ -46,17 +46,25 @@ double tracker_number(std::string_view key, std::string_view text, double min, d
   const std::optional<double> number = parse_number(text);
   if (!number || *number < min || *number > max || (is_whole && *number != std::floor(*number))) {
     throw UsageError(
-        fmt::format("--vmc cannot have {} of {}", key, in_quotes(text)),
+        fmt::format("a tracker cannot have {} of {}", key, in_quotes(text)),
         fmt::format("give a {}number from {} to {}", is_whole ? "whole " : "", min, max));
   }
   return *number;
+}
+
+// Whether its host is one is known only on listening there.
+bool ends_with_port(std::string_view where) {
+  where.remove_prefix(where.rfind(':') + 1);
+  std::uint16_t port = 0;
+  const auto [end, error] = std::from_chars(where.data(), where.data() + where.size(), port);
+  return error == std::errc{} && end == where.data() + where.size();
 }
 
 }  // namespace
 
 TrackerSetup parse_tracker(std::string_view text, std::size_t place) {
   TrackerSetup setup{std::string(take_before(',', text)), {.figure = place}};
-  if (!parse_endpoint(setup.where)) {
+  if (!ends_with_port(setup.where)) {
     throw UsageError(fmt::format("{} is no place to listen for VMC", in_quotes(setup.where)),
                      "give a port, such as 39539, or HOST:PORT, such as 0.0.0.0:39539");
   }
@@ -75,7 +83,7 @@ TrackerSetup parse_tracker(std::string_view text, std::size_t place) {
     } else if (key == "smooth") {
       setup.body.smooth_deg = tracker_number("a smoothing", value, 0, max_smooth_deg, false);
     } else {
-      throw UsageError(fmt::format("--vmc has no option {}", in_quotes(whole)),
+      throw UsageError(fmt::format("a tracker has no option {}", in_quotes(whole)),
                        "use mirror, only=PART+PART, figure=N or smooth=DEGREES");
     }
   }

@@ -2,14 +2,15 @@
 
 #include <string>
 
-#include "core/motion/live/live_body.hpp"
+#include "core/motion/live/body_settings.hpp"
 
 namespace animac {
 
 inline constexpr int usual_vmc_port = 39539;
 inline constexpr double max_smooth_deg = 20;
 
-// What one --vmc says: [HOST:]PORT[,mirror][,only=PART+PART][,figure=N][,smooth=DEGREES]
+// What one --vmc, or one text of the key `vmc`, says:
+// [HOST:]PORT[,mirror][,only=PART+PART][,figure=N][,smooth=DEGREES]
 struct TrackerSetup {
   std::string where;
   BodySettings body;
