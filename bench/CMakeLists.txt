@@ -18,7 +18,7 @@ if(jack_FOUND AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   endforeach()
 endif()
 
-foreach(name callback motion screen script)
+foreach(name callback motion screen script vmc)
   add_executable(bench_${name} ${name}.cpp)
   target_link_libraries(bench_${name} PRIVATE animac_app)
   animac_options(bench_${name})

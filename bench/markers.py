@@ -17,67 +17,35 @@ from pathlib import Path
 
 import numpy as np
 
+from bvh import Bvh
 from figure import Array
 from program import ANIMAC
 
 CMU_UNIT_MM = 56.444
-JOINTS = {"elbows": "ForeArm", "wrists": "Hand", "knees": "Leg", "ankles": "Foot"}
+JOINTS = {"elbows": "forearm", "wrists": "hand", "knees": "leg", "ankles": "foot"}
 BONES = {"elbows": "forearm", "wrists": "hand", "knees": "shin", "ankles": "foot"}
 
 
-def rotation(axis: int, degrees: Array) -> Array:
-    turn = np.tile(np.eye(3), (len(degrees), 1, 1))
-    i, j = (axis + 1) % 3, (axis + 2) % 3
-    turn[:, i, i] = turn[:, j, j] = np.cos(np.radians(degrees))
-    turn[:, j, i] = np.sin(np.radians(degrees))
-    turn[:, i, j] = -turn[:, j, i]
-    return turn
-
-
-def read_bvh(path: Path, added: dict[str, tuple[str, float]]) -> dict[str, Array]:
-    """Each joint's place in every frame. `added` lengthens an offset by a share of another's."""
-    head, motion = path.read_text(encoding="utf-8").split("MOTION")
-    numbers = motion.split()
-    columns = iter(np.array(numbers[5:], float).reshape(int(numbers[1]), -1).T)
-    words = head.split()
-    offsets: dict[str, Array] = {}
-    places: dict[str, Array] = {}
-    stack: list[tuple[Array, Array]] = [(np.zeros((1, 3)), np.eye(3)[None])]
-    for at, word in enumerate(words):
-        if word == "}":
-            stack.pop()
-        if word != "OFFSET":
-            continue
-        name = words[at - 2]
-        offsets[name] = np.array(words[at + 1 : at + 4], float)
-        other, share = added.get(name, (name, 0))
-        offset = np.tile(offsets[name] + share * offsets[other], (int(numbers[1]), 1))
-        base, turn = stack[-1]
-        for channel in words[at + 6 : at + 6 + int(words[at + 5])] if words[at + 4] == "CHANNELS" else []:
-            if channel.endswith("position"):
-                offset[:, "XYZ".index(channel[0])] = next(columns)
-            else:
-                turn = turn @ rotation("XYZ".index(channel[0]), next(columns))
-        places[name] = base + (stack[-1][1] @ offset[..., None])[..., 0]
-        stack.append((places[name], turn))
-    return places
-
-
-def limb_joints(places: dict[str, Array], names: dict[str, str] = JOINTS) -> Array:
-    return np.stack([places[side + name] for name in names.values() for side in ("Left", "Right")], 1)
+def limb_joints(bvh: Bvh, names: dict[str, str]) -> Array:
+    """By frame and joint."""
+    joints = [bvh.names.index(side + name) for name in names.values() for side in ("left", "right")]
+    places, _ = bvh.pose(joints)
+    return np.stack([places[joint] for joint in joints], 1)
 
 
 def cmu_joints(path: Path, restored: bool) -> Array:
     """In the C3D file's axes and millimetres.
 
-    The conversion gives no length to two bones of CMU's skeleton, which leaves the arms 12 cm too
-    low and the wrists in mid-forearm. In CMU's skeletons the thorax is as long as the upper back,
-    and the wrist bone is half the radius. They are restored from that, and not from any marker.
+    The BVH file has CMU's angles, but gives no length to two bones of CMU's skeleton, which leaves
+    the arms 12 cm too low and the wrists in mid-forearm. In CMU's ASF files the thorax is as long
+    as the upper back, and the wrist bone is half the radius. They are restored from that, and not
+    from any marker.
     """
-    added = {side + "Shoulder": ("Spine1", 1.0) for side in ("Left", "Right")}
-    added |= {side + "FingerBase": (side + "Hand", 0.5) for side in ("Left", "Right")}
-    places = read_bvh(path, added if restored else {})
-    return limb_joints(places, JOINTS | {"wrists": "FingerBase"})[1:, :, [2, 0, 1]] * CMU_UNIT_MM
+    bvh = Bvh(path)
+    for side in ("left", "right") if restored else ():
+        for joint, like, share in ((side + "shoulder", "spine1", 1), (side + "fingerbase", side + "hand", 0.5)):
+            bvh.offsets[bvh.names.index(joint)] = share * bvh.offsets[bvh.names.index(like)]
+    return limb_joints(bvh, JOINTS | {"wrists": "fingerbase"})[1:, :, [2, 0, 1]] * CMU_UNIT_MM
 
 
 def read_points(data: bytes) -> Array:
@@ -157,7 +125,7 @@ def main() -> int:
             done, cpu_s = run_import(file, rig)
             print(done.stderr, end="")
             done.check_returncode()
-            ours = limb_joints(read_bvh(rig.with_suffix(".solved.bvh"), {}))[..., [0, 2, 1]] * (10, -10, 10)
+            ours = limb_joints(Bvh(rig.with_suffix(".solved.bvh")), JOINTS)[..., [0, 2, 1]] * (10, -10, 10)
             miss = np.linalg.norm(ours - reference, axis=2)
             played = rig_miss_mm(rig, reference)
             pairs = "".join(f"{pair:8.1f}" for pair in miss.mean(0).reshape(-1, 2).mean(1))

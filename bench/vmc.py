@@ -1,137 +1,109 @@
-"""Sends BVH clips as VMC over loopback to `animac play`, and compares the limbs on its tape with theirs.
+"""Sends whole BVH clips as VMC over loopback, and compares a figure's limbs with theirs.
 
-Each pose's number goes by OSC too, so that the tape says which was the newest when a frame began.
+Each clip is sent at its own rate. A frame passes if there is one moment, at most two frames and two
+buffers before a card would begin to play it, at which all eight limbs were within 2° of it.
 """
 
 from __future__ import annotations
 
 import argparse
-import csv
-import os
-import re
-import signal
-import socket
+import struct
 import subprocess
 import sys
-import tempfile
-import time
-import tomllib
 from pathlib import Path
 
 import numpy as np
 
-from figure import Array, Table, pose
-from program import ANIMAC, ROOT
-from vmc_sender import Frame, frames_of, message, unit
+from bvh import angle_of, inverse, product, unit
+from figure import Array
+from program import ANIMAC
+from vmc_sender import Performer, packets
 
-RATE_HZ = 120
-REFRESH_HZ = 48
-LEAD = RATE_HZ  # poses, for easing in
-SETTLE = 12  # poses, after the cut from one clip to the next
-GLIDE = np.exp(-1 / REFRESH_HZ / 0.02)  # what a frame leaves of a step that OSC asks for
+LATEST_S = 2 / 48 + 2 * 256 / 48000
+MOST_DEG = 2
+LEAD_S = 0.8  # for which a clip's first pose is held, while the figure eases to it
+JUMP_DEG_PER_S = 1500  # a limb or a trunk that is faster is taken for a fault in the capture
+FADE_S = 0.35
 BONES = {
     "dancer": [f"{part}_{side}" for side in "lr" for part in ("arm", "forearm", "thigh", "shin")],
     "pip": [side + part for side in ("Left", "Right") for part in ("ForeArm", "Hand", "Leg", "Foot")],
 }
 
 
-def perform(rigs: list[str], frames: list[Frame], folder: Path) -> None:
-    """Records a tape for each rig."""
-    players: list[subprocess.Popen[str]] = []
-    ports: list[list[int]] = []
-    flags = ["--virtual", "--headless", "--rate=48000", "--channels=x,y", "--buffer=256", "--osc=0", "--vmc=0"]
-    try:
-        for rig in rigs:
-            tape = f"--record={folder / Path(rig).stem}.wav"
-            player = subprocess.Popen(
-                [ANIMAC, "play", rig, tape, f"--set=clock.refresh={REFRESH_HZ}", *flags],
-                stdout=subprocess.PIPE,
-                text=True,
-                env={**os.environ, "XDG_CONFIG_HOME": str(folder), "XDG_STATE_HOME": str(folder)},
+class Clip:
+    """As it is sent, from `start_s`. Its first frame is left out, since that is often an added T-pose."""
+
+    def __init__(self, path: Path, start_s: float):
+        self.name, self.performer = path.name, Performer(path)
+        self.frame_s = self.performer.bvh.frame_s
+        bones = self.performer.bones()
+        poses = packets(bones)[1:]
+        lead = round(LEAD_S / self.frame_s)
+        self.start_s = start_s + lead * self.frame_s
+        self.end_s = self.start_s + (len(poses) - 1) * self.frame_s
+        self.packets = b"".join(
+            struct.pack("=dI", start_s + number * self.frame_s, len(packet)) + packet
+            for number, packet in enumerate(poses[:1] * lead + poses)
+        )
+        turns = np.stack([bone[1:, 3:] for name, bone in bones.items() if not name.endswith(("Hand", "Foot"))], 1)
+        speeds = np.degrees(angle_of(product(inverse(turns[:-1]), turns[1:]))).max(1) / self.frame_s
+        self.jumps_s = self.start_s + np.flatnonzero(speeds > JUMP_DEG_PER_S) * self.frame_s
+
+    def errors_deg(self, times_s: Array, shown: Array, delays_s: Array) -> Array:
+        """Of the worst limb, by frame and delay."""
+        parts = int(np.ceil(self.frame_s * 240))
+        limbs = self.performer.limbs(np.arange(parts, (len(self.performer.bvh.rows) - 1) * parts + 1) / parts)
+        at = np.maximum(times_s[:, None] - delays_s - self.start_s, 0) * parts / self.frame_s
+        before = np.minimum(at.astype(int), len(limbs) - 2)
+        wanted = unit(limbs[before] + (at - before)[..., None, None] * (limbs[before + 1] - limbs[before]))
+        return np.asarray(np.degrees(np.arccos(np.minimum((wanted * shown[:, None]).sum(3).min(2), 1))))
+
+
+def measure(rig: str, clips: list[Clip]) -> bool:
+    command = [str(Path(ANIMAC).with_name("bench_vmc")), rig, "0", *BONES[rig]]
+    text = subprocess.check_output(command, input=b"".join(clip.packets for clip in clips))
+    rows = np.array(text.split(), float).reshape(-1, 1 + 3 * len(BONES[rig]))
+    delays_s = np.linspace(0, LATEST_S, 105)
+    errors, follows_jump = [], []
+    sums = np.zeros((2, len(delays_s)))  # of errors, for clips that are faster than the frames and slower
+    for clip in clips:
+        own = rows[(rows[:, 0] >= clip.start_s) & (rows[:, 0] < clip.end_s)]
+        shown = unit(own[:, 1:].reshape(len(own), -1, 3)) * [-1, 1, 1]  # it faces the eye, so its right is -X
+        by_delay = clip.errors_deg(own[:, 0], shown, delays_s)
+        since_s = own[:, :1] - clip.jumps_s
+        errors.append(by_delay.min(1))
+        sums[int(clip.frame_s > 1 / 48)] += by_delay.sum(0)
+        follows_jump.append(((since_s > 0) & (since_s < FADE_S + LATEST_S)).any(1))
+        if (out := errors[-1] > MOST_DEG).any():
+            print(
+                f"  {clip.name}: {out.sum()} frames are out, by up to {errors[-1].max():.1f}°; "
+                f"{(out & follows_jump[-1]).sum()} of them follow a jump in the clip"
             )
-            players.append(player)
-            assert player.stdout
-            found = (re.match(r"listening for (OSC|VMC) on .*:(\d+)", line) for line in player.stdout)
-            listening = (int(match[2]) for match in found if match)
-            ports.append([next(listening), next(listening)])
-        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sender:
-            start = time.monotonic()
-            for number in range(-LEAD, len(frames)):
-                time.sleep(max(start + (number + LEAD) / RATE_HZ - time.monotonic(), 0))
-                for osc, vmc in ports:
-                    sender.sendto(frames[max(number, 0)].packet, ("127.0.0.1", vmc))
-                    sender.sendto(message("/morph/time", max(number, 0) / RATE_HZ + 1), ("127.0.0.1", osc))
-    finally:
-        for player in players:
-            player.send_signal(signal.SIGINT)
-            print(*(line for line in player.communicate()[0].splitlines() if line.startswith("played")))
-
-
-def limbs_on_tape(rig: str, tape: Path) -> dict[int, Array]:
-    """By the number of the newest pose. The figure faces the eye, so its right is -X."""
-    tables: list[Table] = tomllib.loads((ROOT / "rigs" / f"{rig}.toml").read_text(encoding="utf-8"))["bone"]
-    for before, table in zip([{"name": "navel"}, *tables], tables):
-        table.setdefault("from", before["name"])
-    ordered: list[Table] = [{"name": "navel"}]
-    for parent in ordered:
-        ordered += [table for table in tables if table["from"] == parent["name"]]
-    text = subprocess.check_output([ANIMAC, "tape", "export", str(tape), "-o", "-"], text=True)
-    shown = {}
-    stamp = 1.0
-    for row in csv.DictReader(line for line in text.splitlines() if not line.startswith("#")):
-        for table in tables:
-            table.update({key: float(row[f"bone.{table['name']}.{key}"]) for key in ("theta", "phi", "twist")})
-        bones = {bone.name: bone for bone in pose({"bone": ordered[1:]})}
-        last, stamp = stamp, float(row["morph.time"])
-        number = round(((stamp - GLIDE * last) / (1 - GLIDE) - 1) * RATE_HZ)
-        shown[number] = np.array([unit(bones[name].end - bones[name].start) * [-1, 1, 1] for name in BONES[rig]])
-    return shown
+    error, is_smooth = np.concatenate(errors), ~np.concatenate(follows_jump)
+    print(
+        f"{rig}: {(error <= MOST_DEG).sum()} of {len(error)} frames pass. In the {is_smooth.sum()} that follow no jump, "
+        f"the worst limb is {error[is_smooth].max():.2f}° out."
+    )
+    for kind, by_delay in zip(("faster", "slower"), sums):
+        if by_delay.any():
+            print(f"  Clips {kind} than the frames fit best {1000 * delays_s[by_delay.argmin()]:.0f} ms late ({1000 * LATEST_S:.0f}).")
+    return bool(error[is_smooth].max() <= MOST_DEG)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clips", nargs="+", type=Path, help="BVH files")
-    parser.add_argument("--seconds", type=float, default=10, help="the most of each clip to send")
-    parser.add_argument("--also", action="append", default=[], help="another rig to record, but not to measure")
-    parser.add_argument("--keep", type=Path, help="an empty folder for the tapes")
+    parser.add_argument("--rig", choices=list(BONES), action="append", help="default: each")
     options = parser.parse_args()
-
-    frames: list[Frame] = []
-    settled: list[bool] = []
-    clips = 0
+    clips: list[Clip] = []
     for path in options.clips:
         try:
-            clip = frames_of(path, RATE_HZ, options.seconds)
+            clips.append(Clip(path, clips[-1].end_s + clips[-1].frame_s if clips else 0))
         except StopIteration:
             print(f"{path.name} has no human body")
-            continue
-        frames += clip
-        settled += [number >= SETTLE for number in range(len(clip))]
-        clips += 1
-    sent = np.array([frame.limbs for frame in frames])
-    print(f"{clips} clips, {len(frames) / RATE_HZ:.0f} s")
-
-    # A frame began up to one pose after its newest, so that much of the two frames is spent. On a
-    # busy machine a pose may also overtake its number, and is then not late.
-    lags = np.arange(-SETTLE, 2 * RATE_HZ // REFRESH_HZ)
-    worst = 0.0
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = options.keep or Path(scratch)
-        perform([*BONES, *options.also], frames, folder)
-        for rig in BONES:
-            shown = limbs_on_tape(rig, folder / f"{rig}.wav")
-            numbers = [number for number in shown if 0 <= number < len(frames) - SETTLE and settled[number]]
-            cosines = np.array([(sent[number - lags] * shown[number]).sum(axis=2) for number in numbers])
-            errors = np.degrees(np.arccos(np.clip(cosines, -1, 1)))  # by frame, lag and limb
-            best = errors.mean(axis=(0, 2)).argmin()
-            in_time = errors.max(axis=2).min(axis=1)
-            worst = max(worst, in_time.max())
-            print(
-                f"{rig}: {len(numbers)} frames. Within two frames, the worst limb is {in_time.max():.2f}° out. "
-                f"It fits best at most {1000 * (lags[best] + 1) / RATE_HZ:.0f} ms late, "
-                f"with a mean error of {errors[:, best].mean():.2f}°."
-            )
-    return int(worst > 2)
+    print(f"{len(clips)} clips, {sum(clip.end_s - clip.start_s for clip in clips):.0f} s")
+    passed = [measure(rig, clips) for rig in options.rig or BONES]
+    return 0 if all(passed) else 1
 
 
 if __name__ == "__main__":
