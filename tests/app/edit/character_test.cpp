@@ -344,6 +344,24 @@ TEST_CASE("Pip stays on the screen, has limbs on the first knobs, and takes a re
   CHECK(normalize(copying.end("LeftFoot") - copying.end("LeftLeg")).z < -0.999);
 }
 
+TEST_CASE("The corpus's robot, which is bound with Z up, points its feet as a capture does",
+          "[corpus]") {
+  const std::string corpus = ANIMAC_SOURCE_DIR "/../shared/corpus/";
+  if (!std::filesystem::exists(corpus)) {
+    std::cout << "SKIPPED: there is no corpus\n";
+    return;
+  }
+  const TempDir folder;
+  const std::string text =
+      read_file(rig_of_model(folder, corpus + "character/RobotExpressive.glb"));
+  DiskRigPlayer player(
+      folder.write("model.toml", text + "[[clip]]\nfile = '" + corpus + "bvh/cmu_walk.bvh'\n"),
+      {"clip.Dance.weight=0"});
+  player.step();  // a T-pose
+  for (const char* foot : {"Foot.L_end", "Foot.R_end"})
+    CHECK(player.bone(foot).start.axes[1].z > 0.8);
+}
+
 TEST_CASE("The corpus's FBX character is skinned as Maya skins it", "[corpus]") {
   const std::string stem = ANIMAC_SOURCE_DIR "/../shared/corpus/character/maya_kenney_character_";
   const std::string file = stem + "7700_binary.fbx";

@@ -146,12 +146,15 @@ class PartFitter {
     };
     const glm::dquat hips = turn_of(&Body::legs);
     const glm::dquat chest = turn_of(&Body::arms);
+    // A bind pose need not stand upright: Blender's often has Z up.
+    const glm::dquat upright = ours_.has_limbs() ? conjugate(ours_.bearing(&Body::legs, our_place))
+                                                 : glm::dquat(1, 0, 0, 0);
     map_trunk(hips, chest);
     follow(ours_.head, theirs_.head, chest, start_);
     for (const std::size_t side : {0, 1}) {
       map_limb(ours_.arms[side], theirs_.arms[side], 3, chest);
       map_limb(ours_.legs[side], theirs_.legs[side], 2, hips);
-      map_foot(ours_.legs[side], theirs_.legs[side]);
+      map_foot(ours_.legs[side], theirs_.legs[side], upright);
     }
   }
 
@@ -234,12 +237,13 @@ class PartFitter {
     return placed_at(analysis_, heights[heights.size() / 8].second);
   }
 
-  void map_foot(const Body::Limb& our, const Body::Limb& their) {
+  void map_foot(const Body::Limb& our, const Body::Limb& their, const glm::dquat& upright) {
     if (our[2] == missing || their[2] == missing || their[3] == missing) return;
     const Placements flat = planted(their[2]);
     const glm::dvec3 toes = flat[their[3]].place - flat[their[2]].place;
     follow(our[2], their[2],
-           rotation_between({0, 0, 1}, perpendicular_part(toes, {0, 1, 0}), {0, 1, 0}), flat);
+           rotation_between({0, 0, 1}, perpendicular_part(toes, {0, 1, 0}), {0, 1, 0}) * upright,
+           flat);
   }
 
   const std::vector<Character::Joint>& joints_;
