@@ -1,7 +1,8 @@
 """Compares what `animac import` solves from optical markers with CMU's own solution.
 
 FOLDER holds 01_01.c3d from mocap.cs.cmu.edu, and 01_01.bvh from the cgspeed conversion. Any other
-C3D files there are imported too.
+C3D files there are imported too. Distances are given from that BVH file as it is, and with two bones
+restored that it lacks. The exit status is for the second.
 """
 
 from __future__ import annotations
@@ -109,7 +110,7 @@ def main() -> int:
     folder: Path = arguments.folder
     random = np.random.default_rng(arguments.seed)
     data = (folder / "01_01.c3d").read_bytes()
-    reference, as_written = (cmu_joints(folder / "01_01.bvh", restored) for restored in (True, False))
+    supplied, restored = (cmu_joints(folder / "01_01.bvh", restores) for restores in (False, True))
     cases = [
         ("as recorded", data, 40),
         ("no labels", without_labels(data, random), 50),
@@ -117,7 +118,7 @@ def main() -> int:
         ("both", without_labels(with_gaps(data, random), random), 50),
     ]
     passed = True
-    print("mm from CMU's     " + "".join(f"{name:>8}" for name in JOINTS) + "    mean (target)   worst     rig  unrestored   CPU s (10)")
+    print(f"{'mm from the BVH file':30}" + "".join(f"{name:>8}" for name in [*JOINTS, "mean", "worst"]))
     with tempfile.TemporaryDirectory() as scratch:
         file, rig = Path(scratch) / "take.c3d", Path(scratch) / "take.toml"
         for name, content, target in cases:
@@ -126,12 +127,13 @@ def main() -> int:
             print(done.stderr, end="")
             done.check_returncode()
             ours = limb_joints(Bvh(rig.with_suffix(".solved.bvh")), JOINTS)[..., [0, 2, 1]] * (10, -10, 10)
-            miss = np.linalg.norm(ours - reference, axis=2)
-            played = rig_miss_mm(rig, reference)
-            pairs = "".join(f"{pair:8.1f}" for pair in miss.mean(0).reshape(-1, 2).mean(1))
-            unrestored = np.linalg.norm(ours - as_written, axis=2).mean()
-            print(f"{name:18}{pairs}{miss.mean():8.1f} ({target}){miss.max():12.0f}{played:8.1f}{unrestored:12.1f}{cpu_s:8.2f}")
-            passed = passed and max(miss.mean(), played) <= target and cpu_s <= 10
+            played = rig_miss_mm(rig, restored)
+            print(f"{name} (target {target}): {cpu_s:.2f} s of CPU (10); the rig as it plays, {played:.1f}")
+            for kind, reference in (("as supplied", supplied), ("with two bones restored", restored)):
+                miss = np.linalg.norm(ours - reference, axis=2)
+                figures = [*miss.mean(0).reshape(-1, 2).mean(1), miss.mean(), miss.max()]
+                print(f"  {kind:28}" + "".join(f"{figure:8.1f}" for figure in figures))
+            passed = passed and max(np.linalg.norm(ours - restored, axis=2).mean(), played) <= target and cpu_s <= 10
         for file in sorted(folder.glob("*.c3d")):
             done, cpu_s = run_import(file, rig)
             print(f"{file.name}: status {done.returncode}, {cpu_s:.2f} s\n{done.stderr}", end="")
