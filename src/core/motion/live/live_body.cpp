@@ -186,7 +186,8 @@ void LiveBody::follow_hips(const glm::dvec3& sent, double step_s) noexcept {
   if (glm::length(step) > farthest_step_m) room_shift_ += step;
   if (trunk.starts) {
     room_shift_ = {};
-    hips_samples_ = SampleFollower(hips_ = sent);
+    hips_ = sent;
+    hips_samples_ = SampleFollower(sent);
     hips_filter_ = {};
   }
   const glm::dvec3& hips =
