@@ -1,7 +1,8 @@
 """Compares what `animac import` solves from optical markers with CMU's own solution.
 
 FOLDER holds 01_01.c3d from mocap.cs.cmu.edu, and 01_01.bvh from the cgspeed conversion. Any other
-C3D files there are imported too.
+C3D files there are imported too. Distances are given from that BVH file as it is, and with two bones
+restored that it lacks. The exit status is for the second.
 """
 
 from __future__ import annotations
@@ -17,67 +18,35 @@ from pathlib import Path
 
 import numpy as np
 
+from bvh import Bvh
 from figure import Array
 from program import ANIMAC
 
 CMU_UNIT_MM = 56.444
-JOINTS = {"elbows": "ForeArm", "wrists": "Hand", "knees": "Leg", "ankles": "Foot"}
+JOINTS = {"elbows": "forearm", "wrists": "hand", "knees": "leg", "ankles": "foot"}
 BONES = {"elbows": "forearm", "wrists": "hand", "knees": "shin", "ankles": "foot"}
 
 
-def rotation(axis: int, degrees: Array) -> Array:
-    turn = np.tile(np.eye(3), (len(degrees), 1, 1))
-    i, j = (axis + 1) % 3, (axis + 2) % 3
-    turn[:, i, i] = turn[:, j, j] = np.cos(np.radians(degrees))
-    turn[:, j, i] = np.sin(np.radians(degrees))
-    turn[:, i, j] = -turn[:, j, i]
-    return turn
-
-
-def read_bvh(path: Path, added: dict[str, tuple[str, float]]) -> dict[str, Array]:
-    """Each joint's place in every frame. `added` lengthens an offset by a share of another's."""
-    head, motion = path.read_text(encoding="utf-8").split("MOTION")
-    numbers = motion.split()
-    columns = iter(np.array(numbers[5:], float).reshape(int(numbers[1]), -1).T)
-    words = head.split()
-    offsets: dict[str, Array] = {}
-    places: dict[str, Array] = {}
-    stack: list[tuple[Array, Array]] = [(np.zeros((1, 3)), np.eye(3)[None])]
-    for at, word in enumerate(words):
-        if word == "}":
-            stack.pop()
-        if word != "OFFSET":
-            continue
-        name = words[at - 2]
-        offsets[name] = np.array(words[at + 1 : at + 4], float)
-        other, share = added.get(name, (name, 0))
-        offset = np.tile(offsets[name] + share * offsets[other], (int(numbers[1]), 1))
-        base, turn = stack[-1]
-        for channel in words[at + 6 : at + 6 + int(words[at + 5])] if words[at + 4] == "CHANNELS" else []:
-            if channel.endswith("position"):
-                offset[:, "XYZ".index(channel[0])] = next(columns)
-            else:
-                turn = turn @ rotation("XYZ".index(channel[0]), next(columns))
-        places[name] = base + (stack[-1][1] @ offset[..., None])[..., 0]
-        stack.append((places[name], turn))
-    return places
-
-
-def limb_joints(places: dict[str, Array], names: dict[str, str] = JOINTS) -> Array:
-    return np.stack([places[side + name] for name in names.values() for side in ("Left", "Right")], 1)
+def limb_joints(bvh: Bvh, names: dict[str, str]) -> Array:
+    """By frame and joint."""
+    joints = [bvh.names.index(side + name) for name in names.values() for side in ("left", "right")]
+    places, _ = bvh.pose(joints)
+    return np.stack([places[joint] for joint in joints], 1)
 
 
 def cmu_joints(path: Path, restored: bool) -> Array:
     """In the C3D file's axes and millimetres.
 
-    The conversion gives no length to two bones of CMU's skeleton, which leaves the arms 12 cm too
-    low and the wrists in mid-forearm. In CMU's skeletons the thorax is as long as the upper back,
-    and the wrist bone is half the radius. They are restored from that, and not from any marker.
+    The BVH file has CMU's angles, but gives no length to two bones of CMU's skeleton, which leaves
+    the arms 12 cm too low and the wrists in mid-forearm. In CMU's ASF files the thorax is as long
+    as the upper back, and the wrist bone is half the radius. They are restored from that, and not
+    from any marker.
     """
-    added = {side + "Shoulder": ("Spine1", 1.0) for side in ("Left", "Right")}
-    added |= {side + "FingerBase": (side + "Hand", 0.5) for side in ("Left", "Right")}
-    places = read_bvh(path, added if restored else {})
-    return limb_joints(places, JOINTS | {"wrists": "FingerBase"})[1:, :, [2, 0, 1]] * CMU_UNIT_MM
+    bvh = Bvh(path)
+    for side in ("left", "right") if restored else ():
+        for joint, like, share in ((side + "shoulder", "spine1", 1), (side + "fingerbase", side + "hand", 0.5)):
+            bvh.offsets[bvh.names.index(joint)] = share * bvh.offsets[bvh.names.index(like)]
+    return limb_joints(bvh, JOINTS | {"wrists": "fingerbase"})[1:, :, [2, 0, 1]] * CMU_UNIT_MM
 
 
 def read_points(data: bytes) -> Array:
@@ -141,7 +110,7 @@ def main() -> int:
     folder: Path = arguments.folder
     random = np.random.default_rng(arguments.seed)
     data = (folder / "01_01.c3d").read_bytes()
-    reference, as_written = (cmu_joints(folder / "01_01.bvh", restored) for restored in (True, False))
+    supplied, restored = (cmu_joints(folder / "01_01.bvh", restores) for restores in (False, True))
     cases = [
         ("as recorded", data, 40),
         ("no labels", without_labels(data, random), 50),
@@ -149,7 +118,7 @@ def main() -> int:
         ("both", without_labels(with_gaps(data, random), random), 50),
     ]
     passed = True
-    print("mm from CMU's     " + "".join(f"{name:>8}" for name in JOINTS) + "    mean (target)   worst     rig  unrestored   CPU s (10)")
+    print(f"{'mm from the BVH file':30}" + "".join(f"{name:>8}" for name in [*JOINTS, "mean", "worst"]))
     with tempfile.TemporaryDirectory() as scratch:
         file, rig = Path(scratch) / "take.c3d", Path(scratch) / "take.toml"
         for name, content, target in cases:
@@ -157,13 +126,14 @@ def main() -> int:
             done, cpu_s = run_import(file, rig)
             print(done.stderr, end="")
             done.check_returncode()
-            ours = limb_joints(read_bvh(rig.with_suffix(".solved.bvh"), {}))[..., [0, 2, 1]] * (10, -10, 10)
-            miss = np.linalg.norm(ours - reference, axis=2)
-            played = rig_miss_mm(rig, reference)
-            pairs = "".join(f"{pair:8.1f}" for pair in miss.mean(0).reshape(-1, 2).mean(1))
-            unrestored = np.linalg.norm(ours - as_written, axis=2).mean()
-            print(f"{name:18}{pairs}{miss.mean():8.1f} ({target}){miss.max():12.0f}{played:8.1f}{unrestored:12.1f}{cpu_s:8.2f}")
-            passed = passed and max(miss.mean(), played) <= target and cpu_s <= 10
+            ours = limb_joints(Bvh(rig.with_suffix(".solved.bvh")), JOINTS)[..., [0, 2, 1]] * (10, -10, 10)
+            played = rig_miss_mm(rig, restored)
+            print(f"{name} (target {target}): {cpu_s:.2f} s of CPU (10); the rig as it plays, {played:.1f}")
+            for kind, reference in (("as supplied", supplied), ("with two bones restored", restored)):
+                miss = np.linalg.norm(ours - reference, axis=2)
+                figures = [*miss.mean(0).reshape(-1, 2).mean(1), miss.mean(), miss.max()]
+                print(f"  {kind:28}" + "".join(f"{figure:8.1f}" for figure in figures))
+            passed = passed and max(np.linalg.norm(ours - restored, axis=2).mean(), played) <= target and cpu_s <= 10
         for file in sorted(folder.glob("*.c3d")):
             done, cpu_s = run_import(file, rig)
             print(f"{file.name}: status {done.returncode}, {cpu_s:.2f} s\n{done.stderr}", end="")
