@@ -31,6 +31,12 @@ target_compile_definitions(bench_effects PRIVATE ANIMAC_SOURCE_DIR="${PROJECT_SO
 animac_options(bench_effects)
 set_target_properties(bench_effects PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+add_executable(bench_locomotion locomotion.cpp)
+target_link_libraries(bench_locomotion PRIVATE animac_load_program animac_load_training)
+target_compile_definitions(bench_locomotion PRIVATE ANIMAC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+animac_options(bench_locomotion)
+set_target_properties(bench_locomotion PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 if(TARGET simulator)
   add_executable(bench_harness harness.cpp)
   target_link_libraries(bench_harness PRIVATE simulator fmt::fmt)

@@ -4,7 +4,7 @@ if(ANIMAC_SANITIZE MATCHES "^(realtime|thread)$")
 endif()
 
 add_executable(animac_fuzz
-  bodies.cpp imports.cpp messages.cpp sandbox.cpp tapes.cpp targets.cpp texts.cpp
+  bodies.cpp imports.cpp messages.cpp networks.cpp sandbox.cpp tapes.cpp targets.cpp texts.cpp
   ${PROJECT_SOURCE_DIR}/tests/support/temp_dir.cpp)
 target_include_directories(animac_fuzz PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(animac_fuzz PRIVATE ANIMAC_FUZZ_PROPS="${CMAKE_CURRENT_SOURCE_DIR}/props")

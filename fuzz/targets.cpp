@@ -36,6 +36,7 @@ std::span<const Target> targets() {
       {"wav", fuzz_wav, false},
       {"bvh", fuzz_bvh},
       {"c3d", fuzz_c3d, false},
+      {"network", fuzz_network, false},
       {"svg", fuzz_svg},
       {"obj", fuzz_obj},
       {"weights", fuzz_weights},

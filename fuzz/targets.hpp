@@ -27,6 +27,8 @@ Reader fuzz_text, fuzz_flags, fuzz_rig, fuzz_splice, fuzz_append, fuzz_map, fuzz
 Reader fuzz_midi, fuzz_serial, fuzz_osc, fuzz_pattern;
 // bodies.cpp
 Reader fuzz_vmc;
+// networks.cpp
+Reader fuzz_network;
 // tapes.cpp
 Reader fuzz_tape, fuzz_label, fuzz_directory, fuzz_csv, fuzz_smf, fuzz_wav;
 // imports.cpp

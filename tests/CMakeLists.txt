@@ -37,7 +37,7 @@ endfunction()
 set(folders
   core/base core/rig core/control core/motion core/beam core/beam/depth core/scope core/engine
   core/beam/effects core/beam/mesh
-  load/text load/formats load/adl load/import load/program screen media tape devices
+  load/text load/formats load/adl load/import load/training load/program screen media tape devices
   app/video
   app/live app/live/jack app/calibrate app/tape_tools app/film app/edit app/render app/harness
   app/session

@@ -14,7 +14,7 @@ endif()
 
 animac_folder(app/film USES screen platform media)
 animac_folder(app/view USES app/files app/film)
-animac_folder(app/edit USES app/files)
+animac_folder(app/edit USES app/files load/training)
 animac_folder(app/render USES tape/stream app/view)
 animac_folder(app/tape_tools USES app/edit app/render
   PRIVATE PkgConfig::stb)

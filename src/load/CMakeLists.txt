@@ -6,6 +6,7 @@ animac_folder(load/formats USES core/control core/scope load/adl)
 animac_folder(load/import USES core/motion load/text
   PRIVATE EXPAT::EXPAT PkgConfig::icu PkgConfig::icu_i18n PkgConfig::stb PkgConfig::tinyobjloader
     ZLIB::ZLIB)
+animac_folder(load/training USES load/import)
 animac_folder(load/program USES core/engine load/formats load/adl load/import)
 
 target_link_libraries(animac_load_import PRIVATE PkgConfig::freetype PkgConfig::harfbuzz

@@ -1,6 +1,7 @@
 #include "core/motion/motion_spec.hpp"
 
 #include "core/motion/clips/clip_player.hpp"
+#include "core/motion/locomotion/learned_gait.hpp"
 
 namespace animac {
 namespace {
@@ -48,7 +49,10 @@ std::vector<ParamId> animated_ids(const Rig& rig, const MotionSpec& motion) {
   };
   add(motion.keys);
   std::ranges::for_each(motion.part_keys, add, &PartKeys::keys);
-  for (const Steer& steer : motion.steers) std::ranges::for_each(steer.gaits, add, &Gait::keys);
+  for (const Steer& steer : motion.steers) {
+    std::ranges::for_each(steer.gaits, add, &Gait::keys);
+    if (steer.learned) std::ranges::copy(posed_ids(rig, *steer.learned), std::back_inserter(ids));
+  }
   if (motion.script_player)
     std::ranges::copy(motion.script_player->animated, std::back_inserter(ids));
   return each_once(std::move(ids));

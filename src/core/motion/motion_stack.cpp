@@ -1,5 +1,6 @@
 #include "core/motion/motion_stack.hpp"
 
+#include "core/motion/locomotion/learned_gait.hpp"
 #include "core/rig/rotation.hpp"
 
 namespace animac {
@@ -64,6 +65,9 @@ MotionStack::MotionStack(const Rig& rig, const MotionSpec& motion,
       std::ranges::any_of(moved, affects_timing) || std::ranges::any_of(modulated, affects_timing);
 
   std::vector<ParamId> clipped = clips_.ids();
+  for (const Steer& steer : motion.steers) {
+    if (steer.learned) std::ranges::copy(posed_ids(rig, *steer.learned), std::back_inserter(clipped));
+  }
   std::ranges::sort(clipped);
   for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
     const JointConstraints& constraints = rig.bones()[bone].constraints;
@@ -173,6 +177,7 @@ void MotionStack::animate(const MotionTime& now, Values& values) noexcept ANIMAC
     for (const SteerSolver::ClipCue& cue : steer_solver.cues()) clips_.cue(cue);
   }
   clips_.play(playback_values_, now, values);
+  for (SteerSolver& steer_solver : steer_solvers_) steer_solver.pose_learned(values);
   if (motion_.script_player) motion_.script_player->animate(script_time_, values);
   for (auto& [bone, angles] : turned_) angles = angles_of(values, bone);
 }

@@ -20,6 +20,7 @@
 #include "load/import/picture_file.hpp"
 #include "load/program/deformable_art.hpp"
 #include "load/program/model_assets.hpp"
+#include "load/program/network_assets.hpp"
 #include "load/program/unopened_video.hpp"
 
 namespace animac {
@@ -191,6 +192,22 @@ class AssetLoader {
       if (!from_tape) return add_error(error, clip.file.place);
       loaded_.warnings.push_back(
           {clip.file.place, "this clip cannot be read", "so only the tape moves the figure"});
+    }
+  }
+
+  void fit(Steer& steer, bool from_tape) {
+    if (!steer.learned) return;
+    const AssetRef name = steer.learned->figure.file;
+    try {
+      const auto read = load_network(resources_, is_shipped_network(name)
+                                                     ? shipped_network(resources_, name.text)
+                                                     : find(name.text).path);
+      cite(name, read->hash);
+      fit_network(program_.rig, steer, {read, &read->network}, worn_);
+    } catch (const Error& error) {
+      if (!from_tape) return add_error(error, name.place);
+      loaded_.warnings.push_back(
+          {name.place, "this network cannot be used", "so only the tape moves the figure"});
     }
   }
 
@@ -452,6 +469,7 @@ void load_assets(Resources& resources, LoadedProgram& loaded, const std::vector<
   for (std::size_t bone = 0; bone < loaded.program.rig.bones().size() && !loader.is_full(); ++bone)
     loader.load_deformation(bone);
   for (Clip& clip : loaded.program.motion.clips) loader.fit(clip, from_tape);
+  for (Steer& steer : loaded.program.motion.steers) loader.fit(steer, from_tape);
   loader.finish();
 }
 

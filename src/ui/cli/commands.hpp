@@ -72,5 +72,6 @@ std::unique_ptr<Command> tape_command();
 std::unique_ptr<Command> import_command();
 std::unique_ptr<Command> script_command();
 std::unique_ptr<Command> fit_command();
+std::unique_ptr<Command> train_command();
 
 }  // namespace animac

@@ -16,6 +16,9 @@
 #include "core/motion/solve/reach.hpp"
 #include "core/motion/solve/spring.hpp"
 #include "core/motion/solve/steer.hpp"
+#include "core/motion/locomotion/learned_gait.hpp"
+#include "load/formats/network_file.hpp"
+#include "load/training/training_set.hpp"
 #include "core/rig/formula.hpp"
 #include "core/rig/line_art.hpp"
 #include "core/rig/rig.hpp"
@@ -93,6 +96,11 @@ std::string limits_reference() {
                    mb(adl::max_total_string_bytes), adl::max_magnitude, n(max_pov_frames))},
       {"BVH", fmt::format("{} MB; {} joints, counting End Sites", n(max_bvh_megabytes),
                           n(max_bvh_joints))},
+      {"A network",
+       fmt::format("{} MB; layers {} wide; {} bones for its ground; trained on {} clips, of {} "
+                   "minutes in all",
+                   n(max_network_megabytes), n(locomotion::max_layer_width), n(max_ground_bones),
+                   n(locomotion::max_training_clips), locomotion::max_training_minutes)},
       {"C3D", fmt::format("{} MB; {} points, of which {} are shown; {} frames, after thinning to "
                           "at most {:g} a second",
                           n(markers::max_c3d_megabytes), n(markers::max_c3d_points),

@@ -1,6 +1,7 @@
 #include "core/motion/live/body_player.hpp"
 
 #include "core/motion/live/human_figures.hpp"
+#include "core/motion/locomotion/learned_gait.hpp"
 
 namespace animac {
 namespace {
@@ -130,6 +131,13 @@ void BodyPlayer::yield_solvers(Values& values) noexcept {
     float share = steer.feet.empty() ? 1 : 0;
     for (const std::size_t foot : steer.feet)
       share = std::max(share, bone_shares_[motion_.reaches[foot].bones.back()]);
+    if (steer.learned && steer.learned->network) {
+      share = 0;
+      for (const LearnedGait::Leg& leg : steer.learned->legs) {
+        const std::size_t shin = leg.bones.back();
+        share = std::max(share, solver_weights_[row_id(shin, twist_row)] = bone_shares_[shin]);
+      }
+    }
     solver_weights_[row_id(steer.bone, x_row)] = share;
   }
 }

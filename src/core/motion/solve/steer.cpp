@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/motion/locomotion/learned_solver.hpp"
+
 namespace animac {
 
 SteerSolver::SteerSolver(const Rig& rig, const Steer& steer, std::size_t number,
@@ -10,6 +12,10 @@ SteerSolver::SteerSolver(const Rig& rig, const Steer& steer, std::size_t number,
       steer_(steer),
       ids_(rig.params().ids<spec::steer_rows>(number)),
       faster_(rig.rest()) {
+  if (steer.learned) {
+    if (steer.learned->network) learned_ = std::make_unique<LearnedSolver>(rig, *steer.learned);
+    return;
+  }
   Values rest = rig.rest();
   std::vector<PosedBone> posed = pose(rig, rest);
   const glm::dmat3 ground = Skeleton(rig, rest, posed).joint(steer.bone).axes;
@@ -25,9 +31,13 @@ SteerSolver::SteerSolver(const Rig& rig, const Steer& steer, std::size_t number,
   keyed_.erase(std::unique(keyed_.begin(), keyed_.end()), keyed_.end());
 }
 
+SteerSolver::SteerSolver(SteerSolver&&) noexcept = default;
+SteerSolver::~SteerSolver() = default;
+
 void SteerSolver::migrate_from(const SteerSolver& old) noexcept {
-  if (old.feet_.size() != feet_.size()) return;
+  if (old.feet_.size() != feet_.size() || !old.learned_ != !learned_) return;
   body_ = old.body_;
+  if (learned_) learned_->migrate_from(*old.learned_);
   for (std::size_t i = 0; i < feet_.size(); ++i) {
     const glm::dvec3 home = feet_[i].home;
     (feet_[i] = old.feet_[i]).home = home;
@@ -35,6 +45,11 @@ void SteerSolver::migrate_from(const SteerSolver& old) noexcept {
 }
 
 void SteerSolver::archive(StateArchive& state) {
+  if (steer_.learned) {
+    if (!learned_ || !state.open_parameter("learned walk", ids_.first)) return;
+    state(body_.has_begun, body_.asked_deg, body_.aim_deg);
+    return learned_->archive(state);
+  }
   if (!state.open_parameter("walk", ids_.first) || !state.has_count(feet_.size())) return;
   state(body_.has_begun, body_.asked_deg, body_.aim_deg, body_.speed, body_.heading_deg,
         body_.phase, body_.place, body_.velocity, body_.shown);
@@ -48,9 +63,7 @@ glm::dquat SteerSolver::facing() const noexcept {
   return glm::angleAxis(radians(body_.heading_deg), glm::dvec3(0, 1, 0));
 }
 
-void SteerSolver::update_velocity(const Values& playback_params, double step_s) noexcept {
-  constexpr double fastest_turn_deg = 240;  // per second: the feet cannot keep up with more
-  const double fastest = steer_.gaits.back().speed;
+double SteerSolver::read_aim(const Values& playback_params, double fastest) noexcept {
   double speed = std::min<double>(playback_params[ids_["steer.*.speed"]], fastest);
   const double asked_deg = playback_params[ids_["steer.*.heading"]];
   if (!body_.has_begun) body_ = {.aim_deg = asked_deg};
@@ -62,6 +75,26 @@ void SteerSolver::update_velocity(const Values& playback_params, double step_s) 
     speed = fastest * std::min(push * push, 1.0);
     body_.aim_deg = std::atan2(x, z) / radians(1);
   }
+  return speed;
+}
+
+void SteerSolver::advance_learned(const Values& playback_params, double step_s) noexcept {
+  const double speed = read_aim(playback_params, learned_->fastest());
+  if (!std::exchange(body_.has_begun, true)) learned_->restart(radians(body_.aim_deg));
+  learned_->advance(
+      {speed, radians(body_.aim_deg), playback_params[ids_["steer.*.lag"]]},
+      {playback_params[ids_["steer.*.travel"]], playback_params[ids_["steer.*.range"]]},
+      std::max(step_s, 0.0));
+}
+
+void SteerSolver::pose_learned(Values& values) noexcept {
+  if (learned_) learned_->pose(values);
+}
+
+void SteerSolver::update_velocity(const Values& playback_params, double step_s) noexcept {
+  constexpr double fastest_turn_deg = 240;  // per second: the feet cannot keep up with more
+  const double fastest = steer_.gaits.back().speed;
+  const double speed = read_aim(playback_params, fastest);
   if (!body_.has_begun) {
     body_.speed = speed;
     body_.heading_deg = body_.aim_deg;
@@ -115,6 +148,8 @@ void SteerSolver::step(Foot& foot, double phase, const Gait& gait) noexcept {
 
 void SteerSolver::stride(const Values& playback_params, double step_s, Values& values) noexcept {
   if (step_s <= 0) body_.has_begun = false;
+  if (learned_) advance_learned(playback_params, step_s);
+  if (steer_.learned) return;
   update_velocity(playback_params, step_s);
 
   const double speed = glm::length(body_.velocity);
@@ -150,6 +185,12 @@ void SteerSolver::stride(const Values& playback_params, double step_s, Values& v
 
 void SteerSolver::apply_root_motion(Skeleton& skeleton, std::span<ReachSolver> reach_solvers,
                                     const SolverWeights& solver_weights) noexcept {
+  if (learned_) learned_->solve(skeleton, solver_weights);
+  if (steer_.learned) {  // which bends the legs itself
+    for (const std::size_t foot : steer_.feet)
+      skeleton.values[rig_.params().ids<spec::reach_rows>(foot)["reach.*.weight"]] = 0;
+    return;
+  }
   const std::size_t root = steer_.bone;
   // A tape already contains its movement, so it applies only if its bones are armed.
   const double share = solver_weights.of_param(row_id(root, x_row));

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <memory>
+
 #include "core/motion/keys/keyframes.hpp"
 #include "core/motion/solve/reach.hpp"
 
 namespace animac {
+
+struct LearnedGait;
+class LearnedSolver;
 
 inline constexpr std::size_t max_steers = 32;
 inline constexpr std::size_t max_gaits = 16;  // in each
@@ -23,6 +28,7 @@ struct Steer {
   std::size_t bone = 0;           // its root
   std::vector<std::size_t> feet;  // reaches, which come down in turn
   std::vector<Gait> gaits;        // the slowest first
+  std::shared_ptr<const LearnedGait> learned;  // in place of those
 };
 
 class SteerSolver {
@@ -36,10 +42,14 @@ class SteerSolver {
   // Both must outlive this.
   SteerSolver(const Rig& rig, const Steer& steer, std::size_t number,
               std::span<const Reach> reaches);
+  SteerSolver(SteerSolver&&) noexcept;
+  ~SteerSolver();
 
   // Advances by `step_s`, and poses the figure by its gaits. A step of 0 resets it.
   void stride(const Values& playback_params, double step_s, Values& values) noexcept;
   std::span<const ClipCue> cues() const noexcept { return cues_; }
+  // After the clips: a learned gait replaces what they have done to the figure.
+  void pose_learned(Values& values) noexcept;
 
   // Rotates and translates the figure, and sets its feet's targets.
   void apply_root_motion(Skeleton& skeleton, std::span<ReachSolver> reach_solvers,
@@ -64,6 +74,9 @@ class SteerSolver {
     glm::dvec3 shown{0};  // the position on screen, scaled by `travel`
   };
 
+  // Sets the heading to aim for, and returns the speed.
+  double read_aim(const Values& playback_params, double fastest) noexcept;
+  void advance_learned(const Values& playback_params, double step_s) noexcept;
   void update_velocity(const Values& playback_params, double step_s) noexcept;
   void step(Foot& foot, double phase, const Gait& gait) noexcept;
   glm::dquat facing() const noexcept;
@@ -76,6 +89,7 @@ class SteerSolver {
   std::vector<ParamId> keyed_;
   Values faster_;
   std::vector<ClipCue> cues_;  // for each gait that has a clip
+  std::unique_ptr<LearnedSolver> learned_;
 };
 
 }  // namespace animac

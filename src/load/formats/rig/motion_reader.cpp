@@ -4,6 +4,8 @@
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
+#include "core/motion/locomotion/learned_gait.hpp"
+#include "core/motion/locomotion/terrain.hpp"
 #include "core/motion/solve/chain.hpp"
 #include "load/formats/controls/scene_file.hpp"
 #include "load/formats/rig/artwork_reader.hpp"
@@ -50,17 +52,9 @@ std::vector<ParamValue> read_blend(const TomlValue& table, std::size_t number, R
   return pose;
 }
 
-Clip read_clip(const TomlValue& table, const Rig& rig) {
-  constexpr auto ups = std::to_array<std::string_view>({"x", "y", "z"});
-  Clip clip{.file = read_asset_ref(table.required("file", "\"walk.bvh\"")),
-            .animation = read_asset_ref(table["animation"]),
-            .up = table["up"].choice(ups),
-            .from_s = table["from"].number(0, 1e6).value_or(0),
-            .to_s = table["to"].number(0, 1e6).value_or(HUGE_VAL),
-            .bones = rig.bones().size()};
-  if (clip.to_s < clip.from_s + 1e-3)
-    table["to"].error("this is not after `from`", "make it later");
-
+// Says which bones a clip is for, and returns what their names start with.
+std::string select_figure(const TomlValue& table, const Rig& rig, Clip& clip) {
+  clip.bones = rig.bones().size();
   std::string prefix;
   if (const auto root = bone_named(table["figure"], rig)) {
     prefix = rig.bones()[*root].name + '.';
@@ -71,6 +65,20 @@ Clip read_clip(const TomlValue& table, const Rig& rig) {
     clip.prefix = prefix.size();
     if (clip.bones == 0) table["figure"].error("this is only a bone", "give the name of a [[use]]");
   }
+  return prefix;
+}
+
+Clip read_clip(const TomlValue& table, const Rig& rig) {
+  constexpr auto ups = std::to_array<std::string_view>({"x", "y", "z"});
+  Clip clip{.file = read_asset_ref(table.required("file", "\"walk.bvh\"")),
+            .animation = read_asset_ref(table["animation"]),
+            .up = table["up"].choice(ups),
+            .from_s = table["from"].number(0, 1e6).value_or(0),
+            .to_s = table["to"].number(0, 1e6).value_or(HUGE_VAL)};
+  if (clip.to_s < clip.from_s + 1e-3)
+    table["to"].error("this is not after `from`", "make it later");
+
+  const std::string prefix = select_figure(table, rig, clip);
   for (const auto& [name, joint] : table["map"].entries()) {
     const auto found = std::ranges::find(rig.bone_names(), prefix + name);
     if (found == rig.bone_names().end()) {
@@ -124,19 +132,55 @@ Flock read_flock(const TomlValue& table, const std::string& name, const Rig& rig
           seed ? static_cast<std::uint32_t>(*seed) : hash_of(name)};
 }
 
+Ground read_ground(const TomlValue& table, const Rig& rig) {
+  Ground ground;
+  ground.height = table["height"].number(0, 1e4).value_or(ground.height);
+  ground.size = table["size"].number(1e-3, 1e5).value_or(ground.size);
+  ground.seed = table["seed"].integer(0, std::numeric_limits<int>::max()).value_or(1);
+  ground.radius = table["radius"].number(1e-3, 1e4).value_or(ground.radius);
+  ground.lines = table["lines"].integer(1, max_ground_bones / 2).value_or(3);
+  if (const double most = locomotion::steepest_hills * ground.size; ground.height > 1.001 * most)
+    table["height"].error("these hills are too steep to walk on",
+                          fmt::format("keep it to {:.3g}, or make `size` larger", most));
+  if (!table.has("bone")) return ground;
+  ground.bones = bones_named(table["bone"], rig);
+  if (ground.bones.size() % (2 * ground.lines) != 0 || ground.bones.size() > max_ground_bones) {
+    table["bone"].error(fmt::format("{} cannot draw {} each way", counted(ground.bones.size(), "bone"),
+                                    counted(ground.lines, "line")),
+                        fmt::format("name a multiple of {}, up to {}", 2 * ground.lines, max_ground_bones));
+  }
+  return ground;
+}
+
+std::shared_ptr<const LearnedGait> read_learned_gait(const TomlValue& table, const Rig& rig) {
+  LearnedGait gait{.figure = {.file = read_asset_ref(table["network"])},
+                   .ground = read_ground(table["ground"], rig),
+                   .locks_feet = table["lock"].boolean().value_or(true)};
+  select_figure(table, rig, gait.figure);
+  table.reject_key("gait", "a network takes the place of written gaits", "take out one or the other");
+  return std::make_shared<const LearnedGait>(std::move(gait));
+}
+
 Steer read_steer(const TomlValue& table, const Rig& rig, std::span<const Reach> reaches,
                  TargetReader& targets) {
-  Steer steer{bone_named(table.required("bone", "\"hips\""), rig).value_or(0)};
+  const bool is_learned = table.has("network");
+  Steer steer{
+      bone_named(is_learned ? table["bone"] : table.required("bone", "\"hips\""), rig).value_or(0)};
   for (const TomlValue& foot : table["feet"].list()) {
     const auto reach = member_named(foot, rig.params(), spec::Family::reach);
     // Reaches from parts have not been added yet.
-    if (reach && *reach < reaches.size() && !reaches[*reach].bones.empty() &&
+    if (!is_learned && reach && *reach < reaches.size() && !reaches[*reach].bones.empty() &&
         (reaches[*reach].bones.front() == steer.bone ||
          !rig.is_in_limb(reaches[*reach].bones.front(), steer.bone)))
       foot.error("this leg does not hang from the steer's bone",
                  "steer a bone that all of the figure hangs from");
     if (reach && std::ranges::count(steer.feet, *reach) == 0) steer.feet.push_back(*reach);
   }
+  if (is_learned) {
+    steer.learned = read_learned_gait(table, rig);
+    return steer;
+  }
+  table.reject_key("ground", "written gaits keep to level ground", "give network = \"cmu\" instead");
   for (const TomlValue& gait : table.required("gait", "[{ speed = 0 }, { speed = 1 }]").tables()) {
     const double speed = gait.required("speed", "1").number(0, 100).value_or(0);
     if (steer.gaits.size() == max_gaits)

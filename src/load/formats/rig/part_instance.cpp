@@ -1,5 +1,6 @@
 #include "load/formats/rig/part_instance.hpp"
 
+#include "core/motion/locomotion/learned_gait.hpp"
 #include "load/formats/rig/param_reader.hpp"
 #include "load/resources/installed_font.hpp"
 
@@ -191,6 +192,16 @@ void PartInstance::add_solvers(const Rig& rig, MotionSpec& motion) const {
       gait.lift *= options_.scale;
       gait.keys = remap(gait.keys, rig);
       if (gait.clip) *gait.clip += first(Family::clip);
+    }
+    if (steer.learned) {
+      LearnedGait gait = *steer.learned;
+      if (!is_shipped_network(gait.figure.file)) gait.figure.file = remap(gait.figure.file);
+      gait.figure.first_bone = bone(gait.figure.first_bone);
+      gait.figure.prefix += options_.name.size() + 1;
+      gait.ground.bones = bones(gait.ground.bones);
+      for (double* length : {&gait.ground.height, &gait.ground.size, &gait.ground.radius})
+        *length *= options_.scale;
+      steer.learned = std::make_shared<const LearnedGait>(std::move(gait));
     }
     motion.steers.push_back(std::move(steer));
   }

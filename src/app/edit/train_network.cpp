@@ -1,0 +1,58 @@
+#include "app/edit/train_network.hpp"
+
+#include <fmt/format.h>
+
+#include "app/files/disk.hpp"
+#include "core/base/message_format.hpp"
+#include "core/base/text.hpp"
+#include "load/formats/network_file.hpp"
+#include "media/output_file.hpp"
+
+namespace animac {
+namespace {
+
+std::string training_report(const locomotion::TrainingSet& set,
+                            const locomotion::GaitNetwork& network) {
+  std::size_t frames = 0, footfalls = 0;
+  for (const locomotion::Take& take : set.learned) {
+    frames += take.usable_frames();
+    footfalls += take.footfalls;
+  }
+  std::string report = fmt::format(
+      "Learned from {}: {:.1f} s, with {}, at up to {:.1f} m/s.\n", counted(set.learned.size(), "clip"),
+      static_cast<double>(frames) / locomotion::rate_hz, counted(footfalls, "footfall"),
+      network.fastest);
+  if (set.held_out.empty()) return report + "No clip was held out, so its error is not known.\n";
+  const locomotion::PredictionErrors errors = prediction_errors(network, set.held_out);
+  return report + fmt::format(
+                      "Held out {}.\nOn those, its next pose is out by {:.1f} mm a joint; repeating "
+                      "the last pose is out by {:.1f} mm.\n",
+                      printable(listed(set.held_out_names, "and")), 1000 * errors.network,
+                      1000 * errors.repeating);
+}
+
+}  // namespace
+
+std::string train_network(const TrainingRequest& request,
+                          const locomotion::ProgressCallback& progress,
+                          const std::function<void(std::span<const Diagnostic>)>& warn) {
+  if (lower_case(std::filesystem::path(request.output).extension().string()) != network_extension) {
+    throw UsageError(fmt::format("a network's name ends in {}", network_extension),
+                     fmt::format("give -o walk{}", network_extension));
+  }
+  if (request.hold_out == 1)
+    throw UsageError("--hold-out 1 leaves nothing to learn from", "give 2 or more, or 0");
+  OutputFile output(request.output, unless_overwriting(Replace::nothing, request.overwrite));
+  const locomotion::TrainingSet set = locomotion::read_training_set(
+      disk(), request.folder, request.hold_out, [&](double) { progress(0); });
+  warn(set.warnings);
+
+  const std::string bytes =
+      network_bytes(learn(set.learned, request.steps, request.seed, progress));
+  const locomotion::GaitNetwork network = parse_network(bytes, request.output);
+  output.write(bytes);
+  output.commit();
+  return training_report(set, network);
+}
+
+}  // namespace animac

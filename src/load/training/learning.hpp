@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "load/training/take.hpp"
+
+namespace animac::locomotion {
+
+// Takes the share of a job that is done, and may throw to stop it.
+using ProgressCallback = std::function<void(double)>;
+
+// Trains a network on the takes, their mirror images and variations of both. It uses one thread, and
+// the result depends only on the arguments.
+GaitNetwork learn(std::span<const Take> takes, int steps, std::uint32_t seed,
+                  const ProgressCallback& progress);
+
+// Mean distances of the joints from where a take has them one frame later, in metres.
+struct PredictionErrors {
+  double network = 0;
+  double repeating = 0;  // if the last pose is carried along with the root instead
+};
+
+PredictionErrors prediction_errors(const GaitNetwork& network, std::span<const Take> takes);
+
+}  // namespace animac::locomotion

@@ -1,0 +1,3 @@
+animac_tests(
+  SOURCES training_test.cpp
+  USES load/training load/formats)
