@@ -92,7 +92,8 @@ class Drive {
     Random random(24);
     while (static_cast<double>(times_s_.size()) < seconds * refresh_hz) {
       const double speed = random.chance(0.2) ? 0 : random.between(0.4, gait_.network->fastest);
-      follow(speed, random.between(-180, 180), static_cast<int>(refresh_hz * random.between(2.5, 6)));
+      follow(speed, random.between(-180, 180),
+             static_cast<int>(refresh_hz * random.between(2.5, 6)));
     }
   }
 
@@ -119,7 +120,8 @@ class Drive {
 
  private:
   double height_of(const glm::dvec3& place) const {
-    return place.y - origin_.y - terrain_.height_at(place - origin_) + terrain_.height_at({0, 0, 0});
+    return place.y - origin_.y - terrain_.height_at(place - origin_) +
+           terrain_.height_at({0, 0, 0});
   }
 
   glm::dvec3 hip(std::size_t side) const {
@@ -134,7 +136,8 @@ class Drive {
         glm::quat_cast(posed_[leg.foot->bone].start.axes) * glm::conjugate(leg.foot->flat);
     const auto [ankle, ball, heel] = gait_.foot_shape;
     const auto at = [&](double ahead) {
-      return posed_[leg.bones.back()].end.position + turn * glm::dvec3(0, -ankle, ahead) * gait_.scale;
+      return posed_[leg.bones.back()].end.position +
+             turn * glm::dvec3(0, -ankle, ahead) * gait_.scale;
     };
     return {at(-heel), at(ball)};
   }

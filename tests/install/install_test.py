@@ -85,6 +85,7 @@ class Program(Installed):
         text = (self.prefix / "share/doc/animac/copyright").read_text()
         self.assertIn((SOURCE / "LICENSE").read_text(), text)
         self.assertIn("A. V. Hershey", text)
+        self.assertIn("mocap.cs.cmu.edu", text)
 
 
 class Library(Installed):

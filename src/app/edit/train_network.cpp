@@ -18,17 +18,18 @@ std::string training_report(const locomotion::TrainingSet& set,
     frames += take.usable_frames();
     footfalls += take.footfalls;
   }
-  std::string report = fmt::format(
-      "Learned from {}: {:.1f} s, with {}, at up to {:.1f} m/s.\n", counted(set.learned.size(), "clip"),
-      static_cast<double>(frames) / locomotion::rate_hz, counted(footfalls, "footfall"),
-      network.fastest);
+  std::string report = fmt::format("Learned from {}: {:.1f} s, with {}, at up to {:.1f} m/s.\n",
+                                   counted(set.learned.size(), "clip"),
+                                   static_cast<double>(frames) / locomotion::rate_hz,
+                                   counted(footfalls, "footfall"), network.fastest);
   if (set.held_out.empty()) return report + "No clip was held out, so its error is not known.\n";
   const locomotion::PredictionErrors errors = prediction_errors(network, set.held_out);
-  return report + fmt::format(
-                      "Held out {}.\nOn those, its next pose is out by {:.1f} mm a joint; repeating "
-                      "the last pose is out by {:.1f} mm.\n",
-                      printable(listed(set.held_out_names, "and")), 1000 * errors.network,
-                      1000 * errors.repeating);
+  return report +
+         fmt::format(
+             "Held out {}.\nOn those, its next pose is out by {:.1f} mm a joint; repeating "
+             "the last pose is out by {:.1f} mm.\n",
+             printable(listed(set.held_out_names, "and")), 1000 * errors.network,
+             1000 * errors.repeating);
 }
 
 }  // namespace

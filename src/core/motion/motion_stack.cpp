@@ -66,7 +66,8 @@ MotionStack::MotionStack(const Rig& rig, const MotionSpec& motion,
 
   std::vector<ParamId> clipped = clips_.ids();
   for (const Steer& steer : motion.steers) {
-    if (steer.learned) std::ranges::copy(posed_ids(rig, *steer.learned), std::back_inserter(clipped));
+    if (steer.learned)
+      std::ranges::copy(posed_ids(rig, *steer.learned), std::back_inserter(clipped));
   }
   std::ranges::sort(clipped);
   for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {

@@ -199,9 +199,9 @@ class AssetLoader {
     if (!steer.learned) return;
     const AssetRef name = steer.learned->figure.file;
     try {
-      const auto read = load_network(resources_, is_shipped_network(name)
-                                                     ? shipped_network(resources_, name.text)
-                                                     : find(name.text).path);
+      const auto read =
+          load_network(resources_, is_shipped_network(name) ? shipped_network(resources_, name.text)
+                                                            : find(name.text).path);
       cite(name, read->hash);
       fit_network(program_.rig, steer, {read, &read->network}, worn_);
     } catch (const Error& error) {

@@ -14,8 +14,9 @@ std::filesystem::path shipped_network(Resources& resources, const std::string& n
   const std::string ending(network_extension);
   std::filesystem::path path = folder / (lower_case(name) + ending);
   if (resources.exists(path)) return path;
-  throw Error("no shipped network is named " + in_quotes(name),
-              "name a " + ending + " file, or " + listed(names_in(resources, folder, ending), "or"));
+  throw Error(
+      "no shipped network is named " + in_quotes(name),
+      "name a " + ending + " file, or " + listed(names_in(resources, folder, ending), "or"));
 }
 
 std::shared_ptr<const LoadedNetwork> load_network(Resources& resources,

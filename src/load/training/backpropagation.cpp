@@ -14,7 +14,9 @@ struct Strided {
 void add_products(std::span<float> sum, Strided gains, Strided rows, std::size_t count) {
   for (std::size_t i = 0; i < count; i += 4) {
     const auto gain = [&](std::size_t n) { return n < count ? gains.first[n * gains.stride] : 0; };
-    const auto row = [&](std::size_t n) { return rows.first + std::min(n, count - 1) * rows.stride; };
+    const auto row = [&](std::size_t n) {
+      return rows.first + std::min(n, count - 1) * rows.stride;
+    };
     add_rows(sum, {gain(i), gain(i + 1), gain(i + 2), gain(i + 3)},
              {row(i), row(i + 1), row(i + 2), row(i + 3)});
   }

@@ -11,8 +11,8 @@ class Backpropagation {
   // `network` must outlive this.
   explicit Backpropagation(const PhaseNetwork& network) : network_(network) {}
 
-  // Both spans have a row for each example. Returns half the sum of the squared errors, and adds its
-  // gradient to `gradient`, which is laid out as the weights are.
+  // Both spans have a row for each example. Returns half the sum of the squared errors, and adds
+  // its gradient to `gradient`, which is laid out as the weights are.
   double add_gradient(double phase, std::span<const float> inputs, std::span<const float> wanted,
                       std::span<float> gradient);
 

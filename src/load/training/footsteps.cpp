@@ -16,17 +16,21 @@ std::vector<Stance> stances_in(const std::vector<bool>& is_down) {
 }
 
 std::vector<Stance> find_stances(const std::vector<glm::dvec3>& sole,
+                                 const std::vector<glm::dvec3>& ball,
                                  const std::vector<glm::dvec3>& hips) {
   constexpr std::size_t least_swing = 8, least_stance = 4;  // frames
-  const std::vector<glm::dvec3> foot = smoothed(sole, 1), body = smoothed(hips, 6);
+  const std::vector<glm::dvec3> foot = smoothed(sole, 1), toes = smoothed(ball, 1),
+                                body = smoothed(hips, 6);
   std::vector<bool> is_down(foot.size());
   for (std::size_t i = 0; i < foot.size(); ++i) {
-    is_down[i] = glm::length(change_at(foot, i)) <
+    is_down[i] = std::min(glm::length(change_at(foot, i)), glm::length(change_at(toes, i))) <
                  0.25 / rate_hz + 0.22 * glm::length(change_at(body, i));
   }
   std::vector<Stance> stances;
   for (const Stance& stance : stances_in(is_down)) {
-    if (!stances.empty() && stance.first - stances.back().end < least_swing) {
+    const std::size_t left_at = stances.empty() ? 0 : stances.back().end;
+    const double slip = glm::distance(foot[left_at], foot[stance.first]);
+    if (!stances.empty() && stance.first - left_at < (slip < 0.15 ? 2 : 1) * least_swing) {
       stances.back().end = stance.end;
     } else {
       stances.push_back(stance);

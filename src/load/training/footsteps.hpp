@@ -14,8 +14,10 @@ struct Stance {
 
 std::vector<Stance> stances_in(const std::vector<bool>& is_down);
 
-// A foot is down while its sole is nearly still. That needs no floor, so it holds on any ground.
+// A foot is down while its sole or its ball is nearly still. That needs no floor, so it holds on
+// any ground.
 std::vector<Stance> find_stances(const std::vector<glm::dvec3>& sole,
+                                 const std::vector<glm::dvec3>& ball,
                                  const std::vector<glm::dvec3>& hips);
 
 // Each frame's phase, never wrapped: a whole number as the left foot lands, and a half as the right
@@ -34,7 +36,8 @@ void fill_swings(std::vector<T>& values, std::span<const Stance> stances) {
     const std::size_t to = is_last ? values.size() : stances[n + 1].first;
     const T way = is_last ? T(0) : values[to] - values[from];
     for (std::size_t i = from + 1; i < to; ++i)
-      values[i] = values[from] + way * (static_cast<double>(i - from) / static_cast<double>(to - from));
+      values[i] =
+          values[from] + way * (static_cast<double>(i - from) / static_cast<double>(to - from));
   }
 }
 

@@ -1,15 +1,8 @@
 #include "load/training/learning.hpp"
 
-#include <numbers>
-#include <numeric>
-
 #include "core/motion/live/humanoid.hpp"
 #include "load/training/backpropagation.hpp"
 #include "load/training/variation.hpp"
-
-#ifndef TUNE
-#define TUNE(name, value) (value)
-#endif
 
 namespace animac::locomotion {
 namespace {
@@ -27,13 +20,15 @@ struct Example {
 // Returns how many there were.
 std::size_t add_examples(const Take& take, std::vector<Example>& examples) {
   const std::size_t before = examples.size();
-  for (std::size_t i = 1; i < take.frames.size(); ++i) {
-    const Take::Frame &last = take.frames[i - 1], &next = take.frames[i];
-    if (!last.is_usable || !next.is_usable) continue;
+  for (std::size_t i = 2; i < take.frames.size(); ++i) {
+    const Take::Frame &earlier = take.frames[i - 2], &last = take.frames[i - 1],
+                      &next = take.frames[i];
+    if (!earlier.is_usable || !last.is_usable || !next.is_usable) continue;
     examples.push_back(
         {static_cast<float>(last.phase - std::floor(last.phase)),
          GaitNetwork::inputs_for(last.pose, take.trajectory_at(i)),
-         GaitNetwork::outputs_for(last.pose, {next.pose, next.phase - last.phase, next.contacts})});
+         GaitNetwork::outputs_for(earlier.pose, last.pose,
+                                  {next.pose, next.phase - last.phase, next.contacts})});
   }
   return examples.size() - before;
 }
@@ -138,13 +133,14 @@ class GroupSampler {
   // `place` is from 0 to 1, through the examples in order of phase. Returns their mean phase.
   //
   // When it plays, the network is fed its own poses. So here each is moved part of the way to
-  // another's, and has noise added: it learns to lead a wrong pose back to what the trajectory asks.
+  // another's, and has noise added: it learns to lead a wrong pose back to what the trajectory
+  // asks.
   double draw(double place) {
     const std::size_t window = order_.size() / 300 + 1;
-    const auto first = static_cast<std::size_t>(place * static_cast<double>(order_.size() - window));
+    const auto first =
+        static_cast<std::size_t>(place * static_cast<double>(order_.size() - window));
     const auto pick = [&] { return &examples_[order_[first + random_.below(window)].second]; };
-    const double most_mix = TUNE(MIX, 0.8), pose_noise = TUNE(NOISE, 0.7),
-                 path_noise = TUNE(PATH, 0.08);
+    constexpr double most_mix = 0.8, pose_noise = 0.7, path_noise = 0.08;
     inputs.clear();
     wanted.clear();
     double phase = 0;
@@ -175,7 +171,7 @@ class GroupSampler {
 
 void descend(PhaseNetwork& network, std::span<const Example> examples, int steps, Random& random,
              const ProgressCallback& progress) {
-  const double highest_rate = TUNE(RATE, 0.003);
+  constexpr double highest_rate = 0.003;
   GroupSampler sampler(examples, random);
   Backpropagation backpropagation(network);
   Adam adam(network.weights.size());
@@ -229,17 +225,20 @@ PredictionErrors prediction_errors(const GaitNetwork& network, std::span<const T
     one.place_joints(ones);
     other.place_joints(others);
     double sum = 0;
-    for (std::size_t i = 0; i < ones.size(); ++i) sum += glm::distance(ones[i].place, others[i].place);
+    for (std::size_t i = 0; i < ones.size(); ++i)
+      sum += glm::distance(ones[i].place, others[i].place);
     return sum / static_cast<double>(ones.size());
   };
   PredictionErrors sums;
   double count = 0;
   for (const Take& take : takes) {
-    for (std::size_t i = 1; i < take.frames.size(); ++i) {
-      const Take::Frame &last = take.frames[i - 1], &next = take.frames[i];
-      if (!last.is_usable || !next.is_usable) continue;
+    for (std::size_t i = 2; i < take.frames.size(); ++i) {
+      const Take::Frame &earlier = take.frames[i - 2], &last = take.frames[i - 1],
+                        &next = take.frames[i];
+      if (!earlier.is_usable || !last.is_usable || !next.is_usable) continue;
       sums.network +=
-          distance(network.predict(last.pose, last.phase, take.trajectory_at(i)).pose, next.pose);
+          distance(network.predict(earlier.pose, last.pose, last.phase, take.trajectory_at(i)).pose,
+                   next.pose);
       sums.repeating += distance(last.pose, next.pose);
       ++count;
     }

@@ -9,8 +9,8 @@ namespace animac::locomotion {
 // Takes the share of a job that is done, and may throw to stop it.
 using ProgressCallback = std::function<void(double)>;
 
-// Trains a network on the takes, their mirror images and variations of both. It uses one thread, and
-// the result depends only on the arguments.
+// Trains a network on the takes, their mirror images and variations of both. It uses one thread,
+// and the result depends only on the arguments.
 GaitNetwork learn(std::span<const Take> takes, int steps, std::uint32_t seed,
                   const ProgressCallback& progress);
 

@@ -1,6 +1,8 @@
 #include "load/training/planting.hpp"
 
 #include "core/motion/locomotion/walker.hpp"
+#include "core/rig/angles.hpp"
+#include "core/rig/rotation.hpp"
 #include "load/training/footsteps.hpp"
 #include "load/training/smoothing.hpp"
 
@@ -27,15 +29,25 @@ std::vector<Placing> planted(std::vector<Placing> foot, std::span<const Stance> 
   return smoothed(foot, 0.7);
 }
 
-std::vector<double> soft_contacts(const std::vector<Placing>& foot, std::vector<bool> is_down) {
-  std::vector<double> contacts(foot.size(), 1);
+// Makes each swing clear the ground, and returns the contacts.
+std::vector<double> lift_swings(std::vector<Placing>& foot, std::vector<bool> is_down) {
+  constexpr double least_arch_m = 0.045;
+  std::vector<double> speeds, contacts(foot.size(), 1);
+  for (std::size_t i = 0; i < foot.size(); ++i)
+    speeds.push_back(rate_hz * travel_of(change_at(foot, i)));
   is_down.flip();
   for (const auto [first, end] : stances_in(is_down)) {
-    double fastest = 0;
-    for (std::size_t i = first; i < end; ++i)
-      fastest = std::max(fastest, rate_hz * travel_of(change_at(foot, i)));
-    for (std::size_t i = first; i < end; ++i) contacts[i] = ramp(fastest, 0.2, 0.05);
+    const double fastest = std::ranges::max(std::span(speeds).first(end).subspan(first));
+    const bool is_whole = first > 0 && end < foot.size();
+    for (std::size_t i = first; i < end; ++i) {
+      const double done = static_cast<double>(i + 1 - first) / static_cast<double>(end + 1 - first);
+      const double arch = is_whole ? std::pow(std::sin(radians(180 * done)), 2) : 0;
+      foot[i].y = std::max(foot[i].y, least_arch_m * arch * ramp(fastest, 0.05, 0.45));
+      contacts[i] = ramp(fastest, 0.2, 0.05);
+    }
   }
+  for (std::size_t i = 0; i < foot.size(); ++i)
+    foot[i].y = std::max(foot[i].y, least_lift(speeds[i]));
   return smoothed(contacts, 1);
 }
 
@@ -49,13 +61,12 @@ void plant_foot(std::span<Take::Frame> frames, std::size_t side, const Terrain& 
     is_down.push_back(frame.contacts[side] > 0);
   }
   foot = planted(std::move(foot), stances_in(is_down));
-  const std::vector<double> contacts = soft_contacts(foot, is_down);
+  const std::vector<double> contacts = lift_swings(foot, is_down);
 
   for (std::size_t i = 0; i < frames.size(); ++i) {
     Take::Frame& frame = frames[i];
-    glm::dvec3 sole = yawed(-frame.heading) * (glm::dvec3(foot[i]) - level_part(frame.root));
-    sole.y = std::max(sole.y, least_lift(rate_hz * travel_of(change_at(foot, i))));
-    frame.pose.set(BodyPose::sole(side), sole);
+    frame.pose.set(BodyPose::sole(side),
+                   yawed(-frame.heading) * (glm::dvec3(foot[i]) - level_part(frame.root)));
     float& yaw = frame.pose[BodyPose::foot_yaw(side)];
     const float twist = static_cast<float>(foot[i].w - frame.heading) - yaw;
     yaw += twist;
@@ -65,13 +76,18 @@ void plant_foot(std::span<Take::Frame> frames, std::size_t side, const Terrain& 
   }
 }
 
-double drop_needed(const Take::Frame& frame, std::size_t side) {
+glm::dvec3 leg_span(const Take::Frame& frame, std::size_t side) {
   const BodyPose& pose = frame.pose;
-  const glm::dvec3 ankle =
-      pose.vector(BodyPose::sole(side)) + frame.ground[side] * upward +
-      yawed(pose[BodyPose::foot_yaw(side)]) *
-          FootShape().ankle_offset(pose[BodyPose::foot_pitch(side)] - frame.slope.z, 0);
-  return frame.contacts[side] * std::min(drop_to_reach(ankle - pose.hip(side), leg_m), leg_m / 4);
+  const glm::dquat flat =
+      rotation_between(upward, upward - frame.slope) * yawed(pose[BodyPose::foot_yaw(side)]);
+  return pose.vector(BodyPose::sole(side)) + frame.ground[side] * upward +
+         flat * FootShape().ankle_offset(pose[BodyPose::foot_pitch(side)], 0) - pose.hip(side);
+}
+
+// Lifts the heel, and returns how far the hips must still come down.
+double make_reachable(Take::Frame& frame, std::size_t side) {
+  frame.pose[BodyPose::foot_pitch(side)] += static_cast<float>(heel_lift(leg_span(frame, side)));
+  return frame.contacts[side] * std::min(drop_to_reach(leg_span(frame, side), leg_m), leg_m / 4);
 }
 
 }  // namespace
@@ -82,7 +98,7 @@ void plant_feet(std::span<Take::Frame> frames, const Terrain& hills) {
   for (const std::size_t side : {0, 1}) plant_foot(frames, side, hills);
   std::vector<double> drops(frames.size());
   for (std::size_t i = 0; i < frames.size(); ++i) {
-    const double drop = std::max(drop_needed(frames[i], 0), drop_needed(frames[i], 1));
+    const double drop = std::max(make_reachable(frames[i], 0), make_reachable(frames[i], 1));
     for (std::size_t n = i - std::min(i, spread); n <= std::min(i + spread, drops.size() - 1); ++n)
       drops[n] = std::max(drops[n], drop);
   }

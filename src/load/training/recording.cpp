@@ -121,6 +121,11 @@ void Calibration::add(const Recording& recording) {
       const double stillness = std::pow(0.2 + speed, -4);
       feet_[side].add(ankle.turn, stillness * upward,
                       stillness * glm::cross(upward, toes.place - ankle.place));
+      if (speed < 1.5) {
+        ahead_sum_ +=
+            slowness * glm::dot(hip.place - ankle.place, glm::cross(frame.left(), upward));
+        ahead_weight_ += slowness;
+      }
       leg_spans_.push_back(static_cast<float>(glm::distance(hip.place, ankle.place)));
     }
   }
@@ -130,13 +135,18 @@ std::vector<Calibration::Frame> Calibration::apply(const Recording& recording) c
   // A solved skeleton's knees often never straighten, which would look like a crouch. So a leg's
   // length is taken to be nearly the most that it spans.
   std::vector<float> spans = leg_spans_;
-  const auto straight = spans.begin() + std::ssize(spans) * 9 / 10;
+  const auto straight = spans.begin() + std::ssize(spans) * 5 / 6;
   std::ranges::nth_element(spans, straight);
   const double scale = std::min(leg_m / *straight, 1.05);
+  // Its hip joints may also lie too far forward, so that it lands on a bent knee.
+  constexpr double usual_ahead_m = 0.025;
+  const double too_far =
+      ahead_weight_ > 0 ? std::clamp(ahead_sum_ / ahead_weight_ - usual_ahead_m, 0.0, 0.03) : 0;
 
   std::vector<Frame> frames;
   for (const Recording::Frame& raw : recording.frames) {
-    Frame& frame = frames.emplace_back(Frame{scale * raw.hips(), raw.left()});
+    Frame& frame = frames.emplace_back(
+        Frame{scale * raw.hips() - too_far * glm::cross(raw.left(), upward), raw.left()});
     for (std::size_t part = 0; part < trunk_.size(); ++part)
       frame.trunk[part] = raw.trunk[part].turn * trunk_[part].basis();
     for (const std::size_t side : {0, 1}) {

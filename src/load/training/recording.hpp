@@ -30,7 +30,8 @@ struct Recording {
 };
 
 // A skeleton's own axes and rest pose may be anything, so they are found from how it moves: how it
-// holds its trunk when it goes slowly, how its knees and elbows bend, and how its feet lie when still.
+// holds its trunk when it goes slowly, how its knees and elbows bend, and how its feet lie when
+// still.
 class Calibration {
  public:
   // A frame in the terms of a `BodyPose`, but in the clip's own space.
@@ -58,6 +59,7 @@ class Calibration {
   std::array<Axes, 4> trunk_;
   std::array<Axes, 2> arms_, thighs_, feet_;
   std::vector<float> leg_spans_;
+  double ahead_sum_ = 0, ahead_weight_ = 0;  // of the hips, from a planted ankle
 };
 
 }  // namespace animac::locomotion

@@ -6,8 +6,8 @@
 
 namespace animac::locomotion {
 
-// A Gaussian filter, `deviation` frames wide. The ends are extended by point reflection, so a steady
-// motion stays as it is right up to them.
+// A Gaussian filter, `deviation` frames wide. The ends are extended by point reflection, so a
+// steady motion stays as it is right up to them.
 template <class T>
 std::vector<T> smoothed(const std::vector<T>& raw, double deviation) {
   const auto last = std::ssize(raw) - 1;

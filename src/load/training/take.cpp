@@ -23,19 +23,24 @@ struct FootAngles {
 class TakeMaker {
  public:
   explicit TakeMaker(std::span<const Calibration::Frame> frames) : frames_(frames) {
+    std::array<std::vector<glm::dvec3>, 2> balls;
     for (const Calibration::Frame& frame : frames) {
       hips_.push_back(frame.hips);
       for (const std::size_t side : {0, 1}) {
         const FootAngles foot(frame.feet[side]);
         soles_[side].push_back(frame.ankles[side] -
                                yawed(foot.yaw) * FootShape().ankle_offset(foot.pitch, foot.roll));
+        balls[side].push_back(soles_[side].back() + yawed(foot.yaw) * forward * FootShape().ball);
       }
     }
-    for (const std::size_t side : {0, 1}) stances_[side] = find_stances(soles_[side], hips_);
+    for (const std::size_t side : {0, 1})
+      stances_[side] = find_stances(soles_[side], balls[side], hips_);
     phases_ = find_phases(stances_, frames.size());
   }
 
-  bool has_steps() const { return !phases_.empty() && !stances_[0].empty() && !stances_[1].empty(); }
+  bool has_steps() const {
+    return !phases_.empty() && !stances_[0].empty() && !stances_[1].empty();
+  }
 
   Take make() && {
     take_.frames.resize(frames_.size());
@@ -57,7 +62,8 @@ class TakeMaker {
   // The root faces the way that it goes or, as it stops, the way that the hips do.
   void trace_root() {
     std::vector<glm::dvec3> facings;
-    for (const Calibration::Frame& frame : frames_) facings.push_back(glm::cross(frame.left, upward));
+    for (const Calibration::Frame& frame : frames_)
+      facings.push_back(glm::cross(frame.left, upward));
     facings = smoothed(facings, sway_frames());
     const std::vector<glm::dvec3> path = smoothed(hips_, sway_frames());
     double heading = 0;
@@ -98,7 +104,8 @@ class TakeMaker {
     is_level_ = highest - lowest < 0.08;
 
     std::vector<double> heights(frames_.size());
-    for (std::size_t i = 0; i < heights.size(); ++i) heights[i] = (grounds_[0][i] + grounds_[1][i]) / 2;
+    for (std::size_t i = 0; i < heights.size(); ++i)
+      heights[i] = (grounds_[0][i] + grounds_[1][i]) / 2;
     heights = smoothed(heights, sway_frames());
     for (std::size_t i = 0; i < heights.size(); ++i) {
       Take::Frame& frame = take_.frames[i];

@@ -26,9 +26,9 @@ struct Take {
   std::size_t footfalls = 0;
 };
 
-// Finds the contacts, the phase, the root's path, and the ground that passes under each step. Frames
-// that go backward or sideways, or that hop or jump, are not usable. Throws Error, which names
-// `file`, if there is too little else.
+// Finds the contacts, the phase, the root's path, and the ground that passes under each step.
+// Frames that go backward or sideways, or that hop or jump, are not usable. Throws Error, which
+// names `file`, if there is too little else.
 Take make_take(std::span<const Calibration::Frame> frames, const std::string& file);
 
 // Straight legs, under the arms of the slowest frames.

@@ -23,9 +23,8 @@ std::vector<fs::path> clips_in(Resources& resources, const fs::path& folder) {
   if (!resources.is_folder(folder))
     throw Error(place, "this is not a folder", "name one that has BVH clips in it");
   std::vector<fs::path> files = resources.list(folder);
-  std::erase_if(files, [](const fs::path& file) {
-    return lower_case(file.extension().string()) != ".bvh";
-  });
+  std::erase_if(
+      files, [](const fs::path& file) { return lower_case(file.extension().string()) != ".bvh"; });
   if (files.empty())
     throw Error(place, "there is no .bvh file here", "name the folder that the clips are in");
   if (files.size() > max_training_clips)
@@ -98,11 +97,13 @@ TrainingSet read_training_set(Resources& resources, const fs::path& folder, int 
       const Take& take = (is_held_out ? set.held_out : set.learned)
                              .emplace_back(make_take(calibration.apply(recording), file.string()));
       if (is_held_out) set.held_out_names.push_back(file.filename().string());
-      const double unused_s = static_cast<double>(take.frames.size() - take.usable_frames()) / rate_hz;
+      const double unused_s =
+          static_cast<double>(take.frames.size() - take.usable_frames()) / rate_hz;
       if (unused_s >= 0.05) {
-        set.warnings.push_back({{file.string()},
-                                fmt::format("{:.1f} s of it do not walk or run forward", unused_s),
-                                "so they are skipped"});
+        set.warnings.push_back(
+            {{file.string()},
+             fmt::format("{:.1f} s of it shuffle, jump or do not go forward", unused_s),
+             "so they are skipped"});
       }
     } catch (const Error& error) {
       set.warnings.push_back(skipped(error));

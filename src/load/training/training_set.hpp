@@ -19,7 +19,8 @@ struct TrainingSet {
   std::vector<Diagnostic> warnings;  // of all that was skipped
 };
 
-// Reads the folder's BVH files in order of name, and holds out one in `hold_out`, or none for 0. Throws Error if none can be learned from.
+// Reads the folder's BVH files in order of name, and holds out one in `hold_out`, or none for 0.
+// Throws Error if none can be learned from.
 TrainingSet read_training_set(Resources& resources, const std::filesystem::path& folder,
                               int hold_out, const ProgressCallback& progress);
 

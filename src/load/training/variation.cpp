@@ -42,23 +42,24 @@ Take::Frame frame_between(const Take& take, double time) {
   return frame;
 }
 
-// People slow their steps less than they shorten them, and step quickly to turn.
+// People slow their steps less than they shorten them, and step quickly to start or to turn.
 double cadence_for(const Summary& own, Course course, const Aim& aim) {
   const Course now = course;
   for (int i = 0; i < 4; ++i) course.advance(aim, 0.06);
   const double pace = std::max(now.speed, course.speed) / own.speed;
   const double turning = std::max(std::abs(now.turn_rate), std::abs(course.turn_rate));
-  return std::max(own.cadence_hz * std::pow(pace, 0.4),
-                  std::min(own.cadence_hz, 0.75) + 0.6 * ramp(turning, 0.3, 3));
+  const double hurry =
+      std::max(0.55 * ramp(turning, 0.3, 3), 0.3 * ramp(course.acceleration, 0.3, 2.5));
+  return std::max(own.cadence_hz * std::pow(pace, 0.4), std::min(own.cadence_hz, 0.85) + hurry);
 }
 
 // Scales the whole movement about the standing pose. The hips drop about as the square of a stride.
 BodyPose with_stride(const Take::Frame& frame, const BodyPose& standing, double stride) {
   BodyPose pose = mixed(standing, frame.pose, stride * ramp(frame.speed, -0.1, 0.5));
   const double drop = stride < 1 ? std::pow(stride, 1.7) : stride;
-  pose[BodyPose::hips + 1] = static_cast<float>(
-      std::lerp(standing[BodyPose::hips + 1], frame.pose[BodyPose::hips + 1],
-                drop * ramp(frame.speed, 0, 0.6)));
+  pose[BodyPose::hips + 1] =
+      static_cast<float>(std::lerp(standing[BodyPose::hips + 1], frame.pose[BodyPose::hips + 1],
+                                   drop * ramp(frame.speed, 0, 0.6)));
   return pose;
 }
 
@@ -115,7 +116,7 @@ Variation random_variation(const Take& take, Random& random) {
   if (!runs && random.chance(0.4)) variation.from_pace = variation.to_pace = slower();
   if (random.chance(0.5)) (random.chance(0.5) ? variation.from_pace : variation.to_pace) = slower();
   variation.pace_at_s = random.between(-0.4, own.length_s - 0.3);
-  if (own.is_straight && random.chance(0.5)) {
+  if (own.is_straight && random.chance(0.55)) {
     variation.turn = random.between(-3.1, 3.1);
     variation.turn_at_s =
         random.chance(0.5) ? variation.pace_at_s : random.between(-0.4, own.length_s - 0.3);
@@ -139,8 +140,9 @@ Take varied(const Take& take, const Variation& variation, const BodyPose& standi
   while (time <= last || out.frames.size() <= inner_end + Trajectory::frames.back()) {
     const double now_s = (static_cast<double>(out.frames.size()) - before) / rate_hz;
     const double turned = (now_s - variation.turn_at_s) / std::max(variation.turn_for_s, 1e-3);
-    const Aim aim{own.speed * (now_s < variation.pace_at_s ? variation.from_pace : variation.to_pace),
-                  variation.turn * std::clamp(turned, 0.0, 1.0), variation.lag_s};
+    const Aim aim{
+        own.speed * (now_s < variation.pace_at_s ? variation.from_pace : variation.to_pace),
+        variation.turn * std::clamp(turned, 0.0, 1.0), variation.lag_s};
     course.advance(aim, 1 / rate_hz);
     tempo += 0.25 * (cadence_for(own, course, aim) / own.cadence_hz - tempo);
     const double pace = course.speed / own.speed, stride = pace / tempo;

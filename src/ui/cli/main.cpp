@@ -21,10 +21,9 @@ int run(CommandLine words) {
   enable_model_process();
   const InputLog inputs;
   const std::unique_ptr<Command> commands[] = {
-      play_command(),  render_command(),  pose_command(),      params_command(),
-      check_command(), devices_command(), calibrate_command(), view_command(),
-      tape_command(),  import_command(),  script_command(),    fit_command(),
-      train_command(),
+      play_command(),    render_command(),    pose_command(),  params_command(), check_command(),
+      devices_command(), calibrate_command(), view_command(),  tape_command(),   import_command(),
+      script_command(),  fit_command(),       train_command(),
   };
   Command* command =
       parse_command_line(static_cast<int>(words.size()), words.data(), commands, ANIMAC_VERSION);

@@ -11,8 +11,9 @@ class Train final : public Command {
     return {
         .name = "train",
         .summary = "Learn to walk and run from motion capture, for a [[steer]] to use",
-        .details = "It trains a phase-functioned neural network on the BVH clips in a folder, and "
-                   "says which it skipped. The same clips and options give the same file.",
+        .details =
+            "It trains a phase-functioned neural network on the BVH clips in a folder, and "
+            "says which it skipped. The same clips and options give the same file.",
         .options = {{.names = "FOLDER",
                      .target = &request_.folder,
                      .help = "A folder of .bvh clips of a person who walks or runs forward",

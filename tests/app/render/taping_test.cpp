@@ -43,7 +43,7 @@ struct Session {
 };
 
 TEST_CASE("A tape reproduces the effect of keys and solvers, sample for sample", "[taping]") {
-  const std::string rig = GENERATE("ball", "robot", "runner", "flock");
+  const std::string rig = GENERATE("ball", "robot", "runner", "flock", "hiker");
   const Session session;
   const std::string tape = session.record("t.wav", {rig});
   const std::string live =

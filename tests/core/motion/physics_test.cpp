@@ -172,7 +172,7 @@ TEST_CASE("A steered figure goes at its speed and heading, and a foot that is do
 }
 
 TEST_CASE("Starting late gives the frames that playing from the beginning does", "[physics]") {
-  for (const char* rig : {"ball", "robot", "runner", "flock"}) {
+  for (const char* rig : {"ball", "robot", "runner", "flock", "hiker"}) {
     CAPTURE(rig);
     RigPlayer player(rig);
     CHECK(frame_at(player.loaded.program, 9.3).values ==
@@ -181,7 +181,7 @@ TEST_CASE("Starting late gives the frames that playing from the beginning does",
 }
 
 TEST_CASE("Whatever their parameters, the solvers give finite values", "[physics]") {
-  RigPlayer player(GENERATE("ball", "robot", "runner", "flock"));
+  RigPlayer player(GENERATE("ball", "robot", "runner", "flock", "hiker"));
   const ParamTable& params = player.loaded.program.rig.params();
   std::mt19937 random(3);
   for (int frame = 0; frame < 600; ++frame) {

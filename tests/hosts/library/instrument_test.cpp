@@ -172,7 +172,8 @@ TEST_CASE_METHOD(Stick, "Audio, MIDI and control may each have a thread", "[api]
 }
 
 TEST_CASE("A restored instrument gives the samples that the saved one goes on to", "[api]") {
-  const std::string rig = GENERATE("dancer", "ball", "flock", "runner", "robot", "face", "serpent");
+  const std::string rig =
+      GENERATE("dancer", "ball", "flock", "runner", "robot", "face", "serpent", "hiker");
   CAPTURE(rig);
   const animac::InstrumentOptions options{.rate_hz = 48000, .channels = "x,y"};
   Instrument saved(rig, options), restored(rig, options);
@@ -191,7 +192,7 @@ TEST_CASE("A restored instrument gives the samples that the saved one goes on to
 }
 
 TEST_CASE("A state with any of its numbers damaged is refused, or plays within bounds", "[api]") {
-  const std::string rig = GENERATE("ball", "flock", "runner");
+  const std::string rig = GENERATE("ball", "flock", "runner", "hiker");
   Instrument instrument(rig, {.rate_hz = 48000});
   instrument.send_midi(0xb0, 17, 90);
   play(instrument, 0.1);

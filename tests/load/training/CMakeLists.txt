@@ -1,3 +1,3 @@
 animac_tests(
   SOURCES training_test.cpp
-  USES load/training load/formats)
+  USES load/training load/formats support)

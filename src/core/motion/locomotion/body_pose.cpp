@@ -18,7 +18,8 @@ std::array<glm::dquat, 2> leg_turns(const glm::dvec3& span, const glm::dvec3& kn
   const glm::dquat facing = rotation_between(leftward, knee_axis, upward);
   const glm::dquat aimed = rotation_between(-upward, span) * facing;
   const double half_bend = std::acos(eased_reach(glm::length(span) / leg_m));
-  return {aimed * glm::angleAxis(-half_bend, leftward), aimed * glm::angleAxis(half_bend, leftward)};
+  return {aimed * glm::angleAxis(-half_bend, leftward),
+          aimed * glm::angleAxis(half_bend, leftward)};
 }
 
 }  // namespace
@@ -52,7 +53,8 @@ BodyPose BodyPose::mirrored() const noexcept {
   constexpr glm::dvec3 of_place(-1, 1, 1), of_turn(1, -1, -1);
   BodyPose other;
   other.set(hips, of_place * vector(hips));
-  for (const std::size_t part : {pelvis, spine, chest, head}) other.set(part, of_turn * vector(part));
+  for (const std::size_t part : {pelvis, spine, chest, head})
+    other.set(part, of_turn * vector(part));
   for (const std::size_t side : {0, 1}) {
     other.set(arm(1 - side), of_turn * vector(arm(side)));
     other.set(sole(1 - side), of_place * vector(sole(side)));
@@ -83,7 +85,8 @@ void BodyPose::place_joints(std::span<Capture::Placed> placed) const noexcept {
     const glm::dquat foot = yaw * foot_turn(pitch, roll);
     turn_from(on_side(thigh_joint, side), {thigh, shin, foot, foot});
   }
-  placed[0].place = vector(hips) - placed[0].turn * (humanoid::joints[thigh_joint].offset() * upward);
+  placed[0].place =
+      vector(hips) - placed[0].turn * (humanoid::joints[thigh_joint].offset() * upward);
   for (std::size_t i = 1; i < humanoid::joints.size(); ++i) {
     const Capture::Placed& parent = placed[humanoid::joints[i].parent];
     placed[i].place = parent.place + parent.turn * humanoid::joints[i].offset();
@@ -105,6 +108,13 @@ glm::dvec3 FootShape::ankle_offset(double pitch, double roll) const noexcept {
 
 glm::dquat foot_turn(double pitch, double roll) noexcept {
   return glm::angleAxis(roll, forward) * glm::angleAxis(pitch, leftward);
+}
+
+double heel_lift(const glm::dvec3& span) noexcept {
+  constexpr double most = 0.6, softness_m = 0.008, m_in_radian = 0.13;
+  const double over = glm::length(span) - 0.99 * leg_m;
+  const double excess = (over + std::hypot(over, softness_m)) / 2;
+  return most * std::tanh(excess / m_in_radian / most) * ramp(span.z, -0.08, -0.25);
 }
 
 double eased_reach(double wanted) noexcept {

@@ -4,8 +4,8 @@
 
 #include "core/motion/clips/capture.hpp"
 
-// Learned locomotion. Lengths are in metres, for a person with the humanoid's legs, and angles are in
-// radians. Side 0 is the left.
+// Learned locomotion. Lengths are in metres, for a person with the humanoid's legs, and angles are
+// in radians. Side 0 is the left.
 namespace animac::locomotion {
 
 inline constexpr double rate_hz = 60;
@@ -21,14 +21,14 @@ inline glm::dvec3 level_part(const glm::dvec3& vector) noexcept { return {vector
 // Eases from 0 to 1 as `x` goes from one value to the other.
 double ramp(double x, double from, double to) noexcept;
 
-// A pose as the network knows it, measured from a root that is on the ground and faces +Z. A turn is
-// an axis times an angle, in the root's axes, from standing upright with the arms down.
+// A pose as the network knows it, measured from a root that is on the ground and faces +Z. A turn
+// is an axis times an angle, in the root's axes, from standing upright with the arms down.
 struct BodyPose {
   static constexpr std::size_t size = 37;
 
   // Where each part's numbers start. This order is stored in network files.
   static constexpr std::size_t hips = 0;  // the place between the hip joints
-  static constexpr std::size_t pelvis = 3, spine = 6, chest = 9, head = 12;  // turns
+  static constexpr std::size_t pelvis = 3, spine = 6, chest = 9, head = 12;              // turns
   static constexpr std::size_t arm(std::size_t side) noexcept { return 15 + 4 * side; }  // a turn
   static constexpr std::size_t elbow(std::size_t side) noexcept { return arm(side) + 3; }
   // Where the sole would be under the ankle if it were laid flat. Y is from the ground there.
@@ -61,14 +61,17 @@ BodyPose mixed(const BodyPose& from, const BodyPose& to, double share) noexcept;
 
 // A foot rocks on its heel or its ball, so its sole has one place for the whole of a stance.
 struct FootShape {
-  double ankle = 0.08;             // above the sole
-  double ball = 0.13, heel = 0.05;  // before and behind the ankle
+  double ankle = 0.08;              // above the sole
+  double ball = 0.13, heel = 0.03;  // before and behind the ankle
 
   // From the sole to the ankle, before any yaw. A pitch above 0 lifts the heel.
   glm::dvec3 ankle_offset(double pitch, double roll) const noexcept;
 };
 
 glm::dquat foot_turn(double pitch, double roll) noexcept;
+
+// The pitch to add to a foot that trails too far for its leg, whose ankle is `span` from the hip.
+double heel_lift(const glm::dvec3& span) noexcept;
 
 // How far a leg stretches toward a target, both as shares of its length. A knee's angle changes
 // without bound as it straightens, so this only nears 1.

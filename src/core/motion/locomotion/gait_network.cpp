@@ -3,8 +3,12 @@
 namespace animac::locomotion {
 namespace {
 
-// The outputs are added to this share of the last pose. Being under 1, it lets any error die away.
-constexpr float kept_share = 0.875F;
+// The outputs are added to this filter of the last two poses, which carries some of a movement on,
+// and lets any error die away without ringing.
+float carried_on(float earlier, float last) noexcept {
+  constexpr float pole = 0.73F;
+  return 2 * pole * last - pole * pole * earlier;
+}
 
 }  // namespace
 
@@ -22,18 +26,18 @@ GaitNetwork::Inputs GaitNetwork::inputs_for(const BodyPose& pose,
   return numbers;
 }
 
-GaitNetwork::Outputs GaitNetwork::outputs_for(const BodyPose& pose,
+GaitNetwork::Outputs GaitNetwork::outputs_for(const BodyPose& earlier, const BodyPose& pose,
                                               const Prediction& next) noexcept {
   Outputs numbers;
   for (std::size_t i = 0; i < BodyPose::size; ++i)
-    numbers[i] = next.pose.numbers[i] - kept_share * pose.numbers[i];
+    numbers[i] = next.pose.numbers[i] - carried_on(earlier.numbers[i], pose.numbers[i]);
   numbers[BodyPose::size] = static_cast<float>(next.phase_step);
   for (const std::size_t side : {0, 1})
     numbers[BodyPose::size + 1 + side] = static_cast<float>(next.contacts[side]);
   return numbers;
 }
 
-Prediction GaitNetwork::predict(const BodyPose& pose, double phase,
+Prediction GaitNetwork::predict(const BodyPose& earlier, const BodyPose& pose, double phase,
                                 const Trajectory& trajectory) const noexcept {
   Inputs in = inputs_for(pose, trajectory);
   for (std::size_t i = 0; i < in.size(); ++i) in[i] = inputs[i].normalised(in[i]);
@@ -45,7 +49,7 @@ Prediction GaitNetwork::predict(const BodyPose& pose, double phase,
   Prediction next{.phase_step = out[BodyPose::size],
                   .contacts = {out[BodyPose::size + 1], out[BodyPose::size + 2]}};
   for (std::size_t i = 0; i < BodyPose::size; ++i)
-    next.pose[i] = inputs[i].held(kept_share * pose.numbers[i] + out[i]);
+    next.pose[i] = inputs[i].held(carried_on(earlier.numbers[i], pose.numbers[i]) + out[i]);
   return next;
 }
 

@@ -40,11 +40,13 @@ struct GaitNetwork {
   };
 
   static Inputs inputs_for(const BodyPose& pose, const Trajectory& trajectory) noexcept;
-  // The outputs that would lead from `pose` to `next`.
-  static Outputs outputs_for(const BodyPose& pose, const Prediction& next) noexcept;
+  // The outputs that would lead from two poses in a row to `next`.
+  static Outputs outputs_for(const BodyPose& earlier, const BodyPose& pose,
+                             const Prediction& next) noexcept;
 
   // `trajectory` is that of the frame to come.
-  Prediction predict(const BodyPose& pose, double phase, const Trajectory& trajectory) const noexcept;
+  Prediction predict(const BodyPose& earlier, const BodyPose& pose, double phase,
+                     const Trajectory& trajectory) const noexcept;
 
   PhaseNetwork layers;
   std::array<Spread, std::tuple_size_v<Inputs>> inputs;

@@ -130,8 +130,8 @@ class FigureMeasurer {
   std::optional<double> skin_bottom() const {
     for (std::size_t bone = 0; bone < rig_.bones().size(); ++bone) {
       const auto& lines = rig_.artwork()[bone].lines;
-      if (lines && std::ranges::count(lines->binds, gait_.legs[0].bones.front(),
-                                      &LineArt::Bind::bone) > 0)
+      if (lines &&
+          std::ranges::count(lines->binds, gait_.legs[0].bones.front(), &LineArt::Bind::bone) > 0)
         return rest_[bone].start.position.y;
     }
     return std::nullopt;

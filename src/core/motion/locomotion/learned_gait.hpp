@@ -51,7 +51,8 @@ inline bool is_shipped_network(const AssetRef& name) {
   return name.text.find_first_of("./\\") == std::string::npos;
 }
 
-// Finds and measures the figure's legs, once `figure` has been fitted to the humanoid. Throws Error.
+// Finds and measures the figure's legs, once `figure` has been fitted to the humanoid. Throws
+// Error.
 void measure_figure(const Rig& rig, LearnedGait& gait);
 
 // Every parameter that it sets before controllers do.

@@ -78,7 +78,7 @@ LearnedSolver::LegTarget LearnedSolver::leg_target(const Stage& stage,
   constexpr double most_toe_bend = 1;
   const locomotion::Walker::Foot& foot = frame_.feet[side];
   const locomotion::Terrain& terrain = walker_.terrain();
-  const double pitch = frame_.pose[BodyPose::foot_pitch(side)];
+  const double pitch = foot.pitch;
   const double roll = frame_.pose[BodyPose::foot_roll(side)] * (1 - foot.locked);
   const glm::dquat flat = terrain.tilt_at(foot.sole) * locomotion::yawed(foot.yaw);
   // Toes stay on the ground as the heel rises.
@@ -92,8 +92,8 @@ LearnedSolver::LegTarget LearnedSolver::leg_target(const Stage& stage,
           stage.turn * flat * locomotion::foot_turn(pitch - toe_bend, roll)};
 }
 
-// The hips sink as far as they must for a locked foot to reach. What a controller has added to the
-// root's offset moves them too.
+// The hips sink any further that this figure's must for a locked foot to reach. What a controller
+// has added to the root's offset moves them too.
 void LearnedSolver::move_body(Skeleton& skeleton, const Stage& stage,
                               std::span<LegTarget, 2> targets, double share) const noexcept {
   const auto hip = [&](std::size_t side) {
@@ -104,7 +104,7 @@ void LearnedSolver::move_body(Skeleton& skeleton, const Stage& stage,
   const glm::dquat facing = locomotion::yawed(frame_.heading);
   const glm::dquat turn = stage.turn * facing * glm::conjugate(stage.turn);
   const glm::dvec3 higher =
-      (gait_.foot_shape.ankle - locomotion::FootShape().ankle) * locomotion::upward;
+      (gait_.foot_shape.ankle - locomotion::FootShape().ankle - frame_.sink) * locomotion::upward;
   const glm::dvec3 pivot = (hip(0) + hip(1)) / 2.0;
   glm::dvec3 hips = stage(frame_.root + higher +
                           facing * (frame_.pose.vector(BodyPose::hips) + sway / gait_.scale));
@@ -148,8 +148,8 @@ void LearnedSolver::move_leg(Skeleton& skeleton, const LearnedGait::Leg& leg,
   };
   if (!leg.foot) return;
   if (const std::size_t foot = leg.foot->bone; leg.is_foot_loose)
-    skeleton.shift(foot,
-                   share * (skeleton[leg.bones.back()].end.position - skeleton[foot].start.position));
+    skeleton.shift(
+        foot, share * (skeleton[leg.bones.back()].end.position - skeleton[foot].start.position));
   lay(*leg.foot, target.foot);
   if (leg.toes) lay(*leg.toes, target.toes);
 }
@@ -165,7 +165,8 @@ void LearnedSolver::draw_ground(Skeleton& skeleton, const Stage& stage,
     const bool runs_forward = line < ground.lines;
     const glm::dvec3 along = runs_forward ? locomotion::forward : locomotion::leftward;
     const glm::dvec3 across = runs_forward ? locomotion::leftward : locomotion::forward;
-    const double first = (2 * static_cast<double>(line) + 1) / static_cast<double>(ground.lines) - 1;
+    const double first =
+        (2 * static_cast<double>(line) + 1) / static_cast<double>(ground.lines) - 1;
     const double aside = std::remainder(first * radius - glm::dot(frame_.root, across), 2 * radius);
     const double half = std::sqrt(std::max(radius * radius - aside * aside, 0.0));
     const auto point = [&](std::size_t i) {

@@ -6,7 +6,8 @@
 
 namespace animac::locomotion {
 
-// The most that hills may rise, as a share of their size. Their slope then stays under about a half.
+// The most that hills may rise, as a share of their size. Their slope then stays under about a
+// half.
 inline constexpr double steepest_hills = 1.0 / 6;
 
 // Rolling hills without end, as three waves that cross. A place's own height is ignored.

@@ -11,6 +11,14 @@ glm::dvec3 velocity_of(double speed, double heading) noexcept {
   return {speed * std::sin(heading), 0, speed * std::cos(heading)};
 }
 
+// 1 if it has stopped and is to stay so, when no foot should fidget.
+double stillness(const Trajectory& trajectory) noexcept {
+  const Trajectory::Point &before = trajectory.points[Trajectory::now - 1],
+                          &after = trajectory.points.back();
+  return ramp(before.speed + after.speed + std::abs(after.heading - before.heading) / 2, 0.12,
+              0.04);
+}
+
 }  // namespace
 
 Walker::Walker(const GaitNetwork& network, const Setup& setup) noexcept
@@ -43,10 +51,12 @@ Walker::Frame Walker::frame() const noexcept {
   const Frame &last = state_.last, &next = state_.next;
   const double share = state_.between;
   Frame now{glm::mix(last.root, next.root, share), glm::mix(last.shown, next.shown, share),
-            std::lerp(last.heading, next.heading, share), mixed(last.pose, next.pose, share)};
+            std::lerp(last.heading, next.heading, share), std::lerp(last.sink, next.sink, share),
+            mixed(last.pose, next.pose, share)};
   for (const std::size_t side : {0, 1}) {
     const Foot &from = last.feet[side], &to = next.feet[side];
     now.feet[side] = {glm::mix(from.sole, to.sole, share), std::lerp(from.yaw, to.yaw, share),
+                      std::lerp(from.pitch, to.pitch, share),
                       std::lerp(from.locked, to.locked, share)};
   }
   return now;
@@ -54,6 +64,7 @@ Walker::Frame Walker::frame() const noexcept {
 
 void Walker::step(const Aim& asked, const Framing& framing) noexcept {
   const Aim aim = within_range(asked, framing);
+  const BodyPose earlier = state_.last.pose;
   const Frame& last = state_.last = state_.next;
   Frame& next = state_.next;
   state_.course.advance(aim, network_step_s);
@@ -68,11 +79,14 @@ void Walker::step(const Aim& asked, const Framing& framing) noexcept {
 
   std::shift_right(state_.past.begin(), state_.past.end(), 1);
   state_.past.front() = {state_.course.speed, next.heading, next.root.y};
-  const Prediction prediction = network_.predict(last.pose, state_.phase, trajectory_for(aim));
+  const Trajectory trajectory = trajectory_for(aim);
+  Prediction prediction = network_.predict(earlier, last.pose, state_.phase, trajectory);
+  for (double& contact : prediction.contacts) contact = std::max(contact, stillness(trajectory));
   next.pose = prediction.pose;
   state_.phase += prediction.phase_step;
   state_.phase -= std::floor(state_.phase);
   for (const std::size_t side : {0, 1}) move_foot(side, prediction);
+  sink_hips();
 }
 
 // It slows as it nears the edge of its range, and turns to go along it.
@@ -113,27 +127,34 @@ Walker::Foot Walker::unlocked_foot(const Frame& frame, std::size_t side) const n
   const glm::dvec3 sole =
       frame.pose.vector(BodyPose::sole(side)) + left_sign(side) * setup_.wider_m * leftward;
   return {level_part(frame.root + yawed(frame.heading) * sole),
-          frame.heading + frame.pose[BodyPose::foot_yaw(side)]};
+          frame.heading + frame.pose[BodyPose::foot_yaw(side)],
+          frame.pose[BodyPose::foot_pitch(side)]};
 }
 
-// `miss` is how far the foot is from where the network has it.
-double Walker::lock_share(std::size_t side, double contact, double miss,
-                          double phase_step) noexcept {
-  constexpr double swing_from = 0.6;  // of the foot's own cycle
-  const double cycle = std::fmod(state_.phase + (side == 0 ? 0 : 0.5), 1.0);
-  bool& is_correcting = state_.is_correcting[side];
-  if (cycle - phase_step < swing_from) is_correcting = cycle >= swing_from && miss > 0.06;
-  double share = ramp(contact, 0.2, 0.6);
-  if (is_correcting)
-    share = std::min(share, 1 - ramp(cycle, swing_from, swing_from + 0.1) * ramp(cycle, 1, 0.9));
-
-  // A foot that has been left behind lets go early, or it would drag the hips down.
+// From the hip to the ankle, in the root's axes.
+glm::dvec3 Walker::leg_span(std::size_t side) const noexcept {
   const Frame& next = state_.next;
-  const glm::dvec3 sole = yawed(-next.heading) * (next.feet[side].sole - next.root);
-  const glm::dvec3 span = sole - next.pose.hip(side) +
-                          FootShape().ankle_offset(next.pose[BodyPose::foot_pitch(side)], 0);
-  const double strain = ramp(glm::length(span) / leg_m, 1.03, 1.08) * ramp(span.z, -0.1, -0.25);
-  return share * (1 - strain) * ramp(miss, 0.45, 0.3);
+  const Foot& foot = next.feet[side];
+  const glm::dvec3 ankle = foot.sole + terrain().tilt_at(foot.sole) * yawed(foot.yaw) *
+                                           FootShape().ankle_offset(foot.pitch, 0);
+  return yawed(-next.heading) * (ankle - next.root) - next.pose.hip(side);
+}
+
+// `miss` is how far the foot is from where the network has it. One that is out of place steps when
+// its turn comes, and one that would drag the hips down steps at once. Either lands with the phase.
+void Walker::update_lock(std::size_t side, const Prediction& prediction, double miss) noexcept {
+  constexpr double swing_from = 0.6, swing_to = 0.95;  // of the foot's own cycle
+  const double most_change = std::lerp(0.15, 0.3, ramp(state_.course.speed, 0, 0.8));
+  const double cycle = std::fmod(state_.phase + (side == 0 ? 0 : 0.5), 1.0);
+  const bool has_turn = cycle >= swing_from && cycle - prediction.phase_step < swing_from;
+  Foot& foot = state_.next.feet[side];
+  const glm::dvec3 span = leg_span(side);
+  const bool is_left_behind = span.z < -0.15 && glm::length(span) > 1.025 * leg_m;
+  bool& must_step = state_.must_step[side];
+  must_step |= (has_turn && miss > 0.06) || (foot.locked > 0.5 && (is_left_behind || miss > 0.35));
+  must_step &= cycle > 0.1 && cycle < swing_to;
+  const double wanted = must_step || miss > 0.6 ? 0 : ramp(prediction.contacts[side], 0.3, 0.7);
+  foot.locked += std::clamp(wanted - foot.locked, -most_change, most_change);
 }
 
 // In the air it moves as the network's foot does, and closes any gap that its lock has left.
@@ -145,13 +166,13 @@ void Walker::move_foot(std::size_t side, const Prediction& prediction) noexcept 
   Foot& foot = state_.next.feet[side];
   if (!setup_.locks_feet) {
     foot = {wanted.sole + (terrain().height_at(wanted.sole) + lift) * upward, wanted.yaw,
-            prediction.contacts[side]};
+            wanted.pitch, prediction.contacts[side]};
     return;
   }
   const glm::dvec3 gap = level_part(was.sole - foot.sole);
   const double yaw_gap = was.yaw - foot.yaw;
   const double miss = glm::length(gap) + 0.25 * std::abs(yaw_gap);
-  foot.locked = lock_share(side, prediction.contacts[side], miss, prediction.phase_step);
+  update_lock(side, prediction, miss);
   const double free = 1 - foot.locked;
   const glm::dvec3 moved = free * (wanted.sole - was.sole + closing_share * gap);
   const double turned = free * (wanted.yaw - was.yaw + closing_share * yaw_gap);
@@ -159,6 +180,19 @@ void Walker::move_foot(std::size_t side, const Prediction& prediction) noexcept 
   foot.yaw += turned;
   const double speed = rate_hz * (glm::length(moved) + FootShape().ball * std::abs(turned));
   foot.sole.y = terrain().height_at(foot.sole) + std::max(free * lift, least_lift(speed));
+  foot.pitch = wanted.pitch;
+  foot.pitch += heel_lift(leg_span(side));
+}
+
+// They rise again slowly, or each step would end in a jolt.
+void Walker::sink_hips() noexcept {
+  Frame& next = state_.next;
+  double needed = 0;
+  for (const std::size_t side : {0, 1}) {
+    const double drop = std::min(drop_to_reach(leg_span(side), leg_m), leg_m / 4);
+    needed = std::max(needed, next.feet[side].locked * drop);
+  }
+  next.sink += (needed > next.sink ? 0.7 : 0.14) * (needed - next.sink);
 }
 
 // The ground may have changed, so heights are kept as they were above it.
@@ -177,11 +211,11 @@ void Walker::migrate_from(const Walker& old) noexcept {
 void Walker::archive(StateArchive& state) {
   Course& course = state_.course;
   state(state_.between, state_.phase, course.speed, course.acceleration, course.heading,
-        course.turn_rate, state_.is_correcting[0], state_.is_correcting[1]);
+        course.turn_rate, state_.must_step[0], state_.must_step[1]);
   for (Frame* frame : {&state_.last, &state_.next}) {
-    state(frame->root, frame->shown, frame->heading);
+    state(frame->root, frame->shown, frame->heading, frame->sink);
     for (float& number : frame->pose.numbers) state(number);
-    for (Foot& foot : frame->feet) state(foot.sole, foot.yaw, foot.locked);
+    for (Foot& foot : frame->feet) state(foot.sole, foot.yaw, foot.pitch, foot.locked);
   }
   for (Trajectory::Point& point : state_.past) state(point.speed, point.heading, point.height);
   if (state.restores()) state_.between = std::clamp(state_.between, 0.0, 1.0);

@@ -25,7 +25,7 @@ class Walker {
 
   struct Foot {
     glm::dvec3 sole{0};
-    double yaw = 0;
+    double yaw = 0, pitch = 0;
     double locked = 1;  // from 0 in the air
   };
 
@@ -33,6 +33,7 @@ class Walker {
   struct Frame {
     glm::dvec3 root{0}, shown{0};
     double heading = 0;
+    double sink = 0;  // of the hips below the pose, so that a locked foot can reach
     BodyPose pose;
     std::array<Foot, 2> feet;
   };
@@ -56,14 +57,16 @@ class Walker {
     double phase = 0;
     Course course;
     std::array<Trajectory::Point, 1 - Trajectory::frames.front()> past;  // the latest first
-    std::array<bool, 2> is_correcting{};  // that foot is taking a step that the network did not ask
+    std::array<bool, 2> must_step{};  // whatever the network says of that foot
   };
 
   void step(const Aim& asked, const Framing& framing) noexcept;
   Aim within_range(Aim aim, const Framing& framing) const noexcept;
   Trajectory trajectory_for(const Aim& aim) const noexcept;
   Foot unlocked_foot(const Frame& frame, std::size_t side) const noexcept;
-  double lock_share(std::size_t side, double contact, double miss, double phase_step) noexcept;
+  glm::dvec3 leg_span(std::size_t side) const noexcept;
+  void update_lock(std::size_t side, const Prediction& prediction, double miss) noexcept;
+  void sink_hips() noexcept;
   void move_foot(std::size_t side, const Prediction& prediction) noexcept;
 
   const GaitNetwork& network_;
@@ -72,6 +75,6 @@ class Walker {
 };
 
 // How high a foot is held at least, so that it does not scuff at this speed over the ground.
-inline double least_lift(double speed) noexcept { return 0.03 * std::tanh(speed / 0.6); }
+inline double least_lift(double speed) noexcept { return 0.022 * std::tanh(speed / 0.9); }
 
 }  // namespace animac::locomotion

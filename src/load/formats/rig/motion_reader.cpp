@@ -145,9 +145,10 @@ Ground read_ground(const TomlValue& table, const Rig& rig) {
   if (!table.has("bone")) return ground;
   ground.bones = bones_named(table["bone"], rig);
   if (ground.bones.size() % (2 * ground.lines) != 0 || ground.bones.size() > max_ground_bones) {
-    table["bone"].error(fmt::format("{} cannot draw {} each way", counted(ground.bones.size(), "bone"),
-                                    counted(ground.lines, "line")),
-                        fmt::format("name a multiple of {}, up to {}", 2 * ground.lines, max_ground_bones));
+    table["bone"].error(
+        fmt::format("{} cannot draw {} each way", counted(ground.bones.size(), "bone"),
+                    counted(ground.lines, "line")),
+        fmt::format("name a multiple of {}, up to {}", 2 * ground.lines, max_ground_bones));
   }
   return ground;
 }
@@ -157,7 +158,8 @@ std::shared_ptr<const LearnedGait> read_learned_gait(const TomlValue& table, con
                    .ground = read_ground(table["ground"], rig),
                    .locks_feet = table["lock"].boolean().value_or(true)};
   select_figure(table, rig, gait.figure);
-  table.reject_key("gait", "a network takes the place of written gaits", "take out one or the other");
+  table.reject_key("gait", "a network takes the place of written gaits",
+                   "take out one or the other");
   return std::make_shared<const LearnedGait>(std::move(gait));
 }
 
@@ -180,7 +182,8 @@ Steer read_steer(const TomlValue& table, const Rig& rig, std::span<const Reach> 
     steer.learned = read_learned_gait(table, rig);
     return steer;
   }
-  table.reject_key("ground", "written gaits keep to level ground", "give network = \"cmu\" instead");
+  table.reject_key("ground", "written gaits keep to level ground",
+                   "give network = \"cmu\" instead");
   for (const TomlValue& gait : table.required("gait", "[{ speed = 0 }, { speed = 1 }]").tables()) {
     const double speed = gait.required("speed", "1").number(0, 100).value_or(0);
     if (steer.gaits.size() == max_gaits)

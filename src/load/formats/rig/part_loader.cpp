@@ -150,7 +150,9 @@ std::vector<PartInstance> PartLoader::instances_in(const TomlValue& table, const
     options.scale = use["scale"].number(1e-6, 1e6).value_or(1);
     if (options.mirror && !part->motion.clips.empty())
       use["mirror"].error("a part with a clip cannot be mirrored", "take this out");
-    if (options.mirror && std::ranges::any_of(part->motion.steers, [](const Steer& steer) { return steer.learned != nullptr; }))
+    if (options.mirror && std::ranges::any_of(part->motion.steers, [](const Steer& steer) {
+          return steer.learned != nullptr;
+        }))
       use["mirror"].error("a part with a network cannot be mirrored", "take this out");
     const auto count = use["count"].integer(1, max_birds);
     for (; options.copy < count.value_or(1); ++options.copy) {
