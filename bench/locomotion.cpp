@@ -71,7 +71,7 @@ void train(MemoryResources& resources, const fs::path& folder) {
   const PredictionErrors errors = prediction_errors(network, set.held_out);
   report("error of repeating the last pose, mm a joint", 1000 * errors.repeating);
   report("error of the network", 1000 * errors.network);
-  report("the one as a share of the other", errors.network / errors.repeating, 0.6);
+  report("the one as a share of the other", errors.network / errors.repeating, 0.5);
   resources.set(network_path, network_bytes(network));
 }
 
@@ -128,18 +128,16 @@ class Drive {
     return posed_[gait_.legs[side].bones.front()].start.position;
   }
 
-  // The heel and the ball, as points that are fixed to the foot's bone.
+  // The heel, which is fixed to the foot's bone, and the sole under the joint at that bone's end.
   std::array<glm::dvec3, 2> sole_points(std::size_t side) const {
     const LearnedGait::Leg& leg = gait_.legs[side];
     if (!leg.foot) throw Error("the figure has no feet", "");
-    const glm::dquat turn =
-        glm::quat_cast(posed_[leg.foot->bone].start.axes) * glm::conjugate(leg.foot->flat);
-    const auto [ankle, ball, heel] = gait_.foot_shape;
-    const auto at = [&](double ahead) {
-      return posed_[leg.bones.back()].end.position +
-             turn * glm::dvec3(0, -ankle, ahead) * gait_.scale;
-    };
-    return {at(-heel), at(ball)};
+    const PosedBone& foot = posed_[leg.foot->bone];
+    const glm::dquat turn = glm::quat_cast(foot.start.axes) * glm::conjugate(leg.foot->flat);
+    const FootShape& shape = gait_.foot_shape;
+    return {foot.start.position -
+                turn * (leg.foot_start + gait_.scale * glm::dvec3(0, shape.ankle, shape.heel)),
+            foot.end.position - gait_.scale * shape.ball_height * upward};
   }
 
   // Sliding is as Zhang, Starke, Komura and Saito (2018) define it: the level distance that a foot

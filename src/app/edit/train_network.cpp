@@ -24,12 +24,14 @@ std::string training_report(const locomotion::TrainingSet& set,
                                    counted(footfalls, "footfall"), network.fastest);
   if (set.held_out.empty()) return report + "No clip was held out, so its error is not known.\n";
   const locomotion::PredictionErrors errors = prediction_errors(network, set.held_out);
-  return report +
-         fmt::format(
-             "Held out {}.\nOn those, its next pose is out by {:.1f} mm a joint; repeating "
-             "the last pose is out by {:.1f} mm.\n",
-             printable(listed(set.held_out_names, "and")), 1000 * errors.network,
-             1000 * errors.repeating);
+  report += fmt::format(
+      "Held out {}.\nOn those, its next pose is out by {:.1f} mm a joint; repeating the last pose "
+      "is out by {:.1f} mm.\n",
+      printable(listed(set.held_out_names, "and")), 1000 * errors.network, 1000 * errors.repeating);
+  if (errors.network > errors.repeating)
+    report +=
+        "That is poor: give more --steps, or take out the clips that are not walks or runs.\n";
+  return report;
 }
 
 }  // namespace
@@ -43,13 +45,15 @@ std::string train_network(const TrainingRequest& request,
   }
   if (request.hold_out == 1)
     throw UsageError("--hold-out 1 leaves nothing to learn from", "give 2 or more, or 0");
+  constexpr double reading = 0.02;  // of the time
   OutputFile output(request.output, unless_overwriting(Replace::nothing, request.overwrite));
   const locomotion::TrainingSet set = locomotion::read_training_set(
-      disk(), request.folder, request.hold_out, [&](double) { progress(0); });
+      disk(), request.folder, request.hold_out, [&](double done) { progress(reading * done); });
   warn(set.warnings);
 
   const std::string bytes =
-      network_bytes(learn(set.learned, request.steps, request.seed, progress));
+      network_bytes(learn(set.learned, request.steps, request.seed,
+                          [&](double done) { progress(std::lerp(reading, 1.0, done)); }));
   const locomotion::GaitNetwork network = parse_network(bytes, request.output);
   output.write(bytes);
   output.commit();

@@ -1,5 +1,6 @@
 #include "load/training/learning.hpp"
 
+#include "core/base/diagnostic.hpp"
 #include "core/motion/live/humanoid.hpp"
 #include "load/training/backpropagation.hpp"
 #include "load/training/variation.hpp"
@@ -211,6 +212,8 @@ GaitNetwork learn(std::span<const Take> takes, int steps, std::uint32_t seed,
   const std::size_t variation_frames = std::min<std::size_t>(steps, 10'000) * 40;
   std::vector<Example> examples = make_examples(takes, network.standing, variation_frames, random,
                                                 [&](double done) { progress(preparing * done); });
+  if (examples.empty())
+    throw Error("the clips have no three usable frames in a row", "add some of a steady walk");
   normalise(examples, &Example::inputs, network.inputs, [](std::size_t) { return 1.0; });
   normalise(examples, &Example::outputs, network.outputs, output_scale);
   descend(network.layers, examples, steps, random,

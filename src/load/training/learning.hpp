@@ -10,7 +10,7 @@ namespace animac::locomotion {
 using ProgressCallback = std::function<void(double)>;
 
 // Trains a network on the takes, their mirror images and variations of both. It uses one thread,
-// and the result depends only on the arguments.
+// and the result depends only on the arguments. Throws Error.
 GaitNetwork learn(std::span<const Take> takes, int steps, std::uint32_t seed,
                   const ProgressCallback& progress);
 

@@ -46,7 +46,7 @@ Recording::Recording(const CaptureAnalysis& analysis, const std::string& file) {
     throw Error({file}, "its joints are not named as a person's arms, legs and feet are",
                 "name them like LeftHand and RightFoot");
   }
-  const double last_frame = static_cast<double>(capture.frames - 1);
+  const auto last_frame = static_cast<double>(capture.frames - 1);
   if (last_frame * capture.frame_s < 0.5)
     throw Error({file}, "it lasts under half a second", "record two steps at least");
 

@@ -200,8 +200,12 @@ Take make_take(std::span<const Calibration::Frame> frames, const std::string& fi
                 "use clips that travel over the ground, and not on the spot");
   }
   Take take = std::move(maker).make();
-  if (take.usable_frames() < static_cast<std::size_t>(rate_hz / 2))
-    throw Error({file}, "it does not walk or run forward", "use clips that do");
+  const auto travels = [](const Take::Frame& frame) {
+    return frame.is_usable && frame.speed > 0.4;
+  };
+  if (std::ranges::count_if(take.frames, travels) < static_cast<std::ptrdiff_t>(rate_hz / 2) ||
+      2 * take.usable_frames() < take.frames.size())
+    throw Error({file}, "most of it does not walk or run forward", "use clips that do");
   return take;
 }
 

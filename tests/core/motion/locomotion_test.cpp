@@ -39,7 +39,7 @@ TEST_CASE("A network walks, runs, turns and stops any figure, with its feet plan
     int still = 0, raised = 0;
     for (int frame = 0; frame < 2 * refresh_hz; ++frame) {
       const Point ball = player.end(foot), next = player.step().end(foot);
-      REQUIRE(next.y > floor - 0.06 * metre);
+      REQUIRE(next.y > floor - 0.02 * metre);
       still += length(level(next - ball)) * refresh_hz < 0.3 * metre ? 1 : 0;
       raised += next.y > floor + 0.03 * metre ? 1 : 0;
     }
@@ -48,6 +48,7 @@ TEST_CASE("A network walks, runs, turns and stops any figure, with its feet plan
     CHECK(distance(velocity, asked) < 0.04 + 0.05 * speed);
     // A foot is down for over half of a walk's cycle, and under half of a run's.
     const double share = still / (2 * refresh_hz);
+    CAPTURE(share);
     CHECK((speed == 0  ? share > 0.85
            : speed < 2 ? share > 0.4 && share < 0.7
                        : share > 0.08 && share < 0.4));
@@ -77,7 +78,7 @@ TEST_CASE("The ground is drawn where the feet stand, and stays put under them", 
     REQUIRE(above(line) == Approx(ground).margin(1e-3));
     REQUIRE(std::remainder(line.x + 0.6, 1.8) == Approx(0).margin(1e-3));
     const double toes = std::min(above(player.end("leg_l.foot")), above(player.end("leg_r.foot")));
-    REQUIRE(toes - ground == Approx(0.025).margin(0.025));
+    REQUIRE(toes - ground == Approx(0.035).margin(0.02));
     lowest = std::min(lowest, player.end("root").y);
     highest = std::max(highest, player.end("root").y);
   }

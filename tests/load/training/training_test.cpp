@@ -162,7 +162,7 @@ TEST_CASE("A clip that cannot be learned from is skipped, and the reason is give
                                          Contains("b.bvh: its joints are not named") &&
                                          Contains("c.bvh: it lasts under") &&
                                          Contains("skipped /clips/d.bvh") &&
-                                         Contains("e.bvh: it does not walk or run forward") &&
+                                         Contains("e.bvh: most of it does not walk") &&
                                          Contains("no clip here can be learned from"));
   const TrainingSet set = set_of({useless[0], Walk{}.bvh()});
   CHECK((set.learned.size() == 1 && set.warnings.size() == 1));

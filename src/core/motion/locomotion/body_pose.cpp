@@ -102,7 +102,8 @@ BodyPose mixed(const BodyPose& from, const BodyPose& to, double share) noexcept 
 
 // The pivot moves along the sole as it comes flat, or the ankle's path would have a corner there.
 glm::dvec3 FootShape::ankle_offset(double pitch, double roll) const noexcept {
-  const glm::dvec3 pivot = std::lerp(-heel, ball, ramp(pitch, -0.15, 0.15)) * forward;
+  const glm::dvec3 pivot =
+      glm::mix(-heel * forward, ball * forward + ball_height * upward, ramp(pitch, -0.15, 0.15));
   return pivot + foot_turn(pitch, roll) * (ankle * upward - pivot);
 }
 

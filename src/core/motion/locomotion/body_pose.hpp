@@ -63,6 +63,7 @@ BodyPose mixed(const BodyPose& from, const BodyPose& to, double share) noexcept;
 struct FootShape {
   double ankle = 0.08;              // above the sole
   double ball = 0.13, heel = 0.03;  // before and behind the ankle
+  double ball_height = 0;           // of the joint that it rocks on there
 
   // From the sole to the ankle, before any yaw. A pitch above 0 lifts the heel.
   glm::dvec3 ankle_offset(double pitch, double roll) const noexcept;

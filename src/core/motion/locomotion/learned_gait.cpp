@@ -22,9 +22,11 @@ class FigureMeasurer {
     for (LearnedGait::Leg& leg : gait_.legs) {
       const glm::dvec3 hip = straight_[leg.bones.front()].start.position;
       length += glm::distance(hip, straight_[leg.bones.back()].end.position) / 2;
-      for (std::optional<LearnedGait::FlatBone>* part : {&leg.foot, &leg.toes}) {
-        if (*part) (*part)->flat = glm::quat_cast(straight_[(*part)->bone].start.axes);
-      }
+      if (leg.foot) leg.foot->flat = glm::quat_cast(straight_[leg.foot->bone].start.axes);
+      if (leg.foot && rig_.is_in_limb(leg.foot->bone, leg.bones.back()))
+        leg.foot_start =
+            straight_[leg.foot->bone].start.position - straight_[leg.bones.back()].end.position;
+      if (leg.toes) leg.toes->flat = glm::quat_cast(straight_[leg.toes->bone].start.axes);
     }
     if (!(length > 1e-6 && length < 1e6)) throw lacks_legs();
     gait_.scale = length / locomotion::leg_m;
@@ -75,8 +77,7 @@ class FigureMeasurer {
     std::size_t last = shin->bone;
     if (Retarget::BoneMap* foot = map_of("LeftFoot", side)) {
       leg.foot = {foot->bone};
-      leg.is_foot_loose = !rig_.is_in_limb(foot->bone, last);
-      if (!leg.is_foot_loose) last = rig_.bones()[foot->bone].parent;
+      if (rig_.is_in_limb(foot->bone, last)) last = rig_.bones()[foot->bone].parent;
       while (last != shin->bone && stretched_length(rig_.rest(), last) == 0)
         last = rig_.bones()[last].parent;
       if (const auto below = rig_.limb(foot->bone); below.size() > 1) leg.toes = {below[1]};
@@ -144,8 +145,10 @@ class FigureMeasurer {
     gait_.foot_shape = {std::clamp(height / gait_.scale, 0.0, 0.3), 0, 0};
     if (!leg.foot) return;
     const PosedBone& foot = straight_[leg.foot->bone];
-    const glm::dvec3 start = leg.is_foot_loose ? foot.start.position : ankle;
+    const glm::dvec3 start = foot.start.position - leg.foot_start;
     gait_.foot_shape.ball = std::clamp((foot.end.position.z - start.z) / gait_.scale, 0.05, 0.3);
+    gait_.foot_shape.ball_height = std::clamp(
+        (height + foot.end.position.y - start.y) / gait_.scale, 0.0, gait_.foot_shape.ankle);
     gait_.foot_shape.heel = locomotion::FootShape().heel;
   }
 

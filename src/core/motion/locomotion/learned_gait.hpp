@@ -29,7 +29,7 @@ struct LearnedGait {
   struct Leg {
     std::vector<std::size_t> bones;  // from the thigh to the ankle
     std::optional<FlatBone> foot, toes;
-    bool is_foot_loose = false;  // it does not hang from the shin
+    glm::dvec3 foot_start{0};  // from the ankle, when it lies flat
   };
 
   Clip figure;  // whose file is the network's

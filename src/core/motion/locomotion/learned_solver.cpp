@@ -141,16 +141,20 @@ void LearnedSolver::move_leg(Skeleton& skeleton, const LearnedGait::Leg& leg,
       .reach(glm::mix(own_ankle, ankle, share), glm::cross(span, target.knee_axis), no_restarts);
   skeleton.place_limb(leg.bones.front());
 
+  if (!leg.foot) return;
+  const auto turn_of = [&](const LearnedGait::FlatBone& part) {
+    return glm::quat_cast(skeleton[part.bone].start.axes) * glm::conjugate(part.flat);
+  };
   const auto lay = [&](const LearnedGait::FlatBone& part, const glm::dquat& turn) {
-    const glm::dquat now = glm::quat_cast(skeleton[part.bone].start.axes);
-    skeleton.turn(part.bone, partial_rotation(turn * part.flat * glm::conjugate(now), share));
+    skeleton.turn(part.bone, partial_rotation(turn * glm::conjugate(turn_of(part)), share));
     skeleton.place_limb(part.bone);
   };
-  if (!leg.foot) return;
-  if (const std::size_t foot = leg.foot->bone; leg.is_foot_loose)
-    skeleton.shift(
-        foot, share * (skeleton[leg.bones.back()].end.position - skeleton[foot].start.position));
-  lay(*leg.foot, target.foot);
+  const LearnedGait::FlatBone& foot = *leg.foot;
+  lay(foot, target.foot);
+  // The foot turns about the ankle, even if it starts at the heel or does not hang from the shin.
+  const glm::dvec3 start = skeleton[leg.bones.back()].end.position + turn_of(foot) * leg.foot_start;
+  skeleton.shift(foot.bone, share * (start - skeleton[foot.bone].start.position));
+  skeleton.place_limb(foot.bone);
   if (leg.toes) lay(*leg.toes, target.toes);
 }
 

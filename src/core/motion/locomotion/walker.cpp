@@ -131,6 +131,11 @@ Walker::Foot Walker::unlocked_foot(const Frame& frame, std::size_t side) const n
           frame.pose[BodyPose::foot_pitch(side)]};
 }
 
+// That foot lands at 0.
+double Walker::cycle_of(std::size_t side) const noexcept {
+  return std::fmod(state_.phase + (side == 0 ? 0 : 0.5), 1.0);
+}
+
 // From the hip to the ankle, in the root's axes.
 glm::dvec3 Walker::leg_span(std::size_t side) const noexcept {
   const Frame& next = state_.next;
@@ -145,7 +150,7 @@ glm::dvec3 Walker::leg_span(std::size_t side) const noexcept {
 void Walker::update_lock(std::size_t side, const Prediction& prediction, double miss) noexcept {
   constexpr double swing_from = 0.6, swing_to = 0.95;  // of the foot's own cycle
   const double most_change = std::lerp(0.15, 0.3, ramp(state_.course.speed, 0, 0.8));
-  const double cycle = std::fmod(state_.phase + (side == 0 ? 0 : 0.5), 1.0);
+  const double cycle = cycle_of(side);
   const bool has_turn = cycle >= swing_from && cycle - prediction.phase_step < swing_from;
   Foot& foot = state_.next.feet[side];
   const glm::dvec3 span = leg_span(side);
@@ -184,15 +189,16 @@ void Walker::move_foot(std::size_t side, const Prediction& prediction) noexcept 
   foot.pitch += heel_lift(leg_span(side));
 }
 
-// They rise again slowly, or each step would end in a jolt.
+// They start before a foot lands, and rise again slowly, or each step would jolt.
 void Walker::sink_hips() noexcept {
   Frame& next = state_.next;
   double needed = 0;
   for (const std::size_t side : {0, 1}) {
     const double drop = std::min(drop_to_reach(leg_span(side), leg_m), leg_m / 4);
-    needed = std::max(needed, next.feet[side].locked * drop);
+    needed =
+        std::max(needed, std::max(next.feet[side].locked, ramp(cycle_of(side), 0.78, 0.95)) * drop);
   }
-  next.sink += (needed > next.sink ? 0.7 : 0.14) * (needed - next.sink);
+  next.sink += (needed > next.sink ? 0.5 : 0.14) * (needed - next.sink);
 }
 
 // The ground may have changed, so heights are kept as they were above it.

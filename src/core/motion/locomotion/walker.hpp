@@ -64,6 +64,7 @@ class Walker {
   Aim within_range(Aim aim, const Framing& framing) const noexcept;
   Trajectory trajectory_for(const Aim& aim) const noexcept;
   Foot unlocked_foot(const Frame& frame, std::size_t side) const noexcept;
+  double cycle_of(std::size_t side) const noexcept;
   glm::dvec3 leg_span(std::size_t side) const noexcept;
   void update_lock(std::size_t side, const Prediction& prediction, double miss) noexcept;
   void sink_hips() noexcept;
