@@ -87,7 +87,7 @@ class Drive {
         origin_(gait_.home + point_at(rig_.rest(), param_id("navel.x"))),
         animator_(loaded_.program) {}
 
-  // A fifth of the orders are to stand, and half the rest are to run.
+  // A fifth of the orders are to stand, and about half the rest are to run.
   void run(double seconds) {
     Random random(24);
     while (static_cast<double>(times_s_.size()) < seconds * refresh_hz) {
@@ -112,6 +112,8 @@ class Drive {
     report("heading, worst error, degrees", heading_error_deg_, 10);
     report("speed when told to stand, worst, cm a second", 100 * standing_speed_, 5);
     report("orders to walk or run in which it took no step", orders_without_steps_, 0);
+    report("to run, over 2.5 m/s, in which it never left the ground", runs_without_flight_, 0);
+    report("to walk, under 1.6 m/s, in which it did", walks_with_flight_, 0);
     report("lowest hips above the ground, m", lowest_hips_);
     report("highest hips above the ground, m", highest_hips_, 1.1);
     report("deepest foot in the ground, cm", 100 * deepest_, 2);
@@ -150,7 +152,7 @@ class Drive {
     const double height = height_of(now[lower]);
     const double moved = glm::length(level_part(now[lower] - was[lower]));
     deepest_ = std::max(deepest_, -height);
-    has_stepped_ |= height > near_m;
+    heights_[side] = height;
     if (height >= near_m) return;
     slid_ += moved * (2 - std::exp2(std::max(height, 0.0) / near_m));
     ++frames_down_;
@@ -179,11 +181,13 @@ class Drive {
       animator_.receive(SetValue{rig_.params().match(path).at(0), static_cast<float>(value)},
                         animator_.frame().start_s);
     }
-    has_stepped_ = false;
+    bool has_stepped = false, has_flown = false;
     std::vector<glm::dvec3> path;
     for (int frame = 1; frame <= frames; ++frame) {
       play_frame();
       if (2 * frame < 3 * refresh_hz) continue;
+      has_stepped |= std::ranges::max(heights_) > 0.025;
+      has_flown |= std::ranges::min(heights_) > 0.025;
       path.push_back(level_part(hip(0) + hip(1)) / 2.0);
       if (path.size() <= refresh_hz) continue;
       const glm::dvec3 velocity = path.back() - path[path.size() - 1 - refresh_hz];
@@ -193,7 +197,9 @@ class Drive {
       double& error = speed > 0 ? speed_error_ : standing_speed_;
       error = std::max(error, std::abs(glm::length(velocity) - speed) / (speed > 0 ? speed : 1));
     }
-    if (speed > 0 && !has_stepped_) ++orders_without_steps_;
+    if (speed > 0 && !has_stepped) ++orders_without_steps_;
+    if (speed > 2.5 && !has_flown) ++runs_without_flight_;
+    if (speed < 1.6 && has_flown) ++walks_with_flight_;
   }
 
   const LoadedProgram loaded_;
@@ -204,11 +210,11 @@ class Drive {
   Animator animator_;
   std::vector<PosedBone> posed_;
   std::array<std::array<glm::dvec3, 2>, 2> soles_{};
-  bool has_stepped_ = false;
+  std::array<double, 2> heights_{};  // of each foot
 
   std::vector<double> times_s_, planted_slides_;
   std::size_t allocations_ = 0, frames_down_ = 0;
-  int orders_without_steps_ = 0;
+  int orders_without_steps_ = 0, runs_without_flight_ = 0, walks_with_flight_ = 0;
   double speed_error_ = 0, heading_error_deg_ = 0, standing_speed_ = 0, slid_ = 0, deepest_ = 0;
   double lowest_hips_ = HUGE_VAL, highest_hips_ = 0;
 };

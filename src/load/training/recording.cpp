@@ -102,9 +102,13 @@ glm::dquat Calibration::Axes::basis() const noexcept {
 void Calibration::add(const Recording& recording) {
   for (std::size_t i = 1; i < recording.frames.size(); ++i) {
     const Recording::Frame &last = recording.frames[i - 1], &frame = recording.frames[i];
-    const double slowness = std::pow(1 + rate_hz * glm::distance(last.hips(), frame.hips()), -3);
+    const double pace = 1 + rate_hz * glm::distance(last.hips(), frame.hips());
+    const double slowness = std::pow(pace, -3);
+    // People watch the ground as they stroll, and look ahead as they run.
+    const std::array weights{slowness, slowness, slowness, pace * pace};
     for (std::size_t part = 0; part < trunk_.size(); ++part)
-      trunk_[part].add(frame.trunk[part].turn, slowness * upward, slowness * frame.left());
+      trunk_[part].add(frame.trunk[part].turn, weights[part] * upward,
+                       weights[part] * frame.left());
 
     for (const std::size_t side : {0, 1}) {
       const auto& [shoulder, elbow, wrist] = frame.arms[side];

@@ -100,9 +100,9 @@ TrainingSet read_training_set(Resources& resources, const fs::path& folder, int 
       const double unused_s =
           static_cast<double>(take.frames.size() - take.usable_frames()) / rate_hz;
       if (unused_s >= 0.05) {
+        const SourceLocation place{file.string()};
         set.warnings.push_back(
-            {{file.string()},
-             fmt::format("{:.1f} s of it shuffle, jump or do not go forward", unused_s),
+            {place, fmt::format("{:.1f} s of it shuffle, jump or do not go forward", unused_s),
              "so they are skipped"});
       }
     } catch (const Error& error) {
@@ -110,9 +110,9 @@ TrainingSet read_training_set(Resources& resources, const fs::path& folder, int 
     }
   }
   if (!set.learned.empty()) return set;
-  set.warnings.push_back({{folder.string()},
-                          "no clip here can be learned from",
-                          "add some of a person who walks or runs"});
+  const SourceLocation place{folder.string()};
+  set.warnings.push_back(
+      {place, "no clip here can be learned from", "add some of a person who walks or runs"});
   throw Error(set.warnings);
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/engine/state_migration.hpp"
+#include "core/motion/live/live_body.hpp"
 #include "core/motion/locomotion/terrain.hpp"
 #include "core/motion/rig_player.hpp"
 
@@ -100,6 +101,29 @@ TEST_CASE("A learned walk keeps to its range, and leaves alone what a tape holds
   CHECK((values == taped));
   stack.solve(0.02, {}, values);
   CHECK((values != taped));
+}
+
+TEST_CASE("A live body that has the legs stops a learned walk, and one with the arms does not",
+          "[learned]") {
+  const bool has_legs = GENERATE(true, false);
+  const RigPlayer player(steered("dancer", "speed = 1"), {"oscillator.*.depth=0"});
+  const auto bodies = std::make_unique<LiveBodies>();
+  if (!has_legs) bodies->front().configure({.parts = 1U << left_arm_part | 1U << right_arm_part});
+  Animator animator(player.loaded.program, {.bodies = bodies.get()});
+  TrackedPose t_pose;
+  for (unsigned frame = 1; frame <= 96; ++frame) {
+    t_pose.updates.fill(frame);
+    bodies->front().send(t_pose);
+    animator.advance();
+  }
+  const Rig& rig = player.loaded.program.rig;
+  const std::vector<PosedBone> posed = pose(rig, animator.frame().values);
+  const auto bone = [&](const std::string& name) {
+    return posed[rig.params().member_of(player.id("bone.f." + name + ".phi"))];
+  };
+  CHECK(bone("forearm_l").start.axes[1].x > 0.95);
+  CHECK(bone("hips").start.position.z == Approx(has_legs ? 0 : 1.6).margin(0.15));
+  if (has_legs) CHECK(bone("shin_l").start.axes[1].y < -0.999);
 }
 
 TEST_CASE("A steer that cannot use its network says why", "[learned]") {

@@ -189,14 +189,14 @@ void Walker::move_foot(std::size_t side, const Prediction& prediction) noexcept 
   foot.pitch += heel_lift(leg_span(side));
 }
 
-// They start before a foot lands, and rise again slowly, or each step would jolt.
+// In a walk they start before a foot lands, and rise again slowly, or each step would jolt.
 void Walker::sink_hips() noexcept {
   Frame& next = state_.next;
   double needed = 0;
   for (const std::size_t side : {0, 1}) {
     const double drop = std::min(drop_to_reach(leg_span(side), leg_m), leg_m / 4);
-    needed =
-        std::max(needed, std::max(next.feet[side].locked, ramp(cycle_of(side), 0.78, 0.95)) * drop);
+    const double landing = ramp(cycle_of(side), 0.78, 0.95) * next.feet[1 - side].locked;
+    needed = std::max(needed, std::max(next.feet[side].locked, landing) * drop);
   }
   next.sink += (needed > next.sink ? 0.5 : 0.14) * (needed - next.sink);
 }

@@ -25,9 +25,9 @@ struct Gait {
 
 // A steerable character. The nth steer uses the parameters of the rig's nth steer.
 struct Steer {
-  std::size_t bone = 0;           // its root
-  std::vector<std::size_t> feet;  // reaches, which come down in turn
-  std::vector<Gait> gaits;        // the slowest first
+  std::size_t bone = 0;                        // its root
+  std::vector<std::size_t> feet;               // reaches, which come down in turn
+  std::vector<Gait> gaits;                     // the slowest first
   std::shared_ptr<const LearnedGait> learned;  // in place of those
 };
 
