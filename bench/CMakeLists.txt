@@ -31,7 +31,13 @@ target_compile_definitions(bench_effects PRIVATE ANIMAC_SOURCE_DIR="${PROJECT_SO
 animac_options(bench_effects)
 set_target_properties(bench_effects PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-foreach(name callback effects motion screen)
+add_executable(bench_locomotion locomotion.cpp)
+target_link_libraries(bench_locomotion PRIVATE animac_load_program animac_load_training)
+target_compile_definitions(bench_locomotion PRIVATE ANIMAC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+animac_options(bench_locomotion)
+set_target_properties(bench_locomotion PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+foreach(name callback effects locomotion motion screen)
   animac_reuse_headers(bench_${name} program_headers)
 endforeach()
 

@@ -11,6 +11,7 @@
 #include "core/motion/clips/clip.hpp"
 #include "core/motion/follower.hpp"
 #include "core/motion/live/live_body.hpp"
+#include "core/motion/locomotion/learned_gait.hpp"
 #include "core/motion/oscillator.hpp"
 #include "core/motion/solve/flock.hpp"
 #include "core/motion/solve/reach.hpp"
@@ -25,6 +26,7 @@
 #include "load/adl/language/lexer.hpp"
 #include "load/adl/language/parser.hpp"
 #include "load/adl/script.hpp"
+#include "load/formats/network_file.hpp"
 #include "load/formats/rig/name_table.hpp"
 #include "load/formats/show_file.hpp"
 #include "load/import/bvh_file.hpp"
@@ -36,6 +38,7 @@
 #include "load/program/asset_loader.hpp"
 #include "load/text/csv_reader.hpp"
 #include "load/text/text_file.hpp"
+#include "load/training/training_set.hpp"
 #include "screen/screen.hpp"
 #include "ui/cli/reference.hpp"
 
@@ -93,6 +96,11 @@ std::string limits_reference() {
                    mb(adl::max_total_string_bytes), adl::max_magnitude, n(max_pov_frames))},
       {"BVH", fmt::format("{} MB; {} joints, counting End Sites", n(max_bvh_megabytes),
                           n(max_bvh_joints))},
+      {"A network",
+       fmt::format("{} MB; layers {} wide; {} bones for its ground; trained on {} clips, of {} "
+                   "minutes in all",
+                   n(max_network_megabytes), n(locomotion::max_layer_width), n(max_ground_bones),
+                   n(locomotion::max_training_clips), locomotion::max_training_minutes)},
       {"C3D", fmt::format("{} MB; {} points, of which {} are shown; {} frames, after thinning to "
                           "at most {:g} a second",
                           n(markers::max_c3d_megabytes), n(markers::max_c3d_points),
