@@ -11,7 +11,9 @@ class DisjointSets {
  public:
   explicit DisjointSets(std::size_t size) : parents_(size) { reset(); }
 
-  void reset() noexcept { std::iota(parents_.begin(), parents_.end(), 0U); }
+  void reset() noexcept { reset(parents_.size()); }
+  // Only the first `size` members may then be used.
+  void reset(std::size_t size) noexcept { std::iota(parents_.data(), parents_.data() + size, 0U); }
 
   std::uint32_t root(std::uint32_t member) noexcept {
     while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];

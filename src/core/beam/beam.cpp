@@ -80,7 +80,7 @@ bool Beam::draw_briefly(const Values& values, const FrameTiming& timing, const L
   figure.length = std::min(share * timing.length, timing.length - least_rest);
   figure.samples = timing.sample_from(figure.length);
   if (figure.samples < least_kept || !draw_figure(values, figure, live)) return false;
-  rest_after_figure(track_, timing, figure.samples, samples_);
+  rest_after_figure(track_, timing, figure.samples, samples_, live.yield);
   light_share_ *= figure.length / timing.length;
   return true;
 }
@@ -102,18 +102,18 @@ bool Beam::draw_figure(const Values& values, const FrameTiming& timing, const Li
   switch (as_choice<DepthDisplay>(values[param_id("depth.display")])) {
     case DepthDisplay::flat:
       if (!draw_flat(values, timing, live)) return false;
-      if (fades) fade(timing);
+      if (fades) fade(timing, live.yield);
       if (!samples_.x_left.empty()) split_eyes(values, timing.samples, samples_);
       return true;
     case DepthDisplay::side_by_side:
     case DepthDisplay::red_cyan:
       if (!draw_in_part(half_frame(timing))) return false;
       draw_twice(values, timing, samples_);
-      if (fades) fade(timing);
+      if (fades) fade(timing, live.yield);
       return true;
     case DepthDisplay::slit:
       if (!draw_flat(values, timing, live)) return false;
-      if (fades) fade(timing);
+      if (fades) fade(timing, live.yield);
       aim_through_slit(swing, values[param_id("depth.gap")], timing, samples_);
       return true;
     case DepthDisplay::sweep:
@@ -175,7 +175,7 @@ bool Beam::trace_figure(const Values& values, const FrameTiming& timing, const L
   float share = can_blank_ ? 1 : style.brightness;
   if (drawing->shades_by_speed()) {
     tracer_->trace(*drawing, scene.lens(), oversampled, speed_shader_->traced(), shade_pass, crops);
-    share *= speed_shader_->retime(*drawing, timing, crops ? 1 : INFINITY, samples_);
+    share *= speed_shader_->retime(*drawing, timing, crops ? 1 : INFINITY, samples_, live.yield);
   } else {
     tracer_->trace(*drawing, scene.lens(), timing, samples_, shade_pass, crops);
   }
@@ -184,8 +184,8 @@ bool Beam::trace_figure(const Values& values, const FrameTiming& timing, const L
 }
 
 // This comes after all that moves the picture, which would move the resting track too.
-void Beam::fade(const FrameTiming& timing) noexcept {
-  if (fader_) fader_->fade(light_share_, track_, timing, samples_);
+void Beam::fade(const FrameTiming& timing, Yield yield) noexcept {
+  if (fader_) fader_->fade(light_share_, track_, timing, samples_, yield);
 }
 
 void Beam::draw_idle(const FrameTiming& timing) noexcept ANIMAC_NONBLOCKING {

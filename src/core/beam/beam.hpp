@@ -72,7 +72,7 @@ class Beam {
                     const LiveInputs& live) noexcept;
   bool trace_figure(const Values& values, const FrameTiming& timing, const LiveInputs& live,
                     bool crops) noexcept;
-  void fade(const FrameTiming& timing) noexcept;
+  void fade(const FrameTiming& timing, Yield yield) noexcept;
 
   double rate_hz_;
   bool can_blank_;

@@ -2,6 +2,8 @@
 
 #include <glm/geometric.hpp>
 
+#include "core/beam/yield_counter.hpp"
+
 namespace animac {
 namespace {
 
@@ -21,13 +23,13 @@ PartOrder::PartOrder(const Rig& rig, const ViewScene& scene, std::size_t max_cha
     : scene_(scene),
       parts_(rig),
       spots_(parts_.size()),
-      keys_(parts_.size()),
+      sorter_(parts_.size()),
       starts_(parts_.size()),
       unsorted_(max_chains) {}
 
-void PartOrder::update() noexcept {
+void PartOrder::update(Yield yield) noexcept {
+  YieldCounter work(yield);
   const std::size_t count = parts_.size();
-  for (std::size_t i = 0; i < count; ++i) keys_[i] = {0, i};
   mingling_ = 0;
   if (count < 4) return;  // there is only one way round
 
@@ -35,8 +37,10 @@ void PartOrder::update() noexcept {
     return scene_.posed()[parts_.root(i)].start.position;
   };
   double length = 0;
-  for (std::size_t i = 0, before = count - 1; i < count; before = i++)
+  for (std::size_t i = 0, before = count - 1; i < count; before = i++) {
     length += glm::distance(position(before), position(i));
+    work.add(6);
+  }
   const float stretched =
       smoothstep(static_cast<float>(length / (parts_.rest_length() + 1e-3)) - 2);
   if (stretched == 0) return;
@@ -48,27 +52,33 @@ void PartOrder::update() noexcept {
     spots_[i] =
         root.exists ? glm::clamp(scene_.lens().project(root.start), -2.0F, 2.0F) : glm::vec2(0);
     middle += spots_[i] / number;
+    work.add(6);
   }
   float by_rest = 0;
   float radius = 1e-6F;
   for (std::size_t i = 0, before = count - 1; i < count; before = i++) {
     by_rest += glm::distance(spots_[before], spots_[i]);
     radius += glm::distance(spots_[i], middle) / number;
+    work.add(4);
   }
   // About how far it is round parts that are spread evenly over a disc, in and out as well as
   // round.
   const float by_bearing = radius * (two_pi + 0.38F * number);
   mingling_ = stretched * smoothstep((by_rest / by_bearing - 0.7F) / 0.3F);
 
+  sorter_.clear();
   for (std::size_t i = 0; i < count; ++i) {
-    keys_[i].first =
-        mix(static_cast<float>(i) / number, bearing_key(spots_[i] - middle, radius), mingling_);
+    const float bearing = bearing_key(spots_[i] - middle, radius);
+    sorter_.add(i, KeySorter::key_of(mix(static_cast<float>(i) / number, bearing, mingling_)));
+    work.add(30);
   }
-  std::ranges::sort(keys_);
+  sorter_.sort(yield);
 }
 
-void PartOrder::arrange(std::span<Chain> chains) noexcept {
+void PartOrder::arrange(std::span<Chain> chains, Yield yield) noexcept {
+  YieldCounter work(yield);
   const auto part_of = [&](const Chain& chain) {
+    work.add(5);
     return parts_.part_of(scene_.bone_of(*chain.solid));
   };
   if (mingling_ == 0 && std::ranges::is_sorted(chains, {}, part_of)) return;
@@ -80,7 +90,8 @@ void PartOrder::arrange(std::span<Chain> chains) noexcept {
     ++starts_[part_of(chain)];
   }
   std::size_t total = 0;
-  for (const auto& [key, part] : keys_) {
+  for (std::size_t i = 0; i < starts_.size(); ++i) {
+    const std::size_t part = mingling_ > 0 ? sorter_.entries()[i].item : i;
     const std::size_t size = std::exchange(starts_[part], total);
     total += size;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/beam/drawing.hpp"
+#include "core/beam/key_sorter.hpp"
 #include "core/beam/parts.hpp"
 
 namespace animac {
@@ -15,10 +16,10 @@ class PartOrder {
   PartOrder(const Rig& rig, const ViewScene& scene, std::size_t max_chains);
 
   // Call once the scene is set.
-  void update() noexcept;
+  void update(Yield yield) noexcept;
 
   // Sorts chains by their parts, and keeps their order within each.
-  void arrange(std::span<Chain> chains) noexcept;
+  void arrange(std::span<Chain> chains, Yield yield) noexcept;
 
   const Parts& parts() const noexcept { return parts_; }
 
@@ -30,7 +31,7 @@ class PartOrder {
   Parts parts_;
   float mingling_ = 0;
   std::vector<glm::vec2> spots_;  // of the roots, on the screen
-  std::vector<std::pair<float, std::size_t>> keys_;
+  KeySorter sorter_;
   std::vector<std::size_t> starts_;  // of each part's chains
   BoundedVector<Chain> unsorted_;
 };

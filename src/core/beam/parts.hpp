@@ -28,6 +28,9 @@ class Parts {
   // Whether a part has moving limbs, and yet is small on the screen, like a bird in a flock.
   bool is_compact(std::size_t part) const noexcept { return is_compact_[part]; }
 
+  // A bone's parent, or for the first of a part, the first of the part before. It may be itself.
+  std::size_t joined_to(std::size_t bone) const noexcept { return joined_to_[bone]; }
+
   // Whether two bones are one, meet at a joint, or are the first bones of neighbouring parts.
   bool are_joined(std::size_t a, std::size_t b) const noexcept {
     return a == b || joined_to_[a] == b || joined_to_[b] == a;

@@ -6,6 +6,7 @@
 #include "core/beam/shade/shading.hpp"
 #include "core/beam/spacing.hpp"
 #include "core/beam/speed/painted_skin.hpp"
+#include "core/beam/tour/tour.hpp"
 #include "core/beam/wire.hpp"
 
 namespace animac {
@@ -40,8 +41,10 @@ Planner::Planner(const Rig& rig, std::size_t max_samples, bool can_blank)
       scanner_(max_samples),
       spinner_(scene_, can_blank ? max_strokes_ : 0),
       pen_(scene_, visibility_, max_samples),
-      tour_(scene_, order_, can_blank ? 0 : max_strokes_),
+      tour_(can_blank ? nullptr : std::make_unique<tour::Tour>(scene_, order_, max_strokes_)),
       drawing_(max_strokes_) {}
+
+Planner::~Planner() = default;
 
 const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float frame_samples,
                              const LiveInputs& live) noexcept {
@@ -52,7 +55,7 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
   drawing_.is_painted = style.is_painted;
   scene_.set(values);
   if (drawing_.is_shaded) surface_builder_.shape(values, scene_);
-  if (style.hide == Hide::all || !style.can_blank) scene_.index();
+  if (style.hide == Hide::all || !style.can_blank) scene_.index(style.yield);
 
   budget_.allocate(values, frame_samples);
   const float spacing = drawing_.spacing =
@@ -62,10 +65,10 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
     stride_ = sample_stride(scene_.solids(), spacing, budget_.for_rings());
     surface_builder_.filter(scene_, spacing / sharpening(style), stride_ / sharpening(style));
   }
-  if (style.hide == Hide::all) visibility_.build_shadow_volumes();
+  if (style.hide == Hide::all) visibility_.build_shadow_volumes(style.yield);
   gather_triangles(values);
 
-  order_.update();
+  order_.update(style.yield);
   const bool is_sketch = sketch_.suits(style, frame_samples / picture_share_);
   drawing_.has_hops = is_sketch || !style.can_blank;
   if (is_sketch) {
@@ -74,7 +77,7 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
     draw_bones(style, spacing);
   }
   if (meshes_) meshes_->draw(values, style, budget_, frame_samples, drawing_);
-  if (style.tours() && !is_sketch && !drawing_.chains.empty()) tour_.join(drawing_);
+  if (style.tours() && !is_sketch && !drawing_.chains.empty()) tour_->join(drawing_, style.yield);
   const std::size_t in_order = style.tours() ? drawing_.chains.size() : 0;
   // Artwork brings its own route.
   for (std::size_t i = 0; i < surface_builder_.sheets().size(); ++i) {
@@ -84,7 +87,8 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
   }
   if (drawing_.chains.empty()) return nullptr;
 
-  if (!style.written_order && !is_sketch) order_.arrange(drawing_.chains.from(in_order));
+  if (!style.written_order && !is_sketch)
+    order_.arrange(drawing_.chains.from(in_order), style.yield);
   aim_jumps(drawing_);
   pace_jumps(drawing_, scene_.lens(), style, is_sketch, frame_samples);
   if (!expose(drawing_, style, frame_samples)) return nullptr;
@@ -140,7 +144,9 @@ void Planner::draw_bone(std::size_t bone, const DrawStyle& style, float spacing)
 }
 
 void Planner::draw_line(const Solid& solid, const DrawStyle& style) noexcept {
-  if (!solid.shaped) return draw_wire(solid, scene_.lens(), visibility_, style, drawing_);
+  if (!solid.shaped)
+    return draw_wire(solid, scene_.lens(), visibility_, style,
+                     scene_.total_length() / budget_.for_skin(), drawing_);
   pen_.start(solid);
   pen_.move_to({{0, 0}, 0});
   pen_.line_to({{solid.length, 0}, 0});

@@ -4,6 +4,7 @@
 #include "core/beam/live_inputs.hpp"
 #include "core/beam/mesh/mesh_drawer.hpp"
 #include "core/beam/mesh/opaque_rasters.hpp"
+#include "core/beam/part_order.hpp"
 #include "core/beam/route.hpp"
 #include "core/beam/sample_budget.hpp"
 #include "core/beam/scan.hpp"
@@ -11,15 +12,19 @@
 #include "core/beam/sketch.hpp"
 #include "core/beam/skin/surface_builder.hpp"
 #include "core/beam/spin.hpp"
-#include "core/beam/tour.hpp"
 
 namespace animac {
+
+namespace tour {
+class Tour;
+}
 
 // Makes a frame's drawing: which strokes, in what order, when, and how bright.
 class Planner {
  public:
   // `rig` outlives the planner.
   Planner(const Rig& rig, std::size_t max_samples, bool can_blank);
+  ~Planner();
 
   // Call these before each frame, and before each picture in it. A display or the spot killer may
   // give the picture only a part of the frame, which does not make it the cycle of a note.
@@ -56,7 +61,7 @@ class Planner {
   Spinner spinner_;
   Pen pen_;
   Outliner outliner_;
-  Tour tour_;
+  std::unique_ptr<tour::Tour> tour_;  // with no Z
   Drawing drawing_;
   float whole_samples_ = 1;
   float picture_share_ = 1;

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/base/maths.hpp"
+#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {
@@ -54,8 +55,8 @@ int sixteenths_of_lap(const FrameTiming& timing, double rate_hz) noexcept {
       std::max(std::lround(16 * laps_per_s * timing.length * timing.slow / rate_hz), 4L));
 }
 
-int trace_track(const RestingTrack& track, const FrameTiming& timing, double rate_hz,
-                Samples& samples) noexcept {
+ANIMAC_HOT int trace_track(const RestingTrack& track, const FrameTiming& timing, double rate_hz,
+                           Samples& samples) noexcept {
   const Lap lap(track, timing, rate_hz);
   for (std::size_t i = 0; i < timing.samples; ++i) {
     const glm::vec2 spot = lap.at(i);
@@ -69,7 +70,7 @@ int trace_track(const RestingTrack& track, const FrameTiming& timing, double rat
 // The beam rests on a ring round the figure, which grows with the light that it must take. A trip
 // to the track itself would be louder than a full-size figure or, if slow, draw bright spokes.
 void rest_after_figure(const RestingTrack& track, const FrameTiming& timing, std::size_t first,
-                       Samples& samples) noexcept {
+                       Samples& samples, Yield yield) noexcept {
   const auto length = static_cast<float>(timing.samples - first + 1);
   const float glide = std::min(0.015F * timing.length, length / 4);
   // In the track's units. Half of the smallest track is just enough for a whole frame's light.
@@ -97,6 +98,7 @@ void rest_after_figure(const RestingTrack& track, const FrameTiming& timing, std
       lead(samples.x_right, spot.x);
     }
     samples.z[i] = samples.depth[i] = 0;
+    if (i % 256 == 0) yield();
   }
 }
 

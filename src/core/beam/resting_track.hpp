@@ -2,6 +2,7 @@
 
 #include <glm/vec2.hpp>
 
+#include "core/base/yield.hpp"
 #include "core/beam/samples.hpp"
 
 namespace animac {
@@ -29,6 +30,6 @@ int trace_track(const RestingTrack& track, const FrameTiming& timing, double rat
 // Fills the end of a frame, from sample `first`, with a trip from the figure's last sample round a
 // ring within the track, and back to the figure's first.
 void rest_after_figure(const RestingTrack& track, const FrameTiming& timing, std::size_t first,
-                       Samples& samples) noexcept;
+                       Samples& samples, Yield yield) noexcept;
 
 }  // namespace animac

@@ -8,6 +8,7 @@
 #include "core/base/maths.hpp"
 #include "core/beam/hot.hpp"
 #include "core/beam/skin/surface.hpp"
+#include "core/beam/yield_counter.hpp"
 
 namespace animac {
 namespace {
@@ -143,13 +144,18 @@ void ViewScene::set_radius(std::size_t bone, float r) noexcept {
         std::span(cones_).subspan(first, solid.facets.size()), profiles_[bone], r);
 }
 
-void ViewScene::index() noexcept {
+void ViewScene::index(Yield yield) noexcept {
+  YieldCounter work(yield);
   index_.clear();
+  total_length_ = 0;
   for (std::size_t i = 0; i < solids_.size(); ++i) {
     const Solid& solid = solids_[i];
-    if (solid.exists && solid.on_screen()) index_.add(i, solid.box.low, solid.box.high);
+    work.add(10);
+    if (!solid.on_screen()) continue;
+    total_length_ += solid.length;
+    if (solid.widest > 0) index_.add(i, solid.box);
   }
-  index_.finish();
+  index_.finish(yield);
 }
 
 std::size_t ViewScene::bone_of(const Solid& solid) const noexcept {

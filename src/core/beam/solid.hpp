@@ -45,11 +45,6 @@ struct Cone {
   float base, slope;
 };
 
-// A box on the screen, with its range of depth as z.
-struct Box {
-  glm::vec3 low, high;
-};
-
 // The screen bounds of a box in view space.
 Box on_screen(const Box& space, const Lens& lens) noexcept;
 
@@ -108,7 +103,7 @@ class ViewScene {
 
   void set(const Values& values) noexcept;
   void set_radius(std::size_t bone, float r) noexcept;  // a smaller one, after `set`
-  void index() noexcept;                                // after `set`, if `near` will be called
+  void index(Yield yield = {}) noexcept;  // after `set`, for `before` and `total_length`
 
   // One for each bone, in the rig's order.
   std::span<const Solid> solids() const noexcept { return solids_; }
@@ -123,11 +118,13 @@ class ViewScene {
   const Lens& lens() const noexcept { return lens_; }
   std::size_t facet_count() const noexcept { return facets_.size(); }
 
-  // Visits every solid whose box overlaps this part of the screen, and some others.
-  template <class Visit>
-  void near(glm::vec2 low, glm::vec2 high, Visit visit) const noexcept {
-    index_.near(low, high, [&](std::size_t i) { visit(solids_[i]); });
+  // As `BoxIndex::before`, for the bones that have skin.
+  std::span<const std::uint32_t> before(const Box& box,
+                                        std::span<std::uint32_t> room) const noexcept {
+    return index_.before(box, room);
   }
+  // Of the bones on the screen.
+  float total_length() const noexcept { return total_length_; }
 
  private:
   const Rig& rig_;
@@ -137,6 +134,7 @@ class ViewScene {
   std::vector<Cone> cones_;  // one for each facet, though caps leave theirs unused
   std::vector<Solid> solids_;
   BoxIndex index_;
+  float total_length_ = 0;
   glm::dmat3 turn_{1};
   double zoom_ = 1;
   Lens lens_;

@@ -20,10 +20,13 @@ static_assert(Arc::max_copies * (most_steps_round + 3) <= Probes::capacity);
 // Marched rays are coarser than that, and get one fewer.
 constexpr int halvings = 5;
 
-bool boxes_may_hide(const Solid& near, const Solid& far) noexcept {
-  return near.box.high.z > far.box.low.z &&  //
-         near.box.low.x < far.box.high.x && near.box.high.x > far.box.low.x &&
-         near.box.low.y < far.box.high.y && near.box.high.y > far.box.low.y && near.widest > 0;
+// In a heap of bones every one may hide every other. So plain lines share a budget of solids by
+// their lengths, and each is tested against those nearest the eye. Bones with skin need none, since
+// a frame has the samples for only so many.
+std::size_t most_occluders(const Solid& line, const ViewScene& scene) noexcept {
+  constexpr std::size_t least = 8;
+  constexpr float shared = 8192;
+  return least + static_cast<std::size_t>(shared * saturate(line.length / scene.total_length()));
 }
 
 // The first probe from `first` whose visibility equals `seen`, or else `end`.
@@ -42,15 +45,17 @@ Visibility::Visibility(const ViewScene& scene, std::size_t max_spans, TriangleGr
     : scene_(scene),
       triangles_(triangles),
       shadows_(scene.solids().size()),
+      nearer_(shadows_.size()),
       occluders_(shadows_.size()),
       counts_(Probes::capacity),
       edges_(Probes::capacity),
       visible_spans_(max_spans) {}
 
-void Visibility::build_shadow_volumes() noexcept {
+void Visibility::build_shadow_volumes(Yield yield) noexcept {
   for (std::size_t i = 0; i < shadows_.size(); ++i) {
     const Solid& solid = scene_.solids()[i];
     if (solid.exists) shadows_[i] = ShadowVolume(solid, scene_.lens());
+    if (i % 128 == 127) yield();
   }
 }
 
@@ -74,12 +79,15 @@ bool Visibility::select_solid(const Solid& solid, Hide hide,
 
   float step = widest_step;
   if (hide == Hide::all) {
-    scene_.near(solid.box.low, solid.box.high, [&](const Solid& other) {
-      if (!boxes_may_hide(other, solid) || (&other == &solid && !hides_itself)) return;
+    std::span<std::uint32_t> room = nearer_;
+    if (self_occlusion == SelfOcclusion::ignored)
+      room = room.first(std::min(room.size(), most_occluders(solid, scene_)));
+    for (const std::uint32_t bone : scene_.before(solid.box, room)) {
+      const Solid& other = scene_.solids()[bone];
+      if (&other == &solid && !hides_itself) continue;
       step = std::clamp(other.widest * other.scale, finest_step, step);
-      if (&other == &solid) return add_self_occluder(self_occlusion);
-      add_occluder(other, shadow_of(other));
-    });
+      &other == &solid ? add_self_occluder(self_occlusion) : add_occluder(other, shadows_[bone]);
+    }
     if (triangles_ != nullptr) select_triangles();
   }
   probe_density_ = solid.scale / step;

@@ -28,7 +28,7 @@ class Visibility {
   Visibility(const ViewScene& scene, std::size_t max_spans, TriangleGrid* triangles = nullptr);
 
   // Call once the frame's solids are final, if any will be selected with Hide::all.
-  void build_shadow_volumes() noexcept;
+  void build_shadow_volumes(Yield yield = {}) noexcept;
 
   // Selects the bone to test. Returns whether anything can hide it: if not, all of it is visible.
   bool select_solid(const Solid& solid, Hide hide,
@@ -67,6 +67,7 @@ class Visibility {
   ShadowVolume own_shadow_;
 
   const Solid* solid_ = nullptr;
+  std::vector<std::uint32_t> nearer_;  // room for the bones that may hide it
   BoundedVector<Occluder> occluders_;
   float probe_density_ = 0;  // per unit of view space
 

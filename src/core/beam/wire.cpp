@@ -7,14 +7,15 @@
 namespace animac {
 namespace {
 
-// A tour can branch off only between strokes, so it gets a wire in pieces.
+// A tour can branch off only between strokes, so it gets a wire in pieces, though none under a
+// stride.
 constexpr float piece_length = 0.03F;
 constexpr float most_pieces = 32;
 
 }  // namespace
 
 void draw_wire(const Solid& solid, const Lens& lens, Visibility& visibility, const DrawStyle& style,
-               Drawing& drawing) noexcept {
+               float stride, Drawing& drawing) noexcept {
   // A bone that has skin but no time for it is drawn down the front of that skin.
   const std::span<const Facet> side = solid.side();
   const float radius = solid.widest < thinnest_skin ? 0 : side[side.size() / 2].from.radius;
@@ -38,7 +39,8 @@ void draw_wire(const Solid& solid, const Lens& lens, Visibility& visibility, con
 
     const std::size_t first = drawing.strokes.size();
     if (style.tours()) {
-      const float pieces = std::min(std::ceil(solid.length / piece_length), most_pieces);
+      const float pieces =
+          std::min(std::ceil(solid.length / std::max(piece_length, stride)), most_pieces);
       const auto there_and_back = [&](int i) {
         return mix(to, from, std::abs(static_cast<float>(i) / pieces - 1));
       };

@@ -6,6 +6,7 @@
 #include <glm/matrix.hpp>
 
 #include "core/base/maths.hpp"
+#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {
@@ -22,7 +23,8 @@ struct Exit {
   float place;
 };
 
-Exit nearest_exit(const RestingTrack& track, const Samples& samples, std::size_t count) noexcept {
+Exit nearest_exit(const RestingTrack& track, const Samples& samples, std::size_t count,
+                  Yield yield) noexcept {
   // Outward from each side, in the track's order. The biases settle ties, so that the trip does not
   // flicker along a straight edge or between the sides of a symmetrical picture.
   constexpr std::array<glm::vec2, 4> outward{{{1, 0}, {0, -1}, {-1, 0}, {0, 1}}};
@@ -32,7 +34,7 @@ Exit nearest_exit(const RestingTrack& track, const Samples& samples, std::size_t
   const glm::mat2 to_track = glm::inverse(glm::mat2(track.across, track.up));
   Exit exit{0, 0};
   float best = -1;
-  for (std::size_t i = 0; i < count; ++i) {
+  in_batches(0, count, yield, [&](std::size_t i) {
     const glm::vec2 spot = to_track * (glm::vec2(samples.x[i], samples.y[i]) - track.centre);
     for (std::size_t side = 0; side < 4; ++side) {
       const float along = glm::dot(spot, outward[(side + 1) % 4]);
@@ -41,7 +43,7 @@ Exit nearest_exit(const RestingTrack& track, const Samples& samples, std::size_t
       best = reach;
       exit = {i, static_cast<float>(side) + std::clamp(along, -1.0F, 1.0F) / 2};
     }
-  }
+  });
   return exit;
 }
 
@@ -60,10 +62,10 @@ Retimer::Point midpoint_before(const Samples& samples, std::size_t i, std::size_
 Fader::Fader(std::size_t max_samples, double rate_hz)
     : rate_hz_(rate_hz), retimer_(3 * max_samples + 4 * std::size_t{trip_steps}, max_samples) {}
 
-void Fader::fade(float share, const RestingTrack& track, const FrameTiming& timing,
-                 Samples& samples) noexcept {
+ANIMAC_HOT void Fader::fade(float share, const RestingTrack& track, const FrameTiming& timing,
+                            Samples& samples, Yield yield) noexcept {
   if (share >= 1 || timing.samples < Retimer::least_samples) return;
-  const Exit exit = nearest_exit(track, samples, timing.samples);
+  const Exit exit = nearest_exit(track, samples, timing.samples, yield);
   const Retimer::Point leaves = Retimer::point_of(samples, exit.sample);
   const Retimer::Point lands(track.at(exit.place), 0, 0);
 
@@ -76,23 +78,25 @@ void Fader::fade(float share, const RestingTrack& track, const FrameTiming& timi
   const Retimer::Point turns = glm::mix(leaves, lands, trip / whole_trip);
   const float rest = spare - 2 * trip;
 
+  YieldCounter work(yield);
   retimer_.clear();
   const float seam = std::max(timing.length - static_cast<float>(timing.samples - 1), 0.0F);
   for (std::size_t i = 0; i < timing.samples; ++i) {
     const float half_step = share * (i == 0 ? seam : 1) / 2;
     retimer_.line_to(midpoint_before(samples, i, timing.samples), half_step);
     retimer_.line_to(Retimer::point_of(samples, i), half_step);
+    work.add(10);
     if (i != exit.sample) continue;
     add_trip(leaves, turns, trip);
     // Out and back over at least one side, which spreads a whole frame's light safely.
     const float pace = std::max(static_cast<float>(sixteenths_of_lap(timing, rate_hz_)) / 4, 2.0F);
-    add_rest(track, exit.place, pace * rest / timing.length, rest);
+    add_rest(track, exit.place, pace * rest / timing.length, rest, work);
     add_trip(turns, leaves, trip);
   }
   const float to_mid_rest = share * (seam + static_cast<float>(exit.sample)) + spare / 2;
   const float lead = share < faint_share ? to_mid_rest : share * (seam - timing.first_sample);
   const glm::vec2 reach = glm::abs(track.centre) + glm::abs(track.across) + glm::abs(track.up);
-  retimer_.write(timing, lead, glm::max(reach, 1.0F), samples);
+  retimer_.write(timing, lead, glm::max(reach, 1.0F), samples, yield);
 }
 
 void Fader::add_trip(const Retimer::Point& from, const Retimer::Point& to,
@@ -103,13 +107,15 @@ void Fader::add_trip(const Retimer::Point& from, const Retimer::Point& to,
 }
 
 // One way along the track, then as far the other way, and back to `place`.
-void Fader::add_rest(const RestingTrack& track, float place, float sides, float duration) noexcept {
+void Fader::add_rest(const RestingTrack& track, float place, float sides, float duration,
+                     YieldCounter& work) noexcept {
   const int quarter = static_cast<int>(std::ceil(duration / 8));
   for (int i = 1; i <= 4 * quarter; ++i) {
     const int steps_out = i <= quarter ? i : i <= 3 * quarter ? 2 * quarter - i : i - 4 * quarter;
     const float step = 0.25F / static_cast<float>(quarter);
     retimer_.line_to({track.at(place + sides * step * static_cast<float>(steps_out)), 0, 0},
                      duration * step);
+    work.add(10);
   }
 }
 

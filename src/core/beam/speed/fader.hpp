@@ -13,12 +13,13 @@ class Fader {
   Fader(std::size_t max_samples, double rate_hz);
 
   // Leaves `share` of the light in the picture, which is one closed path over the frame.
-  void fade(float share, const RestingTrack& track, const FrameTiming& timing,
-            Samples& samples) noexcept;
+  void fade(float share, const RestingTrack& track, const FrameTiming& timing, Samples& samples,
+            Yield yield) noexcept;
 
  private:
   void add_trip(const Retimer::Point& from, const Retimer::Point& to, float duration) noexcept;
-  void add_rest(const RestingTrack& track, float place, float sides, float duration) noexcept;
+  void add_rest(const RestingTrack& track, float place, float sides, float duration,
+                YieldCounter& work) noexcept;
 
   double rate_hz_;
   Retimer retimer_;

@@ -6,6 +6,7 @@
 
 #include "core/base/bounded_vector.hpp"
 #include "core/beam/samples.hpp"
+#include "core/beam/yield_counter.hpp"
 
 namespace animac {
 
@@ -25,26 +26,50 @@ class Retimer {
     return {samples.x[i], samples.y[i], samples.depth[i], samples.z[i]};
   }
 
-  void clear() noexcept { segments_.clear(); }
+  void clear() noexcept {
+    corners_.clear();
+    corners_.push_back({});
+  }
 
   // Goes straight to `point`, from the last one. Only the ratios of the durations matter.
   void line_to(const Point& point, float duration) noexcept {
-    segments_.push_back({point, duration});
+    corners_.push_back({point, corners_.back().time + duration});
+  }
+
+  // The same for many points, and quicker. `next(i)` gives the ith and its duration.
+  template <class Next>
+  void lines_to(std::size_t count, Yield yield, Next next) noexcept {
+    double time = corners_.back().time;
+    const std::span<Corner> corners = corners_.append(count);
+    in_batches(0, corners.size(), yield, [&](std::size_t i) {
+      const auto [point, duration] = next(i);
+      corners[i] = {point, time += duration};
+    });
   }
 
   // Fills the frame with one lap, which is `lead` samples under way at the frame's start. X and Y
   // are held to `reach` each way. Returns false, and writes nothing, if the path takes no time.
-  bool write(const FrameTiming& timing, float lead, glm::vec2 reach, Samples& samples) noexcept;
+  bool write(const FrameTiming& timing, float lead, glm::vec2 reach, Samples& samples,
+             Yield yield = {}) noexcept;
 
  private:
-  struct Segment {
-    Point end;
-    float duration;
+  struct Corner {
+    Point point;
+    double time;
   };
 
-  void average(float start, float scale, std::size_t count) noexcept;
+  // The half sample that ends at a tick. Areas are twice the integral of the path over time.
+  struct Tick {
+    Point area;            // of the lines that end within it
+    std::uint32_t corner;  // the last within it, if any, and otherwise 0
+    float since;           // from that to the tick
+  };
 
-  BoundedVector<Segment> segments_;
+  void find_ticks(double start, double scale, std::size_t count, Yield yield) noexcept;
+  void average(double start, double scale, std::size_t count, Yield yield) noexcept;
+
+  BoundedVector<Corner> corners_;  // the first is where the last ends, at time 0
+  std::vector<Tick> ticks_;
   std::vector<Point> means_;  // of the path, over each half sample
 };
 

@@ -33,9 +33,10 @@ SampleSpan samples_of(const Chain& chain, const Drawing& drawing,
 }
 
 // Speed gives a contrast of about 25 to 1, far less than a photograph has. A power of 3/4 fits the
-// shadows into that.
-void lift_shadows(std::span<float> light) noexcept {
+// shadows into that. Returns their sum.
+float lift_shadows(std::span<float> light) noexcept {
   for (float& level : light) level = std::sqrt(level * std::sqrt(level));
+  return std::reduce(light.begin(), light.end());
 }
 
 }  // namespace
@@ -62,13 +63,14 @@ std::size_t SpeedShader::most_oversampled(std::size_t max_samples) noexcept {
 }
 
 ANIMAC_HOT float SpeedShader::retime(const Drawing& drawing, const FrameTiming& frame, float reach,
-                                     Samples& samples) noexcept {
+                                     Samples& samples, Yield yield) noexcept {
+  work_ = YieldCounter(yield);
   const FrameTiming timing = oversampled(frame);
   const Light light = measure(drawing, timing);
   if (!(light.shaded.now > 1e-6F)) return 0;
   share_time(drawing, timing, light);
-  follow_light(timing.samples, timing.length / frame.length);
-  if (!retimer_.write(frame, 0, {reach, reach}, samples)) return 0;
+  follow_light(timing.samples, timing.length / frame.length, yield);
+  if (!retimer_.write(frame, 0, {reach, reach}, samples, yield)) return 0;
 
   samples.tinted = false;
   return light.shaded.now / light.shaded.undimmed *
@@ -83,12 +85,13 @@ SpeedShader::Light SpeedShader::measure(const Drawing& drawing,
     const std::span<float> z = std::span(traced_.z).subspan(first, end - first);
     const auto [now, undimmed] = dimmer_.level_of(chain, scene_);
     const auto count = static_cast<float>(z.size());
-    light.unlifted += undimmed * std::reduce(z.begin(), z.end());
-    if (chain.stroke_kind == StrokeKind::raster) lift_shadows(z);
-    const float sum = std::reduce(z.begin(), z.end());
+    const float unlifted = std::reduce(z.begin(), z.end());
+    const float sum = chain.stroke_kind == StrokeKind::raster ? lift_shadows(z) : unlifted;
+    light.unlifted += undimmed * unlifted;
     light.shaded = {light.shaded.now + now * sum, light.shaded.undimmed + undimmed * sum};
     light.white = {light.white.now + now * count, light.white.undimmed + undimmed * count};
     light.samples += count;
+    work_.add(20 + z.size() / 2);
   }
   return light;
 }
@@ -116,6 +119,7 @@ void SpeedShader::share_time(const Drawing& drawing, const FrameTiming& timing,
     before = pace_at(chain, true);
     const float per_light = dimmer_.level_of(chain, scene_).now * light.samples / light.shaded.now;
     for (std::size_t i = first; i < end; ++i) times_[i] = per_light * traced_.z[i];
+    work_.add(30 + (end - first) / 2);
     if (chain.stroke_kind != StrokeKind::raster) keep_shape(chain, drawing, timing, before);
   }
   fill_jump(done, timing.samples, before, pace_at(drawing.chains[0], false));
@@ -154,17 +158,18 @@ void SpeedShader::keep_shape(const Chain& chain, const Drawing& drawing, const F
     // A plain line with little more than its least time also keeps some of its planned pace, which
     // is slow at the ends, and so draws a clean outline.
     const float of_plan = is_link ? 0 : plan_kept * level * needed * needed * needed;
+    const float per_step = drawn * least / length;
     for (std::size_t i = from; i < to; ++i) {
       const float shown = is_link ? 1 : std::min(traced_.z[i] * (1 / black), 1.0F);
-      times_[i] = std::max(
-          {drawn * times_[i], shown * drawn * least * steps_[i] / length, shown * of_plan});
+      times_[i] = std::max(drawn * times_[i], shown * std::max(per_step * steps_[i], of_plan));
     }
+    work_.add(30 + to - from);
   }
 }
 
 // The beam moves toward each sample as far as its light warrants. So it never visits what is black,
 // but takes the shortest way from one lit place to the next, at the speed limit.
-void SpeedShader::follow_light(std::size_t count, float oversampling) noexcept {
+void SpeedShader::follow_light(std::size_t count, float oversampling, Yield yield) noexcept {
   constexpr float least_visit = 0.02F;     // samples: with this much light it goes all the way
   constexpr float samples_in_unit = 1.5F;  // of the screen: any faster, and the beam would ring
   const auto pull = [&](std::size_t i) {
@@ -182,13 +187,13 @@ void SpeedShader::follow_light(std::size_t count, float oversampling) noexcept {
 
   retimer_.clear();
   float last_time = times_[count - 1];
-  for (std::size_t i = 0; i < count; ++i) {
+  retimer_.lines_to(count, yield, [&](std::size_t i) {
     const Retimer::Point step = pull(i) * (Retimer::point_of(traced_, i) - beam);
     beam += step;
     const float lit = (std::exchange(last_time, times_[i]) + times_[i]) / 2;
-    retimer_.line_to(beam,
+    return std::pair(beam,
                      std::max(lit, samples_in_unit * oversampling * glm::length(glm::vec2(step))));
-  }
+  });
 }
 
 }  // namespace animac

@@ -21,8 +21,8 @@ class SpeedShader {
 
   // Fills the frame from that trace, within `reach` of the centre. Returns the share of the frame
   // that its light should take, or 0, having written nothing, if it has none.
-  float retime(const Drawing& drawing, const FrameTiming& frame, float reach,
-               Samples& samples) noexcept;
+  float retime(const Drawing& drawing, const FrameTiming& frame, float reach, Samples& samples,
+               Yield yield) noexcept;
 
  private:
   // Sums over the samples of the chains.
@@ -37,7 +37,7 @@ class SpeedShader {
   void share_time(const Drawing& drawing, const FrameTiming& timing, const Light& light) noexcept;
   void keep_shape(const Chain& chain, const Drawing& drawing, const FrameTiming& timing,
                   float level) noexcept;
-  void follow_light(std::size_t count, float oversampling) noexcept;
+  void follow_light(std::size_t count, float oversampling, Yield yield) noexcept;
 
   const Dimmer& dimmer_;
   const ViewScene& scene_;
@@ -45,6 +45,7 @@ class SpeedShader {
   std::vector<float> times_;  // of each traced sample; 1 is what the plan gave it
   std::vector<float> steps_;  // from each to the next, on the screen
   Retimer retimer_;
+  YieldCounter work_;
 };
 
 }  // namespace animac

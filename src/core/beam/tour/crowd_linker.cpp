@@ -1,0 +1,96 @@
+#include "core/beam/tour/crowd_linker.hpp"
+
+#include <glm/geometric.hpp>
+
+namespace animac::tour {
+
+CrowdLinker::CrowdLinker(const PartOrder& order, Stops& stops, YieldCounter& work,
+                         std::size_t max_loops)
+    : order_(order),
+      stops_(stops),
+      work_(work),
+      tree_(max_loops, 2 * max_loops, work),
+      bones_(order.parts().visits().size()) {}
+
+std::span<const Step> CrowdLinker::link(std::span<const Loop> loops, Yield yield) noexcept {
+  find_bones(loops);
+  tree_.start(static_cast<Index>(loops.size()));
+  for (const Loop& loop : loops) {
+    if (!order_.parts().is_compact(loop.part)) {
+      open(loop, loop.stops);
+    } else if (!attach(loop)) {
+      open(loop, stops_.only(loop.stops.first));
+    }
+    work_.add(30 + loop.stops.size());
+  }
+  return tree_.grow(yield);
+}
+
+// A mesh comes after all the bones, and is left out if its bone has loops of its own.
+void CrowdLinker::find_bones(std::span<const Loop> loops) noexcept {
+  std::ranges::fill(bones_, Run{});
+  for (const Loop& loop : loops) {
+    Run& run = bones_[loop.bone];
+    if (run.empty()) run = {loop.stops.first, loop.stops.first};
+    if (run.end == loop.stops.first) run.end = loop.stops.end;
+    work_.add(3);
+  }
+}
+
+// Lets any loop step to these of its stops. Steps to its own bone, and to the one that it is joined
+// to, cost less.
+void CrowdLinker::open(const Loop& loop, const StopRun& stops) noexcept {
+  const Index item = stops_.loop_of(stops.first);
+  for (Index stop = stops.first; stop < stops.end; ++stop)
+    tree_.add({stops_.place(stop), item, stop});
+
+  const Parts& parts = order_.parts();
+  const std::size_t bone = parts.joined_to(loop.bone);
+  Run joined = bone != loop.bone ? bones_[bone] : Run{};
+  if (const std::size_t part = parts.part_of(bone); part != loop.part && !joined.empty()) {
+    if (parts.is_compact(part)) joined.end = joined.first + 1;
+    if (order_.are_mingled()) joined = {};
+  }
+  for (const Run others : {earlier_on_bone(loop), joined}) {
+    if (const Step step = favoured_step(stops, others); step.exists()) offer(step);
+  }
+}
+
+// Joins a loop of a compact part to its own bone, or to the nearest before it that shows. Returns
+// false if there is none.
+bool CrowdLinker::attach(const Loop& loop) noexcept {
+  constexpr int most_hidden = 4;  // bones to pass over
+  const Parts& parts = order_.parts();
+  const auto is_in_part = [&](std::size_t bone) {
+    return bone != loop.bone && parts.part_of(bone) == loop.part;
+  };
+  std::size_t bone = parts.joined_to(loop.bone);
+  for (int i = 0; i < most_hidden && is_in_part(bone) && bones_[bone].empty(); ++i)
+    bone = parts.joined_to(bone);
+  const Step step = std::ranges::min(
+      favoured_step(loop.stops, earlier_on_bone(loop)),
+      favoured_step(loop.stops, is_in_part(bone) ? bones_[bone] : Run{}), {}, &Step::cost);
+  if (step.exists()) offer({0, step.exit, step.entry});
+  return step.exists();
+}
+
+CrowdLinker::Run CrowdLinker::earlier_on_bone(const Loop& loop) const noexcept {
+  constexpr Index most_stops = 128;
+  const Run own = bones_[loop.bone];
+  const Index end = std::min(own.end, loop.stops.first);
+  return {end - std::min(end - own.first, most_stops), end};
+}
+
+Step CrowdLinker::favoured_step(const StopRun& exits, Run entries) noexcept {
+  if (entries.empty()) return {};
+  const Step step = stops_.cheapest(exits, {entries.first, entries.end});
+  if (!step.exists()) return step;
+  const glm::vec3 way = stops_.place(step.entry) - stops_.place(step.exit);
+  return {glm::dot(way, way) / stranger_factor, step.exit, step.entry};
+}
+
+void CrowdLinker::offer(const Step& step) noexcept {
+  tree_.offer({step, stops_.loop_of(step.exit), stops_.loop_of(step.entry)});
+}
+
+}  // namespace animac::tour

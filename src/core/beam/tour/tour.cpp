@@ -1,0 +1,133 @@
+#include "core/beam/tour/tour.hpp"
+
+#include <utility>
+
+namespace animac::tour {
+namespace {
+
+// This ignores the pose, so that a rig is linked in the same way in every frame.
+bool is_crowd(std::size_t parts, std::size_t bones) noexcept {
+  return parts > 48 || bones > (parts > 3 ? 100 : 160);
+}
+
+// A line that goes out and back passes each stop twice. Only the way out counts, or rounding would
+// choose between the two.
+std::span<const Stroke> strokes_with_stops(const Drawing& drawing, const Chain& chain) noexcept {
+  const std::span<const Stroke> all(&drawing.strokes[chain.first], chain.size());
+  if (chain.stroke_kind == StrokeKind::skin || all.size() % 2 == 1) return all;
+  const auto is_undone = [&](std::size_t n) {
+    const Stroke& out = all[n];
+    const Stroke& back = all[all.size() - 1 - n];
+    return std::abs(out.along.c0 - back.along.c0) + std::abs(out.radius.c0 - back.radius.c0) +
+               std::abs(out.angle.c0 - back.angle.c0) <
+           1e-5F;
+  };
+  const bool turns_back = is_undone(0) && is_undone(all.size() / 2 - 1);
+  return turns_back ? all.first(all.size() / 2 + 1) : all;
+}
+
+}  // namespace
+
+Tour::Tour(const ViewScene& scene, const PartOrder& order, std::size_t max_strokes)
+    : scene_(scene),
+      order_(order),
+      stops_(max_strokes, work_),
+      loops_(max_strokes),
+      figure_linker_(scene, order, stops_, work_, max_strokes),
+      crowd_linker_(order, stops_, work_, max_strokes),
+      first_branches_(max_strokes),
+      branches_(2 * max_strokes),
+      laps_(max_strokes) {}
+
+void Tour::join(Drawing& drawing, Yield yield) noexcept {
+  work_ = YieldCounter(yield);
+  find_loops(drawing);
+  std::fill_n(first_branches_.begin(), drawing.strokes.size(), none);
+  branches_.clear();
+  for (const Step& step : choose_steps(yield)) {
+    add_branch(step.exit, step.entry);
+    add_branch(step.entry, step.exit);
+    work_.add(15);
+  }
+  walk(drawing);
+}
+
+void Tour::find_loops(const Drawing& drawing) noexcept {
+  loops_.clear();
+  stops_.clear();
+  for (const Chain& chain : drawing.chains) {
+    const StopRun stops = stops_.add(strokes_with_stops(drawing, chain), *chain.solid,
+                                     scene_.lens(), static_cast<Index>(loops_.size()));
+    const std::size_t bone = scene_.bone_of(*chain.solid);
+    loops_.push_back({chain.solid, chain.stroke_kind, chain.first, chain.end, stops,
+                      static_cast<Index>(bone), static_cast<Index>(order_.parts().part_of(bone))});
+  }
+}
+
+std::span<const Step> Tour::choose_steps(Yield yield) noexcept {
+  if (!is_crowd(order_.parts().size(), scene_.solids().size())) {
+    const std::span<const Step> steps = figure_linker_.link(loops_);
+    if (steps.size() + 1 == loops_.size()) return steps;
+  }
+  return crowd_linker_.link(loops_, yield);
+}
+
+// A stop's branches are kept in the order of their loops, whichever was found first.
+void Tour::add_branch(Index exit, Index entry) noexcept {
+  const Index loop = stops_.loop_of(entry);
+  Index* place = &first_branches_[loops_[stops_.loop_of(exit)].stroke_at(exit)];
+  for (; *place != none && branches_[*place].loop < loop; work_.add(2))
+    place = &branches_[*place].next;
+  const Index next = std::exchange(*place, static_cast<Index>(branches_.size()));
+  branches_.push_back({loop, loops_[loop].stroke_at(entry), next});
+}
+
+void Tour::remove_branch(Index stroke, Index loop) noexcept {
+  Index* place = &first_branches_[stroke];
+  while (branches_[*place].loop != loop) place = &branches_[*place].next;
+  *place = branches_[*place].next;
+}
+
+// Limbs join the first bone at its ends, where its loop begins. A frame that began there would
+// shift in time whenever a step moved past that place, so it begins half way along.
+Tour::Lap Tour::first_lap(const Drawing& drawing) const noexcept {
+  Index root = 0;
+  for (Index i = 1; i < loops_.size() && loops_[i].solid == loops_[0].solid; ++i) {
+    if (loops_[i].size() > loops_[root].size()) root = i;
+  }
+  const Loop& loop = loops_[root];
+  if (loop.stroke_kind != StrokeKind::skin || drawing.is_painted)
+    return {0, loops_[0].first, loops_[0].size()};
+  return {root, loop.first + loop.size() / 4, loop.size()};
+}
+
+void Tour::walk(Drawing& drawing) noexcept {
+  drawing.chains.clear();
+  laps_.push_back(first_lap(drawing));
+  while (!laps_.empty()) {
+    Lap& lap = laps_.back();
+    const Loop& loop = loops_[lap.loop];
+    // Continue to the next branch. The chain may be empty, and then makes the beam touch the stop
+    // between two steps: a short cut might leave the figure.
+    const Index* const first = &first_branches_[lap.stroke];
+    const Index* const end = first + std::min(lap.left, loop.end - lap.stroke);
+    const auto size = static_cast<Index>(
+        std::find_if(first, end, [](Index branch) { return branch != none; }) - first);
+    drawing.chains.push_back({loop.solid, lap.stroke, lap.stroke + size, loop.stroke_kind});
+    lap.stroke += size;
+    lap.left -= size;
+    if (lap.left == 0) {
+      laps_.pop_back();
+    } else if (lap.stroke == loop.end) {
+      lap.stroke = loop.first;
+    } else {
+      const Branch& branch = branches_[first_branches_[lap.stroke]];
+      first_branches_[lap.stroke] = branch.next;
+      remove_branch(branch.entry, lap.loop);
+      laps_.push_back({branch.loop, branch.entry, loops_[branch.loop].size()});
+    }
+    work_.add(15 + size / 2);
+  }
+}
+
+}  // namespace animac::tour
