@@ -22,5 +22,5 @@ endif()
 # Highway has these include themselves.
 set_source_files_properties(beam/probe.cpp beam/trace.cpp beam/shade/shader.cpp scope/interleave.cpp
   scope/spot_grid.cpp   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(beam/tour/pair_tree.cpp beam/tour/point_boxes.cpp beam/tour/stops.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(beam/speed/line_times.cpp beam/speed/retimer.cpp beam/tour/pair_tree.cpp
+  beam/tour/point_boxes.cpp beam/tour/stops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -5,6 +5,7 @@
 #include "core/beam/exposure.hpp"
 #include "core/beam/shade/shading.hpp"
 #include "core/beam/spacing.hpp"
+#include "core/beam/speck.hpp"
 #include "core/beam/speed/painted_skin.hpp"
 #include "core/beam/tour/tour.hpp"
 #include "core/beam/wire.hpp"
@@ -144,9 +145,17 @@ void Planner::draw_bone(std::size_t bone, const DrawStyle& style, float spacing)
 }
 
 void Planner::draw_line(const Solid& solid, const DrawStyle& style) noexcept {
-  if (!solid.shaped)
-    return draw_wire(solid, scene_.lens(), visibility_, style,
+  if (!solid.shaped) {
+    const bool only_solids_hide =
+        style.hide == Hide::all && !triangles_.may_hide(solid.box, scene_.lens());
+    const Speck speck =
+        only_solids_hide ? judge_speck(solid, scene_, budget_.for_skin()) : Speck::no;
+    if (speck == Speck::hidden) return;
+    DrawStyle own = style;
+    if (speck == Speck::visible) own.hide = Hide::back;
+    return draw_wire(solid, scene_.lens(), visibility_, own,
                      scene_.total_length() / budget_.for_skin(), drawing_);
+  }
   pen_.start(solid);
   pen_.move_to({{0, 0}, 0});
   pen_.line_to({{solid.length, 0}, 0});

@@ -2,108 +2,149 @@
 
 #include <array>
 #include <cmath>
-#include <glm/common.hpp>
 
-#include "core/base/maths.hpp"
-#include "core/beam/hot.hpp"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/beam/speed/retimer.cpp"
+#include <hwy/foreach_target.h>  // before highway.h
+#include <hwy/highway.h>
 
-namespace animac {
+HWY_BEFORE_NAMESPACE();
+namespace animac::HWY_NAMESPACE {
 namespace {
 
-// Half of a symmetrical filter, from its middle out, for points half a sample apart. It is
-// Lanczos's with three lobes, less 0.15 of its second difference, which sharpens turns. More would
-// shimmer.
-constexpr std::array half_filter{0.4931F, 0.1192F, -0.1019F, -0.0365F, 0.0241F, 0.002F};
-constexpr std::size_t half_taps = half_filter.size();
+namespace hn = hwy::HWY_NAMESPACE;
+using Corner = Retimer::Corner;
+using Point = Retimer::Point;
+
+// A vector holds the four signals of one point, or as many of them as it can.
+struct Signals {
+  using Tag = hn::CappedTag<float, 4>;
+  using Vector = hn::Vec<Tag>;
+
+  static HWY_INLINE Vector all(float value) { return hn::Set(Tag(), value); }
+  HWY_INLINE Vector load(const Point& point) const { return hn::LoadU(Tag(), &point.x + first); }
+  HWY_INLINE void store(Vector value, Point& point) const {
+    hn::StoreU(value, Tag(), &point.x + first);
+  }
+
+  std::size_t first;
+};
+
+// Finds, for each of `count` units of time from `start`, the area of the lines that end in it and
+// what is done at its start of the one under way. The path goes round as often as need be. No sum
+// grows large, and few branches depend on the pace.
+HWY_NOINLINE void integrate(Signals signals, std::span<const Corner> corners, double start,
+                            double scale, std::ptrdiff_t count, Point* areas, Point* under_way,
+                            Yield yield) {
+  const Corner* const first = &corners[1];
+  const Corner* const last = &corners.back();
+  const Corner* to = std::ranges::lower_bound(first, last, start / scale, {}, &Corner::time);
+  double origin = -start;
+  double began = origin + scale * to[-1].time;
+  for (std::ptrdiff_t unit = 0; unit <= count; yield()) {
+    for (int lines = 0; lines < 1024 && unit <= count; ++lines) {
+      const double ended = std::max(origin + scale * to->time, began);
+      const auto ends_in = std::min(static_cast<std::ptrdiff_t>(ended), count);
+      const auto duration = Signals::all(static_cast<float>(ended - began));
+      const auto from = signals.load(to[-1].point);
+      const auto rise = hn::Sub(signals.load(to->point), from);
+      const auto twice_from = hn::Add(from, from);
+      signals.store(hn::MulAdd(duration, hn::Add(twice_from, rise), signals.load(areas[ends_in])),
+                    areas[ends_in]);
+
+      // Most lines last under two units. What is written past one's end, the next overwrites.
+      const auto slope = hn::Div(rise, hn::Add(duration, Signals::all(1e-12F)));
+      auto time = Signals::all(static_cast<float>(static_cast<double>(unit) - began));
+      do {
+        for (int i = 0; i < 2; ++i, time = hn::Add(time, Signals::all(1)))
+          signals.store(hn::Mul(time, hn::MulAdd(time, slope, twice_from)), under_way[unit++]);
+      } while (unit <= ends_in);
+
+      unit = ends_in + 1;
+      began = ended;
+      if (to++ != last) continue;
+      to = first;
+      origin += scale * last->time;
+    }
+  }
+}
+
+// Makes each sample from the exact means over the half samples round it, in place of the first
+// areas.
+HWY_NOINLINE void low_pass(Signals signals, std::size_t samples, Point* areas,
+                           const Point* under_way, Yield yield) {
+  // Half of a symmetrical filter, from its middle out. It is Lanczos's with three lobes, less 0.15
+  // of its second difference, which sharpens turns. More would shimmer.
+  constexpr std::array<float, Retimer::half_taps> weights{0.4931F,  0.1192F, -0.1019F,
+                                                          -0.0365F, 0.0241F, 0.002F};
+  const auto complete = [&](std::size_t i) HWY_ATTR {
+    const auto more = hn::Sub(signals.load(under_way[i + 1]), signals.load(under_way[i]));
+    signals.store(hn::Add(signals.load(areas[i]), more), areas[i]);
+  };
+  for (std::size_t i = 0; i < 2 * (weights.size() - 1); ++i) complete(i);
+  for (std::size_t first = 0; first < samples; first += 1024, yield()) {
+    for (std::size_t i = first; i < std::min(first + 1024, samples); ++i) {
+      const std::size_t after = 2 * i + weights.size();
+      complete(after + weights.size() - 2);
+      complete(after + weights.size() - 1);
+      auto sum = Signals::all(0);
+      for (std::size_t k = weights.size(); k-- > 0;) {
+        const auto pair =
+            hn::Add(signals.load(areas[after + k]), signals.load(areas[after - 1 - k]));
+        sum = hn::MulAdd(Signals::all(weights[k] / 2), pair, sum);
+      }
+      signals.store(sum, areas[i]);
+    }
+  }
+}
 
 }  // namespace
 
+void resample_lanes(std::span<const Corner> corners, double start, double scale,
+                    std::size_t samples, Point* areas, Point* under_way, Yield yield) {
+  const auto count = static_cast<std::ptrdiff_t>(2 * (samples + Retimer::half_taps - 1));
+  std::fill_n(areas, count + 1, Point(0));
+  for (std::size_t first = 0; first < 4; first += hn::Lanes(Signals::Tag())) {
+    integrate({first}, corners, start, scale, count, areas, under_way, yield);
+    low_pass({first}, samples, areas, under_way, yield);
+  }
+}
+
+}  // namespace animac::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace animac {
+
+HWY_EXPORT(resample_lanes);
+
 Retimer::Retimer(std::size_t max_points, std::size_t max_samples)
-    : corners_(max_points + 1), ticks_(2 * (max_samples + half_taps) + 2), means_(ticks_.size()) {
+    : corners_(max_points + 1), areas_(2 * (max_samples + half_taps) + 2), under_way_(areas_) {
   clear();
 }
 
-ANIMAC_HOT bool Retimer::write(const FrameTiming& timing, float lead, glm::vec2 reach,
-                               Samples& samples, Yield yield) noexcept {
+bool Retimer::write(const FrameTiming& timing, float lead, glm::vec2 reach, Samples& samples,
+                    Yield yield) noexcept {
   const double total = corners_.back().time;
   if (!(total > 1e-6 && total < 1e12)) return false;
   corners_[0].point = corners_.back().point;
-  // A spare corner saves a test for the end of the lap.
-  corners_[corners_.size()] = {corners_[1].point, total + corners_[1].time};
 
   // From here on, times are in half samples.
   const double lap = 2 * timing.length;
-  const double start = 2 * (timing.first_sample + lead) - half_taps;
-  average(start - lap * std::floor(start / lap), lap / total, 2 * (timing.samples + half_taps - 1),
-          yield);
+  const double early = 2 * (timing.first_sample + lead) - half_taps;
+  const double start = early - lap * std::floor(early / lap);
+  HWY_DYNAMIC_DISPATCH(resample_lanes)
+  (corners_, start, lap / total, timing.samples, areas_.data(), under_way_.data(), yield);
 
-  const Point high(reach, INFINITY, 1);
-  const Point low(-reach, -INFINITY, 0);
   in_batches(0, timing.samples, yield, [&](std::size_t i) {
-    const Point* after = &means_[2 * i + half_taps];
-    Point sum(0);
-    for (std::size_t k = 0; k < half_taps; ++k)
-      sum += half_filter[k] * (after[k] + *(after - 1 - k));
-    sum = glm::min(high, glm::max(low, sum));
-    samples.x[i] = sum.x;
-    samples.y[i] = sum.y;
-    samples.depth[i] = sum.z;
-    samples.z[i] = sum.w;
+    const Point point = areas_[i];
+    samples.x[i] = std::min(std::max(point.x, -reach.x), reach.x);
+    samples.y[i] = std::min(std::max(point.y, -reach.y), reach.y);
+    samples.depth[i] = point.z;
+    samples.z[i] = std::min(std::max(0.0F, point.w), 1.0F);
   });
   return true;
 }
 
-// Gives each line to the tick that follows its end, going on round the path as far as need be.
-void Retimer::find_ticks(double start, double scale, std::size_t count, Yield yield) noexcept {
-  const auto first_from = [&](double time) {
-    const std::span<const Corner> ends = corners_.from(1);
-    return 1 + static_cast<std::size_t>(
-                   std::ranges::lower_bound(ends, time / scale, {}, &Corner::time) - ends.begin());
-  };
-  const Corner* const corners = corners_.begin();
-  Tick* const ticks = ticks_.data();
-  in_batches(0, count + 2, yield, [&](std::size_t i) { ticks[i] = {}; });
-  const std::size_t before = std::min(first_from(start), corners_.size() - 1) - 1;
-  ticks[0] = {Point(0), static_cast<std::uint32_t>(before),
-              static_cast<float>(start - scale * corners[before].time)};
-
-  const double lap = scale * corners_.back().time;
-  const auto end = static_cast<double>(count);
-  for (int laps = 0; laps * lap - start < end; ++laps) {
-    const double origin = laps * lap - start;
-    in_batches(laps == 0 ? before + 1 : 1, first_from(end - origin), yield, [&](std::size_t i) {
-      const double time = origin + scale * corners[i].time;
-      const int next = static_cast<int>(time) + 1;
-      const auto duration = static_cast<float>(scale * (corners[i].time - corners[i - 1].time));
-      Tick& tick = ticks[next];
-      tick.area += duration * (corners[i - 1].point + corners[i].point);
-      tick.corner = static_cast<std::uint32_t>(i);
-      tick.since = static_cast<float>(next - time);
-    });
-  }
-}
-
-// The exact mean over each unit of time from `start`. It is the lines that end in it, with what is
-// done of the one under way at its end, less what was done at its start. So no sum grows large, and
-// no branch depends on the pace.
-void Retimer::average(double start, double scale, std::size_t count, Yield yield) noexcept {
-  find_ticks(start, scale, count, yield);
-  const Corner* const corners = corners_.begin();
-  const Tick* const ticks = ticks_.data();
-  std::size_t latest = 0;  // the tick that has the last corner so far
-  const auto area_under_way = [&](std::size_t i) {
-    latest = std::max(latest, ticks[i].corner != 0 ? i : 0);
-    const Corner* const from = &corners[ticks[latest].corner];
-    const float time = ticks[latest].since + static_cast<float>(static_cast<int>(i - latest));
-    const auto duration = static_cast<float>(scale * (from[1].time - from[0].time));
-    const float share = time / std::max(duration, time + 1e-20F);
-    return time * (2 - share) * from[0].point + time * share * from[1].point;
-  };
-  Point done = area_under_way(0);
-  in_batches(0, count, yield, [&](std::size_t i) {
-    const Point before = std::exchange(done, area_under_way(i + 1));
-    means_[i] = 0.5F * (ticks[i + 1].area + done - before);
-  });
-}
-
 }  // namespace animac
+#endif

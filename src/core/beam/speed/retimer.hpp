@@ -17,8 +17,16 @@ class Retimer {
  public:
   using Point = glm::vec4;  // X, Y, depth and Z
 
+  struct Corner {
+    Point point;
+    double time;
+  };
+
   // A shorter frame is too brief to see, and is not retimed.
   static constexpr std::size_t least_samples = 16;
+
+  // The filter reaches this many half samples each way.
+  static constexpr std::size_t half_taps = 6;
 
   Retimer(std::size_t max_points, std::size_t max_samples);
 
@@ -53,24 +61,10 @@ class Retimer {
              Yield yield = {}) noexcept;
 
  private:
-  struct Corner {
-    Point point;
-    double time;
-  };
-
-  // The half sample that ends at a tick. Areas are twice the integral of the path over time.
-  struct Tick {
-    Point area;            // of the lines that end within it
-    std::uint32_t corner;  // the last within it, if any, and otherwise 0
-    float since;           // from that to the tick
-  };
-
-  void find_ticks(double start, double scale, std::size_t count, Yield yield) noexcept;
-  void average(double start, double scale, std::size_t count, Yield yield) noexcept;
-
   BoundedVector<Corner> corners_;  // the first is where the last ends, at time 0
-  std::vector<Tick> ticks_;
-  std::vector<Point> means_;  // of the path, over each half sample
+  // Areas are twice the path's integral over time. There is one of each for every half sample.
+  std::vector<Point> areas_;
+  std::vector<Point> under_way_;  // what is done, at its start, of the line that the beam is on
 };
 
 }  // namespace animac

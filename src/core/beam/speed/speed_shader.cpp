@@ -1,12 +1,12 @@
 #include "core/beam/speed/speed_shader.hpp"
 
-#include <glm/geometric.hpp>
-#include <numeric>
+#include <glm/common.hpp>
 #include <utility>
 
 #include "core/base/maths.hpp"
 #include "core/beam/hot.hpp"
 #include "core/beam/skin/surface.hpp"
+#include "core/beam/speed/line_times.hpp"
 
 namespace animac {
 namespace {
@@ -36,7 +36,7 @@ SampleSpan samples_of(const Chain& chain, const Drawing& drawing,
 // shadows into that. Returns their sum.
 float lift_shadows(std::span<float> light) noexcept {
   for (float& level : light) level = std::sqrt(level * std::sqrt(level));
-  return std::reduce(light.begin(), light.end());
+  return sum_of(light);
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ SpeedShader::SpeedShader(std::size_t max_samples, const Dimmer& dimmer, const Vi
     : dimmer_(dimmer),
       scene_(scene),
       traced_(most_oversampled(max_samples)),
-      times_(most_oversampled(max_samples)),
+      times_(traced_.x.size()),
       steps_(times_.size()),
       retimer_(times_.size(), max_samples) {}
 
@@ -85,7 +85,7 @@ SpeedShader::Light SpeedShader::measure(const Drawing& drawing,
     const std::span<float> z = std::span(traced_.z).subspan(first, end - first);
     const auto [now, undimmed] = dimmer_.level_of(chain, scene_);
     const auto count = static_cast<float>(z.size());
-    const float unlifted = std::reduce(z.begin(), z.end());
+    const float unlifted = sum_of(z);
     const float sum = chain.stroke_kind == StrokeKind::raster ? lift_shadows(z) : unlifted;
     light.unlifted += undimmed * unlifted;
     light.shaded = {light.shaded.now + now * sum, light.shaded.undimmed + undimmed * sum};
@@ -130,17 +130,11 @@ void SpeedShader::share_time(const Drawing& drawing, const FrameTiming& timing,
 void SpeedShader::keep_shape(const Chain& chain, const Drawing& drawing, const FrameTiming& timing,
                              float level) noexcept {
   constexpr float kept = 0.3F;
-  constexpr float too_faint = 0.3F;  // a line whose light is only this share of that is left out
-  constexpr float black = 0.01F;
   const Surface* surface = chain.solid->surface;
   const bool is_painted = surface != nullptr && surface->paint.texels != nullptr;
   const float plan_kept = is_painted ? 0 : drawing.is_painted ? 0.5F : 1;
   const auto [first, end] = samples_of(chain, drawing, timing);
-  for (std::size_t i = first; i < end; ++i) {
-    const float x = traced_.x[i + 1] - traced_.x[i];
-    const float y = traced_.y[i + 1] - traced_.y[i];
-    steps_[i] = std::sqrt(x * x + y * y);
-  }
+  measure_steps(traced_, first, end, steps_);
   if (first < end) steps_[end - 1] = 0;
 
   for (std::uint32_t n = 0; n < chain.size(); ++n) {
@@ -149,20 +143,11 @@ void SpeedShader::keep_shape(const Chain& chain, const Drawing& drawing, const F
     const std::size_t from = std::min(std::max(timing.sample_from(slot.start), first), to);
     const Stroke& stroke = drawing.strokes[chain.nth(n)];
     const float needed = std::min(drawing.oversampling * stroke.min_samples / slot.duration, 1.0F);
-    const float length = std::reduce(steps_.data() + from, steps_.data() + to, 1e-9F);
-    const float least = level * kept * needed * slot.duration;
-    // A stroke with no area only leads from one line to another.
-    const bool is_link = stroke.area == 0;
-    const float lit = std::reduce(times_.data() + from, times_.data() + to);
-    const float drawn = is_link ? 1 : saturate(lit / (too_faint * least + 1e-12F) - 1);
     // A plain line with little more than its least time also keeps some of its planned pace, which
     // is slow at the ends, and so draws a clean outline.
-    const float of_plan = is_link ? 0 : plan_kept * level * needed * needed * needed;
-    const float per_step = drawn * least / length;
-    for (std::size_t i = from; i < to; ++i) {
-      const float shown = is_link ? 1 : std::min(traced_.z[i] * (1 / black), 1.0F);
-      times_[i] = std::max(drawn * times_[i], shown * std::max(per_step * steps_[i], of_plan));
-    }
+    hold_line({from, to, stroke.area == 0, level * kept * needed * slot.duration,
+               plan_kept * level * needed * needed * needed},
+              traced_.z, steps_, times_);
     work_.add(30 + to - from);
   }
 }
@@ -185,14 +170,31 @@ void SpeedShader::follow_light(std::size_t count, float oversampling, Yield yiel
   }
   beam /= 1 - unknown;
 
+  // Each sample is moved to where the beam gets, and most need not be.
+  const Retimer::Point last = beam;
+  in_batches(0, count, yield, [&](std::size_t i) {
+    if (times_[i] >= least_visit * oversampling) return;
+    const Retimer::Point from = i > 0 ? Retimer::point_of(traced_, i - 1) : last;
+    const Retimer::Point to = glm::mix(from, Retimer::point_of(traced_, i), pull(i));
+    traced_.x[i] = to.x;
+    traced_.y[i] = to.y;
+    traced_.depth[i] = to.z;
+    traced_.z[i] = to.w;
+  });
+
+  // A step lasts for the light at its ends, or as long as its length needs.
+  traced_.x[count] = traced_.x[0];
+  traced_.y[count] = traced_.y[0];
+  times_[count] = times_[0];
+  measure_steps(traced_, 0, count, steps_);
+  in_batches(0, count, yield, [&](std::size_t i) {
+    steps_[i] =
+        std::max((times_[i] + times_[i + 1]) / 2, samples_in_unit * oversampling * steps_[i]);
+  });
   retimer_.clear();
-  float last_time = times_[count - 1];
+  float duration = steps_[count - 1];
   retimer_.lines_to(count, yield, [&](std::size_t i) {
-    const Retimer::Point step = pull(i) * (Retimer::point_of(traced_, i) - beam);
-    beam += step;
-    const float lit = (std::exchange(last_time, times_[i]) + times_[i]) / 2;
-    return std::pair(beam,
-                     std::max(lit, samples_in_unit * oversampling * glm::length(glm::vec2(step))));
+    return std::pair(Retimer::point_of(traced_, i), std::exchange(duration, steps_[i]));
   });
 }
 

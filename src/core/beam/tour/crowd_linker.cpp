@@ -3,6 +3,24 @@
 #include <glm/geometric.hpp>
 
 namespace animac::tour {
+namespace {
+
+// Any step may cross the background, so depth counts for less again.
+constexpr float depth_scale = 0.5F;
+
+// Among many like figures, many steps are alike, and the order would change in every frame. So one
+// between bones that are joined costs this share of another, or nothing if it is short.
+constexpr float joined_share = 0.1F;
+constexpr float short_step = 0.02F;
+
+// The tree is grown on stops about this far apart.
+constexpr float point_spacing = 0.07F;
+
+glm::vec3 flattened(const glm::vec3& place) noexcept {
+  return {place.x, place.y, depth_scale * place.z};
+}
+
+}  // namespace
 
 CrowdLinker::CrowdLinker(const PartOrder& order, Stops& stops, YieldCounter& work,
                          std::size_t max_loops)
@@ -23,7 +41,22 @@ std::span<const Step> CrowdLinker::link(std::span<const Loop> loops, Yield yield
     }
     work_.add(30 + loop.stops.size());
   }
-  return tree_.grow(yield);
+  const std::span<Step> steps = tree_.grow(yield);
+  for (Step& step : steps) {
+    if (step.cost > 0) shorten(step, loops);
+  }
+  return steps;
+}
+
+// Moves a step to where its two loops are nearest.
+void CrowdLinker::shorten(Step& step, std::span<const Loop> loops) noexcept {
+  const auto open_stops = [&](Index stop) {
+    const Loop& loop = loops[stops_.loop_of(stop)];
+    return order_.parts().is_compact(loop.part) ? stops_.only(stop) : loop.stops;
+  };
+  const Step other =
+      stops_.cheapest(open_stops(step.exit), open_stops(step.entry), endless, depth_scale);
+  if (other.exists()) step = other;
 }
 
 // A mesh comes after all the bones, and is left out if its bone has loops of its own.
@@ -41,8 +74,13 @@ void CrowdLinker::find_bones(std::span<const Loop> loops) noexcept {
 // to, cost less.
 void CrowdLinker::open(const Loop& loop, const StopRun& stops) noexcept {
   const Index item = stops_.loop_of(stops.first);
-  for (Index stop = stops.first; stop < stops.end; ++stop)
-    tree_.add({stops_.place(stop), item, stop});
+  const float across = glm::length(glm::vec2(stops.box.high - stops.box.low));
+  const Index count =
+      std::min(static_cast<Index>(2 * saturate(across / 2) / point_spacing + 1.5F), stops.size());
+  for (Index i = 0; i < count; ++i) {
+    const Index stop = stops.first + (2 * i + 1) * stops.size() / (2 * count);
+    tree_.add({flattened(stops_.place(stop)), item, stop});
+  }
 
   const Parts& parts = order_.parts();
   const std::size_t bone = parts.joined_to(loop.bone);
@@ -85,8 +123,9 @@ Step CrowdLinker::favoured_step(const StopRun& exits, Run entries) noexcept {
   if (entries.empty()) return {};
   const Step step = stops_.cheapest(exits, {entries.first, entries.end});
   if (!step.exists()) return step;
-  const glm::vec3 way = stops_.place(step.entry) - stops_.place(step.exit);
-  return {glm::dot(way, way) / stranger_factor, step.exit, step.entry};
+  const glm::vec3 way = flattened(stops_.place(step.entry) - stops_.place(step.exit));
+  const float cost = glm::dot(way, way);
+  return {cost < short_step * short_step ? 0 : joined_share * cost, step.exit, step.entry};
 }
 
 void CrowdLinker::offer(const Step& step) noexcept {

@@ -6,9 +6,9 @@
 
 namespace animac::tour {
 
-// Chooses the steps between any number of loops, in about linear time. They are a minimum spanning
-// tree that favours bones which are joined. None is checked against the background: between many
-// separate figures, the search for a step over skin is long and futile.
+// Chooses the steps between any number of loops, in about linear time. They are nearly a minimum
+// spanning tree that favours bones which are joined. None is checked against the background:
+// between many separate figures, the search for a step over skin is long and futile.
 class CrowdLinker {
  public:
   // All that it is given must outlive this.
@@ -27,6 +27,7 @@ class CrowdLinker {
   void find_bones(std::span<const Loop> loops) noexcept;
   void open(const Loop& loop, const StopRun& stops) noexcept;
   bool attach(const Loop& loop) noexcept;
+  void shorten(Step& step, std::span<const Loop> loops) noexcept;
   Run earlier_on_bone(const Loop& loop) const noexcept;
   Step favoured_step(const StopRun& exits, Run entries) noexcept;
   void offer(const Step& step) noexcept;

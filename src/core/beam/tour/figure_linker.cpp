@@ -16,6 +16,10 @@ constexpr std::size_t most_trials = 8000;  // of pairs, in a frame
 constexpr float background_weight = 6;
 constexpr float most_background_toll = 0.7F * 0.7F;
 
+// It is also seen to leap if another overtakes it. So one between bones that are not joined must be
+// far shorter to be taken.
+constexpr float stranger_factor = 2.5F;
+
 constexpr float narrowest_gap = 0.011F;  // a narrower one is not seen as one
 
 // Checking a step against the background is slow. A frame can afford it for only so many long ones,

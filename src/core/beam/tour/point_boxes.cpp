@@ -36,9 +36,7 @@ HWY_INLINE unsigned children_near(const Node& node, const Box& box, int group, f
     };
     const Mask is_near = hn::And(Lt(length_squared(apart(0), apart(1), apart(2)), all(limit)),
                                  differ(hn::LoadU(IntTag(), &node.groups[i]), group));
-    std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(Tag(), is_near, bytes.data());
-    bits |= unsigned{bytes[0]} << i;
+    bits |= bits_of(is_near) << i;
   }
   return bits;
 }

@@ -29,7 +29,7 @@ void PointTree::offer(const Link& link) noexcept {
   offers_.push_back(link);
 }
 
-std::span<const Step> PointTree::grow(Yield yield) noexcept {
+std::span<Step> PointTree::grow(Yield yield) noexcept {
   boxes_.finish(yield);
   const std::span<const PointBoxes::Point> points = boxes_.points();
   least_.clear();

@@ -28,7 +28,7 @@ class PointTree {
   void offer(const Link& link) noexcept;
 
   // Valid until the next `start`.
-  std::span<const Step> grow(Yield yield) noexcept;
+  std::span<Step> grow(Yield yield) noexcept;
 
  private:
   struct Group {

@@ -26,6 +26,13 @@ HWY_INLINE Floats counting_from(Index first) {
   return Add(hn::Iota(Tag(), 0), all(static_cast<float>(static_cast<int>(first))));
 }
 
+// A bit for each lane.
+HWY_INLINE unsigned bits_of(Mask mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(Tag(), mask, bytes.data());
+  return bytes[0];
+}
+
 HWY_INLINE float least_lane(Floats x) { return hn::GetLane(hn::MinOfLanes(Tag(), x)); }
 HWY_INLINE float greatest_lane(Floats x) { return hn::GetLane(hn::MaxOfLanes(Tag(), x)); }
 

@@ -18,8 +18,4 @@ struct Step {
   bool exists() const noexcept { return exit != none; }
 };
 
-// A step across the background is seen to leap if another overtakes it. So one between bones that
-// are not joined must be far shorter to be taken, and costs this many times as much.
-inline constexpr float stranger_factor = 2.5F;
-
 }  // namespace animac::tour

@@ -1,5 +1,7 @@
 #include "core/beam/tour/stops.hpp"
 
+#include <bit>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/beam/tour/stops.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
@@ -22,13 +24,15 @@ constexpr Index batch = 128;
 
 // Leaves the strokes' starts in the columns, as places on their bone. The last one fills out the
 // last vector, so that it widens no bounds.
-HWY_INLINE void unpack(std::span<const Stroke> strokes, float* along, float* radius, float* angle) {
+HWY_INLINE void unpack(std::span<const Stroke> strokes, float* along, float* radius, float* angle,
+                       YieldCounter& work) {
   const auto start = [](const Cubic& c) { return (c.c0 - c.c1) + (c.c2 - c.c3); };
   const std::size_t last = strokes.size() - 1;
   for (std::size_t i = 0; i < last; ++i) {
     along[i] = start(strokes[i].along);
     radius[i] = start(strokes[i].radius);
     angle[i] = start(strokes[i].angle);
+    work.add(4);  // which also keeps GCC from a slow way of vectorising this
   }
   store(all(start(strokes[last].along)), along + last);
   store(all(start(strokes[last].radius)), radius + last);
@@ -52,17 +56,17 @@ HWY_NOINLINE Box box_of(const Columns& stops, Index first, Index end) {
 }
 
 // Lists the entries that cost less than `limit` to reach from a box.
-HWY_INLINE std::span<const int> list_near(Columns& stops, const StopRun& entries, const Box& box,
-                                          float limit, float depth_scale) {
-  int* const near = stops.near.data();
+HWY_INLINE std::span<const Index> list_near(Columns& stops, const StopRun& entries, const Box& box,
+                                            float limit, float depth_scale) {
+  Index* const near = stops.near.data();
   std::size_t count = 0;
   for (Index i = entries.first; i < entries.end; i += width()) {
     const Floats least =
         Add(gap_squared(load(&stops.x[i]), load(&stops.y[i]), load(&stops.z[i]), box, depth_scale),
             load(&stops.own_costs[i]));
     const Mask is_near = hn::And(Lt(least, all(limit)), hn::FirstN(Tag(), entries.end - i));
-    count += hn::CompressStore(hn::ConvertTo(IntTag(), counting_from(i)),
-                               hn::RebindMask(IntTag(), is_near), IntTag(), near + count);
+    for (unsigned bits = bits_of(is_near); bits != 0; bits &= bits - 1)
+      near[count++] = i + static_cast<Index>(std::countr_zero(bits));
   }
   return {near, count};
 }
@@ -82,7 +86,7 @@ HWY_INLINE bool measure(Columns& stops, const StopRun& exits, const StopRun& ent
   bool is_any_near = false;
   for (Index first = exits.first; first < exits.end; first += batch) {
     const Index end = std::min(first + batch, exits.end);
-    const std::span<const int> near =
+    const std::span<const Index> near =
         list_near(stops, entries, exits.size() > batch ? box_of(stops, first, end) : exits.box,
                   limit - exits.least_own_cost, depth_scale);
     for (Index i = first; i < end; i += width()) {
@@ -91,8 +95,8 @@ HWY_INLINE bool measure(Columns& stops, const StopRun& exits, const StopRun& ent
       Floats least = all(endless);
       if (!hn::AllFalse(Tag(), Lt(Add(gap_squared(x, y, z, entries.box, depth_scale), own),
                                   all(limit - entries.least_own_cost)))) {
-        for (const int entry : near)
-          least = Min(least, cost_to(stops, static_cast<Index>(entry), x, y, z, depth_scale));
+        for (const Index entry : near)
+          least = Min(least, cost_to(stops, entry, x, y, z, depth_scale));
         is_any_near = is_any_near || !near.empty();
         work.add(near.size());
       }
@@ -123,7 +127,8 @@ void place_lanes(Columns& stops, std::span<const Stroke> strokes, const Solid& s
   Floats high_x = all(-endless), high_y = high_x, high_z = high_x;
   for (Index first = 0; first < run.size(); first += batch) {
     const Index count = std::min(batch, run.size() - first);
-    unpack(strokes.subspan(first, count), starts[0].data(), starts[1].data(), starts[2].data());
+    unpack(strokes.subspan(first, count), starts[0].data(), starts[1].data(), starts[2].data(),
+           work);
     for (Index i = 0; i < count; i += width()) {
       const Floats along = load(&starts[0][i]);
       const Floats angle = load(&starts[2][i]);
@@ -149,7 +154,7 @@ void place_lanes(Columns& stops, std::span<const Stroke> strokes, const Solid& s
       high_x = Max(high_x, x), high_y = Max(high_y, y), high_z = Max(high_z, z);
       least_own = Min(least_own, own);
     }
-    work.add(30 + 4 * std::size_t{count});
+    work.add(50);
   }
   run.box = {{least_lane(low_x), least_lane(low_y), least_lane(low_z)},
              {greatest_lane(high_x), greatest_lane(high_y), greatest_lane(high_z)}};

@@ -28,7 +28,7 @@ class Stops {
   struct Columns {
     std::vector<float> x, y, z, own_costs;
     std::vector<float> costs;  // of the last search, from each exit
-    std::vector<int> near;     // the entries that a search has not ruled out
+    std::vector<Index> near;   // the entries that a search has not ruled out
   };
 
   // `work` must outlive this.

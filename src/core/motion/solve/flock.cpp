@@ -2,10 +2,13 @@
 
 #include <glm/matrix.hpp>
 
+#include "core/base/maths.hpp"
 #include "core/motion/wave.hpp"
 
 namespace animac {
 namespace {
+
+constexpr std::size_t most_heeded = 64;
 
 // Smooth noise from -1 to 1 on each axis, with a new value for each unit of `time`.
 glm::dvec3 wander(std::uint32_t seed, std::size_t bird, double time) noexcept {
@@ -49,7 +52,12 @@ glm::dvec3 FlockSolver::steering_of(std::size_t bird, const Values& values) cons
   const double spacing = values[ids_["flock.*.spacing"]];
   glm::dvec3 away(0), along(0), toward(0);
   double total_weight = 1e-3;
-  for (const Bird& other : birds_) {
+  // In a large flock it heeds a different sample in each frame, which its slow turning averages.
+  const std::size_t every = (birds_.size() + most_heeded - 1) / most_heeded;
+  const auto first = static_cast<std::size_t>(
+      saturate(static_cast<float>(std::fmod(997 * flown_, 1.0))) * static_cast<float>(every));
+  for (std::size_t i = (bird + first) % every; i < birds_.size(); i += every) {
+    const Bird& other = birds_[i];
     const glm::dvec3 gap = (other.place - own.place) / spacing;
     const double squared = glm::dot(gap, gap);
     if (&other == &own || squared > 9) continue;
@@ -60,6 +68,7 @@ glm::dvec3 FlockSolver::steering_of(std::size_t bird, const Values& values) cons
     toward += heed * gap;
     total_weight += heed;
   }
+  away *= static_cast<double>(every);
 
   const double range = values[ids_["flock.*.range"]];
   const glm::dvec3 home = point_at(values, ids_["flock.*.x"]) - own.place;
