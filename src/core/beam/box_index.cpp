@@ -3,7 +3,7 @@
 #include <bit>
 #include <limits>
 
-#include "core/beam/yield_counter.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac {
 
@@ -28,11 +28,11 @@ void BoxIndex::add(std::size_t item, const Box& box) noexcept {
 }
 
 void BoxIndex::finish(Yield yield) noexcept {
-  YieldCounter work(yield);
+  YieldTimer timer(yield);
   sorter_.clear();
   for (std::size_t i = 0; i < added_.size(); ++i) {
     sorter_.add(i, key_of(added_[i].box.high.z));
-    work.add(2);
+    timer.spend_ns(2);
   }
   sorter_.sort(yield);
 
@@ -43,12 +43,12 @@ void BoxIndex::finish(Yield yield) noexcept {
     const auto& [low, high] = (sorted_.append() = added_[next.item]).box;
     for (const std::size_t first : {row(0, low.x), row(1, low.y), row(2, -high.x), row(3, -high.y)})
       bits_[first + bit / 64] |= std::uint64_t{1} << bit % 64;
-    work.add(10);
+    timer.spend_ns(10);
   }
   const std::size_t strip = sides * words_;
   for (std::size_t first = strip; first < bits_.size(); first += strip) {
     for (std::size_t i = first; i < first + strip; ++i) bits_[i] |= bits_[i - strip];
-    work.add(words_);
+    timer.spend_ns(words_);
   }
 }
 

@@ -3,26 +3,26 @@
 #include <array>
 #include <numeric>
 
-#include "core/beam/yield_counter.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac {
 
 // A radix sort, a byte at a time.
 void KeySorter::sort(Yield yield) noexcept {
-  YieldCounter work(yield);
+  YieldTimer timer(yield);
   for (const unsigned shift : {0U, 8U}) {
     const auto digit = [shift](const Entry& entry) { return (entry.key >> shift) & 0xFFU; };
     std::array<std::uint32_t, 256> places{};
     for (const Entry& entry : entries_) {
       ++places[digit(entry)];
-      work.add(1);
+      timer.spend_ns(1);
     }
     std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
     spare_.clear();
     const std::span<Entry> sorted = spare_.append(entries_.size());
     for (const Entry& entry : entries_) {
       sorted[places[digit(entry)]++] = entry;
-      work.add(1);
+      timer.spend_ns(1);
     }
     std::swap(entries_, spare_);
   }

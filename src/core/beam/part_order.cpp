@@ -2,7 +2,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "core/beam/yield_counter.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac {
 namespace {
@@ -28,7 +28,7 @@ PartOrder::PartOrder(const Rig& rig, const ViewScene& scene, std::size_t max_cha
       unsorted_(max_chains) {}
 
 void PartOrder::update(Yield yield) noexcept {
-  YieldCounter work(yield);
+  YieldTimer timer(yield);
   const std::size_t count = parts_.size();
   mingling_ = 0;
   if (count < 4) return;  // there is only one way round
@@ -39,7 +39,7 @@ void PartOrder::update(Yield yield) noexcept {
   double length = 0;
   for (std::size_t i = 0, before = count - 1; i < count; before = i++) {
     length += glm::distance(position(before), position(i));
-    work.add(6);
+    timer.spend_ns(6);
   }
   const float stretched =
       smoothstep(static_cast<float>(length / (parts_.rest_length() + 1e-3)) - 2);
@@ -52,14 +52,14 @@ void PartOrder::update(Yield yield) noexcept {
     spots_[i] =
         root.exists ? glm::clamp(scene_.lens().project(root.start), -2.0F, 2.0F) : glm::vec2(0);
     middle += spots_[i] / number;
-    work.add(6);
+    timer.spend_ns(6);
   }
   float by_rest = 0;
   float radius = 1e-6F;
   for (std::size_t i = 0, before = count - 1; i < count; before = i++) {
     by_rest += glm::distance(spots_[before], spots_[i]);
     radius += glm::distance(spots_[i], middle) / number;
-    work.add(4);
+    timer.spend_ns(4);
   }
   // About how far it is round parts that are spread evenly over a disc, in and out as well as
   // round.
@@ -70,15 +70,15 @@ void PartOrder::update(Yield yield) noexcept {
   for (std::size_t i = 0; i < count; ++i) {
     const float bearing = bearing_key(spots_[i] - middle, radius);
     sorter_.add(i, KeySorter::key_of(mix(static_cast<float>(i) / number, bearing, mingling_)));
-    work.add(30);
+    timer.spend_ns(30);
   }
   sorter_.sort(yield);
 }
 
 void PartOrder::arrange(std::span<Chain> chains, Yield yield) noexcept {
-  YieldCounter work(yield);
+  YieldTimer timer(yield);
   const auto part_of = [&](const Chain& chain) {
-    work.add(5);
+    timer.spend_ns(5);
     return parts_.part_of(scene_.bone_of(*chain.solid));
   };
   if (mingling_ == 0 && std::ranges::is_sorted(chains, {}, part_of)) return;

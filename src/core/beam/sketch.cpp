@@ -5,7 +5,7 @@
 #include "core/beam/art/layout.hpp"
 #include "core/beam/facing.hpp"
 #include "core/beam/spacing.hpp"
-#include "core/beam/yield_counter.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac {
 namespace {
@@ -69,11 +69,11 @@ void Sketch::draw(const ViewScene& scene, const DrawStyle& style, float samples,
     return solid.exists && solid.brightness > 0 && solid.side_length > 0 &&
            !(solid.widest < thinnest_skin && carries(rig_.artwork()[edge.bone]));
   };
-  YieldCounter work(style.yield);
+  YieldTimer timer(style.yield);
   float length = 0;
   for (const Edge& edge : edges_) {
     length += is_drawn(edge) ? scene.solids()[edge.bone].length : 0;
-    work.add(5);
+    timer.spend_ns(5);
   }
   const float stride = length / samples + 1e-6F;
   const float least_width = smoothstep((stick_stride - stride) / (stick_stride - outline_stride));
@@ -88,7 +88,7 @@ void Sketch::draw(const ViewScene& scene, const DrawStyle& style, float samples,
                       solid.widest < thinnest_skin ? StrokeKind::wire
                       : style.outline > style.skin ? StrokeKind::outline
                                                    : StrokeKind::thin_skin);
-    work.add(100 * (solid.shaped ? most_pieces_on_edge : solid.facets.size()));
+    timer.spend_ns(100 * (solid.shaped ? most_pieces_on_edge : solid.facets.size()));
   }
 }
 

@@ -8,7 +8,7 @@
 #include "core/base/maths.hpp"
 #include "core/beam/hot.hpp"
 #include "core/beam/skin/surface.hpp"
-#include "core/beam/yield_counter.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac {
 namespace {
@@ -145,12 +145,12 @@ void ViewScene::set_radius(std::size_t bone, float r) noexcept {
 }
 
 void ViewScene::index(Yield yield) noexcept {
-  YieldCounter work(yield);
+  YieldTimer timer(yield);
   index_.clear();
   total_length_ = 0;
   for (std::size_t i = 0; i < solids_.size(); ++i) {
     const Solid& solid = solids_[i];
-    work.add(10);
+    timer.spend_ns(10);
     if (!solid.on_screen()) continue;
     total_length_ += solid.length;
     if (solid.widest > 0) index_.add(i, solid.box);

@@ -5,7 +5,6 @@
 
 #include "core/base/maths.hpp"
 #include "core/beam/beam_fixture.hpp"
-#include "core/beam/spanning_tree.hpp"
 #include "core/rig/pose.hpp"
 
 namespace animac::test {
@@ -184,40 +183,29 @@ TEST_CASE("A picture that gets only part of a frame still hides what is behind",
   }
 }
 
-TEST_CASE("The spanning tree is as cheap as Prim's", "[beam]") {
-  struct Gaps final : SpanningTree::Costs {
-    std::vector<Box> boxes;
-    bool improve(SpanningTree::Index from, SpanningTree::Index to,
-                 SpanningTree::Link& link) noexcept override {
-      const float before = link.cost;
-      link.cost = std::min(before, gap_squared(boxes[from], boxes[to]));
-      return link.cost < before;
-    }
+TEST_CASE("With no Z, each of four hundred long lines is drawn at 48 kHz", "[beam]") {
+  Places places;
+  for (int i = 0; i < 400; ++i) places.emplace_back(0.004F * static_cast<float>(i) - 0.8F, -0.5F);
+  BeamFixture fixture(dashes(places, 1), 48000, false);
+  const Trace trace = fixture.trace();
+  CHECK(light(trace, [](const BeamPoint& s) { return s.x > 0; }) ==
+        Approx(light(trace) / 2).epsilon(0.1));
+}
+
+TEST_CASE("Among more bones than samples, a solid still hides those behind it", "[beam]") {
+  const bool can_blank = GENERATE(true, false);
+  Places places = scattered(600);
+  places[0] = {-0.45F, -0.95F};
+  const auto share_behind = [&](double depth) {
+    const Rig rig = with(dashes(places, 0.02), {{"bone.b0.r", 0.45},
+                                                {"bone.b0.length", 1.9},
+                                                {"bone.b0.z", depth},
+                                                {"bone.b0.brightness", 0}});
+    const Trace trace = BeamFixture(rig, 48000, can_blank).trace();
+    return light(trace, [](const BeamPoint& s) { return s.x < -0.1F; }) / light(trace);
   };
-  for (const std::size_t count : {1U, 2U, 7U, 300U}) {
-    Gaps gaps;
-    for (const glm::vec2& place : scattered(count))
-      gaps.boxes.push_back({{place, 0}, {place + 0.02F, 0}});
-
-    std::vector<std::pair<float, Box>> left;
-    left.reserve(gaps.boxes.size());
-    for (const Box& box : gaps.boxes) left.emplace_back(left.empty() ? 0 : 99, box);
-    double least = 0;
-    while (!left.empty()) {
-      const auto next = std::ranges::min_element(left, {}, &std::pair<float, Box>::first);
-      const auto [cost, joined] = *next;
-      least += cost;
-      left.erase(next);
-      for (auto& [gap, box] : left) gap = std::min(gap, gap_squared(box, joined));
-    }
-
-    SpanningTree tree(count);
-    const auto links = tree.grow(gaps.boxes, gaps);
-    CHECK(links.size() == count - 1);
-    double total = 0;
-    for (const SpanningTree::Link& link : links) total += link.cost;
-    CHECK(total == Approx(least));
-  }
+  CHECK(share_behind(0.6) < 0.01);
+  CHECK(share_behind(-0.6) > 0.3);
 }
 
 TEST_CASE("In the cycle of a note, the figure is one closed path that moves smoothly", "[beam]") {

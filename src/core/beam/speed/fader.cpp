@@ -34,7 +34,7 @@ Exit nearest_exit(const RestingTrack& track, const Samples& samples, std::size_t
   const glm::mat2 to_track = glm::inverse(glm::mat2(track.across, track.up));
   Exit exit{0, 0};
   float best = -1;
-  in_batches(0, count, yield, [&](std::size_t i) {
+  each_sample(count, yield, [&](std::size_t i) {
     const glm::vec2 spot = to_track * (glm::vec2(samples.x[i], samples.y[i]) - track.centre);
     for (std::size_t side = 0; side < 4; ++side) {
       const float along = glm::dot(spot, outward[(side + 1) % 4]);
@@ -78,19 +78,19 @@ ANIMAC_HOT void Fader::fade(float share, const RestingTrack& track, const FrameT
   const Retimer::Point turns = glm::mix(leaves, lands, trip / whole_trip);
   const float rest = spare - 2 * trip;
 
-  YieldCounter work(yield);
+  YieldTimer timer(yield);
   retimer_.clear();
   const float seam = std::max(timing.length - static_cast<float>(timing.samples - 1), 0.0F);
   for (std::size_t i = 0; i < timing.samples; ++i) {
     const float half_step = share * (i == 0 ? seam : 1) / 2;
     retimer_.line_to(midpoint_before(samples, i, timing.samples), half_step);
     retimer_.line_to(Retimer::point_of(samples, i), half_step);
-    work.add(10);
+    timer.spend_ns(10);
     if (i != exit.sample) continue;
     add_trip(leaves, turns, trip);
     // Out and back over at least one side, which spreads a whole frame's light safely.
     const float pace = std::max(static_cast<float>(sixteenths_of_lap(timing, rate_hz_)) / 4, 2.0F);
-    add_rest(track, exit.place, pace * rest / timing.length, rest, work);
+    add_rest(track, exit.place, pace * rest / timing.length, rest, timer);
     add_trip(turns, leaves, trip);
   }
   const float to_mid_rest = share * (seam + static_cast<float>(exit.sample)) + spare / 2;
@@ -108,14 +108,14 @@ void Fader::add_trip(const Retimer::Point& from, const Retimer::Point& to,
 
 // One way along the track, then as far the other way, and back to `place`.
 void Fader::add_rest(const RestingTrack& track, float place, float sides, float duration,
-                     YieldCounter& work) noexcept {
+                     YieldTimer& timer) noexcept {
   const int quarter = static_cast<int>(std::ceil(duration / 8));
   for (int i = 1; i <= 4 * quarter; ++i) {
     const int steps_out = i <= quarter ? i : i <= 3 * quarter ? 2 * quarter - i : i - 4 * quarter;
     const float step = 0.25F / static_cast<float>(quarter);
     retimer_.line_to({track.at(place + sides * step * static_cast<float>(steps_out)), 0, 0},
                      duration * step);
-    work.add(10);
+    timer.spend_ns(10);
   }
 }
 

@@ -19,7 +19,7 @@ class Fader {
  private:
   void add_trip(const Retimer::Point& from, const Retimer::Point& to, float duration) noexcept;
   void add_rest(const RestingTrack& track, float place, float sides, float duration,
-                YieldCounter& work) noexcept;
+                YieldTimer& timer) noexcept;
 
   double rate_hz_;
   Retimer retimer_;

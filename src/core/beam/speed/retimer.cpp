@@ -30,9 +30,9 @@ struct Signals {
   std::size_t first;
 };
 
-// Finds, for each of `count` units of time from `start`, the area of the lines that end in it and
-// what is done at its start of the one under way. The path goes round as often as need be. No sum
-// grows large, and few branches depend on the pace.
+// Areas are twice the integral over time. This finds, for each of `count` units of time from
+// `start`, the area of the lines that end in it and what is done at its start of the one under way.
+// The path goes round as often as need be. No sum grows large, and few branches depend on the pace.
 HWY_NOINLINE void integrate(Signals signals, std::span<const Corner> corners, double start,
                             double scale, std::ptrdiff_t count, Point* areas, Point* under_way,
                             Yield yield) {
@@ -42,7 +42,7 @@ HWY_NOINLINE void integrate(Signals signals, std::span<const Corner> corners, do
   double origin = -start;
   double began = origin + scale * to[-1].time;
   for (std::ptrdiff_t unit = 0; unit <= count; yield()) {
-    for (int lines = 0; lines < 1024 && unit <= count; ++lines) {
+    for (std::size_t lines = 0; lines < samples_between_yields && unit <= count; ++lines) {
       const double ended = std::max(origin + scale * to->time, began);
       const auto ends_in = std::min(static_cast<std::ptrdiff_t>(ended), count);
       const auto duration = Signals::all(static_cast<float>(ended - began));
@@ -82,8 +82,8 @@ HWY_NOINLINE void low_pass(Signals signals, std::size_t samples, Point* areas,
     signals.store(hn::Add(signals.load(areas[i]), more), areas[i]);
   };
   for (std::size_t i = 0; i < 2 * (weights.size() - 1); ++i) complete(i);
-  for (std::size_t first = 0; first < samples; first += 1024, yield()) {
-    for (std::size_t i = first; i < std::min(first + 1024, samples); ++i) {
+  for (std::size_t first = 0; first < samples; first += samples_between_yields, yield()) {
+    for (std::size_t i = first; i < std::min(first + samples_between_yields, samples); ++i) {
       const std::size_t after = 2 * i + weights.size();
       complete(after + weights.size() - 2);
       complete(after + weights.size() - 1);
@@ -103,7 +103,6 @@ HWY_NOINLINE void low_pass(Signals signals, std::size_t samples, Point* areas,
 void resample_lanes(std::span<const Corner> corners, double start, double scale,
                     std::size_t samples, Point* areas, Point* under_way, Yield yield) {
   const auto count = static_cast<std::ptrdiff_t>(2 * (samples + Retimer::half_taps - 1));
-  std::fill_n(areas, count + 1, Point(0));
   for (std::size_t first = 0; first < 4; first += hn::Lanes(Signals::Tag())) {
     integrate({first}, corners, start, scale, count, areas, under_way, yield);
     low_pass({first}, samples, areas, under_way, yield);
@@ -133,10 +132,14 @@ bool Retimer::write(const FrameTiming& timing, float lead, glm::vec2 reach, Samp
   const double lap = 2 * timing.length;
   const double early = 2 * (timing.first_sample + lead) - half_taps;
   const double start = early - lap * std::floor(early / lap);
+  in_runs(2 * (timing.samples + half_taps), 4 * samples_between_yields, yield,
+          [&](std::size_t first, std::size_t end) {
+            std::fill(areas_.data() + first, areas_.data() + end, Point(0));
+          });
   HWY_DYNAMIC_DISPATCH(resample_lanes)
   (corners_, start, lap / total, timing.samples, areas_.data(), under_way_.data(), yield);
 
-  in_batches(0, timing.samples, yield, [&](std::size_t i) {
+  each_sample(timing.samples, yield, [&](std::size_t i) {
     const Point point = areas_[i];
     samples.x[i] = std::min(std::max(point.x, -reach.x), reach.x);
     samples.y[i] = std::min(std::max(point.y, -reach.y), reach.y);

@@ -6,7 +6,7 @@
 
 #include "core/base/bounded_vector.hpp"
 #include "core/beam/samples.hpp"
-#include "core/beam/yield_counter.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac {
 
@@ -49,7 +49,7 @@ class Retimer {
   void lines_to(std::size_t count, Yield yield, Next next) noexcept {
     double time = corners_.back().time;
     const std::span<Corner> corners = corners_.append(count);
-    in_batches(0, corners.size(), yield, [&](std::size_t i) {
+    each_sample(corners.size(), yield, [&](std::size_t i) {
       const auto [point, duration] = next(i);
       corners[i] = {point, time += duration};
     });

@@ -64,7 +64,7 @@ std::size_t SpeedShader::most_oversampled(std::size_t max_samples) noexcept {
 
 ANIMAC_HOT float SpeedShader::retime(const Drawing& drawing, const FrameTiming& frame, float reach,
                                      Samples& samples, Yield yield) noexcept {
-  work_ = YieldCounter(yield);
+  timer_ = YieldTimer(yield);
   const FrameTiming timing = oversampled(frame);
   const Light light = measure(drawing, timing);
   if (!(light.shaded.now > 1e-6F)) return 0;
@@ -91,7 +91,7 @@ SpeedShader::Light SpeedShader::measure(const Drawing& drawing,
     light.shaded = {light.shaded.now + now * sum, light.shaded.undimmed + undimmed * sum};
     light.white = {light.white.now + now * count, light.white.undimmed + undimmed * count};
     light.samples += count;
-    work_.add(20 + z.size() / 2);
+    timer_.spend_ns(20 + z.size() / 2);
   }
   return light;
 }
@@ -119,7 +119,7 @@ void SpeedShader::share_time(const Drawing& drawing, const FrameTiming& timing,
     before = pace_at(chain, true);
     const float per_light = dimmer_.level_of(chain, scene_).now * light.samples / light.shaded.now;
     for (std::size_t i = first; i < end; ++i) times_[i] = per_light * traced_.z[i];
-    work_.add(30 + (end - first) / 2);
+    timer_.spend_ns(30 + (end - first) / 2);
     if (chain.stroke_kind != StrokeKind::raster) keep_shape(chain, drawing, timing, before);
   }
   fill_jump(done, timing.samples, before, pace_at(drawing.chains[0], false));
@@ -148,7 +148,7 @@ void SpeedShader::keep_shape(const Chain& chain, const Drawing& drawing, const F
     hold_line({from, to, stroke.area == 0, level * kept * needed * slot.duration,
                plan_kept * level * needed * needed * needed},
               traced_.z, steps_, times_);
-    work_.add(30 + to - from);
+    timer_.spend_ns(30 + to - from);
   }
 }
 
@@ -172,7 +172,7 @@ void SpeedShader::follow_light(std::size_t count, float oversampling, Yield yiel
 
   // Each sample is moved to where the beam gets, and most need not be.
   const Retimer::Point last = beam;
-  in_batches(0, count, yield, [&](std::size_t i) {
+  each_sample(count, yield, [&](std::size_t i) {
     if (times_[i] >= least_visit * oversampling) return;
     const Retimer::Point from = i > 0 ? Retimer::point_of(traced_, i - 1) : last;
     const Retimer::Point to = glm::mix(from, Retimer::point_of(traced_, i), pull(i));
@@ -187,7 +187,7 @@ void SpeedShader::follow_light(std::size_t count, float oversampling, Yield yiel
   traced_.y[count] = traced_.y[0];
   times_[count] = times_[0];
   measure_steps(traced_, 0, count, steps_);
-  in_batches(0, count, yield, [&](std::size_t i) {
+  each_sample(count, yield, [&](std::size_t i) {
     steps_[i] =
         std::max((times_[i] + times_[i + 1]) / 2, samples_in_unit * oversampling * steps_[i]);
   });

@@ -45,7 +45,7 @@ class SpeedShader {
   std::vector<float> times_;  // of each traced sample; 1 is what the plan gave it
   std::vector<float> steps_;  // from each to the next, on the screen
   Retimer retimer_;
-  YieldCounter work_;
+  YieldTimer timer_;
 };
 
 }  // namespace animac

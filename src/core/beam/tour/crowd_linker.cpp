@@ -22,12 +22,12 @@ glm::vec3 flattened(const glm::vec3& place) noexcept {
 
 }  // namespace
 
-CrowdLinker::CrowdLinker(const PartOrder& order, Stops& stops, YieldCounter& work,
+CrowdLinker::CrowdLinker(const PartOrder& order, Stops& stops, YieldTimer& timer,
                          std::size_t max_loops)
     : order_(order),
       stops_(stops),
-      work_(work),
-      tree_(max_loops, 2 * max_loops, work),
+      timer_(timer),
+      tree_(max_loops, 2 * max_loops, timer),
       bones_(order.parts().visits().size()) {}
 
 std::span<const Step> CrowdLinker::link(std::span<const Loop> loops, Yield yield) noexcept {
@@ -39,7 +39,7 @@ std::span<const Step> CrowdLinker::link(std::span<const Loop> loops, Yield yield
     } else if (!attach(loop)) {
       open(loop, stops_.only(loop.stops.first));
     }
-    work_.add(30 + loop.stops.size());
+    timer_.spend_ns(30 + loop.stops.size());
   }
   const std::span<Step> steps = tree_.grow(yield);
   for (Step& step : steps) {
@@ -66,7 +66,7 @@ void CrowdLinker::find_bones(std::span<const Loop> loops) noexcept {
     Run& run = bones_[loop.bone];
     if (run.empty()) run = {loop.stops.first, loop.stops.first};
     if (run.end == loop.stops.first) run.end = loop.stops.end;
-    work_.add(3);
+    timer_.spend_ns(3);
   }
 }
 

@@ -12,7 +12,7 @@ namespace animac::tour {
 class CrowdLinker {
  public:
   // All that it is given must outlive this.
-  CrowdLinker(const PartOrder& order, Stops& stops, YieldCounter& work, std::size_t max_loops);
+  CrowdLinker(const PartOrder& order, Stops& stops, YieldTimer& timer, std::size_t max_loops);
 
   // Valid until the next call.
   std::span<const Step> link(std::span<const Loop> loops, Yield yield) noexcept;
@@ -34,7 +34,7 @@ class CrowdLinker {
 
   const PartOrder& order_;
   Stops& stops_;
-  YieldCounter& work_;
+  YieldTimer& timer_;
   PointTree tree_;
   std::vector<Run> bones_;  // the stops of each
 };

@@ -43,11 +43,11 @@ bool covers(const Solid& solid, const glm::vec2& spot, const Lens& lens) noexcep
 }  // namespace
 
 FigureLinker::FigureLinker(const ViewScene& scene, const PartOrder& order, Stops& stops,
-                           YieldCounter& work, std::size_t max_loops)
+                           YieldTimer& timer, std::size_t max_loops)
     : scene_(scene),
       order_(order),
       stops_(stops),
-      work_(work),
+      timer_(timer),
       tree_(std::min(max_loops, most_loops)),
       has_loop_(order.parts().size()),
       places_(most_loops * most_loops / 2),
@@ -77,7 +77,7 @@ std::span<const Step> FigureLinker::link(std::span<const Loop> loops) noexcept {
     } else {
       tree_.raise({inside, outside, cost});
     }
-    work_.add(40 + loops.size() / 4);
+    timer_.spend_ns(40 + loops.size() / 4);
   }
   return steps_;
 }
@@ -108,7 +108,7 @@ void FigureLinker::start(std::span<const Loop> loops) noexcept {
   tree_.start(count);
   for (Index i = 0; i < count; ++i) {
     find_bounds(i, tree_.bounds_from(i));
-    work_.add(count / 2);
+    timer_.spend_ns(count / 2);
   }
   tree_.join(0);
   places_.clear();
@@ -246,7 +246,7 @@ bool FigureLinker::leaves_figure(const Step& step) noexcept {
 }
 
 bool FigureLinker::is_covered(glm::vec2 spot) noexcept {
-  work_.add(60);
+  timer_.spend_ns(60);
   if (last_cover_ != nullptr && covers(*last_cover_, spot, scene_.lens())) return true;
   std::array<std::uint32_t, 32> room{};
   for (const std::uint32_t bone : scene_.before({{spot, -endless}, {spot, endless}}, room)) {

@@ -13,7 +13,7 @@ namespace animac::tour {
 class FigureLinker {
  public:
   // All that it is given must outlive this.
-  FigureLinker(const ViewScene& scene, const PartOrder& order, Stops& stops, YieldCounter& work,
+  FigureLinker(const ViewScene& scene, const PartOrder& order, Stops& stops, YieldTimer& timer,
                std::size_t max_loops);
 
   // Valid until the next call. Some are missing if the loops are too many, or too tangled, for the
@@ -55,7 +55,7 @@ class FigureLinker {
   const ViewScene& scene_;
   const PartOrder& order_;
   Stops& stops_;
-  YieldCounter& work_;
+  YieldTimer& timer_;
   PairTree tree_;
   Columns columns_;
   std::vector<bool> has_loop_;           // for each part

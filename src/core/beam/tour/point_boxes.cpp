@@ -132,8 +132,8 @@ int common_group(const PointBoxes::Row<int>& groups) noexcept {
 HWY_EXPORT(hilbert_lanes);
 HWY_EXPORT(search_lanes);
 
-PointBoxes::PointBoxes(std::size_t max_points, YieldCounter& work)
-    : work_(work),
+PointBoxes::PointBoxes(std::size_t max_points, YieldTimer& timer)
+    : timer_(timer),
       added_(max_points),
       points_(max_points + fan),
       sorter_(max_points),
@@ -151,7 +151,7 @@ void PointBoxes::finish(Yield yield) noexcept {
       leaf.y[k] = place.y;
       leaf.z[k] = place.z;
     }
-    work_.add(10);
+    timer_.spend_ns(10);
   }
   nodes_.clear();
   add_nodes(0, static_cast<Index>(leaves_.size()), true);
@@ -167,7 +167,7 @@ void PointBoxes::sort_points(Yield yield) noexcept {
   for (const Point& point : added_) {
     low = glm::min(low, glm::vec2(point.place));
     high = glm::max(high, glm::vec2(point.place));
-    work_.add(1);
+    timer_.spend_ns(1);
   }
   low = glm::max(low, -farthest);
   const glm::vec2 size = glm::min(high, farthest) - low;
@@ -185,14 +185,14 @@ void PointBoxes::sort_points(Yield yield) noexcept {
     HWY_DYNAMIC_DISPATCH(hilbert_lanes)(columns, rows, places);
     for (std::size_t k = 0; k < count; ++k)
       sorter_.add(first + k, static_cast<std::uint16_t>(places[k]));
-    work_.add(40);
+    timer_.spend_ns(40);
   }
   sorter_.sort(yield);
 
   points_.clear();
   for (const KeySorter::Entry& next : sorter_.entries()) {
     points_.push_back(added_[next.item]);
-    work_.add(2);
+    timer_.spend_ns(2);
   }
   while (points_.size() % fan != 0) points_.push_back(points_.back());
 }
@@ -216,7 +216,7 @@ void PointBoxes::add_nodes(Index first_child, Index end, bool holds_leaves) noex
         node.high[axis][k] = std::ranges::max(row(&Node::high));
       }
     }
-    work_.add(150);
+    timer_.spend_ns(150);
   }
 }
 
@@ -224,7 +224,7 @@ void PointBoxes::label(std::span<const Index> groups_of_items) noexcept {
   const Point* point = points_.begin();
   for (Leaf& leaf : leaves_) {
     for (int& group : leaf.groups) group = static_cast<int>(groups_of_items[(point++)->item]);
-    work_.add(10);
+    timer_.spend_ns(10);
   }
   for (Node& node : nodes_) {
     for (Index k = 0, child = node.first_child; k < fan; ++k, ++child) {
@@ -233,7 +233,7 @@ void PointBoxes::label(std::span<const Index> groups_of_items) noexcept {
           is_spare ? node.groups[0]
                    : common_group(node.holds_leaves ? leaves_[child].groups : nodes_[child].groups);
     }
-    work_.add(30);
+    timer_.spend_ns(30);
   }
 }
 
@@ -241,7 +241,7 @@ PointBoxes::Nearest PointBoxes::search(Index leaf, const Row<float>& limits) con
   Nearest nearest{limits};
   int visits = 0;
   HWY_DYNAMIC_DISPATCH(search_lanes)(leaves_, nodes_, leaf, nearest, visits);
-  work_.add(60 + 12 * static_cast<std::size_t>(visits));
+  timer_.spend_ns(60 + 12 * static_cast<std::size_t>(visits));
   return nearest;
 }
 

@@ -5,7 +5,7 @@
 #include "core/beam/box.hpp"
 #include "core/beam/key_sorter.hpp"
 #include "core/beam/tour/step.hpp"
-#include "core/beam/yield_counter.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac::tour {
 
@@ -42,8 +42,8 @@ class PointBoxes {
     Row<int> points;   // or -1
   };
 
-  // `work` must outlive this.
-  PointBoxes(std::size_t max_points, YieldCounter& work);
+  // `timer` must outlive this.
+  PointBoxes(std::size_t max_points, YieldTimer& timer);
 
   // Call `clear`, `add`, `finish` and `label` before a search.
   void clear() noexcept { added_.clear(); }
@@ -61,7 +61,7 @@ class PointBoxes {
   void sort_points(Yield yield) noexcept;
   void add_nodes(Index first_child, Index end, bool holds_leaves) noexcept;
 
-  YieldCounter& work_;
+  YieldTimer& timer_;
   BoundedVector<Point> added_, points_;
   KeySorter sorter_;
   BoundedVector<Leaf> leaves_;

@@ -4,9 +4,9 @@
 
 namespace animac::tour {
 
-PointTree::PointTree(std::size_t max_points, std::size_t max_offers, YieldCounter& work)
-    : work_(work),
-      boxes_(max_points, work),
+PointTree::PointTree(std::size_t max_points, std::size_t max_offers, YieldTimer& timer)
+    : timer_(timer),
+      boxes_(max_points, timer),
       least_(max_points + PointBoxes::fan),
       offers_(max_offers + max_points),
       sets_(max_points),
@@ -30,6 +30,7 @@ void PointTree::offer(const Link& link) noexcept {
 }
 
 std::span<Step> PointTree::grow(Yield yield) noexcept {
+  if (steps_.size() + 1 == group_of_.size()) return steps_;
   boxes_.finish(yield);
   const std::span<const PointBoxes::Point> points = boxes_.points();
   least_.clear();
@@ -38,7 +39,7 @@ std::span<Step> PointTree::grow(Yield yield) noexcept {
   for (std::size_t i = 1; i < points.size(); ++i) {
     const glm::vec3 way = points[i].place - points[i - 1].place;
     if (points[i].item != points[i - 1].item) offer(link_between(i - 1, i, glm::dot(way, way)));
-    work_.add(5);
+    timer_.spend_ns(5);
   }
 
   for (std::size_t before = none;
@@ -49,7 +50,7 @@ std::span<Step> PointTree::grow(Yield yield) noexcept {
     search(largest);
     for (const Index group : roots_) {
       if (group != largest && groups_[group].best.step.exists()) take(groups_[group].best);
-      work_.add(10);
+      timer_.spend_ns(10);
     }
   }
   return steps_;
@@ -73,7 +74,7 @@ Index PointTree::label_groups() noexcept {
       groups_[group] = {};
     }
     if (++groups_[group].items > groups_[largest].items) largest = group;
-    work_.add(4);
+    timer_.spend_ns(4);
   }
   boxes_.label(group_of_);
   return largest;
@@ -92,12 +93,12 @@ void PointTree::consider_offers() noexcept {
   for (const Link& link : offers_) {
     offers_[kept] = link;
     kept += group_of_[link.from] != group_of_[link.to] ? 1 : 0;
-    work_.add(2);
+    timer_.spend_ns(2);
   }
   offers_.truncate(kept);
   for (const Link& link : offers_) {
     consider(link);
-    work_.add(6);
+    timer_.spend_ns(6);
   }
 }
 
@@ -112,7 +113,7 @@ void PointTree::search(Index largest) noexcept {
       const float limit = groups_[group].best.step.cost;
       limits[k] = group != largest && least_[first + k] < limit ? limit : 0;
     }
-    work_.add(15);
+    timer_.spend_ns(15);
     if (std::ranges::max(limits) == 0) continue;
     const PointBoxes::Nearest nearest = boxes_.search(first / fan, limits);
     for (Index k = 0; k < fan; ++k) {

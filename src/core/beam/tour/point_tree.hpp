@@ -18,10 +18,10 @@ class PointTree {
     Index from, to;  // items
   };
 
-  // There may be as many items as points. `work` must outlive this.
-  PointTree(std::size_t max_points, std::size_t max_offers, YieldCounter& work);
+  // There may be as many items as points. `timer` must outlive this.
+  PointTree(std::size_t max_points, std::size_t max_offers, YieldTimer& timer);
 
-  // Each item needs a point, or offers that lead to one.
+  // Each item needs a point, or offers that lead to one. There is at least one point.
   void start(Index items) noexcept;
   void add(const PointBoxes::Point& point) noexcept { boxes_.add(point); }
   // Adds a link with a cost of its own.
@@ -43,7 +43,7 @@ class PointTree {
   void search(Index largest) noexcept;
   void take(const Link& link) noexcept;
 
-  YieldCounter& work_;
+  YieldTimer& timer_;
   PointBoxes boxes_;
   BoundedVector<float> least_;  // that a link from each point to another group may cost
   BoundedVector<Link> offers_;

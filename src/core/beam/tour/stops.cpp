@@ -25,14 +25,14 @@ constexpr Index batch = 128;
 // Leaves the strokes' starts in the columns, as places on their bone. The last one fills out the
 // last vector, so that it widens no bounds.
 HWY_INLINE void unpack(std::span<const Stroke> strokes, float* along, float* radius, float* angle,
-                       YieldCounter& work) {
+                       YieldTimer& timer) {
   const auto start = [](const Cubic& c) { return (c.c0 - c.c1) + (c.c2 - c.c3); };
   const std::size_t last = strokes.size() - 1;
   for (std::size_t i = 0; i < last; ++i) {
     along[i] = start(strokes[i].along);
     radius[i] = start(strokes[i].radius);
     angle[i] = start(strokes[i].angle);
-    work.add(4);  // which also keeps GCC from a slow way of vectorising this
+    timer.spend_ns(4);  // which also keeps GCC from a slow way of vectorising this
   }
   store(all(start(strokes[last].along)), along + last);
   store(all(start(strokes[last].radius)), radius + last);
@@ -82,7 +82,7 @@ HWY_INLINE Floats cost_to(const Columns& stops, Index other, Floats x, Floats y,
 
 // Fills in `costs`. Returns false if no entry is within the limit of any exit.
 HWY_INLINE bool measure(Columns& stops, const StopRun& exits, const StopRun& entries, float limit,
-                        float depth_scale, YieldCounter& work) {
+                        float depth_scale, YieldTimer& timer) {
   bool is_any_near = false;
   for (Index first = exits.first; first < exits.end; first += batch) {
     const Index end = std::min(first + batch, exits.end);
@@ -98,11 +98,11 @@ HWY_INLINE bool measure(Columns& stops, const StopRun& exits, const StopRun& ent
         for (const Index entry : near)
           least = Min(least, cost_to(stops, entry, x, y, z, depth_scale));
         is_any_near = is_any_near || !near.empty();
-        work.add(near.size());
+        timer.spend_ns(near.size());
       }
       store(Add(least, own), &stops.costs[i]);
     }
-    work.add(entries.size() / 4 + 20);
+    timer.spend_ns(entries.size() / 4 + 20);
   }
   return is_any_near;
 }
@@ -120,7 +120,7 @@ HWY_INLINE Step step_from(const Columns& stops, Index exit, const StopRun& entri
 }  // namespace
 
 void place_lanes(Columns& stops, std::span<const Stroke> strokes, const Solid& solid,
-                 const Lens& lens, StopRun& run, YieldCounter& work) {
+                 const Lens& lens, StopRun& run, YieldTimer& timer) {
   std::array<std::array<float, batch + 8>, 3> starts;
   const float per_length = 1 / (solid.length + 1e-6F);
   Floats low_x = all(endless), low_y = low_x, low_z = low_x, least_own = low_x;
@@ -128,7 +128,7 @@ void place_lanes(Columns& stops, std::span<const Stroke> strokes, const Solid& s
   for (Index first = 0; first < run.size(); first += batch) {
     const Index count = std::min(batch, run.size() - first);
     unpack(strokes.subspan(first, count), starts[0].data(), starts[1].data(), starts[2].data(),
-           work);
+           timer);
     for (Index i = 0; i < count; i += width()) {
       const Floats along = load(&starts[0][i]);
       const Floats angle = load(&starts[2][i]);
@@ -154,7 +154,7 @@ void place_lanes(Columns& stops, std::span<const Stroke> strokes, const Solid& s
       high_x = Max(high_x, x), high_y = Max(high_y, y), high_z = Max(high_z, z);
       least_own = Min(least_own, own);
     }
-    work.add(50);
+    timer.spend_ns(50);
   }
   run.box = {{least_lane(low_x), least_lane(low_y), least_lane(low_z)},
              {greatest_lane(high_x), greatest_lane(high_y), greatest_lane(high_z)}};
@@ -162,8 +162,8 @@ void place_lanes(Columns& stops, std::span<const Stroke> strokes, const Solid& s
 }
 
 void cheapest_lanes(Columns& stops, const StopRun& exits, const StopRun& entries, float limit,
-                    float depth_scale, YieldCounter& work, Step& step) {
-  if (!measure(stops, exits, entries, limit, depth_scale, work)) return;
+                    float depth_scale, YieldTimer& timer, Step& step) {
+  if (!measure(stops, exits, entries, limit, depth_scale, timer)) return;
   const Least exit =
       least_of(exits.first, exits.end, [&](Index i) HWY_ATTR { return load(&stops.costs[i]); });
   if (exit.cost < limit) step = step_from(stops, exit.index, entries, depth_scale);
@@ -174,8 +174,8 @@ void cheapest_from_lanes(const Columns& stops, Index exit, const StopRun& entrie
 }
 
 void costs_lanes(Columns& stops, const StopRun& exits, const StopRun& entries, float limit,
-                 YieldCounter& work) {
-  measure(stops, exits, entries, limit, 1, work);
+                 YieldTimer& timer) {
+  measure(stops, exits, entries, limit, 1, timer);
 }
 
 }  // namespace animac::tour::HWY_NAMESPACE
@@ -189,7 +189,7 @@ HWY_EXPORT(cheapest_lanes);
 HWY_EXPORT(cheapest_from_lanes);
 HWY_EXPORT(costs_lanes);
 
-Stops::Stops(std::size_t max_stops, YieldCounter& work) : loops_(max_stops), work_(work) {
+Stops::Stops(std::size_t max_stops, YieldTimer& timer) : loops_(max_stops), timer_(timer) {
   for (auto* column : {&columns_.x, &columns_.y, &columns_.z, &columns_.own_costs, &columns_.costs})
     column->resize(max_stops + 8);
   columns_.near.resize(max_stops + 8);
@@ -200,7 +200,7 @@ StopRun Stops::add(std::span<const Stroke> strokes, const Solid& solid, const Le
   const auto first = static_cast<Index>(loops_.size());
   std::ranges::fill(loops_.append(strokes.size()), loop);
   StopRun run{first, static_cast<Index>(loops_.size())};
-  HWY_DYNAMIC_DISPATCH(place_lanes)(columns_, strokes, solid, lens, run, work_);
+  HWY_DYNAMIC_DISPATCH(place_lanes)(columns_, strokes, solid, lens, run, timer_);
   return run;
 }
 
@@ -211,20 +211,20 @@ Step Stops::cheapest(const StopRun& exits, const StopRun& entries, float limit,
   const StopRun& longer = is_reversed ? entries : exits;
   const StopRun& shorter = is_reversed ? exits : entries;
   Step step;
-  HWY_DYNAMIC_DISPATCH(cheapest_lanes)(columns_, longer, shorter, limit, depth_scale, work_, step);
+  HWY_DYNAMIC_DISPATCH(cheapest_lanes)(columns_, longer, shorter, limit, depth_scale, timer_, step);
   return is_reversed ? Step{step.cost, step.entry, step.exit} : step;
 }
 
 Step Stops::cheapest_from(Index exit, const StopRun& entries) const noexcept {
   Step step;
   HWY_DYNAMIC_DISPATCH(cheapest_from_lanes)(columns_, exit, entries, step);
-  work_.add(entries.size() / 4 + 10);
+  timer_.spend_ns(entries.size() / 4 + 10);
   return step;
 }
 
 std::span<const float> Stops::costs(const StopRun& exits, const StopRun& entries,
                                     float limit) noexcept {
-  HWY_DYNAMIC_DISPATCH(costs_lanes)(columns_, exits, entries, limit, work_);
+  HWY_DYNAMIC_DISPATCH(costs_lanes)(columns_, exits, entries, limit, timer_);
   return std::span(columns_.costs).subspan(exits.first, exits.size());
 }
 

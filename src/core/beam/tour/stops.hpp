@@ -4,7 +4,7 @@
 
 #include "core/beam/stroke.hpp"
 #include "core/beam/tour/step.hpp"
-#include "core/beam/yield_counter.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac::tour {
 
@@ -31,8 +31,8 @@ class Stops {
     std::vector<Index> near;   // the entries that a search has not ruled out
   };
 
-  // `work` must outlive this.
-  Stops(std::size_t max_stops, YieldCounter& work);
+  // `timer` must outlive this.
+  Stops(std::size_t max_stops, YieldTimer& timer);
 
   void clear() noexcept { loops_.clear(); }
 
@@ -63,7 +63,7 @@ class Stops {
  private:
   Columns columns_;
   BoundedVector<Index> loops_;
-  YieldCounter& work_;
+  YieldTimer& timer_;
 };
 
 }  // namespace animac::tour

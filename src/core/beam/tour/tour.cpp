@@ -31,23 +31,23 @@ std::span<const Stroke> strokes_with_stops(const Drawing& drawing, const Chain& 
 Tour::Tour(const ViewScene& scene, const PartOrder& order, std::size_t max_strokes)
     : scene_(scene),
       order_(order),
-      stops_(max_strokes, work_),
+      stops_(max_strokes, timer_),
       loops_(max_strokes),
-      figure_linker_(scene, order, stops_, work_, max_strokes),
-      crowd_linker_(order, stops_, work_, max_strokes),
+      figure_linker_(scene, order, stops_, timer_, max_strokes),
+      crowd_linker_(order, stops_, timer_, max_strokes),
       first_branches_(max_strokes),
       branches_(2 * max_strokes),
       laps_(max_strokes) {}
 
 void Tour::join(Drawing& drawing, Yield yield) noexcept {
-  work_ = YieldCounter(yield);
+  timer_ = YieldTimer(yield);
   find_loops(drawing);
   std::fill_n(first_branches_.begin(), drawing.strokes.size(), none);
   branches_.clear();
   for (const Step& step : choose_steps(yield)) {
     add_branch(step.exit, step.entry);
     add_branch(step.entry, step.exit);
-    work_.add(15);
+    timer_.spend_ns(15);
   }
   walk(drawing);
 }
@@ -76,7 +76,7 @@ std::span<const Step> Tour::choose_steps(Yield yield) noexcept {
 void Tour::add_branch(Index exit, Index entry) noexcept {
   const Index loop = stops_.loop_of(entry);
   Index* place = &first_branches_[loops_[stops_.loop_of(exit)].stroke_at(exit)];
-  for (; *place != none && branches_[*place].loop < loop; work_.add(2))
+  for (; *place != none && branches_[*place].loop < loop; timer_.spend_ns(2))
     place = &branches_[*place].next;
   const Index next = std::exchange(*place, static_cast<Index>(branches_.size()));
   branches_.push_back({loop, loops_[loop].stroke_at(entry), next});
@@ -126,7 +126,7 @@ void Tour::walk(Drawing& drawing) noexcept {
       remove_branch(branch.entry, lap.loop);
       laps_.push_back({branch.loop, branch.entry, loops_[branch.loop].size()});
     }
-    work_.add(15 + size / 2);
+    timer_.spend_ns(15 + size / 2);
   }
 }
 

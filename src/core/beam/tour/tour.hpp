@@ -39,7 +39,7 @@ class Tour {
 
   const ViewScene& scene_;
   const PartOrder& order_;
-  YieldCounter work_;
+  YieldTimer timer_;
   Stops stops_;
   BoundedVector<Loop> loops_;
   FigureLinker figure_linker_;
