@@ -5,7 +5,7 @@
 #include "core/beam/exposure.hpp"
 #include "core/beam/shade/shading.hpp"
 #include "core/beam/spacing.hpp"
-#include "core/beam/speck.hpp"
+#include "core/beam/sparse_rays.hpp"
 #include "core/beam/speed/painted_skin.hpp"
 #include "core/beam/tour/tour.hpp"
 #include "core/beam/wire.hpp"

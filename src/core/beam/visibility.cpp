@@ -5,6 +5,7 @@
 #include "core/base/maths.hpp"
 #include "core/beam/hot.hpp"
 #include "core/beam/skin/surface.hpp"
+#include "core/beam/sparse_rays.hpp"
 
 namespace animac {
 namespace {
@@ -19,15 +20,6 @@ static_assert(Arc::max_copies * (most_steps_round + 3) <= Probes::capacity);
 // Halvings of the gap between two probes. Five place an edge to a sixth of the spot's width.
 // Marched rays are coarser than that, and get one fewer.
 constexpr int halvings = 5;
-
-// In a heap of bones every one may hide every other. So plain lines share a budget of solids by
-// their lengths, and each is tested against those nearest the eye. Bones with skin need none, since
-// a frame has the samples for only so many.
-std::size_t most_occluders(const Solid& line, const ViewScene& scene) noexcept {
-  constexpr std::size_t least = 8;
-  constexpr float shared = 8192;
-  return least + static_cast<std::size_t>(shared * saturate(line.length / scene.total_length()));
-}
 
 // The first probe from `first` whose visibility equals `seen`, or else `end`.
 int next_probe(const Probes& probes, bool seen, int first, int end) noexcept {
@@ -79,10 +71,9 @@ bool Visibility::select_solid(const Solid& solid, Hide hide,
 
   float step = widest_step;
   if (hide == Hide::all) {
-    std::span<std::uint32_t> room = nearer_;
-    if (self_occlusion == SelfOcclusion::ignored)
-      room = room.first(std::min(room.size(), most_occluders(solid, scene_)));
-    for (const std::uint32_t bone : scene_.before(solid.box, room)) {
+    const bool is_line = self_occlusion == SelfOcclusion::ignored;
+    for (const std::uint32_t bone :
+         is_line ? solids_before_line(solid, scene_, nearer_) : scene_.before(solid.box, nearer_)) {
       const Solid& other = scene_.solids()[bone];
       if (&other == &solid && !hides_itself) continue;
       step = std::clamp(other.widest * other.scale, finest_step, step);

@@ -9,6 +9,8 @@
 
 #include "core/beam/beam_fixture.hpp"
 #include "core/beam/instruction_sets.hpp"
+#include "core/beam/probe.hpp"
+#include "core/beam/sparse_rays.hpp"
 #include "core/beam/speed/line_times.hpp"
 #include "core/beam/speed/retimer.hpp"
 
@@ -229,6 +231,47 @@ TEST_CASE("The index finds just the boxes before another, the nearest first", "[
     CHECK(std::ranges::equal(index.before(box, few),
                              found.first(std::min(found.size(), few.size()))));
   }
+}
+
+TEST_CASE("In a heap of bones, a few of those before a line hide what all of them would",
+          "[beam]") {
+  std::vector<Bone> tables(300);
+  for (std::size_t i = 0; i < tables.size(); ++i) tables[i].name = "b" + std::to_string(i);
+  Rig rig = with(Rig(tables), {{"bone.*.length", 0.6}, {"bone.*.r", 0.06}});
+  Dice dice;
+  for (const char* path : {"bone.*.x", "bone.*.y", "bone.*.z"}) {
+    for (const ParamId id : rig.params().match(path)) rig.set_rest(id, dice(-0.15F, 0.15F));
+  }
+  for (const char* path : {"bone.*.theta", "bone.*.phi"}) {
+    for (const ParamId id : rig.params().match(path)) rig.set_rest(id, dice(0, 360));
+  }
+  ViewScene scene(rig);
+  scene.set(rig.rest());
+  scene.index();
+
+  std::vector<std::uint32_t> room(tables.size());
+  std::size_t chosen = 0;
+  int hidden = 0, missed = 0;
+  for (const Solid& line : scene.solids()) {
+    const std::span<const std::uint32_t> few = solids_before_line(line, scene, room);
+    chosen += few.size();
+    for (int i = 0; i < 5; ++i) {
+      const glm::vec3 point = line.point({dice(0, line.length), line.widest}, 0);
+      const auto hides = [&](const Solid& other) {
+        return &other != &line && meets(other, point, scene.lens());
+      };
+      if (std::ranges::none_of(scene.solids(), hides)) continue;
+      ++hidden;
+      missed +=
+          std::ranges::none_of(
+              few, hides, [&](std::uint32_t bone) -> const Solid& { return scene.solids()[bone]; })
+              ? 1
+              : 0;
+    }
+  }
+  CHECK(chosen < 15 * tables.size());
+  CHECK(hidden > 1000);
+  CHECK(missed < hidden / 50);
 }
 
 TEST_CASE("The retimer filters a path as a fine sum over it does", "[beam]") {
