@@ -35,6 +35,7 @@ Tour::Tour(const ViewScene& scene, const PartOrder& order, std::size_t max_strok
       loops_(max_strokes),
       figure_linker_(scene, order, stops_, timer_, max_strokes),
       crowd_linker_(order, stops_, timer_, max_strokes),
+      arrivals_(max_strokes),
       first_branches_(max_strokes),
       branches_(2 * max_strokes),
       laps_(max_strokes) {}
@@ -42,13 +43,7 @@ Tour::Tour(const ViewScene& scene, const PartOrder& order, std::size_t max_strok
 void Tour::join(Drawing& drawing, Yield yield) noexcept {
   timer_ = YieldTimer(yield);
   find_loops(drawing);
-  std::fill_n(first_branches_.begin(), drawing.strokes.size(), none);
-  branches_.clear();
-  for (const Step& step : choose_steps(yield)) {
-    add_branch(step.exit, step.entry);
-    add_branch(step.entry, step.exit);
-    timer_.spend_ns(15);
-  }
+  find_branches(choose_steps(yield), drawing.strokes.size());
   walk(drawing);
 }
 
@@ -72,14 +67,31 @@ std::span<const Step> Tour::choose_steps(Yield yield) noexcept {
   return crowd_linker_.link(loops_, yield);
 }
 
-// A stop's branches are kept in the order of their loops, whichever was found first.
-void Tour::add_branch(Index exit, Index entry) noexcept {
-  const Index loop = stops_.loop_of(entry);
-  Index* place = &first_branches_[loops_[stops_.loop_of(exit)].stroke_at(exit)];
-  for (; *place != none && branches_[*place].loop < loop; timer_.spend_ns(2))
-    place = &branches_[*place].next;
-  const Index next = std::exchange(*place, static_cast<Index>(branches_.size()));
-  branches_.push_back({loop, loops_[loop].stroke_at(entry), next});
+// A stroke's branches are kept in the order of their loops, whichever was found first. Thousands
+// may share a stroke, so they are sorted by first listing them under those loops.
+void Tour::find_branches(std::span<const Step> steps, std::size_t strokes) noexcept {
+  branches_.clear();
+  std::fill_n(arrivals_.begin(), loops_.size(), none);
+  const auto stroke_at = [&](Index stop) { return loops_[stops_.loop_of(stop)].stroke_at(stop); };
+  const auto add = [&](Index exit, Index entry) {
+    const Index loop = stops_.loop_of(entry);
+    const Index next = std::exchange(arrivals_[loop], static_cast<Index>(branches_.size()));
+    branches_.push_back({stroke_at(exit), loop, stroke_at(entry), next});
+  };
+  for (const Step& step : steps) {
+    add(step.exit, step.entry);
+    add(step.entry, step.exit);
+    timer_.spend_ns(15);
+  }
+
+  std::fill_n(first_branches_.begin(), strokes, none);
+  for (std::size_t loop = loops_.size(); loop-- > 0;) {
+    for (Index i = arrivals_[loop]; i != none; timer_.spend_ns(5)) {
+      Branch& branch = branches_[i];
+      const Index later = std::exchange(first_branches_[branch.exit], i);
+      i = std::exchange(branch.next, later);
+    }
+  }
 }
 
 void Tour::remove_branch(Index stroke, Index loop) noexcept {

@@ -19,9 +19,9 @@ class Tour {
   void join(Drawing& drawing, Yield yield) noexcept;
 
  private:
-  // One end of a step, as seen from the stroke at its other end.
+  // One way of taking a step, from a stroke to another loop's.
   struct Branch {
-    Index loop, entry;
+    Index exit, loop, entry;
     Index next;  // from the same stroke
   };
 
@@ -32,7 +32,7 @@ class Tour {
 
   void find_loops(const Drawing& drawing) noexcept;
   std::span<const Step> choose_steps(Yield yield) noexcept;
-  void add_branch(Index exit, Index entry) noexcept;
+  void find_branches(std::span<const Step> steps, std::size_t strokes) noexcept;
   void remove_branch(Index stroke, Index loop) noexcept;
   Lap first_lap(const Drawing& drawing) const noexcept;
   void walk(Drawing& drawing) noexcept;
@@ -44,6 +44,7 @@ class Tour {
   BoundedVector<Loop> loops_;
   FigureLinker figure_linker_;
   CrowdLinker crowd_linker_;
+  std::vector<Index> arrivals_;        // the first branch to each loop, while they are sorted
   std::vector<Index> first_branches_;  // from each stroke
   BoundedVector<Branch> branches_;
   BoundedVector<Lap> laps_;
