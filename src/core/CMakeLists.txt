@@ -20,5 +20,6 @@ if(NOT MSVC)
 endif()
 
 # Highway has these include themselves.
+set_source_files_properties(beam/patch_painter.cpp beam/rings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(beam/probe.cpp beam/trace.cpp beam/shade/shader.cpp scope/interleave.cpp
   scope/spot_grid.cpp   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

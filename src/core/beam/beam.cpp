@@ -174,10 +174,11 @@ bool Beam::trace_figure(const Values& values, const FrameTiming& timing, const L
     shade_pass->prepare(planned, scene, style, live, {drawing->oversampling, timing.samples});
   float share = can_blank_ ? 1 : style.brightness;
   if (drawing->shades_by_speed()) {
-    tracer_->trace(*drawing, scene.lens(), oversampled, speed_shader_->traced(), shade_pass, crops);
+    tracer_->trace(*drawing, scene.lens(), oversampled, speed_shader_->traced(), shade_pass, crops,
+                   live.yield);
     share *= speed_shader_->retime(*drawing, timing, crops ? 1 : INFINITY, samples_);
   } else {
-    tracer_->trace(*drawing, scene.lens(), timing, samples_, shade_pass, crops);
+    tracer_->trace(*drawing, scene.lens(), timing, samples_, shade_pass, crops, live.yield);
   }
   light_share_ = std::max(light_share_, share);  // an effect may ask for several drawings
   return share > 0;

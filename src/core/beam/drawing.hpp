@@ -31,6 +31,7 @@ struct Chain {
   std::uint32_t first, end;
   StrokeKind stroke_kind;
   bool backward;  // the strokes are drawn in reverse
+  bool is_gated;  // its strokes are linear, and each is lit only on its near side
   Jump jump;
 
   std::uint32_t size() const noexcept { return end - first; }
@@ -40,6 +41,11 @@ struct Chain {
 // When a stroke is drawn, and how brightly.
 struct StrokeTiming {
   float start, duration, level;
+};
+
+// The angles at which a stroke of a helix faces the eye, as in Facing.
+struct NearSide {
+  float centre, half_arc;
 };
 
 // A lit interval that starts and ends within strokes. `from` may be the later time.
@@ -55,7 +61,11 @@ struct LitInterval {
 // jump straddles the frame's start, and so runs again at its end.
 struct Drawing {
   explicit Drawing(std::size_t max_strokes)
-      : strokes(max_strokes), slots(max_strokes), chains(max_strokes), lit_intervals(max_strokes) {}
+      : strokes(max_strokes),
+        slots(max_strokes),
+        near_sides(max_strokes),
+        chains(max_strokes),
+        lit_intervals(max_strokes) {}
 
   void clear() noexcept {
     strokes.clear();
@@ -83,7 +93,8 @@ struct Drawing {
   bool shades_by_speed() const noexcept { return oversampling > 1; }
 
   Strokes strokes;
-  std::vector<StrokeTiming> slots;  // one for each stroke
+  std::vector<StrokeTiming> slots;   // one for each stroke
+  std::vector<NearSide> near_sides;  // the same, but set only for those of helices
   BoundedVector<Chain> chains;
   BoundedVector<LitInterval> lit_intervals;
   bool is_shaded = false;   // its solids have surfaces, and it needs the shade pass

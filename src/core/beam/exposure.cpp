@@ -1,5 +1,6 @@
 #include "core/beam/exposure.hpp"
 
+#include "core/base/paced_yield.hpp"
 #include "core/beam/hot.hpp"
 #include "core/beam/skin/surface.hpp"
 #include "core/beam/spacing.hpp"
@@ -33,6 +34,7 @@ bool has_tones(const Drawing& drawing, const DrawStyle& style) noexcept {
 // means hurrying it.
 void time_for_oversampling(Drawing& drawing, const DrawStyle& style) noexcept {
   const float factor = drawing.oversampling;
+  PacedYield yield(style.yield);
   for (Chain& chain : drawing.chains) {
     for (float* time : {&chain.jump.start, &chain.jump.wait, &chain.jump.move}) *time *= factor;
     const float evenness = chain.stroke_kind == StrokeKind::raster ? 1 : style.evenness;
@@ -40,6 +42,7 @@ void time_for_oversampling(Drawing& drawing, const DrawStyle& style) noexcept {
       StrokeTiming& slot = drawing.slots[i];
       slot = {factor * slot.start, factor * slot.duration, mix(1.0F, slot.level, evenness)};
     }
+    yield.after(5 + chain.size());
   }
 }
 
@@ -56,6 +59,7 @@ float brightness_of_kind(const Chain& chain, float skin, float outline) noexcept
 
 ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_samples) noexcept {
   const Stroke* const strokes = drawing.strokes.begin();
+  PacedYield yield(style.yield);
   float area = 0;
   float least = 0;
   float jumps = 0;
@@ -69,6 +73,7 @@ ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_sam
     area += claim(chain, style) * chain_area;
     least += chain_least;
     jumps += chain.jump.move + 2 * chain.jump.wait;
+    yield.after(8 + chain.size());
   }
   if (!(area > speck_area)) return false;
 
@@ -80,16 +85,17 @@ ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_sam
   const float speedup =
       std::min((stroke_samples - 0.1F * frame_samples) / std::max(least, 1.0F), 1.0F);
   const auto due_per_area = [&](const Chain& c) { return claim(c, style) * frame_samples / area; };
-  StrokeTiming* const slots = drawing.slots.data();
+  const auto wanted_by = [&](const Stroke& stroke, float due) {
+    return positive_part(due - speedup * stroke.min_samples);
+  };
   float wanted = 0;
   for (const Chain& chain : drawing.chains) {
     const float per_area = due_per_area(chain);
     float chain_wanted = 0;
-    for (std::uint32_t i = chain.first; i < chain.end; ++i) {
-      const float beyond = per_area * strokes[i].area - speedup * strokes[i].min_samples;
-      chain_wanted += slots[i].duration = positive_part(beyond);
-    }
+    for (const Stroke& stroke : std::span(strokes + chain.first, chain.size()))
+      chain_wanted += wanted_by(stroke, per_area * stroke.area);
     wanted += chain_wanted;
+    yield.after(8 + chain.size());
   }
   const float granted = (stroke_samples - speedup * least) / wanted;
 
@@ -98,6 +104,7 @@ ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_sam
   drawing.jump_level = style.flyback * brightness;
   drawing.oversampling =
       style.oversampling > 1 && has_tones(drawing, style) ? style.oversampling : 1;
+  StrokeTiming* const slots = drawing.slots.data();
   const Jump& opening = drawing.chains[0].jump;
   float time = -jump_speedup * (opening.move / 2 + opening.wait);
   for (Chain& chain : drawing.chains) {
@@ -107,13 +114,17 @@ ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_sam
     const float per_area = due_per_area(chain);
     const float level = drawing.shades_by_speed() ? 1 : brightness * brightness_of(chain, style);
     float elapsed = 0;  // kept small, so that rounding does not build up over a long frame
-    for (std::uint32_t n = 0; n < chain.size(); ++n) {
-      const std::uint32_t i = chain.nth(n);
-      const float duration = speedup * strokes[i].min_samples + granted * slots[i].duration + 1e-5F;
+    const std::ptrdiff_t stride = chain.backward ? -1 : 1;
+    std::ptrdiff_t i = chain.nth(0);
+    for (std::uint32_t left = chain.size(); left > 0; --left, i += stride) {
       const float due = per_area * strokes[i].area;
-      slots[i] = {start + elapsed, duration, level * (due < duration ? due : duration) / duration};
+      const float duration =
+          speedup * strokes[i].min_samples + granted * wanted_by(strokes[i], due) + 1e-5F;
+      slots[i] = {start + elapsed, duration, level * std::min(due / duration, 1.0F)};
       elapsed += duration;
+      yield.after(2);
     }
+    yield.after(12);
     time = start + elapsed;
   }
   if (drawing.shades_by_speed()) time_for_oversampling(drawing, style);

@@ -8,6 +8,15 @@ namespace animac {
 // How squarely a facet's skin faces the eye, at each angle round the bone: swing·cos(angle) + lean.
 // Unless the solid is shaped, that is the same all along the facet, even in perspective.
 struct Facing {
+  // How squarely skin must face the eye to be drawn: a share of its best, and a floor. The last few
+  // degrees before the silhouette add almost nothing to a limb's width, and would take a good deal
+  // of its light.
+  static constexpr float grazing = 0.07F;
+  static constexpr float edge_on = 0.01F;
+  // With no Z, how fast a facet that turns into view gains its length of line, and its time.
+  static constexpr float untrimming = 12;
+  static constexpr float unfading = 16;
+
   float swing;
   float lean;
   float half_arc;    // the near side spans this much each way; pi is all the way round
@@ -30,11 +39,7 @@ struct Facing {
            widening * solid.eye_along;
   }
 
-  // How squarely skin must face the eye to be drawn. The last few degrees before the silhouette add
-  // almost nothing to a limb's width, and would take a good deal of its light.
   static float least_of(float swing, float lean) noexcept {
-    constexpr float grazing = 0.07F;
-    constexpr float edge_on = 0.01F;
     return std::max(grazing * (swing + lean), edge_on);
   }
 
@@ -59,12 +64,12 @@ struct Facing {
 
   // Rises to 1 as the facet turns into view. Edge on, its lines lie on top of each other. With no Z
   // to dim them, they would flash on if each took its usual time.
-  float edge_on_fade() const noexcept { return std::min((swing + lean) * 16, 1.0F); }
+  float edge_on_fade() const noexcept { return std::min((swing + lean) * unfading, 1.0F); }
 
   // Lines that are given less time must also be shorter, or the DAC's filter would make them
   // overshoot.
   Facing trimmed_when_edge_on() const noexcept {
-    const float share = (swing + lean) * 12;
+    const float share = (swing + lean) * untrimming;
     if (share >= 1 || half_arc == 0) return *this;
     return {swing, lean, share * half_arc, breadth_between(-share * half_arc, share * half_arc),
             centre};

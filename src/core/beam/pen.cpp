@@ -2,6 +2,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "core/beam/hot.hpp"
 #include "core/beam/skin/surface.hpp"
 
 namespace animac {
@@ -63,10 +64,11 @@ void Pen::line_to(const Place& place, float most_pieces) noexcept {
     carries_on_.push_back(!std::exchange(lifted_, false));
     place_ = next;
   }
+  yield_.after(10 * static_cast<std::size_t>(pieces));
 }
 
-void Pen::finish(StrokeKind stroke_kind, float width, Hide hide, bool looped,
-                 Drawing& drawing) noexcept {
+ANIMAC_HOT void Pen::finish(StrokeKind stroke_kind, float width, Hide hide, bool looped,
+                            Drawing& drawing) noexcept {
   const auto spot_of = [&](const Place& place) {
     return scene_.lens().project(solid_->point(place.profile_point, place.angle));
   };
@@ -94,6 +96,7 @@ void Pen::finish(StrokeKind stroke_kind, float width, Hide hide, bool looped,
                                Cubic::line(from.profile_point.radius, to.profile_point.radius),
                                Cubic::line(from.angle, to.angle), length * width,
                                length / fastest});
+    yield_.after(solid_->shaped ? 100 : 25);
   };
 
   if (visibility_.select_solid(*solid_, hide,

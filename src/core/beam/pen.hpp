@@ -18,6 +18,9 @@ class Pen {
   // `scene` and `visibility` must outlive this.
   Pen(const ViewScene& scene, Visibility& visibility, std::size_t max_arcs);
 
+  // Call before each frame.
+  void set_yield(Yield yield) noexcept { yield_ = PacedYield(yield); }
+
   void start(const Solid& solid) noexcept;
   void move_to(const Place& place) noexcept;
   void line_to(const Place& place, float most_pieces = 48) noexcept;
@@ -30,6 +33,7 @@ class Pen {
  private:
   const ViewScene& scene_;
   Visibility& visibility_;
+  PacedYield yield_;
   const Solid* solid_ = nullptr;
   Place place_{};
   bool lifted_ = true;

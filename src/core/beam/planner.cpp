@@ -37,7 +37,7 @@ Planner::Planner(const Rig& rig, std::size_t max_samples, bool can_blank)
                                      : std::make_unique<MeshDrawer>(rig, chosen_meshes_, scene_,
                                                                     triangles_, visibility_)),
       hatch_(max_samples),
-      scanner_(max_samples),
+      scanner_(can_blank ? 0 : max_samples),
       spinner_(scene_, can_blank ? max_strokes_ : 0),
       pen_(scene_, visibility_, max_samples),
       tour_(scene_, order_, can_blank ? 0 : max_strokes_),
@@ -50,8 +50,10 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
   drawing_.is_shaded =
       Shading::is_on(values) || !rig_.modulators().empty() || surface_builder_.is_needed(values);
   drawing_.is_painted = style.is_painted;
-  scene_.set(values);
-  if (drawing_.is_shaded) surface_builder_.shape(values, scene_);
+  scene_.set(values, style.yield);
+  visibility_.set_yield(style.yield);
+  pen_.set_yield(style.yield);
+  if (drawing_.is_shaded) surface_builder_.shape(values, scene_, style.yield);
   if (style.hide == Hide::all || !style.can_blank) scene_.index();
 
   budget_.allocate(values, frame_samples);
@@ -60,11 +62,14 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
                least_spacing(scene_.solids(), style, budget_.for_rings()));
   if (drawing_.is_shaded) {
     stride_ = sample_stride(scene_.solids(), spacing, budget_.for_rings());
-    surface_builder_.filter(scene_, spacing / sharpening(style), stride_ / sharpening(style));
+    surface_builder_.filter(scene_, spacing / sharpening(style), stride_ / sharpening(style),
+                            style.yield);
   }
+  if (style.hide == Hide::all) scene_.prepare_rays(style.yield);
   if (style.hide == Hide::all) visibility_.build_shadow_volumes();
   gather_triangles(values);
 
+  style.yield();
   order_.update();
   const bool is_sketch = sketch_.suits(style, frame_samples / picture_share_);
   drawing_.has_hops = is_sketch || !style.can_blank;
@@ -85,19 +90,27 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
   if (drawing_.chains.empty()) return nullptr;
 
   if (!style.written_order && !is_sketch) order_.arrange(drawing_.chains.from(in_order));
-  aim_jumps(drawing_);
+  style.yield();
+  aim_jumps(drawing_, style.yield);
   pace_jumps(drawing_, scene_.lens(), style, is_sketch, frame_samples);
   if (!expose(drawing_, style, frame_samples)) return nullptr;
 
   if (style.has_fixed_spin()) {
     Spinner::apply_fixed_spin(drawing_, style, frame_samples);
-    aim_jumps(drawing_);
+    aim_jumps(drawing_, style.yield);
   }
-  for (const Chain& chain : drawing_.chains) {
-    if (chain.stroke_kind == StrokeKind::skin && is_helix(*chain.solid, style, spacing))
-      spinner_.light(chain, visibility_, style.hide, drawing_);
-  }
+  if (style.spin && style.can_blank) light_helices(style);
+  style.yield();
   return &drawing_;
+}
+
+void Planner::light_helices(const DrawStyle& style) noexcept {
+  PacedYield yield(style.yield);
+  for (Chain& chain : drawing_.chains) {
+    if (chain.stroke_kind == StrokeKind::skin && is_helix(*chain.solid, style, drawing_.spacing))
+      spinner_.light(chain, visibility_, style, drawing_);
+    yield.after(style.hide == Hide::all ? 1000 : 20);
+  }
 }
 
 void Planner::gather_triangles(const Values& values) noexcept {

@@ -36,6 +36,7 @@ class Planner {
   void gather_triangles(const Values& values) noexcept;
   void draw_bones(const DrawStyle& style, float spacing) noexcept;
   void draw_bone(std::size_t bone, const DrawStyle& style, float spacing) noexcept;
+  void light_helices(const DrawStyle& style) noexcept;
   void draw_line(const Solid& solid, const DrawStyle& style) noexcept;
 
   const Rig& rig_;

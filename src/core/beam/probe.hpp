@@ -4,20 +4,22 @@
 #include <cstdint>
 #include <span>
 
+#include "core/base/paced_yield.hpp"
 #include "core/beam/mesh/triangle_grid.hpp"
 #include "core/beam/shadow_volume.hpp"
 
 namespace animac {
 
+class Rings;
+
 // A straight path over a bone's skin: round it, along it, or both.
 struct Arc {
-  static constexpr int max_copies = 15;  // so that their probes fit at once
-
   ProfilePoint from, to;
   float from_angle, to_angle;
-  ProfilePoint step;  // from one copy to the next: a ring may represent its neighbours too
-  int repeats;        // copies after the first
 };
+
+// However wide an arc is, it gets no more probes than about this.
+inline constexpr float most_steps_round = 60;
 
 // Points on one bone's skin, and whether each is visible.
 struct Probes {
@@ -28,13 +30,34 @@ struct Probes {
 
   Column along{}, radius{}, angle{};
   std::array<std::uint64_t, capacity / 64 + 1> seen{};
-  bool in_order = false;              // of `along`
   float own_margin = 0;               // how far under its own skin a shaped solid may be seen
   TriangleGrid* triangles = nullptr;  // if any may hide them
   TriangleGrid::Filter filter;
+  PacedYield yield;
 
-  Column x{}, y{}, z{};  // scratch space for `probe`
+  // Scratch space for the kernels.
+  Column x{}, y{}, z{};
   std::array<std::uint8_t, capacity> lanes_seen{};
+  float ray_start = 0, ray_end = 0;
+};
+
+// What was found on some neighbouring rings. Each has probes evenly spaced over its near side.
+struct RingSight {
+  static constexpr std::size_t most_rings = 64;
+  static constexpr auto most_steps = static_cast<std::size_t>(most_steps_round) + 2;
+
+  // A bit for each probe. Those past the last are meaningless.
+  std::uint64_t hidden_probes(std::size_t ring) const noexcept {
+    return std::uint64_t{static_cast<std::uint32_t>(hidden[1][ring])} << 32U |
+           static_cast<std::uint32_t>(hidden[0][ring]);
+  }
+
+  std::uint64_t facing;  // a bit for each ring that has a near side
+  std::uint64_t clear;   // and for some of those, of which nothing is hidden
+
+  // For the others.
+  std::array<float, most_rings> steps;  // from the first probe to the last
+  std::array<std::array<std::int32_t, most_rings>, 2> hidden;
 };
 
 // Steps from visible probes to hidden neighbours, on one axis: along, radius or angle.
@@ -50,21 +73,30 @@ struct Occluder {
   Extent extent;                // the part of the probed bone that it may hide
   std::span<const Cone> cones;  // that may hide it, unless it is shaped
 
-  // Scratch space for `probe` and `bisect`.
-  std::size_t first_vector = 0, end_vector = 0;
+  // Scratch space for the kernels. A point of the probed bone is inside one of the shadow's planes
+  // if radius · cos(angle - bearing) < room + room_rate · along.
+  std::size_t first_vector, end_vector;
+  struct Planes {
+    ShadowVolume::Column bearing, room, room_rate;
+  } planes;
 };
 
 // A ray starts this far off the skin, so that no surface hides itself or its twin.
 inline constexpr float ray_lift = 0.002F;
 
-// Places `counts[i]` probes on each copy of arc i, evenly from end to end. Each count is at least
-// 2.
+// Places `counts[i]` probes on arc i, evenly from end to end. Each count is at least 2.
 void spread(Probes& probes, std::span<const Arc> arcs, std::span<const int> counts) noexcept;
 
 // Fills in `seen` for the first `count` probes, which is at least 1. A point is visible if it is on
 // the screen and its ray to the eye meets no occluder.
 void probe(Probes& probes, std::size_t count, const Solid& solid, std::span<Occluder> occluders,
            const Lens& lens) noexcept;
+
+// Probes as many rings from `first` as a sight holds, at `density` steps in a unit of view space.
+// The calls for a bone start from ring 0.
+void probe_rings(Probes& probes, const Rings& rings, std::size_t first, float density,
+                 const Solid& solid, std::span<Occluder> occluders, const Lens& lens,
+                 RingSight& sight) noexcept;
 
 // Finds by bisection the visible fraction of each of `count` gaps. Overwrites `probes`.
 void bisect(Probes& probes, const Gaps& gaps, std::size_t count, int halvings, const Solid& solid,
@@ -73,10 +105,11 @@ void bisect(Probes& probes, const Gaps& gaps, std::size_t count, int halvings, c
 // Whether the ray from a point in view space to the eye passes through a solid.
 bool meets(const Solid& solid, const glm::vec3& point, const Lens& lens) noexcept;
 
+inline constexpr float endless_ray = 1e5F;
+
 // How far a ray runs: to the eye, or past everything if the eye is at infinity.
 inline float ray_length(const Lens& lens) noexcept {
-  constexpr float endless = 1e5F;
-  return lens.convergence > 1 / endless ? 1 / lens.convergence : endless;
+  return lens.convergence > 1 / endless_ray ? 1 / lens.convergence : endless_ray;
 }
 
 }  // namespace animac

@@ -3,7 +3,9 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
+#include "core/base/paced_yield.hpp"
 #include "core/beam/edges.hpp"
+#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {
@@ -66,7 +68,8 @@ void reverse(std::span<Chain> chains) noexcept {
   for (Chain& chain : chains) chain.backward = !chain.backward;
 }
 
-void aim_jumps(Drawing& drawing) noexcept {
+ANIMAC_HOT void aim_jumps(Drawing& drawing, Yield yield) noexcept {
+  PacedYield paced(yield);
   const auto end_point = [&](const Chain& chain, bool far) {
     const bool last = far != chain.backward && chain.end > chain.first;
     return drawing.strokes[last ? chain.end - 1 : chain.first].point(last ? 1 : -1, *chain.solid);
@@ -75,13 +78,16 @@ void aim_jumps(Drawing& drawing) noexcept {
   for (Chain& chain : drawing.chains) {
     chain.jump.from = std::exchange(from, end_point(chain, true));
     chain.jump.to = end_point(chain, false);
+    paced.after(chain.solid->shaped ? 200 : 40);
   }
 }
 
 void pace_jumps(Drawing& drawing, const Lens& lens, const DrawStyle& style, bool is_sketch,
                 float frame_samples) noexcept {
   const bool are_dark = !drawing.has_hops;
+  PacedYield yield(style.yield);
   for (Chain& chain : drawing.chains) {
+    yield.after(25);
     Jump& jump = chain.jump;
     // A sketch is smooth only on the screen: its rims change sides in depth.
     const glm::vec3 way(lens.project(jump.to) - lens.project(jump.from),

@@ -9,7 +9,7 @@ namespace animac {
 void reverse(std::span<Chain> chains) noexcept;
 
 // Aims each chain's jump from the end of the one before, round the frame.
-void aim_jumps(Drawing& drawing) noexcept;
+void aim_jumps(Drawing& drawing, Yield yield = {}) noexcept;
 
 // Gives each jump the time that its length needs, or less if the frame is crowded.
 void pace_jumps(Drawing& drawing, const Lens& lens, const DrawStyle& style, bool is_sketch,

@@ -6,8 +6,10 @@
 #include <glm/geometric.hpp>
 
 #include "core/base/maths.hpp"
+#include "core/base/paced_yield.hpp"
 #include "core/beam/hot.hpp"
 #include "core/beam/skin/surface.hpp"
+#include "core/rig/spine.hpp"
 
 namespace animac {
 namespace {
@@ -43,10 +45,40 @@ void shape(Solid& solid, std::span<Facet> facets, std::span<Cone> cones,
     const bool flat = heading.along < 1e-3F || step == 0;
     const float slope = flat ? 0 : rise.radius / step;
     const float base = flat ? std::max(radius(i), radius(i + 1)) : radius(i) - slope * from;
-    cones[i] = {from, step * static_cast<float>(i + 1), base, slope};
+    cones[i].from = from;
+    cones[i].to = step * static_cast<float>(i + 1);
+    cones[i].base = base;
+    cones[i].slope = slope;
   }
   solid.facets = facets;
   solid.cones = cones.first(last);
+}
+
+Cone::Rays rays_at(const Cone& cone, const Solid& solid, float convergence) noexcept {
+  const auto rate_at = [&](float end) {
+    const float climb = solid.eye_along - convergence * end;
+    return -1 / (climb < 0 ? std::min(climb, -1e-7F) : std::max(climb, 1e-7F));
+  };
+  const float from_rate = rate_at(cone.from);
+  const float to_rate = rate_at(cone.to);
+  Cone::Rays rays{-from_rate * cone.from, from_rate, -to_rate * cone.to, to_rate};
+  if (from_rate * to_rate < 0) {
+    rays.ends = from_rate < 0 ? Cone::Ends::both_entered : Cone::Ends::both_left;
+  } else if (from_rate > 0) {
+    std::swap(rays.enter, rays.leave);
+    std::swap(rays.enter_rate, rays.leave_rate);
+  }
+
+  // A ray that is steeper than the cone is deepest at the wide end.
+  rays.growth = cone.base * convergence + cone.slope * solid.eye_along;
+  if (const float bend = solid.eye_away * solid.eye_away - rays.growth * rays.growth;
+      bend > 1e-12F) {
+    rays.deepest_by_u = -solid.eye_away / bend;
+    rays.deepest_by_radius = rays.growth / bend;
+  } else {
+    rays.deepest = std::copysign(1e30F, rays.growth);
+  }
+  return rays;
 }
 
 void face_eye(Solid& solid, const glm::mat3& axes, const Lens& lens) noexcept {
@@ -60,6 +92,7 @@ void face_eye(Solid& solid, const glm::mat3& axes, const Lens& lens) noexcept {
   solid.u = cos * axes[0] + sin * axes[2];
   solid.v = cos * axes[2] - sin * axes[0];
   solid.own_u = {cos, -sin};
+  solid.own_origin = -solid.start * glm::mat3(solid.u, solid.d, solid.v);
 }
 
 }  // namespace
@@ -98,8 +131,12 @@ ViewScene::ViewScene(const Rig& rig)
   cones_.resize(facets_.size());
 }
 
-ANIMAC_HOT void ViewScene::set(const Values& values) noexcept {
-  pose(rig_, values, posed_);
+ANIMAC_HOT void ViewScene::set(const Values& values, Yield yield) noexcept {
+  PacedYield paced(yield);
+  for (const std::size_t& bone : rig_.parents_first()) {
+    pose(rig_, values, {&bone, 1}, posed_);
+    paced.after(Spine::is_bent(values, bone) ? 1500 : 60);
+  }
   profiles_.blend(values);
   for (const std::size_t bone : profiles_.blended())
     solids_[bone].concave = is_concave(profiles_[bone]);
@@ -133,6 +170,7 @@ ANIMAC_HOT void ViewScene::set(const Values& values) noexcept {
     shape(solid, facets, cones, profile, r);
     face_eye(solid, turn_ * posed_[i].start.axes, lens_);
     solid.bound(solid.widest, lens_);
+    paced.after(40 + 6 * profile.size());
   }
 }
 
@@ -141,6 +179,17 @@ void ViewScene::set_radius(std::size_t bone, float r) noexcept {
   const auto first = static_cast<std::size_t>(solid.facets.data() - facets_.data());
   shape(solid, std::span(facets_).subspan(first, solid.facets.size()),
         std::span(cones_).subspan(first, solid.facets.size()), profiles_[bone], r);
+}
+
+ANIMAC_HOT void ViewScene::prepare_rays(Yield yield) noexcept {
+  PacedYield paced(yield);
+  for (const Solid& solid : solids_) {
+    if (!solid.exists || solid.shaped || solid.widest == 0) continue;
+    const auto first = static_cast<std::size_t>(solid.cones.data() - cones_.data());
+    for (Cone& cone : std::span(cones_).subspan(first, solid.cones.size()))
+      cone.rays = rays_at(cone, solid, lens_.convergence);
+    paced.after(5 * solid.cones.size());
+  }
 }
 
 void ViewScene::index() noexcept {

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <span>
 #include <vector>
 
+#include "core/base/yield.hpp"
 #include "core/beam/box_index.hpp"
 #include "core/beam/profiles.hpp"
 #include "core/rig/camera.hpp"
@@ -41,8 +43,22 @@ struct Facet {
 
 // A facet of the side as radius = base + slope · along, between two places on the axis.
 struct Cone {
+  // What rays do at the planes of its ends. The last two need the eye to lie between those.
+  enum class Ends : std::uint8_t { entered_and_left, both_entered, both_left };
+
+  // In the bone's own axes, the ray from P passes through (P + t·eye) / (1 + t·convergence). With t
+  // measured so, each thing that a ray needs to know is linear in P, even in perspective.
+  struct Rays {
+    float enter, enter_rate;  // t at one end: for P at the bone's start, and for each unit along it
+    float leave, leave_rate;  // and at the other
+    float growth;             // of the radius, with t
+    float deepest, deepest_by_u, deepest_by_radius;  // t where it is farthest inside
+    Ends ends;
+  };
+
   float from, to;
   float base, slope;
+  Rays rays;
 };
 
 // A box on the screen, with its range of depth as z.
@@ -58,8 +74,9 @@ struct Surface;
 // A bone with its skin, in view space. Angles round it are radians from u toward v.
 struct Solid {
   glm::vec3 start;
-  glm::vec3 u, d, v;  // turned about d so that u faces the eye, whatever the twist
-  glm::vec2 own_u;    // the bone's own u, in terms of those
+  glm::vec3 u, d, v;     // turned about d so that u faces the eye, whatever the twist
+  glm::vec2 own_u;       // the bone's own u, in terms of those
+  glm::vec3 own_origin;  // view space's, along u, d and v from `start`
   float length;
   float widest;  // radius
   float brightness;
@@ -106,9 +123,11 @@ class ViewScene {
   // `rig` must outlive this.
   explicit ViewScene(const Rig& rig);
 
-  void set(const Values& values) noexcept;
+  void set(const Values& values, Yield yield = {}) noexcept;
   void set_radius(std::size_t bone, float r) noexcept;  // a smaller one, after `set`
-  void index() noexcept;                                // after `set`, if `near` will be called
+  void prepare_rays(
+      Yield yield = {}) noexcept;  // once they are final, if solids are to hide others
+  void index() noexcept;           // after `set`, if `near` will be called
 
   // One for each bone, in the rig's order.
   std::span<const Solid> solids() const noexcept { return solids_; }

@@ -1,6 +1,7 @@
 #include "core/beam/spacing.hpp"
 
 #include "core/base/maths.hpp"
+#include "core/base/paced_yield.hpp"
 #include "core/beam/skin/surface.hpp"
 
 namespace animac {
@@ -36,7 +37,9 @@ float line_spacing(std::span<const Solid> solids, const DrawStyle& style,
                    float frame_samples) noexcept {
   float outline = 0;
   float overhead = 0;
+  PacedYield yield(style.yield);
   for (const Solid& solid : solids) {
+    yield.after(12);
     if (!solid.exists) continue;
     const float length = presence(solid) * outline_to_draw(solid);
     outline += length;
@@ -48,10 +51,10 @@ float line_spacing(std::span<const Solid> solids, const DrawStyle& style,
   // partly to a slower, cleaner beam. That is a quadratic in the spacing.
   constexpr float quickest = 3.7F;
   constexpr float leisure = 0.045F;
-  constexpr float whole_turn = 1.7F;  // costs this many lines
+  constexpr float lines_in_turn = 1.7F;  // by their cost
   const float usual = frame_samples / style.slow;
   const float samples = std::max(usual - overhead, 0.5F * usual);
-  const float pace = outline * (style.spin ? whole_turn : 1) / samples;
+  const float pace = outline * (style.spin ? lines_in_turn : 1) / samples;
   const float half = pace * quickest / 2;
   return std::max(half + std::sqrt(half * half + pace * leisure), finest_spacing) / style.slow;
 }

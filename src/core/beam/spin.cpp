@@ -3,24 +3,41 @@
 #include <utility>
 
 #include "core/beam/facing.hpp"
+#include "core/beam/hot.hpp"
 #include "core/beam/spacing.hpp"
 
 namespace animac {
+namespace {
+
+// Each stroke goes at one speed, so it may take several turns only while they are nearly alike.
+float pieces_in(const Facet& facet, const Solid& solid, float spacing) noexcept {
+  constexpr float most_turns = 16;
+  constexpr float most_taper = 0.12F;  // as a share of the radius
+  const float turns = facet.length / spacing;
+  const float change = facet.heading.radius * facet.length;
+  const float narrowest = std::max(facet.from.radius + std::min(change, 0.0F), 1e-9F);
+  const float wanted = std::max(std::abs(change) / (most_taper * narrowest), turns / most_turns);
+  return std::ceil(solid.shaped ? turns : std::min(wanted, turns));
+}
+
+}  // namespace
 
 Spinner::Spinner(const ViewScene& scene, std::size_t max_strokes)
     : scene_(scene), arcs_(max_strokes), arc_intervals_(max_strokes) {}
 
-void Spinner::add_helix(const Solid& solid, const DrawStyle& style, float spacing,
-                        Drawing& drawing) const noexcept {
+ANIMAC_HOT void Spinner::add_helix(const Solid& solid, const DrawStyle& style, float spacing,
+                                   Drawing& drawing) const noexcept {
   Strokes& strokes = drawing.strokes;
   const float per_length = two_pi / spacing;
   // Measured from the first rim, so that the side's lines stay put as the cap grows.
   float angle =
       solid.twist() + (style.between_lines ? pi : 0) - per_length * solid.facets[0].length;
 
+  const bool is_all_lit = style.hide == Hide::none || solid.widest < thinnest_skin;
   const std::size_t first = strokes.size();
+  PacedYield yield(style.yield);
   for (const Facet& facet : solid.facets) {
-    const float first_angle = std::remainder(angle, two_pi);
+    const float first_angle = angle - two_pi * std::floor(angle * (1 / two_pi) + 0.5F);
     angle = first_angle + per_length * facet.length;
     const Facing facing = style.hide == Hide::none
                               ? Facing::see_through()
@@ -29,22 +46,31 @@ void Spinner::add_helix(const Solid& solid, const DrawStyle& style, float spacin
     if (is_cap && facing.half_arc == 0 && !style.has_fixed_spin()) continue;
 
     const float pieces =
-        std::min(std::ceil(facet.length / spacing), static_cast<float>(strokes.room()));
+        std::min(pieces_in(facet, solid, spacing), static_cast<float>(strokes.room()));
+    const float step = facet.length / std::max(pieces, 1.0F);
     for (int i = 0; i < static_cast<int>(pieces); ++i) {
-      const float step = facet.length / pieces;
       const float distance = static_cast<float>(i) * step;
       const ProfilePoint from = facet.at(distance);
       const ProfilePoint to = facet.at(distance + step);
       const float from_angle = first_angle + per_length * distance;
       const float radius = std::abs(from.radius + to.radius) / 2 * solid.scale;
       const float width = std::max(facing.breadth * radius, wire_width - 2 * solid.widest);
-      const float min_samples = min_samples_to_sweep(two_pi, radius) * step / spacing;
+      const float min_samples = min_samples_to_sweep(two_pi, radius) * (step / spacing);
+      NearSide& near_side =
+          drawing.near_sides[strokes.size()] = {0, is_all_lit ? pi : facing.half_arc};
+      if (solid.shaped && !is_all_lit) {
+        const Facing own = Facing::at(mix(from, to, 0.5F), facet, solid, scene_.lens());
+        near_side = {own.centre, own.half_arc};
+        yield.after(60);
+      }
       // With a fixed spin, time depends only on length, whatever the pose.
       strokes.push_back({Cubic::line(from.along, to.along), Cubic::line(from.radius, to.radius),
                          Cubic::line(from_angle, from_angle + per_length * step),
                          step * (style.has_fixed_spin() ? wire_width : width),
                          style.has_fixed_spin() ? 0 : min_samples});
+      yield.after(6);
     }
+    yield.after(15);
   }
   drawing.end_chain(solid, first, StrokeKind::skin);
 }
@@ -52,6 +78,7 @@ void Spinner::add_helix(const Solid& solid, const DrawStyle& style, float spacin
 void Spinner::apply_fixed_spin(Drawing& drawing, const DrawStyle& style,
                                float frame_samples) noexcept {
   const double turns_per_sample = double{style.turns} / frame_samples;
+  PacedYield yield(style.yield);
   for (const Chain& chain : drawing.chains) {
     if (chain.stroke_kind != StrokeKind::skin) continue;
     const float twist = chain.solid->twist() + (style.between_lines ? pi : 0);
@@ -61,13 +88,15 @@ void Spinner::apply_fixed_spin(Drawing& drawing, const DrawStyle& style,
       const float middle = twist + two_pi * static_cast<float>(turns - std::floor(turns));
       const float half = pi * static_cast<float>(turns_per_sample * slot.duration);
       drawing.strokes[i].angle = {middle, chain.backward ? -half : half};
+      yield.after(5);
     }
+    yield.after(30);
   }
 }
 
 // Adds an arc for each time that the stroke crosses the near side.
-void Spinner::add_near_side(const Solid& solid, const Stroke& stroke, const LitInterval& all,
-                            Hide hide) noexcept {
+void Spinner::add_near_side(const Stroke& stroke, const NearSide& near_side,
+                            const LitInterval& all) noexcept {
   const auto add = [&](float first, float last) {
     const float from = 2 * first - 1;
     const float to = 2 * last - 1;
@@ -76,16 +105,11 @@ void Spinner::add_near_side(const Solid& solid, const Stroke& stroke, const LitI
     arc_intervals_.push_back(all.part(first, last));
   };
 
-  const ProfilePoint rise = stroke.profile_point(1) - stroke.profile_point(-1);
-  const float length = std::hypot(rise.along, rise.radius);
-  if (hide == Hide::none || solid.widest < thinnest_skin || length == 0) return add(0, 1);
-  const Facet facet{stroke.profile_point(-1), rise * (1 / length), length};
-  const Facing facing = Facing::at(stroke.profile_point(0), facet, solid, scene_.lens());
-  const float half_arc = facing.half_arc;
+  const auto [facing, half_arc] = near_side;
   // The near side is symmetrical, so a backward turn can be computed mirrored.
-  const float from = (stroke.angle.at(-1) - facing.centre) * std::copysign(1.0F, stroke.angle.c1);
+  const float from = (stroke.angle.at(-1) - facing) * std::copysign(1.0F, stroke.angle.c1);
   const float sweep = 2 * std::abs(stroke.angle.c1);
-  if (half_arc == pi) return add(0, 1);
+  if (half_arc == pi && sweep <= two_pi) return add(0, 1);
   if (half_arc == 0 || sweep == 0) return;
 
   const float front = two_pi * std::ceil((from - half_arc) / two_pi) - from;
@@ -96,24 +120,24 @@ void Spinner::add_near_side(const Solid& solid, const Stroke& stroke, const LitI
   }
 }
 
-void Spinner::light(const Chain& chain, Visibility& visibility, Hide hide,
-                    Drawing& drawing) noexcept {
+ANIMAC_HOT void Spinner::light(Chain& chain, Visibility& visibility, const DrawStyle& style,
+                               Drawing& drawing) noexcept {
+  chain.is_gated = !visibility.select_solid(*chain.solid, style.hide);
+  if (chain.is_gated) return;
+
   arcs_.clear();
   arc_intervals_.clear();
+  PacedYield yield(style.yield);
   for (std::uint32_t i = chain.first; i < chain.end; ++i) {
     StrokeTiming& slot = drawing.slots[i];
     const LitInterval forward{slot.start, slot.start + slot.duration, std::exchange(slot.level, 0)};
-    add_near_side(*chain.solid, drawing.strokes[i], chain.backward ? forward.part(1, 0) : forward,
-                  hide);
+    const std::size_t before = arcs_.size();
+    add_near_side(drawing.strokes[i], drawing.near_sides[i],
+                  chain.backward ? forward.part(1, 0) : forward);
+    yield.after(10 + 15 * (arcs_.size() - before));
   }
-
-  if (visibility.select_solid(*chain.solid, hide)) {
-    for (const VisibleSpan& seen : visibility.visible_spans(arcs_)) {
-      drawing.lit_intervals.push_back(arc_intervals_[seen.arc].part(seen.from, seen.to));
-    }
-  } else {
-    for (const LitInterval& interval : arc_intervals_) drawing.lit_intervals.push_back(interval);
-  }
+  for (const VisibleSpan& seen : visibility.visible_spans(arcs_))
+    drawing.lit_intervals.push_back(arc_intervals_[seen.arc].part(seen.from, seen.to));
 }
 
 }  // namespace animac

@@ -13,7 +13,7 @@ class Spinner {
   // `scene` must outlive this.
   Spinner(const ViewScene& scene, std::size_t max_strokes);
 
-  // One chain: a helix over the caps and the side, in strokes of at most a turn.
+  // One chain: a helix over the caps and the side, in strokes of a few turns at most.
   void add_helix(const Solid& solid, const DrawStyle& style, float spacing,
                  Drawing& drawing) const noexcept;
 
@@ -21,12 +21,14 @@ class Spinner {
   static void apply_fixed_spin(Drawing& drawing, const DrawStyle& style,
                                float frame_samples) noexcept;
 
-  // Sets a chain's level to 0, and adds a lit interval for each visible part of it.
-  void light(const Chain& chain, Visibility& visibility, Hide hide, Drawing& drawing) noexcept;
+  // Gates a chain, if nothing can hide its near side. Or else sets its level to 0, and adds a lit
+  // interval for each visible part of it.
+  void light(Chain& chain, Visibility& visibility, const DrawStyle& style,
+             Drawing& drawing) noexcept;
 
  private:
-  void add_near_side(const Solid& solid, const Stroke& stroke, const LitInterval& all,
-                     Hide hide) noexcept;
+  void add_near_side(const Stroke& stroke, const NearSide& near_side,
+                     const LitInterval& all) noexcept;
 
   const ViewScene& scene_;
   BoundedVector<Arc> arcs_;

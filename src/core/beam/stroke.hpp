@@ -67,11 +67,13 @@ struct Stroke {
 
 using Strokes = BoundedVector<Stroke>;
 
+inline constexpr float usual_short_sweep = 0.012F;
+
 // The least time for a sweep from rest to rest. Its harmonics must stay below half the sample
 // rate, and the wider the sweep, the more of them are big enough to see. One that is shorter
 // than `short_sweep` on the screen gets time in proportion to its length.
 inline float min_samples_to_sweep(float angle, float screen_radius,
-                                  float short_sweep = 0.012F) noexcept {
+                                  float short_sweep = usual_short_sweep) noexcept {
   const float sweep = std::abs(angle);
   return (1.6F + sweep * (0.5F + std::sqrt(screen_radius))) *
          std::min(sweep * screen_radius * (1 / short_sweep), 1.0F);

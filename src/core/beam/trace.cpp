@@ -2,8 +2,11 @@
 
 #include <utility>
 
+#include "core/base/paced_yield.hpp"
 #include "core/beam/alias_filter.hpp"
 #include "core/beam/edges.hpp"
+#include "core/beam/fixed_lanes.hpp"
+#include "core/beam/gate.hpp"
 #include "core/beam/shade/shade_pass.hpp"
 #include "core/beam/skin/surface.hpp"
 
@@ -11,7 +14,7 @@
 #define HWY_TARGET_INCLUDE "core/beam/trace.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
 
-#include "core/beam/simd-inl.hpp"
+#include "core/beam/arithmetic-inl.hpp"
 
 // Strokes are short, so each chain takes two passes. The first goes stroke by stroke and does as
 // little as it can. The second keeps every lane busy. In both, the last vector spills into samples
@@ -22,11 +25,21 @@ namespace {
 
 using Index = std::ptrdiff_t;
 
-HWY_INLINE Index lanes() { return static_cast<Index>(hn::Lanes(Tag())); }
+constexpr auto lanes = static_cast<Index>(lane_count);
 
+template <bool IsLinear>
 HWY_INLINE Floats at(const Cubic& cubic, Floats w) {
-  return hn::MulAdd(hn::Mul(w, w), polynomial(w, cubic.c2, cubic.c3),
-                    polynomial(w, cubic.c0, cubic.c1));
+  if constexpr (IsLinear) return polynomial(w, cubic.c0, cubic.c1);
+  return polynomial(w, cubic.c0, cubic.c1, cubic.c2, cubic.c3);
+}
+
+// Gate::level_at.
+HWY_INLINE Floats level_at(const Gate& gate, Floats angle) {
+  const Floats turns = polynomial(angle, -gate.centre_turns, 1 / two_pi);
+  const Floats open =
+      saturate(polynomial(Abs(turns - hn::Round(turns)), gate.opening, -gate.closing));
+  const float rise = gate.high - gate.low;
+  return hn::MulAdd(open * open, polynomial(open, 3 * rise, -2 * rise), all(gate.low));
 }
 
 // The samples from one time to another.
@@ -56,7 +69,7 @@ HWY_INLINE void trace_jump(const Jump& jump, float level, const Lens& lens,
                            const SampleRange& out) {
   const glm::vec3 way = jump.to - jump.from;
   const float moving_for = out.time - jump.start - jump.wait;
-  for (Index i = 0; i < out.size; i += lanes()) {
+  for (Index i = 0; i < out.size; i += lanes) {
     const Floats time = hn::Add(hn::Iota(Tag(), 0), all(moving_for + static_cast<float>(i)));
     const Floats t = clamp(hn::Div(time, all(std::max(jump.move, 1e-3F))), all(0), all(1));
     const Floats eased = polynomial(t, 0.0F, 0.0F, 3.0F, -2.0F);
@@ -73,44 +86,53 @@ HWY_INLINE float trust_in_evening(const Drawing& drawing, const StrokeTiming& sl
   return (slot.duration / drawing.oversampling - 6) / 6;
 }
 
+// For a shaded frame, writes what ShaderRun calls the pace and the trust.
+HWY_INLINE void trace_pace(const Chain& chain, const Drawing& drawing, const Stroke& stroke,
+                           const StrokeTiming& slot, Floats w, float* pace, float* trust) {
+  const Cubic& angle = stroke.angle;
+  const float per_area =
+      stroke.area > 1e-12F ? even_gain * 2 * drawing.spacing * chain.solid->scale / stroke.area : 0;
+  store(per_area * Abs(polynomial(w, angle.c1, 2 * angle.c2, 3 * angle.c3)), pace);
+  const float sliver = per_area > 0 ? 2 - 3 * std::abs(angle.c1 + angle.c3) : 1;
+  store(all(saturate(std::max(trust_in_evening(drawing, slot), sliver))), trust);
+}
+
 // Writes where the beam is on its bone, and its level.
-template <bool IsShaded>
-HWY_NOINLINE void trace_chain(const Chain& chain, const Drawing& drawing, const SampleRange out,
-                              const Tracer::Places places) {
+template <bool IsShaded, bool IsGated>
+HWY_NOINLINE void trace_chain(const Chain& chain, const Drawing& drawing, const SampleRange& out,
+                              const Tracer::Places places, Yield yield) {
   const Index stride = chain.backward ? -1 : 1;
   const float span = chain.backward ? -2 : 2;
   const Stroke* const strokes = drawing.strokes.begin();
   const StrokeTiming* const slots = drawing.slots.data();
-  Index first = 0;
+  float* const z = out.z;
+  const float origin = out.time;
+  const auto size = static_cast<float>(out.size);
+  float first = 0;  // a sample's number
   Index n = chain.nth(0);
   for (std::uint32_t left = chain.size(); left > 0; --left, n += stride) {
+    if (left % 256 == 0) yield();
+    const float end =
+        left == 1 ? size : std::min(std::ceil(slots[n + stride].start - origin), size);
+    if (!(first < end)) continue;
     const Stroke& stroke = strokes[n];
     const StrokeTiming& slot = slots[n];
-    const Index end =
-        left == 1
-            ? out.size
-            : std::min(static_cast<Index>(std::ceil(slots[n + stride].start - out.time)), out.size);
+    const Gate gate = IsGated ? Gate(drawing, static_cast<std::size_t>(n)) : Gate();
     const Floats w_step = all(span / slot.duration);
-    const float middle = slot.start - out.time + slot.duration / 2;
-    for (Index i = first; i < end; i += lanes()) {
-      const Floats time = hn::Add(hn::Iota(Tag(), 0), all(static_cast<float>(i) - middle));
-      const Floats w = clamp(hn::Mul(time, w_step), all(-1), all(1));
-      store(at(stroke.along, w), places.along + i);
-      store(at(stroke.radius, w), places.radius + i);
-      store(at(stroke.angle, w), places.angle + i);
-      store(all(slot.level), out.z + i);
-      if constexpr (IsShaded) {
-        const Cubic& angle = stroke.angle;
-        const float per_area = stroke.area > 1e-12F ? even_gain * 2 * drawing.spacing *
-                                                          chain.solid->scale / stroke.area
-                                                    : 0;
-        store(hn::Mul(hn::Abs(polynomial(w, angle.c1, 2 * angle.c2, 3 * angle.c3)), all(per_area)),
-              places.pace + i);
-        const float sliver = per_area > 0 ? 2 - 3 * std::abs(angle.c1 + angle.c3) : 1;
-        store(all(saturate(std::max(trust_in_evening(drawing, slot), sliver))), places.trust + i);
-      }
-    }
-    first = std::max(first, end);
+    Floats time = counting_from(first - (slot.start - origin + slot.duration / 2));
+    auto i = static_cast<Index>(first);
+    do {
+      const Floats w = clamp(time * w_step, all(-1), all(1));
+      const Floats angle = at<IsGated>(stroke.angle, w);
+      store(at<IsGated>(stroke.along, w), places.along + i);
+      store(at<IsGated>(stroke.radius, w), places.radius + i);
+      store(angle, places.angle + i);
+      store(IsGated ? level_at(gate, angle) : all(slot.level), z + i);
+      if constexpr (IsShaded)
+        trace_pace(chain, drawing, stroke, slot, w, places.pace + i, places.trust + i);
+      time = time + float{lane_count};
+    } while ((i += lanes) < static_cast<Index>(end));
+    first = end;
   }
 }
 
@@ -133,35 +155,44 @@ void shade_mesh(const Chain& chain, const Drawing& drawing, const FrameTiming& t
     Chain part = chain;
     part.solid += look.limb;
     if (look.is_outline) part.stroke_kind = StrokeKind::outline;
-    const std::size_t skip = shaded - first;
-    shade_pass.finish(part,
-                      {places.along + skip, places.radius + skip, places.angle + skip,
-                       places.pace + skip, places.trust + skip},
-                      shaded, reached, samples);
+    shade_pass.finish(part, places.from(shaded - first), shaded, reached, samples);
     shaded = reached;
   }
 }
 
 // Takes copies, which the stores cannot alias. Two short loops overlap better than one long one.
-HWY_NOINLINE void project(const Solid solid, const Lens lens, const Tracer::Places places,
+HWY_NOINLINE void project(const Solid& solid, const Lens lens, const Tracer::Places places,
                           const SampleRange out) {
-  for (Index i = 0; i < out.size; i += lanes()) {
-    Floats on_u, on_v;
-    resolve(load(places.radius + i), load(places.angle + i), on_u, on_v);
+#pragma GCC unroll 2
+  for (Index i = 0; i < out.size; i += lanes) {
+    const auto [on_u, on_v] = phasor(load(places.angle + i), load(places.radius + i));
     store(on_u, places.radius + i);
     store(on_v, places.angle + i);
   }
-  for (Index i = 0; i < out.size; i += lanes()) {
-    Floats x, y, z;
-    to_view(solid, load(places.along + i), load(places.radius + i), load(places.angle + i), x, y,
-            z);
-    out.put(i, lens, x, y, z);
+  const glm::mat3 axes(solid.u, solid.d, solid.v);
+  const auto view = [&](Index i, int axis, float start) HWY_ATTR {
+    return hn::MulAdd(load(places.angle + i), all(axes[2][axis]),
+                      hn::MulAdd(load(places.radius + i), all(axes[0][axis]),
+                                 polynomial(load(places.along + i), start, axes[1][axis])));
+  };
+  const glm::vec3 start = solid.start;
+  if (lens.convergence != 0) {
+    for (Index i = 0; i < out.size; i += lanes)
+      out.put(i, lens, view(i, 0, start.x), view(i, 1, start.y), view(i, 2, start.z));
+    return;
+  }
+  for (Index i = 0; i < out.size; i += lanes) {
+    const Floats x = view(i, 0, start.x + lens.pan.x);
+    const Floats y = view(i, 1, start.y + lens.pan.y);
+    store(view(i, 2, start.z), out.depth + i);
+    store(x, out.x + i);
+    store(y, out.y + i);
   }
 }
 
 // Darkens what is off the screen, and clamps it to the edge.
 void crop(const SampleRange out) {
-  for (Index i = 0; i < out.size; i += lanes()) {
+  for (Index i = 0; i < out.size; i += lanes) {
     const Floats x = load(out.x + i);
     const Floats y = load(out.y + i);
     const Floats margin = hn::Sub(all(dark_edge), hn::Max(hn::Abs(x), hn::Abs(y)));
@@ -175,8 +206,9 @@ void crop(const SampleRange out) {
 }  // namespace
 
 void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
-                 const Tracer::Places& places, Samples& samples, ShadePass* shade_pass,
-                 bool crops) {
+                 const Tracer::Places& places, Samples& samples, ShadePass* shade_pass, bool crops,
+                 Yield yield) {
+  PacedYield paced(yield);
   bool clipped = shade_pass != nullptr;
   std::size_t done = 0;
   const auto up_to = [&](std::size_t end) {
@@ -189,26 +221,30 @@ void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& ti
     const SampleRange out =
         up_to(timing.sample_from(drawing.jump_after(chain, timing.length).start));
     if (shade_pass != nullptr) {
-      trace_chain<true>(chain, drawing, out, places);
+      (chain.is_gated ? trace_chain<true, true> : trace_chain<true, false>)(chain, drawing, out,
+                                                                            places, yield);
       if (chain.solid->surface->is_mesh) {
         shade_mesh(chain, drawing, timing, places, first, done, samples, *shade_pass);
       } else {
         shade_pass->finish(chain, places, first, done, samples);
       }
     } else {
-      trace_chain<false>(chain, drawing, out, places);
+      (chain.is_gated ? trace_chain<false, true> : trace_chain<false, false>)(chain, drawing, out,
+                                                                              places, yield);
+      paced.after(done - first);
       project(*chain.solid, lens, places, out);
     }
     clipped = clipped || chain.solid->clipped;
+    paced.after(30 + (done - first) / 2);
   }
   trace_jump(drawing.closing_jump(timing.length), drawing.jump_level, lens, up_to(timing.samples));
 
-  spread_hops(drawing, lens, timing, samples);
-  soften_edges(drawing, timing, samples.z);
+  spread_hops(drawing, lens, timing, samples, yield);
+  soften_edges(drawing, timing, samples.z, yield);
+  yield();
   const SampleRange frame(samples, timing, 0, timing.samples);
-  for (Index i = 0; i < frame.size; i += lanes()) {
-    store(clamp(load(frame.z + i), all(0), all(1)), frame.z + i);
-  }
+#pragma GCC unroll 4
+  for (Index i = 0; i < frame.size; i += lanes) store(saturate(load(frame.z + i)), frame.z + i);
   if (shade_pass != nullptr) shade_pass->finish_frame(timing.samples, samples);
   if (clipped && crops) crop(frame);
 }
@@ -233,13 +269,14 @@ Tracer::Tracer(std::size_t max_samples)
 }
 
 void Tracer::trace(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
-                   Samples& samples, ShadePass* shade_pass, bool crops) noexcept {
+                   Samples& samples, ShadePass* shade_pass, bool crops, Yield yield) noexcept {
   const Places places{along_.data(), radius_.data(), angle_.data(), pace_.data(), trust_.data()};
-  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, timing, places, samples, shade_pass, crops);
+  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, timing, places, samples, shade_pass, crops,
+                                    yield);
   if (!drawing.has_hops || shade_pass != nullptr || timing.samples > most_filtered_samples) return;
   FrameTiming later = timing;
   later.first_sample += 0.5F;
-  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, later, places, between_, nullptr, crops);
+  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, later, places, between_, nullptr, crops, yield);
   filter_aliases(samples, between_, timing.samples, crops ? 1 : INFINITY);
 }
 

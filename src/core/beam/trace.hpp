@@ -20,6 +20,10 @@ class Tracer {
   struct Places {
     float *along, *radius, *angle;
     float *pace, *trust;  // as in ShaderRun, for a shaded frame
+
+    Places from(std::size_t i) const noexcept {
+      return {along + i, radius + i, angle + i, pace + i, trust + i};
+    }
   };
 
   // Also picks the instruction set, so that the audio thread need not ask the system.
@@ -27,7 +31,7 @@ class Tracer {
 
   // A shaded drawing needs a shade pass. Effects crop the picture themselves, afterwards.
   void trace(const Drawing& drawing, const Lens& lens, const FrameTiming& timing, Samples& samples,
-             ShadePass* shade_pass = nullptr, bool crops = true) noexcept;
+             ShadePass* shade_pass = nullptr, bool crops = true, Yield yield = {}) noexcept;
 
  private:
   std::vector<float> along_, radius_, angle_, pace_, trust_;

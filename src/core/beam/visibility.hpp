@@ -12,16 +12,14 @@ namespace animac {
 struct VisibleSpan {
   std::uint32_t arc;
   float from, to;
-  int copy;     // of the arc
-  int repeats;  // if it is whole, how many further copies are visible too
+  std::uint32_t repeats;  // if it is a whole ring, how many of the next are whole too
 };
 
 // Finds the parts of one bone's near side that other solids, triangles and the edge of the screen
 // leave visible.
 class Visibility {
  public:
-  // Whether a bone may hide itself. With `faced`, the arcs are rings, in their order along the
-  // bone, and each lies within its Facing.
+  // Whether a bone may hide itself. With `faced`, each arc lies within its Facing.
   enum class SelfOcclusion { counted, faced, grazed, ignored };
 
   // `scene` and any `triangles` must outlive this.
@@ -34,18 +32,19 @@ class Visibility {
   bool select_solid(const Solid& solid, Hide hide,
                     SelfOcclusion self_occlusion = SelfOcclusion::counted) noexcept;
 
-  // Bounds the portion of `part` that anything can hide.
-  Extent occludable(Extent part) const noexcept;
-
   // In the order of the arcs, and along each. Valid until the next call.
   std::span<const VisibleSpan> visible_spans(std::span<const Arc> arcs) noexcept;
+  // The same, where the arcs are the near sides of rings that have just been cut.
+  std::span<const VisibleSpan> ring_spans(const Rings& rings) noexcept;
+
+  // Call before each frame.
+  void set_yield(Yield yield) noexcept { probes_.yield = PacedYield(yield); }
 
  private:
   // An end of a visible span. It lies between a visible probe and a hidden one.
   struct Edge {
     float* share;
     float step;  // from the first to the second, as a fraction of the arc
-    std::uint16_t seen, unseen;
   };
 
   const ShadowVolume& shadow_of(const Solid& solid) const noexcept {
@@ -55,11 +54,12 @@ class Visibility {
   void add_occluder(const Solid& other, const ShadowVolume& shadow) noexcept;
   void select_triangles() noexcept;
   void add_self_occluder(SelfOcclusion self_occlusion) noexcept;
-  float steps_on(const Arc& arc, int copy) const noexcept;
+  float steps_on(const Arc& arc) const noexcept;
   std::size_t survey(std::span<const Arc> arcs, std::size_t first) noexcept;
-  void read(std::uint32_t arc, int first, int end, int in_copy) noexcept;
+  void read_arc(std::uint32_t arc, int first, int end) noexcept;
+  void read_ring(const Rings& rings, std::uint32_t ring, std::size_t nth) noexcept;
+  void add_edge(const Edge& edge, const glm::vec3& seen, const glm::vec3& step) noexcept;
   void sharpen_edges() noexcept;
-  void drop_slivers(std::span<const Arc> arcs) noexcept;
 
   const ViewScene& scene_;
   TriangleGrid* triangles_;
@@ -71,7 +71,8 @@ class Visibility {
   float probe_density_ = 0;  // per unit of view space
 
   Probes probes_;
-  BoundedVector<int> counts_;  // of the probes on each copy of each arc
+  BoundedVector<int> counts_;  // of the probes on each arc
+  RingSight sight_{};
   BoundedVector<Edge> edges_;
   Gaps gaps_{};
   Probes::Column reached_{};

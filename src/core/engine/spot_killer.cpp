@@ -54,18 +54,18 @@ void SpotKiller::set_profile(const ScopeProfile& profile) noexcept {
 
 // Each eye's X may go to a tube of its own.
 template <class Visit>
-void SpotKiller::measure(std::size_t size, Visit visit) noexcept {
+void SpotKiller::measure(std::size_t size, Yield yield, Visit visit) noexcept {
   const BeamBlock beam = beam_.samples().block(0, size);
   for (const float* x : {beam.x, beam.x_left, beam.x_right}) {
     if (x == nullptr) continue;
     const SpotMeter::Path path{x, beam.x, beam.y, z_dims_ ? beam.z : nullptr, size};
-    for (const SpotMeter::Load& load : meter_.measure(path, aimed_load)) visit(load);
+    for (const SpotMeter::Load& load : meter_.measure(path, aimed_load, yield)) visit(load);
   }
 }
 
-float SpotKiller::peak_load(std::size_t size) noexcept {
+float SpotKiller::peak_load(std::size_t size, Yield yield) noexcept {
   float peak = 0;
-  measure(size, [&](const SpotMeter::Load& load) { peak = std::max(peak, load.share); });
+  measure(size, yield, [&](const SpotMeter::Load& load) { peak = std::max(peak, load.share); });
   return peak;
 }
 
@@ -75,7 +75,7 @@ void SpotKiller::draw(const Values& values, const FrameTiming& timing,
   if (beam_.samples().resting_pace > 0) return;
   const bool stands = darken_standstills(beam_.samples(), timing.samples);
   if (!z_dims_) return stands ? beam_.draw_idle(timing) : shorten(values, timing, live);
-  measure(timing.samples, [&z = beam_.samples().z](const SpotMeter::Load& load) {
+  measure(timing.samples, live.yield, [&z = beam_.samples().z](const SpotMeter::Load& load) {
     if (load.share > aimed_load) z[load.sample] *= aimed_load / load.share;
   });
 }
@@ -83,13 +83,13 @@ void SpotKiller::draw(const Values& values, const FrameTiming& timing,
 void SpotKiller::shorten(const Values& values, const FrameTiming& timing,
                          const LiveInputs& live) noexcept {
   constexpr int most_tries = 3;
-  float load = peak_load(timing.samples);
+  float load = peak_load(timing.samples, live.yield);
   if (load <= aimed_load) return;
   float share = 1;
   for (int i = 0; i < most_tries; ++i) {
     share *= aimed_load / load;
     if (!beam_.draw_briefly(values, timing, live, share)) break;
-    load = peak_load(timing.samples);
+    load = peak_load(timing.samples, live.yield);
     if (load <= most_load) return;
   }
   beam_.draw_idle(timing);

@@ -21,8 +21,8 @@ class SpotKiller {
 
  private:
   template <class Visit>
-  void measure(std::size_t size, Visit visit) noexcept;
-  float peak_load(std::size_t size) noexcept;
+  void measure(std::size_t size, Yield yield, Visit visit) noexcept;
+  float peak_load(std::size_t size, Yield yield) noexcept;
   void shorten(const Values& values, const FrameTiming& timing, const LiveInputs& live) noexcept;
 
   bool can_blank_;

@@ -1,5 +1,7 @@
 #include "core/scope/interleave.hpp"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/scope/interleave.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
@@ -12,34 +14,41 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::ScalableTag<float>;
 
+template <bool MayBeSilent>
 HWY_INLINE hn::Vec<Tag> load_safe(const float* source, std::size_t i) {
   const Tag tag;
-  if (source == nullptr) return hn::Zero(tag);
+  if (MayBeSilent && source == nullptr) return hn::Zero(tag);
   const auto v = hn::LoadU(tag, source + i);
   return hn::IfThenElseZero(hn::Eq(v, v), hn::Min(hn::Max(v, hn::Set(tag, -1)), hn::Set(tag, 1)));
 }
 
 // Two to four channels, and at least one whole vector.
-template <std::size_t Channels>
+template <std::size_t Channels, bool MayBeSilent = false>
 HWY_INLINE void interleave_channels(const float* const* sources, std::size_t size, float* out) {
+  if constexpr (!MayBeSilent) {
+    if (std::find(sources, sources + Channels, nullptr) != sources + Channels)
+      return interleave_channels<Channels, true>(sources, size, out);
+  }
   const Tag tag;
   const float* a = sources[0];
   const float* b = sources[1];
   const float* c = sources[std::min<std::size_t>(2, Channels - 1)];
   const float* d = sources[Channels - 1];
-  for (std::size_t next = 0; next < size; next += hn::Lanes(tag)) {
-    // The last vector steps back to fit, and writes some samples again.
-    const std::size_t i = std::min(next, size - hn::Lanes(tag));
+  const auto put = [&](std::size_t i) HWY_ATTR {
+    const auto of = [i](const float* source) HWY_ATTR { return load_safe<MayBeSilent>(source, i); };
     float* to = out + i * Channels;
     if constexpr (Channels == 2) {
-      hn::StoreInterleaved2(load_safe(a, i), load_safe(b, i), tag, to);
+      hn::StoreInterleaved2(of(a), of(b), tag, to);
     } else if constexpr (Channels == 3) {
-      hn::StoreInterleaved3(load_safe(a, i), load_safe(b, i), load_safe(c, i), tag, to);
+      hn::StoreInterleaved3(of(a), of(b), of(c), tag, to);
     } else {
-      hn::StoreInterleaved4(load_safe(a, i), load_safe(b, i), load_safe(c, i), load_safe(d, i), tag,
-                            to);
+      hn::StoreInterleaved4(of(a), of(b), of(c), of(d), tag, to);
     }
-  }
+  };
+  // The last vector steps back to fit, and writes some samples again.
+  const std::size_t last = size - hn::Lanes(tag);
+  for (std::size_t i = 0; i < last; i += hn::Lanes(tag)) put(i);
+  put(last);
 }
 
 void interleave_lanes(std::span<const float* const> sources, std::size_t size, float* out) {

@@ -1,5 +1,7 @@
 #include "core/scope/spot_grid.hpp"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/scope/spot_grid.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
@@ -13,48 +15,88 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, slack>;
 using Floats = hn::Vec<Tag>;
 
-// NaN gives `low`.
-HWY_INLINE Floats held_from(float low, Floats v) {
-  const Floats floor = hn::Set(Tag(), low);
-  return hn::Min(hn::IfThenElse(hn::Gt(v, floor), v, floor), hn::Set(Tag(), 1));
-}
+using IntTag = hn::RebindToSigned<Tag>;
 
-HWY_INLINE auto place_on(const Axis& axis, float steps, std::size_t i) {
+// In tiles from the grid's corner. NaN goes to the low edge.
+HWY_INLINE Floats place_on(const Axis& axis, float steps, std::size_t i) {
   const Tag tag;
-  const Floats level = hn::MulAdd(
-      hn::LoadU(tag, axis.x + i), hn::Set(tag, axis.per_x),
-      hn::MulAdd(hn::LoadU(tag, axis.y + i), hn::Set(tag, axis.per_y), hn::Set(tag, axis.offset)));
+  constexpr float middle = tiles_side / 2.0F;
+  const float scale = steps / square_steps;
   const Floats place =
-      hn::MulAdd(held_from(-1, level), hn::Set(tag, steps), hn::Set(tag, side / 2.0F));
-  hn::StoreU(place, tag, axis.places + i);
-  return hn::ConvertTo(hn::RebindToSigned<Tag>(),
-                       hn::Mul(place, hn::Set(tag, 1.0F / square_steps)));
+      hn::MulAdd(hn::LoadU(tag, axis.x + i), hn::Set(tag, scale * axis.per_x),
+                 hn::MulAdd(hn::LoadU(tag, axis.y + i), hn::Set(tag, scale * axis.per_y),
+                            hn::Set(tag, middle + scale * axis.offset)));
+  const Floats low = hn::Set(tag, middle - scale);
+  return hn::Min(hn::IfThenElse(hn::Gt(place, low), place, low), hn::Set(tag, middle + scale));
 }
 
-void place_lanes(std::array<Axis, 2> axes, float steps, std::size_t size, std::int32_t* tiles) {
-  static_assert(tiles_side == 1 << 6);
-  const Axis across = axes[0];  // copies, which no store can change
-  const Axis up = axes[1];
-  for (std::size_t i = 0; i < size; i += hn::Lanes(Tag())) {
-    hn::StoreU(hn::Add(place_on(across, steps, i), hn::ShiftLeft<6>(place_on(up, steps, i))),
-               hn::RebindToSigned<Tag>(), tiles + i);
-  }
-}
-
-void take_light_lanes(const float* z, std::size_t size, float* light) {
-  for (std::size_t i = 0; i < size; i += hn::Lanes(Tag()))
-    hn::StoreU(held_from(0, hn::LoadU(Tag(), z + i)), Tag(), light + i);
-}
-
-float most_light_lanes(const float* tiles) {
+// Adding 2^23 leaves a whole number in a float's low bits, which is quicker than converting it.
+HWY_INLINE hn::Vec<IntTag> tile_in_low_bits(Floats across, Floats up) {
   const Tag tag;
-  Floats most = hn::Zero(tag);
-  for (const float* at = tiles; at < tiles + tile_count; at += hn::Lanes(tag)) {
-    const float* above = at + tiles_side;
-    most = hn::Max(most, hn::Add(hn::Add(hn::LoadU(tag, at), hn::LoadU(tag, at + 1)),
-                                 hn::Add(hn::LoadU(tag, above), hn::LoadU(tag, above + 1))));
+  const Floats row = hn::MulAdd(hn::Floor(up), hn::Set(tag, tiles_side), hn::Set(tag, 0x1p23F));
+  return hn::BitCast(IntTag(), hn::Add(row, hn::Floor(across)));
+}
+
+HWY_INLINE std::int32_t most_in_four(const std::int32_t* counts) {
+  const IntTag tag;
+  auto most = hn::Zero(tag);
+  for (std::size_t column = 0; column < tiles_side; column += hn::Lanes(tag)) {
+    auto below = hn::Zero(tag);
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < tile_count; i += tiles_side) {
+      const std::int32_t* const at = counts + column + i;
+      const auto pair = hn::Add(hn::LoadU(tag, at), hn::LoadU(tag, at + 1));
+      most = hn::Max(most, hn::Add(pair, below));
+      below = pair;
+    }
   }
   return hn::GetLane(hn::MaxOfLanes(tag, most));
+}
+
+std::int32_t count_lanes(const std::array<Axis, 2>& axes, float steps, std::size_t size,
+                         std::int32_t* counts, Yield yield) {
+  // Neighbouring samples mostly add to one tile, and each sum would wait for the last. So a batch
+  // is counted in strands.
+  constexpr std::size_t strands = 8;
+  constexpr std::size_t strand = 32;
+  HWY_ALIGN std::array<std::int32_t, strands * strand> tiles{};
+  const auto count_one = [&](std::size_t i) { ++counts[static_cast<std::uint16_t>(tiles[i])]; };
+
+  std::fill_n(counts, tile_count, 0);
+  const Axis across = axes[0];  // copies, which no store can change
+  const Axis up = axes[1];
+  for (std::size_t first = 0; first < size; first += tiles.size()) {
+    const std::size_t batch = std::min(size - first, tiles.size());
+    for (std::size_t i = 0; i < batch; i += hn::Lanes(Tag())) {
+      hn::Store(
+          tile_in_low_bits(place_on(across, steps, first + i), place_on(up, steps, first + i)),
+          IntTag(), &tiles[i]);
+    }
+    if (batch == tiles.size()) {
+      for (std::size_t i = 0; i < strand; ++i) {
+        for (std::size_t k = 0; k < strands; ++k) count_one(i + k * strand);
+      }
+    } else {
+      for (std::size_t i = 0; i < batch; ++i) count_one(i);
+    }
+    if (first % 4096 == 0) yield();
+  }
+  return most_in_four(counts);
+}
+
+void place_lanes(const std::array<Axis, 2>& axes, float steps, std::size_t size,
+                 std::int32_t* tiles) {
+  const Tag tag;
+  const Axis across = axes[0];
+  const Axis up = axes[1];
+  for (std::size_t i = 0; i < size; i += hn::Lanes(tag)) {
+    const Floats column = place_on(across, steps, i);
+    const Floats row = place_on(up, steps, i);
+    hn::StoreU(hn::Mul(column, hn::Set(tag, square_steps)), tag, across.places + i);
+    hn::StoreU(hn::Mul(row, hn::Set(tag, square_steps)), tag, up.places + i);
+    hn::StoreU(hn::And(tile_in_low_bits(column, row), hn::Set(IntTag(), 0xFFFF)), IntTag(),
+               tiles + i);
+  }
 }
 
 }  // namespace
@@ -64,20 +106,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace animac::spot_grid {
 
+HWY_EXPORT(count_lanes);
 HWY_EXPORT(place_lanes);
-HWY_EXPORT(take_light_lanes);
-HWY_EXPORT(most_light_lanes);
 
-void place(std::array<Axis, 2> axes, float steps, std::size_t size, std::int32_t* tiles) noexcept {
+std::int32_t count(const std::array<Axis, 2>& axes, float steps, std::size_t size,
+                   std::int32_t* counts, Yield yield) noexcept {
+  return HWY_DYNAMIC_DISPATCH(count_lanes)(axes, steps, size, counts, yield);
+}
+
+void place(const std::array<Axis, 2>& axes, float steps, std::size_t size,
+           std::int32_t* tiles) noexcept {
   HWY_DYNAMIC_DISPATCH(place_lanes)(axes, steps, size, tiles);
-}
-
-void take_light(const float* z, std::size_t size, float* light) noexcept {
-  HWY_DYNAMIC_DISPATCH(take_light_lanes)(z, size, light);
-}
-
-float most_light(const float* tiles) noexcept {
-  return HWY_DYNAMIC_DISPATCH(most_light_lanes)(tiles);
 }
 
 }  // namespace animac::spot_grid

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/base/yield.hpp"
+
 namespace animac::spot_grid {
 
 // The squares are centred 0.004 apart. Each takes all the light within three steps of its centre
@@ -28,13 +30,13 @@ struct Axis {
   float* places;
 };
 
+// Counts the samples in each tile, and returns the most in any two tiles by two. It reads a tile
+// past the last.
+std::int32_t count(const std::array<Axis, 2>& axes, float steps, std::size_t size,
+                   std::int32_t* counts, Yield yield) noexcept;
+
 // Gives each sample's place on both axes, from the grid's corner, and its tile.
-void place(std::array<Axis, 2> axes, float steps, std::size_t size, std::int32_t* tiles) noexcept;
-
-// Copies Z, held within 0 and 1.
-void take_light(const float* z, std::size_t size, float* light) noexcept;
-
-// The most in any two tiles by two. It reads a row and a tile past the last.
-float most_light(const float* tiles) noexcept;
+void place(const std::array<Axis, 2>& axes, float steps, std::size_t size,
+           std::int32_t* tiles) noexcept;
 
 }  // namespace animac::spot_grid

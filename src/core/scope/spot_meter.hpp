@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/paced_yield.hpp"
 #include "core/scope/profile.hpp"
 
 namespace animac {
@@ -33,13 +34,13 @@ class SpotMeter {
   void set_profile(const ScopeProfile& profile) noexcept { profile_ = profile; }
 
   // Every sample whose load is over `least`, and perhaps some others. Valid until the next call.
-  std::span<const Load> measure(Path path, float least) noexcept;
+  std::span<const Load> measure(Path path, float least, Yield yield = {}) noexcept;
 
  private:
-  Path follow_slew(const Path& path) noexcept;
-  void place(const Path& path) noexcept;
-  std::span<Load> find_suspects(std::size_t size, float least_light) noexcept;
-  void weigh(std::span<Load> loads, std::size_t size) noexcept;
+  Path follow_slew(const Path& path, PacedYield& yield) noexcept;
+  std::span<Load> find_suspects(const Path& path, std::int32_t most_cool,
+                                PacedYield& yield) noexcept;
+  void weigh(std::span<Load> loads, PacedYield& yield) noexcept;
 
   double rate_hz_;
   ScopeProfile profile_;
@@ -47,12 +48,12 @@ class SpotMeter {
   // For each sample.
   std::vector<float> slewed_x_, slewed_y_;
   std::vector<float> column_, row_;  // among the squares
-  std::vector<float> light_;
+  std::vector<float> light_;         // its share of the frame's, if it is a suspect
   std::vector<std::int32_t> tile_;
   std::vector<Load> loads_;
 
-  std::vector<float> tiles_;    // a coarse grid, which clears most frames at once
-  std::vector<float> squares_;  // a fine grid of squares that overlap; all 0 between calls
+  std::vector<std::int32_t> tiles_;  // samples in a coarse grid, which clears most frames at once
+  std::vector<float> squares_;       // a fine grid of squares that overlap; all 0 between calls
 };
 
 }  // namespace animac

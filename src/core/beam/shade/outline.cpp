@@ -3,6 +3,7 @@
 #include <glm/geometric.hpp>
 
 #include "core/beam/facing.hpp"
+#include "core/beam/hot.hpp"
 #include "core/beam/skin/ribs.hpp"
 #include "core/beam/spacing.hpp"
 
@@ -42,27 +43,36 @@ float outermost(const Solid& solid, const Lens& lens, ProfilePoint profile_point
 Outliner::Outliner()
     : posts_(2 * (max_profile_points + static_cast<std::size_t>(posts_on_shaped) + 2)) {}
 
-void Outliner::survey(const Solid& solid, const Lens& lens) noexcept {
+ANIMAC_HOT void Outliner::survey(const Solid& solid, const Lens& lens, Yield yield) noexcept {
+  PacedYield paced(yield);
   posts_.clear();
   float centre = 0;
   for (const Facet& facet : solid.facets) {
+    if (!solid.shaped) {
+      const float half_arc = Facing::of_plain(facet, solid, lens).half_arc;
+      for (const ProfilePoint end : {facet.from, facet.at(facet.length)})
+        posts_.push_back({end, {-half_arc, half_arc}, half_arc > 0 && half_arc < pi});
+      paced.after(15);
+      continue;
+    }
     const bool is_cap = &facet == &solid.facets.front() || &facet == &solid.facets.back();
     const int steps =
-        1 + (solid.shaped && !is_cap
-                 ? static_cast<int>(posts_on_shaped * saturate(facet.length / solid.side_length))
-                 : 0);
+        is_cap ? 1
+               : 1 + static_cast<int>(posts_on_shaped * saturate(facet.length / solid.side_length));
     for (int i = 0; i <= steps; ++i) {
       const ProfilePoint profile_point =
           facet.at(facet.length * static_cast<float>(i) / static_cast<float>(steps));
-      const Facing facing = Facing::at(profile_point, facet, solid, lens);
+      const Facing facing = Facing::of_shaped(profile_point, facet.heading, solid, lens);
       const float half_arc = Facing::from(facing.swing, facing.lean).half_arc;
       centre += std::remainder(facing.centre - centre, two_pi);
       Post post{
           profile_point, {centre - half_arc, centre + half_arc}, half_arc > 0 && half_arc < pi};
-      if (solid.shaped && solid.surface->roughness > 0 && std::abs(half_arc - pi / 2) < pi / 4) {
+      if (solid.surface->roughness > 0 && std::abs(half_arc - pi / 2) < pi / 4) {
         for (float& angle : post.angles) angle = outermost(solid, lens, profile_point, angle);
+        paced.after(2000);
       }
       posts_.push_back(post);
+      paced.after(100);
     }
   }
 }
@@ -109,7 +119,7 @@ void Outliner::trace_front(Pen& pen) const noexcept {
 
 void Outliner::draw(const Solid& solid, const Lens& lens, const DrawStyle& style, Pen& pen,
                     Drawing& drawing) noexcept {
-  survey(solid, lens);
+  survey(solid, lens, style.yield);
   pen.start(solid);
   trace_silhouette(pen);
   pen.finish(StrokeKind::outline, wire_width + 2 * style.wobble, style.hide, style.tours(),
@@ -149,7 +159,7 @@ void Outliner::merge_posts() noexcept {
 void Outliner::draw_thin(const Solid& solid, const Lens& lens, const DrawStyle& style, Pen& pen,
                          Drawing& drawing) noexcept {
   constexpr float hollow = 0.021F;  // the radius from which an outline alone looks empty
-  survey(solid, lens);
+  survey(solid, lens, style.yield);
   if (!solid.shaped) sink_rims(solid);
   merge_posts();
   pen.start(solid);

@@ -25,7 +25,7 @@ class Outliner {
     bool is_edge;  // if not, the skin there shows all round or not at all
   };
 
-  void survey(const Solid& solid, const Lens& lens) noexcept;
+  void survey(const Solid& solid, const Lens& lens, Yield yield) noexcept;
   void sink_rims(const Solid& solid) noexcept;
   void merge_posts() noexcept;
   void trace_silhouette(Pen& pen) const noexcept;

@@ -14,6 +14,7 @@ void ShadePass::prepare(const Values& values, const ViewScene& scene, const Draw
   oversampling_ = oversampling.factor;
   evenness_ = style.evenness;
   lens_ = scene.lens();
+  yield_ = PacedYield(style.yield);
   shading_.set(rig_, values, style.can_blank, has_colour_);
   modulation_.set(values, scene, live.sounds, oversampling);
   gaps_.clear();
@@ -26,11 +27,23 @@ void ShadePass::finish(const Chain& chain, const Tracer::Places& places, std::si
   if (first > done_) gaps_.push_back({done_, first});
   done_ = end;
 
-  const ShaderRun run{
-      chain.solid,   chain.stroke_kind,   end - first,           places.along,
-      places.radius, places.angle,        places.pace,           places.trust,
-      evenness_,     &samples.x[first],   &samples.y[first],     &samples.depth[first],
-      &gain_[first], &samples.red[first], &samples.green[first], &samples.blue[first]};
+  constexpr std::size_t at_once = 128;  // a whole number of vectors
+  for (std::size_t i = 0; first + i < end; i += at_once) {
+    const std::size_t size = std::min(end - first - i, at_once);
+    shade_part(chain, places.from(i), first + i, size, samples);
+    yield_.after(50 + size * (modulation_.is_on() ? 50 : 12));
+  }
+  if (chain.stroke_kind == StrokeKind::outline && shading_.wobble > 0) wobble(first, end, samples);
+}
+
+void ShadePass::shade_part(const Chain& chain, const Tracer::Places& places, std::size_t first,
+                           std::size_t size, Samples& samples) noexcept {
+  const ShaderRun run{chain.solid,         chain.stroke_kind,   size,
+                      places.along,        places.radius,       places.angle,
+                      places.pace,         places.trust,        evenness_,
+                      &samples.x[first],   &samples.y[first],   &samples.depth[first],
+                      &gain_[first],       &samples.red[first], &samples.green[first],
+                      &samples.blue[first]};
   modulation_.modulate_radius(chain, first, run.size, places.radius, places.angle);
   shade(run, shading_, lens_);
   modulation_.modulate_points(*chain.solid->surface, first, run.size, run.x, run.y, run.depth);
@@ -41,11 +54,10 @@ void ShadePass::finish(const Chain& chain, const Tracer::Places& places, std::si
     run.x[i] = run.x[i] * scale + lens.pan.x;
     run.y[i] = run.y[i] * scale + lens.pan.y;
   }
-  if (chain.stroke_kind == StrokeKind::outline && shading_.wobble > 0) wobble(first, end, samples);
 }
 
 // A small circle, as fast as the DAC's filter lets through. Its radius ramps at the line's ends.
-void ShadePass::wobble(std::size_t first, std::size_t end, Samples& samples) const noexcept {
+void ShadePass::wobble(std::size_t first, std::size_t end, Samples& samples) noexcept {
   const float samples_in_turn = 3.7F * oversampling_;
   const float ramp = 3 * oversampling_;
   for (std::size_t i = first; i < end; ++i) {
@@ -54,6 +66,7 @@ void ShadePass::wobble(std::size_t first, std::size_t end, Samples& samples) con
     const float angle = two_pi * static_cast<float>(i - first) / samples_in_turn;
     samples.x[i] += radius * std::cos(angle);
     samples.y[i] += radius * std::sin(angle);
+    yield_.after(15);
   }
 }
 
@@ -63,6 +76,7 @@ void ShadePass::finish_frame(std::size_t count, Samples& samples) noexcept {
   samples.tinted = shading_.keeps_colour;
 
   for (const auto [first, end] : gaps_) {
+    yield_.after(20 + 10 * (end - first));
     const auto bridge = [first, end](std::vector<float>& signal, std::size_t before,
                                      std::size_t after) {
       const float from = signal[before];

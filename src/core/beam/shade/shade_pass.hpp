@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/paced_yield.hpp"
 #include "core/beam/draw_style.hpp"
 #include "core/beam/live_inputs.hpp"
 #include "core/beam/shade/audio_modulation.hpp"
@@ -31,13 +32,16 @@ class ShadePass {
     std::size_t first, end;
   };
 
-  void wobble(std::size_t first, std::size_t end, Samples& samples) const noexcept;
+  void shade_part(const Chain& chain, const Tracer::Places& places, std::size_t first,
+                  std::size_t size, Samples& samples) noexcept;
+  void wobble(std::size_t first, std::size_t end, Samples& samples) noexcept;
 
   const Rig& rig_;
   bool has_colour_;
   float oversampling_ = 1;
   float evenness_ = 0;
   Lens lens_;
+  PacedYield yield_;
   Shading shading_{};
   AudioModulation modulation_;
   std::size_t done_ = 0;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/base/maths.hpp"
+#include "core/base/paced_yield.hpp"
 #include "core/beam/art/layout.hpp"
 #include "core/beam/skin/ribs.hpp"
 
@@ -111,7 +112,8 @@ bool SurfaceBuilder::is_needed(const Values& values) const noexcept {
   return false;
 }
 
-void SurfaceBuilder::shape(const Values& values, ViewScene& scene) noexcept {
+void SurfaceBuilder::shape(const Values& values, ViewScene& scene, Yield yield) noexcept {
+  PacedYield paced(yield);
   ribs_.clear();
   boxes_.clear();
   read_warps(values);
@@ -133,9 +135,12 @@ void SurfaceBuilder::shape(const Values& values, ViewScene& scene) noexcept {
       bound_cells(solid, surface, solid.widest, scene.lens());
     }
     back = std::min(back, solid.box.low.z);
+    paced.after(surface.ribs.empty() ? 100 : 3000);
   }
-  for (std::size_t sheet = 0; sheet < sheets_.size(); ++sheet)
+  for (std::size_t sheet = 0; sheet < sheets_.size(); ++sheet) {
     place_sheet(values, sheet, scene, back - 0.05F);
+    paced.after(sheet_surfaces_[sheet].ribs.empty() ? 150 : 3000);
+  }
 }
 
 void SurfaceBuilder::read_warps(const Values& values) noexcept {
@@ -283,9 +288,10 @@ void SurfaceBuilder::fit_cones(ViewScene& scene, std::size_t bone) noexcept {
   scene.set_radius(bone, surface.r);
 }
 
-void SurfaceBuilder::filter(ViewScene& scene, float spacing, float stride) noexcept {
+void SurfaceBuilder::filter(ViewScene& scene, float spacing, float stride, Yield yield) noexcept {
   constexpr float sharpness = 1.25F;  // texels for each line or sample: the filters overlap
   constexpr float lines_in_fold = 3;
+  PacedYield paced(yield);
   for (std::size_t bone = 0; bone < surfaces_.size(); ++bone) {
     const Solid& solid = scene.solids()[bone];
     if (!solid.exists) continue;
@@ -304,6 +310,7 @@ void SurfaceBuilder::filter(ViewScene& scene, float spacing, float stride) noexc
         solid.widest * std::min(surface.wide, surface.deep) / std::max(surface.wide, surface.deep);
     surface.grain =
         std::max(std::min(0.4F * thinnest, surface.is_rough() ? 1.5F * spacing : 1), 1e-4F);
+    paced.after(50 + 6 * solid.cones.size());
   }
 }
 

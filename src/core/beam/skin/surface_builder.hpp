@@ -17,10 +17,10 @@ class SurfaceBuilder {
   bool is_needed(const Values& values) const noexcept;
 
   // Call after the scene is set, and before it is indexed.
-  void shape(const Values& values, ViewScene& scene) noexcept;
+  void shape(const Values& values, ViewScene& scene, Yield yield = {}) noexcept;
 
   // Leaves out the detail that lines `spacing` apart, and samples `stride` apart, would alias.
-  void filter(ViewScene& scene, float spacing, float stride) noexcept;
+  void filter(ViewScene& scene, float spacing, float stride, Yield yield = {}) noexcept;
 
   // One for each bone that carries artwork, in the rig's order.
   std::span<const Solid> sheets() const noexcept { return sheets_; }

@@ -1,0 +1,192 @@
+// Probes rings, one in each lane: vector n holds the nth probe of each. Like simd-inl.hpp, it has a
+// toggling guard.
+#if defined(ANIMAC_BEAM_RING_PROBE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ANIMAC_BEAM_RING_PROBE_INL
+#undef ANIMAC_BEAM_RING_PROBE_INL
+#else
+#define ANIMAC_BEAM_RING_PROBE_INL
+#endif
+
+#include "core/beam/occlusion-inl.hpp"
+#include "core/beam/rings.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace animac::HWY_NAMESPACE {
+
+struct RingLanes {
+  Floats along, radius;
+  Floats from, to;  // angles
+  Floats steps;     // between them
+  Floats turn;      // in a step
+  Mask faces_eye;
+};
+
+// Fills in `planes`, for a bone that is not shaped.
+HWY_INLINE void set_planes(Occluder& occluder, const Solid& solid) {
+  const ShadowVolume& shadow = *occluder.shadow;
+  for (std::size_t i = 0; i < ShadowVolume::sides; i += lane_count) {
+    const Points normal{load(&shadow.x[i]), load(&shadow.y[i]), load(&shadow.z[i])};
+    const auto on = [&](const glm::vec3& axis)
+                        HWY_ATTR { return dot(normal.x, normal.y, normal.z, axis); };
+    const Floats on_u = on(solid.u);
+    const Floats on_v = on(solid.v);
+    const Floats inward = -1 / Sqrt(on_u * on_u + on_v * on_v + 1e-20F);
+    store(angle_of(on_u, on_v), &occluder.planes.bearing[i]);
+    store(inward * (on(solid.start) + load(&shadow.w[i])), &occluder.planes.room[i]);
+    store(inward * on(solid.d), &occluder.planes.room_rate[i]);
+  }
+}
+
+// Never more than acos(x), by a margin that covers `angle_of`. Over 1 it is negative.
+HWY_INLINE Floats under_arc_cosine(Floats x) {
+  const Floats bend = select(x > 0, all(pi / 2 - 1), all(1.0F / 6));
+  return (pi / 2 - 2e-3F) - x * hn::MulAdd(x * x, bend, all(1));
+}
+
+// Finds the probes that may be in an occluder's shadow volume. An arc of each ring lies beyond each
+// of its planes, and any that covers an end of the near side is trimmed off.
+HWY_INLINE void narrow(Occluder& occluder, const RingLanes& rings) {
+  const Floats per_radius = 1 / Max(rings.radius, all(1e-9F));
+  Floats from = rings.from;
+  Floats to = rings.to;
+  for (std::size_t i = 0; i < ShadowVolume::sides; ++i) {
+    const Floats room =
+        polynomial(rings.along, occluder.planes.room[i], occluder.planes.room_rate[i]);
+    const Floats beyond = under_arc_cosine(room * per_radius);
+    const Floats first = occluder.planes.bearing[i] - beyond;
+    const Floats last = beyond + occluder.planes.bearing[i];
+    from = select(first < from, Max(from, last), from);
+    to = select(last > to, Min(to, first), to);
+  }
+  const Floats per_turn = 1 / Max(rings.turn, all(1e-9F));
+  const Floats first = hn::Ceil((from - rings.from) * per_turn - 1e-3F);
+  const Floats end = Min(Floor((to - rings.from) * per_turn + 1.001F), rings.steps + 1);
+  const Mask has_any = rings.faces_eye & (first < end);
+  constexpr auto none = static_cast<float>(RingSight::most_steps + 1);
+  occluder.first_vector =
+      static_cast<std::uint32_t>(static_cast<int>(least_of(select(has_any, first, all(none)))));
+  occluder.end_vector =
+      static_cast<std::uint32_t>(static_cast<int>(most_of(select(has_any, end, all(0)))));
+}
+
+// Each probe is the one before, turned by a step.
+HWY_INLINE void place_plain(Probes& probes, const RingLanes& rings, std::size_t first,
+                            std::size_t end, const Solid& solid) {
+  const Phasor step = phasor(rings.turn);
+  auto [on_u, on_v] =
+      phasor(rings.from + static_cast<float>(static_cast<int>(first)) * rings.turn, rings.radius);
+  const auto spread = [](const glm::vec3& v)
+                          HWY_ATTR { return Points{all(v.x), all(v.y), all(v.z)}; };
+  const Points u = spread(solid.u);
+  const Points v = spread(solid.v);
+  const Points centre{polynomial(rings.along, solid.start.x, solid.d.x),
+                      polynomial(rings.along, solid.start.y, solid.d.y),
+                      polynomial(rings.along, solid.start.z, solid.d.z)};
+  for (std::size_t n = first; n < end; ++n) {
+    store_points({centre.x + on_u * u.x + on_v * v.x, centre.y + on_u * u.y + on_v * v.y,
+                  centre.z + on_u * u.z + on_v * v.z},
+                 probes, n);
+    rotate(step.cos, step.sin, on_u, on_v);
+  }
+  std::fill_n(probes.lanes_seen.begin(), RingSight::most_steps + 2, bits_of(rings.faces_eye));
+}
+
+HWY_INLINE void place_shaped(Probes& probes, const RingLanes& rings, std::size_t end,
+                             const Solid& solid) {
+  Floats step = all(0);
+  for (std::size_t n = 0; n < end; ++n, step = step + 1) {
+    store(rings.along, &probes.along[n * lane_count]);
+    store(rings.radius, &probes.radius[n * lane_count]);
+    store(rings.from + step * rings.turn, &probes.angle[n * lane_count]);
+    probes.lanes_seen[n] =
+        static_cast<std::uint8_t>(bits_of(rings.faces_eye & (step <= rings.steps)));
+  }
+  locate_shaped(probes, end, solid);
+}
+
+// From a byte of rings for each probe, to a word of probes for each ring. `word` is 0 or 1.
+HWY_INLINE Ints hidden_probes(const Probes& probes, std::size_t first, std::size_t end,
+                              std::size_t word) {
+  first = std::max(first, 32 * word);
+  end = std::min(end, 32 * word + 32);
+  Ints hidden = hn::Zero(IntTag());
+  Ints bit = hn::Set(IntTag(), static_cast<std::int32_t>(1U << first % 32));
+  for (std::size_t n = first; n < end; ++n, bit = hn::ShiftLeft<1>(bit)) {
+    const auto is_seen = hn::RebindMask(IntTag(), mask_of(probes.lanes_seen[n]));
+    hidden = hn::Or(hidden, hn::IfThenZeroElse(is_seen, bit));
+  }
+  return hidden;
+}
+
+HWY_INLINE void survey_rings(Probes& probes, const Rings& rings, std::size_t first_ring,
+                             float density, const Solid& solid, std::span<Occluder> occluders,
+                             const Lens& lens, RingSight& sight) {
+  if (first_ring == 0 && !solid.shaped) {
+    for (Occluder& occluder : occluders) {
+      set_planes(occluder, solid);
+      probes.yield.after(10);
+    }
+  }
+  const bool is_all_at_risk = solid.shaped || solid.clipped || probes.triangles != nullptr;
+  const std::size_t count = std::min(rings.size() - first_ring, RingSight::most_rings);
+  sight.facing = sight.clear = 0;
+  for (std::size_t i = 0; i < count; i += lane_count) {
+    const std::size_t ring = first_ring + i;
+    const Floats radius = load(rings.radius + ring);
+    const Floats arc = 2 * load(rings.half_arc + ring);
+    const Floats steps = Floor(Min(density * Abs(arc * radius), all(most_steps_round))) + 2;
+    const RingLanes lanes{load(rings.along + ring),
+                          radius,
+                          load(rings.from + ring),
+                          load(rings.to + ring),
+                          steps,
+                          arc / steps,
+                          (arc > 0) & hn::FirstN(Tag(), count - i)};
+    const std::uint64_t facing = std::uint64_t{bits_of(lanes.faces_eye)} << i;
+    sight.facing |= facing;
+
+    std::size_t first = is_all_at_risk ? 0 : RingSight::most_steps;
+    std::size_t end =
+        is_all_at_risk
+            ? static_cast<std::size_t>(most_of(select(lanes.faces_eye, steps + 1, all(0))))
+            : 0;
+    const Extent level{rings.along[ring],
+                       rings.along[first_ring + std::min(i + lane_count, count) - 1]};
+    for (Occluder& occluder : occluders) {
+      occluder.first_vector = 0;
+      occluder.end_vector = solid.shaped ? end : 0;
+      if (solid.shaped || occluder.extent.from > level.to || occluder.extent.to < level.from)
+        continue;
+      narrow(occluder, lanes);
+      first = std::min(first, occluder.first_vector);
+      end = std::max(end, occluder.end_vector);
+      probes.yield.after(20);
+    }
+    probes.yield.after(10 + occluders.size());
+    if (first >= end) {
+      sight.clear |= facing;
+      continue;
+    }
+
+    if (solid.shaped) {
+      place_shaped(probes, lanes, end, solid);
+      occlude<true>(probes, end, solid, occluders, lens);
+    } else {
+      place_plain(probes, lanes, first, end, solid);
+      occlude<false>(probes, end, solid, occluders, lens);
+    }
+    const Ints low = hidden_probes(probes, first, end, 0);
+    const Ints high = hidden_probes(probes, first, end, 1);
+    hn::StoreU(low, IntTag(), &sight.hidden[0][i]);
+    hn::StoreU(high, IntTag(), &sight.hidden[1][i]);
+    store(steps, &sight.steps[i]);
+    const Mask is_clear = hn::RebindMask(Tag(), hn::Or(low, high) == hn::Zero(IntTag()));
+    sight.clear |= facing & std::uint64_t{bits_of(is_clear)} << i;
+    probes.yield.after(4 * (end - first));
+  }
+}
+
+}  // namespace animac::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
