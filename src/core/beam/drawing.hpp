@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/beam/gate.hpp"
 #include "core/beam/stroke.hpp"
 
 namespace animac {
@@ -43,11 +44,6 @@ struct StrokeTiming {
   float start, duration, level;
 };
 
-// The angles at which a stroke of a helix faces the eye, as in Facing.
-struct NearSide {
-  float centre, half_arc;
-};
-
 // A lit interval that starts and ends within strokes. `from` may be the later time.
 struct LitInterval {
   float from, to, level;
@@ -62,8 +58,8 @@ struct LitInterval {
 struct Drawing {
   explicit Drawing(std::size_t max_strokes)
       : strokes(max_strokes),
-        slots(max_strokes),
-        near_sides(max_strokes),
+        slots(max_strokes + 8),
+        gates(max_strokes),
         chains(max_strokes),
         lit_intervals(max_strokes) {}
 
@@ -93,8 +89,8 @@ struct Drawing {
   bool shades_by_speed() const noexcept { return oversampling > 1; }
 
   Strokes strokes;
-  std::vector<StrokeTiming> slots;   // one for each stroke
-  std::vector<NearSide> near_sides;  // the same, but set only for those of helices
+  std::vector<StrokeTiming> slots;  // one for each stroke, and a vector more
+  std::vector<Gate> gates;          // one for each stroke, but set only for those of helices
   BoundedVector<Chain> chains;
   BoundedVector<LitInterval> lit_intervals;
   bool is_shaded = false;   // its solids have surfaces, and it needs the shade pass

@@ -4,7 +4,6 @@
 
 #include "core/base/paced_yield.hpp"
 #include "core/beam/alias_filter.hpp"
-#include "core/beam/gate.hpp"
 #include "core/beam/hot.hpp"
 
 namespace animac {
@@ -54,13 +53,13 @@ void soften_chain(const Chain& chain, const Drawing& drawing, float end, const S
   const auto level_at = [&](std::ptrdiff_t i, float side) {
     if (!IsGated) return slots[i].level;
     const auto stroke = static_cast<std::size_t>(i);
-    return Gate(drawing, stroke)
-        .level_at(drawing.strokes[stroke].angle.at(chain.backward ? -side : side));
+    return drawing.gates[stroke].level_at(
+        drawing.strokes[stroke].angle.at(chain.backward ? -side : side));
   };
   const auto may_step = [&](std::ptrdiff_t a, std::ptrdiff_t b) {
-    const NearSide* const sides = drawing.near_sides.data();
+    const Gate* const gates = drawing.gates.data();
     return std::abs(slots[b].level - slots[a].level) > least_step ||
-           (IsGated && std::abs(sides[b].half_arc - sides[a].half_arc) > least_turn);
+           (IsGated && std::abs(gates[b].half_arc - gates[a].half_arc) > least_turn);
   };
   std::ptrdiff_t i = chain.nth(0);
   soften(level_at(i, -1) - drawing.jump_level, chain.jump.end());

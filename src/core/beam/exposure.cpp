@@ -92,10 +92,12 @@ ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_sam
   for (const Chain& chain : drawing.chains) {
     const float per_area = due_per_area(chain);
     float chain_wanted = 0;
-    for (const Stroke& stroke : std::span(strokes + chain.first, chain.size()))
+    for (const Stroke& stroke : std::span(strokes + chain.first, chain.size())) {
       chain_wanted += wanted_by(stroke, per_area * stroke.area);
+      yield.after(1);
+    }
     wanted += chain_wanted;
-    yield.after(8 + chain.size());
+    yield.after(8);
   }
   const float granted = (stroke_samples - speedup * least) / wanted;
 
@@ -120,7 +122,7 @@ ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_sam
       const float due = per_area * strokes[i].area;
       const float duration =
           speedup * strokes[i].min_samples + granted * wanted_by(strokes[i], due) + 1e-5F;
-      slots[i] = {start + elapsed, duration, level * std::min(due / duration, 1.0F)};
+      slots[i] = {start + elapsed, duration, level * (due < duration ? due : duration) / duration};
       elapsed += duration;
       yield.after(2);
     }

@@ -48,7 +48,8 @@ HWY_INLINE Mask is_within(const ShadowVolume& shadow, const Points& points) {
 // Clears the lanes that an occluder's cones hide, in `Count` vectors from `first`. It takes the
 // steps of `meets` in ray.cpp, but along the rays that `Cone::Rays` describes, and so needs no
 // division.
-template <std::size_t Count>
+// Skipping a cone is quicker only among many, since the branch is hard to predict.
+template <std::size_t Count, bool HasMany = false>
 HWY_INLINE void cast_at_cones(Probes& probes, std::size_t first, const Occluder& occluder) {
   const Solid& solid = *occluder.solid;
   struct Ray {
@@ -66,8 +67,7 @@ HWY_INLINE void cast_at_cones(Probes& probes, std::size_t first, const Occluder&
     rays[n].clearance = all(1);
   }
 
-  // Skipping a cone is quicker only among many, since the branch is hard to predict.
-  const bool has_many = occluder.cones.size() > 8;
+  const Floats eye_away = all(solid.eye_away);
   const Floats start = all(probes.ray_start);
   const Floats end = all(probes.ray_end);
   for (const Cone& cone : occluder.cones) {
@@ -87,12 +87,12 @@ HWY_INLINE void cast_at_cones(Probes& probes, std::size_t first, const Occluder&
     for (Ray& ray : rays) {
       const Floats enter = Max(ray.enter, start);
       const Floats leave = Min(ray.leave, end);
-      if (has_many && !any(enter <= leave)) continue;
+      if (HasMany && !any(enter <= leave)) continue;
       const Floats radius = polynomial(ray.along, cone.base, cone.slope);
-      const Floats deepest = hn::MulAdd(radius, all(seen.deepest_by_radius),
-                                        polynomial(ray.on_u, seen.deepest, seen.deepest_by_u));
+      const Floats deepest = hn::MulAdd(ray.on_u, all(seen.deepest_by_u),
+                                        polynomial(ray.along, seen.deepest, seen.deepest_by_along));
       const Floats t = clamp(deepest, enter, leave);
-      const Floats on_u = hn::MulAdd(t, all(solid.eye_away), ray.on_u);
+      const Floats on_u = hn::MulAdd(t, eye_away, ray.on_u);
       const Floats reach = hn::MulAdd(t, all(seen.growth), radius);
       const Floats outside = hn::NegMulAdd(reach, reach, hn::MulAdd(on_u, on_u, ray.on_v_squared));
       ray.clearance = Min(ray.clearance, Max(outside, enter - leave));
@@ -102,11 +102,20 @@ HWY_INLINE void cast_at_cones(Probes& probes, std::size_t first, const Occluder&
     probes.lanes_seen[first + n] &= bits_of(rays[n].clearance > 0);
 }
 
-// Casts every ray in the occluder's vectors, two vectors at once to share the loading of each cone.
+inline constexpr std::size_t many_cones = 10;
+
+// Casts every ray in the occluder's vectors, a few vectors at once to share the loading of each
+// cone.
 static HWY_NOINLINE void occlude_by_cones(Probes& probes, const Occluder& occluder) {
   std::size_t n = occluder.first_vector;
-  for (; n + 1 < occluder.end_vector; n += 2) cast_at_cones<2>(probes, n, occluder);
-  if (n < occluder.end_vector) cast_at_cones<1>(probes, n, occluder);
+  const std::size_t end = occluder.end_vector;
+  if (occluder.cones.size() >= many_cones) {
+    for (; n < end; ++n) cast_at_cones<1, true>(probes, n, occluder);
+    return;
+  }
+  for (; n + 3 <= end; n += 3) cast_at_cones<3>(probes, n, occluder);
+  if (n + 2 == end) cast_at_cones<2>(probes, n, occluder);
+  if (n + 1 == end) cast_at_cones<1>(probes, n, occluder);
 }
 
 // The same, for probes that mostly lie outside its shadow volume. This marks the vectors that reach
@@ -119,9 +128,11 @@ static HWY_NOINLINE void occlude_in_shadow(Probes& probes, const Occluder& occlu
       const Mask within = is_within(*occluder.shadow, load_points(probes, n));
       suspects = 2 * suspects + ((bits_of(within) & probes.lanes_seen[n]) != 0 ? 1 : 0);
     }
-    for (; suspects != 0; suspects &= suspects - 1)
-      cast_at_cones<1>(probes, first + static_cast<std::size_t>(std::countr_zero(suspects)),
-                       occluder);
+    for (; suspects != 0; suspects &= suspects - 1) {
+      const std::size_t n = first + static_cast<std::size_t>(std::countr_zero(suspects));
+      occluder.cones.size() >= many_cones ? cast_at_cones<1, true>(probes, n, occluder)
+                                          : cast_at_cones<1>(probes, n, occluder);
+    }
   }
 }
 

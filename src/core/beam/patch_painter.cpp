@@ -95,7 +95,7 @@ class Painter {
     for (std::size_t i = 0; i < count; unusual &= unusual - 1) {
       const std::size_t end = std::min<std::size_t>(std::countr_zero(unusual), count);
       std::size_t next = i;
-      for (Stroke& each : strokes.append(end - i)) each = stroke(next++);
+      for (Stroke& each : strokes.append(end - i)) copy_stroke(next++, each);
       if (end < count) add_unusual(first + end, end, strokes);
       i = end + 1;
     }
@@ -212,19 +212,25 @@ class Painter {
     store(least, &batch_.min_samples[i]);
   }
 
-  HWY_INLINE Stroke stroke(std::size_t i) const {
-    return {batch_.along[i], batch_.radius[i], batch_.angle[i], batch_.area[i],
-            batch_.min_samples[i]};
+  // Field by field, since a whole one would be built on the stack and read back too soon.
+  HWY_INLINE void copy_stroke(std::size_t i, Stroke& stroke) const {
+    stroke.along = batch_.along[i];
+    stroke.radius = batch_.radius[i];
+    stroke.angle = batch_.angle[i];
+    stroke.area = batch_.area[i];
+    stroke.min_samples = batch_.min_samples[i];
+    stroke.look = {};
   }
 
   // A line that is halved, or followed by a link.
   HWY_INLINE void add_unusual(std::size_t ring, std::size_t i, Strokes& strokes) const {
+    Stroke& line = strokes.append();
+    copy_stroke(i, line);
     if (tours_ && rings_.to[ring] - rings_.from[ring] > whole_turn) {
       // A tour steps off only between strokes, and must not have to cross the ring to do so.
-      strokes.push_back(stroke(i).half(-0.5F));
-      strokes.push_back(stroke(i).half(0.5F));
-    } else {
-      strokes.push_back(stroke(i));
+      const Stroke second = line.half(0.5F);
+      line = line.half(-0.5F);
+      strokes.push_back(second);
     }
     const float angle = batch_.link[i];
     if (angle == 0) return;

@@ -92,10 +92,13 @@ ANIMAC_HOT void Pen::finish(StrokeKind stroke_kind, float width, Hide hide, bool
     reached = visible.to == 1 ? visible.arc + 1 : arcs_.size();
     const glm::vec2 last_spot = std::exchange(spot, spot_of(to));
     const float length = std::min(glm::distance(last_spot, spot), 3.0F);
-    drawing.strokes.push_back({Cubic::line(from.profile_point.along, to.profile_point.along),
-                               Cubic::line(from.profile_point.radius, to.profile_point.radius),
-                               Cubic::line(from.angle, to.angle), length * width,
-                               length / fastest});
+    Stroke& stroke = drawing.strokes.append();
+    stroke.along = Cubic::line(from.profile_point.along, to.profile_point.along);
+    stroke.radius = Cubic::line(from.profile_point.radius, to.profile_point.radius);
+    stroke.angle = Cubic::line(from.angle, to.angle);
+    stroke.area = length * width;
+    stroke.min_samples = length * (1 / fastest);
+    stroke.look = {};
     yield_.after(solid_->shaped ? 100 : 25);
   };
 

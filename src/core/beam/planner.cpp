@@ -109,7 +109,7 @@ void Planner::light_helices(const DrawStyle& style) noexcept {
   for (Chain& chain : drawing_.chains) {
     if (chain.stroke_kind == StrokeKind::skin && is_helix(*chain.solid, style, drawing_.spacing))
       spinner_.light(chain, visibility_, style, drawing_);
-    yield.after(style.hide == Hide::all ? 1000 : 20);
+    yield.after(style.hide == Hide::all ? 1000 : 20 + 2 * chain.size());
   }
 }
 

@@ -44,6 +44,7 @@ struct Probes {
 // What was found on some neighbouring rings. Each has probes evenly spaced over its near side.
 struct RingSight {
   static constexpr std::size_t most_rings = 64;
+  static constexpr std::size_t most_vectors = 8;
   static constexpr auto most_steps = static_cast<std::size_t>(most_steps_round) + 2;
 
   // A bit for each probe. Those past the last are meaningless.
@@ -52,6 +53,7 @@ struct RingSight {
            static_cast<std::uint32_t>(hidden[0][ring]);
   }
 
+  std::uint32_t rings;
   std::uint64_t facing;  // a bit for each ring that has a near side
   std::uint64_t clear;   // and for some of those, of which nothing is hidden
 
@@ -73,12 +75,10 @@ struct Occluder {
   Extent extent;                // the part of the probed bone that it may hide
   std::span<const Cone> cones;  // that may hide it, unless it is shaped
 
-  // Scratch space for the kernels. A point of the probed bone is inside one of the shadow's planes
-  // if radius · cos(angle - bearing) < room + room_rate · along.
+  // Scratch space for the kernels: the vectors of probes that it may hide, and the same for each
+  // vector of rings.
   std::size_t first_vector, end_vector;
-  struct Planes {
-    ShadowVolume::Column bearing, room, room_rate;
-  } planes;
+  std::array<std::uint8_t, RingSight::most_vectors> firsts, ends;
 };
 
 // A ray starts this far off the skin, so that no surface hides itself or its twin.
@@ -93,7 +93,6 @@ void probe(Probes& probes, std::size_t count, const Solid& solid, std::span<Occl
            const Lens& lens) noexcept;
 
 // Probes as many rings from `first` as a sight holds, at `density` steps in a unit of view space.
-// The calls for a bone start from ring 0.
 void probe_rings(Probes& probes, const Rings& rings, std::size_t first, float density,
                  const Solid& solid, std::span<Occluder> occluders, const Lens& lens,
                  RingSight& sight) noexcept;

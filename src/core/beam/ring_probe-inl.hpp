@@ -13,29 +13,52 @@
 HWY_BEFORE_NAMESPACE();
 namespace animac::HWY_NAMESPACE {
 
+inline constexpr std::uint8_t no_probe = RingSight::most_steps + 1;
+
 struct RingLanes {
-  Floats along, radius;
-  Floats from, to;  // angles
-  Floats steps;     // between them
-  Floats turn;      // in a step
+  Floats along, radius, per_radius;
+  Floats from, to;        // angles
+  Floats steps;           // between them
+  Floats turn, per_turn;  // in a step
+  Phasor step;
   Mask faces_eye;
 };
 
-// Fills in `planes`, for a bone that is not shaped.
-HWY_INLINE void set_planes(Occluder& occluder, const Solid& solid) {
-  const ShadowVolume& shadow = *occluder.shadow;
-  for (std::size_t i = 0; i < ShadowVolume::sides; i += lane_count) {
-    const Points normal{load(&shadow.x[i]), load(&shadow.y[i]), load(&shadow.z[i])};
-    const auto on = [&](const glm::vec3& axis)
-                        HWY_ATTR { return dot(normal.x, normal.y, normal.z, axis); };
-    const Floats on_u = on(solid.u);
-    const Floats on_v = on(solid.v);
-    const Floats inward = -1 / Sqrt(on_u * on_u + on_v * on_v + 1e-20F);
-    store(angle_of(on_u, on_v), &occluder.planes.bearing[i]);
-    store(inward * (on(solid.start) + load(&shadow.w[i])), &occluder.planes.room[i]);
-    store(inward * on(solid.d), &occluder.planes.room_rate[i]);
-  }
+// Takes up to `count` rings from `first`.
+HWY_INLINE void load_rings(const Rings& rings, std::size_t first, std::size_t count, float density,
+                           RingLanes& lanes) {
+  const Floats arc = 2 * load(rings.half_arc + first);
+  lanes.along = load(rings.along + first);
+  lanes.radius = load(rings.radius + first);
+  lanes.per_radius = 1 / Max(lanes.radius, all(1e-9F));
+  lanes.from = load(rings.from + first);
+  lanes.to = load(rings.to + first);
+  lanes.steps = Floor(Min(density * Abs(arc * lanes.radius), all(most_steps_round))) + 2;
+  lanes.turn = arc / lanes.steps;
+  lanes.per_turn = lanes.steps / Max(arc, all(1e-9F));
+  lanes.step = phasor(lanes.turn);
+  lanes.faces_eye = (arc > 0) & hn::FirstN(Tag(), count);
 }
+
+// A shadow's planes, as seen from a bone that is not shaped. A point of its skin is inside one if
+// radius · cos(angle - bearing) < room + room_rate · along.
+struct ShadowPlanes {
+  HWY_INLINE ShadowPlanes(const ShadowVolume& shadow, const Solid& solid) {
+    for (std::size_t i = 0; i < ShadowVolume::sides; i += lane_count) {
+      const Points normal{load(&shadow.x[i]), load(&shadow.y[i]), load(&shadow.z[i])};
+      const auto on = [&](const glm::vec3& axis)
+                          HWY_ATTR { return dot(normal.x, normal.y, normal.z, axis); };
+      const Floats on_u = on(solid.u);
+      const Floats on_v = on(solid.v);
+      const Floats inward = -1 / Sqrt(on_u * on_u + on_v * on_v + 1e-20F);
+      store(angle_of(on_u, on_v), &bearing[i]);
+      store(inward * (on(solid.start) + load(&shadow.w[i])), &room[i]);
+      store(inward * on(solid.d), &room_rate[i]);
+    }
+  }
+
+  ShadowVolume::Column bearing{}, room{}, room_rate{};
+};
 
 // Never more than acos(x), by a margin that covers `angle_of`. Over 1 it is negative.
 HWY_INLINE Floats under_arc_cosine(Floats x) {
@@ -43,36 +66,44 @@ HWY_INLINE Floats under_arc_cosine(Floats x) {
   return (pi / 2 - 2e-3F) - x * hn::MulAdd(x * x, bend, all(1));
 }
 
-// Finds the probes that may be in an occluder's shadow volume. An arc of each ring lies beyond each
-// of its planes, and any that covers an end of the near side is trimmed off.
-HWY_INLINE void narrow(Occluder& occluder, const RingLanes& rings) {
-  const Floats per_radius = 1 / Max(rings.radius, all(1e-9F));
+// Finds the probes that may be in a shadow. An arc of each ring lies beyond each of its planes, and
+// any that covers an end of the near side is trimmed off.
+HWY_INLINE void narrow(const ShadowPlanes& planes, const RingLanes& rings,
+                       std::uint8_t& first_probe, std::uint8_t& end_probe) {
   Floats from = rings.from;
   Floats to = rings.to;
   for (std::size_t i = 0; i < ShadowVolume::sides; ++i) {
-    const Floats room =
-        polynomial(rings.along, occluder.planes.room[i], occluder.planes.room_rate[i]);
-    const Floats beyond = under_arc_cosine(room * per_radius);
-    const Floats first = occluder.planes.bearing[i] - beyond;
-    const Floats last = beyond + occluder.planes.bearing[i];
+    const Floats room = polynomial(rings.along, planes.room[i], planes.room_rate[i]);
+    const Floats beyond = under_arc_cosine(room * rings.per_radius);
+    const Floats first = planes.bearing[i] - beyond;
+    const Floats last = beyond + planes.bearing[i];
     from = select(first < from, Max(from, last), from);
     to = select(last > to, Min(to, first), to);
   }
-  const Floats per_turn = 1 / Max(rings.turn, all(1e-9F));
-  const Floats first = hn::Ceil((from - rings.from) * per_turn - 1e-3F);
-  const Floats end = Min(Floor((to - rings.from) * per_turn + 1.001F), rings.steps + 1);
+  const Floats first = hn::Ceil((from - rings.from) * rings.per_turn - 1e-3F);
+  const Floats end = Min(Floor((to - rings.from) * rings.per_turn + 1.001F), rings.steps + 1);
   const Mask has_any = rings.faces_eye & (first < end);
-  constexpr auto none = static_cast<float>(RingSight::most_steps + 1);
-  occluder.first_vector =
-      static_cast<std::uint32_t>(static_cast<int>(least_of(select(has_any, first, all(none)))));
-  occluder.end_vector =
-      static_cast<std::uint32_t>(static_cast<int>(most_of(select(has_any, end, all(0)))));
+  first_probe = static_cast<std::uint8_t>(least_of(select(has_any, first, all(no_probe))));
+  end_probe = static_cast<std::uint8_t>(most_of(select(has_any, end, all(0))));
+}
+
+// Sets an occluder's `firsts` and `ends`, for `count` rings at these places along the bone.
+HWY_INLINE void narrow(Occluder& occluder, const Solid& solid, const RingLanes* lanes,
+                       const float* along, std::size_t count) {
+  const ShadowPlanes planes(*occluder.shadow, solid);
+  occluder.firsts.fill(no_probe);
+  occluder.ends.fill(0);
+  for (std::size_t n = 0, i = 0; i < count && along[i] <= occluder.extent.to;
+       ++n, i += lane_count) {
+    if (along[std::min(i + lane_count, count) - 1] >= occluder.extent.from)
+      narrow(planes, lanes[n], occluder.firsts[n], occluder.ends[n]);
+  }
 }
 
 // Each probe is the one before, turned by a step.
 HWY_INLINE void place_plain(Probes& probes, const RingLanes& rings, std::size_t first,
                             std::size_t end, const Solid& solid) {
-  const Phasor step = phasor(rings.turn);
+  const Phasor step = rings.step;
   auto [on_u, on_v] =
       phasor(rings.from + static_cast<float>(static_cast<int>(first)) * rings.turn, rings.radius);
   const auto spread = [](const glm::vec3& v)
@@ -121,48 +152,36 @@ HWY_INLINE Ints hidden_probes(const Probes& probes, std::size_t first, std::size
 HWY_INLINE void survey_rings(Probes& probes, const Rings& rings, std::size_t first_ring,
                              float density, const Solid& solid, std::span<Occluder> occluders,
                              const Lens& lens, RingSight& sight) {
-  if (first_ring == 0 && !solid.shaped) {
-    for (Occluder& occluder : occluders) {
-      set_planes(occluder, solid);
-      probes.yield.after(10);
-    }
+  static_assert(RingSight::most_vectors * lane_count <= RingSight::most_rings);
+  const std::size_t count =
+      std::min(rings.size() - first_ring, RingSight::most_vectors * lane_count);
+  std::array<RingLanes, RingSight::most_vectors> all_lanes;
+  for (std::size_t n = 0, i = 0; i < count; ++n, i += lane_count)
+    load_rings(rings, first_ring + i, count - i, density, all_lanes[n]);
+  for (Occluder& occluder : solid.shaped ? occluders.first(0) : occluders) {
+    narrow(occluder, solid, all_lanes.data(), rings.along + first_ring, count);
+    probes.yield.after(60);
   }
-  const bool is_all_at_risk = solid.shaped || solid.clipped || probes.triangles != nullptr;
-  const std::size_t count = std::min(rings.size() - first_ring, RingSight::most_rings);
+
+  sight.rings = static_cast<std::uint32_t>(count);
   sight.facing = sight.clear = 0;
-  for (std::size_t i = 0; i < count; i += lane_count) {
-    const std::size_t ring = first_ring + i;
-    const Floats radius = load(rings.radius + ring);
-    const Floats arc = 2 * load(rings.half_arc + ring);
-    const Floats steps = Floor(Min(density * Abs(arc * radius), all(most_steps_round))) + 2;
-    const RingLanes lanes{load(rings.along + ring),
-                          radius,
-                          load(rings.from + ring),
-                          load(rings.to + ring),
-                          steps,
-                          arc / steps,
-                          (arc > 0) & hn::FirstN(Tag(), count - i)};
+  for (std::size_t n = 0, i = 0; i < count; ++n, i += lane_count) {
+    const RingLanes& lanes = all_lanes[n];
     const std::uint64_t facing = std::uint64_t{bits_of(lanes.faces_eye)} << i;
     sight.facing |= facing;
-
-    std::size_t first = is_all_at_risk ? 0 : RingSight::most_steps;
-    std::size_t end =
-        is_all_at_risk
-            ? static_cast<std::size_t>(most_of(select(lanes.faces_eye, steps + 1, all(0))))
-            : 0;
-    const Extent level{rings.along[ring],
-                       rings.along[first_ring + std::min(i + lane_count, count) - 1]};
+    std::size_t first = no_probe;
+    std::size_t end = 0;
+    if (solid.shaped || solid.clipped || probes.triangles != nullptr) {
+      first = 0;
+      end = static_cast<std::uint8_t>(most_of(select(lanes.faces_eye, lanes.steps + 1, all(0))));
+    }
     for (Occluder& occluder : occluders) {
-      occluder.first_vector = 0;
-      occluder.end_vector = solid.shaped ? end : 0;
-      if (solid.shaped || occluder.extent.from > level.to || occluder.extent.to < level.from)
-        continue;
-      narrow(occluder, lanes);
+      occluder.first_vector = solid.shaped ? first : occluder.firsts[n];
+      occluder.end_vector = solid.shaped ? end : occluder.ends[n];
       first = std::min(first, occluder.first_vector);
       end = std::max(end, occluder.end_vector);
-      probes.yield.after(20);
     }
-    probes.yield.after(10 + occluders.size());
+    probes.yield.after(10 + 2 * occluders.size() + 4 * end);
     if (first >= end) {
       sight.clear |= facing;
       continue;
@@ -179,10 +198,9 @@ HWY_INLINE void survey_rings(Probes& probes, const Rings& rings, std::size_t fir
     const Ints high = hidden_probes(probes, first, end, 1);
     hn::StoreU(low, IntTag(), &sight.hidden[0][i]);
     hn::StoreU(high, IntTag(), &sight.hidden[1][i]);
-    store(steps, &sight.steps[i]);
+    store(lanes.steps, &sight.steps[i]);
     const Mask is_clear = hn::RebindMask(Tag(), hn::Or(low, high) == hn::Zero(IntTag()));
     sight.clear |= facing & std::uint64_t{bits_of(is_clear)} << i;
-    probes.yield.after(4 * (end - first));
   }
 }
 

@@ -80,11 +80,6 @@ class OutlineWalk {
   float passed_ = 0;
 };
 
-// A Facing in each lane, centred on 0.
-struct Facings {
-  Floats swing, lean, half_arc, breadth;
-};
-
 // `fast_acos`.
 HWY_INLINE Floats arc_cosine(Floats x) {
   const Floats acute =
@@ -92,28 +87,34 @@ HWY_INLINE Floats arc_cosine(Floats x) {
   return select(x < 0, pi - acute, acute);
 }
 
-// Facing::of_plain, and with no Z `trimmed_when_edge_on`.
-HWY_INLINE Facings face(const RingPlaces& places, const Solid& solid, const Lens& lens,
-                        const DrawStyle& style) {
-  if (style.spin) {
-    constexpr Facing both = Facing::see_through();
-    return {all(both.swing), all(both.lean), all(both.half_arc), all(both.breadth)};
-  }
+// The first half of Facing::of_plain.
+HWY_INLINE void store_slant(const RingPlaces& places, const Solid& solid, const Lens& lens,
+                            Rings& rings, std::size_t i) {
   const auto [forward, widening] = places.heading;
-  const Floats swing = solid.eye_away * forward;
-  const Floats lean =
-      lens.convergence * (widening * places.middle.along - forward * places.middle.radius) -
-      solid.eye_along * widening;
+  store(solid.eye_away * forward, rings.swing + i);
+  store(lens.convergence * (widening * places.middle.along - forward * places.middle.radius) -
+            solid.eye_along * widening,
+        rings.lean + i);
+}
+
+// The second half, and with no Z `trimmed_when_edge_on`.
+HWY_INLINE void store_near_side(Rings& rings, std::size_t i, bool trims) {
+  const Floats swing = load(rings.swing + i);
+  const Floats lean = load(rings.lean + i);
   const Floats least = Max(Facing::grazing * (swing + lean), all(Facing::edge_on));
   const Floats cos = clamp((least - lean) / Max(swing, all(1e-12F)), all(-1), all(1));
   Floats half_arc = arc_cosine(cos);
   Floats sin = Sqrt(1 - cos * cos);
-  if (!style.can_blank) {
+  if (trims) {
     const Floats share = Facing::untrimming * (swing + lean);
     half_arc = half_arc * saturate(share);
     sin = select(share < 1, phasor(half_arc).sin, sin);
   }
-  return {swing, lean, half_arc, 2 * (swing * sin + lean * half_arc)};
+  store(half_arc, rings.half_arc + i);
+  store(2 * (swing * sin + lean * half_arc), rings.breadth + i);
+  store(all(0), rings.centre + i);
+  store(-half_arc, rings.from + i);
+  store(half_arc, rings.to + i);
 }
 
 // On a shaped bone each ring faces its own way.
@@ -164,20 +165,19 @@ std::size_t cut_lanes(Rings& rings, std::size_t capacity, const Solid& solid, co
     store(places.middle.radius, rings.radius + i);
     store(places.edge.along, rings.edge_along + i);
     store(places.edge.radius, rings.edge_radius + i);
-    if (is_shaped) {
+    if (style.spin) {
+      store(all(Facing::see_through().swing), rings.swing + i);
+      store(all(Facing::see_through().lean), rings.lean + i);
+    } else if (is_shaped) {
       face_shaped(rings, i, {places.heading.along, places.heading.radius}, solid, lens, style);
-      yield.after(60 * lane_count);
-      continue;
+    } else {
+      store_slant(places, solid, lens, rings, i);
     }
-    const Facings facing = face(places, solid, lens, style);
-    store(facing.swing, rings.swing + i);
-    store(facing.lean, rings.lean + i);
-    store(facing.half_arc, rings.half_arc + i);
-    store(facing.breadth, rings.breadth + i);
-    store(all(0), rings.centre + i);
-    store(-facing.half_arc, rings.from + i);
-    store(facing.half_arc, rings.to + i);
-    yield.after(15);
+    yield.after(is_shaped ? 60 * lane_count : 10);
+  }
+  for (std::size_t i = 0; i <= size && !is_shaped; i += lane_count) {
+    store_near_side(rings, i, !style.can_blank);
+    yield.after(6);
   }
   return size;
 }

@@ -73,8 +73,10 @@ Cone::Rays rays_at(const Cone& cone, const Solid& solid, float convergence) noex
   rays.growth = cone.base * convergence + cone.slope * solid.eye_along;
   if (const float bend = solid.eye_away * solid.eye_away - rays.growth * rays.growth;
       bend > 1e-12F) {
-    rays.deepest_by_u = -solid.eye_away / bend;
-    rays.deepest_by_radius = rays.growth / bend;
+    const float per_bend = 1 / bend;
+    rays.deepest = cone.base * rays.growth * per_bend;
+    rays.deepest_by_u = -solid.eye_away * per_bend;
+    rays.deepest_by_along = cone.slope * rays.growth * per_bend;
   } else {
     rays.deepest = std::copysign(1e30F, rays.growth);
   }

@@ -52,7 +52,7 @@ struct Cone {
     float enter, enter_rate;  // t at one end: for P at the bone's start, and for each unit along it
     float leave, leave_rate;  // and at the other
     float growth;             // of the radius, with t
-    float deepest, deepest_by_u, deepest_by_radius;  // t where it is farthest inside
+    float deepest, deepest_by_u, deepest_by_along;  // t where it is farthest inside
     Ends ends;
   };
 

@@ -27,8 +27,7 @@ class Spinner {
              Drawing& drawing) noexcept;
 
  private:
-  void add_near_side(const Stroke& stroke, const NearSide& near_side,
-                     const LitInterval& all) noexcept;
+  void add_near_side(const Stroke& stroke, const Gate& gate, const LitInterval& all) noexcept;
 
   const ViewScene& scene_;
   BoundedVector<Arc> arcs_;

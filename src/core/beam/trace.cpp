@@ -6,7 +6,6 @@
 #include "core/beam/alias_filter.hpp"
 #include "core/beam/edges.hpp"
 #include "core/beam/fixed_lanes.hpp"
-#include "core/beam/gate.hpp"
 #include "core/beam/shade/shade_pass.hpp"
 #include "core/beam/skin/surface.hpp"
 
@@ -30,16 +29,14 @@ constexpr auto lanes = static_cast<Index>(lane_count);
 template <bool IsLinear>
 HWY_INLINE Floats at(const Cubic& cubic, Floats w) {
   if constexpr (IsLinear) return polynomial(w, cubic.c0, cubic.c1);
-  return polynomial(w, cubic.c0, cubic.c1, cubic.c2, cubic.c3);
+  return hn::MulAdd(w * w, polynomial(w, cubic.c2, cubic.c3), polynomial(w, cubic.c0, cubic.c1));
 }
 
 // Gate::level_at.
 HWY_INLINE Floats level_at(const Gate& gate, Floats angle) {
-  const Floats turns = polynomial(angle, -gate.centre_turns, 1 / two_pi);
-  const Floats open =
-      saturate(polynomial(Abs(turns - hn::Round(turns)), gate.opening, -gate.closing));
-  const float rise = gate.high - gate.low;
-  return hn::MulAdd(open * open, polynomial(open, 3 * rise, -2 * rise), all(gate.low));
+  const Floats turns = 1 / two_pi * (angle - gate.centre);
+  const Floats open = saturate(gate.opening - gate.closing * Abs(turns - hn::Round(turns)));
+  return hn::MulAdd(gate.rise * open * open, polynomial(open, 3.0F, -2.0F), all(gate.low));
 }
 
 // The samples from one time to another.
@@ -97,43 +94,80 @@ HWY_INLINE void trace_pace(const Chain& chain, const Drawing& drawing, const Str
   store(all(saturate(std::max(trust_in_evening(drawing, slot), sliver))), trust);
 }
 
+// Where some neighbouring strokes fall among their chain's samples.
+struct StrokeSamples {
+  static constexpr std::uint32_t most = 128;
+
+  // The chain has the frame's samples from `begin` up to `end`.
+  HWY_INLINE void find(const StrokeTiming* slots, std::uint32_t count, const FrameTiming& timing,
+                       float begin, float end, float direction) {
+    for (std::uint32_t i = 0; i < count; i += lane_count) {
+      Floats start, duration, level;
+      hn::LoadInterleaved3(Tag(), reinterpret_cast<const float*>(slots + i), start, duration,
+                           level);
+      const Floats place = start - timing.first_sample;
+      const Floats first = clamp(hn::Ceil(place), all(begin), all(end));
+      const Floats step = 2 / duration;
+      hn::StoreU(hn::ConvertTo(IntTag(), first - begin), IntTag(), &firsts[i + 1]);
+      store(direction * clamp((first - place) * step - 1, all(-1), all(1)), &w_firsts[i]);
+      // A shorter stroke has only one sample, and what spills must stay finite.
+      store(direction * Min(step, all(4)), &w_steps[i]);
+    }
+  }
+
+  std::array<std::int32_t, most + 2>
+      firsts;  // with a place at each end for the stroke that follows
+  std::array<float, most> w_firsts, w_steps;
+};
+
 // Writes where the beam is on its bone, and its level.
 template <bool IsShaded, bool IsGated>
-HWY_NOINLINE void trace_chain(const Chain& chain, const Drawing& drawing, const SampleRange& out,
-                              const Tracer::Places places, Yield yield) {
+HWY_NOINLINE void trace_chain(const Chain& chain, const Drawing& drawing, const FrameTiming& timing,
+                              std::size_t begin, std::size_t end, const Tracer::Places places,
+                              float* z, PacedYield& yield) {
   const Index stride = chain.backward ? -1 : 1;
-  const float span = chain.backward ? -2 : 2;
-  const Stroke* const strokes = drawing.strokes.begin();
-  const StrokeTiming* const slots = drawing.slots.data();
-  float* const z = out.z;
-  const float origin = out.time;
-  const auto size = static_cast<float>(out.size);
-  float first = 0;  // a sample's number
-  Index n = chain.nth(0);
-  for (std::uint32_t left = chain.size(); left > 0; --left, n += stride) {
-    if (left % 256 == 0) yield();
-    const float end =
-        left == 1 ? size : std::min(std::ceil(slots[n + stride].start - origin), size);
-    if (!(first < end)) continue;
-    const Stroke& stroke = strokes[n];
-    const StrokeTiming& slot = slots[n];
-    const Gate gate = IsGated ? Gate(drawing, static_cast<std::size_t>(n)) : Gate();
-    const Floats w_step = all(span / slot.duration);
-    Floats time = counting_from(first - (slot.start - origin + slot.duration / 2));
-    auto i = static_cast<Index>(first);
-    do {
-      const Floats w = clamp(time * w_step, all(-1), all(1));
-      const Floats angle = at<IsGated>(stroke.angle, w);
-      store(at<IsGated>(stroke.along, w), places.along + i);
-      store(at<IsGated>(stroke.radius, w), places.radius + i);
-      store(angle, places.angle + i);
-      store(IsGated ? level_at(gate, angle) : all(slot.level), z + i);
-      if constexpr (IsShaded)
-        trace_pace(chain, drawing, stroke, slot, w, places.pace + i, places.trust + i);
-      time = time + float{lane_count};
-    } while ((i += lanes) < static_cast<Index>(end));
-    first = end;
+  StrokeSamples batch;  // NOLINT(*-member-init): `find` fills what is read
+  for (std::uint32_t done = 0, count = 0; done < chain.size(); done += count) {
+    count = std::min(chain.size() - done, StrokeSamples::most);
+    const std::uint32_t lowest = chain.nth(chain.backward ? done + count - 1 : done);
+    const Stroke* const strokes = &drawing.strokes[lowest];
+    const StrokeTiming* const slots = &drawing.slots[lowest];
+    const Gate* const gates = &drawing.gates[lowest];
+    batch.find(slots, count, timing, static_cast<float>(static_cast<Index>(begin)),
+               static_cast<float>(static_cast<Index>(end)), static_cast<float>(stride));
+    const std::size_t stop = done + count == chain.size()
+                                 ? end
+                                 : timing.sample_from(drawing.slots[chain.nth(done + count)].start);
+    std::int32_t* const firsts = &batch.firsts[1];
+    firsts[-1] = firsts[count] = static_cast<std::int32_t>(std::clamp(stop, begin, end) - begin);
+
+    const Index last = chain.backward ? -1 : Index{count};
+    for (Index n = chain.backward ? count - 1 : 0; n != last; n += stride) {
+      const Floats w_step = all(batch.w_steps[n]);
+      const Floats w_first = all(batch.w_firsts[n]);
+      Floats number = hn::Iota(Tag(), 0);
+      const Stroke& stroke = strokes[n];
+      for (Index i = firsts[n], next = firsts[n + stride]; i < next; i += lanes) {
+        const Floats w = hn::MulAdd(number, w_step, w_first);
+        const Floats along = at<IsGated>(stroke.along, w);
+        const Floats radius = at<IsGated>(stroke.radius, w);
+        const Floats angle = at<IsGated>(stroke.angle, w);
+        store(IsGated ? level_at(gates[n], angle) : all(slots[n].level), z + i);
+        store(along, places.along + i);
+        store(radius, places.radius + i);
+        store(angle, places.angle + i);
+        if constexpr (IsShaded)
+          trace_pace(chain, drawing, stroke, slots[n], w, places.pace + i, places.trust + i);
+        number = number + float{lane_count};
+      }
+    }
+    yield.after(20 + static_cast<std::size_t>(firsts[-1] - firsts[chain.backward ? count - 1 : 0]));
   }
+}
+
+template <bool IsShaded>
+HWY_INLINE auto chain_tracer(const Chain& chain) {
+  return chain.is_gated ? trace_chain<IsShaded, true> : trace_chain<IsShaded, false>;
 }
 
 // One chain may pass over many limbs of a mesh, so it is shaded in parts.
@@ -216,22 +250,20 @@ void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& ti
     return SampleRange(samples, timing, first, done);
   };
   for (const Chain& chain : drawing.chains) {
-    trace_jump(chain.jump, drawing.jump_level, lens, up_to(timing.sample_from(chain.jump.end())));
+    const float start = chain.size() > 0 ? drawing.slots[chain.nth(0)].start : chain.jump.end();
+    trace_jump(chain.jump, drawing.jump_level, lens, up_to(timing.sample_from(start)));
     const std::size_t first = done;
     const SampleRange out =
         up_to(timing.sample_from(drawing.jump_after(chain, timing.length).start));
     if (shade_pass != nullptr) {
-      (chain.is_gated ? trace_chain<true, true> : trace_chain<true, false>)(chain, drawing, out,
-                                                                            places, yield);
+      chain_tracer<true>(chain)(chain, drawing, timing, first, done, places, out.z, paced);
       if (chain.solid->surface->is_mesh) {
         shade_mesh(chain, drawing, timing, places, first, done, samples, *shade_pass);
       } else {
         shade_pass->finish(chain, places, first, done, samples);
       }
     } else {
-      (chain.is_gated ? trace_chain<false, true> : trace_chain<false, false>)(chain, drawing, out,
-                                                                              places, yield);
-      paced.after(done - first);
+      chain_tracer<false>(chain)(chain, drawing, timing, first, done, places, out.z, paced);
       project(*chain.solid, lens, places, out);
     }
     clipped = clipped || chain.solid->clipped;

@@ -58,7 +58,7 @@ ANIMAC_HOT std::span<const VisibleSpan> Visibility::visible_spans(
 
 ANIMAC_HOT std::span<const VisibleSpan> Visibility::ring_spans(const Rings& rings) noexcept {
   visible_spans_.clear();
-  for (std::uint32_t first = 0; first < rings.size(); first += RingSight::most_rings) {
+  for (std::uint32_t first = 0; first < rings.size(); first += sight_.rings) {
     probe_rings(probes_, rings, first, probe_density_, *solid_, occluders_, scene_.lens(), sight_);
     for (std::uint64_t left = sight_.facing; left != 0;) {
       const auto i = static_cast<std::uint32_t>(std::countr_zero(left));
