@@ -19,10 +19,10 @@ from figure import Table
 RATE = 192000
 
 
-def turning(rig: Table, hide: str) -> Table:
+def turning(rig: Table, hide: str, **beam: str) -> Table:
     """The camera swings all the way round, at a rate that never repeats a frame."""
     swing = {"name": "turn", "target": "camera.yaw", "rate": 0.1 / math.sqrt(2), "depth": 180}
-    return rig | {"beam": {"hide": hide}, "oscillator": [swing]}
+    return rig | {"beam": {"hide": hide, **beam}, "oscillator": [swing]}
 
 
 def crowd(bones: int) -> Table:
@@ -141,31 +141,35 @@ def main() -> int:
         jobs.add_pd("Pure Data", boxer, options.seconds)
         jobs.add_writing("zeros to memory", os.devnull, options.seconds)
         jobs.add_writing("zeros to a file", f"{folder}/zeros", options.seconds)
+        jobs.add_animac("Pd's job", turning(boxer, "back", scan="spin", route="written"), options.seconds)
         jobs.add_animac("back", turning(boxer, "back"), options.seconds)
         jobs.add_animac("all", turning(boxer, "all"), options.seconds)
         jobs.add_animac("all, no Z", turning(boxer, "all"), options.seconds, "x,y")
         jobs.add_animac("30 bones, dressed", turning(dressed(crowd(30)), "all"), options.seconds / 2)
-        for bones in (140, 256, 1400):
-            jobs.add_animac(f"{bones} bones", turning(crowd(bones), "all"), 15)
-            jobs.add_animac(f"{bones} bones, no Z", turning(crowd(bones), "all"), 15, "x,y")
+        for bones in (40, 256, 400, 4000):
+            jobs.add_animac(f"{bones} bones", turning(crowd(bones), "all"), options.seconds / 8)
+            jobs.add_animac(f"{bones} bones, no Z", turning(crowd(bones), "all"), options.seconds / 8, "x,y")
         ns = jobs.time(options.rounds)
-        megabytes = peak_megabytes(jobs.render(turning(boxer, "back"), 3600))
+        megabytes = peak_megabytes(jobs.render(turning(boxer, "back"), 30 * options.seconds))
 
     checks = [  # what, its figure, the least and the most that it may be
-        ('times Pd\'s speed, hide = "back"', ns["Pure Data"] / ns["back"], 10, math.inf),
-        ('times Pd\'s speed, hide = "all"', ns["Pure Data"] / ns["all"], 2, math.inf),
+        ("times Pd's speed, at its very job", ns["Pure Data"] / ns["Pd's job"], 6, math.inf),
+        ('the same, hide = "back"', ns["Pure Data"] / ns["back"], 10, math.inf),
+        ('the same, hide = "all"', ns["Pure Data"] / ns["all"], 3, math.inf),
+        ("the same with no Z", ns["Pure Data"] / ns["all, no Z"], 2, math.inf),
         ("the same, 30 bones dressed", ns["Pure Data"] / ns["30 bones, dressed"], 1 / 3, math.inf),
-        ("cost of 140 bones over 14", ns["140 bones"] / ns["all"], 0, 10),
-        ("cost of 1,400 bones over 140", ns["1400 bones"] / ns["140 bones"], 0, 10),
-        ("the same with no Z, 140 over 14", ns["140 bones, no Z"] / ns["all, no Z"], 0, 10),
-        ("and 1,400 over 140", ns["1400 bones, no Z"] / ns["140 bones, no Z"], 0, 10),
+        *(
+            (f"cost of {10 * n:,} bones over {n}{z}", ns[f"{10 * n} bones{z}"] / ns[f"{n} bones{z}"], 0, 10)
+            for z in ("", ", no Z")
+            for n in (40, 400)
+        ),
         ("% of real time for 256 bones", max(ns["256 bones"], ns["256 bones, no Z"]) * RATE / 1e7, 0, 100),
-        ("MB for an hour, on one core", megabytes, 0, 50),
+        (f"MB for {options.seconds / 2:g} minutes, on one core", megabytes, 0, 50),
     ]
     print()
     for what, figure, least, most in checks:
         target = f"at least {least:.2g}" if least else f"at most {most}"
-        print(f"{what:34} {figure:6.2f}  {target:12} {'met' if least <= figure <= most else 'MISSED'}")
+        print(f"{what:36} {figure:6.2f}  {target:12} {'met' if least <= figure <= most else 'MISSED'}")
     return 0 if all(least <= figure <= most for _, figure, least, most in checks) else 1
 
 

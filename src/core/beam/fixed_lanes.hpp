@@ -1,6 +1,16 @@
 #pragma once
 
+#include <cstdint>
+
 // A kernel that uses arithmetic-inl.hpp includes this before Highway. Vectors whose size is unknown
 // until run time have no operators and cannot be members, so on Arm such a kernel keeps to NEON.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_AVX3 | HWY_SSE4 | HWY_SSSE3)
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+
+namespace animac {
+
+// The first place, of the eight from here, where whole vectors are quickest to load and store.
+inline float* vector_aligned(float* floats) noexcept {
+  return floats + (0 - reinterpret_cast<std::uintptr_t>(floats)) % 32 / sizeof(float);
+}
+
+}  // namespace animac

@@ -28,7 +28,7 @@ class Hatch {
         rings_.to[line->last] = line->to;
         end = line->last + std::size_t{1};
       }
-      visit(Patch{rings_, first.ring, end});
+      visit(SkinPatch{rings_, first.ring, end});
     }
   }
 

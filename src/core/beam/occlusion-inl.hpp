@@ -173,6 +173,13 @@ static HWY_NOINLINE void occlude_by_screen(Probes& probes, std::size_t vectors, 
   }
 }
 
+HWY_INLINE void use_all_vectors(std::span<Occluder> occluders, std::size_t vectors) {
+  for (Occluder& occluder : occluders) {
+    occluder.first_vector = 0;
+    occluder.end_vector = vectors;
+  }
+}
+
 // Clears the lanes that anything hides. The screen and triangles are tried on the first `vectors`,
 // and each occluder on its own. `Culls` is for vectors that were not chosen by its shadow volume.
 template <bool Culls>

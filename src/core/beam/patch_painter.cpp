@@ -243,11 +243,14 @@ class Painter {
     const ProfilePoint via = doubles_back ? from.place : to;
     const float fade =
         can_blank_ ? 1 : rings_.facing(doubles_back ? ring : ring + 1).edge_on_fade();
-    strokes.push_back(
-        {Cubic::through(from.place.along, via.along, to.along, 1),
-         Cubic::through(from.place.radius, via.radius, to.radius, 1),
-         Cubic::eased(from.angle, from.angle + angle), 0,
-         fade * min_samples_to_sweep(angle, std::abs(via.radius) * scale_, short_sweep_)});
+    Stroke& link = strokes.append();
+    link.along = Cubic::through(from.place.along, via.along, to.along, 1);
+    link.radius = Cubic::through(from.place.radius, via.radius, to.radius, 1);
+    link.angle = Cubic::eased(from.angle, from.angle + angle);
+    link.area = 0;
+    link.min_samples =
+        fade * min_samples_to_sweep(angle, std::abs(via.radius) * scale_, short_sweep_);
+    link.look = {};
   }
 
   Batch& batch_;
@@ -264,7 +267,7 @@ class Painter {
 
 }  // namespace
 
-void paint_lanes(Batch& batch, const Patch& patch, const Solid& solid, float spacing,
+void paint_lanes(Batch& batch, const SkinPatch& patch, const Solid& solid, float spacing,
                  const DrawStyle& style, Strokes& strokes) {
   const Rings& rings = patch.rings;
   const Painter painter(batch, rings, solid, spacing, style);
@@ -300,7 +303,7 @@ namespace animac {
 
 HWY_EXPORT(paint_lanes);
 
-void PatchPainter::paint(const Patch& patch, const Solid& solid, float spacing,
+void PatchPainter::paint(const SkinPatch& patch, const Solid& solid, float spacing,
                          const DrawStyle& style, Strokes& strokes) noexcept {
   HWY_DYNAMIC_DISPATCH(paint_lanes)(batch_, patch, solid, spacing, style, strokes);
 }

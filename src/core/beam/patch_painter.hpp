@@ -17,11 +17,11 @@ class PatchPainter {
  public:
   // On a tour the patch is a loop. The ring past its end is then its first again, and each edge is
   // the place half way from the ring before.
-  void paint(const Patch& patch, const Solid& solid, float spacing, const DrawStyle& style,
+  void paint(const SkinPatch& patch, const Solid& solid, float spacing, const DrawStyle& style,
              Strokes& strokes) noexcept;
 
   // Scratch space for the lines that are painted at once.
-  struct Batch {
+  struct alignas(32) Batch {
     static constexpr std::size_t most = 64;
     using Column = std::array<float, most + 8>;
 

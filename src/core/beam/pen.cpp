@@ -42,7 +42,7 @@ void Pen::move_to(const Place& place) noexcept {
 
 // Splits the line into pieces that are nearly straight on the screen, so that each one's length can
 // be measured.
-void Pen::line_to(const Place& place, float most_pieces) noexcept {
+ANIMAC_HOT void Pen::line_to(const Place& place, float most_pieces) noexcept {
   constexpr float pieces_in_bend = 48;
   constexpr float pieces_in_radian = 2.5F;
   const Surface* surface = solid_->shaped ? solid_->surface : nullptr;
@@ -59,7 +59,9 @@ void Pen::line_to(const Place& place, float most_pieces) noexcept {
   const int pieces = 1 + static_cast<int>(pieces_in_bend * saturate(wanted / pieces_in_bend));
   const Place from = place_;
   for (int i = 1; i <= pieces; ++i) {
-    const Place next = between(from, place, static_cast<float>(i) / static_cast<float>(pieces));
+    const Place next =
+        i == pieces ? place
+                    : between(from, place, static_cast<float>(i) / static_cast<float>(pieces));
     arcs_.push_back({place_.profile_point, next.profile_point, place_.angle, next.angle});
     carries_on_.push_back(!std::exchange(lifted_, false));
     place_ = next;

@@ -62,10 +62,7 @@ void probe_lanes(Probes& probes, std::size_t count, const Solid& solid,
   locate(probes, vectors, solid);
   std::fill_n(probes.lanes_seen.begin(), vectors, (1U << lane_count) - 1);
   probes.lanes_seen[vectors - 1] = lanes_in_use(vectors - 1, count);
-  for (Occluder& occluder : occluders) {
-    occluder.first_vector = 0;
-    occluder.end_vector = vectors;
-  }
+  use_all_vectors(occluders, vectors);
   occlude<true>(probes, vectors, solid, occluders, lens);
   for (std::size_t n = 0, word = 0; n < vectors; ++word) {
     std::uint64_t bits = 0;

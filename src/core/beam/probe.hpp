@@ -28,7 +28,7 @@ struct Probes {
 
   bool is_seen(std::size_t i) const noexcept { return (seen[i / 64] >> i % 64 & 1U) != 0; }
 
-  Column along{}, radius{}, angle{};
+  alignas(32) Column along{}, radius{}, angle{};
   std::array<std::uint64_t, capacity / 64 + 1> seen{};
   float own_margin = 0;               // how far under its own skin a shaped solid may be seen
   TriangleGrid* triangles = nullptr;  // if any may hide them
@@ -36,7 +36,7 @@ struct Probes {
   PacedYield yield;
 
   // Scratch space for the kernels.
-  Column x{}, y{}, z{};
+  alignas(32) Column x{}, y{}, z{};
   std::array<std::uint8_t, capacity> lanes_seen{};
   float ray_start = 0, ray_end = 0;
 };
@@ -63,7 +63,7 @@ struct RingSight {
 };
 
 // Steps from visible probes to hidden neighbours, on one axis: along, radius or angle.
-struct GapAxis {
+struct alignas(32) GapAxis {
   Probes::Column seen, step;
 };
 using Gaps = std::array<GapAxis, 3>;
@@ -77,8 +77,10 @@ struct Occluder {
 
   // Scratch space for the kernels: the vectors of probes that it may hide, and the same for each
   // vector of rings.
-  std::size_t first_vector, end_vector;
-  std::array<std::uint8_t, RingSight::most_vectors> firsts, ends;
+  std::size_t first_vector;
+  std::array<std::uint8_t, RingSight::most_vectors> firsts;
+  std::size_t end_vector;
+  std::array<std::uint8_t, RingSight::most_vectors> ends;
 };
 
 // A ray starts this far off the skin, so that no surface hides itself or its twin.

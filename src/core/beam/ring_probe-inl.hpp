@@ -158,7 +158,8 @@ HWY_INLINE void survey_rings(Probes& probes, const Rings& rings, std::size_t fir
   std::array<RingLanes, RingSight::most_vectors> all_lanes;
   for (std::size_t n = 0, i = 0; i < count; ++n, i += lane_count)
     load_rings(rings, first_ring + i, count - i, density, all_lanes[n]);
-  for (Occluder& occluder : solid.shaped ? occluders.first(0) : occluders) {
+  const std::span<Occluder> narrowed = solid.shaped ? occluders.first(0) : occluders;
+  for (Occluder& occluder : narrowed) {
     narrow(occluder, solid, all_lanes.data(), rings.along + first_ring, count);
     probes.yield.after(60);
   }
@@ -171,15 +172,15 @@ HWY_INLINE void survey_rings(Probes& probes, const Rings& rings, std::size_t fir
     sight.facing |= facing;
     std::size_t first = no_probe;
     std::size_t end = 0;
+    for (Occluder& occluder : narrowed) {
+      first = std::min<std::size_t>(first, occluder.firsts[n]);
+      end = std::max<std::size_t>(end, occluder.ends[n]);
+      occluder.first_vector = occluder.firsts[n];
+      occluder.end_vector = occluder.ends[n];
+    }
     if (solid.shaped || solid.clipped || probes.triangles != nullptr) {
       first = 0;
       end = static_cast<std::uint8_t>(most_of(select(lanes.faces_eye, lanes.steps + 1, all(0))));
-    }
-    for (Occluder& occluder : occluders) {
-      occluder.first_vector = solid.shaped ? first : occluder.firsts[n];
-      occluder.end_vector = solid.shaped ? end : occluder.ends[n];
-      first = std::min(first, occluder.first_vector);
-      end = std::max(end, occluder.end_vector);
     }
     probes.yield.after(10 + 2 * occluders.size() + 4 * end);
     if (first >= end) {
@@ -189,6 +190,7 @@ HWY_INLINE void survey_rings(Probes& probes, const Rings& rings, std::size_t fir
 
     if (solid.shaped) {
       place_shaped(probes, lanes, end, solid);
+      use_all_vectors(occluders, end);
       occlude<true>(probes, end, solid, occluders, lens);
     } else {
       place_plain(probes, lanes, first, end, solid);

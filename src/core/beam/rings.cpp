@@ -192,11 +192,14 @@ HWY_EXPORT(cut_lanes);
 
 // Each column has room for two vectors more, and starts on a different set of the cache.
 Rings::Rings(std::size_t capacity)
-    : capacity_(capacity), stride_(((capacity + 31) / 16 | 5) * 16), numbers_(columns * stride_) {
+    : capacity_(capacity),
+      stride_(((capacity + 31) / 16 | 5) * 16),
+      numbers_(columns * stride_ + 8) {
   const std::array<float**, columns> fields{&row,         &width, &along, &radius,   &edge_along,
                                             &edge_radius, &swing, &lean,  &half_arc, &breadth,
                                             &centre,      &from,  &to};
-  for (std::size_t i = 0; i < columns; ++i) *fields[i] = &numbers_[i * stride_];
+  float* const first = vector_aligned(numbers_.data());
+  for (std::size_t i = 0; i < columns; ++i) *fields[i] = first + i * stride_;
 }
 
 void Rings::cut(const Solid& solid, const Lens& lens, const DrawStyle& style,

@@ -23,7 +23,7 @@ class Rings {
   // Makes ring `i` a copy of another's.
   void copy(std::size_t i, const Rings& others, std::size_t other) noexcept {
     for (std::size_t column = 0; column < columns; ++column)
-      numbers_[column * stride_ + i] = others.numbers_[column * others.stride_ + other];
+      row[column * stride_ + i] = others.row[column * others.stride_ + other];
   }
 
   std::size_t size() const noexcept { return size_; }
@@ -33,6 +33,7 @@ class Rings {
     return {swing[i], lean[i], half_arc[i], breadth[i], centre[i]};
   }
 
+  // The columns lie in this order.
   float* row;  // It counts from the start of the side, and sets which way a line runs.
   float* width;
   float *along, *radius;            // of its middle
@@ -53,7 +54,7 @@ class Rings {
 inline constexpr float whole_turn = two_pi - 1e-4F;
 
 // Rings whose lines the beam can draw in turn without leaving the skin.
-struct Patch {
+struct SkinPatch {
   const Rings& rings;
   std::size_t first, end;
 };

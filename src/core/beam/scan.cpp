@@ -16,14 +16,14 @@ bool must_part(const Rings& rings, std::size_t a, std::size_t b) noexcept {
 void Scanner::scan(Hatch& hatch, const Solid& solid, float spacing, const DrawStyle& style,
                    Drawing& drawing) noexcept {
   PacedYield yield(style.yield);
-  const auto add_chain = [&](const Patch& patch) {
+  const auto add_chain = [&](const SkinPatch& patch) {
     const std::size_t first = drawing.strokes.size();
     painter_.paint(patch, solid, spacing, style, drawing.strokes);
     if (style.returns_along_edge) return_along_edge(solid, first, drawing.strokes);
     drawing.end_chain(solid, first, StrokeKind::skin);
     yield.after(100 + 8 * (patch.end - patch.first));
   };
-  hatch.for_each_patch([&](const Patch& patch) {
+  hatch.for_each_patch([&](const SkinPatch& patch) {
     if (!style.tours()) return add_chain(patch);
     for (std::size_t first = patch.first, end = first + 1; first < patch.end; first = end++) {
       while (end < patch.end && !must_part(patch.rings, end - 1, end)) ++end;
@@ -32,7 +32,7 @@ void Scanner::scan(Hatch& hatch, const Solid& solid, float spacing, const DrawSt
   });
 }
 
-Patch Scanner::as_loop(const Patch& patch, PacedYield& yield) noexcept {
+SkinPatch Scanner::as_loop(const SkinPatch& patch, PacedYield& yield) noexcept {
   const Rings& rings = patch.rings;
   const std::size_t size = patch.end - patch.first;
   const auto starts_odd = static_cast<std::size_t>(static_cast<int>(rings.row[patch.first]) & 1);

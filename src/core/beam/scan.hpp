@@ -18,7 +18,7 @@ class Scanner {
             Drawing& drawing) noexcept;
 
  private:
-  Patch as_loop(const Patch& patch, PacedYield& yield) noexcept;
+  SkinPatch as_loop(const SkinPatch& patch, PacedYield& yield) noexcept;
 
   PatchPainter painter_;
   Rings loop_;

@@ -290,7 +290,7 @@ namespace animac {
 HWY_EXPORT(trace_lanes);
 
 Tracer::Tracer(std::size_t max_samples)
-    : along_(max_samples + Samples::slack),
+    : along_(max_samples + Samples::slack + 8),
       radius_(along_),
       angle_(along_),
       pace_(along_),
@@ -302,7 +302,9 @@ Tracer::Tracer(std::size_t max_samples)
 
 void Tracer::trace(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
                    Samples& samples, ShadePass* shade_pass, bool crops, Yield yield) noexcept {
-  const Places places{along_.data(), radius_.data(), angle_.data(), pace_.data(), trust_.data()};
+  const Places places{vector_aligned(along_.data()), vector_aligned(radius_.data()),
+                      vector_aligned(angle_.data()), vector_aligned(pace_.data()),
+                      vector_aligned(trust_.data())};
   HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, timing, places, samples, shade_pass, crops,
                                     yield);
   if (!drawing.has_hops || shade_pass != nullptr || timing.samples > most_filtered_samples) return;

@@ -84,7 +84,11 @@ void Visibility::add_occluder(const Solid& other, const ShadowVolume& shadow) no
     while (!cones.empty() && cones.back().from > to) cones = cones.first(cones.size() - 1);
     if (cones.empty()) return;
   }
-  occluders_.push_back({&other, &shadow, extent, cones});
+  Occluder& occluder = occluders_.append();
+  occluder.solid = &other;
+  occluder.shadow = &shadow;
+  occluder.extent = extent;
+  occluder.cones = cones;
 }
 
 void Visibility::add_self_occluder(SelfOcclusion self_occlusion) noexcept {

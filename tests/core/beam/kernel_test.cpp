@@ -1,7 +1,9 @@
 #include <hwy/targets.h>
 
+#include <bit>
 #include <catch2/catch.hpp>
 #include <deque>
+#include <glm/geometric.hpp>
 #include <random>
 
 #include "core/base/maths.hpp"
@@ -28,6 +30,24 @@ Rig tumbled(unsigned seed) {
   return rig;
 }
 
+// A rig in view, with every bone as an occluder.
+struct Stage {
+  explicit Stage(Rig figure) : rig(std::move(figure)), scene(rig) {
+    scene.set(rig.rest());
+    scene.prepare_rays();
+    scene.index();
+    for (const Solid& solid : scene.solids())
+      occluders.push_back({&solid, &shadows.emplace_back(solid, scene.lens()), {}, solid.cones});
+  }
+
+  DrawStyle style(bool can_blank) const { return {rig.rest(), {.length = 4000}, can_blank, false}; }
+
+  Rig rig;
+  ViewScene scene;
+  std::deque<ShadowVolume> shadows;
+  std::vector<Occluder> occluders;
+};
+
 void on_every_instruction_set(const std::function<void()>& check) {
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     INFO(hwy::TargetName(target));
@@ -52,7 +72,8 @@ TEST_CASE("The vector tracer agrees with its scalar twin", "[beam]") {
   const unsigned seed = GENERATE(range(0U, 12U));
   CAPTURE(seed);
   const Rig rig =
-      with(tumbled(seed), {{"beam.hide", seed % 3}, {"beam.flyback", 0.1 * (seed % 2)}});
+      with(tumbled(seed),
+           {{"beam.hide", seed % 3}, {"beam.scan", seed / 4}, {"beam.flyback", 0.1 * (seed % 2)}});
   const FrameTiming timing{.length = 1837.5F, .first_sample = 0.3F, .samples = 1838};
   Planner planner(rig, timing.samples, seed % 4 != 3);
   const Drawing* drawing = planner.plan(
@@ -78,15 +99,11 @@ TEST_CASE("The vector probe agrees with its scalar twin", "[beam]") {
     int hidden = 0;
     int probed = 0;
     int differing = 0;
-    for (unsigned seed = 0; seed < 3; ++seed) {
-      const Rig rig = tumbled(seed);
-      ViewScene scene(rig);
-      scene.set(rig.rest());
-      std::deque<ShadowVolume> shadows;
-      std::vector<Occluder> screens;
-      for (const Solid& solid : scene.solids())
-        screens.push_back({&solid, &shadows.emplace_back(solid, scene.lens()), {}, solid.cones});
-
+    for (unsigned seed = 1; seed < 4; ++seed) {
+      // A negative zoom puts the eye behind, so that the rays diverge.
+      Stage stage(seed == 3 ? with(tumbled(seed), {{"camera.zoom", -1}}) : tumbled(seed));
+      const ViewScene& scene = stage.scene;
+      std::vector<Occluder>& screens = stage.occluders;
       std::mt19937 random(seed);
       std::uniform_real_distribution<float> share;
       for (const Solid& solid : scene.solids()) {
@@ -113,6 +130,146 @@ TEST_CASE("The vector probe agrees with its scalar twin", "[beam]") {
   });
 }
 
+TEST_CASE("Rings tile the outline, and face as their facets do", "[beam]") {
+  on_every_instruction_set([&] {
+    float worst = 0;
+    for (unsigned seed = 0; seed < 4; ++seed) {
+      const Stage stage(tumbled(seed));
+      DrawStyle style = stage.style(seed < 2);
+      style.between_lines = seed % 2 == 1;
+      const float spacing = 0.011F;
+      Rings rings(1000);
+      const auto compare = [&](float a, float b) { worst = std::max(worst, std::abs(a - b)); };
+      for (const Solid& solid : stage.scene.solids()) {
+        rings.cut(solid, stage.scene.lens(), style, spacing);
+        float from = 0;  // along the side
+        for (std::size_t i = 0; i < rings.size() && from < solid.side_length - 1e-4F; ++i) {
+          if (rings.row[i] < 0) continue;
+          const float full = rings.row[i] == 0 && style.between_lines ? spacing / 2 : spacing;
+          const float width = std::min(full, solid.side_length - from);
+          float distance = from + width / 2;
+          const Facet* facet = solid.side().data();
+          for (; distance > facet->length; ++facet) distance -= facet->length;
+          Facing facing = Facing::of_plain(*facet, solid, stage.scene.lens());
+          if (!style.can_blank) facing = facing.trimmed_when_edge_on();
+          compare(rings.width[i], width);
+          compare(rings.along[i], facet->at(distance).along);
+          compare(rings.radius[i], facet->at(distance).radius);
+          compare(rings.half_arc[i], facing.half_arc);
+          compare(rings.breadth[i], facing.breadth);
+          from += width;
+        }
+        compare(from, solid.side_length);
+      }
+    }
+    CHECK(worst < 2e-4F);
+  });
+}
+
+TEST_CASE("The probes of rings agree with single rays", "[beam]") {
+  on_every_instruction_set([&] {
+    int hidden = 0;
+    int differing = 0;
+    for (unsigned seed = 0; seed < 4; ++seed) {
+      Stage stage(with(tumbled(seed), {{"camera.zoom", 0.6 + 0.3 * seed}}));
+      const Lens& lens = stage.scene.lens();
+      Rings rings(1000);
+      Probes probes;
+      RingSight sight{};
+      for (const Solid& solid : stage.scene.solids()) {
+        for (Occluder& occluder : stage.occluders)
+          occluder.extent = occluder.shadow->falls_on(solid);
+        rings.cut(solid, lens, stage.style(true), 0.04F);
+        for (std::size_t first = 0; first < rings.size(); first += sight.rings) {
+          probe_rings(probes, rings, first, 100, solid, stage.occluders, lens, sight);
+          for (std::size_t i = 0; i < sight.rings; ++i) {
+            if ((sight.facing >> i & 1U) == 0) continue;
+            const std::size_t ring = first + i;
+            const bool is_clear = (sight.clear >> i & 1U) != 0;
+            const float arc = 2 * rings.half_arc[ring];
+            const float steps =
+                2 + std::floor(std::min(100 * (arc * rings.radius[ring]), most_steps_round));
+            const std::size_t count = static_cast<std::size_t>(steps) + 1;
+            std::fill_n(probes.along.begin(), count, rings.along[ring]);
+            std::fill_n(probes.radius.begin(), count, rings.radius[ring]);
+            for (std::size_t n = 0; n < count; ++n)
+              probes.angle[n] = rings.from[ring] + arc * static_cast<float>(n) / steps;
+            probe_scalar(probes, count, solid, stage.occluders, lens);
+            const std::uint64_t all = (std::uint64_t{1} << count) - 1;
+            hidden += std::popcount(~probes.seen[0] & all);
+            differing +=
+                std::popcount((~probes.seen[0] ^ (is_clear ? 0 : sight.hidden_probes(i))) & all);
+          }
+        }
+      }
+    }
+    CHECK(hidden > 2000);
+    CHECK(differing <= 3);  // rays that graze a solid may round either way
+  });
+}
+
+TEST_CASE("The vector painter agrees with its scalar twin", "[beam]") {
+  on_every_instruction_set([&] {
+    float worst = 0;
+    int links = 0;
+    std::size_t longest = 0;
+    for (unsigned seed = 0; seed < 4; ++seed) {
+      const Stage stage(with(tumbled(seed), {{"camera.zoom", 0.7}}));
+      DrawStyle style = stage.style(seed < 2);
+      style.evenness = static_cast<float>(seed % 2);
+      const float spacing = seed == 0 ? 0.003F : 0.01F;
+      Visibility visibility(stage.scene, 1000);
+      visibility.build_shadow_volumes();
+      Hatch hatch(1000);
+      Rings rings(1000);
+      Strokes strokes(1000);
+      PatchPainter painter;
+      const auto compare = [&](const SkinPatch& found, const Solid& solid) {
+        const SkinPatch patch{rings, 0, found.end - found.first};
+        for (std::size_t i = 0; i <= patch.end; ++i)
+          rings.copy(i, found.rings, found.first + (style.tours() ? i % patch.end : i));
+        strokes.clear();
+        painter.paint(patch, solid, spacing, style, strokes);
+        const std::vector<Stroke> plain = paint_scalar(patch, solid, spacing, style);
+        if (strokes.size() != plain.size()) worst = 1;
+        for (std::size_t i = 0; i < std::min(strokes.size(), plain.size()); ++i) {
+          for (const float w : {-1.0F, -0.5F, 0.5F, 1.0F})
+            worst = std::max(worst,
+                             glm::distance(strokes[i].point(w, solid), plain[i].point(w, solid)));
+          worst = std::max({worst, std::abs(strokes[i].area - plain[i].area) / spacing,
+                            std::abs(strokes[i].min_samples - plain[i].min_samples) / 100});
+          links += plain[i].area == 0 ? 1 : 0;
+        }
+        longest = std::max(longest, patch.end);
+      };
+      for (const Solid& solid : stage.scene.solids()) {
+        hatch.cover(solid, stage.scene.lens(), visibility, style, spacing);
+        hatch.for_each_patch([&](const SkinPatch& patch) { compare(patch, solid); });
+      }
+    }
+    CHECK(links > 20);
+    CHECK(longest > PatchPainter::Batch::most);
+    CHECK(worst < 5e-4F);
+  });
+}
+
+TEST_CASE("A gate gives the near side's share of the light, however quick the turn", "[beam]") {
+  constexpr int steps = 360;
+  float worst = 0;
+  for (const float half_arc : {0.0F, 0.2F, 1.5F, 3.0F, pi}) {
+    for (const float edge : {0.1F, 1.0F, 6.0F}) {
+      Gate gate{1, half_arc};
+      gate.set(0.5F, 1 / edge);
+      float mean = 0;
+      for (int i = 0; i < steps; ++i)
+        mean += gate.level_at(two_pi * static_cast<float>(i) / steps) / steps;
+      worst = std::max(worst, std::abs(mean - 0.5F * half_arc / pi));
+      if (half_arc == 1.5F) CHECK(gate.level_at(1) > 20 * gate.level_at(1 + pi));
+    }
+  }
+  CHECK(worst < 1e-3F);
+}
+
 TEST_CASE("Shadow volumes cull only rays that would have hit nothing", "[beam]") {
   int hidden = 0;
   int by_itself = 0;
@@ -121,6 +278,7 @@ TEST_CASE("Shadow volumes cull only rays that would have hit nothing", "[beam]")
     const Rig rig = with(tumbled(seed), {{"camera.zoom", 0.5}});
     ViewScene scene(rig);
     scene.set(rig.rest());
+    scene.prepare_rays();
     scene.index();
     Visibility visibility(scene, 8);
     visibility.build_shadow_volumes();
@@ -141,10 +299,7 @@ TEST_CASE("Shadow volumes cull only rays that would have hit nothing", "[beam]")
         };
         const bool is_hidden = std::ranges::any_of(scene.solids(), hides);
         const Arc spot{profile_point, profile_point, angle, angle};
-        const bool is_found =
-            obstructed &&
-            !visibility.occludable({profile_point.along, profile_point.along}).empty() &&
-            visibility.visible_spans({&spot, 1}).empty();
+        const bool is_found = obstructed && visibility.visible_spans({&spot, 1}).empty();
         hidden += is_hidden ? 1 : 0;
         by_itself += hides(solid) ? 1 : 0;
         differing += is_found != is_hidden ? 1 : 0;
