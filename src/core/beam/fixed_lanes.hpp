@@ -10,7 +10,8 @@ namespace animac {
 
 // The first place, of the eight from here, where whole vectors are quickest to load and store.
 inline float* vector_aligned(float* floats) noexcept {
-  return floats + (0 - reinterpret_cast<std::uintptr_t>(floats)) % 32 / sizeof(float);
+  const std::uintptr_t number = reinterpret_cast<std::uintptr_t>(floats) / sizeof(float);
+  return floats + (8 - number % 8) % 8;
 }
 
 }  // namespace animac

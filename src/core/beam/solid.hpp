@@ -125,9 +125,10 @@ class ViewScene {
 
   void set(const Values& values, Yield yield = {}) noexcept;
   void set_radius(std::size_t bone, float r) noexcept;  // a smaller one, after `set`
-  void prepare_rays(
-      Yield yield = {}) noexcept;  // once they are final, if solids are to hide others
-  void index() noexcept;           // after `set`, if `near` will be called
+  void index() noexcept;                                // after `set`, if `near` will be called
+
+  // Call once the solids are final, if they are to hide one another.
+  void prepare_rays(Yield yield = {}) noexcept;
 
   // One for each bone, in the rig's order.
   std::span<const Solid> solids() const noexcept { return solids_; }

@@ -68,6 +68,17 @@ void add_coil(const Coil& coil, const Facet& facet, float angle, const Solid& so
   }
 }
 
+// On a shaped bone each turn faces its own way. This sets the gates of the strokes from `first`.
+void face_each(std::size_t first, const Facet& facet, const Solid& solid, const Lens& lens,
+               Drawing& drawing, PacedYield& yield) noexcept {
+  for (std::size_t i = first; i < drawing.strokes.size(); ++i) {
+    const Facing facing =
+        Facing::of_shaped(drawing.strokes[i].profile_point(0), facet.heading, solid, lens);
+    drawing.gates[i] = {facing.centre, facing.half_arc};
+    yield.after(60);
+  }
+}
+
 }  // namespace
 
 Spinner::Spinner(const ViewScene& scene, std::size_t max_strokes)
@@ -97,12 +108,7 @@ ANIMAC_HOT void Spinner::add_helix(const Solid& solid, const DrawStyle& style, f
       if (coils[i].pieces > 0)
         add_coil(coils[i], left[i], angle, solid, style, per_spacing, drawing);
       angle += per_length * left[i].length;
-      for (std::size_t n = before; faces_unevenly && n < drawing.strokes.size(); ++n) {
-        const Facing own = Facing::of_shaped(drawing.strokes[n].profile_point(0), left[i].heading,
-                                             solid, scene_.lens());
-        drawing.gates[n] = {own.centre, own.half_arc};
-        yield.after(60);
-      }
+      if (faces_unevenly) face_each(before, left[i], solid, scene_.lens(), drawing, yield);
       yield.after(20 + 4 * (drawing.strokes.size() - before));
     }
     left = left.subspan(count);

@@ -126,7 +126,7 @@ HWY_NOINLINE void trace_chain(const Chain& chain, const Drawing& drawing, const 
                               std::size_t begin, std::size_t end, const Tracer::Places places,
                               float* z, PacedYield& yield) {
   const Index stride = chain.backward ? -1 : 1;
-  StrokeSamples batch;  // NOLINT(*-member-init): `find` fills what is read
+  StrokeSamples batch;
   for (std::uint32_t done = 0, count = 0; done < chain.size(); done += count) {
     count = std::min(chain.size() - done, StrokeSamples::most);
     const std::uint32_t lowest = chain.nth(chain.backward ? done + count - 1 : done);
@@ -161,7 +161,8 @@ HWY_NOINLINE void trace_chain(const Chain& chain, const Drawing& drawing, const 
         number = number + float{lane_count};
       }
     }
-    yield.after(20 + static_cast<std::size_t>(firsts[-1] - firsts[chain.backward ? count - 1 : 0]));
+    const std::int32_t traced = firsts[-1] - firsts[chain.backward ? count - 1 : 0];
+    yield.after(20 + static_cast<std::size_t>(traced));
   }
 }
 
