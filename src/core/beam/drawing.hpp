@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/beam/gate.hpp"
 #include "core/beam/stroke.hpp"
 
 namespace animac {
@@ -31,6 +32,7 @@ struct Chain {
   std::uint32_t first, end;
   StrokeKind stroke_kind;
   bool backward;  // the strokes are drawn in reverse
+  bool is_gated;  // its strokes are linear, and each is lit only on its near side
   Jump jump;
 
   std::uint32_t size() const noexcept { return end - first; }
@@ -55,7 +57,11 @@ struct LitInterval {
 // jump straddles the frame's start, and so runs again at its end.
 struct Drawing {
   explicit Drawing(std::size_t max_strokes)
-      : strokes(max_strokes), slots(max_strokes), chains(max_strokes), lit_intervals(max_strokes) {}
+      : strokes(max_strokes),
+        slots(max_strokes + 8),
+        gates(max_strokes),
+        chains(max_strokes),
+        lit_intervals(max_strokes) {}
 
   void clear() noexcept {
     strokes.clear();
@@ -83,7 +89,8 @@ struct Drawing {
   bool shades_by_speed() const noexcept { return oversampling > 1; }
 
   Strokes strokes;
-  std::vector<StrokeTiming> slots;  // one for each stroke
+  std::vector<StrokeTiming> slots;  // one for each stroke, and a vector more
+  std::vector<Gate> gates;          // one for each stroke, but set only for those of helices
   BoundedVector<Chain> chains;
   BoundedVector<LitInterval> lit_intervals;
   bool is_shaded = false;   // its solids have surfaces, and it needs the shade pass

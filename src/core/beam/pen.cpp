@@ -2,6 +2,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "core/beam/hot.hpp"
 #include "core/beam/skin/surface.hpp"
 
 namespace animac {
@@ -41,7 +42,7 @@ void Pen::move_to(const Place& place) noexcept {
 
 // Splits the line into pieces that are nearly straight on the screen, so that each one's length can
 // be measured.
-void Pen::line_to(const Place& place, float most_pieces) noexcept {
+ANIMAC_HOT void Pen::line_to(const Place& place, float most_pieces) noexcept {
   constexpr float pieces_in_bend = 48;
   constexpr float pieces_in_radian = 2.5F;
   const Surface* surface = solid_->shaped ? solid_->surface : nullptr;
@@ -58,15 +59,18 @@ void Pen::line_to(const Place& place, float most_pieces) noexcept {
   const int pieces = 1 + static_cast<int>(pieces_in_bend * saturate(wanted / pieces_in_bend));
   const Place from = place_;
   for (int i = 1; i <= pieces; ++i) {
-    const Place next = between(from, place, static_cast<float>(i) / static_cast<float>(pieces));
+    const Place next =
+        i == pieces ? place
+                    : between(from, place, static_cast<float>(i) / static_cast<float>(pieces));
     arcs_.push_back({place_.profile_point, next.profile_point, place_.angle, next.angle});
     carries_on_.push_back(!std::exchange(lifted_, false));
     place_ = next;
   }
+  yield_.after(10 * static_cast<std::size_t>(pieces));
 }
 
-void Pen::finish(StrokeKind stroke_kind, float width, Hide hide, bool looped,
-                 Drawing& drawing) noexcept {
+ANIMAC_HOT void Pen::finish(StrokeKind stroke_kind, float width, Hide hide, bool looped,
+                            Drawing& drawing) noexcept {
   const auto spot_of = [&](const Place& place) {
     return scene_.lens().project(solid_->point(place.profile_point, place.angle));
   };
@@ -90,10 +94,14 @@ void Pen::finish(StrokeKind stroke_kind, float width, Hide hide, bool looped,
     reached = visible.to == 1 ? visible.arc + 1 : arcs_.size();
     const glm::vec2 last_spot = std::exchange(spot, spot_of(to));
     const float length = std::min(glm::distance(last_spot, spot), 3.0F);
-    drawing.strokes.push_back({Cubic::line(from.profile_point.along, to.profile_point.along),
-                               Cubic::line(from.profile_point.radius, to.profile_point.radius),
-                               Cubic::line(from.angle, to.angle), length * width,
-                               length / fastest});
+    Stroke& stroke = drawing.strokes.append();
+    stroke.along = Cubic::line(from.profile_point.along, to.profile_point.along);
+    stroke.radius = Cubic::line(from.profile_point.radius, to.profile_point.radius);
+    stroke.angle = Cubic::line(from.angle, to.angle);
+    stroke.area = length * width;
+    stroke.min_samples = length * (1 / fastest);
+    stroke.look = {};
+    yield_.after(solid_->shaped ? 100 : 25);
   };
 
   if (visibility_.select_solid(*solid_, hide,
