@@ -20,5 +20,8 @@ if(NOT MSVC)
 endif()
 
 # Highway has these include themselves.
+set_source_files_properties(beam/patch_painter.cpp beam/rings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(beam/probe.cpp beam/trace.cpp beam/shade/shader.cpp scope/interleave.cpp
   scope/spot_grid.cpp   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(beam/speed/line_times.cpp beam/speed/retimer.cpp beam/tour/pair_tree.cpp
+  beam/tour/point_boxes.cpp beam/tour/stops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -5,7 +5,9 @@
 #include "core/beam/exposure.hpp"
 #include "core/beam/shade/shading.hpp"
 #include "core/beam/spacing.hpp"
+#include "core/beam/sparse_rays.hpp"
 #include "core/beam/speed/painted_skin.hpp"
+#include "core/beam/tour/tour.hpp"
 #include "core/beam/wire.hpp"
 
 namespace animac {
@@ -37,11 +39,13 @@ Planner::Planner(const Rig& rig, std::size_t max_samples, bool can_blank)
                                      : std::make_unique<MeshDrawer>(rig, chosen_meshes_, scene_,
                                                                     triangles_, visibility_)),
       hatch_(max_samples),
-      scanner_(max_samples),
+      scanner_(can_blank ? 0 : max_samples),
       spinner_(scene_, can_blank ? max_strokes_ : 0),
       pen_(scene_, visibility_, max_samples),
-      tour_(scene_, order_, can_blank ? 0 : max_strokes_),
+      tour_(can_blank ? nullptr : std::make_unique<tour::Tour>(scene_, order_, max_strokes_)),
       drawing_(max_strokes_) {}
+
+Planner::~Planner() = default;
 
 const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float frame_samples,
                              const LiveInputs& live) noexcept {
@@ -50,9 +54,11 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
   drawing_.is_shaded =
       Shading::is_on(values) || !rig_.modulators().empty() || surface_builder_.is_needed(values);
   drawing_.is_painted = style.is_painted;
-  scene_.set(values);
-  if (drawing_.is_shaded) surface_builder_.shape(values, scene_);
-  if (style.hide == Hide::all || !style.can_blank) scene_.index();
+  scene_.set(values, style.yield);
+  visibility_.set_yield(style.yield);
+  pen_.set_yield(style.yield);
+  if (drawing_.is_shaded) surface_builder_.shape(values, scene_, style.yield);
+  if (style.hide == Hide::all || !style.can_blank) scene_.index(style.yield);
 
   budget_.allocate(values, frame_samples);
   const float spacing = drawing_.spacing =
@@ -60,12 +66,15 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
                least_spacing(scene_.solids(), style, budget_.for_rings()));
   if (drawing_.is_shaded) {
     stride_ = sample_stride(scene_.solids(), spacing, budget_.for_rings());
-    surface_builder_.filter(scene_, spacing / sharpening(style), stride_ / sharpening(style));
+    surface_builder_.filter(scene_, spacing / sharpening(style), stride_ / sharpening(style),
+                            style.yield);
   }
-  if (style.hide == Hide::all) visibility_.build_shadow_volumes();
+  if (style.hide == Hide::all) scene_.prepare_rays(style.yield);
+  if (style.hide == Hide::all) visibility_.build_shadow_volumes(style.yield);
   gather_triangles(values);
 
-  order_.update();
+  style.yield();
+  order_.update(style.yield);
   const bool is_sketch = sketch_.suits(style, frame_samples / picture_share_);
   drawing_.has_hops = is_sketch || !style.can_blank;
   if (is_sketch) {
@@ -74,7 +83,7 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
     draw_bones(style, spacing);
   }
   if (meshes_) meshes_->draw(values, style, budget_, frame_samples, drawing_);
-  if (style.tours() && !is_sketch && !drawing_.chains.empty()) tour_.join(drawing_);
+  if (style.tours() && !is_sketch && !drawing_.chains.empty()) tour_->join(drawing_, style.yield);
   const std::size_t in_order = style.tours() ? drawing_.chains.size() : 0;
   // Artwork brings its own route.
   for (std::size_t i = 0; i < surface_builder_.sheets().size(); ++i) {
@@ -84,20 +93,29 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
   }
   if (drawing_.chains.empty()) return nullptr;
 
-  if (!style.written_order && !is_sketch) order_.arrange(drawing_.chains.from(in_order));
-  aim_jumps(drawing_);
+  if (!style.written_order && !is_sketch)
+    order_.arrange(drawing_.chains.from(in_order), style.yield);
+  style.yield();
+  aim_jumps(drawing_, style.yield);
   pace_jumps(drawing_, scene_.lens(), style, is_sketch, frame_samples);
   if (!expose(drawing_, style, frame_samples)) return nullptr;
 
   if (style.has_fixed_spin()) {
     Spinner::apply_fixed_spin(drawing_, style, frame_samples);
-    aim_jumps(drawing_);
+    aim_jumps(drawing_, style.yield);
   }
-  for (const Chain& chain : drawing_.chains) {
-    if (chain.stroke_kind == StrokeKind::skin && is_helix(*chain.solid, style, spacing))
-      spinner_.light(chain, visibility_, style.hide, drawing_);
-  }
+  if (style.spin && style.can_blank) light_helices(style);
+  style.yield();
   return &drawing_;
+}
+
+void Planner::light_helices(const DrawStyle& style) noexcept {
+  PacedYield yield(style.yield);
+  for (Chain& chain : drawing_.chains) {
+    if (chain.stroke_kind == StrokeKind::skin && is_helix(*chain.solid, style, drawing_.spacing))
+      spinner_.light(chain, visibility_, style, drawing_);
+    yield.after(style.hide == Hide::all ? 1000 : 20 + 2 * chain.size());
+  }
 }
 
 void Planner::gather_triangles(const Values& values) noexcept {
@@ -140,7 +158,17 @@ void Planner::draw_bone(std::size_t bone, const DrawStyle& style, float spacing)
 }
 
 void Planner::draw_line(const Solid& solid, const DrawStyle& style) noexcept {
-  if (!solid.shaped) return draw_wire(solid, scene_.lens(), visibility_, style, drawing_);
+  if (!solid.shaped) {
+    const bool only_solids_hide =
+        style.hide == Hide::all && !triangles_.may_hide(solid.box, scene_.lens());
+    const Speck speck =
+        only_solids_hide ? judge_speck(solid, scene_, budget_.for_skin()) : Speck::no;
+    if (speck == Speck::hidden) return;
+    DrawStyle own = style;
+    if (speck == Speck::visible) own.hide = Hide::back;
+    return draw_wire(solid, scene_.lens(), visibility_, own,
+                     scene_.total_length() / budget_.for_skin(), drawing_);
+  }
   pen_.start(solid);
   pen_.move_to({{0, 0}, 0});
   pen_.line_to({{solid.length, 0}, 0});

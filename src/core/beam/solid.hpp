@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <span>
 #include <vector>
 
+#include "core/base/yield.hpp"
 #include "core/beam/box_index.hpp"
 #include "core/beam/profiles.hpp"
 #include "core/rig/camera.hpp"
@@ -41,13 +43,22 @@ struct Facet {
 
 // A facet of the side as radius = base + slope · along, between two places on the axis.
 struct Cone {
+  // What rays do at the planes of its ends. The last two need the eye to lie between those.
+  enum class Ends : std::uint8_t { entered_and_left, both_entered, both_left };
+
+  // In the bone's own axes, the ray from P passes through (P + t·eye) / (1 + t·convergence). With t
+  // measured so, each thing that a ray needs to know is linear in P, even in perspective.
+  struct Rays {
+    float enter, enter_rate;  // t at one end: for P at the bone's start, and for each unit along it
+    float leave, leave_rate;  // and at the other
+    float growth;             // of the radius, with t
+    float deepest, deepest_by_u, deepest_by_along;  // t where it is farthest inside
+    Ends ends;
+  };
+
   float from, to;
   float base, slope;
-};
-
-// A box on the screen, with its range of depth as z.
-struct Box {
-  glm::vec3 low, high;
+  Rays rays;
 };
 
 // The screen bounds of a box in view space.
@@ -58,8 +69,9 @@ struct Surface;
 // A bone with its skin, in view space. Angles round it are radians from u toward v.
 struct Solid {
   glm::vec3 start;
-  glm::vec3 u, d, v;  // turned about d so that u faces the eye, whatever the twist
-  glm::vec2 own_u;    // the bone's own u, in terms of those
+  glm::vec3 u, d, v;     // turned about d so that u faces the eye, whatever the twist
+  glm::vec2 own_u;       // the bone's own u, in terms of those
+  glm::vec3 own_origin;  // view space's, along u, d and v from `start`
   float length;
   float widest;  // radius
   float brightness;
@@ -106,9 +118,12 @@ class ViewScene {
   // `rig` must outlive this.
   explicit ViewScene(const Rig& rig);
 
-  void set(const Values& values) noexcept;
+  void set(const Values& values, Yield yield = {}) noexcept;
   void set_radius(std::size_t bone, float r) noexcept;  // a smaller one, after `set`
-  void index() noexcept;                                // after `set`, if `near` will be called
+  void index(Yield yield = {}) noexcept;  // after `set`, for `before` and `total_length`
+
+  // Call once the solids are final, if they are to hide one another.
+  void prepare_rays(Yield yield = {}) noexcept;
 
   // One for each bone, in the rig's order.
   std::span<const Solid> solids() const noexcept { return solids_; }
@@ -123,11 +138,13 @@ class ViewScene {
   const Lens& lens() const noexcept { return lens_; }
   std::size_t facet_count() const noexcept { return facets_.size(); }
 
-  // Visits every solid whose box overlaps this part of the screen, and some others.
-  template <class Visit>
-  void near(glm::vec2 low, glm::vec2 high, Visit visit) const noexcept {
-    index_.near(low, high, [&](std::size_t i) { visit(solids_[i]); });
+  // As `BoxIndex::before`, for the bones that have skin.
+  std::span<const std::uint32_t> before(const Box& box,
+                                        std::span<std::uint32_t> room) const noexcept {
+    return index_.before(box, room);
   }
+  // Of the bones on the screen.
+  float total_length() const noexcept { return total_length_; }
 
  private:
   const Rig& rig_;
@@ -137,6 +154,7 @@ class ViewScene {
   std::vector<Cone> cones_;  // one for each facet, though caps leave theirs unused
   std::vector<Solid> solids_;
   BoxIndex index_;
+  float total_length_ = 0;
   glm::dmat3 turn_{1};
   double zoom_ = 1;
   Lens lens_;

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+// A kernel that uses arithmetic-inl.hpp includes this before Highway. Vectors whose size is unknown
+// until run time have no operators and cannot be members, so on Arm such a kernel keeps to NEON.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+
+namespace animac {
+
+// The first place, of the eight from here, where whole vectors are quickest to load and store.
+inline float* vector_aligned(float* floats) noexcept {
+  const std::uintptr_t number = reinterpret_cast<std::uintptr_t>(floats) / sizeof(float);
+  return floats + (8 - number % 8) % 8;
+}
+
+}  // namespace animac
