@@ -22,3 +22,5 @@ endif()
 # Highway has these include themselves.
 set_source_files_properties(beam/probe.cpp beam/trace.cpp beam/shade/shader.cpp scope/interleave.cpp
   scope/spot_grid.cpp   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(beam/mesh/posed_mesh.cpp beam/mesh/triangle_grid.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,7 +1,6 @@
 #include "core/beam/planner.hpp"
 
 #include "core/beam/art/layout.hpp"
-#include "core/beam/art/sheet.hpp"
 #include "core/beam/exposure.hpp"
 #include "core/beam/shade/shading.hpp"
 #include "core/beam/spacing.hpp"
@@ -26,7 +25,8 @@ Planner::Planner(const Rig& rig, std::size_t max_samples, bool can_blank)
       budget_(rig),
       chosen_meshes_(MeshDrawer::choose(rig)),
       opaque_rasters_(rig),
-      triangles_(MeshDrawer::max_triangles(chosen_meshes_) + opaque_rasters_.max_triangles()),
+      sheet_drawer_(rig, can_blank),
+      triangles_(MeshDrawer::max_packs(chosen_meshes_) + opaque_rasters_.max_packs()),
       // A stroke for every sample is well past the point where more would show.
       max_strokes_(max_samples + 4 * rig.bones().size() + scene_.facet_count() +
                    (chosen_meshes_.empty() ? 0 : MeshDrawer::max_edges)),
@@ -63,7 +63,7 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
     surface_builder_.filter(scene_, spacing / sharpening(style), stride_ / sharpening(style));
   }
   if (style.hide == Hide::all) visibility_.build_shadow_volumes();
-  gather_triangles(values);
+  gather_triangles(values, style);
 
   order_.update();
   const bool is_sketch = sketch_.suits(style, frame_samples / picture_share_);
@@ -79,8 +79,8 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
   // Artwork brings its own route.
   for (std::size_t i = 0; i < surface_builder_.sheets().size(); ++i) {
     if (meshes_ && meshes_->draws(i)) continue;
-    draw_sheet(rig_, surface_builder_.sheets()[i], surface_builder_.sheet_surface(i),
-               budget_.for_sheet(i), style, {values, scene_, live}, pen_, drawing_);
+    sheet_drawer_.draw(surface_builder_.sheets()[i], surface_builder_.sheet_surface(i),
+                       budget_.for_sheet(i), style, {values, scene_, live}, pen_, drawing_);
   }
   if (drawing_.chains.empty()) return nullptr;
 
@@ -100,11 +100,16 @@ const Drawing* Planner::plan(const Values& values, const DrawStyle& style, float
   return &drawing_;
 }
 
-void Planner::gather_triangles(const Values& values) noexcept {
-  triangles_.clear();
-  if (meshes_) meshes_->place(values, surface_builder_.sheets());
-  opaque_rasters_.add_to(triangles_, values, surface_builder_.sheets(), scene_.lens());
-  triangles_.finish();
+void Planner::gather_triangles(const Values& values, const DrawStyle& style) noexcept {
+  if (!meshes_ || !meshes_->is_posed_for(values, style.yield)) {
+    triangles_.start(style.yield);
+    triangles_.clear();
+    if (meshes_) meshes_->place(values, style, surface_builder_.sheets());
+    opaque_rasters_.add_to(triangles_, values, surface_builder_.sheets(), scene_.lens());
+    triangles_.finish();
+    if (meshes_) meshes_->find_contours(values, style);
+  }
+  triangles_.start(style.yield);
 }
 
 void Planner::draw_bones(const DrawStyle& style, float spacing) noexcept {

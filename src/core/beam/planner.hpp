@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/beam/art/sheet.hpp"
 #include "core/beam/hatch.hpp"
 #include "core/beam/live_inputs.hpp"
 #include "core/beam/mesh/mesh_drawer.hpp"
@@ -33,7 +34,7 @@ class Planner {
   const ViewScene& scene() const noexcept { return scene_; }
 
  private:
-  void gather_triangles(const Values& values) noexcept;
+  void gather_triangles(const Values& values, const DrawStyle& style) noexcept;
   void draw_bones(const DrawStyle& style, float spacing) noexcept;
   void draw_bone(std::size_t bone, const DrawStyle& style, float spacing) noexcept;
   void draw_line(const Solid& solid, const DrawStyle& style) noexcept;
@@ -45,6 +46,7 @@ class Planner {
   SampleBudget budget_;
   std::vector<MeshDrawer::Choice> chosen_meshes_;
   OpaqueRasters opaque_rasters_;
+  SheetDrawer sheet_drawer_;
   TriangleGrid triangles_;
   std::size_t max_strokes_;
   PartOrder order_;

@@ -1,11 +1,10 @@
-#include <hwy/targets.h>
-
 #include <catch2/catch.hpp>
 #include <deque>
 #include <random>
 
 #include "core/base/maths.hpp"
 #include "core/beam/beam_fixture.hpp"
+#include "core/beam/instruction_sets.hpp"
 #include "core/beam/planner.hpp"
 #include "core/beam/scalar_reference.hpp"
 
@@ -26,15 +25,6 @@ Rig tumbled(unsigned seed) {
     for (const ParamId id : rig.params().match(angles)) rig.set_rest(id, between(-180, 180));
   }
   return rig;
-}
-
-void on_every_instruction_set(const std::function<void()>& check) {
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    INFO(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 float farthest_apart(const std::vector<float>& a, const std::vector<float>& b, std::size_t count) {

@@ -43,4 +43,13 @@ SheetPoint Deformer::mark(const glm::vec3& at, const LineArt::SkinWeights* skin)
   return glm::dot(sum, sum) < farthest * farthest ? SheetPoint{sum.y, sum.x, sum.z} : SheetPoint{};
 }
 
+glm::mat4x3 Deformer::without_skin() const noexcept {
+  const auto place = [this](const glm::vec3& at) {
+    const SheetPoint point = mark(at, nullptr);
+    return glm::vec3(point.u, point.along, point.v);
+  };
+  const glm::vec3 middle = place({0, 0, 0});
+  return {place({1, 0, 0}) - middle, place({0, 1, 0}) - middle, place({0, 0, 1}) - middle, middle};
+}
+
 }  // namespace animac

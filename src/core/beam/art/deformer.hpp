@@ -16,11 +16,17 @@ class Deformer {
   SheetPoint mark(const glm::vec3& at, const LineArt::SkinWeights* skin) const noexcept;
   float blend_weight(std::size_t blend) const noexcept { return weights_[blend]; }
 
+  // The same as matrices, which give u, along and v.
+  std::span<const glm::mat4x3> binds() const noexcept {
+    return {to_sheet_.data(), art_.binds.size()};
+  }
+  glm::mat4x3 without_skin() const noexcept;
+
  private:
   const LineArt& art_;
   const ArtLayout& layout_;
   std::array<float, max_blends> weights_;
-  std::array<glm::mat4x3, LineArt::max_binds> to_sheet_;  // as u, along and v
+  std::array<glm::mat4x3, LineArt::max_binds> to_sheet_;
 };
 
 }  // namespace animac

@@ -3,7 +3,7 @@
 #include <glm/geometric.hpp>
 
 #include "core/beam/art/layout.hpp"
-#include "core/beam/art/scan_direction.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac {
 namespace {
@@ -51,18 +51,20 @@ glm::vec2 turned(const glm::vec2& v, ScanDirection direction) noexcept {
 }
 
 void trace(const Raster& raster, ScanDirection direction, const ArtLayout& layout, float first_line,
-           float samples, Pen& pen) noexcept {
+           float samples, Yield yield, Pen& pen) noexcept {
   const auto place = [&](float x, float y) -> Pen::Place {
     const SheetPoint mark = layout.mark({turned({x, y}, direction), 0});
     return {{mark.along, mark.u}, mark.v};
   };
   // Lines along a bent bone are cut into pieces. Too many would use up the frame's strokes.
   const float most_pieces = std::min(samples / static_cast<float>(2 * raster.lines), 12.0F);
+  YieldTimer timer(yield);
   float x = -raster.size.x / 2 - raster.overscan;
   for (int line = 0; line < raster.lines; ++line, x = -x) {
     const float y = raster.size.y / 2 - (static_cast<float>(line) + first_line) * raster.spacing();
     line == 0 ? pen.move_to(place(x, y)) : pen.line_to(place(x, y));
     pen.line_to(place(-x, y), most_pieces);
+    timer.spend_ns(100);
   }
 }
 
@@ -96,8 +98,8 @@ float line_opening(const Solid& sheet, bool cross_bone) noexcept {
 
 }  // namespace
 
-void draw_raster(const Rig& rig, const Solid& sheet, Surface& surface, float samples,
-                 const DrawStyle& style, const LiveInputs& live, Pen& pen,
+void draw_raster(const Rig& rig, const Solid& sheet, Surface& surface, ScanDirection direction,
+                 float samples, const DrawStyle& style, const LiveInputs& live, Pen& pen,
                  Drawing& drawing) noexcept {
   constexpr float sharpness = 1.4F;  // texels for each line or sample
   const Artwork& artwork = rig.artwork()[surface.bone];
@@ -107,10 +109,6 @@ void draw_raster(const Rig& rig, const Solid& sheet, Surface& surface, float sam
                                ? *live.videos[video]
                                : *artwork.raster;
   const Crop& crop = rig.bones()[surface.bone].artwork_spec.crop;
-  // A video's best direction could change from frame to frame.
-  const ScanDirection direction = style.can_blank || artwork.video != Artwork::still
-                                      ? ScanDirection::rows
-                                      : best_scan_direction(picture, crop);
   const glm::vec2 size = layout.size();
   const Raster raster =
       style.can_blank ? Raster::blanked(size, samples)
@@ -121,7 +119,7 @@ void draw_raster(const Rig& rig, const Solid& sheet, Surface& surface, float sam
   surface.paint = picture.level(texels.x, texels.y);
   surface.framing = framing_of(crop, layout, raster.edge, sheet.length);
   const float first_line = !style.interlaced ? 0.5F : style.between_lines ? 0.75F : 0.25F;
-  trace(raster, direction, layout, first_line, samples, pen);
+  trace(raster, direction, layout, first_line, samples, style.yield, pen);
   const bool cross_bone = layout.is_upright() == (direction == ScanDirection::rows);
   pen.finish(StrokeKind::raster, raster.spacing() * sheet.scale * line_opening(sheet, cross_bone),
              style.hide, false, drawing);

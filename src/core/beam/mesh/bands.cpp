@@ -19,19 +19,19 @@ void Bands::choose_bands(const LineGraph& graph, std::span<const Circuit::Step> 
     return static_cast<std::size_t>(saturate(step.key / 4 + 0.5F) * (bins - 0.5F));
   };
   std::array<float, bins + 1> times{};  // before each bin
-  for (const Circuit::Step& step : steps) {
-    if (!step.is_repeat) times[bin_of(step) + 1] += time_on(graph.edges()[step.edge]);
-  }
+  timer_.each(steps.size(), 5, [&](std::size_t i) {
+    if (!steps[i].is_repeat) times[bin_of(steps[i]) + 1] += time_on(graph.edges()[steps[i].edge]);
+  });
   std::partial_sum(times.begin(), times.end(), times.begin());
 
   const float per_time = count / (times.back() + 1e-3F);
   float band = 0;
-  for (std::size_t i = 0; i < steps.size(); ++i) {
+  timer_.each(steps.size(), 5, [&](std::size_t i) {
     const std::size_t bin = bin_of(steps[i]);
     const float place = per_time * (times[bin] + times[bin + 1]) / 2;
     if (std::abs(band + 0.5F - place) > leeway) band = std::floor(place);
     bands_[i] = static_cast<std::uint8_t>(band);
-  }
+  });
 }
 
 std::span<const Circuit::Step> Bands::sort(LineGraph& graph, std::span<const Circuit::Step> steps,
@@ -42,16 +42,16 @@ std::span<const Circuit::Step> Bands::sort(LineGraph& graph, std::span<const Cir
 
   // A counting sort, which keeps the circuit's order within each band.
   std::array<std::size_t, bands_in_frame + 2> starts{};
-  for (std::size_t i = 0; i < steps.size(); ++i) ++starts[bands_[i] + 1U];
+  timer_.each(steps.size(), 2, [&](std::size_t i) { ++starts[bands_[i] + 1U]; });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (std::size_t i = 0; i < steps.size(); ++i) {
+  timer_.each(steps.size(), 5, [&](std::size_t i) {
     sorted_[starts[bands_[i]]++] = steps[i];
     is_walked_[steps[i].edge] = 0;
-  }
+  });
 
   steps_.clear();
   LineGraph::Index here = LineGraph::none;
-  for (Circuit::Step step : std::span(sorted_).first(steps.size())) {
+  for (const Circuit::Step& step : std::span(sorted_).first(steps.size())) {
     const auto nodes = graph.edges()[step.edge].nodes;
     const LineGraph::Index from = nodes[step.is_backward ? 1 : 0];
     if (here != LineGraph::none && here != from) {
@@ -61,8 +61,9 @@ std::span<const Circuit::Step> Bands::sort(LineGraph& graph, std::span<const Cir
       steps_.push_back({bridge});
     }
     here = nodes[step.is_backward ? 0 : 1];
-    step.is_repeat = std::exchange(is_walked_[step.edge], 1) != 0;
     steps_.push_back(step);
+    steps_.back().is_repeat = std::exchange(is_walked_[step.edge], 1) != 0;
+    timer_.spend_ns(8);
   }
   return steps_;
 }

@@ -8,8 +8,10 @@ namespace animac {
 // time, which are drawn in turn. However the circuit changes, a line stays near its place.
 class Bands {
  public:
-  explicit Bands(std::size_t max_edges)
-      : bands_(2 * max_edges),
+  // `timer` must outlive this.
+  Bands(std::size_t max_edges, YieldTimer& timer)
+      : timer_(timer),
+        bands_(2 * max_edges),
         sorted_(2 * max_edges),
         steps_(2 * max_edges),
         is_walked_(max_edges) {}
@@ -23,6 +25,7 @@ class Bands {
   void choose_bands(const LineGraph& graph, std::span<const Circuit::Step> steps,
                     float count) noexcept;
 
+  YieldTimer& timer_;
   std::vector<std::uint8_t> bands_;  // of each step
   std::vector<Circuit::Step> sorted_;
   BoundedVector<Circuit::Step> steps_;

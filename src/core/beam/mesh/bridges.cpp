@@ -7,12 +7,16 @@ constexpr std::size_t usual_stops = 400;
 
 }  // namespace
 
-Bridges::Bridges(std::size_t max_nodes) : parts_(max_nodes), stops_(max_nodes) {}
+Bridges::Bridges(std::size_t max_nodes, YieldTimer& timer)
+    : timer_(timer), parts_(max_nodes), stops_(max_nodes) {}
 
 // Prim's algorithm, on a sample of the nodes.
 void Bridges::build(LineGraph& graph) noexcept {
   parts_.reset();
-  for (const LineGraph::Edge& edge : graph.edges()) parts_.unite(edge.nodes[0], edge.nodes[1]);
+  for (const LineGraph::Edge& edge : graph.edges()) {
+    parts_.unite(edge.nodes[0], edge.nodes[1]);
+    timer_.spend_ns(5);
+  }
   stops_.clear();
   const std::span<const LineGraph::Node> nodes = graph.nodes();
   const std::size_t every = 1 + nodes.size() / usual_stops;
@@ -20,10 +24,12 @@ void Bridges::build(LineGraph& graph) noexcept {
     const Index part = parts_.root(i);
     if (i % every == 0 || nodes[i].degree == 1 || part == i)
       stops_.push_back({nodes[i].point.at, part, 1e9F, 0});
+    timer_.spend_ns(5);
   }
 
   for (Index joined = 0; joined < stops_.size();) {
     const Stop next = *std::ranges::min_element(stops_.from(joined), {}, &Stop::gap_squared);
+    timer_.spend_ns(2 * (stops_.size() - joined));
     if (joined > 0) span(graph, stops_[next.nearest], next);
     const Index first = joined;
     for (Index i = first; i < stops_.size(); ++i) {
@@ -37,6 +43,7 @@ void Bridges::build(LineGraph& graph) noexcept {
           stop.nearest = i;
         }
       }
+      timer_.spend_ns(2 + std::size_t{joined - first});
     }
   }
 }

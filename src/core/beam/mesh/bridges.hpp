@@ -8,7 +8,8 @@ namespace animac {
 // Connects the separate parts of a line graph by the shortest steps that will do it.
 class Bridges {
  public:
-  explicit Bridges(std::size_t max_nodes);
+  // `timer` must outlive this.
+  Bridges(std::size_t max_nodes, YieldTimer& timer);
 
   void build(LineGraph& graph) noexcept;
 
@@ -25,6 +26,7 @@ class Bridges {
 
   void span(LineGraph& graph, const Stop& from, const Stop& to) noexcept;
 
+  YieldTimer& timer_;
   DisjointSets parts_;
   BoundedVector<Stop> stops_;  // the connected ones first
 };

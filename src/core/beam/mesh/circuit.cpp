@@ -3,7 +3,7 @@
 namespace animac {
 namespace {
 
-LineGraph::Foot highest_at(const LineGraph& graph, float x) noexcept {
+LineGraph::Foot highest_at(const LineGraph& graph, float x, YieldTimer& timer) noexcept {
   constexpr float aside_weight = 100;
   LineGraph::Foot best{0, 0, 1e9F};
   for (LineGraph::Index i = 0; i < graph.edges().size(); ++i) {
@@ -13,14 +13,16 @@ LineGraph::Foot highest_at(const LineGraph& graph, float x) noexcept {
     const glm::vec2 at = edge.from + along * edge.heading;
     const float cost = aside_weight * std::abs(at.x - x) - at.y;
     if (cost < best.distance) best = {i, along, cost};
+    timer.spend_ns(5);
   }
   return best;
 }
 
 }  // namespace
 
-Circuit::Circuit(std::size_t max_edges)
-    : bridges_(max_edges),
+Circuit::Circuit(std::size_t max_edges, YieldTimer& timer)
+    : timer_(timer),
+      bridges_(max_edges, timer),
       trees_(max_edges),
       junctions_(max_edges),
       next_ends_(2 * max_edges),
@@ -36,8 +38,8 @@ Circuit::Circuit(std::size_t max_edges)
 
 std::span<const Circuit::Step> Circuit::find(LineGraph& graph, float x, float stride,
                                              bool can_blank) noexcept {
-  const Index start = graph.node_at(highest_at(graph, x));
-  key_of_ = OrderKey(graph, graph.nodes()[start].point.at, can_blank);
+  const Index start = graph.node_at(highest_at(graph, x, timer_));
+  key_of_ = OrderKey(graph, graph.nodes()[start].point.at, can_blank, timer_);
   bridges_.build(graph);
   const auto plan = [&] {
     find_paths(graph, start);
@@ -57,6 +59,7 @@ std::span<const Circuit::Step> Circuit::find(LineGraph& graph, float x, float st
   if (!legs_.empty()) legs_.back().next = none;
   for (Index leg = 0; leg < legs_.size();) {
     if (!add_shortest_cycle(leg)) ++leg;
+    timer_.spend_ns(25);
   }
 
   order_legs();
@@ -73,8 +76,9 @@ void Circuit::order_legs() noexcept {
     const Path& path = paths_[way / 2];
     const KeySums keys = path.keys.scaled((path.is_doubled ? 0.5F : 1) / total);
     walk_.push_back({way, ways_[way].node, far_node(way), way % 2 == 0 ? keys : keys.reversed()});
+    timer_.spend_ns(10);
   }
-  walk_order_.improve(walk_);
+  walk_order_.improve(walk_, timer_);
 }
 
 void Circuit::write_steps(const LineGraph& graph) noexcept {
@@ -88,6 +92,7 @@ void Circuit::write_steps(const LineGraph& graph) noexcept {
       const Index end = leg.way % 2 == 0 ? ends_[i] : ends_[path.first + path.end - 1 - i] ^ 1U;
       steps_.push_back({end / 2, end % 2 == 1, path.is_doubled, is_repeat,
                         is_whole ? path.keys.mean() : key_of_(graph.edges()[end / 2])});
+      timer_.spend_ns(10);
     }
   }
 }
@@ -95,11 +100,14 @@ void Circuit::write_steps(const LineGraph& graph) noexcept {
 void Circuit::find_paths(const LineGraph& graph, Index start) noexcept {
   const auto nodes = graph.nodes();
   const auto edges = graph.edges();
-  for (std::size_t i = 0; i < nodes.size(); ++i)
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
     junctions_[i] = {none, none, none, none, none, nodes[i].degree % 2 == 1};
+    timer_.spend_ns(2);
+  }
   for (Index end = 0; end < 2 * edges.size(); ++end) {
     next_ends_[end] = std::exchange(junctions_[edges[end / 2].nodes[end % 2]].first_end, end);
     is_on_path_[end / 2] = 0;
+    timer_.spend_ns(3);
   }
   ends_.clear();
   paths_.clear();
@@ -120,6 +128,7 @@ void Circuit::follow_path(const LineGraph& graph, Index end, Index start) noexce
     is_on_path_[end / 2] = 1;
     path.cost += edge.length;
     path.keys = path.keys.then(KeySums::level(time_on(edge) + 1e-6F, key_of_(edge)));
+    timer_.spend_ns(25);
     const Index node = edge.nodes[1 - end % 2];
     if (graph.nodes()[node].degree != 2 || node == start) break;
     const Index first = junctions_[node].first_end;
@@ -140,12 +149,12 @@ void Circuit::add_way(const LineGraph& graph, const Path& path, bool is_backward
   const auto node_of = [&](Index end) { return graph.edges()[end / 2].nodes[end % 2]; };
   const Index node = node_of(end_at(0));
   glm::vec2 way(0);
-  for (Index n = 0; n < path.end - path.first && glm::length(way) < far_enough; ++n)
+  for (Index n = 0; n < path.end - path.first && glm::dot(way, way) < far_enough * far_enough; ++n)
     way = graph.nodes()[node_of(end_at(n) ^ 1U)].point.at - graph.nodes()[node].point.at;
   if (graph.edges()[end_at(0) / 2].kind == LineKind::slice)
     junctions_[node].pair = graph.nodes()[node_of(end_at(0) ^ 1U)].point.row / 2;
   const Index next = std::exchange(junctions_[node].first_way, static_cast<Index>(ways_.size()));
-  ways_.push_back({node, next, std::atan2(way.y, way.x), graph.edges()[end_at(0) / 2].kind});
+  ways_.push_back({node, next, rough_angle(way.y, way.x), graph.edges()[end_at(0) / 2].kind});
 }
 
 // The beam goes out on one slice and back on its neighbour, and retraces the outline between them.
@@ -158,6 +167,7 @@ void Circuit::price_paths() noexcept {
     paths_[i].cost *= std::exp(paths_[i].keys.mean());
     if (from != none && to != none && ways_[std::size_t{2} * i].kind != LineKind::slice)
       paths_[i].cost *= from == to ? within_pair : between_pairs;
+    timer_.spend_ns(15);
   }
 }
 
@@ -165,16 +175,22 @@ void Circuit::price_paths() noexcept {
 void Circuit::grow_tree(Index start) noexcept {
   order_.clear();
   for (Index i = 0; i < paths_.size(); ++i) order_.push_back(i);
-  std::ranges::sort(order_, {}, [&](Index i) { return std::pair(paths_[i].cost, i); });
+  std::ranges::sort(order_, [&](Index a, Index b) {
+    timer_.spend_ns(5);
+    return std::pair(paths_[a].cost, a) < std::pair(paths_[b].cost, b);
+  });
   trees_.reset();
-  for (const Index i : order_)
+  for (const Index i : order_) {
     paths_[i].is_in_tree = trees_.unite(far_node(2 * i), far_node(2 * i + 1));
+    timer_.spend_ns(15);
+  }
 
   order_.clear();
   order_.push_back(start);
   junctions_[start].depth = 0;
   for (std::size_t i = 0; i < order_.size(); ++i) {
     const Junction& here = junctions_[order_[i]];
+    timer_.spend_ns(20);
     for (Index way = here.first_way; way != none; way = ways_[way].next) {
       if (!paths_[way / 2].is_in_tree || way == here.way_up) continue;
       Junction& below = junctions_[far_node(way)];
@@ -192,6 +208,7 @@ void Circuit::along_tree(Index from, Index to, Visit visit) noexcept {
     const Index way = junctions_[lower].way_up;
     visit(paths_[way / 2]);
     lower = far_node(way);
+    timer_.spend_ns(5);
   }
 }
 
@@ -213,6 +230,7 @@ bool Circuit::add_short_cuts(LineGraph& graph, float reach) noexcept {
   const std::size_t edges = graph.edges().size();
   for (const Index tip : order_) {
     if (graph.nodes()[tip].degree != 1) continue;
+    timer_.spend_ns(3 * order_.size());
     for (const Index other : order_) {
       const float gap = distance_2d(graph.nodes()[tip].point.at, graph.nodes()[other].point.at);
       if (gap > reach || !flip_if_better(tip, other, least_cost + cost_per_length * gap)) continue;
@@ -229,6 +247,7 @@ void Circuit::double_paths() noexcept {
   constexpr int most_passes = 3;
   for (std::size_t i = order_.size(); i-- > 1;) {
     const Junction& junction = junctions_[order_[i]];
+    timer_.spend_ns(8);
     if (!junction.is_odd) continue;
     paths_[junction.way_up / 2].is_doubled = true;
     bool& above = junctions_[far_node(junction.way_up)].is_odd;
@@ -238,6 +257,7 @@ void Circuit::double_paths() noexcept {
   for (int pass = 0; pass < most_passes && std::exchange(is_better, false); ++pass) {
     for (Index i = 0; i < paths_.size(); ++i) {
       Path& path = paths_[i];
+      timer_.spend_ns(5);
       if (path.is_in_tree || junctions_[far_node(2 * i)].depth == none ||
           !flip_if_better(far_node(2 * i), far_node(2 * i + 1),
                           path.is_doubled ? -path.cost : path.cost))
@@ -251,13 +271,13 @@ void Circuit::double_paths() noexcept {
 
 // The first kind of line that is left, and of those the sharpest turn to the left.
 Circuit::Index Circuit::way_on(Index node, Index came_by) const noexcept {
-  const float back = came_by == none ? pi / 2 : ways_[came_by ^ 1U].heading;
+  const float back = came_by == none ? rough_angle(1, 0) : ways_[came_by ^ 1U].heading;
   Index best = none;
   float least = 0;
   for (Index way = junctions_[node].first_way; way != none; way = ways_[way].next) {
     if (paths_[way / 2].walks_left == 0) continue;
     const float turn = back - ways_[way].heading;
-    const float cost = (turn > 0 ? turn : turn + two_pi) + 10 * static_cast<float>(ways_[way].kind);
+    const float cost = (turn > 0 ? turn : turn + 2) + 10 * static_cast<float>(ways_[way].kind);
     if (best != none && cost >= least) continue;
     best = way;
     least = cost;
@@ -267,6 +287,7 @@ Circuit::Index Circuit::way_on(Index node, Index came_by) const noexcept {
 
 void Circuit::add_leg(Index way) noexcept {
   --paths_[way / 2].walks_left;
+  timer_.spend_ns(20);
   legs_.push_back({way, static_cast<Index>(legs_.size() + 1)});
 }
 
@@ -284,6 +305,7 @@ bool Circuit::add_shortest_cycle(Index after) noexcept {
   order_.clear();
   order_.push_back(home);
   for (std::size_t i = 0; i < order_.size() && goal.search != first; ++i) {
+    timer_.spend_ns(20);
     for (Index way = junctions_[order_[i]].first_way; way != none; way = ways_[way].next) {
       Junction& next = junctions_[far_node(way)];
       if (paths_[way / 2].walks_left == 0 || next.search == first) continue;

@@ -21,7 +21,8 @@ class Circuit {
     float key;        // of its path, or its own if that is long
   };
 
-  explicit Circuit(std::size_t max_edges);
+  // `timer` must outlive this.
+  Circuit(std::size_t max_edges, YieldTimer& timer);
 
   // Starts on the highest line that is level with `x`. Adds bridges to the graph, which must have
   // an edge. `stride` is the beam's in a sample. Valid until the next call.
@@ -41,9 +42,9 @@ class Circuit {
   };
 
   struct Way {
-    Index node;  // that it leaves
-    Index next;  // at that node
-    float heading;
+    Index node;     // that it leaves
+    Index next;     // at that node
+    float heading;  // as a `rough_angle`
     LineKind kind;
   };
 
@@ -77,6 +78,7 @@ class Circuit {
   void write_steps(const LineGraph& graph) noexcept;
   Index far_node(Index way) const noexcept { return ways_[way ^ 1U].node; }
 
+  YieldTimer& timer_;
   Bridges bridges_;
   OrderKey key_of_;
   DisjointSets trees_;

@@ -1,13 +1,10 @@
 #include "core/beam/mesh/circuit_strokes.hpp"
 
+#include "core/beam/hot.hpp"
 #include "core/beam/spacing.hpp"
 
 namespace animac {
 namespace {
-
-Stroke straight_stroke(const glm::vec3& from, const glm::vec3& to) noexcept {
-  return {Cubic::line(from.y, to.y), Cubic::line(from.x, to.x), Cubic::line(from.z, to.z)};
-}
 
 // With no Z a bridge shows, so it is crossed as fast as can be done without much ringing.
 Stroke bridge_stroke(const glm::vec3& from, const glm::vec3& to, float length) noexcept {
@@ -27,7 +24,8 @@ void CircuitStrokes::count_passes(const LineGraph& graph, std::span<const Circui
                                   const Setting& setting) noexcept {
   constexpr float samples_in_jump = 9;
   constexpr float deep_step = 0.03F;
-  for (const Circuit::Step& step : steps) passes_[step.edge] = step.is_doubled ? 2 : 1;
+  timer_.each(steps.size(), 2,
+              [&](std::size_t i) { passes_[steps[i].edge] = steps[i].is_doubled ? 2 : 1; });
   if (!setting.style.can_blank) return;
 
   const auto is_dark = [&](const LineGraph::Edge& edge) {
@@ -41,6 +39,7 @@ void CircuitStrokes::count_passes(const LineGraph& graph, std::span<const Circui
     bool must_jump = false;
     for (end = first; end < steps.size(); ++end) {
       const LineGraph::Edge& edge = graph.edges()[steps[end].edge];
+      timer_.spend_ns(5);
       if (!steps[end].is_repeat && !is_dark(edge)) break;
       length += edge.length;
       must_jump = must_jump || is_dark(edge);
@@ -62,20 +61,23 @@ void CircuitStrokes::ease_depths(const LineGraph& graph, std::span<const Circuit
     if (edge.piece == LineGraph::none) return 0.0F;
     return most_in_sample * edge.length / (stride * static_cast<float>(passes_[step.edge]));
   };
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    const auto [from, to] = graph.edges()[steps[i].edge].nodes;
-    const auto depth_at = [&](bool is_end) {
-      return graph.nodes()[is_end != steps[i].is_backward ? to : from].point.at.z;
-    };
-    if (i == 0) depths_[0] = depth_at(false);
-    depths_[i + 1] = std::max(depth_at(true), depths_[i] - most_fall(steps[i]));
-  }
-  for (std::size_t i = steps.size(); i-- > 0;)
-    depths_[i] = std::max(depths_[i], depths_[i + 1] - most_fall(steps[i]));
+  const auto depth_at = [&](const Circuit::Step& step, bool is_end) {
+    return graph.nodes()[graph.edges()[step.edge].nodes[is_end != step.is_backward ? 1 : 0]]
+        .point.at.z;
+  };
+  float depth = depths_[0] = steps.empty() ? 0 : depth_at(steps[0], false);
+  timer_.each(steps.size(), 8, [&](std::size_t i) {
+    falls_[i] = most_fall(steps[i]);
+    depths_[i + 1] = depth = std::max(depth_at(steps[i], true), depth - falls_[i]);
+  });
+  timer_.each(steps.size(), 2, [&](std::size_t done) {
+    const std::size_t i = steps.size() - 1 - done;
+    depths_[i] = depth = std::max(depths_[i], depth - falls_[i]);
+  });
 }
 
-void CircuitStrokes::add(const LineGraph& graph, std::span<const Circuit::Step> steps,
-                         const Setting& setting, Drawing& drawing) noexcept {
+ANIMAC_HOT void CircuitStrokes::add(const LineGraph& graph, std::span<const Circuit::Step> steps,
+                                    const Setting& setting, Drawing& drawing) noexcept {
   constexpr float no_heading = 0.003F;  // a shorter edge may point anywhere
   const DrawStyle& style = setting.style;
   const float stride = setting.detail.stride;
@@ -91,6 +93,7 @@ void CircuitStrokes::add(const LineGraph& graph, std::span<const Circuit::Step> 
     const Circuit::Step& step = steps[i];
     const LineGraph::Edge& edge = graph.edges()[step.edge];
     const int passes = passes_[step.edge];
+    timer_.spend_ns(25);
     if (!is_lit(step)) {
       drawing.end_chain(setting.path, std::exchange(first, strokes.size()), StrokeKind::art);
       heading = glm::vec2(0);
@@ -115,10 +118,12 @@ void CircuitStrokes::add(const LineGraph& graph, std::span<const Circuit::Step> 
     const float breadth = (edge.kind == LineKind::slice ? slice_weight * width : contour_width) *
                           (style.can_blank ? 1 : level);
     const auto add_stroke = [&](const glm::vec3& until, float length, float min_samples) {
-      Stroke& stroke = strokes.append() = straight_stroke(from, until);
-      stroke.area = length * breadth;
-      stroke.min_samples = min_samples;
-      stroke.look = look;
+      strokes.append() = {Cubic::line(from.y, until.y),
+                          Cubic::line(from.x, until.x),
+                          Cubic::line(from.z, until.z),
+                          length * breadth,
+                          min_samples,
+                          look};
     };
     if (edge.length > no_heading) {
       const glm::vec2 before =

@@ -4,7 +4,7 @@
 #include "core/beam/drawing.hpp"
 #include "core/beam/mesh/circuit.hpp"
 #include "core/beam/mesh/mesh_detail.hpp"
-#include "core/beam/mesh/posed_mesh.hpp"
+#include "core/beam/mesh/sheet_placement.hpp"
 
 namespace animac {
 
@@ -12,7 +12,9 @@ namespace animac {
 // its time each way. With Z the beam jumps instead, wherever that is quicker.
 class CircuitStrokes {
  public:
-  explicit CircuitStrokes(std::size_t max_edges) : passes_(max_edges), depths_(2 * max_edges + 1) {}
+  // `timer` must outlive this.
+  CircuitStrokes(std::size_t max_edges, YieldTimer& timer)
+      : timer_(timer), passes_(max_edges), depths_(2 * max_edges + 1), falls_(2 * max_edges) {}
 
   struct Setting {
     const Solid& path;  // whose strokes are in view space
@@ -35,8 +37,10 @@ class CircuitStrokes {
     return passes_[step.edge] > (step.is_repeat ? 1 : 0);
   }
 
+  YieldTimer& timer_;
   std::vector<std::uint8_t> passes_;  // how many times each edge is lit
   std::vector<float> depths_;         // before each step, and after the last
+  std::vector<float> falls_;          // the most that the depth may change in each
 };
 
 }  // namespace animac

@@ -45,23 +45,28 @@ class Intervals {
   }
 
   void cut(Interval gap) noexcept {
-    const auto before = items_;
-    const std::size_t count = size_;
-    size_ = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      const Interval old = before[i];
-      if (gap.to <= old.from || gap.from >= old.to) {
-        keep(old);
-        continue;
-      }
-      if (gap.from - old.from > sliver_) keep({old.from, gap.from});
-      if (old.to - gap.to > sliver_) keep({gap.to, old.to});
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < size_; ++i) {
+      const Interval old = items_[i];
+      const bool misses = gap.to <= old.from || gap.from >= old.to;
+      const bool leaves_start = gap.from - old.from > sliver_;
+      const bool leaves_end = old.to - gap.to > sliver_;
+      if (!misses && leaves_start && leaves_end) return split(i, gap);
+      items_[kept] = misses         ? old
+                     : leaves_start ? Interval{old.from, gap.from}
+                                    : Interval{gap.to, old.to};
+      kept += misses || leaves_start || leaves_end ? 1 : 0;
     }
+    size_ = kept;
   }
 
  private:
-  void keep(Interval part) noexcept {
-    if (size_ < items_.size()) items_[size_++] = part;
+  // With no room, the last part is lost.
+  void split(std::size_t part, Interval gap) noexcept {
+    size_ = std::min(size_ + 1, items_.size());
+    for (std::size_t i = size_ - 1; i > part; --i) items_[i] = items_[i - 1];
+    items_[part].to = gap.from;
+    if (part + 1 < size_) items_[part + 1].from = gap.to;
   }
 
   std::array<Interval, 6> items_{};

@@ -1,39 +1,55 @@
 #include "core/beam/mesh/line_clipper.hpp"
 
+#include "core/beam/hot.hpp"
 #include "core/beam/skin/surface.hpp"
 
 namespace animac {
 namespace {
 
-constexpr std::size_t arcs_at_once = 128;
+constexpr std::size_t arcs_at_once = 32;
 
 }  // namespace
 
-LineClipper::LineClipper(TriangleGrid& triangles, Visibility& visibility, std::size_t max_points)
+LineClipper::LineClipper(TriangleGrid& triangles, Visibility& visibility, YieldTimer& timer,
+                         std::size_t max_points)
     : triangles_(triangles),
       visibility_(visibility),
-      before_bones_(max_points),
-      visible_(max_points),
+      timer_(timer),
+      past_bones_(max_points),
       arcs_(arcs_at_once) {}
 
-void LineClipper::select(const Solid& path, const SheetPlacement& placement, Hide hide) noexcept {
+void LineClipper::select(const Solid& path, const SheetPlacement& placement, Hide hide,
+                         Runs& kept) noexcept {
+  path_ = &path;
   placement_ = &placement;
+  hide_ = hide;
   filter_ = {static_cast<std::uint32_t>(path.surface->bone), hide != Hide::none, hide == Hide::all};
-  is_near_bones_ = visibility_.select_solid(path, hide, Visibility::SelfOcclusion::ignored);
-  visible_.clear();
+  kept_ = &kept;
+  kept.clear();
 }
 
-void LineClipper::clip(MeshLine line) noexcept {
-  if (visible_.points.room() < 2) return;
-  const std::size_t first_run = visible_.runs.size();
-  before_bones_.clear();
-  for (std::size_t i = 1; i < line.size(); ++i)
-    clip_to_screen(line[i - 1], line[i], is_near_bones_ ? before_bones_ : visible_);
-  for (const Runs::Run& run : before_bones_.runs) clip_by_bones(before_bones_.line(run));
-  close_up(first_run);
+ANIMAC_HOT void LineClipper::clip(MeshLine line) noexcept {
+  if (kept_->is_full()) return;
+  const std::size_t first_run = kept_->runs().size();
+  const Lens lens = placement_->lens();
+  std::array<LinePoint, 2> ends;  // in screen space, by turns
+  bool was_inside = false;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    LinePoint& end = ends[i % 2] = line[i];
+    end.at = to_screen_space(line[i].at, lens);
+    const bool is_inside = before_near_plane(line[i].at, lens) > 0 &&
+                           std::max(std::abs(end.at.x), std::abs(end.at.y)) < screen_edge;
+    if (std::exchange(was_inside, is_inside) && is_inside) {
+      clip_in_steps(ends[1 - i % 2], end);
+    } else if (i > 0) {
+      clip_to_screen(line[i - 1], line[i]);
+    }
+    timer_.spend_ns(20);
+  }
+  kept_->close_up(first_run, timer_);
 }
 
-void LineClipper::clip_to_screen(LinePoint from, LinePoint to, Runs& kept) noexcept {
+void LineClipper::clip_to_screen(LinePoint from, LinePoint to) noexcept {
   const auto narrow = [&](Interval part) {
     const LinePoint start = from;
     if (part.from > 0) from = start.toward(to, part.from);
@@ -54,37 +70,56 @@ void LineClipper::clip_to_screen(LinePoint from, LinePoint to, Runs& kept) noexc
       return;
   }
   narrow(shown);
+  clip_in_steps(from, to);
+}
 
+void LineClipper::clip_in_steps(const LinePoint& from, const LinePoint& to) noexcept {
   const float length = distance_2d(from.at, to.at);
+  if (length < Runs::longest_step) return clip_by_triangles(from, to, length);
   if (!(length < 3)) return;
-  const int steps = 1 + static_cast<int>(length / longest_step);
+  const int steps = 1 + static_cast<int>(length / Runs::longest_step);
+  const float share = 1 / static_cast<float>(steps);
   LinePoint last = from;
   for (int i = 1; i <= steps; ++i) {
-    const LinePoint next =
-        i == steps ? to : from.toward(to, static_cast<float>(i) / static_cast<float>(steps));
-    clip_by_triangles(last, next, kept);
+    const LinePoint next = i == steps ? to : from.toward(to, share * static_cast<float>(i));
+    clip_by_triangles(last, next, share * length);
     last = next;
+    timer_.spend_ns(20);
   }
 }
 
 void LineClipper::clip_by_triangles(const LinePoint& from, const LinePoint& to,
-                                    Runs& kept) noexcept {
-  constexpr float sliver = 2e-4F;
-  const Intervals whole(sliver / (distance_2d(from.at, to.at) + 1e-9F));
+                                    float length) noexcept {
+  const float sliver = 2e-4F / (length + 1e-9F);
   const float slack = std::max(from.slack, to.slack);
-  Intervals seen = whole;
+  Intervals seen(sliver);
   // A contour has fewer triangles just outside it, and mostly shows there.
   if (filter_.own)
     triangles_.cut_hidden(from.at + glm::vec3(from.outward, 0), to.at + glm::vec3(to.outward, 0),
                           slack, filter_, seen);
   if (!seen.is_whole() && (from.outward != glm::vec2(0) || to.outward != glm::vec2(0))) {
-    Intervals in_place = whole;
+    Intervals in_place(sliver);
     triangles_.cut_hidden(from.at, to.at, slack, filter_, in_place);
-    seen.restore(in_place);
+    if (!in_place.empty()) seen.restore(in_place);
   }
+  if (seen.is_whole()) return kept_->add(from, to, length);
   for (const Interval& part : seen)
-    kept.add(part.from > 0 ? from.toward(to, part.from) : from,
-             part.to < 1 ? from.toward(to, part.to) : to);
+    kept_->add(part.from > 0 ? from.toward(to, part.from) : from,
+               part.to < 1 ? from.toward(to, part.to) : to);
+}
+
+Runs* LineClipper::clip_by_bones(const Runs& runs) noexcept {
+  if (runs.runs().empty() ||
+      !visibility_.select_solid(*path_, hide_, Visibility::SelfOcclusion::ignored))
+    return nullptr;
+  past_bones_.clear();
+  for (const Runs::Run& run : runs.runs()) {
+    if (run.length == 0) continue;
+    const std::size_t first_run = past_bones_.runs().size();
+    clip_by_bones(runs.line(run));
+    past_bones_.close_up(first_run, timer_);
+  }
+  return &past_bones_;
 }
 
 void LineClipper::clip_by_bones(MeshLine line) noexcept {
@@ -99,19 +134,10 @@ void LineClipper::clip_by_bones(MeshLine line) noexcept {
     for (const VisibleSpan& seen : visibility_.visible_spans(arcs_)) {
       const LinePoint& from = line[seen.arc];
       const LinePoint& to = line[seen.arc + 1];
-      visible_.add(from.toward(to, seen.from), from.toward(to, seen.to));
+      past_bones_.add(from.toward(to, seen.from), from.toward(to, seen.to));
     }
+    timer_.spend_ns(300 + 150 * arcs_.size());
   }
-}
-
-// Where a closed line happens to start must not split a run, whose length decides if it is drawn.
-void LineClipper::close_up(std::size_t first_run) noexcept {
-  if (visible_.runs.size() < first_run + 2) return;
-  const Runs::Run first = visible_.runs[first_run];
-  const MeshLine line = visible_.line(first);
-  if (!Runs::coincide(line.front(), visible_.points.back())) return;
-  for (std::size_t i = 1; i < line.size(); ++i) visible_.add(line[i - 1], line[i]);
-  visible_.runs[first_run].length = 0;
 }
 
 }  // namespace animac

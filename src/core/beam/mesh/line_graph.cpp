@@ -2,10 +2,13 @@
 
 #include <glm/common.hpp>
 
+#include "core/beam/hot.hpp"
+
 namespace animac {
 
-LineGraph::LineGraph(std::size_t max_edges)
-    : max_line_edges_(max_edges * 2 / 3),
+LineGraph::LineGraph(std::size_t max_edges, YieldTimer& timer)
+    : timer_(timer),
+      max_line_edges_(max_edges * 2 / 3),
       nodes_(max_edges),
       edges_(max_edges),
       first_entries_(std::size_t{side} * side),
@@ -50,6 +53,10 @@ void LineGraph::enter(Index edge) noexcept {
   });
 }
 
+void LineGraph::enter_last() noexcept {
+  if (!std::exchange(piece_.has_entered_last, true)) enter(static_cast<Index>(edges_.size() - 1));
+}
+
 // The parts of a segment that run beside no edge. Edges from `own` on are of the same line.
 Intervals LineGraph::clear_parts(glm::vec2 from, glm::vec2 to, float along,
                                  Index own) const noexcept {
@@ -63,13 +70,16 @@ Intervals LineGraph::clear_parts(glm::vec2 from, glm::vec2 to, float along,
     const float agreement = glm::dot(heading, edge.heading);
     const float left = cross_2d(edge.heading, from - edge.from);
     const float left_after = cross_2d(edge.heading, to - edge.from);
-    if (std::max({parallel - std::abs(agreement), std::min(left, left_after) - nearest_,
-                  -std::max(left, left_after) - nearest_}) > 0)
-      return;
-    if (i >= own && agreement > 0 && along - edge.along - edge.length < nearest_) return;
     const float ahead = glm::dot(edge.heading, from - edge.from);
     const float ahead_after = ahead + agreement * length;
     const float end = edge.length + overhang;
+    // One branch, since nearly every edge fails some test, but which is hard to predict.
+    const float just_before = std::min(
+        {i >= own ? 1.0F : -1.0F, agreement, nearest_ - (along - edge.along - edge.length)});
+    if (std::max({parallel - std::abs(agreement), std::min(left, left_after) - nearest_,
+                  -std::max(left, left_after) - nearest_, std::min(ahead, ahead_after) - end,
+                  -std::max(ahead, ahead_after) - overhang, just_before}) > 0)
+      return;
     Interval beside;
     if (beside.keep_positive(ahead + overhang, ahead_after + overhang) &&
         beside.keep_positive(end - ahead, end - ahead_after) &&
@@ -80,17 +90,26 @@ Intervals LineGraph::clear_parts(glm::vec2 from, glm::vec2 to, float along,
   return parts;
 }
 
-void LineGraph::add(MeshLine line, float from, float to, LineKind kind) noexcept {
+ANIMAC_HOT void LineGraph::add(MeshLine line, float from, float to, LineKind kind) noexcept {
   const auto own = static_cast<Index>(edges_.size());
   float along = 0;
   for (std::size_t i = 1; i < line.size() && along < to; ++i) {
     const float length = distance_2d(line[i - 1].at, line[i].at);
     const float start = std::exchange(along, along + length);
+    timer_.spend_ns(30);
     if (along <= from || length == 0) continue;
-    const LinePoint a = line[i - 1].toward(line[i], positive_part(from - start) / length);
+    const LinePoint a =
+        start < from ? line[i - 1].toward(line[i], (from - start) / length) : line[i - 1];
     const LinePoint b = along > to ? line[i - 1].toward(line[i], (to - start) / length) : line[i];
     const float reached = std::max(start, from);
+    // The last edge would be found by every search, but matters only if the line turns back.
+    if (piece_.is_open && glm::dot(edges_.back().heading, glm::vec2(b.at - a.at)) <= 0)
+      enter_last();
     const Intervals parts = clear_parts(a.at, b.at, reached, own);
+    if (parts.is_whole()) {
+      extend(a, b, reached, kind);
+      continue;
+    }
     if (parts.empty()) end_piece();
     for (const Interval& part : parts) {
       if (part.from > 0) end_piece();
@@ -105,17 +124,23 @@ void LineGraph::extend(const LinePoint& from, const LinePoint& to, float along,
                        LineKind kind) noexcept {
   if (nodes_.size() + 2 > max_line_edges_ || edges_.size() >= max_line_edges_) return;
   if (!piece_.is_open) {
-    piece_ = {add_node(from), static_cast<Index>(edges_.size()),
-              static_cast<Index>(entries_.size()), 0, true};
+    piece_ = {add_node(from),
+              static_cast<Index>(edges_.size()),
+              static_cast<Index>(entries_.size()),
+              0,
+              true,
+              true};
   }
+  enter_last();
   const Index node = add_node(to);
   add_edge(node - 1, node, along, piece_.first_edge, kind);
-  enter(static_cast<Index>(edges_.size() - 1));
+  piece_.has_entered_last = false;
   piece_.length += edges_.back().length;
 }
 
 // Takes the piece back if it is only a speck.
 void LineGraph::end_piece() noexcept {
+  enter_last();
   if (!std::exchange(piece_.is_open, false) || piece_.length > std::max(speck_length, nearest_))
     return;
   for (; entries_.size() > piece_.first_entry; entries_.pop_back())
@@ -164,9 +189,10 @@ LineGraph::Foot LineGraph::facing_tip(Index tip, float reach) const noexcept {
   });
 }
 
-void LineGraph::join_ends() noexcept {
+ANIMAC_HOT void LineGraph::join_ends() noexcept {
   const float reach = 0.008F + 1.5F * nearest_;
   for (; joined_ < nodes_.size(); ++joined_) {
+    timer_.spend_ns(nodes_[joined_].degree == 1 ? 80 : 2);
     if (nodes_[joined_].degree != 1) continue;
     const glm::vec2 tip = nodes_[joined_].point.at;
     const Edge last = edges_[nodes_[joined_].edge];

@@ -3,9 +3,11 @@
 #include <array>
 #include <vector>
 
+#include "core/base/bounded_vector.hpp"
 #include "core/beam/mesh/intervals.hpp"
 #include "core/beam/mesh/line_point.hpp"
 #include "core/beam/mesh/mesh_detail.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac {
 
@@ -41,7 +43,8 @@ class LineGraph {
     float distance = 0;
   };
 
-  explicit LineGraph(std::size_t max_edges);
+  // `timer` must outlive this.
+  LineGraph(std::size_t max_edges, YieldTimer& timer);
 
   // `nearest` is how close two lines may run.
   void clear(float nearest) noexcept;
@@ -63,8 +66,9 @@ class LineGraph {
     each_near(centre - reach, centre + reach, [&](Index i) {
       const Edge& edge = edges_[i];
       const float along = std::clamp(glm::dot(point - edge.from, edge.heading), 0.0F, edge.length);
-      const Foot foot{i, along, glm::distance(point, edge.from + along * edge.heading)};
-      if (foot.distance < best.distance && passes(edge, foot)) best = foot;
+      const glm::vec2 way = edge.from + along * edge.heading - point;
+      if (!(glm::dot(way, way) < best.distance * best.distance)) return;
+      if (const Foot foot{i, along, glm::length(way)}; passes(edge, foot)) best = foot;
     });
     return best;
   }
@@ -84,6 +88,7 @@ class LineGraph {
     Index first_node, first_edge, first_entry;
     float length;
     bool is_open;
+    bool has_entered_last;  // its last edge is in the cells
   };
 
   static int strip(float place) noexcept {
@@ -102,7 +107,10 @@ class LineGraph {
   template <class Visit>
   void each_near(glm::vec2 low, glm::vec2 high, Visit visit) const noexcept {
     each_cell(low, high, [&](Index cell) {
-      for (Index i = first_entries_[cell]; i != none; i = entries_[i].next) visit(entries_[i].edge);
+      for (Index i = first_entries_[cell]; i != none; i = entries_[i].next) {
+        visit(entries_[i].edge);
+        timer_.spend_ns(8);
+      }
     });
   }
 
@@ -115,14 +123,16 @@ class LineGraph {
   void add_edge(Index from, Index to, float along, Index piece, LineKind kind) noexcept;
   void measure(Edge& edge) const noexcept;
   void enter(Index edge) noexcept;
+  void enter_last() noexcept;
 
+  YieldTimer& timer_;
   std::size_t max_line_edges_;  // which leaves room to join them all up
   float nearest_ = 0;
   BoundedVector<Node> nodes_;
   BoundedVector<Edge> edges_;
   std::vector<Index> first_entries_;  // of each cell of the screen
   BoundedVector<Entry> entries_;
-  Piece piece_{};
+  Piece piece_{.has_entered_last = true};
   Index joined_ = 0;  // how many nodes `join_ends` has seen
 };
 

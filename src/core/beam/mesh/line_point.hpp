@@ -5,7 +5,6 @@
 #include <glm/geometric.hpp>
 #include <span>
 
-#include "core/base/bounded_vector.hpp"
 #include "core/base/maths.hpp"
 #include "core/rig/camera.hpp"
 
@@ -18,7 +17,7 @@ inline glm::vec3 to_screen_space(const glm::vec3& point, const Lens& lens) noexc
 }
 
 inline glm::vec3 from_screen_space(const glm::vec3& point, const Lens& lens) noexcept {
-  return (point - glm::vec3(lens.pan, 0)) / std::max(1 + lens.convergence * point.z, 1e-6F);
+  return (point - glm::vec3(lens.pan, 0)) * (1 / std::max(1 + lens.convergence * point.z, 1e-6F));
 }
 
 // Positive where the eye sees, and linear in view space.
@@ -32,6 +31,11 @@ inline float cross_2d(const glm::vec2& a, const glm::vec2& b) noexcept {
 
 inline float distance_2d(const glm::vec2& a, const glm::vec2& b) noexcept {
   return glm::distance(a, b);
+}
+
+// From -1 to 1, as atan2 goes from -pi to pi, but far quicker.
+inline float rough_angle(float y, float x) noexcept {
+  return std::copysign(1 - x / (std::abs(x) + std::abs(y) + 1e-9F), y) / 2;
 }
 
 // A point of a line on a mesh: in view space until it is clipped, and then in screen space.
@@ -56,48 +60,5 @@ struct LinePoint {
 };
 
 using MeshLine = std::span<const LinePoint>;
-
-// Unbroken lines in screen space.
-struct Runs {
-  struct Run {
-    std::uint32_t first, end;
-    float length;  // on the screen
-  };
-
-  explicit Runs(std::size_t max_points) : points(max_points), runs(max_points / 2) {}
-
-  void clear() noexcept {
-    points.clear();
-    runs.clear();
-  }
-
-  MeshLine line(const Run& run) const noexcept {
-    return {points.begin() + run.first, run.end - run.first};
-  }
-
-  static bool coincide(const LinePoint& a, const LinePoint& b) noexcept {
-    return glm::dot(a.at - b.at, a.at - b.at) < 1e-10F;
-  }
-
-  // Continues the last run if it ends at `from`. Points too close to tell apart are left out.
-  void add(const LinePoint& from, const LinePoint& to) noexcept {
-    constexpr float finest = 0.012F;
-    if (points.room() < 2) return;
-    const float length = distance_2d(from.at, to.at);
-    if (runs.empty() || !coincide(points.back(), from)) {
-      runs.push_back({static_cast<std::uint32_t>(points.size()), 0, 0});
-      points.push_back(from);
-    } else if (const glm::vec3& before = points[points.size() - 2].at;
-               distance_2d(before, from.at) + length < finest) {
-      points.pop_back();
-    }
-    points.push_back(to);
-    runs.back().end = static_cast<std::uint32_t>(points.size());
-    runs.back().length += length;
-  }
-
-  BoundedVector<LinePoint> points;
-  BoundedVector<Run> runs;
-};
 
 }  // namespace animac

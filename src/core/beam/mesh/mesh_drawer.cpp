@@ -1,6 +1,9 @@
 #include "core/beam/mesh/mesh_drawer.hpp"
 
+#include <cstring>
 #include <glm/common.hpp>
+
+#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {
@@ -8,6 +11,8 @@ namespace {
 // In a rig. Past the first, meshes are coarser; past the second, further ones are see-through.
 constexpr std::size_t usual_triangles = 32'000;
 constexpr std::size_t most_triangles = 128'000;
+
+constexpr std::size_t values_between_yields = 16'384;
 
 // How much of a line to draw, so that it grows from nothing as it passes the least length.
 float grown_length(float length, float least) noexcept {
@@ -46,17 +51,20 @@ std::vector<MeshDrawer::Choice> MeshDrawer::choose(const Rig& rig) {
   return meshes;
 }
 
-std::size_t MeshDrawer::max_triangles(std::span<const Choice> meshes) noexcept {
+std::size_t MeshDrawer::max_packs(std::span<const Choice> meshes) noexcept {
   std::size_t total = 0;
-  for (const Choice& choice : meshes) total += choice.mesh->triangle_count();
-  return total + std::min<std::size_t>(total, 2048);  // the near plane cuts some in two
+  for (const Choice& choice : meshes) total += PackedMesh::max_triangle_packs(*choice.mesh);
+  return total + std::min(total, packs_for(2048));  // the near plane cuts some triangles in two
 }
 
 MeshDrawer::Instance::Instance(const Rig& rig, const Choice& choice)
     : bone(choice.bone),
       sheet(choice.sheet),
       rest_size(mesh_size(rig, bone, rig.rest())),
-      posed(*choice.mesh) {
+      posed(*choice.mesh),
+      // Even one triangle may have sides that cross the screen.
+      contours(std::min(1024 + 4 * (choice.mesh->corners.size() + choice.mesh->wires.size()),
+                        max_edges)) {
   constexpr float usual_size = 0.5F;  // for a mesh that grows from nothing
   if (!(rest_size > 0)) rest_size = usual_size;
   const std::vector<LineArt::Bind>& binds = rig.artwork()[bone].lines->binds;
@@ -84,29 +92,64 @@ MeshDrawer::MeshDrawer(const Rig& rig, std::span<const Choice> meshes, const Vie
       scene_(scene),
       triangles_(triangles),
       is_mine_(rig.bones().size()),
-      clipper_(triangles, visibility, max_edges),
-      lines_(clipper_, greatest_among(meshes, &SolidMesh::corners),
+      posed_values_(rig.rest()),
+      found_(max_edges),
+      clipper_(triangles, visibility, timer_, max_edges),
+      lines_(clipper_, timer_, greatest_among(meshes, &SolidMesh::corners),
              greatest_among(meshes, &SolidMesh::points)),
-      graph_(max_edges),
-      circuit_(max_edges),
-      bands_(max_edges),
-      strokes_(max_edges) {
+      thinner_(max_edges, timer_),
+      thinned_(max_edges),
+      graph_(max_edges, timer_),
+      circuit_(max_edges, timer_),
+      bands_(max_edges, timer_),
+      strokes_(max_edges, timer_) {
   instances_.reserve(meshes.size());
   for (const Choice& choice : meshes) instances_.emplace_back(rig, choice);
 }
 
-void MeshDrawer::place(const Values& values, std::span<const Solid> sheets) noexcept {
+bool MeshDrawer::is_posed_for(const Values& values, Yield yield) const noexcept {
+  bool is_same = is_posed_;
+  in_runs(values.size(), values_between_yields, yield, [&](std::size_t first, std::size_t end) {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): -0 may not pose as 0 does
+    is_same = is_same && std::memcmp(&values[first], &posed_values_[first],
+                                     (end - first) * sizeof(float)) == 0;
+  });
+  return is_same;
+}
+
+void MeshDrawer::place(const Values& values, const DrawStyle& style,
+                       std::span<const Solid> sheets) noexcept {
+  is_posed_ = false;
   for (Instance& instance : instances_) {
     const Solid& sheet = sheets[instance.sheet];
-    const auto style = as_choice<MeshStyle>(values[param_id("bone.*.mesh", instance.bone)]);
-    is_mine_[instance.sheet] = style != MeshStyle::see_through ? 1 : 0;
+    const auto kind = as_choice<MeshStyle>(values[param_id("bone.*.mesh", instance.bone)]);
+    is_mine_[instance.sheet] = kind != MeshStyle::see_through ? 1 : 0;
     const bool shows = draws(instance.sheet) && sheet.on_screen() && sheet.length >= 1e-4F;
     instance.carrier = shows ? &sheet : nullptr;
     if (!shows) continue;
     const ArtLayout layout(rig_, instance.bone, sheet.length);
-    instance.posed.set(Deformer(rig_, instance.bone, layout, values, scene_), {sheet, scene_});
+    const Deformer deformer(rig_, instance.bone, layout, values, scene_);
+    style.yield();
+    instance.posed.set(deformer, {sheet, scene_}, style.hide, style.yield);
     instance.posed.add_to(triangles_, static_cast<std::uint32_t>(instance.bone));
+    set_paths(values, instance);
   }
+}
+
+void MeshDrawer::find_contours(const Values& values, const DrawStyle& style) noexcept {
+  timer_ = YieldTimer(style.yield);
+  shading_.set(rig_, values, style.can_blank, false);
+  for (Instance& instance : instances_) {
+    if (!is_lit(values, style, instance)) continue;
+    select(values, style, instance, instance.contours);
+    if (!instance.posed.mesh().is_drawing) lines_.find_contours();
+    instance.contours.put_longest_first(timer_);
+  }
+  in_runs(values.size(), values_between_yields, style.yield,
+          [&](std::size_t first, std::size_t end) {
+            std::copy_n(&values[first], end - first, &posed_values_[first]);
+          });
+  is_posed_ = true;
 }
 
 void MeshDrawer::set_paths(const Values& values, Instance& instance) const noexcept {
@@ -119,25 +162,42 @@ void MeshDrawer::set_paths(const Values& values, Instance& instance) const noexc
       surface.colour *= glm::vec3(value("bone.*.red"), value("bone.*.green"), value("bone.*.blue"));
   }
 
-  Box box{glm::vec3(1e9F), glm::vec3(-1e9F)};
-  for (SolidMesh::Index i = 0; i < instance.posed.mesh().points.size(); ++i) {
-    const glm::vec3 point(glm::vec2(instance.posed.on_screen(i)), instance.posed.point(i).z);
-    box = {glm::min(box.low, point), glm::max(box.high, point)};
-  }
+  const Box& box = instance.posed.box();
   Solid& path = instance.paths[0];
   path.box = instance.posed.is_before_eye() ? box : Box{{-1, -1, -1e4F}, {1, 1, 1e4F}};
   path.scale = own.is_backdrop ? 1 : scene_.lens().magnification((box.low.z + box.high.z) / 2);
   path.brightness = instance.carrier->brightness;
 }
 
+bool MeshDrawer::is_lit(const Values& values, const DrawStyle& style,
+                        const Instance& instance) const noexcept {
+  return instance.carrier != nullptr && instance.carrier->brightness != 0 &&
+         instance.paths[0].on_screen() &&
+         (style.skin != 0 || style.outline != 0 || !is_drawn_solid(rig_, instance.bone, values));
+}
+
+float MeshDrawer::size_of(const Values& values, const Instance& instance) const noexcept {
+  return std::min(mesh_size(rig_, instance.bone, values), 1e4F);
+}
+
+// The lines that are found next are this mesh's, and go to `kept`.
+void MeshDrawer::select(const Values& values, const DrawStyle& style, const Instance& instance,
+                        Runs& kept) noexcept {
+  const bool is_shaded =
+      is_drawn_solid(rig_, instance.bone, values) &&
+      (shading_.light != 0 || shading_.shine != 0 || shading_.rounding != 0 || shading_.slope != 0);
+  clipper_.select(instance.paths[0], instance.posed.placement(), style.hide, kept);
+  lines_.select(instance.posed, size_of(values, instance), is_shaded ? &shading_ : nullptr);
+  timer_.spend_ns(100);
+}
+
 void MeshDrawer::draw(const Values& values, const DrawStyle& style, const SampleBudget& budget,
                       float frame_samples, Drawing& drawing) noexcept {
-  shading_.set(rig_, values, style.can_blank, false);
+  timer_ = YieldTimer(style.yield);
   for (Instance& instance : instances_) {
-    if (instance.carrier == nullptr || instance.carrier->brightness == 0) continue;
-    set_paths(values, instance);
-    if (instance.paths[0].on_screen() && drawing.strokes.room() > 0)
-      draw_mesh(values, style, budget.for_sheet(instance.sheet), frame_samples, instance, drawing);
+    if (!is_lit(values, style, instance) || drawing.strokes.room() == 0) continue;
+    draw_mesh(values, style, budget.for_sheet(instance.sheet), frame_samples, instance, drawing);
+    style.yield();
   }
 }
 
@@ -146,25 +206,21 @@ void MeshDrawer::draw_mesh(const Values& values, const DrawStyle& style, float s
   const PosedMesh& posed = instance.posed;
   const auto bone = static_cast<std::uint32_t>(instance.bone);
   const bool is_solid = is_drawn_solid(rig_, bone, values);
-  if (is_solid && style.skin == 0 && style.outline == 0) return;
-  const float size = std::min(mesh_size(rig_, bone, values), 1e4F);
+  const float size = size_of(values, instance);
   MeshDetail detail(posed.mesh(), instance.rest_size, size, samples);
   detail.slice_growth *= saturate(10 * style.skin);
   if (!is_solid) detail.weight = 1;
   beside_ = 2 * detail.nearest;
 
-  const bool is_lit =
-      shading_.light != 0 || shading_.shine != 0 || shading_.rounding != 0 || shading_.slope != 0;
-  clipper_.select(instance.paths[0], posed.placement(), style.hide);
-  lines_.select(posed, size, is_solid && is_lit ? &shading_ : nullptr, style.hide);
+  select(values, style, instance, found_);
   graph_.clear(detail.nearest);
-  if (!posed.mesh().is_drawing) lines_.find_contours();
-  keep_lines(LineKind::contour, detail.least_contour, bone);
+  keep_lines(instance.contours, LineKind::contour, detail.least_contour, bone);
   if (!posed.mesh().is_drawing) lines_.find_creases(detail);
-  keep_lines(LineKind::crease, speck_length, bone);
+  keep_lines(found_, LineKind::crease, speck_length, bone);
+  found_.clear();
   if (is_solid) {
     lines_.find_slices(detail, style.between_lines);
-    keep_lines(LineKind::slice, speck_length, bone);
+    keep_lines(found_, LineKind::slice, speck_length, bone);
   } else {
     // About half of a body's edges are hidden, and take no time.
     const float hidden = posed.mesh().is_drawing || style.hide == Hide::none ? 1 : 1.6F;
@@ -172,13 +228,13 @@ void MeshDrawer::draw_mesh(const Values& values, const DrawStyle& style, float s
     const ArtLayout layout(rig_, bone, instance.carrier->length);
     lines_.find_edges(art.levels[art.level_for(hidden * samples, std::min(size, 2.5F))],
                       Deformer(rig_, bone, layout, values, scene_));
-    keep_lines(LineKind::crease, speck_length, bone);
+    keep_lines(found_, LineKind::crease, speck_length, bone);
   }
   if (graph_.edges().empty()) return;
 
   const auto display = as_choice<DepthDisplay>(values[param_id("depth.display")]);
-  std::span steps =
-      circuit_.find(graph_, posed.on_screen(posed.mesh().top).x, detail.stride, style.can_blank);
+  const glm::vec2 top = posed.placement().lens().project(posed.point(posed.mesh().top));
+  std::span steps = circuit_.find(graph_, top.x, detail.stride, style.can_blank);
   if (style.can_blank) steps = bands_.sort(graph_, steps, samples, frame_samples);
   strokes_.add(graph_, steps,
                {instance.paths[0], posed.placement(), detail, style, is_solid ? style.skin : 1,
@@ -186,22 +242,37 @@ void MeshDrawer::draw_mesh(const Values& values, const DrawStyle& style, float s
                drawing);
 }
 
-// Moves the clipper's runs to the graph. Where two run together, the longer is kept.
-void MeshDrawer::keep_lines(LineKind kind, float least, std::uint32_t bone) noexcept {
-  Runs& visible = clipper_.visible();
-  if (kind == LineKind::contour)
-    std::ranges::sort(visible.runs, {},
-                      [](const Runs::Run& run) { return std::pair(-run.length, run.first); });
-  for (const Runs::Run& run : visible.runs) {
+// Adds what no bone hides to the graph. Where two contours run together, the longer is kept.
+void MeshDrawer::keep_lines(const Runs& runs, LineKind kind, float least,
+                            std::uint32_t bone) noexcept {
+  Runs* const past_bones = clipper_.clip_by_bones(runs);
+  if (past_bones != nullptr && kind == LineKind::contour) past_bones->put_longest_first(timer_);
+  const Runs& visible = past_bones != nullptr ? *past_bones : runs;
+  for (const Runs::Run& run : visible.runs()) {
     if (run.length < speck_length) continue;
     if (least > 2 * speck_length) {
       keep_outline(visible.line(run), least, bone);
     } else {
-      graph_.add(visible.line(run), 0, run.length + 1, kind);
+      graph_.add(kind == LineKind::contour ? visible.line(run) : thinned(visible.line(run)), 0,
+                 run.length + 1, kind);
     }
   }
-  visible.clear();
   graph_.join_ends();
+}
+
+// Once it is clipped, a line need only look right. A slice that is seen edge on needs few points.
+ANIMAC_HOT MeshLine MeshDrawer::thinned(MeshLine line) noexcept {
+  constexpr float most_error = 4e-4F, longest = 0.08F;
+  constexpr float depth_weight = 0.1F, light_weight = 2;
+  // A stroke has one limb and one light, so a change in those counts as a distance.
+  const auto point = [line](std::size_t i) {
+    return glm::vec4(line[i].at * glm::vec3(1, 1, depth_weight),
+                     light_weight * line[i].light + static_cast<float>(line[i].limb));
+  };
+  thinned_.clear();
+  for (const std::uint32_t i : thinner_.thin(line.size(), point, most_error, longest))
+    thinned_.push_back(line[i]);
+  return thinned_;
 }
 
 // Keeps what has the background on one side. The rest of a contour shrinks toward that.
@@ -236,6 +307,7 @@ void MeshDrawer::keep_outline(MeshLine line, float least, std::uint32_t bone) no
       inner_from = along + length;
     }
     along += length;
+    timer_.spend_ns(20);
   }
   shrink(inner_from, along, true);
   if (kept_from < along) graph_.add(line, kept_from, along + 1, LineKind::contour);

@@ -33,8 +33,8 @@ OpaqueRasters::OpaqueRasters(const Rig& rig) : rig_(rig) {
   }
 }
 
-std::size_t OpaqueRasters::max_triangles() const noexcept {
-  return cards_.size() * 2 * (strips_in_bend + 2);
+std::size_t OpaqueRasters::max_packs() const noexcept {
+  return cards_.size() * packs_for(std::size_t{2} * (strips_in_bend + 2));
 }
 
 void OpaqueRasters::add_to(TriangleGrid& grid, const Values& values, std::span<const Solid> sheets,

@@ -10,7 +10,7 @@ class OpaqueRasters {
   // `rig` must outlive this.
   explicit OpaqueRasters(const Rig& rig);
 
-  std::size_t max_triangles() const noexcept;
+  std::size_t max_packs() const noexcept;
   void add_to(TriangleGrid& grid, const Values& values, std::span<const Solid> sheets,
               const Lens& lens) const noexcept;
 

@@ -7,14 +7,10 @@ glm::vec2 middle_of(const LineGraph::Edge& edge) noexcept {
   return edge.from + edge.length / 2 * edge.heading;
 }
 
-// From -1 to 1, as atan2 goes from -pi to pi, but far quicker.
-float rough_angle(float y, float x) noexcept {
-  return std::copysign(1 - x / (std::abs(x) + std::abs(y) + 1e-9F), y) / 2;
-}
-
 }  // namespace
 
-OrderKey::OrderKey(const LineGraph& graph, glm::vec2 start, bool can_blank) noexcept
+OrderKey::OrderKey(const LineGraph& graph, glm::vec2 start, bool can_blank,
+                   YieldTimer& timer) noexcept
     : goes_round_(!can_blank) {
   constexpr float leftward = 0.5F, upright = 0.15F;  // of the radius
   float length = 1e-9F, squares = 0;
@@ -24,6 +20,7 @@ OrderKey::OrderKey(const LineGraph& graph, glm::vec2 start, bool can_blank) noex
     length += edge.length;
     mean += edge.length * at;
     squares += edge.length * glm::dot(at, at);
+    timer.spend_ns(3);
   }
   mean /= length;
   const float radius = std::sqrt(std::max(squares / length - glm::dot(mean, mean), 1e-6F));

@@ -11,7 +11,7 @@ namespace animac {
 class OrderKey {
  public:
   OrderKey() = default;
-  OrderKey(const LineGraph& graph, glm::vec2 start, bool can_blank) noexcept;
+  OrderKey(const LineGraph& graph, glm::vec2 start, bool can_blank, YieldTimer& timer) noexcept;
 
   float operator()(const LineGraph::Edge& edge) const noexcept;
 

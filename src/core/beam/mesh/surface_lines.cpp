@@ -1,21 +1,12 @@
 #include "core/beam/mesh/surface_lines.hpp"
 
+#include "core/beam/hot.hpp"
+
 namespace animac {
 namespace {
 
 // For rounding, and so that a face does not hide what is drawn on its twin.
 constexpr float least_slack = 0.0015F;
-
-float distance_from_chord(const glm::vec3& point, const glm::vec3& from,
-                          const glm::vec3& to) noexcept {
-  const glm::vec3 way = to - from;
-  return glm::distance(point,
-                       from + way * saturate(glm::dot(point - from, way) / glm::dot(way, way)));
-}
-
-std::uint16_t limb_of(const std::vector<LineArt::SkinWeights>& weights, std::size_t i) noexcept {
-  return static_cast<std::uint16_t>(weights.empty() ? 0 : weights[i].binds[0] + 1);
-}
 
 // As the shader lights a bone's skin.
 float light_on_mesh(const Shading& shading, const glm::vec3& normal, float facing,
@@ -33,29 +24,35 @@ float light_on_mesh(const Shading& shading, const glm::vec3& normal, float facin
 
 }  // namespace
 
-SurfaceLines::SurfaceLines(LineClipper& clipper, std::size_t max_corners, std::size_t max_points)
+SurfaceLines::SurfaceLines(LineClipper& clipper, YieldTimer& timer, std::size_t max_corners,
+                           std::size_t max_points)
     : clipper_(clipper),
+      timer_(timer),
       ends_(2 * max_corners),
       first_ends_(max_corners + max_points, none),
       crossings_(max_corners + 16384),
-      levels_(max_points),
+      places_(max_corners + 1),
+      thinner_(max_corners + 1, timer),
       line_(max_corners + 4096) {}
 
-void SurfaceLines::select(const PosedMesh& posed, float size, const Shading* shading,
-                          Hide hide) noexcept {
+void SurfaceLines::select(const PosedMesh& posed, float size, const Shading* shading) noexcept {
   posed_ = &posed;
   mesh_ = &posed.mesh();
   size_ = size;
   shading_ = shading;
-  skips_backs_ = hide != Hide::none && posed.is_before_eye();
+}
+
+glm::vec3 SurfaceLines::position_of(EdgePoint place) const noexcept {
+  return glm::mix(posed_->point(mesh_->start_of(place.edge)),
+                  posed_->point(mesh_->end_of(place.edge)), place.share);
 }
 
 LinePoint SurfaceLines::point_at(EdgePoint place, Role role) const noexcept {
   const auto [edge, share] = place;
   const SolidMesh::Corner& from = mesh_->corners[edge];
   const SolidMesh::Corner& to = mesh_->corners[SolidMesh::next(edge)];
-  LinePoint point{glm::mix(posed_->point(from.point), posed_->point(to.point), share), least_slack,
-                  1, limb_of(mesh_->skin_weights, share < 0.5F ? from.point : to.point)};
+  LinePoint point{position_of(place), least_slack, 1,
+                  posed_->packed().limbs[(share < 0.5F ? from : to).point]};
   point.row = row_;
   if (shading_ == nullptr && role != Role::contour) return point;
 
@@ -73,22 +70,12 @@ LinePoint SurfaceLines::point_at(EdgePoint place, Role role) const noexcept {
         glm::mix(posed_->normal(SolidMesh::next(from.twin)), posed_->normal(from.twin), share);
   normal /= glm::length(normal) + 1e-9F;
   float facing = glm::dot(normal, posed_->placement().lens().toward_eye(point.at));
-  if (facing < 0 && role == Role::slice && !(from.is_closed && skips_backs_)) {
+  if (facing < 0 && role == Role::slice && !(from.is_closed && posed_->hides_backs())) {
     normal = -normal;
     facing = -facing;
   }
   point.light = light_on_mesh(*shading_, normal, saturate(facing), role != Role::slice);
   return point;
-}
-
-// A contour crosses a smooth edge at one place, but may cross each side of a seam at its own.
-SurfaceLines::Index SurfaceLines::key_across(Index edge) const noexcept {
-  const std::vector<SolidMesh::Corner>& corners = mesh_->corners;
-  const Index twin = corners[edge].twin;
-  const bool is_smooth = twin != none &&
-                         corners[edge].normal == corners[SolidMesh::next(twin)].normal &&
-                         corners[twin].normal == corners[SolidMesh::next(edge)].normal;
-  return is_smooth ? std::min(edge, twin) : edge;
 }
 
 SurfaceLines::Index SurfaceLines::key_at(Index point) const noexcept {
@@ -98,48 +85,48 @@ SurfaceLines::Index SurfaceLines::key_at(Index point) const noexcept {
 void SurfaceLines::add_segment(EdgePoint from, Index from_key, EdgePoint to,
                                Index to_key) noexcept {
   if (ends_.room() < 2) return;
-  for (const auto& [place, key] : {std::pair(from, from_key), std::pair(to, to_key)}) {
+  const auto add_end = [this](EdgePoint place, Index key) {
     const Index next = std::exchange(first_ends_[key], static_cast<Index>(ends_.size()));
-    ends_.push_back({place, key, next, false});
-  }
+    ends_.append() = {place, key, next, false};
+  };
+  add_end(from, from_key);
+  add_end(to, to_key);
 }
 
-void SurfaceLines::follow(Index end, Role role) noexcept {
-  line_.clear();
-  line_.push_back(point_at(ends_[end].place, role));
-  float error = 0;
+ANIMAC_HOT void SurfaceLines::follow(Index end, Role role) noexcept {
+  places_.clear();
+  places_.push_back(ends_[end].place);
   while (end != none) {
     End& far = ends_[end ^ 1U];
     ends_[end].is_used = far.is_used = true;
-    const LinePoint next = point_at(far.place, role);
-    // A fine mesh gives far more points than the line needs, and each must be tested.
-    if (line_.size() > 1) {
-      const glm::vec3& anchor = line_[line_.size() - 2].at;
-      error += distance_from_chord(line_.back().at, anchor, next.at);
-      if (error < least_slack / 2 && glm::distance(anchor, next.at) < LineClipper::longest_step) {
-        line_.pop_back();
-      } else {
-        error = 0;
-      }
-    }
-    line_.push_back(next);
+    places_.push_back(far.place);
     Index& onward = first_ends_[far.key];
     while (onward != none && ends_[onward].is_used) onward = ends_[onward].next;
     end = onward;
+    timer_.spend_ns(20);
   }
+  // The eye's ray grazes the surface at a contour, so an error along it does not bury the line.
+  const glm::vec3 weights(1, 1, role == Role::contour ? 0.15F : 1);
+  const std::span kept = thinner_.thin(
+      places_.size(), [&](std::size_t i) { return weights * position_of(places_[i]); },
+      least_slack / 2, Runs::longest_step);
+  line_.clear();
+  timer_.each(kept.size(), 40,
+              [&](std::size_t i) { line_.push_back(point_at(places_[kept[i]], role)); });
   clipper_.clip(line_);
 }
 
 // Open lines first, each from a loose end, and then the loops.
 void SurfaceLines::chain_segments(Role role) noexcept {
-  for (Index i = 0; i < ends_.size(); ++i) {
+  timer_.each(ends_.size(), 2, [&](std::size_t i) {
     const End& end = ends_[i];
-    if (!end.is_used && end.next == none && first_ends_[end.key] == i) follow(i, role);
-  }
-  for (Index i = 0; i < ends_.size(); i += 2) {
-    if (!ends_[i].is_used) follow(i, role);
-  }
-  for (const End& end : ends_) first_ends_[end.key] = none;
+    if (!end.is_used && end.next == none && first_ends_[end.key] == i)
+      follow(static_cast<Index>(i), role);
+  });
+  timer_.each(ends_.size() / 2, 2, [&](std::size_t i) {
+    if (!ends_[2 * i].is_used) follow(static_cast<Index>(2 * i), role);
+  });
+  timer_.each(ends_.size(), 2, [&](std::size_t i) { first_ends_[ends_[i].key] = none; });
   ends_.clear();
 }
 
@@ -174,28 +161,32 @@ void SurfaceLines::add_seam(Index edge) noexcept {
 
 // The zero crossings of interpolated facing (Hertzmann and Zorin, 2000). Unlike the edges between
 // front and back faces, they form smooth loops that slide over the surface as it turns.
-void SurfaceLines::find_contours() noexcept {
-  for (Index first = 0; first < mesh_->corners.size(); first += 3) {
+ANIMAC_HOT void SurfaceLines::find_contours() noexcept {
+  const std::vector<Index>& keys = posed_->packed().contour_keys;
+  for (const Index triangle : posed_->turning()) {
+    const Index first = 3 * triangle;
     const std::array facing{posed_->facing(first), posed_->facing(first + 1),
                             posed_->facing(first + 2)};
-    const int fronts = (facing[0] > 0 ? 1 : 0) + (facing[1] > 0 ? 1 : 0) + (facing[2] > 0 ? 1 : 0);
-    if (fronts % 3 == 0) continue;
     std::array<EdgePoint, 2> cuts{};
     for (Index i = 0; i < 3; ++i) {
       const float here = facing[i], there = facing[(i + 1) % 3];
       if ((here > 0) != (there > 0))
         cuts[here > 0 ? 0 : 1] = {first + i, zero_between(here, there)};
     }
-    add_segment(cuts[0], key_across(cuts[0].edge), cuts[1], key_across(cuts[1].edge));
+    add_segment(cuts[0], keys[cuts[0].edge], cuts[1], keys[cuts[1].edge]);
+    timer_.spend_ns(60);
   }
-  for (const Index seam : mesh_->seams) add_seam(seam);
+  for (const Index seam : mesh_->seams) {
+    add_seam(seam);
+    timer_.spend_ns(30);
+  }
   chain_segments(Role::contour);
 
   for (const auto& wire : mesh_->wires) {
     line_.clear();
     for (const Index point : wire)
       line_.push_back({posed_->point(point), least_slack + size_ * mesh_->error, 1,
-                       limb_of(mesh_->skin_weights, point)});
+                       posed_->packed().limbs[point]});
     clipper_.clip(line_);
   }
 }
@@ -215,6 +206,7 @@ void SurfaceLines::find_creases(const MeshDetail& detail) noexcept {
       const float step = glm::distance(line_.back().at, next.at);
       line_.push_back(step <= length ? next : line_.back().toward(next, length / step));
       length -= step;
+      timer_.spend_ns(25);
     }
     clipper_.clip(line_);
   }
@@ -227,6 +219,7 @@ void SurfaceLines::find_coming_folds(float growth) noexcept {
   constexpr float edge_on = 0.1F;
   if (growth == 0) return;
   for (const Index edge : mesh_->seams) {
+    timer_.spend_ns(10);
     const SolidMesh::Corner& corner = mesh_->corners[edge];
     if (corner.twin == none || !corner.is_sharp) continue;
     const Index across = SolidMesh::next(corner.twin);
@@ -247,9 +240,11 @@ void SurfaceLines::find_edges(const LineArt::Level& level, const Deformer& defor
   std::uint32_t next = 0;
   for (const std::uint32_t end : level.ends) {
     line_.clear();
-    for (; next < end; ++next)
+    for (; next < end; ++next) {
       line_.push_back({posed_->placement()(deformer.mark(level, next)), slack, 1,
                        limb_of(level.skin_weights, next)});
+      timer_.spend_ns(30 + 2 * level.shifts.size());
+    }
     clipper_.clip(line_);
   }
 }

@@ -2,6 +2,8 @@
 
 #include "core/beam/mesh/line_clipper.hpp"
 #include "core/beam/mesh/mesh_detail.hpp"
+#include "core/beam/mesh/posed_mesh.hpp"
+#include "core/beam/mesh/thinner.hpp"
 #include "core/beam/shade/shading.hpp"
 
 namespace animac {
@@ -9,11 +11,12 @@ namespace animac {
 // Finds the lines on a posed mesh, lights them, and hands them to a clipper.
 class SurfaceLines {
  public:
-  // `clipper` must outlive this.
-  SurfaceLines(LineClipper& clipper, std::size_t max_corners, std::size_t max_points);
+  // Both must outlive this.
+  SurfaceLines(LineClipper& clipper, YieldTimer& timer, std::size_t max_corners,
+               std::size_t max_points);
 
   // `size` is that of the mesh's unit in view space. With no `shading`, all is fully lit.
-  void select(const PosedMesh& posed, float size, const Shading* shading, Hide hide) noexcept;
+  void select(const PosedMesh& posed, float size, const Shading* shading) noexcept;
 
   // Where the surface turns away from the eye, with its borders and wires.
   void find_contours() noexcept;
@@ -39,34 +42,37 @@ class SurfaceLines {
     bool is_used;
   };
 
-  // A triangle that a slice crosses.
+  // Where a slice crosses a triangle.
   struct Crossing {
-    Index first_corner;
+    std::array<EdgePoint, 2> cuts;
+    std::array<Index, 2> keys;
     Index next;  // of that slice
   };
 
-  Index key_across(Index edge) const noexcept;
   Index key_at(Index point) const noexcept;
   void add_segment(EdgePoint from, Index from_key, EdgePoint to, Index to_key) noexcept;
   void add_seam(Index edge) noexcept;
-  void add_slice_across(Index first_corner, float height, float growth) noexcept;
+  void find_crossing(Index triangle, float height, Index& first) noexcept;
+  void add_crossing(const Crossing& crossing, float growth) noexcept;
   void chain_segments(Role role) noexcept;
   void follow(Index end, Role role) noexcept;
   void find_coming_folds(float growth) noexcept;
+  glm::vec3 position_of(EdgePoint place) const noexcept;
   LinePoint point_at(EdgePoint place, Role role) const noexcept;
 
   LineClipper& clipper_;
+  YieldTimer& timer_;
   const PosedMesh* posed_ = nullptr;
   const SolidMesh* mesh_ = nullptr;
   const Shading* shading_ = nullptr;
   float size_ = 1;
-  bool skips_backs_ = false;
   std::uint16_t row_ = 0;
 
   BoundedVector<End> ends_;
   std::vector<Index> first_ends_;  // for each key
   BoundedVector<Crossing> crossings_;
-  std::vector<int> levels_;  // the slice below each point
+  BoundedVector<EdgePoint> places_;  // of the line that is being followed
+  Thinner thinner_;
   BoundedVector<LinePoint> line_;
 };
 

@@ -6,15 +6,22 @@
 
 #include "core/base/bounded_vector.hpp"
 #include "core/beam/mesh/intervals.hpp"
+#include "core/beam/mesh/pack.hpp"
 #include "core/beam/solid.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac {
 
-// The triangles that hide things in one frame, binned by their place on the screen. The tests are
-// exact, so a line's visible part changes smoothly with the pose. Queries are in screen space.
+// The triangles that hide things in one frame, in packs that are indexed by where they lie. The
+// tests are exact, so a line's visible part changes smoothly with the pose. Queries are in screen
+// space.
+//
+// A pack's box has five sides that matter: all but the back. For each of them and each line of a
+// grid, there is a set of the packs that reach that line. A query intersects five of those sets.
 class TriangleGrid {
  public:
   static constexpr std::uint32_t nobody = ~std::uint32_t{0};
+  static constexpr std::size_t sides = 5;
 
   // Whose triangles count: those of one bone's artwork, and all others.
   struct Filter {
@@ -22,14 +29,36 @@ class TriangleGrid {
     bool own = true, others = true;
   };
 
-  explicit TriangleGrid(std::size_t max_triangles);
+  // A pack in screen space.
+  struct Occluders {
+    std::array<Pack<float>, 3> x, y;    // of each corner, anticlockwise
+    Pack<float> z;                      // of the first
+    std::array<Pack<float>, 3> normal;  // toward the eye, and 0 in a lane that hides nothing
+  };
+
+  struct Query {
+    glm::vec3 from, to;
+    float slack;
+    Filter filter;
+    std::array<const std::uint64_t*, sides> sets;
+  };
+
+  // The triangles of one bone start a new pack.
+  explicit TriangleGrid(std::size_t max_packs);
+
+  // Call this before each drawing, which gets a limited number of tests.
+  void start(Yield yield) noexcept;
 
   // Call `clear`, `add` and `finish` before any query.
   void clear() noexcept;
-  void add(const glm::vec3& a, glm::vec3 b, glm::vec3 c, std::uint32_t bone) noexcept;
+  void add(const glm::vec3& a, const glm::vec3& b, const glm::vec3& c, std::uint32_t bone) noexcept;
   // Takes corners in view space, and cuts the triangle at the near plane.
   void add_clipped(const std::array<glm::vec3, 3>& corners, const Lens& lens,
                    std::uint32_t bone) noexcept;
+  // Takes corners in view space, before the near plane. Where `closed` is 1, only a triangle's
+  // outside counts: the anticlockwise one if `outward` is 1, and the other if it is -1.
+  void add(const TrianglePack& pack, const Pack<float>& closed, float outward, const Lens& lens,
+           std::uint32_t bone) noexcept;
   void finish() noexcept;
 
   bool may_hide(const Box& box, const Lens& lens) const noexcept;
@@ -40,53 +69,23 @@ class TriangleGrid {
                   Intervals& visible) noexcept;
 
  private:
-  using Tests = std::array<float, 4>;
+  void add_loose() noexcept;
+  std::array<std::size_t, sides> sets_for(const glm::vec3& high,
+                                          const glm::vec2& low) const noexcept;
 
-  // Four linear functions of a point: how far it is inside each side, and under the plane.
-  struct Triangle {
-    Tests x, y;  // of a corner where each is zero
-    Tests per_x, per_y;
-    float z, per_z;  // for the last
-    std::uint32_t bone;
+  TrianglePack loose_{};  // triangles that came one by one, and have yet to fill a pack
+  std::size_t loose_count_ = 0;
+  std::uint32_t loose_bone_ = nobody;
 
-    Tests tests(const glm::vec3& point, float slack) const noexcept;
-  };
-
-  // A box in whole steps across `box_`, rounded down.
-  struct Steps {
-    glm::ivec3 low, high;
-  };
-
-  struct Cells {
-    int left, bottom, right, top;
-
-    std::size_t count() const noexcept {
-      return static_cast<std::size_t>(right - left + 1) *
-             static_cast<std::size_t>(top - bottom + 1);
-    }
-  };
-
-  Steps steps_of(const Box& box) const noexcept;
-  Cells cells_of(const Steps& steps) const noexcept;
-  std::size_t cell(int column, int row) const noexcept {
-    return static_cast<std::size_t>(row) * static_cast<std::size_t>(side_) +
-           static_cast<std::size_t>(column);
-  }
-  bool fits(int side) noexcept;
-  template <class Visit>
-  bool any_near(const Box& space, Filter filter, Visit visit) noexcept;
-
-  BoundedVector<Triangle> triangles_;
-  std::vector<Box> boxes_;  // these three are of each triangle
-  std::vector<Steps> steps_;
-  std::vector<Cells> reaches_;
+  BoundedVector<Occluders> packs_;
+  std::vector<Box> boxes_;  // these two are of each pack
+  std::vector<std::uint32_t> bones_;
   Box box_{};
-  int side_ = 1;
-  glm::vec3 per_width_{0};
-  std::vector<std::uint32_t> starts_;  // of each cell in `entries_`
-  std::vector<std::uint32_t> entries_;
-  std::vector<std::uint64_t> bounds_;  // of each entry, packed
+  glm::vec3 lines_per_unit_{0};
+  std::size_t set_words_ = 0;
+  std::vector<std::uint64_t> sets_;  // with a bit for each pack
   std::int64_t tests_left_ = 0;
+  YieldTimer timer_;
 };
 
 }  // namespace animac

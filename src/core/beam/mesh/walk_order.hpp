@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/base/bounded_vector.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac {
 
@@ -42,7 +43,7 @@ class WalkOrder {
   WalkOrder(std::size_t max_legs, std::size_t max_nodes);
 
   // The times of the legs should add up to 1.
-  void improve(std::span<Leg> legs) noexcept;
+  void improve(std::span<Leg> legs, YieldTimer& timer) noexcept;
 
  private:
   static constexpr Index none = ~Index{0};
@@ -51,16 +52,20 @@ class WalkOrder {
   struct Stop {
     KeySums before;
     Index next;  // at the same node
+    Index last;  // likewise, and perhaps this one
   };
 
-  void measure() noexcept;
+  void start_pass() noexcept;
+  void measure(Index first, Index end) noexcept;
+  void spend(Index work) noexcept;
   KeySums between(Index first, Index end) const noexcept;
   void reverse(Index first, Index end) noexcept;
   bool improve_loop(Index first, Index end) noexcept;
 
   std::span<Leg> legs_;
   std::vector<Stop> stops_;
-  std::vector<Index> first_stops_;  // of each node
+  std::vector<Index> next_stops_;  // of each node, while they are being linked
+  YieldTimer* timer_ = nullptr;
   std::int64_t work_left_ = 0;
 };
 

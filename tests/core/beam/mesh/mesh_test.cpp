@@ -4,9 +4,13 @@
 
 #include "core/base/maths.hpp"
 #include "core/beam/artwork_fixture.hpp"
+#include "core/beam/instruction_sets.hpp"
 #include "core/beam/mesh/line_point.hpp"
+#include "core/beam/mesh/posed_mesh.hpp"
+#include "core/beam/mesh/thinner.hpp"
 #include "core/beam/mesh/triangle_grid.hpp"
 #include "core/beam/mesh/walk_order.hpp"
+#include "core/beam/skin/surface_builder.hpp"
 #include "core/rig/camera.hpp"
 #include "core/rig/solid_mesh.hpp"
 #include "load/import/solid/solid_mesh_builder.hpp"
@@ -315,29 +319,31 @@ TEST_CASE("A walk is rearranged to draw low keys first, and still takes each lin
     for (std::uint32_t i = 0; i < keys.size(); ++i)
       legs.push_back({2 * static_cast<std::uint32_t>(keys[i]) + i % 2, i % 2, 1 - i % 2,
                       KeySums::level(1.0F / 6, keys[i])});
-    order.improve(legs);
+    YieldTimer timer;
+    order.improve(legs, timer);
     for (std::uint32_t i = 0; i < keys.size(); ++i)
       wrong += legs[i].way == 2 * i + i % 2 && legs[i].from == i % 2 ? 0 : 1;
   } while (std::ranges::next_permutation(keys).found);
   CHECK(wrong == 0);
 }
 
-TEST_CASE("A grid hides just what its triangles do, one by one", "[mesh]") {
+void check_grid(std::size_t count, float size) {
   std::mt19937 random(2);
   std::uniform_real_distribution<float> share(-1, 1);
   const auto any = [&] { return glm::vec3{share(random), share(random), share(random)}; };
-  std::vector<std::array<glm::vec3, 3>> triangles(400);
-  TriangleGrid grid(triangles.size());
+  std::vector<std::array<glm::vec3, 3>> triangles(count);
+  TriangleGrid grid(packs_for(count));
+  grid.start({});
   grid.clear();
   for (auto& [a, b, c] : triangles) {
     a = any();
-    b = a + 0.2F * any();
-    c = a + 0.2F * any();
+    b = a + size * any();
+    c = a + size * any();
     grid.add(a, b, c, 0);
   }
   grid.finish();
   int hidden = 0, wrong = 0;
-  for (int trial = 0; trial < 500; ++trial) {
+  for (int trial = 0; trial < 200; ++trial) {
     const glm::vec3 point = 0.9F * any(), way = 0.04F * any();
     const bool is_hidden = std::ranges::any_of(triangles, [&](const auto& corners) {
       const glm::vec3 u = corners[1] - corners[0], v = corners[2] - corners[0],
@@ -352,8 +358,101 @@ TEST_CASE("A grid hides just what its triangles do, one by one", "[mesh]") {
     hidden += is_hidden ? 1 : 0;
     wrong += shows == is_hidden || grid.hides(point, 0, {}) != is_hidden ? 1 : 0;
   }
-  CHECK(hidden > 100);
+  CHECK(hidden > 40);
   CHECK(wrong == 0);
+}
+
+TEST_CASE("A grid hides just what its triangles do, one by one", "[mesh]") {
+  on_every_instruction_set([] { check_grid(403, 0.2F); });
+}
+
+TEST_CASE("A grid does so with more packs than one search takes", "[mesh][slow]") {
+  check_grid(33'000, 0.03F);
+}
+
+TEST_CASE("A mesh that is posed in packs agrees with its scalar twin", "[mesh]") {
+  SkinnedMesh model = ball(7);
+  for (const glm::vec3& point : model.points)
+    model.skin_weights.push_back({{0, 1}, {0.5F + point.y, 0.5F - point.y}});
+  const glm::mat4x3 as_is(1), mirrored(glm::mat3(-1));
+  const std::array arts{art_of(ball(7)), art_of(model, {{0, as_is, 1}, {1, as_is, 1}}),
+                        art_of(model, {{0, mirrored, 1}, {1, mirrored, 1}})};
+  for (int trial = 0; trial < 4; ++trial) {
+    CAPTURE(trial);
+    Rig rig = with(Rig({{"a"}, {"b"}}), {{"bone.a.length", 0.8},
+                                         {"bone.a.bend_phi", trial == 3 ? 50 : 0},
+                                         {"bone.b.length", 1},
+                                         {"bone.b.phi", 30},
+                                         {"bone.b.y", -0.8},
+                                         {"camera.yaw", 40},
+                                         {"camera.perspective", 0.2}});
+    rig.set_artwork(0, arts[trial % 3]);
+    ViewScene scene(rig);
+    scene.set(rig.rest());
+    SurfaceBuilder surfaces(rig, scene.profiles());
+    surfaces.shape(rig.rest(), scene);
+    const ArtLayout layout(rig, 0, surfaces.sheets()[0].length);
+    const Deformer deformer(rig, 0, layout, rig.rest(), scene);
+    const SheetPlacement placement(surfaces.sheets()[0], scene);
+    const SolidMesh& mesh = *arts[trial % 3].lines->solid;
+    std::vector<glm::vec3> points(mesh.points.size()), normals(mesh.normals.size());
+    for (std::size_t i = 0; i < points.size(); ++i)
+      points[i] = placement(deformer.mark(
+          mesh.points[i], mesh.skin_weights.empty() ? nullptr : &mesh.skin_weights[i]));
+    CHECK(mesh.find_normals(points, normals) == (trial == 2));
+
+    on_every_instruction_set([&] {
+      PosedMesh posed(mesh);
+      posed.set(deformer, placement, Hide::all, {});
+      int wrong = 0;
+      for (SolidMesh::Index i = 0; i < mesh.corners.size(); ++i) {
+        const glm::vec3 point = points[mesh.start_of(i)], normal = normals[mesh.corners[i].normal];
+        const glm::vec3 seen(scene.lens().project(point), point.z);
+        const bool agrees =
+            glm::distance(posed.point(mesh.start_of(i)), point) < 1e-5F &&
+            glm::distance(posed.normal(i), normal) < 1e-3F &&
+            std::abs(posed.facing(i) - glm::dot(normal, scene.lens().toward_eye(point))) < 5e-3F &&
+            glm::distance(glm::clamp(seen, posed.box().low, posed.box().high), seen) < 1e-5F;
+        wrong += agrees ? 0 : 1;
+      }
+      CHECK(wrong == 0);
+    });
+  }
+}
+
+TEST_CASE("A thinned line keeps its corners, and strays no further than it may", "[mesh]") {
+  // A quarter circle, and then a straight line at right angles to it.
+  const auto point = [](std::size_t i) {
+    const float along = static_cast<float>(i) / 200;
+    return i <= 200 ? 0.3F * glm::vec2(std::cos(pi / 2 * along), std::sin(pi / 2 * along))
+                    : glm::vec2(0, 0.3F * along);
+  };
+  YieldTimer timer;
+  Thinner thinner(401, timer);
+  const auto kept = thinner.thin(401, point, 5e-4F, 0.1F);
+  float worst = 0;
+  for (std::size_t step = 1; step < kept.size(); ++step) {
+    const glm::vec2 from = point(kept[step - 1]), way = glm::normalize(point(kept[step]) - from);
+    for (std::size_t i = kept[step - 1]; i < kept[step]; ++i)
+      worst = std::max(worst, std::abs(cross_2d(way, point(i) - from)));
+  }
+  CHECK(worst < 5e-4F);
+  CHECK(kept.back() == 400);
+  CHECK(kept.size() < 24);  // chords within that error need 14 steps, and the line 3
+}
+
+TEST_CASE("A mesh is drawn the same, whatever was drawn before it", "[mesh]") {
+  const Rig rig = ball_rig({{"camera.pitch", 35}, {"shade.light", 0.5}}, ball(7));
+  Values turned = rig.rest();
+  turned[param_id("camera.yaw")] = 1;
+  const auto drawn_after = [&](const Values* earlier) {
+    Beam beam(rig, 48000, true);
+    if (earlier != nullptr) beam.draw(*earlier, {.length = 150, .samples = 150});
+    beam.draw(rig.rest(), {.length = 1000, .samples = 1000});
+    return std::vector(beam.samples().x.begin(), beam.samples().x.begin() + 1000);
+  };
+  const std::vector<float> alone = drawn_after(nullptr);
+  CHECK((drawn_after(&rig.rest()) == alone && drawn_after(&turned) == alone));
 }
 
 TEST_CASE("Any heap of triangles, from any camera, gives samples on the screen", "[mesh]") {
